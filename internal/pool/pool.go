@@ -1,0 +1,191 @@
+// Package pool runs numbered tasks on a fixed set of workers, with barriers cheap enough to use
+// dozens of times in a step.
+package pool
+
+import (
+	"context"
+	"runtime"
+	"runtime/pprof"
+	"strconv"
+	"sync"
+	"sync/atomic"
+)
+
+// Job does one task. The worker number, below Pool.Workers, selects scratch memory and must never
+// affect a result. Bind a method to a Job once and keep it: binding it for each Run allocates.
+type Job func(task, worker int)
+
+// Stage names a part of the step in the workers' pprof labels.
+type Stage int
+
+// Pool is a set of workers, of which the goroutine that calls Run is number 0. The others start
+// when first needed, spin between nearby Runs and otherwise sleep. One goroutine at a time may use it.
+type Pool struct {
+	workers []worker
+	stages  []string
+	started bool
+	exited  sync.WaitGroup
+
+	// Written before the shares are dealt, and read only by whoever has claimed a task.
+	job   Job
+	stage Stage
+
+	_       [cacheLine]byte
+	round   atomic.Uint32 // counts Runs: what spinning workers watch
+	closed  atomic.Bool
+	held    atomic.Bool
+	_       [cacheLine]byte
+	pending atomic.Int32 // tasks of this Run not yet finished
+	_       [cacheLine]byte
+}
+
+// cacheLine covers processors that fetch lines in pairs.
+const cacheLine = 128
+
+type worker struct {
+	share  share
+	asleep atomic.Bool
+	alarm  chan struct{}
+	_      [cacheLine]byte
+}
+
+// New returns a pool of the given size, whose stages are numbered as listed.
+func New(workers int, stages ...string) *Pool {
+	if len(stages) == 0 {
+		stages = []string{"work"}
+	}
+	return &Pool{workers: make([]worker, max(workers, 1)), stages: stages}
+}
+
+// Workers returns the size of the pool, the caller included.
+func (p *Pool) Workers() int { return len(p.workers) }
+
+// SetStage labels the Runs that follow.
+func (p *Pool) SetStage(stage Stage) { p.stage = stage }
+
+// Hold tells the workers that more Runs are coming, so that they stay awake through serial work
+// in between. Hold(false) lets them sleep.
+func (p *Pool) Hold(held bool) { p.held.Store(held) }
+
+// Run calls job for every task in [0, tasks) and returns when all are done. Each worker starts on
+// the same stretch of tasks in every Run, where its cache is warm, and then helps the others.
+// Run never waits for a worker that has no task, so too few cores cost little.
+func (p *Pool) Run(tasks int, job Job) {
+	if tasks <= 1 || len(p.workers) == 1 || p.closed.Load() {
+		for task := range tasks {
+			job(task, 0)
+		}
+		return
+	}
+	if !p.started {
+		p.start()
+	}
+	p.job = job
+	p.pending.Store(int32(tasks))
+	count := min(len(p.workers), tasks)
+	for i := range count {
+		p.workers[i].share.deal(i*tasks/count, (i+1)*tasks/count)
+	}
+	p.round.Add(1)
+	p.wake(count)
+	p.drain(0, nil)
+	for wait := Backoff(0); p.pending.Load() != 0; {
+		wait.Pause()
+	}
+	p.job = nil // so that sleeping workers do not keep the job's world alive
+}
+
+// Close stops the workers and waits for them. Later Runs use the caller alone.
+func (p *Pool) Close() {
+	p.closed.Store(true)
+	p.round.Add(1)
+	p.wake(len(p.workers))
+	p.exited.Wait()
+}
+
+func (p *Pool) start() {
+	p.started = true
+	for i := 1; i < len(p.workers); i++ {
+		p.workers[i].alarm = make(chan struct{}, 1)
+		labels := make([]context.Context, len(p.stages))
+		for stage, name := range p.stages {
+			labels[stage] = pprof.WithLabels(context.Background(),
+				pprof.Labels("jostle.worker", strconv.Itoa(i), "jostle.stage", name))
+		}
+		p.exited.Go(func() { p.serve(i, labels) })
+	}
+}
+
+func (p *Pool) wake(count int) {
+	for i := 1; i < count; i++ {
+		if w := &p.workers[i]; w.asleep.Load() && w.asleep.CompareAndSwap(true, false) {
+			w.alarm <- struct{}{}
+		}
+	}
+}
+
+func (p *Pool) serve(self int, labels []context.Context) {
+	for {
+		round := p.round.Load()
+		if p.closed.Load() {
+			return
+		}
+		p.drain(self, labels)
+		p.await(self, round)
+	}
+}
+
+// Yields that a worker makes before it sleeps. One takes about a microsecond with its spinning.
+const (
+	idleYields = 50
+	heldYields = 5000
+)
+
+// await returns when a Run later than round may have begun.
+func (p *Pool) await(self int, round uint32) {
+	for wait := Backoff(0); wait.yields() < idleYields || p.held.Load() && wait.yields() < heldYields; {
+		if p.round.Load() != round {
+			return
+		}
+		wait.Pause()
+	}
+	w := &p.workers[self]
+	w.asleep.Store(true)
+	if p.round.Load() != round && w.asleep.CompareAndSwap(true, false) {
+		return
+	}
+	<-w.alarm
+}
+
+// drain does tasks until none is left to claim.
+func (p *Pool) drain(self int, labels []context.Context) {
+	for i := range p.workers {
+		share := &p.workers[(self+i)%len(p.workers)].share
+		done := int32(0)
+		for task, ok := share.claim(i == 0); ok; task, ok = share.claim(i == 0) {
+			if done == 0 && labels != nil {
+				pprof.SetGoroutineLabels(labels[p.stage])
+			}
+			p.job(task, self)
+			done++
+		}
+		if done != 0 {
+			p.pending.Add(-done)
+		}
+	}
+}
+
+// Backoff paces a loop that waits for another worker. Start from zero.
+type Backoff int
+
+const spinsPerYield = 2048
+
+// Pause spins, and now and then yields in case the awaited goroutine needs this core.
+func (b *Backoff) Pause() {
+	*b++
+	if *b%spinsPerYield == 0 {
+		runtime.Gosched()
+	}
+}
+
+func (b *Backoff) yields() int { return int(*b) / spinsPerYield }

@@ -1,0 +1,67 @@
+version: "2"
+
+linters:
+  default: standard # errcheck, govet, ineffassign, staticcheck, unused
+  enable:
+    - copyloopvar
+    - depguard
+    - errorlint
+    - forbidigo
+    - gocheckcompilerdirectives
+    - intrange
+    - misspell
+    - nilerr
+    - nolintlint
+    - revive
+    - unconvert
+    - usetesting
+  settings:
+    depguard:
+      rules:
+        core: # What a program that embeds the engine has to download.
+          list-mode: strict
+          files:
+            - "**/geom/*.go"
+            - "**/soa/*.go"
+            - "**/broadphase/*.go"
+            - "**/narrowphase/*.go"
+            - "**/solver/*.go"
+            - "**/physics/*.go"
+            - "!$test"
+          allow:
+            - $gostd
+            - github.com/jostle/jostle
+            - github.com/klauspost/cpuid/v2
+            - golang.org/x/exp
+    forbidigo:
+      forbid:
+        - pattern: ^math\.(A?(Sin|Cos|Tan|sin|cos|tan)h?|Sincos|Atan2|Exp(2|m1)?|Log(2|10|1p)?|Pow|Hypot|Cbrt)$
+          msg: its bits differ between platforms; use the portable functions of geom
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    revive:
+      rules:
+        - name: context-as-argument
+        - name: error-naming
+        - name: error-return
+        - name: error-strings
+        - name: exported
+        - name: indent-error-flow
+        - name: package-comments
+        - name: receiver-naming
+        - name: superfluous-else
+        - name: unreachable-code
+        - name: var-naming
+  exclusions:
+    rules:
+      - path: (_test\.go$|^cmd/|^internal/(render|viewer)/)
+        linters: [forbidigo]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
+run:
+  tests: true
+  allow-parallel-runners: true

@@ -1,0 +1,168 @@
+package broadphase
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/pool"
+	"github.com/jostle/jostle/internal/record"
+)
+
+// Finder keeps, from step to step, a superset of the pairs whose boxes overlap: proxy with proxy,
+// and proxy with item of a Tree. It is engine-facing.
+//
+// A step is Begin, then Check for each chunk as its boxes are filled in, then Update.
+//
+// So that a heap of coincident boxes cannot take quadratic time or memory, a proxy's search of its
+// own level, and its search of coarser levels and periodic images, each stop at a cap on partners.
+// Searches on fat boxes give way to one on the given boxes at half the cap, so that what is cut
+// depends on the given boxes and not on history, chunks or workers.
+type Finder struct {
+	workers  *pool.Pool
+	cellSize float64
+	period   geom.Vec
+	images   []record.Image // the one with no shift first
+
+	starts  []record.Proxy
+	chunks  []chunk
+	scratch []scratch // by worker
+
+	given, fat []geom.AABB
+	table      table // of the fat boxes as they were at the last full search
+	strays     strays
+
+	tree        *Tree
+	treeVersion uint64
+	treeChanged bool
+
+	partnerCap int
+	fresh      bool        // nothing is known of these proxies
+	exact      bool        // in this search, every fat box is the given one
+	crowded    atomic.Bool // a search has passed half the cap
+	counters   record.FinderCounters
+
+	jobs struct{ tighten, survey, search, file, searchMoved, mend pool.Job }
+}
+
+// chunk is the state of a range of proxies. Only the task of that number writes it.
+type chunk struct {
+	first, end int
+	pairs      []record.Pair // ascending
+	unfiled    []record.Pair // found for this chunk, in any order and perhaps repeated
+	outbox     []record.Pair // found here for other chunks
+
+	moved    []record.Proxy // whose fat boxes changed in this step; not listed if tight
+	suspects []record.Proxy // that may have become crowded without moving
+	escapes  int            // how many fat boxes changed in this step
+	restless bool           // most did in the last
+	tight    bool           // the fat boxes are the given ones
+	survey   survey         // of the fat boxes
+	surveyed bool
+
+	changed     bool
+	tests, cuts int
+	_           [64]byte // keeps neighbours off each other's cache lines
+}
+
+// scratch is one worker's.
+type scratch struct {
+	hits   hits
+	counts []uint32 // by proxy of a chunk
+}
+
+// Searches of fewer proxies than this stay on the caller's goroutine.
+const parallelProxies = 1024
+
+// NewFinder returns a finder with the given least cell size, or 0 to follow the boxes, and the
+// period of each axis, or 0 if it has none. It is engine-facing.
+func NewFinder(workers *pool.Pool, cellSize float64, period geom.Vec) *Finder {
+	f := &Finder{workers: workers, cellSize: cellSize, period: period, images: imagesOf(period), fresh: true}
+	f.scratch = make([]scratch, workers.Workers())
+	f.jobs.tighten, f.jobs.survey, f.jobs.search = f.tightenChunk, f.surveyChunk, f.searchChunk
+	f.jobs.file, f.jobs.searchMoved, f.jobs.mend = f.fileChunk, f.searchMoved, f.mendChunk
+	return f
+}
+
+// Begin starts a step, and returns the boxes for the caller to fill. Chunk c owns the proxies from
+// starts[c] to starts[c+1]. Renumbered says that proxies or chunks differ from the last step's.
+func (f *Finder) Begin(starts []record.Proxy, renumbered bool) []geom.AABB {
+	if !renumbered && slices.Equal(starts, f.starts) {
+		return f.given
+	}
+	f.fresh = true
+	f.starts = buffer.Sized(f.starts, len(starts))
+	copy(f.starts, starts)
+	f.chunks = buffer.Extended(f.chunks, max(len(starts)-1, 0))
+	count, largest := 0, 0
+	for i := range f.chunks {
+		c := &f.chunks[i]
+		c.first, c.end = int(starts[i]), int(starts[i+1])
+		size := c.end - c.first
+		c.pairs = buffer.Sized(c.pairs, 4*size+32)[:0]
+		c.unfiled = buffer.Sized(c.unfiled, 2*size+32)[:0]
+		c.outbox = buffer.Sized(c.outbox, 2*size+32)[:0]
+		c.moved = buffer.Sized(c.moved, size)[:0]
+		c.suspects = buffer.Sized(c.suspects, size/4+8)[:0]
+		c.escapes, c.surveyed, c.tight = 0, false, size == 0
+		count, largest = c.end, max(largest, size)
+	}
+	for i := range f.scratch {
+		f.scratch[i].counts = buffer.Sized(f.scratch[i].counts, largest+1)
+	}
+	f.given, f.fat = buffer.Sized(f.given, count), buffer.Sized(f.fat, count)
+	f.partnerCap = min(max(4_000_000/max(count, 1), 32), 4096)
+	return f.given
+}
+
+// Update brings the pairs up to date, and returns false only if every list is as it was.
+// The tree may be nil.
+func (f *Finder) Update(fixed *Tree) (changed bool) {
+	version := uint64(0)
+	if fixed != nil {
+		version = fixed.version
+	}
+	f.treeChanged = fixed != f.tree || version != f.treeVersion
+	f.tree, f.treeVersion = fixed, version
+	escapes := 0
+	for i := range f.chunks {
+		escapes += f.chunks[i].escapes
+	}
+	f.counters.Tests, f.counters.Searched = 0, 0
+	if escapes == 0 && !f.treeChanged && !f.fresh {
+		return false
+	}
+	mended := f.worthMending(escapes) && f.mend(escapes)
+	if !mended {
+		f.searchAll()
+		f.counters.Searched, f.counters.Levels, f.counters.Cut = len(f.fat), len(f.table.levels), 0
+	}
+	for i := range f.chunks {
+		c := &f.chunks[i]
+		f.counters.Tests += c.tests
+		f.counters.Cut += c.cuts
+		changed = changed || c.changed
+		c.escapes, c.moved = 0, c.moved[:0]
+	}
+	f.fresh = false
+	return changed || !mended
+}
+
+// Pairs returns the pairs whose A is in a chunk, ascending, each once. They last until the next
+// Begin or Update, and must not be changed.
+func (f *Finder) Pairs(chunk int) []record.Pair { return f.chunks[chunk].pairs }
+
+// Counters describes the last Update.
+func (f *Finder) Counters() record.FinderCounters { return f.counters }
+
+// poolFor returns the workers if work worth that many proxies' searches repays their barrier.
+func (f *Finder) poolFor(work int) *pool.Pool {
+	if work < parallelProxies {
+		return nil
+	}
+	return f.workers
+}
+
+// eachChunk runs a job for every chunk.
+func (f *Finder) eachChunk(work int, job pool.Job) { run(f.poolFor(work), len(f.chunks), job) }

@@ -1,0 +1,151 @@
+package broadphase
+
+import (
+	"math"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/pool"
+)
+
+const (
+	// The range of cell sizes whose scales are finite. Larger boxes count as unbounded.
+	smallestCell = 1e-300
+	largestCell  = 1e300
+
+	// Sizes from 2^-64 to 2^64 fall in classes of half an octave.
+	classCount     = 256
+	unboundedClass = classCount - 1
+
+	// fewItems are quicker to test one by one than to give a level.
+	fewItems = 16
+)
+
+// census describes the boxes of a class or a level.
+type census struct {
+	bounds  geom.AABB
+	largest float64 // extent
+	count   int
+}
+
+func (c *census) add(other *census) {
+	switch {
+	case other.count == 0:
+	case c.count == 0:
+		*c = *other
+	default:
+		*c = census{c.bounds.Union(other.bounds), max(c.largest, other.largest), c.count + other.count}
+	}
+}
+
+// classifier sorts boxes of mixed sizes into levels.
+type classifier struct {
+	histograms [][classCount]census // by slice
+	rankOf     [classCount]uint8
+}
+
+// chooseLevels sets the census of each level. If there are several, ranks holds each item's class.
+func (t *table) chooseLevels(workers *pool.Pool, all survey) {
+	if len(t.boxes) == 0 {
+		return
+	}
+	largest := max(all.longest+blur(&all.bounds), t.floor)
+	alike := largest <= max(all.leastGirth, 2*t.floor)
+	if largest <= largestCell && (alike || len(t.boxes) <= fewItems) {
+		t.levels = append(t.levels, level{census: census{all.bounds, largest, len(t.boxes)}})
+		return
+	}
+	if t.classes.histograms == nil { // few items, one of them unbounded
+		t.classes.histograms = make([][classCount]census, 1)
+	}
+	run(workers, t.slices, t.jobs.classify)
+	histogram := &t.classes.histograms[0]
+	for slice := 1; slice < t.slices; slice++ {
+		for class := range histogram {
+			histogram[class].add(&t.classes.histograms[slice][class])
+		}
+	}
+	t.groupClasses(histogram)
+}
+
+func (t *table) classify(slice, _ int) {
+	histogram := &t.classes.histograms[slice]
+	clear(histogram[:])
+	first, end := share(slice, t.slices, len(t.boxes))
+	for i := first; i < end; i++ {
+		box := &t.boxes[i]
+		size := extent(box)
+		if size < t.floor {
+			size = t.floor
+		}
+		if !(size <= largestCell) {
+			t.ranks[i] = unboundedClass
+			histogram[unboundedClass].add(&census{everywhere(), math.Inf(1), 1})
+			continue
+		}
+		class := uint8(min(max(int(math.Float64bits(size)>>51)-2*(1023-64), 0), unboundedClass-1))
+		t.ranks[i] = class
+		c := &histogram[class]
+		if c.count == 0 {
+			c.bounds = *box
+		}
+		c.count++
+		if size > c.largest {
+			c.largest = size
+		}
+		stretch(&c.bounds, box)
+	}
+}
+
+// stretch makes bounds hold box. It beats Union where bounds seldom changes.
+func stretch(bounds, box *geom.AABB) {
+	if box.Min.X < bounds.Min.X {
+		bounds.Min.X = box.Min.X
+	}
+	if box.Min.Y < bounds.Min.Y {
+		bounds.Min.Y = box.Min.Y
+	}
+	if box.Max.X > bounds.Max.X {
+		bounds.Max.X = box.Max.X
+	}
+	if box.Max.Y > bounds.Max.Y {
+		bounds.Max.Y = box.Max.Y
+	}
+}
+
+// groupClasses makes a level of each octave, placed so that the commonest sizes share one. A level
+// joins the next if it has few items, or if the next is both near in size and more populous.
+func (t *table) groupClasses(histogram *[classCount]census) {
+	peak, most := 0, 0
+	for class := range unboundedClass - 1 {
+		if count := histogram[class].count + histogram[class+1].count; count > most {
+			peak, most = class, count
+		}
+	}
+	lowest := 0 // the first class of the last level
+	for class := -(peak & 1); class < unboundedClass; class += 2 {
+		low, high := max(class, 0), min(class+1, unboundedClass-1)
+		if histogram[low].count+histogram[high].count == 0 {
+			continue
+		}
+		octave := histogram[low]
+		if high != low {
+			octave.add(&histogram[high])
+		}
+		last := len(t.levels) - 1
+		switch {
+		case last >= 0 && t.levels[last].count <= fewItems:
+			t.levels[last].add(&octave)
+			lowest = class
+		case last >= 0 && class-lowest == 2 && t.levels[last].count <= octave.count:
+			t.levels[last].add(&octave)
+		default:
+			t.levels = append(t.levels, level{census: octave})
+			lowest = class
+		}
+		t.classes.rankOf[low], t.classes.rankOf[high] = uint8(len(t.levels)-1), uint8(len(t.levels)-1)
+	}
+	if unbounded := histogram[unboundedClass]; unbounded.count > 0 {
+		t.classes.rankOf[unboundedClass] = uint8(len(t.levels))
+		t.levels = append(t.levels, level{census: unbounded})
+	}
+}

@@ -1,0 +1,213 @@
+package broadphase
+
+import (
+	"sync/atomic"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/record"
+)
+
+// strays are the proxies whose fat boxes have changed since the main table was built. Their entries
+// there are ignored, and a small table of their own is rebuilt instead.
+type strays struct {
+	proxies []record.Proxy
+	boxes   []geom.AABB
+	table   table
+	rent    int // entries built since the last full search
+
+	// By proxy, and all zero after a full search.
+	marks  []uint8
+	gained []uint32 // partners that have come to it since it last counted them; atomic
+
+	effort atomic.Int64 // tests made by costly searches in this step
+	failed atomic.Bool
+}
+
+const (
+	strayMark = 1 << iota
+	movedMark // in this step
+)
+
+const (
+	// Mending costs about this many times more for each proxy than a full search does.
+	mendCost = 10
+
+	// Partners smaller than this part of a proxy cannot share its level, so they never count
+	// toward its cap.
+	peerSize = 0.4
+)
+
+func (s *strays) forget() {
+	if len(s.proxies) > 0 {
+		clear(s.marks)
+		clear(s.gained)
+	}
+	s.proxies, s.rent = s.proxies[:0], 0
+}
+
+// worthMending reports whether to search only for what has moved. Once the strays' table has cost
+// as much as a full search, it is time for one.
+func (f *Finder) worthMending(escapes int) bool {
+	if f.fresh {
+		return false
+	}
+	count := len(f.fat)
+	return escapes == 0 || !f.crowded.Load() && escapes*mendCost <= count &&
+		len(f.strays.proxies)+escapes <= count/4 && f.strays.rent <= 2*count
+}
+
+// mend updates the lists for the proxies that moved and for the tree. If that proves costly or
+// anything nears the cap, it gives up and returns false.
+func (f *Finder) mend(escapes int) bool {
+	s := &f.strays
+	s.failed.Store(false)
+	s.effort.Store(0)
+	f.gatherStrays(escapes)
+	work := escapes*mendCost + bit(f.treeChanged)*len(f.fat)/4
+	f.eachChunk(work, f.jobs.searchMoved)
+	if s.failed.Load() || !f.clearSuspects() {
+		return false
+	}
+	f.eachChunk(max(work, f.deliver()), f.jobs.mend)
+	f.counters.Searched = escapes
+	return true
+}
+
+func (f *Finder) gatherStrays(escapes int) {
+	s, count := &f.strays, len(f.fat)
+	if len(s.proxies) == 0 {
+		s.marks, s.gained = buffer.Sized(s.marks, count), buffer.Sized(s.gained, count)
+		s.proxies, s.boxes = buffer.Sized(s.proxies, count/4)[:0], buffer.Sized(s.boxes, count/4)
+		s.table.reserve(f.workers, count/4)
+	}
+	if escapes == 0 {
+		return
+	}
+	for _, a := range s.proxies {
+		s.marks[a] = strayMark
+	}
+	for i := range f.chunks {
+		c := &f.chunks[i]
+		for a := c.first + len(c.moved); a < c.first+c.escapes; a++ { // a tight chunk moves as a whole
+			c.moved = append(c.moved, record.Proxy(a))
+		}
+		for _, a := range c.moved {
+			if s.marks[a] == 0 {
+				s.proxies = append(s.proxies, a)
+			}
+			s.marks[a], s.gained[a] = strayMark|movedMark, 0
+		}
+	}
+	s.boxes = s.boxes[:len(s.proxies)]
+	for i, a := range s.proxies {
+		s.boxes[i] = f.fat[a]
+	}
+	s.table.build(f.workers, s.boxes, surveyOf(s.boxes), f.cellSize)
+	s.rent += len(s.proxies)
+}
+
+// neighbours visits every other proxy that overlaps a, until visit returns false.
+func (f *Finder) neighbours(a int, tests *int, visit func(b int, image record.Image) bool) bool {
+	s := &f.strays
+	for _, image := range f.images {
+		box := f.facing(&f.fat[a], image)
+		if !f.table.region(0, &box, tests, func(b int) bool {
+			return s.marks[b] != 0 || b == a || visit(b, image)
+		}) || !s.table.region(0, &box, tests, func(i int) bool {
+			return int(s.proxies[i]) == a || visit(int(s.proxies[i]), image)
+		}) {
+			return false
+		}
+	}
+	return true
+}
+
+func (f *Finder) sizeOf(a int) float64 { return girth(&f.fat[a]) + f.cellSize + f.cellSize }
+
+func (f *Finder) searchMoved(chunk, _ int) {
+	c, s := &f.chunks[chunk], &f.strays
+	c.reset()
+	half := f.partnerCap / 2
+	for _, proxy := range c.moved {
+		a, before := int(proxy), c.tests
+		size, peers := f.sizeOf(a), 0
+		whole := f.neighbours(a, &c.tests, func(b int, image record.Image) bool {
+			other := f.sizeOf(b)
+			peers += bit(other >= peerSize*size)
+			if s.marks[b]&movedMark == 0 && size >= peerSize*other && int(atomic.AddUint32(&s.gained[b], 1)) == half+1 {
+				c.suspects = append(c.suspects, record.Proxy(b))
+			}
+			return c.post(a, b, image) && peers <= half
+		})
+		if cost := c.tests - before; !whole || cost > groupTests && s.effort.Add(int64(cost)) > 4*int64(len(f.fat)) {
+			s.failed.Store(true)
+		}
+		if s.failed.Load() {
+			return
+		}
+		if f.tree != nil && !f.treeChanged {
+			for _, image := range f.images {
+				f.searchTreeFor(c, a, image)
+			}
+		}
+	}
+	if f.treeChanged && c.first < c.end {
+		f.surveyChunk(chunk, 0)
+		f.searchTree(c)
+	}
+}
+
+// clearSuspects counts the peers of proxies that many others have come to, and reports whether all
+// are within half the cap.
+func (f *Finder) clearSuspects() bool {
+	for i := range f.chunks {
+		c := &f.chunks[i]
+		for _, a := range c.suspects {
+			size, peers := f.sizeOf(int(a)), 0
+			if !f.neighbours(int(a), &c.tests, func(b int, _ record.Image) bool {
+				peers += bit(f.sizeOf(b) >= peerSize*size)
+				return peers <= f.partnerCap/2
+			}) {
+				return false
+			}
+			f.strays.gained[a] = 0
+		}
+	}
+	return true
+}
+
+// mendChunk drops pairs that have parted and files the new ones. A chunk with no news keeps its
+// list, even if a partner in another chunk has left: a superset will do.
+func (f *Finder) mendChunk(chunk, worker int) {
+	c := &f.chunks[chunk]
+	if len(c.moved)+len(c.unfiled) == 0 && !f.treeChanged {
+		return
+	}
+	marks, kept := f.strays.marks, 0
+	for _, pair := range c.pairs {
+		if pair.Fixed() {
+			if (f.treeChanged || marks[pair.A()] != 0) && f.parted(pair) {
+				continue
+			}
+		} else if marks[pair.A()]|marks[pair.B()] != 0 && f.parted(pair) {
+			continue
+		}
+		c.pairs[kept] = pair
+		kept++
+	}
+	c.pairs, c.changed = c.pairs[:kept], kept < len(c.pairs)
+	f.fileChunk(chunk, worker)
+}
+
+func (f *Finder) parted(pair record.Pair) bool {
+	box := f.facing(&f.fat[pair.A()], pair.Image())
+	if !pair.Fixed() {
+		return !overlap(&box, &f.fat[pair.B()])
+	}
+	if f.tree == nil {
+		return true
+	}
+	other, present := f.tree.Box(pair.B())
+	return !present || !overlap(&box, &other)
+}

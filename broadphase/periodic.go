@@ -1,0 +1,75 @@
+package broadphase
+
+import (
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/record"
+)
+
+// imagesOf lists the images that a period allows, the unshifted one first.
+func imagesOf(period geom.Vec) []record.Image {
+	var images []record.Image
+	for _, x := range [3]int8{0, -1, 1} {
+		for _, y := range [3]int8{0, -1, 1} {
+			if (x == 0 || period.X > 0) && (y == 0 || period.Y > 0) {
+				images = append(images, record.Image{X: x, Y: y})
+			}
+		}
+	}
+	return images
+}
+
+func opposite(image record.Image) record.Image { return record.Image{X: -image.X, Y: -image.Y} }
+
+// facing returns the region in which a box must lie for its image to overlap the given box.
+// It is padded, so that it does not matter which of the two the caller shifts.
+func (f *Finder) facing(box *geom.AABB, image record.Image) geom.AABB {
+	if image == (record.Image{}) {
+		return *box
+	}
+	return f.shifted(box, image)
+}
+
+func (f *Finder) shifted(box *geom.AABB, image record.Image) geom.AABB {
+	result := *box
+	if image.X != 0 {
+		result.Min.X, result.Max.X = shiftOutward(box.Min.X, box.Max.X, float64(float64(-image.X)*f.period.X))
+	}
+	if image.Y != 0 {
+		result.Min.Y, result.Max.Y = shiftOutward(box.Min.Y, box.Max.Y, float64(float64(-image.Y)*f.period.Y))
+	}
+	return result
+}
+
+func shiftOutward(low, high, by float64) (float64, float64) {
+	const slack = 0x1p-49
+	size := max(by, -by)
+	return low + by - float64((max(low, -low)+size)*slack), high + by + float64((max(high, -high)+size)*slack)
+}
+
+// nearSeam reports whether an image of some box in the table might overlap the given one.
+func (f *Finder) nearSeam(box *geom.AABB) bool {
+	if len(f.images) == 1 {
+		return false
+	}
+	all := &f.table.bounds
+	pad := float64(4*blur(all)) + float64((f.period.X+f.period.Y)*0x1p-48)
+	return f.period.X > 0 && !(max(all.Max.X-box.Min.X, box.Max.X-all.Min.X)+pad < f.period.X) ||
+		f.period.Y > 0 && !(max(all.Max.Y-box.Min.Y, box.Max.Y-all.Min.Y)+pad < f.period.Y)
+}
+
+// searchImages goes on with a proxy's search across the seams.
+func (f *Finder) searchImages(c *chunk, a, partners int) {
+	t := &f.table
+	rank := t.rank(a)
+	for _, image := range f.images[1:] {
+		box := f.shifted(&f.fat[a], image)
+		// Within a level, a pair across a seam is found from one side, whatever its indices:
+		// then no search wades through boxes that it must leave to others.
+		from := rank + bit(image.X < 0 || image.X == 0 && image.Y < 0)
+		if !t.region(from, &box, &c.tests, func(b int) bool {
+			return b == a || f.admit(c, &partners) && c.post(a, b, image)
+		}) {
+			return
+		}
+	}
+}

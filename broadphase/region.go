@@ -1,0 +1,98 @@
+package broadphase
+
+import "github.com/jostle/jostle/geom"
+
+// region visits each item of the levels from rank up that overlaps box, until visit returns false.
+// It adds the tests that it makes to a counter, and reports whether it reached the end.
+func (t *table) region(rank int, box *geom.AABB, tests *int, visit func(item int) bool) bool {
+	for ; rank < len(t.levels); rank++ {
+		if !t.levelRegion(&t.levels[rank], box, tests, visit) {
+			return false
+		}
+	}
+	return true
+}
+
+// all returns the entries of a level.
+func (t *table) all(l *level) []entry { return t.entries[t.starts[l.first]:t.starts[l.first+l.mask+1]] }
+
+// row returns the entries filed under count cells from (x, y) on, and under the cells that share
+// their buckets. The second part is what wraps round the table. Count must not exceed the mask.
+func (t *table) row(l *level, x, y, count int64) (head, tail []entry) {
+	starts := t.starts[l.first:]
+	first := l.bucket(x, y)
+	end := first + uint32(count)
+	if end <= l.mask+1 {
+		return t.entries[starts[first]:starts[end]], nil
+	}
+	return t.entries[starts[first]:starts[l.mask+1]], t.entries[starts[0]:starts[end&l.mask]]
+}
+
+// clipped returns in units the part of box within the level's bounds, which it must overlap.
+func (l *level) clipped(box *geom.AABB) (minX, minY, maxX, maxY int64) {
+	return l.units(clamp(box.Min.X, l.bounds.Min.X, l.bounds.Max.X)),
+		l.units(clamp(box.Min.Y, l.bounds.Min.Y, l.bounds.Max.Y)),
+		l.units(clamp(box.Max.X, l.bounds.Min.X, l.bounds.Max.X)),
+		l.units(clamp(box.Max.Y, l.bounds.Min.Y, l.bounds.Max.Y))
+}
+
+// clamp takes NaN to low.
+func clamp(x, low, high float64) float64 {
+	if !(x >= low) {
+		return low
+	}
+	if x > high {
+		return high
+	}
+	return x
+}
+
+func (t *table) levelRegion(l *level, box *geom.AABB, tests *int, visit func(item int) bool) bool {
+	if !overlap(&l.bounds, box) {
+		return true
+	}
+	if l.scale == 0 {
+		return t.sweep(l, box, tests, visit)
+	}
+	minX, minY, maxX, maxY := l.clipped(box)
+	left, bottom := minX>>cellShift-1, minY>>cellShift-1
+	columns, rows := maxX>>cellShift-left+1, maxY>>cellShift-bottom+1
+	if count := int64(l.count); columns > count || rows > count || columns*rows > count {
+		return t.sweep(l, box, tests, visit)
+	}
+	if columns <= 0 {
+		return true
+	}
+	probe, signs := packBox(minX, minY, maxX, maxY).probe(), boxSigns
+	if max(maxX-minX, maxY-minY) > probeSpan {
+		signs = 0
+	}
+	for y := bottom; y < bottom+rows; y++ {
+		part, rest := t.row(l, left, y, columns)
+		for ; len(part)+len(rest) > 0; part, rest = rest, nil {
+			*tests += len(part)
+			for _, e := range part {
+				if (e+probe)&signs != 0 {
+					continue
+				}
+				// Rows can share buckets: an item counts only in its own.
+				other := &t.boxes[e.item()]
+				if overlap(other, box) && l.units(other.Min.Y)>>cellShift == y && !visit(e.item()) {
+					return false
+				}
+			}
+		}
+	}
+	return true
+}
+
+// sweep is levelRegion for a box that covers more cells than the level has items.
+func (t *table) sweep(l *level, box *geom.AABB, tests *int, visit func(item int) bool) bool {
+	for _, e := range t.all(l) {
+		*tests++
+		if overlap(&t.boxes[e.item()], box) && !visit(e.item()) {
+			return false
+		}
+	}
+	return true
+}

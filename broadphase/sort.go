@@ -1,0 +1,125 @@
+package broadphase
+
+import (
+	"math/bits"
+
+	"github.com/jostle/jostle/internal/pool"
+)
+
+const maxBands = 64
+
+// bandSorter makes the counting sort parallel, with no serial pass and no atomics. Each slice of
+// items is dealt into bands of buckets, and then each band sorts what the slices dealt to it.
+type bandSorter struct {
+	owner  *table // to which the jobs are bound; a copy of a table must bind its own
+	shift  int    // from bucket to band
+	dealt  []uint32
+	starts [][maxBands + 1]uint32 // by slice and band, counted from the slice's first item
+}
+
+// sort fills starts and entries by a stable counting sort.
+func (t *table) sort(workers *pool.Pool) {
+	buckets := len(t.starts) - 1
+	t.starts[buckets] = uint32(len(t.boxes))
+	if t.slices > 1 {
+		t.bands.shift = bits.Len(uint((buckets - 1) / t.slices))
+		workers.Run(t.slices, t.jobs.deal)
+		workers.Run((buckets-1)>>t.bands.shift+1, t.jobs.sortBand)
+		return
+	}
+	t.locate(0, len(t.boxes))
+	starts, entries, keys := t.starts[:buckets], t.entries, t.keys[:len(t.buckets)]
+	clear(starts)
+	for _, bucket := range t.buckets {
+		starts[bucket]++
+	}
+	accumulate(starts, 0)
+	for i := len(keys) - 1; i >= 0; i-- {
+		at := &starts[t.buckets[i]]
+		*at--
+		entries[*at] = keys[i]
+	}
+}
+
+// accumulate turns counts into the ends of their ranges. Their number is a multiple of 4.
+func accumulate(counts []uint32, sum uint32) {
+	for i := 0; i+4 <= len(counts); i += 4 {
+		c := (*[4]uint32)(counts[i : i+4])
+		first := sum + c[0]
+		second := first + c[1]
+		third := second + c[2]
+		sum = third + c[3]
+		c[0], c[1], c[2], c[3] = first, second, third, sum
+	}
+}
+
+// locate finds the key and bucket of a range of items.
+func (t *table) locate(first, end int) {
+	if first == end {
+		return
+	}
+	boxes := t.boxes[first:end]
+	keys, buckets := t.keys[first:end][:len(boxes)], t.buckets[first:end][:len(boxes)]
+	l, mixed := &t.levels[0], len(t.levels) > 1
+	for i := range boxes {
+		if mixed {
+			rank := t.classes.rankOf[t.ranks[first+i]]
+			t.ranks[first+i], l = rank, &t.levels[rank]
+		}
+		var minX, minY, maxX, maxY int64
+		if box := &boxes[i]; l.scale > 0 {
+			minX, minY, maxX, maxY = l.units(box.Min.X), l.units(box.Min.Y), l.units(box.Max.X), l.units(box.Max.Y)
+		}
+		keys[i] = packBox(minX, minY, maxX, maxY) | entry(first+i)
+		buckets[i] = l.first + l.bucket(minX>>cellShift, minY>>cellShift)
+	}
+}
+
+func (t *table) deal(slice, _ int) {
+	first, end := share(slice, t.slices, len(t.boxes))
+	t.locate(first, end)
+	buckets, dealt, shift := t.buckets[first:end], t.bands.dealt[first:end], t.bands.shift&31
+	var next [maxBands]uint32
+	for _, bucket := range buckets {
+		next[bucket>>shift%maxBands]++
+	}
+	starts := &t.bands.starts[slice]
+	starts[0] = 0
+	for band, count := range next {
+		next[band], starts[band+1] = starts[band], starts[band]+count
+	}
+	for i, bucket := range buckets {
+		at := &next[bucket>>shift%maxBands]
+		dealt[*at] = uint32(first + i)
+		*at++
+	}
+}
+
+// hand returns the items that a slice dealt to a band.
+func (t *table) hand(slice, band int) []uint32 {
+	first, _ := share(slice, t.slices, len(t.boxes))
+	starts := &t.bands.starts[slice]
+	return t.bands.dealt[first:][starts[band]:starts[band+1]]
+}
+
+func (t *table) sortBand(band, _ int) {
+	starts, buckets, keys, entries := t.starts, t.buckets, t.keys, t.entries
+	own := starts[band<<t.bands.shift : min((band+1)<<t.bands.shift, len(starts)-1)]
+	clear(own)
+	before := uint32(0)
+	for slice := range t.slices {
+		before += t.bands.starts[slice][band]
+		for _, item := range t.hand(slice, band) {
+			starts[buckets[item]]++
+		}
+	}
+	accumulate(own, before)
+	for slice := t.slices - 1; slice >= 0; slice-- {
+		hand := t.hand(slice, band)
+		for i := len(hand) - 1; i >= 0; i-- {
+			at := &starts[buckets[hand[i]]]
+			*at--
+			entries[*at] = keys[hand[i]]
+		}
+	}
+}

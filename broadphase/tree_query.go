@@ -1,0 +1,61 @@
+package broadphase
+
+import (
+	"iter"
+
+	"github.com/jostle/jostle/geom"
+)
+
+// Overlapping yields each item that overlaps box, once. The tree must not change meanwhile.
+func (t *Tree) Overlapping(box geom.AABB) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		tests, box := 0, box
+		t.region(t.root, &box, &tests, yield)
+	}
+}
+
+// region is like table.region, for a subtree.
+func (t *Tree) region(id nodeID, box *geom.AABB, tests *int, visit func(item int32) bool) bool {
+	for id != 0 {
+		n := &t.nodes[id]
+		*tests++
+		switch {
+		case !overlap(&n.box, box):
+			return true
+		case n.isLeaf():
+			return visit(n.label)
+		case !t.region(n.children[0], box, tests, visit):
+			return false
+		}
+		id = n.children[1]
+	}
+	return true
+}
+
+// Along is like [Grid.Along]. The tree must not change meanwhile.
+func (t *Tree) Along(from, to, halfSize geom.Vec, visit func(item int32) (limit float64)) {
+	if p, ok := newPath(from, to, halfSize); ok && t.root != 0 {
+		if _, _, ok := p.meets(&t.nodes[t.root].box); ok {
+			t.walk(t.root, &p, visit)
+		}
+	}
+}
+
+// walk visits a subtree that the path meets, nearer child first, and reports whether any of the
+// path is left.
+func (t *Tree) walk(id nodeID, p *path, visit func(item int32) float64) bool {
+	n := &t.nodes[id]
+	if n.isLeaf() {
+		return p.shorten(visit(n.label))
+	}
+	near, far := n.children[0], n.children[1]
+	nearEnter, _, nearMet := p.meets(&t.nodes[near].box)
+	farEnter, _, farMet := p.meets(&t.nodes[far].box)
+	if farEnter < nearEnter {
+		near, far, nearMet, farMet, farEnter = far, near, farMet, nearMet, nearEnter
+	}
+	if nearMet && !t.walk(near, p, visit) {
+		return false
+	}
+	return !farMet || farEnter > p.limit || t.walk(far, p, visit)
+}

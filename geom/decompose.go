@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	// maxCorners keeps Decompose, whose time grows about as the square of the corners, under a second.
+	// maxCorners keeps Decompose, whose time grows about as the square of the corners, to about a second.
 	maxCorners = 2048
 	// scatter is a prime above any count of half-edges. Striding by it visits each once, out of order.
 	scatter = 104729
@@ -25,14 +25,16 @@ func Decompose(outline []Vec, holes ...[]Vec) ([][]Vec, error) {
 	}
 	// Cut from every reflex corner to a corner in sight until none is left. A hole has reflex corners
 	// until it is joined up, so holes need no other care. The loop sees the edges that cuts add.
-	for e := 0; e < len(r.edges); e++ {
-		for r.isReflex(r.behind(e), r.edges[e].from, r.edges[e].to) {
-			f, ok := r.bestCut(e)
-			if !ok {
-				return nil, fmt.Errorf("%w: too thin to cut near %v", ErrDegenerate, r.edges[e].from)
-			}
-			r.cut(e, f)
+	for e := 0; e < len(r.edges); {
+		if !r.isReflex(r.behind(e), r.edges[e].from, r.edges[e].to) {
+			e++
+			continue
 		}
+		f, ok := r.bestCut(e)
+		if !ok {
+			return nil, fmt.Errorf("%w: too thin to cut near %v", ErrDegenerate, r.edges[e].from)
+		}
+		r.cut(e, f)
 	}
 	return r.pieces(r.mendNeedlessCuts()), nil
 }

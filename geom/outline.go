@@ -3,6 +3,7 @@ package geom
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 )
 
@@ -100,6 +101,11 @@ func clash(a, b, c, d Vec, clearance float64) bool {
 	if spansApart(a.X, b.X, c.X, d.X, clearance) || spansApart(a.Y, b.Y, c.Y, d.Y, clearance) {
 		return false
 	}
+	along := b.Sub(a)
+	sideC, sideD := along.Cross(c.Sub(a)), along.Cross(d.Sub(a))
+	if spansApart(sideC, sideD, 0, 0, clearance*(math.Abs(along.X)+math.Abs(along.Y))) {
+		return false
+	}
 	if (a == c && b == d) || (a == d && b == c) {
 		return true
 	}
@@ -108,7 +114,7 @@ func clash(a, b, c, d Vec, clearance float64) bool {
 		return true
 	}
 	shared := a == c || a == d || b == c || b == d
-	return !shared && (turn(a, b, c) > 0) != (turn(a, b, d) > 0) && (turn(c, d, a) > 0) != (turn(c, d, b) > 0)
+	return !shared && (sideC > 0) != (sideD > 0) && (turn(c, d, a) > 0) != (turn(c, d, b) > 0)
 }
 
 // spansApart reports whether there is more than gap between the intervals with ends a, b and c, d.

@@ -1,0 +1,6 @@
+//go:build !amd64 || purego
+
+package kernel
+
+// Fastest returns the best kernels that this processor can run.
+func Fastest() *Set { return Portable() }

@@ -1,0 +1,257 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"reflect"
+	"strconv"
+
+	"github.com/mmcloughlin/avo/attr"
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/pass"
+	"github.com/mmcloughlin/avo/printer"
+	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/jostle/jostle/internal/record"
+)
+
+const (
+	avx2Constraint = "amd64 && !purego"
+	// Every assembly kernel takes the Env, its indices, its data and a count of groups of four.
+	// For rows, data is the byte offset into the columns.
+	assemblySignature = "(env, indices, data unsafe.Pointer, offset, groups int)"
+)
+
+// emitAVX2Wrappers gives the assembly the signatures of the portable kernels, which finish the
+// bodies left over from the last whole group.
+func emitAVX2Wrappers(lib *library) ([]byte, error) {
+	var s source
+	s.line(generatedMark, "\n\n//go:build ", avx2Constraint, "\n\npackage kernel\n\nimport (\n\"unsafe\"\n\n", recordImport, "\n)\n")
+	s.set(lib, "avx2", "avx2", "AVX2")
+	for _, p := range lib.programs() {
+		s.line("//go:noescape\nfunc ", p.name, "Assembly", assemblySignature, "\n")
+		s.line("func ", p.name, "AVX2", p.signature(), " {")
+		call := p.name + "Assembly(unsafe.Pointer(env), "
+		switch p.walk {
+		case overBatches:
+			_, _, size := p.batch.layout()
+			s.line("if len(batches) > 0 {\n_ = data[len(batches)*", strconv.Itoa(size/8), "-1]")
+			s.line(call, "unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))\n}")
+		case overSlots:
+			s.line("groups := len(slots) / record.Width\nif groups > 0 {")
+			s.line(call, "unsafe.Pointer(&slots[0]), nil, 0, groups)\n}")
+			s.line(p.name, "(env, slots[groups*record.Width:])")
+		case overRows:
+			s.line("groups := (end - first) / record.Width\nif groups > 0 {")
+			s.line(call, "nil, nil, first*8, groups)\n}")
+			s.line(p.name, "(env, first+groups*record.Width, end)")
+		}
+		s.line("}\n")
+	}
+	return s.formatted()
+}
+
+func emitAVX2(lib *library) ([]byte, error) {
+	ctx := build.NewContext()
+	ctx.ConstraintExpr("amd64,!purego")
+	constants := &constantPool{ctx: ctx, base: ctx.StaticGlobal("constants"), offsets: map[uint64]int{}}
+	ctx.DataAttributes(attr.RODATA | attr.NOPTR)
+	for _, p := range lib.programs() {
+		newAssembler(ctx, constants, p).function()
+	}
+	file, err := ctx.Result()
+	if err != nil {
+		return nil, err
+	}
+	if err := pass.Compile.Execute(file); err != nil {
+		return nil, err
+	}
+	return printer.NewGoAsm(printer.Config{Name: "kernelgen"}).Print(file)
+}
+
+// constantPool holds each constant once, repeated across the lanes.
+type constantPool struct {
+	ctx     *build.Context
+	base    operand.Mem
+	offsets map[uint64]int
+}
+
+func (c *constantPool) address(x float64) operand.Mem {
+	bits := math.Float64bits(x)
+	if _, ok := c.offsets[bits]; !ok {
+		c.offsets[bits] = len(c.offsets) * vectorBytes
+		for lane := range record.Width {
+			c.ctx.AddDatum(c.offsets[bits]+8*lane, operand.U64(bits))
+		}
+	}
+	return c.base.Offset(c.offsets[bits])
+}
+
+const vectorBytes = 8 * record.Width
+
+// assembler writes one kernel. General registers have fixed jobs; BP and R15 are left to the runtime.
+type assembler struct {
+	*build.Context
+	p         *program
+	constants *constantPool
+	vectors   *allocator
+	addresses addressCache
+	locals    []operand.Mem
+
+	env, groups, indices, data, scratch reg.GPPhysical
+}
+
+func newAssembler(ctx *build.Context, constants *constantPool, p *program) *assembler {
+	a := &assembler{
+		Context: ctx, p: p, constants: constants,
+		env: reg.RBX, groups: reg.RCX, indices: reg.RDX, data: reg.RSI, scratch: reg.RDI,
+	}
+	a.vectors = newAllocator(a)
+	a.addresses.sets[0].registers = [record.Width]reg.GPPhysical{reg.R8, reg.R9, reg.R10, reg.R11}
+	a.addresses.sets[1].registers = [record.Width]reg.GPPhysical{reg.R12, reg.R13, reg.R14, reg.RAX}
+	return a
+}
+
+func (a *assembler) function() {
+	a.Function(a.p.name + "Assembly")
+	a.SignatureExpr("func(env, indices, data *byte, offset, groups int)")
+	a.Load(a.Param("env"), a.env)
+	a.Load(a.Param("groups"), a.groups)
+	a.Load(a.Param("indices"), a.indices)
+	if a.p.walk == overRows {
+		a.Load(a.Param("offset"), a.data)
+	} else {
+		a.Load(a.Param("data"), a.data)
+	}
+	for range a.p.locals {
+		a.locals = append(a.locals, a.AllocLocal(vectorBytes))
+	}
+	a.Label("group")
+	for i, ins := range a.p.code {
+		a.vectors.begin(i)
+		a.instruction(ins)
+	}
+	switch a.p.walk {
+	case overBatches:
+		_, _, size := a.p.batch.layout()
+		a.ADDQ(operand.U32(reflect.TypeFor[record.Lanes]().Size()), a.indices)
+		a.ADDQ(operand.U32(size), a.data)
+	case overSlots:
+		a.ADDQ(operand.U32(4*record.Width), a.indices)
+	case overRows:
+		a.ADDQ(operand.U32(vectorBytes), a.data)
+	}
+	a.DECQ(a.groups)
+	a.JNZ(operand.LabelRef("group"))
+	a.VZEROUPPER()
+	a.RET()
+}
+
+func (a *assembler) instruction(ins *instruction) {
+	v := a.vectors
+	switch ins.op {
+	case opLoad:
+		v.leaveAt(ins.out[0], ins.place)
+	case opStore:
+		a.store(ins.in[0], ins.place)
+	case opGather:
+		a.gather(ins)
+	case opScatter:
+		a.scatter(ins)
+	case opRepeat:
+		// Only kernels over rows repeat, and they have no indices.
+		v.flush()
+		a.MOVQ(operand.Mem{Base: a.env, Disp: ins.place.offset}, a.indices)
+		a.Label("repeat")
+	case opEndRepeat:
+		v.flush()
+		a.DECQ(a.indices)
+		a.JNZ(operand.LabelRef("repeat"))
+	case opSqrt:
+		in := v.anywhere(ins.in[0])
+		a.VSQRTPD(in, v.result(ins.out[0]))
+	case opFloor:
+		const downQuietly = 9
+		in := v.anywhere(ins.in[0])
+		a.VROUNDPD(operand.U8(downQuietly), in, v.result(ins.out[0]))
+	case opSelect:
+		where, no, yes := v.register(ins.in[0]), v.register(ins.in[2]), v.anywhere(ins.in[1])
+		a.VBLENDVPD(where, yes, no, v.result(ins.out[0]))
+	default:
+		a.binary(ins)
+	}
+}
+
+func (a *assembler) binary(ins *instruction) {
+	left, right := ins.in[0], ins.in[1]
+	if commutes := ins.op == opAdd || ins.op == opMul; commutes && !a.vectors.inRegister(left) {
+		left, right = right, left
+	}
+	x, y := a.vectors.register(left), a.vectors.anywhere(right)
+	out := a.vectors.result(ins.out[0])
+	if ins.op == opLess {
+		const lessQuietly = 0x11
+		a.VCMPPD(operand.U8(lessQuietly), y, x, out)
+		return
+	}
+	map[opcode]func(...operand.Op){
+		opAdd: a.VADDPD, opSub: a.VSUBPD, opMul: a.VMULPD, opDiv: a.VDIVPD, opMin: a.VMINPD, opMax: a.VMAXPD,
+		opAnd: a.VANDPD, opKeep: a.VANDPD, opAndNot: a.VANDNPD,
+	}[ins.op](y, x, out)
+}
+
+// address returns where a place is. A column's address holds only until the next one is taken.
+func (a *assembler) address(p place) operand.Mem {
+	switch p.region {
+	case inConstant:
+		return a.constants.address(p.constant)
+	case inParam:
+		return operand.Mem{Base: a.env, Disp: p.offset}
+	case inColumn:
+		a.MOVQ(operand.Mem{Base: a.env, Disp: p.offset}, a.scratch)
+		return operand.Mem{Base: a.scratch, Index: a.data, Scale: 1}
+	case inBatch:
+		_, offsets, _ := a.p.batch.layout()
+		return operand.Mem{Base: a.data, Disp: offsets[p.field]}
+	case inLocal:
+		return a.locals[p.offset]
+	}
+	panic(fmt.Sprint("unknown region ", p.region))
+}
+
+func (p place) isNarrow() bool { return p.field != nil && p.field.narrow }
+
+// isOperand reports whether an instruction can read the place directly.
+func (p place) isOperand() bool { return p.region != inParam && p.region != inColumn && !p.isNarrow() }
+
+func (a *assembler) load(p place, to reg.VecPhysical) {
+	switch from := a.address(p); {
+	case p.region == inParam:
+		a.VBROADCASTSD(from, to)
+	case p.isNarrow():
+		a.VCVTPS2PD(from, to)
+	default:
+		a.VMOVUPD(from, to)
+	}
+}
+
+func (a *assembler) store(x *value, p place) {
+	from := a.vectors.register(x)
+	a.vectors.vacate(p)
+	if p.isNarrow() {
+		half := a.vectors.temporary().AsX()
+		a.VCVTPD2PSY(from, half)
+		a.VMOVUPS(half, a.address(p))
+		return
+	}
+	a.VMOVUPD(from, a.address(p))
+}
+
+// spill stores a register in a new local.
+func (a *assembler) spill(from reg.VecPhysical) place {
+	a.locals = append(a.locals, a.AllocLocal(vectorBytes))
+	p := place{region: inLocal, offset: len(a.locals) - 1}
+	a.VMOVUPD(from, a.address(p))
+	return p
+}

@@ -1,0 +1,164 @@
+package main
+
+import "math"
+
+func bodyKernels() []*program {
+	var all []*program
+	add := func(role string, w walk, describe func(*program)) {
+		p := &program{name: lowerFirst(role), role: role, walk: w}
+		describe(p)
+		all = append(all, p)
+	}
+	add("Load", overSlots, load)
+	add("Kick", overSlots, kick)
+	add("Drift", overSlots, drift)
+	add("Unload", overSlots, unload)
+	add("Fly", overRows, fly)
+	return all
+}
+
+// drive is what gravity, forces and drag do to a velocity in one substep.
+type drive struct {
+	kick                           vec
+	kickSpin, keepLinear, keepSpin *value
+}
+
+// newDrive reads a body's columns through column. A substep of length 0 does nothing.
+func newDrive(p *program, h *value, column func(string) *value) drive {
+	gravity := vec{p.param("GravityX"), p.param("GravityY")}.mul(column("GravityScale"))
+	force := vec{column("ForceX"), column("ForceY")}.mul(column("InvMass"))
+	return drive{
+		kick:       gravity.add(force).mul(h),
+		kickSpin:   column("Torque").mul(column("InvInertia")).mul(h),
+		keepLinear: decay(column("LinearDrag").mul(h)),
+		keepSpin:   decay(column("AngularDrag").mul(h)),
+	}
+}
+
+func (d drive) apply(v vec, spin *value) (vec, *value) {
+	return v.add(d.kick).mul(d.keepLinear), spin.add(d.kickSpin).mul(d.keepSpin)
+}
+
+// decay is exp(-x) for x >= 0: exactly 1 at 0, within 2e-6 up to 1, and falling for ever.
+func decay(x *value) *value {
+	return x.scale(1.0/8).polynomial(1, 1, 1.0/2, 1.0/6, 1.0/24).inverse().square().square().square()
+}
+
+// load packs bodies for the solver and gives them the first substep's kick.
+func load(p *program) {
+	read := map[string]*value{}
+	column := func(name string) *value {
+		if read[name] == nil {
+			read[name] = p.at(name, "").get()
+		}
+		return read[name]
+	}
+	d := newDrive(p, p.param("H"), column)
+	v, spin := d.apply(vec{column("VX"), column("VY")}, column("Spin"))
+
+	drives := p.at("Drives", "")
+	drives.setVec("Free", v)
+	drives.setPair("FreeSpin", "KeepLinear", spin, d.keepLinear)
+	drives.setVec("Kick", d.kick)
+	drives.setPair("KickSpin", "KeepSpin", d.kickSpin, d.keepSpin)
+	motion, zero := p.at("Motions", ""), p.constant(0)
+	motion.setVec("V", v)
+	motion.setPair("Spin", "InvMass", spin, column("InvMass"))
+	motion.setVec("D", vec{zero, zero})
+	motion.setPair("Turn", "InvInertia", zero, column("InvInertia"))
+}
+
+// kick starts a later substep. What the constraints added to a velocity in the last substep is the
+// sum of their accumulated impulses, so adding it again is their warm start, with no pass over them.
+func kick(p *program) {
+	motion, drives := p.at("Motions", ""), p.at("Drives", "")
+	v := motion.vec("V")
+	spin, invMass := motion.pair("Spin", "InvMass")
+	var d drive
+	oldFreeSpin, keepLinear := drives.pair("FreeSpin", "KeepLinear")
+	warm, warmSpin := v.sub(drives.vec("Free")), spin.sub(oldFreeSpin)
+	d.kick, d.keepLinear = drives.vec("Kick"), keepLinear
+	d.kickSpin, d.keepSpin = drives.pair("KickSpin", "KeepSpin")
+	free, freeSpin := d.apply(v, spin)
+	drives.setVec("Free", free)
+	drives.setPair("FreeSpin", "KeepLinear", freeSpin, keepLinear)
+	motion.setVec("V", free.add(warm))
+	motion.setPair("Spin", "InvMass", freeSpin.add(warmSpin), invMass)
+}
+
+// drift moves bodies through one substep.
+func drift(p *program) {
+	motion, h := p.at("Motions", ""), p.param("H")
+	motion.setVec("D", motion.vec("D").add(motion.vec("V").mul(h)))
+	spin, _ := motion.pair("Spin", "InvMass")
+	turn, invInertia := motion.pair("Turn", "InvInertia")
+	motion.setPair("Turn", "InvInertia", turn.add(spin.mul(h)), invInertia)
+}
+
+// unload returns solved bodies to the columns. Their rotation is left to fly.
+func unload(p *program) {
+	motion := p.at("Motions", "")
+	v, moved := motion.vec("V"), motion.vec("D")
+	spin, _ := motion.pair("Spin", "InvMass")
+	turn, _ := motion.pair("Turn", "InvInertia")
+	p.at("VX", "").set(v.x)
+	p.at("VY", "").set(v.y)
+	p.at("Spin", "").set(spin)
+	p.at("Turn", "").set(turn)
+	x, y := p.at("X", ""), p.at("Y", "")
+	x.set(x.get().add(moved.x))
+	y.set(y.get().add(moved.y))
+}
+
+// fly takes the bodies that nothing touches through the same substeps as the others, so that energy
+// carries over between the two. Then it turns every body and clears its forces.
+func fly(p *program) {
+	column := func(name string) *value { return p.column(name).get() }
+	h := p.param("H").mul(column("Flying"))
+	d := newDrive(p, column("InvMass").positive().keep(h), column)
+	zero := p.constant(0)
+	vx, vy, spin := p.local(column("VX")), p.local(column("VY")), p.local(column("Spin"))
+	sumX, sumY, sumSpin := p.local(zero), p.local(zero), p.local(zero)
+	p.repeat("Substeps", func() {
+		v, w := d.apply(vec{vx.get(), vy.get()}, spin.get())
+		sumX.increase(vx.set(v.x))
+		sumY.increase(vy.set(v.y))
+		sumSpin.increase(spin.set(w))
+	})
+	p.column("VX").set(vx.get())
+	p.column("VY").set(vy.get())
+	p.column("Spin").set(spin.get())
+	p.column("X").increase(sumX.get().mul(h))
+	p.column("Y").increase(sumY.get().mul(h))
+	for _, name := range []string{"ForceX", "ForceY", "Torque"} {
+		p.column(name).set(zero)
+	}
+
+	turn := p.column("Turn").set(h.positive().choose(sumSpin.get().mul(h), column("Turn")))
+	before := vec{column("Cos"), column("Sin")}
+	after := before.rotated(rotation(turn))
+	after = after.mul(p.constant(1.5).sub(after.dot(after).scale(0.5))) // a Newton step to unit length
+	after = turn.abs().positive().chooseVec(after, before)
+	p.column("Cos").set(after.x)
+	p.column("Sin").set(after.y)
+}
+
+// wrapped returns angle, less whole turns, in -pi..pi.
+func wrapped(angle *value) *value {
+	return angle.sub(angle.scale(1 / (2 * math.Pi)).plus(0.5).floor().scale(2 * math.Pi))
+}
+
+// rotation returns the cosine and sine of any angle to 1e-12, from Taylor series at an eighth of it.
+func rotation(angle *value) vec {
+	x := wrapped(angle).scale(1.0 / 8)
+	xx := x.square()
+	r := vec{
+		xx.polynomial(1, -1.0/2, 1.0/24, -1.0/720, 1.0/40320, -1.0/3628800),
+		xx.polynomial(1, -1.0/6, 1.0/120, -1.0/5040, 1.0/362880, -1.0/39916800).mul(x),
+	}
+	for range 3 {
+		half := r.x.mul(r.y)
+		r = vec{r.x.square().sub(r.y.square()), half.add(half)}
+	}
+	return r
+}

@@ -1,0 +1,84 @@
+package main
+
+// Soft rows absorb energy, so a contact that is bouncing leaves them out and is reflected instead.
+// The reflection acts on the velocity half way through the substep's kick, which is the one that
+// belongs to the present position: energy is then conserved exactly, under gravity too.
+
+func prepareBounce(v *pair, points []point, restitution *value) {
+	p := v.p
+	p.wide("rebound").set(restitution.plus(1).neg())
+	threshold := restitution.less(p.constant(1)).choose(p.param("RestThreshold"), p.param("Threshold"))
+	p.wide("threshold").set(restitution.positive().choose(threshold, p.constant(1e300)))
+	kick := p.at("Drives", "B").vec("Kick").sub(p.at("Drives", "A").vec("Kick"))
+	p.wide("halfKick").set(v.normal.dot(kick).scale(0.5))
+	if len(points) == 1 {
+		return
+	}
+	// The inverse of the two points' mass matrix, or zero if they act as one.
+	first, second := points[0].row, points[1].row
+	k11, k12, k22 := v.response(first, first), v.response(first, second), v.response(second, second)
+	determinant := k11.mul(k22).sub(k12.square())
+	inverse := k11.mul(k22).scale(1e-6).less(determinant).keep(determinant.inverse())
+	p.wide("block11").set(k22.mul(inverse))
+	p.wide("block12").set(k12.mul(inverse).neg())
+	p.wide("block22").set(k11.mul(inverse))
+}
+
+// bounce reflects the points whose gap closes within half a substep, and decides whether the soft
+// rows apply in this substep.
+func (c contact) bounce(v *pair, points []point, friction row) {
+	p := v.p
+	spinA, spinB := v.spinA, v.spinB
+	threshold, rebound := p.wide("threshold").get(), p.wide("rebound").get()
+	speedOf := func(pt point) *value { return v.along(pt.row).sub(p.wide("halfKick").get()) }
+	hits := func(pt point, speed *value) mask {
+		closes := pt.gap.get().add(speed.mul(p.param("H")).scale(0.5)).negative()
+		return speed.add(threshold).negative().and(closes)
+	}
+	if len(points) == 2 {
+		// A flat landing: both points at once, or the box would leave spinning.
+		speed1, speed2 := speedOf(points[0]), speedOf(points[1])
+		block12 := p.wide("block12").get()
+		impulse1 := speed1.mul(p.wide("block11").get()).add(speed2.mul(block12)).mul(rebound)
+		impulse2 := speed2.mul(p.wide("block22").get()).add(speed1.mul(block12)).mul(rebound)
+		both := hits(points[0], speed1).and(hits(points[1], speed2)).and(impulse1.min(impulse2).positive())
+		v.push(points[0].row, both.keep(impulse1))
+		v.push(points[1].row, both.keep(impulse2))
+	}
+	for _, pt := range points {
+		speed := speedOf(pt)
+		v.push(pt.row, hits(pt, speed).keep(speed.mul(rebound).mul(pt.mass.get())))
+	}
+	grip := v.pushed[false].mul(p.narrow("friction").get())
+	v.push(friction, c.slip(v, friction).mul(friction.mass.get()).neg().within(grip))
+	p.narrow("totalNormal").increase(v.pushed[false])
+	p.narrow("totalTangent").increase(v.pushed[true])
+
+	// A bounce is over at once. Adding it to the free velocity keeps it out of the warm start.
+	a, b, impulse := p.at("Drives", "A"), p.at("Drives", "B"), v.linearImpulse()
+	a.setVec("Free", a.vec("Free").sub(impulse.mul(v.invMassA)))
+	b.setVec("Free", b.vec("Free").add(impulse.mul(v.invMassB)))
+	addSpin := func(drives element, by *value) {
+		spin, keep := drives.pair("FreeSpin", "KeepLinear")
+		drives.setPair("FreeSpin", "KeepLinear", spin.add(by), keep)
+	}
+	addSpin(a, v.spinA.sub(spinA))
+	addSpin(b, v.spinB.sub(spinB))
+
+	// The nearer point speaks for the contact: a box that pivots on one corner is not bouncing.
+	gap, speed, load := points[0].gap.get(), speedOf(points[0]), points[0].impulse.get()
+	for _, pt := range points[1:] {
+		speed = pt.gap.get().less(gap).choose(speedOf(pt), speed)
+		gap, load = gap.min(pt.gap.get()), load.add(pt.impulse.get())
+	}
+	bouncing := threshold.less(speed.abs()).and(p.param("DeepGap").less(gap)).unless(load.positive())
+	p.narrow("soft").set(bouncing.choose(p.constant(0), p.constant(1)))
+}
+
+// unlessBouncing returns a soft row's impulse, or zero while the contact is bouncing.
+func (c contact) unlessBouncing(impulse *value) *value {
+	if !c.bouncy {
+		return impulse
+	}
+	return impulse.mul(impulse.p.narrow("soft").get())
+}

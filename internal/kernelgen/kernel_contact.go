@@ -1,0 +1,246 @@
+package main
+
+import "strconv"
+
+// contact describes a kind of contact. Its rows follow Catto's Soft Step: a soft solve that undoes
+// overlap, a move, then a rigid relax that takes back the speed which the push left behind.
+//
+// Rows keep their directions and arms for a step. A gap then changes linearly with the bodies'
+// displacements, and kick can warm start the later substeps without visiting any contact.
+type contact struct {
+	discs   bool // else a manifold of two points
+	bouncy  bool
+	surface bool // conveyor and rolling resistance
+}
+
+func contactKernels() []*constraint {
+	return []*constraint{
+		contact{discs: true}.kernels("DiscContact"),
+		contact{discs: true, bouncy: true}.kernels("BouncyDiscContact"),
+		contact{}.kernels("ManifoldContact"),
+		contact{bouncy: true}.kernels("BouncyManifoldContact"),
+		contact{bouncy: true, surface: true}.kernels("SurfaceContact"),
+	}
+}
+
+func (c contact) kernels(kind string) *constraint {
+	k := newConstraint(kind)
+	k.pass("Prepare", c.prepare)
+	k.pass("Solve", c.solve)
+	k.pass("Relax", c.relax)
+	k.pass("Store", c.store)
+	return k
+}
+
+// row is one direction in which a contact pushes.
+type row struct {
+	tangent      bool
+	armA, armB   *value // nil if the row passes through both centres
+	turnA, turnB *value // spin per unit of impulse
+	mass         variable
+	impulse      variable // accumulated in this substep
+}
+
+// point is a row along the normal.
+type point struct {
+	row
+	startGap, gap variable
+}
+
+// rows reads a batch's rows. Loads are lazy, so naming all of them costs nothing.
+func (c contact) rows(p *program) (points []point, friction row) {
+	newRow := func(name string, arms bool) row {
+		// An elastic bounce keeps energy only as exactly as it knows the mass.
+		r := row{mass: p.batchField("mass"+name, !c.bouncy), impulse: p.wide("impulse" + name)}
+		switch {
+		case arms && c.discs:
+			r.armA, r.armB = p.narrow("armA").get(), p.narrow("armB").get()
+			r.turnA, r.turnB = p.narrow("turnA").get(), p.narrow("turnB").get()
+		case arms:
+			r.armA, r.armB = p.wide("armA"+name).get(), p.wide("armB"+name).get()
+			r.turnA, r.turnB = r.armA.mul(p.wide("invInertiaA").get()), r.armB.mul(p.wide("invInertiaB").get())
+		}
+		return r
+	}
+	for i := range map[bool]int{true: 1, false: 2}[c.discs] {
+		name := strconv.Itoa(i + 1)
+		points = append(points, point{newRow(name, !c.discs), p.wide("startGap" + name), p.wide("gap" + name)})
+	}
+	friction = newRow("Slide", true)
+	friction.tangent = true
+	return points, friction
+}
+
+// pair is two bodies' velocities in a contact's axes. Rows work on these few numbers, and the
+// linear impulse reaches the bodies once, at the end.
+type pair struct {
+	p                  *program
+	normal             vec
+	vA, vB             vec
+	invMassA, invMassB *value
+	invMass            *value
+	spinA, spinB       *value
+	speed              map[bool]*value // of B relative to A, by row.tangent
+	pushed             map[bool]*value // impulse so far, likewise; nil for none
+	turned             bool
+}
+
+func loadPair(p *program) *pair {
+	a, b := p.at("Motions", "A"), p.at("Motions", "B")
+	v := &pair{p: p, normal: vec{p.wide("normalX").get(), p.wide("normalY").get()}, pushed: map[bool]*value{}}
+	v.vA, v.vB = a.vec("V"), b.vec("V")
+	relative := v.vB.sub(v.vA)
+	v.speed = map[bool]*value{false: v.normal.dot(relative), true: v.normal.cross(relative)}
+	v.spinA, v.invMassA = a.pair("Spin", "InvMass")
+	v.spinB, v.invMassB = b.pair("Spin", "InvMass")
+	v.invMass = v.invMassA.add(v.invMassB)
+	return v
+}
+
+// along returns the speed at which the bodies part along a row.
+func (v *pair) along(r row) *value {
+	if r.armA == nil {
+		return v.speed[r.tangent]
+	}
+	return v.speed[r.tangent].add(v.spinB.mul(r.armB).sub(v.spinA.mul(r.armA)))
+}
+
+func (v *pair) push(r row, impulse *value) {
+	v.speed[r.tangent] = v.speed[r.tangent].add(impulse.mul(v.invMass))
+	v.pushed[r.tangent] = sum(v.pushed[r.tangent], impulse)
+	if r.armA != nil {
+		v.turn(impulse.mul(r.turnA), impulse.mul(r.turnB))
+	}
+}
+
+func (v *pair) turn(backA, onB *value) {
+	v.spinA, v.spinB, v.turned = v.spinA.sub(backA), v.spinB.add(onB), true
+}
+
+// settle makes total the row's accumulated impulse.
+func (v *pair) settle(r row, old, total *value) {
+	v.push(r, total.sub(old))
+	r.impulse.set(total)
+}
+
+func (v *pair) linearImpulse() vec {
+	if v.pushed[true] == nil {
+		return v.normal.mul(v.pushed[false])
+	}
+	return vec{v.pushed[false], v.pushed[true]}.rotated(v.normal)
+}
+
+func (v *pair) store() {
+	a, b, impulse := v.p.at("Motions", "A"), v.p.at("Motions", "B"), v.linearImpulse()
+	a.setVec("V", v.vA.sub(impulse.mul(v.invMassA)))
+	b.setVec("V", v.vB.add(impulse.mul(v.invMassB)))
+	if v.turned {
+		a.setPair("Spin", "InvMass", v.spinA, v.invMassA)
+		b.setPair("Spin", "InvMass", v.spinB, v.invMassB)
+	}
+}
+
+// sum adds b to a, which may be nil.
+func sum(a, b *value) *value {
+	if a == nil {
+		return b
+	}
+	return a.add(b)
+}
+
+// solve pushes overlapping bodies apart softly, and lets a gap close but no more.
+func (c contact) solve(p *program) {
+	v := loadPair(p)
+	points, friction := c.rows(p)
+	if c.bouncy {
+		c.bounce(v, points, friction)
+	}
+	softness := func(name string) *value {
+		if c.discs {
+			return p.param("Contact." + name)
+		}
+		return v.invMassA.min(v.invMassB).positive().choose(p.param("Contact."+name), p.param("Anchored."+name))
+	}
+	rate, massScale, leak := softness("Rate"), softness("MassScale"), softness("Leak")
+	for _, pt := range points {
+		gap, mass, old := pt.gap.get(), pt.mass.get(), pt.impulse.get()
+		apart := gap.positive()
+		bias := apart.choose(gap.mul(p.param("InvH")), gap.mul(rate).max(p.param("PushSpeed").neg()))
+		// Everything but the speed is ready early, which keeps the chain from row to row short.
+		base := apart.choose(old, old.sub(old.mul(leak))).sub(bias.mul(mass))
+		total := base.sub(v.along(pt.row).mul(apart.choose(mass, mass.mul(massScale)))).notNegative()
+		v.settle(pt.row, old, c.unlessBouncing(total))
+	}
+	v.store()
+}
+
+// relax measures the gaps after the move, removes the speed of the push, and applies friction.
+func (c contact) relax(p *program) {
+	v := loadPair(p)
+	points, friction := c.rows(p)
+	a, b := p.at("Motions", "A"), p.at("Motions", "B")
+	moved := v.normal.dot(b.vec("D").sub(a.vec("D")))
+	turnA, _ := a.pair("Turn", "InvInertia")
+	turnB, _ := b.pair("Turn", "InvInertia")
+	var load *value
+	for _, pt := range points {
+		gap := pt.startGap.get().add(moved)
+		if pt.armA != nil {
+			gap = gap.add(turnB.mul(pt.armB).sub(turnA.mul(pt.armA)))
+		}
+		mass, old := pt.mass.get(), pt.impulse.get()
+		base := old.sub(pt.gap.set(gap).notNegative().mul(p.param("InvH")).mul(mass))
+		total := c.unlessBouncing(base.sub(v.along(pt.row).mul(mass)).notNegative())
+		v.settle(pt.row, old, total)
+		load = sum(load, total)
+	}
+	if c.surface {
+		rolling := p.wide("impulseRolling")
+		old := rolling.get()
+		total := old.sub(v.spinB.sub(v.spinA).mul(p.narrow("massRolling").get())).within(load.mul(p.narrow("rolling").get()))
+		v.roll(total.sub(old))
+		rolling.set(total)
+	}
+	old := friction.impulse.get()
+	total := old.sub(c.slip(v, friction).mul(friction.mass.get())).within(load.mul(p.narrow("friction").get()))
+	v.settle(friction, old, total)
+	v.store()
+	p.narrow("totalNormal").increase(load)
+	p.narrow("totalTangent").increase(total)
+}
+
+func (v *pair) roll(impulse *value) {
+	v.turn(impulse.mul(v.p.wide("invInertiaA").get()), impulse.mul(v.p.wide("invInertiaB").get()))
+}
+
+// slip is the speed that friction works against.
+func (c contact) slip(v *pair, friction row) *value {
+	if c.surface {
+		return v.along(friction).sub(v.p.wide("conveyor").get())
+	}
+	return v.along(friction)
+}
+
+func (c contact) impulses(p *program) element {
+	if c.discs {
+		return p.at("DiscImpulses", "Index")
+	}
+	return p.at("ManifoldImpulses", "Index")
+}
+
+// store keeps the impulses for the next step and for the user.
+func (c contact) store(p *program) {
+	points, friction := c.rows(p)
+	kept := c.impulses(p)
+	if c.discs {
+		kept.setPair("Normal", "Tangent", points[0].impulse.get(), friction.impulse.get())
+	} else {
+		rolling := p.constant(0)
+		if c.surface {
+			rolling = p.wide("impulseRolling").get()
+		}
+		kept.setPair("Normal1", "Normal2", points[0].impulse.get(), points[1].impulse.get())
+		kept.setPair("Tangent", "Rolling", friction.impulse.get(), rolling)
+	}
+	kept.setPair("TotalNormal", "TotalTangent", p.narrow("totalNormal").get(), p.narrow("totalTangent").get())
+}

@@ -1,0 +1,119 @@
+package main
+
+import "strconv"
+
+// prepare fills a batch, and applies the impulses of the last step as a first guess.
+func (c contact) prepare(p *program) {
+	_, invInertiaA := p.at("Motions", "A").pair("Turn", "InvInertia")
+	_, invInertiaB := p.at("Motions", "B").pair("Turn", "InvInertia")
+	var restitution *value
+	if c.discs {
+		restitution = placeDiscs(p, invInertiaA, invInertiaB)
+	} else {
+		restitution = c.placeManifold(p, invInertiaA, invInertiaB)
+	}
+	p.narrow("totalNormal").set(p.constant(0))
+	p.narrow("totalTangent").set(p.constant(0))
+
+	var warm [4]*value // the points, friction, rolling
+	if kept := c.impulses(p); c.discs {
+		warm[0], warm[1] = kept.pair("Normal", "Tangent")
+	} else {
+		warm[0], warm[1] = kept.pair("Normal1", "Normal2")
+		warm[2], warm[3] = kept.pair("Tangent", "Rolling")
+	}
+	v := loadPair(p)
+	points, friction := c.rows(p)
+	var rows []row
+	for _, pt := range points {
+		rows = append(rows, pt.row)
+	}
+	for i, r := range append(rows, friction) {
+		r.mass.set(v.response(r, r).inverse())
+		v.push(r, r.impulse.set(warm[i].mul(p.param("WarmScale"))))
+	}
+	if c.surface {
+		v.roll(p.wide("impulseRolling").set(warm[3].mul(p.param("WarmScale"))))
+	}
+	v.store()
+	if c.bouncy {
+		prepareBounce(v, points, restitution)
+	}
+}
+
+// response is the speed along one row that a unit impulse along a parallel one gives.
+func (v *pair) response(along, pushed row) *value {
+	if along.armA == nil {
+		return v.invMass
+	}
+	return v.invMass.add(along.armA.mul(pushed.turnA)).add(along.armB.mul(pushed.turnB))
+}
+
+func setNormal(p *program, normal vec) {
+	p.wide("normalX").set(normal.x)
+	p.wide("normalY").set(normal.y)
+}
+
+func setGap(p *program, point int, gap *value) {
+	p.wide("startGap" + strconv.Itoa(point)).set(gap)
+	p.wide("gap" + strconv.Itoa(point)).set(gap)
+}
+
+// placeDiscs is the narrow phase of two discs. It takes the normal where their straight paths first
+// touch, or pass closest, so that discs which will miss each other are not deflected.
+func placeDiscs(p *program, invInertiaA, invInertiaB *value) (restitution *value) {
+	nearestImage := func(axis string) *value {
+		d := p.at(axis, "B").get().sub(p.at(axis, "A").get())
+		return d.sub(d.mul(p.param("InvPeriod" + axis)).plus(0.5).floor().mul(p.param("Period" + axis)))
+	}
+	offset := vec{nearestImage("X"), nearestImage("Y")}
+	travel := p.at("Drives", "B").vec("Free").sub(p.at("Drives", "A").vec("Free")).mul(p.param("Dt"))
+
+	a, b := p.at("Discs", "A"), p.at("Discs", "B")
+	radiusA, scatterA := a.pair("Radius", "Scatter")
+	radiusB, scatterB := b.pair("Radius", "Scatter")
+	reach := radiusA.add(radiusB)
+	closing, speedSq := offset.dot(travel).neg(), travel.dot(travel)
+	root := closing.square().sub(speedSq.mul(offset.dot(offset).sub(reach.square()))).notNegative().sqrt()
+	when := closing.sub(root).div(speedSq).notNegative().min(p.constant(1)) // 0/0 becomes 0
+	direction := offset.add(travel.mul(when))
+
+	// Coincident discs part as if each sat at its own point of one small parabola.
+	scatter := vec{scatterB.sub(scatterA).plus(1e-12), scatterB.square().sub(scatterA.square())}
+	direction = direction.dot(direction).less(reach.square().scale(1e-18)).chooseVec(scatter, direction)
+	normal := direction.mul(direction.dot(direction).sqrt().inverse())
+	setNormal(p, normal)
+	setGap(p, 1, normal.dot(offset).sub(reach))
+
+	p.narrow("turnA").set(p.narrow("armA").set(radiusA).mul(invInertiaA))
+	p.narrow("turnB").set(p.narrow("armB").set(radiusB.neg()).mul(invInertiaB))
+	frictionA, restitutionA := a.pair("RootFriction", "Restitution")
+	frictionB, restitutionB := b.pair("RootFriction", "Restitution")
+	p.narrow("friction").set(frictionA.mul(frictionB))
+	return restitutionA.max(restitutionB)
+}
+
+// placeManifold copies what the narrow phase found.
+func (c contact) placeManifold(p *program, invInertiaA, invInertiaB *value) (restitution *value) {
+	p.wide("invInertiaA").set(invInertiaA)
+	p.wide("invInertiaB").set(invInertiaB)
+	m := p.at("Manifolds", "Index")
+	setNormal(p, m.vec("Normal"))
+	for _, arms := range [][3]string{{"1", "ArmA1", "ArmB1"}, {"2", "ArmA2", "ArmB2"}, {"Slide", "SlideArmA", "SlideArmB"}} {
+		a, b := m.pair(arms[1], arms[2])
+		p.wide("armA" + arms[0]).set(a)
+		p.wide("armB" + arms[0]).set(b)
+	}
+	gap1, gap2 := m.pair("Gap1", "Gap2")
+	setGap(p, 1, gap1)
+	setGap(p, 2, gap2)
+	if c.surface {
+		conveyor, rolling := m.pair("Conveyor", "Rolling")
+		p.wide("conveyor").set(conveyor)
+		p.narrow("rolling").set(rolling)
+		p.narrow("massRolling").set(invInertiaA.add(invInertiaB).inverseOrZero())
+	}
+	friction, restitution := m.pair("Friction", "Restitution")
+	p.narrow("friction").set(friction)
+	return restitution
+}

@@ -1,0 +1,79 @@
+// Command kernelgen writes package kernel. Each kernel is described once, as straight-line
+// arithmetic on lanes, and emitted both as portable Go and as AVX2, which therefore agree bit for bit.
+//
+// The builder is in program.go and memory.go, the back ends in portable.go and avx2*.go, and the
+// physics in the kernel_*.go files.
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+func main() {
+	if len(os.Args) != 2 {
+		fmt.Fprintln(os.Stderr, "usage: kernelgen OUTPUT-FOLDER")
+		os.Exit(2)
+	}
+	if err := generate(os.Args[1]); err != nil {
+		fmt.Fprintln(os.Stderr, "kernelgen:", err)
+		os.Exit(1)
+	}
+}
+
+// library is everything to be generated.
+type library struct {
+	bodies      []*program
+	constraints []*constraint
+}
+
+// constraint is the four kernels of one record.Kind and the batch that they share.
+type constraint struct {
+	kind   string
+	batch  *batch
+	passes []*program
+}
+
+func newConstraint(kind string) *constraint {
+	return &constraint{kind: kind, batch: &batch{name: lowerFirst(kind) + "Batch"}}
+}
+
+// pass adds the kernel for the field of kernel.Constraint with the given name.
+func (c *constraint) pass(name string, describe func(*program)) {
+	p := &program{name: lowerFirst(c.kind) + name, role: name, walk: overBatches, batch: c.batch}
+	describe(p)
+	c.passes = append(c.passes, p)
+}
+
+func (l *library) programs() []*program {
+	all := append([]*program(nil), l.bodies...)
+	for _, c := range l.constraints {
+		all = append(all, c.passes...)
+	}
+	return all
+}
+
+func generate(folder string) error {
+	lib := &library{bodies: bodyKernels(), constraints: contactKernels()}
+	for _, p := range lib.programs() {
+		p.dropUnused()
+	}
+	for _, file := range []struct {
+		name string
+		emit func(*library) ([]byte, error)
+	}{
+		{"portable_gen.go", emitPortable},
+		{"avx2_gen_amd64.go", emitAVX2Wrappers},
+		{"avx2_gen_amd64.s", emitAVX2},
+	} {
+		text, err := file.emit(lib)
+		if err != nil {
+			return fmt.Errorf("%s: %w", file.name, err)
+		}
+		if err := os.WriteFile(filepath.Join(folder, file.name), text, 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,196 @@
+package main
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/jostle/jostle/internal/record"
+)
+
+type region int
+
+const (
+	inConstant region = iota
+	inParam           // a number in record.Env, the same for all lanes
+	inColumn          // a slice in record.Env, at the loop's rows
+	inBatch
+	inLocal
+)
+
+// place is somewhere that holds a whole value.
+type place struct {
+	region   region
+	name     string
+	offset   int // in record.Env, or the number of a local
+	constant float64
+	field    *batchField
+}
+
+// envField finds a field of record.Env by its dotted path.
+func envField(r region, path string) place {
+	offset, _ := lookUp(reflect.TypeFor[record.Env](), path)
+	return place{region: r, name: path, offset: offset}
+}
+
+func lookUp(t reflect.Type, path string) (offset int, found reflect.Type) {
+	for name := range strings.SplitSeq(path, ".") {
+		field, ok := t.FieldByName(name)
+		if !ok {
+			panic(fmt.Sprintf("%v has no field %s", t, name))
+		}
+		for _, i := range field.Index {
+			offset += int(t.Field(i).Offset)
+			t = t.Field(i).Type
+		}
+	}
+	return offset, t
+}
+
+// variable is a place that a kernel reads and writes.
+type variable struct {
+	p     *program
+	place place
+}
+
+func (v variable) get() *value {
+	out := v.p.newValue()
+	v.p.code = append(v.p.code, &instruction{op: opLoad, place: v.place, out: []*value{out}})
+	return out
+}
+
+// set stores x and returns it.
+func (v variable) set(x *value) *value {
+	v.p.code = append(v.p.code, &instruction{op: opStore, place: v.place, in: []*value{x}})
+	return x
+}
+
+func (v variable) increase(by *value) *value { return v.set(v.get().add(by)) }
+
+func (p *program) constant(c float64) *value {
+	return variable{p, place{region: inConstant, constant: c}}.get()
+}
+
+func (p *program) param(path string) *value { return variable{p, envField(inParam, path)}.get() }
+
+func (p *program) column(name string) variable { return variable{p, envField(inColumn, name)} }
+
+func (p *program) local(initial *value) variable {
+	v := variable{p, place{region: inLocal, offset: p.locals}}
+	p.locals++
+	v.set(initial)
+	return v
+}
+
+// batch is the working memory of record.Width constraints. It has the fields that its kernels name.
+type batch struct {
+	name   string
+	fields []*batchField
+}
+
+type batchField struct {
+	name   string
+	narrow bool
+}
+
+// wide names a float64 field of the batch.
+func (p *program) wide(name string) variable { return p.batchField(name, false) }
+
+// narrow names a float32 field of the batch. Large scenes are bound by memory, so coefficients that
+// only steer the iteration are kept at half the size. Arithmetic on them is still float64.
+func (p *program) narrow(name string) variable { return p.batchField(name, true) }
+
+func (p *program) batchField(name string, narrow bool) variable {
+	for _, f := range p.batch.fields {
+		if f.name == name {
+			if f.narrow != narrow {
+				panic("field " + name + " has two widths")
+			}
+			return variable{p, place{region: inBatch, name: name, field: f}}
+		}
+	}
+	p.batch.fields = append(p.batch.fields, &batchField{name, narrow})
+	return p.batchField(name, narrow)
+}
+
+// layout returns the fields in memory order, wide first, and the size in bytes, which keeps the
+// next batch aligned.
+func (b *batch) layout() (order []*batchField, offsets map[*batchField]int, size int) {
+	offsets = map[*batchField]int{}
+	for _, narrow := range []bool{false, true} {
+		for _, f := range b.fields {
+			if f.narrow != narrow {
+				continue
+			}
+			order, offsets[f] = append(order, f), size
+			if size += 4 * record.Width; !narrow {
+				size += 4 * record.Width
+			}
+		}
+	}
+	return order, offsets, (size + 31) &^ 31
+}
+
+// element is, for each lane, one element of a slice in record.Env.
+type element struct {
+	p     *program
+	table string
+	index string // the field of record.Lanes that picks it; "" for the loop's slot
+}
+
+// leaf is a number within an element.
+type leaf struct {
+	name   string // "" if the element is itself a number
+	offset int
+	narrow bool
+}
+
+func (p *program) at(table, index string) element { return element{p, table, index} }
+
+func (e element) recordType() reflect.Type {
+	_, slice := lookUp(reflect.TypeFor[record.Env](), e.table)
+	return slice.Elem()
+}
+
+func (e element) leaves(first, second string) []leaf {
+	var pair []leaf
+	for _, name := range []string{first, second} {
+		offset, t := lookUp(e.recordType(), name)
+		pair = append(pair, leaf{name, offset, t.Kind() == reflect.Float32})
+	}
+	if size := map[bool]int{false: 8, true: 4}[pair[0].narrow]; pair[1].offset != pair[0].offset+size {
+		panic(first + " and " + second + " are not neighbours")
+	}
+	return pair
+}
+
+// pair reads two neighbouring fields.
+func (e element) pair(first, second string) (*value, *value) {
+	out := []*value{e.p.newValue(), e.p.newValue()}
+	e.p.code = append(e.p.code, &instruction{op: opGather, from: e, cell: e.leaves(first, second), out: out})
+	return out[0], out[1]
+}
+
+func (e element) setPair(first, second string, a, b *value) {
+	e.p.code = append(e.p.code, &instruction{op: opScatter, from: e, cell: e.leaves(first, second), in: []*value{a, b}})
+}
+
+// vec reads the fields prefix+"X" and prefix+"Y".
+func (e element) vec(prefix string) vec {
+	x, y := e.pair(prefix+"X", prefix+"Y")
+	return vec{x, y}
+}
+
+func (e element) setVec(prefix string, v vec) { e.setPair(prefix+"X", prefix+"Y", v.x, v.y) }
+
+// get reads an element of a column.
+func (e element) get() *value {
+	out := e.p.newValue()
+	e.p.code = append(e.p.code, &instruction{op: opGather, from: e, cell: []leaf{{}}, out: []*value{out}})
+	return out
+}
+
+func (e element) set(x *value) *value {
+	e.p.code = append(e.p.code, &instruction{op: opScatter, from: e, cell: []leaf{{}}, in: []*value{x}})
+	return x
+}

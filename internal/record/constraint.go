@@ -1,0 +1,60 @@
+package record
+
+// Kind says which kernels solve a constraint. Within a task, kinds are solved in this order.
+type Kind uint8
+
+// The kinds of constraint. Each later contact kind can do more, and costs more, than the one before.
+const (
+	DiscContact           Kind = iota // two dynamic discs, each alone on its body and centred
+	BouncyDiscContact                 // the same with restitution
+	ManifoldContact                   // any two shapes, at up to two points
+	BouncyManifoldContact             // the same with restitution
+	SurfaceContact                    // the same with a conveyor or rolling resistance
+	KindCount
+)
+
+// End is one end of a constraint: the row of a dynamic body, Fixed, or a Driven row.
+type End int32
+
+// Fixed is the end of a constraint that a static body holds.
+const Fixed End = -1
+
+// Driven returns the end for a kinematic body, which the solver reads and never writes.
+func Driven(row Row) End { return -2 - End(row) }
+
+// DrivenRow undoes Driven.
+func (e End) DrivenRow() Row { return Row(-2 - e) }
+
+// Edge is a constraint as the schedule sees it, in 12 bytes. At least one end is dynamic.
+type Edge struct {
+	A, B   End
+	packed uint32
+}
+
+const edgeKindBits = 4
+
+// NewEdge returns an edge for the record at index in the table that its kind uses.
+func NewEdge(kind Kind, index int32, a, b End) Edge {
+	return Edge{a, b, uint32(index)<<edgeKindBits | uint32(kind)}
+}
+
+// Kind returns the kind of constraint.
+func (e Edge) Kind() Kind { return Kind(e.packed & (1<<edgeKindBits - 1)) }
+
+// Index returns the place of the constraint's record.
+func (e Edge) Index() int32 { return int32(e.packed >> edgeKindBits) }
+
+// Slot indexes Motion and Drive records. A dynamic body's slot is its row; slots past the awake
+// rows hold private copies of static and kinematic bodies.
+type Slot int32
+
+// Width is the number of constraints, or bodies, that a kernel takes at once.
+const Width = 4
+
+// Lanes names the constraints of one batch, which share no dynamic body. Lanes from Count on
+// repeat the last real one: a vector kernel then writes the same result twice, and needs no mask.
+type Lanes struct {
+	A, B  [Width]Slot
+	Index [Width]int32
+	Count int32
+}

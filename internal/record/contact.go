@@ -1,0 +1,41 @@
+package record
+
+// Disc describes a body that is one centred circle. Kernels find it by row, and work out the
+// geometry of a disc contact themselves.
+type Disc struct {
+	Radius float64
+	// Scatter, in -1..1 and fixed for the shape, picks the way in which coincident discs part.
+	Scatter      float64
+	RootFriction float64 // square root, so that a product gives the geometric mean
+	Restitution  float64
+}
+
+// DiscImpulse is what a disc contact keeps from one step to the next. Single precision is ample
+// for a first guess and a report, and these are the most numerous records in a large scene.
+type DiscImpulse struct {
+	Normal, Tangent           float32 // of the last substep, for the warm start
+	TotalNormal, TotalTangent float32 // over the step
+}
+
+// Manifold is the geometry and material of a contact between any two shapes, in world axes.
+// An arm is the cross product of the offset from a centre of mass with a row's direction.
+type Manifold struct {
+	NormalX, NormalY      float64 // from A to B; the tangent is its Perp
+	ArmA1, ArmB1          float64
+	ArmA2, ArmB2          float64
+	Gap1, Gap2            float64 // Gap2 is NoPoint if there is one point
+	SlideArmA, SlideArmB  float64 // both points lie on one tangent, so they share a friction row
+	Friction, Restitution float64
+	Conveyor              float64 // the speed of B along the tangent, relative to A, that friction seeks
+	Rolling               float64 // the largest torque against rolling, per unit of normal force
+}
+
+// NoPoint is a gap that can never close.
+const NoPoint = 1e30
+
+// ManifoldImpulse is the counterpart of DiscImpulse for a Manifold.
+type ManifoldImpulse struct {
+	Normal1, Normal2          float32
+	Tangent, Rolling          float32
+	TotalNormal, TotalTangent float32
+}

@@ -1,0 +1,45 @@
+package record
+
+// Env is everything that a kernel can reach.
+type Env struct {
+	Columns
+	Params
+
+	// By awake row.
+	Flying []float64 // 1 for a body that no constraint touches, else 0
+	Turn   []float64 // radians turned in this step
+	Discs  []Disc
+
+	// By slot.
+	Motions []Motion
+	Drives  []Drive
+
+	// By Edge.Index.
+	DiscImpulses     []DiscImpulse
+	Manifolds        []Manifold
+	ManifoldImpulses []ManifoldImpulse
+}
+
+// Params are the numbers that hold for a whole step.
+type Params struct {
+	Substeps           int64
+	Dt, H, InvH        float64 // H is the length of a substep
+	GravityX, GravityY float64
+	WarmScale          float64 // H over the last step's H: impulses carry over as forces
+
+	Contact, Anchored Softness // between dynamic bodies; against static and kinematic ones
+	PushSpeed         float64  // the most at which an overlap is undone
+
+	// Impacts slower than Threshold do not bounce. Contacts that lose energy use RestThreshold,
+	// which is also above what gravity adds in a substep, so that they can come to rest.
+	Threshold, RestThreshold float64
+	DeepGap                  float64 // negative: past it even a bouncing contact is pushed out
+
+	PeriodX, PeriodY       float64 // 0 on an axis that is not periodic
+	InvPeriodX, InvPeriodY float64
+}
+
+// Softness makes a constraint row act as an implicit damped spring (Catto, "Solver2D", 2024):
+//
+//	impulse = -mass*(MassScale*speed + Rate*error) - Leak*accumulated
+type Softness struct{ Rate, MassScale, Leak float64 }

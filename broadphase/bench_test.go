@@ -3,6 +3,7 @@ package broadphase
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/jostle/jostle/geom"
 )
@@ -22,9 +23,13 @@ func benchFinder(b *testing.B, counts []int, scene func(count int) func(step int
 				for ; step < 4; step++ {
 					r.step(frame(step), step == 0)
 				}
+				best := time.Hour // tells more than the mean on a busy machine
 				for ; b.Loop(); step++ {
-					r.step(frame(step), false)
+					boxes, start := frame(step), time.Now()
+					r.step(boxes, false)
+					best = min(best, time.Since(start))
 				}
+				b.ReportMetric(float64(best)/float64(count), "best-ns/box")
 				perBox(b, count)
 			})
 		}

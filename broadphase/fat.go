@@ -26,25 +26,39 @@ const (
 // Different chunks may be checked at once.
 func (f *Finder) Check(chunk int) {
 	c := &f.chunks[chunk]
-	given, fat := f.given[c.first:c.end], f.fat[c.first:c.end]
+	given, kept := f.given[c.first:c.end], f.kept[c.first:c.end]
 	switch {
+	case len(given) == 0:
 	case f.fresh:
 		f.tighten(c)
-	case f.crowded.Load() || c.restless && mostlyFast(given, fat):
-		if !c.tight || !slices.Equal(given, fat) {
+	case f.crowded.Load():
+		if !c.tight || c.fleeting || !slices.Equal(given, kept) {
 			f.tighten(c)
 		}
+	case c.restless && mostlyFast(given, kept):
+		// Margins would only make more pairs, and even a copy would be wasted.
+		for i := 0; i < len(given); i += sampleStride(len(given)) {
+			kept[i] = given[i]
+		}
+		c.survey, c.surveyed, c.tight, c.fleeting, c.escapes = surveyOf(given), true, true, true, len(given)
 	default:
-		c.refit(given, fat)
+		c.refit(given, kept)
 	}
 	c.restless = 2*c.escapes > len(given)
 }
 
-// tighten drops a chunk's margins, which in a gas would only make more pairs.
+// tighten makes a chunk's fat boxes the given ones.
 func (f *Finder) tighten(c *chunk) {
-	fat := f.fat[c.first:c.end]
-	copy(fat, f.given[c.first:c.end])
-	c.survey, c.surveyed, c.tight, c.escapes = surveyOf(fat), true, true, len(fat)
+	kept := f.kept[c.first:c.end]
+	copy(kept, f.given[c.first:c.end])
+	c.survey, c.surveyed, c.tight, c.fleeting, c.escapes = surveyOf(kept), true, true, false, len(kept)
+}
+
+// keepChunk makes the copy that Check put off.
+func (f *Finder) keepChunk(chunk, _ int) {
+	if c := &f.chunks[chunk]; c.fleeting {
+		copy(f.kept[c.first:c.end], f.given[c.first:c.end])
+	}
 }
 
 func (f *Finder) tightenChunk(chunk, _ int) {
@@ -61,34 +75,54 @@ func (f *Finder) surveyChunk(chunk, _ int) {
 
 func girth(box *geom.AABB) float64 { return (box.Max.X - box.Min.X) + (box.Max.Y - box.Min.Y) }
 
+func sampleStride(count int) int { return max(count/motionSamples, 4) }
+
 // mostlyFast judges by a sample whether margins would be wasted.
-func mostlyFast(given, fat []geom.AABB) bool {
-	count, fast := min(len(given), motionSamples), 0
-	for i := range count {
-		at := i * len(given) / count
-		travel := given[at].Center().Sub(fat[at].Center())
-		fast += bit(math.Abs(travel.X)+math.Abs(travel.Y) > fastTravel*girth(&given[at]))
+func mostlyFast(given, kept []geom.AABB) bool {
+	lead := 0
+	for i := 0; i < len(given); i += sampleStride(len(given)) {
+		travel := given[i].Center().Sub(kept[i].Center())
+		lead += 2*bit(math.Abs(travel.X)+math.Abs(travel.Y) > fastTravel*girth(&given[i])) - 1
 	}
-	return 2*fast > count
+	return lead > 0
 }
 
 // refit gives a new fat box to each proxy that has left its own or has shrunk inside it.
-func (c *chunk) refit(given, fat []geom.AABB) {
-	fat = fat[:len(given)]
-	c.tight = false
-	for i := range given {
-		box, kept := &given[i], &fat[i]
-		if kept.Min.X <= box.Min.X && box.Max.X <= kept.Max.X && kept.Min.Y <= box.Min.Y && box.Max.Y <= kept.Max.Y &&
-			girth(kept) <= slackGirth*girth(box) {
-			continue
+func (c *chunk) refit(given, kept []geom.AABB) {
+	if c.fleeting {
+		for i := range kept {
+			kept[i] = nowhere()
+		}
+	}
+	for i := firstMisfit(given, kept); i < len(given); i += 1 + firstMisfit(given[i+1:], kept[i+1:]) {
+		box := &given[i]
+		c.moved = append(c.moved, record.Proxy(c.first+i))
+		if len(c.were) < cap(c.were) {
+			c.were = append(c.were, kept[i])
+		}
+		if girth(&kept[i]) > slackGirth*girth(box) {
+			c.litter = len(c.pairs)
 		}
 		size := box.Size()
-		*kept = *box
+		kept[i] = *box
 		if margin := float64(shortMargin*min(size.X, size.Y)) + float64(longMargin*max(size.X, size.Y)); margin < largestCell {
-			*kept = box.Grow(margin)
+			kept[i] = box.Grow(margin)
 		}
-		c.moved = append(c.moved, record.Proxy(c.first+i))
 	}
-	c.escapes = len(c.moved)
+	c.tight, c.fleeting, c.escapes = false, false, len(c.moved)
 	c.surveyed = c.surveyed && c.escapes == 0
+}
+
+// firstMisfit returns the index of the first box that needs a new fat box, or else their number.
+func firstMisfit(given, kept []geom.AABB) int {
+	kept = kept[:len(given)]
+	for i := range given {
+		box, fat := &given[i], &kept[i]
+		fits := fat.Min.X <= box.Min.X && box.Max.X <= fat.Max.X && fat.Min.Y <= box.Min.Y && box.Max.Y <= fat.Max.Y &&
+			girth(fat) <= slackGirth*girth(box)
+		if !fits {
+			return i
+		}
+	}
+	return len(given)
 }

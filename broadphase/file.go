@@ -90,6 +90,9 @@ func (c *chunk) sortUnfiled(counts []uint32) []record.Pair {
 
 // merge adds to one ascending list what it lacks of another.
 func merge(list, more []record.Pair) []record.Pair {
+	if len(more) < len(list)/32 {
+		return mergeFew(list, more)
+	}
 	unread := len(list)
 	list = slices.Grow(list, len(more))[:unread+len(more)]
 	written := len(list)
@@ -108,4 +111,20 @@ func merge(list, more []record.Pair) []record.Pair {
 		return list
 	}
 	return list[:unread+copy(list[unread:], list[written:])]
+}
+
+// mergeFew is merge by search and block moves. It overwrites more.
+func mergeFew(list, more []record.Pair) []record.Pair {
+	more = slices.DeleteFunc(more, func(pair record.Pair) bool {
+		_, found := slices.BinarySearch(list, pair)
+		return found
+	})
+	unread := len(list)
+	list = slices.Grow(list, len(more))[:unread+len(more)]
+	for i := len(more) - 1; i >= 0; i-- {
+		at, _ := slices.BinarySearch(list[:unread], more[i])
+		copy(list[at+i+1:], list[at:unread])
+		list[at+i], unread = more[i], at
+	}
+	return list
 }

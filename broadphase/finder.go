@@ -29,9 +29,10 @@ type Finder struct {
 	chunks  []chunk
 	scratch []scratch // by worker
 
-	given, fat []geom.AABB
-	table      table // of the fat boxes as they were at the last full search
-	strays     strays
+	given, kept []geom.AABB
+	fat         []geom.AABB // what is searched: kept, or given if every chunk is fleeting
+	table       table       // of the fat boxes as they were at the last full search
+	strays      strays
 
 	tree        *Tree
 	treeVersion uint64
@@ -43,7 +44,7 @@ type Finder struct {
 	crowded    atomic.Bool // a search has passed half the cap
 	counters   record.FinderCounters
 
-	jobs struct{ tighten, survey, search, file, searchMoved, mend pool.Job }
+	jobs struct{ keep, tighten, survey, search, file, searchMoved, mend pool.Job }
 }
 
 // chunk is the state of a range of proxies. Only the task of that number writes it.
@@ -54,10 +55,13 @@ type chunk struct {
 	outbox     []record.Pair // found here for other chunks
 
 	moved    []record.Proxy // whose fat boxes changed in this step; not listed if tight
+	were     []geom.AABB    // the old fat boxes of the first of those
+	litter   int            // a measure of the pairs that may have parted since the list was last weeded
 	suspects []record.Proxy // that may have become crowded without moving
 	escapes  int            // how many fat boxes changed in this step
 	restless bool           // most did in the last
 	tight    bool           // the fat boxes are the given ones
+	fleeting bool           // and are sure to be left in the next step, so that only samples of them are kept
 	survey   survey         // of the fat boxes
 	surveyed bool
 
@@ -68,7 +72,7 @@ type chunk struct {
 
 // scratch is one worker's.
 type scratch struct {
-	hits   hits
+	batch  batch
 	counts []uint32 // by proxy of a chunk
 }
 
@@ -80,6 +84,7 @@ const parallelProxies = 1024
 func NewFinder(workers *pool.Pool, cellSize float64, period geom.Vec) *Finder {
 	f := &Finder{workers: workers, cellSize: cellSize, period: period, images: imagesOf(period), fresh: true}
 	f.scratch = make([]scratch, workers.Workers())
+	f.jobs.keep = f.keepChunk
 	f.jobs.tighten, f.jobs.survey, f.jobs.search = f.tightenChunk, f.surveyChunk, f.searchChunk
 	f.jobs.file, f.jobs.searchMoved, f.jobs.mend = f.fileChunk, f.searchMoved, f.mendChunk
 	return f
@@ -105,13 +110,14 @@ func (f *Finder) Begin(starts []record.Proxy, renumbered bool) []geom.AABB {
 		c.outbox = buffer.Sized(c.outbox, 2*size+32)[:0]
 		c.moved = buffer.Sized(c.moved, size)[:0]
 		c.suspects = buffer.Sized(c.suspects, size/4+8)[:0]
-		c.escapes, c.surveyed, c.tight = 0, false, size == 0
+		c.were = buffer.Sized(c.were, size/8+8)[:0]
+		c.escapes, c.surveyed, c.tight, c.fleeting = 0, false, false, false
 		count, largest = c.end, max(largest, size)
 	}
 	for i := range f.scratch {
 		f.scratch[i].counts = buffer.Sized(f.scratch[i].counts, largest+1)
 	}
-	f.given, f.fat = buffer.Sized(f.given, count), buffer.Sized(f.fat, count)
+	f.given, f.kept = buffer.Sized(f.given, count), buffer.Sized(f.kept, count)
 	f.partnerCap = min(max(4_000_000/max(count, 1), 32), 4096)
 	return f.given
 }
@@ -125,13 +131,20 @@ func (f *Finder) Update(fixed *Tree) (changed bool) {
 	}
 	f.treeChanged = fixed != f.tree || version != f.treeVersion
 	f.tree, f.treeVersion = fixed, version
-	escapes := 0
+	escapes, fleeting := 0, 0
 	for i := range f.chunks {
-		escapes += f.chunks[i].escapes
+		c := &f.chunks[i]
+		escapes, fleeting = escapes+c.escapes, fleeting+bit(c.fleeting)*c.escapes
 	}
 	f.counters.Tests, f.counters.Searched = 0, 0
 	if escapes == 0 && !f.treeChanged && !f.fresh {
 		return false
+	}
+	f.fat = f.kept
+	if fleeting == len(f.given) {
+		f.fat = f.given
+	} else if fleeting > 0 {
+		f.eachChunk(fleeting/8, f.jobs.keep)
 	}
 	mended := f.worthMending(escapes) && f.mend(escapes)
 	if !mended {
@@ -143,7 +156,7 @@ func (f *Finder) Update(fixed *Tree) (changed bool) {
 		f.counters.Tests += c.tests
 		f.counters.Cut += c.cuts
 		changed = changed || c.changed
-		c.escapes, c.moved = 0, c.moved[:0]
+		c.escapes, c.moved, c.were = 0, c.moved[:0], c.were[:0]
 	}
 	f.fresh = false
 	return changed || !mended

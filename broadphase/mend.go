@@ -36,6 +36,8 @@ const (
 	// Partners smaller than this part of a proxy cannot share its level, so they never count
 	// toward its cap.
 	peerSize = 0.4
+
+	litterShare = 16
 )
 
 func (s *strays) forget() {
@@ -129,13 +131,20 @@ func (f *Finder) searchMoved(chunk, _ int) {
 	c, s := &f.chunks[chunk], &f.strays
 	c.reset()
 	half := f.partnerCap / 2
-	for _, proxy := range c.moved {
-		a, before := int(proxy), c.tests
+	for i, proxy := range c.moved {
+		a, before, was := int(proxy), c.tests, nowhere()
+		if i < len(c.were) {
+			was = c.were[i]
+		}
 		size, peers := f.sizeOf(a), 0
 		whole := f.neighbours(a, &c.tests, func(b int, image record.Image) bool {
 			other := f.sizeOf(b)
 			peers += bit(other >= peerSize*size)
-			if s.marks[b]&movedMark == 0 && size >= peerSize*other && int(atomic.AddUint32(&s.gained[b], 1)) == half+1 {
+			still := s.marks[b]&movedMark == 0
+			if still && image == (record.Image{}) && proper(&was) && overlap(&was, &f.fat[b]) {
+				return peers <= half // listed already
+			}
+			if still && size >= peerSize*other && int(atomic.AddUint32(&s.gained[b], 1)) == half+1 {
 				c.suspects = append(c.suspects, record.Proxy(b))
 			}
 			return c.post(a, b, image) && peers <= half
@@ -177,13 +186,19 @@ func (f *Finder) clearSuspects() bool {
 	return true
 }
 
-// mendChunk drops pairs that have parted and files the new ones. A chunk with no news keeps its
-// list, even if a partner in another chunk has left: a superset will do.
+// mendChunk files a chunk's new pairs. Pairs that have parted stay, as a superset allows, until
+// there may be enough of them to repay a pass over the list.
 func (f *Finder) mendChunk(chunk, worker int) {
 	c := &f.chunks[chunk]
-	if len(c.moved)+len(c.unfiled) == 0 && !f.treeChanged {
-		return
+	if f.treeChanged || c.litter > len(c.pairs)/litterShare {
+		f.dropParted(c)
 	}
+	before := len(c.pairs)
+	f.fileChunk(chunk, worker)
+	c.litter += len(c.pairs) - before + len(c.moved)
+}
+
+func (f *Finder) dropParted(c *chunk) {
 	marks, kept := f.strays.marks, 0
 	for _, pair := range c.pairs {
 		if pair.Fixed() {
@@ -196,11 +211,13 @@ func (f *Finder) mendChunk(chunk, worker int) {
 		c.pairs[kept] = pair
 		kept++
 	}
-	c.pairs, c.changed = c.pairs[:kept], kept < len(c.pairs)
-	f.fileChunk(chunk, worker)
+	c.pairs, c.changed, c.litter = c.pairs[:kept], kept < len(c.pairs), 0
 }
 
 func (f *Finder) parted(pair record.Pair) bool {
+	if !pair.Fixed() && pair.Image() == (record.Image{}) {
+		return !overlap(&f.fat[pair.A()], &f.fat[pair.B()])
+	}
 	box := f.facing(&f.fat[pair.A()], pair.Image())
 	if !pair.Fixed() {
 		return !overlap(&box, &f.fat[pair.B()])

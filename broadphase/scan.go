@@ -8,43 +8,66 @@ import (
 
 // This file is the hot loop: the search of a proxy's own level for the proxies above it. Each proxy
 // looks at all nine cells about it. Half of them would do, but this way pairs come out grouped by
-// owner, which saves more than the extra tests cost.
+// owner and need next to no sorting. The work is split into short passes over a batch, each with
+// few live values and no branch that depends on an overlap.
 
 const (
-	hitRoom = 512 // a power of two
+	batchWindows = 128
+	windowTests  = 3 * block
 
 	// A proxy with a longer row than this, in entries, takes the careful path.
 	longRow = 8 * block
 )
 
-// hits holds the entries that passed the rounded test for a run of proxies.
-type hits struct {
-	sums   [hitRoom]entry  // of entry and probe: the low half is B - A - 1
-	owners [hitRoom]uint32 // A at its first hit; lower or zero elsewhere
+// window is a block of entries in each of a proxy's three rows. A block may run past the end of its
+// row: what it finds there is a repeat, or an extra that a superset allows.
+type window struct {
+	probe entry // its low half is -(A + 1)
+	at    [3]uint32
 }
+
+// batch is the scratch memory of a scan.
+type batch struct {
+	windows [batchWindows + longRow/block]window
+	gaps    [batchHits]uint32 // B - A - 1 for each entry that passed the rounded test
+	owners  [batchHits]uint32 // A at its first hit; lower or zero elsewhere
+	sorted  [batchHits]record.Pair
+}
+
+const batchHits = (batchWindows + longRow/block + 1) * windowTests
 
 func bit(set bool) int {
+	var b uint8
 	if set {
-		return 1
+		b = 1
 	}
-	return 0
-}
-
-// test records which of a block of entries pass, without a branch, and returns the new count.
-func (h *hits) test(count int, entries *[block]entry, probe entry) int {
-	for _, e := range entries {
-		h.sums[count&(hitRoom-1)] = e + probe
-		count += bit((e+probe)&allSigns == 0)
-	}
-	return count
+	return int(b)
 }
 
 // scanLevels lists the pairs within levels that a chunk owns.
-func (f *Finder) scanLevels(c *chunk, h *hits) {
+func (f *Finder) scanLevels(c *chunk, b *batch) {
+	t := &f.table
+	// Where cells seldom share buckets the rounded test passes only a few percent too many. That
+	// costs less than weeding them out, if the list is for one step only.
+	weed := !c.fleeting || !t.dense()
 	for a := c.first; a < c.end && !f.abandoned(); {
-		next, count, stuck := f.table.sift(a, c.end, f.partnerCap/2, h, &c.tests)
-		c.pairs = f.table.confirm(c.pairs, h, count)
-		a = next
+		next, windows, stuck := t.frame(b, a, c.end)
+		hits := b.sift(t.entries, windows)
+		first := len(c.pairs)
+		c.tests += windows * windowTests
+		c.pairs = slices.Grow(c.pairs, hits)
+		found := b.spell(c.pairs[first : first+hits])
+		if weed {
+			found = t.weed(found)
+		}
+		found = sortNearly(found)
+		if windows > next-a && hasRun(found, f.partnerCap/2) {
+			for ; a < next; a++ {
+				f.scanCarefully(c, a)
+			}
+		} else {
+			c.pairs, a = c.pairs[:first+len(found)], next
+		}
 		if stuck {
 			f.scanCarefully(c, a)
 			a++
@@ -52,72 +75,152 @@ func (f *Finder) scanLevels(c *chunk, h *hits) {
 	}
 }
 
-// sift gathers hits for the proxies from a on. It stops at end, when h is nearly full, or stuck at
-// a proxy whose rows are long or wrap round the table, or which has more hits than most. Blocks may
-// run past the end of a row: what they find there is false or repeated, and confirm drops it.
-func (t *table) sift(a, end, most int, h *hits, tests *int) (next, count int, stuck bool) {
-	blocks := 0
-	for ; a < end && count < hitRoom-3*longRow-1; a++ {
-		l := &t.levels[t.rank(a)]
-		left := t.buckets[a] - l.first - 1
-		probe := t.keys[a].probe() - entry(a+1)
-		before := count
-		h.owners[count&(hitRoom-1)] = uint32(a)
-		for _, row := range [3]uint32{left - l.stride, left, left + l.stride} {
-			row &= l.mask
-			if row+2 > l.mask {
-				*tests += blocks * block
-				return a, before, true
-			}
-			at, stop := t.starts[l.first+row], t.starts[l.first+row+3]
-			if stop-at > longRow {
-				*tests += blocks * block
-				return a, before, true
-			}
-			for ; at < stop; at += block {
-				count = h.test(count, (*[block]entry)(t.entries[at:]), probe)
-				blocks++
-			}
-		}
-		if count-before > most {
-			*tests += blocks * block
-			return a, before, true
-		}
-	}
-	*tests += blocks * block
-	return a, count, false
+// dense reports whether the table is one level with about a bucket for each cell within its bounds.
+func (t *table) dense() bool {
+	l, size := &t.levels[0], t.bounds.Size()
+	return len(t.levels) == 1 && (size.X/l.largest)*(size.Y/l.largest) <= float64(l.mask)
 }
 
-// confirm appends the hits whose boxes do overlap, in order and once each, and empties h.
-func (t *table) confirm(pairs []record.Pair, h *hits, count int) []record.Pair {
-	first := len(pairs)
-	pairs = slices.Grow(pairs, count)[:first+count]
-	out, boxes := pairs[first:], t.boxes
-	kept, a := 0, uint32(0)
-	for i, sum := range h.sums[:count] {
-		a = max(a, h.owners[i])
-		b := a + 1 + uint32(sum)
-		p, q := &boxes[a], &boxes[b]
-		out[kept] = record.MovingPair(record.Proxy(a), record.Proxy(b), record.Image{})
+// frame fills the batch with windows for the proxies from a on. It stops at end, when the batch is
+// full, or stuck at a proxy whose rows are long or wrap round the table.
+func (t *table) frame(b *batch, a, end int) (next, windows int, stuck bool) {
+	keys, buckets, starts := t.keys[:end], t.buckets[:end], t.starts
+	l, mixed := &t.levels[0], len(t.levels) > 1
+	for ; uint(a) < uint(len(keys)) && uint(windows) < batchWindows; a++ {
+		if mixed {
+			l = &t.levels[t.ranks[a]]
+		}
+		left := buckets[a] - l.first - 1
+		low, middle, high := (left-l.stride)&l.mask, left&l.mask, (left+l.stride)&l.mask
+		if last := l.mask - 2; low > last || middle > last || high > last {
+			return a, windows, true
+		}
+		w := &b.windows[windows]
+		w.probe = keys[a].probe() - entry(a+1)
+		lowCount := w.aim(0, starts, int(l.first+low))
+		middleCount := w.aim(1, starts, int(l.first+middle))
+		highCount := w.aim(2, starts, int(l.first+high))
+		windows++
+		if lowCount <= block && middleCount <= block && highCount <= block {
+			continue
+		}
+		if max(lowCount, middleCount, highCount) > longRow {
+			return a, windows - 1, true
+		}
+		padding := uint32(len(t.boxes))
+		for skip := uint32(block); skip < max(lowCount, middleCount, highCount); skip += block {
+			b.windows[windows] = window{w.probe, [3]uint32{
+				min(w.at[0]+skip, padding), min(w.at[1]+skip, padding), min(w.at[2]+skip, padding),
+			}}
+			windows++
+		}
+	}
+	return a, windows, false
+}
+
+// aim points a row of the window at three cells from a bucket on, and returns how many entries they hold.
+func (w *window) aim(row int, starts []uint32, bucket int) uint32 {
+	end := starts[bucket+3]
+	w.at[row] = starts[bucket]
+	return end - w.at[row]
+}
+
+// sift makes the rounded test on every entry in the windows, and returns the number of hits.
+func (b *batch) sift(entries []entry, windows int) (hits int) {
+	signs := allSigns
+	for i := range b.windows[:windows] {
+		w := &b.windows[i]
+		b.owners[hits] = ^uint32(w.probe)
+		hits += siftBlock((*[block]uint32)(b.gaps[hits:hits+block]), blockAt(entries, w.at[0]), w.probe, signs)
+		hits += siftBlock((*[block]uint32)(b.gaps[hits:hits+block]), blockAt(entries, w.at[1]), w.probe, signs)
+		hits += siftBlock((*[block]uint32)(b.gaps[hits:hits+block]), blockAt(entries, w.at[2]), w.probe, signs)
+	}
+	return hits
+}
+
+func blockAt(entries []entry, at uint32) *[block]entry {
+	return (*[block]entry)(entries[int(at) : int(at)+block])
+}
+
+// siftBlock stores every sum but moves on only after a hit.
+func siftBlock(gaps *[block]uint32, entries *[block]entry, probe, signs entry) int {
+	a, b, c, d := entries[0]+probe, entries[1]+probe, entries[2]+probe, entries[3]+probe
+	gaps[0] = uint32(a)
+	hits := bit(a&signs == 0)
+	gaps[hits] = uint32(b)
+	hits += bit(b&signs == 0)
+	gaps[hits] = uint32(c)
+	hits += bit(c&signs == 0)
+	gaps[hits] = uint32(d)
+	return hits + bit(d&signs == 0)
+}
+
+// spell writes out the hits as pairs, and leaves owners clear. It holds back the three highest so
+// far, which sorts runs of up to four without a branch.
+func (b *batch) spell(pairs []record.Pair) []record.Pair {
+	gaps, owners := b.gaps[:len(pairs)], b.owners[:len(pairs)]
+	var a uint32
+	var low, middle, high record.Pair
+	for i := range pairs {
+		a = max(a, owners[i])
+		p := record.MovingPair(record.Proxy(a), record.Proxy(a+1+gaps[i]), record.Image{})
+		least := min(p, low)
+		low, middle, high = min(max(p, low), middle), min(max(p, middle), high), max(p, high)
+		b.sorted[i] = least
+	}
+	b.sorted[len(pairs)], b.sorted[len(pairs)+1], b.sorted[len(pairs)+2] = low, middle, high
+	copy(pairs, b.sorted[3:])
+	clear(b.owners[:len(pairs)+1])
+	return pairs
+}
+
+// weed keeps the pairs whose boxes do overlap.
+func (t *table) weed(pairs []record.Pair) []record.Pair {
+	boxes, kept := t.boxes, 0
+	for _, pair := range pairs {
+		p, q := &boxes[pair.A()], &boxes[pair.B()]
+		pairs[kept] = pair
 		kept += bit(p.Min.X <= q.Max.X) & bit(q.Min.X <= p.Max.X) & bit(p.Min.Y <= q.Max.Y) & bit(q.Min.Y <= p.Max.Y)
 	}
-	clear(h.owners[:count+1])
-	return pairs[:first+len(sortNearly(out[:kept]))]
+	return pairs[:kept]
 }
 
 // sortNearly sorts pairs that are each near their place, and drops repeats.
 func sortNearly(pairs []record.Pair) []record.Pair {
-	for i := 1; i < len(pairs); i++ {
-		p, at := pairs[i], i
-		for ; at > 0 && pairs[at-1] > p; at-- {
-			pairs[at] = pairs[at-1]
+	var highest record.Pair
+	repeats := false
+	for i, p := range pairs {
+		if p > highest {
+			highest = p
+			continue
 		}
-		pairs[at] = p
+		for ; i > 0 && pairs[i-1] > p; i-- {
+			pairs[i] = pairs[i-1]
+		}
+		pairs[i] = p
+		repeats = repeats || i > 0 && pairs[i-1] == p
 	}
-	return slices.Compact(pairs)
+	if repeats {
+		return slices.Compact(pairs)
+	}
+	return pairs
 }
 
-// scanCarefully does for one proxy what sift and confirm do, cell by cell and minding the cap. It
+// hasRun reports whether any proxy owns more than so many of the pairs, which are in order.
+func hasRun(pairs []record.Pair, most int) bool {
+	// Such a run would cover two neighbouring multiples of half that.
+	for i, half := most/2, most/2; i < len(pairs); i += half {
+		if a := pairs[i].A(); a == pairs[i-half].A() {
+			first, _ := slices.BinarySearch(pairs, record.MovingPair(a, 0, record.Image{}))
+			if first+most < len(pairs) && pairs[first+most].A() == a {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// scanCarefully does for one proxy what a batch does, cell by cell and minding the cap. It
 // starts with its own cell and skips to the items above it, so that in a heap it ends quickly.
 func (f *Finder) scanCarefully(c *chunk, a int) {
 	t := &f.table

@@ -65,12 +65,12 @@ func (f *Finder) admit(c *chunk, partners *int) bool {
 
 func (f *Finder) searchChunk(chunk, worker int) {
 	c := &f.chunks[chunk]
-	c.pairs = c.pairs[:0]
+	c.pairs, c.litter = c.pairs[:0], 0
 	c.reset()
 	if c.first == c.end {
 		return
 	}
-	f.scanLevels(c, &f.scratch[worker].hits)
+	f.scanLevels(c, &f.scratch[worker].batch)
 	seam := f.nearSeam(&c.survey.bounds)
 	if seam || len(f.table.levels) > 1 {
 		for first := c.first; first < c.end && !f.abandoned(); first += groupSize {

@@ -7,7 +7,7 @@ import (
 )
 
 // survey is what a table must know of its boxes to tell whether one level will do.
-// A NaN in any box spreads to it.
+// A NaN in any box spreads to its sizes.
 type survey struct {
 	bounds     geom.AABB
 	longest    float64 // side
@@ -33,18 +33,30 @@ func overlap(a, b *geom.AABB) bool {
 	return a.Min.X <= b.Max.X && b.Min.X <= a.Max.X && a.Min.Y <= b.Max.Y && b.Min.Y <= a.Max.Y
 }
 
+// surveyOf branches, which is cheaper than min and max where records are seldom broken.
 func surveyOf(boxes []geom.AABB) survey {
-	// Maxima are kept negated, because min is the cheaper of the two on amd64.
 	inf := math.Inf(1)
-	minX, minY, maxX, maxY, longest, girth := inf, inf, inf, inf, 0.0, inf
+	minX, minY, maxX, maxY, longest, girth := inf, inf, -inf, -inf, 0.0, inf
 	for i := range boxes {
 		box := &boxes[i]
-		width, height := box.Min.X-box.Max.X, box.Min.Y-box.Max.Y
-		minX, minY = min(minX, box.Min.X), min(minY, box.Min.Y)
-		maxX, maxY = min(maxX, -box.Max.X), min(maxY, -box.Max.Y)
-		longest, girth = min(longest, min(width, height)), min(girth, -(width+height))
+		width, height := box.Max.X-box.Min.X, box.Max.Y-box.Min.Y
+		if usual := width <= longest && height <= longest && width+height >= girth; !usual {
+			longest, girth = max(longest, width, height), min(girth, width+height)
+		}
+		if box.Min.X < minX {
+			minX = box.Min.X
+		}
+		if box.Min.Y < minY {
+			minY = box.Min.Y
+		}
+		if box.Max.X > maxX {
+			maxX = box.Max.X
+		}
+		if box.Max.Y > maxY {
+			maxY = box.Max.Y
+		}
 	}
-	return survey{geom.AABB{Min: geom.V(minX, minY), Max: geom.V(-maxX, -maxY)}, -longest, girth}
+	return survey{geom.AABB{Min: geom.V(minX, minY), Max: geom.V(maxX, maxY)}, longest, girth}
 }
 
 func (s *survey) add(other *survey) {

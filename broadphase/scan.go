@@ -34,7 +34,8 @@ type batch struct {
 	sorted  [batchHits]record.Pair
 }
 
-const batchHits = (batchWindows + longRow/block + 1) * windowTests
+// batchHits is a power of two above the number of tests in a batch.
+const batchHits = 2048
 
 func bit(set bool) int {
 	var b uint8
@@ -126,33 +127,39 @@ func (w *window) aim(row int, starts []uint32, bucket int) uint32 {
 }
 
 // sift makes the rounded test on every entry in the windows, and returns the number of hits.
-func (b *batch) sift(entries []entry, windows int) (hits int) {
-	signs := allSigns
+func (b *batch) sift(entries []entry, windows int) int {
+	hits := uint(0)
 	for i := range b.windows[:windows] {
 		w := &b.windows[i]
-		b.owners[hits] = ^uint32(w.probe)
-		hits += siftBlock((*[block]uint32)(b.gaps[hits:hits+block]), blockAt(entries, w.at[0]), w.probe, signs)
-		hits += siftBlock((*[block]uint32)(b.gaps[hits:hits+block]), blockAt(entries, w.at[1]), w.probe, signs)
-		hits += siftBlock((*[block]uint32)(b.gaps[hits:hits+block]), blockAt(entries, w.at[2]), w.probe, signs)
+		probe := w.probe
+		b.owners[hits%batchHits] = ^uint32(probe)
+		row := blockAt(entries, w.at[0])
+		hits = b.test(hits, row[0]+probe)
+		hits = b.test(hits, row[1]+probe)
+		hits = b.test(hits, row[2]+probe)
+		hits = b.test(hits, row[3]+probe)
+		row = blockAt(entries, w.at[1])
+		hits = b.test(hits, row[0]+probe)
+		hits = b.test(hits, row[1]+probe)
+		hits = b.test(hits, row[2]+probe)
+		hits = b.test(hits, row[3]+probe)
+		row = blockAt(entries, w.at[2])
+		hits = b.test(hits, row[0]+probe)
+		hits = b.test(hits, row[1]+probe)
+		hits = b.test(hits, row[2]+probe)
+		hits = b.test(hits, row[3]+probe)
 	}
-	return hits
+	return int(hits)
 }
 
 func blockAt(entries []entry, at uint32) *[block]entry {
-	return (*[block]entry)(entries[int(at) : int(at)+block])
+	return (*[block]entry)(entries[int(at) : int(at)+block : int(at)+block])
 }
 
-// siftBlock stores every sum but moves on only after a hit.
-func siftBlock(gaps *[block]uint32, entries *[block]entry, probe, signs entry) int {
-	a, b, c, d := entries[0]+probe, entries[1]+probe, entries[2]+probe, entries[3]+probe
-	gaps[0] = uint32(a)
-	hits := bit(a&signs == 0)
-	gaps[hits] = uint32(b)
-	hits += bit(b&signs == 0)
-	gaps[hits] = uint32(c)
-	hits += bit(c&signs == 0)
-	gaps[hits] = uint32(d)
-	return hits + bit(d&signs == 0)
+// test stores every sum but moves on only after a hit.
+func (b *batch) test(hits uint, sum entry) uint {
+	b.gaps[hits%batchHits] = uint32(sum)
+	return hits + uint(bit(sum&allSigns == 0))
 }
 
 // spell writes out the hits as pairs, and leaves owners clear. It holds back the three highest so

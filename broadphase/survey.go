@@ -33,30 +33,16 @@ func overlap(a, b *geom.AABB) bool {
 	return a.Min.X <= b.Max.X && b.Min.X <= a.Max.X && a.Min.Y <= b.Max.Y && b.Min.Y <= a.Max.Y
 }
 
-// surveyOf branches, which is cheaper than min and max where records are seldom broken.
 func surveyOf(boxes []geom.AABB) survey {
-	inf := math.Inf(1)
-	minX, minY, maxX, maxY, longest, girth := inf, inf, -inf, -inf, 0.0, inf
+	longest, girth := 0.0, math.Inf(1)
 	for i := range boxes {
 		box := &boxes[i]
 		width, height := box.Max.X-box.Min.X, box.Max.Y-box.Min.Y
 		if usual := width <= longest && height <= longest && width+height >= girth; !usual {
 			longest, girth = max(longest, width, height), min(girth, width+height)
 		}
-		if box.Min.X < minX {
-			minX = box.Min.X
-		}
-		if box.Min.Y < minY {
-			minY = box.Min.Y
-		}
-		if box.Max.X > maxX {
-			maxX = box.Max.X
-		}
-		if box.Max.Y > maxY {
-			maxY = box.Max.Y
-		}
 	}
-	return survey{geom.AABB{Min: geom.V(minX, minY), Max: geom.V(maxX, maxY)}, longest, girth}
+	return survey{boundsOf(boxes), longest, girth}
 }
 
 func (s *survey) add(other *survey) {
@@ -76,6 +62,7 @@ func extent(box *geom.AABB) float64 {
 	return -min(box.Min.X-box.Max.X, box.Min.Y-box.Max.Y, 0) + blur(box)
 }
 
+// boundsOf keeps its maxima negated, because min is the cheaper of the two on amd64.
 func boundsOf(boxes []geom.AABB) geom.AABB {
 	inf := math.Inf(1)
 	minX, minY, maxX, maxY := inf, inf, inf, inf

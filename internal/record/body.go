@@ -35,3 +35,11 @@ type Drive struct {
 	KickX, KickY         float64 // velocity gained in a substep from gravity and forces
 	KickSpin, KeepSpin   float64
 }
+
+// Floats lists the float columns.
+func (c *Columns) Floats() []*[]float64 {
+	return []*[]float64{
+		&c.X, &c.Y, &c.Cos, &c.Sin, &c.VX, &c.VY, &c.Spin, &c.ForceX, &c.ForceY, &c.Torque,
+		&c.InvMass, &c.InvInertia, &c.LinearDrag, &c.AngularDrag, &c.GravityScale, &c.Still,
+	}
+}

@@ -58,3 +58,11 @@ type Lanes struct {
 	Index [Width]int32
 	Count int32
 }
+
+// SolverCounters describe a schedule.
+type SolverCounters struct {
+	Islands   int
+	Tiles     int // tasks that hold part of a large island
+	Batches   int
+	Crossings int // edges between chunks: few while the rows are in spatial order
+}

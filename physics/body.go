@@ -1,0 +1,228 @@
+package physics
+
+import (
+	"fmt"
+	"iter"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/soa"
+)
+
+// Body is a handle to a body. It is comparable, and stale once the body is removed.
+// The zero Body is never alive.
+type Body struct{ handle soa.Handle }
+
+// Index returns a small number that no other live body of the world has, for indexing your own slices.
+func (b Body) Index() int { return int(b.handle.Index) }
+
+func (b Body) String() string { return fmt.Sprintf("body %d/%d", b.handle.Index, b.handle.Generation) }
+
+func (b Body) index() record.BodyIndex { return record.BodyIndex(b.handle.Index) }
+
+// Kind says what moves a body.
+type Kind uint8
+
+// The kinds of body.
+const (
+	Dynamic   Kind = iota // moved by forces and contacts
+	Static                // never moves, and costs nothing in a step
+	Kinematic             // moves at the velocity that you set, and pushes dynamic bodies
+)
+
+func (k Kind) String() string {
+	if k > Kinematic {
+		return fmt.Sprintf("Kind(%d)", uint8(k))
+	}
+	return [...]string{"dynamic", "static", "kinematic"}[k]
+}
+
+// BodyDef describes a body. The zero value is a dynamic body at rest at the origin.
+type BodyDef struct {
+	Kind     Kind
+	Position Vec // of the body's origin, to which its shapes are relative
+	Angle    float64
+	Velocity Vec     // of the centre of mass
+	Spin     float64 // radians a second
+
+	// FixedRotation keeps the body at its angle, whatever hits it.
+	FixedRotation bool
+
+	// Mass, unless zero, replaces the mass that the shapes' densities give. They still say how it is
+	// spread. A dynamic body with no mass from either has mass 1.
+	Mass float64
+
+	// LinearDrag and AngularDrag slow the body by the factor exp(-drag) each second.
+	LinearDrag, AngularDrag float64
+
+	// GravityScale multiplies the world's gravity. The default is 1.
+	GravityScale Optional
+
+	UserData uint64
+}
+
+func (d *BodyDef) check() error {
+	var k checker
+	if d.Kind > Kinematic {
+		k.fail("BodyDef.Kind", d.Kind.String(), "Dynamic, Static or Kinematic")
+	}
+	k.vec("BodyDef.Position", d.Position)
+	k.number("BodyDef.Angle", d.Angle)
+	k.vec("BodyDef.Velocity", d.Velocity)
+	k.number("BodyDef.Spin", d.Spin)
+	k.zeroOrPositive("BodyDef.Mass", d.Mass)
+	k.notNegative("BodyDef.LinearDrag", d.LinearDrag)
+	k.notNegative("BodyDef.AngularDrag", d.AngularDrag)
+	k.number("BodyDef.GravityScale", d.GravityScale.Or(1))
+	if d.Kind == Static && (d.Velocity != Vec{} || d.Spin != 0) {
+		k.fail("a static body's velocity", fmt.Sprint(d.Velocity, " with spin ", d.Spin), "zero, or a Kinematic body")
+	}
+	if d.FixedRotation && d.Spin != 0 {
+		k.fail("BodyDef.Spin", fmt.Sprint(d.Spin), "0 with FixedRotation")
+	}
+	return k.err
+}
+
+// body is what a step seldom needs of a body. The rest is in the columns.
+type body struct {
+	center     Vec // of mass, in the body's frame
+	givenMass  float64
+	userData   uint64
+	firstShape shapeIndex
+	kind       Kind
+	flags      bodyFlags
+	laps       [2]uint8 // times round each periodic axis; only the low two bits count
+}
+
+type bodyFlags uint8
+
+const fixedRotation bodyFlags = 1 << iota
+
+func (w *World) bodyAt(row record.Row) *body { return &w.bodies[w.env.Body[row]] }
+
+func (w *World) bodyHandle(b record.BodyIndex) Body {
+	handle, _ := w.bodyHandles.At(uint32(b))
+	return Body{handle}
+}
+
+// findBody returns a live body's row.
+func (w *World) findBody(b Body) (record.Row, error) {
+	if !w.Alive(b) {
+		return 0, fmt.Errorf("physics: %w: %v is not in this world", ErrStale, b)
+	}
+	return w.table.Row(b.index()), nil
+}
+
+// Add makes a body with the given shapes.
+func (w *World) Add(def BodyDef, shapes ...ShapeDef) (Body, error) {
+	if err := def.check(); err != nil {
+		return Body{}, err
+	}
+	var k checker
+	k.between("the number of bodies", float64(w.bodyHandles.Len()+1), 0, maxBodies)
+	k.between("the number of shapes", float64(w.shapeHandles.Len()+len(shapes)), 0, maxShapes)
+	for i := 0; i < len(shapes) && k.err == nil; i++ {
+		k.err = shapes[i].check()
+	}
+	if k.err != nil {
+		return Body{}, k.err
+	}
+	parts := func(yield func(geom.Convex, float64) bool) {
+		for i := 0; i < len(shapes) && yield(shapes[i].convex, shapes[i].traits.Density); i++ {
+		}
+	}
+	mass, err := w.weigh(def.Kind, def.Mass, parts)
+	if err != nil {
+		return Body{}, err
+	}
+	return w.add(&def, shapes, mass), nil
+}
+
+func (w *World) add(def *BodyDef, shapes []ShapeDef, mass geom.Mass) Body {
+	added := Body{w.bodyHandles.New()}
+	index := added.index()
+	w.bodies = buffer.Extended(w.bodies, w.bodyHandles.Indices())
+	b := &w.bodies[index]
+	*b = body{givenMass: def.Mass, userData: def.UserData, firstShape: noShape, kind: def.Kind}
+	if def.FixedRotation {
+		b.flags |= fixedRotation
+	}
+	for i := range shapes {
+		w.attach(index, &shapes[i])
+	}
+
+	c, row := &w.env.Columns, w.table.Add(index)
+	w.setMass(row, mass)
+	w.place(row, geom.Pose{Position: def.Position, Rotation: geom.Rotation(def.Angle)})
+	c.VX[row], c.VY[row], c.Spin[row] = def.Velocity.X, def.Velocity.Y, def.Spin
+	c.LinearDrag[row], c.AngularDrag[row] = def.LinearDrag, def.AngularDrag
+	c.GravityScale[row] = def.GravityScale.Or(1)
+	if def.Kind == Static {
+		w.fix(b)
+	} else {
+		w.setAwake(index, true)
+	}
+	return added
+}
+
+// fix enters a body's shapes in the index of those that do not move.
+func (w *World) fix(b *body) {
+	for s := range w.shapesOf(b) {
+		w.fixed.Set(int32(s), w.shapeBounds(s))
+	}
+}
+
+// setAwake moves a body into or out of the rows that a step works on.
+func (w *World) setAwake(index record.BodyIndex, awake bool) {
+	if (w.table.Row(index) < w.table.Awake()) != awake {
+		w.table.SetAwake(index, awake)
+		w.order.disturb()
+		w.renumbered = true
+	}
+}
+
+// Remove takes a body and its shapes out of the world.
+func (w *World) Remove(b Body) error {
+	row, err := w.findBody(b)
+	if err != nil {
+		return err
+	}
+	for doomed := w.bodyAt(row); doomed.firstShape != noShape; {
+		w.detach(doomed.firstShape)
+	}
+	w.setAwake(b.index(), false)
+	w.table.Remove(b.index())
+	w.bodyHandles.Retire(record.Engine{}, b.handle)
+	return nil
+}
+
+// Alive reports whether a handle names a body of this world.
+func (w *World) Alive(b Body) bool { return w.bodyHandles.Alive(b.handle) }
+
+// Bodies returns every body, in the order of Index. Bodies may be removed while it runs.
+func (w *World) Bodies() iter.Seq[Body] {
+	return func(yield func(Body) bool) {
+		for index := range w.bodyHandles.Indices() {
+			if handle, alive := w.bodyHandles.At(uint32(index)); alive && !yield(Body{handle}) {
+				return
+			}
+		}
+	}
+}
+
+// Kind returns what moves a body.
+func (w *World) Kind(b Body) (Kind, bool) {
+	if !w.Alive(b) {
+		return 0, false
+	}
+	return w.bodies[b.index()].kind, true
+}
+
+// UserData returns the number that a body was given.
+func (w *World) UserData(b Body) (uint64, bool) {
+	if !w.Alive(b) {
+		return 0, false
+	}
+	return w.bodies[b.index()].userData, true
+}

@@ -1,0 +1,139 @@
+package physics
+
+import (
+	"math"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/record"
+)
+
+// side is one shape of a pair in this step.
+type side struct {
+	frame  geom.Pose // about the centre of mass
+	travel Vec
+	margin float64
+	reach  float64
+	row    record.Row
+	shape  shapeIndex
+	end    record.End
+}
+
+func (w *World) movingSide(s *side, p *proxy) {
+	s.frame = geom.Pose{Position: w.center(p.row), Rotation: w.rotation(p.row)}
+	s.travel, s.margin, s.reach = w.velocity(p.row).Scale(p.span), p.margin, p.reach
+	s.row, s.shape, s.end = p.row, p.shape, p.end()
+}
+
+func (w *World) fixedSide(s *side, index shapeIndex) {
+	row := w.table.Row(w.shapes[index].body)
+	*s = side{
+		frame:  geom.Pose{Position: w.center(row), Rotation: w.rotation(row)},
+		margin: 0.5 * w.tol.margin, reach: math.Inf(1), row: row, shape: index, end: record.Fixed,
+	}
+}
+
+// sides fills in the two shapes of a pair, and reports whether they are really near each other.
+// owner is the proxy that a already holds.
+func (w *World) sides(a, b *side, owner *record.Proxy, pair record.Pair) bool {
+	if pair.A() != *owner {
+		*owner = pair.A()
+		w.movingSide(a, &w.proxies.list[*owner])
+	}
+	var box geom.AABB
+	if pair.Fixed() {
+		box, _ = w.fixed.Box(pair.B())
+	} else {
+		box = w.proxies.boxes[pair.B()]
+	}
+	var shift Vec
+	if w.isPeriodic() {
+		shift = w.shift(pair.Image())
+		box = box.Shift(shift)
+	}
+	if !box.Overlaps(w.proxies.boxes[*owner]) {
+		return false
+	}
+	if pair.Fixed() {
+		w.fixedSide(b, shapeIndex(pair.B()))
+	} else {
+		w.movingSide(b, &w.proxies.list[pair.B()])
+	}
+	b.frame.Position = b.frame.Position.Add(shift)
+	return true
+}
+
+// collideManifolds updates the contacts between any other shapes. It returns how many manifolds it
+// had to compute.
+func (w *World) collideManifolds(records span, out *edgeWriter) (computed int) {
+	now := &w.contacts.now
+	var first, second side
+	owner := record.Proxy(-1)
+	for i := records.first; i < records.end; i++ {
+		key, f, impulse := &now.keys[manifolds][i], &now.faces[i], &now.manifoldImpulses[i]
+		touching := oneIf(key.bits&near != 0) | oneIf(impulse.TotalNormal > 0)
+		key.bits = key.bits&identity | keyBits(touching)*wasTouching
+		if !w.sides(&first, &second, &owner, key.pair) {
+			f.count, *impulse = 0, record.ManifoldImpulse{}
+			continue
+		}
+		a, b := &first, &second
+		if f.swapped {
+			a, b = b, a
+		}
+
+		m := &w.env.Manifolds[i]
+		gap, fresh := w.updateFace(f, a, b, impulse, m)
+		computed += fresh
+		if gap < w.tol.touch || touching != 0 && gap < w.tol.margin {
+			key.bits |= near
+		}
+		closing := a.travel.Sub(b.travel).Dot(V(m.NormalX, m.NormalY))
+		if gap-larger(closing, 0) >= a.margin+b.margin {
+			*impulse = record.ManifoldImpulse{}
+			continue
+		}
+		if gap > w.tol.touch && closing > gap && !w.anticipate(f, a, b, gap, impulse, m) {
+			*impulse = record.ManifoldImpulse{}
+			continue
+		}
+		m.Friction, m.Restitution = f.friction, f.restitution
+		out.add(record.NewEdge(f.kind, i, a.end, b.end))
+	}
+	return computed
+}
+
+// inheritManifold starts a new record from an old one, if there is one.
+func (w *World) inheritManifold(at, old int32) {
+	now, before := &w.contacts.now, &w.contacts.before
+	f, impulse := &now.faces[at], &now.manifoldImpulses[at]
+	if old == noContact {
+		*f, *impulse = face{}, record.ManifoldImpulse{}
+	} else {
+		*f, *impulse = before.faces[old], before.manifoldImpulses[old]
+		if !w.renumbered {
+			return
+		}
+	}
+
+	// A is the static shape or else the larger, whatever the order of the rows.
+	key, list := now.keys[manifolds][at], w.proxies.list
+	first, second := key.bits.shapeA(), key.bits.shapeB()
+	swapped := key.pair.Fixed()
+	if !swapped {
+		reachA, reachB := list[key.pair.A()].reach, list[key.pair.B()].reach
+		swapped = reachB > reachA || reachB == reachA && second < first
+	}
+	if old != noContact && (before.keys[manifolds][old].bits.shapeA() == first) != (f.swapped == swapped) {
+		f.count = 0 // A and B have changed places
+	}
+	f.swapped = swapped
+	f.mix(w.traitsOf(first), w.traitsOf(second))
+}
+
+func (f *face) mix(a, b *traits) {
+	f.friction, f.restitution = math.Sqrt(a.Friction*b.Friction), max(a.Restitution, b.Restitution)
+	f.kind = record.ManifoldContact
+	if f.restitution > 0 {
+		f.kind = record.BouncyManifoldContact
+	}
+}

@@ -1,0 +1,16 @@
+// Package physics simulates 2D rigid bodies, from ten to a million, with the same bits on every machine.
+//
+// By task:
+//
+//   - Make a world: [NewWorld], [Config], [Bounds].
+//   - Add bodies: [World.Add], [BodyDef], [Circle], [Box], [Polygon], [Capsule], [Segment].
+//   - Advance time: [World.Step].
+//   - Push things: [World.ApplyForce], [World.ApplyImpulse], [World.SetVelocity].
+//   - Read results: [World.State], [World.Bodies], [World.Geometry], [World.Hash].
+//   - See where the time goes: [World.Stats], [World.Timings].
+//
+// Sizes are full sizes, angles are radians, and time is in seconds. A bad value or a stale handle
+// gets an error that works with errors.Is, and leaves the world as it was.
+//
+// One goroutine at a time may change a world. Between changes, any number may read it.
+package physics

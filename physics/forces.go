@@ -1,0 +1,129 @@
+package physics
+
+import (
+	"fmt"
+
+	"github.com/jostle/jostle/internal/record"
+)
+
+// movable returns the row of a body that is about to be pushed, if the values were sound.
+func (w *World) movable(b Body, k checker) (record.Row, error) {
+	if k.err != nil {
+		return 0, k.err
+	}
+	return w.findBody(b)
+}
+
+// SetVelocity sets the velocity of a dynamic or kinematic body's centre of mass.
+func (w *World) SetVelocity(b Body, velocity Vec) error {
+	var k checker
+	k.vec("velocity", velocity)
+	if kind, _ := w.Kind(b); kind == Static && velocity != (Vec{}) {
+		k.fail("a static body's velocity", fmt.Sprint(velocity), "zero, or a Kinematic body")
+	}
+	row, err := w.movable(b, k)
+	if err == nil {
+		w.env.VX[row], w.env.VY[row] = velocity.X, velocity.Y
+	}
+	return err
+}
+
+// SetSpin sets a dynamic or kinematic body's angular velocity, in radians a second.
+func (w *World) SetSpin(b Body, spin float64) error {
+	var k checker
+	k.number("spin", spin)
+	if w.Alive(b) && spin != 0 {
+		if body := &w.bodies[b.index()]; body.kind == Static || body.flags&fixedRotation != 0 {
+			k.fail("spin", fmt.Sprint(spin), "0 for a static body or one with FixedRotation")
+		}
+	}
+	row, err := w.movable(b, k)
+	if err == nil {
+		w.env.Spin[row] = spin
+	}
+	return err
+}
+
+// ApplyForce pushes a body's centre of mass throughout the next step. Forces add up.
+// Like every push, it has no effect on a body that is not dynamic.
+func (w *World) ApplyForce(b Body, force Vec) error {
+	var k checker
+	k.vec("force", force)
+	row, err := w.movable(b, k)
+	if err == nil {
+		w.addForce(row, force, 0)
+	}
+	return err
+}
+
+// ApplyForceAt is like ApplyForce, at a point in world coordinates.
+func (w *World) ApplyForceAt(b Body, force, point Vec) error {
+	var k checker
+	k.vec("force", force)
+	k.vec("point", point)
+	row, err := w.movable(b, k)
+	if err == nil {
+		w.addForce(row, force, point.Sub(w.center(row)).Cross(force))
+	}
+	return err
+}
+
+// ApplyTorque twists a body throughout the next step.
+func (w *World) ApplyTorque(b Body, torque float64) error {
+	var k checker
+	k.number("torque", torque)
+	row, err := w.movable(b, k)
+	if err == nil {
+		w.addForce(row, Vec{}, torque)
+	}
+	return err
+}
+
+// ApplyImpulse changes a body's momentum at once.
+func (w *World) ApplyImpulse(b Body, impulse Vec) error {
+	var k checker
+	k.vec("impulse", impulse)
+	row, err := w.movable(b, k)
+	if err == nil {
+		w.addImpulse(row, impulse, 0)
+	}
+	return err
+}
+
+// ApplyImpulseAt is like ApplyImpulse, at a point in world coordinates.
+func (w *World) ApplyImpulseAt(b Body, impulse, point Vec) error {
+	var k checker
+	k.vec("impulse", impulse)
+	k.vec("point", point)
+	row, err := w.movable(b, k)
+	if err == nil {
+		w.addImpulse(row, impulse, point.Sub(w.center(row)).Cross(impulse))
+	}
+	return err
+}
+
+// ApplyAngularImpulse changes a body's angular momentum at once.
+func (w *World) ApplyAngularImpulse(b Body, impulse float64) error {
+	var k checker
+	k.number("angular impulse", impulse)
+	row, err := w.movable(b, k)
+	if err == nil {
+		w.addImpulse(row, Vec{}, impulse)
+	}
+	return err
+}
+
+func (w *World) addForce(row record.Row, force Vec, torque float64) {
+	if c := &w.env.Columns; row < w.table.Awake() {
+		c.ForceX[row] += force.X
+		c.ForceY[row] += force.Y
+		c.Torque[row] += torque
+	}
+}
+
+func (w *World) addImpulse(row record.Row, linear Vec, angular float64) {
+	c := &w.env.Columns
+	v := w.velocity(row).AddScaled(linear, c.InvMass[row])
+	c.VX[row], c.VY[row] = v.X, v.Y
+	c.Spin[row] += float64(angular * c.InvInertia[row])
+}

@@ -1,0 +1,128 @@
+package physics
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"math"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/record"
+)
+
+// parts are the shapes of a body, each with its density.
+type parts = iter.Seq2[geom.Convex, float64]
+
+// Limits on a body's mass, within which impulses fit the solver's single-precision records.
+const minMass, maxMass = 1e-20, 1e20
+
+// weigh returns the mass of a body of the given kind, or why it cannot have those shapes.
+func (w *World) weigh(kind Kind, given float64, shapes parts) (geom.Mass, error) {
+	var k checker
+	var mass geom.Mass
+	if kind == Dynamic {
+		mass = totalMass(given, shapes)
+		k.between("the mass of a body", mass.Mass, minMass, maxMass)
+	}
+	if kind != Static && w.isPeriodic() {
+		limit := min(cmp.Or(w.period.X, math.Inf(1)), cmp.Or(w.period.Y, math.Inf(1))) / 4
+		for convex := range shapes {
+			if r := reach(&convex, mass.Center); r > limit {
+				k.fail("a moving shape's reach", fmt.Sprint(r), fmt.Sprint("at most a quarter of the period, ", limit))
+			}
+		}
+	}
+	return mass, k.err
+}
+
+// totalMass spreads a given mass as the densities say; failing that evenly by area, and failing
+// that along the segments.
+func totalMass(given float64, shapes parts) geom.Mass {
+	total := sumMasses(shapes, byDensity)
+	if total.Mass > 0 && given == 0 {
+		return total
+	}
+	for spread := byArea; spread <= byLength && total.Mass == 0; spread++ {
+		total = sumMasses(shapes, spread)
+	}
+	given = cmp.Or(given, 1)
+	if total.Mass > 0 {
+		total.Inertia *= given / total.Mass
+	}
+	total.Mass = given
+	return total
+}
+
+type spread int
+
+const (
+	byDensity spread = iota
+	byArea
+	byLength
+)
+
+func sumMasses(shapes parts, how spread) (total geom.Mass) {
+	for convex, density := range shapes {
+		var part geom.Mass
+		switch how {
+		case byDensity:
+			part = convex.Mass(density)
+		case byArea:
+			part = convex.Mass(1)
+		case byLength:
+			a, b := convex.Points[0], convex.Points[len(convex.Points)-1]
+			length := b.Sub(a).Len()
+			part = geom.Mass{Mass: length, Center: a.Add(b).Scale(0.5), Inertia: length * length * length / 12}
+		}
+		total = combined(total, part)
+	}
+	return total
+}
+
+// combined joins two masses by the parallel axis theorem.
+func combined(a, b geom.Mass) geom.Mass {
+	if a.Mass == 0 || b.Mass == 0 {
+		if a.Mass == 0 && b.Mass > 0 {
+			return b
+		}
+		return a
+	}
+	sum, offset := a.Mass+b.Mass, b.Center.Sub(a.Center)
+	return geom.Mass{
+		Mass:    sum,
+		Center:  a.Center.AddScaled(offset, b.Mass/sum),
+		Inertia: a.Inertia + b.Inertia + float64(a.Mass*b.Mass/sum*offset.LenSq()),
+	}
+}
+
+// setMass does not move the body's row to the new centre: place does.
+func (w *World) setMass(row record.Row, mass geom.Mass) {
+	b := w.bodyAt(row)
+	if b.flags&fixedRotation != 0 {
+		mass.Inertia = 0
+	}
+	b.center = mass.Center
+	w.env.InvMass[row], w.env.InvInertia[row] = inverseOrZero(mass.Mass), inverseOrZero(mass.Inertia)
+}
+
+func inverseOrZero(x float64) float64 {
+	if x == 0 {
+		return 0
+	}
+	return 1 / x
+}
+
+// Mass returns a body's mass, its centre of mass in its own frame, and its inertia about that.
+// What cannot be changed by a push is given as zero: all of a static or kinematic body's, and the
+// inertia of a body whose rotation is fixed.
+func (w *World) Mass(b Body) (geom.Mass, bool) {
+	if !w.Alive(b) {
+		return geom.Mass{}, false
+	}
+	row := w.table.Row(b.index())
+	return geom.Mass{
+		Mass:    inverseOrZero(w.env.InvMass[row]),
+		Center:  w.bodyAt(row).center,
+		Inertia: inverseOrZero(w.env.InvInertia[row]),
+	}, true
+}

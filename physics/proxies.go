@@ -1,0 +1,175 @@
+package physics
+
+import (
+	"math"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/record"
+)
+
+// proxies lists the awake shapes in the order of their rows.
+type proxies struct {
+	list   []proxy
+	starts []record.Proxy // by chunk, and one more
+	boxes  []geom.AABB    // all that each may touch in this step; the finder's array
+}
+
+// proxy is what finding contacts needs of an awake shape, 40 bytes.
+type proxy struct {
+	reach  float64 // of the shape from its body's centre of mass
+	margin float64 // how far around its path it looks in this step
+	span   float64 // for how many seconds of its velocity it looks ahead: dt, unless it is fast
+	row    record.Row
+	shape  shapeIndex
+	flags  proxyFlags
+}
+
+type proxyFlags uint8
+
+const (
+	round  proxyFlags = 1 << iota // a circle about the centre of mass, which turning does not move
+	lean                          // round, and can use the disc kernels
+	bouncy                        // has restitution
+	driven                        // on a kinematic body
+)
+
+// end returns the proxy's body as the end of a constraint.
+func (p *proxy) end() record.End {
+	if p.flags&driven != 0 {
+		return record.Driven(p.row)
+	}
+	return record.End(p.row)
+}
+
+func (w *World) listProxies() {
+	p := &w.proxies
+	p.starts = buffer.Sized(p.starts, w.chunks.Count+1)
+	p.starts[0] = 0
+	w.workers.Run(w.chunks.Count, w.jobs.countProxies)
+	for chunk := range w.chunks.Count {
+		p.starts[chunk+1] += p.starts[chunk]
+	}
+	p.list = buffer.Sized(p.list, int(p.starts[w.chunks.Count]))
+	w.env.Discs = buffer.Sized(w.env.Discs, w.chunks.Rows)
+	w.workers.Run(w.chunks.Count, w.jobs.fillProxies)
+}
+
+func (w *World) countProxies(chunk, _ int) {
+	first, end := w.chunks.Range(chunk)
+	count := record.Proxy(0)
+	for _, index := range w.env.Body[first:end] {
+		for range w.shapesOf(&w.bodies[index]) {
+			count++
+		}
+	}
+	w.proxies.starts[chunk+1] = count
+}
+
+func (w *World) fillProxies(chunk, _ int) {
+	first, end := w.chunks.Range(chunk)
+	next := w.proxies.starts[chunk]
+	for row := record.Row(first); row < record.Row(end); row++ {
+		b := w.bodyAt(row)
+		for index := range w.shapesOf(b) {
+			w.describe(&w.proxies.list[next], row, b, index)
+			next++
+		}
+	}
+}
+
+func (w *World) describe(p *proxy, row record.Row, b *body, index shapeIndex) {
+	s := &w.shapes[index]
+	t := &w.catalog.traits[s.traits]
+	*p = proxy{reach: s.radius, row: row, shape: index}
+	if b.kind == Kinematic {
+		p.flags |= driven
+	}
+	if t.Restitution > 0 {
+		p.flags |= bouncy
+	}
+	if s.outline.count > 1 || w.catalog.points[s.outline.first] != b.center {
+		convex := w.convex(s)
+		p.reach = reach(&convex, b.center)
+		return
+	}
+	p.flags |= round
+	if b.kind == Dynamic && s.next == index && w.meetsOneImage(s.radius) {
+		p.flags |= lean
+		const goldenRatio = 0x9e3779b9 // times 2^32: consecutive indices land far apart
+		scatter := float64(int32(uint32(index)*goldenRatio)) / (1 << 31)
+		w.env.Discs[row] = record.Disc{
+			Radius: s.radius, Scatter: scatter, RootFriction: math.Sqrt(t.Friction), Restitution: t.Restitution,
+		}
+	}
+}
+
+// meetsOneImage reports whether two discs of a radius can only meet by their nearest periodic image.
+func (w *World) meetsOneImage(radius float64) bool {
+	furthest := float64((1+swerveReach)*radius) + w.maxSweep(radius) + w.tol.margin
+	return (w.period.X == 0 || 4*furthest < w.period.X) && (w.period.Y == 0 || 4*furthest < w.period.Y)
+}
+
+// maxSweep is the most travel that a shape's contacts anticipate.
+func (w *World) maxSweep(reach float64) float64 {
+	return larger(float64(sweepReaches*reach), w.tol.minSweep)
+}
+
+// findPairs reports whether the list of nearby shapes changed.
+func (w *World) findPairs() bool {
+	w.proxies.boxes = w.finder.Begin(w.proxies.starts, w.renumbered)
+	w.workers.Run(w.chunks.Count, w.jobs.bound)
+	return w.finder.Update(&w.fixed) || w.renumbered
+}
+
+// boundChunk works out how far each shape looks in this step.
+func (w *World) boundChunk(chunk, _ int) {
+	first, end := w.proxies.starts[chunk], w.proxies.starts[chunk+1]
+	list, boxes := w.proxies.list[first:end], w.proxies.boxes[first:end]
+	c, dt := &w.env.Columns, w.env.Dt
+	x := c.X
+	y, vx, vy := c.Y[:len(x)], c.VX[:len(x)], c.VY[:len(x)]
+	// Each of two shapes brings half of the margin. Gravity bends a path by less than g dt^2.
+	least := float64(0.5*w.tol.margin) + smaller(float64(w.config.Gravity.Len()*dt*dt), w.tol.minSweep)
+	slack := w.tol.feature // so that rounding never hides a pair whose test would pass
+	for i := range list {
+		p := &list[i]
+		velocity := V(vx[p.row], vy[p.row])
+		speed, limit := velocity.Len(), w.maxSweep(p.reach)
+		distance := float64(speed * dt)
+		p.span = dt
+		if distance > limit {
+			p.span = limit / speed
+		}
+		p.margin = least + smaller(float64(swerve*distance), float64(swerveReach*p.reach))
+		var box geom.AABB
+		if p.flags&round != 0 {
+			center := V(x[p.row], y[p.row])
+			box = geom.AABB{Min: center, Max: center}.Grow(p.reach + p.margin + slack)
+		} else {
+			p.margin += float64(smaller(math.Abs(c.Spin[p.row])*dt, swerveReach) * p.reach)
+			convex := w.convex(&w.shapes[p.shape])
+			box = convex.Bounds(w.pose(p.row)).Grow(p.margin + slack)
+		}
+		// Half of the travel, less or plus half of its size, is its negative or positive part.
+		half := velocity.Scale(0.5 * p.span)
+		extent := V(math.Abs(half.X), math.Abs(half.Y))
+		boxes[i] = geom.AABB{Min: box.Min.Add(half.Sub(extent)), Max: box.Max.Add(half.Add(extent))}
+	}
+	w.finder.Check(chunk)
+}
+
+// smaller and larger are for hot loops, where a branch that seldom flips is cheaper than min and max.
+func smaller(a, b float64) float64 {
+	if a < b {
+		return a
+	}
+	return b
+}
+
+func larger(a, b float64) float64 {
+	if a > b {
+		return a
+	}
+	return b
+}

@@ -1,0 +1,152 @@
+package physics
+
+import (
+	"fmt"
+
+	"github.com/jostle/jostle/geom"
+)
+
+// ShapeDef describes a shape in its body's frame. Make one with [Circle], [Box], [Polygon], [Capsule]
+// or [Segment], which give it density 1 and friction 0.6. Its methods return changed copies, so one
+// value can serve any number of bodies. A mistake in it is reported when it is added.
+type ShapeDef struct {
+	convex   geom.Convex
+	traits   traits
+	userData uint64
+	err      error
+}
+
+// Material is what a shape is made of.
+type Material struct {
+	Density     float64 // mass per unit of area
+	Friction    float64 // two shapes use their geometric mean
+	Restitution float64 // from 0 to 1; two shapes use the larger
+}
+
+func (m *Material) check(k *checker) {
+	k.zeroOrPositive("density", m.Density)
+	k.notNegative("friction", m.Friction)
+	k.between("restitution", m.Restitution, 0, 1)
+}
+
+// traits are what shapes have in common, apart from geometry.
+type traits struct {
+	Material
+}
+
+func newShapeDef(k checker, points []Vec, radius float64) ShapeDef {
+	for _, p := range points {
+		k.vec("a shape's point", p)
+	}
+	def := ShapeDef{traits: traits{Material: Material{Density: 1, Friction: defaultFriction}}, err: k.err}
+	if def.err == nil {
+		var err error
+		if def.convex, err = geom.NewConvex(points, radius); err != nil {
+			def.err = fmt.Errorf("physics: %w", err)
+		}
+	}
+	return def
+}
+
+// size checks a length of a shape.
+func (c *checker) size(field string, value float64) {
+	if value >= 0 && value < minValue && c.err == nil {
+		c.err = fmt.Errorf("physics: %w: %s is %v", ErrDegenerate, field, value)
+	}
+	c.between(field, value, minValue, maxValue)
+}
+
+// Circle returns a disc centred on the body's origin.
+func Circle(radius float64) ShapeDef {
+	var k checker
+	k.size("a circle's radius", radius)
+	return newShapeDef(k, []Vec{{}}, radius)
+}
+
+// Box returns a rectangle of the given full size, centred on the body's origin.
+func Box(width, height float64) ShapeDef {
+	var k checker
+	k.size("a box's width", width)
+	k.size("a box's height", height)
+	x, y := float64(width/2), float64(height/2)
+	return newShapeDef(k, []Vec{V(-x, -y), V(x, -y), V(x, y), V(-x, y)}, 0)
+}
+
+// Polygon returns the convex hull of three or more points, given in any order.
+func Polygon(points ...Vec) ShapeDef {
+	var k checker
+	if len(points) < 3 {
+		k.err = fmt.Errorf("physics: %w: a polygon has %d points, want 3 or more", ErrDegenerate, len(points))
+	}
+	return newShapeDef(k, points, 0)
+}
+
+// Capsule returns all that lies within radius of the segment from a to b.
+func Capsule(a, b Vec, radius float64) ShapeDef {
+	var k checker
+	k.size("a capsule's radius", radius)
+	return newShapeDef(k, []Vec{a, b}, radius)
+}
+
+// Segment returns a line from a to b, with no thickness, that is solid from both sides.
+func Segment(a, b Vec) ShapeDef { return newShapeDef(checker{}, []Vec{a, b}, 0) }
+
+// Rounded returns the shape grown outward by radius, which rounds its corners.
+func (s ShapeDef) Rounded(radius float64) ShapeDef {
+	k := checker{s.err}
+	k.notNegative("a rounding radius", radius)
+	s.convex.Radius, s.err = s.convex.Radius+radius, k.err
+	return s
+}
+
+// At returns the shape turned by angle about the body's origin, and then moved by offset.
+func (s ShapeDef) At(offset Vec, angle float64) ShapeDef {
+	k := checker{s.err}
+	k.vec("a shape's offset", offset)
+	k.number("a shape's angle", angle)
+	if k.err != nil || len(s.convex.Points) == 0 {
+		s.err = k.err
+		return s
+	}
+	pose := geom.Pose{Position: offset, Rotation: geom.Rotation(angle)}
+	points := make([]Vec, len(s.convex.Points))
+	for i, p := range s.convex.Points {
+		points[i] = pose.Apply(p)
+	}
+	placed := newShapeDef(k, points, s.convex.Radius)
+	s.convex, s.err = placed.convex, placed.err
+	return s
+}
+
+// WithDensity returns the shape with the given mass per unit of area.
+func (s ShapeDef) WithDensity(density float64) ShapeDef {
+	s.traits.Density = density
+	return s
+}
+
+// WithFriction returns the shape with the given coefficient of friction.
+func (s ShapeDef) WithFriction(friction float64) ShapeDef {
+	s.traits.Friction = friction
+	return s
+}
+
+// WithRestitution returns the shape with the given share of an impact's speed kept, from 0 to 1.
+func (s ShapeDef) WithRestitution(restitution float64) ShapeDef {
+	s.traits.Restitution = restitution
+	return s
+}
+
+// WithUserData returns the shape with a number of your own attached.
+func (s ShapeDef) WithUserData(data uint64) ShapeDef {
+	s.userData = data
+	return s
+}
+
+func (s *ShapeDef) check() error {
+	if s.err == nil && len(s.convex.Points) == 0 {
+		return fmt.Errorf("physics: %w: a ShapeDef was not made by Circle, Box or their like", ErrDegenerate)
+	}
+	k := checker{s.err}
+	s.traits.check(&k)
+	return k.err
+}

@@ -1,0 +1,86 @@
+package physics
+
+import (
+	"iter"
+	"time"
+
+	"github.com/jostle/jostle/internal/pool"
+)
+
+// Stats counts what is in a world, and the work of its last step.
+type Stats struct {
+	Workers int
+	Kernels string // "avx2" or "generic"
+
+	Bodies, Shapes int
+	Awake          int // bodies that a step moves
+
+	GridLevels int // sizes of cell in use
+	BoxTests   int // made to find the pairs; 0 when the last step's pairs still held
+	Pairs      int // of shapes near each other
+	CutShapes  int // with so many neighbours that some were left out
+
+	Contacts  int // pairs given to the solver
+	Manifolds int // computed afresh, as opposed to reused
+	Islands   int
+	Tiles     int // into which large islands were cut
+}
+
+// Stats returns the world's counters.
+func (w *World) Stats() Stats {
+	grid, schedule := w.finder.Counters(), w.solver.Counters()
+	stats := Stats{
+		Workers: w.workers.Workers(), Kernels: w.kernels.Name,
+		Bodies: w.bodyHandles.Len(), Shapes: w.shapeHandles.Len(), Awake: int(w.table.Awake()),
+		GridLevels: grid.Levels, BoxTests: grid.Tests, CutShapes: grid.Cut,
+		Islands: schedule.Islands, Tiles: schedule.Tiles,
+	}
+	for i := range w.contacts.chunks {
+		chunk := &w.contacts.chunks[i]
+		stats.Pairs += int(chunk.pairs[discs] + chunk.pairs[manifolds])
+		stats.Contacts += chunk.contacts
+		stats.Manifolds += chunk.computed
+	}
+	return stats
+}
+
+// Timings returns the name and wall time of each stage of the last step, in order. The workers carry
+// the same names in the pprof label "jostle.stage". Stages may change between releases.
+func (w *World) Timings() iter.Seq2[string, time.Duration] {
+	return func(yield func(string, time.Duration) bool) {
+		for stage, name := range stageNames() {
+			if !yield(name, w.clock.spent[stage]) {
+				return
+			}
+		}
+	}
+}
+
+const (
+	rowsStage pool.Stage = iota
+	gridStage
+	contactsStage
+	islandsStage
+	solverStage
+	flightStage
+	noStage
+)
+
+func stageNames() []string {
+	return []string{"rows", "grid", "contacts", "islands", "solver", "flight", "other"}[:noStage]
+}
+
+type stageClock struct {
+	spent [noStage]time.Duration
+	began time.Time // when the present stage did
+}
+
+// enter ends the stage before the given one, and begins it.
+func (w *World) enter(stage pool.Stage) {
+	now := time.Now()
+	if stage > 0 {
+		w.clock.spent[stage-1] = now.Sub(w.clock.began)
+	}
+	w.clock.began = now
+	w.workers.SetStage(stage % noStage)
+}

@@ -1,0 +1,93 @@
+package physics
+
+import (
+	"math"
+
+	"github.com/jostle/jostle/internal/record"
+)
+
+// Step advances the world by dt seconds. A steady dt gives the best results. A dt of 0 changes nothing.
+func (w *World) Step(dt float64) error {
+	var k checker
+	if dt != 0 {
+		k.between("dt", dt, minDt, maxDt)
+	}
+	if k.err != nil || dt == 0 {
+		return k.err
+	}
+	w.workers.Hold(true)
+	defer w.workers.Hold(false)
+	w.setParams(dt)
+	w.bodyHandles.Age(record.Engine{})
+	w.shapeHandles.Age(record.Engine{})
+
+	w.enter(rowsStage)
+	w.arrangeRows()
+
+	w.enter(gridStage)
+	pairsChanged := w.findPairs()
+
+	w.enter(contactsStage)
+	edgesChanged := w.updateContacts(pairsChanged)
+
+	w.enter(islandsStage)
+	if edgesChanged {
+		w.solver.Plan(w.chunks, w.contacts.edgesByChunk)
+	}
+	w.order.observe(w.solver.Counters().Crossings, w.chunks.Rows)
+
+	w.enter(solverStage)
+	w.solver.Solve(record.Engine{})
+
+	w.enter(flightStage)
+	w.solver.Fly(record.Engine{})
+	if w.isPeriodic() {
+		w.workers.Run(w.chunks.Count, w.jobs.wrap)
+	}
+
+	w.enter(noStage)
+	w.renumbered = false
+	return nil
+}
+
+const minDt, maxDt = 1e-12, 1e6
+
+func (w *World) setParams(dt float64) {
+	config, unit := &w.config, w.config.UnitsPerMeter
+	h := dt / float64(config.Substeps)
+	hertz := min(config.ContactHertz, hertzPerSubstepRate/h)
+	threshold := config.RestitutionThreshold.value
+	w.env.Params = record.Params{
+		Substeps: int64(config.Substeps), Dt: dt, H: h, InvH: 1 / h,
+		GravityX: config.Gravity.X, GravityY: config.Gravity.Y,
+		WarmScale: warmScale(h, w.env.H),
+
+		Contact:   softness(hertz, contactDamping, h),
+		Anchored:  softness(anchoredStiffening*hertz, contactDamping, h),
+		PushSpeed: pushSpeed * unit,
+
+		Threshold: threshold, RestThreshold: max(threshold, restKicks*config.Gravity.Len()*h),
+		DeepGap: -deepOverlap * unit,
+
+		PeriodX: w.period.X, InvPeriodX: inverseOrZero(w.period.X),
+		PeriodY: w.period.Y, InvPeriodY: inverseOrZero(w.period.Y),
+	}
+}
+
+// warmScale is capped, since the impulse of a very short step may be an impact and not a steady force.
+func warmScale(h, lastH float64) float64 {
+	const most = 4
+	if lastH == 0 {
+		return 1
+	}
+	return min(h/lastH, most)
+}
+
+// softness returns the coefficients of an implicit spring of the given frequency and damping ratio.
+func softness(hertz, damping, h float64) record.Softness {
+	omega := 2 * math.Pi * hertz
+	stiffness := float64(h * omega * omega)
+	response := float64(h * (float64(2*damping*omega) + stiffness))
+	leak := 1 / (1 + response)
+	return record.Softness{Rate: stiffness * leak, MassScale: response * leak, Leak: leak}
+}

@@ -1,0 +1,73 @@
+package physics
+
+// Lengths and speeds here are in metres, and are multiplied by Config.UnitsPerMeter.
+const (
+	// contactMargin is the gap below which two resting shapes get a constraint. More costs idle
+	// constraints; less lets a jostled body overlap for a step before it is noticed.
+	contactMargin = 0.02
+	// touchGap is the gap below which shapes begin to count as touching. They stop at contactMargin.
+	touchGap = 0.005
+	// featureTolerance is how much better one face must be than another to take over a manifold.
+	featureTolerance = 0.0005
+	// reuseDistance is how far two shapes may move, one relative to the other, before their manifold
+	// is computed again (Box2D's contact recycling). It is the most that a lever arm can be off by.
+	reuseDistance = 0.02
+	// deepOverlap is the overlap past which even a bouncing contact is pushed out.
+	deepOverlap = 0.02
+	// pushSpeed is the most at which a contact undoes an overlap.
+	pushSpeed = 3.0
+	// minSweep is the travel in a step that contacts anticipate however small the shape.
+	minSweep = 0.2
+	// wallDepth is the thickness of the walls of Bounds, and their length past an open side.
+	wallDepth = 1e9
+
+	defaultRestitutionThreshold = 1.0
+)
+
+// These have no length in them.
+const (
+	defaultSubsteps     = 4
+	defaultContactHertz = 30.0
+	defaultFriction     = 0.6
+
+	// contactDamping is a contact's damping ratio: far above 1, so that an overlap closes without ringing.
+	contactDamping = 10.0
+	// hertzPerSubstepRate caps contact stiffness at this share of the substep rate. Above it stacks ring.
+	hertzPerSubstepRate = 0.125
+	// anchoredStiffening multiplies the frequency of contacts with static and kinematic bodies.
+	anchoredStiffening = 2.0
+	// restKicks is the speed, in substeps' worth of gravity, below which a lossy contact stops bouncing.
+	restKicks = 1.5
+
+	// sweepReaches caps the travel that contacts anticipate, in multiples of a shape's reach, so that
+	// cost does not grow with speed.
+	sweepReaches = 2.0
+	// swerve is the share of its travel that a shape also looks to every side, in case it is deflected
+	// within the step. swerveReach caps that, as a share of its reach.
+	swerve      = 0.5
+	swerveReach = 0.25
+	// reuseReach caps reuseDistance for small shapes, as a share of their reach.
+	reuseReach = 0.05
+)
+
+// Limits on input. They keep every product in a step finite.
+const (
+	maxValue    = 1e15
+	minValue    = 1e-15
+	maxSubsteps = 1024
+	maxWorkers  = 1024
+	maxShapes   = 1 << 24
+	maxBodies   = 1 << 24
+)
+
+// tolerances are the lengths above in a world's own units.
+type tolerances struct {
+	margin, touch, feature, reuse, minSweep float64
+}
+
+func newTolerances(unit float64) tolerances {
+	return tolerances{
+		margin: contactMargin * unit, touch: touchGap * unit, feature: featureTolerance * unit,
+		reuse: reuseDistance * unit, minSweep: minSweep * unit,
+	}
+}

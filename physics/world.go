@@ -1,0 +1,97 @@
+package physics
+
+import (
+	"runtime"
+
+	"github.com/jostle/jostle/broadphase"
+	"github.com/jostle/jostle/internal/kernel"
+	"github.com/jostle/jostle/internal/pool"
+	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/soa"
+	"github.com/jostle/jostle/solver"
+)
+
+// World is a set of bodies and the rules that move them. Make one with [NewWorld].
+// Worlds share nothing, so each can be stepped on a goroutine of its own.
+type World struct {
+	config Config // with its defaults filled in
+	tol    tolerances
+	period Vec
+	walls  Body
+
+	// What there is.
+	bodyHandles, shapeHandles soa.Handles
+	bodies                    []body  // by record.BodyIndex
+	shapes                    []shape // by shapeIndex
+	catalog                   catalog
+	table                     *soa.Bodies
+	env                       record.Env
+	fixed                     broadphase.Tree // the shapes that do not move
+
+	// What earlier steps left for the next.
+	order    rowOrder
+	contacts contacts
+
+	// What can be worked out again from the above.
+	chunks     record.Chunks
+	proxies    proxies
+	renumbered bool // the awake shapes, their order or their traits changed since the last step
+	finder     *broadphase.Finder
+	solver     *solver.Solver
+
+	kernels *kernel.Set
+	workers *pool.Pool
+	jobs    jobs
+	clock   stageClock
+}
+
+// jobs are the methods that run on the workers, bound once so that a step allocates nothing.
+type jobs struct {
+	countProxies, fillProxies, bound, countPairs, indexOld, collide, wrap pool.Job
+}
+
+// NewWorld returns an empty world.
+func NewWorld(config Config) (*World, error) {
+	if err := config.check(); err != nil {
+		return nil, err
+	}
+	config = config.withDefaults()
+	w := &World{
+		config: config, tol: newTolerances(config.UnitsPerMeter), period: config.Bounds.period(),
+		kernels: kernel.Fastest(), workers: pool.New(config.Workers, stageNames()...), renumbered: true,
+	}
+	if config.GenericKernels {
+		w.kernels = kernel.Portable()
+	}
+	w.table = soa.NewBodies(&w.env.Columns, w.workers)
+	w.finder = broadphase.NewFinder(w.workers, config.CellSize, w.period)
+	w.solver = solver.New(&w.env, w.kernels, w.workers)
+	w.jobs = jobs{
+		countProxies: w.countProxies, fillProxies: w.fillProxies, bound: w.boundChunk,
+		countPairs: w.countPairs, indexOld: w.indexOldContacts, collide: w.collideChunk, wrap: w.wrapChunk,
+	}
+	if walls := config.Bounds.walls(config.UnitsPerMeter); len(walls) > 0 {
+		var err error
+		if w.walls, err = w.Add(BodyDef{Kind: Static}, walls...); err != nil {
+			return nil, err
+		}
+	}
+	runtime.AddCleanup(w, (*pool.Pool).Close, w.workers)
+	return w, nil
+}
+
+// Close stops the world's workers and waits for them. The world stays usable, on the caller's
+// goroutine alone. A world that is dropped without Close stops them when it is collected.
+func (w *World) Close() { w.workers.Close() }
+
+// Config returns the world's settings, with the defaults filled in.
+func (w *World) Config() Config { return w.config }
+
+// SetGravity changes gravity.
+func (w *World) SetGravity(gravity Vec) error {
+	var k checker
+	if k.vec("gravity", gravity); k.err == nil {
+		w.config.Gravity = gravity
+	}
+	return k.err
+}

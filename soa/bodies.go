@@ -1,0 +1,101 @@
+package soa
+
+import (
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/pool"
+	"github.com/jostle/jostle/internal/record"
+)
+
+// Bodies keeps the body columns dense, with the awake rows first. It is for the engine: making one
+// takes internal values, and it may change in any release.
+type Bodies struct {
+	columns *record.Columns
+	floats  []*[]float64
+	rows    []record.Row // by body
+	awake   int
+	sorter  sorter
+}
+
+// NewBodies returns a table that manages columns.
+func NewBodies(columns *record.Columns, workers *pool.Pool) *Bodies {
+	b := &Bodies{columns: columns, floats: columns.Floats()}
+	b.sorter.bind(b, workers)
+	return b
+}
+
+// Row returns where a body is now.
+func (b *Bodies) Row(body record.BodyIndex) record.Row { return b.rows[body] }
+
+// Awake returns the number of awake rows.
+func (b *Bodies) Awake() record.Row { return record.Row(b.awake) }
+
+// Reserve makes room for a total number of rows.
+func (b *Bodies) Reserve(total record.Row) {
+	c := b.columns
+	if int(total) <= cap(c.Body) {
+		return
+	}
+	c.Body = buffer.Extended(c.Body, int(total))[:len(c.Body)]
+	// One slab, with columns staggered by five cache lines: were they all page-aligned, a loop over
+	// many of them would fight for one set of the cache.
+	const page, stagger = 512, 40
+	stride := cap(c.Body)
+	if stride > page {
+		stride = (stride+page-1)&^(page-1) + stagger
+	}
+	slab := make([]float64, stride*len(b.floats))
+	for i, column := range b.floats {
+		*column = append(slab[i*stride:i*stride:(i+1)*stride], *column...)
+	}
+}
+
+// Add gives a body a row of zeros, not awake.
+func (b *Bodies) Add(body record.BodyIndex) record.Row {
+	row := len(b.columns.Body)
+	b.Reserve(record.Row(row + 1))
+	b.columns.Body = append(b.columns.Body, body)
+	for _, column := range b.floats {
+		*column = (*column)[:row+1]
+		(*column)[row] = 0
+	}
+	if int(body) >= len(b.rows) {
+		b.rows = buffer.Extended(b.rows, int(body)+1)
+	}
+	b.rows[body] = record.Row(row)
+	return record.Row(row)
+}
+
+// Remove drops a body's row.
+func (b *Bodies) Remove(body record.BodyIndex) {
+	b.SetAwake(body, false)
+	last := len(b.columns.Body) - 1
+	b.swap(b.rows[body], record.Row(last))
+	b.columns.Body = b.columns.Body[:last]
+	for _, column := range b.floats {
+		*column = (*column)[:last]
+	}
+}
+
+// SetAwake moves a body into or out of the awake rows.
+func (b *Bodies) SetAwake(body record.BodyIndex, awake bool) {
+	switch row := b.rows[body]; {
+	case awake && row >= b.Awake():
+		b.swap(row, b.Awake())
+		b.awake++
+	case !awake && row < b.Awake():
+		b.awake--
+		b.swap(row, b.Awake())
+	}
+}
+
+func (b *Bodies) swap(i, j record.Row) {
+	if i == j {
+		return
+	}
+	for _, column := range b.floats {
+		(*column)[i], (*column)[j] = (*column)[j], (*column)[i]
+	}
+	bodies := b.columns.Body
+	bodies[i], bodies[j] = bodies[j], bodies[i]
+	b.rows[bodies[i]], b.rows[bodies[j]] = i, j
+}

@@ -1,0 +1,89 @@
+package soa
+
+import (
+	"math"
+
+	"golang.org/x/exp/constraints"
+
+	"github.com/jostle/jostle/internal/record"
+)
+
+// Handle names an object for as long as it lives. Its index is reused afterwards, with another
+// generation. The zero Handle is never alive.
+type Handle struct{ Index, Generation uint32 }
+
+// Handles gives out handles. The zero value is ready to use.
+type Handles struct{ table record.HandleTable }
+
+// New returns a live handle, with the most recently freed index if there is one.
+func (h *Handles) New() Handle {
+	t := &h.table
+	index := uint32(len(t.Generations))
+	if last := len(t.Free) - 1; last >= 0 {
+		index, t.Free = t.Free[last], t.Free[:last]
+	} else {
+		t.Generations = append(t.Generations, 0)
+	}
+	t.Generations[index]++
+	t.Alive++
+	return Handle{index, t.Generations[index]}
+}
+
+// Alive reports whether a handle came from New and has not been freed.
+func (h *Handles) Alive(handle Handle) bool {
+	current, alive := h.At(handle.Index)
+	return alive && current == handle
+}
+
+// At returns the last handle given out with an index, and whether it is alive.
+func (h *Handles) At(index uint32) (handle Handle, alive bool) {
+	if uint64(index) >= uint64(len(h.table.Generations)) {
+		return Handle{}, false
+	}
+	generation := h.table.Generations[index]
+	return Handle{index, (generation - 1) | 1}, generation&1 == 1
+}
+
+// Free ends a handle's life, and reports whether it was alive.
+func (h *Handles) Free(handle Handle) bool { return h.end(handle, &h.table.Free) }
+
+// Retire is like Free, but holds the index back until Age has been called twice, so that records
+// which name it stay unambiguous. It is for the engine, as its argument shows.
+func (h *Handles) Retire(_ record.Engine, handle Handle) bool { return h.end(handle, &h.table.Retired) }
+
+// Age moves retired indices a stage nearer to reuse. It is for the engine.
+func (h *Handles) Age(record.Engine) {
+	t := &h.table
+	t.Free = append(t.Free, t.Aged...)
+	t.Aged, t.Retired = t.Retired, t.Aged[:0]
+}
+
+func (h *Handles) end(handle Handle, list *[]uint32) bool {
+	if !h.Alive(handle) {
+		return false
+	}
+	h.table.Generations[handle.Index]++
+	h.table.Alive--
+	if handle.Generation < math.MaxUint32-2 { // else the index is spent
+		*list = append(*list, handle.Index)
+	}
+	return true
+}
+
+// Len returns the number of live handles.
+func (h *Handles) Len() int { return h.table.Alive }
+
+// Indices returns the number of indices ever used: the length for an array that they index.
+func (h *Handles) Indices() int { return len(h.table.Generations) }
+
+// Table returns the state behind the handles. It is for the engine, as its argument shows.
+func (h *Handles) Table(record.Engine) *record.HandleTable { return &h.table }
+
+// Gather sets to[i] = from[order[i]] for every i in order: one column's part in reordering rows.
+// The two columns must not overlap.
+func Gather[T any, I constraints.Integer](to, from []T, order []I) {
+	to = to[:len(order)]
+	for i, source := range order {
+		to[i] = from[source]
+	}
+}

@@ -1,0 +1,92 @@
+// Package solver finds islands, schedules their constraints on the workers, solves them and
+// integrates the bodies. It is for the engine: making a [Solver] takes internal values, and it may
+// change in any release.
+//
+// Each chunk of rows has two tasks. Its bundle is the small islands that start in it, which one
+// worker takes through all substeps while they are in cache. Its tile is its part of the large
+// islands. Constraints between tiles are seams, and belong to the nodes of a binary tree over the
+// tiles: each to the lowest node above both of its ends (nested dissection). Tasks that are not
+// ancestor and descendant share no dynamic body, so every order that respects the tree gives the
+// same bits.
+package solver
+
+import (
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/kernel"
+	"github.com/jostle/jostle/internal/pool"
+	"github.com/jostle/jostle/internal/record"
+)
+
+// Solver holds the schedule and the working memory of one world. Nothing in it affects a later step.
+type Solver struct {
+	env     *record.Env
+	kernels *kernel.Set
+	workers *pool.Pool
+
+	chunks record.Chunks
+	edges  [][]record.Edge // by chunk
+
+	islands
+	mail
+
+	tasks   []task // by taskID
+	slots   arena[record.Slot]
+	lanes   arena[record.Lanes]
+	ghosts  arena[record.End] // what each slot past the awake rows is a copy of
+	data    []float64         // the batches of tiles and seams
+	scratch []scratch         // by worker
+
+	substep int
+	sweep   uint64 // counts substeps of the tree, for good
+	stats   record.SolverCounters
+
+	jobs struct{ link, route, pack, begin, substep, fly pool.Job }
+}
+
+// New returns a solver for the bodies in env.
+func New(env *record.Env, kernels *kernel.Set, workers *pool.Pool) *Solver {
+	s := &Solver{env: env, kernels: kernels, workers: workers, scratch: make([]scratch, workers.Workers())}
+	s.jobs.link, s.jobs.route, s.jobs.pack = s.linkChunk, s.routeChunk, s.packChunk
+	s.jobs.begin, s.jobs.substep, s.jobs.fly = s.beginChunk, s.substepTile, s.flyChunk
+	return s
+}
+
+// Plan finds the islands and makes the schedule, which holds until the edges or the rows change.
+// Each chunk's edges should mostly join its own rows.
+func (s *Solver) Plan(chunks record.Chunks, edges [][]record.Edge) {
+	s.chunks, s.edges = chunks, edges
+	s.env.Flying = buffer.Sized(s.env.Flying, chunks.Rows)
+	s.env.Turn = buffer.Sized(s.env.Turn, chunks.Rows)
+	s.tasks = buffer.Sized(s.tasks, 3*chunks.Count)
+	s.findIslands()
+	s.workers.Run(chunks.Count, s.jobs.route)
+	s.deliver()
+	s.pack()
+}
+
+// Solve takes the bodies that have constraints through the step.
+func (s *Solver) Solve(record.Engine) {
+	if s.stats.Batches == 0 {
+		return
+	}
+	s.workers.Run(s.chunks.Count, s.jobs.begin)
+	if s.stats.Tiles == 0 {
+		return
+	}
+	for s.substep = range int(s.env.Substeps) {
+		s.sweep++
+		s.workers.Run(s.chunks.Count, s.jobs.substep)
+	}
+}
+
+// Fly takes the other bodies through the step, and completes the columns.
+func (s *Solver) Fly(record.Engine) { s.workers.Run(s.chunks.Count, s.jobs.fly) }
+
+// Counters describes the present schedule.
+func (s *Solver) Counters() record.SolverCounters { return s.stats }
+
+func (s *Solver) flyChunk(chunk, _ int) {
+	s.kernels.Unload(s.env, s.tasks[s.tile(chunk)].members())
+	first, end := s.chunks.Range(chunk)
+	s.kernels.Fly(s.env, first, end)
+}

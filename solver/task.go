@@ -1,0 +1,80 @@
+package solver
+
+import (
+	"math/bits"
+	"sync/atomic"
+
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/record"
+)
+
+// taskID numbers the tree as a heap: 1 is the root, and the children of n are 2n and 2n+1. With C
+// chunks the seams are 1..C-1 and the tiles C..2C-1. The bundles follow.
+type taskID int32
+
+const noTask taskID = 0
+
+func (s *Solver) tile(chunk int) taskID   { return taskID(s.chunks.Count + chunk) }
+func (s *Solver) bundle(chunk int) taskID { return taskID(2*s.chunks.Count + chunk) }
+
+// seam returns the lowest node above the tiles of two rows.
+func (s *Solver) seam(a, b record.Row) taskID {
+	tileA, tileB := s.tile(s.chunks.Of(a)), s.tile(s.chunks.Of(b))
+	return tileA >> bits.Len32(uint32(tileA^tileB))
+}
+
+// task is a bundle, a tile or a seam.
+type task struct {
+	inbox []record.Edge // constraints and bodies sent from chunks
+
+	// slots lists the bodies that a seam above kicks, then the other bodies, then the ghosts.
+	// A seam has only bodies to kick.
+	slots       []record.Slot
+	firstKicked int
+	ghostCount  int
+
+	runs     [record.KindCount]run
+	runCount int
+	data     []float64
+	dataSize int
+
+	descent  atomic.Uint64 // of a seam: 2*sweep-1 while one worker solves it, then 2*sweep
+	arrivals atomic.Uint32 // of a seam: children that have finished, ever
+}
+
+// run is a task's batches of one kind, colour after colour.
+type run struct {
+	kind  record.Kind
+	lanes []record.Lanes
+}
+
+func (t *task) members() []record.Slot { return t.slots[:len(t.slots)-t.ghostCount] }
+func (t *task) ghosts() []record.Slot  { return t.slots[len(t.slots)-t.ghostCount:] }
+func (t *task) kicked() []record.Slot  { return t.slots[t.firstKicked:] }
+
+// arena hands parts of one array to parallel tasks. Where a part lies depends on timing, and never
+// affects a result.
+type arena[T any] struct {
+	items []T
+	used  atomic.Int64
+}
+
+// take returns the next n items and where they start, or false if the array is too small.
+func (a *arena[T]) take(n int) (part []T, first int, ok bool) {
+	end := int(a.used.Add(int64(n)))
+	if end > len(a.items) {
+		return nil, 0, false
+	}
+	return a.items[end-n : end], end - n, true
+}
+
+// grew reports whether more was asked for than there is, and if so makes room.
+func (a *arena[T]) grew() bool {
+	used := int(a.used.Load())
+	if used <= len(a.items) {
+		return false
+	}
+	a.items = buffer.Sized(a.items, used)
+	a.items = a.items[:cap(a.items)]
+	return true
+}

@@ -1,0 +1,89 @@
+// Package scene describes worlds that are ready to run, and writes their trajectories.
+//
+// A [Scene] is a recipe, and [Scene.Start] turns it into a [Simulation]. [Demos] lists the
+// demonstrations; package bench lists the benchmarks.
+package scene
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/jostle/jostle/physics"
+)
+
+// maxBodies turns a mistyped size into an error before it exhausts memory.
+const maxBodies = 10_000_000
+
+// Scene is a recipe for a world, and how long to run it.
+type Scene struct {
+	Name  string
+	About string // One line, for a list of scenes.
+
+	Bodies    int  // Dynamic bodies, by default.
+	FixedSize bool // Options.Bodies cannot change their number.
+
+	// Warmup steps bring the scene to the state that is worth timing, and Steps follow them.
+	Warmup, Steps int
+
+	// Setup describes the world. Start calls it with Options.Bodies filled in.
+	Setup func(Options) Setup
+}
+
+// Options vary a scene and how it is computed.
+type Options struct {
+	Bodies int    // Dynamic bodies; 0 is the scene's default.
+	Seed   uint64 // For the scene's random numbers. Published figures use 1.
+
+	Workers        int  // As in physics.Config.
+	GenericKernels bool // As in physics.Config.
+}
+
+// Setup is a scene at one size and seed.
+type Setup struct {
+	Config physics.Config // Workers and GenericKernels are taken from Options.
+	Dt     float64        // Seconds a step; 0 is 1/60.
+	Watch  string         // Names the body that is worth following, if there is one.
+
+	// Uniform is set if every dynamic body has the same restitution and drag, so that an engine
+	// without materials can imitate the scene.
+	Uniform *Uniform
+
+	// Populate fills the empty world by calling Simulation.Add.
+	Populate func(*Simulation)
+}
+
+// Uniform is what all the dynamic bodies of a scene have in common.
+type Uniform struct {
+	Restitution float64
+	LinearDrag  float64 // Per second.
+}
+
+// Start builds the scene's world. The caller must close the simulation.
+func (s Scene) Start(opts Options) (*Simulation, error) {
+	opts.Bodies = cmp.Or(opts.Bodies, s.Bodies)
+	switch {
+	case s.Setup == nil:
+		return nil, fmt.Errorf("scene %q has no Setup", s.Name)
+	case opts.Bodies < 0 || opts.Bodies > maxBodies:
+		return nil, fmt.Errorf("scene %s: bodies is %d, want 1 to %d", s.Name, opts.Bodies, maxBodies)
+	case s.FixedSize && opts.Bodies != s.Bodies:
+		return nil, fmt.Errorf("scene %s always has %d bodies and cannot have %d", s.Name, s.Bodies, opts.Bodies)
+	}
+
+	setup := s.Setup(opts)
+	setup.Dt = cmp.Or(setup.Dt, 1.0/60)
+	setup.Config.Workers, setup.Config.GenericKernels = opts.Workers, opts.GenericKernels
+	world, err := physics.NewWorld(setup.Config)
+	if err != nil {
+		return nil, fmt.Errorf("scene %s: %w", s.Name, err)
+	}
+	sim := &Simulation{World: world, Setup: setup, names: map[physics.Body]string{}}
+	if setup.Populate != nil {
+		setup.Populate(sim)
+	}
+	if sim.err != nil {
+		sim.Close()
+		return nil, fmt.Errorf("scene %s: %w", s.Name, sim.err)
+	}
+	return sim, nil
+}

@@ -1,0 +1,62 @@
+package scene
+
+import (
+	"fmt"
+
+	"github.com/jostle/jostle/physics"
+)
+
+// Simulation is a running scene, made by [Scene.Start].
+type Simulation struct {
+	World *physics.World
+	Setup Setup // What the world was built from, with defaults filled in.
+
+	// BeforeStep, if set, drives the scene. It is given the number of steps taken so far.
+	BeforeStep func(taken int) error
+
+	names map[physics.Body]string // Only for look-up: its order must not reach the world.
+	taken int
+	err   error // The first failure of Add.
+}
+
+// Add puts a body in the world; name may be empty. A failure gives the zero handle and is
+// reported by [Scene.Start] or the next Step, which keeps recipes free of error handling.
+func (s *Simulation) Add(name string, def physics.BodyDef, shapes ...physics.ShapeDef) physics.Body {
+	if s.err != nil {
+		return physics.Body{}
+	}
+	body, err := s.World.Add(def, shapes...)
+	if err != nil {
+		s.err = err
+		return physics.Body{}
+	}
+	if name != "" {
+		s.names[body] = name
+	}
+	return body
+}
+
+// Name returns the name that the body was added with.
+func (s *Simulation) Name(body physics.Body) string { return s.names[body] }
+
+// Step advances the world by the scene's time step.
+func (s *Simulation) Step() error {
+	err := s.err
+	if err == nil && s.BeforeStep != nil {
+		err = s.BeforeStep(s.taken)
+	}
+	if err == nil {
+		err = s.World.Step(s.Setup.Dt)
+	}
+	if err != nil {
+		return fmt.Errorf("step %d: %w", s.taken+1, err)
+	}
+	s.taken++
+	return nil
+}
+
+// Steps returns the number of steps taken.
+func (s *Simulation) Steps() int { return s.taken }
+
+// Close stops the world's workers.
+func (s *Simulation) Close() { s.World.Close() }

@@ -1,0 +1,53 @@
+package bench
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/jostle/jostle/physics"
+	"github.com/jostle/jostle/scene"
+)
+
+// jostleEngine puts a physics.World under the stopwatch.
+type jostleEngine struct{ sim *scene.Simulation }
+
+func startJostle(s scene.Scene, opts scene.Options) (engine, error) {
+	sim, err := s.Start(opts)
+	if err != nil {
+		return nil, err
+	}
+	return jostleEngine{sim}, nil
+}
+
+func (e jostleEngine) step() error { return e.sim.Step() }
+
+func (e jostleEngine) timings(yield func(string, time.Duration) bool) { e.sim.World.Timings()(yield) }
+
+func (e jostleEngine) describe(result *Result) {
+	stats := e.sim.World.Stats()
+	result.Engine, result.Kernels, result.Workers = "jostle", stats.Kernels, stats.Workers
+	result.Hash = fmt.Sprintf("%016x", e.sim.World.Hash())
+}
+
+func (e jostleEngine) snapshot() snapshot {
+	world := e.sim.World
+	s := snapshot{bounds: e.sim.Setup.Config.Bounds, bodies: make([]bodySnapshot, 0, world.Stats().Bodies)}
+	walls, _ := world.Walls()
+	for body := range world.Bodies() {
+		if body == walls {
+			continue // The bounds stand for them.
+		}
+		kind, _ := world.Kind(body)
+		b := bodySnapshot{dynamic: kind == physics.Dynamic}
+		b.State, _ = world.State(body)
+		b.mass, _ = world.Mass(body)
+		for shape := range world.Shapes(body) {
+			geometry, _ := world.Geometry(shape)
+			b.shapes = append(b.shapes, geometry)
+		}
+		s.bodies = append(s.bodies, b)
+	}
+	return s
+}
+
+func (e jostleEngine) close() { e.sim.Close() }

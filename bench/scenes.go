@@ -1,0 +1,19 @@
+// Package bench holds the benchmark scenes, the naive loop that they are compared with, and the
+// code that times both.
+//
+// A timing counts only with the quality that it kept, so every [Result] also has figures for
+// energy, speed and overlap. They are computed from the final poses, not from an engine's contacts.
+package bench
+
+import "github.com/jostle/jostle/scene"
+
+// Scenes returns the benchmark scenes. They are in metres, with steps of 1/60 s.
+func Scenes() []scene.Scene {
+	return []scene.Scene{
+		{Name: "gas", About: "Elastic discs in a closed box, without gravity", Bodies: 100_000, Warmup: 60, Steps: 60, Setup: gas},
+		{Name: "pile", About: "Discs settled 50 deep in a bin: one island", Bodies: 100_000, Warmup: 240, Steps: 60, Setup: pile},
+		{Name: "deep", About: "A deep bin of discs that is still settling", Bodies: 100_000, Warmup: 480, Steps: 60, Setup: deep},
+		{Name: "pyramid", About: "One pyramid of boxes, 100 high", Bodies: 5050, Warmup: 1, Steps: 499, Setup: pyramid},
+		{Name: "pyramids", About: "400 pyramids of 55 boxes: many islands", Bodies: 22_000, Warmup: 1, Steps: 199, Setup: pyramids},
+	}
+}

@@ -1,0 +1,135 @@
+package bench
+
+import (
+	"runtime"
+	"slices"
+	"testing"
+
+	"github.com/jostle/jostle/scene"
+)
+
+// smallSize is enough bodies for one island to be cut into several tiles.
+const smallSize = 3000
+
+func TestScenesHaveTheBodiesAskedFor(t *testing.T) {
+	for _, s := range Scenes() {
+		for _, bodies := range []int{1, 2, 56, 777} {
+			result, err := Run(t.Context(), s, Options{Options: scene.Options{Bodies: bodies}, Steps: 1})
+			if err != nil || result.Bodies != bodies {
+				t.Errorf("%s: %d bodies and error %v, want %d", s.Name, result.Bodies, err, bodies)
+			}
+		}
+	}
+}
+
+func TestHashIsTheSameForAnyWorkersAndKernels(t *testing.T) {
+	variants := []scene.Options{
+		{Workers: 1}, {Workers: 2}, {Workers: 3}, {Workers: 8},
+		{Workers: 1, GenericKernels: true}, {Workers: 3, GenericKernels: true},
+	}
+	oneIsland := []string{"pile", "deep", "pyramid"}
+	const steps = 50 // By now most of a bin has landed and is one island.
+	if testing.Short() {
+		variants = variants[:3]
+	}
+	for _, s := range Scenes() {
+		t.Run(s.Name, func(t *testing.T) {
+			var want string
+			for i, opts := range variants {
+				opts.Bodies, opts.Seed = smallSize, 1
+				e := started(t, startJostle, s.Name, opts)
+				var before, after Result
+				e.describe(&before)
+				advance(t, e, steps)
+				e.describe(&after)
+				if i == 0 {
+					want = after.Hash
+				}
+				if after.Hash != want || after.Hash == before.Hash {
+					t.Errorf("%+v: the hash went from %s to %s, want %s", opts, before.Hash, after.Hash, want)
+				}
+				if after.Workers != opts.Workers || opts.GenericKernels && after.Kernels != "generic" {
+					t.Errorf("%+v: ran on %d workers with %s kernels", opts, after.Workers, after.Kernels)
+				}
+				if stats := e.(jostleEngine).sim.World.Stats(); slices.Contains(oneIsland, s.Name) && stats.Tiles < 2 {
+					t.Errorf("%d tiles: the scene is too small to test their schedule", stats.Tiles)
+				}
+			}
+		})
+	}
+}
+
+func TestSteadyStepAllocatesNothing(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes hundreds of steps")
+	}
+	for _, s := range Scenes() {
+		t.Run(s.Name, func(t *testing.T) {
+			e := started(t, startJostle, s.Name, scene.Options{Bodies: smallSize, Seed: 1, Workers: 2})
+			advance(t, e, 200)
+			// One run of many steps, because AllocsPerRun rounds its mean down.
+			if allocs := testing.AllocsPerRun(1, func() { advance(t, e, 30) }); allocs != 0 {
+				t.Errorf("%g allocations in 30 steps", allocs)
+			}
+		})
+	}
+}
+
+// TestQuality holds each scene to the figures without which its timing does not count.
+func TestQuality(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes thousands of steps")
+	}
+	play := func(t *testing.T, name string, bodies, steps int) Result {
+		opts := Options{Options: scene.Options{Bodies: bodies, Seed: 1}, Steps: steps}
+		result, err := Run(t.Context(), named(t, name), opts)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Logf("%+v", result)
+		return result
+	}
+	t.Run("gas", func(t *testing.T) {
+		r := play(t, "gas", 10_000, 600)
+		wantNear(t, "energy ratio", r.EnergyRatio, 1, 0.01)
+		wantAtMost(t, "mean overlap", r.MeanOverlap, 0.016)
+	})
+	t.Run("pile", func(t *testing.T) {
+		r := play(t, "pile", 5000, 300)
+		wantAtMost(t, "mean overlap", r.MeanOverlap, 0.010)
+		wantAtMost(t, "largest overlap", r.MaxOverlap, 0.06)
+		wantAtMost(t, "RMS speed", r.RMSSpeed, 0.01)
+	})
+	t.Run("deep", func(t *testing.T) {
+		r := play(t, "deep", 6000, 540)
+		wantAtMost(t, "mean overlap", r.MeanOverlap, 0.010)
+		wantAtMost(t, "largest overlap", r.MaxOverlap, 0.1)
+	})
+	t.Run("pyramid", func(t *testing.T) {
+		r := play(t, "pyramid", 5050, 500)
+		wantNear(t, "the top box's height", r.TopHeight, 99.5, 0.8)
+		wantAtMost(t, "RMS speed", r.RMSSpeed, 0.01)
+	})
+	t.Run("pyramids", func(t *testing.T) {
+		e := started(t, startJostle, "pyramids", scene.Options{Bodies: 36 * 55})
+		before := e.snapshot().bodies
+		advance(t, e, 200)
+		var furthest float64
+		for i, b := range e.snapshot().bodies {
+			furthest = max(furthest, b.Position.Sub(before[i].Position).Len())
+		}
+		wantAtMost(t, "the furthest that a box moved", furthest, 0.1)
+	})
+}
+
+// BenchmarkScene times steps of each scene at full size, after its warm-up. The number of
+// workers follows -cpu.
+func BenchmarkScene(b *testing.B) {
+	for _, s := range Scenes() {
+		b.Run(s.Name, func(b *testing.B) {
+			e := started(b, startJostle, s.Name, scene.Options{Seed: 1, Workers: runtime.GOMAXPROCS(0)})
+			advance(b, e, s.Warmup)
+			benchmarkSteps(b, e)
+		})
+	}
+}

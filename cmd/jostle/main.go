@@ -1,0 +1,97 @@
+// Jostle runs and times the scenes of the Jostle physics engine. See "jostle --help".
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+	"golang.org/x/term"
+)
+
+// Exit statuses.
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+type commandLine struct {
+	Version kong.VersionFlag `help:"Print the version and exit."`
+
+	Scenes scenesCommand `cmd:"" help:"List the built-in scenes."`
+	Run    runCommand    `cmd:"" help:"Run a scene, and print or save what happens."`
+	Bench  benchCommand  `cmd:"" help:"Time a scene, beside the naive all-pairs loop."`
+}
+
+// console is where a command reports.
+type console struct {
+	results  io.Writer
+	progress io.Writer // Discards, unless someone is watching.
+}
+
+// status says what the command is busy with. It is a courtesy, so a failure to write is ignored.
+func (c console) status(format string, args ...any) {
+	_, _ = fmt.Fprintf(c.progress, format+"\n", args...)
+}
+
+func main() {
+	// The first interrupt lets a command remove its unfinished files; a second ends it at once.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	os.Exit(execute(ctx, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// execute runs one command line and returns the exit status.
+func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	fail := func(status int, message string) int {
+		_, _ = fmt.Fprintln(stderr, "jostle:", message) // There is nowhere else to report to.
+		return status
+	}
+	out := console{results: stdout, progress: io.Discard}
+	if file, ok := stderr.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		out.progress = stderr
+	}
+
+	answered := false // By --help or --version.
+	parser, err := kong.New(&commandLine{},
+		kong.Name("jostle"),
+		kong.Description("A 2D rigid-body engine for scenes of 10 to 1,000,000 bodies."),
+		kong.Vars{"version": version()},
+		kong.Writers(stdout, stderr),
+		kong.Exit(func(int) { answered = true }),
+		kong.WithHyphenPrefixedParameters(true),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.Bind(out),
+	)
+	if err != nil {
+		return fail(exitFailure, err.Error())
+	}
+	command, err := parser.Parse(args)
+	if answered {
+		return 0
+	}
+	if err != nil {
+		return fail(exitUsage, err.Error()+" (see jostle --help)")
+	}
+	if err := command.Run(); errors.Is(err, context.Canceled) {
+		return fail(exitFailure, "interrupted")
+	} else if err != nil {
+		return fail(exitFailure, err.Error())
+	}
+	return 0
+}
+
+func version() string {
+	module := "(devel)"
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		module = info.Main.Version
+	}
+	return fmt.Sprintf("jostle %s %s %s/%s", module, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+}

@@ -1,0 +1,109 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/jostle/jostle/scene"
+)
+
+// Steps between frames, without --every.
+const (
+	defaultPrintEvery = 60
+	defaultSaveEvery  = 1
+)
+
+type runCommand struct {
+	sceneFlags
+	Steps *int   `placeholder:"N" help:"Steps to take (default: the scene's)."`
+	Every *int   `placeholder:"K" help:"Print and save every K steps (default: print every 60, save every 1)."`
+	Out   string `placeholder:"FILE" help:"Save the trajectory, in the format of the extension: .csv."`
+}
+
+// frameWriter saves the state of a simulation.
+type frameWriter interface {
+	WriteFrame(*scene.Simulation) error
+}
+
+func (c *runCommand) Run(ctx context.Context, out console) error {
+	s, opts, err := c.resolve()
+	if err != nil {
+		return err
+	}
+	if err := checkMinimums(minimum{"steps", c.Steps, 0}, minimum{"every", c.Every, 1}); err != nil {
+		return err
+	}
+	var files outputs
+	defer files.discard()
+	trajectory, err := c.openTrajectory(&files)
+	if err != nil {
+		return err
+	}
+	sim, err := s.Start(opts)
+	if err != nil {
+		return err
+	}
+	defer sim.Close()
+
+	if err := c.play(ctx, sim, valueOr(c.Steps, s.Warmup+s.Steps), out.results, trajectory); err != nil {
+		return err
+	}
+	return files.commit()
+}
+
+// openTrajectory returns nil if there is nothing to save.
+func (c *runCommand) openTrajectory(files *outputs) (frameWriter, error) {
+	if c.Out == "" {
+		return nil, nil
+	}
+	if !strings.EqualFold(filepath.Ext(c.Out), ".csv") {
+		return nil, fmt.Errorf("--out %s: unknown format, want the extension .csv", c.Out)
+	}
+	file, err := files.create(c.Out)
+	if err != nil {
+		return nil, err
+	}
+	return scene.NewCSVWriter(file), nil
+}
+
+// play saves from step 0 on. It prints from the first interval on, and always at the end.
+func (c *runCommand) play(ctx context.Context, sim *scene.Simulation, steps int, w io.Writer, trajectory frameWriter) error {
+	printEvery, saveEvery := valueOr(c.Every, defaultPrintEvery), valueOr(c.Every, defaultSaveEvery)
+	for {
+		step := sim.Steps()
+		if trajectory != nil && step%saveEvery == 0 {
+			if err := trajectory.WriteFrame(sim); err != nil {
+				return writeError(c.Out, err)
+			}
+		}
+		if step == steps || step > 0 && step%printEvery == 0 {
+			if _, err := fmt.Fprintf(w, "step %4d  %s\n", step, describe(sim)); err != nil {
+				return err
+			}
+		}
+		if err := ctx.Err(); err != nil || step == steps {
+			return err
+		}
+		if err := sim.Step(); err != nil {
+			return err
+		}
+	}
+}
+
+// describe reports on the body that the scene follows, or else on the whole world.
+func describe(sim *scene.Simulation) string {
+	if watch := sim.Setup.Watch; watch != "" {
+		for body := range sim.World.Bodies() {
+			if s, _ := sim.World.State(body); sim.Name(body) == watch {
+				return fmt.Sprintf("%s  position (%7.2f, %7.2f)  velocity (%7.2f, %7.2f)",
+					watch, s.Position.X, s.Position.Y, s.Velocity.X, s.Velocity.Y)
+			}
+		}
+	}
+	stats := sim.World.Stats()
+	return fmt.Sprintf("bodies %d  awake %d  contacts %d  islands %d  hash %016x",
+		stats.Bodies, stats.Awake, stats.Contacts, stats.Islands, sim.World.Hash())
+}

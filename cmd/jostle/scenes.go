@@ -1,0 +1,79 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/jostle/jostle/bench"
+	"github.com/jostle/jostle/scene"
+)
+
+type scenesCommand struct{}
+
+func (scenesCommand) Run(out console) error {
+	rows := [][]string{{"SCENE", "BODIES", "STEPS", "ABOUT"}}
+	for _, s := range builtInScenes() {
+		rows = append(rows, []string{s.Name, strconv.Itoa(s.Bodies), strconv.Itoa(s.Warmup + s.Steps), s.About})
+	}
+	return printTable(out.results, rows)
+}
+
+func builtInScenes() []scene.Scene { return append(scene.Demos(), bench.Scenes()...) }
+
+// sceneFlags choose a scene and vary it.
+type sceneFlags struct {
+	Scene   string `arg:"" help:"A name from 'jostle scenes'."`
+	Bodies  *int   `placeholder:"N" help:"Dynamic bodies (default: the scene's)."`
+	Workers int    `placeholder:"W" help:"Threads (default: all cores). Results do not depend on it."`
+	Seed    uint64 `placeholder:"S" default:"1" help:"Seed of the scene's random numbers (default: 1)."`
+}
+
+func (f sceneFlags) resolve() (scene.Scene, scene.Options, error) {
+	if err := checkMinimums(minimum{"bodies", f.Bodies, 1}, minimum{"workers", &f.Workers, 0}); err != nil {
+		return scene.Scene{}, scene.Options{}, err
+	}
+	var names []string
+	for _, s := range builtInScenes() {
+		if s.Name == f.Scene {
+			return s, scene.Options{Bodies: valueOr(f.Bodies, s.Bodies), Workers: f.Workers, Seed: f.Seed}, nil
+		}
+		names = append(names, s.Name)
+	}
+	return scene.Scene{}, scene.Options{}, fmt.Errorf("unknown scene %q: choose from %s", f.Scene, strings.Join(names, ", "))
+}
+
+// minimum is the least value that a flag may have, if it was given.
+type minimum struct {
+	flag  string
+	value *int
+	least int
+}
+
+func checkMinimums(minimums ...minimum) error {
+	for _, m := range minimums {
+		if m.value != nil && *m.value < m.least {
+			return fmt.Errorf("--%s is %d, want %d or more", m.flag, *m.value, m.least)
+		}
+	}
+	return nil
+}
+
+func valueOr(flag *int, fallback int) int {
+	if flag == nil {
+		return fallback
+	}
+	return *flag
+}
+
+func printTable(w io.Writer, rows [][]string) error {
+	table := tabwriter.NewWriter(w, 0, 0, 3, ' ', 0)
+	for _, row := range rows {
+		if _, err := fmt.Fprintln(table, strings.Join(row, "\t")); err != nil {
+			return err
+		}
+	}
+	return table.Flush()
+}

@@ -16,8 +16,12 @@ const (
 	// A fat box is refitted when its girth is this many times the given box's.
 	slackGirth = 1.4
 
-	// A box that moves this part of its girth in a step would soon escape from a margin.
-	fastTravel = 0.01
+	// Boxes that move this part of their girth in a step escape from margins too often for mending.
+	fastTravel = 0.004
+
+	// A chunk may lose its margins once one in so many of its boxes escapes for so many steps running.
+	restlessShare = 5
+	restlessSteps = 3
 
 	motionSamples = 16
 )
@@ -29,22 +33,27 @@ func (f *Finder) Check(chunk int) {
 	given, kept := f.given[c.first:c.end], f.kept[c.first:c.end]
 	switch {
 	case len(given) == 0:
-	case f.fresh:
-		f.tighten(c)
-	case f.crowded.Load():
+	case f.fresh && f.allFleeting:
+		c.fleet(given, kept)
+	case f.fresh || f.crowded.Load():
 		if !c.tight || c.fleeting || !slices.Equal(given, kept) {
 			f.tighten(c)
 		}
-	case c.restless && mostlyFast(given, kept):
-		// Margins would only make more pairs, and even a copy would be wasted.
-		for i := 0; i < len(given); i += sampleStride(len(given)) {
-			kept[i] = given[i]
-		}
-		c.survey, c.surveyed, c.tight, c.fleeting, c.escapes = surveyOf(given), true, true, true, len(given)
+	case (c.restless >= restlessSteps || c.restless > 0 && c.tight) && mostlyFast(given, kept):
+		c.fleet(given, kept)
 	default:
 		c.refit(given, kept)
 	}
-	c.restless = 2*c.escapes > len(given)
+	c.restless = min(c.restless+1, restlessSteps) * bit(c.escapes*restlessShare > len(given))
+}
+
+// fleet treats a chunk as a gas, where margins would only make more pairs and even a copy of the
+// boxes would be wasted.
+func (c *chunk) fleet(given, kept []geom.AABB) {
+	for i := 0; i < len(given); i += sampleStride(len(given)) {
+		kept[i] = given[i]
+	}
+	c.survey, c.surveyed, c.tight, c.fleeting, c.escapes = surveyOf(given), true, true, true, len(given)
 }
 
 // tighten makes a chunk's fat boxes the given ones.

@@ -38,11 +38,12 @@ type Finder struct {
 	treeVersion uint64
 	treeChanged bool
 
-	partnerCap int
-	fresh      bool        // nothing is known of these proxies
-	exact      bool        // in this search, every fat box is the given one
-	crowded    atomic.Bool // a search has passed half the cap
-	counters   record.FinderCounters
+	partnerCap  int
+	fresh       bool        // nothing is known of these proxies
+	allFleeting bool        // as of the last step that had any work
+	exact       bool        // in this search, every fat box is the given one
+	crowded     atomic.Bool // a search has passed half the cap
+	counters    record.FinderCounters
 
 	jobs struct{ keep, tighten, survey, search, file, searchMoved, mend pool.Job }
 }
@@ -59,7 +60,7 @@ type chunk struct {
 	litter   int            // a measure of the pairs that may have parted since the list was last weeded
 	suspects []record.Proxy // that may have become crowded without moving
 	escapes  int            // how many fat boxes changed in this step
-	restless bool           // most did in the last
+	restless int            // steps running in which many did
 	tight    bool           // the fat boxes are the given ones
 	fleeting bool           // and are sure to be left in the next step, so that only samples of them are kept
 	survey   survey         // of the fat boxes
@@ -140,8 +141,8 @@ func (f *Finder) Update(fixed *Tree) (changed bool) {
 	if escapes == 0 && !f.treeChanged && !f.fresh {
 		return false
 	}
-	f.fat = f.kept
-	if fleeting == len(f.given) {
+	f.fat, f.allFleeting = f.kept, fleeting > 0 && fleeting == len(f.given)
+	if f.allFleeting {
 		f.fat = f.given
 	} else if fleeting > 0 {
 		f.eachChunk(fleeting/8, f.jobs.keep)

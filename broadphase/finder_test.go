@@ -269,6 +269,34 @@ func TestFinderNoticesACrowdGatheringRoundAStillBox(t *testing.T) {
 	}
 }
 
+// Spread over two rows of cells, a crowd this small never makes a long row.
+func TestFinderCapsASmallCrowd(t *testing.T) {
+	const crowd, partnerCap = 45, 32
+	boxes := lattice(125_000, 3, 0, 1, 1, 1)
+	for i := range crowd {
+		boxes[i] = boxAt(-20, -20+0.98*float64(i)/crowd, 1, 1)
+	}
+	r := evenRig(t, 2, len(boxes), 1000)
+	r.step(boxes, true)
+	want := (crowd-partnerCap)*partnerCap + partnerCap*(partnerCap-1)/2
+	if pairs, cut := len(r.list(t)), r.Counters().Cut; pairs != want || cut != crowd-1-partnerCap {
+		t.Errorf("%d pairs with %d cuts, want %d with %d", pairs, cut, want, crowd-1-partnerCap)
+	}
+}
+
+func TestFinderKeepsMendingWhileAVisitorComesAndGoes(t *testing.T) {
+	boxes := lattice(125_000, 3, 0, 1, 1, 1)
+	r := evenRig(t, 1, len(boxes), 1000)
+	r.step(boxes, true)
+	for step := range 80 {
+		boxes[5000] = boxAt(-0.5-10*float64(step%2), 0, 1, 1)
+		r.step(boxes, false)
+		if r.Counters().Searched != 1 || step%2 == 0 && !slices.Contains(r.Pairs(0), record.MovingPair(0, 5000, record.Image{})) {
+			t.Fatalf("step %d: %+v, pairs %v", step, r.Counters(), r.Pairs(0))
+		}
+	}
+}
+
 func TestFinderStopsAllocating(t *testing.T) {
 	for _, workers := range []int{1, 3} {
 		const count = 6000

@@ -1,6 +1,7 @@
 package broadphase
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/jostle/jostle/internal/record"
@@ -17,6 +18,9 @@ const (
 
 	// A proxy with a longer row than this, in entries, takes the careful path.
 	longRow = 8 * block
+
+	// So few proxies are quickest tested each against each.
+	directProxies = 24
 )
 
 // window is a block of entries in each of a proxy's three rows. A block may run past the end of its
@@ -37,17 +41,13 @@ type batch struct {
 // batchHits is a power of two above the number of tests in a batch.
 const batchHits = 2048
 
-func bit(set bool) int {
-	var b uint8
-	if set {
-		b = 1
-	}
-	return int(b)
-}
-
 // scanLevels lists the pairs within levels that a chunk owns.
 func (f *Finder) scanLevels(c *chunk, b *batch) {
 	t := &f.table
+	if len(t.boxes) <= directProxies && len(t.levels) == 1 {
+		c.scanDirectly(t.boxes)
+		return
+	}
 	// Where cells seldom share buckets the rounded test passes only a few percent too many. That
 	// costs less than weeding them out, if the list is for one step only.
 	weed := !c.fleeting || !t.dense()
@@ -159,7 +159,9 @@ func blockAt(entries []entry, at uint32) *[block]entry {
 // test stores every sum but moves on only after a hit.
 func (b *batch) test(hits uint, sum entry) uint {
 	b.gaps[hits%batchHits] = uint32(sum)
-	return hits + uint(bit(sum&allSigns == 0))
+	_, hit := bits.Sub(uint(sum&allSigns), 1, 0)
+	hits, _ = bits.Add(hits, 0, hit)
+	return hits
 }
 
 // spell writes out the hits as pairs, and leaves owners clear. It holds back the three highest so
@@ -185,9 +187,8 @@ func (b *batch) spell(pairs []record.Pair) []record.Pair {
 func (t *table) weed(pairs []record.Pair) []record.Pair {
 	boxes, kept := t.boxes, 0
 	for _, pair := range pairs {
-		p, q := &boxes[pair.A()], &boxes[pair.B()]
 		pairs[kept] = pair
-		kept += bit(p.Min.X <= q.Max.X) & bit(q.Min.X <= p.Max.X) & bit(p.Min.Y <= q.Max.Y) & bit(q.Min.Y <= p.Max.Y)
+		kept += overlapBit(&boxes[pair.A()], &boxes[pair.B()])
 	}
 	return pairs[:kept]
 }
@@ -225,42 +226,4 @@ func hasRun(pairs []record.Pair, most int) bool {
 		}
 	}
 	return false
-}
-
-// scanCarefully does for one proxy what a batch does, cell by cell and minding the cap. It
-// starts with its own cell and skips to the items above it, so that in a heap it ends quickly.
-func (f *Finder) scanCarefully(c *chunk, a int) {
-	t := &f.table
-	l, box, probe := &t.levels[t.rank(a)], &t.boxes[a], t.keys[a].probe()
-	first, partners := len(c.pairs), 0
-cells:
-	for _, y := range [3]uint32{0, -l.stride, l.stride} {
-		for _, x := range [3]uint32{0, l.mask, 1} {
-			bucket := l.first + (t.buckets[a]-l.first+x+y)&l.mask
-			for _, e := range above(t.entries[t.starts[bucket]:t.starts[bucket+1]], a) {
-				c.tests++
-				if (e+probe)&boxSigns != 0 || !overlap(box, &t.boxes[e.item()]) {
-					continue
-				}
-				if !f.admit(c, &partners) {
-					break cells
-				}
-				c.pairs = append(c.pairs, record.MovingPair(record.Proxy(a), record.Proxy(e.item()), record.Image{}))
-			}
-		}
-	}
-	slices.Sort(c.pairs[first:])
-}
-
-// above returns the entries of a bucket whose items exceed the given one.
-func above(bucket []entry, item int) []entry {
-	low, high := 0, len(bucket)
-	for low < high {
-		if middle := (low + high) >> 1; bucket[middle].item() <= item {
-			low = middle + 1
-		} else {
-			high = middle
-		}
-	}
-	return bucket[low:]
 }

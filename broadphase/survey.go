@@ -33,6 +33,18 @@ func overlap(a, b *geom.AABB) bool {
 	return a.Min.X <= b.Max.X && b.Min.X <= a.Max.X && a.Min.Y <= b.Max.Y && b.Min.Y <= a.Max.Y
 }
 
+// overlapBit is overlap without a branch.
+func overlapBit(a, b *geom.AABB) int {
+	return bit(a.Min.X <= b.Max.X) & bit(b.Min.X <= a.Max.X) & bit(a.Min.Y <= b.Max.Y) & bit(b.Min.Y <= a.Max.Y)
+}
+
+func bit(set bool) int {
+	if set {
+		return 1
+	}
+	return 0
+}
+
 func surveyOf(boxes []geom.AABB) survey {
 	longest, girth := 0.0, math.Inf(1)
 	for i := range boxes {

@@ -30,7 +30,7 @@ func TestHashIsTheSameForAnyWorkersAndKernels(t *testing.T) {
 	oneIsland := []string{"pile", "deep", "pyramid"}
 	const steps = 50 // By now most of a bin has landed and is one island.
 	if testing.Short() {
-		variants = variants[:3]
+		variants = variants[1:3] // The race detector is slow, and has nothing to see in one worker.
 	}
 	for _, s := range Scenes() {
 		t.Run(s.Name, func(t *testing.T) {

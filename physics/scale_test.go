@@ -52,7 +52,7 @@ func TestCostDoesNotDependOnSpeedOrDistance(t *testing.T) {
 	base := scene(v(100, 0), v(300, -300))
 	for _, velocity := range []vec{v(1e6, 0), v(-7e5, 7e5), v(1e12, 0)} {
 		for _, far := range []vec{v(1e9, -1e9), v(-1e14, 1e14)} {
-			scene(velocity, far).notAbove(t, base)
+			t.Run(fmt.Sprint(velocity, " at ", far), func(t *testing.T) { scene(velocity, far).notAbove(t, base) })
 		}
 	}
 }

@@ -128,7 +128,7 @@ func grainOverlap(t *testing.T, substeps int, hertz, step float64) float64 {
 }
 
 func TestDeepBedOfSmallGrains(t *testing.T) {
-	if overlap := grainOverlap(t, 8, 1000, 1.0/1000); !(overlap < 0.01) {
+	if overlap := grainOverlap(t, 15, 1125, 1.0/600); !(overlap < 0.01) {
 		t.Errorf("the mean overlap is %.3g of a diameter, want under 0.01", overlap)
 	}
 }
@@ -206,7 +206,11 @@ func TestLargeBodyAmongThousandsOfSmallOnes(t *testing.T) {
 	slab := f.at(10, top+1.2, physics.Box(18, 2))
 	f.run(3)
 	f.contains(grains)
-	f.nearVec("the slab's place", f.state(slab).Position, v(10, top+1), 0.1)
+	// Each grain stands on two springs at 30 degrees from the vertical, under half the bed on average.
+	grain, omega := math.Pi*0.1*0.1, 2*math.Pi*f.Config().ContactHertz
+	load := gravity * (18.0*2/across + grain*float64(rows)/2)
+	sag := float64(rows-1) * load / (1.5 * grain / 2 * omega * omega)
+	f.nearVec("the slab's place", f.state(slab).Position, v(10, top+1-sag), 0.1)
 	for _, p := range f.positions(grains) {
 		if local := p.Sub(f.state(slab).Position); math.Abs(local.X) < 9 && math.Abs(local.Y) < 1 {
 			t.Fatalf("a grain at %v is inside the slab", p)

@@ -67,13 +67,34 @@ func TestSameBitsWhateverTheSpeedSettings(t *testing.T) {
 	}
 }
 
+// A pile that is still compacting gains contacts and must grow its buffers, so these scenes are
+// steady: one at rest on a moving floor, and one in equilibrium.
 func TestSteadyStepAllocatesNothing(t *testing.T) {
-	for _, workers := range []int{1, 2} {
-		f, _ := mixedScene(t, physics.Config{Workers: workers}, unlessShort(1200, 400))
-		f.run(6)
-		// One run of many steps, since AllocsPerRun rounds its mean down.
-		if allocations := testing.AllocsPerRun(1, func() { f.steps(60) }); allocations != 0 {
-			t.Errorf("60 steps on %d workers allocate %v times", workers, allocations)
+	for name, build := range map[string]func(*testing.T, int) fixture{
+		"pyramids": func(t *testing.T, workers int) fixture {
+			f := newWorld(t, physics.Config{Gravity: v(0, -gravity), Workers: workers, DisableSleep: true})
+			f.add(bodyDef{Kind: physics.Kinematic, Position: v(0, -1), Velocity: v(0.1, 0)}, physics.Box(200, 2))
+			f.pyramid(0, 24, 1)
+			f.pyramid(40, 8, 1)
+			return f
+		},
+		"gas": func(t *testing.T, workers int) fixture {
+			f := newWorld(t, physics.Config{Bounds: torus(v(0, 0), v(60, 60)), Workers: workers, RestitutionThreshold: physics.Some(0)})
+			random, kinds := rand.New(rand.NewPCG(9, 9)), specimens(1)
+			for i := range 900 {
+				def := bodyDef{Position: v(2*float64(i%30), 2*float64(i/30)), Velocity: v(3*random.NormFloat64(), 3*random.NormFloat64())}
+				f.add(def, kinds[max(0, i%12-7)].shape.WithFriction(0).WithRestitution(1))
+			}
+			return f
+		},
+	} {
+		for _, workers := range []int{1, 2} {
+			t.Run(fmt.Sprint(name, " on ", workers), func(t *testing.T) {
+				f := build(t, workers)
+				f.run(4)
+				// One run of many steps, since AllocsPerRun rounds its mean down.
+				f.atMost("the number of allocations", testing.AllocsPerRun(1, func() { f.steps(unlessShort(240, 30)) }), 0)
+			})
 		}
 	}
 }

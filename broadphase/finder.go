@@ -106,12 +106,12 @@ func (f *Finder) Begin(starts []record.Proxy, renumbered bool) []geom.AABB {
 		c := &f.chunks[i]
 		c.first, c.end = int(starts[i]), int(starts[i+1])
 		size := c.end - c.first
-		c.pairs = buffer.Sized(c.pairs, 4*size+32)[:0]
-		c.unfiled = buffer.Sized(c.unfiled, 2*size+32)[:0]
-		c.outbox = buffer.Sized(c.outbox, 2*size+32)[:0]
-		c.moved = buffer.Sized(c.moved, size)[:0]
-		c.suspects = buffer.Sized(c.suspects, size/4+8)[:0]
-		c.were = buffer.Sized(c.were, size/8+8)[:0]
+		c.pairs = reserve(c.pairs, 3*size+32)
+		c.unfiled = reserve(c.unfiled, size+32)
+		c.outbox = reserve(c.outbox, size/2+32)
+		c.moved = reserve(c.moved, size)
+		c.suspects = reserve(c.suspects, size/4+8)
+		c.were = reserve(c.were, size/8+8)
 		c.escapes, c.surveyed, c.tight, c.fleeting = 0, false, false, false
 		count, largest = c.end, max(largest, size)
 	}
@@ -121,6 +121,15 @@ func (f *Finder) Begin(starts []record.Proxy, renumbered bool) []geom.AABB {
 	f.given, f.kept = buffer.Sized(f.given, count), buffer.Sized(f.kept, count)
 	f.partnerCap = min(max(4_000_000/max(count, 1), 32), 4096)
 	return f.given
+}
+
+// reserve empties a chunk's list and gives it room for n. There are many such lists, so each gets
+// little to spare.
+func reserve[T any](list []T, n int) []T {
+	if n > cap(list) {
+		return make([]T, 0, n+n/8)
+	}
+	return list[:0]
 }
 
 // Update brings the pairs up to date, and returns false only if every list is as it was.

@@ -56,8 +56,11 @@ func (f *Finder) worthMending(escapes int) bool {
 	}
 	count := len(f.fat)
 	return escapes == 0 || !f.crowded.Load() && escapes*mendCost <= count &&
-		len(f.strays.proxies)+escapes <= count/4 && f.strays.rent <= 2*count
+		len(f.strays.proxies)+escapes <= count/strayShare && f.strays.rent <= 2*count
 }
+
+// At most one proxy in strayShare may be outside the main table.
+const strayShare = 8
 
 // mend updates the lists for the proxies that moved and for the tree. If that proves costly or
 // anything nears the cap, it gives up and returns false.
@@ -80,8 +83,8 @@ func (f *Finder) gatherStrays(escapes int) {
 	s, count := &f.strays, len(f.fat)
 	if len(s.proxies) == 0 {
 		s.marks, s.gained = buffer.Sized(s.marks, count), buffer.Sized(s.gained, count)
-		s.proxies, s.boxes = buffer.Sized(s.proxies, count/4)[:0], buffer.Sized(s.boxes, count/4)
-		s.table.reserve(f.workers, count/4)
+		s.proxies, s.boxes = buffer.Sized(s.proxies, count/strayShare)[:0], buffer.Sized(s.boxes, count/strayShare)
+		s.table.reserve(f.workers, count/strayShare)
 	}
 	if escapes == 0 {
 		return

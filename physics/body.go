@@ -87,7 +87,6 @@ func (d *BodyDef) check() error {
 // body is what a step seldom needs of a body. The rest is in the columns.
 type body struct {
 	center     Vec // of mass, in the body's frame
-	givenMass  float64
 	userData   uint64
 	firstShape shapeIndex
 	kind       Kind
@@ -97,7 +96,10 @@ type body struct {
 
 type bodyFlags uint8
 
-const fixedRotation bodyFlags = 1 << iota
+const (
+	fixedRotation bodyFlags = 1 << iota
+	massGiven               // and not taken from the shapes
+)
 
 func (w *World) bodyAt(row record.Row) *body { return &w.bodies[w.env.Body[row]] }
 
@@ -144,9 +146,12 @@ func (w *World) add(def *BodyDef, shapes []ShapeDef, mass geom.Mass) Body {
 	index := added.index()
 	w.bodies = buffer.Extended(w.bodies, w.bodyHandles.Indices())
 	b := &w.bodies[index]
-	*b = body{givenMass: def.Mass, userData: def.UserData, firstShape: noShape, kind: def.Kind}
+	*b = body{userData: def.UserData, firstShape: noShape, kind: def.Kind}
 	if def.FixedRotation {
 		b.flags |= fixedRotation
+	}
+	if def.Mass != 0 {
+		b.flags |= massGiven
 	}
 	for i := range shapes {
 		w.attach(index, &shapes[i])
@@ -169,7 +174,7 @@ func (w *World) add(def *BodyDef, shapes []ShapeDef, mass geom.Mass) Body {
 // fix enters a body's shapes in the index of those that do not move.
 func (w *World) fix(b *body) {
 	for s := range w.shapesOf(b) {
-		w.fixed.Set(int32(s), w.shapeBounds(s))
+		w.fixed.Set(int32(s), w.shapeBounds(s).Grow(0.5*w.tol.margin))
 	}
 }
 

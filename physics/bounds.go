@@ -2,6 +2,7 @@ package physics
 
 import (
 	"fmt"
+	"iter"
 	"math"
 
 	"github.com/jostle/jostle/internal/record"
@@ -90,6 +91,20 @@ func (w *World) isPeriodic() bool { return w.period != Vec{} }
 // shift returns how far away an image of a shape is seen.
 func (w *World) shift(image record.Image) Vec {
 	return V(float64(float64(image.X)*w.period.X), float64(float64(image.Y)*w.period.Y))
+}
+
+// shifts lists the offsets of all periodic images, zero first.
+func (w *World) shifts() iter.Seq[Vec] {
+	return func(yield func(Vec) bool) {
+		steps := [...]int8{0, -1, 1}
+		for _, y := range steps[:1+2*oneIf(w.period.Y != 0)] {
+			for _, x := range steps[:1+2*oneIf(w.period.X != 0)] {
+				if !yield(w.shift(record.Image{X: x, Y: y})) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // wrap brings a moving body back between periodic sides.

@@ -1,6 +1,8 @@
 package physics
 
 import (
+	"math"
+
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -9,14 +11,12 @@ import (
 func (w *World) collideDiscs(records span, out *edgeWriter) {
 	now, list := &w.contacts.now, w.proxies.list
 	keys, impulses := now.keys[discs][records.first:records.end], now.discImpulses[records.first:records.end]
-	x := w.env.X
-	y, vx, vy := w.env.Y[:len(x)], w.env.VX[:len(x)], w.env.VY[:len(x)]
 	touchGaps := [2]float64{w.tol.touch, w.tol.margin}
 	periodic := w.isPeriodic()
 	for i := range keys {
 		key, impulse := &keys[i], &impulses[i]
 		a, b := &list[key.pair.A()], &list[key.pair.B()]
-		offset := V(x[b.row]-x[a.row], y[b.row]-y[a.row])
+		offset := b.center.Sub(a.center)
 		if periodic {
 			offset = offset.Add(w.shift(key.pair.Image()))
 		}
@@ -24,11 +24,12 @@ func (w *World) collideDiscs(records span, out *edgeWriter) {
 
 		touching := oneIf(key.bits&near != 0) | oneIf(impulse.TotalNormal > 0)
 		touchAt := radii + touchGaps[touching]
+		before := key.bits
 		key.bits = key.bits&identity | keyBits(touching)*wasTouching | keyBits(oneIf(distanceSq < touchAt*touchAt))*near
 
-		limit := radii + a.margin + b.margin
+		limit := radii + float64(a.margin+b.margin)
 		if excess := distanceSq - float64(limit*limit); excess >= 0 {
-			travel := V(vx[b.row], vy[b.row]).Scale(b.span).Sub(V(vx[a.row], vy[a.row]).Scale(a.span))
+			travel := b.travel().Sub(a.travel())
 			// The squared distance, less the limit's, is excess - 2 closing t + length t^2.
 			closing, length := -offset.Dot(travel), travel.LenSq()
 			atEnd := oneIf(excess+length < 2*closing)
@@ -37,6 +38,9 @@ func (w *World) collideDiscs(records span, out *edgeWriter) {
 				*impulse = record.DiscImpulse{}
 				continue
 			}
+		}
+		if deep := radii + w.env.DeepGap; distanceSq < deep*deep && deep > 0 {
+			out.tangle(key, tangledAfter(before, radii-math.Sqrt(distanceSq), limit-radii))
 		}
 		kind := record.DiscContact + record.Kind(oneIf((a.flags|b.flags)&bouncy != 0))
 		out.add(record.NewEdge(kind, records.first+int32(i), record.End(a.row), record.End(b.row)))

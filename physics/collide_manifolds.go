@@ -19,8 +19,8 @@ type side struct {
 }
 
 func (w *World) movingSide(s *side, p *proxy) {
-	s.frame = geom.Pose{Position: w.center(p.row), Rotation: w.rotation(p.row)}
-	s.travel, s.margin, s.reach = w.velocity(p.row).Scale(p.span), p.margin, p.reach
+	s.frame = geom.Pose{Position: p.center, Rotation: w.rotation(p.row)}
+	s.travel, s.margin, s.reach = p.travel(), float64(p.margin), p.reach
 	s.row, s.shape, s.end = p.row, p.shape, p.end()
 }
 
@@ -71,6 +71,7 @@ func (w *World) collideManifolds(records span, out *edgeWriter) (computed int) {
 	for i := records.first; i < records.end; i++ {
 		key, f, impulse := &now.keys[manifolds][i], &now.faces[i], &now.manifoldImpulses[i]
 		touching := oneIf(key.bits&near != 0) | oneIf(impulse.TotalNormal > 0)
+		before := key.bits
 		key.bits = key.bits&identity | keyBits(touching)*wasTouching
 		if !w.sides(&first, &second, &owner, key.pair) {
 			f.count, *impulse = 0, record.ManifoldImpulse{}
@@ -84,17 +85,20 @@ func (w *World) collideManifolds(records span, out *edgeWriter) (computed int) {
 		m := &w.env.Manifolds[i]
 		gap, fresh := w.updateFace(f, a, b, impulse, m)
 		computed += fresh
+		closing := a.travel.Sub(b.travel).Dot(V(m.NormalX, m.NormalY))
+		needed := gap-larger(closing, 0) < a.margin+b.margin
+		if needed && gap > w.tol.touch && closing > gap {
+			needed = w.anticipate(f, a, b, gap, impulse, m)
+		}
+		if !needed || f.hidden {
+			*impulse = record.ManifoldImpulse{}
+			continue
+		}
 		if gap < w.tol.touch || touching != 0 && gap < w.tol.margin {
 			key.bits |= near
 		}
-		closing := a.travel.Sub(b.travel).Dot(V(m.NormalX, m.NormalY))
-		if gap-larger(closing, 0) >= a.margin+b.margin {
-			*impulse = record.ManifoldImpulse{}
-			continue
-		}
-		if gap > w.tol.touch && closing > gap && !w.anticipate(f, a, b, gap, impulse, m) {
-			*impulse = record.ManifoldImpulse{}
-			continue
+		if gap < w.env.DeepGap {
+			out.tangle(key, tangledAfter(before, -gap, a.margin+b.margin))
 		}
 		m.Friction, m.Restitution = f.friction, f.restitution
 		out.add(record.NewEdge(f.kind, i, a.end, b.end))

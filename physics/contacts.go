@@ -48,8 +48,9 @@ type contactChunk struct {
 	firstEdge int32
 	contacts  int
 	computed  int
+	tangled   int
 	changed   bool // its edges differ from the last step's
-	_         [88]byte
+	_         [80]byte
 }
 
 // contactKey names a contact both by this step's proxies and, lastingly, by its shapes.
@@ -72,6 +73,7 @@ const (
 
 	near        keyBits = 1 << 60 // within touching distance when the step began
 	wasTouching keyBits = 1 << 61 // in the step before
+	tangled     keyBits = 1 << 62 // placed deep inside each other, and still there
 )
 
 func (k keyBits) shapeA() shapeIndex { return shapeIndex(k & shapeMask) }
@@ -81,6 +83,14 @@ func (k keyBits) shapeB() shapeIndex { return shapeIndex(k >> shapeBits & shapeM
 func (k keyBits) reversed() keyBits {
 	laps := k >> lapShift
 	return keyBits(k.shapeB()) | keyBits(k.shapeA())<<shapeBits | (-laps&3|-(laps&12)&12)<<lapShift
+}
+
+// keyOf returns the key of the contact behind an edge.
+func (c *contacts) keyOf(e record.Edge) *contactKey {
+	if e.Kind() < record.ManifoldContact {
+		return &c.now.keys[discs][e.Index()]
+	}
+	return &c.now.keys[manifolds][e.Index()]
 }
 
 // updateContacts reports whether the constraints differ from the last step's.
@@ -156,6 +166,7 @@ func (w *World) countPairs(chunk, _ int) {
 type edgeWriter struct {
 	edges   []record.Edge
 	count   int
+	tangled int
 	changed bool
 }
 
@@ -177,5 +188,6 @@ func (w *World) collideChunk(chunk, _ int) {
 	w.collideDiscs(c.now.spans[chunk][discs], &out)
 	share.computed = w.collideManifolds(c.now.spans[chunk][manifolds], &out)
 	share.changed = out.changed || out.count != share.contacts
+	share.tangled = out.tangled
 	share.contacts, c.edgesByChunk[chunk] = out.count, out.edges[:out.count]
 }

@@ -35,7 +35,7 @@ func (w *World) link(chunk int) {
 			old = merge(before.keys[f], &unmerged[f], key)
 		}
 		if old != noContact {
-			key.bits |= before.keys[f][old].bits & near
+			key.bits |= before.keys[f][old].bits & (near | tangled)
 			c.inherited[f][old] = true
 		}
 		at := spans[f].end
@@ -99,7 +99,7 @@ type contactIndex struct {
 }
 
 func (x *contactIndex) reset(records int) {
-	x.heads, x.next = buffer.Sized(x.heads, 1<<bits.Len(uint(records/2))), buffer.Sized(x.next, records)
+	x.heads, x.next = buffer.Sized(x.heads, 1<<bits.Len(uint(records/4))), buffer.Sized(x.next, records)
 	clear(x.heads)
 }
 

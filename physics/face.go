@@ -23,6 +23,7 @@ type face struct {
 	count    uint8 // 0 for a blank record
 	planeOnB bool
 	reusable bool
+	hidden   bool // on a seam
 	swapped  bool // A is the pair's second shape
 	kind     record.Kind
 }
@@ -52,11 +53,16 @@ func (w *World) computeFace(f *face, a, b *side, relative geom.Pose, impulse *re
 	centerA, centerB := w.bodyAt(a.row).center, w.bodyAt(b.row).center
 	origins := geom.Pose{Position: relative.Apply(centerB.Neg()).Add(centerA), Rotation: relative.Rotation}
 	found := narrowphase.Collide(&convexA, &convexB, origins, smaller(w.tol.feature, 0.01*b.reach))
+	if found.Count == 2 && found.Points[1].Separation < found.Points[0].Separation-1e-3*w.tol.feature {
+		// The nearer point is solved first, so that a mirrored scene moves the same way.
+		found.Points[0], found.Points[1] = found.Points[1], found.Points[0]
+	}
 	f.carryImpulses(&found, impulse)
+	f.hidden = w.isHidden(&found, a, b, &convexA, convexB.Radius)
 
 	f.relative, f.count, f.planeOnB = relative, uint8(found.Count), found.FaceOfB
 	// A circle's manifold is cheap, and its point moves round it as it rolls.
-	f.reusable = len(convexA.Points) > 1 && len(convexB.Points) > 1
+	f.reusable = len(convexA.Points) > 1 && len(convexB.Points) > 1 && !f.hidden
 	if f.planeOnB {
 		f.normal, f.radius = relative.Rotation.Unapply(found.Normal.Neg()), convexA.Radius
 		f.offset = relative.Position.Sub(found.Points[0].OnB.Sub(centerA)).Dot(found.Normal) + f.radius

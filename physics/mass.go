@@ -14,7 +14,10 @@ import (
 type parts = iter.Seq2[geom.Convex, float64]
 
 // Limits on a body's mass, within which impulses fit the solver's single-precision records.
-const minMass, maxMass = 1e-20, 1e20
+const (
+	minMass, maxMass       = 1e-18, 1e18
+	minInertia, maxInertia = 1e-30, 1e30
+)
 
 // weigh returns the mass of a body of the given kind, or why it cannot have those shapes.
 func (w *World) weigh(kind Kind, given float64, shapes parts) (geom.Mass, error) {
@@ -23,6 +26,9 @@ func (w *World) weigh(kind Kind, given float64, shapes parts) (geom.Mass, error)
 	if kind == Dynamic {
 		mass = totalMass(given, shapes)
 		k.between("the mass of a body", mass.Mass, minMass, maxMass)
+		if mass.Inertia != 0 {
+			k.between("the inertia of a body", mass.Inertia, minInertia, maxInertia)
+		}
 	}
 	if kind != Static && w.isPeriodic() {
 		limit := min(cmp.Or(w.period.X, math.Inf(1)), cmp.Or(w.period.Y, math.Inf(1))) / 4

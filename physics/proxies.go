@@ -15,15 +15,21 @@ type proxies struct {
 	boxes  []geom.AABB    // all that each may touch in this step; the finder's array
 }
 
-// proxy is what finding contacts needs of an awake shape, 40 bytes.
+// proxy is what finding contacts needs of an awake shape, 48 bytes.
 type proxy struct {
-	reach  float64 // of the shape from its body's centre of mass
-	margin float64 // how far around its path it looks in this step
-	span   float64 // for how many seconds of its velocity it looks ahead: dt, unless it is fast
-	row    record.Row
-	shape  shapeIndex
-	flags  proxyFlags
+	reach float64 // of the shape from its body's centre of mass
+
+	// As the step begins.
+	center           Vec     // of mass
+	travelX, travelY float32 // the path that it looks along: a step's, unless it is fast
+	margin           float32 // how far it looks to every side of that
+
+	row   record.Row
+	shape shapeIndex
+	flags proxyFlags
 }
+
+func (p *proxy) travel() Vec { return V(float64(p.travelX), float64(p.travelY)) }
 
 type proxyFlags uint8
 
@@ -134,25 +140,25 @@ func (w *World) boundChunk(chunk, _ int) {
 	slack := w.tol.feature // so that rounding never hides a pair whose test would pass
 	for i := range list {
 		p := &list[i]
-		velocity := V(vx[p.row], vy[p.row])
-		speed, limit := velocity.Len(), w.maxSweep(p.reach)
-		distance := float64(speed * dt)
-		p.span = dt
-		if distance > limit {
-			p.span = limit / speed
+		p.center = V(x[p.row], y[p.row])
+		travel := V(vx[p.row], vy[p.row]).Scale(dt)
+		distance := travel.Len()
+		if limit := w.maxSweep(p.reach); distance > limit {
+			travel = travel.Scale(limit / distance)
 		}
-		p.margin = least + smaller(float64(swerve*distance), float64(swerveReach*p.reach))
+		p.travelX, p.travelY = float32(travel.X), float32(travel.Y)
+		margin := least + smaller(float64(swerve*distance), float64(swerveReach*p.reach))
 		var box geom.AABB
 		if p.flags&round != 0 {
-			center := V(x[p.row], y[p.row])
-			box = geom.AABB{Min: center, Max: center}.Grow(p.reach + p.margin + slack)
+			box = geom.AABB{Min: p.center, Max: p.center}.Grow(p.reach + margin + slack)
 		} else {
-			p.margin += float64(smaller(math.Abs(c.Spin[p.row])*dt, swerveReach) * p.reach)
+			margin += float64(smaller(math.Abs(c.Spin[p.row])*dt, swerveReach) * p.reach)
 			convex := w.convex(&w.shapes[p.shape])
-			box = convex.Bounds(w.pose(p.row)).Grow(p.margin + slack)
+			box = convex.Bounds(w.pose(p.row)).Grow(margin + slack)
 		}
+		p.margin = float32(margin)
 		// Half of the travel, less or plus half of its size, is its negative or positive part.
-		half := velocity.Scale(0.5 * p.span)
+		half := p.travel().Scale(0.5)
 		extent := V(math.Abs(half.X), math.Abs(half.Y))
 		boxes[i] = geom.AABB{Min: box.Min.Add(half.Sub(extent)), Max: box.Max.Add(half.Add(extent))}
 	}

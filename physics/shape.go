@@ -18,7 +18,9 @@ type Shape struct{ handle soa.Handle }
 // Index returns a small number that no other live shape of the world has.
 func (s Shape) Index() int { return int(s.handle.Index) }
 
-func (s Shape) String() string { return fmt.Sprintf("shape %d/%d", s.handle.Index, s.handle.Generation) }
+func (s Shape) String() string {
+	return fmt.Sprintf("shape %d/%d", s.handle.Index, s.handle.Generation)
+}
 
 type shapeIndex int32
 

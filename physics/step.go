@@ -37,10 +37,12 @@ func (w *World) Step(dt float64) error {
 	w.order.observe(w.solver.Counters().Crossings, w.chunks.Rows)
 
 	w.enter(solverStage)
+	w.measureTangles()
 	w.solver.Solve(record.Engine{})
 
 	w.enter(flightStage)
 	w.solver.Fly(record.Engine{})
+	w.calmTangles()
 	if w.isPeriodic() {
 		w.workers.Run(w.chunks.Count, w.jobs.wrap)
 	}

@@ -12,6 +12,8 @@ const (
 	// reuseDistance is how far two shapes may move, one relative to the other, before their manifold
 	// is computed again (Box2D's contact recycling). It is the most that a lever arm can be off by.
 	reuseDistance = 0.02
+	// crackWidth is the widest gap, or highest step, between two pieces of a level that counts as a seam.
+	crackWidth = 0.0025
 	// deepOverlap is the overlap past which even a bouncing contact is pushed out.
 	deepOverlap = 0.02
 	// pushSpeed is the most at which a contact undoes an overlap.
@@ -27,13 +29,13 @@ const (
 // These have no length in them.
 const (
 	defaultSubsteps     = 4
-	defaultContactHertz = 30.0
+	defaultContactHertz = 40.0
 	defaultFriction     = 0.6
 
 	// contactDamping is a contact's damping ratio: far above 1, so that an overlap closes without ringing.
 	contactDamping = 10.0
 	// hertzPerSubstepRate caps contact stiffness at this share of the substep rate. Above it stacks ring.
-	hertzPerSubstepRate = 0.125
+	hertzPerSubstepRate = 1.0 / 6
 	// anchoredStiffening multiplies the frequency of contacts with static and kinematic bodies.
 	anchoredStiffening = 2.0
 	// restKicks is the speed, in substeps' worth of gravity, below which a lossy contact stops bouncing.
@@ -48,6 +50,8 @@ const (
 	swerveReach = 0.25
 	// reuseReach caps reuseDistance for small shapes, as a share of their reach.
 	reuseReach = 0.05
+	// seamDepthReach is how deep in a seam a shape can be, as a share of its reach, and still slide on.
+	seamDepthReach = 0.25
 )
 
 // Limits on input. They keep every product in a step finite.
@@ -62,12 +66,12 @@ const (
 
 // tolerances are the lengths above in a world's own units.
 type tolerances struct {
-	margin, touch, feature, reuse, minSweep float64
+	margin, touch, feature, reuse, crack, minSweep float64
 }
 
 func newTolerances(unit float64) tolerances {
 	return tolerances{
 		margin: contactMargin * unit, touch: touchGap * unit, feature: featureTolerance * unit,
-		reuse: reuseDistance * unit, minSweep: minSweep * unit,
+		reuse: reuseDistance * unit, crack: crackWidth * unit, minSweep: minSweep * unit,
 	}
 }

@@ -38,6 +38,7 @@ type World struct {
 	renumbered bool // the awake shapes, their order or their traits changed since the last step
 	finder     *broadphase.Finder
 	solver     *solver.Solver
+	tangles    tangles
 
 	kernels *kernel.Set
 	workers *pool.Pool

@@ -43,7 +43,7 @@ func (b *Bodies) Reserve(total record.Row) {
 	if stride > page {
 		stride = (stride+page-1)&^(page-1) + stagger
 	}
-	slab := make([]float64, stride*len(b.floats))
+	slab := buffer.Exact[float64](nil, stride*len(b.floats))
 	for i, column := range b.floats {
 		*column = append(slab[i*stride:i*stride:(i+1)*stride], *column...)
 	}

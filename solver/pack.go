@@ -83,7 +83,8 @@ const noChunk = -1
 func (s *Solver) packTask(w *scratch, id taskID, chunk int) {
 	t := &s.tasks[id]
 	bodies, edges := w.bodies[:0], w.edges[:0]
-	t.slots, t.firstKicked, t.ghostCount, t.runCount, t.dataSize = nil, 0, 0, 0, 0
+	clear(t.runs[:t.runCount]) // or they would keep an outgrown arena alive
+	t.slots, t.firstKicked, t.ghostCount, t.runCount, t.data, t.dataSize = nil, 0, 0, 0, nil, 0
 	if chunk != noChunk {
 		if bodies, t.firstKicked = s.residents(w, id, chunk); len(bodies) > 0 {
 			edges = s.residentEdges(w, id, chunk)

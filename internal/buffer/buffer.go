@@ -7,7 +7,17 @@ func Sized[T any](s []T, n int) []T {
 	if n <= cap(s) {
 		return s[:n]
 	}
-	return make([]T, n, roomFor(n))
+	return Exact[T](nil, roomFor(n, cap(s)))[:n]
+}
+
+// Exact is like Sized, with no headroom.
+func Exact[T any](s []T, n int) []T {
+	if n <= cap(s) {
+		return s[:n]
+	}
+	s = make([]T, n)
+	adviseHuge(s)
+	return s
 }
 
 // Extended is like Sized, but keeps the elements that s has, and those hidden in its capacity.
@@ -15,10 +25,17 @@ func Extended[T any](s []T, n int) []T {
 	if n <= cap(s) {
 		return s[:n]
 	}
-	grown := make([]T, n, roomFor(n))
+	grown := Exact[T](nil, roomFor(n, cap(s)))[:n]
 	copy(grown, s[:cap(s)])
 	return grown
 }
 
-// roomFor gives small counts, which vary most, the most room in proportion.
-func roomFor(n int) int { return n + n/8 + min(n, 4096) + 16 }
+// roomFor gives small counts, which vary most, the most room in proportion. A count that arrives in
+// one jump, as that of a whole scene does, gets less than one that has crept past its room.
+func roomFor(n, had int) int {
+	spare := n / 8
+	if had < n/2 {
+		spare = n / 64
+	}
+	return n + max(spare, min(n, 2048)) + 16
+}

@@ -20,7 +20,7 @@ func Portable() *Set {
 		Fly:    fly,
 		Constraints: [record.KindCount]Constraint{
 			record.DiscContact: {
-				Stride:  44,
+				Stride:  32,
 				Prepare: discContactPrepare,
 				Solve:   discContactSolve,
 				Relax:   discContactRelax,
@@ -34,21 +34,21 @@ func Portable() *Set {
 				Store:   bouncyDiscContactStore,
 			},
 			record.ManifoldContact: {
-				Stride:  80,
+				Stride:  48,
 				Prepare: manifoldContactPrepare,
 				Solve:   manifoldContactSolve,
 				Relax:   manifoldContactRelax,
 				Store:   manifoldContactStore,
 			},
 			record.BouncyManifoldContact: {
-				Stride:  112,
+				Stride:  100,
 				Prepare: bouncyManifoldContactPrepare,
 				Solve:   bouncyManifoldContactSolve,
 				Relax:   bouncyManifoldContactRelax,
 				Store:   bouncyManifoldContactStore,
 			},
 			record.SurfaceContact: {
-				Stride:  124,
+				Stride:  108,
 				Prepare: surfaceContactPrepare,
 				Solve:   surfaceContactSolve,
 				Relax:   surfaceContactRelax,
@@ -59,12 +59,10 @@ func Portable() *Set {
 }
 
 type discContactBatch struct {
-	normalX      [record.Width]float64
-	normalY      [record.Width]float64
-	startGap1    [record.Width]float64
-	gap1         [record.Width]float64
-	impulse1     [record.Width]float64
-	impulseSlide [record.Width]float64
+	normalX      [record.Width]float32
+	normalY      [record.Width]float32
+	startGap1    [record.Width]float32
+	gap1         [record.Width]float32
 	turnA        [record.Width]float32
 	armA         [record.Width]float32
 	turnB        [record.Width]float32
@@ -73,55 +71,57 @@ type discContactBatch struct {
 	totalNormal  [record.Width]float32
 	totalTangent [record.Width]float32
 	mass1        [record.Width]float32
+	impulse1     [record.Width]float32
 	massSlide    [record.Width]float32
+	impulseSlide [record.Width]float32
 }
 
 type bouncyDiscContactBatch struct {
 	normalX      [record.Width]float64
 	normalY      [record.Width]float64
-	startGap1    [record.Width]float64
-	gap1         [record.Width]float64
+	turnA        [record.Width]float64
+	armA         [record.Width]float64
+	turnB        [record.Width]float64
+	armB         [record.Width]float64
 	mass1        [record.Width]float64
-	impulse1     [record.Width]float64
 	massSlide    [record.Width]float64
-	impulseSlide [record.Width]float64
 	rebound      [record.Width]float64
 	threshold    [record.Width]float64
 	halfKick     [record.Width]float64
-	turnA        [record.Width]float32
-	armA         [record.Width]float32
-	turnB        [record.Width]float32
-	armB         [record.Width]float32
+	startGap1    [record.Width]float32
+	gap1         [record.Width]float32
 	friction     [record.Width]float32
 	totalNormal  [record.Width]float32
 	totalTangent [record.Width]float32
+	impulse1     [record.Width]float32
+	impulseSlide [record.Width]float32
 	soft         [record.Width]float32
 }
 
 type manifoldContactBatch struct {
-	invInertiaA  [record.Width]float64
-	invInertiaB  [record.Width]float64
-	normalX      [record.Width]float64
-	normalY      [record.Width]float64
-	armA1        [record.Width]float64
-	armB1        [record.Width]float64
-	armA2        [record.Width]float64
-	armB2        [record.Width]float64
-	armASlide    [record.Width]float64
-	armBSlide    [record.Width]float64
-	startGap1    [record.Width]float64
-	gap1         [record.Width]float64
-	startGap2    [record.Width]float64
-	gap2         [record.Width]float64
-	impulse1     [record.Width]float64
-	impulse2     [record.Width]float64
-	impulseSlide [record.Width]float64
+	invInertiaA  [record.Width]float32
+	invInertiaB  [record.Width]float32
+	normalX      [record.Width]float32
+	normalY      [record.Width]float32
+	armA1        [record.Width]float32
+	armB1        [record.Width]float32
+	armA2        [record.Width]float32
+	armB2        [record.Width]float32
+	armASlide    [record.Width]float32
+	armBSlide    [record.Width]float32
+	startGap1    [record.Width]float32
+	gap1         [record.Width]float32
+	startGap2    [record.Width]float32
+	gap2         [record.Width]float32
 	friction     [record.Width]float32
 	totalNormal  [record.Width]float32
 	totalTangent [record.Width]float32
 	mass1        [record.Width]float32
+	impulse1     [record.Width]float32
 	mass2        [record.Width]float32
+	impulse2     [record.Width]float32
 	massSlide    [record.Width]float32
+	impulseSlide [record.Width]float32
 }
 
 type bouncyManifoldContactBatch struct {
@@ -135,25 +135,25 @@ type bouncyManifoldContactBatch struct {
 	armB2        [record.Width]float64
 	armASlide    [record.Width]float64
 	armBSlide    [record.Width]float64
-	startGap1    [record.Width]float64
-	gap1         [record.Width]float64
-	startGap2    [record.Width]float64
-	gap2         [record.Width]float64
 	mass1        [record.Width]float64
-	impulse1     [record.Width]float64
 	mass2        [record.Width]float64
-	impulse2     [record.Width]float64
 	massSlide    [record.Width]float64
-	impulseSlide [record.Width]float64
 	rebound      [record.Width]float64
 	threshold    [record.Width]float64
 	halfKick     [record.Width]float64
 	block11      [record.Width]float64
 	block12      [record.Width]float64
 	block22      [record.Width]float64
+	startGap1    [record.Width]float32
+	gap1         [record.Width]float32
+	startGap2    [record.Width]float32
+	gap2         [record.Width]float32
 	friction     [record.Width]float32
 	totalNormal  [record.Width]float32
 	totalTangent [record.Width]float32
+	impulse1     [record.Width]float32
+	impulse2     [record.Width]float32
+	impulseSlide [record.Width]float32
 	soft         [record.Width]float32
 }
 
@@ -168,29 +168,29 @@ type surfaceContactBatch struct {
 	armB2          [record.Width]float64
 	armASlide      [record.Width]float64
 	armBSlide      [record.Width]float64
-	startGap1      [record.Width]float64
-	gap1           [record.Width]float64
-	startGap2      [record.Width]float64
-	gap2           [record.Width]float64
-	conveyor       [record.Width]float64
 	mass1          [record.Width]float64
-	impulse1       [record.Width]float64
 	mass2          [record.Width]float64
-	impulse2       [record.Width]float64
 	massSlide      [record.Width]float64
-	impulseSlide   [record.Width]float64
-	impulseRolling [record.Width]float64
 	rebound        [record.Width]float64
 	threshold      [record.Width]float64
 	halfKick       [record.Width]float64
 	block11        [record.Width]float64
 	block12        [record.Width]float64
 	block22        [record.Width]float64
+	startGap1      [record.Width]float32
+	gap1           [record.Width]float32
+	startGap2      [record.Width]float32
+	gap2           [record.Width]float32
+	conveyor       [record.Width]float32
 	rolling        [record.Width]float32
 	massRolling    [record.Width]float32
 	friction       [record.Width]float32
 	totalNormal    [record.Width]float32
 	totalTangent   [record.Width]float32
+	impulse1       [record.Width]float32
+	impulse2       [record.Width]float32
+	impulseSlide   [record.Width]float32
+	impulseRolling [record.Width]float32
 	soft           [record.Width]float32
 }
 
@@ -602,7 +602,7 @@ func fly(env *record.Env, first, end int) {
 func discContactPrepare(env *record.Env, batches []record.Lanes, data []float64) {
 	for i := range batches {
 		lanes := &batches[i]
-		batch := (*discContactBatch)(unsafe.Pointer((*[44]float64)(data[i*44:])))
+		batch := (*discContactBatch)(unsafe.Pointer((*[32]float64)(data[i*32:])))
 		for lane := range min(lanes.Count, record.Width) {
 			motionsA := &env.Motions[lanes.A[lane]]
 			v2 := float64(motionsA.InvInertia)
@@ -700,14 +700,14 @@ func discContactPrepare(env *record.Env, batches []record.Lanes, data []float64)
 			v90 := float64(v89 / v88)
 			v91 := float64(v83 * v90)
 			v92 := float64(v84 * v90)
-			batch.normalX[lane] = v91
-			batch.normalY[lane] = v92
+			batch.normalX[lane] = float32(v91)
+			batch.normalY[lane] = float32(v92)
 			v93 := float64(v91 * v15)
 			v94 := float64(v92 * v26)
 			v95 := v93 + v94
 			v96 := v95 - v40
-			batch.startGap1[lane] = v96
-			batch.gap1[lane] = v96
+			batch.startGap1[lane] = float32(v96)
+			batch.gap1[lane] = float32(v96)
 			batch.armA[lane] = float32(v36)
 			v97 := float64(v36 * v2)
 			batch.turnA[lane] = float32(v97)
@@ -747,7 +747,7 @@ func discContactPrepare(env *record.Env, batches []record.Lanes, data []float64)
 			batch.mass1[lane] = float32(v135)
 			v136 := float64(env.WarmScale)
 			v137 := float64(v109 * v136)
-			batch.impulse1[lane] = v137
+			batch.impulse1[lane] = float32(v137)
 			v140 := float64(v130 * v132)
 			v141 := v129 + v140
 			v142 := float64(v131 * v133)
@@ -757,7 +757,7 @@ func discContactPrepare(env *record.Env, batches []record.Lanes, data []float64)
 			batch.massSlide[lane] = float32(v145)
 			v146 := float64(env.WarmScale)
 			v147 := float64(v110 * v146)
-			batch.impulseSlide[lane] = v147
+			batch.impulseSlide[lane] = float32(v147)
 			v150 := float64(v147 * v132)
 			v151 := float64(v147 * v133)
 			v152 := v125 - v150
@@ -791,7 +791,7 @@ func discContactPrepare(env *record.Env, batches []record.Lanes, data []float64)
 func discContactSolve(env *record.Env, batches []record.Lanes, data []float64) {
 	for i := range batches {
 		lanes := &batches[i]
-		batch := (*discContactBatch)(unsafe.Pointer((*[44]float64)(data[i*44:])))
+		batch := (*discContactBatch)(unsafe.Pointer((*[32]float64)(data[i*32:])))
 		for lane := range min(lanes.Count, record.Width) {
 			v1 := float64(batch.normalX[lane])
 			v2 := float64(batch.normalY[lane])
@@ -836,7 +836,7 @@ func discContactSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v49 := float64(0)
 			v50 := choose(v48 > v49, v48, v49)
 			v51 := v50 - v29
-			batch.impulse1[lane] = v50
+			batch.impulse1[lane] = float32(v50)
 			v54 := float64(v1 * v51)
 			v55 := float64(v2 * v51)
 			v56 := float64(v54 * v16)
@@ -858,7 +858,7 @@ func discContactSolve(env *record.Env, batches []record.Lanes, data []float64) {
 func discContactRelax(env *record.Env, batches []record.Lanes, data []float64) {
 	for i := range batches {
 		lanes := &batches[i]
-		batch := (*discContactBatch)(unsafe.Pointer((*[44]float64)(data[i*44:])))
+		batch := (*discContactBatch)(unsafe.Pointer((*[32]float64)(data[i*32:])))
 		for lane := range min(lanes.Count, record.Width) {
 			v1 := float64(batch.normalX[lane])
 			v2 := float64(batch.normalY[lane])
@@ -895,9 +895,9 @@ func discContactRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v32 := v30 + v31
 			v37 := float64(batch.startGap1[lane])
 			v38 := v37 + v32
+			batch.gap1[lane] = float32(v38)
 			v39 := float64(batch.mass1[lane])
 			v40 := float64(batch.impulse1[lane])
-			batch.gap1[lane] = v38
 			v41 := float64(0)
 			v42 := choose(v38 > v41, v38, v41)
 			v43 := float64(env.InvH)
@@ -909,7 +909,7 @@ func discContactRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v49 := float64(0)
 			v50 := choose(v48 > v49, v48, v49)
 			v51 := v50 - v40
-			batch.impulse1[lane] = v50
+			batch.impulse1[lane] = float32(v50)
 			v54 := float64(batch.impulseSlide[lane])
 			v55 := float64(v17 * v21)
 			v56 := float64(v15 * v20)
@@ -929,7 +929,7 @@ func discContactRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v72 := float64(v68 * v23)
 			v73 := v15 - v71
 			v74 := v17 + v72
-			batch.impulseSlide[lane] = v67
+			batch.impulseSlide[lane] = float32(v67)
 			v75 := float64(v51 * v1)
 			v76 := float64(v68 * v2)
 			v77 := v75 - v76
@@ -965,7 +965,7 @@ func discContactRelax(env *record.Env, batches []record.Lanes, data []float64) {
 func discContactStore(env *record.Env, batches []record.Lanes, data []float64) {
 	for i := range batches {
 		lanes := &batches[i]
-		batch := (*discContactBatch)(unsafe.Pointer((*[44]float64)(data[i*44:])))
+		batch := (*discContactBatch)(unsafe.Pointer((*[32]float64)(data[i*32:])))
 		for lane := range min(lanes.Count, record.Width) {
 			v5 := float64(batch.impulse1[lane])
 			v6 := float64(batch.impulseSlide[lane])
@@ -1087,16 +1087,16 @@ func bouncyDiscContactPrepare(env *record.Env, batches []record.Lanes, data []fl
 			v94 := float64(v92 * v26)
 			v95 := v93 + v94
 			v96 := v95 - v40
-			batch.startGap1[lane] = v96
-			batch.gap1[lane] = v96
-			batch.armA[lane] = float32(v36)
+			batch.startGap1[lane] = float32(v96)
+			batch.gap1[lane] = float32(v96)
+			batch.armA[lane] = v36
 			v97 := float64(v36 * v2)
-			batch.turnA[lane] = float32(v97)
+			batch.turnA[lane] = v97
 			v98 := float64(0)
 			v99 := v98 - v38
-			batch.armB[lane] = float32(v99)
+			batch.armB[lane] = v99
 			v100 := float64(v99 * v4)
-			batch.turnB[lane] = float32(v100)
+			batch.turnB[lane] = v100
 			v101 := float64(discsA.RootFriction)
 			v102 := float64(discsA.Restitution)
 			v103 := float64(discsB.RootFriction)
@@ -1131,7 +1131,7 @@ func bouncyDiscContactPrepare(env *record.Env, batches []record.Lanes, data []fl
 			batch.mass1[lane] = v135
 			v136 := float64(env.WarmScale)
 			v137 := float64(v109 * v136)
-			batch.impulse1[lane] = v137
+			batch.impulse1[lane] = float32(v137)
 			v140 := float64(v130 * v132)
 			v141 := v129 + v140
 			v142 := float64(v131 * v133)
@@ -1141,7 +1141,7 @@ func bouncyDiscContactPrepare(env *record.Env, batches []record.Lanes, data []fl
 			batch.massSlide[lane] = v145
 			v146 := float64(env.WarmScale)
 			v147 := float64(v110 * v146)
-			batch.impulseSlide[lane] = v147
+			batch.impulseSlide[lane] = float32(v147)
 			v150 := float64(v147 * v132)
 			v151 := float64(v147 * v133)
 			v152 := v125 - v150
@@ -1312,73 +1312,82 @@ func bouncyDiscContactSolve(env *record.Env, batches []record.Lanes, data []floa
 			drivesB.FreeSpin = v95
 			drivesB.KeepLinear = v94
 			v96 := float64(batch.gap1[lane])
-			v97 := float64(batch.halfKick[lane])
-			v98 := v45 - v97
-			v99 := float64(batch.impulse1[lane])
+			v97 := float64(batch.impulse1[lane])
+			v98 := float64(batch.halfKick[lane])
+			v99 := v45 - v98
 			v100 := float64(0)
-			v101 := v100 - v98
-			v102 := choose(v98 > v101, v98, v101)
-			v103 := v24 < v102
-			v104 := float64(env.DeepGap)
-			v105 := v104 < v96
-			v106 := v103 && v105
-			v107 := float64(0)
-			v108 := v107 < v99
-			v109 := !v108 && v106
-			v110 := float64(0)
-			v111 := float64(1)
-			v112 := choose(v109, v110, v111)
-			batch.soft[lane] = float32(v112)
-			v113 := float64(env.Contact.Rate)
-			v114 := float64(env.Contact.MassScale)
-			v115 := float64(env.Contact.Leak)
-			v116 := float64(batch.gap1[lane])
-			v117 := float64(batch.mass1[lane])
-			v118 := float64(batch.impulse1[lane])
+			v101 := v100 - v99
+			v102 := choose(v99 > v101, v99, v101)
+			v103 := float64(env.DeepGap)
+			v104 := float64(env.H)
+			v105 := float64(v102 * v104)
+			v106 := float64(4)
+			v107 := float64(v105 * v106)
+			v108 := v96 + v107
+			v109 := v103 < v108
+			v110 := float64(batch.mass1[lane])
+			v111 := float64(v102 * v110)
+			v112 := float64(0.1)
+			v113 := float64(v111 * v112)
+			v114 := v113 < v97
+			v115 := float64(batch.threshold[lane])
+			v116 := v102 < v115
+			v117 := !v116 && v109
+			v118 := !v114 && v117
 			v119 := float64(0)
-			v120 := v119 < v116
-			v121 := float64(env.InvH)
-			v122 := float64(v116 * v121)
-			v123 := float64(v116 * v113)
-			v124 := float64(env.PushSpeed)
-			v125 := float64(0)
-			v126 := v125 - v124
-			v127 := choose(v123 > v126, v123, v126)
-			v128 := choose(v120, v122, v127)
-			v129 := float64(v118 * v115)
-			v130 := v118 - v129
-			v131 := choose(v120, v118, v130)
-			v132 := float64(v128 * v117)
-			v133 := v131 - v132
-			v134 := float64(v117 * v114)
-			v135 := choose(v120, v117, v134)
-			v136 := float64(v45 * v135)
-			v137 := v133 - v136
-			v138 := float64(0)
-			v139 := choose(v137 > v138, v137, v138)
-			v140 := float64(batch.soft[lane])
-			v141 := float64(v139 * v140)
-			v142 := v141 - v118
-			v145 := v43 + v142
-			batch.impulse1[lane] = v141
-			v146 := float64(v145 * v1)
-			v147 := float64(v59 * v2)
-			v148 := v146 - v147
-			v149 := float64(v145 * v2)
-			v150 := float64(v59 * v1)
-			v151 := v149 + v150
-			v152 := float64(v148 * v16)
-			v153 := float64(v151 * v16)
-			v154 := v3 - v152
-			v155 := v4 - v153
-			motionsA.VX = v154
-			motionsA.VY = v155
-			v156 := float64(v148 * v18)
-			v157 := float64(v151 * v18)
-			v158 := v5 + v156
-			v159 := v6 + v157
-			motionsB.VX = v158
-			motionsB.VY = v159
+			v120 := float64(1)
+			v121 := choose(v118, v119, v120)
+			batch.soft[lane] = float32(v121)
+			v122 := float64(batch.soft[lane])
+			v123 := float64(env.Contact.Rate)
+			v124 := float64(env.Contact.MassScale)
+			v125 := float64(env.Contact.Leak)
+			v126 := float64(batch.gap1[lane])
+			v127 := float64(batch.mass1[lane])
+			v128 := float64(batch.impulse1[lane])
+			v129 := float64(0)
+			v130 := v129 < v126
+			v131 := float64(env.InvH)
+			v132 := float64(v126 * v131)
+			v133 := float64(v126 * v123)
+			v134 := float64(env.PushSpeed)
+			v135 := float64(0)
+			v136 := v135 - v134
+			v137 := choose(v133 > v136, v133, v136)
+			v138 := choose(v130, v132, v137)
+			v139 := float64(v128 * v125)
+			v140 := v128 - v139
+			v141 := choose(v130, v128, v140)
+			v142 := float64(v138 * v127)
+			v143 := v141 - v142
+			v144 := float64(v127 * v124)
+			v145 := choose(v130, v127, v144)
+			v146 := float64(v45 * v145)
+			v147 := v143 - v146
+			v148 := float64(0)
+			v149 := choose(v147 > v148, v147, v148)
+			v150 := float64(v149 * v122)
+			v151 := v150 - v128
+			v154 := v43 + v151
+			batch.impulse1[lane] = float32(v150)
+			v155 := float64(v154 * v1)
+			v156 := float64(v59 * v2)
+			v157 := v155 - v156
+			v158 := float64(v154 * v2)
+			v159 := float64(v59 * v1)
+			v160 := v158 + v159
+			v161 := float64(v157 * v16)
+			v162 := float64(v160 * v16)
+			v163 := v3 - v161
+			v164 := v4 - v162
+			motionsA.VX = v163
+			motionsA.VY = v164
+			v165 := float64(v157 * v18)
+			v166 := float64(v160 * v18)
+			v167 := v5 + v165
+			v168 := v6 + v166
+			motionsB.VX = v167
+			motionsB.VY = v168
 			motionsA.Spin = v64
 			motionsA.InvMass = v16
 			motionsB.Spin = v65
@@ -1427,71 +1436,96 @@ func bouncyDiscContactRelax(env *record.Env, batches []record.Lanes, data []floa
 			v32 := v30 + v31
 			v37 := float64(batch.startGap1[lane])
 			v38 := v37 + v32
-			v39 := float64(batch.mass1[lane])
-			v40 := float64(batch.impulse1[lane])
-			batch.gap1[lane] = v38
-			v41 := float64(0)
-			v42 := choose(v38 > v41, v38, v41)
-			v43 := float64(env.InvH)
-			v44 := float64(v42 * v43)
-			v45 := float64(v44 * v39)
-			v46 := v40 - v45
-			v47 := float64(v11 * v39)
-			v48 := v46 - v47
-			v49 := float64(0)
-			v50 := choose(v48 > v49, v48, v49)
-			v51 := float64(batch.soft[lane])
-			v52 := float64(v50 * v51)
-			v53 := v52 - v40
-			batch.impulse1[lane] = v52
-			v56 := float64(batch.impulseSlide[lane])
-			v57 := float64(v17 * v21)
-			v58 := float64(v15 * v20)
-			v59 := v57 - v58
-			v60 := v14 + v59
-			v61 := float64(batch.massSlide[lane])
-			v62 := float64(v60 * v61)
-			v63 := v56 - v62
-			v64 := float64(batch.friction[lane])
-			v65 := float64(v52 * v64)
-			v66 := choose(v63 < v65, v63, v65)
+			batch.gap1[lane] = float32(v38)
+			v39 := float64(batch.soft[lane])
+			v40 := float64(batch.gap1[lane])
+			v41 := float64(batch.impulse1[lane])
+			v42 := float64(batch.halfKick[lane])
+			v43 := v11 - v42
+			v44 := float64(0)
+			v45 := v44 - v43
+			v46 := choose(v43 > v45, v43, v45)
+			v47 := float64(env.DeepGap)
+			v48 := float64(env.H)
+			v49 := float64(v46 * v48)
+			v50 := float64(4)
+			v51 := float64(v49 * v50)
+			v52 := v40 + v51
+			v53 := v47 < v52
+			v54 := float64(batch.mass1[lane])
+			v55 := float64(v46 * v54)
+			v56 := float64(0.1)
+			v57 := float64(v55 * v56)
+			v58 := v57 < v41
+			v59 := float64(batch.threshold[lane])
+			v60 := v46 < v59
+			v61 := !v60 && v53
+			v62 := !v58 && v61
+			v63 := float64(0)
+			v64 := choose(v62, v63, v39)
+			v65 := float64(batch.mass1[lane])
+			v66 := float64(batch.impulse1[lane])
 			v67 := float64(0)
-			v68 := v67 - v65
-			v69 := choose(v66 > v68, v66, v68)
-			v70 := v69 - v56
-			v73 := float64(v70 * v22)
-			v74 := float64(v70 * v23)
-			v75 := v15 - v73
-			v76 := v17 + v74
-			batch.impulseSlide[lane] = v69
-			v77 := float64(v53 * v1)
-			v78 := float64(v70 * v2)
-			v79 := v77 - v78
-			v80 := float64(v53 * v2)
-			v81 := float64(v70 * v1)
-			v82 := v80 + v81
-			v83 := float64(v79 * v16)
-			v84 := float64(v82 * v16)
-			v85 := v3 - v83
-			v86 := v4 - v84
-			motionsA.VX = v85
-			motionsA.VY = v86
-			v87 := float64(v79 * v18)
-			v88 := float64(v82 * v18)
-			v89 := v5 + v87
-			v90 := v6 + v88
-			motionsB.VX = v89
-			motionsB.VY = v90
-			motionsA.Spin = v75
+			v68 := choose(v38 > v67, v38, v67)
+			v69 := float64(env.InvH)
+			v70 := float64(v68 * v69)
+			v71 := float64(v70 * v65)
+			v72 := v66 - v71
+			v73 := float64(v11 * v65)
+			v74 := v72 - v73
+			v75 := float64(0)
+			v76 := choose(v74 > v75, v74, v75)
+			v77 := float64(v76 * v64)
+			v78 := v77 - v66
+			batch.impulse1[lane] = float32(v77)
+			v81 := float64(batch.impulseSlide[lane])
+			v82 := float64(v17 * v21)
+			v83 := float64(v15 * v20)
+			v84 := v82 - v83
+			v85 := v14 + v84
+			v86 := float64(batch.massSlide[lane])
+			v87 := float64(v85 * v86)
+			v88 := v81 - v87
+			v89 := float64(batch.friction[lane])
+			v90 := float64(v77 * v89)
+			v91 := choose(v88 < v90, v88, v90)
+			v92 := float64(0)
+			v93 := v92 - v90
+			v94 := choose(v91 > v93, v91, v93)
+			v95 := v94 - v81
+			v98 := float64(v95 * v22)
+			v99 := float64(v95 * v23)
+			v100 := v15 - v98
+			v101 := v17 + v99
+			batch.impulseSlide[lane] = float32(v94)
+			v102 := float64(v78 * v1)
+			v103 := float64(v95 * v2)
+			v104 := v102 - v103
+			v105 := float64(v78 * v2)
+			v106 := float64(v95 * v1)
+			v107 := v105 + v106
+			v108 := float64(v104 * v16)
+			v109 := float64(v107 * v16)
+			v110 := v3 - v108
+			v111 := v4 - v109
+			motionsA.VX = v110
+			motionsA.VY = v111
+			v112 := float64(v104 * v18)
+			v113 := float64(v107 * v18)
+			v114 := v5 + v112
+			v115 := v6 + v113
+			motionsB.VX = v114
+			motionsB.VY = v115
+			motionsA.Spin = v100
 			motionsA.InvMass = v16
-			motionsB.Spin = v76
+			motionsB.Spin = v101
 			motionsB.InvMass = v18
-			v91 := float64(batch.totalNormal[lane])
-			v92 := v91 + v52
-			batch.totalNormal[lane] = float32(v92)
-			v93 := float64(batch.totalTangent[lane])
-			v94 := v93 + v69
-			batch.totalTangent[lane] = float32(v94)
+			v116 := float64(batch.totalNormal[lane])
+			v117 := v116 + v77
+			batch.totalNormal[lane] = float32(v117)
+			v118 := float64(batch.totalTangent[lane])
+			v119 := v118 + v94
+			batch.totalTangent[lane] = float32(v119)
 		}
 	}
 }
@@ -1517,37 +1551,37 @@ func bouncyDiscContactStore(env *record.Env, batches []record.Lanes, data []floa
 func manifoldContactPrepare(env *record.Env, batches []record.Lanes, data []float64) {
 	for i := range batches {
 		lanes := &batches[i]
-		batch := (*manifoldContactBatch)(unsafe.Pointer((*[80]float64)(data[i*80:])))
+		batch := (*manifoldContactBatch)(unsafe.Pointer((*[48]float64)(data[i*48:])))
 		for lane := range min(lanes.Count, record.Width) {
 			motionsA := &env.Motions[lanes.A[lane]]
 			v2 := float64(motionsA.InvInertia)
 			motionsB := &env.Motions[lanes.B[lane]]
 			v4 := float64(motionsB.InvInertia)
-			batch.invInertiaA[lane] = v2
-			batch.invInertiaB[lane] = v4
+			batch.invInertiaA[lane] = float32(v2)
+			batch.invInertiaB[lane] = float32(v4)
 			manifoldsIndex := &env.Manifolds[lanes.Index[lane]]
 			v5 := float64(manifoldsIndex.NormalX)
 			v6 := float64(manifoldsIndex.NormalY)
-			batch.normalX[lane] = v5
-			batch.normalY[lane] = v6
+			batch.normalX[lane] = float32(v5)
+			batch.normalY[lane] = float32(v6)
 			v7 := float64(manifoldsIndex.ArmA1)
 			v8 := float64(manifoldsIndex.ArmB1)
-			batch.armA1[lane] = v7
-			batch.armB1[lane] = v8
+			batch.armA1[lane] = float32(v7)
+			batch.armB1[lane] = float32(v8)
 			v9 := float64(manifoldsIndex.ArmA2)
 			v10 := float64(manifoldsIndex.ArmB2)
-			batch.armA2[lane] = v9
-			batch.armB2[lane] = v10
+			batch.armA2[lane] = float32(v9)
+			batch.armB2[lane] = float32(v10)
 			v11 := float64(manifoldsIndex.SlideArmA)
 			v12 := float64(manifoldsIndex.SlideArmB)
-			batch.armASlide[lane] = v11
-			batch.armBSlide[lane] = v12
+			batch.armASlide[lane] = float32(v11)
+			batch.armBSlide[lane] = float32(v12)
 			v13 := float64(manifoldsIndex.Gap1)
 			v14 := float64(manifoldsIndex.Gap2)
-			batch.startGap1[lane] = v13
-			batch.gap1[lane] = v13
-			batch.startGap2[lane] = v14
-			batch.gap2[lane] = v14
+			batch.startGap1[lane] = float32(v13)
+			batch.gap1[lane] = float32(v13)
+			batch.startGap2[lane] = float32(v14)
+			batch.gap2[lane] = float32(v14)
 			v15 := float64(manifoldsIndex.Friction)
 			batch.friction[lane] = float32(v15)
 			v17 := float64(0)
@@ -1596,7 +1630,7 @@ func manifoldContactPrepare(env *record.Env, batches []record.Lanes, data []floa
 			batch.mass1[lane] = float32(v65)
 			v66 := float64(env.WarmScale)
 			v67 := float64(v19 * v66)
-			batch.impulse1[lane] = v67
+			batch.impulse1[lane] = float32(v67)
 			v70 := float64(v67 * v45)
 			v71 := float64(v67 * v47)
 			v72 := v37 - v70
@@ -1610,7 +1644,7 @@ func manifoldContactPrepare(env *record.Env, batches []record.Lanes, data []floa
 			batch.mass2[lane] = float32(v79)
 			v80 := float64(env.WarmScale)
 			v81 := float64(v20 * v80)
-			batch.impulse2[lane] = v81
+			batch.impulse2[lane] = float32(v81)
 			v84 := v67 + v81
 			v85 := float64(v81 * v51)
 			v86 := float64(v81 * v53)
@@ -1625,7 +1659,7 @@ func manifoldContactPrepare(env *record.Env, batches []record.Lanes, data []floa
 			batch.massSlide[lane] = float32(v94)
 			v95 := float64(env.WarmScale)
 			v96 := float64(v21 * v95)
-			batch.impulseSlide[lane] = v96
+			batch.impulseSlide[lane] = float32(v96)
 			v99 := float64(v96 * v57)
 			v100 := float64(v96 * v59)
 			v101 := v87 - v99
@@ -1659,7 +1693,7 @@ func manifoldContactPrepare(env *record.Env, batches []record.Lanes, data []floa
 func manifoldContactSolve(env *record.Env, batches []record.Lanes, data []float64) {
 	for i := range batches {
 		lanes := &batches[i]
-		batch := (*manifoldContactBatch)(unsafe.Pointer((*[80]float64)(data[i*80:])))
+		batch := (*manifoldContactBatch)(unsafe.Pointer((*[48]float64)(data[i*48:])))
 		for lane := range min(lanes.Count, record.Width) {
 			v1 := float64(batch.normalX[lane])
 			v2 := float64(batch.normalY[lane])
@@ -1744,7 +1778,7 @@ func manifoldContactSolve(env *record.Env, batches []record.Lanes, data []float6
 			v88 := float64(v84 * v25)
 			v89 := v15 - v87
 			v90 := v17 + v88
-			batch.impulse1[lane] = v83
+			batch.impulse1[lane] = float32(v83)
 			v91 := float64(batch.gap2[lane])
 			v92 := float64(batch.mass2[lane])
 			v93 := float64(batch.impulse2[lane])
@@ -1779,7 +1813,7 @@ func manifoldContactSolve(env *record.Env, batches []record.Lanes, data []float6
 			v124 := float64(v119 * v31)
 			v125 := v89 - v123
 			v126 := v90 + v124
-			batch.impulse2[lane] = v118
+			batch.impulse2[lane] = float32(v118)
 			v127 := float64(v1 * v122)
 			v128 := float64(v2 * v122)
 			v129 := float64(v127 * v16)
@@ -1805,7 +1839,7 @@ func manifoldContactSolve(env *record.Env, batches []record.Lanes, data []float6
 func manifoldContactRelax(env *record.Env, batches []record.Lanes, data []float64) {
 	for i := range batches {
 		lanes := &batches[i]
-		batch := (*manifoldContactBatch)(unsafe.Pointer((*[80]float64)(data[i*80:])))
+		batch := (*manifoldContactBatch)(unsafe.Pointer((*[48]float64)(data[i*48:])))
 		for lane := range min(lanes.Count, record.Width) {
 			v1 := float64(batch.normalX[lane])
 			v2 := float64(batch.normalY[lane])
@@ -1863,62 +1897,62 @@ func manifoldContactRelax(env *record.Env, batches []record.Lanes, data []float6
 			v54 := float64(v47 * v20)
 			v55 := v53 - v54
 			v56 := v52 + v55
-			v57 := float64(batch.mass1[lane])
-			v58 := float64(batch.impulse1[lane])
-			batch.gap1[lane] = v56
-			v59 := float64(0)
-			v60 := choose(v56 > v59, v56, v59)
-			v61 := float64(env.InvH)
-			v62 := float64(v60 * v61)
-			v63 := float64(v62 * v57)
-			v64 := v58 - v63
-			v65 := float64(v17 * v21)
-			v66 := float64(v15 * v20)
-			v67 := v65 - v66
-			v68 := v11 + v67
-			v69 := float64(v68 * v57)
+			batch.gap1[lane] = float32(v56)
+			v57 := float64(batch.startGap2[lane])
+			v58 := v57 + v46
+			v59 := float64(v49 * v27)
+			v60 := float64(v47 * v26)
+			v61 := v59 - v60
+			v62 := v58 + v61
+			batch.gap2[lane] = float32(v62)
+			v63 := float64(batch.mass1[lane])
+			v64 := float64(batch.impulse1[lane])
+			v65 := float64(0)
+			v66 := choose(v56 > v65, v56, v65)
+			v67 := float64(env.InvH)
+			v68 := float64(v66 * v67)
+			v69 := float64(v68 * v63)
 			v70 := v64 - v69
-			v71 := float64(0)
-			v72 := choose(v70 > v71, v70, v71)
-			v73 := v72 - v58
-			v74 := float64(v73 * v19)
-			v75 := v11 + v74
-			v76 := float64(v73 * v23)
-			v77 := float64(v73 * v25)
-			v78 := v15 - v76
-			v79 := v17 + v77
-			batch.impulse1[lane] = v72
-			v80 := float64(batch.startGap2[lane])
-			v81 := v80 + v46
-			v82 := float64(v49 * v27)
-			v83 := float64(v47 * v26)
-			v84 := v82 - v83
-			v85 := v81 + v84
+			v71 := float64(v17 * v21)
+			v72 := float64(v15 * v20)
+			v73 := v71 - v72
+			v74 := v11 + v73
+			v75 := float64(v74 * v63)
+			v76 := v70 - v75
+			v77 := float64(0)
+			v78 := choose(v76 > v77, v76, v77)
+			v79 := v78 - v64
+			v80 := float64(v79 * v19)
+			v81 := v11 + v80
+			v82 := float64(v79 * v23)
+			v83 := float64(v79 * v25)
+			v84 := v15 - v82
+			v85 := v17 + v83
+			batch.impulse1[lane] = float32(v78)
 			v86 := float64(batch.mass2[lane])
 			v87 := float64(batch.impulse2[lane])
-			batch.gap2[lane] = v85
 			v88 := float64(0)
-			v89 := choose(v85 > v88, v85, v88)
+			v89 := choose(v62 > v88, v62, v88)
 			v90 := float64(env.InvH)
 			v91 := float64(v89 * v90)
 			v92 := float64(v91 * v86)
 			v93 := v87 - v92
-			v94 := float64(v79 * v27)
-			v95 := float64(v78 * v26)
+			v94 := float64(v85 * v27)
+			v95 := float64(v84 * v26)
 			v96 := v94 - v95
-			v97 := v75 + v96
+			v97 := v81 + v96
 			v98 := float64(v97 * v86)
 			v99 := v93 - v98
 			v100 := float64(0)
 			v101 := choose(v99 > v100, v99, v100)
 			v102 := v101 - v87
-			v105 := v73 + v102
+			v105 := v79 + v102
 			v106 := float64(v102 * v29)
 			v107 := float64(v102 * v31)
-			v108 := v78 - v106
-			v109 := v79 + v107
-			batch.impulse2[lane] = v101
-			v110 := v72 + v101
+			v108 := v84 - v106
+			v109 := v85 + v107
+			batch.impulse2[lane] = float32(v101)
+			v110 := v78 + v101
 			v111 := float64(batch.impulseSlide[lane])
 			v112 := float64(v109 * v33)
 			v113 := float64(v108 * v32)
@@ -1938,7 +1972,7 @@ func manifoldContactRelax(env *record.Env, batches []record.Lanes, data []float6
 			v129 := float64(v125 * v37)
 			v130 := v108 - v128
 			v131 := v109 + v129
-			batch.impulseSlide[lane] = v124
+			batch.impulseSlide[lane] = float32(v124)
 			v132 := float64(v105 * v1)
 			v133 := float64(v125 * v2)
 			v134 := v132 - v133
@@ -1974,7 +2008,7 @@ func manifoldContactRelax(env *record.Env, batches []record.Lanes, data []float6
 func manifoldContactStore(env *record.Env, batches []record.Lanes, data []float64) {
 	for i := range batches {
 		lanes := &batches[i]
-		batch := (*manifoldContactBatch)(unsafe.Pointer((*[80]float64)(data[i*80:])))
+		batch := (*manifoldContactBatch)(unsafe.Pointer((*[48]float64)(data[i*48:])))
 		for lane := range min(lanes.Count, record.Width) {
 			v19 := float64(0)
 			v20 := float64(batch.impulse1[lane])
@@ -1996,7 +2030,7 @@ func manifoldContactStore(env *record.Env, batches []record.Lanes, data []float6
 func bouncyManifoldContactPrepare(env *record.Env, batches []record.Lanes, data []float64) {
 	for i := range batches {
 		lanes := &batches[i]
-		batch := (*bouncyManifoldContactBatch)(unsafe.Pointer((*[112]float64)(data[i*112:])))
+		batch := (*bouncyManifoldContactBatch)(unsafe.Pointer((*[100]float64)(data[i*100:])))
 		for lane := range min(lanes.Count, record.Width) {
 			motionsA := &env.Motions[lanes.A[lane]]
 			v2 := float64(motionsA.InvInertia)
@@ -2023,10 +2057,10 @@ func bouncyManifoldContactPrepare(env *record.Env, batches []record.Lanes, data 
 			batch.armBSlide[lane] = v12
 			v13 := float64(manifoldsIndex.Gap1)
 			v14 := float64(manifoldsIndex.Gap2)
-			batch.startGap1[lane] = v13
-			batch.gap1[lane] = v13
-			batch.startGap2[lane] = v14
-			batch.gap2[lane] = v14
+			batch.startGap1[lane] = float32(v13)
+			batch.gap1[lane] = float32(v13)
+			batch.startGap2[lane] = float32(v14)
+			batch.gap2[lane] = float32(v14)
 			v15 := float64(manifoldsIndex.Friction)
 			v16 := float64(manifoldsIndex.Restitution)
 			batch.friction[lane] = float32(v15)
@@ -2076,7 +2110,7 @@ func bouncyManifoldContactPrepare(env *record.Env, batches []record.Lanes, data 
 			batch.mass1[lane] = v65
 			v66 := float64(env.WarmScale)
 			v67 := float64(v19 * v66)
-			batch.impulse1[lane] = v67
+			batch.impulse1[lane] = float32(v67)
 			v70 := float64(v67 * v45)
 			v71 := float64(v67 * v47)
 			v72 := v37 - v70
@@ -2090,7 +2124,7 @@ func bouncyManifoldContactPrepare(env *record.Env, batches []record.Lanes, data 
 			batch.mass2[lane] = v79
 			v80 := float64(env.WarmScale)
 			v81 := float64(v20 * v80)
-			batch.impulse2[lane] = v81
+			batch.impulse2[lane] = float32(v81)
 			v84 := v67 + v81
 			v85 := float64(v81 * v51)
 			v86 := float64(v81 * v53)
@@ -2105,7 +2139,7 @@ func bouncyManifoldContactPrepare(env *record.Env, batches []record.Lanes, data 
 			batch.massSlide[lane] = v94
 			v95 := float64(env.WarmScale)
 			v96 := float64(v21 * v95)
-			batch.impulseSlide[lane] = v96
+			batch.impulseSlide[lane] = float32(v96)
 			v99 := float64(v96 * v57)
 			v100 := float64(v96 * v59)
 			v101 := v87 - v99
@@ -2198,7 +2232,7 @@ func bouncyManifoldContactPrepare(env *record.Env, batches []record.Lanes, data 
 func bouncyManifoldContactSolve(env *record.Env, batches []record.Lanes, data []float64) {
 	for i := range batches {
 		lanes := &batches[i]
-		batch := (*bouncyManifoldContactBatch)(unsafe.Pointer((*[112]float64)(data[i*112:])))
+		batch := (*bouncyManifoldContactBatch)(unsafe.Pointer((*[100]float64)(data[i*100:])))
 		for lane := range min(lanes.Count, record.Width) {
 			v1 := float64(batch.normalX[lane])
 			v2 := float64(batch.normalY[lane])
@@ -2431,151 +2465,157 @@ func bouncyManifoldContactSolve(env *record.Env, batches []record.Lanes, data []
 			v217 := float64(v183 * v20)
 			v218 := v216 - v217
 			v219 := v159 + v218
-			v220 := float64(batch.halfKick[lane])
-			v221 := v219 - v220
-			v222 := float64(batch.impulse1[lane])
-			v223 := float64(batch.gap2[lane])
-			v224 := v223 < v215
-			v225 := float64(v184 * v27)
-			v226 := float64(v183 * v26)
-			v227 := v225 - v226
-			v228 := v159 + v227
-			v229 := float64(batch.halfKick[lane])
-			v230 := v228 - v229
-			v231 := choose(v224, v230, v221)
-			v232 := float64(batch.gap2[lane])
-			v233 := choose(v215 < v232, v215, v232)
-			v234 := float64(batch.impulse2[lane])
-			v235 := v222 + v234
-			v236 := float64(0)
-			v237 := v236 - v231
-			v238 := choose(v231 > v237, v231, v237)
-			v239 := v38 < v238
-			v240 := float64(env.DeepGap)
-			v241 := v240 < v233
-			v242 := v239 && v241
-			v243 := float64(0)
-			v244 := v243 < v235
-			v245 := !v244 && v242
-			v246 := float64(0)
-			v247 := float64(1)
-			v248 := choose(v245, v246, v247)
-			batch.soft[lane] = float32(v248)
-			v249 := choose(v16 < v18, v16, v18)
-			v250 := float64(0)
-			v251 := v250 < v249
-			v252 := float64(env.Contact.Rate)
-			v253 := float64(env.Anchored.Rate)
-			v254 := choose(v251, v252, v253)
-			v255 := choose(v16 < v18, v16, v18)
-			v256 := float64(0)
-			v257 := v256 < v255
-			v258 := float64(env.Contact.MassScale)
-			v259 := float64(env.Anchored.MassScale)
-			v260 := choose(v257, v258, v259)
-			v261 := choose(v16 < v18, v16, v18)
-			v262 := float64(0)
-			v263 := v262 < v261
-			v264 := float64(env.Contact.Leak)
-			v265 := float64(env.Anchored.Leak)
-			v266 := choose(v263, v264, v265)
-			v267 := float64(batch.gap1[lane])
-			v268 := float64(batch.mass1[lane])
-			v269 := float64(batch.impulse1[lane])
+			v220 := float64(batch.impulse1[lane])
+			v221 := float64(batch.gap2[lane])
+			v222 := v221 < v215
+			v223 := float64(v184 * v27)
+			v224 := float64(v183 * v26)
+			v225 := v223 - v224
+			v226 := v159 + v225
+			v227 := choose(v222, v226, v219)
+			v228 := float64(batch.gap2[lane])
+			v229 := choose(v215 < v228, v215, v228)
+			v230 := float64(batch.impulse2[lane])
+			v231 := v220 + v230
+			v232 := float64(batch.halfKick[lane])
+			v233 := v227 - v232
+			v234 := float64(0)
+			v235 := v234 - v233
+			v236 := choose(v233 > v235, v233, v235)
+			v237 := float64(env.DeepGap)
+			v238 := float64(env.H)
+			v239 := float64(v236 * v238)
+			v240 := float64(4)
+			v241 := float64(v239 * v240)
+			v242 := v229 + v241
+			v243 := v237 < v242
+			v244 := float64(batch.mass1[lane])
+			v245 := float64(v236 * v244)
+			v246 := float64(0.1)
+			v247 := float64(v245 * v246)
+			v248 := v247 < v231
+			v249 := float64(batch.threshold[lane])
+			v250 := v236 < v249
+			v251 := !v250 && v243
+			v252 := !v248 && v251
+			v253 := float64(0)
+			v254 := float64(1)
+			v255 := choose(v252, v253, v254)
+			batch.soft[lane] = float32(v255)
+			v256 := float64(batch.soft[lane])
+			v257 := choose(v16 < v18, v16, v18)
+			v258 := float64(0)
+			v259 := v258 < v257
+			v260 := float64(env.Contact.Rate)
+			v261 := float64(env.Anchored.Rate)
+			v262 := choose(v259, v260, v261)
+			v263 := choose(v16 < v18, v16, v18)
+			v264 := float64(0)
+			v265 := v264 < v263
+			v266 := float64(env.Contact.MassScale)
+			v267 := float64(env.Anchored.MassScale)
+			v268 := choose(v265, v266, v267)
+			v269 := choose(v16 < v18, v16, v18)
 			v270 := float64(0)
-			v271 := v270 < v267
-			v272 := float64(env.InvH)
-			v273 := float64(v267 * v272)
-			v274 := float64(v267 * v254)
-			v275 := float64(env.PushSpeed)
-			v276 := float64(0)
-			v277 := v276 - v275
-			v278 := choose(v274 > v277, v274, v277)
-			v279 := choose(v271, v273, v278)
-			v280 := float64(v269 * v266)
-			v281 := v269 - v280
-			v282 := choose(v271, v269, v281)
-			v283 := float64(v279 * v268)
-			v284 := v282 - v283
-			v285 := float64(v184 * v21)
-			v286 := float64(v183 * v20)
-			v287 := v285 - v286
-			v288 := v159 + v287
-			v289 := float64(v268 * v260)
-			v290 := choose(v271, v268, v289)
-			v291 := float64(v288 * v290)
-			v292 := v284 - v291
-			v293 := float64(0)
-			v294 := choose(v292 > v293, v292, v293)
-			v295 := float64(batch.soft[lane])
-			v296 := float64(v294 * v295)
-			v297 := v296 - v269
-			v298 := float64(v297 * v19)
-			v299 := v159 + v298
-			v300 := v160 + v297
-			v301 := float64(v297 * v23)
-			v302 := float64(v297 * v25)
-			v303 := v183 - v301
-			v304 := v184 + v302
-			batch.impulse1[lane] = v296
-			v305 := float64(batch.gap2[lane])
-			v306 := float64(batch.mass2[lane])
-			v307 := float64(batch.impulse2[lane])
-			v308 := float64(0)
-			v309 := v308 < v305
-			v310 := float64(env.InvH)
-			v311 := float64(v305 * v310)
-			v312 := float64(v305 * v254)
-			v313 := float64(env.PushSpeed)
-			v314 := float64(0)
-			v315 := v314 - v313
-			v316 := choose(v312 > v315, v312, v315)
-			v317 := choose(v309, v311, v316)
-			v318 := float64(v307 * v266)
-			v319 := v307 - v318
-			v320 := choose(v309, v307, v319)
-			v321 := float64(v317 * v306)
-			v322 := v320 - v321
-			v323 := float64(v304 * v27)
-			v324 := float64(v303 * v26)
-			v325 := v323 - v324
-			v326 := v299 + v325
-			v327 := float64(v306 * v260)
-			v328 := choose(v309, v306, v327)
-			v329 := float64(v326 * v328)
-			v330 := v322 - v329
-			v331 := float64(0)
-			v332 := choose(v330 > v331, v330, v331)
-			v333 := float64(batch.soft[lane])
-			v334 := float64(v332 * v333)
-			v335 := v334 - v307
-			v338 := v300 + v335
-			v339 := float64(v335 * v29)
-			v340 := float64(v335 * v31)
-			v341 := v303 - v339
-			v342 := v304 + v340
-			batch.impulse2[lane] = v334
-			v343 := float64(v338 * v1)
-			v344 := float64(v178 * v2)
-			v345 := v343 - v344
-			v346 := float64(v338 * v2)
-			v347 := float64(v178 * v1)
-			v348 := v346 + v347
-			v349 := float64(v345 * v16)
-			v350 := float64(v348 * v16)
-			v351 := v3 - v349
-			v352 := v4 - v350
-			motionsA.VX = v351
-			motionsA.VY = v352
-			v353 := float64(v345 * v18)
-			v354 := float64(v348 * v18)
-			v355 := v5 + v353
-			v356 := v6 + v354
-			motionsB.VX = v355
-			motionsB.VY = v356
-			motionsA.Spin = v341
+			v271 := v270 < v269
+			v272 := float64(env.Contact.Leak)
+			v273 := float64(env.Anchored.Leak)
+			v274 := choose(v271, v272, v273)
+			v275 := float64(batch.gap1[lane])
+			v276 := float64(batch.mass1[lane])
+			v277 := float64(batch.impulse1[lane])
+			v278 := float64(0)
+			v279 := v278 < v275
+			v280 := float64(env.InvH)
+			v281 := float64(v275 * v280)
+			v282 := float64(v275 * v262)
+			v283 := float64(env.PushSpeed)
+			v284 := float64(0)
+			v285 := v284 - v283
+			v286 := choose(v282 > v285, v282, v285)
+			v287 := choose(v279, v281, v286)
+			v288 := float64(v277 * v274)
+			v289 := v277 - v288
+			v290 := choose(v279, v277, v289)
+			v291 := float64(v287 * v276)
+			v292 := v290 - v291
+			v293 := float64(v184 * v21)
+			v294 := float64(v183 * v20)
+			v295 := v293 - v294
+			v296 := v159 + v295
+			v297 := float64(v276 * v268)
+			v298 := choose(v279, v276, v297)
+			v299 := float64(v296 * v298)
+			v300 := v292 - v299
+			v301 := float64(0)
+			v302 := choose(v300 > v301, v300, v301)
+			v303 := float64(v302 * v256)
+			v304 := v303 - v277
+			v305 := float64(v304 * v19)
+			v306 := v159 + v305
+			v307 := v160 + v304
+			v308 := float64(v304 * v23)
+			v309 := float64(v304 * v25)
+			v310 := v183 - v308
+			v311 := v184 + v309
+			batch.impulse1[lane] = float32(v303)
+			v312 := float64(batch.gap2[lane])
+			v313 := float64(batch.mass2[lane])
+			v314 := float64(batch.impulse2[lane])
+			v315 := float64(0)
+			v316 := v315 < v312
+			v317 := float64(env.InvH)
+			v318 := float64(v312 * v317)
+			v319 := float64(v312 * v262)
+			v320 := float64(env.PushSpeed)
+			v321 := float64(0)
+			v322 := v321 - v320
+			v323 := choose(v319 > v322, v319, v322)
+			v324 := choose(v316, v318, v323)
+			v325 := float64(v314 * v274)
+			v326 := v314 - v325
+			v327 := choose(v316, v314, v326)
+			v328 := float64(v324 * v313)
+			v329 := v327 - v328
+			v330 := float64(v311 * v27)
+			v331 := float64(v310 * v26)
+			v332 := v330 - v331
+			v333 := v306 + v332
+			v334 := float64(v313 * v268)
+			v335 := choose(v316, v313, v334)
+			v336 := float64(v333 * v335)
+			v337 := v329 - v336
+			v338 := float64(0)
+			v339 := choose(v337 > v338, v337, v338)
+			v340 := float64(v339 * v256)
+			v341 := v340 - v314
+			v344 := v307 + v341
+			v345 := float64(v341 * v29)
+			v346 := float64(v341 * v31)
+			v347 := v310 - v345
+			v348 := v311 + v346
+			batch.impulse2[lane] = float32(v340)
+			v349 := float64(v344 * v1)
+			v350 := float64(v178 * v2)
+			v351 := v349 - v350
+			v352 := float64(v344 * v2)
+			v353 := float64(v178 * v1)
+			v354 := v352 + v353
+			v355 := float64(v351 * v16)
+			v356 := float64(v354 * v16)
+			v357 := v3 - v355
+			v358 := v4 - v356
+			motionsA.VX = v357
+			motionsA.VY = v358
+			v359 := float64(v351 * v18)
+			v360 := float64(v354 * v18)
+			v361 := v5 + v359
+			v362 := v6 + v360
+			motionsB.VX = v361
+			motionsB.VY = v362
+			motionsA.Spin = v347
 			motionsA.InvMass = v16
-			motionsB.Spin = v342
+			motionsB.Spin = v348
 			motionsB.InvMass = v18
 		}
 	}
@@ -2584,7 +2624,7 @@ func bouncyManifoldContactSolve(env *record.Env, batches []record.Lanes, data []
 func bouncyManifoldContactRelax(env *record.Env, batches []record.Lanes, data []float64) {
 	for i := range batches {
 		lanes := &batches[i]
-		batch := (*bouncyManifoldContactBatch)(unsafe.Pointer((*[112]float64)(data[i*112:])))
+		batch := (*bouncyManifoldContactBatch)(unsafe.Pointer((*[100]float64)(data[i*100:])))
 		for lane := range min(lanes.Count, record.Width) {
 			v1 := float64(batch.normalX[lane])
 			v2 := float64(batch.normalY[lane])
@@ -2642,114 +2682,153 @@ func bouncyManifoldContactRelax(env *record.Env, batches []record.Lanes, data []
 			v54 := float64(v47 * v20)
 			v55 := v53 - v54
 			v56 := v52 + v55
-			v57 := float64(batch.mass1[lane])
-			v58 := float64(batch.impulse1[lane])
-			batch.gap1[lane] = v56
-			v59 := float64(0)
-			v60 := choose(v56 > v59, v56, v59)
-			v61 := float64(env.InvH)
-			v62 := float64(v60 * v61)
-			v63 := float64(v62 * v57)
-			v64 := v58 - v63
+			batch.gap1[lane] = float32(v56)
+			v57 := float64(batch.startGap2[lane])
+			v58 := v57 + v46
+			v59 := float64(v49 * v27)
+			v60 := float64(v47 * v26)
+			v61 := v59 - v60
+			v62 := v58 + v61
+			batch.gap2[lane] = float32(v62)
+			v63 := float64(batch.soft[lane])
+			v64 := float64(batch.gap1[lane])
 			v65 := float64(v17 * v21)
 			v66 := float64(v15 * v20)
 			v67 := v65 - v66
 			v68 := v11 + v67
-			v69 := float64(v68 * v57)
-			v70 := v64 - v69
-			v71 := float64(0)
-			v72 := choose(v70 > v71, v70, v71)
-			v73 := float64(batch.soft[lane])
-			v74 := float64(v72 * v73)
-			v75 := v74 - v58
-			v76 := float64(v75 * v19)
-			v77 := v11 + v76
-			v78 := float64(v75 * v23)
-			v79 := float64(v75 * v25)
-			v80 := v15 - v78
-			v81 := v17 + v79
-			batch.impulse1[lane] = v74
-			v82 := float64(batch.startGap2[lane])
-			v83 := v82 + v46
-			v84 := float64(v49 * v27)
-			v85 := float64(v47 * v26)
-			v86 := v84 - v85
-			v87 := v83 + v86
-			v88 := float64(batch.mass2[lane])
-			v89 := float64(batch.impulse2[lane])
-			batch.gap2[lane] = v87
-			v90 := float64(0)
-			v91 := choose(v87 > v90, v87, v90)
-			v92 := float64(env.InvH)
-			v93 := float64(v91 * v92)
-			v94 := float64(v93 * v88)
-			v95 := v89 - v94
-			v96 := float64(v81 * v27)
-			v97 := float64(v80 * v26)
-			v98 := v96 - v97
-			v99 := v77 + v98
-			v100 := float64(v99 * v88)
-			v101 := v95 - v100
+			v69 := float64(batch.impulse1[lane])
+			v70 := float64(batch.gap2[lane])
+			v71 := v70 < v64
+			v72 := float64(v17 * v27)
+			v73 := float64(v15 * v26)
+			v74 := v72 - v73
+			v75 := v11 + v74
+			v76 := choose(v71, v75, v68)
+			v77 := float64(batch.gap2[lane])
+			v78 := choose(v64 < v77, v64, v77)
+			v79 := float64(batch.impulse2[lane])
+			v80 := v69 + v79
+			v81 := float64(batch.halfKick[lane])
+			v82 := v76 - v81
+			v83 := float64(0)
+			v84 := v83 - v82
+			v85 := choose(v82 > v84, v82, v84)
+			v86 := float64(env.DeepGap)
+			v87 := float64(env.H)
+			v88 := float64(v85 * v87)
+			v89 := float64(4)
+			v90 := float64(v88 * v89)
+			v91 := v78 + v90
+			v92 := v86 < v91
+			v93 := float64(batch.mass1[lane])
+			v94 := float64(v85 * v93)
+			v95 := float64(0.1)
+			v96 := float64(v94 * v95)
+			v97 := v96 < v80
+			v98 := float64(batch.threshold[lane])
+			v99 := v85 < v98
+			v100 := !v99 && v92
+			v101 := !v97 && v100
 			v102 := float64(0)
-			v103 := choose(v101 > v102, v101, v102)
-			v104 := float64(batch.soft[lane])
-			v105 := float64(v103 * v104)
-			v106 := v105 - v89
-			v109 := v75 + v106
-			v110 := float64(v106 * v29)
-			v111 := float64(v106 * v31)
-			v112 := v80 - v110
-			v113 := v81 + v111
-			batch.impulse2[lane] = v105
-			v114 := v74 + v105
-			v115 := float64(batch.impulseSlide[lane])
-			v116 := float64(v113 * v33)
-			v117 := float64(v112 * v32)
-			v118 := v116 - v117
-			v119 := v14 + v118
-			v120 := float64(batch.massSlide[lane])
-			v121 := float64(v119 * v120)
-			v122 := v115 - v121
-			v123 := float64(batch.friction[lane])
-			v124 := float64(v114 * v123)
-			v125 := choose(v122 < v124, v122, v124)
-			v126 := float64(0)
-			v127 := v126 - v124
-			v128 := choose(v125 > v127, v125, v127)
-			v129 := v128 - v115
-			v132 := float64(v129 * v35)
-			v133 := float64(v129 * v37)
-			v134 := v112 - v132
-			v135 := v113 + v133
-			batch.impulseSlide[lane] = v128
-			v136 := float64(v109 * v1)
-			v137 := float64(v129 * v2)
+			v103 := choose(v101, v102, v63)
+			v104 := float64(batch.mass1[lane])
+			v105 := float64(batch.impulse1[lane])
+			v106 := float64(0)
+			v107 := choose(v56 > v106, v56, v106)
+			v108 := float64(env.InvH)
+			v109 := float64(v107 * v108)
+			v110 := float64(v109 * v104)
+			v111 := v105 - v110
+			v112 := float64(v17 * v21)
+			v113 := float64(v15 * v20)
+			v114 := v112 - v113
+			v115 := v11 + v114
+			v116 := float64(v115 * v104)
+			v117 := v111 - v116
+			v118 := float64(0)
+			v119 := choose(v117 > v118, v117, v118)
+			v120 := float64(v119 * v103)
+			v121 := v120 - v105
+			v122 := float64(v121 * v19)
+			v123 := v11 + v122
+			v124 := float64(v121 * v23)
+			v125 := float64(v121 * v25)
+			v126 := v15 - v124
+			v127 := v17 + v125
+			batch.impulse1[lane] = float32(v120)
+			v128 := float64(batch.mass2[lane])
+			v129 := float64(batch.impulse2[lane])
+			v130 := float64(0)
+			v131 := choose(v62 > v130, v62, v130)
+			v132 := float64(env.InvH)
+			v133 := float64(v131 * v132)
+			v134 := float64(v133 * v128)
+			v135 := v129 - v134
+			v136 := float64(v127 * v27)
+			v137 := float64(v126 * v26)
 			v138 := v136 - v137
-			v139 := float64(v109 * v2)
-			v140 := float64(v129 * v1)
-			v141 := v139 + v140
-			v142 := float64(v138 * v16)
-			v143 := float64(v141 * v16)
-			v144 := v3 - v142
-			v145 := v4 - v143
-			motionsA.VX = v144
-			motionsA.VY = v145
-			v146 := float64(v138 * v18)
-			v147 := float64(v141 * v18)
-			v148 := v5 + v146
-			v149 := v6 + v147
-			motionsB.VX = v148
-			motionsB.VY = v149
-			motionsA.Spin = v134
+			v139 := v123 + v138
+			v140 := float64(v139 * v128)
+			v141 := v135 - v140
+			v142 := float64(0)
+			v143 := choose(v141 > v142, v141, v142)
+			v144 := float64(v143 * v103)
+			v145 := v144 - v129
+			v148 := v121 + v145
+			v149 := float64(v145 * v29)
+			v150 := float64(v145 * v31)
+			v151 := v126 - v149
+			v152 := v127 + v150
+			batch.impulse2[lane] = float32(v144)
+			v153 := v120 + v144
+			v154 := float64(batch.impulseSlide[lane])
+			v155 := float64(v152 * v33)
+			v156 := float64(v151 * v32)
+			v157 := v155 - v156
+			v158 := v14 + v157
+			v159 := float64(batch.massSlide[lane])
+			v160 := float64(v158 * v159)
+			v161 := v154 - v160
+			v162 := float64(batch.friction[lane])
+			v163 := float64(v153 * v162)
+			v164 := choose(v161 < v163, v161, v163)
+			v165 := float64(0)
+			v166 := v165 - v163
+			v167 := choose(v164 > v166, v164, v166)
+			v168 := v167 - v154
+			v171 := float64(v168 * v35)
+			v172 := float64(v168 * v37)
+			v173 := v151 - v171
+			v174 := v152 + v172
+			batch.impulseSlide[lane] = float32(v167)
+			v175 := float64(v148 * v1)
+			v176 := float64(v168 * v2)
+			v177 := v175 - v176
+			v178 := float64(v148 * v2)
+			v179 := float64(v168 * v1)
+			v180 := v178 + v179
+			v181 := float64(v177 * v16)
+			v182 := float64(v180 * v16)
+			v183 := v3 - v181
+			v184 := v4 - v182
+			motionsA.VX = v183
+			motionsA.VY = v184
+			v185 := float64(v177 * v18)
+			v186 := float64(v180 * v18)
+			v187 := v5 + v185
+			v188 := v6 + v186
+			motionsB.VX = v187
+			motionsB.VY = v188
+			motionsA.Spin = v173
 			motionsA.InvMass = v16
-			motionsB.Spin = v135
+			motionsB.Spin = v174
 			motionsB.InvMass = v18
-			v150 := float64(batch.totalNormal[lane])
-			v151 := v150 + v114
-			batch.totalNormal[lane] = float32(v151)
-			v152 := float64(batch.totalTangent[lane])
-			v153 := v152 + v128
-			batch.totalTangent[lane] = float32(v153)
+			v189 := float64(batch.totalNormal[lane])
+			v190 := v189 + v153
+			batch.totalNormal[lane] = float32(v190)
+			v191 := float64(batch.totalTangent[lane])
+			v192 := v191 + v167
+			batch.totalTangent[lane] = float32(v192)
 		}
 	}
 }
@@ -2757,7 +2836,7 @@ func bouncyManifoldContactRelax(env *record.Env, batches []record.Lanes, data []
 func bouncyManifoldContactStore(env *record.Env, batches []record.Lanes, data []float64) {
 	for i := range batches {
 		lanes := &batches[i]
-		batch := (*bouncyManifoldContactBatch)(unsafe.Pointer((*[112]float64)(data[i*112:])))
+		batch := (*bouncyManifoldContactBatch)(unsafe.Pointer((*[100]float64)(data[i*100:])))
 		for lane := range min(lanes.Count, record.Width) {
 			v19 := float64(0)
 			v20 := float64(batch.impulse1[lane])
@@ -2779,7 +2858,7 @@ func bouncyManifoldContactStore(env *record.Env, batches []record.Lanes, data []
 func surfaceContactPrepare(env *record.Env, batches []record.Lanes, data []float64) {
 	for i := range batches {
 		lanes := &batches[i]
-		batch := (*surfaceContactBatch)(unsafe.Pointer((*[124]float64)(data[i*124:])))
+		batch := (*surfaceContactBatch)(unsafe.Pointer((*[108]float64)(data[i*108:])))
 		for lane := range min(lanes.Count, record.Width) {
 			motionsA := &env.Motions[lanes.A[lane]]
 			v2 := float64(motionsA.InvInertia)
@@ -2806,13 +2885,13 @@ func surfaceContactPrepare(env *record.Env, batches []record.Lanes, data []float
 			batch.armBSlide[lane] = v12
 			v13 := float64(manifoldsIndex.Gap1)
 			v14 := float64(manifoldsIndex.Gap2)
-			batch.startGap1[lane] = v13
-			batch.gap1[lane] = v13
-			batch.startGap2[lane] = v14
-			batch.gap2[lane] = v14
+			batch.startGap1[lane] = float32(v13)
+			batch.gap1[lane] = float32(v13)
+			batch.startGap2[lane] = float32(v14)
+			batch.gap2[lane] = float32(v14)
 			v15 := float64(manifoldsIndex.Conveyor)
 			v16 := float64(manifoldsIndex.Rolling)
-			batch.conveyor[lane] = v15
+			batch.conveyor[lane] = float32(v15)
 			batch.rolling[lane] = float32(v16)
 			v17 := v2 + v4
 			v18 := float64(0)
@@ -2871,7 +2950,7 @@ func surfaceContactPrepare(env *record.Env, batches []record.Lanes, data []float
 			batch.mass1[lane] = v73
 			v74 := float64(env.WarmScale)
 			v75 := float64(v27 * v74)
-			batch.impulse1[lane] = v75
+			batch.impulse1[lane] = float32(v75)
 			v78 := float64(v75 * v53)
 			v79 := float64(v75 * v55)
 			v80 := v45 - v78
@@ -2885,7 +2964,7 @@ func surfaceContactPrepare(env *record.Env, batches []record.Lanes, data []float
 			batch.mass2[lane] = v87
 			v88 := float64(env.WarmScale)
 			v89 := float64(v28 * v88)
-			batch.impulse2[lane] = v89
+			batch.impulse2[lane] = float32(v89)
 			v92 := v75 + v89
 			v93 := float64(v89 * v59)
 			v94 := float64(v89 * v61)
@@ -2900,14 +2979,14 @@ func surfaceContactPrepare(env *record.Env, batches []record.Lanes, data []float
 			batch.massSlide[lane] = v102
 			v103 := float64(env.WarmScale)
 			v104 := float64(v29 * v103)
-			batch.impulseSlide[lane] = v104
+			batch.impulseSlide[lane] = float32(v104)
 			v107 := float64(v104 * v65)
 			v108 := float64(v104 * v67)
 			v109 := v95 - v107
 			v110 := v96 + v108
 			v111 := float64(env.WarmScale)
 			v112 := float64(v30 * v111)
-			batch.impulseRolling[lane] = v112
+			batch.impulseRolling[lane] = float32(v112)
 			v113 := float64(batch.invInertiaA[lane])
 			v114 := float64(v112 * v113)
 			v115 := float64(batch.invInertiaB[lane])
@@ -3002,7 +3081,7 @@ func surfaceContactPrepare(env *record.Env, batches []record.Lanes, data []float
 func surfaceContactSolve(env *record.Env, batches []record.Lanes, data []float64) {
 	for i := range batches {
 		lanes := &batches[i]
-		batch := (*surfaceContactBatch)(unsafe.Pointer((*[124]float64)(data[i*124:])))
+		batch := (*surfaceContactBatch)(unsafe.Pointer((*[108]float64)(data[i*108:])))
 		for lane := range min(lanes.Count, record.Width) {
 			v1 := float64(batch.normalX[lane])
 			v2 := float64(batch.normalY[lane])
@@ -3237,151 +3316,157 @@ func surfaceContactSolve(env *record.Env, batches []record.Lanes, data []float64
 			v219 := float64(v185 * v20)
 			v220 := v218 - v219
 			v221 := v159 + v220
-			v222 := float64(batch.halfKick[lane])
-			v223 := v221 - v222
-			v224 := float64(batch.impulse1[lane])
-			v225 := float64(batch.gap2[lane])
-			v226 := v225 < v217
-			v227 := float64(v186 * v27)
-			v228 := float64(v185 * v26)
-			v229 := v227 - v228
-			v230 := v159 + v229
-			v231 := float64(batch.halfKick[lane])
-			v232 := v230 - v231
-			v233 := choose(v226, v232, v223)
-			v234 := float64(batch.gap2[lane])
-			v235 := choose(v217 < v234, v217, v234)
-			v236 := float64(batch.impulse2[lane])
-			v237 := v224 + v236
-			v238 := float64(0)
-			v239 := v238 - v233
-			v240 := choose(v233 > v239, v233, v239)
-			v241 := v38 < v240
-			v242 := float64(env.DeepGap)
-			v243 := v242 < v235
-			v244 := v241 && v243
-			v245 := float64(0)
-			v246 := v245 < v237
-			v247 := !v246 && v244
-			v248 := float64(0)
-			v249 := float64(1)
-			v250 := choose(v247, v248, v249)
-			batch.soft[lane] = float32(v250)
-			v251 := choose(v16 < v18, v16, v18)
-			v252 := float64(0)
-			v253 := v252 < v251
-			v254 := float64(env.Contact.Rate)
-			v255 := float64(env.Anchored.Rate)
-			v256 := choose(v253, v254, v255)
-			v257 := choose(v16 < v18, v16, v18)
-			v258 := float64(0)
-			v259 := v258 < v257
-			v260 := float64(env.Contact.MassScale)
-			v261 := float64(env.Anchored.MassScale)
-			v262 := choose(v259, v260, v261)
-			v263 := choose(v16 < v18, v16, v18)
-			v264 := float64(0)
-			v265 := v264 < v263
-			v266 := float64(env.Contact.Leak)
-			v267 := float64(env.Anchored.Leak)
-			v268 := choose(v265, v266, v267)
-			v269 := float64(batch.gap1[lane])
-			v270 := float64(batch.mass1[lane])
-			v271 := float64(batch.impulse1[lane])
+			v222 := float64(batch.impulse1[lane])
+			v223 := float64(batch.gap2[lane])
+			v224 := v223 < v217
+			v225 := float64(v186 * v27)
+			v226 := float64(v185 * v26)
+			v227 := v225 - v226
+			v228 := v159 + v227
+			v229 := choose(v224, v228, v221)
+			v230 := float64(batch.gap2[lane])
+			v231 := choose(v217 < v230, v217, v230)
+			v232 := float64(batch.impulse2[lane])
+			v233 := v222 + v232
+			v234 := float64(batch.halfKick[lane])
+			v235 := v229 - v234
+			v236 := float64(0)
+			v237 := v236 - v235
+			v238 := choose(v235 > v237, v235, v237)
+			v239 := float64(env.DeepGap)
+			v240 := float64(env.H)
+			v241 := float64(v238 * v240)
+			v242 := float64(4)
+			v243 := float64(v241 * v242)
+			v244 := v231 + v243
+			v245 := v239 < v244
+			v246 := float64(batch.mass1[lane])
+			v247 := float64(v238 * v246)
+			v248 := float64(0.1)
+			v249 := float64(v247 * v248)
+			v250 := v249 < v233
+			v251 := float64(batch.threshold[lane])
+			v252 := v238 < v251
+			v253 := !v252 && v245
+			v254 := !v250 && v253
+			v255 := float64(0)
+			v256 := float64(1)
+			v257 := choose(v254, v255, v256)
+			batch.soft[lane] = float32(v257)
+			v258 := float64(batch.soft[lane])
+			v259 := choose(v16 < v18, v16, v18)
+			v260 := float64(0)
+			v261 := v260 < v259
+			v262 := float64(env.Contact.Rate)
+			v263 := float64(env.Anchored.Rate)
+			v264 := choose(v261, v262, v263)
+			v265 := choose(v16 < v18, v16, v18)
+			v266 := float64(0)
+			v267 := v266 < v265
+			v268 := float64(env.Contact.MassScale)
+			v269 := float64(env.Anchored.MassScale)
+			v270 := choose(v267, v268, v269)
+			v271 := choose(v16 < v18, v16, v18)
 			v272 := float64(0)
-			v273 := v272 < v269
-			v274 := float64(env.InvH)
-			v275 := float64(v269 * v274)
-			v276 := float64(v269 * v256)
-			v277 := float64(env.PushSpeed)
-			v278 := float64(0)
-			v279 := v278 - v277
-			v280 := choose(v276 > v279, v276, v279)
-			v281 := choose(v273, v275, v280)
-			v282 := float64(v271 * v268)
-			v283 := v271 - v282
-			v284 := choose(v273, v271, v283)
-			v285 := float64(v281 * v270)
-			v286 := v284 - v285
-			v287 := float64(v186 * v21)
-			v288 := float64(v185 * v20)
-			v289 := v287 - v288
-			v290 := v159 + v289
-			v291 := float64(v270 * v262)
-			v292 := choose(v273, v270, v291)
-			v293 := float64(v290 * v292)
-			v294 := v286 - v293
-			v295 := float64(0)
-			v296 := choose(v294 > v295, v294, v295)
-			v297 := float64(batch.soft[lane])
-			v298 := float64(v296 * v297)
-			v299 := v298 - v271
-			v300 := float64(v299 * v19)
-			v301 := v159 + v300
-			v302 := v160 + v299
-			v303 := float64(v299 * v23)
-			v304 := float64(v299 * v25)
-			v305 := v185 - v303
-			v306 := v186 + v304
-			batch.impulse1[lane] = v298
-			v307 := float64(batch.gap2[lane])
-			v308 := float64(batch.mass2[lane])
-			v309 := float64(batch.impulse2[lane])
-			v310 := float64(0)
-			v311 := v310 < v307
-			v312 := float64(env.InvH)
-			v313 := float64(v307 * v312)
-			v314 := float64(v307 * v256)
-			v315 := float64(env.PushSpeed)
-			v316 := float64(0)
-			v317 := v316 - v315
-			v318 := choose(v314 > v317, v314, v317)
-			v319 := choose(v311, v313, v318)
-			v320 := float64(v309 * v268)
-			v321 := v309 - v320
-			v322 := choose(v311, v309, v321)
-			v323 := float64(v319 * v308)
-			v324 := v322 - v323
-			v325 := float64(v306 * v27)
-			v326 := float64(v305 * v26)
-			v327 := v325 - v326
-			v328 := v301 + v327
-			v329 := float64(v308 * v262)
-			v330 := choose(v311, v308, v329)
-			v331 := float64(v328 * v330)
-			v332 := v324 - v331
-			v333 := float64(0)
-			v334 := choose(v332 > v333, v332, v333)
-			v335 := float64(batch.soft[lane])
-			v336 := float64(v334 * v335)
-			v337 := v336 - v309
-			v340 := v302 + v337
-			v341 := float64(v337 * v29)
-			v342 := float64(v337 * v31)
-			v343 := v305 - v341
-			v344 := v306 + v342
-			batch.impulse2[lane] = v336
-			v345 := float64(v340 * v1)
-			v346 := float64(v180 * v2)
-			v347 := v345 - v346
-			v348 := float64(v340 * v2)
-			v349 := float64(v180 * v1)
-			v350 := v348 + v349
-			v351 := float64(v347 * v16)
-			v352 := float64(v350 * v16)
-			v353 := v3 - v351
-			v354 := v4 - v352
-			motionsA.VX = v353
-			motionsA.VY = v354
-			v355 := float64(v347 * v18)
-			v356 := float64(v350 * v18)
-			v357 := v5 + v355
-			v358 := v6 + v356
-			motionsB.VX = v357
-			motionsB.VY = v358
-			motionsA.Spin = v343
+			v273 := v272 < v271
+			v274 := float64(env.Contact.Leak)
+			v275 := float64(env.Anchored.Leak)
+			v276 := choose(v273, v274, v275)
+			v277 := float64(batch.gap1[lane])
+			v278 := float64(batch.mass1[lane])
+			v279 := float64(batch.impulse1[lane])
+			v280 := float64(0)
+			v281 := v280 < v277
+			v282 := float64(env.InvH)
+			v283 := float64(v277 * v282)
+			v284 := float64(v277 * v264)
+			v285 := float64(env.PushSpeed)
+			v286 := float64(0)
+			v287 := v286 - v285
+			v288 := choose(v284 > v287, v284, v287)
+			v289 := choose(v281, v283, v288)
+			v290 := float64(v279 * v276)
+			v291 := v279 - v290
+			v292 := choose(v281, v279, v291)
+			v293 := float64(v289 * v278)
+			v294 := v292 - v293
+			v295 := float64(v186 * v21)
+			v296 := float64(v185 * v20)
+			v297 := v295 - v296
+			v298 := v159 + v297
+			v299 := float64(v278 * v270)
+			v300 := choose(v281, v278, v299)
+			v301 := float64(v298 * v300)
+			v302 := v294 - v301
+			v303 := float64(0)
+			v304 := choose(v302 > v303, v302, v303)
+			v305 := float64(v304 * v258)
+			v306 := v305 - v279
+			v307 := float64(v306 * v19)
+			v308 := v159 + v307
+			v309 := v160 + v306
+			v310 := float64(v306 * v23)
+			v311 := float64(v306 * v25)
+			v312 := v185 - v310
+			v313 := v186 + v311
+			batch.impulse1[lane] = float32(v305)
+			v314 := float64(batch.gap2[lane])
+			v315 := float64(batch.mass2[lane])
+			v316 := float64(batch.impulse2[lane])
+			v317 := float64(0)
+			v318 := v317 < v314
+			v319 := float64(env.InvH)
+			v320 := float64(v314 * v319)
+			v321 := float64(v314 * v264)
+			v322 := float64(env.PushSpeed)
+			v323 := float64(0)
+			v324 := v323 - v322
+			v325 := choose(v321 > v324, v321, v324)
+			v326 := choose(v318, v320, v325)
+			v327 := float64(v316 * v276)
+			v328 := v316 - v327
+			v329 := choose(v318, v316, v328)
+			v330 := float64(v326 * v315)
+			v331 := v329 - v330
+			v332 := float64(v313 * v27)
+			v333 := float64(v312 * v26)
+			v334 := v332 - v333
+			v335 := v308 + v334
+			v336 := float64(v315 * v270)
+			v337 := choose(v318, v315, v336)
+			v338 := float64(v335 * v337)
+			v339 := v331 - v338
+			v340 := float64(0)
+			v341 := choose(v339 > v340, v339, v340)
+			v342 := float64(v341 * v258)
+			v343 := v342 - v316
+			v346 := v309 + v343
+			v347 := float64(v343 * v29)
+			v348 := float64(v343 * v31)
+			v349 := v312 - v347
+			v350 := v313 + v348
+			batch.impulse2[lane] = float32(v342)
+			v351 := float64(v346 * v1)
+			v352 := float64(v180 * v2)
+			v353 := v351 - v352
+			v354 := float64(v346 * v2)
+			v355 := float64(v180 * v1)
+			v356 := v354 + v355
+			v357 := float64(v353 * v16)
+			v358 := float64(v356 * v16)
+			v359 := v3 - v357
+			v360 := v4 - v358
+			motionsA.VX = v359
+			motionsA.VY = v360
+			v361 := float64(v353 * v18)
+			v362 := float64(v356 * v18)
+			v363 := v5 + v361
+			v364 := v6 + v362
+			motionsB.VX = v363
+			motionsB.VY = v364
+			motionsA.Spin = v349
 			motionsA.InvMass = v16
-			motionsB.Spin = v344
+			motionsB.Spin = v350
 			motionsB.InvMass = v18
 		}
 	}
@@ -3390,7 +3475,7 @@ func surfaceContactSolve(env *record.Env, batches []record.Lanes, data []float64
 func surfaceContactRelax(env *record.Env, batches []record.Lanes, data []float64) {
 	for i := range batches {
 		lanes := &batches[i]
-		batch := (*surfaceContactBatch)(unsafe.Pointer((*[124]float64)(data[i*124:])))
+		batch := (*surfaceContactBatch)(unsafe.Pointer((*[108]float64)(data[i*108:])))
 		for lane := range min(lanes.Count, record.Width) {
 			v1 := float64(batch.normalX[lane])
 			v2 := float64(batch.normalY[lane])
@@ -3448,135 +3533,174 @@ func surfaceContactRelax(env *record.Env, batches []record.Lanes, data []float64
 			v54 := float64(v47 * v20)
 			v55 := v53 - v54
 			v56 := v52 + v55
-			v57 := float64(batch.mass1[lane])
-			v58 := float64(batch.impulse1[lane])
-			batch.gap1[lane] = v56
-			v59 := float64(0)
-			v60 := choose(v56 > v59, v56, v59)
-			v61 := float64(env.InvH)
-			v62 := float64(v60 * v61)
-			v63 := float64(v62 * v57)
-			v64 := v58 - v63
+			batch.gap1[lane] = float32(v56)
+			v57 := float64(batch.startGap2[lane])
+			v58 := v57 + v46
+			v59 := float64(v49 * v27)
+			v60 := float64(v47 * v26)
+			v61 := v59 - v60
+			v62 := v58 + v61
+			batch.gap2[lane] = float32(v62)
+			v63 := float64(batch.soft[lane])
+			v64 := float64(batch.gap1[lane])
 			v65 := float64(v17 * v21)
 			v66 := float64(v15 * v20)
 			v67 := v65 - v66
 			v68 := v11 + v67
-			v69 := float64(v68 * v57)
-			v70 := v64 - v69
-			v71 := float64(0)
-			v72 := choose(v70 > v71, v70, v71)
-			v73 := float64(batch.soft[lane])
-			v74 := float64(v72 * v73)
-			v75 := v74 - v58
-			v76 := float64(v75 * v19)
-			v77 := v11 + v76
-			v78 := float64(v75 * v23)
-			v79 := float64(v75 * v25)
-			v80 := v15 - v78
-			v81 := v17 + v79
-			batch.impulse1[lane] = v74
-			v82 := float64(batch.startGap2[lane])
-			v83 := v82 + v46
-			v84 := float64(v49 * v27)
-			v85 := float64(v47 * v26)
-			v86 := v84 - v85
-			v87 := v83 + v86
-			v88 := float64(batch.mass2[lane])
-			v89 := float64(batch.impulse2[lane])
-			batch.gap2[lane] = v87
-			v90 := float64(0)
-			v91 := choose(v87 > v90, v87, v90)
-			v92 := float64(env.InvH)
-			v93 := float64(v91 * v92)
-			v94 := float64(v93 * v88)
-			v95 := v89 - v94
-			v96 := float64(v81 * v27)
-			v97 := float64(v80 * v26)
-			v98 := v96 - v97
-			v99 := v77 + v98
-			v100 := float64(v99 * v88)
-			v101 := v95 - v100
+			v69 := float64(batch.impulse1[lane])
+			v70 := float64(batch.gap2[lane])
+			v71 := v70 < v64
+			v72 := float64(v17 * v27)
+			v73 := float64(v15 * v26)
+			v74 := v72 - v73
+			v75 := v11 + v74
+			v76 := choose(v71, v75, v68)
+			v77 := float64(batch.gap2[lane])
+			v78 := choose(v64 < v77, v64, v77)
+			v79 := float64(batch.impulse2[lane])
+			v80 := v69 + v79
+			v81 := float64(batch.halfKick[lane])
+			v82 := v76 - v81
+			v83 := float64(0)
+			v84 := v83 - v82
+			v85 := choose(v82 > v84, v82, v84)
+			v86 := float64(env.DeepGap)
+			v87 := float64(env.H)
+			v88 := float64(v85 * v87)
+			v89 := float64(4)
+			v90 := float64(v88 * v89)
+			v91 := v78 + v90
+			v92 := v86 < v91
+			v93 := float64(batch.mass1[lane])
+			v94 := float64(v85 * v93)
+			v95 := float64(0.1)
+			v96 := float64(v94 * v95)
+			v97 := v96 < v80
+			v98 := float64(batch.threshold[lane])
+			v99 := v85 < v98
+			v100 := !v99 && v92
+			v101 := !v97 && v100
 			v102 := float64(0)
-			v103 := choose(v101 > v102, v101, v102)
-			v104 := float64(batch.soft[lane])
-			v105 := float64(v103 * v104)
-			v106 := v105 - v89
-			v109 := v75 + v106
-			v110 := float64(v106 * v29)
-			v111 := float64(v106 * v31)
-			v112 := v80 - v110
-			v113 := v81 + v111
-			batch.impulse2[lane] = v105
-			v114 := v74 + v105
-			v115 := float64(batch.impulseRolling[lane])
-			v116 := v113 - v112
-			v117 := float64(batch.massRolling[lane])
-			v118 := float64(v116 * v117)
-			v119 := v115 - v118
-			v120 := float64(batch.rolling[lane])
-			v121 := float64(v114 * v120)
-			v122 := choose(v119 < v121, v119, v121)
-			v123 := float64(0)
-			v124 := v123 - v121
-			v125 := choose(v122 > v124, v122, v124)
-			v126 := v125 - v115
-			v127 := float64(batch.invInertiaA[lane])
-			v128 := float64(v126 * v127)
-			v129 := float64(batch.invInertiaB[lane])
-			v130 := float64(v126 * v129)
-			v131 := v112 - v128
-			v132 := v113 + v130
-			batch.impulseRolling[lane] = v125
-			v133 := float64(batch.impulseSlide[lane])
-			v134 := float64(v132 * v33)
-			v135 := float64(v131 * v32)
-			v136 := v134 - v135
-			v137 := v14 + v136
-			v138 := float64(batch.conveyor[lane])
-			v139 := v137 - v138
-			v140 := float64(batch.massSlide[lane])
-			v141 := float64(v139 * v140)
-			v142 := v133 - v141
-			v143 := float64(batch.friction[lane])
-			v144 := float64(v114 * v143)
-			v145 := choose(v142 < v144, v142, v144)
-			v146 := float64(0)
-			v147 := v146 - v144
-			v148 := choose(v145 > v147, v145, v147)
-			v149 := v148 - v133
-			v152 := float64(v149 * v35)
-			v153 := float64(v149 * v37)
-			v154 := v131 - v152
-			v155 := v132 + v153
-			batch.impulseSlide[lane] = v148
-			v156 := float64(v109 * v1)
-			v157 := float64(v149 * v2)
-			v158 := v156 - v157
-			v159 := float64(v109 * v2)
-			v160 := float64(v149 * v1)
-			v161 := v159 + v160
-			v162 := float64(v158 * v16)
-			v163 := float64(v161 * v16)
-			v164 := v3 - v162
-			v165 := v4 - v163
-			motionsA.VX = v164
-			motionsA.VY = v165
-			v166 := float64(v158 * v18)
-			v167 := float64(v161 * v18)
-			v168 := v5 + v166
-			v169 := v6 + v167
-			motionsB.VX = v168
-			motionsB.VY = v169
-			motionsA.Spin = v154
+			v103 := choose(v101, v102, v63)
+			v104 := float64(batch.mass1[lane])
+			v105 := float64(batch.impulse1[lane])
+			v106 := float64(0)
+			v107 := choose(v56 > v106, v56, v106)
+			v108 := float64(env.InvH)
+			v109 := float64(v107 * v108)
+			v110 := float64(v109 * v104)
+			v111 := v105 - v110
+			v112 := float64(v17 * v21)
+			v113 := float64(v15 * v20)
+			v114 := v112 - v113
+			v115 := v11 + v114
+			v116 := float64(v115 * v104)
+			v117 := v111 - v116
+			v118 := float64(0)
+			v119 := choose(v117 > v118, v117, v118)
+			v120 := float64(v119 * v103)
+			v121 := v120 - v105
+			v122 := float64(v121 * v19)
+			v123 := v11 + v122
+			v124 := float64(v121 * v23)
+			v125 := float64(v121 * v25)
+			v126 := v15 - v124
+			v127 := v17 + v125
+			batch.impulse1[lane] = float32(v120)
+			v128 := float64(batch.mass2[lane])
+			v129 := float64(batch.impulse2[lane])
+			v130 := float64(0)
+			v131 := choose(v62 > v130, v62, v130)
+			v132 := float64(env.InvH)
+			v133 := float64(v131 * v132)
+			v134 := float64(v133 * v128)
+			v135 := v129 - v134
+			v136 := float64(v127 * v27)
+			v137 := float64(v126 * v26)
+			v138 := v136 - v137
+			v139 := v123 + v138
+			v140 := float64(v139 * v128)
+			v141 := v135 - v140
+			v142 := float64(0)
+			v143 := choose(v141 > v142, v141, v142)
+			v144 := float64(v143 * v103)
+			v145 := v144 - v129
+			v148 := v121 + v145
+			v149 := float64(v145 * v29)
+			v150 := float64(v145 * v31)
+			v151 := v126 - v149
+			v152 := v127 + v150
+			batch.impulse2[lane] = float32(v144)
+			v153 := v120 + v144
+			v154 := float64(batch.impulseRolling[lane])
+			v155 := v152 - v151
+			v156 := float64(batch.massRolling[lane])
+			v157 := float64(v155 * v156)
+			v158 := v154 - v157
+			v159 := float64(batch.rolling[lane])
+			v160 := float64(v153 * v159)
+			v161 := choose(v158 < v160, v158, v160)
+			v162 := float64(0)
+			v163 := v162 - v160
+			v164 := choose(v161 > v163, v161, v163)
+			v165 := v164 - v154
+			v166 := float64(batch.invInertiaA[lane])
+			v167 := float64(v165 * v166)
+			v168 := float64(batch.invInertiaB[lane])
+			v169 := float64(v165 * v168)
+			v170 := v151 - v167
+			v171 := v152 + v169
+			batch.impulseRolling[lane] = float32(v164)
+			v172 := float64(batch.impulseSlide[lane])
+			v173 := float64(v171 * v33)
+			v174 := float64(v170 * v32)
+			v175 := v173 - v174
+			v176 := v14 + v175
+			v177 := float64(batch.conveyor[lane])
+			v178 := v176 - v177
+			v179 := float64(batch.massSlide[lane])
+			v180 := float64(v178 * v179)
+			v181 := v172 - v180
+			v182 := float64(batch.friction[lane])
+			v183 := float64(v153 * v182)
+			v184 := choose(v181 < v183, v181, v183)
+			v185 := float64(0)
+			v186 := v185 - v183
+			v187 := choose(v184 > v186, v184, v186)
+			v188 := v187 - v172
+			v191 := float64(v188 * v35)
+			v192 := float64(v188 * v37)
+			v193 := v170 - v191
+			v194 := v171 + v192
+			batch.impulseSlide[lane] = float32(v187)
+			v195 := float64(v148 * v1)
+			v196 := float64(v188 * v2)
+			v197 := v195 - v196
+			v198 := float64(v148 * v2)
+			v199 := float64(v188 * v1)
+			v200 := v198 + v199
+			v201 := float64(v197 * v16)
+			v202 := float64(v200 * v16)
+			v203 := v3 - v201
+			v204 := v4 - v202
+			motionsA.VX = v203
+			motionsA.VY = v204
+			v205 := float64(v197 * v18)
+			v206 := float64(v200 * v18)
+			v207 := v5 + v205
+			v208 := v6 + v206
+			motionsB.VX = v207
+			motionsB.VY = v208
+			motionsA.Spin = v193
 			motionsA.InvMass = v16
-			motionsB.Spin = v155
+			motionsB.Spin = v194
 			motionsB.InvMass = v18
-			v170 := float64(batch.totalNormal[lane])
-			v171 := v170 + v114
-			batch.totalNormal[lane] = float32(v171)
-			v172 := float64(batch.totalTangent[lane])
-			v173 := v172 + v148
-			batch.totalTangent[lane] = float32(v173)
+			v209 := float64(batch.totalNormal[lane])
+			v210 := v209 + v153
+			batch.totalNormal[lane] = float32(v210)
+			v211 := float64(batch.totalTangent[lane])
+			v212 := v211 + v187
+			batch.totalTangent[lane] = float32(v212)
 		}
 	}
 }
@@ -3584,7 +3708,7 @@ func surfaceContactRelax(env *record.Env, batches []record.Lanes, data []float64
 func surfaceContactStore(env *record.Env, batches []record.Lanes, data []float64) {
 	for i := range batches {
 		lanes := &batches[i]
-		batch := (*surfaceContactBatch)(unsafe.Pointer((*[124]float64)(data[i*124:])))
+		batch := (*surfaceContactBatch)(unsafe.Pointer((*[108]float64)(data[i*108:])))
 		for lane := range min(lanes.Count, record.Width) {
 			v20 := float64(batch.impulseRolling[lane])
 			v21 := float64(batch.impulse1[lane])

@@ -65,20 +65,44 @@ func (c contact) bounce(v *pair, points []point, friction row) {
 	addSpin(a, v.spinA.sub(spinA))
 	addSpin(b, v.spinB.sub(spinB))
 
-	// The nearer point speaks for the contact: a box that pivots on one corner is not bouncing.
-	gap, speed, load := points[0].gap.get(), speedOf(points[0]), points[0].impulse.get()
-	for _, pt := range points[1:] {
-		speed = pt.gap.get().less(gap).choose(speedOf(pt), speed)
-		gap, load = gap.min(pt.gap.get()), load.add(pt.impulse.get())
-	}
-	bouncing := threshold.less(speed.abs()).and(p.param("DeepGap").less(gap)).unless(load.positive())
-	p.narrow("soft").set(bouncing.choose(p.constant(0), p.constant(1)))
+	p.narrow("soft").set(v.bouncing(points).choose(p.constant(0), p.constant(1)))
 }
 
-// unlessBouncing returns a soft row's impulse, or zero while the contact is bouncing.
-func (c contact) unlessBouncing(impulse *value) *value {
-	if !c.bouncy {
-		return impulse
+// bouncing reports whether a contact is left to the reflection: if it is fast, carries little
+// load, and is not so deep that its speed could not undo the overlap in a few substeps.
+func (v *pair) bouncing(points []point) mask {
+	const substepsToPart, negligibleLoad = 4, 0.1
+	p := v.p
+	// The nearer point speaks for the contact: a box that pivots on one corner is not bouncing.
+	gap, speed, load := points[0].gap.get(), v.along(points[0].row), points[0].impulse.get()
+	for _, pt := range points[1:] {
+		speed = pt.gap.get().less(gap).choose(v.along(pt.row), speed)
+		gap, load = gap.min(pt.gap.get()), load.add(pt.impulse.get())
 	}
-	return impulse.mul(impulse.p.narrow("soft").get())
+	speed = speed.sub(p.wide("halfKick").get()).abs()
+	shallow := p.param("DeepGap").less(gap.add(speed.mul(p.param("H")).scale(substepsToPart)))
+	loaded := speed.mul(points[0].mass.get()).scale(negligibleLoad).less(load)
+	return shallow.unless(speed.less(p.wide("threshold").get())).unless(loaded)
+}
+
+// softShare is 1 where the soft rows apply and 0 where the contact is bouncing, or nil for a kind
+// that never does. A relax also yields to an impact that reached the contact after its solve, as
+// one does down a Newton's cradle.
+func (c contact) softShare(v *pair, points []point, relaxing bool) *value {
+	if !c.bouncy {
+		return nil
+	}
+	share := v.p.narrow("soft").get()
+	if relaxing {
+		return v.bouncing(points).choose(v.p.constant(0), share)
+	}
+	return share
+}
+
+// times multiplies by a factor, which may be nil.
+func (a *value) times(factor *value) *value {
+	if factor == nil {
+		return a
+	}
+	return a.mul(factor)
 }

@@ -25,6 +25,7 @@ func contactKernels() []*constraint {
 
 func (c contact) kernels(kind string) *constraint {
 	k := newConstraint(kind)
+	k.batch.exact = c.bouncy // a bounce keeps energy only as exactly as it knows the row
 	k.pass("Prepare", c.prepare)
 	k.pass("Solve", c.solve)
 	k.pass("Relax", c.relax)
@@ -50,21 +51,20 @@ type point struct {
 // rows reads a batch's rows. Loads are lazy, so naming all of them costs nothing.
 func (c contact) rows(p *program) (points []point, friction row) {
 	newRow := func(name string, arms bool) row {
-		// An elastic bounce keeps energy only as exactly as it knows the mass.
-		r := row{mass: p.batchField("mass"+name, !c.bouncy), impulse: p.wide("impulse" + name)}
+		r := row{mass: p.coefficient("mass" + name), impulse: p.narrow("impulse" + name)}
 		switch {
 		case arms && c.discs:
-			r.armA, r.armB = p.narrow("armA").get(), p.narrow("armB").get()
-			r.turnA, r.turnB = p.narrow("turnA").get(), p.narrow("turnB").get()
+			r.armA, r.armB = p.coefficient("armA").get(), p.coefficient("armB").get()
+			r.turnA, r.turnB = p.coefficient("turnA").get(), p.coefficient("turnB").get()
 		case arms:
-			r.armA, r.armB = p.wide("armA"+name).get(), p.wide("armB"+name).get()
-			r.turnA, r.turnB = r.armA.mul(p.wide("invInertiaA").get()), r.armB.mul(p.wide("invInertiaB").get())
+			r.armA, r.armB = p.coefficient("armA"+name).get(), p.coefficient("armB"+name).get()
+			r.turnA, r.turnB = r.armA.mul(p.coefficient("invInertiaA").get()), r.armB.mul(p.coefficient("invInertiaB").get())
 		}
 		return r
 	}
 	for i := range map[bool]int{true: 1, false: 2}[c.discs] {
 		name := strconv.Itoa(i + 1)
-		points = append(points, point{newRow(name, !c.discs), p.wide("startGap" + name), p.wide("gap" + name)})
+		points = append(points, point{newRow(name, !c.discs), p.narrow("startGap" + name), p.narrow("gap" + name)})
 	}
 	friction = newRow("Slide", true)
 	friction.tangent = true
@@ -87,7 +87,7 @@ type pair struct {
 
 func loadPair(p *program) *pair {
 	a, b := p.at("Motions", "A"), p.at("Motions", "B")
-	v := &pair{p: p, normal: vec{p.wide("normalX").get(), p.wide("normalY").get()}, pushed: map[bool]*value{}}
+	v := &pair{p: p, normal: vec{p.coefficient("normalX").get(), p.coefficient("normalY").get()}, pushed: map[bool]*value{}}
 	v.vA, v.vB = a.vec("V"), b.vec("V")
 	relative := v.vB.sub(v.vA)
 	v.speed = map[bool]*value{false: v.normal.dot(relative), true: v.normal.cross(relative)}
@@ -161,6 +161,7 @@ func (c contact) solve(p *program) {
 		}
 		return v.invMassA.min(v.invMassB).positive().choose(p.param("Contact."+name), p.param("Anchored."+name))
 	}
+	share := c.softShare(v, points, false)
 	rate, massScale, leak := softness("Rate"), softness("MassScale"), softness("Leak")
 	for _, pt := range points {
 		gap, mass, old := pt.gap.get(), pt.mass.get(), pt.impulse.get()
@@ -169,7 +170,7 @@ func (c contact) solve(p *program) {
 		// Everything but the speed is ready early, which keeps the chain from row to row short.
 		base := apart.choose(old, old.sub(old.mul(leak))).sub(bias.mul(mass))
 		total := base.sub(v.along(pt.row).mul(apart.choose(mass, mass.mul(massScale)))).notNegative()
-		v.settle(pt.row, old, c.unlessBouncing(total))
+		v.settle(pt.row, old, total.times(share))
 	}
 	v.store()
 }
@@ -182,20 +183,25 @@ func (c contact) relax(p *program) {
 	moved := v.normal.dot(b.vec("D").sub(a.vec("D")))
 	turnA, _ := a.pair("Turn", "InvInertia")
 	turnB, _ := b.pair("Turn", "InvInertia")
-	var load *value
+	var gaps []*value
 	for _, pt := range points {
 		gap := pt.startGap.get().add(moved)
 		if pt.armA != nil {
 			gap = gap.add(turnB.mul(pt.armB).sub(turnA.mul(pt.armA)))
 		}
+		gaps = append(gaps, pt.gap.set(gap))
+	}
+	share := c.softShare(v, points, true)
+	var load *value
+	for i, pt := range points {
 		mass, old := pt.mass.get(), pt.impulse.get()
-		base := old.sub(pt.gap.set(gap).notNegative().mul(p.param("InvH")).mul(mass))
-		total := c.unlessBouncing(base.sub(v.along(pt.row).mul(mass)).notNegative())
+		base := old.sub(gaps[i].notNegative().mul(p.param("InvH")).mul(mass))
+		total := base.sub(v.along(pt.row).mul(mass)).notNegative().times(share)
 		v.settle(pt.row, old, total)
 		load = sum(load, total)
 	}
 	if c.surface {
-		rolling := p.wide("impulseRolling")
+		rolling := p.narrow("impulseRolling")
 		old := rolling.get()
 		total := old.sub(v.spinB.sub(v.spinA).mul(p.narrow("massRolling").get())).within(load.mul(p.narrow("rolling").get()))
 		v.roll(total.sub(old))
@@ -210,13 +216,13 @@ func (c contact) relax(p *program) {
 }
 
 func (v *pair) roll(impulse *value) {
-	v.turn(impulse.mul(v.p.wide("invInertiaA").get()), impulse.mul(v.p.wide("invInertiaB").get()))
+	v.turn(impulse.mul(v.p.coefficient("invInertiaA").get()), impulse.mul(v.p.coefficient("invInertiaB").get()))
 }
 
 // slip is the speed that friction works against.
 func (c contact) slip(v *pair, friction row) *value {
 	if c.surface {
-		return v.along(friction).sub(v.p.wide("conveyor").get())
+		return v.along(friction).sub(v.p.narrow("conveyor").get())
 	}
 	return v.along(friction)
 }
@@ -237,7 +243,7 @@ func (c contact) store(p *program) {
 	} else {
 		rolling := p.constant(0)
 		if c.surface {
-			rolling = p.wide("impulseRolling").get()
+			rolling = p.narrow("impulseRolling").get()
 		}
 		kept.setPair("Normal1", "Normal2", points[0].impulse.get(), points[1].impulse.get())
 		kept.setPair("Tangent", "Rolling", friction.impulse.get(), rolling)

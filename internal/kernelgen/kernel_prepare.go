@@ -33,7 +33,7 @@ func (c contact) prepare(p *program) {
 		v.push(r, r.impulse.set(warm[i].mul(p.param("WarmScale"))))
 	}
 	if c.surface {
-		v.roll(p.wide("impulseRolling").set(warm[3].mul(p.param("WarmScale"))))
+		v.roll(p.narrow("impulseRolling").set(warm[3].mul(p.param("WarmScale"))))
 	}
 	v.store()
 	if c.bouncy {
@@ -50,13 +50,13 @@ func (v *pair) response(along, pushed row) *value {
 }
 
 func setNormal(p *program, normal vec) {
-	p.wide("normalX").set(normal.x)
-	p.wide("normalY").set(normal.y)
+	p.coefficient("normalX").set(normal.x)
+	p.coefficient("normalY").set(normal.y)
 }
 
 func setGap(p *program, point int, gap *value) {
-	p.wide("startGap" + strconv.Itoa(point)).set(gap)
-	p.wide("gap" + strconv.Itoa(point)).set(gap)
+	p.narrow("startGap" + strconv.Itoa(point)).set(gap)
+	p.narrow("gap" + strconv.Itoa(point)).set(gap)
 }
 
 // placeDiscs is the narrow phase of two discs. It takes the normal where their straight paths first
@@ -85,8 +85,8 @@ func placeDiscs(p *program, invInertiaA, invInertiaB *value) (restitution *value
 	setNormal(p, normal)
 	setGap(p, 1, normal.dot(offset).sub(reach))
 
-	p.narrow("turnA").set(p.narrow("armA").set(radiusA).mul(invInertiaA))
-	p.narrow("turnB").set(p.narrow("armB").set(radiusB.neg()).mul(invInertiaB))
+	p.coefficient("turnA").set(p.coefficient("armA").set(radiusA).mul(invInertiaA))
+	p.coefficient("turnB").set(p.coefficient("armB").set(radiusB.neg()).mul(invInertiaB))
 	frictionA, restitutionA := a.pair("RootFriction", "Restitution")
 	frictionB, restitutionB := b.pair("RootFriction", "Restitution")
 	p.narrow("friction").set(frictionA.mul(frictionB))
@@ -95,21 +95,21 @@ func placeDiscs(p *program, invInertiaA, invInertiaB *value) (restitution *value
 
 // placeManifold copies what the narrow phase found.
 func (c contact) placeManifold(p *program, invInertiaA, invInertiaB *value) (restitution *value) {
-	p.wide("invInertiaA").set(invInertiaA)
-	p.wide("invInertiaB").set(invInertiaB)
+	p.coefficient("invInertiaA").set(invInertiaA)
+	p.coefficient("invInertiaB").set(invInertiaB)
 	m := p.at("Manifolds", "Index")
 	setNormal(p, m.vec("Normal"))
 	for _, arms := range [][3]string{{"1", "ArmA1", "ArmB1"}, {"2", "ArmA2", "ArmB2"}, {"Slide", "SlideArmA", "SlideArmB"}} {
 		a, b := m.pair(arms[1], arms[2])
-		p.wide("armA" + arms[0]).set(a)
-		p.wide("armB" + arms[0]).set(b)
+		p.coefficient("armA" + arms[0]).set(a)
+		p.coefficient("armB" + arms[0]).set(b)
 	}
 	gap1, gap2 := m.pair("Gap1", "Gap2")
 	setGap(p, 1, gap1)
 	setGap(p, 2, gap2)
 	if c.surface {
 		conveyor, rolling := m.pair("Conveyor", "Rolling")
-		p.wide("conveyor").set(conveyor)
+		p.narrow("conveyor").set(conveyor)
 		p.narrow("rolling").set(rolling)
 		p.narrow("massRolling").set(invInertiaA.add(invInertiaB).inverseOrZero())
 	}

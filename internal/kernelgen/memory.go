@@ -86,6 +86,7 @@ func (p *program) local(initial *value) variable {
 type batch struct {
 	name   string
 	fields []*batchField
+	exact  bool // its coefficients are wide
 }
 
 type batchField struct {
@@ -96,9 +97,12 @@ type batchField struct {
 // wide names a float64 field of the batch.
 func (p *program) wide(name string) variable { return p.batchField(name, false) }
 
-// narrow names a float32 field of the batch. Large scenes are bound by memory, so coefficients that
-// only steer the iteration are kept at half the size. Arithmetic on them is still float64.
+// narrow names a float32 field of the batch. Large scenes are bound by memory, and a row's numbers
+// are all relative ones, which lose nothing far from the origin. Arithmetic on them is still float64.
 func (p *program) narrow(name string) variable { return p.batchField(name, true) }
+
+// coefficient names a field that is narrow unless the batch is exact.
+func (p *program) coefficient(name string) variable { return p.batchField(name, !p.batch.exact) }
 
 func (p *program) batchField(name string, narrow bool) variable {
 	for _, f := range p.batch.fields {

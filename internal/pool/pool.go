@@ -27,8 +27,9 @@ type Pool struct {
 	exited  sync.WaitGroup
 
 	// Written before the shares are dealt, and read only by whoever has claimed a task.
-	job   Job
-	stage Stage
+	job      Job
+	stage    Stage
+	backward bool
 
 	_       [cacheLine]byte
 	round   atomic.Uint32 // counts Runs: what spinning workers watch
@@ -43,10 +44,11 @@ type Pool struct {
 const cacheLine = 128
 
 type worker struct {
-	share  share
-	asleep atomic.Bool
-	alarm  chan struct{}
-	_      [cacheLine]byte
+	share      share
+	first, end int // the share as dealt
+	asleep     atomic.Bool
+	alarm      chan struct{}
+	_          [cacheLine]byte
 }
 
 // New returns a pool of the given size, whose stages are numbered as listed.
@@ -71,9 +73,10 @@ func (p *Pool) Hold(held bool) { p.held.Store(held) }
 // the same stretch of tasks in every Run, where its cache is warm, and then helps the others.
 // Run never waits for a worker that has no task, so too few cores cost little.
 func (p *Pool) Run(tasks int, job Job) {
+	p.backward = !p.backward
 	if tasks <= 1 || len(p.workers) == 1 || p.closed.Load() {
 		for task := range tasks {
-			job(task, 0)
+			job(p.inTurn(task, 0, tasks), 0)
 		}
 		return
 	}
@@ -84,7 +87,9 @@ func (p *Pool) Run(tasks int, job Job) {
 	p.pending.Store(int32(tasks))
 	count := min(len(p.workers), tasks)
 	for i := range count {
-		p.workers[i].share.deal(i*tasks/count, (i+1)*tasks/count)
+		w := &p.workers[i]
+		w.first, w.end = i*tasks/count, (i+1)*tasks/count
+		w.share.deal(w.first, w.end)
 	}
 	p.round.Add(1)
 	p.wake(count)
@@ -93,6 +98,15 @@ func (p *Pool) Run(tasks int, job Job) {
 		wait.Pause()
 	}
 	p.job = nil // so that sleeping workers do not keep the job's world alive
+}
+
+// inTurn reverses a stretch of tasks in every other Run, so that a Run starts on what the last one
+// left in the cache. Data a little larger than the cache would otherwise never be found there.
+func (p *Pool) inTurn(task, first, end int) int {
+	if p.backward {
+		return first + end - 1 - task
+	}
+	return task
 }
 
 // Close stops the workers and waits for them. Later Runs use the caller alone.
@@ -160,13 +174,14 @@ func (p *Pool) await(self int, round uint32) {
 // drain does tasks until none is left to claim.
 func (p *Pool) drain(self int, labels []context.Context) {
 	for i := range p.workers {
-		share := &p.workers[(self+i)%len(p.workers)].share
+		w := &p.workers[(self+i)%len(p.workers)]
+		share := &w.share
 		done := int32(0)
 		for task, ok := share.claim(i == 0); ok; task, ok = share.claim(i == 0) {
 			if done == 0 && labels != nil {
 				pprof.SetGoroutineLabels(labels[p.stage])
 			}
-			p.job(task, self)
+			p.job(p.inTurn(task, w.first, w.end), self)
 			done++
 		}
 		if done != 0 {

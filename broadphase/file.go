@@ -34,10 +34,16 @@ func (f *Finder) deliver() (work int) {
 			owner.unfiled = append(owner.unfiled, pair)
 		}
 	}
+	most := 0
 	for i := range f.chunks {
-		if c := &f.chunks[i]; len(c.unfiled) > 0 {
+		c := &f.chunks[i]
+		c.outbox, most = c.outbox[:0], max(most, len(c.unfiled))
+		if len(c.unfiled) > 0 {
 			work += len(c.unfiled) + len(c.pairs)/16
 		}
+	}
+	for i := range f.scratch {
+		f.scratch[i].sorted = buffer.Sized(f.scratch[i].sorted, most)
 	}
 	return work
 }
@@ -49,17 +55,17 @@ func (f *Finder) fileChunk(chunk, worker int) {
 		return
 	}
 	before := len(c.pairs)
-	c.pairs = merge(c.pairs, c.sortUnfiled(f.scratch[worker].counts))
+	c.pairs = merge(c.pairs, c.sortUnfiled(&f.scratch[worker]))
 	c.changed = c.changed || len(c.pairs) != before
 }
 
-// sortUnfiled returns the unfiled pairs in order, each once. It borrows the outbox.
-func (c *chunk) sortUnfiled(counts []uint32) []record.Pair {
+// sortUnfiled returns the unfiled pairs in order, each once.
+func (c *chunk) sortUnfiled(s *scratch) []record.Pair {
 	if len(c.unfiled) <= 12+(c.end-c.first)/32 {
 		slices.Sort(c.unfiled)
 		return slices.Compact(c.unfiled)
 	}
-	counts = counts[:c.end-c.first+1]
+	counts := s.counts[:c.end-c.first+1]
 	clear(counts)
 	for _, pair := range c.unfiled {
 		counts[int(pair.A())-c.first+1]++
@@ -69,8 +75,7 @@ func (c *chunk) sortUnfiled(counts []uint32) []record.Pair {
 		sum, longest = sum+count, max(longest, count)
 		counts[i] = sum
 	}
-	c.outbox = buffer.Sized(c.outbox, len(c.unfiled))
-	sorted := c.outbox
+	sorted := s.sorted[:len(c.unfiled)]
 	for _, pair := range c.unfiled {
 		at := &counts[int(pair.A())-c.first]
 		sorted[*at] = pair

@@ -75,6 +75,7 @@ type chunk struct {
 type scratch struct {
 	batch  batch
 	counts []uint32 // by proxy of a chunk
+	sorted []record.Pair
 }
 
 // Searches of fewer proxies than this stay on the caller's goroutine.
@@ -108,7 +109,7 @@ func (f *Finder) Begin(starts []record.Proxy, renumbered bool) []geom.AABB {
 		size := c.end - c.first
 		c.pairs = reserve(c.pairs, 3*size+32)
 		c.unfiled = reserve(c.unfiled, size+32)
-		c.outbox = reserve(c.outbox, size/2+32)
+		c.outbox = reserve(c.outbox, size/4+64)
 		c.moved = reserve(c.moved, size)
 		c.suspects = reserve(c.suspects, size/4+8)
 		c.were = reserve(c.were, size/8+8)

@@ -23,6 +23,7 @@ func (a AABB) Union(b AABB) AABB {
 
 // Grow returns a with every side moved outward by margin.
 func (a AABB) Grow(margin float64) AABB {
+	margin = float64(margin) // rounds a caller's product, which could otherwise fuse
 	return AABB{Vec{a.Min.X - margin, a.Min.Y - margin}, Vec{a.Max.X + margin, a.Max.Y + margin}}
 }
 

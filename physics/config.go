@@ -43,7 +43,7 @@ type Config struct {
 	Substeps int
 
 	// ContactHertz is the stiffness of contacts, as the frequency of a spring: overlap under load
-	// falls with its square. The default is 30. At most an eighth of the substep rate is used.
+	// falls with its square. The default is 40. At most a sixth of the substep rate is used.
 	ContactHertz float64
 
 	// RestitutionThreshold is the speed below which impacts do not bounce. The default is 1 m/s.

@@ -6,7 +6,7 @@ import (
 )
 
 // family is how a contact is stored. Pairs of lean discs need no geometry of their own.
-type family int
+type family uint8
 
 const (
 	discs family = iota
@@ -112,8 +112,11 @@ func (w *World) openBook() {
 	c := &w.contacts
 	c.now, c.before = c.before, c.now
 	for f := range familyCount {
-		c.inherited[f] = buffer.Sized(c.inherited[f], len(c.before.keys[f]))
+		// Sized for the book's room, and even when unused, so that they grow only when it does.
+		room := cap(c.before.keys[f])
+		c.inherited[f] = buffer.Exact(c.inherited[f], room)[:len(c.before.keys[f])]
 		clear(c.inherited[f])
+		c.index[f].reserve(room)
 	}
 	if w.renumbered {
 		for f := range familyCount {
@@ -147,17 +150,17 @@ func (b *book) resize(discCount, manifoldCount int) {
 	b.manifoldImpulses = buffer.Sized(b.manifoldImpulses, manifoldCount)
 }
 
-func familyOf(list []proxy, pair record.Pair) family {
-	if !pair.Fixed() && list[pair.A()].flags&list[pair.B()].flags&lean != 0 {
-		return discs
+func familyOf(families []family, pair record.Pair) family {
+	if pair.Fixed() {
+		return manifolds
 	}
-	return manifolds
+	return families[pair.A()] | families[pair.B()]
 }
 
 func (w *World) countPairs(chunk, _ int) {
 	pairs, others := w.finder.Pairs(chunk), int32(0)
 	for _, pair := range pairs {
-		others += int32(familyOf(w.proxies.list, pair))
+		others += int32(familyOf(w.proxies.families, pair))
 	}
 	w.contacts.chunks[chunk].pairs = [familyCount]int32{discs: int32(len(pairs)) - others, manifolds: others}
 }

@@ -20,7 +20,7 @@ func (w *World) link(chunk int) {
 		unmerged = before.spans[chunk]
 	}
 	for _, pair := range w.finder.Pairs(chunk) {
-		a, f := &list[pair.A()], familyOf(list, pair)
+		a, f := &list[pair.A()], familyOf(w.proxies.families, pair)
 		key := contactKey{pair, keyBits(a.shape)}
 		if f == discs {
 			key.bits |= keyBits(list[pair.B()].shape) << shapeBits
@@ -98,10 +98,16 @@ type contactIndex struct {
 	next  []int32
 }
 
+func (x *contactIndex) reserve(records int) {
+	x.heads, x.next = buffer.Exact(x.heads, bucketsFor(records)), buffer.Exact(x.next, records)
+}
+
 func (x *contactIndex) reset(records int) {
-	x.heads, x.next = buffer.Sized(x.heads, 1<<bits.Len(uint(records/4))), buffer.Sized(x.next, records)
+	x.heads = x.heads[:bucketsFor(records)]
 	clear(x.heads)
 }
+
+func bucketsFor(records int) int { return 1 << bits.Len(uint(records/4)) }
 
 // head keeps shapes with nearby indices, which tend to be nearby in space, in nearby buckets.
 func (x *contactIndex) head(key keyBits) *int32 {

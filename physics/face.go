@@ -53,10 +53,6 @@ func (w *World) computeFace(f *face, a, b *side, relative geom.Pose, impulse *re
 	centerA, centerB := w.bodyAt(a.row).center, w.bodyAt(b.row).center
 	origins := geom.Pose{Position: relative.Apply(centerB.Neg()).Add(centerA), Rotation: relative.Rotation}
 	found := narrowphase.Collide(&convexA, &convexB, origins, smaller(w.tol.feature, 0.01*b.reach))
-	if found.Count == 2 && found.Points[1].Separation < found.Points[0].Separation-1e-3*w.tol.feature {
-		// The nearer point is solved first, so that a mirrored scene moves the same way.
-		found.Points[0], found.Points[1] = found.Points[1], found.Points[0]
-	}
 	f.carryImpulses(&found, impulse)
 	f.hidden = w.isHidden(&found, a, b, &convexA, convexB.Radius)
 

@@ -10,9 +10,10 @@ import (
 
 // proxies lists the awake shapes in the order of their rows.
 type proxies struct {
-	list   []proxy
-	starts []record.Proxy // by chunk, and one more
-	boxes  []geom.AABB    // all that each may touch in this step; the finder's array
+	list     []proxy
+	families []family       // by proxy: discs if it is lean. Apart from list, so that counting pairs stays in cache
+	starts   []record.Proxy // by chunk, and one more
+	boxes    []geom.AABB    // all that each may touch in this step; the finder's array
 }
 
 // proxy is what finding contacts needs of an awake shape, 48 bytes.
@@ -35,7 +36,6 @@ type proxyFlags uint8
 
 const (
 	round  proxyFlags = 1 << iota // a circle about the centre of mass, which turning does not move
-	lean                          // round, and can use the disc kernels
 	bouncy                        // has restitution
 	driven                        // on a kinematic body
 )
@@ -57,6 +57,7 @@ func (w *World) listProxies() {
 		p.starts[chunk+1] += p.starts[chunk]
 	}
 	p.list = buffer.Sized(p.list, int(p.starts[w.chunks.Count]))
+	p.families = buffer.Sized(p.families, len(p.list))
 	w.env.Discs = buffer.Sized(w.env.Discs, w.chunks.Rows)
 	w.workers.Run(w.chunks.Count, w.jobs.fillProxies)
 }
@@ -78,13 +79,14 @@ func (w *World) fillProxies(chunk, _ int) {
 	for row := record.Row(first); row < record.Row(end); row++ {
 		b := w.bodyAt(row)
 		for index := range w.shapesOf(b) {
-			w.describe(&w.proxies.list[next], row, b, index)
+			w.proxies.families[next] = w.describe(&w.proxies.list[next], row, b, index)
 			next++
 		}
 	}
 }
 
-func (w *World) describe(p *proxy, row record.Row, b *body, index shapeIndex) {
+// describe fills in a proxy. A lean one, a dynamic disc alone on its body, can use the disc kernels.
+func (w *World) describe(p *proxy, row record.Row, b *body, index shapeIndex) family {
 	s := &w.shapes[index]
 	t := &w.catalog.traits[s.traits]
 	*p = proxy{reach: s.radius, row: row, shape: index}
@@ -97,17 +99,18 @@ func (w *World) describe(p *proxy, row record.Row, b *body, index shapeIndex) {
 	if s.outline.count > 1 || w.catalog.points[s.outline.first] != b.center {
 		convex := w.convex(s)
 		p.reach = reach(&convex, b.center)
-		return
+		return manifolds
 	}
 	p.flags |= round
 	if b.kind == Dynamic && s.next == index && w.meetsOneImage(s.radius) {
-		p.flags |= lean
 		const goldenRatio = 0x9e3779b9 // times 2^32: consecutive indices land far apart
-		scatter := float64(int32(uint32(index)*goldenRatio)) / (1 << 31)
+		scatter := float32(int32(uint32(index)*goldenRatio)) / (1 << 31)
 		w.env.Discs[row] = record.Disc{
-			Radius: s.radius, Scatter: scatter, RootFriction: math.Sqrt(t.Friction), Restitution: t.Restitution,
+			Radius: s.radius, Scatter: scatter, RootFriction: float32(math.Sqrt(t.Friction)), Restitution: t.Restitution,
 		}
+		return discs
 	}
+	return manifolds
 }
 
 // meetsOneImage reports whether two discs of a radius can only meet by their nearest periodic image.

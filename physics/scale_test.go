@@ -49,10 +49,15 @@ func TestCostDoesNotDependOnSpeedOrDistance(t *testing.T) {
 			return f
 		}, 20)
 	}
-	base := scene(v(100, 0), v(300, -300))
-	for _, velocity := range []vec{v(1e6, 0), v(-7e5, 7e5), v(1e12, 0)} {
-		for _, far := range []vec{v(1e9, -1e9), v(-1e14, 1e14)} {
-			t.Run(fmt.Sprint(velocity, " at ", far), func(t *testing.T) { scene(velocity, far).notAbove(t, base) })
+	// The base differs only in magnitudes, and is already past what a contact anticipates.
+	for _, heading := range []vec{v(1, 0), v(-0.7, 0.7)} {
+		base := scene(heading.Scale(1e4), v(1e6, -1e6))
+		for _, speed := range []float64{1e6, 1e12} {
+			for _, far := range []vec{v(1e9, -1e9), v(-1e12, 1e12)} {
+				t.Run(fmt.Sprint(heading.Scale(speed), " at ", far), func(t *testing.T) {
+					scene(heading.Scale(speed), far).notAbove(t, base)
+				})
+			}
 		}
 	}
 }

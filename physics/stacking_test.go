@@ -34,7 +34,8 @@ func TestStaggeredStackStands(t *testing.T) {
 					}
 					boxes = append(boxes, f.at(offset(i), 0.5+float64(i), physics.Box(1, 1)))
 				}
-				f.stands(boxes, 0.25)
+				// Soft contacts bend a leaning stack further. It stands while its top is over its base.
+				f.stands(boxes, 0.5-offset(14))
 			})
 		}
 	}
@@ -45,7 +46,16 @@ func TestPyramidStands(t *testing.T) {
 		t.Run(fmt.Sprint("side ", side), func(t *testing.T) {
 			f := newWorld(t, earth())
 			f.floor()
-			f.stands(f.pyramid(0, 30, side), side/2)
+			// Each of 30 layers is a spring of the contact frequency on about 0.8 of a box's mass. A box
+			// bears half the weight of the rows above it, 7.5 on average. Size plays no part.
+			omega := 2 * math.Pi * f.Config().ContactHertz
+			sag := 30 * 7.5 * 10 / (0.8 * omega * omega)
+			boxes := f.pyramid(0, 30, side)
+			start := f.positions(boxes)
+			f.stands(boxes, sag)
+			for i, p := range f.positions(boxes) {
+				f.near("a box's x", p.X, start[i].X, side/4) // still on both of its supports
+			}
 		})
 	}
 }

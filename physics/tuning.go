@@ -33,7 +33,7 @@ const (
 	defaultFriction     = 0.6
 
 	// contactDamping is a contact's damping ratio: far above 1, so that an overlap closes without ringing.
-	contactDamping = 10.0
+	contactDamping = 13.0
 	// hertzPerSubstepRate caps contact stiffness at this share of the substep rate. Above it stacks ring.
 	hertzPerSubstepRate = 1.0 / 6
 	// anchoredStiffening multiplies the frequency of contacts with static and kinematic bodies.

@@ -2,6 +2,7 @@ package soa
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/pool"
@@ -19,7 +20,6 @@ type sorter struct {
 	keyed, spare []uint64 // place on the curve above, old row below
 	order        []record.Row
 	column       []float64 // being moved
-	moved        []float64
 
 	keyJob, gatherJob, copyJob pool.Job
 }
@@ -36,7 +36,7 @@ func (b *Bodies) Sort(chunks record.Chunks, cell float64) {
 	s.chunks, s.perCell = chunks, 1/cell
 	s.originX, s.originY = lowest(c.X[:n]), lowest(c.Y[:n])
 	s.keyed, s.spare = buffer.Sized(s.keyed, n), buffer.Sized(s.spare, n)
-	s.order, s.moved = buffer.Sized(s.order, n), buffer.Sized(s.moved, n)
+	s.order = buffer.Sized(s.order, n)
 	s.workers.Run(chunks.Count, s.keyJob)
 	s.radixSort()
 
@@ -121,10 +121,15 @@ func (s *sorter) radixSort() {
 
 func (s *sorter) gather(chunk, _ int) {
 	first, end := s.chunks.Range(chunk)
-	Gather(s.moved[first:end], s.column, s.order[first:end])
+	Gather(s.moved()[first:end], s.column, s.order[first:end])
 }
 
 func (s *sorter) copyBack(chunk, _ int) {
 	first, end := s.chunks.Range(chunk)
-	copy(s.column[first:end], s.moved[first:end])
+	copy(s.column[first:end], s.moved()[first:end])
+}
+
+// moved is where a column waits: the memory of the keys, which have done their work.
+func (s *sorter) moved() []float64 {
+	return unsafe.Slice((*float64)(unsafe.Pointer(unsafe.SliceData(s.keyed))), len(s.keyed))
 }

@@ -7,7 +7,7 @@ func Sized[T any](s []T, n int) []T {
 	if n <= cap(s) {
 		return s[:n]
 	}
-	return Exact[T](nil, roomFor(n, cap(s)))[:n]
+	return Exact[T](nil, roomFor(n, cap(s), 16))[:n]
 }
 
 // Exact is like Sized, with no headroom.
@@ -25,15 +25,15 @@ func Extended[T any](s []T, n int) []T {
 	if n <= cap(s) {
 		return s[:n]
 	}
-	grown := Exact[T](nil, roomFor(n, cap(s)))[:n]
+	grown := Exact[T](nil, roomFor(n, cap(s), 8))[:n] // copying makes growth dearer
 	copy(grown, s[:cap(s)])
 	return grown
 }
 
 // roomFor gives small counts, which vary most, the most room in proportion. A count that arrives in
 // one jump, as that of a whole scene does, gets less than one that has crept past its room.
-func roomFor(n, had int) int {
-	spare := n / 8
+func roomFor(n, had, share int) int {
+	spare := n / share
 	if had < n/2 {
 		spare = n / 64
 	}

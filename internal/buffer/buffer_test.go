@@ -2,6 +2,7 @@ package buffer
 
 import (
 	"slices"
+	"math"
 	"testing"
 )
 
@@ -9,7 +10,9 @@ func TestSizedReusesItsArrayAsTheCountWanders(t *testing.T) {
 	for _, mean := range []int{1, 10, 1000, 100_000} {
 		s := Sized([]int(nil), mean)
 		first := &s[0]
-		for _, n := range []int{mean + mean/8 + 10, 1, mean} {
+		// A count of independent events has a standard deviation of the root of its mean.
+		wander := min(mean, 6*int(math.Sqrt(float64(mean)))) + 10
+		for _, n := range []int{mean + wander, 1, mean} {
 			if s = Sized(s, n); len(s) != n || &s[0] != first {
 				t.Errorf("from %d to %d: length %d, moved %v", mean, n, len(s), &s[0] != first)
 			}

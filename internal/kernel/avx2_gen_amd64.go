@@ -20,7 +20,7 @@ func avx2() *Set {
 		Fly:    flyAVX2,
 		Constraints: [record.KindCount]Constraint{
 			record.DiscContact: {
-				Stride:  32,
+				Stride:  30,
 				Prepare: discContactPrepareAVX2,
 				Solve:   discContactSolveAVX2,
 				Relax:   discContactRelaxAVX2,
@@ -34,21 +34,21 @@ func avx2() *Set {
 				Store:   bouncyDiscContactStoreAVX2,
 			},
 			record.ManifoldContact: {
-				Stride:  48,
+				Stride:  52,
 				Prepare: manifoldContactPrepareAVX2,
 				Solve:   manifoldContactSolveAVX2,
 				Relax:   manifoldContactRelaxAVX2,
 				Store:   manifoldContactStoreAVX2,
 			},
 			record.BouncyManifoldContact: {
-				Stride:  100,
+				Stride:  104,
 				Prepare: bouncyManifoldContactPrepareAVX2,
 				Solve:   bouncyManifoldContactSolveAVX2,
 				Relax:   bouncyManifoldContactRelaxAVX2,
 				Store:   bouncyManifoldContactStoreAVX2,
 			},
 			record.SurfaceContact: {
-				Stride:  108,
+				Stride:  112,
 				Prepare: surfaceContactPrepareAVX2,
 				Solve:   surfaceContactSolveAVX2,
 				Relax:   surfaceContactRelaxAVX2,
@@ -118,7 +118,7 @@ func discContactPrepareAssembly(env, indices, data unsafe.Pointer, offset, group
 
 func discContactPrepareAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*32-1]
+		_ = data[len(batches)*30-1]
 		discContactPrepareAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -128,7 +128,7 @@ func discContactSolveAssembly(env, indices, data unsafe.Pointer, offset, groups 
 
 func discContactSolveAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*32-1]
+		_ = data[len(batches)*30-1]
 		discContactSolveAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -138,7 +138,7 @@ func discContactRelaxAssembly(env, indices, data unsafe.Pointer, offset, groups 
 
 func discContactRelaxAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*32-1]
+		_ = data[len(batches)*30-1]
 		discContactRelaxAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -148,7 +148,7 @@ func discContactStoreAssembly(env, indices, data unsafe.Pointer, offset, groups 
 
 func discContactStoreAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*32-1]
+		_ = data[len(batches)*30-1]
 		discContactStoreAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -198,7 +198,7 @@ func manifoldContactPrepareAssembly(env, indices, data unsafe.Pointer, offset, g
 
 func manifoldContactPrepareAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*48-1]
+		_ = data[len(batches)*52-1]
 		manifoldContactPrepareAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -208,7 +208,7 @@ func manifoldContactSolveAssembly(env, indices, data unsafe.Pointer, offset, gro
 
 func manifoldContactSolveAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*48-1]
+		_ = data[len(batches)*52-1]
 		manifoldContactSolveAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -218,7 +218,7 @@ func manifoldContactRelaxAssembly(env, indices, data unsafe.Pointer, offset, gro
 
 func manifoldContactRelaxAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*48-1]
+		_ = data[len(batches)*52-1]
 		manifoldContactRelaxAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -228,7 +228,7 @@ func manifoldContactStoreAssembly(env, indices, data unsafe.Pointer, offset, gro
 
 func manifoldContactStoreAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*48-1]
+		_ = data[len(batches)*52-1]
 		manifoldContactStoreAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -238,7 +238,7 @@ func bouncyManifoldContactPrepareAssembly(env, indices, data unsafe.Pointer, off
 
 func bouncyManifoldContactPrepareAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*100-1]
+		_ = data[len(batches)*104-1]
 		bouncyManifoldContactPrepareAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -248,7 +248,7 @@ func bouncyManifoldContactSolveAssembly(env, indices, data unsafe.Pointer, offse
 
 func bouncyManifoldContactSolveAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*100-1]
+		_ = data[len(batches)*104-1]
 		bouncyManifoldContactSolveAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -258,7 +258,7 @@ func bouncyManifoldContactRelaxAssembly(env, indices, data unsafe.Pointer, offse
 
 func bouncyManifoldContactRelaxAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*100-1]
+		_ = data[len(batches)*104-1]
 		bouncyManifoldContactRelaxAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -268,7 +268,7 @@ func bouncyManifoldContactStoreAssembly(env, indices, data unsafe.Pointer, offse
 
 func bouncyManifoldContactStoreAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*100-1]
+		_ = data[len(batches)*104-1]
 		bouncyManifoldContactStoreAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -278,7 +278,7 @@ func surfaceContactPrepareAssembly(env, indices, data unsafe.Pointer, offset, gr
 
 func surfaceContactPrepareAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*108-1]
+		_ = data[len(batches)*112-1]
 		surfaceContactPrepareAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -288,7 +288,7 @@ func surfaceContactSolveAssembly(env, indices, data unsafe.Pointer, offset, grou
 
 func surfaceContactSolveAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*108-1]
+		_ = data[len(batches)*112-1]
 		surfaceContactSolveAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -298,7 +298,7 @@ func surfaceContactRelaxAssembly(env, indices, data unsafe.Pointer, offset, grou
 
 func surfaceContactRelaxAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*108-1]
+		_ = data[len(batches)*112-1]
 		surfaceContactRelaxAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -308,7 +308,7 @@ func surfaceContactStoreAssembly(env, indices, data unsafe.Pointer, offset, grou
 
 func surfaceContactStoreAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*108-1]
+		_ = data[len(batches)*112-1]
 		surfaceContactStoreAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }

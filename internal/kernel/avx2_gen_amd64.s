@@ -96,11 +96,15 @@ DATA constants<>+704(SB)/8, $0x3fb999999999999a
 DATA constants<>+712(SB)/8, $0x3fb999999999999a
 DATA constants<>+720(SB)/8, $0x3fb999999999999a
 DATA constants<>+728(SB)/8, $0x3fb999999999999a
-DATA constants<>+736(SB)/8, $0x3eb0c6f7a0b5ed8d
-DATA constants<>+744(SB)/8, $0x3eb0c6f7a0b5ed8d
-DATA constants<>+752(SB)/8, $0x3eb0c6f7a0b5ed8d
-DATA constants<>+760(SB)/8, $0x3eb0c6f7a0b5ed8d
-GLOBL constants<>(SB), RODATA|NOPTR, $768
+DATA constants<>+736(SB)/8, $0x3fa999999999999a
+DATA constants<>+744(SB)/8, $0x3fa999999999999a
+DATA constants<>+752(SB)/8, $0x3fa999999999999a
+DATA constants<>+760(SB)/8, $0x3fa999999999999a
+DATA constants<>+768(SB)/8, $0x3eb0c6f7a0b5ed8d
+DATA constants<>+776(SB)/8, $0x3eb0c6f7a0b5ed8d
+DATA constants<>+784(SB)/8, $0x3eb0c6f7a0b5ed8d
+DATA constants<>+792(SB)/8, $0x3eb0c6f7a0b5ed8d
+GLOBL constants<>(SB), RODATA|NOPTR, $800
 
 // func loadAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX
@@ -827,7 +831,7 @@ repeat:
 
 // func discContactPrepareAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX
-TEXT ·discContactPrepareAssembly(SB), $0-40
+TEXT ·discContactPrepareAssembly(SB), $64-40
 	MOVQ env+0(FP), BX
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
@@ -958,96 +962,112 @@ group:
 	VMULPD       Y0, Y6, Y6
 	VMULPD       Y0, Y7, Y7
 	MOVL         (DX), R12
-	SHLQ         $0x05, R12
+	IMUL3Q       $0x00000018, R12, R12
 	ADDQ         624(BX), R12
 	MOVL         4(DX), R13
-	SHLQ         $0x05, R13
+	IMUL3Q       $0x00000018, R13, R13
 	ADDQ         624(BX), R13
 	MOVL         8(DX), R14
-	SHLQ         $0x05, R14
+	IMUL3Q       $0x00000018, R14, R14
 	ADDQ         624(BX), R14
 	MOVL         12(DX), AX
-	SHLQ         $0x05, AX
+	IMUL3Q       $0x00000018, AX, AX
 	ADDQ         624(BX), AX
 	VMOVUPD      (R12), X0
 	VINSERTF128  $0x01, (R14), Y0, Y0
 	VMOVUPD      (R13), X1
 	VINSERTF128  $0x01, (AX), Y1, Y1
 	VUNPCKLPD    Y1, Y0, Y8
-	VUNPCKHPD    Y1, Y0, Y9
 	MOVL         16(DX), R8
-	SHLQ         $0x05, R8
+	IMUL3Q       $0x00000018, R8, R8
 	ADDQ         624(BX), R8
 	MOVL         20(DX), R9
-	SHLQ         $0x05, R9
+	IMUL3Q       $0x00000018, R9, R9
 	ADDQ         624(BX), R9
 	MOVL         24(DX), R10
-	SHLQ         $0x05, R10
+	IMUL3Q       $0x00000018, R10, R10
 	ADDQ         624(BX), R10
 	MOVL         28(DX), R11
-	SHLQ         $0x05, R11
+	IMUL3Q       $0x00000018, R11, R11
 	ADDQ         624(BX), R11
 	VMOVUPD      (R8), X0
 	VINSERTF128  $0x01, (R10), Y0, Y0
 	VMOVUPD      (R9), X1
 	VINSERTF128  $0x01, (R11), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y9
+	VMOVSD       16(R12), X0
+	VMOVHPD      16(R14), X0, X0
+	VCVTPS2PD    X0, Y0
+	VMOVSD       16(R13), X1
+	VMOVHPD      16(AX), X1, X1
+	VCVTPS2PD    X1, Y1
 	VUNPCKLPD    Y1, Y0, Y10
 	VUNPCKHPD    Y1, Y0, Y11
-	VADDPD       Y10, Y8, Y0
+	VMOVSD       16(R8), X0
+	VMOVHPD      16(R10), X0, X0
+	VCVTPS2PD    X0, Y0
+	VMOVSD       16(R9), X1
+	VMOVHPD      16(R11), X1, X1
+	VCVTPS2PD    X1, Y1
+	VUNPCKLPD    Y1, Y0, Y12
+	VUNPCKHPD    Y1, Y0, Y13
+	VADDPD       Y9, Y8, Y0
 	VMULPD       Y6, Y4, Y1
-	VMULPD       Y7, Y5, Y12
-	VADDPD       Y12, Y1, Y1
-	VMOVUPD      constants<>+160(SB), Y12
-	VSUBPD       Y1, Y12, Y12
+	VMULPD       Y7, Y5, Y14
+	VADDPD       Y14, Y1, Y1
+	VMOVUPD      constants<>+160(SB), Y14
+	VSUBPD       Y1, Y14, Y14
 	VMULPD       Y6, Y6, Y1
-	VMULPD       Y7, Y7, Y13
-	VADDPD       Y13, Y1, Y1
-	VMULPD       Y12, Y12, Y13
-	VMULPD       Y4, Y4, Y14
-	VMULPD       Y5, Y5, Y15
-	VADDPD       Y15, Y14, Y14
-	VMULPD       Y0, Y0, Y15
+	VMULPD       Y7, Y7, Y15
+	VADDPD       Y15, Y1, Y1
+	VMULPD       Y14, Y14, Y15
+	VMOVUPD      Y10, (SP)
+	VMULPD       Y4, Y4, Y10
+	VMOVUPD      Y12, 32(SP)
+	VMULPD       Y5, Y5, Y12
+	VADDPD       Y12, Y10, Y10
+	VMULPD       Y0, Y0, Y12
+	VSUBPD       Y12, Y10, Y10
+	VMULPD       Y10, Y1, Y10
+	VSUBPD       Y10, Y15, Y15
+	VMAXPD       constants<>+160(SB), Y15, Y15
+	VSQRTPD      Y15, Y15
 	VSUBPD       Y15, Y14, Y14
-	VMULPD       Y14, Y1, Y14
-	VSUBPD       Y14, Y13, Y13
-	VMAXPD       constants<>+160(SB), Y13, Y13
-	VSQRTPD      Y13, Y13
-	VSUBPD       Y13, Y12, Y12
-	VDIVPD       Y1, Y12, Y12
-	VMAXPD       constants<>+160(SB), Y12, Y12
-	VMINPD       constants<>+128(SB), Y12, Y12
-	VMULPD       Y12, Y6, Y6
-	VMULPD       Y12, Y7, Y7
+	VDIVPD       Y1, Y14, Y14
+	VMAXPD       constants<>+160(SB), Y14, Y14
+	VMINPD       constants<>+128(SB), Y14, Y14
+	VMULPD       Y14, Y6, Y6
+	VMULPD       Y14, Y7, Y7
 	VADDPD       Y6, Y4, Y6
 	VADDPD       Y7, Y5, Y7
-	VSUBPD       Y9, Y11, Y1
+	VSUBPD       Y11, Y13, Y1
 	VADDPD       constants<>+576(SB), Y1, Y1
+	VMULPD       Y13, Y13, Y13
 	VMULPD       Y11, Y11, Y11
-	VMULPD       Y9, Y9, Y9
-	VSUBPD       Y9, Y11, Y11
-	VMULPD       Y6, Y6, Y9
-	VMULPD       Y7, Y7, Y12
-	VADDPD       Y12, Y9, Y9
-	VMULPD       Y0, Y0, Y12
-	VMULPD       constants<>+608(SB), Y12, Y12
-	VCMPPD       $0x11, Y12, Y9, Y9
-	VBLENDVPD    Y9, Y1, Y6, Y1
-	VBLENDVPD    Y9, Y11, Y7, Y9
+	VSUBPD       Y11, Y13, Y13
+	VMULPD       Y6, Y6, Y10
+	VMULPD       Y7, Y7, Y11
+	VADDPD       Y11, Y10, Y10
+	VMULPD       Y0, Y0, Y11
+	VMULPD       constants<>+608(SB), Y11, Y11
+	VCMPPD       $0x11, Y11, Y10, Y10
+	VBLENDVPD    Y10, Y1, Y6, Y1
+	VBLENDVPD    Y10, Y13, Y7, Y10
 	VMULPD       Y1, Y1, Y6
-	VMULPD       Y9, Y9, Y7
+	VMULPD       Y10, Y10, Y7
 	VADDPD       Y7, Y6, Y6
 	VSQRTPD      Y6, Y6
 	VMOVUPD      constants<>+128(SB), Y7
 	VDIVPD       Y6, Y7, Y7
 	VMULPD       Y7, Y1, Y1
-	VMULPD       Y7, Y9, Y9
+	VMULPD       Y7, Y10, Y10
 	VCVTPD2PSY   Y1, X6
 	VMOVUPS      X6, (SI)
-	VCVTPD2PSY   Y9, X6
+	VCVTPD2PSY   Y10, X6
 	VMOVUPS      X6, 16(SI)
 	VMULPD       Y4, Y1, Y1
-	VMULPD       Y5, Y9, Y9
-	VADDPD       Y9, Y1, Y1
+	VMULPD       Y5, Y10, Y10
+	VADDPD       Y10, Y1, Y1
 	VSUBPD       Y0, Y1, Y1
 	VCVTPD2PSY   Y1, X0
 	VMOVUPS      X0, 32(SI)
@@ -1059,25 +1079,16 @@ group:
 	VCVTPD2PSY   Y8, X0
 	VMOVUPS      X0, 64(SI)
 	VMOVUPD      constants<>+160(SB), Y0
-	VSUBPD       Y10, Y0, Y0
+	VSUBPD       Y9, Y0, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 112(SI)
 	VMULPD       Y3, Y0, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 96(SI)
-	VMOVUPD      16(R12), X0
-	VINSERTF128  $0x01, 16(R14), Y0, Y0
-	VMOVUPD      16(R13), X1
-	VINSERTF128  $0x01, 16(AX), Y1, Y1
-	VUNPCKLPD    Y1, Y0, Y2
-	VMOVUPD      16(R8), X0
-	VINSERTF128  $0x01, 16(R10), Y0, Y0
-	VMOVUPD      16(R9), X1
-	VINSERTF128  $0x01, 16(R11), Y1, Y1
-	VUNPCKLPD    Y1, Y0, Y3
-	VMULPD       Y3, Y2, Y2
-	VCVTPD2PSY   Y2, X0
-	VMOVUPS      X0, 128(SI)
+	VMOVUPD      32(SP), Y0
+	VMULPD       (SP), Y0, Y0
+	VCVTPD2PSY   Y0, X1
+	VMOVUPS      X1, 128(SI)
 	VMOVUPD      constants<>+160(SB), Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 144(SI)
@@ -1222,7 +1233,7 @@ group:
 	VMOVUPD      X0, 16(R13)
 	VEXTRACTF128 $0x01, Y0, 16(AX)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x00000100, SI
+	ADDQ         $0x000000f0, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -1306,21 +1317,22 @@ group:
 	VCVTPS2PD    192(SI), Y12
 	VMULPD       Y12, Y8, Y8
 	VSUBPD       Y8, Y12, Y8
-	VBLENDVPD    Y1, Y12, Y8, Y8
-	VCVTPS2PD    176(SI), Y13
-	VMULPD       Y13, Y11, Y11
-	VSUBPD       Y11, Y8, Y8
+	VBLENDVPD    Y1, Y12, Y8, Y12
+	VCVTPS2PD    176(SI), Y8
+	VMULPD       Y8, Y11, Y11
+	VSUBPD       Y11, Y12, Y12
 	VBROADCASTSD 472(BX), Y11
-	VMULPD       Y11, Y13, Y11
-	VBLENDVPD    Y1, Y13, Y11, Y1
+	VMULPD       Y11, Y8, Y11
+	VBLENDVPD    Y1, Y8, Y11, Y1
 	VMULPD       Y1, Y0, Y0
-	VSUBPD       Y0, Y8, Y8
-	VMAXPD       constants<>+160(SB), Y8, Y8
-	VSUBPD       Y12, Y8, Y12
-	VCVTPD2PSY   Y8, X0
-	VMOVUPS      X0, 192(SI)
-	VMULPD       Y12, Y6, Y6
-	VMULPD       Y12, Y7, Y7
+	VSUBPD       Y0, Y12, Y12
+	VMAXPD       constants<>+160(SB), Y12, Y12
+	VCVTPS2PD    192(SI), Y0
+	VSUBPD       Y0, Y12, Y0
+	VCVTPD2PSY   Y12, X1
+	VMOVUPS      X1, 192(SI)
+	VMULPD       Y0, Y6, Y6
+	VMULPD       Y0, Y7, Y7
 	VMULPD       Y9, Y6, Y0
 	VMULPD       Y9, Y7, Y9
 	VSUBPD       Y0, Y2, Y2
@@ -1342,7 +1354,7 @@ group:
 	VMOVUPD      X0, (R9)
 	VEXTRACTF128 $0x01, Y0, (R11)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x00000100, SI
+	ADDQ         $0x000000f0, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -1441,89 +1453,89 @@ group:
 	VMAXPD       constants<>+160(SB), Y0, Y0
 	VBROADCASTSD 432(BX), Y4
 	VMULPD       Y4, Y0, Y0
+	VADDPD       Y7, Y0, Y0
 	VCVTPS2PD    176(SI), Y4
 	VMULPD       Y4, Y0, Y0
-	VCVTPS2PD    192(SI), Y5
-	VSUBPD       Y0, Y5, Y0
-	VMULPD       Y4, Y7, Y7
-	VSUBPD       Y7, Y0, Y0
-	VMAXPD       constants<>+160(SB), Y0, Y0
-	VSUBPD       Y5, Y0, Y5
-	VCVTPD2PSY   Y0, X4
-	VMOVUPS      X4, 192(SI)
-	VCVTPS2PD    112(SI), Y4
-	VMULPD       Y4, Y12, Y4
+	VCVTPS2PD    192(SI), Y4
+	VSUBPD       Y0, Y4, Y4
+	VMAXPD       constants<>+160(SB), Y4, Y4
+	VCVTPS2PD    192(SI), Y0
+	VSUBPD       Y0, Y4, Y0
+	VCVTPD2PSY   Y4, X5
+	VMOVUPS      X5, 192(SI)
+	VCVTPS2PD    112(SI), Y5
+	VMULPD       Y5, Y12, Y5
 	VCVTPS2PD    80(SI), Y7
 	VMULPD       Y7, Y10, Y7
-	VSUBPD       Y7, Y4, Y4
-	VADDPD       Y4, Y1, Y1
-	VCVTPS2PD    208(SI), Y4
-	VMULPD       Y4, Y1, Y1
-	VCVTPS2PD    224(SI), Y4
-	VSUBPD       Y1, Y4, Y1
+	VSUBPD       Y7, Y5, Y5
+	VADDPD       Y5, Y1, Y1
+	VCVTPS2PD    208(SI), Y5
+	VMULPD       Y5, Y1, Y1
+	VCVTPS2PD    224(SI), Y5
+	VSUBPD       Y1, Y5, Y1
 	VCVTPS2PD    128(SI), Y7
-	VMULPD       Y7, Y0, Y7
+	VMULPD       Y7, Y4, Y7
 	VMINPD       Y7, Y1, Y1
 	VMOVUPD      constants<>+160(SB), Y9
 	VSUBPD       Y7, Y9, Y9
 	VMAXPD       Y9, Y1, Y1
-	VSUBPD       Y4, Y1, Y4
+	VSUBPD       Y5, Y1, Y5
 	VCVTPS2PD    64(SI), Y7
-	VMULPD       Y7, Y4, Y7
+	VMULPD       Y7, Y5, Y7
 	VCVTPS2PD    96(SI), Y9
-	VMULPD       Y9, Y4, Y9
+	VMULPD       Y9, Y5, Y9
 	VSUBPD       Y7, Y10, Y10
 	VADDPD       Y9, Y12, Y12
 	VCVTPD2PSY   Y1, X7
 	VMOVUPS      X7, 224(SI)
-	VMULPD       Y6, Y5, Y7
-	VMULPD       Y8, Y4, Y9
+	VMULPD       Y6, Y0, Y7
+	VMULPD       Y8, Y5, Y9
 	VSUBPD       Y9, Y7, Y7
-	VMULPD       Y8, Y5, Y5
-	VMULPD       Y6, Y4, Y4
-	VADDPD       Y4, Y5, Y5
-	VMULPD       Y11, Y7, Y4
-	VMULPD       Y11, Y5, Y6
-	VSUBPD       Y4, Y2, Y2
+	VMULPD       Y8, Y0, Y0
+	VMULPD       Y6, Y5, Y5
+	VADDPD       Y5, Y0, Y0
+	VMULPD       Y11, Y7, Y5
+	VMULPD       Y11, Y0, Y6
+	VSUBPD       Y5, Y2, Y2
 	VSUBPD       Y6, Y3, Y3
-	VUNPCKLPD    Y3, Y2, Y4
-	VMOVUPD      X4, (R12)
-	VEXTRACTF128 $0x01, Y4, (R14)
-	VUNPCKHPD    Y3, Y2, Y4
-	VMOVUPD      X4, (R13)
-	VEXTRACTF128 $0x01, Y4, (AX)
+	VUNPCKLPD    Y3, Y2, Y5
+	VMOVUPD      X5, (R12)
+	VEXTRACTF128 $0x01, Y5, (R14)
+	VUNPCKHPD    Y3, Y2, Y5
+	VMOVUPD      X5, (R13)
+	VEXTRACTF128 $0x01, Y5, (AX)
 	VMULPD       Y13, Y7, Y7
-	VMULPD       Y13, Y5, Y5
+	VMULPD       Y13, Y0, Y0
 	VADDPD       32(SP), Y7, Y7
-	VADDPD       (SP), Y5, Y5
-	VUNPCKLPD    Y5, Y7, Y2
+	VADDPD       (SP), Y0, Y0
+	VUNPCKLPD    Y0, Y7, Y2
 	VMOVUPD      X2, (R8)
 	VEXTRACTF128 $0x01, Y2, (R10)
-	VUNPCKHPD    Y5, Y7, Y2
+	VUNPCKHPD    Y0, Y7, Y2
 	VMOVUPD      X2, (R9)
 	VEXTRACTF128 $0x01, Y2, (R11)
-	VUNPCKLPD    Y11, Y10, Y2
-	VMOVUPD      X2, 16(R12)
-	VEXTRACTF128 $0x01, Y2, 16(R14)
-	VUNPCKHPD    Y11, Y10, Y2
-	VMOVUPD      X2, 16(R13)
-	VEXTRACTF128 $0x01, Y2, 16(AX)
-	VUNPCKLPD    Y13, Y12, Y2
-	VMOVUPD      X2, 16(R8)
-	VEXTRACTF128 $0x01, Y2, 16(R10)
-	VUNPCKHPD    Y13, Y12, Y2
-	VMOVUPD      X2, 16(R9)
-	VEXTRACTF128 $0x01, Y2, 16(R11)
-	VCVTPS2PD    144(SI), Y2
-	VADDPD       Y2, Y0, Y2
-	VCVTPD2PSY   Y2, X0
-	VMOVUPS      X0, 144(SI)
+	VUNPCKLPD    Y11, Y10, Y0
+	VMOVUPD      X0, 16(R12)
+	VEXTRACTF128 $0x01, Y0, 16(R14)
+	VUNPCKHPD    Y11, Y10, Y0
+	VMOVUPD      X0, 16(R13)
+	VEXTRACTF128 $0x01, Y0, 16(AX)
+	VUNPCKLPD    Y13, Y12, Y0
+	VMOVUPD      X0, 16(R8)
+	VEXTRACTF128 $0x01, Y0, 16(R10)
+	VUNPCKHPD    Y13, Y12, Y0
+	VMOVUPD      X0, 16(R9)
+	VEXTRACTF128 $0x01, Y0, 16(R11)
+	VCVTPS2PD    144(SI), Y0
+	VADDPD       Y0, Y4, Y0
+	VCVTPD2PSY   Y0, X2
+	VMOVUPS      X2, 144(SI)
 	VCVTPS2PD    160(SI), Y0
 	VADDPD       Y0, Y1, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 160(SI)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x00000100, SI
+	ADDQ         $0x000000f0, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -1571,7 +1583,7 @@ group:
 	VMOVLPD    X2, 8(R13)
 	VMOVHPD    X2, 8(AX)
 	ADDQ       $0x00000034, DX
-	ADDQ       $0x00000100, SI
+	ADDQ       $0x000000f0, SI
 	DECQ       CX
 	JNZ        group
 	VZEROUPPER
@@ -1579,7 +1591,7 @@ group:
 
 // func bouncyDiscContactPrepareAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX
-TEXT ·bouncyDiscContactPrepareAssembly(SB), $0-40
+TEXT ·bouncyDiscContactPrepareAssembly(SB), $128-40
 	MOVQ env+0(FP), BX
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
@@ -1710,16 +1722,16 @@ group:
 	VMULPD       Y0, Y6, Y6
 	VMULPD       Y0, Y7, Y7
 	MOVL         (DX), R12
-	SHLQ         $0x05, R12
+	IMUL3Q       $0x00000018, R12, R12
 	ADDQ         624(BX), R12
 	MOVL         4(DX), R13
-	SHLQ         $0x05, R13
+	IMUL3Q       $0x00000018, R13, R13
 	ADDQ         624(BX), R13
 	MOVL         8(DX), R14
-	SHLQ         $0x05, R14
+	IMUL3Q       $0x00000018, R14, R14
 	ADDQ         624(BX), R14
 	MOVL         12(DX), AX
-	SHLQ         $0x05, AX
+	IMUL3Q       $0x00000018, AX, AX
 	ADDQ         624(BX), AX
 	VMOVUPD      (R12), X0
 	VINSERTF128  $0x01, (R14), Y0, Y0
@@ -1728,16 +1740,16 @@ group:
 	VUNPCKLPD    Y1, Y0, Y8
 	VUNPCKHPD    Y1, Y0, Y9
 	MOVL         16(DX), R8
-	SHLQ         $0x05, R8
+	IMUL3Q       $0x00000018, R8, R8
 	ADDQ         624(BX), R8
 	MOVL         20(DX), R9
-	SHLQ         $0x05, R9
+	IMUL3Q       $0x00000018, R9, R9
 	ADDQ         624(BX), R9
 	MOVL         24(DX), R10
-	SHLQ         $0x05, R10
+	IMUL3Q       $0x00000018, R10, R10
 	ADDQ         624(BX), R10
 	MOVL         28(DX), R11
-	SHLQ         $0x05, R11
+	IMUL3Q       $0x00000018, R11, R11
 	ADDQ         624(BX), R11
 	VMOVUPD      (R8), X0
 	VINSERTF128  $0x01, (R10), Y0, Y0
@@ -1745,46 +1757,66 @@ group:
 	VINSERTF128  $0x01, (R11), Y1, Y1
 	VUNPCKLPD    Y1, Y0, Y10
 	VUNPCKHPD    Y1, Y0, Y11
+	VMOVSD       16(R12), X0
+	VMOVHPD      16(R14), X0, X0
+	VCVTPS2PD    X0, Y0
+	VMOVSD       16(R13), X1
+	VMOVHPD      16(AX), X1, X1
+	VCVTPS2PD    X1, Y1
+	VUNPCKLPD    Y1, Y0, Y12
+	VUNPCKHPD    Y1, Y0, Y13
+	VMOVSD       16(R8), X0
+	VMOVHPD      16(R10), X0, X0
+	VCVTPS2PD    X0, Y0
+	VMOVSD       16(R9), X1
+	VMOVHPD      16(R11), X1, X1
+	VCVTPS2PD    X1, Y1
+	VUNPCKLPD    Y1, Y0, Y14
+	VUNPCKHPD    Y1, Y0, Y15
 	VADDPD       Y10, Y8, Y0
 	VMULPD       Y6, Y4, Y1
-	VMULPD       Y7, Y5, Y12
-	VADDPD       Y12, Y1, Y1
-	VMOVUPD      constants<>+160(SB), Y12
-	VSUBPD       Y1, Y12, Y12
+	VMOVUPD      Y9, (SP)
+	VMULPD       Y7, Y5, Y9
+	VADDPD       Y9, Y1, Y1
+	VMOVUPD      constants<>+160(SB), Y9
+	VSUBPD       Y1, Y9, Y9
 	VMULPD       Y6, Y6, Y1
-	VMULPD       Y7, Y7, Y13
-	VADDPD       Y13, Y1, Y1
-	VMULPD       Y12, Y12, Y13
-	VMULPD       Y4, Y4, Y14
-	VMULPD       Y5, Y5, Y15
-	VADDPD       Y15, Y14, Y14
-	VMULPD       Y0, Y0, Y15
-	VSUBPD       Y15, Y14, Y14
-	VMULPD       Y14, Y1, Y14
-	VSUBPD       Y14, Y13, Y13
-	VMAXPD       constants<>+160(SB), Y13, Y13
-	VSQRTPD      Y13, Y13
-	VSUBPD       Y13, Y12, Y12
-	VDIVPD       Y1, Y12, Y12
-	VMAXPD       constants<>+160(SB), Y12, Y12
-	VMINPD       constants<>+128(SB), Y12, Y12
-	VMULPD       Y12, Y6, Y6
-	VMULPD       Y12, Y7, Y7
+	VMOVUPD      Y11, 32(SP)
+	VMULPD       Y7, Y7, Y11
+	VADDPD       Y11, Y1, Y1
+	VMULPD       Y9, Y9, Y11
+	VMOVUPD      Y12, 64(SP)
+	VMULPD       Y4, Y4, Y12
+	VMOVUPD      Y14, 96(SP)
+	VMULPD       Y5, Y5, Y14
+	VADDPD       Y14, Y12, Y12
+	VMULPD       Y0, Y0, Y14
+	VSUBPD       Y14, Y12, Y12
+	VMULPD       Y12, Y1, Y12
+	VSUBPD       Y12, Y11, Y11
+	VMAXPD       constants<>+160(SB), Y11, Y11
+	VSQRTPD      Y11, Y11
+	VSUBPD       Y11, Y9, Y9
+	VDIVPD       Y1, Y9, Y9
+	VMAXPD       constants<>+160(SB), Y9, Y9
+	VMINPD       constants<>+128(SB), Y9, Y9
+	VMULPD       Y9, Y6, Y6
+	VMULPD       Y9, Y7, Y7
 	VADDPD       Y6, Y4, Y6
 	VADDPD       Y7, Y5, Y7
-	VSUBPD       Y9, Y11, Y1
+	VSUBPD       Y13, Y15, Y1
 	VADDPD       constants<>+576(SB), Y1, Y1
-	VMULPD       Y11, Y11, Y11
-	VMULPD       Y9, Y9, Y9
-	VSUBPD       Y9, Y11, Y11
+	VMULPD       Y15, Y15, Y15
+	VMULPD       Y13, Y13, Y13
+	VSUBPD       Y13, Y15, Y15
 	VMULPD       Y6, Y6, Y9
-	VMULPD       Y7, Y7, Y12
-	VADDPD       Y12, Y9, Y9
-	VMULPD       Y0, Y0, Y12
-	VMULPD       constants<>+608(SB), Y12, Y12
-	VCMPPD       $0x11, Y12, Y9, Y9
+	VMULPD       Y7, Y7, Y11
+	VADDPD       Y11, Y9, Y9
+	VMULPD       Y0, Y0, Y11
+	VMULPD       constants<>+608(SB), Y11, Y11
+	VCMPPD       $0x11, Y11, Y9, Y9
 	VBLENDVPD    Y9, Y1, Y6, Y1
-	VBLENDVPD    Y9, Y11, Y7, Y9
+	VBLENDVPD    Y9, Y15, Y7, Y9
 	VMULPD       Y1, Y1, Y6
 	VMULPD       Y9, Y9, Y7
 	VADDPD       Y7, Y6, Y6
@@ -1811,28 +1843,18 @@ group:
 	VMOVUPD      Y0, 160(SI)
 	VMULPD       Y3, Y0, Y0
 	VMOVUPD      Y0, 128(SI)
-	VMOVUPD      16(R12), X0
-	VINSERTF128  $0x01, 16(R14), Y0, Y0
-	VMOVUPD      16(R13), X1
-	VINSERTF128  $0x01, 16(AX), Y1, Y1
-	VUNPCKLPD    Y1, Y0, Y2
-	VUNPCKHPD    Y1, Y0, Y3
-	VMOVUPD      16(R8), X0
-	VINSERTF128  $0x01, 16(R10), Y0, Y0
-	VMOVUPD      16(R9), X1
-	VINSERTF128  $0x01, 16(R11), Y1, Y1
-	VUNPCKLPD    Y1, Y0, Y4
-	VUNPCKHPD    Y1, Y0, Y5
-	VMULPD       Y4, Y2, Y2
-	VCVTPD2PSY   Y2, X0
-	VMOVUPS      X0, 384(SI)
-	VMAXPD       Y5, Y3, Y3
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      96(SP), Y0
+	VMULPD       64(SP), Y0, Y0
 	VCVTPD2PSY   Y0, X1
-	VMOVUPS      X1, 400(SI)
-	VMOVUPD      constants<>+160(SB), Y0
-	VCVTPD2PSY   Y0, X1
-	VMOVUPS      X1, 416(SI)
+	VMOVUPS      X1, 384(SI)
+	VMOVUPD      (SP), Y0
+	VMAXPD       32(SP), Y0, Y0
+	VMOVUPD      constants<>+160(SB), Y1
+	VCVTPD2PSY   Y1, X2
+	VMOVUPS      X2, 400(SI)
+	VMOVUPD      constants<>+160(SB), Y1
+	VCVTPD2PSY   Y1, X2
+	VMOVUPS      X2, 416(SI)
 	MOVL         32(DX), R12
 	SHLQ         $0x04, R12
 	ADDQ         696(BX), R12
@@ -1845,14 +1867,14 @@ group:
 	MOVL         44(DX), AX
 	SHLQ         $0x04, AX
 	ADDQ         696(BX), AX
-	VMOVSD       (R12), X0
-	VMOVHPD      (R14), X0, X0
-	VCVTPS2PD    X0, Y0
-	VMOVSD       (R13), X1
-	VMOVHPD      (AX), X1, X1
+	VMOVSD       (R12), X1
+	VMOVHPD      (R14), X1, X1
 	VCVTPS2PD    X1, Y1
-	VUNPCKLPD    Y1, Y0, Y2
-	VUNPCKHPD    Y1, Y0, Y4
+	VMOVSD       (R13), X2
+	VMOVHPD      (AX), X2, X2
+	VCVTPS2PD    X2, Y2
+	VUNPCKLPD    Y2, Y1, Y3
+	VUNPCKHPD    Y2, Y1, Y4
 	MOVL         (DX), R8
 	SHLQ         $0x06, R8
 	ADDQ         648(BX), R8
@@ -1865,12 +1887,12 @@ group:
 	MOVL         12(DX), R11
 	SHLQ         $0x06, R11
 	ADDQ         648(BX), R11
-	VMOVUPD      (R8), X0
-	VINSERTF128  $0x01, (R10), Y0, Y0
-	VMOVUPD      (R9), X1
-	VINSERTF128  $0x01, (R11), Y1, Y1
-	VUNPCKLPD    Y1, Y0, Y5
-	VUNPCKHPD    Y1, Y0, Y6
+	VMOVUPD      (R8), X1
+	VINSERTF128  $0x01, (R10), Y1, Y1
+	VMOVUPD      (R9), X2
+	VINSERTF128  $0x01, (R11), Y2, Y2
+	VUNPCKLPD    Y2, Y1, Y5
+	VUNPCKHPD    Y2, Y1, Y6
 	MOVL         16(DX), R12
 	SHLQ         $0x06, R12
 	ADDQ         648(BX), R12
@@ -1883,100 +1905,100 @@ group:
 	MOVL         28(DX), AX
 	SHLQ         $0x06, AX
 	ADDQ         648(BX), AX
-	VMOVUPD      (R12), X0
-	VINSERTF128  $0x01, (R14), Y0, Y0
-	VMOVUPD      (R13), X1
-	VINSERTF128  $0x01, (AX), Y1, Y1
-	VUNPCKLPD    Y1, Y0, Y7
-	VUNPCKHPD    Y1, Y0, Y8
-	VMOVUPD      16(R8), X0
-	VINSERTF128  $0x01, 16(R10), Y0, Y0
-	VMOVUPD      16(R9), X1
-	VINSERTF128  $0x01, 16(R11), Y1, Y1
-	VUNPCKLPD    Y1, Y0, Y9
-	VUNPCKHPD    Y1, Y0, Y10
-	VMOVUPD      16(R12), X0
-	VINSERTF128  $0x01, 16(R14), Y0, Y0
-	VMOVUPD      16(R13), X1
-	VINSERTF128  $0x01, 16(AX), Y1, Y1
-	VUNPCKLPD    Y1, Y0, Y11
-	VUNPCKHPD    Y1, Y0, Y12
-	VADDPD       Y12, Y10, Y0
-	VMOVUPD      constants<>+128(SB), Y1
-	VDIVPD       Y0, Y1, Y1
-	VMOVUPD      Y1, 192(SI)
-	VBROADCASTSD 456(BX), Y1
-	VMULPD       Y1, Y2, Y2
-	VCVTPD2PSY   Y2, X1
-	VMOVUPS      X1, 432(SI)
-	VMOVUPD      64(SI), Y1
-	VMULPD       96(SI), Y1, Y13
-	VADDPD       Y13, Y0, Y0
+	VMOVUPD      (R12), X1
+	VINSERTF128  $0x01, (R14), Y1, Y1
+	VMOVUPD      (R13), X2
+	VINSERTF128  $0x01, (AX), Y2, Y2
+	VUNPCKLPD    Y2, Y1, Y7
+	VUNPCKHPD    Y2, Y1, Y8
+	VMOVUPD      16(R8), X1
+	VINSERTF128  $0x01, 16(R10), Y1, Y1
+	VMOVUPD      16(R9), X2
+	VINSERTF128  $0x01, 16(R11), Y2, Y2
+	VUNPCKLPD    Y2, Y1, Y9
+	VUNPCKHPD    Y2, Y1, Y10
+	VMOVUPD      16(R12), X1
+	VINSERTF128  $0x01, 16(R14), Y1, Y1
+	VMOVUPD      16(R13), X2
+	VINSERTF128  $0x01, 16(AX), Y2, Y2
+	VUNPCKLPD    Y2, Y1, Y11
+	VUNPCKHPD    Y2, Y1, Y12
+	VADDPD       Y12, Y10, Y1
+	VMOVUPD      constants<>+128(SB), Y2
+	VDIVPD       Y1, Y2, Y2
+	VMOVUPD      Y2, 192(SI)
+	VBROADCASTSD 456(BX), Y2
+	VMULPD       Y2, Y3, Y3
+	VCVTPD2PSY   Y3, X2
+	VMOVUPS      X2, 432(SI)
+	VMOVUPD      64(SI), Y2
+	VMULPD       96(SI), Y2, Y13
+	VADDPD       Y13, Y1, Y1
 	VMOVUPD      128(SI), Y13
 	VMULPD       160(SI), Y13, Y14
-	VADDPD       Y14, Y0, Y0
+	VADDPD       Y14, Y1, Y1
 	VMOVUPD      constants<>+128(SB), Y14
-	VDIVPD       Y0, Y14, Y14
+	VDIVPD       Y1, Y14, Y14
 	VMOVUPD      Y14, 224(SI)
-	VBROADCASTSD 456(BX), Y0
-	VMULPD       Y0, Y4, Y4
-	VCVTPD2PSY   Y4, X0
-	VMOVUPS      X0, 448(SI)
-	VMULPD       Y1, Y4, Y1
+	VBROADCASTSD 456(BX), Y1
+	VMULPD       Y1, Y4, Y4
+	VCVTPD2PSY   Y4, X1
+	VMOVUPS      X1, 448(SI)
+	VMULPD       Y2, Y4, Y2
 	VMULPD       Y13, Y4, Y13
-	VSUBPD       Y1, Y9, Y9
+	VSUBPD       Y2, Y9, Y9
 	VADDPD       Y13, Y11, Y11
-	VMULPD       (SI), Y2, Y0
-	VMULPD       32(SI), Y4, Y1
-	VSUBPD       Y1, Y0, Y0
-	VMULPD       32(SI), Y2, Y2
+	VMULPD       (SI), Y3, Y1
+	VMULPD       32(SI), Y4, Y2
+	VSUBPD       Y2, Y1, Y1
+	VMULPD       32(SI), Y3, Y3
 	VMULPD       (SI), Y4, Y4
-	VADDPD       Y4, Y2, Y2
-	VMULPD       Y10, Y0, Y1
-	VMULPD       Y10, Y2, Y4
-	VSUBPD       Y1, Y5, Y5
+	VADDPD       Y4, Y3, Y3
+	VMULPD       Y10, Y1, Y2
+	VMULPD       Y10, Y3, Y4
+	VSUBPD       Y2, Y5, Y5
 	VSUBPD       Y4, Y6, Y6
-	VUNPCKLPD    Y6, Y5, Y1
-	VMOVUPD      X1, (R8)
-	VEXTRACTF128 $0x01, Y1, (R10)
-	VUNPCKHPD    Y6, Y5, Y1
-	VMOVUPD      X1, (R9)
-	VEXTRACTF128 $0x01, Y1, (R11)
-	VMULPD       Y12, Y0, Y0
-	VMULPD       Y12, Y2, Y2
-	VADDPD       Y0, Y7, Y7
-	VADDPD       Y2, Y8, Y8
-	VUNPCKLPD    Y8, Y7, Y0
-	VMOVUPD      X0, (R12)
-	VEXTRACTF128 $0x01, Y0, (R14)
-	VUNPCKHPD    Y8, Y7, Y0
-	VMOVUPD      X0, (R13)
-	VEXTRACTF128 $0x01, Y0, (AX)
-	VUNPCKLPD    Y10, Y9, Y0
-	VMOVUPD      X0, 16(R8)
-	VEXTRACTF128 $0x01, Y0, 16(R10)
-	VUNPCKHPD    Y10, Y9, Y0
-	VMOVUPD      X0, 16(R9)
-	VEXTRACTF128 $0x01, Y0, 16(R11)
-	VUNPCKLPD    Y12, Y11, Y0
-	VMOVUPD      X0, 16(R12)
-	VEXTRACTF128 $0x01, Y0, 16(R14)
-	VUNPCKHPD    Y12, Y11, Y0
-	VMOVUPD      X0, 16(R13)
-	VEXTRACTF128 $0x01, Y0, 16(AX)
-	VADDPD       constants<>+128(SB), Y3, Y0
-	VMOVUPD      constants<>+160(SB), Y1
-	VSUBPD       Y0, Y1, Y1
-	VMOVUPD      Y1, 256(SI)
-	VCMPPD       $0x11, constants<>+128(SB), Y3, Y0
-	VBROADCASTSD 520(BX), Y1
-	VBROADCASTSD 528(BX), Y2
-	VBLENDVPD    Y0, Y2, Y1, Y0
-	VMOVUPD      constants<>+160(SB), Y1
-	VCMPPD       $0x11, Y3, Y1, Y1
-	VMOVUPD      constants<>+640(SB), Y2
-	VBLENDVPD    Y1, Y0, Y2, Y1
-	VMOVUPD      Y1, 288(SI)
+	VUNPCKLPD    Y6, Y5, Y2
+	VMOVUPD      X2, (R8)
+	VEXTRACTF128 $0x01, Y2, (R10)
+	VUNPCKHPD    Y6, Y5, Y2
+	VMOVUPD      X2, (R9)
+	VEXTRACTF128 $0x01, Y2, (R11)
+	VMULPD       Y12, Y1, Y1
+	VMULPD       Y12, Y3, Y3
+	VADDPD       Y1, Y7, Y7
+	VADDPD       Y3, Y8, Y8
+	VUNPCKLPD    Y8, Y7, Y1
+	VMOVUPD      X1, (R12)
+	VEXTRACTF128 $0x01, Y1, (R14)
+	VUNPCKHPD    Y8, Y7, Y1
+	VMOVUPD      X1, (R13)
+	VEXTRACTF128 $0x01, Y1, (AX)
+	VUNPCKLPD    Y10, Y9, Y1
+	VMOVUPD      X1, 16(R8)
+	VEXTRACTF128 $0x01, Y1, 16(R10)
+	VUNPCKHPD    Y10, Y9, Y1
+	VMOVUPD      X1, 16(R9)
+	VEXTRACTF128 $0x01, Y1, 16(R11)
+	VUNPCKLPD    Y12, Y11, Y1
+	VMOVUPD      X1, 16(R12)
+	VEXTRACTF128 $0x01, Y1, 16(R14)
+	VUNPCKHPD    Y12, Y11, Y1
+	VMOVUPD      X1, 16(R13)
+	VEXTRACTF128 $0x01, Y1, 16(AX)
+	VADDPD       constants<>+128(SB), Y0, Y1
+	VMOVUPD      constants<>+160(SB), Y2
+	VSUBPD       Y1, Y2, Y2
+	VMOVUPD      Y2, 256(SI)
+	VCMPPD       $0x11, constants<>+128(SB), Y0, Y1
+	VBROADCASTSD 520(BX), Y2
+	VBROADCASTSD 528(BX), Y3
+	VBLENDVPD    Y1, Y3, Y2, Y1
+	VMOVUPD      constants<>+160(SB), Y2
+	VCMPPD       $0x11, Y0, Y2, Y2
+	VMOVUPD      constants<>+640(SB), Y0
+	VBLENDVPD    Y2, Y1, Y0, Y2
+	VMOVUPD      Y2, 288(SI)
 	MOVL         16(DX), R8
 	SHLQ         $0x06, R8
 	ADDQ         672(BX), R8
@@ -2264,20 +2286,21 @@ group:
 	VCVTPS2PD    432(SI), Y8
 	VMULPD       Y8, Y4, Y4
 	VSUBPD       Y4, Y8, Y4
-	VBLENDVPD    Y3, Y8, Y4, Y4
+	VBLENDVPD    Y3, Y8, Y4, Y8
 	VMULPD       192(SI), Y5, Y5
-	VSUBPD       Y5, Y4, Y4
-	VBROADCASTSD 472(BX), Y5
-	VMULPD       192(SI), Y5, Y5
-	VBLENDVPD    Y3, 192(SI), Y5, Y3
+	VSUBPD       Y5, Y8, Y8
+	VBROADCASTSD 472(BX), Y4
+	VMULPD       192(SI), Y4, Y4
+	VBLENDVPD    Y3, 192(SI), Y4, Y3
 	VMULPD       Y3, Y6, Y6
-	VSUBPD       Y6, Y4, Y4
-	VMAXPD       constants<>+160(SB), Y4, Y4
+	VSUBPD       Y6, Y8, Y8
+	VMAXPD       constants<>+160(SB), Y8, Y8
 	VCVTPS2PD    464(SI), Y3
-	VMULPD       Y3, Y4, Y4
-	VSUBPD       Y8, Y4, Y8
-	VADDPD       Y8, Y12, Y12
-	VCVTPD2PSY   Y4, X3
+	VMULPD       Y3, Y8, Y8
+	VCVTPS2PD    432(SI), Y3
+	VSUBPD       Y3, Y8, Y3
+	VADDPD       Y3, Y12, Y12
+	VCVTPD2PSY   Y8, X3
 	VMOVUPS      X3, 432(SI)
 	VMULPD       (SI), Y12, Y3
 	VMULPD       32(SI), Y7, Y4
@@ -2458,78 +2481,78 @@ group:
 	VMAXPD       constants<>+160(SB), Y0, Y0
 	VBROADCASTSD 432(BX), Y7
 	VMULPD       Y7, Y0, Y0
+	VADDPD       Y6, Y0, Y0
 	VMULPD       192(SI), Y0, Y0
-	VCVTPS2PD    432(SI), Y7
-	VSUBPD       Y0, Y7, Y0
-	VMULPD       192(SI), Y6, Y6
-	VSUBPD       Y6, Y0, Y0
-	VMAXPD       constants<>+160(SB), Y0, Y0
-	VMULPD       Y13, Y0, Y0
-	VSUBPD       Y7, Y0, Y7
-	VCVTPD2PSY   Y0, X6
-	VMOVUPS      X6, 432(SI)
-	VMULPD       160(SI), Y10, Y6
+	VCVTPS2PD    432(SI), Y6
+	VSUBPD       Y0, Y6, Y6
+	VMAXPD       constants<>+160(SB), Y6, Y6
+	VMULPD       Y13, Y6, Y6
+	VCVTPS2PD    432(SI), Y0
+	VSUBPD       Y0, Y6, Y0
+	VCVTPD2PSY   Y6, X7
+	VMOVUPS      X7, 432(SI)
+	VMULPD       160(SI), Y10, Y7
 	VMULPD       96(SI), Y8, Y12
-	VSUBPD       Y12, Y6, Y6
-	VADDPD       Y6, Y1, Y1
+	VSUBPD       Y12, Y7, Y7
+	VADDPD       Y7, Y1, Y1
 	VMULPD       224(SI), Y1, Y1
-	VCVTPS2PD    448(SI), Y6
-	VSUBPD       Y1, Y6, Y1
+	VCVTPS2PD    448(SI), Y7
+	VSUBPD       Y1, Y7, Y1
 	VCVTPS2PD    384(SI), Y12
-	VMULPD       Y12, Y0, Y12
+	VMULPD       Y12, Y6, Y12
 	VMINPD       Y12, Y1, Y1
 	VMOVUPD      constants<>+160(SB), Y13
 	VSUBPD       Y12, Y13, Y13
 	VMAXPD       Y13, Y1, Y1
-	VSUBPD       Y6, Y1, Y6
-	VMULPD       64(SI), Y6, Y12
-	VMULPD       128(SI), Y6, Y13
+	VSUBPD       Y7, Y1, Y7
+	VMULPD       64(SI), Y7, Y12
+	VMULPD       128(SI), Y7, Y13
 	VSUBPD       Y12, Y8, Y8
 	VADDPD       Y13, Y10, Y10
 	VCVTPD2PSY   Y1, X12
 	VMOVUPS      X12, 448(SI)
-	VMULPD       (SI), Y7, Y12
-	VMULPD       32(SI), Y6, Y13
+	VMULPD       (SI), Y0, Y12
+	VMULPD       32(SI), Y7, Y13
 	VSUBPD       Y13, Y12, Y12
-	VMULPD       32(SI), Y7, Y7
-	VMULPD       (SI), Y6, Y6
-	VADDPD       Y6, Y7, Y7
-	VMULPD       Y9, Y12, Y6
-	VMULPD       Y9, Y7, Y13
-	VSUBPD       Y6, Y2, Y2
+	VMULPD       32(SI), Y0, Y0
+	VMULPD       (SI), Y7, Y7
+	VADDPD       Y7, Y0, Y0
+	VMULPD       Y9, Y12, Y7
+	VMULPD       Y9, Y0, Y13
+	VSUBPD       Y7, Y2, Y2
 	VSUBPD       Y13, Y3, Y3
-	VUNPCKLPD    Y3, Y2, Y6
-	VMOVUPD      X6, (R12)
-	VEXTRACTF128 $0x01, Y6, (R14)
-	VUNPCKHPD    Y3, Y2, Y6
-	VMOVUPD      X6, (R13)
-	VEXTRACTF128 $0x01, Y6, (AX)
+	VUNPCKLPD    Y3, Y2, Y7
+	VMOVUPD      X7, (R12)
+	VEXTRACTF128 $0x01, Y7, (R14)
+	VUNPCKHPD    Y3, Y2, Y7
+	VMOVUPD      X7, (R13)
+	VEXTRACTF128 $0x01, Y7, (AX)
 	VMULPD       Y11, Y12, Y12
-	VMULPD       Y11, Y7, Y7
+	VMULPD       Y11, Y0, Y0
 	VADDPD       Y12, Y4, Y4
-	VADDPD       Y7, Y5, Y5
-	VUNPCKLPD    Y5, Y4, Y2
-	VMOVUPD      X2, (R8)
-	VEXTRACTF128 $0x01, Y2, (R10)
-	VUNPCKHPD    Y5, Y4, Y2
-	VMOVUPD      X2, (R9)
-	VEXTRACTF128 $0x01, Y2, (R11)
-	VUNPCKLPD    Y9, Y8, Y2
-	VMOVUPD      X2, 16(R12)
-	VEXTRACTF128 $0x01, Y2, 16(R14)
-	VUNPCKHPD    Y9, Y8, Y2
-	VMOVUPD      X2, 16(R13)
-	VEXTRACTF128 $0x01, Y2, 16(AX)
-	VUNPCKLPD    Y11, Y10, Y2
-	VMOVUPD      X2, 16(R8)
-	VEXTRACTF128 $0x01, Y2, 16(R10)
-	VUNPCKHPD    Y11, Y10, Y2
-	VMOVUPD      X2, 16(R9)
-	VEXTRACTF128 $0x01, Y2, 16(R11)
-	VCVTPS2PD    400(SI), Y2
-	VADDPD       Y2, Y0, Y2
-	VCVTPD2PSY   Y2, X0
-	VMOVUPS      X0, 400(SI)
+	VADDPD       Y0, Y5, Y5
+	VUNPCKLPD    Y5, Y4, Y0
+	VMOVUPD      X0, (R8)
+	VEXTRACTF128 $0x01, Y0, (R10)
+	VUNPCKHPD    Y5, Y4, Y0
+	VMOVUPD      X0, (R9)
+	VEXTRACTF128 $0x01, Y0, (R11)
+	VUNPCKLPD    Y9, Y8, Y0
+	VMOVUPD      X0, 16(R12)
+	VEXTRACTF128 $0x01, Y0, 16(R14)
+	VUNPCKHPD    Y9, Y8, Y0
+	VMOVUPD      X0, 16(R13)
+	VEXTRACTF128 $0x01, Y0, 16(AX)
+	VUNPCKLPD    Y11, Y10, Y0
+	VMOVUPD      X0, 16(R8)
+	VEXTRACTF128 $0x01, Y0, 16(R10)
+	VUNPCKHPD    Y11, Y10, Y0
+	VMOVUPD      X0, 16(R9)
+	VEXTRACTF128 $0x01, Y0, 16(R11)
+	VCVTPS2PD    400(SI), Y0
+	VADDPD       Y0, Y6, Y0
+	VCVTPD2PSY   Y0, X2
+	VMOVUPS      X2, 400(SI)
 	VCVTPS2PD    416(SI), Y0
 	VADDPD       Y0, Y1, Y0
 	VCVTPD2PSY   Y0, X1
@@ -2591,7 +2614,7 @@ group:
 
 // func manifoldContactPrepareAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX
-TEXT ·manifoldContactPrepareAssembly(SB), $256-40
+TEXT ·manifoldContactPrepareAssembly(SB), $288-40
 	MOVQ env+0(FP), BX
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
@@ -2817,18 +2840,19 @@ group:
 	VMOVUPD      Y5, 224(SP)
 	VCVTPS2PD    144(SI), Y5
 	VMULPD       Y5, Y4, Y4
-	VMULPD       Y1, Y13, Y13
-	VADDPD       Y13, Y0, Y13
-	VMULPD       Y14, Y15, Y15
-	VADDPD       Y15, Y13, Y13
-	VMOVUPD      constants<>+128(SB), Y15
-	VDIVPD       Y13, Y15, Y15
-	VCVTPD2PSY   Y15, X13
-	VMOVUPS      X13, 272(SI)
-	VBROADCASTSD 456(BX), Y13
-	VMULPD       Y13, Y2, Y2
-	VCVTPD2PSY   Y2, X13
-	VMOVUPS      X13, 288(SI)
+	VMOVUPD      Y4, 256(SP)
+	VMULPD       Y1, Y13, Y4
+	VADDPD       Y4, Y0, Y4
+	VMULPD       Y14, Y15, Y13
+	VADDPD       Y13, Y4, Y4
+	VMOVUPD      constants<>+128(SB), Y13
+	VDIVPD       Y4, Y13, Y13
+	VCVTPD2PSY   Y13, X4
+	VMOVUPS      X4, 272(SI)
+	VBROADCASTSD 456(BX), Y4
+	VMULPD       Y4, Y2, Y2
+	VCVTPD2PSY   Y2, X4
+	VMOVUPS      X4, 288(SI)
 	VMULPD       Y1, Y2, Y1
 	VMULPD       Y14, Y2, Y14
 	VSUBPD       Y1, Y9, Y9
@@ -2839,79 +2863,102 @@ group:
 	VADDPD       Y6, Y7, Y7
 	VMOVUPD      constants<>+128(SB), Y1
 	VDIVPD       Y7, Y1, Y1
-	VCVTPD2PSY   Y1, X6
-	VMOVUPS      X6, 304(SI)
+	VCVTPD2PSY   Y1, X4
+	VMOVUPS      X4, 304(SI)
 	VBROADCASTSD 456(BX), Y1
 	VMULPD       Y1, Y3, Y3
 	VCVTPD2PSY   Y3, X1
 	VMOVUPS      X1, 320(SI)
 	VADDPD       Y3, Y2, Y2
-	VMULPD       Y8, Y3, Y8
+	VMULPD       Y8, Y3, Y1
 	VMULPD       Y12, Y3, Y3
-	VSUBPD       Y8, Y9, Y9
+	VSUBPD       Y1, Y9, Y9
 	VADDPD       Y3, Y11, Y11
 	VMULPD       224(SP), Y10, Y10
-	VADDPD       Y10, Y0, Y0
-	VMULPD       Y4, Y5, Y5
-	VADDPD       Y5, Y0, Y0
+	VADDPD       Y10, Y0, Y10
+	VMULPD       256(SP), Y5, Y5
+	VADDPD       Y5, Y10, Y10
 	VMOVUPD      constants<>+128(SB), Y1
-	VDIVPD       Y0, Y1, Y1
-	VCVTPD2PSY   Y1, X0
-	VMOVUPS      X0, 336(SI)
-	VBROADCASTSD 456(BX), Y0
-	VMULPD       192(SP), Y0, Y0
-	VCVTPD2PSY   Y0, X1
-	VMOVUPS      X1, 352(SI)
-	VMULPD       224(SP), Y0, Y1
-	VMULPD       Y4, Y0, Y4
-	VSUBPD       Y1, Y9, Y9
+	VDIVPD       Y10, Y1, Y1
+	VCVTPD2PSY   Y1, X3
+	VMOVUPS      X3, 336(SI)
+	VBROADCASTSD 456(BX), Y1
+	VMULPD       192(SP), Y1, Y1
+	VCVTPD2PSY   Y1, X3
+	VMOVUPS      X3, 352(SI)
+	VMULPD       224(SP), Y1, Y3
+	VMULPD       256(SP), Y1, Y4
+	VSUBPD       Y3, Y9, Y9
 	VADDPD       Y4, Y11, Y11
-	VCVTPS2PD    32(SI), Y1
-	VMULPD       Y1, Y2, Y3
-	VCVTPS2PD    48(SI), Y4
-	VMULPD       Y4, Y0, Y5
-	VSUBPD       Y5, Y3, Y3
-	VMULPD       Y4, Y2, Y2
-	VMULPD       Y1, Y0, Y0
-	VADDPD       Y0, Y2, Y2
-	VMULPD       160(SP), Y3, Y0
-	VMULPD       160(SP), Y2, Y1
-	VMOVUPD      128(SP), Y4
-	VSUBPD       Y0, Y4, Y4
-	VMOVUPD      96(SP), Y0
-	VSUBPD       Y1, Y0, Y0
-	VUNPCKLPD    Y0, Y4, Y1
-	VMOVUPD      X1, (R12)
-	VEXTRACTF128 $0x01, Y1, (R14)
-	VUNPCKHPD    Y0, Y4, Y1
-	VMOVUPD      X1, (R13)
-	VEXTRACTF128 $0x01, Y1, (AX)
-	VMULPD       64(SP), Y3, Y3
+	VCVTPS2PD    32(SI), Y3
+	VMULPD       Y3, Y2, Y4
+	VCVTPS2PD    48(SI), Y5
+	VMULPD       Y5, Y1, Y6
+	VSUBPD       Y6, Y4, Y4
+	VMULPD       Y5, Y2, Y2
+	VMULPD       Y3, Y1, Y1
+	VADDPD       Y1, Y2, Y2
+	VMULPD       160(SP), Y4, Y1
+	VMULPD       160(SP), Y2, Y3
+	VMOVUPD      128(SP), Y5
+	VSUBPD       Y1, Y5, Y5
+	VMOVUPD      96(SP), Y1
+	VSUBPD       Y3, Y1, Y1
+	VUNPCKLPD    Y1, Y5, Y3
+	VMOVUPD      X3, (R12)
+	VEXTRACTF128 $0x01, Y3, (R14)
+	VUNPCKHPD    Y1, Y5, Y3
+	VMOVUPD      X3, (R13)
+	VEXTRACTF128 $0x01, Y3, (AX)
+	VMULPD       64(SP), Y4, Y4
 	VMULPD       64(SP), Y2, Y2
-	VADDPD       32(SP), Y3, Y3
+	VADDPD       32(SP), Y4, Y4
 	VADDPD       (SP), Y2, Y2
-	VUNPCKLPD    Y2, Y3, Y0
-	VMOVUPD      X0, (R8)
-	VEXTRACTF128 $0x01, Y0, (R10)
-	VUNPCKHPD    Y2, Y3, Y0
-	VMOVUPD      X0, (R9)
-	VEXTRACTF128 $0x01, Y0, (R11)
-	VMOVUPD      160(SP), Y0
-	VUNPCKLPD    Y0, Y9, Y1
-	VMOVUPD      X1, 16(R12)
-	VEXTRACTF128 $0x01, Y1, 16(R14)
-	VUNPCKHPD    Y0, Y9, Y1
-	VMOVUPD      X1, 16(R13)
-	VEXTRACTF128 $0x01, Y1, 16(AX)
-	VMOVUPD      64(SP), Y0
-	VUNPCKLPD    Y0, Y11, Y1
-	VMOVUPD      X1, 16(R8)
-	VEXTRACTF128 $0x01, Y1, 16(R10)
-	VUNPCKHPD    Y0, Y11, Y1
-	VMOVUPD      X1, 16(R9)
-	VEXTRACTF128 $0x01, Y1, 16(R11)
+	VUNPCKLPD    Y2, Y4, Y1
+	VMOVUPD      X1, (R8)
+	VEXTRACTF128 $0x01, Y1, (R10)
+	VUNPCKHPD    Y2, Y4, Y1
+	VMOVUPD      X1, (R9)
+	VEXTRACTF128 $0x01, Y1, (R11)
+	VMOVUPD      160(SP), Y1
+	VUNPCKLPD    Y1, Y9, Y2
+	VMOVUPD      X2, 16(R12)
+	VEXTRACTF128 $0x01, Y2, 16(R14)
+	VUNPCKHPD    Y1, Y9, Y2
+	VMOVUPD      X2, 16(R13)
+	VEXTRACTF128 $0x01, Y2, 16(AX)
+	VMOVUPD      64(SP), Y1
+	VUNPCKLPD    Y1, Y11, Y2
+	VMOVUPD      X2, 16(R8)
+	VEXTRACTF128 $0x01, Y2, 16(R10)
+	VUNPCKHPD    Y1, Y11, Y2
+	VMOVUPD      X2, 16(R9)
+	VEXTRACTF128 $0x01, Y2, 16(R11)
+	VCVTPS2PD    64(SI), Y1
+	VMULPD       Y1, Y8, Y1
+	VADDPD       Y1, Y0, Y0
+	VMULPD       Y12, Y15, Y15
+	VADDPD       Y15, Y0, Y0
+	VCVTPS2PD    272(SI), Y1
+	VMULPD       Y1, Y0, Y1
+	VCVTPD2PSY   Y1, X2
+	VMOVUPS      X2, 368(SI)
+	VCVTPS2PD    304(SI), Y2
+	VMULPD       Y2, Y0, Y0
+	VCVTPD2PSY   Y0, X2
+	VMOVUPS      X2, 384(SI)
+	VMULPD       Y0, Y1, Y1
+	VMOVUPD      constants<>+128(SB), Y0
+	VSUBPD       Y1, Y0, Y0
+	VMOVUPD      constants<>+736(SB), Y1
+	VCMPPD       $0x11, Y0, Y1, Y1
+	VMOVUPD      constants<>+128(SB), Y2
+	VDIVPD       Y0, Y2, Y2
+	VANDPD       Y2, Y1, Y1
+	VCVTPD2PSY   Y1, X0
+	VMOVUPS      X0, 400(SI)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x00000180, SI
+	ADDQ         $0x000001a0, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -2919,7 +2966,7 @@ group:
 
 // func manifoldContactSolveAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX
-TEXT ·manifoldContactSolveAssembly(SB), $256-40
+TEXT ·manifoldContactSolveAssembly(SB), $288-40
 	MOVQ env+0(FP), BX
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
@@ -2981,124 +3028,140 @@ group:
 	VINSERTF128  $0x01, 16(R11), Y8, Y8
 	VUNPCKLPD    Y8, Y1, Y11
 	VUNPCKHPD    Y8, Y1, Y12
-	VADDPD       Y12, Y10, Y1
-	VCVTPS2PD    (SI), Y8
-	VCVTPS2PD    64(SI), Y13
-	VMULPD       Y13, Y8, Y8
-	VCVTPS2PD    16(SI), Y14
-	VCVTPS2PD    80(SI), Y15
-	VMULPD       Y15, Y14, Y14
+	VCVTPS2PD    (SI), Y1
+	VCVTPS2PD    64(SI), Y8
+	VMULPD       Y8, Y1, Y1
+	VCVTPS2PD    16(SI), Y13
+	VCVTPS2PD    80(SI), Y14
+	VMULPD       Y14, Y13, Y13
+	VCVTPS2PD    (SI), Y15
 	VMOVUPD      Y5, (SP)
-	VCVTPS2PD    (SI), Y5
+	VCVTPS2PD    96(SI), Y5
+	VMULPD       Y5, Y15, Y15
 	VMOVUPD      Y4, 32(SP)
-	VCVTPS2PD    96(SI), Y4
-	VMULPD       Y4, Y5, Y5
+	VCVTPS2PD    16(SI), Y4
 	VMOVUPD      Y3, 64(SP)
-	VCVTPS2PD    16(SI), Y3
+	VCVTPS2PD    112(SI), Y3
+	VMULPD       Y3, Y4, Y4
 	VMOVUPD      Y2, 96(SP)
-	VCVTPS2PD    112(SI), Y2
-	VMULPD       Y2, Y3, Y3
-	VMINPD       Y12, Y10, Y7
-	VMOVUPD      constants<>+160(SB), Y6
-	VCMPPD       $0x11, Y7, Y6, Y6
-	VBROADCASTSD 488(BX), Y7
-	VMOVUPD      Y3, 128(SP)
-	VBROADCASTSD 464(BX), Y3
-	VBLENDVPD    Y6, Y3, Y7, Y6
-	VMINPD       Y12, Y10, Y3
+	VMINPD       Y12, Y10, Y2
 	VMOVUPD      constants<>+160(SB), Y7
-	VCMPPD       $0x11, Y3, Y7, Y7
-	VBROADCASTSD 496(BX), Y3
-	VMOVUPD      Y5, 160(SP)
-	VBROADCASTSD 472(BX), Y5
-	VBLENDVPD    Y7, Y5, Y3, Y7
-	VMINPD       Y12, Y10, Y3
-	VMOVUPD      constants<>+160(SB), Y5
-	VCMPPD       $0x11, Y3, Y5, Y5
-	VBROADCASTSD 504(BX), Y3
-	VMOVUPD      Y12, 192(SP)
+	VCMPPD       $0x11, Y2, Y7, Y7
+	VBROADCASTSD 488(BX), Y2
+	VBROADCASTSD 464(BX), Y6
+	VBLENDVPD    Y7, Y6, Y2, Y7
+	VMINPD       Y12, Y10, Y2
+	VMOVUPD      constants<>+160(SB), Y6
+	VCMPPD       $0x11, Y2, Y6, Y6
+	VBROADCASTSD 496(BX), Y2
+	VMOVUPD      Y4, 128(SP)
+	VBROADCASTSD 472(BX), Y4
+	VBLENDVPD    Y6, Y4, Y2, Y6
+	VMINPD       Y12, Y10, Y2
+	VMOVUPD      constants<>+160(SB), Y4
+	VCMPPD       $0x11, Y2, Y4, Y4
+	VBROADCASTSD 504(BX), Y2
+	VMOVUPD      Y12, 160(SP)
 	VBROADCASTSD 480(BX), Y12
-	VBLENDVPD    Y5, Y12, Y3, Y5
-	VMOVUPD      constants<>+160(SB), Y3
+	VBLENDVPD    Y4, Y12, Y2, Y4
+	VMOVUPD      constants<>+160(SB), Y2
 	VCVTPS2PD    176(SI), Y12
-	VCMPPD       $0x11, Y12, Y3, Y3
-	VMOVUPD      Y10, 224(SP)
+	VCMPPD       $0x11, Y12, Y2, Y2
+	VMOVUPD      Y10, 192(SP)
 	VBROADCASTSD 432(BX), Y10
 	VMULPD       Y10, Y12, Y10
-	VMULPD       Y6, Y12, Y12
-	VMOVUPD      constants<>+160(SB), Y4
-	VBROADCASTSD 512(BX), Y2
-	VSUBPD       Y2, Y4, Y4
-	VMAXPD       Y4, Y12, Y12
-	VBLENDVPD    Y3, Y10, Y12, Y10
-	VCVTPS2PD    288(SI), Y2
-	VMULPD       Y2, Y5, Y4
-	VSUBPD       Y4, Y2, Y4
-	VBLENDVPD    Y3, Y2, Y4, Y4
-	VCVTPS2PD    272(SI), Y12
-	VMULPD       Y12, Y10, Y10
-	VSUBPD       Y10, Y4, Y4
-	VMULPD       Y15, Y11, Y15
-	VMULPD       Y13, Y9, Y13
+	VMULPD       Y7, Y12, Y12
+	VMOVUPD      Y15, 224(SP)
+	VMOVUPD      constants<>+160(SB), Y15
+	VMOVUPD      Y13, 256(SP)
+	VBROADCASTSD 512(BX), Y13
 	VSUBPD       Y13, Y15, Y15
-	VADDPD       Y15, Y0, Y15
-	VMULPD       Y7, Y12, Y10
-	VBLENDVPD    Y3, Y12, Y10, Y3
-	VMULPD       Y3, Y15, Y15
-	VSUBPD       Y15, Y4, Y4
-	VMAXPD       constants<>+160(SB), Y4, Y4
-	VSUBPD       Y2, Y4, Y2
-	VMULPD       Y1, Y2, Y1
-	VADDPD       Y1, Y0, Y0
-	VMULPD       Y8, Y2, Y8
-	VMULPD       Y14, Y2, Y14
-	VSUBPD       Y8, Y9, Y9
-	VADDPD       Y14, Y11, Y11
-	VCVTPD2PSY   Y4, X1
-	VMOVUPS      X1, 288(SI)
-	VMOVUPD      constants<>+160(SB), Y1
-	VCVTPS2PD    208(SI), Y3
-	VCMPPD       $0x11, Y3, Y1, Y1
-	VBROADCASTSD 432(BX), Y4
-	VMULPD       Y4, Y3, Y4
-	VMULPD       Y6, Y3, Y3
-	VMOVUPD      constants<>+160(SB), Y6
-	VBROADCASTSD 512(BX), Y8
-	VSUBPD       Y8, Y6, Y6
-	VMAXPD       Y6, Y3, Y3
-	VBLENDVPD    Y1, Y4, Y3, Y4
-	VCVTPS2PD    320(SI), Y3
-	VMULPD       Y3, Y5, Y5
-	VSUBPD       Y5, Y3, Y5
-	VBLENDVPD    Y1, Y3, Y5, Y5
-	VCVTPS2PD    304(SI), Y6
-	VMULPD       Y6, Y4, Y4
-	VSUBPD       Y4, Y5, Y5
-	VCVTPS2PD    112(SI), Y4
-	VMULPD       Y4, Y11, Y4
-	VCVTPS2PD    96(SI), Y8
+	VMAXPD       Y15, Y12, Y12
+	VBLENDVPD    Y2, Y10, Y12, Y10
+	VCVTPS2PD    288(SI), Y12
+	VMULPD       Y12, Y4, Y13
+	VSUBPD       Y13, Y12, Y13
+	VBLENDVPD    Y2, Y12, Y13, Y12
+	VCVTPS2PD    272(SI), Y13
+	VMULPD       Y13, Y10, Y10
+	VSUBPD       Y10, Y12, Y12
+	VMULPD       Y14, Y11, Y14
 	VMULPD       Y8, Y9, Y8
-	VSUBPD       Y8, Y4, Y4
-	VADDPD       Y4, Y0, Y0
-	VMULPD       Y7, Y6, Y7
-	VBLENDVPD    Y1, Y6, Y7, Y1
-	VMULPD       Y1, Y0, Y0
-	VSUBPD       Y0, Y5, Y5
-	VMAXPD       constants<>+160(SB), Y5, Y5
-	VSUBPD       Y3, Y5, Y3
-	VADDPD       Y3, Y2, Y2
-	VMULPD       160(SP), Y3, Y0
-	VMULPD       128(SP), Y3, Y3
+	VSUBPD       Y8, Y14, Y14
+	VADDPD       Y14, Y0, Y14
+	VMULPD       Y6, Y13, Y8
+	VBLENDVPD    Y2, Y13, Y8, Y2
+	VMULPD       Y2, Y14, Y14
+	VSUBPD       Y14, Y12, Y12
+	VMOVUPD      constants<>+160(SB), Y2
+	VCVTPS2PD    208(SI), Y8
+	VCMPPD       $0x11, Y8, Y2, Y2
+	VBROADCASTSD 432(BX), Y10
+	VMULPD       Y10, Y8, Y10
+	VMULPD       Y7, Y8, Y8
+	VMOVUPD      constants<>+160(SB), Y7
+	VBROADCASTSD 512(BX), Y13
+	VSUBPD       Y13, Y7, Y7
+	VMAXPD       Y7, Y8, Y8
+	VBLENDVPD    Y2, Y10, Y8, Y10
+	VCVTPS2PD    320(SI), Y7
+	VMULPD       Y7, Y4, Y4
+	VSUBPD       Y4, Y7, Y4
+	VBLENDVPD    Y2, Y7, Y4, Y7
+	VCVTPS2PD    304(SI), Y4
+	VMULPD       Y4, Y10, Y10
+	VSUBPD       Y10, Y7, Y7
+	VMULPD       Y3, Y11, Y3
+	VMULPD       Y5, Y9, Y5
+	VSUBPD       Y5, Y3, Y3
+	VADDPD       Y3, Y0, Y0
+	VMULPD       Y6, Y4, Y3
+	VBLENDVPD    Y2, Y4, Y3, Y2
+	VMULPD       Y2, Y0, Y0
+	VSUBPD       Y0, Y7, Y7
+	VCVTPS2PD    368(SI), Y0
+	VMULPD       Y0, Y6, Y0
+	VCVTPS2PD    384(SI), Y2
+	VMULPD       Y2, Y6, Y2
+	VCVTPS2PD    288(SI), Y3
+	VSUBPD       Y3, Y12, Y4
+	VCVTPS2PD    320(SI), Y5
+	VSUBPD       Y5, Y7, Y6
+	VMULPD       Y6, Y0, Y6
+	VSUBPD       Y6, Y4, Y4
+	VCVTPS2PD    400(SI), Y6
+	VMULPD       Y6, Y4, Y4
+	VMOVUPD      constants<>+160(SB), Y6
+	VSUBPD       Y3, Y6, Y6
+	VMAXPD       Y6, Y4, Y4
+	VMULPD       Y4, Y2, Y2
+	VSUBPD       Y2, Y7, Y7
+	VMAXPD       constants<>+160(SB), Y7, Y7
+	VSUBPD       Y5, Y7, Y2
+	VMULPD       Y2, Y0, Y0
+	VSUBPD       Y0, Y12, Y12
+	VMAXPD       constants<>+160(SB), Y12, Y12
+	VSUBPD       Y3, Y12, Y3
+	VMULPD       Y1, Y3, Y1
+	VMULPD       256(SP), Y3, Y0
+	VSUBPD       Y1, Y9, Y9
+	VADDPD       Y0, Y11, Y11
+	VCVTPD2PSY   Y12, X0
+	VMOVUPS      X0, 288(SI)
+	VSUBPD       Y5, Y7, Y5
+	VADDPD       Y5, Y3, Y3
+	VMULPD       224(SP), Y5, Y0
+	VMULPD       128(SP), Y5, Y5
 	VSUBPD       Y0, Y9, Y9
-	VADDPD       Y3, Y11, Y11
-	VCVTPD2PSY   Y5, X0
+	VADDPD       Y5, Y11, Y11
+	VCVTPD2PSY   Y7, X0
 	VMOVUPS      X0, 320(SI)
 	VCVTPS2PD    32(SI), Y0
-	VMULPD       Y0, Y2, Y0
+	VMULPD       Y0, Y3, Y0
 	VCVTPS2PD    48(SI), Y1
-	VMULPD       Y1, Y2, Y1
-	VMULPD       224(SP), Y0, Y2
-	VMULPD       224(SP), Y1, Y3
+	VMULPD       Y1, Y3, Y1
+	VMULPD       192(SP), Y0, Y2
+	VMULPD       192(SP), Y1, Y3
 	VMOVUPD      96(SP), Y4
 	VSUBPD       Y2, Y4, Y4
 	VMOVUPD      64(SP), Y2
@@ -3109,8 +3172,8 @@ group:
 	VUNPCKHPD    Y2, Y4, Y3
 	VMOVUPD      X3, (R13)
 	VEXTRACTF128 $0x01, Y3, (AX)
-	VMULPD       192(SP), Y0, Y0
-	VMULPD       192(SP), Y1, Y1
+	VMULPD       160(SP), Y0, Y0
+	VMULPD       160(SP), Y1, Y1
 	VADDPD       32(SP), Y0, Y0
 	VADDPD       (SP), Y1, Y1
 	VUNPCKLPD    Y1, Y0, Y2
@@ -3119,14 +3182,14 @@ group:
 	VUNPCKHPD    Y1, Y0, Y2
 	VMOVUPD      X2, (R9)
 	VEXTRACTF128 $0x01, Y2, (R11)
-	VMOVUPD      224(SP), Y0
+	VMOVUPD      192(SP), Y0
 	VUNPCKLPD    Y0, Y9, Y1
 	VMOVUPD      X1, 16(R12)
 	VEXTRACTF128 $0x01, Y1, 16(R14)
 	VUNPCKHPD    Y0, Y9, Y1
 	VMOVUPD      X1, 16(R13)
 	VEXTRACTF128 $0x01, Y1, 16(AX)
-	VMOVUPD      192(SP), Y0
+	VMOVUPD      160(SP), Y0
 	VUNPCKLPD    Y0, Y11, Y1
 	VMOVUPD      X1, 16(R8)
 	VEXTRACTF128 $0x01, Y1, 16(R10)
@@ -3134,7 +3197,7 @@ group:
 	VMOVUPD      X1, 16(R9)
 	VEXTRACTF128 $0x01, Y1, 16(R11)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x00000180, SI
+	ADDQ         $0x000001a0, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -3142,7 +3205,7 @@ group:
 
 // func manifoldContactRelaxAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX
-TEXT ·manifoldContactRelaxAssembly(SB), $416-40
+TEXT ·manifoldContactRelaxAssembly(SB), $384-40
 	MOVQ env+0(FP), BX
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
@@ -3207,176 +3270,188 @@ group:
 	VINSERTF128  $0x01, 16(R11), Y9, Y9
 	VUNPCKLPD    Y9, Y0, Y12
 	VUNPCKHPD    Y9, Y0, Y13
-	VADDPD       Y13, Y11, Y0
-	VCVTPS2PD    (SI), Y9
-	VCVTPS2PD    64(SI), Y14
-	VMULPD       Y14, Y9, Y9
-	VCVTPS2PD    16(SI), Y15
+	VCVTPS2PD    (SI), Y0
+	VCVTPS2PD    64(SI), Y9
+	VMULPD       Y9, Y0, Y0
+	VCVTPS2PD    16(SI), Y14
+	VCVTPS2PD    80(SI), Y15
+	VMULPD       Y15, Y14, Y14
 	VMOVUPD      Y5, (SP)
-	VCVTPS2PD    80(SI), Y5
-	VMULPD       Y5, Y15, Y15
+	VCVTPS2PD    (SI), Y5
 	VMOVUPD      Y4, 32(SP)
-	VCVTPS2PD    (SI), Y4
+	VCVTPS2PD    96(SI), Y4
+	VMULPD       Y4, Y5, Y5
 	VMOVUPD      Y13, 64(SP)
-	VCVTPS2PD    96(SI), Y13
-	VMULPD       Y13, Y4, Y4
+	VCVTPS2PD    16(SI), Y13
 	VMOVUPD      Y3, 96(SP)
-	VCVTPS2PD    16(SI), Y3
+	VCVTPS2PD    112(SI), Y3
+	VMULPD       Y3, Y13, Y13
 	VMOVUPD      Y2, 128(SP)
-	VCVTPS2PD    112(SI), Y2
-	VMULPD       Y2, Y3, Y3
+	VCVTPS2PD    (SI), Y2
 	VMOVUPD      Y11, 160(SP)
-	VCVTPS2PD    (SI), Y11
-	VMOVUPD      Y1, 192(SP)
-	VCVTPS2PD    128(SI), Y1
-	VMULPD       Y1, Y11, Y11
-	VMOVUPD      Y11, 224(SP)
-	VCVTPS2PD    16(SI), Y11
+	VCVTPS2PD    128(SI), Y11
+	VMULPD       Y11, Y2, Y2
+	VMOVUPD      Y2, 192(SP)
+	VCVTPS2PD    16(SI), Y2
+	VMOVUPD      Y1, 224(SP)
 	VCVTPS2PD    144(SI), Y1
-	VMULPD       Y1, Y11, Y11
-	VMOVUPD      Y11, 256(SP)
-	VMOVUPD      32(R8), X11
-	VINSERTF128  $0x01, 32(R10), Y11, Y11
-	VMOVUPD      32(R9), X1
-	VINSERTF128  $0x01, 32(R11), Y1, Y1
-	VMOVUPD      Y3, 288(SP)
-	VUNPCKLPD    Y1, Y11, Y3
-	VMOVUPD      Y4, 320(SP)
-	VUNPCKHPD    Y1, Y11, Y4
-	VMOVUPD      32(R12), X1
-	VINSERTF128  $0x01, 32(R14), Y1, Y1
+	VMULPD       Y1, Y2, Y2
+	VMOVUPD      Y2, 256(SP)
+	VMOVUPD      32(R8), X2
+	VINSERTF128  $0x01, 32(R10), Y2, Y2
+	VMOVUPD      32(R9), X11
+	VINSERTF128  $0x01, 32(R11), Y11, Y11
+	VUNPCKLPD    Y11, Y2, Y1
+	VMOVUPD      Y13, 288(SP)
+	VUNPCKHPD    Y11, Y2, Y13
+	VMOVUPD      32(R12), X2
+	VINSERTF128  $0x01, 32(R14), Y2, Y2
 	VMOVUPD      32(R13), X11
 	VINSERTF128  $0x01, 32(AX), Y11, Y11
-	VMOVUPD      Y15, 352(SP)
-	VUNPCKLPD    Y11, Y1, Y15
-	VMOVUPD      Y9, 384(SP)
-	VUNPCKHPD    Y11, Y1, Y9
-	VSUBPD       Y15, Y3, Y3
-	VSUBPD       Y9, Y4, Y4
-	VMULPD       Y3, Y6, Y3
-	VMULPD       Y4, Y8, Y4
-	VADDPD       Y4, Y3, Y3
-	VMOVUPD      48(R12), X1
-	VINSERTF128  $0x01, 48(R14), Y1, Y1
-	VMOVUPD      48(R13), X4
-	VINSERTF128  $0x01, 48(AX), Y4, Y4
-	VUNPCKLPD    Y4, Y1, Y9
-	VMOVUPD      48(R8), X1
-	VINSERTF128  $0x01, 48(R10), Y1, Y1
-	VMOVUPD      48(R9), X4
-	VINSERTF128  $0x01, 48(R11), Y4, Y4
-	VUNPCKLPD    Y4, Y1, Y11
-	VCVTPS2PD    160(SI), Y1
-	VADDPD       Y1, Y3, Y1
-	VMULPD       Y5, Y11, Y4
-	VMULPD       Y14, Y9, Y15
-	VSUBPD       Y15, Y4, Y4
-	VADDPD       Y4, Y1, Y1
-	VCVTPD2PSY   Y1, X4
-	VMOVUPS      X4, 176(SI)
-	VCVTPS2PD    192(SI), Y4
-	VADDPD       Y4, Y3, Y4
-	VMULPD       Y2, Y11, Y11
-	VMULPD       Y13, Y9, Y9
-	VSUBPD       Y9, Y11, Y11
-	VADDPD       Y11, Y4, Y4
-	VCVTPD2PSY   Y4, X3
-	VMOVUPS      X3, 208(SI)
-	VMAXPD       constants<>+160(SB), Y1, Y1
-	VBROADCASTSD 432(BX), Y3
-	VMULPD       Y3, Y1, Y1
-	VCVTPS2PD    272(SI), Y3
-	VMULPD       Y3, Y1, Y1
-	VCVTPS2PD    288(SI), Y9
-	VSUBPD       Y1, Y9, Y1
-	VMULPD       Y5, Y12, Y5
-	VMULPD       Y14, Y10, Y14
-	VSUBPD       Y14, Y5, Y5
-	VADDPD       Y5, Y7, Y5
-	VMULPD       Y3, Y5, Y5
+	VMOVUPD      Y5, 320(SP)
+	VUNPCKLPD    Y11, Y2, Y5
+	VMOVUPD      Y14, 352(SP)
+	VUNPCKHPD    Y11, Y2, Y14
 	VSUBPD       Y5, Y1, Y1
+	VSUBPD       Y14, Y13, Y13
+	VMULPD       Y1, Y6, Y1
+	VMULPD       Y13, Y8, Y13
+	VADDPD       Y13, Y1, Y1
+	VMOVUPD      48(R12), X2
+	VINSERTF128  $0x01, 48(R14), Y2, Y2
+	VMOVUPD      48(R13), X5
+	VINSERTF128  $0x01, 48(AX), Y5, Y5
+	VUNPCKLPD    Y5, Y2, Y11
+	VMOVUPD      48(R8), X2
+	VINSERTF128  $0x01, 48(R10), Y2, Y2
+	VMOVUPD      48(R9), X5
+	VINSERTF128  $0x01, 48(R11), Y5, Y5
+	VUNPCKLPD    Y5, Y2, Y13
+	VCVTPS2PD    160(SI), Y2
+	VADDPD       Y2, Y1, Y2
+	VMULPD       Y15, Y13, Y5
+	VMULPD       Y9, Y11, Y14
+	VSUBPD       Y14, Y5, Y5
+	VADDPD       Y5, Y2, Y2
+	VCVTPD2PSY   Y2, X5
+	VMOVUPS      X5, 176(SI)
+	VCVTPS2PD    192(SI), Y5
+	VADDPD       Y5, Y1, Y5
+	VMULPD       Y3, Y13, Y13
+	VMULPD       Y4, Y11, Y11
+	VSUBPD       Y11, Y13, Y13
+	VADDPD       Y13, Y5, Y5
+	VCVTPD2PSY   Y5, X1
+	VMOVUPS      X1, 208(SI)
+	VMAXPD       constants<>+160(SB), Y2, Y2
+	VBROADCASTSD 432(BX), Y1
+	VMULPD       Y1, Y2, Y2
+	VMULPD       Y15, Y12, Y15
+	VMULPD       Y9, Y10, Y9
+	VSUBPD       Y9, Y15, Y15
+	VADDPD       Y15, Y7, Y15
+	VADDPD       Y15, Y2, Y2
+	VCVTPS2PD    272(SI), Y1
+	VMULPD       Y1, Y2, Y2
+	VCVTPS2PD    288(SI), Y1
+	VSUBPD       Y2, Y1, Y1
+	VMAXPD       constants<>+160(SB), Y5, Y5
+	VBROADCASTSD 432(BX), Y2
+	VMULPD       Y2, Y5, Y5
+	VMULPD       Y3, Y12, Y3
+	VMULPD       Y4, Y10, Y4
+	VSUBPD       Y4, Y3, Y3
+	VADDPD       Y3, Y7, Y7
+	VADDPD       Y7, Y5, Y5
+	VCVTPS2PD    304(SI), Y2
+	VMULPD       Y2, Y5, Y5
+	VCVTPS2PD    320(SI), Y2
+	VSUBPD       Y5, Y2, Y2
+	VCVTPS2PD    288(SI), Y3
+	VSUBPD       Y3, Y1, Y4
+	VCVTPS2PD    320(SI), Y5
+	VSUBPD       Y5, Y2, Y7
+	VCVTPS2PD    368(SI), Y9
+	VMULPD       Y9, Y7, Y7
+	VSUBPD       Y7, Y4, Y4
+	VCVTPS2PD    400(SI), Y7
+	VMULPD       Y7, Y4, Y4
+	VMOVUPD      constants<>+160(SB), Y7
+	VSUBPD       Y3, Y7, Y7
+	VMAXPD       Y7, Y4, Y4
+	VCVTPS2PD    384(SI), Y7
+	VMULPD       Y7, Y4, Y7
+	VSUBPD       Y7, Y2, Y2
+	VMAXPD       constants<>+160(SB), Y2, Y2
+	VSUBPD       Y5, Y2, Y4
+	VMULPD       Y4, Y9, Y9
+	VSUBPD       Y9, Y1, Y1
 	VMAXPD       constants<>+160(SB), Y1, Y1
-	VSUBPD       Y9, Y1, Y9
-	VMULPD       Y0, Y9, Y0
-	VADDPD       Y0, Y7, Y7
-	VMULPD       384(SP), Y9, Y0
-	VMULPD       352(SP), Y9, Y3
+	VSUBPD       Y3, Y1, Y3
+	VMULPD       Y0, Y3, Y0
+	VMULPD       352(SP), Y3, Y4
 	VSUBPD       Y0, Y10, Y10
-	VADDPD       Y3, Y12, Y12
+	VADDPD       Y4, Y12, Y12
 	VCVTPD2PSY   Y1, X0
 	VMOVUPS      X0, 288(SI)
-	VMAXPD       constants<>+160(SB), Y4, Y4
-	VBROADCASTSD 432(BX), Y0
-	VMULPD       Y0, Y4, Y4
-	VCVTPS2PD    304(SI), Y0
-	VMULPD       Y0, Y4, Y4
-	VCVTPS2PD    320(SI), Y3
-	VSUBPD       Y4, Y3, Y4
-	VMULPD       Y2, Y12, Y2
-	VMULPD       Y13, Y10, Y13
-	VSUBPD       Y13, Y2, Y2
-	VADDPD       Y2, Y7, Y7
-	VMULPD       Y0, Y7, Y7
-	VSUBPD       Y7, Y4, Y4
-	VMAXPD       constants<>+160(SB), Y4, Y4
-	VSUBPD       Y3, Y4, Y3
-	VADDPD       Y3, Y9, Y9
-	VMULPD       320(SP), Y3, Y0
-	VMULPD       288(SP), Y3, Y3
+	VSUBPD       Y5, Y2, Y5
+	VADDPD       Y5, Y3, Y3
+	VMULPD       320(SP), Y5, Y0
+	VMULPD       288(SP), Y5, Y5
 	VSUBPD       Y0, Y10, Y10
-	VADDPD       Y3, Y12, Y12
-	VCVTPD2PSY   Y4, X0
+	VADDPD       Y5, Y12, Y12
+	VCVTPD2PSY   Y2, X0
 	VMOVUPS      X0, 320(SI)
-	VADDPD       Y4, Y1, Y1
+	VADDPD       Y2, Y1, Y1
 	VCVTPS2PD    144(SI), Y0
 	VMULPD       Y0, Y12, Y0
 	VCVTPS2PD    128(SI), Y2
 	VMULPD       Y2, Y10, Y2
 	VSUBPD       Y2, Y0, Y0
-	VADDPD       192(SP), Y0, Y0
+	VADDPD       224(SP), Y0, Y0
 	VCVTPS2PD    336(SI), Y2
 	VMULPD       Y2, Y0, Y0
 	VCVTPS2PD    352(SI), Y2
 	VSUBPD       Y0, Y2, Y0
-	VCVTPS2PD    224(SI), Y3
-	VMULPD       Y3, Y1, Y3
-	VMINPD       Y3, Y0, Y0
-	VMOVUPD      constants<>+160(SB), Y4
-	VSUBPD       Y3, Y4, Y4
-	VMAXPD       Y4, Y0, Y0
+	VCVTPS2PD    224(SI), Y4
+	VMULPD       Y4, Y1, Y4
+	VMINPD       Y4, Y0, Y0
+	VMOVUPD      constants<>+160(SB), Y5
+	VSUBPD       Y4, Y5, Y5
+	VMAXPD       Y5, Y0, Y0
 	VSUBPD       Y2, Y0, Y2
-	VMULPD       224(SP), Y2, Y3
-	VMULPD       256(SP), Y2, Y4
-	VSUBPD       Y3, Y10, Y10
-	VADDPD       Y4, Y12, Y12
-	VCVTPD2PSY   Y0, X3
-	VMOVUPS      X3, 352(SI)
-	VMULPD       Y6, Y9, Y3
-	VMULPD       Y8, Y2, Y4
-	VSUBPD       Y4, Y3, Y3
-	VMULPD       Y8, Y9, Y9
+	VMULPD       192(SP), Y2, Y4
+	VMULPD       256(SP), Y2, Y5
+	VSUBPD       Y4, Y10, Y10
+	VADDPD       Y5, Y12, Y12
+	VCVTPD2PSY   Y0, X4
+	VMOVUPS      X4, 352(SI)
+	VMULPD       Y6, Y3, Y4
+	VMULPD       Y8, Y2, Y5
+	VSUBPD       Y5, Y4, Y4
+	VMULPD       Y8, Y3, Y3
 	VMULPD       Y6, Y2, Y2
-	VADDPD       Y2, Y9, Y9
-	VMULPD       160(SP), Y3, Y2
-	VMULPD       160(SP), Y9, Y4
-	VMOVUPD      128(SP), Y5
-	VSUBPD       Y2, Y5, Y5
+	VADDPD       Y2, Y3, Y3
+	VMULPD       160(SP), Y4, Y2
+	VMULPD       160(SP), Y3, Y5
+	VMOVUPD      128(SP), Y6
+	VSUBPD       Y2, Y6, Y6
 	VMOVUPD      96(SP), Y2
-	VSUBPD       Y4, Y2, Y2
-	VUNPCKLPD    Y2, Y5, Y4
-	VMOVUPD      X4, (R12)
-	VEXTRACTF128 $0x01, Y4, (R14)
-	VUNPCKHPD    Y2, Y5, Y4
-	VMOVUPD      X4, (R13)
-	VEXTRACTF128 $0x01, Y4, (AX)
+	VSUBPD       Y5, Y2, Y2
+	VUNPCKLPD    Y2, Y6, Y5
+	VMOVUPD      X5, (R12)
+	VEXTRACTF128 $0x01, Y5, (R14)
+	VUNPCKHPD    Y2, Y6, Y5
+	VMOVUPD      X5, (R13)
+	VEXTRACTF128 $0x01, Y5, (AX)
+	VMULPD       64(SP), Y4, Y4
 	VMULPD       64(SP), Y3, Y3
-	VMULPD       64(SP), Y9, Y9
-	VADDPD       32(SP), Y3, Y3
-	VADDPD       (SP), Y9, Y9
-	VUNPCKLPD    Y9, Y3, Y2
+	VADDPD       32(SP), Y4, Y4
+	VADDPD       (SP), Y3, Y3
+	VUNPCKLPD    Y3, Y4, Y2
 	VMOVUPD      X2, (R8)
 	VEXTRACTF128 $0x01, Y2, (R10)
-	VUNPCKHPD    Y9, Y3, Y2
+	VUNPCKHPD    Y3, Y4, Y2
 	VMOVUPD      X2, (R9)
 	VEXTRACTF128 $0x01, Y2, (R11)
 	VMOVUPD      160(SP), Y2
@@ -3402,7 +3477,7 @@ group:
 	VCVTPD2PSY   Y1, X0
 	VMOVUPS      X0, 256(SI)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x00000180, SI
+	ADDQ         $0x000001a0, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -3460,7 +3535,7 @@ group:
 	VMOVLPD    X2, 16(R13)
 	VMOVHPD    X2, 16(AX)
 	ADDQ       $0x00000034, DX
-	ADDQ       $0x00000180, SI
+	ADDQ       $0x000001a0, SI
 	DECQ       CX
 	JNZ        group
 	VZEROUPPER
@@ -3762,6 +3837,26 @@ group:
 	VUNPCKHPD    Y2, Y12, Y4
 	VMOVUPD      X4, 16(R9)
 	VEXTRACTF128 $0x01, Y4, 16(R11)
+	VMULPD       128(SI), Y15, Y2
+	VADDPD       Y2, Y0, Y2
+	VMULPD       160(SI), Y3, Y4
+	VADDPD       Y4, Y2, Y2
+	VMULPD       320(SI), Y2, Y4
+	VCVTPD2PSY   Y4, X5
+	VMOVUPS      X5, 768(SI)
+	VMULPD       352(SI), Y2, Y2
+	VCVTPD2PSY   Y2, X5
+	VMOVUPS      X5, 784(SI)
+	VMULPD       Y2, Y4, Y4
+	VMOVUPD      constants<>+128(SB), Y2
+	VSUBPD       Y4, Y2, Y2
+	VMOVUPD      constants<>+736(SB), Y4
+	VCMPPD       $0x11, Y2, Y4, Y4
+	VMOVUPD      constants<>+128(SB), Y5
+	VDIVPD       Y2, Y5, Y5
+	VANDPD       Y5, Y4, Y4
+	VCVTPD2PSY   Y4, X2
+	VMOVUPS      X2, 800(SI)
 	VMOVUPD      constants<>+128(SB), Y2
 	VADDPD       (SP), Y2, Y2
 	VMOVUPD      constants<>+160(SB), Y4
@@ -3836,7 +3931,7 @@ group:
 	VMULPD       Y2, Y2, Y4
 	VSUBPD       Y4, Y3, Y3
 	VMULPD       Y0, Y1, Y4
-	VMULPD       constants<>+736(SB), Y4, Y4
+	VMULPD       constants<>+768(SB), Y4, Y4
 	VCMPPD       $0x11, Y3, Y4, Y4
 	VMOVUPD      constants<>+128(SB), Y5
 	VDIVPD       Y3, Y5, Y5
@@ -3850,7 +3945,7 @@ group:
 	VMULPD       Y4, Y1, Y1
 	VMOVUPD      Y1, 576(SI)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x00000320, SI
+	ADDQ         $0x00000340, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -3858,7 +3953,7 @@ group:
 
 // func bouncyManifoldContactSolveAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX
-TEXT ·bouncyManifoldContactSolveAssembly(SB), $288-40
+TEXT ·bouncyManifoldContactSolveAssembly(SB), $256-40
 	MOVQ env+0(FP), BX
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
@@ -4038,44 +4133,44 @@ group:
 	VMULPD       416(SI), Y4, Y4
 	VMULPD       352(SI), Y4, Y4
 	VANDPD       Y4, Y9, Y9
-	VMULPD       Y0, Y9, Y4
-	VADDPD       Y4, Y6, Y6
+	VMULPD       Y0, Y9, Y0
+	VADDPD       Y0, Y6, Y6
 	VADDPD       Y9, Y2, Y2
-	VMULPD       Y13, Y9, Y4
+	VMULPD       Y13, Y9, Y0
 	VMULPD       Y14, Y9, Y9
-	VSUBPD       Y4, Y3, Y3
+	VSUBPD       Y0, Y3, Y3
 	VADDPD       Y9, Y5, Y5
-	VCVTPS2PD    672(SI), Y4
-	VMULPD       Y4, Y2, Y4
-	VMULPD       288(SI), Y5, Y9
-	VMULPD       256(SI), Y3, Y11
-	VSUBPD       Y11, Y9, Y9
-	VADDPD       Y9, Y1, Y1
+	VCVTPS2PD    672(SI), Y0
+	VMULPD       Y0, Y2, Y0
+	VMULPD       288(SI), Y5, Y4
+	VMULPD       256(SI), Y3, Y9
+	VSUBPD       Y9, Y4, Y4
+	VADDPD       Y4, Y1, Y1
 	VMULPD       384(SI), Y1, Y1
-	VMOVUPD      constants<>+160(SB), Y9
-	VSUBPD       Y1, Y9, Y9
-	VMINPD       Y4, Y9, Y9
+	VMOVUPD      constants<>+160(SB), Y4
+	VSUBPD       Y1, Y4, Y4
+	VMINPD       Y0, Y4, Y4
 	VMOVUPD      constants<>+160(SB), Y1
-	VSUBPD       Y4, Y1, Y1
-	VMAXPD       Y1, Y9, Y9
-	VMULPD       Y15, Y9, Y15
-	VMULPD       192(SP), Y9, Y1
+	VSUBPD       Y0, Y1, Y1
+	VMAXPD       Y1, Y4, Y4
+	VMULPD       Y15, Y4, Y15
+	VMULPD       192(SP), Y4, Y0
 	VSUBPD       Y15, Y3, Y3
-	VADDPD       Y1, Y5, Y5
-	VCVTPS2PD    688(SI), Y1
-	VADDPD       Y1, Y2, Y1
-	VCVTPD2PSY   Y1, X4
-	VMOVUPS      X4, 688(SI)
-	VCVTPS2PD    704(SI), Y1
-	VADDPD       Y1, Y9, Y1
-	VCVTPD2PSY   Y1, X4
-	VMOVUPS      X4, 704(SI)
-	VMULPD       64(SI), Y2, Y1
-	VMULPD       96(SI), Y9, Y4
-	VSUBPD       Y4, Y1, Y1
-	VMULPD       96(SI), Y2, Y4
-	VMULPD       64(SI), Y9, Y11
-	VADDPD       Y11, Y4, Y4
+	VADDPD       Y0, Y5, Y5
+	VCVTPS2PD    688(SI), Y0
+	VADDPD       Y0, Y2, Y0
+	VCVTPD2PSY   Y0, X1
+	VMOVUPS      X1, 688(SI)
+	VCVTPS2PD    704(SI), Y0
+	VADDPD       Y0, Y4, Y0
+	VCVTPD2PSY   Y0, X1
+	VMOVUPS      X1, 704(SI)
+	VMULPD       64(SI), Y2, Y0
+	VMULPD       96(SI), Y4, Y1
+	VSUBPD       Y1, Y0, Y0
+	VMULPD       96(SI), Y2, Y1
+	VMULPD       64(SI), Y4, Y9
+	VADDPD       Y9, Y1, Y1
 	MOVL         (DX), R12
 	SHLQ         $0x06, R12
 	ADDQ         672(BX), R12
@@ -4088,24 +4183,23 @@ group:
 	MOVL         12(DX), AX
 	SHLQ         $0x06, AX
 	ADDQ         672(BX), AX
-	VMOVUPD      (R12), X11
-	VINSERTF128  $0x01, (R14), Y11, Y11
-	VMOVUPD      (R13), X15
-	VINSERTF128  $0x01, (AX), Y15, Y15
-	VMOVUPD      Y9, 224(SP)
-	VUNPCKLPD    Y15, Y11, Y9
-	VMOVUPD      Y14, 256(SP)
-	VUNPCKHPD    Y15, Y11, Y14
+	VMOVUPD      (R12), X9
+	VINSERTF128  $0x01, (R14), Y9, Y9
+	VMOVUPD      (R13), X11
+	VINSERTF128  $0x01, (AX), Y11, Y11
+	VUNPCKLPD    Y11, Y9, Y15
+	VMOVUPD      Y4, 224(SP)
+	VUNPCKHPD    Y11, Y9, Y4
+	VMULPD       160(SP), Y0, Y9
 	VMULPD       160(SP), Y1, Y11
-	VMULPD       160(SP), Y4, Y15
-	VSUBPD       Y11, Y9, Y9
-	VSUBPD       Y15, Y14, Y14
-	VUNPCKLPD    Y14, Y9, Y11
-	VMOVUPD      X11, (R12)
-	VEXTRACTF128 $0x01, Y11, (R14)
-	VUNPCKHPD    Y14, Y9, Y11
-	VMOVUPD      X11, (R13)
-	VEXTRACTF128 $0x01, Y11, (AX)
+	VSUBPD       Y9, Y15, Y15
+	VSUBPD       Y11, Y4, Y4
+	VUNPCKLPD    Y4, Y15, Y9
+	VMOVUPD      X9, (R12)
+	VEXTRACTF128 $0x01, Y9, (R14)
+	VUNPCKHPD    Y4, Y15, Y9
+	VMOVUPD      X9, (R13)
+	VEXTRACTF128 $0x01, Y9, (AX)
 	MOVL         16(DX), R8
 	SHLQ         $0x06, R8
 	ADDQ         672(BX), R8
@@ -4118,178 +4212,196 @@ group:
 	MOVL         28(DX), R11
 	SHLQ         $0x06, R11
 	ADDQ         672(BX), R11
-	VMOVUPD      (R8), X9
-	VINSERTF128  $0x01, (R10), Y9, Y9
-	VMOVUPD      (R9), X11
-	VINSERTF128  $0x01, (R11), Y11, Y11
-	VUNPCKLPD    Y11, Y9, Y14
-	VUNPCKHPD    Y11, Y9, Y15
+	VMOVUPD      (R8), X4
+	VINSERTF128  $0x01, (R10), Y4, Y4
+	VMOVUPD      (R9), X9
+	VINSERTF128  $0x01, (R11), Y9, Y9
+	VUNPCKLPD    Y9, Y4, Y11
+	VUNPCKHPD    Y9, Y4, Y15
+	VMULPD       128(SP), Y0, Y0
 	VMULPD       128(SP), Y1, Y1
-	VMULPD       128(SP), Y4, Y4
-	VADDPD       Y1, Y14, Y14
-	VADDPD       Y4, Y15, Y15
-	VUNPCKLPD    Y15, Y14, Y1
-	VMOVUPD      X1, (R8)
-	VEXTRACTF128 $0x01, Y1, (R10)
-	VUNPCKHPD    Y15, Y14, Y1
-	VMOVUPD      X1, (R9)
-	VEXTRACTF128 $0x01, Y1, (R11)
+	VADDPD       Y0, Y11, Y11
+	VADDPD       Y1, Y15, Y15
+	VUNPCKLPD    Y15, Y11, Y0
+	VMOVUPD      X0, (R8)
+	VEXTRACTF128 $0x01, Y0, (R10)
+	VUNPCKHPD    Y15, Y11, Y0
+	VMOVUPD      X0, (R9)
+	VEXTRACTF128 $0x01, Y0, (R11)
 	VSUBPD       Y8, Y3, Y8
-	VMOVUPD      16(R12), X1
-	VINSERTF128  $0x01, 16(R14), Y1, Y1
-	VMOVUPD      16(R13), X4
-	VINSERTF128  $0x01, 16(AX), Y4, Y4
-	VUNPCKLPD    Y4, Y1, Y9
-	VUNPCKHPD    Y4, Y1, Y11
-	VADDPD       Y8, Y9, Y9
-	VUNPCKLPD    Y11, Y9, Y1
-	VMOVUPD      X1, 16(R12)
-	VEXTRACTF128 $0x01, Y1, 16(R14)
-	VUNPCKHPD    Y11, Y9, Y1
-	VMOVUPD      X1, 16(R13)
-	VEXTRACTF128 $0x01, Y1, 16(AX)
+	VMOVUPD      16(R12), X0
+	VINSERTF128  $0x01, 16(R14), Y0, Y0
+	VMOVUPD      16(R13), X1
+	VINSERTF128  $0x01, 16(AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y4
+	VUNPCKHPD    Y1, Y0, Y9
+	VADDPD       Y8, Y4, Y4
+	VUNPCKLPD    Y9, Y4, Y0
+	VMOVUPD      X0, 16(R12)
+	VEXTRACTF128 $0x01, Y0, 16(R14)
+	VUNPCKHPD    Y9, Y4, Y0
+	VMOVUPD      X0, 16(R13)
+	VEXTRACTF128 $0x01, Y0, 16(AX)
 	VSUBPD       Y10, Y5, Y10
-	VMOVUPD      16(R8), X1
-	VINSERTF128  $0x01, 16(R10), Y1, Y1
-	VMOVUPD      16(R9), X4
-	VINSERTF128  $0x01, 16(R11), Y4, Y4
-	VUNPCKLPD    Y4, Y1, Y8
-	VUNPCKHPD    Y4, Y1, Y9
-	VADDPD       Y10, Y8, Y8
-	VUNPCKLPD    Y9, Y8, Y1
-	VMOVUPD      X1, 16(R8)
-	VEXTRACTF128 $0x01, Y1, 16(R10)
-	VUNPCKHPD    Y9, Y8, Y1
-	VMOVUPD      X1, 16(R9)
-	VEXTRACTF128 $0x01, Y1, 16(R11)
-	VMULPD       160(SI), Y5, Y1
-	VMULPD       128(SI), Y3, Y4
-	VSUBPD       Y4, Y1, Y1
-	VADDPD       Y1, Y6, Y1
-	VCVTPS2PD    656(SI), Y4
-	VCVTPS2PD    624(SI), Y8
+	VMOVUPD      16(R8), X0
+	VINSERTF128  $0x01, 16(R10), Y0, Y0
+	VMOVUPD      16(R9), X1
+	VINSERTF128  $0x01, 16(R11), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y4
+	VUNPCKHPD    Y1, Y0, Y8
+	VADDPD       Y10, Y4, Y4
+	VUNPCKLPD    Y8, Y4, Y0
+	VMOVUPD      X0, 16(R8)
+	VEXTRACTF128 $0x01, Y0, 16(R10)
+	VUNPCKHPD    Y8, Y4, Y0
+	VMOVUPD      X0, 16(R9)
+	VEXTRACTF128 $0x01, Y0, 16(R11)
+	VMULPD       160(SI), Y5, Y0
+	VMULPD       128(SI), Y3, Y1
+	VSUBPD       Y1, Y0, Y0
+	VADDPD       Y0, Y6, Y0
+	VCVTPS2PD    656(SI), Y1
+	VCVTPS2PD    624(SI), Y4
+	VCMPPD       $0x11, Y4, Y1, Y1
+	VMULPD       224(SI), Y5, Y8
+	VMULPD       192(SI), Y3, Y9
+	VSUBPD       Y9, Y8, Y8
+	VADDPD       Y8, Y6, Y8
+	VBLENDVPD    Y1, Y8, Y0, Y1
+	VCVTPS2PD    656(SI), Y0
+	VMINPD       Y0, Y4, Y4
+	VCVTPS2PD    736(SI), Y0
+	VCVTPS2PD    720(SI), Y8
+	VADDPD       Y8, Y0, Y8
+	VSUBPD       480(SI), Y1, Y1
+	VMOVUPD      constants<>+160(SB), Y0
+	VSUBPD       Y1, Y0, Y0
+	VMAXPD       Y0, Y1, Y1
+	VBROADCASTSD 424(BX), Y0
+	VMULPD       Y0, Y1, Y0
+	VMULPD       constants<>+672(SB), Y0, Y0
+	VADDPD       Y0, Y4, Y4
+	VBROADCASTSD 536(BX), Y0
+	VCMPPD       $0x11, Y4, Y0, Y0
+	VMULPD       320(SI), Y1, Y4
+	VMULPD       constants<>+704(SB), Y4, Y4
 	VCMPPD       $0x11, Y8, Y4, Y4
+	VCMPPD       $0x11, 448(SI), Y1, Y1
+	VANDNPD      Y0, Y1, Y1
+	VANDNPD      Y1, Y4, Y4
+	VMOVUPD      constants<>+128(SB), Y0
+	VBLENDVPD    Y4, constants<>+160(SB), Y0, Y4
+	VCVTPD2PSY   Y4, X0
+	VMOVUPS      X0, 816(SI)
+	VMOVUPD      160(SP), Y0
+	VMINPD       128(SP), Y0, Y1
+	VMOVUPD      constants<>+160(SB), Y4
+	VCMPPD       $0x11, Y1, Y4, Y4
+	VBROADCASTSD 488(BX), Y1
+	VBROADCASTSD 464(BX), Y8
+	VBLENDVPD    Y4, Y8, Y1, Y4
+	VMINPD       128(SP), Y0, Y1
+	VMOVUPD      constants<>+160(SB), Y8
+	VCMPPD       $0x11, Y1, Y8, Y8
+	VBROADCASTSD 496(BX), Y1
+	VBROADCASTSD 472(BX), Y9
+	VBLENDVPD    Y8, Y9, Y1, Y8
+	VMINPD       128(SP), Y0, Y1
+	VMOVUPD      constants<>+160(SB), Y9
+	VCMPPD       $0x11, Y1, Y9, Y9
+	VBROADCASTSD 504(BX), Y1
+	VBROADCASTSD 480(BX), Y10
+	VBLENDVPD    Y9, Y10, Y1, Y9
+	VMOVUPD      constants<>+160(SB), Y1
+	VCVTPS2PD    624(SI), Y10
+	VCMPPD       $0x11, Y10, Y1, Y1
+	VBROADCASTSD 432(BX), Y11
+	VMULPD       Y11, Y10, Y11
+	VMULPD       Y4, Y10, Y10
+	VMOVUPD      constants<>+160(SB), Y15
+	VBROADCASTSD 512(BX), Y0
+	VSUBPD       Y0, Y15, Y15
+	VMAXPD       Y15, Y10, Y10
+	VBLENDVPD    Y1, Y11, Y10, Y11
+	VCVTPS2PD    720(SI), Y0
+	VMULPD       Y0, Y9, Y10
+	VSUBPD       Y10, Y0, Y10
+	VBLENDVPD    Y1, Y0, Y10, Y0
+	VMULPD       320(SI), Y11, Y11
+	VSUBPD       Y11, Y0, Y0
+	VMULPD       160(SI), Y5, Y10
+	VMULPD       128(SI), Y3, Y11
+	VSUBPD       Y11, Y10, Y10
+	VADDPD       Y10, Y6, Y10
+	VMULPD       320(SI), Y8, Y11
+	VBLENDVPD    Y1, 320(SI), Y11, Y1
+	VMULPD       Y1, Y10, Y10
+	VSUBPD       Y10, Y0, Y0
+	VMOVUPD      constants<>+160(SB), Y1
+	VCVTPS2PD    656(SI), Y10
+	VCMPPD       $0x11, Y10, Y1, Y1
+	VBROADCASTSD 432(BX), Y11
+	VMULPD       Y11, Y10, Y11
+	VMULPD       Y4, Y10, Y10
+	VMOVUPD      constants<>+160(SB), Y4
+	VBROADCASTSD 512(BX), Y15
+	VSUBPD       Y15, Y4, Y4
+	VMAXPD       Y4, Y10, Y10
+	VBLENDVPD    Y1, Y11, Y10, Y11
+	VCVTPS2PD    736(SI), Y4
+	VMULPD       Y4, Y9, Y9
+	VSUBPD       Y9, Y4, Y9
+	VBLENDVPD    Y1, Y4, Y9, Y4
+	VMULPD       352(SI), Y11, Y11
+	VSUBPD       Y11, Y4, Y4
 	VMULPD       224(SI), Y5, Y9
 	VMULPD       192(SI), Y3, Y10
 	VSUBPD       Y10, Y9, Y9
-	VADDPD       Y9, Y6, Y9
-	VBLENDVPD    Y4, Y9, Y1, Y4
-	VCVTPS2PD    656(SI), Y1
-	VMINPD       Y1, Y8, Y8
-	VCVTPS2PD    736(SI), Y1
-	VCVTPS2PD    720(SI), Y9
-	VADDPD       Y9, Y1, Y9
-	VSUBPD       480(SI), Y4, Y4
-	VMOVUPD      constants<>+160(SB), Y1
-	VSUBPD       Y4, Y1, Y1
-	VMAXPD       Y1, Y4, Y4
-	VBROADCASTSD 424(BX), Y1
-	VMULPD       Y1, Y4, Y1
-	VMULPD       constants<>+672(SB), Y1, Y1
-	VADDPD       Y1, Y8, Y8
-	VBROADCASTSD 536(BX), Y1
-	VCMPPD       $0x11, Y8, Y1, Y1
-	VMULPD       320(SI), Y4, Y8
-	VMULPD       constants<>+704(SB), Y8, Y8
-	VCMPPD       $0x11, Y9, Y8, Y8
-	VCMPPD       $0x11, 448(SI), Y4, Y4
-	VANDNPD      Y1, Y4, Y4
-	VANDNPD      Y4, Y8, Y8
-	VMOVUPD      constants<>+128(SB), Y1
-	VBLENDVPD    Y8, constants<>+160(SB), Y1, Y8
-	VCVTPD2PSY   Y8, X1
-	VMOVUPS      X1, 768(SI)
-	VMOVUPD      160(SP), Y1
-	VMINPD       128(SP), Y1, Y4
-	VMOVUPD      constants<>+160(SB), Y8
-	VCMPPD       $0x11, Y4, Y8, Y8
-	VBROADCASTSD 488(BX), Y4
-	VBROADCASTSD 464(BX), Y9
-	VBLENDVPD    Y8, Y9, Y4, Y8
-	VMINPD       128(SP), Y1, Y4
-	VMOVUPD      constants<>+160(SB), Y9
-	VCMPPD       $0x11, Y4, Y9, Y9
-	VBROADCASTSD 496(BX), Y4
-	VBROADCASTSD 472(BX), Y10
-	VBLENDVPD    Y9, Y10, Y4, Y9
-	VMINPD       128(SP), Y1, Y4
-	VMOVUPD      constants<>+160(SB), Y10
-	VCMPPD       $0x11, Y4, Y10, Y10
-	VBROADCASTSD 504(BX), Y4
-	VBROADCASTSD 480(BX), Y11
-	VBLENDVPD    Y10, Y11, Y4, Y10
-	VMOVUPD      constants<>+160(SB), Y4
-	VCVTPS2PD    624(SI), Y11
-	VCMPPD       $0x11, Y11, Y4, Y4
-	VBROADCASTSD 432(BX), Y14
-	VMULPD       Y14, Y11, Y14
-	VMULPD       Y8, Y11, Y11
-	VMOVUPD      constants<>+160(SB), Y15
-	VBROADCASTSD 512(BX), Y1
-	VSUBPD       Y1, Y15, Y15
-	VMAXPD       Y15, Y11, Y11
-	VBLENDVPD    Y4, Y14, Y11, Y14
-	VCVTPS2PD    720(SI), Y1
-	VMULPD       Y1, Y10, Y11
-	VSUBPD       Y11, Y1, Y11
-	VBLENDVPD    Y4, Y1, Y11, Y11
-	VMULPD       320(SI), Y14, Y14
-	VSUBPD       Y14, Y11, Y11
-	VMULPD       160(SI), Y5, Y14
-	VMULPD       128(SI), Y3, Y15
-	VSUBPD       Y15, Y14, Y14
-	VADDPD       Y14, Y6, Y14
-	VMULPD       320(SI), Y9, Y15
-	VBLENDVPD    Y4, 320(SI), Y15, Y4
-	VMULPD       Y4, Y14, Y14
-	VSUBPD       Y14, Y11, Y11
-	VMAXPD       constants<>+160(SB), Y11, Y11
-	VCVTPS2PD    768(SI), Y4
-	VMULPD       Y4, Y11, Y11
-	VSUBPD       Y1, Y11, Y1
-	VMULPD       Y0, Y1, Y0
-	VADDPD       Y0, Y6, Y6
-	VADDPD       Y1, Y2, Y2
-	VMULPD       Y7, Y1, Y7
-	VMULPD       Y12, Y1, Y1
+	VADDPD       Y9, Y6, Y6
+	VMULPD       352(SI), Y8, Y9
+	VBLENDVPD    Y1, 352(SI), Y9, Y1
+	VMULPD       Y1, Y6, Y6
+	VSUBPD       Y6, Y4, Y4
+	VCVTPS2PD    768(SI), Y1
+	VMULPD       Y1, Y8, Y1
+	VCVTPS2PD    784(SI), Y6
+	VMULPD       Y6, Y8, Y6
+	VCVTPS2PD    720(SI), Y8
+	VSUBPD       Y8, Y0, Y9
+	VCVTPS2PD    736(SI), Y10
+	VSUBPD       Y10, Y4, Y11
+	VMULPD       Y11, Y1, Y11
+	VSUBPD       Y11, Y9, Y9
+	VCVTPS2PD    800(SI), Y11
+	VMULPD       Y11, Y9, Y9
+	VMOVUPD      constants<>+160(SB), Y11
+	VSUBPD       Y8, Y11, Y11
+	VMAXPD       Y11, Y9, Y9
+	VMULPD       Y9, Y6, Y6
+	VSUBPD       Y6, Y4, Y4
+	VMAXPD       constants<>+160(SB), Y4, Y4
+	VSUBPD       Y10, Y4, Y6
+	VMULPD       Y6, Y1, Y1
+	VSUBPD       Y1, Y0, Y0
+	VMAXPD       constants<>+160(SB), Y0, Y0
+	VCVTPS2PD    816(SI), Y1
+	VMULPD       Y1, Y0, Y0
+	VMULPD       Y1, Y4, Y4
+	VSUBPD       Y8, Y0, Y8
+	VADDPD       Y8, Y2, Y2
+	VMULPD       Y7, Y8, Y7
+	VMULPD       Y12, Y8, Y8
 	VSUBPD       Y7, Y3, Y3
-	VADDPD       Y1, Y5, Y5
-	VCVTPD2PSY   Y11, X0
-	VMOVUPS      X0, 720(SI)
-	VMOVUPD      constants<>+160(SB), Y0
-	VCVTPS2PD    656(SI), Y1
-	VCMPPD       $0x11, Y1, Y0, Y0
-	VBROADCASTSD 432(BX), Y7
-	VMULPD       Y7, Y1, Y7
-	VMULPD       Y8, Y1, Y1
-	VMOVUPD      constants<>+160(SB), Y8
-	VBROADCASTSD 512(BX), Y11
-	VSUBPD       Y11, Y8, Y8
-	VMAXPD       Y8, Y1, Y1
-	VBLENDVPD    Y0, Y7, Y1, Y7
-	VCVTPS2PD    736(SI), Y1
-	VMULPD       Y1, Y10, Y10
-	VSUBPD       Y10, Y1, Y10
-	VBLENDVPD    Y0, Y1, Y10, Y10
-	VMULPD       352(SI), Y7, Y7
-	VSUBPD       Y7, Y10, Y10
-	VMULPD       224(SI), Y5, Y7
-	VMULPD       192(SI), Y3, Y8
-	VSUBPD       Y8, Y7, Y7
-	VADDPD       Y7, Y6, Y6
-	VMULPD       352(SI), Y9, Y9
-	VBLENDVPD    Y0, 352(SI), Y9, Y0
-	VMULPD       Y0, Y6, Y6
-	VSUBPD       Y6, Y10, Y10
-	VMAXPD       constants<>+160(SB), Y10, Y10
-	VMULPD       Y4, Y10, Y10
-	VSUBPD       Y1, Y10, Y1
-	VADDPD       Y1, Y2, Y2
-	VMULPD       Y13, Y1, Y13
-	VMULPD       256(SP), Y1, Y1
+	VADDPD       Y8, Y5, Y5
+	VCVTPD2PSY   Y0, X1
+	VMOVUPS      X1, 720(SI)
+	VSUBPD       Y10, Y4, Y10
+	VADDPD       Y10, Y2, Y2
+	VMULPD       Y13, Y10, Y13
+	VMULPD       Y14, Y10, Y10
 	VSUBPD       Y13, Y3, Y3
-	VADDPD       Y1, Y5, Y5
-	VCVTPD2PSY   Y10, X0
+	VADDPD       Y10, Y5, Y5
+	VCVTPD2PSY   Y4, X0
 	VMOVUPS      X0, 736(SI)
 	VMULPD       64(SI), Y2, Y0
 	VMOVUPD      96(SI), Y1
@@ -4360,7 +4472,7 @@ group:
 	VMOVUPD      X1, 16(R9)
 	VEXTRACTF128 $0x01, Y1, 16(R11)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x00000320, SI
+	ADDQ         $0x00000340, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -4368,7 +4480,7 @@ group:
 
 // func bouncyManifoldContactRelaxAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX
-TEXT ·bouncyManifoldContactRelaxAssembly(SB), $256-40
+TEXT ·bouncyManifoldContactRelaxAssembly(SB), $224-40
 	MOVQ env+0(FP), BX
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
@@ -4431,178 +4543,190 @@ group:
 	VINSERTF128  $0x01, 16(R11), Y7, Y7
 	VUNPCKLPD    Y7, Y0, Y10
 	VUNPCKHPD    Y7, Y0, Y11
-	VADDPD       Y11, Y9, Y0
-	VMOVUPD      (SI), Y7
-	VMULPD       128(SI), Y7, Y7
-	VMOVUPD      32(SI), Y12
-	VMULPD       160(SI), Y12, Y12
-	VMOVUPD      (SI), Y13
-	VMULPD       192(SI), Y13, Y13
-	VMOVUPD      32(SI), Y14
-	VMULPD       224(SI), Y14, Y14
-	VMOVUPD      (SI), Y15
-	VMULPD       256(SI), Y15, Y15
+	VMOVUPD      (SI), Y0
+	VMULPD       128(SI), Y0, Y0
+	VMOVUPD      32(SI), Y7
+	VMULPD       160(SI), Y7, Y7
+	VMOVUPD      (SI), Y12
+	VMULPD       192(SI), Y12, Y12
+	VMOVUPD      32(SI), Y13
+	VMULPD       224(SI), Y13, Y13
+	VMOVUPD      (SI), Y14
+	VMULPD       256(SI), Y14, Y14
+	VMOVUPD      32(SI), Y15
+	VMULPD       288(SI), Y15, Y15
 	VMOVUPD      Y5, (SP)
-	VMOVUPD      32(SI), Y5
-	VMULPD       288(SI), Y5, Y5
 	VMOVUPD      Y4, 32(SP)
+	VMOVUPD      32(R8), X5
+	VINSERTF128  $0x01, 32(R10), Y5, Y5
+	VMOVUPD      32(R9), X4
+	VINSERTF128  $0x01, 32(R11), Y4, Y4
 	VMOVUPD      Y11, 64(SP)
-	VMOVUPD      32(R8), X4
-	VINSERTF128  $0x01, 32(R10), Y4, Y4
-	VMOVUPD      32(R9), X11
-	VINSERTF128  $0x01, 32(R11), Y11, Y11
+	VUNPCKLPD    Y4, Y5, Y11
 	VMOVUPD      Y3, 96(SP)
-	VUNPCKLPD    Y11, Y4, Y3
-	VMOVUPD      Y2, 128(SP)
-	VUNPCKHPD    Y11, Y4, Y2
+	VUNPCKHPD    Y4, Y5, Y3
 	VMOVUPD      32(R12), X4
 	VINSERTF128  $0x01, 32(R14), Y4, Y4
-	VMOVUPD      32(R13), X11
-	VINSERTF128  $0x01, 32(AX), Y11, Y11
+	VMOVUPD      32(R13), X5
+	VINSERTF128  $0x01, 32(AX), Y5, Y5
+	VMOVUPD      Y2, 128(SP)
+	VUNPCKLPD    Y5, Y4, Y2
 	VMOVUPD      Y9, 160(SP)
-	VUNPCKLPD    Y11, Y4, Y9
-	VMOVUPD      Y5, 192(SP)
-	VUNPCKHPD    Y11, Y4, Y5
+	VUNPCKHPD    Y5, Y4, Y9
+	VSUBPD       Y2, Y11, Y11
 	VSUBPD       Y9, Y3, Y3
-	VSUBPD       Y5, Y2, Y2
-	VMULPD       64(SI), Y3, Y3
-	VMULPD       96(SI), Y2, Y2
-	VADDPD       Y2, Y3, Y3
+	VMULPD       64(SI), Y11, Y11
+	VMULPD       96(SI), Y3, Y3
+	VADDPD       Y3, Y11, Y11
 	VMOVUPD      48(R12), X2
 	VINSERTF128  $0x01, 48(R14), Y2, Y2
-	VMOVUPD      48(R13), X4
-	VINSERTF128  $0x01, 48(AX), Y4, Y4
-	VUNPCKLPD    Y4, Y2, Y5
+	VMOVUPD      48(R13), X3
+	VINSERTF128  $0x01, 48(AX), Y3, Y3
+	VUNPCKLPD    Y3, Y2, Y4
 	VMOVUPD      48(R8), X2
 	VINSERTF128  $0x01, 48(R10), Y2, Y2
-	VMOVUPD      48(R9), X4
-	VINSERTF128  $0x01, 48(R11), Y4, Y4
-	VUNPCKLPD    Y4, Y2, Y9
+	VMOVUPD      48(R9), X3
+	VINSERTF128  $0x01, 48(R11), Y3, Y3
+	VUNPCKLPD    Y3, Y2, Y5
 	VCVTPS2PD    608(SI), Y2
-	VADDPD       Y2, Y3, Y2
-	VMULPD       160(SI), Y9, Y4
-	VMULPD       128(SI), Y5, Y11
-	VSUBPD       Y11, Y4, Y4
-	VADDPD       Y4, Y2, Y2
-	VCVTPD2PSY   Y2, X4
-	VMOVUPS      X4, 624(SI)
-	VCVTPS2PD    640(SI), Y4
-	VADDPD       Y4, Y3, Y4
-	VMULPD       224(SI), Y9, Y9
-	VMULPD       192(SI), Y5, Y5
-	VSUBPD       Y5, Y9, Y9
-	VADDPD       Y9, Y4, Y4
-	VCVTPD2PSY   Y4, X3
-	VMOVUPS      X3, 656(SI)
-	VMULPD       160(SI), Y10, Y3
+	VADDPD       Y2, Y11, Y2
+	VMULPD       160(SI), Y5, Y3
+	VMULPD       128(SI), Y4, Y9
+	VSUBPD       Y9, Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VCVTPD2PSY   Y2, X3
+	VMOVUPS      X3, 624(SI)
+	VCVTPS2PD    640(SI), Y3
+	VADDPD       Y3, Y11, Y3
+	VMULPD       224(SI), Y5, Y5
+	VMULPD       192(SI), Y4, Y4
+	VSUBPD       Y4, Y5, Y5
+	VADDPD       Y5, Y3, Y3
+	VCVTPD2PSY   Y3, X4
+	VMOVUPS      X4, 656(SI)
+	VMULPD       160(SI), Y10, Y4
 	VMULPD       128(SI), Y8, Y5
-	VSUBPD       Y5, Y3, Y3
-	VADDPD       Y3, Y6, Y3
+	VSUBPD       Y5, Y4, Y4
+	VADDPD       Y4, Y6, Y4
 	VCVTPS2PD    656(SI), Y5
 	VCVTPS2PD    624(SI), Y9
 	VCMPPD       $0x11, Y9, Y5, Y5
 	VMULPD       224(SI), Y10, Y11
-	VMOVUPD      Y15, 224(SP)
+	VMOVUPD      Y15, 192(SP)
 	VMULPD       192(SI), Y8, Y15
 	VSUBPD       Y15, Y11, Y11
 	VADDPD       Y11, Y6, Y11
-	VBLENDVPD    Y5, Y11, Y3, Y5
-	VCVTPS2PD    656(SI), Y3
-	VMINPD       Y3, Y9, Y9
-	VCVTPS2PD    736(SI), Y3
+	VBLENDVPD    Y5, Y11, Y4, Y5
+	VCVTPS2PD    656(SI), Y4
+	VMINPD       Y4, Y9, Y9
+	VCVTPS2PD    736(SI), Y4
 	VCVTPS2PD    720(SI), Y11
-	VADDPD       Y11, Y3, Y11
+	VADDPD       Y11, Y4, Y11
 	VSUBPD       480(SI), Y5, Y5
-	VMOVUPD      constants<>+160(SB), Y3
-	VSUBPD       Y5, Y3, Y3
-	VMAXPD       Y3, Y5, Y5
-	VBROADCASTSD 424(BX), Y3
-	VMULPD       Y3, Y5, Y3
-	VMULPD       constants<>+672(SB), Y3, Y3
-	VADDPD       Y3, Y9, Y9
-	VBROADCASTSD 536(BX), Y3
-	VCMPPD       $0x11, Y9, Y3, Y3
+	VMOVUPD      constants<>+160(SB), Y4
+	VSUBPD       Y5, Y4, Y4
+	VMAXPD       Y4, Y5, Y5
+	VBROADCASTSD 424(BX), Y4
+	VMULPD       Y4, Y5, Y4
+	VMULPD       constants<>+672(SB), Y4, Y4
+	VADDPD       Y4, Y9, Y9
+	VBROADCASTSD 536(BX), Y4
+	VCMPPD       $0x11, Y9, Y4, Y4
 	VMULPD       320(SI), Y5, Y9
 	VMULPD       constants<>+704(SB), Y9, Y9
 	VCMPPD       $0x11, Y11, Y9, Y9
 	VCMPPD       $0x11, 448(SI), Y5, Y5
-	VANDNPD      Y3, Y5, Y5
+	VANDNPD      Y4, Y5, Y5
 	VANDNPD      Y5, Y9, Y9
-	VCVTPS2PD    768(SI), Y3
-	VBLENDVPD    Y9, constants<>+160(SB), Y3, Y9
+	VCVTPS2PD    816(SI), Y4
+	VBLENDVPD    Y9, constants<>+160(SB), Y4, Y9
 	VMAXPD       constants<>+160(SB), Y2, Y2
-	VBROADCASTSD 432(BX), Y3
-	VMULPD       Y3, Y2, Y2
+	VBROADCASTSD 432(BX), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       160(SI), Y10, Y4
+	VMULPD       128(SI), Y8, Y5
+	VSUBPD       Y5, Y4, Y4
+	VADDPD       Y4, Y6, Y4
+	VADDPD       Y4, Y2, Y2
 	VMULPD       320(SI), Y2, Y2
-	VCVTPS2PD    720(SI), Y3
-	VSUBPD       Y2, Y3, Y2
-	VMULPD       160(SI), Y10, Y5
-	VMULPD       128(SI), Y8, Y11
-	VSUBPD       Y11, Y5, Y5
-	VADDPD       Y5, Y6, Y5
-	VMULPD       320(SI), Y5, Y5
+	VCVTPS2PD    720(SI), Y4
+	VSUBPD       Y2, Y4, Y4
+	VMAXPD       constants<>+160(SB), Y3, Y3
+	VBROADCASTSD 432(BX), Y2
+	VMULPD       Y2, Y3, Y3
+	VMULPD       224(SI), Y10, Y2
+	VMULPD       192(SI), Y8, Y5
 	VSUBPD       Y5, Y2, Y2
+	VADDPD       Y2, Y6, Y6
+	VADDPD       Y6, Y3, Y3
+	VMULPD       352(SI), Y3, Y3
+	VCVTPS2PD    736(SI), Y2
+	VSUBPD       Y3, Y2, Y2
+	VCVTPS2PD    720(SI), Y3
+	VSUBPD       Y3, Y4, Y5
+	VCVTPS2PD    736(SI), Y6
+	VSUBPD       Y6, Y2, Y11
+	VCVTPS2PD    768(SI), Y15
+	VMULPD       Y15, Y11, Y11
+	VSUBPD       Y11, Y5, Y5
+	VCVTPS2PD    800(SI), Y11
+	VMULPD       Y11, Y5, Y5
+	VMOVUPD      constants<>+160(SB), Y11
+	VSUBPD       Y3, Y11, Y11
+	VMAXPD       Y11, Y5, Y5
+	VCVTPS2PD    784(SI), Y11
+	VMULPD       Y11, Y5, Y11
+	VSUBPD       Y11, Y2, Y2
 	VMAXPD       constants<>+160(SB), Y2, Y2
-	VMULPD       Y9, Y2, Y2
-	VSUBPD       Y3, Y2, Y3
-	VMULPD       Y0, Y3, Y0
-	VADDPD       Y0, Y6, Y6
-	VMULPD       Y7, Y3, Y7
-	VMULPD       Y12, Y3, Y12
-	VSUBPD       Y7, Y8, Y8
-	VADDPD       Y12, Y10, Y10
-	VCVTPD2PSY   Y2, X0
-	VMOVUPS      X0, 720(SI)
-	VMAXPD       constants<>+160(SB), Y4, Y4
-	VBROADCASTSD 432(BX), Y0
-	VMULPD       Y0, Y4, Y4
-	VMULPD       352(SI), Y4, Y4
-	VCVTPS2PD    736(SI), Y0
-	VSUBPD       Y4, Y0, Y4
-	VMULPD       224(SI), Y10, Y5
-	VMULPD       192(SI), Y8, Y7
-	VSUBPD       Y7, Y5, Y5
-	VADDPD       Y5, Y6, Y6
-	VMULPD       352(SI), Y6, Y6
-	VSUBPD       Y6, Y4, Y4
+	VSUBPD       Y6, Y2, Y5
+	VMULPD       Y5, Y15, Y15
+	VSUBPD       Y15, Y4, Y4
 	VMAXPD       constants<>+160(SB), Y4, Y4
 	VMULPD       Y9, Y4, Y4
-	VSUBPD       Y0, Y4, Y0
-	VADDPD       Y0, Y3, Y3
-	VMULPD       Y13, Y0, Y13
-	VMULPD       Y14, Y0, Y0
-	VSUBPD       Y13, Y8, Y8
-	VADDPD       Y0, Y10, Y10
+	VMULPD       Y9, Y2, Y2
+	VSUBPD       Y3, Y4, Y3
+	VMULPD       Y0, Y3, Y0
+	VMULPD       Y7, Y3, Y7
+	VSUBPD       Y0, Y8, Y8
+	VADDPD       Y7, Y10, Y10
 	VCVTPD2PSY   Y4, X0
+	VMOVUPS      X0, 720(SI)
+	VSUBPD       Y6, Y2, Y6
+	VADDPD       Y6, Y3, Y3
+	VMULPD       Y12, Y6, Y12
+	VMULPD       Y13, Y6, Y6
+	VSUBPD       Y12, Y8, Y8
+	VADDPD       Y6, Y10, Y10
+	VCVTPD2PSY   Y2, X0
 	VMOVUPS      X0, 736(SI)
-	VADDPD       Y4, Y2, Y2
+	VADDPD       Y2, Y4, Y4
 	VMULPD       288(SI), Y10, Y0
-	VMULPD       256(SI), Y8, Y4
-	VSUBPD       Y4, Y0, Y0
+	VMULPD       256(SI), Y8, Y2
+	VSUBPD       Y2, Y0, Y0
 	VADDPD       Y0, Y1, Y1
 	VMULPD       384(SI), Y1, Y1
 	VCVTPS2PD    752(SI), Y0
 	VSUBPD       Y1, Y0, Y1
-	VCVTPS2PD    672(SI), Y4
-	VMULPD       Y4, Y2, Y4
-	VMINPD       Y4, Y1, Y1
+	VCVTPS2PD    672(SI), Y2
+	VMULPD       Y2, Y4, Y2
+	VMINPD       Y2, Y1, Y1
 	VMOVUPD      constants<>+160(SB), Y5
-	VSUBPD       Y4, Y5, Y5
+	VSUBPD       Y2, Y5, Y5
 	VMAXPD       Y5, Y1, Y1
 	VSUBPD       Y0, Y1, Y0
-	VMULPD       224(SP), Y0, Y4
-	VMULPD       192(SP), Y0, Y5
-	VSUBPD       Y4, Y8, Y8
-	VADDPD       Y5, Y10, Y10
-	VCVTPD2PSY   Y1, X4
-	VMOVUPS      X4, 752(SI)
-	VMULPD       64(SI), Y3, Y4
+	VMULPD       Y14, Y0, Y14
+	VMULPD       192(SP), Y0, Y2
+	VSUBPD       Y14, Y8, Y8
+	VADDPD       Y2, Y10, Y10
+	VCVTPD2PSY   Y1, X2
+	VMOVUPS      X2, 752(SI)
+	VMULPD       64(SI), Y3, Y2
 	VMULPD       96(SI), Y0, Y5
-	VSUBPD       Y5, Y4, Y4
+	VSUBPD       Y5, Y2, Y2
 	VMULPD       96(SI), Y3, Y3
 	VMULPD       64(SI), Y0, Y0
 	VADDPD       Y0, Y3, Y3
-	VMULPD       160(SP), Y4, Y0
+	VMULPD       160(SP), Y2, Y0
 	VMULPD       160(SP), Y3, Y5
 	VMOVUPD      128(SP), Y6
 	VSUBPD       Y0, Y6, Y6
@@ -4614,32 +4738,32 @@ group:
 	VUNPCKHPD    Y0, Y6, Y5
 	VMOVUPD      X5, (R13)
 	VEXTRACTF128 $0x01, Y5, (AX)
-	VMULPD       64(SP), Y4, Y4
+	VMULPD       64(SP), Y2, Y2
 	VMULPD       64(SP), Y3, Y3
-	VADDPD       32(SP), Y4, Y4
+	VADDPD       32(SP), Y2, Y2
 	VADDPD       (SP), Y3, Y3
-	VUNPCKLPD    Y3, Y4, Y0
+	VUNPCKLPD    Y3, Y2, Y0
 	VMOVUPD      X0, (R8)
 	VEXTRACTF128 $0x01, Y0, (R10)
-	VUNPCKHPD    Y3, Y4, Y0
+	VUNPCKHPD    Y3, Y2, Y0
 	VMOVUPD      X0, (R9)
 	VEXTRACTF128 $0x01, Y0, (R11)
 	VMOVUPD      160(SP), Y0
-	VUNPCKLPD    Y0, Y8, Y3
-	VMOVUPD      X3, 16(R12)
-	VEXTRACTF128 $0x01, Y3, 16(R14)
-	VUNPCKHPD    Y0, Y8, Y3
-	VMOVUPD      X3, 16(R13)
-	VEXTRACTF128 $0x01, Y3, 16(AX)
+	VUNPCKLPD    Y0, Y8, Y2
+	VMOVUPD      X2, 16(R12)
+	VEXTRACTF128 $0x01, Y2, 16(R14)
+	VUNPCKHPD    Y0, Y8, Y2
+	VMOVUPD      X2, 16(R13)
+	VEXTRACTF128 $0x01, Y2, 16(AX)
 	VMOVUPD      64(SP), Y0
-	VUNPCKLPD    Y0, Y10, Y3
-	VMOVUPD      X3, 16(R8)
-	VEXTRACTF128 $0x01, Y3, 16(R10)
-	VUNPCKHPD    Y0, Y10, Y3
-	VMOVUPD      X3, 16(R9)
-	VEXTRACTF128 $0x01, Y3, 16(R11)
+	VUNPCKLPD    Y0, Y10, Y2
+	VMOVUPD      X2, 16(R8)
+	VEXTRACTF128 $0x01, Y2, 16(R10)
+	VUNPCKHPD    Y0, Y10, Y2
+	VMOVUPD      X2, 16(R9)
+	VEXTRACTF128 $0x01, Y2, 16(R11)
 	VCVTPS2PD    688(SI), Y0
-	VADDPD       Y0, Y2, Y0
+	VADDPD       Y0, Y4, Y0
 	VCVTPD2PSY   Y0, X2
 	VMOVUPS      X2, 688(SI)
 	VCVTPS2PD    704(SI), Y0
@@ -4647,7 +4771,7 @@ group:
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 704(SI)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x00000320, SI
+	ADDQ         $0x00000340, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -4705,7 +4829,7 @@ group:
 	VMOVLPD    X2, 16(R13)
 	VMOVHPD    X2, 16(AX)
 	ADDQ       $0x00000034, DX
-	ADDQ       $0x00000320, SI
+	ADDQ       $0x00000340, SI
 	DECQ       CX
 	JNZ        group
 	VZEROUPPER
@@ -5036,6 +5160,26 @@ group:
 	VUNPCKHPD    Y2, Y13, Y4
 	VMOVUPD      X4, 16(R9)
 	VEXTRACTF128 $0x01, Y4, 16(R11)
+	VMULPD       128(SI), Y3, Y2
+	VADDPD       Y2, Y0, Y2
+	VMULPD       160(SI), Y10, Y4
+	VADDPD       Y4, Y2, Y2
+	VMULPD       320(SI), Y2, Y4
+	VCVTPD2PSY   Y4, X5
+	VMOVUPS      X5, 832(SI)
+	VMULPD       352(SI), Y2, Y2
+	VCVTPD2PSY   Y2, X5
+	VMOVUPS      X5, 848(SI)
+	VMULPD       Y2, Y4, Y4
+	VMOVUPD      constants<>+128(SB), Y2
+	VSUBPD       Y4, Y2, Y2
+	VMOVUPD      constants<>+736(SB), Y4
+	VCMPPD       $0x11, Y2, Y4, Y4
+	VMOVUPD      constants<>+128(SB), Y5
+	VDIVPD       Y2, Y5, Y5
+	VANDPD       Y5, Y4, Y4
+	VCVTPD2PSY   Y4, X2
+	VMOVUPS      X2, 864(SI)
 	VMOVUPD      constants<>+128(SB), Y2
 	VADDPD       (SP), Y2, Y2
 	VMOVUPD      constants<>+160(SB), Y4
@@ -5110,7 +5254,7 @@ group:
 	VMULPD       Y2, Y2, Y4
 	VSUBPD       Y4, Y3, Y3
 	VMULPD       Y0, Y1, Y4
-	VMULPD       constants<>+736(SB), Y4, Y4
+	VMULPD       constants<>+768(SB), Y4, Y4
 	VCMPPD       $0x11, Y3, Y4, Y4
 	VMOVUPD      constants<>+128(SB), Y5
 	VDIVPD       Y3, Y5, Y5
@@ -5124,7 +5268,7 @@ group:
 	VMULPD       Y4, Y1, Y1
 	VMOVUPD      Y1, 576(SI)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x00000360, SI
+	ADDQ         $0x00000380, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -5132,7 +5276,7 @@ group:
 
 // func surfaceContactSolveAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX
-TEXT ·surfaceContactSolveAssembly(SB), $288-40
+TEXT ·surfaceContactSolveAssembly(SB), $256-40
 	MOVQ env+0(FP), BX
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
@@ -5312,46 +5456,46 @@ group:
 	VMULPD       416(SI), Y4, Y4
 	VMULPD       352(SI), Y4, Y4
 	VANDPD       Y4, Y9, Y9
-	VMULPD       Y0, Y9, Y4
-	VADDPD       Y4, Y6, Y6
+	VMULPD       Y0, Y9, Y0
+	VADDPD       Y0, Y6, Y6
 	VADDPD       Y9, Y2, Y2
-	VMULPD       Y13, Y9, Y4
+	VMULPD       Y13, Y9, Y0
 	VMULPD       Y14, Y9, Y9
-	VSUBPD       Y4, Y3, Y3
+	VSUBPD       Y0, Y3, Y3
 	VADDPD       Y9, Y5, Y5
-	VCVTPS2PD    720(SI), Y4
-	VMULPD       Y4, Y2, Y4
-	VMULPD       288(SI), Y5, Y9
-	VMULPD       256(SI), Y3, Y11
-	VSUBPD       Y11, Y9, Y9
-	VADDPD       Y9, Y1, Y1
-	VCVTPS2PD    672(SI), Y9
-	VSUBPD       Y9, Y1, Y1
+	VCVTPS2PD    720(SI), Y0
+	VMULPD       Y0, Y2, Y0
+	VMULPD       288(SI), Y5, Y4
+	VMULPD       256(SI), Y3, Y9
+	VSUBPD       Y9, Y4, Y4
+	VADDPD       Y4, Y1, Y1
+	VCVTPS2PD    672(SI), Y4
+	VSUBPD       Y4, Y1, Y1
 	VMULPD       384(SI), Y1, Y1
-	VMOVUPD      constants<>+160(SB), Y9
-	VSUBPD       Y1, Y9, Y9
-	VMINPD       Y4, Y9, Y9
+	VMOVUPD      constants<>+160(SB), Y4
+	VSUBPD       Y1, Y4, Y4
+	VMINPD       Y0, Y4, Y4
 	VMOVUPD      constants<>+160(SB), Y1
-	VSUBPD       Y4, Y1, Y1
-	VMAXPD       Y1, Y9, Y9
-	VMULPD       Y15, Y9, Y15
-	VMULPD       192(SP), Y9, Y1
+	VSUBPD       Y0, Y1, Y1
+	VMAXPD       Y1, Y4, Y4
+	VMULPD       Y15, Y4, Y15
+	VMULPD       192(SP), Y4, Y0
 	VSUBPD       Y15, Y3, Y3
-	VADDPD       Y1, Y5, Y5
-	VCVTPS2PD    736(SI), Y1
-	VADDPD       Y1, Y2, Y1
-	VCVTPD2PSY   Y1, X4
-	VMOVUPS      X4, 736(SI)
-	VCVTPS2PD    752(SI), Y1
-	VADDPD       Y1, Y9, Y1
-	VCVTPD2PSY   Y1, X4
-	VMOVUPS      X4, 752(SI)
-	VMULPD       64(SI), Y2, Y1
-	VMULPD       96(SI), Y9, Y4
-	VSUBPD       Y4, Y1, Y1
-	VMULPD       96(SI), Y2, Y4
-	VMULPD       64(SI), Y9, Y11
-	VADDPD       Y11, Y4, Y4
+	VADDPD       Y0, Y5, Y5
+	VCVTPS2PD    736(SI), Y0
+	VADDPD       Y0, Y2, Y0
+	VCVTPD2PSY   Y0, X1
+	VMOVUPS      X1, 736(SI)
+	VCVTPS2PD    752(SI), Y0
+	VADDPD       Y0, Y4, Y0
+	VCVTPD2PSY   Y0, X1
+	VMOVUPS      X1, 752(SI)
+	VMULPD       64(SI), Y2, Y0
+	VMULPD       96(SI), Y4, Y1
+	VSUBPD       Y1, Y0, Y0
+	VMULPD       96(SI), Y2, Y1
+	VMULPD       64(SI), Y4, Y9
+	VADDPD       Y9, Y1, Y1
 	MOVL         (DX), R12
 	SHLQ         $0x06, R12
 	ADDQ         672(BX), R12
@@ -5364,24 +5508,23 @@ group:
 	MOVL         12(DX), AX
 	SHLQ         $0x06, AX
 	ADDQ         672(BX), AX
-	VMOVUPD      (R12), X11
-	VINSERTF128  $0x01, (R14), Y11, Y11
-	VMOVUPD      (R13), X15
-	VINSERTF128  $0x01, (AX), Y15, Y15
-	VMOVUPD      Y9, 224(SP)
-	VUNPCKLPD    Y15, Y11, Y9
-	VMOVUPD      Y14, 256(SP)
-	VUNPCKHPD    Y15, Y11, Y14
+	VMOVUPD      (R12), X9
+	VINSERTF128  $0x01, (R14), Y9, Y9
+	VMOVUPD      (R13), X11
+	VINSERTF128  $0x01, (AX), Y11, Y11
+	VUNPCKLPD    Y11, Y9, Y15
+	VMOVUPD      Y4, 224(SP)
+	VUNPCKHPD    Y11, Y9, Y4
+	VMULPD       160(SP), Y0, Y9
 	VMULPD       160(SP), Y1, Y11
-	VMULPD       160(SP), Y4, Y15
-	VSUBPD       Y11, Y9, Y9
-	VSUBPD       Y15, Y14, Y14
-	VUNPCKLPD    Y14, Y9, Y11
-	VMOVUPD      X11, (R12)
-	VEXTRACTF128 $0x01, Y11, (R14)
-	VUNPCKHPD    Y14, Y9, Y11
-	VMOVUPD      X11, (R13)
-	VEXTRACTF128 $0x01, Y11, (AX)
+	VSUBPD       Y9, Y15, Y15
+	VSUBPD       Y11, Y4, Y4
+	VUNPCKLPD    Y4, Y15, Y9
+	VMOVUPD      X9, (R12)
+	VEXTRACTF128 $0x01, Y9, (R14)
+	VUNPCKHPD    Y4, Y15, Y9
+	VMOVUPD      X9, (R13)
+	VEXTRACTF128 $0x01, Y9, (AX)
 	MOVL         16(DX), R8
 	SHLQ         $0x06, R8
 	ADDQ         672(BX), R8
@@ -5394,178 +5537,196 @@ group:
 	MOVL         28(DX), R11
 	SHLQ         $0x06, R11
 	ADDQ         672(BX), R11
-	VMOVUPD      (R8), X9
-	VINSERTF128  $0x01, (R10), Y9, Y9
-	VMOVUPD      (R9), X11
-	VINSERTF128  $0x01, (R11), Y11, Y11
-	VUNPCKLPD    Y11, Y9, Y14
-	VUNPCKHPD    Y11, Y9, Y15
+	VMOVUPD      (R8), X4
+	VINSERTF128  $0x01, (R10), Y4, Y4
+	VMOVUPD      (R9), X9
+	VINSERTF128  $0x01, (R11), Y9, Y9
+	VUNPCKLPD    Y9, Y4, Y11
+	VUNPCKHPD    Y9, Y4, Y15
+	VMULPD       128(SP), Y0, Y0
 	VMULPD       128(SP), Y1, Y1
-	VMULPD       128(SP), Y4, Y4
-	VADDPD       Y1, Y14, Y14
-	VADDPD       Y4, Y15, Y15
-	VUNPCKLPD    Y15, Y14, Y1
-	VMOVUPD      X1, (R8)
-	VEXTRACTF128 $0x01, Y1, (R10)
-	VUNPCKHPD    Y15, Y14, Y1
-	VMOVUPD      X1, (R9)
-	VEXTRACTF128 $0x01, Y1, (R11)
+	VADDPD       Y0, Y11, Y11
+	VADDPD       Y1, Y15, Y15
+	VUNPCKLPD    Y15, Y11, Y0
+	VMOVUPD      X0, (R8)
+	VEXTRACTF128 $0x01, Y0, (R10)
+	VUNPCKHPD    Y15, Y11, Y0
+	VMOVUPD      X0, (R9)
+	VEXTRACTF128 $0x01, Y0, (R11)
 	VSUBPD       Y8, Y3, Y8
-	VMOVUPD      16(R12), X1
-	VINSERTF128  $0x01, 16(R14), Y1, Y1
-	VMOVUPD      16(R13), X4
-	VINSERTF128  $0x01, 16(AX), Y4, Y4
-	VUNPCKLPD    Y4, Y1, Y9
-	VUNPCKHPD    Y4, Y1, Y11
-	VADDPD       Y8, Y9, Y9
-	VUNPCKLPD    Y11, Y9, Y1
-	VMOVUPD      X1, 16(R12)
-	VEXTRACTF128 $0x01, Y1, 16(R14)
-	VUNPCKHPD    Y11, Y9, Y1
-	VMOVUPD      X1, 16(R13)
-	VEXTRACTF128 $0x01, Y1, 16(AX)
+	VMOVUPD      16(R12), X0
+	VINSERTF128  $0x01, 16(R14), Y0, Y0
+	VMOVUPD      16(R13), X1
+	VINSERTF128  $0x01, 16(AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y4
+	VUNPCKHPD    Y1, Y0, Y9
+	VADDPD       Y8, Y4, Y4
+	VUNPCKLPD    Y9, Y4, Y0
+	VMOVUPD      X0, 16(R12)
+	VEXTRACTF128 $0x01, Y0, 16(R14)
+	VUNPCKHPD    Y9, Y4, Y0
+	VMOVUPD      X0, 16(R13)
+	VEXTRACTF128 $0x01, Y0, 16(AX)
 	VSUBPD       Y10, Y5, Y10
-	VMOVUPD      16(R8), X1
-	VINSERTF128  $0x01, 16(R10), Y1, Y1
-	VMOVUPD      16(R9), X4
-	VINSERTF128  $0x01, 16(R11), Y4, Y4
-	VUNPCKLPD    Y4, Y1, Y8
-	VUNPCKHPD    Y4, Y1, Y9
-	VADDPD       Y10, Y8, Y8
-	VUNPCKLPD    Y9, Y8, Y1
-	VMOVUPD      X1, 16(R8)
-	VEXTRACTF128 $0x01, Y1, 16(R10)
-	VUNPCKHPD    Y9, Y8, Y1
-	VMOVUPD      X1, 16(R9)
-	VEXTRACTF128 $0x01, Y1, 16(R11)
-	VMULPD       160(SI), Y5, Y1
-	VMULPD       128(SI), Y3, Y4
-	VSUBPD       Y4, Y1, Y1
-	VADDPD       Y1, Y6, Y1
-	VCVTPS2PD    656(SI), Y4
-	VCVTPS2PD    624(SI), Y8
+	VMOVUPD      16(R8), X0
+	VINSERTF128  $0x01, 16(R10), Y0, Y0
+	VMOVUPD      16(R9), X1
+	VINSERTF128  $0x01, 16(R11), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y4
+	VUNPCKHPD    Y1, Y0, Y8
+	VADDPD       Y10, Y4, Y4
+	VUNPCKLPD    Y8, Y4, Y0
+	VMOVUPD      X0, 16(R8)
+	VEXTRACTF128 $0x01, Y0, 16(R10)
+	VUNPCKHPD    Y8, Y4, Y0
+	VMOVUPD      X0, 16(R9)
+	VEXTRACTF128 $0x01, Y0, 16(R11)
+	VMULPD       160(SI), Y5, Y0
+	VMULPD       128(SI), Y3, Y1
+	VSUBPD       Y1, Y0, Y0
+	VADDPD       Y0, Y6, Y0
+	VCVTPS2PD    656(SI), Y1
+	VCVTPS2PD    624(SI), Y4
+	VCMPPD       $0x11, Y4, Y1, Y1
+	VMULPD       224(SI), Y5, Y8
+	VMULPD       192(SI), Y3, Y9
+	VSUBPD       Y9, Y8, Y8
+	VADDPD       Y8, Y6, Y8
+	VBLENDVPD    Y1, Y8, Y0, Y1
+	VCVTPS2PD    656(SI), Y0
+	VMINPD       Y0, Y4, Y4
+	VCVTPS2PD    784(SI), Y0
+	VCVTPS2PD    768(SI), Y8
+	VADDPD       Y8, Y0, Y8
+	VSUBPD       480(SI), Y1, Y1
+	VMOVUPD      constants<>+160(SB), Y0
+	VSUBPD       Y1, Y0, Y0
+	VMAXPD       Y0, Y1, Y1
+	VBROADCASTSD 424(BX), Y0
+	VMULPD       Y0, Y1, Y0
+	VMULPD       constants<>+672(SB), Y0, Y0
+	VADDPD       Y0, Y4, Y4
+	VBROADCASTSD 536(BX), Y0
+	VCMPPD       $0x11, Y4, Y0, Y0
+	VMULPD       320(SI), Y1, Y4
+	VMULPD       constants<>+704(SB), Y4, Y4
 	VCMPPD       $0x11, Y8, Y4, Y4
+	VCMPPD       $0x11, 448(SI), Y1, Y1
+	VANDNPD      Y0, Y1, Y1
+	VANDNPD      Y1, Y4, Y4
+	VMOVUPD      constants<>+128(SB), Y0
+	VBLENDVPD    Y4, constants<>+160(SB), Y0, Y4
+	VCVTPD2PSY   Y4, X0
+	VMOVUPS      X0, 880(SI)
+	VMOVUPD      160(SP), Y0
+	VMINPD       128(SP), Y0, Y1
+	VMOVUPD      constants<>+160(SB), Y4
+	VCMPPD       $0x11, Y1, Y4, Y4
+	VBROADCASTSD 488(BX), Y1
+	VBROADCASTSD 464(BX), Y8
+	VBLENDVPD    Y4, Y8, Y1, Y4
+	VMINPD       128(SP), Y0, Y1
+	VMOVUPD      constants<>+160(SB), Y8
+	VCMPPD       $0x11, Y1, Y8, Y8
+	VBROADCASTSD 496(BX), Y1
+	VBROADCASTSD 472(BX), Y9
+	VBLENDVPD    Y8, Y9, Y1, Y8
+	VMINPD       128(SP), Y0, Y1
+	VMOVUPD      constants<>+160(SB), Y9
+	VCMPPD       $0x11, Y1, Y9, Y9
+	VBROADCASTSD 504(BX), Y1
+	VBROADCASTSD 480(BX), Y10
+	VBLENDVPD    Y9, Y10, Y1, Y9
+	VMOVUPD      constants<>+160(SB), Y1
+	VCVTPS2PD    624(SI), Y10
+	VCMPPD       $0x11, Y10, Y1, Y1
+	VBROADCASTSD 432(BX), Y11
+	VMULPD       Y11, Y10, Y11
+	VMULPD       Y4, Y10, Y10
+	VMOVUPD      constants<>+160(SB), Y15
+	VBROADCASTSD 512(BX), Y0
+	VSUBPD       Y0, Y15, Y15
+	VMAXPD       Y15, Y10, Y10
+	VBLENDVPD    Y1, Y11, Y10, Y11
+	VCVTPS2PD    768(SI), Y0
+	VMULPD       Y0, Y9, Y10
+	VSUBPD       Y10, Y0, Y10
+	VBLENDVPD    Y1, Y0, Y10, Y0
+	VMULPD       320(SI), Y11, Y11
+	VSUBPD       Y11, Y0, Y0
+	VMULPD       160(SI), Y5, Y10
+	VMULPD       128(SI), Y3, Y11
+	VSUBPD       Y11, Y10, Y10
+	VADDPD       Y10, Y6, Y10
+	VMULPD       320(SI), Y8, Y11
+	VBLENDVPD    Y1, 320(SI), Y11, Y1
+	VMULPD       Y1, Y10, Y10
+	VSUBPD       Y10, Y0, Y0
+	VMOVUPD      constants<>+160(SB), Y1
+	VCVTPS2PD    656(SI), Y10
+	VCMPPD       $0x11, Y10, Y1, Y1
+	VBROADCASTSD 432(BX), Y11
+	VMULPD       Y11, Y10, Y11
+	VMULPD       Y4, Y10, Y10
+	VMOVUPD      constants<>+160(SB), Y4
+	VBROADCASTSD 512(BX), Y15
+	VSUBPD       Y15, Y4, Y4
+	VMAXPD       Y4, Y10, Y10
+	VBLENDVPD    Y1, Y11, Y10, Y11
+	VCVTPS2PD    784(SI), Y4
+	VMULPD       Y4, Y9, Y9
+	VSUBPD       Y9, Y4, Y9
+	VBLENDVPD    Y1, Y4, Y9, Y4
+	VMULPD       352(SI), Y11, Y11
+	VSUBPD       Y11, Y4, Y4
 	VMULPD       224(SI), Y5, Y9
 	VMULPD       192(SI), Y3, Y10
 	VSUBPD       Y10, Y9, Y9
-	VADDPD       Y9, Y6, Y9
-	VBLENDVPD    Y4, Y9, Y1, Y4
-	VCVTPS2PD    656(SI), Y1
-	VMINPD       Y1, Y8, Y8
-	VCVTPS2PD    784(SI), Y1
-	VCVTPS2PD    768(SI), Y9
-	VADDPD       Y9, Y1, Y9
-	VSUBPD       480(SI), Y4, Y4
-	VMOVUPD      constants<>+160(SB), Y1
-	VSUBPD       Y4, Y1, Y1
-	VMAXPD       Y1, Y4, Y4
-	VBROADCASTSD 424(BX), Y1
-	VMULPD       Y1, Y4, Y1
-	VMULPD       constants<>+672(SB), Y1, Y1
-	VADDPD       Y1, Y8, Y8
-	VBROADCASTSD 536(BX), Y1
-	VCMPPD       $0x11, Y8, Y1, Y1
-	VMULPD       320(SI), Y4, Y8
-	VMULPD       constants<>+704(SB), Y8, Y8
-	VCMPPD       $0x11, Y9, Y8, Y8
-	VCMPPD       $0x11, 448(SI), Y4, Y4
-	VANDNPD      Y1, Y4, Y4
-	VANDNPD      Y4, Y8, Y8
-	VMOVUPD      constants<>+128(SB), Y1
-	VBLENDVPD    Y8, constants<>+160(SB), Y1, Y8
-	VCVTPD2PSY   Y8, X1
-	VMOVUPS      X1, 832(SI)
-	VMOVUPD      160(SP), Y1
-	VMINPD       128(SP), Y1, Y4
-	VMOVUPD      constants<>+160(SB), Y8
-	VCMPPD       $0x11, Y4, Y8, Y8
-	VBROADCASTSD 488(BX), Y4
-	VBROADCASTSD 464(BX), Y9
-	VBLENDVPD    Y8, Y9, Y4, Y8
-	VMINPD       128(SP), Y1, Y4
-	VMOVUPD      constants<>+160(SB), Y9
-	VCMPPD       $0x11, Y4, Y9, Y9
-	VBROADCASTSD 496(BX), Y4
-	VBROADCASTSD 472(BX), Y10
-	VBLENDVPD    Y9, Y10, Y4, Y9
-	VMINPD       128(SP), Y1, Y4
-	VMOVUPD      constants<>+160(SB), Y10
-	VCMPPD       $0x11, Y4, Y10, Y10
-	VBROADCASTSD 504(BX), Y4
-	VBROADCASTSD 480(BX), Y11
-	VBLENDVPD    Y10, Y11, Y4, Y10
-	VMOVUPD      constants<>+160(SB), Y4
-	VCVTPS2PD    624(SI), Y11
-	VCMPPD       $0x11, Y11, Y4, Y4
-	VBROADCASTSD 432(BX), Y14
-	VMULPD       Y14, Y11, Y14
-	VMULPD       Y8, Y11, Y11
-	VMOVUPD      constants<>+160(SB), Y15
-	VBROADCASTSD 512(BX), Y1
-	VSUBPD       Y1, Y15, Y15
-	VMAXPD       Y15, Y11, Y11
-	VBLENDVPD    Y4, Y14, Y11, Y14
-	VCVTPS2PD    768(SI), Y1
-	VMULPD       Y1, Y10, Y11
-	VSUBPD       Y11, Y1, Y11
-	VBLENDVPD    Y4, Y1, Y11, Y11
-	VMULPD       320(SI), Y14, Y14
-	VSUBPD       Y14, Y11, Y11
-	VMULPD       160(SI), Y5, Y14
-	VMULPD       128(SI), Y3, Y15
-	VSUBPD       Y15, Y14, Y14
-	VADDPD       Y14, Y6, Y14
-	VMULPD       320(SI), Y9, Y15
-	VBLENDVPD    Y4, 320(SI), Y15, Y4
-	VMULPD       Y4, Y14, Y14
-	VSUBPD       Y14, Y11, Y11
-	VMAXPD       constants<>+160(SB), Y11, Y11
-	VCVTPS2PD    832(SI), Y4
-	VMULPD       Y4, Y11, Y11
-	VSUBPD       Y1, Y11, Y1
-	VMULPD       Y0, Y1, Y0
-	VADDPD       Y0, Y6, Y6
-	VADDPD       Y1, Y2, Y2
-	VMULPD       Y7, Y1, Y7
-	VMULPD       Y12, Y1, Y1
+	VADDPD       Y9, Y6, Y6
+	VMULPD       352(SI), Y8, Y9
+	VBLENDVPD    Y1, 352(SI), Y9, Y1
+	VMULPD       Y1, Y6, Y6
+	VSUBPD       Y6, Y4, Y4
+	VCVTPS2PD    832(SI), Y1
+	VMULPD       Y1, Y8, Y1
+	VCVTPS2PD    848(SI), Y6
+	VMULPD       Y6, Y8, Y6
+	VCVTPS2PD    768(SI), Y8
+	VSUBPD       Y8, Y0, Y9
+	VCVTPS2PD    784(SI), Y10
+	VSUBPD       Y10, Y4, Y11
+	VMULPD       Y11, Y1, Y11
+	VSUBPD       Y11, Y9, Y9
+	VCVTPS2PD    864(SI), Y11
+	VMULPD       Y11, Y9, Y9
+	VMOVUPD      constants<>+160(SB), Y11
+	VSUBPD       Y8, Y11, Y11
+	VMAXPD       Y11, Y9, Y9
+	VMULPD       Y9, Y6, Y6
+	VSUBPD       Y6, Y4, Y4
+	VMAXPD       constants<>+160(SB), Y4, Y4
+	VSUBPD       Y10, Y4, Y6
+	VMULPD       Y6, Y1, Y1
+	VSUBPD       Y1, Y0, Y0
+	VMAXPD       constants<>+160(SB), Y0, Y0
+	VCVTPS2PD    880(SI), Y1
+	VMULPD       Y1, Y0, Y0
+	VMULPD       Y1, Y4, Y4
+	VSUBPD       Y8, Y0, Y8
+	VADDPD       Y8, Y2, Y2
+	VMULPD       Y7, Y8, Y7
+	VMULPD       Y12, Y8, Y8
 	VSUBPD       Y7, Y3, Y3
-	VADDPD       Y1, Y5, Y5
-	VCVTPD2PSY   Y11, X0
-	VMOVUPS      X0, 768(SI)
-	VMOVUPD      constants<>+160(SB), Y0
-	VCVTPS2PD    656(SI), Y1
-	VCMPPD       $0x11, Y1, Y0, Y0
-	VBROADCASTSD 432(BX), Y7
-	VMULPD       Y7, Y1, Y7
-	VMULPD       Y8, Y1, Y1
-	VMOVUPD      constants<>+160(SB), Y8
-	VBROADCASTSD 512(BX), Y11
-	VSUBPD       Y11, Y8, Y8
-	VMAXPD       Y8, Y1, Y1
-	VBLENDVPD    Y0, Y7, Y1, Y7
-	VCVTPS2PD    784(SI), Y1
-	VMULPD       Y1, Y10, Y10
-	VSUBPD       Y10, Y1, Y10
-	VBLENDVPD    Y0, Y1, Y10, Y10
-	VMULPD       352(SI), Y7, Y7
-	VSUBPD       Y7, Y10, Y10
-	VMULPD       224(SI), Y5, Y7
-	VMULPD       192(SI), Y3, Y8
-	VSUBPD       Y8, Y7, Y7
-	VADDPD       Y7, Y6, Y6
-	VMULPD       352(SI), Y9, Y9
-	VBLENDVPD    Y0, 352(SI), Y9, Y0
-	VMULPD       Y0, Y6, Y6
-	VSUBPD       Y6, Y10, Y10
-	VMAXPD       constants<>+160(SB), Y10, Y10
-	VMULPD       Y4, Y10, Y10
-	VSUBPD       Y1, Y10, Y1
-	VADDPD       Y1, Y2, Y2
-	VMULPD       Y13, Y1, Y13
-	VMULPD       256(SP), Y1, Y1
+	VADDPD       Y8, Y5, Y5
+	VCVTPD2PSY   Y0, X1
+	VMOVUPS      X1, 768(SI)
+	VSUBPD       Y10, Y4, Y10
+	VADDPD       Y10, Y2, Y2
+	VMULPD       Y13, Y10, Y13
+	VMULPD       Y14, Y10, Y10
 	VSUBPD       Y13, Y3, Y3
-	VADDPD       Y1, Y5, Y5
-	VCVTPD2PSY   Y10, X0
+	VADDPD       Y10, Y5, Y5
+	VCVTPD2PSY   Y4, X0
 	VMOVUPS      X0, 784(SI)
 	VMULPD       64(SI), Y2, Y0
 	VMOVUPD      96(SI), Y1
@@ -5636,7 +5797,7 @@ group:
 	VMOVUPD      X1, 16(R9)
 	VEXTRACTF128 $0x01, Y1, 16(R11)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x00000360, SI
+	ADDQ         $0x00000380, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -5644,7 +5805,7 @@ group:
 
 // func surfaceContactRelaxAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX
-TEXT ·surfaceContactRelaxAssembly(SB), $256-40
+TEXT ·surfaceContactRelaxAssembly(SB), $224-40
 	MOVQ env+0(FP), BX
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
@@ -5707,198 +5868,210 @@ group:
 	VINSERTF128  $0x01, 16(R11), Y7, Y7
 	VUNPCKLPD    Y7, Y0, Y10
 	VUNPCKHPD    Y7, Y0, Y11
-	VADDPD       Y11, Y9, Y0
-	VMOVUPD      (SI), Y7
-	VMULPD       128(SI), Y7, Y7
-	VMOVUPD      32(SI), Y12
-	VMULPD       160(SI), Y12, Y12
-	VMOVUPD      (SI), Y13
-	VMULPD       192(SI), Y13, Y13
-	VMOVUPD      32(SI), Y14
-	VMULPD       224(SI), Y14, Y14
-	VMOVUPD      (SI), Y15
-	VMULPD       256(SI), Y15, Y15
+	VMOVUPD      (SI), Y0
+	VMULPD       128(SI), Y0, Y0
+	VMOVUPD      32(SI), Y7
+	VMULPD       160(SI), Y7, Y7
+	VMOVUPD      (SI), Y12
+	VMULPD       192(SI), Y12, Y12
+	VMOVUPD      32(SI), Y13
+	VMULPD       224(SI), Y13, Y13
+	VMOVUPD      (SI), Y14
+	VMULPD       256(SI), Y14, Y14
+	VMOVUPD      32(SI), Y15
+	VMULPD       288(SI), Y15, Y15
 	VMOVUPD      Y5, (SP)
-	VMOVUPD      32(SI), Y5
-	VMULPD       288(SI), Y5, Y5
 	VMOVUPD      Y4, 32(SP)
+	VMOVUPD      32(R8), X5
+	VINSERTF128  $0x01, 32(R10), Y5, Y5
+	VMOVUPD      32(R9), X4
+	VINSERTF128  $0x01, 32(R11), Y4, Y4
 	VMOVUPD      Y11, 64(SP)
-	VMOVUPD      32(R8), X4
-	VINSERTF128  $0x01, 32(R10), Y4, Y4
-	VMOVUPD      32(R9), X11
-	VINSERTF128  $0x01, 32(R11), Y11, Y11
+	VUNPCKLPD    Y4, Y5, Y11
 	VMOVUPD      Y3, 96(SP)
-	VUNPCKLPD    Y11, Y4, Y3
-	VMOVUPD      Y2, 128(SP)
-	VUNPCKHPD    Y11, Y4, Y2
+	VUNPCKHPD    Y4, Y5, Y3
 	VMOVUPD      32(R12), X4
 	VINSERTF128  $0x01, 32(R14), Y4, Y4
-	VMOVUPD      32(R13), X11
-	VINSERTF128  $0x01, 32(AX), Y11, Y11
+	VMOVUPD      32(R13), X5
+	VINSERTF128  $0x01, 32(AX), Y5, Y5
+	VMOVUPD      Y2, 128(SP)
+	VUNPCKLPD    Y5, Y4, Y2
 	VMOVUPD      Y9, 160(SP)
-	VUNPCKLPD    Y11, Y4, Y9
-	VMOVUPD      Y5, 192(SP)
-	VUNPCKHPD    Y11, Y4, Y5
+	VUNPCKHPD    Y5, Y4, Y9
+	VSUBPD       Y2, Y11, Y11
 	VSUBPD       Y9, Y3, Y3
-	VSUBPD       Y5, Y2, Y2
-	VMULPD       64(SI), Y3, Y3
-	VMULPD       96(SI), Y2, Y2
-	VADDPD       Y2, Y3, Y3
+	VMULPD       64(SI), Y11, Y11
+	VMULPD       96(SI), Y3, Y3
+	VADDPD       Y3, Y11, Y11
 	VMOVUPD      48(R12), X2
 	VINSERTF128  $0x01, 48(R14), Y2, Y2
-	VMOVUPD      48(R13), X4
-	VINSERTF128  $0x01, 48(AX), Y4, Y4
-	VUNPCKLPD    Y4, Y2, Y5
+	VMOVUPD      48(R13), X3
+	VINSERTF128  $0x01, 48(AX), Y3, Y3
+	VUNPCKLPD    Y3, Y2, Y4
 	VMOVUPD      48(R8), X2
 	VINSERTF128  $0x01, 48(R10), Y2, Y2
-	VMOVUPD      48(R9), X4
-	VINSERTF128  $0x01, 48(R11), Y4, Y4
-	VUNPCKLPD    Y4, Y2, Y9
+	VMOVUPD      48(R9), X3
+	VINSERTF128  $0x01, 48(R11), Y3, Y3
+	VUNPCKLPD    Y3, Y2, Y5
 	VCVTPS2PD    608(SI), Y2
-	VADDPD       Y2, Y3, Y2
-	VMULPD       160(SI), Y9, Y4
-	VMULPD       128(SI), Y5, Y11
-	VSUBPD       Y11, Y4, Y4
-	VADDPD       Y4, Y2, Y2
-	VCVTPD2PSY   Y2, X4
-	VMOVUPS      X4, 624(SI)
-	VCVTPS2PD    640(SI), Y4
-	VADDPD       Y4, Y3, Y4
-	VMULPD       224(SI), Y9, Y9
-	VMULPD       192(SI), Y5, Y5
-	VSUBPD       Y5, Y9, Y9
-	VADDPD       Y9, Y4, Y4
-	VCVTPD2PSY   Y4, X3
-	VMOVUPS      X3, 656(SI)
-	VMULPD       160(SI), Y10, Y3
+	VADDPD       Y2, Y11, Y2
+	VMULPD       160(SI), Y5, Y3
+	VMULPD       128(SI), Y4, Y9
+	VSUBPD       Y9, Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VCVTPD2PSY   Y2, X3
+	VMOVUPS      X3, 624(SI)
+	VCVTPS2PD    640(SI), Y3
+	VADDPD       Y3, Y11, Y3
+	VMULPD       224(SI), Y5, Y5
+	VMULPD       192(SI), Y4, Y4
+	VSUBPD       Y4, Y5, Y5
+	VADDPD       Y5, Y3, Y3
+	VCVTPD2PSY   Y3, X4
+	VMOVUPS      X4, 656(SI)
+	VMULPD       160(SI), Y10, Y4
 	VMULPD       128(SI), Y8, Y5
-	VSUBPD       Y5, Y3, Y3
-	VADDPD       Y3, Y6, Y3
+	VSUBPD       Y5, Y4, Y4
+	VADDPD       Y4, Y6, Y4
 	VCVTPS2PD    656(SI), Y5
 	VCVTPS2PD    624(SI), Y9
 	VCMPPD       $0x11, Y9, Y5, Y5
 	VMULPD       224(SI), Y10, Y11
-	VMOVUPD      Y15, 224(SP)
+	VMOVUPD      Y15, 192(SP)
 	VMULPD       192(SI), Y8, Y15
 	VSUBPD       Y15, Y11, Y11
 	VADDPD       Y11, Y6, Y11
-	VBLENDVPD    Y5, Y11, Y3, Y5
-	VCVTPS2PD    656(SI), Y3
-	VMINPD       Y3, Y9, Y9
-	VCVTPS2PD    784(SI), Y3
+	VBLENDVPD    Y5, Y11, Y4, Y5
+	VCVTPS2PD    656(SI), Y4
+	VMINPD       Y4, Y9, Y9
+	VCVTPS2PD    784(SI), Y4
 	VCVTPS2PD    768(SI), Y11
-	VADDPD       Y11, Y3, Y11
+	VADDPD       Y11, Y4, Y11
 	VSUBPD       480(SI), Y5, Y5
-	VMOVUPD      constants<>+160(SB), Y3
-	VSUBPD       Y5, Y3, Y3
-	VMAXPD       Y3, Y5, Y5
-	VBROADCASTSD 424(BX), Y3
-	VMULPD       Y3, Y5, Y3
-	VMULPD       constants<>+672(SB), Y3, Y3
-	VADDPD       Y3, Y9, Y9
-	VBROADCASTSD 536(BX), Y3
-	VCMPPD       $0x11, Y9, Y3, Y3
+	VMOVUPD      constants<>+160(SB), Y4
+	VSUBPD       Y5, Y4, Y4
+	VMAXPD       Y4, Y5, Y5
+	VBROADCASTSD 424(BX), Y4
+	VMULPD       Y4, Y5, Y4
+	VMULPD       constants<>+672(SB), Y4, Y4
+	VADDPD       Y4, Y9, Y9
+	VBROADCASTSD 536(BX), Y4
+	VCMPPD       $0x11, Y9, Y4, Y4
 	VMULPD       320(SI), Y5, Y9
 	VMULPD       constants<>+704(SB), Y9, Y9
 	VCMPPD       $0x11, Y11, Y9, Y9
 	VCMPPD       $0x11, 448(SI), Y5, Y5
-	VANDNPD      Y3, Y5, Y5
+	VANDNPD      Y4, Y5, Y5
 	VANDNPD      Y5, Y9, Y9
-	VCVTPS2PD    832(SI), Y3
-	VBLENDVPD    Y9, constants<>+160(SB), Y3, Y9
+	VCVTPS2PD    880(SI), Y4
+	VBLENDVPD    Y9, constants<>+160(SB), Y4, Y9
 	VMAXPD       constants<>+160(SB), Y2, Y2
-	VBROADCASTSD 432(BX), Y3
-	VMULPD       Y3, Y2, Y2
+	VBROADCASTSD 432(BX), Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       160(SI), Y10, Y4
+	VMULPD       128(SI), Y8, Y5
+	VSUBPD       Y5, Y4, Y4
+	VADDPD       Y4, Y6, Y4
+	VADDPD       Y4, Y2, Y2
 	VMULPD       320(SI), Y2, Y2
-	VCVTPS2PD    768(SI), Y3
-	VSUBPD       Y2, Y3, Y2
-	VMULPD       160(SI), Y10, Y5
-	VMULPD       128(SI), Y8, Y11
-	VSUBPD       Y11, Y5, Y5
-	VADDPD       Y5, Y6, Y5
-	VMULPD       320(SI), Y5, Y5
+	VCVTPS2PD    768(SI), Y4
+	VSUBPD       Y2, Y4, Y4
+	VMAXPD       constants<>+160(SB), Y3, Y3
+	VBROADCASTSD 432(BX), Y2
+	VMULPD       Y2, Y3, Y3
+	VMULPD       224(SI), Y10, Y2
+	VMULPD       192(SI), Y8, Y5
 	VSUBPD       Y5, Y2, Y2
+	VADDPD       Y2, Y6, Y6
+	VADDPD       Y6, Y3, Y3
+	VMULPD       352(SI), Y3, Y3
+	VCVTPS2PD    784(SI), Y2
+	VSUBPD       Y3, Y2, Y2
+	VCVTPS2PD    768(SI), Y3
+	VSUBPD       Y3, Y4, Y5
+	VCVTPS2PD    784(SI), Y6
+	VSUBPD       Y6, Y2, Y11
+	VCVTPS2PD    832(SI), Y15
+	VMULPD       Y15, Y11, Y11
+	VSUBPD       Y11, Y5, Y5
+	VCVTPS2PD    864(SI), Y11
+	VMULPD       Y11, Y5, Y5
+	VMOVUPD      constants<>+160(SB), Y11
+	VSUBPD       Y3, Y11, Y11
+	VMAXPD       Y11, Y5, Y5
+	VCVTPS2PD    848(SI), Y11
+	VMULPD       Y11, Y5, Y11
+	VSUBPD       Y11, Y2, Y2
 	VMAXPD       constants<>+160(SB), Y2, Y2
-	VMULPD       Y9, Y2, Y2
-	VSUBPD       Y3, Y2, Y3
-	VMULPD       Y0, Y3, Y0
-	VADDPD       Y0, Y6, Y6
-	VMULPD       Y7, Y3, Y7
-	VMULPD       Y12, Y3, Y12
-	VSUBPD       Y7, Y8, Y8
-	VADDPD       Y12, Y10, Y10
-	VCVTPD2PSY   Y2, X0
-	VMOVUPS      X0, 768(SI)
-	VMAXPD       constants<>+160(SB), Y4, Y4
-	VBROADCASTSD 432(BX), Y0
-	VMULPD       Y0, Y4, Y4
-	VMULPD       352(SI), Y4, Y4
-	VCVTPS2PD    784(SI), Y0
-	VSUBPD       Y4, Y0, Y4
-	VMULPD       224(SI), Y10, Y5
-	VMULPD       192(SI), Y8, Y7
-	VSUBPD       Y7, Y5, Y5
-	VADDPD       Y5, Y6, Y6
-	VMULPD       352(SI), Y6, Y6
-	VSUBPD       Y6, Y4, Y4
+	VSUBPD       Y6, Y2, Y5
+	VMULPD       Y5, Y15, Y15
+	VSUBPD       Y15, Y4, Y4
 	VMAXPD       constants<>+160(SB), Y4, Y4
 	VMULPD       Y9, Y4, Y4
-	VSUBPD       Y0, Y4, Y0
-	VADDPD       Y0, Y3, Y3
-	VMULPD       Y13, Y0, Y13
-	VMULPD       Y14, Y0, Y0
-	VSUBPD       Y13, Y8, Y8
-	VADDPD       Y0, Y10, Y10
+	VMULPD       Y9, Y2, Y2
+	VSUBPD       Y3, Y4, Y3
+	VMULPD       Y0, Y3, Y0
+	VMULPD       Y7, Y3, Y7
+	VSUBPD       Y0, Y8, Y8
+	VADDPD       Y7, Y10, Y10
 	VCVTPD2PSY   Y4, X0
+	VMOVUPS      X0, 768(SI)
+	VSUBPD       Y6, Y2, Y6
+	VADDPD       Y6, Y3, Y3
+	VMULPD       Y12, Y6, Y12
+	VMULPD       Y13, Y6, Y6
+	VSUBPD       Y12, Y8, Y8
+	VADDPD       Y6, Y10, Y10
+	VCVTPD2PSY   Y2, X0
 	VMOVUPS      X0, 784(SI)
-	VADDPD       Y4, Y2, Y2
+	VADDPD       Y2, Y4, Y4
 	VSUBPD       Y8, Y10, Y0
-	VCVTPS2PD    704(SI), Y4
-	VMULPD       Y4, Y0, Y0
-	VCVTPS2PD    816(SI), Y4
-	VSUBPD       Y0, Y4, Y0
+	VCVTPS2PD    704(SI), Y2
+	VMULPD       Y2, Y0, Y0
+	VCVTPS2PD    816(SI), Y2
+	VSUBPD       Y0, Y2, Y0
 	VCVTPS2PD    688(SI), Y5
-	VMULPD       Y5, Y2, Y5
+	VMULPD       Y5, Y4, Y5
 	VMINPD       Y5, Y0, Y0
 	VMOVUPD      constants<>+160(SB), Y6
 	VSUBPD       Y5, Y6, Y6
 	VMAXPD       Y6, Y0, Y0
-	VSUBPD       Y4, Y0, Y4
-	VMULPD       (SI), Y4, Y5
-	VMULPD       32(SI), Y4, Y4
+	VSUBPD       Y2, Y0, Y2
+	VMULPD       (SI), Y2, Y5
+	VMULPD       32(SI), Y2, Y2
 	VSUBPD       Y5, Y8, Y8
-	VADDPD       Y4, Y10, Y10
-	VCVTPD2PSY   Y0, X4
-	VMOVUPS      X4, 816(SI)
+	VADDPD       Y2, Y10, Y10
+	VCVTPD2PSY   Y0, X2
+	VMOVUPS      X2, 816(SI)
 	VMULPD       288(SI), Y10, Y0
-	VMULPD       256(SI), Y8, Y4
-	VSUBPD       Y4, Y0, Y0
+	VMULPD       256(SI), Y8, Y2
+	VSUBPD       Y2, Y0, Y0
 	VADDPD       Y0, Y1, Y1
 	VCVTPS2PD    672(SI), Y0
 	VSUBPD       Y0, Y1, Y1
 	VMULPD       384(SI), Y1, Y1
 	VCVTPS2PD    800(SI), Y0
 	VSUBPD       Y1, Y0, Y1
-	VCVTPS2PD    720(SI), Y4
-	VMULPD       Y4, Y2, Y4
-	VMINPD       Y4, Y1, Y1
+	VCVTPS2PD    720(SI), Y2
+	VMULPD       Y2, Y4, Y2
+	VMINPD       Y2, Y1, Y1
 	VMOVUPD      constants<>+160(SB), Y5
-	VSUBPD       Y4, Y5, Y5
+	VSUBPD       Y2, Y5, Y5
 	VMAXPD       Y5, Y1, Y1
 	VSUBPD       Y0, Y1, Y0
-	VMULPD       224(SP), Y0, Y4
-	VMULPD       192(SP), Y0, Y5
-	VSUBPD       Y4, Y8, Y8
-	VADDPD       Y5, Y10, Y10
-	VCVTPD2PSY   Y1, X4
-	VMOVUPS      X4, 800(SI)
-	VMULPD       64(SI), Y3, Y4
+	VMULPD       Y14, Y0, Y14
+	VMULPD       192(SP), Y0, Y2
+	VSUBPD       Y14, Y8, Y8
+	VADDPD       Y2, Y10, Y10
+	VCVTPD2PSY   Y1, X2
+	VMOVUPS      X2, 800(SI)
+	VMULPD       64(SI), Y3, Y2
 	VMULPD       96(SI), Y0, Y5
-	VSUBPD       Y5, Y4, Y4
+	VSUBPD       Y5, Y2, Y2
 	VMULPD       96(SI), Y3, Y3
 	VMULPD       64(SI), Y0, Y0
 	VADDPD       Y0, Y3, Y3
-	VMULPD       160(SP), Y4, Y0
+	VMULPD       160(SP), Y2, Y0
 	VMULPD       160(SP), Y3, Y5
 	VMOVUPD      128(SP), Y6
 	VSUBPD       Y0, Y6, Y6
@@ -5910,32 +6083,32 @@ group:
 	VUNPCKHPD    Y0, Y6, Y5
 	VMOVUPD      X5, (R13)
 	VEXTRACTF128 $0x01, Y5, (AX)
-	VMULPD       64(SP), Y4, Y4
+	VMULPD       64(SP), Y2, Y2
 	VMULPD       64(SP), Y3, Y3
-	VADDPD       32(SP), Y4, Y4
+	VADDPD       32(SP), Y2, Y2
 	VADDPD       (SP), Y3, Y3
-	VUNPCKLPD    Y3, Y4, Y0
+	VUNPCKLPD    Y3, Y2, Y0
 	VMOVUPD      X0, (R8)
 	VEXTRACTF128 $0x01, Y0, (R10)
-	VUNPCKHPD    Y3, Y4, Y0
+	VUNPCKHPD    Y3, Y2, Y0
 	VMOVUPD      X0, (R9)
 	VEXTRACTF128 $0x01, Y0, (R11)
 	VMOVUPD      160(SP), Y0
-	VUNPCKLPD    Y0, Y8, Y3
-	VMOVUPD      X3, 16(R12)
-	VEXTRACTF128 $0x01, Y3, 16(R14)
-	VUNPCKHPD    Y0, Y8, Y3
-	VMOVUPD      X3, 16(R13)
-	VEXTRACTF128 $0x01, Y3, 16(AX)
+	VUNPCKLPD    Y0, Y8, Y2
+	VMOVUPD      X2, 16(R12)
+	VEXTRACTF128 $0x01, Y2, 16(R14)
+	VUNPCKHPD    Y0, Y8, Y2
+	VMOVUPD      X2, 16(R13)
+	VEXTRACTF128 $0x01, Y2, 16(AX)
 	VMOVUPD      64(SP), Y0
-	VUNPCKLPD    Y0, Y10, Y3
-	VMOVUPD      X3, 16(R8)
-	VEXTRACTF128 $0x01, Y3, 16(R10)
-	VUNPCKHPD    Y0, Y10, Y3
-	VMOVUPD      X3, 16(R9)
-	VEXTRACTF128 $0x01, Y3, 16(R11)
+	VUNPCKLPD    Y0, Y10, Y2
+	VMOVUPD      X2, 16(R8)
+	VEXTRACTF128 $0x01, Y2, 16(R10)
+	VUNPCKHPD    Y0, Y10, Y2
+	VMOVUPD      X2, 16(R9)
+	VEXTRACTF128 $0x01, Y2, 16(R11)
 	VCVTPS2PD    736(SI), Y0
-	VADDPD       Y0, Y2, Y0
+	VADDPD       Y0, Y4, Y0
 	VCVTPD2PSY   Y0, X2
 	VMOVUPS      X2, 736(SI)
 	VCVTPS2PD    752(SI), Y0
@@ -5943,7 +6116,7 @@ group:
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 752(SI)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x00000360, SI
+	ADDQ         $0x00000380, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -6001,7 +6174,7 @@ group:
 	VMOVLPD    X2, 16(R13)
 	VMOVHPD    X2, 16(AX)
 	ADDQ       $0x00000034, DX
-	ADDQ       $0x00000360, SI
+	ADDQ       $0x00000380, SI
 	DECQ       CX
 	JNZ        group
 	VZEROUPPER

@@ -123,6 +123,28 @@ func (v *pair) settle(r row, old, total *value) {
 	r.impulse.set(total)
 }
 
+// settlePoints gives the points their new accumulated impulses, and returns the sum. wanted is what
+// each would take if it were alone and could pull. Two points are solved together, so that neither
+// goes first and tips the body: the unclamped answer for one, clamped, and then one round of
+// Gauss-Seidel is the exact solution of the two-row complementarity problem.
+func (v *pair) settlePoints(points []point, wanted []*value, share, massScale *value) (load *value) {
+	first, old1 := points[0], points[0].impulse.get()
+	if len(points) == 1 {
+		total := wanted[0].notNegative().times(share)
+		v.settle(first.row, old1, total)
+		return total
+	}
+	second, old2 := points[1], points[1].impulse.get()
+	coupling1, coupling2 := v.p.narrow("coupling1").get().times(massScale), v.p.narrow("coupling2").get().times(massScale)
+	free := wanted[0].sub(old1).sub(coupling1.mul(wanted[1].sub(old2))).mul(v.p.narrow("together").get())
+	total2 := wanted[1].sub(coupling2.mul(free.max(old1.neg()))).notNegative()
+	total1 := wanted[0].sub(coupling1.mul(total2.sub(old2))).notNegative()
+	total1, total2 = total1.times(share), total2.times(share)
+	v.settle(first.row, old1, total1)
+	v.settle(second.row, old2, total2)
+	return total1.add(total2)
+}
+
 func (v *pair) linearImpulse() vec {
 	if v.pushed[true] == nil {
 		return v.normal.mul(v.pushed[false])
@@ -163,15 +185,16 @@ func (c contact) solve(p *program) {
 	}
 	share := c.softShare(v, points, false)
 	rate, massScale, leak := softness("Rate"), softness("MassScale"), softness("Leak")
+	var wanted []*value
 	for _, pt := range points {
 		gap, mass, old := pt.gap.get(), pt.mass.get(), pt.impulse.get()
 		apart := gap.positive()
 		bias := apart.choose(gap.mul(p.param("InvH")), gap.mul(rate).max(p.param("PushSpeed").neg()))
-		// Everything but the speed is ready early, which keeps the chain from row to row short.
+		// Everything but the speed is ready early, which keeps the chain from batch to batch short.
 		base := apart.choose(old, old.sub(old.mul(leak))).sub(bias.mul(mass))
-		total := base.sub(v.along(pt.row).mul(apart.choose(mass, mass.mul(massScale)))).notNegative()
-		v.settle(pt.row, old, total.times(share))
+		wanted = append(wanted, base.sub(v.along(pt.row).mul(apart.choose(mass, mass.mul(massScale)))))
 	}
+	v.settlePoints(points, wanted, share, massScale)
 	v.store()
 }
 
@@ -192,14 +215,12 @@ func (c contact) relax(p *program) {
 		gaps = append(gaps, pt.gap.set(gap))
 	}
 	share := c.softShare(v, points, true)
-	var load *value
+	var wanted []*value
 	for i, pt := range points {
-		mass, old := pt.mass.get(), pt.impulse.get()
-		base := old.sub(gaps[i].notNegative().mul(p.param("InvH")).mul(mass))
-		total := base.sub(v.along(pt.row).mul(mass)).notNegative().times(share)
-		v.settle(pt.row, old, total)
-		load = sum(load, total)
+		speed := gaps[i].notNegative().mul(p.param("InvH")).add(v.along(pt.row))
+		wanted = append(wanted, pt.impulse.get().sub(speed.mul(pt.mass.get())))
 	}
+	load := v.settlePoints(points, wanted, share, nil)
 	if c.surface {
 		rolling := p.narrow("impulseRolling")
 		old := rolling.get()

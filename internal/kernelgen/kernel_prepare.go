@@ -36,9 +36,22 @@ func (c contact) prepare(p *program) {
 		v.roll(p.narrow("impulseRolling").set(warm[3].mul(p.param("WarmScale"))))
 	}
 	v.store()
+	if len(points) == 2 {
+		couple(v, points[0].row, points[1].row)
+	}
 	if c.bouncy {
 		prepareBounce(v, points, restitution)
 	}
+}
+
+// couple records how much of one point's impulse the other has to undo. Points that nearly act as
+// one, as on a body that cannot turn, are left to Gauss-Seidel alone.
+func couple(v *pair, first, second row) {
+	p, between := v.p, v.response(first, second)
+	coupling1 := p.narrow("coupling1").set(between.mul(first.mass.get()))
+	coupling2 := p.narrow("coupling2").set(between.mul(second.mass.get()))
+	independence := p.constant(1).sub(coupling1.mul(coupling2))
+	p.narrow("together").set(p.constant(0.05).less(independence).keep(independence.inverse()))
 }
 
 // response is the speed along one row that a unit impulse along a parallel one gives.
@@ -70,8 +83,10 @@ func placeDiscs(p *program, invInertiaA, invInertiaB *value) (restitution *value
 	travel := p.at("Drives", "B").vec("Free").sub(p.at("Drives", "A").vec("Free")).mul(p.param("Dt"))
 
 	a, b := p.at("Discs", "A"), p.at("Discs", "B")
-	radiusA, scatterA := a.pair("Radius", "Scatter")
-	radiusB, scatterB := b.pair("Radius", "Scatter")
+	radiusA, restitutionA := a.pair("Radius", "Restitution")
+	radiusB, restitutionB := b.pair("Radius", "Restitution")
+	frictionA, scatterA := a.pair("RootFriction", "Scatter")
+	frictionB, scatterB := b.pair("RootFriction", "Scatter")
 	reach := radiusA.add(radiusB)
 	closing, speedSq := offset.dot(travel).neg(), travel.dot(travel)
 	root := closing.square().sub(speedSq.mul(offset.dot(offset).sub(reach.square()))).notNegative().sqrt()
@@ -87,8 +102,6 @@ func placeDiscs(p *program, invInertiaA, invInertiaB *value) (restitution *value
 
 	p.coefficient("turnA").set(p.coefficient("armA").set(radiusA).mul(invInertiaA))
 	p.coefficient("turnB").set(p.coefficient("armB").set(radiusB.neg()).mul(invInertiaB))
-	frictionA, restitutionA := a.pair("RootFriction", "Restitution")
-	frictionB, restitutionB := b.pair("RootFriction", "Restitution")
 	p.narrow("friction").set(frictionA.mul(frictionB))
 	return restitutionA.max(restitutionB)
 }

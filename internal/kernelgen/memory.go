@@ -117,8 +117,7 @@ func (p *program) batchField(name string, narrow bool) variable {
 	return p.batchField(name, narrow)
 }
 
-// layout returns the fields in memory order, wide first, and the size in bytes, which keeps the
-// next batch aligned.
+// layout returns the fields in memory order, wide first, and the size in bytes.
 func (b *batch) layout() (order []*batchField, offsets map[*batchField]int, size int) {
 	offsets = map[*batchField]int{}
 	for _, narrow := range []bool{false, true} {
@@ -132,7 +131,7 @@ func (b *batch) layout() (order []*batchField, offsets map[*batchField]int, size
 			}
 		}
 	}
-	return order, offsets, (size + 31) &^ 31
+	return order, offsets, size
 }
 
 // element is, for each lane, one element of a slice in record.Env.

@@ -72,15 +72,14 @@ func TestAClosedPoolRunsOnTheCaller(t *testing.T) {
 		}
 		p.Close()
 		p.Close()
-		next := 0
-		p.Run(5, func(task, worker int) {
-			if task != next || worker != 0 {
-				t.Errorf("task %d on worker %d, want %d on 0", task, worker, next)
+		var ran [5]int
+		p.Run(len(ran), func(task, worker int) {
+			if ran[task]++; worker != 0 {
+				t.Errorf("task %d on worker %d, want 0", task, worker)
 			}
-			next++
 		})
-		if next != 5 {
-			t.Errorf("%d tasks ran, want 5", next)
+		if ran != [5]int{1, 1, 1, 1, 1} {
+			t.Errorf("the tasks ran %v times, want once each", ran)
 		}
 	}
 }

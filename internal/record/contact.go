@@ -3,11 +3,9 @@ package record
 // Disc describes a body that is one centred circle. Kernels find it by row, and work out the
 // geometry of a disc contact themselves.
 type Disc struct {
-	Radius float64
-	// Scatter, in -1..1 and fixed for the shape, picks the way in which coincident discs part.
-	Scatter      float64
-	RootFriction float64 // square root, so that a product gives the geometric mean
-	Restitution  float64
+	Radius, Restitution float64
+	RootFriction        float32 // square root, so that a product gives the geometric mean
+	Scatter             float32 // in -1..1 and fixed for the shape: it picks the way in which coincident discs part
 }
 
 // DiscImpulse is what a disc contact keeps from one step to the next. Single precision is ample

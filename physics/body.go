@@ -59,14 +59,45 @@ type BodyDef struct {
 	// GravityScale multiplies the world's gravity. The default is 1.
 	GravityScale Optional
 
+	// Bullet makes a fast dynamic body stop at other moving bodies, as every body does at static ones.
+	Bullet bool
+
+	// DropThrough lets the body fall through one-way platforms.
+	DropThrough bool
+
+	// Asleep starts the body asleep, so at rest, unless the world or the body never sleeps.
+	Asleep bool
+
+	// NeverSleep keeps the body, and so its island, awake.
+	NeverSleep bool
+
+	// Disabled keeps the body out of the simulation and of queries until [World.SetDisabled].
+	Disabled bool
+
 	UserData uint64
+}
+
+type flagField struct {
+	flag  bodyFlags
+	field *bool
+}
+
+func (d *BodyDef) flagFields() [6]flagField {
+	return [...]flagField{
+		{fixedRotation, &d.FixedRotation}, {bullet, &d.Bullet}, {dropThrough, &d.DropThrough},
+		{asleep, &d.Asleep}, {neverSleep, &d.NeverSleep}, {disabled, &d.Disabled},
+	}
+}
+
+func (c *checker) kind(field string, kind Kind) {
+	if kind > Kinematic {
+		c.fail(field, kind.String(), "Dynamic, Static or Kinematic")
+	}
 }
 
 func (d *BodyDef) check() error {
 	var k checker
-	if d.Kind > Kinematic {
-		k.fail("BodyDef.Kind", d.Kind.String(), "Dynamic, Static or Kinematic")
-	}
+	k.kind("BodyDef.Kind", d.Kind)
 	k.vec("BodyDef.Position", d.Position)
 	k.number("BodyDef.Angle", d.Angle)
 	k.vec("BodyDef.Velocity", d.Velocity)
@@ -77,6 +108,9 @@ func (d *BodyDef) check() error {
 	k.number("BodyDef.GravityScale", d.GravityScale.Or(1))
 	if d.Kind == Static && (d.Velocity != Vec{} || d.Spin != 0) {
 		k.fail("a static body's velocity", fmt.Sprint(d.Velocity, " with spin ", d.Spin), "zero, or a Kinematic body")
+	}
+	if d.Asleep && (d.Velocity != Vec{} || d.Spin != 0) {
+		k.fail("a sleeping body's velocity", fmt.Sprint(d.Velocity, " with spin ", d.Spin), "zero")
 	}
 	if d.FixedRotation && d.Spin != 0 {
 		k.fail("BodyDef.Spin", fmt.Sprint(d.Spin), "0 with FixedRotation")
@@ -89,16 +123,23 @@ type body struct {
 	center     Vec // of mass, in the body's frame
 	userData   uint64
 	firstShape shapeIndex
-	kind       Kind
 	flags      bodyFlags
-	laps       [2]uint8 // times round each periodic axis; only the low two bits count
+	kind       Kind
+	laps       uint8 // times round the periodic axes, modulo 4: two bits for x, then two for y
 }
 
-type bodyFlags uint8
+type bodyFlags uint16
 
 const (
 	fixedRotation bodyFlags = 1 << iota
-	massGiven               // and not taken from the shapes
+	bullet
+	dropThrough
+	neverSleep
+	disabled
+	asleep
+	unmet     // it started asleep, so its island does not yet hold what it touches
+	massGiven // and not taken from the shapes
+	jointed   // it has a joint
 )
 
 func (w *World) bodyAt(row record.Row) *body { return &w.bodies[w.env.Body[row]] }
@@ -130,11 +171,11 @@ func (w *World) Add(def BodyDef, shapes ...ShapeDef) (Body, error) {
 	if k.err != nil {
 		return Body{}, k.err
 	}
-	parts := func(yield func(geom.Convex, float64) bool) {
-		for i := 0; i < len(shapes) && yield(shapes[i].convex, shapes[i].traits.Density); i++ {
+	parts := func(yield func(geom.Convex, *traits) bool) {
+		for i := 0; i < len(shapes) && yield(shapes[i].convex, &shapes[i].traits); i++ {
 		}
 	}
-	mass, err := w.weigh(def.Kind, def.Mass, parts)
+	mass, err := w.weigh(def.Kind, geom.Mass{Mass: def.Mass}, parts)
 	if err != nil {
 		return Body{}, err
 	}
@@ -147,12 +188,11 @@ func (w *World) add(def *BodyDef, shapes []ShapeDef, mass geom.Mass) Body {
 	w.bodies = buffer.Extended(w.bodies, w.bodyHandles.Indices())
 	b := &w.bodies[index]
 	*b = body{userData: def.UserData, firstShape: noShape, kind: def.Kind}
-	if def.FixedRotation {
-		b.flags |= fixedRotation
+	for _, f := range def.flagFields() {
+		b.flags |= f.flag * bodyFlags(oneIf(*f.field))
 	}
-	if def.Mass != 0 {
-		b.flags |= massGiven
-	}
+	b.flags &^= asleep
+	w.giveMass(index, geom.Mass{Mass: def.Mass})
 	for i := range shapes {
 		w.attach(index, &shapes[i])
 	}
@@ -163,37 +203,23 @@ func (w *World) add(def *BodyDef, shapes []ShapeDef, mass geom.Mass) Body {
 	c.VX[row], c.VY[row], c.Spin[row] = def.Velocity.X, def.Velocity.Y, def.Spin
 	c.LinearDrag[row], c.AngularDrag[row] = def.LinearDrag, def.AngularDrag
 	c.GravityScale[row] = def.GravityScale.Or(1)
-	if def.Kind == Static {
-		w.fix(b)
+	if def.Asleep && def.Kind != Static && !def.Disabled && !def.NeverSleep && !w.config.DisableSleep {
+		b.flags |= unmet
+		w.fallAsleep(index, index)
 	} else {
-		w.setAwake(index, true)
+		w.admit(index)
 	}
 	return added
 }
 
-// fix enters a body's shapes in the index of those that do not move.
-func (w *World) fix(b *body) {
-	for s := range w.shapesOf(b) {
-		w.fixed.Set(int32(s), w.shapeBounds(s).Grow(0.5*w.tol.margin))
-	}
-}
-
-// setAwake moves a body into or out of the rows that a step works on.
-func (w *World) setAwake(index record.BodyIndex, awake bool) {
-	if (w.table.Row(index) < w.table.Awake()) != awake {
-		w.table.SetAwake(index, awake)
-		w.order.disturb()
-		w.renumbered = true
-	}
-}
-
-// Remove takes a body and its shapes out of the world.
+// Remove takes a body out of the world, with its shapes and joints.
 func (w *World) Remove(b Body) error {
-	row, err := w.findBody(b)
-	if err != nil {
+	if _, err := w.findBody(b); err != nil {
 		return err
 	}
-	for doomed := w.bodyAt(row); doomed.firstShape != noShape; {
+	w.wakeAround(b.index())
+	w.removeJointsOf(b.index())
+	for doomed := &w.bodies[b.index()]; doomed.firstShape != noShape; {
 		w.detach(doomed.firstShape)
 	}
 	w.setAwake(b.index(), false)

@@ -109,12 +109,23 @@ func (w *World) shifts() iter.Seq[Vec] {
 
 // wrap brings a moving body back between periodic sides.
 func (w *World) wrap(row record.Row) {
-	if laps := wrapAxis(&w.env.X[row], w.config.Bounds.Min.X, w.period.X); laps != 0 {
-		w.bodyAt(row).laps[0] += laps
+	x := wrapAxis(&w.env.X[row], w.config.Bounds.Min.X, w.period.X)
+	y := wrapAxis(&w.env.Y[row], w.config.Bounds.Min.Y, w.period.Y)
+	if x|y != 0 {
+		b := w.bodyAt(row)
+		b.laps = (b.laps+x)&3 | (b.laps>>2+y)&3<<2
 	}
-	if laps := wrapAxis(&w.env.Y[row], w.config.Bounds.Min.Y, w.period.Y); laps != 0 {
-		w.bodyAt(row).laps[1] += laps
+}
+
+// nearestImage returns the shortest offset that differs from the given one by whole periods.
+func (w *World) nearestImage(offset Vec) Vec {
+	nearest := func(x, period float64) float64 {
+		if period == 0 {
+			return x
+		}
+		return x - float64(period*math.Floor(x/period+0.5))
 	}
+	return V(nearest(offset.X, w.period.X), nearest(offset.Y, w.period.Y))
 }
 
 // wrapAxis returns the number of periods that it took off x, modulo 4.

@@ -52,7 +52,7 @@ func sameBits(a, b Vec) bool {
 }
 
 func (c *catalog) addTraits(t traits) traitsIndex {
-	t.Material = t.withoutNegativeZeros()
+	t = t.withoutNegativeZeros()
 	for i := len(c.traits) - 1; i >= max(0, len(c.traits)-lookBack); i-- {
 		if c.traits[i] == t {
 			return traitsIndex(i)
@@ -60,10 +60,6 @@ func (c *catalog) addTraits(t traits) traitsIndex {
 	}
 	c.traits = append(c.traits, t)
 	return traitsIndex(len(c.traits) - 1)
-}
-
-func (m Material) withoutNegativeZeros() Material {
-	return Material{Density: m.Density + 0, Friction: m.Friction + 0, Restitution: m.Restitution + 0}
 }
 
 // compact drops the entries that no shape uses, if there may be enough of them to pay for the walk.

@@ -54,6 +54,15 @@ type Config struct {
 	// DisableSleep keeps bodies at rest awake.
 	DisableSleep bool
 
+	// SleepSpeed is the speed below which an island falls asleep after half a second. The default is 0.05 m/s.
+	SleepSpeed float64
+
+	// HitSpeed is the speed above which an impact is a [Hit]. The default is 1 m/s.
+	HitSpeed Optional
+
+	// DisableContinuous lets fast bodies pass through thin ones, and saves the time that stopping them takes.
+	DisableContinuous bool
+
 	// The rest changes only speed, never a result.
 
 	// Workers is the number of goroutines that share a step, the caller's included.
@@ -76,6 +85,8 @@ func (c *Config) check() error {
 	k.between("Config.Substeps", float64(c.Substeps), 0, maxSubsteps)
 	k.zeroOrPositive("Config.ContactHertz", c.ContactHertz)
 	k.notNegative("Config.RestitutionThreshold", c.RestitutionThreshold.Or(0))
+	k.zeroOrPositive("Config.SleepSpeed", c.SleepSpeed)
+	k.notNegative("Config.HitSpeed", c.HitSpeed.Or(0))
 	k.between("Config.Workers", float64(c.Workers), 0, maxWorkers)
 	k.zeroOrPositive("Config.CellSize", c.CellSize)
 	c.Bounds.check(&k)
@@ -87,6 +98,8 @@ func (c Config) withDefaults() Config {
 	c.Substeps = cmp.Or(c.Substeps, defaultSubsteps)
 	c.ContactHertz = cmp.Or(c.ContactHertz, defaultContactHertz)
 	c.RestitutionThreshold = Some(c.RestitutionThreshold.Or(defaultRestitutionThreshold * c.UnitsPerMeter))
+	c.SleepSpeed = cmp.Or(c.SleepSpeed, defaultSleepSpeed*c.UnitsPerMeter)
+	c.HitSpeed = Some(c.HitSpeed.Or(defaultHitSpeed * c.UnitsPerMeter))
 	c.Bounds.Friction = Some(c.Bounds.Friction.Or(defaultFriction))
 	c.Workers = cmp.Or(c.Workers, min(runtime.GOMAXPROCS(0), maxWorkers))
 	return c

@@ -1,6 +1,8 @@
 package physics
 
 import (
+	"iter"
+
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
 )
@@ -32,8 +34,9 @@ type contacts struct {
 
 // book is one generation of contacts.
 type book struct {
-	keys  [familyCount][]contactKey
-	spans [][familyCount]span // by chunk: its records; filtered pairs leave gaps between spans
+	keys   [familyCount][]contactKey
+	spans  [][familyCount]span // by chunk: its records; filtered pairs leave gaps between spans
+	linked int                 // spans that belong to chunks; one more, the annex, may follow
 
 	discImpulses     []record.DiscImpulse
 	manifoldImpulses []record.ManifoldImpulse
@@ -49,8 +52,38 @@ type contactChunk struct {
 	contacts  int
 	computed  int
 	tangled   int
-	changed   bool // its edges differ from the last step's
-	_         [80]byte
+	changed   bool               // its edges differ from the last step's
+	drowsy    int                // bodies that could sleep
+	touched   []record.BodyIndex // sleepers
+	impacts   []impact
+	_         [64]byte
+}
+
+// records walks the records of the first spans.
+func (b *book) records(spans int) iter.Seq2[family, int32] {
+	return func(yield func(family, int32) bool) {
+		for f := range familyCount {
+			for _, s := range b.spans[:spans] {
+				for i := s[f].first; i < s[f].end; i++ {
+					if !yield(f, i) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+func (b *book) totalImpulse(f family, i int32) float32 {
+	if f == discs {
+		return b.discImpulses[i].TotalNormal
+	}
+	return b.manifoldImpulses[i].TotalNormal
+}
+
+// touching reports whether a record's shapes touched at some time in the step that last updated it.
+func (b *book) touching(f family, i int32) bool {
+	return b.keys[f][i].bits&near != 0 || b.totalImpulse(f, i) > 0
 }
 
 // contactKey names a contact both by this step's proxies and, lastingly, by its shapes.
@@ -74,6 +107,7 @@ const (
 	near        keyBits = 1 << 60 // within touching distance when the step began
 	wasTouching keyBits = 1 << 61 // in the step before
 	tangled     keyBits = 1 << 62 // placed deep inside each other, and still there
+	parked      keyBits = 1 << 63 // a sleeping body has taken the contact over
 )
 
 func (k keyBits) shapeA() shapeIndex { return shapeIndex(k & shapeMask) }
@@ -85,12 +119,14 @@ func (k keyBits) reversed() keyBits {
 	return keyBits(k.shapeB()) | keyBits(k.shapeA())<<shapeBits | (-laps&3|-(laps&12)&12)<<lapShift
 }
 
-// keyOf returns the key of the contact behind an edge.
+func familyOfKind(kind record.Kind) family { return family(oneIf(kind >= record.ManifoldContact)) }
+
+// keyOf returns the key of the contact behind an edge, or nil for a joint.
 func (c *contacts) keyOf(e record.Edge) *contactKey {
-	if e.Kind() < record.ManifoldContact {
-		return &c.now.keys[discs][e.Index()]
+	if int(e.Kind()) < int(record.DiscContact) {
+		return nil
 	}
-	return &c.now.keys[manifolds][e.Index()]
+	return &c.now.keys[familyOfKind(e.Kind())][e.Index()]
 }
 
 // updateContacts reports whether the constraints differ from the last step's.
@@ -124,21 +160,22 @@ func (w *World) openBook() {
 		}
 		w.workers.Run(len(c.before.spans), w.jobs.indexOld)
 	}
-	c.chunks = buffer.Sized(c.chunks, w.chunks.Count)
 	w.workers.Run(w.chunks.Count, w.jobs.countPairs)
 
 	now := &c.now
-	now.spans = buffer.Sized(now.spans, w.chunks.Count)
+	now.spans, now.linked = buffer.Sized(now.spans, w.chunks.Count), w.chunks.Count
 	var total [familyCount]int32
+	joints := int32(0)
 	for i := range c.chunks {
-		c.chunks[i].firstEdge = total[discs] + total[manifolds]
+		c.chunks[i].firstEdge = joints + total[discs] + total[manifolds]
+		joints += int32(len(w.jointEdges(i)))
 		for f := range familyCount {
 			now.spans[i][f] = span{total[f], total[f]}
 			total[f] += c.chunks[i].pairs[f]
 		}
 	}
 	now.resize(int(total[discs]), int(total[manifolds]))
-	c.edges = buffer.Sized(c.edges, int(total[discs]+total[manifolds]))
+	c.edges = buffer.Sized(c.edges, int(joints+total[discs]+total[manifolds]))
 	c.edgesByChunk = buffer.Sized(c.edgesByChunk, w.chunks.Count)
 	w.env.Manifolds = buffer.Sized(w.env.Manifolds, int(total[manifolds]))
 	w.env.DiscImpulses, w.env.ManifoldImpulses = now.discImpulses, now.manifoldImpulses
@@ -188,9 +225,13 @@ func (w *World) collideChunk(chunk, _ int) {
 	}
 	share := &c.chunks[chunk]
 	out := edgeWriter{edges: c.edges[share.firstEdge:]}
+	joints := w.jointEdges(chunk)
+	out.count = copy(out.edges, joints)
+	w.prepareJoints(chunk)
 	w.collideDiscs(c.now.spans[chunk][discs], &out)
 	share.computed = w.collideManifolds(c.now.spans[chunk][manifolds], &out)
-	share.changed = out.changed || out.count != share.contacts
+	share.changed = out.changed || out.count-len(joints) != share.contacts
 	share.tangled = out.tangled
-	share.contacts, c.edgesByChunk[chunk] = out.count, out.edges[:out.count]
+	share.contacts, c.edgesByChunk[chunk] = out.count-len(joints), out.edges[:out.count]
+	w.findImpacts(chunk)
 }

@@ -23,7 +23,11 @@ func (w *World) link(chunk int) {
 		a, f := &list[pair.A()], familyOf(w.proxies.families, pair)
 		key := contactKey{pair, keyBits(a.shape)}
 		if f == discs {
-			key.bits |= keyBits(list[pair.B()].shape) << shapeBits
+			b := &list[pair.B()]
+			if (a.flags|b.flags)&picky != 0 && !w.mayCollide(a.shape, b.shape) {
+				continue
+			}
+			key.bits |= keyBits(b.shape) << shapeBits
 		} else if key.bits = w.identify(a, pair); key.bits == 0 {
 			continue
 		}
@@ -57,12 +61,13 @@ func (w *World) link(chunk int) {
 func (w *World) identify(a *proxy, pair record.Pair) keyBits {
 	other := shapeIndex(pair.B())
 	if pair.Fixed() {
-		if a.flags&driven != 0 {
+		// A sleeper that this step could reach has been woken.
+		if a.flags&driven != 0 || w.bodies[w.shapes[other].body].isSleeper() || !w.mayCollide(a.shape, other) {
 			return 0
 		}
 	} else {
 		b := &w.proxies.list[pair.B()]
-		if a.row == b.row || a.flags&b.flags&driven != 0 {
+		if a.row == b.row || a.flags&b.flags&driven != 0 || (a.flags|b.flags)&picky != 0 && !w.mayCollide(a.shape, b.shape) {
 			return 0
 		}
 		other = b.shape
@@ -70,7 +75,7 @@ func (w *World) identify(a *proxy, pair record.Pair) keyBits {
 	key := keyBits(a.shape) | keyBits(other)<<shapeBits
 	if w.isPeriodic() {
 		lapsA, lapsB, image := w.bodyAt(a.row).laps, w.bodies[w.shapes[other].body].laps, pair.Image()
-		x, y := uint8(image.X)+lapsA[0]-lapsB[0], uint8(image.Y)+lapsA[1]-lapsB[1]
+		x, y := uint8(image.X)+lapsA-lapsB, uint8(image.Y)+lapsA>>2-lapsB>>2
 		key |= keyBits(x&3|y&3<<2) << lapShift
 	}
 	return key
@@ -120,7 +125,9 @@ func (w *World) indexOldContacts(chunk, _ int) {
 	for f := range familyCount {
 		x, records := &c.index[f], c.before.spans[chunk][f]
 		for i := records.first; i < records.end; i++ {
-			x.next[i] = atomic.SwapInt32(x.head(c.before.keys[f][i].bits), i+1)
+			if key := c.before.keys[f][i].bits; key&parked == 0 {
+				x.next[i] = atomic.SwapInt32(x.head(key), i+1)
+			}
 		}
 	}
 }

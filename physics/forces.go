@@ -6,8 +6,8 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// movable returns the row of a body that is about to be pushed, if the values were sound.
-func (w *World) movable(b Body, k checker) (record.Row, error) {
+// checked returns a body's row, if the handle and the call's other values are sound.
+func (w *World) checked(b Body, k checker) (record.Row, error) {
 	if k.err != nil {
 		return 0, k.err
 	}
@@ -21,9 +21,9 @@ func (w *World) SetVelocity(b Body, velocity Vec) error {
 	if kind, _ := w.Kind(b); kind == Static && velocity != (Vec{}) {
 		k.fail("a static body's velocity", fmt.Sprint(velocity), "zero, or a Kinematic body")
 	}
-	row, err := w.movable(b, k)
+	row, err := w.checked(b, k)
 	if err == nil {
-		w.env.VX[row], w.env.VY[row] = velocity.X, velocity.Y
+		w.setMotion(b.index(), velocity, w.env.Spin[row])
 	}
 	return err
 }
@@ -37,9 +37,9 @@ func (w *World) SetSpin(b Body, spin float64) error {
 			k.fail("spin", fmt.Sprint(spin), "0 for a static body or one with FixedRotation")
 		}
 	}
-	row, err := w.movable(b, k)
+	row, err := w.checked(b, k)
 	if err == nil {
-		w.env.Spin[row] = spin
+		w.setMotion(b.index(), w.velocity(row), spin)
 	}
 	return err
 }
@@ -49,7 +49,7 @@ func (w *World) SetSpin(b Body, spin float64) error {
 func (w *World) ApplyForce(b Body, force Vec) error {
 	var k checker
 	k.vec("force", force)
-	row, err := w.movable(b, k)
+	row, err := w.checked(b, k)
 	if err == nil {
 		w.addForce(row, force, 0)
 	}
@@ -61,7 +61,7 @@ func (w *World) ApplyForceAt(b Body, force, point Vec) error {
 	var k checker
 	k.vec("force", force)
 	k.vec("point", point)
-	row, err := w.movable(b, k)
+	row, err := w.checked(b, k)
 	if err == nil {
 		w.addForce(row, force, point.Sub(w.center(row)).Cross(force))
 	}
@@ -72,7 +72,7 @@ func (w *World) ApplyForceAt(b Body, force, point Vec) error {
 func (w *World) ApplyTorque(b Body, torque float64) error {
 	var k checker
 	k.number("torque", torque)
-	row, err := w.movable(b, k)
+	row, err := w.checked(b, k)
 	if err == nil {
 		w.addForce(row, Vec{}, torque)
 	}
@@ -83,7 +83,7 @@ func (w *World) ApplyTorque(b Body, torque float64) error {
 func (w *World) ApplyImpulse(b Body, impulse Vec) error {
 	var k checker
 	k.vec("impulse", impulse)
-	row, err := w.movable(b, k)
+	row, err := w.checked(b, k)
 	if err == nil {
 		w.addImpulse(row, impulse, 0)
 	}
@@ -95,7 +95,7 @@ func (w *World) ApplyImpulseAt(b Body, impulse, point Vec) error {
 	var k checker
 	k.vec("impulse", impulse)
 	k.vec("point", point)
-	row, err := w.movable(b, k)
+	row, err := w.checked(b, k)
 	if err == nil {
 		w.addImpulse(row, impulse, point.Sub(w.center(row)).Cross(impulse))
 	}
@@ -106,24 +106,45 @@ func (w *World) ApplyImpulseAt(b Body, impulse, point Vec) error {
 func (w *World) ApplyAngularImpulse(b Body, impulse float64) error {
 	var k checker
 	k.number("angular impulse", impulse)
-	row, err := w.movable(b, k)
+	row, err := w.checked(b, k)
 	if err == nil {
 		w.addImpulse(row, Vec{}, impulse)
 	}
 	return err
 }
 
+func (w *World) setMotion(index record.BodyIndex, velocity Vec, spin float64) {
+	if velocity != (Vec{}) || spin != 0 {
+		w.wake(index)
+		w.wakeJointed(index)
+	}
+	row := w.table.Row(index)
+	w.env.VX[row], w.env.VY[row], w.env.Spin[row] = velocity.X, velocity.Y, spin
+}
+
+// pushed wakes a body for a push, and returns its row then. It returns false if the push does nothing.
+func (w *World) pushed(row record.Row, linear Vec, angular float64) (record.Row, bool) {
+	index := w.env.Body[row]
+	if b := &w.bodies[index]; b.kind != Dynamic || b.flags&disabled != 0 || linear == (Vec{}) && angular == 0 {
+		return row, false
+	}
+	w.wake(index)
+	return w.table.Row(index), true
+}
+
 func (w *World) addForce(row record.Row, force Vec, torque float64) {
-	if c := &w.env.Columns; row < w.table.Awake() {
-		c.ForceX[row] += force.X
-		c.ForceY[row] += force.Y
-		c.Torque[row] += torque
+	if row, ok := w.pushed(row, force, torque); ok {
+		w.env.ForceX[row] += force.X
+		w.env.ForceY[row] += force.Y
+		w.env.Torque[row] += torque
 	}
 }
 
 func (w *World) addImpulse(row record.Row, linear Vec, angular float64) {
-	c := &w.env.Columns
-	v := w.velocity(row).AddScaled(linear, c.InvMass[row])
-	c.VX[row], c.VY[row] = v.X, v.Y
-	c.Spin[row] += float64(angular * c.InvInertia[row])
+	if row, ok := w.pushed(row, linear, angular); ok {
+		c := &w.env.Columns
+		v := w.velocity(row).AddScaled(linear, c.InvMass[row])
+		c.VX[row], c.VY[row] = v.X, v.Y
+		c.Spin[row] += float64(angular * c.InvInertia[row])
+	}
 }

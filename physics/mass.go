@@ -10,8 +10,8 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// parts are the shapes of a body, each with its density.
-type parts = iter.Seq2[geom.Convex, float64]
+// parts are the shapes of a body, each with its traits.
+type parts = iter.Seq2[geom.Convex, *traits]
 
 // Limits on a body's mass, within which impulses fit the solver's single-precision records.
 const (
@@ -20,11 +20,13 @@ const (
 )
 
 // weigh returns the mass of a body of the given kind, or why it cannot have those shapes.
-func (w *World) weigh(kind Kind, given float64, shapes parts) (geom.Mass, error) {
+func (w *World) weigh(kind Kind, given geom.Mass, shapes parts) (geom.Mass, error) {
 	var k checker
 	var mass geom.Mass
 	if kind == Dynamic {
-		mass = totalMass(given, shapes)
+		if mass = given; given.Inertia == 0 {
+			mass = totalMass(given.Mass, shapes)
+		}
 		k.between("the mass of a body", mass.Mass, minMass, maxMass)
 		if mass.Inertia != 0 {
 			k.between("the inertia of a body", mass.Inertia, minInertia, maxInertia)
@@ -68,11 +70,14 @@ const (
 )
 
 func sumMasses(shapes parts, how spread) (total geom.Mass) {
-	for convex, density := range shapes {
+	for convex, t := range shapes {
+		if t.sensor {
+			continue
+		}
 		var part geom.Mass
 		switch how {
 		case byDensity:
-			part = convex.Mass(density)
+			part = convex.Mass(t.Density)
 		case byArea:
 			part = convex.Mass(1)
 		case byLength:

@@ -11,9 +11,10 @@ import (
 // proxies lists the awake shapes in the order of their rows.
 type proxies struct {
 	list     []proxy
-	families []family       // by proxy: discs if it is lean. Apart from list, so that counting pairs stays in cache
-	starts   []record.Proxy // by chunk, and one more
-	boxes    []geom.AABB    // all that each may touch in this step; the finder's array
+	families []family           // by proxy: discs if it is lean. Apart from list, so that counting pairs stays in cache
+	starts   []record.Proxy     // by chunk, and one more
+	bodies   []record.BodyIndex // the awake ones when the list was made
+	boxes    []geom.AABB        // all that each may touch in this step; the finder's array
 }
 
 // proxy is what finding contacts needs of an awake shape, 48 bytes.
@@ -28,6 +29,7 @@ type proxy struct {
 	row   record.Row
 	shape shapeIndex
 	flags proxyFlags
+	girth uint16 // the radius of the largest circle inside the shape, in 65,535ths of reach
 }
 
 func (p *proxy) travel() Vec { return V(float64(p.travelX), float64(p.travelY)) }
@@ -38,6 +40,8 @@ const (
 	round  proxyFlags = 1 << iota // a circle about the centre of mass, which turning does not move
 	bouncy                        // has restitution
 	driven                        // on a kinematic body
+	picky                         // a filter or a joint may rule out its pairs
+	fired                         // on a bullet
 )
 
 // end returns the proxy's body as the end of a constraint.
@@ -52,6 +56,8 @@ func (w *World) listProxies() {
 	p := &w.proxies
 	p.starts = buffer.Sized(p.starts, w.chunks.Count+1)
 	p.starts[0] = 0
+	p.bodies = buffer.Sized(p.bodies, w.chunks.Rows)
+	copy(p.bodies, w.env.Body)
 	w.workers.Run(w.chunks.Count, w.jobs.countProxies)
 	for chunk := range w.chunks.Count {
 		p.starts[chunk+1] += p.starts[chunk]
@@ -89,7 +95,13 @@ func (w *World) fillProxies(chunk, _ int) {
 func (w *World) describe(p *proxy, row record.Row, b *body, index shapeIndex) family {
 	s := &w.shapes[index]
 	t := &w.catalog.traits[s.traits]
-	*p = proxy{reach: s.radius, row: row, shape: index}
+	*p = proxy{reach: s.radius, row: row, shape: index, girth: math.MaxUint16}
+	if t.sensor || t.filter.Ignore != 0 || t.filter.Group != 0 || b.flags&jointed != 0 {
+		p.flags |= picky
+	}
+	if b.flags&bullet != 0 {
+		p.flags |= fired
+	}
 	if b.kind == Kinematic {
 		p.flags |= driven
 	}
@@ -99,10 +111,11 @@ func (w *World) describe(p *proxy, row record.Row, b *body, index shapeIndex) fa
 	if s.outline.count > 1 || w.catalog.points[s.outline.first] != b.center {
 		convex := w.convex(s)
 		p.reach = reach(&convex, b.center)
+		p.girth = uint16(min(girth(&convex)/p.reach, 1) * math.MaxUint16)
 		return manifolds
 	}
 	p.flags |= round
-	if b.kind == Dynamic && s.next == index && w.meetsOneImage(s.radius) {
+	if b.kind == Dynamic && s.next == index && t.isPlain() && w.meetsOneImage(s.radius) {
 		const goldenRatio = 0x9e3779b9 // times 2^32: consecutive indices land far apart
 		scatter := float32(int32(uint32(index)*goldenRatio)) / (1 << 31)
 		w.env.Discs[row] = record.Disc{
@@ -128,7 +141,7 @@ func (w *World) maxSweep(reach float64) float64 {
 func (w *World) findPairs() bool {
 	w.proxies.boxes = w.finder.Begin(w.proxies.starts, w.renumbered)
 	w.workers.Run(w.chunks.Count, w.jobs.bound)
-	return w.finder.Update(&w.fixed) || w.renumbered
+	return w.finder.Update(&w.fixed)
 }
 
 // boundChunk works out how far each shape looks in this step.

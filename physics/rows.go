@@ -3,6 +3,7 @@ package physics
 import (
 	"slices"
 
+	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -38,7 +39,9 @@ func (w *World) arrangeRows() {
 		w.renumbered = true
 	}
 	if w.renumbered {
+		w.contacts.chunks = buffer.Extended(w.contacts.chunks, w.chunks.Count)
 		w.listProxies()
+		w.listJoints()
 	}
 }
 

@@ -76,6 +76,22 @@ func reach(c *geom.Convex, from Vec) float64 {
 	return math.Sqrt(furthest) + c.Radius
 }
 
+// girth returns the radius of the largest circle that fits in a shape about the mean of its points.
+func girth(c *geom.Convex) float64 {
+	if len(c.Points) < 3 {
+		return c.Radius
+	}
+	var mean Vec
+	for _, p := range c.Points {
+		mean = mean.AddScaled(p, 1/float64(len(c.Points)))
+	}
+	least := math.Inf(1)
+	for i, p := range c.Points {
+		least = min(least, p.Sub(mean).Dot(c.Normals[i]))
+	}
+	return max(least, 0) + c.Radius
+}
+
 // attach gives a body a shape that has been checked. The caller brings the body's mass up to date.
 func (w *World) attach(index record.BodyIndex, def *ShapeDef) shapeIndex {
 	w.catalog.compact(w.shapes)
@@ -85,6 +101,10 @@ func (w *World) attach(index record.BodyIndex, def *ShapeDef) shapeIndex {
 	*s = shape{
 		radius: def.convex.Radius, userData: def.userData, body: index, prev: added, next: added,
 		outline: w.catalog.addOutline(def.convex.Points, def.convex.Normals), traits: w.catalog.addTraits(def.traits),
+	}
+	w.hitShapes += int(oneIf(def.traits.reportsHits))
+	if def.traits.sensor {
+		w.sensorAdded(added)
 	}
 	if b.firstShape == noShape {
 		b.firstShape = added
@@ -104,8 +124,13 @@ func (w *World) detach(index shapeIndex) {
 		b.firstShape = s.next
 	}
 	w.shapes[s.prev].next, w.shapes[s.next].prev = s.next, s.prev
+	w.hitShapes -= int(oneIf(w.traitsOf(index).reportsHits))
+	if w.traitsOf(index).sensor {
+		w.sensorRemoved(index)
+	}
 	s.outline = outline{}
 	w.fixed.Remove(int32(index))
+	w.shapeMoved(index)
 	w.shapeHandles.Retire(record.Engine{}, w.shapeHandle(index).handle)
 }
 

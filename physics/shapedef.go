@@ -16,24 +16,6 @@ type ShapeDef struct {
 	err      error
 }
 
-// Material is what a shape is made of.
-type Material struct {
-	Density     float64 // mass per unit of area
-	Friction    float64 // two shapes use their geometric mean
-	Restitution float64 // from 0 to 1; two shapes use the larger
-}
-
-func (m *Material) check(k *checker) {
-	k.zeroOrPositive("density", m.Density)
-	k.notNegative("friction", m.Friction)
-	k.between("restitution", m.Restitution, 0, 1)
-}
-
-// traits are what shapes have in common, apart from geometry.
-type traits struct {
-	Material
-}
-
 func newShapeDef(k checker, points []Vec, radius float64) ShapeDef {
 	for _, p := range points {
 		k.vec("a shape's point", p)
@@ -115,30 +97,6 @@ func (s ShapeDef) At(offset Vec, angle float64) ShapeDef {
 	}
 	placed := newShapeDef(k, points, s.convex.Radius)
 	s.convex, s.err = placed.convex, placed.err
-	return s
-}
-
-// WithDensity returns the shape with the given mass per unit of area.
-func (s ShapeDef) WithDensity(density float64) ShapeDef {
-	s.traits.Density = density
-	return s
-}
-
-// WithFriction returns the shape with the given coefficient of friction.
-func (s ShapeDef) WithFriction(friction float64) ShapeDef {
-	s.traits.Friction = friction
-	return s
-}
-
-// WithRestitution returns the shape with the given share of an impact's speed kept, from 0 to 1.
-func (s ShapeDef) WithRestitution(restitution float64) ShapeDef {
-	s.traits.Restitution = restitution
-	return s
-}
-
-// WithUserData returns the shape with a number of your own attached.
-func (s ShapeDef) WithUserData(data uint64) ShapeDef {
-	s.userData = data
 	return s
 }
 

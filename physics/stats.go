@@ -14,6 +14,7 @@ type Stats struct {
 
 	Bodies, Shapes int
 	Awake          int // bodies that a step moves
+	Asleep         int
 
 	GridLevels int // sizes of cell in use
 	BoxTests   int // made to find the pairs; 0 when the last step's pairs still held
@@ -31,7 +32,7 @@ func (w *World) Stats() Stats {
 	grid, schedule := w.finder.Counters(), w.solver.Counters()
 	stats := Stats{
 		Workers: w.workers.Workers(), Kernels: w.kernels.Name,
-		Bodies: w.bodyHandles.Len(), Shapes: w.shapeHandles.Len(), Awake: int(w.table.Awake()),
+		Bodies: w.bodyHandles.Len(), Shapes: w.shapeHandles.Len(), Awake: int(w.table.Awake()), Asleep: w.sleepers.count,
 		GridLevels: grid.Levels, BoxTests: grid.Tests, CutShapes: grid.Cut,
 		Islands: schedule.Islands, Tiles: schedule.Tiles,
 	}
@@ -63,11 +64,13 @@ const (
 	islandsStage
 	solverStage
 	flightStage
+	continuousStage
+	eventsStage
 	noStage
 )
 
 func stageNames() []string {
-	return []string{"rows", "grid", "contacts", "islands", "solver", "flight", "other"}[:noStage]
+	return []string{"rows", "grid", "contacts", "islands", "solver", "flight", "continuous", "events"}
 }
 
 type stageClock struct {

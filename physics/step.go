@@ -17,39 +17,80 @@ func (w *World) Step(dt float64) error {
 	}
 	w.workers.Hold(true)
 	defer w.workers.Hold(false)
-	w.setParams(dt)
-	w.bodyHandles.Age(record.Engine{})
-	w.shapeHandles.Age(record.Engine{})
+	w.begin(dt)
 
 	w.enter(rowsStage)
 	w.arrangeRows()
 
 	w.enter(gridStage)
 	pairsChanged := w.findPairs()
+	for w.wakeTouched() {
+		w.arrangeRows()
+		w.findPairs()
+	}
 
 	w.enter(contactsStage)
-	edgesChanged := w.updateContacts(pairsChanged)
+	edgesChanged := w.updateContacts(pairsChanged || w.renumbered)
+	w.renumbered = false
 
 	w.enter(islandsStage)
-	if edgesChanged {
-		w.solver.Plan(w.chunks, w.contacts.edgesByChunk)
-	}
-	w.order.observe(w.solver.Counters().Crossings, w.chunks.Rows)
+	w.plan(edgesChanged)
 
 	w.enter(solverStage)
 	w.measureTangles()
 	w.solver.Solve(record.Engine{})
 
 	w.enter(flightStage)
-	w.solver.Fly(record.Engine{})
+	w.workers.Run(w.chunks.Count, w.jobs.fly)
 	w.calmTangles()
+
+	w.enter(continuousStage)
+	w.sweepFast()
+
+	w.enter(eventsStage)
+	w.finish()
+	w.enter(noStage)
+	return nil
+}
+
+func (w *World) begin(dt float64) {
+	w.setParams(dt)
+	w.bodyHandles.Age(record.Engine{})
+	w.shapeHandles.Age(record.Engine{})
+	w.events.reset(true)
+	w.touching.awake.invalidate()
+}
+
+func (w *World) plan(edgesChanged bool) {
+	if edgesChanged {
+		w.solver.Plan(w.chunks, w.contacts.edgesByChunk)
+	}
+	w.order.observe(w.solver.Counters().Crossings, w.chunks.Rows)
+}
+
+// flyChunk completes a chunk's motion, and looks at the result while it is in cache.
+func (w *World) flyChunk(chunk, _ int) {
+	w.solver.Fly(record.Engine{}, chunk)
+	if !w.config.DisableContinuous {
+		w.noteFast(chunk)
+	}
+	if !w.config.DisableSleep {
+		w.contacts.chunks[chunk].drowsy = w.timeStillness(chunk)
+	}
+}
+
+// finish ends a step. Sleep and breaking joints come last, since they move rows.
+func (w *World) finish() {
+	w.allMoved()
+	w.updateSensors()
 	if w.isPeriodic() {
 		w.workers.Run(w.chunks.Count, w.jobs.wrap)
+		w.allMoved()
 	}
-
-	w.enter(noStage)
-	w.renumbered = false
-	return nil
+	w.reportHits()
+	w.reportWoken()
+	w.sleepIslands()
+	w.finishJoints()
 }
 
 const minDt, maxDt = 1e-12, 1e6

@@ -24,6 +24,8 @@ const (
 	wallDepth = 1e9
 
 	defaultRestitutionThreshold = 1.0
+	defaultHitSpeed             = 1.0
+	defaultSleepSpeed           = 0.05
 )
 
 // These have no length in them.
@@ -31,6 +33,9 @@ const (
 	defaultSubsteps     = 4
 	defaultContactHertz = 40.0
 	defaultFriction     = 0.6
+
+	// timeToSleep is how many seconds an island must be still.
+	timeToSleep = 0.5
 
 	// contactDamping is a contact's damping ratio: far above 1, so that an overlap closes without ringing.
 	contactDamping = 13.0

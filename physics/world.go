@@ -4,6 +4,7 @@ import (
 	"runtime"
 
 	"github.com/jostle/jostle/broadphase"
+	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/kernel"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/record"
@@ -24,6 +25,8 @@ type World struct {
 	bodies                    []body  // by record.BodyIndex
 	shapes                    []shape // by shapeIndex
 	catalog                   catalog
+	givenMasses               []geom.Mass // by body, where it has the flag massGiven
+	joints                    joints
 	table                     *soa.Bodies
 	env                       record.Env
 	fixed                     broadphase.Tree // the shapes that do not move
@@ -31,6 +34,8 @@ type World struct {
 	// What earlier steps left for the next.
 	order    rowOrder
 	contacts contacts
+	sleepers sleepers
+	sensors  sensors
 
 	// What can be worked out again from the above.
 	chunks     record.Chunks
@@ -38,6 +43,11 @@ type World struct {
 	renumbered bool // the awake shapes, their order or their traits changed since the last step
 	finder     *broadphase.Finder
 	solver     *solver.Solver
+	hitShapes  int // that report hits
+	continuous continuous
+	events     eventLog
+	touching   touchIndex
+	queries    queryIndex
 	tangles    tangles
 
 	kernels *kernel.Set
@@ -48,7 +58,8 @@ type World struct {
 
 // jobs are the methods that run on the workers, bound once so that a step allocates nothing.
 type jobs struct {
-	countProxies, fillProxies, bound, countPairs, indexOld, collide, wrap pool.Job
+	countProxies, fillProxies, bound, countPairs, indexOld, collide pool.Job
+	findTouched, fly, markRestless, wrap                            pool.Job
 }
 
 // NewWorld returns an empty world.
@@ -69,7 +80,8 @@ func NewWorld(config Config) (*World, error) {
 	w.solver = solver.New(&w.env, w.kernels, w.workers)
 	w.jobs = jobs{
 		countProxies: w.countProxies, fillProxies: w.fillProxies, bound: w.boundChunk,
-		countPairs: w.countPairs, indexOld: w.indexOldContacts, collide: w.collideChunk, wrap: w.wrapChunk,
+		countPairs: w.countPairs, indexOld: w.indexOldContacts, collide: w.collideChunk,
+		findTouched: w.findTouched, fly: w.flyChunk, markRestless: w.markRestless, wrap: w.wrapChunk,
 	}
 	if walls := config.Bounds.walls(config.UnitsPerMeter); len(walls) > 0 {
 		var err error
@@ -88,11 +100,12 @@ func (w *World) Close() { w.workers.Close() }
 // Config returns the world's settings, with the defaults filled in.
 func (w *World) Config() Config { return w.config }
 
-// SetGravity changes gravity.
+// SetGravity changes gravity, which wakes every body.
 func (w *World) SetGravity(gravity Vec) error {
 	var k checker
-	if k.vec("gravity", gravity); k.err == nil {
+	if k.vec("gravity", gravity); k.err == nil && gravity != w.config.Gravity {
 		w.config.Gravity = gravity
+		w.wakeAll()
 	}
 	return k.err
 }

@@ -40,14 +40,14 @@ type Solver struct {
 	sweep   uint64 // counts substeps of the tree, for good
 	stats   record.SolverCounters
 
-	jobs struct{ link, route, pack, begin, substep, fly pool.Job }
+	jobs struct{ link, route, pack, begin, substep pool.Job }
 }
 
 // New returns a solver for the bodies in env.
 func New(env *record.Env, kernels *kernel.Set, workers *pool.Pool) *Solver {
 	s := &Solver{env: env, kernels: kernels, workers: workers, scratch: make([]scratch, workers.Workers())}
 	s.jobs.link, s.jobs.route, s.jobs.pack = s.linkChunk, s.routeChunk, s.packChunk
-	s.jobs.begin, s.jobs.substep, s.jobs.fly = s.beginChunk, s.substepTile, s.flyChunk
+	s.jobs.begin, s.jobs.substep = s.beginChunk, s.substepTile
 	return s
 }
 
@@ -79,13 +79,11 @@ func (s *Solver) Solve(record.Engine) {
 	}
 }
 
-// Fly takes the other bodies through the step, and completes the columns.
-func (s *Solver) Fly(record.Engine) { s.workers.Run(s.chunks.Count, s.jobs.fly) }
-
 // Counters describes the present schedule.
 func (s *Solver) Counters() record.SolverCounters { return s.stats }
 
-func (s *Solver) flyChunk(chunk, _ int) {
+// Fly takes a chunk's other bodies through the step, and completes its rows. Chunks are independent.
+func (s *Solver) Fly(_ record.Engine, chunk int) {
 	s.kernels.Unload(s.env, s.tasks[s.tile(chunk)].members())
 	first, end := s.chunks.Range(chunk)
 	s.kernels.Fly(s.env, first, end)

@@ -94,7 +94,9 @@ func TestEveryBodyAndEdgeGetsEachStageOnceAndInOrder(t *testing.T) {
 		for range 2 { // a plan serves many steps
 			d.graph, d.byBody, d.byEdge = g, make([][]byte, g.rows), make([][]byte, len(g.edges))
 			s.Solve(record.Engine{})
-			s.Fly(record.Engine{})
+			for chunk := range s.chunks.Count {
+				s.Fly(record.Engine{}, chunk)
+			}
 			if fault := d.fault.Swap(nil); fault != nil {
 				t.Fatal(*fault)
 			}

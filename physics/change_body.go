@@ -1,0 +1,180 @@
+package physics
+
+import (
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/record"
+)
+
+// Def returns a definition that would make a body like this one as it is now.
+func (w *World) Def(b Body) (BodyDef, bool) {
+	state, ok := w.State(b)
+	if !ok {
+		return BodyDef{}, false
+	}
+	row := w.table.Row(b.index())
+	body, c := w.bodyAt(row), &w.env.Columns
+	def := BodyDef{
+		Kind: body.kind, Position: state.Position, Angle: state.Angle(), Velocity: state.Velocity, Spin: state.Spin,
+		Mass: w.givenMass(b.index()).Mass, LinearDrag: c.LinearDrag[row], AngularDrag: c.AngularDrag[row],
+		UserData: body.userData,
+	}
+	if c.GravityScale[row] != 1 {
+		def.GravityScale = Some(c.GravityScale[row])
+	}
+	for _, f := range def.flagFields() {
+		*f.field = body.flags&f.flag != 0
+	}
+	return def, true
+}
+
+// Teleport puts a body's origin at a position and an angle, without sweeping it there.
+// Its velocity stays as it was.
+func (w *World) Teleport(b Body, position Vec, angle float64) error {
+	var k checker
+	k.vec("position", position)
+	k.number("angle", angle)
+	if _, err := w.checked(b, k); err != nil {
+		return err
+	}
+	w.wakeAround(b.index())
+	w.place(w.table.Row(b.index()), geom.Pose{Position: position, Rotation: geom.Rotation(angle)})
+	w.bodyArrived(b.index())
+	return nil
+}
+
+// DriveTo sets a body's velocity and spin so that its origin reaches a position and an angle, by the
+// shorter way round, after the given time. Call it before each step with that step's dt to make
+// a kinematic body follow an animation and push what is in its way. The body does not stop by itself.
+func (w *World) DriveTo(b Body, position Vec, angle, seconds float64) error {
+	var k checker
+	k.vec("position", position)
+	k.number("angle", angle)
+	k.between("seconds", seconds, minDt, maxValue)
+	if kind, _ := w.Kind(b); kind == Static {
+		k.fail("the kind of a driven body", kind.String(), "Kinematic or Dynamic")
+	}
+	row, err := w.checked(b, k)
+	if err != nil {
+		return err
+	}
+	target := geom.Pose{Position: position, Rotation: geom.Rotation(angle)}
+	if w.bodyAt(row).flags&fixedRotation != 0 {
+		target.Rotation = w.rotation(row)
+	}
+	velocity := w.nearestImage(target.Apply(w.bodyAt(row).center).Sub(w.center(row))).Scale(1 / seconds)
+	if k.vec("the velocity needed", velocity); k.err == nil {
+		w.setMotion(b.index(), velocity, w.rotation(row).Relative(target.Rotation).Angle()/seconds)
+	}
+	return k.err
+}
+
+// SetKind changes what moves a body. One that becomes static stops.
+func (w *World) SetKind(b Body, kind Kind) error {
+	var k checker
+	k.kind("kind", kind)
+	if _, err := w.checked(b, k); err != nil || w.bodies[b.index()].kind == kind {
+		return err
+	}
+	index := b.index()
+	mass, err := w.weigh(kind, w.givenMass(index), w.partsOf(index, noShape, nil))
+	if err != nil {
+		return err
+	}
+	w.withdraw(index)
+	w.bodies[index].kind = kind
+	w.moveCenter(w.table.Row(index), mass)
+	if row := w.table.Row(index); kind == Static {
+		w.env.VX[row], w.env.VY[row], w.env.Spin[row] = 0, 0, 0
+	}
+	w.admit(index)
+	return nil
+}
+
+// SetDisabled takes a body out of the simulation and of queries, with its joints, or puts it back.
+// It keeps its handles and its velocity.
+func (w *World) SetDisabled(b Body, disable bool) error {
+	if _, err := w.findBody(b); err != nil || (w.bodies[b.index()].flags&disabled != 0) == disable {
+		return err
+	}
+	w.withdraw(b.index())
+	w.bodies[b.index()].flags ^= disabled
+	w.admit(b.index())
+	return nil
+}
+
+// SetFixedRotation stops a body's spin and keeps it at its angle, or frees it.
+func (w *World) SetFixedRotation(b Body, fixed bool) error {
+	if _, err := w.findBody(b); err != nil {
+		return err
+	}
+	mass, err := w.reweigh(b.index(), noShape, nil)
+	if err == nil && w.setFlag(b.index(), fixedRotation, fixed) {
+		w.reshaped(b.index(), mass)
+		if fixed {
+			w.env.Spin[w.table.Row(b.index())] = 0
+		}
+	}
+	return err
+}
+
+// SetBullet changes [BodyDef.Bullet].
+func (w *World) SetBullet(b Body, on bool) error { return w.changeFlag(b, bullet, on) }
+
+// SetNeverSleep changes [BodyDef.NeverSleep].
+func (w *World) SetNeverSleep(b Body, on bool) error { return w.changeFlag(b, neverSleep, on) }
+
+// SetDropThrough changes [BodyDef.DropThrough]. A body that has begun to fall through a platform goes
+// on through it, so a few steps are enough to drop one level.
+func (w *World) SetDropThrough(b Body, on bool) error { return w.changeFlag(b, dropThrough, on) }
+
+func (w *World) changeFlag(b Body, flag bodyFlags, on bool) error {
+	_, err := w.findBody(b)
+	if err == nil {
+		w.setFlag(b.index(), flag, on)
+	}
+	return err
+}
+
+// setFlag reports whether the flag changed, and then wakes the body.
+func (w *World) setFlag(index record.BodyIndex, flag bodyFlags, on bool) bool {
+	if (w.bodies[index].flags&flag != 0) == on {
+		return false
+	}
+	w.bodies[index].flags ^= flag
+	w.wake(index)
+	w.renumbered = true
+	return true
+}
+
+// SetDrag changes [BodyDef.LinearDrag] and [BodyDef.AngularDrag].
+func (w *World) SetDrag(b Body, linear, angular float64) error {
+	var k checker
+	k.notNegative("linear drag", linear)
+	k.notNegative("angular drag", angular)
+	row, err := w.checked(b, k)
+	if err == nil {
+		w.env.LinearDrag[row], w.env.AngularDrag[row] = linear, angular
+	}
+	return err
+}
+
+// SetGravityScale changes [BodyDef.GravityScale].
+func (w *World) SetGravityScale(b Body, scale float64) error {
+	var k checker
+	k.number("gravity scale", scale)
+	row, err := w.checked(b, k)
+	if err == nil && w.env.GravityScale[row] != scale {
+		w.env.GravityScale[row] = scale
+		w.wake(b.index())
+	}
+	return err
+}
+
+// SetUserData changes the number attached to a body.
+func (w *World) SetUserData(b Body, data uint64) error {
+	_, err := w.findBody(b)
+	if err == nil {
+		w.bodies[b.index()].userData = data
+	}
+	return err
+}

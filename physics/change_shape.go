@@ -1,0 +1,79 @@
+package physics
+
+import "github.com/jostle/jostle/geom"
+
+// AddShape gives a body one more shape, and brings its mass up to date.
+func (w *World) AddShape(b Body, def ShapeDef) (Shape, error) {
+	if _, err := w.findBody(b); err != nil {
+		return Shape{}, err
+	}
+	k := checker{def.check()}
+	if k.between("the number of shapes", float64(w.shapeHandles.Len()+1), 0, maxShapes); k.err != nil {
+		return Shape{}, k.err
+	}
+	mass, err := w.reweigh(b.index(), noShape, &def)
+	if err != nil {
+		return Shape{}, err
+	}
+	added := w.attach(b.index(), &def)
+	w.reshaped(b.index(), mass)
+	w.shapeArrived(added)
+	return w.shapeHandle(added), nil
+}
+
+// RemoveShape takes a shape off its body, and brings the body's mass up to date.
+func (w *World) RemoveShape(s Shape) error {
+	index, err := w.findShape(s)
+	if err != nil {
+		return err
+	}
+	owner := w.shapes[index].body
+	mass, err := w.reweigh(owner, index, nil)
+	if err != nil {
+		return err
+	}
+	w.reshaped(owner, mass)
+	w.wakeNear(index)
+	w.detach(index)
+	return nil
+}
+
+// SetMaterial changes what a shape is made of, and brings its body's mass up to date.
+func (w *World) SetMaterial(s Shape, material Material) error {
+	index, err := w.findShape(s)
+	k := checker{err}
+	if material.check(&k); k.err != nil {
+		return k.err
+	}
+	owner := w.shapes[index].body
+	def := ShapeDef{convex: w.convex(&w.shapes[index]), traits: *w.traitsOf(index)}
+	def.traits.Material = material
+	var mass geom.Mass
+	if mass, err = w.reweigh(owner, index, &def); err == nil {
+		w.setTraits(index, def.traits)
+		w.reshaped(owner, mass)
+	}
+	return err
+}
+
+// SetFilter changes what a shape collides with.
+func (w *World) SetFilter(s Shape, filter Filter) error {
+	index, err := w.findShape(s)
+	if err == nil {
+		t := *w.traitsOf(index)
+		t.filter = filter
+		w.setTraits(index, t)
+	}
+	return err
+}
+
+func (w *World) setTraits(index shapeIndex, t traits) {
+	if t == *w.traitsOf(index) {
+		return
+	}
+	w.catalog.compact(w.shapes)
+	w.shapes[index].traits = w.catalog.addTraits(t)
+	w.wake(w.shapes[index].body)
+	w.wakeNear(index)
+	w.renumbered = true
+}

@@ -1,0 +1,41 @@
+package physics
+
+import "cmp"
+
+// Filter says which shapes meet. Two shapes collide unless either ignores all the layers of the other,
+// or their Group decides. The zero Filter meets everything.
+//
+// A query is filtered as a shape would be, except that no shape can ignore a query without Layers.
+type Filter struct {
+	Layers uint64 // a bit for each layer that the shape is on; 0 means the first, bit 0
+	Ignore uint64 // the layers that it passes through; ^mask leaves only those of mask
+
+	// Shapes with the same Group always collide if it is positive, and never if it is negative,
+	// whatever their layers. 0 is no group.
+	Group int32
+}
+
+func (f *Filter) meets(other *Filter) bool {
+	if f.Group != 0 && f.Group == other.Group {
+		return f.Group > 0
+	}
+	return cmp.Or(f.Layers, 1)&^other.Ignore != 0 && cmp.Or(other.Layers, 1)&^f.Ignore != 0
+}
+
+// finds is meets for a query.
+func (f *Filter) finds(shape *Filter) bool {
+	if f.Layers == 0 && (f.Group == 0 || f.Group != shape.Group) {
+		return cmp.Or(shape.Layers, 1)&^f.Ignore != 0
+	}
+	return f.meets(shape)
+}
+
+// mayCollide reports whether filters, sensors and joints let two shapes push each other.
+func (w *World) mayCollide(a, b shapeIndex) bool {
+	first, second := &w.shapes[a], &w.shapes[b]
+	traitsA, traitsB := &w.catalog.traits[first.traits], &w.catalog.traits[second.traits]
+	if first.body == second.body || traitsA.sensor || traitsB.sensor || !traitsA.filter.meets(&traitsB.filter) {
+		return false
+	}
+	return w.bodies[first.body].flags&w.bodies[second.body].flags&jointed == 0 || !w.jointForbids(first.body, second.body)
+}

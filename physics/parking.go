@@ -1,0 +1,112 @@
+package physics
+
+import (
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/narrowphase"
+)
+
+// parkedContacts keeps the touching contacts of sleeping bodies, in a list for each body, so that
+// an island wakes with its impulses and with no events.
+type parkedContacts struct {
+	records []parkedContact
+	free    []parkedIndex
+}
+
+type parkedIndex int32
+
+const noParked parkedIndex = -1
+
+// parkedContact is a contact of either family without its geometry.
+type parkedContact struct {
+	bits     keyBits // 0 in a free record
+	impulse  record.ManifoldImpulse
+	features [2]narrowphase.Feature
+	next     parkedIndex
+	family   family
+	points   uint8
+	swapped  bool
+}
+
+// summary returns a record without its geometry.
+func (b *book) summary(f family, i int32) parkedContact {
+	p := parkedContact{bits: b.keys[f][i].bits, family: f}
+	if f == discs {
+		d := b.discImpulses[i]
+		p.impulse = record.ManifoldImpulse{
+			Normal1: d.Normal, Tangent: d.Tangent, TotalNormal: d.TotalNormal, TotalTangent: d.TotalTangent,
+		}
+	} else {
+		p.impulse, p.features, p.points, p.swapped = b.manifoldImpulses[i], b.faces[i].features, b.faces[i].count, b.faces[i].swapped
+	}
+	return p
+}
+
+// extend undoes summary, in the book's last span, which must reach the end of its arrays.
+func (b *book) extend(p *parkedContact) {
+	f := p.family
+	at := len(b.keys[f])
+	b.keys[f] = buffer.Extended(b.keys[f], at+1)
+	b.keys[f][at] = contactKey{bits: p.bits}
+	b.spans[len(b.spans)-1][f].end++
+	if i := &p.impulse; f == discs {
+		b.discImpulses = buffer.Extended(b.discImpulses, at+1)
+		b.discImpulses[at] = record.DiscImpulse{Normal: i.Normal1, Tangent: i.Tangent, TotalNormal: i.TotalNormal, TotalTangent: i.TotalTangent}
+		return
+	}
+	b.manifoldImpulses, b.faces = buffer.Extended(b.manifoldImpulses, at+1), buffer.Extended(b.faces, at+1)
+	b.manifoldImpulses[at] = p.impulse
+	b.faces[at] = face{features: p.features, count: p.points, swapped: p.swapped}
+}
+
+// openAnnex adds a span after those of the chunks, once, for contacts that arrive between links.
+func (b *book) openAnnex() {
+	if len(b.spans) == b.linked {
+		d, m := int32(len(b.keys[discs])), int32(len(b.keys[manifolds]))
+		b.spans = append(b.spans, [familyCount]span{discs: {d, d}, manifolds: {m, m}})
+	}
+}
+
+// parkContacts hands the contacts of the bodies that have just fallen asleep over to them.
+func (w *World) parkContacts() {
+	now := &w.contacts.now
+	for f, i := range now.records(now.linked) {
+		if !now.touching(f, i) {
+			continue
+		}
+		key := &now.keys[f][i]
+		owner := w.shapes[key.bits.shapeA()].body
+		if !w.bodies[owner].isSleeper() {
+			owner = w.shapes[key.bits.shapeB()].body
+		}
+		if w.bodies[owner].isSleeper() {
+			w.park(owner, now.summary(f, i))
+			key.bits |= parked
+		}
+	}
+}
+
+func (w *World) park(owner record.BodyIndex, contact parkedContact) {
+	p, first := &w.sleepers.parked, &w.sleepers.links[owner].firstParked
+	at := parkedIndex(len(p.records))
+	if last := len(p.free) - 1; last >= 0 {
+		at, p.free = p.free[last], p.free[:last]
+	} else {
+		p.records = buffer.Extended(p.records, int(at)+1)
+	}
+	contact.next, *first = *first, at
+	p.records[at] = contact
+	w.touching.parked.invalidate()
+}
+
+// unpark returns a body's contacts to the book, where the next link will find them.
+func (w *World) unpark(owner record.BodyIndex) {
+	p, now := &w.sleepers.parked, &w.contacts.now
+	for at := w.sleepers.links[owner].firstParked; at != noParked; at = p.records[at].next {
+		now.openAnnex()
+		now.extend(&p.records[at])
+		p.records[at].bits, p.free = 0, append(p.free, at)
+		w.touching.parked.invalidate()
+		w.touching.awake.invalidate()
+	}
+}

@@ -1,0 +1,6 @@
+package physics
+
+type queryIndex struct{}
+
+func (w *World) shapeMoved(shapeIndex) {}
+func (w *World) allMoved()             {}

@@ -1,0 +1,134 @@
+package physics
+
+import (
+	"math"
+	"sync/atomic"
+
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/record"
+)
+
+// sleepers holds the sleeping islands. Their bodies are out of the awake rows and their shapes are
+// among the fixed ones, so a step spends nothing on them.
+type sleepers struct {
+	count  int       // of bodies
+	links  []sleeper // by body; meaningful while it is asleep
+	parked parkedContacts
+	woken  []record.BodyIndex // since the last step ended
+
+	// Scratch.
+	restless []uint32 // by an island's lowest row: equal to round if it must stay awake
+	round    uint32
+	falling  []record.BodyIndex // each sleeper, then its island's lowest body
+	stack    []record.BodyIndex
+}
+
+type sleeper struct {
+	next        record.BodyIndex // round its island
+	firstParked parkedIndex
+}
+
+// timeStillness updates how long each of a chunk's bodies has been still, and counts those that could sleep.
+func (w *World) timeStillness(chunk int) (drowsy int) {
+	c, dt, limit := &w.env.Columns, w.env.Dt, w.config.SleepSpeed
+	for i := w.proxies.starts[chunk]; i < w.proxies.starts[chunk+1]; i++ {
+		// Being pushed out of an overlap is motion too, though it leaves no velocity.
+		p := &w.proxies.list[i]
+		moved := w.center(p.row).Sub(p.center).LenSq()
+		if math.Abs(c.Spin[p.row])*p.reach > limit || moved > 4*limit*limit*dt*dt {
+			c.Still[p.row] = -dt
+		}
+	}
+	first, end := w.chunks.Range(chunk)
+	for row := first; row < end; row++ {
+		slow := oneIf(V(c.VX[row], c.VY[row]).LenSq() <= limit*limit)
+		c.Still[row] = (c.Still[row] + dt) * float64(slow)
+		drowsy += int(oneIf(c.Still[row] >= timeToSleep))
+	}
+	return drowsy
+}
+
+func (w *World) isDrowsy(row record.Row) bool {
+	if w.env.Still[row] < timeToSleep {
+		return false
+	}
+	b := w.bodyAt(row)
+	return b.flags&neverSleep == 0 && (b.kind == Dynamic || !w.isMoving(row))
+}
+
+func (w *World) isMoving(row record.Row) bool {
+	return w.velocity(row) != Vec{} || w.env.Spin[row] != 0
+}
+
+// markRestless marks the islands that one of a chunk's bodies or constraints keeps awake.
+func (w *World) markRestless(chunk, _ int) {
+	s := &w.sleepers
+	mark := func(row record.Row) {
+		if island := &s.restless[w.solver.Island(row)]; atomic.LoadUint32(island) != s.round {
+			atomic.StoreUint32(island, s.round)
+		}
+	}
+	first, end := w.chunks.Range(chunk)
+	for row := record.Row(first); row < record.Row(end); row++ {
+		if w.env.Flying[row] == 0 && !w.isDrowsy(row) {
+			mark(row)
+		}
+	}
+	for _, e := range w.contacts.edgesByChunk[chunk] {
+		if driver := min(e.A, e.B); driver < record.Fixed && w.isMoving(driver.DrivenRow()) {
+			mark(record.Row(max(e.A, e.B)))
+		}
+	}
+}
+
+// sleepIslands puts to sleep every island whose bodies have all been still for long enough.
+func (w *World) sleepIslands() {
+	s, drowsy := &w.sleepers, 0
+	for i := range w.contacts.chunks {
+		drowsy += w.contacts.chunks[i].drowsy
+	}
+	if drowsy == 0 {
+		return
+	}
+	s.restless = buffer.Sized(s.restless, w.chunks.Rows)
+	if s.round++; s.round == 0 {
+		clear(s.restless[:cap(s.restless)])
+		s.round++
+	}
+	w.workers.Run(w.chunks.Count, w.jobs.markRestless)
+
+	s.falling = s.falling[:0]
+	for chunk := range w.chunks.Count {
+		first, end := w.chunks.Range(chunk)
+		for row := record.Row(first); row < record.Row(end) && w.contacts.chunks[chunk].drowsy > 0; row++ {
+			if island := w.solver.Island(row); s.restless[island] != s.round && w.isDrowsy(row) {
+				s.falling = append(s.falling, w.env.Body[row], w.env.Body[island])
+			}
+		}
+	}
+	for i := 0; i < len(s.falling); i += 2 {
+		w.fallAsleep(s.falling[i], s.falling[i+1])
+		w.events.slept = append(w.events.slept, w.bodyHandle(s.falling[i]))
+	}
+	if len(s.falling) > 0 {
+		w.parkContacts()
+	}
+}
+
+// fallAsleep adds a body to the island of first, which is itself or already asleep.
+func (w *World) fallAsleep(index, first record.BodyIndex) {
+	s := &w.sleepers
+	s.count++
+	s.links = buffer.Extended(s.links, len(w.bodies))
+	s.links[index] = sleeper{next: index, firstParked: noParked}
+	s.links[index].next, s.links[first].next = s.links[first].next, index
+
+	row := w.table.Row(index)
+	w.env.VX[row], w.env.VY[row], w.env.Spin[row] = 0, 0, 0
+	w.bodies[index].flags |= asleep
+	w.setAwake(index, false)
+	w.fileShapes(index)
+}
+
+// Asleep reports whether a body is asleep.
+func (w *World) Asleep(b Body) bool { return w.Alive(b) && w.bodies[b.index()].flags&asleep != 0 }

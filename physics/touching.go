@@ -1,0 +1,134 @@
+package physics
+
+import (
+	"iter"
+
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/record"
+)
+
+// Contact is a place where a body, A, touched another in the last step.
+type Contact struct {
+	Touch
+	Normal Vec // from A to B
+
+	// Points are the one or two places of contact, midway between the surfaces.
+	Points     [2]Vec
+	PointCount int
+	Gap        float64 // negative for an overlap
+
+	// NormalImpulse and TangentImpulse are what A gave B over the step, along Normal and Normal.Perp().
+	// Divide by dt for a force. A sleeping contact keeps those of its last step.
+	NormalImpulse, TangentImpulse float64
+}
+
+// Contacts returns the contacts of a body. Do not change the world while it runs.
+func (w *World) Contacts(b Body) iter.Seq[Contact] {
+	return func(yield func(Contact) bool) { w.eachContact(b, yield) }
+}
+
+// touchIndex finds contacts by body. It is made when first needed, in two parts so that sleeping
+// contacts are not listed again for every step.
+type touchIndex struct{ awake, parked adjacency }
+
+type adjacency struct {
+	lazy
+	heads   []int32 // by body: an entry + 1
+	entries []adjacent
+}
+
+type adjacent struct {
+	body   record.BodyIndex
+	next   int32
+	index  int32 // in the book, or among the parked
+	family family
+}
+
+func (a *adjacency) reset(bodies int) {
+	for _, e := range a.entries {
+		a.heads[e.body] = 0
+	}
+	a.heads, a.entries = buffer.Extended(a.heads, max(bodies, len(a.heads))), a.entries[:0]
+}
+
+func (w *World) list(a *adjacency, bits keyBits, f family, index int32) {
+	for _, s := range [...]shapeIndex{bits.shapeA(), bits.shapeB()} {
+		body := w.shapes[s].body
+		a.entries = append(a.entries, adjacent{body, a.heads[body], index, f})
+		a.heads[body] = int32(len(a.entries))
+	}
+}
+
+func (w *World) listAwakeContacts() {
+	now := &w.contacts.now
+	w.touching.awake.reset(len(w.bodies))
+	for f, i := range now.records(len(now.spans)) {
+		if bits := now.keys[f][i].bits; bits&parked == 0 && now.touching(f, i) {
+			w.list(&w.touching.awake, bits, f, i)
+		}
+	}
+}
+
+func (w *World) listParkedContacts() {
+	s := &w.sleepers
+	w.touching.parked.reset(len(w.bodies))
+	for body := range s.links { // and not by record, whose order a snapshot does not keep
+		for at := s.links[body].firstParked; w.bodies[body].flags&asleep != 0 && at != noParked; at = s.parked.records[at].next {
+			w.list(&w.touching.parked, s.parked.records[at].bits, 0, int32(at))
+		}
+	}
+}
+
+func (w *World) eachContact(b Body, yield func(Contact) bool) {
+	if !w.Alive(b) {
+		return
+	}
+	t := &w.touching
+	t.awake.ensure(w.listAwakeContacts)
+	t.parked.ensure(w.listParkedContacts)
+	for _, a := range [...]*adjacency{&t.awake, &t.parked} {
+		if b.Index() >= len(a.heads) {
+			continue
+		}
+		for link := a.heads[b.index()]; link != 0; link = a.entries[link-1].next {
+			var summary parkedContact
+			if e := &a.entries[link-1]; a == &t.parked {
+				summary = w.sleepers.parked.records[e.index]
+			} else {
+				summary = w.contacts.now.summary(e.family, e.index)
+			}
+			if contact, ok := w.describeContact(b.index(), &summary); ok && !yield(contact) {
+				return
+			}
+		}
+	}
+}
+
+// describeContact returns false if one of the shapes has been removed.
+func (w *World) describeContact(body record.BodyIndex, c *parkedContact) (Contact, bool) {
+	bits := c.bits
+	if w.shapes[bits.shapeA()].body != body {
+		bits = bits.reversed()
+	}
+	own, other := bits.shapeA(), bits.shapeB()
+	if w.shapes[own].outline.count == 0 || w.shapes[other].outline.count == 0 {
+		return Contact{}, false
+	}
+	var m placedManifold
+	for shift := range w.shifts() {
+		if image := w.collide(own, other, shift); m.Count == 0 || image.gap() < m.gap() {
+			m = image
+		}
+	}
+	contact := Contact{
+		Touch: Touch{w.party(own), w.party(other)}, Normal: m.normal(), Gap: m.gap(),
+		NormalImpulse: float64(c.impulse.TotalNormal), TangentImpulse: float64(c.impulse.TotalTangent),
+	}
+	for _, p := range m.Points[:m.Count] {
+		if p.Separation < contact.Gap+w.tol.margin {
+			contact.Points[contact.PointCount] = m.frame.Apply(p.OnA.Add(p.OnB).Scale(0.5))
+			contact.PointCount++
+		}
+	}
+	return contact, true
+}

@@ -1,0 +1,138 @@
+package physics
+
+// Material is what a shape is made of.
+type Material struct {
+	Density     float64 // mass per unit of area
+	Friction    float64 // two shapes use their geometric mean
+	Restitution float64 // from 0 to 1; two shapes use the larger
+
+	// RollingResistance slows a rolling shape as a slope of this grade would. Two shapes use the
+	// larger. It acts through a shape's radius, so sharp shapes have none.
+	RollingResistance float64
+
+	// ConveyorSpeed moves the surface clockwise round the shape (with y up: toward +x on top),
+	// carrying along what friction holds to it.
+	ConveyorSpeed float64
+}
+
+func (m *Material) check(k *checker) {
+	k.zeroOrPositive("density", m.Density)
+	k.notNegative("friction", m.Friction)
+	k.between("restitution", m.Restitution, 0, 1)
+	k.notNegative("rolling resistance", m.RollingResistance)
+	k.number("conveyor speed", m.ConveyorSpeed)
+}
+
+// traits are all that a shape has apart from geometry and user data.
+type traits struct {
+	Material
+	filter      Filter
+	oneWay      Vec // in the body's frame: the unit direction of the side that is solid, or zero
+	sensor      bool
+	reportsHits bool
+}
+
+// withoutNegativeZeros makes equal traits identical, so that sharing them can never change a result.
+func (t traits) withoutNegativeZeros() traits {
+	for _, x := range [...]*float64{
+		&t.Density, &t.Friction, &t.Restitution, &t.RollingResistance, &t.ConveyorSpeed, &t.oneWay.X, &t.oneWay.Y,
+	} {
+		*x += 0
+	}
+	return t
+}
+
+// isPlain reports whether a disc with these traits needs nothing beyond the disc kernels.
+func (t *traits) isPlain() bool {
+	return t.RollingResistance == 0 && t.ConveyorSpeed == 0 && t.oneWay == Vec{}
+}
+
+// WithDensity returns the shape with the given mass per unit of area.
+func (s ShapeDef) WithDensity(density float64) ShapeDef {
+	s.traits.Density = density
+	return s
+}
+
+// WithFriction returns the shape with the given coefficient of friction.
+func (s ShapeDef) WithFriction(friction float64) ShapeDef {
+	s.traits.Friction = friction
+	return s
+}
+
+// WithRestitution returns the shape with the given share of an impact's speed kept, from 0 to 1.
+func (s ShapeDef) WithRestitution(restitution float64) ShapeDef {
+	s.traits.Restitution = restitution
+	return s
+}
+
+// WithRollingResistance returns the shape with the given [Material.RollingResistance].
+func (s ShapeDef) WithRollingResistance(resistance float64) ShapeDef {
+	s.traits.RollingResistance = resistance
+	return s
+}
+
+// WithConveyorSpeed returns the shape with the given [Material.ConveyorSpeed].
+func (s ShapeDef) WithConveyorSpeed(speed float64) ShapeDef {
+	s.traits.ConveyorSpeed = speed
+	return s
+}
+
+// WithFilter returns the shape with the given layers and group.
+func (s ShapeDef) WithFilter(filter Filter) ShapeDef {
+	s.traits.filter = filter
+	return s
+}
+
+// WithUserData returns the shape with a number of your own attached.
+func (s ShapeDef) WithUserData(data uint64) ShapeDef {
+	s.userData = data
+	return s
+}
+
+// WithHitEvents returns a shape whose impacts are reported in [Events.Hits].
+func (s ShapeDef) WithHitEvents() ShapeDef {
+	s.traits.reportsHits = true
+	return s
+}
+
+// AsSensor returns a shape that pushes nothing, has no mass, and reports what overlaps it in
+// [Events.SensorBegan] and [Events.SensorEnded].
+func (s ShapeDef) AsSensor() ShapeDef {
+	s.traits.sensor = true
+	return s
+}
+
+// OneWay returns a platform that is solid only to what comes from the side that up points to, in the
+// body's frame. Anything else passes through, as does a body with [BodyDef.DropThrough].
+func (s ShapeDef) OneWay(up Vec) ShapeDef {
+	k := checker{s.err}
+	if k.vec("a one-way direction", up); up.LenSq() == 0 {
+		k.fail("a one-way direction", "zero", "a direction")
+	}
+	s.traits.oneWay, s.err = up.Unit(), k.err
+	return s
+}
+
+// ShapeInfo describes a live shape, apart from its geometry.
+type ShapeInfo struct {
+	Body      Body
+	Material  Material
+	Filter    Filter
+	Sensor    bool
+	HitEvents bool
+	OneWay    Vec // zero for a shape that is solid from every side
+	UserData  uint64
+}
+
+// ShapeInfo describes a shape, or returns false if the handle is stale.
+func (w *World) ShapeInfo(s Shape) (ShapeInfo, bool) {
+	if !w.shapeHandles.Alive(s.handle) {
+		return ShapeInfo{}, false
+	}
+	index := shapeIndex(s.handle.Index)
+	t := w.traitsOf(index)
+	return ShapeInfo{
+		Body: w.bodyHandle(w.shapes[index].body), Material: t.Material, Filter: t.filter,
+		Sensor: t.sensor, HitEvents: t.reportsHits, OneWay: t.oneWay, UserData: w.shapes[index].userData,
+	}, true
+}

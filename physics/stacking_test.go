@@ -9,6 +9,13 @@ import (
 	"github.com/jostle/jostle/physics"
 )
 
+// wakeful is earth without sleep, which would hide a stack that never settles.
+func wakeful() physics.Config {
+	config := earth()
+	config.DisableSleep = true
+	return config
+}
+
 // stands checks that bodies come to rest within slack of where they are.
 func (f fixture) stands(bodies []physics.Body, slack float64) {
 	f.t.Helper()
@@ -25,7 +32,7 @@ func TestStaggeredStackStands(t *testing.T) {
 	} {
 		for _, downward := range []bool{false, true} {
 			t.Run(fmt.Sprintf("%s, added downward=%v", name, downward), func(t *testing.T) {
-				f := newWorld(t, earth())
+				f := newWorld(t, wakeful())
 				f.floor()
 				var boxes []physics.Body
 				for i := range 15 {
@@ -44,7 +51,7 @@ func TestStaggeredStackStands(t *testing.T) {
 func TestPyramidStands(t *testing.T) {
 	for _, side := range []float64{0.05, 1} {
 		t.Run(fmt.Sprint("side ", side), func(t *testing.T) {
-			f := newWorld(t, earth())
+			f := newWorld(t, wakeful())
 			f.floor()
 			// Each of 30 layers is a spring of the contact frequency on about 0.8 of a box's mass. A box
 			// bears half the weight of the rows above it, 7.5 on average. Size plays no part.
@@ -65,7 +72,7 @@ func TestArchStands(t *testing.T) {
 	const wedges = 17
 	for _, radii := range [][2]float64{{8, 10}, {3, 4}} {
 		t.Run(fmt.Sprint(radii), func(t *testing.T) {
-			f := newWorld(t, earth())
+			f := newWorld(t, wakeful())
 			f.floor()
 			var stones []physics.Body
 			for i := range wedges {
@@ -88,7 +95,7 @@ func TestHeavyBoxDoesNotCrushLightOnes(t *testing.T) {
 	} {
 		for _, drop := range []float64{15, 14.9, 5} {
 			t.Run(fmt.Sprintf("%s floor, from %v", name, drop), func(t *testing.T) {
-				f := newWorld(t, earth())
+				f := newWorld(t, wakeful())
 				f.add(bodyDef{Kind: physics.Static}, ground)
 				light := []physics.Body{f.at(-9, 0.5, physics.Box(1, 1)), f.at(9, 0.5, physics.Box(1, 1))}
 				heavy := f.at(0, 11+drop, physics.Box(20, 20))
@@ -178,7 +185,7 @@ func TestEveryShapeRestsOnEveryOther(t *testing.T) {
 				}
 				t.Run(fmt.Sprintf("%s on %v %s", over.name, kind, under.name), func(t *testing.T) {
 					for _, overFirst := range []bool{false, true} {
-						f, rest := newWorld(t, earth()), 2*under.half+over.half
+						f, rest := newWorld(t, wakeful()), 2*under.half+over.half
 						support := func() { f.add(bodyDef{Kind: kind, Position: v(0, under.half)}, under.shape) }
 						if kind == physics.Dynamic {
 							f.floor()

@@ -33,6 +33,10 @@ type outline struct{ first, count int32 }
 
 type traitsIndex int32
 
+func (c *catalog) reset() {
+	c.points, c.normals, c.traits, c.recent = c.points[:0], c.normals[:0], c.traits[:0], [lookBack]outline{}
+}
+
 func (c *catalog) addOutline(points, normals []Vec) outline {
 	for _, o := range c.recent {
 		if slices.EqualFunc(c.points[o.first:o.first+o.count], points, sameBits) {

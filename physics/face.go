@@ -23,6 +23,7 @@ type face struct {
 	count    uint8 // 0 for a blank record
 	planeOnB bool
 	reusable bool
+	restored bool // only relative, features and count are known
 	hidden   bool // on a seam
 	swapped  bool // A is the pair's second shape
 	kind     record.Kind
@@ -35,6 +36,8 @@ func (w *World) updateFace(f *face, a, b *side, impulse *record.ManifoldImpulse,
 	if f.count == 0 || !f.reusable || !w.stillHolds(f, relative, b.reach) {
 		w.computeFace(f, a, b, relative, impulse)
 		computed = 1
+	} else if f.restored {
+		w.rebuildFace(f, a, b)
 	}
 	return f.evaluate(a.frame, b.frame, m), computed
 }
@@ -56,7 +59,7 @@ func (w *World) computeFace(f *face, a, b *side, relative geom.Pose, impulse *re
 	f.carryImpulses(&found, impulse)
 	f.hidden = w.isHidden(&found, a, b, &convexA, convexB.Radius)
 
-	f.relative, f.count, f.planeOnB = relative, uint8(found.Count), found.FaceOfB
+	f.relative, f.count, f.planeOnB, f.restored = relative, uint8(found.Count), found.FaceOfB, false
 	// A circle's manifold is cheap, and its point moves round it as it rolls.
 	f.reusable = len(convexA.Points) > 1 && len(convexB.Points) > 1 && !f.hidden
 	if f.planeOnB {

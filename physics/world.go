@@ -53,6 +53,7 @@ type World struct {
 	kernels *kernel.Set
 	workers *pool.Pool
 	jobs    jobs
+	staging *staging // made by the first restore
 	clock   stageClock
 }
 

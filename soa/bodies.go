@@ -99,3 +99,24 @@ func (b *Bodies) swap(i, j record.Row) {
 	bodies[i], bodies[j] = bodies[j], bodies[i]
 	b.rows[bodies[i]], b.rows[bodies[j]] = i, j
 }
+
+// Rebuild makes the table hold the given distinct bodies in that order, the first ones awake, with
+// unspecified values. indices is more than any body's index.
+func (b *Bodies) Rebuild(order []record.BodyIndex, awake record.Row, indices int) {
+	b.Reserve(record.Row(len(order)))
+	b.columns.Body, b.awake = append(b.columns.Body[:0], order...), int(awake)
+	for _, column := range b.floats {
+		*column = (*column)[:len(order)]
+	}
+	b.rows = buffer.Sized(b.rows, indices)
+	for row, body := range order {
+		b.rows[body] = record.Row(row)
+	}
+}
+
+// Exchange swaps the contents of two tables.
+func (b *Bodies) Exchange(other *Bodies) {
+	*b.columns, *other.columns = *other.columns, *b.columns
+	b.rows, other.rows = other.rows, b.rows
+	b.awake, other.awake = other.awake, b.awake
+}

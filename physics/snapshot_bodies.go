@@ -1,0 +1,195 @@
+package physics
+
+import (
+	"encoding/binary"
+	"math"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/wire"
+)
+
+// savedFlags are the body flags that a snapshot holds, by their present values: do not renumber them.
+const savedFlags = fixedRotation | bullet | dropThrough | neverSleep | disabled | asleep | unmet | massGiven
+
+const (
+	bodyHeadSize  = 17
+	bodyStateSize = 8 * 10
+)
+
+// usualColumns are saved for every body, and rareColumns only where they are not as usual.
+func usualColumns(c *record.Columns) [10][]float64 {
+	return [...][]float64{c.X, c.Y, c.Cos, c.Sin, c.VX, c.VY, c.Spin, c.InvMass, c.InvInertia, c.Still}
+}
+
+func (w *World) rareFields(row record.Row) [8]*float64 {
+	c, b := &w.env.Columns, w.bodyAt(row)
+	return [...]*float64{
+		&b.center.X, &b.center.Y, &c.ForceX[row], &c.ForceY[row], &c.Torque[row],
+		&c.LinearDrag[row], &c.AngularDrag[row], &c.GravityScale[row],
+	}
+}
+
+func (w *World) hasRareFields(row record.Row) bool {
+	c, b, bits := &w.env.Columns, w.bodyAt(row), math.Float64bits
+	return bits(b.center.X)|bits(b.center.Y)|bits(c.ForceX[row])|bits(c.ForceY[row])|bits(c.Torque[row])|
+		bits(c.LinearDrag[row])|bits(c.AngularDrag[row]) != 0 || c.GravityScale[row] != 1
+}
+
+func (w *World) saveBodies(out *wire.Writer) {
+	handles := w.bodyHandles.Table(record.Engine{})
+	out.Section("BODY")
+	out.Handles(handles)
+	for _, index := range handles.Retired {
+		out.U64(w.bodies[index].userData)
+	}
+	for index := range liveIndices[record.BodyIndex](handles) {
+		b, head := &w.bodies[index], (*[bodyHeadSize]byte)(out.Next(bodyHeadSize))
+		binary.LittleEndian.PutUint64(head[0:], b.userData)
+		binary.LittleEndian.PutUint32(head[8:], uint32(b.firstShape))
+		binary.LittleEndian.PutUint16(head[12:], uint16(b.flags&savedFlags))
+		head[14], head[15], head[16] = uint8(b.kind), b.laps, oneIf(w.hasRareFields(w.table.Row(index)))
+	}
+	columns := usualColumns(&w.env.Columns)
+	for index := range liveIndices[record.BodyIndex](handles) {
+		row, state := w.table.Row(index), (*[bodyStateSize]byte)(out.Next(bodyStateSize))
+		for i := range columns {
+			binary.LittleEndian.PutUint64(state[8*i:], math.Float64bits(columns[i][row]))
+		}
+		if w.hasRareFields(row) {
+			for _, field := range w.rareFields(row) {
+				out.F64(*field)
+			}
+		}
+		if mass := w.givenMass(index); mass.Mass != 0 {
+			out.F64(mass.Mass, mass.Center.X, mass.Center.Y, mass.Inertia)
+		}
+	}
+}
+
+// liveIndices walks a table's live indices in order.
+func liveIndices[I ~int32](t *record.HandleTable) func(func(I) bool) {
+	return func(yield func(I) bool) {
+		for index, generation := range t.Generations {
+			if generation&1 == 1 && !yield(I(index)) {
+				return
+			}
+		}
+	}
+}
+
+func (s *staging) loadBodies(in wire.Reader, layout *wire.Reader, hasLayout bool) error {
+	handles := s.bodyHandles.Table(record.Engine{})
+	if in.Handles(handles, maxBodies); !in.Holds(handles.Alive, bodyHeadSize+bodyStateSize) {
+		return in.Close()
+	}
+	s.bodies = buffer.Sized(s.bodies, len(handles.Generations))
+	clear(s.bodies)
+	for _, index := range handles.Retired {
+		s.bodies[index].userData = in.U64()
+	}
+	heads := in.Next(handles.Alive * bodyHeadSize)
+	if !in.OK() {
+		return in.Close()
+	}
+	s.loadBodyHeads(&in, heads)
+	if s.loadRows(layout, hasLayout); !in.Require(layout.OK(), "its rows are wrong") {
+		return in.Close()
+	}
+
+	c := &s.env.Columns
+	for _, column := range [...][]float64{c.ForceX, c.ForceY, c.Torque, c.LinearDrag, c.AngularDrag} {
+		clear(column)
+	}
+	columns := usualColumns(c)
+	for index := range liveIndices[record.BodyIndex](handles) {
+		row, state, notFinite := s.table.Row(index), (*[bodyStateSize]byte)(in.Next(bodyStateSize)), 0.0
+		for i := range columns {
+			x := math.Float64frombits(binary.LittleEndian.Uint64(state[8*i:]))
+			columns[i][row], notFinite = x, notFinite+(x-x)
+		}
+		if c.GravityScale[row] = 1; heads[bodyHeadSize-1] != 0 {
+			fields := s.rareFields(row)
+			in.F64s(fields[:]...)
+		}
+		if heads = heads[bodyHeadSize:]; s.bodies[index].flags&massGiven != 0 {
+			var k checker
+			mass := geom.Mass{Mass: in.F64(), Center: in.Vec(), Inertia: in.F64()}
+			k.givenMass(mass)
+			in.Require(k.err == nil && mass.Mass > 0, "a given mass is out of range")
+			s.giveMass(index, mass)
+		}
+		in.Require(notFinite == 0 && s.isSound(row), "a body's state is impossible")
+	}
+	return in.Close()
+}
+
+func (s *staging) loadBodyHeads(in *wire.Reader, heads []byte) {
+	for index := range liveIndices[record.BodyIndex](s.bodyHandles.Table(record.Engine{})) {
+		head := (*[bodyHeadSize]byte)(heads)
+		heads = heads[bodyHeadSize:]
+		b := &s.bodies[index]
+		b.userData, b.firstShape = binary.LittleEndian.Uint64(head[0:]), shapeIndex(binary.LittleEndian.Uint32(head[8:]))
+		b.flags, b.kind, b.laps = bodyFlags(binary.LittleEndian.Uint16(head[12:])), Kind(head[14]), head[15]
+		in.Require(b.flags&^savedFlags == 0 && b.kind <= Kinematic && b.laps < 16 && head[16] <= 1 &&
+			(b.flags&asleep == 0 || b.kind != Static && b.flags&disabled == 0), "a body's kind or flags are impossible")
+	}
+}
+
+func (b *body) belongsAwake() bool { return b.kind != Static && b.flags&(asleep|disabled) == 0 }
+
+// isSound checks what the solver assumes of a row.
+func (w *World) isSound(row record.Row) bool {
+	c, b := &w.env.Columns, w.bodyAt(row)
+	massive := c.InvMass[row] >= 1/(2*maxMass) && c.InvMass[row] <= 2/minMass && c.InvInertia[row] >= 0 && c.InvInertia[row] <= 2/minInertia
+	massless := c.InvMass[row] == 0 && c.InvInertia[row] == 0
+	return math.Abs(V(c.Cos[row], c.Sin[row]).LenSq()-1) < 1e-6 && c.LinearDrag[row] >= 0 && c.AngularDrag[row] >= 0 &&
+		(b.kind == Dynamic && massive || b.kind != Dynamic && massless)
+}
+
+// saveLayout writes what decides the order of solving: the rows, and which manifolds are being reused.
+func (w *World) saveLayout(out *wire.Writer) {
+	out.Section("LAYT")
+	out.U32(layoutVersion)
+	awake := w.env.Body[:w.table.Awake()]
+	out.Len(len(awake))
+	for _, index := range awake {
+		out.U32(uint32(index))
+	}
+	out.U64(uint64(w.order.debt))
+	out.U64(uint64(w.order.baseline))
+	w.saveFaces(out)
+}
+
+// loadRows puts the awake bodies in their saved order, or failing that in the order of their indices.
+func (s *staging) loadRows(layout *wire.Reader, hasLayout bool) {
+	handles := s.bodyHandles.Table(record.Engine{})
+	s.rows, s.marks = buffer.Sized(s.rows, handles.Alive)[:0], buffer.Sized(s.marks, len(s.bodies))
+	clear(s.marks)
+	s.order = rowOrder{debt: int64(handles.Alive) * sortCostPerRow}
+	if hasLayout {
+		for range layout.Count(4) {
+			index := layout.Index(len(s.bodies))
+			if !layout.OK() || !layout.Require(handles.Generations[index]&1 == 1 && s.bodies[index].belongsAwake() && !s.marks[index],
+				"a row names a body that is not awake, or has a row already") {
+				return
+			}
+			s.rows, s.marks[index] = append(s.rows, record.BodyIndex(index)), true
+		}
+		s.order = rowOrder{debt: int64(layout.U64()), baseline: int64(layout.U64())}
+	}
+	for index := range liveIndices[record.BodyIndex](handles) {
+		if s.bodies[index].belongsAwake() && !s.marks[index] {
+			layout.Require(!hasLayout, "an awake body has no row")
+			s.rows = append(s.rows, index)
+		}
+	}
+	awake := record.Row(len(s.rows))
+	for index := range liveIndices[record.BodyIndex](handles) {
+		if !s.bodies[index].belongsAwake() {
+			s.rows = append(s.rows, index)
+		}
+	}
+	s.table.Rebuild(s.rows, awake, len(s.bodies))
+}

@@ -1,0 +1,260 @@
+package physics
+
+import (
+	"encoding/binary"
+	"math"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/wire"
+	"github.com/jostle/jostle/narrowphase"
+)
+
+// savedBits are the bits of a key that a snapshot holds, by their present values.
+const savedBits = identity | near | tangled
+
+// The sizes of records. A contact is its key, then its impulses as float32.
+const (
+	discContactSize     = 8 + 4*4
+	manifoldContactSize = 8 + 6*4
+	faceHeadSize        = 9
+	facePoseSize        = 32
+)
+
+// Blank records are left out, so the bytes do not depend on the grid's margins.
+
+func (b *book) keepsDisc(i int32) bool {
+	bits := b.keys[discs][i].bits
+	return bits&parked == 0 && (bits&(near|tangled) != 0 || b.discImpulses[i] != record.DiscImpulse{})
+}
+
+func (b *book) keepsManifold(i int32) bool {
+	bits := b.keys[manifolds][i].bits
+	return bits&parked == 0 && (b.faces[i].count > 0 || b.touching(manifolds, i))
+}
+
+func (w *World) saveContacts(out *wire.Writer) {
+	now := &w.contacts.now
+	out.Section("CONT")
+	place, count := out.BeginCount(), 0
+	for _, spans := range now.spans {
+		for i := spans[discs].first; i < spans[discs].end; i++ {
+			if now.keepsDisc(i) {
+				saveDisc((*[discContactSize]byte)(out.Next(discContactSize)), now.keys[discs][i].bits, &now.discImpulses[i])
+				count++
+			}
+		}
+	}
+	out.EndCount(place, count)
+	place, count = out.BeginCount(), 0
+	for _, spans := range now.spans {
+		for i := spans[manifolds].first; i < spans[manifolds].end; i++ {
+			if now.keepsManifold(i) {
+				saveManifold((*[manifoldContactSize]byte)(out.Next(manifoldContactSize)), now.keys[manifolds][i].bits, &now.manifoldImpulses[i])
+				count++
+			}
+		}
+	}
+	out.EndCount(place, count)
+}
+
+func putPair(to []byte, a, b float32) {
+	binary.LittleEndian.PutUint64(to, uint64(math.Float32bits(a))|uint64(math.Float32bits(b))<<32)
+}
+
+// takePair also sets a bit in faults if a number is not finite: only then does its exponent overflow.
+func takePair(from []byte, faults *uint64) (a, b float32) {
+	const exponents, one, carries = 0x7f800000_7f800000, 0x00800000_00800000, 0x80000000_80000000
+	both := binary.LittleEndian.Uint64(from)
+	*faults |= (both&exponents + one) & carries
+	return math.Float32frombits(uint32(both)), math.Float32frombits(uint32(both >> 32))
+}
+
+func saveDisc(to *[discContactSize]byte, bits keyBits, i *record.DiscImpulse) {
+	binary.LittleEndian.PutUint64(to[0:], uint64(bits&savedBits))
+	putPair(to[8:], i.Normal, i.Tangent)
+	putPair(to[16:], i.TotalNormal, i.TotalTangent)
+}
+
+func saveManifold(to *[manifoldContactSize]byte, bits keyBits, i *record.ManifoldImpulse) {
+	binary.LittleEndian.PutUint64(to[0:], uint64(bits&savedBits))
+	putPair(to[8:], i.Normal1, i.Normal2)
+	putPair(to[16:], i.Tangent, i.Rolling)
+	putPair(to[24:], i.TotalNormal, i.TotalTangent)
+}
+
+func (s *staging) takeKey(from []byte, faults *uint64) keyBits {
+	bits := keyBits(binary.LittleEndian.Uint64(from))
+	*faults |= uint64(bits&^savedBits) | uint64(oneIf(int(max(bits.shapeA(), bits.shapeB())) >= len(s.shapes))|oneIf(bits.shapeA() == bits.shapeB()))
+	return bits
+}
+
+func (s *staging) takeManifold(from *[manifoldContactSize]byte, i *record.ManifoldImpulse, faults *uint64) keyBits {
+	i.Normal1, i.Normal2 = takePair(from[8:], faults)
+	i.Tangent, i.Rolling = takePair(from[16:], faults)
+	i.TotalNormal, i.TotalTangent = takePair(from[24:], faults)
+	return s.takeKey(from[:], faults)
+}
+
+// loadContacts fills a book that is all annex.
+func (s *staging) loadContacts(in wire.Reader) error {
+	now, faults := &s.contacts.now, uint64(0)
+	discCount := in.Count(discContactSize)
+	data := in.Next(discCount * discContactSize)
+	manifoldCount := in.Count(manifoldContactSize)
+	now.resize(discCount, manifoldCount)
+	now.spans, now.linked = append(now.spans[:0], [familyCount]span{{0, int32(discCount)}, {0, int32(manifoldCount)}}), 0
+	for i := range discCount {
+		from, impulse := (*[discContactSize]byte)(data[i*discContactSize:]), &now.discImpulses[i]
+		now.keys[discs][i] = contactKey{bits: s.takeKey(from[:], &faults)}
+		impulse.Normal, impulse.Tangent = takePair(from[8:], &faults)
+		impulse.TotalNormal, impulse.TotalTangent = takePair(from[16:], &faults)
+	}
+	data = in.Next(manifoldCount * manifoldContactSize)
+	for i := range manifoldCount {
+		from := (*[manifoldContactSize]byte)(data[i*manifoldContactSize:])
+		now.keys[manifolds][i] = contactKey{bits: s.takeManifold(from, &now.manifoldImpulses[i], &faults)}
+		now.faces[i].count, now.faces[i].swapped, now.faces[i].reusable = 0, false, false
+	}
+	in.Require(faults == 0, "a contact is impossible")
+	return in.Close()
+}
+
+// A face that is being reused is a function of the pose at which it was computed, so only that is
+// saved, and the next step computes it again.
+
+const (
+	faceCountBits = 3
+	faceSwapped   = 4
+	faceReusable  = 8 // its pose follows
+)
+
+func saveFaceHead(out *wire.Writer, features [2]narrowphase.Feature, count uint8, swapped, reusable bool) {
+	head := (*[faceHeadSize]byte)(out.Next(faceHeadSize))
+	binary.LittleEndian.PutUint32(head[0:], uint32(features[0])*uint32(oneIf(count > 0)))
+	binary.LittleEndian.PutUint32(head[4:], uint32(features[1])*uint32(oneIf(count > 1)))
+	head[8] = count | faceSwapped*oneIf(swapped) | faceReusable*oneIf(reusable)
+}
+
+func loadFaceHead(in *wire.Reader) (features [2]narrowphase.Feature, count uint8, swapped, reusable bool) {
+	head := (*[faceHeadSize]byte)(in.Next(faceHeadSize))
+	features[0], features[1] = narrowphase.Feature(binary.LittleEndian.Uint32(head[0:])), narrowphase.Feature(binary.LittleEndian.Uint32(head[4:]))
+	if head[8]&faceCountBits > 2 || head[8] >= 2*faceReusable {
+		in.Fail("a manifold is impossible")
+	}
+	return features, head[8] & faceCountBits, head[8]&faceSwapped != 0, head[8]&faceReusable != 0
+}
+
+func (w *World) saveFaces(out *wire.Writer) {
+	now := &w.contacts.now
+	for _, spans := range now.spans {
+		for i := spans[manifolds].first; i < spans[manifolds].end; i++ {
+			if !now.keepsManifold(i) {
+				continue
+			}
+			f := &now.faces[i]
+			if saveFaceHead(out, f.features, f.count, f.swapped, f.reusable); f.reusable {
+				pose := (*[facePoseSize]byte)(out.Next(facePoseSize))
+				binary.LittleEndian.PutUint64(pose[0:], math.Float64bits(f.relative.Position.X))
+				binary.LittleEndian.PutUint64(pose[8:], math.Float64bits(f.relative.Position.Y))
+				binary.LittleEndian.PutUint64(pose[16:], math.Float64bits(f.relative.Rotation.Cos))
+				binary.LittleEndian.PutUint64(pose[24:], math.Float64bits(f.relative.Rotation.Sin))
+			}
+		}
+	}
+	for p := range w.parkedContacts {
+		saveFaceHead(out, p.features, p.points, p.swapped, false)
+	}
+}
+
+// rebuildFace makes a restored face what it was. It was not hidden then, or it would not be reusable.
+func (w *World) rebuildFace(f *face, a, b *side) {
+	var unused record.ManifoldImpulse
+	w.computeFace(f, a, b, f.relative, &unused)
+	f.hidden, f.reusable = false, true
+}
+
+// loadHistory need not check the poses: one is used only if it is near the bodies' true one.
+func (s *staging) loadHistory(in *wire.Reader) {
+	for i := range s.contacts.now.faces {
+		f := &s.contacts.now.faces[i]
+		if f.features, f.count, f.swapped, f.reusable = loadFaceHead(in); f.reusable {
+			pose := (*[facePoseSize]byte)(in.Next(facePoseSize))
+			number := func(at int) float64 { return math.Float64frombits(binary.LittleEndian.Uint64(pose[at:])) }
+			f.relative, f.restored = geom.Pose{Position: V(number(0), number(8)), Rotation: geom.Rot{Cos: number(16), Sin: number(24)}}, true
+		}
+	}
+	for p := range s.parkedContacts {
+		p.features, p.points, p.swapped, _ = loadFaceHead(in)
+	}
+}
+
+// parkedContacts walks the sleeping contacts, body by body.
+func (w *World) parkedContacts(yield func(*parkedContact) bool) {
+	s := &w.sleepers
+	for index := 0; index < len(w.bodies) && s.count > 0; index++ {
+		if w.bodies[index].flags&asleep == 0 {
+			continue
+		}
+		for at := s.links[index].firstParked; at != noParked; at = s.parked.records[at].next {
+			if !yield(&s.parked.records[at]) {
+				return
+			}
+		}
+	}
+}
+
+func (w *World) saveSleep(out *wire.Writer) {
+	s := &w.sleepers
+	out.Section("SLEP")
+	out.Len(len(s.woken))
+	for _, index := range s.woken {
+		out.U32(uint32(index))
+	}
+	for index := 0; index < len(w.bodies) && s.count > 0; index++ {
+		if w.bodies[index].flags&asleep == 0 {
+			continue
+		}
+		out.U32(uint32(s.links[index].next))
+		place, count := out.BeginCount(), 0
+		for at := s.links[index].firstParked; at != noParked; at = s.parked.records[at].next {
+			p := &s.parked.records[at]
+			saveManifold((*[manifoldContactSize]byte)(out.Next(manifoldContactSize)), p.bits, &p.impulse)
+			out.Bool(p.family == discs)
+			count++
+		}
+		out.EndCount(place, count)
+	}
+}
+
+func (s *staging) loadSleep(in wire.Reader) error {
+	state, faults := &s.sleepers, uint64(0)
+	state.count, state.woken, state.links = 0, state.woken[:0], state.links[:0]
+	state.parked.records, state.parked.free = state.parked.records[:0], state.parked.free[:0]
+	for range in.Count(4) {
+		state.woken = append(state.woken, record.BodyIndex(in.Index(len(s.bodies))))
+	}
+	for index := range s.bodies {
+		if s.bodies[index].flags&asleep == 0 || !in.OK() {
+			continue
+		}
+		state.count++
+		state.links = buffer.Extended(state.links, len(s.bodies))
+		link := &state.links[index]
+		*link = sleeper{next: record.BodyIndex(in.Index(len(s.bodies))), firstParked: noParked}
+		in.Require(s.bodies[link.next].flags&asleep != 0, "an island holds a body that is not asleep")
+		for i := range in.Count(manifoldContactSize + 1) {
+			p, at := parkedContact{next: noParked}, parkedIndex(len(state.parked.records))
+			p.bits = s.takeManifold((*[manifoldContactSize]byte)(in.Next(manifoldContactSize)), &p.impulse, &faults)
+			if p.family = family(oneIf(!in.Bool())); i == 0 {
+				link.firstParked = at
+			} else {
+				state.parked.records[at-1].next = at
+			}
+			state.parked.records = append(state.parked.records, p)
+		}
+	}
+	in.Require(faults == 0, "a contact is impossible")
+	return in.Close()
+}

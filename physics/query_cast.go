@@ -1,0 +1,99 @@
+package physics
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/narrowphase"
+)
+
+// CastHit is the place where a ray or a moving shape meets a shape of the world. In a periodic world
+// Point is where the cast would have got to without wrapping.
+type CastHit struct {
+	Party
+	Point    Vec
+	Normal   Vec     // out of the shape that was met
+	Fraction float64 // of the way, from 0 to 1
+}
+
+// CastRay returns the first shape that the line between two points enters; of equals, the one with the
+// lowest Index. It skips sensors, and any shape that it starts in or on.
+func (w *World) CastRay(from, to Vec, filter Filter) (CastHit, bool) {
+	if !inRange(from) || !inRange(to) {
+		return CastHit{}, false
+	}
+	return w.firstHit(geom.AABB{Min: from, Max: from}, to.Sub(from), &filter, func(s sighting) (narrowphase.Hit, bool) {
+		return s.castRay(from, to)
+	})
+}
+
+// CastRayAll is like [World.CastRay], but returns every shape that the line enters, nearest first.
+func (w *World) CastRayAll(from, to Vec, filter Filter) iter.Seq[CastHit] {
+	return func(yield func(CastHit) bool) { w.eachOnRay(from, to, filter, yield) }
+}
+
+func (w *World) eachOnRay(from, to Vec, filter Filter, yield func(CastHit) bool) {
+	if !inRange(from) || !inRange(to) {
+		return
+	}
+	found := w.queries.borrow()
+	defer w.queries.scratch.Put(found)
+	w.sightAlong(geom.AABB{Min: from, Max: from}, to.Sub(from), &filter, func(s sighting) float64 {
+		if hit, ok := s.castRay(from, to); ok {
+			found.hits = append(found.hits, CastHit{w.party(s.shape), hit.Point, hit.Normal, hit.Fraction})
+		}
+		return 1
+	})
+	slices.SortStableFunc(found.hits, func(a, b CastHit) int {
+		return cmp.Or(cmp.Compare(a.Fraction, b.Fraction), a.Shape.Index()-b.Shape.Index())
+	})
+	for _, hit := range slices.CompactFunc(found.hits, func(a, b CastHit) bool { return a.Shape == b.Shape && a.Fraction == b.Fraction }) {
+		if w.shapeHandles.Alive(hit.Shape.handle) && !yield(hit) {
+			return
+		}
+	}
+}
+
+// CastShape moves a shape between two points, held at an angle, and returns the first shape that it
+// meets; of equals, the one with the lowest Index. One that it touches or overlaps at the start is a hit,
+// at fraction 0, only if it moves further in. It skips sensors. Only the geometry of def is used.
+func (w *World) CastShape(def ShapeDef, from, to Vec, angle float64, filter Filter) (CastHit, bool) {
+	pose, ok := def.posed(from, angle)
+	if !ok || !inRange(to) {
+		return CastHit{}, false
+	}
+	travel := to.Sub(from)
+	return w.firstHit(def.convex.Bounds(pose), travel, &filter, func(s sighting) (narrowphase.Hit, bool) {
+		return s.castShape(&def.convex, pose, travel, 0)
+	})
+}
+
+func (w *World) firstHit(box geom.AABB, travel Vec, filter *Filter, cast func(sighting) (narrowphase.Hit, bool)) (CastHit, bool) {
+	best, first := noShape, narrowphase.Hit{Fraction: 1}
+	w.sightAlong(box, travel, filter, func(s sighting) float64 {
+		hit, ok := cast(s)
+		if ok && (best == noShape || hit.Fraction < first.Fraction || hit.Fraction == first.Fraction && s.shape < best) {
+			best, first = s.shape, hit
+		}
+		return first.Fraction
+	})
+	if best == noShape {
+		return CastHit{}, false
+	}
+	return CastHit{w.party(best), first.Point, first.Normal, first.Fraction}, true
+}
+
+func (s *sighting) castRay(from, to Vec) (narrowphase.Hit, bool) {
+	return s.inWorld(narrowphase.CastRay(&s.convex, s.pose.Unapply(from), s.pose.Unapply(to)))
+}
+
+func (s *sighting) castShape(moving *geom.Convex, pose geom.Pose, travel Vec, skin float64) (narrowphase.Hit, bool) {
+	return s.inWorld(narrowphase.CastShape(&s.convex, moving, s.pose.Relative(pose), s.pose.Rotation.Unapply(travel), skin))
+}
+
+func (s *sighting) inWorld(hit narrowphase.Hit, ok bool) (narrowphase.Hit, bool) {
+	hit.Point, hit.Normal = s.pose.Apply(hit.Point), s.pose.Rotation.Apply(hit.Normal)
+	return hit, ok
+}

@@ -86,6 +86,7 @@ func (w *World) moveCenter(row record.Row, mass geom.Mass) {
 		v := w.velocity(row).AddScaled(shift.Perp(), w.env.Spin[row])
 		w.env.VX[row], w.env.VY[row] = v.X, v.Y
 		w.forgetFaces(w.env.Body[row])
+		w.fileShapes(w.env.Body[row]) // it may have wrapped
 	}
 }
 

@@ -104,7 +104,7 @@ func (q queryScene) compareWithBruteForce() {
 	filter := physics.Filter{Ignore: uint64(q.IntN(3))}
 	from, to, half, angle := q.point(14), q.point(35), v(4*q.Float64(), 4*q.Float64()), q.Float64()
 	box, _ := geom.NewConvex([]vec{half.Neg(), v(half.X, -half.Y), half, v(-half.X, half.Y)}, 0)
-	dot, _ := geom.NewConvex([]vec{{}}, 0)
+	dot := geom.Convex{Points: []vec{{}}, Normals: []vec{{}}}
 	level, turned := geom.Pose{Position: from, Rotation: geom.Rot{Cos: 1}}, geom.Pose{Position: from, Rotation: geom.Rotation(angle)}
 
 	var atPoint, inArea, inShape, onRay, onCast, nearest []rankedShape

@@ -16,12 +16,14 @@ type side struct {
 	row    record.Row
 	shape  shapeIndex
 	end    record.End
+	proxy  record.Proxy // unless it is fixed
 }
 
-func (w *World) movingSide(s *side, p *proxy) {
+func (w *World) movingSide(s *side, index record.Proxy) {
+	p := &w.proxies.list[index]
 	s.frame = geom.Pose{Position: p.center, Rotation: w.rotation(p.row)}
 	s.travel, s.margin, s.reach = p.travel(), float64(p.margin), p.reach
-	s.row, s.shape, s.end = p.row, p.shape, p.end()
+	s.row, s.shape, s.end, s.proxy = p.row, p.shape, p.end(), index
 }
 
 func (w *World) fixedSide(s *side, index shapeIndex) {
@@ -37,7 +39,7 @@ func (w *World) fixedSide(s *side, index shapeIndex) {
 func (w *World) sides(a, b *side, owner *record.Proxy, pair record.Pair) bool {
 	if pair.A() != *owner {
 		*owner = pair.A()
-		w.movingSide(a, &w.proxies.list[*owner])
+		w.movingSide(a, *owner)
 	}
 	var box geom.AABB
 	if pair.Fixed() {
@@ -56,7 +58,7 @@ func (w *World) sides(a, b *side, owner *record.Proxy, pair record.Pair) bool {
 	if pair.Fixed() {
 		w.fixedSide(b, shapeIndex(pair.B()))
 	} else {
-		w.movingSide(b, &w.proxies.list[pair.B()])
+		w.movingSide(b, record.Proxy(pair.B()))
 	}
 	b.frame.Position = b.frame.Position.Add(shift)
 	return true
@@ -90,17 +92,21 @@ func (w *World) collideManifolds(records span, out *edgeWriter) (computed int) {
 		if needed && gap > w.tol.touch && closing > gap {
 			needed = w.anticipate(f, a, b, gap, impulse, m)
 		}
-		if !needed || f.hidden {
+		if !needed || f.hidden || f.oneWay && w.passes(a, b, V(m.NormalX, m.NormalY), smaller(m.Gap1, m.Gap2), touching != 0) {
 			*impulse = record.ManifoldImpulse{}
 			continue
 		}
-		if gap < w.tol.touch || touching != 0 && gap < w.tol.margin {
+		// What has just risen through a platform is not touching it.
+		if touching != 0 && gap < w.tol.margin || gap < w.tol.touch && (!f.oneWay || closing >= -w.tol.feature) {
 			key.bits |= near
 		}
 		if gap < w.env.DeepGap {
 			out.tangle(key, tangledAfter(before, -gap, a.margin+b.margin))
 		}
 		m.Friction, m.Restitution = f.friction, f.restitution
+		if f.kind == record.SurfaceContact {
+			w.describeSurface(a, b, m)
+		}
 		out.add(record.NewEdge(f.kind, i, a.end, b.end))
 	}
 	return computed
@@ -136,8 +142,13 @@ func (w *World) inheritManifold(at, old int32) {
 
 func (f *face) mix(a, b *traits) {
 	f.friction, f.restitution = math.Sqrt(a.Friction*b.Friction), max(a.Restitution, b.Restitution)
-	f.kind = record.ManifoldContact
-	if f.restitution > 0 {
+	f.oneWay = a.oneWay != Vec{} || b.oneWay != Vec{}
+	switch {
+	case a.ConveyorSpeed+b.ConveyorSpeed != 0 || a.RollingResistance+b.RollingResistance > 0:
+		f.kind = record.SurfaceContact
+	case f.restitution > 0:
 		f.kind = record.BouncyManifoldContact
+	default:
+		f.kind = record.ManifoldContact
 	}
 }

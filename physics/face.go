@@ -25,6 +25,7 @@ type face struct {
 	reusable bool
 	restored bool // only relative, features and count are known
 	hidden   bool // on a seam
+	oneWay   bool // either shape is a one-way platform
 	swapped  bool // A is the pair's second shape
 	kind     record.Kind
 }
@@ -57,7 +58,7 @@ func (w *World) computeFace(f *face, a, b *side, relative geom.Pose, impulse *re
 	origins := geom.Pose{Position: relative.Apply(centerB.Neg()).Add(centerA), Rotation: relative.Rotation}
 	found := narrowphase.Collide(&convexA, &convexB, origins, smaller(w.tol.feature, 0.01*b.reach))
 	f.carryImpulses(&found, impulse)
-	f.hidden = w.isHidden(&found, a, b, &convexA, convexB.Radius)
+	f.hidden = w.isHidden(&found, a, b, origins)
 
 	f.relative, f.count, f.planeOnB, f.restored = relative, uint8(found.Count), found.FaceOfB, false
 	// A circle's manifold is cheap, and its point moves round it as it rolls.

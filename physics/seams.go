@@ -10,32 +10,58 @@ import (
 // body sliding over the seam would catch on them. A manifold whose points all lie on such inner
 // features is hidden: the neighbouring piece holds the body instead.
 
-// maxSiblings bounds the search for a neighbour among a moving body's own shapes.
-const maxSiblings = 64
+// maxSiblings bounds the search for a neighbour among a moving body's own shapes, in each direction.
+const maxSiblings = 1024
 
-// isHidden reports whether a manifold, in the frame of a's body, lies on a seam.
-func (w *World) isHidden(m *narrowphase.Manifold, a, b *side, convexA *geom.Convex, radiusB float64) bool {
-	if a.end != record.Fixed && w.shapes[a.shape].next == a.shape {
+// isHidden reports whether a manifold lies on a seam of either shape. It and b's pose are in the frame
+// of a's body.
+func (w *World) isHidden(m *narrowphase.Manifold, a, b *side, pose geom.Pose) bool {
+	piecedA, piecedB := w.mayHaveSeams(a), w.mayHaveSeams(b)
+	if !piecedA && !piecedB {
 		return false
 	}
+	if smaller(m.Points[0].Separation, m.Points[m.Count-1].Separation) < -seamDepthReach*b.reach {
+		return false // buried: any way out is better than none
+	}
+	if piecedA && w.onSeam(m, a, b, pose) {
+		return true
+	}
+	if !piecedB {
+		return false
+	}
+	seenFromB := narrowphase.Manifold{Normal: pose.Rotation.Unapply(m.Normal.Neg()), Count: m.Count}
+	for i, p := range m.Points[:m.Count] {
+		seenFromB.Points[i] = narrowphase.Point{OnA: pose.Unapply(p.OnB), Separation: p.Separation}
+	}
+	return w.onSeam(&seenFromB, b, a, pose.Relative(geom.Pose{Rotation: geom.Rot{Cos: 1}}))
+}
+
+func (w *World) mayHaveSeams(s *side) bool {
+	return s.end == record.Fixed || w.shapes[s.shape].next != s.shape
+}
+
+// onSeam reports whether neighbours of a piece cover all the points where a visitor meets it. The
+// manifold and the visitor's pose are in the frame of the piece's body.
+func (w *World) onSeam(m *narrowphase.Manifold, piece, visitor *side, visitorPose geom.Pose) bool {
+	convex := w.convex(&w.shapes[piece.shape])
 	points, atCorner := m.Points[:m.Count], false
 	for _, p := range points {
-		if p.Separation < -seamDepthReach*b.reach {
-			return false // buried: any way out is better than none
-		}
-		atCorner = atCorner || nearCorner(convexA, p.OnA, w.tol.margin)
+		atCorner = atCorner || nearCorner(&convex, p.OnA, w.tol.margin)
 	}
 	if !atCorner {
 		return false
 	}
-	pose := w.pose(a.row)
-	probe := seamProbe{normal: pose.Rotation.Apply(m.Normal), crack: w.tol.crack, onFace: isFaceNormal(convexA, m.Normal)}
+	pose := w.pose(piece.row)
+	probe := seamProbe{
+		normal: pose.Rotation.Apply(m.Normal), onFace: isFaceNormal(&convex, m.Normal),
+		visitor: visitor.shape, visitorPose: visitorPose, frame: pose,
+	}
 	for _, p := range points {
 		probe.point, probe.length = pose.Apply(p.OnA), 4*w.tol.crack
 		if !probe.onFace {
-			probe.length = max(probe.length, radiusB+p.Separation)
+			probe.length = max(probe.length, w.shapes[visitor.shape].radius+p.Separation)
 		}
-		if !w.isCovered(&probe, a, b) {
+		if !w.isCovered(&probe, piece) {
 			return false
 		}
 	}
@@ -64,29 +90,34 @@ func isFaceNormal(c *geom.Convex, direction Vec) bool {
 // seamProbe is a step out from a contact point along its normal, in world coordinates.
 type seamProbe struct {
 	point, normal Vec
-	length, crack float64
+	length        float64
 	onFace        bool
+
+	visitor            shapeIndex
+	visitorPose, frame geom.Pose // the first is given in the second
 }
 
-// isCovered looks for a neighbour of a that hides a probe from b.
-func (w *World) isCovered(probe *seamProbe, a, b *side) bool {
-	if a.end != record.Fixed {
-		s := w.shapes[a.shape].next
-		for range maxSiblings {
-			if s == a.shape {
-				break
+// isCovered looks for a neighbour of a piece that hides a probe: one of the same body, or a static one.
+func (w *World) isCovered(probe *seamProbe, piece *side) bool {
+	around := geom.AABB{Min: probe.point, Max: probe.point}.Grow(w.tol.crack)
+	if piece.end != record.Fixed {
+		list := w.proxies.list
+		for _, stride := range [...]int{-1, 1} {
+			i := int(piece.proxy) + stride
+			for n := 0; n < maxSiblings && i >= 0 && i < len(list) && list[i].row == piece.row; n, i = n+1, i+stride {
+				if w.proxies.boxes[i].Overlaps(around) && w.covers(list[i].shape, probe, Vec{}) {
+					return true
+				}
 			}
-			if w.covers(s, probe, Vec{}) {
-				return true
-			}
-			s = w.shapes[s].next
 		}
 		return false
 	}
-	around := geom.AABB{Min: probe.point, Max: probe.point}.Grow(probe.crack)
 	for shift := range w.shifts() {
 		for item := range w.fixed.Overlapping(around.Shift(shift)) {
-			if s := shapeIndex(item); (s != a.shape || shift != Vec{}) && s != b.shape && w.covers(s, probe, shift) {
+			s := shapeIndex(item)
+			owner := w.shapes[s].body
+			if (s != piece.shape || shift != Vec{}) && (w.bodies[owner].kind == Static || owner == w.shapes[piece.shape].body) &&
+				w.covers(s, probe, shift) {
 				return true
 			}
 		}
@@ -94,20 +125,40 @@ func (w *World) isCovered(probe *seamProbe, a, b *side) bool {
 	return false
 }
 
-// covers reports whether a neighbour touches the probe's point and is in the way of its normal: for a
-// face by lying over it, and for a corner by being nearer than the corner to the probe's end.
+// covers reports whether a neighbour is solid to the visitor, touches the probe's point and is in the way
+// of its normal: for a face by lying over it, and for a corner by being nearer than it to the probe's end.
 func (w *World) covers(neighbour shapeIndex, probe *seamProbe, shift Vec) bool {
 	s := &w.shapes[neighbour]
 	convex, pose := w.convex(s), w.pose(w.table.Row(s.body))
-	start := pose.Unapply(probe.point.Add(shift))
-	if distanceTo(&convex, start) > probe.crack {
+	pose.Position = pose.Position.Sub(shift)
+	start := pose.Unapply(probe.point)
+	if distanceTo(&convex, start) > w.tol.crack || !w.mayCollide(neighbour, probe.visitor) {
 		return false
 	}
-	atEnd := distanceTo(&convex, start.AddScaled(pose.Rotation.Unapply(probe.normal), probe.length))
+	normal := pose.Rotation.Unapply(probe.normal)
+	atEnd := distanceTo(&convex, start.AddScaled(normal, probe.length))
+	inTheWay := atEnd < probe.length*(1-1e-6)
 	if probe.onFace {
-		return atEnd <= probe.crack
+		inTheWay = atEnd <= w.tol.crack || w.abuts(&convex, start, normal)
 	}
-	return atEnd < probe.length*(1-1e-6)
+	if !inTheWay {
+		return false
+	}
+	// A one-way platform is part of the floor only to what stands on it.
+	return w.traitsOf(neighbour).oneWay == Vec{} ||
+		w.carries(neighbour, probe.visitor, probe.frame.Relative(pose).Relative(probe.visitorPose))
+}
+
+// abuts reports whether a polygon has a face that lies against the one through a point with a normal.
+// A probe misses such a neighbour at the thin end of a slanting cut.
+func (w *World) abuts(c *geom.Convex, point, normal Vec) bool {
+	for i := 0; i < len(c.Points) && len(c.Points) > 2; i++ {
+		gap := point.Sub(c.Points[i]).Dot(c.Normals[i]) - c.Radius
+		if c.Normals[i].Dot(normal) < -0.9999 && gap > -0.1*w.tol.feature {
+			return true
+		}
+	}
+	return false
 }
 
 // distanceTo returns the distance from a shape to a point of its frame, negative inside.

@@ -97,6 +97,7 @@ func (s ShapeDef) At(offset Vec, angle float64) ShapeDef {
 	}
 	placed := newShapeDef(k, points, s.convex.Radius)
 	s.convex, s.err = placed.convex, placed.err
+	s.traits.oneWay = pose.Rotation.Apply(s.traits.oneWay)
 	return s
 }
 

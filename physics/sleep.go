@@ -75,7 +75,8 @@ func (w *World) markRestless(chunk, _ int) {
 		}
 	}
 	for _, e := range w.contacts.edgesByChunk[chunk] {
-		if driver := min(e.A, e.B); driver < record.Fixed && w.isMoving(driver.DrivenRow()) {
+		if driver := min(e.A, e.B); driver < record.Fixed && w.isMoving(driver.DrivenRow()) ||
+			e.Kind() == record.SurfaceContact && w.isCarried(e) {
 			mark(record.Row(max(e.A, e.B)))
 		}
 	}

@@ -103,7 +103,8 @@ func (s ShapeDef) AsSensor() ShapeDef {
 }
 
 // OneWay returns a platform that is solid only to what comes from the side that up points to, in the
-// body's frame. Anything else passes through, as does a body with [BodyDef.DropThrough].
+// body's frame; a later [ShapeDef.At] turns it with the shape.
+// Anything else passes through, as does a body with [BodyDef.DropThrough].
 func (s ShapeDef) OneWay(up Vec) ShapeDef {
 	k := checker{s.err}
 	if k.vec("a one-way direction", up); up.LenSq() == 0 {

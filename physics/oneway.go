@@ -1,0 +1,83 @@
+package physics
+
+import (
+	"math"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/narrowphase"
+)
+
+// A one-way platform holds what it already touches, and takes hold only of what is clear of it and
+// above it. So a body that is partly through, going up or down, needs no state to be left alone.
+
+// minUpward is the least cosine between a platform's up and the normal of a contact that it keeps.
+const minUpward = 0.1
+
+// approach is how a shape stands to a platform, in the platform's frame.
+type approach struct {
+	pose           geom.Pose // of the shape's centre of mass
+	normal, travel Vec
+	gap            float64
+}
+
+// passes reports whether either shape of a contact lets the other through. The normal leads from a to b.
+func (w *World) passes(a, b *side, normal Vec, gap float64, touching bool) bool {
+	return w.letsThrough(a, b, normal, gap, touching) || w.letsThrough(b, a, normal.Neg(), gap, touching)
+}
+
+func (w *World) letsThrough(platform, rider *side, normal Vec, gap float64, touching bool) bool {
+	up := w.traitsOf(platform.shape).oneWay
+	if up == (Vec{}) {
+		return false
+	}
+	rotation := platform.frame.Rotation
+	normal = rotation.Unapply(normal)
+	if w.bodyAt(rider.row).flags&dropThrough != 0 || normal.Dot(up) < minUpward {
+		return true
+	}
+	return !touching && !w.landsOn(platform, rider, up, approach{
+		pose: platform.frame.Relative(rider.frame), normal: normal,
+		travel: rotation.Unapply(rider.travel.Sub(platform.travel)), gap: gap,
+	})
+}
+
+// landsOn reports whether a platform takes hold of a shape that it does not yet touch.
+func (w *World) landsOn(platform, rider *side, up Vec, at approach) bool {
+	// A body that slides on from the next piece of the floor is sunk a little, but is not rising.
+	if at.gap < -w.tol.crack || at.gap < 0 && at.travel.Dot(at.normal) > w.tol.feature {
+		return false
+	}
+	surface := w.convex(&w.shapes[platform.shape])
+	if isFaceNormal(&surface, at.normal) || -at.travel.Dot(up) >= math.Abs(at.travel.Cross(up)) {
+		return true
+	}
+	// It comes at a corner from the side, and passes unless its feet clear it.
+	shape := w.convex(&w.shapes[rider.shape])
+	corner := extremePoint(&surface, at.normal).Sub(w.bodyAt(platform.row).center)
+	feet := at.pose.Apply(extremePoint(&shape, at.pose.Rotation.Unapply(up.Neg())).Sub(w.bodyAt(rider.row).center))
+	return feet.Sub(corner).Dot(up) >= -w.tol.crack
+}
+
+// carries reports whether a one-way platform is under a shape at a pose in its frame, and would hold it.
+func (w *World) carries(platform, rider shapeIndex, pose geom.Pose) bool {
+	if w.bodies[w.shapes[rider].body].flags&dropThrough != 0 {
+		return false
+	}
+	surface, shape := w.convex(&w.shapes[platform]), w.convex(&w.shapes[rider])
+	up := w.traitsOf(platform).oneWay
+	gap := narrowphase.Distance(&surface, &shape, pose)
+	feet := pose.Apply(extremePoint(&shape, pose.Rotation.Unapply(up.Neg())))
+	return gap.Distance >= -w.tol.crack && gap.Normal.Dot(up) >= minUpward ||
+		feet.Sub(extremePoint(&surface, up)).Dot(up) >= -w.tol.crack
+}
+
+// extremePoint returns a point of a shape that is furthest along a unit direction.
+func extremePoint(c *geom.Convex, direction Vec) Vec {
+	best := c.Points[0]
+	for _, p := range c.Points[1:] {
+		if p.Dot(direction) > best.Dot(direction) {
+			best = p
+		}
+	}
+	return best.AddScaled(direction, c.Radius)
+}

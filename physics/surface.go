@@ -1,0 +1,45 @@
+package physics
+
+import (
+	"math"
+
+	"github.com/jostle/jostle/internal/record"
+)
+
+// carriedShare is the share of a conveyor's speed, or of the sleep speed if that is less, above which
+// a body counts as carried along.
+const carriedShare = 0.1
+
+// describeSurface fills in what only a record.SurfaceContact reads.
+func (w *World) describeSurface(a, b *side, m *record.Manifold) {
+	first, second := w.traitsOf(a.shape), w.traitsOf(b.shape)
+	// Clockwise is against the tangent on A and along it on B, so the two speeds add.
+	m.Conveyor = -(first.ConveyorSpeed + second.ConveyorSpeed)
+
+	// What rolls is the dynamic shape with the tighter curve.
+	radius := 0.0
+	for _, s := range [...]*side{a, b} {
+		if r := w.shapes[s.shape].radius; s.end > record.Fixed && r > 0 && (radius == 0 || r < radius) {
+			radius = r
+		}
+	}
+	m.Rolling = max(first.RollingResistance, second.RollingResistance) * radius
+}
+
+// isCarried reports whether a surface contact is a conveyor that moves its load, however slowly.
+// A load that is blocked may sleep, since whatever frees it will wake it.
+func (w *World) isCarried(e record.Edge) bool {
+	m := &w.env.Manifolds[e.Index()]
+	if m.Conveyor == 0 || w.env.ManifoldImpulses[e.Index()].TotalNormal == 0 {
+		return false
+	}
+	tangent := V(m.NormalX, m.NormalY).Perp()
+	speed := func(end record.End, arm float64) float64 {
+		if end <= record.Fixed {
+			return 0
+		}
+		return w.velocity(record.Row(end)).Dot(tangent) + float64(w.env.Spin[end]*arm)
+	}
+	slide := speed(e.B, m.SlideArmB) - speed(e.A, m.SlideArmA)
+	return math.Abs(slide) > carriedShare*min(math.Abs(m.Conveyor), w.config.SleepSpeed)
+}

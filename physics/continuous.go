@@ -1,6 +1,194 @@
 package physics
 
-type continuous struct{}
+import (
+	"cmp"
+	"math"
+	"slices"
 
-func (w *World) noteFast(int) {}
-func (w *World) sweepFast()   {}
+	"github.com/jostle/jostle/broadphase"
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/pool"
+	"github.com/jostle/jostle/internal/record"
+)
+
+// continuous is scratch memory for the stage that puts fast bodies back at their first impact.
+// Their velocities are left alone: the next step's contact stops or bounces them.
+//
+// Ordinary bodies go first, and then bullets, which see where those ended up. In each round the workers
+// only read poses, and what they find is applied afterwards.
+type continuous struct {
+	chunks   []fastChunk
+	sweepers []sweeper // by worker
+	job      pool.Job
+
+	round   proxyFlags     // fired or 0
+	targets []record.Proxy // the moving shapes that this round may hit
+	boxes   []geom.AABB    // around their paths
+	grid    broadphase.Grid
+	stops   []stop
+}
+
+type fastChunk struct {
+	bodies []record.Proxy // the first of each body to sweep, ascending
+	stops  []stop
+	_      [16]byte
+}
+
+// stop is where a body's step ends instead.
+type stop struct {
+	row, cause record.Row // cause is the body whose sweep found it
+	fraction   float64
+	center     Vec
+}
+
+// noteFast lists the bodies of a chunk that need a sweep.
+func (w *World) noteFast(chunk int) {
+	share, list := &w.continuous.chunks[chunk], w.proxies.list
+	share.bodies = share.bodies[:0]
+	x := w.env.X
+	y, turn := w.env.Y[:len(x)], w.env.Turn
+	for i, end := w.proxies.starts[chunk], w.proxies.starts[chunk+1]; i < end; i++ {
+		if p := &list[i]; p.outruns(V(x[p.row], y[p.row]).Sub(p.center), turn[p.row]) {
+			i = w.noteBody(chunk, i) - 1
+		}
+	}
+
+	// A body that is being crushed into a wall could creep through it at any speed.
+	fast, now := len(share.bodies), &w.contacts.now
+	for i := now.spans[chunk][manifolds].first; i < now.spans[chunk][manifolds].end; i++ {
+		if key := &now.keys[manifolds][i]; key.pair.Fixed() && key.bits&near != 0 {
+			if m := &w.env.Manifolds[i]; smaller(m.Gap1, m.Gap2) < -crushedGirth*list[key.pair.A()].innerRadius() {
+				w.noteBody(chunk, key.pair.A())
+			}
+		}
+	}
+	if len(share.bodies) > fast {
+		slices.Sort(share.bodies)
+		share.bodies = slices.Compact(share.bodies)
+	}
+}
+
+// noteBody returns the end of the body's proxies.
+func (w *World) noteBody(chunk int, of record.Proxy) record.Proxy {
+	share := &w.continuous.chunks[chunk]
+	first, end := w.proxies.siblings(of)
+	if w.proxies.list[of].flags&driven != 0 {
+		return end
+	}
+	if share.bodies == nil {
+		rows := w.chunks.Rows / w.chunks.Count
+		share.bodies, share.stops = make([]record.Proxy, 0, rows+16), make([]stop, 0, rows/8+16)
+	}
+	share.bodies = append(share.bodies, first)
+	return end
+}
+
+// prepareSweeps makes room for noteFast.
+func (w *World) prepareSweeps() {
+	c := &w.continuous
+	if len(c.chunks) != w.chunks.Count {
+		c.chunks = buffer.Extended(c.chunks, w.chunks.Count)
+	}
+}
+
+func (w *World) sweepFast() {
+	if !w.config.DisableContinuous {
+		w.sweepRound(0)
+		w.sweepRound(fired)
+	}
+}
+
+func (w *World) sweepRound(round proxyFlags) {
+	c := &w.continuous
+	c.round = round
+	area, leastReach, count := w.surveyFast()
+	if count == 0 {
+		return
+	}
+	if c.job == nil {
+		c.job, c.sweepers = w.sweepChunk, make([]sweeper, w.workers.Workers())
+		for i := range c.sweepers {
+			c.sweepers[i] = newSweeper(w)
+		}
+	}
+	w.indexTargets(area, leastReach)
+	w.workers.Run(w.chunks.Count, c.job)
+	w.applyStops()
+}
+
+// surveyFast returns the area that the round's shapes cross, the least of their reaches, and their number.
+func (w *World) surveyFast() (area geom.AABB, leastReach float64, count int) {
+	c, list := &w.continuous, w.proxies.list
+	leastReach = math.Inf(1)
+	area = geom.AABB{Min: V(leastReach, leastReach), Max: V(-leastReach, -leastReach)}
+	for chunk := range c.chunks {
+		for _, first := range c.chunks[chunk].bodies {
+			if list[first].flags&fired != c.round {
+				continue
+			}
+			for i := int(first); i < len(list) && list[i].row == list[first].row; i++ {
+				area, leastReach = area.Union(w.roughCorridor(&list[i]).bounds()), smaller(leastReach, list[i].reach)
+				count++
+			}
+		}
+	}
+	return area, leastReach, count
+}
+
+// isBulky reports whether a moving shape stops even an ordinary body of the given reach.
+func (p *proxy) isBulky(reach float64) bool {
+	return p.flags&driven != 0 || p.reach >= bulkyReaches*reach
+}
+
+// indexTargets files the moving shapes that the round could hit. Without bullets they are few or none.
+func (w *World) indexTargets(area geom.AABB, leastReach float64) {
+	c := &w.continuous
+	c.targets, c.boxes = c.targets[:0], c.boxes[:0]
+	for i := range w.proxies.list {
+		if p := &w.proxies.list[i]; c.round == fired || p.isBulky(leastReach) {
+			if box := w.roughCorridor(p).bounds(); box.Overlaps(area) || w.isPeriodic() {
+				c.targets, c.boxes = append(c.targets, record.Proxy(i)), append(c.boxes, box)
+			}
+		}
+	}
+	if len(c.targets) > fewTargets {
+		c.grid.BuildOn(w.workers, c.boxes)
+	}
+}
+
+func (w *World) sweepChunk(chunk, worker int) {
+	c := &w.continuous
+	share := &c.chunks[chunk]
+	share.stops = share.stops[:0]
+	for _, first := range share.bodies {
+		if w.proxies.list[first].flags&fired == c.round {
+			share.stops = c.sweepers[worker].sweep(first, share.stops)
+		}
+	}
+}
+
+// applyStops moves each body to the earliest of its stops.
+func (w *World) applyStops() {
+	c := &w.continuous
+	c.stops = c.stops[:0]
+	for i := range c.chunks {
+		at, found := len(c.stops), c.chunks[i].stops
+		c.stops = buffer.Extended(c.stops, at+max(len(found), 1))[:at+len(found)]
+		copy(c.stops[at:], found)
+	}
+	slices.SortFunc(c.stops, func(a, b stop) int {
+		return cmp.Or(cmp.Compare(a.row, b.row), cmp.Compare(a.fraction, b.fraction), cmp.Compare(a.cause, b.cause))
+	})
+	for i, s := range c.stops {
+		if i > 0 && c.stops[i-1].row == s.row {
+			continue
+		}
+		w.env.X[s.row], w.env.Y[s.row] = s.center.X, s.center.Y
+		if turn := w.env.Turn[s.row]; turn != 0 && s.fraction < 1 {
+			kept := float64(turn * s.fraction)
+			rotation := w.rotation(s.row).Mul(geom.Rotation(-turn)).Mul(geom.Rotation(kept))
+			w.env.Cos[s.row], w.env.Sin[s.row], w.env.Turn[s.row] = rotation.Cos, rotation.Sin, kept
+		}
+	}
+}

@@ -37,6 +37,7 @@ func (w *World) file(s shapeIndex) {
 		w.fixed.Remove(int32(s))
 	}
 	w.shapeMoved(s)
+	w.senseAgain(s)
 }
 
 func (w *World) fileShapes(index record.BodyIndex) {

@@ -80,3 +80,19 @@ func newTolerances(unit float64) tolerances {
 		reuse: reuseDistance * unit, crack: crackWidth * unit, minSweep: minSweep * unit,
 	}
 }
+
+// Continuous collision. A shape's girth is the radius of the largest circle inside it.
+const (
+	// fastGirth is the travel in a step, as a share of its girth, above which a shape is swept.
+	fastGirth = 0.5
+	// crushedGirth is the depth in a fixed shape, as a share of its girth, above which a slow one is too.
+	crushedGirth = 0.25
+	// coreGirth is the radius of the core that is kept out of obstacles, as a share of the girth.
+	coreGirth = 0.25
+	// grazeGirth caps the overlap that a sweep lets pass, otherwise contactMargin, as a share of both girths.
+	grazeGirth = 0.25
+	// bulkyReaches is how many times larger a dynamic shape must be to stop a body that is not a bullet.
+	bulkyReaches = 4.0
+	// fewTargets is how many moving obstacles are tested one by one, without a grid.
+	fewTargets = 16
+)

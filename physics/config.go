@@ -51,6 +51,9 @@ type Config struct {
 
 	Bounds Bounds
 
+	// Integrator moves the bodies that touch nothing.
+	Integrator Integrator
+
 	// DisableSleep keeps bodies at rest awake.
 	DisableSleep bool
 
@@ -89,6 +92,9 @@ func (c *Config) check() error {
 	k.notNegative("Config.HitSpeed", c.HitSpeed.Or(0))
 	k.between("Config.Workers", float64(c.Workers), 0, maxWorkers)
 	k.zeroOrPositive("Config.CellSize", c.CellSize)
+	if c.Integrator > RK4 {
+		k.fail("Config.Integrator", c.Integrator.String(), "SemiImplicitEuler, ExplicitEuler, Verlet or RK4")
+	}
 	c.Bounds.check(&k)
 	return k.err
 }

@@ -38,6 +38,7 @@ func (w *World) AppendSnapshot(buf []byte) []byte {
 	w.saveShapes(&out)
 	w.saveContacts(&out)
 	w.saveSleep(&out)
+	w.saveFields(&out)
 	w.saveLayout(&out)
 	return out.Finish()
 }
@@ -96,6 +97,9 @@ func (s *staging) load(sections wire.Sections) error {
 	if err := s.loadSleep(sections.Find("SLEP")); err != nil {
 		return err
 	}
+	if err := s.loadFields(sections.Find("FELD")); err != nil {
+		return err
+	}
 	if hasLayout {
 		s.loadHistory(&layout)
 	}
@@ -109,7 +113,8 @@ func (w *World) adopt(s *World) {
 		w.finder = broadphase.NewFinder(w.workers, w.config.CellSize, s.period)
 	}
 	w.config, w.tol, w.period, w.walls, w.env.H = s.config, s.tol, s.period, s.walls, s.env.H
-	w.order, w.hitShapes = s.order, s.hitShapes
+	w.time, w.order, w.hitShapes = s.time, s.order, s.hitShapes
+	exchange(&w.fields, &s.fields)
 	exchange(&w.bodyHandles, &s.bodyHandles)
 	exchange(&w.shapeHandles, &s.shapeHandles)
 	exchange(&w.bodies, &s.bodies)
@@ -146,11 +151,12 @@ func (w *World) saveConfig(out *wire.Writer) {
 	c, b := &w.config, &w.config.Bounds
 	out.Section("CONF")
 	out.F64(c.Gravity.X, c.Gravity.Y, c.UnitsPerMeter, c.ContactHertz, c.RestitutionThreshold.value, c.SleepSpeed, c.HitSpeed.value)
-	out.F64(b.Min.X, b.Min.Y, b.Max.X, b.Max.Y, b.Friction.value, b.Restitution, w.env.H)
+	out.F64(b.Min.X, b.Min.Y, b.Max.X, b.Max.Y, b.Friction.value, b.Restitution, w.env.H, w.time)
 	for _, side := range [...]Side{b.MinX, b.MaxX, b.MinY, b.MaxY} {
 		out.U8(uint8(side))
 	}
 	out.Len(c.Substeps)
+	out.U8(uint8(c.Integrator))
 	out.Bool(c.DisableSleep)
 	out.Bool(c.DisableContinuous)
 	out.U32(w.walls.handle.Index)
@@ -161,9 +167,9 @@ func (s *staging) loadConfig(in wire.Reader) error {
 	s.config = Config{RestitutionThreshold: Some(0), HitSpeed: Some(0), Bounds: Bounds{Friction: Some(0)}}
 	c, b := &s.config, &s.config.Bounds
 	in.F64s(&c.Gravity.X, &c.Gravity.Y, &c.UnitsPerMeter, &c.ContactHertz, &c.RestitutionThreshold.value, &c.SleepSpeed, &c.HitSpeed.value)
-	in.F64s(&b.Min.X, &b.Min.Y, &b.Max.X, &b.Max.Y, &b.Friction.value, &b.Restitution, &s.env.H)
+	in.F64s(&b.Min.X, &b.Min.Y, &b.Max.X, &b.Max.Y, &b.Friction.value, &b.Restitution, &s.env.H, &s.time)
 	b.MinX, b.MaxX, b.MinY, b.MaxY = Side(in.U8()), Side(in.U8()), Side(in.U8()), Side(in.U8())
-	c.Substeps, c.DisableSleep, c.DisableContinuous = in.Index(maxSubsteps+1), in.Bool(), in.Bool()
+	c.Substeps, c.Integrator, c.DisableSleep, c.DisableContinuous = in.Index(maxSubsteps+1), Integrator(in.U8()), in.Bool(), in.Bool()
 	s.walls.handle = soa.Handle{Index: in.U32(), Generation: in.U32()}
 	in.Require(c.check() == nil && s.env.H >= 0, "a setting is out of range")
 	s.config = c.withDefaults()

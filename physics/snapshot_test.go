@@ -34,6 +34,8 @@ func playground(t reporter, config physics.Config, count int) fixture {
 	f.add(bodyDef{Kind: physics.Kinematic, Position: v(10, 3), Spin: 1}, physics.Box(5, 0.3))
 	f.add(bodyDef{Kind: physics.Static, Position: v(20, 2)},
 		physics.Box(4, 0.2).OneWay(v(0, 1)), physics.Box(3, 0.5).At(v(5, -1), 0).WithConveyorSpeed(2), physics.Circle(3).AsSensor())
+	_, err := f.AddField(physics.VortexField{Center: v(15, 5), Strength: 3, Radius: 4, Falloff: -1})
+	f.must(err)
 	return f
 }
 
@@ -221,7 +223,10 @@ func (f fixture) describe() string {
 	var text strings.Builder
 	config := f.Config()
 	config.Workers = 0
-	fmt.Fprintln(&text, config)
+	fmt.Fprintln(&text, config, f.Time())
+	for field, def := range f.Fields() {
+		fmt.Fprintf(&text, "%v %T%v\n", field, def, def)
+	}
 	for b := range f.Bodies() {
 		def, _ := f.Def(b)
 		mass, _ := f.Mass(b)

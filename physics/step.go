@@ -37,6 +37,7 @@ func (w *World) Step(dt float64) error {
 	w.plan(edgesChanged)
 
 	w.enter(solverStage)
+	w.applyFields()
 	w.measureTangles()
 	w.solver.Solve(record.Engine{})
 
@@ -72,6 +73,7 @@ func (w *World) plan(edgesChanged bool) {
 // flyChunk completes a chunk's motion, and looks at the result while it is in cache.
 func (w *World) flyChunk(chunk, _ int) {
 	w.solver.Fly(record.Engine{}, chunk)
+	w.land(chunk)
 	if !w.config.DisableContinuous {
 		w.noteFast(chunk)
 	}
@@ -82,6 +84,7 @@ func (w *World) flyChunk(chunk, _ int) {
 
 // finish ends a step. Sleep and breaking joints come last, since they move rows.
 func (w *World) finish() {
+	w.time += w.env.Dt
 	w.allMoved()
 	w.updateSensors()
 	if w.isPeriodic() {

@@ -31,7 +31,11 @@ type World struct {
 	env                       record.Env
 	fixed                     broadphase.Tree // the shapes that do not move
 
+	fields      fields
+	customField func(FieldSample)
+
 	// What earlier steps left for the next.
+	time     float64
 	order    rowOrder
 	contacts contacts
 	sleepers sleepers
@@ -48,6 +52,7 @@ type World struct {
 	events     eventLog
 	touching   touchIndex
 	queries    queryIndex
+	flight     flight
 	tangles    tangles
 
 	kernels *kernel.Set
@@ -100,6 +105,9 @@ func (w *World) Close() { w.workers.Close() }
 
 // Config returns the world's settings, with the defaults filled in.
 func (w *World) Config() Config { return w.config }
+
+// Time returns the simulated seconds since the world was made.
+func (w *World) Time() float64 { return w.time }
 
 // SetGravity changes gravity, which wakes every body.
 func (w *World) SetGravity(gravity Vec) error {

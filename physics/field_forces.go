@@ -1,0 +1,109 @@
+package physics
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/jostle/jostle/geom"
+)
+
+// FieldSample is the bodies at which a field is wanted, as slices of one length. It is valid only
+// during the call.
+type FieldSample struct {
+	Time   float64 // simulated seconds
+	Bodies []Body
+	X, Y   []float64 // centres of mass: read only
+	VX, VY []float64 // read only
+	AX, AY []float64 // add your acceleration to these
+}
+
+// SetCustomField makes every step call a field of your own, or with nil stop. It runs on the goroutine
+// that calls Step: once for the bodies that touch something, and for the others as often as the
+// [Integrator] needs. It must not use the world. It wakes nothing, and is not part of a snapshot:
+// Restore leaves it in place. An acceleration that is not finite counts as zero.
+func (w *World) SetCustomField(field func(FieldSample)) { w.customField = field }
+
+// addFields adds the built-in fields to a sample. Wind acts as it would over the given time, so that
+// no drag is too strong for the step.
+func (w *World) addFields(s *FieldSample, over float64) {
+	if len(s.X) == 0 || w.fields.handles.Len() == 0 {
+		return
+	}
+	var bounds geom.AABB
+	if w.fields.handles.Len() > 1 { // a chunk is compact, so most small fields miss it
+		bounds = boundsOf(s.X, s.Y)
+	}
+	for index := range w.fields.list {
+		f := &w.fields.list[index]
+		if _, alive := w.fields.handles.At(uint32(index)); alive &&
+			(w.fields.handles.Len() == 1 || w.isPeriodic() || bounds.Overlaps(f.extent())) {
+			w.addField(f, s, over)
+		}
+	}
+}
+
+func boundsOf(x, y []float64) geom.AABB {
+	box := geom.AABB{Min: V(x[0], y[0]), Max: V(x[0], y[0])}
+	for i := range x {
+		box = geom.AABB{Min: V(smaller(x[i], box.Min.X), smaller(y[i], box.Min.Y)), Max: V(larger(x[i], box.Max.X), larger(y[i], box.Max.Y))}
+	}
+	return box
+}
+
+func (w *World) addField(f *field, s *FieldSample, over float64) {
+	bounded, drag := f.Region != geom.AABB{}, 0.0
+	if f.kind == windField {
+		drag = w.steppedDrag(f.Strength, over)
+	}
+	for i := range s.X {
+		p := V(s.X[i], s.Y[i])
+		if bounded && !f.Region.Contains(geom.AABB{Min: p, Max: p}) || f.Ignore != 0 && w.layersOf(s.Bodies[i])&^f.Ignore == 0 {
+			continue
+		}
+		a := f.Center
+		switch f.kind {
+		case uniformField:
+		case radialField:
+			a = w.radial(&f.RadialField, p)
+		case vortexField:
+			a = w.radial(&f.RadialField, p).Perp()
+		case windField:
+			a = f.Center.Sub(V(s.VX[i], s.VY[i])).Scale(drag)
+		}
+		s.AX[i] += a.X
+		s.AY[i] += a.Y
+	}
+}
+
+// steppedDrag returns the rate that, held for a time, decays as the true drag does. Integrators of
+// higher order, for which over is 0, resolve the decay themselves, up to the substep rate.
+func (w *World) steppedDrag(drag, over float64) float64 {
+	if drag*over < 1e-6 {
+		return min(drag, w.env.InvH)
+	}
+	return (1 - geom.Exp(-drag*over)) / over
+}
+
+func (w *World) layersOf(b Body) uint64 {
+	if first := w.bodies[b.index()].firstShape; first != noShape {
+		return cmp.Or(w.traitsOf(first).filter.Layers, 1)
+	}
+	return 1
+}
+
+func (w *World) radial(f *RadialField, at Vec) Vec {
+	offset := at.Sub(f.Center)
+	if w.isPeriodic() {
+		offset = w.nearestImage(offset)
+	}
+	distance := offset.Len()
+	if f.Radius > 0 && distance > f.Radius {
+		return Vec{}
+	}
+	// Dividing the offset by one more power of the distance also makes it a direction.
+	divisor, distance := 1.0, larger(distance, larger(f.Core, minValue))
+	for range f.Falloff + 1 {
+		divisor *= distance
+	}
+	return offset.Scale(math.Copysign(smaller(math.Abs(f.Strength/divisor), maxValue/distance), f.Strength))
+}

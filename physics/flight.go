@@ -1,0 +1,180 @@
+package physics
+
+import (
+	"math"
+
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/pool"
+	"github.com/jostle/jostle/internal/record"
+)
+
+// flight applies fields and the choice of integrator. A world with neither skips it, and the solver's
+// vector kernel alone moves the free bodies. Otherwise they are flown here first, and the result
+// replaces the kernel's.
+//
+// The awake dynamic bodies are listed in two groups, each chunk after chunk: the held ones, which have
+// a constraint, and then the free ones. So a custom field gets each group in one call.
+type flight struct {
+	active bool
+	starts [2][]int // by group, then chunk, and one more
+	rows   []record.Row
+	all    FieldSample
+	flyers []flyer // of the free bodies only
+
+	substep, stage int
+	jobs           struct{ count, gather, push, fly, advance pool.Job }
+}
+
+const heldBodies, freeBodies = 0, 1
+
+func (f *flight) sample(first, end int) FieldSample {
+	s := &f.all
+	return FieldSample{
+		Bodies: s.Bodies[first:end], X: s.X[first:end], Y: s.Y[first:end],
+		VX: s.VX[first:end], VY: s.VY[first:end], AX: s.AX[first:end], AY: s.AY[first:end],
+	}
+}
+
+func (f *flight) part(group, chunk int) (first, end int) {
+	return f.starts[group][chunk], f.starts[group][chunk+1]
+}
+
+// applyFields turns fields into forces on the held bodies, and flies the free ones.
+func (w *World) applyFields() {
+	f, chunks := &w.flight, w.chunks.Count
+	if f.active = w.fields.handles.Len() > 0 || w.customField != nil || w.config.Integrator != SemiImplicitEuler; !f.active {
+		return
+	}
+	w.listFlyers()
+	if w.customField == nil {
+		w.workers.Run(chunks, f.jobs.fly)
+		return
+	}
+	w.workers.Run(chunks, f.jobs.gather)
+	w.callCustomField(heldBodies, w.time)
+	w.workers.Run(chunks, f.jobs.push)
+	times := w.config.Integrator.stageTimes()
+	for f.substep = range w.config.Substeps {
+		for f.stage = range times {
+			w.callCustomField(freeBodies, w.time+float64((float64(f.substep)+times[f.stage])*w.env.H))
+			w.workers.Run(chunks, f.jobs.advance)
+		}
+	}
+}
+
+func (w *World) listFlyers() {
+	f, chunks := &w.flight, w.chunks.Count
+	if f.jobs.count == nil {
+		f.jobs.count, f.jobs.gather, f.jobs.push, f.jobs.fly = w.countFlyers, w.gatherFlyers, w.pushHeld, w.flyWhole
+		f.jobs.advance = func(chunk, _ int) { w.advanceFlyers(chunk, f.substep, f.stage) }
+	}
+	f.starts[heldBodies], f.starts[freeBodies] = buffer.Sized(f.starts[heldBodies], chunks+1), buffer.Sized(f.starts[freeBodies], chunks+1)
+	w.workers.Run(chunks, f.jobs.count)
+	total := 0
+	for _, starts := range f.starts {
+		starts[0] = total
+		for chunk := range chunks {
+			starts[chunk+1] += starts[chunk]
+		}
+		total = starts[chunks]
+	}
+	f.rows, f.flyers, f.all.Bodies = buffer.Sized(f.rows, total), buffer.Sized(f.flyers, total), buffer.Sized(f.all.Bodies, total)
+	for _, column := range [...]*[]float64{&f.all.X, &f.all.Y, &f.all.VX, &f.all.VY, &f.all.AX, &f.all.AY} {
+		*column = buffer.Sized(*column, total)
+	}
+}
+
+func (w *World) countFlyers(chunk, _ int) {
+	var counts [2]int
+	for row, end := w.chunks.Range(chunk); row < end; row++ {
+		counts[oneIf(w.env.Flying[row] != 0)] += int(oneIf(w.env.InvMass[row] != 0))
+	}
+	w.flight.starts[heldBodies][chunk+1], w.flight.starts[freeBodies][chunk+1] = counts[heldBodies], counts[freeBodies]
+}
+
+func (w *World) gatherFlyers(chunk, _ int) {
+	f, c, s := &w.flight, &w.env.Columns, &w.flight.all
+	next := [2]int{f.starts[heldBodies][chunk], f.starts[freeBodies][chunk]}
+	first, end := w.chunks.Range(chunk)
+	for row := record.Row(first); row < record.Row(end); row++ {
+		if c.InvMass[row] == 0 {
+			continue
+		}
+		group := oneIf(w.env.Flying[row] != 0)
+		i, velocity := next[group], w.velocity(row)
+		next[group]++
+		if group == freeBodies {
+			f.flyers[i] = flyer{
+				x: w.center(row), v: velocity, keep: w.config.Integrator.keep(c.LinearDrag[row], w.env.H),
+				steady: w.config.Gravity.Scale(c.GravityScale[row]).AddScaled(V(c.ForceX[row], c.ForceY[row]), c.InvMass[row]),
+			}
+			velocity = w.config.Integrator.start(&f.flyers[i])
+		}
+		f.rows[i], s.Bodies[i] = row, w.bodyHandle(c.Body[row])
+		s.X[i], s.Y[i], s.VX[i], s.VY[i], s.AX[i], s.AY[i] = c.X[row], c.Y[row], velocity.X, velocity.Y, 0, 0
+	}
+}
+
+func (w *World) callCustomField(group int, time float64) {
+	starts := w.flight.starts[group]
+	if s := w.flight.sample(starts[0], starts[len(starts)-1]); len(s.X) > 0 {
+		s.Time = time
+		w.customField(s)
+	}
+}
+
+// flyWhole does all of a chunk's work at once, while it is in cache.
+func (w *World) flyWhole(chunk, worker int) {
+	w.gatherFlyers(chunk, worker)
+	w.pushHeld(chunk, worker)
+	for substep := range w.config.Substeps {
+		for stage := range w.config.Integrator.stageTimes() {
+			w.advanceFlyers(chunk, substep, stage)
+		}
+	}
+}
+
+// acceleration returns a sample's, unless a custom field made it wild.
+func (s *FieldSample) acceleration(i int) Vec {
+	if math.Abs(s.AX[i])+math.Abs(s.AY[i]) <= maxValue*maxValue {
+		return V(s.AX[i], s.AY[i])
+	}
+	return Vec{}
+}
+
+func (w *World) pushHeld(chunk, _ int) {
+	first, end := w.flight.part(heldBodies, chunk)
+	s := w.flight.sample(first, end)
+	w.addFields(&s, w.env.Dt)
+	for i, row := range w.flight.rows[first:end] {
+		force := s.acceleration(i).Scale(1 / w.env.InvMass[row])
+		w.env.ForceX[row] += force.X
+		w.env.ForceY[row] += force.Y
+	}
+}
+
+func (w *World) advanceFlyers(chunk, substep, stage int) {
+	first, end := w.flight.part(freeBodies, chunk)
+	s, flyers, method, h := w.flight.sample(first, end), w.flight.flyers[first:end], w.config.Integrator, w.env.H
+	w.addFields(&s, h*float64(oneIf(method < Verlet)))
+	restarts := stage == len(method.stageTimes())-1 && substep < w.config.Substeps-1
+	for i := range flyers {
+		f := &flyers[i]
+		x, v := method.advance(f, stage, h, V(s.VX[i], s.VY[i]), f.steady.Add(s.acceleration(i)))
+		if restarts {
+			v = method.start(f)
+		}
+		s.X[i], s.Y[i], s.VX[i], s.VY[i], s.AX[i], s.AY[i] = x.X, x.Y, v.X, v.Y, 0, 0
+	}
+}
+
+// land puts the flown bodies of a chunk in the columns.
+func (w *World) land(chunk int) {
+	if !w.flight.active {
+		return
+	}
+	for i, end := w.flight.part(freeBodies, chunk); i < end; i++ {
+		f, row := &w.flight.flyers[i], w.flight.rows[i]
+		w.env.X[row], w.env.Y[row], w.env.VX[row], w.env.VY[row] = f.x.X, f.x.Y, f.v.X, f.v.Y
+	}
+}

@@ -89,7 +89,7 @@ func (w *World) collideManifolds(records span, out *edgeWriter) (computed int) {
 		computed += fresh
 		closing := a.travel.Sub(b.travel).Dot(V(m.NormalX, m.NormalY))
 		needed := gap-larger(closing, 0) < a.margin+b.margin
-		if needed && gap > w.tol.touch && closing > gap {
+		if needed && gap > w.tol.touch && closing*w.horizon() > gap {
 			needed = w.anticipate(f, a, b, gap, impulse, m)
 		}
 		if !needed || f.hidden || f.oneWay && w.passes(a, b, V(m.NormalX, m.NormalY), smaller(m.Gap1, m.Gap2), touching != 0) {

@@ -130,6 +130,10 @@ func (f *face) evaluate(a, b geom.Pose, m *record.Manifold) float64 {
 // maxAdvances bounds the search for the place of an impact.
 const maxAdvances = 4
 
+// horizon is how many steps ahead a contact's plane acts: the last relax already brakes for the
+// next substep, and gravity adds a little to the travel.
+func (w *World) horizon() float64 { return 1.05 + 1/float64(w.config.Substeps) }
+
 // anticipate refines a contact whose plane will stop the bodies within this step. The plane of the
 // nearest features now is not that of the impact, and would deflect a body that misses a corner.
 // So it moves B along its path to the plane and collides again, until they touch or B is clear.
@@ -145,7 +149,7 @@ func (w *World) anticipate(f *face, a, b *side, gap float64, impulse *record.Man
 		moved.Position = b.frame.Position.AddScaled(travel, when)
 		w.computeFace(f, a, b, a.frame.Relative(moved), impulse)
 		gap, normal = f.evaluate(a.frame, moved, m), V(m.NormalX, m.NormalY)
-		if gap < w.tol.touch || gap+float64(travel.Dot(normal)*(1-when)) >= 0 {
+		if gap < w.tol.touch || gap+float64(travel.Dot(normal)*(w.horizon()-when)) >= 0 {
 			break
 		}
 	}

@@ -47,6 +47,7 @@ func Collide(a, b *geom.Convex, bInA geom.Pose, tolerance float64) (m Manifold) 
 	switch {
 	case len(a.Points) > 1 && len(b.Points) > 1:
 		m.collideHulls(a, b, bInA, tolerance)
+		m.Count = max(m.Count, 1) // also for a pose that is not finite
 	case len(a.Points) == 0 || len(b.Points) == 0:
 	case len(b.Points) == 1:
 		center := bInA.Apply(b.Points[0])

@@ -73,6 +73,10 @@ func (w *World) identify(a *proxy, pair record.Pair) keyBits {
 		other = b.shape
 	}
 	key := keyBits(a.shape) | keyBits(other)<<shapeBits
+	if w.isPeriodic() && w.bodyHandle(w.shapes[other].body) == w.walls {
+		// A wall runs on past the periodic sides, so its images add nothing.
+		return key * keyBits(oneIf(pair.Image() == record.Image{}))
+	}
 	if w.isPeriodic() {
 		lapsA, lapsB, image := w.bodyAt(a.row).laps, w.bodies[w.shapes[other].body].laps, pair.Image()
 		x, y := uint8(image.X)+lapsA-lapsB, uint8(image.Y)+lapsA>>2-lapsB>>2

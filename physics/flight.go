@@ -53,10 +53,10 @@ func (w *World) applyFields() {
 	w.workers.Run(chunks, f.jobs.gather)
 	w.callCustomField(heldBodies, w.time)
 	w.workers.Run(chunks, f.jobs.push)
-	times := w.config.Integrator.stageTimes()
+	method := w.config.Integrator
 	for f.substep = range w.config.Substeps {
-		for f.stage = range times {
-			w.callCustomField(freeBodies, w.time+float64((float64(f.substep)+times[f.stage])*w.env.H))
+		for f.stage = range method.stages() {
+			w.callCustomField(freeBodies, w.time+float64((float64(f.substep)+method.stageTime(f.stage))*w.env.H))
 			w.workers.Run(chunks, f.jobs.advance)
 		}
 	}
@@ -128,7 +128,7 @@ func (w *World) flyWhole(chunk, worker int) {
 	w.gatherFlyers(chunk, worker)
 	w.pushHeld(chunk, worker)
 	for substep := range w.config.Substeps {
-		for stage := range w.config.Integrator.stageTimes() {
+		for stage := range w.config.Integrator.stages() {
 			w.advanceFlyers(chunk, substep, stage)
 		}
 	}
@@ -157,7 +157,7 @@ func (w *World) advanceFlyers(chunk, substep, stage int) {
 	first, end := w.flight.part(freeBodies, chunk)
 	s, flyers, method, h := w.flight.sample(first, end), w.flight.flyers[first:end], w.config.Integrator, w.env.H
 	w.addFields(&s, h*float64(oneIf(method < Verlet)))
-	restarts := stage == len(method.stageTimes())-1 && substep < w.config.Substeps-1
+	restarts := stage == method.stages()-1 && substep < w.config.Substeps-1
 	for i := range flyers {
 		f := &flyers[i]
 		x, v := method.advance(f, stage, h, V(s.VX[i], s.VY[i]), f.steady.Add(s.acceleration(i)))

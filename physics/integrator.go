@@ -25,9 +25,15 @@ func (i Integrator) String() string {
 	return [...]string{"semi-implicit Euler", "explicit Euler", "Verlet", "RK4"}[i]
 }
 
-// stageTimes lists when in a substep, as a share of it, a method evaluates the fields.
-func (i Integrator) stageTimes() []float64 {
-	return [...][]float64{{0}, {0}, {0, 1}, {0, 0.5, 0.5, 1}}[i]
+// stages returns how often in a substep a method evaluates the fields.
+func (i Integrator) stages() int { return [...]int{1, 1, 2, 4}[i] }
+
+// stageTime returns when it does so, as a share of the substep.
+func (i Integrator) stageTime(stage int) float64 {
+	if i == RK4 {
+		return [...]float64{0, 0.5, 0.5, 1}[stage]
+	}
+	return float64(stage)
 }
 
 // flyer is a body in flight. The point at which fields are next evaluated is in a FieldSample.

@@ -38,6 +38,7 @@ func (w *World) AppendSnapshot(buf []byte) []byte {
 	w.saveShapes(&out)
 	w.saveContacts(&out)
 	w.saveSleep(&out)
+	w.saveSensors(&out)
 	w.saveFields(&out)
 	w.saveLayout(&out)
 	return out.Finish()
@@ -88,17 +89,19 @@ func (s *staging) load(sections wire.Sections) error {
 	if err := s.loadBodies(sections.Find("BODY"), &layout, hasLayout); err != nil {
 		return cmp.Or(layout.Fault(), err)
 	}
-	if err := s.loadShapes(sections.Find("SHAP")); err != nil {
-		return err
-	}
-	if err := s.loadContacts(sections.Find("CONT")); err != nil {
-		return err
-	}
-	if err := s.loadSleep(sections.Find("SLEP")); err != nil {
-		return err
-	}
-	if err := s.loadFields(sections.Find("FELD")); err != nil {
-		return err
+	for _, section := range [...]struct {
+		tag  string
+		load func(*staging, wire.Reader) error
+	}{
+		{"SHAP", (*staging).loadShapes},
+		{"CONT", (*staging).loadContacts},
+		{"SLEP", (*staging).loadSleep},
+		{"SENS", (*staging).loadSensors},
+		{"FELD", (*staging).loadFields},
+	} {
+		if err := section.load(s, sections.Find(section.tag)); err != nil {
+			return err
+		}
 	}
 	if hasLayout {
 		s.loadHistory(&layout)
@@ -126,7 +129,9 @@ func (w *World) adopt(s *World) {
 	exchange(&w.sleepers.links, &s.sleepers.links)
 	exchange(&w.sleepers.parked, &s.sleepers.parked)
 	exchange(&w.sleepers.woken, &s.sleepers.woken)
+	exchange(&w.sensors.overlaps, &s.sensors.overlaps)
 	w.table.Exchange(s.table)
+	w.resetSensors()
 
 	for index := range shapeIndex(max(len(w.shapes), len(s.shapes))) {
 		if int(index) < len(w.shapes) && w.shapes[index].outline.count > 0 && w.bodies[w.shapes[index].body].isFixed() {

@@ -16,6 +16,9 @@ const savedFlags = fixedRotation | bullet | dropThrough | neverSleep | disabled 
 const (
 	bodyHeadSize  = 17
 	bodyStateSize = 8 * 10
+
+	// maxStateSize bounds the sum of a body's numbers, far above what valid calls can lead to.
+	maxStateSize = 1e40
 )
 
 // usualColumns are saved for every body, and rareColumns only where they are not as usual.
@@ -104,14 +107,17 @@ func (s *staging) loadBodies(in wire.Reader, layout *wire.Reader, hasLayout bool
 	}
 	columns := usualColumns(c)
 	for index := range liveIndices[record.BodyIndex](handles) {
-		row, state, notFinite := s.table.Row(index), (*[bodyStateSize]byte)(in.Next(bodyStateSize)), 0.0
+		row, state, size := s.table.Row(index), (*[bodyStateSize]byte)(in.Next(bodyStateSize)), 0.0
 		for i := range columns {
 			x := math.Float64frombits(binary.LittleEndian.Uint64(state[8*i:]))
-			columns[i][row], notFinite = x, notFinite+(x-x)
+			columns[i][row], size = x, size+math.Abs(x)
 		}
 		if c.GravityScale[row] = 1; heads[bodyHeadSize-1] != 0 {
 			fields := s.rareFields(row)
-			in.F64s(fields[:]...)
+			for _, field := range fields {
+				*field = in.F64()
+				size += math.Abs(*field)
+			}
 		}
 		if heads = heads[bodyHeadSize:]; s.bodies[index].flags&massGiven != 0 {
 			var k checker
@@ -120,7 +126,7 @@ func (s *staging) loadBodies(in wire.Reader, layout *wire.Reader, hasLayout bool
 			in.Require(k.err == nil && mass.Mass > 0, "a given mass is out of range")
 			s.giveMass(index, mass)
 		}
-		in.Require(notFinite == 0 && s.isSound(row), "a body's state is impossible")
+		in.Require(size <= maxStateSize && s.isSound(row), "a body's state is impossible")
 	}
 	return in.Close()
 }

@@ -53,6 +53,7 @@ type World struct {
 	touching   touchIndex
 	queries    queryIndex
 	flight     flight
+	blasted    []shapeIndex // scratch
 	tangles    tangles
 
 	kernels *kernel.Set

@@ -1,0 +1,69 @@
+package physics
+
+import (
+	"math"
+	"slices"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/narrowphase"
+)
+
+// Explosion is a blast that pushes the dynamic bodies around a point, once.
+type Explosion struct {
+	Center Vec
+	Radius float64 // at which it has faded to nothing, linearly
+
+	// Impulse is what a shape at the centre gets for each unit of the width that it turns to the blast.
+	// So large, light things fly furthest. A negative one pulls.
+	Impulse float64
+
+	Filter Filter
+}
+
+// Explode applies an explosion at once, to the point of each shape that is nearest to its centre.
+// Nothing gives shelter from it.
+func (w *World) Explode(e Explosion) error {
+	var k checker
+	k.vec("Explosion.Center", e.Center)
+	k.between("Explosion.Radius", e.Radius, minValue, maxValue)
+	if k.number("Explosion.Impulse", e.Impulse); k.err != nil {
+		return k.err
+	}
+	// Pushing wakes bodies, which changes the index, and sums depend on their order: so list and sort first.
+	w.blasted = w.blasted[:0]
+	for shift := range w.shifts() {
+		at := e.Center.Add(shift)
+		for s := range w.shapesNear(geom.AABB{Min: at, Max: at}.Grow(e.Radius)) {
+			if t := w.traitsOf(s); w.bodies[w.shapes[s].body].kind == Dynamic && !t.sensor && e.Filter.finds(&t.filter) {
+				w.blasted = append(w.blasted, s)
+			}
+		}
+	}
+	slices.Sort(w.blasted)
+	for _, s := range slices.Compact(w.blasted) {
+		w.blast(&w.shapes[s], &e)
+	}
+	return nil
+}
+
+func (w *World) blast(s *shape, e *Explosion) {
+	row := w.table.Row(s.body)
+	convex, pose, center := w.convex(s), w.pose(row), w.center(row)
+	source := pose.Unapply(center.Add(w.nearestImage(e.Center.Sub(center))))
+	var origin [1]Vec
+	gap := narrowphase.Distance(&convex, &geom.Convex{Points: origin[:], Normals: origin[:]}, geom.Pose{Position: source, Rotation: geom.Rot{Cos: 1}})
+	if gap.Distance >= e.Radius {
+		return
+	}
+	point, direction := gap.OnA, gap.Normal.Neg()
+	if gap.Distance <= 0 { // from inside, it pushes the body's centre away
+		point, direction = source, w.bodies[s.body].center.Sub(source).Unit()
+	}
+	low, high := math.Inf(1), math.Inf(-1)
+	for _, p := range convex.Points {
+		low, high = min(low, p.Cross(direction)), max(high, p.Cross(direction))
+	}
+	width := high - low + float64(2*convex.Radius)
+	impulse := pose.Rotation.Apply(direction).Scale(e.Impulse * width * (1 - max(gap.Distance, 0)/e.Radius))
+	w.addImpulse(row, impulse, pose.Apply(point).Sub(center).Cross(impulse))
+}

@@ -171,11 +171,7 @@ func (w *World) Add(def BodyDef, shapes ...ShapeDef) (Body, error) {
 	if k.err != nil {
 		return Body{}, k.err
 	}
-	parts := func(yield func(geom.Convex, *traits) bool) {
-		for i := 0; i < len(shapes) && yield(shapes[i].convex, &shapes[i].traits); i++ {
-		}
-	}
-	mass, err := w.weigh(def.Kind, geom.Mass{Mass: def.Mass}, parts)
+	mass, err := w.weigh(def.Kind, geom.Mass{Mass: def.Mass}, parts{defs: shapes})
 	if err != nil {
 		return Body{}, err
 	}

@@ -76,7 +76,7 @@ func (w *World) SetKind(b Body, kind Kind) error {
 		return err
 	}
 	index := b.index()
-	mass, err := w.weigh(kind, w.givenMass(index), w.partsOf(index, noShape, nil))
+	mass, err := w.weigh(kind, w.givenMass(index), w.partsOf(index, noShape))
 	if err != nil {
 		return err
 	}
@@ -107,7 +107,7 @@ func (w *World) SetFixedRotation(b Body, fixed bool) error {
 	if _, err := w.findBody(b); err != nil {
 		return err
 	}
-	mass, err := w.reweigh(b.index(), noShape, nil)
+	mass, err := w.reweigh(b.index(), noShape)
 	if err == nil && w.setFlag(b.index(), fixedRotation, fixed) {
 		w.reshaped(b.index(), mass)
 		if fixed {

@@ -15,7 +15,7 @@ func (w *World) SetMass(b Body, mass geom.Mass) error {
 	if _, err := w.checked(b, k); err != nil {
 		return err
 	}
-	total, err := w.weigh(w.bodies[b.index()].kind, mass, w.partsOf(b.index(), noShape, nil))
+	total, err := w.weigh(w.bodies[b.index()].kind, mass, w.partsOf(b.index(), noShape))
 	if err == nil {
 		w.giveMass(b.index(), mass)
 		w.reshaped(b.index(), total)
@@ -48,23 +48,14 @@ func (w *World) giveMass(index record.BodyIndex, mass geom.Mass) {
 	}
 }
 
-// partsOf lists a body's shapes as they would be without one and with another. Either may be absent.
-func (w *World) partsOf(index record.BodyIndex, without shapeIndex, with *ShapeDef) parts {
-	return func(yield func(geom.Convex, *traits) bool) {
-		for s := range w.shapesOf(&w.bodies[index]) {
-			if s != without && !yield(w.convex(&w.shapes[s]), w.traitsOf(s)) {
-				return
-			}
-		}
-		if with != nil {
-			yield(with.convex, &with.traits)
-		}
-	}
+// partsOf lists a body's shapes as they would be without one, or noShape, and with others.
+func (w *World) partsOf(index record.BodyIndex, without shapeIndex, with ...ShapeDef) parts {
+	return parts{w, &w.bodies[index], without, with}
 }
 
 // reweigh returns the mass that a body would have after a change of shapes.
-func (w *World) reweigh(index record.BodyIndex, without shapeIndex, with *ShapeDef) (geom.Mass, error) {
-	return w.weigh(w.bodies[index].kind, w.givenMass(index), w.partsOf(index, without, with))
+func (w *World) reweigh(index record.BodyIndex, without shapeIndex, with ...ShapeDef) (geom.Mass, error) {
+	return w.weigh(w.bodies[index].kind, w.givenMass(index), w.partsOf(index, without, with...))
 }
 
 // reshaped wakes a body whose shapes or mass have changed, and gives it the new mass.

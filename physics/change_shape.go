@@ -11,7 +11,7 @@ func (w *World) AddShape(b Body, def ShapeDef) (Shape, error) {
 	if k.between("the number of shapes", float64(w.shapeHandles.Len()+1), 0, maxShapes); k.err != nil {
 		return Shape{}, k.err
 	}
-	mass, err := w.reweigh(b.index(), noShape, &def)
+	mass, err := w.reweigh(b.index(), noShape, def)
 	if err != nil {
 		return Shape{}, err
 	}
@@ -28,7 +28,7 @@ func (w *World) RemoveShape(s Shape) error {
 		return err
 	}
 	owner := w.shapes[index].body
-	mass, err := w.reweigh(owner, index, nil)
+	mass, err := w.reweigh(owner, index)
 	if err != nil {
 		return err
 	}
@@ -49,7 +49,7 @@ func (w *World) SetMaterial(s Shape, material Material) error {
 	def := ShapeDef{convex: w.convex(&w.shapes[index]), traits: *w.traitsOf(index)}
 	def.traits.Material = material
 	var mass geom.Mass
-	if mass, err = w.reweigh(owner, index, &def); err == nil {
+	if mass, err = w.reweigh(owner, index, def); err == nil {
 		w.setTraits(index, def.traits)
 		w.reshaped(owner, mass)
 	}

@@ -153,7 +153,7 @@ func TestAFieldHoldsUpWhatGravityWould(t *testing.T) {
 	f.near("the speed after it goes", f.state(box).Velocity.Y, gravity, 0.05)
 }
 
-func TestFieldsGiveTheSameBitsAndAllocateNothing(t *testing.T) {
+func TestFieldsGiveTheSameBits(t *testing.T) {
 	var hashes []uint64
 	for _, config := range []physics.Config{{Workers: 1}, {Workers: 3, GenericKernels: true}} {
 		config.Integrator, config.Bounds = physics.RK4, torus(v(0, 0), v(60, 60))
@@ -166,13 +166,30 @@ func TestFieldsGiveTheSameBitsAndAllocateNothing(t *testing.T) {
 		f.steps(60)
 		f.SetCustomField(func(s physics.FieldSample) { s.AX[len(s.AX)-1]++ })
 		f.steps(30)
-		if allocs := testing.AllocsPerRun(10, func() { _ = f.Step(dt) }); allocs != 0 {
-			t.Errorf("%v allocations a step", allocs)
-		}
 		hashes = append(hashes, f.Hash())
 	}
 	if hashes[0] != hashes[1] {
 		t.Errorf("the hashes differ: %x", hashes)
+	}
+}
+
+func TestFieldsAndChurnAllocateNothing(t *testing.T) {
+	f := newWorld(t, physics.Config{Integrator: physics.RK4, DisableSleep: true})
+	f.field(physics.WindField{Velocity: v(1, 0), Drag: 0.5})
+	f.SetCustomField(func(s physics.FieldSample) { clear(s.AY) })
+	for i := range 600 {
+		f.at(float64(i%30+i%30/2), 2*float64(i/30), physics.Circle(0.5))
+	}
+	box := physics.Box(1, 1)
+	churn := func() {
+		b, _ := f.Add(bodyDef{Position: v(0, -9)}, box)
+		_, _ = f.Step(dt), f.Remove(b)
+	}
+	for range 200 {
+		churn()
+	}
+	if allocs := testing.AllocsPerRun(20, churn); allocs != 0 {
+		t.Errorf("%v allocations a step", allocs)
 	}
 }
 

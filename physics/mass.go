@@ -3,15 +3,40 @@ package physics
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"math"
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/record"
 )
 
-// parts are the shapes of a body, each with its traits.
-type parts = iter.Seq2[geom.Convex, *traits]
+// parts are the shapes that a body has, or would have: those of a ring but one, and then some defs.
+type parts struct {
+	w       *World
+	body    *body // nil for a new one
+	without shapeIndex
+	defs    []ShapeDef
+}
+
+type part struct {
+	convex  geom.Convex
+	density float64
+	sensor  bool
+}
+
+func (p parts) all(yield func(part) bool) {
+	if p.body != nil {
+		for s := range p.w.shapesOf(p.body) {
+			if t := p.w.traitsOf(s); s != p.without && !yield(part{p.w.convex(&p.w.shapes[s]), t.Density, t.sensor}) {
+				return
+			}
+		}
+	}
+	for i := range p.defs {
+		if def := &p.defs[i]; !yield(part{def.convex, def.traits.Density, def.traits.sensor}) {
+			return
+		}
+	}
+}
 
 // Limits on a body's mass, within which impulses fit the solver's single-precision records.
 const (
@@ -34,8 +59,8 @@ func (w *World) weigh(kind Kind, given geom.Mass, shapes parts) (geom.Mass, erro
 	}
 	if kind != Static && w.isPeriodic() {
 		limit := min(cmp.Or(w.period.X, math.Inf(1)), cmp.Or(w.period.Y, math.Inf(1))) / 4
-		for convex := range shapes {
-			if r := reach(&convex, mass.Center); r > limit {
+		for shape := range shapes.all {
+			if r := reach(&shape.convex, mass.Center); r > limit {
 				k.fail("a moving shape's reach", fmt.Sprint(r), fmt.Sprint("at most a quarter of the period, ", limit))
 			}
 		}
@@ -70,22 +95,23 @@ const (
 )
 
 func sumMasses(shapes parts, how spread) (total geom.Mass) {
-	for convex, t := range shapes {
-		if t.sensor {
+	for shape := range shapes.all {
+		if shape.sensor {
 			continue
 		}
-		var part geom.Mass
+		convex := &shape.convex
+		var mass geom.Mass
 		switch how {
 		case byDensity:
-			part = convex.Mass(t.Density)
+			mass = convex.Mass(shape.density)
 		case byArea:
-			part = convex.Mass(1)
+			mass = convex.Mass(1)
 		case byLength:
 			a, b := convex.Points[0], convex.Points[len(convex.Points)-1]
 			length := b.Sub(a).Len()
-			part = geom.Mass{Mass: length, Center: a.Add(b).Scale(0.5), Inertia: length * length * length / 12}
+			mass = geom.Mass{Mass: length, Center: a.Add(b).Scale(0.5), Inertia: length * length * length / 12}
 		}
-		total = combined(total, part)
+		total = combined(total, mass)
 	}
 	return total
 }

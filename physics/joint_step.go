@@ -1,22 +1,216 @@
 package physics
 
 import (
-	"iter"
+	"cmp"
+	"math"
 
+	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
 )
 
-type joints struct{}
+// Break is a joint that broke. Its handle is stale.
+type Break struct {
+	Joint    Joint
+	A, B     Body
+	Force    Vec // on B, in the step that broke it
+	Torque   float64
+	UserData uint64
+}
 
-// Break is a joint that broke.
-type Break struct{}
+// jointPlan lists the joints that a step solves, in the order of their first dynamic rows.
+type jointPlan struct {
+	edges     []record.Edge
+	starts    []int32 // by chunk, and one more; empty if there are no joints
+	struts    []record.Strut
+	breakable []jointIndex
+}
 
-func (w *World) listJoints()                             {}
-func (w *World) jointEdges(int) []record.Edge            { return nil }
-func (w *World) prepareJoints(int)                       {}
-func (w *World) finishJoints()                           {}
-func (w *World) jointForbids(_, _ record.BodyIndex) bool { return false }
-func (w *World) removeJointsOf(record.BodyIndex)         {}
-func (w *World) jointedTo(record.BodyIndex) iter.Seq[record.BodyIndex] {
-	return func(func(record.BodyIndex) bool) {}
+// jointRole is all that the plan knows of a joint's settings.
+type jointRole struct {
+	kind      record.Kind
+	holds     record.Holds
+	breakable bool
+}
+
+func (w *World) roleOf(index jointIndex) jointRole {
+	s := &w.joints.settings[index]
+	role := jointRole{kind: record.Servo, breakable: s.breakForce > 0 || s.breakTorque > 0}
+	switch w.joints.list[index].typ {
+	case distanceJoint:
+		if role.kind = record.Distance; s.linear.isFree() {
+			role.holds = record.HoldsLength
+		} else if s.linear.limit.Max.set {
+			role.holds = record.HoldsRope
+		}
+	case revoluteJoint:
+		if role.kind, role.holds = record.Pivot, record.HoldsPoint; s.angular.isFree() {
+			role.kind = record.Hinge
+		}
+	case prismaticJoint:
+		role.kind, role.holds = record.Slider, record.HoldsLine|record.HoldsAngle
+	case wheelJoint:
+		role.kind, role.holds = record.Slider, record.HoldsLine
+	case weldJoint:
+		if role.kind = record.Pivot; s.linear.isFree() {
+			role.holds = record.HoldsPoint
+		}
+		if s.angular.isFree() {
+			role.holds |= record.HoldsAngle
+		}
+	default:
+	}
+	return role
+}
+
+// listJoints makes the plan. It visits only awake bodies, so sleeping joints cost nothing.
+func (w *World) listJoints() {
+	p := &w.joints.plan
+	if w.joints.handles.Len() == 0 && len(p.starts) == 0 {
+		return
+	}
+	p.edges, p.starts, p.struts, p.breakable = p.edges[:0], p.starts[:0], p.struts[:0], p.breakable[:0]
+	if count := len(w.joints.list); w.joints.handles.Len() > 0 {
+		w.env.JointFrames, w.env.JointRows = buffer.Sized(w.env.JointFrames, count), buffer.Sized(w.env.JointRows, count)
+		p.starts = append(p.starts, 0)
+		for chunk := range w.chunks.Count {
+			for row, end := w.chunks.Range(chunk); row < end; row++ {
+				w.listJointsOf(record.Row(row))
+			}
+			p.starts = append(p.starts, int32(len(p.edges)))
+		}
+	}
+}
+
+func (w *World) listJointsOf(row record.Row) {
+	p := &w.joints.plan
+	for end, j := range w.endsOn(w.env.Body[row]) {
+		a, enabledA := w.solverEnd(j.bodies[0])
+		b, enabledB := w.solverEnd(j.bodies[1])
+		// As unsigned numbers, the ends that are not dynamic come last.
+		if min(uint32(a), uint32(b)) != uint32(row) || !enabledA || !enabledB || j.typ == filterJoint {
+			continue
+		}
+		index := end.joint()
+		role := w.roleOf(index)
+		p.edges = append(p.edges, record.NewEdge(role.kind, int32(index), a, b))
+		if role.holds != 0 {
+			p.struts = append(p.struts, record.Strut{A: a, B: b, Index: int32(index), Holds: role.holds})
+		}
+		if role.breakable {
+			p.breakable = append(p.breakable, index)
+		}
+	}
+}
+
+func (w *World) solverEnd(body record.BodyIndex) (end record.End, enabled bool) {
+	switch {
+	case body == theWorld:
+		return record.Fixed, true
+	case !w.isAwake(body):
+		return record.Fixed, w.bodies[body].flags&disabled == 0
+	case w.bodies[body].kind == Kinematic:
+		return record.Driven(w.table.Row(body)), true
+	default:
+		return record.End(w.table.Row(body)), true
+	}
+}
+
+func (w *World) jointEdges(chunk int) []record.Edge {
+	p := &w.joints.plan
+	if len(p.starts) == 0 {
+		return nil
+	}
+	return p.edges[p.starts[chunk]:p.starts[chunk+1]]
+}
+
+// prepareJoints tells the solver where a chunk's joints are and what they want.
+func (w *World) prepareJoints(chunk int) {
+	for _, e := range w.jointEdges(chunk) {
+		index := jointIndex(e.Index())
+		j, frame := &w.joints.list[index], &w.env.JointFrames[index]
+		centerA, armA, rotationA := w.anchor(j, 0)
+		centerB, armB, rotationB := w.anchor(j, 1)
+		gap := w.gap(centerA, armA, centerB, armB)
+		frame.ArmAX, frame.ArmAY, frame.ArmBX, frame.ArmBY, frame.GapX, frame.GapY = armA.X, armA.Y, armB.X, armB.Y, gap.X, gap.Y
+		if e.Kind() == record.Hinge {
+			continue
+		}
+		axis := rotationA.Apply(j.axis)
+		frame.AxisX, frame.AxisY = axis.X, axis.Y
+		w.env.JointMemories[index].Angle = w.jointAngle(index, rotationA, rotationB)
+		w.setJointRows(index)
+		if w.isDriving(index) && !w.isAtStop(index, axis, gap) {
+			w.env.Still[min(uint32(e.A), uint32(e.B))] = -w.env.Dt // the row is in this chunk
+		}
+	}
+}
+
+func (w *World) setJointRows(index jointIndex) {
+	s, typ, rows := &w.joints.settings[index], w.joints.list[index].typ, &w.env.JointRows[index]
+	holds, linear := w.roleOf(index).holds, s.linear
+	if typ == mouseJoint && linear.spring.Hertz == 0 {
+		linear.spring.Hertz, linear.spring.Damping = defaultMouseHertz, cmp.Or(linear.spring.Damping, defaultMouseDamping)
+	}
+	w.setFreedom(&rows.Linear, &linear, holds&(record.HoldsPoint|record.HoldsLength) != 0)
+	w.setFreedom(&rows.Angular, &s.angular, holds&record.HoldsAngle != 0)
+	rows.VelocityX, rows.VelocityY = s.velocity.X, s.velocity.Y
+	if s.bungee && linear.spring.Hertz > 0 {
+		rows.Linear.Most = 0
+	}
+}
+
+func (w *World) setFreedom(row *record.Freedom, f *freedom, locked bool) {
+	h := w.env.H
+	*row = record.Freedom{
+		Softness: record.Softness{Leak: 1}, Least: -record.Unbounded, Most: record.Unbounded, Target: f.target,
+		Speed: f.motor.Speed, MostMotor: f.motor.MaxForce * h,
+		Lower: f.limit.Min.Or(-record.Unbounded), Upper: f.limit.Max.Or(record.Unbounded),
+	}
+	if locked {
+		row.Softness, row.Rigid = w.env.Joint, 1
+	} else if f.spring.Hertz > 0 {
+		// No spring is stiffer than a rigid joint, past which several together would be unstable.
+		row.Softness = softness(min(f.spring.Hertz, jointHertzPerSubstepRate/h), f.spring.Damping, h)
+		if f.spring.MaxForce > 0 {
+			row.Least, row.Most = -f.spring.MaxForce*h, f.spring.MaxForce*h
+		}
+	}
+}
+
+func (m Motor) drives() bool { return m.Speed != 0 && m.MaxForce > 0 }
+
+// isDriving reports whether a joint may be moving its bodies, however slowly.
+func (w *World) isDriving(index jointIndex) bool {
+	s := &w.joints.settings[index]
+	return s.linear.motor.drives() || s.angular.motor.drives() || w.joints.list[index].typ == mouseJoint ||
+		s.velocity != Vec{} && s.linear.motor.MaxForce > 0
+}
+
+// isAtStop reports whether a motor has run into its own joint's limit.
+func (w *World) isAtStop(index jointIndex, axis, gap Vec) bool {
+	const slack = 1e-6
+	s := &w.joints.settings[index]
+	f, position := &s.linear, axis.Dot(gap)
+	if s.angular.motor.drives() {
+		f, position = &s.angular, w.env.JointMemories[index].Angle
+	} else if w.joints.list[index].typ == distanceJoint {
+		position = gap.Len()
+	}
+	if f.motor.Speed > 0 {
+		return position+slack >= f.limit.Max.Or(record.Unbounded)
+	}
+	return position-slack <= f.limit.Min.Or(-record.Unbounded)
+}
+
+// finishJoints breaks the joints that bore too much.
+func (w *World) finishJoints() {
+	for _, index := range w.joints.plan.breakable {
+		s, memory := &w.joints.settings[index], &w.env.JointMemories[index]
+		force := V(memory.ForceX, memory.ForceY)
+		if s.breakForce > 0 && force.Len() > s.breakForce || s.breakTorque > 0 && math.Abs(memory.Torque) > s.breakTorque {
+			spec := w.currentSpec(index)
+			w.events.broken = append(w.events.broken, Break{w.jointHandle(index), spec.a, spec.b, force, memory.Torque, s.userData})
+			w.removeJoint(index)
+		}
+	}
 }

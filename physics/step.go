@@ -111,6 +111,7 @@ func (w *World) setParams(dt float64) {
 
 		Contact:   softness(hertz, contactDamping, h),
 		Anchored:  softness(anchoredStiffening*hertz, contactDamping, h),
+		Joint:     softness(jointHertzPerSubstepRate/h, jointDamping, h),
 		PushSpeed: pushSpeed * unit,
 
 		Threshold: threshold, RestThreshold: max(threshold, restKicks*config.Gravity.Len()*h),

@@ -96,3 +96,16 @@ const (
 	// fewTargets is how many moving obstacles are tested one by one, without a grid.
 	fewTargets = 16
 )
+
+// Joints.
+const (
+	// jointHertzPerSubstepRate is the stiffness of a rigid joint, as a share of the substep rate, and
+	// jointDamping its damping ratio. A stiffer one sags less, and a net of them rings for longer.
+	jointHertzPerSubstepRate = 0.3
+	jointDamping             = 2.0
+
+	defaultMouseHertz   = 5.0
+	defaultMouseDamping = 0.7
+
+	maxJoints = 1 << 24
+)

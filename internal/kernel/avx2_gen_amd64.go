@@ -19,6 +19,41 @@ func avx2() *Set {
 		Unload: unloadAVX2,
 		Fly:    flyAVX2,
 		Constraints: [record.KindCount]Constraint{
+			record.Servo: {
+				Stride:  200,
+				Prepare: servoPrepareAVX2,
+				Solve:   servoSolveAVX2,
+				Relax:   servoRelaxAVX2,
+				Store:   servoStoreAVX2,
+			},
+			record.Distance: {
+				Stride:  128,
+				Prepare: distancePrepareAVX2,
+				Solve:   distanceSolveAVX2,
+				Relax:   distanceRelaxAVX2,
+				Store:   distanceStoreAVX2,
+			},
+			record.Slider: {
+				Stride:  236,
+				Prepare: sliderPrepareAVX2,
+				Solve:   sliderSolveAVX2,
+				Relax:   sliderRelaxAVX2,
+				Store:   sliderStoreAVX2,
+			},
+			record.Pivot: {
+				Stride:  176,
+				Prepare: pivotPrepareAVX2,
+				Solve:   pivotSolveAVX2,
+				Relax:   pivotRelaxAVX2,
+				Store:   pivotStoreAVX2,
+			},
+			record.Hinge: {
+				Stride:  68,
+				Prepare: hingePrepareAVX2,
+				Solve:   hingeSolveAVX2,
+				Relax:   hingeRelaxAVX2,
+				Store:   hingeStoreAVX2,
+			},
 			record.DiscContact: {
 				Stride:  30,
 				Prepare: discContactPrepareAVX2,
@@ -111,6 +146,206 @@ func flyAVX2(env *record.Env, first, end int) {
 		flyAssembly(unsafe.Pointer(env), nil, nil, first*8, groups)
 	}
 	fly(env, first+groups*record.Width, end)
+}
+
+//go:noescape
+func servoPrepareAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func servoPrepareAVX2(env *record.Env, batches []record.Lanes, data []float64) {
+	if len(batches) > 0 {
+		_ = data[len(batches)*200-1]
+		servoPrepareAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
+}
+
+//go:noescape
+func servoSolveAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func servoSolveAVX2(env *record.Env, batches []record.Lanes, data []float64) {
+	if len(batches) > 0 {
+		_ = data[len(batches)*200-1]
+		servoSolveAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
+}
+
+//go:noescape
+func servoRelaxAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func servoRelaxAVX2(env *record.Env, batches []record.Lanes, data []float64) {
+	if len(batches) > 0 {
+		_ = data[len(batches)*200-1]
+		servoRelaxAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
+}
+
+//go:noescape
+func servoStoreAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func servoStoreAVX2(env *record.Env, batches []record.Lanes, data []float64) {
+	if len(batches) > 0 {
+		_ = data[len(batches)*200-1]
+		servoStoreAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
+}
+
+//go:noescape
+func distancePrepareAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func distancePrepareAVX2(env *record.Env, batches []record.Lanes, data []float64) {
+	if len(batches) > 0 {
+		_ = data[len(batches)*128-1]
+		distancePrepareAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
+}
+
+//go:noescape
+func distanceSolveAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func distanceSolveAVX2(env *record.Env, batches []record.Lanes, data []float64) {
+	if len(batches) > 0 {
+		_ = data[len(batches)*128-1]
+		distanceSolveAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
+}
+
+//go:noescape
+func distanceRelaxAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func distanceRelaxAVX2(env *record.Env, batches []record.Lanes, data []float64) {
+	if len(batches) > 0 {
+		_ = data[len(batches)*128-1]
+		distanceRelaxAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
+}
+
+//go:noescape
+func distanceStoreAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func distanceStoreAVX2(env *record.Env, batches []record.Lanes, data []float64) {
+	if len(batches) > 0 {
+		_ = data[len(batches)*128-1]
+		distanceStoreAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
+}
+
+//go:noescape
+func sliderPrepareAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func sliderPrepareAVX2(env *record.Env, batches []record.Lanes, data []float64) {
+	if len(batches) > 0 {
+		_ = data[len(batches)*236-1]
+		sliderPrepareAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
+}
+
+//go:noescape
+func sliderSolveAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func sliderSolveAVX2(env *record.Env, batches []record.Lanes, data []float64) {
+	if len(batches) > 0 {
+		_ = data[len(batches)*236-1]
+		sliderSolveAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
+}
+
+//go:noescape
+func sliderRelaxAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func sliderRelaxAVX2(env *record.Env, batches []record.Lanes, data []float64) {
+	if len(batches) > 0 {
+		_ = data[len(batches)*236-1]
+		sliderRelaxAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
+}
+
+//go:noescape
+func sliderStoreAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func sliderStoreAVX2(env *record.Env, batches []record.Lanes, data []float64) {
+	if len(batches) > 0 {
+		_ = data[len(batches)*236-1]
+		sliderStoreAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
+}
+
+//go:noescape
+func pivotPrepareAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func pivotPrepareAVX2(env *record.Env, batches []record.Lanes, data []float64) {
+	if len(batches) > 0 {
+		_ = data[len(batches)*176-1]
+		pivotPrepareAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
+}
+
+//go:noescape
+func pivotSolveAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func pivotSolveAVX2(env *record.Env, batches []record.Lanes, data []float64) {
+	if len(batches) > 0 {
+		_ = data[len(batches)*176-1]
+		pivotSolveAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
+}
+
+//go:noescape
+func pivotRelaxAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func pivotRelaxAVX2(env *record.Env, batches []record.Lanes, data []float64) {
+	if len(batches) > 0 {
+		_ = data[len(batches)*176-1]
+		pivotRelaxAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
+}
+
+//go:noescape
+func pivotStoreAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func pivotStoreAVX2(env *record.Env, batches []record.Lanes, data []float64) {
+	if len(batches) > 0 {
+		_ = data[len(batches)*176-1]
+		pivotStoreAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
+}
+
+//go:noescape
+func hingePrepareAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func hingePrepareAVX2(env *record.Env, batches []record.Lanes, data []float64) {
+	if len(batches) > 0 {
+		_ = data[len(batches)*68-1]
+		hingePrepareAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
+}
+
+//go:noescape
+func hingeSolveAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func hingeSolveAVX2(env *record.Env, batches []record.Lanes, data []float64) {
+	if len(batches) > 0 {
+		_ = data[len(batches)*68-1]
+		hingeSolveAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
+}
+
+//go:noescape
+func hingeRelaxAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func hingeRelaxAVX2(env *record.Env, batches []record.Lanes, data []float64) {
+	if len(batches) > 0 {
+		_ = data[len(batches)*68-1]
+		hingeRelaxAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
+}
+
+//go:noescape
+func hingeStoreAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func hingeStoreAVX2(env *record.Env, batches []record.Lanes, data []float64) {
+	if len(batches) > 0 {
+		_ = data[len(batches)*68-1]
+		hingeStoreAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
 }
 
 //go:noescape

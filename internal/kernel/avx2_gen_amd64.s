@@ -80,31 +80,43 @@ DATA constants<>+576(SB)/8, $0x3d719799812dea11
 DATA constants<>+584(SB)/8, $0x3d719799812dea11
 DATA constants<>+592(SB)/8, $0x3d719799812dea11
 DATA constants<>+600(SB)/8, $0x3d719799812dea11
-DATA constants<>+608(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+616(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+624(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+632(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+640(SB)/8, $0x7e37e43c8800759c
-DATA constants<>+648(SB)/8, $0x7e37e43c8800759c
-DATA constants<>+656(SB)/8, $0x7e37e43c8800759c
-DATA constants<>+664(SB)/8, $0x7e37e43c8800759c
-DATA constants<>+672(SB)/8, $0x4010000000000000
-DATA constants<>+680(SB)/8, $0x4010000000000000
-DATA constants<>+688(SB)/8, $0x4010000000000000
-DATA constants<>+696(SB)/8, $0x4010000000000000
-DATA constants<>+704(SB)/8, $0x3fb999999999999a
-DATA constants<>+712(SB)/8, $0x3fb999999999999a
-DATA constants<>+720(SB)/8, $0x3fb999999999999a
-DATA constants<>+728(SB)/8, $0x3fb999999999999a
-DATA constants<>+736(SB)/8, $0x3fa999999999999a
-DATA constants<>+744(SB)/8, $0x3fa999999999999a
-DATA constants<>+752(SB)/8, $0x3fa999999999999a
-DATA constants<>+760(SB)/8, $0x3fa999999999999a
-DATA constants<>+768(SB)/8, $0x3eb0c6f7a0b5ed8d
-DATA constants<>+776(SB)/8, $0x3eb0c6f7a0b5ed8d
-DATA constants<>+784(SB)/8, $0x3eb0c6f7a0b5ed8d
-DATA constants<>+792(SB)/8, $0x3eb0c6f7a0b5ed8d
-GLOBL constants<>(SB), RODATA|NOPTR, $800
+DATA constants<>+608(SB)/8, $0x3f71111111111111
+DATA constants<>+616(SB)/8, $0x3f71111111111111
+DATA constants<>+624(SB)/8, $0x3f71111111111111
+DATA constants<>+632(SB)/8, $0x3f71111111111111
+DATA constants<>+640(SB)/8, $0x4000000000000000
+DATA constants<>+648(SB)/8, $0x4000000000000000
+DATA constants<>+656(SB)/8, $0x4000000000000000
+DATA constants<>+664(SB)/8, $0x4000000000000000
+DATA constants<>+672(SB)/8, $0xbff0000000000000
+DATA constants<>+680(SB)/8, $0xbff0000000000000
+DATA constants<>+688(SB)/8, $0xbff0000000000000
+DATA constants<>+696(SB)/8, $0xbff0000000000000
+DATA constants<>+704(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+712(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+720(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+728(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+736(SB)/8, $0x7e37e43c8800759c
+DATA constants<>+744(SB)/8, $0x7e37e43c8800759c
+DATA constants<>+752(SB)/8, $0x7e37e43c8800759c
+DATA constants<>+760(SB)/8, $0x7e37e43c8800759c
+DATA constants<>+768(SB)/8, $0x4010000000000000
+DATA constants<>+776(SB)/8, $0x4010000000000000
+DATA constants<>+784(SB)/8, $0x4010000000000000
+DATA constants<>+792(SB)/8, $0x4010000000000000
+DATA constants<>+800(SB)/8, $0x3fb999999999999a
+DATA constants<>+808(SB)/8, $0x3fb999999999999a
+DATA constants<>+816(SB)/8, $0x3fb999999999999a
+DATA constants<>+824(SB)/8, $0x3fb999999999999a
+DATA constants<>+832(SB)/8, $0x3fa999999999999a
+DATA constants<>+840(SB)/8, $0x3fa999999999999a
+DATA constants<>+848(SB)/8, $0x3fa999999999999a
+DATA constants<>+856(SB)/8, $0x3fa999999999999a
+DATA constants<>+864(SB)/8, $0x3eb0c6f7a0b5ed8d
+DATA constants<>+872(SB)/8, $0x3eb0c6f7a0b5ed8d
+DATA constants<>+880(SB)/8, $0x3eb0c6f7a0b5ed8d
+DATA constants<>+888(SB)/8, $0x3eb0c6f7a0b5ed8d
+GLOBL constants<>(SB), RODATA|NOPTR, $896
 
 // func loadAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX
@@ -236,16 +248,16 @@ group:
 	VMULPD       Y3, Y11, Y11
 	MOVL         (DX), R8
 	SHLQ         $0x06, R8
-	ADDQ         672(BX), R8
+	ADDQ         696(BX), R8
 	MOVL         4(DX), R9
 	SHLQ         $0x06, R9
-	ADDQ         672(BX), R9
+	ADDQ         696(BX), R9
 	MOVL         8(DX), R10
 	SHLQ         $0x06, R10
-	ADDQ         672(BX), R10
+	ADDQ         696(BX), R10
 	MOVL         12(DX), R11
 	SHLQ         $0x06, R11
-	ADDQ         672(BX), R11
+	ADDQ         696(BX), R11
 	VUNPCKLPD    Y10, Y9, Y2
 	VMOVUPD      X2, (R8)
 	VEXTRACTF128 $0x01, Y2, (R10)
@@ -272,16 +284,16 @@ group:
 	VEXTRACTF128 $0x01, Y0, 48(R11)
 	MOVL         (DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         648(BX), R12
+	ADDQ         672(BX), R12
 	MOVL         4(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         648(BX), R13
+	ADDQ         672(BX), R13
 	MOVL         8(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         648(BX), R14
+	ADDQ         672(BX), R14
 	MOVL         12(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         648(BX), AX
+	ADDQ         672(BX), AX
 	VUNPCKLPD    Y10, Y9, Y0
 	VMOVUPD      X0, (R12)
 	VEXTRACTF128 $0x01, Y0, (R14)
@@ -324,16 +336,16 @@ TEXT ·kickAssembly(SB), $0-40
 group:
 	MOVL         (DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         648(BX), R12
+	ADDQ         672(BX), R12
 	MOVL         4(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         648(BX), R13
+	ADDQ         672(BX), R13
 	MOVL         8(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         648(BX), R14
+	ADDQ         672(BX), R14
 	MOVL         12(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         648(BX), AX
+	ADDQ         672(BX), AX
 	VMOVUPD      (R12), X0
 	VINSERTF128  $0x01, (R14), Y0, Y0
 	VMOVUPD      (R13), X1
@@ -348,16 +360,16 @@ group:
 	VUNPCKHPD    Y1, Y0, Y5
 	MOVL         (DX), R8
 	SHLQ         $0x06, R8
-	ADDQ         672(BX), R8
+	ADDQ         696(BX), R8
 	MOVL         4(DX), R9
 	SHLQ         $0x06, R9
-	ADDQ         672(BX), R9
+	ADDQ         696(BX), R9
 	MOVL         8(DX), R10
 	SHLQ         $0x06, R10
-	ADDQ         672(BX), R10
+	ADDQ         696(BX), R10
 	MOVL         12(DX), R11
 	SHLQ         $0x06, R11
-	ADDQ         672(BX), R11
+	ADDQ         696(BX), R11
 	VMOVUPD      16(R8), X0
 	VINSERTF128  $0x01, 16(R10), Y0, Y0
 	VMOVUPD      16(R9), X1
@@ -435,16 +447,16 @@ TEXT ·driftAssembly(SB), $0-40
 group:
 	MOVL         (DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         648(BX), R12
+	ADDQ         672(BX), R12
 	MOVL         4(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         648(BX), R13
+	ADDQ         672(BX), R13
 	MOVL         8(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         648(BX), R14
+	ADDQ         672(BX), R14
 	MOVL         12(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         648(BX), AX
+	ADDQ         672(BX), AX
 	VMOVUPD      32(R12), X0
 	VINSERTF128  $0x01, 32(R14), Y0, Y0
 	VMOVUPD      32(R13), X1
@@ -504,16 +516,16 @@ TEXT ·unloadAssembly(SB), $0-40
 group:
 	MOVL         (DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         648(BX), R12
+	ADDQ         672(BX), R12
 	MOVL         4(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         648(BX), R13
+	ADDQ         672(BX), R13
 	MOVL         8(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         648(BX), R14
+	ADDQ         672(BX), R14
 	MOVL         12(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         648(BX), AX
+	ADDQ         672(BX), AX
 	VMOVUPD      (R12), X0
 	VINSERTF128  $0x01, (R14), Y0, Y0
 	VMOVUPD      (R13), X1
@@ -558,7 +570,7 @@ group:
 	VMOVHPD      X6, (DI)(R9*8)
 	VMOVLPD      X0, (DI)(R10*8)
 	VMOVHPD      X0, (DI)(R11*8)
-	MOVQ         600(BX), DI
+	MOVQ         624(BX), DI
 	VEXTRACTF128 $0x01, Y7, X0
 	VMOVLPD      X7, (DI)(R8*8)
 	VMOVHPD      X7, (DI)(R9*8)
@@ -605,7 +617,7 @@ TEXT ·flyAssembly(SB), $384-40
 	MOVQ offset+24(FP), SI
 
 group:
-	MOVQ         576(BX), DI
+	MOVQ         600(BX), DI
 	VMOVUPD      (DI)(SI*1), Y0
 	VBROADCASTSD 424(BX), Y1
 	VMULPD       Y1, Y0, Y1
@@ -746,10 +758,10 @@ repeat:
 	VMOVUPD   constants<>+160(SB), Y1
 	VCMPPD    $0x11, Y0, Y1, Y1
 	VMULPD    160(SP), Y0, Y0
-	MOVQ      600(BX), DI
+	MOVQ      624(BX), DI
 	VMOVUPD   (DI)(SI*1), Y2
 	VBLENDVPD Y1, Y0, Y2, Y1
-	MOVQ      600(BX), DI
+	MOVQ      624(BX), DI
 	VMOVUPD   Y1, (DI)(SI*1)
 	VMULPD    constants<>+192(SB), Y1, Y0
 	VADDPD    constants<>+96(SB), Y0, Y0
@@ -829,6 +841,6476 @@ repeat:
 	VZEROUPPER
 	RET
 
+// func servoPrepareAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX
+TEXT ·servoPrepareAssembly(SB), $256-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ data+16(FP), SI
+
+group:
+	MOVL         32(DX), R12
+	SHLQ         $0x06, R12
+	ADDQ         792(BX), R12
+	MOVL         36(DX), R13
+	SHLQ         $0x06, R13
+	ADDQ         792(BX), R13
+	MOVL         40(DX), R14
+	SHLQ         $0x06, R14
+	ADDQ         792(BX), R14
+	MOVL         44(DX), AX
+	SHLQ         $0x06, AX
+	ADDQ         792(BX), AX
+	VMOVUPD      (R12), X0
+	VINSERTF128  $0x01, (R14), Y0, Y0
+	VMOVUPD      (R13), X1
+	VINSERTF128  $0x01, (AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VUNPCKHPD    Y1, Y0, Y3
+	VMOVUPD      Y2, (SI)
+	VMOVUPD      Y3, 32(SI)
+	VMOVUPD      16(R12), X0
+	VINSERTF128  $0x01, 16(R14), Y0, Y0
+	VMOVUPD      16(R13), X1
+	VINSERTF128  $0x01, 16(AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y4
+	VUNPCKHPD    Y1, Y0, Y5
+	VMOVUPD      Y4, 64(SI)
+	VMOVUPD      Y5, 96(SI)
+	VMOVUPD      32(R12), X0
+	VINSERTF128  $0x01, 32(R14), Y0, Y0
+	VMOVUPD      32(R13), X1
+	VINSERTF128  $0x01, 32(AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y6
+	VUNPCKHPD    Y1, Y0, Y7
+	VSUBPD       Y2, Y4, Y0
+	VSUBPD       Y3, Y5, Y1
+	VSUBPD       Y0, Y6, Y0
+	VSUBPD       Y1, Y7, Y1
+	VMOVUPD      Y0, 128(SI)
+	VMOVUPD      Y1, 160(SI)
+	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      Y0, 192(SI)
+	VMOVUPD      Y0, 224(SI)
+	VMOVUPD      Y0, 256(SI)
+	VMOVUPD      Y0, 288(SI)
+	MOVL         32(DX), R8
+	IMUL3Q       $0x00000030, R8, R8
+	ADDQ         840(BX), R8
+	MOVL         36(DX), R9
+	IMUL3Q       $0x00000030, R9, R9
+	ADDQ         840(BX), R9
+	MOVL         40(DX), R10
+	IMUL3Q       $0x00000030, R10, R10
+	ADDQ         840(BX), R10
+	MOVL         44(DX), R11
+	IMUL3Q       $0x00000030, R11, R11
+	ADDQ         840(BX), R11
+	VMOVUPD      (R8), X1
+	VINSERTF128  $0x01, (R10), Y1, Y1
+	VMOVUPD      (R9), X8
+	VINSERTF128  $0x01, (R11), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VBROADCASTSD 456(BX), Y1
+	VMULPD       Y1, Y9, Y9
+	VMULPD       Y1, Y10, Y10
+	VMOVUPD      Y9, 320(SI)
+	VMOVUPD      Y10, 352(SI)
+	MOVL         32(DX), R12
+	IMUL3Q       $0x000000c0, R12, R12
+	ADDQ         816(BX), R12
+	MOVL         36(DX), R13
+	IMUL3Q       $0x000000c0, R13, R13
+	ADDQ         816(BX), R13
+	MOVL         40(DX), R14
+	IMUL3Q       $0x000000c0, R14, R14
+	ADDQ         816(BX), R14
+	MOVL         44(DX), AX
+	IMUL3Q       $0x000000c0, AX, AX
+	ADDQ         816(BX), AX
+	VMOVUPD      (R12), X1
+	VINSERTF128  $0x01, (R14), Y1, Y1
+	VMOVUPD      (R13), X8
+	VINSERTF128  $0x01, (AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VMOVUPD      Y9, 384(SI)
+	VMOVUPD      Y10, 416(SI)
+	VMOVUPD      16(R12), X1
+	VINSERTF128  $0x01, 16(R14), Y1, Y1
+	VMOVUPD      16(R13), X8
+	VINSERTF128  $0x01, 16(AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VMOVUPD      Y9, 448(SI)
+	VMOVUPD      Y10, 480(SI)
+	VMOVUPD      32(R12), X1
+	VINSERTF128  $0x01, 32(R14), Y1, Y1
+	VMOVUPD      32(R13), X8
+	VINSERTF128  $0x01, 32(AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VMOVUPD      Y9, 512(SI)
+	VMOVUPD      Y10, 544(SI)
+	VMOVUPD      88(R12), X1
+	VINSERTF128  $0x01, 88(R14), Y1, Y1
+	VMOVUPD      88(R13), X8
+	VINSERTF128  $0x01, 88(AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VMOVUPD      Y9, 576(SI)
+	VMOVUPD      Y10, 608(SI)
+	VMOVUPD      104(R12), X1
+	VINSERTF128  $0x01, 104(R14), Y1, Y1
+	VMOVUPD      104(R13), X8
+	VINSERTF128  $0x01, 104(AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VMOVUPD      Y9, 640(SI)
+	VMOVUPD      Y10, 672(SI)
+	VMOVUPD      120(R12), X1
+	VINSERTF128  $0x01, 120(R14), Y1, Y1
+	VMOVUPD      120(R13), X8
+	VINSERTF128  $0x01, 120(AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VMOVUPD      Y9, 704(SI)
+	VMOVUPD      Y10, 736(SI)
+	VMOVUPD      136(R12), X1
+	VINSERTF128  $0x01, 136(R14), Y1, Y1
+	VMOVUPD      136(R13), X8
+	VINSERTF128  $0x01, 136(AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VMOVUPD      Y9, 768(SI)
+	VMOVUPD      Y10, 800(SI)
+	VMOVUPD      152(R12), X1
+	VINSERTF128  $0x01, 152(R14), Y1, Y1
+	VMOVUPD      152(R13), X8
+	VINSERTF128  $0x01, 152(AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VMOVUPD      Y9, 832(SI)
+	VMOVUPD      Y10, 864(SI)
+	VMOVUPD      160(R12), X1
+	VINSERTF128  $0x01, 160(R14), Y1, Y1
+	VMOVUPD      160(R13), X8
+	VINSERTF128  $0x01, 160(AX), Y8, Y8
+	VUNPCKHPD    Y8, Y1, Y9
+	VMOVUPD      Y9, 896(SI)
+	MOVL         32(DX), R8
+	IMUL3Q       $0x00000068, R8, R8
+	ADDQ         864(BX), R8
+	MOVL         36(DX), R9
+	IMUL3Q       $0x00000068, R9, R9
+	ADDQ         864(BX), R9
+	MOVL         40(DX), R10
+	IMUL3Q       $0x00000068, R10, R10
+	ADDQ         864(BX), R10
+	MOVL         44(DX), R11
+	IMUL3Q       $0x00000068, R11, R11
+	ADDQ         864(BX), R11
+	VMOVUPD      32(R8), X1
+	VINSERTF128  $0x01, 32(R10), Y1, Y1
+	VMOVUPD      32(R9), X8
+	VINSERTF128  $0x01, 32(R11), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VBROADCASTSD 456(BX), Y1
+	VMULPD       Y1, Y9, Y9
+	VMOVUPD      Y9, 928(SI)
+	VBROADCASTSD 456(BX), Y1
+	VMULPD       Y1, Y10, Y10
+	VMOVUPD      Y10, 960(SI)
+	VMOVUPD      48(R8), X1
+	VINSERTF128  $0x01, 48(R10), Y1, Y1
+	VMOVUPD      48(R9), X8
+	VINSERTF128  $0x01, 48(R11), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VBROADCASTSD 456(BX), Y1
+	VMULPD       Y1, Y9, Y9
+	VMOVUPD      Y9, 992(SI)
+	VBROADCASTSD 456(BX), Y1
+	VMULPD       Y1, Y10, Y10
+	VMOVUPD      Y10, 1024(SI)
+	VMOVUPD      48(R12), X1
+	VINSERTF128  $0x01, 48(R14), Y1, Y1
+	VMOVUPD      48(R13), X8
+	VINSERTF128  $0x01, 48(AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VMOVUPD      Y9, 1056(SI)
+	VMOVUPD      Y10, 1088(SI)
+	VMOVUPD      176(R12), X1
+	VINSERTF128  $0x01, 176(R14), Y1, Y1
+	VMOVUPD      176(R13), X8
+	VINSERTF128  $0x01, 176(AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VMOVUPD      Y9, 1120(SI)
+	VMOVUPD      Y10, 1152(SI)
+	VMOVUPD      64(R8), X1
+	VINSERTF128  $0x01, 64(R10), Y1, Y1
+	VMOVUPD      64(R9), X8
+	VINSERTF128  $0x01, 64(R11), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VBROADCASTSD 456(BX), Y1
+	VMULPD       Y1, Y9, Y9
+	VMULPD       Y1, Y10, Y10
+	VMOVUPD      Y9, 1184(SI)
+	VMOVUPD      Y10, 1216(SI)
+	MOVL         (DX), R12
+	SHLQ         $0x06, R12
+	ADDQ         672(BX), R12
+	MOVL         4(DX), R13
+	SHLQ         $0x06, R13
+	ADDQ         672(BX), R13
+	MOVL         8(DX), R14
+	SHLQ         $0x06, R14
+	ADDQ         672(BX), R14
+	MOVL         12(DX), AX
+	SHLQ         $0x06, AX
+	ADDQ         672(BX), AX
+	VMOVUPD      (R12), X1
+	VINSERTF128  $0x01, (R14), Y1, Y1
+	VMOVUPD      (R13), X8
+	VINSERTF128  $0x01, (AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	MOVL         16(DX), R8
+	SHLQ         $0x06, R8
+	ADDQ         672(BX), R8
+	MOVL         20(DX), R9
+	SHLQ         $0x06, R9
+	ADDQ         672(BX), R9
+	MOVL         24(DX), R10
+	SHLQ         $0x06, R10
+	ADDQ         672(BX), R10
+	MOVL         28(DX), R11
+	SHLQ         $0x06, R11
+	ADDQ         672(BX), R11
+	VMOVUPD      (R8), X1
+	VINSERTF128  $0x01, (R10), Y1, Y1
+	VMOVUPD      (R9), X8
+	VINSERTF128  $0x01, (R11), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y11
+	VUNPCKHPD    Y8, Y1, Y12
+	VMOVUPD      16(R12), X1
+	VINSERTF128  $0x01, 16(R14), Y1, Y1
+	VMOVUPD      16(R13), X8
+	VINSERTF128  $0x01, 16(AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y13
+	VUNPCKHPD    Y8, Y1, Y14
+	VMOVUPD      16(R8), X1
+	VINSERTF128  $0x01, 16(R10), Y1, Y1
+	VMOVUPD      16(R9), X8
+	VINSERTF128  $0x01, 16(R11), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y15
+	VMOVUPD      Y13, (SP)
+	VUNPCKHPD    Y8, Y1, Y13
+	VMOVUPD      48(R12), X1
+	VINSERTF128  $0x01, 48(R14), Y1, Y1
+	VMOVUPD      48(R13), X8
+	VINSERTF128  $0x01, 48(AX), Y8, Y8
+	VMOVUPD      Y15, 32(SP)
+	VUNPCKHPD    Y8, Y1, Y15
+	VMOVUPD      48(R8), X1
+	VINSERTF128  $0x01, 48(R10), Y1, Y1
+	VMOVUPD      48(R9), X8
+	VINSERTF128  $0x01, 48(R11), Y8, Y8
+	VMOVUPD      Y12, 64(SP)
+	VUNPCKHPD    Y8, Y1, Y12
+	VADDPD       Y13, Y14, Y1
+	VMOVUPD      Y6, 1248(SI)
+	VMOVUPD      Y7, 1280(SI)
+	VMULPD       Y15, Y2, Y6
+	VMULPD       Y15, Y3, Y7
+	VMULPD       Y12, Y4, Y8
+	VMOVUPD      Y11, 96(SP)
+	VMULPD       Y12, Y5, Y11
+	VMOVUPD      Y13, 128(SP)
+	VMULPD       Y2, Y6, Y13
+	VMOVUPD      Y10, 160(SP)
+	VMULPD       Y4, Y8, Y10
+	VADDPD       Y10, Y13, Y13
+	VMULPD       Y3, Y7, Y10
+	VMOVUPD      Y9, 192(SP)
+	VMULPD       Y5, Y11, Y9
+	VADDPD       Y9, Y10, Y10
+	VADDPD       Y13, Y1, Y9
+	VADDPD       Y10, Y9, Y9
+	VMULPD       Y1, Y9, Y9
+	VMOVUPD      Y14, 224(SP)
+	VMULPD       Y11, Y6, Y14
+	VMULPD       Y8, Y7, Y0
+	VSUBPD       Y0, Y14, Y14
+	VMULPD       Y5, Y2, Y2
+	VMULPD       Y4, Y3, Y4
+	VSUBPD       Y4, Y2, Y2
+	VMULPD       Y2, Y14, Y14
+	VADDPD       Y14, Y9, Y9
+	VMOVUPD      constants<>+128(SB), Y0
+	VDIVPD       Y9, Y0, Y0
+	VADDPD       Y13, Y1, Y13
+	VMULPD       Y0, Y13, Y13
+	VMOVUPD      Y13, 1312(SI)
+	VADDPD       Y10, Y1, Y1
+	VMULPD       Y0, Y1, Y1
+	VMOVUPD      Y1, 1344(SI)
+	VMULPD       Y3, Y6, Y3
+	VMULPD       Y5, Y8, Y5
+	VADDPD       Y5, Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VMOVUPD      Y3, 1376(SI)
+	VADDPD       Y8, Y6, Y6
+	VADDPD       Y11, Y7, Y7
+	VMOVUPD      constants<>+160(SB), Y0
+	VSUBPD       Y7, Y0, Y0
+	VMULPD       1312(SI), Y0, Y1
+	VMULPD       1376(SI), Y6, Y2
+	VADDPD       Y2, Y1, Y1
+	VMULPD       1344(SI), Y6, Y2
+	VMULPD       1376(SI), Y0, Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       480(SI), Y1, Y1
+	VMULPD       480(SI), Y2, Y2
+	VMOVUPD      Y1, 1408(SI)
+	VMOVUPD      Y2, 1440(SI)
+	MOVL         32(DX), R12
+	IMUL3Q       $0x00000030, R12, R12
+	ADDQ         840(BX), R12
+	MOVL         36(DX), R13
+	IMUL3Q       $0x00000030, R13, R13
+	ADDQ         840(BX), R13
+	MOVL         40(DX), R14
+	IMUL3Q       $0x00000030, R14, R14
+	ADDQ         840(BX), R14
+	MOVL         44(DX), AX
+	IMUL3Q       $0x00000030, AX, AX
+	ADDQ         840(BX), AX
+	VMOVUPD      32(R12), X3
+	VINSERTF128  $0x01, 32(R14), Y3, Y3
+	VMOVUPD      32(R13), X4
+	VINSERTF128  $0x01, 32(AX), Y4, Y4
+	VUNPCKHPD    Y4, Y3, Y5
+	VMOVUPD      224(SI), Y3
+	VSUBPD       192(SI), Y3, Y3
+	VADDPD       Y3, Y5, Y5
+	VADDPD       Y12, Y15, Y3
+	VMULPD       Y0, Y1, Y1
+	VMULPD       Y6, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VSUBPD       Y1, Y3, Y1
+	VMULPD       constants<>+576(SB), Y3, Y3
+	VMAXPD       Y3, Y1, Y1
+	VMOVUPD      Y5, 1472(SI)
+	VMOVUPD      Y1, 1536(SI)
+	VMOVUPD      constants<>+160(SB), Y0
+	VCMPPD       $0x11, Y1, Y0, Y0
+	VMOVUPD      constants<>+128(SB), Y2
+	VDIVPD       Y1, Y2, Y2
+	VANDPD       Y2, Y0, Y0
+	VMOVUPD      Y0, 1504(SI)
+	VMOVUPD      1184(SI), Y0
+	VADDPD       320(SI), Y0, Y0
+	VMOVUPD      1216(SI), Y1
+	VADDPD       352(SI), Y1, Y1
+	VMOVUPD      960(SI), Y2
+	VADDPD       928(SI), Y2, Y2
+	VMOVUPD      992(SI), Y3
+	VSUBPD       1024(SI), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       (SI), Y1, Y3
+	VMULPD       32(SI), Y0, Y4
+	VSUBPD       Y4, Y3, Y3
+	VMULPD       64(SI), Y1, Y4
+	VMULPD       96(SI), Y0, Y5
+	VSUBPD       Y5, Y4, Y4
+	VADDPD       Y2, Y3, Y3
+	VADDPD       Y2, Y4, Y4
+	VMOVUPD      constants<>+160(SB), Y2
+	VMOVUPD      Y2, 1568(SI)
+	VMULPD       224(SP), Y0, Y2
+	VMULPD       224(SP), Y1, Y5
+	VMOVUPD      192(SP), Y6
+	VSUBPD       Y2, Y6, Y6
+	VMOVUPD      160(SP), Y2
+	VSUBPD       Y5, Y2, Y2
+	VMULPD       128(SP), Y0, Y0
+	VMULPD       128(SP), Y1, Y1
+	VADDPD       96(SP), Y0, Y0
+	VADDPD       64(SP), Y1, Y1
+	VMULPD       Y15, Y3, Y3
+	VMOVUPD      (SP), Y5
+	VSUBPD       Y3, Y5, Y5
+	VMULPD       Y12, Y4, Y4
+	VADDPD       32(SP), Y4, Y4
+	MOVL         (DX), R8
+	SHLQ         $0x06, R8
+	ADDQ         672(BX), R8
+	MOVL         4(DX), R9
+	SHLQ         $0x06, R9
+	ADDQ         672(BX), R9
+	MOVL         8(DX), R10
+	SHLQ         $0x06, R10
+	ADDQ         672(BX), R10
+	MOVL         12(DX), R11
+	SHLQ         $0x06, R11
+	ADDQ         672(BX), R11
+	VUNPCKLPD    Y2, Y6, Y3
+	VMOVUPD      X3, (R8)
+	VEXTRACTF128 $0x01, Y3, (R10)
+	VUNPCKHPD    Y2, Y6, Y3
+	VMOVUPD      X3, (R9)
+	VEXTRACTF128 $0x01, Y3, (R11)
+	VMOVUPD      224(SP), Y2
+	VUNPCKLPD    Y2, Y5, Y3
+	VMOVUPD      X3, 16(R8)
+	VEXTRACTF128 $0x01, Y3, 16(R10)
+	VUNPCKHPD    Y2, Y5, Y3
+	VMOVUPD      X3, 16(R9)
+	VEXTRACTF128 $0x01, Y3, 16(R11)
+	MOVL         16(DX), R12
+	SHLQ         $0x06, R12
+	ADDQ         672(BX), R12
+	MOVL         20(DX), R13
+	SHLQ         $0x06, R13
+	ADDQ         672(BX), R13
+	MOVL         24(DX), R14
+	SHLQ         $0x06, R14
+	ADDQ         672(BX), R14
+	MOVL         28(DX), AX
+	SHLQ         $0x06, AX
+	ADDQ         672(BX), AX
+	VUNPCKLPD    Y1, Y0, Y2
+	VMOVUPD      X2, (R12)
+	VEXTRACTF128 $0x01, Y2, (R14)
+	VUNPCKHPD    Y1, Y0, Y2
+	VMOVUPD      X2, (R13)
+	VEXTRACTF128 $0x01, Y2, (AX)
+	VMOVUPD      128(SP), Y0
+	VUNPCKLPD    Y0, Y4, Y1
+	VMOVUPD      X1, 16(R12)
+	VEXTRACTF128 $0x01, Y1, 16(R14)
+	VUNPCKHPD    Y0, Y4, Y1
+	VMOVUPD      X1, 16(R13)
+	VEXTRACTF128 $0x01, Y1, 16(AX)
+	ADDQ         $0x00000034, DX
+	ADDQ         $0x00000640, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
+// func servoSolveAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX
+TEXT ·servoSolveAssembly(SB), $128-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ data+16(FP), SI
+
+group:
+	MOVL         (DX), R12
+	SHLQ         $0x06, R12
+	ADDQ         672(BX), R12
+	MOVL         4(DX), R13
+	SHLQ         $0x06, R13
+	ADDQ         672(BX), R13
+	MOVL         8(DX), R14
+	SHLQ         $0x06, R14
+	ADDQ         672(BX), R14
+	MOVL         12(DX), AX
+	SHLQ         $0x06, AX
+	ADDQ         672(BX), AX
+	VMOVUPD      (R12), X0
+	VINSERTF128  $0x01, (R14), Y0, Y0
+	VMOVUPD      (R13), X1
+	VINSERTF128  $0x01, (AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VUNPCKHPD    Y1, Y0, Y3
+	MOVL         16(DX), R8
+	SHLQ         $0x06, R8
+	ADDQ         672(BX), R8
+	MOVL         20(DX), R9
+	SHLQ         $0x06, R9
+	ADDQ         672(BX), R9
+	MOVL         24(DX), R10
+	SHLQ         $0x06, R10
+	ADDQ         672(BX), R10
+	MOVL         28(DX), R11
+	SHLQ         $0x06, R11
+	ADDQ         672(BX), R11
+	VMOVUPD      (R8), X0
+	VINSERTF128  $0x01, (R10), Y0, Y0
+	VMOVUPD      (R9), X1
+	VINSERTF128  $0x01, (R11), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y4
+	VUNPCKHPD    Y1, Y0, Y5
+	VMOVUPD      16(R12), X0
+	VINSERTF128  $0x01, 16(R14), Y0, Y0
+	VMOVUPD      16(R13), X1
+	VINSERTF128  $0x01, 16(AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y6
+	VUNPCKHPD    Y1, Y0, Y7
+	VMOVUPD      16(R8), X0
+	VINSERTF128  $0x01, 16(R10), Y0, Y0
+	VMOVUPD      16(R9), X1
+	VINSERTF128  $0x01, 16(R11), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y8
+	VUNPCKHPD    Y1, Y0, Y9
+	VMOVUPD      48(R12), X0
+	VINSERTF128  $0x01, 48(R14), Y0, Y0
+	VMOVUPD      48(R13), X1
+	VINSERTF128  $0x01, 48(AX), Y1, Y1
+	VUNPCKHPD    Y1, Y0, Y10
+	VMOVUPD      48(R8), X0
+	VINSERTF128  $0x01, 48(R10), Y0, Y0
+	VMOVUPD      48(R9), X1
+	VINSERTF128  $0x01, 48(R11), Y1, Y1
+	VUNPCKHPD    Y1, Y0, Y11
+	VMULPD       (SI), Y6, Y0
+	VMULPD       32(SI), Y6, Y1
+	VMULPD       64(SI), Y8, Y12
+	VMULPD       96(SI), Y8, Y13
+	VSUBPD       Y2, Y4, Y14
+	VSUBPD       Y3, Y5, Y15
+	VSUBPD       Y0, Y12, Y12
+	VSUBPD       Y1, Y13, Y13
+	VSUBPD       Y13, Y14, Y14
+	VADDPD       Y12, Y15, Y15
+	VMULPD       416(SI), Y14, Y14
+	VMULPD       416(SI), Y15, Y15
+	VMOVUPD      384(SI), Y0
+	VMULPD       1248(SI), Y0, Y1
+	VMULPD       1280(SI), Y0, Y0
+	VADDPD       Y1, Y14, Y14
+	VADDPD       Y0, Y15, Y15
+	VMOVUPD      960(SI), Y0
+	VADDPD       928(SI), Y0, Y0
+	VMOVUPD      992(SI), Y1
+	VSUBPD       1024(SI), Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VMULPD       1408(SI), Y0, Y1
+	VMULPD       1440(SI), Y0, Y0
+	VADDPD       320(SI), Y1, Y1
+	VADDPD       352(SI), Y0, Y0
+	VMULPD       448(SI), Y1, Y1
+	VMULPD       448(SI), Y0, Y0
+	VMOVUPD      320(SI), Y12
+	VSUBPD       Y1, Y12, Y1
+	VMOVUPD      352(SI), Y13
+	VSUBPD       Y0, Y13, Y0
+	VMOVUPD      Y8, (SP)
+	VMULPD       1312(SI), Y14, Y8
+	VMOVUPD      Y11, 32(SP)
+	VMULPD       1376(SI), Y15, Y11
+	VADDPD       Y11, Y8, Y8
+	VMULPD       1344(SI), Y15, Y15
+	VMULPD       1376(SI), Y14, Y14
+	VADDPD       Y14, Y15, Y15
+	VSUBPD       Y8, Y1, Y1
+	VSUBPD       Y15, Y0, Y0
+	VMULPD       Y1, Y1, Y8
+	VMULPD       Y0, Y0, Y11
+	VADDPD       Y11, Y8, Y8
+	VSQRTPD      Y8, Y8
+	VMOVUPD      544(SI), Y11
+	VDIVPD       Y8, Y11, Y11
+	VMINPD       constants<>+128(SB), Y11, Y11
+	VMULPD       Y11, Y1, Y1
+	VMULPD       Y11, Y0, Y0
+	VMOVUPD      Y1, 320(SI)
+	VMOVUPD      Y0, 352(SI)
+	VSUBPD       Y12, Y1, Y1
+	VSUBPD       Y13, Y0, Y0
+	VMULPD       (SI), Y0, Y8
+	VMULPD       32(SI), Y1, Y11
+	VSUBPD       Y11, Y8, Y8
+	VMULPD       64(SI), Y0, Y11
+	VMULPD       96(SI), Y1, Y12
+	VSUBPD       Y12, Y11, Y11
+	VMULPD       Y7, Y1, Y12
+	VMULPD       Y7, Y0, Y13
+	VSUBPD       Y12, Y2, Y2
+	VSUBPD       Y13, Y3, Y3
+	VMULPD       Y9, Y1, Y1
+	VMULPD       Y9, Y0, Y0
+	VADDPD       Y1, Y4, Y4
+	VADDPD       Y0, Y5, Y5
+	VMULPD       Y10, Y8, Y8
+	VSUBPD       Y8, Y6, Y6
+	VMULPD       32(SP), Y11, Y11
+	VADDPD       (SP), Y11, Y11
+	VMULPD       (SI), Y6, Y0
+	VMULPD       32(SI), Y6, Y1
+	VMULPD       64(SI), Y11, Y8
+	VMULPD       96(SI), Y11, Y12
+	VSUBPD       Y2, Y4, Y13
+	VSUBPD       Y3, Y5, Y14
+	VSUBPD       Y0, Y8, Y8
+	VSUBPD       Y1, Y12, Y12
+	VSUBPD       Y12, Y13, Y13
+	VADDPD       Y8, Y14, Y14
+	VSUBPD       1120(SI), Y13, Y13
+	VSUBPD       1152(SI), Y14, Y14
+	VMULPD       1312(SI), Y13, Y0
+	VMULPD       1376(SI), Y14, Y1
+	VADDPD       Y1, Y0, Y0
+	VMULPD       1344(SI), Y14, Y14
+	VMULPD       1376(SI), Y13, Y13
+	VADDPD       Y13, Y14, Y14
+	VMOVUPD      1184(SI), Y1
+	VSUBPD       Y0, Y1, Y0
+	VMOVUPD      1216(SI), Y8
+	VSUBPD       Y14, Y8, Y14
+	VMULPD       Y0, Y0, Y12
+	VMULPD       Y14, Y14, Y13
+	VADDPD       Y13, Y12, Y12
+	VSQRTPD      Y12, Y12
+	VMOVUPD      1088(SI), Y13
+	VDIVPD       Y12, Y13, Y13
+	VMINPD       constants<>+128(SB), Y13, Y13
+	VMULPD       Y13, Y0, Y0
+	VMULPD       Y13, Y14, Y14
+	VMOVUPD      Y0, 1184(SI)
+	VMOVUPD      Y14, 1216(SI)
+	VSUBPD       Y1, Y0, Y0
+	VSUBPD       Y8, Y14, Y14
+	VMULPD       (SI), Y14, Y1
+	VMULPD       32(SI), Y0, Y8
+	VSUBPD       Y8, Y1, Y1
+	VMULPD       64(SI), Y14, Y8
+	VMULPD       96(SI), Y0, Y12
+	VSUBPD       Y12, Y8, Y8
+	VMULPD       Y7, Y0, Y12
+	VMULPD       Y7, Y14, Y13
+	VSUBPD       Y12, Y2, Y2
+	VSUBPD       Y13, Y3, Y3
+	VMULPD       Y9, Y0, Y0
+	VMULPD       Y9, Y14, Y14
+	VADDPD       Y0, Y4, Y4
+	VADDPD       Y14, Y5, Y5
+	VMULPD       Y10, Y1, Y1
+	VSUBPD       Y1, Y6, Y6
+	VMULPD       32(SP), Y8, Y8
+	VADDPD       Y8, Y11, Y11
+	VSUBPD       Y6, Y11, Y0
+	VMOVUPD      1472(SI), Y1
+	VSUBPD       896(SI), Y1, Y8
+	VMULPD       608(SI), Y0, Y12
+	VMULPD       576(SI), Y8, Y8
+	VADDPD       Y8, Y12, Y12
+	VMULPD       1504(SI), Y12, Y12
+	VMOVUPD      640(SI), Y8
+	VMULPD       928(SI), Y8, Y8
+	VADDPD       Y8, Y12, Y12
+	VMOVUPD      constants<>+160(SB), Y8
+	VSUBPD       Y12, Y8, Y8
+	VADDPD       928(SI), Y8, Y8
+	VMINPD       736(SI), Y8, Y8
+	VMAXPD       704(SI), Y8, Y8
+	VMOVUPD      928(SI), Y12
+	VMOVUPD      Y8, 928(SI)
+	VSUBPD       Y12, Y8, Y8
+	VMULPD       1536(SI), Y8, Y12
+	VADDPD       Y12, Y0, Y0
+	VSUBPD       768(SI), Y0, Y12
+	VMULPD       1504(SI), Y12, Y12
+	VMOVUPD      960(SI), Y13
+	VSUBPD       Y12, Y13, Y12
+	VMINPD       800(SI), Y12, Y12
+	VMOVUPD      constants<>+160(SB), Y14
+	VSUBPD       800(SI), Y14, Y14
+	VMAXPD       Y14, Y12, Y12
+	VMOVUPD      Y12, 960(SI)
+	VSUBPD       Y13, Y12, Y12
+	VADDPD       Y12, Y8, Y8
+	VMULPD       1536(SI), Y12, Y12
+	VADDPD       Y12, Y0, Y0
+	VSUBPD       832(SI), Y1, Y12
+	VMAXPD       constants<>+160(SB), Y12, Y13
+	VBROADCASTSD 432(BX), Y14
+	VMULPD       Y14, Y13, Y13
+	VADDPD       Y0, Y13, Y13
+	VMULPD       1504(SI), Y13, Y13
+	VMOVUPD      992(SI), Y14
+	VSUBPD       Y13, Y14, Y13
+	VMOVUPD      constants<>+160(SB), Y15
+	VCMPPD       $0x11, Y12, Y15, Y15
+	VMOVUPD      Y11, 64(SP)
+	VBROADCASTSD 520(BX), Y11
+	VMULPD       Y11, Y0, Y11
+	VMOVUPD      Y6, 96(SP)
+	VBROADCASTSD 512(BX), Y6
+	VMULPD       Y6, Y12, Y12
+	VADDPD       Y12, Y11, Y11
+	VMULPD       1504(SI), Y11, Y11
+	VBROADCASTSD 528(BX), Y6
+	VMULPD       Y6, Y14, Y6
+	VADDPD       Y6, Y11, Y11
+	VMOVUPD      constants<>+160(SB), Y6
+	VSUBPD       Y11, Y6, Y6
+	VADDPD       Y6, Y14, Y6
+	VBLENDVPD    Y15, Y13, Y6, Y15
+	VMOVUPD      constants<>+160(SB), Y6
+	VCMPPD       $0x11, 1504(SI), Y6, Y6
+	VMAXPD       constants<>+160(SB), Y15, Y15
+	VANDPD       Y15, Y6, Y6
+	VMOVUPD      Y6, 992(SI)
+	VSUBPD       Y14, Y6, Y6
+	VADDPD       Y6, Y8, Y8
+	VMULPD       1536(SI), Y6, Y6
+	VADDPD       Y6, Y0, Y0
+	VMOVUPD      864(SI), Y6
+	VSUBPD       Y1, Y6, Y6
+	VMOVUPD      constants<>+160(SB), Y1
+	VSUBPD       Y0, Y1, Y1
+	VMAXPD       constants<>+160(SB), Y6, Y0
+	VBROADCASTSD 432(BX), Y11
+	VMULPD       Y11, Y0, Y0
+	VADDPD       Y1, Y0, Y0
+	VMULPD       1504(SI), Y0, Y0
+	VMOVUPD      1024(SI), Y11
+	VSUBPD       Y0, Y11, Y0
+	VMOVUPD      constants<>+160(SB), Y12
+	VCMPPD       $0x11, Y6, Y12, Y12
+	VBROADCASTSD 520(BX), Y13
+	VMULPD       Y13, Y1, Y1
+	VBROADCASTSD 512(BX), Y13
+	VMULPD       Y13, Y6, Y6
+	VADDPD       Y6, Y1, Y1
+	VMULPD       1504(SI), Y1, Y1
+	VBROADCASTSD 528(BX), Y6
+	VMULPD       Y6, Y11, Y6
+	VADDPD       Y6, Y1, Y1
+	VMOVUPD      constants<>+160(SB), Y6
+	VSUBPD       Y1, Y6, Y6
+	VADDPD       Y6, Y11, Y6
+	VBLENDVPD    Y12, Y0, Y6, Y12
+	VMOVUPD      constants<>+160(SB), Y0
+	VCMPPD       $0x11, 1504(SI), Y0, Y0
+	VMAXPD       constants<>+160(SB), Y12, Y12
+	VANDPD       Y12, Y0, Y0
+	VMOVUPD      Y0, 1024(SI)
+	VSUBPD       Y11, Y0, Y0
+	VMOVUPD      constants<>+160(SB), Y1
+	VSUBPD       Y0, Y1, Y1
+	VADDPD       Y1, Y8, Y8
+	VMOVUPD      constants<>+160(SB), Y0
+	VSUBPD       Y8, Y0, Y0
+	VMULPD       1408(SI), Y0, Y1
+	VMULPD       1440(SI), Y0, Y0
+	VADDPD       320(SI), Y1, Y6
+	VADDPD       352(SI), Y0, Y11
+	VMOVUPD      Y6, 320(SI)
+	VMOVUPD      Y11, 352(SI)
+	VMULPD       (SI), Y0, Y6
+	VMULPD       32(SI), Y1, Y11
+	VSUBPD       Y11, Y6, Y6
+	VMULPD       64(SI), Y0, Y11
+	VMULPD       96(SI), Y1, Y12
+	VSUBPD       Y12, Y11, Y11
+	VADDPD       Y8, Y6, Y6
+	VADDPD       Y8, Y11, Y11
+	VMULPD       Y7, Y1, Y8
+	VMULPD       Y7, Y0, Y12
+	VSUBPD       Y8, Y2, Y2
+	VSUBPD       Y12, Y3, Y3
+	VMULPD       Y9, Y1, Y1
+	VMULPD       Y9, Y0, Y0
+	VADDPD       Y1, Y4, Y4
+	VADDPD       Y0, Y5, Y5
+	VMULPD       Y10, Y6, Y6
+	VMOVUPD      96(SP), Y0
+	VSUBPD       Y6, Y0, Y0
+	VMULPD       32(SP), Y11, Y11
+	VADDPD       64(SP), Y11, Y11
+	VUNPCKLPD    Y3, Y2, Y1
+	VMOVUPD      X1, (R12)
+	VEXTRACTF128 $0x01, Y1, (R14)
+	VUNPCKHPD    Y3, Y2, Y1
+	VMOVUPD      X1, (R13)
+	VEXTRACTF128 $0x01, Y1, (AX)
+	VUNPCKLPD    Y7, Y0, Y1
+	VMOVUPD      X1, 16(R12)
+	VEXTRACTF128 $0x01, Y1, 16(R14)
+	VUNPCKHPD    Y7, Y0, Y1
+	VMOVUPD      X1, 16(R13)
+	VEXTRACTF128 $0x01, Y1, 16(AX)
+	VUNPCKLPD    Y5, Y4, Y0
+	VMOVUPD      X0, (R8)
+	VEXTRACTF128 $0x01, Y0, (R10)
+	VUNPCKHPD    Y5, Y4, Y0
+	VMOVUPD      X0, (R9)
+	VEXTRACTF128 $0x01, Y0, (R11)
+	VUNPCKLPD    Y9, Y11, Y0
+	VMOVUPD      X0, 16(R8)
+	VEXTRACTF128 $0x01, Y0, 16(R10)
+	VUNPCKHPD    Y9, Y11, Y0
+	VMOVUPD      X0, 16(R9)
+	VEXTRACTF128 $0x01, Y0, 16(R11)
+	ADDQ         $0x00000034, DX
+	ADDQ         $0x00000640, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
+// func servoRelaxAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX
+TEXT ·servoRelaxAssembly(SB), $320-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ data+16(FP), SI
+
+group:
+	VMOVUPD      1184(SI), Y0
+	VADDPD       320(SI), Y0, Y0
+	VMOVUPD      1216(SI), Y1
+	VADDPD       352(SI), Y1, Y1
+	VMOVUPD      960(SI), Y2
+	VADDPD       928(SI), Y2, Y2
+	VMOVUPD      992(SI), Y3
+	VSUBPD       1024(SI), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       (SI), Y1, Y3
+	VMULPD       32(SI), Y0, Y4
+	VSUBPD       Y4, Y3, Y3
+	VMULPD       64(SI), Y1, Y1
+	VMULPD       96(SI), Y0, Y0
+	VSUBPD       Y0, Y1, Y1
+	VADDPD       Y2, Y3, Y3
+	VADDPD       Y2, Y1, Y1
+	MOVL         (DX), R12
+	SHLQ         $0x06, R12
+	ADDQ         672(BX), R12
+	MOVL         4(DX), R13
+	SHLQ         $0x06, R13
+	ADDQ         672(BX), R13
+	MOVL         8(DX), R14
+	SHLQ         $0x06, R14
+	ADDQ         672(BX), R14
+	MOVL         12(DX), AX
+	SHLQ         $0x06, AX
+	ADDQ         672(BX), AX
+	VMOVUPD      (R12), X0
+	VINSERTF128  $0x01, (R14), Y0, Y0
+	VMOVUPD      (R13), X2
+	VINSERTF128  $0x01, (AX), Y2, Y2
+	VUNPCKLPD    Y2, Y0, Y4
+	VUNPCKHPD    Y2, Y0, Y5
+	MOVL         16(DX), R8
+	SHLQ         $0x06, R8
+	ADDQ         672(BX), R8
+	MOVL         20(DX), R9
+	SHLQ         $0x06, R9
+	ADDQ         672(BX), R9
+	MOVL         24(DX), R10
+	SHLQ         $0x06, R10
+	ADDQ         672(BX), R10
+	MOVL         28(DX), R11
+	SHLQ         $0x06, R11
+	ADDQ         672(BX), R11
+	VMOVUPD      (R8), X0
+	VINSERTF128  $0x01, (R10), Y0, Y0
+	VMOVUPD      (R9), X2
+	VINSERTF128  $0x01, (R11), Y2, Y2
+	VUNPCKLPD    Y2, Y0, Y6
+	VUNPCKHPD    Y2, Y0, Y7
+	VMOVUPD      16(R12), X0
+	VINSERTF128  $0x01, 16(R14), Y0, Y0
+	VMOVUPD      16(R13), X2
+	VINSERTF128  $0x01, 16(AX), Y2, Y2
+	VUNPCKLPD    Y2, Y0, Y8
+	VUNPCKHPD    Y2, Y0, Y9
+	VMOVUPD      16(R8), X0
+	VINSERTF128  $0x01, 16(R10), Y0, Y0
+	VMOVUPD      16(R9), X2
+	VINSERTF128  $0x01, 16(R11), Y2, Y2
+	VUNPCKLPD    Y2, Y0, Y10
+	VUNPCKHPD    Y2, Y0, Y11
+	VMOVUPD      48(R12), X0
+	VINSERTF128  $0x01, 48(R14), Y0, Y0
+	VMOVUPD      48(R13), X2
+	VINSERTF128  $0x01, 48(AX), Y2, Y2
+	VUNPCKLPD    Y2, Y0, Y12
+	VUNPCKHPD    Y2, Y0, Y13
+	VMOVUPD      48(R8), X0
+	VINSERTF128  $0x01, 48(R10), Y0, Y0
+	VMOVUPD      48(R9), X2
+	VINSERTF128  $0x01, 48(R11), Y2, Y2
+	VUNPCKLPD    Y2, Y0, Y14
+	VUNPCKHPD    Y2, Y0, Y15
+	VSUBPD       192(SI), Y12, Y0
+	VMULPD       Y0, Y0, Y2
+	VMOVUPD      Y5, (SP)
+	VMULPD       constants<>+608(SB), Y2, Y5
+	VADDPD       constants<>+32(SB), Y5, Y5
+	VMULPD       Y2, Y5, Y5
+	VADDPD       constants<>+96(SB), Y5, Y5
+	VMULPD       Y0, Y5, Y5
+	VMULPD       Y5, Y5, Y0
+	VADDPD       constants<>+128(SB), Y0, Y0
+	VMOVUPD      constants<>+640(SB), Y2
+	VDIVPD       Y0, Y2, Y2
+	VADDPD       constants<>+672(SB), Y2, Y0
+	VMULPD       Y5, Y2, Y2
+	VMOVUPD      Y12, 192(SI)
+	VMULPD       (SI), Y0, Y5
+	VMULPD       32(SI), Y2, Y12
+	VSUBPD       Y12, Y5, Y5
+	VMULPD       (SI), Y2, Y2
+	VMULPD       32(SI), Y0, Y0
+	VADDPD       Y0, Y2, Y2
+	VMOVUPD      Y5, (SI)
+	VMOVUPD      Y2, 32(SI)
+	VSUBPD       224(SI), Y14, Y0
+	VMULPD       Y0, Y0, Y12
+	VMOVUPD      Y7, 32(SP)
+	VMULPD       constants<>+608(SB), Y12, Y7
+	VADDPD       constants<>+32(SB), Y7, Y7
+	VMULPD       Y12, Y7, Y7
+	VADDPD       constants<>+96(SB), Y7, Y7
+	VMULPD       Y0, Y7, Y7
+	VMULPD       Y7, Y7, Y0
+	VADDPD       constants<>+128(SB), Y0, Y0
+	VMOVUPD      constants<>+640(SB), Y12
+	VDIVPD       Y0, Y12, Y12
+	VADDPD       constants<>+672(SB), Y12, Y0
+	VMULPD       Y7, Y12, Y12
+	VMOVUPD      Y14, 224(SI)
+	VMULPD       64(SI), Y0, Y7
+	VMULPD       96(SI), Y12, Y14
+	VSUBPD       Y14, Y7, Y7
+	VMULPD       64(SI), Y12, Y12
+	VMULPD       96(SI), Y0, Y0
+	VADDPD       Y0, Y12, Y12
+	VMOVUPD      Y7, 64(SI)
+	VMOVUPD      Y12, 96(SI)
+	VMOVUPD      32(R8), X0
+	VINSERTF128  $0x01, 32(R10), Y0, Y0
+	VMOVUPD      32(R9), X14
+	VINSERTF128  $0x01, 32(R11), Y14, Y14
+	VMOVUPD      Y4, 64(SP)
+	VUNPCKLPD    Y14, Y0, Y4
+	VMOVUPD      Y6, 96(SP)
+	VUNPCKHPD    Y14, Y0, Y6
+	VMOVUPD      32(R12), X0
+	VINSERTF128  $0x01, 32(R14), Y0, Y0
+	VMOVUPD      32(R13), X14
+	VINSERTF128  $0x01, 32(AX), Y14, Y14
+	VMOVUPD      Y10, 128(SP)
+	VUNPCKLPD    Y14, Y0, Y10
+	VMOVUPD      Y8, 160(SP)
+	VUNPCKHPD    Y14, Y0, Y8
+	VSUBPD       Y10, Y4, Y4
+	VSUBPD       Y8, Y6, Y6
+	VADDPD       128(SI), Y4, Y4
+	VADDPD       160(SI), Y6, Y6
+	VSUBPD       Y5, Y7, Y0
+	VSUBPD       Y2, Y12, Y8
+	VADDPD       Y0, Y4, Y4
+	VADDPD       Y8, Y6, Y6
+	VADDPD       Y11, Y9, Y0
+	VMOVUPD      Y4, 1248(SI)
+	VMOVUPD      Y6, 1280(SI)
+	VMULPD       Y13, Y5, Y4
+	VMULPD       Y13, Y2, Y6
+	VMULPD       Y15, Y7, Y8
+	VMULPD       Y15, Y12, Y10
+	VMULPD       Y5, Y4, Y14
+	VMOVUPD      Y11, 192(SP)
+	VMULPD       Y7, Y8, Y11
+	VADDPD       Y11, Y14, Y14
+	VMULPD       Y2, Y6, Y11
+	VMOVUPD      Y9, 224(SP)
+	VMULPD       Y12, Y10, Y9
+	VADDPD       Y9, Y11, Y11
+	VADDPD       Y14, Y0, Y9
+	VADDPD       Y11, Y9, Y9
+	VMULPD       Y0, Y9, Y9
+	VMOVUPD      Y1, 256(SP)
+	VMULPD       Y10, Y4, Y1
+	VMOVUPD      Y3, 288(SP)
+	VMULPD       Y8, Y6, Y3
+	VSUBPD       Y3, Y1, Y1
+	VMULPD       Y12, Y5, Y5
+	VMULPD       Y7, Y2, Y7
+	VSUBPD       Y7, Y5, Y5
+	VMULPD       Y5, Y1, Y1
+	VADDPD       Y1, Y9, Y9
+	VMOVUPD      constants<>+128(SB), Y1
+	VDIVPD       Y9, Y1, Y1
+	VADDPD       Y14, Y0, Y14
+	VMULPD       Y1, Y14, Y14
+	VMOVUPD      Y14, 1312(SI)
+	VADDPD       Y11, Y0, Y0
+	VMULPD       Y1, Y0, Y0
+	VMOVUPD      Y0, 1344(SI)
+	VMULPD       Y2, Y4, Y2
+	VMULPD       Y12, Y8, Y12
+	VADDPD       Y12, Y2, Y2
+	VMULPD       Y1, Y2, Y2
+	VMOVUPD      Y2, 1376(SI)
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y10, Y6, Y6
+	VMOVUPD      constants<>+160(SB), Y0
+	VSUBPD       Y6, Y0, Y0
+	VMULPD       1312(SI), Y0, Y1
+	VMULPD       1376(SI), Y4, Y2
+	VADDPD       Y2, Y1, Y1
+	VMULPD       1344(SI), Y4, Y2
+	VMULPD       1376(SI), Y0, Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       480(SI), Y1, Y1
+	VMULPD       480(SI), Y2, Y2
+	VMOVUPD      Y1, 1408(SI)
+	VMOVUPD      Y2, 1440(SI)
+	MOVL         32(DX), R8
+	IMUL3Q       $0x00000030, R8, R8
+	ADDQ         840(BX), R8
+	MOVL         36(DX), R9
+	IMUL3Q       $0x00000030, R9, R9
+	ADDQ         840(BX), R9
+	MOVL         40(DX), R10
+	IMUL3Q       $0x00000030, R10, R10
+	ADDQ         840(BX), R10
+	MOVL         44(DX), R11
+	IMUL3Q       $0x00000030, R11, R11
+	ADDQ         840(BX), R11
+	VMOVUPD      32(R8), X3
+	VINSERTF128  $0x01, 32(R10), Y3, Y3
+	VMOVUPD      32(R9), X5
+	VINSERTF128  $0x01, 32(R11), Y5, Y5
+	VUNPCKHPD    Y5, Y3, Y6
+	VMOVUPD      224(SI), Y3
+	VSUBPD       192(SI), Y3, Y3
+	VADDPD       Y3, Y6, Y6
+	VADDPD       Y15, Y13, Y3
+	VMULPD       Y0, Y1, Y1
+	VMULPD       Y4, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VSUBPD       Y1, Y3, Y1
+	VMULPD       constants<>+576(SB), Y3, Y3
+	VMAXPD       Y3, Y1, Y1
+	VMOVUPD      Y6, 1472(SI)
+	VMOVUPD      Y1, 1536(SI)
+	VMOVUPD      constants<>+160(SB), Y0
+	VCMPPD       $0x11, Y1, Y0, Y0
+	VMOVUPD      constants<>+128(SB), Y2
+	VDIVPD       Y1, Y2, Y2
+	VANDPD       Y2, Y0, Y0
+	VMOVUPD      Y0, 1504(SI)
+	VMOVUPD      1184(SI), Y0
+	VADDPD       320(SI), Y0, Y0
+	VMOVUPD      1216(SI), Y1
+	VADDPD       352(SI), Y1, Y1
+	VMOVUPD      960(SI), Y2
+	VADDPD       928(SI), Y2, Y2
+	VMOVUPD      992(SI), Y3
+	VSUBPD       1024(SI), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       (SI), Y1, Y3
+	VMULPD       32(SI), Y0, Y4
+	VSUBPD       Y4, Y3, Y3
+	VMULPD       64(SI), Y1, Y1
+	VMULPD       96(SI), Y0, Y0
+	VSUBPD       Y0, Y1, Y1
+	VADDPD       Y2, Y3, Y3
+	VADDPD       Y2, Y1, Y1
+	MOVL         (DX), R12
+	SHLQ         $0x06, R12
+	ADDQ         696(BX), R12
+	MOVL         4(DX), R13
+	SHLQ         $0x06, R13
+	ADDQ         696(BX), R13
+	MOVL         8(DX), R14
+	SHLQ         $0x06, R14
+	ADDQ         696(BX), R14
+	MOVL         12(DX), AX
+	SHLQ         $0x06, AX
+	ADDQ         696(BX), AX
+	VMOVUPD      16(R12), X0
+	VINSERTF128  $0x01, 16(R14), Y0, Y0
+	VMOVUPD      16(R13), X2
+	VINSERTF128  $0x01, 16(AX), Y2, Y2
+	VUNPCKLPD    Y2, Y0, Y4
+	VUNPCKHPD    Y2, Y0, Y5
+	VSUBPD       288(SP), Y3, Y3
+	VMULPD       Y13, Y3, Y3
+	VADDPD       Y3, Y4, Y4
+	VUNPCKLPD    Y5, Y4, Y0
+	VMOVUPD      X0, 16(R12)
+	VEXTRACTF128 $0x01, Y0, 16(R14)
+	VUNPCKHPD    Y5, Y4, Y0
+	VMOVUPD      X0, 16(R13)
+	VEXTRACTF128 $0x01, Y0, 16(AX)
+	MOVL         16(DX), R8
+	SHLQ         $0x06, R8
+	ADDQ         696(BX), R8
+	MOVL         20(DX), R9
+	SHLQ         $0x06, R9
+	ADDQ         696(BX), R9
+	MOVL         24(DX), R10
+	SHLQ         $0x06, R10
+	ADDQ         696(BX), R10
+	MOVL         28(DX), R11
+	SHLQ         $0x06, R11
+	ADDQ         696(BX), R11
+	VMOVUPD      16(R8), X0
+	VINSERTF128  $0x01, 16(R10), Y0, Y0
+	VMOVUPD      16(R9), X2
+	VINSERTF128  $0x01, 16(R11), Y2, Y2
+	VUNPCKLPD    Y2, Y0, Y3
+	VUNPCKHPD    Y2, Y0, Y4
+	VSUBPD       256(SP), Y1, Y1
+	VMULPD       Y15, Y1, Y1
+	VSUBPD       Y1, Y3, Y3
+	VUNPCKLPD    Y4, Y3, Y0
+	VMOVUPD      X0, 16(R8)
+	VEXTRACTF128 $0x01, Y0, 16(R10)
+	VUNPCKHPD    Y4, Y3, Y0
+	VMOVUPD      X0, 16(R9)
+	VEXTRACTF128 $0x01, Y0, 16(R11)
+	VMOVUPD      160(SP), Y0
+	VMULPD       (SI), Y0, Y1
+	VMULPD       32(SI), Y0, Y2
+	VMOVUPD      128(SP), Y3
+	VMULPD       64(SI), Y3, Y4
+	VMULPD       96(SI), Y3, Y5
+	VMOVUPD      96(SP), Y6
+	VSUBPD       64(SP), Y6, Y7
+	VMOVUPD      32(SP), Y8
+	VSUBPD       (SP), Y8, Y9
+	VSUBPD       Y1, Y4, Y4
+	VSUBPD       Y2, Y5, Y5
+	VSUBPD       Y5, Y7, Y7
+	VADDPD       Y4, Y9, Y9
+	VSUBPD       1120(SI), Y7, Y7
+	VSUBPD       1152(SI), Y9, Y9
+	VMULPD       1312(SI), Y7, Y1
+	VMULPD       1376(SI), Y9, Y2
+	VADDPD       Y2, Y1, Y1
+	VMULPD       1344(SI), Y9, Y9
+	VMULPD       1376(SI), Y7, Y7
+	VADDPD       Y7, Y9, Y9
+	VMOVUPD      1184(SI), Y2
+	VSUBPD       Y1, Y2, Y1
+	VMOVUPD      1216(SI), Y4
+	VSUBPD       Y9, Y4, Y9
+	VMULPD       Y1, Y1, Y5
+	VMULPD       Y9, Y9, Y7
+	VADDPD       Y7, Y5, Y5
+	VSQRTPD      Y5, Y5
+	VMOVUPD      1088(SI), Y7
+	VDIVPD       Y5, Y7, Y7
+	VMINPD       constants<>+128(SB), Y7, Y7
+	VMULPD       Y7, Y1, Y1
+	VMULPD       Y7, Y9, Y9
+	VMOVUPD      Y1, 1184(SI)
+	VMOVUPD      Y9, 1216(SI)
+	VSUBPD       Y2, Y1, Y1
+	VSUBPD       Y4, Y9, Y9
+	VMULPD       (SI), Y9, Y2
+	VMULPD       32(SI), Y1, Y4
+	VSUBPD       Y4, Y2, Y2
+	VMULPD       64(SI), Y9, Y4
+	VMULPD       96(SI), Y1, Y5
+	VSUBPD       Y5, Y4, Y4
+	VMULPD       224(SP), Y1, Y5
+	VMULPD       224(SP), Y9, Y7
+	VMOVUPD      64(SP), Y10
+	VSUBPD       Y5, Y10, Y10
+	VMOVUPD      (SP), Y5
+	VSUBPD       Y7, Y5, Y5
+	VMULPD       192(SP), Y1, Y1
+	VMULPD       192(SP), Y9, Y9
+	VADDPD       Y1, Y6, Y6
+	VADDPD       Y9, Y8, Y8
+	VMULPD       Y13, Y2, Y2
+	VSUBPD       Y2, Y0, Y0
+	VMULPD       Y15, Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	VSUBPD       Y0, Y3, Y1
+	VMULPD       1504(SI), Y1, Y2
+	VMULPD       672(SI), Y2, Y2
+	VMOVUPD      928(SI), Y4
+	VSUBPD       Y2, Y4, Y2
+	VMOVUPD      Y2, 928(SI)
+	VSUBPD       Y4, Y2, Y2
+	VMULPD       1536(SI), Y2, Y4
+	VADDPD       Y4, Y1, Y1
+	VSUBPD       768(SI), Y1, Y4
+	VMULPD       1504(SI), Y4, Y4
+	VMOVUPD      960(SI), Y7
+	VSUBPD       Y4, Y7, Y4
+	VMINPD       800(SI), Y4, Y4
+	VMOVUPD      constants<>+160(SB), Y9
+	VSUBPD       800(SI), Y9, Y9
+	VMAXPD       Y9, Y4, Y4
+	VMOVUPD      Y4, 960(SI)
+	VSUBPD       Y7, Y4, Y4
+	VADDPD       Y4, Y2, Y2
+	VMULPD       1536(SI), Y4, Y4
+	VADDPD       Y4, Y1, Y1
+	VMOVUPD      1472(SI), Y4
+	VSUBPD       832(SI), Y4, Y7
+	VMAXPD       constants<>+160(SB), Y7, Y7
+	VBROADCASTSD 432(BX), Y9
+	VMULPD       Y9, Y7, Y7
+	VADDPD       Y1, Y7, Y7
+	VMULPD       1504(SI), Y7, Y7
+	VMOVUPD      992(SI), Y9
+	VSUBPD       Y7, Y9, Y7
+	VMOVUPD      constants<>+160(SB), Y11
+	VCMPPD       $0x11, 1504(SI), Y11, Y11
+	VMAXPD       constants<>+160(SB), Y7, Y7
+	VANDPD       Y7, Y11, Y11
+	VMOVUPD      Y11, 992(SI)
+	VSUBPD       Y9, Y11, Y11
+	VADDPD       Y11, Y2, Y2
+	VMULPD       1536(SI), Y11, Y11
+	VADDPD       Y11, Y1, Y1
+	VMOVUPD      864(SI), Y7
+	VSUBPD       Y4, Y7, Y7
+	VMOVUPD      constants<>+160(SB), Y4
+	VSUBPD       Y1, Y4, Y4
+	VMAXPD       constants<>+160(SB), Y7, Y7
+	VBROADCASTSD 432(BX), Y1
+	VMULPD       Y1, Y7, Y7
+	VADDPD       Y4, Y7, Y7
+	VMULPD       1504(SI), Y7, Y7
+	VMOVUPD      1024(SI), Y1
+	VSUBPD       Y7, Y1, Y7
+	VMOVUPD      constants<>+160(SB), Y4
+	VCMPPD       $0x11, 1504(SI), Y4, Y4
+	VMAXPD       constants<>+160(SB), Y7, Y7
+	VANDPD       Y7, Y4, Y4
+	VMOVUPD      Y4, 1024(SI)
+	VSUBPD       Y1, Y4, Y4
+	VMOVUPD      constants<>+160(SB), Y1
+	VSUBPD       Y4, Y1, Y1
+	VADDPD       Y1, Y2, Y2
+	VMOVUPD      constants<>+160(SB), Y1
+	VSUBPD       Y2, Y1, Y1
+	VMULPD       1408(SI), Y1, Y4
+	VMULPD       1440(SI), Y1, Y1
+	VADDPD       320(SI), Y4, Y7
+	VADDPD       352(SI), Y1, Y9
+	VMOVUPD      Y7, 320(SI)
+	VMOVUPD      Y9, 352(SI)
+	VMULPD       (SI), Y1, Y7
+	VMULPD       32(SI), Y4, Y9
+	VSUBPD       Y9, Y7, Y7
+	VMULPD       64(SI), Y1, Y9
+	VMULPD       96(SI), Y4, Y11
+	VSUBPD       Y11, Y9, Y9
+	VADDPD       Y2, Y7, Y7
+	VADDPD       Y2, Y9, Y9
+	VMULPD       224(SP), Y4, Y2
+	VMULPD       224(SP), Y1, Y11
+	VSUBPD       Y2, Y10, Y10
+	VSUBPD       Y11, Y5, Y5
+	VMULPD       192(SP), Y4, Y4
+	VMULPD       192(SP), Y1, Y1
+	VADDPD       Y4, Y6, Y6
+	VADDPD       Y1, Y8, Y8
+	VMULPD       Y13, Y7, Y7
+	VSUBPD       Y7, Y0, Y0
+	VMULPD       Y15, Y9, Y9
+	VADDPD       Y9, Y3, Y3
+	MOVL         (DX), R12
+	SHLQ         $0x06, R12
+	ADDQ         672(BX), R12
+	MOVL         4(DX), R13
+	SHLQ         $0x06, R13
+	ADDQ         672(BX), R13
+	MOVL         8(DX), R14
+	SHLQ         $0x06, R14
+	ADDQ         672(BX), R14
+	MOVL         12(DX), AX
+	SHLQ         $0x06, AX
+	ADDQ         672(BX), AX
+	VUNPCKLPD    Y5, Y10, Y1
+	VMOVUPD      X1, (R12)
+	VEXTRACTF128 $0x01, Y1, (R14)
+	VUNPCKHPD    Y5, Y10, Y1
+	VMOVUPD      X1, (R13)
+	VEXTRACTF128 $0x01, Y1, (AX)
+	VMOVUPD      224(SP), Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VMOVUPD      X2, 16(R12)
+	VEXTRACTF128 $0x01, Y2, 16(R14)
+	VUNPCKHPD    Y1, Y0, Y2
+	VMOVUPD      X2, 16(R13)
+	VEXTRACTF128 $0x01, Y2, 16(AX)
+	MOVL         16(DX), R8
+	SHLQ         $0x06, R8
+	ADDQ         672(BX), R8
+	MOVL         20(DX), R9
+	SHLQ         $0x06, R9
+	ADDQ         672(BX), R9
+	MOVL         24(DX), R10
+	SHLQ         $0x06, R10
+	ADDQ         672(BX), R10
+	MOVL         28(DX), R11
+	SHLQ         $0x06, R11
+	ADDQ         672(BX), R11
+	VUNPCKLPD    Y8, Y6, Y0
+	VMOVUPD      X0, (R8)
+	VEXTRACTF128 $0x01, Y0, (R10)
+	VUNPCKHPD    Y8, Y6, Y0
+	VMOVUPD      X0, (R9)
+	VEXTRACTF128 $0x01, Y0, (R11)
+	VMOVUPD      192(SP), Y0
+	VUNPCKLPD    Y0, Y3, Y1
+	VMOVUPD      X1, 16(R8)
+	VEXTRACTF128 $0x01, Y1, 16(R10)
+	VUNPCKHPD    Y0, Y3, Y1
+	VMOVUPD      X1, 16(R9)
+	VEXTRACTF128 $0x01, Y1, 16(R11)
+	VMOVUPD      1184(SI), Y0
+	VADDPD       320(SI), Y0, Y0
+	VMOVUPD      1216(SI), Y1
+	VADDPD       352(SI), Y1, Y1
+	VMOVUPD      960(SI), Y2
+	VADDPD       928(SI), Y2, Y2
+	VMOVUPD      992(SI), Y3
+	VSUBPD       1024(SI), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VADDPD       256(SI), Y0, Y0
+	VADDPD       288(SI), Y1, Y1
+	VMOVUPD      Y0, 256(SI)
+	VMOVUPD      Y1, 288(SI)
+	VADDPD       1568(SI), Y2, Y2
+	VMOVUPD      Y2, 1568(SI)
+	ADDQ         $0x00000034, DX
+	ADDQ         $0x00000640, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
+// func servoStoreAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX
+TEXT ·servoStoreAssembly(SB), $0-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ data+16(FP), SI
+
+group:
+	VMOVUPD      320(SI), Y0
+	VMOVUPD      352(SI), Y1
+	MOVL         32(DX), R12
+	IMUL3Q       $0x00000030, R12, R12
+	ADDQ         840(BX), R12
+	MOVL         36(DX), R13
+	IMUL3Q       $0x00000030, R13, R13
+	ADDQ         840(BX), R13
+	MOVL         40(DX), R14
+	IMUL3Q       $0x00000030, R14, R14
+	ADDQ         840(BX), R14
+	MOVL         44(DX), AX
+	IMUL3Q       $0x00000030, AX, AX
+	ADDQ         840(BX), AX
+	VUNPCKLPD    Y1, Y0, Y2
+	VMOVUPD      X2, (R12)
+	VEXTRACTF128 $0x01, Y2, (R14)
+	VUNPCKHPD    Y1, Y0, Y2
+	VMOVUPD      X2, (R13)
+	VEXTRACTF128 $0x01, Y2, (AX)
+	VMOVUPD      928(SI), Y0
+	VMOVUPD      960(SI), Y1
+	MOVL         32(DX), R8
+	IMUL3Q       $0x00000068, R8, R8
+	ADDQ         864(BX), R8
+	MOVL         36(DX), R9
+	IMUL3Q       $0x00000068, R9, R9
+	ADDQ         864(BX), R9
+	MOVL         40(DX), R10
+	IMUL3Q       $0x00000068, R10, R10
+	ADDQ         864(BX), R10
+	MOVL         44(DX), R11
+	IMUL3Q       $0x00000068, R11, R11
+	ADDQ         864(BX), R11
+	VUNPCKLPD    Y1, Y0, Y2
+	VMOVUPD      X2, 32(R8)
+	VEXTRACTF128 $0x01, Y2, 32(R10)
+	VUNPCKHPD    Y1, Y0, Y2
+	VMOVUPD      X2, 32(R9)
+	VEXTRACTF128 $0x01, Y2, 32(R11)
+	VMOVUPD      992(SI), Y0
+	VMOVUPD      1024(SI), Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VMOVUPD      X2, 48(R8)
+	VEXTRACTF128 $0x01, Y2, 48(R10)
+	VUNPCKHPD    Y1, Y0, Y2
+	VMOVUPD      X2, 48(R9)
+	VEXTRACTF128 $0x01, Y2, 48(R11)
+	VMOVUPD      1184(SI), Y0
+	VMOVUPD      1216(SI), Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VMOVUPD      X2, 64(R8)
+	VEXTRACTF128 $0x01, Y2, 64(R10)
+	VUNPCKHPD    Y1, Y0, Y2
+	VMOVUPD      X2, 64(R9)
+	VEXTRACTF128 $0x01, Y2, 64(R11)
+	VMOVUPD      constants<>+128(SB), Y0
+	VBROADCASTSD 416(BX), Y1
+	VDIVPD       Y1, Y0, Y0
+	VMULPD       1568(SI), Y0, Y1
+	VMULPD       256(SI), Y0, Y2
+	VMULPD       288(SI), Y0, Y0
+	VUNPCKLPD    Y0, Y2, Y3
+	VMOVUPD      X3, 16(R12)
+	VEXTRACTF128 $0x01, Y3, 16(R14)
+	VUNPCKHPD    Y0, Y2, Y3
+	VMOVUPD      X3, 16(R13)
+	VEXTRACTF128 $0x01, Y3, 16(AX)
+	VMOVUPD      32(R12), X0
+	VINSERTF128  $0x01, 32(R14), Y0, Y0
+	VMOVUPD      32(R13), X2
+	VINSERTF128  $0x01, 32(AX), Y2, Y2
+	VUNPCKHPD    Y2, Y0, Y3
+	VMOVUPD      224(SI), Y0
+	VSUBPD       192(SI), Y0, Y0
+	VADDPD       Y0, Y3, Y3
+	VUNPCKLPD    Y3, Y1, Y0
+	VMOVUPD      X0, 32(R12)
+	VEXTRACTF128 $0x01, Y0, 32(R14)
+	VUNPCKHPD    Y3, Y1, Y0
+	VMOVUPD      X0, 32(R13)
+	VEXTRACTF128 $0x01, Y0, 32(AX)
+	ADDQ         $0x00000034, DX
+	ADDQ         $0x00000640, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
+// func distancePrepareAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX
+TEXT ·distancePrepareAssembly(SB), $160-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ data+16(FP), SI
+
+group:
+	MOVL         32(DX), R12
+	SHLQ         $0x06, R12
+	ADDQ         792(BX), R12
+	MOVL         36(DX), R13
+	SHLQ         $0x06, R13
+	ADDQ         792(BX), R13
+	MOVL         40(DX), R14
+	SHLQ         $0x06, R14
+	ADDQ         792(BX), R14
+	MOVL         44(DX), AX
+	SHLQ         $0x06, AX
+	ADDQ         792(BX), AX
+	VMOVUPD      (R12), X0
+	VINSERTF128  $0x01, (R14), Y0, Y0
+	VMOVUPD      (R13), X1
+	VINSERTF128  $0x01, (AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VUNPCKHPD    Y1, Y0, Y3
+	VMOVUPD      Y2, (SI)
+	VMOVUPD      Y3, 32(SI)
+	VMOVUPD      16(R12), X0
+	VINSERTF128  $0x01, 16(R14), Y0, Y0
+	VMOVUPD      16(R13), X1
+	VINSERTF128  $0x01, 16(AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y4
+	VUNPCKHPD    Y1, Y0, Y5
+	VMOVUPD      Y4, 64(SI)
+	VMOVUPD      Y5, 96(SI)
+	VMOVUPD      32(R12), X0
+	VINSERTF128  $0x01, 32(R14), Y0, Y0
+	VMOVUPD      32(R13), X1
+	VINSERTF128  $0x01, 32(AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y6
+	VUNPCKHPD    Y1, Y0, Y7
+	VSUBPD       Y2, Y4, Y0
+	VSUBPD       Y3, Y5, Y1
+	VSUBPD       Y0, Y6, Y0
+	VSUBPD       Y1, Y7, Y1
+	VMOVUPD      Y0, 128(SI)
+	VMOVUPD      Y1, 160(SI)
+	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      Y0, 192(SI)
+	VMOVUPD      Y0, 224(SI)
+	VMOVUPD      Y0, 256(SI)
+	VMOVUPD      Y0, 288(SI)
+	VMOVUPD      48(R12), X0
+	VINSERTF128  $0x01, 48(R14), Y0, Y0
+	VMOVUPD      48(R13), X1
+	VINSERTF128  $0x01, 48(AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y8
+	VUNPCKHPD    Y1, Y0, Y9
+	VMOVUPD      Y8, 320(SI)
+	VMOVUPD      Y9, 352(SI)
+	MOVL         32(DX), R8
+	IMUL3Q       $0x000000c0, R8, R8
+	ADDQ         816(BX), R8
+	MOVL         36(DX), R9
+	IMUL3Q       $0x000000c0, R9, R9
+	ADDQ         816(BX), R9
+	MOVL         40(DX), R10
+	IMUL3Q       $0x000000c0, R10, R10
+	ADDQ         816(BX), R10
+	MOVL         44(DX), R11
+	IMUL3Q       $0x000000c0, R11, R11
+	ADDQ         816(BX), R11
+	VMOVUPD      (R8), X0
+	VINSERTF128  $0x01, (R10), Y0, Y0
+	VMOVUPD      (R9), X1
+	VINSERTF128  $0x01, (R11), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y8
+	VUNPCKHPD    Y1, Y0, Y9
+	VMOVUPD      Y8, 384(SI)
+	VMOVUPD      Y9, 416(SI)
+	VMOVUPD      16(R8), X0
+	VINSERTF128  $0x01, 16(R10), Y0, Y0
+	VMOVUPD      16(R9), X1
+	VINSERTF128  $0x01, 16(R11), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y8
+	VUNPCKHPD    Y1, Y0, Y9
+	VMOVUPD      Y8, 448(SI)
+	VMOVUPD      Y9, 480(SI)
+	VMOVUPD      32(R8), X0
+	VINSERTF128  $0x01, 32(R10), Y0, Y0
+	VMOVUPD      32(R9), X1
+	VINSERTF128  $0x01, 32(R11), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y8
+	VUNPCKHPD    Y1, Y0, Y9
+	VMOVUPD      Y8, 512(SI)
+	VMOVUPD      Y9, 544(SI)
+	VMOVUPD      48(R8), X0
+	VINSERTF128  $0x01, 48(R10), Y0, Y0
+	VMOVUPD      48(R9), X1
+	VINSERTF128  $0x01, 48(R11), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y8
+	VUNPCKHPD    Y1, Y0, Y9
+	VMOVUPD      Y8, 576(SI)
+	VMOVUPD      Y9, 608(SI)
+	VMOVUPD      64(R8), X0
+	VINSERTF128  $0x01, 64(R10), Y0, Y0
+	VMOVUPD      64(R9), X1
+	VINSERTF128  $0x01, 64(R11), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y8
+	VUNPCKHPD    Y1, Y0, Y9
+	VMOVUPD      Y8, 640(SI)
+	VMOVUPD      Y9, 672(SI)
+	VMOVUPD      72(R8), X0
+	VINSERTF128  $0x01, 72(R10), Y0, Y0
+	VMOVUPD      72(R9), X1
+	VINSERTF128  $0x01, 72(R11), Y1, Y1
+	VUNPCKHPD    Y1, Y0, Y8
+	VMOVUPD      Y8, 704(SI)
+	MOVL         32(DX), R12
+	IMUL3Q       $0x00000068, R12, R12
+	ADDQ         864(BX), R12
+	MOVL         36(DX), R13
+	IMUL3Q       $0x00000068, R13, R13
+	ADDQ         864(BX), R13
+	MOVL         40(DX), R14
+	IMUL3Q       $0x00000068, R14, R14
+	ADDQ         864(BX), R14
+	MOVL         44(DX), AX
+	IMUL3Q       $0x00000068, AX, AX
+	ADDQ         864(BX), AX
+	VMOVUPD      (R12), X0
+	VINSERTF128  $0x01, (R14), Y0, Y0
+	VMOVUPD      (R13), X1
+	VINSERTF128  $0x01, (AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y8
+	VUNPCKHPD    Y1, Y0, Y9
+	VBROADCASTSD 456(BX), Y0
+	VMULPD       Y0, Y8, Y8
+	VMOVUPD      Y8, 736(SI)
+	VBROADCASTSD 456(BX), Y0
+	VMULPD       Y0, Y9, Y9
+	VMOVUPD      Y9, 768(SI)
+	VMOVUPD      16(R12), X0
+	VINSERTF128  $0x01, 16(R14), Y0, Y0
+	VMOVUPD      16(R13), X1
+	VINSERTF128  $0x01, 16(AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y8
+	VUNPCKHPD    Y1, Y0, Y9
+	VBROADCASTSD 456(BX), Y0
+	VMULPD       Y0, Y8, Y8
+	VMOVUPD      Y8, 800(SI)
+	VBROADCASTSD 456(BX), Y0
+	VMULPD       Y0, Y9, Y9
+	VMOVUPD      Y9, 832(SI)
+	MOVL         (DX), R8
+	SHLQ         $0x06, R8
+	ADDQ         672(BX), R8
+	MOVL         4(DX), R9
+	SHLQ         $0x06, R9
+	ADDQ         672(BX), R9
+	MOVL         8(DX), R10
+	SHLQ         $0x06, R10
+	ADDQ         672(BX), R10
+	MOVL         12(DX), R11
+	SHLQ         $0x06, R11
+	ADDQ         672(BX), R11
+	VMOVUPD      (R8), X0
+	VINSERTF128  $0x01, (R10), Y0, Y0
+	VMOVUPD      (R9), X1
+	VINSERTF128  $0x01, (R11), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y8
+	VUNPCKHPD    Y1, Y0, Y9
+	MOVL         16(DX), R12
+	SHLQ         $0x06, R12
+	ADDQ         672(BX), R12
+	MOVL         20(DX), R13
+	SHLQ         $0x06, R13
+	ADDQ         672(BX), R13
+	MOVL         24(DX), R14
+	SHLQ         $0x06, R14
+	ADDQ         672(BX), R14
+	MOVL         28(DX), AX
+	SHLQ         $0x06, AX
+	ADDQ         672(BX), AX
+	VMOVUPD      (R12), X0
+	VINSERTF128  $0x01, (R14), Y0, Y0
+	VMOVUPD      (R13), X1
+	VINSERTF128  $0x01, (AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y10
+	VUNPCKHPD    Y1, Y0, Y11
+	VMOVUPD      16(R8), X0
+	VINSERTF128  $0x01, 16(R10), Y0, Y0
+	VMOVUPD      16(R9), X1
+	VINSERTF128  $0x01, 16(R11), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y12
+	VUNPCKHPD    Y1, Y0, Y13
+	VMOVUPD      16(R12), X0
+	VINSERTF128  $0x01, 16(R14), Y0, Y0
+	VMOVUPD      16(R13), X1
+	VINSERTF128  $0x01, 16(AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y14
+	VUNPCKHPD    Y1, Y0, Y15
+	VMOVUPD      48(R8), X0
+	VINSERTF128  $0x01, 48(R10), Y0, Y0
+	VMOVUPD      48(R9), X1
+	VINSERTF128  $0x01, 48(R11), Y1, Y1
+	VMOVUPD      Y14, (SP)
+	VUNPCKHPD    Y1, Y0, Y14
+	VMOVUPD      48(R12), X0
+	VINSERTF128  $0x01, 48(R14), Y0, Y0
+	VMOVUPD      48(R13), X1
+	VINSERTF128  $0x01, 48(AX), Y1, Y1
+	VMOVUPD      Y12, 32(SP)
+	VUNPCKHPD    Y1, Y0, Y12
+	VMULPD       Y6, Y6, Y0
+	VMULPD       Y7, Y7, Y1
+	VADDPD       Y1, Y0, Y0
+	VSQRTPD      Y0, Y0
+	VMOVUPD      constants<>+160(SB), Y1
+	VCMPPD       $0x11, Y0, Y1, Y1
+	VMOVUPD      Y11, 64(SP)
+	VMOVUPD      constants<>+128(SB), Y11
+	VDIVPD       Y0, Y11, Y11
+	VMOVUPD      Y10, 96(SP)
+	VMULPD       Y11, Y6, Y10
+	VMULPD       Y11, Y7, Y11
+	VMOVUPD      Y9, 128(SP)
+	VMOVUPD      320(SI), Y9
+	VBLENDVPD    Y1, Y10, Y9, Y10
+	VMOVUPD      352(SI), Y9
+	VBLENDVPD    Y1, Y11, Y9, Y1
+	VMOVUPD      Y10, 320(SI)
+	VMOVUPD      Y1, 352(SI)
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	VMULPD       Y1, Y2, Y2
+	VMULPD       Y10, Y3, Y3
+	VSUBPD       Y3, Y2, Y2
+	VMOVUPD      Y2, 864(SI)
+	VMULPD       Y1, Y4, Y4
+	VMULPD       Y10, Y5, Y5
+	VSUBPD       Y5, Y4, Y4
+	VMOVUPD      Y4, 896(SI)
+	VADDPD       Y15, Y13, Y1
+	VMULPD       Y2, Y2, Y2
+	VMULPD       Y14, Y2, Y2
+	VMULPD       Y4, Y4, Y4
+	VMULPD       Y12, Y4, Y4
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VMOVUPD      Y0, 928(SI)
+	VMOVUPD      Y1, 992(SI)
+	VMOVUPD      constants<>+160(SB), Y0
+	VCMPPD       $0x11, Y1, Y0, Y0
+	VMOVUPD      constants<>+128(SB), Y2
+	VDIVPD       Y1, Y2, Y2
+	VANDPD       Y2, Y0, Y0
+	VMOVUPD      Y0, 960(SI)
+	VMOVUPD      768(SI), Y0
+	VADDPD       736(SI), Y0, Y0
+	VMOVUPD      800(SI), Y1
+	VSUBPD       832(SI), Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VMULPD       320(SI), Y0, Y1
+	VMULPD       352(SI), Y0, Y2
+	VMULPD       864(SI), Y0, Y3
+	VMULPD       896(SI), Y0, Y0
+	VMULPD       Y13, Y1, Y4
+	VMULPD       Y13, Y2, Y5
+	VSUBPD       Y4, Y8, Y8
+	VMOVUPD      128(SP), Y4
+	VSUBPD       Y5, Y4, Y4
+	VMULPD       Y15, Y1, Y1
+	VMULPD       Y15, Y2, Y2
+	VADDPD       96(SP), Y1, Y1
+	VADDPD       64(SP), Y2, Y2
+	VMULPD       Y14, Y3, Y3
+	VMOVUPD      32(SP), Y5
+	VSUBPD       Y3, Y5, Y5
+	VMULPD       Y12, Y0, Y0
+	VADDPD       (SP), Y0, Y0
+	VUNPCKLPD    Y4, Y8, Y3
+	VMOVUPD      X3, (R8)
+	VEXTRACTF128 $0x01, Y3, (R10)
+	VUNPCKHPD    Y4, Y8, Y3
+	VMOVUPD      X3, (R9)
+	VEXTRACTF128 $0x01, Y3, (R11)
+	VUNPCKLPD    Y13, Y5, Y3
+	VMOVUPD      X3, 16(R8)
+	VEXTRACTF128 $0x01, Y3, 16(R10)
+	VUNPCKHPD    Y13, Y5, Y3
+	VMOVUPD      X3, 16(R9)
+	VEXTRACTF128 $0x01, Y3, 16(R11)
+	VUNPCKLPD    Y2, Y1, Y3
+	VMOVUPD      X3, (R12)
+	VEXTRACTF128 $0x01, Y3, (R14)
+	VUNPCKHPD    Y2, Y1, Y3
+	VMOVUPD      X3, (R13)
+	VEXTRACTF128 $0x01, Y3, (AX)
+	VUNPCKLPD    Y15, Y0, Y1
+	VMOVUPD      X1, 16(R12)
+	VEXTRACTF128 $0x01, Y1, 16(R14)
+	VUNPCKHPD    Y15, Y0, Y1
+	VMOVUPD      X1, 16(R13)
+	VEXTRACTF128 $0x01, Y1, 16(AX)
+	ADDQ         $0x00000034, DX
+	ADDQ         $0x00000400, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
+// func distanceSolveAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX
+TEXT ·distanceSolveAssembly(SB), $96-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ data+16(FP), SI
+
+group:
+	MOVL         (DX), R12
+	SHLQ         $0x06, R12
+	ADDQ         672(BX), R12
+	MOVL         4(DX), R13
+	SHLQ         $0x06, R13
+	ADDQ         672(BX), R13
+	MOVL         8(DX), R14
+	SHLQ         $0x06, R14
+	ADDQ         672(BX), R14
+	MOVL         12(DX), AX
+	SHLQ         $0x06, AX
+	ADDQ         672(BX), AX
+	VMOVUPD      (R12), X0
+	VINSERTF128  $0x01, (R14), Y0, Y0
+	VMOVUPD      (R13), X1
+	VINSERTF128  $0x01, (AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VUNPCKHPD    Y1, Y0, Y3
+	MOVL         16(DX), R8
+	SHLQ         $0x06, R8
+	ADDQ         672(BX), R8
+	MOVL         20(DX), R9
+	SHLQ         $0x06, R9
+	ADDQ         672(BX), R9
+	MOVL         24(DX), R10
+	SHLQ         $0x06, R10
+	ADDQ         672(BX), R10
+	MOVL         28(DX), R11
+	SHLQ         $0x06, R11
+	ADDQ         672(BX), R11
+	VMOVUPD      (R8), X0
+	VINSERTF128  $0x01, (R10), Y0, Y0
+	VMOVUPD      (R9), X1
+	VINSERTF128  $0x01, (R11), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y4
+	VUNPCKHPD    Y1, Y0, Y5
+	VMOVUPD      16(R12), X0
+	VINSERTF128  $0x01, 16(R14), Y0, Y0
+	VMOVUPD      16(R13), X1
+	VINSERTF128  $0x01, 16(AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y6
+	VUNPCKHPD    Y1, Y0, Y7
+	VMOVUPD      16(R8), X0
+	VINSERTF128  $0x01, 16(R10), Y0, Y0
+	VMOVUPD      16(R9), X1
+	VINSERTF128  $0x01, 16(R11), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y8
+	VUNPCKHPD    Y1, Y0, Y9
+	VMOVUPD      48(R12), X0
+	VINSERTF128  $0x01, 48(R14), Y0, Y0
+	VMOVUPD      48(R13), X1
+	VINSERTF128  $0x01, 48(AX), Y1, Y1
+	VUNPCKHPD    Y1, Y0, Y10
+	VMOVUPD      48(R8), X0
+	VINSERTF128  $0x01, 48(R10), Y0, Y0
+	VMOVUPD      48(R9), X1
+	VINSERTF128  $0x01, 48(R11), Y1, Y1
+	VUNPCKHPD    Y1, Y0, Y11
+	VSUBPD       Y2, Y4, Y0
+	VSUBPD       Y3, Y5, Y1
+	VMULPD       320(SI), Y0, Y0
+	VMULPD       352(SI), Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VMULPD       896(SI), Y8, Y1
+	VMULPD       864(SI), Y6, Y12
+	VSUBPD       Y12, Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPD      928(SI), Y1
+	VSUBPD       704(SI), Y1, Y12
+	VMULPD       416(SI), Y0, Y13
+	VMULPD       384(SI), Y12, Y12
+	VADDPD       Y12, Y13, Y13
+	VMULPD       960(SI), Y13, Y13
+	VMOVUPD      448(SI), Y12
+	VMULPD       736(SI), Y12, Y12
+	VADDPD       Y12, Y13, Y13
+	VMOVUPD      constants<>+160(SB), Y12
+	VSUBPD       Y13, Y12, Y12
+	VADDPD       736(SI), Y12, Y12
+	VMINPD       544(SI), Y12, Y12
+	VMAXPD       512(SI), Y12, Y12
+	VMOVUPD      736(SI), Y13
+	VMOVUPD      Y12, 736(SI)
+	VSUBPD       Y13, Y12, Y12
+	VMULPD       992(SI), Y12, Y13
+	VADDPD       Y13, Y0, Y0
+	VSUBPD       576(SI), Y0, Y13
+	VMULPD       960(SI), Y13, Y13
+	VMOVUPD      768(SI), Y14
+	VSUBPD       Y13, Y14, Y13
+	VMINPD       608(SI), Y13, Y13
+	VMOVUPD      constants<>+160(SB), Y15
+	VSUBPD       608(SI), Y15, Y15
+	VMAXPD       Y15, Y13, Y13
+	VMOVUPD      Y13, 768(SI)
+	VSUBPD       Y14, Y13, Y13
+	VADDPD       Y13, Y12, Y12
+	VMULPD       992(SI), Y13, Y13
+	VADDPD       Y13, Y0, Y0
+	VSUBPD       640(SI), Y1, Y13
+	VMAXPD       constants<>+160(SB), Y13, Y14
+	VBROADCASTSD 432(BX), Y15
+	VMULPD       Y15, Y14, Y14
+	VADDPD       Y0, Y14, Y14
+	VMULPD       960(SI), Y14, Y14
+	VMOVUPD      800(SI), Y15
+	VSUBPD       Y14, Y15, Y14
+	VMOVUPD      Y8, (SP)
+	VMOVUPD      constants<>+160(SB), Y8
+	VCMPPD       $0x11, Y13, Y8, Y8
+	VMOVUPD      Y11, 32(SP)
+	VBROADCASTSD 520(BX), Y11
+	VMULPD       Y11, Y0, Y11
+	VMOVUPD      Y6, 64(SP)
+	VBROADCASTSD 512(BX), Y6
+	VMULPD       Y6, Y13, Y13
+	VADDPD       Y13, Y11, Y11
+	VMULPD       960(SI), Y11, Y11
+	VBROADCASTSD 528(BX), Y6
+	VMULPD       Y6, Y15, Y6
+	VADDPD       Y6, Y11, Y11
+	VMOVUPD      constants<>+160(SB), Y6
+	VSUBPD       Y11, Y6, Y6
+	VADDPD       Y6, Y15, Y6
+	VBLENDVPD    Y8, Y14, Y6, Y8
+	VMOVUPD      constants<>+160(SB), Y6
+	VCMPPD       $0x11, 960(SI), Y6, Y6
+	VMAXPD       constants<>+160(SB), Y8, Y8
+	VANDPD       Y8, Y6, Y6
+	VMOVUPD      Y6, 800(SI)
+	VSUBPD       Y15, Y6, Y6
+	VADDPD       Y6, Y12, Y12
+	VMULPD       992(SI), Y6, Y6
+	VADDPD       Y6, Y0, Y0
+	VMOVUPD      672(SI), Y6
+	VSUBPD       Y1, Y6, Y6
+	VMOVUPD      constants<>+160(SB), Y1
+	VSUBPD       Y0, Y1, Y1
+	VMAXPD       constants<>+160(SB), Y6, Y0
+	VBROADCASTSD 432(BX), Y8
+	VMULPD       Y8, Y0, Y0
+	VADDPD       Y1, Y0, Y0
+	VMULPD       960(SI), Y0, Y0
+	VMOVUPD      832(SI), Y8
+	VSUBPD       Y0, Y8, Y0
+	VMOVUPD      constants<>+160(SB), Y11
+	VCMPPD       $0x11, Y6, Y11, Y11
+	VBROADCASTSD 520(BX), Y13
+	VMULPD       Y13, Y1, Y1
+	VBROADCASTSD 512(BX), Y13
+	VMULPD       Y13, Y6, Y6
+	VADDPD       Y6, Y1, Y1
+	VMULPD       960(SI), Y1, Y1
+	VBROADCASTSD 528(BX), Y6
+	VMULPD       Y6, Y8, Y6
+	VADDPD       Y6, Y1, Y1
+	VMOVUPD      constants<>+160(SB), Y6
+	VSUBPD       Y1, Y6, Y6
+	VADDPD       Y6, Y8, Y6
+	VBLENDVPD    Y11, Y0, Y6, Y11
+	VMOVUPD      constants<>+160(SB), Y0
+	VCMPPD       $0x11, 960(SI), Y0, Y0
+	VMAXPD       constants<>+160(SB), Y11, Y11
+	VANDPD       Y11, Y0, Y0
+	VMOVUPD      Y0, 832(SI)
+	VSUBPD       Y8, Y0, Y0
+	VMOVUPD      constants<>+160(SB), Y1
+	VSUBPD       Y0, Y1, Y1
+	VADDPD       Y1, Y12, Y12
+	VMULPD       320(SI), Y12, Y0
+	VMULPD       352(SI), Y12, Y1
+	VMULPD       864(SI), Y12, Y6
+	VMULPD       896(SI), Y12, Y12
+	VMULPD       Y7, Y0, Y8
+	VMULPD       Y7, Y1, Y11
+	VSUBPD       Y8, Y2, Y2
+	VSUBPD       Y11, Y3, Y3
+	VMULPD       Y9, Y0, Y0
+	VMULPD       Y9, Y1, Y1
+	VADDPD       Y0, Y4, Y4
+	VADDPD       Y1, Y5, Y5
+	VMULPD       Y10, Y6, Y6
+	VMOVUPD      64(SP), Y0
+	VSUBPD       Y6, Y0, Y0
+	VMULPD       32(SP), Y12, Y12
+	VADDPD       (SP), Y12, Y12
+	VUNPCKLPD    Y3, Y2, Y1
+	VMOVUPD      X1, (R12)
+	VEXTRACTF128 $0x01, Y1, (R14)
+	VUNPCKHPD    Y3, Y2, Y1
+	VMOVUPD      X1, (R13)
+	VEXTRACTF128 $0x01, Y1, (AX)
+	VUNPCKLPD    Y7, Y0, Y1
+	VMOVUPD      X1, 16(R12)
+	VEXTRACTF128 $0x01, Y1, 16(R14)
+	VUNPCKHPD    Y7, Y0, Y1
+	VMOVUPD      X1, 16(R13)
+	VEXTRACTF128 $0x01, Y1, 16(AX)
+	VUNPCKLPD    Y5, Y4, Y0
+	VMOVUPD      X0, (R8)
+	VEXTRACTF128 $0x01, Y0, (R10)
+	VUNPCKHPD    Y5, Y4, Y0
+	VMOVUPD      X0, (R9)
+	VEXTRACTF128 $0x01, Y0, (R11)
+	VUNPCKLPD    Y9, Y12, Y0
+	VMOVUPD      X0, 16(R8)
+	VEXTRACTF128 $0x01, Y0, 16(R10)
+	VUNPCKHPD    Y9, Y12, Y0
+	VMOVUPD      X0, 16(R9)
+	VEXTRACTF128 $0x01, Y0, 16(R11)
+	ADDQ         $0x00000034, DX
+	ADDQ         $0x00000400, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
+// func distanceRelaxAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX
+TEXT ·distanceRelaxAssembly(SB), $288-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ data+16(FP), SI
+
+group:
+	VMOVUPD      768(SI), Y0
+	VADDPD       736(SI), Y0, Y0
+	VMOVUPD      800(SI), Y1
+	VSUBPD       832(SI), Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VMULPD       320(SI), Y0, Y1
+	VMULPD       352(SI), Y0, Y2
+	VMULPD       864(SI), Y0, Y3
+	VMULPD       896(SI), Y0, Y0
+	MOVL         (DX), R12
+	SHLQ         $0x06, R12
+	ADDQ         672(BX), R12
+	MOVL         4(DX), R13
+	SHLQ         $0x06, R13
+	ADDQ         672(BX), R13
+	MOVL         8(DX), R14
+	SHLQ         $0x06, R14
+	ADDQ         672(BX), R14
+	MOVL         12(DX), AX
+	SHLQ         $0x06, AX
+	ADDQ         672(BX), AX
+	VMOVUPD      (R12), X4
+	VINSERTF128  $0x01, (R14), Y4, Y4
+	VMOVUPD      (R13), X5
+	VINSERTF128  $0x01, (AX), Y5, Y5
+	VUNPCKLPD    Y5, Y4, Y6
+	VUNPCKHPD    Y5, Y4, Y7
+	MOVL         16(DX), R8
+	SHLQ         $0x06, R8
+	ADDQ         672(BX), R8
+	MOVL         20(DX), R9
+	SHLQ         $0x06, R9
+	ADDQ         672(BX), R9
+	MOVL         24(DX), R10
+	SHLQ         $0x06, R10
+	ADDQ         672(BX), R10
+	MOVL         28(DX), R11
+	SHLQ         $0x06, R11
+	ADDQ         672(BX), R11
+	VMOVUPD      (R8), X4
+	VINSERTF128  $0x01, (R10), Y4, Y4
+	VMOVUPD      (R9), X5
+	VINSERTF128  $0x01, (R11), Y5, Y5
+	VUNPCKLPD    Y5, Y4, Y8
+	VUNPCKHPD    Y5, Y4, Y9
+	VMOVUPD      16(R12), X4
+	VINSERTF128  $0x01, 16(R14), Y4, Y4
+	VMOVUPD      16(R13), X5
+	VINSERTF128  $0x01, 16(AX), Y5, Y5
+	VUNPCKLPD    Y5, Y4, Y10
+	VUNPCKHPD    Y5, Y4, Y11
+	VMOVUPD      16(R8), X4
+	VINSERTF128  $0x01, 16(R10), Y4, Y4
+	VMOVUPD      16(R9), X5
+	VINSERTF128  $0x01, 16(R11), Y5, Y5
+	VUNPCKLPD    Y5, Y4, Y12
+	VUNPCKHPD    Y5, Y4, Y13
+	VMOVUPD      48(R12), X4
+	VINSERTF128  $0x01, 48(R14), Y4, Y4
+	VMOVUPD      48(R13), X5
+	VINSERTF128  $0x01, 48(AX), Y5, Y5
+	VUNPCKLPD    Y5, Y4, Y14
+	VUNPCKHPD    Y5, Y4, Y15
+	VMOVUPD      48(R8), X4
+	VINSERTF128  $0x01, 48(R10), Y4, Y4
+	VMOVUPD      48(R9), X5
+	VINSERTF128  $0x01, 48(R11), Y5, Y5
+	VMOVUPD      Y10, (SP)
+	VUNPCKLPD    Y5, Y4, Y10
+	VMOVUPD      Y12, 32(SP)
+	VUNPCKHPD    Y5, Y4, Y12
+	VSUBPD       192(SI), Y14, Y4
+	VMULPD       Y4, Y4, Y5
+	VMOVUPD      Y7, 64(SP)
+	VMULPD       constants<>+608(SB), Y5, Y7
+	VADDPD       constants<>+32(SB), Y7, Y7
+	VMULPD       Y5, Y7, Y7
+	VADDPD       constants<>+96(SB), Y7, Y7
+	VMULPD       Y4, Y7, Y7
+	VMULPD       Y7, Y7, Y4
+	VADDPD       constants<>+128(SB), Y4, Y4
+	VMOVUPD      constants<>+640(SB), Y5
+	VDIVPD       Y4, Y5, Y5
+	VADDPD       constants<>+672(SB), Y5, Y4
+	VMULPD       Y7, Y5, Y5
+	VMOVUPD      Y14, 192(SI)
+	VMULPD       (SI), Y4, Y7
+	VMULPD       32(SI), Y5, Y14
+	VSUBPD       Y14, Y7, Y7
+	VMULPD       (SI), Y5, Y5
+	VMULPD       32(SI), Y4, Y4
+	VADDPD       Y4, Y5, Y5
+	VMOVUPD      Y7, (SI)
+	VMOVUPD      Y5, 32(SI)
+	VSUBPD       224(SI), Y10, Y4
+	VMULPD       Y4, Y4, Y14
+	VMOVUPD      Y9, 96(SP)
+	VMULPD       constants<>+608(SB), Y14, Y9
+	VADDPD       constants<>+32(SB), Y9, Y9
+	VMULPD       Y14, Y9, Y9
+	VADDPD       constants<>+96(SB), Y9, Y9
+	VMULPD       Y4, Y9, Y9
+	VMULPD       Y9, Y9, Y4
+	VADDPD       constants<>+128(SB), Y4, Y4
+	VMOVUPD      constants<>+640(SB), Y14
+	VDIVPD       Y4, Y14, Y14
+	VADDPD       constants<>+672(SB), Y14, Y4
+	VMULPD       Y9, Y14, Y14
+	VMOVUPD      Y10, 224(SI)
+	VMULPD       64(SI), Y4, Y9
+	VMULPD       96(SI), Y14, Y10
+	VSUBPD       Y10, Y9, Y9
+	VMULPD       64(SI), Y14, Y14
+	VMULPD       96(SI), Y4, Y4
+	VADDPD       Y4, Y14, Y14
+	VMOVUPD      Y9, 64(SI)
+	VMOVUPD      Y14, 96(SI)
+	VMOVUPD      32(R8), X4
+	VINSERTF128  $0x01, 32(R10), Y4, Y4
+	VMOVUPD      32(R9), X10
+	VINSERTF128  $0x01, 32(R11), Y10, Y10
+	VMOVUPD      Y6, 128(SP)
+	VUNPCKLPD    Y10, Y4, Y6
+	VMOVUPD      Y8, 160(SP)
+	VUNPCKHPD    Y10, Y4, Y8
+	VMOVUPD      32(R12), X4
+	VINSERTF128  $0x01, 32(R14), Y4, Y4
+	VMOVUPD      32(R13), X10
+	VINSERTF128  $0x01, 32(AX), Y10, Y10
+	VMOVUPD      Y0, 192(SP)
+	VUNPCKLPD    Y10, Y4, Y0
+	VMOVUPD      Y3, 224(SP)
+	VUNPCKHPD    Y10, Y4, Y3
+	VSUBPD       Y0, Y6, Y6
+	VSUBPD       Y3, Y8, Y8
+	VADDPD       128(SI), Y6, Y6
+	VADDPD       160(SI), Y8, Y8
+	VSUBPD       Y7, Y9, Y0
+	VSUBPD       Y5, Y14, Y3
+	VADDPD       Y0, Y6, Y6
+	VADDPD       Y3, Y8, Y8
+	VMULPD       Y6, Y6, Y0
+	VMULPD       Y8, Y8, Y3
+	VADDPD       Y3, Y0, Y0
+	VSQRTPD      Y0, Y0
+	VMOVUPD      constants<>+160(SB), Y3
+	VCMPPD       $0x11, Y0, Y3, Y3
+	VMOVUPD      constants<>+128(SB), Y4
+	VDIVPD       Y0, Y4, Y4
+	VMULPD       Y4, Y6, Y10
+	VMULPD       Y4, Y8, Y4
+	VMOVUPD      Y2, 256(SP)
+	VMOVUPD      320(SI), Y2
+	VBLENDVPD    Y3, Y10, Y2, Y10
+	VMOVUPD      352(SI), Y2
+	VBLENDVPD    Y3, Y4, Y2, Y3
+	VMOVUPD      Y10, 320(SI)
+	VMOVUPD      Y3, 352(SI)
+	VADDPD       Y6, Y7, Y7
+	VADDPD       Y8, Y5, Y5
+	VMULPD       Y3, Y7, Y7
+	VMULPD       Y10, Y5, Y5
+	VSUBPD       Y5, Y7, Y7
+	VMOVUPD      Y7, 864(SI)
+	VMULPD       Y3, Y9, Y9
+	VMULPD       Y10, Y14, Y14
+	VSUBPD       Y14, Y9, Y9
+	VMOVUPD      Y9, 896(SI)
+	VADDPD       Y13, Y11, Y2
+	VMULPD       Y7, Y7, Y7
+	VMULPD       Y15, Y7, Y7
+	VMULPD       Y9, Y9, Y9
+	VMULPD       Y12, Y9, Y9
+	VADDPD       Y9, Y7, Y7
+	VADDPD       Y7, Y2, Y2
+	VMOVUPD      Y0, 928(SI)
+	VMOVUPD      Y2, 992(SI)
+	VMOVUPD      constants<>+160(SB), Y0
+	VCMPPD       $0x11, Y2, Y0, Y0
+	VMOVUPD      constants<>+128(SB), Y3
+	VDIVPD       Y2, Y3, Y3
+	VANDPD       Y3, Y0, Y0
+	VMOVUPD      Y0, 960(SI)
+	VMOVUPD      768(SI), Y0
+	VADDPD       736(SI), Y0, Y0
+	VMOVUPD      800(SI), Y2
+	VSUBPD       832(SI), Y2, Y2
+	VADDPD       Y2, Y0, Y0
+	VMULPD       320(SI), Y0, Y2
+	VMULPD       352(SI), Y0, Y3
+	VMULPD       864(SI), Y0, Y4
+	VMULPD       896(SI), Y0, Y0
+	VSUBPD       Y1, Y2, Y2
+	VSUBPD       256(SP), Y3, Y3
+	MOVL         (DX), R8
+	SHLQ         $0x06, R8
+	ADDQ         696(BX), R8
+	MOVL         4(DX), R9
+	SHLQ         $0x06, R9
+	ADDQ         696(BX), R9
+	MOVL         8(DX), R10
+	SHLQ         $0x06, R10
+	ADDQ         696(BX), R10
+	MOVL         12(DX), R11
+	SHLQ         $0x06, R11
+	ADDQ         696(BX), R11
+	VMOVUPD      (R8), X1
+	VINSERTF128  $0x01, (R10), Y1, Y1
+	VMOVUPD      (R9), X5
+	VINSERTF128  $0x01, (R11), Y5, Y5
+	VUNPCKLPD    Y5, Y1, Y6
+	VUNPCKHPD    Y5, Y1, Y7
+	VMULPD       Y11, Y2, Y1
+	VMULPD       Y11, Y3, Y5
+	VADDPD       Y1, Y6, Y6
+	VADDPD       Y5, Y7, Y7
+	VUNPCKLPD    Y7, Y6, Y1
+	VMOVUPD      X1, (R8)
+	VEXTRACTF128 $0x01, Y1, (R10)
+	VUNPCKHPD    Y7, Y6, Y1
+	VMOVUPD      X1, (R9)
+	VEXTRACTF128 $0x01, Y1, (R11)
+	MOVL         16(DX), R12
+	SHLQ         $0x06, R12
+	ADDQ         696(BX), R12
+	MOVL         20(DX), R13
+	SHLQ         $0x06, R13
+	ADDQ         696(BX), R13
+	MOVL         24(DX), R14
+	SHLQ         $0x06, R14
+	ADDQ         696(BX), R14
+	MOVL         28(DX), AX
+	SHLQ         $0x06, AX
+	ADDQ         696(BX), AX
+	VMOVUPD      (R12), X1
+	VINSERTF128  $0x01, (R14), Y1, Y1
+	VMOVUPD      (R13), X5
+	VINSERTF128  $0x01, (AX), Y5, Y5
+	VUNPCKLPD    Y5, Y1, Y6
+	VUNPCKHPD    Y5, Y1, Y7
+	VMULPD       Y13, Y2, Y2
+	VMULPD       Y13, Y3, Y3
+	VSUBPD       Y2, Y6, Y6
+	VSUBPD       Y3, Y7, Y7
+	VUNPCKLPD    Y7, Y6, Y1
+	VMOVUPD      X1, (R12)
+	VEXTRACTF128 $0x01, Y1, (R14)
+	VUNPCKHPD    Y7, Y6, Y1
+	VMOVUPD      X1, (R13)
+	VEXTRACTF128 $0x01, Y1, (AX)
+	VMOVUPD      16(R8), X1
+	VINSERTF128  $0x01, 16(R10), Y1, Y1
+	VMOVUPD      16(R9), X2
+	VINSERTF128  $0x01, 16(R11), Y2, Y2
+	VUNPCKLPD    Y2, Y1, Y3
+	VUNPCKHPD    Y2, Y1, Y5
+	VSUBPD       224(SP), Y4, Y4
+	VMULPD       Y15, Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	VUNPCKLPD    Y5, Y3, Y1
+	VMOVUPD      X1, 16(R8)
+	VEXTRACTF128 $0x01, Y1, 16(R10)
+	VUNPCKHPD    Y5, Y3, Y1
+	VMOVUPD      X1, 16(R9)
+	VEXTRACTF128 $0x01, Y1, 16(R11)
+	VMOVUPD      16(R12), X1
+	VINSERTF128  $0x01, 16(R14), Y1, Y1
+	VMOVUPD      16(R13), X2
+	VINSERTF128  $0x01, 16(AX), Y2, Y2
+	VUNPCKLPD    Y2, Y1, Y3
+	VUNPCKHPD    Y2, Y1, Y4
+	VSUBPD       192(SP), Y0, Y0
+	VMULPD       Y12, Y0, Y0
+	VSUBPD       Y0, Y3, Y3
+	VUNPCKLPD    Y4, Y3, Y0
+	VMOVUPD      X0, 16(R12)
+	VEXTRACTF128 $0x01, Y0, 16(R14)
+	VUNPCKHPD    Y4, Y3, Y0
+	VMOVUPD      X0, 16(R13)
+	VEXTRACTF128 $0x01, Y0, 16(AX)
+	VMOVUPD      160(SP), Y0
+	VSUBPD       128(SP), Y0, Y1
+	VMOVUPD      96(SP), Y2
+	VSUBPD       64(SP), Y2, Y3
+	VMULPD       320(SI), Y1, Y1
+	VMULPD       352(SI), Y3, Y3
+	VADDPD       Y3, Y1, Y1
+	VMOVUPD      896(SI), Y3
+	VMULPD       32(SP), Y3, Y4
+	VMOVUPD      864(SI), Y5
+	VMULPD       (SP), Y5, Y6
+	VSUBPD       Y6, Y4, Y4
+	VADDPD       Y4, Y1, Y1
+	VMULPD       960(SI), Y1, Y4
+	VMULPD       480(SI), Y4, Y4
+	VMOVUPD      736(SI), Y6
+	VSUBPD       Y4, Y6, Y4
+	VMOVUPD      Y4, 736(SI)
+	VSUBPD       Y6, Y4, Y4
+	VMULPD       992(SI), Y4, Y6
+	VADDPD       Y6, Y1, Y1
+	VSUBPD       576(SI), Y1, Y6
+	VMULPD       960(SI), Y6, Y6
+	VMOVUPD      768(SI), Y7
+	VSUBPD       Y6, Y7, Y6
+	VMINPD       608(SI), Y6, Y6
+	VMOVUPD      constants<>+160(SB), Y8
+	VSUBPD       608(SI), Y8, Y8
+	VMAXPD       Y8, Y6, Y6
+	VMOVUPD      Y6, 768(SI)
+	VSUBPD       Y7, Y6, Y6
+	VADDPD       Y6, Y4, Y4
+	VMULPD       992(SI), Y6, Y6
+	VADDPD       Y6, Y1, Y1
+	VMOVUPD      928(SI), Y6
+	VSUBPD       640(SI), Y6, Y7
+	VMAXPD       constants<>+160(SB), Y7, Y7
+	VBROADCASTSD 432(BX), Y8
+	VMULPD       Y8, Y7, Y7
+	VADDPD       Y1, Y7, Y7
+	VMULPD       960(SI), Y7, Y7
+	VMOVUPD      800(SI), Y8
+	VSUBPD       Y7, Y8, Y7
+	VMOVUPD      constants<>+160(SB), Y9
+	VCMPPD       $0x11, 960(SI), Y9, Y9
+	VMAXPD       constants<>+160(SB), Y7, Y7
+	VANDPD       Y7, Y9, Y9
+	VMOVUPD      Y9, 800(SI)
+	VSUBPD       Y8, Y9, Y9
+	VADDPD       Y9, Y4, Y4
+	VMULPD       992(SI), Y9, Y9
+	VADDPD       Y9, Y1, Y1
+	VMOVUPD      672(SI), Y7
+	VSUBPD       Y6, Y7, Y7
+	VMOVUPD      constants<>+160(SB), Y6
+	VSUBPD       Y1, Y6, Y6
+	VMAXPD       constants<>+160(SB), Y7, Y7
+	VBROADCASTSD 432(BX), Y1
+	VMULPD       Y1, Y7, Y7
+	VADDPD       Y6, Y7, Y7
+	VMULPD       960(SI), Y7, Y7
+	VMOVUPD      832(SI), Y1
+	VSUBPD       Y7, Y1, Y7
+	VMOVUPD      constants<>+160(SB), Y6
+	VCMPPD       $0x11, 960(SI), Y6, Y6
+	VMAXPD       constants<>+160(SB), Y7, Y7
+	VANDPD       Y7, Y6, Y6
+	VMOVUPD      Y6, 832(SI)
+	VSUBPD       Y1, Y6, Y6
+	VMOVUPD      constants<>+160(SB), Y1
+	VSUBPD       Y6, Y1, Y1
+	VADDPD       Y1, Y4, Y4
+	VMULPD       320(SI), Y4, Y1
+	VMULPD       352(SI), Y4, Y6
+	VMULPD       Y4, Y5, Y5
+	VMULPD       Y4, Y3, Y3
+	VMULPD       Y11, Y1, Y4
+	VMULPD       Y11, Y6, Y7
+	VMOVUPD      128(SP), Y8
+	VSUBPD       Y4, Y8, Y8
+	VMOVUPD      64(SP), Y4
+	VSUBPD       Y7, Y4, Y4
+	VMULPD       Y13, Y1, Y1
+	VMULPD       Y13, Y6, Y6
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y6, Y2, Y2
+	VMULPD       Y15, Y5, Y5
+	VMOVUPD      (SP), Y1
+	VSUBPD       Y5, Y1, Y1
+	VMULPD       Y12, Y3, Y3
+	VADDPD       32(SP), Y3, Y3
+	MOVL         (DX), R8
+	SHLQ         $0x06, R8
+	ADDQ         672(BX), R8
+	MOVL         4(DX), R9
+	SHLQ         $0x06, R9
+	ADDQ         672(BX), R9
+	MOVL         8(DX), R10
+	SHLQ         $0x06, R10
+	ADDQ         672(BX), R10
+	MOVL         12(DX), R11
+	SHLQ         $0x06, R11
+	ADDQ         672(BX), R11
+	VUNPCKLPD    Y4, Y8, Y5
+	VMOVUPD      X5, (R8)
+	VEXTRACTF128 $0x01, Y5, (R10)
+	VUNPCKHPD    Y4, Y8, Y5
+	VMOVUPD      X5, (R9)
+	VEXTRACTF128 $0x01, Y5, (R11)
+	VUNPCKLPD    Y11, Y1, Y4
+	VMOVUPD      X4, 16(R8)
+	VEXTRACTF128 $0x01, Y4, 16(R10)
+	VUNPCKHPD    Y11, Y1, Y4
+	VMOVUPD      X4, 16(R9)
+	VEXTRACTF128 $0x01, Y4, 16(R11)
+	MOVL         16(DX), R12
+	SHLQ         $0x06, R12
+	ADDQ         672(BX), R12
+	MOVL         20(DX), R13
+	SHLQ         $0x06, R13
+	ADDQ         672(BX), R13
+	MOVL         24(DX), R14
+	SHLQ         $0x06, R14
+	ADDQ         672(BX), R14
+	MOVL         28(DX), AX
+	SHLQ         $0x06, AX
+	ADDQ         672(BX), AX
+	VUNPCKLPD    Y2, Y0, Y1
+	VMOVUPD      X1, (R12)
+	VEXTRACTF128 $0x01, Y1, (R14)
+	VUNPCKHPD    Y2, Y0, Y1
+	VMOVUPD      X1, (R13)
+	VEXTRACTF128 $0x01, Y1, (AX)
+	VUNPCKLPD    Y13, Y3, Y0
+	VMOVUPD      X0, 16(R12)
+	VEXTRACTF128 $0x01, Y0, 16(R14)
+	VUNPCKHPD    Y13, Y3, Y0
+	VMOVUPD      X0, 16(R13)
+	VEXTRACTF128 $0x01, Y0, 16(AX)
+	VMOVUPD      768(SI), Y0
+	VADDPD       736(SI), Y0, Y0
+	VMOVUPD      800(SI), Y1
+	VSUBPD       832(SI), Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VMULPD       320(SI), Y0, Y1
+	VMULPD       352(SI), Y0, Y0
+	VADDPD       256(SI), Y1, Y1
+	VADDPD       288(SI), Y0, Y0
+	VMOVUPD      Y1, 256(SI)
+	VMOVUPD      Y0, 288(SI)
+	ADDQ         $0x00000034, DX
+	ADDQ         $0x00000400, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
+// func distanceStoreAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX
+TEXT ·distanceStoreAssembly(SB), $0-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ data+16(FP), SI
+
+group:
+	VMOVUPD      736(SI), Y0
+	VMOVUPD      768(SI), Y1
+	MOVL         32(DX), R12
+	IMUL3Q       $0x00000068, R12, R12
+	ADDQ         864(BX), R12
+	MOVL         36(DX), R13
+	IMUL3Q       $0x00000068, R13, R13
+	ADDQ         864(BX), R13
+	MOVL         40(DX), R14
+	IMUL3Q       $0x00000068, R14, R14
+	ADDQ         864(BX), R14
+	MOVL         44(DX), AX
+	IMUL3Q       $0x00000068, AX, AX
+	ADDQ         864(BX), AX
+	VUNPCKLPD    Y1, Y0, Y2
+	VMOVUPD      X2, (R12)
+	VEXTRACTF128 $0x01, Y2, (R14)
+	VUNPCKHPD    Y1, Y0, Y2
+	VMOVUPD      X2, (R13)
+	VEXTRACTF128 $0x01, Y2, (AX)
+	VMOVUPD      800(SI), Y0
+	VMOVUPD      832(SI), Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VMOVUPD      X2, 16(R12)
+	VEXTRACTF128 $0x01, Y2, 16(R14)
+	VUNPCKHPD    Y1, Y0, Y2
+	VMOVUPD      X2, 16(R13)
+	VEXTRACTF128 $0x01, Y2, 16(AX)
+	VMOVUPD      constants<>+128(SB), Y0
+	VBROADCASTSD 416(BX), Y1
+	VDIVPD       Y1, Y0, Y0
+	VMULPD       256(SI), Y0, Y1
+	VMULPD       288(SI), Y0, Y0
+	MOVL         32(DX), R8
+	IMUL3Q       $0x00000030, R8, R8
+	ADDQ         840(BX), R8
+	MOVL         36(DX), R9
+	IMUL3Q       $0x00000030, R9, R9
+	ADDQ         840(BX), R9
+	MOVL         40(DX), R10
+	IMUL3Q       $0x00000030, R10, R10
+	ADDQ         840(BX), R10
+	MOVL         44(DX), R11
+	IMUL3Q       $0x00000030, R11, R11
+	ADDQ         840(BX), R11
+	VUNPCKLPD    Y0, Y1, Y2
+	VMOVUPD      X2, 16(R8)
+	VEXTRACTF128 $0x01, Y2, 16(R10)
+	VUNPCKHPD    Y0, Y1, Y2
+	VMOVUPD      X2, 16(R9)
+	VEXTRACTF128 $0x01, Y2, 16(R11)
+	VMOVUPD      32(R8), X0
+	VINSERTF128  $0x01, 32(R10), Y0, Y0
+	VMOVUPD      32(R9), X1
+	VINSERTF128  $0x01, 32(R11), Y1, Y1
+	VUNPCKHPD    Y1, Y0, Y2
+	VMOVUPD      224(SI), Y0
+	VSUBPD       192(SI), Y0, Y0
+	VADDPD       Y0, Y2, Y2
+	VMOVUPD      constants<>+160(SB), Y0
+	VUNPCKLPD    Y2, Y0, Y1
+	VMOVUPD      X1, 32(R8)
+	VEXTRACTF128 $0x01, Y1, 32(R10)
+	VUNPCKHPD    Y2, Y0, Y1
+	VMOVUPD      X1, 32(R9)
+	VEXTRACTF128 $0x01, Y1, 32(R11)
+	ADDQ         $0x00000034, DX
+	ADDQ         $0x00000400, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
+// func sliderPrepareAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX
+TEXT ·sliderPrepareAssembly(SB), $192-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ data+16(FP), SI
+
+group:
+	MOVL         32(DX), R12
+	SHLQ         $0x06, R12
+	ADDQ         792(BX), R12
+	MOVL         36(DX), R13
+	SHLQ         $0x06, R13
+	ADDQ         792(BX), R13
+	MOVL         40(DX), R14
+	SHLQ         $0x06, R14
+	ADDQ         792(BX), R14
+	MOVL         44(DX), AX
+	SHLQ         $0x06, AX
+	ADDQ         792(BX), AX
+	VMOVUPD      (R12), X0
+	VINSERTF128  $0x01, (R14), Y0, Y0
+	VMOVUPD      (R13), X1
+	VINSERTF128  $0x01, (AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VUNPCKHPD    Y1, Y0, Y3
+	VMOVUPD      Y2, (SI)
+	VMOVUPD      Y3, 32(SI)
+	VMOVUPD      16(R12), X0
+	VINSERTF128  $0x01, 16(R14), Y0, Y0
+	VMOVUPD      16(R13), X1
+	VINSERTF128  $0x01, 16(AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y4
+	VUNPCKHPD    Y1, Y0, Y5
+	VMOVUPD      Y4, 64(SI)
+	VMOVUPD      Y5, 96(SI)
+	VMOVUPD      32(R12), X0
+	VINSERTF128  $0x01, 32(R14), Y0, Y0
+	VMOVUPD      32(R13), X1
+	VINSERTF128  $0x01, 32(AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y6
+	VUNPCKHPD    Y1, Y0, Y7
+	VSUBPD       Y2, Y4, Y0
+	VSUBPD       Y3, Y5, Y1
+	VSUBPD       Y0, Y6, Y0
+	VSUBPD       Y1, Y7, Y1
+	VMOVUPD      Y0, 128(SI)
+	VMOVUPD      Y1, 160(SI)
+	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      Y0, 192(SI)
+	VMOVUPD      Y0, 224(SI)
+	VMOVUPD      Y0, 256(SI)
+	VMOVUPD      Y0, 288(SI)
+	VMOVUPD      48(R12), X1
+	VINSERTF128  $0x01, 48(R14), Y1, Y1
+	VMOVUPD      48(R13), X8
+	VINSERTF128  $0x01, 48(AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VMOVUPD      Y9, 320(SI)
+	VMOVUPD      Y10, 352(SI)
+	MOVL         32(DX), R8
+	IMUL3Q       $0x00000030, R8, R8
+	ADDQ         840(BX), R8
+	MOVL         36(DX), R9
+	IMUL3Q       $0x00000030, R9, R9
+	ADDQ         840(BX), R9
+	MOVL         40(DX), R10
+	IMUL3Q       $0x00000030, R10, R10
+	ADDQ         840(BX), R10
+	MOVL         44(DX), R11
+	IMUL3Q       $0x00000030, R11, R11
+	ADDQ         840(BX), R11
+	VMOVUPD      (R8), X1
+	VINSERTF128  $0x01, (R10), Y1, Y1
+	VMOVUPD      (R9), X8
+	VINSERTF128  $0x01, (R11), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VBROADCASTSD 456(BX), Y1
+	VMULPD       Y1, Y9, Y9
+	VMOVUPD      Y9, 384(SI)
+	MOVL         32(DX), R12
+	IMUL3Q       $0x000000c0, R12, R12
+	ADDQ         816(BX), R12
+	MOVL         36(DX), R13
+	IMUL3Q       $0x000000c0, R13, R13
+	ADDQ         816(BX), R13
+	MOVL         40(DX), R14
+	IMUL3Q       $0x000000c0, R14, R14
+	ADDQ         816(BX), R14
+	MOVL         44(DX), AX
+	IMUL3Q       $0x000000c0, AX, AX
+	ADDQ         816(BX), AX
+	VMOVUPD      (R12), X1
+	VINSERTF128  $0x01, (R14), Y1, Y1
+	VMOVUPD      (R13), X8
+	VINSERTF128  $0x01, (AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VMOVUPD      Y9, 416(SI)
+	VMOVUPD      Y10, 448(SI)
+	VMOVUPD      16(R12), X1
+	VINSERTF128  $0x01, 16(R14), Y1, Y1
+	VMOVUPD      16(R13), X8
+	VINSERTF128  $0x01, 16(AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VMOVUPD      Y9, 480(SI)
+	VMOVUPD      Y10, 512(SI)
+	VMOVUPD      32(R12), X1
+	VINSERTF128  $0x01, 32(R14), Y1, Y1
+	VMOVUPD      32(R13), X8
+	VINSERTF128  $0x01, 32(AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VMOVUPD      Y9, 544(SI)
+	VMOVUPD      Y10, 576(SI)
+	VMOVUPD      48(R12), X1
+	VINSERTF128  $0x01, 48(R14), Y1, Y1
+	VMOVUPD      48(R13), X8
+	VINSERTF128  $0x01, 48(AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VMOVUPD      Y9, 608(SI)
+	VMOVUPD      Y10, 640(SI)
+	VMOVUPD      64(R12), X1
+	VINSERTF128  $0x01, 64(R14), Y1, Y1
+	VMOVUPD      64(R13), X8
+	VINSERTF128  $0x01, 64(AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VMOVUPD      Y9, 672(SI)
+	VMOVUPD      Y10, 704(SI)
+	VMOVUPD      72(R12), X1
+	VINSERTF128  $0x01, 72(R14), Y1, Y1
+	VMOVUPD      72(R13), X8
+	VINSERTF128  $0x01, 72(AX), Y8, Y8
+	VUNPCKHPD    Y8, Y1, Y9
+	VMOVUPD      Y9, 736(SI)
+	MOVL         32(DX), R8
+	IMUL3Q       $0x00000068, R8, R8
+	ADDQ         864(BX), R8
+	MOVL         36(DX), R9
+	IMUL3Q       $0x00000068, R9, R9
+	ADDQ         864(BX), R9
+	MOVL         40(DX), R10
+	IMUL3Q       $0x00000068, R10, R10
+	ADDQ         864(BX), R10
+	MOVL         44(DX), R11
+	IMUL3Q       $0x00000068, R11, R11
+	ADDQ         864(BX), R11
+	VMOVUPD      (R8), X1
+	VINSERTF128  $0x01, (R10), Y1, Y1
+	VMOVUPD      (R9), X8
+	VINSERTF128  $0x01, (R11), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VBROADCASTSD 456(BX), Y1
+	VMULPD       Y1, Y9, Y9
+	VMOVUPD      Y9, 768(SI)
+	VBROADCASTSD 456(BX), Y1
+	VMULPD       Y1, Y10, Y10
+	VMOVUPD      Y10, 800(SI)
+	VMOVUPD      16(R8), X1
+	VINSERTF128  $0x01, 16(R10), Y1, Y1
+	VMOVUPD      16(R9), X8
+	VINSERTF128  $0x01, 16(R11), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VBROADCASTSD 456(BX), Y1
+	VMULPD       Y1, Y9, Y9
+	VMOVUPD      Y9, 832(SI)
+	VBROADCASTSD 456(BX), Y1
+	VMULPD       Y1, Y10, Y10
+	VMOVUPD      Y10, 864(SI)
+	VMOVUPD      88(R12), X1
+	VINSERTF128  $0x01, 88(R14), Y1, Y1
+	VMOVUPD      88(R13), X8
+	VINSERTF128  $0x01, 88(AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VMOVUPD      Y9, 896(SI)
+	VMOVUPD      Y10, 928(SI)
+	VMOVUPD      104(R12), X1
+	VINSERTF128  $0x01, 104(R14), Y1, Y1
+	VMOVUPD      104(R13), X8
+	VINSERTF128  $0x01, 104(AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VMOVUPD      Y9, 960(SI)
+	VMOVUPD      Y10, 992(SI)
+	VMOVUPD      120(R12), X1
+	VINSERTF128  $0x01, 120(R14), Y1, Y1
+	VMOVUPD      120(R13), X8
+	VINSERTF128  $0x01, 120(AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VMOVUPD      Y9, 1024(SI)
+	VMOVUPD      Y10, 1056(SI)
+	VMOVUPD      136(R12), X1
+	VINSERTF128  $0x01, 136(R14), Y1, Y1
+	VMOVUPD      136(R13), X8
+	VINSERTF128  $0x01, 136(AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VMOVUPD      Y9, 1088(SI)
+	VMOVUPD      Y10, 1120(SI)
+	VMOVUPD      152(R12), X1
+	VINSERTF128  $0x01, 152(R14), Y1, Y1
+	VMOVUPD      152(R13), X8
+	VINSERTF128  $0x01, 152(AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VMOVUPD      Y9, 1152(SI)
+	VMOVUPD      Y10, 1184(SI)
+	VMOVUPD      160(R12), X1
+	VINSERTF128  $0x01, 160(R14), Y1, Y1
+	VMOVUPD      160(R13), X8
+	VINSERTF128  $0x01, 160(AX), Y8, Y8
+	VUNPCKHPD    Y8, Y1, Y9
+	VMOVUPD      Y9, 1216(SI)
+	VMOVUPD      32(R8), X1
+	VINSERTF128  $0x01, 32(R10), Y1, Y1
+	VMOVUPD      32(R9), X8
+	VINSERTF128  $0x01, 32(R11), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VBROADCASTSD 456(BX), Y1
+	VMULPD       Y1, Y9, Y9
+	VMOVUPD      Y9, 1248(SI)
+	VBROADCASTSD 456(BX), Y1
+	VMULPD       Y1, Y10, Y10
+	VMOVUPD      Y10, 1280(SI)
+	VMOVUPD      48(R8), X1
+	VINSERTF128  $0x01, 48(R10), Y1, Y1
+	VMOVUPD      48(R9), X8
+	VINSERTF128  $0x01, 48(R11), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VBROADCASTSD 456(BX), Y1
+	VMULPD       Y1, Y9, Y9
+	VMOVUPD      Y9, 1312(SI)
+	VBROADCASTSD 456(BX), Y1
+	VMULPD       Y1, Y10, Y10
+	VMOVUPD      Y10, 1344(SI)
+	MOVL         (DX), R12
+	SHLQ         $0x06, R12
+	ADDQ         672(BX), R12
+	MOVL         4(DX), R13
+	SHLQ         $0x06, R13
+	ADDQ         672(BX), R13
+	MOVL         8(DX), R14
+	SHLQ         $0x06, R14
+	ADDQ         672(BX), R14
+	MOVL         12(DX), AX
+	SHLQ         $0x06, AX
+	ADDQ         672(BX), AX
+	VMOVUPD      (R12), X1
+	VINSERTF128  $0x01, (R14), Y1, Y1
+	VMOVUPD      (R13), X8
+	VINSERTF128  $0x01, (AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	MOVL         16(DX), R8
+	SHLQ         $0x06, R8
+	ADDQ         672(BX), R8
+	MOVL         20(DX), R9
+	SHLQ         $0x06, R9
+	ADDQ         672(BX), R9
+	MOVL         24(DX), R10
+	SHLQ         $0x06, R10
+	ADDQ         672(BX), R10
+	MOVL         28(DX), R11
+	SHLQ         $0x06, R11
+	ADDQ         672(BX), R11
+	VMOVUPD      (R8), X1
+	VINSERTF128  $0x01, (R10), Y1, Y1
+	VMOVUPD      (R9), X8
+	VINSERTF128  $0x01, (R11), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y11
+	VUNPCKHPD    Y8, Y1, Y12
+	VMOVUPD      16(R12), X1
+	VINSERTF128  $0x01, 16(R14), Y1, Y1
+	VMOVUPD      16(R13), X8
+	VINSERTF128  $0x01, 16(AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y13
+	VUNPCKHPD    Y8, Y1, Y14
+	VMOVUPD      16(R8), X1
+	VINSERTF128  $0x01, 16(R10), Y1, Y1
+	VMOVUPD      16(R9), X8
+	VINSERTF128  $0x01, 16(R11), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y15
+	VMOVUPD      Y13, (SP)
+	VUNPCKHPD    Y8, Y1, Y13
+	VMOVUPD      48(R12), X1
+	VINSERTF128  $0x01, 48(R14), Y1, Y1
+	VMOVUPD      48(R13), X8
+	VINSERTF128  $0x01, 48(AX), Y8, Y8
+	VMOVUPD      Y15, 32(SP)
+	VUNPCKHPD    Y8, Y1, Y15
+	VMOVUPD      48(R8), X1
+	VINSERTF128  $0x01, 48(R10), Y1, Y1
+	VMOVUPD      48(R9), X8
+	VINSERTF128  $0x01, 48(R11), Y8, Y8
+	VMOVUPD      Y12, 64(SP)
+	VUNPCKHPD    Y8, Y1, Y12
+	VADDPD       Y6, Y2, Y1
+	VADDPD       Y7, Y3, Y8
+	VMULPD       352(SI), Y1, Y1
+	VMULPD       320(SI), Y8, Y8
+	VSUBPD       Y8, Y1, Y1
+	VMOVUPD      Y1, 1376(SI)
+	VMULPD       352(SI), Y4, Y8
+	VMOVUPD      Y11, 96(SP)
+	VMULPD       320(SI), Y5, Y11
+	VSUBPD       Y11, Y8, Y8
+	VMOVUPD      Y8, 1408(SI)
+	VMOVUPD      constants<>+160(SB), Y11
+	VSUBPD       352(SI), Y11, Y11
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	VMULPD       320(SI), Y2, Y2
+	VMULPD       Y11, Y3, Y3
+	VSUBPD       Y3, Y2, Y2
+	VMOVUPD      Y2, 1440(SI)
+	VMULPD       320(SI), Y4, Y4
+	VMULPD       Y11, Y5, Y5
+	VSUBPD       Y5, Y4, Y4
+	VMOVUPD      Y4, 1472(SI)
+	VMULPD       320(SI), Y7, Y3
+	VMULPD       352(SI), Y6, Y5
+	VSUBPD       Y5, Y3, Y3
+	VMOVUPD      Y3, 1504(SI)
+	VADDPD       Y13, Y14, Y3
+	VMULPD       Y2, Y2, Y5
+	VMULPD       Y15, Y5, Y5
+	VMULPD       Y4, Y4, Y11
+	VMULPD       Y12, Y11, Y11
+	VADDPD       Y11, Y5, Y5
+	VADDPD       Y5, Y3, Y3
+	VMOVUPD      constants<>+128(SB), Y5
+	VDIVPD       Y3, Y5, Y5
+	VMOVUPD      Y5, 1536(SI)
+	VMULPD       Y15, Y2, Y3
+	VMULPD       Y12, Y4, Y11
+	VADDPD       Y11, Y3, Y3
+	VMULPD       Y1, Y2, Y2
+	VMULPD       Y15, Y2, Y2
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y12, Y4, Y4
+	VADDPD       Y4, Y2, Y2
+	VMULPD       Y5, Y3, Y4
+	VMOVUPD      Y4, 1568(SI)
+	VMULPD       Y5, Y2, Y5
+	VMOVUPD      Y5, 1600(SI)
+	VMOVUPD      Y10, 128(SP)
+	MOVL         32(DX), R12
+	IMUL3Q       $0x00000030, R12, R12
+	ADDQ         840(BX), R12
+	MOVL         36(DX), R13
+	IMUL3Q       $0x00000030, R13, R13
+	ADDQ         840(BX), R13
+	MOVL         40(DX), R14
+	IMUL3Q       $0x00000030, R14, R14
+	ADDQ         840(BX), R14
+	MOVL         44(DX), AX
+	IMUL3Q       $0x00000030, AX, AX
+	ADDQ         840(BX), AX
+	VMOVUPD      32(R12), X11
+	VINSERTF128  $0x01, 32(R14), Y11, Y11
+	VMOVUPD      32(R13), X10
+	VINSERTF128  $0x01, 32(AX), Y10, Y10
+	VMOVUPD      Y9, 160(SP)
+	VUNPCKHPD    Y10, Y11, Y9
+	VMOVUPD      224(SI), Y10
+	VSUBPD       192(SI), Y10, Y10
+	VADDPD       Y10, Y9, Y9
+	VADDPD       Y12, Y15, Y10
+	VMULPD       Y3, Y4, Y4
+	VSUBPD       Y4, Y10, Y4
+	VMULPD       constants<>+576(SB), Y10, Y10
+	VMAXPD       Y10, Y4, Y4
+	VMOVUPD      Y9, 1632(SI)
+	VMOVUPD      Y4, 1696(SI)
+	VMOVUPD      constants<>+160(SB), Y9
+	VCMPPD       $0x11, Y4, Y9, Y9
+	VMOVUPD      constants<>+128(SB), Y10
+	VDIVPD       Y4, Y10, Y10
+	VANDPD       Y10, Y9, Y9
+	VMOVUPD      Y9, 1664(SI)
+	VMULPD       Y15, Y1, Y4
+	VMULPD       Y12, Y8, Y10
+	VADDPD       Y10, Y4, Y4
+	VMULPD       Y3, Y5, Y3
+	VSUBPD       Y3, Y4, Y4
+	VMULPD       Y9, Y4, Y9
+	VMULPD       992(SI), Y9, Y9
+	VMOVUPD      Y9, 1728(SI)
+	VMULPD       Y2, Y5, Y5
+	VMULPD       Y4, Y9, Y9
+	VADDPD       Y9, Y5, Y5
+	VMULPD       320(SI), Y6, Y6
+	VMULPD       352(SI), Y7, Y7
+	VADDPD       Y7, Y6, Y6
+	VADDPD       Y13, Y14, Y2
+	VMULPD       Y1, Y1, Y1
+	VMULPD       Y15, Y1, Y1
+	VMULPD       Y8, Y8, Y8
+	VMULPD       Y12, Y8, Y8
+	VADDPD       Y8, Y1, Y1
+	VADDPD       Y1, Y2, Y2
+	VSUBPD       Y5, Y2, Y5
+	VMULPD       constants<>+576(SB), Y2, Y2
+	VMAXPD       Y2, Y5, Y5
+	VMOVUPD      Y6, 1760(SI)
+	VMOVUPD      Y5, 1824(SI)
+	VMOVUPD      constants<>+160(SB), Y1
+	VCMPPD       $0x11, Y5, Y1, Y1
+	VMOVUPD      constants<>+128(SB), Y2
+	VDIVPD       Y5, Y2, Y2
+	VANDPD       Y2, Y1, Y1
+	VMOVUPD      Y1, 1792(SI)
+	VMOVUPD      1280(SI), Y1
+	VADDPD       1248(SI), Y1, Y1
+	VMOVUPD      1312(SI), Y2
+	VSUBPD       1344(SI), Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VMOVUPD      800(SI), Y2
+	VADDPD       768(SI), Y2, Y2
+	VMOVUPD      832(SI), Y3
+	VSUBPD       864(SI), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       320(SI), Y2, Y3
+	VMULPD       352(SI), Y2, Y4
+	VMULPD       1376(SI), Y2, Y5
+	VMULPD       1408(SI), Y2, Y2
+	VMOVUPD      constants<>+160(SB), Y6
+	VSUBPD       352(SI), Y6, Y6
+	VMULPD       384(SI), Y6, Y6
+	VMOVUPD      384(SI), Y7
+	VMULPD       320(SI), Y7, Y8
+	VMULPD       1440(SI), Y7, Y9
+	VMULPD       1472(SI), Y7, Y7
+	VADDPD       Y6, Y3, Y3
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y9, Y5, Y5
+	VADDPD       Y7, Y2, Y2
+	VADDPD       Y1, Y5, Y5
+	VADDPD       Y1, Y2, Y2
+	VMOVUPD      Y0, 1856(SI)
+	VMULPD       Y14, Y3, Y0
+	VMULPD       Y14, Y4, Y1
+	VMOVUPD      160(SP), Y6
+	VSUBPD       Y0, Y6, Y6
+	VMOVUPD      128(SP), Y0
+	VSUBPD       Y1, Y0, Y0
+	VMULPD       Y13, Y3, Y3
+	VMULPD       Y13, Y4, Y4
+	VADDPD       96(SP), Y3, Y3
+	VADDPD       64(SP), Y4, Y4
+	VMULPD       Y15, Y5, Y5
+	VMOVUPD      (SP), Y1
+	VSUBPD       Y5, Y1, Y1
+	VMULPD       Y12, Y2, Y2
+	VADDPD       32(SP), Y2, Y2
+	MOVL         (DX), R8
+	SHLQ         $0x06, R8
+	ADDQ         672(BX), R8
+	MOVL         4(DX), R9
+	SHLQ         $0x06, R9
+	ADDQ         672(BX), R9
+	MOVL         8(DX), R10
+	SHLQ         $0x06, R10
+	ADDQ         672(BX), R10
+	MOVL         12(DX), R11
+	SHLQ         $0x06, R11
+	ADDQ         672(BX), R11
+	VUNPCKLPD    Y0, Y6, Y5
+	VMOVUPD      X5, (R8)
+	VEXTRACTF128 $0x01, Y5, (R10)
+	VUNPCKHPD    Y0, Y6, Y5
+	VMOVUPD      X5, (R9)
+	VEXTRACTF128 $0x01, Y5, (R11)
+	VUNPCKLPD    Y14, Y1, Y0
+	VMOVUPD      X0, 16(R8)
+	VEXTRACTF128 $0x01, Y0, 16(R10)
+	VUNPCKHPD    Y14, Y1, Y0
+	VMOVUPD      X0, 16(R9)
+	VEXTRACTF128 $0x01, Y0, 16(R11)
+	MOVL         16(DX), R12
+	SHLQ         $0x06, R12
+	ADDQ         672(BX), R12
+	MOVL         20(DX), R13
+	SHLQ         $0x06, R13
+	ADDQ         672(BX), R13
+	MOVL         24(DX), R14
+	SHLQ         $0x06, R14
+	ADDQ         672(BX), R14
+	MOVL         28(DX), AX
+	SHLQ         $0x06, AX
+	ADDQ         672(BX), AX
+	VUNPCKLPD    Y4, Y3, Y0
+	VMOVUPD      X0, (R12)
+	VEXTRACTF128 $0x01, Y0, (R14)
+	VUNPCKHPD    Y4, Y3, Y0
+	VMOVUPD      X0, (R13)
+	VEXTRACTF128 $0x01, Y0, (AX)
+	VUNPCKLPD    Y13, Y2, Y0
+	VMOVUPD      X0, 16(R12)
+	VEXTRACTF128 $0x01, Y0, 16(R14)
+	VUNPCKHPD    Y13, Y2, Y0
+	VMOVUPD      X0, 16(R13)
+	VEXTRACTF128 $0x01, Y0, 16(AX)
+	ADDQ         $0x00000034, DX
+	ADDQ         $0x00000760, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
+// func sliderSolveAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX
+TEXT ·sliderSolveAssembly(SB), $224-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ data+16(FP), SI
+
+group:
+	MOVL         (DX), R12
+	SHLQ         $0x06, R12
+	ADDQ         672(BX), R12
+	MOVL         4(DX), R13
+	SHLQ         $0x06, R13
+	ADDQ         672(BX), R13
+	MOVL         8(DX), R14
+	SHLQ         $0x06, R14
+	ADDQ         672(BX), R14
+	MOVL         12(DX), AX
+	SHLQ         $0x06, AX
+	ADDQ         672(BX), AX
+	VMOVUPD      (R12), X0
+	VINSERTF128  $0x01, (R14), Y0, Y0
+	VMOVUPD      (R13), X1
+	VINSERTF128  $0x01, (AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VUNPCKHPD    Y1, Y0, Y3
+	MOVL         16(DX), R8
+	SHLQ         $0x06, R8
+	ADDQ         672(BX), R8
+	MOVL         20(DX), R9
+	SHLQ         $0x06, R9
+	ADDQ         672(BX), R9
+	MOVL         24(DX), R10
+	SHLQ         $0x06, R10
+	ADDQ         672(BX), R10
+	MOVL         28(DX), R11
+	SHLQ         $0x06, R11
+	ADDQ         672(BX), R11
+	VMOVUPD      (R8), X0
+	VINSERTF128  $0x01, (R10), Y0, Y0
+	VMOVUPD      (R9), X1
+	VINSERTF128  $0x01, (R11), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y4
+	VUNPCKHPD    Y1, Y0, Y5
+	VMOVUPD      16(R12), X0
+	VINSERTF128  $0x01, 16(R14), Y0, Y0
+	VMOVUPD      16(R13), X1
+	VINSERTF128  $0x01, 16(AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y6
+	VUNPCKHPD    Y1, Y0, Y7
+	VMOVUPD      16(R8), X0
+	VINSERTF128  $0x01, 16(R10), Y0, Y0
+	VMOVUPD      16(R9), X1
+	VINSERTF128  $0x01, 16(R11), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y8
+	VUNPCKHPD    Y1, Y0, Y9
+	VMOVUPD      48(R12), X0
+	VINSERTF128  $0x01, 48(R14), Y0, Y0
+	VMOVUPD      48(R13), X1
+	VINSERTF128  $0x01, 48(AX), Y1, Y1
+	VUNPCKHPD    Y1, Y0, Y10
+	VMOVUPD      48(R8), X0
+	VINSERTF128  $0x01, 48(R10), Y0, Y0
+	VMOVUPD      48(R9), X1
+	VINSERTF128  $0x01, 48(R11), Y1, Y1
+	VUNPCKHPD    Y1, Y0, Y11
+	VMOVUPD      constants<>+160(SB), Y0
+	VSUBPD       352(SI), Y0, Y0
+	VMOVUPD      800(SI), Y1
+	VADDPD       768(SI), Y1, Y1
+	VMOVUPD      832(SI), Y12
+	VSUBPD       864(SI), Y12, Y12
+	VADDPD       Y12, Y1, Y1
+	VMOVUPD      1280(SI), Y12
+	VADDPD       1248(SI), Y12, Y12
+	VMOVUPD      1312(SI), Y13
+	VSUBPD       1344(SI), Y13, Y13
+	VADDPD       Y13, Y12, Y12
+	VMULPD       1568(SI), Y12, Y12
+	VADDPD       384(SI), Y12, Y12
+	VMULPD       1600(SI), Y1, Y13
+	VADDPD       Y13, Y12, Y12
+	VSUBPD       Y2, Y4, Y13
+	VSUBPD       Y3, Y5, Y14
+	VMULPD       Y13, Y0, Y13
+	VMULPD       320(SI), Y14, Y14
+	VADDPD       Y14, Y13, Y13
+	VMULPD       1472(SI), Y8, Y14
+	VMULPD       1440(SI), Y6, Y15
+	VSUBPD       Y15, Y14, Y14
+	VADDPD       Y14, Y13, Y13
+	VBROADCASTSD 520(BX), Y14
+	VMULPD       Y14, Y13, Y13
+	VBROADCASTSD 512(BX), Y14
+	VMULPD       1504(SI), Y14, Y14
+	VADDPD       Y14, Y13, Y13
+	VMULPD       1536(SI), Y13, Y13
+	VBROADCASTSD 528(BX), Y14
+	VMULPD       Y14, Y12, Y12
+	VADDPD       Y12, Y13, Y13
+	VMOVUPD      constants<>+160(SB), Y12
+	VSUBPD       Y13, Y12, Y12
+	VADDPD       384(SI), Y12, Y13
+	VMOVUPD      Y13, 384(SI)
+	VMULPD       Y12, Y0, Y13
+	VMULPD       320(SI), Y12, Y14
+	VMULPD       1440(SI), Y12, Y15
+	VMULPD       1472(SI), Y12, Y12
+	VMOVUPD      Y0, (SP)
+	VMULPD       Y7, Y13, Y0
+	VMOVUPD      Y1, 32(SP)
+	VMULPD       Y7, Y14, Y1
+	VSUBPD       Y0, Y2, Y2
+	VSUBPD       Y1, Y3, Y3
+	VMULPD       Y9, Y13, Y13
+	VMULPD       Y9, Y14, Y14
+	VADDPD       Y13, Y4, Y4
+	VADDPD       Y14, Y5, Y5
+	VMULPD       Y10, Y15, Y15
+	VSUBPD       Y15, Y6, Y6
+	VMULPD       Y11, Y12, Y12
+	VADDPD       Y12, Y8, Y8
+	VSUBPD       Y6, Y8, Y0
+	VMOVUPD      1728(SI), Y1
+	VMULPD       32(SP), Y1, Y1
+	VMOVUPD      1632(SI), Y12
+	VSUBPD       1216(SI), Y12, Y13
+	VADDPD       1248(SI), Y1, Y1
+	VMULPD       928(SI), Y0, Y14
+	VMULPD       896(SI), Y13, Y13
+	VADDPD       Y13, Y14, Y14
+	VMULPD       1664(SI), Y14, Y14
+	VMULPD       960(SI), Y1, Y1
+	VADDPD       Y1, Y14, Y14
+	VMOVUPD      constants<>+160(SB), Y1
+	VSUBPD       Y14, Y1, Y1
+	VADDPD       1248(SI), Y1, Y1
+	VMINPD       1056(SI), Y1, Y1
+	VMAXPD       1024(SI), Y1, Y1
+	VMOVUPD      1248(SI), Y13
+	VMOVUPD      Y1, 1248(SI)
+	VSUBPD       Y13, Y1, Y1
+	VMULPD       1696(SI), Y1, Y13
+	VADDPD       Y13, Y0, Y0
+	VSUBPD       1088(SI), Y0, Y13
+	VMULPD       1664(SI), Y13, Y13
+	VMOVUPD      1280(SI), Y14
+	VSUBPD       Y13, Y14, Y13
+	VMINPD       1120(SI), Y13, Y13
+	VMOVUPD      constants<>+160(SB), Y15
+	VSUBPD       1120(SI), Y15, Y15
+	VMAXPD       Y15, Y13, Y13
+	VMOVUPD      Y13, 1280(SI)
+	VSUBPD       Y14, Y13, Y13
+	VADDPD       Y13, Y1, Y1
+	VMULPD       1696(SI), Y13, Y13
+	VADDPD       Y13, Y0, Y0
+	VSUBPD       1152(SI), Y12, Y13
+	VMAXPD       constants<>+160(SB), Y13, Y14
+	VBROADCASTSD 432(BX), Y15
+	VMULPD       Y15, Y14, Y14
+	VADDPD       Y0, Y14, Y14
+	VMULPD       1664(SI), Y14, Y14
+	VMOVUPD      1312(SI), Y15
+	VSUBPD       Y14, Y15, Y14
+	VMOVUPD      Y8, 64(SP)
+	VMOVUPD      constants<>+160(SB), Y8
+	VCMPPD       $0x11, Y13, Y8, Y8
+	VMOVUPD      Y11, 96(SP)
+	VBROADCASTSD 520(BX), Y11
+	VMULPD       Y11, Y0, Y11
+	VMOVUPD      Y6, 128(SP)
+	VBROADCASTSD 512(BX), Y6
+	VMULPD       Y6, Y13, Y13
+	VADDPD       Y13, Y11, Y11
+	VMULPD       1664(SI), Y11, Y11
+	VBROADCASTSD 528(BX), Y6
+	VMULPD       Y6, Y15, Y6
+	VADDPD       Y6, Y11, Y11
+	VMOVUPD      constants<>+160(SB), Y6
+	VSUBPD       Y11, Y6, Y6
+	VADDPD       Y6, Y15, Y6
+	VBLENDVPD    Y8, Y14, Y6, Y8
+	VMOVUPD      constants<>+160(SB), Y6
+	VCMPPD       $0x11, 1664(SI), Y6, Y6
+	VMAXPD       constants<>+160(SB), Y8, Y8
+	VANDPD       Y8, Y6, Y6
+	VMOVUPD      Y6, 1312(SI)
+	VSUBPD       Y15, Y6, Y6
+	VADDPD       Y6, Y1, Y1
+	VMULPD       1696(SI), Y6, Y6
+	VADDPD       Y6, Y0, Y0
+	VMOVUPD      1184(SI), Y6
+	VSUBPD       Y12, Y6, Y6
+	VMOVUPD      constants<>+160(SB), Y8
+	VSUBPD       Y0, Y8, Y8
+	VMAXPD       constants<>+160(SB), Y6, Y0
+	VBROADCASTSD 432(BX), Y11
+	VMULPD       Y11, Y0, Y0
+	VADDPD       Y8, Y0, Y0
+	VMULPD       1664(SI), Y0, Y0
+	VMOVUPD      1344(SI), Y11
+	VSUBPD       Y0, Y11, Y0
+	VMOVUPD      constants<>+160(SB), Y12
+	VCMPPD       $0x11, Y6, Y12, Y12
+	VBROADCASTSD 520(BX), Y13
+	VMULPD       Y13, Y8, Y8
+	VBROADCASTSD 512(BX), Y13
+	VMULPD       Y13, Y6, Y6
+	VADDPD       Y6, Y8, Y8
+	VMULPD       1664(SI), Y8, Y8
+	VBROADCASTSD 528(BX), Y6
+	VMULPD       Y6, Y11, Y6
+	VADDPD       Y6, Y8, Y8
+	VMOVUPD      constants<>+160(SB), Y6
+	VSUBPD       Y8, Y6, Y6
+	VADDPD       Y6, Y11, Y6
+	VBLENDVPD    Y12, Y0, Y6, Y12
+	VMOVUPD      constants<>+160(SB), Y0
+	VCMPPD       $0x11, 1664(SI), Y0, Y0
+	VMAXPD       constants<>+160(SB), Y12, Y12
+	VANDPD       Y12, Y0, Y0
+	VMOVUPD      Y0, 1344(SI)
+	VSUBPD       Y11, Y0, Y0
+	VMOVUPD      constants<>+160(SB), Y6
+	VSUBPD       Y0, Y6, Y6
+	VADDPD       Y6, Y1, Y1
+	VMULPD       1568(SI), Y1, Y0
+	VMOVUPD      constants<>+160(SB), Y6
+	VSUBPD       Y0, Y6, Y6
+	VADDPD       384(SI), Y6, Y0
+	VMOVUPD      Y0, 384(SI)
+	VMULPD       (SP), Y6, Y0
+	VMULPD       320(SI), Y6, Y8
+	VMULPD       1440(SI), Y6, Y11
+	VMULPD       1472(SI), Y6, Y6
+	VADDPD       Y1, Y11, Y11
+	VADDPD       Y1, Y6, Y6
+	VMULPD       Y7, Y0, Y1
+	VMULPD       Y7, Y8, Y12
+	VSUBPD       Y1, Y2, Y2
+	VSUBPD       Y12, Y3, Y3
+	VMULPD       Y9, Y0, Y0
+	VMULPD       Y9, Y8, Y8
+	VADDPD       Y0, Y4, Y4
+	VADDPD       Y8, Y5, Y5
+	VMULPD       Y10, Y11, Y11
+	VMOVUPD      128(SP), Y0
+	VSUBPD       Y11, Y0, Y0
+	VMULPD       96(SP), Y6, Y6
+	VADDPD       64(SP), Y6, Y6
+	VSUBPD       Y2, Y4, Y1
+	VSUBPD       Y3, Y5, Y8
+	VMULPD       320(SI), Y1, Y1
+	VMULPD       352(SI), Y8, Y8
+	VADDPD       Y8, Y1, Y1
+	VMULPD       1408(SI), Y6, Y8
+	VMULPD       1376(SI), Y0, Y11
+	VSUBPD       Y11, Y8, Y8
+	VADDPD       Y8, Y1, Y1
+	VMOVUPD      1760(SI), Y8
+	VSUBPD       736(SI), Y8, Y11
+	VMULPD       448(SI), Y1, Y12
+	VMULPD       416(SI), Y11, Y11
+	VADDPD       Y11, Y12, Y12
+	VMULPD       1792(SI), Y12, Y12
+	VMOVUPD      480(SI), Y11
+	VMULPD       768(SI), Y11, Y11
+	VADDPD       Y11, Y12, Y12
+	VMOVUPD      constants<>+160(SB), Y11
+	VSUBPD       Y12, Y11, Y11
+	VADDPD       768(SI), Y11, Y11
+	VMINPD       576(SI), Y11, Y11
+	VMAXPD       544(SI), Y11, Y11
+	VMOVUPD      768(SI), Y12
+	VMOVUPD      Y11, 768(SI)
+	VSUBPD       Y12, Y11, Y11
+	VMULPD       1824(SI), Y11, Y12
+	VADDPD       Y12, Y1, Y1
+	VSUBPD       608(SI), Y1, Y12
+	VMULPD       1792(SI), Y12, Y12
+	VMOVUPD      800(SI), Y13
+	VSUBPD       Y12, Y13, Y12
+	VMINPD       640(SI), Y12, Y12
+	VMOVUPD      constants<>+160(SB), Y14
+	VSUBPD       640(SI), Y14, Y14
+	VMAXPD       Y14, Y12, Y12
+	VMOVUPD      Y12, 800(SI)
+	VSUBPD       Y13, Y12, Y12
+	VADDPD       Y12, Y11, Y11
+	VMULPD       1824(SI), Y12, Y12
+	VADDPD       Y12, Y1, Y1
+	VSUBPD       672(SI), Y8, Y12
+	VMAXPD       constants<>+160(SB), Y12, Y13
+	VBROADCASTSD 432(BX), Y14
+	VMULPD       Y14, Y13, Y13
+	VADDPD       Y1, Y13, Y13
+	VMULPD       1792(SI), Y13, Y13
+	VMOVUPD      832(SI), Y14
+	VSUBPD       Y13, Y14, Y13
+	VMOVUPD      constants<>+160(SB), Y15
+	VCMPPD       $0x11, Y12, Y15, Y15
+	VMOVUPD      Y6, 160(SP)
+	VBROADCASTSD 520(BX), Y6
+	VMULPD       Y6, Y1, Y6
+	VMOVUPD      Y0, 192(SP)
+	VBROADCASTSD 512(BX), Y0
+	VMULPD       Y0, Y12, Y12
+	VADDPD       Y12, Y6, Y6
+	VMULPD       1792(SI), Y6, Y6
+	VBROADCASTSD 528(BX), Y0
+	VMULPD       Y0, Y14, Y0
+	VADDPD       Y0, Y6, Y6
+	VMOVUPD      constants<>+160(SB), Y0
+	VSUBPD       Y6, Y0, Y0
+	VADDPD       Y0, Y14, Y0
+	VBLENDVPD    Y15, Y13, Y0, Y15
+	VMOVUPD      constants<>+160(SB), Y0
+	VCMPPD       $0x11, 1792(SI), Y0, Y0
+	VMAXPD       constants<>+160(SB), Y15, Y15
+	VANDPD       Y15, Y0, Y0
+	VMOVUPD      Y0, 832(SI)
+	VSUBPD       Y14, Y0, Y0
+	VADDPD       Y0, Y11, Y11
+	VMULPD       1824(SI), Y0, Y0
+	VADDPD       Y0, Y1, Y1
+	VMOVUPD      704(SI), Y0
+	VSUBPD       Y8, Y0, Y0
+	VMOVUPD      constants<>+160(SB), Y6
+	VSUBPD       Y1, Y6, Y6
+	VMAXPD       constants<>+160(SB), Y0, Y1
+	VBROADCASTSD 432(BX), Y8
+	VMULPD       Y8, Y1, Y1
+	VADDPD       Y6, Y1, Y1
+	VMULPD       1792(SI), Y1, Y1
+	VMOVUPD      864(SI), Y8
+	VSUBPD       Y1, Y8, Y1
+	VMOVUPD      constants<>+160(SB), Y12
+	VCMPPD       $0x11, Y0, Y12, Y12
+	VBROADCASTSD 520(BX), Y13
+	VMULPD       Y13, Y6, Y6
+	VBROADCASTSD 512(BX), Y13
+	VMULPD       Y13, Y0, Y0
+	VADDPD       Y0, Y6, Y6
+	VMULPD       1792(SI), Y6, Y6
+	VBROADCASTSD 528(BX), Y0
+	VMULPD       Y0, Y8, Y0
+	VADDPD       Y0, Y6, Y6
+	VMOVUPD      constants<>+160(SB), Y0
+	VSUBPD       Y6, Y0, Y0
+	VADDPD       Y0, Y8, Y0
+	VBLENDVPD    Y12, Y1, Y0, Y12
+	VMOVUPD      constants<>+160(SB), Y0
+	VCMPPD       $0x11, 1792(SI), Y0, Y0
+	VMAXPD       constants<>+160(SB), Y12, Y12
+	VANDPD       Y12, Y0, Y0
+	VMOVUPD      Y0, 864(SI)
+	VSUBPD       Y8, Y0, Y0
+	VMOVUPD      constants<>+160(SB), Y1
+	VSUBPD       Y0, Y1, Y1
+	VADDPD       Y1, Y11, Y11
+	VMULPD       320(SI), Y11, Y0
+	VMULPD       352(SI), Y11, Y1
+	VMULPD       1376(SI), Y11, Y6
+	VMULPD       1408(SI), Y11, Y8
+	VMULPD       Y7, Y0, Y12
+	VMULPD       Y7, Y1, Y13
+	VSUBPD       Y12, Y2, Y2
+	VSUBPD       Y13, Y3, Y3
+	VMULPD       Y9, Y0, Y0
+	VMULPD       Y9, Y1, Y1
+	VADDPD       Y0, Y4, Y4
+	VADDPD       Y1, Y5, Y5
+	VMULPD       Y10, Y6, Y6
+	VMOVUPD      192(SP), Y0
+	VSUBPD       Y6, Y0, Y0
+	VMULPD       96(SP), Y8, Y8
+	VADDPD       160(SP), Y8, Y8
+	VMULPD       1728(SI), Y11, Y1
+	VMOVUPD      constants<>+160(SB), Y6
+	VSUBPD       Y1, Y6, Y6
+	VADDPD       1248(SI), Y6, Y1
+	VMOVUPD      Y1, 1248(SI)
+	VMULPD       1600(SI), Y11, Y11
+	VMULPD       1568(SI), Y6, Y1
+	VADDPD       Y1, Y11, Y11
+	VMOVUPD      constants<>+160(SB), Y1
+	VSUBPD       Y11, Y1, Y1
+	VADDPD       384(SI), Y1, Y11
+	VMOVUPD      Y11, 384(SI)
+	VMULPD       (SP), Y1, Y11
+	VMULPD       320(SI), Y1, Y12
+	VMULPD       1440(SI), Y1, Y13
+	VMULPD       1472(SI), Y1, Y1
+	VADDPD       Y6, Y13, Y13
+	VADDPD       Y6, Y1, Y1
+	VMULPD       Y7, Y11, Y6
+	VMULPD       Y7, Y12, Y14
+	VSUBPD       Y6, Y2, Y2
+	VSUBPD       Y14, Y3, Y3
+	VMULPD       Y9, Y11, Y11
+	VMULPD       Y9, Y12, Y12
+	VADDPD       Y11, Y4, Y4
+	VADDPD       Y12, Y5, Y5
+	VMULPD       Y10, Y13, Y13
+	VSUBPD       Y13, Y0, Y0
+	VMULPD       96(SP), Y1, Y1
+	VADDPD       Y1, Y8, Y8
+	VUNPCKLPD    Y3, Y2, Y1
+	VMOVUPD      X1, (R12)
+	VEXTRACTF128 $0x01, Y1, (R14)
+	VUNPCKHPD    Y3, Y2, Y1
+	VMOVUPD      X1, (R13)
+	VEXTRACTF128 $0x01, Y1, (AX)
+	VUNPCKLPD    Y7, Y0, Y1
+	VMOVUPD      X1, 16(R12)
+	VEXTRACTF128 $0x01, Y1, 16(R14)
+	VUNPCKHPD    Y7, Y0, Y1
+	VMOVUPD      X1, 16(R13)
+	VEXTRACTF128 $0x01, Y1, 16(AX)
+	VUNPCKLPD    Y5, Y4, Y0
+	VMOVUPD      X0, (R8)
+	VEXTRACTF128 $0x01, Y0, (R10)
+	VUNPCKHPD    Y5, Y4, Y0
+	VMOVUPD      X0, (R9)
+	VEXTRACTF128 $0x01, Y0, (R11)
+	VUNPCKLPD    Y9, Y8, Y0
+	VMOVUPD      X0, 16(R8)
+	VEXTRACTF128 $0x01, Y0, 16(R10)
+	VUNPCKHPD    Y9, Y8, Y0
+	VMOVUPD      X0, 16(R9)
+	VEXTRACTF128 $0x01, Y0, 16(R11)
+	ADDQ         $0x00000034, DX
+	ADDQ         $0x00000760, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
+// func sliderRelaxAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX
+TEXT ·sliderRelaxAssembly(SB), $416-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ data+16(FP), SI
+
+group:
+	VMOVUPD      1280(SI), Y0
+	VADDPD       1248(SI), Y0, Y0
+	VMOVUPD      1312(SI), Y1
+	VSUBPD       1344(SI), Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPD      800(SI), Y1
+	VADDPD       768(SI), Y1, Y1
+	VMOVUPD      832(SI), Y2
+	VSUBPD       864(SI), Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VMULPD       320(SI), Y1, Y2
+	VMULPD       352(SI), Y1, Y3
+	VMULPD       1376(SI), Y1, Y4
+	VMULPD       1408(SI), Y1, Y1
+	VMOVUPD      constants<>+160(SB), Y5
+	VSUBPD       352(SI), Y5, Y5
+	VMULPD       384(SI), Y5, Y5
+	VMOVUPD      384(SI), Y6
+	VMULPD       320(SI), Y6, Y7
+	VMULPD       1440(SI), Y6, Y8
+	VMULPD       1472(SI), Y6, Y6
+	VADDPD       Y5, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y6, Y1, Y1
+	VADDPD       Y0, Y4, Y4
+	VADDPD       Y0, Y1, Y1
+	MOVL         (DX), R12
+	SHLQ         $0x06, R12
+	ADDQ         672(BX), R12
+	MOVL         4(DX), R13
+	SHLQ         $0x06, R13
+	ADDQ         672(BX), R13
+	MOVL         8(DX), R14
+	SHLQ         $0x06, R14
+	ADDQ         672(BX), R14
+	MOVL         12(DX), AX
+	SHLQ         $0x06, AX
+	ADDQ         672(BX), AX
+	VMOVUPD      (R12), X0
+	VINSERTF128  $0x01, (R14), Y0, Y0
+	VMOVUPD      (R13), X5
+	VINSERTF128  $0x01, (AX), Y5, Y5
+	VUNPCKLPD    Y5, Y0, Y6
+	VUNPCKHPD    Y5, Y0, Y7
+	MOVL         16(DX), R8
+	SHLQ         $0x06, R8
+	ADDQ         672(BX), R8
+	MOVL         20(DX), R9
+	SHLQ         $0x06, R9
+	ADDQ         672(BX), R9
+	MOVL         24(DX), R10
+	SHLQ         $0x06, R10
+	ADDQ         672(BX), R10
+	MOVL         28(DX), R11
+	SHLQ         $0x06, R11
+	ADDQ         672(BX), R11
+	VMOVUPD      (R8), X0
+	VINSERTF128  $0x01, (R10), Y0, Y0
+	VMOVUPD      (R9), X5
+	VINSERTF128  $0x01, (R11), Y5, Y5
+	VUNPCKLPD    Y5, Y0, Y8
+	VUNPCKHPD    Y5, Y0, Y9
+	VMOVUPD      16(R12), X0
+	VINSERTF128  $0x01, 16(R14), Y0, Y0
+	VMOVUPD      16(R13), X5
+	VINSERTF128  $0x01, 16(AX), Y5, Y5
+	VUNPCKLPD    Y5, Y0, Y10
+	VUNPCKHPD    Y5, Y0, Y11
+	VMOVUPD      16(R8), X0
+	VINSERTF128  $0x01, 16(R10), Y0, Y0
+	VMOVUPD      16(R9), X5
+	VINSERTF128  $0x01, 16(R11), Y5, Y5
+	VUNPCKLPD    Y5, Y0, Y12
+	VUNPCKHPD    Y5, Y0, Y13
+	VMOVUPD      48(R12), X0
+	VINSERTF128  $0x01, 48(R14), Y0, Y0
+	VMOVUPD      48(R13), X5
+	VINSERTF128  $0x01, 48(AX), Y5, Y5
+	VUNPCKLPD    Y5, Y0, Y14
+	VUNPCKHPD    Y5, Y0, Y15
+	VMOVUPD      48(R8), X0
+	VINSERTF128  $0x01, 48(R10), Y0, Y0
+	VMOVUPD      48(R9), X5
+	VINSERTF128  $0x01, 48(R11), Y5, Y5
+	VMOVUPD      Y10, (SP)
+	VUNPCKLPD    Y5, Y0, Y10
+	VMOVUPD      Y12, 32(SP)
+	VUNPCKHPD    Y5, Y0, Y12
+	VSUBPD       192(SI), Y14, Y0
+	VMULPD       Y0, Y0, Y5
+	VMOVUPD      Y7, 64(SP)
+	VMULPD       constants<>+608(SB), Y5, Y7
+	VADDPD       constants<>+32(SB), Y7, Y7
+	VMULPD       Y5, Y7, Y7
+	VADDPD       constants<>+96(SB), Y7, Y7
+	VMULPD       Y0, Y7, Y7
+	VMULPD       Y7, Y7, Y0
+	VADDPD       constants<>+128(SB), Y0, Y0
+	VMOVUPD      constants<>+640(SB), Y5
+	VDIVPD       Y0, Y5, Y5
+	VADDPD       constants<>+672(SB), Y5, Y0
+	VMULPD       Y7, Y5, Y5
+	VMOVUPD      Y14, 192(SI)
+	VMULPD       (SI), Y0, Y7
+	VMULPD       32(SI), Y5, Y14
+	VSUBPD       Y14, Y7, Y7
+	VMULPD       (SI), Y5, Y14
+	VMOVUPD      Y9, 96(SP)
+	VMULPD       32(SI), Y0, Y9
+	VADDPD       Y9, Y14, Y14
+	VMOVUPD      Y7, (SI)
+	VMOVUPD      Y14, 32(SI)
+	VSUBPD       224(SI), Y10, Y9
+	VMOVUPD      Y6, 128(SP)
+	VMULPD       Y9, Y9, Y6
+	VMOVUPD      Y8, 160(SP)
+	VMULPD       constants<>+608(SB), Y6, Y8
+	VADDPD       constants<>+32(SB), Y8, Y8
+	VMULPD       Y6, Y8, Y8
+	VADDPD       constants<>+96(SB), Y8, Y8
+	VMULPD       Y9, Y8, Y8
+	VMULPD       Y8, Y8, Y6
+	VADDPD       constants<>+128(SB), Y6, Y6
+	VMOVUPD      constants<>+640(SB), Y9
+	VDIVPD       Y6, Y9, Y9
+	VADDPD       constants<>+672(SB), Y9, Y6
+	VMULPD       Y8, Y9, Y9
+	VMOVUPD      Y10, 224(SI)
+	VMULPD       64(SI), Y6, Y8
+	VMULPD       96(SI), Y9, Y10
+	VSUBPD       Y10, Y8, Y8
+	VMULPD       64(SI), Y9, Y9
+	VMULPD       96(SI), Y6, Y6
+	VADDPD       Y6, Y9, Y9
+	VMOVUPD      Y8, 64(SI)
+	VMOVUPD      Y9, 96(SI)
+	VMOVUPD      32(R8), X6
+	VINSERTF128  $0x01, 32(R10), Y6, Y6
+	VMOVUPD      32(R9), X10
+	VINSERTF128  $0x01, 32(R11), Y10, Y10
+	VMOVUPD      Y1, 192(SP)
+	VUNPCKLPD    Y10, Y6, Y1
+	VMOVUPD      Y4, 224(SP)
+	VUNPCKHPD    Y10, Y6, Y4
+	VMOVUPD      32(R12), X6
+	VINSERTF128  $0x01, 32(R14), Y6, Y6
+	VMOVUPD      32(R13), X10
+	VINSERTF128  $0x01, 32(AX), Y10, Y10
+	VMOVUPD      Y3, 256(SP)
+	VUNPCKLPD    Y10, Y6, Y3
+	VMOVUPD      Y2, 288(SP)
+	VUNPCKHPD    Y10, Y6, Y2
+	VSUBPD       Y3, Y1, Y1
+	VSUBPD       Y2, Y4, Y4
+	VADDPD       128(SI), Y1, Y1
+	VADDPD       160(SI), Y4, Y4
+	VSUBPD       Y7, Y8, Y2
+	VSUBPD       Y14, Y9, Y3
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y3, Y4, Y4
+	VMULPD       320(SI), Y0, Y2
+	VMULPD       352(SI), Y5, Y3
+	VSUBPD       Y3, Y2, Y2
+	VMULPD       320(SI), Y5, Y5
+	VMULPD       352(SI), Y0, Y0
+	VADDPD       Y0, Y5, Y5
+	VMOVUPD      Y2, 320(SI)
+	VMOVUPD      Y5, 352(SI)
+	VADDPD       Y1, Y7, Y0
+	VADDPD       Y4, Y14, Y3
+	VMULPD       Y5, Y0, Y0
+	VMULPD       Y2, Y3, Y3
+	VSUBPD       Y3, Y0, Y0
+	VMOVUPD      Y0, 1376(SI)
+	VMULPD       Y5, Y8, Y3
+	VMULPD       Y2, Y9, Y6
+	VSUBPD       Y6, Y3, Y3
+	VMOVUPD      Y3, 1408(SI)
+	VMOVUPD      constants<>+160(SB), Y6
+	VSUBPD       Y5, Y6, Y6
+	VADDPD       Y1, Y7, Y7
+	VADDPD       Y4, Y14, Y14
+	VMULPD       Y2, Y7, Y7
+	VMULPD       Y6, Y14, Y14
+	VSUBPD       Y14, Y7, Y7
+	VMOVUPD      Y7, 1440(SI)
+	VMULPD       Y2, Y8, Y8
+	VMULPD       Y6, Y9, Y9
+	VSUBPD       Y9, Y8, Y8
+	VMOVUPD      Y8, 1472(SI)
+	VMULPD       Y4, Y2, Y6
+	VMULPD       Y1, Y5, Y9
+	VSUBPD       Y9, Y6, Y6
+	VMOVUPD      Y6, 1504(SI)
+	VADDPD       Y13, Y11, Y6
+	VMULPD       Y7, Y7, Y9
+	VMULPD       Y15, Y9, Y9
+	VMULPD       Y8, Y8, Y10
+	VMULPD       Y12, Y10, Y10
+	VADDPD       Y10, Y9, Y9
+	VADDPD       Y9, Y6, Y6
+	VMOVUPD      constants<>+128(SB), Y9
+	VDIVPD       Y6, Y9, Y9
+	VMOVUPD      Y9, 1536(SI)
+	VMULPD       Y15, Y7, Y6
+	VMULPD       Y12, Y8, Y10
+	VADDPD       Y10, Y6, Y6
+	VMULPD       Y0, Y7, Y7
+	VMULPD       Y15, Y7, Y7
+	VMULPD       Y3, Y8, Y8
+	VMULPD       Y12, Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	VMULPD       Y9, Y6, Y8
+	VMOVUPD      Y8, 1568(SI)
+	VMULPD       Y9, Y7, Y9
+	VMOVUPD      Y9, 1600(SI)
+	MOVL         32(DX), R8
+	IMUL3Q       $0x00000030, R8, R8
+	ADDQ         840(BX), R8
+	MOVL         36(DX), R9
+	IMUL3Q       $0x00000030, R9, R9
+	ADDQ         840(BX), R9
+	MOVL         40(DX), R10
+	IMUL3Q       $0x00000030, R10, R10
+	ADDQ         840(BX), R10
+	MOVL         44(DX), R11
+	IMUL3Q       $0x00000030, R11, R11
+	ADDQ         840(BX), R11
+	VMOVUPD      32(R8), X10
+	VINSERTF128  $0x01, 32(R10), Y10, Y10
+	VMOVUPD      32(R9), X14
+	VINSERTF128  $0x01, 32(R11), Y14, Y14
+	VMOVUPD      Y11, 320(SP)
+	VUNPCKHPD    Y14, Y10, Y11
+	VMOVUPD      224(SI), Y10
+	VSUBPD       192(SI), Y10, Y10
+	VADDPD       Y10, Y11, Y11
+	VADDPD       Y12, Y15, Y10
+	VMULPD       Y6, Y8, Y8
+	VSUBPD       Y8, Y10, Y8
+	VMULPD       constants<>+576(SB), Y10, Y10
+	VMAXPD       Y10, Y8, Y8
+	VMOVUPD      Y11, 1632(SI)
+	VMOVUPD      Y8, 1696(SI)
+	VMOVUPD      constants<>+160(SB), Y10
+	VCMPPD       $0x11, Y8, Y10, Y10
+	VMOVUPD      constants<>+128(SB), Y11
+	VDIVPD       Y8, Y11, Y11
+	VANDPD       Y11, Y10, Y10
+	VMOVUPD      Y10, 1664(SI)
+	VMULPD       Y15, Y0, Y8
+	VMULPD       Y12, Y3, Y11
+	VADDPD       Y11, Y8, Y8
+	VMULPD       Y6, Y9, Y6
+	VSUBPD       Y6, Y8, Y8
+	VMULPD       Y10, Y8, Y10
+	VMULPD       992(SI), Y10, Y10
+	VMOVUPD      Y10, 1728(SI)
+	VMULPD       Y7, Y9, Y9
+	VMULPD       Y8, Y10, Y10
+	VADDPD       Y10, Y9, Y9
+	VMULPD       Y1, Y2, Y2
+	VMULPD       Y4, Y5, Y5
+	VADDPD       Y5, Y2, Y2
+	VADDPD       320(SP), Y13, Y1
+	VMULPD       Y0, Y0, Y0
+	VMULPD       Y15, Y0, Y0
+	VMULPD       Y3, Y3, Y3
+	VMULPD       Y12, Y3, Y3
+	VADDPD       Y3, Y0, Y0
+	VADDPD       Y0, Y1, Y1
+	VSUBPD       Y9, Y1, Y9
+	VMULPD       constants<>+576(SB), Y1, Y1
+	VMAXPD       Y1, Y9, Y9
+	VMOVUPD      Y2, 1760(SI)
+	VMOVUPD      Y9, 1824(SI)
+	VMOVUPD      constants<>+160(SB), Y0
+	VCMPPD       $0x11, Y9, Y0, Y0
+	VMOVUPD      constants<>+128(SB), Y1
+	VDIVPD       Y9, Y1, Y1
+	VANDPD       Y1, Y0, Y0
+	VMOVUPD      Y0, 1792(SI)
+	VMOVUPD      1280(SI), Y0
+	VADDPD       1248(SI), Y0, Y0
+	VMOVUPD      1312(SI), Y1
+	VSUBPD       1344(SI), Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPD      800(SI), Y1
+	VADDPD       768(SI), Y1, Y1
+	VMOVUPD      832(SI), Y2
+	VSUBPD       864(SI), Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VMULPD       320(SI), Y1, Y2
+	VMULPD       352(SI), Y1, Y3
+	VMULPD       1376(SI), Y1, Y4
+	VMULPD       1408(SI), Y1, Y1
+	VMOVUPD      constants<>+160(SB), Y5
+	VSUBPD       352(SI), Y5, Y5
+	VMULPD       384(SI), Y5, Y5
+	VMOVUPD      384(SI), Y6
+	VMULPD       320(SI), Y6, Y7
+	VMULPD       1440(SI), Y6, Y8
+	VMULPD       1472(SI), Y6, Y6
+	VADDPD       Y5, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y6, Y1, Y1
+	VADDPD       Y0, Y4, Y4
+	VADDPD       Y0, Y1, Y1
+	VSUBPD       288(SP), Y2, Y2
+	VSUBPD       256(SP), Y3, Y3
+	MOVL         (DX), R12
+	SHLQ         $0x06, R12
+	ADDQ         696(BX), R12
+	MOVL         4(DX), R13
+	SHLQ         $0x06, R13
+	ADDQ         696(BX), R13
+	MOVL         8(DX), R14
+	SHLQ         $0x06, R14
+	ADDQ         696(BX), R14
+	MOVL         12(DX), AX
+	SHLQ         $0x06, AX
+	ADDQ         696(BX), AX
+	VMOVUPD      (R12), X0
+	VINSERTF128  $0x01, (R14), Y0, Y0
+	VMOVUPD      (R13), X5
+	VINSERTF128  $0x01, (AX), Y5, Y5
+	VUNPCKLPD    Y5, Y0, Y6
+	VUNPCKHPD    Y5, Y0, Y7
+	VMULPD       320(SP), Y2, Y0
+	VMULPD       320(SP), Y3, Y5
+	VADDPD       Y0, Y6, Y6
+	VADDPD       Y5, Y7, Y7
+	VUNPCKLPD    Y7, Y6, Y0
+	VMOVUPD      X0, (R12)
+	VEXTRACTF128 $0x01, Y0, (R14)
+	VUNPCKHPD    Y7, Y6, Y0
+	VMOVUPD      X0, (R13)
+	VEXTRACTF128 $0x01, Y0, (AX)
+	MOVL         16(DX), R8
+	SHLQ         $0x06, R8
+	ADDQ         696(BX), R8
+	MOVL         20(DX), R9
+	SHLQ         $0x06, R9
+	ADDQ         696(BX), R9
+	MOVL         24(DX), R10
+	SHLQ         $0x06, R10
+	ADDQ         696(BX), R10
+	MOVL         28(DX), R11
+	SHLQ         $0x06, R11
+	ADDQ         696(BX), R11
+	VMOVUPD      (R8), X0
+	VINSERTF128  $0x01, (R10), Y0, Y0
+	VMOVUPD      (R9), X5
+	VINSERTF128  $0x01, (R11), Y5, Y5
+	VUNPCKLPD    Y5, Y0, Y6
+	VUNPCKHPD    Y5, Y0, Y7
+	VMULPD       Y13, Y2, Y2
+	VMULPD       Y13, Y3, Y3
+	VSUBPD       Y2, Y6, Y6
+	VSUBPD       Y3, Y7, Y7
+	VUNPCKLPD    Y7, Y6, Y0
+	VMOVUPD      X0, (R8)
+	VEXTRACTF128 $0x01, Y0, (R10)
+	VUNPCKHPD    Y7, Y6, Y0
+	VMOVUPD      X0, (R9)
+	VEXTRACTF128 $0x01, Y0, (R11)
+	VMOVUPD      16(R12), X0
+	VINSERTF128  $0x01, 16(R14), Y0, Y0
+	VMOVUPD      16(R13), X2
+	VINSERTF128  $0x01, 16(AX), Y2, Y2
+	VUNPCKLPD    Y2, Y0, Y3
+	VUNPCKHPD    Y2, Y0, Y5
+	VSUBPD       224(SP), Y4, Y4
+	VMULPD       Y15, Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	VUNPCKLPD    Y5, Y3, Y0
+	VMOVUPD      X0, 16(R12)
+	VEXTRACTF128 $0x01, Y0, 16(R14)
+	VUNPCKHPD    Y5, Y3, Y0
+	VMOVUPD      X0, 16(R13)
+	VEXTRACTF128 $0x01, Y0, 16(AX)
+	VMOVUPD      16(R8), X0
+	VINSERTF128  $0x01, 16(R10), Y0, Y0
+	VMOVUPD      16(R9), X2
+	VINSERTF128  $0x01, 16(R11), Y2, Y2
+	VUNPCKLPD    Y2, Y0, Y3
+	VUNPCKHPD    Y2, Y0, Y4
+	VSUBPD       192(SP), Y1, Y1
+	VMULPD       Y12, Y1, Y1
+	VSUBPD       Y1, Y3, Y3
+	VUNPCKLPD    Y4, Y3, Y0
+	VMOVUPD      X0, 16(R8)
+	VEXTRACTF128 $0x01, Y0, 16(R10)
+	VUNPCKHPD    Y4, Y3, Y0
+	VMOVUPD      X0, 16(R9)
+	VEXTRACTF128 $0x01, Y0, 16(R11)
+	VMOVUPD      constants<>+160(SB), Y0
+	VSUBPD       352(SI), Y0, Y0
+	VMOVUPD      160(SP), Y1
+	VSUBPD       128(SP), Y1, Y2
+	VMOVUPD      96(SP), Y3
+	VSUBPD       64(SP), Y3, Y4
+	VMULPD       Y2, Y0, Y2
+	VMULPD       320(SI), Y4, Y4
+	VADDPD       Y4, Y2, Y2
+	VMOVUPD      1472(SI), Y4
+	VMULPD       32(SP), Y4, Y5
+	VMOVUPD      1440(SI), Y6
+	VMULPD       (SP), Y6, Y7
+	VSUBPD       Y7, Y5, Y5
+	VADDPD       Y5, Y2, Y2
+	VMULPD       1536(SI), Y2, Y2
+	VMOVUPD      constants<>+160(SB), Y5
+	VSUBPD       Y2, Y5, Y5
+	VADDPD       384(SI), Y5, Y2
+	VMOVUPD      Y2, 384(SI)
+	VMULPD       Y5, Y0, Y2
+	VMULPD       320(SI), Y5, Y7
+	VMULPD       Y5, Y6, Y8
+	VMULPD       Y5, Y4, Y5
+	VMULPD       320(SP), Y2, Y9
+	VMULPD       320(SP), Y7, Y10
+	VMOVUPD      128(SP), Y11
+	VSUBPD       Y9, Y11, Y11
+	VMOVUPD      64(SP), Y9
+	VSUBPD       Y10, Y9, Y9
+	VMULPD       Y13, Y2, Y2
+	VMULPD       Y13, Y7, Y7
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y7, Y3, Y3
+	VMULPD       Y15, Y8, Y8
+	VMOVUPD      (SP), Y2
+	VSUBPD       Y8, Y2, Y2
+	VMULPD       Y12, Y5, Y5
+	VADDPD       32(SP), Y5, Y5
+	VSUBPD       Y2, Y5, Y7
+	VMULPD       1664(SI), Y7, Y8
+	VMULPD       992(SI), Y8, Y8
+	VMOVUPD      1248(SI), Y10
+	VSUBPD       Y8, Y10, Y8
+	VMOVUPD      Y8, 1248(SI)
+	VSUBPD       Y10, Y8, Y8
+	VMULPD       1696(SI), Y8, Y10
+	VADDPD       Y10, Y7, Y7
+	VSUBPD       1088(SI), Y7, Y10
+	VMULPD       1664(SI), Y10, Y10
+	VMOVUPD      1280(SI), Y14
+	VSUBPD       Y10, Y14, Y10
+	VMINPD       1120(SI), Y10, Y10
+	VMOVUPD      Y5, 352(SP)
+	VMOVUPD      constants<>+160(SB), Y5
+	VSUBPD       1120(SI), Y5, Y5
+	VMAXPD       Y5, Y10, Y10
+	VMOVUPD      Y10, 1280(SI)
+	VSUBPD       Y14, Y10, Y10
+	VADDPD       Y10, Y8, Y8
+	VMULPD       1696(SI), Y10, Y10
+	VADDPD       Y10, Y7, Y7
+	VMOVUPD      1632(SI), Y5
+	VSUBPD       1152(SI), Y5, Y10
+	VMAXPD       constants<>+160(SB), Y10, Y10
+	VBROADCASTSD 432(BX), Y14
+	VMULPD       Y14, Y10, Y10
+	VADDPD       Y7, Y10, Y10
+	VMULPD       1664(SI), Y10, Y10
+	VMOVUPD      1312(SI), Y14
+	VSUBPD       Y10, Y14, Y10
+	VMOVUPD      Y12, 384(SP)
+	VMOVUPD      constants<>+160(SB), Y12
+	VCMPPD       $0x11, 1664(SI), Y12, Y12
+	VMAXPD       constants<>+160(SB), Y10, Y10
+	VANDPD       Y10, Y12, Y12
+	VMOVUPD      Y12, 1312(SI)
+	VSUBPD       Y14, Y12, Y12
+	VADDPD       Y12, Y8, Y8
+	VMULPD       1696(SI), Y12, Y12
+	VADDPD       Y12, Y7, Y7
+	VMOVUPD      1184(SI), Y10
+	VSUBPD       Y5, Y10, Y10
+	VMOVUPD      constants<>+160(SB), Y5
+	VSUBPD       Y7, Y5, Y5
+	VMAXPD       constants<>+160(SB), Y10, Y10
+	VBROADCASTSD 432(BX), Y7
+	VMULPD       Y7, Y10, Y10
+	VADDPD       Y5, Y10, Y10
+	VMULPD       1664(SI), Y10, Y10
+	VMOVUPD      1344(SI), Y5
+	VSUBPD       Y10, Y5, Y10
+	VMOVUPD      constants<>+160(SB), Y7
+	VCMPPD       $0x11, 1664(SI), Y7, Y7
+	VMAXPD       constants<>+160(SB), Y10, Y10
+	VANDPD       Y10, Y7, Y7
+	VMOVUPD      Y7, 1344(SI)
+	VSUBPD       Y5, Y7, Y7
+	VMOVUPD      constants<>+160(SB), Y5
+	VSUBPD       Y7, Y5, Y5
+	VADDPD       Y5, Y8, Y8
+	VMULPD       1568(SI), Y8, Y5
+	VMOVUPD      constants<>+160(SB), Y7
+	VSUBPD       Y5, Y7, Y7
+	VADDPD       384(SI), Y7, Y5
+	VMOVUPD      Y5, 384(SI)
+	VMULPD       Y7, Y0, Y5
+	VMULPD       320(SI), Y7, Y10
+	VMULPD       Y7, Y6, Y12
+	VMULPD       Y7, Y4, Y7
+	VADDPD       Y8, Y12, Y12
+	VADDPD       Y8, Y7, Y7
+	VMULPD       320(SP), Y5, Y8
+	VMULPD       320(SP), Y10, Y14
+	VSUBPD       Y8, Y11, Y11
+	VSUBPD       Y14, Y9, Y9
+	VMULPD       Y13, Y5, Y5
+	VMULPD       Y13, Y10, Y10
+	VADDPD       Y5, Y1, Y1
+	VADDPD       Y10, Y3, Y3
+	VMULPD       Y15, Y12, Y12
+	VSUBPD       Y12, Y2, Y2
+	VMULPD       384(SP), Y7, Y7
+	VADDPD       352(SP), Y7, Y7
+	VSUBPD       Y11, Y1, Y5
+	VSUBPD       Y9, Y3, Y8
+	VMULPD       320(SI), Y5, Y5
+	VMULPD       352(SI), Y8, Y8
+	VADDPD       Y8, Y5, Y5
+	VMULPD       1408(SI), Y7, Y8
+	VMULPD       1376(SI), Y2, Y10
+	VSUBPD       Y10, Y8, Y8
+	VADDPD       Y8, Y5, Y5
+	VMULPD       1792(SI), Y5, Y8
+	VMULPD       512(SI), Y8, Y8
+	VMOVUPD      768(SI), Y10
+	VSUBPD       Y8, Y10, Y8
+	VMOVUPD      Y8, 768(SI)
+	VSUBPD       Y10, Y8, Y8
+	VMULPD       1824(SI), Y8, Y10
+	VADDPD       Y10, Y5, Y5
+	VSUBPD       608(SI), Y5, Y10
+	VMULPD       1792(SI), Y10, Y10
+	VMOVUPD      800(SI), Y12
+	VSUBPD       Y10, Y12, Y10
+	VMINPD       640(SI), Y10, Y10
+	VMOVUPD      constants<>+160(SB), Y14
+	VSUBPD       640(SI), Y14, Y14
+	VMAXPD       Y14, Y10, Y10
+	VMOVUPD      Y10, 800(SI)
+	VSUBPD       Y12, Y10, Y10
+	VADDPD       Y10, Y8, Y8
+	VMULPD       1824(SI), Y10, Y10
+	VADDPD       Y10, Y5, Y5
+	VMOVUPD      1760(SI), Y10
+	VSUBPD       672(SI), Y10, Y12
+	VMAXPD       constants<>+160(SB), Y12, Y12
+	VBROADCASTSD 432(BX), Y14
+	VMULPD       Y14, Y12, Y12
+	VADDPD       Y5, Y12, Y12
+	VMULPD       1792(SI), Y12, Y12
+	VMOVUPD      832(SI), Y14
+	VSUBPD       Y12, Y14, Y12
+	VMOVUPD      constants<>+160(SB), Y4
+	VCMPPD       $0x11, 1792(SI), Y4, Y4
+	VMAXPD       constants<>+160(SB), Y12, Y12
+	VANDPD       Y12, Y4, Y4
+	VMOVUPD      Y4, 832(SI)
+	VSUBPD       Y14, Y4, Y4
+	VADDPD       Y4, Y8, Y8
+	VMULPD       1824(SI), Y4, Y4
+	VADDPD       Y4, Y5, Y5
+	VMOVUPD      704(SI), Y4
+	VSUBPD       Y10, Y4, Y4
+	VMOVUPD      constants<>+160(SB), Y10
+	VSUBPD       Y5, Y10, Y10
+	VMAXPD       constants<>+160(SB), Y4, Y4
+	VBROADCASTSD 432(BX), Y5
+	VMULPD       Y5, Y4, Y4
+	VADDPD       Y10, Y4, Y4
+	VMULPD       1792(SI), Y4, Y4
+	VMOVUPD      864(SI), Y5
+	VSUBPD       Y4, Y5, Y4
+	VMOVUPD      constants<>+160(SB), Y10
+	VCMPPD       $0x11, 1792(SI), Y10, Y10
+	VMAXPD       constants<>+160(SB), Y4, Y4
+	VANDPD       Y4, Y10, Y10
+	VMOVUPD      Y10, 864(SI)
+	VSUBPD       Y5, Y10, Y10
+	VMOVUPD      constants<>+160(SB), Y4
+	VSUBPD       Y10, Y4, Y4
+	VADDPD       Y4, Y8, Y8
+	VMULPD       320(SI), Y8, Y4
+	VMULPD       352(SI), Y8, Y5
+	VMULPD       1376(SI), Y8, Y10
+	VMULPD       1408(SI), Y8, Y12
+	VMULPD       320(SP), Y4, Y14
+	VMULPD       320(SP), Y5, Y6
+	VSUBPD       Y14, Y11, Y11
+	VSUBPD       Y6, Y9, Y9
+	VMULPD       Y13, Y4, Y4
+	VMULPD       Y13, Y5, Y5
+	VADDPD       Y4, Y1, Y1
+	VADDPD       Y5, Y3, Y3
+	VMULPD       Y15, Y10, Y10
+	VSUBPD       Y10, Y2, Y2
+	VMULPD       384(SP), Y12, Y12
+	VADDPD       Y12, Y7, Y7
+	VMULPD       1728(SI), Y8, Y4
+	VMOVUPD      constants<>+160(SB), Y5
+	VSUBPD       Y4, Y5, Y5
+	VADDPD       1248(SI), Y5, Y4
+	VMOVUPD      Y4, 1248(SI)
+	VMULPD       1600(SI), Y8, Y8
+	VMULPD       1568(SI), Y5, Y4
+	VADDPD       Y4, Y8, Y8
+	VMOVUPD      constants<>+160(SB), Y4
+	VSUBPD       Y8, Y4, Y4
+	VADDPD       384(SI), Y4, Y6
+	VMOVUPD      Y6, 384(SI)
+	VMULPD       Y4, Y0, Y0
+	VMULPD       320(SI), Y4, Y6
+	VMULPD       1440(SI), Y4, Y8
+	VMULPD       1472(SI), Y4, Y4
+	VADDPD       Y5, Y8, Y8
+	VADDPD       Y5, Y4, Y4
+	VMULPD       320(SP), Y0, Y5
+	VMULPD       320(SP), Y6, Y10
+	VSUBPD       Y5, Y11, Y11
+	VSUBPD       Y10, Y9, Y9
+	VMULPD       Y13, Y0, Y0
+	VMULPD       Y13, Y6, Y6
+	VADDPD       Y0, Y1, Y1
+	VADDPD       Y6, Y3, Y3
+	VMULPD       Y15, Y8, Y8
+	VSUBPD       Y8, Y2, Y2
+	VMULPD       384(SP), Y4, Y4
+	VADDPD       Y4, Y7, Y7
+	MOVL         (DX), R12
+	SHLQ         $0x06, R12
+	ADDQ         672(BX), R12
+	MOVL         4(DX), R13
+	SHLQ         $0x06, R13
+	ADDQ         672(BX), R13
+	MOVL         8(DX), R14
+	SHLQ         $0x06, R14
+	ADDQ         672(BX), R14
+	MOVL         12(DX), AX
+	SHLQ         $0x06, AX
+	ADDQ         672(BX), AX
+	VUNPCKLPD    Y9, Y11, Y0
+	VMOVUPD      X0, (R12)
+	VEXTRACTF128 $0x01, Y0, (R14)
+	VUNPCKHPD    Y9, Y11, Y0
+	VMOVUPD      X0, (R13)
+	VEXTRACTF128 $0x01, Y0, (AX)
+	VMOVUPD      320(SP), Y0
+	VUNPCKLPD    Y0, Y2, Y4
+	VMOVUPD      X4, 16(R12)
+	VEXTRACTF128 $0x01, Y4, 16(R14)
+	VUNPCKHPD    Y0, Y2, Y4
+	VMOVUPD      X4, 16(R13)
+	VEXTRACTF128 $0x01, Y4, 16(AX)
+	MOVL         16(DX), R8
+	SHLQ         $0x06, R8
+	ADDQ         672(BX), R8
+	MOVL         20(DX), R9
+	SHLQ         $0x06, R9
+	ADDQ         672(BX), R9
+	MOVL         24(DX), R10
+	SHLQ         $0x06, R10
+	ADDQ         672(BX), R10
+	MOVL         28(DX), R11
+	SHLQ         $0x06, R11
+	ADDQ         672(BX), R11
+	VUNPCKLPD    Y3, Y1, Y0
+	VMOVUPD      X0, (R8)
+	VEXTRACTF128 $0x01, Y0, (R10)
+	VUNPCKHPD    Y3, Y1, Y0
+	VMOVUPD      X0, (R9)
+	VEXTRACTF128 $0x01, Y0, (R11)
+	VUNPCKLPD    Y13, Y7, Y0
+	VMOVUPD      X0, 16(R8)
+	VEXTRACTF128 $0x01, Y0, 16(R10)
+	VUNPCKHPD    Y13, Y7, Y0
+	VMOVUPD      X0, 16(R9)
+	VEXTRACTF128 $0x01, Y0, 16(R11)
+	VMOVUPD      1280(SI), Y0
+	VADDPD       1248(SI), Y0, Y0
+	VMOVUPD      1312(SI), Y1
+	VSUBPD       1344(SI), Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPD      800(SI), Y1
+	VADDPD       768(SI), Y1, Y1
+	VMOVUPD      832(SI), Y2
+	VSUBPD       864(SI), Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VMULPD       320(SI), Y1, Y2
+	VMULPD       352(SI), Y1, Y1
+	VMOVUPD      constants<>+160(SB), Y3
+	VSUBPD       352(SI), Y3, Y3
+	VMULPD       384(SI), Y3, Y3
+	VMOVUPD      384(SI), Y4
+	VMULPD       320(SI), Y4, Y4
+	VADDPD       Y3, Y2, Y2
+	VADDPD       Y4, Y1, Y1
+	VADDPD       256(SI), Y2, Y2
+	VADDPD       288(SI), Y1, Y1
+	VMOVUPD      Y2, 256(SI)
+	VMOVUPD      Y1, 288(SI)
+	VADDPD       1856(SI), Y0, Y0
+	VMOVUPD      Y0, 1856(SI)
+	ADDQ         $0x00000034, DX
+	ADDQ         $0x00000760, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
+// func sliderStoreAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX
+TEXT ·sliderStoreAssembly(SB), $0-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ data+16(FP), SI
+
+group:
+	VMOVUPD      384(SI), Y0
+	VMOVUPD      constants<>+160(SB), Y1
+	MOVL         32(DX), R12
+	IMUL3Q       $0x00000030, R12, R12
+	ADDQ         840(BX), R12
+	MOVL         36(DX), R13
+	IMUL3Q       $0x00000030, R13, R13
+	ADDQ         840(BX), R13
+	MOVL         40(DX), R14
+	IMUL3Q       $0x00000030, R14, R14
+	ADDQ         840(BX), R14
+	MOVL         44(DX), AX
+	IMUL3Q       $0x00000030, AX, AX
+	ADDQ         840(BX), AX
+	VUNPCKLPD    Y1, Y0, Y2
+	VMOVUPD      X2, (R12)
+	VEXTRACTF128 $0x01, Y2, (R14)
+	VUNPCKHPD    Y1, Y0, Y2
+	VMOVUPD      X2, (R13)
+	VEXTRACTF128 $0x01, Y2, (AX)
+	VMOVUPD      768(SI), Y0
+	VMOVUPD      800(SI), Y1
+	MOVL         32(DX), R8
+	IMUL3Q       $0x00000068, R8, R8
+	ADDQ         864(BX), R8
+	MOVL         36(DX), R9
+	IMUL3Q       $0x00000068, R9, R9
+	ADDQ         864(BX), R9
+	MOVL         40(DX), R10
+	IMUL3Q       $0x00000068, R10, R10
+	ADDQ         864(BX), R10
+	MOVL         44(DX), R11
+	IMUL3Q       $0x00000068, R11, R11
+	ADDQ         864(BX), R11
+	VUNPCKLPD    Y1, Y0, Y2
+	VMOVUPD      X2, (R8)
+	VEXTRACTF128 $0x01, Y2, (R10)
+	VUNPCKHPD    Y1, Y0, Y2
+	VMOVUPD      X2, (R9)
+	VEXTRACTF128 $0x01, Y2, (R11)
+	VMOVUPD      832(SI), Y0
+	VMOVUPD      864(SI), Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VMOVUPD      X2, 16(R8)
+	VEXTRACTF128 $0x01, Y2, 16(R10)
+	VUNPCKHPD    Y1, Y0, Y2
+	VMOVUPD      X2, 16(R9)
+	VEXTRACTF128 $0x01, Y2, 16(R11)
+	VMOVUPD      1248(SI), Y0
+	VMOVUPD      1280(SI), Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VMOVUPD      X2, 32(R8)
+	VEXTRACTF128 $0x01, Y2, 32(R10)
+	VUNPCKHPD    Y1, Y0, Y2
+	VMOVUPD      X2, 32(R9)
+	VEXTRACTF128 $0x01, Y2, 32(R11)
+	VMOVUPD      1312(SI), Y0
+	VMOVUPD      1344(SI), Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VMOVUPD      X2, 48(R8)
+	VEXTRACTF128 $0x01, Y2, 48(R10)
+	VUNPCKHPD    Y1, Y0, Y2
+	VMOVUPD      X2, 48(R9)
+	VEXTRACTF128 $0x01, Y2, 48(R11)
+	VMOVUPD      constants<>+128(SB), Y0
+	VBROADCASTSD 416(BX), Y1
+	VDIVPD       Y1, Y0, Y0
+	VMULPD       1856(SI), Y0, Y1
+	VMULPD       256(SI), Y0, Y2
+	VMULPD       288(SI), Y0, Y0
+	VUNPCKLPD    Y0, Y2, Y3
+	VMOVUPD      X3, 16(R12)
+	VEXTRACTF128 $0x01, Y3, 16(R14)
+	VUNPCKHPD    Y0, Y2, Y3
+	VMOVUPD      X3, 16(R13)
+	VEXTRACTF128 $0x01, Y3, 16(AX)
+	VMOVUPD      32(R12), X0
+	VINSERTF128  $0x01, 32(R14), Y0, Y0
+	VMOVUPD      32(R13), X2
+	VINSERTF128  $0x01, 32(AX), Y2, Y2
+	VUNPCKHPD    Y2, Y0, Y3
+	VMOVUPD      224(SI), Y0
+	VSUBPD       192(SI), Y0, Y0
+	VADDPD       Y0, Y3, Y3
+	VUNPCKLPD    Y3, Y1, Y0
+	VMOVUPD      X0, 32(R12)
+	VEXTRACTF128 $0x01, Y0, 32(R14)
+	VUNPCKHPD    Y3, Y1, Y0
+	VMOVUPD      X0, 32(R13)
+	VEXTRACTF128 $0x01, Y0, 32(AX)
+	ADDQ         $0x00000034, DX
+	ADDQ         $0x00000760, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
+// func pivotPrepareAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX
+TEXT ·pivotPrepareAssembly(SB), $256-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ data+16(FP), SI
+
+group:
+	MOVL         32(DX), R12
+	SHLQ         $0x06, R12
+	ADDQ         792(BX), R12
+	MOVL         36(DX), R13
+	SHLQ         $0x06, R13
+	ADDQ         792(BX), R13
+	MOVL         40(DX), R14
+	SHLQ         $0x06, R14
+	ADDQ         792(BX), R14
+	MOVL         44(DX), AX
+	SHLQ         $0x06, AX
+	ADDQ         792(BX), AX
+	VMOVUPD      (R12), X0
+	VINSERTF128  $0x01, (R14), Y0, Y0
+	VMOVUPD      (R13), X1
+	VINSERTF128  $0x01, (AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VUNPCKHPD    Y1, Y0, Y3
+	VMOVUPD      Y2, (SI)
+	VMOVUPD      Y3, 32(SI)
+	VMOVUPD      16(R12), X0
+	VINSERTF128  $0x01, 16(R14), Y0, Y0
+	VMOVUPD      16(R13), X1
+	VINSERTF128  $0x01, 16(AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y4
+	VUNPCKHPD    Y1, Y0, Y5
+	VMOVUPD      Y4, 64(SI)
+	VMOVUPD      Y5, 96(SI)
+	VMOVUPD      32(R12), X0
+	VINSERTF128  $0x01, 32(R14), Y0, Y0
+	VMOVUPD      32(R13), X1
+	VINSERTF128  $0x01, 32(AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y6
+	VUNPCKHPD    Y1, Y0, Y7
+	VSUBPD       Y2, Y4, Y0
+	VSUBPD       Y3, Y5, Y1
+	VSUBPD       Y0, Y6, Y0
+	VSUBPD       Y1, Y7, Y1
+	VMOVUPD      Y0, 128(SI)
+	VMOVUPD      Y1, 160(SI)
+	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      Y0, 192(SI)
+	VMOVUPD      Y0, 224(SI)
+	VMOVUPD      Y0, 256(SI)
+	VMOVUPD      Y0, 288(SI)
+	MOVL         32(DX), R8
+	IMUL3Q       $0x00000030, R8, R8
+	ADDQ         840(BX), R8
+	MOVL         36(DX), R9
+	IMUL3Q       $0x00000030, R9, R9
+	ADDQ         840(BX), R9
+	MOVL         40(DX), R10
+	IMUL3Q       $0x00000030, R10, R10
+	ADDQ         840(BX), R10
+	MOVL         44(DX), R11
+	IMUL3Q       $0x00000030, R11, R11
+	ADDQ         840(BX), R11
+	VMOVUPD      (R8), X1
+	VINSERTF128  $0x01, (R10), Y1, Y1
+	VMOVUPD      (R9), X8
+	VINSERTF128  $0x01, (R11), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VBROADCASTSD 456(BX), Y1
+	VMULPD       Y1, Y9, Y9
+	VMULPD       Y1, Y10, Y10
+	VMOVUPD      Y9, 320(SI)
+	VMOVUPD      Y10, 352(SI)
+	MOVL         32(DX), R12
+	IMUL3Q       $0x000000c0, R12, R12
+	ADDQ         816(BX), R12
+	MOVL         36(DX), R13
+	IMUL3Q       $0x000000c0, R13, R13
+	ADDQ         816(BX), R13
+	MOVL         40(DX), R14
+	IMUL3Q       $0x000000c0, R14, R14
+	ADDQ         816(BX), R14
+	MOVL         44(DX), AX
+	IMUL3Q       $0x000000c0, AX, AX
+	ADDQ         816(BX), AX
+	VMOVUPD      (R12), X1
+	VINSERTF128  $0x01, (R14), Y1, Y1
+	VMOVUPD      (R13), X8
+	VINSERTF128  $0x01, (AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VMOVUPD      Y9, 384(SI)
+	VMOVUPD      Y10, 416(SI)
+	VMOVUPD      16(R12), X1
+	VINSERTF128  $0x01, 16(R14), Y1, Y1
+	VMOVUPD      16(R13), X8
+	VINSERTF128  $0x01, 16(AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VMOVUPD      Y9, 448(SI)
+	VMOVUPD      Y10, 480(SI)
+	VMOVUPD      32(R12), X1
+	VINSERTF128  $0x01, 32(R14), Y1, Y1
+	VMOVUPD      32(R13), X8
+	VINSERTF128  $0x01, 32(AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VMOVUPD      Y9, 512(SI)
+	VMOVUPD      Y10, 544(SI)
+	VMOVUPD      88(R12), X1
+	VINSERTF128  $0x01, 88(R14), Y1, Y1
+	VMOVUPD      88(R13), X8
+	VINSERTF128  $0x01, 88(AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VMOVUPD      Y9, 576(SI)
+	VMOVUPD      Y10, 608(SI)
+	VMOVUPD      104(R12), X1
+	VINSERTF128  $0x01, 104(R14), Y1, Y1
+	VMOVUPD      104(R13), X8
+	VINSERTF128  $0x01, 104(AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VMOVUPD      Y9, 640(SI)
+	VMOVUPD      Y10, 672(SI)
+	VMOVUPD      120(R12), X1
+	VINSERTF128  $0x01, 120(R14), Y1, Y1
+	VMOVUPD      120(R13), X8
+	VINSERTF128  $0x01, 120(AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VMOVUPD      Y9, 704(SI)
+	VMOVUPD      Y10, 736(SI)
+	VMOVUPD      136(R12), X1
+	VINSERTF128  $0x01, 136(R14), Y1, Y1
+	VMOVUPD      136(R13), X8
+	VINSERTF128  $0x01, 136(AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VMOVUPD      Y9, 768(SI)
+	VMOVUPD      Y10, 800(SI)
+	VMOVUPD      152(R12), X1
+	VINSERTF128  $0x01, 152(R14), Y1, Y1
+	VMOVUPD      152(R13), X8
+	VINSERTF128  $0x01, 152(AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VMOVUPD      Y9, 832(SI)
+	VMOVUPD      Y10, 864(SI)
+	VMOVUPD      160(R12), X1
+	VINSERTF128  $0x01, 160(R14), Y1, Y1
+	VMOVUPD      160(R13), X8
+	VINSERTF128  $0x01, 160(AX), Y8, Y8
+	VUNPCKHPD    Y8, Y1, Y9
+	VMOVUPD      Y9, 896(SI)
+	MOVL         32(DX), R8
+	IMUL3Q       $0x00000068, R8, R8
+	ADDQ         864(BX), R8
+	MOVL         36(DX), R9
+	IMUL3Q       $0x00000068, R9, R9
+	ADDQ         864(BX), R9
+	MOVL         40(DX), R10
+	IMUL3Q       $0x00000068, R10, R10
+	ADDQ         864(BX), R10
+	MOVL         44(DX), R11
+	IMUL3Q       $0x00000068, R11, R11
+	ADDQ         864(BX), R11
+	VMOVUPD      32(R8), X1
+	VINSERTF128  $0x01, 32(R10), Y1, Y1
+	VMOVUPD      32(R9), X8
+	VINSERTF128  $0x01, 32(R11), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VBROADCASTSD 456(BX), Y1
+	VMULPD       Y1, Y9, Y9
+	VMOVUPD      Y9, 928(SI)
+	VBROADCASTSD 456(BX), Y1
+	VMULPD       Y1, Y10, Y10
+	VMOVUPD      Y10, 960(SI)
+	VMOVUPD      48(R8), X1
+	VINSERTF128  $0x01, 48(R10), Y1, Y1
+	VMOVUPD      48(R9), X8
+	VINSERTF128  $0x01, 48(R11), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	VBROADCASTSD 456(BX), Y1
+	VMULPD       Y1, Y9, Y9
+	VMOVUPD      Y9, 992(SI)
+	VBROADCASTSD 456(BX), Y1
+	VMULPD       Y1, Y10, Y10
+	VMOVUPD      Y10, 1024(SI)
+	MOVL         (DX), R12
+	SHLQ         $0x06, R12
+	ADDQ         672(BX), R12
+	MOVL         4(DX), R13
+	SHLQ         $0x06, R13
+	ADDQ         672(BX), R13
+	MOVL         8(DX), R14
+	SHLQ         $0x06, R14
+	ADDQ         672(BX), R14
+	MOVL         12(DX), AX
+	SHLQ         $0x06, AX
+	ADDQ         672(BX), AX
+	VMOVUPD      (R12), X1
+	VINSERTF128  $0x01, (R14), Y1, Y1
+	VMOVUPD      (R13), X8
+	VINSERTF128  $0x01, (AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y9
+	VUNPCKHPD    Y8, Y1, Y10
+	MOVL         16(DX), R8
+	SHLQ         $0x06, R8
+	ADDQ         672(BX), R8
+	MOVL         20(DX), R9
+	SHLQ         $0x06, R9
+	ADDQ         672(BX), R9
+	MOVL         24(DX), R10
+	SHLQ         $0x06, R10
+	ADDQ         672(BX), R10
+	MOVL         28(DX), R11
+	SHLQ         $0x06, R11
+	ADDQ         672(BX), R11
+	VMOVUPD      (R8), X1
+	VINSERTF128  $0x01, (R10), Y1, Y1
+	VMOVUPD      (R9), X8
+	VINSERTF128  $0x01, (R11), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y11
+	VUNPCKHPD    Y8, Y1, Y12
+	VMOVUPD      16(R12), X1
+	VINSERTF128  $0x01, 16(R14), Y1, Y1
+	VMOVUPD      16(R13), X8
+	VINSERTF128  $0x01, 16(AX), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y13
+	VUNPCKHPD    Y8, Y1, Y14
+	VMOVUPD      16(R8), X1
+	VINSERTF128  $0x01, 16(R10), Y1, Y1
+	VMOVUPD      16(R9), X8
+	VINSERTF128  $0x01, 16(R11), Y8, Y8
+	VUNPCKLPD    Y8, Y1, Y15
+	VMOVUPD      Y13, (SP)
+	VUNPCKHPD    Y8, Y1, Y13
+	VMOVUPD      48(R12), X1
+	VINSERTF128  $0x01, 48(R14), Y1, Y1
+	VMOVUPD      48(R13), X8
+	VINSERTF128  $0x01, 48(AX), Y8, Y8
+	VMOVUPD      Y15, 32(SP)
+	VUNPCKHPD    Y8, Y1, Y15
+	VMOVUPD      48(R8), X1
+	VINSERTF128  $0x01, 48(R10), Y1, Y1
+	VMOVUPD      48(R9), X8
+	VINSERTF128  $0x01, 48(R11), Y8, Y8
+	VMOVUPD      Y12, 64(SP)
+	VUNPCKHPD    Y8, Y1, Y12
+	VADDPD       Y13, Y14, Y1
+	VMOVUPD      Y6, 1056(SI)
+	VMOVUPD      Y7, 1088(SI)
+	VMULPD       Y15, Y2, Y6
+	VMULPD       Y15, Y3, Y7
+	VMULPD       Y12, Y4, Y8
+	VMOVUPD      Y11, 96(SP)
+	VMULPD       Y12, Y5, Y11
+	VMOVUPD      Y13, 128(SP)
+	VMULPD       Y2, Y6, Y13
+	VMOVUPD      Y10, 160(SP)
+	VMULPD       Y4, Y8, Y10
+	VADDPD       Y10, Y13, Y13
+	VMULPD       Y3, Y7, Y10
+	VMOVUPD      Y9, 192(SP)
+	VMULPD       Y5, Y11, Y9
+	VADDPD       Y9, Y10, Y10
+	VADDPD       Y13, Y1, Y9
+	VADDPD       Y10, Y9, Y9
+	VMULPD       Y1, Y9, Y9
+	VMOVUPD      Y14, 224(SP)
+	VMULPD       Y11, Y6, Y14
+	VMULPD       Y8, Y7, Y0
+	VSUBPD       Y0, Y14, Y14
+	VMULPD       Y5, Y2, Y2
+	VMULPD       Y4, Y3, Y4
+	VSUBPD       Y4, Y2, Y2
+	VMULPD       Y2, Y14, Y14
+	VADDPD       Y14, Y9, Y9
+	VMOVUPD      constants<>+128(SB), Y0
+	VDIVPD       Y9, Y0, Y0
+	VADDPD       Y13, Y1, Y13
+	VMULPD       Y0, Y13, Y13
+	VMOVUPD      Y13, 1120(SI)
+	VADDPD       Y10, Y1, Y1
+	VMULPD       Y0, Y1, Y1
+	VMOVUPD      Y1, 1152(SI)
+	VMULPD       Y3, Y6, Y3
+	VMULPD       Y5, Y8, Y5
+	VADDPD       Y5, Y3, Y3
+	VMULPD       Y0, Y3, Y3
+	VMOVUPD      Y3, 1184(SI)
+	VADDPD       Y8, Y6, Y6
+	VADDPD       Y11, Y7, Y7
+	VMOVUPD      constants<>+160(SB), Y0
+	VSUBPD       Y7, Y0, Y0
+	VMULPD       1120(SI), Y0, Y1
+	VMULPD       1184(SI), Y6, Y2
+	VADDPD       Y2, Y1, Y1
+	VMULPD       1152(SI), Y6, Y2
+	VMULPD       1184(SI), Y0, Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       480(SI), Y1, Y1
+	VMULPD       480(SI), Y2, Y2
+	VMOVUPD      Y1, 1216(SI)
+	VMOVUPD      Y2, 1248(SI)
+	MOVL         32(DX), R12
+	IMUL3Q       $0x00000030, R12, R12
+	ADDQ         840(BX), R12
+	MOVL         36(DX), R13
+	IMUL3Q       $0x00000030, R13, R13
+	ADDQ         840(BX), R13
+	MOVL         40(DX), R14
+	IMUL3Q       $0x00000030, R14, R14
+	ADDQ         840(BX), R14
+	MOVL         44(DX), AX
+	IMUL3Q       $0x00000030, AX, AX
+	ADDQ         840(BX), AX
+	VMOVUPD      32(R12), X3
+	VINSERTF128  $0x01, 32(R14), Y3, Y3
+	VMOVUPD      32(R13), X4
+	VINSERTF128  $0x01, 32(AX), Y4, Y4
+	VUNPCKHPD    Y4, Y3, Y5
+	VMOVUPD      224(SI), Y3
+	VSUBPD       192(SI), Y3, Y3
+	VADDPD       Y3, Y5, Y5
+	VADDPD       Y12, Y15, Y3
+	VMULPD       Y0, Y1, Y1
+	VMULPD       Y6, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VSUBPD       Y1, Y3, Y1
+	VMULPD       constants<>+576(SB), Y3, Y3
+	VMAXPD       Y3, Y1, Y1
+	VMOVUPD      Y5, 1280(SI)
+	VMOVUPD      Y1, 1344(SI)
+	VMOVUPD      constants<>+160(SB), Y0
+	VCMPPD       $0x11, Y1, Y0, Y0
+	VMOVUPD      constants<>+128(SB), Y2
+	VDIVPD       Y1, Y2, Y2
+	VANDPD       Y2, Y0, Y0
+	VMOVUPD      Y0, 1312(SI)
+	VMOVUPD      960(SI), Y0
+	VADDPD       928(SI), Y0, Y0
+	VMOVUPD      992(SI), Y1
+	VSUBPD       1024(SI), Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPD      352(SI), Y1
+	VMULPD       (SI), Y1, Y2
+	VMOVUPD      320(SI), Y3
+	VMULPD       32(SI), Y3, Y4
+	VSUBPD       Y4, Y2, Y2
+	VMULPD       64(SI), Y1, Y4
+	VMULPD       96(SI), Y3, Y5
+	VSUBPD       Y5, Y4, Y4
+	VADDPD       Y0, Y2, Y2
+	VADDPD       Y0, Y4, Y4
+	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      Y0, 1376(SI)
+	VMULPD       224(SP), Y3, Y0
+	VMULPD       224(SP), Y1, Y5
+	VMOVUPD      192(SP), Y6
+	VSUBPD       Y0, Y6, Y6
+	VMOVUPD      160(SP), Y0
+	VSUBPD       Y5, Y0, Y0
+	VMULPD       128(SP), Y3, Y3
+	VMULPD       128(SP), Y1, Y1
+	VADDPD       96(SP), Y3, Y3
+	VADDPD       64(SP), Y1, Y1
+	VMULPD       Y15, Y2, Y2
+	VMOVUPD      (SP), Y5
+	VSUBPD       Y2, Y5, Y5
+	VMULPD       Y12, Y4, Y4
+	VADDPD       32(SP), Y4, Y4
+	MOVL         (DX), R8
+	SHLQ         $0x06, R8
+	ADDQ         672(BX), R8
+	MOVL         4(DX), R9
+	SHLQ         $0x06, R9
+	ADDQ         672(BX), R9
+	MOVL         8(DX), R10
+	SHLQ         $0x06, R10
+	ADDQ         672(BX), R10
+	MOVL         12(DX), R11
+	SHLQ         $0x06, R11
+	ADDQ         672(BX), R11
+	VUNPCKLPD    Y0, Y6, Y2
+	VMOVUPD      X2, (R8)
+	VEXTRACTF128 $0x01, Y2, (R10)
+	VUNPCKHPD    Y0, Y6, Y2
+	VMOVUPD      X2, (R9)
+	VEXTRACTF128 $0x01, Y2, (R11)
+	VMOVUPD      224(SP), Y0
+	VUNPCKLPD    Y0, Y5, Y2
+	VMOVUPD      X2, 16(R8)
+	VEXTRACTF128 $0x01, Y2, 16(R10)
+	VUNPCKHPD    Y0, Y5, Y2
+	VMOVUPD      X2, 16(R9)
+	VEXTRACTF128 $0x01, Y2, 16(R11)
+	MOVL         16(DX), R12
+	SHLQ         $0x06, R12
+	ADDQ         672(BX), R12
+	MOVL         20(DX), R13
+	SHLQ         $0x06, R13
+	ADDQ         672(BX), R13
+	MOVL         24(DX), R14
+	SHLQ         $0x06, R14
+	ADDQ         672(BX), R14
+	MOVL         28(DX), AX
+	SHLQ         $0x06, AX
+	ADDQ         672(BX), AX
+	VUNPCKLPD    Y1, Y3, Y0
+	VMOVUPD      X0, (R12)
+	VEXTRACTF128 $0x01, Y0, (R14)
+	VUNPCKHPD    Y1, Y3, Y0
+	VMOVUPD      X0, (R13)
+	VEXTRACTF128 $0x01, Y0, (AX)
+	VMOVUPD      128(SP), Y0
+	VUNPCKLPD    Y0, Y4, Y1
+	VMOVUPD      X1, 16(R12)
+	VEXTRACTF128 $0x01, Y1, 16(R14)
+	VUNPCKHPD    Y0, Y4, Y1
+	VMOVUPD      X1, 16(R13)
+	VEXTRACTF128 $0x01, Y1, 16(AX)
+	ADDQ         $0x00000034, DX
+	ADDQ         $0x00000580, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
+// func pivotSolveAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX
+TEXT ·pivotSolveAssembly(SB), $128-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ data+16(FP), SI
+
+group:
+	MOVL         (DX), R12
+	SHLQ         $0x06, R12
+	ADDQ         672(BX), R12
+	MOVL         4(DX), R13
+	SHLQ         $0x06, R13
+	ADDQ         672(BX), R13
+	MOVL         8(DX), R14
+	SHLQ         $0x06, R14
+	ADDQ         672(BX), R14
+	MOVL         12(DX), AX
+	SHLQ         $0x06, AX
+	ADDQ         672(BX), AX
+	VMOVUPD      (R12), X0
+	VINSERTF128  $0x01, (R14), Y0, Y0
+	VMOVUPD      (R13), X1
+	VINSERTF128  $0x01, (AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VUNPCKHPD    Y1, Y0, Y3
+	MOVL         16(DX), R8
+	SHLQ         $0x06, R8
+	ADDQ         672(BX), R8
+	MOVL         20(DX), R9
+	SHLQ         $0x06, R9
+	ADDQ         672(BX), R9
+	MOVL         24(DX), R10
+	SHLQ         $0x06, R10
+	ADDQ         672(BX), R10
+	MOVL         28(DX), R11
+	SHLQ         $0x06, R11
+	ADDQ         672(BX), R11
+	VMOVUPD      (R8), X0
+	VINSERTF128  $0x01, (R10), Y0, Y0
+	VMOVUPD      (R9), X1
+	VINSERTF128  $0x01, (R11), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y4
+	VUNPCKHPD    Y1, Y0, Y5
+	VMOVUPD      16(R12), X0
+	VINSERTF128  $0x01, 16(R14), Y0, Y0
+	VMOVUPD      16(R13), X1
+	VINSERTF128  $0x01, 16(AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y6
+	VUNPCKHPD    Y1, Y0, Y7
+	VMOVUPD      16(R8), X0
+	VINSERTF128  $0x01, 16(R10), Y0, Y0
+	VMOVUPD      16(R9), X1
+	VINSERTF128  $0x01, 16(R11), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y8
+	VUNPCKHPD    Y1, Y0, Y9
+	VMOVUPD      48(R12), X0
+	VINSERTF128  $0x01, 48(R14), Y0, Y0
+	VMOVUPD      48(R13), X1
+	VINSERTF128  $0x01, 48(AX), Y1, Y1
+	VUNPCKHPD    Y1, Y0, Y10
+	VMOVUPD      48(R8), X0
+	VINSERTF128  $0x01, 48(R10), Y0, Y0
+	VMOVUPD      48(R9), X1
+	VINSERTF128  $0x01, 48(R11), Y1, Y1
+	VUNPCKHPD    Y1, Y0, Y11
+	VMULPD       (SI), Y6, Y0
+	VMULPD       32(SI), Y6, Y1
+	VMULPD       64(SI), Y8, Y12
+	VMULPD       96(SI), Y8, Y13
+	VSUBPD       Y2, Y4, Y14
+	VSUBPD       Y3, Y5, Y15
+	VSUBPD       Y0, Y12, Y12
+	VSUBPD       Y1, Y13, Y13
+	VSUBPD       Y13, Y14, Y14
+	VADDPD       Y12, Y15, Y15
+	VMULPD       416(SI), Y14, Y14
+	VMULPD       416(SI), Y15, Y15
+	VMOVUPD      384(SI), Y0
+	VMULPD       1056(SI), Y0, Y1
+	VMULPD       1088(SI), Y0, Y0
+	VADDPD       Y1, Y14, Y14
+	VADDPD       Y0, Y15, Y15
+	VMOVUPD      960(SI), Y0
+	VADDPD       928(SI), Y0, Y0
+	VMOVUPD      992(SI), Y1
+	VSUBPD       1024(SI), Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VMULPD       1216(SI), Y0, Y1
+	VMULPD       1248(SI), Y0, Y0
+	VADDPD       320(SI), Y1, Y1
+	VADDPD       352(SI), Y0, Y0
+	VMULPD       448(SI), Y1, Y1
+	VMULPD       448(SI), Y0, Y0
+	VMOVUPD      320(SI), Y12
+	VSUBPD       Y1, Y12, Y1
+	VMOVUPD      352(SI), Y13
+	VSUBPD       Y0, Y13, Y0
+	VMOVUPD      Y8, (SP)
+	VMULPD       1120(SI), Y14, Y8
+	VMOVUPD      Y11, 32(SP)
+	VMULPD       1184(SI), Y15, Y11
+	VADDPD       Y11, Y8, Y8
+	VMULPD       1152(SI), Y15, Y15
+	VMULPD       1184(SI), Y14, Y14
+	VADDPD       Y14, Y15, Y15
+	VSUBPD       Y8, Y1, Y1
+	VSUBPD       Y15, Y0, Y0
+	VMULPD       Y1, Y1, Y8
+	VMULPD       Y0, Y0, Y11
+	VADDPD       Y11, Y8, Y8
+	VSQRTPD      Y8, Y8
+	VMOVUPD      544(SI), Y11
+	VDIVPD       Y8, Y11, Y11
+	VMINPD       constants<>+128(SB), Y11, Y11
+	VMULPD       Y11, Y1, Y1
+	VMULPD       Y11, Y0, Y0
+	VMOVUPD      Y1, 320(SI)
+	VMOVUPD      Y0, 352(SI)
+	VSUBPD       Y12, Y1, Y1
+	VSUBPD       Y13, Y0, Y0
+	VMULPD       (SI), Y0, Y8
+	VMULPD       32(SI), Y1, Y11
+	VSUBPD       Y11, Y8, Y8
+	VMULPD       64(SI), Y0, Y11
+	VMULPD       96(SI), Y1, Y12
+	VSUBPD       Y12, Y11, Y11
+	VMULPD       Y7, Y1, Y12
+	VMULPD       Y7, Y0, Y13
+	VSUBPD       Y12, Y2, Y2
+	VSUBPD       Y13, Y3, Y3
+	VMULPD       Y9, Y1, Y1
+	VMULPD       Y9, Y0, Y0
+	VADDPD       Y1, Y4, Y4
+	VADDPD       Y0, Y5, Y5
+	VMULPD       Y10, Y8, Y8
+	VSUBPD       Y8, Y6, Y6
+	VMULPD       32(SP), Y11, Y11
+	VADDPD       (SP), Y11, Y11
+	VSUBPD       Y6, Y11, Y0
+	VMOVUPD      1280(SI), Y1
+	VSUBPD       896(SI), Y1, Y8
+	VMULPD       608(SI), Y0, Y12
+	VMULPD       576(SI), Y8, Y8
+	VADDPD       Y8, Y12, Y12
+	VMULPD       1312(SI), Y12, Y12
+	VMOVUPD      640(SI), Y8
+	VMULPD       928(SI), Y8, Y8
+	VADDPD       Y8, Y12, Y12
+	VMOVUPD      constants<>+160(SB), Y8
+	VSUBPD       Y12, Y8, Y8
+	VADDPD       928(SI), Y8, Y8
+	VMINPD       736(SI), Y8, Y8
+	VMAXPD       704(SI), Y8, Y8
+	VMOVUPD      928(SI), Y12
+	VMOVUPD      Y8, 928(SI)
+	VSUBPD       Y12, Y8, Y8
+	VMULPD       1344(SI), Y8, Y12
+	VADDPD       Y12, Y0, Y0
+	VSUBPD       768(SI), Y0, Y12
+	VMULPD       1312(SI), Y12, Y12
+	VMOVUPD      960(SI), Y13
+	VSUBPD       Y12, Y13, Y12
+	VMINPD       800(SI), Y12, Y12
+	VMOVUPD      constants<>+160(SB), Y14
+	VSUBPD       800(SI), Y14, Y14
+	VMAXPD       Y14, Y12, Y12
+	VMOVUPD      Y12, 960(SI)
+	VSUBPD       Y13, Y12, Y12
+	VADDPD       Y12, Y8, Y8
+	VMULPD       1344(SI), Y12, Y12
+	VADDPD       Y12, Y0, Y0
+	VSUBPD       832(SI), Y1, Y12
+	VMAXPD       constants<>+160(SB), Y12, Y13
+	VBROADCASTSD 432(BX), Y14
+	VMULPD       Y14, Y13, Y13
+	VADDPD       Y0, Y13, Y13
+	VMULPD       1312(SI), Y13, Y13
+	VMOVUPD      992(SI), Y14
+	VSUBPD       Y13, Y14, Y13
+	VMOVUPD      constants<>+160(SB), Y15
+	VCMPPD       $0x11, Y12, Y15, Y15
+	VMOVUPD      Y11, 64(SP)
+	VBROADCASTSD 520(BX), Y11
+	VMULPD       Y11, Y0, Y11
+	VMOVUPD      Y6, 96(SP)
+	VBROADCASTSD 512(BX), Y6
+	VMULPD       Y6, Y12, Y12
+	VADDPD       Y12, Y11, Y11
+	VMULPD       1312(SI), Y11, Y11
+	VBROADCASTSD 528(BX), Y6
+	VMULPD       Y6, Y14, Y6
+	VADDPD       Y6, Y11, Y11
+	VMOVUPD      constants<>+160(SB), Y6
+	VSUBPD       Y11, Y6, Y6
+	VADDPD       Y6, Y14, Y6
+	VBLENDVPD    Y15, Y13, Y6, Y15
+	VMOVUPD      constants<>+160(SB), Y6
+	VCMPPD       $0x11, 1312(SI), Y6, Y6
+	VMAXPD       constants<>+160(SB), Y15, Y15
+	VANDPD       Y15, Y6, Y6
+	VMOVUPD      Y6, 992(SI)
+	VSUBPD       Y14, Y6, Y6
+	VADDPD       Y6, Y8, Y8
+	VMULPD       1344(SI), Y6, Y6
+	VADDPD       Y6, Y0, Y0
+	VMOVUPD      864(SI), Y6
+	VSUBPD       Y1, Y6, Y6
+	VMOVUPD      constants<>+160(SB), Y1
+	VSUBPD       Y0, Y1, Y1
+	VMAXPD       constants<>+160(SB), Y6, Y0
+	VBROADCASTSD 432(BX), Y11
+	VMULPD       Y11, Y0, Y0
+	VADDPD       Y1, Y0, Y0
+	VMULPD       1312(SI), Y0, Y0
+	VMOVUPD      1024(SI), Y11
+	VSUBPD       Y0, Y11, Y0
+	VMOVUPD      constants<>+160(SB), Y12
+	VCMPPD       $0x11, Y6, Y12, Y12
+	VBROADCASTSD 520(BX), Y13
+	VMULPD       Y13, Y1, Y1
+	VBROADCASTSD 512(BX), Y13
+	VMULPD       Y13, Y6, Y6
+	VADDPD       Y6, Y1, Y1
+	VMULPD       1312(SI), Y1, Y1
+	VBROADCASTSD 528(BX), Y6
+	VMULPD       Y6, Y11, Y6
+	VADDPD       Y6, Y1, Y1
+	VMOVUPD      constants<>+160(SB), Y6
+	VSUBPD       Y1, Y6, Y6
+	VADDPD       Y6, Y11, Y6
+	VBLENDVPD    Y12, Y0, Y6, Y12
+	VMOVUPD      constants<>+160(SB), Y0
+	VCMPPD       $0x11, 1312(SI), Y0, Y0
+	VMAXPD       constants<>+160(SB), Y12, Y12
+	VANDPD       Y12, Y0, Y0
+	VMOVUPD      Y0, 1024(SI)
+	VSUBPD       Y11, Y0, Y0
+	VMOVUPD      constants<>+160(SB), Y1
+	VSUBPD       Y0, Y1, Y1
+	VADDPD       Y1, Y8, Y8
+	VMOVUPD      constants<>+160(SB), Y0
+	VSUBPD       Y8, Y0, Y0
+	VMULPD       1216(SI), Y0, Y1
+	VMULPD       1248(SI), Y0, Y0
+	VADDPD       320(SI), Y1, Y6
+	VADDPD       352(SI), Y0, Y11
+	VMOVUPD      Y6, 320(SI)
+	VMOVUPD      Y11, 352(SI)
+	VMULPD       (SI), Y0, Y6
+	VMULPD       32(SI), Y1, Y11
+	VSUBPD       Y11, Y6, Y6
+	VMULPD       64(SI), Y0, Y11
+	VMULPD       96(SI), Y1, Y12
+	VSUBPD       Y12, Y11, Y11
+	VADDPD       Y8, Y6, Y6
+	VADDPD       Y8, Y11, Y11
+	VMULPD       Y7, Y1, Y8
+	VMULPD       Y7, Y0, Y12
+	VSUBPD       Y8, Y2, Y2
+	VSUBPD       Y12, Y3, Y3
+	VMULPD       Y9, Y1, Y1
+	VMULPD       Y9, Y0, Y0
+	VADDPD       Y1, Y4, Y4
+	VADDPD       Y0, Y5, Y5
+	VMULPD       Y10, Y6, Y6
+	VMOVUPD      96(SP), Y0
+	VSUBPD       Y6, Y0, Y0
+	VMULPD       32(SP), Y11, Y11
+	VADDPD       64(SP), Y11, Y11
+	VUNPCKLPD    Y3, Y2, Y1
+	VMOVUPD      X1, (R12)
+	VEXTRACTF128 $0x01, Y1, (R14)
+	VUNPCKHPD    Y3, Y2, Y1
+	VMOVUPD      X1, (R13)
+	VEXTRACTF128 $0x01, Y1, (AX)
+	VUNPCKLPD    Y7, Y0, Y1
+	VMOVUPD      X1, 16(R12)
+	VEXTRACTF128 $0x01, Y1, 16(R14)
+	VUNPCKHPD    Y7, Y0, Y1
+	VMOVUPD      X1, 16(R13)
+	VEXTRACTF128 $0x01, Y1, 16(AX)
+	VUNPCKLPD    Y5, Y4, Y0
+	VMOVUPD      X0, (R8)
+	VEXTRACTF128 $0x01, Y0, (R10)
+	VUNPCKHPD    Y5, Y4, Y0
+	VMOVUPD      X0, (R9)
+	VEXTRACTF128 $0x01, Y0, (R11)
+	VUNPCKLPD    Y9, Y11, Y0
+	VMOVUPD      X0, 16(R8)
+	VEXTRACTF128 $0x01, Y0, 16(R10)
+	VUNPCKHPD    Y9, Y11, Y0
+	VMOVUPD      X0, 16(R9)
+	VEXTRACTF128 $0x01, Y0, 16(R11)
+	ADDQ         $0x00000034, DX
+	ADDQ         $0x00000580, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
+// func pivotRelaxAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX
+TEXT ·pivotRelaxAssembly(SB), $320-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ data+16(FP), SI
+
+group:
+	VMOVUPD      960(SI), Y0
+	VADDPD       928(SI), Y0, Y0
+	VMOVUPD      992(SI), Y1
+	VSUBPD       1024(SI), Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPD      352(SI), Y1
+	VMULPD       (SI), Y1, Y2
+	VMOVUPD      320(SI), Y3
+	VMULPD       32(SI), Y3, Y4
+	VSUBPD       Y4, Y2, Y2
+	VMULPD       64(SI), Y1, Y1
+	VMULPD       96(SI), Y3, Y3
+	VSUBPD       Y3, Y1, Y1
+	VADDPD       Y0, Y2, Y2
+	VADDPD       Y0, Y1, Y1
+	MOVL         (DX), R12
+	SHLQ         $0x06, R12
+	ADDQ         672(BX), R12
+	MOVL         4(DX), R13
+	SHLQ         $0x06, R13
+	ADDQ         672(BX), R13
+	MOVL         8(DX), R14
+	SHLQ         $0x06, R14
+	ADDQ         672(BX), R14
+	MOVL         12(DX), AX
+	SHLQ         $0x06, AX
+	ADDQ         672(BX), AX
+	VMOVUPD      (R12), X0
+	VINSERTF128  $0x01, (R14), Y0, Y0
+	VMOVUPD      (R13), X3
+	VINSERTF128  $0x01, (AX), Y3, Y3
+	VUNPCKLPD    Y3, Y0, Y4
+	VUNPCKHPD    Y3, Y0, Y5
+	MOVL         16(DX), R8
+	SHLQ         $0x06, R8
+	ADDQ         672(BX), R8
+	MOVL         20(DX), R9
+	SHLQ         $0x06, R9
+	ADDQ         672(BX), R9
+	MOVL         24(DX), R10
+	SHLQ         $0x06, R10
+	ADDQ         672(BX), R10
+	MOVL         28(DX), R11
+	SHLQ         $0x06, R11
+	ADDQ         672(BX), R11
+	VMOVUPD      (R8), X0
+	VINSERTF128  $0x01, (R10), Y0, Y0
+	VMOVUPD      (R9), X3
+	VINSERTF128  $0x01, (R11), Y3, Y3
+	VUNPCKLPD    Y3, Y0, Y6
+	VUNPCKHPD    Y3, Y0, Y7
+	VMOVUPD      16(R12), X0
+	VINSERTF128  $0x01, 16(R14), Y0, Y0
+	VMOVUPD      16(R13), X3
+	VINSERTF128  $0x01, 16(AX), Y3, Y3
+	VUNPCKLPD    Y3, Y0, Y8
+	VUNPCKHPD    Y3, Y0, Y9
+	VMOVUPD      16(R8), X0
+	VINSERTF128  $0x01, 16(R10), Y0, Y0
+	VMOVUPD      16(R9), X3
+	VINSERTF128  $0x01, 16(R11), Y3, Y3
+	VUNPCKLPD    Y3, Y0, Y10
+	VUNPCKHPD    Y3, Y0, Y11
+	VMOVUPD      48(R12), X0
+	VINSERTF128  $0x01, 48(R14), Y0, Y0
+	VMOVUPD      48(R13), X3
+	VINSERTF128  $0x01, 48(AX), Y3, Y3
+	VUNPCKLPD    Y3, Y0, Y12
+	VUNPCKHPD    Y3, Y0, Y13
+	VMOVUPD      48(R8), X0
+	VINSERTF128  $0x01, 48(R10), Y0, Y0
+	VMOVUPD      48(R9), X3
+	VINSERTF128  $0x01, 48(R11), Y3, Y3
+	VUNPCKLPD    Y3, Y0, Y14
+	VUNPCKHPD    Y3, Y0, Y15
+	VSUBPD       192(SI), Y12, Y0
+	VMULPD       Y0, Y0, Y3
+	VMOVUPD      Y5, (SP)
+	VMULPD       constants<>+608(SB), Y3, Y5
+	VADDPD       constants<>+32(SB), Y5, Y5
+	VMULPD       Y3, Y5, Y5
+	VADDPD       constants<>+96(SB), Y5, Y5
+	VMULPD       Y0, Y5, Y5
+	VMULPD       Y5, Y5, Y0
+	VADDPD       constants<>+128(SB), Y0, Y0
+	VMOVUPD      constants<>+640(SB), Y3
+	VDIVPD       Y0, Y3, Y3
+	VADDPD       constants<>+672(SB), Y3, Y0
+	VMULPD       Y5, Y3, Y3
+	VMOVUPD      Y12, 192(SI)
+	VMULPD       (SI), Y0, Y5
+	VMULPD       32(SI), Y3, Y12
+	VSUBPD       Y12, Y5, Y5
+	VMULPD       (SI), Y3, Y3
+	VMULPD       32(SI), Y0, Y0
+	VADDPD       Y0, Y3, Y3
+	VMOVUPD      Y5, (SI)
+	VMOVUPD      Y3, 32(SI)
+	VSUBPD       224(SI), Y14, Y0
+	VMULPD       Y0, Y0, Y12
+	VMOVUPD      Y7, 32(SP)
+	VMULPD       constants<>+608(SB), Y12, Y7
+	VADDPD       constants<>+32(SB), Y7, Y7
+	VMULPD       Y12, Y7, Y7
+	VADDPD       constants<>+96(SB), Y7, Y7
+	VMULPD       Y0, Y7, Y7
+	VMULPD       Y7, Y7, Y0
+	VADDPD       constants<>+128(SB), Y0, Y0
+	VMOVUPD      constants<>+640(SB), Y12
+	VDIVPD       Y0, Y12, Y12
+	VADDPD       constants<>+672(SB), Y12, Y0
+	VMULPD       Y7, Y12, Y12
+	VMOVUPD      Y14, 224(SI)
+	VMULPD       64(SI), Y0, Y7
+	VMULPD       96(SI), Y12, Y14
+	VSUBPD       Y14, Y7, Y7
+	VMULPD       64(SI), Y12, Y12
+	VMULPD       96(SI), Y0, Y0
+	VADDPD       Y0, Y12, Y12
+	VMOVUPD      Y7, 64(SI)
+	VMOVUPD      Y12, 96(SI)
+	VMOVUPD      32(R8), X0
+	VINSERTF128  $0x01, 32(R10), Y0, Y0
+	VMOVUPD      32(R9), X14
+	VINSERTF128  $0x01, 32(R11), Y14, Y14
+	VMOVUPD      Y4, 64(SP)
+	VUNPCKLPD    Y14, Y0, Y4
+	VMOVUPD      Y6, 96(SP)
+	VUNPCKHPD    Y14, Y0, Y6
+	VMOVUPD      32(R12), X0
+	VINSERTF128  $0x01, 32(R14), Y0, Y0
+	VMOVUPD      32(R13), X14
+	VINSERTF128  $0x01, 32(AX), Y14, Y14
+	VMOVUPD      Y10, 128(SP)
+	VUNPCKLPD    Y14, Y0, Y10
+	VMOVUPD      Y8, 160(SP)
+	VUNPCKHPD    Y14, Y0, Y8
+	VSUBPD       Y10, Y4, Y4
+	VSUBPD       Y8, Y6, Y6
+	VADDPD       128(SI), Y4, Y4
+	VADDPD       160(SI), Y6, Y6
+	VSUBPD       Y5, Y7, Y0
+	VSUBPD       Y3, Y12, Y8
+	VADDPD       Y0, Y4, Y4
+	VADDPD       Y8, Y6, Y6
+	VADDPD       Y11, Y9, Y0
+	VMOVUPD      Y4, 1056(SI)
+	VMOVUPD      Y6, 1088(SI)
+	VMULPD       Y13, Y5, Y4
+	VMULPD       Y13, Y3, Y6
+	VMULPD       Y15, Y7, Y8
+	VMULPD       Y15, Y12, Y10
+	VMULPD       Y5, Y4, Y14
+	VMOVUPD      Y11, 192(SP)
+	VMULPD       Y7, Y8, Y11
+	VADDPD       Y11, Y14, Y14
+	VMULPD       Y3, Y6, Y11
+	VMOVUPD      Y9, 224(SP)
+	VMULPD       Y12, Y10, Y9
+	VADDPD       Y9, Y11, Y11
+	VADDPD       Y14, Y0, Y9
+	VADDPD       Y11, Y9, Y9
+	VMULPD       Y0, Y9, Y9
+	VMOVUPD      Y1, 256(SP)
+	VMULPD       Y10, Y4, Y1
+	VMOVUPD      Y2, 288(SP)
+	VMULPD       Y8, Y6, Y2
+	VSUBPD       Y2, Y1, Y1
+	VMULPD       Y12, Y5, Y5
+	VMULPD       Y7, Y3, Y7
+	VSUBPD       Y7, Y5, Y5
+	VMULPD       Y5, Y1, Y1
+	VADDPD       Y1, Y9, Y9
+	VMOVUPD      constants<>+128(SB), Y1
+	VDIVPD       Y9, Y1, Y1
+	VADDPD       Y14, Y0, Y14
+	VMULPD       Y1, Y14, Y14
+	VMOVUPD      Y14, 1120(SI)
+	VADDPD       Y11, Y0, Y0
+	VMULPD       Y1, Y0, Y0
+	VMOVUPD      Y0, 1152(SI)
+	VMULPD       Y3, Y4, Y3
+	VMULPD       Y12, Y8, Y12
+	VADDPD       Y12, Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VMOVUPD      Y3, 1184(SI)
+	VADDPD       Y8, Y4, Y4
+	VADDPD       Y10, Y6, Y6
+	VMOVUPD      constants<>+160(SB), Y0
+	VSUBPD       Y6, Y0, Y0
+	VMULPD       1120(SI), Y0, Y1
+	VMULPD       1184(SI), Y4, Y2
+	VADDPD       Y2, Y1, Y1
+	VMULPD       1152(SI), Y4, Y2
+	VMULPD       1184(SI), Y0, Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       480(SI), Y1, Y1
+	VMULPD       480(SI), Y2, Y2
+	VMOVUPD      Y1, 1216(SI)
+	VMOVUPD      Y2, 1248(SI)
+	MOVL         32(DX), R8
+	IMUL3Q       $0x00000030, R8, R8
+	ADDQ         840(BX), R8
+	MOVL         36(DX), R9
+	IMUL3Q       $0x00000030, R9, R9
+	ADDQ         840(BX), R9
+	MOVL         40(DX), R10
+	IMUL3Q       $0x00000030, R10, R10
+	ADDQ         840(BX), R10
+	MOVL         44(DX), R11
+	IMUL3Q       $0x00000030, R11, R11
+	ADDQ         840(BX), R11
+	VMOVUPD      32(R8), X3
+	VINSERTF128  $0x01, 32(R10), Y3, Y3
+	VMOVUPD      32(R9), X5
+	VINSERTF128  $0x01, 32(R11), Y5, Y5
+	VUNPCKHPD    Y5, Y3, Y6
+	VMOVUPD      224(SI), Y3
+	VSUBPD       192(SI), Y3, Y3
+	VADDPD       Y3, Y6, Y6
+	VADDPD       Y15, Y13, Y3
+	VMULPD       Y0, Y1, Y1
+	VMULPD       Y4, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VSUBPD       Y1, Y3, Y1
+	VMULPD       constants<>+576(SB), Y3, Y3
+	VMAXPD       Y3, Y1, Y1
+	VMOVUPD      Y6, 1280(SI)
+	VMOVUPD      Y1, 1344(SI)
+	VMOVUPD      constants<>+160(SB), Y0
+	VCMPPD       $0x11, Y1, Y0, Y0
+	VMOVUPD      constants<>+128(SB), Y2
+	VDIVPD       Y1, Y2, Y2
+	VANDPD       Y2, Y0, Y0
+	VMOVUPD      Y0, 1312(SI)
+	VMOVUPD      960(SI), Y0
+	VADDPD       928(SI), Y0, Y0
+	VMOVUPD      992(SI), Y1
+	VSUBPD       1024(SI), Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPD      352(SI), Y1
+	VMULPD       (SI), Y1, Y2
+	VMOVUPD      320(SI), Y3
+	VMULPD       32(SI), Y3, Y4
+	VSUBPD       Y4, Y2, Y2
+	VMULPD       64(SI), Y1, Y1
+	VMULPD       96(SI), Y3, Y3
+	VSUBPD       Y3, Y1, Y1
+	VADDPD       Y0, Y2, Y2
+	VADDPD       Y0, Y1, Y1
+	MOVL         (DX), R12
+	SHLQ         $0x06, R12
+	ADDQ         696(BX), R12
+	MOVL         4(DX), R13
+	SHLQ         $0x06, R13
+	ADDQ         696(BX), R13
+	MOVL         8(DX), R14
+	SHLQ         $0x06, R14
+	ADDQ         696(BX), R14
+	MOVL         12(DX), AX
+	SHLQ         $0x06, AX
+	ADDQ         696(BX), AX
+	VMOVUPD      16(R12), X0
+	VINSERTF128  $0x01, 16(R14), Y0, Y0
+	VMOVUPD      16(R13), X3
+	VINSERTF128  $0x01, 16(AX), Y3, Y3
+	VUNPCKLPD    Y3, Y0, Y4
+	VUNPCKHPD    Y3, Y0, Y5
+	VSUBPD       288(SP), Y2, Y2
+	VMULPD       Y13, Y2, Y2
+	VADDPD       Y2, Y4, Y4
+	VUNPCKLPD    Y5, Y4, Y0
+	VMOVUPD      X0, 16(R12)
+	VEXTRACTF128 $0x01, Y0, 16(R14)
+	VUNPCKHPD    Y5, Y4, Y0
+	VMOVUPD      X0, 16(R13)
+	VEXTRACTF128 $0x01, Y0, 16(AX)
+	MOVL         16(DX), R8
+	SHLQ         $0x06, R8
+	ADDQ         696(BX), R8
+	MOVL         20(DX), R9
+	SHLQ         $0x06, R9
+	ADDQ         696(BX), R9
+	MOVL         24(DX), R10
+	SHLQ         $0x06, R10
+	ADDQ         696(BX), R10
+	MOVL         28(DX), R11
+	SHLQ         $0x06, R11
+	ADDQ         696(BX), R11
+	VMOVUPD      16(R8), X0
+	VINSERTF128  $0x01, 16(R10), Y0, Y0
+	VMOVUPD      16(R9), X2
+	VINSERTF128  $0x01, 16(R11), Y2, Y2
+	VUNPCKLPD    Y2, Y0, Y3
+	VUNPCKHPD    Y2, Y0, Y4
+	VSUBPD       256(SP), Y1, Y1
+	VMULPD       Y15, Y1, Y1
+	VSUBPD       Y1, Y3, Y3
+	VUNPCKLPD    Y4, Y3, Y0
+	VMOVUPD      X0, 16(R8)
+	VEXTRACTF128 $0x01, Y0, 16(R10)
+	VUNPCKHPD    Y4, Y3, Y0
+	VMOVUPD      X0, 16(R9)
+	VEXTRACTF128 $0x01, Y0, 16(R11)
+	VMOVUPD      160(SP), Y0
+	VMULPD       (SI), Y0, Y1
+	VMULPD       32(SI), Y0, Y2
+	VMOVUPD      128(SP), Y3
+	VMULPD       64(SI), Y3, Y4
+	VMULPD       96(SI), Y3, Y5
+	VMOVUPD      96(SP), Y6
+	VSUBPD       64(SP), Y6, Y7
+	VMOVUPD      32(SP), Y8
+	VSUBPD       (SP), Y8, Y9
+	VSUBPD       Y1, Y4, Y4
+	VSUBPD       Y2, Y5, Y5
+	VSUBPD       Y5, Y7, Y7
+	VADDPD       Y4, Y9, Y9
+	VMULPD       480(SI), Y7, Y7
+	VMULPD       480(SI), Y9, Y9
+	VMULPD       1120(SI), Y7, Y1
+	VMULPD       1184(SI), Y9, Y2
+	VADDPD       Y2, Y1, Y1
+	VMULPD       1152(SI), Y9, Y9
+	VMULPD       1184(SI), Y7, Y7
+	VADDPD       Y7, Y9, Y9
+	VMOVUPD      320(SI), Y2
+	VSUBPD       Y1, Y2, Y1
+	VMOVUPD      352(SI), Y4
+	VSUBPD       Y9, Y4, Y9
+	VMOVUPD      Y1, 320(SI)
+	VMOVUPD      Y9, 352(SI)
+	VSUBPD       Y2, Y1, Y1
+	VSUBPD       Y4, Y9, Y9
+	VMULPD       (SI), Y9, Y2
+	VMULPD       32(SI), Y1, Y4
+	VSUBPD       Y4, Y2, Y2
+	VMULPD       64(SI), Y9, Y4
+	VMULPD       96(SI), Y1, Y5
+	VSUBPD       Y5, Y4, Y4
+	VMULPD       224(SP), Y1, Y5
+	VMULPD       224(SP), Y9, Y7
+	VMOVUPD      64(SP), Y10
+	VSUBPD       Y5, Y10, Y10
+	VMOVUPD      (SP), Y5
+	VSUBPD       Y7, Y5, Y5
+	VMULPD       192(SP), Y1, Y1
+	VMULPD       192(SP), Y9, Y9
+	VADDPD       Y1, Y6, Y6
+	VADDPD       Y9, Y8, Y8
+	VMULPD       Y13, Y2, Y2
+	VSUBPD       Y2, Y0, Y0
+	VMULPD       Y15, Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	VSUBPD       Y0, Y3, Y1
+	VMULPD       1312(SI), Y1, Y2
+	VMULPD       672(SI), Y2, Y2
+	VMOVUPD      928(SI), Y4
+	VSUBPD       Y2, Y4, Y2
+	VMOVUPD      Y2, 928(SI)
+	VSUBPD       Y4, Y2, Y2
+	VMULPD       1344(SI), Y2, Y4
+	VADDPD       Y4, Y1, Y1
+	VSUBPD       768(SI), Y1, Y4
+	VMULPD       1312(SI), Y4, Y4
+	VMOVUPD      960(SI), Y7
+	VSUBPD       Y4, Y7, Y4
+	VMINPD       800(SI), Y4, Y4
+	VMOVUPD      constants<>+160(SB), Y9
+	VSUBPD       800(SI), Y9, Y9
+	VMAXPD       Y9, Y4, Y4
+	VMOVUPD      Y4, 960(SI)
+	VSUBPD       Y7, Y4, Y4
+	VADDPD       Y4, Y2, Y2
+	VMULPD       1344(SI), Y4, Y4
+	VADDPD       Y4, Y1, Y1
+	VMOVUPD      1280(SI), Y4
+	VSUBPD       832(SI), Y4, Y7
+	VMAXPD       constants<>+160(SB), Y7, Y7
+	VBROADCASTSD 432(BX), Y9
+	VMULPD       Y9, Y7, Y7
+	VADDPD       Y1, Y7, Y7
+	VMULPD       1312(SI), Y7, Y7
+	VMOVUPD      992(SI), Y9
+	VSUBPD       Y7, Y9, Y7
+	VMOVUPD      constants<>+160(SB), Y11
+	VCMPPD       $0x11, 1312(SI), Y11, Y11
+	VMAXPD       constants<>+160(SB), Y7, Y7
+	VANDPD       Y7, Y11, Y11
+	VMOVUPD      Y11, 992(SI)
+	VSUBPD       Y9, Y11, Y11
+	VADDPD       Y11, Y2, Y2
+	VMULPD       1344(SI), Y11, Y11
+	VADDPD       Y11, Y1, Y1
+	VMOVUPD      864(SI), Y7
+	VSUBPD       Y4, Y7, Y7
+	VMOVUPD      constants<>+160(SB), Y4
+	VSUBPD       Y1, Y4, Y4
+	VMAXPD       constants<>+160(SB), Y7, Y7
+	VBROADCASTSD 432(BX), Y1
+	VMULPD       Y1, Y7, Y7
+	VADDPD       Y4, Y7, Y7
+	VMULPD       1312(SI), Y7, Y7
+	VMOVUPD      1024(SI), Y1
+	VSUBPD       Y7, Y1, Y7
+	VMOVUPD      constants<>+160(SB), Y4
+	VCMPPD       $0x11, 1312(SI), Y4, Y4
+	VMAXPD       constants<>+160(SB), Y7, Y7
+	VANDPD       Y7, Y4, Y4
+	VMOVUPD      Y4, 1024(SI)
+	VSUBPD       Y1, Y4, Y4
+	VMOVUPD      constants<>+160(SB), Y1
+	VSUBPD       Y4, Y1, Y1
+	VADDPD       Y1, Y2, Y2
+	VMOVUPD      constants<>+160(SB), Y1
+	VSUBPD       Y2, Y1, Y1
+	VMULPD       1216(SI), Y1, Y4
+	VMULPD       1248(SI), Y1, Y1
+	VADDPD       320(SI), Y4, Y7
+	VADDPD       352(SI), Y1, Y9
+	VMOVUPD      Y7, 320(SI)
+	VMOVUPD      Y9, 352(SI)
+	VMULPD       (SI), Y1, Y7
+	VMULPD       32(SI), Y4, Y9
+	VSUBPD       Y9, Y7, Y7
+	VMULPD       64(SI), Y1, Y9
+	VMULPD       96(SI), Y4, Y11
+	VSUBPD       Y11, Y9, Y9
+	VADDPD       Y2, Y7, Y7
+	VADDPD       Y2, Y9, Y9
+	VMULPD       224(SP), Y4, Y2
+	VMULPD       224(SP), Y1, Y11
+	VSUBPD       Y2, Y10, Y10
+	VSUBPD       Y11, Y5, Y5
+	VMULPD       192(SP), Y4, Y4
+	VMULPD       192(SP), Y1, Y1
+	VADDPD       Y4, Y6, Y6
+	VADDPD       Y1, Y8, Y8
+	VMULPD       Y13, Y7, Y7
+	VSUBPD       Y7, Y0, Y0
+	VMULPD       Y15, Y9, Y9
+	VADDPD       Y9, Y3, Y3
+	MOVL         (DX), R12
+	SHLQ         $0x06, R12
+	ADDQ         672(BX), R12
+	MOVL         4(DX), R13
+	SHLQ         $0x06, R13
+	ADDQ         672(BX), R13
+	MOVL         8(DX), R14
+	SHLQ         $0x06, R14
+	ADDQ         672(BX), R14
+	MOVL         12(DX), AX
+	SHLQ         $0x06, AX
+	ADDQ         672(BX), AX
+	VUNPCKLPD    Y5, Y10, Y1
+	VMOVUPD      X1, (R12)
+	VEXTRACTF128 $0x01, Y1, (R14)
+	VUNPCKHPD    Y5, Y10, Y1
+	VMOVUPD      X1, (R13)
+	VEXTRACTF128 $0x01, Y1, (AX)
+	VMOVUPD      224(SP), Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VMOVUPD      X2, 16(R12)
+	VEXTRACTF128 $0x01, Y2, 16(R14)
+	VUNPCKHPD    Y1, Y0, Y2
+	VMOVUPD      X2, 16(R13)
+	VEXTRACTF128 $0x01, Y2, 16(AX)
+	MOVL         16(DX), R8
+	SHLQ         $0x06, R8
+	ADDQ         672(BX), R8
+	MOVL         20(DX), R9
+	SHLQ         $0x06, R9
+	ADDQ         672(BX), R9
+	MOVL         24(DX), R10
+	SHLQ         $0x06, R10
+	ADDQ         672(BX), R10
+	MOVL         28(DX), R11
+	SHLQ         $0x06, R11
+	ADDQ         672(BX), R11
+	VUNPCKLPD    Y8, Y6, Y0
+	VMOVUPD      X0, (R8)
+	VEXTRACTF128 $0x01, Y0, (R10)
+	VUNPCKHPD    Y8, Y6, Y0
+	VMOVUPD      X0, (R9)
+	VEXTRACTF128 $0x01, Y0, (R11)
+	VMOVUPD      192(SP), Y0
+	VUNPCKLPD    Y0, Y3, Y1
+	VMOVUPD      X1, 16(R8)
+	VEXTRACTF128 $0x01, Y1, 16(R10)
+	VUNPCKHPD    Y0, Y3, Y1
+	VMOVUPD      X1, 16(R9)
+	VEXTRACTF128 $0x01, Y1, 16(R11)
+	VMOVUPD      960(SI), Y0
+	VADDPD       928(SI), Y0, Y0
+	VMOVUPD      992(SI), Y1
+	VSUBPD       1024(SI), Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPD      320(SI), Y1
+	VADDPD       256(SI), Y1, Y1
+	VMOVUPD      352(SI), Y2
+	VADDPD       288(SI), Y2, Y2
+	VMOVUPD      Y1, 256(SI)
+	VMOVUPD      Y2, 288(SI)
+	VADDPD       1376(SI), Y0, Y0
+	VMOVUPD      Y0, 1376(SI)
+	ADDQ         $0x00000034, DX
+	ADDQ         $0x00000580, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
+// func pivotStoreAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX
+TEXT ·pivotStoreAssembly(SB), $0-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ data+16(FP), SI
+
+group:
+	VMOVUPD      320(SI), Y0
+	VMOVUPD      352(SI), Y1
+	MOVL         32(DX), R12
+	IMUL3Q       $0x00000030, R12, R12
+	ADDQ         840(BX), R12
+	MOVL         36(DX), R13
+	IMUL3Q       $0x00000030, R13, R13
+	ADDQ         840(BX), R13
+	MOVL         40(DX), R14
+	IMUL3Q       $0x00000030, R14, R14
+	ADDQ         840(BX), R14
+	MOVL         44(DX), AX
+	IMUL3Q       $0x00000030, AX, AX
+	ADDQ         840(BX), AX
+	VUNPCKLPD    Y1, Y0, Y2
+	VMOVUPD      X2, (R12)
+	VEXTRACTF128 $0x01, Y2, (R14)
+	VUNPCKHPD    Y1, Y0, Y2
+	VMOVUPD      X2, (R13)
+	VEXTRACTF128 $0x01, Y2, (AX)
+	VMOVUPD      928(SI), Y0
+	VMOVUPD      960(SI), Y1
+	MOVL         32(DX), R8
+	IMUL3Q       $0x00000068, R8, R8
+	ADDQ         864(BX), R8
+	MOVL         36(DX), R9
+	IMUL3Q       $0x00000068, R9, R9
+	ADDQ         864(BX), R9
+	MOVL         40(DX), R10
+	IMUL3Q       $0x00000068, R10, R10
+	ADDQ         864(BX), R10
+	MOVL         44(DX), R11
+	IMUL3Q       $0x00000068, R11, R11
+	ADDQ         864(BX), R11
+	VUNPCKLPD    Y1, Y0, Y2
+	VMOVUPD      X2, 32(R8)
+	VEXTRACTF128 $0x01, Y2, 32(R10)
+	VUNPCKHPD    Y1, Y0, Y2
+	VMOVUPD      X2, 32(R9)
+	VEXTRACTF128 $0x01, Y2, 32(R11)
+	VMOVUPD      992(SI), Y0
+	VMOVUPD      1024(SI), Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VMOVUPD      X2, 48(R8)
+	VEXTRACTF128 $0x01, Y2, 48(R10)
+	VUNPCKHPD    Y1, Y0, Y2
+	VMOVUPD      X2, 48(R9)
+	VEXTRACTF128 $0x01, Y2, 48(R11)
+	VMOVUPD      constants<>+128(SB), Y0
+	VBROADCASTSD 416(BX), Y1
+	VDIVPD       Y1, Y0, Y0
+	VMULPD       1376(SI), Y0, Y1
+	VMULPD       256(SI), Y0, Y2
+	VMULPD       288(SI), Y0, Y0
+	VUNPCKLPD    Y0, Y2, Y3
+	VMOVUPD      X3, 16(R12)
+	VEXTRACTF128 $0x01, Y3, 16(R14)
+	VUNPCKHPD    Y0, Y2, Y3
+	VMOVUPD      X3, 16(R13)
+	VEXTRACTF128 $0x01, Y3, 16(AX)
+	VMOVUPD      32(R12), X0
+	VINSERTF128  $0x01, 32(R14), Y0, Y0
+	VMOVUPD      32(R13), X2
+	VINSERTF128  $0x01, 32(AX), Y2, Y2
+	VUNPCKHPD    Y2, Y0, Y3
+	VMOVUPD      224(SI), Y0
+	VSUBPD       192(SI), Y0, Y0
+	VADDPD       Y0, Y3, Y3
+	VUNPCKLPD    Y3, Y1, Y0
+	VMOVUPD      X0, 32(R12)
+	VEXTRACTF128 $0x01, Y0, 32(R14)
+	VUNPCKHPD    Y3, Y1, Y0
+	VMOVUPD      X0, 32(R13)
+	VEXTRACTF128 $0x01, Y0, 32(AX)
+	ADDQ         $0x00000034, DX
+	ADDQ         $0x00000580, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
+// func hingePrepareAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX
+TEXT ·hingePrepareAssembly(SB), $192-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ data+16(FP), SI
+
+group:
+	MOVL         32(DX), R12
+	SHLQ         $0x06, R12
+	ADDQ         792(BX), R12
+	MOVL         36(DX), R13
+	SHLQ         $0x06, R13
+	ADDQ         792(BX), R13
+	MOVL         40(DX), R14
+	SHLQ         $0x06, R14
+	ADDQ         792(BX), R14
+	MOVL         44(DX), AX
+	SHLQ         $0x06, AX
+	ADDQ         792(BX), AX
+	VMOVUPD      (R12), X0
+	VINSERTF128  $0x01, (R14), Y0, Y0
+	VMOVUPD      (R13), X1
+	VINSERTF128  $0x01, (AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VUNPCKHPD    Y1, Y0, Y3
+	VMOVUPD      Y2, (SI)
+	VMOVUPD      Y3, 32(SI)
+	VMOVUPD      16(R12), X0
+	VINSERTF128  $0x01, 16(R14), Y0, Y0
+	VMOVUPD      16(R13), X1
+	VINSERTF128  $0x01, 16(AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y4
+	VUNPCKHPD    Y1, Y0, Y5
+	VMOVUPD      Y4, 64(SI)
+	VMOVUPD      Y5, 96(SI)
+	VMOVUPD      32(R12), X0
+	VINSERTF128  $0x01, 32(R14), Y0, Y0
+	VMOVUPD      32(R13), X1
+	VINSERTF128  $0x01, 32(AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y6
+	VUNPCKHPD    Y1, Y0, Y7
+	VSUBPD       Y2, Y4, Y0
+	VSUBPD       Y3, Y5, Y1
+	VSUBPD       Y0, Y6, Y0
+	VSUBPD       Y1, Y7, Y1
+	VMOVUPD      Y0, 128(SI)
+	VMOVUPD      Y1, 160(SI)
+	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      Y0, 192(SI)
+	VMOVUPD      Y0, 224(SI)
+	VMOVUPD      Y0, 256(SI)
+	VMOVUPD      Y0, 288(SI)
+	MOVL         32(DX), R8
+	IMUL3Q       $0x00000030, R8, R8
+	ADDQ         840(BX), R8
+	MOVL         36(DX), R9
+	IMUL3Q       $0x00000030, R9, R9
+	ADDQ         840(BX), R9
+	MOVL         40(DX), R10
+	IMUL3Q       $0x00000030, R10, R10
+	ADDQ         840(BX), R10
+	MOVL         44(DX), R11
+	IMUL3Q       $0x00000030, R11, R11
+	ADDQ         840(BX), R11
+	VMOVUPD      (R8), X0
+	VINSERTF128  $0x01, (R10), Y0, Y0
+	VMOVUPD      (R9), X1
+	VINSERTF128  $0x01, (R11), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y8
+	VUNPCKHPD    Y1, Y0, Y9
+	VBROADCASTSD 456(BX), Y0
+	VMULPD       Y0, Y8, Y8
+	VMULPD       Y0, Y9, Y9
+	VMOVUPD      Y8, 320(SI)
+	VMOVUPD      Y9, 352(SI)
+	MOVL         (DX), R12
+	SHLQ         $0x06, R12
+	ADDQ         672(BX), R12
+	MOVL         4(DX), R13
+	SHLQ         $0x06, R13
+	ADDQ         672(BX), R13
+	MOVL         8(DX), R14
+	SHLQ         $0x06, R14
+	ADDQ         672(BX), R14
+	MOVL         12(DX), AX
+	SHLQ         $0x06, AX
+	ADDQ         672(BX), AX
+	VMOVUPD      (R12), X0
+	VINSERTF128  $0x01, (R14), Y0, Y0
+	VMOVUPD      (R13), X1
+	VINSERTF128  $0x01, (AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y8
+	VUNPCKHPD    Y1, Y0, Y9
+	MOVL         16(DX), R8
+	SHLQ         $0x06, R8
+	ADDQ         672(BX), R8
+	MOVL         20(DX), R9
+	SHLQ         $0x06, R9
+	ADDQ         672(BX), R9
+	MOVL         24(DX), R10
+	SHLQ         $0x06, R10
+	ADDQ         672(BX), R10
+	MOVL         28(DX), R11
+	SHLQ         $0x06, R11
+	ADDQ         672(BX), R11
+	VMOVUPD      (R8), X0
+	VINSERTF128  $0x01, (R10), Y0, Y0
+	VMOVUPD      (R9), X1
+	VINSERTF128  $0x01, (R11), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y10
+	VUNPCKHPD    Y1, Y0, Y11
+	VMOVUPD      16(R12), X0
+	VINSERTF128  $0x01, 16(R14), Y0, Y0
+	VMOVUPD      16(R13), X1
+	VINSERTF128  $0x01, 16(AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y12
+	VUNPCKHPD    Y1, Y0, Y13
+	VMOVUPD      16(R8), X0
+	VINSERTF128  $0x01, 16(R10), Y0, Y0
+	VMOVUPD      16(R9), X1
+	VINSERTF128  $0x01, 16(R11), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y14
+	VUNPCKHPD    Y1, Y0, Y15
+	VMOVUPD      48(R12), X0
+	VINSERTF128  $0x01, 48(R14), Y0, Y0
+	VMOVUPD      48(R13), X1
+	VINSERTF128  $0x01, 48(AX), Y1, Y1
+	VMOVUPD      Y14, (SP)
+	VUNPCKHPD    Y1, Y0, Y14
+	VMOVUPD      48(R8), X0
+	VINSERTF128  $0x01, 48(R10), Y0, Y0
+	VMOVUPD      48(R9), X1
+	VINSERTF128  $0x01, 48(R11), Y1, Y1
+	VMOVUPD      Y12, 32(SP)
+	VUNPCKHPD    Y1, Y0, Y12
+	VADDPD       Y15, Y13, Y0
+	VMOVUPD      Y6, 384(SI)
+	VMOVUPD      Y7, 416(SI)
+	VMULPD       Y14, Y2, Y1
+	VMULPD       Y14, Y3, Y6
+	VMULPD       Y12, Y4, Y7
+	VMOVUPD      Y14, 64(SP)
+	VMULPD       Y12, Y5, Y14
+	VMOVUPD      Y12, 96(SP)
+	VMULPD       Y2, Y1, Y12
+	VMOVUPD      Y11, 128(SP)
+	VMULPD       Y4, Y7, Y11
+	VADDPD       Y11, Y12, Y12
+	VMULPD       Y3, Y6, Y11
+	VMOVUPD      Y10, 160(SP)
+	VMULPD       Y5, Y14, Y10
+	VADDPD       Y10, Y11, Y11
+	VADDPD       Y12, Y0, Y10
+	VADDPD       Y11, Y10, Y10
+	VMULPD       Y0, Y10, Y10
+	VMULPD       Y14, Y1, Y14
+	VMULPD       Y7, Y6, Y6
+	VSUBPD       Y6, Y14, Y14
+	VMULPD       Y5, Y2, Y2
+	VMULPD       Y4, Y3, Y4
+	VSUBPD       Y4, Y2, Y2
+	VMULPD       Y2, Y14, Y14
+	VADDPD       Y14, Y10, Y10
+	VMOVUPD      constants<>+128(SB), Y2
+	VDIVPD       Y10, Y2, Y2
+	VADDPD       Y12, Y0, Y12
+	VMULPD       Y2, Y12, Y12
+	VMOVUPD      Y12, 448(SI)
+	VADDPD       Y11, Y0, Y0
+	VMULPD       Y2, Y0, Y0
+	VMOVUPD      Y0, 480(SI)
+	VMULPD       Y3, Y1, Y1
+	VMULPD       Y5, Y7, Y7
+	VADDPD       Y7, Y1, Y1
+	VMULPD       Y2, Y1, Y1
+	VMOVUPD      Y1, 512(SI)
+	VMOVUPD      352(SI), Y0
+	VMULPD       (SI), Y0, Y1
+	VMOVUPD      320(SI), Y2
+	VMULPD       32(SI), Y2, Y3
+	VSUBPD       Y3, Y1, Y1
+	VMULPD       64(SI), Y0, Y3
+	VMULPD       96(SI), Y2, Y4
+	VSUBPD       Y4, Y3, Y3
+	VMULPD       Y13, Y2, Y4
+	VMULPD       Y13, Y0, Y5
+	VSUBPD       Y4, Y8, Y8
+	VSUBPD       Y5, Y9, Y9
+	VMULPD       Y15, Y2, Y2
+	VMULPD       Y15, Y0, Y0
+	VADDPD       160(SP), Y2, Y2
+	VADDPD       128(SP), Y0, Y0
+	VMULPD       64(SP), Y1, Y1
+	VMOVUPD      32(SP), Y4
+	VSUBPD       Y1, Y4, Y4
+	VMULPD       96(SP), Y3, Y3
+	VADDPD       (SP), Y3, Y3
+	VUNPCKLPD    Y9, Y8, Y1
+	VMOVUPD      X1, (R12)
+	VEXTRACTF128 $0x01, Y1, (R14)
+	VUNPCKHPD    Y9, Y8, Y1
+	VMOVUPD      X1, (R13)
+	VEXTRACTF128 $0x01, Y1, (AX)
+	VUNPCKLPD    Y13, Y4, Y1
+	VMOVUPD      X1, 16(R12)
+	VEXTRACTF128 $0x01, Y1, 16(R14)
+	VUNPCKHPD    Y13, Y4, Y1
+	VMOVUPD      X1, 16(R13)
+	VEXTRACTF128 $0x01, Y1, 16(AX)
+	VUNPCKLPD    Y0, Y2, Y1
+	VMOVUPD      X1, (R8)
+	VEXTRACTF128 $0x01, Y1, (R10)
+	VUNPCKHPD    Y0, Y2, Y1
+	VMOVUPD      X1, (R9)
+	VEXTRACTF128 $0x01, Y1, (R11)
+	VUNPCKLPD    Y15, Y3, Y0
+	VMOVUPD      X0, 16(R8)
+	VEXTRACTF128 $0x01, Y0, 16(R10)
+	VUNPCKHPD    Y15, Y3, Y0
+	VMOVUPD      X0, 16(R9)
+	VEXTRACTF128 $0x01, Y0, 16(R11)
+	ADDQ         $0x00000034, DX
+	ADDQ         $0x00000220, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
+// func hingeSolveAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX
+TEXT ·hingeSolveAssembly(SB), $64-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ data+16(FP), SI
+
+group:
+	MOVL         (DX), R12
+	SHLQ         $0x06, R12
+	ADDQ         672(BX), R12
+	MOVL         4(DX), R13
+	SHLQ         $0x06, R13
+	ADDQ         672(BX), R13
+	MOVL         8(DX), R14
+	SHLQ         $0x06, R14
+	ADDQ         672(BX), R14
+	MOVL         12(DX), AX
+	SHLQ         $0x06, AX
+	ADDQ         672(BX), AX
+	VMOVUPD      (R12), X0
+	VINSERTF128  $0x01, (R14), Y0, Y0
+	VMOVUPD      (R13), X1
+	VINSERTF128  $0x01, (AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VUNPCKHPD    Y1, Y0, Y3
+	MOVL         16(DX), R8
+	SHLQ         $0x06, R8
+	ADDQ         672(BX), R8
+	MOVL         20(DX), R9
+	SHLQ         $0x06, R9
+	ADDQ         672(BX), R9
+	MOVL         24(DX), R10
+	SHLQ         $0x06, R10
+	ADDQ         672(BX), R10
+	MOVL         28(DX), R11
+	SHLQ         $0x06, R11
+	ADDQ         672(BX), R11
+	VMOVUPD      (R8), X0
+	VINSERTF128  $0x01, (R10), Y0, Y0
+	VMOVUPD      (R9), X1
+	VINSERTF128  $0x01, (R11), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y4
+	VUNPCKHPD    Y1, Y0, Y5
+	VMOVUPD      16(R12), X0
+	VINSERTF128  $0x01, 16(R14), Y0, Y0
+	VMOVUPD      16(R13), X1
+	VINSERTF128  $0x01, 16(AX), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y6
+	VUNPCKHPD    Y1, Y0, Y7
+	VMOVUPD      16(R8), X0
+	VINSERTF128  $0x01, 16(R10), Y0, Y0
+	VMOVUPD      16(R9), X1
+	VINSERTF128  $0x01, 16(R11), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y8
+	VUNPCKHPD    Y1, Y0, Y9
+	VMOVUPD      48(R12), X0
+	VINSERTF128  $0x01, 48(R14), Y0, Y0
+	VMOVUPD      48(R13), X1
+	VINSERTF128  $0x01, 48(AX), Y1, Y1
+	VUNPCKHPD    Y1, Y0, Y10
+	VMOVUPD      48(R8), X0
+	VINSERTF128  $0x01, 48(R10), Y0, Y0
+	VMOVUPD      48(R9), X1
+	VINSERTF128  $0x01, 48(R11), Y1, Y1
+	VUNPCKHPD    Y1, Y0, Y11
+	VMULPD       (SI), Y6, Y0
+	VMULPD       32(SI), Y6, Y1
+	VMULPD       64(SI), Y8, Y12
+	VMULPD       96(SI), Y8, Y13
+	VSUBPD       Y2, Y4, Y14
+	VSUBPD       Y3, Y5, Y15
+	VSUBPD       Y0, Y12, Y12
+	VSUBPD       Y1, Y13, Y13
+	VSUBPD       Y13, Y14, Y14
+	VADDPD       Y12, Y15, Y15
+	VBROADCASTSD 520(BX), Y0
+	VMULPD       Y0, Y14, Y14
+	VMULPD       Y0, Y15, Y15
+	VBROADCASTSD 512(BX), Y0
+	VMULPD       384(SI), Y0, Y1
+	VMULPD       416(SI), Y0, Y0
+	VADDPD       Y1, Y14, Y14
+	VADDPD       Y0, Y15, Y15
+	VBROADCASTSD 528(BX), Y0
+	VMULPD       320(SI), Y0, Y1
+	VMULPD       352(SI), Y0, Y0
+	VMOVUPD      320(SI), Y12
+	VSUBPD       Y1, Y12, Y1
+	VMOVUPD      352(SI), Y13
+	VSUBPD       Y0, Y13, Y0
+	VMOVUPD      Y8, (SP)
+	VMULPD       448(SI), Y14, Y8
+	VMOVUPD      Y11, 32(SP)
+	VMULPD       512(SI), Y15, Y11
+	VADDPD       Y11, Y8, Y8
+	VMULPD       480(SI), Y15, Y15
+	VMULPD       512(SI), Y14, Y14
+	VADDPD       Y14, Y15, Y15
+	VSUBPD       Y8, Y1, Y1
+	VSUBPD       Y15, Y0, Y0
+	VMOVUPD      Y1, 320(SI)
+	VMOVUPD      Y0, 352(SI)
+	VSUBPD       Y12, Y1, Y1
+	VSUBPD       Y13, Y0, Y0
+	VMULPD       (SI), Y0, Y8
+	VMULPD       32(SI), Y1, Y11
+	VSUBPD       Y11, Y8, Y8
+	VMULPD       64(SI), Y0, Y11
+	VMULPD       96(SI), Y1, Y12
+	VSUBPD       Y12, Y11, Y11
+	VMULPD       Y7, Y1, Y12
+	VMULPD       Y7, Y0, Y13
+	VSUBPD       Y12, Y2, Y2
+	VSUBPD       Y13, Y3, Y3
+	VMULPD       Y9, Y1, Y1
+	VMULPD       Y9, Y0, Y0
+	VADDPD       Y1, Y4, Y4
+	VADDPD       Y0, Y5, Y5
+	VMULPD       Y10, Y8, Y8
+	VSUBPD       Y8, Y6, Y6
+	VMULPD       32(SP), Y11, Y11
+	VADDPD       (SP), Y11, Y11
+	VUNPCKLPD    Y3, Y2, Y0
+	VMOVUPD      X0, (R12)
+	VEXTRACTF128 $0x01, Y0, (R14)
+	VUNPCKHPD    Y3, Y2, Y0
+	VMOVUPD      X0, (R13)
+	VEXTRACTF128 $0x01, Y0, (AX)
+	VUNPCKLPD    Y7, Y6, Y0
+	VMOVUPD      X0, 16(R12)
+	VEXTRACTF128 $0x01, Y0, 16(R14)
+	VUNPCKHPD    Y7, Y6, Y0
+	VMOVUPD      X0, 16(R13)
+	VEXTRACTF128 $0x01, Y0, 16(AX)
+	VUNPCKLPD    Y5, Y4, Y0
+	VMOVUPD      X0, (R8)
+	VEXTRACTF128 $0x01, Y0, (R10)
+	VUNPCKHPD    Y5, Y4, Y0
+	VMOVUPD      X0, (R9)
+	VEXTRACTF128 $0x01, Y0, (R11)
+	VUNPCKLPD    Y9, Y11, Y0
+	VMOVUPD      X0, 16(R8)
+	VEXTRACTF128 $0x01, Y0, 16(R10)
+	VUNPCKHPD    Y9, Y11, Y0
+	VMOVUPD      X0, 16(R9)
+	VEXTRACTF128 $0x01, Y0, 16(R11)
+	ADDQ         $0x00000034, DX
+	ADDQ         $0x00000220, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
+// func hingeRelaxAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX
+TEXT ·hingeRelaxAssembly(SB), $256-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ data+16(FP), SI
+
+group:
+	VMOVUPD      352(SI), Y0
+	VMULPD       (SI), Y0, Y1
+	VMOVUPD      320(SI), Y2
+	VMULPD       32(SI), Y2, Y3
+	VSUBPD       Y3, Y1, Y1
+	VMULPD       64(SI), Y0, Y0
+	VMULPD       96(SI), Y2, Y2
+	VSUBPD       Y2, Y0, Y0
+	MOVL         (DX), R12
+	SHLQ         $0x06, R12
+	ADDQ         672(BX), R12
+	MOVL         4(DX), R13
+	SHLQ         $0x06, R13
+	ADDQ         672(BX), R13
+	MOVL         8(DX), R14
+	SHLQ         $0x06, R14
+	ADDQ         672(BX), R14
+	MOVL         12(DX), AX
+	SHLQ         $0x06, AX
+	ADDQ         672(BX), AX
+	VMOVUPD      (R12), X2
+	VINSERTF128  $0x01, (R14), Y2, Y2
+	VMOVUPD      (R13), X3
+	VINSERTF128  $0x01, (AX), Y3, Y3
+	VUNPCKLPD    Y3, Y2, Y4
+	VUNPCKHPD    Y3, Y2, Y5
+	MOVL         16(DX), R8
+	SHLQ         $0x06, R8
+	ADDQ         672(BX), R8
+	MOVL         20(DX), R9
+	SHLQ         $0x06, R9
+	ADDQ         672(BX), R9
+	MOVL         24(DX), R10
+	SHLQ         $0x06, R10
+	ADDQ         672(BX), R10
+	MOVL         28(DX), R11
+	SHLQ         $0x06, R11
+	ADDQ         672(BX), R11
+	VMOVUPD      (R8), X2
+	VINSERTF128  $0x01, (R10), Y2, Y2
+	VMOVUPD      (R9), X3
+	VINSERTF128  $0x01, (R11), Y3, Y3
+	VUNPCKLPD    Y3, Y2, Y6
+	VUNPCKHPD    Y3, Y2, Y7
+	VMOVUPD      16(R12), X2
+	VINSERTF128  $0x01, 16(R14), Y2, Y2
+	VMOVUPD      16(R13), X3
+	VINSERTF128  $0x01, 16(AX), Y3, Y3
+	VUNPCKLPD    Y3, Y2, Y8
+	VUNPCKHPD    Y3, Y2, Y9
+	VMOVUPD      16(R8), X2
+	VINSERTF128  $0x01, 16(R10), Y2, Y2
+	VMOVUPD      16(R9), X3
+	VINSERTF128  $0x01, 16(R11), Y3, Y3
+	VUNPCKLPD    Y3, Y2, Y10
+	VUNPCKHPD    Y3, Y2, Y11
+	VMOVUPD      48(R12), X2
+	VINSERTF128  $0x01, 48(R14), Y2, Y2
+	VMOVUPD      48(R13), X3
+	VINSERTF128  $0x01, 48(AX), Y3, Y3
+	VUNPCKLPD    Y3, Y2, Y12
+	VUNPCKHPD    Y3, Y2, Y13
+	VMOVUPD      48(R8), X2
+	VINSERTF128  $0x01, 48(R10), Y2, Y2
+	VMOVUPD      48(R9), X3
+	VINSERTF128  $0x01, 48(R11), Y3, Y3
+	VUNPCKLPD    Y3, Y2, Y14
+	VUNPCKHPD    Y3, Y2, Y15
+	VSUBPD       192(SI), Y12, Y2
+	VMULPD       Y2, Y2, Y3
+	VMOVUPD      Y5, (SP)
+	VMULPD       constants<>+608(SB), Y3, Y5
+	VADDPD       constants<>+32(SB), Y5, Y5
+	VMULPD       Y3, Y5, Y5
+	VADDPD       constants<>+96(SB), Y5, Y5
+	VMULPD       Y2, Y5, Y5
+	VMULPD       Y5, Y5, Y2
+	VADDPD       constants<>+128(SB), Y2, Y2
+	VMOVUPD      constants<>+640(SB), Y3
+	VDIVPD       Y2, Y3, Y3
+	VADDPD       constants<>+672(SB), Y3, Y2
+	VMULPD       Y5, Y3, Y3
+	VMOVUPD      Y12, 192(SI)
+	VMULPD       (SI), Y2, Y5
+	VMULPD       32(SI), Y3, Y12
+	VSUBPD       Y12, Y5, Y5
+	VMULPD       (SI), Y3, Y3
+	VMULPD       32(SI), Y2, Y2
+	VADDPD       Y2, Y3, Y3
+	VMOVUPD      Y5, (SI)
+	VMOVUPD      Y3, 32(SI)
+	VSUBPD       224(SI), Y14, Y2
+	VMULPD       Y2, Y2, Y12
+	VMOVUPD      Y7, 32(SP)
+	VMULPD       constants<>+608(SB), Y12, Y7
+	VADDPD       constants<>+32(SB), Y7, Y7
+	VMULPD       Y12, Y7, Y7
+	VADDPD       constants<>+96(SB), Y7, Y7
+	VMULPD       Y2, Y7, Y7
+	VMULPD       Y7, Y7, Y2
+	VADDPD       constants<>+128(SB), Y2, Y2
+	VMOVUPD      constants<>+640(SB), Y12
+	VDIVPD       Y2, Y12, Y12
+	VADDPD       constants<>+672(SB), Y12, Y2
+	VMULPD       Y7, Y12, Y12
+	VMOVUPD      Y14, 224(SI)
+	VMULPD       64(SI), Y2, Y7
+	VMULPD       96(SI), Y12, Y14
+	VSUBPD       Y14, Y7, Y7
+	VMULPD       64(SI), Y12, Y12
+	VMULPD       96(SI), Y2, Y2
+	VADDPD       Y2, Y12, Y12
+	VMOVUPD      Y7, 64(SI)
+	VMOVUPD      Y12, 96(SI)
+	VMOVUPD      32(R8), X2
+	VINSERTF128  $0x01, 32(R10), Y2, Y2
+	VMOVUPD      32(R9), X14
+	VINSERTF128  $0x01, 32(R11), Y14, Y14
+	VMOVUPD      Y4, 64(SP)
+	VUNPCKLPD    Y14, Y2, Y4
+	VMOVUPD      Y6, 96(SP)
+	VUNPCKHPD    Y14, Y2, Y6
+	VMOVUPD      32(R12), X2
+	VINSERTF128  $0x01, 32(R14), Y2, Y2
+	VMOVUPD      32(R13), X14
+	VINSERTF128  $0x01, 32(AX), Y14, Y14
+	VMOVUPD      Y10, 128(SP)
+	VUNPCKLPD    Y14, Y2, Y10
+	VMOVUPD      Y8, 160(SP)
+	VUNPCKHPD    Y14, Y2, Y8
+	VSUBPD       Y10, Y4, Y4
+	VSUBPD       Y8, Y6, Y6
+	VADDPD       128(SI), Y4, Y4
+	VADDPD       160(SI), Y6, Y6
+	VSUBPD       Y5, Y7, Y2
+	VSUBPD       Y3, Y12, Y8
+	VADDPD       Y2, Y4, Y4
+	VADDPD       Y8, Y6, Y6
+	VADDPD       Y11, Y9, Y2
+	VMOVUPD      Y4, 384(SI)
+	VMOVUPD      Y6, 416(SI)
+	VMULPD       Y13, Y5, Y4
+	VMULPD       Y13, Y3, Y6
+	VMULPD       Y15, Y7, Y8
+	VMULPD       Y15, Y12, Y10
+	VMULPD       Y5, Y4, Y14
+	VMOVUPD      Y11, 192(SP)
+	VMULPD       Y7, Y8, Y11
+	VADDPD       Y11, Y14, Y14
+	VMULPD       Y3, Y6, Y11
+	VMOVUPD      Y9, 224(SP)
+	VMULPD       Y12, Y10, Y9
+	VADDPD       Y9, Y11, Y11
+	VADDPD       Y14, Y2, Y9
+	VADDPD       Y11, Y9, Y9
+	VMULPD       Y2, Y9, Y9
+	VMULPD       Y10, Y4, Y10
+	VMULPD       Y8, Y6, Y6
+	VSUBPD       Y6, Y10, Y10
+	VMULPD       Y12, Y5, Y5
+	VMULPD       Y7, Y3, Y7
+	VSUBPD       Y7, Y5, Y5
+	VMULPD       Y5, Y10, Y10
+	VADDPD       Y10, Y9, Y9
+	VMOVUPD      constants<>+128(SB), Y5
+	VDIVPD       Y9, Y5, Y5
+	VADDPD       Y14, Y2, Y14
+	VMULPD       Y5, Y14, Y14
+	VMOVUPD      Y14, 448(SI)
+	VADDPD       Y11, Y2, Y2
+	VMULPD       Y5, Y2, Y2
+	VMOVUPD      Y2, 480(SI)
+	VMULPD       Y3, Y4, Y4
+	VMULPD       Y12, Y8, Y8
+	VADDPD       Y8, Y4, Y4
+	VMULPD       Y5, Y4, Y4
+	VMOVUPD      Y4, 512(SI)
+	VMOVUPD      352(SI), Y2
+	VMULPD       (SI), Y2, Y3
+	VMOVUPD      320(SI), Y4
+	VMULPD       32(SI), Y4, Y5
+	VSUBPD       Y5, Y3, Y3
+	VMULPD       64(SI), Y2, Y2
+	VMULPD       96(SI), Y4, Y4
+	VSUBPD       Y4, Y2, Y2
+	MOVL         (DX), R8
+	SHLQ         $0x06, R8
+	ADDQ         696(BX), R8
+	MOVL         4(DX), R9
+	SHLQ         $0x06, R9
+	ADDQ         696(BX), R9
+	MOVL         8(DX), R10
+	SHLQ         $0x06, R10
+	ADDQ         696(BX), R10
+	MOVL         12(DX), R11
+	SHLQ         $0x06, R11
+	ADDQ         696(BX), R11
+	VMOVUPD      16(R8), X4
+	VINSERTF128  $0x01, 16(R10), Y4, Y4
+	VMOVUPD      16(R9), X5
+	VINSERTF128  $0x01, 16(R11), Y5, Y5
+	VUNPCKLPD    Y5, Y4, Y6
+	VUNPCKHPD    Y5, Y4, Y7
+	VSUBPD       Y1, Y3, Y3
+	VMULPD       Y13, Y3, Y3
+	VADDPD       Y3, Y6, Y6
+	VUNPCKLPD    Y7, Y6, Y1
+	VMOVUPD      X1, 16(R8)
+	VEXTRACTF128 $0x01, Y1, 16(R10)
+	VUNPCKHPD    Y7, Y6, Y1
+	VMOVUPD      X1, 16(R9)
+	VEXTRACTF128 $0x01, Y1, 16(R11)
+	MOVL         16(DX), R12
+	SHLQ         $0x06, R12
+	ADDQ         696(BX), R12
+	MOVL         20(DX), R13
+	SHLQ         $0x06, R13
+	ADDQ         696(BX), R13
+	MOVL         24(DX), R14
+	SHLQ         $0x06, R14
+	ADDQ         696(BX), R14
+	MOVL         28(DX), AX
+	SHLQ         $0x06, AX
+	ADDQ         696(BX), AX
+	VMOVUPD      16(R12), X1
+	VINSERTF128  $0x01, 16(R14), Y1, Y1
+	VMOVUPD      16(R13), X3
+	VINSERTF128  $0x01, 16(AX), Y3, Y3
+	VUNPCKLPD    Y3, Y1, Y4
+	VUNPCKHPD    Y3, Y1, Y5
+	VSUBPD       Y0, Y2, Y2
+	VMULPD       Y15, Y2, Y2
+	VSUBPD       Y2, Y4, Y4
+	VUNPCKLPD    Y5, Y4, Y0
+	VMOVUPD      X0, 16(R12)
+	VEXTRACTF128 $0x01, Y0, 16(R14)
+	VUNPCKHPD    Y5, Y4, Y0
+	VMOVUPD      X0, 16(R13)
+	VEXTRACTF128 $0x01, Y0, 16(AX)
+	VMOVUPD      160(SP), Y0
+	VMULPD       (SI), Y0, Y1
+	VMULPD       32(SI), Y0, Y2
+	VMOVUPD      128(SP), Y3
+	VMULPD       64(SI), Y3, Y4
+	VMULPD       96(SI), Y3, Y5
+	VMOVUPD      96(SP), Y6
+	VSUBPD       64(SP), Y6, Y7
+	VMOVUPD      32(SP), Y8
+	VSUBPD       (SP), Y8, Y9
+	VSUBPD       Y1, Y4, Y4
+	VSUBPD       Y2, Y5, Y5
+	VSUBPD       Y5, Y7, Y7
+	VADDPD       Y4, Y9, Y9
+	VMULPD       448(SI), Y7, Y1
+	VMULPD       512(SI), Y9, Y2
+	VADDPD       Y2, Y1, Y1
+	VMULPD       480(SI), Y9, Y9
+	VMULPD       512(SI), Y7, Y7
+	VADDPD       Y7, Y9, Y9
+	VMOVUPD      320(SI), Y2
+	VSUBPD       Y1, Y2, Y1
+	VMOVUPD      352(SI), Y4
+	VSUBPD       Y9, Y4, Y9
+	VMOVUPD      Y1, 320(SI)
+	VMOVUPD      Y9, 352(SI)
+	VSUBPD       Y2, Y1, Y1
+	VSUBPD       Y4, Y9, Y9
+	VMULPD       (SI), Y9, Y2
+	VMULPD       32(SI), Y1, Y4
+	VSUBPD       Y4, Y2, Y2
+	VMULPD       64(SI), Y9, Y4
+	VMULPD       96(SI), Y1, Y5
+	VSUBPD       Y5, Y4, Y4
+	VMULPD       224(SP), Y1, Y5
+	VMULPD       224(SP), Y9, Y7
+	VMOVUPD      64(SP), Y10
+	VSUBPD       Y5, Y10, Y10
+	VMOVUPD      (SP), Y5
+	VSUBPD       Y7, Y5, Y5
+	VMULPD       192(SP), Y1, Y1
+	VMULPD       192(SP), Y9, Y9
+	VADDPD       Y1, Y6, Y6
+	VADDPD       Y9, Y8, Y8
+	VMULPD       Y13, Y2, Y2
+	VSUBPD       Y2, Y0, Y0
+	VMULPD       Y15, Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	MOVL         (DX), R8
+	SHLQ         $0x06, R8
+	ADDQ         672(BX), R8
+	MOVL         4(DX), R9
+	SHLQ         $0x06, R9
+	ADDQ         672(BX), R9
+	MOVL         8(DX), R10
+	SHLQ         $0x06, R10
+	ADDQ         672(BX), R10
+	MOVL         12(DX), R11
+	SHLQ         $0x06, R11
+	ADDQ         672(BX), R11
+	VUNPCKLPD    Y5, Y10, Y1
+	VMOVUPD      X1, (R8)
+	VEXTRACTF128 $0x01, Y1, (R10)
+	VUNPCKHPD    Y5, Y10, Y1
+	VMOVUPD      X1, (R9)
+	VEXTRACTF128 $0x01, Y1, (R11)
+	VMOVUPD      224(SP), Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VMOVUPD      X2, 16(R8)
+	VEXTRACTF128 $0x01, Y2, 16(R10)
+	VUNPCKHPD    Y1, Y0, Y2
+	VMOVUPD      X2, 16(R9)
+	VEXTRACTF128 $0x01, Y2, 16(R11)
+	MOVL         16(DX), R12
+	SHLQ         $0x06, R12
+	ADDQ         672(BX), R12
+	MOVL         20(DX), R13
+	SHLQ         $0x06, R13
+	ADDQ         672(BX), R13
+	MOVL         24(DX), R14
+	SHLQ         $0x06, R14
+	ADDQ         672(BX), R14
+	MOVL         28(DX), AX
+	SHLQ         $0x06, AX
+	ADDQ         672(BX), AX
+	VUNPCKLPD    Y8, Y6, Y0
+	VMOVUPD      X0, (R12)
+	VEXTRACTF128 $0x01, Y0, (R14)
+	VUNPCKHPD    Y8, Y6, Y0
+	VMOVUPD      X0, (R13)
+	VEXTRACTF128 $0x01, Y0, (AX)
+	VMOVUPD      192(SP), Y0
+	VUNPCKLPD    Y0, Y3, Y1
+	VMOVUPD      X1, 16(R12)
+	VEXTRACTF128 $0x01, Y1, 16(R14)
+	VUNPCKHPD    Y0, Y3, Y1
+	VMOVUPD      X1, 16(R13)
+	VEXTRACTF128 $0x01, Y1, 16(AX)
+	VMOVUPD      320(SI), Y0
+	VADDPD       256(SI), Y0, Y0
+	VMOVUPD      352(SI), Y1
+	VADDPD       288(SI), Y1, Y1
+	VMOVUPD      Y0, 256(SI)
+	VMOVUPD      Y1, 288(SI)
+	ADDQ         $0x00000034, DX
+	ADDQ         $0x00000220, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
+// func hingeStoreAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX
+TEXT ·hingeStoreAssembly(SB), $0-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ data+16(FP), SI
+
+group:
+	VMOVUPD      320(SI), Y0
+	VMOVUPD      352(SI), Y1
+	MOVL         32(DX), R12
+	IMUL3Q       $0x00000030, R12, R12
+	ADDQ         840(BX), R12
+	MOVL         36(DX), R13
+	IMUL3Q       $0x00000030, R13, R13
+	ADDQ         840(BX), R13
+	MOVL         40(DX), R14
+	IMUL3Q       $0x00000030, R14, R14
+	ADDQ         840(BX), R14
+	MOVL         44(DX), AX
+	IMUL3Q       $0x00000030, AX, AX
+	ADDQ         840(BX), AX
+	VUNPCKLPD    Y1, Y0, Y2
+	VMOVUPD      X2, (R12)
+	VEXTRACTF128 $0x01, Y2, (R14)
+	VUNPCKHPD    Y1, Y0, Y2
+	VMOVUPD      X2, (R13)
+	VEXTRACTF128 $0x01, Y2, (AX)
+	VMOVUPD      constants<>+128(SB), Y0
+	VBROADCASTSD 416(BX), Y1
+	VDIVPD       Y1, Y0, Y0
+	VMULPD       256(SI), Y0, Y1
+	VMULPD       288(SI), Y0, Y0
+	VUNPCKLPD    Y0, Y1, Y2
+	VMOVUPD      X2, 16(R12)
+	VEXTRACTF128 $0x01, Y2, 16(R14)
+	VUNPCKHPD    Y0, Y1, Y2
+	VMOVUPD      X2, 16(R13)
+	VEXTRACTF128 $0x01, Y2, 16(AX)
+	VMOVUPD      32(R12), X0
+	VINSERTF128  $0x01, 32(R14), Y0, Y0
+	VMOVUPD      32(R13), X1
+	VINSERTF128  $0x01, 32(AX), Y1, Y1
+	VUNPCKHPD    Y1, Y0, Y2
+	VMOVUPD      224(SI), Y0
+	VSUBPD       192(SI), Y0, Y0
+	VADDPD       Y0, Y2, Y2
+	VMOVUPD      constants<>+160(SB), Y0
+	VUNPCKLPD    Y2, Y0, Y1
+	VMOVUPD      X1, 32(R12)
+	VEXTRACTF128 $0x01, Y1, 32(R14)
+	VUNPCKHPD    Y2, Y0, Y1
+	VMOVUPD      X1, 32(R13)
+	VEXTRACTF128 $0x01, Y1, 32(AX)
+	ADDQ         $0x00000034, DX
+	ADDQ         $0x00000220, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
 // func discContactPrepareAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX
 TEXT ·discContactPrepareAssembly(SB), $64-40
@@ -840,16 +7322,16 @@ TEXT ·discContactPrepareAssembly(SB), $64-40
 group:
 	MOVL         (DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         648(BX), R12
+	ADDQ         672(BX), R12
 	MOVL         4(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         648(BX), R13
+	ADDQ         672(BX), R13
 	MOVL         8(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         648(BX), R14
+	ADDQ         672(BX), R14
 	MOVL         12(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         648(BX), AX
+	ADDQ         672(BX), AX
 	VMOVUPD      48(R12), X0
 	VINSERTF128  $0x01, 48(R14), Y0, Y0
 	VMOVUPD      48(R13), X1
@@ -857,16 +7339,16 @@ group:
 	VUNPCKHPD    Y1, Y0, Y2
 	MOVL         16(DX), R8
 	SHLQ         $0x06, R8
-	ADDQ         648(BX), R8
+	ADDQ         672(BX), R8
 	MOVL         20(DX), R9
 	SHLQ         $0x06, R9
-	ADDQ         648(BX), R9
+	ADDQ         672(BX), R9
 	MOVL         24(DX), R10
 	SHLQ         $0x06, R10
-	ADDQ         648(BX), R10
+	ADDQ         672(BX), R10
 	MOVL         28(DX), R11
 	SHLQ         $0x06, R11
-	ADDQ         648(BX), R11
+	ADDQ         672(BX), R11
 	VMOVUPD      48(R8), X0
 	VINSERTF128  $0x01, 48(R10), Y0, Y0
 	VMOVUPD      48(R9), X1
@@ -893,11 +7375,11 @@ group:
 	VMOVHPD      (DI)(R11*8), X1, X1
 	VINSERTF128  $0x01, X1, Y0, Y5
 	VSUBPD       Y5, Y4, Y4
-	VBROADCASTSD 560(BX), Y0
+	VBROADCASTSD 584(BX), Y0
 	VMULPD       Y0, Y4, Y0
 	VADDPD       constants<>+96(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VBROADCASTSD 544(BX), Y1
+	VBROADCASTSD 568(BX), Y1
 	VMULPD       Y1, Y0, Y0
 	VSUBPD       Y0, Y4, Y4
 	MOVQ         24(BX), DI
@@ -913,25 +7395,25 @@ group:
 	VMOVHPD      (DI)(R11*8), X1, X1
 	VINSERTF128  $0x01, X1, Y0, Y6
 	VSUBPD       Y6, Y5, Y5
-	VBROADCASTSD 568(BX), Y0
+	VBROADCASTSD 592(BX), Y0
 	VMULPD       Y0, Y5, Y0
 	VADDPD       constants<>+96(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VBROADCASTSD 552(BX), Y1
+	VBROADCASTSD 576(BX), Y1
 	VMULPD       Y1, Y0, Y0
 	VSUBPD       Y0, Y5, Y5
 	MOVL         16(DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         672(BX), R12
+	ADDQ         696(BX), R12
 	MOVL         20(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         672(BX), R13
+	ADDQ         696(BX), R13
 	MOVL         24(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         672(BX), R14
+	ADDQ         696(BX), R14
 	MOVL         28(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         672(BX), AX
+	ADDQ         696(BX), AX
 	VMOVUPD      (R12), X0
 	VINSERTF128  $0x01, (R14), Y0, Y0
 	VMOVUPD      (R13), X1
@@ -940,16 +7422,16 @@ group:
 	VUNPCKHPD    Y1, Y0, Y7
 	MOVL         (DX), R8
 	SHLQ         $0x06, R8
-	ADDQ         672(BX), R8
+	ADDQ         696(BX), R8
 	MOVL         4(DX), R9
 	SHLQ         $0x06, R9
-	ADDQ         672(BX), R9
+	ADDQ         696(BX), R9
 	MOVL         8(DX), R10
 	SHLQ         $0x06, R10
-	ADDQ         672(BX), R10
+	ADDQ         696(BX), R10
 	MOVL         12(DX), R11
 	SHLQ         $0x06, R11
-	ADDQ         672(BX), R11
+	ADDQ         696(BX), R11
 	VMOVUPD      (R8), X0
 	VINSERTF128  $0x01, (R10), Y0, Y0
 	VMOVUPD      (R9), X1
@@ -963,16 +7445,16 @@ group:
 	VMULPD       Y0, Y7, Y7
 	MOVL         (DX), R12
 	IMUL3Q       $0x00000018, R12, R12
-	ADDQ         624(BX), R12
+	ADDQ         648(BX), R12
 	MOVL         4(DX), R13
 	IMUL3Q       $0x00000018, R13, R13
-	ADDQ         624(BX), R13
+	ADDQ         648(BX), R13
 	MOVL         8(DX), R14
 	IMUL3Q       $0x00000018, R14, R14
-	ADDQ         624(BX), R14
+	ADDQ         648(BX), R14
 	MOVL         12(DX), AX
 	IMUL3Q       $0x00000018, AX, AX
-	ADDQ         624(BX), AX
+	ADDQ         648(BX), AX
 	VMOVUPD      (R12), X0
 	VINSERTF128  $0x01, (R14), Y0, Y0
 	VMOVUPD      (R13), X1
@@ -980,16 +7462,16 @@ group:
 	VUNPCKLPD    Y1, Y0, Y8
 	MOVL         16(DX), R8
 	IMUL3Q       $0x00000018, R8, R8
-	ADDQ         624(BX), R8
+	ADDQ         648(BX), R8
 	MOVL         20(DX), R9
 	IMUL3Q       $0x00000018, R9, R9
-	ADDQ         624(BX), R9
+	ADDQ         648(BX), R9
 	MOVL         24(DX), R10
 	IMUL3Q       $0x00000018, R10, R10
-	ADDQ         624(BX), R10
+	ADDQ         648(BX), R10
 	MOVL         28(DX), R11
 	IMUL3Q       $0x00000018, R11, R11
-	ADDQ         624(BX), R11
+	ADDQ         648(BX), R11
 	VMOVUPD      (R8), X0
 	VINSERTF128  $0x01, (R10), Y0, Y0
 	VMOVUPD      (R9), X1
@@ -1049,7 +7531,7 @@ group:
 	VMULPD       Y7, Y7, Y11
 	VADDPD       Y11, Y10, Y10
 	VMULPD       Y0, Y0, Y11
-	VMULPD       constants<>+608(SB), Y11, Y11
+	VMULPD       constants<>+704(SB), Y11, Y11
 	VCMPPD       $0x11, Y11, Y10, Y10
 	VBLENDVPD    Y10, Y1, Y6, Y1
 	VBLENDVPD    Y10, Y13, Y7, Y10
@@ -1097,16 +7579,16 @@ group:
 	VMOVUPS      X1, 160(SI)
 	MOVL         32(DX), R12
 	SHLQ         $0x04, R12
-	ADDQ         696(BX), R12
+	ADDQ         720(BX), R12
 	MOVL         36(DX), R13
 	SHLQ         $0x04, R13
-	ADDQ         696(BX), R13
+	ADDQ         720(BX), R13
 	MOVL         40(DX), R14
 	SHLQ         $0x04, R14
-	ADDQ         696(BX), R14
+	ADDQ         720(BX), R14
 	MOVL         44(DX), AX
 	SHLQ         $0x04, AX
-	ADDQ         696(BX), AX
+	ADDQ         720(BX), AX
 	VMOVSD       (R12), X0
 	VMOVHPD      (R14), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -1117,16 +7599,16 @@ group:
 	VUNPCKHPD    Y1, Y0, Y3
 	MOVL         (DX), R8
 	SHLQ         $0x06, R8
-	ADDQ         648(BX), R8
+	ADDQ         672(BX), R8
 	MOVL         4(DX), R9
 	SHLQ         $0x06, R9
-	ADDQ         648(BX), R9
+	ADDQ         672(BX), R9
 	MOVL         8(DX), R10
 	SHLQ         $0x06, R10
-	ADDQ         648(BX), R10
+	ADDQ         672(BX), R10
 	MOVL         12(DX), R11
 	SHLQ         $0x06, R11
-	ADDQ         648(BX), R11
+	ADDQ         672(BX), R11
 	VMOVUPD      (R8), X0
 	VINSERTF128  $0x01, (R10), Y0, Y0
 	VMOVUPD      (R9), X1
@@ -1135,16 +7617,16 @@ group:
 	VUNPCKHPD    Y1, Y0, Y5
 	MOVL         16(DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         648(BX), R12
+	ADDQ         672(BX), R12
 	MOVL         20(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         648(BX), R13
+	ADDQ         672(BX), R13
 	MOVL         24(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         648(BX), R14
+	ADDQ         672(BX), R14
 	MOVL         28(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         648(BX), AX
+	ADDQ         672(BX), AX
 	VMOVUPD      (R12), X0
 	VINSERTF128  $0x01, (R14), Y0, Y0
 	VMOVUPD      (R13), X1
@@ -1250,16 +7732,16 @@ TEXT ·discContactSolveAssembly(SB), $0-40
 group:
 	MOVL         (DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         648(BX), R12
+	ADDQ         672(BX), R12
 	MOVL         4(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         648(BX), R13
+	ADDQ         672(BX), R13
 	MOVL         8(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         648(BX), R14
+	ADDQ         672(BX), R14
 	MOVL         12(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         648(BX), AX
+	ADDQ         672(BX), AX
 	VMOVUPD      (R12), X0
 	VINSERTF128  $0x01, (R14), Y0, Y0
 	VMOVUPD      (R13), X1
@@ -1268,16 +7750,16 @@ group:
 	VUNPCKHPD    Y1, Y0, Y3
 	MOVL         16(DX), R8
 	SHLQ         $0x06, R8
-	ADDQ         648(BX), R8
+	ADDQ         672(BX), R8
 	MOVL         20(DX), R9
 	SHLQ         $0x06, R9
-	ADDQ         648(BX), R9
+	ADDQ         672(BX), R9
 	MOVL         24(DX), R10
 	SHLQ         $0x06, R10
-	ADDQ         648(BX), R10
+	ADDQ         672(BX), R10
 	MOVL         28(DX), R11
 	SHLQ         $0x06, R11
-	ADDQ         648(BX), R11
+	ADDQ         672(BX), R11
 	VMOVUPD      (R8), X0
 	VINSERTF128  $0x01, (R10), Y0, Y0
 	VMOVUPD      (R9), X1
@@ -1309,7 +7791,7 @@ group:
 	VBROADCASTSD 464(BX), Y12
 	VMULPD       Y12, Y8, Y8
 	VMOVUPD      constants<>+160(SB), Y12
-	VBROADCASTSD 512(BX), Y13
+	VBROADCASTSD 536(BX), Y13
 	VSUBPD       Y13, Y12, Y12
 	VMAXPD       Y12, Y8, Y8
 	VBLENDVPD    Y1, Y11, Y8, Y11
@@ -1371,16 +7853,16 @@ TEXT ·discContactRelaxAssembly(SB), $64-40
 group:
 	MOVL         (DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         648(BX), R12
+	ADDQ         672(BX), R12
 	MOVL         4(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         648(BX), R13
+	ADDQ         672(BX), R13
 	MOVL         8(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         648(BX), R14
+	ADDQ         672(BX), R14
 	MOVL         12(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         648(BX), AX
+	ADDQ         672(BX), AX
 	VMOVUPD      (R12), X0
 	VINSERTF128  $0x01, (R14), Y0, Y0
 	VMOVUPD      (R13), X1
@@ -1389,16 +7871,16 @@ group:
 	VUNPCKHPD    Y1, Y0, Y3
 	MOVL         16(DX), R8
 	SHLQ         $0x06, R8
-	ADDQ         648(BX), R8
+	ADDQ         672(BX), R8
 	MOVL         20(DX), R9
 	SHLQ         $0x06, R9
-	ADDQ         648(BX), R9
+	ADDQ         672(BX), R9
 	MOVL         24(DX), R10
 	SHLQ         $0x06, R10
-	ADDQ         648(BX), R10
+	ADDQ         672(BX), R10
 	MOVL         28(DX), R11
 	SHLQ         $0x06, R11
-	ADDQ         648(BX), R11
+	ADDQ         672(BX), R11
 	VMOVUPD      (R8), X0
 	VINSERTF128  $0x01, (R10), Y0, Y0
 	VMOVUPD      (R9), X1
@@ -1554,16 +8036,16 @@ group:
 	VCVTPS2PD  224(SI), Y1
 	MOVL       32(DX), R12
 	SHLQ       $0x04, R12
-	ADDQ       696(BX), R12
+	ADDQ       720(BX), R12
 	MOVL       36(DX), R13
 	SHLQ       $0x04, R13
-	ADDQ       696(BX), R13
+	ADDQ       720(BX), R13
 	MOVL       40(DX), R14
 	SHLQ       $0x04, R14
-	ADDQ       696(BX), R14
+	ADDQ       720(BX), R14
 	MOVL       44(DX), AX
 	SHLQ       $0x04, AX
-	ADDQ       696(BX), AX
+	ADDQ       720(BX), AX
 	VUNPCKLPD  Y1, Y0, Y2
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, (R12)
@@ -1600,16 +8082,16 @@ TEXT ·bouncyDiscContactPrepareAssembly(SB), $128-40
 group:
 	MOVL         (DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         648(BX), R12
+	ADDQ         672(BX), R12
 	MOVL         4(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         648(BX), R13
+	ADDQ         672(BX), R13
 	MOVL         8(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         648(BX), R14
+	ADDQ         672(BX), R14
 	MOVL         12(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         648(BX), AX
+	ADDQ         672(BX), AX
 	VMOVUPD      48(R12), X0
 	VINSERTF128  $0x01, 48(R14), Y0, Y0
 	VMOVUPD      48(R13), X1
@@ -1617,16 +8099,16 @@ group:
 	VUNPCKHPD    Y1, Y0, Y2
 	MOVL         16(DX), R8
 	SHLQ         $0x06, R8
-	ADDQ         648(BX), R8
+	ADDQ         672(BX), R8
 	MOVL         20(DX), R9
 	SHLQ         $0x06, R9
-	ADDQ         648(BX), R9
+	ADDQ         672(BX), R9
 	MOVL         24(DX), R10
 	SHLQ         $0x06, R10
-	ADDQ         648(BX), R10
+	ADDQ         672(BX), R10
 	MOVL         28(DX), R11
 	SHLQ         $0x06, R11
-	ADDQ         648(BX), R11
+	ADDQ         672(BX), R11
 	VMOVUPD      48(R8), X0
 	VINSERTF128  $0x01, 48(R10), Y0, Y0
 	VMOVUPD      48(R9), X1
@@ -1653,11 +8135,11 @@ group:
 	VMOVHPD      (DI)(R11*8), X1, X1
 	VINSERTF128  $0x01, X1, Y0, Y5
 	VSUBPD       Y5, Y4, Y4
-	VBROADCASTSD 560(BX), Y0
+	VBROADCASTSD 584(BX), Y0
 	VMULPD       Y0, Y4, Y0
 	VADDPD       constants<>+96(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VBROADCASTSD 544(BX), Y1
+	VBROADCASTSD 568(BX), Y1
 	VMULPD       Y1, Y0, Y0
 	VSUBPD       Y0, Y4, Y4
 	MOVQ         24(BX), DI
@@ -1673,25 +8155,25 @@ group:
 	VMOVHPD      (DI)(R11*8), X1, X1
 	VINSERTF128  $0x01, X1, Y0, Y6
 	VSUBPD       Y6, Y5, Y5
-	VBROADCASTSD 568(BX), Y0
+	VBROADCASTSD 592(BX), Y0
 	VMULPD       Y0, Y5, Y0
 	VADDPD       constants<>+96(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VBROADCASTSD 552(BX), Y1
+	VBROADCASTSD 576(BX), Y1
 	VMULPD       Y1, Y0, Y0
 	VSUBPD       Y0, Y5, Y5
 	MOVL         16(DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         672(BX), R12
+	ADDQ         696(BX), R12
 	MOVL         20(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         672(BX), R13
+	ADDQ         696(BX), R13
 	MOVL         24(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         672(BX), R14
+	ADDQ         696(BX), R14
 	MOVL         28(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         672(BX), AX
+	ADDQ         696(BX), AX
 	VMOVUPD      (R12), X0
 	VINSERTF128  $0x01, (R14), Y0, Y0
 	VMOVUPD      (R13), X1
@@ -1700,16 +8182,16 @@ group:
 	VUNPCKHPD    Y1, Y0, Y7
 	MOVL         (DX), R8
 	SHLQ         $0x06, R8
-	ADDQ         672(BX), R8
+	ADDQ         696(BX), R8
 	MOVL         4(DX), R9
 	SHLQ         $0x06, R9
-	ADDQ         672(BX), R9
+	ADDQ         696(BX), R9
 	MOVL         8(DX), R10
 	SHLQ         $0x06, R10
-	ADDQ         672(BX), R10
+	ADDQ         696(BX), R10
 	MOVL         12(DX), R11
 	SHLQ         $0x06, R11
-	ADDQ         672(BX), R11
+	ADDQ         696(BX), R11
 	VMOVUPD      (R8), X0
 	VINSERTF128  $0x01, (R10), Y0, Y0
 	VMOVUPD      (R9), X1
@@ -1723,16 +8205,16 @@ group:
 	VMULPD       Y0, Y7, Y7
 	MOVL         (DX), R12
 	IMUL3Q       $0x00000018, R12, R12
-	ADDQ         624(BX), R12
+	ADDQ         648(BX), R12
 	MOVL         4(DX), R13
 	IMUL3Q       $0x00000018, R13, R13
-	ADDQ         624(BX), R13
+	ADDQ         648(BX), R13
 	MOVL         8(DX), R14
 	IMUL3Q       $0x00000018, R14, R14
-	ADDQ         624(BX), R14
+	ADDQ         648(BX), R14
 	MOVL         12(DX), AX
 	IMUL3Q       $0x00000018, AX, AX
-	ADDQ         624(BX), AX
+	ADDQ         648(BX), AX
 	VMOVUPD      (R12), X0
 	VINSERTF128  $0x01, (R14), Y0, Y0
 	VMOVUPD      (R13), X1
@@ -1741,16 +8223,16 @@ group:
 	VUNPCKHPD    Y1, Y0, Y9
 	MOVL         16(DX), R8
 	IMUL3Q       $0x00000018, R8, R8
-	ADDQ         624(BX), R8
+	ADDQ         648(BX), R8
 	MOVL         20(DX), R9
 	IMUL3Q       $0x00000018, R9, R9
-	ADDQ         624(BX), R9
+	ADDQ         648(BX), R9
 	MOVL         24(DX), R10
 	IMUL3Q       $0x00000018, R10, R10
-	ADDQ         624(BX), R10
+	ADDQ         648(BX), R10
 	MOVL         28(DX), R11
 	IMUL3Q       $0x00000018, R11, R11
-	ADDQ         624(BX), R11
+	ADDQ         648(BX), R11
 	VMOVUPD      (R8), X0
 	VINSERTF128  $0x01, (R10), Y0, Y0
 	VMOVUPD      (R9), X1
@@ -1813,7 +8295,7 @@ group:
 	VMULPD       Y7, Y7, Y11
 	VADDPD       Y11, Y9, Y9
 	VMULPD       Y0, Y0, Y11
-	VMULPD       constants<>+608(SB), Y11, Y11
+	VMULPD       constants<>+704(SB), Y11, Y11
 	VCMPPD       $0x11, Y11, Y9, Y9
 	VBLENDVPD    Y9, Y1, Y6, Y1
 	VBLENDVPD    Y9, Y15, Y7, Y9
@@ -1857,16 +8339,16 @@ group:
 	VMOVUPS      X2, 416(SI)
 	MOVL         32(DX), R12
 	SHLQ         $0x04, R12
-	ADDQ         696(BX), R12
+	ADDQ         720(BX), R12
 	MOVL         36(DX), R13
 	SHLQ         $0x04, R13
-	ADDQ         696(BX), R13
+	ADDQ         720(BX), R13
 	MOVL         40(DX), R14
 	SHLQ         $0x04, R14
-	ADDQ         696(BX), R14
+	ADDQ         720(BX), R14
 	MOVL         44(DX), AX
 	SHLQ         $0x04, AX
-	ADDQ         696(BX), AX
+	ADDQ         720(BX), AX
 	VMOVSD       (R12), X1
 	VMOVHPD      (R14), X1, X1
 	VCVTPS2PD    X1, Y1
@@ -1877,16 +8359,16 @@ group:
 	VUNPCKHPD    Y2, Y1, Y4
 	MOVL         (DX), R8
 	SHLQ         $0x06, R8
-	ADDQ         648(BX), R8
+	ADDQ         672(BX), R8
 	MOVL         4(DX), R9
 	SHLQ         $0x06, R9
-	ADDQ         648(BX), R9
+	ADDQ         672(BX), R9
 	MOVL         8(DX), R10
 	SHLQ         $0x06, R10
-	ADDQ         648(BX), R10
+	ADDQ         672(BX), R10
 	MOVL         12(DX), R11
 	SHLQ         $0x06, R11
-	ADDQ         648(BX), R11
+	ADDQ         672(BX), R11
 	VMOVUPD      (R8), X1
 	VINSERTF128  $0x01, (R10), Y1, Y1
 	VMOVUPD      (R9), X2
@@ -1895,16 +8377,16 @@ group:
 	VUNPCKHPD    Y2, Y1, Y6
 	MOVL         16(DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         648(BX), R12
+	ADDQ         672(BX), R12
 	MOVL         20(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         648(BX), R13
+	ADDQ         672(BX), R13
 	MOVL         24(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         648(BX), R14
+	ADDQ         672(BX), R14
 	MOVL         28(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         648(BX), AX
+	ADDQ         672(BX), AX
 	VMOVUPD      (R12), X1
 	VINSERTF128  $0x01, (R14), Y1, Y1
 	VMOVUPD      (R13), X2
@@ -1991,26 +8473,26 @@ group:
 	VSUBPD       Y1, Y2, Y2
 	VMOVUPD      Y2, 256(SI)
 	VCMPPD       $0x11, constants<>+128(SB), Y0, Y1
-	VBROADCASTSD 520(BX), Y2
-	VBROADCASTSD 528(BX), Y3
+	VBROADCASTSD 544(BX), Y2
+	VBROADCASTSD 552(BX), Y3
 	VBLENDVPD    Y1, Y3, Y2, Y1
 	VMOVUPD      constants<>+160(SB), Y2
 	VCMPPD       $0x11, Y0, Y2, Y2
-	VMOVUPD      constants<>+640(SB), Y0
+	VMOVUPD      constants<>+736(SB), Y0
 	VBLENDVPD    Y2, Y1, Y0, Y2
 	VMOVUPD      Y2, 288(SI)
 	MOVL         16(DX), R8
 	SHLQ         $0x06, R8
-	ADDQ         672(BX), R8
+	ADDQ         696(BX), R8
 	MOVL         20(DX), R9
 	SHLQ         $0x06, R9
-	ADDQ         672(BX), R9
+	ADDQ         696(BX), R9
 	MOVL         24(DX), R10
 	SHLQ         $0x06, R10
-	ADDQ         672(BX), R10
+	ADDQ         696(BX), R10
 	MOVL         28(DX), R11
 	SHLQ         $0x06, R11
-	ADDQ         672(BX), R11
+	ADDQ         696(BX), R11
 	VMOVUPD      32(R8), X0
 	VINSERTF128  $0x01, 32(R10), Y0, Y0
 	VMOVUPD      32(R9), X1
@@ -2019,16 +8501,16 @@ group:
 	VUNPCKHPD    Y1, Y0, Y3
 	MOVL         (DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         672(BX), R12
+	ADDQ         696(BX), R12
 	MOVL         4(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         672(BX), R13
+	ADDQ         696(BX), R13
 	MOVL         8(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         672(BX), R14
+	ADDQ         696(BX), R14
 	MOVL         12(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         672(BX), AX
+	ADDQ         696(BX), AX
 	VMOVUPD      32(R12), X0
 	VINSERTF128  $0x01, 32(R14), Y0, Y0
 	VMOVUPD      32(R13), X1
@@ -2060,16 +8542,16 @@ TEXT ·bouncyDiscContactSolveAssembly(SB), $96-40
 group:
 	MOVL         (DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         648(BX), R12
+	ADDQ         672(BX), R12
 	MOVL         4(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         648(BX), R13
+	ADDQ         672(BX), R13
 	MOVL         8(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         648(BX), R14
+	ADDQ         672(BX), R14
 	MOVL         12(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         648(BX), AX
+	ADDQ         672(BX), AX
 	VMOVUPD      (R12), X0
 	VINSERTF128  $0x01, (R14), Y0, Y0
 	VMOVUPD      (R13), X1
@@ -2078,16 +8560,16 @@ group:
 	VUNPCKHPD    Y1, Y0, Y3
 	MOVL         16(DX), R8
 	SHLQ         $0x06, R8
-	ADDQ         648(BX), R8
+	ADDQ         672(BX), R8
 	MOVL         20(DX), R9
 	SHLQ         $0x06, R9
-	ADDQ         648(BX), R9
+	ADDQ         672(BX), R9
 	MOVL         24(DX), R10
 	SHLQ         $0x06, R10
-	ADDQ         648(BX), R10
+	ADDQ         672(BX), R10
 	MOVL         28(DX), R11
 	SHLQ         $0x06, R11
-	ADDQ         648(BX), R11
+	ADDQ         672(BX), R11
 	VMOVUPD      (R8), X0
 	VINSERTF128  $0x01, (R10), Y0, Y0
 	VMOVUPD      (R9), X1
@@ -2164,16 +8646,16 @@ group:
 	VMOVUPD      Y5, (SP)
 	MOVL         (DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         672(BX), R12
+	ADDQ         696(BX), R12
 	MOVL         4(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         672(BX), R13
+	ADDQ         696(BX), R13
 	MOVL         8(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         672(BX), R14
+	ADDQ         696(BX), R14
 	MOVL         12(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         672(BX), AX
+	ADDQ         696(BX), AX
 	VMOVUPD      (R12), X15
 	VINSERTF128  $0x01, (R14), Y15, Y15
 	VMOVUPD      (R13), X5
@@ -2194,16 +8676,16 @@ group:
 	VEXTRACTF128 $0x01, Y5, (AX)
 	MOVL         16(DX), R8
 	SHLQ         $0x06, R8
-	ADDQ         672(BX), R8
+	ADDQ         696(BX), R8
 	MOVL         20(DX), R9
 	SHLQ         $0x06, R9
-	ADDQ         672(BX), R9
+	ADDQ         696(BX), R9
 	MOVL         24(DX), R10
 	SHLQ         $0x06, R10
-	ADDQ         672(BX), R10
+	ADDQ         696(BX), R10
 	MOVL         28(DX), R11
 	SHLQ         $0x06, R11
-	ADDQ         672(BX), R11
+	ADDQ         696(BX), R11
 	VMOVUPD      (R8), X3
 	VINSERTF128  $0x01, (R10), Y3, Y3
 	VMOVUPD      (R9), X4
@@ -2254,13 +8736,13 @@ group:
 	VMAXPD       Y4, Y3, Y3
 	VBROADCASTSD 424(BX), Y4
 	VMULPD       Y4, Y3, Y4
-	VMULPD       constants<>+672(SB), Y4, Y4
+	VMULPD       constants<>+768(SB), Y4, Y4
 	VCVTPS2PD    368(SI), Y5
 	VADDPD       Y5, Y4, Y5
-	VBROADCASTSD 536(BX), Y4
+	VBROADCASTSD 560(BX), Y4
 	VCMPPD       $0x11, Y5, Y4, Y4
 	VMULPD       192(SI), Y3, Y5
-	VMULPD       constants<>+704(SB), Y5, Y5
+	VMULPD       constants<>+800(SB), Y5, Y5
 	VCVTPS2PD    432(SI), Y8
 	VCMPPD       $0x11, Y8, Y5, Y5
 	VCMPPD       $0x11, 288(SI), Y3, Y3
@@ -2278,7 +8760,7 @@ group:
 	VBROADCASTSD 464(BX), Y8
 	VMULPD       Y8, Y4, Y4
 	VMOVUPD      constants<>+160(SB), Y8
-	VBROADCASTSD 512(BX), Y10
+	VBROADCASTSD 536(BX), Y10
 	VSUBPD       Y10, Y8, Y8
 	VMAXPD       Y8, Y4, Y4
 	VBLENDVPD    Y3, Y5, Y4, Y5
@@ -2315,16 +8797,16 @@ group:
 	VSUBPD       Y5, Y4, Y4
 	MOVL         (DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         648(BX), R12
+	ADDQ         672(BX), R12
 	MOVL         4(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         648(BX), R13
+	ADDQ         672(BX), R13
 	MOVL         8(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         648(BX), R14
+	ADDQ         672(BX), R14
 	MOVL         12(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         648(BX), AX
+	ADDQ         672(BX), AX
 	VUNPCKLPD    Y4, Y2, Y5
 	VMOVUPD      X5, (R12)
 	VEXTRACTF128 $0x01, Y5, (R14)
@@ -2337,16 +8819,16 @@ group:
 	VADDPD       (SP), Y12, Y12
 	MOVL         16(DX), R8
 	SHLQ         $0x06, R8
-	ADDQ         648(BX), R8
+	ADDQ         672(BX), R8
 	MOVL         20(DX), R9
 	SHLQ         $0x06, R9
-	ADDQ         648(BX), R9
+	ADDQ         672(BX), R9
 	MOVL         24(DX), R10
 	SHLQ         $0x06, R10
-	ADDQ         648(BX), R10
+	ADDQ         672(BX), R10
 	MOVL         28(DX), R11
 	SHLQ         $0x06, R11
-	ADDQ         648(BX), R11
+	ADDQ         672(BX), R11
 	VUNPCKLPD    Y12, Y3, Y2
 	VMOVUPD      X2, (R8)
 	VEXTRACTF128 $0x01, Y2, (R10)
@@ -2383,16 +8865,16 @@ TEXT ·bouncyDiscContactRelaxAssembly(SB), $0-40
 group:
 	MOVL         (DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         648(BX), R12
+	ADDQ         672(BX), R12
 	MOVL         4(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         648(BX), R13
+	ADDQ         672(BX), R13
 	MOVL         8(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         648(BX), R14
+	ADDQ         672(BX), R14
 	MOVL         12(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         648(BX), AX
+	ADDQ         672(BX), AX
 	VMOVUPD      (R12), X0
 	VINSERTF128  $0x01, (R14), Y0, Y0
 	VMOVUPD      (R13), X1
@@ -2401,16 +8883,16 @@ group:
 	VUNPCKHPD    Y1, Y0, Y3
 	MOVL         16(DX), R8
 	SHLQ         $0x06, R8
-	ADDQ         648(BX), R8
+	ADDQ         672(BX), R8
 	MOVL         20(DX), R9
 	SHLQ         $0x06, R9
-	ADDQ         648(BX), R9
+	ADDQ         672(BX), R9
 	MOVL         24(DX), R10
 	SHLQ         $0x06, R10
-	ADDQ         648(BX), R10
+	ADDQ         672(BX), R10
 	MOVL         28(DX), R11
 	SHLQ         $0x06, R11
-	ADDQ         648(BX), R11
+	ADDQ         672(BX), R11
 	VMOVUPD      (R8), X0
 	VINSERTF128  $0x01, (R10), Y0, Y0
 	VMOVUPD      (R9), X1
@@ -2464,13 +8946,13 @@ group:
 	VMAXPD       Y12, Y7, Y7
 	VBROADCASTSD 424(BX), Y12
 	VMULPD       Y12, Y7, Y12
-	VMULPD       constants<>+672(SB), Y12, Y12
+	VMULPD       constants<>+768(SB), Y12, Y12
 	VCVTPS2PD    368(SI), Y13
 	VADDPD       Y13, Y12, Y13
-	VBROADCASTSD 536(BX), Y12
+	VBROADCASTSD 560(BX), Y12
 	VCMPPD       $0x11, Y13, Y12, Y12
 	VMULPD       192(SI), Y7, Y13
-	VMULPD       constants<>+704(SB), Y13, Y13
+	VMULPD       constants<>+800(SB), Y13, Y13
 	VCVTPS2PD    432(SI), Y14
 	VCMPPD       $0x11, Y14, Y13, Y13
 	VCMPPD       $0x11, 288(SI), Y7, Y7
@@ -2577,16 +9059,16 @@ group:
 	VCVTPS2PD  448(SI), Y1
 	MOVL       32(DX), R12
 	SHLQ       $0x04, R12
-	ADDQ       696(BX), R12
+	ADDQ       720(BX), R12
 	MOVL       36(DX), R13
 	SHLQ       $0x04, R13
-	ADDQ       696(BX), R13
+	ADDQ       720(BX), R13
 	MOVL       40(DX), R14
 	SHLQ       $0x04, R14
-	ADDQ       696(BX), R14
+	ADDQ       720(BX), R14
 	MOVL       44(DX), AX
 	SHLQ       $0x04, AX
-	ADDQ       696(BX), AX
+	ADDQ       720(BX), AX
 	VUNPCKLPD  Y1, Y0, Y2
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, (R12)
@@ -2623,16 +9105,16 @@ TEXT ·manifoldContactPrepareAssembly(SB), $288-40
 group:
 	MOVL         (DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         648(BX), R12
+	ADDQ         672(BX), R12
 	MOVL         4(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         648(BX), R13
+	ADDQ         672(BX), R13
 	MOVL         8(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         648(BX), R14
+	ADDQ         672(BX), R14
 	MOVL         12(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         648(BX), AX
+	ADDQ         672(BX), AX
 	VMOVUPD      48(R12), X0
 	VINSERTF128  $0x01, 48(R14), Y0, Y0
 	VMOVUPD      48(R13), X1
@@ -2640,16 +9122,16 @@ group:
 	VUNPCKHPD    Y1, Y0, Y2
 	MOVL         16(DX), R8
 	SHLQ         $0x06, R8
-	ADDQ         648(BX), R8
+	ADDQ         672(BX), R8
 	MOVL         20(DX), R9
 	SHLQ         $0x06, R9
-	ADDQ         648(BX), R9
+	ADDQ         672(BX), R9
 	MOVL         24(DX), R10
 	SHLQ         $0x06, R10
-	ADDQ         648(BX), R10
+	ADDQ         672(BX), R10
 	MOVL         28(DX), R11
 	SHLQ         $0x06, R11
-	ADDQ         648(BX), R11
+	ADDQ         672(BX), R11
 	VMOVUPD      48(R8), X0
 	VINSERTF128  $0x01, 48(R10), Y0, Y0
 	VMOVUPD      48(R9), X1
@@ -2661,16 +9143,16 @@ group:
 	VMOVUPS      X0, 16(SI)
 	MOVL         32(DX), R12
 	IMUL3Q       $0x00000070, R12, R12
-	ADDQ         720(BX), R12
+	ADDQ         744(BX), R12
 	MOVL         36(DX), R13
 	IMUL3Q       $0x00000070, R13, R13
-	ADDQ         720(BX), R13
+	ADDQ         744(BX), R13
 	MOVL         40(DX), R14
 	IMUL3Q       $0x00000070, R14, R14
-	ADDQ         720(BX), R14
+	ADDQ         744(BX), R14
 	MOVL         44(DX), AX
 	IMUL3Q       $0x00000070, AX, AX
-	ADDQ         720(BX), AX
+	ADDQ         744(BX), AX
 	VMOVUPD      (R12), X0
 	VINSERTF128  $0x01, (R14), Y0, Y0
 	VMOVUPD      (R13), X1
@@ -2740,16 +9222,16 @@ group:
 	VMOVUPS      X1, 256(SI)
 	MOVL         32(DX), R8
 	IMUL3Q       $0x00000018, R8, R8
-	ADDQ         744(BX), R8
+	ADDQ         768(BX), R8
 	MOVL         36(DX), R9
 	IMUL3Q       $0x00000018, R9, R9
-	ADDQ         744(BX), R9
+	ADDQ         768(BX), R9
 	MOVL         40(DX), R10
 	IMUL3Q       $0x00000018, R10, R10
-	ADDQ         744(BX), R10
+	ADDQ         768(BX), R10
 	MOVL         44(DX), R11
 	IMUL3Q       $0x00000018, R11, R11
-	ADDQ         744(BX), R11
+	ADDQ         768(BX), R11
 	VMOVSD       (R8), X0
 	VMOVHPD      (R10), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -2767,16 +9249,16 @@ group:
 	VUNPCKLPD    Y1, Y0, Y4
 	MOVL         (DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         648(BX), R12
+	ADDQ         672(BX), R12
 	MOVL         4(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         648(BX), R13
+	ADDQ         672(BX), R13
 	MOVL         8(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         648(BX), R14
+	ADDQ         672(BX), R14
 	MOVL         12(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         648(BX), AX
+	ADDQ         672(BX), AX
 	VMOVUPD      (R12), X0
 	VINSERTF128  $0x01, (R14), Y0, Y0
 	VMOVUPD      (R13), X1
@@ -2785,16 +9267,16 @@ group:
 	VUNPCKHPD    Y1, Y0, Y6
 	MOVL         16(DX), R8
 	SHLQ         $0x06, R8
-	ADDQ         648(BX), R8
+	ADDQ         672(BX), R8
 	MOVL         20(DX), R9
 	SHLQ         $0x06, R9
-	ADDQ         648(BX), R9
+	ADDQ         672(BX), R9
 	MOVL         24(DX), R10
 	SHLQ         $0x06, R10
-	ADDQ         648(BX), R10
+	ADDQ         672(BX), R10
 	MOVL         28(DX), R11
 	SHLQ         $0x06, R11
-	ADDQ         648(BX), R11
+	ADDQ         672(BX), R11
 	VMOVUPD      (R8), X0
 	VINSERTF128  $0x01, (R10), Y0, Y0
 	VMOVUPD      (R9), X1
@@ -2950,7 +9432,7 @@ group:
 	VMULPD       Y0, Y1, Y1
 	VMOVUPD      constants<>+128(SB), Y0
 	VSUBPD       Y1, Y0, Y0
-	VMOVUPD      constants<>+736(SB), Y1
+	VMOVUPD      constants<>+832(SB), Y1
 	VCMPPD       $0x11, Y0, Y1, Y1
 	VMOVUPD      constants<>+128(SB), Y2
 	VDIVPD       Y0, Y2, Y2
@@ -2975,16 +9457,16 @@ TEXT ·manifoldContactSolveAssembly(SB), $288-40
 group:
 	MOVL         (DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         648(BX), R12
+	ADDQ         672(BX), R12
 	MOVL         4(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         648(BX), R13
+	ADDQ         672(BX), R13
 	MOVL         8(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         648(BX), R14
+	ADDQ         672(BX), R14
 	MOVL         12(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         648(BX), AX
+	ADDQ         672(BX), AX
 	VMOVUPD      (R12), X0
 	VINSERTF128  $0x01, (R14), Y0, Y0
 	VMOVUPD      (R13), X1
@@ -2993,16 +9475,16 @@ group:
 	VUNPCKHPD    Y1, Y0, Y3
 	MOVL         16(DX), R8
 	SHLQ         $0x06, R8
-	ADDQ         648(BX), R8
+	ADDQ         672(BX), R8
 	MOVL         20(DX), R9
 	SHLQ         $0x06, R9
-	ADDQ         648(BX), R9
+	ADDQ         672(BX), R9
 	MOVL         24(DX), R10
 	SHLQ         $0x06, R10
-	ADDQ         648(BX), R10
+	ADDQ         672(BX), R10
 	MOVL         28(DX), R11
 	SHLQ         $0x06, R11
-	ADDQ         648(BX), R11
+	ADDQ         672(BX), R11
 	VMOVUPD      (R8), X0
 	VINSERTF128  $0x01, (R10), Y0, Y0
 	VMOVUPD      (R9), X1
@@ -3074,7 +9556,7 @@ group:
 	VMOVUPD      Y15, 224(SP)
 	VMOVUPD      constants<>+160(SB), Y15
 	VMOVUPD      Y13, 256(SP)
-	VBROADCASTSD 512(BX), Y13
+	VBROADCASTSD 536(BX), Y13
 	VSUBPD       Y13, Y15, Y15
 	VMAXPD       Y15, Y12, Y12
 	VBLENDVPD    Y2, Y10, Y12, Y10
@@ -3100,7 +9582,7 @@ group:
 	VMULPD       Y10, Y8, Y10
 	VMULPD       Y7, Y8, Y8
 	VMOVUPD      constants<>+160(SB), Y7
-	VBROADCASTSD 512(BX), Y13
+	VBROADCASTSD 536(BX), Y13
 	VSUBPD       Y13, Y7, Y7
 	VMAXPD       Y7, Y8, Y8
 	VBLENDVPD    Y2, Y10, Y8, Y10
@@ -3214,16 +9696,16 @@ TEXT ·manifoldContactRelaxAssembly(SB), $384-40
 group:
 	MOVL         (DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         648(BX), R12
+	ADDQ         672(BX), R12
 	MOVL         4(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         648(BX), R13
+	ADDQ         672(BX), R13
 	MOVL         8(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         648(BX), R14
+	ADDQ         672(BX), R14
 	MOVL         12(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         648(BX), AX
+	ADDQ         672(BX), AX
 	VMOVUPD      (R12), X0
 	VINSERTF128  $0x01, (R14), Y0, Y0
 	VMOVUPD      (R13), X1
@@ -3232,16 +9714,16 @@ group:
 	VUNPCKHPD    Y1, Y0, Y3
 	MOVL         16(DX), R8
 	SHLQ         $0x06, R8
-	ADDQ         648(BX), R8
+	ADDQ         672(BX), R8
 	MOVL         20(DX), R9
 	SHLQ         $0x06, R9
-	ADDQ         648(BX), R9
+	ADDQ         672(BX), R9
 	MOVL         24(DX), R10
 	SHLQ         $0x06, R10
-	ADDQ         648(BX), R10
+	ADDQ         672(BX), R10
 	MOVL         28(DX), R11
 	SHLQ         $0x06, R11
-	ADDQ         648(BX), R11
+	ADDQ         672(BX), R11
 	VMOVUPD      (R8), X0
 	VINSERTF128  $0x01, (R10), Y0, Y0
 	VMOVUPD      (R9), X1
@@ -3496,16 +9978,16 @@ group:
 	VCVTPS2PD  320(SI), Y1
 	MOVL       32(DX), R12
 	IMUL3Q     $0x00000018, R12, R12
-	ADDQ       744(BX), R12
+	ADDQ       768(BX), R12
 	MOVL       36(DX), R13
 	IMUL3Q     $0x00000018, R13, R13
-	ADDQ       744(BX), R13
+	ADDQ       768(BX), R13
 	MOVL       40(DX), R14
 	IMUL3Q     $0x00000018, R14, R14
-	ADDQ       744(BX), R14
+	ADDQ       768(BX), R14
 	MOVL       44(DX), AX
 	IMUL3Q     $0x00000018, AX, AX
-	ADDQ       744(BX), AX
+	ADDQ       768(BX), AX
 	VUNPCKLPD  Y1, Y0, Y2
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, (R12)
@@ -3552,16 +10034,16 @@ TEXT ·bouncyManifoldContactPrepareAssembly(SB), $160-40
 group:
 	MOVL         (DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         648(BX), R12
+	ADDQ         672(BX), R12
 	MOVL         4(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         648(BX), R13
+	ADDQ         672(BX), R13
 	MOVL         8(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         648(BX), R14
+	ADDQ         672(BX), R14
 	MOVL         12(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         648(BX), AX
+	ADDQ         672(BX), AX
 	VMOVUPD      48(R12), X0
 	VINSERTF128  $0x01, 48(R14), Y0, Y0
 	VMOVUPD      48(R13), X1
@@ -3569,16 +10051,16 @@ group:
 	VUNPCKHPD    Y1, Y0, Y2
 	MOVL         16(DX), R8
 	SHLQ         $0x06, R8
-	ADDQ         648(BX), R8
+	ADDQ         672(BX), R8
 	MOVL         20(DX), R9
 	SHLQ         $0x06, R9
-	ADDQ         648(BX), R9
+	ADDQ         672(BX), R9
 	MOVL         24(DX), R10
 	SHLQ         $0x06, R10
-	ADDQ         648(BX), R10
+	ADDQ         672(BX), R10
 	MOVL         28(DX), R11
 	SHLQ         $0x06, R11
-	ADDQ         648(BX), R11
+	ADDQ         672(BX), R11
 	VMOVUPD      48(R8), X0
 	VINSERTF128  $0x01, 48(R10), Y0, Y0
 	VMOVUPD      48(R9), X1
@@ -3588,16 +10070,16 @@ group:
 	VMOVUPD      Y3, 32(SI)
 	MOVL         32(DX), R12
 	IMUL3Q       $0x00000070, R12, R12
-	ADDQ         720(BX), R12
+	ADDQ         744(BX), R12
 	MOVL         36(DX), R13
 	IMUL3Q       $0x00000070, R13, R13
-	ADDQ         720(BX), R13
+	ADDQ         744(BX), R13
 	MOVL         40(DX), R14
 	IMUL3Q       $0x00000070, R14, R14
-	ADDQ         720(BX), R14
+	ADDQ         744(BX), R14
 	MOVL         44(DX), AX
 	IMUL3Q       $0x00000070, AX, AX
-	ADDQ         720(BX), AX
+	ADDQ         744(BX), AX
 	VMOVUPD      (R12), X0
 	VINSERTF128  $0x01, (R14), Y0, Y0
 	VMOVUPD      (R13), X1
@@ -3660,16 +10142,16 @@ group:
 	VMOVUPS      X1, 704(SI)
 	MOVL         32(DX), R8
 	IMUL3Q       $0x00000018, R8, R8
-	ADDQ         744(BX), R8
+	ADDQ         768(BX), R8
 	MOVL         36(DX), R9
 	IMUL3Q       $0x00000018, R9, R9
-	ADDQ         744(BX), R9
+	ADDQ         768(BX), R9
 	MOVL         40(DX), R10
 	IMUL3Q       $0x00000018, R10, R10
-	ADDQ         744(BX), R10
+	ADDQ         768(BX), R10
 	MOVL         44(DX), R11
 	IMUL3Q       $0x00000018, R11, R11
-	ADDQ         744(BX), R11
+	ADDQ         768(BX), R11
 	VMOVSD       (R8), X0
 	VMOVHPD      (R10), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -3687,16 +10169,16 @@ group:
 	VUNPCKLPD    Y1, Y0, Y5
 	MOVL         (DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         648(BX), R12
+	ADDQ         672(BX), R12
 	MOVL         4(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         648(BX), R13
+	ADDQ         672(BX), R13
 	MOVL         8(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         648(BX), R14
+	ADDQ         672(BX), R14
 	MOVL         12(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         648(BX), AX
+	ADDQ         672(BX), AX
 	VMOVUPD      (R12), X0
 	VINSERTF128  $0x01, (R14), Y0, Y0
 	VMOVUPD      (R13), X1
@@ -3705,16 +10187,16 @@ group:
 	VUNPCKHPD    Y1, Y0, Y7
 	MOVL         16(DX), R8
 	SHLQ         $0x06, R8
-	ADDQ         648(BX), R8
+	ADDQ         672(BX), R8
 	MOVL         20(DX), R9
 	SHLQ         $0x06, R9
-	ADDQ         648(BX), R9
+	ADDQ         672(BX), R9
 	MOVL         24(DX), R10
 	SHLQ         $0x06, R10
-	ADDQ         648(BX), R10
+	ADDQ         672(BX), R10
 	MOVL         28(DX), R11
 	SHLQ         $0x06, R11
-	ADDQ         648(BX), R11
+	ADDQ         672(BX), R11
 	VMOVUPD      (R8), X0
 	VINSERTF128  $0x01, (R10), Y0, Y0
 	VMOVUPD      (R9), X1
@@ -3850,7 +10332,7 @@ group:
 	VMULPD       Y2, Y4, Y4
 	VMOVUPD      constants<>+128(SB), Y2
 	VSUBPD       Y4, Y2, Y2
-	VMOVUPD      constants<>+736(SB), Y4
+	VMOVUPD      constants<>+832(SB), Y4
 	VCMPPD       $0x11, Y2, Y4, Y4
 	VMOVUPD      constants<>+128(SB), Y5
 	VDIVPD       Y2, Y5, Y5
@@ -3864,26 +10346,26 @@ group:
 	VMOVUPD      Y4, 416(SI)
 	VMOVUPD      (SP), Y2
 	VCMPPD       $0x11, constants<>+128(SB), Y2, Y4
-	VBROADCASTSD 520(BX), Y5
-	VBROADCASTSD 528(BX), Y6
+	VBROADCASTSD 544(BX), Y5
+	VBROADCASTSD 552(BX), Y6
 	VBLENDVPD    Y4, Y6, Y5, Y4
 	VMOVUPD      constants<>+160(SB), Y5
 	VCMPPD       $0x11, Y2, Y5, Y5
-	VMOVUPD      constants<>+640(SB), Y2
+	VMOVUPD      constants<>+736(SB), Y2
 	VBLENDVPD    Y5, Y4, Y2, Y5
 	VMOVUPD      Y5, 448(SI)
 	MOVL         16(DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         672(BX), R12
+	ADDQ         696(BX), R12
 	MOVL         20(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         672(BX), R13
+	ADDQ         696(BX), R13
 	MOVL         24(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         672(BX), R14
+	ADDQ         696(BX), R14
 	MOVL         28(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         672(BX), AX
+	ADDQ         696(BX), AX
 	VMOVUPD      32(R12), X2
 	VINSERTF128  $0x01, 32(R14), Y2, Y2
 	VMOVUPD      32(R13), X4
@@ -3892,16 +10374,16 @@ group:
 	VUNPCKHPD    Y4, Y2, Y6
 	MOVL         (DX), R8
 	SHLQ         $0x06, R8
-	ADDQ         672(BX), R8
+	ADDQ         696(BX), R8
 	MOVL         4(DX), R9
 	SHLQ         $0x06, R9
-	ADDQ         672(BX), R9
+	ADDQ         696(BX), R9
 	MOVL         8(DX), R10
 	SHLQ         $0x06, R10
-	ADDQ         672(BX), R10
+	ADDQ         696(BX), R10
 	MOVL         12(DX), R11
 	SHLQ         $0x06, R11
-	ADDQ         672(BX), R11
+	ADDQ         696(BX), R11
 	VMOVUPD      32(R8), X2
 	VINSERTF128  $0x01, 32(R10), Y2, Y2
 	VMOVUPD      32(R9), X4
@@ -3931,7 +10413,7 @@ group:
 	VMULPD       Y2, Y2, Y4
 	VSUBPD       Y4, Y3, Y3
 	VMULPD       Y0, Y1, Y4
-	VMULPD       constants<>+768(SB), Y4, Y4
+	VMULPD       constants<>+864(SB), Y4, Y4
 	VCMPPD       $0x11, Y3, Y4, Y4
 	VMOVUPD      constants<>+128(SB), Y5
 	VDIVPD       Y3, Y5, Y5
@@ -3962,16 +10444,16 @@ TEXT ·bouncyManifoldContactSolveAssembly(SB), $256-40
 group:
 	MOVL         (DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         648(BX), R12
+	ADDQ         672(BX), R12
 	MOVL         4(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         648(BX), R13
+	ADDQ         672(BX), R13
 	MOVL         8(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         648(BX), R14
+	ADDQ         672(BX), R14
 	MOVL         12(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         648(BX), AX
+	ADDQ         672(BX), AX
 	VMOVUPD      (R12), X0
 	VINSERTF128  $0x01, (R14), Y0, Y0
 	VMOVUPD      (R13), X1
@@ -3980,16 +10462,16 @@ group:
 	VUNPCKHPD    Y1, Y0, Y3
 	MOVL         16(DX), R8
 	SHLQ         $0x06, R8
-	ADDQ         648(BX), R8
+	ADDQ         672(BX), R8
 	MOVL         20(DX), R9
 	SHLQ         $0x06, R9
-	ADDQ         648(BX), R9
+	ADDQ         672(BX), R9
 	MOVL         24(DX), R10
 	SHLQ         $0x06, R10
-	ADDQ         648(BX), R10
+	ADDQ         672(BX), R10
 	MOVL         28(DX), R11
 	SHLQ         $0x06, R11
-	ADDQ         648(BX), R11
+	ADDQ         672(BX), R11
 	VMOVUPD      (R8), X0
 	VINSERTF128  $0x01, (R10), Y0, Y0
 	VMOVUPD      (R9), X1
@@ -4173,16 +10655,16 @@ group:
 	VADDPD       Y9, Y1, Y1
 	MOVL         (DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         672(BX), R12
+	ADDQ         696(BX), R12
 	MOVL         4(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         672(BX), R13
+	ADDQ         696(BX), R13
 	MOVL         8(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         672(BX), R14
+	ADDQ         696(BX), R14
 	MOVL         12(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         672(BX), AX
+	ADDQ         696(BX), AX
 	VMOVUPD      (R12), X9
 	VINSERTF128  $0x01, (R14), Y9, Y9
 	VMOVUPD      (R13), X11
@@ -4202,16 +10684,16 @@ group:
 	VEXTRACTF128 $0x01, Y9, (AX)
 	MOVL         16(DX), R8
 	SHLQ         $0x06, R8
-	ADDQ         672(BX), R8
+	ADDQ         696(BX), R8
 	MOVL         20(DX), R9
 	SHLQ         $0x06, R9
-	ADDQ         672(BX), R9
+	ADDQ         696(BX), R9
 	MOVL         24(DX), R10
 	SHLQ         $0x06, R10
-	ADDQ         672(BX), R10
+	ADDQ         696(BX), R10
 	MOVL         28(DX), R11
 	SHLQ         $0x06, R11
-	ADDQ         672(BX), R11
+	ADDQ         696(BX), R11
 	VMOVUPD      (R8), X4
 	VINSERTF128  $0x01, (R10), Y4, Y4
 	VMOVUPD      (R9), X9
@@ -4279,12 +10761,12 @@ group:
 	VMAXPD       Y0, Y1, Y1
 	VBROADCASTSD 424(BX), Y0
 	VMULPD       Y0, Y1, Y0
-	VMULPD       constants<>+672(SB), Y0, Y0
+	VMULPD       constants<>+768(SB), Y0, Y0
 	VADDPD       Y0, Y4, Y4
-	VBROADCASTSD 536(BX), Y0
+	VBROADCASTSD 560(BX), Y0
 	VCMPPD       $0x11, Y4, Y0, Y0
 	VMULPD       320(SI), Y1, Y4
-	VMULPD       constants<>+704(SB), Y4, Y4
+	VMULPD       constants<>+800(SB), Y4, Y4
 	VCMPPD       $0x11, Y8, Y4, Y4
 	VCMPPD       $0x11, 448(SI), Y1, Y1
 	VANDNPD      Y0, Y1, Y1
@@ -4319,7 +10801,7 @@ group:
 	VMULPD       Y11, Y10, Y11
 	VMULPD       Y4, Y10, Y10
 	VMOVUPD      constants<>+160(SB), Y15
-	VBROADCASTSD 512(BX), Y0
+	VBROADCASTSD 536(BX), Y0
 	VSUBPD       Y0, Y15, Y15
 	VMAXPD       Y15, Y10, Y10
 	VBLENDVPD    Y1, Y11, Y10, Y11
@@ -4344,7 +10826,7 @@ group:
 	VMULPD       Y11, Y10, Y11
 	VMULPD       Y4, Y10, Y10
 	VMOVUPD      constants<>+160(SB), Y4
-	VBROADCASTSD 512(BX), Y15
+	VBROADCASTSD 536(BX), Y15
 	VSUBPD       Y15, Y4, Y4
 	VMAXPD       Y4, Y10, Y10
 	VBLENDVPD    Y1, Y11, Y10, Y11
@@ -4419,16 +10901,16 @@ group:
 	VSUBPD       Y4, Y1, Y1
 	MOVL         (DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         648(BX), R12
+	ADDQ         672(BX), R12
 	MOVL         4(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         648(BX), R13
+	ADDQ         672(BX), R13
 	MOVL         8(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         648(BX), R14
+	ADDQ         672(BX), R14
 	MOVL         12(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         648(BX), AX
+	ADDQ         672(BX), AX
 	VUNPCKLPD    Y1, Y6, Y4
 	VMOVUPD      X4, (R12)
 	VEXTRACTF128 $0x01, Y4, (R14)
@@ -4441,16 +10923,16 @@ group:
 	VADDPD       (SP), Y2, Y2
 	MOVL         16(DX), R8
 	SHLQ         $0x06, R8
-	ADDQ         648(BX), R8
+	ADDQ         672(BX), R8
 	MOVL         20(DX), R9
 	SHLQ         $0x06, R9
-	ADDQ         648(BX), R9
+	ADDQ         672(BX), R9
 	MOVL         24(DX), R10
 	SHLQ         $0x06, R10
-	ADDQ         648(BX), R10
+	ADDQ         672(BX), R10
 	MOVL         28(DX), R11
 	SHLQ         $0x06, R11
-	ADDQ         648(BX), R11
+	ADDQ         672(BX), R11
 	VUNPCKLPD    Y2, Y0, Y1
 	VMOVUPD      X1, (R8)
 	VEXTRACTF128 $0x01, Y1, (R10)
@@ -4489,16 +10971,16 @@ TEXT ·bouncyManifoldContactRelaxAssembly(SB), $224-40
 group:
 	MOVL         (DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         648(BX), R12
+	ADDQ         672(BX), R12
 	MOVL         4(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         648(BX), R13
+	ADDQ         672(BX), R13
 	MOVL         8(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         648(BX), R14
+	ADDQ         672(BX), R14
 	MOVL         12(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         648(BX), AX
+	ADDQ         672(BX), AX
 	VMOVUPD      (R12), X0
 	VINSERTF128  $0x01, (R14), Y0, Y0
 	VMOVUPD      (R13), X1
@@ -4507,16 +10989,16 @@ group:
 	VUNPCKHPD    Y1, Y0, Y3
 	MOVL         16(DX), R8
 	SHLQ         $0x06, R8
-	ADDQ         648(BX), R8
+	ADDQ         672(BX), R8
 	MOVL         20(DX), R9
 	SHLQ         $0x06, R9
-	ADDQ         648(BX), R9
+	ADDQ         672(BX), R9
 	MOVL         24(DX), R10
 	SHLQ         $0x06, R10
-	ADDQ         648(BX), R10
+	ADDQ         672(BX), R10
 	MOVL         28(DX), R11
 	SHLQ         $0x06, R11
-	ADDQ         648(BX), R11
+	ADDQ         672(BX), R11
 	VMOVUPD      (R8), X0
 	VINSERTF128  $0x01, (R10), Y0, Y0
 	VMOVUPD      (R9), X1
@@ -4628,12 +11110,12 @@ group:
 	VMAXPD       Y4, Y5, Y5
 	VBROADCASTSD 424(BX), Y4
 	VMULPD       Y4, Y5, Y4
-	VMULPD       constants<>+672(SB), Y4, Y4
+	VMULPD       constants<>+768(SB), Y4, Y4
 	VADDPD       Y4, Y9, Y9
-	VBROADCASTSD 536(BX), Y4
+	VBROADCASTSD 560(BX), Y4
 	VCMPPD       $0x11, Y9, Y4, Y4
 	VMULPD       320(SI), Y5, Y9
-	VMULPD       constants<>+704(SB), Y9, Y9
+	VMULPD       constants<>+800(SB), Y9, Y9
 	VCMPPD       $0x11, Y11, Y9, Y9
 	VCMPPD       $0x11, 448(SI), Y5, Y5
 	VANDNPD      Y4, Y5, Y5
@@ -4790,16 +11272,16 @@ group:
 	VCVTPS2PD  736(SI), Y1
 	MOVL       32(DX), R12
 	IMUL3Q     $0x00000018, R12, R12
-	ADDQ       744(BX), R12
+	ADDQ       768(BX), R12
 	MOVL       36(DX), R13
 	IMUL3Q     $0x00000018, R13, R13
-	ADDQ       744(BX), R13
+	ADDQ       768(BX), R13
 	MOVL       40(DX), R14
 	IMUL3Q     $0x00000018, R14, R14
-	ADDQ       744(BX), R14
+	ADDQ       768(BX), R14
 	MOVL       44(DX), AX
 	IMUL3Q     $0x00000018, AX, AX
-	ADDQ       744(BX), AX
+	ADDQ       768(BX), AX
 	VUNPCKLPD  Y1, Y0, Y2
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, (R12)
@@ -4846,16 +11328,16 @@ TEXT ·surfaceContactPrepareAssembly(SB), $192-40
 group:
 	MOVL         (DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         648(BX), R12
+	ADDQ         672(BX), R12
 	MOVL         4(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         648(BX), R13
+	ADDQ         672(BX), R13
 	MOVL         8(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         648(BX), R14
+	ADDQ         672(BX), R14
 	MOVL         12(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         648(BX), AX
+	ADDQ         672(BX), AX
 	VMOVUPD      48(R12), X0
 	VINSERTF128  $0x01, 48(R14), Y0, Y0
 	VMOVUPD      48(R13), X1
@@ -4863,16 +11345,16 @@ group:
 	VUNPCKHPD    Y1, Y0, Y2
 	MOVL         16(DX), R8
 	SHLQ         $0x06, R8
-	ADDQ         648(BX), R8
+	ADDQ         672(BX), R8
 	MOVL         20(DX), R9
 	SHLQ         $0x06, R9
-	ADDQ         648(BX), R9
+	ADDQ         672(BX), R9
 	MOVL         24(DX), R10
 	SHLQ         $0x06, R10
-	ADDQ         648(BX), R10
+	ADDQ         672(BX), R10
 	MOVL         28(DX), R11
 	SHLQ         $0x06, R11
-	ADDQ         648(BX), R11
+	ADDQ         672(BX), R11
 	VMOVUPD      48(R8), X0
 	VINSERTF128  $0x01, 48(R10), Y0, Y0
 	VMOVUPD      48(R9), X1
@@ -4882,16 +11364,16 @@ group:
 	VMOVUPD      Y3, 32(SI)
 	MOVL         32(DX), R12
 	IMUL3Q       $0x00000070, R12, R12
-	ADDQ         720(BX), R12
+	ADDQ         744(BX), R12
 	MOVL         36(DX), R13
 	IMUL3Q       $0x00000070, R13, R13
-	ADDQ         720(BX), R13
+	ADDQ         744(BX), R13
 	MOVL         40(DX), R14
 	IMUL3Q       $0x00000070, R14, R14
-	ADDQ         720(BX), R14
+	ADDQ         744(BX), R14
 	MOVL         44(DX), AX
 	IMUL3Q       $0x00000070, AX, AX
-	ADDQ         720(BX), AX
+	ADDQ         744(BX), AX
 	VMOVUPD      (R12), X0
 	VINSERTF128  $0x01, (R14), Y0, Y0
 	VMOVUPD      (R13), X1
@@ -4972,16 +11454,16 @@ group:
 	VMOVUPS      X1, 752(SI)
 	MOVL         32(DX), R8
 	IMUL3Q       $0x00000018, R8, R8
-	ADDQ         744(BX), R8
+	ADDQ         768(BX), R8
 	MOVL         36(DX), R9
 	IMUL3Q       $0x00000018, R9, R9
-	ADDQ         744(BX), R9
+	ADDQ         768(BX), R9
 	MOVL         40(DX), R10
 	IMUL3Q       $0x00000018, R10, R10
-	ADDQ         744(BX), R10
+	ADDQ         768(BX), R10
 	MOVL         44(DX), R11
 	IMUL3Q       $0x00000018, R11, R11
-	ADDQ         744(BX), R11
+	ADDQ         768(BX), R11
 	VMOVSD       (R8), X0
 	VMOVHPD      (R10), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -5000,16 +11482,16 @@ group:
 	VUNPCKHPD    Y1, Y0, Y6
 	MOVL         (DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         648(BX), R12
+	ADDQ         672(BX), R12
 	MOVL         4(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         648(BX), R13
+	ADDQ         672(BX), R13
 	MOVL         8(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         648(BX), R14
+	ADDQ         672(BX), R14
 	MOVL         12(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         648(BX), AX
+	ADDQ         672(BX), AX
 	VMOVUPD      (R12), X0
 	VINSERTF128  $0x01, (R14), Y0, Y0
 	VMOVUPD      (R13), X1
@@ -5018,16 +11500,16 @@ group:
 	VUNPCKHPD    Y1, Y0, Y8
 	MOVL         16(DX), R8
 	SHLQ         $0x06, R8
-	ADDQ         648(BX), R8
+	ADDQ         672(BX), R8
 	MOVL         20(DX), R9
 	SHLQ         $0x06, R9
-	ADDQ         648(BX), R9
+	ADDQ         672(BX), R9
 	MOVL         24(DX), R10
 	SHLQ         $0x06, R10
-	ADDQ         648(BX), R10
+	ADDQ         672(BX), R10
 	MOVL         28(DX), R11
 	SHLQ         $0x06, R11
-	ADDQ         648(BX), R11
+	ADDQ         672(BX), R11
 	VMOVUPD      (R8), X0
 	VINSERTF128  $0x01, (R10), Y0, Y0
 	VMOVUPD      (R9), X1
@@ -5173,7 +11655,7 @@ group:
 	VMULPD       Y2, Y4, Y4
 	VMOVUPD      constants<>+128(SB), Y2
 	VSUBPD       Y4, Y2, Y2
-	VMOVUPD      constants<>+736(SB), Y4
+	VMOVUPD      constants<>+832(SB), Y4
 	VCMPPD       $0x11, Y2, Y4, Y4
 	VMOVUPD      constants<>+128(SB), Y5
 	VDIVPD       Y2, Y5, Y5
@@ -5187,26 +11669,26 @@ group:
 	VMOVUPD      Y4, 416(SI)
 	VMOVUPD      (SP), Y2
 	VCMPPD       $0x11, constants<>+128(SB), Y2, Y4
-	VBROADCASTSD 520(BX), Y5
-	VBROADCASTSD 528(BX), Y6
+	VBROADCASTSD 544(BX), Y5
+	VBROADCASTSD 552(BX), Y6
 	VBLENDVPD    Y4, Y6, Y5, Y4
 	VMOVUPD      constants<>+160(SB), Y5
 	VCMPPD       $0x11, Y2, Y5, Y5
-	VMOVUPD      constants<>+640(SB), Y2
+	VMOVUPD      constants<>+736(SB), Y2
 	VBLENDVPD    Y5, Y4, Y2, Y5
 	VMOVUPD      Y5, 448(SI)
 	MOVL         16(DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         672(BX), R12
+	ADDQ         696(BX), R12
 	MOVL         20(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         672(BX), R13
+	ADDQ         696(BX), R13
 	MOVL         24(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         672(BX), R14
+	ADDQ         696(BX), R14
 	MOVL         28(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         672(BX), AX
+	ADDQ         696(BX), AX
 	VMOVUPD      32(R12), X2
 	VINSERTF128  $0x01, 32(R14), Y2, Y2
 	VMOVUPD      32(R13), X4
@@ -5215,16 +11697,16 @@ group:
 	VUNPCKHPD    Y4, Y2, Y6
 	MOVL         (DX), R8
 	SHLQ         $0x06, R8
-	ADDQ         672(BX), R8
+	ADDQ         696(BX), R8
 	MOVL         4(DX), R9
 	SHLQ         $0x06, R9
-	ADDQ         672(BX), R9
+	ADDQ         696(BX), R9
 	MOVL         8(DX), R10
 	SHLQ         $0x06, R10
-	ADDQ         672(BX), R10
+	ADDQ         696(BX), R10
 	MOVL         12(DX), R11
 	SHLQ         $0x06, R11
-	ADDQ         672(BX), R11
+	ADDQ         696(BX), R11
 	VMOVUPD      32(R8), X2
 	VINSERTF128  $0x01, 32(R10), Y2, Y2
 	VMOVUPD      32(R9), X4
@@ -5254,7 +11736,7 @@ group:
 	VMULPD       Y2, Y2, Y4
 	VSUBPD       Y4, Y3, Y3
 	VMULPD       Y0, Y1, Y4
-	VMULPD       constants<>+768(SB), Y4, Y4
+	VMULPD       constants<>+864(SB), Y4, Y4
 	VCMPPD       $0x11, Y3, Y4, Y4
 	VMOVUPD      constants<>+128(SB), Y5
 	VDIVPD       Y3, Y5, Y5
@@ -5285,16 +11767,16 @@ TEXT ·surfaceContactSolveAssembly(SB), $256-40
 group:
 	MOVL         (DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         648(BX), R12
+	ADDQ         672(BX), R12
 	MOVL         4(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         648(BX), R13
+	ADDQ         672(BX), R13
 	MOVL         8(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         648(BX), R14
+	ADDQ         672(BX), R14
 	MOVL         12(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         648(BX), AX
+	ADDQ         672(BX), AX
 	VMOVUPD      (R12), X0
 	VINSERTF128  $0x01, (R14), Y0, Y0
 	VMOVUPD      (R13), X1
@@ -5303,16 +11785,16 @@ group:
 	VUNPCKHPD    Y1, Y0, Y3
 	MOVL         16(DX), R8
 	SHLQ         $0x06, R8
-	ADDQ         648(BX), R8
+	ADDQ         672(BX), R8
 	MOVL         20(DX), R9
 	SHLQ         $0x06, R9
-	ADDQ         648(BX), R9
+	ADDQ         672(BX), R9
 	MOVL         24(DX), R10
 	SHLQ         $0x06, R10
-	ADDQ         648(BX), R10
+	ADDQ         672(BX), R10
 	MOVL         28(DX), R11
 	SHLQ         $0x06, R11
-	ADDQ         648(BX), R11
+	ADDQ         672(BX), R11
 	VMOVUPD      (R8), X0
 	VINSERTF128  $0x01, (R10), Y0, Y0
 	VMOVUPD      (R9), X1
@@ -5498,16 +11980,16 @@ group:
 	VADDPD       Y9, Y1, Y1
 	MOVL         (DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         672(BX), R12
+	ADDQ         696(BX), R12
 	MOVL         4(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         672(BX), R13
+	ADDQ         696(BX), R13
 	MOVL         8(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         672(BX), R14
+	ADDQ         696(BX), R14
 	MOVL         12(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         672(BX), AX
+	ADDQ         696(BX), AX
 	VMOVUPD      (R12), X9
 	VINSERTF128  $0x01, (R14), Y9, Y9
 	VMOVUPD      (R13), X11
@@ -5527,16 +12009,16 @@ group:
 	VEXTRACTF128 $0x01, Y9, (AX)
 	MOVL         16(DX), R8
 	SHLQ         $0x06, R8
-	ADDQ         672(BX), R8
+	ADDQ         696(BX), R8
 	MOVL         20(DX), R9
 	SHLQ         $0x06, R9
-	ADDQ         672(BX), R9
+	ADDQ         696(BX), R9
 	MOVL         24(DX), R10
 	SHLQ         $0x06, R10
-	ADDQ         672(BX), R10
+	ADDQ         696(BX), R10
 	MOVL         28(DX), R11
 	SHLQ         $0x06, R11
-	ADDQ         672(BX), R11
+	ADDQ         696(BX), R11
 	VMOVUPD      (R8), X4
 	VINSERTF128  $0x01, (R10), Y4, Y4
 	VMOVUPD      (R9), X9
@@ -5604,12 +12086,12 @@ group:
 	VMAXPD       Y0, Y1, Y1
 	VBROADCASTSD 424(BX), Y0
 	VMULPD       Y0, Y1, Y0
-	VMULPD       constants<>+672(SB), Y0, Y0
+	VMULPD       constants<>+768(SB), Y0, Y0
 	VADDPD       Y0, Y4, Y4
-	VBROADCASTSD 536(BX), Y0
+	VBROADCASTSD 560(BX), Y0
 	VCMPPD       $0x11, Y4, Y0, Y0
 	VMULPD       320(SI), Y1, Y4
-	VMULPD       constants<>+704(SB), Y4, Y4
+	VMULPD       constants<>+800(SB), Y4, Y4
 	VCMPPD       $0x11, Y8, Y4, Y4
 	VCMPPD       $0x11, 448(SI), Y1, Y1
 	VANDNPD      Y0, Y1, Y1
@@ -5644,7 +12126,7 @@ group:
 	VMULPD       Y11, Y10, Y11
 	VMULPD       Y4, Y10, Y10
 	VMOVUPD      constants<>+160(SB), Y15
-	VBROADCASTSD 512(BX), Y0
+	VBROADCASTSD 536(BX), Y0
 	VSUBPD       Y0, Y15, Y15
 	VMAXPD       Y15, Y10, Y10
 	VBLENDVPD    Y1, Y11, Y10, Y11
@@ -5669,7 +12151,7 @@ group:
 	VMULPD       Y11, Y10, Y11
 	VMULPD       Y4, Y10, Y10
 	VMOVUPD      constants<>+160(SB), Y4
-	VBROADCASTSD 512(BX), Y15
+	VBROADCASTSD 536(BX), Y15
 	VSUBPD       Y15, Y4, Y4
 	VMAXPD       Y4, Y10, Y10
 	VBLENDVPD    Y1, Y11, Y10, Y11
@@ -5744,16 +12226,16 @@ group:
 	VSUBPD       Y4, Y1, Y1
 	MOVL         (DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         648(BX), R12
+	ADDQ         672(BX), R12
 	MOVL         4(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         648(BX), R13
+	ADDQ         672(BX), R13
 	MOVL         8(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         648(BX), R14
+	ADDQ         672(BX), R14
 	MOVL         12(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         648(BX), AX
+	ADDQ         672(BX), AX
 	VUNPCKLPD    Y1, Y6, Y4
 	VMOVUPD      X4, (R12)
 	VEXTRACTF128 $0x01, Y4, (R14)
@@ -5766,16 +12248,16 @@ group:
 	VADDPD       (SP), Y2, Y2
 	MOVL         16(DX), R8
 	SHLQ         $0x06, R8
-	ADDQ         648(BX), R8
+	ADDQ         672(BX), R8
 	MOVL         20(DX), R9
 	SHLQ         $0x06, R9
-	ADDQ         648(BX), R9
+	ADDQ         672(BX), R9
 	MOVL         24(DX), R10
 	SHLQ         $0x06, R10
-	ADDQ         648(BX), R10
+	ADDQ         672(BX), R10
 	MOVL         28(DX), R11
 	SHLQ         $0x06, R11
-	ADDQ         648(BX), R11
+	ADDQ         672(BX), R11
 	VUNPCKLPD    Y2, Y0, Y1
 	VMOVUPD      X1, (R8)
 	VEXTRACTF128 $0x01, Y1, (R10)
@@ -5814,16 +12296,16 @@ TEXT ·surfaceContactRelaxAssembly(SB), $224-40
 group:
 	MOVL         (DX), R12
 	SHLQ         $0x06, R12
-	ADDQ         648(BX), R12
+	ADDQ         672(BX), R12
 	MOVL         4(DX), R13
 	SHLQ         $0x06, R13
-	ADDQ         648(BX), R13
+	ADDQ         672(BX), R13
 	MOVL         8(DX), R14
 	SHLQ         $0x06, R14
-	ADDQ         648(BX), R14
+	ADDQ         672(BX), R14
 	MOVL         12(DX), AX
 	SHLQ         $0x06, AX
-	ADDQ         648(BX), AX
+	ADDQ         672(BX), AX
 	VMOVUPD      (R12), X0
 	VINSERTF128  $0x01, (R14), Y0, Y0
 	VMOVUPD      (R13), X1
@@ -5832,16 +12314,16 @@ group:
 	VUNPCKHPD    Y1, Y0, Y3
 	MOVL         16(DX), R8
 	SHLQ         $0x06, R8
-	ADDQ         648(BX), R8
+	ADDQ         672(BX), R8
 	MOVL         20(DX), R9
 	SHLQ         $0x06, R9
-	ADDQ         648(BX), R9
+	ADDQ         672(BX), R9
 	MOVL         24(DX), R10
 	SHLQ         $0x06, R10
-	ADDQ         648(BX), R10
+	ADDQ         672(BX), R10
 	MOVL         28(DX), R11
 	SHLQ         $0x06, R11
-	ADDQ         648(BX), R11
+	ADDQ         672(BX), R11
 	VMOVUPD      (R8), X0
 	VINSERTF128  $0x01, (R10), Y0, Y0
 	VMOVUPD      (R9), X1
@@ -5953,12 +12435,12 @@ group:
 	VMAXPD       Y4, Y5, Y5
 	VBROADCASTSD 424(BX), Y4
 	VMULPD       Y4, Y5, Y4
-	VMULPD       constants<>+672(SB), Y4, Y4
+	VMULPD       constants<>+768(SB), Y4, Y4
 	VADDPD       Y4, Y9, Y9
-	VBROADCASTSD 536(BX), Y4
+	VBROADCASTSD 560(BX), Y4
 	VCMPPD       $0x11, Y9, Y4, Y4
 	VMULPD       320(SI), Y5, Y9
-	VMULPD       constants<>+704(SB), Y9, Y9
+	VMULPD       constants<>+800(SB), Y9, Y9
 	VCMPPD       $0x11, Y11, Y9, Y9
 	VCMPPD       $0x11, 448(SI), Y5, Y5
 	VANDNPD      Y4, Y5, Y5
@@ -6135,16 +12617,16 @@ group:
 	VCVTPS2PD  784(SI), Y1
 	MOVL       32(DX), R12
 	IMUL3Q     $0x00000018, R12, R12
-	ADDQ       744(BX), R12
+	ADDQ       768(BX), R12
 	MOVL       36(DX), R13
 	IMUL3Q     $0x00000018, R13, R13
-	ADDQ       744(BX), R13
+	ADDQ       768(BX), R13
 	MOVL       40(DX), R14
 	IMUL3Q     $0x00000018, R14, R14
-	ADDQ       744(BX), R14
+	ADDQ       768(BX), R14
 	MOVL       44(DX), AX
 	IMUL3Q     $0x00000018, AX, AX
-	ADDQ       744(BX), AX
+	ADDQ       768(BX), AX
 	VUNPCKLPD  Y1, Y0, Y2
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, (R12)

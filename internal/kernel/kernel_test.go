@@ -61,9 +61,9 @@ func randomEnv(seed uint64) *record.Env {
 		case "InvMass", "Radius":
 			x = math.Abs(x) + 0.1
 		case "InvInertia", "LinearDrag", "AngularDrag", "Friction", "RootFriction", "Rolling", "Threshold",
-			"RestThreshold", "PushSpeed", "Rate", "WarmScale", "Normal", "Normal1", "Normal2":
+			"RestThreshold", "PushSpeed", "Rate", "WarmScale", "Normal", "Normal1", "Normal2", "Most", "MostMotor":
 			x = math.Abs(x)
-		case "Restitution", "MassScale", "Leak", "KeepLinear", "KeepSpin":
+		case "Restitution", "MassScale", "Leak", "KeepLinear", "KeepSpin", "Rigid":
 			x = min(math.Abs(x), 1)
 		case "Flying":
 			x = float64(random.IntN(2))
@@ -141,7 +141,7 @@ func drawBatches(t *rapid.T, random *rand.Rand, kind record.Kind) []record.Lanes
 			}
 			b.A[lane], b.B[lane] = record.Slot(bodies[2*lane]), record.Slot(bodies[2*lane+1])
 			b.Index[lane], indices = int32(indices[0]), indices[1:]
-			if end := random.IntN(4); end < 2 && kind >= record.ManifoldContact {
+			if end := random.IntN(4); end < 2 && kind != record.DiscContact && kind != record.BouncyDiscContact {
 				[]*[record.Width]record.Slot{&b.A, &b.B}[end][lane] = ghost
 			}
 		}

@@ -55,7 +55,7 @@ func (l *library) programs() []*program {
 }
 
 func generate(folder string) error {
-	lib := &library{bodies: bodyKernels(), constraints: contactKernels()}
+	lib := &library{bodies: bodyKernels(), constraints: append(jointKernels(), contactKernels()...)}
 	for _, p := range lib.programs() {
 		p.dropUnused()
 	}

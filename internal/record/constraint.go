@@ -3,13 +3,20 @@ package record
 // Kind says which kernels solve a constraint. Within a task, kinds are solved in this order.
 type Kind uint8
 
-// The kinds of constraint. Each later contact kind can do more, and costs more, than the one before.
+// The kinds of constraint. Joints come first, so that contacts have the last word. Each later contact
+// kind can do more, and costs more, than the one before.
 const (
-	DiscContact           Kind = iota // two dynamic discs, each alone on its body and centred
-	BouncyDiscContact                 // the same with restitution
-	ManifoldContact                   // any two shapes, at up to two points
-	BouncyManifoldContact             // the same with restitution
-	SurfaceContact                    // the same with a conveyor or rolling resistance
+	Servo    Kind = iota // a Pivot whose anchors are drawn together by a bounded spring and a motor
+	Distance             // a Freedom along the line between the anchors
+	Slider               // B's anchor on a line of A, with a Freedom along it and one for the angle
+	Pivot                // the anchors together, with a Freedom for the angle
+	Hinge                // the anchors together, and no more
+
+	DiscContact           // two dynamic discs, each alone on its body and centred
+	BouncyDiscContact     // the same with restitution
+	ManifoldContact       // any two shapes, at up to two points
+	BouncyManifoldContact // the same with restitution
+	SurfaceContact        // the same with a conveyor or rolling resistance
 	KindCount
 )
 

@@ -18,6 +18,10 @@ type Env struct {
 	DiscImpulses     []DiscImpulse
 	Manifolds        []Manifold
 	ManifoldImpulses []ManifoldImpulse
+	JointFrames      []JointFrame
+	JointRows        []JointRows
+	JointMemories    []JointMemory
+	JointImpulses    []JointImpulses
 }
 
 // Params are the numbers that hold for a whole step.
@@ -28,6 +32,7 @@ type Params struct {
 	WarmScale          float64 // H over the last step's H: impulses carry over as forces
 
 	Contact, Anchored Softness // between dynamic bodies; against static and kinematic ones
+	Joint             Softness // of the rows that are meant to be rigid
 	PushSpeed         float64  // the most at which an overlap is undone
 
 	// Impacts slower than Threshold do not bounce. Contacts that lose energy use RestThreshold,

@@ -1,0 +1,65 @@
+package record
+
+// JointFrame is where a joint is as a step begins, in world axes: one cache line.
+type JointFrame struct {
+	ArmAX, ArmAY float64 // from each centre of mass to its anchor
+	ArmBX, ArmBY float64
+	GapX, GapY   float64 // from A's anchor to B's
+	AxisX, AxisY float64 // a slider's direction; for a distance, the one to use while the gap is zero
+}
+
+// JointMemory is what every joint keeps from one step to the next. A Hinge needs no more.
+type JointMemory struct {
+	HoldX, HoldY   float64 // the last substep's impulse that joins the anchors; a slider's is HoldX, across its axis
+	ForceX, ForceY float64 // on B, averaged over the step
+	Torque         float64 // on B about its anchor, likewise
+	Angle          float64 // of B relative to A, with whole turns
+}
+
+// JointImpulses are the last substep's other impulses.
+type JointImpulses struct {
+	Linear, Angular FreedomImpulses
+	PushX, PushY    float64    // of a Servo's motor
+	Braced          [3]float64 // of a Strut's rows
+}
+
+// FreedomImpulses are the impulses of a Freedom's rows.
+type FreedomImpulses struct{ Spring, Motor, Lower, Upper float64 }
+
+// JointRows are the settings, for one step, of any joint but a Hinge.
+type JointRows struct {
+	Linear, Angular      Freedom // of Linear, a Pivot uses only the spring, and a Servo also MostMotor
+	VelocityX, VelocityY float64 // that a Servo's motor seeks
+}
+
+// Freedom is what acts on one coordinate of a joint. Bounds are impulses in a substep.
+type Freedom struct {
+	Softness                 // of the spring
+	Rigid            float64 // 1 if the spring stands for a lock, else 0
+	Least, Most      float64 // of the spring
+	Speed, MostMotor float64
+	Lower, Upper     float64
+	Target           float64
+}
+
+// Unbounded is a limit that is never reached.
+const Unbounded = 1e60
+
+// Strut is the rigid part of a joint, which the solver may solve exactly together with its neighbours.
+type Strut struct {
+	A, B  End
+	Index int32 // of the joint
+	Holds Holds
+}
+
+// Holds says which coordinates a Strut keeps fixed.
+type Holds uint8
+
+// The coordinates of a joint.
+const (
+	HoldsPoint  Holds = 1 << iota // both coordinates of the gap
+	HoldsLine                     // the gap across the axis
+	HoldsLength                   // the gap's length, at Linear.Target
+	HoldsRope                     // the gap's length, at Linear.Upper or less
+	HoldsAngle                    // at Angular.Target
+)

@@ -15,5 +15,7 @@ func Scenes() []scene.Scene {
 		{Name: "deep", About: "A deep bin of discs that is still settling", Bodies: 100_000, Warmup: 480, Steps: 60, Setup: deep},
 		{Name: "pyramid", About: "One pyramid of boxes, 100 high", Bodies: 5050, Warmup: 1, Steps: 499, Setup: pyramid},
 		{Name: "pyramids", About: "400 pyramids of 55 boxes: many islands", Bodies: 22_000, Warmup: 1, Steps: 199, Setup: pyramids},
+		{Name: "smash", About: "A heavy box flies into a block of sleeping ones", Bodies: 9601, Warmup: 1, Steps: 299, Setup: smash},
+		{Name: "junkyard", About: "A kinematic block ploughs through pentagons on tiles", Bodies: 8000, Warmup: 1, Steps: 799, Setup: junkyard},
 	}
 }

@@ -201,9 +201,13 @@ func (s *sweeper) isSolid(platform, visitor *path, normal Vec, when float64) boo
 	if up == (Vec{}) {
 		return true
 	}
-	const leastCosine = 0.5
-	return s.w.bodies[s.w.shapes[visitor.shape].body].flags&dropThrough == 0 &&
-		platform.At(when).Rotation.Apply(up).Dot(normal) > leastCosine
+	w, frame := s.w, platform.At(when)
+	if normal = frame.Rotation.Unapply(normal); w.bodies[w.shapes[visitor.shape].body].flags&dropThrough != 0 || normal.Dot(up) < minUpward {
+		return false
+	}
+	// At a corner, only to what comes more from above than from the side.
+	travel := frame.Rotation.Unapply(visitor.To.Sub(visitor.From).Sub(platform.To.Sub(platform.From)))
+	return isFaceNormal(&platform.convex, normal) || -travel.Dot(up) >= math.Abs(travel.Cross(up))
 }
 
 // guardCores keeps the middle of each of the body's shapes out of the obstacles, whatever pushes it.

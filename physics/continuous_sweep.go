@@ -43,6 +43,9 @@ func (o *obstacle) precedes(other *obstacle) bool {
 func (s *sweeper) sweep(first record.Proxy, stops []stop) []stop {
 	w := s.w
 	_, end := w.proxies.siblings(first)
+	if end == first+1 && w.isInTheOpen(&w.proxies.list[first]) {
+		return stops
+	}
 	s.own = s.own[:0]
 	for i := first; i < end; i++ {
 		s.own = append(s.own, w.movingPath(&w.proxies.list[i]))
@@ -74,6 +77,23 @@ func (s *sweeper) sweep(first record.Proxy, stops []stop) []stop {
 		stops = append(stops, result)
 	}
 	return stops
+}
+
+// isInTheOpen is a quick test that most fast shapes pass: there is plainly nothing near to hit.
+func (w *World) isInTheOpen(p *proxy) bool {
+	c, box := &w.continuous, w.roughCorridor(p).bounds()
+	if len(c.targets) > fewTargets || w.isPeriodic() {
+		return false
+	}
+	for i := range c.boxes {
+		if c.boxes[i].Overlaps(box) {
+			return false
+		}
+	}
+	for range w.fixed.Overlapping(box) {
+		return false
+	}
+	return true
 }
 
 // endAt makes the body's paths lead to a stop.

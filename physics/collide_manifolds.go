@@ -92,7 +92,7 @@ func (w *World) collideManifolds(records span, out *edgeWriter) (computed int) {
 		if needed && gap > w.tol.touch && closing*w.horizon() > gap {
 			needed = w.anticipate(f, a, b, gap, impulse, m)
 		}
-		needed = needed && (gap <= w.tol.touch || !w.fliesPast(a, b))
+		needed = needed && (gap <= w.tol.touch || !w.fliesPast(a, b, m))
 		if !needed || f.hidden || f.oneWay && w.passes(a, b, V(m.NormalX, m.NormalY), smaller(m.Gap1, m.Gap2), touching != 0) {
 			*impulse = record.ManifoldImpulse{}
 			continue

@@ -48,9 +48,12 @@ func (w *World) noteFast(chunk int) {
 	share.bodies = share.bodies[:0]
 	x := w.env.X
 	y, turn := w.env.Y[:len(x)], w.env.Turn
-	for i, end := w.proxies.starts[chunk], w.proxies.starts[chunk+1]; i < end; i++ {
-		if p := &list[i]; p.outruns(V(x[p.row], y[p.row]).Sub(p.center), turn[p.row]) {
-			i = w.noteBody(chunk, i) - 1
+	first, noted := w.proxies.starts[chunk], record.Row(-1)
+	own := list[first:w.proxies.starts[chunk+1]]
+	for i := range own {
+		if p := &own[i]; p.outruns(V(x[p.row], y[p.row]).Sub(p.center), turn[p.row]) && p.row != noted {
+			noted = p.row
+			w.noteBody(chunk, first+record.Proxy(i))
 		}
 	}
 
@@ -69,19 +72,17 @@ func (w *World) noteFast(chunk int) {
 	}
 }
 
-// noteBody returns the end of the body's proxies.
-func (w *World) noteBody(chunk int, of record.Proxy) record.Proxy {
+func (w *World) noteBody(chunk int, of record.Proxy) {
 	share := &w.continuous.chunks[chunk]
-	first, end := w.proxies.siblings(of)
 	if w.proxies.list[of].flags&driven != 0 {
-		return end
+		return
 	}
 	if share.bodies == nil {
 		rows := w.chunks.Rows / w.chunks.Count
 		share.bodies, share.stops = make([]record.Proxy, 0, rows+16), make([]stop, 0, rows/8+16)
 	}
+	first, _ := w.proxies.siblings(of)
 	share.bodies = append(share.bodies, first)
-	return end
 }
 
 // prepareSweeps makes room for noteFast.

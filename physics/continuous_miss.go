@@ -1,39 +1,39 @@
 package physics
 
 import (
-	"math"
-
+	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/narrowphase"
 )
 
-// fliesPast reports whether two shapes that are apart will miss each other, though one is too fast for
-// its contacts to tell. A contact is a plane, found along a shortened path and blind to turning, so it
-// would deflect the shape. Only pairs that a sweep looks after can do without it.
-func (w *World) fliesPast(a, b *side) bool {
-	if w.config.DisableContinuous || !w.outrunsContacts(a) && !w.outrunsContacts(b) {
+// fliesPast reports whether a contact between two shapes that are apart would deflect a fast one that
+// is going to miss. A contact is a plane, found along a shortened path and blind to turning. Only
+// pairs that a sweep looks after can do without it.
+func (w *World) fliesPast(a, b *side, m *record.Manifold) bool {
+	// A is static or else the larger.
+	if a.end >= 0 && b.end >= 0 && a.reach < bulkyReaches*b.reach && (w.proxies.list[a.proxy].flags|w.proxies.list[b.proxy].flags)&fired == 0 {
 		return false
 	}
-	// A is static or else the larger.
-	if a.end >= 0 && b.end >= 0 && a.reach < bulkyReaches*b.reach && (w.bodyAt(a.row).flags|w.bodyAt(b.row).flags)&bullet == 0 {
+	if w.config.DisableContinuous || !w.startsFast(a) && !w.startsFast(b) {
 		return false
+	}
+	// The last relax already brakes for the next substep.
+	seconds, spins := w.env.Dt+w.env.H, V(w.env.Spin[a.row], -w.env.Spin[b.row])
+	closing := w.velocity(a.row).Sub(w.velocity(b.row)).Dot(V(m.NormalX, m.NormalY))
+	if (closing+V(m.ArmA1, m.ArmB1).Dot(spins))*seconds < m.Gap1 && (closing+V(m.ArmA2, m.ArmB2).Dot(spins))*seconds < m.Gap2 {
+		return false // the plane is not in the way
 	}
 	convexA, convexB := w.convex(&w.shapes[a.shape]), w.convex(&w.shapes[b.shape])
-	_, hits := narrowphase.TimeOfImpact(&convexA, &convexB, w.coasting(a), w.coasting(b), w.tol.touch, w.tol.touch)
+	_, hits := narrowphase.TimeOfImpact(&convexA, &convexB, w.coasting(a, seconds), w.coasting(b, seconds), w.tol.touch, w.tol.touch)
 	return !hits
 }
 
-func (w *World) outrunsContacts(s *side) bool {
-	if s.row >= w.table.Awake() {
-		return false
-	}
-	dt, limit := w.env.Dt, w.maxSweep(s.reach)
-	return w.velocity(s.row).LenSq()*dt*dt > limit*limit ||
-		math.Abs(w.env.Spin[s.row])*dt > swerveReach && w.proxies.list[s.proxy].flags&round == 0
+func (w *World) startsFast(s *side) bool {
+	dt := w.env.Dt
+	return s.end != record.Fixed && w.proxies.list[s.proxy].outruns(w.velocity(s.row).Scale(dt), w.env.Spin[s.row]*dt)
 }
 
-// coasting is a shape's motion, if nothing touches it, for as long as this step's contacts act.
-func (w *World) coasting(s *side) narrowphase.Sweep {
-	seconds := float64(w.env.Dt * w.horizon())
+// coasting is a shape's motion if nothing touches it.
+func (w *World) coasting(s *side, seconds float64) narrowphase.Sweep {
 	return narrowphase.Sweep{
 		LocalCenter: w.bodyAt(s.row).center, From: s.frame.Position, To: s.frame.Position.AddScaled(w.velocity(s.row), seconds),
 		Rotation: s.frame.Rotation, Turn: float64(w.env.Spin[s.row] * seconds),

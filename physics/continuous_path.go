@@ -96,11 +96,12 @@ func (p *proxy) innerRadius() float64 {
 
 // outruns reports whether a shape that moved and turned by so much may have got past something.
 func (p *proxy) outruns(moved Vec, turn float64) bool {
-	limit := float64(fastGirth * p.innerRadius())
+	share := float64(float64(p.girth) * (fastGirth / math.MaxUint16))
 	if p.flags&round == 0 {
-		limit -= float64(math.Abs(turn) * p.reach)
+		share -= math.Abs(turn)
 	}
-	return moved.LenSq() > limit*math.Abs(limit)
+	limit := share * p.reach
+	return share < 0 || float64(moved.X*moved.X)+float64(moved.Y*moved.Y) > limit*limit
 }
 
 func (w *World) isFast(p *proxy) bool {

@@ -57,6 +57,9 @@ func (w *World) onSeam(m *narrowphase.Manifold, piece, visitor *side, visitorPos
 		visitor: visitor.shape, visitorPose: visitorPose, frame: pose,
 	}
 	for _, p := range points {
+		if !probe.onFace && p.Separation > smaller(points[0].Separation, points[len(points)-1].Separation)+w.tol.touch {
+			continue // the far end of a slanting side that meets the corner
+		}
 		probe.point, probe.length = pose.Apply(p.OnA), 4*w.tol.crack
 		if !probe.onFace {
 			probe.length = max(probe.length, w.shapes[visitor.shape].radius+p.Separation)

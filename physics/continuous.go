@@ -32,7 +32,9 @@ type continuous struct {
 type fastChunk struct {
 	bodies []record.Proxy // the first of each body to sweep, ascending
 	stops  []stop
-	_      [16]byte
+
+	leastDisc float64 // the least radius if all its shapes are round, or else 0
+	outrun    bool    // a shape began this step faster than its contacts anticipate
 }
 
 // stop is where a body's step ends instead.
@@ -42,26 +44,51 @@ type stop struct {
 	center     Vec
 }
 
+// noteLeastDisc is for when a chunk's proxies have been listed.
+func (w *World) noteLeastDisc(chunk int) {
+	least := math.Inf(1)
+	for i := w.proxies.starts[chunk]; i < w.proxies.starts[chunk+1]; i++ {
+		p := &w.proxies.list[i]
+		least = smaller(least, p.reach*float64(oneIf(p.flags&round != 0)))
+	}
+	w.continuous.chunks[chunk].leastDisc = least
+}
+
+// isCalm reports whether a chunk has only discs, which began the step within the reach of their contacts
+// and end it slowly. It reads just the velocities, which are in cache when the proxies are not.
+func (w *World) isCalm(chunk int) bool {
+	share := &w.continuous.chunks[chunk]
+	if share.outrun || share.leastDisc == 0 {
+		return false
+	}
+	first, end := w.chunks.Range(chunk)
+	vx, vy, limit := w.env.VX[first:end], w.env.VY[first:end], fastGirth*share.leastDisc/w.env.Dt
+	for i := range vx {
+		if V(vx[i], vy[i]).LenSq() > limit*limit {
+			return false
+		}
+	}
+	return true
+}
+
 // noteFast lists the bodies of a chunk that need a sweep.
 func (w *World) noteFast(chunk int) {
-	share, list := &w.continuous.chunks[chunk], w.proxies.list
-	share.bodies = share.bodies[:0]
-	x := w.env.X
-	y, turn := w.env.Y[:len(x)], w.env.Turn
-	first, noted := w.proxies.starts[chunk], record.Row(-1)
-	own := list[first:w.proxies.starts[chunk+1]]
-	for i := range own {
-		if p := &own[i]; p.outruns(V(x[p.row], y[p.row]).Sub(p.center), turn[p.row]) && p.row != noted {
+	share, list, calm := &w.continuous.chunks[chunk], w.proxies.list, w.isCalm(chunk)
+	share.bodies, share.outrun = share.bodies[:0], false
+	noted := record.Row(-1)
+	for i, end := w.proxies.starts[chunk], w.proxies.starts[chunk+1]; i < end && !calm; i++ {
+		if p := &list[i]; p.outruns(w.center(p.row).Sub(p.center), w.env.Turn[p.row]) && p.row != noted {
 			noted = p.row
-			w.noteBody(chunk, first+record.Proxy(i))
+			w.noteBody(chunk, i)
 		}
 	}
 
-	// A body that is being crushed into a wall could creep through it at any speed.
+	// A body that is being crushed into a wall could get through it and still end the step slowly.
 	fast, now := len(share.bodies), &w.contacts.now
 	for i := now.spans[chunk][manifolds].first; i < now.spans[chunk][manifolds].end; i++ {
-		if key := &now.keys[manifolds][i]; key.pair.Fixed() && key.bits&near != 0 {
-			if m := &w.env.Manifolds[i]; smaller(m.Gap1, m.Gap2) < -crushedGirth*list[key.pair.A()].innerRadius() {
+		if key := &now.keys[manifolds][i]; key.pair.Fixed() && now.touching(manifolds, i) {
+			p, m := &list[key.pair.A()], &w.env.Manifolds[i]
+			if smaller(m.Gap1, m.Gap2) < -crushedGirth*p.innerRadius() || calm && w.isFast(p) {
 				w.noteBody(chunk, key.pair.A())
 			}
 		}
@@ -83,14 +110,6 @@ func (w *World) noteBody(chunk int, of record.Proxy) {
 	}
 	first, _ := w.proxies.siblings(of)
 	share.bodies = append(share.bodies, first)
-}
-
-// prepareSweeps makes room for noteFast.
-func (w *World) prepareSweeps() {
-	c := &w.continuous
-	if len(c.chunks) != w.chunks.Count {
-		c.chunks = buffer.Extended(c.chunks, w.chunks.Count)
-	}
 }
 
 func (w *World) sweepFast() {

@@ -47,14 +47,12 @@ func (s shots) wall(from, to vec) physics.ShapeDef {
 	return physics.Polygon(from.Add(side), from.Sub(side), to.Add(side), to.Sub(side))
 }
 
-func static() bodyDef { return bodyDef{Kind: physics.Static} }
-
 func TestNothingPassesAThinWallOrIsSlowedBeforeIt(t *testing.T) {
 	s := newShots()
 	for range unlessShort(3000, 200) {
 		f, size := newWorld(t, physics.Config{}), s.between(0.05, 2)
 		name, shapes := s.projectile(size)
-		f.add(static(), s.wall(v(0, -1000), v(0, 1000)))
+		f.add(static, s.wall(v(0, -1000), v(0, 1000)))
 		def := bodyDef{
 			Position: v(-s.between(3, 12), 0), Angle: s.between(0, 7), Spin: s.spin(), Bullet: s.IntN(4) == 0,
 			Velocity: geom.Rotation(s.between(-1.3, 1.3)).Apply(v(s.between(20, 400), 0)),
@@ -82,7 +80,7 @@ func TestNothingPassesANarrowV(t *testing.T) {
 	for range unlessShort(1000, 100) {
 		f, slope := newWorld(t, earth()), s.between(0.05, 0.5)
 		name, shapes := s.projectile(s.between(0.05, 1))
-		f.add(static(), s.wall(v(0, 0), v(-400*slope, 400)), s.wall(v(0, 0), v(400*slope, 400)))
+		f.add(static, s.wall(v(0, 0), v(-400*slope, 400)), s.wall(v(0, 0), v(400*slope, 400)))
 		def := bodyDef{
 			Position: v(0, s.between(20, 25)), Angle: s.between(0, 7), Spin: s.spin(),
 			Velocity: geom.Rotation(s.between(-slope, slope)).Apply(v(0, -s.between(50, 400))),
@@ -138,7 +136,7 @@ func TestWhatStopsAFastBody(t *testing.T) {
 		config  physics.Config
 		hits    bool
 	}{
-		"static":              {target: static(), shape: plate, hits: true},
+		"static":              {target: static, shape: plate, hits: true},
 		"asleep":              {target: bodyDef{Asleep: true}, shape: plate, hits: true},
 		"kinematic":           {target: bodyDef{Kind: physics.Kinematic, Velocity: v(-20, 0)}, shape: plate, hits: true},
 		"kinematic, fleeing":  {target: bodyDef{Kind: physics.Kinematic, Velocity: v(100, 0)}, shape: plate, hits: true},
@@ -146,13 +144,13 @@ func TestWhatStopsAFastBody(t *testing.T) {
 		"small":               {shape: plate},
 		"small, bullet":       {shape: plate, shooter: bodyDef{Bullet: true}, hits: true},
 		"fleeing, bullet":     {target: bodyDef{Velocity: v(100, 0)}, shape: plate, shooter: bodyDef{Bullet: true}, hits: true},
-		"filtered":            {target: static(), shape: wide.WithFilter(ghost), shooter: bodyDef{Bullet: true}},
-		"sensor":              {target: static(), shape: wide.AsSensor()},
+		"filtered":            {target: static, shape: wide.WithFilter(ghost), shooter: bodyDef{Bullet: true}},
+		"sensor":              {target: static, shape: wide.AsSensor()},
 		"one-way, solid side": {target: bodyDef{Kind: physics.Static, Angle: math.Pi}, shape: wide.OneWay(v(1, 0)), hits: true},
-		"one-way, open side":  {target: static(), shape: wide.OneWay(v(1, 0))},
-		"one-way, dropping":   {target: static(), shape: wide.OneWay(v(-1, 0)), shooter: bodyDef{DropThrough: true}},
-		"switched off":        {target: static(), shape: wide, config: physics.Config{DisableContinuous: true}},
-		"across a period":     {target: static(), shape: wide, config: physics.Config{Bounds: torus(v(-0.5, -9), v(99, 9))}, hits: true},
+		"one-way, open side":  {target: static, shape: wide.OneWay(v(1, 0))},
+		"one-way, dropping":   {target: static, shape: wide.OneWay(v(-1, 0)), shooter: bodyDef{DropThrough: true}},
+		"switched off":        {target: static, shape: wide, config: physics.Config{DisableContinuous: true}},
+		"across a period":     {target: static, shape: wide, config: physics.Config{Bounds: torus(v(-0.5, -9), v(99, 9))}, hits: true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newWorld(t, c.config)
@@ -190,7 +188,7 @@ func TestAStreamOfDiscsStaysOutOfAHeavyBody(t *testing.T) {
 func TestAnElasticBallKeepsBouncingBetweenThinWalls(t *testing.T) {
 	for _, speed := range []float64{30, 100, 400} {
 		f := newWorld(t, physics.Config{})
-		f.add(static(), physics.Segment(v(-10, -5), v(-10, 5)), physics.Segment(v(10, -5), v(10, 5)))
+		f.add(static, physics.Segment(v(-10, -5), v(-10, 5)), physics.Segment(v(10, -5), v(10, 5)))
 		b := f.add(bodyDef{Velocity: v(speed, 0)}, physics.Circle(0.1).WithRestitution(1))
 		bounces, heading := 0.0, 1.0
 		for range 600 {
@@ -233,7 +231,7 @@ func crush(t reporter, workers, count int) (fixture, []physics.Body) {
 	config.Workers = workers
 	f, radius := newWorld(t, config), 0.5*math.Sqrt(float64(count))
 	for i := range 90 {
-		f.add(static(), physics.Segment(geom.Rotation(float64(i)*math.Pi/45).Apply(v(radius, 0)), geom.Rotation(float64(i+1)*math.Pi/45).Apply(v(radius, 0))))
+		f.add(static, physics.Segment(geom.Rotation(float64(i)*math.Pi/45).Apply(v(radius, 0)), geom.Rotation(float64(i+1)*math.Pi/45).Apply(v(radius, 0))))
 	}
 	f.add(bodyDef{Kind: physics.Kinematic, Spin: 60 / radius}, physics.Capsule(v(-radius+0.6, 0), v(radius-0.6, 0), 0.5))
 	var bodies []physics.Body

@@ -65,6 +65,7 @@ func (w *World) listProxies() {
 	p.list = buffer.Sized(p.list, int(p.starts[w.chunks.Count]))
 	p.families = buffer.Sized(p.families, len(p.list))
 	w.env.Discs = buffer.Sized(w.env.Discs, w.chunks.Rows)
+	w.continuous.chunks = buffer.Extended(w.continuous.chunks, w.chunks.Count)
 	w.workers.Run(w.chunks.Count, w.jobs.fillProxies)
 }
 
@@ -89,6 +90,7 @@ func (w *World) fillProxies(chunk, _ int) {
 			next++
 		}
 	}
+	w.noteLeastDisc(chunk)
 }
 
 // describe fills in a proxy. A lean one, a dynamic disc alone on its body, can use the disc kernels.
@@ -160,7 +162,7 @@ func (w *World) boundChunk(chunk, _ int) {
 		travel := V(vx[p.row], vy[p.row]).Scale(dt)
 		distance := travel.Len()
 		if limit := w.maxSweep(p.reach); distance > limit {
-			travel = travel.Scale(limit / distance)
+			travel, w.continuous.chunks[chunk].outrun = travel.Scale(limit/distance), true
 		}
 		p.travelX, p.travelY = float32(travel.X), float32(travel.Y)
 		margin := least + smaller(float64(swerve*distance), float64(swerveReach*p.reach))

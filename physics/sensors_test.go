@@ -146,7 +146,7 @@ func TestCrossingAThinSensorGivesOneBeginAndOneEnd(t *testing.T) {
 		} else {
 			kind.shape = kind.shape.AsSensor()
 		}
-		f.add(static(), gate)
+		f.add(static, gate)
 		f.add(def, kind.shape)
 		total := 0
 		for range 10 {
@@ -161,7 +161,7 @@ func TestCrossingAThinSensorGivesOneBeginAndOneEnd(t *testing.T) {
 
 func TestASensorBehindAWallIsNotCrossed(t *testing.T) {
 	f, seen := newWorld(t, physics.Config{}), sensed{}
-	f.add(static(), physics.Segment(v(0, -5), v(0, 5)), physics.Circle(0.5).At(v(1, 0), 0).AsSensor())
+	f.add(static, physics.Segment(v(0, -5), v(0, 5)), physics.Circle(0.5).At(v(1, 0), 0).AsSensor())
 	f.add(bodyDef{Position: v(-2, 0), Velocity: v(400, 0)}, physics.Circle(0.1))
 	for range 5 {
 		began, _ := seen.step(f)
@@ -172,7 +172,7 @@ func TestASensorBehindAWallIsNotCrossed(t *testing.T) {
 func TestSleepEndsNoOverlap(t *testing.T) {
 	f, seen := newWorld(t, earth()), sensed{}
 	f.floor()
-	f.add(static(), physics.Box(4, 4).AsSensor())
+	f.add(static, physics.Box(4, 4).AsSensor())
 	box := f.at(0, 0.5, physics.Box(1, 1), physics.Circle(1).AsSensor()) // whose sensor feels the floor
 	for step := range 120 {
 		if step == 100 {

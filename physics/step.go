@@ -42,7 +42,6 @@ func (w *World) Step(dt float64) error {
 	w.solver.Solve(record.Engine{})
 
 	w.enter(flightStage)
-	w.prepareSweeps()
 	w.workers.Run(w.chunks.Count, w.jobs.fly)
 	w.calmTangles()
 

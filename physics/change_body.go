@@ -124,7 +124,7 @@ func (w *World) SetBullet(b Body, on bool) error { return w.changeFlag(b, bullet
 func (w *World) SetNeverSleep(b Body, on bool) error { return w.changeFlag(b, neverSleep, on) }
 
 // SetDropThrough changes [BodyDef.DropThrough]. A body that has begun to fall through a platform goes
-// on through it, so a few steps are enough to drop one level.
+// on through it, so two steps at 60 Hz are enough to drop one level.
 func (w *World) SetDropThrough(b Body, on bool) error { return w.changeFlag(b, dropThrough, on) }
 
 func (w *World) changeFlag(b Body, flag bodyFlags, on bool) error {

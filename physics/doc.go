@@ -4,6 +4,9 @@
 //
 //   - Make a world: [NewWorld], [Config], [Bounds].
 //   - Add bodies: [World.Add], [BodyDef], [Circle], [Box], [Polygon], [Capsule], [Segment].
+//   - Build a level: [Chain], [Loop], [Outline], [Tiles], [ShapeDef.OneWay], [Material].
+//   - Change a body: [World.Teleport], [World.DriveTo], [World.SetKind], [World.AddShape], [Filter].
+//   - Learn what happened: [World.Events], [World.Contacts], [World.Asleep].
 //   - Advance time: [World.Step].
 //   - Push things: [World.ApplyForce], [World.ApplyImpulse], [World.SetVelocity].
 //   - Read results: [World.State], [World.Bodies], [World.Geometry], [World.Hash].

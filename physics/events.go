@@ -1,7 +1,6 @@
 package physics
 
 import (
-	"cmp"
 	"slices"
 )
 
@@ -11,6 +10,7 @@ import (
 type Events struct {
 	// Began and Ended list the pairs of shapes that began and ceased to touch. Every begin gets exactly
 	// one end, also when a shape is removed, disabled or refiltered. Sleep ends nothing.
+	// No pair is in both lists.
 	Began, Ended []Touch
 
 	// Hits lists the impacts above Config.HitSpeed on shapes made WithHitEvents.
@@ -57,6 +57,7 @@ type eventLog struct {
 
 	stepped      bool // since the world was made or restored
 	derived      lazy
+	changes      pairChanges
 	began, ended []Touch
 	moved        []Body
 }
@@ -78,36 +79,72 @@ func (w *World) Events() Events {
 	}
 }
 
+// shapePair is two shapes, with the lower index in the high bits, so that pairs sort by both.
+type shapePair uint64
+
+func (k keyBits) shapePair() shapePair {
+	return shapePair(min(k.shapeA(), k.shapeB()))<<shapeBits | shapePair(max(k.shapeA(), k.shapeB()))
+}
+
+// pairChanges sorts a step's records by what became of their touch.
+type pairChanges struct {
+	began, ended []shapePair
+	held         []shapePair // only those that may have other records, for other periodic images
+}
+
 func (w *World) deriveEvents() {
-	e, c := &w.events, &w.contacts
+	e, changes := &w.events, &w.events.changes
 	e.began, e.ended, e.moved = e.began[:0], e.ended[:0], e.moved[:0]
 	if !e.stepped {
 		return
 	}
-	if c.relinked {
-		for f, i := range c.before.records(len(c.before.spans)) {
-			if bits := c.before.keys[f][i].bits; !c.inherited[f][i] && bits&parked == 0 && c.before.touching(f, i) {
-				e.ended = append(e.ended, w.touch(bits))
-			}
-		}
-	}
-	// Which of the two lists an end comes from depends on the grid's margins. Its place must not.
-	for f, i := range c.now.records(c.now.linked) {
-		switch bits, touching := c.now.keys[f][i].bits, c.now.touching(f, i); {
-		case touching && bits&wasTouching == 0:
-			e.began = append(e.began, w.touch(bits))
-		case !touching && bits&wasTouching != 0:
-			e.ended = append(e.ended, w.touch(bits))
-		}
-	}
-	slices.SortFunc(e.ended, compareTouches)
+	w.findPairChanges(changes)
+	e.began = w.appendTouches(e.began, changes.began, changes.ended, changes.held)
+	e.ended = w.appendTouches(e.ended, changes.ended, changes.began, changes.held)
 	for _, index := range w.proxies.bodies {
 		e.moved = append(e.moved, w.bodyHandle(index))
 	}
 }
 
-func compareTouches(a, b Touch) int {
-	return cmp.Or(a.A.Shape.Index()-b.A.Shape.Index(), a.B.Shape.Index()-b.B.Shape.Index())
+func (w *World) findPairChanges(out *pairChanges) {
+	c, periodic := &w.contacts, w.isPeriodic()
+	out.began, out.ended, out.held = out.began[:0], out.ended[:0], out.held[:0]
+	if c.relinked {
+		for f, i := range c.before.records(len(c.before.spans)) {
+			if bits := c.before.keys[f][i].bits; !c.inherited[f][i] && bits&parked == 0 && c.before.touching(f, i) {
+				out.ended = append(out.ended, bits.shapePair())
+			}
+		}
+	}
+	for f, i := range c.now.records(c.now.linked) {
+		switch bits, touching := c.now.keys[f][i].bits, c.now.touching(f, i); {
+		case touching && bits&wasTouching == 0:
+			out.began = append(out.began, bits.shapePair())
+		case !touching && bits&wasTouching != 0:
+			out.ended = append(out.ended, bits.shapePair())
+		case touching && periodic && f == manifolds:
+			out.held = append(out.held, bits.shapePair())
+		}
+	}
+	if len(out.began)+len(out.ended) > 0 {
+		// Which book an end comes from depends on the grid's margins. Its place must not.
+		slices.Sort(out.began)
+		slices.Sort(out.ended)
+		slices.Sort(out.held)
+	}
+}
+
+// appendTouches adds each pair once, unless another record says that it touched all along: one of
+// another periodic image, or one that took over when a change moved the pair to another family.
+func (w *World) appendTouches(touches []Touch, pairs, opposite, held []shapePair) []Touch {
+	for i, pair := range pairs {
+		_, undone := slices.BinarySearch(opposite, pair)
+		_, kept := slices.BinarySearch(held, pair)
+		if !undone && !kept && (i == 0 || pairs[i-1] != pair) {
+			touches = append(touches, w.touch(keyBits(pair)))
+		}
+	}
+	return touches
 }
 
 // touch puts the shape with the lower index first, since the pair's own order follows the rows.

@@ -50,7 +50,7 @@ func (w *World) discImpact(e record.Edge, pair record.Pair) impact {
 		return impact{}
 	}
 	root := math.Sqrt(max(0, float64(closing*closing)-float64(velocity.LenSq()*(offset.LenSq()-float64(radii*radii)))))
-	when := min(max((closing-root)/velocity.LenSq(), 0), w.env.Dt)
+	when := min(max((closing-root)/velocity.LenSq(), 0), w.env.Dt*w.horizon())
 	normal := offset.AddScaled(velocity, when).Unit()
 	point := a.center.AddScaled(w.velocity(a.row), when).AddScaled(normal, a.reach)
 	return impact{point: point, normal: normal, speed: -velocity.Dot(normal)}
@@ -65,6 +65,7 @@ func (w *World) manifoldImpact(e record.Edge, key *contactKey) (found impact) {
 	a, b := w.table.Row(w.shapes[shapeA].body), w.table.Row(w.shapes[shapeB].body)
 	normal := V(m.NormalX, m.NormalY)
 	closing := w.velocity(a).Sub(w.velocity(b)).Dot(normal)
+	pull := w.gravityOn(a).Sub(w.gravityOn(b)).Dot(normal)
 	// A flat landing is reported in the middle: the points count by their speed.
 	var arm, when, weight float64
 	for _, p := range [2]struct {
@@ -72,9 +73,11 @@ func (w *World) manifoldImpact(e record.Edge, key *contactKey) (found impact) {
 		impulse         float32
 	}{{m.ArmA1, m.ArmB1, m.Gap1, impulse.Normal1}, {m.ArmA2, m.ArmB2, m.Gap2, impulse.Normal2}} {
 		speed := closing + V(p.armA, p.armB).Dot(V(w.env.Spin[a], -w.env.Spin[b]))
-		if p.impulse == 0 && speed > 0 && p.gap < float64(speed*w.env.Dt)+w.tol.margin {
+		if p.impulse == 0 && speed > 0 && p.gap < float64(speed*w.env.Dt*w.horizon())+w.tol.margin {
 			arm, when, weight = arm+float64(p.armB*speed), when+max(p.gap, 0), weight+speed
-			found.speed = max(found.speed, speed)
+			// Gravity goes on acting until the gap has closed.
+			squared := float64(speed*speed) + float64(2*pull*max(p.gap, 0))
+			found.speed = max(found.speed, math.Sqrt(max(squared, 0)))
 		}
 	}
 	if weight == 0 {
@@ -87,6 +90,13 @@ func (w *World) manifoldImpact(e record.Edge, key *contactKey) (found impact) {
 	return found
 }
 
+func (w *World) gravityOn(row record.Row) Vec {
+	if w.env.InvMass[row] == 0 {
+		return Vec{}
+	}
+	return w.config.Gravity.Scale(w.env.GravityScale[row])
+}
+
 // reportHits keeps the impacts that the solver confirmed.
 func (w *World) reportHits() {
 	c := &w.contacts
@@ -96,10 +106,14 @@ func (w *World) reportHits() {
 				continue
 			}
 			bits := c.keyOf(found.edge).bits
+			touch := w.touch(bits)
+			if last := len(w.events.hits) - 1; last >= 0 && w.events.hits[last].Touch == touch {
+				continue // another periodic image of the same shape
+			}
 			if bits.shapeB() < bits.shapeA() {
 				found.normal = found.normal.Neg()
 			}
-			w.events.hits = append(w.events.hits, Hit{w.touch(bits), found.point, found.normal, found.speed})
+			w.events.hits = append(w.events.hits, Hit{touch, found.point, found.normal, found.speed})
 		}
 	}
 }

@@ -27,7 +27,7 @@ func TestADropIsOneHit(t *testing.T) {
 				f.wantCount(fmt.Sprint("hits from ", height), len(hits), 1)
 				f.nearVec("the point", hits[0].Point, v(3, 0), 0.01)
 				f.nearVec("the normal", hits[0].Normal, v(0, 1), 1e-6)
-				f.near("the speed", hits[0].Speed, math.Sqrt(2*gravity*height), 1.1*gravity*dt)
+				f.near("the speed", hits[0].Speed, math.Sqrt(2*gravity*height), 0.03)
 			}
 		})
 	}

@@ -117,3 +117,12 @@ func TestAOneWayLiftPicksUpAndCarries(t *testing.T) {
 	f.run(2)
 	f.nearVec("the box on the lift", f.state(b).Position, v(0, 3.5), 0.005)
 }
+
+func TestOneWayHoldsAtSpeed(t *testing.T) {
+	eachPlatform(t, func(f fixture, jumper physics.ShapeDef) {
+		f.fliesFreely(bodyDef{Position: v(0, -7.3), Velocity: v(0, 200)}, jumper, 10)
+		b := f.add(bodyDef{Position: v(0, 7.3), Velocity: v(0, -200), FixedRotation: true, Bullet: true}, jumper)
+		f.run(1)
+		f.nearVec("a body that fell fast", f.state(b).Position, v(0, 0.5), 0.002)
+	})
+}

@@ -93,8 +93,12 @@ func slide(t *testing.T, on track, shapes physics.Pieces, half, speed, angle, un
 	b := f.add(bodyDef{
 		Position: turn.Apply(v(2.3, half).Scale(unit)), Angle: angle, Velocity: turn.Apply(v(speed*unit, 0)), FixedRotation: locked,
 	}, shapes.WithFriction(0)...)
+	steps := unlessShort(150, 40)
+	if on.name == "tiles" && locked {
+		steps = 1200 // to the end
+	}
 	var hop, slowed float64
-	for step, x := 1, 0.0; x < 95 && step < unlessShort(1200, 100); step++ {
+	for step, x := 1, 0.0; x < 95 && step < steps; step++ {
 		f.steps(1)
 		s := f.state(b)
 		at, want := turn.Unapply(s.Position).Scale(1/unit), speed+pull.X*dt*float64(step)

@@ -45,7 +45,7 @@ func TestASleeperReactsInTheNextStep(t *testing.T) {
 		name    string
 		support physics.Kind
 		change  func(s scene) error
-		want    vec // the velocity of the top of the stack
+		want    vec // the velocity of the box on the support
 	}{
 		{"support removed", physics.Static, func(s scene) error { return s.Remove(s.support) }, falls},
 		{"kinematic support removed", physics.Kinematic, func(s scene) error { return s.Remove(s.support) }, falls},
@@ -74,7 +74,7 @@ func TestASleeperReactsInTheNextStep(t *testing.T) {
 				f.must(c.change(scene{f, support}))
 				f.steps(1)
 				f.wantCount("asleep after", f.countAsleep(stack), 0)
-				f.nearVec("the top's velocity", f.state(stack[1]).Velocity, c.want, 0.25*c.want.Len())
+				f.nearVec("the velocity", f.state(stack[0]).Velocity, c.want, 0.25*c.want.Len())
 			})
 		}
 	}
@@ -138,7 +138,13 @@ func TestAnIslandSleepsAndWakesWholeAndUnchanged(t *testing.T) {
 		f := newWorld(t, earth())
 		f.floor()
 		island, other := build(f), f.at(20, 0.5, physics.Box(1, 1))
+		twin := newWorld(t, physics.Config{Gravity: v(0, -gravity), DisableSleep: true}) // steps while the island is awake
+		twin.floor()
+		twins := build(twin)
 		for range 180 {
+			if !f.Asleep(island[0]) {
+				twin.steps(1)
+			}
 			f.steps(1)
 			if asleep := f.countAsleep(island); asleep != 0 && asleep != len(island) {
 				t.Fatalf("%s: %d of %d are asleep", name, asleep, len(island))
@@ -146,7 +152,6 @@ func TestAnIslandSleepsAndWakesWholeAndUnchanged(t *testing.T) {
 			f.wantCount("ends", len(f.Events().Ended), 0)
 		}
 		f.wantCount("asleep", f.countAsleep(island), len(island))
-		places := f.positions(island)
 		f.must(f.Wake(island[0]))
 		f.steps(1)
 		events := f.Events()
@@ -157,7 +162,8 @@ func TestAnIslandSleepsAndWakesWholeAndUnchanged(t *testing.T) {
 		// Without its impulses the stack would sag at about g dt, 0.17 m/s.
 		f.atMost(name+": the speed on waking", f.topSpeed(), 0.002)
 		f.run(0.6)
-		f.atMost(name+": the drift", f.furthestFrom(places, island), 1e-4)
+		twin.run(0.5)
+		f.atMost(name+": the distance from a twin that never slept", f.furthestFrom(twin.positions(twins), island), 1e-4)
 		f.wantCount("asleep again", f.countAsleep(island), len(island))
 	}
 }
@@ -166,8 +172,7 @@ func TestNeighboursDoNotKeepWakingEachOther(t *testing.T) {
 	box := physics.Box(1, 1)
 	for name, shape := range map[string]physics.ShapeDef{"box": box, "disc": physics.Circle(0.5), "one-way": box.OneWay(v(0, 1))} {
 		for _, gap := range []float64{0, 0.01, 0.02, 0.0225, 0.024, 0.026, 0.03, 0.05} {
-			f := newWorld(t, earth())
-			f.floor()
+			f := newWorld(t, physics.Config{})
 			f.at(0, 0.5, shape)
 			f.run(0.25)
 			f.at(1+gap, 0.5, shape)

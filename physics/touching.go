@@ -90,18 +90,34 @@ func (w *World) eachContact(b Body, yield func(Contact) bool) {
 		if b.Index() >= len(a.heads) {
 			continue
 		}
-		for link := a.heads[b.index()]; link != 0; link = a.entries[link-1].next {
+		for link := a.heads[b.index()]; link != 0; {
 			var summary parkedContact
-			if e := &a.entries[link-1]; a == &t.parked {
-				summary = w.sleepers.parked.records[e.index]
-			} else {
-				summary = w.contacts.now.summary(e.family, e.index)
-			}
+			summary, link = w.gatherPair(a, link)
 			if contact, ok := w.describeContact(b.index(), &summary); ok && !yield(contact) {
 				return
 			}
 		}
 	}
+}
+
+// gatherPair sums the entries from link on that are of one pair of shapes, which has one for each
+// periodic image that it touches. It returns the link after them.
+func (w *World) gatherPair(a *adjacency, link int32) (sum parkedContact, next int32) {
+	for ; link != 0; link = a.entries[link-1].next {
+		var one parkedContact
+		if e := &a.entries[link-1]; a == &w.touching.parked {
+			one = w.sleepers.parked.records[e.index]
+		} else {
+			one = w.contacts.now.summary(e.family, e.index)
+		}
+		if sum.bits != 0 && sum.bits.shapePair() != one.bits.shapePair() {
+			break
+		}
+		sum.bits = one.bits
+		sum.impulse.TotalNormal += one.impulse.TotalNormal
+		sum.impulse.TotalTangent += one.impulse.TotalTangent
+	}
+	return sum, link
 }
 
 // describeContact returns false if one of the shapes has been removed.

@@ -64,3 +64,21 @@ func TestContactsSayWhereTheyAre(t *testing.T) {
 	f.must(f.Remove(floor))
 	f.wantCount("contacts with what is gone", len(slices.Collect(f.Contacts(b)))+len(slices.Collect(f.Contacts(floor))), 0)
 }
+
+func TestAFloorRoundAPeriodicAxisIsOneContact(t *testing.T) {
+	config := earth()
+	config.Bounds = torus(v(0, 0), v(6, 6))
+	config.Bounds.MinY, config.Bounds.MaxY = physics.Wall, physics.Open
+	f := newWorld(t, config)
+	b := f.add(bodyDef{Position: v(1, 1), Velocity: v(5, 0)}, physics.Box(1, 1).WithFriction(0).WithHitEvents())
+	var began, ended, hits int
+	for range 300 {
+		f.steps(1)
+		e := f.Events()
+		began, ended, hits = began+len(e.Began), ended+len(e.Ended), hits+len(e.Hits)
+	}
+	if contacts := len(slices.Collect(f.Contacts(b))); began != 1 || ended != 0 || hits != 1 || contacts != 1 {
+		t.Errorf("%d begins, %d ends, %d hits and %d contacts", began, ended, hits, contacts)
+	}
+	f.nearVec("the force", f.contactForce(b), v(0, gravity), 0.1)
+}

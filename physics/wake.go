@@ -145,10 +145,19 @@ func (w *World) findTouched(chunk, _ int) {
 			continue
 		}
 		m := w.collide(p.shape, other, shift)
-		if m.gap()-larger(p.travel().Dot(m.normal()), 0) < float64(p.margin)+float64(0.5*w.tol.margin) {
+		if m.gap()-larger(p.travel().Dot(m.normal()), 0) < float64(p.margin)+float64(0.5*w.tol.margin) && !w.restsBeside(pair, &m) {
 			share.touched = append(share.touched, owner)
 		}
 	}
+}
+
+// restsBeside reports whether a pair's awake shape is at rest, and passes through the sleeper or lets it
+// through. No contact would join their islands, so they would take turns to wake each other for ever.
+func (w *World) restsBeside(pair record.Pair, m *placedManifold) bool {
+	var a, b side
+	owner := record.Proxy(-1)
+	return w.sides(&a, &b, &owner, pair) && a.end > record.Fixed && w.velocity(a.row).Len() <= w.config.SleepSpeed &&
+		w.passes(&a, &b, m.normal(), m.gap(), false)
 }
 
 // placedManifold is a manifold with the frame that it is given in.

@@ -109,3 +109,18 @@ const (
 
 	maxJoints = 1 << 24
 )
+
+// Characters. Lengths are in metres.
+const (
+	// characterSkin is the gap that a character keeps from everything. It passes what would only come
+	// within the outer half of that, which is why it never catches on a seam.
+	characterSkin = 0.01
+	// grazeSkins is how far past its goal, in skins, a move is followed to tell a graze from a hit.
+	grazeSkins = 20
+	// maxSlides bounds the surfaces that one move follows, and the pushes that undo its overlaps.
+	maxSlides = 8
+	// oneWayCosine is how squarely a character must meet the solid side of a one-way platform.
+	oneWayCosine = 0.7
+
+	defaultSnapDistance = 0.25
+)

@@ -1,0 +1,193 @@
+package physics
+
+import (
+	"math"
+
+	"github.com/jostle/jostle/geom"
+)
+
+// Character is a shape that moves as a player expects and not as a rigid body would: it slides along
+// walls, walks on slopes, climbs steps and rides platforms. Set Shape and Position, and call
+// [World.MoveCharacter] before each step.
+//
+// It is a plain value and the world keeps nothing of it, so a copy is all that a rollback needs.
+type Character struct {
+	// Shape never turns, and stays 1 cm clear of everything. Its Filter says what it meets.
+	// An upright [Capsule] is usual.
+	Shape ShapeDef
+
+	// Up is the way that its head points. The default is against gravity, or +y if there is none.
+	Up Vec
+
+	// MaxSlope is the angle of the steepest ground. It slides off anything steeper. The default is pi/4.
+	MaxSlope Optional
+
+	// StepHeight is the tallest step that it walks up.
+	StepHeight float64
+
+	// SnapDistance is how far it follows ground that drops away under its feet. The default is 0.25 m.
+	SnapDistance Optional
+
+	// PushForce is the most with which it pushes dynamic bodies. Mass weighs on the one that it stands on.
+	PushForce, Mass float64
+
+	// Body, unless zero, is a kinematic body that follows the character, so that sensors, queries and
+	// dynamic bodies notice it. Give it the same shape.
+	Body Body
+
+	// DropThrough lets it fall through one-way platforms. One move is enough to drop one level.
+	DropThrough bool
+
+	// Position is that of the shape's origin. Set it to teleport.
+	Position Vec
+
+	// Velocity is yours to change between moves: add gravity, set the run, jump. A move takes off what
+	// is blocked. While Grounded it is relative to the ground: its level part is the speed along the
+	// surface, and any part along Up is a jump.
+	Velocity Vec
+
+	// Grounded reports whether the last move ended on Ground, which is otherwise zero.
+	Grounded bool
+	Ground   Surface
+
+	// Squeezed reports that the last move found no way out of an overlap.
+	Squeezed bool
+
+	anchor   Vec // the foothold, in the frame of the ground's body
+	expected Vec // where the step was expected to take it
+	sliding  Vec // the level velocity that a steep slope gave it in the last move
+	hits     [maxSlides]Surface
+	hitCount int
+}
+
+// Surface is a place where a character met a shape.
+type Surface struct {
+	Party
+	Point    Vec
+	Normal   Vec // out of the shape
+	Velocity Vec // of the shape at Point, a conveyor's included
+}
+
+// Hits returns the first eight shapes that the last move ran into or was pushed by, in order.
+// The slice is part of c, and holds until its next move.
+func (c *Character) Hits() []Surface { return c.hits[:c.hitCount] }
+
+func (w *World) checkCharacter(c *Character, dt float64) error {
+	var k checker
+	if c == nil {
+		k.fail("the character", "nil", "a pointer to one")
+		return k.err
+	}
+	if k.err = c.Shape.check(); dt != 0 {
+		k.between("dt", dt, minDt, maxDt)
+	}
+	k.vec("Character.Up", c.Up)
+	k.between("Character.MaxSlope", c.MaxSlope.Or(0), 0, math.Pi/2)
+	k.notNegative("Character.StepHeight", c.StepHeight)
+	k.notNegative("Character.SnapDistance", c.SnapDistance.Or(0))
+	k.notNegative("Character.PushForce", c.PushForce)
+	k.notNegative("Character.Mass", c.Mass)
+	k.vec("Character.Position", c.Position)
+	k.vec("Character.Velocity", c.Velocity)
+	k.vec("Character.Ground.Normal", c.Ground.Normal)
+	k.vec("Character.Ground.Velocity", c.Ground.Velocity)
+	if k.err != nil || c.Body == (Body{}) {
+		return k.err
+	}
+	row, err := w.findBody(c.Body)
+	if k.err = err; err == nil && w.bodyAt(row).kind != Kinematic {
+		k.fail("the kind of Character.Body", w.bodyAt(row).kind.String(), "Kinematic")
+	}
+	return k.err
+}
+
+// MoveCharacter moves a character by its Velocity for dt seconds. Call it just before [World.Step],
+// with the same dt, and after setting the velocities of platforms: the character is put where the step
+// will take its ground. It changes the world, by pushing bodies and driving the character's own.
+func (w *World) MoveCharacter(c *Character, dt float64) error {
+	if err := w.checkCharacter(c, dt); err != nil || dt == 0 {
+		return err
+	}
+	start := c.Position
+	m := w.newMover(c, dt)
+	m.move()
+	wrapAxis(&c.Position.X, w.config.Bounds.Min.X, w.period.X)
+	wrapAxis(&c.Position.Y, w.config.Bounds.Min.Y, w.period.Y)
+	if c.Body == (Body{}) {
+		return nil
+	}
+	// A body that is not where the character was must not sweep through all that lies between.
+	if state, _ := w.State(c.Body); w.nearestImage(state.Position.Sub(start)).Len() > m.skin {
+		if err := w.Teleport(c.Body, start, 0); err != nil {
+			return err
+		}
+	}
+	if state, _ := w.State(c.Body); w.nearestImage(state.Position.Sub(c.Position)).Len() < negligibleSkins*m.skin {
+		return w.DriveTo(c.Body, state.Position, 0, dt)
+	}
+	return w.DriveTo(c.Body, c.Position, 0, dt)
+}
+
+// negligibleSkins is a distance, in skins, that only rounding leaves. It starts no climb and wakes no body.
+const negligibleSkins = 1e-6
+
+// mover is a character in the course of one move.
+type mover struct {
+	*Character
+	world     *World
+	dt        float64
+	up, right Vec
+	skin      float64
+	snap      float64
+	minRise   float64   // the least Normal.Dot(up) of ground
+	sole      float64   // the height, from Position, of level ground that it stands on
+	bounds    geom.AABB // of the shape and its skin, about the origin
+
+	forceLeft float64
+	ground    barrier // if Grounded, once the move has found it
+}
+
+func (w *World) newMover(c *Character, dt float64) mover {
+	unit := w.config.UnitsPerMeter
+	m := mover{
+		Character: c, world: w, dt: dt, forceLeft: c.PushForce,
+		skin: float64(characterSkin * unit), snap: c.SnapDistance.Or(float64(defaultSnapDistance * unit)),
+	}
+	for _, up := range [...]Vec{c.Up, w.config.Gravity.Neg(), {Y: 1}} {
+		if m.up = up.Unit(); m.up != (Vec{}) {
+			break
+		}
+	}
+	m.right = clockwise(m.up)
+	const rounding = 1e-9 // a slope of exactly MaxSlope is ground, and a wall never is
+	m.minRise = max(geom.Rotation(c.MaxSlope.Or(math.Pi/4)).Cos-rounding, rounding)
+	m.bounds = c.Shape.convex.Bounds(unturned(Vec{})).Grow(m.skin)
+	m.sole = math.Inf(1)
+	for _, p := range c.Shape.convex.Points {
+		m.sole = min(m.sole, p.Dot(m.up)-c.Shape.convex.Radius-m.skin)
+	}
+	return m
+}
+
+func clockwise(v Vec) Vec { return V(v.Y, -v.X) }
+
+// move sees the world as it is before the step, and only at the end adds what the ground will do in it.
+func (m *mover) move() {
+	m.hitCount = 0
+	m.catchUp()
+	pushed := m.escape()
+	m.takeOff()
+	if pushed && !m.Grounded {
+		m.land()
+	}
+	seconds := m.dt
+	if !m.Grounded {
+		seconds = m.fly()
+	}
+	if m.Grounded {
+		m.walk(seconds)
+	}
+	if m.Grounded {
+		m.ride()
+	}
+}

@@ -1,0 +1,168 @@
+package physics
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/jostle/jostle/geom"
+)
+
+// barrier is a shape that a character meets.
+type barrier struct {
+	Surface
+	local    Vec     // Point, in the frame of its body
+	face     Vec     // Normal; or at a corner, that of the more level side
+	fraction float64 // of the travel
+	gap      float64 // before the travel
+	corner   bool
+	standing bool // it is ground
+}
+
+func (o *barrier) shape() shapeIndex { return shapeIndex(o.Shape.Index()) }
+
+// castRule relaxes what stops a cast.
+type castRule struct {
+	ignore   Body
+	walking  bool // a one-way slope is solid even on the way up
+	escaping bool // what it overlaps is no obstacle
+}
+
+// cast returns the first thing in the way of a travel.
+func (m *mover) cast(from, travel Vec, rule castRule) (first barrier, found bool) {
+	if travel == (Vec{}) {
+		return first, false
+	}
+	own, pose := &m.Shape.convex, unturned(from)
+	beyond := travel.AddScaled(travel.Unit(), grazeSkins*m.skin)
+	var best sighting
+	first.fraction = 1
+	m.world.sightAlong(m.bounds.Shift(from), travel, &m.Shape.traits.filter, func(s sighting) float64 {
+		if !m.meets(s.shape, rule.ignore) {
+			return first.fraction
+		}
+		hit, ok := s.castShape(own, pose, travel, m.skin)
+		if !ok || hit.Fraction > first.fraction {
+			return first.fraction
+		}
+		if _, ok = s.castShape(own, pose, beyond, m.skin/2); !ok {
+			return first.fraction
+		}
+		gap := s.gap(own, pose).Distance
+		if side := m.solidSide(&s); side != (Vec{}) {
+			ok = m.isAbove(side, hit.Normal, gap) && (rule.walking || travel.Dot(side) <= 0)
+		}
+		// Of two pieces of one surface, the nearer has its true normal.
+		order := cmp.Or(cmp.Compare(hit.Fraction, first.fraction), cmp.Compare(gap, first.gap), cmp.Compare(s.shape, best.shape))
+		if ok && !(rule.escaping && gap < 0) && (!found || order < 0) {
+			best, found = s, true
+			first.Point, first.Normal, first.fraction, first.gap = hit.Point, hit.Normal, hit.Fraction, gap
+		}
+		return first.fraction
+	})
+	if found {
+		m.examine(&first, &best, from.AddScaled(travel, first.fraction))
+	}
+	return first, found
+}
+
+// meets reports whether a shape that passes the character's filter can stop it.
+func (m *mover) meets(s shapeIndex, ignore Body) bool {
+	t, body := m.world.traitsOf(s), m.world.bodyHandle(m.world.shapes[s].body)
+	return body != m.Body && body != ignore && !t.sensor && t.filter.meets(&m.Shape.traits.filter) &&
+		(t.oneWay == Vec{} || !m.DropThrough)
+}
+
+// solidSide is zero unless the shape is a one-way platform.
+func (m *mover) solidSide(s *sighting) Vec {
+	return s.pose.Rotation.Apply(m.world.traitsOf(s.shape).oneWay)
+}
+
+// isAbove reports whether a character is on the solid side of a one-way platform.
+func (m *mover) isAbove(side, normal Vec, gap float64) bool {
+	return gap >= -m.world.tol.crack && normal.Dot(side) >= min(oneWayCosine, m.minRise)
+}
+
+// examine completes a barrier that has a point and a normal, for a character at a position.
+func (m *mover) examine(o *barrier, s *sighting, position Vec) {
+	o.Party, o.local = m.world.party(s.shape), s.pose.Unapply(o.Point)
+	o.Velocity = m.world.pointVelocity(o.Body, o.local).AddScaled(clockwise(o.Normal), m.world.traitsOf(s.shape).ConveyorSpeed)
+	o.face, o.standing = o.Normal, o.Normal.Dot(m.up) >= m.minRise
+
+	sides, ok := sidesOfCorner(&s.convex, s.pose.Rotation.Unapply(o.Normal))
+	if !ok {
+		return
+	}
+	top, other := s.pose.Rotation.Apply(sides[0]), s.pose.Rotation.Apply(sides[1])
+	if other.Dot(m.up) > top.Dot(m.up) {
+		top = other
+	}
+	// The edge of a step meets a round foot at a steep angle, and yet it can be stood on.
+	if top.Dot(m.up) >= m.minRise && o.Normal.Dot(m.up) > 0 {
+		o.face, o.corner = top, true
+		o.standing = o.standing || m.withinStep(o.Point, position.Dot(m.up)+m.sole)
+	}
+}
+
+func (m *mover) withinStep(point Vec, floor float64) bool {
+	return point.Dot(m.up)-floor <= m.StepHeight+m.world.tol.crack
+}
+
+// sidesOfCorner returns the normals of the two sides that a direction lies between, if it is not one itself.
+func sidesOfCorner(c *geom.Convex, direction Vec) ([2]Vec, bool) {
+	if len(c.Points) < 2 || isFaceNormal(c, direction) {
+		return [2]Vec{}, false
+	}
+	corner := 0
+	for i, p := range c.Points {
+		if p.Sub(c.Points[corner]).Dot(direction) > 0 {
+			corner = i
+		}
+	}
+	return [2]Vec{c.Normals[corner], c.Normals[(corner+len(c.Points)-1)%len(c.Points)]}, true
+}
+
+// arm returns the offset from a body's centre of mass of a point of its frame.
+func (w *World) arm(b Body, local Vec) Vec {
+	return w.rotation(w.table.Row(b.index())).Apply(local.Sub(w.bodies[b.index()].center))
+}
+
+func (w *World) pointVelocity(b Body, local Vec) Vec {
+	row := w.table.Row(b.index())
+	return w.velocity(row).AddScaled(w.arm(b, local).Perp(), w.env.Spin[row])
+}
+
+// advance moves the character as far along a travel as it can go, and returns what stopped it.
+func (m *mover) advance(travel Vec, rule castRule) (barrier, bool) {
+	o, hit := m.cast(m.Position, travel, rule)
+	if hit {
+		travel = travel.Scale(o.fraction)
+		m.note(&o)
+	}
+	m.Position = m.Position.Add(travel)
+	return o, hit
+}
+
+func (m *mover) note(o *barrier) {
+	if m.hitCount < len(m.hits) && !slices.ContainsFunc(m.Hits(), func(s Surface) bool { return s.Shape == o.Shape }) {
+		m.hits[m.hitCount] = o.Surface
+		m.hitCount++
+	}
+}
+
+// slide is advance for a move that is not the character's own: it goes on along whatever it meets.
+func (m *mover) slide(travel Vec, rule castRule) {
+	var last Vec
+	for range maxSlides {
+		o, hit := m.advance(travel, rule)
+		if !hit {
+			return
+		}
+		if travel = clipped(travel.Scale(1-o.fraction), o.Normal); travel.Dot(last) < 0 {
+			return // into a crease
+		}
+		last = o.Normal
+	}
+}
+
+// clipped returns v without any part that goes against a unit normal.
+func clipped(v, normal Vec) Vec { return v.AddScaled(normal, -min(v.Dot(normal), 0)) }

@@ -1,0 +1,86 @@
+package physics
+
+// takeOff starts a jump, or a drop through a one-way platform.
+func (m *mover) takeOff() {
+	if !m.Grounded {
+		return
+	}
+	index, err := m.world.findShape(m.Ground.Shape)
+	// Rounding leaves a level velocity with a trace of a tilted Up.
+	const trace = 1e-9
+	if m.Velocity.Dot(m.up) > trace*m.Velocity.Len() {
+		m.leaveGround()
+	} else if m.DropThrough && err == nil && m.world.traitsOf(index).oneWay != (Vec{}) {
+		m.leaveGround()
+		m.advance(m.up.Scale(-3*m.skin), castRule{}) // once below its top, it is not held again
+	}
+}
+
+// fly moves a character through the air, and returns the seconds that are left if it lands.
+func (m *mover) fly() (seconds float64) {
+	// A game sets the run afresh for every move. That must not cancel a slide.
+	if speed := m.sliding.Len(); speed > 0 {
+		m.Velocity = m.sliding.Add(clipped(m.Velocity.Sub(m.sliding), m.sliding.Scale(1/speed)))
+	}
+	m.sliding, seconds = Vec{}, m.dt
+	var last Vec
+	travel := m.Velocity.Scale(m.dt)
+	for range maxSlides {
+		o, hit := m.advance(travel, castRule{})
+		if !hit {
+			break
+		}
+		travel, seconds = travel.Scale(1-o.fraction), float64(seconds*(1-o.fraction))
+		switch {
+		case o.standing && m.fallsOnto(&o):
+			m.stand(&o, m.Position)
+			return seconds
+		case o.standing: // a jump that brushes an edge or a slope loses nothing
+			travel = clipped(travel, o.Normal)
+		default:
+			travel = m.glance(travel, &o)
+		}
+		if travel.Dot(last) < 0 {
+			break // into a crease
+		}
+		last = o.Normal
+	}
+	// While it rises, ground that rises faster is not yet where it seems. The next move meets that.
+	if m.Velocity.Dot(m.up) <= 0 {
+		if slope, steep := m.land(); steep {
+			m.glance(Vec{}, &slope) // a fast slide only grazes its slope
+		}
+	}
+	return 0
+}
+
+// glance turns a travel and the velocity aside from a wall, a ceiling or a steep slope.
+func (m *mover) glance(travel Vec, o *barrier) Vec {
+	m.push(o)
+	steep := o.Normal.Dot(m.up) > 0
+	away := m.right.Scale(o.Normal.Dot(m.right)).Unit()
+	// What gives way is followed at its own pace.
+	giving := o.Normal.Scale(min(o.Velocity.Dot(o.Normal), 0))
+	velocity := m.Velocity.Sub(giving)
+	if steep { // to a run the slope is a wall, or running would climb it
+		travel, velocity = clipped(travel, away), clipped(velocity, away)
+	}
+	if steep && velocity.Dot(o.Normal) < 0 {
+		fall := m.up.Scale(min(velocity.Dot(m.up), 0))
+		m.sliding = away.Scale(min(clipped(velocity, o.Normal).Dot(away), -fall.Dot(o.Normal)/o.Normal.Dot(away)))
+	}
+	m.Velocity = clipped(velocity, o.Normal).Add(giving)
+	return clipped(travel, o.Normal)
+}
+
+// land grounds a character that is right on the ground and not leaving it. If it is on
+// something too steep, it returns that.
+func (m *mover) land() (slope barrier, steep bool) {
+	o, position, found := m.probe(m.world.tol.feature)
+	if found && o.standing && m.fallsOnto(&o) {
+		m.stand(&o, position)
+	}
+	return o, found && !o.standing
+}
+
+func (m *mover) fallsOnto(o *barrier) bool { return m.Velocity.Sub(o.Velocity).Dot(m.up) <= 0 }

@@ -41,6 +41,7 @@ func (w *World) allMoved() { w.queries.invalidate() }
 
 // shapeMoved is called after a shape has appeared, gone, jumped, woken or fallen asleep.
 func (w *World) shapeMoved(s shapeIndex) {
+	w.centerMoved(w.shapes[s].body)
 	q := &w.queries
 	if !q.current.Load() {
 		return

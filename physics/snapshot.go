@@ -147,6 +147,7 @@ func (w *World) adopt(s *World) {
 	w.events.reset(false)
 	w.touching.awake.invalidate()
 	w.touching.parked.invalidate()
+	w.offCenter.invalidate()
 	w.allMoved()
 }
 

@@ -52,6 +52,7 @@ type World struct {
 	events     eventLog
 	touching   touchIndex
 	queries    queryIndex
+	offCenter  offCenter
 	flight     flight
 	blasted    []shapeIndex // scratch
 	tangles    tangles

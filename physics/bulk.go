@@ -1,0 +1,220 @@
+package physics
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/soa"
+)
+
+// Batch holds many bodies as slices, with one element for each. [World.AddBatch] makes bodies from
+// one, and [World.Read] and [World.ReadAll] fill one. Keep it from call to call, and its memory is reused.
+type Batch struct {
+	Bodies     []Body
+	Positions  []Vec // of their origins
+	Rotations  []geom.Rot
+	Velocities []Vec
+	Radii      []float64 // of a disc; on reading any other body, the distance of its furthest point from its origin
+	UserData   []uint64
+}
+
+// AddBatch makes a body like def, with the one shape, at each of the batch's Positions, and sets its
+// Bodies to their handles. Its other slices, unless empty, replace what def and shape say; Radii need a
+// [Circle]. The result is that of calling Add for each, but after an error no body has been added.
+func (w *World) AddBatch(def BodyDef, shape ShapeDef, batch *Batch) error {
+	if batch == nil {
+		return fmt.Errorf("physics: %w: the Batch is nil", ErrInvalid)
+	}
+	if err := cmp.Or(def.check(), shape.check(), batch.check(&def, &shape), w.roomFor(len(batch.Positions))); err != nil {
+		return err
+	}
+	mass, err := w.weighBatch(&def, shape, batch.Radii)
+	if err != nil {
+		return err
+	}
+	w.reserve(len(batch.Positions))
+	batch.Bodies = buffer.Sized(batch.Bodies, len(batch.Positions))
+	shapes := [...]ShapeDef{shape}
+	for i, position := range batch.Positions {
+		def.Position = position
+		if len(batch.Rotations) > 0 {
+			def.Angle = batch.Rotations[i].Angle()
+		}
+		if len(batch.Velocities) > 0 {
+			def.Velocity = batch.Velocities[i]
+		}
+		if len(batch.UserData) > 0 {
+			def.UserData = batch.UserData[i]
+		}
+		if len(batch.Radii) > 0 {
+			shapes[0].convex.Radius = batch.Radii[i]
+			mass = discMass(&def, &shapes[0])
+		}
+		batch.Bodies[i] = w.add(&def, shapes[:], mass)
+	}
+	return nil
+}
+
+func (b *Batch) check(def *BodyDef, shape *ShapeDef) error {
+	var k checker
+	names := [...]string{"Batch.Rotations", "Batch.Velocities", "Batch.Radii", "Batch.UserData"}
+	for i, length := range [...]int{len(b.Rotations), len(b.Velocities), len(b.Radii), len(b.UserData)} {
+		if length != 0 {
+			k.length(names[i], length, len(b.Positions))
+		}
+	}
+	k.vecs("Batch.Positions", b.Positions)
+	k.vecs("Batch.Velocities", b.Velocities)
+	if i := slices.IndexFunc(b.Rotations, func(r geom.Rot) bool { return !isUnit(V(r.Cos, r.Sin)) }); i >= 0 {
+		k.fail(element("Batch.Rotations", i), fmt.Sprint(b.Rotations[i]), "a cosine and a sine")
+	}
+	if i := slices.IndexFunc(b.Radii, func(r float64) bool { return !(r >= minValue && r <= maxValue) }); i >= 0 {
+		k.size(element("Batch.Radii", i), b.Radii[i])
+	}
+	if len(b.Radii) > 0 && len(shape.convex.Points) > 1 {
+		k.fail("the shape of a Batch with Radii", "not a circle", "a Circle")
+	}
+	if def.Kind == Static || def.Asleep {
+		if i := slices.IndexFunc(b.Velocities, func(v Vec) bool { return v != Vec{} }); i >= 0 {
+			k.fail(element("Batch.Velocities", i), fmt.Sprint(b.Velocities[i]), "zero for a static or sleeping body")
+		}
+	}
+	return k.err
+}
+
+func element(slice string, i int) string { return fmt.Sprintf("%s[%d]", slice, i) }
+
+func (c *checker) length(slice string, got, want int) {
+	if got != want {
+		c.fail("the length of "+slice, fmt.Sprint(got), fmt.Sprint(want, ", one for each body"))
+	}
+}
+
+func (c *checker) vecs(slice string, all []Vec) {
+	for i, v := range all {
+		if !inRange(v) {
+			c.vec(element(slice, i), v)
+			return
+		}
+	}
+}
+
+// roomFor checks that the world can hold more bodies of one shape each.
+func (w *World) roomFor(count int) error {
+	var k checker
+	k.between("the number of bodies", float64(w.bodyHandles.Len()+count), 0, maxBodies)
+	k.between("the number of shapes", float64(w.shapeHandles.Len()+count), 0, maxShapes)
+	return k.err
+}
+
+func (w *World) weighSole(def *BodyDef, shape ShapeDef) (geom.Mass, error) {
+	return w.weigh(def.Kind, geom.Mass{Mass: def.Mass}, func(yield func(geom.Convex, *traits) bool) {
+		yield(shape.convex, &shape.traits)
+	})
+}
+
+// weighBatch tries only the extreme radii, since all that it checks grows with the radius.
+func (w *World) weighBatch(def *BodyDef, shape ShapeDef, radii []float64) (geom.Mass, error) {
+	if len(radii) > 0 {
+		shape.convex.Radius = slices.Min(radii)
+		if _, err := w.weighSole(def, shape); err != nil {
+			return geom.Mass{}, err
+		}
+		shape.convex.Radius = slices.Max(radii)
+	}
+	return w.weighSole(def, shape)
+}
+
+// discMass is weighSole for a circle, without its checks and the allocations of its iterator.
+func discMass(def *BodyDef, disc *ShapeDef) geom.Mass {
+	if def.Kind != Dynamic {
+		return geom.Mass{}
+	}
+	given := cmp.Or(def.Mass, 1)
+	if disc.traits.sensor {
+		return geom.Mass{Mass: given}
+	}
+	mass := disc.convex.Mass(cmp.Or(disc.traits.Density, 1))
+	if def.Mass != 0 || disc.traits.Density == 0 {
+		mass.Mass, mass.Inertia = given, mass.Inertia*(given/mass.Mass)
+	}
+	return mass
+}
+
+// reserve grows each array once, for more bodies of one shape each.
+func (w *World) reserve(count int) {
+	indices := func(h *soa.Handles) int {
+		table := h.Table(record.Engine{})
+		total := len(table.Generations) + max(0, count-len(table.Free))
+		table.Generations = withRoom(table.Generations, total)
+		return total
+	}
+	w.bodies = withRoom(w.bodies, indices(&w.bodyHandles))
+	w.shapes = withRoom(w.shapes, indices(&w.shapeHandles))
+	w.table.Reserve(record.Row(len(w.env.Body) + count))
+}
+
+func withRoom[T any](s []T, total int) []T { return buffer.Extended(s, total)[:len(s)] }
+
+// findAll checks that every handle is alive.
+func (w *World) findAll(bodies []Body) error {
+	for i, b := range bodies {
+		if !w.Alive(b) {
+			return fmt.Errorf("physics: %w: %v, at %d in the list, is not in this world", ErrStale, b, i)
+		}
+	}
+	return nil
+}
+
+// RemoveBodies removes the listed bodies, or none if a handle is stale. A body may be listed twice.
+func (w *World) RemoveBodies(bodies []Body) error {
+	if err := w.findAll(bodies); err != nil {
+		return err
+	}
+	for _, b := range bodies {
+		if w.Alive(b) {
+			_ = w.Remove(b) // which fails only on a stale handle
+		}
+	}
+	return nil
+}
+
+func (w *World) checkEach(bodies []Body, name string, values []Vec) error {
+	var k checker
+	k.length(name, len(values), len(bodies))
+	k.vecs(name, values)
+	return cmp.Or(k.err, w.findAll(bodies))
+}
+
+// ApplyForces is ApplyForce for each body, with the force at the same index. After an error it has done nothing.
+func (w *World) ApplyForces(bodies []Body, forces []Vec) error {
+	if err := w.checkEach(bodies, "forces", forces); err != nil {
+		return err
+	}
+	for i, b := range bodies {
+		w.addForce(w.table.Row(b.index()), forces[i], 0)
+	}
+	return nil
+}
+
+// SetVelocities is SetVelocity for each body, with the velocity at the same index. After an error it has done nothing.
+func (w *World) SetVelocities(bodies []Body, velocities []Vec) error {
+	if err := w.checkEach(bodies, "velocities", velocities); err != nil {
+		return err
+	}
+	for i, b := range bodies {
+		if w.bodies[b.index()].kind == Static && velocities[i] != (Vec{}) {
+			var k checker
+			k.fail(element("velocities", i), fmt.Sprint(velocities[i]), "zero for a static body")
+			return k.err
+		}
+	}
+	for i, b := range bodies {
+		w.setMotion(b.index(), velocities[i], w.env.Spin[w.table.Row(b.index())])
+	}
+	return nil
+}

@@ -1,0 +1,85 @@
+package physics
+
+import (
+	"fmt"
+
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/record"
+)
+
+// Columns names slices of a [Batch]. Combine them with |.
+type Columns uint8
+
+// The slices that can be read.
+const (
+	Positions Columns = 1 << iota
+	Rotations
+	Velocities
+	Radii
+	UserData
+)
+
+// ReadAll sets a batch's Bodies to every dynamic and kinematic body that is not disabled, in the order
+// of Index, and fills the given columns for them. Like a query, it may run on many goroutines.
+func (w *World) ReadAll(batch *Batch, columns Columns) {
+	if batch == nil {
+		return
+	}
+	batch.Bodies = buffer.Sized(batch.Bodies, w.bodyHandles.Len())[:0]
+	for index := range liveIndices[record.BodyIndex](w.bodyHandles.Table(record.Engine{})) {
+		if w.bodies[index].isMobile() {
+			batch.Bodies = append(batch.Bodies, w.bodyHandle(index))
+		}
+	}
+	w.fillBatch(batch, columns)
+}
+
+// Read fills the given columns of a batch for its Bodies, and empties the others.
+// If a handle is stale it changes nothing.
+func (w *World) Read(batch *Batch, columns Columns) error {
+	if batch == nil {
+		return fmt.Errorf("physics: %w: the Batch is nil", ErrInvalid)
+	}
+	err := w.findAll(batch.Bodies)
+	if err == nil {
+		w.fillBatch(batch, columns)
+	}
+	return err
+}
+
+func (b *body) isMobile() bool { return b.kind != Static && b.flags&disabled == 0 }
+
+// fillBatch takes one column at a time: short loops let the processor overlap their cache misses.
+func (w *World) fillBatch(batch *Batch, columns Columns) {
+	bodies := batch.Bodies
+	length := func(column Columns) int { return len(bodies) * int(oneIf(columns&column != 0)) }
+	batch.Positions = buffer.Sized(batch.Positions, length(Positions))
+	for i := range batch.Positions {
+		index := bodies[i].index()
+		row := w.table.Row(index)
+		if batch.Positions[i] = w.center(row); w.bodies[index].center != (Vec{}) {
+			batch.Positions[i] = w.pose(row).Position
+		}
+	}
+	batch.Rotations = buffer.Sized(batch.Rotations, length(Rotations))
+	for i := range batch.Rotations {
+		batch.Rotations[i] = w.rotation(w.table.Row(bodies[i].index()))
+	}
+	batch.Velocities = buffer.Sized(batch.Velocities, length(Velocities))
+	for i := range batch.Velocities {
+		batch.Velocities[i] = w.velocity(w.table.Row(bodies[i].index()))
+	}
+	batch.Radii = buffer.Sized(batch.Radii, length(Radii))
+	for i := range batch.Radii {
+		radius := 0.0
+		for s := range w.shapesOf(&w.bodies[bodies[i].index()]) {
+			convex := w.convex(&w.shapes[s])
+			radius = max(radius, reach(&convex, Vec{}))
+		}
+		batch.Radii[i] = radius
+	}
+	batch.UserData = buffer.Sized(batch.UserData, length(UserData))
+	for i := range batch.UserData {
+		batch.UserData[i] = w.bodies[bodies[i].index()].userData
+	}
+}

@@ -1,0 +1,146 @@
+package physics
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/record"
+)
+
+// Near says which bodies count as neighbours. Distance is between centres of mass, the shortest way
+// round a periodic world. Static bodies, disabled ones and those with no shape never count.
+// Give a Radius, a Count or both.
+type Near struct {
+	Radius float64 // the greatest distance; 0 means no limit
+	Count  int     // how many of the nearest; 0 means no limit
+	Filter Filter  // applied to a body's first shape
+}
+
+// checked returns the search with its limits filled in.
+func (n Near) checked() (Near, error) {
+	var k checker
+	k.between("Near.Radius", n.Radius, 0, math.Inf(1))
+	if n.Count < 0 || n.Count == 0 && n.Radius == 0 {
+		k.fail("Near.Count", fmt.Sprint(n.Count), "a positive number, or 0 with a Radius")
+	}
+	n.Radius, n.Count = min(cmp.Or(n.Radius, queryRange), queryRange), min(cmp.Or(n.Count, maxBodies), maxBodies)
+	return n, k.err
+}
+
+// Neighbor is a body near a place.
+type Neighbor struct {
+	Body   Body
+	Offset Vec // from the place to its centre of mass
+}
+
+func compareNeighbors(a, b Neighbor) int {
+	return cmp.Or(cmp.Compare(a.Offset.LenSq(), b.Offset.LenSq()), a.Body.Index()-b.Body.Index())
+}
+
+// AppendNeighbors appends the neighbours of a body to buf: nearest first, and of equals the lowest Index.
+// It is a query like [World.ShapesAt], and allocates nothing if buf has room.
+func (w *World) AppendNeighbors(buf []Neighbor, b Body, near Near) []Neighbor {
+	if !w.Alive(b) {
+		return buf
+	}
+	return w.appendNeighbors(buf, w.center(w.table.Row(b.index())), b, near)
+}
+
+// AppendNeighborsAt is like AppendNeighbors, for a point.
+func (w *World) AppendNeighborsAt(buf []Neighbor, point Vec, near Near) []Neighbor {
+	if !inRange(point) {
+		return buf
+	}
+	return w.appendNeighbors(buf, point, Body{}, near)
+}
+
+// Offset returns the shortest way from one point to another, which may cross a periodic side.
+func (w *World) Offset(from, to Vec) Vec { return w.nearestImage(to.Sub(from)) }
+
+func (w *World) appendNeighbors(buf []Neighbor, point Vec, self Body, near Near) []Neighbor {
+	near, err := near.checked()
+	if err != nil {
+		return buf
+	}
+	w.offCenter.ensure(w.measureOffCenter)
+	radius, first := near.Radius, len(buf)
+	if near.Count < maxBodies { // widening keeps the cost in proportion to the answer
+		radius = min(radius, w.config.UnitsPerMeter*math.Sqrt(float64(near.Count)))
+	}
+	for growth := 2.0; ; growth++ {
+		buf = w.appendWithin(buf[:first], point, self, radius, &near)
+		if len(buf)-first == near.Count || radius == near.Radius {
+			return buf
+		}
+		radius = min(growth*radius, near.Radius)
+	}
+}
+
+func (w *World) appendWithin(buf []Neighbor, point Vec, self Body, radius float64, near *Near) []Neighbor {
+	first, sorted := len(buf), false
+	box := geom.AABB{Min: point, Max: point}.Grow(radius + w.offCenter.most)
+	for shift := range w.imagesAround(point) {
+		w.eachNear(box.Shift(shift.Neg()), func(s shapeIndex) bool {
+			index := w.shapes[s].body
+			if b := &w.bodies[index]; b.firstShape != s || b.kind == Static || !near.Filter.finds(&w.traitsOf(s).filter) {
+				return true
+			}
+			direct := w.center(w.table.Row(index)).Sub(point)
+			found := Neighbor{w.bodyHandle(index), w.nearestImage(direct)}
+			image := found.Offset.Sub(direct).Sub(shift) // zero but for rounding, if this is the nearest image
+			if found.Body == self || !(found.Offset.LenSq() <= radius*radius) ||
+				2*math.Abs(image.X) > w.period.X || 2*math.Abs(image.Y) > w.period.Y {
+				return true
+			}
+			if len(buf)-first < near.Count {
+				buf = append(buf, found)
+				return true
+			}
+			kept := buf[first:]
+			if !sorted {
+				slices.SortFunc(kept, compareNeighbors)
+				sorted = true
+			}
+			if at, _ := slices.BinarySearchFunc(kept, found, compareNeighbors); at < len(kept) {
+				copy(kept[at+1:], kept[at:])
+				kept[at] = found
+			}
+			return true
+		})
+	}
+	slices.SortFunc(buf[first:], compareNeighbors)
+	return buf
+}
+
+// offCenter bounds how far any moving body's centre of mass lies outside its first shape, by which
+// the query index finds it. It is zero unless there are compound bodies.
+type offCenter struct {
+	lazy
+	most float64
+}
+
+func (w *World) measureOffCenter() {
+	w.offCenter.most = 0
+	for index := range liveIndices[record.BodyIndex](w.bodyHandles.Table(record.Engine{})) {
+		w.includeOffCenter(&w.bodies[index])
+	}
+}
+
+// centerMoved is called when a body's shapes, centre of mass or kind may have changed.
+func (w *World) centerMoved(index record.BodyIndex) {
+	if w.offCenter.current.Load() {
+		w.includeOffCenter(&w.bodies[index])
+	}
+}
+
+func (w *World) includeOffCenter(b *body) {
+	if b.kind == Static || b.firstShape == noShape {
+		return
+	}
+	if convex := w.convex(&w.shapes[b.firstShape]); !convex.Contains(b.center) {
+		w.offCenter.most = max(w.offCenter.most, convex.Points[0].Sub(b.center).Len())
+	}
+}

@@ -31,14 +31,13 @@ func gas(opts scene.Options) scene.Setup {
 		Uniform: &scene.Uniform{Restitution: 1},
 		Populate: func(sim *scene.Simulation) {
 			random := splitMix(opts.Seed)
-			disc := physics.Circle(radius).WithFriction(0).WithRestitution(1)
+			discs := physics.Batch{Positions: make([]physics.Vec, opts.Bodies), Velocities: make([]physics.Vec, opts.Bodies)}
 			for k := range opts.Bodies {
 				i, j := k%grid.columns, k/grid.columns
-				sim.Add("", physics.BodyDef{
-					Position: physics.V(float64(i)+0.5, float64(j)+0.5).Scale(pitch),
-					Velocity: physics.V(random.uniform(-speed, speed), random.uniform(-speed, speed)),
-				}, disc)
+				discs.Positions[k] = physics.V(float64(i)+0.5, float64(j)+0.5).Scale(pitch)
+				discs.Velocities[k] = physics.V(random.uniform(-speed, speed), random.uniform(-speed, speed))
 			}
+			sim.AddBatch(physics.BodyDef{}, physics.Circle(radius).WithFriction(0).WithRestitution(1), &discs)
 		},
 	}
 }
@@ -70,11 +69,13 @@ func bin(opts scene.Options, grid lattice, gravity float64) scene.Setup {
 		Uniform: &scene.Uniform{},
 		Populate: func(sim *scene.Simulation) {
 			random := splitMix(opts.Seed)
+			discs := physics.Batch{Positions: make([]physics.Vec, opts.Bodies), Radii: make([]float64, opts.Bodies)}
 			for k := range opts.Bodies {
 				i, j := k%grid.columns, k/grid.columns
-				at := physics.V(float64(2*i+1+j%2)/2, 0.5+float64(rowHeight*float64(j)))
-				sim.Add("", physics.BodyDef{Position: at}, physics.Circle(random.uniform(0.4, 0.5)).WithFriction(friction))
+				discs.Positions[k] = physics.V(float64(2*i+1+j%2)/2, 0.5+float64(rowHeight*float64(j)))
+				discs.Radii[k] = random.uniform(0.4, 0.5)
 			}
+			sim.AddBatch(physics.BodyDef{}, physics.Circle(0.5).WithFriction(friction), &discs)
 		},
 	}
 }

@@ -36,6 +36,13 @@ func (s *Simulation) Add(name string, def physics.BodyDef, shapes ...physics.Sha
 	return body
 }
 
+// AddBatch is like Add, for [physics.World.AddBatch].
+func (s *Simulation) AddBatch(def physics.BodyDef, shape physics.ShapeDef, batch *physics.Batch) {
+	if s.err == nil {
+		s.err = s.World.AddBatch(def, shape, batch)
+	}
+}
+
 // Name returns the name that the body was added with.
 func (s *Simulation) Name(body physics.Body) string { return s.names[body] }
 

@@ -52,7 +52,7 @@ func (w *World) AddBatch(def BodyDef, shape ShapeDef, batch *Batch) error {
 		}
 		if len(batch.Radii) > 0 {
 			shapes[0].convex.Radius = batch.Radii[i]
-			mass = discMass(&def, &shapes[0])
+			mass, _ = w.weighSole(&def, shapes[0]) // weighBatch has checked it
 		}
 		batch.Bodies[i] = w.add(&def, shapes[:], mass)
 	}
@@ -112,9 +112,7 @@ func (w *World) roomFor(count int) error {
 }
 
 func (w *World) weighSole(def *BodyDef, shape ShapeDef) (geom.Mass, error) {
-	return w.weigh(def.Kind, geom.Mass{Mass: def.Mass}, func(yield func(geom.Convex, *traits) bool) {
-		yield(shape.convex, &shape.traits)
-	})
+	return w.weigh(def.Kind, geom.Mass{Mass: def.Mass}, parts{defs: []ShapeDef{shape}})
 }
 
 // weighBatch tries only the extreme radii, since all that it checks grows with the radius.
@@ -127,22 +125,6 @@ func (w *World) weighBatch(def *BodyDef, shape ShapeDef, radii []float64) (geom.
 		shape.convex.Radius = slices.Max(radii)
 	}
 	return w.weighSole(def, shape)
-}
-
-// discMass is weighSole for a circle, without its checks and the allocations of its iterator.
-func discMass(def *BodyDef, disc *ShapeDef) geom.Mass {
-	if def.Kind != Dynamic {
-		return geom.Mass{}
-	}
-	given := cmp.Or(def.Mass, 1)
-	if disc.traits.sensor {
-		return geom.Mass{Mass: given}
-	}
-	mass := disc.convex.Mass(cmp.Or(disc.traits.Density, 1))
-	if def.Mass != 0 || disc.traits.Density == 0 {
-		mass.Mass, mass.Inertia = given, mass.Inertia*(given/mass.Mass)
-	}
-	return mass
 }
 
 // reserve grows each array once, for more bodies of one shape each.

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -43,6 +44,10 @@ type Setup struct {
 	Config physics.Config // Workers and GenericKernels are taken from Options.
 	Dt     float64        // Seconds a step; 0 is 1/60.
 	Watch  string         // Names the body that is worth following, if there is one.
+
+	View  geom.AABB // What a picture should show; the zero box leaves it to the picture.
+	YDown bool      // The scene is meant to be seen with y growing downward.
+	Help  string    // One line on the keys of a scene that can be played.
 
 	// Uniform is set if every dynamic body has the same restitution and drag, so that an engine
 	// without materials can imitate the scene.

@@ -14,10 +14,28 @@ type Simulation struct {
 	// BeforeStep, if set, drives the scene. It is given the number of steps taken so far.
 	BeforeStep func(taken int) error
 
+	// Keys are those that a player holds down. A viewer sets them, and BeforeStep reads them.
+	Keys Keys
+
+	// Status, if set, returns one short line to show with the scene, such as a score.
+	Status func() string
+
 	names map[physics.Body]string // Only for look-up: its order must not reach the world.
 	taken int
 	err   error // The first failure of Add.
 }
+
+// Keys is a set of a player's controls.
+type Keys uint8
+
+// The controls.
+const (
+	KeyLeft Keys = 1 << iota
+	KeyRight
+	KeyUp
+	KeyDown
+	KeyAction // the space bar
+)
 
 // Add puts a body in the world; name may be empty. A failure gives the zero handle and is
 // reported by [Scene.Start] or the next Step, which keeps recipes free of error handling.

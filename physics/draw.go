@@ -1,0 +1,163 @@
+package physics
+
+import (
+	"image/color"
+
+	"github.com/jostle/jostle/geom"
+)
+
+// Canvas is what [World.Draw] draws on, in world coordinates. Its methods must not change the world.
+type Canvas interface {
+	Line(from, to Vec, ink color.RGBA)
+	Circle(center Vec, radius float64, ink color.RGBA) // its outline
+}
+
+// DrawOptions say what [World.Draw] shows besides the outlines of shapes.
+type DrawOptions struct {
+	// View is the area to draw. What lies outside is left out, and lines are cut at its edge.
+	// The default takes in every shape. A periodic world is drawn up to a period from its middle.
+	View geom.AABB
+
+	Bounds   bool // each shape's bounding box
+	Centers  bool // each dynamic body's centre of mass, as its axes
+	Contacts bool // points of contact, with their normals
+	Joints   bool
+}
+
+// ink is a colour, as 0xRRGGBB.
+type ink uint32
+
+const (
+	dynamicInk   ink = 0xf0a050
+	kinematicInk ink = 0x6090f0
+	staticInk    ink = 0x70c070
+	asleepInk    ink = 0x909090
+	sensorInk    ink = 0xe0e040
+	boundsInk    ink = 0xb070d0
+	centerInk    ink = 0xf070c0
+	contactInk   ink = 0xf04040
+	jointInk     ink = 0x40d0d0
+)
+
+// markSize is the radius, in metres, of the marks for points.
+const markSize = 0.04
+
+// Draw shows the world as the engine sees it, for debugging. Shapes are orange if dynamic, blue if
+// kinematic, green if static, grey if asleep and yellow if sensors. The order of drawing is unspecified.
+func (w *World) Draw(canvas Canvas, options DrawOptions) {
+	if canvas == nil {
+		return
+	}
+	if options.View == (geom.AABB{}) {
+		options.View = w.wholeView()
+	}
+	p := pen{canvas, commonPart(options.View, geom.AABB{}.Grow(queryRange)), float64(markSize * w.config.UnitsPerMeter)}
+	w.sightNear(p.view, &Filter{}, func(s sighting) { w.drawShape(p, &s, options.Bounds) })
+	for shift := range w.imagesAround(p.view.Center()) {
+		if options.Centers {
+			w.drawCenters(p, shift)
+		}
+		if options.Contacts {
+			w.drawContacts(p, shift)
+		}
+		if options.Joints {
+			w.drawJoints(p, shift)
+		}
+	}
+}
+
+// wholeView takes in the closed sides of Bounds, and all shapes but their walls.
+func (w *World) wholeView() geom.AABB {
+	view := geom.AABB{Min: w.config.Bounds.Min, Max: w.config.Bounds.Max}
+	for i := range w.shapes {
+		if s := shapeIndex(i); w.shapes[s].outline.count > 0 && !w.isWall(s) {
+			view = view.Union(w.shapeBounds(s))
+		}
+	}
+	return view.Grow(w.config.UnitsPerMeter)
+}
+
+func (w *World) isWall(s shapeIndex) bool {
+	return w.bodyHandle(w.shapes[s].body) == w.walls && w.shapeBounds(s).Size().Len() > wallDepth*w.config.UnitsPerMeter/2
+}
+
+// room is the space between the walls of Bounds.
+func (w *World) room() geom.AABB {
+	b := &w.config.Bounds
+	edge := func(side Side, wall, open float64) float64 {
+		if side == Wall {
+			return wall
+		}
+		return open
+	}
+	return geom.AABB{
+		Min: V(edge(b.MinX, b.Min.X, -maxValue), edge(b.MinY, b.Min.Y, -maxValue)),
+		Max: V(edge(b.MaxX, b.Max.X, maxValue), edge(b.MaxY, b.Max.Y, maxValue)),
+	}
+}
+
+func (w *World) drawShape(p pen, s *sighting, bounds bool) {
+	b := &w.bodies[w.shapes[s.shape].body]
+	colour := [...]ink{Dynamic: dynamicInk, Static: staticInk, Kinematic: kinematicInk}[b.kind]
+	if w.traitsOf(s.shape).sensor {
+		colour = sensorInk
+	} else if b.flags&asleep != 0 {
+		colour = asleepInk
+	}
+	if w.isWall(s.shape) { // only its face is of interest, and only once
+		if s.pose != w.pose(w.table.Row(w.walls.index())) {
+			return
+		}
+		p.view, bounds = commonPart(p.view, w.room().Grow(w.tol.feature)), false
+	}
+	p.outline(&s.convex, s.pose, colour)
+	if bounds {
+		p.box(s.convex.Bounds(s.pose), boundsInk)
+	}
+}
+
+func (w *World) drawCenters(p pen, shift Vec) {
+	for b := range w.Bodies() {
+		row := w.table.Row(b.index())
+		if body := w.bodyAt(row); body.kind == Dynamic && body.flags&disabled == 0 {
+			center, axis := w.center(row).Add(shift), w.rotation(row).Apply(V(4*p.mark, 0))
+			p.line(center, center.Add(axis), centerInk)
+			p.line(center, center.AddScaled(axis.Perp(), 0.5), centerInk)
+		}
+	}
+}
+
+func (w *World) drawContacts(p pen, shift Vec) {
+	for b := range w.Bodies() {
+		if w.bodies[b.index()].kind != Dynamic {
+			continue
+		}
+		for contact := range w.Contacts(b) {
+			if other := contact.B.Body; w.bodies[other.index()].kind == Dynamic && other.Index() < b.Index() {
+				continue // drawn from the other side
+			}
+			for _, point := range contact.Points[:contact.PointCount] {
+				point = point.Add(shift)
+				p.circle(point, p.mark, contactInk)
+				p.line(point, point.AddScaled(contact.Normal, -4*p.mark), contactInk)
+			}
+		}
+	}
+}
+
+// drawJoints draws from one body's centre of mass through the anchors to the other's.
+func (w *World) drawJoints(p pen, shift Vec) {
+	end := func(b Body, anchor Vec) {
+		p.circle(anchor, 2*p.mark, jointInk)
+		if w.Alive(b) && w.bodies[b.index()].kind != Static {
+			p.line(anchor, anchor.Add(w.nearestImage(w.center(w.table.Row(b.index())).Sub(anchor))), jointInk)
+		}
+	}
+	for j := range w.Joints() {
+		state, _ := w.JointState(j)
+		a, b := state.AnchorA.Add(shift), state.AnchorB.Add(shift)
+		end(state.A, a)
+		end(state.B, b)
+		p.line(a, b, jointInk)
+	}
+}

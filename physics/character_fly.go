@@ -62,7 +62,9 @@ func (m *mover) glance(travel Vec, o *barrier) Vec {
 	// What gives way is followed at its own pace.
 	giving := o.Normal.Scale(min(o.Velocity.Dot(o.Normal), 0))
 	velocity := m.Velocity.Sub(giving)
-	if steep { // to a run the slope is a wall, or running would climb it
+	// To a run, a steep slope is a wall, or running would climb it. So is a steep overhang, or running
+	// would drive the character down.
+	if o.Normal.Dot(away) > -o.Normal.Dot(m.up) {
 		travel, velocity = clipped(travel, away), clipped(velocity, away)
 	}
 	if steep && velocity.Dot(o.Normal) < 0 {

@@ -285,6 +285,13 @@ func TestCharacterStopsAtCeilingsAndRespectsFilters(t *testing.T) {
 	p.nearVec("the place past three ghosts", p.Position, v(6.1, skin), 1e-6)
 }
 
+func TestRunningAtAnOverhangDoesNotHastenAFall(t *testing.T) {
+	p := newPlayer(t, roundFigure())
+	p.scenery(physics.Segment(v(0, 9), v(10, -90)))
+	p.hold(8, 1)
+	p.near("the speed of the fall", p.Velocity.Y, -gravity, 1e-6)
+}
+
 func TestCharacterPushesWithLimitedForce(t *testing.T) {
 	const mass, grip = 10, 0.6 * 10 * gravity
 	for _, force := range []float64{0, grip - 5, grip + 10, 1e4} {
@@ -315,6 +322,29 @@ func TestCharacterWeighsOnItsGroundAndHoldsUpALoad(t *testing.T) {
 	p.near("the force on the floor", force, 100*gravity, 10)
 	p.nearVec("the load's place", p.state(load).Position, v(0, 2.5+skin), 0.01)
 	p.stayedGrounded()
+}
+
+func TestSensorsAndOtherCharactersNoticeACharactersBody(t *testing.T) {
+	p := newPlayer(t, roundFigure())
+	p.embody()
+	p.floor()
+	p.scenery(slab(1, 0, 2, 2).AsSensor())
+	p.add(bodyDef{Kind: physics.Kinematic, Position: v(5, skin)}, p.Shape)
+	began, ended := 0, 0
+	for i := range 180 {
+		if i == 150 {
+			p.near("the place against the other", p.Position.X, 5-0.6-skin, 1e-6)
+			p.Position.X = -5 // across the sensor, but not through it
+		}
+		p.tick(3)
+		began, ended = began+len(p.Events().SensorBegan), ended+len(p.Events().SensorEnded)
+	}
+	if began != 1 || ended != 1 {
+		t.Errorf("it entered the sensor %d times and left %d, want once each", began, ended)
+	}
+	if p.hold(0, 1); !p.Asleep(p.Body) {
+		t.Error("the body of a character at rest stays awake")
+	}
 }
 
 func TestCharacterGetsOutOfOverlaps(t *testing.T) {

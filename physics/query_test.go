@@ -171,8 +171,11 @@ func TestQueriesAgreeWithBruteForce(t *testing.T) {
 		for range 1 + q.IntN(50) {
 			q.spawn()
 		}
+		saved := q.AppendSnapshot(nil)
 		for range unlessShort(20, 2) {
-			q.change()
+			if q.change(); q.IntN(10) == 0 {
+				q.must(q.Restore(saved))
+			}
 			q.compareWithBruteForce()
 		}
 	})

@@ -1,0 +1,203 @@
+package crowd
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/jostle/jostle/physics"
+)
+
+// AgentDef describes an agent, or many. The zero value is an average adult who stands still.
+type AgentDef struct {
+	Goal Goal
+
+	// Radius is from 0.01 to 2 m. The default is 0.15 m.
+	Radius float64
+
+	// Speed is the mean of the speed at which an agent walks when it is free to, and SpeedDeviation
+	// the standard deviation between agents. If Speed is zero they default to 1.34 and 0.2 m/s.
+	Speed, SpeedDeviation float64
+
+	// Delay is how many seconds the agent stands before it starts.
+	Delay float64
+
+	// Push is the share of its free speed that it keeps up when there is no gap ahead, from 0 to 1.
+	Push float64
+
+	// Mass and UserData are its body's. The default mass is that of any disc, at density 1.
+	Mass     float64
+	UserData uint64
+}
+
+func (s *space) resolve(def AgentDef, goals int) (AgentDef, error) {
+	def.Radius = cmp.Or(def.Radius, s.metres(defaultRadius))
+	if def.Speed == 0 {
+		def.Speed, def.SpeedDeviation = s.metres(defaultSpeed), cmp.Or(def.SpeedDeviation, s.metres(defaultDeviation))
+	}
+	return def, cmp.Or(
+		known("goal", int(def.Goal), goals),
+		between("AgentDef.Radius", def.Radius, s.metres(minRadius), s.metres(maxRadius)),
+		between("AgentDef.Speed", def.Speed, 0, s.metres(maxSpeed)),
+		between("AgentDef.SpeedDeviation", def.SpeedDeviation, 0, s.metres(maxSpeed)),
+		between("AgentDef.Delay", def.Delay, 0, maxValue),
+		between("AgentDef.Push", def.Push, 0, 1),
+		between("AgentDef.Mass", cmp.Or(def.Mass, 1), 1/maxValue, maxValue))
+}
+
+// prepare fills in and checks a definition, and plans its way.
+func (c *Crowd) prepare(def AgentDef) (AgentDef, []leg, error) {
+	def, err := c.space.resolve(def, len(c.goals))
+	if err != nil {
+		return def, nil, err
+	}
+	legs, err := c.plan(def.Goal, def.Radius)
+	return def, legs, err
+}
+
+// Agent is an agent as it is now.
+type Agent struct {
+	Body               physics.Body
+	Position, Velocity Vec
+	Radius             float64
+	Speed              float64 // when it is free
+	Goal               Goal    // after a waypoint, the next goal
+	Settled            bool    // it has stopped at or around its point
+}
+
+// agent is kept small, since every step reads all of them.
+type agent struct {
+	body          physics.Body // zero if there is no agent
+	radius, speed float64
+	start         float64 // the time at which it sets off
+	wanted        vec32   // the velocity that it last picked
+	heading       vec32   // the direction of its route then, or zero if it stands
+	push, waver   float32
+	best, stalled float32 // the least distance to its point, and the seconds since
+	moves         uint32  // of its goal, when best was noted
+	goal          uint16
+	settled       bool
+}
+
+type vec32 struct{ x, y float32 }
+
+func narrow(v Vec) vec32  { return vec32{float32(v.X), float32(v.Y)} }
+func (v vec32) wide() Vec { return Vec{X: float64(v.x), Y: float64(v.y)} }
+
+func (a *agent) aim(id Goal, g *goal) {
+	a.goal, a.moves, a.best, a.stalled, a.settled = uint16(id), g.moves, math.MaxFloat32, 0, false
+}
+
+// Add makes an agent, which is named by its body. It may overlap others or graze a wall, but its centre
+// must be walkable and have a route to its goal.
+func (c *Crowd) Add(position Vec, def AgentDef) (physics.Body, error) {
+	if err := c.checkPlace("the start", position); err != nil {
+		return physics.Body{}, err
+	}
+	def, legs, err := c.prepare(def)
+	if err == nil {
+		err = c.checkRoute(legs, "the start", position)
+	}
+	if err != nil {
+		return physics.Body{}, err
+	}
+	c.commit(legs)
+	return c.add(position, &def)
+}
+
+func (c *Crowd) add(position Vec, def *AgentDef) (physics.Body, error) {
+	if c.shape.radius != def.Radius {
+		c.shape.radius, c.shape.def = def.Radius, physics.Circle(def.Radius).WithFriction(0)
+	}
+	body, err := c.world.Add(physics.BodyDef{
+		Position: position, Mass: def.Mass, UserData: def.UserData,
+		FixedRotation: true, NeverSleep: true, GravityScale: physics.Some(0),
+	}, c.shape.def)
+	if err != nil {
+		return body, err
+	}
+	const slowest = 0.25 // of the mean
+	speed := max(def.Speed+float64(def.SpeedDeviation*bell(c.random.next())), slowest*def.Speed)
+	for len(c.agents) <= body.Index() {
+		c.agents = append(c.agents, agent{})
+	}
+	a := &c.agents[body.Index()]
+	c.forget(a)
+	*a = agent{body: body, radius: def.Radius, speed: speed, start: c.time + def.Delay, push: float32(def.Push)}
+	a.aim(def.Goal, &c.goals[def.Goal])
+	c.count, c.widest = c.count+1, max(c.widest, def.Radius)
+	return body, nil
+}
+
+func (c *Crowd) forget(a *agent) {
+	if a.body != (physics.Body{}) {
+		*a = agent{}
+		c.count--
+	}
+}
+
+func (c *Crowd) find(body physics.Body) (*agent, error) {
+	if i := body.Index(); c.world.Alive(body) && i < len(c.agents) && c.agents[i].body == body {
+		return &c.agents[i], nil
+	}
+	return nil, failure(physics.ErrStale, "%v is not an agent of this crowd", body)
+}
+
+// Remove takes an agent out of the crowd and the world. Removing its body from the world does the
+// same, but Len then counts it until the next step.
+func (c *Crowd) Remove(body physics.Body) error {
+	a, err := c.find(body)
+	if err != nil {
+		return err
+	}
+	c.forget(a)
+	return c.world.Remove(body)
+}
+
+// SetGoal sends an agent somewhere else. If there is no route, it waits for one.
+func (c *Crowd) SetGoal(body physics.Body, id Goal) error {
+	a, err := c.find(body)
+	if err = cmp.Or(err, c.checkGoal(id)); err != nil {
+		return err
+	}
+	legs, err := c.plan(id, a.radius)
+	if err == nil {
+		c.commit(legs)
+		a.aim(id, &c.goals[id])
+	}
+	return err
+}
+
+// Len returns the number of agents.
+func (c *Crowd) Len() int { return c.count }
+
+// Agent returns an agent, or false if the body is not one.
+func (c *Crowd) Agent(body physics.Body) (Agent, bool) {
+	if i := body.Index(); i < len(c.agents) && c.agents[i].body == body {
+		return c.describe(&c.agents[i])
+	}
+	return Agent{}, false
+}
+
+func (c *Crowd) describe(a *agent) (Agent, bool) {
+	s, ok := c.world.State(a.body)
+	if !ok {
+		return Agent{}, false
+	}
+	return Agent{a.body, s.Position, s.Velocity, a.radius, a.speed, Goal(a.goal), a.settled}, true
+}
+
+func (c *Crowd) all(yield func(Agent) bool) {
+	for i := range c.agents {
+		if a, ok := c.describe(&c.agents[i]); ok && !yield(a) {
+			return
+		}
+	}
+}
+
+// AppendAgents appends every agent to buf, in the order of Body.Index. It allocates nothing if buf has room.
+func (c *Crowd) AppendAgents(buf []Agent) []Agent {
+	for a := range c.all {
+		buf = append(buf, a)
+	}
+	return buf
+}

@@ -1,0 +1,47 @@
+package crowd
+
+// pursue returns the direction of an agent's route, or zero if it should stand, and the distance left.
+// It moves the agent on from waypoints that it has reached.
+func (c *Crowd) pursue(a *agent, me *walker) (route Vec, distance float64) {
+	room := 0.0
+	if c.floor != nil {
+		room = float64(float64(me.room) * c.floor.roomUnit)
+	}
+	for {
+		g := &c.goals[a.goal]
+		if a.moves != g.moves {
+			a.aim(Goal(a.goal), g)
+		}
+		route, distance = c.route(g, me.position, room)
+		switch {
+		case g.kind == via && distance <= g.within+a.radius:
+			a.aim(g.next, &c.goals[g.next])
+		case a.settled && distance > float64(a.best)+c.space.metres(unsettleDistance):
+			a.aim(Goal(a.goal), g)
+			return route, distance
+		case a.settled:
+			return Vec{}, distance
+		default:
+			a.settled = g.kind == toPoint && distance == 0
+			if a.settled {
+				a.best = 0
+			}
+			return route, distance
+		}
+	}
+}
+
+// settle reports whether an agent bound for a point should stop for good. The first stops on the point.
+// The others work their way round those who have stopped, for as long as that brings them nearer.
+func (c *Crowd) settle(a *agent, distance float64, company bool) bool {
+	if distance < float64(a.best)-c.space.metres(settleProgress) {
+		a.best, a.stalled = float32(distance), 0
+	} else {
+		a.stalled += float32(c.pace.interval)
+	}
+	near := company || distance < a.radius+c.space.metres(settleGap)
+	if a.settled = 2*distance < a.radius || near && a.stalled >= settleTime; a.settled {
+		a.best = float32(distance)
+	}
+	return a.settled
+}

@@ -1,0 +1,154 @@
+package crowd
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/jostle/jostle/internal/pool"
+	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/physics"
+)
+
+// Config describes a crowd. The zero value is an open plain, on which agents go straight to their goals.
+type Config struct {
+	// Area is where agents can walk. Its polygons must not overlap. Every edge becomes a wall in the
+	// world, unless it lies on a periodic side.
+	Area Area
+
+	// Seed picks the random numbers: places, free speeds and wavering.
+	Seed uint64
+
+	// CellSize is the grain of the flow fields. The default is 0.1 m. The box around Area may hold
+	// 2^24 cells, which is 409 m square by default. Each costs 3 bytes, and 4 more for each goal.
+	// A passage is sure to be found if it is 1.5 cells wider than an agent.
+	CellSize float64
+
+	// RebuildCells is how many cells of outdated flow fields a step works out again. The default is 20,000.
+	RebuildCells int
+}
+
+// Crowd is the agents of one world, with their goals and the floor that they walk on.
+// Like the world, it may be changed by one goroutine at a time.
+type Crowd struct {
+	world *physics.World
+	state
+
+	departures []Departure // of the last step
+
+	// Scratch.
+	shape struct { // the last one made, since making one allocates
+		radius float64
+		def    physics.ShapeDef
+	}
+	legs    []leg
+	born    []disc
+	starts  []Vec // by the index of the body: where each agent began the step
+	grid    grid
+	pace    pace
+	chunks  record.Chunks
+	shares  []share
+	sights  []sight // by worker
+	columns *record.Columns
+	workers *pool.Pool
+	jobs    jobs
+	staging state
+}
+
+// state is all that a snapshot holds.
+type state struct {
+	space        space
+	rebuildCells int
+	noiseSeed    uint64
+	random       random
+	time         float64
+	steps        uint64
+
+	floor        *floor // nil on an open plain
+	lastObstacle Obstacle
+	exits        []exit
+	slowZones    []slowZone
+	lines        []line
+	sources      []source
+	goals        []goal
+	rebuild      rebuild
+
+	agents []agent // by the index of the body
+	count  int
+	widest float64 // the largest radius that there has been
+}
+
+// jobs are the methods that run on the workers, bound once so that a step allocates nothing.
+type jobs struct{ survey, gather, scatter, steer, follow pool.Job }
+
+// New returns an empty crowd, and adds the walls of its area to the world. A world has at most one crowd.
+func New(world *physics.World, config Config) (*Crowd, error) {
+	if world == nil {
+		return nil, failure(physics.ErrInvalid, "the world is nil")
+	}
+	c := &Crowd{world: world, state: state{
+		space: spaceOf(world.Config()), rebuildCells: cmp.Or(config.RebuildCells, defaultRebuildCells),
+		noiseSeed: hash(config.Seed), random: random(hash(^config.Seed)), goals: []goal{{}},
+	}}
+	c.jobs = jobs{c.survey, c.gather, c.scatter, c.steer, c.follow}
+	cell := cmp.Or(config.CellSize, c.space.metres(defaultCellSize))
+	err := cmp.Or(c.space.checkCell(cell), between("Config.RebuildCells", float64(c.rebuildCells), 1, math.MaxInt32))
+	if err == nil && len(config.Area) > 0 {
+		err = c.layFloor(config.Area, cell)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+func (s *space) checkCell(cell float64) error {
+	return between("Config.CellSize", cell, s.metres(roomUnit), s.metres(100))
+}
+
+func (c *Crowd) layFloor(area Area, cell float64) error {
+	const what = "the walkable area"
+	z, err := newZone(what, area)
+	if err == nil && len(area) > 1 {
+		err = z.checkCrossings(what)
+	}
+	if err == nil {
+		c.floor, err = newFloor(z, cell, c.space.unit)
+	}
+	if err != nil {
+		return err
+	}
+	walls := c.space.wallsOf(z.Area)
+	c.floor.draw(walls)
+	_, err = c.addWalls(walls)
+	return err
+}
+
+// Time returns the seconds that have been stepped.
+func (c *Crowd) Time() float64 { return c.time }
+
+// Step steers the agents, steps the world by dt seconds, takes the agents that have reached their exits
+// and measures. The model is calibrated at 0.05 s; longer steps than 0.1 s make it coarse, and the
+// limit is 1 s. A dt of 0 changes nothing.
+func (c *Crowd) Step(dt float64) error {
+	if dt == 0 {
+		return nil
+	}
+	if err := between("dt", dt, 1e-6, 1); err != nil {
+		return err
+	}
+	c.rebuildFields()
+	c.pace = c.paceOf(dt)
+
+	c.borrow()
+	c.workers.Hold(true)
+	c.fileAgents()
+	c.workers.Run(c.chunks.Count, c.jobs.steer)
+	err := c.emit(dt)
+	c.workers.Hold(false)
+	if err = cmp.Or(err, c.world.Step(dt)); err != nil {
+		return err
+	}
+	c.time += dt
+	c.steps++
+	return c.account(dt)
+}

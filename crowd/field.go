@@ -1,0 +1,105 @@
+package crowd
+
+import (
+	"math"
+
+	"github.com/jostle/jostle/geom"
+)
+
+// field is the cost of the best way to a goal from every node: its length, where no wall is near.
+type field struct {
+	costs []float32
+	need  uint8 // the room that it keeps, in roomUnits
+	point Vec   // where the goal was when the field was made, if it is a point
+}
+
+func (f *floor) needOf(radius float64) uint8 {
+	return uint8(max(1, clampInt(radius/f.roomUnit+(1-roomSlack), maxRoom)))
+}
+
+// downhill returns the direction of the best way from p, of any length, and its cost.
+// It heeds only nodes that can be seen from p. room is f.room(p).
+func (f *floor) downhill(way *field, p Vec, room float64) (direction Vec, cost float64, ok bool) {
+	const leastWeight = 1e-3
+	left, low := f.cellOf(p)
+	share := p.Sub(f.position(left, low)).Scale(f.perCell)
+	total := 0.0
+	for corner := range 4 {
+		i, j := left+corner&1, low+corner>>1
+		index := j*f.cols + i
+		here := way.costs[index]
+		if here == unreached || f.nodes[index].room == 0 {
+			continue
+		}
+		if to := f.position(i, j); to.Sub(p).Len() > room+float64(float64(f.nodes[index].room)*f.roomUnit) && f.blocked(segment{p, to}) {
+			continue
+		}
+		weight := float64(math.Abs(float64(1-corner&1)-share.X)*math.Abs(float64(1-corner>>1)-share.Y)) + leastWeight
+		west, east, south, north := f.around(way.costs, index, way.need)
+		direction = direction.AddScaled(geom.V(descent(west, here, east), descent(south, here, north)), weight)
+		cost += float64(float64(here) * weight)
+		total += weight
+	}
+	if total == 0 {
+		return f.rejoin(way, p)
+	}
+	return direction, cost / total, true
+}
+
+// descent is the upwind difference along one axis: positive if the way leads to the later node.
+func descent(before, here, after float32) float64 {
+	switch {
+	case before < after && before < here:
+		return float64(before - here)
+	case after < here:
+		return float64(here - after)
+	}
+	return 0
+}
+
+// nearby is how far from a point the nearest node with enough room may be.
+func (f *floor) nearby(need uint8) float64 {
+	return float64(1.5*float64(need)*f.roomUnit) + float64(2*f.cell)
+}
+
+// rejoin leads from a place that is too tight for the field to the nearest node on it that can be seen.
+func (f *floor) rejoin(way *field, p Vec) (direction Vec, cost float64, ok bool) {
+	least := f.nearby(way.need)
+	for i, j := range f.spanOf(geom.AABB{Min: p, Max: p}.Grow(least)).nodes {
+		if index := j*f.cols + i; way.costs[index] != unreached && f.nodes[index].room > 0 {
+			to := f.position(i, j)
+			if distance := to.Sub(p).Len(); distance < least && !f.blocked(segment{p, to}) {
+				direction, cost, ok, least = to.Sub(p), float64(way.costs[index])+distance, true, distance
+			}
+		}
+	}
+	return direction, cost, ok
+}
+
+// seedPoint starts a march from the nodes around a point.
+func (f *floor) seedPoint(m *march, point Vec, need uint8) {
+	reach := f.nearby(need)
+	for i, j := range f.spanOf(geom.AABB{Min: point, Max: point}.Grow(reach)).nodes {
+		p := f.position(i, j)
+		if distance := p.Sub(point).Len(); f.nodes[j*f.cols+i].room >= need && distance <= reach && !f.blocked(segment{p, point}) {
+			m.push(j*f.cols+i, distance)
+		}
+	}
+}
+
+// seedZone starts a march from the nodes in a zone, and from those a short step from it, in case it
+// is thinner than a cell.
+func (f *floor) seedZone(m *march, z *zone, need uint8) {
+	radius := float64(float64(need) * f.roomUnit)
+	for i, j := range f.spanOf(z.box.Grow(f.cell)).nodes {
+		if f.nodes[j*f.cols+i].room < need {
+			continue
+		}
+		p := f.position(i, j)
+		if z.holds(p) {
+			m.push(j*f.cols+i, 0)
+		} else if to := z.nearestEdge(p); to.Sub(p).Len() <= f.cell && f.fits(to, radius) && !f.blocked(segment{p, to}) {
+			m.push(j*f.cols+i, to.Sub(p).Len())
+		}
+	}
+}

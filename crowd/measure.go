@@ -1,0 +1,100 @@
+package crowd
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/jostle/jostle/physics"
+)
+
+// Tally counts the agents that have crossed a line or left by an exit.
+type Tally struct {
+	Count       int     // forward over a line, or out
+	Back        int     // the other way over a line
+	First, Last float64 // the times of the first and the last of either; 0 if there is none
+}
+
+// Rate returns the net number of agents a second between the first and the last, whichever way most
+// went. It is 0 until there are two.
+func (t Tally) Rate() float64 {
+	if t.Last <= t.First {
+		return 0
+	}
+	return max(0, math.Abs(float64(t.Count-t.Back))-1) / (t.Last - t.First)
+}
+
+func (t *Tally) merge(other Tally) {
+	switch {
+	case other.Count+other.Back == 0:
+	case t.Count+t.Back == 0:
+		*t = other
+	default:
+		*t = Tally{t.Count + other.Count, t.Back + other.Back, min(t.First, other.First), max(t.Last, other.Last)}
+	}
+}
+
+// Line names a measuring line. Lines are numbered from 0, in the order of their making.
+type Line int
+
+type line struct {
+	segment
+	tally Tally
+}
+
+// AddLine starts to count the centres that cross from a to b. Forward is toward b.Sub(a).Perp():
+// across a line that is drawn along +x, toward +y.
+func (c *Crowd) AddLine(a, b Vec) (Line, error) {
+	if err := cmp.Or(checkVec("the line's start", a), checkVec("the line's end", b)); err != nil {
+		return 0, err
+	}
+	if a == b {
+		return 0, failure(physics.ErrDegenerate, "the line at %s has no length", place(a))
+	}
+	c.lines = append(c.lines, line{segment: segment{a, b}})
+	return Line(len(c.lines) - 1), nil
+}
+
+// Flow returns what has crossed a line. An unknown line has counted nothing.
+func (c *Crowd) Flow(id Line) Tally {
+	if id < 0 || int(id) >= len(c.lines) {
+		return Tally{}
+	}
+	return c.lines[id].tally
+}
+
+// Evacuated returns what has left by the given exits, or by any if none is given. Once Len is 0,
+// Last is the time that the evacuation took.
+func (c *Crowd) Evacuated(exits ...Exit) (total Tally) {
+	for i := range c.exits {
+		if len(exits) == 0 || slices.Contains(exits, Exit(i)) {
+			total.merge(c.exits[i].tally)
+		}
+	}
+	return total
+}
+
+// Density returns the number of centres in an area over its size, walkable or not. An empty area gives 0.
+func (c *Crowd) Density(area Area) float64 {
+	z, size, count := zone{area, area.bounds()}, area.size(), 0
+	if !(size > 0) {
+		return 0
+	}
+	for a := range c.all {
+		count += oneIf(z.holds(a.Position))
+	}
+	return float64(count) / size
+}
+
+// Departure is an agent's leaving by an exit.
+type Departure struct {
+	Body        physics.Body // stale by now
+	UserData    uint64
+	Exit        Exit
+	Position    Vec
+	Start, Time float64 // when it set off, after its delay, and when it left
+}
+
+// Departures returns the agents that left in the last step, in the order of Body.Index.
+// The next step reuses the slice.
+func (c *Crowd) Departures() []Departure { return c.departures }

@@ -1,0 +1,98 @@
+package crowd
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// SourceDef describes a place where agents come in.
+type SourceDef struct {
+	Area  Area
+	Rate  float64 // agents a second
+	Count int     // how many in all; 0 is no end
+	Agent AgentDef
+}
+
+// Source names a source. Sources are numbered from 0, in the order of their making.
+type Source int
+
+type source struct {
+	zone
+	agent AgentDef
+	rate  float64
+	owed  float64 // agents that are due
+	left  int     // negative if there is no end
+}
+
+const maxRate = 1e6
+
+// AddSource makes a source. It puts agents only where there is no wall or other agent, and those that
+// find no place wait their turn.
+func (c *Crowd) AddSource(def SourceDef) (Source, error) {
+	z, err := newZone("the source", def.Area)
+	err = cmp.Or(err, between("SourceDef.Rate", def.Rate, 0, maxRate), between("SourceDef.Count", float64(def.Count), 0, math.MaxInt32))
+	if err != nil {
+		return 0, err
+	}
+	agent, legs, err := c.prepare(def.Agent)
+	if err == nil {
+		_, err = c.usable(&z, agent.Radius, legs)
+	}
+	if err != nil {
+		return 0, err
+	}
+	c.commit(legs)
+	c.sources = append(c.sources, source{zone: z, agent: agent, rate: def.Rate, left: cmp.Or(def.Count, -1)})
+	return Source(len(c.sources) - 1), nil
+}
+
+// SetRate changes a source's rate. A rate of 0 stops it, and drops the agents that were waiting.
+func (c *Crowd) SetRate(id Source, rate float64) error {
+	if err := cmp.Or(known("source", int(id), len(c.sources)), between("the rate", rate, 0, maxRate)); err != nil {
+		return err
+	}
+	if c.sources[id].rate = rate; rate == 0 {
+		c.sources[id].owed = 0
+	}
+	return nil
+}
+
+// emit lets the sources add the agents that are due. The grid must be current.
+func (c *Crowd) emit(dt float64) error {
+	const patience, rounding = 16, 1e-9
+	c.born = c.born[:0]
+	for i := range c.sources {
+		s := &c.sources[i]
+		s.owed += float64(s.rate * dt)
+		legs := c.legs[:0]
+		if g := &c.goals[s.agent.Goal]; g.field.costs != nil {
+			legs = append(legs, leg{s.agent.Goal, g.field})
+		}
+		c.legs = legs
+		for misses := 0; s.owed >= 1-rounding && s.left != 0 && misses < patience; {
+			p, ok := c.draw(&c.random, &s.zone, s.agent.Radius, legs)
+			if !ok || c.occupied(disc{p, s.agent.Radius}) {
+				misses++
+				continue
+			}
+			body, err := c.add(p, &s.agent)
+			if err != nil {
+				return err
+			}
+			c.noteStart(body.Index(), p)
+			c.born = append(c.born, disc{p, s.agent.Radius})
+			s.owed, s.left, misses = s.owed-1, s.left-oneIf(s.left > 0), 0
+		}
+	}
+	return nil
+}
+
+func (c *Crowd) occupied(d disc) bool {
+	for _, k := range c.grid.within(&c.sights[0], d.center, d.radius+c.widest) {
+		if other := &c.grid.sorted[k]; c.overlap(d, disc{other.position, float64(other.radius)}) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(c.born, func(other disc) bool { return c.overlap(d, other) })
+}

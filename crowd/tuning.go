@@ -1,0 +1,72 @@
+package crowd
+
+// The walking model, in metres and seconds. One set serves every experiment in internal/validate/crowds.
+const (
+	defaultRadius    = 0.15 // hard discs of 0.2 jam below densities that real crowds reach
+	defaultSpeed     = 1.34 // Weidmann's mean
+	defaultDeviation = 0.2
+
+	// decisionTime is how often an agent looks around and picks a velocity. Agents take turns.
+	decisionTime = 0.1
+	// relaxTime is how quickly it takes up that velocity.
+	relaxTime = 0.1
+	// timeGap is the headway that it keeps: its speed is at most the gap ahead over this.
+	timeGap = 1.0
+
+	// A neighbour turns an agent away by repulsion * exp(-gap/repulsionRange), where its route counts 1.
+	repulsion      = 3.0
+	repulsionRange = 0.2
+	// repulsionReach is the gap beyond which that is under 2% and is left out.
+	repulsionReach = 0.9
+
+	// Heading noise, in radians, breaks the symmetry that would lock a doorway.
+	noiseAngle  = 0.1
+	noiseMemory = 0.5
+
+	// An agent steps aside for one who comes toward it within these distances, ahead and to the side
+	// of their bodies. Without that, counterflow locks in a narrow corridor.
+	sidestepAhead = 1.7
+	sidestepWidth = 0.3
+	// oncoming is the cosine between two routes below which they are opposed.
+	oncoming = -0.5
+	// keepRight is how far to its right an agent must see the other before it goes left.
+	keepRight = 0.05
+	// maxLook caps the gap ahead that a fast agent heeds.
+	maxLook = 5.0
+
+	// A route costs up to wallCost times more as the gap between body and wall falls below wallGap.
+	// Repulsion from walls would clog narrow doors.
+	wallCost = 2.5
+	wallGap  = 0.15
+
+	// An agent bound for a point settles once it has not come settleProgress nearer for settleTime,
+	// if it is within settleGap of the point or of one who has settled there.
+	settleProgress = 0.1
+	settleTime     = 2.0
+	settleGap      = 0.5
+	// unsettleDistance is how far it must be pushed away before it walks back.
+	unsettleDistance = 1.0
+	// restSpeed is the speed below which an agent that wants to stand does so exactly.
+	restSpeed = 1e-4
+)
+
+// Routes.
+const (
+	defaultCellSize     = 0.1
+	defaultRebuildCells = 20_000
+	// roomUnit is the step in which distances to walls are kept, up to maxRoom of them.
+	roomUnit = 0.01
+	maxRoom  = 255
+)
+
+// Limits on input.
+const (
+	maxCells   = 1 << 24
+	maxCorners = 1 << 16
+	maxGoals   = 1<<16 - 1
+	maxAgents  = 1 << 24
+	maxValue   = 1e12
+	minRadius  = 0.01
+	maxRadius  = 2.0
+	maxSpeed   = 100.0
+)

@@ -245,3 +245,21 @@ func BenchmarkStepAmongSleepers(b *testing.B) {
 		})
 	}
 }
+
+func TestASleeperFallsWhenItsJointGoes(t *testing.T) {
+	for _, removeHook := range []bool{false, true} {
+		f := newWorld(t, earth())
+		hook, b := f.add(static), f.at(0, -2, physics.Box(1, 1))
+		joint, err := f.AddJoint(physics.RevoluteJoint{A: hook, B: b})
+		f.must(err)
+		f.run(1)
+		f.wantCount("asleep", f.Stats().Asleep, 1)
+		if removeHook {
+			f.must(f.Remove(hook))
+		} else {
+			f.must(f.RemoveJoint(joint))
+		}
+		f.steps(1)
+		f.nearVec("the velocity", f.state(b).Velocity, v(0, -gravity*dt), 1e-9)
+	}
+}

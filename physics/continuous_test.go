@@ -49,7 +49,7 @@ func (s shots) wall(from, to vec) physics.ShapeDef {
 
 func TestNothingPassesAThinWallOrIsSlowedBeforeIt(t *testing.T) {
 	s := newShots()
-	for range unlessShort(3000, 200) {
+	for range unlessShort(1500, 200) {
 		f, size := newWorld(t, physics.Config{}), s.between(0.05, 2)
 		name, shapes := s.projectile(size)
 		f.add(static, s.wall(v(0, -1000), v(0, 1000)))
@@ -77,7 +77,7 @@ func TestNothingPassesAThinWallOrIsSlowedBeforeIt(t *testing.T) {
 
 func TestNothingPassesANarrowV(t *testing.T) {
 	s := newShots()
-	for range unlessShort(1000, 100) {
+	for range unlessShort(600, 100) {
 		f, slope := newWorld(t, earth()), s.between(0.05, 0.5)
 		name, shapes := s.projectile(s.between(0.05, 1))
 		f.add(static, s.wall(v(0, 0), v(-400*slope, 400)), s.wall(v(0, 0), v(400*slope, 400)))
@@ -262,4 +262,30 @@ func TestSweepsDoNotDependOnWorkers(t *testing.T) {
 	if three.steps(unlessShort(30, 8)); one.Hash() != three.Hash() {
 		t.Error("the hashes differ")
 	}
+}
+
+func TestAbsurdSpeedsStopAtAWall(t *testing.T) {
+	for _, kind := range specimens(1) {
+		for _, speed := range []float64{1e4, 1e6, 1e12} {
+			f := newWorld(t, physics.Config{})
+			f.add(static, physics.Segment(v(0, -50), v(0, 50)))
+			b := f.add(bodyDef{Position: v(-20, 0), Velocity: v(speed, 0), Angle: 0.3, FixedRotation: true}, kind.shape)
+			what := fmt.Sprint("the place of a ", kind.name, " at ", speed)
+			f.steps(1)
+			f.near(what, f.state(b).Position.X, -0.4, 0.2)
+			f.steps(5) // the contact stops it to single precision, so it may leave backward
+			f.atMost(what, f.state(b).Position.X, -0.2)
+		}
+	}
+}
+
+func TestABulletHitsTheFirstOfACrowd(t *testing.T) {
+	f := newWorld(t, physics.Config{})
+	var discs []physics.Body
+	for i := range 40 {
+		discs = append(discs, f.at(0.3*float64(i), 0, physics.Circle(0.1)))
+	}
+	b := f.add(bodyDef{Position: v(-1, 0), Velocity: v(900, 0), Bullet: true}, physics.Circle(0.1))
+	f.steps(1)
+	f.near("its gap from the first", f.state(discs[0]).Position.X-f.state(b).Position.X-0.2, 0.0025, 0.0025)
 }

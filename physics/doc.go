@@ -10,6 +10,8 @@
 //   - Advance time: [World.Step].
 //   - Push things: [World.ApplyForce], [World.ApplyImpulse], [World.SetVelocity].
 //   - Read results: [World.State], [World.Bodies], [World.Geometry], [World.Hash].
+//   - Find things: [World.CastRay], [World.CastShape], [World.Overlapping], [World.ShapesAt], [World.Closest].
+//   - Make a game: [Character], [Stepper], [World.Draw].
 //   - See where the time goes: [World.Stats], [World.Timings].
 //
 // Sizes are full sizes, angles are radians, and time is in seconds. A bad value or a stale handle

@@ -36,6 +36,7 @@ func (w *World) AppendSnapshot(buf []byte) []byte {
 	w.saveConfig(&out)
 	w.saveBodies(&out)
 	w.saveShapes(&out)
+	w.saveJoints(&out)
 	w.saveContacts(&out)
 	w.saveSleep(&out)
 	w.saveSensors(&out)
@@ -94,6 +95,7 @@ func (s *staging) load(sections wire.Sections) error {
 		load func(*staging, wire.Reader) error
 	}{
 		{"SHAP", (*staging).loadShapes},
+		{"JOIN", (*staging).loadJoints},
 		{"CONT", (*staging).loadContacts},
 		{"SLEP", (*staging).loadSleep},
 		{"SENS", (*staging).loadSensors},
@@ -104,7 +106,8 @@ func (s *staging) load(sections wire.Sections) error {
 		}
 	}
 	if hasLayout {
-		s.loadHistory(&layout)
+		s.loadFaces(&layout)
+		s.loadJointImpulses(&layout)
 	}
 	return layout.Close()
 }
@@ -130,6 +133,7 @@ func (w *World) adopt(s *World) {
 	exchange(&w.sleepers.parked, &s.sleepers.parked)
 	exchange(&w.sleepers.woken, &s.sleepers.woken)
 	exchange(&w.sensors.overlaps, &s.sensors.overlaps)
+	w.adoptJoints(s)
 	w.table.Exchange(s.table)
 	w.resetSensors()
 

@@ -166,6 +166,7 @@ func (w *World) saveLayout(out *wire.Writer) {
 	out.U64(uint64(w.order.debt))
 	out.U64(uint64(w.order.baseline))
 	w.saveFaces(out)
+	w.saveJointImpulses(out)
 }
 
 // loadRows puts the awake bodies in their saved order, or failing that in the order of their indices.

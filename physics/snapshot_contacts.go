@@ -175,8 +175,8 @@ func (w *World) rebuildFace(f *face, a, b *side) {
 	f.hidden, f.reusable = false, true
 }
 
-// loadHistory need not check the poses: one is used only if it is near the bodies' true one.
-func (s *staging) loadHistory(in *wire.Reader) {
+// loadFaces need not check the poses: one is used only if it is near the bodies' true one.
+func (s *staging) loadFaces(in *wire.Reader) {
 	for i := range s.contacts.now.faces {
 		f := &s.contacts.now.faces[i]
 		if f.features, f.count, f.swapped, f.reusable = loadFaceHead(in); f.reusable {

@@ -9,6 +9,7 @@ import (
 	"hash/crc32"
 	"math/rand/v2"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -34,6 +35,27 @@ func playground(t reporter, config physics.Config, count int) fixture {
 	f.add(bodyDef{Kind: physics.Kinematic, Position: v(10, 3), Spin: 1}, physics.Box(5, 0.3))
 	f.add(bodyDef{Kind: physics.Static, Position: v(20, 2)},
 		physics.Box(4, 0.2).OneWay(v(0, 1)), physics.Box(3, 0.5).At(v(5, -1), 0).WithConveyorSpeed(2), physics.Circle(3).AsSensor())
+	spring, motor := physics.Spring{Hertz: 2, Damping: 0.5}, physics.Motor{Speed: 1, MaxForce: 20}
+	limit := physics.Limit{Min: physics.Some(-0.5), Max: physics.Some(1.5)}
+	var links [10]physics.Body // the first is the world
+	for i := 1; i < len(links); i++ {
+		links[i] = f.at(48+float64(i), 12, physics.Box(0.8, 0.3).WithDensity(1+99*float64(i/9)))
+	}
+	for _, def := range []physics.JointDef{
+		physics.RevoluteJoint{B: links[1], Anchor: v(48.5, 12), UserData: 5},
+		physics.RevoluteJoint{A: links[1], B: links[2], Anchor: v(49.5, 12), Limit: limit, Motor: motor},
+		physics.DistanceJoint{A: links[2], B: links[3], AnchorA: v(50, 12), AnchorB: v(51, 12)},
+		physics.PrismaticJoint{A: links[3], B: links[4], Anchor: v(51.5, 12), Axis: v(1, 0), Spring: spring, Limit: limit},
+		physics.WeldJoint{A: links[4], B: links[5], Anchor: v(52.5, 12), BreakForce: 900},
+		physics.WheelJoint{A: links[5], B: links[6], Anchor: v(54, 12), Axis: v(0, 1), Spring: spring, Motor: motor},
+		physics.MotorJoint{A: links[6], B: links[7], Anchor: v(55, 12), Linear: spring, MaxForce: 3},
+		physics.MouseJoint{B: links[8], Anchor: v(56, 12), Spring: spring},
+		physics.FilterJoint{A: links[7], B: links[8]},
+		physics.RevoluteJoint{A: links[6], B: links[9], Anchor: v(56.5, 12), Collide: true},
+	} {
+		_, err := f.AddJoint(def)
+		f.must(err)
+	}
 	_, err := f.AddField(physics.VortexField{Center: v(15, 5), Strength: 3, Radius: 4, Falloff: -1})
 	f.must(err)
 	return f
@@ -218,23 +240,44 @@ func FuzzRestore(fuzz *testing.F) {
 	})
 }
 
+// set prints the fields of a value that are not zero, so that a later release may add fields.
+func set[T any](value T) string { return setFields(reflect.ValueOf(value)) }
+
+func setFields(value reflect.Value) string {
+	if value.Kind() != reflect.Struct {
+		return fmt.Sprint(value)
+	}
+	var fields []string
+	for i := range value.NumField() {
+		if !value.Field(i).IsZero() {
+			fields = append(fields, value.Type().Field(i).Name+":"+setFields(value.Field(i)))
+		}
+	}
+	return "{" + strings.Join(fields, " ") + "}"
+}
+
 // describe lists what a user can read of a world.
 func (f fixture) describe() string {
 	var text strings.Builder
 	config := f.Config()
 	config.Workers = 0
-	fmt.Fprintln(&text, config, f.Time())
+	fmt.Fprintln(&text, set(config), f.Time())
 	for field, def := range f.Fields() {
-		fmt.Fprintf(&text, "%v %T%v\n", field, def, def)
+		fmt.Fprintf(&text, "%v %T%v\n", field, def, set(def))
+	}
+	for j := range f.Joints() {
+		def, _ := f.JointDef(j)
+		state, _ := f.JointState(j)
+		fmt.Fprintf(&text, "%v %T%v %v\n", j, def, set(def), set(state))
 	}
 	for b := range f.Bodies() {
 		def, _ := f.Def(b)
 		mass, _ := f.Mass(b)
-		fmt.Fprintln(&text, b, def, mass)
+		fmt.Fprintln(&text, b, set(def), set(mass))
 		for s := range f.Shapes(b) {
 			info, _ := f.ShapeInfo(s)
 			geometry, _ := f.Geometry(s)
-			fmt.Fprintln(&text, " ", s, info, geometry)
+			fmt.Fprintln(&text, " ", s, set(info), set(geometry))
 		}
 		var contacts []string
 		for c := range f.Contacts(b) {

@@ -1,0 +1,161 @@
+package physics
+
+import (
+	"math"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/wire"
+)
+
+// leastJointSize is the size of a joint with no settings.
+const leastJointSize = 8 + 8 + 3 + 12*8
+
+// numbers lists a joint's settings in the order of the format.
+func (s *jointSettings) numbers() [20]*float64 {
+	l, a := &s.linear, &s.angular
+	return [...]*float64{
+		&l.spring.Hertz, &l.spring.Damping, &l.spring.MaxForce, &l.target, &l.limit.Min.value, &l.limit.Max.value, &l.motor.Speed, &l.motor.MaxForce,
+		&a.spring.Hertz, &a.spring.Damping, &a.spring.MaxForce, &a.target, &a.limit.Min.value, &a.limit.Max.value, &a.motor.Speed, &a.motor.MaxForce,
+		&s.velocity.X, &s.velocity.Y, &s.breakForce, &s.breakTorque,
+	}
+}
+
+func (s *jointSettings) switches() [5]*bool {
+	return [...]*bool{&s.linear.limit.Min.set, &s.linear.limit.Max.set, &s.angular.limit.Min.set, &s.angular.limit.Max.set, &s.bungee}
+}
+
+const settingsFollow = 0x80
+
+func (w *World) saveJoints(out *wire.Writer) {
+	js := &w.joints
+	handles := js.handles.Table(record.Engine{})
+	out.Section("JOIN")
+	out.Handles(handles)
+	for index := range liveIndices[jointIndex](handles) {
+		j, s, m := &js.list[index], &js.settings[index], &w.env.JointMemories[index]
+		out.U64(s.userData)
+		out.U32(uint32(j.bodies[0]))
+		out.U32(uint32(j.bodies[1]))
+		out.U8(uint8(j.typ))
+		out.Bool(j.collide)
+		out.F64(j.anchors[0].X, j.anchors[0].Y, j.anchors[1].X, j.anchors[1].Y, j.axis.X, j.axis.Y, j.zero.Cos, j.zero.Sin)
+		out.F64(m.ForceX, m.ForceY, m.Torque, m.Angle)
+		switches, numbers := uint8(0), s.numbers()
+		for i, on := range s.switches() {
+			switches |= oneIf(*on) << i
+		}
+		for _, x := range numbers {
+			switches |= settingsFollow * oneIf(math.Float64bits(*x) != 0)
+		}
+		out.U8(switches)
+		for i := 0; i < len(numbers) && switches&settingsFollow != 0; i++ {
+			out.F64(*numbers[i])
+		}
+	}
+	// The order of each body's joints, oldest first.
+	for index := 0; index < len(w.bodies) && handles.Alive > 0; index++ {
+		for end := range w.endsOn(record.BodyIndex(index)) {
+			out.U32(uint32(end))
+		}
+	}
+}
+
+func (s *staging) loadJoints(in wire.Reader) error {
+	js := &s.joints
+	handles := js.handles.Table(record.Engine{})
+	if in.Handles(handles, maxJoints); !in.Holds(handles.Alive, leastJointSize) {
+		return in.Close()
+	}
+	count, ends := len(handles.Generations), 0
+	js.list, js.settings = buffer.Sized(js.list, count), buffer.Sized(js.settings, count)
+	s.env.JointMemories, s.env.JointImpulses = buffer.Sized(s.env.JointMemories, count), buffer.Sized(s.env.JointImpulses, count)
+	s.marks = buffer.Sized(s.marks, 2*count) // the ends that are still to be linked
+	clear(s.marks)
+	for index := range liveIndices[jointIndex](handles) {
+		if !s.loadJoint(&in, index) {
+			return in.Close()
+		}
+		for end := range s.endsOf(index) {
+			s.marks[end] = true
+			ends++
+		}
+	}
+	for range ends {
+		end := jointEnd(in.Index(len(s.marks)))
+		if !in.Require(s.marks[end], "a body's joints are listed wrongly") {
+			break
+		}
+		s.marks[end] = false
+		s.linkJoint(end, js.list[end.joint()].bodies[end.side()])
+	}
+	return in.Close()
+}
+
+func (s *staging) loadJoint(in *wire.Reader, index jointIndex) bool {
+	j, settings := &s.joints.list[index], &s.joints.settings[index]
+	*settings = jointSettings{userData: in.U64()}
+	*j = joint{bodies: [2]record.BodyIndex{record.BodyIndex(in.U32()), record.BodyIndex(in.U32())}, typ: jointType(in.U8()), collide: in.Bool()}
+	j.anchors, j.axis, j.zero = [2]Vec{in.Vec(), in.Vec()}, in.Vec(), geom.Rot{Cos: in.F64(), Sin: in.F64()}
+	s.env.JointMemories[index] = record.JointMemory{ForceX: in.F64(), ForceY: in.F64(), Torque: in.F64(), Angle: in.F64()}
+	s.env.JointImpulses[index] = record.JointImpulses{}
+	switches := in.U8()
+	for i, on := range settings.switches() {
+		*on = switches>>i&1 != 0
+	}
+	if numbers := settings.numbers(); switches&settingsFollow != 0 {
+		in.F64s(numbers[:]...)
+	}
+	_, aliveA := s.bodyHandles.At(uint32(j.bodies[0]))
+	_, aliveB := s.bodyHandles.At(uint32(j.bodies[1]))
+	var k checker
+	settings.check(j.typ, &k)
+	return in.Require(k.err == nil && j.typ <= filterJoint && (aliveA || j.bodies[0] == theWorld) && aliveB && j.bodies[0] != j.bodies[1] &&
+		isUnit(j.axis) && isUnit(V(j.zero.Cos, j.zero.Sin)) && j.anchors[0].Len()+j.anchors[1].Len() <= maxStateSize, "a joint is impossible")
+}
+
+// warmStart lists the impulses that a joint carries from step to step. They belong to this engine's
+// rows, so they are saved with the layout.
+func (w *World) warmStart(index jointIndex) [15]*float64 {
+	m, i := &w.env.JointMemories[index], &w.env.JointImpulses[index]
+	return [...]*float64{
+		&m.HoldX, &m.HoldY, &i.Linear.Spring, &i.Linear.Motor, &i.Linear.Lower, &i.Linear.Upper,
+		&i.Angular.Spring, &i.Angular.Motor, &i.Angular.Lower, &i.Angular.Upper, &i.PushX, &i.PushY,
+		&i.Braced[0], &i.Braced[1], &i.Braced[2],
+	}
+}
+
+// saveJointImpulses writes for each joint a mask of the impulses that are not zero, and then those.
+func (w *World) saveJointImpulses(out *wire.Writer) {
+	for index := range liveIndices[jointIndex](w.joints.handles.Table(record.Engine{})) {
+		place, mask := out.BeginCount(), 0
+		for i, x := range w.warmStart(index) {
+			if math.Float64bits(*x) != 0 {
+				out.F64(*x)
+				mask |= 1 << i
+			}
+		}
+		out.EndCount(place, mask)
+	}
+}
+
+func (s *staging) loadJointImpulses(in *wire.Reader) {
+	for index := range liveIndices[jointIndex](s.joints.handles.Table(record.Engine{})) {
+		mask := in.U32()
+		for i, x := range s.warmStart(index) {
+			if mask>>i&1 != 0 {
+				*x = in.F64()
+			}
+		}
+	}
+}
+
+func (w *World) adoptJoints(s *World) {
+	exchange(&w.joints.handles, &s.joints.handles)
+	exchange(&w.joints.list, &s.joints.list)
+	exchange(&w.joints.settings, &s.joints.settings)
+	exchange(&w.joints.rings, &s.joints.rings)
+	exchange(&w.env.JointMemories, &s.env.JointMemories)
+	exchange(&w.env.JointImpulses, &s.env.JointImpulses)
+}

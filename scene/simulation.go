@@ -3,6 +3,7 @@ package scene
 import (
 	"fmt"
 
+	"github.com/jostle/jostle/crowd"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -10,6 +11,9 @@ import (
 type Simulation struct {
 	World *physics.World
 	Setup Setup // What the world was built from, with defaults filled in.
+
+	// Crowd, if set, steers agents in World, and Step steps it in the world's place.
+	Crowd *crowd.Crowd
 
 	// BeforeStep, if set, drives the scene. It is given the number of steps taken so far.
 	BeforeStep func(taken int) error
@@ -70,7 +74,9 @@ func (s *Simulation) Step() error {
 	if err == nil && s.BeforeStep != nil {
 		err = s.BeforeStep(s.taken)
 	}
-	if err == nil {
+	if err == nil && s.Crowd != nil {
+		err = s.Crowd.Step(s.Setup.Dt)
+	} else if err == nil {
 		err = s.World.Step(s.Setup.Dt)
 	}
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 func Demos() []Scene {
 	return []Scene{
 		{Name: "boxes", About: "Five boxes bounce in a window, in pixels with y down", Bodies: 5, FixedSize: true, Steps: 600, Setup: boxes},
+		{Name: "pinball", About: "A pinball table to play", Bodies: 4, FixedSize: true, Steps: 1800, Setup: pinball},
 	}
 }
 
@@ -31,6 +32,8 @@ func boxes(opts Options) Setup {
 			},
 		},
 		Watch:   "box2",
+		View:    viewOf(-10, -10, 810, 610),
+		YDown:   true,
 		Uniform: &Uniform{Restitution: restitution, LinearDrag: drag},
 		Populate: func(sim *Simulation) {
 			random := rand.New(rand.NewPCG(opts.Seed, 0))

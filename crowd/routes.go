@@ -107,7 +107,7 @@ func (c *Crowd) beginRebuild() bool {
 	r := &c.rebuild
 	for i := range c.goals {
 		if id := (int(r.goal) + 1 + i) % len(c.goals); c.goals[id].stale {
-			r.goal, r.active, r.costs, r.front = Goal(id), true, r.costs[:0], r.front[:0]
+			*r = rebuild{march: march{r.costs[:0], r.front[:0]}, goal: Goal(id), active: true}
 			return true
 		}
 	}

@@ -1,0 +1,113 @@
+package crowd
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/jostle/jostle/internal/wire"
+)
+
+// docs/crowds.md describes the format. Every later release must read these sections as they are
+// written here: add sections, and raise the version, but never change one.
+const (
+	snapshotMagic   = "JOSTLECR"
+	snapshotVersion = 1
+)
+
+func snapshotFormat() wire.Format { return wire.Format{Magic: snapshotMagic, Version: snapshotVersion} }
+
+// AppendSnapshot appends the whole state of the crowd and of its world to buf. It allocates nothing if
+// buf has room. Flow fields are part of the state, at 4 bytes a cell.
+func (c *Crowd) AppendSnapshot(buf []byte) []byte {
+	out := snapshotFormat().Begin(buf)
+	c.saveClock(&out)
+	c.saveFloor(&out)
+	c.savePlaces(&out)
+	c.saveGoals(&out)
+	c.saveSources(&out)
+	c.saveAgents(&out)
+	out.Section("WRLD")
+	out.Embed(c.world.AppendSnapshot)
+	return out.Finish()
+}
+
+// Restore makes the crowd and its world what they were when a snapshot was taken of them, or of any
+// others: the Config is replaced too. The same calls then give the same bits, even from the middle of
+// a field's rebuild. Departures are empty until the next step.
+//
+// Errors wrap [physics.ErrDamagedSnapshot] or [physics.ErrNewerSnapshot], and change nothing.
+func (c *Crowd) Restore(snapshot []byte) error {
+	sections, err := snapshotFormat().Open(snapshot)
+	if err == nil {
+		err = c.staging.load(sections)
+	}
+	if err == nil {
+		world := sections.Find("WRLD")
+		err = c.world.Restore(world.Rest())
+	}
+	if err != nil {
+		return fmt.Errorf("crowd: %w", err)
+	}
+	c.state, c.staging = c.staging, c.state
+	c.space, c.departures = spaceOf(c.world.Config()), c.departures[:0]
+	if f, old := c.floor, c.staging.floor; f != nil && old != nil && c.space == c.staging.space && f.sameAs(old) {
+		f.nodes, f.buckets = old.nodes, old.buckets
+	} else if f != nil {
+		f.draw(c.space.wallsOf(f.area.Area))
+	}
+	c.staging.floor = nil
+	return nil
+}
+
+// load reads and checks all but the world, reusing the large arrays. The floor is left to be drawn.
+func (s *state) load(sections wire.Sections) error {
+	// Each of these relies on the checks of the ones before it.
+	for _, part := range [...]struct {
+		tag  string
+		load func(*wire.Reader)
+	}{
+		{"CLCK", s.loadClock}, {"FLOR", s.loadFloor}, {"PLAC", s.loadPlaces}, {"GOAL", s.loadGoals}, {"SRCS", s.loadSources},
+		{"AGNT", func(in *wire.Reader) { s.loadAgents(in, len(sections)) }},
+	} {
+		in := sections.Find(part.tag)
+		part.load(&in)
+		if err := in.Close(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// check turns the error of a call's own check into a fault of the section.
+func check(in *wire.Reader, err error) {
+	if err != nil {
+		in.Fail(err.Error())
+	}
+}
+
+func readBetween(in *wire.Reader, low, high float64) float64 {
+	x := in.F64()
+	in.Require(x >= low && x <= high, "a number is out of range")
+	return x
+}
+
+func readVec(in *wire.Reader) Vec {
+	return Vec{X: readBetween(in, -maxValue, maxValue), Y: readBetween(in, -maxValue, maxValue)}
+}
+
+func (s *state) saveClock(out *wire.Writer) {
+	out.Section("CLCK")
+	out.F64(s.space.unit, s.time, s.widest)
+	out.U64(s.steps)
+	out.U64(s.noiseSeed)
+	out.U64(uint64(s.random))
+	out.Len(s.rebuildCells)
+}
+
+func (s *state) loadClock(in *wire.Reader) {
+	s.space = space{unit: readBetween(in, 1e-6, 1e6)}
+	s.time, s.widest = readBetween(in, 0, math.MaxFloat32), readBetween(in, 0, s.space.metres(maxRadius))
+	s.steps, s.noiseSeed, s.random = in.U64(), in.U64(), random(in.U64())
+	s.rebuildCells = int(int32(in.U32()))
+	in.Require(s.rebuildCells > 0, "the budget is not positive")
+}

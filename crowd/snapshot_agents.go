@@ -1,0 +1,161 @@
+package crowd
+
+import (
+	"encoding/binary"
+	"math"
+
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/wire"
+	"github.com/jostle/jostle/physics"
+	"github.com/jostle/jostle/soa"
+)
+
+func saveBody(out *wire.Writer, body physics.Body) {
+	handle := body.Handle(record.Engine{})
+	out.U32(handle.Index)
+	out.U32(handle.Generation)
+}
+
+// loadBody needs no check against the world: a crowd always allows for a body that has gone.
+func loadBody(in *wire.Reader) (body physics.Body) {
+	body.SetHandle(record.Engine{}, soa.Handle{Index: in.U32(), Generation: in.U32()})
+	return body
+}
+
+func saveCosts(out *wire.Writer, costs []float32) {
+	out.Len(len(costs))
+	data := out.Next(4 * len(costs))
+	for i, cost := range costs {
+		binary.LittleEndian.PutUint32(data[4*i:], math.Float32bits(cost))
+	}
+}
+
+// soundCost leaves room above for the longest route, so that no sum overflows.
+func soundCost(bits uint32) bool {
+	return bits <= math.Float32bits(1e30) || bits == math.Float32bits(unreached)
+}
+
+func loadCosts(in *wire.Reader, costs []float32) []float32 {
+	costs = buffer.Exact(costs, in.Count(4))
+	data, sound := in.Next(4*len(costs)), true
+	for i := range costs {
+		bits := binary.LittleEndian.Uint32(data[4*i:])
+		costs[i], sound = math.Float32frombits(bits), sound && soundCost(bits)
+	}
+	in.Require(sound, "a cost is out of range")
+	return costs
+}
+
+func (s *state) saveGoals(out *wire.Writer) {
+	out.Section("GOAL")
+	out.Len(len(s.goals) - 1)
+	for i := 1; i < len(s.goals); i++ {
+		g := &s.goals[i]
+		out.U8(uint8(g.kind))
+		out.F64(g.point.X, g.point.Y, g.within)
+		out.Len(int(g.next))
+		out.U32(g.moves)
+		out.Len(len(g.exits))
+		for _, e := range g.exits {
+			out.Len(int(e))
+		}
+		if out.U8(g.field.need); g.field.need > 0 {
+			out.Bool(g.stale)
+			out.Vec(g.field.point)
+			saveCosts(out, g.field.costs)
+		}
+	}
+	r := &s.rebuild
+	out.Len(int(r.goal))
+	if out.Bool(r.active); r.active {
+		out.Vec(r.point)
+		saveCosts(out, r.costs)
+		out.Len(len(r.front))
+		for _, key := range r.front {
+			out.U64(key)
+		}
+	}
+}
+
+func (s *state) loadGoals(in *wire.Reader) {
+	nodes := -1
+	if s.floor != nil {
+		nodes = s.floor.cols * s.floor.rows
+	}
+	s.goals = buffer.Extended(s.goals, 1+in.Count(38))
+	in.Require(len(s.goals) <= maxGoals+1, "there are too many goals")
+	for i := 1; i < len(s.goals); i++ {
+		g, old := &s.goals[i], s.goals[i]
+		*g = goal{kind: goalKind(in.U8()), point: readVec(in), within: readBetween(in, 0, maxValue), next: Goal(in.Index(i)), moves: in.U32()}
+		for range in.Count(4) {
+			g.exits = append(g.exits, Exit(in.Index(len(s.exits))))
+		}
+		in.Require(g.kind <= toExits && (g.kind == toExits) == (g.exits != nil), "a goal is of no known kind")
+		if g.field.need = in.U8(); g.field.need > 0 {
+			g.stale, g.field.point, g.field.costs = in.Bool(), readVec(in), loadCosts(in, old.field.costs)
+			in.Require(len(g.field.costs) == nodes, "a field does not fit the floor")
+		}
+	}
+	r := &s.rebuild
+	r.goal, r.active, r.front = Goal(in.Index(len(s.goals))), in.Bool(), r.front[:0]
+	if !r.active {
+		return
+	}
+	r.point, r.costs = readVec(in), loadCosts(in, r.costs)
+	in.Require(s.goals[r.goal].field.need > 0 && len(r.costs) <= nodes, "the rebuild does not fit its goal")
+	for range in.Count(8) {
+		key := in.U64()
+		in.Require(int64(uint32(key)) < int64(len(r.costs)) && soundCost(uint32(key>>32)), "the front is off the field")
+		r.front = append(r.front, key)
+	}
+}
+
+// singles lists the fields of an agent that are saved as float32.
+func (a *agent) singles() [8]*float32 {
+	return [...]*float32{&a.wanted.x, &a.wanted.y, &a.heading.x, &a.heading.y, &a.push, &a.waver, &a.stalled, &a.best}
+}
+
+func (s *state) saveAgents(out *wire.Writer) {
+	out.Section("AGNT")
+	out.Len(s.count)
+	for i := range s.agents {
+		a := &s.agents[i]
+		if a.body == (physics.Body{}) {
+			continue
+		}
+		saveBody(out, a.body)
+		out.F64(a.radius, a.speed, a.start)
+		for _, x := range a.singles() {
+			out.U32(math.Float32bits(*x))
+		}
+		out.U32(a.moves)
+		out.Len(int(a.goal))
+		out.Bool(a.settled)
+	}
+}
+
+// loadAgents is given the snapshot's size, of which the world spends 4 bytes or more on each body index.
+func (s *state) loadAgents(in *wire.Reader, size int) {
+	const fastest = 5 * maxSpeed // the mean and 3.5 deviations
+	s.agents, s.count = s.agents[:0], in.Count(73)
+	for range s.count {
+		a := agent{
+			body: loadBody(in), radius: readBetween(in, s.space.metres(minRadius), s.widest),
+			speed: readBetween(in, 0, s.space.metres(fastest)), start: in.F64(),
+		}
+		for _, x := range a.singles() {
+			*x = math.Float32frombits(in.U32())
+			in.Require(math.Abs(float64(*x)) <= maxValue || x == &a.best && *x > 0, "a number is out of range")
+		}
+		a.moves, a.goal, a.settled = in.U32(), uint16(in.Index(len(s.goals))), in.Bool()
+		index := a.body.Index()
+		if !in.Require(index >= len(s.agents) && index < size/4 && a.body != (physics.Body{}), "an agent's body is out of order") {
+			return
+		}
+		for len(s.agents) < index {
+			s.agents = append(s.agents, agent{})
+		}
+		s.agents = append(s.agents, a)
+	}
+}

@@ -97,7 +97,7 @@ func (f fixture) play(seed, from, to int) (seen []string) {
 		events.Moved = events.Moved[:min(len(events.Moved), 20)]
 		f.meddle(seed, tick)
 		snapshot := f.AppendSnapshot(nil)
-		seen = append(seen, fmt.Sprint(f.Hash(), events, len(snapshot), snapshot[len(snapshot)-4:]))
+		seen = append(seen, fmt.Sprint(f.Hash(), events, len(snapshot), binary.LittleEndian.Uint32(snapshot[len(snapshot)-4:])))
 	}
 	return seen
 }
@@ -172,7 +172,7 @@ func TestUnreadableSnapshotsChangeNothing(t *testing.T) {
 			t.Fatalf("got %v, want %v naming %q", err, kind, cause)
 		}
 	}
-	for length := range len(good) {
+	for length := range good {
 		refuses(good[:length], physics.ErrDamagedSnapshot, "cut short")
 	}
 	for at := 20; at < len(good); at += 7 {

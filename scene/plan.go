@@ -7,23 +7,18 @@ import (
 
 	sf "github.com/peterstace/simplefeatures/geom"
 
+	"github.com/jostle/jostle/crowd"
 	"github.com/jostle/jostle/geom"
 )
 
 // nestedParts counts the parts of the nested form: walkable area, exits, spawn zones, waypoints, journeys.
 const nestedParts = 5
 
-// Polygon is an outline with holes. No loop repeats its first point.
-type Polygon struct {
-	Outline []geom.Vec
-	Holes   [][]geom.Vec
-}
-
 // Plan is a floor plan, in metres.
 type Plan struct {
-	Area   []Polygon // Where people may walk. No two overlap or share an edge.
-	Exits  []Polygon // Someone leaves when their centre enters one.
-	Spawns []Polygon // Where people start.
+	Area   crowd.Area // Where people may walk.
+	Exits  crowd.Area // Each polygon is an exit. Someone leaves when their centre enters one.
+	Spawns crowd.Area // Where people start; if empty, anywhere with a way out.
 }
 
 // ReadPlan reads a floor plan in well-known text (WKT). A polygon, a multipolygon or a flat collection
@@ -56,8 +51,8 @@ func ReadPlan(r io.Reader) (Plan, error) {
 	return plan, nil
 }
 
-// ParsePolygons reads one polygon or more from WKT, in the dialects of [ReadPlan].
-func ParsePolygons(wkt string) ([]Polygon, error) {
+// ParseArea reads one polygon or more from WKT, in the dialects of [ReadPlan].
+func ParseArea(wkt string) (crowd.Area, error) {
 	whole, err := parseWKT(wkt)
 	if err != nil {
 		return nil, err
@@ -92,7 +87,7 @@ func splitPlan(whole sf.Geometry) (parts [nestedParts]sf.Geometry, err error) {
 }
 
 // walkableArea merges the polygons of g, so that no wall stands where two rooms meet.
-func walkableArea(g sf.Geometry) ([]Polygon, error) {
+func walkableArea(g sf.Geometry) (crowd.Area, error) {
 	pieces, err := validPieces(g)
 	if err != nil {
 		return nil, err
@@ -107,18 +102,18 @@ func walkableArea(g sf.Geometry) ([]Polygon, error) {
 	if len(pieces) == 0 {
 		return nil, errors.New("it is empty")
 	}
-	return toPolygons(pieces), nil
+	return toArea(pieces), nil
 }
 
-func zones(g sf.Geometry) ([]Polygon, error) {
+func zones(g sf.Geometry) (crowd.Area, error) {
 	pieces, err := validPieces(g)
-	return toPolygons(pieces), err
+	return toArea(pieces), err
 }
 
-func toPolygons(pieces []sf.Geometry) []Polygon {
-	var polygons []Polygon
+func toArea(pieces []sf.Geometry) crowd.Area {
+	var polygons crowd.Area
 	for _, piece := range pieces {
-		var p Polygon
+		var p crowd.Polygon
 		for i, ring := range piece.MustAsPolygon().DumpRings() {
 			loop := corners(ring)
 			if loop = loop[:len(loop)-1]; i == 0 {

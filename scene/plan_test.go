@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/jostle/jostle/crowd"
 	"github.com/jostle/jostle/geom"
 )
 
@@ -51,7 +52,7 @@ func TestNestedFormKeepsZonesOutOfTheArea(t *testing.T) {
 		GEOMETRYCOLLECTION(POLYGON((1 1,2 1,2 4,1 4,1 1))),
 		GEOMETRYCOLLECTION(POINT(1 1)),GEOMETRYCOLLECTION EMPTY)`)
 	var areas []float64
-	for _, part := range [][]Polygon{plan.Area, plan.Exits, plan.Spawns} {
+	for _, part := range []crowd.Area{plan.Area, plan.Exits, plan.Spawns} {
 		for _, p := range part {
 			areas = append(areas, loopArea(p.Outline))
 		}

@@ -28,6 +28,7 @@ type commandLine struct {
 	Scenes scenesCommand `cmd:"" help:"List the built-in scenes."`
 	Run    runCommand    `cmd:"" help:"Run a scene, and print or save what happens."`
 	Bench  benchCommand  `cmd:"" help:"Time a scene, beside the naive all-pairs loop."`
+	Crowd  crowdCommand  `cmd:"" help:"Evacuate a floor plan, and report how long it takes."`
 }
 
 // console is where a command reports.

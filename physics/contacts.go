@@ -136,9 +136,9 @@ func (w *World) updateContacts(pairsChanged bool) bool {
 		w.openBook()
 	}
 	w.workers.Run(w.chunks.Count, w.jobs.collide)
-	changed := c.relinked
+	changed := w.renumbered
 	for i := range c.chunks {
-		changed = changed || c.chunks[i].changed
+		changed = changed || c.chunks[i].changed || c.relinked && c.chunks[i].contacts > 0
 	}
 	return changed
 }

@@ -47,6 +47,12 @@ func (e jostleEngine) snapshot() snapshot {
 		}
 		s.bodies = append(s.bodies, b)
 	}
+	for joint := range world.Joints() {
+		def, _ := world.JointDef(joint)
+		if hinge, ok := def.(physics.RevoluteJoint); ok {
+			s.gaps = append(s.gaps, hinge.Offset.Len())
+		}
+	}
 	return s
 }
 

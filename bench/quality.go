@@ -15,6 +15,7 @@ import (
 type snapshot struct {
 	bounds physics.Bounds
 	bodies []bodySnapshot
+	gaps   []float64 // at the hinges
 }
 
 type bodySnapshot struct {
@@ -47,6 +48,9 @@ func (s snapshot) measure(firstEnergy float64, result *Result) error {
 	}
 	found := s.overlaps()
 	result.MeanOverlap, result.MaxOverlap = found.sum/float64(max(found.count, 1)), found.largest
+	for _, gap := range s.gaps {
+		result.MeanGap, result.MaxGap = result.MeanGap+gap/float64(len(s.gaps)), max(result.MaxGap, gap)
+	}
 	return nil
 }
 

@@ -48,6 +48,10 @@ type Result struct {
 	MeanOverlap float64 `json:"mean_overlap"` // Over the pairs that overlap, walls included.
 	MaxOverlap  float64 `json:"max_overlap"`
 	TopHeight   float64 `json:"top_height"` // The greatest y of any dynamic body.
+
+	// The distance between the anchors of a hinge, in a scene that has any.
+	MeanGap float64 `json:"mean_gap,omitempty"`
+	MaxGap  float64 `json:"max_gap,omitempty"`
 }
 
 // Run times Jostle on a scene.

@@ -17,5 +17,8 @@ func Scenes() []scene.Scene {
 		{Name: "pyramids", About: "400 pyramids of 55 boxes: many islands", Bodies: 22_000, Warmup: 1, Steps: 199, Setup: pyramids},
 		{Name: "smash", About: "A heavy box flies into a block of sleeping ones", Bodies: 9601, Warmup: 1, Steps: 299, Setup: smash},
 		{Name: "junkyard", About: "A kinematic block ploughs through pentagons on tiles", Bodies: 8000, Warmup: 1, Steps: 799, Setup: junkyard},
+		{Name: "tumbler", About: "Small boxes in a drum that a motor turns", Bodies: 2026, Warmup: 1, Steps: 749, Setup: tumbler},
+		{Name: "net", About: "A hanging net of 19,800 hinges", Bodies: 9993, Warmup: 1, Steps: 499, Setup: net},
+		{Name: "spinner", About: "A driven bar stirs mixed shapes in a round tank", Bodies: 6077, Warmup: 1, Steps: 499, Setup: spinner},
 	}
 }

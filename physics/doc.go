@@ -6,6 +6,7 @@
 //   - Add bodies: [World.Add], [BodyDef], [Circle], [Box], [Polygon], [Capsule], [Segment].
 //   - Build a level: [Chain], [Loop], [Outline], [Tiles], [ShapeDef.OneWay], [Material].
 //   - Change a body: [World.Teleport], [World.DriveTo], [World.SetKind], [World.AddShape], [Filter].
+//   - Join bodies: [World.AddJoint], [JointDef], [World.JointState], [World.SetMotor].
 //   - Learn what happened: [World.Events], [World.Contacts], [World.Asleep].
 //   - Advance time: [World.Step].
 //   - Push things: [World.ApplyForce], [World.ApplyImpulse], [World.SetVelocity].

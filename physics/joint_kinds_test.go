@@ -266,8 +266,8 @@ func TestBungeeNeverPushes(t *testing.T) {
 	f := newWorld(t, earth())
 	b := f.weight(0, 0, 1)
 	f.join(physics.DistanceJoint{B: b, AnchorA: v(0, 1), Length: physics.Some(4), Spring: physics.Spring{Hertz: 1, Damping: 1}, Bungee: true})
-	f.run(0.5)
-	f.near("free fall", f.state(b).Velocity.Y, -0.5*gravity, 0.2*gravity)
+	f.run(0.4)
+	f.near("free fall", f.state(b).Velocity.Y, -0.4*gravity, 1e-9)
 	f.run(4)
 	f.near("rest", f.state(b).Position.Y, -3-gravity/(4*math.Pi*math.Pi), 0.005)
 }

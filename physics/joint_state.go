@@ -16,7 +16,8 @@ type JointState struct {
 	// distance between the anchors. Speed is its rate of change.
 	Position, Speed float64
 
-	// Angle is that of B relative to A, counting whole turns. Spin is its rate of change.
+	// Angle is that of B relative to A, counting whole turns; where the definition has no Angle, since
+	// the joint was made or set. Spin is its rate of change.
 	Angle, Spin float64
 
 	// Force and Torque are what the joint exerted on B at its anchor, averaged over the last step in

@@ -79,6 +79,7 @@ func (w *World) listJoints() {
 			p.starts = append(p.starts, int32(len(p.edges)))
 		}
 	}
+	w.solver.SetStruts(w.chunks.Rows, p.struts)
 }
 
 func (w *World) listJointsOf(row record.Row) {
@@ -128,6 +129,10 @@ func (w *World) prepareJoints(chunk int) {
 	for _, e := range w.jointEdges(chunk) {
 		index := jointIndex(e.Index())
 		j, frame := &w.joints.list[index], &w.env.JointFrames[index]
+		if e.Kind() == record.Hinge && min(e.A, e.B) >= 0 {
+			w.frameHinge(frame, j, record.Row(e.A), record.Row(e.B))
+			continue
+		}
 		centerA, armA, rotationA := w.anchor(j, 0)
 		centerB, armB, rotationB := w.anchor(j, 1)
 		gap := w.gap(centerA, armA, centerB, armB)
@@ -143,6 +148,17 @@ func (w *World) prepareJoints(chunk int) {
 			w.env.Still[min(uint32(e.A), uint32(e.B))] = -w.env.Dt // the row is in this chunk
 		}
 	}
+}
+
+// frameHinge is the short way for the commonest joint, whose rows are known.
+func (w *World) frameHinge(frame *record.JointFrame, j *joint, a, b record.Row) {
+	armA := w.rotation(a).Apply(j.anchors[0].Sub(w.bodies[j.bodies[0]].center))
+	armB := w.rotation(b).Apply(j.anchors[1].Sub(w.bodies[j.bodies[1]].center))
+	gap := w.center(b).Sub(w.center(a)).Add(armB.Sub(armA))
+	if w.isPeriodic() {
+		gap = w.nearestImage(gap)
+	}
+	frame.ArmAX, frame.ArmAY, frame.ArmBX, frame.ArmBY, frame.GapX, frame.GapY = armA.X, armA.Y, armB.X, armB.Y, gap.X, gap.Y
 }
 
 func (w *World) setJointRows(index jointIndex) {

@@ -65,6 +65,14 @@ func (s *Simulation) AddBatch(def physics.BodyDef, shape physics.ShapeDef, batch
 	}
 }
 
+// Join puts a joint in the world. A failure is reported as one of Add is.
+func (s *Simulation) Join(def physics.JointDef) (joint physics.Joint) {
+	if s.err == nil {
+		joint, s.err = s.World.AddJoint(def)
+	}
+	return joint
+}
+
 // Name returns the name that the body was added with.
 func (s *Simulation) Name(body physics.Body) string { return s.names[body] }
 

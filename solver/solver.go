@@ -28,6 +28,7 @@ type Solver struct {
 
 	islands
 	mail
+	braces braces
 
 	tasks   []task // by taskID
 	slots   arena[record.Slot]
@@ -59,6 +60,8 @@ func (s *Solver) Plan(chunks record.Chunks, edges [][]record.Edge) {
 	s.env.Turn = buffer.Sized(s.env.Turn, chunks.Rows)
 	s.tasks = buffer.Sized(s.tasks, 3*chunks.Count)
 	s.findIslands()
+	s.raiseBraces()
+	s.routeBraces()
 	s.workers.Run(chunks.Count, s.jobs.route)
 	s.deliver()
 	s.pack()
@@ -69,7 +72,9 @@ func (s *Solver) Solve(record.Engine) {
 	if s.stats.Batches == 0 {
 		return
 	}
+	s.steadyBraces()
 	s.workers.Run(s.chunks.Count, s.jobs.begin)
+	s.releaseBraces()
 	if s.stats.Tiles == 0 {
 		return
 	}

@@ -49,6 +49,7 @@ func (s *Solver) beginChunk(chunk, worker int) {
 	s.load(&s.tasks[s.tile(chunk)])
 	for seam := s.tile(chunk) / 2; s.lastToArrive(seam); seam /= 2 {
 		s.run(&s.tasks[seam], prepare)
+		s.runBraces(&s.tasks[seam], (*brace).prepare)
 	}
 }
 
@@ -65,6 +66,7 @@ func (s *Solver) load(t *task) {
 		env.Drives[slot] = record.Drive{FreeX: m.VX, FreeY: m.VY, FreeSpin: m.Spin, KeepLinear: 1, KeepSpin: 1}
 	}
 	s.run(t, prepare)
+	s.runBraces(t, (*brace).prepare)
 }
 
 // descend is the part of a substep before the bodies move.
@@ -72,14 +74,17 @@ func (s *Solver) descend(t *task, substep int) {
 	if substep > 0 {
 		s.kernels.Kick(s.env, t.kicked())
 	}
+	s.runBraces(t, (*brace).solve)
 	s.run(t, solve)
 }
 
 // ascend is the part after.
 func (s *Solver) ascend(t *task, substep int) {
 	s.run(t, relax)
+	s.runBraces(t, (*brace).relax)
 	if substep == int(s.env.Substeps)-1 {
 		s.run(t, store)
+		s.runBraces(t, (*brace).store)
 	}
 }
 
@@ -102,7 +107,7 @@ func (s *Solver) substepTile(chunk, _ int) {
 }
 
 func (s *Solver) descendOnce(seam *task) {
-	if seam.runCount == 0 {
+	if seam.runCount == 0 && seam.firstBrace == 0 {
 		return
 	}
 	claimed, done := 2*s.sweep-1, 2*s.sweep

@@ -38,6 +38,8 @@ type task struct {
 	data     []float64
 	dataSize int
 
+	firstBrace int32 // plus 1
+
 	descent  atomic.Uint64 // of a seam: 2*sweep-1 while one worker solves it, then 2*sweep
 	arrivals atomic.Uint32 // of a seam: children that have finished, ever
 }

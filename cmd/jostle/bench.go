@@ -119,6 +119,10 @@ func printResults(w io.Writer, results []bench.Result) error {
 	addFinal("RMS speed", func(r bench.Result) string { return fmt.Sprintf("%.4f", r.RMSSpeed) })
 	addFinal("mean overlap", func(r bench.Result) string { return fmt.Sprintf("%.4f", r.MeanOverlap) })
 	addFinal("largest overlap", func(r bench.Result) string { return fmt.Sprintf("%.4f", r.MaxOverlap) })
+	if first.MaxGap > 0 {
+		addFinal("mean hinge gap", func(r bench.Result) string { return fmt.Sprintf("%.4f", r.MeanGap) })
+		addFinal("largest hinge gap", func(r bench.Result) string { return fmt.Sprintf("%.4f", r.MaxGap) })
+	}
 	addFinal("greatest y", func(r bench.Result) string { return fmt.Sprintf("%.3f", r.TopHeight) })
 	addFinal("hash", func(r bench.Result) string { return r.Hash })
 

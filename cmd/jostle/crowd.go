@@ -126,5 +126,8 @@ func inUsersTerms(err error) error {
 	if errors.Is(err, crowd.ErrTooLarge) && strings.HasSuffix(message, "cells") {
 		message += " (--cell)"
 	}
+	if errors.Is(err, crowd.ErrUnreachable) {
+		message += "; doors must be wider than a person, and an exit must reach more than --radius from the walls"
+	}
 	return errors.New(message)
 }

@@ -74,6 +74,9 @@ type BodyDef struct {
 	// Disabled keeps the body out of the simulation and of queries until [World.SetDisabled].
 	Disabled bool
 
+	// Lifetime, unless zero, is the simulated seconds after which the body is removed, awake or not.
+	Lifetime float64
+
 	UserData uint64
 }
 
@@ -105,6 +108,7 @@ func (d *BodyDef) check() error {
 	k.zeroOrPositive("BodyDef.Mass", d.Mass)
 	k.notNegative("BodyDef.LinearDrag", d.LinearDrag)
 	k.notNegative("BodyDef.AngularDrag", d.AngularDrag)
+	k.zeroOrPositive("BodyDef.Lifetime", d.Lifetime)
 	k.number("BodyDef.GravityScale", d.GravityScale.Or(1))
 	if d.Kind == Static && (d.Velocity != Vec{} || d.Spin != 0) {
 		k.fail("a static body's velocity", fmt.Sprint(d.Velocity, " with spin ", d.Spin), "zero, or a Kinematic body")
@@ -188,6 +192,7 @@ func (w *World) add(def *BodyDef, shapes []ShapeDef, mass geom.Mass) Body {
 		b.flags |= f.flag * bodyFlags(oneIf(*f.field))
 	}
 	b.flags &^= asleep
+	w.bodyBorn(index, def)
 	w.giveMass(index, geom.Mass{Mass: def.Mass})
 	for i := range shapes {
 		w.attach(index, &shapes[i])

@@ -16,7 +16,7 @@ func (w *World) Def(b Body) (BodyDef, bool) {
 	def := BodyDef{
 		Kind: body.kind, Position: state.Position, Angle: state.Angle(), Velocity: state.Velocity, Spin: state.Spin,
 		Mass: w.givenMass(b.index()).Mass, LinearDrag: c.LinearDrag[row], AngularDrag: c.AngularDrag[row],
-		UserData: body.userData,
+		Lifetime: w.lifeLeft(b.index()), UserData: body.userData,
 	}
 	if c.GravityScale[row] != 1 {
 		def.GravityScale = Some(c.GravityScale[row])

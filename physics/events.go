@@ -27,6 +27,10 @@ type Events struct {
 
 	// Broken lists the joints that passed their breaking force or torque, and were removed.
 	Broken []Break
+
+	// Emitted lists the bodies that emitters made, and Removed those that sinks took or whose lifetimes ended.
+	Emitted []Emission
+	Removed []Removal
 }
 
 // Party is one side of an event. It keeps the user data of a body or shape that is gone.
@@ -54,6 +58,8 @@ type eventLog struct {
 	sensorBegan, sensorEnded []Touch
 	woke, slept              []Body
 	broken                   []Break
+	emitted                  []Emission
+	removed                  []Removal
 
 	stepped      bool // since the world was made or restored
 	derived      lazy
@@ -65,6 +71,7 @@ type eventLog struct {
 func (e *eventLog) reset(stepped bool) {
 	e.hits, e.sensorBegan, e.sensorEnded = e.hits[:0], e.sensorBegan[:0], e.sensorEnded[:0]
 	e.woke, e.slept, e.broken = e.woke[:0], e.slept[:0], e.broken[:0]
+	e.emitted, e.removed = e.emitted[:0], e.removed[:0]
 	e.stepped = stepped
 	e.derived.invalidate()
 }
@@ -75,7 +82,7 @@ func (w *World) Events() Events {
 	e.derived.ensure(w.deriveEvents)
 	return Events{
 		Began: e.began, Ended: e.ended, Hits: e.hits, SensorBegan: e.sensorBegan, SensorEnded: e.sensorEnded,
-		Woke: e.woke, Slept: e.slept, Moved: e.moved, Broken: e.broken,
+		Woke: e.woke, Slept: e.slept, Moved: e.moved, Broken: e.broken, Emitted: e.emitted, Removed: e.removed,
 	}
 }
 

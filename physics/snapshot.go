@@ -41,6 +41,7 @@ func (w *World) AppendSnapshot(buf []byte) []byte {
 	w.saveSleep(&out)
 	w.saveSensors(&out)
 	w.saveFields(&out)
+	w.saveFlow(&out)
 	w.saveLayout(&out)
 	return out.Finish()
 }
@@ -100,6 +101,7 @@ func (s *staging) load(sections wire.Sections) error {
 		{"SLEP", (*staging).loadSleep},
 		{"SENS", (*staging).loadSensors},
 		{"FELD", (*staging).loadFields},
+		{"FLOW", (*staging).loadFlow},
 	} {
 		if err := section.load(s, sections.Find(section.tag)); err != nil {
 			return err
@@ -121,6 +123,7 @@ func (w *World) adopt(s *World) {
 	w.config, w.tol, w.period, w.walls, w.env.H = s.config, s.tol, s.period, s.walls, s.env.H
 	w.time, w.order, w.hitShapes = s.time, s.order, s.hitShapes
 	exchange(&w.fields, &s.fields)
+	w.adoptFlow(s)
 	exchange(&w.bodyHandles, &s.bodyHandles)
 	exchange(&w.shapeHandles, &s.shapeHandles)
 	exchange(&w.bodies, &s.bodies)

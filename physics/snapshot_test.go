@@ -58,6 +58,12 @@ func playground(t reporter, config physics.Config, count int) fixture {
 	}
 	_, err := f.AddField(physics.VortexField{Center: v(15, 5), Strength: 3, Radius: 4, Falloff: -1})
 	f.must(err)
+	f.add(bodyDef{Position: v(52, 0.5), Asleep: true, Lifetime: 1.75}, physics.Circle(0.5))
+	f.emitter(physics.EmitterDef{
+		Region: region(57, 5, 61, 7), Rate: 7, Limit: 25, Body: bodyDef{Lifetime: 1.5, UserData: 9}, Shape: regular(5, 0.3),
+		VelocitySpread: v(4, 1), SizeSpread: 0.3, Seed: 5,
+	})
+	f.sink(physics.SinkDef{Region: region(55, 0, 58, 2)})
 	return f
 }
 
@@ -264,6 +270,14 @@ func (f fixture) describe() string {
 	fmt.Fprintln(&text, set(config), f.Time())
 	for field, def := range f.Fields() {
 		fmt.Fprintf(&text, "%v %T%v\n", field, def, set(def))
+	}
+	for emitter := range f.Emitters() {
+		info, _ := f.EmitterInfo(emitter)
+		fmt.Fprintln(&text, emitter, info)
+	}
+	for sink := range f.Sinks() {
+		info, _ := f.SinkInfo(sink)
+		fmt.Fprintln(&text, sink, info)
 	}
 	for j := range f.Joints() {
 		def, _ := f.JointDef(j)

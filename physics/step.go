@@ -81,7 +81,7 @@ func (w *World) flyChunk(chunk, _ int) {
 	}
 }
 
-// finish ends a step. Sleep and breaking joints come last, since they move rows.
+// finish ends a step. Sleep, breaking joints, emitters and sinks come last, since they move rows.
 func (w *World) finish() {
 	w.time += w.env.Dt
 	w.allMoved()
@@ -94,6 +94,7 @@ func (w *World) finish() {
 	w.reportWoken()
 	w.sleepIslands()
 	w.finishJoints()
+	w.emitAndRemove()
 }
 
 const minDt, maxDt = 1e-12, 1e6

@@ -80,6 +80,13 @@ func (w *World) listParkedContacts() {
 }
 
 func (w *World) eachContact(b Body, yield func(Contact) bool) {
+	w.eachSummary(b, func(summary parkedContact) bool {
+		contact, ok := w.describeContact(b.index(), &summary)
+		return !ok || yield(contact)
+	})
+}
+
+func (w *World) eachSummary(b Body, yield func(parkedContact) bool) {
 	if !w.Alive(b) {
 		return
 	}
@@ -93,7 +100,7 @@ func (w *World) eachContact(b Body, yield func(Contact) bool) {
 		for link := a.heads[b.index()]; link != 0; {
 			var summary parkedContact
 			summary, link = w.gatherPair(a, link)
-			if contact, ok := w.describeContact(b.index(), &summary); ok && !yield(contact) {
+			if !yield(summary) {
 				return
 			}
 		}
@@ -113,9 +120,9 @@ func (w *World) gatherPair(a *adjacency, link int32) (sum parkedContact, next in
 		if sum.bits != 0 && sum.bits.shapePair() != one.bits.shapePair() {
 			break
 		}
-		sum.bits = one.bits
-		sum.impulse.TotalNormal += one.impulse.TotalNormal
-		sum.impulse.TotalTangent += one.impulse.TotalTangent
+		one.impulse.TotalNormal += sum.impulse.TotalNormal
+		one.impulse.TotalTangent += sum.impulse.TotalTangent
+		sum = one
 	}
 	return sum, link
 }

@@ -33,6 +33,7 @@ type World struct {
 
 	fields      fields
 	customField func(FieldSample)
+	flow        flow
 
 	// What earlier steps left for the next.
 	time     float64

@@ -1,0 +1,63 @@
+package physics
+
+import "github.com/jostle/jostle/internal/record"
+
+// ContactForce returns the mean force that contacts put on a body over the last step, and their
+// torque about its centre of mass (about its origin, unless it is dynamic). It serves for static
+// bodies too. A sleeping contact goes on giving the force of its last step.
+//
+// Directions are those of the shapes as they are now, which for an impact between small, fast bodies
+// is approximate, and a body that has been removed no longer counts.
+func (w *World) ContactForce(b Body) (force Vec, torque float64, ok bool) {
+	if !w.Alive(b) {
+		return Vec{}, 0, false
+	}
+	force, torque = w.sumContacts(b, noShape)
+	return force, torque, true
+}
+
+// ShapeContactForce is the part of ContactForce that acts on one shape: one of the [World.Walls], say.
+func (w *World) ShapeContactForce(s Shape) (force Vec, torque float64, ok bool) {
+	if !w.shapeHandles.Alive(s.handle) {
+		return Vec{}, 0, false
+	}
+	force, torque = w.sumContacts(w.bodyHandle(w.shapes[s.Index()].body), shapeIndex(s.Index()))
+	return force, torque, true
+}
+
+func (w *World) sumContacts(b Body, only shapeIndex) (force Vec, torque float64) {
+	center, perSubstep := w.center(w.table.Row(b.index())), inverseOrZero(w.env.H)
+	w.eachSummary(b, func(s parkedContact) bool {
+		if only != noShape && s.bits.shapeA() != only && s.bits.shapeB() != only {
+			return true
+		}
+		if c, ok := w.describeContact(b.index(), &s); ok {
+			first := w.isFirstIn(&s, b.index())
+			push := c.Normal.Scale(c.NormalImpulse).AddScaled(c.Normal.Perp(), c.TangentImpulse).Scale(-perSubstep / float64(w.config.Substeps))
+			rolling := float64(float64(s.impulse.Rolling) * perSubstep)
+			if first {
+				rolling = -rolling
+			}
+			force, torque = force.Add(push), torque+centerOfPressure(&c, &s, first).Sub(center).Cross(push)+rolling
+		}
+		return true
+	})
+	return force, torque
+}
+
+// isFirstIn reports whether the solver had a body as a contact's A.
+func (w *World) isFirstIn(s *parkedContact, body record.BodyIndex) bool {
+	return (w.shapes[s.bits.shapeA()].body == body) != s.swapped
+}
+
+// centerOfPressure weights two points by their loads. Seen from B, they come in the other order.
+func centerOfPressure(c *Contact, s *parkedContact, first bool) Vec {
+	if c.PointCount < 2 {
+		return c.Points[0]
+	}
+	share, loads := 0.5, [...]float64{float64(s.impulse.Normal1), float64(s.impulse.Normal2)}
+	if total := loads[0] + loads[1]; total > 0 && s.points == 2 {
+		share = loads[oneIf(first)] / total
+	}
+	return c.Points[0].AddScaled(c.Points[1].Sub(c.Points[0]), share)
+}

@@ -1,0 +1,194 @@
+package physics
+
+import (
+	"math"
+	"sync/atomic"
+
+	"github.com/jostle/jostle/broadphase"
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/record"
+)
+
+// sites are the places that emitters try in a step. They are drawn first and put in a grid, and the
+// world's shapes then strike out those that they cover. So the grid is as small as the number of new
+// bodies, however many old ones there are.
+type sites struct {
+	list   []site
+	boxes  []geom.AABB
+	points []Vec // of their outlines
+	grid   broadphase.Grid
+	chosen []int
+}
+
+type site struct {
+	pose    geom.Pose
+	outline outline // in sites.points
+	radius  float64
+	emitter int32
+	blocked uint32 // workers set it together
+}
+
+const (
+	sitesPerBody = 4       // so an emitter keeps its rate while a quarter of its region is free
+	spareSites   = 12      // and a slow one, too
+	maxSites     = 1 << 18 // for one emitter in one step
+	owedRounding = 1e-9
+)
+
+// due returns how many bodies an emitter should make now.
+func (e *emitter) due() int {
+	due := math.Floor(min(e.owed+owedRounding, maxSites))
+	if e.Def.Limit > 0 {
+		due = min(due, float64(e.Def.Limit-e.Count))
+	}
+	return int(max(due, 0)) * int(oneIf(e.Def.Rate > 0))
+}
+
+func (w *World) proposeSites() {
+	s := &w.flow.sites
+	s.list, s.boxes, s.points = s.list[:0], s.boxes[:0], s.points[:0]
+	for index := range liveIndices[int32](w.flow.emitterHandles.Table(record.Engine{})) {
+		e := &w.flow.emitters[index]
+		e.owed += float64(e.Def.Rate * w.env.Dt)
+		due := float64(e.due())
+		if shape := &e.Def.Shape; due > 0 && shape.traits.filter.meets(&shape.traits.filter) {
+			// A rate far above what fits must not cost in proportion.
+			size, width := e.Def.Region.Size(), max(2*girth(&shape.convex)*(1-e.Def.SizeSpread), reach(&shape.convex, core(&shape.convex))/4)
+			due = min(due, (size.X/width+1)*(size.Y/width+1))
+		}
+		for i := 0; due > 0 && i < min(sitesPerBody*int(due)+spareSites, maxSites); i++ {
+			w.proposeSite(e, index)
+		}
+	}
+	if len(s.list) > 0 {
+		s.grid.BuildOn(w.workers, s.boxes)
+	}
+}
+
+func (w *World) proposeSite(e *emitter, index int32) {
+	s, def := &w.flow.sites, &e.Def
+	half := def.Region.Size().Scale(0.5)
+	at := def.Region.Center().Add(V(float64(half.X*e.random(index)), float64(half.Y*e.random(index))))
+	wrapAxis(&at.X, w.config.Bounds.Min.X, w.period.X)
+	wrapAxis(&at.Y, w.config.Bounds.Min.Y, w.period.Y)
+	first, count := len(s.points), len(def.Shape.convex.Points)
+	s.points = buffer.Extended(s.points, first+count)
+	convex := scaled(&def.Shape.convex, 1+float64(def.SizeSpread*e.random(index)), s.points[first:])
+	pose := geom.Pose{Position: at, Rotation: geom.Rotation(def.Body.Angle)}
+	s.list = append(s.list, site{pose: pose, outline: outline{int32(first), int32(count)}, radius: convex.Radius, emitter: index})
+	s.boxes = append(s.boxes, convex.Bounds(pose).Grow(w.tol.feature))
+}
+
+func (w *World) siteShape(s *site) geom.Convex {
+	points := w.flow.sites.points[s.outline.first:][:s.outline.count]
+	return geom.Convex{Points: points, Normals: w.flow.emitters[s.emitter].Def.Shape.convex.Normals, Radius: s.radius}
+}
+
+// coversSite reports whether an obstacle leaves no room at a site.
+func (w *World) coversSite(obstacle *sighting, t *traits, s *site) bool {
+	if t.sensor || !t.filter.meets(&w.flow.emitters[s.emitter].Def.Shape.traits.filter) {
+		return false
+	}
+	convex := w.siteShape(s)
+	return obstacle.gap(&convex, s.pose).Distance <= 0
+}
+
+// blockByProxies strikes out the sites under some of the step's moving shapes, which lie in extent.
+func (w *World) blockByProxies(proxies []proxy, extent geom.AABB) {
+	s := &w.flow.sites
+	for shift := range w.shifts() {
+		near := false
+		for range s.grid.Overlapping(extent.Shift(shift)) {
+			near = true
+			break
+		}
+		for i := 0; near && i < len(proxies); i++ {
+			at := w.center(w.rowNow(proxies[i].row))
+			w.blockByShape(proxies[i].shape, geom.AABB{Min: at, Max: at}.Grow(proxies[i].reach), shift)
+		}
+	}
+}
+
+func (w *World) blockByShape(shape shapeIndex, box geom.AABB, shift Vec) {
+	s := &w.flow.sites
+	for item := range s.grid.Overlapping(box.Shift(shift)) {
+		if site := &s.list[item]; atomic.LoadUint32(&site.blocked) == 0 {
+			if obstacle := w.sight(shape, shift); w.coversSite(&obstacle, w.traitsOf(shape), site) {
+				atomic.StoreUint32(&site.blocked, 1)
+			}
+		}
+	}
+}
+
+func (w *World) blockByWoken() {
+	for _, index := range w.sleepers.woken { // by a joint that broke just now: neither proxies nor fixed
+		for shape := range w.shapesOf(&w.bodies[index]) {
+			for shift := range w.shifts() {
+				w.blockByShape(shape, w.shapeBounds(shape), shift)
+			}
+		}
+	}
+}
+
+// claim takes a site unless something is there, and then strikes out the later ones that it covers.
+func (w *World) claim(item int) bool {
+	s := &w.flow.sites
+	site, box := &s.list[item], s.boxes[item]
+	if site.blocked != 0 {
+		return false
+	}
+	for shift := range w.shifts() {
+		for fixed := range w.fixed.Overlapping(box.Shift(shift.Neg())) {
+			if obstacle := w.sight(shapeIndex(fixed), shift); w.coversSite(&obstacle, w.traitsOf(obstacle.shape), site) {
+				return false
+			}
+		}
+	}
+	own := &w.flow.emitters[site.emitter].Def.Shape.traits
+	if w.flow.emitterHandles.Len() == 1 && !own.filter.meets(&own.filter) {
+		return true // a burst of sparks from one point would otherwise test every pair
+	}
+	for shift := range w.shifts() {
+		obstacle := sighting{convex: w.siteShape(site), pose: site.pose}
+		obstacle.pose.Position = obstacle.pose.Position.Add(shift)
+		for other := range s.grid.Overlapping(box.Shift(shift)) {
+			if later := &s.list[other]; other > item && later.blocked == 0 && w.coversSite(&obstacle, own, later) {
+				later.blocked = 1
+			}
+		}
+	}
+	return true
+}
+
+func (w *World) emit() {
+	f, s := &w.flow, &w.flow.sites
+	s.chosen = s.chosen[:0]
+	if len(s.list) > 0 {
+		w.blockByWoken()
+	}
+	room := min(maxBodies-w.bodyHandles.Len(), maxShapes-w.shapeHandles.Len())
+	for item := range s.list {
+		if e := &f.emitters[s.list[item].emitter]; len(s.chosen) < room && e.due() > 0 && w.claim(item) {
+			s.chosen = append(s.chosen, item)
+			e.Count++
+			e.owed--
+		}
+	}
+	for i := range f.emitters {
+		f.emitters[i].owed = min(f.emitters[i].owed, 1) // the next goes as soon as there is room, and no flood follows
+	}
+	for _, item := range s.chosen {
+		w.makeAt(&s.list[item])
+	}
+}
+
+func (w *World) makeAt(s *site) {
+	e := &w.flow.emitters[s.emitter]
+	def, shapes, spread := e.Def.Body, [...]ShapeDef{e.Def.Shape}, e.Def.VelocitySpread
+	def.Position, shapes[0].convex = s.pose.Position, w.siteShape(s)
+	def.Velocity = def.Velocity.Add(V(float64(spread.X*e.random(s.emitter)), float64(spread.Y*e.random(s.emitter))))
+	mass, _ := w.weighSole(&def, shapes[0]) // checkEmitter has tried the extremes
+	handle, _ := w.flow.emitterHandles.At(uint32(s.emitter))
+	w.events.emitted = append(w.events.emitted, Emission{w.add(&def, shapes[:], mass), def.UserData, Emitter{handle}})
+}

@@ -1,0 +1,136 @@
+package physics
+
+import (
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/wire"
+)
+
+// The sizes of records. An emitter's is a lower bound.
+const (
+	emitterSize  = 256
+	sinkSize     = 4*8 + 20 + 2*8
+	lifetimeSize = 4 + 8
+)
+
+func (w *World) saveFlow(out *wire.Writer) {
+	f := &w.flow
+	out.Section("FLOW")
+	emitters, sinks := f.emitterHandles.Table(record.Engine{}), f.sinkHandles.Table(record.Engine{})
+	out.Handles(emitters)
+	for index := range liveIndices[int32](emitters) {
+		f.emitters[index].save(out)
+	}
+	out.Handles(sinks)
+	for index := range liveIndices[int32](sinks) {
+		s := &f.sinks[index]
+		out.Vec(s.Def.Region.Min)
+		out.Vec(s.Def.Region.Max)
+		out.U64(s.Def.Filter.Layers)
+		out.U64(s.Def.Filter.Ignore)
+		out.U32(uint32(s.Def.Filter.Group))
+		out.U64(uint64(s.Count))
+		out.F64(s.Mass)
+	}
+	place, count := out.BeginCount(), 0
+	for index, end := range f.lifetimes.ends {
+		if _, alive := w.bodyHandles.At(uint32(index)); alive && end != 0 {
+			out.Len(index)
+			out.F64(end)
+			count++
+		}
+	}
+	out.EndCount(place, count)
+}
+
+func (e *emitter) numbers() [19]*float64 {
+	d, b := &e.Def, &e.Def.Body
+	return [...]*float64{
+		&d.Region.Min.X, &d.Region.Min.Y, &d.Region.Max.X, &d.Region.Max.Y, &d.Rate,
+		&d.VelocitySpread.X, &d.VelocitySpread.Y, &d.SizeSpread, &d.Shape.convex.Radius, &e.owed,
+		&b.Angle, &b.Velocity.X, &b.Velocity.Y, &b.Spin, &b.Mass, &b.LinearDrag, &b.AngularDrag, &b.GravityScale.value, &b.Lifetime,
+	}
+}
+
+func (e *emitter) switches() [5]*bool {
+	b := &e.Def.Body
+	return [...]*bool{&b.GravityScale.set, &b.FixedRotation, &b.Bullet, &b.DropThrough, &b.NeverSleep}
+}
+
+func (e *emitter) save(out *wire.Writer) {
+	d, convex := &e.Def, &e.Def.Shape.convex
+	for _, x := range e.numbers() {
+		out.F64(*x)
+	}
+	for _, x := range e.switches() {
+		out.Bool(*x)
+	}
+	for _, x := range [...]uint64{uint64(d.Limit), uint64(e.Count), d.Seed, e.draws, d.Body.UserData, d.Shape.userData} {
+		out.U64(x)
+	}
+	out.U8(uint8(d.Body.Kind))
+	d.Shape.traits.save(out)
+	out.Len(len(convex.Points))
+	for i := range convex.Points {
+		out.Vec(convex.Points[i])
+		out.Vec(convex.Normals[i])
+	}
+}
+
+func (s *staging) loadEmitter(in *wire.Reader, e *emitter) {
+	d, convex := &e.Def, &e.Def.Shape.convex
+	numbers := e.numbers()
+	in.F64s(numbers[:]...)
+	for _, x := range e.switches() {
+		*x = in.Bool()
+	}
+	d.Limit, e.Count, d.Seed, e.draws, d.Body.UserData, d.Shape.userData = int64(in.U64()), int64(in.U64()), in.U64(), in.U64(), in.U64(), in.U64()
+	d.Body.Kind, d.Shape.traits = Kind(in.U8()), loadTraits(in)
+	count := in.Count(32)
+	convex.Points, convex.Normals = buffer.Sized(convex.Points, count), buffer.Sized(convex.Normals, count)
+	for i := range count {
+		convex.Points[i], convex.Normals[i] = in.Vec(), in.Vec()
+	}
+	in.Require(isConvex(convex.Points, convex.Normals) && convex.Radius >= 0 && s.checkEmitter(d, &s.points) == nil &&
+		e.Count >= 0 && e.owed >= -1 && e.owed <= 1, "an emitter is impossible")
+}
+
+func (s *staging) loadFlow(in wire.Reader) error {
+	f := &s.flow.flowState
+	if in.Empty() {
+		*f = flowState{}
+		return nil
+	}
+	emitters, sinks := f.emitterHandles.Table(record.Engine{}), f.sinkHandles.Table(record.Engine{})
+	if in.Handles(emitters, maxEmitters); !in.Holds(emitters.Alive, emitterSize) || !in.Require(len(emitters.Generations) <= 2*maxEmitters, "there are too many emitters") {
+		return in.Close()
+	}
+	f.emitters = buffer.Extended(f.emitters, len(emitters.Generations))
+	for index := range liveIndices[int32](emitters) {
+		s.loadEmitter(&in, &f.emitters[index])
+	}
+	if in.Handles(sinks, maxSinks); !in.Holds(sinks.Alive, sinkSize) {
+		return in.Close()
+	}
+	f.sinks = buffer.Sized(f.sinks, len(sinks.Generations))
+	for index := range liveIndices[int32](sinks) {
+		def := SinkDef{geom.AABB{Min: in.Vec(), Max: in.Vec()}, Filter{Layers: in.U64(), Ignore: in.U64(), Group: int32(in.U32())}}
+		sink := SinkInfo{def, int64(in.U64()), in.F64()}
+		f.sinks[index] = sink
+		in.Require(def.check() == nil && sink.Count >= 0 && sink.Mass >= 0, "a sink is impossible")
+	}
+	f.lifetimes = lifetimes{ends: f.lifetimes.ends[:0]}
+	for range in.Count(lifetimeSize) {
+		index, end := in.Index(len(s.bodies)), in.F64()
+		if _, alive := s.bodyHandles.At(uint32(index)); in.Require(alive && index >= len(f.lifetimes.ends) && end > 0, "a lifetime is impossible") {
+			f.lifetimes.set(record.BodyIndex(index), end)
+		}
+	}
+	return in.Close()
+}
+
+func (w *World) adoptFlow(s *World) {
+	exchange(&w.flow.flowState, &s.flow.flowState)
+	w.flow.sleepersUnchecked = true
+}

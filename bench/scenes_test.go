@@ -67,6 +67,9 @@ func TestSteadyStepAllocatesNothing(t *testing.T) {
 		t.Run(s.Name, func(t *testing.T) {
 			e := started(t, startJostle, s.Name, scene.Options{Bodies: smallSize, Seed: 1, Workers: 2})
 			advance(t, e, max(200, s.Steps/2)) // until what falls has landed, and the buffers have peaked
+			if s.Name == "spinner" {
+				advance(t, e, 100) // Its bar flings much into the air, and pairs go on growing as that lands.
+			}
 			// One run of many steps, because AllocsPerRun rounds its mean down.
 			if allocs := testing.AllocsPerRun(1, func() { advance(t, e, 30) }); allocs != 0 {
 				t.Errorf("%g allocations in 30 steps", allocs)

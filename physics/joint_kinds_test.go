@@ -103,13 +103,13 @@ func TestSpringsHaveTheirFrequencyAndSag(t *testing.T) {
 	} {
 		f := newWorld(t, restless(earth()))
 		b := f.weight(0, 0, 3)
-		j := f.join(def(b))
+		f.join(def(b))
 		const sag = gravity / (omega * omega)
 		f.near(name+" period", f.swingTime(3, func() float64 { return f.state(b).Position.Y + sag }), 1/hertz, 0.005/hertz)
 
 		f, spring.Damping = newWorld(t, restless(earth())), 1
 		b = f.weight(0, 0, 3)
-		j = f.join(def(b))
+		j := f.join(def(b))
 		f.run(3)
 		spring.Damping = 0
 		f.nearVec(name+" sag", f.state(b).Position, v(0, -sag), 0.002)

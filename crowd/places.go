@@ -32,6 +32,16 @@ func (c *Crowd) AddExit(area Area) (Exit, error) {
 	return Exit(len(c.exits) - 1), nil
 }
 
+// ExitAt returns the first exit whose area holds a point.
+func (c *Crowd) ExitAt(p Vec) (Exit, bool) {
+	for i := range c.exits {
+		if c.exits[i].holds(p) {
+			return Exit(i), true
+		}
+	}
+	return 0, false
+}
+
 type slowZone struct {
 	zone
 	factor float64

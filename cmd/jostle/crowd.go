@@ -20,9 +20,10 @@ type crowdCommand struct {
 	Seed       uint64  `placeholder:"S" default:"1" help:"Seed of places, speeds and wavering (default: 1)."`
 	MaxSeconds float64 `placeholder:"T" default:"3600" help:"Stop after T simulated seconds (default: 3600)."`
 	Workers    int     `placeholder:"W" help:"Threads (default: all cores). Results do not depend on it."`
-	Out        string  `placeholder:"FILE" help:"Save the first run, in the format of the extension: .txt (PedPy), .csv."`
+	Out        string  `placeholder:"FILE" help:"Save the first run, in the format of the extension: .txt (PedPy), .csv, .png, .gif."`
 	Every      int     `placeholder:"K" default:"1" help:"Save every K steps of 0.05 s (default: 1)."`
 	JSON       bool    `help:"Print one JSON object."`
+	pictureFlags
 }
 
 func (c *crowdCommand) Run(ctx context.Context, out console) error {
@@ -79,8 +80,10 @@ func (c *crowdCommand) openTrajectory(files *outputs) (frameWriter, error) {
 		return scene.NewPedPyWriter(file, c.Every), nil
 	case ".csv":
 		return scene.NewCSVWriter(file), nil
+	case ".png", ".gif":
+		return c.openPicture(file, c.Out, true), nil
 	}
-	return nil, fmt.Errorf("--out %s: unknown format, want the extension .txt or .csv", c.Out)
+	return nil, fmt.Errorf("--out %s: unknown format, want the extension .txt, .csv, .png or .gif", c.Out)
 }
 
 // evacuate runs one seed until everyone has left or the time is up.
@@ -99,7 +102,7 @@ func (c *crowdCommand) evacuate(ctx context.Context, out console, e scene.Evacua
 			}
 		}
 		if sim.Crowd.Len() == 0 || seconds+scene.EvacuationDt/2 > c.MaxSeconds {
-			return summarize(sim.Crowd, e.Plan.Exits, seed), nil
+			return summarize(sim.Crowd, e.Plan.Exits, seed), finishPicture(trajectory, sim, c.Out)
 		}
 		if step%crowdStatusEvery == 0 {
 			out.status("seed %d: %d inside at %.0f s", seed, sim.Crowd.Len(), seconds)

@@ -20,7 +20,8 @@ type runCommand struct {
 	sceneFlags
 	Steps *int   `placeholder:"N" help:"Steps to take (default: the scene's)."`
 	Every *int   `placeholder:"K" help:"Print and save every K steps (default: print every 60, save every 1)."`
-	Out   string `placeholder:"FILE" help:"Save the trajectory, in the format of the extension: .csv."`
+	Out   string `placeholder:"FILE" help:"Save the trajectory, in the format of the extension: .csv, .png, .gif."`
+	pictureFlags
 }
 
 // frameWriter saves the state of a simulation.
@@ -51,6 +52,9 @@ func (c *runCommand) Run(ctx context.Context, out console) error {
 	if err := c.play(ctx, sim, valueOr(c.Steps, s.Warmup+s.Steps), out.results, trajectory); err != nil {
 		return err
 	}
+	if err := finishPicture(trajectory, sim, c.Out); err != nil {
+		return err
+	}
 	return files.commit()
 }
 
@@ -59,14 +63,17 @@ func (c *runCommand) openTrajectory(files *outputs) (frameWriter, error) {
 	if c.Out == "" {
 		return nil, nil
 	}
-	if !strings.EqualFold(filepath.Ext(c.Out), ".csv") {
-		return nil, fmt.Errorf("--out %s: unknown format, want the extension .csv", c.Out)
-	}
 	file, err := files.create(c.Out)
 	if err != nil {
 		return nil, err
 	}
-	return scene.NewCSVWriter(file), nil
+	switch strings.ToLower(filepath.Ext(c.Out)) {
+	case ".csv":
+		return scene.NewCSVWriter(file), nil
+	case ".png", ".gif":
+		return c.openPicture(file, c.Out, c.Every != nil), nil
+	}
+	return nil, fmt.Errorf("--out %s: unknown format, want the extension .csv, .png or .gif", c.Out)
 }
 
 // play saves from step 0 on. It prints from the first interval on, and always at the end.

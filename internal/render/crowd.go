@@ -18,7 +18,10 @@ func (p *painter) paintFloor(people *crowd.Crowd) {
 	}
 	for y := range p.height {
 		for x := range p.width {
-			if people.Walkable(p.point(geom.V(float64(x)+0.5, float64(y)+0.5))) {
+			at := p.point(geom.V(float64(x)+0.5, float64(y)+0.5))
+			if _, exit := people.ExitAt(at); exit {
+				p.image.SetRGBA(x, y, floorInk.toward(exitInk, exitOpacity).rgba())
+			} else if people.Walkable(at) {
 				p.image.SetRGBA(x, y, floorInk.rgba())
 			}
 		}

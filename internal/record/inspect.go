@@ -1,0 +1,28 @@
+package record
+
+// BodySample is a body's motion in single precision, for a picture.
+type BodySample struct {
+	X, Y     float32 // of its frame, from an origin of the caller's choice
+	Cos, Sin float32
+	SpeedSq  float32
+	Body     BodyIndex
+}
+
+// Activity says how a body takes part in a step.
+type Activity uint8
+
+// The activities.
+const (
+	Absent Activity = iota // removed or disabled
+	Stationary
+	Steered // kinematic
+	Sleeping
+	Moving
+)
+
+// JointSample is a path of four points: from the centre of A through both anchors to the centre of B.
+// A static body's centre is given as its anchor.
+type JointSample [8]float32
+
+// ContactSample is a point of contact, then its unit normal.
+type ContactSample [4]float32

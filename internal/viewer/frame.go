@@ -1,0 +1,139 @@
+package viewer
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"math"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/jostle/jostle/internal/record"
+)
+
+// The first word of a binary message. page/wire.js reads both kinds.
+const (
+	pagesMessage = 1
+	frameMessage = 2
+)
+
+// A frame's message is little-endian 32-bit words:
+//
+//	frameMessage, the number of body indices, of joints, of contacts
+//	for each body index: x, y, tan(angle/2) with the angle mirrored into ±90°, look
+//	record.JointSample for each joint; record.ContactSample for each contact
+//	the header, as JSON, to the end
+//
+// A look is the activity in bits 0 to 2, mirroredFlag, a hash of the island in bits 8 to 15, and the
+// upper half of the squared speed's bits.
+const (
+	bodyBytes    = 16
+	mirroredFlag = 1 << 3 // the cosine is negative
+)
+
+// header is the small part of a frame.
+type header struct {
+	Step   int     `json:"step"`
+	Time   float64 `json:"time"`
+	Paused bool    `json:"paused"`
+	Status string  `json:"status"`
+	Fault  string  `json:"fault"`
+
+	Awake    int     `json:"awake"`
+	Asleep   int     `json:"asleep"`
+	Contacts int     `json:"contacts"`
+	Islands  int     `json:"islands"`
+	RMSSpeed float64 `json:"rmsSpeed"` // of the awake dynamic bodies
+
+	Pages   int       `json:"pages"`
+	Walled  bool      `json:"walled"` // the walls of the bounds still stand
+	Cells   []float64 `json:"cells,omitempty"`
+	StageMs []float64 `json:"stageMs,omitempty"` // means over the steps since the last frame
+}
+
+// frame is a world at one moment. The stage fills it, and the first sender to need it encodes it.
+type frame struct {
+	about      *about
+	pages      []*page
+	header     header
+	bodies     []record.BodySample
+	activities []record.Activity  // by body index
+	islands    []record.BodyIndex // by body index, or empty
+	joints     []record.JointSample
+	contacts   []record.ContactSample
+
+	encoding sync.Mutex
+	message  []byte // empty until encoded
+
+	holders atomic.Int32
+	home    chan<- *frame
+}
+
+func (f *frame) reset() {
+	f.header = header{Cells: f.header.Cells[:0], StageMs: f.header.StageMs[:0]}
+	f.islands, f.joints, f.contacts, f.message = f.islands[:0], f.joints[:0], f.contacts[:0], f.message[:0]
+}
+
+// release lets the stage reuse the frame once no one holds it.
+func (f *frame) release() {
+	if f.holders.Add(-1) == 0 {
+		select {
+		case f.home <- f:
+		default:
+		}
+	}
+}
+
+// weight is about how many bodies would cost as much to stream.
+func (f *frame) weight() int {
+	return len(f.activities) + len(f.islands) + 4*len(f.joints) + 3*len(f.contacts)
+}
+
+func (f *frame) encoded() ([]byte, error) {
+	f.encoding.Lock()
+	defer f.encoding.Unlock()
+	if len(f.message) > 0 {
+		return f.message, nil
+	}
+	m := appendWords(f.message, frameMessage, uint32(len(f.activities)), uint32(len(f.joints)), uint32(len(f.contacts)))
+	start, size := len(m), bodyBytes*len(f.activities)
+	m = slices.Grow(m, size)[:start+size]
+	f.header.RMSSpeed, f.header.Pages = f.encodeBodies(m[start:]), len(f.pages)
+	for i := range f.joints {
+		m = appendFloats(m, f.joints[i][:]...)
+	}
+	for i := range f.contacts {
+		m = appendFloats(m, f.contacts[i][:]...)
+	}
+	text, err := json.Marshal(&f.header)
+	if err != nil {
+		return nil, err
+	}
+	f.message = append(m, text...)
+	return f.message, nil
+}
+
+// encodeBodies puts the samples in the order of index, by which shapes find them.
+func (f *frame) encodeBodies(out []byte) (rmsSpeed float64) {
+	if len(f.bodies) < len(f.activities) {
+		clear(out)
+	}
+	sum, moving := 0.0, 0
+	for i := range f.bodies {
+		b := &f.bodies[i]
+		activity, cos := f.activities[b.Body], math.Float32bits(b.Cos)
+		look := math.Float32bits(b.SpeedSq)&0xffff0000 | cos>>31*mirroredFlag | uint32(activity)
+		if len(f.islands) > 0 {
+			look |= uint32(f.islands[b.Body]) * 0x9e3779b9 >> 24 << 8
+		}
+		if activity == record.Moving && b.SpeedSq <= math.MaxFloat32 {
+			sum, moving = sum+float64(b.SpeedSq), moving+1
+		}
+		words := (*[bodyBytes]byte)(out[bodyBytes*int(b.Body):])
+		binary.LittleEndian.PutUint32(words[0:], math.Float32bits(b.X))
+		binary.LittleEndian.PutUint32(words[4:], math.Float32bits(b.Y))
+		binary.LittleEndian.PutUint32(words[8:], math.Float32bits(b.Sin/(1+math.Float32frombits(cos&^(1<<31)))))
+		binary.LittleEndian.PutUint32(words[12:], look)
+	}
+	return math.Sqrt(sum / float64(max(moving, 1)))
+}

@@ -156,3 +156,23 @@ func TestABadChangeChangesNothing(t *testing.T) {
 		t.Error("the world changed")
 	}
 }
+
+func TestALoopOverShapesMayRemoveThem(t *testing.T) {
+	disc := physics.Circle(1)
+	for count := 1; count <= 3; count++ {
+		for _, wholeBody := range []bool{false, true} {
+			f := newWorld(t, physics.Config{})
+			b, seen := f.at(0, 0, []physics.ShapeDef{disc, disc, disc}[:count]...), 0
+			for s := range f.Shapes(b) {
+				if seen++; wholeBody {
+					f.must(f.Remove(b))
+				} else {
+					f.must(f.RemoveShape(s))
+				}
+			}
+			if left := f.Stats().Shapes; left != 0 {
+				t.Errorf("the loop saw %d of %d shapes, and left %d", seen, count, left)
+			}
+		}
+	}
+}

@@ -60,11 +60,7 @@ func (w *World) eachPassing(box geom.AABB, filter *Filter, yield func(Shape) boo
 		}
 	})
 	slices.SortFunc(found.shapes, func(a, b Shape) int { return a.Index() - b.Index() })
-	for _, s := range slices.Compact(found.shapes) {
-		if w.shapeHandles.Alive(s.handle) && !yield(s) {
-			return
-		}
-	}
+	w.eachAlive(slices.Compact(found.shapes), yield)
 }
 
 // findings holds a query's results while they are put in an order that history has no part in.

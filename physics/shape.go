@@ -141,16 +141,28 @@ func (w *World) shapeBounds(index shapeIndex) geom.AABB {
 	return convex.Bounds(w.pose(w.table.Row(s.body)))
 }
 
-// Shapes returns a body's shapes, in the order in which they were added.
+// Shapes returns a body's shapes, in the order in which they were added. A loop over them may change
+// the world: it gets those that were there when it began, less what has been removed.
 func (w *World) Shapes(b Body) iter.Seq[Shape] {
-	return func(yield func(Shape) bool) {
-		if !w.Alive(b) {
+	return func(yield func(Shape) bool) { w.eachShape(b, yield) }
+}
+
+func (w *World) eachShape(b Body, yield func(Shape) bool) {
+	if !w.Alive(b) {
+		return
+	}
+	found := w.queries.borrow()
+	defer w.queries.scratch.Put(found)
+	for s := range w.shapesOf(&w.bodies[b.index()]) {
+		found.shapes = append(found.shapes, w.shapeHandle(s))
+	}
+	w.eachAlive(found.shapes, yield)
+}
+
+func (w *World) eachAlive(shapes []Shape, yield func(Shape) bool) {
+	for _, s := range shapes {
+		if w.shapeHandles.Alive(s.handle) && !yield(s) {
 			return
-		}
-		for s := range w.shapesOf(&w.bodies[b.index()]) {
-			if !yield(w.shapeHandle(s)) {
-				return
-			}
 		}
 	}
 }

@@ -82,3 +82,13 @@ func TestStackCrossesAPeriodicEdge(t *testing.T) {
 	f.run(10) // five laps
 	f.atMost("the furthest move", f.furthestFrom(start, boxes), 0.03)
 }
+
+func TestAPushAcrossAPeriodicEdgeHasTheShortArm(t *testing.T) {
+	f := newWorld(t, physics.Config{Bounds: torus(v(0, 0), v(10, 10))})
+	b := f.at(9.9, 5, physics.Box(1, 1)) // of inertia 1/6, and reaching x = 0.4
+	f.must(f.ApplyImpulseAt(b, v(0, 1), v(0.3, 5)))
+	f.near("the spin from the impulse", f.state(b).Spin, 0.4*6, 1e-9)
+	f.must(f.ApplyForceAt(b, v(0, 1/dt), v(0.3, 5)))
+	f.steps(1)
+	f.near("the spin from both", f.state(b).Spin, 2*0.4*6, 1e-9)
+}

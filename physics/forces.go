@@ -63,7 +63,7 @@ func (w *World) ApplyForceAt(b Body, force, point Vec) error {
 	k.vec("point", point)
 	row, err := w.checked(b, k)
 	if err == nil {
-		w.addForce(row, force, point.Sub(w.center(row)).Cross(force))
+		w.addForce(row, force, w.Offset(w.center(row), point).Cross(force))
 	}
 	return err
 }
@@ -97,7 +97,7 @@ func (w *World) ApplyImpulseAt(b Body, impulse, point Vec) error {
 	k.vec("point", point)
 	row, err := w.checked(b, k)
 	if err == nil {
-		w.addImpulse(row, impulse, point.Sub(w.center(row)).Cross(impulse))
+		w.addImpulse(row, impulse, w.Offset(w.center(row), point).Cross(impulse))
 	}
 	return err
 }

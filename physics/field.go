@@ -129,11 +129,12 @@ type fields struct {
 const maxFields = 1 << 16
 
 func checkedField(def FieldDef) (field, error) {
-	if def == nil {
-		return field{}, fmt.Errorf("physics: %w: a FieldDef is nil", ErrInvalid)
+	switch def.(type) {
+	case UniformField, RadialField, VortexField, WindField: // a pointer to one has the method too, and may be nil
+		f := def.field()
+		return f, f.check()
 	}
-	f := def.field()
-	return f, f.check()
+	return field{}, fmt.Errorf("physics: %w: a FieldDef is %T, want one of the four fields, by value", ErrInvalid, def)
 }
 
 func (w *World) findField(f Field) error {

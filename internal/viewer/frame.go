@@ -113,6 +113,12 @@ func (f *frame) encoded() ([]byte, error) {
 	return f.message, nil
 }
 
+// hue mixes twice, or equal islands made one after another could all get like colours.
+func hue(island record.BodyIndex) uint8 {
+	h := uint32(island) * 0x9e3779b9
+	return uint8((h ^ h>>15) * 0x85ebca6b >> 24)
+}
+
 // encodeBodies puts the samples in the order of index, by which shapes find them.
 func (f *frame) encodeBodies(out []byte) (rmsSpeed float64) {
 	if len(f.bodies) < len(f.activities) {
@@ -124,7 +130,7 @@ func (f *frame) encodeBodies(out []byte) (rmsSpeed float64) {
 		activity, cos := f.activities[b.Body], math.Float32bits(b.Cos)
 		look := math.Float32bits(b.SpeedSq)&0xffff0000 | cos>>31*mirroredFlag | uint32(activity)
 		if len(f.islands) > 0 {
-			look |= uint32(f.islands[b.Body]) * 0x9e3779b9 >> 24 << 8
+			look |= uint32(hue(f.islands[b.Body])) << 8
 		}
 		if activity == record.Moving && b.SpeedSq <= math.MaxFloat32 {
 			sum, moving = sum+float64(b.SpeedSq), moving+1

@@ -72,19 +72,7 @@ func (s *stage) run(ctx context.Context) {
 		case c := <-s.commands:
 			s.obey(c)
 		}
-		for range len(s.commands) { // and no more, so that a flood cannot hold the world up
-			s.obey(<-s.commands)
-		}
-		if now := time.Now(); s.isRunning() && !now.Before(s.nextStep) {
-			if now.Sub(s.nextStep) > maxLag {
-				s.nextStep = now.Add(-maxLag)
-			}
-			s.nextStep = s.nextStep.Add(time.Duration(s.show.sim.Setup.Dt * float64(time.Second)))
-			s.step()
-		}
-		if now := time.Now(); s.isAwaited() && !now.Before(s.nextFrame) {
-			s.publish(now)
-		}
+		s.turn()
 		switch running, awaited := s.isRunning(), s.isAwaited(); {
 		case awaited && (!running || s.nextFrame.Before(s.nextStep)):
 			timer.Reset(time.Until(s.nextFrame))
@@ -93,6 +81,23 @@ func (s *stage) run(ctx context.Context) {
 		default:
 			timer.Stop()
 		}
+	}
+}
+
+// turn does what is due: the waiting commands, a step and a frame.
+func (s *stage) turn() {
+	for range len(s.commands) { // and no more, so that a flood cannot hold the world up
+		s.obey(<-s.commands)
+	}
+	if now := time.Now(); s.isRunning() && !now.Before(s.nextStep) {
+		if now.Sub(s.nextStep) > maxLag {
+			s.nextStep = now.Add(-maxLag)
+		}
+		s.nextStep = s.nextStep.Add(time.Duration(s.show.sim.Setup.Dt * float64(time.Second)))
+		s.step()
+	}
+	if now := time.Now(); s.isAwaited() && !now.Before(s.nextFrame) {
+		s.publish(now)
 	}
 }
 

@@ -1,6 +1,7 @@
 // Where the view is. Points of the world are relative to the scene's origin, and pixels are CSS pixels.
 
 const MARGIN = 0.9; // the share of the canvas that a fitted scene takes
+const CAPTIONS = 96; // the height that it leaves for the status and help lines
 const WIDEST = 1e-3, CLOSEST = 5e3; // relative to a fitted scene
 
 export class Camera {
@@ -20,7 +21,8 @@ export class Camera {
   }
 
   get #fittedZoom() {
-    return MARGIN * Math.min(this.width / this.#size[0], this.height / this.#size[1]);
+    const height = Math.max(Math.min(MARGIN * this.height, this.height - CAPTIONS), 0.6 * this.height);
+    return Math.min(MARGIN * this.width / this.#size[0], height / this.#size[1]);
   }
 
   fit() {

@@ -3,7 +3,7 @@
 import {roundDown} from './camera.js';
 import {WHEEL} from './palette.js';
 
-const SAMPLES = 100;
+const SAMPLES = 80;
 
 export const stageColour = stage => WHEEL[(stage + 4) % WHEEL.length];
 
@@ -38,11 +38,11 @@ export class Chart {
     // The rarest spikes run off the top, so that one hiccup does not flatten the rest.
     const tops = samples.map(sample => sample.reduce((a, b) => a + b));
     const ceiling = 1.35 * Math.max(tops.toSorted((a, b) => a - b)[Math.floor(0.95 * (tops.length - 1))], 1e-3);
-    const x = i => width * (i + SAMPLES - samples.length) / (SAMPLES - 1), y = ms => height * (1 - ms / ceiling);
+    const x = i => width * i / Math.max(samples.length - 1, 1), y = ms => height * (1 - ms / ceiling);
     for (let stage = samples[0].length - 1; stage >= 0; stage--) {
       pen.beginPath();
       pen.moveTo(width, height);
-      pen.lineTo(x(-1), height);
+      pen.lineTo(0, height);
       samples.forEach((sample, i) => {
         pen.lineTo(x(i), y(tops[i]));
         tops[i] -= sample[stage];

@@ -58,10 +58,11 @@ export class Renderer {
       gl.drawArrays(gl.TRIANGLES, 0, 3);
     }
 
-    const grain = geometry.grain * view.zoom;
     for (const [name, count] of [['joints', 3 * frame.jointWords.length / 8], ['contacts', frame.contactWords.length / 4]]) {
       if (!options[name]) continue;
-      programs.strokes({...view, marks: tables[name].unit, kind: MARKS[name], count, grain});
+      // Marks shrink with the bodies, unless they are too few to hide any.
+      const dotSize = view.hair * Math.min(Math.max(0.09 * geometry.grain * camera.zoom, 12 / Math.sqrt(count), 0.6), 3);
+      programs.strokes({...view, marks: tables[name].unit, kind: MARKS[name], count, dotSize});
       quads(count);
     }
   }

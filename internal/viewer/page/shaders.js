@@ -130,11 +130,14 @@ void main() {
     pixel = vec4(thickness < 2.0 ? RIM : SOLID, 1) * cover(d - 0.5);
   } else {
     // Detail fades in with size. What is thinner than a pixel is drawn a pixel wide.
-    float detail = smoothstep(2.0, 7.0, thickness), depth = -d / max(paint.w, 1e-6);
-    vec3 colour = paint.rgb * (1.0 - detail * (0.16 + 0.12 * smoothstep(0.0, 0.9, depth)));
+    float detail = smoothstep(2.0, 7.0, thickness);
+    vec3 colour = paint.rgb * (1.0 - 0.17 * detail);
     float rim = cover(-d - hair * min(0.9 + 0.04 * thickness, 2.2));
-    if (form.y == 1) rim = max(rim, 0.8 * smoothstep(5.0, 9.0, thickness) * cover(toSegment(local - vec2(0.4 * radius, 0), vec2(0.6 * radius, 0)) * zoom - 0.6 * hair));
-    colour = mix(colour, mix(paint.rgb, vec3(1), 0.22), rim * detail);
+    if (form.y == 1) { // A spoke shows a disc turning.
+      float spoke = toSegment(local - vec2(0.4 * radius, 0), vec2(0.6 * radius, 0)) * zoom - 0.6 * hair;
+      rim = max(rim, 0.8 * smoothstep(5.0, 9.0, thickness) * cover(spoke));
+    }
+    colour = mix(colour, mix(paint.rgb, vec3(1), 0.3), rim * detail);
     float inset = 0.35 * hair * smoothstep(1.5, 4.0, thickness) - max(0.6 * hair - paint.w, 0.0);
     pixel = vec4(colour, 1) * cover(d + inset);
   }
@@ -153,12 +156,11 @@ export const STROKES = {
   vertex: COMMON + QUADS + MARK_VARYINGS('out') + `
 uniform usampler2D marks;
 uniform int kind, count;
-uniform float grain; // about the size of a body, in pixels
+uniform float dotSize; // in pixels
 
 void main() {
   gl_Position = NOWHERE;
   if (item() >= count) return;
-  float dotSize = clamp(0.12 * grain, 0.8 * hair, 3.0 * hair);
   vec2 from;
   if (kind == ${MARKS.contacts}) {
     vec4 contact = fetchFloats(marks, item());
@@ -213,7 +215,7 @@ export const BACKDROP = {
 uniform vec4 dots, walls, seams; // the sides are min x, min y, max x, max y
 float beyond(vec4 sides) {
   vec2 d = max(sides.xy - place, place - sides.zw);
-  return max(d.x, d.y);
+  return min(max(d.x, d.y), 0.0) + length(max(d, 0.0));
 }
 
 void main() {

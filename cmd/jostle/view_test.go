@@ -1,0 +1,71 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"io"
+	"net"
+	"net/http"
+	"strings"
+	"testing"
+)
+
+func TestViewServesUntilInterrupted(t *testing.T) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	printed, stdout := io.Pipe()
+	var stderr bytes.Buffer
+	status := make(chan int, 1)
+	go func() {
+		status <- execute(ctx, []string{"view", "boxes"}, stdout, &stderr)
+		_ = stdout.Close()
+	}()
+	url, _ := bufio.NewReader(printed).ReadString('\n')
+	if !strings.HasPrefix(url, "http://127.0.0.1:") {
+		t.Fatalf("printed %q, want an address on loopback", url)
+	}
+	response, err := http.Get(strings.TrimSpace(url))
+	if err != nil || response.StatusCode != http.StatusOK {
+		t.Fatalf("fetching the page: %v, %v", response, err)
+	}
+	_ = response.Body.Close()
+	interrupt()
+	if got := <-status; got != 0 || stderr.Len() > 0 {
+		t.Errorf("status %d, message %q", got, &stderr)
+	}
+}
+
+func TestViewMistakesGetOneClearMessage(t *testing.T) {
+	taken, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = taken.Close() }()
+	for line, want := range map[string]string{
+		"view fog":                                   "fog",
+		"view boxes --bodies 9":                      "always has 5",
+		"view boxes --addr 8080":                     "HOST:PORT",
+		"view boxes --addr " + taken.Addr().String(): taken.Addr().String(),
+	} {
+		var stdout, stderr bytes.Buffer
+		status := execute(t.Context(), strings.Fields(line), &stdout, &stderr)
+		if message := stderr.String(); status == 0 || stdout.Len() > 0 || strings.Count(message, "\n") != 1 || !strings.Contains(message, want) {
+			t.Errorf("jostle %s: status %d, output %q, message %q; want one line about %q", line, status, &stdout, message, want)
+		}
+	}
+}
+
+func TestViewVariesOnlyTheNamedScene(t *testing.T) {
+	bodies := 300
+	command := viewCommand{sceneFlags: sceneFlags{Scene: "gas", Bodies: &bodies}}
+	config, err := command.configure()
+	if err != nil || len(config.Choices) != len(builtInScenes()) {
+		t.Fatalf("%d choices, error %v", len(config.Choices), err)
+	}
+	for i, c := range config.Choices {
+		if named := c.Scene.Name == "gas"; named != (i == config.First) || named != (c.Options.Bodies == bodies) {
+			t.Errorf("choice %d is %s with %d bodies, and the first is %d", i, c.Scene.Name, c.Options.Bodies, config.First)
+		}
+	}
+}

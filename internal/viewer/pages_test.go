@@ -1,0 +1,154 @@
+package viewer
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/physics"
+	"github.com/jostle/jostle/scene"
+)
+
+// mirror decodes a show's frames, with no connection between them.
+type mirror struct {
+	t      *testing.T
+	show   *show
+	frame  frame
+	pages  []*page
+	shapes map[int]seenShape
+}
+
+func newMirror(t *testing.T, setup scene.Setup) *mirror {
+	s, err := newShow([]Choice{{Scene: scene.Scene{Setup: func(scene.Options) scene.Setup { return setup }}}}, 0)
+	must(t, err)
+	t.Cleanup(s.sim.Close)
+	return &mirror{t: t, show: s, shapes: map[int]seenShape{}}
+}
+
+func (m *mirror) look(wanted extras) (f seenFrame, pages int) {
+	m.show.sample(&m.frame, wanted)
+	if in := words(appendChangedPages(nil, m.pages, m.frame.pages)); len(in) > 0 {
+		in.word()
+		pages = in.readPages(m.shapes)
+	}
+	m.pages = m.frame.pages
+	message, err := m.frame.encoded()
+	must(m.t, err)
+	in := words(message[4:])
+	return in.readFrame(m.t), pages
+}
+
+// check compares every point that would be drawn with the world's own.
+func (m *mirror) check() (pages int) {
+	m.t.Helper()
+	f, pages := m.look(extras{})
+	world, count := m.show.sim.World, 0
+	walls, _ := world.Walls()
+	for body := range world.Bodies() {
+		state, _ := world.State(body)
+		for shape := range world.Shapes(body) {
+			if body == walls {
+				continue
+			}
+			count++
+			convex, _ := world.Geometry(shape)
+			seen := m.shapes[shape.Index()]
+			if len(seen.points) != len(convex.Points) || math.Abs(seen.radius-convex.Radius) > 1e-6 {
+				m.t.Fatalf("%v is %+v, want %+v", shape, seen, convex)
+			}
+			for i, p := range convex.Points {
+				if miss := f.place(seen, i).Add(m.show.origin).Sub(state.Pose().Apply(p)).Len(); !(miss < 1e-4) {
+					m.t.Fatalf("a point of %v is drawn %v away", shape, miss)
+				}
+			}
+		}
+	}
+	if len(m.shapes) != count {
+		m.t.Fatalf("%d shapes are drawn, want %d", len(m.shapes), count)
+	}
+	return pages
+}
+
+func TestWhatIsDrawnFollowsAChangingWorldInMapCoordinates(t *testing.T) {
+	site := physics.V(512_345.678, 5_432_109.876)
+	m := newMirror(t, scene.Setup{Config: physics.Config{Bounds: physics.Walled(site, site.Add(physics.V(100, 100)))}})
+	sim, random := m.show.sim, rand.New(rand.NewPCG(1, 2))
+	somewhere := func() geom.Vec { return site.Add(physics.V(5+90*random.Float64(), 5+90*random.Float64())) }
+	plan := sim.Add("", physics.BodyDef{Kind: physics.Static}, physics.Box(3, 0.2).At(somewhere(), 1), physics.Circle(1).At(somewhere(), 0))
+	var bodies []physics.Body
+	for round := range 30 {
+		for range 20 {
+			size := 0.1 + random.Float64()
+			shape := []physics.ShapeDef{
+				physics.Circle(size), physics.Box(size, 0.3).At(physics.V(size, 0), 0), physics.Capsule(physics.Vec{}, physics.V(size, 1), 0.1),
+			}[random.IntN(3)]
+			bodies = append(bodies, sim.Add("", physics.BodyDef{Position: somewhere(), Angle: 7 * random.Float64(), Spin: 3}, shape))
+		}
+		for range 8 {
+			i := random.IntN(len(bodies))
+			must(t, sim.World.Remove(bodies[i]))
+			bodies = slices.Delete(bodies, i, i+1)
+		}
+		must(t, m.show.step(0))
+		if random.IntN(3) == 0 {
+			m.check()
+		} else if round%2 == 0 {
+			m.show.sample(&frame{}, extras{}) // for another tab
+		}
+	}
+	m.check()
+
+	must(t, m.show.step(0))
+	if pages := m.check(); pages != 0 {
+		t.Errorf("motion alone sent %d pages", pages)
+	}
+	must(t, sim.World.Remove(bodies[0]))
+	if pages := m.check(); pages != 1 || len(m.pages) < 3 {
+		t.Errorf("one removal sent %d of %d pages", pages, len(m.pages))
+	}
+	must(t, sim.World.Teleport(plan, physics.V(0.01, 0), 0))
+	m.check()
+}
+
+func TestGeometryFollowsARestore(t *testing.T) {
+	m := newMirror(t, scene.Setup{})
+	sim := m.show.sim
+	saved := sim.World.AppendSnapshot(nil)
+	sim.Add("", physics.BodyDef{}, physics.Circle(1))
+	must(t, m.show.step(0))
+	m.check()
+	must(t, sim.World.Restore(saved))
+	sim.Add("", physics.BodyDef{}, physics.Box(1, 2))
+	m.check()
+}
+
+func TestFramesTellHowToColourEachBody(t *testing.T) {
+	m := newMirror(t, scene.Setup{Populate: func(sim *scene.Simulation) {
+		for i, def := range []physics.BodyDef{
+			{Kind: physics.Static}, {Kind: physics.Kinematic}, {Asleep: true}, {Disabled: true}, {Velocity: physics.V(3, 4)},
+		} {
+			def.Position.X = float64(10 * i)
+			sim.Add("", def, physics.Circle(1))
+		}
+		sim.Add("", physics.BodyDef{Position: physics.V(42, 0), Velocity: physics.V(3, 4)}, physics.Circle(1), physics.Box(1, 1).AsSensor())
+	}})
+	must(t, m.show.step(0))
+	f, _ := m.look(extras{Contacts: true, Islands: true})
+	for i, want := range []record.Activity{record.Stationary, record.Steered, record.Sleeping, record.Absent, record.Moving} {
+		if f.bodies[i].activity != want {
+			t.Errorf("body %d has activity %d, want %d", i, f.bodies[i].activity, want)
+		}
+	}
+	if b := f.bodies; math.Abs(b[4].speed-5) > 0.05 || math.Abs(f.RMSSpeed-5) > 1e-3 || b[4].island != b[5].island || b[4].island == b[2].island {
+		t.Errorf("speeds or islands are wrong: %+v", f)
+	}
+	if f.contacts != 1 || m.shapes[6].flags != sensorFlag || m.shapes[5].flags != 0 || len(f.StageMs) != len(m.show.about.Stages) {
+		t.Errorf("%d contacts, shapes %v, stages %v", f.contacts, m.shapes, f.StageMs)
+	}
+	if f, _ := m.look(extras{}); f.contacts != 0 {
+		t.Error("contacts were sent unasked")
+	}
+}

@@ -65,6 +65,7 @@ export class Panel {
   }
 
   showFrame(frame) {
+    if (frame.fault && frame.fault !== element('fault').textContent) element('scene').selectedIndex = this.#about.scene;
     this.showFault(frame.fault);
     setText(element('status'), frame.status);
     setText(element('pause'), frame.paused ? 'Play' : 'Pause');

@@ -34,6 +34,9 @@ func follow(t *testing.T, sim *Simulation, name string) func() physics.State {
 
 func TestDemosHaveAViewAndTheBodiesThatTheyClaim(t *testing.T) {
 	for _, demo := range Demos() {
+		if demo.Name == "galton" {
+			continue // Its balls come one by one, and its own test counts them.
+		}
 		sim := start(t, demo, Options{Seed: 1})
 		dynamic := 0
 		for body := range sim.World.Bodies() {

@@ -12,6 +12,11 @@ func Demos() []Scene {
 	return []Scene{
 		{Name: "boxes", About: "Five boxes bounce in a window, in pixels with y down", Bodies: 5, FixedSize: true, Steps: 600, Setup: boxes},
 		{Name: "pinball", About: "A pinball table to play", Bodies: 4, FixedSize: true, Steps: 1800, Setup: pinball},
+		{Name: "platformer", About: "A level to play: slopes, steps, ledges, a ferry, crates and coins", Bodies: 3, FixedSize: true, Steps: 450, Setup: platformer},
+		{Name: "hourglass", About: "Sand runs through an hourglass", Bodies: 3000, Steps: 900, Setup: hourglass},
+		{Name: "galton", About: "Balls fall through pegs into a bell curve", Bodies: 1000, Steps: 3000, Setup: galton},
+		{Name: "bridge", About: "A car drives over a bridge of planks", Bodies: bridgePlanks + bridgeCrates + 3, FixedSize: true, Steps: 600, Setup: bridge},
+		{Name: "evacuation", About: "A crowd leaves a floor of seven rooms", Bodies: 300, Steps: 2000, Setup: evacuation},
 	}
 }
 

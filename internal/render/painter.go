@@ -196,15 +196,14 @@ func (p *painter) paintMover(sim *scene.Simulation, body physics.Body, turn geom
 
 // inkOf gives one ink to bodies whose names differ only by a number at the end.
 func (p *painter) inkOf(sim *scene.Simulation, body physics.Body) ink {
-	if kind, _ := sim.World.Kind(body); kind == physics.Kinematic {
-		return drivenInk
-	}
 	inks, choice := bodyInks(), body.Index()/p.band
 	if name := strings.TrimRight(sim.Name(body), "0123456789"); name != "" {
 		if _, known := p.kinds[name]; !known {
 			p.kinds[name] = len(p.kinds)
 		}
 		choice = p.kinds[name]
+	} else if kind, _ := sim.World.Kind(body); kind == physics.Kinematic {
+		return drivenInk
 	}
 	return inks[choice%len(inks)]
 }

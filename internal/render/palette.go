@@ -13,7 +13,7 @@ const (
 	sceneryInk  ink = 0x56637a
 	platformInk ink = 0x9aa8bf // one-way
 	bumperInk   ink = 0xd9668c // scenery that reports its hits
-	drivenInk   ink = 0x8fb8ff // kinematic
+	drivenInk   ink = 0x8fb8ff // kinematic, with no name
 	sensorInk   ink = 0xffd75e
 	exitInk     ink = 0x46c483
 	trailInk    ink = 0x6fb7e8

@@ -83,8 +83,11 @@ func hasArea(box geom.AABB) bool {
 
 // viewOf returns the scene's own view, or else one that fits the world as it is now.
 func viewOf(sim *scene.Simulation) geom.AABB {
-	if hasArea(sim.Setup.View) {
-		return sim.Setup.View
+	if view := sim.Setup.View; hasArea(view) {
+		if sim.Crowd != nil { // Its view may be just its floor, whose walls should show.
+			view = view.Grow(view.Size().Len() / 80)
+		}
+		return view
 	}
 	view := content(sim)
 	config := sim.World.Config()

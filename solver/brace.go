@@ -87,10 +87,11 @@ func (s *Solver) SetStruts(rows int, struts []record.Strut) {
 }
 
 // walk lists the struts connected to a row, depth first, each after all beyond it. Eliminating a tree
-// in that order fills in nothing between branches. It also weighs their bodies.
+// in that order fills in nothing between branches. It also weighs their bodies. A span between two
+// supports counts as loaded whatever it weighs: its tension is many times what stands on it.
 func (s *Solver) walk(first record.Row, struts []record.Strut, order []int32) (_ []int32, mass float64, loaded bool) {
 	b := &s.braces
-	mostInvMass, path := 0.0, b.path[:0]
+	mostInvMass, supports, path := 0.0, 0, b.path[:0]
 	enter := func(row record.Row, via int32) {
 		b.nodes[row].visited = true
 		mass, mostInvMass = mass+1/s.env.InvMass[row], max(mostInvMass, s.env.InvMass[row])
@@ -112,10 +113,10 @@ func (s *Solver) walk(first record.Row, struts []record.Strut, order []int32) (_
 		if other := [2]record.End{struts[i].B, struts[i].A}[side]; other >= 0 && !b.nodes[other].visited {
 			enter(record.Row(other), i)
 		} else {
-			order = append(order, i)
+			order, supports = append(order, i), supports+oneIf(other < 0)
 		}
 	}
-	return order, mass, mass*mostInvMass >= braceLoad
+	return order, mass, mass*mostInvMass >= braceLoad || supports > 1
 }
 
 func rowCount(holds record.Holds) int {

@@ -10,7 +10,7 @@ import (
 const (
 	bridgePlanks = 20
 	bridgeHalf   = 8.0
-	bridgeSag    = 0.6
+	bridgeSag    = 1.0
 	bridgeCrates = 6
 )
 

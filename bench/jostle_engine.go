@@ -9,24 +9,46 @@ import (
 )
 
 // jostleEngine puts a physics.World under the stopwatch.
-type jostleEngine struct{ sim *scene.Simulation }
+type jostleEngine struct {
+	sim  *scene.Simulation
+	took *time.Duration // the last step, with all that drives it
+}
 
 func startJostle(s scene.Scene, opts scene.Options) (engine, error) {
 	sim, err := s.Start(opts)
 	if err != nil {
 		return nil, err
 	}
-	return jostleEngine{sim}, nil
+	return jostleEngine{sim, new(time.Duration)}, nil
 }
 
-func (e jostleEngine) step() error { return e.sim.Step() }
+func (e jostleEngine) step() error {
+	start := time.Now()
+	err := e.sim.Step()
+	*e.took = time.Since(start)
+	return err
+}
 
-func (e jostleEngine) timings(yield func(string, time.Duration) bool) { e.sim.World.Timings()(yield) }
+// timings gives a crowd one more stage: all of the step that is not the world's.
+func (e jostleEngine) timings(yield func(string, time.Duration) bool) {
+	rest := *e.took
+	for stage, took := range e.sim.World.Timings() {
+		if rest -= took; !yield(stage, took) {
+			return
+		}
+	}
+	if e.sim.Crowd != nil {
+		yield("steering", rest)
+	}
+}
 
 func (e jostleEngine) describe(result *Result) {
 	stats := e.sim.World.Stats()
 	result.Engine, result.Kernels, result.Workers = "jostle", stats.Kernels, stats.Workers
 	result.Hash = fmt.Sprintf("%016x", e.sim.World.Hash())
+	if e.sim.Progress != nil {
+		result.MeanProgress = e.sim.Progress()
+	}
 }
 
 func (e jostleEngine) snapshot() snapshot {

@@ -48,7 +48,7 @@ func startNaive(s scene.Scene, opts scene.Options) (engine, error) {
 	if setup.Uniform == nil || sim.BeforeStep != nil {
 		return nil, unsuited
 	}
-	source := jostleEngine{sim}.snapshot().bodies
+	source := jostleEngine{sim: sim}.snapshot().bodies
 	e := &naiveEngine{dt: setup.Dt, world: naiveWorld{
 		bodies:      make([]naiveBody, len(source)),
 		gravity:     setup.Config.Gravity,

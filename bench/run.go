@@ -52,6 +52,9 @@ type Result struct {
 	// The distance between the anchors of a hinge, in a scene that has any.
 	MeanGap float64 `json:"mean_gap,omitempty"`
 	MaxGap  float64 `json:"max_gap,omitempty"`
+
+	// MeanProgress is the mean distance that a crowd's agents have come toward their goals.
+	MeanProgress float64 `json:"mean_progress,omitempty"`
 }
 
 // Run times Jostle on a scene.

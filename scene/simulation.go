@@ -24,6 +24,9 @@ type Simulation struct {
 	// Status, if set, returns one short line to show with the scene, such as a score.
 	Status func() string
 
+	// Progress, if set, returns the mean distance that the crowd's agents have come toward their goals.
+	Progress func() float64
+
 	names map[physics.Body]string // Only for look-up: its order must not reach the world.
 	taken int
 	err   error // The first failure of Add.
@@ -71,6 +74,13 @@ func (s *Simulation) Join(def physics.JointDef) (joint physics.Joint) {
 		joint, s.err = s.World.AddJoint(def)
 	}
 	return joint
+}
+
+// Fail reports a recipe's error, unless it is nil, as a failure of Add is reported.
+func (s *Simulation) Fail(err error) {
+	if s.err == nil {
+		s.err = err
+	}
 }
 
 // Name returns the name that the body was added with.

@@ -123,6 +123,9 @@ func printResults(w io.Writer, results []bench.Result) error {
 		addFinal("mean hinge gap", func(r bench.Result) string { return fmt.Sprintf("%.4f", r.MeanGap) })
 		addFinal("largest hinge gap", func(r bench.Result) string { return fmt.Sprintf("%.4f", r.MaxGap) })
 	}
+	if first.MeanProgress != 0 {
+		addFinal("mean progress", func(r bench.Result) string { return fmt.Sprintf("%.3f", r.MeanProgress) })
+	}
 	addFinal("greatest y", func(r bench.Result) string { return fmt.Sprintf("%.3f", r.TopHeight) })
 	addFinal("hash", func(r bench.Result) string { return r.Hash })
 

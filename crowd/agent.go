@@ -66,7 +66,7 @@ type Agent struct {
 
 // agent is kept small, since every step reads all of them.
 type agent struct {
-	body          physics.Body // zero if there is no agent
+	body          physics.Body
 	radius, speed float64
 	start         float64 // the time at which it sets off
 	wanted        vec32   // the velocity that it last picked
@@ -117,27 +117,16 @@ func (c *Crowd) add(position Vec, def *AgentDef) (physics.Body, error) {
 	}
 	const slowest = 0.25 // of the mean
 	speed := max(def.Speed+float64(def.SpeedDeviation*bell(c.random.next())), slowest*def.Speed)
-	for len(c.agents) <= body.Index() {
-		c.agents = append(c.agents, agent{})
-	}
-	a := &c.agents[body.Index()]
-	c.forget(a)
-	*a = agent{body: body, radius: def.Radius, speed: speed, start: c.time + def.Delay, push: float32(def.Push)}
+	a := agent{body: body, radius: def.Radius, speed: speed, start: c.time + def.Delay, push: float32(def.Push)}
 	a.aim(def.Goal, &c.goals[def.Goal])
-	c.count, c.widest = c.count+1, max(c.widest, def.Radius)
+	c.enrol(a)
+	c.widest = max(c.widest, def.Radius)
 	return body, nil
 }
 
-func (c *Crowd) forget(a *agent) {
-	if a.body != (physics.Body{}) {
-		*a = agent{}
-		c.count--
-	}
-}
-
 func (c *Crowd) find(body physics.Body) (*agent, error) {
-	if i := body.Index(); c.world.Alive(body) && i < len(c.agents) && c.agents[i].body == body {
-		return &c.agents[i], nil
+	if a := c.at(body.Index()); a != nil && a.body == body && c.world.Alive(body) {
+		return a, nil
 	}
 	return nil, failure(physics.ErrStale, "%v is not an agent of this crowd", body)
 }
@@ -145,15 +134,14 @@ func (c *Crowd) find(body physics.Body) (*agent, error) {
 // Remove takes an agent out of the crowd and the world. Removing its body from the world does the
 // same, but Len then counts it until the next step.
 func (c *Crowd) Remove(body physics.Body) error {
-	a, err := c.find(body)
-	if err != nil {
+	if _, err := c.find(body); err != nil {
 		return err
 	}
-	c.forget(a)
+	c.forget(body)
 	return c.world.Remove(body)
 }
 
-// SetGoal sends an agent somewhere else. If there is no route, it waits for one.
+// SetGoal sends an agent somewhere else. If there is no route from where it is, it waits for one.
 func (c *Crowd) SetGoal(body physics.Body, id Goal) error {
 	a, err := c.find(body)
 	if err = cmp.Or(err, c.checkGoal(id)); err != nil {
@@ -172,8 +160,8 @@ func (c *Crowd) Len() int { return c.count }
 
 // Agent returns an agent, or false if the body is not one.
 func (c *Crowd) Agent(body physics.Body) (Agent, bool) {
-	if i := body.Index(); i < len(c.agents) && c.agents[i].body == body {
-		return c.describe(&c.agents[i])
+	if a := c.at(body.Index()); a != nil && a.body == body {
+		return c.describe(a)
 	}
 	return Agent{}, false
 }
@@ -187,8 +175,8 @@ func (c *Crowd) describe(a *agent) (Agent, bool) {
 }
 
 func (c *Crowd) all(yield func(Agent) bool) {
-	for i := range c.agents {
-		if a, ok := c.describe(&c.agents[i]); ok && !yield(a) {
+	for stored := range c.byIndex {
+		if a, ok := c.describe(stored); ok && !yield(a) {
 			return
 		}
 	}

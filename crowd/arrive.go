@@ -1,5 +1,7 @@
 package crowd
 
+import "slices"
+
 // pursue returns the direction of an agent's route, or zero if it should stand, and the distance left.
 // It moves the agent on from waypoints that it has reached.
 func (c *Crowd) pursue(a *agent, me *walker) (route Vec, distance float64) {
@@ -31,17 +33,34 @@ func (c *Crowd) pursue(a *agent, me *walker) (route Vec, distance float64) {
 	}
 }
 
-// settle reports whether an agent bound for a point should stop for good. The first stops on the point.
-// The others work their way round those who have stopped, for as long as that brings them nearer.
-func (c *Crowd) settle(a *agent, distance float64, company bool) bool {
+// stalls notes an agent's distance from its goal, and reports whether it has long come no nearer.
+func (c *Crowd) stalls(a *agent, distance float64) bool {
 	if distance < float64(a.best)-c.space.metres(settleProgress) {
 		a.best, a.stalled = float32(distance), 0
 	} else {
 		a.stalled += float32(c.pace.interval)
 	}
-	near := company || distance < a.radius+c.space.metres(settleGap)
-	if a.settled = 2*distance < a.radius || near && a.stalled >= settleTime; a.settled {
+	return a.stalled >= settleTime
+}
+
+// settle reports whether an agent bound for a point should stop for good. The first stops on the point.
+// The others work their way round those who have stopped, for as long as that brings them nearer.
+func (c *Crowd) settle(a *agent, distance float64, nearby []neighbour) bool {
+	stalled := c.stalls(a, distance)
+	a.settled = 2*distance < a.radius
+	if gap := c.space.metres(settleGap); !a.settled && stalled {
+		a.settled = distance < a.radius+gap || slices.ContainsFunc(nearby, func(n neighbour) bool {
+			return n.gap < gap && c.grid.sorted[n.index].settledAt == a.goal
+		})
+		a.stalled = 0 // one who was only queueing gets time to go round
+	}
+	if a.settled {
 		a.best = float32(distance)
 	}
 	return a.settled
+}
+
+// foremost reports whether no neighbour is nearer to a target, given as an offset, than the agent is.
+func foremost(nearby []neighbour, target Vec) bool {
+	return !slices.ContainsFunc(nearby, func(n neighbour) bool { return n.offset.Sub(target).LenSq() < target.LenSq() })
 }

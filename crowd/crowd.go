@@ -42,6 +42,7 @@ type Crowd struct {
 	}
 	legs    []leg
 	born    []disc
+	byRow   []slot
 	starts  []Vec // by the index of the body: where each agent began the step
 	grid    grid
 	pace    pace
@@ -72,8 +73,7 @@ type state struct {
 	goals        []goal
 	rebuild      rebuild
 
-	agents []agent // by the index of the body
-	count  int
+	roster
 	widest float64 // the largest radius that there has been
 }
 

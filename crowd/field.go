@@ -103,3 +103,23 @@ func (f *floor) seedZone(m *march, z *zone, need uint8) {
 		}
 	}
 }
+
+// enters reports whether a route with so much room can end in a zone.
+func (f *floor) enters(z *zone, need uint8) bool {
+	var m march
+	f.seedZone(&m, z, need)
+	return len(m.front) > 0
+}
+
+// meets reports whether a zone is walkable just inside the middle of one of its edges.
+func (f *floor) meets(z *zone) bool {
+	for edge := range z.edges {
+		aside := edge.b.Sub(edge.a).Unit().Perp().Scale(f.roomUnit / 10)
+		for _, p := range [...]Vec{edge.at(0.5).Add(aside), edge.at(0.5).Sub(aside)} {
+			if z.holds(p) && f.walkable(p) {
+				return true
+			}
+		}
+	}
+	return false
+}

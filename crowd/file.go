@@ -11,6 +11,7 @@ import (
 // share is what the workers find in one chunk of the world's rows.
 type share struct {
 	box    geom.AABB
+	jumps  int // from one agent to another that is stored far from it
 	events []event
 }
 
@@ -21,14 +22,19 @@ func (c *Crowd) borrow() {
 	c.chunks = record.Cut(awake)
 	c.shares = buffer.Extended(c.shares, c.chunks.Count)
 	c.sights = buffer.Exact(c.sights, c.workers.Workers())
+	for i := range c.sights {
+		c.sights[i].deciding = buffer.Sized(c.sights[i].deciding, c.chunks.Size)
+	}
 }
 
-// agentAt returns the agent in a row, or nil.
-func (c *Crowd) agentAt(row int) *agent {
-	if index := int(c.columns.Body[row]); index < len(c.agents) && c.world.Alive(c.agents[index].body) {
-		return &c.agents[index]
+// slotAt returns where the agent in a row is stored, if it is one.
+func (c *Crowd) slotAt(row int) slot {
+	if index := int(c.columns.Body[row]); index < len(c.slots) {
+		if s := c.slots[index]; s != noSlot && c.world.Alive(c.in(s).body) {
+			return s
+		}
 	}
-	return nil
+	return noSlot
 }
 
 func (c *Crowd) positionAt(row int) Vec { return geom.V(c.columns.X[row], c.columns.Y[row]) }
@@ -43,8 +49,9 @@ func (c *Crowd) fileAgents() {
 	}
 	g.lay(&c.space, box, c.count)
 	g.walkers, g.cells, g.ranks = buffer.Sized(g.walkers, rows), buffer.Sized(g.cells, rows), buffer.Sized(g.ranks, rows)
+	c.byRow = buffer.Sized(c.byRow, rows)
 	if c.followed() {
-		c.starts = buffer.Sized(c.starts, len(c.agents))
+		c.starts = buffer.Sized(c.starts, len(c.slots))
 	}
 	c.workers.Run(c.chunks.Count, c.jobs.gather)
 	g.rank()
@@ -52,16 +59,27 @@ func (c *Crowd) fileAgents() {
 
 	if len(g.sorted) != c.count {
 		c.findAbsent()
+	} else if c.scattered() {
+		c.reorder(c.byRow)
 	}
+}
+
+// scattered reports whether storage has drifted so far from the rows that reordering pays.
+func (c *Crowd) scattered() bool {
+	jumps := 0
+	for i := range c.shares {
+		jumps += c.shares[i].jumps
+	}
+	return c.chunks.Count > 1 && 4*jumps > c.count
 }
 
 // findAbsent deals with agents that were removed, disabled or let sleep through the world.
 func (c *Crowd) findAbsent() {
-	for i := range c.agents {
-		if state, ok := c.world.State(c.agents[i].body); !ok {
-			c.forget(&c.agents[i])
+	for a := range c.byIndex {
+		if state, ok := c.world.State(a.body); !ok {
+			c.forget(a.body)
 		} else if c.followed() {
-			c.starts[i] = state.Position // it may wake within the step
+			c.starts[a.body.Index()] = state.Position // it may wake within the step
 		}
 	}
 }
@@ -93,12 +111,16 @@ func extent(xs []float64) (low, high float64) {
 func (c *Crowd) gather(chunk, _ int) {
 	g, followed := &c.grid, c.followed()
 	first, end := c.chunks.Range(chunk)
+	const far = 32
+	jumps, last := 0, noSlot
 	for row := first; row < end; row++ {
-		a := c.agentAt(row)
-		if a == nil {
+		s := c.slotAt(row)
+		if c.byRow[row] = s; s == noSlot {
 			g.cells[row] = noCell
 			continue
 		}
+		jumps, last = jumps+oneIf(uint32(s-last+far) > 2*far), s
+		a := c.in(s)
 		p, w := c.positionAt(row), &g.walkers[row]
 		w.position, w.heading, w.radius = p, a.heading, float32(a.radius)
 		w.room, w.settledAt = 0, a.goal*uint16(oneIf(a.settled))
@@ -108,8 +130,9 @@ func (c *Crowd) gather(chunk, _ int) {
 		if followed {
 			c.starts[a.body.Index()] = p
 		}
-		g.cells[row] = g.cellOf(p)
+		g.cells[row] = int32(g.y.cellOf(p.Y)*g.x.cells + g.x.cellOf(p.X))
 	}
+	c.shares[chunk].jumps = jumps
 }
 
 func (c *Crowd) scatter(chunk, _ int) {

@@ -208,6 +208,24 @@ func (f *floor) fits(p Vec, radius float64) bool {
 	return f.room(p) >= radius || !slices.ContainsFunc(f.wallsAt(f.cellOf(p)), func(w wall) bool { return w.distanceSq(p) < radius*radius })
 }
 
+// wallsIn lists the walls that reach into a circle. It returns nil if the circle is wider than a bucket
+// can see, or if they do not fit in the capacity of walls.
+func (f *floor) wallsIn(circle disc, walls []segment) []segment {
+	if circle.radius > f.sight() {
+		return nil
+	}
+	near := f.wallsAt(f.cellOf(circle.center))
+	for k := range near {
+		if near[k].distanceSq(circle.center) <= circle.radius*circle.radius {
+			if len(walls) == cap(walls) {
+				return nil
+			}
+			walls = append(walls, near[k].segment)
+		}
+	}
+	return walls
+}
+
 // blocked reports whether a wall crosses a path.
 func (f *floor) blocked(path segment) bool {
 	pieces := clampInt(path.b.Sub(path.a).Len()/(2*f.sight()), f.cols+f.rows) + 1

@@ -29,7 +29,7 @@ const (
 func (c *Crowd) followed() bool { return c.floor != nil || len(c.exits)+len(c.lines) > 0 }
 
 func (c *Crowd) noteStart(index int, p Vec) {
-	c.starts = buffer.Extended(c.starts, len(c.agents))
+	c.starts = buffer.Extended(c.starts, len(c.slots))
 	c.starts[index] = p
 }
 
@@ -38,10 +38,11 @@ func (c *Crowd) follow(chunk, _ int) {
 	events := c.shares[chunk].events[:0]
 	first, end := c.chunks.Range(chunk)
 	for row := first; row < end; row++ {
-		a := c.agentAt(row)
-		if a == nil {
+		s := c.slotAt(row)
+		if s == noSlot {
 			continue
 		}
+		a := c.in(s)
 		from, to := c.starts[a.body.Index()], c.positionAt(row)
 		path, moved := segment{from, to}, c.space.shortest(to.Sub(from))
 		if moved != to.Sub(from) { // over a periodic side: it has a part on each
@@ -89,7 +90,7 @@ func (c *Crowd) account(dt float64) (err error) {
 				c.exits[e.index].tally.merge(Tally{1, 0, at, at})
 				state, _ := c.world.State(e.body)
 				data, _ := c.world.UserData(e.body)
-				c.departures = append(c.departures, Departure{e.body, data, Exit(e.index), state.Position, c.agents[e.body.Index()].start, at})
+				c.departures = append(c.departures, Departure{e.body, data, Exit(e.index), state.Position, c.at(e.body.Index()).start, at})
 			case breached: // contacts are soft, and a great enough crush could squeeze a centre through
 				err = cmp.Or(err, c.world.Teleport(e.body, c.starts[e.body.Index()], 0), c.world.SetVelocity(e.body, Vec{}))
 			}

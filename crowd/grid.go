@@ -31,10 +31,10 @@ type grid struct {
 	ranks   []int32 // within the cell
 }
 
-const (
-	noCell   = -1
-	gridCell = 0.9 // metres
-)
+const noCell = -1
+
+// Cells are tall and narrow, in metres, because a search pays more for each run than for its length.
+const cellWidth, cellHeight = 0.6, 1.6
 
 type axis struct {
 	origin, perCell float64
@@ -50,32 +50,39 @@ func floorInt(x float64) int64 {
 	return i - int64(oneIf(float64(i) > x))
 }
 
-func (a *axis) unwrapped(x float64) int64 { return floorInt((x - a.origin) * a.perCell) }
-
-func (a *axis) wrap(i int64) int {
-	if n := int64(a.cells); uint64(i) >= uint64(n) {
-		i = (i%n + n) % n
+func (a *axis) cellOf(x float64) int {
+	at := (x - a.origin) * a.perCell
+	if at >= 0 && at < float64(a.cells) {
+		return int(at)
 	}
-	return int(i)
+	return a.wrap(at)
+}
+
+func (a *axis) wrap(at float64) int {
+	n := int64(a.cells)
+	return int((floorInt(at)%n + n) % n)
 }
 
 // cover returns the first of the cells within reach of x, and their number.
 func (a *axis) cover(x, reach float64) (first, count int) {
-	low := a.unwrapped(x - reach)
-	return a.wrap(low), int(max(0, min(a.unwrapped(x+reach)-low+1, int64(a.cells))))
+	low, high := (x-reach-a.origin)*a.perCell, (x+reach-a.origin)*a.perCell
+	if low >= 0 && high < float64(a.cells) {
+		return int(low), int(high) - int(low) + 1
+	}
+	return a.wrap(low), int(max(0, min(floorInt(high)-floorInt(low)+1, int64(a.cells))))
 }
 
 // lay sizes the grid for a number of walkers in a box.
 func (g *grid) lay(in *space, box geom.AABB, walkers int) {
-	cell, size := in.metres(gridCell), box.Size()
+	cell, size := geom.V(cellWidth, cellHeight).Scale(in.unit), box.Size()
 	most := 4*walkers + 1024
-	wanted := func(size, period float64) int {
+	wanted := func(size, period, cell float64) int {
 		if period != 0 {
 			return max(1, clampInt(period/cell, most))
 		}
 		return clampInt(size/cell, most) + 1
 	}
-	cols, rows := wanted(size.X, in.period.X), wanted(size.Y, in.period.Y)
+	cols, rows := wanted(size.X, in.period.X, cell.X), wanted(size.Y, in.period.Y, cell.Y)
 	for int64(cols)*int64(rows) > int64(most) {
 		if cols > rows {
 			cols = (cols + 1) / 2
@@ -83,22 +90,18 @@ func (g *grid) lay(in *space, box geom.AABB, walkers int) {
 			rows = (rows + 1) / 2
 		}
 	}
-	fit := func(low, period float64, cells int) axis {
+	fit := func(low, period, cell float64, cells int) axis {
 		if period != 0 { // a whole number of tables fits in the period
 			tables := max(1, math.Floor(period/cell/float64(cells)))
 			return axis{low, tables * float64(cells) / period, cells}
 		}
 		return axis{low, 1 / cell, cells}
 	}
-	g.space, g.x, g.y = in, fit(box.Min.X, in.period.X, cols), fit(box.Min.Y, in.period.Y, rows)
+	g.space, g.x, g.y = in, fit(box.Min.X, in.period.X, cell.X, cols), fit(box.Min.Y, in.period.Y, cell.Y, rows)
 	if cap(g.starts) <= cols*rows {
 		g.starts = buffer.Sized(g.starts, most+1)
 	}
 	g.starts = g.starts[:cols*rows+1]
-}
-
-func (g *grid) cellOf(p Vec) int32 {
-	return int32(g.y.wrap(g.y.unwrapped(p.Y))*g.x.cells + g.x.wrap(g.x.unwrapped(p.X)))
 }
 
 // rank is the serial part of a counting sort.
@@ -126,42 +129,53 @@ const maxSeen = 1024
 
 // sight is one worker's scratch memory.
 type sight struct {
-	found  [maxSeen]int32
-	nearby [maxSeen]neighbour
+	nearby   [maxSeen]neighbour
+	walls    [64]segment
+	deciding []int32 // rows
 }
 
-// within lists the walkers within reach of a point.
-func (g *grid) within(s *sight, center Vec, reach float64) []int32 {
+// neighbour is a walker as seen from a point.
+type neighbour struct {
+	offset     Vec
+	gap, width float64 // between the two bodies; the sum of their radii
+	index      int32   // in grid.sorted
+}
+
+// within lists the walkers within reach of a point that leads another, with their offsets from the other.
+func (g *grid) within(s *sight, from, lead Vec, reach float64) []neighbour {
+	center := from.Add(lead)
 	left, cols := g.x.cover(center.X, reach)
 	row, rows := g.y.cover(center.Y, reach)
-	count := 0
+	right := min(left+cols, g.x.cells)
+	wrapped, count := left+cols-right, 0
 	for range rows {
 		starts := g.starts[row*g.x.cells:]
-		end := min(left+cols, g.x.cells)
-		count = g.sift(s, count, starts[left], starts[end], center, reach*reach)
-		if wrapped := left + cols - end; wrapped > 0 {
-			count = g.sift(s, count, starts[0], starts[wrapped], center, reach*reach)
+		count = g.sift(s, count, starts[left], starts[right], from, lead, reach*reach)
+		if wrapped > 0 {
+			count = g.sift(s, count, starts[0], starts[wrapped], from, lead, reach*reach)
 		}
 		if row++; row == g.y.cells {
 			row = 0
 		}
 	}
-	return s.found[:count]
+	return s.nearby[:count]
 }
 
 // sift adds those of a run that are near enough, with no branch that depends on them.
-func (g *grid) sift(s *sight, count int, first, end int32, center Vec, reachSq float64) int {
+func (g *grid) sift(s *sight, count int, first, end int32, from, lead Vec, reachSq float64) int {
 	run := g.sorted[first:min(end, first+int32(maxSeen-count))]
 	if g.space.periodic() {
 		for k := range run {
-			s.found[count%maxSeen] = first + int32(k)
-			count += oneIf(g.space.shortest(run[k].position.Sub(center)).LenSq() < reachSq)
+			n, offset := &s.nearby[count], g.space.shortest(run[k].position.Sub(from))
+			n.offset, n.index = offset, first+int32(k)
+			count += oneIf(offset.Sub(lead).LenSq() < reachSq)
 		}
 		return count
 	}
 	for k := range run {
-		s.found[uint(count)%maxSeen] = first + int32(k)
-		count += oneIf(run[k].position.Sub(center).LenSq() < reachSq)
+		n, offset := &s.nearby[uint(count)%maxSeen], run[k].position.Sub(from)
+		n.offset, n.index = offset, first+int32(k)
+		count += oneIf(offset.Sub(lead).LenSq() < reachSq)
 	}
 	return count
 }

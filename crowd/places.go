@@ -22,11 +22,11 @@ func (c *Crowd) AddExit(area Area) (Exit, error) {
 	if err != nil {
 		return 0, err
 	}
-	if c.floor != nil {
-		var m march
-		if c.floor.seedZone(&m, &z, 1); len(m.front) == 0 {
-			return 0, failure(ErrOutside, "the exit around %s", place(z.box.Center()))
+	if c.floor != nil && !c.floor.enters(&z, 1) {
+		if c.floor.meets(&z) {
+			return 0, failure(ErrUnreachable, "the exit around %s is too small or too hemmed in for cells of %g", place(z.box.Center()), c.floor.cell)
 		}
+		return 0, failure(ErrOutside, "the exit around %s", place(z.box.Center()))
 	}
 	c.exits = append(c.exits, exit{zone: z})
 	return Exit(len(c.exits) - 1), nil

@@ -20,16 +20,22 @@ func (c *Crowd) seed(m *march, g *goal, need uint8) {
 }
 
 // fieldFor returns a goal's field if it has room for a radius, and otherwise makes one that has.
-func (c *Crowd) fieldFor(g *goal, radius float64) field {
+func (c *Crowd) fieldFor(g *goal, radius float64) (field, error) {
 	need := c.floor.needOf(radius)
 	if g.field.need >= need {
-		return g.field
+		return g.field, nil
 	}
 	var m march
 	m.clear(len(c.floor.nodes), math.MaxInt32)
-	c.seed(&m, g, need)
+	if c.seed(&m, g, need); len(m.front) == 0 {
+		what, at := "goal at", g.point
+		if g.kind == toExits {
+			what, at = "exit around", c.exits[g.exits[0]].box.Center()
+		}
+		return field{}, failure(ErrUnreachable, "walls keep the centre of an agent of radius %g from the %s %s", radius, what, place(at))
+	}
 	m.advance(c.floor, need, math.MaxInt32)
-	return field{m.costs, need, g.point}
+	return field{m.costs, need, g.point}, nil
 }
 
 // leg is a goal with a field that is not yet its own, so that a call which fails leaves no trace.
@@ -43,7 +49,11 @@ type leg struct {
 func (c *Crowd) plan(first Goal, radius float64) ([]leg, error) {
 	c.legs = c.legs[:0]
 	for id := first; c.floor != nil && c.goals[id].routed(); id = c.goals[id].next {
-		c.legs = append(c.legs, leg{id, c.fieldFor(&c.goals[id], radius)})
+		way, err := c.fieldFor(&c.goals[id], radius)
+		if err != nil {
+			return nil, err
+		}
+		c.legs = append(c.legs, leg{id, way})
 		if n := len(c.legs); n > 1 {
 			if err := c.checkRoute(c.legs[n-1:], "the waypoint", c.goals[c.legs[n-2].goal].point); err != nil {
 				return nil, err

@@ -119,11 +119,7 @@ func (a *agent) singles() [8]*float32 {
 func (s *state) saveAgents(out *wire.Writer) {
 	out.Section("AGNT")
 	out.Len(s.count)
-	for i := range s.agents {
-		a := &s.agents[i]
-		if a.body == (physics.Body{}) {
-			continue
-		}
+	for a := range s.byIndex {
 		saveBody(out, a.body)
 		out.F64(a.radius, a.speed, a.start)
 		for _, x := range a.singles() {
@@ -138,8 +134,8 @@ func (s *state) saveAgents(out *wire.Writer) {
 // loadAgents is given the snapshot's size, of which the world spends 4 bytes or more on each body index.
 func (s *state) loadAgents(in *wire.Reader, size int) {
 	const fastest = 5 * maxSpeed // the mean and 3.5 deviations
-	s.agents, s.count = s.agents[:0], in.Count(73)
-	for range s.count {
+	s.reset()
+	for range in.Count(73) {
 		a := agent{
 			body: loadBody(in), radius: readBetween(in, s.space.metres(minRadius), s.widest),
 			speed: readBetween(in, 0, s.space.metres(fastest)), start: in.F64(),
@@ -150,12 +146,9 @@ func (s *state) loadAgents(in *wire.Reader, size int) {
 		}
 		a.moves, a.goal, a.settled = in.U32(), uint16(in.Index(len(s.goals))), in.Bool()
 		index := a.body.Index()
-		if !in.Require(index >= len(s.agents) && index < size/4 && a.body != (physics.Body{}), "an agent's body is out of order") {
+		if !in.Require(index >= len(s.slots) && index < size/4, "an agent's body is out of order") {
 			return
 		}
-		for len(s.agents) < index {
-			s.agents = append(s.agents, agent{})
-		}
-		s.agents = append(s.agents, a)
+		s.enrol(a)
 	}
 }

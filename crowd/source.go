@@ -89,8 +89,8 @@ func (c *Crowd) emit(dt float64) error {
 }
 
 func (c *Crowd) occupied(d disc) bool {
-	for _, k := range c.grid.within(&c.sights[0], d.center, d.radius+c.widest) {
-		if other := &c.grid.sorted[k]; c.overlap(d, disc{other.position, float64(other.radius)}) {
+	for _, n := range c.grid.within(&c.sights[0], d.center, Vec{}, d.radius+c.widest) {
+		if n.offset.Len() < d.radius+float64(c.grid.sorted[n.index].radius) {
 			return true
 		}
 	}

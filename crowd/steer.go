@@ -30,19 +30,23 @@ func (c *Crowd) paceOf(dt float64) pace {
 // steer lets the agents whose turn it is decide, and drives all toward the velocities that they want.
 // The drive is a force, so the solver weighs it against contacts in every substep.
 func (c *Crowd) steer(chunk, worker int) {
-	columns, rest := c.columns, c.space.metres(restSpeed)
+	columns, rest, s := c.columns, c.space.metres(restSpeed), &c.sights[worker]
 	first, end := c.chunks.Range(chunk)
+	deciding, count := s.deciding[:end-first], 0
 	for row := first; row < end; row++ {
-		if c.grid.cells[row] == noCell || columns.InvMass[row] == 0 {
+		deciding[count] = int32(row)
+		count += oneIf(c.byRow[row] != noSlot) & oneIf(uint32(columns.Body[row])%c.pace.turns == c.pace.turn)
+	}
+	for _, row := range deciding[:count] {
+		c.decide(c.in(c.byRow[row]), &c.grid.walkers[row], s)
+	}
+	for row := first; row < end; row++ {
+		if c.byRow[row] == noSlot || columns.InvMass[row] == 0 {
 			continue
 		}
-		index := uint32(columns.Body[row])
-		a := &c.agents[index]
-		if index%c.pace.turns == c.pace.turn {
-			c.decide(a, c.grid.slot(row), &c.sights[worker])
-		}
-		missing := a.wanted.wide().Sub(geom.V(columns.VX[row], columns.VY[row]))
-		if a.wanted == (vec32{}) && missing.LenSq() < rest*rest {
+		wanted := c.in(c.byRow[row]).wanted
+		missing := wanted.wide().Sub(geom.V(columns.VX[row], columns.VY[row]))
+		if missing.LenSq() < rest*rest && wanted == (vec32{}) {
 			columns.VX[row], columns.VY[row] = 0, 0
 			continue
 		}
@@ -52,20 +56,13 @@ func (c *Crowd) steer(chunk, worker int) {
 	}
 }
 
-// neighbour is a walker as one agent sees it.
-type neighbour struct {
-	offset     Vec
-	gap, width float64 // between the two bodies; the sum of their radii
-}
-
 // decide picks a velocity by the collision-free speed model of Tordeux, Chraibi and Seyfried (2016):
 // neighbours bend the route's direction, and the gap to the nearest one that way sets the speed.
-func (c *Crowd) decide(a *agent, self int32, s *sight) {
+func (c *Crowd) decide(a *agent, me *walker, s *sight) {
 	a.wanted, a.heading = vec32{}, vec32{}
 	if c.time < a.start {
 		return
 	}
-	me := &c.grid.sorted[self]
 	route, distance := c.pursue(a, me)
 	if route == (Vec{}) {
 		return
@@ -76,85 +73,29 @@ func (c *Crowd) decide(a *agent, self int32, s *sight) {
 			free = min(free, a.speed*z.factor)
 		}
 	}
-	bend, nearby, company := c.look(a, self, route, free, s)
-	if c.goals[a.goal].kind == toPoint {
-		if c.settle(a, distance, company) {
+	nearby := c.look(me, route, free, s)
+	bend := c.bend(nearby, float64(me.radius), route)
+	push := float64(a.push)
+	switch kind := c.goals[a.goal].kind; {
+	case kind == toward:
+	case kind == toPoint:
+		if c.settle(a, distance, nearby) {
 			return
 		}
 		free = min(free, distance/(2*(relaxTime+c.pace.interval))) // so as not to overshoot
+	case c.stalls(a, distance) && distance < a.radius+c.space.metres(insistDistance) && foremost(nearby, route.Scale(distance)):
+		bend, push = Vec{}, max(push, 0.5)
 	}
 
 	waver := float64(float64(a.waver)*c.pace.keep) + float64(c.pace.kick*bell(hash(c.pace.noise+uint64(a.body.Index()))))
 	direction := route.Add(bend)
 	direction = direction.AddScaled(direction.Perp(), waver).Unit()
-	speed := min(free, max(gapAhead(nearby, direction)/timeGap, free*float64(a.push)))
+	speed := clamp(gapAhead(nearby, direction)/timeGap, free*push, free)
 	a.waver, a.heading, a.wanted = float32(waver), narrow(route), narrow(direction.Scale(speed))
 }
 
-// look returns how the neighbours that an agent can see bend its route, those neighbours, and whether
-// one who has settled at its goal is close.
-func (c *Crowd) look(a *agent, self int32, route Vec, free float64, s *sight) (bend Vec, nearby []neighbour, company bool) {
-	in, me := &c.space, &c.grid.sorted[self]
-	// One circle, set ahead of the agent, holds all that matters.
-	widths := a.radius + c.widest
-	behind := widths + in.metres(repulsionReach)
-	ahead := widths + max(in.metres(sidestepAhead), min(free*timeGap, in.metres(maxLook)))
-	found := c.grid.within(s, me.position.AddScaled(route, (ahead-behind)/2), float64((ahead+behind)/2))
-
-	perRange, periodic := 1/in.metres(repulsionRange), in.periodic()
-	sidestep, count := 0.0, 0
-	for _, k := range found {
-		other := &c.grid.sorted[k]
-		offset := other.position.Sub(me.position)
-		if periodic {
-			offset = in.shortest(offset)
-		}
-		distance := offset.Len()
-		if distance == 0 || c.floor != nil && c.hidden(me, other, offset, distance) {
-			continue // itself, or one whom contact must first part from it
-		}
-		width := a.radius + float64(other.radius)
-		gap := distance - width
-		s.nearby[uint(count)%maxSeen] = neighbour{offset, gap, width}
-		count++
-		bend = bend.AddScaled(offset, -repulsion*decay(gap*perRange)/distance)
-
-		along, left := route.Dot(offset), route.Cross(offset)
-		reach := width + in.metres(sidestepAhead)
-		if oneIf(along > 0)&oneIf(distance < reach)&oneIf(math.Abs(left) < width+in.metres(sidestepWidth))&
-			oneIf(route.Dot(other.heading.wide()) < oncoming) != 0 {
-			sidestep -= math.Copysign(1-distance/reach, left+in.metres(keepRight))
-		}
-		if other.settledAt == a.goal && gap < in.metres(settleGap) {
-			company = true
-		}
-	}
-	return bend.AddScaled(route.Perp(), sidestep), s.nearby[:count], company
-}
-
-// hidden reports whether a wall stands between two walkers. Most are too far from any for that.
-func (c *Crowd) hidden(me, other *walker, offset Vec, distance float64) bool {
-	return distance > float64(me.room+other.room)*c.floor.roomUnit && c.floor.blocked(segment{me.position, me.position.Add(offset)})
-}
-
-// decay stands in for exp(-x) with (1 - x/16)^16, which is within 0.02 of it for positive x.
-func decay(x float64) float64 {
-	y := 1 - float64(x*(1.0/16))
-	y = float64((y + math.Abs(y)) * 0.5)
-	y *= y
-	y *= y
-	y *= y
-	return float64(y * y)
-}
-
-// gapAhead returns the gap to the nearest neighbour that an agent would hit if it walked in a direction.
-func gapAhead(nearby []neighbour, direction Vec) float64 {
-	least := math.Inf(1)
-	for i := range nearby {
-		n := &nearby[i]
-		if oneIf(direction.Dot(n.offset) > 0)&oneIf(math.Abs(direction.Cross(n.offset)) < n.width)&oneIf(n.gap < least) != 0 {
-			least = n.gap
-		}
-	}
-	return least
+// clamp needs limits that are not negative. It compares bits, which compiles to no branch.
+func clamp(x, low, high float64) float64 {
+	bits := func(x float64) int64 { return int64(math.Float64bits(x)) }
+	return math.Float64frombits(uint64(min(max(bits(x), bits(low)), bits(high))))
 }

@@ -7,11 +7,11 @@ const (
 	defaultDeviation = 0.2
 
 	// decisionTime is how often an agent looks around and picks a velocity. Agents take turns.
-	decisionTime = 0.1
+	decisionTime = 0.15
 	// relaxTime is how quickly it takes up that velocity.
 	relaxTime = 0.1
 	// timeGap is the headway that it keeps: its speed is at most the gap ahead over this.
-	timeGap = 1.0
+	timeGap = 0.85
 
 	// A neighbour turns an agent away by repulsion * exp(-gap/repulsionRange), where its route counts 1.
 	repulsion      = 3.0
@@ -27,6 +27,8 @@ const (
 	// of their bodies. Without that, counterflow locks in a narrow corridor.
 	sidestepAhead = 1.7
 	sidestepWidth = 0.3
+	// sidestepWeight is what each metre of the other's coming nearer adds, where the route counts 1.
+	sidestepWeight = 0.5
 	// oncoming is the cosine between two routes below which they are opposed.
 	oncoming = -0.5
 	// keepRight is how far to its right an agent must see the other before it goes left.
@@ -36,14 +38,17 @@ const (
 
 	// A route costs up to wallCost times more as the gap between body and wall falls below wallGap.
 	// Repulsion from walls would clog narrow doors.
-	wallCost = 2.5
+	wallCost = 2.0
 	wallGap  = 0.15
 
 	// An agent bound for a point settles once it has not come settleProgress nearer for settleTime,
 	// if it is within settleGap of the point or of one who has settled there.
-	settleProgress = 0.1
-	settleTime     = 2.0
+	settleProgress = 0.05
+	settleTime     = 4.0
 	settleGap      = 0.5
+	// insistDistance is how near its exit or waypoint an agent that is stalled for as long stops giving way,
+	// if nobody is nearer. Otherwise a few could circle a small one for ever.
+	insistDistance = 0.6
 	// unsettleDistance is how far it must be pushed away before it walks back.
 	unsettleDistance = 1.0
 	// restSpeed is the speed below which an agent that wants to stand does so exactly.

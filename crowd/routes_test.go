@@ -1,0 +1,107 @@
+package crowd_test
+
+import (
+	"math"
+	"testing"
+
+	"github.com/jostle/jostle/crowd"
+	"github.com/jostle/jostle/physics"
+)
+
+func TestRoutesGoRoundWallsThinnerThanACell(t *testing.T) {
+	for _, cell := range []float64{0.1, 0.5, 1} {
+		f := newCrowd(t, crowd.Config{Area: with(rect(0, 0, 10, 10), rect(5.02, 0, 5.03, 8)), CellSize: cell})
+		f.add(v(4.8, 1), crowd.AgentDef{Goal: f.leaveBy(rect(5.03, 0, 6, 1)), Speed: 1})
+		wantNear(t, "the time", f.evacuate(30), 15.5, 1.5)
+	}
+}
+
+func TestRoutesKeepClearanceForTheRadius(t *testing.T) {
+	for _, cell := range []float64{0.1, 1} {
+		// A gap of 0.5 straight ahead, and one of 2 far off.
+		f := newCrowd(t, crowd.Config{Area: with(rect(0, 0, 10, 10), rect(5, 0, 5.1, 1.25), rect(5, 1.75, 5.1, 8)), CellSize: cell})
+		exit := f.exit(rect(9, 0, 10, 3))
+		f.add(v(1, 1.5), crowd.AgentDef{Goal: f.goal(f.ToExits(exit)), Speed: 1})
+		f.add(v(1, 3), crowd.AgentDef{Goal: f.goal(f.ToExits(exit)), Speed: 1, Radius: 0.4})
+		f.evacuate(30)
+		wantNear(t, "the narrow one's time", f.Evacuated().First, 8, 0.7)
+		wantNear(t, "the wide one's time", f.Evacuated().Last, math.Hypot(4, 5.5)+math.Hypot(4, 5.5)+1, 1.5)
+	}
+}
+
+func TestTheNearestExitIsNearestOnFoot(t *testing.T) {
+	f := newCrowd(t, crowd.Config{Area: with(rect(0, 0, 10, 10), rect(5, 0, 5.1, 9))})
+	behindWall, further := f.exit(rect(5.1, 0, 6, 1)), f.exit(rect(0, 4, 1, 5))
+	f.add(v(4.5, 0.5), crowd.AgentDef{Goal: f.goal(f.ToExits(behindWall, further))})
+	if f.evacuate(20); f.Evacuated(further).Count != 1 || f.Evacuated(behindWall).Count != 0 {
+		t.Errorf("the far exit took %+v", f.Evacuated(further))
+	}
+}
+
+func TestADoorShutsAndOpens(t *testing.T) {
+	const budget, cells = 500, 100 * 60
+	f := newCrowd(t, crowd.Config{Area: with(rect(0, 0, 10, 6), rect(5, 1, 5.1, 5)), RebuildCells: budget})
+	out := f.leaveBy(rect(9, 0, 10, 1))
+	walker := f.add(v(1, 0.5), crowd.AgentDef{Goal: out, Speed: 1})
+	near := f.obstacle(rect(5, 0, 5.1, 1))
+	steps := 0
+	for ; f.Rebuilding(); steps++ {
+		f.run(dt)
+	}
+	wantNear(t, "the steps of the rebuild", float64(steps), cells/budget, 2)
+	if a := f.agent(walker); a.Position.X < 1.3 || math.Abs(a.Position.Y-0.5) > 0.2 {
+		t.Errorf("the walker is at %v: the old field did not serve meanwhile", a.Position)
+	}
+	f.run(3)
+	if y := f.agent(walker).Position.Y; y < 2 {
+		t.Errorf("the walker is at y = %v, not on its way to the far door", y)
+	}
+
+	f.obstacle(rect(5, 5, 5.1, 6))
+	if f.run(3); f.agent(walker).Velocity != v(0, 0) {
+		t.Errorf("shut in, the walker moves at %v", f.agent(walker).Velocity)
+	}
+	f.must(f.RemoveObstacle(near))
+	wantError(t, f.RemoveObstacle(near), physics.ErrStale, "obstacle")
+	f.evacuate(25)
+}
+
+func TestAnObstacleMovesAgentsAside(t *testing.T) {
+	f := newCrowd(t, crowd.Config{Area: rect(0, 0, 10, 10)})
+	f.scatter(100, nil, crowd.AgentDef{Goal: f.leaveBy(rect(9, 0, 10, 10))})
+	wantError(t, second(f.AddObstacle(rect(-1, -1, 11, 11))), crowd.ErrNoRoom, "bury")
+	f.obstacle(rect(3, -1, 7, 6))
+	f.evacuate(60)
+}
+
+func TestAGoalThatMovesInEveryStepIsCaught(t *testing.T) {
+	f := newCrowd(t, crowd.Config{Area: with(rect(0, 0, 20, 6), rect(4, 2, 16, 4)), RebuildCells: 1000})
+	goal := f.goal(f.ToPoint(v(2, 5)))
+	hunter := f.add(v(10, 1), crowd.AgentDef{Goal: goal, Speed: 1.5})
+	at := v(2, 5)
+	for range 600 {
+		at.X += 0.5 * dt
+		f.must(f.MoveGoal(goal, at))
+		f.run(dt)
+	}
+	wantNear(t, "the hunter's distance", f.agent(hunter).Position.Sub(at).Len(), 0, 0.5)
+}
+
+// A floor of 24 offices with walls 8 cm thick, on both sides of a corridor with an exit at each end.
+func TestABuildingEmpties(t *testing.T) {
+	origin := v(395000.37, 5268000.81)
+	box := func(left, low, right, high float64) crowd.Area {
+		return crowd.Rect(origin.Add(v(left, low)), origin.Add(v(right, high)))
+	}
+	plan := box(0, 0, 48, 14)
+	for x := 0.0; x < 48; x += 4 {
+		plan = with(plan, box(x+1, 5.92, x+4, 6), box(x+3.92, 0, x+4, 5.92), box(x, 8, x+3, 8.08), box(x, 8.08, x+0.08, 14))
+	}
+	f := newCrowd(t, crowd.Config{Area: plan})
+	n := unlessShort(400, 50)
+	if *full {
+		n = 2000
+	}
+	f.scatter(n, nil, crowd.AgentDef{Goal: f.goal(f.ToExits(f.exit(box(0, 6, 0.5, 8)), f.exit(box(47.5, 6, 48, 8))))})
+	t.Logf("%d left in %.0f s", n, f.evacuate(1800))
+}

@@ -1,0 +1,161 @@
+package crowd_test
+
+import (
+	"bytes"
+	"encoding/binary"
+	"flag"
+	"fmt"
+	"hash/crc32"
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/jostle/jostle/crowd"
+	"github.com/jostle/jostle/physics"
+)
+
+var writeFixture = flag.Bool("write-fixture", false, "write the snapshot fixture of this version")
+
+// station has some of everything that a snapshot holds. Its goals are 1, the exit; 2, a point; and 3, a waypoint.
+func station(t testing.TB, workers, agents int, side float64) fixture {
+	f := newCrowdIn(t, physics.Config{Workers: workers},
+		crowd.Config{Area: with(rect(0, 0, side, side), rect(3, 3, 4, 5)), CellSize: side / 20, RebuildCells: 5, Seed: 3})
+	out := f.leaveBy(rect(0, 0, 1, side))
+	f.goal(f.ToPoint(v(6, 6)))
+	tour := f.goal(f.Via(v(2, 6), 1, out))
+	f.must(f.AddSlowZone(rect(1, 0, 2, 4), 0.6))
+	f.must(second(f.AddLine(v(1.5, 0), v(1.5, side))))
+	f.must(second(f.AddSource(crowd.SourceDef{Area: rect(5, 0, 7, 2), Rate: 3, Count: 9, Agent: crowd.AgentDef{Goal: tour, Delay: 0.2}})))
+	f.must(second(f.world.Add(physics.BodyDef{Position: v(2, 2), LinearDrag: 1}, physics.Box(0.5, 0.5))))
+	for goal := range crowd.Goal(4) {
+		f.scatter(agents/4, nil, crowd.AgentDef{Goal: goal, Push: 0.2})
+	}
+	return f
+}
+
+// play runs some ticks with changes at fixed ones, and returns all that a program could see of each.
+func (f fixture) play(from, to int) (seen []string) {
+	for tick := from; tick < to; tick++ {
+		switch tick % 40 {
+		case 3:
+			f.obstacle(rect(5, 3, 6, 3.5))
+		case 9, 10:
+			f.must(f.MoveGoal(2, v(6, 7-float64(tick%3))))
+		case 15:
+			f.must(f.world.Remove(f.AppendAgents(nil)[2].Body))
+		case 30:
+			f.must(f.RemoveObstacle(crowd.Obstacle(1 + tick/40)))
+		}
+		f.run(dt)
+		seen = append(seen, fmt.Sprint(f.world.Hash(), f.Departures(), f.Flow(0), f.Len(), crc32.ChecksumIEEE(f.AppendSnapshot(nil))))
+	}
+	return seen
+}
+
+func TestRestoreContinuesBitForBit(t *testing.T) {
+	const ticks = 200 // one rebuild takes 80
+	want := station(t, 1, 40, 8).play(0, ticks)
+	for _, at := range []int{0, 4, 5, 16, 35, 90, 170}[:unlessShort(7, 3)] {
+		f := station(t, 1, 40, 8)
+		f.play(0, at)
+		if at > 3 && !f.Rebuilding() {
+			t.Errorf("no rebuild is under way at tick %d", at)
+		}
+		saved := f.AppendSnapshot(nil)
+		f.play(at, at+7)
+		for i, into := range []fixture{f, f, newCrowd(t, crowd.Config{}), station(t, 2, 8, 12)} {
+			into.must(into.Restore(saved))
+			if !bytes.Equal(into.AppendSnapshot(nil), saved) || !slices.Equal(into.play(at, ticks), want[at:]) {
+				t.Errorf("restored at tick %d, crowd %d goes on differently", at, i)
+			}
+		}
+	}
+}
+
+func TestTheSameBitsForAnyWorkers(t *testing.T) {
+	ticks := unlessShort(40, 12)
+	first := station(t, 1, 3000, 40)
+	first.play(0, 5)
+	saved, want := first.AppendSnapshot(nil), first.play(5, ticks)
+	for _, workers := range []int{2, 5} {
+		f := station(t, workers, 3000, 40)
+		if got := f.play(0, ticks); !slices.Equal(got[5:], want) {
+			t.Errorf("%d workers differ from one", workers)
+		}
+		if f.must(f.Restore(saved)); !slices.Equal(f.play(5, ticks), want) {
+			t.Errorf("after a restore, %d workers differ from one", workers)
+		}
+	}
+}
+
+func TestASteadyStepAllocatesNothing(t *testing.T) {
+	f := newCrowdIn(t, physics.Config{Workers: 2}, crowd.Config{Area: rect(0, 0, 30, 6), CellSize: 0.3})
+	out, point := f.leaveBy(rect(9, 0, 10, 6)), f.goal(f.ToPoint(v(25, 3)))
+	f.must(second(f.AddSource(crowd.SourceDef{Area: rect(0, 0, 2, 6), Rate: 6, Agent: crowd.AgentDef{Goal: out}})))
+	f.must(second(f.AddLine(v(5, 0), v(5, 6))))
+	f.scatter(3, rect(20, 0, 30, 6), crowd.AgentDef{Goal: point})
+	agents, saved, tick := make([]crowd.Agent, 0, 999), make([]byte, 0, 1<<20), 0
+	steps := func() {
+		for range 100 {
+			tick++
+			f.must(f.MoveGoal(point, v(25, 2+float64(tick%3))))
+			f.run(dt)
+			agents, saved = f.AppendAgents(agents[:0]), f.AppendSnapshot(saved[:0])
+		}
+	}
+	for range 12 {
+		steps()
+	}
+	if allocs := testing.AllocsPerRun(1, steps); allocs != 0 {
+		t.Errorf("%v allocations in 100 steps", allocs)
+	}
+}
+
+func TestDamagedSnapshotsChangeNothing(t *testing.T) {
+	f := station(t, 1, 8, 8)
+	f.play(0, 12)
+	saved := f.AppendSnapshot(nil)
+	wantError(t, f.Restore(nil), physics.ErrDamagedSnapshot, "")
+	wantError(t, f.Restore(saved[:len(saved)/2]), physics.ErrDamagedSnapshot, "")
+	wantError(t, f.Restore(f.world.AppendSnapshot(nil)), physics.ErrDamagedSnapshot, "")
+
+	// With the checksum mended, a changed byte is either refused or makes a crowd that can be stepped.
+	refused, end := 0, len(saved)-4
+	for at := 8; at < bytes.Index(saved, []byte("WRLD"))+40; at += unlessShort(3, 41) {
+		changed := slices.Clone(saved)
+		changed[at] ^= 0x81 >> (at % 2)
+		binary.LittleEndian.PutUint32(changed[end:], crc32.Checksum(changed[:end], crc32.MakeTable(crc32.Castagnoli)))
+		if f.Restore(changed) == nil {
+			f.run(3 * dt)
+			f.must(f.Restore(saved))
+		} else if refused++; !bytes.Equal(f.AppendSnapshot(nil), saved) {
+			t.Fatalf("a refused change of byte %d altered the crowd", at)
+		}
+	}
+	if tried := bytes.Index(saved, []byte("WRLD")) / unlessShort(3, 41); refused == 0 || refused >= tried {
+		t.Errorf("%d of %d changes were refused, want some", refused, tried)
+	}
+}
+
+// The fixture is never rewritten: every release must open it.
+func TestVersion1StillOpens(t *testing.T) {
+	const path = "testdata/version1.snapshot"
+	if *writeFixture {
+		f := station(t, 1, 12, 8)
+		f.play(0, 25)
+		f.must(os.WriteFile(path, f.AppendSnapshot(nil), 0o600))
+		t.Log(f.Len(), f.Evacuated(), f.Flow(0))
+	}
+	f := newCrowd(t, crowd.Config{})
+	saved, err := os.ReadFile(path)
+	f.must(err)
+	f.must(f.Restore(saved))
+	wantNear(t, "the time", f.Time(), 25*dt, 1e-12)
+	// 12 were scattered, the source has made 3, and one was removed.
+	if total := f.Len() + f.Evacuated().Count; total != 14 || !f.Rebuilding() || f.Walkable(v(5.5, 3.2)) || f.Walkable(v(3.5, 4)) {
+		t.Errorf("there have been %d agents, want 14, a rebuild, an obstacle and a hole", total)
+	}
+	if f.run(60); f.Evacuated().Count < 14 {
+		t.Errorf("%d have left, want the 9 of the source and at least 5 more", f.Evacuated().Count)
+	}
+}

@@ -40,7 +40,7 @@ func (c *Crowd) stalls(a *agent, distance float64) bool {
 	} else {
 		a.stalled += float32(c.pace.interval)
 	}
-	return a.stalled >= settleTime
+	return float64(a.stalled) >= settleTime+detour*distance/a.speed
 }
 
 // settle reports whether an agent bound for a point should stop for good. The first stops on the point.

@@ -18,9 +18,9 @@ type pace struct {
 
 func (c *Crowd) paceOf(dt float64) pace {
 	turns := max(1, math.Floor(decisionTime/dt+1e-6))
-	keep := geom.Exp(-turns * dt / noiseMemory)
+	keep := geom.Exp(-float64(turns*dt) / noiseMemory)
 	return pace{
-		turns: uint32(turns), turn: uint32(c.steps % uint64(turns)), interval: turns * dt,
+		turns: uint32(turns), turn: uint32(c.steps % uint64(turns)), interval: float64(turns * dt),
 		gain: (1 - geom.Exp(-dt/relaxTime)) / dt,
 		keep: keep, kick: noiseAngle * math.Sqrt(1-float64(keep*keep)),
 		noise: hash(c.noiseSeed + c.steps),

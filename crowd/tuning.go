@@ -46,6 +46,8 @@ const (
 	settleProgress = 0.05
 	settleTime     = 4.0
 	settleGap      = 0.5
+	// detour adds the time for a walk of so many times its distance, since a large group is far to go round.
+	detour = 2.0
 	// insistDistance is how near its exit or waypoint an agent that is stalled for as long stops giving way,
 	// if nobody is nearer. Otherwise a few could circle a small one for ever.
 	insistDistance = 0.6

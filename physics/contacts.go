@@ -53,6 +53,7 @@ type contactChunk struct {
 	computed  int
 	tangled   int
 	changed   bool               // its edges differ from the last step's
+	runaway   bool               // one of its bodies may need halting
 	drowsy    int                // bodies that could sleep
 	touched   []record.BodyIndex // sleepers
 	impacts   []impact

@@ -144,7 +144,7 @@ func (w *World) addImpulse(row record.Row, linear Vec, angular float64) {
 	if row, ok := w.pushed(row, linear, angular); ok {
 		c := &w.env.Columns
 		v := w.velocity(row).AddScaled(linear, c.InvMass[row])
-		c.VX[row], c.VY[row] = v.X, v.Y
-		c.Spin[row] += float64(angular * c.InvInertia[row])
+		c.VX[row], c.VY[row] = capped(v.X), capped(v.Y)
+		c.Spin[row] = capped(c.Spin[row] + float64(angular*c.InvInertia[row]))
 	}
 }

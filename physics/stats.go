@@ -25,6 +25,8 @@ type Stats struct {
 	Manifolds int // computed afresh, as opposed to reused
 	Islands   int
 	Tiles     int // into which large islands were cut
+
+	Halted int // bodies put back at rest because their place or speed passed 1e18, and would overflow
 }
 
 // Stats returns the world's counters.
@@ -34,7 +36,7 @@ func (w *World) Stats() Stats {
 		Workers: w.workers.Workers(), Kernels: w.kernels.Name,
 		Bodies: w.bodyHandles.Len(), Shapes: w.shapeHandles.Len(), Awake: int(w.table.Awake()), Asleep: w.sleepers.count,
 		GridLevels: grid.Levels, BoxTests: grid.Tests, CutShapes: grid.Cut,
-		Islands: schedule.Islands, Tiles: schedule.Tiles,
+		Islands: schedule.Islands, Tiles: schedule.Tiles, Halted: w.halted,
 	}
 	for i := range w.contacts.chunks {
 		chunk := &w.contacts.chunks[i]

@@ -43,6 +43,7 @@ func (w *World) Step(dt float64) error {
 
 	w.enter(flightStage)
 	w.workers.Run(w.chunks.Count, w.jobs.fly)
+	w.haltRunaways()
 	w.calmTangles()
 
 	w.enter(continuousStage)
@@ -73,6 +74,7 @@ func (w *World) plan(edgesChanged bool) {
 func (w *World) flyChunk(chunk, _ int) {
 	w.solver.Fly(record.Engine{}, chunk)
 	w.land(chunk)
+	w.contacts.chunks[chunk].runaway = w.mayHoldRunaway(chunk)
 	if !w.config.DisableContinuous {
 		w.noteFast(chunk)
 	}

@@ -67,7 +67,8 @@ type jointRing struct {
 	count int32
 }
 
-// AddJoint joins two bodies. It wakes neither, unless one is awake or the joint has something to drive.
+// AddJoint joins two bodies. It wakes them, unless both are still as [BodyDef.Asleep] made them, or
+// do not move, and the joint has nothing to drive: so a whole machine can start asleep.
 func (w *World) AddJoint(def JointDef) (Joint, error) {
 	spec, err := w.checkedSpec(def)
 	k := checker{err}
@@ -89,7 +90,8 @@ func (w *World) AddJoint(def JointDef) (Joint, error) {
 	stirred := w.isDriving(index)
 	for end, body := range w.endsOf(index) {
 		w.linkJoint(end, body)
-		stirred = stirred || w.isAwake(body) && (w.bodies[body].kind == Dynamic || w.isMoving(w.table.Row(body)))
+		b := &w.bodies[body]
+		stirred = stirred || b.kind == Dynamic && b.flags&(unmet|disabled) == 0 || w.isAwake(body) && w.isMoving(w.table.Row(body))
 	}
 	if stirred {
 		w.wakeJoint(index)

@@ -263,3 +263,21 @@ func TestASleeperFallsWhenItsJointGoes(t *testing.T) {
 		f.nearVec("the velocity", f.state(b).Velocity, v(0, -gravity*dt), 1e-9)
 	}
 }
+
+func TestANewJointWakesABodyThatHadSettled(t *testing.T) {
+	for name, joint := range map[string]func(floor, box physics.Body) physics.JointDef{
+		"that ends its contact": func(floor, box physics.Body) physics.JointDef { return physics.FilterJoint{A: floor, B: box} },
+		"that lifts it": func(_, box physics.Body) physics.JointDef {
+			return physics.DistanceJoint{B: box, AnchorA: v(0, 5), AnchorB: v(0, 0.5), Length: physics.Some(2)}
+		},
+	} {
+		f := newWorld(t, earth())
+		floor, box := f.floor(), f.at(0, 0.5, physics.Box(1, 1))
+		f.run(1)
+		f.join(joint(floor, box))
+		f.run(1)
+		if y := f.state(box).Position.Y; y > 0 && y < 2.9 {
+			t.Errorf("with a joint %s the box stays at %v", name, y)
+		}
+	}
+}

@@ -18,3 +18,6 @@ func (b Body) Handle(record.Engine) soa.Handle { return b.handle }
 
 // SetHandle undoes Handle. It is for the engine.
 func (b *Body) SetHandle(_ record.Engine, handle soa.Handle) { b.handle = handle }
+
+// HasCustomField reports whether a step calls user code, which no file can hold. It is for the engine.
+func (w *World) HasCustomField(record.Engine) bool { return w.customField != nil }

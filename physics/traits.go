@@ -1,5 +1,7 @@
 package physics
 
+import "math"
+
 // Material is what a shape is made of.
 type Material struct {
 	Density     float64 // mass per unit of area
@@ -110,7 +112,10 @@ func (s ShapeDef) OneWay(up Vec) ShapeDef {
 	if k.vec("a one-way direction", up); up.LenSq() == 0 {
 		k.fail("a one-way direction", "zero", "a direction")
 	}
-	s.traits.oneWay, s.err = up.Unit(), k.err
+	if math.Abs(up.LenSq()-1) > 1e-14 { // so that a direction from ShapeInfo keeps its bits
+		up = up.Unit()
+	}
+	s.traits.oneWay, s.err = up, k.err
 	return s
 }
 

@@ -1,11 +1,12 @@
 // Package scene describes worlds that are ready to run, and writes their trajectories.
 //
-// A [Scene] is a recipe, and [Scene.Start] turns it into a [Simulation]. [Demos] lists the
-// demonstrations; package bench lists the benchmarks.
+// A [Scene] is a recipe, and [Scene.Start] turns it into a [Simulation]. [Load] reads one from a
+// scene file, and [Save] writes one. [Demos] lists the demonstrations; package bench lists the benchmarks.
 package scene
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/jostle/jostle/geom"
@@ -25,6 +26,8 @@ type Scene struct {
 
 	// Warmup steps bring the scene to the state that is worth timing, and Steps follow them.
 	Warmup, Steps int
+
+	Seed uint64 // Stands for an Options.Seed of 0.
 
 	// Setup describes the world. Start calls it with Options.Bodies filled in.
 	Setup func(Options) Setup
@@ -55,6 +58,8 @@ type Setup struct {
 
 	// Populate fills the empty world by calling Simulation.Add.
 	Populate func(*Simulation)
+
+	file *file // That it was loaded from, if any.
 }
 
 // Uniform is what all the dynamic bodies of a scene have in common.
@@ -65,7 +70,7 @@ type Uniform struct {
 
 // Start builds the scene's world. The caller must close the simulation.
 func (s Scene) Start(opts Options) (*Simulation, error) {
-	opts.Bodies = cmp.Or(opts.Bodies, s.Bodies)
+	opts.Bodies, opts.Seed = cmp.Or(opts.Bodies, s.Bodies), cmp.Or(opts.Seed, s.Seed)
 	switch {
 	case s.Setup == nil:
 		return nil, fmt.Errorf("scene %q has no Setup", s.Name)
@@ -80,15 +85,29 @@ func (s Scene) Start(opts Options) (*Simulation, error) {
 	setup.Config.Workers, setup.Config.GenericKernels = opts.Workers, opts.GenericKernels
 	world, err := physics.NewWorld(setup.Config)
 	if err != nil {
-		return nil, fmt.Errorf("scene %s: %w", s.Name, err)
+		if setup.file != nil {
+			err = setup.file.blameConfig(err)
+		}
+		return nil, s.failure(err)
 	}
-	sim := &Simulation{World: world, Setup: setup, names: map[physics.Body]string{}}
+	sim := &Simulation{
+		World: world, Setup: setup, scene: s, names: map[physics.Body]string{},
+		origins: origins{map[physics.Body]origin{}, map[physics.Joint]physics.JointDef{}},
+	}
 	if setup.Populate != nil {
 		setup.Populate(sim)
 	}
 	if sim.err != nil {
 		sim.Close()
-		return nil, fmt.Errorf("scene %s: %w", s.Name, sim.err)
+		return nil, s.failure(sim.err)
 	}
 	return sim, nil
+}
+
+// failure names the scene, unless the error names its file.
+func (s Scene) failure(err error) error {
+	if _, placed := errors.AsType[*FileError](err); placed {
+		return err
+	}
+	return fmt.Errorf("scene %s: %w", s.Name, err)
 }

@@ -27,9 +27,12 @@ type Simulation struct {
 	// Progress, if set, returns the mean distance that the crowd's agents have come toward their goals.
 	Progress func() float64
 
-	names map[physics.Body]string // Only for look-up: its order must not reach the world.
-	taken int
-	err   error // The first failure of Add.
+	scene   Scene
+	script  *script // Of a scene file.
+	origins origins
+	names   map[physics.Body]string // Only for look-up: its order must not reach the world.
+	taken   int
+	err     error // The first failure of Add.
 }
 
 // Keys is a set of a player's controls.
@@ -58,6 +61,7 @@ func (s *Simulation) Add(name string, def physics.BodyDef, shapes ...physics.Sha
 	if name != "" {
 		s.names[body] = name
 	}
+	s.noteOrigin(body, origin{def.Position, def.Angle})
 	return body
 }
 
@@ -66,12 +70,21 @@ func (s *Simulation) AddBatch(def physics.BodyDef, shape physics.ShapeDef, batch
 	if s.err == nil {
 		s.err = s.World.AddBatch(def, shape, batch)
 	}
+	for i := 0; s.err == nil && i < len(batch.Bodies); i++ {
+		if len(batch.Rotations) > 0 {
+			def.Angle = batch.Rotations[i].Angle()
+		}
+		s.noteOrigin(batch.Bodies[i], origin{batch.Positions[i], def.Angle})
+	}
 }
 
 // Join puts a joint in the world. A failure is reported as one of Add is.
 func (s *Simulation) Join(def physics.JointDef) (joint physics.Joint) {
 	if s.err == nil {
 		joint, s.err = s.World.AddJoint(def)
+	}
+	if s.err == nil && s.origins.joints != nil {
+		s.origins.joints[joint] = def
 	}
 	return joint
 }
@@ -88,7 +101,11 @@ func (s *Simulation) Name(body physics.Body) string { return s.names[body] }
 
 // Step advances the world by the scene's time step.
 func (s *Simulation) Step() error {
+	s.origins = origins{}
 	err := s.err
+	if err == nil && s.script != nil {
+		err = s.script.makeChanges(s.taken)
+	}
 	if err == nil && s.BeforeStep != nil {
 		err = s.BeforeStep(s.taken)
 	}

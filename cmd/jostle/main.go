@@ -27,6 +27,7 @@ type commandLine struct {
 
 	Scenes scenesCommand `cmd:"" help:"List the built-in scenes."`
 	Run    runCommand    `cmd:"" help:"Run a scene, and print or save what happens."`
+	Save   saveCommand   `cmd:"" help:"Write a scene as a scene file, to edit or to keep."`
 	Bench  benchCommand  `cmd:"" help:"Time a scene, beside the naive all-pairs loop."`
 	View   viewCommand   `cmd:"" help:"Watch and poke a scene in a browser."`
 	Crowd  crowdCommand  `cmd:"" help:"Evacuate a floor plan, and report how long it takes."`

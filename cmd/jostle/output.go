@@ -8,7 +8,9 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"os/signal"
 	"path/filepath"
+	"syscall"
 )
 
 // outputs are the files that a command writes. Each is written beside its path and moved there by
@@ -27,6 +29,8 @@ func (o *outputs) create(path string) (io.Writer, error) {
 	if path == "" {
 		return nil, nil
 	}
+	// A closed standard output must now be an error, and not a sudden end that leaves the staging file.
+	signal.Ignore(syscall.SIGPIPE)
 	f, err := openOutput(path)
 	if err != nil {
 		return nil, writeError(path, err)

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"io"
 	"path/filepath"
 	"strings"
 
@@ -20,7 +19,7 @@ type runCommand struct {
 	sceneFlags
 	Steps *int   `placeholder:"N" help:"Steps to take (default: the scene's)."`
 	Every *int   `placeholder:"K" help:"Print and save every K steps (default: print every 60, save every 1)."`
-	Out   string `placeholder:"FILE" help:"Save the trajectory, in the format of the extension: .csv, .png, .gif."`
+	Out   string `placeholder:"FILE" help:"Save the trajectory, in the format of the extension: .csv, .xyz, .txt, .png, .gif."`
 	pictureFlags
 }
 
@@ -49,7 +48,7 @@ func (c *runCommand) Run(ctx context.Context, out console) error {
 	}
 	defer sim.Close()
 
-	if err := c.play(ctx, sim, valueOr(c.Steps, s.Warmup+s.Steps), out.results, trajectory); err != nil {
+	if err := c.play(ctx, sim, valueOr(c.Steps, s.Warmup+s.Steps), out, trajectory); err != nil {
 		return err
 	}
 	if err := finishPicture(trajectory, sim, c.Out); err != nil {
@@ -70,14 +69,20 @@ func (c *runCommand) openTrajectory(files *outputs) (frameWriter, error) {
 	switch strings.ToLower(filepath.Ext(c.Out)) {
 	case ".csv":
 		return scene.NewCSVWriter(file), nil
+	case ".xyz":
+		return scene.NewXYZWriter(file), nil
+	case ".txt":
+		return scene.NewPedPyWriter(file, valueOr(c.Every, defaultSaveEvery)), nil
 	case ".png", ".gif":
 		return c.openPicture(file, c.Out, c.Every != nil), nil
 	}
-	return nil, fmt.Errorf("--out %s: unknown format, want the extension .csv, .png or .gif", c.Out)
+	return nil, fmt.Errorf("--out %s: unknown format, want the extension .csv, .xyz, .txt, .png or .gif", c.Out)
 }
 
 // play saves from step 0 on. It prints from the first interval on, and always at the end.
-func (c *runCommand) play(ctx context.Context, sim *scene.Simulation, steps int, w io.Writer, trajectory frameWriter) error {
+func (c *runCommand) play(ctx context.Context, sim *scene.Simulation, steps int, out console, trajectory frameWriter) error {
+	bar := out.startProgress(steps)
+	defer bar.clear()
 	printEvery, saveEvery := valueOr(c.Every, defaultPrintEvery), valueOr(c.Every, defaultSaveEvery)
 	for {
 		step := sim.Steps()
@@ -87,21 +92,30 @@ func (c *runCommand) play(ctx context.Context, sim *scene.Simulation, steps int,
 			}
 		}
 		if step == steps || step > 0 && step%printEvery == 0 {
-			if _, err := fmt.Fprintf(w, "step %4d  %s\n", step, describe(sim)); err != nil {
+			bar.clear()
+			if _, err := fmt.Fprintf(out.results, "step %4d  %s\n", step, describe(sim)); err != nil {
 				return err
 			}
 		}
 		if err := ctx.Err(); err != nil || step == steps {
 			return err
 		}
+		bar.show(step)
 		if err := sim.Step(); err != nil {
 			return err
 		}
 	}
 }
 
-// describe reports on the body that the scene follows, or else on the whole world.
+// describe reports on the body that the scene follows, or else on the whole world, and adds the scene's own word.
 func describe(sim *scene.Simulation) string {
+	if sim.Status != nil {
+		return describeWorld(sim) + "  " + sim.Status()
+	}
+	return describeWorld(sim)
+}
+
+func describeWorld(sim *scene.Simulation) string {
 	if watch := sim.Setup.Watch; watch != "" {
 		for body := range sim.World.Bodies() {
 			if s, _ := sim.World.State(body); sim.Name(body) == watch {

@@ -1,8 +1,13 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -25,24 +30,40 @@ func builtInScenes() []scene.Scene { return append(scene.Demos(), bench.Scenes()
 
 // sceneFlags choose a scene and vary it.
 type sceneFlags struct {
-	Scene   string `arg:"" help:"A name from 'jostle scenes'."`
-	Bodies  *int   `placeholder:"N" help:"Dynamic bodies (default: the scene's)."`
-	Workers int    `placeholder:"W" help:"Threads (default: all cores). Results do not depend on it."`
-	Seed    uint64 `placeholder:"S" default:"1" help:"Seed of the scene's random numbers (default: 1)."`
+	Scene   string  `arg:"" help:"A name from 'jostle scenes', or the path of a scene file."`
+	Bodies  *int    `placeholder:"N" help:"Dynamic bodies (default: the scene's)."`
+	Workers int     `placeholder:"W" help:"Threads (default: all cores). Results do not depend on it."`
+	Seed    *uint64 `placeholder:"S" help:"Seed of the scene's random numbers (default: the file's, or 1)."`
 }
 
 func (f sceneFlags) resolve() (scene.Scene, scene.Options, error) {
 	if err := checkMinimums(minimum{"bodies", f.Bodies, 1}, minimum{"workers", &f.Workers, 0}); err != nil {
 		return scene.Scene{}, scene.Options{}, err
 	}
+	s, err := findScene(f.Scene)
+	return s, scene.Options{Bodies: valueOr(f.Bodies, s.Bodies), Workers: f.Workers, Seed: valueOr(f.Seed, cmp.Or(s.Seed, 1))}, err
+}
+
+// findScene prefers a built-in scene to a file of the same name, which ./name reaches.
+func findScene(name string) (scene.Scene, error) {
 	var names []string
 	for _, s := range builtInScenes() {
-		if s.Name == f.Scene {
-			return s, scene.Options{Bodies: valueOr(f.Bodies, s.Bodies), Workers: f.Workers, Seed: f.Seed}, nil
+		if s.Name == name {
+			return s, nil
 		}
 		names = append(names, s.Name)
 	}
-	return scene.Scene{}, scene.Options{}, fmt.Errorf("unknown scene %q: choose from %s", f.Scene, strings.Join(names, ", "))
+	if strings.EqualFold(filepath.Ext(name), ".wkt") {
+		return scene.Scene{}, fmt.Errorf(`%s is a floor plan: give it to jostle crowd, or make it the "area" of a scene file's "crowd"`, name)
+	}
+	file, err := os.Open(name)
+	if errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(name, `./\`) {
+		return scene.Scene{}, fmt.Errorf("unknown scene %q: give the path of a scene file, or choose from %s", name, strings.Join(names, ", "))
+	} else if err != nil {
+		return scene.Scene{}, fmt.Errorf("cannot read %s: %w", name, errors.Unwrap(err))
+	}
+	defer func() { _ = file.Close() }() // It was only read.
+	return scene.Load(name, file)
 }
 
 // minimum is the least value that a flag may have, if it was given.
@@ -61,7 +82,7 @@ func checkMinimums(minimums ...minimum) error {
 	return nil
 }
 
-func valueOr(flag *int, fallback int) int {
+func valueOr[T any](flag *T, fallback T) T {
 	if flag == nil {
 		return fallback
 	}

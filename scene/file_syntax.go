@@ -1,0 +1,98 @@
+package scene
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/tailscale/hujson"
+)
+
+// What a scene file may ask for. Each is checked before the memory is spent.
+const (
+	maxFileBytes  = 32 << 20
+	maxFileDepth  = 32
+	maxFileValues = 2_000_000
+	maxFileBodies = 2_000_000  // From fills and the crowd.
+	maxFileShapes = 4_000_000  // From fills.
+	maxFilePoints = 32_000_000 // Corners of those shapes.
+)
+
+// readSource returns a scene file's text as UTF-8.
+func readSource(r io.Reader) ([]byte, error) {
+	raw, err := io.ReadAll(io.LimitReader(r, maxFileBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(raw) > maxFileBytes {
+		return nil, fmt.Errorf("the file is larger than the limit of %d MB", maxFileBytes>>20)
+	}
+	text, err := readText(bytes.NewReader(raw))
+	return []byte(text + "\n"), err // Which ends a comment on the last line.
+}
+
+// parse reads JSON with comments and trailing commas.
+func (s *source) parse() (hujson.Value, error) {
+	if err := s.checkSize(); err != nil {
+		return hujson.Value{}, err
+	}
+	root, err := hujson.Parse(s.text)
+	if err == nil {
+		return root, nil
+	}
+	failure := &FileError{File: s.name, Err: errors.Unwrap(err)}
+	if _, unplaced := fmt.Sscanf(err.Error(), "hujson: line %d", &failure.Line); unplaced != nil {
+		failure.Err = err
+	}
+	switch message := failure.Err.Error(); {
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		failure.Line = strings.Count(strings.TrimSpace(string(s.text)), "\n") + 1
+		failure.Err = errors.New("the file ends too soon: is a bracket, a quote or a comment left open?")
+		if root.Value == nil {
+			failure.Err = errors.New(`the file holds no scene, want at least {"bodies": []}`)
+		}
+	case strings.HasPrefix(message, "invalid literal"):
+		failure.Err = fmt.Errorf(`%s is not JSON: keys and text go on one line in straight double quotes, `+
+			`and numbers are like -0.5 or 1e3`, brief(strings.TrimPrefix(message, "invalid literal: ")))
+	case strings.Contains(message, "at start of value"):
+		failure.Err = fmt.Errorf("%s: keys and text go in straight double quotes, and comments start with //", message)
+	}
+	return root, failure
+}
+
+// checkSize bounds the stack and the memory that parsing takes. It leaves mistakes to the parser.
+func (s *source) checkSize() error {
+	depth, values := 0, 0
+	skipTo := func(i int, end string) int {
+		for i < len(s.text) && !(s.text[i] == end[0] && string(s.text[i:min(i+len(end), len(s.text))]) == end) {
+			if i++; end == `"` && s.text[i-1] == '\\' {
+				i++
+			}
+		}
+		return i + len(end) - 1
+	}
+	for i := 0; i < len(s.text)-1; i++ {
+		switch c := s.text[i]; {
+		case c == '"':
+			i = skipTo(i+1, `"`)
+		case c == '/' && s.text[i+1] == '/':
+			i = skipTo(i+2, "\n")
+		case c == '/' && s.text[i+1] == '*':
+			i = skipTo(i+2, "*/")
+		case c == ']' || c == '}':
+			depth--
+		case c == '[' || c == '{':
+			if depth++; depth > maxFileDepth {
+				return &FileError{s.name, s.line(i), "", fmt.Errorf("brackets nest deeper than the limit of %d", maxFileDepth)}
+			}
+			fallthrough
+		case c == ',':
+			if values++; values > maxFileValues {
+				return &FileError{s.name, s.line(i), "", fmt.Errorf(`the file has more values than the limit of %d: use "fills"`, maxFileValues)}
+			}
+		}
+	}
+	return nil
+}

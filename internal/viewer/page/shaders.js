@@ -68,7 +68,7 @@ vec3 colourOf(uint index, uint look) {
   // Bodies made together get like colours, which shows how they mix.
   uint hash = index * 0x9e3779b9u;
   hash = (hash ^ hash >> 15) * 0x85ebca6bu;
-  return wheel(float(index) / period) * (0.88 + 0.12 * float(hash >> 24) / 255.0);
+  return wheel(float(index) / period) * (0.92 + 0.08 * float(hash >> 24) / 255.0);
 }
 
 void main() {
@@ -131,7 +131,7 @@ void main() {
   } else {
     // Detail fades in with size. What is thinner than a pixel is drawn a pixel wide.
     float detail = smoothstep(2.0, 7.0, thickness);
-    vec3 colour = paint.rgb * (1.0 - 0.17 * detail);
+    vec3 colour = paint.rgb * (1.0 - 0.11 * detail);
     float rim = cover(-d - hair * min(0.9 + 0.04 * thickness, 2.2));
     if (form.y == 1) { // A spoke shows a disc turning.
       float spoke = toSegment(local - vec2(0.4 * radius, 0), vec2(0.6 * radius, 0)) * zoom - 0.6 * hair;

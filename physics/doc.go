@@ -3,17 +3,23 @@
 // By task:
 //
 //   - Make a world: [NewWorld], [Config], [Bounds].
-//   - Add bodies: [World.Add], [BodyDef], [Circle], [Box], [Polygon], [Capsule], [Segment].
+//   - Add and remove bodies: [World.Add], [BodyDef], [Circle], [Box], [Polygon], [Capsule], [Segment], [World.Remove].
 //   - Build a level: [Chain], [Loop], [Outline], [Tiles], [ShapeDef.OneWay], [Material].
-//   - Change a body: [World.Teleport], [World.DriveTo], [World.SetKind], [World.AddShape], [Filter].
+//   - Choose what collides: [Filter], [ShapeDef.AsSensor], [BodyDef.Bullet].
 //   - Join bodies: [World.AddJoint], [JointDef], [World.JointState], [World.SetMotor].
-//   - Learn what happened: [World.Events], [World.Contacts], [World.Asleep].
-//   - Advance time: [World.Step].
-//   - Push things: [World.ApplyForce], [World.ApplyImpulse], [World.SetVelocity].
-//   - Read results: [World.State], [World.Bodies], [World.Geometry], [World.Hash].
+//   - Advance time: [World.Step], [Stepper].
+//   - Push things: [World.ApplyForce], [World.ApplyImpulse], [World.SetVelocity], [World.Explode].
+//   - Add fields of force: [World.AddField], [World.SetCustomField], [Integrator].
+//   - Change a body: [World.Teleport], [World.DriveTo], [World.SetKind], [World.SetDisabled], [World.AddShape],
+//     [World.SetMass], [World.SetMaterial], [World.SetFilter].
+//   - Read a body: [World.State], [World.Def], [World.Mass], [World.Bodies], [World.Shapes], [World.Geometry].
+//   - Learn what happened: [World.Events], [World.Contacts], [World.ContactForce], [World.SensorOverlaps], [World.Asleep].
 //   - Find things: [World.CastRay], [World.CastShape], [World.Overlapping], [World.ShapesAt], [World.Closest].
-//   - Make a game: [Character], [Stepper], [World.Draw].
-//   - See where the time goes: [World.Stats], [World.Timings].
+//   - Move a player: [Character], [World.MoveCharacter].
+//   - Work with many bodies at once: [Batch], [World.AddBatch], [World.ReadAll], [World.AllNeighbors].
+//   - Make bodies come and go: [World.AddEmitter], [World.AddSink], [BodyDef.Lifetime].
+//   - Save, roll back and compare: [World.AppendSnapshot], [World.Restore], [World.Hash].
+//   - See what the engine sees, and where its time goes: [World.Draw], [World.Stats], [World.Timings].
 //
 // Sizes are full sizes, angles are radians, and time is in seconds. A bad value or a stale handle
 // gets an error that works with errors.Is, and leaves the world as it was.

@@ -44,3 +44,18 @@ func TestCSVRoundTripsAndLeavesOutStaticBodies(t *testing.T) {
 		}
 	}
 }
+
+func TestCSVNamesNeverBecomeFormulas(t *testing.T) {
+	for name, want := range map[string]string{
+		"=1+1": "'=1+1", "+a": "'+a", "-a": "'-a", "@a": "'@a", "\t=a": "'\t=a", `=f("a",1)`: `'=f("a",1)`, "a=b": "a=b", "a\nb": "a\nb",
+	} {
+		var file bytes.Buffer
+		sim := start(t, sceneOf(func(sim *Simulation) { sim.Add(name, physics.BodyDef{}, physics.Circle(1)) }), Options{})
+		if err := NewCSVWriter(&file).WriteFrame(sim); err != nil {
+			t.Fatal(err)
+		}
+		if rows, err := csv.NewReader(&file).ReadAll(); err != nil || rows[1][2] != want {
+			t.Errorf("%q gives %q with error %v, want %q", name, rows, err, want)
+		}
+	}
+}

@@ -146,7 +146,7 @@ func brief(text string) string {
 func suggest(word string, known []string) string {
 	const mostListed = 40
 	word = plain(brief(word))
-	best, least := "", max(len(word)/3, 1)+1
+	best, least := "", max((len(word)+1)/3, 1)+1
 	for _, candidate := range known {
 		other := plain(brief(candidate))
 		distance := levenshtein.Distance(word, other, nil)

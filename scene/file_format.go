@@ -79,27 +79,27 @@ type viewEntry struct {
 
 type bodyEntry struct {
 	place
-	Name          string       `key:"name" doc:"For joints, changes and the CSV. Bodies may share one."`
-	Kind          kindWord     `key:"kind" doc:"Forces move a dynamic body, and only its velocity a kinematic one."`
-	Position      geom.Vec     `key:"position" doc:"Of its origin."`
-	Angle         float64      `key:"angle" doc:"In radians, anticlockwise."`
-	Velocity      geom.Vec     `key:"velocity" doc:"Of its centre of mass."`
-	Spin          float64      `key:"spin" doc:"In radians a second."`
-	Mass          float64      `key:"mass" range:"+" doc:"Replaces the mass that the densities give."`
-	Inertia       float64      `key:"inertia" range:"+" doc:"With mass: replaces the inertia about the centre of mass."`
-	CenterOfMass  geom.Vec     `key:"center_of_mass" doc:"With inertia: in the body's frame."`
-	LinearDrag    float64      `key:"linear_drag" range:"0.." doc:"Slows it by the factor exp(-drag) each second."`
-	AngularDrag   float64      `key:"angular_drag" range:"0.." doc:"The same for its spin."`
-	GravityScale  float64      `key:"gravity_scale" default:"1" doc:"Multiplies gravity."`
-	Lifetime      float64      `key:"lifetime" range:"+" doc:"Seconds after which it is removed."`
-	FixedRotation bool         `key:"fixed_rotation" doc:"It never turns."`
-	Bullet        bool         `key:"bullet" doc:"However fast, it stops at moving bodies too."`
-	DropThrough   bool         `key:"drop_through" doc:"It falls through one-way platforms."`
-	Asleep        bool         `key:"asleep" doc:"It starts asleep."`
-	NeverSleep    bool         `key:"never_sleep" doc:"It stays awake."`
-	Disabled      bool         `key:"disabled" doc:"It takes no part until a change enables it."`
-	UserData      uint64       `key:"user_data" doc:"A number for the program that loads the scene."`
-	Shapes        []shapeEntry `key:"shapes" need:"*" doc:"Its shapes, in its own frame."`
+	Name          string           `key:"name" doc:"For joints, changes and the CSV. Bodies may share one."`
+	Kind          kindWord         `key:"kind" doc:"Forces move a dynamic body, and only its velocity a kinematic one."`
+	Position      geom.Vec         `key:"position" doc:"Of its origin."`
+	Angle         float64          `key:"angle" doc:"In radians, anticlockwise."`
+	Velocity      geom.Vec         `key:"velocity" doc:"Of its centre of mass."`
+	Spin          float64          `key:"spin" doc:"In radians a second."`
+	Mass          float64          `key:"mass" range:"+" doc:"Replaces the mass that the densities give."`
+	Inertia       float64          `key:"inertia" range:"+" doc:"With mass: replaces the inertia about the centre of mass."`
+	CenterOfMass  geom.Vec         `key:"center_of_mass" doc:"With inertia: in the body's frame."`
+	LinearDrag    float64          `key:"linear_drag" range:"0.." doc:"Slows it by the factor exp(-drag) each second."`
+	AngularDrag   float64          `key:"angular_drag" range:"0.." doc:"The same for its spin."`
+	GravityScale  physics.Optional `key:"gravity_scale" doc:"Multiplies gravity. By default 1."`
+	Lifetime      float64          `key:"lifetime" range:"+" doc:"Seconds after which it is removed."`
+	FixedRotation bool             `key:"fixed_rotation" doc:"It never turns."`
+	Bullet        bool             `key:"bullet" doc:"However fast, it stops at moving bodies too."`
+	DropThrough   bool             `key:"drop_through" doc:"It falls through one-way platforms."`
+	Asleep        bool             `key:"asleep" doc:"It starts asleep."`
+	NeverSleep    bool             `key:"never_sleep" doc:"It stays awake."`
+	Disabled      bool             `key:"disabled" doc:"It takes no part until a change enables it."`
+	UserData      uint64           `key:"user_data" doc:"A number for the program that loads the scene."`
+	Shapes        []shapeEntry     `key:"shapes" need:"*" doc:"Its shapes, in its own frame."`
 }
 
 type shapeEntry struct {

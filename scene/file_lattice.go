@@ -8,8 +8,11 @@ import (
 	"github.com/jostle/jostle/geom"
 )
 
-// maxFillWork bounds the edges and cells that a file's fills may look at: about a second.
-const maxFillWork = 200_000_000
+// The search for sites counts the cells and edges that it looks at, and stops after about a second.
+const (
+	maxFillWork = 200_000_000 // For all the fills of a file.
+	rowWork     = 64          // What a row costs apart from them.
+)
 
 // lattice lays cells over an area, from the least corner of the box around it.
 type lattice struct {
@@ -87,6 +90,7 @@ func (l *lattice) sites(yield func(geom.Vec) bool) {
 		if !(y+inner.Y <= l.bounds.Max.Y) {
 			return
 		}
+		*l.work -= rowWork
 		blocked = l.appendBlocked(blocked[:0], y-inner.Y, y+inner.Y)
 		start := l.bounds.Min.X + half.X
 		if l.hex && row%2 == 1 {

@@ -1,0 +1,42 @@
+package scene
+
+import (
+	"io"
+	"strings"
+	"testing"
+)
+
+func TestXYZFrames(t *testing.T) {
+	const bodies = `"dt": 0.5, "bodies": [{"kind": "static", "position": [9, 9], "shapes": [{"circle": 1}]},
+		{"position": [2, 3], "velocity": [0, 4], "shapes": [{"circle": 0.5}]}]}`
+	const properties = ` Properties=id:I:1:pos:R:3:velo:R:3:radius:R:1 Time=`
+	for settings, want := range map[string]string{
+		`{`: "1\n" + `Lattice="1 0 0 0 1 0 0 0 1" Origin="1.5 2.5 -0.5" pbc="F F F"` + properties + "0\n1 2 3 0 0 4 0 0.5\n" +
+			"1\n" + `Lattice="1 0 0 0 3 0 0 0 1" Origin="1.5 2.5 -0.5" pbc="F F F"` + properties + "0.5\n1 2 5 0 0 4 0 0.5\n",
+		`{"bounds": {"min": [-1, 0], "max": [19, 30], "min_x": "periodic", "max_x": "periodic"},`: "" +
+			"1\n" + `Lattice="20 0 0 0 30 0 0 0 1" Origin="-1 0 -0.5" pbc="T F F"` + properties + "0\n2 2 3 0 0 4 0 0.5\n" +
+			"1\n" + `Lattice="20 0 0 0 30 0 0 0 1" Origin="-1 0 -0.5" pbc="T F F"` + properties + "0.5\n2 2 5 0 0 4 0 0.5\n",
+	} {
+		sim := start(t, load(t, settings+bodies), Options{})
+		var file strings.Builder
+		writer := NewXYZWriter(&file)
+		for range 2 {
+			if err := writer.WriteFrame(sim); err != nil {
+				t.Fatal(err)
+			}
+			advance(t, sim, 1)
+		}
+		if file.String() != want {
+			t.Errorf("got\n%swant\n%s", &file, want)
+		}
+	}
+}
+
+func TestAFrameAllocatesNothingForItsBodies(t *testing.T) {
+	sim := start(t, load(t, `{"bodies": [], "fills": [{"area": [[0, 0], [99, 99]], "count": 500, "body": {"name": "a,b", "shapes": [{"circle": 1}]}}]}`), Options{})
+	for _, write := range []func(*Simulation) error{NewCSVWriter(io.Discard).WriteFrame, NewXYZWriter(io.Discard).WriteFrame} {
+		if allocations := testing.AllocsPerRun(3, func() { _ = write(sim) }); allocations > 20 {
+			t.Errorf("%v allocations for 500 bodies", allocations)
+		}
+	}
+}

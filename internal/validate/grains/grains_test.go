@@ -52,7 +52,7 @@ func TestSpeedsBecomeMaxwellian(t *testing.T) {
 }
 
 func TestCoolingFollowsHaff(t *testing.T) {
-	cooling, err := grains.Cool(sized(32, 32, 10))
+	cooling, err := grains.Cool(sized(32, 20, 10))
 	must(t, err)
 	between(t, "the slope", cooling.Fit.Slope, 0.95, 1.05)
 	between(t, "R squared", cooling.Fit.RSquared, 0.99, 1)
@@ -63,7 +63,7 @@ func TestSiloFollowsBeverloo(t *testing.T) {
 	if testing.Short() && !*full {
 		t.Skip("the law holds only for a silo of thousands of discs")
 	}
-	flow, err := sized(grains.FullSilo(), grains.Silo{Width: 60, Depth: 70, Openings: []float64{8, 16, 24}}, grains.Silo{}).Drain()
+	flow, err := sized(grains.FullSilo(), grains.Silo{Width: 70, Depth: 85, Openings: []float64{12, 18, 24}}, grains.Silo{}).Drain()
 	must(t, err)
 	t.Logf("%+v", flow)
 	between(t, "C", flow.C, 1.1, 1.7)

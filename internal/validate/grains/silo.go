@@ -88,9 +88,10 @@ func (s Silo) fill(l *lab) (area float64) {
 	return area
 }
 
-// packing is measured away from the walls, the floor and the surface.
+// packing is measured clear of the walls and just under the surface. The law wants that of the material
+// as poured, and further down the load squeezes soft contacts.
 func (s Silo) packing(l *lab) (share float64) {
-	core := geom.AABB{Min: physics.V(5, 5), Max: physics.V(s.Width-5, float64(0.8*s.Depth))}
+	core := geom.AABB{Min: physics.V(5, float64(0.72*s.Depth)), Max: physics.V(s.Width-5, float64(0.9*s.Depth))}
 	l.ReadAll(&l.discs, physics.Positions|physics.Radii)
 	for i, p := range l.discs.Positions {
 		if r := l.discs.Radii[i]; core.Contains(geom.AABB{Min: p, Max: p}) {

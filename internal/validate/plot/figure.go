@@ -1,7 +1,9 @@
 package main
 
 import (
+	"fmt"
 	"image/color"
+	"math"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -41,9 +43,9 @@ func (f *figure) save(path string) error {
 		}
 	}
 	if f.logarithmic {
-		p.X.Scale, p.Y.Scale, p.Y.Tick.Marker = plot.LogScale{}, plot.LogScale{}, plot.LogTicks{Prec: -1}
+		p.X.Scale, p.Y.Scale, p.Y.Tick.Marker = plot.LogScale{}, plot.LogScale{}, plot.TickerFunc(thousands)
 		p.X.Tick.Marker = plot.ConstantTicks{{Value: 0.01, Label: "0.01"}, {Value: 0.02, Label: "0.02"}, {Value: 0.05, Label: "0.05"}}
-		p.Y.Max *= 1e5 // room for the legend
+		p.Y.Max *= 1e4 // room for the legend
 	} else {
 		p.Y.Min, p.Y.Max = 0, 1.3*p.Y.Max
 	}
@@ -85,4 +87,14 @@ func (c *curve) draw(p *plot.Plot, number int) error {
 	p.Add(dots)
 	p.Legend.Add(c.label, dots)
 	return nil
+}
+
+// thousands marks every third power of ten.
+func thousands(low, high float64) (ticks []plot.Tick) {
+	for power := -18; power <= 18; power += 3 {
+		if value := math.Pow10(power); value >= low && value <= high {
+			ticks = append(ticks, plot.Tick{Value: value, Label: fmt.Sprint(value)})
+		}
+	}
+	return ticks
 }

@@ -10,29 +10,23 @@ import (
 // that fight each other. Such a body is halted before it overflows, since one NaN would spread through
 // its island and into every later snapshot.
 
-// isRunaway is also true of a NaN.
-func (w *World) isRunaway(row record.Row) bool {
+// holdsRunaway reports whether some rows, taken together, are past the limit or have lost their rotation.
+// It is also true of a NaN.
+func (w *World) holdsRunaway(first, end int) bool {
 	c := &w.env.Columns
-	return !(runawayMeasure(c.X[row], c.Y[row], c.VX[row], c.VY[row], c.Spin[row]) <= runawayLimit*runawayLimit)
-}
-
-func runawayMeasure(x, y, vx, vy, spin float64) float64 {
-	return V(x, y).LenSq() + V(vx, vy).LenSq() + float64(spin*spin)
-}
-
-// mayHoldRunaway is a quick test of a whole chunk.
-func (w *World) mayHoldRunaway(chunk int) bool {
-	first, end := w.chunks.Range(chunk)
-	c, sum := &w.env.Columns, 0.0
 	x := c.X[first:end]
 	y, vx, vy, spin := c.Y[first:][:len(x)], c.VX[first:][:len(x)], c.VY[first:][:len(x)], c.Spin[first:][:len(x)]
+	cos, sin := c.Cos[first:][:len(x)], c.Sin[first:][:len(x)]
+	var size, skew float64
 	for i := range x {
-		sum += runawayMeasure(x[i], y[i], vx[i], vy[i], spin[i])
+		size += V(x[i], y[i]).LenSq() + V(vx[i], vy[i]).LenSq() + float64(spin[i]*spin[i])
+		skew += math.Abs(V(cos[i], sin[i]).LenSq() - 1)
 	}
-	return !(sum <= runawayLimit*runawayLimit)
+	return !(size <= runawayLimit*runawayLimit && skew < 1e-6)
 }
 
-// haltRunaways puts each runaway back where the step found it, at rest.
+// haltRunaways puts each runaway back where the step found it, at rest. So it does the rest of its
+// island, which was solved against numbers that had overflowed.
 func (w *World) haltRunaways() {
 	suspected := false
 	for i := range w.contacts.chunks {
@@ -41,9 +35,15 @@ func (w *World) haltRunaways() {
 	if w.halted = 0; !suspected {
 		return
 	}
+	spoiled := make([]bool, w.chunks.Rows) // by an island's lowest row
+	for row := range w.chunks.Rows {
+		if w.holdsRunaway(row, row+1) {
+			spoiled[w.solver.Island(record.Row(row))] = true
+		}
+	}
 	for _, edges := range w.contacts.edgesByChunk {
 		for _, e := range edges {
-			if w.isRunawayEnd(e.A) || w.isRunawayEnd(e.B) {
+			if spoiled[w.solver.Island(record.Row(max(e.A, e.B)))] {
 				w.forgetImpulses(e)
 			}
 		}
@@ -53,22 +53,17 @@ func (w *World) haltRunaways() {
 		for len(proxies) > 0 && proxies[0].row < row {
 			proxies = proxies[1:]
 		}
-		if !w.isRunaway(row) {
+		if !spoiled[w.solver.Island(row)] {
 			continue
 		}
-		var start Vec // nothing remembers that of a body with no shapes
+		start := w.center(row) // nothing remembers that of a body with no shapes
 		if len(proxies) > 0 && proxies[0].row == row {
 			start = proxies[0].center
+		} else if !inRange(start) {
+			start = Vec{}
 		}
 		w.halt(row, start)
 	}
-}
-
-func (w *World) isRunawayEnd(end record.End) bool {
-	if end < record.Fixed {
-		return w.isRunaway(end.DrivenRow())
-	}
-	return end != record.Fixed && w.isRunaway(record.Row(end))
 }
 
 func (w *World) forgetImpulses(e record.Edge) {

@@ -35,3 +35,13 @@ func TestAnImpulseCannotPassTheLimitsOnInput(t *testing.T) {
 	f.near("the spin", f.state(b).Spin, -1e15, 0)
 	f.must(f.Restore(f.AppendSnapshot(nil)))
 }
+
+func TestNoSpinLosesARotation(t *testing.T) {
+	for _, seconds := range []float64{dt, 1, 1e6} {
+		f := newWorld(t, physics.Config{})
+		b := f.add(bodyDef{Spin: 1e15}, physics.Box(1, 1))
+		f.must(f.Step(seconds))
+		turn := f.state(b).Rotation
+		f.near("the rotation's length", v(turn.Cos, turn.Sin).Len(), 1, 1e-6)
+	}
+}

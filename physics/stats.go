@@ -26,7 +26,7 @@ type Stats struct {
 	Islands   int
 	Tiles     int // into which large islands were cut
 
-	Halted int // bodies put back at rest because their place or speed passed 1e18, and would overflow
+	Halted int // bodies put back at rest, because a place or speed in their island passed 1e18
 }
 
 // Stats returns the world's counters.

@@ -74,7 +74,7 @@ func (w *World) plan(edgesChanged bool) {
 func (w *World) flyChunk(chunk, _ int) {
 	w.solver.Fly(record.Engine{}, chunk)
 	w.land(chunk)
-	w.contacts.chunks[chunk].runaway = w.mayHoldRunaway(chunk)
+	w.contacts.chunks[chunk].runaway = w.holdsRunaway(w.chunks.Range(chunk))
 	if !w.config.DisableContinuous {
 		w.noteFast(chunk)
 	}

@@ -54,7 +54,7 @@ func newPainter(sim *scene.Simulation, size Size) *painter {
 	p := &painter{camera: newCamera(viewOf(sim), size, sim.Setup.YDown), band: 1, kinds: map[string]int{}}
 	p.image = image.NewRGBA(image.Rect(0, 0, p.width, p.height))
 	if bodies := sim.World.Stats().Bodies; bodies >= manyBodies {
-		p.band = bodies/len(bodyInks()) + 1
+		p.band = bodies/bodyInkCount + 1
 	}
 	return p
 }

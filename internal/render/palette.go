@@ -20,8 +20,12 @@ const (
 	markInk     ink = 0xe8edf5 // joints and text
 )
 
+const bodyInkCount = 6
+
 // bodyInks are for dynamic bodies. Neighbours in the list go well as layers of one pile.
-func bodyInks() [6]ink { return [...]ink{0xf2a154, 0xe8705f, 0x4fc1b0, 0x5aa2e8, 0xa58be8, 0xf0dcae} }
+func bodyInks() [bodyInkCount]ink {
+	return [...]ink{0xf2a154, 0xe8705f, 0x4fc1b0, 0x5aa2e8, 0xa58be8, 0xf0dcae}
+}
 
 func (i ink) rgba() color.RGBA { return color.RGBA{uint8(i >> 16), uint8(i >> 8), uint8(i), 255} }
 

@@ -105,7 +105,13 @@ func viewOf(sim *scene.Simulation) geom.AABB {
 	if b.MinY == physics.Periodic {
 		margin.Y = 0
 	}
-	return geom.AABB{Min: view.Min.Sub(margin), Max: view.Max.Add(margin)}
+	view = geom.AABB{Min: view.Min.Sub(margin), Max: view.Max.Add(margin)}
+	if spare := margin.Y - longer/30; b.MinY == physics.Wall && b.MaxY == physics.Open {
+		view = view.Shift(geom.V(0, spare)) // Sky is of more use than the inside of the floor.
+	} else if b.MinY == physics.Open && b.MaxY == physics.Wall {
+		view = view.Shift(geom.V(0, -spare))
+	}
+	return view
 }
 
 // bounded moves the ends of a span to those sides of the world's bounds that are closed.

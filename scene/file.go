@@ -24,7 +24,7 @@ func Load(name string, r io.Reader) (Scene, error) {
 		return Scene{}, f.explain(err)
 	}
 	fixed, scalable, err := f.doc.census()
-	if err != nil {
+	if err := cmp.Or(err, f.doc.checkTiles()); err != nil {
 		return Scene{}, f.explain(err)
 	}
 	return Scene{

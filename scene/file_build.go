@@ -161,9 +161,12 @@ func (s *script) place(e *bodyEntry, def physics.BodyDef, shapes []physics.Shape
 }
 
 func (s *script) nameBodies(name string, bodies ...physics.Body) {
+	if name == "" {
+		return
+	}
 	s.bodies.add(name, bodies...)
-	for i := 0; i < len(bodies) && name != ""; i++ {
-		s.sim.names[bodies[i]] = name
+	for _, body := range bodies {
+		s.sim.names[body] = name
 	}
 }
 

@@ -53,6 +53,24 @@ func (d *document) census() (fixed, scalable int, err error) {
 	return fixed, scalable, nil
 }
 
+// checkTiles counts every map as a full rectangle, since that is what it costs.
+func (d *document) checkTiles() error {
+	total := int64(0)
+	count := func(body *bodyEntry) error {
+		return each(body.Shapes, func(e *shapeEntry) error {
+			if total += int64(e.tileColumns()) * int64(len(e.Tiles)); total > maxFileTiles {
+				return e.fault("tiles", "it makes %d tiles in all, and the limit is %d", total, maxFileTiles)
+			}
+			return nil
+		})
+	}
+	return cmp.Or(
+		each(d.Bodies, count),
+		each(d.Fills, func(e *fillEntry) error { return count(&e.Body) }),
+		each(d.Emitters, func(e *emitterEntry) error { return count(&e.Body) }),
+	)
+}
+
 // varied returns a copy with the options' seed, and with its counts scaled to make their number of bodies.
 func (d *document) varied(opts Options) (*document, error) {
 	varied := *d

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,6 +9,8 @@ import (
 	"github.com/jostle/jostle/crowd"
 	"github.com/jostle/jostle/physics"
 )
+
+const defaultCrowdCell = 0.1 // In metres, as in crowd.Config.
 
 // people is what a file's crowd has made.
 type people struct {
@@ -39,6 +42,12 @@ func (s *script) addCrowd() error {
 	floor, err := s.floor(&e.Area)
 	if err != nil {
 		return err
+	}
+	if len(floor) > 0 {
+		size, cell := boundsOf(floor).Size(), cmp.Or(e.CellSize, defaultCrowdCell*s.doc.UnitsPerMeter)
+		if cells := size.X / cell * (size.Y / cell) * float64(len(e.Goals)); cells > maxFileCells {
+			return e.fault("goals", `their routes may take %.0f cells, and the limit is %d: have fewer, or a larger "cell_size"`, cells, maxFileCells)
+		}
 	}
 	s.sim.Crowd, err = crowd.New(s.sim.World, crowd.Config{Area: floor, Seed: s.doc.Seed, CellSize: e.CellSize, RebuildCells: e.RebuildCells})
 	if err != nil {

@@ -113,6 +113,9 @@ func locate(value *hujson.Value, offset int) (path string, found *hujson.Value) 
 
 func nameOf(member *hujson.ObjectMember) string {
 	name, _ := member.Name.Value.(hujson.Literal)
+	if bytes.IndexByte(name, '\\') < 0 { // Nearly always, and far cheaper.
+		return string(name[1 : len(name)-1])
+	}
 	return name.String()
 }
 

@@ -114,9 +114,12 @@ func TestLimitsComeBeforeTheMemoryIsSpent(t *testing.T) {
 		{endlessSpaces{}, "larger than the limit of 32 MB", 100},
 		{strings.NewReader(strings.Repeat("[", 1_000_000)), "deeper than the limit of 32", 10},
 		{strings.NewReader("[" + strings.Repeat("0,", maxFileValues)), "more values than the limit", 40},
+		{fill(`"area": [[0, 0], [1, 1]], "count": 1`, `{"tiles": [`+strings.Repeat(`"",`, 999)+`"`+strings.Repeat("#", 5000)+`"]}`), "it makes 5000000 tiles", 1},
 		{fill(`"area": [[0, 0], [1e6, 1e6]], "count": 2e9`, disc), "the limit is 2000000", 1},
 		{fill(`"area": [[0, 0], [1e6, 1e6]], "count": 2e6`, disc+disc+disc), "it makes 6000000 shapes", 1},
 		{fill(`"area": [[0, 0], [1000, 1000]], "count": 2e6`, disc), "room for 250000 bodies", 1},
+		{strings.NewReader(`{"bodies": [], "crowd": {"area": [[0, 0], [400, 400]], "goals": [` +
+			strings.Repeat(`{"type": "exits", "name": "a"},`, 99) + `]}}`), "routes may take", 1},
 		{fill(`"area": [[0, 0], [1, 1e15]], "count": 1`, disc), "too long to search", 1},
 	} {
 		var before, after runtime.MemStats

@@ -141,8 +141,7 @@ type filterKeys struct {
 type patternWord uint8
 
 const (
-	gridPattern patternWord = iota
-	hexPattern
+	hexPattern patternWord = 1 + iota
 	scatterPattern
 )
 

@@ -211,7 +211,7 @@ func TestTheSchemaAndTheReferenceFollowTheTags(t *testing.T) {
 			t.Errorf("%s is out of date: run go test ./scene -run FollowTheTags -rewrite", path)
 		}
 	}
-	for _, limit := range []int{maxFileBytes >> 20, maxFileDepth, maxFileValues, maxFileBodies, maxFileShapes, maxFilePoints, maxFileTiles} {
+	for _, limit := range []int{maxFileBytes >> 20, maxFileDepth, maxFileValues, maxFileBodies, maxFileShapes, maxFilePoints, maxFileTiles, maxFileCells} {
 		if !strings.Contains(strings.ReplaceAll(prose, ",", ""), fmt.Sprintf(" %d ", limit)) {
 			t.Errorf("the reference does not state the limit of %d", limit)
 		}

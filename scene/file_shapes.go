@@ -1,12 +1,11 @@
 package scene
 
 import (
+	"unicode/utf8"
+
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/physics"
 )
-
-// maxFileTiles bounds the work of a map with one long row and many short ones.
-const maxFileTiles = 1 << 22
 
 func (s *script) shapeDefs(entries []shapeEntry) (defs []physics.ShapeDef, err error) {
 	yDown := s.doc.View != nil && s.doc.View.YDown
@@ -45,11 +44,7 @@ func (e *shapeEntry) appendDefs(defs []physics.ShapeDef, yDown bool) ([]physics.
 	case e.Outline != nil:
 		defs = append(defs, physics.Outline(e.Outline, e.Holes...)...)
 	default:
-		tiles, err := e.tiles(yDown)
-		if err != nil {
-			return nil, err
-		}
-		defs = append(defs, tiles...)
+		defs = append(defs, e.tiles(yDown)...)
 	}
 	for i := first; i < len(defs); i++ {
 		defs[i] = e.dress(defs[i])
@@ -57,21 +52,24 @@ func (e *shapeEntry) appendDefs(defs []physics.ShapeDef, yDown bool) ([]physics.
 	return defs, nil
 }
 
-func (e *shapeEntry) tiles(yDown bool) (physics.Pieces, error) {
-	rows, columns := make([][]rune, len(e.Tiles)), 0
+func (e *shapeEntry) tiles(yDown bool) physics.Pieces {
+	rows := make([][]rune, len(e.Tiles))
 	for i, text := range e.Tiles {
 		if !yDown {
 			i = len(rows) - 1 - i
 		}
 		rows[i] = []rune(text)
-		columns = max(columns, len(rows[i]))
 	}
-	if int64(columns)*int64(len(rows)) > maxFileTiles {
-		return nil, e.fault("tiles", "the map has %d by %d tiles, and the limit is %d in all", columns, len(rows), maxFileTiles)
-	}
-	return physics.Tiles(columns, len(rows), e.TileSize, func(column, row int) bool {
+	return physics.Tiles(e.tileColumns(), len(rows), e.TileSize, func(column, row int) bool {
 		return column < len(rows[row]) && rows[row][column] != ' ' && rows[row][column] != '.'
-	}), nil
+	})
+}
+
+func (e *shapeEntry) tileColumns() (columns int) {
+	for _, row := range e.Tiles {
+		columns = max(columns, utf8.RuneCountInString(row))
+	}
+	return columns
 }
 
 // dress gives a piece all that the entry says apart from its form.

@@ -20,13 +20,15 @@ func (c console) startProgress(steps int) *progress {
 	if c.progress == io.Discard || steps == 0 {
 		return &progress{}
 	}
-	return &progress{drawn: time.Now(), bar: progressbar.NewOptions(steps,
+	bar := progressbar.NewOptions(steps,
 		progressbar.OptionSetWriter(c.progress),
 		progressbar.OptionSetWidth(24),
 		progressbar.OptionShowCount(),
 		progressbar.OptionShowIts(),
 		progressbar.OptionSetItsString("steps"),
-	)}
+	)
+	bar.StartWithoutRender()
+	return &progress{bar, time.Now()}
 }
 
 func (p *progress) show(step int) {

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net"
 	"net/http"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"time"
@@ -63,12 +65,14 @@ func (c *viewCommand) configure() (viewer.Config, error) {
 	}
 	var config viewer.Config
 	for _, s := range builtInScenes() {
-		config.Choices = append(config.Choices, viewer.Choice{Scene: s, Options: scene.Options{Workers: opts.Workers, Seed: opts.Seed}})
+		usual := scene.Options{Workers: c.Workers, Seed: valueOr(c.Seed, cmp.Or(s.Seed, 1))}
+		config.Choices = append(config.Choices, viewer.Choice{Scene: s, Options: usual})
 	}
 	first := viewer.Choice{Scene: named, Options: opts}
 	if i := slices.IndexFunc(config.Choices, func(b viewer.Choice) bool { return b.Scene.Name == c.Scene }); i >= 0 {
 		config.Choices[i], config.First = first, i
 	} else {
+		first.Scene.Name = filepath.Base(named.Name)
 		config.Choices = slices.Insert(config.Choices, 0, first)
 	}
 	if c.Addr != "" {

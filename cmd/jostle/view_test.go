@@ -7,6 +7,8 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -67,5 +69,17 @@ func TestViewVariesOnlyTheNamedScene(t *testing.T) {
 		if named := c.Scene.Name == "gas"; named != (i == config.First) || named != (c.Options.Bodies == bodies) {
 			t.Errorf("choice %d is %s with %d bodies, and the first is %d", i, c.Scene.Name, c.Options.Bodies, config.First)
 		}
+	}
+}
+
+func TestViewOffersASceneFileFirst(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "ball.json")
+	if err := os.WriteFile(path, []byte(`{"bodies": [{"shapes": [{"circle": 1}]}]}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	command := viewCommand{sceneFlags: sceneFlags{Scene: path}}
+	config, err := command.configure()
+	if err != nil || len(config.Choices) != len(builtInScenes())+1 || !strings.Contains(config.Choices[config.First].Scene.Name, "ball") {
+		t.Errorf("%d choices starting at %d, error %v", len(config.Choices), config.First, err)
 	}
 }

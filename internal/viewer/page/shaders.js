@@ -122,7 +122,8 @@ void main() {
   float d = (toCore() - radius) * zoom, thickness = paint.w / hair;
   if (form.z == 1) {
     float stripe = step(0.5, fract((gl_FragCoord.x + gl_FragCoord.y) / (12.0 * hair)));
-    pixel = vec4(${glsl('#5fe0a8')}, 1) * cover(d - 0.5 * hair) * mix(0.07 + 0.06 * stripe, 0.7, cover(-d - 0.5 * hair));
+    float fill = mix(0.5, 0.07 + 0.06 * stripe, smoothstep(8.0, 20.0, thickness)); // A small one is more likely a coin than a zone.
+    pixel = vec4(${glsl('#5fe0a8')}, 1) * cover(d - 0.5 * hair) * mix(fill, 0.9, cover(-d - 0.5 * hair));
   } else if (layer == RIMS) {
     // All rims go under all solids, so the pieces of a level show one outline.
     pixel = vec4(RIM, 1) * cover(d - 1.5 * hair);

@@ -11,7 +11,7 @@ func TestEvacuationEmptiesTheFloorByBothExits(t *testing.T) {
 		advance(t, sim, 1)
 	}
 	east, west := sim.Crowd.Evacuated(0).Count, sim.Crowd.Evacuated(1).Count
-	if east+west != 100 || min(east, west) < 25 || !strings.HasPrefix(sim.Status(), "all 100 out") {
+	if east+west != 100 || min(east, west) < 25 || !strings.HasPrefix(sim.Status(), "0 walking, 100 out") {
 		t.Errorf("%d left to the east and %d to the west: %q", east, west, sim.Status())
 	}
 }

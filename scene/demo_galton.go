@@ -45,16 +45,15 @@ func galton(opts Options) Setup {
 			}
 			sim.Add("pegs", staticAt(0, 0), pegs...)
 
-			if sim.err == nil {
-				_, sim.err = sim.World.AddEmitter(physics.EmitterDef{
-					Region: viewOf(-0.3, top, 0.3, top+0.6),
-					Rate:   galtonRate,
-					Limit:  int64(opts.Bodies),
-					Body:   physics.BodyDef{Velocity: physics.V(0, -3), LinearDrag: galtonDrag},
-					Shape:  physics.Circle(galtonRadius).WithFriction(0.1),
-					Seed:   opts.Seed,
-				})
-			}
+			_, err := sim.World.AddEmitter(physics.EmitterDef{
+				Region: viewOf(-0.3, top, 0.3, top+0.6),
+				Rate:   galtonRate,
+				Limit:  int64(opts.Bodies),
+				Body:   physics.BodyDef{Velocity: physics.V(0, -3), LinearDrag: galtonDrag},
+				Shape:  physics.Circle(galtonRadius).WithFriction(0.1),
+				Seed:   opts.Seed,
+			})
+			sim.Fail(err)
 		},
 	}
 }

@@ -16,7 +16,7 @@ const (
 
 // hourglass has its neck at the origin. The glass grows with the sand, and the grains and the neck do not.
 func hourglass(opts Options) Setup {
-	height := 2 + float64(0.22*math.Sqrt(float64(opts.Bodies)))
+	height := 1.2 + float64(0.24*math.Sqrt(float64(opts.Bodies)))
 	bulge := float64(0.46 * height)
 	// halfWidth is that of the inside at y: a waist that opens into a round bulb.
 	halfWidth := func(y float64) float64 {

@@ -37,3 +37,14 @@ func TestHourglassPassesAllItsSandAtASteadyRate(t *testing.T) {
 		t.Errorf("of %d grains, 100 took %d steps early on and %d later", len(sand.Positions), early, late)
 	}
 }
+
+func TestHourglassHoldsAnyAmountOfSand(t *testing.T) {
+	for _, grains := range []int{1, 50_000} {
+		sim, _ := startDemo(t, "hourglass", Options{Bodies: grains})
+		var sand physics.Batch
+		sim.World.ReadAll(&sand, physics.Positions)
+		if top, lid := sand.Positions[grains-1].Y, sim.Setup.View.Max.Y-1.2; !(top < lid) {
+			t.Errorf("%d grains reach %g, and the lid is at %g", grains, top, lid)
+		}
+	}
+}

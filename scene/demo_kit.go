@@ -50,14 +50,6 @@ func viewOf(left, bottom, right, top float64) geom.AABB {
 	return geom.AABB{Min: physics.V(left, bottom), Max: physics.V(right, top)}
 }
 
-// join is like [Simulation.Add], for a joint.
-func join(sim *Simulation, def physics.JointDef) (joint physics.Joint) {
-	if sim.err == nil {
-		joint, sim.err = sim.World.AddJoint(def)
-	}
-	return joint
-}
-
 // pilot stands in for the player of a demo until a key is pressed, so that the demo shows something by itself.
 type pilot struct{ relieved bool }
 

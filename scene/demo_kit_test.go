@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"io"
 	"slices"
 	"testing"
 
@@ -46,6 +47,16 @@ func TestDemosHaveAViewAndTheBodiesThatTheyClaim(t *testing.T) {
 		}
 		if size := sim.Setup.View.Size(); dynamic != demo.Bodies || !(size.X > 0 && size.Y > 0) {
 			t.Errorf("%s has %d dynamic bodies, want %d, and the view %v", demo.Name, dynamic, demo.Bodies, sim.Setup.View)
+		}
+	}
+}
+
+func TestDemosThatAreNotGamesCanBeSaved(t *testing.T) {
+	for _, demo := range Demos() {
+		if sim := start(t, demo, Options{Seed: 1}); sim.Setup.Help == "" {
+			if err := Save(io.Discard, sim); err != nil { // It checks that the file gives the same world.
+				t.Error(err)
+			}
 		}
 	}
 }

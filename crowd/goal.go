@@ -73,7 +73,8 @@ func (c *Crowd) Via(waypoint Vec, within float64, next Goal) (Goal, error) {
 		c.checkPlace("the waypoint", waypoint), between("within", within, 0, maxValue), c.checkGoal(next))
 }
 
-// ToExits makes the goal of leaving by whichever of the exits is nearest on foot.
+// ToExits makes the goal of leaving by whichever of the exits is nearest on foot. It is an error
+// to send an agent whose centre the walls keep out of one of them.
 func (c *Crowd) ToExits(exits ...Exit) (Goal, error) {
 	if len(exits) == 0 {
 		return 0, failure(physics.ErrInvalid, "the goal has no exit")

@@ -1,6 +1,9 @@
 package crowd
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // rebuild is the one field that is being made again, while its goal's old one serves.
 type rebuild struct {
@@ -25,14 +28,24 @@ func (c *Crowd) fieldFor(g *goal, radius float64) (field, error) {
 	if g.field.need >= need {
 		return g.field, nil
 	}
+	barred := func(what string, at Vec) (field, error) {
+		return field{}, failure(ErrUnreachable, "walls keep the centre of an agent of radius %g from the %s %s", radius, what, place(at))
+	}
+	// An exit that is too thin would go unused without a word. One that an obstacle shuts may open again.
+	for _, e := range g.exits {
+		z := &c.exits[e].zone
+		shuts := func(o obstacle) bool { return o.box.Overlaps(z.box.Grow(c.floor.nearby(need))) }
+		if !c.floor.enters(z, need) && !slices.ContainsFunc(c.floor.obstacles, shuts) {
+			return barred("exit around", z.box.Center())
+		}
+	}
 	var m march
 	m.clear(len(c.floor.nodes), math.MaxInt32)
 	if c.seed(&m, g, need); len(m.front) == 0 {
-		what, at := "goal at", g.point
 		if g.kind == toExits {
-			what, at = "exit around", c.exits[g.exits[0]].box.Center()
+			return barred("exit around", c.exits[g.exits[0]].box.Center())
 		}
-		return field{}, failure(ErrUnreachable, "walls keep the centre of an agent of radius %g from the %s %s", radius, what, place(at))
+		return barred("goal at", g.point)
 	}
 	m.advance(c.floor, need, math.MaxInt32)
 	return field{m.costs, need, g.point}, nil

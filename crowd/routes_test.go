@@ -105,3 +105,23 @@ func TestABuildingEmpties(t *testing.T) {
 	f.scatter(n, nil, crowd.AgentDef{Goal: f.goal(f.ToExits(f.exit(box(0, 6, 0.5, 8)), f.exit(box(47.5, 6, 48, 8))))})
 	t.Logf("%d left in %.0f s", n, f.evacuate(1800))
 }
+
+func TestAnExitTooThinToEnterIsAnErrorBesideAGoodOne(t *testing.T) {
+	f := newCrowd(t, crowd.Config{Area: rect(0, 0, 6, 2)})
+	west, east := f.exit(rect(0, 0, 0.1, 2)), f.exit(rect(5, 0, 6, 2))
+	out := f.goal(f.ToExits(east, west))
+	wantError(t, second(f.Add(v(1, 1), crowd.AgentDef{Goal: out})), crowd.ErrUnreachable, "exit around (0.05, 1)")
+
+	f.add(v(1, 1), crowd.AgentDef{Goal: out, Radius: 0.05})
+	f.evacuate(3)
+	wantNear(t, "the count at the thin exit", float64(f.Evacuated(west).Count), 1, 0)
+}
+
+func TestAnExitThatStartsShutIsNoError(t *testing.T) {
+	f := newCrowd(t, crowd.Config{Area: rect(0, 0, 6, 2)})
+	west, east := f.exit(rect(0, 0, 0.5, 2)), f.exit(rect(5, 0, 6, 2))
+	f.obstacle(rect(-1, -1, 0.6, 3))
+	f.add(v(1, 1), crowd.AgentDef{Goal: f.goal(f.ToExits(west, east))})
+	f.evacuate(10)
+	wantNear(t, "the count at the open exit", float64(f.Evacuated(east).Count), 1, 0)
+}

@@ -144,6 +144,7 @@ func TestCrowdMistakesGetOneMessageAndKeepTheOutput(t *testing.T) {
 		{"plan.wkt|--agents=1|--exit=POLYGON((0 0,1 0,1 1))", "--exit: the outline is not closed"},
 		{"plan.wkt|--agents=1|" + eastExit + "|--exit=POLYGON((20 0,21 0,21 1,20 0))", "exit 2: outside"},
 		{"plan.wkt|--agents=1|--spawn=POLYGON((0 3,2 3,2 5,0 3))|" + eastExit, "spawn zone 1: no route"},
+		{"plan.wkt|--agents=1|" + eastExit + "|--exit=POLYGON((0 0,0.1 0,0.1 2,0 2,0 0))", "from the exit around (0.05, 1)"},
 		{"plan.wkt|--agents=5000|" + eastExit, "do not fit"},
 		{"plan.wkt|--positions=shut.csv|" + eastExit, "line 3 of the positions: no route"},
 		{"plan.wkt|--positions=wall.csv|" + eastExit, "line 2 of the positions: outside"},

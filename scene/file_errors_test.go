@@ -22,7 +22,7 @@ func TestMistakesNameTheLineAndTheKey(t *testing.T) {
 	for _, c := range []struct{ text, want string }{
 		{top(`"gravty": [0, 1]`), `unknown key "gravty": did you mean "gravity"?`},
 		{body(`"fixedRotation": true`), `bodies[0]: unknown key "fixedRotation": did you mean "fixed_rotation"?`},
-		{body(`"nmae": "a"`), `did you mean "name"?`},
+		{body(`"sipn": 1`), `did you mean "spin"?`},
 		{body(`"pos": [0, 0]`), `did you mean "position"?`},
 		{body(`"colour": 1`), `unknown key "colour": choose from name, kind,`},
 		{body(`"shapes": []`), `bodies[0]: the key "shapes" is repeated`},

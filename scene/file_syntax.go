@@ -68,7 +68,7 @@ func (s *source) parse() (hujson.Value, error) {
 func (s *source) checkSize() error {
 	depth, values := 0, 0
 	skipTo := func(i int, end string) int {
-		for i < len(s.text) && !(s.text[i] == end[0] && string(s.text[i:min(i+len(end), len(s.text))]) == end) {
+		for i < len(s.text) && string(s.text[i:min(i+len(end), len(s.text))]) != end {
 			if i++; end == `"` && s.text[i-1] == '\\' {
 				i++
 			}

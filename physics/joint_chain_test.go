@@ -78,7 +78,7 @@ func TestChainHoldsAHeavyBall(t *testing.T) {
 			c.near(style+": weight", c.joint(c.joints[0]).Force.Y, (40+load)*gravity, 0.001*load*gravity)
 
 			c = newWorld(t, earth()).chain(style, vec{}, v(1, 0), 40, load)
-			swinging := c.mostStretch(float64(unlessShort(10, 4)))
+			swinging := c.mostStretch(10)
 			c.atMost(style+": stretch swinging", swinging, 0.03)
 			fall := load * gravity * 40
 			c.near(style+": energy", c.energy(), -0.025*fall, 0.025*fall) // none gained, little lost

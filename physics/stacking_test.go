@@ -20,7 +20,7 @@ func wakeful() physics.Config {
 func (f fixture) stands(bodies []physics.Body, slack float64) {
 	f.t.Helper()
 	start := f.positions(bodies)
-	f.run(float64(unlessShort(20, 10)))
+	f.run(20)
 	f.atMost("the furthest move", f.furthestFrom(start, bodies), slack)
 	f.atMost("the top speed", f.topSpeed(), 0.01)
 }

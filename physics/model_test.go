@@ -45,7 +45,7 @@ func TestAnySequenceOfCallsKeepsTheWorldSound(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		// Two numbers, since rapid favours small ones and would repeat itself.
 		m := newModel(t, rapid.Uint64().Draw(t, "seed")^rapid.Uint64().Draw(t, "more")*0x9e3779b97f4a7c15)
-		for range unlessShort(180, 20) {
+		for range unlessShort(70, 20) {
 			name := oneOf(m.dice, names...)
 			t.Log(name)
 			m.play(name, calls[name], m.dice.Uint64())

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/jostle/jostle/crowd"
@@ -20,7 +19,7 @@ type crowdCommand struct {
 	Seed       uint64  `placeholder:"S" default:"1" help:"Seed of places, speeds and wavering (default: 1)."`
 	MaxSeconds float64 `placeholder:"T" default:"3600" help:"Stop after T simulated seconds (default: 3600)."`
 	Workers    int     `placeholder:"W" help:"Threads (default: all cores). Results do not depend on it."`
-	Out        string  `placeholder:"FILE" help:"Save the first run, in the format of the extension: .txt (PedPy), .csv, .png, .gif."`
+	Out        string  `placeholder:"FILE" help:"Save the first run, in the format of the extension: .txt (PedPy), .csv, .xyz, .png, .gif."`
 	Every      int     `placeholder:"K" default:"1" help:"Save every K steps of 0.05 s (default: 1)."`
 	JSON       bool    `help:"Print one JSON object."`
 	pictureFlags
@@ -39,7 +38,7 @@ func (c *crowdCommand) Run(ctx context.Context, out console) error {
 	}
 	var files outputs
 	defer files.discard()
-	trajectory, err := c.openTrajectory(&files)
+	trajectory, err := c.openTrajectory(&files, c.Out, &c.Every, c.Plan, c.Positions)
 	if err != nil {
 		return err
 	}
@@ -59,31 +58,6 @@ func (c *crowdCommand) Run(ctx context.Context, out console) error {
 		report.Runs, report.Spread = runs, spreadOf(runs)
 	}
 	return report.print(out.results, c.JSON)
-}
-
-// openTrajectory returns nil if there is nothing to save.
-func (c *crowdCommand) openTrajectory(files *outputs) (frameWriter, error) {
-	if c.Out == "" {
-		return nil, nil
-	}
-	for _, input := range []string{c.Plan, c.Positions} {
-		if sameFile(c.Out, input) {
-			return nil, fmt.Errorf("--out %s would overwrite an input", c.Out)
-		}
-	}
-	file, err := files.create(c.Out)
-	if err != nil {
-		return nil, err
-	}
-	switch strings.ToLower(filepath.Ext(c.Out)) {
-	case ".txt":
-		return scene.NewPedPyWriter(file, c.Every), nil
-	case ".csv":
-		return scene.NewCSVWriter(file), nil
-	case ".png", ".gif":
-		return c.openPicture(file, c.Out, true), nil
-	}
-	return nil, fmt.Errorf("--out %s: unknown format, want the extension .txt, .csv, .png or .gif", c.Out)
 }
 
 // evacuate runs one seed until everyone has left or the time is up.

@@ -3,8 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"path/filepath"
-	"strings"
 
 	"github.com/jostle/jostle/scene"
 )
@@ -23,11 +21,6 @@ type runCommand struct {
 	pictureFlags
 }
 
-// frameWriter saves the state of a simulation.
-type frameWriter interface {
-	WriteFrame(*scene.Simulation) error
-}
-
 func (c *runCommand) Run(ctx context.Context, out console) error {
 	s, opts, err := c.resolve()
 	if err != nil {
@@ -38,7 +31,7 @@ func (c *runCommand) Run(ctx context.Context, out console) error {
 	}
 	var files outputs
 	defer files.discard()
-	trajectory, err := c.openTrajectory(&files)
+	trajectory, err := c.openTrajectory(&files, c.Out, c.Every, c.Scene)
 	if err != nil {
 		return err
 	}
@@ -55,28 +48,6 @@ func (c *runCommand) Run(ctx context.Context, out console) error {
 		return err
 	}
 	return files.commit()
-}
-
-// openTrajectory returns nil if there is nothing to save.
-func (c *runCommand) openTrajectory(files *outputs) (frameWriter, error) {
-	if c.Out == "" {
-		return nil, nil
-	}
-	file, err := files.create(c.Out)
-	if err != nil {
-		return nil, err
-	}
-	switch strings.ToLower(filepath.Ext(c.Out)) {
-	case ".csv":
-		return scene.NewCSVWriter(file), nil
-	case ".xyz":
-		return scene.NewXYZWriter(file), nil
-	case ".txt":
-		return scene.NewPedPyWriter(file, valueOr(c.Every, defaultSaveEvery)), nil
-	case ".png", ".gif":
-		return c.openPicture(file, c.Out, c.Every != nil), nil
-	}
-	return nil, fmt.Errorf("--out %s: unknown format, want the extension .csv, .xyz, .txt, .png or .gif", c.Out)
 }
 
 // play saves from step 0 on. It prints from the first interval on, and always at the end.

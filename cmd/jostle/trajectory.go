@@ -1,0 +1,45 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/jostle/jostle/internal/render"
+	"github.com/jostle/jostle/scene"
+)
+
+// frameWriter saves the state of a simulation.
+type frameWriter interface {
+	WriteFrame(*scene.Simulation) error
+}
+
+// openTrajectory returns the writer for the extension of --out, or nil if there is nothing to save.
+// every is nil if the format may choose. It refuses a path that is one of the command's inputs.
+func (f pictureFlags) openTrajectory(files *outputs, path string, every *int, inputs ...string) (frameWriter, error) {
+	if path == "" {
+		return nil, nil
+	}
+	for _, input := range inputs {
+		if sameFile(path, input) {
+			return nil, fmt.Errorf("--out %s would overwrite an input", path)
+		}
+	}
+	file, err := files.create(path)
+	if err != nil {
+		return nil, err
+	}
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".csv":
+		return scene.NewCSVWriter(file), nil
+	case ".xyz":
+		return scene.NewXYZWriter(file), nil
+	case ".txt":
+		return scene.NewPedPyWriter(file, valueOr(every, defaultSaveEvery)), nil
+	case ".png":
+		return render.NewPNG(file, f.Size), nil
+	case ".gif":
+		return render.NewGIF(file, f.Size, every != nil), nil
+	}
+	return nil, fmt.Errorf("--out %s: unknown format, want the extension .csv, .xyz, .txt, .png or .gif", path)
+}

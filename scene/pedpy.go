@@ -10,12 +10,36 @@ import (
 )
 
 // PedPyWriter writes a trajectory in the text format of PedPy: two lines of header, then rows of id,
-// frame, x, y and z, in metres to a tenth of a millimetre.
+// frame, x, y and z, in metres to a tenth of a millimetre. No two bodies share an id.
 type PedPyWriter struct {
 	out   io.Writer
 	every int
 	begun bool
 	text  []byte
+
+	tracks []track // By body index.
+	nextID int64
+}
+
+// track is the id under which a body is written.
+type track struct {
+	body physics.Body
+	id   int64
+}
+
+// idOf returns a body's index, or a larger number if that may be taken: a body that reuses the index of
+// one that has left is someone else, and PedPy joins all rows of an id into one path.
+func (p *PedPyWriter) idOf(body physics.Body) int64 {
+	index := int(body.Index())
+	for len(p.tracks) <= index {
+		p.tracks = append(p.tracks, track{})
+	}
+	t := &p.tracks[index]
+	if t.body != body {
+		*t = track{body, max(int64(index), p.nextID)}
+		p.nextID = t.id + 1
+	}
+	return t.id
 }
 
 // NewPedPyWriter returns a writer of trajectories to w, with a frame every so many steps.
@@ -41,7 +65,7 @@ func (p *PedPyWriter) WriteFrame(sim *Simulation) error {
 			continue
 		}
 		s, _ := sim.World.State(body)
-		p.text = append(strconv.AppendInt(p.text, int64(body.Index()), 10), ' ')
+		p.text = append(strconv.AppendInt(p.text, p.idOf(body), 10), ' ')
 		p.text = append(strconv.AppendInt(p.text, frame, 10), ' ')
 		p.text = append(appendMetres(p.text, s.Position.X/perMetre), ' ')
 		p.text = append(appendMetres(p.text, s.Position.Y/perMetre), " 0\n"...)

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -32,5 +33,35 @@ func TestPedPyFormat(t *testing.T) {
 		"1 0 -0.1050 5268348.0000 0\n1 1 -0.0050 5268348.0000 0\n1 2 0.0950 5268348.0000 0\n"
 	if text.String() != want {
 		t.Errorf("wrote\n%swant\n%s", &text, want)
+	}
+}
+
+func TestPedPyGivesANewcomerANewID(t *testing.T) {
+	var first physics.Body
+	walker := func(s *Simulation, x float64) physics.Body {
+		return s.Add("", physics.BodyDef{Position: physics.V(x, 0)}, physics.Circle(0.1))
+	}
+	sim, err := Scene{Setup: func(Options) Setup {
+		return Setup{Dt: 0.05, Populate: func(s *Simulation) { first = walker(s, 1) }}
+	}}.Start(Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer sim.Close()
+	var text strings.Builder
+	w := NewPedPyWriter(&text, 1)
+	if err := errors.Join(w.WriteFrame(sim), sim.World.Remove(first), sim.Step(), sim.Step()); err != nil {
+		t.Fatal(err)
+	}
+	if walker(sim, 2).Index() != first.Index() {
+		t.Fatal("the index was not reused")
+	}
+	walker(sim, 3)
+	if err := errors.Join(w.WriteFrame(sim), sim.Step(), w.WriteFrame(sim)); err != nil {
+		t.Fatal(err)
+	}
+	const want = "0 0 1.0000 0.0000 0\n1 2 2.0000 0.0000 0\n2 2 3.0000 0.0000 0\n1 3 2.0000 0.0000 0\n2 3 3.0000 0.0000 0\n"
+	if _, rows, _ := strings.Cut(text.String(), "z/m\n"); rows != want {
+		t.Errorf("wrote\n%swant\n%s", rows, want)
 	}
 }

@@ -45,3 +45,11 @@ func TestNoSpinLosesARotation(t *testing.T) {
 		f.near("the rotation's length", v(turn.Cos, turn.Sin).Len(), 1, 1e-6)
 	}
 }
+
+func TestACharacterThatLeavesTheLimitsIsNotHalfRefused(t *testing.T) {
+	f := newWorld(t, physics.Config{})
+	c := physics.Character{Shape: physics.Circle(0.5), Position: v(1e15, 0), Velocity: v(600, 0)}
+	c.Body = f.add(bodyDef{Kind: physics.Kinematic}, c.Shape)
+	f.must(f.MoveCharacter(&c, dt))
+	f.nearVec("its body's place", f.state(c.Body).Position, v(1e15, 0), 0)
+}

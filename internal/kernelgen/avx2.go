@@ -98,13 +98,14 @@ type assembler struct {
 	vectors   *allocator
 	addresses addressCache
 	locals    []operand.Mem
+	prefetched map[string]bool // by table
 
 	env, groups, indices, data, scratch reg.GPPhysical
 }
 
 func newAssembler(ctx *build.Context, constants *constantPool, p *program) *assembler {
 	a := &assembler{
-		Context: ctx, p: p, constants: constants,
+		Context: ctx, p: p, constants: constants, prefetched: map[string]bool{},
 		env: reg.RBX, groups: reg.RCX, indices: reg.RDX, data: reg.RSI, scratch: reg.RDI,
 	}
 	a.vectors = newAllocator(a)
@@ -128,6 +129,9 @@ func (a *assembler) function() {
 		a.locals = append(a.locals, a.AllocLocal(vectorBytes))
 	}
 	a.Label("group")
+	if a.p.walk == overBatches {
+		a.prefetchBatches()
+	}
 	for i, ins := range a.p.code {
 		a.vectors.begin(i)
 		a.instruction(ins)
@@ -210,7 +214,9 @@ func (a *assembler) address(p place) operand.Mem {
 		return operand.Mem{Base: a.env, Disp: p.offset}
 	case inColumn:
 		a.MOVQ(operand.Mem{Base: a.env, Disp: p.offset}, a.scratch)
-		return operand.Mem{Base: a.scratch, Index: a.data, Scale: 1}
+		at := operand.Mem{Base: a.scratch, Index: a.data, Scale: 1}
+		a.prefetchBeyond(p.name, []operand.Mem{at}, 8)
+		return at
 	case inBatch:
 		_, offsets, _ := a.p.batch.layout()
 		return operand.Mem{Base: a.data, Disp: offsets[p.field]}

@@ -22,6 +22,7 @@ type addressCache struct {
 // laneAddresses returns the address of a number in each lane's element.
 func (a *assembler) laneAddresses(e element, l leaf) (lanes [record.Width]operand.Mem) {
 	table := operand.Mem{Base: a.env, Disp: envField(inColumn, e.table).offset}
+	name := e.table
 	isColumn, size := l.name == "", uint64(e.recordType().Size())
 	if isColumn {
 		e.table = ""
@@ -58,6 +59,9 @@ func (a *assembler) laneAddresses(e element, l leaf) (lanes [record.Width]operan
 		if isColumn {
 			lanes[lane] = operand.Mem{Base: a.scratch, Index: r, Scale: 8}
 		}
+	}
+	if a.p.walk == overSlots {
+		a.prefetchBeyond(name, lanes[:], int(size))
 	}
 	return lanes
 }

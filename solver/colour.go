@@ -16,30 +16,32 @@ const (
 
 // colour returns the batches for the edges of one kind, or nil if the arena is too small.
 // No two constraints of a colour share a dynamic body, so any four of them make a batch.
-func (s *Solver) colour(w *scratch, edges []record.Edge, kind record.Kind) []record.Lanes {
+// moved lists all of their dynamic bodies, except for a seam, where it is empty.
+func (s *Solver) colour(w *scratch, edges []record.Edge, kind record.Kind, moved []record.Slot) []record.Lanes {
 	var counts [64]uint32
 	taken, colours := w.taken, w.colours[:len(edges)]
 	for i, e := range edges {
 		colour := otherKind
-		if a, b := int(min(e.A, e.B)), int(max(e.A, e.B)); e.Kind() == kind && b < len(taken) {
+		switch a, b := uint(e.A), uint(e.B); {
+		case e.Kind() != kind:
+		case a < uint(len(taken)) && b < uint(len(taken)):
 			both := taken[a] | taken[b]
 			bit := ^both & (both + 1)
 			taken[a] |= bit
 			taken[b] |= bit
 			colour = bits.Len32(bit)
-		} else if e.Kind() == kind {
-			colour = bits.Len32(^taken[a])
-			taken[a] |= uint32(uint64(1) << colour >> 1)
+		default: // the higher end is a ghost
+			colour = bits.Len32(^taken[min(a, b)])
+			taken[min(a, b)] |= uint32(uint64(1) << colour >> 1)
 		}
 		colours[i] = uint8(colour)
-		counts[colour%len(counts)]++
+		counts[colour&(len(counts)-1)]++
 	}
-	for _, e := range edges {
-		if a, b := int(min(e.A, e.B)), int(max(e.A, e.B)); b < len(taken) {
-			taken[a], taken[b] = 0, 0
-		} else {
-			taken[a] = 0
-		}
+	for _, slot := range moved {
+		taken[slot] = 0
+	}
+	for i := 0; i < len(edges) && len(moved) == 0; i++ {
+		taken[edges[i].A], taken[edges[i].B] = 0, 0
 	}
 
 	var next [64]uint32 // by colour: its next lane, counted from the first batch
@@ -57,12 +59,13 @@ func (s *Solver) colour(w *scratch, edges []record.Edge, kind record.Kind) []rec
 		if colour == otherKind {
 			continue
 		}
-		batch, lane := &lanes[next[colour]/record.Width], next[colour]%record.Width
+		at := next[colour]
+		batch, lane := &lanes[at/record.Width], at%record.Width
 		batch.A[lane], batch.B[lane], batch.Index[lane] = record.Slot(e.A), record.Slot(e.B), e.Index()
 		batch.Count = int32(lane + 1)
-		if next[colour]++; colour == overflow {
+		if next[colour] = at + 1; colour == overflow {
 			pad(batch)
-			next[colour] += record.Width - 1
+			next[colour] = at + record.Width
 		}
 	}
 	for _, end := range next[:colourCount] {

@@ -102,9 +102,12 @@ func (s *Solver) packTask(w *scratch, id taskID, chunk int) {
 	}
 
 	kinds := s.placeBodies(t, bodies, edges)
+	if chunk == noChunk {
+		bodies = nil
+	}
 	for ; kinds != 0; kinds &= kinds - 1 {
 		kind := record.Kind(bits.TrailingZeros32(kinds))
-		lanes := s.colour(w, edges, kind)
+		lanes := s.colour(w, edges, kind, bodies)
 		t.runs[t.runCount] = run{kind, lanes}
 		t.runCount++
 		t.dataSize += len(lanes) * s.kernels.Constraints[kind].Stride
@@ -134,11 +137,13 @@ func (s *Solver) residents(w *scratch, id taskID, chunk int) (bodies []record.Sl
 // residentEdges lists the edges within a chunk that belong to a task.
 func (s *Solver) residentEdges(w *scratch, id taskID, chunk int) []record.Edge {
 	first, end := s.chunks.Range(chunk)
-	edges, home, count := w.edges, s.home, 0
+	edges, home, count := w.edges, s.home[first:end], 0
 	for _, e := range s.edges[chunk] {
 		a, b := dynamicEnds(e)
 		edges[count] = e
-		count += oneIf(int(a) >= first) & oneIf(int(b) < end) & oneIf(home[a] == id)
+		if at := uint(int(a) - first); at < uint(len(home)) && int(b) < end {
+			count += oneIf(home[at] == id)
+		}
 	}
 	return edges[:count]
 }
@@ -150,8 +155,9 @@ func (s *Solver) placeBodies(t *task, bodies []record.Slot, edges []record.Edge)
 	anchored, driven := 0, 0
 	for _, e := range edges {
 		kinds |= 1 << e.Kind()
-		anchored |= oneIf(min(e.A, e.B) < 0)
-		driven += oneIf(min(e.A, e.B) < record.Fixed)
+		if e.A|e.B < 0 {
+			anchored, driven = 1, driven+oneIf(min(e.A, e.B) < record.Fixed)
+		}
 	}
 	ghostCount := anchored + driven
 	slots, _, haveSlots := s.slots.take(len(bodies) + ghostCount)

@@ -168,6 +168,7 @@ func (a *assembler) instruction(ins *instruction) {
 		v.flush()
 		a.MOVQ(operand.Mem{Base: a.env, Disp: ins.place.offset}, a.indices)
 		a.Label("repeat")
+		a.addresses.table = ""
 	case opEndRepeat:
 		v.flush()
 		a.DECQ(a.indices)
@@ -213,8 +214,7 @@ func (a *assembler) address(p place) operand.Mem {
 	case inParam:
 		return operand.Mem{Base: a.env, Disp: p.offset}
 	case inColumn:
-		a.MOVQ(operand.Mem{Base: a.env, Disp: p.offset}, a.scratch)
-		at := operand.Mem{Base: a.scratch, Index: a.data, Scale: 1}
+		at := operand.Mem{Base: a.tableStart(p.name), Index: a.data, Scale: 1}
 		a.prefetchBeyond(p.name, []operand.Mem{at}, 8)
 		return at
 	case inBatch:

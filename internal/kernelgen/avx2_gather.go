@@ -1,7 +1,6 @@
 package main
 
 import (
-	"math/bits"
 	"reflect"
 
 	"github.com/mmcloughlin/avo/operand"
@@ -10,58 +9,60 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// addressCache keeps the lanes' addresses for two elements, as a rule the two ends of a constraint.
+// addressCache keeps the lanes' offsets for two elements, as a rule the two ends of a constraint.
+// Tables whose elements have one size share them.
 type addressCache struct {
 	sets [2]struct {
-		holds     element // with no table: bare indices, which serve every column
+		index     string
+		size      uint64
 		registers [record.Width]reg.GPPhysical
 	}
 	recent int
+	table  string // whose start is in the scratch register
+}
+
+// tableStart returns a register that holds where a slice of record.Env starts, until the next call.
+func (a *assembler) tableStart(table string) reg.GPPhysical {
+	if a.addresses.table != table {
+		a.addresses.table = table
+		a.MOVQ(operand.Mem{Base: a.env, Disp: envField(inColumn, table).offset}, a.scratch)
+	}
+	return a.scratch
 }
 
 // laneAddresses returns the address of a number in each lane's element.
 func (a *assembler) laneAddresses(e element, l leaf) (lanes [record.Width]operand.Mem) {
-	table := operand.Mem{Base: a.env, Disp: envField(inColumn, e.table).offset}
-	name := e.table
-	isColumn, size := l.name == "", uint64(e.recordType().Size())
-	if isColumn {
-		e.table = ""
+	const scale = 8 // every element's size is a multiple of it
+	size, cache := uint64(e.recordType().Size()), &a.addresses
+	if size%scale != 0 {
+		panic(e.table + " has elements of an odd size")
 	}
-	cache := &a.addresses
-	if cache.sets[cache.recent].holds != e {
+	holds := func(i int) bool { return cache.sets[i].index == e.index && cache.sets[i].size == size }
+	if !holds(cache.recent) {
 		cache.recent = 1 - cache.recent
 	}
 	set := &cache.sets[cache.recent]
-	if set.holds != e {
-		set.holds = e
+	if !holds(cache.recent) {
+		set.index, set.size = e.index, size
 		first := 0
 		if e.index != "" {
 			first, _ = lookUp(reflect.TypeFor[record.Lanes](), e.index)
 		}
 		for lane, r := range set.registers {
-			a.MOVL(operand.Mem{Base: a.indices, Disp: first + 4*lane}, r.As32())
-			if isColumn {
-				continue
-			}
-			if bits.OnesCount64(size) == 1 {
-				a.SHLQ(operand.U8(bits.TrailingZeros64(size)), r)
+			// One instruction loads and scales. The result is unsigned, so tables can reach 32 GB.
+			if index := (operand.Mem{Base: a.indices, Disp: first + 4*lane}); size == scale {
+				a.MOVL(index, r.As32())
 			} else {
-				a.IMUL3Q(operand.U32(size), r, r)
+				a.IMUL3L(operand.U32(size/scale), index, r.As32())
 			}
-			a.ADDQ(table, r)
 		}
 	}
-	if isColumn {
-		a.MOVQ(table, a.scratch)
-	}
+	start := a.tableStart(e.table)
 	for lane, r := range set.registers {
-		lanes[lane] = operand.Mem{Base: r, Disp: l.offset}
-		if isColumn {
-			lanes[lane] = operand.Mem{Base: a.scratch, Index: r, Scale: 8}
-		}
+		lanes[lane] = operand.Mem{Base: start, Index: r, Scale: scale, Disp: l.offset}
 	}
 	if a.p.walk == overSlots {
-		a.prefetchBeyond(name, lanes[:], int(size))
+		a.prefetchBeyond(e.table, lanes[:], int(size))
 	}
 	return lanes
 }

@@ -30,7 +30,7 @@ type track struct {
 // idOf returns a body's index, or a larger number if that may be taken: a body that reuses the index of
 // one that has left is someone else, and PedPy joins all rows of an id into one path.
 func (p *PedPyWriter) idOf(body physics.Body) int64 {
-	index := int(body.Index())
+	index := body.Index()
 	for len(p.tracks) <= index {
 		p.tracks = append(p.tracks, track{})
 	}

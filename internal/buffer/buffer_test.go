@@ -1,8 +1,8 @@
 package buffer
 
 import (
-	"slices"
 	"math"
+	"slices"
 	"testing"
 )
 

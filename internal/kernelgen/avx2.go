@@ -93,11 +93,11 @@ const vectorBytes = 8 * record.Width
 // assembler writes one kernel. General registers have fixed jobs; BP and R15 are left to the runtime.
 type assembler struct {
 	*build.Context
-	p         *program
-	constants *constantPool
-	vectors   *allocator
-	addresses addressCache
-	locals    []operand.Mem
+	p          *program
+	constants  *constantPool
+	vectors    *allocator
+	addresses  addressCache
+	locals     []operand.Mem
 	prefetched map[string]bool // by table
 
 	env, groups, indices, data, scratch reg.GPPhysical

@@ -49,8 +49,8 @@ func (s Size) pick(full, quick int) int {
 // trial is one run. It keeps its first error, and does nothing after that.
 type trial struct {
 	*crowd.Crowd
-	area  crowd.Area
-	err   error
+	area crowd.Area
+	err  error
 }
 
 // run makes a crowd, and returns what the experiment measures on it.

@@ -129,7 +129,7 @@ func TestLimitsComeBeforeTheMemoryIsSpent(t *testing.T) {
 			_, err = s.Start(Options{Workers: 1})
 		}
 		runtime.ReadMemStats(&after)
-		if spent := (after.TotalAlloc - before.TotalAlloc) >> 20; err == nil || !strings.Contains(err.Error(), c.want) || spent > c.mostMB {
+		if spent := (after.TotalAlloc - before.TotalAlloc) >> 20; err == nil || !strings.Contains(err.Error(), c.want) || spent > c.mostMB*allocationScale {
 			t.Errorf("got %v after %d MB, want %q within %d MB", err, spent, c.want, c.mostMB)
 		}
 	}

@@ -1,0 +1,5 @@
+//go:build !race
+
+package scene
+
+const allocationScale = 1

@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/jostle/jostle/scene"
 )
@@ -135,4 +136,31 @@ func BenchmarkScene(b *testing.B) {
 			benchmarkSteps(b, e)
 		})
 	}
+}
+
+// BenchmarkAddAMillion builds the gas of a million discs, and reports that in steps of the same world.
+func BenchmarkAddAMillion(b *testing.B) {
+	const warmup, timed = 5, 10
+	gas := Scenes()[slices.IndexFunc(Scenes(), func(s scene.Scene) bool { return s.Name == "gas" })]
+	var adding, stepping time.Duration
+	for b.Loop() {
+		began := time.Now()
+		sim, err := gas.Start(scene.Options{Bodies: 1_000_000, Seed: 1})
+		if err != nil {
+			b.Fatal(err)
+		}
+		adding += time.Since(began)
+		for step := range warmup + timed {
+			if step == warmup {
+				began = time.Now()
+			}
+			if err := sim.Step(); err != nil {
+				b.Fatal(err)
+			}
+		}
+		stepping += time.Since(began)
+		sim.Close()
+	}
+	b.ReportMetric(adding.Seconds()*1e3/float64(b.N), "ms/add")
+	b.ReportMetric(timed*adding.Seconds()/stepping.Seconds(), "steps/add")
 }

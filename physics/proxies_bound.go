@@ -1,0 +1,71 @@
+package physics
+
+import (
+	"math"
+
+	"github.com/jostle/jostle/geom"
+)
+
+// maxSweep is the most travel that a shape's contacts anticipate.
+func (w *World) maxSweep(reach float64) float64 {
+	return larger(float64(sweepReaches*reach), w.tol.minSweep)
+}
+
+// findPairs reports whether the list of nearby shapes changed.
+func (w *World) findPairs() bool {
+	w.proxies.boxes = w.finder.Begin(w.proxies.starts, w.renumbered)
+	w.workers.Run(w.chunks.Count, w.jobs.bound)
+	return w.finder.Update(&w.fixed)
+}
+
+// boundChunk works out how far each shape looks in this step.
+func (w *World) boundChunk(chunk, _ int) {
+	first, end := w.proxies.starts[chunk], w.proxies.starts[chunk+1]
+	list, boxes := w.proxies.list[first:end], w.proxies.boxes[first:end]
+	c, dt := &w.env.Columns, w.env.Dt
+	x := c.X
+	y, vx, vy := c.Y[:len(x)], c.VX[:len(x)], c.VY[:len(x)]
+	// Each of two shapes brings half of the margin. Gravity bends a path by less than g dt^2.
+	least := float64(0.5*w.tol.margin) + smaller(float64(w.config.Gravity.Len()*dt*dt), w.tol.minSweep)
+	slack := w.tol.feature // so that rounding never hides a pair whose test would pass
+	for i := range list {
+		p := &list[i]
+		p.center = V(x[p.row], y[p.row])
+		travel := V(vx[p.row], vy[p.row]).Scale(dt)
+		distance := travel.Len()
+		if limit := w.maxSweep(p.reach); distance > limit {
+			travel, w.continuous.chunks[chunk].outrun = travel.Scale(limit/distance), true
+		}
+		p.travelX, p.travelY = float32(travel.X), float32(travel.Y)
+		margin := least + smaller(float64(swerve*distance), float64(swerveReach*p.reach))
+		var box geom.AABB
+		if p.flags&round != 0 {
+			box = geom.AABB{Min: p.center, Max: p.center}.Grow(p.reach + margin + slack)
+		} else {
+			margin += float64(smaller(math.Abs(c.Spin[p.row])*dt, swerveReach) * p.reach)
+			convex := w.convex(&w.shapes[p.shape])
+			box = convex.Bounds(w.pose(p.row)).Grow(margin + slack)
+		}
+		p.margin = float32(margin)
+		// Half of the travel, less or plus half of its size, is its negative or positive part.
+		half := p.travel().Scale(0.5)
+		extent := V(math.Abs(half.X), math.Abs(half.Y))
+		boxes[i] = geom.AABB{Min: box.Min.Add(half.Sub(extent)), Max: box.Max.Add(half.Add(extent))}
+	}
+	w.finder.Check(chunk)
+}
+
+// smaller and larger are for hot loops, where a branch that seldom flips is cheaper than min and max.
+func smaller(a, b float64) float64 {
+	if a < b {
+		return a
+	}
+	return b
+}
+
+func larger(a, b float64) float64 {
+	if a > b {
+		return a
+	}
+	return b
+}

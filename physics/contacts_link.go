@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"math"
 	"math/bits"
 	"sync/atomic"
 
@@ -55,6 +56,47 @@ func (w *World) link(chunk int) {
 		}
 	}
 	now.spans[chunk] = spans
+}
+
+// inheritManifold starts a new record from an old one, if there is one.
+func (w *World) inheritManifold(at, old int32) {
+	now, before := &w.contacts.now, &w.contacts.before
+	f, impulse := &now.faces[at], &now.manifoldImpulses[at]
+	if old == noContact {
+		*f, *impulse = face{}, record.ManifoldImpulse{}
+	} else {
+		*f, *impulse = before.faces[old], before.manifoldImpulses[old]
+		if !w.renumbered {
+			return
+		}
+	}
+
+	// A is the static shape or else the larger, whatever the order of the rows.
+	key, list := now.keys[manifolds][at], w.proxies.list
+	first, second := key.bits.shapeA(), key.bits.shapeB()
+	swapped := key.pair.Fixed()
+	if !swapped {
+		reachA, reachB := list[key.pair.A()].reach, list[key.pair.B()].reach
+		swapped = reachB > reachA || reachB == reachA && second < first
+	}
+	if old != noContact && (before.keys[manifolds][old].bits.shapeA() == first) != (f.swapped == swapped) {
+		f.count = 0 // A and B have changed places
+	}
+	f.swapped = swapped
+	f.mix(w.traitsOf(first), w.traitsOf(second))
+}
+
+func (f *face) mix(a, b *traits) {
+	f.friction, f.restitution = math.Sqrt(a.Friction*b.Friction), max(a.Restitution, b.Restitution)
+	f.oneWay = a.oneWay != Vec{} || b.oneWay != Vec{}
+	switch {
+	case a.ConveyorSpeed+b.ConveyorSpeed != 0 || a.RollingResistance+b.RollingResistance > 0:
+		f.kind = record.SurfaceContact
+	case f.restitution > 0:
+		f.kind = record.BouncyManifoldContact
+	default:
+		f.kind = record.ManifoldContact
+	}
 }
 
 // identify returns the identity of a pair that is not two lean discs, or 0 if it cannot collide.

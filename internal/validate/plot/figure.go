@@ -33,10 +33,16 @@ func (c *curve) points(ys []float64) (points plotter.XYs) {
 	return points
 }
 
-func (f *figure) save(path string) error {
+// blank returns the figure's title, axes and legend, with nothing drawn.
+func (f *figure) blank() *plot.Plot {
 	p := plot.New()
 	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = f.title, f.xLabel, f.yLabel
 	p.Legend.Top, p.Legend.Left, p.Legend.TextStyle.Font.Size = true, !f.legendRight, 10
+	return p
+}
+
+func (f *figure) save(path string) error {
+	p := f.blank()
 	for i := range f.curves {
 		if err := f.curves[i].draw(p, i); err != nil {
 			return err
@@ -54,8 +60,6 @@ func (f *figure) save(path string) error {
 }
 
 func (c *curve) draw(p *plot.Plot, number int) error {
-	// Okabe and Ito's colours, which the colour-blind can tell apart.
-	ink := [...]color.RGBA{{0, 114, 178, 255}, {213, 94, 0, 255}, {0, 158, 115, 255}, {204, 121, 167, 255}}[number%4]
 	if len(c.low) > 0 {
 		outline, high := c.points(c.low), c.points(c.high)
 		for i := range high {
@@ -83,10 +87,19 @@ func (c *curve) draw(p *plot.Plot, number int) error {
 	if err != nil {
 		return err
 	}
-	dots.Color, dots.Shape = ink, [...]draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.CrossGlyph{}}[number%4]
+	dots.Color, dots.Shape = ink(number), glyph(number)
 	p.Add(dots)
 	p.Legend.Add(c.label, dots)
 	return nil
+}
+
+// ink picks one of Okabe and Ito's colours, which the colour-blind can tell apart.
+func ink(number int) color.Color {
+	return [...]color.RGBA{{0, 114, 178, 255}, {213, 94, 0, 255}, {0, 158, 115, 255}, {204, 121, 167, 255}}[number%4]
+}
+
+func glyph(number int) draw.GlyphDrawer {
+	return [...]draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.CrossGlyph{}}[number%4]
 }
 
 // thousands marks every third power of ten.

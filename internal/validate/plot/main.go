@@ -2,6 +2,11 @@
 // rewrites the tables in docs/validation.md. Run it from the root of the repository:
 //
 //	go run ./internal/validate/plot [particles | crowds]
+//
+// Asked for scaling, it instead times steps against the number of bodies, which takes about a minute
+// and wants an idle machine, and redraws docs/performance/scaling.png:
+//
+//	go run ./internal/validate/plot scaling [-gas N] [-pile N] [-naive N]
 package main
 
 import (
@@ -32,11 +37,14 @@ type row struct {
 }
 
 func run(docs string, only []string) error {
-	if len(only) > 1 || len(only) == 1 && only[0] != "particles" && only[0] != "crowds" {
-		return fmt.Errorf("the arguments are %q, want particles, crowds or none", only)
-	}
 	if _, err := os.Stat(filepath.Join(docs, "validation.md")); err != nil {
 		return fmt.Errorf("run it from the root of the repository: %w", err)
+	}
+	if len(only) > 0 && only[0] == "scaling" {
+		return runScaling(os.Stdout, docs, only[1:])
+	}
+	if len(only) > 1 || len(only) == 1 && only[0] != "particles" && only[0] != "crowds" {
+		return fmt.Errorf("the arguments are %q, want particles, crowds, scaling or none", only)
 	}
 	var failures []error
 	for _, group := range []struct {

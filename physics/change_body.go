@@ -142,7 +142,7 @@ func (w *World) setFlag(index record.BodyIndex, flag bodyFlags, on bool) bool {
 	}
 	w.bodies[index].flags ^= flag
 	w.wake(index)
-	w.renumbered = true
+	w.relist(index)
 	return true
 }
 

@@ -63,7 +63,7 @@ func (w *World) reshaped(index record.BodyIndex, mass geom.Mass) {
 	if w.bodies[index].kind != Static {
 		w.wake(index)
 		w.moveCenter(w.table.Row(index), mass)
-		w.renumbered = true
+		w.relist(index)
 	}
 }
 

@@ -76,5 +76,5 @@ func (w *World) setTraits(index shapeIndex, t traits) {
 	w.senseAgain(index)
 	w.wake(w.shapes[index].body)
 	w.wakeNear(index)
-	w.renumbered = true
+	w.relist(w.shapes[index].body)
 }

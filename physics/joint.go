@@ -90,6 +90,7 @@ func (w *World) AddJoint(def JointDef) (Joint, error) {
 	stirred := w.isDriving(index)
 	for end, body := range w.endsOf(index) {
 		w.linkJoint(end, body)
+		w.relist(body)
 		b := &w.bodies[body]
 		stirred = stirred || b.kind == Dynamic && b.flags&(unmet|disabled) == 0 || w.isAwake(body) && w.isMoving(w.table.Row(body))
 	}
@@ -113,6 +114,7 @@ func (w *World) removeJoint(index jointIndex) {
 	w.wakeJoint(index)
 	for end, body := range w.endsOf(index) {
 		w.unlinkJoint(end, body)
+		w.relist(body)
 	}
 	w.joints.handles.Free(w.jointHandle(index).handle)
 	w.renumbered = true

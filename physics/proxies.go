@@ -14,6 +14,8 @@ type proxies struct {
 	families []family           // by proxy: discs if it is lean. Apart from list, so that counting pairs stays in cache
 	starts   []record.Proxy     // by chunk, and one more
 	bodies   []record.BodyIndex // the awake ones when the list was made
+	counts   []uint8            // by row: its proxies, or manyShapes
+	listed   record.Proxy       // while listing: the length of the last list
 	boxes    []geom.AABB        // all that each may touch in this step; the finder's array
 }
 
@@ -52,44 +54,69 @@ func (p *proxy) end() record.End {
 	return record.End(p.row)
 }
 
+// manyShapes is the count of a body that has at least so many. It is listed afresh every time.
+const manyShapes = math.MaxUint8
+
+// relist is for a body that has changed in anything that describe reads.
+func (w *World) relist(index record.BodyIndex) {
+	w.table.MarkChanged(index)
+	w.renumbered = true
+}
+
+// listProxies brings the list up to date. Reading the records of bodies and shapes is what costs, so
+// the proxies of a row that has not changed are kept if they are in the right place.
 func (w *World) listProxies() {
 	p := &w.proxies
 	p.starts = buffer.Sized(p.starts, w.chunks.Count+1)
-	p.starts[0] = 0
-	p.bodies = buffer.Sized(p.bodies, w.chunks.Rows)
-	copy(p.bodies, w.env.Body)
+	p.starts[0], p.listed = 0, record.Proxy(len(p.list))
+	p.bodies, p.counts = buffer.Sized(p.bodies, w.chunks.Rows), buffer.Extended(p.counts, w.chunks.Rows)
 	w.workers.Run(w.chunks.Count, w.jobs.countProxies)
 	for chunk := range w.chunks.Count {
 		p.starts[chunk+1] += p.starts[chunk]
 	}
-	p.list = buffer.Sized(p.list, int(p.starts[w.chunks.Count]))
-	p.families = buffer.Sized(p.families, len(p.list))
-	w.env.Discs = buffer.Sized(w.env.Discs, w.chunks.Rows)
+	p.list = buffer.Extended(p.list, int(p.starts[w.chunks.Count]))
+	p.families = buffer.Extended(p.families, len(p.list))
+	w.env.Discs = buffer.Extended(w.env.Discs, w.chunks.Rows)
 	w.continuous.chunks = buffer.Extended(w.continuous.chunks, w.chunks.Count)
 	w.workers.Run(w.chunks.Count, w.jobs.fillProxies)
 }
 
 func (w *World) countProxies(chunk, _ int) {
 	first, end := w.chunks.Range(chunk)
-	count := record.Proxy(0)
-	for _, index := range w.env.Body[first:end] {
-		for range w.shapesOf(&w.bodies[index]) {
-			count++
+	bodies, counts, changed := w.env.Body[first:end], w.proxies.counts[first:end], w.table.Changed(record.Engine{})[first:end]
+	copy(w.proxies.bodies[first:end], bodies)
+	total := 0
+	for i, index := range bodies {
+		count := int(counts[i])
+		if changed[i] || count == manyShapes {
+			count = 0
+			for range w.shapesOf(&w.bodies[index]) {
+				count++
+			}
+			counts[i], changed[i] = uint8(min(count, manyShapes)), true
 		}
+		total += count
 	}
-	w.proxies.starts[chunk+1] = count
+	w.proxies.starts[chunk+1] = record.Proxy(total)
 }
 
 func (w *World) fillProxies(chunk, _ int) {
+	p, changed := &w.proxies, w.table.Changed(record.Engine{})
 	first, end := w.chunks.Range(chunk)
-	next := w.proxies.starts[chunk]
+	next := p.starts[chunk]
 	for row := record.Row(first); row < record.Row(end); row++ {
+		after := next + record.Proxy(p.counts[row])
+		if !changed[row] && (after == next || after <= p.listed && p.list[next].row == row && p.list[after-1].row == row) {
+			next = after
+			continue
+		}
 		b := w.bodyAt(row)
 		for index := range w.shapesOf(b) {
-			w.proxies.families[next] = w.describe(&w.proxies.list[next], row, b, index)
+			p.families[next] = w.describe(&p.list[next], row, b, index)
 			next++
 		}
 	}
+	clear(changed[first:end])
 	w.noteLeastDisc(chunk)
 }
 

@@ -165,6 +165,10 @@ func (w *World) saveLayout(out *wire.Writer) {
 	}
 	out.U64(uint64(w.order.debt))
 	out.U64(uint64(w.order.baseline))
+	sort := &w.order.sort
+	out.F64(sort.OriginX, sort.OriginY, sort.Cell)
+	out.U32(sort.Done)
+	out.U32(sort.Pieces)
 	w.saveFaces(out)
 	w.saveJointImpulses(out)
 }
@@ -174,7 +178,7 @@ func (s *staging) loadRows(layout *wire.Reader, hasLayout bool) {
 	handles := s.bodyHandles.Table(record.Engine{})
 	s.rows, s.marks = buffer.Sized(s.rows, handles.Alive)[:0], buffer.Sized(s.marks, len(s.bodies))
 	clear(s.marks)
-	s.order = rowOrder{debt: int64(handles.Alive) * sortCostPerRow}
+	s.order = rowOrder{debt: 2 * int64(handles.Alive) * sortCostPerRow}
 	if hasLayout {
 		for range layout.Count(4) {
 			index := layout.Index(len(s.bodies))
@@ -185,6 +189,10 @@ func (s *staging) loadRows(layout *wire.Reader, hasLayout bool) {
 			s.rows, s.marks[index] = append(s.rows, record.BodyIndex(index)), true
 		}
 		s.order = rowOrder{debt: int64(layout.U64()), baseline: int64(layout.U64())}
+		sort := &s.order.sort
+		layout.F64s(&sort.OriginX, &sort.OriginY, &sort.Cell)
+		sort.Done, sort.Pieces = layout.U32(), layout.U32()
+		layout.Require(sort.Pieces < maxPieces, "a sort has too many pieces left")
 	}
 	for index := range liveIndices[record.BodyIndex](handles) {
 		if s.bodies[index].belongsAwake() && !s.marks[index] {

@@ -20,6 +20,7 @@ func (w *World) Step(dt float64) error {
 	w.begin(dt)
 
 	w.enter(rowsStage)
+	w.sortRows()
 	w.arrangeRows()
 
 	w.enter(gridStage)

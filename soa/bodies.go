@@ -12,6 +12,7 @@ type Bodies struct {
 	columns *record.Columns
 	floats  []*[]float64
 	rows    []record.Row // by body
+	changed []bool       // by row
 	awake   int
 	sorter  sorter
 }
@@ -28,6 +29,13 @@ func (b *Bodies) Row(body record.BodyIndex) record.Row { return b.rows[body] }
 
 // Awake returns the number of awake rows.
 func (b *Bodies) Awake() record.Row { return record.Row(b.awake) }
+
+// Changed returns, for each awake row, whether its body has come there or been marked since the
+// caller last cleared the element.
+func (b *Bodies) Changed(record.Engine) []bool { return b.changed[:b.awake] }
+
+// MarkChanged sets a body's element of Changed.
+func (b *Bodies) MarkChanged(body record.BodyIndex) { b.changed[b.rows[body]] = true }
 
 // Reserve makes room for a total number of rows.
 func (b *Bodies) Reserve(total record.Row) {
@@ -53,7 +61,7 @@ func (b *Bodies) Reserve(total record.Row) {
 func (b *Bodies) Add(body record.BodyIndex) record.Row {
 	row := len(b.columns.Body)
 	b.Reserve(record.Row(row + 1))
-	b.columns.Body = append(b.columns.Body, body)
+	b.columns.Body, b.changed = append(b.columns.Body, body), buffer.Extended(b.changed, row+1)
 	for _, column := range b.floats {
 		*column = (*column)[:row+1]
 		(*column)[row] = 0
@@ -81,6 +89,7 @@ func (b *Bodies) SetAwake(body record.BodyIndex, awake bool) {
 	switch row := b.rows[body]; {
 	case awake && row >= b.Awake():
 		b.swap(row, b.Awake())
+		b.MarkChanged(body)
 		b.awake++
 	case !awake && row < b.Awake():
 		b.awake--
@@ -95,9 +104,13 @@ func (b *Bodies) swap(i, j record.Row) {
 	for _, column := range b.floats {
 		(*column)[i], (*column)[j] = (*column)[j], (*column)[i]
 	}
-	bodies := b.columns.Body
-	bodies[i], bodies[j] = bodies[j], bodies[i]
-	b.rows[bodies[i]], b.rows[bodies[j]] = i, j
+	first, second := b.columns.Body[i], b.columns.Body[j]
+	b.seat(first, j)
+	b.seat(second, i)
+}
+
+func (b *Bodies) seat(body record.BodyIndex, row record.Row) {
+	b.columns.Body[row], b.rows[body], b.changed[row] = body, row, true
 }
 
 // Rebuild makes the table hold the given distinct bodies in that order, the first ones awake, with
@@ -108,9 +121,9 @@ func (b *Bodies) Rebuild(order []record.BodyIndex, awake record.Row, indices int
 	for _, column := range b.floats {
 		*column = (*column)[:len(order)]
 	}
-	b.rows = buffer.Sized(b.rows, indices)
+	b.rows, b.changed = buffer.Sized(b.rows, indices), buffer.Sized(b.changed, len(order))
 	for row, body := range order {
-		b.rows[body] = record.Row(row)
+		b.seat(body, record.Row(row))
 	}
 }
 
@@ -118,5 +131,6 @@ func (b *Bodies) Rebuild(order []record.BodyIndex, awake record.Row, indices int
 func (b *Bodies) Exchange(other *Bodies) {
 	*b.columns, *other.columns = *other.columns, *b.columns
 	b.rows, other.rows = other.rows, b.rows
+	b.changed, other.changed = other.changed, b.changed
 	b.awake, other.awake = other.awake, b.awake
 }

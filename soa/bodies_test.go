@@ -21,6 +21,8 @@ func TestBodiesMatchAModel(t *testing.T) {
 		var columns record.Columns
 		table, floats := NewBodies(&columns, workers), columns.Floats()
 		awake, next := map[record.BodyIndex]bool{}, record.BodyIndex(0)
+		var sort record.Sort
+		var listed []record.BodyIndex
 		pick := func(t *rapid.T) record.BodyIndex {
 			if len(awake) == 0 {
 				t.Skip("no bodies")
@@ -49,8 +51,22 @@ func TestBodiesMatchAModel(t *testing.T) {
 				awake[body] = rapid.Bool().Draw(t, "awake")
 				table.SetAwake(body, awake[body])
 			},
-			"sort": func(*rapid.T) { table.Sort(record.Cut(int(table.Awake())), 1) },
+			"sort": func(t *rapid.T) {
+				if sort.Pieces == 0 {
+					sort = table.BeginSort(1, rapid.Uint32Range(1, 4).Draw(t, "pieces"))
+				}
+				table.SortPiece(&sort)
+			},
+			"list": func(*rapid.T) {
+				listed = slices.Clone(columns.Body[:table.Awake()])
+				clear(table.Changed(record.Engine{}))
+			},
 			"": func(t *rapid.T) {
+				for row, changed := range table.Changed(record.Engine{}) {
+					if !changed && (row >= len(listed) || listed[row] != columns.Body[row]) {
+						t.Fatalf("row %d has changed unmarked", row)
+					}
+				}
 				for body, want := range awake {
 					row := table.Row(body)
 					if columns.Body[row] != body || (row < table.Awake()) != want {
@@ -71,7 +87,8 @@ func TestSortPutsALatticeOnOnePath(t *testing.T) {
 	const side, cell = 64, 0.25
 	workers := pool.New(2, "rows")
 	defer workers.Close()
-	for _, origin := range []float64{0, -1e7} {
+	for i, origin := range []float64{0, -1e7, 0, 3} {
+		pieces := uint32(i + 1)
 		var c record.Columns
 		table := NewBodies(&c, workers)
 		for body, place := range rand.New(rand.NewPCG(1, 1)).Perm(side * side) {
@@ -79,7 +96,17 @@ func TestSortPutsALatticeOnOnePath(t *testing.T) {
 			c.X[row], c.Y[row] = origin+cell*float64(place%side), origin+cell*float64(place/side)
 			table.SetAwake(record.BodyIndex(body), true)
 		}
-		table.Sort(record.Cut(side*side), cell)
+		for sort := table.BeginSort(cell, pieces); sort.Pieces > 0; {
+			before := sort.Done
+			if !table.SortPiece(&sort) || sort.Pieces > 0 && sort.Done-before > side*side/pieces*5/4 {
+				t.Fatalf("one of %d pieces went from row %d to %d", pieces, before, sort.Done)
+			}
+		}
+		for sort := table.BeginSort(cell, pieces); sort.Pieces > 0; {
+			if table.SortPiece(&sort) {
+				t.Fatal("sorted rows moved")
+			}
+		}
 		for row := 1; row < side*side; row++ {
 			if step := math.Abs(c.X[row]-c.X[row-1]) + math.Abs(c.Y[row]-c.Y[row-1]); step != cell {
 				t.Fatalf("rows %d and %d are %v apart", row-1, row, step)

@@ -14,9 +14,10 @@ type catalog struct {
 	points, normals []Vec
 	traits          []traits
 
-	recent [lookBack]outline
-	added  int // outlines, ever
-	kept   int // entries after the last compaction
+	recent      [lookBack]outline
+	added       int // outlines, ever
+	compactions int
+	kept        int // entries after the last compaction
 
 	spare struct {
 		points, normals []Vec
@@ -71,6 +72,7 @@ func (c *catalog) compact(shapes []shape) {
 	if len(c.points)+len(c.traits) <= 2*c.kept+len(shapes)+1024 {
 		return
 	}
+	c.compactions++
 	spare := &c.spare
 	spare.points, spare.normals, spare.traits = spare.points[:0], spare.normals[:0], spare.traits[:0]
 	spare.moved = buffer.Sized(spare.moved, len(c.points)+len(c.traits))

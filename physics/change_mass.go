@@ -87,7 +87,7 @@ func (w *World) forgetFaces(index record.BodyIndex) {
 	for _, spans := range now.spans {
 		for i := spans[manifolds].first; i < spans[manifolds].end; i++ {
 			if bits := now.keys[manifolds][i].bits; w.shapes[bits.shapeA()].body == index || w.shapes[bits.shapeB()].body == index {
-				now.faces[i].reusable = false
+				now.faces[i].Reusable = false
 			}
 		}
 	}

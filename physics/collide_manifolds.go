@@ -1,114 +1,177 @@
 package physics
 
 import (
-	"math"
-
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/record"
 )
 
-// side is one shape of a pair in this step.
-type side struct {
-	frame  geom.Pose // about the centre of mass
-	travel Vec
-	margin float64
-	reach  float64
-	row    record.Row
-	shape  shapeIndex
-	end    record.End
-	proxy  record.Proxy // unless it is fixed
+// collider is one worker's memory for the contacts that are not between two lean discs. It takes them a
+// round at a time: it lists those whose shapes are near, hands the lists to the kernels, and turns their
+// verdicts into edges.
+type collider struct {
+	w        *World
+	meetings [roundSize]meeting
+	count    int
+
+	reused, computed, large inquiries
+	glancing                [roundSize]uint8 // meetings
+	manifolds               int              // computed for the chunk
+
+	firstGhost, nextGhost formIndex
+	_                     [64]byte
 }
 
-func (w *World) movingSide(s *side, index record.Proxy) {
-	p := &w.proxies.list[index]
-	s.frame = geom.Pose{Position: p.center, Rotation: w.rotation(p.row)}
-	s.travel, s.margin, s.reach = p.travel(), float64(p.margin), p.reach
-	s.row, s.shape, s.end, s.proxy = p.row, p.shape, p.end(), index
+// roundSize keeps a round's records in the nearest cache, and the kernels' lanes full.
+const roundSize = 128
+
+// meeting is a contact whose shapes are near each other.
+type meeting struct {
+	record  int32
+	a, b    formIndex
+	verdict record.Verdict
+	fresh   bool  // its face was computed in this step
+	before  uint8 // the highest byte of its key's bits as the step began
+
+	// Unless it is 0, the face is for B advanced by so many steps, and gap is the one at the start.
+	advance, gap float64
 }
 
-func (w *World) fixedSide(s *side, index shapeIndex) {
-	row := w.table.Row(w.shapes[index].body)
-	*s = side{
-		frame:  geom.Pose{Position: w.center(row), Rotation: w.rotation(row)},
-		margin: 0.5 * w.tol.margin, reach: math.Inf(1), row: row, shape: index, end: record.Fixed,
+// collideManifolds updates a span of contacts, and returns how many manifolds it had to compute.
+func (w *World) collideManifolds(records span, out *edgeWriter, worker int) (computed int) {
+	if records.first == records.end {
+		return 0
 	}
+	c := &w.forms.colliders[worker]
+	c.manifolds = 0
+	for next := records.first; next < records.end; {
+		next = c.enlist(next, records.end)
+		c.inquire()
+		c.conclude(out)
+	}
+	return c.manifolds
 }
 
-// sides fills in the two shapes of a pair, and reports whether they are really near each other.
-// owner is the proxy that a already holds.
-func (w *World) sides(a, b *side, owner *record.Proxy, pair record.Pair) bool {
-	if pair.A() != *owner {
-		*owner = pair.A()
-		w.movingSide(a, *owner)
-	}
-	var box geom.AABB
-	if pair.Fixed() {
-		box, _ = w.fixed.Box(pair.B())
-	} else {
-		box = w.proxies.boxes[pair.B()]
-	}
-	var shift Vec
-	if w.isPeriodic() {
-		shift = w.shift(pair.Image())
-		box = box.Shift(shift)
-	}
-	if !box.Overlaps(w.proxies.boxes[*owner]) {
-		return false
-	}
-	if pair.Fixed() {
-		w.fixedSide(b, shapeIndex(pair.B()))
-	} else {
-		w.movingSide(b, record.Proxy(pair.B()))
-	}
-	b.frame.Position = b.frame.Position.Add(shift)
-	return true
-}
-
-// collideManifolds updates the contacts between any other shapes. It returns how many manifolds it
-// had to compute.
-func (w *World) collideManifolds(records span, out *edgeWriter) (computed int) {
-	now := &w.contacts.now
-	var first, second side
-	owner := record.Proxy(-1)
-	for i := records.first; i < records.end; i++ {
-		key, f, impulse := &now.keys[manifolds][i], &now.faces[i], &now.manifoldImpulses[i]
-		touching := oneIf(key.bits&near != 0) | oneIf(impulse.TotalNormal > 0)
+// enlist begins a round with the records from next on, and returns the first that it has no room for.
+func (c *collider) enlist(next, end int32) int32 {
+	w := c.w
+	keys, faces, impulses := w.contacts.now.keys[manifolds][:end], w.env.Faces[:end], w.env.ManifoldImpulses[:end]
+	boxes, listed := w.proxies.boxes, w.forms.listed
+	lists := [2]*inquiries{&c.computed, &c.reused}
+	count := uint8(0)
+	c.nextGhost = c.firstGhost
+	for ; next < end && count < roundSize; next++ {
+		key, f, impulse := &keys[next], &faces[next], &impulses[next]
 		before := key.bits
-		key.bits = key.bits&identity | keyBits(touching)*wasTouching
-		if !w.sides(&first, &second, &owner, key.pair) {
-			f.count, *impulse = 0, record.ManifoldImpulse{}
-			continue
-		}
-		a, b := &first, &second
-		if f.swapped {
-			a, b = b, a
-		}
+		key.bits = before&identity | keyBits(oneIf(before&near != 0)|oneIf(impulse.TotalNormal > 0))*wasTouching
 
-		m := &w.env.Manifolds[i]
-		gap, fresh := w.updateFace(f, a, b, impulse, m)
-		computed += fresh
-		closing := a.travel.Sub(b.travel).Dot(V(m.NormalX, m.NormalY))
-		needed := gap-larger(closing, 0) < a.margin+b.margin
-		if needed && gap > w.tol.touch && closing*w.horizon() > gap {
-			needed = w.anticipate(f, a, b, gap, impulse, m)
+		a, b := w.forms.first+formIndex(key.pair.A()), w.forms.first+formIndex(key.pair.B())
+		var isNear bool
+		if listed && key.pair.Plain() {
+			isNear = boxesMeet(&boxes[key.pair.A()], &boxes[key.pair.B()])
+		} else {
+			a, b, isNear = c.conjure(key.pair)
 		}
-		needed = needed && (gap <= w.tol.touch || !w.fliesPast(a, b, m))
-		if !needed || f.hidden || f.oneWay && w.passes(a, b, V(m.NormalX, m.NormalY), smaller(m.Gap1, m.Gap2), touching != 0) {
-			*impulse = record.ManifoldImpulse{}
+		if !isNear {
+			f.Count, *impulse = 0, record.ManifoldImpulse{}
 			continue
 		}
-		// What has just risen through a platform is not touching it.
-		if touching != 0 && gap < w.tol.margin || gap < w.tol.touch && (!f.oneWay || closing >= -w.tol.feature) {
-			key.bits |= near
+		swap := (a ^ b) * formIndex(oneIf(f.Swapped))
+		m := &c.meetings[count]
+		m.record, m.a, m.b, m.fresh, m.before, m.advance = next, a^swap, b^swap, false, uint8(before>>56), 0
+		reusable := oneIf(f.Count != 0) & oneIf(f.Reusable)
+		if f.Restored && reusable != 0 {
+			c.rebuild(count)
 		}
-		if gap < w.env.DeepGap {
-			out.tangle(key, tangledAfter(before, -gap, a.margin+b.margin))
-		}
-		m.Friction, m.Restitution = f.friction, f.restitution
-		if f.kind == record.SurfaceContact {
-			w.describeSurface(a, b, m)
-		}
-		out.add(record.NewEdge(f.kind, i, a.end, b.end))
+		lists[reusable].add(count, m)
+		count++
 	}
-	return computed
+	c.count = int(count)
+	return next
+}
+
+// boxesMeet is geom.AABB.Overlaps with one branch.
+func boxesMeet(a, b *geom.AABB) bool {
+	return oneIf(a.Min.X <= b.Max.X)&oneIf(b.Min.X <= a.Max.X)&oneIf(a.Min.Y <= b.Max.Y)&oneIf(b.Min.Y <= a.Max.Y) != 0
+}
+
+// inquire gives every meeting a manifold and a verdict.
+func (c *collider) inquire() {
+	glancing := 0
+	for i, id := range c.reused.ask(&c.w.env, c.w.kernels.Reuse) {
+		if m, verdict := &c.meetings[id%roundSize], c.reused.verdict(i); verdict == record.Stale {
+			c.computed.add(id, m)
+		} else {
+			m.verdict, c.glancing[glancing] = verdict, id
+			glancing += int(oneIf(verdict == record.Glancing))
+		}
+	}
+	c.manifolds += c.computed.count
+	c.anticipate(c.compute(glancing))
+}
+
+// conclude makes an edge of each meeting that the solver must see.
+func (c *collider) conclude(out *edgeWriter) {
+	w := c.w
+	keys, forms, touchGaps := w.contacts.now.keys[manifolds], w.env.Forms, [2]float64{w.tol.touch, w.tol.margin}
+	for i := range c.meetings[:c.count] {
+		met := &c.meetings[i]
+		f, a, b := &w.env.Faces[met.record], &forms[met.a], &forms[met.b]
+		if met.verdict == record.Clear {
+			w.env.ManifoldImpulses[met.record] = record.ManifoldImpulse{}
+			if (a.Fussy || b.Fussy) && met.fresh {
+				f.Reusable = false // nobody has looked whether it is on a seam
+			}
+			continue
+		}
+		key, m := &keys[met.record], &w.env.Manifolds[met.record]
+		gap := met.gap
+		if met.advance == 0 {
+			gap = min(m.Gap1, m.Gap2)
+		}
+		touching := oneIf(key.bits&wasTouching != 0)
+		touches := gap < touchGaps[touching]
+		if a.Fussy || b.Fussy || a.Reach >= bulkyReaches*b.Reach || f.OneWay || f.Kind == record.SurfaceContact {
+			var needed bool
+			if needed, touches = w.lookAgain(met, gap, touches); !needed {
+				w.env.ManifoldImpulses[met.record] = record.ManifoldImpulse{}
+				continue
+			}
+		}
+		key.bits |= keyBits(oneIf(touches)) * near
+		if gap < w.env.DeepGap {
+			out.tangle(key, tangledAfter(keyBits(met.before)<<56, -gap, a.Margin+b.Margin))
+		}
+		m.Friction, m.Restitution = float64(f.Friction), float64(f.Restitution)
+		out.add(record.NewEdge(f.Kind, met.record, a.End, b.End))
+	}
+}
+
+// lookAgain applies the rules for seams, fast bodies, one-way platforms and special surfaces.
+func (w *World) lookAgain(met *meeting, gap float64, touches bool) (needed, stillTouches bool) {
+	key, f, m := &w.contacts.now.keys[manifolds][met.record], &w.env.Faces[met.record], &w.env.Manifolds[met.record]
+	if !met.fresh && gap <= w.tol.touch && !f.OneWay && f.Kind != record.SurfaceContact {
+		return true, touches
+	}
+	var first, second side
+	a, b := &first, &second
+	if w.sides(a, b, key.pair); f.Swapped {
+		a, b = b, a
+	}
+	if met.fresh && w.isHidden(f, a, b) {
+		f.Hidden, f.Reusable = true, false
+		return false, false
+	}
+	if gap > w.tol.touch && w.fliesPast(a, b, m) {
+		return false, false
+	}
+	if f.Kind == record.SurfaceContact {
+		w.describeSurface(a, b, m)
+	}
+	if !f.OneWay {
+		return true, touches
+	}
+	// What has just risen through a platform is not touching it.
+	normal, touching := V(m.NormalX, m.NormalY), key.bits&wasTouching != 0
+	rising := a.travel.Sub(b.travel).Dot(normal) < -w.tol.feature
+	return !w.passes(a, b, normal, smaller(m.Gap1, m.Gap2), touching), touches && (touching || !rising)
 }

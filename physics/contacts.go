@@ -40,7 +40,7 @@ type book struct {
 
 	discImpulses     []record.DiscImpulse
 	manifoldImpulses []record.ManifoldImpulse
-	faces            []face
+	faces            []record.Face
 }
 
 type span struct{ first, end int32 }
@@ -179,7 +179,7 @@ func (w *World) openBook() {
 	c.edges = buffer.Sized(c.edges, int(joints+total[discs]+total[manifolds]))
 	c.edgesByChunk = buffer.Sized(c.edgesByChunk, w.chunks.Count)
 	w.env.Manifolds = buffer.Sized(w.env.Manifolds, int(total[manifolds]))
-	w.env.DiscImpulses, w.env.ManifoldImpulses = now.discImpulses, now.manifoldImpulses
+	w.env.DiscImpulses, w.env.ManifoldImpulses, w.env.Faces = now.discImpulses, now.manifoldImpulses, now.faces
 }
 
 func (b *book) resize(discCount, manifoldCount int) {
@@ -219,7 +219,7 @@ func (e *edgeWriter) add(edge record.Edge) {
 }
 
 // collideChunk decides which of a chunk's pairs the solver must see.
-func (w *World) collideChunk(chunk, _ int) {
+func (w *World) collideChunk(chunk, worker int) {
 	c := &w.contacts
 	if c.relinked {
 		w.link(chunk)
@@ -230,7 +230,7 @@ func (w *World) collideChunk(chunk, _ int) {
 	out.count = copy(out.edges, joints)
 	w.prepareJoints(chunk)
 	w.collideDiscs(c.now.spans[chunk][discs], &out)
-	share.computed = w.collideManifolds(c.now.spans[chunk][manifolds], &out)
+	share.computed = w.collideManifolds(c.now.spans[chunk][manifolds], &out, worker)
 	share.changed = out.changed || out.count-len(joints) != share.contacts
 	share.tangled = out.tangled
 	share.contacts, c.edgesByChunk[chunk] = out.count-len(joints), out.edges[:out.count]

@@ -63,7 +63,7 @@ func (w *World) inheritManifold(at, old int32) {
 	now, before := &w.contacts.now, &w.contacts.before
 	f, impulse := &now.faces[at], &now.manifoldImpulses[at]
 	if old == noContact {
-		*f, *impulse = face{}, record.ManifoldImpulse{}
+		*f, *impulse = record.Face{}, record.ManifoldImpulse{}
 	} else {
 		*f, *impulse = before.faces[old], before.manifoldImpulses[old]
 		if !w.renumbered {
@@ -79,23 +79,23 @@ func (w *World) inheritManifold(at, old int32) {
 		reachA, reachB := list[key.pair.A()].reach, list[key.pair.B()].reach
 		swapped = reachB > reachA || reachB == reachA && second < first
 	}
-	if old != noContact && (before.keys[manifolds][old].bits.shapeA() == first) != (f.swapped == swapped) {
-		f.count = 0 // A and B have changed places
+	if old != noContact && (before.keys[manifolds][old].bits.shapeA() == first) != (f.Swapped == swapped) {
+		f.Count = 0 // A and B have changed places
 	}
-	f.swapped = swapped
-	f.mix(w.traitsOf(first), w.traitsOf(second))
+	f.Swapped = swapped
+	mix(f, w.traitsOf(first), w.traitsOf(second))
 }
 
-func (f *face) mix(a, b *traits) {
-	f.friction, f.restitution = math.Sqrt(a.Friction*b.Friction), max(a.Restitution, b.Restitution)
-	f.oneWay = a.oneWay != Vec{} || b.oneWay != Vec{}
+func mix(f *record.Face, a, b *traits) {
+	f.Friction, f.Restitution = float32(math.Sqrt(a.Friction*b.Friction)), float32(max(a.Restitution, b.Restitution))
+	f.OneWay = a.oneWay != Vec{} || b.oneWay != Vec{}
 	switch {
 	case a.ConveyorSpeed+b.ConveyorSpeed != 0 || a.RollingResistance+b.RollingResistance > 0:
-		f.kind = record.SurfaceContact
-	case f.restitution > 0:
-		f.kind = record.BouncyManifoldContact
+		f.Kind = record.SurfaceContact
+	case f.Restitution > 0:
+		f.Kind = record.BouncyManifoldContact
 	default:
-		f.kind = record.ManifoldContact
+		f.Kind = record.ManifoldContact
 	}
 }
 

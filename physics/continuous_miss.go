@@ -16,7 +16,7 @@ func (w *World) fliesPast(a, b *side, m *record.Manifold) bool {
 	if w.config.DisableContinuous || !w.startsFast(a) && !w.startsFast(b) {
 		return false
 	}
-	seconds, spins := float64(w.env.Dt*w.horizon()), V(w.env.Spin[a.row], -w.env.Spin[b.row])
+	seconds, spins := float64(w.env.Dt*w.env.Horizon), V(w.env.Spin[a.row], -w.env.Spin[b.row])
 	closing := w.velocity(a.row).Sub(w.velocity(b.row)).Dot(V(m.NormalX, m.NormalY))
 	if (closing+V(m.ArmA1, m.ArmB1).Dot(spins))*seconds < m.Gap1 && (closing+V(m.ArmA2, m.ArmB2).Dot(spins))*seconds < m.Gap2 {
 		return false // the plane is not in the way

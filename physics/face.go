@@ -1,92 +1,96 @@
 package physics
 
 import (
-	"math"
-
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/kernel"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/narrowphase"
 )
 
-// face is a manifold in a form that stays true while the bodies move a little: a plane fixed to one
-// body, and up to two points fixed to the other. All is relative to the centres of mass.
-type face struct {
-	relative geom.Pose // B in A's frame when the manifold was computed
-	normal   Vec       // out of the plane, in its body's frame
-	offset   float64   // of the plane along the normal, plus radius
-	points   [2]Vec    // in their body's frame, on the core of their shape
-	radius   float64   // of the points' shape
-
-	friction, restitution float64
-
-	features [2]narrowphase.Feature
-	count    uint8 // 0 for a blank record
-	planeOnB bool
-	reusable bool
-	restored bool // only relative, features and count are known
-	hidden   bool // on a seam
-	oneWay   bool // either shape is a one-way platform
-	swapped  bool // A is the pair's second shape
-	kind     record.Kind
-}
-
-// updateFace writes the contact's geometry to m, and returns its least gap and the number of manifolds
-// that it computed.
-func (w *World) updateFace(f *face, a, b *side, impulse *record.ManifoldImpulse, m *record.Manifold) (gap float64, computed int) {
-	relative := a.frame.Relative(b.frame)
-	if f.count == 0 || !f.reusable || !w.stillHolds(f, relative, b.reach) {
-		w.computeFace(f, a, b, relative, impulse)
-		computed = 1
-	} else if f.restored {
-		w.rebuildFace(f, a, b)
+// compute gives new faces to the meetings on the list for it. Those that may need another go, which are
+// the glancing and the advanced ones, are added to the first so many of c.glancing. It returns their number.
+func (c *collider) compute(glancing int) int {
+	w := c.w
+	c.sortOutLarge()
+	glancing = c.note(&c.computed, w.kernels.Collide, glancing)
+	if c.large.count > 0 {
+		glancing = c.note(&c.large, w.kernels.Reuse, glancing)
 	}
-	return f.evaluate(a.frame, b.frame, m), computed
+	return glancing
 }
 
-// stillHolds reports whether no point of B has moved far, as A sees it.
-func (w *World) stillHolds(f *face, relative geom.Pose, reach float64) bool {
-	now, then := relative.Rotation, f.relative.Rotation
-	turn := V(now.Cos-then.Cos, now.Sin-then.Sin).Scale(reach)
-	limit := smaller(w.tol.reuse, reuseReach*reach)
-	return 2*(relative.Position.Sub(f.relative.Position).LenSq()+turn.LenSq()) < limit*limit
-}
-
-// computeFace collides the shapes with B at the given pose about A's centre of mass.
-func (w *World) computeFace(f *face, a, b *side, relative geom.Pose, impulse *record.ManifoldImpulse) {
-	convexA, convexB := w.convex(&w.shapes[a.shape]), w.convex(&w.shapes[b.shape])
-	centerA, centerB := w.bodyAt(a.row).center, w.bodyAt(b.row).center
-	origins := geom.Pose{Position: relative.Apply(centerB.Neg()).Add(centerA), Rotation: relative.Rotation}
-	found := narrowphase.Collide(&convexA, &convexB, origins, smaller(w.tol.feature, 0.01*b.reach))
-	f.carryImpulses(&found, impulse)
-	f.hidden = w.isHidden(&found, a, b, origins)
-
-	f.relative, f.count, f.planeOnB, f.restored = relative, uint8(found.Count), found.FaceOfB, false
-	// A circle's manifold is cheap, and its point moves round it as it rolls.
-	f.reusable = len(convexA.Points) > 1 && len(convexB.Points) > 1 && !f.hidden
-	if f.planeOnB {
-		f.normal, f.radius = relative.Rotation.Unapply(found.Normal.Neg()), convexA.Radius
-		f.offset = relative.Position.Sub(found.Points[0].OnB.Sub(centerA)).Dot(found.Normal) + f.radius
-	} else {
-		f.normal, f.radius = found.Normal, convexB.Radius
-		f.offset = found.Points[0].OnA.Sub(centerA).Dot(found.Normal) + f.radius
+func (c *collider) note(q *inquiries, pass kernel.Pass, glancing int) int {
+	for i, id := range q.ask(&c.w.env, pass) {
+		m, verdict := &c.meetings[id%roundSize], q.verdict(i)%record.Stale // only a pose that is not finite is stale
+		m.verdict, m.fresh, c.glancing[uint(glancing)%roundSize] = verdict, true, id
+		glancing += int(oneIf(verdict == record.Glancing) | oneIf(m.advance != 0))
 	}
-	for i, p := range found.Points[:found.Count] {
-		f.features[i] = p.Feature
-		if f.planeOnB {
-			f.points[i] = p.OnA.AddScaled(found.Normal, -f.radius).Sub(centerA)
+	return glancing
+}
+
+// sortOutLarge readies the listed faces, and itself computes those with too many corners for the kernel.
+func (c *collider) sortOutLarge() {
+	w, forms, anyLarge := c.w, c.w.env.Forms, false
+	listed := c.computed.meetings[:c.computed.count]
+	for _, id := range listed {
+		m := &c.meetings[id%roundSize]
+		f, a, b := &w.env.Faces[m.record], forms[m.a].Count, forms[m.b].Count
+		// A circle's point moves round it as it rolls.
+		f.Reusable, f.Restored, f.Hidden = min(a, b) > 1, false, false
+		anyLarge = anyLarge || max(a, b) > record.MaxCorners
+	}
+	if !anyLarge {
+		return
+	}
+	c.computed.count = 0
+	for _, id := range listed {
+		if m := &c.meetings[id]; max(forms[m.a].Count, forms[m.b].Count) > record.MaxCorners {
+			w.computeLarge(m)
+			c.large.add(id, m)
 		} else {
-			f.points[i] = relative.Unapply(p.OnB.AddScaled(found.Normal, f.radius).Sub(centerA))
+			c.computed.add(id, m)
 		}
 	}
 }
 
+// computeLarge does what the Collide kernel does to a face, for cores of any size.
+func (w *World) computeLarge(m *meeting) {
+	f, a, b := &w.env.Faces[m.record], &w.env.Forms[m.a], &w.env.Forms[m.b]
+	convexA, convexB := w.outlineOf(a), w.outlineOf(b)
+	centerA, centerB, turn := V(a.LocalX, a.LocalY), V(b.LocalX, b.LocalY), frameOf(a).Rotation
+	between := V(b.X-a.X, b.Y-a.Y).AddScaled(travelOf(b).Sub(travelOf(a)), m.advance)
+	relative := geom.Pose{Position: turn.Unapply(between), Rotation: turn.Relative(frameOf(b).Rotation)}
+	f.X, f.Y, f.Cos, f.Sin = relative.Position.X+0, relative.Position.Y+0, relative.Rotation.Cos+0, relative.Rotation.Sin+0
+	relative = poseOf(f)
+
+	origins := geom.Pose{Position: relative.Apply(centerB.Neg()).Add(centerA), Rotation: relative.Rotation}
+	found := narrowphase.Collide(&convexA, &convexB, origins, smaller(w.tol.feature, record.FeatureReach*b.Reach))
+	carryImpulses(f, &found, &w.env.ManifoldImpulses[m.record])
+	first, last := &found.Points[0], &found.Points[found.Count-1]
+	f.Count, f.PlaneOnB = int32(found.Count), int32(oneIf(found.FaceOfB))
+	f.Feature1, f.Feature2 = int32(first.Feature), int32(last.Feature)
+
+	var normal, point1, point2 Vec
+	if found.FaceOfB {
+		normal, f.Radius = relative.Rotation.Unapply(found.Normal.Neg()), a.Radius
+		f.Offset = relative.Position.Sub(first.OnB.Sub(centerA)).Dot(found.Normal) + f.Radius
+		point1, point2 = first.OnA.AddScaled(found.Normal, -f.Radius).Sub(centerA), last.OnA.AddScaled(found.Normal, -f.Radius).Sub(centerA)
+	} else {
+		normal, f.Radius = found.Normal, b.Radius
+		f.Offset = first.OnA.Sub(centerA).Dot(found.Normal) + f.Radius
+		point1 = relative.Unapply(first.OnB.AddScaled(found.Normal, f.Radius).Sub(centerA))
+		point2 = relative.Unapply(last.OnB.AddScaled(found.Normal, f.Radius).Sub(centerA))
+	}
+	f.NormalX, f.NormalY, f.Point1X, f.Point1Y, f.Point2X, f.Point2Y = normal.X, normal.Y, point1.X, point1.Y, point2.X, point2.Y
+}
+
 // carryImpulses moves the last step's impulses to the points that have the same features.
-func (f *face) carryImpulses(found *narrowphase.Manifold, impulse *record.ManifoldImpulse) {
-	old := [2]float32{impulse.Normal1, impulse.Normal2}
+func carryImpulses(f *record.Face, found *narrowphase.Manifold, impulse *record.ManifoldImpulse) {
+	old, features := [2]float32{impulse.Normal1, impulse.Normal2}, featuresOf(f)
 	var carried [2]float32
 	for i := range found.Count {
-		for j := range f.count {
-			if found.Points[i].Feature == f.features[j] || found.Count == 1 && f.count == 1 {
+		for j := range f.Count {
+			if found.Points[i].Feature == features[j] || found.Count == 1 && f.Count == 1 {
 				carried[i] = old[j]
 			}
 		}
@@ -97,64 +101,59 @@ func (f *face) carryImpulses(found *narrowphase.Manifold, impulse *record.Manifo
 	}
 }
 
-// evaluate writes the geometry for bodies at the given frames, and returns the least gap.
-func (f *face) evaluate(a, b geom.Pose, m *record.Manifold) float64 {
-	if f.planeOnB {
-		a, b = b, a
-	}
-	normal, between := a.Rotation.Apply(f.normal), b.Position.Sub(a.Position)
-	along, across := between.Dot(normal)-f.offset, between.Cross(normal)
-
-	point := b.Rotation.Apply(f.points[0])
-	depth1, arm1 := point.Dot(normal), point.Cross(normal)
-	depth, arm2 := depth1, arm1
-	m.Gap1, m.Gap2 = along+depth1, record.NoPoint
-	if f.count == 2 {
-		point = b.Rotation.Apply(f.points[1])
-		depth2 := point.Dot(normal)
-		depth, arm2, m.Gap2 = smaller(depth1, depth2), point.Cross(normal), along+depth2
-	}
-	planeSlide, pointSlide := f.offset-f.radius, depth-f.radius
-	if f.planeOnB {
-		m.NormalX, m.NormalY = -normal.X, -normal.Y
-		m.ArmA1, m.ArmB1, m.ArmA2, m.ArmB2 = -arm1, -across-arm1, -arm2, -across-arm2
-		m.SlideArmA, m.SlideArmB = -pointSlide, -planeSlide
-	} else {
-		m.NormalX, m.NormalY = normal.X, normal.Y
-		m.ArmA1, m.ArmB1, m.ArmA2, m.ArmB2 = across+arm1, arm1, across+arm2, arm2
-		m.SlideArmA, m.SlideArmB = planeSlide, pointSlide
-	}
-	return along + depth
+func poseOf(f *record.Face) geom.Pose {
+	return geom.Pose{Position: V(f.X, f.Y), Rotation: geom.Rot{Cos: f.Cos, Sin: f.Sin}}
 }
 
-// maxAdvances bounds the search for the place of an impact.
-const maxAdvances = 4
+func pointsOf(f *record.Face) [2]Vec { return [2]Vec{V(f.Point1X, f.Point1Y), V(f.Point2X, f.Point2Y)} }
 
-// horizon is how many steps ahead a contact's plane acts: the last relax already brakes for the
-// next substep, and gravity adds a little to the travel.
-func (w *World) horizon() float64 { return 1.05 + 1/float64(w.config.Substeps) }
+func featuresOf(f *record.Face) [2]narrowphase.Feature {
+	return [2]narrowphase.Feature{narrowphase.Feature(f.Feature1), narrowphase.Feature(f.Feature2)}
+}
 
-// anticipate refines a contact whose plane will stop the bodies within this step. The plane of the
-// nearest features now is not that of the impact, and would deflect a body that misses a corner.
-// So it moves B along its path to the plane and collides again, until they touch or B is clear.
-// It reports whether a constraint is needed.
-func (w *World) anticipate(f *face, a, b *side, gap float64, impulse *record.ManifoldImpulse, m *record.Manifold) bool {
-	travel, normal := b.travel.Sub(a.travel), V(m.NormalX, m.NormalY)
-	if math.Abs(travel.Cross(normal))*gap <= w.tol.touch*-travel.Dot(normal) {
-		return true // it comes straight on
+// faceWith returns a face with no geometry, from which impulses can be carried over.
+func faceWith(features [2]narrowphase.Feature, count uint8, swapped bool) record.Face {
+	return record.Face{Feature1: int32(features[0]), Feature2: int32(features[1]), Count: int32(count), Swapped: swapped}
+}
+
+// manifoldOf returns a face as it was found, in the frame of A's body, where its centre of mass is as given.
+func manifoldOf(f *record.Face, centerA Vec) narrowphase.Manifold {
+	relative, up := poseOf(f), V(f.NormalX, f.NormalY)
+	m := narrowphase.Manifold{Normal: up, Count: int(f.Count), FaceOfB: f.PlaneOnB != 0}
+	if m.FaceOfB {
+		m.Normal = relative.Rotation.Apply(up).Neg()
 	}
-	moved, when := b.frame, 0.0
-	for range maxAdvances {
-		when += gap / -travel.Dot(normal)
-		moved.Position = b.frame.Position.AddScaled(travel, when)
-		w.computeFace(f, a, b, a.frame.Relative(moved), impulse)
-		gap, normal = f.evaluate(a.frame, moved, m), V(m.NormalX, m.NormalY)
-		if gap < w.tol.touch || gap+float64(travel.Dot(normal)*(w.horizon()-when)) >= 0 {
-			break
+	for i, point := range pointsOf(f) {
+		p := &m.Points[i]
+		if m.FaceOfB {
+			p.Separation = relative.Position.Sub(point).Dot(m.Normal) - f.Offset
+			p.OnA = point.AddScaled(m.Normal, f.Radius).Add(centerA)
+			p.OnB = p.OnA.AddScaled(m.Normal, p.Separation)
+		} else {
+			point = relative.Apply(point)
+			p.Separation = point.Dot(up) - f.Offset
+			p.OnB = point.AddScaled(up, -f.Radius).Add(centerA)
+			p.OnA = p.OnB.AddScaled(up, -p.Separation)
 		}
 	}
-	// The arms stay those of the impact; the gaps are measured from the start of the step.
-	closed := float64(travel.Dot(normal) * when)
-	m.Gap1, m.Gap2 = m.Gap1-closed, m.Gap2-closed
-	return closed < 0 && gap-closed > 0
+	return m
+}
+
+// rebuild makes a meeting's restored face what it was, by computing it for ghosts at the saved pose. It
+// was not hidden then, or it would not be reusable.
+func (c *collider) rebuild(id uint8) {
+	w, m := c.w, c.meetings[id]
+	f, impulse, before := &w.env.Faces[m.record], w.env.ManifoldImpulses[m.record], w.env.Faces[m.record]
+	ghosts := w.env.Forms[c.nextGhost:][:2]
+	ghosts[0], ghosts[1], m.a, m.b = w.env.Forms[m.a], w.env.Forms[m.b], c.nextGhost, c.nextGhost+1
+	ghosts[0].X, ghosts[0].Y, ghosts[0].Cos, ghosts[0].Sin = 0, 0, 1, 0
+	ghosts[1].X, ghosts[1].Y, ghosts[1].Cos, ghosts[1].Sin = f.X, f.Y, f.Cos, f.Sin
+	if max(ghosts[0].Count, ghosts[1].Count) > record.MaxCorners {
+		w.computeLarge(&m)
+	} else {
+		c.large.add(id, &m)
+		c.large.ask(&w.env, w.kernels.Collide)
+	}
+	f.Count, f.Feature1, f.Feature2, f.Restored, f.Hidden = before.Count, before.Feature1, before.Feature2, false, false
+	w.env.ManifoldImpulses[m.record] = impulse
 }

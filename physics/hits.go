@@ -50,7 +50,7 @@ func (w *World) discImpact(e record.Edge, pair record.Pair) impact {
 		return impact{}
 	}
 	root := math.Sqrt(max(0, float64(closing*closing)-float64(velocity.LenSq()*(offset.LenSq()-float64(radii*radii)))))
-	when := min(max((closing-root)/velocity.LenSq(), 0), w.env.Dt*w.horizon())
+	when := min(max((closing-root)/velocity.LenSq(), 0), w.env.Dt*w.env.Horizon)
 	normal := offset.AddScaled(velocity, when).Unit()
 	point := a.center.AddScaled(w.velocity(a.row), when).AddScaled(normal, a.reach)
 	return impact{point: point, normal: normal, speed: -velocity.Dot(normal)}
@@ -58,7 +58,7 @@ func (w *World) discImpact(e record.Edge, pair record.Pair) impact {
 
 func (w *World) manifoldImpact(e record.Edge, key *contactKey) (found impact) {
 	m, impulse := &w.env.Manifolds[e.Index()], &w.env.ManifoldImpulses[e.Index()]
-	shapeA, shapeB, swapped := key.bits.shapeA(), key.bits.shapeB(), w.contacts.now.faces[e.Index()].swapped
+	shapeA, shapeB, swapped := key.bits.shapeA(), key.bits.shapeB(), w.contacts.now.faces[e.Index()].Swapped
 	if swapped {
 		shapeA, shapeB = shapeB, shapeA
 	}
@@ -73,7 +73,7 @@ func (w *World) manifoldImpact(e record.Edge, key *contactKey) (found impact) {
 		impulse         float32
 	}{{m.ArmA1, m.ArmB1, m.Gap1, impulse.Normal1}, {m.ArmA2, m.ArmB2, m.Gap2, impulse.Normal2}} {
 		speed := closing + V(p.armA, p.armB).Dot(V(w.env.Spin[a], -w.env.Spin[b]))
-		if p.impulse == 0 && speed > 0 && p.gap < float64(speed*w.env.Dt*w.horizon())+w.tol.margin {
+		if p.impulse == 0 && speed > 0 && p.gap < float64(speed*w.env.Dt*w.env.Horizon)+w.tol.margin {
 			arm, when, weight = arm+float64(p.armB*speed), when+max(p.gap, 0), weight+speed
 			// Gravity goes on acting until the gap has closed.
 			squared := float64(speed*speed) + float64(2*pull*max(p.gap, 0))

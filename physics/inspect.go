@@ -166,21 +166,21 @@ func (in Inspector) AppendContacts(samples []record.ContactSample) []record.Cont
 			continue
 		}
 		face := &now.faces[i]
-		if face.hidden || face.restored {
+		if face.Hidden || face.Restored {
 			continue
 		}
-		if face.swapped != face.planeOnB {
+		if face.Swapped != (face.PlaneOnB != 0) {
 			a, b = b, a
 		}
 		plane, points := w.table.Row(a.body), w.table.Row(b.body)
-		normal := w.rotation(plane).Apply(face.normal)
+		normal, own := w.rotation(plane).Apply(V(face.NormalX, face.NormalY)), pointsOf(face)
 		var gaps [2]float64 // but for a common constant
-		for k, p := range face.points[:face.count] {
+		for k, p := range own[:face.Count] {
 			gaps[k] = w.rotation(points).Apply(p).Dot(normal)
 		}
-		for k, p := range face.points[:face.count] {
-			if face.count == 1 || gaps[k] < gaps[1-k]+w.tol.margin {
-				add(w.center(points).Add(w.rotation(points).Apply(p)).AddScaled(normal, -face.radius), normal)
+		for k, p := range own[:face.Count] {
+			if face.Count == 1 || gaps[k] < gaps[1-k]+w.tol.margin {
+				add(w.center(points).Add(w.rotation(points).Apply(p)).AddScaled(normal, -face.Radius), normal)
 			}
 		}
 	}

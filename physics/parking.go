@@ -37,7 +37,7 @@ func (b *book) summary(f family, i int32) parkedContact {
 			Normal1: d.Normal, Tangent: d.Tangent, TotalNormal: d.TotalNormal, TotalTangent: d.TotalTangent,
 		}
 	} else {
-		p.impulse, p.features, p.points, p.swapped = b.manifoldImpulses[i], b.faces[i].features, b.faces[i].count, b.faces[i].swapped
+		p.impulse, p.features, p.points, p.swapped = b.manifoldImpulses[i], featuresOf(&b.faces[i]), uint8(b.faces[i].Count), b.faces[i].Swapped
 	}
 	return p
 }
@@ -56,7 +56,7 @@ func (b *book) extend(p *parkedContact) {
 	}
 	b.manifoldImpulses, b.faces = buffer.Extended(b.manifoldImpulses, at+1), buffer.Extended(b.faces, at+1)
 	b.manifoldImpulses[at] = p.impulse
-	b.faces[at] = face{features: p.features, count: p.points, swapped: p.swapped}
+	b.faces[at] = faceWith(p.features, p.points, p.swapped)
 }
 
 // openAnnex adds a span after those of the chunks, once, for contacts that arrive between links.

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/record"
 )
 
 // maxSweep is the most travel that a shape's contacts anticipate.
@@ -14,6 +15,7 @@ func (w *World) maxSweep(reach float64) float64 {
 // findPairs reports whether the list of nearby shapes changed.
 func (w *World) findPairs() bool {
 	w.proxies.boxes = w.finder.Begin(w.proxies.starts, w.renumbered)
+	w.prepareForms()
 	w.workers.Run(w.chunks.Count, w.jobs.bound)
 	return w.finder.Update(&w.fixed)
 }
@@ -28,8 +30,16 @@ func (w *World) boundChunk(chunk, _ int) {
 	// Each of two shapes brings half of the margin. Gravity bends a path by less than g dt^2.
 	least := float64(0.5*w.tol.margin) + smaller(float64(w.config.Gravity.Len()*dt*dt), w.tol.minSweep)
 	slack := w.tol.feature // so that rounding never hides a pair whose test would pass
+	var lone record.Form
+	forms, listed, current := w.env.Forms[w.forms.first:], w.forms.listed, w.forms.listed && w.forms.current
 	for i := range list {
-		p := &list[i]
+		p, form := &list[i], &lone
+		if listed {
+			form = &forms[int(first)+i]
+		}
+		if !current && (listed || p.flags&round == 0) {
+			w.describeProxy(form, p)
+		}
 		p.center = V(x[p.row], y[p.row])
 		travel := V(vx[p.row], vy[p.row]).Scale(dt)
 		distance := travel.Len()
@@ -43,10 +53,12 @@ func (w *World) boundChunk(chunk, _ int) {
 			box = geom.AABB{Min: p.center, Max: p.center}.Grow(p.reach + margin + slack)
 		} else {
 			margin += float64(smaller(math.Abs(c.Spin[p.row])*dt, swerveReach) * p.reach)
-			convex := w.convex(&w.shapes[p.shape])
-			box = convex.Bounds(w.pose(p.row)).Grow(margin + slack)
+			convex, turn := w.outlineOf(form), w.rotation(p.row)
+			box = convex.Bounds(geom.Pose{Position: p.center.Sub(turn.Apply(V(form.LocalX, form.LocalY))), Rotation: turn}).Grow(margin + slack)
 		}
-		p.margin = float32(margin)
+		if p.margin = float32(margin); listed {
+			w.placeProxy(form, p)
+		}
 		// Half of the travel, less or plus half of its size, is its negative or positive part.
 		half := p.travel().Scale(0.5)
 		extent := V(math.Abs(half.X), math.Abs(half.Y))

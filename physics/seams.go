@@ -13,17 +13,19 @@ import (
 // maxSiblings bounds the search for a neighbour among a moving body's own shapes, in each direction.
 const maxSiblings = 1024
 
-// isHidden reports whether a manifold lies on a seam of either shape. It and b's pose are in the frame
-// of a's body.
-func (w *World) isHidden(m *narrowphase.Manifold, a, b *side, pose geom.Pose) bool {
+// isHidden reports whether a face lies on a seam of either shape.
+func (w *World) isHidden(f *record.Face, a, b *side) bool {
 	piecedA, piecedB := w.mayHaveSeams(a), w.mayHaveSeams(b)
 	if !piecedA && !piecedB {
 		return false
 	}
+	centerA, pose := w.bodyAt(a.row).center, poseOf(f)
+	m := manifoldOf(f, centerA)
+	pose.Position = pose.Apply(w.bodyAt(b.row).center.Neg()).Add(centerA) // of b's body in the frame of a's
 	if smaller(m.Points[0].Separation, m.Points[m.Count-1].Separation) < -seamDepthReach*b.reach {
 		return false // buried: any way out is better than none
 	}
-	if piecedA && w.onSeam(m, a, b, pose) {
+	if piecedA && w.onSeam(&m, a, b, pose) {
 		return true
 	}
 	if !piecedB {

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"math"
 
-	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/wire"
@@ -31,7 +30,7 @@ func (b *book) keepsDisc(i int32) bool {
 
 func (b *book) keepsManifold(i int32) bool {
 	bits := b.keys[manifolds][i].bits
-	return bits&parked == 0 && (b.faces[i].count > 0 || b.touching(manifolds, i))
+	return bits&parked == 0 && (b.faces[i].Count > 0 || b.touching(manifolds, i))
 }
 
 func (w *World) saveContacts(out *wire.Writer) {
@@ -115,7 +114,7 @@ func (s *staging) loadContacts(in wire.Reader) error {
 	for i := range manifoldCount {
 		from := (*[manifoldContactSize]byte)(data[i*manifoldContactSize:])
 		now.keys[manifolds][i] = contactKey{bits: s.takeManifold(from, &now.manifoldImpulses[i], &faults)}
-		now.faces[i].count, now.faces[i].swapped, now.faces[i].reusable = 0, false, false
+		now.faces[i].Count, now.faces[i].Swapped, now.faces[i].Reusable = 0, false, false
 	}
 	in.Require(faults == 0, "a contact is impossible")
 	return in.Close()
@@ -154,12 +153,12 @@ func (w *World) saveFaces(out *wire.Writer) {
 				continue
 			}
 			f := &now.faces[i]
-			if saveFaceHead(out, f.features, f.count, f.swapped, f.reusable); f.reusable {
+			if saveFaceHead(out, featuresOf(f), uint8(f.Count), f.Swapped, f.Reusable); f.Reusable {
 				pose := (*[facePoseSize]byte)(out.Next(facePoseSize))
-				binary.LittleEndian.PutUint64(pose[0:], math.Float64bits(f.relative.Position.X))
-				binary.LittleEndian.PutUint64(pose[8:], math.Float64bits(f.relative.Position.Y))
-				binary.LittleEndian.PutUint64(pose[16:], math.Float64bits(f.relative.Rotation.Cos))
-				binary.LittleEndian.PutUint64(pose[24:], math.Float64bits(f.relative.Rotation.Sin))
+				binary.LittleEndian.PutUint64(pose[0:], math.Float64bits(f.X))
+				binary.LittleEndian.PutUint64(pose[8:], math.Float64bits(f.Y))
+				binary.LittleEndian.PutUint64(pose[16:], math.Float64bits(f.Cos))
+				binary.LittleEndian.PutUint64(pose[24:], math.Float64bits(f.Sin))
 			}
 		}
 	}
@@ -168,21 +167,15 @@ func (w *World) saveFaces(out *wire.Writer) {
 	}
 }
 
-// rebuildFace makes a restored face what it was. It was not hidden then, or it would not be reusable.
-func (w *World) rebuildFace(f *face, a, b *side) {
-	var unused record.ManifoldImpulse
-	w.computeFace(f, a, b, f.relative, &unused)
-	f.hidden, f.reusable = false, true
-}
-
 // loadFaces need not check the poses: one is used only if it is near the bodies' true one.
 func (s *staging) loadFaces(in *wire.Reader) {
 	for i := range s.contacts.now.faces {
 		f := &s.contacts.now.faces[i]
-		if f.features, f.count, f.swapped, f.reusable = loadFaceHead(in); f.reusable {
+		features, count, swapped, reusable := loadFaceHead(in)
+		if *f = faceWith(features, count, swapped); reusable {
 			pose := (*[facePoseSize]byte)(in.Next(facePoseSize))
 			number := func(at int) float64 { return math.Float64frombits(binary.LittleEndian.Uint64(pose[at:])) }
-			f.relative, f.restored = geom.Pose{Position: V(number(0), number(8)), Rotation: geom.Rot{Cos: number(16), Sin: number(24)}}, true
+			f.X, f.Y, f.Cos, f.Sin, f.Reusable, f.Restored = number(0), number(8), number(16), number(24), true, true
 		}
 	}
 	for p := range s.parkedContacts {

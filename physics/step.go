@@ -120,6 +120,9 @@ func (w *World) setParams(dt float64) {
 		Threshold: threshold, RestThreshold: max(threshold, restKicks*config.Gravity.Len()*h),
 		DeepGap: -deepOverlap * unit,
 
+		TouchGap: w.tol.touch, FeatureTolerance: w.tol.feature, Horizon: horizon(config.Substeps),
+		ReuseDistance: reuseDistance * unit, ReuseReach: reuseReach,
+
 		PeriodX: w.period.X, InvPeriodX: inverseOrZero(w.period.X),
 		PeriodY: w.period.Y, InvPeriodY: inverseOrZero(w.period.Y),
 	}

@@ -74,13 +74,13 @@ const (
 
 // tolerances are the lengths above in a world's own units.
 type tolerances struct {
-	margin, touch, feature, reuse, crack, minSweep float64
+	margin, touch, feature, crack, minSweep float64
 }
 
 func newTolerances(unit float64) tolerances {
 	return tolerances{
 		margin: contactMargin * unit, touch: touchGap * unit, feature: featureTolerance * unit,
-		reuse: reuseDistance * unit, crack: crackWidth * unit, minSweep: minSweep * unit,
+		crack: crackWidth * unit, minSweep: minSweep * unit,
 	}
 }
 

@@ -155,8 +155,8 @@ func (w *World) findTouched(chunk, _ int) {
 // through. No contact would join their islands, so they would take turns to wake each other for ever.
 func (w *World) restsBeside(pair record.Pair, m *placedManifold) bool {
 	var a, b side
-	owner := record.Proxy(-1)
-	return w.sides(&a, &b, &owner, pair) && a.end > record.Fixed && w.velocity(a.row).Len() <= w.config.SleepSpeed &&
+	w.sides(&a, &b, pair)
+	return a.end > record.Fixed && w.velocity(a.row).Len() <= w.config.SleepSpeed &&
 		w.passes(&a, &b, m.normal(), m.gap(), false)
 }
 

@@ -45,6 +45,7 @@ type World struct {
 	// What can be worked out again from the above.
 	chunks     record.Chunks
 	proxies    proxies
+	forms      forms
 	renumbered bool // the awake shapes, their order or their traits changed since the last step
 	finder     *broadphase.Finder
 	solver     *solver.Solver

@@ -12,12 +12,14 @@ import (
 
 func avx2() *Set {
 	return &Set{
-		Name:   "avx2",
-		Load:   loadAVX2,
-		Kick:   kickAVX2,
-		Drift:  driftAVX2,
-		Unload: unloadAVX2,
-		Fly:    flyAVX2,
+		Name:    "avx2",
+		Load:    loadAVX2,
+		Kick:    kickAVX2,
+		Drift:   driftAVX2,
+		Unload:  unloadAVX2,
+		Fly:     flyAVX2,
+		Reuse:   reuseAVX2,
+		Collide: collideAVX2,
 		Constraints: [record.KindCount]Constraint{
 			record.Servo: {
 				Stride:  200,
@@ -146,6 +148,26 @@ func flyAVX2(env *record.Env, first, end int) {
 		flyAssembly(unsafe.Pointer(env), nil, nil, first*8, groups)
 	}
 	fly(env, first+groups*record.Width, end)
+}
+
+//go:noescape
+func reuseAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func reuseAVX2(env *record.Env, batches []record.Lanes, data []float64) {
+	if len(batches) > 0 {
+		_ = data[len(batches)*4-1]
+		reuseAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
+}
+
+//go:noescape
+func collideAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func collideAVX2(env *record.Env, batches []record.Lanes, data []float64) {
+	if len(batches) > 0 {
+		_ = data[len(batches)*4-1]
+		collideAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
 }
 
 //go:noescape

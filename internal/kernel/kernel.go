@@ -21,6 +21,11 @@ type Set struct {
 	// Fly integrates the Flying bodies of a range of rows, then turns all and clears their forces.
 	Fly func(env *record.Env, first, end int)
 
+	// Reuse and Collide take pairs of Forms, with one number of data for each: the steps by which to
+	// advance B, which they replace with a record.Verdict. Both write the pair's Manifold.
+	Reuse   Pass // from the Face that it has
+	Collide Pass // from a new Face, to which the impulses are carried over
+
 	Constraints [record.KindCount]Constraint
 }
 

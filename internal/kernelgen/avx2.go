@@ -98,14 +98,16 @@ type assembler struct {
 	vectors    *allocator
 	addresses  addressCache
 	locals     []operand.Mem
-	prefetched map[string]bool // by table
+	computed   map[int]operand.Mem // four int32 for each opIndex
+	branches   []branch            // that are open
+	prefetched map[string]bool     // by table
 
 	env, groups, indices, data, scratch reg.GPPhysical
 }
 
 func newAssembler(ctx *build.Context, constants *constantPool, p *program) *assembler {
 	a := &assembler{
-		Context: ctx, p: p, constants: constants, prefetched: map[string]bool{},
+		Context: ctx, p: p, constants: constants, prefetched: map[string]bool{}, computed: map[int]operand.Mem{},
 		env: reg.RBX, groups: reg.RCX, indices: reg.RDX, data: reg.RSI, scratch: reg.RDI,
 	}
 	a.vectors = newAllocator(a)
@@ -173,6 +175,17 @@ func (a *assembler) instruction(ins *instruction) {
 		v.flush()
 		a.DECQ(a.indices)
 		a.JNZ(operand.LabelRef("repeat"))
+	case opIf:
+		a.openBranch(ins.in[0])
+	case opElse:
+		a.turnBranch()
+	case opEndIf:
+		a.closeBranch()
+	case opIndex:
+		from, whole := v.register(ins.in[0]), v.temporary().AsX()
+		a.computed[ins.from.computed] = a.AllocLocal(vectorBytes)
+		a.VCVTTPD2DQY(from, whole)
+		a.VMOVDQU(whole, a.computed[ins.from.computed])
 	case opSqrt:
 		in := v.anywhere(ins.in[0])
 		a.VSQRTPD(in, v.result(ins.out[0]))
@@ -202,7 +215,7 @@ func (a *assembler) binary(ins *instruction) {
 	}
 	map[opcode]func(...operand.Op){
 		opAdd: a.VADDPD, opSub: a.VSUBPD, opMul: a.VMULPD, opDiv: a.VDIVPD, opMin: a.VMINPD, opMax: a.VMAXPD,
-		opAnd: a.VANDPD, opKeep: a.VANDPD, opAndNot: a.VANDNPD,
+		opAnd: a.VANDPD, opOr: a.VORPD, opKeep: a.VANDPD, opAndNot: a.VANDNPD,
 	}[ins.op](y, x, out)
 }
 

@@ -14,6 +14,7 @@ import (
 type addressCache struct {
 	sets [2]struct {
 		index     string
+		computed  int
 		size      uint64
 		registers [record.Width]reg.GPPhysical
 	}
@@ -37,20 +38,25 @@ func (a *assembler) laneAddresses(e element, l leaf) (lanes [record.Width]operan
 	if size%scale != 0 {
 		panic(e.table + " has elements of an odd size")
 	}
-	holds := func(i int) bool { return cache.sets[i].index == e.index && cache.sets[i].size == size }
+	holds := func(i int) bool {
+		set := &cache.sets[i]
+		return set.index == e.index && set.computed == e.computed && set.size == size
+	}
 	if !holds(cache.recent) {
 		cache.recent = 1 - cache.recent
 	}
 	set := &cache.sets[cache.recent]
 	if !holds(cache.recent) {
-		set.index, set.size = e.index, size
-		first := 0
-		if e.index != "" {
-			first, _ = lookUp(reflect.TypeFor[record.Lanes](), e.index)
+		set.index, set.computed, set.size = e.index, e.computed, size
+		first := operand.Mem{Base: a.indices}
+		if e.computed != 0 {
+			first = a.computed[e.computed]
+		} else if e.index != "" {
+			first.Disp, _ = lookUp(reflect.TypeFor[record.Lanes](), e.index)
 		}
 		for lane, r := range set.registers {
 			// One instruction loads and scales. The result is unsigned, so tables can reach 32 GB.
-			if index := (operand.Mem{Base: a.indices, Disp: first + 4*lane}); size == scale {
+			if index := first.Offset(4 * lane); size == scale {
 				a.MOVL(index, r.As32())
 			} else {
 				a.IMUL3L(operand.U32(size/scale), index, r.As32())
@@ -61,7 +67,7 @@ func (a *assembler) laneAddresses(e element, l leaf) (lanes [record.Width]operan
 	for lane, r := range set.registers {
 		lanes[lane] = operand.Mem{Base: start, Index: r, Scale: scale, Disp: l.offset}
 	}
-	if a.p.walk == overSlots {
+	if a.p.walk == overSlots && e.computed == 0 {
 		a.prefetchBeyond(e.table, lanes[:], int(size))
 	}
 	return lanes
@@ -81,10 +87,10 @@ func (a *assembler) gather(ins *instruction) {
 		return
 	}
 	for i, half := range []reg.VecPhysical{even, odd} {
-		if ins.cell[0].narrow {
+		if kind := ins.cell[0].kind; kind != reflect.Float64 {
 			a.VMOVSD(at[i], half.AsX())
 			a.VMOVHPD(at[i+2], half.AsX(), half.AsX())
-			a.VCVTPS2PD(half.AsX(), half)
+			map[reflect.Kind]func(...operand.Op){reflect.Float32: a.VCVTPS2PD, reflect.Int32: a.VCVTDQ2PD}[kind](half.AsX(), half)
 		} else {
 			a.VMOVUPD(at[i], half.AsX())
 			a.VINSERTF128(operand.U8(1), at[i+2], half, half)
@@ -111,8 +117,8 @@ func (a *assembler) scatter(ins *instruction) {
 	}
 	for i, unpack := range []func(...operand.Op){a.VUNPCKLPD, a.VUNPCKHPD} {
 		unpack(last, first, half)
-		if ins.cell[0].narrow {
-			a.VCVTPD2PSY(half, half.AsX())
+		if kind := ins.cell[0].kind; kind != reflect.Float64 {
+			map[reflect.Kind]func(...operand.Op){reflect.Float32: a.VCVTPD2PSY, reflect.Int32: a.VCVTTPD2DQY}[kind](half, half.AsX())
 			a.VMOVLPD(half.AsX(), at[i])
 			a.VMOVHPD(half.AsX(), at[i+2])
 		} else {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 func main() {
@@ -24,7 +25,7 @@ func main() {
 
 // library is everything to be generated.
 type library struct {
-	bodies      []*program
+	bodies      []*program // and all others that are fields of kernel.Set
 	constraints []*constraint
 }
 
@@ -54,8 +55,17 @@ func (l *library) programs() []*program {
 	return all
 }
 
+func (l *library) batches() (all []*batch) {
+	for _, p := range l.programs() {
+		if p.batch != nil && !slices.Contains(all, p.batch) {
+			all = append(all, p.batch)
+		}
+	}
+	return all
+}
+
 func generate(folder string) error {
-	lib := &library{bodies: bodyKernels(), constraints: append(jointKernels(), contactKernels()...)}
+	lib := &library{bodies: append(bodyKernels(), narrowKernels()...), constraints: append(jointKernels(), contactKernels()...)}
 	for _, p := range lib.programs() {
 		p.dropUnused()
 	}

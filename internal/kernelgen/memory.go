@@ -75,9 +75,14 @@ func (p *program) param(path string) *value { return variable{p, envField(inPara
 
 func (p *program) column(name string) variable { return variable{p, envField(inColumn, name)} }
 
-func (p *program) local(initial *value) variable {
-	v := variable{p, place{region: inLocal, offset: p.locals}}
+// unset returns a local that must be set before it is read.
+func (p *program) unset() variable {
 	p.locals++
+	return variable{p, place{region: inLocal, offset: p.locals - 1}}
+}
+
+func (p *program) local(initial *value) variable {
+	v := p.unset()
 	v.set(initial)
 	return v
 }
@@ -139,16 +144,32 @@ type element struct {
 	p     *program
 	table string
 	index string // the field of record.Lanes that picks it; "" for the loop's slot
+	// computed, unless 0, numbers the opIndex that picks it instead.
+	computed int
 }
 
 // leaf is a number within an element.
 type leaf struct {
 	name   string // "" if the element is itself a number
 	offset int
-	narrow bool
+	kind   reflect.Kind // Float64, Float32 or Int32
 }
 
-func (p *program) at(table, index string) element { return element{p, table, index} }
+func (p *program) at(table, index string) element { return element{p: p, table: table, index: index} }
+
+// pick returns the element at an index, which must be a whole number and in range even if the inputs are NaN.
+func (p *program) pick(table string, index *value) element {
+	p.indices++
+	e := element{p: p, table: table, computed: p.indices}
+	p.code = append(p.code, &instruction{op: opIndex, in: []*value{index}, from: e})
+	return e
+}
+
+// in returns the element of another table that has the same index.
+func (e element) in(table string) element {
+	e.table = table
+	return e
+}
 
 func (e element) recordType() reflect.Type {
 	_, slice := lookUp(reflect.TypeFor[record.Env](), e.table)
@@ -159,9 +180,9 @@ func (e element) leaves(first, second string) []leaf {
 	var pair []leaf
 	for _, name := range []string{first, second} {
 		offset, t := lookUp(e.recordType(), name)
-		pair = append(pair, leaf{name, offset, t.Kind() == reflect.Float32})
+		pair = append(pair, leaf{name, offset, t.Kind()})
 	}
-	if size := map[bool]int{false: 8, true: 4}[pair[0].narrow]; pair[1].offset != pair[0].offset+size {
+	if _, t := lookUp(e.recordType(), first); pair[1].offset != pair[0].offset+int(t.Size()) || pair[1].kind != t.Kind() {
 		panic(first + " and " + second + " are not neighbours")
 	}
 	return pair
@@ -187,13 +208,24 @@ func (e element) vec(prefix string) vec {
 func (e element) setVec(prefix string, v vec) { e.setPair(prefix+"X", prefix+"Y", v.x, v.y) }
 
 // get reads an element of a column.
-func (e element) get() *value {
+func (e element) get() *value { return e.single(leaf{kind: reflect.Float64}) }
+
+// field reads a float64 field. A pair costs no more.
+func (e element) field(name string) *value {
+	offset, t := lookUp(e.recordType(), name)
+	if t.Kind() != reflect.Float64 {
+		panic(name + " is not a float64")
+	}
+	return e.single(leaf{name, offset, t.Kind()})
+}
+
+func (e element) single(l leaf) *value {
 	out := e.p.newValue()
-	e.p.code = append(e.p.code, &instruction{op: opGather, from: e, cell: []leaf{{}}, out: []*value{out}})
+	e.p.code = append(e.p.code, &instruction{op: opGather, from: e, cell: []leaf{l}, out: []*value{out}})
 	return out
 }
 
 func (e element) set(x *value) *value {
-	e.p.code = append(e.p.code, &instruction{op: opScatter, from: e, cell: []leaf{{}}, in: []*value{x}})
+	e.p.code = append(e.p.code, &instruction{op: opScatter, from: e, cell: []leaf{{kind: reflect.Float64}}, in: []*value{x}})
 	return x
 }

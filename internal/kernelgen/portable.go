@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"go/format"
+	"maps"
+	"reflect"
 	"strconv"
 	"strings"
 )
@@ -50,9 +52,9 @@ func emitPortable(lib *library) ([]byte, error) {
 	s.line(generatedMark, "\n\npackage kernel\n\nimport (\n\"math\"\n\"unsafe\"\n\n", recordImport, "\n)\n")
 	s.line("// Portable returns the kernels written in Go.")
 	s.set(lib, "Portable", "generic", "")
-	for _, c := range lib.constraints {
-		s.line("type ", c.batch.name, " struct {")
-		fields, _, _ := c.batch.layout()
+	for _, b := range lib.batches() {
+		s.line("type ", b.name, " struct {")
+		fields, _, _ := b.layout()
 		for _, f := range fields {
 			s.line(f.name, " [record.Width]", map[bool]string{false: "float64", true: "float32"}[f.narrow])
 		}
@@ -81,9 +83,15 @@ func (s *source) kernel(p *program) {
 	for i := range p.locals {
 		s.line("var local", strconv.Itoa(i), " float64")
 	}
-	pointers := map[element]bool{}
+	scopes := []map[element]bool{{}} // the pointers that each block has declared or inherited
 	for _, ins := range p.code {
-		s.instruction(ins, pointers)
+		if ins.op == opElse || ins.op == opEndIf {
+			scopes = scopes[:len(scopes)-1]
+		}
+		if ins.op == opIf || ins.op == opElse {
+			scopes = append(scopes, maps.Clone(scopes[len(scopes)-1]))
+		}
+		s.instruction(ins, scopes[len(scopes)-1])
 	}
 	if p.walk == overBatches {
 		s.line("}")
@@ -98,7 +106,7 @@ func (s *source) instruction(ins *instruction, pointers map[element]bool) {
 	case opLoad:
 		s.line(ins.out[0].String(), " := float64(", ins.place.goText(), ")")
 	case opStore:
-		s.line(ins.place.goText(), " = ", converted(ins.in[0], ins.place.field != nil && ins.place.field.narrow))
+		s.line(ins.place.goText(), " = ", converted(ins.in[0], map[bool]reflect.Kind{false: reflect.Float64, true: reflect.Float32}[ins.place.isNarrow()]))
 	case opGather:
 		for i, out := range ins.out {
 			if out.used {
@@ -107,11 +115,17 @@ func (s *source) instruction(ins *instruction, pointers map[element]bool) {
 		}
 	case opScatter:
 		for i, in := range ins.in {
-			s.line(s.cell(ins.from, ins.cell[i], pointers), " = ", converted(in, ins.cell[i].narrow))
+			s.line(s.cell(ins.from, ins.cell[i], pointers), " = ", converted(in, ins.cell[i].kind))
 		}
 	case opRepeat:
 		s.line("for range ", ins.place.goText(), " {")
-	case opEndRepeat:
+	case opIf:
+		s.line("if ", ins.in[0].String(), " {")
+	case opElse:
+		s.line("} else {")
+	case opIndex:
+		s.line(ins.from.indexText(), " := int(", ins.in[0].String(), ")")
+	case opEndRepeat, opEndIf:
 		s.line("}")
 	default:
 		text := goArithmetic(ins.op)
@@ -128,16 +142,26 @@ func goArithmetic(op opcode) string {
 		opAdd: "$0 + $1", opSub: "$0 - $1", opMul: "float64($0 * $1)", opDiv: "float64($0 / $1)",
 		opMin: "choose($0 < $1, $0, $1)", opMax: "choose($0 > $1, $0, $1)",
 		opSqrt: "math.Sqrt($0)", opFloor: "math.Floor($0)",
-		opLess: "$0 < $1", opAnd: "$0 && $1", opAndNot: "!$0 && $1",
+		opLess: "$0 < $1", opAnd: "$0 && $1", opOr: "$0 || $1", opAndNot: "!$0 && $1",
 		opKeep: "choose($0, $1, 0)", opSelect: "choose($0, $1, $2)",
 	}[op]
 }
 
-func converted(v *value, narrow bool) string {
-	if narrow {
-		return "float32(" + v.String() + ")"
+func converted(v *value, to reflect.Kind) string {
+	if to == reflect.Float64 {
+		return v.String()
 	}
-	return v.String()
+	return to.String() + "(" + v.String() + ")"
+}
+
+func (e element) indexText() string {
+	switch {
+	case e.computed != 0:
+		return fmt.Sprint("index", e.computed)
+	case e.index != "":
+		return "lanes." + e.index + "[lane]"
+	}
+	return "slot"
 }
 
 func (p place) goText() string {
@@ -157,14 +181,14 @@ func (p place) goText() string {
 
 // cell returns the text of a number in an element, first declaring a pointer to a record if need be.
 func (s *source) cell(e element, l leaf, pointers map[element]bool) string {
-	text := "env." + e.table + "[slot]"
-	if e.index != "" {
-		text = "env." + e.table + "[lanes." + e.index + "[lane]]"
-	}
+	text := "env." + e.table + "[" + e.indexText() + "]"
 	if l.name == "" {
 		return text
 	}
 	pointer := lowerFirst(e.table) + e.index
+	if e.computed != 0 {
+		pointer += strconv.Itoa(e.computed)
+	}
 	if !pointers[e] {
 		pointers[e] = true
 		s.line(pointer, " := &", text)

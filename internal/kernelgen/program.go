@@ -23,6 +23,10 @@ const (
 	opScatter
 	opRepeat
 	opEndRepeat
+	opIf // any lane holds
+	opElse
+	opEndIf
+	opIndex // makes the input an index of elements
 	opAdd
 	opSub
 	opMul
@@ -33,6 +37,7 @@ const (
 	opFloor
 	opLess
 	opAnd
+	opOr
 	opAndNot // the second, and not the first
 	opKeep   // the second where the first holds, else 0
 	opSelect // the second where the first holds, else the third
@@ -56,6 +61,7 @@ type program struct {
 	code       []*instruction
 	values     int
 	locals     int
+	indices    int
 }
 
 // value is a number in each lane.
@@ -118,6 +124,7 @@ func (a *value) positive() mask     { return a.p.constant(0).less(a) }
 func (a *value) negative() mask     { return a.less(a.p.constant(0)) }
 
 func (m mask) and(n mask) mask              { return mask{m.v.p.emit(opAnd, m.v, n.v)} }
+func (m mask) or(n mask) mask               { return mask{m.v.p.emit(opOr, m.v, n.v)} }
 func (m mask) unless(n mask) mask           { return mask{m.v.p.emit(opAndNot, n.v, m.v)} }
 func (m mask) keep(a *value) *value         { return a.p.emit(opKeep, m.v, a) }
 func (m mask) choose(yes, no *value) *value { return yes.p.emit(opSelect, m.v, yes, no) }
@@ -129,6 +136,23 @@ func (p *program) repeat(count string, body func()) {
 	body()
 	p.code = append(p.code, &instruction{op: opEndRepeat})
 }
+
+// either runs yes if m holds in any lane, and otherwise no, which may be nil. The portable kernels decide
+// lane by lane, so where m does not hold yes must store the same bits as no. Values leave only through
+// variables.
+func (m mask) either(yes, no func()) {
+	p := m.v.p
+	p.code = append(p.code, &instruction{op: opIf, in: []*value{m.v}})
+	yes()
+	if no != nil {
+		p.code = append(p.code, &instruction{op: opElse})
+		no()
+	}
+	p.code = append(p.code, &instruction{op: opEndIf})
+}
+
+// update sets a variable in the lanes where m holds.
+func (m mask) update(v variable, x *value) { v.set(m.choose(x, v.get())) }
 
 // dropUnused removes work whose result nothing stores, so that shared descriptions cost a kernel
 // only what it uses.
@@ -160,6 +184,11 @@ func (a vec) cross(b vec) *value { return a.x.mul(b.y).sub(a.y.mul(b.x)) }
 func (a vec) rotated(r vec) vec {
 	return vec{a.x.mul(r.x).sub(a.y.mul(r.y)), a.x.mul(r.y).add(a.y.mul(r.x))}
 }
+
+// unrotated undoes rotated.
+func (a vec) unrotated(r vec) vec { return vec{r.dot(a), r.cross(a)} }
+
+func (a vec) neg() vec { return vec{a.x.neg(), a.y.neg()} }
 
 func (m mask) chooseVec(yes, no vec) vec { return vec{m.choose(yes.x, no.x), m.choose(yes.y, no.y)} }
 

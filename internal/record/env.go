@@ -1,5 +1,7 @@
 package record
 
+import "github.com/jostle/jostle/geom"
+
 // Env is everything that a kernel can reach.
 type Env struct {
 	Columns
@@ -14,7 +16,11 @@ type Env struct {
 	Motions []Motion
 	Drives  []Drive
 
+	Forms           []Form     // by proxy if most have one, then some for each worker
+	Points, Normals []geom.Vec // of all outlines
+
 	// By Edge.Index.
+	Faces            []Face
 	DiscImpulses     []DiscImpulse
 	Manifolds        []Manifold
 	ManifoldImpulses []ManifoldImpulse
@@ -39,6 +45,11 @@ type Params struct {
 	// which is also above what gravity adds in a substep, so that they can come to rest.
 	Threshold, RestThreshold float64
 	DeepGap                  float64 // negative: past it even a bouncing contact is pushed out
+
+	// The tolerances of the narrow phase.
+	TouchGap, FeatureTolerance float64
+	ReuseDistance, ReuseReach  float64
+	Horizon                    float64 // how many steps ahead a contact's plane acts
 
 	PeriodX, PeriodY       float64 // 0 on an axis that is not periodic
 	InvPeriodX, InvPeriodY float64

@@ -41,6 +41,9 @@ func (p Pair) B() int32 { return int32(uint32(p) >> pairShiftB) }
 // Fixed reports whether B is an item of the tree.
 func (p Pair) Fixed() bool { return p&pairFixed != 0 }
 
+// Plain reports whether B is a proxy, and not seen shifted.
+func (p Pair) Plain() bool { return p&(pairFixed|1<<pairShiftB-1) == MovingPair(0, 0, Image{}) }
+
 // Image returns the copy of B that A meets.
 func (p Pair) Image() Image { return Image{int8(p>>2&3) - 1, int8(p&3) - 1} }
 

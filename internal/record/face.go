@@ -1,0 +1,56 @@
+package record
+
+// Form is a shape as the narrow phase sees it in one step, in 96 bytes. Reusing a face reads the first 64.
+type Form struct {
+	X, Y             float64 // the centre of mass
+	Cos, Sin         float64
+	Reach, Margin    float64 // Reach is from the centre of mass, and infinite for a fixed shape
+	TravelX, TravelY float32
+	End              End
+	Fussy            bool // it may have seams, or be swept against: its contacts need a second look
+
+	LocalX, LocalY float64 // the centre of mass in the body's frame
+	Radius         float64
+	First, Count   int32 // its corners in Env.Points
+}
+
+const (
+	// MaxCorners is the largest core that the Collide kernel takes.
+	MaxCorners = 8
+	// FeatureReach caps Params.FeatureTolerance for small shapes, as a share of their reach.
+	FeatureReach = 0.01
+)
+
+// Face is a manifold in a form that stays true while the bodies move a little: a plane fixed to one
+// body, and up to two points fixed to the other. All is relative to the centres of mass. It is 128 bytes.
+type Face struct {
+	X, Y, Cos, Sin   float64 // B in A's frame when the manifold was computed
+	NormalX, NormalY float64 // out of the plane, in its body's frame
+	Offset           float64 // of the plane along the normal, plus Radius
+	Radius           float64 // of the points' shape
+
+	// In their body's frame, on the core of their shape. A lone point is there twice.
+	Point1X, Point1Y, Point2X, Point2Y float64
+	Feature1, Feature2                 int32
+	Count                              int32 // 0 for a blank record
+	PlaneOnB                           int32 // 0 or 1
+
+	Friction, Restitution float32
+	Reusable              bool
+	Restored              bool // only the pose, the features and the count are known
+	Hidden                bool // on a seam
+	OneWay                bool // either shape is a one-way platform
+	Swapped               bool // A is the pair's second shape
+	Kind                  Kind
+}
+
+// Verdict is what a kernel of the narrow phase makes of a pair.
+type Verdict uint8
+
+// The verdicts.
+const (
+	Clear    Verdict = iota // the shapes will not meet in this step
+	Needed                  // they may
+	Glancing                // the plane will stop them, but may not be the one that they meet at
+	Stale                   // the bodies have moved too far for the face
+)

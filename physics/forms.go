@@ -1,0 +1,128 @@
+package physics
+
+import (
+	"math"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/record"
+)
+
+// forms manages record.Env.Forms. It begins with each worker's ghosts, which are made for one contact:
+// of a fixed shape, of a periodic image, or of any shape in a world that has few manifolds. In other
+// worlds the form of every proxy follows. Which way a form was made never affects a result.
+type forms struct {
+	colliders []collider // by worker
+	first     formIndex  // that of proxy 0
+	listed    bool       // the proxies have forms
+	current   bool       // which are right but for what changes in each step
+	catalog   int        // its compactions when they were described
+}
+
+type formIndex int32
+
+// ghostsPerWorker allows for both shapes of every meeting, and for one pair more.
+const ghostsPerWorker = 2 * (roundSize + 1)
+
+// prepareForms is for when the proxies have been listed.
+func (w *World) prepareForms() {
+	f, workers, pairs := &w.forms, 1, 0
+	if w.chunks.Count > 1 {
+		workers = w.workers.Workers()
+	}
+	if len(f.colliders) < workers {
+		f.colliders, f.first, f.listed = make([]collider, workers), formIndex(workers*ghostsPerWorker), false
+		for i := range f.colliders {
+			f.colliders[i].w, f.colliders[i].firstGhost = w, formIndex(i*ghostsPerWorker)
+		}
+	}
+	for _, spans := range w.contacts.now.spans {
+		pairs += int(spans[manifolds].end - spans[manifolds].first)
+	}
+	f.current = f.listed && !w.renumbered && f.catalog == w.catalog.compactions
+	f.listed, f.catalog = pairs > len(w.proxies.list)/4, w.catalog.compactions
+	w.env.Forms = buffer.Sized(w.env.Forms, int(f.first)+len(w.proxies.list)*int(oneIf(f.listed)))
+	w.env.Points, w.env.Normals = w.catalog.points, w.catalog.normals
+}
+
+// describeShape fills in what a form has from its shape and its body's mass.
+func (w *World) describeShape(f *record.Form, index shapeIndex) {
+	s := &w.shapes[index]
+	center := w.bodies[s.body].center
+	f.LocalX, f.LocalY, f.Radius, f.First, f.Count = center.X, center.Y, s.radius, s.outline.first, s.outline.count
+	f.Fussy = s.next != index
+}
+
+func (w *World) describeProxy(f *record.Form, p *proxy) {
+	w.describeShape(f, p.shape)
+	f.Reach, f.End, f.Fussy = p.reach, p.end(), f.Fussy || p.flags&(driven|fired) != 0
+}
+
+// placeProxy fills in what changes in each step.
+func (w *World) placeProxy(f *record.Form, p *proxy) {
+	f.X, f.Y, f.Cos, f.Sin = p.center.X, p.center.Y, w.env.Cos[p.row], w.env.Sin[p.row]
+	f.TravelX, f.TravelY, f.Margin = p.travelX, p.travelY, float64(p.margin)
+}
+
+func (w *World) outlineOf(f *record.Form) geom.Convex {
+	end := f.First + f.Count
+	return geom.Convex{Points: w.catalog.points[f.First:end], Normals: w.catalog.normals[f.First:end], Radius: f.Radius}
+}
+
+func frameOf(f *record.Form) geom.Pose {
+	return geom.Pose{Position: V(f.X, f.Y), Rotation: geom.Rot{Cos: f.Cos, Sin: f.Sin}}
+}
+
+func travelOf(f *record.Form) Vec { return V(float64(f.TravelX), float64(f.TravelY)) }
+
+// conjure reports whether the shapes of any pair are really near each other, and if so returns their forms.
+func (c *collider) conjure(pair record.Pair) (a, b formIndex, near bool) {
+	w := c.w
+	var box geom.AABB
+	if pair.Fixed() {
+		box, _ = w.fixed.Box(pair.B())
+	} else {
+		box = w.proxies.boxes[pair.B()]
+	}
+	var shift Vec
+	if pair.Image() != (record.Image{}) {
+		shift = w.shift(pair.Image())
+		box = box.Shift(shift)
+	}
+	if !boxesMeet(&box, &w.proxies.boxes[pair.A()]) {
+		return 0, 0, false
+	}
+	if a = w.forms.first + formIndex(pair.A()); !w.forms.listed {
+		a = c.movingGhost(pair.A())
+	}
+	if pair.Fixed() {
+		b = c.fixedGhost(shapeIndex(pair.B()))
+	} else {
+		b = c.movingGhost(record.Proxy(pair.B()))
+	}
+	if f := &w.env.Forms[b]; shift != (Vec{}) {
+		f.X, f.Y = f.X+shift.X, f.Y+shift.Y
+	}
+	return a, b, true
+}
+
+func (c *collider) newGhost() (formIndex, *record.Form) {
+	c.nextGhost++
+	return c.nextGhost - 1, &c.w.env.Forms[c.nextGhost-1]
+}
+
+func (c *collider) movingGhost(of record.Proxy) formIndex {
+	index, f := c.newGhost()
+	c.w.describeProxy(f, &c.w.proxies.list[of])
+	c.w.placeProxy(f, &c.w.proxies.list[of])
+	return index
+}
+
+func (c *collider) fixedGhost(of shapeIndex) formIndex {
+	index, f := c.newGhost()
+	env, row := &c.w.env, c.w.table.Row(c.w.shapes[of].body)
+	c.w.describeShape(f, of)
+	f.X, f.Y, f.Cos, f.Sin = env.X[row], env.Y[row], env.Cos[row], env.Sin[row]
+	f.Reach, f.Margin, f.TravelX, f.TravelY, f.End, f.Fussy = math.Inf(1), 0.5*c.w.tol.margin, 0, 0, record.Fixed, true
+	return index
+}

@@ -166,6 +166,7 @@ func (f *Finder) Update(fixed *Tree) (changed bool) {
 		c := &f.chunks[i]
 		f.counters.Tests += c.tests
 		f.counters.Cut += c.cuts
+		c.changed = c.changed || !mended
 		changed = changed || c.changed
 		c.escapes, c.moved, c.were = 0, c.moved[:0], c.were[:0]
 	}
@@ -176,6 +177,9 @@ func (f *Finder) Update(fixed *Tree) (changed bool) {
 // Pairs returns the pairs whose A is in a chunk, ascending, each once. They last until the next
 // Begin or Update, and must not be changed.
 func (f *Finder) Pairs(chunk int) []record.Pair { return f.chunks[chunk].pairs }
+
+// Changed reports, after an Update that returned true, whether a chunk's list may differ from before it.
+func (f *Finder) Changed(chunk int) bool { return f.chunks[chunk].changed }
 
 // Counters describes the last Update.
 func (f *Finder) Counters() record.FinderCounters { return f.counters }

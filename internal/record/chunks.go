@@ -9,8 +9,9 @@ type Chunks struct {
 }
 
 const (
-	minChunk = 128  // below it a chunk is mostly boundary
-	maxChunk = 1024 // above it a chunk's contacts leave the cache
+	minChunk = 128 // below it a chunk is mostly boundary
+	// MaxChunk is the most rows in a chunk. Above it a chunk's contacts leave the cache.
+	MaxChunk = 1024
 	// fewChunks is how far a scene is cut before its chunks start to grow.
 	fewChunks = 8
 )
@@ -18,7 +19,7 @@ const (
 // Cut returns the chunks for a number of rows.
 func Cut(rows int) Chunks {
 	count := 1
-	for count < fewChunks && rows >= 2*count*minChunk || rows > count*maxChunk {
+	for count < fewChunks && rows >= 2*count*minChunk || rows > count*MaxChunk {
 		count *= 2
 	}
 	return Chunks{Rows: rows, Count: count, Size: max(8, ((rows+count-1)/count+7)&^7)}

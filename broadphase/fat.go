@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/kernel"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -34,33 +35,33 @@ func (f *Finder) Check(chunk int) {
 	switch {
 	case len(given) == 0:
 	case f.fresh && f.allFleeting:
-		c.fleet(given, kept)
+		f.fleet(c, given, kept)
 	case f.fresh || f.crowded.Load():
 		if !c.tight || c.fleeting || !slices.Equal(given, kept) {
 			f.tighten(c)
 		}
 	case (c.restless >= restlessSteps || c.restless > 0 && c.tight) && mostlyFast(given, kept):
-		c.fleet(given, kept)
+		f.fleet(c, given, kept)
 	default:
-		c.refit(given, kept)
+		c.refit(f.table.kernels, given, kept)
 	}
 	c.restless = min(c.restless+1, restlessSteps) * bit(c.escapes*restlessShare > len(given))
 }
 
 // fleet treats a chunk as a gas, where margins would only make more pairs and even a copy of the
 // boxes would be wasted.
-func (c *chunk) fleet(given, kept []geom.AABB) {
+func (f *Finder) fleet(c *chunk, given, kept []geom.AABB) {
 	for i := 0; i < len(given); i += sampleStride(len(given)) {
 		kept[i] = given[i]
 	}
-	c.survey, c.surveyed, c.tight, c.fleeting, c.escapes = surveyOf(given), true, true, true, len(given)
+	c.survey, c.surveyed, c.tight, c.fleeting, c.escapes = f.table.survey(given), true, true, true, len(given)
 }
 
 // tighten makes a chunk's fat boxes the given ones.
 func (f *Finder) tighten(c *chunk) {
 	kept := f.kept[c.first:c.end]
 	copy(kept, f.given[c.first:c.end])
-	c.survey, c.surveyed, c.tight, c.fleeting, c.escapes = surveyOf(kept), true, true, false, len(kept)
+	c.survey, c.surveyed, c.tight, c.fleeting, c.escapes = f.table.survey(kept), true, true, false, len(kept)
 }
 
 // keepChunk makes the copy that Check put off.
@@ -78,7 +79,7 @@ func (f *Finder) tightenChunk(chunk, _ int) {
 
 func (f *Finder) surveyChunk(chunk, _ int) {
 	if c := &f.chunks[chunk]; !c.surveyed {
-		c.survey, c.surveyed = surveyOf(f.fat[c.first:c.end]), true
+		c.survey, c.surveyed = f.table.survey(f.fat[c.first:c.end]), true
 	}
 }
 
@@ -97,13 +98,16 @@ func mostlyFast(given, kept []geom.AABB) bool {
 }
 
 // refit gives a new fat box to each proxy that has left its own or has shrunk inside it.
-func (c *chunk) refit(given, kept []geom.AABB) {
+func (c *chunk) refit(kernels kernel.Grid, given, kept []geom.AABB) {
 	if c.fleeting {
 		for i := range kept {
 			kept[i] = nowhere()
 		}
 	}
-	for i := firstMisfit(given, kept); i < len(given); i += 1 + firstMisfit(given[i+1:], kept[i+1:]) {
+	for i := 0; i < len(given); i++ {
+		if i += kernels.FirstMisfit(given[i:], kept[i:], slackGirth); i == len(given) {
+			break
+		}
 		box := &given[i]
 		c.moved = append(c.moved, record.Proxy(c.first+i))
 		if len(c.were) < cap(c.were) {
@@ -120,18 +124,4 @@ func (c *chunk) refit(given, kept []geom.AABB) {
 	}
 	c.tight, c.fleeting, c.escapes = false, false, len(c.moved)
 	c.surveyed = c.surveyed && c.escapes == 0
-}
-
-// firstMisfit returns the index of the first box that needs a new fat box, or else their number.
-func firstMisfit(given, kept []geom.AABB) int {
-	kept = kept[:len(given)]
-	for i := range given {
-		box, fat := &given[i], &kept[i]
-		fits := fat.Min.X <= box.Min.X && box.Max.X <= fat.Max.X && fat.Min.Y <= box.Min.Y && box.Max.Y <= fat.Max.Y &&
-			girth(fat) <= slackGirth*girth(box)
-		if !fits {
-			return i
-		}
-	}
-	return len(given)
 }

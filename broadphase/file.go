@@ -81,10 +81,10 @@ func (c *chunk) sortUnfiled(s *scratch) []record.Pair {
 		sorted[*at] = pair
 		*at++
 	}
-	if longest > longRow {
+	if longest > record.LongRow {
 		first := uint32(0)
 		for _, end := range counts {
-			if end-first > longRow {
+			if end-first > record.LongRow {
 				slices.Sort(sorted[first:end])
 			}
 			first = end

@@ -6,6 +6,7 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/kernel"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/record"
 )
@@ -63,7 +64,7 @@ type chunk struct {
 	restless int            // steps running in which many did
 	tight    bool           // the fat boxes are the given ones
 	fleeting bool           // and are sure to be left in the next step, so that only samples of them are kept
-	survey   survey         // of the fat boxes
+	survey   record.Survey  // of the fat boxes
 	surveyed bool
 
 	changed     bool
@@ -83,8 +84,9 @@ const parallelProxies = 1024
 
 // NewFinder returns a finder with the given least cell size, or 0 to follow the boxes, and the
 // period of each axis, or 0 if it has none. It is engine-facing.
-func NewFinder(workers *pool.Pool, cellSize float64, period geom.Vec) *Finder {
+func NewFinder(workers *pool.Pool, kernels kernel.Grid, cellSize float64, period geom.Vec) *Finder {
 	f := &Finder{workers: workers, cellSize: cellSize, period: period, images: imagesOf(period), fresh: true}
+	f.table.kernels, f.strays.table.kernels = kernels, kernels
 	f.scratch = make([]scratch, workers.Workers())
 	f.jobs.keep = f.keepChunk
 	f.jobs.tighten, f.jobs.survey, f.jobs.search = f.tightenChunk, f.surveyChunk, f.searchChunk

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/kernel"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/record"
 )
@@ -23,7 +24,7 @@ type rig struct {
 }
 
 func newRig(workers *pool.Pool, cellSize float64, period geom.Vec) *rig {
-	r := &rig{Finder: NewFinder(workers, cellSize, period)}
+	r := &rig{Finder: NewFinder(workers, kernel.Fastest().Grid(), cellSize, period)}
 	r.fill = func(chunk, _ int) {
 		copy(r.boxes[r.starts[chunk]:r.starts[chunk+1]], r.source[r.starts[chunk]:])
 		r.Check(chunk)

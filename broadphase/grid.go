@@ -8,6 +8,7 @@ import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/pool"
+	"github.com/jostle/jostle/internal/record"
 )
 
 // Grid is a uniform hash grid, with a level for each power of two in size that its boxes need.
@@ -23,8 +24,8 @@ type Grid struct {
 
 	table   table
 	boxes   []geom.AABB
-	source  []geom.AABB // during a build
-	surveys []survey    // by slice
+	source  []geom.AABB     // during a build
+	surveys []record.Survey // by slice
 	copyJob pool.Job
 }
 
@@ -40,9 +41,9 @@ func (g *Grid) BuildOn(workers *pool.Pool, boxes []geom.AABB) {
 	g.surveys = buffer.Sized(g.surveys, sliceCount(workers, len(boxes)))
 	run(workers, len(g.surveys), g.copyJob)
 	g.source = nil
-	all := surveyOf(nil)
+	all := noSurvey()
 	for i := range g.surveys {
-		all.add(&g.surveys[i])
+		addSurvey(&all, &g.surveys[i])
 	}
 	if g.CellSize > 0 {
 		g.table.build(workers, g.boxes, all, g.CellSize)
@@ -64,12 +65,12 @@ func (g *Grid) BuildOn(workers *pool.Pool, boxes []geom.AABB) {
 
 func (g *Grid) copySlice(slice, _ int) {
 	first, end := share(slice, len(g.surveys), len(g.boxes))
-	all := surveyOf(nil)
+	all := noSurvey()
 	for ; first < end; first += itemsPerSlice {
 		part := g.boxes[first:min(first+itemsPerSlice, end)]
 		copy(part, g.source[first:])
-		one := surveyOf(part)
-		all.add(&one)
+		one := g.table.survey(part)
+		addSurvey(&all, &one)
 	}
 	g.surveys[slice] = all
 }
@@ -114,7 +115,7 @@ func (t *table) finestLoad() float64 {
 	}
 	entries, sum := t.all(&t.levels[0]), 0.0
 	for i := range samples {
-		bucket := t.buckets[entries[sample(i, len(entries))].item()]
+		bucket := t.buckets[entries[sample(i, len(entries))].Item()]
 		sum += float64(t.starts[bucket+1] - t.starts[bucket])
 	}
 	return sum / samples

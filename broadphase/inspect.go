@@ -1,6 +1,8 @@
 package broadphase
 
-import "github.com/jostle/jostle/internal/record"
+import (
+	"github.com/jostle/jostle/internal/record"
+)
 
 // AppendCellSizes appends the side of a cell in each bounded level, finest first, as of the last full
 // search. Cells have a corner at the origin. It is engine-facing.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/pool"
+	"github.com/jostle/jostle/internal/record"
 )
 
 const (
@@ -44,14 +45,14 @@ type classifier struct {
 }
 
 // chooseLevels sets the census of each level. If there are several, ranks holds each item's class.
-func (t *table) chooseLevels(workers *pool.Pool, all survey) {
+func (t *table) chooseLevels(workers *pool.Pool, all record.Survey) {
 	if len(t.boxes) == 0 {
 		return
 	}
-	largest := max(all.longest+blur(&all.bounds), t.floor)
-	alike := largest <= max(all.leastGirth, 2*t.floor)
+	largest := max(all.Longest+blur(&all.Bounds), t.floor)
+	alike := largest <= max(all.LeastGirth, 2*t.floor)
 	if largest <= largestCell && (alike || len(t.boxes) <= fewItems) {
-		t.levels = append(t.levels, level{census: census{all.bounds, largest, len(t.boxes)}})
+		t.levels = append(t.levels, level{census: census{all.Bounds, largest, len(t.boxes)}})
 		return
 	}
 	if t.classes.histograms == nil { // few items, one of them unbounded

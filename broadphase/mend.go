@@ -108,7 +108,7 @@ func (f *Finder) gatherStrays(escapes int) {
 	for i, a := range s.proxies {
 		s.boxes[i] = f.fat[a]
 	}
-	s.table.build(f.workers, s.boxes, surveyOf(s.boxes), f.cellSize)
+	s.table.build(f.workers, s.boxes, s.table.survey(s.boxes), f.cellSize)
 	s.rent += len(s.proxies)
 }
 

@@ -81,7 +81,7 @@ func (t *table) walk(l *level, p *path, visit func(item int) float64) bool {
 		}
 	}
 	for _, e := range t.all(l) {
-		if _, _, ok := p.meets(&t.boxes[e.item()]); ok && !p.shorten(visit(e.item())) {
+		if _, _, ok := p.meets(&t.boxes[e.Item()]); ok && !p.shorten(visit(e.Item())) {
 			return false
 		}
 	}
@@ -146,12 +146,12 @@ func (t *table) walkCells(l *level, p *path, x, y, count int64, visit func(item 
 	part, rest := t.row(l, x, y, count)
 	for ; len(part)+len(rest) > 0; part, rest = rest, nil {
 		for _, e := range part {
-			box := &t.boxes[e.item()]
+			box := &t.boxes[e.Item()]
 			if column := l.units(box.Min.X) >> cellShift; column < x || column >= x+count ||
 				l.units(box.Min.Y)>>cellShift != y {
 				continue
 			}
-			if _, _, ok := p.meets(box); ok && !p.shorten(visit(e.item())) {
+			if _, _, ok := p.meets(box); ok && !p.shorten(visit(e.Item())) {
 				return false
 			}
 		}

@@ -1,6 +1,9 @@
 package broadphase
 
-import "github.com/jostle/jostle/geom"
+import (
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/record"
+)
 
 // region visits each item of the levels from rank up that overlaps box, until visit returns false.
 // It adds the tests that it makes to a counter, and reports whether it reached the end.
@@ -14,18 +17,20 @@ func (t *table) region(rank int, box *geom.AABB, tests *int, visit func(item int
 }
 
 // all returns the entries of a level.
-func (t *table) all(l *level) []entry { return t.entries[t.starts[l.first]:t.starts[l.first+l.mask+1]] }
+func (t *table) all(l *level) []record.GridEntry {
+	return t.entries[t.starts[l.First]:t.starts[l.First+l.Mask+1]]
+}
 
 // row returns the entries filed under count cells from (x, y) on, and under the cells that share
 // their buckets. The second part is what wraps round the table. Count must not exceed the mask.
-func (t *table) row(l *level, x, y, count int64) (head, tail []entry) {
-	starts := t.starts[l.first:]
+func (t *table) row(l *level, x, y, count int64) (head, tail []record.GridEntry) {
+	starts := t.starts[l.First:]
 	first := l.bucket(x, y)
 	end := first + uint32(count)
-	if end <= l.mask+1 {
+	if end <= l.Mask+1 {
 		return t.entries[starts[first]:starts[end]], nil
 	}
-	return t.entries[starts[first]:starts[l.mask+1]], t.entries[starts[0]:starts[end&l.mask]]
+	return t.entries[starts[first]:starts[l.Mask+1]], t.entries[starts[0]:starts[end&l.Mask]]
 }
 
 // clipped returns in units the part of box within the level's bounds, which it must overlap.
@@ -63,7 +68,7 @@ func (t *table) levelRegion(l *level, box *geom.AABB, tests *int, visit func(ite
 	if columns <= 0 {
 		return true
 	}
-	probe, signs := packBox(minX, minY, maxX, maxY).probe(), boxSigns
+	probe, signs := packBox(minX, minY, maxX, maxY).Probe(), record.BoxSigns
 	if max(maxX-minX, maxY-minY) > probeSpan {
 		signs = 0
 	}
@@ -76,8 +81,8 @@ func (t *table) levelRegion(l *level, box *geom.AABB, tests *int, visit func(ite
 					continue
 				}
 				// Rows can share buckets: an item counts only in its own.
-				other := &t.boxes[e.item()]
-				if overlap(other, box) && l.units(other.Min.Y)>>cellShift == y && !visit(e.item()) {
+				other := &t.boxes[e.Item()]
+				if overlap(other, box) && l.units(other.Min.Y)>>cellShift == y && !visit(e.Item()) {
 					return false
 				}
 			}
@@ -90,7 +95,7 @@ func (t *table) levelRegion(l *level, box *geom.AABB, tests *int, visit func(ite
 func (t *table) sweep(l *level, box *geom.AABB, tests *int, visit func(item int) bool) bool {
 	for _, e := range t.all(l) {
 		*tests++
-		if overlap(&t.boxes[e.item()], box) && !visit(e.item()) {
+		if overlap(&t.boxes[e.Item()], box) && !visit(e.Item()) {
 			return false
 		}
 	}

@@ -25,21 +25,21 @@ func (c *chunk) scanDirectly(boxes []geom.AABB) {
 // starts with its own cell and skips to the items above it, so that in a heap it ends quickly.
 func (f *Finder) scanCarefully(c *chunk, a int) {
 	t := &f.table
-	l, box, probe := &t.levels[t.rank(a)], &t.boxes[a], t.keys[a].probe()
+	l, box, probe := &t.levels[t.rank(a)], &t.boxes[a], t.keys[a].Probe()
 	first, partners := len(c.pairs), 0
 cells:
-	for _, y := range [3]uint32{0, -l.stride, l.stride} {
-		for _, x := range [3]uint32{0, l.mask, 1} {
-			bucket := l.first + (t.buckets[a]-l.first+x+y)&l.mask
+	for _, y := range [3]uint32{0, -l.Stride, l.Stride} {
+		for _, x := range [3]uint32{0, l.Mask, 1} {
+			bucket := l.First + (t.buckets[a]-l.First+x+y)&l.Mask
 			for _, e := range above(t.entries[t.starts[bucket]:t.starts[bucket+1]], a) {
 				c.tests++
-				if (e+probe)&boxSigns != 0 || !overlap(box, &t.boxes[e.item()]) {
+				if (e+probe)&record.BoxSigns != 0 || !overlap(box, &t.boxes[e.Item()]) {
 					continue
 				}
 				if !f.admit(c, &partners) {
 					break cells
 				}
-				c.pairs = append(c.pairs, record.MovingPair(record.Proxy(a), record.Proxy(e.item()), record.Image{}))
+				c.pairs = append(c.pairs, record.MovingPair(record.Proxy(a), record.Proxy(e.Item()), record.Image{}))
 			}
 		}
 	}
@@ -47,10 +47,10 @@ cells:
 }
 
 // above returns the entries of a bucket whose items exceed the given one.
-func above(bucket []entry, item int) []entry {
+func above(bucket []record.GridEntry, item int) []record.GridEntry {
 	low, high := 0, len(bucket)
 	for low < high {
-		if middle := (low + high) >> 1; bucket[middle].item() <= item {
+		if middle := (low + high) >> 1; bucket[middle].Item() <= item {
 			low = middle + 1
 		} else {
 			high = middle

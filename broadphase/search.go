@@ -35,9 +35,9 @@ func (f *Finder) searchAll() {
 }
 
 func (f *Finder) searchFat() {
-	all := surveyOf(nil)
+	all := noSurvey()
 	for i := range f.chunks {
-		all.add(&f.chunks[i].survey)
+		addSurvey(&all, &f.chunks[i].survey)
 	}
 	f.table.build(f.workers, f.fat, all, f.cellSize)
 	f.crowded.Store(false)
@@ -71,7 +71,7 @@ func (f *Finder) searchChunk(chunk, worker int) {
 		return
 	}
 	f.scanLevels(c, &f.scratch[worker].batch)
-	seam := f.nearSeam(&c.survey.bounds)
+	seam := f.nearSeam(&c.survey.Bounds)
 	if seam || len(f.table.levels) > 1 {
 		for first := c.first; first < c.end && !f.abandoned(); first += groupSize {
 			f.searchGroup(c, first, min(first+groupSize, c.end), seam)
@@ -146,7 +146,7 @@ func (f *Finder) searchTree(c *chunk) {
 		return
 	}
 	for _, image := range f.images {
-		area := f.facing(&c.survey.bounds, image)
+		area := f.facing(&c.survey.Bounds, image)
 		if proper(&area) && f.tree.region(f.tree.root, &area, &c.tests, func(int32) bool { return false }) {
 			continue
 		}
@@ -157,7 +157,7 @@ func (f *Finder) searchTree(c *chunk) {
 }
 
 func (f *Finder) searchTreeGroup(c *chunk, first, end int, image record.Image) {
-	area := boundsOf(f.fat[first:end])
+	area := f.table.survey(f.fat[first:end]).Bounds
 	area = f.facing(&area, image)
 	var near [groupFinds]int32
 	count := 0

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/jostle/jostle/internal/pool"
+	"github.com/jostle/jostle/internal/record"
 )
 
 const maxBands = 64
@@ -70,8 +71,8 @@ func (t *table) locate(first, end int) {
 		if box := &boxes[i]; l.scale > 0 {
 			minX, minY, maxX, maxY = l.units(box.Min.X), l.units(box.Min.Y), l.units(box.Max.X), l.units(box.Max.Y)
 		}
-		keys[i] = packBox(minX, minY, maxX, maxY) | entry(first+i)
-		buckets[i] = l.first + l.bucket(minX>>cellShift, minY>>cellShift)
+		keys[i] = packBox(minX, minY, maxX, maxY) | record.GridEntry(first+i)
+		buckets[i] = l.First + l.bucket(minX>>cellShift, minY>>cellShift)
 	}
 }
 

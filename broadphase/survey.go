@@ -4,15 +4,8 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/record"
 )
-
-// survey is what a table must know of its boxes to tell whether one level will do.
-// A NaN in any box spreads to its sizes.
-type survey struct {
-	bounds     geom.AABB
-	longest    float64 // side
-	leastGirth float64 // width plus height
-}
 
 // nowhere returns the box that overlaps nothing finite and adds nothing to a union.
 func nowhere() geom.AABB {
@@ -45,21 +38,22 @@ func bit(set bool) int {
 	return 0
 }
 
-func surveyOf(boxes []geom.AABB) survey {
-	longest, girth := 0.0, math.Inf(1)
-	for i := range boxes {
-		box := &boxes[i]
-		width, height := box.Max.X-box.Min.X, box.Max.Y-box.Min.Y
-		if usual := width <= longest && height <= longest && width+height >= girth; !usual {
-			longest, girth = max(longest, width, height), min(girth, width+height)
-		}
-	}
-	return survey{boundsOf(boxes), longest, girth}
+// noSurvey returns the survey of no boxes.
+func noSurvey() record.Survey { return record.Survey{Bounds: nowhere(), LeastGirth: math.Inf(1)} }
+
+func addSurvey(s, other *record.Survey) {
+	s.Bounds = s.Bounds.Union(other.Bounds)
+	s.Longest, s.LeastGirth = max(s.Longest, other.Longest), min(s.LeastGirth, other.LeastGirth)
 }
 
-func (s *survey) add(other *survey) {
-	s.bounds = s.bounds.Union(other.bounds)
-	s.longest, s.leastGirth = max(s.longest, other.longest), min(s.leastGirth, other.leastGirth)
+// survey measures any number of boxes, a few thousand to a call of the kernel.
+func (t *table) survey(boxes []geom.AABB) record.Survey {
+	all := t.kernels.Survey(boxes[:min(len(boxes), itemsPerSlice)])
+	for first := itemsPerSlice; first < len(boxes); first += itemsPerSlice {
+		part := t.kernels.Survey(boxes[first:min(first+itemsPerSlice, len(boxes))])
+		addSurvey(&all, &part)
+	}
+	return all
 }
 
 // blur bounds the error of a few roundings of coordinates within the box. Counting it as part of a
@@ -72,16 +66,4 @@ func blur(box *geom.AABB) float64 {
 // extent returns the least size of a cell that can hold the box.
 func extent(box *geom.AABB) float64 {
 	return -min(box.Min.X-box.Max.X, box.Min.Y-box.Max.Y, 0) + blur(box)
-}
-
-// boundsOf keeps its maxima negated, because min is the cheaper of the two on amd64.
-func boundsOf(boxes []geom.AABB) geom.AABB {
-	inf := math.Inf(1)
-	minX, minY, maxX, maxY := inf, inf, inf, inf
-	for i := range boxes {
-		box := &boxes[i]
-		minX, minY = min(minX, box.Min.X), min(minY, box.Min.Y)
-		maxX, maxY = min(maxX, -box.Max.X), min(maxY, -box.Max.Y)
-	}
-	return geom.AABB{Min: geom.V(minX, minY), Max: geom.V(-maxX, -maxY)}
 }

@@ -5,24 +5,28 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/kernel"
 	"github.com/jostle/jostle/internal/pool"
+	"github.com/jostle/jostle/internal/record"
 )
 
 // table is the hash grid behind Grid and Finder. Each box is filed once, in a level whose cells are
 // at least its size, under the cell of its lower corner. Its layout depends on the boxes alone,
 // never on the workers that built it.
 type table struct {
-	boxes  []geom.AABB
-	bounds geom.AABB
-	levels []level // finest first
+	boxes   []geom.AABB
+	bounds  geom.AABB
+	levels  []level            // finest first
+	layouts []record.GridLevel // of the levels, for the kernels
+	kernels kernel.Grid
 
 	// By item.
 	ranks   []uint8 // index in levels; unused when there is one level
-	keys    []entry
+	keys    []record.GridEntry
 	buckets []uint32
 
-	starts  []uint32 // bucket b is entries[starts[b]:starts[b+1]], in ascending order of item
-	entries []entry  // followed by a block of padding
+	starts  []uint32           // bucket b is entries[starts[b]:starts[b+1]], in ascending order of item
+	entries []record.GridEntry // followed by a block of padding
 
 	floor   float64 // the least size of a cell
 	slices  int     // tasks that the items are divided among
@@ -35,17 +39,14 @@ type table struct {
 // cells is one range of entries, and a stride near the golden section spreads the rows evenly.
 type level struct {
 	census
-	scale               float64 // units per metre; 0 in the level of unbounded boxes, which is one cell
-	first, mask, stride uint32
+	scale float64 // units per metre; 0 in the level of unbounded boxes, which is one cell
+	record.GridLevel
 }
 
 const (
 	// Coordinates are rounded to units, of which a cell has 32 each way.
 	cellShift = 5
 	cellUnits = 1 << cellShift
-
-	// block is the number of entries that a scan tests without a branch.
-	block = 4
 
 	// Items for each task. Below two tasks' worth, a barrier costs more than it saves.
 	itemsPerSlice = 2048
@@ -55,31 +56,17 @@ const (
 func (l *level) units(x float64) int64 { return int64(x * l.scale) }
 
 // bucket returns the bucket of a cell, counted from the level's first.
-func (l *level) bucket(x, y int64) uint32 { return (uint32(x) + uint32(y)*l.stride) & l.mask }
+func (l *level) bucket(x, y int64) uint32 { return (uint32(x) + uint32(y)*l.Stride) & l.Mask }
 
-// entry is an item (low half) and its box in units, modulo 8 cells (a byte for each of max x, max y,
-// -min x and -min y). Adding a probe leaves in each field a difference that is not negative if the
-// boxes overlap, so one sum and one mask make a test that has no false negatives.
-type entry uint64
+// probeSpan is the widest box, in units, whose differences fit the fields of an entry.
+const probeSpan = 127 - cellUnits - 2
 
-const (
-	boxSigns  entry = 0x80808080 << 32
-	itemSign  entry = 1 << 31
-	allSigns        = boxSigns | itemSign
-	probeSpan       = 127 - cellUnits - 2 // the widest box, in units, whose differences fit their fields
-)
-
-func packBox(minX, minY, maxX, maxY int64) entry {
-	return entry(uint16(maxX+maxY<<8))<<32 | entry(-(minX+minY<<8))<<48
+func packBox(minX, minY, maxX, maxY int64) record.GridEntry {
+	return record.GridEntry(uint16(maxX+maxY<<8))<<32 | record.GridEntry(-(minX+minY<<8))<<48
 }
 
-func (e entry) item() int { return int(uint32(e)) }
-
-// probe returns what to add to entries to test them against the box of e.
-func (e entry) probe() entry { return entry(bits.RotateLeft32(uint32(e>>32), 16)) << 32 }
-
 // build files the boxes, which it keeps and of which all is the survey. Workers may be nil.
-func (t *table) build(workers *pool.Pool, boxes []geom.AABB, all survey, floor float64) {
+func (t *table) build(workers *pool.Pool, boxes []geom.AABB, all record.Survey, floor float64) {
 	t.boxes, t.floor, t.slices = boxes, smallestCell, sliceCount(workers, len(boxes))
 	if floor > smallestCell {
 		t.floor = min(floor, largestCell)
@@ -96,18 +83,16 @@ func (t *table) build(workers *pool.Pool, boxes []geom.AABB, all survey, floor f
 	for i := range t.levels {
 		l := &t.levels[i]
 		size := uint32(1) << bits.Len(uint(max(2*l.count, 64)-1))
-		l.first, l.mask, l.stride = total, size-1, uint32(uint64(size)*0x9e3779b9>>32)|1
+		l.First, l.Mask, l.Stride = total, size-1, uint32(uint64(size)*0x9e3779b9>>32)|1
 		if l.largest <= largestCell {
 			l.scale = (cellUnits - 0.01) / l.largest
 		}
 		total += size
+		t.layouts = append(t.layouts, l.GridLevel)
 		t.bounds = t.bounds.Union(l.bounds)
 	}
 	t.starts = buffer.Sized(t.starts, int(total)+1)
 	t.sort(workers)
-	for i := range block {
-		t.entries[len(boxes)+i] = 0 // item 0 is above no item
-	}
 }
 
 // reserve sizes the arrays for a number of items, with room for any mix of their sizes.
@@ -115,9 +100,9 @@ func (t *table) reserve(workers *pool.Pool, items int) {
 	t.keys = buffer.Sized(t.keys, items)
 	t.buckets = buffer.Sized(t.buckets, items)
 	t.ranks = buffer.Sized(t.ranks, items)
-	t.entries = buffer.Sized(t.entries, items+block)
+	t.entries = buffer.Sized(t.entries, items+record.ScanBlock)
 	t.starts = buffer.Sized(t.starts, 4*items+256)
-	t.levels = buffer.Sized(t.levels, 1)[:0]
+	t.levels, t.layouts = buffer.Sized(t.levels, 1)[:0], buffer.Sized(t.layouts, 1)[:0]
 	tasks := sliceCount(workers, items)
 	if items > fewItems && len(t.classes.histograms) < tasks {
 		t.classes.histograms = make([][classCount]census, tasks)

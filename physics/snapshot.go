@@ -118,7 +118,7 @@ func (s *staging) load(sections wire.Sections) error {
 func (w *World) adopt(s *World) {
 	s.config.Workers, s.config.CellSize, s.config.GenericKernels = w.config.Workers, w.config.CellSize, w.config.GenericKernels
 	if s.period != w.period {
-		w.finder = broadphase.NewFinder(w.workers, w.config.CellSize, s.period)
+		w.finder = broadphase.NewFinder(w.workers, w.kernels.Grid(), w.config.CellSize, s.period)
 	}
 	w.config, w.tol, w.period, w.walls, w.env.H = s.config, s.tol, s.period, s.walls, s.env.H
 	w.time, w.order, w.hitShapes = s.time, s.order, s.hitShapes

@@ -87,7 +87,7 @@ func NewWorld(config Config) (*World, error) {
 		w.kernels = kernel.Portable()
 	}
 	w.table = soa.NewBodies(&w.env.Columns, w.workers)
-	w.finder = broadphase.NewFinder(w.workers, config.CellSize, w.period)
+	w.finder = broadphase.NewFinder(w.workers, w.kernels.Grid(), config.CellSize, w.period)
 	w.solver = solver.New(&w.env, w.kernels, w.workers)
 	w.jobs = jobs{
 		countProxies: w.countProxies, fillProxies: w.fillProxies, bound: w.boundChunk,

@@ -76,6 +76,7 @@ func generate(folder string) error {
 		{"portable_gen.go", emitPortable},
 		{"avx2_gen_amd64.go", emitAVX2Wrappers},
 		{"avx2_gen_amd64.s", emitAVX2},
+		{"grid_gen_amd64.s", emitGridAVX2},
 	} {
 		text, err := file.emit(lib)
 		if err != nil {

@@ -1,0 +1,155 @@
+package main
+
+import (
+	"unsafe"
+
+	"github.com/mmcloughlin/avo/attr"
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/pass"
+	"github.com/mmcloughlin/avo/printer"
+	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/jostle/jostle/internal/record"
+)
+
+// gridAssembler writes the kernels of the broad phase. They branch and work on integers, which
+// programs cannot, so they are spelled out in avo. Their portable twins are in kernel/grid.go.
+type gridAssembler struct{ *build.Context }
+
+func emitGridAVX2(*library) ([]byte, error) {
+	g := gridAssembler{build.NewContext()}
+	g.ConstraintExpr("amd64,!purego")
+	g.survey()
+	g.fit()
+	g.scan()
+	file, err := g.Result()
+	if err != nil {
+		return nil, err
+	}
+	if err := pass.Compile.Execute(file); err != nil {
+		return nil, err
+	}
+	return printer.NewGoAsm(printer.Config{Name: "kernelgen"}).Print(file)
+}
+
+func (g gridAssembler) begin(name, signature string) {
+	g.Function(name)
+	g.Attributes(attr.NOSPLIT)
+	g.SignatureExpr(signature)
+}
+
+func (g gridAssembler) argument(name string) reg.GPVirtual {
+	r := g.GP64()
+	g.Load(g.Param(name), r)
+	return r
+}
+
+func (g gridAssembler) finish(result reg.Register) {
+	g.Store(result, g.ReturnIndex(0))
+	g.VZEROUPPER()
+	g.RET()
+}
+
+func memberAt(base reg.Register, offset uintptr) operand.Mem {
+	return operand.Mem{Base: base, Disp: int(offset)}
+}
+
+const boxBytes = 32
+
+// corners loads the lower corners of two boxes into one vector, and the upper ones into another.
+func (g gridAssembler) corners(a, b operand.Mem) (low, high reg.VecVirtual) {
+	low, high = g.YMM(), g.YMM()
+	for i, v := range []reg.VecVirtual{low, high} {
+		g.VMOVUPD(a.Offset(16*i), v.AsX())
+		g.VINSERTF128(operand.U8(1), b.Offset(16*i), v, v)
+	}
+	return low, high
+}
+
+// measure returns the sides of two boxes, and their girths, each twice.
+func (g gridAssembler) measure(low, high reg.VecVirtual) (sides, girths reg.VecVirtual) {
+	sides, girths = g.YMM(), g.YMM()
+	g.VSUBPD(low, high, sides)
+	g.VPERMILPD(operand.U8(0b0101), sides, girths)
+	g.VADDPD(sides, girths, girths)
+	return sides, girths
+}
+
+// survey works inward from both ends. An odd box is then seen twice, which does no harm.
+func (g gridAssembler) survey() {
+	g.begin("surveyAssembly", "func(boxes *byte, count int, result *byte) (unordered int)")
+	front, back := g.argument("boxes"), g.argument("count")
+	g.SHLQ(operand.U8(5), back)
+	g.LEAQ(operand.Mem{Base: front, Index: back, Scale: 1, Disp: -boxBytes}, back)
+	lowest, highest := g.corners(memberAt(front, 0), memberAt(back, 0))
+	longest, leastGirth := g.measure(lowest, highest)
+	unordered := g.YMM()
+	g.VXORPD(longest, longest, longest)
+	g.VMOVAPD(longest, unordered)
+
+	g.Label("boxes")
+	low, high := g.corners(memberAt(front, 0), memberAt(back, 0))
+	sides, girths := g.measure(low, high)
+	g.VMINPD(low, lowest, lowest)
+	g.VMAXPD(high, highest, highest)
+	g.VMAXPD(sides, longest, longest)
+	g.VMINPD(girths, leastGirth, leastGirth)
+	const isUnordered = 3
+	g.VCMPPD(operand.U8(isUnordered), girths, girths, girths)
+	g.VORPD(girths, unordered, unordered)
+	g.ADDQ(operand.U8(boxBytes), front)
+	g.SUBQ(operand.U8(boxBytes), back)
+	g.CMPQ(front, back)
+	g.JLS(operand.LabelRef("boxes"))
+
+	fold := func(v reg.VecVirtual, pick func(...operand.Op)) reg.Register {
+		half := g.XMM()
+		g.VEXTRACTF128(operand.U8(1), v, half)
+		pick(v.AsX(), half, half)
+		return half
+	}
+	var layout record.Survey
+	result, other := g.argument("result"), g.XMM()
+	g.VMOVUPD(fold(lowest, g.VMINPD), memberAt(result, unsafe.Offsetof(layout.Bounds)))
+	g.VMOVUPD(fold(highest, g.VMAXPD), memberAt(result, unsafe.Offsetof(layout.Bounds)+boxBytes/2))
+	g.VMOVSD(fold(leastGirth, g.VMINPD), memberAt(result, unsafe.Offsetof(layout.LeastGirth)))
+	side := fold(longest, g.VMAXPD)
+	g.VPERMILPD(operand.U8(1), side, other)
+	g.VMAXPD(other, side, side)
+	g.VMOVSD(side, memberAt(result, unsafe.Offsetof(layout.Longest)))
+	g.VMOVMSKPD(unordered, front.As32())
+	g.finish(front)
+}
+
+func (g gridAssembler) fit() {
+	g.begin("fitAssembly", "func(given, kept *byte, count int, slack float64) (fitting int)")
+	given, kept, count := g.argument("given"), g.argument("kept"), g.argument("count")
+	slack, fitting, lanes := g.YMM(), g.GP64(), g.GP32()
+	address, _ := g.Param("slack").Resolve() // which fails only on a name that is not in the signature
+	g.VBROADCASTSD(address.Addr, slack)
+	g.XORL(fitting.As32(), fitting.As32())
+
+	g.Label("boxes")
+	low, high := g.corners(memberAt(given, 0), memberAt(given, boxBytes))
+	fatLow, fatHigh := g.corners(memberAt(kept, 0), memberAt(kept, boxBytes))
+	_, girths := g.measure(low, high)
+	_, fatGirths := g.measure(fatLow, fatHigh)
+	g.VMULPD(slack, girths, girths)
+	const atMost = operand.U8(2)
+	g.VCMPPD(atMost, girths, fatGirths, girths)
+	g.VCMPPD(atMost, low, fatLow, low)
+	g.VCMPPD(atMost, fatHigh, high, high)
+	g.VANDPD(low, high, low)
+	g.VANDPD(low, girths, low)
+	g.VMOVMSKPD(low, lanes)
+	g.CMPL(lanes, operand.U8(0b1111))
+	g.JNE(operand.LabelRef("done"))
+	g.ADDQ(operand.U8(2*boxBytes), given)
+	g.ADDQ(operand.U8(2*boxBytes), kept)
+	g.ADDQ(operand.U8(2), fitting)
+	g.CMPQ(fitting, count)
+	g.JLT(operand.LabelRef("boxes"))
+	g.Label("done")
+	g.finish(fitting)
+}

@@ -2,10 +2,10 @@ package physics
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/kernel"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/record"
 )
@@ -21,19 +21,38 @@ type NeighborList struct {
 	tasks []neighborTask
 	grid  pointGrid
 
-	world        *World // during a search
-	near         Near
-	locate, seek pool.Job
+	// During a search.
+	world    *World
+	seekers  Filter
+	near     Near
+	searches kernel.Searches
+
+	roles   []role          // by the index of the body
+	rolls   []roll          // by stretch of those indices
+	scratch []searchScratch // by worker
+	jobs    struct{ enrol, locate, classify, arrange, seek pool.Job }
 }
 
 type neighborTask struct {
 	found      []int32
 	overflowed bool
-	tested     int // a work counter
+	alone      int // a work counter: searches that were not settled in a group
 }
+
+// role is the parts that a body takes in a search, if any.
+type role uint8
+
+const (
+	seeking role = 1 << iota
+	findable
+)
+
+// roll counts the members among a stretch of body indices.
+type roll struct{ first, members, findable int }
 
 const (
 	seekersPerTask = 1024
+	indicesPerRoll = 2048
 	// maxNeighbors turns a mistaken radius into an error, at 2 GB, before it exhausts memory.
 	maxNeighbors = 1 << 29
 )
@@ -68,19 +87,21 @@ func (w *World) AllNeighbors(list *NeighborList, seekers Filter, near Near) erro
 	w.workers.Hold(true)
 	defer w.workers.Hold(false)
 	if list.grid.owner != list {
-		*list = NeighborList{grid: pointGrid{owner: list}, locate: list.locateTask, seek: list.seekTask}
+		*list = NeighborList{grid: pointGrid{owner: list}}
+		jobs := &list.jobs
+		jobs.enrol, jobs.locate, jobs.seek = list.enrolTask, list.locateTask, list.seekTask
+		jobs.classify, jobs.arrange = list.grid.classifyTask, list.arrangeTask
 	}
-	list.world, list.near = w, near
+	list.world, list.seekers, list.near, list.searches = w, seekers, near, w.kernels.Searches()
 	defer func() { list.world = nil }()
 
-	list.enrol(&seekers)
-	count := len(list.grid.members)
+	count := list.enrol()
 	list.tasks = buffer.Extended(list.tasks, (count+seekersPerTask-1)/seekersPerTask)
-	w.workers.Run(len(list.tasks), list.locate)
-	list.grid.build(w, &near)
 	list.Bodies, list.ends = buffer.Sized(list.Bodies, count), buffer.Sized(list.ends, count)
-	list.grid.scratch = buffer.Extended(list.grid.scratch, w.workers.Workers())
-	w.workers.Run(len(list.tasks), list.seek)
+	list.scratch = buffer.Extended(list.scratch, w.workers.Workers())
+	list.grid.build(w, &near)
+	w.workers.Run(len(list.tasks), list.jobs.arrange)
+	w.workers.Run(len(list.tasks), list.jobs.seek)
 	if slices.ContainsFunc(list.tasks, func(t neighborTask) bool { return t.overflowed }) {
 		list.Bodies, list.ends = list.Bodies[:0], list.ends[:0]
 		return fmt.Errorf("physics: %w: Near finds over %d neighbours a body, want a smaller Radius or Count", ErrInvalid, maxNeighbors/len(list.tasks)/seekersPerTask)
@@ -89,100 +110,66 @@ func (w *World) AllNeighbors(list *NeighborList, seekers Filter, near Near) erro
 }
 
 // enrol lists the bodies that take part, in the order of Index, which history has no part in.
-func (l *NeighborList) enrol(seekers *Filter) {
+// It returns their number.
+func (l *NeighborList) enrol() (count int) {
 	w, g := l.world, &l.grid
-	g.members, g.findable = buffer.Sized(g.members, w.bodyHandles.Len())[:0], 0
-	last, seeks, findable := traitsIndex(-1), false, false
-	for index := range liveIndices[record.BodyIndex](w.bodyHandles.Table(record.Engine{})) {
-		b := &w.bodies[index]
-		if !b.isMobile() || b.firstShape == noShape {
+	l.roles = buffer.Sized(l.roles, w.bodyHandles.Indices())
+	l.rolls = buffer.Sized(l.rolls, (len(l.roles)+indicesPerRoll-1)/indicesPerRoll)
+	w.workers.Run(len(l.rolls), l.jobs.enrol)
+	g.findable = 0
+	for i := range l.rolls {
+		r := &l.rolls[i]
+		r.first, count, g.findable = count, count+r.members, g.findable+r.findable
+	}
+	g.members = buffer.Sized(g.members, count)
+	w.workers.Run(len(l.rolls), l.jobs.locate)
+	return count
+}
+
+// stretch returns a task's part of a list, and where it begins.
+func stretch[T any](list []T, task, size int) (first int, part []T) {
+	return task * size, list[task*size : min((task+1)*size, len(list))]
+}
+
+func (l *NeighborList) enrolTask(task, _ int) {
+	w := l.world
+	first, roles := stretch(l.roles, task, indicesPerRoll)
+	generations := w.bodyHandles.Table(record.Engine{}).Generations[first:]
+	last, its, counted := traitsIndex(-1), role(0), roll{}
+	clear(roles)
+	for i := range roles {
+		b := &w.bodies[first+i]
+		if generations[i]&1 == 0 || !b.isMobile() || b.firstShape == noShape {
 			continue
 		}
 		if t := w.shapes[b.firstShape].traits; t != last {
 			filter := &w.catalog.traits[t].filter
-			last, seeks, findable = t, seekers.finds(filter), l.near.Filter.finds(filter)
+			last, its = t, seeking*role(oneIf(l.seekers.finds(filter)))|findable*role(oneIf(l.near.Filter.finds(filter)))
 		}
-		if seeks || findable {
-			g.members = append(g.members, gridPoint{body: index, seeks: seeks, findable: findable})
-			g.findable += int(oneIf(findable))
-		}
+		roles[i] = its
+		counted.members += int(oneIf(its != 0))
+		counted.findable += int(oneIf(its&findable != 0))
 	}
+	l.rolls[task] = counted
 }
 
 func (l *NeighborList) locateTask(task, _ int) {
-	w, members := l.world, l.grid.members[task*seekersPerTask:]
-	for i := range members[:min(seekersPerTask, len(members))] {
-		members[i].at = w.center(w.table.Row(members[i].body))
-	}
-}
-
-func (l *NeighborList) seekTask(task, worker int) {
-	g, near, scratch := &l.grid, &l.near, &l.grid.scratch[worker]
-	found, room := l.tasks[task].found[:0], maxNeighbors/len(l.tasks)
-	radius := min(near.Radius, g.cell)
-	scratch.tested = 0
-	for i := task * seekersPerTask; i < min((task+1)*seekersPerTask, len(g.sorted)) && len(found) <= room; i++ {
-		var nearest []candidate
-		switch {
-		case !g.sorted[i].seeks:
-		case near.Count == maxBodies:
-			nearest = g.within(i, near.Radius, scratch)
-		default:
-			nearest, radius = g.nearest(i, radius, near, scratch)
+	w, next := l.world, l.rolls[task].first
+	first, roles := stretch(l.roles, task, indicesPerRoll)
+	for i, its := range roles {
+		if index := record.BodyIndex(first + i); its != 0 {
+			l.grid.members[next] = member{w.center(w.table.Row(index)), index, its}
+			next++
 		}
-		first := len(found)
-		found = buffer.Extended(found, first+len(nearest))
-		for j, c := range nearest {
-			found[first+j] = c.point
-		}
-		l.Bodies[i], l.ends[i] = l.world.bodyHandle(g.sorted[i].body), int32(len(found))
 	}
-	l.tasks[task] = neighborTask{found, len(found) > room, scratch.tested}
 }
 
-// candidate is a point within a search's radius.
-type candidate struct {
-	distanceSq float64
-	point      int32
-	body       record.BodyIndex
-}
-
-func (c *candidate) before(other *candidate) bool {
-	return c.distanceSq < other.distanceSq || c.distanceSq == other.distanceSq && c.body < other.body
-}
-
-// nearest widens a guessed radius until it holds enough points. It also returns a guess for the next
-// point, which lies close by.
-func (g *pointGrid) nearest(point int, radius float64, near *Near, scratch *searchScratch) ([]candidate, float64) {
-	wanted := min(near.Count, g.findable-int(oneIf(g.sorted[point].findable)))
-	if wanted == 0 {
-		return nil, radius
+func (l *NeighborList) arrangeTask(task, _ int) {
+	g := &l.grid
+	first, order := stretch(g.order, task, seekersPerTask)
+	points, roles, bodies := g.points[first:], g.roles[first:], l.Bodies[first:]
+	for i, from := range order {
+		m := &g.members[from]
+		points[i], roles[i], bodies[i] = m.at, m.role, l.world.bodyHandle(m.body)
 	}
-	found := g.within(point, radius, scratch)
-	for growth := 1.4; len(found) < wanted && radius < near.Radius; growth *= 1.25 {
-		radius = min(growth*radius, near.Radius)
-		found = g.within(point, radius, scratch)
-	}
-	if found = least(found, wanted); len(found) == wanted {
-		const slack = 1.2 // too little repeats the search; too much lengthens the sort
-		radius = min(max(slack*math.Sqrt(found[wanted-1].distanceSq), g.cell/4), 2*radius, 16*g.cell, near.Radius)
-	}
-	return found, radius
-}
-
-// least returns the first candidates in order, at most count of them.
-func least(all []candidate, count int) []candidate {
-	const few = 64 // for which insertion is the fastest way
-	if count = min(count, len(all)); count > few {
-		slices.SortFunc(all, func(a, b candidate) int { return int(oneIf(b.before(&a))) - int(oneIf(a.before(&b))) })
-		return all[:count]
-	}
-	for i := 1; i < len(all); i++ {
-		c, at := all[i], min(i, count)
-		for ; at > 0 && c.before(&all[at-1]); at-- {
-			all[at] = all[at-1]
-		}
-		all[at] = c
-	}
-	return all[:count]
 }

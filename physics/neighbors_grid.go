@@ -1,10 +1,12 @@
 package physics
 
 import (
+	"iter"
 	"math"
 	"math/bits"
 	"slices"
 
+	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
 )
@@ -13,25 +15,23 @@ import (
 // with about as many cells as points, so a far body costs no memory, and a row of cells is one run of points.
 type pointGrid struct {
 	owner    *NeighborList
-	members  []gridPoint // in the order of Index
+	members  []member // in the order of Index
+	keys     []int32  // by member: its cell
 	findable int
-	sorted   []gridPoint // by cell: the findable ones, then the others
-	starts   []int32     // by cell, and more
-	cell     float64     // the size asked for; a periodic axis rounds it up
+	starts   []int32 // by cell, and more
+	cell     float64 // the size asked for; a periodic axis rounds it up
 	x, y     gridAxis
-	scratch  []searchScratch // by worker
+
+	// By cell: the findable points, then the others.
+	order  []int32 // in members
+	points []Vec
+	roles  []role
 }
 
-type gridPoint struct {
-	at              Vec
-	body            record.BodyIndex
-	seeks, findable bool
-}
-
-type searchScratch struct {
-	candidates []candidate
-	tested     int
-	_          [96]byte // keeps workers off each other's cache lines
+type member struct {
+	at   Vec
+	body record.BodyIndex
+	role role
 }
 
 type gridAxis struct {
@@ -62,22 +62,30 @@ func (a *gridAxis) place(x float64) int64 {
 	return int64(math.Copysign(far, cell))
 }
 
-// span returns the first cell and the number of cells near x, and whether they cross a periodic side.
-func (a *gridAxis) span(x, radius float64) (first, count int64, crosses bool) {
-	radius += float64(1e-14 * (math.Abs(x) + radius + a.period)) // for rounding
-	first = a.place(x - radius)
-	count = min(a.place(x+radius)-first+1, a.cells)
-	return first & (a.cells - 1), count, a.period != 0 && (x-radius < a.origin || x+radius > a.origin+a.period)
+// span returns the first cell and the number of cells near an interval, and whether they cross a periodic side.
+func (a *gridAxis) span(low, high, radius float64) (first, count int64, crosses bool) {
+	radius += float64(1e-14 * (math.Abs(low) + math.Abs(high) + radius + a.period)) // for rounding
+	low, high = low-radius, high+radius
+	first = a.place(low)
+	count = min(a.place(high)-first+1, a.cells)
+	return first & (a.cells - 1), count, a.period != 0 && (low < a.origin || high > a.origin+a.period)
 }
 
-func (g *pointGrid) key(p *gridPoint) int64 {
-	row := g.y.place(p.at.Y)&(g.y.cells-1) + g.y.cells*int64(oneIf(!p.findable))
-	return row*g.x.cells + g.x.place(p.at.X)&(g.x.cells-1)
+func (g *pointGrid) classifyTask(task, _ int) {
+	first, members := stretch(g.members, task, seekersPerTask)
+	for i := range members {
+		m := &members[i]
+		row := g.y.place(m.at.Y)&(g.y.cells-1) + g.y.cells*int64(oneIf(m.role&findable == 0))
+		g.keys[first+i] = int32(row*g.x.cells + g.x.place(m.at.X)&(g.x.cells-1))
+	}
 }
 
+// build finds the order of the members, and leaves points and roles to be filled in.
 func (g *pointGrid) build(w *World, near *Near) {
-	g.sorted = buffer.Sized(g.sorted, len(g.members))
-	if len(g.members) == 0 {
+	count := len(g.members)
+	g.keys, g.order = buffer.Sized(g.keys, count), buffer.Sized(g.order, count)
+	g.points, g.roles = buffer.Sized(g.points, count), buffer.Sized(g.roles, count)
+	if count == 0 {
 		return
 	}
 	g.x, g.y = gridAxis{period: w.period.X}, gridAxis{period: w.period.Y}
@@ -99,10 +107,10 @@ func (g *pointGrid) build(w *World, near *Near) {
 		}
 		g.cell = max(finest, g.cell/math.Sqrt(2*excess))
 	}
-	for i := range g.members {
-		next := &g.starts[g.key(&g.members[i])+1]
-		g.sorted[*next] = g.members[i]
-		*next++
+	nexts, order := g.starts[1:], g.order
+	for i, key := range g.keys {
+		order[nexts[key]] = int32(i)
+		nexts[key]++
 	}
 }
 
@@ -135,63 +143,45 @@ func (g *pointGrid) count(size Vec) float64 {
 	g.y.fit(g.cell, rows)
 	cells := int(g.x.cells * g.y.cells)
 	g.starts = buffer.Sized(g.starts, cells<<oneIf(g.findable < len(g.members))+1)
-	clear(g.starts)
-	for i := range g.members {
-		g.starts[g.key(&g.members[i])+1]++
+	g.owner.world.workers.Run(len(g.owner.tasks), g.owner.jobs.classify)
+	starts, pairs, total := g.starts, int64(0), int32(0)
+	clear(starts)
+	for _, key := range g.keys {
+		starts[key+1]++
 	}
-	pairs, total := int64(0), int32(0)
-	for _, count := range g.starts[:cells+1] {
-		pairs += int64(count) * int64(count-1)
-	}
-	for key, count := range g.starts {
-		g.starts[key], total = total, total+count
+	for key, count := range starts {
+		if key <= cells {
+			pairs += int64(count) * int64(count-1)
+		}
+		starts[key], total = total, total+count
 	}
 	return float64(pairs) / float64(g.findable+1)
 }
 
-// within returns the other findable points within a radius of one, in the order of the table.
-func (g *pointGrid) within(point int, radius float64, scratch *searchScratch) []candidate {
-	at := g.sorted[point].at
-	column, columns, crossesX := g.x.span(at.X, radius)
-	row, rows, crossesY := g.y.span(at.Y, radius)
-	found := scratch.candidates[:0]
-	for ; rows > 0; row, rows = (row+1)&(g.y.cells-1), rows-1 {
-		starts := g.starts[row*g.x.cells:]
-		for from, left := column, columns; left > 0; from = 0 { // twice where the table wraps
-			to := min(from+left, g.x.cells)
-			left -= to - from
-			first, end := starts[from], starts[to]
-			scratch.tested += int(end - first)
-			found = withRoom(found, len(found)+int(end-first))
-			if crossesX || crossesY {
-				found = g.sieveImages(found, first, end, int32(point), radius*radius)
-			} else {
-				found = g.sieve(found, first, end, int32(point), radius*radius)
+// block is the cells around a place.
+type block struct {
+	column, columns, row, rows int64
+	crosses                    bool // a periodic side
+}
+
+func (g *pointGrid) around(box geom.AABB, radius float64) block {
+	column, columns, crossesX := g.x.span(box.Min.X, box.Max.X, radius)
+	row, rows, crossesY := g.y.span(box.Min.Y, box.Max.Y, radius)
+	return block{column, columns, row, rows, crossesX || crossesY}
+}
+
+// runs lists the findable points of a block, in the order of the table.
+func (g *pointGrid) runs(b *block) iter.Seq[record.Run] {
+	return func(yield func(record.Run) bool) {
+		for row, rows := b.row, b.rows; rows > 0; row, rows = (row+1)&(g.y.cells-1), rows-1 {
+			starts := g.starts[row*g.x.cells:]
+			for from, left := b.column, b.columns; left > 0; from = 0 { // twice where the table wraps
+				to := min(from+left, g.x.cells)
+				left -= to - from
+				if !yield(record.Run{First: starts[from], End: starts[to]}) {
+					return
+				}
 			}
 		}
 	}
-	scratch.candidates = found
-	return found
-}
-
-// sieve writes every point and keeps those that pass, since a branch on that would be unpredictable.
-func (g *pointGrid) sieve(found []candidate, first, end, point int32, limit float64) []candidate {
-	at, kept, run := g.sorted[point].at, len(found), g.sorted[first:end]
-	found = found[:cap(found)]
-	for i := range run {
-		distanceSq, other := run[i].at.Sub(at).LenSq(), first+int32(i)
-		found[kept] = candidate{distanceSq, other, run[i].body}
-		kept += int(oneIf(distanceSq <= limit) & oneIf(other != point))
-	}
-	return found[:kept]
-}
-
-func (g *pointGrid) sieveImages(found []candidate, first, end, point int32, limit float64) []candidate {
-	for other := first; other < end; other++ {
-		p := &g.sorted[other]
-		if distanceSq := g.owner.world.Offset(g.sorted[point].at, p.at).LenSq(); distanceSq <= limit && other != point {
-			found = append(found, candidate{distanceSq, other, p.body})
-		}
-	}
-	return found
 }

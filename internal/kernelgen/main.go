@@ -77,6 +77,7 @@ func generate(folder string) error {
 		{"avx2_gen_amd64.go", emitAVX2Wrappers},
 		{"avx2_gen_amd64.s", emitAVX2},
 		{"grid_gen_amd64.s", emitGridAVX2},
+		{"search_gen_amd64.s", emitSearches},
 	} {
 		text, err := file.emit(lib)
 		if err != nil {

@@ -1,0 +1,62 @@
+package kernel
+
+import (
+	"math"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/record"
+)
+
+// Searches is one implementation of the kernels that search lists of points.
+type Searches struct {
+	// Rank finds each seeker's nearest candidates.
+	Rank func(r *record.Ranking, points []geom.Vec)
+}
+
+func portableSearches() Searches { return Searches{Rank: rank} }
+
+const distanceBits = math.MaxUint32 &^ (record.RankingCandidates - 1) // of a key
+
+func rank(r *record.Ranking, points []geom.Vec) {
+	limit := math.Float32bits(r.Limit) & distanceBits
+	for seeker := range record.RankingSeekers {
+		from, self := geom.V(r.X[seeker], r.Y[seeker]), r.Self[seeker]
+		ordinal, near := uint32(0), uint32(0)
+		for _, run := range r.Runs[:r.RunCount] {
+			for point := run.First; point < run.End; point++ {
+				distance := math.Float32bits(float32(points[point].Sub(from).LenSq())) & distanceBits
+				r.Points[ordinal%record.RankingCandidates] = point
+				r.Scratch[near%record.RankingCandidates][0] = distance | ordinal
+				near += oneIf(distance <= limit) & oneIf(point != self)
+				ordinal++
+			}
+		}
+		var least [record.RankingDepth + 1]uint32
+		count := min(int(near), r.Depth+1)
+		for i := range r.Scratch[:near] {
+			key, kept := r.Scratch[i][0], least[:min(i, count)]
+			for j, other := range kept {
+				kept[j], key = min(key, other), max(key, other)
+			}
+			if i < count {
+				least[i] = key
+			}
+		}
+		found, doubt := min(count, r.Depth), uint32(0)
+		for j, key := range least[:found] {
+			next := limit
+			if j+1 < count {
+				next = least[j+1] & distanceBits
+			}
+			r.Least[j][seeker], doubt = key, doubt|-oneIf(key&distanceBits == next)
+		}
+		r.Found[seeker], r.Doubt[seeker] = uint32(found), doubt
+	}
+}
+
+func oneIf(condition bool) uint32 {
+	if condition {
+		return 1
+	}
+	return 0
+}

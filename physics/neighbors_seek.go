@@ -1,0 +1,145 @@
+package physics
+
+import (
+	"math"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/record"
+)
+
+// searchScratch is one worker's.
+type searchScratch struct {
+	ranking    record.Ranking
+	candidates []candidate
+	task       neighborTask
+	radius     float64  // a guess for the next search, from the last
+	_          [64]byte // keeps workers off each other's cache lines
+}
+
+// seekTask searches for a stretch of the points. Those that lie together share their candidates and are ranked
+// at once. One that this leaves in doubt, through a tie or a periodic side, searches alone.
+func (l *NeighborList) seekTask(task, worker int) {
+	g, s := &l.grid, &l.scratch[worker]
+	s.task, s.radius = neighborTask{found: l.tasks[task].found[:0]}, min(l.near.Radius, g.cell)
+	first, points := stretch(g.points, task, seekersPerTask)
+	for end, room := first+len(points), maxNeighbors/len(l.tasks); first < end && !s.task.overflowed; {
+		size, box := g.group(g.points[first:end])
+		if l.rank(first, size, box, s) {
+			l.takeRanked(first, size, s)
+		} else {
+			for point := first; point < first+size && len(s.task.found) <= room; point++ {
+				l.seekAlone(point, s)
+			}
+		}
+		first, s.task.overflowed = first+size, len(s.task.found) > room
+	}
+	l.tasks[task] = s.task
+}
+
+// group returns how many of some points, from the first, lie close enough to be ranked at once, and their box.
+func (g *pointGrid) group(points []Vec) (size int, box geom.AABB) {
+	const widest = 12 // cells
+	from, width, height := points[0], widest*g.cell, 2*g.cell
+	low, high := from, from
+	for size = 1; size < min(len(points), record.RankingSeekers); size++ {
+		p := points[size]
+		if math.Abs(p.X-from.X) > width || math.Abs(p.Y-from.Y) > height {
+			break
+		}
+		low, high = V(min(low.X, p.X), min(low.Y, p.Y)), V(max(high.X, p.X), max(high.Y, p.Y))
+	}
+	return size, geom.AABB{Min: low, Max: high}
+}
+
+// rank widens a guessed radius until a group has enough neighbours. It reports false if a Ranking cannot serve.
+func (l *NeighborList) rank(first, size int, box geom.AABB, s *searchScratch) bool {
+	g, near, r := &l.grid, &l.near, &s.ranking
+	if near.Count > record.RankingDepth || near.Count >= g.findable {
+		return false
+	}
+	roles := role(0)
+	for lane := range record.RankingSeekers {
+		point := first + min(lane, size-1)
+		r.X[lane], r.Y[lane], r.Self[lane] = g.points[point].X, g.points[point].Y, int32(point)
+		roles |= g.roles[point]
+	}
+	r.Depth = near.Count
+	for radius, growth := s.radius, 1.4; roles&seeking != 0 && g.nominate(r, box, radius); growth *= 1.25 {
+		l.searches.Rank(r, g.points)
+		fewest, farthest := uint32(r.Depth), uint32(0)
+		for lane, found := range r.Found {
+			fewest, farthest = min(fewest, found), max(farthest, r.Least[r.Depth-1][lane])
+		}
+		if int(fewest) == r.Depth {
+			s.radius = g.guess(float64(math.Float32frombits(farthest)), radius, near)
+			return true
+		}
+		if radius == near.Radius {
+			s.radius = min(radius, 16*g.cell)
+			return true
+		}
+		radius = min(growth*radius, near.Radius)
+	}
+	return false
+}
+
+// nominate gives a Ranking the candidates within a radius of a box, and reports whether it can take them.
+func (g *pointGrid) nominate(r *record.Ranking, box geom.AABB, radius float64) bool {
+	const widest = 1e18 // whose square is a float32
+	cells, runs, candidates := g.around(box, radius), 0, int32(0)
+	if cells.crosses || radius > widest {
+		return false
+	}
+	for run := range g.runs(&cells) {
+		if runs == len(r.Runs) {
+			return false
+		}
+		r.Runs[runs] = run
+		runs, candidates = runs+int(oneIf(run.End > run.First)), candidates+run.End-run.First
+	}
+	r.RunCount, r.Limit = runs, float32(radius*radius)
+	return runs > 0 && candidates <= record.RankingCandidates
+}
+
+func (l *NeighborList) takeRanked(first, size int, s *searchScratch) {
+	r := &s.ranking
+	least := r.Least[:r.Depth]
+	for lane := range min(size, record.RankingSeekers) {
+		point := first + lane
+		if r.Doubt[lane] != 0 || l.grid.roles[point]&seeking == 0 {
+			l.seekAlone(point, s)
+			continue
+		}
+		had := len(s.task.found)
+		if had+len(least) > cap(s.task.found) {
+			s.task.found = withRoom(s.task.found, had+len(least))
+		}
+		next := s.task.found[had:][:len(least)]
+		for j := range least { // all of them, since a loop of one length is predictable
+			next[j] = r.Point(least[j][lane])
+		}
+		s.task.found = s.task.found[:had+int(r.Found[lane])]
+		l.ends[point] = int32(len(s.task.found))
+	}
+}
+
+func (l *NeighborList) seekAlone(point int, s *searchScratch) {
+	g, near := &l.grid, &l.near
+	if g.roles[point]&seeking != 0 {
+		var nearest []candidate
+		if near.Count == maxBodies {
+			nearest = g.within(point, near.Radius, s)
+		} else {
+			nearest, s.radius = g.nearest(point, s.radius, near, s)
+		}
+		had := len(s.task.found)
+		found := buffer.Extended(s.task.found, had+len(nearest))
+		for j, c := range nearest {
+			found[had+j] = c.point
+		}
+		s.task.found = found
+		s.task.alone++
+	}
+	l.ends[point] = int32(len(s.task.found))
+}

@@ -43,7 +43,10 @@ type Crowd struct {
 	legs    []leg
 	born    []disc
 	byRow   []slot
-	starts  []Vec // by the index of the body: where each agent began the step
+	wanted  []vec32            // by row
+	filed   []record.BodyIndex // by row, as the step began: the agent's body, or noBody
+	rows    []int32            // by the index of the body: its place in filed, if that agrees
+	starts  []Vec              // likewise: where an agent that was not filed began the step
 	grid    grid
 	pace    pace
 	chunks  record.Chunks
@@ -78,7 +81,7 @@ type state struct {
 }
 
 // jobs are the methods that run on the workers, bound once so that a step allocates nothing.
-type jobs struct{ survey, gather, scatter, steer, follow pool.Job }
+type jobs struct{ survey, gather, scatter, restack, steer, follow pool.Job }
 
 // New returns an empty crowd, and adds the walls of its area to the world. A world has at most one crowd.
 func New(world *physics.World, config Config) (*Crowd, error) {
@@ -89,7 +92,7 @@ func New(world *physics.World, config Config) (*Crowd, error) {
 		space: spaceOf(world.Config()), rebuildCells: cmp.Or(config.RebuildCells, defaultRebuildCells),
 		noiseSeed: hash(config.Seed), random: random(hash(^config.Seed)), goals: []goal{{}},
 	}}
-	c.jobs = jobs{c.survey, c.gather, c.scatter, c.steer, c.follow}
+	c.jobs = jobs{c.survey, c.gather, c.scatter, c.restack, c.steer, c.follow}
 	cell := cmp.Or(config.CellSize, c.space.metres(defaultCellSize))
 	err := cmp.Or(c.space.checkCell(cell), between("Config.RebuildCells", float64(c.rebuildCells), 1, math.MaxInt32))
 	if err == nil && len(config.Area) > 0 {
@@ -136,7 +139,6 @@ func (c *Crowd) Step(dt float64) error {
 	if err := between("dt", dt, 1e-6, 1); err != nil {
 		return err
 	}
-	c.rebuildFields()
 	c.pace = c.paceOf(dt)
 
 	c.borrow()

@@ -36,7 +36,7 @@ func (f *floor) downhill(way *field, p Vec, room float64) (direction Vec, cost f
 		}
 		weight := float64(math.Abs(float64(1-corner&1)-share.X)*math.Abs(float64(1-corner>>1)-share.Y)) + leastWeight
 		west, east, south, north := f.around(way.costs, index, way.need)
-		direction = direction.AddScaled(geom.V(descent(west, here, east), descent(south, here, north)), weight)
+		direction = direction.AddScaled(geom.V(descent(west, rankOf(here), east), descent(south, rankOf(here), north)), weight)
 		cost += float64(float64(here) * weight)
 		total += weight
 	}
@@ -47,14 +47,17 @@ func (f *floor) downhill(way *field, p Vec, room float64) (direction Vec, cost f
 }
 
 // descent is the upwind difference along one axis: positive if the way leads to the later node.
-func descent(before, here, after float32) float64 {
-	switch {
-	case before < after && before < here:
-		return float64(before - here)
-	case after < here:
-		return float64(here - after)
-	}
-	return 0
+func descent(before, here, after rank) float64 {
+	drop := here.cost() - min(before, here, after).cost()
+	return float64((rankOf(drop) | rank(oneIf(before < after))<<31).cost())
+}
+
+// touch reads the costs that downhill will need at p. The result means nothing.
+func (f *floor) touch(way *field, p Vec) rank {
+	left, low := f.cellOf(p)
+	costs, index := way.costs, low*f.cols+left
+	return rankOf(costs[max(index-f.cols, 0)]) + rankOf(costs[index]) + rankOf(costs[index+f.cols]) +
+		rankOf(costs[min(index+2*f.cols, len(costs)-1)])
 }
 
 // nearby is how far from a point the nearest node with enough room may be.

@@ -11,7 +11,9 @@ import (
 // share is what the workers find in one chunk of the world's rows.
 type share struct {
 	box    geom.AABB
-	jumps  int // from one agent to another that is stored far from it
+	agents int
+	first  slot // of its agents, when they are reordered
+	jumps  int  // from one agent to another that is stored far from it
 	events []event
 }
 
@@ -23,7 +25,7 @@ func (c *Crowd) borrow() {
 	c.shares = buffer.Extended(c.shares, c.chunks.Count)
 	c.sights = buffer.Exact(c.sights, c.workers.Workers())
 	for i := range c.sights {
-		c.sights[i].deciding = buffer.Sized(c.sights[i].deciding, c.chunks.Size)
+		c.sights[i].rows = buffer.Sized(c.sights[i].rows, c.chunks.Size)
 	}
 }
 
@@ -49,10 +51,12 @@ func (c *Crowd) fileAgents() {
 	}
 	g.lay(&c.space, box, c.count)
 	g.walkers, g.cells, g.ranks = buffer.Sized(g.walkers, rows), buffer.Sized(g.cells, rows), buffer.Sized(g.ranks, rows)
-	c.byRow = buffer.Sized(c.byRow, rows)
+	c.byRow, c.wanted = buffer.Sized(c.byRow, rows), buffer.Sized(c.wanted, rows)
 	if c.followed() {
-		c.starts = buffer.Sized(c.starts, len(c.slots))
+		c.starts, c.rows = buffer.Sized(c.starts, len(c.slots)), buffer.Sized(c.rows, len(c.slots))
+		c.filed = buffer.Sized(c.filed, rows)
 	}
+	c.rebuildFields()
 	c.workers.Run(c.chunks.Count, c.jobs.gather)
 	g.rank()
 	c.workers.Run(c.chunks.Count, c.jobs.scatter)
@@ -60,7 +64,7 @@ func (c *Crowd) fileAgents() {
 	if len(g.sorted) != c.count {
 		c.findAbsent()
 	} else if c.scattered() {
-		c.reorder(c.byRow)
+		c.reorder()
 	}
 }
 
@@ -71,6 +75,29 @@ func (c *Crowd) scattered() bool {
 		jumps += c.shares[i].jumps
 	}
 	return c.chunks.Count > 1 && 4*jumps > c.count
+}
+
+// reorder stores the agents, all of which must be awake, in the order of the rows.
+func (c *Crowd) reorder() {
+	next := slot(1)
+	for i := range c.shares {
+		c.shares[i].first, next = next, next+slot(c.shares[i].agents)
+	}
+	c.spare = buffer.Sized(c.spare, c.count)
+	c.workers.Run(c.chunks.Count, c.jobs.restack)
+	c.agents, c.spare, c.free = c.spare, c.agents, c.free[:0]
+}
+
+func (c *Crowd) restack(chunk, _ int) {
+	first, end := c.chunks.Range(chunk)
+	next := c.shares[chunk].first
+	for row := first; row < end; row++ {
+		if s := c.byRow[row]; s != noSlot {
+			c.spare[next-1] = *c.in(s)
+			c.byRow[row], c.slots[c.columns.Body[row]] = next, next
+			next++
+		}
+	}
 }
 
 // findAbsent deals with agents that were removed, disabled or let sleep through the world.
@@ -108,31 +135,56 @@ func extent(xs []float64) (low, high float64) {
 	return low, high
 }
 
+// gather takes one kind of record at a time: short loops let the processor overlap their cache misses.
 func (c *Crowd) gather(chunk, _ int) {
-	g, followed := &c.grid, c.followed()
+	g := &c.grid
 	first, end := c.chunks.Range(chunk)
-	const far = 32
-	jumps, last := 0, noSlot
-	for row := first; row < end; row++ {
-		s := c.slotAt(row)
-		if c.byRow[row] = s; s == noSlot {
-			g.cells[row] = noCell
+	c.findSlots(chunk)
+	byRow := c.byRow[first:end]
+	walkers, wanted, cells := g.walkers[first:end], c.wanted[first:end], g.cells[first:end]
+	xs, ys := c.columns.X[first:end], c.columns.Y[first:end]
+	for i, s := range byRow {
+		if s == noSlot {
+			cells[i] = noCell
 			continue
 		}
-		jumps, last = jumps+oneIf(uint32(s-last+far) > 2*far), s
-		a := c.in(s)
-		p, w := c.positionAt(row), &g.walkers[row]
-		w.position, w.heading, w.radius = p, a.heading, float32(a.radius)
-		w.room, w.settledAt = 0, a.goal*uint16(oneIf(a.settled))
-		if c.floor != nil {
-			w.room = uint16(c.floor.room(p) / c.floor.roomUnit)
-		}
-		if followed {
-			c.starts[a.body.Index()] = p
-		}
-		g.cells[row] = int32(g.y.cellOf(p.Y)*g.x.cells + g.x.cellOf(p.X))
+		a, w := c.in(s), &walkers[i]
+		w.position, w.heading, w.radius = geom.V(xs[i], ys[i]), a.heading, float32(a.radius)
+		w.room, w.settledAt, wanted[i] = 0, a.goal*uint16(oneIf(a.settled)), a.wanted
+		cells[i] = int32(g.y.cellOf(ys[i])*g.x.cells + g.x.cellOf(xs[i]))
 	}
-	c.shares[chunk].jumps = jumps
+	if f := c.floor; f != nil {
+		for i, s := range byRow {
+			if w := &walkers[i]; s != noSlot {
+				w.room = uint16(f.room(w.position) / f.roomUnit)
+			}
+		}
+	}
+	if c.followed() {
+		c.noteRows(first, end)
+	}
+}
+
+// findSlots is slotAt for a whole chunk.
+func (c *Crowd) findSlots(chunk int) {
+	first, end := c.chunks.Range(chunk)
+	byRow, slots := c.byRow[first:end], c.slots
+	clear(byRow)
+	for i, index := range c.columns.Body[first:end] {
+		if int(index) < len(slots) {
+			byRow[i] = slots[index]
+		}
+	}
+	const far = 32
+	agents, jumps, last := 0, 0, noSlot
+	for i, s := range byRow {
+		if s == noSlot || !c.world.Alive(c.in(s).body) {
+			byRow[i] = noSlot
+			continue
+		}
+		agents, jumps, last = agents+1, jumps+oneIf(uint32(s-last+far) > 2*far), s
+	}
+	c.shares[chunk].agents, c.shares[chunk].jumps = agents, jumps
 }
 
 func (c *Crowd) scatter(chunk, _ int) {

@@ -190,10 +190,7 @@ const roomSlack = 1e-4
 func (f *floor) room(p Vec) float64 {
 	i, j := f.cellOf(p.AddScaled(geom.V(f.cell, f.cell), 0.5))
 	room := float64(float64(f.nodes[j*f.cols+i].room)*f.roomUnit) - p.Sub(f.position(i, j)).Len()
-	if room > 0 {
-		return room
-	}
-	return 0
+	return math.Float64frombits(math.Float64bits(room) &^ negative(room))
 }
 
 func (f *floor) walkable(p Vec) bool {
@@ -208,22 +205,24 @@ func (f *floor) fits(p Vec, radius float64) bool {
 	return f.room(p) >= radius || !slices.ContainsFunc(f.wallsAt(f.cellOf(p)), func(w wall) bool { return w.distanceSq(p) < radius*radius })
 }
 
-// wallsIn lists the walls that reach into a circle. It returns nil if the circle is wider than a bucket
+// wallsIn lists the walls that may reach into a circle. It returns nil if the circle is wider than a bucket
 // can see, or if they do not fit in the capacity of walls.
 func (f *floor) wallsIn(circle disc, walls []segment) []segment {
 	if circle.radius > f.sight() {
 		return nil
 	}
-	near := f.wallsAt(f.cellOf(circle.center))
+	near, count := f.wallsAt(f.cellOf(circle.center)), 0
+	walls = walls[:cap(walls)]
 	for k := range near {
-		if near[k].distanceSq(circle.center) <= circle.radius*circle.radius {
-			if len(walls) == cap(walls) {
-				return nil
-			}
-			walls = append(walls, near[k].segment)
+		if count == len(walls) {
+			return nil
 		}
+		w := &near[k].segment
+		along, middle := w.b.Sub(w.a).Scale(0.5), w.a.Add(w.b).Scale(0.5).Sub(circle.center)
+		walls[count] = *w
+		count += oneIf(math.Abs(middle.X) <= math.Abs(along.X)+circle.radius) & oneIf(math.Abs(middle.Y) <= math.Abs(along.Y)+circle.radius)
 	}
-	return walls
+	return walls[:count]
 }
 
 // blocked reports whether a wall crosses a path.

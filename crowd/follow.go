@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -33,17 +34,44 @@ func (c *Crowd) noteStart(index int, p Vec) {
 	c.starts[index] = p
 }
 
-// follow looks at the path that each of a chunk's agents took.
-func (c *Crowd) follow(chunk, _ int) {
-	events := c.shares[chunk].events[:0]
-	first, end := c.chunks.Range(chunk)
+const noBody record.BodyIndex = -1
+
+// noteRows lets filedAs find the walkers of some rows after the world has moved the rows.
+func (c *Crowd) noteRows(first, end int) {
 	for row := first; row < end; row++ {
-		s := c.slotAt(row)
-		if s == noSlot {
-			continue
+		index := c.columns.Body[row]
+		if c.byRow[row] == noSlot {
+			index = noBody
+		} else if c.rows[index] != int32(row) { // a needless write would take the line from other workers
+			c.rows[index] = int32(row)
 		}
-		a := c.in(s)
-		from, to := c.starts[a.body.Index()], c.positionAt(row)
+		c.filed[row] = index
+	}
+}
+
+// filedAs returns an agent as it began the step, or nil if the body was not an awake agent then.
+func (c *Crowd) filedAs(index record.BodyIndex) *walker {
+	if int(index) < len(c.rows) {
+		if row := int(c.rows[index]); row < len(c.filed) && c.filed[row] == index {
+			return &c.grid.walkers[row]
+		}
+	}
+	return nil
+}
+
+func (c *Crowd) startOf(index record.BodyIndex) Vec {
+	if w := c.filedAs(index); w != nil {
+		return w.position
+	}
+	return c.starts[index]
+}
+
+// follow looks at the path that each of a chunk's agents took.
+func (c *Crowd) follow(chunk, worker int) {
+	events := c.shares[chunk].events[:0]
+	for _, row := range c.suspects(chunk, c.sights[worker].rows) {
+		index := c.columns.Body[row]
+		a, from, to := c.at(int(index)), c.startOf(index), c.positionAt(int(row))
 		path, moved := segment{from, to}, c.space.shortest(to.Sub(from))
 		if moved != to.Sub(from) { // over a periodic side: it has a part on each
 			events = c.trace(events, a, segment{from, from.Add(moved)}, false)
@@ -52,6 +80,26 @@ func (c *Crowd) follow(chunk, _ int) {
 		events = c.trace(events, a, path, true)
 	}
 	c.shares[chunk].events = events
+}
+
+// suspects lists the rows of the agents that may have met something. Where there are only walls,
+// that leaves out all who kept within the room that they began with.
+func (c *Crowd) suspects(chunk int, rows []int32) []int32 {
+	first, end := c.chunks.Range(chunk)
+	roomUnit, count := 0.0, 0
+	if len(c.exits)+len(c.lines) == 0 {
+		roomUnit = c.floor.roomUnit
+	}
+	for row := first; row < end; row++ {
+		rows[count] = int32(row)
+		if w := c.filedAs(c.columns.Body[row]); w != nil {
+			room := float64(w.room) * roomUnit
+			count += oneIf(c.positionAt(row).Sub(w.position).LenSq() >= room*room)
+		} else {
+			count += oneIf(c.slotAt(row) != noSlot)
+		}
+	}
+	return rows[:count]
 }
 
 func (c *Crowd) trace(events []event, a *agent, path segment, last bool) []event {
@@ -64,8 +112,11 @@ func (c *Crowd) trace(events []event, a *agent, path segment, last bool) []event
 			events = append(events, event{a.body, eventKind(oneIf(before > 0)), i, before / (before - after)})
 		}
 	}
+	if !last || len(c.exits) == 0 {
+		return events
+	}
 	for _, e := range c.goals[a.goal].exits {
-		if last && c.exits[e].meets(path) {
+		if c.exits[e].meets(path) {
 			return append(events, event{a.body, departed, int(e), 1})
 		}
 	}
@@ -92,7 +143,7 @@ func (c *Crowd) account(dt float64) (err error) {
 				data, _ := c.world.UserData(e.body)
 				c.departures = append(c.departures, Departure{e.body, data, Exit(e.index), state.Position, c.at(e.body.Index()).start, at})
 			case breached: // contacts are soft, and a great enough crush could squeeze a centre through
-				err = cmp.Or(err, c.world.Teleport(e.body, c.starts[e.body.Index()], 0), c.world.SetVelocity(e.body, Vec{}))
+				err = cmp.Or(err, c.world.Teleport(e.body, c.startOf(record.BodyIndex(e.body.Index())), 0), c.world.SetVelocity(e.body, Vec{}))
 			}
 		}
 	}

@@ -129,9 +129,10 @@ const maxSeen = 1024
 
 // sight is one worker's scratch memory.
 type sight struct {
-	nearby   [maxSeen]neighbour
-	walls    [64]segment
-	deciding []int32 // rows
+	nearby  [maxSeen]neighbour
+	walls   [64]segment
+	rows    []int32 // of one chunk
+	touched rank    // keeps the reads that only fill the cache from being compiled away
 }
 
 // neighbour is a walker as seen from a point.

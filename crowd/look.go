@@ -21,23 +21,36 @@ func (c *Crowd) look(me *walker, route Vec, free float64, s *sight) []neighbour 
 
 // visible drops the neighbours, all within a circle, that are behind a wall.
 func (c *Crowd) visible(me *walker, nearby []neighbour, circle disc, s *sight) []neighbour {
-	f, seen := c.floor, nearby[:0]
-	var walls []segment
-	listed := false
-	for _, n := range nearby {
-		// Most pairs are too far from any wall for one to stand between them.
-		if room := float64(me.room+c.grid.sorted[n.index].room) * f.roomUnit; n.offset.LenSq() > room*room {
-			if !listed {
-				walls, listed = f.wallsIn(circle, s.walls[:0]), true
-			}
-			path := segment{me.position, me.position.Add(n.offset)}
-			if walls == nil && f.blocked(path) || slices.ContainsFunc(walls, path.crosses) {
-				continue
+	f, hideable := c.floor, 0
+	for i := range nearby {
+		hideable |= oneIf(c.mayHide(me, &nearby[i]))
+	}
+	if hideable == 0 {
+		return nearby
+	}
+	walls := f.wallsIn(circle, s.walls[:0])
+	if walls == nil {
+		return slices.DeleteFunc(nearby, func(n neighbour) bool {
+			return c.mayHide(me, &n) && f.blocked(segment{me.position, me.position.Add(n.offset)})
+		})
+	}
+	for _, w := range walls {
+		left := w.side(me.position) > 0
+		for i := 0; i < len(nearby); i++ {
+			to := me.position.Add(nearby[i].offset)
+			if (w.side(to) > 0) != left && w.crosses(segment{me.position, to}) && c.mayHide(me, &nearby[i]) {
+				nearby = slices.Delete(nearby, i, i+1)
+				i--
 			}
 		}
-		seen = append(seen, n)
 	}
-	return seen
+	return nearby
+}
+
+// mayHide is false for most pairs, which are too far from any wall for one to stand between them.
+func (c *Crowd) mayHide(me *walker, n *neighbour) bool {
+	room := float64(me.room+c.grid.sorted[n.index].room) * c.floor.roomUnit
+	return n.offset.LenSq() > room*room
 }
 
 // tiny makes an offset of zero, such as an agent's own, count for nothing.

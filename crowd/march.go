@@ -90,10 +90,8 @@ func (m *march) offer(f *floor, index int, link, need uint8) {
 		step = float64(step * (1 + float64(tight*((wallCost-1)*roomUnit/wallGap))))
 	}
 	west, east, south, north := f.around(m.costs, index, need)
-	x, y := float64(lesser(west, east)), float64(lesser(south, north))
-	if x > y {
-		x, y = y, x
-	}
+	along, across := min(west, east), min(south, north)
+	x, y := float64(min(along, across).cost()), float64(max(along, across).cost())
 	if apart := y - x; apart < step {
 		m.push(index, (x+y+math.Sqrt(float64(2*step*step)-float64(apart*apart)))/2)
 	} else {
@@ -101,19 +99,27 @@ func (m *march) offer(f *floor, index int, link, need uint8) {
 	}
 }
 
-func lesser(a, b float32) float32 {
-	return math.Float32frombits(min(math.Float32bits(a), math.Float32bits(b))) // costs are never negative
-}
+// rank is the bits of a cost. Costs are never negative, so ranks have their order, and choosing
+// between integers needs no branch.
+type rank uint32
+
+const unreachedRank rank = 0x7f7fffff
+
+func (r rank) cost() float32 { return math.Float32frombits(uint32(r)) }
+
+func rankOf(cost float32) rank { return rank(math.Float32bits(cost)) }
 
 // around returns the costs of an inner node's neighbours, as unreached where the link has no room.
-func (f *floor) around(costs []float32, index int, need uint8) (west, east, south, north float32) {
-	over := func(link uint8, cost float32) float32 {
-		if link < need {
-			return unreached
-		}
-		return cost
+func (f *floor) around(costs []float32, index int, need uint8) (west, east, south, north rank) {
+	here := &f.nodes[index]
+	return over(f.nodes[index-1].east, need, costs[index-1]), over(here.east, need, costs[index+1]),
+		over(f.nodes[index-f.cols].north, need, costs[index-f.cols]), over(here.north, need, costs[index+f.cols])
+}
+
+func over(link, need uint8, cost float32) rank {
+	r := rankOf(cost)
+	if link < need {
+		r = unreachedRank
 	}
-	here := f.nodes[index]
-	return over(f.nodes[index-1].east, costs[index-1]), over(here.east, costs[index+1]),
-		over(f.nodes[index-f.cols].north, costs[index-f.cols]), over(here.north, costs[index+f.cols])
+	return r
 }

@@ -1,7 +1,6 @@
 package crowd
 
 import (
-	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -64,17 +63,4 @@ func (r *roster) forget(body physics.Body) {
 
 func (r *roster) reset() {
 	r.slots, r.agents, r.free, r.count = r.slots[:0], r.agents[:0], r.free[:0], 0
-}
-
-// reorder stores the agents in the order of a list that has each of them once, and updates the list.
-func (r *roster) reorder(order []slot) {
-	sorted := buffer.Sized(r.spare, r.count)[:0]
-	for i, s := range order {
-		if s != noSlot {
-			sorted = append(sorted, *r.in(s))
-			order[i] = slot(len(sorted))
-			r.slots[r.in(s).body.Index()] = order[i]
-		}
-	}
-	r.agents, r.spare, r.free = sorted, r.agents, r.free[:0]
 }

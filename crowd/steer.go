@@ -32,19 +32,22 @@ func (c *Crowd) paceOf(dt float64) pace {
 func (c *Crowd) steer(chunk, worker int) {
 	columns, rest, s := c.columns, c.space.metres(restSpeed), &c.sights[worker]
 	first, end := c.chunks.Range(chunk)
-	deciding, count := s.deciding[:end-first], 0
+	deciding, count := s.rows[:end-first], 0
 	for row := first; row < end; row++ {
 		deciding[count] = int32(row)
 		count += oneIf(c.byRow[row] != noSlot) & oneIf(uint32(columns.Body[row])%c.pace.turns == c.pace.turn)
 	}
+	s.touched = c.warm(deciding[:count])
 	for _, row := range deciding[:count] {
-		c.decide(c.in(c.byRow[row]), &c.grid.walkers[row], s)
+		a := c.in(c.byRow[row])
+		c.decide(a, &c.grid.walkers[row], s)
+		c.wanted[row] = a.wanted
 	}
 	for row := first; row < end; row++ {
 		if c.byRow[row] == noSlot || columns.InvMass[row] == 0 {
 			continue
 		}
-		wanted := c.in(c.byRow[row]).wanted
+		wanted := c.wanted[row]
 		missing := wanted.wide().Sub(geom.V(columns.VX[row], columns.VY[row]))
 		if missing.LenSq() < rest*rest && wanted == (vec32{}) {
 			columns.VX[row], columns.VY[row] = 0, 0
@@ -54,6 +57,29 @@ func (c *Crowd) steer(chunk, worker int) {
 		columns.ForceX[row] += force.X
 		columns.ForceY[row] += force.Y
 	}
+}
+
+// warm reads what the decisions of some rows will need. These short loops wait for many cache misses at once,
+// where a decision would wait for one after another. The result means nothing.
+func (c *Crowd) warm(rows []int32) (sum rank) {
+	g := &c.grid
+	for _, row := range rows {
+		a := c.in(c.byRow[row])
+		sum += rank(a.goal) + rank(math.Float64bits(a.radius)) + rank(g.walkers[row].room)
+	}
+	for _, row := range rows {
+		at := int(g.starts[g.cells[row]])
+		sum += rank(g.sorted[max(at-2, 0)].room + g.sorted[at].room + g.sorted[min(at+2, len(g.sorted)-1)].room)
+	}
+	if c.floor == nil {
+		return sum
+	}
+	for _, row := range rows {
+		if way := &c.goals[c.in(c.byRow[row]).goal].field; way.costs != nil {
+			sum += c.floor.touch(way, g.walkers[row].position)
+		}
+	}
+	return sum
 }
 
 // decide picks a velocity by the collision-free speed model of Tordeux, Chraibi and Seyfried (2016):

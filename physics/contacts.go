@@ -30,6 +30,7 @@ type contacts struct {
 	chunks       []contactChunk
 	edges        []record.Edge
 	edgesByChunk [][]record.Edge
+	changes      []bool
 }
 
 // book is one generation of contacts.

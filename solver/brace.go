@@ -186,8 +186,8 @@ func (s *Solver) raiseBraces() {
 		to := s.seam(b.low, b.high)
 		for i := range b.struts {
 			first, second := dynamicEnds(record.Edge{A: b.struts[i].A, B: b.struts[i].B})
-			s.raiseKicker(first, to)
-			s.raiseKicker(second, to)
+			s.reach(first, to)
+			s.reach(second, to)
 		}
 	}
 }

@@ -11,54 +11,55 @@ import (
 const (
 	overflow    = 0 // for a body with more constraints than there are colours: one to a batch
 	colourCount = 33
-	otherKind   = colourCount
 )
 
-// colour returns the batches for the edges of one kind, or nil if the arena is too small.
-// No two constraints of a colour share a dynamic body, so any four of them make a batch.
-// moved lists all of their dynamic bodies, except for a seam, where it is empty.
-func (s *Solver) colour(w *scratch, edges []record.Edge, kind record.Kind, moved []record.Slot) []record.Lanes {
-	var counts [64]uint32
-	taken, colours := w.taken, w.colours[:len(edges)]
-	for i, e := range edges {
-		colour := otherKind
-		switch a, b := uint(e.A), uint(e.B); {
-		case e.Kind() != kind:
-		case a < uint(len(taken)) && b < uint(len(taken)):
-			both := taken[a] | taken[b]
+// colouring is a task's edges of one kind. No two of a colour share a dynamic body, so any four of
+// them make a batch.
+type colouring struct {
+	kind    record.Kind
+	edges   []record.Edge
+	colours []uint8
+	counts  [64]uint32 // by colour; a power of two, so that a mask spares a bounds check
+	batches int
+}
+
+// assign gives each edge a colour. taken is by row, and must be zero for the edges' ends.
+func (c *colouring) assign(taken []uint32) {
+	c.counts = [len(c.counts)]uint32{}
+	edges, colours := c.edges, c.colours[:len(c.edges)]
+	for i := range edges {
+		var colour int
+		if a, b := uint(edges[i].A), uint(edges[i].B); a < uint(len(taken)) && b < uint(len(taken)) {
+			takenA, takenB := taken[a], taken[b]
+			both := takenA | takenB
 			bit := ^both & (both + 1)
-			taken[a] |= bit
-			taken[b] |= bit
+			taken[a], taken[b] = takenA|bit, takenB|bit
 			colour = bits.Len32(bit)
-		default: // the higher end is a ghost
+		} else { // the higher end is a ghost
 			colour = bits.Len32(^taken[min(a, b)])
 			taken[min(a, b)] |= uint32(uint64(1) << colour >> 1)
 		}
 		colours[i] = uint8(colour)
-		counts[colour&(len(counts)-1)]++
+		c.counts[colour&(len(c.counts)-1)]++
 	}
-	for _, slot := range moved {
-		taken[slot] = 0
+	batches := c.counts[overflow]
+	for _, count := range c.counts[overflow+1 : colourCount] {
+		batches += (count + record.Width - 1) / record.Width
 	}
-	for i := 0; i < len(edges) && len(moved) == 0; i++ {
-		taken[edges[i].A], taken[edges[i].B] = 0, 0
-	}
+	c.batches = int(batches)
+}
 
-	var next [64]uint32 // by colour: its next lane, counted from the first batch
-	batches := counts[overflow]
+// fill writes the batches, colour after colour.
+func (c *colouring) fill(lanes []record.Lanes) {
+	var next [len(c.counts)]uint32 // by colour: its next lane, counted from the first batch
+	batches := c.counts[overflow]
 	for colour := overflow + 1; colour < colourCount; colour++ {
 		next[colour] = batches * record.Width
-		batches += (counts[colour] + record.Width - 1) / record.Width
+		batches += (c.counts[colour] + record.Width - 1) / record.Width
 	}
-	lanes, _, ok := s.lanes.take(int(batches))
-	if !ok {
-		return nil
-	}
-	for i, e := range edges {
-		colour := colours[i] % uint8(len(next))
-		if colour == otherKind {
-			continue
-		}
+	edges, colours := c.edges, c.colours[:len(c.edges)]
+	for i := range edges {
+		e, colour := &edges[i], colours[i]%uint8(len(next))
 		at := next[colour]
 		batch, lane := &lanes[at/record.Width], at%record.Width
 		batch.A[lane], batch.B[lane], batch.Index[lane] = record.Slot(e.A), record.Slot(e.B), e.Index()
@@ -73,7 +74,6 @@ func (s *Solver) colour(w *scratch, edges []record.Edge, kind record.Kind, moved
 			pad(&lanes[end/record.Width])
 		}
 	}
-	return lanes
 }
 
 func pad(batch *record.Lanes) {

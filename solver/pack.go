@@ -9,30 +9,58 @@ import (
 
 // scratch is one worker's memory. All are sized for the largest task, since any may get it.
 type scratch struct {
-	edges   []record.Edge
-	bodies  []record.Slot
-	colours []uint8   // by edge
-	taken   []uint32  // by row: the colours of its constraints so far; zero between uses
-	data    []float64 // the batches of a bundle, which so never leave the cache
-	_       [64]byte
+	letters []letter
+	counts  []int32 // by task: its letters; zero between uses
+
+	edges, sorted []record.Edge
+	bodies        []record.Slot
+	anchored      []int32  // the places in edges of those with a static or kinematic end
+	kinds         uint32   // a bit for each kind in edges
+	colours       []uint8  // by edge
+	taken         []uint32 // by row: the colours of its constraints so far; zero between uses
+	colourings    [record.KindCount]colouring
+	packed        int // tasks, in this plan
+
+	data []float64 // the batches of a bundle, which so never leave the cache
+	_    [64]byte
 }
 
-// pack turns every task's edges into batches.
-func (s *Solver) pack() {
-	mostLetters, mostEdges := 0, 0
-	for i := range s.tasks {
-		mostLetters = max(mostLetters, len(s.tasks[i].inbox))
-	}
+func (s *Solver) mostEdges() (most int) {
 	for _, edges := range s.edges {
-		mostEdges = max(mostEdges, len(edges))
+		most = max(most, len(edges))
 	}
+	return most
+}
+
+func (s *Solver) route() {
+	letters := s.mostEdges() + s.chunks.Size
 	for i := range s.scratch {
 		w := &s.scratch[i]
-		w.edges, w.colours = buffer.Sized(w.edges, mostEdges+mostLetters), buffer.Sized(w.colours, mostEdges+mostLetters)
-		w.bodies = buffer.Sized(w.bodies, s.chunks.Size+mostLetters+1)
-		w.taken = buffer.Sized(w.taken, s.chunks.Rows)
+		w.letters, w.counts = buffer.Sized(w.letters, letters), buffer.Sized(w.counts, len(s.tasks))
 	}
-	for again := true; again; {
+	s.workers.Run(s.chunks.Count, s.jobs.route)
+}
+
+// pack turns the edges of every task that changed into batches. A task keeps its parts of the arenas
+// while it fits them. When the arenas run out, or little would be kept, all tasks start again.
+func (s *Solver) pack(rerouted int) {
+	mostLetters := 0
+	for i := range s.tasks {
+		mostLetters = max(mostLetters, s.tasks[i].inbox.letters)
+	}
+	edges := s.mostEdges() + mostLetters
+	for i := range s.scratch {
+		w := &s.scratch[i]
+		w.edges, w.sorted = buffer.Sized(w.edges, edges), buffer.Sized(w.sorted, edges)
+		w.anchored, w.colours = buffer.Sized(w.anchored, edges), buffer.Sized(w.colours, edges)
+		w.bodies = buffer.Sized(w.bodies, s.chunks.Size+mostLetters)
+		w.taken, w.packed = buffer.Sized(w.taken, s.chunks.Rows), 0
+	}
+	if s.packAll = 8*rerouted > 7*s.chunks.Count; !s.packAll {
+		s.workers.Run(s.chunks.Count, s.jobs.pack)
+		s.packAll = s.slots.ranOut() || s.lanes.ranOut() || s.ghosts.ranOut()
+	}
+	for again := s.packAll; again; {
 		s.slots.used.Store(0)
 		s.lanes.used.Store(0)
 		s.ghosts.used.Store(0)
@@ -44,20 +72,20 @@ func (s *Solver) pack() {
 
 // placeData sizes everything that the kernels will index.
 func (s *Solver) placeData() {
-	s.stats.Batches = int(s.lanes.used.Load())
-	if s.stats.Batches == 0 {
-		return
-	}
-	slots := s.chunks.Rows + int(s.ghosts.used.Load())
-	s.env.Motions, s.env.Drives = buffer.Sized(s.env.Motions, slots), buffer.Sized(s.env.Drives, slots)
-
 	tree, bundles := s.tasks[:s.bundle(0)], s.tasks[s.bundle(0):]
 	total, largest := 0, 0
 	for chunk := range bundles {
-		largest = max(largest, bundles[chunk].dataSize)
-		total += tree[chunk].dataSize + tree[s.tile(chunk)].dataSize
-		s.stats.Tiles += oneIf(len(tree[s.tile(chunk)].slots) > 0)
+		bundle, seam, tile := &bundles[chunk], &tree[chunk], &tree[s.tile(chunk)]
+		largest = max(largest, bundle.dataSize)
+		total += seam.dataSize + tile.dataSize
+		s.stats.Batches += len(bundle.lanes.items) + len(seam.lanes.items) + len(tile.lanes.items)
+		s.stats.Tiles += oneIf(len(tile.slots) > 0)
 	}
+	if s.stats.Batches == 0 {
+		return
+	}
+	slots := s.chunks.Rows + len(s.ghosts.items)
+	s.env.Motions, s.env.Drives = buffer.Sized(s.env.Motions, slots), buffer.Sized(s.env.Drives, slots)
 	for i := range s.scratch {
 		s.scratch[i].data = buffer.Sized(s.scratch[i].data, largest)
 	}
@@ -70,122 +98,201 @@ func (s *Solver) placeData() {
 
 // packChunk packs a chunk's bundle and tile, and the seam between it and the chunk before.
 func (s *Solver) packChunk(chunk, worker int) {
-	w, tile := &s.scratch[worker], s.tile(chunk)
-	s.packTask(w, s.bundle(chunk), chunk)
-	s.packTask(w, tile, chunk)
-	if chunk > 0 {
-		s.packTask(w, tile>>(1+bits.TrailingZeros32(uint32(tile))), noChunk)
+	w, p, tile := &s.scratch[worker], &s.patches[chunk], s.tile(chunk)
+	first := chunk * s.chunks.Size
+	if t := &s.tasks[s.bundle(chunk)]; s.reopen(w, t, p.rerouted) {
+		w.addBodies(first, &p.inBundle)
+		s.addResidentEdges(w, chunk, &p.inBundle)
+		s.packTask(w, t, false)
+	}
+	if t := &s.tasks[tile]; s.reopen(w, t, p.rerouted) {
+		inner := p.inTile.without(&p.onSeams)
+		w.addBodies(first, &p.onSeams)
+		t.firstKicked = len(w.bodies)
+		w.addBodies(first, &inner)
+		s.addResidentEdges(w, chunk, &p.inTile)
+		s.packTask(w, t, false)
+	}
+	if t := &s.tasks[tile>>(1+bits.TrailingZeros32(uint32(tile)))]; chunk > 0 && s.reopen(w, t, false) {
+		s.packTask(w, t, true)
 	}
 }
 
-const noChunk = -1
-
-func (s *Solver) packTask(w *scratch, id taskID, chunk int) {
-	t := &s.tasks[id]
-	bodies, edges := w.bodies[:0], w.edges[:0]
+// reopen reports whether a task must be packed, and if so empties it and the worker's lists.
+func (s *Solver) reopen(w *scratch, t *task, rerouted bool) bool {
+	if s.packAll {
+		t.slotRoom, t.lanes, t.anchors = part[record.Slot]{}, part[record.Lanes]{}, part[record.End]{}
+	} else if !rerouted && !t.inbox.changed() {
+		return false
+	}
 	clear(t.runs[:t.runCount]) // or they would keep an outgrown arena alive
-	t.slots, t.firstKicked, t.ghostCount, t.runCount, t.data, t.dataSize = nil, 0, 0, 0, nil, 0
-	if chunk != noChunk {
-		if bodies, t.firstKicked = s.residents(w, id, chunk); len(bodies) > 0 {
-			edges = s.residentEdges(w, id, chunk)
-		}
+	t.slots, t.lanes.items = nil, t.lanes.items[:0]
+	t.firstKicked, t.ghostCount, t.runCount, t.data, t.dataSize = 0, 0, 0, nil, 0
+	w.bodies, w.edges, w.anchored, w.kinds = w.bodies[:0], w.edges[:0], w.anchored[:0], 0
+	w.packed++
+	return true
+}
+
+func (w *scratch) addBodies(first int, rows *rowSet) {
+	bodies := w.bodies
+	for row := range rows.each {
+		bodies = append(bodies, record.Slot(first+row))
 	}
-	for _, e := range t.inbox {
-		if e.Kind() == bodyLetter {
-			bodies = append(bodies, record.Slot(e.A))
-		} else {
-			edges = append(edges, e)
-		}
+	w.bodies = bodies
+}
+
+func (w *scratch) addEdge(e record.Edge) {
+	if e.A|e.B < 0 {
+		w.anchored = append(w.anchored, int32(len(w.edges)))
 	}
-	if len(bodies)+len(edges) == 0 {
+	w.edges, w.kinds = append(w.edges, e), w.kinds|1<<e.Kind()
+}
+
+// addResidentEdges adds the edges within a chunk that are on some of its rows.
+func (s *Solver) addResidentEdges(w *scratch, chunk int, rows *rowSet) {
+	if *rows == (rowSet{}) {
 		return
 	}
-
-	kinds := s.placeBodies(t, bodies, edges)
-	if chunk == noChunk {
-		bodies = nil
-	}
-	for ; kinds != 0; kinds &= kinds - 1 {
-		kind := record.Kind(bits.TrailingZeros32(kinds))
-		lanes := s.colour(w, edges, kind, bodies)
-		t.runs[t.runCount] = run{kind, lanes}
-		t.runCount++
-		t.dataSize += len(lanes) * s.kernels.Constraints[kind].Stride
+	first, end := s.chunks.Range(chunk)
+	for edges := s.edges[chunk]; ; edges = edges[1:] {
+		if edges = w.addInnerEdges(edges, record.End(first), uint32(end-first), rows); len(edges) == 0 {
+			return
+		}
+		if a, b := dynamicEnds(edges[0]); int(a) >= first && int(b) < end && rows.count(uint32(int(a)-first)) != 0 {
+			w.addEdge(edges[0])
+		}
 	}
 }
 
-// residents lists the chunk's own bodies that a task moves, first those that a seam kicks.
-func (s *Solver) residents(w *scratch, id taskID, chunk int) (bodies []record.Slot, onSeams int) {
-	first, end := s.chunks.Range(chunk)
-	bodies, count := w.bodies, 0
-	for i, home := range s.home[first:end] {
-		bodies[count] = record.Slot(first + i)
-		count += oneIf(home == id)
+// addInnerEdges stops at an edge with an end outside the chunk, and returns the edges from that one on.
+func (w *scratch) addInnerEdges(edges []record.Edge, first record.End, size uint32, rows *rowSet) (rest []record.Edge) {
+	out, count, kinds := w.edges[:cap(w.edges)], len(w.edges), w.kinds
+	for i := range edges {
+		e := &edges[i]
+		a := uint32(e.A - first)
+		if a >= size || uint32(e.B-first) >= size {
+			rest = edges[i:]
+			break
+		}
+		wanted := rows.count(a)
+		out[count] = *e
+		count += wanted
+		kinds |= uint32(wanted) << e.Kind()
 	}
-	bodies = bodies[:count]
-	if id == s.tile(chunk) {
-		for i, slot := range bodies {
-			if s.kicker[slot] != id {
-				bodies[i], bodies[onSeams] = bodies[onSeams], slot
-				onSeams++
+	w.edges, w.kinds = out[:count], kinds
+	return rest
+}
+
+// packTask adds a task's letters to the worker's lists, and makes its slots and batches of those.
+// It gives up if an arena is too small.
+func (s *Solver) packTask(w *scratch, t *task, seam bool) {
+	for p := t.inbox.first; p != nil; p = p.next {
+		for _, e := range p.letters {
+			if e.Kind() == bodyLetter {
+				w.bodies = append(w.bodies, record.Slot(e.A))
+			} else {
+				w.addEdge(e)
 			}
 		}
 	}
-	return bodies, onSeams
-}
-
-// residentEdges lists the edges within a chunk that belong to a task.
-func (s *Solver) residentEdges(w *scratch, id taskID, chunk int) []record.Edge {
-	first, end := s.chunks.Range(chunk)
-	edges, home, count := w.edges, s.home[first:end], 0
-	for _, e := range s.edges[chunk] {
-		a, b := dynamicEnds(e)
-		edges[count] = e
-		if at := uint(int(a) - first); at < uint(len(home)) && int(b) < end {
-			count += oneIf(home[at] == id)
+	if len(w.bodies)+len(w.edges) == 0 || !s.placeBodies(w, t) {
+		return
+	}
+	colourings, batches := w.sortByKind(), 0
+	for i := range colourings {
+		c := &colourings[i]
+		c.assign(w.taken)
+		batches += c.batches
+		if seam || len(c.edges) < len(w.bodies)/2 { // a seam does not list its bodies
+			w.freeEnds(c.edges)
+			continue
+		}
+		for _, slot := range w.bodies {
+			w.taken[slot] = 0
 		}
 	}
-	return edges[:count]
+	if !s.lanes.fit(&t.lanes, batches) {
+		return
+	}
+	lanes := t.lanes.items
+	for i := range colourings {
+		c := &colourings[i]
+		c.fill(lanes[:c.batches])
+		t.runs[i], lanes = run{c.kind, lanes[:c.batches]}, lanes[c.batches:]
+		t.dataSize += c.batches * s.kernels.Constraints[c.kind].Stride
+	}
+	t.runCount = len(colourings)
+}
+
+func (w *scratch) freeEnds(edges []record.Edge) {
+	taken := w.taken
+	for _, e := range edges {
+		for _, end := range [2]uint{uint(e.A), uint(e.B)} {
+			if end < uint(len(taken)) {
+				taken[end] = 0
+			}
+		}
+	}
+}
+
+// sortByKind parts the edges, keeping their order within each kind.
+func (w *scratch) sortByKind() []colouring {
+	rest, sorted, colours, count := w.edges, w.sorted, w.colours, 0
+	for kinds := w.kinds; kinds != 0; kinds &= kinds - 1 {
+		c := &w.colourings[count]
+		count++
+		if c.kind, c.edges = record.Kind(bits.TrailingZeros32(kinds)), rest; kinds&(kinds-1) != 0 {
+			taken := extract(c.kind, rest, sorted)
+			c.edges, sorted, rest = sorted[:taken], sorted[taken:], rest[:len(rest)-taken]
+		}
+		c.colours, colours = colours[:len(c.edges)], colours[len(c.edges):]
+	}
+	return w.colourings[:count]
+}
+
+// extract moves the edges of a kind to another list and closes up the rest. It returns how many it moved.
+func extract(kind record.Kind, from, to []record.Edge) (moved int) {
+	for i := range from {
+		e := &from[i]
+		wanted := oneIf(e.Kind() == kind)
+		to[moved], from[i-moved] = *e, *e
+		moved += wanted
+	}
+	return moved
 }
 
 // placeBodies makes a task's list of slots, and points the static and kinematic ends of its edges
-// at ghosts of its own: kernels write both ends, and tasks must share no memory. It returns a bit
-// for each kind of edge, or none if an arena is too small.
-func (s *Solver) placeBodies(t *task, bodies []record.Slot, edges []record.Edge) (kinds uint32) {
-	anchored, driven := 0, 0
-	for _, e := range edges {
-		kinds |= 1 << e.Kind()
-		if e.A|e.B < 0 {
-			anchored, driven = 1, driven+oneIf(min(e.A, e.B) < record.Fixed)
-		}
+// at ghosts of its own: kernels write both ends, and tasks must share no memory. It returns false
+// if an arena is too small.
+func (s *Solver) placeBodies(w *scratch, t *task) bool {
+	ghostCount := min(len(w.anchored), 1)
+	for _, i := range w.anchored {
+		ghostCount += oneIf(min(w.edges[i].A, w.edges[i].B) < record.Fixed)
 	}
-	ghostCount := anchored + driven
-	slots, _, haveSlots := s.slots.take(len(bodies) + ghostCount)
-	ghosts, firstGhost, haveGhosts := s.ghosts.take(ghostCount)
-	if !haveSlots || !haveGhosts {
-		return 0
+	if haveSlots := s.slots.fit(&t.slotRoom, len(w.bodies)+ghostCount); !s.ghosts.fit(&t.anchors, ghostCount) || !haveSlots {
+		return false
 	}
-	t.slots, t.ghostCount = slots, ghostCount
-	copy(slots, bodies)
+	t.slots, t.ghostCount = t.slotRoom.items, ghostCount
+	copy(t.slots, w.bodies)
 	if ghostCount == 0 {
-		return kinds
+		return true
 	}
-	fixed := record.End(s.chunks.Rows + firstGhost)
-	for i := range ghosts {
-		slots[len(bodies)+i] = record.Slot(fixed) + record.Slot(i)
+	fixed := record.End(s.chunks.Rows + t.anchors.first)
+	for i := range ghostCount {
+		t.slots[len(w.bodies)+i] = record.Slot(fixed) + record.Slot(i)
 	}
-	ghosts = append(ghosts[:0], record.Fixed)
-	for i := range edges {
-		end := &edges[i].A
+	ghosts := append(t.anchors.items[:0], record.Fixed)
+	for _, i := range w.anchored {
+		end := &w.edges[i].A
 		if *end >= 0 {
-			end = &edges[i].B
+			end = &w.edges[i].B
 		}
 		if *end == record.Fixed {
 			*end = fixed
-		} else if *end < 0 {
+		} else {
 			ghosts = append(ghosts, *end)
 			*end = fixed + record.End(len(ghosts)-1)
 		}
 	}
-	return kinds
+	return true
 }

@@ -11,7 +11,6 @@
 package solver
 
 import (
-	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/kernel"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/record"
@@ -26,8 +25,11 @@ type Solver struct {
 	chunks record.Chunks
 	edges  [][]record.Edge // by chunk
 
+	fresh   bool // this plan keeps nothing of the last
+	packAll bool
+	patches []patch // by chunk
 	islands
-	mail
+	home   []taskID // at the root of a fragment: its task, or noTask for its chunk's bundle
 	braces braces
 
 	tasks   []task // by taskID
@@ -41,30 +43,36 @@ type Solver struct {
 	sweep   uint64 // counts substeps of the tree, for good
 	stats   record.SolverCounters
 
-	jobs struct{ link, route, pack, begin, substep pool.Job }
+	jobs struct{ link, bridge, route, pack, begin, substep pool.Job }
 }
 
 // New returns a solver for the bodies in env.
 func New(env *record.Env, kernels *kernel.Set, workers *pool.Pool) *Solver {
 	s := &Solver{env: env, kernels: kernels, workers: workers, scratch: make([]scratch, workers.Workers())}
-	s.jobs.link, s.jobs.route, s.jobs.pack = s.linkChunk, s.routeChunk, s.packChunk
+	s.jobs.link, s.jobs.bridge, s.jobs.route, s.jobs.pack = s.linkChunk, s.bridgeChunk, s.routeChunk, s.packChunk
 	s.jobs.begin, s.jobs.substep = s.beginChunk, s.substepTile
 	return s
 }
 
 // Plan finds the islands and makes the schedule, which holds until the edges or the rows change.
 // Each chunk's edges should mostly join its own rows.
-func (s *Solver) Plan(chunks record.Chunks, edges [][]record.Edge) {
-	s.chunks, s.edges = chunks, edges
-	s.env.Flying = buffer.Sized(s.env.Flying, chunks.Rows)
-	s.env.Turn = buffer.Sized(s.env.Turn, chunks.Rows)
-	s.tasks = buffer.Sized(s.tasks, 3*chunks.Count)
+//
+// If only edges have changed since the last plan, changed may say in which chunks, and the work is then
+// mostly confined to those. Otherwise it must be nil. The schedule is the same either way.
+func (s *Solver) Plan(chunks record.Chunks, edges [][]record.Edge, changed []bool) {
+	s.split()
+	if s.fresh = changed == nil; s.fresh {
+		s.forget(chunks)
+	}
+	for i := range s.patches {
+		s.patches[i].changed = s.fresh || changed[i]
+	}
+	s.edges, s.stats = edges, record.SolverCounters{}
 	s.findIslands()
 	s.raiseBraces()
 	s.routeBraces()
-	s.workers.Run(chunks.Count, s.jobs.route)
-	s.deliver()
-	s.pack()
+	s.route()
+	s.pack(s.deliver())
 }
 
 // Solve takes the bodies that have constraints through the step.

@@ -69,7 +69,7 @@ func (g graph) plan(s *Solver) {
 		chunk := chunks.Of(record.Row(ends[i%len(ends)]))
 		byChunk[chunk] = append(byChunk[chunk], e)
 	}
-	s.Plan(chunks, byChunk)
+	s.Plan(chunks, byChunk, nil)
 }
 
 // flood returns the lowest row of each row's island, or -1 for a row with no edge.

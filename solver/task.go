@@ -4,7 +4,6 @@ import (
 	"math/bits"
 	"sync/atomic"
 
-	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -25,7 +24,7 @@ func (s *Solver) seam(a, b record.Row) taskID {
 
 // task is a bundle, a tile or a seam.
 type task struct {
-	inbox []record.Edge // constraints and bodies sent from chunks
+	inbox inbox // constraints and bodies sent from chunks
 
 	// slots lists the bodies that a seam above kicks, then the other bodies, then the ghosts.
 	// A seam has only bodies to kick.
@@ -37,6 +36,11 @@ type task struct {
 	runCount int
 	data     []float64
 	dataSize int
+
+	// Its parts of the arenas.
+	slotRoom part[record.Slot]
+	lanes    part[record.Lanes]
+	anchors  part[record.End]
 
 	firstBrace int32 // plus 1
 
@@ -53,30 +57,3 @@ type run struct {
 func (t *task) members() []record.Slot { return t.slots[:len(t.slots)-t.ghostCount] }
 func (t *task) ghosts() []record.Slot  { return t.slots[len(t.slots)-t.ghostCount:] }
 func (t *task) kicked() []record.Slot  { return t.slots[t.firstKicked:] }
-
-// arena hands parts of one array to parallel tasks. Where a part lies depends on timing, and never
-// affects a result.
-type arena[T any] struct {
-	items []T
-	used  atomic.Int64
-}
-
-// take returns the next n items and where they start, or false if the array is too small.
-func (a *arena[T]) take(n int) (part []T, first int, ok bool) {
-	end := int(a.used.Add(int64(n)))
-	if end > len(a.items) {
-		return nil, 0, false
-	}
-	return a.items[end-n : end], end - n, true
-}
-
-// grew reports whether more was asked for than there is, and if so makes room.
-func (a *arena[T]) grew() bool {
-	used := int(a.used.Load())
-	if used <= len(a.items) {
-		return false
-	}
-	a.items = buffer.Sized(a.items, used)
-	a.items = a.items[:cap(a.items)]
-	return true
-}

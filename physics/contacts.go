@@ -2,8 +2,8 @@ package physics
 
 import (
 	"iter"
+	"slices"
 
-	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -16,27 +16,29 @@ const (
 	familyCount
 )
 
-// contacts has a record for each pair of nearby shapes, in the pairs' order. While the pairs stay the
-// same the records are updated in place. Otherwise they are written anew, and each inherits from its
-// predecessor in the other book.
+// contacts has a record for each pair of nearby shapes, in the pairs' order. Each chunk has room of its
+// own, within which its records are updated and, when its pairs change, moved. Only when the proxies are
+// renumbered, or a chunk outgrows its room, are all written anew in the other book.
 //
 // A record whose shapes are not really near is blank, so margins in the grid never affect a result.
 type contacts struct {
 	now, before book
-	relinked    bool // the last step wrote now anew
+	turned      bool // the last step wrote now from before
+	rematched   bool // and found predecessors by their shapes
 	index       [familyCount]contactIndex
-	inherited   [familyCount][]bool // by record of before: it has a successor
+	inherited   [familyCount][]bool // if rematched, by record of before: it has a successor
+	scratch     []linkScratch       // by worker
 
 	chunks       []contactChunk
 	edges        []record.Edge
 	edgesByChunk [][]record.Edge
-	changes      []bool
+	changes      []bool // by chunk: its edges differ from the last step's
 }
 
 // book is one generation of contacts.
 type book struct {
 	keys   [familyCount][]contactKey
-	spans  [][familyCount]span // by chunk: its records; filtered pairs leave gaps between spans
+	spans  [][familyCount]span // by chunk: its records; spare room leaves gaps between spans
 	linked int                 // spans that belong to chunks; one more, the annex, may follow
 
 	discImpulses     []record.DiscImpulse
@@ -49,11 +51,13 @@ type span struct{ first, end int32 }
 // contactChunk is one chunk's share of the work.
 type contactChunk struct {
 	pairs     [familyCount]int32
+	room      [familyCount]int32 // for records
+	relink    bool               // in this step
+	parted    []shapePair        // that were touching, and whose records a merge dropped in the last step
 	firstEdge int32
 	contacts  int
 	computed  int
 	tangled   int
-	changed   bool               // its edges differ from the last step's
 	runaway   bool               // one of its bodies may need halting
 	drowsy    int                // bodies that could sleep
 	touched   []record.BodyIndex // sleepers
@@ -110,6 +114,8 @@ const (
 	wasTouching keyBits = 1 << 61 // in the step before
 	tangled     keyBits = 1 << 62 // placed deep inside each other, and still there
 	parked      keyBits = 1 << 63 // a sleeping body has taken the contact over
+
+	lasting = near | tangled // the flags that a successor inherits
 )
 
 func (k keyBits) shapeA() shapeIndex { return shapeIndex(k & shapeMask) }
@@ -134,74 +140,20 @@ func (c *contacts) keyOf(e record.Edge) *contactKey {
 // updateContacts reports whether the constraints differ from the last step's.
 func (w *World) updateContacts(pairsChanged bool) bool {
 	c := &w.contacts
-	if c.relinked = pairsChanged; c.relinked {
-		w.openBook()
+	c.turned, c.rematched = false, w.renumbered
+	if pairsChanged {
+		w.makeRoom()
 	}
 	w.workers.Run(w.chunks.Count, w.jobs.collide)
-	changed := w.renumbered
-	for i := range c.chunks {
-		changed = changed || c.chunks[i].changed || c.relinked && c.chunks[i].contacts > 0
-	}
-	return changed
+	return w.renumbered || slices.Contains(c.changes, true)
 }
 
-// openBook makes room for the new pairs' records.
-func (w *World) openBook() {
-	c := &w.contacts
-	c.now, c.before = c.before, c.now
-	for f := range familyCount {
-		// Sized for the book's room, and even when unused, so that they grow only when it does.
-		room := cap(c.before.keys[f])
-		c.inherited[f] = buffer.Exact(c.inherited[f], room)[:len(c.before.keys[f])]
-		clear(c.inherited[f])
-		c.index[f].reserve(room)
+// changedChunks tells the solver what it can keep of its last plan.
+func (c *contacts) changedChunks() []bool {
+	if c.rematched {
+		return nil
 	}
-	if w.renumbered {
-		for f := range familyCount {
-			c.index[f].reset(len(c.before.keys[f]))
-		}
-		w.workers.Run(len(c.before.spans), w.jobs.indexOld)
-	}
-	w.workers.Run(w.chunks.Count, w.jobs.countPairs)
-
-	now := &c.now
-	now.spans, now.linked = buffer.Sized(now.spans, w.chunks.Count), w.chunks.Count
-	var total [familyCount]int32
-	joints := int32(0)
-	for i := range c.chunks {
-		c.chunks[i].firstEdge = joints + total[discs] + total[manifolds]
-		joints += int32(len(w.jointEdges(i)))
-		for f := range familyCount {
-			now.spans[i][f] = span{total[f], total[f]}
-			total[f] += c.chunks[i].pairs[f]
-		}
-	}
-	now.resize(int(total[discs]), int(total[manifolds]))
-	c.edges = buffer.Sized(c.edges, int(joints+total[discs]+total[manifolds]))
-	c.edgesByChunk = buffer.Sized(c.edgesByChunk, w.chunks.Count)
-	w.env.Manifolds = buffer.Sized(w.env.Manifolds, int(total[manifolds]))
-	w.env.DiscImpulses, w.env.ManifoldImpulses, w.env.Faces = now.discImpulses, now.manifoldImpulses, now.faces
-}
-
-func (b *book) resize(discCount, manifoldCount int) {
-	b.keys[discs], b.discImpulses = buffer.Sized(b.keys[discs], discCount), buffer.Sized(b.discImpulses, discCount)
-	b.keys[manifolds], b.faces = buffer.Sized(b.keys[manifolds], manifoldCount), buffer.Sized(b.faces, manifoldCount)
-	b.manifoldImpulses = buffer.Sized(b.manifoldImpulses, manifoldCount)
-}
-
-func familyOf(families []family, pair record.Pair) family {
-	if pair.Fixed() {
-		return manifolds
-	}
-	return families[pair.A()] | families[pair.B()]
-}
-
-func (w *World) countPairs(chunk, _ int) {
-	pairs, others := w.finder.Pairs(chunk), int32(0)
-	for _, pair := range pairs {
-		others += int32(familyOf(w.proxies.families, pair))
-	}
-	w.contacts.chunks[chunk].pairs = [familyCount]int32{discs: int32(len(pairs)) - others, manifolds: others}
+	return c.changes
 }
 
 // edgeWriter overwrites a chunk's edges and notices whether they change.
@@ -222,17 +174,21 @@ func (e *edgeWriter) add(edge record.Edge) {
 // collideChunk decides which of a chunk's pairs the solver must see.
 func (w *World) collideChunk(chunk, worker int) {
 	c := &w.contacts
-	if c.relinked {
-		w.link(chunk)
-	}
 	share := &c.chunks[chunk]
+	if share.parted = share.parted[:0]; share.relink || c.turned {
+		w.link(chunk, &c.scratch[worker])
+		share.relink = false
+	}
 	out := edgeWriter{edges: c.edges[share.firstEdge:]}
 	joints := w.jointEdges(chunk)
 	out.count = copy(out.edges, joints)
 	w.prepareJoints(chunk)
 	w.collideDiscs(c.now.spans[chunk][discs], &out)
 	share.computed = w.collideManifolds(c.now.spans[chunk][manifolds], &out, worker)
-	share.changed = out.changed || out.count-len(joints) != share.contacts
+	// In another book the edges are compared with leftovers.
+	if changed := out.changed || out.count-len(joints) != share.contacts || c.turned; changed != c.changes[chunk] {
+		c.changes[chunk] = changed
+	}
 	share.tangled = out.tangled
 	share.contacts, c.edgesByChunk[chunk] = out.count-len(joints), out.edges[:out.count]
 	w.findImpacts(chunk)

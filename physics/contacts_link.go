@@ -2,88 +2,96 @@ package physics
 
 import (
 	"math"
-	"math/bits"
-	"sync/atomic"
 
-	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
 )
 
-const noContact = -1
-
-// link writes a record for each of a chunk's pairs that may collide.
-func (w *World) link(chunk int) {
-	c, list := &w.contacts, w.proxies.list
-	now, before := &c.now, &c.before
-	spans := now.spans[chunk]
-	var unmerged [familyCount]span
-	if !w.renumbered {
-		unmerged = before.spans[chunk]
+// link writes a record for each of a chunk's pairs that may collide, from its predecessor if it has one.
+func (w *World) link(chunk int, scratch *linkScratch) {
+	c := &w.contacts
+	if w.renumbered {
+		w.writeKeys(chunk)
+		c.rematchDiscs(c.now.spans[chunk][discs])
+		w.rematchManifolds(c.now.spans[chunk][manifolds])
+		return
 	}
-	for _, pair := range w.finder.Pairs(chunk) {
-		a, f := &list[pair.A()], familyOf(w.proxies.families, pair)
-		key := contactKey{pair, keyBits(a.shape)}
-		if f == discs {
-			b := &list[pair.B()]
-			if (a.flags|b.flags)&picky != 0 && !w.mayCollide(a.shape, b.shape) {
-				continue
-			}
-			key.bits |= keyBits(b.shape) << shapeBits
-		} else if key.bits = w.identify(a, pair); key.bits == 0 {
-			continue
-		}
-
-		var old int32
-		if w.renumbered {
-			old = c.index[f].find(before.keys[f], key.bits)
-		} else {
-			old = merge(before.keys[f], &unmerged[f], key)
-		}
-		if old != noContact {
-			key.bits |= before.keys[f][old].bits & (near | tangled)
-			c.inherited[f][old] = true
-		}
-		at := spans[f].end
-		spans[f].end++
-		now.keys[f][at] = key
-		switch {
-		case f == manifolds:
-			w.inheritManifold(at, old)
-		case old == noContact:
-			now.discImpulses[at] = record.DiscImpulse{}
-		default: // the same whichever disc is A
-			now.discImpulses[at] = before.discImpulses[old]
-		}
+	from := &c.now
+	if c.turned {
+		from = &c.before
 	}
-	now.spans[chunk] = spans
+	old := from.spans[chunk]
+	scratch.save(from, old)
+	w.writeKeys(chunk)
+	c.mergeDiscs(chunk, scratch.discs)
+	w.mergeManifolds(chunk, scratch, from, old[manifolds].first)
 }
 
-// inheritManifold starts a new record from an old one, if there is one.
-func (w *World) inheritManifold(at, old int32) {
-	now, before := &w.contacts.now, &w.contacts.before
-	f, impulse := &now.faces[at], &now.manifoldImpulses[at]
-	if old == noContact {
-		*f, *impulse = record.Face{}, record.ManifoldImpulse{}
-	} else {
-		*f, *impulse = before.faces[old], before.manifoldImpulses[old]
-		if !w.renumbered {
-			return
+// writeKeys starts a chunk's spans again, with keys that have no flags.
+func (w *World) writeKeys(chunk int) {
+	now, list, families := &w.contacts.now, w.proxies.list, w.proxies.families
+	spans := &now.spans[chunk]
+	next := [familyCount]int32{spans[discs].first, spans[manifolds].first}
+	for pairs := w.finder.Pairs(chunk); ; pairs = pairs[1:] {
+		if !w.isPeriodic() {
+			pairs = now.writePlainKeys(&next, pairs, list, families)
+		}
+		if len(pairs) == 0 {
+			break
+		}
+		pair := pairs[0]
+		a, f := &list[pair.A()], familyOf(families, pair)
+		key := contactKey{pair: pair}
+		if f == manifolds {
+			key.bits = w.identify(a, pair)
+		} else if b := &list[pair.B()]; (a.flags|b.flags)&picky == 0 || w.mayCollide(a.shape, b.shape) {
+			key.bits = keyBits(a.shape) | keyBits(b.shape)<<shapeBits
+		}
+		if key.bits != 0 {
+			now.keys[f][next[f]] = key
+			next[f]++
 		}
 	}
+	spans[discs].end, spans[manifolds].end = next[discs], next[manifolds]
+}
 
+// writePlainKeys stops at a pair that needs a closer look, and returns the pairs from that one on.
+func (b *book) writePlainKeys(next *[familyCount]int32, pairs []record.Pair, list []proxy, families []family) []record.Pair {
+	families = families[:len(list)]
+	for i, pair := range pairs {
+		if pair.Fixed() {
+			return pairs[i:]
+		}
+		first, second := &list[pair.A()], &list[pair.B()]
+		if (first.flags|second.flags)&(picky|driven) != 0 || first.row == second.row {
+			return pairs[i:]
+		}
+		f := (families[pair.A()] | families[pair.B()]) % familyCount
+		b.keys[f][next[f]] = contactKey{pair, keyBits(first.shape) | keyBits(second.shape)<<shapeBits}
+		next[f]++
+	}
+	return nil
+}
+
+// startManifold makes a blank record for a key that has no predecessor.
+func (w *World) startManifold(at int32) {
+	now := &w.contacts.now
+	now.faces[at], now.manifoldImpulses[at] = record.Face{}, record.ManifoldImpulse{}
+	w.describeFace(&now.faces[at], now.keys[manifolds][at])
+}
+
+// describeFace sets what a face takes from its shapes. It reports whether Swapped changed.
+func (w *World) describeFace(f *record.Face, key contactKey) (flipped bool) {
 	// A is the static shape or else the larger, whatever the order of the rows.
-	key, list := now.keys[manifolds][at], w.proxies.list
+	list := w.proxies.list
 	first, second := key.bits.shapeA(), key.bits.shapeB()
 	swapped := key.pair.Fixed()
 	if !swapped {
 		reachA, reachB := list[key.pair.A()].reach, list[key.pair.B()].reach
 		swapped = reachB > reachA || reachB == reachA && second < first
 	}
-	if old != noContact && (before.keys[manifolds][old].bits.shapeA() == first) != (f.Swapped == swapped) {
-		f.Count = 0 // A and B have changed places
-	}
-	f.Swapped = swapped
+	flipped, f.Swapped = f.Swapped != swapped, swapped
 	mix(f, w.traitsOf(first), w.traitsOf(second))
+	return flipped
 }
 
 func mix(f *record.Face, a, b *traits) {
@@ -125,65 +133,4 @@ func (w *World) identify(a *proxy, pair record.Pair) keyBits {
 		key |= keyBits(x&3|y&3<<2) << lapShift
 	}
 	return key
-}
-
-// merge finds a key's predecessor while the proxies keep their numbers: both books are then in the
-// same order, apart from periodic images.
-func merge(old []contactKey, rest *span, key contactKey) int32 {
-	wanted := key.pair.WithoutImage()
-	for rest.first < rest.end && old[rest.first].pair.WithoutImage() < wanted {
-		rest.first++
-	}
-	for i := rest.first; i < rest.end && old[i].pair.WithoutImage() == wanted; i++ {
-		if old[i].bits&identity == key.bits {
-			return i
-		}
-	}
-	return noContact
-}
-
-// contactIndex finds old contacts by their shapes: a chained hash table that workers fill together.
-// The order of a chain depends on timing, but no two keys are equal.
-type contactIndex struct {
-	heads []int32 // record + 1
-	next  []int32
-}
-
-func (x *contactIndex) reserve(records int) {
-	x.heads, x.next = buffer.Exact(x.heads, bucketsFor(records)), buffer.Exact(x.next, records)
-}
-
-func (x *contactIndex) reset(records int) {
-	x.heads = x.heads[:bucketsFor(records)]
-	clear(x.heads)
-}
-
-func bucketsFor(records int) int { return 1 << bits.Len(uint(records/4)) }
-
-// head keeps shapes with nearby indices, which tend to be nearby in space, in nearby buckets.
-func (x *contactIndex) head(key keyBits) *int32 {
-	low, high := uint32(min(key.shapeA(), key.shapeB())), uint32(max(key.shapeA(), key.shapeB()))
-	return &x.heads[(2*low+high+low>>6*40503)&uint32(len(x.heads)-1)]
-}
-
-func (w *World) indexOldContacts(chunk, _ int) {
-	c := &w.contacts
-	for f := range familyCount {
-		x, records := &c.index[f], c.before.spans[chunk][f]
-		for i := records.first; i < records.end; i++ {
-			if key := c.before.keys[f][i].bits; key&parked == 0 {
-				x.next[i] = atomic.SwapInt32(x.head(key), i+1)
-			}
-		}
-	}
-}
-
-func (x *contactIndex) find(old []contactKey, key keyBits) int32 {
-	reversed := key.reversed()
-	for link := *x.head(key); link != 0; link = x.next[link-1] {
-		if found := old[link-1].bits & identity; found == key || found == reversed {
-			return link - 1
-		}
-	}
-	return noContact
 }

@@ -116,7 +116,10 @@ func (w *World) deriveEvents() {
 func (w *World) findPairChanges(out *pairChanges) {
 	c, periodic := &w.contacts, w.isPeriodic()
 	out.began, out.ended, out.held = out.began[:0], out.ended[:0], out.held[:0]
-	if c.relinked {
+	for i := range c.chunks {
+		out.ended = append(out.ended, c.chunks[i].parted...)
+	}
+	if c.rematched {
 		for f, i := range c.before.records(len(c.before.spans)) {
 			if bits := c.before.keys[f][i].bits; !c.inherited[f][i] && bits&parked == 0 && c.before.touching(f, i) {
 				out.ended = append(out.ended, bits.shapePair())

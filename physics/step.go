@@ -66,7 +66,7 @@ func (w *World) begin(dt float64) {
 
 func (w *World) plan(edgesChanged bool) {
 	if edgesChanged {
-		w.solver.Plan(w.chunks, w.contacts.edgesByChunk, w.contacts.changes)
+		w.solver.Plan(w.chunks, w.contacts.edgesByChunk, w.contacts.changedChunks())
 	}
 	w.order.observe(w.solver.Counters().Crossings, w.chunks.Rows)
 }

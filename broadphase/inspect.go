@@ -8,7 +8,7 @@ import (
 // search. Cells have a corner at the origin. It is engine-facing.
 func (f *Finder) AppendCellSizes(_ record.Engine, sizes []float64) []float64 {
 	for i := range f.table.levels {
-		if scale := f.table.levels[i].scale; scale > 0 {
+		if scale := f.table.levels[i].Scale; scale > 0 {
 			sizes = append(sizes, cellUnits/scale)
 		}
 	}

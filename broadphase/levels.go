@@ -17,6 +17,8 @@ const (
 	classCount     = 256
 	unboundedClass = classCount - 1
 
+	classRun = 32 // boxes
+
 	// fewItems are quicker to test one by one than to give a level.
 	fewItems = 16
 )
@@ -49,8 +51,7 @@ func (t *table) chooseLevels(workers *pool.Pool, all record.Survey) {
 	if len(t.boxes) == 0 {
 		return
 	}
-	largest := max(all.Longest+blur(&all.Bounds), t.floor)
-	alike := largest <= max(all.LeastGirth, 2*t.floor)
+	largest, alike := t.sharedCell(&all)
 	if largest <= largestCell && (alike || len(t.boxes) <= fewItems) {
 		t.levels = append(t.levels, level{census: census{all.Bounds, largest, len(t.boxes)}})
 		return
@@ -68,10 +69,38 @@ func (t *table) chooseLevels(workers *pool.Pool, all record.Survey) {
 	t.groupClasses(histogram)
 }
 
+// classify takes runs of boxes as one where they are alike, as most are even in a mixed scene.
 func (t *table) classify(slice, _ int) {
 	histogram := &t.classes.histograms[slice]
 	clear(histogram[:])
-	first, end := share(slice, t.slices, len(t.boxes))
+	firstRun, endRun := share(slice, t.slices, (len(t.boxes)+classRun-1)/classRun)
+	for first := firstRun * classRun; first < endRun*classRun; first += classRun {
+		end := min(first+classRun, len(t.boxes))
+		run := t.kernels.Survey(t.boxes[first:end])
+		size, alike := t.sharedCell(&run)
+		if !alike || !(size <= largestCell) {
+			t.classifyEach(histogram, first, end)
+			continue
+		}
+		class, ranks := classOf(size), t.ranks[first:end]
+		for i := range ranks {
+			ranks[i] = class
+		}
+		histogram[class].add(&census{run.Bounds, size, end - first})
+	}
+}
+
+// sharedCell returns the size of cell that some boxes need, and whether it suits them all.
+func (t *table) sharedCell(boxes *record.Survey) (size float64, alike bool) {
+	size = max(boxes.Longest+blur(&boxes.Bounds), t.floor)
+	return size, size <= max(boxes.LeastGirth, 2*t.floor)
+}
+
+func classOf(size float64) uint8 {
+	return uint8(min(max(int(math.Float64bits(size)>>51)-2*(1023-64), 0), unboundedClass-1))
+}
+
+func (t *table) classifyEach(histogram *[classCount]census, first, end int) {
 	for i := first; i < end; i++ {
 		box := &t.boxes[i]
 		size := extent(box)
@@ -83,7 +112,7 @@ func (t *table) classify(slice, _ int) {
 			histogram[unboundedClass].add(&census{everywhere(), math.Inf(1), 1})
 			continue
 		}
-		class := uint8(min(max(int(math.Float64bits(size)>>51)-2*(1023-64), 0), unboundedClass-1))
+		class := classOf(size)
 		t.ranks[i] = class
 		c := &histogram[class]
 		if c.count == 0 {

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/record"
 )
 
 // path is a box moving in a straight line, from fraction 0 to limit.
@@ -68,10 +69,10 @@ func (t *table) walk(l *level, p *path, visit func(item int) float64) bool {
 	if !ok {
 		return true
 	}
-	if l.scale > 0 {
+	if l.Scale > 0 {
 		swept := p.swept(enter, leave)
 		_, minY, _, maxY := l.clipped(&swept)
-		bottom, top := minY>>cellShift-1, maxY>>cellShift
+		bottom, top := minY>>record.CellShift-1, maxY>>record.CellShift
 		// Each row costs the width of the moving box, and the rows share its travel.
 		width := float64(min(2*(p.half.X+p.pad), l.bounds.Size().X)/l.largest) + 3
 		height := float64(min(2*(p.half.Y+p.pad), l.bounds.Size().Y)/l.largest) + 3
@@ -97,7 +98,7 @@ func (t *table) walkRows(l *level, p *path, bottom, top int64, visit func(item i
 		}
 		// The boxes of a row start in it and end in it or the next.
 		strip := l.bounds
-		strip.Min.Y, strip.Max.Y = float64(y*cellUnits-1)/l.scale, float64((y+2)*cellUnits+1)/l.scale
+		strip.Min.Y, strip.Max.Y = float64(y*cellUnits-1)/l.Scale, float64((y+2)*cellUnits+1)/l.Scale
 		left, right := l.columnsMet(p, &strip)
 		for limit := p.limit; left <= right; {
 			x, count := left, min(right-left+1, strideCells)
@@ -139,7 +140,7 @@ func (l *level) columnsMet(p *path, strip *geom.AABB) (left, right int64) {
 	}
 	swept := p.swept(enter, leave)
 	minX, _, maxX, _ := l.clipped(&swept)
-	return minX>>cellShift - 1, maxX >> cellShift
+	return minX>>record.CellShift - 1, maxX >> record.CellShift
 }
 
 func (t *table) walkCells(l *level, p *path, x, y, count int64, visit func(item int) float64) bool {
@@ -147,8 +148,8 @@ func (t *table) walkCells(l *level, p *path, x, y, count int64, visit func(item 
 	for ; len(part)+len(rest) > 0; part, rest = rest, nil {
 		for _, e := range part {
 			box := &t.boxes[e.Item()]
-			if column := l.units(box.Min.X) >> cellShift; column < x || column >= x+count ||
-				l.units(box.Min.Y)>>cellShift != y {
+			if column := l.Units(box.Min.X) >> record.CellShift; column < x || column >= x+count ||
+				l.Units(box.Min.Y)>>record.CellShift != y {
 				continue
 			}
 			if _, _, ok := p.meets(box); ok && !p.shorten(visit(e.Item())) {

@@ -25,7 +25,7 @@ func (t *table) all(l *level) []record.GridEntry {
 // their buckets. The second part is what wraps round the table. Count must not exceed the mask.
 func (t *table) row(l *level, x, y, count int64) (head, tail []record.GridEntry) {
 	starts := t.starts[l.First:]
-	first := l.bucket(x, y)
+	first := l.Bucket(x, y)
 	end := first + uint32(count)
 	if end <= l.Mask+1 {
 		return t.entries[starts[first]:starts[end]], nil
@@ -35,10 +35,10 @@ func (t *table) row(l *level, x, y, count int64) (head, tail []record.GridEntry)
 
 // clipped returns in units the part of box within the level's bounds, which it must overlap.
 func (l *level) clipped(box *geom.AABB) (minX, minY, maxX, maxY int64) {
-	return l.units(clamp(box.Min.X, l.bounds.Min.X, l.bounds.Max.X)),
-		l.units(clamp(box.Min.Y, l.bounds.Min.Y, l.bounds.Max.Y)),
-		l.units(clamp(box.Max.X, l.bounds.Min.X, l.bounds.Max.X)),
-		l.units(clamp(box.Max.Y, l.bounds.Min.Y, l.bounds.Max.Y))
+	return l.Units(clamp(box.Min.X, l.bounds.Min.X, l.bounds.Max.X)),
+		l.Units(clamp(box.Min.Y, l.bounds.Min.Y, l.bounds.Max.Y)),
+		l.Units(clamp(box.Max.X, l.bounds.Min.X, l.bounds.Max.X)),
+		l.Units(clamp(box.Max.Y, l.bounds.Min.Y, l.bounds.Max.Y))
 }
 
 // clamp takes NaN to low.
@@ -56,19 +56,19 @@ func (t *table) levelRegion(l *level, box *geom.AABB, tests *int, visit func(ite
 	if !overlap(&l.bounds, box) {
 		return true
 	}
-	if l.scale == 0 {
+	if l.Scale == 0 {
 		return t.sweep(l, box, tests, visit)
 	}
 	minX, minY, maxX, maxY := l.clipped(box)
-	left, bottom := minX>>cellShift-1, minY>>cellShift-1
-	columns, rows := maxX>>cellShift-left+1, maxY>>cellShift-bottom+1
+	left, bottom := minX>>record.CellShift-1, minY>>record.CellShift-1
+	columns, rows := maxX>>record.CellShift-left+1, maxY>>record.CellShift-bottom+1
 	if count := int64(l.count); columns > count || rows > count || columns*rows > count {
 		return t.sweep(l, box, tests, visit)
 	}
 	if columns <= 0 {
 		return true
 	}
-	probe, signs := packBox(minX, minY, maxX, maxY).Probe(), record.BoxSigns
+	probe, signs := record.PackBox(minX, minY, maxX, maxY).Probe(), record.BoxSigns
 	if max(maxX-minX, maxY-minY) > probeSpan {
 		signs = 0
 	}
@@ -82,7 +82,7 @@ func (t *table) levelRegion(l *level, box *geom.AABB, tests *int, visit func(ite
 				}
 				// Rows can share buckets: an item counts only in its own.
 				other := &t.boxes[e.Item()]
-				if overlap(other, box) && l.units(other.Min.Y)>>cellShift == y && !visit(e.Item()) {
+				if overlap(other, box) && l.Units(other.Min.Y)>>record.CellShift == y && !visit(e.Item()) {
 					return false
 				}
 			}

@@ -44,7 +44,7 @@ func (f *Finder) scanLevels(c *chunk, b *batch) {
 		c.pairs = slices.Grow(c.pairs, b.Hits)
 		found := b.spell(c.pairs[first : first+b.Hits])
 		if weed {
-			found = t.weed(found)
+			found = t.kernels.Weed(t.boxes, found)
 		}
 		found = sortNearly(found)
 		if hasRun(found, f.partnerCap/2) {
@@ -84,16 +84,6 @@ func (b *batch) spell(pairs []record.Pair) []record.Pair {
 	copy(pairs, b.sorted[3:])
 	clear(b.Owners[:len(pairs)+1])
 	return pairs
-}
-
-// weed keeps the pairs whose boxes do overlap.
-func (t *table) weed(pairs []record.Pair) []record.Pair {
-	boxes, kept := t.boxes, 0
-	for _, pair := range pairs {
-		pairs[kept] = pair
-		kept += overlapBit(&boxes[pair.A()], &boxes[pair.B()])
-	}
-	return pairs[:kept]
 }
 
 // sortNearly sorts pairs that are each near their place, and drops repeats.

@@ -4,7 +4,6 @@ import (
 	"math/bits"
 
 	"github.com/jostle/jostle/internal/pool"
-	"github.com/jostle/jostle/internal/record"
 )
 
 const maxBands = 64
@@ -54,25 +53,20 @@ func accumulate(counts []uint32, sum uint32) {
 	}
 }
 
-// locate finds the key and bucket of a range of items.
+// locate finds the key and bucket of a range of items: first as if all were in the commonest level.
 func (t *table) locate(first, end int) {
-	if first == end {
-		return
-	}
-	boxes := t.boxes[first:end]
-	keys, buckets := t.keys[first:end][:len(boxes)], t.buckets[first:end][:len(boxes)]
-	l, mixed := &t.levels[0], len(t.levels) > 1
-	for i := range boxes {
-		if mixed {
-			rank := t.classes.rankOf[t.ranks[first+i]]
-			t.ranks[first+i], l = rank, &t.levels[rank]
+	for ; first < end; first += itemsPerSlice {
+		usual, boxes := &t.levels[t.commonest], t.boxes[first:min(first+itemsPerSlice, end)]
+		t.kernels.Locate(&usual.GridLevel, &usual.bounds, first, boxes, t.keys[first:], t.buckets[first:])
+		if len(t.levels) == 1 {
+			continue
 		}
-		var minX, minY, maxX, maxY int64
-		if box := &boxes[i]; l.scale > 0 {
-			minX, minY, maxX, maxY = l.units(box.Min.X), l.units(box.Min.Y), l.units(box.Max.X), l.units(box.Max.Y)
+		ranks := t.ranks[first:][:len(boxes)]
+		for i, class := range ranks {
+			if ranks[i] = t.classes.rankOf[class]; int(ranks[i]) != t.commonest {
+				t.keys[first+i], t.buckets[first+i] = t.levels[ranks[i]].Locate(first+i, &boxes[i])
+			}
 		}
-		keys[i] = packBox(minX, minY, maxX, maxY) | record.GridEntry(first+i)
-		buckets[i] = l.First + l.bucket(minX>>cellShift, minY>>cellShift)
 	}
 }
 

@@ -14,11 +14,12 @@ import (
 // at least its size, under the cell of its lower corner. Its layout depends on the boxes alone,
 // never on the workers that built it.
 type table struct {
-	boxes   []geom.AABB
-	bounds  geom.AABB
-	levels  []level            // finest first
-	layouts []record.GridLevel // of the levels, for the kernels
-	kernels kernel.Grid
+	boxes     []geom.AABB
+	bounds    geom.AABB
+	levels    []level            // finest first
+	layouts   []record.GridLevel // of the levels, for the kernels
+	commonest int                // the level with the most items
+	kernels   kernel.Grid
 
 	// By item.
 	ranks   []uint8 // index in levels; unused when there is one level
@@ -35,35 +36,23 @@ type table struct {
 	jobs    struct{ classify, deal, sortBand pool.Job }
 }
 
-// level is a uniform grid without edges. Cell (x, y) has bucket (x + y*stride) & mask, so a row of
-// cells is one range of entries, and a stride near the golden section spreads the rows evenly.
+// level is a grid of boxes of like size. Its stride is near the golden section of its buckets, which
+// spreads the rows evenly.
 type level struct {
 	census
-	scale float64 // units per metre; 0 in the level of unbounded boxes, which is one cell
 	record.GridLevel
 }
 
 const (
-	// Coordinates are rounded to units, of which a cell has 32 each way.
-	cellShift = 5
-	cellUnits = 1 << cellShift
+	cellUnits = 1 << record.CellShift
 
 	// Items for each task. Below two tasks' worth, a barrier costs more than it saves.
 	itemsPerSlice = 2048
 	maxSlices     = 64
 )
 
-func (l *level) units(x float64) int64 { return int64(x * l.scale) }
-
-// bucket returns the bucket of a cell, counted from the level's first.
-func (l *level) bucket(x, y int64) uint32 { return (uint32(x) + uint32(y)*l.Stride) & l.Mask }
-
 // probeSpan is the widest box, in units, whose differences fit the fields of an entry.
 const probeSpan = 127 - cellUnits - 2
-
-func packBox(minX, minY, maxX, maxY int64) record.GridEntry {
-	return record.GridEntry(uint16(maxX+maxY<<8))<<32 | record.GridEntry(-(minX+minY<<8))<<48
-}
 
 // build files the boxes, which it keeps and of which all is the survey. Workers may be nil.
 func (t *table) build(workers *pool.Pool, boxes []geom.AABB, all record.Survey, floor float64) {
@@ -79,15 +68,18 @@ func (t *table) build(workers *pool.Pool, boxes []geom.AABB, all record.Survey, 
 	t.chooseLevels(workers, all)
 
 	total := uint32(0)
-	t.bounds = nowhere()
+	t.bounds, t.commonest = nowhere(), 0
 	for i := range t.levels {
 		l := &t.levels[i]
 		size := uint32(1) << bits.Len(uint(max(2*l.count, 64)-1))
 		l.First, l.Mask, l.Stride = total, size-1, uint32(uint64(size)*0x9e3779b9>>32)|1
 		if l.largest <= largestCell {
-			l.scale = (cellUnits - 0.01) / l.largest
+			l.Scale = (cellUnits - 0.01) / l.largest
 		}
 		total += size
+		if l.count > t.levels[t.commonest].count {
+			t.commonest = i
+		}
 		t.layouts = append(t.layouts, l.GridLevel)
 		t.bounds = t.bounds.Union(l.bounds)
 	}

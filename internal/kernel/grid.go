@@ -1,100 +1,67 @@
 package kernel
 
 import (
-	"math"
-	"math/bits"
-
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/record"
 )
 
 // Grid is the kernels of the broad phase. They branch and work on integers, so the portable ones are
-// written out here and not generated. The zero value uses those.
+// written out and not generated. The zero value uses those.
 type Grid struct{ vector bool }
 
 // Grid returns the broad phase's kernels for the same processor as the set.
 func (s *Set) Grid() Grid { return Grid{vector: s.Name != Portable().Name} }
 
-func survey(boxes []geom.AABB) record.Survey {
-	inf := math.Inf(1)
-	longest, girth := 0.0, inf
-	minX, minY, maxX, maxY := inf, inf, inf, inf // maxima are negated, since min is cheaper on amd64
-	for i := range boxes {
-		box := &boxes[i]
-		minX, minY = min(minX, box.Min.X), min(minY, box.Min.Y)
-		maxX, maxY = min(maxX, -box.Max.X), min(maxY, -box.Max.Y)
-		width, height := box.Max.X-box.Min.X, box.Max.Y-box.Min.Y
-		if usual := width <= longest && height <= longest && width+height >= girth; !usual {
-			longest, girth = max(longest, width, height), min(girth, width+height)
-		}
+// Survey measures some boxes.
+func (g Grid) Survey(boxes []geom.AABB) (result record.Survey) {
+	if !g.vector || len(boxes) == 0 || surveyAssembly(&boxes[0], len(boxes), &result) != 0 {
+		return survey(boxes)
 	}
-	return record.Survey{Bounds: geom.AABB{Min: geom.V(minX, minY), Max: geom.V(-maxX, -maxY)}, Longest: longest, LeastGirth: girth}
+	return result
 }
 
-func firstMisfit(given, kept []geom.AABB, slack float64) int {
-	kept = kept[:len(given)]
-	for i := range given {
-		box, fat := &given[i], &kept[i]
-		fits := fat.Min.X <= box.Min.X && box.Max.X <= fat.Max.X && fat.Min.Y <= box.Min.Y && box.Max.Y <= fat.Max.Y &&
-			(fat.Max.X-fat.Min.X)+(fat.Max.Y-fat.Min.Y) <= slack*((box.Max.X-box.Min.X)+(box.Max.Y-box.Min.Y))
-		if !fits {
-			return i
-		}
+// FirstMisfit returns the index of the first given box that is outside its kept one, or whose girth
+// times slack is less than that one's, or else their number.
+func (g Grid) FirstMisfit(given, kept []geom.AABB, slack float64) int {
+	fitting := 0
+	if kept = kept[:len(given)]; g.vector && len(given) >= 2 {
+		fitting = fitAssembly(&given[0], &kept[0], len(given)&^1, slack)
 	}
-	return len(given)
+	return fitting + firstMisfit(given[fitting:], kept[fitting:], slack)
 }
 
-func scan(s *record.Scan, first, end int) (next int) {
-	hits, tests, level := uint(0), uint32(0), &s.Levels[0]
-	for next = first; next < end && hits <= record.FullScan; next++ {
-		if len(s.Ranks) > 0 {
-			level = &s.Levels[s.Ranks[next]]
-		}
-		s.Owners[hits%record.ScanHits] = uint32(next)
-		// The low half of a sum is then negative unless the entry's item is above this one.
-		probe := s.Keys[next].Probe() - record.GridEntry(next+1)
-		before, left := hits, s.Buckets[next]-level.First-1-level.Stride
-		for range 3 {
-			bucket := left & level.Mask
-			if bucket > level.Mask-2 {
-				s.Hits, s.Tests = int(before), int(tests)
-				return next
-			}
-			at := s.Starts[level.First+bucket]
-			count := s.Starts[level.First+bucket+3] - at
-			if count > record.LongRow {
-				s.Hits, s.Tests = int(before), int(tests)
-				return next
-			}
-			hits = scanRow(s, hits, probe, at, count)
-			left, tests = left+level.Stride, tests+count
-		}
+// Locate finds the entries and buckets of boxes, which are the items from first on. For a box that
+// is not within bounds they are unspecified.
+func (g Grid) Locate(l *record.GridLevel, bounds *geom.AABB, first int, boxes []geom.AABB, keys []record.GridEntry, buckets []uint32) {
+	keys, buckets = keys[:len(boxes)], buckets[:len(boxes)]
+	done, furthest := 0, max(-bounds.Min.X, -bounds.Min.Y, bounds.Max.X, bounds.Max.Y)
+	if g.vector && len(boxes) >= 4 && l.Scale > 0 && furthest*l.Scale < 1<<31 {
+		done = locateAssembly(&boxes[0], &keys[0], &buckets[0], len(boxes)&^3, first, l)
 	}
-	s.Hits, s.Tests = int(hits), int(tests)
-	return next
+	locate(l, first+done, boxes[done:], keys[done:], buckets[done:])
 }
 
-// scanRow tests entries four at a time, and then takes back the hits beyond the row's end.
-func scanRow(s *record.Scan, hits uint, probe record.GridEntry, at, count uint32) uint {
-	for ; ; at, count = at+4, count-4 {
-		block := (*[4]record.GridEntry)(s.Entries[int(at) : int(at)+4])
-		var after [5]uint
-		after[0] = hits
-		after[1] = testEntry(s, after[0], block[0], probe)
-		after[2] = testEntry(s, after[1], block[1], probe)
-		after[3] = testEntry(s, after[2], block[2], probe)
-		after[4] = testEntry(s, after[3], block[3], probe)
-		if count <= 4 {
-			return after[count]
-		}
-		hits = after[4]
+// Scan searches for the items from first on, and returns the one at which it stopped: end, or any
+// once Hits exceeds FullScan, or else one with a row that is long or wraps round its level.
+func (g Grid) Scan(s *record.Scan, first, end int) (next int) {
+	if g.vector {
+		return scanAssembly(s, first, end)
 	}
+	return scan(s, first, end)
 }
 
-// testEntry stores every item but moves on only after a hit.
-func testEntry(s *record.Scan, hits uint, entry, probe record.GridEntry) uint {
-	const itemSign = 1 << 31
-	s.Partners[hits%record.ScanHits] = uint32(entry)
-	_, hit := bits.Sub64(uint64((entry+probe)&(record.BoxSigns|itemSign)), 1, 0)
-	return hits + uint(hit)
+// Weed keeps the moving pairs whose boxes overlap.
+func (g Grid) Weed(boxes []geom.AABB, pairs []record.Pair) []record.Pair {
+	if g.vector && len(pairs) > 0 {
+		return pairs[:weedAssembly(&boxes[0], &pairs[0], len(pairs))]
+	}
+	return pairs[:weed(boxes, pairs)]
+}
+
+// Meet returns a bit for each of up to 64 boxes, set if it overlaps another.
+func (g Grid) Meet(boxes []geom.AABB, box *geom.AABB) uint64 {
+	if g.vector && len(boxes) > 0 {
+		return meetAssembly(&boxes[0], len(boxes), box)
+	}
+	return meet(boxes, box)
 }

@@ -103,6 +103,96 @@ done:
 	VZEROUPPER
 	RET
 
+// func locateAssembly(boxes *byte, keys *byte, buckets *byte, count int, item int, level *byte) (done int)
+// Requires: AVX, AVX2
+TEXT ·locateAssembly(SB), NOSPLIT, $0-56
+	MOVQ         boxes+0(FP), AX
+	MOVQ         keys+8(FP), CX
+	MOVQ         buckets+16(FP), DX
+	MOVQ         count+24(FP), BX
+	MOVQ         item+32(FP), SI
+	MOVQ         level+40(FP), DI
+	VMOVDQU      locateWeights<>+0(SB), Y0
+	VMOVDQU      locateKeyBytes<>+0(SB), Y1
+	VMOVDQU      locateItems<>+0(SB), Y2
+	VMOVDQU      locateFour<>+0(SB), Y3
+	VMOVDQU      locateStrides<>+0(SB), Y4
+	VPBROADCASTD 16(DI), Y6
+	VPBLENDD     $0x22, Y6, Y4, Y4
+	VMOVQ        SI, X6
+	VPBROADCASTQ X6, Y6
+	VPADDQ       Y6, Y2, Y2
+	VPBROADCASTD 8(DI), Y6
+	VPBROADCASTD 12(DI), Y7
+	VBROADCASTSD (DI), Y5
+	XORL         SI, SI
+
+boxes:
+	VMULPD       (AX), Y5, Y8
+	VCVTTPD2DQY  Y8, X8
+	VMULPD       32(AX), Y5, Y9
+	VCVTTPD2DQY  Y9, X9
+	VMULPD       64(AX), Y5, Y10
+	VCVTTPD2DQY  Y10, X10
+	VMULPD       96(AX), Y5, Y11
+	VCVTTPD2DQY  Y11, X11
+	VINSERTI128  $0x01, X10, Y8, Y8
+	VINSERTI128  $0x01, X11, Y9, Y9
+	VPMADDWD     Y0, Y8, Y10
+	VPMADDWD     Y0, Y9, Y11
+	VPHADDD      Y11, Y10, Y10
+	VPSHUFB      Y1, Y10, Y10
+	VPOR         Y2, Y10, Y10
+	VMOVDQU      Y10, (CX)(SI*8)
+	VPSRAD       $0x05, Y8, Y8
+	VPMULLD      Y4, Y8, Y8
+	VPSRAD       $0x05, Y9, Y9
+	VPMULLD      Y4, Y9, Y9
+	VPUNPCKLQDQ  Y9, Y8, Y11
+	VEXTRACTI128 $0x01, Y11, X9
+	VPHADDD      X9, X11, X11
+	VPAND        X7, X11, X11
+	VPADDD       X6, X11, X11
+	VMOVDQU      X11, (DX)(SI*4)
+	VPADDQ       Y3, Y2, Y2
+	ADDQ         $0x00000080, AX
+	ADDQ         $0x04, SI
+	CMPQ         SI, BX
+	JLT          boxes
+	MOVQ         SI, done+48(FP)
+	VZEROUPPER
+	RET
+
+DATA locateWeights<>+0(SB)/8, $0x0000ff000000ffff
+DATA locateWeights<>+8(SB)/8, $0x0000010000000001
+DATA locateWeights<>+16(SB)/8, $0x0000ff000000ffff
+DATA locateWeights<>+24(SB)/8, $0x0000010000000001
+GLOBL locateWeights<>(SB), RODATA|NOPTR, $32
+
+DATA locateKeyBytes<>+0(SB)/8, $0x0100050480808080
+DATA locateKeyBytes<>+8(SB)/8, $0x09080d0c80808080
+DATA locateKeyBytes<>+16(SB)/8, $0x0100050480808080
+DATA locateKeyBytes<>+24(SB)/8, $0x09080d0c80808080
+GLOBL locateKeyBytes<>(SB), RODATA|NOPTR, $32
+
+DATA locateItems<>+0(SB)/8, $0x0000000000000000
+DATA locateItems<>+8(SB)/8, $0x0000000000000001
+DATA locateItems<>+16(SB)/8, $0x0000000000000002
+DATA locateItems<>+24(SB)/8, $0x0000000000000003
+GLOBL locateItems<>(SB), RODATA|NOPTR, $32
+
+DATA locateFour<>+0(SB)/8, $0x0000000000000004
+DATA locateFour<>+8(SB)/8, $0x0000000000000004
+DATA locateFour<>+16(SB)/8, $0x0000000000000004
+DATA locateFour<>+24(SB)/8, $0x0000000000000004
+GLOBL locateFour<>(SB), RODATA|NOPTR, $32
+
+DATA locateStrides<>+0(SB)/8, $0x0000000000000001
+DATA locateStrides<>+8(SB)/8, $0x0000000000000000
+DATA locateStrides<>+16(SB)/8, $0x0000000000000001
+DATA locateStrides<>+24(SB)/8, $0x0000000000000000
+GLOBL locateStrides<>(SB), RODATA|NOPTR, $32
+
 DATA scanTables<>+0(SB)/8, $0x0000000000000000
 DATA scanTables<>+8(SB)/8, $0x0000000000000000
 DATA scanTables<>+16(SB)/8, $0x0000000000000001
@@ -420,7 +510,7 @@ item:
 	JEQ     levelled
 	MOVQ    48(AX), DI
 	MOVBLZX (DI)(R10*1), SI
-	IMUL3Q  $0x0c, SI, SI
+	IMUL3Q  $0x18, SI, SI
 	ADDQ    72(AX), SI
 
 levelled:
@@ -433,21 +523,21 @@ levelled:
 	VPSHUFHW     $0xb1, Y1, Y1
 	MOVQ         24(AX), DI
 	MOVL         (DI)(R10*4), DI
-	SUBL         (SI), DI
 	SUBL         8(SI), DI
+	SUBL         16(SI), DI
 	DECL         DI
-	ANDL         4(SI), DI
+	ANDL         12(SI), DI
 	LEAL         2(DI), R11
-	CMPL         R11, 4(SI)
+	CMPL         R11, 12(SI)
 	JHI          done
-	ADDL         (SI), R11
+	ADDL         8(SI), R11
 	MOVL         4(DX)(R11*4), R12
 	MOVL         -8(DX)(R11*4), R11
 	SUBL         R11, R12
 	CMPL         R12, $0x20
 	JHI          done
 	ADDL         R12, R9
-	ADDL         8(SI), DI
+	ADDL         16(SI), DI
 
 row0:
 	VMOVDQU   (BX)(R11*8), Y5
@@ -468,18 +558,18 @@ row0:
 	ADDL      $0x08, R11
 	SUBL      $0x08, R12
 	JHI       row0
-	ANDL      4(SI), DI
+	ANDL      12(SI), DI
 	LEAL      2(DI), R11
-	CMPL      R11, 4(SI)
+	CMPL      R11, 12(SI)
 	JHI       done
-	ADDL      (SI), R11
+	ADDL      8(SI), R11
 	MOVL      4(DX)(R11*4), R12
 	MOVL      -8(DX)(R11*4), R11
 	SUBL      R11, R12
 	CMPL      R12, $0x20
 	JHI       done
 	ADDL      R12, R9
-	ADDL      8(SI), DI
+	ADDL      16(SI), DI
 
 row1:
 	VMOVDQU   (BX)(R11*8), Y5
@@ -500,18 +590,18 @@ row1:
 	ADDL      $0x08, R11
 	SUBL      $0x08, R12
 	JHI       row1
-	ANDL      4(SI), DI
+	ANDL      12(SI), DI
 	LEAL      2(DI), R11
-	CMPL      R11, 4(SI)
+	CMPL      R11, 12(SI)
 	JHI       done
-	ADDL      (SI), R11
+	ADDL      8(SI), R11
 	MOVL      4(DX)(R11*4), R12
 	MOVL      -8(DX)(R11*4), R11
 	SUBL      R11, R12
 	CMPL      R12, $0x20
 	JHI       done
 	ADDL      R12, R9
-	ADDL      8(SI), DI
+	ADDL      16(SI), DI
 
 row2:
 	VMOVDQU   (BX)(R11*8), Y5
@@ -538,5 +628,63 @@ row2:
 done:
 	MOVQ R9, 152(AX)
 	MOVQ R10, next+24(FP)
+	VZEROUPPER
+	RET
+
+// func weedAssembly(boxes *byte, pairs *byte, count int) (kept int)
+// Requires: AVX
+TEXT ·weedAssembly(SB), NOSPLIT, $0-32
+	MOVQ boxes+0(FP), AX
+	MOVQ pairs+8(FP), CX
+	MOVQ count+16(FP), DX
+	XORL BX, BX
+	XORL SI, SI
+
+pair:
+	MOVQ        (CX)(BX*8), DI
+	MOVQ        DI, (CX)(SI*8)
+	MOVL        DI, R8
+	SHRQ        $0x21, DI
+	SHRL        $0x04, R8
+	SHLQ        $0x05, DI
+	SHLQ        $0x05, R8
+	VMOVUPD     (AX)(DI*1), X0
+	VINSERTF128 $0x01, (AX)(R8*1), Y0, Y0
+	VMOVUPD     16(AX)(R8*1), X1
+	VINSERTF128 $0x01, 16(AX)(DI*1), Y1, Y1
+	VCMPPD      $0x02, Y1, Y0, Y0
+	VMOVMSKPD   Y0, DI
+	INCL        DI
+	SHRL        $0x04, DI
+	ADDQ        DI, SI
+	INCQ        BX
+	CMPQ        BX, DX
+	JLT         pair
+	MOVQ        SI, kept+24(FP)
+	VZEROUPPER
+	RET
+
+// func meetAssembly(boxes *byte, count int, box *byte) (mask uint64)
+// Requires: AVX
+TEXT ·meetAssembly(SB), NOSPLIT, $0-32
+	MOVQ boxes+0(FP), AX
+	MOVQ count+8(FP), CX
+	MOVQ box+16(FP), DX
+	XORL BX, BX
+	SHLQ $0x05, CX
+
+box:
+	VMOVUPD     -32(AX)(CX*1), X0
+	VINSERTF128 $0x01, (DX), Y0, Y0
+	VMOVUPD     16(DX), X1
+	VINSERTF128 $0x01, -16(AX)(CX*1), Y1, Y1
+	VCMPPD      $0x02, Y1, Y0, Y0
+	VMOVMSKPD   Y0, SI
+	INCL        SI
+	SHRL        $0x04, SI
+	LEAQ        (SI)(BX*2), BX
+	SUBQ        $0x20, CX
+	JNE         box
+	MOVQ        BX, mask+24(FP)
 	VZEROUPPER
 	RET

@@ -7,15 +7,19 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// Survey measures some boxes.
-func (Grid) Survey(boxes []geom.AABB) record.Survey { return survey(boxes) }
+// This build has only the portable Set, whose Grid calls none of these.
+const noAssembly = "kernel: no assembly in this build"
 
-// FirstMisfit returns the index of the first given box that is outside its kept one, or whose girth
-// times slack is less than that one's, or else their number.
-func (Grid) FirstMisfit(given, kept []geom.AABB, slack float64) int {
-	return firstMisfit(given, kept, slack)
+func surveyAssembly(*geom.AABB, int, *record.Survey) int { panic(noAssembly) }
+
+func fitAssembly(_, _ *geom.AABB, _ int, _ float64) int { panic(noAssembly) }
+
+func locateAssembly(*geom.AABB, *record.GridEntry, *uint32, int, int, *record.GridLevel) int {
+	panic(noAssembly)
 }
 
-// Scan searches for the items from first on, and returns the one at which it stopped: end, or any
-// once Hits exceeds FullScan, or else one with a row that is long or wraps round its level.
-func (Grid) Scan(s *record.Scan, first, end int) (next int) { return scan(s, first, end) }
+func scanAssembly(*record.Scan, int, int) int { panic(noAssembly) }
+
+func weedAssembly(*geom.AABB, *record.Pair, int) int { panic(noAssembly) }
+
+func meetAssembly(*geom.AABB, int, *geom.AABB) uint64 { panic(noAssembly) }

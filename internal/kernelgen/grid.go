@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math/bits"
 	"unsafe"
 
 	"github.com/mmcloughlin/avo/attr"
@@ -22,7 +23,10 @@ func emitGridAVX2(*library) ([]byte, error) {
 	g.ConstraintExpr("amd64,!purego")
 	g.survey()
 	g.fit()
+	g.locate()
 	g.scan()
+	g.weed()
+	g.meet()
 	file, err := g.Result()
 	if err != nil {
 		return nil, err
@@ -45,6 +49,14 @@ func (g gridAssembler) argument(name string) reg.GPVirtual {
 	return r
 }
 
+func (g gridAssembler) broadcastArgument(name string, v reg.VecVirtual) {
+	argument, err := g.Param(name).Resolve()
+	if err != nil {
+		panic(err)
+	}
+	g.VBROADCASTSD(argument.Addr, v)
+}
+
 func (g gridAssembler) finish(result reg.Register) {
 	g.Store(result, g.ReturnIndex(0))
 	g.VZEROUPPER()
@@ -55,7 +67,10 @@ func memberAt(base reg.Register, offset uintptr) operand.Mem {
 	return operand.Mem{Base: base, Disp: int(offset)}
 }
 
-const boxBytes = 32
+const (
+	boxBytes = 32
+	atMost   = operand.U8(2) // a predicate of VCMPPD
+)
 
 // corners loads the lower corners of two boxes into one vector, and the upper ones into another.
 func (g gridAssembler) corners(a, b operand.Mem) (low, high reg.VecVirtual) {
@@ -126,8 +141,7 @@ func (g gridAssembler) fit() {
 	g.begin("fitAssembly", "func(given, kept *byte, count int, slack float64) (fitting int)")
 	given, kept, count := g.argument("given"), g.argument("kept"), g.argument("count")
 	slack, fitting, lanes := g.YMM(), g.GP64(), g.GP32()
-	address, _ := g.Param("slack").Resolve() // which fails only on a name that is not in the signature
-	g.VBROADCASTSD(address.Addr, slack)
+	g.broadcastArgument("slack", slack)
 	g.XORL(fitting.As32(), fitting.As32())
 
 	g.Label("boxes")
@@ -136,7 +150,6 @@ func (g gridAssembler) fit() {
 	_, girths := g.measure(low, high)
 	_, fatGirths := g.measure(fatLow, fatHigh)
 	g.VMULPD(slack, girths, girths)
-	const atMost = operand.U8(2)
 	g.VCMPPD(atMost, girths, fatGirths, girths)
 	g.VCMPPD(atMost, low, fatLow, low)
 	g.VCMPPD(atMost, fatHigh, high, high)
@@ -152,4 +165,59 @@ func (g gridAssembler) fit() {
 	g.JLT(operand.LabelRef("boxes"))
 	g.Label("done")
 	g.finish(fitting)
+}
+
+// overlapping sets lanes to 1 if two boxes overlap, and otherwise to 0.
+func (g gridAssembler) overlapping(a, b operand.Mem, lanes reg.GPVirtual) {
+	low, high := g.YMM(), g.YMM()
+	g.VMOVUPD(a, low.AsX())
+	g.VINSERTF128(operand.U8(1), b, low, low)
+	g.VMOVUPD(b.Offset(16), high.AsX())
+	g.VINSERTF128(operand.U8(1), a.Offset(16), high, high)
+	g.VCMPPD(atMost, high, low, low)
+	g.VMOVMSKPD(low, lanes.As32())
+	g.INCL(lanes.As32())
+	g.SHRL(operand.U8(4), lanes.As32())
+}
+
+func (g gridAssembler) weed() {
+	g.begin("weedAssembly", "func(boxes, pairs *byte, count int) (kept int)")
+	boxes, pairs, count := g.argument("boxes"), g.argument("pairs"), g.argument("count")
+	read, kept, a, b := g.GP64(), g.GP64(), g.GP64(), g.GP64()
+	g.XORL(read.As32(), read.As32())
+	g.XORL(kept.As32(), kept.As32())
+	unshifted := record.MovingPair(0, 0, record.Image{})
+	shiftA := bits.TrailingZeros64(uint64(record.MovingPair(1, 0, record.Image{}) - unshifted))
+	shiftB := bits.TrailingZeros64(uint64(record.MovingPair(0, 1, record.Image{}) - unshifted))
+
+	g.Label("pair")
+	g.MOVQ(memberAt(pairs, 0).Idx(read, 8), a)
+	g.MOVQ(a, memberAt(pairs, 0).Idx(kept, 8))
+	g.MOVL(a.As32(), b.As32())
+	g.SHRQ(operand.U8(shiftA), a)
+	g.SHRL(operand.U8(shiftB), b.As32())
+	g.SHLQ(operand.U8(5), a)
+	g.SHLQ(operand.U8(5), b)
+	g.overlapping(memberAt(boxes, 0).Idx(a, 1), memberAt(boxes, 0).Idx(b, 1), a)
+	g.ADDQ(a, kept)
+	g.INCQ(read)
+	g.CMPQ(read, count)
+	g.JLT(operand.LabelRef("pair"))
+	g.finish(kept)
+}
+
+// meet goes from the last box to the first, shifting in a bit for each.
+func (g gridAssembler) meet() {
+	g.begin("meetAssembly", "func(boxes *byte, count int, box *byte) (mask uint64)")
+	boxes, offset, box := g.argument("boxes"), g.argument("count"), g.argument("box")
+	mask, met := g.GP64(), g.GP64()
+	g.XORL(mask.As32(), mask.As32())
+	g.SHLQ(operand.U8(5), offset)
+
+	g.Label("box")
+	g.overlapping(memberAt(boxes, 0).Offset(-boxBytes).Idx(offset, 1), memberAt(box, 0), met)
+	g.LEAQ(memberAt(met, 0).Idx(mask, 2), mask)
+	g.SUBQ(operand.U8(boxBytes), offset)
+	g.JNE(operand.LabelRef("box"))
+	g.finish(mask)
 }

@@ -18,14 +18,40 @@ type GridEntry uint64
 // BoxSigns are the bits of a sum that are clear if the boxes may overlap.
 const BoxSigns GridEntry = 0x80808080 << 32
 
+// PackBox returns the entry of item 0 for a box in units.
+func PackBox(minX, minY, maxX, maxY int64) GridEntry {
+	return GridEntry(uint16(maxX+maxY<<8))<<32 | GridEntry(-(minX+minY<<8))<<48
+}
+
 // Item returns the number of the box.
 func (e GridEntry) Item() int { return int(uint32(e)) }
 
 // Probe returns what to add to entries to test them against the box of e.
 func (e GridEntry) Probe() GridEntry { return e>>48<<32 | e>>32<<48 }
 
-// GridLevel places a level's cells: (x, y) has bucket First + (x + y*Stride) & Mask.
-type GridLevel struct{ First, Mask, Stride uint32 }
+// CellShift turns a grid's units into cells, which have 32 each way.
+const CellShift = 5
+
+// GridLevel is a uniform grid without edges. Its buckets are those from First to First + Mask.
+type GridLevel struct {
+	Scale               float64 // units per metre; 0 in the level of unbounded boxes, which is one cell
+	First, Mask, Stride uint32
+}
+
+// Units rounds a coordinate within the level's bounds.
+func (l *GridLevel) Units(x float64) int64 { return int64(x * l.Scale) }
+
+// Bucket returns the bucket of a cell, counted from the level's first. A row of cells is one range.
+func (l *GridLevel) Bucket(x, y int64) uint32 { return (uint32(x) + uint32(y)*l.Stride) & l.Mask }
+
+// Locate returns the entry and the bucket of an item, which is filed under its lower corner.
+func (l *GridLevel) Locate(item int, box *geom.AABB) (GridEntry, uint32) {
+	var minX, minY, maxX, maxY int64
+	if l.Scale > 0 {
+		minX, minY, maxX, maxY = l.Units(box.Min.X), l.Units(box.Min.Y), l.Units(box.Max.X), l.Units(box.Max.Y)
+	}
+	return PackBox(minX, minY, maxX, maxY) | GridEntry(item), l.First + l.Bucket(minX>>CellShift, minY>>CellShift)
+}
 
 const (
 	// ScanBlock is the number of entries that a scan reads at once, even from the end of the last row.

@@ -1,0 +1,214 @@
+package broadphase
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/record"
+)
+
+const (
+	// Consecutive proxies lie close together, so a group asks once for what is near it all...
+	groupSize = 32
+
+	// ...unless that is more than this many boxes, or takes more than this many tests to find.
+	groupFinds = 12
+	groupTests = 256
+)
+
+// group is some of a run of proxies.
+type group struct {
+	first   int
+	boxes   []geom.AABB // of the whole run
+	members members
+	bounds  geom.AABB // of the members
+}
+
+// members has a bit for each proxy of a run.
+type members uint64
+
+// take removes the lowest member and returns it.
+func (m *members) take() int {
+	lowest := bits.TrailingZeros64(uint64(*m))
+	*m &= *m - 1
+	return lowest
+}
+
+func (f *Finder) groupAt(c *chunk, first int) group {
+	boxes := f.fat[first:min(first+groupSize, c.end)]
+	g := group{first, boxes, 1<<len(boxes) - 1, f.table.survey(boxes).Bounds}
+	if !proper(&g.bounds) { // a NaN, which must not hide the other boxes
+		g.bounds = everywhere()
+	}
+	return g
+}
+
+// meeting returns the members that overlap a box.
+func (f *Finder) meeting(g *group, box *geom.AABB) members {
+	return g.members & members(f.table.kernels.Meet(g.boxes, box))
+}
+
+// shedOutliers keeps the members that are near the most compact quarter of a group, and returns
+// the others. A row that was filled since the last sort can be anywhere.
+func (f *Finder) shedOutliers(g *group) (outliers members) {
+	core, least := nowhere(), math.Inf(1)
+	for i := 0; i+groupSize/4 <= len(g.boxes); i += groupSize / 4 {
+		if quarter := f.table.survey(g.boxes[i : i+groupSize/4]).Bounds; girth(&quarter) < least {
+			core, least = quarter, girth(&quarter)
+		}
+	}
+	core = core.Grow(least)
+	outliers = g.members &^ f.meeting(g, &core)
+	g.members, g.bounds = g.members&^outliers, nowhere()
+	for rest := g.members; rest != 0; {
+		stretch(&g.bounds, &g.boxes[rest.take()])
+	}
+	return outliers
+}
+
+// searchCoarser finds the partners of a chunk's proxies in coarser levels and across seams.
+func (f *Finder) searchCoarser(c *chunk) {
+	t := &f.table
+	seam := f.nearSeam(&c.survey.Bounds)
+	apart := proper(&c.survey.Bounds) && !seam
+	for rank := 1; rank < len(t.levels) && apart; rank++ {
+		apart = !overlap(&t.levels[rank].bounds, &c.survey.Bounds)
+	}
+	if apart || !seam && len(t.levels) == 1 {
+		return
+	}
+	for first := c.first; first < c.end && !f.abandoned(); first += groupSize {
+		g := f.groupAt(c, first)
+		alone := g.members
+		if !seam || !f.nearSeam(&g.bounds) { // else each proxy counts its partners on both sides
+			alone = f.searchTogether(c, &g)
+		}
+		for alone != 0 {
+			f.searchAlone(c, first+alone.take(), seam)
+		}
+	}
+}
+
+// searchTogether searches coarser levels for as much of a group as it can, and returns the rest.
+func (f *Finder) searchTogether(c *chunk, g *group) (rest members) {
+	if f.searchGroup(c, g) {
+		return 0
+	}
+	rest = f.shedOutliers(g)
+	if rest == 0 || !f.searchGroup(c, g) {
+		rest |= g.members
+	}
+	return rest
+}
+
+// searchGroup finds a group's partners in coarser levels, or reports that too much is near it.
+func (f *Finder) searchGroup(c *chunk, g *group) bool {
+	t := &f.table
+	finest := len(t.levels)
+	for rest := g.members; rest != 0 && finest > 0; {
+		finest = min(finest, t.rank(g.first+rest.take()))
+	}
+	var near [groupFinds]int
+	count, budget := 0, c.tests+groupTests
+	if !t.cheapRegion(finest+1, &g.bounds) || !t.region(finest+1, &g.bounds, &c.tests, func(b int) bool {
+		if count == groupFinds || c.tests > budget {
+			return false
+		}
+		near[count] = b
+		count++
+		return true
+	}) {
+		return false
+	}
+	c.tests += count * len(g.boxes)
+	for _, b := range near[:count] {
+		for met := f.meeting(g, &f.fat[b]); met != 0; {
+			if a := g.first + met.take(); t.ranks[b] > t.ranks[a] {
+				c.post(a, b, record.Image{})
+			}
+		}
+	}
+	return true
+}
+
+func (f *Finder) searchAlone(c *chunk, a int, seam bool) {
+	box, partners := &f.fat[a], 0
+	whole := f.table.region(f.table.rank(a)+1, box, &c.tests, func(b int) bool {
+		return f.admit(c, &partners) && c.post(a, b, record.Image{})
+	})
+	if whole && seam && f.nearSeam(box) {
+		f.searchImages(c, a, partners)
+	}
+}
+
+// cheapRegion reports whether a query of the levels from rank up covers few cells or items in each.
+func (t *table) cheapRegion(rank int, box *geom.AABB) bool {
+	size := box.Size()
+	for ; rank < len(t.levels); rank++ {
+		l := &t.levels[rank]
+		if l.count > groupTests && !((size.X/l.largest+2)*(size.Y/l.largest+2) <= groupTests) {
+			return false
+		}
+	}
+	return true
+}
+
+// searchTree finds the fixed pairs of a whole chunk, whose survey must be current.
+func (f *Finder) searchTree(c *chunk) {
+	if f.tree == nil || f.tree.root == 0 {
+		return
+	}
+	for _, image := range f.images {
+		area := f.facing(&c.survey.Bounds, image)
+		if proper(&area) && f.tree.region(f.tree.root, &area, &c.tests, func(int32) bool { return false }) {
+			continue
+		}
+		for first := c.first; first < c.end; first += groupSize {
+			g := f.groupAt(c, first)
+			if f.searchTreeGroup(c, &g, image) {
+				continue
+			}
+			alone := f.shedOutliers(&g)
+			if alone == 0 || !f.searchTreeGroup(c, &g, image) {
+				alone |= g.members
+			}
+			for alone != 0 {
+				f.searchTreeFor(c, first+alone.take(), image)
+			}
+		}
+	}
+}
+
+// searchTreeGroup finds a group's fixed pairs, or reports that too much is near it.
+func (f *Finder) searchTreeGroup(c *chunk, g *group, image record.Image) bool {
+	area := f.facing(&g.bounds, image)
+	var near [groupFinds]int32
+	count := 0
+	if !proper(&area) || !f.tree.region(f.tree.root, &area, &c.tests, func(item int32) bool {
+		if count == groupFinds {
+			return false
+		}
+		near[count] = item
+		count++
+		return true
+	}) {
+		return false
+	}
+	c.tests += count * len(g.boxes)
+	for _, item := range near[:count] {
+		box := f.facing(&f.tree.nodes[f.tree.leaves[item]].box, opposite(image))
+		for met := f.meeting(g, &box); met != 0; {
+			c.unfiled = append(c.unfiled, record.FixedPair(record.Proxy(g.first+met.take()), item, image))
+		}
+	}
+	return true
+}
+
+func (f *Finder) searchTreeFor(c *chunk, a int, image record.Image) {
+	box := f.facing(&f.fat[a], image)
+	f.tree.region(f.tree.root, &box, &c.tests, func(item int32) bool {
+		c.unfiled = append(c.unfiled, record.FixedPair(record.Proxy(a), item, image))
+		return true
+	})
+}

@@ -18,14 +18,14 @@ func (c *collider) anticipate(glancing int) {
 		for _, id := range c.glancing[:glancing] {
 			met := &c.meetings[id%roundSize]
 			m := &env.Manifolds[met.record]
-			gap := min(m.Gap1, m.Gap2)
+			gap := m.Gap()
 			closing := travelOf(&env.Forms[met.a]).Sub(travelOf(&env.Forms[met.b])).Dot(V(m.NormalX, m.NormalY))
 			if advances == 0 {
 				met.gap = gap
 			} else if advances == maxAdvances || !(gap >= env.TouchGap && gap < closing*(env.Horizon-met.advance)) {
 				// The arms stay those of the impact; the gaps are measured from the start of the step.
 				closed := float64(closing * met.advance)
-				m.Gap1, m.Gap2 = m.Gap1+closed, m.Gap2+closed
+				m.Gap1, m.Gap2 = m.Gap1+float32(closed), m.Gap2+float32(closed)
 				met.verdict = record.Needed * record.Verdict(oneIf(closed > 0)&oneIf(gap+closed > 0))
 				continue
 			}

@@ -126,7 +126,7 @@ func (c *collider) conclude(out *edgeWriter) {
 		key, m := &keys[met.record], &w.env.Manifolds[met.record]
 		gap := met.gap
 		if met.advance == 0 {
-			gap = min(m.Gap1, m.Gap2)
+			gap = m.Gap()
 		}
 		touching := oneIf(key.bits&wasTouching != 0)
 		touches := gap < touchGaps[touching]
@@ -141,7 +141,7 @@ func (c *collider) conclude(out *edgeWriter) {
 		if gap < w.env.DeepGap {
 			out.tangle(key, tangledAfter(keyBits(met.before)<<56, -gap, a.Margin+b.Margin))
 		}
-		m.Friction, m.Restitution = float64(f.Friction), float64(f.Restitution)
+		m.Friction, m.Restitution = f.Friction, f.Restitution
 		out.add(record.NewEdge(f.Kind, met.record, a.End, b.End))
 	}
 }
@@ -173,5 +173,5 @@ func (w *World) lookAgain(met *meeting, gap float64, touches bool) (needed, stil
 	// What has just risen through a platform is not touching it.
 	normal, touching := V(m.NormalX, m.NormalY), key.bits&wasTouching != 0
 	rising := a.travel.Sub(b.travel).Dot(normal) < -w.tol.feature
-	return !w.passes(a, b, normal, smaller(m.Gap1, m.Gap2), touching), touches && (touching || !rising)
+	return !w.passes(a, b, normal, m.Gap(), touching), touches && (touching || !rising)
 }

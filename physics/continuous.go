@@ -88,7 +88,7 @@ func (w *World) noteFast(chunk int) {
 	for i := now.spans[chunk][manifolds].first; i < now.spans[chunk][manifolds].end; i++ {
 		if key := &now.keys[manifolds][i]; key.pair.Fixed() && now.touching(manifolds, i) {
 			p, m := &list[key.pair.A()], &w.env.Manifolds[i]
-			if smaller(m.Gap1, m.Gap2) < -crushedGirth*p.innerRadius() || calm && w.isFast(p) {
+			if m.Gap() < -crushedGirth*p.innerRadius() || calm && w.isFast(p) {
 				w.noteBody(chunk, key.pair.A())
 			}
 		}

@@ -18,7 +18,7 @@ func (w *World) fliesPast(a, b *side, m *record.Manifold) bool {
 	}
 	seconds, spins := float64(w.env.Dt*w.env.Horizon), V(w.env.Spin[a.row], -w.env.Spin[b.row])
 	closing := w.velocity(a.row).Sub(w.velocity(b.row)).Dot(V(m.NormalX, m.NormalY))
-	if (closing+V(m.ArmA1, m.ArmB1).Dot(spins))*seconds < m.Gap1 && (closing+V(m.ArmA2, m.ArmB2).Dot(spins))*seconds < m.Gap2 {
+	if (closing+wide(m.ArmA1, m.ArmB1).Dot(spins))*seconds < float64(m.Gap1) && (closing+wide(m.ArmA2, m.ArmB2).Dot(spins))*seconds < float64(m.Gap2) {
 		return false // the plane is not in the way
 	}
 	convexA, convexB := w.convex(&w.shapes[a.shape]), w.convex(&w.shapes[b.shape])

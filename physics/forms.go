@@ -73,7 +73,9 @@ func frameOf(f *record.Form) geom.Pose {
 	return geom.Pose{Position: V(f.X, f.Y), Rotation: geom.Rot{Cos: f.Cos, Sin: f.Sin}}
 }
 
-func travelOf(f *record.Form) Vec { return V(float64(f.TravelX), float64(f.TravelY)) }
+func travelOf(f *record.Form) Vec { return wide(f.TravelX, f.TravelY) }
+
+func wide(x, y float32) Vec { return V(float64(x), float64(y)) }
 
 // conjure reports whether the shapes of any pair are really near each other, and if so returns their forms.
 func (c *collider) conjure(pair record.Pair) (a, b formIndex, near bool) {

@@ -69,12 +69,13 @@ func (w *World) manifoldImpact(e record.Edge, key *contactKey) (found impact) {
 	// A flat landing is reported in the middle: the points count by their speed.
 	var arm, when, weight float64
 	for _, p := range [2]struct {
-		armA, armB, gap float64
-		impulse         float32
-	}{{m.ArmA1, m.ArmB1, m.Gap1, impulse.Normal1}, {m.ArmA2, m.ArmB2, m.Gap2, impulse.Normal2}} {
-		speed := closing + V(p.armA, p.armB).Dot(V(w.env.Spin[a], -w.env.Spin[b]))
+		arms    Vec // of A and of B
+		gap     float64
+		impulse float32
+	}{{wide(m.ArmA1, m.ArmB1), float64(m.Gap1), impulse.Normal1}, {wide(m.ArmA2, m.ArmB2), float64(m.Gap2), impulse.Normal2}} {
+		speed := closing + p.arms.Dot(V(w.env.Spin[a], -w.env.Spin[b]))
 		if p.impulse == 0 && speed > 0 && p.gap < float64(speed*w.env.Dt*w.env.Horizon)+w.tol.margin {
-			arm, when, weight = arm+float64(p.armB*speed), when+max(p.gap, 0), weight+speed
+			arm, when, weight = arm+float64(p.arms.Y*speed), when+max(p.gap, 0), weight+speed
 			// Gravity goes on acting until the gap has closed.
 			squared := float64(speed*speed) + float64(2*pull*max(p.gap, 0))
 			found.speed = max(found.speed, math.Sqrt(max(squared, 0)))
@@ -83,7 +84,7 @@ func (w *World) manifoldImpact(e record.Edge, key *contactKey) (found impact) {
 	if weight == 0 {
 		return impact{}
 	}
-	found.point = w.center(b).AddScaled(w.velocity(b), when/weight).Add(normal.Scale(m.SlideArmB)).AddScaled(normal.Perp(), -arm/weight)
+	found.point = w.center(b).AddScaled(w.velocity(b), when/weight).Add(normal.Scale(float64(m.SlideArmB))).AddScaled(normal.Perp(), -arm/weight)
 	if found.normal = normal; swapped {
 		found.normal = normal.Neg()
 	}

@@ -14,7 +14,7 @@ const carriedShare = 0.1
 func (w *World) describeSurface(a, b *side, m *record.Manifold) {
 	first, second := w.traitsOf(a.shape), w.traitsOf(b.shape)
 	// Clockwise is against the tangent on A and along it on B, so the two speeds add.
-	m.Conveyor = -(first.ConveyorSpeed + second.ConveyorSpeed)
+	m.Conveyor = -float32(first.ConveyorSpeed + second.ConveyorSpeed)
 
 	// What rolls is the dynamic shape with the tighter curve.
 	radius := 0.0
@@ -23,7 +23,7 @@ func (w *World) describeSurface(a, b *side, m *record.Manifold) {
 			radius = r
 		}
 	}
-	m.Rolling = max(first.RollingResistance, second.RollingResistance) * radius
+	m.Rolling = float32(max(first.RollingResistance, second.RollingResistance) * radius)
 }
 
 // isCarried reports whether a surface contact is a conveyor that moves its load, however slowly.
@@ -34,12 +34,12 @@ func (w *World) isCarried(e record.Edge) bool {
 		return false
 	}
 	tangent := V(m.NormalX, m.NormalY).Perp()
-	speed := func(end record.End, arm float64) float64 {
+	speed := func(end record.End, arm float32) float64 {
 		if end <= record.Fixed {
 			return 0
 		}
-		return w.velocity(record.Row(end)).Dot(tangent) + float64(w.env.Spin[end]*arm)
+		return w.velocity(record.Row(end)).Dot(tangent) + float64(w.env.Spin[end]*float64(arm))
 	}
 	slide := speed(e.B, m.SlideArmB) - speed(e.A, m.SlideArmA)
-	return math.Abs(slide) > carriedShare*min(math.Abs(m.Conveyor), w.config.SleepSpeed)
+	return math.Abs(slide) > carriedShare*min(math.Abs(float64(m.Conveyor)), w.config.SleepSpeed)
 }

@@ -78,14 +78,14 @@ func Portable() *Set {
 				Store:   manifoldContactStore,
 			},
 			record.BouncyManifoldContact: {
-				Stride:  104,
+				Stride:  66,
 				Prepare: bouncyManifoldContactPrepare,
 				Solve:   bouncyManifoldContactSolve,
 				Relax:   bouncyManifoldContactRelax,
 				Store:   bouncyManifoldContactStore,
 			},
 			record.SurfaceContact: {
-				Stride:  112,
+				Stride:  74,
 				Prepare: surfaceContactPrepare,
 				Solve:   surfaceContactSolve,
 				Relax:   surfaceContactRelax,
@@ -386,25 +386,16 @@ type manifoldContactBatch struct {
 }
 
 type bouncyManifoldContactBatch struct {
-	invInertiaA  [record.Width]float64
-	invInertiaB  [record.Width]float64
-	normalX      [record.Width]float64
-	normalY      [record.Width]float64
-	armA1        [record.Width]float64
-	armB1        [record.Width]float64
-	armA2        [record.Width]float64
-	armB2        [record.Width]float64
-	armASlide    [record.Width]float64
-	armBSlide    [record.Width]float64
-	mass1        [record.Width]float64
-	mass2        [record.Width]float64
-	massSlide    [record.Width]float64
-	rebound      [record.Width]float64
-	threshold    [record.Width]float64
-	halfKick     [record.Width]float64
-	block11      [record.Width]float64
-	block12      [record.Width]float64
-	block22      [record.Width]float64
+	invInertiaA  [record.Width]float32
+	invInertiaB  [record.Width]float32
+	normalX      [record.Width]float32
+	normalY      [record.Width]float32
+	armA1        [record.Width]float32
+	armB1        [record.Width]float32
+	armA2        [record.Width]float32
+	armB2        [record.Width]float32
+	armASlide    [record.Width]float32
+	armBSlide    [record.Width]float32
 	startGap1    [record.Width]float32
 	gap1         [record.Width]float32
 	startGap2    [record.Width]float32
@@ -412,35 +403,35 @@ type bouncyManifoldContactBatch struct {
 	friction     [record.Width]float32
 	totalNormal  [record.Width]float32
 	totalTangent [record.Width]float32
+	mass1        [record.Width]float32
 	impulse1     [record.Width]float32
+	mass2        [record.Width]float32
 	impulse2     [record.Width]float32
+	massSlide    [record.Width]float32
 	impulseSlide [record.Width]float32
 	coupling1    [record.Width]float32
 	coupling2    [record.Width]float32
 	together     [record.Width]float32
+	rebound      [record.Width]float32
+	threshold    [record.Width]float32
+	halfKick     [record.Width]float32
+	block11      [record.Width]float32
+	block12      [record.Width]float32
+	block22      [record.Width]float32
 	soft         [record.Width]float32
 }
 
 type surfaceContactBatch struct {
-	invInertiaA    [record.Width]float64
-	invInertiaB    [record.Width]float64
-	normalX        [record.Width]float64
-	normalY        [record.Width]float64
-	armA1          [record.Width]float64
-	armB1          [record.Width]float64
-	armA2          [record.Width]float64
-	armB2          [record.Width]float64
-	armASlide      [record.Width]float64
-	armBSlide      [record.Width]float64
-	mass1          [record.Width]float64
-	mass2          [record.Width]float64
-	massSlide      [record.Width]float64
-	rebound        [record.Width]float64
-	threshold      [record.Width]float64
-	halfKick       [record.Width]float64
-	block11        [record.Width]float64
-	block12        [record.Width]float64
-	block22        [record.Width]float64
+	invInertiaA    [record.Width]float32
+	invInertiaB    [record.Width]float32
+	normalX        [record.Width]float32
+	normalY        [record.Width]float32
+	armA1          [record.Width]float32
+	armB1          [record.Width]float32
+	armA2          [record.Width]float32
+	armB2          [record.Width]float32
+	armASlide      [record.Width]float32
+	armBSlide      [record.Width]float32
 	startGap1      [record.Width]float32
 	gap1           [record.Width]float32
 	startGap2      [record.Width]float32
@@ -451,13 +442,22 @@ type surfaceContactBatch struct {
 	friction       [record.Width]float32
 	totalNormal    [record.Width]float32
 	totalTangent   [record.Width]float32
+	mass1          [record.Width]float32
 	impulse1       [record.Width]float32
+	mass2          [record.Width]float32
 	impulse2       [record.Width]float32
+	massSlide      [record.Width]float32
 	impulseSlide   [record.Width]float32
 	impulseRolling [record.Width]float32
 	coupling1      [record.Width]float32
 	coupling2      [record.Width]float32
 	together       [record.Width]float32
+	rebound        [record.Width]float32
+	threshold      [record.Width]float32
+	halfKick       [record.Width]float32
+	block11        [record.Width]float32
+	block12        [record.Width]float32
+	block22        [record.Width]float32
 	soft           [record.Width]float32
 }
 
@@ -1000,8 +1000,8 @@ func reuse(env *record.Env, batches []record.Lanes, data []float64) {
 			v122 := v120 - v121
 			v123 := v122 + v99
 			v124 := v122 - v100
-			manifoldsIndex.ArmA1 = v123
-			manifoldsIndex.ArmB1 = v124
+			manifoldsIndex.ArmA1 = float32(v123)
+			manifoldsIndex.ArmB1 = float32(v124)
 			v125 := float64(v66 * v116)
 			v126 := float64(v67 * v119)
 			v127 := v125 + v126
@@ -1011,8 +1011,8 @@ func reuse(env *record.Env, batches []record.Lanes, data []float64) {
 			v131 := v129 - v130
 			v132 := v131 + v99
 			v133 := v131 - v100
-			manifoldsIndex.ArmA2 = v132
-			manifoldsIndex.ArmB2 = v133
+			manifoldsIndex.ArmA2 = float32(v132)
+			manifoldsIndex.ArmB2 = float32(v133)
 			v134 := float64(v68 * v116)
 			v135 := float64(v69 * v119)
 			v136 := v134 + v135
@@ -1021,8 +1021,8 @@ func reuse(env *record.Env, batches []record.Lanes, data []float64) {
 			v139 := v94 + v137
 			v140 := float64(1e+30)
 			v141 := choose(v75, v139, v140)
-			manifoldsIndex.Gap1 = v138
-			manifoldsIndex.Gap2 = v141
+			manifoldsIndex.Gap1 = float32(v138)
+			manifoldsIndex.Gap2 = float32(v141)
 			v142 := choose(v128 < v137, v128, v137)
 			v143 := v70 - v71
 			v144 := float64(v143 * v80)
@@ -1030,8 +1030,8 @@ func reuse(env *record.Env, batches []record.Lanes, data []float64) {
 			v146 := float64(v145 * v80)
 			v147 := choose(v77, v146, v144)
 			v148 := choose(v77, v144, v146)
-			manifoldsIndex.SlideArmA = v147
-			manifoldsIndex.SlideArmB = v148
+			manifoldsIndex.SlideArmA = float32(v147)
+			manifoldsIndex.SlideArmB = float32(v148)
 			v149 := v94 + v142
 			v150 := float64(env.TouchGap)
 			v151 := float64(0)
@@ -4704,8 +4704,8 @@ func collide(env *record.Env, batches []record.Lanes, data []float64) {
 			v3407 := v3405 - v3406
 			v3408 := v3407 + v3384
 			v3409 := v3407 - v3385
-			manifoldsIndex.ArmA1 = v3408
-			manifoldsIndex.ArmB1 = v3409
+			manifoldsIndex.ArmA1 = float32(v3408)
+			manifoldsIndex.ArmB1 = float32(v3409)
 			v3410 := float64(v3351 * v3401)
 			v3411 := float64(v3352 * v3404)
 			v3412 := v3410 + v3411
@@ -4715,8 +4715,8 @@ func collide(env *record.Env, batches []record.Lanes, data []float64) {
 			v3416 := v3414 - v3415
 			v3417 := v3416 + v3384
 			v3418 := v3416 - v3385
-			manifoldsIndex.ArmA2 = v3417
-			manifoldsIndex.ArmB2 = v3418
+			manifoldsIndex.ArmA2 = float32(v3417)
+			manifoldsIndex.ArmB2 = float32(v3418)
 			v3419 := float64(v3361 * v3401)
 			v3420 := float64(v3362 * v3404)
 			v3421 := v3419 + v3420
@@ -4725,8 +4725,8 @@ func collide(env *record.Env, batches []record.Lanes, data []float64) {
 			v3424 := v3379 + v3422
 			v3425 := float64(1e+30)
 			v3426 := choose(v3323, v3424, v3425)
-			manifoldsIndex.Gap1 = v3423
-			manifoldsIndex.Gap2 = v3426
+			manifoldsIndex.Gap1 = float32(v3423)
+			manifoldsIndex.Gap2 = float32(v3426)
 			v3427 := choose(v3413 < v3422, v3413, v3422)
 			v3428 := v3342 - v3324
 			v3429 := float64(v3428 * v3365)
@@ -4734,8 +4734,8 @@ func collide(env *record.Env, batches []record.Lanes, data []float64) {
 			v3431 := float64(v3430 * v3365)
 			v3432 := choose(v3321, v3431, v3429)
 			v3433 := choose(v3321, v3429, v3431)
-			manifoldsIndex.SlideArmA = v3432
-			manifoldsIndex.SlideArmB = v3433
+			manifoldsIndex.SlideArmA = float32(v3432)
+			manifoldsIndex.SlideArmB = float32(v3433)
 			v3434 := v3379 + v3427
 			v3435 := float64(env.TouchGap)
 			v3436 := float64(0)
@@ -9954,7 +9954,7 @@ func bouncyDiscContactPrepare(env *record.Env, batches []record.Lanes, data []fl
 			v176 := choose(v173, v174, v175)
 			v177 := float64(0)
 			v178 := v177 < v106
-			v179 := float64(1e+300)
+			v179 := float64(1e+30)
 			v180 := choose(v178, v176, v179)
 			batch.threshold[lane] = v180
 			v181 := float64(drivesB.KickX)
@@ -10854,31 +10854,31 @@ func manifoldContactStore(env *record.Env, batches []record.Lanes, data []float6
 func bouncyManifoldContactPrepare(env *record.Env, batches []record.Lanes, data []float64) {
 	for i := range batches {
 		lanes := &batches[i]
-		batch := (*bouncyManifoldContactBatch)(unsafe.Pointer((*[104]float64)(data[i*104:])))
+		batch := (*bouncyManifoldContactBatch)(unsafe.Pointer((*[66]float64)(data[i*66:])))
 		for lane := range min(lanes.Count, record.Width) {
 			motionsA := &env.Motions[lanes.A[lane]]
 			v2 := float64(motionsA.InvInertia)
 			motionsB := &env.Motions[lanes.B[lane]]
 			v4 := float64(motionsB.InvInertia)
-			batch.invInertiaA[lane] = v2
-			batch.invInertiaB[lane] = v4
+			batch.invInertiaA[lane] = float32(v2)
+			batch.invInertiaB[lane] = float32(v4)
 			manifoldsIndex := &env.Manifolds[lanes.Index[lane]]
 			v5 := float64(manifoldsIndex.NormalX)
 			v6 := float64(manifoldsIndex.NormalY)
-			batch.normalX[lane] = v5
-			batch.normalY[lane] = v6
+			batch.normalX[lane] = float32(v5)
+			batch.normalY[lane] = float32(v6)
 			v7 := float64(manifoldsIndex.ArmA1)
 			v8 := float64(manifoldsIndex.ArmB1)
-			batch.armA1[lane] = v7
-			batch.armB1[lane] = v8
+			batch.armA1[lane] = float32(v7)
+			batch.armB1[lane] = float32(v8)
 			v9 := float64(manifoldsIndex.ArmA2)
 			v10 := float64(manifoldsIndex.ArmB2)
-			batch.armA2[lane] = v9
-			batch.armB2[lane] = v10
+			batch.armA2[lane] = float32(v9)
+			batch.armB2[lane] = float32(v10)
 			v11 := float64(manifoldsIndex.SlideArmA)
 			v12 := float64(manifoldsIndex.SlideArmB)
-			batch.armASlide[lane] = v11
-			batch.armBSlide[lane] = v12
+			batch.armASlide[lane] = float32(v11)
+			batch.armBSlide[lane] = float32(v12)
 			v13 := float64(manifoldsIndex.Gap1)
 			v14 := float64(manifoldsIndex.Gap2)
 			batch.startGap1[lane] = float32(v13)
@@ -10931,7 +10931,7 @@ func bouncyManifoldContactPrepare(env *record.Env, batches []record.Lanes, data 
 			v63 := v61 + v62
 			v64 := float64(1)
 			v65 := float64(v64 / v63)
-			batch.mass1[lane] = v65
+			batch.mass1[lane] = float32(v65)
 			v66 := float64(env.WarmScale)
 			v67 := float64(v19 * v66)
 			batch.impulse1[lane] = float32(v67)
@@ -10945,7 +10945,7 @@ func bouncyManifoldContactPrepare(env *record.Env, batches []record.Lanes, data 
 			v77 := v75 + v76
 			v78 := float64(1)
 			v79 := float64(v78 / v77)
-			batch.mass2[lane] = v79
+			batch.mass2[lane] = float32(v79)
 			v80 := float64(env.WarmScale)
 			v81 := float64(v20 * v80)
 			batch.impulse2[lane] = float32(v81)
@@ -10960,7 +10960,7 @@ func bouncyManifoldContactPrepare(env *record.Env, batches []record.Lanes, data 
 			v92 := v90 + v91
 			v93 := float64(1)
 			v94 := float64(v93 / v92)
-			batch.massSlide[lane] = v94
+			batch.massSlide[lane] = float32(v94)
 			v95 := float64(env.WarmScale)
 			v96 := float64(v21 * v95)
 			batch.impulseSlide[lane] = float32(v96)
@@ -11013,7 +11013,7 @@ func bouncyManifoldContactPrepare(env *record.Env, batches []record.Lanes, data 
 			v134 := v16 + v133
 			v135 := float64(0)
 			v136 := v135 - v134
-			batch.rebound[lane] = v136
+			batch.rebound[lane] = float32(v136)
 			v137 := float64(1)
 			v138 := v16 < v137
 			v139 := float64(env.RestThreshold)
@@ -11021,9 +11021,9 @@ func bouncyManifoldContactPrepare(env *record.Env, batches []record.Lanes, data 
 			v141 := choose(v138, v139, v140)
 			v142 := float64(0)
 			v143 := v142 < v16
-			v144 := float64(1e+300)
+			v144 := float64(1e+30)
 			v145 := choose(v143, v141, v144)
-			batch.threshold[lane] = v145
+			batch.threshold[lane] = float32(v145)
 			drivesB := &env.Drives[lanes.B[lane]]
 			v146 := float64(drivesB.KickX)
 			v147 := float64(drivesB.KickY)
@@ -11037,7 +11037,7 @@ func bouncyManifoldContactPrepare(env *record.Env, batches []record.Lanes, data 
 			v154 := v152 + v153
 			v155 := float64(0.5)
 			v156 := float64(v154 * v155)
-			batch.halfKick[lane] = v156
+			batch.halfKick[lane] = float32(v156)
 			v157 := float64(v42 * v45)
 			v158 := v41 + v157
 			v159 := float64(v43 * v47)
@@ -11061,13 +11061,13 @@ func bouncyManifoldContactPrepare(env *record.Env, batches []record.Lanes, data 
 			v177 := float64(v176 / v171)
 			v178 := choose(v175, v177, 0)
 			v179 := float64(v168 * v178)
-			batch.block11[lane] = v179
+			batch.block11[lane] = float32(v179)
 			v180 := float64(v164 * v178)
 			v181 := float64(0)
 			v182 := v181 - v180
-			batch.block12[lane] = v182
+			batch.block12[lane] = float32(v182)
 			v183 := float64(v160 * v178)
-			batch.block22[lane] = v183
+			batch.block22[lane] = float32(v183)
 		}
 	}
 }
@@ -11075,7 +11075,7 @@ func bouncyManifoldContactPrepare(env *record.Env, batches []record.Lanes, data 
 func bouncyManifoldContactSolve(env *record.Env, batches []record.Lanes, data []float64) {
 	for i := range batches {
 		lanes := &batches[i]
-		batch := (*bouncyManifoldContactBatch)(unsafe.Pointer((*[104]float64)(data[i*104:])))
+		batch := (*bouncyManifoldContactBatch)(unsafe.Pointer((*[66]float64)(data[i*66:])))
 		for lane := range min(lanes.Count, record.Width) {
 			v1 := float64(batch.normalX[lane])
 			v2 := float64(batch.normalY[lane])
@@ -11485,7 +11485,7 @@ func bouncyManifoldContactSolve(env *record.Env, batches []record.Lanes, data []
 func bouncyManifoldContactRelax(env *record.Env, batches []record.Lanes, data []float64) {
 	for i := range batches {
 		lanes := &batches[i]
-		batch := (*bouncyManifoldContactBatch)(unsafe.Pointer((*[104]float64)(data[i*104:])))
+		batch := (*bouncyManifoldContactBatch)(unsafe.Pointer((*[66]float64)(data[i*66:])))
 		for lane := range min(lanes.Count, record.Width) {
 			v1 := float64(batch.normalX[lane])
 			v2 := float64(batch.normalY[lane])
@@ -11710,7 +11710,7 @@ func bouncyManifoldContactRelax(env *record.Env, batches []record.Lanes, data []
 func bouncyManifoldContactStore(env *record.Env, batches []record.Lanes, data []float64) {
 	for i := range batches {
 		lanes := &batches[i]
-		batch := (*bouncyManifoldContactBatch)(unsafe.Pointer((*[104]float64)(data[i*104:])))
+		batch := (*bouncyManifoldContactBatch)(unsafe.Pointer((*[66]float64)(data[i*66:])))
 		for lane := range min(lanes.Count, record.Width) {
 			v19 := float64(0)
 			v20 := float64(batch.impulse1[lane])
@@ -11732,31 +11732,31 @@ func bouncyManifoldContactStore(env *record.Env, batches []record.Lanes, data []
 func surfaceContactPrepare(env *record.Env, batches []record.Lanes, data []float64) {
 	for i := range batches {
 		lanes := &batches[i]
-		batch := (*surfaceContactBatch)(unsafe.Pointer((*[112]float64)(data[i*112:])))
+		batch := (*surfaceContactBatch)(unsafe.Pointer((*[74]float64)(data[i*74:])))
 		for lane := range min(lanes.Count, record.Width) {
 			motionsA := &env.Motions[lanes.A[lane]]
 			v2 := float64(motionsA.InvInertia)
 			motionsB := &env.Motions[lanes.B[lane]]
 			v4 := float64(motionsB.InvInertia)
-			batch.invInertiaA[lane] = v2
-			batch.invInertiaB[lane] = v4
+			batch.invInertiaA[lane] = float32(v2)
+			batch.invInertiaB[lane] = float32(v4)
 			manifoldsIndex := &env.Manifolds[lanes.Index[lane]]
 			v5 := float64(manifoldsIndex.NormalX)
 			v6 := float64(manifoldsIndex.NormalY)
-			batch.normalX[lane] = v5
-			batch.normalY[lane] = v6
+			batch.normalX[lane] = float32(v5)
+			batch.normalY[lane] = float32(v6)
 			v7 := float64(manifoldsIndex.ArmA1)
 			v8 := float64(manifoldsIndex.ArmB1)
-			batch.armA1[lane] = v7
-			batch.armB1[lane] = v8
+			batch.armA1[lane] = float32(v7)
+			batch.armB1[lane] = float32(v8)
 			v9 := float64(manifoldsIndex.ArmA2)
 			v10 := float64(manifoldsIndex.ArmB2)
-			batch.armA2[lane] = v9
-			batch.armB2[lane] = v10
+			batch.armA2[lane] = float32(v9)
+			batch.armB2[lane] = float32(v10)
 			v11 := float64(manifoldsIndex.SlideArmA)
 			v12 := float64(manifoldsIndex.SlideArmB)
-			batch.armASlide[lane] = v11
-			batch.armBSlide[lane] = v12
+			batch.armASlide[lane] = float32(v11)
+			batch.armBSlide[lane] = float32(v12)
 			v13 := float64(manifoldsIndex.Gap1)
 			v14 := float64(manifoldsIndex.Gap2)
 			batch.startGap1[lane] = float32(v13)
@@ -11821,7 +11821,7 @@ func surfaceContactPrepare(env *record.Env, batches []record.Lanes, data []float
 			v71 := v69 + v70
 			v72 := float64(1)
 			v73 := float64(v72 / v71)
-			batch.mass1[lane] = v73
+			batch.mass1[lane] = float32(v73)
 			v74 := float64(env.WarmScale)
 			v75 := float64(v27 * v74)
 			batch.impulse1[lane] = float32(v75)
@@ -11835,7 +11835,7 @@ func surfaceContactPrepare(env *record.Env, batches []record.Lanes, data []float
 			v85 := v83 + v84
 			v86 := float64(1)
 			v87 := float64(v86 / v85)
-			batch.mass2[lane] = v87
+			batch.mass2[lane] = float32(v87)
 			v88 := float64(env.WarmScale)
 			v89 := float64(v28 * v88)
 			batch.impulse2[lane] = float32(v89)
@@ -11850,7 +11850,7 @@ func surfaceContactPrepare(env *record.Env, batches []record.Lanes, data []float
 			v100 := v98 + v99
 			v101 := float64(1)
 			v102 := float64(v101 / v100)
-			batch.massSlide[lane] = v102
+			batch.massSlide[lane] = float32(v102)
 			v103 := float64(env.WarmScale)
 			v104 := float64(v29 * v103)
 			batch.impulseSlide[lane] = float32(v104)
@@ -11912,7 +11912,7 @@ func surfaceContactPrepare(env *record.Env, batches []record.Lanes, data []float
 			v150 := v24 + v149
 			v151 := float64(0)
 			v152 := v151 - v150
-			batch.rebound[lane] = v152
+			batch.rebound[lane] = float32(v152)
 			v153 := float64(1)
 			v154 := v24 < v153
 			v155 := float64(env.RestThreshold)
@@ -11920,9 +11920,9 @@ func surfaceContactPrepare(env *record.Env, batches []record.Lanes, data []float
 			v157 := choose(v154, v155, v156)
 			v158 := float64(0)
 			v159 := v158 < v24
-			v160 := float64(1e+300)
+			v160 := float64(1e+30)
 			v161 := choose(v159, v157, v160)
-			batch.threshold[lane] = v161
+			batch.threshold[lane] = float32(v161)
 			drivesB := &env.Drives[lanes.B[lane]]
 			v162 := float64(drivesB.KickX)
 			v163 := float64(drivesB.KickY)
@@ -11936,7 +11936,7 @@ func surfaceContactPrepare(env *record.Env, batches []record.Lanes, data []float
 			v170 := v168 + v169
 			v171 := float64(0.5)
 			v172 := float64(v170 * v171)
-			batch.halfKick[lane] = v172
+			batch.halfKick[lane] = float32(v172)
 			v173 := float64(v50 * v53)
 			v174 := v49 + v173
 			v175 := float64(v51 * v55)
@@ -11960,13 +11960,13 @@ func surfaceContactPrepare(env *record.Env, batches []record.Lanes, data []float
 			v193 := float64(v192 / v187)
 			v194 := choose(v191, v193, 0)
 			v195 := float64(v184 * v194)
-			batch.block11[lane] = v195
+			batch.block11[lane] = float32(v195)
 			v196 := float64(v180 * v194)
 			v197 := float64(0)
 			v198 := v197 - v196
-			batch.block12[lane] = v198
+			batch.block12[lane] = float32(v198)
 			v199 := float64(v176 * v194)
-			batch.block22[lane] = v199
+			batch.block22[lane] = float32(v199)
 		}
 	}
 }
@@ -11974,7 +11974,7 @@ func surfaceContactPrepare(env *record.Env, batches []record.Lanes, data []float
 func surfaceContactSolve(env *record.Env, batches []record.Lanes, data []float64) {
 	for i := range batches {
 		lanes := &batches[i]
-		batch := (*surfaceContactBatch)(unsafe.Pointer((*[112]float64)(data[i*112:])))
+		batch := (*surfaceContactBatch)(unsafe.Pointer((*[74]float64)(data[i*74:])))
 		for lane := range min(lanes.Count, record.Width) {
 			v1 := float64(batch.normalX[lane])
 			v2 := float64(batch.normalY[lane])
@@ -12386,7 +12386,7 @@ func surfaceContactSolve(env *record.Env, batches []record.Lanes, data []float64
 func surfaceContactRelax(env *record.Env, batches []record.Lanes, data []float64) {
 	for i := range batches {
 		lanes := &batches[i]
-		batch := (*surfaceContactBatch)(unsafe.Pointer((*[112]float64)(data[i*112:])))
+		batch := (*surfaceContactBatch)(unsafe.Pointer((*[74]float64)(data[i*74:])))
 		for lane := range min(lanes.Count, record.Width) {
 			v1 := float64(batch.normalX[lane])
 			v2 := float64(batch.normalY[lane])
@@ -12632,7 +12632,7 @@ func surfaceContactRelax(env *record.Env, batches []record.Lanes, data []float64
 func surfaceContactStore(env *record.Env, batches []record.Lanes, data []float64) {
 	for i := range batches {
 		lanes := &batches[i]
-		batch := (*surfaceContactBatch)(unsafe.Pointer((*[112]float64)(data[i*112:])))
+		batch := (*surfaceContactBatch)(unsafe.Pointer((*[74]float64)(data[i*74:])))
 		for lane := range min(lanes.Count, record.Width) {
 			v20 := float64(batch.impulseRolling[lane])
 			v21 := float64(batch.impulse1[lane])

@@ -133,6 +133,7 @@ func (a *assembler) function() {
 	a.Label("group")
 	if a.p.walk == overBatches {
 		a.prefetchBatches()
+		a.prefetchRecords()
 	}
 	for i, ins := range a.p.code {
 		a.vectors.begin(i)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"reflect"
+	"slices"
 
 	"github.com/mmcloughlin/avo/operand"
 
@@ -26,6 +27,33 @@ func (a *assembler) prefetchBatches() {
 	_, _, size := a.p.batch.layout()
 	a.prefetchLines(operand.Mem{Base: a.data, Disp: groupsAhead * size}, size)
 	a.PREFETCHT0(operand.Mem{Base: a.indices, Disp: 2 * groupsAhead * int(reflect.TypeFor[record.Lanes]().Size())})
+}
+
+// prefetchRecords asks for the records of a later batch, which colouring has scattered.
+func (a *assembler) prefetchRecords() {
+	const ahead = 4
+	var tables []element
+	for _, ins := range a.p.code {
+		if e := ins.from; e.index == "Index" && !slices.Contains(tables, e) {
+			tables = append(tables, e)
+		}
+	}
+	if len(tables) == 0 {
+		return
+	}
+	a.CMPQ(a.groups, operand.U8(ahead))
+	a.JLE(operand.LabelRef("prefetched"))
+	lanes := reflect.TypeFor[record.Lanes]()
+	first, _ := lookUp(lanes, "Index")
+	for _, e := range tables {
+		size, start := int(e.recordType().Size()), a.tableStart(e.table)
+		for lane, r := range a.addresses.sets[0].registers {
+			a.IMUL3L(operand.U32(size/8), operand.Mem{Base: a.indices, Disp: ahead*int(lanes.Size()) + first + 4*lane}, r.As32())
+			a.prefetchLines(operand.Mem{Base: start, Index: r, Scale: 8}, size)
+		}
+	}
+	a.Label("prefetched")
+	a.addresses.table = ""
 }
 
 // prefetchBeyond runs once a group for each table. Lists of bodies mostly rise, so what lies a little

@@ -4,13 +4,16 @@ package main
 // The reflection acts on the velocity half way through the substep's kick, which is the one that
 // belongs to the present position: energy is then conserved exactly, under gravity too.
 
+// neverBounces is a threshold that no speed reaches.
+const neverBounces = 1e30
+
 func prepareBounce(v *pair, points []point, restitution *value) {
 	p := v.p
-	p.wide("rebound").set(restitution.plus(1).neg())
+	p.coefficient("rebound").set(restitution.plus(1).neg())
 	threshold := restitution.less(p.constant(1)).choose(p.param("RestThreshold"), p.param("Threshold"))
-	p.wide("threshold").set(restitution.positive().choose(threshold, p.constant(1e300)))
+	p.coefficient("threshold").set(restitution.positive().choose(threshold, p.constant(neverBounces)))
 	kick := p.at("Drives", "B").vec("Kick").sub(p.at("Drives", "A").vec("Kick"))
-	p.wide("halfKick").set(v.normal.dot(kick).scale(0.5))
+	p.coefficient("halfKick").set(v.normal.dot(kick).scale(0.5))
 	if len(points) == 1 {
 		return
 	}
@@ -19,9 +22,9 @@ func prepareBounce(v *pair, points []point, restitution *value) {
 	k11, k12, k22 := v.response(first, first), v.response(first, second), v.response(second, second)
 	determinant := k11.mul(k22).sub(k12.square())
 	inverse := k11.mul(k22).scale(1e-6).less(determinant).keep(determinant.inverse())
-	p.wide("block11").set(k22.mul(inverse))
-	p.wide("block12").set(k12.mul(inverse).neg())
-	p.wide("block22").set(k11.mul(inverse))
+	p.coefficient("block11").set(k22.mul(inverse))
+	p.coefficient("block12").set(k12.mul(inverse).neg())
+	p.coefficient("block22").set(k11.mul(inverse))
 }
 
 // bounce reflects the points whose gap closes within half a substep, and decides whether the soft
@@ -29,8 +32,8 @@ func prepareBounce(v *pair, points []point, restitution *value) {
 func (c contact) bounce(v *pair, points []point, friction row) {
 	p := v.p
 	spinA, spinB := v.spinA, v.spinB
-	threshold, rebound := p.wide("threshold").get(), p.wide("rebound").get()
-	speedOf := func(pt point) *value { return v.along(pt.row).sub(p.wide("halfKick").get()) }
+	threshold, rebound := p.coefficient("threshold").get(), p.coefficient("rebound").get()
+	speedOf := func(pt point) *value { return v.along(pt.row).sub(p.coefficient("halfKick").get()) }
 	hits := func(pt point, speed *value) mask {
 		closes := pt.gap.get().add(speed.mul(p.param("H")).scale(0.5)).negative()
 		return speed.add(threshold).negative().and(closes)
@@ -38,9 +41,9 @@ func (c contact) bounce(v *pair, points []point, friction row) {
 	if len(points) == 2 {
 		// A flat landing: both points at once, or the box would leave spinning.
 		speed1, speed2 := speedOf(points[0]), speedOf(points[1])
-		block12 := p.wide("block12").get()
-		impulse1 := speed1.mul(p.wide("block11").get()).add(speed2.mul(block12)).mul(rebound)
-		impulse2 := speed2.mul(p.wide("block22").get()).add(speed1.mul(block12)).mul(rebound)
+		block12 := p.coefficient("block12").get()
+		impulse1 := speed1.mul(p.coefficient("block11").get()).add(speed2.mul(block12)).mul(rebound)
+		impulse2 := speed2.mul(p.coefficient("block22").get()).add(speed1.mul(block12)).mul(rebound)
 		both := hits(points[0], speed1).and(hits(points[1], speed2)).and(impulse1.min(impulse2).positive())
 		v.push(points[0].row, both.keep(impulse1))
 		v.push(points[1].row, both.keep(impulse2))
@@ -79,10 +82,10 @@ func (v *pair) bouncing(points []point) mask {
 		speed = pt.gap.get().less(gap).choose(v.along(pt.row), speed)
 		gap, load = gap.min(pt.gap.get()), load.add(pt.impulse.get())
 	}
-	speed = speed.sub(p.wide("halfKick").get()).abs()
+	speed = speed.sub(p.coefficient("halfKick").get()).abs()
 	shallow := p.param("DeepGap").less(gap.add(speed.mul(p.param("H")).scale(substepsToPart)))
 	loaded := speed.mul(points[0].mass.get()).scale(negligibleLoad).less(load)
-	return shallow.unless(speed.less(p.wide("threshold").get())).unless(loaded)
+	return shallow.unless(speed.less(p.coefficient("threshold").get())).unless(loaded)
 }
 
 // softShare is 1 where the soft rows apply and 0 where the contact is bouncing, or nil for a kind

@@ -25,7 +25,7 @@ func contactKernels() []*constraint {
 
 func (c contact) kernels(kind string) *constraint {
 	k := newConstraint(kind)
-	k.batch.exact = c.bouncy // a bounce keeps energy only as exactly as it knows the row
+	k.batch.exact = c.bouncy && c.discs // a bounce keeps energy only as exactly as it knows the row
 	k.pass("Prepare", c.prepare)
 	k.pass("Solve", c.solve)
 	k.pass("Relax", c.relax)

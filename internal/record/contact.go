@@ -15,18 +15,22 @@ type DiscImpulse struct {
 	TotalNormal, TotalTangent float32 // over the step
 }
 
-// Manifold is the geometry and material of a contact between any two shapes, in world axes.
-// An arm is the cross product of the offset from a centre of mass with a row's direction.
+// Manifold is the geometry and material of a contact between any two shapes, in world axes: one cache line.
+// An arm is the cross product of the offset from a centre of mass with a row's direction. The numbers are
+// all relative ones, which the solver's rows hold in single precision anyway.
 type Manifold struct {
 	NormalX, NormalY      float64 // from A to B; the tangent is its Perp
-	ArmA1, ArmB1          float64
-	ArmA2, ArmB2          float64
-	Gap1, Gap2            float64 // Gap2 is NoPoint if there is one point
-	SlideArmA, SlideArmB  float64 // both points lie on one tangent, so they share a friction row
-	Friction, Restitution float64
-	Conveyor              float64 // the speed of B along the tangent, relative to A, that friction seeks
-	Rolling               float64 // the largest torque against rolling, per unit of normal force
+	ArmA1, ArmB1          float32
+	ArmA2, ArmB2          float32
+	Gap1, Gap2            float32 // Gap2 is NoPoint if there is one point
+	SlideArmA, SlideArmB  float32 // both points lie on one tangent, so they share a friction row
+	Friction, Restitution float32
+	Conveyor              float32 // the speed of B along the tangent, relative to A, that friction seeks
+	Rolling               float32 // the largest torque against rolling, per unit of normal force
 }
+
+// Gap returns the least gap.
+func (m *Manifold) Gap() float64 { return float64(min(m.Gap1, m.Gap2)) }
 
 // NoPoint is a gap that can never close.
 const NoPoint = 1e30

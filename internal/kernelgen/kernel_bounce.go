@@ -1,5 +1,7 @@
 package main
 
+import "maps"
+
 // Soft rows absorb energy, so a contact that is bouncing leaves them out and is reflected instead.
 // The reflection acts on the velocity half way through the substep's kick, which is the one that
 // belongs to the present position: energy is then conserved exactly, under gravity too.
@@ -31,44 +33,78 @@ func prepareBounce(v *pair, points []point, restitution *value) {
 // rows apply in this substep.
 func (c contact) bounce(v *pair, points []point, friction row) {
 	p := v.p
-	spinA, spinB := v.spinA, v.spinB
-	threshold, rebound := p.coefficient("threshold").get(), p.coefficient("rebound").get()
-	speedOf := func(pt point) *value { return v.along(pt.row).sub(p.coefficient("halfKick").get()) }
-	hits := func(pt point, speed *value) mask {
-		closes := pt.gap.get().add(speed.mul(p.param("H")).scale(0.5)).negative()
-		return speed.add(threshold).negative().and(closes)
+	if c.discs {
+		c.reflect(v, points, friction, func(_, after *value) *value { return after })
+	} else { // the reflection is long, and in a heap most batches have no impact
+		hit := v.hits(points[0]).or(v.hits(points[1]))
+		zero := p.constant(0)
+		v.pushed[false], v.pushed[true] = zero, zero
+		state := func(of *pair) []*value {
+			return []*value{of.speed[false], of.speed[true], of.pushed[false], of.pushed[true], of.spinA, of.spinB}
+		}
+		var kept []variable
+		for _, x := range state(v) {
+			kept = append(kept, p.local(x))
+		}
+		hit.either(func() {
+			after := *v
+			after.speed, after.pushed = maps.Clone(v.speed), map[bool]*value{}
+			c.reflect(&after, points, friction, func(before, after *value) *value { return hit.choose(after, before) })
+			for i, x := range state(&after) {
+				hit.update(kept[i], x)
+			}
+		}, nil)
+		v.speed[false], v.speed[true], v.pushed[false], v.pushed[true] = kept[0].get(), kept[1].get(), kept[2].get(), kept[3].get()
+		v.spinA, v.spinB, v.turned = kept[4].get(), kept[5].get(), true
 	}
+	p.narrow("soft").set(v.bouncing(points).choose(p.constant(0), p.constant(1)))
+}
+
+// impactSpeed is that at which a point's bodies part half way through the kick.
+func (v *pair) impactSpeed(pt point) *value { return v.along(pt.row).sub(v.p.coefficient("halfKick").get()) }
+
+func (v *pair) hits(pt point) mask { return v.hitsAt(pt, v.impactSpeed(pt)) }
+
+func (v *pair) hitsAt(pt point, speed *value) mask {
+	closes := pt.gap.get().add(speed.mul(v.p.param("H")).scale(0.5)).negative()
+	return speed.add(v.p.coefficient("threshold").get()).negative().and(closes)
+}
+
+// reflect gives the impulses of a bounce. Whatever it stores, it first passes through change.
+func (c contact) reflect(v *pair, points []point, friction row, change func(before, after *value) *value) {
+	p := v.p
+	spinA, spinB, rebound := v.spinA, v.spinB, p.coefficient("rebound").get()
 	if len(points) == 2 {
 		// A flat landing: both points at once, or the box would leave spinning.
-		speed1, speed2 := speedOf(points[0]), speedOf(points[1])
+		speed1, speed2 := v.impactSpeed(points[0]), v.impactSpeed(points[1])
 		block12 := p.coefficient("block12").get()
 		impulse1 := speed1.mul(p.coefficient("block11").get()).add(speed2.mul(block12)).mul(rebound)
 		impulse2 := speed2.mul(p.coefficient("block22").get()).add(speed1.mul(block12)).mul(rebound)
-		both := hits(points[0], speed1).and(hits(points[1], speed2)).and(impulse1.min(impulse2).positive())
+		both := v.hitsAt(points[0], speed1).and(v.hitsAt(points[1], speed2)).and(impulse1.min(impulse2).positive())
 		v.push(points[0].row, both.keep(impulse1))
 		v.push(points[1].row, both.keep(impulse2))
 	}
 	for _, pt := range points {
-		speed := speedOf(pt)
-		v.push(pt.row, hits(pt, speed).keep(speed.mul(rebound).mul(pt.mass.get())))
+		speed := v.impactSpeed(pt)
+		v.push(pt.row, v.hitsAt(pt, speed).keep(speed.mul(rebound).mul(pt.mass.get())))
 	}
 	grip := v.pushed[false].mul(p.narrow("friction").get())
 	v.push(friction, c.slip(v, friction).mul(friction.mass.get()).neg().within(grip))
-	p.narrow("totalNormal").increase(v.pushed[false])
-	p.narrow("totalTangent").increase(v.pushed[true])
+	plus := func(before, by *value) *value { return change(before, before.add(by)) }
+	normal, tangent := p.narrow("totalNormal"), p.narrow("totalTangent")
+	normal.set(plus(normal.get(), v.pushed[false]))
+	tangent.set(plus(tangent.get(), v.pushed[true]))
 
 	// A bounce is over at once. Adding it to the free velocity keeps it out of the warm start.
-	a, b, impulse := p.at("Drives", "A"), p.at("Drives", "B"), v.linearImpulse()
-	a.setVec("Free", a.vec("Free").sub(impulse.mul(v.invMassA)))
-	b.setVec("Free", b.vec("Free").add(impulse.mul(v.invMassB)))
-	addSpin := func(drives element, by *value) {
+	impulse := v.linearImpulse()
+	free := func(drives element, invMass, turn *value) {
+		velocity, by := drives.vec("Free"), impulse.mul(invMass)
+		drives.setVec("Free", vec{plus(velocity.x, by.x), plus(velocity.y, by.y)})
 		spin, keep := drives.pair("FreeSpin", "KeepLinear")
-		drives.setPair("FreeSpin", "KeepLinear", spin.add(by), keep)
+		drives.setPair("FreeSpin", "KeepLinear", plus(spin, turn), keep)
 	}
-	addSpin(a, v.spinA.sub(spinA))
-	addSpin(b, v.spinB.sub(spinB))
-
-	p.narrow("soft").set(v.bouncing(points).choose(p.constant(0), p.constant(1)))
+	free(p.at("Drives", "A"), v.invMassA.neg(), v.spinA.sub(spinA))
+	free(p.at("Drives", "B"), v.invMassB, v.spinB.sub(spinB))
 }
 
 // bouncing reports whether a contact is left to the reflection: if it is fast, carries little

@@ -21,22 +21,14 @@ func (c *Convex) Bounds(pose Pose) AABB {
 	if len(c.Points) == 0 {
 		return AABB{pose.Position, pose.Position}
 	}
+	// The maxima are kept negated, since min needs no branch and is the cheaper of the two on amd64.
 	low := pose.Rotation.Apply(c.Points[0])
-	high := low
+	high := low.Neg()
 	for _, local := range c.Points[1:] {
 		p := pose.Rotation.Apply(local)
-		if p.X < low.X {
-			low.X = p.X
-		} else if p.X > high.X {
-			high.X = p.X
-		}
-		if p.Y < low.Y {
-			low.Y = p.Y
-		} else if p.Y > high.Y {
-			high.Y = p.Y
-		}
+		low, high = Vec{min(low.X, p.X), min(low.Y, p.Y)}, Vec{min(high.X, -p.X), min(high.Y, -p.Y)}
 	}
-	return AABB{low, high}.Grow(c.Radius).Shift(pose.Position)
+	return AABB{low, high.Neg()}.Grow(c.Radius).Shift(pose.Position)
 }
 
 // Contains reports whether a point of the shape's own frame is inside it or on its surface.

@@ -146,6 +146,13 @@ func (w *World) setFlag(index record.BodyIndex, flag bodyFlags, on bool) bool {
 	return true
 }
 
+// noteTuning is for when a body's drag or gravity scale has been set.
+func (w *World) noteTuning(row record.Row) {
+	if c := &w.env.Columns; c.LinearDrag[row] != 0 || c.AngularDrag[row] != 0 || c.GravityScale[row] != 1 {
+		w.env.Tuned = 1
+	}
+}
+
 // SetDrag changes [BodyDef.LinearDrag] and [BodyDef.AngularDrag].
 func (w *World) SetDrag(b Body, linear, angular float64) error {
 	var k checker
@@ -154,6 +161,7 @@ func (w *World) SetDrag(b Body, linear, angular float64) error {
 	row, err := w.checked(b, k)
 	if err == nil {
 		w.env.LinearDrag[row], w.env.AngularDrag[row] = linear, angular
+		w.noteTuning(row)
 	}
 	return err
 }
@@ -165,6 +173,7 @@ func (w *World) SetGravityScale(b Body, scale float64) error {
 	row, err := w.checked(b, k)
 	if err == nil && w.env.GravityScale[row] != scale {
 		w.env.GravityScale[row] = scale
+		w.noteTuning(row)
 		w.wake(b.index())
 	}
 	return err

@@ -22,10 +22,11 @@ type continuous struct {
 	sweepers []sweeper // by worker
 	job      pool.Job
 
-	round   proxyFlags     // fired or 0
-	targets []record.Proxy // the moving shapes that this round may hit
-	boxes   []geom.AABB    // around their paths
-	grid    broadphase.Grid
+	round   proxyFlags       // fired or 0
+	targets []record.Proxy   // the moving shapes that this round may hit
+	boxes   []geom.AABB      // around their paths
+	grid    broadphase.Grid  // of those, if they are many
+	few     [fewTargets]path // or else their paths
 	stops   []stop
 }
 
@@ -33,8 +34,28 @@ type fastChunk struct {
 	bodies []record.Proxy // the first of each body to sweep, ascending
 	stops  []stop
 
+	// Of the ordinary bodies and of the bullets among those.
+	surveys [2]fastSurvey
+
 	leastDisc float64 // the least radius if all its shapes are round, or else 0
+	bulkiest  float64 // the greatest reach, or infinity if a body is kinematic
 	outrun    bool    // a shape began this step faster than its contacts anticipate
+}
+
+// fastSurvey describes some shapes that need a sweep.
+type fastSurvey struct {
+	area       geom.AABB // that they cross
+	leastReach float64   // 0 if there are none
+}
+
+func (s *fastSurvey) add(other fastSurvey) {
+	switch {
+	case other.leastReach == 0:
+	case s.leastReach == 0:
+		*s = other
+	default:
+		*s = fastSurvey{s.area.Union(other.area), smaller(s.leastReach, other.leastReach)}
+	}
 }
 
 // stop is where a body's step ends instead.
@@ -46,12 +67,15 @@ type stop struct {
 
 // noteLeastDisc is for when a chunk's proxies have been listed.
 func (w *World) noteLeastDisc(chunk int) {
-	least := math.Inf(1)
+	least, bulkiest := math.Inf(1), 0.0
 	for i := w.proxies.starts[chunk]; i < w.proxies.starts[chunk+1]; i++ {
 		p := &w.proxies.list[i]
 		least = smaller(least, p.reach*float64(oneIf(p.flags&round != 0)))
+		if bulkiest = larger(bulkiest, p.reach); p.flags&driven != 0 {
+			bulkiest = math.Inf(1)
+		}
 	}
-	w.continuous.chunks[chunk].leastDisc = least
+	w.continuous.chunks[chunk].leastDisc, w.continuous.chunks[chunk].bulkiest = least, bulkiest
 }
 
 // isCalm reports whether a chunk has only discs, which began the step within the reach of their contacts
@@ -97,6 +121,12 @@ func (w *World) noteFast(chunk int) {
 		slices.Sort(share.bodies)
 		share.bodies = slices.Compact(share.bodies)
 	}
+	share.surveys = [2]fastSurvey{}
+	for _, first := range share.bodies {
+		for i := int(first); i < len(list) && list[i].row == list[first].row; i++ {
+			share.surveys[oneIf(list[i].flags&fired != 0)].add(fastSurvey{w.roughCorridor(&list[i]).bounds(), larger(list[i].reach, minValue)})
+		}
+	}
 }
 
 func (w *World) noteBody(chunk int, of record.Proxy) {
@@ -122,8 +152,11 @@ func (w *World) sweepFast() {
 func (w *World) sweepRound(round proxyFlags) {
 	c := &w.continuous
 	c.round = round
-	area, leastReach, count := w.surveyFast()
-	if count == 0 {
+	var all fastSurvey
+	for i := range c.chunks {
+		all.add(c.chunks[i].surveys[oneIf(round == fired)])
+	}
+	if all.leastReach == 0 {
 		return
 	}
 	if c.job == nil {
@@ -132,28 +165,9 @@ func (w *World) sweepRound(round proxyFlags) {
 			c.sweepers[i] = newSweeper(w)
 		}
 	}
-	w.indexTargets(area, leastReach)
+	w.indexTargets(all.area, all.leastReach)
 	w.workers.Run(w.chunks.Count, c.job)
 	w.applyStops()
-}
-
-// surveyFast returns the area that the round's shapes cross, the least of their reaches, and their number.
-func (w *World) surveyFast() (area geom.AABB, leastReach float64, count int) {
-	c, list := &w.continuous, w.proxies.list
-	leastReach = math.Inf(1)
-	area = geom.AABB{Min: V(leastReach, leastReach), Max: V(-leastReach, -leastReach)}
-	for chunk := range c.chunks {
-		for _, first := range c.chunks[chunk].bodies {
-			if list[first].flags&fired != c.round {
-				continue
-			}
-			for i := int(first); i < len(list) && list[i].row == list[first].row; i++ {
-				area, leastReach = area.Union(w.roughCorridor(&list[i]).bounds()), smaller(leastReach, list[i].reach)
-				count++
-			}
-		}
-	}
-	return area, leastReach, count
 }
 
 // isBulky reports whether a moving shape stops even an ordinary body of the given reach.
@@ -165,16 +179,33 @@ func (p *proxy) isBulky(reach float64) bool {
 func (w *World) indexTargets(area geom.AABB, leastReach float64) {
 	c := &w.continuous
 	c.targets, c.boxes = c.targets[:0], c.boxes[:0]
-	for i := range w.proxies.list {
-		if p := &w.proxies.list[i]; c.round == fired || p.isBulky(leastReach) {
-			if box := w.roughCorridor(p).bounds(); box.Overlaps(area) || w.isPeriodic() {
-				c.targets, c.boxes = append(c.targets, record.Proxy(i)), append(c.boxes, box)
+	for chunk := range c.chunks {
+		if c.round != fired && c.chunks[chunk].bulkiest < bulkyReaches*leastReach {
+			continue
+		}
+		for i := w.proxies.starts[chunk]; i < w.proxies.starts[chunk+1]; i++ {
+			if p := &w.proxies.list[i]; c.round == fired || p.isBulky(leastReach) {
+				if box := w.roughCorridor(p).bounds(); box.Overlaps(area) || w.isPeriodic() {
+					c.targets, c.boxes = append(c.targets, i), append(c.boxes, box)
+				}
 			}
 		}
 	}
 	if len(c.targets) > fewTargets {
 		c.grid.BuildOn(w.workers, c.boxes)
+		return
 	}
+	for i, target := range c.targets {
+		c.few[i] = w.movingPath(&w.proxies.list[target])
+	}
+}
+
+// targetPath returns the path of one of the round's targets.
+func (w *World) targetPath(item int) path {
+	if c := &w.continuous; len(c.targets) > fewTargets {
+		return w.movingPath(&w.proxies.list[c.targets[item]])
+	}
+	return w.continuous.few[item]
 }
 
 func (w *World) sweepChunk(chunk, worker int) {

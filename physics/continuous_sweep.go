@@ -81,17 +81,20 @@ func (s *sweeper) sweep(first record.Proxy, stops []stop) []stop {
 
 // isInTheOpen is a quick test that most fast shapes pass: there is plainly nothing near to hit.
 func (w *World) isInTheOpen(p *proxy) bool {
-	c, box := &w.continuous, w.roughCorridor(p).bounds()
+	c, lane := &w.continuous, w.roughCorridor(p)
 	if len(c.targets) > fewTargets || w.isPeriodic() {
 		return false
 	}
+	box := lane.bounds()
 	for i := range c.boxes {
-		if c.boxes[i].Overlaps(box) {
+		if boxesMeet(&c.boxes[i], &box) && !c.few[i].avoids(lane) {
 			return false
 		}
 	}
-	for range w.fixed.Overlapping(box) {
-		return false
+	for item := range w.fixed.Overlapping(box) {
+		if other := w.fixedPath(shapeIndex(item)); !other.avoids(lane) {
+			return false
+		}
 	}
 	return true
 }
@@ -125,7 +128,7 @@ func (s *sweeper) gather(moving bool) {
 			}
 			visit := func(item int) float64 {
 				if p := &w.proxies.list[c.targets[item]]; p.row != own.proxy.row && (c.round == fired || p.isBulky(own.proxy.reach)) {
-					s.consider(own, lane, w.movingPath(p), shift)
+					s.consider(own, lane, w.targetPath(item), shift)
 				}
 				return 1
 			}

@@ -45,6 +45,7 @@ func (w *World) applyFields() {
 	if f.active = w.fields.handles.Len() > 0 || w.customField != nil || w.config.Integrator != SemiImplicitEuler; !f.active {
 		return
 	}
+	w.env.Forced = 1
 	w.listFlyers()
 	if w.customField == nil {
 		w.workers.Run(chunks, f.jobs.fly)

@@ -134,6 +134,7 @@ func (w *World) pushed(row record.Row, linear Vec, angular float64) (record.Row,
 
 func (w *World) addForce(row record.Row, force Vec, torque float64) {
 	if row, ok := w.pushed(row, force, torque); ok {
+		w.env.Forced = 1
 		w.env.ForceX[row] += force.X
 		w.env.ForceY[row] += force.Y
 		w.env.Torque[row] += torque

@@ -23,7 +23,9 @@ func (q *inquiries) add(id uint8, m *meeting) {
 }
 
 // verdict returns the answer for the meeting at a place in the list, after ask.
-func (q *inquiries) verdict(at int) record.Verdict { return record.Verdict(int32(q.data[uint(at)%roundSize])) }
+func (q *inquiries) verdict(at int) record.Verdict {
+	return record.Verdict(int32(q.data[uint(at)%roundSize]))
+}
 
 // ask runs a kernel on the list, empties it, and returns the meetings that were on it.
 func (q *inquiries) ask(env *record.Env, pass kernel.Pass) []uint8 {

@@ -10,19 +10,25 @@ import (
 // that fight each other. Such a body is halted before it overflows, since one NaN would spread through
 // its island and into every later snapshot.
 
-// holdsRunaway reports whether some rows, taken together, are past the limit or have lost their rotation.
-// It is also true of a NaN.
-func (w *World) holdsRunaway(first, end int) bool {
-	c := &w.env.Columns
+// mayHoldRunaway reports whether some rows, taken together, are past the limit or have turned so far that
+// rounding may have spoiled a rotation. It is also true of a NaN.
+func (w *World) mayHoldRunaway(first, end int) bool {
+	const safeTurn = 1e9
+	c := &w.env
 	x := c.X[first:end]
-	y, vx, vy, spin := c.Y[first:][:len(x)], c.VX[first:][:len(x)], c.VY[first:][:len(x)], c.Spin[first:][:len(x)]
-	cos, sin := c.Cos[first:][:len(x)], c.Sin[first:][:len(x)]
-	var size, skew float64
+	y, vx, vy, spin, turn := c.Y[first:][:len(x)], c.VX[first:][:len(x)], c.VY[first:][:len(x)], c.Spin[first:][:len(x)], c.Turn[first:][:len(x)]
+	var size, turned float64
 	for i := range x {
 		size += V(x[i], y[i]).LenSq() + V(vx[i], vy[i]).LenSq() + float64(spin[i]*spin[i])
-		skew += math.Abs(V(cos[i], sin[i]).LenSq() - 1)
+		turned += float64(turn[i] * turn[i])
 	}
-	return !(size <= runawayLimit*runawayLimit && skew < 1e-6)
+	return !(size <= runawayLimit*runawayLimit && turned <= safeTurn*safeTurn)
+}
+
+func (w *World) isRunaway(row record.Row) bool {
+	spin := w.env.Spin[row]
+	size := w.center(row).LenSq() + w.velocity(row).LenSq() + float64(spin*spin)
+	return !(size <= runawayLimit*runawayLimit && math.Abs(V(w.env.Cos[row], w.env.Sin[row]).LenSq()-1) < 1e-6)
 }
 
 // haltRunaways puts each runaway back where the step found it, at rest. So it does the rest of its
@@ -37,7 +43,7 @@ func (w *World) haltRunaways() {
 	}
 	spoiled := make([]bool, w.chunks.Rows) // by an island's lowest row
 	for row := range w.chunks.Rows {
-		if w.holdsRunaway(row, row+1) {
+		if w.isRunaway(record.Row(row)) {
 			spoiled[w.solver.Island(record.Row(row))] = true
 		}
 	}

@@ -31,19 +31,27 @@ type sleeper struct {
 // timeStillness updates how long each of a chunk's bodies has been still, and counts those that could sleep.
 func (w *World) timeStillness(chunk int) (drowsy int) {
 	c, dt, limit := &w.env.Columns, w.env.Dt, w.config.SleepSpeed
-	for i := w.proxies.starts[chunk]; i < w.proxies.starts[chunk+1]; i++ {
-		// Being pushed out of an overlap is motion too, though it leaves no velocity.
-		p := &w.proxies.list[i]
-		moved := w.center(p.row).Sub(p.center).LenSq()
-		if math.Abs(c.Spin[p.row])*p.reach > limit || moved > 4*limit*limit*dt*dt {
-			c.Still[p.row] = -dt
-		}
-	}
 	first, end := w.chunks.Range(chunk)
-	for row := first; row < end; row++ {
-		slow := oneIf(V(c.VX[row], c.VY[row]).LenSq() <= limit*limit)
-		c.Still[row] = (c.Still[row] + dt) * float64(slow)
-		drowsy += int(oneIf(c.Still[row] >= timeToSleep))
+	still, list := c.Still[first:end], w.proxies.list[w.proxies.starts[chunk]:w.proxies.starts[chunk+1]]
+	vx, vy := c.VX[first:][:len(still)], c.VY[first:][:len(still)]
+	next := 0 // in list
+	for i := range still {
+		if V(vx[i], vy[i]).LenSq() > limit*limit {
+			still[i], next = 0, next+1 // a guess, so that the proxies of moving bodies are not read
+			continue
+		}
+		row := record.Row(first + i)
+		for next = min(next, len(list)); next > 0 && list[next-1].row >= row; next-- {
+		}
+		still[i] += dt
+		for ; next < len(list) && list[next].row <= row; next++ {
+			// Being pushed out of an overlap is motion too, though it leaves no velocity.
+			if p := &list[next]; p.row == row &&
+				(math.Abs(c.Spin[row])*p.reach > limit || w.center(row).Sub(p.center).LenSq() > 4*limit*limit*dt*dt) {
+				still[i] = 0
+			}
+		}
+		drowsy += int(oneIf(still[i] >= timeToSleep))
 	}
 	return drowsy
 }

@@ -147,7 +147,10 @@ func (w *World) adopt(s *World) {
 			w.fixed.Remove(int32(index))
 		}
 	}
-	w.renumbered = true
+	w.renumbered, w.env.Forced = true, 1
+	for row := range record.Row(len(w.env.Body)) {
+		w.noteTuning(row)
+	}
 	for i := range w.contacts.chunks {
 		w.contacts.chunks[i].drowsy = 0
 	}

@@ -75,7 +75,7 @@ func (w *World) plan(edgesChanged bool) {
 func (w *World) flyChunk(chunk, _ int) {
 	w.solver.Fly(record.Engine{}, chunk)
 	w.land(chunk)
-	w.contacts.chunks[chunk].runaway = w.holdsRunaway(w.chunks.Range(chunk))
+	w.contacts.chunks[chunk].runaway = w.mayHoldRunaway(w.chunks.Range(chunk))
 	if !w.config.DisableContinuous {
 		w.noteFast(chunk)
 	}
@@ -86,7 +86,7 @@ func (w *World) flyChunk(chunk, _ int) {
 
 // finish ends a step. Sleep, breaking joints, emitters and sinks come last, since they move rows.
 func (w *World) finish() {
-	w.time += w.env.Dt
+	w.time, w.env.Forced = w.time+w.env.Dt, 0
 	w.allMoved()
 	w.updateSensors()
 	if w.isPeriodic() {

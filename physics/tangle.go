@@ -2,8 +2,10 @@ package physics
 
 import (
 	"math"
+	"sync/atomic"
 
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -20,13 +22,15 @@ const (
 type tangles struct {
 	islands []tangledIsland // by lowest row
 	active  bool
+	job     pool.Job
 }
 
 type tangledIsland struct {
-	count          int
-	limit, fastest float64 // squared speeds
-	mass           float64
-	momentum       Vec
+	limit    atomic.Uint64 // the bits of a squared speed
+	count    int32
+	fastest  float64 // squared
+	mass     float64
+	momentum Vec
 }
 
 // tangledAfter returns the tangled flag of a contact that overlaps by more than the deep limit.
@@ -54,25 +58,57 @@ func (w *World) measureTangles() {
 	}
 	t.islands = buffer.Sized(t.islands, w.chunks.Rows)
 	clear(t.islands)
-	for _, edges := range c.edgesByChunk {
-		for _, e := range edges {
-			island := &t.islands[w.solver.Island(record.Row(max(e.A, e.B)))]
-			if key := c.keyOf(e); key != nil && key.bits&tangled != 0 {
-				island.count++
-			}
-			island.limit = max(island.limit, w.speedAhead(e.A), w.speedAhead(e.B))
+	if t.job == nil {
+		t.job = w.measureChunk
+	}
+	w.workers.Run(w.chunks.Count, t.job)
+}
+
+// measureChunk adds a chunk's share to its islands. Counts and maxima do not depend on the order.
+func (w *World) measureChunk(chunk, _ int) {
+	c, islands := &w.contacts, w.tangles.islands
+	first, end := w.chunks.Range(chunk)
+	for row := record.Row(first); row < record.Row(end); row++ {
+		if w.env.Flying[row] == 0 {
+			islands[w.solver.Island(row)].allow(w.speedAhead(record.End(row)))
 		}
+	}
+	var island *tangledIsland
+	count := int32(0) // not yet added to it
+	for _, e := range c.edgesByChunk[chunk] {
+		if next := &islands[w.solver.Island(record.Row(max(e.A, e.B)))]; next != island {
+			if count > 0 {
+				atomic.AddInt32(&island.count, count)
+			}
+			island, count = next, 0
+		}
+		if key := c.keyOf(e); key != nil {
+			count += int32(oneIf(key.bits&tangled != 0))
+		}
+		if driver := min(e.A, e.B); driver < record.Fixed {
+			island.allow(w.speedAhead(driver))
+		}
+	}
+	if count > 0 {
+		atomic.AddInt32(&island.count, count)
 	}
 }
 
-// speedAhead returns the squared speed that an end could have after this step without being pushed.
+// allow raises an island's limit to a squared speed. The bits of such numbers are in their order.
+func (t *tangledIsland) allow(speedSq float64) {
+	bits := math.Float64bits(speedSq)
+	for old := t.limit.Load(); old < bits && !t.limit.CompareAndSwap(old, bits); old = t.limit.Load() {
+	}
+}
+
+// speedAhead returns the squared speed that a dynamic or driven end could have after this step without being pushed.
 func (w *World) speedAhead(end record.End) float64 {
 	c, dt, unit := &w.env.Columns, w.env.Dt, w.config.UnitsPerMeter
 	speed := 0.0
 	if row := record.Row(end); end >= 0 {
 		push := w.config.Gravity.Scale(c.GravityScale[row]).AddScaled(V(c.ForceX[row], c.ForceY[row]), c.InvMass[row])
 		speed = w.velocity(row).AddScaled(push, dt).Len() + float64(tangleAcceleration*unit*dt)
-	} else if end != record.Fixed {
+	} else {
 		row = end.DrivenRow()
 		speed = w.velocity(row).Len() + w.rimSpeed(row)
 	}
@@ -107,8 +143,8 @@ func (w *World) calmTangles() {
 		island.fastest = max(island.fastest, w.velocity(row).Sub(island.drift()).LenSq())
 	}
 	for row, island := range w.tangledRows {
-		if island.fastest > island.limit {
-			v := island.drift().AddScaled(w.velocity(row).Sub(island.drift()), math.Sqrt(island.limit/island.fastest))
+		if limit := math.Float64frombits(island.limit.Load()); island.fastest > limit {
+			v := island.drift().AddScaled(w.velocity(row).Sub(island.drift()), math.Sqrt(limit/island.fastest))
 			w.env.VX[row], w.env.VY[row] = v.X, v.Y
 		}
 	}

@@ -64,7 +64,7 @@ func avx2() *Set {
 				Store:   discContactStoreAVX2,
 			},
 			record.BouncyDiscContact: {
-				Stride:  60,
+				Stride:  58,
 				Prepare: bouncyDiscContactPrepareAVX2,
 				Solve:   bouncyDiscContactSolveAVX2,
 				Relax:   bouncyDiscContactRelaxAVX2,
@@ -78,14 +78,14 @@ func avx2() *Set {
 				Store:   manifoldContactStoreAVX2,
 			},
 			record.BouncyManifoldContact: {
-				Stride:  66,
+				Stride:  78,
 				Prepare: bouncyManifoldContactPrepareAVX2,
 				Solve:   bouncyManifoldContactSolveAVX2,
 				Relax:   bouncyManifoldContactRelaxAVX2,
 				Store:   bouncyManifoldContactStoreAVX2,
 			},
 			record.SurfaceContact: {
-				Stride:  74,
+				Stride:  86,
 				Prepare: surfaceContactPrepareAVX2,
 				Solve:   surfaceContactSolveAVX2,
 				Relax:   surfaceContactRelaxAVX2,
@@ -415,7 +415,7 @@ func bouncyDiscContactPrepareAssembly(env, indices, data unsafe.Pointer, offset,
 
 func bouncyDiscContactPrepareAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*60-1]
+		_ = data[len(batches)*58-1]
 		bouncyDiscContactPrepareAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -425,7 +425,7 @@ func bouncyDiscContactSolveAssembly(env, indices, data unsafe.Pointer, offset, g
 
 func bouncyDiscContactSolveAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*60-1]
+		_ = data[len(batches)*58-1]
 		bouncyDiscContactSolveAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -435,7 +435,7 @@ func bouncyDiscContactRelaxAssembly(env, indices, data unsafe.Pointer, offset, g
 
 func bouncyDiscContactRelaxAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*60-1]
+		_ = data[len(batches)*58-1]
 		bouncyDiscContactRelaxAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -445,7 +445,7 @@ func bouncyDiscContactStoreAssembly(env, indices, data unsafe.Pointer, offset, g
 
 func bouncyDiscContactStoreAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*60-1]
+		_ = data[len(batches)*58-1]
 		bouncyDiscContactStoreAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -495,7 +495,7 @@ func bouncyManifoldContactPrepareAssembly(env, indices, data unsafe.Pointer, off
 
 func bouncyManifoldContactPrepareAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*66-1]
+		_ = data[len(batches)*78-1]
 		bouncyManifoldContactPrepareAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -505,7 +505,7 @@ func bouncyManifoldContactSolveAssembly(env, indices, data unsafe.Pointer, offse
 
 func bouncyManifoldContactSolveAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*66-1]
+		_ = data[len(batches)*78-1]
 		bouncyManifoldContactSolveAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -515,7 +515,7 @@ func bouncyManifoldContactRelaxAssembly(env, indices, data unsafe.Pointer, offse
 
 func bouncyManifoldContactRelaxAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*66-1]
+		_ = data[len(batches)*78-1]
 		bouncyManifoldContactRelaxAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -525,7 +525,7 @@ func bouncyManifoldContactStoreAssembly(env, indices, data unsafe.Pointer, offse
 
 func bouncyManifoldContactStoreAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*66-1]
+		_ = data[len(batches)*78-1]
 		bouncyManifoldContactStoreAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -535,7 +535,7 @@ func surfaceContactPrepareAssembly(env, indices, data unsafe.Pointer, offset, gr
 
 func surfaceContactPrepareAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*74-1]
+		_ = data[len(batches)*86-1]
 		surfaceContactPrepareAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -545,7 +545,7 @@ func surfaceContactSolveAssembly(env, indices, data unsafe.Pointer, offset, grou
 
 func surfaceContactSolveAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*74-1]
+		_ = data[len(batches)*86-1]
 		surfaceContactSolveAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -555,7 +555,7 @@ func surfaceContactRelaxAssembly(env, indices, data unsafe.Pointer, offset, grou
 
 func surfaceContactRelaxAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*74-1]
+		_ = data[len(batches)*86-1]
 		surfaceContactRelaxAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -565,7 +565,7 @@ func surfaceContactStoreAssembly(env, indices, data unsafe.Pointer, offset, grou
 
 func surfaceContactStoreAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*74-1]
+		_ = data[len(batches)*86-1]
 		surfaceContactStoreAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }

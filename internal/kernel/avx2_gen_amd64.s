@@ -4,30 +4,30 @@
 
 #include "textflag.h"
 
-DATA constants<>+0(SB)/8, $0x3fc0000000000000
-DATA constants<>+8(SB)/8, $0x3fc0000000000000
-DATA constants<>+16(SB)/8, $0x3fc0000000000000
-DATA constants<>+24(SB)/8, $0x3fc0000000000000
-DATA constants<>+32(SB)/8, $0x3fa5555555555555
-DATA constants<>+40(SB)/8, $0x3fa5555555555555
-DATA constants<>+48(SB)/8, $0x3fa5555555555555
-DATA constants<>+56(SB)/8, $0x3fa5555555555555
-DATA constants<>+64(SB)/8, $0x3fc5555555555555
-DATA constants<>+72(SB)/8, $0x3fc5555555555555
-DATA constants<>+80(SB)/8, $0x3fc5555555555555
-DATA constants<>+88(SB)/8, $0x3fc5555555555555
-DATA constants<>+96(SB)/8, $0x3fe0000000000000
-DATA constants<>+104(SB)/8, $0x3fe0000000000000
-DATA constants<>+112(SB)/8, $0x3fe0000000000000
-DATA constants<>+120(SB)/8, $0x3fe0000000000000
-DATA constants<>+128(SB)/8, $0x3ff0000000000000
-DATA constants<>+136(SB)/8, $0x3ff0000000000000
-DATA constants<>+144(SB)/8, $0x3ff0000000000000
-DATA constants<>+152(SB)/8, $0x3ff0000000000000
-DATA constants<>+160(SB)/8, $0x0000000000000000
-DATA constants<>+168(SB)/8, $0x0000000000000000
-DATA constants<>+176(SB)/8, $0x0000000000000000
-DATA constants<>+184(SB)/8, $0x0000000000000000
+DATA constants<>+0(SB)/8, $0x3ff0000000000000
+DATA constants<>+8(SB)/8, $0x3ff0000000000000
+DATA constants<>+16(SB)/8, $0x3ff0000000000000
+DATA constants<>+24(SB)/8, $0x3ff0000000000000
+DATA constants<>+32(SB)/8, $0x0000000000000000
+DATA constants<>+40(SB)/8, $0x0000000000000000
+DATA constants<>+48(SB)/8, $0x0000000000000000
+DATA constants<>+56(SB)/8, $0x0000000000000000
+DATA constants<>+64(SB)/8, $0x3fc0000000000000
+DATA constants<>+72(SB)/8, $0x3fc0000000000000
+DATA constants<>+80(SB)/8, $0x3fc0000000000000
+DATA constants<>+88(SB)/8, $0x3fc0000000000000
+DATA constants<>+96(SB)/8, $0x3fa5555555555555
+DATA constants<>+104(SB)/8, $0x3fa5555555555555
+DATA constants<>+112(SB)/8, $0x3fa5555555555555
+DATA constants<>+120(SB)/8, $0x3fa5555555555555
+DATA constants<>+128(SB)/8, $0x3fc5555555555555
+DATA constants<>+136(SB)/8, $0x3fc5555555555555
+DATA constants<>+144(SB)/8, $0x3fc5555555555555
+DATA constants<>+152(SB)/8, $0x3fc5555555555555
+DATA constants<>+160(SB)/8, $0x3fe0000000000000
+DATA constants<>+168(SB)/8, $0x3fe0000000000000
+DATA constants<>+176(SB)/8, $0x3fe0000000000000
+DATA constants<>+184(SB)/8, $0x3fe0000000000000
 DATA constants<>+192(SB)/8, $0x3fc45f306dc9c883
 DATA constants<>+200(SB)/8, $0x3fc45f306dc9c883
 DATA constants<>+208(SB)/8, $0x3fc45f306dc9c883
@@ -164,13 +164,22 @@ GLOBL constants<>(SB), RODATA|NOPTR, $1248
 
 // func loadAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX, MMX+
-TEXT ·loadAssembly(SB), $0-40
+TEXT ·loadAssembly(SB), $192-40
 	MOVQ env+0(FP), BX
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
 	MOVQ data+16(FP), SI
 
 group:
+	VMOVUPD      constants<>+0(SB), Y0
+	VMOVUPD      Y0, (SP)
+	VMOVUPD      Y0, 32(SP)
+	VMOVUPD      Y0, 64(SP)
+	VMOVUPD      constants<>+32(SB), Y0
+	VBROADCASTSD 648(BX), Y1
+	VCMPPD       $0x11, Y1, Y0, Y0
+	VTESTPD      Y0, Y0
+	JZ           unless9
 	MOVL         (DX), R12
 	MOVL         4(DX), R13
 	MOVL         8(DX), R14
@@ -182,186 +191,234 @@ group:
 	VMOVSD       (DI)(R14*8), X1
 	VMOVHPD      (DI)(AX*8), X1, X1
 	VINSERTF128  $0x01, X1, Y0, Y2
-	VBROADCASTSD 440(BX), Y0
-	VMULPD       Y0, Y2, Y0
-	VBROADCASTSD 448(BX), Y1
-	VMULPD       Y1, Y2, Y1
-	MOVQ         168(BX), DI
+	VMOVUPD      Y2, (SP)
+	MOVQ         288(BX), DI
 	PREFETCHT0   512(DI)(R12*8)
-	VMOVSD       (DI)(R12*8), X2
-	VMOVHPD      (DI)(R13*8), X2, X2
-	VMOVSD       (DI)(R14*8), X3
-	VMOVHPD      (DI)(AX*8), X3, X3
-	VINSERTF128  $0x01, X3, Y2, Y4
-	MOVQ         192(BX), DI
-	PREFETCHT0   512(DI)(R12*8)
-	VMOVSD       (DI)(R12*8), X2
-	VMOVHPD      (DI)(R13*8), X2, X2
-	VMOVSD       (DI)(R14*8), X3
-	VMOVHPD      (DI)(AX*8), X3, X3
-	VINSERTF128  $0x01, X3, Y2, Y5
-	MOVQ         240(BX), DI
-	PREFETCHT0   512(DI)(R12*8)
-	VMOVSD       (DI)(R12*8), X2
-	VMOVHPD      (DI)(R13*8), X2, X2
-	VMOVSD       (DI)(R14*8), X3
-	VMOVHPD      (DI)(AX*8), X3, X3
-	VINSERTF128  $0x01, X3, Y2, Y6
-	VMULPD       Y6, Y4, Y4
-	VMULPD       Y6, Y5, Y5
-	VADDPD       Y4, Y0, Y0
-	VADDPD       Y5, Y1, Y1
-	VBROADCASTSD 424(BX), Y2
-	VMULPD       Y2, Y0, Y0
+	VMOVSD       (DI)(R12*8), X0
+	VMOVHPD      (DI)(R13*8), X0, X0
+	VMOVSD       (DI)(R14*8), X1
+	VMOVHPD      (DI)(AX*8), X1, X1
+	VINSERTF128  $0x01, X1, Y0, Y2
+	VBROADCASTSD 424(BX), Y0
+	VMULPD       Y0, Y2, Y2
+	VMULPD       constants<>+64(SB), Y2, Y2
+	VMULPD       constants<>+96(SB), Y2, Y1
+	VADDPD       constants<>+128(SB), Y1, Y1
 	VMULPD       Y2, Y1, Y1
+	VADDPD       constants<>+160(SB), Y1, Y1
+	VMULPD       Y2, Y1, Y1
+	VADDPD       constants<>+0(SB), Y1, Y1
+	VMULPD       Y2, Y1, Y1
+	VADDPD       constants<>+0(SB), Y1, Y1
+	VMOVUPD      constants<>+0(SB), Y2
+	VDIVPD       Y1, Y2, Y2
+	VMULPD       Y2, Y2, Y2
+	VMULPD       Y2, Y2, Y2
+	VMULPD       Y2, Y2, Y2
+	VMOVUPD      Y2, 32(SP)
+	MOVQ         312(BX), DI
+	PREFETCHT0   512(DI)(R12*8)
+	VMOVSD       (DI)(R12*8), X1
+	VMOVHPD      (DI)(R13*8), X1, X1
+	VMOVSD       (DI)(R14*8), X2
+	VMOVHPD      (DI)(AX*8), X2, X2
+	VINSERTF128  $0x01, X2, Y1, Y3
+	VMULPD       Y0, Y3, Y3
+	VMULPD       constants<>+64(SB), Y3, Y3
+	VMULPD       constants<>+96(SB), Y3, Y1
+	VADDPD       constants<>+128(SB), Y1, Y1
+	VMULPD       Y3, Y1, Y1
+	VADDPD       constants<>+160(SB), Y1, Y1
+	VMULPD       Y3, Y1, Y1
+	VADDPD       constants<>+0(SB), Y1, Y1
+	VMULPD       Y3, Y1, Y1
+	VADDPD       constants<>+0(SB), Y1, Y1
+	VMOVUPD      constants<>+0(SB), Y2
+	VDIVPD       Y1, Y2, Y2
+	VMULPD       Y2, Y2, Y2
+	VMULPD       Y2, Y2, Y2
+	VMULPD       Y2, Y2, Y2
+	VMOVUPD      Y2, 64(SP)
+
+unless9:
+	VMOVUPD      constants<>+32(SB), Y0
+	VMOVUPD      Y0, 96(SP)
+	VMOVUPD      Y0, 128(SP)
+	VMOVUPD      Y0, 160(SP)
+	VMOVUPD      constants<>+32(SB), Y0
+	VBROADCASTSD 640(BX), Y1
+	VCMPPD       $0x11, Y1, Y0, Y0
+	VTESTPD      Y0, Y0
+	JZ           unless65
+	MOVL         (DX), R8
+	MOVL         4(DX), R9
+	MOVL         8(DX), R10
+	MOVL         12(DX), R11
+	MOVQ         240(BX), DI
+	PREFETCHT0   512(DI)(R8*8)
+	VMOVSD       (DI)(R8*8), X0
+	VMOVHPD      (DI)(R9*8), X0, X0
+	VMOVSD       (DI)(R10*8), X1
+	VMOVHPD      (DI)(R11*8), X1, X1
+	VINSERTF128  $0x01, X1, Y0, Y2
+	MOVQ         168(BX), DI
+	PREFETCHT0   512(DI)(R8*8)
+	VMOVSD       (DI)(R8*8), X0
+	VMOVHPD      (DI)(R9*8), X0, X0
+	VMOVSD       (DI)(R10*8), X1
+	VMOVHPD      (DI)(R11*8), X1, X1
+	VINSERTF128  $0x01, X1, Y0, Y3
+	VMULPD       Y2, Y3, Y3
+	VADDPD       96(SP), Y3, Y3
+	VMOVUPD      Y3, 96(SP)
+	MOVQ         192(BX), DI
+	PREFETCHT0   512(DI)(R8*8)
+	VMOVSD       (DI)(R8*8), X0
+	VMOVHPD      (DI)(R9*8), X0, X0
+	VMOVSD       (DI)(R10*8), X1
+	VMOVHPD      (DI)(R11*8), X1, X1
+	VINSERTF128  $0x01, X1, Y0, Y3
+	VMULPD       Y2, Y3, Y3
+	VADDPD       128(SP), Y3, Y3
+	VMOVUPD      Y3, 128(SP)
 	MOVQ         216(BX), DI
+	PREFETCHT0   512(DI)(R8*8)
+	VMOVSD       (DI)(R8*8), X0
+	VMOVHPD      (DI)(R9*8), X0, X0
+	VMOVSD       (DI)(R10*8), X1
+	VMOVHPD      (DI)(R11*8), X1, X1
+	VINSERTF128  $0x01, X1, Y0, Y2
+	MOVQ         264(BX), DI
+	PREFETCHT0   512(DI)(R8*8)
+	VMOVSD       (DI)(R8*8), X0
+	VMOVHPD      (DI)(R9*8), X0, X0
+	VMOVSD       (DI)(R10*8), X1
+	VMOVHPD      (DI)(R11*8), X1, X1
+	VINSERTF128  $0x01, X1, Y0, Y3
+	VMULPD       Y3, Y2, Y2
+	VADDPD       160(SP), Y2, Y2
+	VMOVUPD      Y2, 160(SP)
+
+unless65:
+	VMOVUPD      (SP), Y0
+	VBROADCASTSD 440(BX), Y1
+	VMULPD       Y1, Y0, Y1
+	VBROADCASTSD 448(BX), Y2
+	VMULPD       Y2, Y0, Y2
+	VADDPD       96(SP), Y1, Y1
+	VADDPD       128(SP), Y2, Y2
+	VBROADCASTSD 424(BX), Y0
+	VMULPD       Y0, Y1, Y1
+	VMULPD       Y0, Y2, Y2
+	VMULPD       160(SP), Y0, Y0
+	MOVL         (DX), R12
+	MOVL         4(DX), R13
+	MOVL         8(DX), R14
+	MOVL         12(DX), AX
+	MOVQ         96(BX), DI
 	PREFETCHT0   512(DI)(R12*8)
 	VMOVSD       (DI)(R12*8), X3
 	VMOVHPD      (DI)(R13*8), X3, X3
 	VMOVSD       (DI)(R14*8), X4
 	VMOVHPD      (DI)(AX*8), X4, X4
 	VINSERTF128  $0x01, X4, Y3, Y5
-	MOVQ         264(BX), DI
+	MOVQ         120(BX), DI
+	PREFETCHT0   512(DI)(R12*8)
+	VMOVSD       (DI)(R12*8), X3
+	VMOVHPD      (DI)(R13*8), X3, X3
+	VMOVSD       (DI)(R14*8), X4
+	VMOVHPD      (DI)(AX*8), X4, X4
+	VINSERTF128  $0x01, X4, Y3, Y6
+	MOVQ         144(BX), DI
 	PREFETCHT0   512(DI)(R12*8)
 	VMOVSD       (DI)(R12*8), X3
 	VMOVHPD      (DI)(R13*8), X3, X3
 	VMOVSD       (DI)(R14*8), X4
 	VMOVHPD      (DI)(AX*8), X4, X4
 	VINSERTF128  $0x01, X4, Y3, Y7
-	VMULPD       Y7, Y5, Y5
-	VMULPD       Y2, Y5, Y5
-	MOVQ         288(BX), DI
-	PREFETCHT0   512(DI)(R12*8)
-	VMOVSD       (DI)(R12*8), X3
-	VMOVHPD      (DI)(R13*8), X3, X3
-	VMOVSD       (DI)(R14*8), X4
-	VMOVHPD      (DI)(AX*8), X4, X4
-	VINSERTF128  $0x01, X4, Y3, Y8
-	VMULPD       Y2, Y8, Y8
-	VMULPD       constants<>+0(SB), Y8, Y8
-	VMULPD       constants<>+32(SB), Y8, Y3
-	VADDPD       constants<>+64(SB), Y3, Y3
-	VMULPD       Y8, Y3, Y3
-	VADDPD       constants<>+96(SB), Y3, Y3
-	VMULPD       Y8, Y3, Y3
-	VADDPD       constants<>+128(SB), Y3, Y3
-	VMULPD       Y8, Y3, Y3
-	VADDPD       constants<>+128(SB), Y3, Y3
-	VMOVUPD      constants<>+128(SB), Y4
-	VDIVPD       Y3, Y4, Y4
-	VMULPD       Y4, Y4, Y4
-	VMULPD       Y4, Y4, Y4
-	VMULPD       Y4, Y4, Y4
-	MOVQ         312(BX), DI
-	PREFETCHT0   512(DI)(R12*8)
-	VMOVSD       (DI)(R12*8), X3
-	VMOVHPD      (DI)(R13*8), X3, X3
-	VMOVSD       (DI)(R14*8), X8
-	VMOVHPD      (DI)(AX*8), X8, X8
-	VINSERTF128  $0x01, X8, Y3, Y9
-	VMULPD       Y2, Y9, Y9
-	VMULPD       constants<>+0(SB), Y9, Y9
-	VMULPD       constants<>+32(SB), Y9, Y2
-	VADDPD       constants<>+64(SB), Y2, Y2
-	VMULPD       Y9, Y2, Y2
-	VADDPD       constants<>+96(SB), Y2, Y2
-	VMULPD       Y9, Y2, Y2
-	VADDPD       constants<>+128(SB), Y2, Y2
-	VMULPD       Y9, Y2, Y2
-	VADDPD       constants<>+128(SB), Y2, Y2
-	VMOVUPD      constants<>+128(SB), Y3
-	VDIVPD       Y2, Y3, Y3
-	VMULPD       Y3, Y3, Y3
-	VMULPD       Y3, Y3, Y3
-	VMULPD       Y3, Y3, Y3
-	MOVQ         96(BX), DI
-	PREFETCHT0   512(DI)(R12*8)
-	VMOVSD       (DI)(R12*8), X2
-	VMOVHPD      (DI)(R13*8), X2, X2
-	VMOVSD       (DI)(R14*8), X8
-	VMOVHPD      (DI)(AX*8), X8, X8
-	VINSERTF128  $0x01, X8, Y2, Y9
-	MOVQ         120(BX), DI
-	PREFETCHT0   512(DI)(R12*8)
-	VMOVSD       (DI)(R12*8), X2
-	VMOVHPD      (DI)(R13*8), X2, X2
-	VMOVSD       (DI)(R14*8), X8
-	VMOVHPD      (DI)(AX*8), X8, X8
-	VINSERTF128  $0x01, X8, Y2, Y10
-	MOVQ         144(BX), DI
-	PREFETCHT0   512(DI)(R12*8)
-	VMOVSD       (DI)(R12*8), X2
-	VMOVHPD      (DI)(R13*8), X2, X2
-	VMOVSD       (DI)(R14*8), X8
-	VMOVHPD      (DI)(AX*8), X8, X8
-	VINSERTF128  $0x01, X8, Y2, Y11
-	VADDPD       Y0, Y9, Y9
-	VADDPD       Y1, Y10, Y10
-	VMULPD       Y4, Y9, Y9
-	VMULPD       Y4, Y10, Y10
-	VADDPD       Y5, Y11, Y11
-	VMULPD       Y3, Y11, Y11
+	VADDPD       Y1, Y5, Y5
+	VADDPD       Y2, Y6, Y6
+	VMULPD       32(SP), Y5, Y5
+	VMULPD       32(SP), Y6, Y6
+	VADDPD       Y0, Y7, Y7
+	VMULPD       64(SP), Y7, Y7
 	IMUL3L       $0x00000008, (DX), R8
 	IMUL3L       $0x00000008, 4(DX), R9
 	IMUL3L       $0x00000008, 8(DX), R10
 	IMUL3L       $0x00000008, 12(DX), R11
-	MOVQ         736(BX), DI
+	MOVQ         752(BX), DI
 	PREFETCHT0   2048(DI)(R8*8)
 	PREFETCHT0   2048(DI)(R9*8)
 	PREFETCHT0   2048(DI)(R10*8)
 	PREFETCHT0   2048(DI)(R11*8)
-	VUNPCKLPD    Y10, Y9, Y2
-	VMOVUPD      X2, (DI)(R8*8)
-	VEXTRACTF128 $0x01, Y2, (DI)(R10*8)
-	VUNPCKHPD    Y10, Y9, Y2
-	VMOVUPD      X2, (DI)(R9*8)
-	VEXTRACTF128 $0x01, Y2, (DI)(R11*8)
-	VUNPCKLPD    Y4, Y11, Y2
-	VMOVUPD      X2, 16(DI)(R8*8)
-	VEXTRACTF128 $0x01, Y2, 16(DI)(R10*8)
-	VUNPCKHPD    Y4, Y11, Y2
-	VMOVUPD      X2, 16(DI)(R9*8)
-	VEXTRACTF128 $0x01, Y2, 16(DI)(R11*8)
+	VUNPCKLPD    Y6, Y5, Y3
+	VMOVUPD      X3, (DI)(R8*8)
+	VEXTRACTF128 $0x01, Y3, (DI)(R10*8)
+	VUNPCKHPD    Y6, Y5, Y3
+	VMOVUPD      X3, (DI)(R9*8)
+	VEXTRACTF128 $0x01, Y3, (DI)(R11*8)
+	VMOVUPD      32(SP), Y3
+	VUNPCKLPD    Y3, Y7, Y4
+	VMOVUPD      X4, 16(DI)(R8*8)
+	VEXTRACTF128 $0x01, Y4, 16(DI)(R10*8)
+	VUNPCKHPD    Y3, Y7, Y4
+	VMOVUPD      X4, 16(DI)(R9*8)
+	VEXTRACTF128 $0x01, Y4, 16(DI)(R11*8)
+	VUNPCKLPD    Y2, Y1, Y3
+	VMOVUPD      X3, 32(DI)(R8*8)
+	VEXTRACTF128 $0x01, Y3, 32(DI)(R10*8)
+	VUNPCKHPD    Y2, Y1, Y3
+	VMOVUPD      X3, 32(DI)(R9*8)
+	VEXTRACTF128 $0x01, Y3, 32(DI)(R11*8)
+	VMOVUPD      64(SP), Y1
 	VUNPCKLPD    Y1, Y0, Y2
-	VMOVUPD      X2, 32(DI)(R8*8)
-	VEXTRACTF128 $0x01, Y2, 32(DI)(R10*8)
+	VMOVUPD      X2, 48(DI)(R8*8)
+	VEXTRACTF128 $0x01, Y2, 48(DI)(R10*8)
 	VUNPCKHPD    Y1, Y0, Y2
-	VMOVUPD      X2, 32(DI)(R9*8)
-	VEXTRACTF128 $0x01, Y2, 32(DI)(R11*8)
-	VUNPCKLPD    Y3, Y5, Y0
-	VMOVUPD      X0, 48(DI)(R8*8)
-	VEXTRACTF128 $0x01, Y0, 48(DI)(R10*8)
-	VUNPCKHPD    Y3, Y5, Y0
-	VMOVUPD      X0, 48(DI)(R9*8)
-	VEXTRACTF128 $0x01, Y0, 48(DI)(R11*8)
-	MOVQ         712(BX), DI
+	VMOVUPD      X2, 48(DI)(R9*8)
+	VEXTRACTF128 $0x01, Y2, 48(DI)(R11*8)
+	MOVQ         728(BX), DI
 	PREFETCHT0   2048(DI)(R8*8)
 	PREFETCHT0   2048(DI)(R9*8)
 	PREFETCHT0   2048(DI)(R10*8)
 	PREFETCHT0   2048(DI)(R11*8)
-	VUNPCKLPD    Y10, Y9, Y0
+	VUNPCKLPD    Y6, Y5, Y0
 	VMOVUPD      X0, (DI)(R8*8)
 	VEXTRACTF128 $0x01, Y0, (DI)(R10*8)
-	VUNPCKHPD    Y10, Y9, Y0
+	VUNPCKHPD    Y6, Y5, Y0
 	VMOVUPD      X0, (DI)(R9*8)
 	VEXTRACTF128 $0x01, Y0, (DI)(R11*8)
-	VUNPCKLPD    Y6, Y11, Y0
+	MOVQ         240(BX), DI
+	VMOVSD       (DI)(R12*8), X0
+	VMOVHPD      (DI)(R13*8), X0, X0
+	VMOVSD       (DI)(R14*8), X1
+	VMOVHPD      (DI)(AX*8), X1, X1
+	VINSERTF128  $0x01, X1, Y0, Y2
+	MOVQ         728(BX), DI
+	VUNPCKLPD    Y2, Y7, Y0
 	VMOVUPD      X0, 16(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y0, 16(DI)(R10*8)
-	VUNPCKHPD    Y6, Y11, Y0
+	VUNPCKHPD    Y2, Y7, Y0
 	VMOVUPD      X0, 16(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y0, 16(DI)(R11*8)
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VUNPCKLPD    Y0, Y0, Y1
 	VMOVUPD      X1, 32(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y1, 32(DI)(R10*8)
 	VUNPCKHPD    Y0, Y0, Y1
 	VMOVUPD      X1, 32(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y1, 32(DI)(R11*8)
-	VUNPCKLPD    Y7, Y0, Y1
+	MOVQ         264(BX), DI
+	VMOVSD       (DI)(R12*8), X1
+	VMOVHPD      (DI)(R13*8), X1, X1
+	VMOVSD       (DI)(R14*8), X2
+	VMOVHPD      (DI)(AX*8), X2, X2
+	VINSERTF128  $0x01, X2, Y1, Y3
+	MOVQ         728(BX), DI
+	VUNPCKLPD    Y3, Y0, Y1
 	VMOVUPD      X1, 48(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y1, 48(DI)(R10*8)
-	VUNPCKHPD    Y7, Y0, Y1
+	VUNPCKHPD    Y3, Y0, Y1
 	VMOVUPD      X1, 48(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y1, 48(DI)(R11*8)
 	ADDQ         $0x00000010, DX
@@ -383,7 +440,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	PREFETCHT0   2048(DI)(R12*8)
 	PREFETCHT0   2048(DI)(R13*8)
 	PREFETCHT0   2048(DI)(R14*8)
@@ -400,7 +457,7 @@ group:
 	VINSERTF128  $0x01, 16(DI)(AX*8), Y1, Y1
 	VUNPCKLPD    Y1, Y0, Y4
 	VUNPCKHPD    Y1, Y0, Y5
-	MOVQ         736(BX), DI
+	MOVQ         752(BX), DI
 	PREFETCHT0   2064(DI)(R12*8)
 	PREFETCHT0   2064(DI)(R13*8)
 	PREFETCHT0   2064(DI)(R14*8)
@@ -452,7 +509,7 @@ group:
 	VEXTRACTF128 $0x01, Y0, 16(DI)(AX*8)
 	VADDPD       Y8, Y2, Y2
 	VADDPD       Y9, Y3, Y3
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VUNPCKLPD    Y3, Y2, Y0
 	VMOVUPD      X0, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y0, (DI)(R14*8)
@@ -485,7 +542,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	PREFETCHT0   2080(DI)(R12*8)
 	PREFETCHT0   2080(DI)(R13*8)
 	PREFETCHT0   2080(DI)(R14*8)
@@ -551,7 +608,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	PREFETCHT0   2048(DI)(R12*8)
 	PREFETCHT0   2048(DI)(R13*8)
 	PREFETCHT0   2048(DI)(R14*8)
@@ -603,7 +660,7 @@ group:
 	VMOVHPD      X6, (DI)(R9*8)
 	VMOVLPD      X0, (DI)(R10*8)
 	VMOVHPD      X0, (DI)(R11*8)
-	MOVQ         664(BX), DI
+	MOVQ         680(BX), DI
 	PREFETCHT0   512(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y7, X0
 	VMOVLPD      X7, (DI)(R8*8)
@@ -644,248 +701,306 @@ group:
 
 // func flyAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX, MMX+
-TEXT ·flyAssembly(SB), $384-40
+TEXT ·flyAssembly(SB), $576-40
 	MOVQ env+0(FP), BX
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
 	MOVQ offset+24(FP), SI
 
 group:
-	MOVQ         640(BX), DI
+	VMOVUPD      constants<>+32(SB), Y0
+	MOVQ         656(BX), DI
 	PREFETCHT0   512(DI)(SI*1)
-	VMOVUPD      (DI)(SI*1), Y0
-	VBROADCASTSD 424(BX), Y1
-	VMULPD       Y1, Y0, Y1
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      (DI)(SI*1), Y1
+	VCMPPD       $0x11, Y1, Y0, Y0
+	VMOVUPD      Y0, 384(SP)
+	VTESTPD      Y0, Y0
+	JZ           unless3
+	VMOVUPD      constants<>+32(SB), Y1
 	MOVQ         240(BX), DI
 	PREFETCHT0   512(DI)(SI*1)
 	VMOVUPD      (DI)(SI*1), Y2
-	VCMPPD       $0x11, Y2, Y0, Y0
-	VANDPD       Y1, Y0, Y0
+	VCMPPD       $0x11, Y2, Y1, Y1
+	VBROADCASTSD 424(BX), Y2
+	VANDPD       Y2, Y1, Y1
+	VMOVUPD      constants<>+0(SB), Y3
+	VMOVUPD      Y3, (SP)
+	VMOVUPD      Y3, 32(SP)
+	VMOVUPD      Y3, 64(SP)
+	VMOVUPD      constants<>+32(SB), Y3
+	VBROADCASTSD 648(BX), Y4
+	VCMPPD       $0x11, Y4, Y3, Y3
+	VMOVUPD      Y1, 416(SP)
+	VTESTPD      Y3, Y3
+	JZ           unless18
 	MOVQ         336(BX), DI
 	PREFETCHT0   512(DI)(SI*1)
-	VMOVUPD      (DI)(SI*1), Y2
-	VBROADCASTSD 440(BX), Y3
-	VMULPD       Y3, Y2, Y3
-	VBROADCASTSD 448(BX), Y4
-	VMULPD       Y4, Y2, Y4
-	MOVQ         240(BX), DI
-	VMOVUPD      (DI)(SI*1), Y2
-	MOVQ         168(BX), DI
-	PREFETCHT0   512(DI)(SI*1)
-	VMOVUPD      (DI)(SI*1), Y5
-	VMULPD       Y5, Y2, Y5
-	MOVQ         192(BX), DI
-	PREFETCHT0   512(DI)(SI*1)
-	VMOVUPD      (DI)(SI*1), Y6
-	VMULPD       Y6, Y2, Y6
-	VADDPD       Y5, Y3, Y3
-	VADDPD       Y6, Y4, Y4
-	VMULPD       Y0, Y3, Y3
-	VMULPD       Y0, Y4, Y4
-	MOVQ         264(BX), DI
-	PREFETCHT0   512(DI)(SI*1)
-	VMOVUPD      (DI)(SI*1), Y2
-	MOVQ         216(BX), DI
-	PREFETCHT0   512(DI)(SI*1)
-	VMOVUPD      (DI)(SI*1), Y5
-	VMULPD       Y5, Y2, Y5
-	VMULPD       Y0, Y5, Y5
+	VMOVUPD      (DI)(SI*1), Y3
+	VMOVUPD      Y3, (SP)
 	MOVQ         288(BX), DI
 	PREFETCHT0   512(DI)(SI*1)
-	VMOVUPD      (DI)(SI*1), Y2
-	VMULPD       Y2, Y0, Y2
-	VMULPD       constants<>+0(SB), Y2, Y2
-	VMULPD       constants<>+32(SB), Y2, Y6
-	VADDPD       constants<>+64(SB), Y6, Y6
-	VMULPD       Y2, Y6, Y6
-	VADDPD       constants<>+96(SB), Y6, Y6
-	VMULPD       Y2, Y6, Y6
-	VADDPD       constants<>+128(SB), Y6, Y6
-	VMULPD       Y2, Y6, Y6
-	VADDPD       constants<>+128(SB), Y6, Y6
-	VMOVUPD      constants<>+128(SB), Y2
-	VDIVPD       Y6, Y2, Y2
-	VMULPD       Y2, Y2, Y2
-	VMULPD       Y2, Y2, Y2
-	VMULPD       Y2, Y2, Y2
+	VMOVUPD      (DI)(SI*1), Y3
+	VMULPD       Y3, Y1, Y3
+	VMULPD       constants<>+64(SB), Y3, Y3
+	VMULPD       constants<>+96(SB), Y3, Y4
+	VADDPD       constants<>+128(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       constants<>+160(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VMOVUPD      constants<>+0(SB), Y3
+	VDIVPD       Y4, Y3, Y3
+	VMULPD       Y3, Y3, Y3
+	VMULPD       Y3, Y3, Y3
+	VMULPD       Y3, Y3, Y3
+	VMOVUPD      Y3, 32(SP)
 	MOVQ         312(BX), DI
 	PREFETCHT0   512(DI)(SI*1)
-	VMOVUPD      (DI)(SI*1), Y6
-	VMULPD       Y6, Y0, Y6
-	VMULPD       constants<>+0(SB), Y6, Y6
-	VMULPD       constants<>+32(SB), Y6, Y0
-	VADDPD       constants<>+64(SB), Y0, Y0
-	VMULPD       Y6, Y0, Y0
-	VADDPD       constants<>+96(SB), Y0, Y0
-	VMULPD       Y6, Y0, Y0
-	VADDPD       constants<>+128(SB), Y0, Y0
-	VMULPD       Y6, Y0, Y0
-	VADDPD       constants<>+128(SB), Y0, Y0
-	VMOVUPD      constants<>+128(SB), Y6
-	VDIVPD       Y0, Y6, Y6
-	VMULPD       Y6, Y6, Y6
-	VMULPD       Y6, Y6, Y6
-	VMULPD       Y6, Y6, Y6
+	VMOVUPD      (DI)(SI*1), Y3
+	VMULPD       Y3, Y1, Y3
+	VMULPD       constants<>+64(SB), Y3, Y3
+	VMULPD       constants<>+96(SB), Y3, Y4
+	VADDPD       constants<>+128(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       constants<>+160(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       constants<>+0(SB), Y4, Y4
+	VMOVUPD      constants<>+0(SB), Y3
+	VDIVPD       Y4, Y3, Y3
+	VMULPD       Y3, Y3, Y3
+	VMULPD       Y3, Y3, Y3
+	VMULPD       Y3, Y3, Y3
+	VMOVUPD      Y3, 64(SP)
+
+unless18:
+	VMOVUPD      constants<>+32(SB), Y3
+	VMOVUPD      Y3, 96(SP)
+	VMOVUPD      Y3, 128(SP)
+	VMOVUPD      Y3, 160(SP)
+	VMOVUPD      constants<>+32(SB), Y3
+	VBROADCASTSD 640(BX), Y4
+	VCMPPD       $0x11, Y4, Y3, Y3
+	VTESTPD      Y3, Y3
+	JZ           unless74
+	MOVQ         240(BX), DI
+	VMOVUPD      (DI)(SI*1), Y3
+	MOVQ         168(BX), DI
+	PREFETCHT0   512(DI)(SI*1)
+	VMOVUPD      (DI)(SI*1), Y4
+	VMULPD       Y4, Y3, Y4
+	VADDPD       96(SP), Y4, Y4
+	VMOVUPD      Y4, 96(SP)
+	MOVQ         192(BX), DI
+	PREFETCHT0   512(DI)(SI*1)
+	VMOVUPD      (DI)(SI*1), Y4
+	VMULPD       Y4, Y3, Y4
+	VADDPD       128(SP), Y4, Y4
+	VMOVUPD      Y4, 128(SP)
+	MOVQ         264(BX), DI
+	PREFETCHT0   512(DI)(SI*1)
+	VMOVUPD      (DI)(SI*1), Y3
+	MOVQ         216(BX), DI
+	PREFETCHT0   512(DI)(SI*1)
+	VMOVUPD      (DI)(SI*1), Y4
+	VMULPD       Y4, Y3, Y4
+	VADDPD       160(SP), Y4, Y4
+	VMOVUPD      Y4, 160(SP)
+
+unless74:
+	VMOVUPD      (SP), Y3
+	VBROADCASTSD 440(BX), Y4
+	VMULPD       Y4, Y3, Y4
+	VBROADCASTSD 448(BX), Y5
+	VMULPD       Y5, Y3, Y5
+	VADDPD       96(SP), Y4, Y4
+	VADDPD       128(SP), Y5, Y5
+	VMULPD       Y1, Y4, Y4
+	VMULPD       Y1, Y5, Y5
+	VMULPD       160(SP), Y1, Y1
 	MOVQ         96(BX), DI
 	PREFETCHT0   512(DI)(SI*1)
-	VMOVUPD      (DI)(SI*1), Y0
-	VMOVUPD      Y0, (SP)
+	VMOVUPD      (DI)(SI*1), Y3
+	VMOVUPD      Y3, 192(SP)
 	MOVQ         120(BX), DI
 	PREFETCHT0   512(DI)(SI*1)
-	VMOVUPD      (DI)(SI*1), Y0
-	VMOVUPD      Y0, 32(SP)
+	VMOVUPD      (DI)(SI*1), Y3
+	VMOVUPD      Y3, 224(SP)
 	MOVQ         144(BX), DI
 	PREFETCHT0   512(DI)(SI*1)
-	VMOVUPD      (DI)(SI*1), Y0
-	VMOVUPD      Y0, 64(SP)
-	VMOVUPD      constants<>+160(SB), Y0
-	VMOVUPD      Y0, 96(SP)
-	VMOVUPD      Y0, 128(SP)
-	VMOVUPD      Y0, 160(SP)
-	VMOVUPD      Y1, 192(SP)
-	VMOVUPD      Y2, 224(SP)
+	VMOVUPD      (DI)(SI*1), Y3
 	VMOVUPD      Y3, 256(SP)
-	VMOVUPD      Y4, 288(SP)
-	VMOVUPD      Y5, 320(SP)
-	VMOVUPD      Y6, 352(SP)
+	VMOVUPD      constants<>+32(SB), Y3
+	VMOVUPD      Y3, 288(SP)
+	VMOVUPD      Y3, 320(SP)
+	VMOVUPD      Y3, 352(SP)
+	VMOVUPD      Y1, 448(SP)
+	VMOVUPD      Y4, 480(SP)
+	VMOVUPD      Y5, 512(SP)
 	MOVQ         408(BX), DX
 
 repeat:
-	VMOVUPD    256(SP), Y0
-	VADDPD     (SP), Y0, Y0
-	VMOVUPD    288(SP), Y1
-	VADDPD     32(SP), Y1, Y1
-	VMULPD     224(SP), Y0, Y0
-	VMULPD     224(SP), Y1, Y1
-	VMOVUPD    320(SP), Y2
-	VADDPD     64(SP), Y2, Y2
-	VMULPD     352(SP), Y2, Y2
-	VMOVUPD    Y0, (SP)
-	VADDPD     96(SP), Y0, Y0
-	VMOVUPD    Y0, 96(SP)
-	VMOVUPD    Y1, 32(SP)
-	VADDPD     128(SP), Y1, Y1
-	VMOVUPD    Y1, 128(SP)
-	VMOVUPD    Y2, 64(SP)
-	VADDPD     160(SP), Y2, Y2
-	VMOVUPD    Y2, 160(SP)
-	DECQ       DX
-	JNZ        repeat
-	VMOVUPD    (SP), Y0
-	MOVQ       96(BX), DI
-	VMOVUPD    Y0, (DI)(SI*1)
-	VMOVUPD    32(SP), Y0
-	MOVQ       120(BX), DI
-	VMOVUPD    Y0, (DI)(SI*1)
-	VMOVUPD    64(SP), Y0
-	MOVQ       144(BX), DI
-	VMOVUPD    Y0, (DI)(SI*1)
-	VMOVUPD    192(SP), Y0
-	VMULPD     96(SP), Y0, Y1
-	MOVQ       (BX), DI
-	PREFETCHT0 512(DI)(SI*1)
-	VMOVUPD    (DI)(SI*1), Y2
-	VADDPD     Y2, Y1, Y2
-	VMOVUPD    Y2, (DI)(SI*1)
-	VMULPD     128(SP), Y0, Y1
-	MOVQ       24(BX), DI
-	PREFETCHT0 512(DI)(SI*1)
-	VMOVUPD    (DI)(SI*1), Y2
-	VADDPD     Y2, Y1, Y2
-	VMOVUPD    Y2, (DI)(SI*1)
-	VMOVUPD    constants<>+160(SB), Y1
-	MOVQ       168(BX), DI
-	VMOVUPD    Y1, (DI)(SI*1)
-	MOVQ       192(BX), DI
-	VMOVUPD    Y1, (DI)(SI*1)
-	MOVQ       216(BX), DI
-	VMOVUPD    Y1, (DI)(SI*1)
-	VMOVUPD    constants<>+160(SB), Y1
-	VCMPPD     $0x11, Y0, Y1, Y1
-	VMULPD     160(SP), Y0, Y0
-	MOVQ       664(BX), DI
-	PREFETCHT0 512(DI)(SI*1)
-	VMOVUPD    (DI)(SI*1), Y2
-	VBLENDVPD  Y1, Y0, Y2, Y1
-	VMOVUPD    Y1, (DI)(SI*1)
+	VMOVUPD      480(SP), Y0
+	VADDPD       192(SP), Y0, Y0
+	VMOVUPD      512(SP), Y1
+	VADDPD       224(SP), Y1, Y1
+	VMULPD       32(SP), Y0, Y0
+	VMULPD       32(SP), Y1, Y1
+	VMOVUPD      448(SP), Y2
+	VADDPD       256(SP), Y2, Y2
+	VMULPD       64(SP), Y2, Y2
+	VMOVUPD      Y0, 192(SP)
+	VADDPD       288(SP), Y0, Y0
+	VMOVUPD      Y0, 288(SP)
+	VMOVUPD      Y1, 224(SP)
+	VADDPD       320(SP), Y1, Y1
+	VMOVUPD      Y1, 320(SP)
+	VMOVUPD      Y2, 256(SP)
+	VADDPD       352(SP), Y2, Y2
+	VMOVUPD      Y2, 352(SP)
+	DECQ         DX
+	JNZ          repeat
+	VMOVUPD      384(SP), Y0
+	MOVQ         96(BX), DI
+	VMOVUPD      (DI)(SI*1), Y1
+	VBLENDVPD    Y0, 192(SP), Y1, Y1
+	VMOVUPD      Y1, (DI)(SI*1)
+	MOVQ         120(BX), DI
+	VMOVUPD      (DI)(SI*1), Y1
+	VBLENDVPD    Y0, 224(SP), Y1, Y1
+	VMOVUPD      Y1, (DI)(SI*1)
+	MOVQ         144(BX), DI
+	VMOVUPD      (DI)(SI*1), Y1
+	VBLENDVPD    Y0, 256(SP), Y1, Y1
+	VMOVUPD      Y1, (DI)(SI*1)
+	VBROADCASTSD 424(BX), Y1
+	VMULPD       288(SP), Y1, Y2
+	MOVQ         (BX), DI
+	PREFETCHT0   512(DI)(SI*1)
+	VMOVUPD      (DI)(SI*1), Y3
+	VADDPD       Y3, Y2, Y3
+	VMOVUPD      (DI)(SI*1), Y2
+	VBLENDVPD    Y0, Y3, Y2, Y3
+	VMOVUPD      Y3, (DI)(SI*1)
+	VMULPD       320(SP), Y1, Y2
+	MOVQ         24(BX), DI
+	PREFETCHT0   512(DI)(SI*1)
+	VMOVUPD      (DI)(SI*1), Y3
+	VADDPD       Y3, Y2, Y3
+	VMOVUPD      (DI)(SI*1), Y2
+	VBLENDVPD    Y0, Y3, Y2, Y3
+	VMOVUPD      Y3, (DI)(SI*1)
+	VMULPD       352(SP), Y1, Y1
+	MOVQ         680(BX), DI
+	PREFETCHT0   512(DI)(SI*1)
+	VMOVUPD      (DI)(SI*1), Y2
+	VBLENDVPD    Y0, Y1, Y2, Y0
+	VMOVUPD      Y0, (DI)(SI*1)
+
+unless3:
+	VMOVUPD      constants<>+32(SB), Y0
+	VBROADCASTSD 640(BX), Y1
+	VCMPPD       $0x11, Y1, Y0, Y0
+	VTESTPD      Y0, Y0
+	JZ           unless175
+	VMOVUPD      constants<>+32(SB), Y0
+	MOVQ         168(BX), DI
+	VMOVUPD      Y0, (DI)(SI*1)
+	VMOVUPD      constants<>+32(SB), Y0
+	MOVQ         192(BX), DI
+	VMOVUPD      Y0, (DI)(SI*1)
+	VMOVUPD      constants<>+32(SB), Y0
+	MOVQ         216(BX), DI
+	VMOVUPD      Y0, (DI)(SI*1)
+
+unless175:
+	VMOVUPD    constants<>+32(SB), Y0
+	MOVQ       680(BX), DI
+	VMOVUPD    (DI)(SI*1), Y1
+	VSUBPD     Y1, Y0, Y0
+	VMAXPD     Y0, Y1, Y0
+	VMOVUPD    constants<>+32(SB), Y2
+	VCMPPD     $0x11, Y0, Y2, Y2
+	VMOVUPD    Y2, 544(SP)
+	VTESTPD    Y2, Y2
+	JZ         unless189
 	VMULPD     constants<>+192(SB), Y1, Y0
-	VADDPD     constants<>+96(SB), Y0, Y0
+	VADDPD     constants<>+160(SB), Y0, Y0
 	VROUNDPD   $0x09, Y0, Y0
 	VMULPD     constants<>+224(SB), Y0, Y0
-	VSUBPD     Y0, Y1, Y0
-	VMULPD     constants<>+0(SB), Y0, Y0
-	VMULPD     Y0, Y0, Y2
-	VMULPD     constants<>+256(SB), Y2, Y3
+	VSUBPD     Y0, Y1, Y1
+	VMULPD     constants<>+64(SB), Y1, Y1
+	VMULPD     Y1, Y1, Y0
+	VMULPD     constants<>+256(SB), Y0, Y3
 	VADDPD     constants<>+288(SB), Y3, Y3
-	VMULPD     Y2, Y3, Y3
+	VMULPD     Y0, Y3, Y3
 	VADDPD     constants<>+320(SB), Y3, Y3
-	VMULPD     Y2, Y3, Y3
-	VADDPD     constants<>+32(SB), Y3, Y3
-	VMULPD     Y2, Y3, Y3
+	VMULPD     Y0, Y3, Y3
+	VADDPD     constants<>+96(SB), Y3, Y3
+	VMULPD     Y0, Y3, Y3
 	VADDPD     constants<>+352(SB), Y3, Y3
-	VMULPD     Y2, Y3, Y3
-	VADDPD     constants<>+128(SB), Y3, Y3
-	VMULPD     constants<>+384(SB), Y2, Y4
+	VMULPD     Y0, Y3, Y3
+	VADDPD     constants<>+0(SB), Y3, Y3
+	VMULPD     constants<>+384(SB), Y0, Y4
 	VADDPD     constants<>+416(SB), Y4, Y4
-	VMULPD     Y2, Y4, Y4
-	VADDPD     constants<>+448(SB), Y4, Y4
-	VMULPD     Y2, Y4, Y4
-	VADDPD     constants<>+480(SB), Y4, Y4
-	VMULPD     Y2, Y4, Y4
-	VADDPD     constants<>+512(SB), Y4, Y4
-	VMULPD     Y2, Y4, Y4
-	VADDPD     constants<>+128(SB), Y4, Y4
 	VMULPD     Y0, Y4, Y4
+	VADDPD     constants<>+448(SB), Y4, Y4
+	VMULPD     Y0, Y4, Y4
+	VADDPD     constants<>+480(SB), Y4, Y4
+	VMULPD     Y0, Y4, Y4
+	VADDPD     constants<>+512(SB), Y4, Y4
+	VMULPD     Y0, Y4, Y4
+	VADDPD     constants<>+0(SB), Y4, Y4
+	VMULPD     Y1, Y4, Y4
 	VMULPD     Y4, Y3, Y0
 	VMULPD     Y3, Y3, Y3
 	VMULPD     Y4, Y4, Y4
 	VSUBPD     Y4, Y3, Y3
 	VADDPD     Y0, Y0, Y0
-	VMULPD     Y0, Y3, Y2
+	VMULPD     Y0, Y3, Y1
 	VMULPD     Y3, Y3, Y3
 	VMULPD     Y0, Y0, Y0
 	VSUBPD     Y0, Y3, Y3
-	VADDPD     Y2, Y2, Y2
-	VMULPD     Y2, Y3, Y0
+	VADDPD     Y1, Y1, Y1
+	VMULPD     Y1, Y3, Y0
 	VMULPD     Y3, Y3, Y3
-	VMULPD     Y2, Y2, Y2
-	VSUBPD     Y2, Y3, Y3
+	VMULPD     Y1, Y1, Y1
+	VSUBPD     Y1, Y3, Y3
 	VADDPD     Y0, Y0, Y0
 	MOVQ       48(BX), DI
 	PREFETCHT0 512(DI)(SI*1)
-	VMOVUPD    (DI)(SI*1), Y2
-	VMULPD     Y2, Y3, Y4
+	VMOVUPD    (DI)(SI*1), Y1
+	VMULPD     Y1, Y3, Y4
 	MOVQ       72(BX), DI
 	PREFETCHT0 512(DI)(SI*1)
 	VMOVUPD    (DI)(SI*1), Y5
 	VMULPD     Y5, Y0, Y6
 	VSUBPD     Y6, Y4, Y4
-	VMULPD     Y0, Y2, Y0
+	VMULPD     Y0, Y1, Y0
 	VMULPD     Y3, Y5, Y3
 	VADDPD     Y3, Y0, Y0
 	VMULPD     Y4, Y4, Y3
 	VMULPD     Y0, Y0, Y6
 	VADDPD     Y6, Y3, Y3
-	VMULPD     constants<>+96(SB), Y3, Y3
+	VMULPD     constants<>+160(SB), Y3, Y3
 	VMOVUPD    constants<>+544(SB), Y6
 	VSUBPD     Y3, Y6, Y6
 	VMULPD     Y6, Y4, Y4
 	VMULPD     Y6, Y0, Y0
-	VMOVUPD    constants<>+160(SB), Y3
-	VSUBPD     Y1, Y3, Y3
-	VMAXPD     Y3, Y1, Y1
-	VMOVUPD    constants<>+160(SB), Y3
-	VCMPPD     $0x11, Y1, Y3, Y3
-	VBLENDVPD  Y3, Y4, Y2, Y4
-	VBLENDVPD  Y3, Y0, Y5, Y3
+	VBLENDVPD  Y2, Y4, Y1, Y4
+	VBLENDVPD  Y2, Y0, Y5, Y2
 	MOVQ       48(BX), DI
 	VMOVUPD    Y4, (DI)(SI*1)
 	MOVQ       72(BX), DI
-	VMOVUPD    Y3, (DI)(SI*1)
-	ADDQ       $0x00000020, SI
-	DECQ       CX
-	JNZ        group
+	VMOVUPD    Y2, (DI)(SI*1)
+
+unless189:
+	ADDQ $0x00000020, SI
+	DECQ CX
+	JNZ  group
 	VZEROUPPER
 	RET
 
@@ -902,7 +1017,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       832(BX), DI
+	MOVQ       848(BX), DI
 	IMUL3L     $0x00000010, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -915,7 +1030,7 @@ group:
 	IMUL3L     $0x00000010, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
-	MOVQ       880(BX), DI
+	MOVQ       896(BX), DI
 	IMUL3L     $0x00000008, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 244(DX), R9
@@ -930,7 +1045,7 @@ prefetched:
 	IMUL3L       $0x0000000c, 20(DX), R13
 	IMUL3L       $0x0000000c, 24(DX), R14
 	IMUL3L       $0x0000000c, 28(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVSD       48(DI)(R12*8), X0
 	VMOVHPD      48(DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -1011,7 +1126,7 @@ prefetched:
 	IMUL3L       $0x00000010, 36(DX), R9
 	IMUL3L       $0x00000010, 40(DX), R10
 	IMUL3L       $0x00000010, 44(DX), R11
-	MOVQ         832(BX), DI
+	MOVQ         848(BX), DI
 	VMOVUPD      16(DI)(R8*8), X14
 	VINSERTF128  $0x01, 16(DI)(R10*8), Y14, Y14
 	VMOVUPD      16(DI)(R9*8), X15
@@ -1082,11 +1197,11 @@ prefetched:
 	VUNPCKLPD    Y2, Y1, Y0
 	VMOVUPD      Y15, 160(SP)
 	VUNPCKHPD    Y2, Y1, Y15
-	VMOVUPD      constants<>+128(SB), Y1
+	VMOVUPD      constants<>+0(SB), Y1
 	VCMPPD       $0x11, Y0, Y1, Y1
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VCMPPD       $0x11, Y15, Y0, Y0
-	VMOVUPD      constants<>+128(SB), Y2
+	VMOVUPD      constants<>+0(SB), Y2
 	VBLENDVPD    Y0, constants<>+608(SB), Y2, Y2
 	VBLENDVPD    Y0, Y10, Y8, Y15
 	VMOVUPD      Y1, 192(SP)
@@ -1105,7 +1220,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         880(BX), DI
+	MOVQ         896(BX), DI
 	VUNPCKLPD    Y3, Y13, Y1
 	VMOVUPD      X1, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y1, (DI)(R14*8)
@@ -1119,18 +1234,18 @@ prefetched:
 	VMULPD       Y3, Y4, Y4
 	VMULPD       96(SP), Y13, Y5
 	VSUBPD       Y5, Y4, Y4
-	VBLENDVPD    Y0, constants<>+160(SB), Y4, Y5
+	VBLENDVPD    Y0, constants<>+32(SB), Y4, Y5
 	VANDPD       Y4, Y0, Y4
 	VMULPD       64(SP), Y13, Y12
 	VMULPD       32(SP), Y3, Y15
 	VADDPD       Y15, Y12, Y12
-	VMOVUPD      constants<>+160(SB), Y15
+	VMOVUPD      constants<>+32(SB), Y15
 	VSUBPD       Y12, Y15, Y15
 	VMULPD       64(SP), Y3, Y12
 	VMOVUPD      Y15, 288(SP)
 	VMULPD       32(SP), Y13, Y15
 	VSUBPD       Y15, Y12, Y12
-	VMOVUPD      constants<>+160(SB), Y15
+	VMOVUPD      constants<>+32(SB), Y15
 	VSUBPD       Y12, Y15, Y15
 	VMAXPD       Y15, Y12, Y12
 	VBLENDVPD    Y0, Y8, Y10, Y8
@@ -1205,7 +1320,7 @@ prefetched:
 	VMOVHPD      X3, 40(DI)(AX*8)
 	VADDPD       Y6, Y1, Y1
 	VMOVUPD      288(SP), Y0
-	VMAXPD       constants<>+160(SB), Y0, Y2
+	VMAXPD       constants<>+32(SB), Y0, Y2
 	VSUBPD       Y2, Y1, Y2
 	VCMPPD       $0x11, (SP), Y2, Y2
 	VBROADCASTSD 568(BX), Y3
@@ -1218,7 +1333,7 @@ prefetched:
 	VMULPD       Y1, Y12, Y12
 	VCMPPD       $0x11, Y12, Y3, Y3
 	VANDPD       Y3, Y4, Y4
-	VMOVUPD      constants<>+128(SB), Y0
+	VMOVUPD      constants<>+0(SB), Y0
 	VBLENDVPD    Y4, constants<>+576(SB), Y0, Y4
 	VANDPD       Y4, Y2, Y2
 	VMOVUPD      128(SP), Y0
@@ -1245,7 +1360,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       832(BX), DI
+	MOVQ       848(BX), DI
 	IMUL3L     $0x00000010, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -1258,7 +1373,7 @@ group:
 	IMUL3L     $0x00000010, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
-	MOVQ       904(BX), DI
+	MOVQ       920(BX), DI
 	IMUL3L     $0x00000003, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000003, 244(DX), R9
@@ -1267,7 +1382,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000003, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       880(BX), DI
+	MOVQ       896(BX), DI
 	IMUL3L     $0x00000008, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 244(DX), R9
@@ -1282,7 +1397,7 @@ prefetched:
 	IMUL3L       $0x0000000c, 20(DX), R13
 	IMUL3L       $0x0000000c, 24(DX), R14
 	IMUL3L       $0x0000000c, 28(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVSD       48(DI)(R12*8), X0
 	VMOVHPD      48(DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -1359,15 +1474,15 @@ prefetched:
 	VMULPD       Y11, Y8, Y13
 	VMULPD       Y10, Y9, Y14
 	VSUBPD       Y14, Y13, Y13
-	VADDPD       constants<>+160(SB), Y0, Y0
-	VADDPD       constants<>+160(SB), Y1, Y1
-	VADDPD       constants<>+160(SB), Y12, Y12
-	VADDPD       constants<>+160(SB), Y13, Y13
+	VADDPD       constants<>+32(SB), Y0, Y0
+	VADDPD       constants<>+32(SB), Y1, Y1
+	VADDPD       constants<>+32(SB), Y12, Y12
+	VADDPD       constants<>+32(SB), Y13, Y13
 	IMUL3L       $0x00000010, 32(DX), R8
 	IMUL3L       $0x00000010, 36(DX), R9
 	IMUL3L       $0x00000010, 40(DX), R10
 	IMUL3L       $0x00000010, 44(DX), R11
-	MOVQ         832(BX), DI
+	MOVQ         848(BX), DI
 	VUNPCKLPD    Y1, Y0, Y14
 	VMOVUPD      X14, (DI)(R8*8)
 	VEXTRACTF128 $0x01, Y14, (DI)(R10*8)
@@ -1384,7 +1499,7 @@ prefetched:
 	IMUL3L       $0x0000000c, 4(DX), R13
 	IMUL3L       $0x0000000c, 8(DX), R14
 	IMUL3L       $0x0000000c, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      64(DI)(R12*8), X14
 	VINSERTF128  $0x01, 64(DI)(R14*8), Y14, Y14
 	VMOVUPD      64(DI)(R13*8), X15
@@ -1469,7 +1584,7 @@ prefetched:
 	VTESTPD      Y15, Y15
 	JZ           unless56
 	VADDPD       constants<>+608(SB), Y5, Y14
-	VMINPD       constants<>+160(SB), Y14, Y15
+	VMINPD       constants<>+32(SB), Y14, Y15
 	VADDPD       Y15, Y2, Y15
 	VCVTTPD2DQY  Y15, X0
 	VMOVDQU      X0, 1344(SP)
@@ -1477,7 +1592,7 @@ prefetched:
 	IMUL3L       $0x00000002, 1348(SP), R13
 	IMUL3L       $0x00000002, 1352(SP), R14
 	IMUL3L       $0x00000002, 1356(SP), AX
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X15
@@ -1486,14 +1601,14 @@ prefetched:
 	VUNPCKHPD    Y15, Y0, Y4
 	VSUBPD       Y6, Y1, Y1
 	VSUBPD       Y3, Y4, Y4
-	MOVQ         808(BX), DI
+	MOVQ         824(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X15
 	VINSERTF128  $0x01, (DI)(AX*8), Y15, Y15
 	VUNPCKLPD    Y15, Y0, Y7
 	VUNPCKHPD    Y15, Y0, Y5
-	VMINPD       constants<>+128(SB), Y14, Y0
+	VMINPD       constants<>+0(SB), Y14, Y0
 	VADDPD       Y0, Y2, Y0
 	VCVTTPD2DQY  Y0, X15
 	VMOVDQU      X15, 1376(SP)
@@ -1501,7 +1616,7 @@ prefetched:
 	IMUL3L       $0x00000002, 1380(SP), R9
 	IMUL3L       $0x00000002, 1384(SP), R10
 	IMUL3L       $0x00000002, 1388(SP), R11
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X15
@@ -1512,7 +1627,7 @@ prefetched:
 	VUNPCKHPD    Y15, Y0, Y1
 	VSUBPD       Y6, Y4, Y4
 	VSUBPD       Y3, Y1, Y1
-	MOVQ         808(BX), DI
+	MOVQ         824(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X15
@@ -1529,7 +1644,7 @@ prefetched:
 	IMUL3L       $0x00000002, 1540(SP), R13
 	IMUL3L       $0x00000002, 1544(SP), R14
 	IMUL3L       $0x00000002, 1548(SP), AX
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X15
@@ -1540,7 +1655,7 @@ prefetched:
 	VUNPCKHPD    Y15, Y0, Y1
 	VSUBPD       Y6, Y4, Y4
 	VSUBPD       Y3, Y1, Y1
-	MOVQ         808(BX), DI
+	MOVQ         824(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X15
@@ -1557,7 +1672,7 @@ prefetched:
 	IMUL3L       $0x00000002, 1700(SP), R9
 	IMUL3L       $0x00000002, 1704(SP), R10
 	IMUL3L       $0x00000002, 1708(SP), R11
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X15
@@ -1568,7 +1683,7 @@ prefetched:
 	VUNPCKHPD    Y15, Y0, Y1
 	VSUBPD       Y6, Y4, Y4
 	VSUBPD       Y3, Y1, Y1
-	MOVQ         808(BX), DI
+	MOVQ         824(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X15
@@ -1585,7 +1700,7 @@ prefetched:
 	IMUL3L       $0x00000002, 1860(SP), R13
 	IMUL3L       $0x00000002, 1864(SP), R14
 	IMUL3L       $0x00000002, 1868(SP), AX
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X15
@@ -1596,7 +1711,7 @@ prefetched:
 	VUNPCKHPD    Y15, Y0, Y1
 	VSUBPD       Y6, Y4, Y4
 	VSUBPD       Y3, Y1, Y1
-	MOVQ         808(BX), DI
+	MOVQ         824(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X15
@@ -1613,7 +1728,7 @@ prefetched:
 	IMUL3L       $0x00000002, 2020(SP), R9
 	IMUL3L       $0x00000002, 2024(SP), R10
 	IMUL3L       $0x00000002, 2028(SP), R11
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X15
@@ -1624,7 +1739,7 @@ prefetched:
 	VUNPCKHPD    Y15, Y0, Y1
 	VSUBPD       Y6, Y4, Y4
 	VSUBPD       Y3, Y1, Y1
-	MOVQ         808(BX), DI
+	MOVQ         824(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X15
@@ -1641,7 +1756,7 @@ prefetched:
 	IMUL3L       $0x00000002, 2180(SP), R13
 	IMUL3L       $0x00000002, 2184(SP), R14
 	IMUL3L       $0x00000002, 2188(SP), AX
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X15
@@ -1652,7 +1767,7 @@ prefetched:
 	VUNPCKHPD    Y15, Y0, Y1
 	VSUBPD       Y6, Y4, Y4
 	VSUBPD       Y3, Y1, Y1
-	MOVQ         808(BX), DI
+	MOVQ         824(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X15
@@ -1669,7 +1784,7 @@ prefetched:
 	IMUL3L       $0x00000002, 2340(SP), R9
 	IMUL3L       $0x00000002, 2344(SP), R10
 	IMUL3L       $0x00000002, 2348(SP), R11
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X14
@@ -1678,7 +1793,7 @@ prefetched:
 	VUNPCKHPD    Y14, Y0, Y2
 	VSUBPD       Y6, Y15, Y15
 	VSUBPD       Y3, Y2, Y2
-	MOVQ         808(BX), DI
+	MOVQ         824(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X14
@@ -1686,7 +1801,7 @@ prefetched:
 	VUNPCKLPD    Y14, Y0, Y3
 	VUNPCKHPD    Y14, Y0, Y6
 	VADDPD       constants<>+608(SB), Y10, Y0
-	VMINPD       constants<>+160(SB), Y0, Y14
+	VMINPD       constants<>+32(SB), Y0, Y14
 	VADDPD       Y14, Y8, Y14
 	VCVTTPD2DQY  Y14, X10
 	VMOVDQU      X10, 2368(SP)
@@ -1694,7 +1809,7 @@ prefetched:
 	IMUL3L       $0x00000002, 2372(SP), R13
 	IMUL3L       $0x00000002, 2376(SP), R14
 	IMUL3L       $0x00000002, 2380(SP), AX
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      (DI)(R12*8), X10
 	VINSERTF128  $0x01, (DI)(R14*8), Y10, Y10
 	VMOVUPD      (DI)(R13*8), X14
@@ -1711,7 +1826,7 @@ prefetched:
 	VMULPD       Y13, Y2, Y2
 	VMULPD       Y12, Y15, Y15
 	VADDPD       Y15, Y2, Y2
-	MOVQ         808(BX), DI
+	MOVQ         824(BX), DI
 	VMOVUPD      (DI)(R12*8), X14
 	VINSERTF128  $0x01, (DI)(R14*8), Y14, Y14
 	VMOVUPD      (DI)(R13*8), X15
@@ -1726,7 +1841,7 @@ prefetched:
 	VMULPD       Y13, Y6, Y6
 	VMULPD       Y12, Y3, Y3
 	VADDPD       Y3, Y6, Y6
-	VMINPD       constants<>+128(SB), Y0, Y3
+	VMINPD       constants<>+0(SB), Y0, Y3
 	VADDPD       Y3, Y8, Y3
 	VCVTTPD2DQY  Y3, X15
 	VMOVDQU      X15, 2528(SP)
@@ -1734,7 +1849,7 @@ prefetched:
 	IMUL3L       $0x00000002, 2532(SP), R9
 	IMUL3L       $0x00000002, 2536(SP), R10
 	IMUL3L       $0x00000002, 2540(SP), R11
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      (DI)(R8*8), X3
 	VINSERTF128  $0x01, (DI)(R10*8), Y3, Y3
 	VMOVUPD      (DI)(R9*8), X15
@@ -1751,7 +1866,7 @@ prefetched:
 	VMULPD       Y13, Y6, Y6
 	VMULPD       Y12, Y14, Y14
 	VADDPD       Y14, Y6, Y6
-	MOVQ         808(BX), DI
+	MOVQ         824(BX), DI
 	VMOVUPD      (DI)(R8*8), X14
 	VINSERTF128  $0x01, (DI)(R10*8), Y14, Y14
 	VMOVUPD      (DI)(R9*8), X15
@@ -1774,7 +1889,7 @@ prefetched:
 	IMUL3L       $0x00000002, 2692(SP), R13
 	IMUL3L       $0x00000002, 2696(SP), R14
 	IMUL3L       $0x00000002, 2700(SP), AX
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      (DI)(R12*8), X1
 	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD      (DI)(R13*8), X15
@@ -1791,7 +1906,7 @@ prefetched:
 	VMULPD       Y13, Y4, Y4
 	VMULPD       Y12, Y14, Y14
 	VADDPD       Y14, Y4, Y4
-	MOVQ         808(BX), DI
+	MOVQ         824(BX), DI
 	VMOVUPD      (DI)(R12*8), X14
 	VINSERTF128  $0x01, (DI)(R14*8), Y14, Y14
 	VMOVUPD      (DI)(R13*8), X15
@@ -1814,7 +1929,7 @@ prefetched:
 	IMUL3L       $0x00000002, 2852(SP), R9
 	IMUL3L       $0x00000002, 2856(SP), R10
 	IMUL3L       $0x00000002, 2860(SP), R11
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      (DI)(R8*8), X1
 	VINSERTF128  $0x01, (DI)(R10*8), Y1, Y1
 	VMOVUPD      (DI)(R9*8), X15
@@ -1831,7 +1946,7 @@ prefetched:
 	VMULPD       Y13, Y4, Y4
 	VMULPD       Y12, Y14, Y14
 	VADDPD       Y14, Y4, Y4
-	MOVQ         808(BX), DI
+	MOVQ         824(BX), DI
 	VMOVUPD      (DI)(R8*8), X14
 	VINSERTF128  $0x01, (DI)(R10*8), Y14, Y14
 	VMOVUPD      (DI)(R9*8), X15
@@ -1854,7 +1969,7 @@ prefetched:
 	IMUL3L       $0x00000002, 3012(SP), R13
 	IMUL3L       $0x00000002, 3016(SP), R14
 	IMUL3L       $0x00000002, 3020(SP), AX
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      (DI)(R12*8), X1
 	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD      (DI)(R13*8), X15
@@ -1871,7 +1986,7 @@ prefetched:
 	VMULPD       Y13, Y4, Y4
 	VMULPD       Y12, Y14, Y14
 	VADDPD       Y14, Y4, Y4
-	MOVQ         808(BX), DI
+	MOVQ         824(BX), DI
 	VMOVUPD      (DI)(R12*8), X14
 	VINSERTF128  $0x01, (DI)(R14*8), Y14, Y14
 	VMOVUPD      (DI)(R13*8), X15
@@ -1894,7 +2009,7 @@ prefetched:
 	IMUL3L       $0x00000002, 3172(SP), R9
 	IMUL3L       $0x00000002, 3176(SP), R10
 	IMUL3L       $0x00000002, 3180(SP), R11
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      (DI)(R8*8), X1
 	VINSERTF128  $0x01, (DI)(R10*8), Y1, Y1
 	VMOVUPD      (DI)(R9*8), X15
@@ -1911,7 +2026,7 @@ prefetched:
 	VMULPD       Y13, Y4, Y4
 	VMULPD       Y12, Y14, Y14
 	VADDPD       Y14, Y4, Y4
-	MOVQ         808(BX), DI
+	MOVQ         824(BX), DI
 	VMOVUPD      (DI)(R8*8), X14
 	VINSERTF128  $0x01, (DI)(R10*8), Y14, Y14
 	VMOVUPD      (DI)(R9*8), X15
@@ -1934,7 +2049,7 @@ prefetched:
 	IMUL3L       $0x00000002, 3332(SP), R13
 	IMUL3L       $0x00000002, 3336(SP), R14
 	IMUL3L       $0x00000002, 3340(SP), AX
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      (DI)(R12*8), X1
 	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD      (DI)(R13*8), X15
@@ -1951,7 +2066,7 @@ prefetched:
 	VMULPD       Y13, Y4, Y4
 	VMULPD       Y12, Y14, Y14
 	VADDPD       Y14, Y4, Y4
-	MOVQ         808(BX), DI
+	MOVQ         824(BX), DI
 	VMOVUPD      (DI)(R12*8), X14
 	VINSERTF128  $0x01, (DI)(R14*8), Y14, Y14
 	VMOVUPD      (DI)(R13*8), X15
@@ -1974,7 +2089,7 @@ prefetched:
 	IMUL3L       $0x00000002, 3492(SP), R9
 	IMUL3L       $0x00000002, 3496(SP), R10
 	IMUL3L       $0x00000002, 3500(SP), R11
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X1
@@ -1989,7 +2104,7 @@ prefetched:
 	VMULPD       Y13, Y15, Y15
 	VMULPD       Y12, Y8, Y8
 	VADDPD       Y8, Y15, Y15
-	MOVQ         808(BX), DI
+	MOVQ         824(BX), DI
 	VMOVUPD      (DI)(R8*8), X1
 	VINSERTF128  $0x01, (DI)(R10*8), Y1, Y1
 	VMOVUPD      (DI)(R9*8), X8
@@ -2090,8 +2205,8 @@ prefetched:
 	VADDPD       Y15, Y14, Y14
 	VSUBPD       Y14, Y9, Y9
 	VCMPPD       $0x11, Y9, Y8, Y14
-	VMOVUPD      constants<>+160(SB), Y15
-	VBLENDVPD    Y14, constants<>+128(SB), Y15, Y15
+	VMOVUPD      constants<>+32(SB), Y15
+	VBLENDVPD    Y14, constants<>+0(SB), Y15, Y15
 	VMAXPD       Y8, Y9, Y9
 	VBLENDVPD    Y14, 1600(SP), Y7, Y8
 	VBLENDVPD    Y14, 1568(SP), Y5, Y14
@@ -2398,7 +2513,7 @@ prefetched:
 	VBLENDVPD    Y7, 2496(SP), Y8, Y8
 	VBLENDVPD    Y7, 2464(SP), Y4, Y7
 	VMOVUPD      Y15, (SP)
-	VMOVUPD      constants<>+128(SB), Y1
+	VMOVUPD      constants<>+0(SB), Y1
 	VCMPPD       $0x11, 1120(SP), Y1, Y1
 	VMOVUPD      constants<>+832(SB), Y4
 	VBLENDVPD    Y1, Y0, Y4, Y1
@@ -2410,8 +2525,8 @@ prefetched:
 	VMULPD       2720(SP), Y7, Y4
 	VADDPD       Y4, Y1, Y1
 	VCMPPD       $0x11, Y0, Y1, Y4
-	VMOVUPD      constants<>+160(SB), Y14
-	VBLENDVPD    Y4, constants<>+128(SB), Y14, Y4
+	VMOVUPD      constants<>+32(SB), Y14
+	VBLENDVPD    Y4, constants<>+0(SB), Y14, Y4
 	VMINPD       Y0, Y1, Y1
 	VMULPD       2912(SP), Y8, Y0
 	VMULPD       2880(SP), Y7, Y14
@@ -2542,8 +2657,8 @@ prefetched:
 	VADDPD       Y15, Y10, Y10
 	VSUBPD       Y10, Y2, Y2
 	VCMPPD       $0x11, Y2, Y1, Y10
-	VMOVUPD      constants<>+160(SB), Y15
-	VBLENDVPD    Y10, constants<>+128(SB), Y15, Y15
+	VMOVUPD      constants<>+32(SB), Y15
+	VBLENDVPD    Y10, constants<>+0(SB), Y15, Y15
 	VMAXPD       Y1, Y2, Y2
 	VMOVUPD      2592(SP), Y1
 	VBLENDVPD    Y10, 2752(SP), Y1, Y1
@@ -2842,7 +2957,7 @@ prefetched:
 	VBLENDVPD    Y3, 3552(SP), Y2, Y2
 	VBLENDVPD    Y3, 3520(SP), Y0, Y3
 	VMOVUPD      Y15, 96(SP)
-	VMOVUPD      constants<>+128(SB), Y0
+	VMOVUPD      constants<>+0(SB), Y0
 	VCMPPD       $0x11, 1280(SP), Y0, Y0
 	VMOVUPD      constants<>+832(SB), Y1
 	VBLENDVPD    Y0, Y4, Y1, Y0
@@ -2854,8 +2969,8 @@ prefetched:
 	VMULPD       1568(SP), Y3, Y4
 	VADDPD       Y4, Y1, Y1
 	VCMPPD       $0x11, Y0, Y1, Y4
-	VMOVUPD      constants<>+160(SB), Y5
-	VBLENDVPD    Y4, constants<>+128(SB), Y5, Y4
+	VMOVUPD      constants<>+32(SB), Y5
+	VBLENDVPD    Y4, constants<>+0(SB), Y5, Y4
 	VMINPD       Y0, Y1, Y1
 	VMULPD       1760(SP), Y2, Y0
 	VMULPD       1728(SP), Y3, Y5
@@ -2897,7 +3012,7 @@ prefetched:
 
 unless56:
 	VADDPD      constants<>+608(SB), Y5, Y14
-	VMINPD      constants<>+160(SB), Y14, Y15
+	VMINPD      constants<>+32(SB), Y14, Y15
 	VADDPD      Y15, Y2, Y15
 	VCVTTPD2DQY Y15, X0
 	VMOVDQU     X0, 3872(SP)
@@ -2905,7 +3020,7 @@ unless56:
 	IMUL3L      $0x00000002, 3876(SP), R13
 	IMUL3L      $0x00000002, 3880(SP), R14
 	IMUL3L      $0x00000002, 3884(SP), AX
-	MOVQ        784(BX), DI
+	MOVQ        800(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -2914,14 +3029,14 @@ unless56:
 	VUNPCKHPD   Y15, Y0, Y4
 	VSUBPD      Y6, Y1, Y1
 	VSUBPD      Y3, Y4, Y4
-	MOVQ        808(BX), DI
+	MOVQ        824(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
 	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
 	VUNPCKLPD   Y15, Y0, Y7
 	VUNPCKHPD   Y15, Y0, Y5
-	VMINPD      constants<>+128(SB), Y14, Y0
+	VMINPD      constants<>+0(SB), Y14, Y0
 	VADDPD      Y0, Y2, Y0
 	VCVTTPD2DQY Y0, X15
 	VMOVDQU     X15, 3904(SP)
@@ -2929,7 +3044,7 @@ unless56:
 	IMUL3L      $0x00000002, 3908(SP), R9
 	IMUL3L      $0x00000002, 3912(SP), R10
 	IMUL3L      $0x00000002, 3916(SP), R11
-	MOVQ        784(BX), DI
+	MOVQ        800(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X15
@@ -2940,7 +3055,7 @@ unless56:
 	VUNPCKHPD   Y15, Y0, Y1
 	VSUBPD      Y6, Y4, Y4
 	VSUBPD      Y3, Y1, Y1
-	MOVQ        808(BX), DI
+	MOVQ        824(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X15
@@ -2957,7 +3072,7 @@ unless56:
 	IMUL3L      $0x00000002, 4068(SP), R13
 	IMUL3L      $0x00000002, 4072(SP), R14
 	IMUL3L      $0x00000002, 4076(SP), AX
-	MOVQ        784(BX), DI
+	MOVQ        800(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -2968,7 +3083,7 @@ unless56:
 	VUNPCKHPD   Y15, Y0, Y1
 	VSUBPD      Y6, Y4, Y4
 	VSUBPD      Y3, Y1, Y1
-	MOVQ        808(BX), DI
+	MOVQ        824(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -2985,7 +3100,7 @@ unless56:
 	IMUL3L      $0x00000002, 4228(SP), R9
 	IMUL3L      $0x00000002, 4232(SP), R10
 	IMUL3L      $0x00000002, 4236(SP), R11
-	MOVQ        784(BX), DI
+	MOVQ        800(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X15
@@ -2996,7 +3111,7 @@ unless56:
 	VUNPCKHPD   Y15, Y0, Y1
 	VSUBPD      Y6, Y4, Y4
 	VSUBPD      Y3, Y1, Y1
-	MOVQ        808(BX), DI
+	MOVQ        824(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X15
@@ -3013,7 +3128,7 @@ unless56:
 	IMUL3L      $0x00000002, 4388(SP), R13
 	IMUL3L      $0x00000002, 4392(SP), R14
 	IMUL3L      $0x00000002, 4396(SP), AX
-	MOVQ        784(BX), DI
+	MOVQ        800(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -3024,7 +3139,7 @@ unless56:
 	VUNPCKHPD   Y15, Y0, Y1
 	VSUBPD      Y6, Y4, Y4
 	VSUBPD      Y3, Y1, Y1
-	MOVQ        808(BX), DI
+	MOVQ        824(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -3041,7 +3156,7 @@ unless56:
 	IMUL3L      $0x00000002, 4548(SP), R9
 	IMUL3L      $0x00000002, 4552(SP), R10
 	IMUL3L      $0x00000002, 4556(SP), R11
-	MOVQ        784(BX), DI
+	MOVQ        800(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X14
@@ -3050,7 +3165,7 @@ unless56:
 	VUNPCKHPD   Y14, Y0, Y2
 	VSUBPD      Y6, Y15, Y15
 	VSUBPD      Y3, Y2, Y2
-	MOVQ        808(BX), DI
+	MOVQ        824(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X14
@@ -3058,7 +3173,7 @@ unless56:
 	VUNPCKLPD   Y14, Y0, Y3
 	VUNPCKHPD   Y14, Y0, Y6
 	VADDPD      constants<>+608(SB), Y10, Y0
-	VMINPD      constants<>+160(SB), Y0, Y14
+	VMINPD      constants<>+32(SB), Y0, Y14
 	VADDPD      Y14, Y8, Y14
 	VCVTTPD2DQY Y14, X10
 	VMOVDQU     X10, 4576(SP)
@@ -3066,7 +3181,7 @@ unless56:
 	IMUL3L      $0x00000002, 4580(SP), R13
 	IMUL3L      $0x00000002, 4584(SP), R14
 	IMUL3L      $0x00000002, 4588(SP), AX
-	MOVQ        784(BX), DI
+	MOVQ        800(BX), DI
 	VMOVUPD     (DI)(R12*8), X10
 	VINSERTF128 $0x01, (DI)(R14*8), Y10, Y10
 	VMOVUPD     (DI)(R13*8), X14
@@ -3083,7 +3198,7 @@ unless56:
 	VMULPD      Y13, Y2, Y2
 	VMULPD      Y12, Y15, Y15
 	VADDPD      Y15, Y2, Y2
-	MOVQ        808(BX), DI
+	MOVQ        824(BX), DI
 	VMOVUPD     (DI)(R12*8), X14
 	VINSERTF128 $0x01, (DI)(R14*8), Y14, Y14
 	VMOVUPD     (DI)(R13*8), X15
@@ -3098,7 +3213,7 @@ unless56:
 	VMULPD      Y13, Y6, Y6
 	VMULPD      Y12, Y3, Y3
 	VADDPD      Y3, Y6, Y6
-	VMINPD      constants<>+128(SB), Y0, Y3
+	VMINPD      constants<>+0(SB), Y0, Y3
 	VADDPD      Y3, Y8, Y3
 	VCVTTPD2DQY Y3, X15
 	VMOVDQU     X15, 4736(SP)
@@ -3106,7 +3221,7 @@ unless56:
 	IMUL3L      $0x00000002, 4740(SP), R9
 	IMUL3L      $0x00000002, 4744(SP), R10
 	IMUL3L      $0x00000002, 4748(SP), R11
-	MOVQ        784(BX), DI
+	MOVQ        800(BX), DI
 	VMOVUPD     (DI)(R8*8), X3
 	VINSERTF128 $0x01, (DI)(R10*8), Y3, Y3
 	VMOVUPD     (DI)(R9*8), X15
@@ -3123,7 +3238,7 @@ unless56:
 	VMULPD      Y13, Y6, Y6
 	VMULPD      Y12, Y14, Y14
 	VADDPD      Y14, Y6, Y6
-	MOVQ        808(BX), DI
+	MOVQ        824(BX), DI
 	VMOVUPD     (DI)(R8*8), X14
 	VINSERTF128 $0x01, (DI)(R10*8), Y14, Y14
 	VMOVUPD     (DI)(R9*8), X15
@@ -3146,7 +3261,7 @@ unless56:
 	IMUL3L      $0x00000002, 4900(SP), R13
 	IMUL3L      $0x00000002, 4904(SP), R14
 	IMUL3L      $0x00000002, 4908(SP), AX
-	MOVQ        784(BX), DI
+	MOVQ        800(BX), DI
 	VMOVUPD     (DI)(R12*8), X1
 	VINSERTF128 $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD     (DI)(R13*8), X15
@@ -3163,7 +3278,7 @@ unless56:
 	VMULPD      Y13, Y4, Y4
 	VMULPD      Y12, Y14, Y14
 	VADDPD      Y14, Y4, Y4
-	MOVQ        808(BX), DI
+	MOVQ        824(BX), DI
 	VMOVUPD     (DI)(R12*8), X14
 	VINSERTF128 $0x01, (DI)(R14*8), Y14, Y14
 	VMOVUPD     (DI)(R13*8), X15
@@ -3186,7 +3301,7 @@ unless56:
 	IMUL3L      $0x00000002, 5060(SP), R9
 	IMUL3L      $0x00000002, 5064(SP), R10
 	IMUL3L      $0x00000002, 5068(SP), R11
-	MOVQ        784(BX), DI
+	MOVQ        800(BX), DI
 	VMOVUPD     (DI)(R8*8), X1
 	VINSERTF128 $0x01, (DI)(R10*8), Y1, Y1
 	VMOVUPD     (DI)(R9*8), X15
@@ -3203,7 +3318,7 @@ unless56:
 	VMULPD      Y13, Y4, Y4
 	VMULPD      Y12, Y14, Y14
 	VADDPD      Y14, Y4, Y4
-	MOVQ        808(BX), DI
+	MOVQ        824(BX), DI
 	VMOVUPD     (DI)(R8*8), X14
 	VINSERTF128 $0x01, (DI)(R10*8), Y14, Y14
 	VMOVUPD     (DI)(R9*8), X15
@@ -3226,7 +3341,7 @@ unless56:
 	IMUL3L      $0x00000002, 5220(SP), R13
 	IMUL3L      $0x00000002, 5224(SP), R14
 	IMUL3L      $0x00000002, 5228(SP), AX
-	MOVQ        784(BX), DI
+	MOVQ        800(BX), DI
 	VMOVUPD     (DI)(R12*8), X1
 	VINSERTF128 $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD     (DI)(R13*8), X15
@@ -3243,7 +3358,7 @@ unless56:
 	VMULPD      Y13, Y4, Y4
 	VMULPD      Y12, Y14, Y14
 	VADDPD      Y14, Y4, Y4
-	MOVQ        808(BX), DI
+	MOVQ        824(BX), DI
 	VMOVUPD     (DI)(R12*8), X14
 	VINSERTF128 $0x01, (DI)(R14*8), Y14, Y14
 	VMOVUPD     (DI)(R13*8), X15
@@ -3266,7 +3381,7 @@ unless56:
 	IMUL3L      $0x00000002, 5380(SP), R9
 	IMUL3L      $0x00000002, 5384(SP), R10
 	IMUL3L      $0x00000002, 5388(SP), R11
-	MOVQ        784(BX), DI
+	MOVQ        800(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X1
@@ -3281,7 +3396,7 @@ unless56:
 	VMULPD      Y13, Y15, Y15
 	VMULPD      Y12, Y8, Y8
 	VADDPD      Y8, Y15, Y15
-	MOVQ        808(BX), DI
+	MOVQ        824(BX), DI
 	VMOVUPD     (DI)(R8*8), X1
 	VINSERTF128 $0x01, (DI)(R10*8), Y1, Y1
 	VMOVUPD     (DI)(R9*8), X8
@@ -3362,8 +3477,8 @@ unless56:
 	VADDPD      Y15, Y14, Y14
 	VSUBPD      Y14, Y9, Y9
 	VCMPPD      $0x11, Y9, Y8, Y14
-	VMOVUPD     constants<>+160(SB), Y15
-	VBLENDVPD   Y14, constants<>+128(SB), Y15, Y15
+	VMOVUPD     constants<>+32(SB), Y15
+	VBLENDVPD   Y14, constants<>+0(SB), Y15, Y15
 	VMAXPD      Y8, Y9, Y9
 	VBLENDVPD   Y14, 4128(SP), Y7, Y8
 	VBLENDVPD   Y14, 4096(SP), Y5, Y14
@@ -3522,7 +3637,7 @@ unless56:
 	VBLENDVPD   Y9, 4704(SP), Y8, Y8
 	VBLENDVPD   Y9, 4672(SP), Y5, Y9
 	VMOVUPD     Y15, (SP)
-	VMOVUPD     constants<>+128(SB), Y1
+	VMOVUPD     constants<>+0(SB), Y1
 	VCMPPD      $0x11, 1120(SP), Y1, Y1
 	VMOVUPD     constants<>+832(SB), Y5
 	VBLENDVPD   Y1, Y0, Y5, Y1
@@ -3534,8 +3649,8 @@ unless56:
 	VMULPD      4928(SP), Y9, Y5
 	VADDPD      Y5, Y1, Y1
 	VCMPPD      $0x11, Y0, Y1, Y5
-	VMOVUPD     constants<>+160(SB), Y14
-	VBLENDVPD   Y5, constants<>+128(SB), Y14, Y5
+	VMOVUPD     constants<>+32(SB), Y14
+	VBLENDVPD   Y5, constants<>+0(SB), Y14, Y5
 	VMINPD      Y0, Y1, Y1
 	VMULPD      5120(SP), Y8, Y0
 	VMULPD      5088(SP), Y9, Y14
@@ -3630,8 +3745,8 @@ unless56:
 	VADDPD      Y15, Y10, Y10
 	VSUBPD      Y10, Y2, Y2
 	VCMPPD      $0x11, Y2, Y1, Y10
-	VMOVUPD     constants<>+160(SB), Y15
-	VBLENDVPD   Y10, constants<>+128(SB), Y15, Y15
+	VMOVUPD     constants<>+32(SB), Y15
+	VBLENDVPD   Y10, constants<>+0(SB), Y15, Y15
 	VMAXPD      Y1, Y2, Y2
 	VMOVUPD     4800(SP), Y1
 	VBLENDVPD   Y10, 4960(SP), Y1, Y1
@@ -3784,7 +3899,7 @@ unless56:
 	VBLENDVPD   Y3, 5440(SP), Y2, Y2
 	VBLENDVPD   Y3, 5408(SP), Y0, Y3
 	VMOVUPD     Y15, 96(SP)
-	VMOVUPD     constants<>+128(SB), Y0
+	VMOVUPD     constants<>+0(SB), Y0
 	VCMPPD      $0x11, 1280(SP), Y0, Y0
 	VMOVUPD     constants<>+832(SB), Y1
 	VBLENDVPD   Y0, Y5, Y1, Y0
@@ -3796,8 +3911,8 @@ unless56:
 	VMULPD      4096(SP), Y3, Y4
 	VADDPD      Y4, Y1, Y1
 	VCMPPD      $0x11, Y0, Y1, Y4
-	VMOVUPD     constants<>+160(SB), Y5
-	VBLENDVPD   Y4, constants<>+128(SB), Y5, Y4
+	VMOVUPD     constants<>+32(SB), Y5
+	VBLENDVPD   Y4, constants<>+0(SB), Y5, Y4
 	VMINPD      Y0, Y1, Y1
 	VMULPD      4288(SP), Y2, Y0
 	VMULPD      4256(SP), Y3, Y5
@@ -3829,7 +3944,7 @@ join1049:
 
 unless52:
 	VADDPD      constants<>+608(SB), Y5, Y14
-	VMINPD      constants<>+160(SB), Y14, Y15
+	VMINPD      constants<>+32(SB), Y14, Y15
 	VADDPD      Y15, Y2, Y15
 	VCVTTPD2DQY Y15, X0
 	VMOVDQU     X0, 5760(SP)
@@ -3837,7 +3952,7 @@ unless52:
 	IMUL3L      $0x00000002, 5764(SP), R13
 	IMUL3L      $0x00000002, 5768(SP), R14
 	IMUL3L      $0x00000002, 5772(SP), AX
-	MOVQ        784(BX), DI
+	MOVQ        800(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -3846,14 +3961,14 @@ unless52:
 	VUNPCKHPD   Y15, Y0, Y4
 	VSUBPD      Y6, Y1, Y1
 	VSUBPD      Y3, Y4, Y4
-	MOVQ        808(BX), DI
+	MOVQ        824(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
 	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
 	VUNPCKLPD   Y15, Y0, Y7
 	VUNPCKHPD   Y15, Y0, Y5
-	VMINPD      constants<>+128(SB), Y14, Y0
+	VMINPD      constants<>+0(SB), Y14, Y0
 	VADDPD      Y0, Y2, Y0
 	VCVTTPD2DQY Y0, X15
 	VMOVDQU     X15, 5792(SP)
@@ -3861,7 +3976,7 @@ unless52:
 	IMUL3L      $0x00000002, 5796(SP), R9
 	IMUL3L      $0x00000002, 5800(SP), R10
 	IMUL3L      $0x00000002, 5804(SP), R11
-	MOVQ        784(BX), DI
+	MOVQ        800(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X15
@@ -3872,7 +3987,7 @@ unless52:
 	VUNPCKHPD   Y15, Y0, Y1
 	VSUBPD      Y6, Y4, Y4
 	VSUBPD      Y3, Y1, Y1
-	MOVQ        808(BX), DI
+	MOVQ        824(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X15
@@ -3889,7 +4004,7 @@ unless52:
 	IMUL3L      $0x00000002, 5956(SP), R13
 	IMUL3L      $0x00000002, 5960(SP), R14
 	IMUL3L      $0x00000002, 5964(SP), AX
-	MOVQ        784(BX), DI
+	MOVQ        800(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -3900,7 +4015,7 @@ unless52:
 	VUNPCKHPD   Y15, Y0, Y1
 	VSUBPD      Y6, Y4, Y4
 	VSUBPD      Y3, Y1, Y1
-	MOVQ        808(BX), DI
+	MOVQ        824(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -3917,7 +4032,7 @@ unless52:
 	IMUL3L      $0x00000002, 6116(SP), R9
 	IMUL3L      $0x00000002, 6120(SP), R10
 	IMUL3L      $0x00000002, 6124(SP), R11
-	MOVQ        784(BX), DI
+	MOVQ        800(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X15
@@ -3928,7 +4043,7 @@ unless52:
 	VUNPCKHPD   Y15, Y0, Y1
 	VSUBPD      Y6, Y4, Y4
 	VSUBPD      Y3, Y1, Y1
-	MOVQ        808(BX), DI
+	MOVQ        824(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X15
@@ -3945,7 +4060,7 @@ unless52:
 	IMUL3L      $0x00000002, 6276(SP), R13
 	IMUL3L      $0x00000002, 6280(SP), R14
 	IMUL3L      $0x00000002, 6284(SP), AX
-	MOVQ        784(BX), DI
+	MOVQ        800(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X14
@@ -3954,7 +4069,7 @@ unless52:
 	VUNPCKHPD   Y14, Y0, Y2
 	VSUBPD      Y6, Y15, Y15
 	VSUBPD      Y3, Y2, Y2
-	MOVQ        808(BX), DI
+	MOVQ        824(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X14
@@ -3962,7 +4077,7 @@ unless52:
 	VUNPCKLPD   Y14, Y0, Y3
 	VUNPCKHPD   Y14, Y0, Y6
 	VADDPD      constants<>+608(SB), Y10, Y0
-	VMINPD      constants<>+160(SB), Y0, Y14
+	VMINPD      constants<>+32(SB), Y0, Y14
 	VADDPD      Y14, Y8, Y14
 	VCVTTPD2DQY Y14, X10
 	VMOVDQU     X10, 6304(SP)
@@ -3970,7 +4085,7 @@ unless52:
 	IMUL3L      $0x00000002, 6308(SP), R9
 	IMUL3L      $0x00000002, 6312(SP), R10
 	IMUL3L      $0x00000002, 6316(SP), R11
-	MOVQ        784(BX), DI
+	MOVQ        800(BX), DI
 	VMOVUPD     (DI)(R8*8), X10
 	VINSERTF128 $0x01, (DI)(R10*8), Y10, Y10
 	VMOVUPD     (DI)(R9*8), X14
@@ -3987,7 +4102,7 @@ unless52:
 	VMULPD      Y13, Y2, Y2
 	VMULPD      Y12, Y15, Y15
 	VADDPD      Y15, Y2, Y2
-	MOVQ        808(BX), DI
+	MOVQ        824(BX), DI
 	VMOVUPD     (DI)(R8*8), X14
 	VINSERTF128 $0x01, (DI)(R10*8), Y14, Y14
 	VMOVUPD     (DI)(R9*8), X15
@@ -4002,7 +4117,7 @@ unless52:
 	VMULPD      Y13, Y6, Y6
 	VMULPD      Y12, Y3, Y3
 	VADDPD      Y3, Y6, Y6
-	VMINPD      constants<>+128(SB), Y0, Y3
+	VMINPD      constants<>+0(SB), Y0, Y3
 	VADDPD      Y3, Y8, Y3
 	VCVTTPD2DQY Y3, X15
 	VMOVDQU     X15, 6464(SP)
@@ -4010,7 +4125,7 @@ unless52:
 	IMUL3L      $0x00000002, 6468(SP), R13
 	IMUL3L      $0x00000002, 6472(SP), R14
 	IMUL3L      $0x00000002, 6476(SP), AX
-	MOVQ        784(BX), DI
+	MOVQ        800(BX), DI
 	VMOVUPD     (DI)(R12*8), X3
 	VINSERTF128 $0x01, (DI)(R14*8), Y3, Y3
 	VMOVUPD     (DI)(R13*8), X15
@@ -4027,7 +4142,7 @@ unless52:
 	VMULPD      Y13, Y6, Y6
 	VMULPD      Y12, Y14, Y14
 	VADDPD      Y14, Y6, Y6
-	MOVQ        808(BX), DI
+	MOVQ        824(BX), DI
 	VMOVUPD     (DI)(R12*8), X14
 	VINSERTF128 $0x01, (DI)(R14*8), Y14, Y14
 	VMOVUPD     (DI)(R13*8), X15
@@ -4050,7 +4165,7 @@ unless52:
 	IMUL3L      $0x00000002, 6628(SP), R9
 	IMUL3L      $0x00000002, 6632(SP), R10
 	IMUL3L      $0x00000002, 6636(SP), R11
-	MOVQ        784(BX), DI
+	MOVQ        800(BX), DI
 	VMOVUPD     (DI)(R8*8), X1
 	VINSERTF128 $0x01, (DI)(R10*8), Y1, Y1
 	VMOVUPD     (DI)(R9*8), X15
@@ -4067,7 +4182,7 @@ unless52:
 	VMULPD      Y13, Y4, Y4
 	VMULPD      Y12, Y14, Y14
 	VADDPD      Y14, Y4, Y4
-	MOVQ        808(BX), DI
+	MOVQ        824(BX), DI
 	VMOVUPD     (DI)(R8*8), X14
 	VINSERTF128 $0x01, (DI)(R10*8), Y14, Y14
 	VMOVUPD     (DI)(R9*8), X15
@@ -4090,7 +4205,7 @@ unless52:
 	IMUL3L      $0x00000002, 6788(SP), R13
 	IMUL3L      $0x00000002, 6792(SP), R14
 	IMUL3L      $0x00000002, 6796(SP), AX
-	MOVQ        784(BX), DI
+	MOVQ        800(BX), DI
 	VMOVUPD     (DI)(R12*8), X1
 	VINSERTF128 $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD     (DI)(R13*8), X15
@@ -4107,7 +4222,7 @@ unless52:
 	VMULPD      Y13, Y4, Y4
 	VMULPD      Y12, Y14, Y14
 	VADDPD      Y14, Y4, Y4
-	MOVQ        808(BX), DI
+	MOVQ        824(BX), DI
 	VMOVUPD     (DI)(R12*8), X14
 	VINSERTF128 $0x01, (DI)(R14*8), Y14, Y14
 	VMOVUPD     (DI)(R13*8), X15
@@ -4130,7 +4245,7 @@ unless52:
 	IMUL3L      $0x00000002, 6948(SP), R9
 	IMUL3L      $0x00000002, 6952(SP), R10
 	IMUL3L      $0x00000002, 6956(SP), R11
-	MOVQ        784(BX), DI
+	MOVQ        800(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X1
@@ -4145,7 +4260,7 @@ unless52:
 	VMULPD      Y13, Y15, Y15
 	VMULPD      Y12, Y8, Y8
 	VADDPD      Y8, Y15, Y15
-	MOVQ        808(BX), DI
+	MOVQ        824(BX), DI
 	VMOVUPD     (DI)(R8*8), X1
 	VINSERTF128 $0x01, (DI)(R10*8), Y1, Y1
 	VMOVUPD     (DI)(R9*8), X8
@@ -4216,8 +4331,8 @@ unless52:
 	VADDPD      Y15, Y14, Y14
 	VSUBPD      Y14, Y9, Y9
 	VCMPPD      $0x11, Y9, Y8, Y14
-	VMOVUPD     constants<>+160(SB), Y15
-	VBLENDVPD   Y14, constants<>+128(SB), Y15, Y15
+	VMOVUPD     constants<>+32(SB), Y15
+	VBLENDVPD   Y14, constants<>+0(SB), Y15, Y15
 	VMAXPD      Y8, Y9, Y9
 	VBLENDVPD   Y14, 6016(SP), Y7, Y8
 	VBLENDVPD   Y14, 5984(SP), Y5, Y14
@@ -4320,7 +4435,7 @@ unless52:
 	VBLENDVPD   Y1, 6432(SP), Y8, Y8
 	VBLENDVPD   Y1, 6400(SP), Y0, Y1
 	VMOVUPD     Y15, (SP)
-	VMOVUPD     constants<>+128(SB), Y0
+	VMOVUPD     constants<>+0(SB), Y0
 	VCMPPD      $0x11, 1120(SP), Y0, Y0
 	VMOVUPD     constants<>+832(SB), Y9
 	VBLENDVPD   Y0, Y5, Y9, Y0
@@ -4332,8 +4447,8 @@ unless52:
 	VMULPD      6656(SP), Y1, Y9
 	VADDPD      Y9, Y5, Y5
 	VCMPPD      $0x11, Y0, Y5, Y9
-	VMOVUPD     constants<>+160(SB), Y14
-	VBLENDVPD   Y9, constants<>+128(SB), Y14, Y9
+	VMOVUPD     constants<>+32(SB), Y14
+	VBLENDVPD   Y9, constants<>+0(SB), Y14, Y9
 	VMINPD      Y0, Y5, Y5
 	VMULPD      6848(SP), Y8, Y0
 	VMULPD      6816(SP), Y1, Y14
@@ -4409,8 +4524,8 @@ unless52:
 	VADDPD      Y6, Y3, Y3
 	VSUBPD      Y3, Y2, Y2
 	VCMPPD      $0x11, Y2, Y1, Y3
-	VMOVUPD     constants<>+160(SB), Y6
-	VBLENDVPD   Y3, constants<>+128(SB), Y6, Y6
+	VMOVUPD     constants<>+32(SB), Y6
+	VBLENDVPD   Y3, constants<>+0(SB), Y6, Y6
 	VMAXPD      Y1, Y2, Y2
 	VMOVUPD     6528(SP), Y1
 	VBLENDVPD   Y3, 6688(SP), Y1, Y1
@@ -4509,7 +4624,7 @@ unless52:
 	VBLENDVPD   Y4, 7008(SP), Y1, Y1
 	VBLENDVPD   Y4, 6976(SP), Y3, Y4
 	VMOVUPD     Y6, 96(SP)
-	VMOVUPD     constants<>+128(SB), Y2
+	VMOVUPD     constants<>+0(SB), Y2
 	VCMPPD      $0x11, 1280(SP), Y2, Y2
 	VMOVUPD     constants<>+832(SB), Y3
 	VBLENDVPD   Y2, Y0, Y3, Y2
@@ -4521,8 +4636,8 @@ unless52:
 	VMULPD      5984(SP), Y4, Y3
 	VADDPD      Y3, Y2, Y2
 	VCMPPD      $0x11, Y0, Y2, Y3
-	VMOVUPD     constants<>+160(SB), Y5
-	VBLENDVPD   Y3, constants<>+128(SB), Y5, Y3
+	VMOVUPD     constants<>+32(SB), Y5
+	VBLENDVPD   Y3, constants<>+0(SB), Y5, Y3
 	VMINPD      Y0, Y2, Y2
 	VMULPD      6176(SP), Y1, Y0
 	VMULPD      6144(SP), Y4, Y5
@@ -4548,7 +4663,7 @@ join1699:
 
 unless48:
 	VADDPD      constants<>+608(SB), Y5, Y14
-	VMINPD      constants<>+160(SB), Y14, Y15
+	VMINPD      constants<>+32(SB), Y14, Y15
 	VADDPD      Y15, Y2, Y15
 	VCVTTPD2DQY Y15, X0
 	VMOVDQU     X0, 7264(SP)
@@ -4556,7 +4671,7 @@ unless48:
 	IMUL3L      $0x00000002, 7268(SP), R13
 	IMUL3L      $0x00000002, 7272(SP), R14
 	IMUL3L      $0x00000002, 7276(SP), AX
-	MOVQ        784(BX), DI
+	MOVQ        800(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -4565,14 +4680,14 @@ unless48:
 	VUNPCKHPD   Y15, Y0, Y4
 	VSUBPD      Y6, Y1, Y1
 	VSUBPD      Y3, Y4, Y4
-	MOVQ        808(BX), DI
+	MOVQ        824(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
 	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
 	VUNPCKLPD   Y15, Y0, Y7
 	VUNPCKHPD   Y15, Y0, Y5
-	VMINPD      constants<>+128(SB), Y14, Y0
+	VMINPD      constants<>+0(SB), Y14, Y0
 	VADDPD      Y0, Y2, Y0
 	VCVTTPD2DQY Y0, X15
 	VMOVDQU     X15, 7296(SP)
@@ -4580,7 +4695,7 @@ unless48:
 	IMUL3L      $0x00000002, 7300(SP), R9
 	IMUL3L      $0x00000002, 7304(SP), R10
 	IMUL3L      $0x00000002, 7308(SP), R11
-	MOVQ        784(BX), DI
+	MOVQ        800(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X15
@@ -4591,7 +4706,7 @@ unless48:
 	VUNPCKHPD   Y15, Y0, Y1
 	VSUBPD      Y6, Y4, Y4
 	VSUBPD      Y3, Y1, Y1
-	MOVQ        808(BX), DI
+	MOVQ        824(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X15
@@ -4608,7 +4723,7 @@ unless48:
 	IMUL3L      $0x00000002, 7460(SP), R13
 	IMUL3L      $0x00000002, 7464(SP), R14
 	IMUL3L      $0x00000002, 7468(SP), AX
-	MOVQ        784(BX), DI
+	MOVQ        800(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -4619,7 +4734,7 @@ unless48:
 	VUNPCKHPD   Y15, Y0, Y1
 	VSUBPD      Y6, Y4, Y4
 	VSUBPD      Y3, Y1, Y1
-	MOVQ        808(BX), DI
+	MOVQ        824(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -4636,7 +4751,7 @@ unless48:
 	IMUL3L      $0x00000002, 7620(SP), R9
 	IMUL3L      $0x00000002, 7624(SP), R10
 	IMUL3L      $0x00000002, 7628(SP), R11
-	MOVQ        784(BX), DI
+	MOVQ        800(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X14
@@ -4645,7 +4760,7 @@ unless48:
 	VUNPCKHPD   Y14, Y0, Y2
 	VSUBPD      Y6, Y15, Y15
 	VSUBPD      Y3, Y2, Y2
-	MOVQ        808(BX), DI
+	MOVQ        824(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X14
@@ -4653,7 +4768,7 @@ unless48:
 	VUNPCKLPD   Y14, Y0, Y3
 	VUNPCKHPD   Y14, Y0, Y6
 	VADDPD      constants<>+608(SB), Y10, Y0
-	VMINPD      constants<>+160(SB), Y0, Y14
+	VMINPD      constants<>+32(SB), Y0, Y14
 	VADDPD      Y14, Y8, Y14
 	VCVTTPD2DQY Y14, X10
 	VMOVDQU     X10, 7648(SP)
@@ -4661,7 +4776,7 @@ unless48:
 	IMUL3L      $0x00000002, 7652(SP), R13
 	IMUL3L      $0x00000002, 7656(SP), R14
 	IMUL3L      $0x00000002, 7660(SP), AX
-	MOVQ        784(BX), DI
+	MOVQ        800(BX), DI
 	VMOVUPD     (DI)(R12*8), X10
 	VINSERTF128 $0x01, (DI)(R14*8), Y10, Y10
 	VMOVUPD     (DI)(R13*8), X14
@@ -4678,7 +4793,7 @@ unless48:
 	VMULPD      Y13, Y2, Y2
 	VMULPD      Y12, Y15, Y15
 	VADDPD      Y15, Y2, Y2
-	MOVQ        808(BX), DI
+	MOVQ        824(BX), DI
 	VMOVUPD     (DI)(R12*8), X14
 	VINSERTF128 $0x01, (DI)(R14*8), Y14, Y14
 	VMOVUPD     (DI)(R13*8), X15
@@ -4693,7 +4808,7 @@ unless48:
 	VMULPD      Y13, Y6, Y6
 	VMULPD      Y12, Y3, Y3
 	VADDPD      Y3, Y6, Y6
-	VMINPD      constants<>+128(SB), Y0, Y3
+	VMINPD      constants<>+0(SB), Y0, Y3
 	VADDPD      Y3, Y8, Y3
 	VCVTTPD2DQY Y3, X15
 	VMOVDQU     X15, 7808(SP)
@@ -4701,7 +4816,7 @@ unless48:
 	IMUL3L      $0x00000002, 7812(SP), R9
 	IMUL3L      $0x00000002, 7816(SP), R10
 	IMUL3L      $0x00000002, 7820(SP), R11
-	MOVQ        784(BX), DI
+	MOVQ        800(BX), DI
 	VMOVUPD     (DI)(R8*8), X3
 	VINSERTF128 $0x01, (DI)(R10*8), Y3, Y3
 	VMOVUPD     (DI)(R9*8), X15
@@ -4718,7 +4833,7 @@ unless48:
 	VMULPD      Y13, Y6, Y6
 	VMULPD      Y12, Y14, Y14
 	VADDPD      Y14, Y6, Y6
-	MOVQ        808(BX), DI
+	MOVQ        824(BX), DI
 	VMOVUPD     (DI)(R8*8), X14
 	VINSERTF128 $0x01, (DI)(R10*8), Y14, Y14
 	VMOVUPD     (DI)(R9*8), X15
@@ -4741,7 +4856,7 @@ unless48:
 	IMUL3L      $0x00000002, 7972(SP), R13
 	IMUL3L      $0x00000002, 7976(SP), R14
 	IMUL3L      $0x00000002, 7980(SP), AX
-	MOVQ        784(BX), DI
+	MOVQ        800(BX), DI
 	VMOVUPD     (DI)(R12*8), X1
 	VINSERTF128 $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD     (DI)(R13*8), X15
@@ -4758,7 +4873,7 @@ unless48:
 	VMULPD      Y13, Y4, Y4
 	VMULPD      Y12, Y14, Y14
 	VADDPD      Y14, Y4, Y4
-	MOVQ        808(BX), DI
+	MOVQ        824(BX), DI
 	VMOVUPD     (DI)(R12*8), X14
 	VINSERTF128 $0x01, (DI)(R14*8), Y14, Y14
 	VMOVUPD     (DI)(R13*8), X15
@@ -4781,7 +4896,7 @@ unless48:
 	IMUL3L      $0x00000002, 8132(SP), R9
 	IMUL3L      $0x00000002, 8136(SP), R10
 	IMUL3L      $0x00000002, 8140(SP), R11
-	MOVQ        784(BX), DI
+	MOVQ        800(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X1
@@ -4796,7 +4911,7 @@ unless48:
 	VMULPD      Y13, Y15, Y15
 	VMULPD      Y12, Y8, Y8
 	VADDPD      Y8, Y15, Y15
-	MOVQ        808(BX), DI
+	MOVQ        824(BX), DI
 	VMOVUPD     (DI)(R8*8), X1
 	VINSERTF128 $0x01, (DI)(R10*8), Y1, Y1
 	VMOVUPD     (DI)(R9*8), X8
@@ -4855,8 +4970,8 @@ unless48:
 	VADDPD      Y4, Y13, Y13
 	VSUBPD      Y13, Y9, Y9
 	VCMPPD      $0x11, Y9, Y8, Y4
-	VMOVUPD     constants<>+160(SB), Y13
-	VBLENDVPD   Y4, constants<>+128(SB), Y13, Y13
+	VMOVUPD     constants<>+32(SB), Y13
+	VBLENDVPD   Y4, constants<>+0(SB), Y13, Y13
 	VMAXPD      Y8, Y9, Y9
 	VBLENDVPD   Y4, 7520(SP), Y7, Y8
 	VBLENDVPD   Y4, 7488(SP), Y5, Y4
@@ -4918,7 +5033,7 @@ unless48:
 	VBLENDVPD   Y0, 7776(SP), Y8, Y8
 	VBLENDVPD   Y0, 7744(SP), Y7, Y0
 	VMOVUPD     Y13, (SP)
-	VMOVUPD     constants<>+128(SB), Y5
+	VMOVUPD     constants<>+0(SB), Y5
 	VCMPPD      $0x11, 1120(SP), Y5, Y5
 	VMOVUPD     constants<>+832(SB), Y7
 	VBLENDVPD   Y5, Y4, Y7, Y5
@@ -4930,8 +5045,8 @@ unless48:
 	VMULPD      8000(SP), Y0, Y7
 	VADDPD      Y7, Y5, Y5
 	VCMPPD      $0x11, Y4, Y5, Y7
-	VMOVUPD     constants<>+160(SB), Y13
-	VBLENDVPD   Y7, constants<>+128(SB), Y13, Y7
+	VMOVUPD     constants<>+32(SB), Y13
+	VBLENDVPD   Y7, constants<>+0(SB), Y13, Y7
 	VMINPD      Y4, Y5, Y5
 	VMULPD      8320(SP), Y8, Y4
 	VMULPD      8224(SP), Y0, Y13
@@ -4989,8 +5104,8 @@ unless48:
 	VADDPD      Y6, Y3, Y3
 	VSUBPD      Y3, Y2, Y2
 	VCMPPD      $0x11, Y2, Y4, Y3
-	VMOVUPD     constants<>+160(SB), Y6
-	VBLENDVPD   Y3, constants<>+128(SB), Y6, Y6
+	VMOVUPD     constants<>+32(SB), Y6
+	VBLENDVPD   Y3, constants<>+0(SB), Y6, Y6
 	VMAXPD      Y4, Y2, Y2
 	VMOVUPD     7872(SP), Y4
 	VBLENDVPD   Y3, 8032(SP), Y4, Y4
@@ -5048,7 +5163,7 @@ unless48:
 	VBLENDVPD   Y1, 8192(SP), Y4, Y4
 	VBLENDVPD   Y1, 8160(SP), Y11, Y1
 	VMOVUPD     Y6, 96(SP)
-	VMOVUPD     constants<>+128(SB), Y2
+	VMOVUPD     constants<>+0(SB), Y2
 	VCMPPD      $0x11, 1280(SP), Y2, Y2
 	VMOVUPD     constants<>+832(SB), Y3
 	VBLENDVPD   Y2, Y0, Y3, Y2
@@ -5060,8 +5175,8 @@ unless48:
 	VMULPD      7488(SP), Y1, Y3
 	VADDPD      Y3, Y2, Y2
 	VCMPPD      $0x11, Y0, Y2, Y3
-	VMOVUPD     constants<>+160(SB), Y5
-	VBLENDVPD   Y3, constants<>+128(SB), Y5, Y3
+	VMOVUPD     constants<>+32(SB), Y5
+	VBLENDVPD   Y3, constants<>+0(SB), Y5, Y3
 	VMINPD      Y0, Y2, Y2
 	VMULPD      7936(SP), Y4, Y0
 	VMULPD      7904(SP), Y1, Y5
@@ -5091,7 +5206,7 @@ join2201:
 	VCMPPD       $0x11, 128(SP), Y5, Y5
 	VMOVUPD      (SP), Y6
 	VBLENDVPD    Y5, 160(SP), Y6, Y6
-	VADDPD       constants<>+128(SB), Y6, Y7
+	VADDPD       constants<>+0(SB), Y6, Y7
 	VCMPPD       $0x11, 1120(SP), Y7, Y8
 	VANDPD       Y7, Y8, Y8
 	VADDPD       1088(SP), Y6, Y7
@@ -5101,7 +5216,7 @@ join2201:
 	IMUL3L       $0x00000002, 8420(SP), R13
 	IMUL3L       $0x00000002, 8424(SP), R14
 	IMUL3L       $0x00000002, 8428(SP), AX
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      (DI)(R12*8), X7
 	VINSERTF128  $0x01, (DI)(R14*8), Y7, Y7
 	VMOVUPD      (DI)(R13*8), X9
@@ -5110,7 +5225,7 @@ join2201:
 	VUNPCKHPD    Y9, Y7, Y11
 	VSUBPD       1024(SP), Y10, Y10
 	VSUBPD       1056(SP), Y11, Y11
-	MOVQ         808(BX), DI
+	MOVQ         824(BX), DI
 	VMOVUPD      (DI)(R12*8), X7
 	VINSERTF128  $0x01, (DI)(R14*8), Y7, Y7
 	VMOVUPD      (DI)(R13*8), X9
@@ -5124,7 +5239,7 @@ join2201:
 	IMUL3L       $0x00000002, 8452(SP), R9
 	IMUL3L       $0x00000002, 8456(SP), R10
 	IMUL3L       $0x00000002, 8460(SP), R11
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      (DI)(R8*8), X7
 	VINSERTF128  $0x01, (DI)(R10*8), Y7, Y7
 	VMOVUPD      (DI)(R9*8), X9
@@ -5135,7 +5250,7 @@ join2201:
 	VSUBPD       1056(SP), Y15, Y15
 	VMOVUPD      64(SP), Y7
 	VBLENDVPD    Y5, 96(SP), Y7, Y7
-	VADDPD       constants<>+128(SB), Y7, Y9
+	VADDPD       constants<>+0(SB), Y7, Y9
 	VCMPPD       $0x11, Y1, Y9, Y3
 	VANDPD       Y9, Y3, Y3
 	VADDPD       1248(SP), Y7, Y9
@@ -5161,7 +5276,7 @@ join2201:
 	VMULPD       992(SP), Y4, Y4
 	VMULPD       960(SP), Y2, Y2
 	VADDPD       Y2, Y4, Y4
-	MOVQ         808(BX), DI
+	MOVQ         824(BX), DI
 	VMOVUPD      (DI)(R12*8), X2
 	VINSERTF128  $0x01, (DI)(R14*8), Y2, Y2
 	VMOVUPD      (DI)(R13*8), X9
@@ -5183,7 +5298,7 @@ join2201:
 	IMUL3L       $0x00000002, 8644(SP), R9
 	IMUL3L       $0x00000002, 8648(SP), R10
 	IMUL3L       $0x00000002, 8652(SP), R11
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      (DI)(R8*8), X7
 	VINSERTF128  $0x01, (DI)(R10*8), Y7, Y7
 	VMOVUPD      (DI)(R9*8), X9
@@ -5253,7 +5368,7 @@ join2201:
 	VMOVUPD      Y1, 9216(SP)
 	VSUBPD       Y7, Y11, Y1
 	VBLENDVPD    Y3, Y10, Y1, Y10
-	VMOVUPD      constants<>+128(SB), Y1
+	VMOVUPD      constants<>+0(SB), Y1
 	VDIVPD       Y10, Y1, Y1
 	VCMPPD       $0x11, Y0, Y7, Y10
 	VSUBPD       Y2, Y4, Y8
@@ -5337,14 +5452,14 @@ join2201:
 	VCMPPD       $0x11, Y1, Y10, Y7
 	VANDNPD      Y7, Y2, Y7
 	VBLENDVPD    Y7, Y10, Y1, Y14
-	VMOVUPD      constants<>+128(SB), Y15
+	VMOVUPD      constants<>+0(SB), Y15
 	VBLENDVPD    Y2, constants<>+576(SB), Y15, Y15
 	VBLENDVPD    Y7, Y8, Y5, Y5
 	VBLENDVPD    Y7, Y11, Y12, Y12
 	VBLENDVPD    Y2, Y8, Y5, Y8
 	VBLENDVPD    Y2, Y11, Y12, Y2
 	VBLENDVPD    Y7, Y9, Y4, Y7
-	VCMPPD       $0x11, constants<>+160(SB), Y13, Y13
+	VCMPPD       $0x11, constants<>+32(SB), Y13, Y13
 	VMINPD       Y10, Y1, Y1
 	VBLENDVPD    Y13, constants<>+960(SB), Y1, Y13
 	VMOVUPD      8544(SP), Y1
@@ -5352,7 +5467,7 @@ join2201:
 	VMOVUPD      8512(SP), Y4
 	VCMPPD       $0x11, Y13, Y4, Y10
 	VANDNPD      Y10, Y3, Y11
-	VANDPD       constants<>+128(SB), Y11, Y11
+	VANDPD       constants<>+0(SB), Y11, Y11
 	VMOVUPD      Y11, 544(SP)
 	VMOVUPD      8896(SP), Y11
 	VSUBPD       9120(SP), Y11, Y4
@@ -5425,20 +5540,20 @@ join2201:
 	VMINPD       Y7, Y4, Y4
 	VSQRTPD      Y4, Y4
 	VMOVUPD      8544(SP), Y0
-	VBLENDVPD    Y0, constants<>+160(SB), Y6, Y7
+	VBLENDVPD    Y0, constants<>+32(SB), Y6, Y7
 	VMOVUPD      8864(SP), Y8
-	VBLENDVPD    Y0, constants<>+128(SB), Y8, Y9
+	VBLENDVPD    Y0, constants<>+0(SB), Y8, Y9
 	VMULPD       Y7, Y2, Y10
 	VMULPD       Y9, Y12, Y11
 	VADDPD       Y11, Y10, Y10
 	VMOVUPD      9152(SP), Y11
-	VMOVUPD      constants<>+128(SB), Y13
+	VMOVUPD      constants<>+0(SB), Y13
 	VBLENDVPD    Y11, constants<>+608(SB), Y13, Y13
 	VMULPD       Y13, Y10, Y10
-	VMOVUPD      constants<>+160(SB), Y13
+	VMOVUPD      constants<>+32(SB), Y13
 	VSUBPD       Y3, Y13, Y13
 	VMAXPD       Y13, Y3, Y13
-	VMOVUPD      constants<>+160(SB), Y14
+	VMOVUPD      constants<>+32(SB), Y14
 	VSUBPD       Y1, Y14, Y14
 	VMAXPD       Y14, Y1, Y14
 	VADDPD       Y14, Y13, Y13
@@ -5486,7 +5601,7 @@ join2201:
 	VBLENDVPD    Y1, Y10, Y2, Y10
 	VMOVUPD      Y10, 384(SP)
 	VMOVUPD      9408(SP), Y2
-	VBLENDVPD    Y1, constants<>+128(SB), Y2, Y2
+	VBLENDVPD    Y1, constants<>+0(SB), Y2, Y2
 	VMOVUPD      Y2, 416(SP)
 	VMOVUPD      9376(SP), Y2
 	VBLENDVPD    Y1, Y5, Y2, Y2
@@ -5496,9 +5611,9 @@ join2201:
 	VMOVUPD      Y5, 480(SP)
 	VANDPD       Y13, Y1, Y1
 	VANDNPD      Y11, Y1, Y1
-	VANDPD       constants<>+128(SB), Y1, Y1
+	VANDPD       constants<>+0(SB), Y1, Y1
 	VMOVUPD      Y1, 512(SP)
-	VMOVUPD      constants<>+160(SB), Y1
+	VMOVUPD      constants<>+32(SB), Y1
 	VCMPPD       $0x11, 544(SP), Y1, Y1
 	VMOVUPD      32(SP), Y2
 	VCMPPD       $0x11, 128(SP), Y2, Y2
@@ -5508,7 +5623,7 @@ join2201:
 	JZ           unless2897
 	VMOVUPD      (SP), Y2
 	VBLENDVPD    Y1, 160(SP), Y2, Y2
-	VADDPD       constants<>+128(SB), Y2, Y3
+	VADDPD       constants<>+0(SB), Y2, Y3
 	VCMPPD       $0x11, 1120(SP), Y3, Y4
 	VANDPD       Y3, Y4, Y4
 	VADDPD       1088(SP), Y2, Y3
@@ -5526,7 +5641,7 @@ join2201:
 	VUNPCKHPD    Y5, Y3, Y7
 	VSUBPD       1024(SP), Y6, Y6
 	VSUBPD       1056(SP), Y7, Y7
-	MOVQ         808(BX), DI
+	MOVQ         824(BX), DI
 	VMOVUPD      (DI)(R12*8), X3
 	VINSERTF128  $0x01, (DI)(R14*8), Y3, Y3
 	VMOVUPD      (DI)(R13*8), X5
@@ -5540,7 +5655,7 @@ join2201:
 	IMUL3L       $0x00000002, 9732(SP), R9
 	IMUL3L       $0x00000002, 9736(SP), R10
 	IMUL3L       $0x00000002, 9740(SP), R11
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      (DI)(R8*8), X3
 	VINSERTF128  $0x01, (DI)(R10*8), Y3, Y3
 	VMOVUPD      (DI)(R9*8), X5
@@ -5551,7 +5666,7 @@ join2201:
 	VSUBPD       1056(SP), Y11, Y11
 	VMOVUPD      64(SP), Y3
 	VBLENDVPD    Y1, 96(SP), Y3, Y3
-	VADDPD       constants<>+128(SB), Y3, Y5
+	VADDPD       constants<>+0(SB), Y3, Y5
 	VCMPPD       $0x11, 1280(SP), Y5, Y12
 	VANDPD       Y5, Y12, Y12
 	VADDPD       1248(SP), Y3, Y5
@@ -5575,7 +5690,7 @@ join2201:
 	VMULPD       992(SP), Y15, Y15
 	VMULPD       960(SP), Y0, Y0
 	VADDPD       Y0, Y15, Y15
-	MOVQ         808(BX), DI
+	MOVQ         824(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X13
@@ -5596,7 +5711,7 @@ join2201:
 	IMUL3L       $0x00000002, 9828(SP), R9
 	IMUL3L       $0x00000002, 9832(SP), R10
 	IMUL3L       $0x00000002, 9836(SP), R11
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      (DI)(R8*8), X3
 	VINSERTF128  $0x01, (DI)(R10*8), Y3, Y3
 	VMOVUPD      (DI)(R9*8), X13
@@ -5665,7 +5780,7 @@ join2201:
 	VMOVUPD      Y5, 10368(SP)
 	VSUBPD       Y3, Y15, Y5
 	VBLENDVPD    Y12, Y6, Y5, Y6
-	VMOVUPD      constants<>+128(SB), Y5
+	VMOVUPD      constants<>+0(SB), Y5
 	VDIVPD       Y6, Y5, Y5
 	VCMPPD       $0x11, Y0, Y3, Y6
 	VSUBPD       Y14, Y7, Y4
@@ -5749,14 +5864,14 @@ join2201:
 	VCMPPD       $0x11, Y1, Y6, Y11
 	VANDNPD      Y11, Y3, Y11
 	VBLENDVPD    Y11, Y6, Y1, Y14
-	VMOVUPD      constants<>+128(SB), Y15
+	VMOVUPD      constants<>+0(SB), Y15
 	VBLENDVPD    Y3, constants<>+576(SB), Y15, Y15
 	VBLENDVPD    Y11, Y4, Y9, Y9
 	VBLENDVPD    Y11, Y8, Y10, Y10
 	VBLENDVPD    Y3, Y4, Y9, Y4
 	VBLENDVPD    Y3, Y8, Y10, Y3
 	VBLENDVPD    Y11, Y12, Y5, Y11
-	VCMPPD       $0x11, constants<>+160(SB), Y13, Y13
+	VCMPPD       $0x11, constants<>+32(SB), Y13, Y13
 	VMINPD       Y6, Y1, Y1
 	VBLENDVPD    Y13, constants<>+960(SB), Y1, Y13
 	VMOVUPD      8544(SP), Y1
@@ -5764,7 +5879,7 @@ join2201:
 	VMOVUPD      8512(SP), Y5
 	VCMPPD       $0x11, Y13, Y5, Y5
 	VANDNPD      Y5, Y7, Y6
-	VANDPD       constants<>+128(SB), Y6, Y6
+	VANDPD       constants<>+0(SB), Y6, Y6
 	VMOVUPD      544(SP), Y8
 	VBLENDVPD    Y7, Y6, Y8, Y6
 	VMOVUPD      Y6, 544(SP)
@@ -5839,20 +5954,20 @@ join2201:
 	VMINPD       Y8, Y4, Y4
 	VSQRTPD      Y4, Y4
 	VMOVUPD      8544(SP), Y0
-	VBLENDVPD    Y0, constants<>+160(SB), Y2, Y6
+	VBLENDVPD    Y0, constants<>+32(SB), Y2, Y6
 	VMOVUPD      10048(SP), Y8
-	VBLENDVPD    Y0, constants<>+128(SB), Y8, Y9
+	VBLENDVPD    Y0, constants<>+0(SB), Y8, Y9
 	VMULPD       Y6, Y3, Y11
 	VMULPD       Y9, Y10, Y12
 	VADDPD       Y12, Y11, Y11
 	VMOVUPD      9664(SP), Y12
-	VMOVUPD      constants<>+128(SB), Y13
+	VMOVUPD      constants<>+0(SB), Y13
 	VBLENDVPD    Y12, constants<>+608(SB), Y13, Y13
 	VMULPD       Y13, Y11, Y11
-	VMOVUPD      constants<>+160(SB), Y13
+	VMOVUPD      constants<>+32(SB), Y13
 	VSUBPD       Y7, Y13, Y13
 	VMAXPD       Y13, Y7, Y13
-	VMOVUPD      constants<>+160(SB), Y14
+	VMOVUPD      constants<>+32(SB), Y14
 	VSUBPD       Y1, Y14, Y14
 	VMAXPD       Y14, Y1, Y14
 	VADDPD       Y14, Y13, Y13
@@ -5914,7 +6029,7 @@ join2201:
 	VBLENDVPD    Y12, Y11, Y0, Y11
 	VMOVUPD      Y11, 384(SP)
 	VMOVUPD      10560(SP), Y0
-	VBLENDVPD    Y1, constants<>+128(SB), Y0, Y0
+	VBLENDVPD    Y1, constants<>+0(SB), Y0, Y0
 	VMOVUPD      416(SP), Y2
 	VBLENDVPD    Y12, Y0, Y2, Y0
 	VMOVUPD      Y0, 416(SP)
@@ -5930,7 +6045,7 @@ join2201:
 	VMOVUPD      Y5, 480(SP)
 	VANDPD       Y14, Y1, Y1
 	VANDNPD      Y12, Y1, Y1
-	VANDPD       constants<>+128(SB), Y1, Y1
+	VANDPD       constants<>+0(SB), Y1, Y1
 	VMOVUPD      512(SP), Y0
 	VBLENDVPD    Y12, Y1, Y0, Y12
 	VMOVUPD      Y12, 512(SP)
@@ -5940,7 +6055,7 @@ unless2897:
 	IMUL3L       $0x00000010, 36(DX), R13
 	IMUL3L       $0x00000010, 40(DX), R14
 	IMUL3L       $0x00000010, 44(DX), AX
-	MOVQ         832(BX), DI
+	MOVQ         848(BX), DI
 	VMOVSD       104(DI)(R12*8), X0
 	VMOVHPD      104(DI)(R14*8), X0, X0
 	VCVTDQ2PD    X0, Y0
@@ -5960,7 +6075,7 @@ unless2897:
 	IMUL3L       $0x00000003, 36(DX), R9
 	IMUL3L       $0x00000003, 40(DX), R10
 	IMUL3L       $0x00000003, 44(DX), R11
-	MOVQ         904(BX), DI
+	MOVQ         920(BX), DI
 	VMOVSD       (DI)(R8*8), X0
 	VMOVHPD      (DI)(R10*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -5969,38 +6084,38 @@ unless2897:
 	VCVTPS2PD    X1, Y1
 	VUNPCKLPD    Y1, Y0, Y5
 	VUNPCKHPD    Y1, Y0, Y6
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VCMPPD       $0x11, Y2, Y0, Y0
 	VANDPD       Y5, Y0, Y0
-	VMOVUPD      constants<>+128(SB), Y1
+	VMOVUPD      constants<>+0(SB), Y1
 	VCMPPD       $0x11, Y2, Y1, Y1
 	VADDPD       416(SP), Y2, Y2
 	VCMPPD       $0x11, constants<>+672(SB), Y2, Y2
 	VMOVUPD      448(SP), Y5
 	VSUBPD       Y4, Y5, Y7
 	VMULPD       Y7, Y7, Y7
-	VCMPPD       $0x11, constants<>+96(SB), Y7, Y7
+	VCMPPD       $0x11, constants<>+160(SB), Y7, Y7
 	VANDPD       Y1, Y7, Y7
 	VSUBPD       Y3, Y5, Y8
 	VMULPD       Y8, Y8, Y8
-	VCMPPD       $0x11, constants<>+96(SB), Y8, Y8
+	VCMPPD       $0x11, constants<>+160(SB), Y8, Y8
 	VORPD        Y2, Y8, Y8
 	VANDPD       Y0, Y8, Y8
 	VBLENDVPD    Y7, Y6, Y8, Y7
-	VMOVUPD      constants<>+128(SB), Y2
+	VMOVUPD      constants<>+0(SB), Y2
 	VCMPPD       $0x11, 416(SP), Y2, Y2
 	VMOVUPD      480(SP), Y8
 	VSUBPD       Y4, Y8, Y4
 	VMULPD       Y4, Y4, Y4
-	VCMPPD       $0x11, constants<>+96(SB), Y4, Y4
+	VCMPPD       $0x11, constants<>+160(SB), Y4, Y4
 	VANDPD       Y1, Y4, Y4
 	VSUBPD       Y3, Y8, Y3
 	VMULPD       Y3, Y3, Y3
-	VCMPPD       $0x11, constants<>+96(SB), Y3, Y3
+	VCMPPD       $0x11, constants<>+160(SB), Y3, Y3
 	VANDPD       Y0, Y3, Y3
 	VBLENDVPD    Y4, Y6, Y3, Y4
 	VANDPD       Y4, Y2, Y2
-	MOVQ         832(BX), DI
+	MOVQ         848(BX), DI
 	VUNPCKLPD    Y8, Y5, Y0
 	VCVTTPD2DQY  Y0, X0
 	VMOVLPD      X0, 96(DI)(R12*8)
@@ -6009,7 +6124,7 @@ unless2897:
 	VCVTTPD2DQY  Y0, X0
 	VMOVLPD      X0, 96(DI)(R13*8)
 	VMOVHPD      X0, 96(DI)(AX*8)
-	MOVQ         904(BX), DI
+	MOVQ         920(BX), DI
 	VUNPCKLPD    Y2, Y7, Y0
 	VCVTPD2PSY   Y0, X0
 	VMOVLPD      X0, (DI)(R8*8)
@@ -6027,7 +6142,7 @@ unless2897:
 	VUNPCKLPD    Y1, Y0, Y3
 	VUNPCKHPD    Y1, Y0, Y4
 	VADDPD       Y2, Y7, Y7
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VCMPPD       $0x11, Y7, Y0, Y0
 	VANDPD       Y3, Y0, Y3
 	VANDPD       Y4, Y0, Y0
@@ -6041,7 +6156,7 @@ unless2897:
 	VMOVHPD      X1, 8(DI)(R11*8)
 	VMOVUPD      416(SP), Y0
 	VMOVUPD      512(SP), Y1
-	MOVQ         832(BX), DI
+	MOVQ         848(BX), DI
 	VUNPCKLPD    Y1, Y0, Y2
 	VCVTTPD2DQY  Y2, X2
 	VMOVLPD      X2, 104(DI)(R12*8)
@@ -6050,9 +6165,9 @@ unless2897:
 	VCVTTPD2DQY  Y2, X2
 	VMOVLPD      X2, 104(DI)(R13*8)
 	VMOVHPD      X2, 104(DI)(AX*8)
-	VMOVUPD      constants<>+160(SB), Y1
+	VMOVUPD      constants<>+32(SB), Y1
 	VCMPPD       $0x11, 512(SP), Y1, Y1
-	VMOVUPD      constants<>+128(SB), Y2
+	VMOVUPD      constants<>+0(SB), Y2
 	VCMPPD       $0x11, Y0, Y2, Y2
 	VMOVUPD      1312(SP), Y0
 	VBLENDVPD    Y1, 1152(SP), Y0, Y3
@@ -6126,7 +6241,7 @@ unless2897:
 	VUNPCKHPD    Y10, Y8, Y6
 	VMOVUPD      X6, 80(DI)(R13*8)
 	VEXTRACTF128 $0x01, Y6, 80(DI)(AX*8)
-	VMOVUPD      constants<>+128(SB), Y6
+	VMOVUPD      constants<>+0(SB), Y6
 	VBLENDVPD    Y1, constants<>+608(SB), Y6, Y6
 	VMOVUPD      800(SP), Y11
 	VBLENDVPD    Y1, 832(SP), Y11, Y12
@@ -6145,7 +6260,7 @@ unless2897:
 	IMUL3L       $0x00000008, 36(DX), R9
 	IMUL3L       $0x00000008, 40(DX), R10
 	IMUL3L       $0x00000008, 44(DX), R11
-	MOVQ         880(BX), DI
+	MOVQ         896(BX), DI
 	VUNPCKLPD    Y5, Y15, Y3
 	VMOVUPD      X3, (DI)(R8*8)
 	VEXTRACTF128 $0x01, Y3, (DI)(R10*8)
@@ -6159,19 +6274,19 @@ unless2897:
 	VMULPD       704(SP), Y5, Y7
 	VMULPD       672(SP), Y15, Y12
 	VSUBPD       Y12, Y7, Y7
-	VBLENDVPD    Y1, constants<>+160(SB), Y7, Y12
+	VBLENDVPD    Y1, constants<>+32(SB), Y7, Y12
 	VANDPD       Y7, Y1, Y7
 	VMULPD       640(SP), Y15, Y14
 	VMOVUPD      Y9, 10848(SP)
 	VMULPD       608(SP), Y5, Y9
 	VADDPD       Y9, Y14, Y14
-	VMOVUPD      constants<>+160(SB), Y9
+	VMOVUPD      constants<>+32(SB), Y9
 	VSUBPD       Y14, Y9, Y9
 	VMULPD       640(SP), Y5, Y14
 	VMOVUPD      Y9, 10880(SP)
 	VMULPD       608(SP), Y15, Y9
 	VSUBPD       Y9, Y14, Y14
-	VMOVUPD      constants<>+160(SB), Y9
+	VMOVUPD      constants<>+32(SB), Y9
 	VSUBPD       Y14, Y9, Y9
 	VMAXPD       Y9, Y14, Y14
 	VMOVUPD      832(SP), Y9
@@ -6249,7 +6364,7 @@ unless2897:
 	VMOVHPD      X2, 40(DI)(R11*8)
 	VADDPD       Y0, Y3, Y3
 	VMOVUPD      10880(SP), Y0
-	VMAXPD       constants<>+160(SB), Y0, Y1
+	VMAXPD       constants<>+32(SB), Y0, Y1
 	VSUBPD       Y1, Y3, Y1
 	VCMPPD       $0x11, 576(SP), Y1, Y1
 	VBROADCASTSD 568(BX), Y2
@@ -6262,7 +6377,7 @@ unless2897:
 	VMULPD       10912(SP), Y3, Y3
 	VCMPPD       $0x11, Y3, Y2, Y2
 	VANDPD       Y2, Y4, Y4
-	VMOVUPD      constants<>+128(SB), Y0
+	VMOVUPD      constants<>+0(SB), Y0
 	VBLENDVPD    Y4, constants<>+576(SB), Y0, Y4
 	VANDPD       Y4, Y1, Y1
 	VMOVUPD      Y1, (SI)
@@ -6310,7 +6425,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       928(BX), DI
+	MOVQ       944(BX), DI
 	IMUL3L     $0x00000008, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 244(DX), R9
@@ -6319,7 +6434,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       976(BX), DI
+	MOVQ       992(BX), DI
 	IMUL3L     $0x00000006, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000006, 244(DX), R9
@@ -6328,7 +6443,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000006, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       952(BX), DI
+	MOVQ       968(BX), DI
 	IMUL3L     $0x00000018, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -6345,7 +6460,7 @@ group:
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
 	PREFETCHT0 128(DI)(R11*8)
-	MOVQ       1000(BX), DI
+	MOVQ       1016(BX), DI
 	IMUL3L     $0x0000000d, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -6364,7 +6479,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         928(BX), DI
+	MOVQ         944(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -6393,7 +6508,7 @@ prefetched:
 	VSUBPD       Y1, Y7, Y1
 	VMOVUPD      Y0, 128(SI)
 	VMOVUPD      Y1, 160(SI)
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VMOVUPD      Y0, 192(SI)
 	VMOVUPD      Y0, 224(SI)
 	VMOVUPD      Y0, 256(SI)
@@ -6402,7 +6517,7 @@ prefetched:
 	IMUL3L       $0x00000006, 36(DX), R9
 	IMUL3L       $0x00000006, 40(DX), R10
 	IMUL3L       $0x00000006, 44(DX), R11
-	MOVQ         976(BX), DI
+	MOVQ         992(BX), DI
 	VMOVUPD      (DI)(R8*8), X1
 	VINSERTF128  $0x01, (DI)(R10*8), Y1, Y1
 	VMOVUPD      (DI)(R9*8), X8
@@ -6418,7 +6533,7 @@ prefetched:
 	IMUL3L       $0x00000018, 36(DX), R13
 	IMUL3L       $0x00000018, 40(DX), R14
 	IMUL3L       $0x00000018, 44(DX), AX
-	MOVQ         952(BX), DI
+	MOVQ         968(BX), DI
 	VMOVUPD      (DI)(R12*8), X1
 	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD      (DI)(R13*8), X8
@@ -6493,7 +6608,7 @@ prefetched:
 	IMUL3L       $0x0000000d, 36(DX), R9
 	IMUL3L       $0x0000000d, 40(DX), R10
 	IMUL3L       $0x0000000d, 44(DX), R11
-	MOVQ         1000(BX), DI
+	MOVQ         1016(BX), DI
 	VMOVUPD      32(DI)(R8*8), X1
 	VINSERTF128  $0x01, 32(DI)(R10*8), Y1, Y1
 	VMOVUPD      32(DI)(R9*8), X8
@@ -6518,7 +6633,7 @@ prefetched:
 	VBROADCASTSD 456(BX), Y1
 	VMULPD       Y1, Y10, Y10
 	VMOVUPD      Y10, 1024(SI)
-	MOVQ         952(BX), DI
+	MOVQ         968(BX), DI
 	VMOVUPD      48(DI)(R12*8), X1
 	VINSERTF128  $0x01, 48(DI)(R14*8), Y1, Y1
 	VMOVUPD      48(DI)(R13*8), X8
@@ -6535,7 +6650,7 @@ prefetched:
 	VUNPCKHPD    Y8, Y1, Y10
 	VMOVUPD      Y9, 1120(SI)
 	VMOVUPD      Y10, 1152(SI)
-	MOVQ         1000(BX), DI
+	MOVQ         1016(BX), DI
 	VMOVUPD      64(DI)(R8*8), X1
 	VINSERTF128  $0x01, 64(DI)(R10*8), Y1, Y1
 	VMOVUPD      64(DI)(R9*8), X8
@@ -6551,7 +6666,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      (DI)(R12*8), X1
 	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD      (DI)(R13*8), X8
@@ -6622,7 +6737,7 @@ prefetched:
 	VSUBPD       Y4, Y2, Y2
 	VMULPD       Y2, Y14, Y14
 	VADDPD       Y14, Y9, Y9
-	VMOVUPD      constants<>+128(SB), Y0
+	VMOVUPD      constants<>+0(SB), Y0
 	VDIVPD       Y9, Y0, Y0
 	VADDPD       Y13, Y1, Y13
 	VMULPD       Y0, Y13, Y13
@@ -6637,7 +6752,7 @@ prefetched:
 	VMOVUPD      Y3, 1376(SI)
 	VADDPD       Y8, Y6, Y6
 	VADDPD       Y11, Y7, Y7
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VSUBPD       Y7, Y0, Y0
 	VMULPD       1312(SI), Y0, Y1
 	VMULPD       1376(SI), Y6, Y2
@@ -6653,7 +6768,7 @@ prefetched:
 	IMUL3L       $0x00000006, 36(DX), R13
 	IMUL3L       $0x00000006, 40(DX), R14
 	IMUL3L       $0x00000006, 44(DX), AX
-	MOVQ         976(BX), DI
+	MOVQ         992(BX), DI
 	VMOVUPD      32(DI)(R12*8), X3
 	VINSERTF128  $0x01, 32(DI)(R14*8), Y3, Y3
 	VMOVUPD      32(DI)(R13*8), X4
@@ -6671,9 +6786,9 @@ prefetched:
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y5, 1472(SI)
 	VMOVUPD      Y1, 1536(SI)
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VCMPPD       $0x11, Y1, Y0, Y0
-	VMOVUPD      constants<>+128(SB), Y2
+	VMOVUPD      constants<>+0(SB), Y2
 	VDIVPD       Y1, Y2, Y2
 	VANDPD       Y2, Y0, Y0
 	VMOVUPD      Y0, 1504(SI)
@@ -6694,7 +6809,7 @@ prefetched:
 	VSUBPD       Y5, Y4, Y4
 	VADDPD       Y2, Y3, Y3
 	VADDPD       Y2, Y4, Y4
-	VMOVUPD      constants<>+160(SB), Y2
+	VMOVUPD      constants<>+32(SB), Y2
 	VMOVUPD      Y2, 1568(SI)
 	VMULPD       224(SP), Y0, Y2
 	VMULPD       224(SP), Y1, Y5
@@ -6715,7 +6830,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R9
 	IMUL3L       $0x00000008, 8(DX), R10
 	IMUL3L       $0x00000008, 12(DX), R11
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VUNPCKLPD    Y2, Y6, Y3
 	VMOVUPD      X3, (DI)(R8*8)
 	VEXTRACTF128 $0x01, Y3, (DI)(R10*8)
@@ -6792,7 +6907,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -6879,7 +6994,7 @@ group:
 	VSQRTPD      Y8, Y8
 	VMOVUPD      544(SI), Y11
 	VDIVPD       Y8, Y11, Y11
-	VMINPD       constants<>+128(SB), Y11, Y11
+	VMINPD       constants<>+0(SB), Y11, Y11
 	VMULPD       Y11, Y1, Y1
 	VMULPD       Y11, Y0, Y0
 	VMOVUPD      Y1, 320(SI)
@@ -6932,7 +7047,7 @@ group:
 	VSQRTPD      Y12, Y12
 	VMOVUPD      1088(SI), Y13
 	VDIVPD       Y12, Y13, Y13
-	VMINPD       constants<>+128(SB), Y13, Y13
+	VMINPD       constants<>+0(SB), Y13, Y13
 	VMULPD       Y13, Y0, Y0
 	VMULPD       Y13, Y14, Y14
 	VMOVUPD      Y0, 1184(SI)
@@ -6967,7 +7082,7 @@ group:
 	VMOVUPD      640(SI), Y8
 	VMULPD       928(SI), Y8, Y8
 	VADDPD       Y8, Y12, Y12
-	VMOVUPD      constants<>+160(SB), Y8
+	VMOVUPD      constants<>+32(SB), Y8
 	VSUBPD       Y12, Y8, Y8
 	VADDPD       928(SI), Y8, Y8
 	VMINPD       736(SI), Y8, Y8
@@ -6982,7 +7097,7 @@ group:
 	VMOVUPD      960(SI), Y13
 	VSUBPD       Y12, Y13, Y12
 	VMINPD       800(SI), Y12, Y12
-	VMOVUPD      constants<>+160(SB), Y14
+	VMOVUPD      constants<>+32(SB), Y14
 	VSUBPD       800(SI), Y14, Y14
 	VMAXPD       Y14, Y12, Y12
 	VMOVUPD      Y12, 960(SI)
@@ -6991,14 +7106,14 @@ group:
 	VMULPD       1536(SI), Y12, Y12
 	VADDPD       Y12, Y0, Y0
 	VSUBPD       832(SI), Y1, Y12
-	VMAXPD       constants<>+160(SB), Y12, Y13
+	VMAXPD       constants<>+32(SB), Y12, Y13
 	VBROADCASTSD 432(BX), Y14
 	VMULPD       Y14, Y13, Y13
 	VADDPD       Y0, Y13, Y13
 	VMULPD       1504(SI), Y13, Y13
 	VMOVUPD      992(SI), Y14
 	VSUBPD       Y13, Y14, Y13
-	VMOVUPD      constants<>+160(SB), Y15
+	VMOVUPD      constants<>+32(SB), Y15
 	VCMPPD       $0x11, Y12, Y15, Y15
 	VMOVUPD      Y11, 64(SP)
 	VBROADCASTSD 520(BX), Y11
@@ -7011,13 +7126,13 @@ group:
 	VBROADCASTSD 528(BX), Y6
 	VMULPD       Y6, Y14, Y6
 	VADDPD       Y6, Y11, Y11
-	VMOVUPD      constants<>+160(SB), Y6
+	VMOVUPD      constants<>+32(SB), Y6
 	VSUBPD       Y11, Y6, Y6
 	VADDPD       Y6, Y14, Y6
 	VBLENDVPD    Y15, Y13, Y6, Y15
-	VMOVUPD      constants<>+160(SB), Y6
+	VMOVUPD      constants<>+32(SB), Y6
 	VCMPPD       $0x11, 1504(SI), Y6, Y6
-	VMAXPD       constants<>+160(SB), Y15, Y15
+	VMAXPD       constants<>+32(SB), Y15, Y15
 	VANDPD       Y15, Y6, Y6
 	VMOVUPD      Y6, 992(SI)
 	VSUBPD       Y14, Y6, Y6
@@ -7026,16 +7141,16 @@ group:
 	VADDPD       Y6, Y0, Y0
 	VMOVUPD      864(SI), Y6
 	VSUBPD       Y1, Y6, Y6
-	VMOVUPD      constants<>+160(SB), Y1
+	VMOVUPD      constants<>+32(SB), Y1
 	VSUBPD       Y0, Y1, Y1
-	VMAXPD       constants<>+160(SB), Y6, Y0
+	VMAXPD       constants<>+32(SB), Y6, Y0
 	VBROADCASTSD 432(BX), Y11
 	VMULPD       Y11, Y0, Y0
 	VADDPD       Y1, Y0, Y0
 	VMULPD       1504(SI), Y0, Y0
 	VMOVUPD      1024(SI), Y11
 	VSUBPD       Y0, Y11, Y0
-	VMOVUPD      constants<>+160(SB), Y12
+	VMOVUPD      constants<>+32(SB), Y12
 	VCMPPD       $0x11, Y6, Y12, Y12
 	VBROADCASTSD 520(BX), Y13
 	VMULPD       Y13, Y1, Y1
@@ -7046,20 +7161,20 @@ group:
 	VBROADCASTSD 528(BX), Y6
 	VMULPD       Y6, Y11, Y6
 	VADDPD       Y6, Y1, Y1
-	VMOVUPD      constants<>+160(SB), Y6
+	VMOVUPD      constants<>+32(SB), Y6
 	VSUBPD       Y1, Y6, Y6
 	VADDPD       Y6, Y11, Y6
 	VBLENDVPD    Y12, Y0, Y6, Y12
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VCMPPD       $0x11, 1504(SI), Y0, Y0
-	VMAXPD       constants<>+160(SB), Y12, Y12
+	VMAXPD       constants<>+32(SB), Y12, Y12
 	VANDPD       Y12, Y0, Y0
 	VMOVUPD      Y0, 1024(SI)
 	VSUBPD       Y11, Y0, Y0
-	VMOVUPD      constants<>+160(SB), Y1
+	VMOVUPD      constants<>+32(SB), Y1
 	VSUBPD       Y0, Y1, Y1
 	VADDPD       Y1, Y8, Y8
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VSUBPD       Y8, Y0, Y0
 	VMULPD       1408(SI), Y0, Y1
 	VMULPD       1440(SI), Y0, Y0
@@ -7156,7 +7271,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       976(BX), DI
+	MOVQ       992(BX), DI
 	IMUL3L     $0x00000006, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000006, 244(DX), R9
@@ -7188,7 +7303,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X2
@@ -7233,12 +7348,12 @@ prefetched:
 	VMULPD       Y0, Y0, Y2
 	VMOVUPD      Y5, (SP)
 	VMULPD       constants<>+1088(SB), Y2, Y5
-	VADDPD       constants<>+32(SB), Y5, Y5
-	VMULPD       Y2, Y5, Y5
 	VADDPD       constants<>+96(SB), Y5, Y5
+	VMULPD       Y2, Y5, Y5
+	VADDPD       constants<>+160(SB), Y5, Y5
 	VMULPD       Y0, Y5, Y5
 	VMULPD       Y5, Y5, Y0
-	VADDPD       constants<>+128(SB), Y0, Y0
+	VADDPD       constants<>+0(SB), Y0, Y0
 	VMOVUPD      constants<>+576(SB), Y2
 	VDIVPD       Y0, Y2, Y2
 	VADDPD       constants<>+608(SB), Y2, Y0
@@ -7256,12 +7371,12 @@ prefetched:
 	VMULPD       Y0, Y0, Y12
 	VMOVUPD      Y7, 32(SP)
 	VMULPD       constants<>+1088(SB), Y12, Y7
-	VADDPD       constants<>+32(SB), Y7, Y7
-	VMULPD       Y12, Y7, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
+	VMULPD       Y12, Y7, Y7
+	VADDPD       constants<>+160(SB), Y7, Y7
 	VMULPD       Y0, Y7, Y7
 	VMULPD       Y7, Y7, Y0
-	VADDPD       constants<>+128(SB), Y0, Y0
+	VADDPD       constants<>+0(SB), Y0, Y0
 	VMOVUPD      constants<>+576(SB), Y12
 	VDIVPD       Y0, Y12, Y12
 	VADDPD       constants<>+608(SB), Y12, Y0
@@ -7327,7 +7442,7 @@ prefetched:
 	VSUBPD       Y7, Y5, Y5
 	VMULPD       Y5, Y1, Y1
 	VADDPD       Y1, Y9, Y9
-	VMOVUPD      constants<>+128(SB), Y1
+	VMOVUPD      constants<>+0(SB), Y1
 	VDIVPD       Y9, Y1, Y1
 	VADDPD       Y14, Y0, Y14
 	VMULPD       Y1, Y14, Y14
@@ -7342,7 +7457,7 @@ prefetched:
 	VMOVUPD      Y2, 1376(SI)
 	VADDPD       Y8, Y4, Y4
 	VADDPD       Y10, Y6, Y6
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VSUBPD       Y6, Y0, Y0
 	VMULPD       1312(SI), Y0, Y1
 	VMULPD       1376(SI), Y4, Y2
@@ -7358,7 +7473,7 @@ prefetched:
 	IMUL3L       $0x00000006, 36(DX), R9
 	IMUL3L       $0x00000006, 40(DX), R10
 	IMUL3L       $0x00000006, 44(DX), R11
-	MOVQ         976(BX), DI
+	MOVQ         992(BX), DI
 	VMOVUPD      32(DI)(R8*8), X3
 	VINSERTF128  $0x01, 32(DI)(R10*8), Y3, Y3
 	VMOVUPD      32(DI)(R9*8), X5
@@ -7376,9 +7491,9 @@ prefetched:
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y6, 1472(SI)
 	VMOVUPD      Y1, 1536(SI)
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VCMPPD       $0x11, Y1, Y0, Y0
-	VMOVUPD      constants<>+128(SB), Y2
+	VMOVUPD      constants<>+0(SB), Y2
 	VDIVPD       Y1, Y2, Y2
 	VANDPD       Y2, Y0, Y0
 	VMOVUPD      Y0, 1504(SI)
@@ -7399,7 +7514,7 @@ prefetched:
 	VSUBPD       Y0, Y1, Y1
 	VADDPD       Y2, Y3, Y3
 	VADDPD       Y2, Y1, Y1
-	MOVQ         736(BX), DI
+	MOVQ         752(BX), DI
 	VMOVUPD      16(DI)(R12*8), X0
 	VINSERTF128  $0x01, 16(DI)(R14*8), Y0, Y0
 	VMOVUPD      16(DI)(R13*8), X2
@@ -7466,7 +7581,7 @@ prefetched:
 	VSQRTPD      Y5, Y5
 	VMOVUPD      1088(SI), Y7
 	VDIVPD       Y5, Y7, Y7
-	VMINPD       constants<>+128(SB), Y7, Y7
+	VMINPD       constants<>+0(SB), Y7, Y7
 	VMULPD       Y7, Y1, Y1
 	VMULPD       Y7, Y9, Y9
 	VMOVUPD      Y1, 1184(SI)
@@ -7507,7 +7622,7 @@ prefetched:
 	VMOVUPD      960(SI), Y7
 	VSUBPD       Y4, Y7, Y4
 	VMINPD       800(SI), Y4, Y4
-	VMOVUPD      constants<>+160(SB), Y9
+	VMOVUPD      constants<>+32(SB), Y9
 	VSUBPD       800(SI), Y9, Y9
 	VMAXPD       Y9, Y4, Y4
 	VMOVUPD      Y4, 960(SI)
@@ -7517,16 +7632,16 @@ prefetched:
 	VADDPD       Y4, Y1, Y1
 	VMOVUPD      1472(SI), Y4
 	VSUBPD       832(SI), Y4, Y7
-	VMAXPD       constants<>+160(SB), Y7, Y7
+	VMAXPD       constants<>+32(SB), Y7, Y7
 	VBROADCASTSD 432(BX), Y9
 	VMULPD       Y9, Y7, Y7
 	VADDPD       Y1, Y7, Y7
 	VMULPD       1504(SI), Y7, Y7
 	VMOVUPD      992(SI), Y9
 	VSUBPD       Y7, Y9, Y7
-	VMOVUPD      constants<>+160(SB), Y11
+	VMOVUPD      constants<>+32(SB), Y11
 	VCMPPD       $0x11, 1504(SI), Y11, Y11
-	VMAXPD       constants<>+160(SB), Y7, Y7
+	VMAXPD       constants<>+32(SB), Y7, Y7
 	VANDPD       Y7, Y11, Y11
 	VMOVUPD      Y11, 992(SI)
 	VSUBPD       Y9, Y11, Y11
@@ -7535,25 +7650,25 @@ prefetched:
 	VADDPD       Y11, Y1, Y1
 	VMOVUPD      864(SI), Y7
 	VSUBPD       Y4, Y7, Y7
-	VMOVUPD      constants<>+160(SB), Y4
+	VMOVUPD      constants<>+32(SB), Y4
 	VSUBPD       Y1, Y4, Y4
-	VMAXPD       constants<>+160(SB), Y7, Y7
+	VMAXPD       constants<>+32(SB), Y7, Y7
 	VBROADCASTSD 432(BX), Y1
 	VMULPD       Y1, Y7, Y7
 	VADDPD       Y4, Y7, Y7
 	VMULPD       1504(SI), Y7, Y7
 	VMOVUPD      1024(SI), Y1
 	VSUBPD       Y7, Y1, Y7
-	VMOVUPD      constants<>+160(SB), Y4
+	VMOVUPD      constants<>+32(SB), Y4
 	VCMPPD       $0x11, 1504(SI), Y4, Y4
-	VMAXPD       constants<>+160(SB), Y7, Y7
+	VMAXPD       constants<>+32(SB), Y7, Y7
 	VANDPD       Y7, Y4, Y4
 	VMOVUPD      Y4, 1024(SI)
 	VSUBPD       Y1, Y4, Y4
-	VMOVUPD      constants<>+160(SB), Y1
+	VMOVUPD      constants<>+32(SB), Y1
 	VSUBPD       Y4, Y1, Y1
 	VADDPD       Y1, Y2, Y2
-	VMOVUPD      constants<>+160(SB), Y1
+	VMOVUPD      constants<>+32(SB), Y1
 	VSUBPD       Y2, Y1, Y1
 	VMULPD       1408(SI), Y1, Y4
 	VMULPD       1440(SI), Y1, Y1
@@ -7581,7 +7696,7 @@ prefetched:
 	VSUBPD       Y7, Y0, Y0
 	VMULPD       Y15, Y9, Y9
 	VADDPD       Y9, Y3, Y3
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VUNPCKLPD    Y5, Y10, Y1
 	VMOVUPD      X1, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y1, (DI)(R14*8)
@@ -7667,7 +7782,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       976(BX), DI
+	MOVQ       992(BX), DI
 	IMUL3L     $0x00000006, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000006, 244(DX), R9
@@ -7676,7 +7791,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000006, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       1000(BX), DI
+	MOVQ       1016(BX), DI
 	IMUL3L     $0x0000000d, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -7697,7 +7812,7 @@ prefetched:
 	IMUL3L       $0x00000006, 36(DX), R13
 	IMUL3L       $0x00000006, 40(DX), R14
 	IMUL3L       $0x00000006, 44(DX), AX
-	MOVQ         976(BX), DI
+	MOVQ         992(BX), DI
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R14*8)
@@ -7710,7 +7825,7 @@ prefetched:
 	IMUL3L       $0x0000000d, 36(DX), R9
 	IMUL3L       $0x0000000d, 40(DX), R10
 	IMUL3L       $0x0000000d, 44(DX), R11
-	MOVQ         1000(BX), DI
+	MOVQ         1016(BX), DI
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, 32(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y2, 32(DI)(R10*8)
@@ -7733,13 +7848,13 @@ prefetched:
 	VUNPCKHPD    Y1, Y0, Y2
 	VMOVUPD      X2, 64(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y2, 64(DI)(R11*8)
-	VMOVUPD      constants<>+128(SB), Y0
+	VMOVUPD      constants<>+0(SB), Y0
 	VBROADCASTSD 416(BX), Y1
 	VDIVPD       Y1, Y0, Y0
 	VMULPD       1568(SI), Y0, Y1
 	VMULPD       256(SI), Y0, Y2
 	VMULPD       288(SI), Y0, Y0
-	MOVQ         976(BX), DI
+	MOVQ         992(BX), DI
 	VUNPCKLPD    Y0, Y2, Y3
 	VMOVUPD      X3, 16(DI)(R12*8)
 	VEXTRACTF128 $0x01, Y3, 16(DI)(R14*8)
@@ -7795,7 +7910,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       928(BX), DI
+	MOVQ       944(BX), DI
 	IMUL3L     $0x00000008, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 244(DX), R9
@@ -7804,7 +7919,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       952(BX), DI
+	MOVQ       968(BX), DI
 	IMUL3L     $0x00000018, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -7821,7 +7936,7 @@ group:
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
 	PREFETCHT0 128(DI)(R11*8)
-	MOVQ       1000(BX), DI
+	MOVQ       1016(BX), DI
 	IMUL3L     $0x0000000d, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -7840,7 +7955,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         928(BX), DI
+	MOVQ         944(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -7869,7 +7984,7 @@ prefetched:
 	VSUBPD       Y1, Y7, Y1
 	VMOVUPD      Y0, 128(SI)
 	VMOVUPD      Y1, 160(SI)
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VMOVUPD      Y0, 192(SI)
 	VMOVUPD      Y0, 224(SI)
 	VMOVUPD      Y0, 256(SI)
@@ -7886,7 +8001,7 @@ prefetched:
 	IMUL3L       $0x00000018, 36(DX), R9
 	IMUL3L       $0x00000018, 40(DX), R10
 	IMUL3L       $0x00000018, 44(DX), R11
-	MOVQ         952(BX), DI
+	MOVQ         968(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X1
@@ -7937,7 +8052,7 @@ prefetched:
 	IMUL3L       $0x0000000d, 36(DX), R13
 	IMUL3L       $0x0000000d, 40(DX), R14
 	IMUL3L       $0x0000000d, 44(DX), AX
-	MOVQ         1000(BX), DI
+	MOVQ         1016(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -7966,7 +8081,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R9
 	IMUL3L       $0x00000008, 8(DX), R10
 	IMUL3L       $0x00000008, 12(DX), R11
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X1
@@ -8011,10 +8126,10 @@ prefetched:
 	VMULPD       Y7, Y7, Y1
 	VADDPD       Y1, Y0, Y0
 	VSQRTPD      Y0, Y0
-	VMOVUPD      constants<>+160(SB), Y1
+	VMOVUPD      constants<>+32(SB), Y1
 	VCMPPD       $0x11, Y0, Y1, Y1
 	VMOVUPD      Y11, 64(SP)
-	VMOVUPD      constants<>+128(SB), Y11
+	VMOVUPD      constants<>+0(SB), Y11
 	VDIVPD       Y0, Y11, Y11
 	VMOVUPD      Y10, 96(SP)
 	VMULPD       Y11, Y6, Y10
@@ -8045,9 +8160,9 @@ prefetched:
 	VADDPD       Y2, Y1, Y1
 	VMOVUPD      Y0, 928(SI)
 	VMOVUPD      Y1, 992(SI)
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VCMPPD       $0x11, Y1, Y0, Y0
-	VMOVUPD      constants<>+128(SB), Y2
+	VMOVUPD      constants<>+0(SB), Y2
 	VDIVPD       Y1, Y2, Y2
 	VANDPD       Y2, Y0, Y0
 	VMOVUPD      Y0, 960(SI)
@@ -8135,7 +8250,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -8192,7 +8307,7 @@ group:
 	VMOVUPD      448(SI), Y12
 	VMULPD       736(SI), Y12, Y12
 	VADDPD       Y12, Y13, Y13
-	VMOVUPD      constants<>+160(SB), Y12
+	VMOVUPD      constants<>+32(SB), Y12
 	VSUBPD       Y13, Y12, Y12
 	VADDPD       736(SI), Y12, Y12
 	VMINPD       544(SI), Y12, Y12
@@ -8207,7 +8322,7 @@ group:
 	VMOVUPD      768(SI), Y14
 	VSUBPD       Y13, Y14, Y13
 	VMINPD       608(SI), Y13, Y13
-	VMOVUPD      constants<>+160(SB), Y15
+	VMOVUPD      constants<>+32(SB), Y15
 	VSUBPD       608(SI), Y15, Y15
 	VMAXPD       Y15, Y13, Y13
 	VMOVUPD      Y13, 768(SI)
@@ -8216,7 +8331,7 @@ group:
 	VMULPD       992(SI), Y13, Y13
 	VADDPD       Y13, Y0, Y0
 	VSUBPD       640(SI), Y1, Y13
-	VMAXPD       constants<>+160(SB), Y13, Y14
+	VMAXPD       constants<>+32(SB), Y13, Y14
 	VBROADCASTSD 432(BX), Y15
 	VMULPD       Y15, Y14, Y14
 	VADDPD       Y0, Y14, Y14
@@ -8224,7 +8339,7 @@ group:
 	VMOVUPD      800(SI), Y15
 	VSUBPD       Y14, Y15, Y14
 	VMOVUPD      Y8, (SP)
-	VMOVUPD      constants<>+160(SB), Y8
+	VMOVUPD      constants<>+32(SB), Y8
 	VCMPPD       $0x11, Y13, Y8, Y8
 	VMOVUPD      Y11, 32(SP)
 	VBROADCASTSD 520(BX), Y11
@@ -8237,13 +8352,13 @@ group:
 	VBROADCASTSD 528(BX), Y6
 	VMULPD       Y6, Y15, Y6
 	VADDPD       Y6, Y11, Y11
-	VMOVUPD      constants<>+160(SB), Y6
+	VMOVUPD      constants<>+32(SB), Y6
 	VSUBPD       Y11, Y6, Y6
 	VADDPD       Y6, Y15, Y6
 	VBLENDVPD    Y8, Y14, Y6, Y8
-	VMOVUPD      constants<>+160(SB), Y6
+	VMOVUPD      constants<>+32(SB), Y6
 	VCMPPD       $0x11, 960(SI), Y6, Y6
-	VMAXPD       constants<>+160(SB), Y8, Y8
+	VMAXPD       constants<>+32(SB), Y8, Y8
 	VANDPD       Y8, Y6, Y6
 	VMOVUPD      Y6, 800(SI)
 	VSUBPD       Y15, Y6, Y6
@@ -8252,16 +8367,16 @@ group:
 	VADDPD       Y6, Y0, Y0
 	VMOVUPD      672(SI), Y6
 	VSUBPD       Y1, Y6, Y6
-	VMOVUPD      constants<>+160(SB), Y1
+	VMOVUPD      constants<>+32(SB), Y1
 	VSUBPD       Y0, Y1, Y1
-	VMAXPD       constants<>+160(SB), Y6, Y0
+	VMAXPD       constants<>+32(SB), Y6, Y0
 	VBROADCASTSD 432(BX), Y8
 	VMULPD       Y8, Y0, Y0
 	VADDPD       Y1, Y0, Y0
 	VMULPD       960(SI), Y0, Y0
 	VMOVUPD      832(SI), Y8
 	VSUBPD       Y0, Y8, Y0
-	VMOVUPD      constants<>+160(SB), Y11
+	VMOVUPD      constants<>+32(SB), Y11
 	VCMPPD       $0x11, Y6, Y11, Y11
 	VBROADCASTSD 520(BX), Y13
 	VMULPD       Y13, Y1, Y1
@@ -8272,17 +8387,17 @@ group:
 	VBROADCASTSD 528(BX), Y6
 	VMULPD       Y6, Y8, Y6
 	VADDPD       Y6, Y1, Y1
-	VMOVUPD      constants<>+160(SB), Y6
+	VMOVUPD      constants<>+32(SB), Y6
 	VSUBPD       Y1, Y6, Y6
 	VADDPD       Y6, Y8, Y6
 	VBLENDVPD    Y11, Y0, Y6, Y11
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VCMPPD       $0x11, 960(SI), Y0, Y0
-	VMAXPD       constants<>+160(SB), Y11, Y11
+	VMAXPD       constants<>+32(SB), Y11, Y11
 	VANDPD       Y11, Y0, Y0
 	VMOVUPD      Y0, 832(SI)
 	VSUBPD       Y8, Y0, Y0
-	VMOVUPD      constants<>+160(SB), Y1
+	VMOVUPD      constants<>+32(SB), Y1
 	VSUBPD       Y0, Y1, Y1
 	VADDPD       Y1, Y12, Y12
 	VMULPD       320(SI), Y12, Y0
@@ -8372,7 +8487,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      (DI)(R12*8), X4
 	VINSERTF128  $0x01, (DI)(R14*8), Y4, Y4
 	VMOVUPD      (DI)(R13*8), X5
@@ -8419,12 +8534,12 @@ group:
 	VMULPD       Y4, Y4, Y5
 	VMOVUPD      Y7, 64(SP)
 	VMULPD       constants<>+1088(SB), Y5, Y7
-	VADDPD       constants<>+32(SB), Y7, Y7
-	VMULPD       Y5, Y7, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
+	VMULPD       Y5, Y7, Y7
+	VADDPD       constants<>+160(SB), Y7, Y7
 	VMULPD       Y4, Y7, Y7
 	VMULPD       Y7, Y7, Y4
-	VADDPD       constants<>+128(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y4, Y4
 	VMOVUPD      constants<>+576(SB), Y5
 	VDIVPD       Y4, Y5, Y5
 	VADDPD       constants<>+608(SB), Y5, Y4
@@ -8442,12 +8557,12 @@ group:
 	VMULPD       Y4, Y4, Y14
 	VMOVUPD      Y9, 96(SP)
 	VMULPD       constants<>+1088(SB), Y14, Y9
-	VADDPD       constants<>+32(SB), Y9, Y9
-	VMULPD       Y14, Y9, Y9
 	VADDPD       constants<>+96(SB), Y9, Y9
+	VMULPD       Y14, Y9, Y9
+	VADDPD       constants<>+160(SB), Y9, Y9
 	VMULPD       Y4, Y9, Y9
 	VMULPD       Y9, Y9, Y4
-	VADDPD       constants<>+128(SB), Y4, Y4
+	VADDPD       constants<>+0(SB), Y4, Y4
 	VMOVUPD      constants<>+576(SB), Y14
 	VDIVPD       Y4, Y14, Y14
 	VADDPD       constants<>+608(SB), Y14, Y4
@@ -8489,9 +8604,9 @@ group:
 	VMULPD       Y8, Y8, Y3
 	VADDPD       Y3, Y0, Y0
 	VSQRTPD      Y0, Y0
-	VMOVUPD      constants<>+160(SB), Y3
+	VMOVUPD      constants<>+32(SB), Y3
 	VCMPPD       $0x11, Y0, Y3, Y3
-	VMOVUPD      constants<>+128(SB), Y4
+	VMOVUPD      constants<>+0(SB), Y4
 	VDIVPD       Y0, Y4, Y4
 	VMULPD       Y4, Y6, Y10
 	VMULPD       Y4, Y8, Y4
@@ -8521,9 +8636,9 @@ group:
 	VADDPD       Y7, Y2, Y2
 	VMOVUPD      Y0, 928(SI)
 	VMOVUPD      Y2, 992(SI)
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VCMPPD       $0x11, Y2, Y0, Y0
-	VMOVUPD      constants<>+128(SB), Y3
+	VMOVUPD      constants<>+0(SB), Y3
 	VDIVPD       Y2, Y3, Y3
 	VANDPD       Y3, Y0, Y0
 	VMOVUPD      Y0, 960(SI)
@@ -8538,7 +8653,7 @@ group:
 	VMULPD       896(SI), Y0, Y0
 	VSUBPD       Y1, Y2, Y2
 	VSUBPD       256(SP), Y3, Y3
-	MOVQ         736(BX), DI
+	MOVQ         752(BX), DI
 	VMOVUPD      (DI)(R12*8), X1
 	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD      (DI)(R13*8), X5
@@ -8627,7 +8742,7 @@ group:
 	VMOVUPD      768(SI), Y7
 	VSUBPD       Y6, Y7, Y6
 	VMINPD       608(SI), Y6, Y6
-	VMOVUPD      constants<>+160(SB), Y8
+	VMOVUPD      constants<>+32(SB), Y8
 	VSUBPD       608(SI), Y8, Y8
 	VMAXPD       Y8, Y6, Y6
 	VMOVUPD      Y6, 768(SI)
@@ -8637,16 +8752,16 @@ group:
 	VADDPD       Y6, Y1, Y1
 	VMOVUPD      928(SI), Y6
 	VSUBPD       640(SI), Y6, Y7
-	VMAXPD       constants<>+160(SB), Y7, Y7
+	VMAXPD       constants<>+32(SB), Y7, Y7
 	VBROADCASTSD 432(BX), Y8
 	VMULPD       Y8, Y7, Y7
 	VADDPD       Y1, Y7, Y7
 	VMULPD       960(SI), Y7, Y7
 	VMOVUPD      800(SI), Y8
 	VSUBPD       Y7, Y8, Y7
-	VMOVUPD      constants<>+160(SB), Y9
+	VMOVUPD      constants<>+32(SB), Y9
 	VCMPPD       $0x11, 960(SI), Y9, Y9
-	VMAXPD       constants<>+160(SB), Y7, Y7
+	VMAXPD       constants<>+32(SB), Y7, Y7
 	VANDPD       Y7, Y9, Y9
 	VMOVUPD      Y9, 800(SI)
 	VSUBPD       Y8, Y9, Y9
@@ -8655,22 +8770,22 @@ group:
 	VADDPD       Y9, Y1, Y1
 	VMOVUPD      672(SI), Y7
 	VSUBPD       Y6, Y7, Y7
-	VMOVUPD      constants<>+160(SB), Y6
+	VMOVUPD      constants<>+32(SB), Y6
 	VSUBPD       Y1, Y6, Y6
-	VMAXPD       constants<>+160(SB), Y7, Y7
+	VMAXPD       constants<>+32(SB), Y7, Y7
 	VBROADCASTSD 432(BX), Y1
 	VMULPD       Y1, Y7, Y7
 	VADDPD       Y6, Y7, Y7
 	VMULPD       960(SI), Y7, Y7
 	VMOVUPD      832(SI), Y1
 	VSUBPD       Y7, Y1, Y7
-	VMOVUPD      constants<>+160(SB), Y6
+	VMOVUPD      constants<>+32(SB), Y6
 	VCMPPD       $0x11, 960(SI), Y6, Y6
-	VMAXPD       constants<>+160(SB), Y7, Y7
+	VMAXPD       constants<>+32(SB), Y7, Y7
 	VANDPD       Y7, Y6, Y6
 	VMOVUPD      Y6, 832(SI)
 	VSUBPD       Y1, Y6, Y6
-	VMOVUPD      constants<>+160(SB), Y1
+	VMOVUPD      constants<>+32(SB), Y1
 	VSUBPD       Y6, Y1, Y1
 	VADDPD       Y1, Y4, Y4
 	VMULPD       320(SI), Y4, Y1
@@ -8692,7 +8807,7 @@ group:
 	VSUBPD       Y5, Y1, Y1
 	VMULPD       Y12, Y3, Y3
 	VADDPD       32(SP), Y3, Y3
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VUNPCKLPD    Y4, Y8, Y5
 	VMOVUPD      X5, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y5, (DI)(R14*8)
@@ -8763,7 +8878,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       1000(BX), DI
+	MOVQ       1016(BX), DI
 	IMUL3L     $0x0000000d, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -8776,7 +8891,7 @@ group:
 	IMUL3L     $0x0000000d, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
-	MOVQ       976(BX), DI
+	MOVQ       992(BX), DI
 	IMUL3L     $0x00000006, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000006, 244(DX), R9
@@ -8793,7 +8908,7 @@ prefetched:
 	IMUL3L       $0x0000000d, 36(DX), R13
 	IMUL3L       $0x0000000d, 40(DX), R14
 	IMUL3L       $0x0000000d, 44(DX), AX
-	MOVQ         1000(BX), DI
+	MOVQ         1016(BX), DI
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R14*8)
@@ -8808,7 +8923,7 @@ prefetched:
 	VUNPCKHPD    Y1, Y0, Y2
 	VMOVUPD      X2, 16(DI)(R13*8)
 	VEXTRACTF128 $0x01, Y2, 16(DI)(AX*8)
-	VMOVUPD      constants<>+128(SB), Y0
+	VMOVUPD      constants<>+0(SB), Y0
 	VBROADCASTSD 416(BX), Y1
 	VDIVPD       Y1, Y0, Y0
 	VMULPD       256(SI), Y0, Y1
@@ -8817,7 +8932,7 @@ prefetched:
 	IMUL3L       $0x00000006, 36(DX), R9
 	IMUL3L       $0x00000006, 40(DX), R10
 	IMUL3L       $0x00000006, 44(DX), R11
-	MOVQ         976(BX), DI
+	MOVQ         992(BX), DI
 	VUNPCKLPD    Y0, Y1, Y2
 	VMOVUPD      X2, 16(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y2, 16(DI)(R10*8)
@@ -8832,7 +8947,7 @@ prefetched:
 	VMOVUPD      224(SI), Y0
 	VSUBPD       192(SI), Y0, Y0
 	VADDPD       Y0, Y2, Y2
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VUNPCKLPD    Y2, Y0, Y1
 	VMOVUPD      X1, 32(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y1, 32(DI)(R10*8)
@@ -8888,7 +9003,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       928(BX), DI
+	MOVQ       944(BX), DI
 	IMUL3L     $0x00000008, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 244(DX), R9
@@ -8897,7 +9012,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       976(BX), DI
+	MOVQ       992(BX), DI
 	IMUL3L     $0x00000006, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000006, 244(DX), R9
@@ -8906,7 +9021,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000006, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       952(BX), DI
+	MOVQ       968(BX), DI
 	IMUL3L     $0x00000018, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -8923,7 +9038,7 @@ group:
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
 	PREFETCHT0 128(DI)(R11*8)
-	MOVQ       1000(BX), DI
+	MOVQ       1016(BX), DI
 	IMUL3L     $0x0000000d, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -8942,7 +9057,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         928(BX), DI
+	MOVQ         944(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -8971,7 +9086,7 @@ prefetched:
 	VSUBPD       Y1, Y7, Y1
 	VMOVUPD      Y0, 128(SI)
 	VMOVUPD      Y1, 160(SI)
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VMOVUPD      Y0, 192(SI)
 	VMOVUPD      Y0, 224(SI)
 	VMOVUPD      Y0, 256(SI)
@@ -8988,7 +9103,7 @@ prefetched:
 	IMUL3L       $0x00000006, 36(DX), R9
 	IMUL3L       $0x00000006, 40(DX), R10
 	IMUL3L       $0x00000006, 44(DX), R11
-	MOVQ         976(BX), DI
+	MOVQ         992(BX), DI
 	VMOVUPD      (DI)(R8*8), X1
 	VINSERTF128  $0x01, (DI)(R10*8), Y1, Y1
 	VMOVUPD      (DI)(R9*8), X8
@@ -9001,7 +9116,7 @@ prefetched:
 	IMUL3L       $0x00000018, 36(DX), R13
 	IMUL3L       $0x00000018, 40(DX), R14
 	IMUL3L       $0x00000018, 44(DX), AX
-	MOVQ         952(BX), DI
+	MOVQ         968(BX), DI
 	VMOVUPD      (DI)(R12*8), X1
 	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD      (DI)(R13*8), X8
@@ -9052,7 +9167,7 @@ prefetched:
 	IMUL3L       $0x0000000d, 36(DX), R9
 	IMUL3L       $0x0000000d, 40(DX), R10
 	IMUL3L       $0x0000000d, 44(DX), R11
-	MOVQ         1000(BX), DI
+	MOVQ         1016(BX), DI
 	VMOVUPD      (DI)(R8*8), X1
 	VINSERTF128  $0x01, (DI)(R10*8), Y1, Y1
 	VMOVUPD      (DI)(R9*8), X8
@@ -9077,7 +9192,7 @@ prefetched:
 	VBROADCASTSD 456(BX), Y1
 	VMULPD       Y1, Y10, Y10
 	VMOVUPD      Y10, 864(SI)
-	MOVQ         952(BX), DI
+	MOVQ         968(BX), DI
 	VMOVUPD      88(DI)(R12*8), X1
 	VINSERTF128  $0x01, 88(DI)(R14*8), Y1, Y1
 	VMOVUPD      88(DI)(R13*8), X8
@@ -9124,7 +9239,7 @@ prefetched:
 	VINSERTF128  $0x01, 160(DI)(AX*8), Y8, Y8
 	VUNPCKHPD    Y8, Y1, Y9
 	VMOVUPD      Y9, 1216(SI)
-	MOVQ         1000(BX), DI
+	MOVQ         1016(BX), DI
 	VMOVUPD      32(DI)(R8*8), X1
 	VINSERTF128  $0x01, 32(DI)(R10*8), Y1, Y1
 	VMOVUPD      32(DI)(R9*8), X8
@@ -9153,7 +9268,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      (DI)(R12*8), X1
 	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD      (DI)(R13*8), X8
@@ -9206,7 +9321,7 @@ prefetched:
 	VMULPD       320(SI), Y5, Y11
 	VSUBPD       Y11, Y8, Y8
 	VMOVUPD      Y8, 1408(SI)
-	VMOVUPD      constants<>+160(SB), Y11
+	VMOVUPD      constants<>+32(SB), Y11
 	VSUBPD       352(SI), Y11, Y11
 	VADDPD       Y6, Y2, Y2
 	VADDPD       Y7, Y3, Y3
@@ -9229,7 +9344,7 @@ prefetched:
 	VMULPD       Y12, Y11, Y11
 	VADDPD       Y11, Y5, Y5
 	VADDPD       Y5, Y3, Y3
-	VMOVUPD      constants<>+128(SB), Y5
+	VMOVUPD      constants<>+0(SB), Y5
 	VDIVPD       Y3, Y5, Y5
 	VMOVUPD      Y5, 1536(SI)
 	VMULPD       Y15, Y2, Y3
@@ -9249,7 +9364,7 @@ prefetched:
 	IMUL3L       $0x00000006, 36(DX), R13
 	IMUL3L       $0x00000006, 40(DX), R14
 	IMUL3L       $0x00000006, 44(DX), AX
-	MOVQ         976(BX), DI
+	MOVQ         992(BX), DI
 	VMOVUPD      32(DI)(R12*8), X11
 	VINSERTF128  $0x01, 32(DI)(R14*8), Y11, Y11
 	VMOVUPD      32(DI)(R13*8), X10
@@ -9266,9 +9381,9 @@ prefetched:
 	VMAXPD       Y10, Y4, Y4
 	VMOVUPD      Y9, 1632(SI)
 	VMOVUPD      Y4, 1696(SI)
-	VMOVUPD      constants<>+160(SB), Y9
+	VMOVUPD      constants<>+32(SB), Y9
 	VCMPPD       $0x11, Y4, Y9, Y9
-	VMOVUPD      constants<>+128(SB), Y10
+	VMOVUPD      constants<>+0(SB), Y10
 	VDIVPD       Y4, Y10, Y10
 	VANDPD       Y10, Y9, Y9
 	VMOVUPD      Y9, 1664(SI)
@@ -9298,9 +9413,9 @@ prefetched:
 	VMAXPD       Y2, Y5, Y5
 	VMOVUPD      Y6, 1760(SI)
 	VMOVUPD      Y5, 1824(SI)
-	VMOVUPD      constants<>+160(SB), Y1
+	VMOVUPD      constants<>+32(SB), Y1
 	VCMPPD       $0x11, Y5, Y1, Y1
-	VMOVUPD      constants<>+128(SB), Y2
+	VMOVUPD      constants<>+0(SB), Y2
 	VDIVPD       Y5, Y2, Y2
 	VANDPD       Y2, Y1, Y1
 	VMOVUPD      Y1, 1792(SI)
@@ -9318,7 +9433,7 @@ prefetched:
 	VMULPD       352(SI), Y2, Y4
 	VMULPD       1376(SI), Y2, Y5
 	VMULPD       1408(SI), Y2, Y2
-	VMOVUPD      constants<>+160(SB), Y6
+	VMOVUPD      constants<>+32(SB), Y6
 	VSUBPD       352(SI), Y6, Y6
 	VMULPD       384(SI), Y6, Y6
 	VMOVUPD      384(SI), Y7
@@ -9351,7 +9466,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R9
 	IMUL3L       $0x00000008, 8(DX), R10
 	IMUL3L       $0x00000008, 12(DX), R11
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VUNPCKLPD    Y0, Y6, Y5
 	VMOVUPD      X5, (DI)(R8*8)
 	VEXTRACTF128 $0x01, Y5, (DI)(R10*8)
@@ -9431,7 +9546,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -9470,7 +9585,7 @@ group:
 	VMOVUPD      48(DI)(R9*8), X1
 	VINSERTF128  $0x01, 48(DI)(R11*8), Y1, Y1
 	VUNPCKHPD    Y1, Y0, Y11
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VSUBPD       352(SI), Y0, Y0
 	VMOVUPD      800(SI), Y1
 	VADDPD       768(SI), Y1, Y1
@@ -9504,7 +9619,7 @@ group:
 	VBROADCASTSD 528(BX), Y14
 	VMULPD       Y14, Y12, Y12
 	VADDPD       Y12, Y13, Y13
-	VMOVUPD      constants<>+160(SB), Y12
+	VMOVUPD      constants<>+32(SB), Y12
 	VSUBPD       Y13, Y12, Y12
 	VADDPD       384(SI), Y12, Y13
 	VMOVUPD      Y13, 384(SI)
@@ -9538,7 +9653,7 @@ group:
 	VMULPD       1664(SI), Y14, Y14
 	VMULPD       960(SI), Y1, Y1
 	VADDPD       Y1, Y14, Y14
-	VMOVUPD      constants<>+160(SB), Y1
+	VMOVUPD      constants<>+32(SB), Y1
 	VSUBPD       Y14, Y1, Y1
 	VADDPD       1248(SI), Y1, Y1
 	VMINPD       1056(SI), Y1, Y1
@@ -9553,7 +9668,7 @@ group:
 	VMOVUPD      1280(SI), Y14
 	VSUBPD       Y13, Y14, Y13
 	VMINPD       1120(SI), Y13, Y13
-	VMOVUPD      constants<>+160(SB), Y15
+	VMOVUPD      constants<>+32(SB), Y15
 	VSUBPD       1120(SI), Y15, Y15
 	VMAXPD       Y15, Y13, Y13
 	VMOVUPD      Y13, 1280(SI)
@@ -9562,7 +9677,7 @@ group:
 	VMULPD       1696(SI), Y13, Y13
 	VADDPD       Y13, Y0, Y0
 	VSUBPD       1152(SI), Y12, Y13
-	VMAXPD       constants<>+160(SB), Y13, Y14
+	VMAXPD       constants<>+32(SB), Y13, Y14
 	VBROADCASTSD 432(BX), Y15
 	VMULPD       Y15, Y14, Y14
 	VADDPD       Y0, Y14, Y14
@@ -9570,7 +9685,7 @@ group:
 	VMOVUPD      1312(SI), Y15
 	VSUBPD       Y14, Y15, Y14
 	VMOVUPD      Y8, 64(SP)
-	VMOVUPD      constants<>+160(SB), Y8
+	VMOVUPD      constants<>+32(SB), Y8
 	VCMPPD       $0x11, Y13, Y8, Y8
 	VMOVUPD      Y11, 96(SP)
 	VBROADCASTSD 520(BX), Y11
@@ -9583,13 +9698,13 @@ group:
 	VBROADCASTSD 528(BX), Y6
 	VMULPD       Y6, Y15, Y6
 	VADDPD       Y6, Y11, Y11
-	VMOVUPD      constants<>+160(SB), Y6
+	VMOVUPD      constants<>+32(SB), Y6
 	VSUBPD       Y11, Y6, Y6
 	VADDPD       Y6, Y15, Y6
 	VBLENDVPD    Y8, Y14, Y6, Y8
-	VMOVUPD      constants<>+160(SB), Y6
+	VMOVUPD      constants<>+32(SB), Y6
 	VCMPPD       $0x11, 1664(SI), Y6, Y6
-	VMAXPD       constants<>+160(SB), Y8, Y8
+	VMAXPD       constants<>+32(SB), Y8, Y8
 	VANDPD       Y8, Y6, Y6
 	VMOVUPD      Y6, 1312(SI)
 	VSUBPD       Y15, Y6, Y6
@@ -9598,16 +9713,16 @@ group:
 	VADDPD       Y6, Y0, Y0
 	VMOVUPD      1184(SI), Y6
 	VSUBPD       Y12, Y6, Y6
-	VMOVUPD      constants<>+160(SB), Y8
+	VMOVUPD      constants<>+32(SB), Y8
 	VSUBPD       Y0, Y8, Y8
-	VMAXPD       constants<>+160(SB), Y6, Y0
+	VMAXPD       constants<>+32(SB), Y6, Y0
 	VBROADCASTSD 432(BX), Y11
 	VMULPD       Y11, Y0, Y0
 	VADDPD       Y8, Y0, Y0
 	VMULPD       1664(SI), Y0, Y0
 	VMOVUPD      1344(SI), Y11
 	VSUBPD       Y0, Y11, Y0
-	VMOVUPD      constants<>+160(SB), Y12
+	VMOVUPD      constants<>+32(SB), Y12
 	VCMPPD       $0x11, Y6, Y12, Y12
 	VBROADCASTSD 520(BX), Y13
 	VMULPD       Y13, Y8, Y8
@@ -9618,21 +9733,21 @@ group:
 	VBROADCASTSD 528(BX), Y6
 	VMULPD       Y6, Y11, Y6
 	VADDPD       Y6, Y8, Y8
-	VMOVUPD      constants<>+160(SB), Y6
+	VMOVUPD      constants<>+32(SB), Y6
 	VSUBPD       Y8, Y6, Y6
 	VADDPD       Y6, Y11, Y6
 	VBLENDVPD    Y12, Y0, Y6, Y12
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VCMPPD       $0x11, 1664(SI), Y0, Y0
-	VMAXPD       constants<>+160(SB), Y12, Y12
+	VMAXPD       constants<>+32(SB), Y12, Y12
 	VANDPD       Y12, Y0, Y0
 	VMOVUPD      Y0, 1344(SI)
 	VSUBPD       Y11, Y0, Y0
-	VMOVUPD      constants<>+160(SB), Y6
+	VMOVUPD      constants<>+32(SB), Y6
 	VSUBPD       Y0, Y6, Y6
 	VADDPD       Y6, Y1, Y1
 	VMULPD       1568(SI), Y1, Y0
-	VMOVUPD      constants<>+160(SB), Y6
+	VMOVUPD      constants<>+32(SB), Y6
 	VSUBPD       Y0, Y6, Y6
 	VADDPD       384(SI), Y6, Y0
 	VMOVUPD      Y0, 384(SI)
@@ -9673,7 +9788,7 @@ group:
 	VMOVUPD      480(SI), Y11
 	VMULPD       768(SI), Y11, Y11
 	VADDPD       Y11, Y12, Y12
-	VMOVUPD      constants<>+160(SB), Y11
+	VMOVUPD      constants<>+32(SB), Y11
 	VSUBPD       Y12, Y11, Y11
 	VADDPD       768(SI), Y11, Y11
 	VMINPD       576(SI), Y11, Y11
@@ -9688,7 +9803,7 @@ group:
 	VMOVUPD      800(SI), Y13
 	VSUBPD       Y12, Y13, Y12
 	VMINPD       640(SI), Y12, Y12
-	VMOVUPD      constants<>+160(SB), Y14
+	VMOVUPD      constants<>+32(SB), Y14
 	VSUBPD       640(SI), Y14, Y14
 	VMAXPD       Y14, Y12, Y12
 	VMOVUPD      Y12, 800(SI)
@@ -9697,14 +9812,14 @@ group:
 	VMULPD       1824(SI), Y12, Y12
 	VADDPD       Y12, Y1, Y1
 	VSUBPD       672(SI), Y8, Y12
-	VMAXPD       constants<>+160(SB), Y12, Y13
+	VMAXPD       constants<>+32(SB), Y12, Y13
 	VBROADCASTSD 432(BX), Y14
 	VMULPD       Y14, Y13, Y13
 	VADDPD       Y1, Y13, Y13
 	VMULPD       1792(SI), Y13, Y13
 	VMOVUPD      832(SI), Y14
 	VSUBPD       Y13, Y14, Y13
-	VMOVUPD      constants<>+160(SB), Y15
+	VMOVUPD      constants<>+32(SB), Y15
 	VCMPPD       $0x11, Y12, Y15, Y15
 	VMOVUPD      Y6, 160(SP)
 	VBROADCASTSD 520(BX), Y6
@@ -9717,13 +9832,13 @@ group:
 	VBROADCASTSD 528(BX), Y0
 	VMULPD       Y0, Y14, Y0
 	VADDPD       Y0, Y6, Y6
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VSUBPD       Y6, Y0, Y0
 	VADDPD       Y0, Y14, Y0
 	VBLENDVPD    Y15, Y13, Y0, Y15
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VCMPPD       $0x11, 1792(SI), Y0, Y0
-	VMAXPD       constants<>+160(SB), Y15, Y15
+	VMAXPD       constants<>+32(SB), Y15, Y15
 	VANDPD       Y15, Y0, Y0
 	VMOVUPD      Y0, 832(SI)
 	VSUBPD       Y14, Y0, Y0
@@ -9732,16 +9847,16 @@ group:
 	VADDPD       Y0, Y1, Y1
 	VMOVUPD      704(SI), Y0
 	VSUBPD       Y8, Y0, Y0
-	VMOVUPD      constants<>+160(SB), Y6
+	VMOVUPD      constants<>+32(SB), Y6
 	VSUBPD       Y1, Y6, Y6
-	VMAXPD       constants<>+160(SB), Y0, Y1
+	VMAXPD       constants<>+32(SB), Y0, Y1
 	VBROADCASTSD 432(BX), Y8
 	VMULPD       Y8, Y1, Y1
 	VADDPD       Y6, Y1, Y1
 	VMULPD       1792(SI), Y1, Y1
 	VMOVUPD      864(SI), Y8
 	VSUBPD       Y1, Y8, Y1
-	VMOVUPD      constants<>+160(SB), Y12
+	VMOVUPD      constants<>+32(SB), Y12
 	VCMPPD       $0x11, Y0, Y12, Y12
 	VBROADCASTSD 520(BX), Y13
 	VMULPD       Y13, Y6, Y6
@@ -9752,17 +9867,17 @@ group:
 	VBROADCASTSD 528(BX), Y0
 	VMULPD       Y0, Y8, Y0
 	VADDPD       Y0, Y6, Y6
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VSUBPD       Y6, Y0, Y0
 	VADDPD       Y0, Y8, Y0
 	VBLENDVPD    Y12, Y1, Y0, Y12
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VCMPPD       $0x11, 1792(SI), Y0, Y0
-	VMAXPD       constants<>+160(SB), Y12, Y12
+	VMAXPD       constants<>+32(SB), Y12, Y12
 	VANDPD       Y12, Y0, Y0
 	VMOVUPD      Y0, 864(SI)
 	VSUBPD       Y8, Y0, Y0
-	VMOVUPD      constants<>+160(SB), Y1
+	VMOVUPD      constants<>+32(SB), Y1
 	VSUBPD       Y0, Y1, Y1
 	VADDPD       Y1, Y11, Y11
 	VMULPD       320(SI), Y11, Y0
@@ -9783,14 +9898,14 @@ group:
 	VMULPD       96(SP), Y8, Y8
 	VADDPD       160(SP), Y8, Y8
 	VMULPD       1728(SI), Y11, Y1
-	VMOVUPD      constants<>+160(SB), Y6
+	VMOVUPD      constants<>+32(SB), Y6
 	VSUBPD       Y1, Y6, Y6
 	VADDPD       1248(SI), Y6, Y1
 	VMOVUPD      Y1, 1248(SI)
 	VMULPD       1600(SI), Y11, Y11
 	VMULPD       1568(SI), Y6, Y1
 	VADDPD       Y1, Y11, Y11
-	VMOVUPD      constants<>+160(SB), Y1
+	VMOVUPD      constants<>+32(SB), Y1
 	VSUBPD       Y11, Y1, Y1
 	VADDPD       384(SI), Y1, Y11
 	VMOVUPD      Y11, 384(SI)
@@ -9885,7 +10000,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       976(BX), DI
+	MOVQ       992(BX), DI
 	IMUL3L     $0x00000006, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000006, 244(DX), R9
@@ -9910,7 +10025,7 @@ prefetched:
 	VMULPD       352(SI), Y1, Y3
 	VMULPD       1376(SI), Y1, Y4
 	VMULPD       1408(SI), Y1, Y1
-	VMOVUPD      constants<>+160(SB), Y5
+	VMOVUPD      constants<>+32(SB), Y5
 	VSUBPD       352(SI), Y5, Y5
 	VMULPD       384(SI), Y5, Y5
 	VMOVUPD      384(SI), Y6
@@ -9927,7 +10042,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X5
@@ -9974,12 +10089,12 @@ prefetched:
 	VMULPD       Y0, Y0, Y5
 	VMOVUPD      Y7, 64(SP)
 	VMULPD       constants<>+1088(SB), Y5, Y7
-	VADDPD       constants<>+32(SB), Y7, Y7
-	VMULPD       Y5, Y7, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
+	VMULPD       Y5, Y7, Y7
+	VADDPD       constants<>+160(SB), Y7, Y7
 	VMULPD       Y0, Y7, Y7
 	VMULPD       Y7, Y7, Y0
-	VADDPD       constants<>+128(SB), Y0, Y0
+	VADDPD       constants<>+0(SB), Y0, Y0
 	VMOVUPD      constants<>+576(SB), Y5
 	VDIVPD       Y0, Y5, Y5
 	VADDPD       constants<>+608(SB), Y5, Y0
@@ -9999,12 +10114,12 @@ prefetched:
 	VMULPD       Y9, Y9, Y6
 	VMOVUPD      Y8, 160(SP)
 	VMULPD       constants<>+1088(SB), Y6, Y8
-	VADDPD       constants<>+32(SB), Y8, Y8
-	VMULPD       Y6, Y8, Y8
 	VADDPD       constants<>+96(SB), Y8, Y8
+	VMULPD       Y6, Y8, Y8
+	VADDPD       constants<>+160(SB), Y8, Y8
 	VMULPD       Y9, Y8, Y8
 	VMULPD       Y8, Y8, Y6
-	VADDPD       constants<>+128(SB), Y6, Y6
+	VADDPD       constants<>+0(SB), Y6, Y6
 	VMOVUPD      constants<>+576(SB), Y9
 	VDIVPD       Y6, Y9, Y9
 	VADDPD       constants<>+608(SB), Y9, Y6
@@ -10060,7 +10175,7 @@ prefetched:
 	VMULPD       Y2, Y9, Y6
 	VSUBPD       Y6, Y3, Y3
 	VMOVUPD      Y3, 1408(SI)
-	VMOVUPD      constants<>+160(SB), Y6
+	VMOVUPD      constants<>+32(SB), Y6
 	VSUBPD       Y5, Y6, Y6
 	VADDPD       Y1, Y7, Y7
 	VADDPD       Y4, Y14, Y14
@@ -10083,7 +10198,7 @@ prefetched:
 	VMULPD       Y12, Y10, Y10
 	VADDPD       Y10, Y9, Y9
 	VADDPD       Y9, Y6, Y6
-	VMOVUPD      constants<>+128(SB), Y9
+	VMOVUPD      constants<>+0(SB), Y9
 	VDIVPD       Y6, Y9, Y9
 	VMOVUPD      Y9, 1536(SI)
 	VMULPD       Y15, Y7, Y6
@@ -10102,7 +10217,7 @@ prefetched:
 	IMUL3L       $0x00000006, 36(DX), R9
 	IMUL3L       $0x00000006, 40(DX), R10
 	IMUL3L       $0x00000006, 44(DX), R11
-	MOVQ         976(BX), DI
+	MOVQ         992(BX), DI
 	VMOVUPD      32(DI)(R8*8), X10
 	VINSERTF128  $0x01, 32(DI)(R10*8), Y10, Y10
 	VMOVUPD      32(DI)(R9*8), X14
@@ -10119,9 +10234,9 @@ prefetched:
 	VMAXPD       Y10, Y8, Y8
 	VMOVUPD      Y11, 1632(SI)
 	VMOVUPD      Y8, 1696(SI)
-	VMOVUPD      constants<>+160(SB), Y10
+	VMOVUPD      constants<>+32(SB), Y10
 	VCMPPD       $0x11, Y8, Y10, Y10
-	VMOVUPD      constants<>+128(SB), Y11
+	VMOVUPD      constants<>+0(SB), Y11
 	VDIVPD       Y8, Y11, Y11
 	VANDPD       Y11, Y10, Y10
 	VMOVUPD      Y10, 1664(SI)
@@ -10151,9 +10266,9 @@ prefetched:
 	VMAXPD       Y1, Y9, Y9
 	VMOVUPD      Y2, 1760(SI)
 	VMOVUPD      Y9, 1824(SI)
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VCMPPD       $0x11, Y9, Y0, Y0
-	VMOVUPD      constants<>+128(SB), Y1
+	VMOVUPD      constants<>+0(SB), Y1
 	VDIVPD       Y9, Y1, Y1
 	VANDPD       Y1, Y0, Y0
 	VMOVUPD      Y0, 1792(SI)
@@ -10171,7 +10286,7 @@ prefetched:
 	VMULPD       352(SI), Y1, Y3
 	VMULPD       1376(SI), Y1, Y4
 	VMULPD       1408(SI), Y1, Y1
-	VMOVUPD      constants<>+160(SB), Y5
+	VMOVUPD      constants<>+32(SB), Y5
 	VSUBPD       352(SI), Y5, Y5
 	VMULPD       384(SI), Y5, Y5
 	VMOVUPD      384(SI), Y6
@@ -10186,7 +10301,7 @@ prefetched:
 	VADDPD       Y0, Y1, Y1
 	VSUBPD       288(SP), Y2, Y2
 	VSUBPD       256(SP), Y3, Y3
-	MOVQ         736(BX), DI
+	MOVQ         752(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X5
@@ -10253,7 +10368,7 @@ prefetched:
 	VUNPCKHPD    Y4, Y3, Y0
 	VMOVUPD      X0, 16(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y0, 16(DI)(R11*8)
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VSUBPD       352(SI), Y0, Y0
 	VMOVUPD      160(SP), Y1
 	VSUBPD       128(SP), Y1, Y2
@@ -10269,7 +10384,7 @@ prefetched:
 	VSUBPD       Y7, Y5, Y5
 	VADDPD       Y5, Y2, Y2
 	VMULPD       1536(SI), Y2, Y2
-	VMOVUPD      constants<>+160(SB), Y5
+	VMOVUPD      constants<>+32(SB), Y5
 	VSUBPD       Y2, Y5, Y5
 	VADDPD       384(SI), Y5, Y2
 	VMOVUPD      Y2, 384(SI)
@@ -10307,7 +10422,7 @@ prefetched:
 	VSUBPD       Y10, Y14, Y10
 	VMINPD       1120(SI), Y10, Y10
 	VMOVUPD      Y5, 352(SP)
-	VMOVUPD      constants<>+160(SB), Y5
+	VMOVUPD      constants<>+32(SB), Y5
 	VSUBPD       1120(SI), Y5, Y5
 	VMAXPD       Y5, Y10, Y10
 	VMOVUPD      Y10, 1280(SI)
@@ -10317,7 +10432,7 @@ prefetched:
 	VADDPD       Y10, Y7, Y7
 	VMOVUPD      1632(SI), Y5
 	VSUBPD       1152(SI), Y5, Y10
-	VMAXPD       constants<>+160(SB), Y10, Y10
+	VMAXPD       constants<>+32(SB), Y10, Y10
 	VBROADCASTSD 432(BX), Y14
 	VMULPD       Y14, Y10, Y10
 	VADDPD       Y7, Y10, Y10
@@ -10325,9 +10440,9 @@ prefetched:
 	VMOVUPD      1312(SI), Y14
 	VSUBPD       Y10, Y14, Y10
 	VMOVUPD      Y12, 384(SP)
-	VMOVUPD      constants<>+160(SB), Y12
+	VMOVUPD      constants<>+32(SB), Y12
 	VCMPPD       $0x11, 1664(SI), Y12, Y12
-	VMAXPD       constants<>+160(SB), Y10, Y10
+	VMAXPD       constants<>+32(SB), Y10, Y10
 	VANDPD       Y10, Y12, Y12
 	VMOVUPD      Y12, 1312(SI)
 	VSUBPD       Y14, Y12, Y12
@@ -10336,26 +10451,26 @@ prefetched:
 	VADDPD       Y12, Y7, Y7
 	VMOVUPD      1184(SI), Y10
 	VSUBPD       Y5, Y10, Y10
-	VMOVUPD      constants<>+160(SB), Y5
+	VMOVUPD      constants<>+32(SB), Y5
 	VSUBPD       Y7, Y5, Y5
-	VMAXPD       constants<>+160(SB), Y10, Y10
+	VMAXPD       constants<>+32(SB), Y10, Y10
 	VBROADCASTSD 432(BX), Y7
 	VMULPD       Y7, Y10, Y10
 	VADDPD       Y5, Y10, Y10
 	VMULPD       1664(SI), Y10, Y10
 	VMOVUPD      1344(SI), Y5
 	VSUBPD       Y10, Y5, Y10
-	VMOVUPD      constants<>+160(SB), Y7
+	VMOVUPD      constants<>+32(SB), Y7
 	VCMPPD       $0x11, 1664(SI), Y7, Y7
-	VMAXPD       constants<>+160(SB), Y10, Y10
+	VMAXPD       constants<>+32(SB), Y10, Y10
 	VANDPD       Y10, Y7, Y7
 	VMOVUPD      Y7, 1344(SI)
 	VSUBPD       Y5, Y7, Y7
-	VMOVUPD      constants<>+160(SB), Y5
+	VMOVUPD      constants<>+32(SB), Y5
 	VSUBPD       Y7, Y5, Y5
 	VADDPD       Y5, Y8, Y8
 	VMULPD       1568(SI), Y8, Y5
-	VMOVUPD      constants<>+160(SB), Y7
+	VMOVUPD      constants<>+32(SB), Y7
 	VSUBPD       Y5, Y7, Y7
 	VADDPD       384(SI), Y7, Y5
 	VMOVUPD      Y5, 384(SI)
@@ -10399,7 +10514,7 @@ prefetched:
 	VMOVUPD      800(SI), Y12
 	VSUBPD       Y10, Y12, Y10
 	VMINPD       640(SI), Y10, Y10
-	VMOVUPD      constants<>+160(SB), Y14
+	VMOVUPD      constants<>+32(SB), Y14
 	VSUBPD       640(SI), Y14, Y14
 	VMAXPD       Y14, Y10, Y10
 	VMOVUPD      Y10, 800(SI)
@@ -10409,16 +10524,16 @@ prefetched:
 	VADDPD       Y10, Y5, Y5
 	VMOVUPD      1760(SI), Y10
 	VSUBPD       672(SI), Y10, Y12
-	VMAXPD       constants<>+160(SB), Y12, Y12
+	VMAXPD       constants<>+32(SB), Y12, Y12
 	VBROADCASTSD 432(BX), Y14
 	VMULPD       Y14, Y12, Y12
 	VADDPD       Y5, Y12, Y12
 	VMULPD       1792(SI), Y12, Y12
 	VMOVUPD      832(SI), Y14
 	VSUBPD       Y12, Y14, Y12
-	VMOVUPD      constants<>+160(SB), Y4
+	VMOVUPD      constants<>+32(SB), Y4
 	VCMPPD       $0x11, 1792(SI), Y4, Y4
-	VMAXPD       constants<>+160(SB), Y12, Y12
+	VMAXPD       constants<>+32(SB), Y12, Y12
 	VANDPD       Y12, Y4, Y4
 	VMOVUPD      Y4, 832(SI)
 	VSUBPD       Y14, Y4, Y4
@@ -10427,22 +10542,22 @@ prefetched:
 	VADDPD       Y4, Y5, Y5
 	VMOVUPD      704(SI), Y4
 	VSUBPD       Y10, Y4, Y4
-	VMOVUPD      constants<>+160(SB), Y10
+	VMOVUPD      constants<>+32(SB), Y10
 	VSUBPD       Y5, Y10, Y10
-	VMAXPD       constants<>+160(SB), Y4, Y4
+	VMAXPD       constants<>+32(SB), Y4, Y4
 	VBROADCASTSD 432(BX), Y5
 	VMULPD       Y5, Y4, Y4
 	VADDPD       Y10, Y4, Y4
 	VMULPD       1792(SI), Y4, Y4
 	VMOVUPD      864(SI), Y5
 	VSUBPD       Y4, Y5, Y4
-	VMOVUPD      constants<>+160(SB), Y10
+	VMOVUPD      constants<>+32(SB), Y10
 	VCMPPD       $0x11, 1792(SI), Y10, Y10
-	VMAXPD       constants<>+160(SB), Y4, Y4
+	VMAXPD       constants<>+32(SB), Y4, Y4
 	VANDPD       Y4, Y10, Y10
 	VMOVUPD      Y10, 864(SI)
 	VSUBPD       Y5, Y10, Y10
-	VMOVUPD      constants<>+160(SB), Y4
+	VMOVUPD      constants<>+32(SB), Y4
 	VSUBPD       Y10, Y4, Y4
 	VADDPD       Y4, Y8, Y8
 	VMULPD       320(SI), Y8, Y4
@@ -10462,14 +10577,14 @@ prefetched:
 	VMULPD       384(SP), Y12, Y12
 	VADDPD       Y12, Y7, Y7
 	VMULPD       1728(SI), Y8, Y4
-	VMOVUPD      constants<>+160(SB), Y5
+	VMOVUPD      constants<>+32(SB), Y5
 	VSUBPD       Y4, Y5, Y5
 	VADDPD       1248(SI), Y5, Y4
 	VMOVUPD      Y4, 1248(SI)
 	VMULPD       1600(SI), Y8, Y8
 	VMULPD       1568(SI), Y5, Y4
 	VADDPD       Y4, Y8, Y8
-	VMOVUPD      constants<>+160(SB), Y4
+	VMOVUPD      constants<>+32(SB), Y4
 	VSUBPD       Y8, Y4, Y4
 	VADDPD       384(SI), Y4, Y6
 	VMOVUPD      Y6, 384(SI)
@@ -10491,7 +10606,7 @@ prefetched:
 	VSUBPD       Y8, Y2, Y2
 	VMULPD       384(SP), Y4, Y4
 	VADDPD       Y4, Y7, Y7
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VUNPCKLPD    Y9, Y11, Y0
 	VMOVUPD      X0, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y0, (DI)(R14*8)
@@ -10529,7 +10644,7 @@ prefetched:
 	VADDPD       Y2, Y1, Y1
 	VMULPD       320(SI), Y1, Y2
 	VMULPD       352(SI), Y1, Y1
-	VMOVUPD      constants<>+160(SB), Y3
+	VMOVUPD      constants<>+32(SB), Y3
 	VSUBPD       352(SI), Y3, Y3
 	VMULPD       384(SI), Y3, Y3
 	VMOVUPD      384(SI), Y4
@@ -10591,7 +10706,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       976(BX), DI
+	MOVQ       992(BX), DI
 	IMUL3L     $0x00000006, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000006, 244(DX), R9
@@ -10600,7 +10715,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000006, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       1000(BX), DI
+	MOVQ       1016(BX), DI
 	IMUL3L     $0x0000000d, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -10616,12 +10731,12 @@ group:
 
 prefetched:
 	VMOVUPD      384(SI), Y0
-	VMOVUPD      constants<>+160(SB), Y1
+	VMOVUPD      constants<>+32(SB), Y1
 	IMUL3L       $0x00000006, 32(DX), R12
 	IMUL3L       $0x00000006, 36(DX), R13
 	IMUL3L       $0x00000006, 40(DX), R14
 	IMUL3L       $0x00000006, 44(DX), AX
-	MOVQ         976(BX), DI
+	MOVQ         992(BX), DI
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R14*8)
@@ -10634,7 +10749,7 @@ prefetched:
 	IMUL3L       $0x0000000d, 36(DX), R9
 	IMUL3L       $0x0000000d, 40(DX), R10
 	IMUL3L       $0x0000000d, 44(DX), R11
-	MOVQ         1000(BX), DI
+	MOVQ         1016(BX), DI
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, (DI)(R8*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R10*8)
@@ -10665,13 +10780,13 @@ prefetched:
 	VUNPCKHPD    Y1, Y0, Y2
 	VMOVUPD      X2, 48(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y2, 48(DI)(R11*8)
-	VMOVUPD      constants<>+128(SB), Y0
+	VMOVUPD      constants<>+0(SB), Y0
 	VBROADCASTSD 416(BX), Y1
 	VDIVPD       Y1, Y0, Y0
 	VMULPD       1856(SI), Y0, Y1
 	VMULPD       256(SI), Y0, Y2
 	VMULPD       288(SI), Y0, Y0
-	MOVQ         976(BX), DI
+	MOVQ         992(BX), DI
 	VUNPCKLPD    Y0, Y2, Y3
 	VMOVUPD      X3, 16(DI)(R12*8)
 	VEXTRACTF128 $0x01, Y3, 16(DI)(R14*8)
@@ -10733,7 +10848,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       928(BX), DI
+	MOVQ       944(BX), DI
 	IMUL3L     $0x00000008, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 244(DX), R9
@@ -10742,7 +10857,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       976(BX), DI
+	MOVQ       992(BX), DI
 	IMUL3L     $0x00000006, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000006, 244(DX), R9
@@ -10751,7 +10866,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000006, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       952(BX), DI
+	MOVQ       968(BX), DI
 	IMUL3L     $0x00000018, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -10768,7 +10883,7 @@ group:
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
 	PREFETCHT0 128(DI)(R11*8)
-	MOVQ       1000(BX), DI
+	MOVQ       1016(BX), DI
 	IMUL3L     $0x0000000d, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -10787,7 +10902,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         928(BX), DI
+	MOVQ         944(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -10816,7 +10931,7 @@ prefetched:
 	VSUBPD       Y1, Y7, Y1
 	VMOVUPD      Y0, 128(SI)
 	VMOVUPD      Y1, 160(SI)
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VMOVUPD      Y0, 192(SI)
 	VMOVUPD      Y0, 224(SI)
 	VMOVUPD      Y0, 256(SI)
@@ -10825,7 +10940,7 @@ prefetched:
 	IMUL3L       $0x00000006, 36(DX), R9
 	IMUL3L       $0x00000006, 40(DX), R10
 	IMUL3L       $0x00000006, 44(DX), R11
-	MOVQ         976(BX), DI
+	MOVQ         992(BX), DI
 	VMOVUPD      (DI)(R8*8), X1
 	VINSERTF128  $0x01, (DI)(R10*8), Y1, Y1
 	VMOVUPD      (DI)(R9*8), X8
@@ -10841,7 +10956,7 @@ prefetched:
 	IMUL3L       $0x00000018, 36(DX), R13
 	IMUL3L       $0x00000018, 40(DX), R14
 	IMUL3L       $0x00000018, 44(DX), AX
-	MOVQ         952(BX), DI
+	MOVQ         968(BX), DI
 	VMOVUPD      (DI)(R12*8), X1
 	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD      (DI)(R13*8), X8
@@ -10916,7 +11031,7 @@ prefetched:
 	IMUL3L       $0x0000000d, 36(DX), R9
 	IMUL3L       $0x0000000d, 40(DX), R10
 	IMUL3L       $0x0000000d, 44(DX), R11
-	MOVQ         1000(BX), DI
+	MOVQ         1016(BX), DI
 	VMOVUPD      32(DI)(R8*8), X1
 	VINSERTF128  $0x01, 32(DI)(R10*8), Y1, Y1
 	VMOVUPD      32(DI)(R9*8), X8
@@ -10945,7 +11060,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      (DI)(R12*8), X1
 	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD      (DI)(R13*8), X8
@@ -11016,7 +11131,7 @@ prefetched:
 	VSUBPD       Y4, Y2, Y2
 	VMULPD       Y2, Y14, Y14
 	VADDPD       Y14, Y9, Y9
-	VMOVUPD      constants<>+128(SB), Y0
+	VMOVUPD      constants<>+0(SB), Y0
 	VDIVPD       Y9, Y0, Y0
 	VADDPD       Y13, Y1, Y13
 	VMULPD       Y0, Y13, Y13
@@ -11031,7 +11146,7 @@ prefetched:
 	VMOVUPD      Y3, 1184(SI)
 	VADDPD       Y8, Y6, Y6
 	VADDPD       Y11, Y7, Y7
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VSUBPD       Y7, Y0, Y0
 	VMULPD       1120(SI), Y0, Y1
 	VMULPD       1184(SI), Y6, Y2
@@ -11047,7 +11162,7 @@ prefetched:
 	IMUL3L       $0x00000006, 36(DX), R13
 	IMUL3L       $0x00000006, 40(DX), R14
 	IMUL3L       $0x00000006, 44(DX), AX
-	MOVQ         976(BX), DI
+	MOVQ         992(BX), DI
 	VMOVUPD      32(DI)(R12*8), X3
 	VINSERTF128  $0x01, 32(DI)(R14*8), Y3, Y3
 	VMOVUPD      32(DI)(R13*8), X4
@@ -11065,9 +11180,9 @@ prefetched:
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y5, 1280(SI)
 	VMOVUPD      Y1, 1344(SI)
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VCMPPD       $0x11, Y1, Y0, Y0
-	VMOVUPD      constants<>+128(SB), Y2
+	VMOVUPD      constants<>+0(SB), Y2
 	VDIVPD       Y1, Y2, Y2
 	VANDPD       Y2, Y0, Y0
 	VMOVUPD      Y0, 1312(SI)
@@ -11086,7 +11201,7 @@ prefetched:
 	VSUBPD       Y5, Y4, Y4
 	VADDPD       Y0, Y2, Y2
 	VADDPD       Y0, Y4, Y4
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VMOVUPD      Y0, 1376(SI)
 	VMULPD       224(SP), Y3, Y0
 	VMULPD       224(SP), Y1, Y5
@@ -11107,7 +11222,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R9
 	IMUL3L       $0x00000008, 8(DX), R10
 	IMUL3L       $0x00000008, 12(DX), R11
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VUNPCKLPD    Y0, Y6, Y2
 	VMOVUPD      X2, (DI)(R8*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R10*8)
@@ -11181,7 +11296,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -11268,7 +11383,7 @@ group:
 	VSQRTPD      Y8, Y8
 	VMOVUPD      544(SI), Y11
 	VDIVPD       Y8, Y11, Y11
-	VMINPD       constants<>+128(SB), Y11, Y11
+	VMINPD       constants<>+0(SB), Y11, Y11
 	VMULPD       Y11, Y1, Y1
 	VMULPD       Y11, Y0, Y0
 	VMOVUPD      Y1, 320(SI)
@@ -11303,7 +11418,7 @@ group:
 	VMOVUPD      640(SI), Y8
 	VMULPD       928(SI), Y8, Y8
 	VADDPD       Y8, Y12, Y12
-	VMOVUPD      constants<>+160(SB), Y8
+	VMOVUPD      constants<>+32(SB), Y8
 	VSUBPD       Y12, Y8, Y8
 	VADDPD       928(SI), Y8, Y8
 	VMINPD       736(SI), Y8, Y8
@@ -11318,7 +11433,7 @@ group:
 	VMOVUPD      960(SI), Y13
 	VSUBPD       Y12, Y13, Y12
 	VMINPD       800(SI), Y12, Y12
-	VMOVUPD      constants<>+160(SB), Y14
+	VMOVUPD      constants<>+32(SB), Y14
 	VSUBPD       800(SI), Y14, Y14
 	VMAXPD       Y14, Y12, Y12
 	VMOVUPD      Y12, 960(SI)
@@ -11327,14 +11442,14 @@ group:
 	VMULPD       1344(SI), Y12, Y12
 	VADDPD       Y12, Y0, Y0
 	VSUBPD       832(SI), Y1, Y12
-	VMAXPD       constants<>+160(SB), Y12, Y13
+	VMAXPD       constants<>+32(SB), Y12, Y13
 	VBROADCASTSD 432(BX), Y14
 	VMULPD       Y14, Y13, Y13
 	VADDPD       Y0, Y13, Y13
 	VMULPD       1312(SI), Y13, Y13
 	VMOVUPD      992(SI), Y14
 	VSUBPD       Y13, Y14, Y13
-	VMOVUPD      constants<>+160(SB), Y15
+	VMOVUPD      constants<>+32(SB), Y15
 	VCMPPD       $0x11, Y12, Y15, Y15
 	VMOVUPD      Y11, 64(SP)
 	VBROADCASTSD 520(BX), Y11
@@ -11347,13 +11462,13 @@ group:
 	VBROADCASTSD 528(BX), Y6
 	VMULPD       Y6, Y14, Y6
 	VADDPD       Y6, Y11, Y11
-	VMOVUPD      constants<>+160(SB), Y6
+	VMOVUPD      constants<>+32(SB), Y6
 	VSUBPD       Y11, Y6, Y6
 	VADDPD       Y6, Y14, Y6
 	VBLENDVPD    Y15, Y13, Y6, Y15
-	VMOVUPD      constants<>+160(SB), Y6
+	VMOVUPD      constants<>+32(SB), Y6
 	VCMPPD       $0x11, 1312(SI), Y6, Y6
-	VMAXPD       constants<>+160(SB), Y15, Y15
+	VMAXPD       constants<>+32(SB), Y15, Y15
 	VANDPD       Y15, Y6, Y6
 	VMOVUPD      Y6, 992(SI)
 	VSUBPD       Y14, Y6, Y6
@@ -11362,16 +11477,16 @@ group:
 	VADDPD       Y6, Y0, Y0
 	VMOVUPD      864(SI), Y6
 	VSUBPD       Y1, Y6, Y6
-	VMOVUPD      constants<>+160(SB), Y1
+	VMOVUPD      constants<>+32(SB), Y1
 	VSUBPD       Y0, Y1, Y1
-	VMAXPD       constants<>+160(SB), Y6, Y0
+	VMAXPD       constants<>+32(SB), Y6, Y0
 	VBROADCASTSD 432(BX), Y11
 	VMULPD       Y11, Y0, Y0
 	VADDPD       Y1, Y0, Y0
 	VMULPD       1312(SI), Y0, Y0
 	VMOVUPD      1024(SI), Y11
 	VSUBPD       Y0, Y11, Y0
-	VMOVUPD      constants<>+160(SB), Y12
+	VMOVUPD      constants<>+32(SB), Y12
 	VCMPPD       $0x11, Y6, Y12, Y12
 	VBROADCASTSD 520(BX), Y13
 	VMULPD       Y13, Y1, Y1
@@ -11382,20 +11497,20 @@ group:
 	VBROADCASTSD 528(BX), Y6
 	VMULPD       Y6, Y11, Y6
 	VADDPD       Y6, Y1, Y1
-	VMOVUPD      constants<>+160(SB), Y6
+	VMOVUPD      constants<>+32(SB), Y6
 	VSUBPD       Y1, Y6, Y6
 	VADDPD       Y6, Y11, Y6
 	VBLENDVPD    Y12, Y0, Y6, Y12
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VCMPPD       $0x11, 1312(SI), Y0, Y0
-	VMAXPD       constants<>+160(SB), Y12, Y12
+	VMAXPD       constants<>+32(SB), Y12, Y12
 	VANDPD       Y12, Y0, Y0
 	VMOVUPD      Y0, 1024(SI)
 	VSUBPD       Y11, Y0, Y0
-	VMOVUPD      constants<>+160(SB), Y1
+	VMOVUPD      constants<>+32(SB), Y1
 	VSUBPD       Y0, Y1, Y1
 	VADDPD       Y1, Y8, Y8
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VSUBPD       Y8, Y0, Y0
 	VMULPD       1216(SI), Y0, Y1
 	VMULPD       1248(SI), Y0, Y0
@@ -11489,7 +11604,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       976(BX), DI
+	MOVQ       992(BX), DI
 	IMUL3L     $0x00000006, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000006, 244(DX), R9
@@ -11519,7 +11634,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X3
@@ -11564,12 +11679,12 @@ prefetched:
 	VMULPD       Y0, Y0, Y3
 	VMOVUPD      Y5, (SP)
 	VMULPD       constants<>+1088(SB), Y3, Y5
-	VADDPD       constants<>+32(SB), Y5, Y5
-	VMULPD       Y3, Y5, Y5
 	VADDPD       constants<>+96(SB), Y5, Y5
+	VMULPD       Y3, Y5, Y5
+	VADDPD       constants<>+160(SB), Y5, Y5
 	VMULPD       Y0, Y5, Y5
 	VMULPD       Y5, Y5, Y0
-	VADDPD       constants<>+128(SB), Y0, Y0
+	VADDPD       constants<>+0(SB), Y0, Y0
 	VMOVUPD      constants<>+576(SB), Y3
 	VDIVPD       Y0, Y3, Y3
 	VADDPD       constants<>+608(SB), Y3, Y0
@@ -11587,12 +11702,12 @@ prefetched:
 	VMULPD       Y0, Y0, Y12
 	VMOVUPD      Y7, 32(SP)
 	VMULPD       constants<>+1088(SB), Y12, Y7
-	VADDPD       constants<>+32(SB), Y7, Y7
-	VMULPD       Y12, Y7, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
+	VMULPD       Y12, Y7, Y7
+	VADDPD       constants<>+160(SB), Y7, Y7
 	VMULPD       Y0, Y7, Y7
 	VMULPD       Y7, Y7, Y0
-	VADDPD       constants<>+128(SB), Y0, Y0
+	VADDPD       constants<>+0(SB), Y0, Y0
 	VMOVUPD      constants<>+576(SB), Y12
 	VDIVPD       Y0, Y12, Y12
 	VADDPD       constants<>+608(SB), Y12, Y0
@@ -11658,7 +11773,7 @@ prefetched:
 	VSUBPD       Y7, Y5, Y5
 	VMULPD       Y5, Y1, Y1
 	VADDPD       Y1, Y9, Y9
-	VMOVUPD      constants<>+128(SB), Y1
+	VMOVUPD      constants<>+0(SB), Y1
 	VDIVPD       Y9, Y1, Y1
 	VADDPD       Y14, Y0, Y14
 	VMULPD       Y1, Y14, Y14
@@ -11673,7 +11788,7 @@ prefetched:
 	VMOVUPD      Y3, 1184(SI)
 	VADDPD       Y8, Y4, Y4
 	VADDPD       Y10, Y6, Y6
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VSUBPD       Y6, Y0, Y0
 	VMULPD       1120(SI), Y0, Y1
 	VMULPD       1184(SI), Y4, Y2
@@ -11689,7 +11804,7 @@ prefetched:
 	IMUL3L       $0x00000006, 36(DX), R9
 	IMUL3L       $0x00000006, 40(DX), R10
 	IMUL3L       $0x00000006, 44(DX), R11
-	MOVQ         976(BX), DI
+	MOVQ         992(BX), DI
 	VMOVUPD      32(DI)(R8*8), X3
 	VINSERTF128  $0x01, 32(DI)(R10*8), Y3, Y3
 	VMOVUPD      32(DI)(R9*8), X5
@@ -11707,9 +11822,9 @@ prefetched:
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y6, 1280(SI)
 	VMOVUPD      Y1, 1344(SI)
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VCMPPD       $0x11, Y1, Y0, Y0
-	VMOVUPD      constants<>+128(SB), Y2
+	VMOVUPD      constants<>+0(SB), Y2
 	VDIVPD       Y1, Y2, Y2
 	VANDPD       Y2, Y0, Y0
 	VMOVUPD      Y0, 1312(SI)
@@ -11728,7 +11843,7 @@ prefetched:
 	VSUBPD       Y3, Y1, Y1
 	VADDPD       Y0, Y2, Y2
 	VADDPD       Y0, Y1, Y1
-	MOVQ         736(BX), DI
+	MOVQ         752(BX), DI
 	VMOVUPD      16(DI)(R12*8), X0
 	VINSERTF128  $0x01, 16(DI)(R14*8), Y0, Y0
 	VMOVUPD      16(DI)(R13*8), X3
@@ -11827,7 +11942,7 @@ prefetched:
 	VMOVUPD      960(SI), Y7
 	VSUBPD       Y4, Y7, Y4
 	VMINPD       800(SI), Y4, Y4
-	VMOVUPD      constants<>+160(SB), Y9
+	VMOVUPD      constants<>+32(SB), Y9
 	VSUBPD       800(SI), Y9, Y9
 	VMAXPD       Y9, Y4, Y4
 	VMOVUPD      Y4, 960(SI)
@@ -11837,16 +11952,16 @@ prefetched:
 	VADDPD       Y4, Y1, Y1
 	VMOVUPD      1280(SI), Y4
 	VSUBPD       832(SI), Y4, Y7
-	VMAXPD       constants<>+160(SB), Y7, Y7
+	VMAXPD       constants<>+32(SB), Y7, Y7
 	VBROADCASTSD 432(BX), Y9
 	VMULPD       Y9, Y7, Y7
 	VADDPD       Y1, Y7, Y7
 	VMULPD       1312(SI), Y7, Y7
 	VMOVUPD      992(SI), Y9
 	VSUBPD       Y7, Y9, Y7
-	VMOVUPD      constants<>+160(SB), Y11
+	VMOVUPD      constants<>+32(SB), Y11
 	VCMPPD       $0x11, 1312(SI), Y11, Y11
-	VMAXPD       constants<>+160(SB), Y7, Y7
+	VMAXPD       constants<>+32(SB), Y7, Y7
 	VANDPD       Y7, Y11, Y11
 	VMOVUPD      Y11, 992(SI)
 	VSUBPD       Y9, Y11, Y11
@@ -11855,25 +11970,25 @@ prefetched:
 	VADDPD       Y11, Y1, Y1
 	VMOVUPD      864(SI), Y7
 	VSUBPD       Y4, Y7, Y7
-	VMOVUPD      constants<>+160(SB), Y4
+	VMOVUPD      constants<>+32(SB), Y4
 	VSUBPD       Y1, Y4, Y4
-	VMAXPD       constants<>+160(SB), Y7, Y7
+	VMAXPD       constants<>+32(SB), Y7, Y7
 	VBROADCASTSD 432(BX), Y1
 	VMULPD       Y1, Y7, Y7
 	VADDPD       Y4, Y7, Y7
 	VMULPD       1312(SI), Y7, Y7
 	VMOVUPD      1024(SI), Y1
 	VSUBPD       Y7, Y1, Y7
-	VMOVUPD      constants<>+160(SB), Y4
+	VMOVUPD      constants<>+32(SB), Y4
 	VCMPPD       $0x11, 1312(SI), Y4, Y4
-	VMAXPD       constants<>+160(SB), Y7, Y7
+	VMAXPD       constants<>+32(SB), Y7, Y7
 	VANDPD       Y7, Y4, Y4
 	VMOVUPD      Y4, 1024(SI)
 	VSUBPD       Y1, Y4, Y4
-	VMOVUPD      constants<>+160(SB), Y1
+	VMOVUPD      constants<>+32(SB), Y1
 	VSUBPD       Y4, Y1, Y1
 	VADDPD       Y1, Y2, Y2
-	VMOVUPD      constants<>+160(SB), Y1
+	VMOVUPD      constants<>+32(SB), Y1
 	VSUBPD       Y2, Y1, Y1
 	VMULPD       1216(SI), Y1, Y4
 	VMULPD       1248(SI), Y1, Y1
@@ -11901,7 +12016,7 @@ prefetched:
 	VSUBPD       Y7, Y0, Y0
 	VMULPD       Y15, Y9, Y9
 	VADDPD       Y9, Y3, Y3
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VUNPCKLPD    Y5, Y10, Y1
 	VMOVUPD      X1, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y1, (DI)(R14*8)
@@ -11982,7 +12097,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       976(BX), DI
+	MOVQ       992(BX), DI
 	IMUL3L     $0x00000006, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000006, 244(DX), R9
@@ -11991,7 +12106,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000006, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       1000(BX), DI
+	MOVQ       1016(BX), DI
 	IMUL3L     $0x0000000d, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -12012,7 +12127,7 @@ prefetched:
 	IMUL3L       $0x00000006, 36(DX), R13
 	IMUL3L       $0x00000006, 40(DX), R14
 	IMUL3L       $0x00000006, 44(DX), AX
-	MOVQ         976(BX), DI
+	MOVQ         992(BX), DI
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R14*8)
@@ -12025,7 +12140,7 @@ prefetched:
 	IMUL3L       $0x0000000d, 36(DX), R9
 	IMUL3L       $0x0000000d, 40(DX), R10
 	IMUL3L       $0x0000000d, 44(DX), R11
-	MOVQ         1000(BX), DI
+	MOVQ         1016(BX), DI
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, 32(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y2, 32(DI)(R10*8)
@@ -12040,13 +12155,13 @@ prefetched:
 	VUNPCKHPD    Y1, Y0, Y2
 	VMOVUPD      X2, 48(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y2, 48(DI)(R11*8)
-	VMOVUPD      constants<>+128(SB), Y0
+	VMOVUPD      constants<>+0(SB), Y0
 	VBROADCASTSD 416(BX), Y1
 	VDIVPD       Y1, Y0, Y0
 	VMULPD       1376(SI), Y0, Y1
 	VMULPD       256(SI), Y0, Y2
 	VMULPD       288(SI), Y0, Y0
-	MOVQ         976(BX), DI
+	MOVQ         992(BX), DI
 	VUNPCKLPD    Y0, Y2, Y3
 	VMOVUPD      X3, 16(DI)(R12*8)
 	VEXTRACTF128 $0x01, Y3, 16(DI)(R14*8)
@@ -12095,7 +12210,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       928(BX), DI
+	MOVQ       944(BX), DI
 	IMUL3L     $0x00000008, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 244(DX), R9
@@ -12104,7 +12219,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       976(BX), DI
+	MOVQ       992(BX), DI
 	IMUL3L     $0x00000006, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000006, 244(DX), R9
@@ -12119,7 +12234,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         928(BX), DI
+	MOVQ         944(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -12148,7 +12263,7 @@ prefetched:
 	VSUBPD       Y1, Y7, Y1
 	VMOVUPD      Y0, 128(SI)
 	VMOVUPD      Y1, 160(SI)
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VMOVUPD      Y0, 192(SI)
 	VMOVUPD      Y0, 224(SI)
 	VMOVUPD      Y0, 256(SI)
@@ -12157,7 +12272,7 @@ prefetched:
 	IMUL3L       $0x00000006, 36(DX), R9
 	IMUL3L       $0x00000006, 40(DX), R10
 	IMUL3L       $0x00000006, 44(DX), R11
-	MOVQ         976(BX), DI
+	MOVQ         992(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X1
@@ -12173,7 +12288,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -12242,7 +12357,7 @@ prefetched:
 	VSUBPD       Y4, Y2, Y2
 	VMULPD       Y2, Y14, Y14
 	VADDPD       Y14, Y10, Y10
-	VMOVUPD      constants<>+128(SB), Y2
+	VMOVUPD      constants<>+0(SB), Y2
 	VDIVPD       Y10, Y2, Y2
 	VADDPD       Y12, Y0, Y12
 	VMULPD       Y2, Y12, Y12
@@ -12330,7 +12445,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -12488,7 +12603,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      (DI)(R12*8), X2
 	VINSERTF128  $0x01, (DI)(R14*8), Y2, Y2
 	VMOVUPD      (DI)(R13*8), X3
@@ -12533,12 +12648,12 @@ group:
 	VMULPD       Y2, Y2, Y3
 	VMOVUPD      Y5, (SP)
 	VMULPD       constants<>+1088(SB), Y3, Y5
-	VADDPD       constants<>+32(SB), Y5, Y5
-	VMULPD       Y3, Y5, Y5
 	VADDPD       constants<>+96(SB), Y5, Y5
+	VMULPD       Y3, Y5, Y5
+	VADDPD       constants<>+160(SB), Y5, Y5
 	VMULPD       Y2, Y5, Y5
 	VMULPD       Y5, Y5, Y2
-	VADDPD       constants<>+128(SB), Y2, Y2
+	VADDPD       constants<>+0(SB), Y2, Y2
 	VMOVUPD      constants<>+576(SB), Y3
 	VDIVPD       Y2, Y3, Y3
 	VADDPD       constants<>+608(SB), Y3, Y2
@@ -12556,12 +12671,12 @@ group:
 	VMULPD       Y2, Y2, Y12
 	VMOVUPD      Y7, 32(SP)
 	VMULPD       constants<>+1088(SB), Y12, Y7
-	VADDPD       constants<>+32(SB), Y7, Y7
-	VMULPD       Y12, Y7, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
+	VMULPD       Y12, Y7, Y7
+	VADDPD       constants<>+160(SB), Y7, Y7
 	VMULPD       Y2, Y7, Y7
 	VMULPD       Y7, Y7, Y2
-	VADDPD       constants<>+128(SB), Y2, Y2
+	VADDPD       constants<>+0(SB), Y2, Y2
 	VMOVUPD      constants<>+576(SB), Y12
 	VDIVPD       Y2, Y12, Y12
 	VADDPD       constants<>+608(SB), Y12, Y2
@@ -12625,7 +12740,7 @@ group:
 	VSUBPD       Y7, Y5, Y5
 	VMULPD       Y5, Y10, Y10
 	VADDPD       Y10, Y9, Y9
-	VMOVUPD      constants<>+128(SB), Y5
+	VMOVUPD      constants<>+0(SB), Y5
 	VDIVPD       Y9, Y5, Y5
 	VADDPD       Y14, Y2, Y14
 	VMULPD       Y5, Y14, Y14
@@ -12646,7 +12761,7 @@ group:
 	VMULPD       64(SI), Y2, Y2
 	VMULPD       96(SI), Y4, Y4
 	VSUBPD       Y4, Y2, Y2
-	MOVQ         736(BX), DI
+	MOVQ         752(BX), DI
 	VMOVUPD      16(DI)(R12*8), X4
 	VINSERTF128  $0x01, 16(DI)(R14*8), Y4, Y4
 	VMOVUPD      16(DI)(R13*8), X5
@@ -12725,7 +12840,7 @@ group:
 	VSUBPD       Y2, Y0, Y0
 	VMULPD       Y15, Y4, Y4
 	VADDPD       Y4, Y3, Y3
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VUNPCKLPD    Y5, Y10, Y1
 	VMOVUPD      X1, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y1, (DI)(R14*8)
@@ -12786,7 +12901,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       976(BX), DI
+	MOVQ       992(BX), DI
 	IMUL3L     $0x00000006, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000006, 244(DX), R9
@@ -12803,14 +12918,14 @@ prefetched:
 	IMUL3L       $0x00000006, 36(DX), R13
 	IMUL3L       $0x00000006, 40(DX), R14
 	IMUL3L       $0x00000006, 44(DX), AX
-	MOVQ         976(BX), DI
+	MOVQ         992(BX), DI
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R14*8)
 	VUNPCKHPD    Y1, Y0, Y2
 	VMOVUPD      X2, (DI)(R13*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(AX*8)
-	VMOVUPD      constants<>+128(SB), Y0
+	VMOVUPD      constants<>+0(SB), Y0
 	VBROADCASTSD 416(BX), Y1
 	VDIVPD       Y1, Y0, Y0
 	VMULPD       256(SI), Y0, Y1
@@ -12829,7 +12944,7 @@ prefetched:
 	VMOVUPD      224(SI), Y0
 	VSUBPD       192(SI), Y0, Y0
 	VADDPD       Y0, Y2, Y2
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VUNPCKLPD    Y2, Y0, Y1
 	VMOVUPD      X1, 32(DI)(R12*8)
 	VEXTRACTF128 $0x01, Y1, 32(DI)(R14*8)
@@ -12859,7 +12974,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       856(BX), DI
+	MOVQ       872(BX), DI
 	IMUL3L     $0x00000002, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000002, 244(DX), R9
@@ -12874,7 +12989,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      48(DI)(R12*8), X0
 	VINSERTF128  $0x01, 48(DI)(R14*8), Y0, Y0
 	VMOVUPD      48(DI)(R13*8), X1
@@ -12911,7 +13026,7 @@ prefetched:
 	VSUBPD       Y5, Y4, Y4
 	VBROADCASTSD 624(BX), Y0
 	VMULPD       Y0, Y4, Y0
-	VADDPD       constants<>+96(SB), Y0, Y0
+	VADDPD       constants<>+160(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
 	VBROADCASTSD 608(BX), Y1
 	VMULPD       Y1, Y0, Y0
@@ -12930,7 +13045,7 @@ prefetched:
 	VSUBPD       Y6, Y5, Y5
 	VBROADCASTSD 632(BX), Y0
 	VMULPD       Y0, Y5, Y0
-	VADDPD       constants<>+96(SB), Y0, Y0
+	VADDPD       constants<>+160(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
 	VBROADCASTSD 616(BX), Y1
 	VMULPD       Y1, Y0, Y0
@@ -12939,7 +13054,7 @@ prefetched:
 	IMUL3L       $0x00000008, 20(DX), R13
 	IMUL3L       $0x00000008, 24(DX), R14
 	IMUL3L       $0x00000008, 28(DX), AX
-	MOVQ         736(BX), DI
+	MOVQ         752(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -12965,7 +13080,7 @@ prefetched:
 	IMUL3L       $0x00000003, 4(DX), R13
 	IMUL3L       $0x00000003, 8(DX), R14
 	IMUL3L       $0x00000003, 12(DX), AX
-	MOVQ         688(BX), DI
+	MOVQ         704(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -13000,7 +13115,7 @@ prefetched:
 	VMULPD       Y6, Y4, Y1
 	VMULPD       Y7, Y5, Y14
 	VADDPD       Y14, Y1, Y1
-	VMOVUPD      constants<>+160(SB), Y14
+	VMOVUPD      constants<>+32(SB), Y14
 	VSUBPD       Y1, Y14, Y14
 	VMULPD       Y6, Y6, Y1
 	VMULPD       Y7, Y7, Y15
@@ -13015,12 +13130,12 @@ prefetched:
 	VSUBPD       Y12, Y10, Y10
 	VMULPD       Y10, Y1, Y10
 	VSUBPD       Y10, Y15, Y15
-	VMAXPD       constants<>+160(SB), Y15, Y15
+	VMAXPD       constants<>+32(SB), Y15, Y15
 	VSQRTPD      Y15, Y15
 	VSUBPD       Y15, Y14, Y14
 	VDIVPD       Y1, Y14, Y14
-	VMAXPD       constants<>+160(SB), Y14, Y14
-	VMINPD       constants<>+128(SB), Y14, Y14
+	VMAXPD       constants<>+32(SB), Y14, Y14
+	VMINPD       constants<>+0(SB), Y14, Y14
 	VMULPD       Y14, Y6, Y6
 	VMULPD       Y14, Y7, Y7
 	VADDPD       Y6, Y4, Y6
@@ -13042,7 +13157,7 @@ prefetched:
 	VMULPD       Y10, Y10, Y7
 	VADDPD       Y7, Y6, Y6
 	VSQRTPD      Y6, Y6
-	VMOVUPD      constants<>+128(SB), Y7
+	VMOVUPD      constants<>+0(SB), Y7
 	VDIVPD       Y6, Y7, Y7
 	VMULPD       Y7, Y1, Y1
 	VMULPD       Y7, Y10, Y10
@@ -13063,7 +13178,7 @@ prefetched:
 	VMULPD       Y2, Y8, Y8
 	VCVTPD2PSY   Y8, X0
 	VMOVUPS      X0, 64(SI)
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VSUBPD       Y9, Y0, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 112(SI)
@@ -13074,17 +13189,17 @@ prefetched:
 	VMULPD       (SP), Y0, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 128(SI)
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 144(SI)
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 160(SI)
 	IMUL3L       $0x00000002, 32(DX), R12
 	IMUL3L       $0x00000002, 36(DX), R13
 	IMUL3L       $0x00000002, 40(DX), R14
 	IMUL3L       $0x00000002, 44(DX), AX
-	MOVQ         856(BX), DI
+	MOVQ         872(BX), DI
 	VMOVSD       (DI)(R12*8), X0
 	VMOVHPD      (DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -13097,7 +13212,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R9
 	IMUL3L       $0x00000008, 8(DX), R10
 	IMUL3L       $0x00000008, 12(DX), R11
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X1
@@ -13127,7 +13242,7 @@ prefetched:
 	VUNPCKLPD    Y1, Y0, Y10
 	VUNPCKHPD    Y1, Y0, Y11
 	VADDPD       Y11, Y9, Y0
-	VMOVUPD      constants<>+128(SB), Y1
+	VMOVUPD      constants<>+0(SB), Y1
 	VDIVPD       Y0, Y1, Y1
 	VCVTPD2PSY   Y1, X12
 	VMOVUPS      X12, 176(SI)
@@ -13143,7 +13258,7 @@ prefetched:
 	VCVTPS2PD    112(SI), Y13
 	VMULPD       Y13, Y12, Y13
 	VADDPD       Y13, Y0, Y0
-	VMOVUPD      constants<>+128(SB), Y13
+	VMOVUPD      constants<>+0(SB), Y13
 	VDIVPD       Y0, Y13, Y13
 	VCVTPD2PSY   Y13, X0
 	VMOVUPS      X0, 208(SI)
@@ -13220,7 +13335,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -13254,14 +13369,14 @@ group:
 	VMOVUPD      16(DI)(R9*8), X8
 	VINSERTF128  $0x01, 16(DI)(R11*8), Y8, Y8
 	VUNPCKHPD    Y8, Y1, Y10
-	VMOVUPD      constants<>+160(SB), Y1
+	VMOVUPD      constants<>+32(SB), Y1
 	VCVTPS2PD    48(SI), Y8
 	VCMPPD       $0x11, Y8, Y1, Y1
 	VBROADCASTSD 432(BX), Y11
 	VMULPD       Y11, Y8, Y11
 	VBROADCASTSD 464(BX), Y12
 	VMULPD       Y12, Y8, Y8
-	VMOVUPD      constants<>+160(SB), Y12
+	VMOVUPD      constants<>+32(SB), Y12
 	VBROADCASTSD 536(BX), Y13
 	VSUBPD       Y13, Y12, Y12
 	VMAXPD       Y12, Y8, Y8
@@ -13279,7 +13394,7 @@ group:
 	VBLENDVPD    Y1, Y8, Y11, Y1
 	VMULPD       Y1, Y0, Y0
 	VSUBPD       Y0, Y12, Y12
-	VMAXPD       constants<>+160(SB), Y12, Y12
+	VMAXPD       constants<>+32(SB), Y12, Y12
 	VCVTPS2PD    192(SI), Y0
 	VSUBPD       Y0, Y12, Y0
 	VCVTPD2PSY   Y12, X1
@@ -13331,7 +13446,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -13393,7 +13508,7 @@ group:
 	VADDPD       Y0, Y14, Y0
 	VCVTPD2PSY   Y0, X4
 	VMOVUPS      X4, 48(SI)
-	VMAXPD       constants<>+160(SB), Y0, Y0
+	VMAXPD       constants<>+32(SB), Y0, Y0
 	VBROADCASTSD 432(BX), Y4
 	VMULPD       Y4, Y0, Y0
 	VADDPD       Y7, Y0, Y0
@@ -13401,7 +13516,7 @@ group:
 	VMULPD       Y4, Y0, Y0
 	VCVTPS2PD    192(SI), Y4
 	VSUBPD       Y0, Y4, Y4
-	VMAXPD       constants<>+160(SB), Y4, Y4
+	VMAXPD       constants<>+32(SB), Y4, Y4
 	VCVTPS2PD    192(SI), Y0
 	VSUBPD       Y0, Y4, Y0
 	VCVTPD2PSY   Y4, X5
@@ -13419,7 +13534,7 @@ group:
 	VCVTPS2PD    128(SI), Y7
 	VMULPD       Y7, Y4, Y7
 	VMINPD       Y7, Y1, Y1
-	VMOVUPD      constants<>+160(SB), Y9
+	VMOVUPD      constants<>+32(SB), Y9
 	VSUBPD       Y7, Y9, Y9
 	VMAXPD       Y9, Y1, Y1
 	VSUBPD       Y5, Y1, Y5
@@ -13500,7 +13615,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       856(BX), DI
+	MOVQ       872(BX), DI
 	IMUL3L     $0x00000002, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000002, 244(DX), R9
@@ -13517,7 +13632,7 @@ prefetched:
 	IMUL3L     $0x00000002, 36(DX), R13
 	IMUL3L     $0x00000002, 40(DX), R14
 	IMUL3L     $0x00000002, 44(DX), AX
-	MOVQ       856(BX), DI
+	MOVQ       872(BX), DI
 	VUNPCKLPD  Y1, Y0, Y2
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, (DI)(R12*8)
@@ -13552,18 +13667,18 @@ TEXT ·bouncyDiscContactPrepareAssembly(SB), $128-40
 	MOVQ data+16(FP), SI
 
 group:
+	PREFETCHT0 3712(SI)
+	PREFETCHT0 3776(SI)
 	PREFETCHT0 3840(SI)
 	PREFETCHT0 3904(SI)
 	PREFETCHT0 3968(SI)
 	PREFETCHT0 4032(SI)
 	PREFETCHT0 4096(SI)
 	PREFETCHT0 4160(SI)
-	PREFETCHT0 4224(SI)
-	PREFETCHT0 4288(SI)
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       856(BX), DI
+	MOVQ       872(BX), DI
 	IMUL3L     $0x00000002, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000002, 244(DX), R9
@@ -13578,7 +13693,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      48(DI)(R12*8), X0
 	VINSERTF128  $0x01, 48(DI)(R14*8), Y0, Y0
 	VMOVUPD      48(DI)(R13*8), X1
@@ -13615,7 +13730,7 @@ prefetched:
 	VSUBPD       Y5, Y4, Y4
 	VBROADCASTSD 624(BX), Y0
 	VMULPD       Y0, Y4, Y0
-	VADDPD       constants<>+96(SB), Y0, Y0
+	VADDPD       constants<>+160(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
 	VBROADCASTSD 608(BX), Y1
 	VMULPD       Y1, Y0, Y0
@@ -13634,7 +13749,7 @@ prefetched:
 	VSUBPD       Y6, Y5, Y5
 	VBROADCASTSD 632(BX), Y0
 	VMULPD       Y0, Y5, Y0
-	VADDPD       constants<>+96(SB), Y0, Y0
+	VADDPD       constants<>+160(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
 	VBROADCASTSD 616(BX), Y1
 	VMULPD       Y1, Y0, Y0
@@ -13643,7 +13758,7 @@ prefetched:
 	IMUL3L       $0x00000008, 20(DX), R13
 	IMUL3L       $0x00000008, 24(DX), R14
 	IMUL3L       $0x00000008, 28(DX), AX
-	MOVQ         736(BX), DI
+	MOVQ         752(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -13669,7 +13784,7 @@ prefetched:
 	IMUL3L       $0x00000003, 4(DX), R13
 	IMUL3L       $0x00000003, 8(DX), R14
 	IMUL3L       $0x00000003, 12(DX), AX
-	MOVQ         688(BX), DI
+	MOVQ         704(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -13707,7 +13822,7 @@ prefetched:
 	VMOVUPD      Y9, (SP)
 	VMULPD       Y7, Y5, Y9
 	VADDPD       Y9, Y1, Y1
-	VMOVUPD      constants<>+160(SB), Y9
+	VMOVUPD      constants<>+32(SB), Y9
 	VSUBPD       Y1, Y9, Y9
 	VMULPD       Y6, Y6, Y1
 	VMOVUPD      Y11, 32(SP)
@@ -13723,12 +13838,12 @@ prefetched:
 	VSUBPD       Y14, Y12, Y12
 	VMULPD       Y12, Y1, Y12
 	VSUBPD       Y12, Y11, Y11
-	VMAXPD       constants<>+160(SB), Y11, Y11
+	VMAXPD       constants<>+32(SB), Y11, Y11
 	VSQRTPD      Y11, Y11
 	VSUBPD       Y11, Y9, Y9
 	VDIVPD       Y1, Y9, Y9
-	VMAXPD       constants<>+160(SB), Y9, Y9
-	VMINPD       constants<>+128(SB), Y9, Y9
+	VMAXPD       constants<>+32(SB), Y9, Y9
+	VMINPD       constants<>+0(SB), Y9, Y9
 	VMULPD       Y9, Y6, Y6
 	VMULPD       Y9, Y7, Y7
 	VADDPD       Y6, Y4, Y6
@@ -13750,7 +13865,7 @@ prefetched:
 	VMULPD       Y9, Y9, Y7
 	VADDPD       Y7, Y6, Y6
 	VSQRTPD      Y6, Y6
-	VMOVUPD      constants<>+128(SB), Y7
+	VMOVUPD      constants<>+0(SB), Y7
 	VDIVPD       Y6, Y7, Y7
 	VMULPD       Y7, Y1, Y1
 	VMULPD       Y7, Y9, Y9
@@ -13761,13 +13876,13 @@ prefetched:
 	VADDPD       Y9, Y1, Y1
 	VSUBPD       Y0, Y1, Y1
 	VCVTPD2PSY   Y1, X0
-	VMOVUPS      X0, 352(SI)
+	VMOVUPS      X0, 320(SI)
 	VCVTPD2PSY   Y1, X0
-	VMOVUPS      X0, 368(SI)
+	VMOVUPS      X0, 336(SI)
 	VMOVUPD      Y8, 96(SI)
 	VMULPD       Y2, Y8, Y8
 	VMOVUPD      Y8, 64(SI)
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VSUBPD       Y10, Y0, Y0
 	VMOVUPD      Y0, 160(SI)
 	VMULPD       Y3, Y0, Y0
@@ -13775,20 +13890,20 @@ prefetched:
 	VMOVUPD      96(SP), Y0
 	VMULPD       64(SP), Y0, Y0
 	VCVTPD2PSY   Y0, X1
-	VMOVUPS      X1, 384(SI)
+	VMOVUPS      X1, 352(SI)
 	VMOVUPD      (SP), Y0
 	VMAXPD       32(SP), Y0, Y0
-	VMOVUPD      constants<>+160(SB), Y1
+	VMOVUPD      constants<>+32(SB), Y1
 	VCVTPD2PSY   Y1, X2
-	VMOVUPS      X2, 400(SI)
-	VMOVUPD      constants<>+160(SB), Y1
+	VMOVUPS      X2, 368(SI)
+	VMOVUPD      constants<>+32(SB), Y1
 	VCVTPD2PSY   Y1, X2
-	VMOVUPS      X2, 416(SI)
+	VMOVUPS      X2, 384(SI)
 	IMUL3L       $0x00000002, 32(DX), R12
 	IMUL3L       $0x00000002, 36(DX), R13
 	IMUL3L       $0x00000002, 40(DX), R14
 	IMUL3L       $0x00000002, 44(DX), AX
-	MOVQ         856(BX), DI
+	MOVQ         872(BX), DI
 	VMOVSD       (DI)(R12*8), X1
 	VMOVHPD      (DI)(R14*8), X1, X1
 	VCVTPS2PD    X1, Y1
@@ -13801,7 +13916,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R9
 	IMUL3L       $0x00000008, 8(DX), R10
 	IMUL3L       $0x00000008, 12(DX), R11
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      (DI)(R8*8), X1
 	VINSERTF128  $0x01, (DI)(R10*8), Y1, Y1
 	VMOVUPD      (DI)(R9*8), X2
@@ -13831,26 +13946,26 @@ prefetched:
 	VUNPCKLPD    Y2, Y1, Y11
 	VUNPCKHPD    Y2, Y1, Y12
 	VADDPD       Y12, Y10, Y1
-	VMOVUPD      constants<>+128(SB), Y2
+	VMOVUPD      constants<>+0(SB), Y2
 	VDIVPD       Y1, Y2, Y2
 	VMOVUPD      Y2, 192(SI)
 	VBROADCASTSD 456(BX), Y2
 	VMULPD       Y2, Y3, Y3
 	VCVTPD2PSY   Y3, X2
-	VMOVUPS      X2, 432(SI)
+	VMOVUPS      X2, 400(SI)
 	VMOVUPD      64(SI), Y2
 	VMULPD       96(SI), Y2, Y13
 	VADDPD       Y13, Y1, Y1
 	VMOVUPD      128(SI), Y13
 	VMULPD       160(SI), Y13, Y14
 	VADDPD       Y14, Y1, Y1
-	VMOVUPD      constants<>+128(SB), Y14
+	VMOVUPD      constants<>+0(SB), Y14
 	VDIVPD       Y1, Y14, Y14
 	VMOVUPD      Y14, 224(SI)
 	VBROADCASTSD 456(BX), Y1
 	VMULPD       Y1, Y4, Y4
 	VCVTPD2PSY   Y4, X1
-	VMOVUPS      X1, 448(SI)
+	VMOVUPS      X1, 416(SI)
 	VMULPD       Y2, Y4, Y2
 	VMULPD       Y13, Y4, Y13
 	VSUBPD       Y2, Y9, Y9
@@ -13893,20 +14008,21 @@ prefetched:
 	VUNPCKHPD    Y12, Y11, Y1
 	VMOVUPD      X1, 16(DI)(R13*8)
 	VEXTRACTF128 $0x01, Y1, 16(DI)(AX*8)
-	VADDPD       constants<>+128(SB), Y0, Y1
-	VMOVUPD      constants<>+160(SB), Y2
+	VADDPD       constants<>+0(SB), Y0, Y1
+	VMOVUPD      constants<>+32(SB), Y2
 	VSUBPD       Y1, Y2, Y2
 	VMOVUPD      Y2, 256(SI)
-	VCMPPD       $0x11, constants<>+128(SB), Y0, Y1
+	VCMPPD       $0x11, constants<>+0(SB), Y0, Y1
 	VBROADCASTSD 544(BX), Y2
 	VBROADCASTSD 552(BX), Y3
 	VBLENDVPD    Y1, Y3, Y2, Y1
-	VMOVUPD      constants<>+160(SB), Y2
+	VMOVUPD      constants<>+32(SB), Y2
 	VCMPPD       $0x11, Y0, Y2, Y2
 	VMOVUPD      constants<>+640(SB), Y0
 	VBLENDVPD    Y2, Y1, Y0, Y2
-	VMOVUPD      Y2, 288(SI)
-	MOVQ         736(BX), DI
+	VCVTPD2PSY   Y2, X0
+	VMOVUPS      X0, 432(SI)
+	MOVQ         752(BX), DI
 	VMOVUPD      32(DI)(R12*8), X0
 	VINSERTF128  $0x01, 32(DI)(R14*8), Y0, Y0
 	VMOVUPD      32(DI)(R13*8), X1
@@ -13924,10 +14040,10 @@ prefetched:
 	VMULPD       (SI), Y2, Y2
 	VMULPD       32(SI), Y3, Y3
 	VADDPD       Y3, Y2, Y2
-	VMULPD       constants<>+96(SB), Y2, Y2
-	VMOVUPD      Y2, 320(SI)
+	VMULPD       constants<>+160(SB), Y2, Y2
+	VMOVUPD      Y2, 288(SI)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x000001e0, SI
+	ADDQ         $0x000001d0, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -13942,20 +14058,20 @@ TEXT ·bouncyDiscContactSolveAssembly(SB), $128-40
 	MOVQ data+16(FP), SI
 
 group:
+	PREFETCHT0   3712(SI)
+	PREFETCHT0   3776(SI)
 	PREFETCHT0   3840(SI)
 	PREFETCHT0   3904(SI)
 	PREFETCHT0   3968(SI)
 	PREFETCHT0   4032(SI)
 	PREFETCHT0   4096(SI)
 	PREFETCHT0   4160(SI)
-	PREFETCHT0   4224(SI)
-	PREFETCHT0   4288(SI)
 	PREFETCHT0   832(DX)
 	IMUL3L       $0x00000008, (DX), R12
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -13993,58 +14109,59 @@ group:
 	VUNPCKLPD    Y7, Y0, Y10
 	VUNPCKHPD    Y7, Y0, Y11
 	VADDPD       Y11, Y9, Y0
-	VSUBPD       320(SI), Y6, Y7
+	VSUBPD       288(SI), Y6, Y7
 	VBROADCASTSD 424(BX), Y12
 	VMULPD       Y12, Y7, Y12
-	VMULPD       constants<>+96(SB), Y12, Y12
-	VCVTPS2PD    368(SI), Y13
+	VMULPD       constants<>+160(SB), Y12, Y12
+	VCVTPS2PD    336(SI), Y13
 	VADDPD       Y13, Y12, Y13
-	VCMPPD       $0x11, constants<>+160(SB), Y13, Y13
-	VADDPD       288(SI), Y7, Y12
-	VCMPPD       $0x11, constants<>+160(SB), Y12, Y12
+	VCMPPD       $0x11, constants<>+32(SB), Y13, Y13
+	VCVTPS2PD    432(SI), Y12
+	VADDPD       Y12, Y7, Y12
+	VCMPPD       $0x11, constants<>+32(SB), Y12, Y12
 	VANDPD       Y13, Y12, Y12
 	VMULPD       256(SI), Y7, Y7
 	VMULPD       192(SI), Y7, Y7
 	VANDPD       Y7, Y12, Y12
 	VMULPD       Y0, Y12, Y0
 	VADDPD       Y0, Y6, Y6
-	VCVTPS2PD    384(SI), Y0
+	VCVTPS2PD    352(SI), Y0
 	VMULPD       Y0, Y12, Y0
 	VMULPD       160(SI), Y10, Y7
 	VMULPD       96(SI), Y8, Y13
 	VSUBPD       Y13, Y7, Y7
 	VADDPD       Y7, Y1, Y1
 	VMULPD       224(SI), Y1, Y1
-	VMOVUPD      constants<>+160(SB), Y7
+	VMOVUPD      constants<>+32(SB), Y7
 	VSUBPD       Y1, Y7, Y7
 	VMINPD       Y0, Y7, Y7
-	VMOVUPD      constants<>+160(SB), Y1
+	VMOVUPD      constants<>+32(SB), Y1
 	VSUBPD       Y0, Y1, Y1
 	VMAXPD       Y1, Y7, Y7
 	VMULPD       64(SI), Y7, Y0
 	VMULPD       128(SI), Y7, Y1
 	VSUBPD       Y0, Y8, Y0
 	VADDPD       Y1, Y10, Y1
-	VCVTPS2PD    400(SI), Y13
+	VCVTPS2PD    368(SI), Y13
 	VADDPD       Y13, Y12, Y13
 	VCVTPD2PSY   Y13, X14
-	VMOVUPS      X14, 400(SI)
-	VCVTPS2PD    416(SI), Y13
+	VMOVUPS      X14, 368(SI)
+	VCVTPS2PD    384(SI), Y13
 	VADDPD       Y13, Y7, Y13
 	VCVTPD2PSY   Y13, X14
-	VMOVUPS      X14, 416(SI)
+	VMOVUPS      X14, 384(SI)
 	VMULPD       (SI), Y12, Y13
 	VMULPD       32(SI), Y7, Y14
 	VSUBPD       Y14, Y13, Y13
 	VMULPD       32(SI), Y12, Y14
 	VMULPD       (SI), Y7, Y15
 	VADDPD       Y15, Y14, Y14
-	VMOVUPD      constants<>+160(SB), Y15
+	VMOVUPD      constants<>+32(SB), Y15
 	VSUBPD       Y9, Y15, Y15
 	VSUBPD       Y8, Y0, Y8
 	VMOVUPD      Y0, (SP)
 	VMOVUPD      Y5, 32(SP)
-	MOVQ         736(BX), DI
+	MOVQ         752(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X5
@@ -14106,42 +14223,43 @@ group:
 	VUNPCKHPD    Y5, Y4, Y0
 	VMOVUPD      X0, 16(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y0, 16(DI)(R11*8)
-	VSUBPD       320(SI), Y6, Y0
-	VMOVUPD      constants<>+160(SB), Y3
+	VSUBPD       288(SI), Y6, Y0
+	VMOVUPD      constants<>+32(SB), Y3
 	VSUBPD       Y0, Y3, Y3
 	VMAXPD       Y3, Y0, Y0
 	VBROADCASTSD 424(BX), Y3
 	VMULPD       Y3, Y0, Y3
 	VMULPD       constants<>+704(SB), Y3, Y3
-	VCVTPS2PD    368(SI), Y4
+	VCVTPS2PD    336(SI), Y4
 	VADDPD       Y4, Y3, Y4
 	VBROADCASTSD 560(BX), Y3
 	VCMPPD       $0x11, Y4, Y3, Y3
 	VMULPD       192(SI), Y0, Y4
 	VMULPD       constants<>+1152(SB), Y4, Y4
-	VCVTPS2PD    432(SI), Y5
+	VCVTPS2PD    400(SI), Y5
 	VCMPPD       $0x11, Y5, Y4, Y4
-	VCMPPD       $0x11, 288(SI), Y0, Y0
+	VCVTPS2PD    432(SI), Y5
+	VCMPPD       $0x11, Y5, Y0, Y0
 	VANDNPD      Y3, Y0, Y0
 	VANDNPD      Y0, Y4, Y4
-	VMOVUPD      constants<>+128(SB), Y0
-	VBLENDVPD    Y4, constants<>+160(SB), Y0, Y4
+	VMOVUPD      constants<>+0(SB), Y0
+	VBLENDVPD    Y4, constants<>+32(SB), Y0, Y4
 	VCVTPD2PSY   Y4, X0
-	VMOVUPS      X0, 464(SI)
-	VMOVUPD      constants<>+160(SB), Y0
-	VCVTPS2PD    368(SI), Y3
+	VMOVUPS      X0, 448(SI)
+	VMOVUPD      constants<>+32(SB), Y0
+	VCVTPS2PD    336(SI), Y3
 	VCMPPD       $0x11, Y3, Y0, Y0
 	VBROADCASTSD 432(BX), Y4
 	VMULPD       Y4, Y3, Y4
 	VBROADCASTSD 464(BX), Y5
 	VMULPD       Y5, Y3, Y3
-	VMOVUPD      constants<>+160(SB), Y5
+	VMOVUPD      constants<>+32(SB), Y5
 	VBROADCASTSD 536(BX), Y8
 	VSUBPD       Y8, Y5, Y5
 	VMAXPD       Y5, Y3, Y3
 	VBLENDVPD    Y0, Y4, Y3, Y4
 	VBROADCASTSD 480(BX), Y3
-	VCVTPS2PD    432(SI), Y5
+	VCVTPS2PD    400(SI), Y5
 	VMULPD       Y5, Y3, Y3
 	VSUBPD       Y3, Y5, Y3
 	VBLENDVPD    Y0, Y5, Y3, Y5
@@ -14152,14 +14270,14 @@ group:
 	VBLENDVPD    Y0, 192(SI), Y3, Y0
 	VMULPD       Y0, Y6, Y6
 	VSUBPD       Y6, Y5, Y5
-	VMAXPD       constants<>+160(SB), Y5, Y5
-	VCVTPS2PD    464(SI), Y0
+	VMAXPD       constants<>+32(SB), Y5, Y5
+	VCVTPS2PD    448(SI), Y0
 	VMULPD       Y0, Y5, Y5
-	VCVTPS2PD    432(SI), Y0
+	VCVTPS2PD    400(SI), Y0
 	VSUBPD       Y0, Y5, Y0
 	VADDPD       Y0, Y12, Y12
 	VCVTPD2PSY   Y5, X0
-	VMOVUPS      X0, 432(SI)
+	VMOVUPS      X0, 400(SI)
 	VMULPD       (SI), Y12, Y0
 	VMULPD       32(SI), Y7, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -14171,7 +14289,7 @@ group:
 	VSUBPD       Y3, Y2, Y2
 	VMOVUPD      96(SP), Y3
 	VSUBPD       Y4, Y3, Y3
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VUNPCKLPD    Y3, Y2, Y4
 	VMOVUPD      X4, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y4, (DI)(R14*8)
@@ -14202,7 +14320,7 @@ group:
 	VMOVUPD      X0, 16(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y0, 16(DI)(R11*8)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x000001e0, SI
+	ADDQ         $0x000001d0, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -14217,20 +14335,20 @@ TEXT ·bouncyDiscContactRelaxAssembly(SB), $0-40
 	MOVQ data+16(FP), SI
 
 group:
+	PREFETCHT0   3712(SI)
+	PREFETCHT0   3776(SI)
 	PREFETCHT0   3840(SI)
 	PREFETCHT0   3904(SI)
 	PREFETCHT0   3968(SI)
 	PREFETCHT0   4032(SI)
 	PREFETCHT0   4096(SI)
 	PREFETCHT0   4160(SI)
-	PREFETCHT0   4224(SI)
-	PREFETCHT0   4288(SI)
 	PREFETCHT0   832(DX)
 	IMUL3L       $0x00000008, (DX), R12
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -14284,54 +14402,55 @@ group:
 	VMULPD       (SI), Y12, Y12
 	VMULPD       32(SI), Y13, Y13
 	VADDPD       Y13, Y12, Y12
-	VCVTPS2PD    352(SI), Y0
+	VCVTPS2PD    320(SI), Y0
 	VADDPD       Y0, Y12, Y0
 	VCVTPD2PSY   Y0, X7
-	VMOVUPS      X7, 368(SI)
-	VSUBPD       320(SI), Y6, Y7
-	VMOVUPD      constants<>+160(SB), Y12
+	VMOVUPS      X7, 336(SI)
+	VSUBPD       288(SI), Y6, Y7
+	VMOVUPD      constants<>+32(SB), Y12
 	VSUBPD       Y7, Y12, Y12
 	VMAXPD       Y12, Y7, Y7
 	VBROADCASTSD 424(BX), Y12
 	VMULPD       Y12, Y7, Y12
 	VMULPD       constants<>+704(SB), Y12, Y12
-	VCVTPS2PD    368(SI), Y13
+	VCVTPS2PD    336(SI), Y13
 	VADDPD       Y13, Y12, Y13
 	VBROADCASTSD 560(BX), Y12
 	VCMPPD       $0x11, Y13, Y12, Y12
 	VMULPD       192(SI), Y7, Y13
 	VMULPD       constants<>+1152(SB), Y13, Y13
-	VCVTPS2PD    432(SI), Y14
+	VCVTPS2PD    400(SI), Y14
 	VCMPPD       $0x11, Y14, Y13, Y13
-	VCMPPD       $0x11, 288(SI), Y7, Y7
+	VCVTPS2PD    432(SI), Y14
+	VCMPPD       $0x11, Y14, Y7, Y7
 	VANDNPD      Y12, Y7, Y7
 	VANDNPD      Y7, Y13, Y13
-	VCVTPS2PD    464(SI), Y7
-	VBLENDVPD    Y13, constants<>+160(SB), Y7, Y13
-	VMAXPD       constants<>+160(SB), Y0, Y0
+	VCVTPS2PD    448(SI), Y7
+	VBLENDVPD    Y13, constants<>+32(SB), Y7, Y13
+	VMAXPD       constants<>+32(SB), Y0, Y0
 	VBROADCASTSD 432(BX), Y7
 	VMULPD       Y7, Y0, Y0
 	VADDPD       Y6, Y0, Y0
 	VMULPD       192(SI), Y0, Y0
-	VCVTPS2PD    432(SI), Y6
+	VCVTPS2PD    400(SI), Y6
 	VSUBPD       Y0, Y6, Y6
-	VMAXPD       constants<>+160(SB), Y6, Y6
+	VMAXPD       constants<>+32(SB), Y6, Y6
 	VMULPD       Y13, Y6, Y6
-	VCVTPS2PD    432(SI), Y0
+	VCVTPS2PD    400(SI), Y0
 	VSUBPD       Y0, Y6, Y0
 	VCVTPD2PSY   Y6, X7
-	VMOVUPS      X7, 432(SI)
+	VMOVUPS      X7, 400(SI)
 	VMULPD       160(SI), Y10, Y7
 	VMULPD       96(SI), Y8, Y12
 	VSUBPD       Y12, Y7, Y7
 	VADDPD       Y7, Y1, Y1
 	VMULPD       224(SI), Y1, Y1
-	VCVTPS2PD    448(SI), Y7
+	VCVTPS2PD    416(SI), Y7
 	VSUBPD       Y1, Y7, Y1
-	VCVTPS2PD    384(SI), Y12
+	VCVTPS2PD    352(SI), Y12
 	VMULPD       Y12, Y6, Y12
 	VMINPD       Y12, Y1, Y1
-	VMOVUPD      constants<>+160(SB), Y13
+	VMOVUPD      constants<>+32(SB), Y13
 	VSUBPD       Y12, Y13, Y13
 	VMAXPD       Y13, Y1, Y1
 	VSUBPD       Y7, Y1, Y7
@@ -14340,7 +14459,7 @@ group:
 	VSUBPD       Y12, Y8, Y8
 	VADDPD       Y13, Y10, Y10
 	VCVTPD2PSY   Y1, X12
-	VMOVUPS      X12, 448(SI)
+	VMOVUPS      X12, 416(SI)
 	VMULPD       (SI), Y0, Y12
 	VMULPD       32(SI), Y7, Y13
 	VSUBPD       Y13, Y12, Y12
@@ -14379,16 +14498,16 @@ group:
 	VUNPCKHPD    Y11, Y10, Y0
 	VMOVUPD      X0, 16(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y0, 16(DI)(R11*8)
-	VCVTPS2PD    400(SI), Y0
+	VCVTPS2PD    368(SI), Y0
 	VADDPD       Y0, Y6, Y0
 	VCVTPD2PSY   Y0, X2
-	VMOVUPS      X2, 400(SI)
-	VCVTPS2PD    416(SI), Y0
+	VMOVUPS      X2, 368(SI)
+	VCVTPS2PD    384(SI), Y0
 	VADDPD       Y0, Y1, Y0
 	VCVTPD2PSY   Y0, X1
-	VMOVUPS      X1, 416(SI)
+	VMOVUPS      X1, 384(SI)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x000001e0, SI
+	ADDQ         $0x000001d0, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -14403,18 +14522,18 @@ TEXT ·bouncyDiscContactStoreAssembly(SB), $0-40
 	MOVQ data+16(FP), SI
 
 group:
+	PREFETCHT0 3712(SI)
+	PREFETCHT0 3776(SI)
 	PREFETCHT0 3840(SI)
 	PREFETCHT0 3904(SI)
 	PREFETCHT0 3968(SI)
 	PREFETCHT0 4032(SI)
 	PREFETCHT0 4096(SI)
 	PREFETCHT0 4160(SI)
-	PREFETCHT0 4224(SI)
-	PREFETCHT0 4288(SI)
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       856(BX), DI
+	MOVQ       872(BX), DI
 	IMUL3L     $0x00000002, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000002, 244(DX), R9
@@ -14425,13 +14544,13 @@ group:
 	PREFETCHT0 (DI)(R11*8)
 
 prefetched:
-	VCVTPS2PD  432(SI), Y0
-	VCVTPS2PD  448(SI), Y1
+	VCVTPS2PD  400(SI), Y0
+	VCVTPS2PD  416(SI), Y1
 	IMUL3L     $0x00000002, 32(DX), R12
 	IMUL3L     $0x00000002, 36(DX), R13
 	IMUL3L     $0x00000002, 40(DX), R14
 	IMUL3L     $0x00000002, 44(DX), AX
-	MOVQ       856(BX), DI
+	MOVQ       872(BX), DI
 	VUNPCKLPD  Y1, Y0, Y2
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, (DI)(R12*8)
@@ -14440,8 +14559,8 @@ prefetched:
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, (DI)(R13*8)
 	VMOVHPD    X2, (DI)(AX*8)
-	VCVTPS2PD  400(SI), Y0
-	VCVTPS2PD  416(SI), Y1
+	VCVTPS2PD  368(SI), Y0
+	VCVTPS2PD  384(SI), Y1
 	VUNPCKLPD  Y1, Y0, Y2
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, 8(DI)(R12*8)
@@ -14451,7 +14570,7 @@ prefetched:
 	VMOVLPD    X2, 8(DI)(R13*8)
 	VMOVHPD    X2, 8(DI)(AX*8)
 	ADDQ       $0x00000034, DX
-	ADDQ       $0x000001e0, SI
+	ADDQ       $0x000001d0, SI
 	DECQ       CX
 	JNZ        group
 	VZEROUPPER
@@ -14476,7 +14595,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       880(BX), DI
+	MOVQ       896(BX), DI
 	IMUL3L     $0x00000008, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 244(DX), R9
@@ -14485,7 +14604,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       904(BX), DI
+	MOVQ       920(BX), DI
 	IMUL3L     $0x00000003, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000003, 244(DX), R9
@@ -14500,7 +14619,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      48(DI)(R12*8), X0
 	VINSERTF128  $0x01, 48(DI)(R14*8), Y0, Y0
 	VMOVUPD      48(DI)(R13*8), X1
@@ -14523,7 +14642,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         880(BX), DI
+	MOVQ         896(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -14595,17 +14714,17 @@ prefetched:
 	VUNPCKLPD    Y1, Y0, Y2
 	VCVTPD2PSY   Y2, X0
 	VMOVUPS      X0, 224(SI)
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 240(SI)
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 256(SI)
 	IMUL3L       $0x00000003, 32(DX), R8
 	IMUL3L       $0x00000003, 36(DX), R9
 	IMUL3L       $0x00000003, 40(DX), R10
 	IMUL3L       $0x00000003, 44(DX), R11
-	MOVQ         904(BX), DI
+	MOVQ         920(BX), DI
 	VMOVSD       (DI)(R8*8), X0
 	VMOVHPD      (DI)(R10*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -14625,7 +14744,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -14686,7 +14805,7 @@ prefetched:
 	VADDPD       Y4, Y0, Y4
 	VMULPD       Y14, Y15, Y13
 	VADDPD       Y13, Y4, Y4
-	VMOVUPD      constants<>+128(SB), Y13
+	VMOVUPD      constants<>+0(SB), Y13
 	VDIVPD       Y4, Y13, Y13
 	VCVTPD2PSY   Y13, X4
 	VMOVUPS      X4, 272(SI)
@@ -14702,7 +14821,7 @@ prefetched:
 	VADDPD       Y7, Y0, Y7
 	VMULPD       Y12, Y6, Y6
 	VADDPD       Y6, Y7, Y7
-	VMOVUPD      constants<>+128(SB), Y1
+	VMOVUPD      constants<>+0(SB), Y1
 	VDIVPD       Y7, Y1, Y1
 	VCVTPD2PSY   Y1, X4
 	VMOVUPS      X4, 304(SI)
@@ -14719,7 +14838,7 @@ prefetched:
 	VADDPD       Y10, Y0, Y10
 	VMULPD       256(SP), Y5, Y5
 	VADDPD       Y5, Y10, Y10
-	VMOVUPD      constants<>+128(SB), Y1
+	VMOVUPD      constants<>+0(SB), Y1
 	VDIVPD       Y10, Y1, Y1
 	VCVTPD2PSY   Y1, X3
 	VMOVUPS      X3, 336(SI)
@@ -14789,11 +14908,11 @@ prefetched:
 	VCVTPD2PSY   Y0, X2
 	VMOVUPS      X2, 384(SI)
 	VMULPD       Y0, Y1, Y1
-	VMOVUPD      constants<>+128(SB), Y0
+	VMOVUPD      constants<>+0(SB), Y0
 	VSUBPD       Y1, Y0, Y0
 	VMOVUPD      constants<>+1184(SB), Y1
 	VCMPPD       $0x11, Y0, Y1, Y1
-	VMOVUPD      constants<>+128(SB), Y2
+	VMOVUPD      constants<>+0(SB), Y2
 	VDIVPD       Y0, Y2, Y2
 	VANDPD       Y2, Y1, Y1
 	VCVTPD2PSY   Y1, X0
@@ -14826,7 +14945,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -14879,26 +14998,26 @@ group:
 	VMULPD       Y3, Y4, Y4
 	VMOVUPD      Y2, 96(SP)
 	VMINPD       Y12, Y10, Y2
-	VMOVUPD      constants<>+160(SB), Y7
+	VMOVUPD      constants<>+32(SB), Y7
 	VCMPPD       $0x11, Y2, Y7, Y7
 	VBROADCASTSD 488(BX), Y2
 	VBROADCASTSD 464(BX), Y6
 	VBLENDVPD    Y7, Y6, Y2, Y7
 	VMINPD       Y12, Y10, Y2
-	VMOVUPD      constants<>+160(SB), Y6
+	VMOVUPD      constants<>+32(SB), Y6
 	VCMPPD       $0x11, Y2, Y6, Y6
 	VBROADCASTSD 496(BX), Y2
 	VMOVUPD      Y4, 128(SP)
 	VBROADCASTSD 472(BX), Y4
 	VBLENDVPD    Y6, Y4, Y2, Y6
 	VMINPD       Y12, Y10, Y2
-	VMOVUPD      constants<>+160(SB), Y4
+	VMOVUPD      constants<>+32(SB), Y4
 	VCMPPD       $0x11, Y2, Y4, Y4
 	VBROADCASTSD 504(BX), Y2
 	VMOVUPD      Y12, 160(SP)
 	VBROADCASTSD 480(BX), Y12
 	VBLENDVPD    Y4, Y12, Y2, Y4
-	VMOVUPD      constants<>+160(SB), Y2
+	VMOVUPD      constants<>+32(SB), Y2
 	VCVTPS2PD    176(SI), Y12
 	VCMPPD       $0x11, Y12, Y2, Y2
 	VMOVUPD      Y10, 192(SP)
@@ -14906,7 +15025,7 @@ group:
 	VMULPD       Y10, Y12, Y10
 	VMULPD       Y7, Y12, Y12
 	VMOVUPD      Y15, 224(SP)
-	VMOVUPD      constants<>+160(SB), Y15
+	VMOVUPD      constants<>+32(SB), Y15
 	VMOVUPD      Y13, 256(SP)
 	VBROADCASTSD 536(BX), Y13
 	VSUBPD       Y13, Y15, Y15
@@ -14927,13 +15046,13 @@ group:
 	VBLENDVPD    Y2, Y13, Y8, Y2
 	VMULPD       Y2, Y14, Y14
 	VSUBPD       Y14, Y12, Y12
-	VMOVUPD      constants<>+160(SB), Y2
+	VMOVUPD      constants<>+32(SB), Y2
 	VCVTPS2PD    208(SI), Y8
 	VCMPPD       $0x11, Y8, Y2, Y2
 	VBROADCASTSD 432(BX), Y10
 	VMULPD       Y10, Y8, Y10
 	VMULPD       Y7, Y8, Y8
-	VMOVUPD      constants<>+160(SB), Y7
+	VMOVUPD      constants<>+32(SB), Y7
 	VBROADCASTSD 536(BX), Y13
 	VSUBPD       Y13, Y7, Y7
 	VMAXPD       Y7, Y8, Y8
@@ -14965,16 +15084,16 @@ group:
 	VSUBPD       Y6, Y4, Y4
 	VCVTPS2PD    400(SI), Y6
 	VMULPD       Y6, Y4, Y4
-	VMOVUPD      constants<>+160(SB), Y6
+	VMOVUPD      constants<>+32(SB), Y6
 	VSUBPD       Y3, Y6, Y6
 	VMAXPD       Y6, Y4, Y4
 	VMULPD       Y4, Y2, Y2
 	VSUBPD       Y2, Y7, Y7
-	VMAXPD       constants<>+160(SB), Y7, Y7
+	VMAXPD       constants<>+32(SB), Y7, Y7
 	VSUBPD       Y5, Y7, Y2
 	VMULPD       Y2, Y0, Y0
 	VSUBPD       Y0, Y12, Y12
-	VMAXPD       constants<>+160(SB), Y12, Y12
+	VMAXPD       constants<>+32(SB), Y12, Y12
 	VSUBPD       Y3, Y12, Y3
 	VMULPD       Y1, Y3, Y1
 	VMULPD       256(SP), Y3, Y0
@@ -15058,7 +15177,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -15170,7 +15289,7 @@ group:
 	VADDPD       Y13, Y5, Y5
 	VCVTPD2PSY   Y5, X1
 	VMOVUPS      X1, 208(SI)
-	VMAXPD       constants<>+160(SB), Y2, Y2
+	VMAXPD       constants<>+32(SB), Y2, Y2
 	VBROADCASTSD 432(BX), Y1
 	VMULPD       Y1, Y2, Y2
 	VMULPD       Y15, Y12, Y15
@@ -15182,7 +15301,7 @@ group:
 	VMULPD       Y1, Y2, Y2
 	VCVTPS2PD    288(SI), Y1
 	VSUBPD       Y2, Y1, Y1
-	VMAXPD       constants<>+160(SB), Y5, Y5
+	VMAXPD       constants<>+32(SB), Y5, Y5
 	VBROADCASTSD 432(BX), Y2
 	VMULPD       Y2, Y5, Y5
 	VMULPD       Y3, Y12, Y3
@@ -15203,17 +15322,17 @@ group:
 	VSUBPD       Y7, Y4, Y4
 	VCVTPS2PD    400(SI), Y7
 	VMULPD       Y7, Y4, Y4
-	VMOVUPD      constants<>+160(SB), Y7
+	VMOVUPD      constants<>+32(SB), Y7
 	VSUBPD       Y3, Y7, Y7
 	VMAXPD       Y7, Y4, Y4
 	VCVTPS2PD    384(SI), Y7
 	VMULPD       Y7, Y4, Y7
 	VSUBPD       Y7, Y2, Y2
-	VMAXPD       constants<>+160(SB), Y2, Y2
+	VMAXPD       constants<>+32(SB), Y2, Y2
 	VSUBPD       Y5, Y2, Y4
 	VMULPD       Y4, Y9, Y9
 	VSUBPD       Y9, Y1, Y1
-	VMAXPD       constants<>+160(SB), Y1, Y1
+	VMAXPD       constants<>+32(SB), Y1, Y1
 	VSUBPD       Y3, Y1, Y3
 	VMULPD       Y0, Y3, Y0
 	VMULPD       352(SP), Y3, Y4
@@ -15243,7 +15362,7 @@ group:
 	VCVTPS2PD    224(SI), Y4
 	VMULPD       Y4, Y1, Y4
 	VMINPD       Y4, Y0, Y0
-	VMOVUPD      constants<>+160(SB), Y5
+	VMOVUPD      constants<>+32(SB), Y5
 	VSUBPD       Y4, Y5, Y5
 	VMAXPD       Y5, Y0, Y0
 	VSUBPD       Y2, Y0, Y2
@@ -15329,7 +15448,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       904(BX), DI
+	MOVQ       920(BX), DI
 	IMUL3L     $0x00000003, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000003, 244(DX), R9
@@ -15346,7 +15465,7 @@ prefetched:
 	IMUL3L     $0x00000003, 36(DX), R13
 	IMUL3L     $0x00000003, 40(DX), R14
 	IMUL3L     $0x00000003, 44(DX), AX
-	MOVQ       904(BX), DI
+	MOVQ       920(BX), DI
 	VUNPCKLPD  Y1, Y0, Y2
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, (DI)(R12*8)
@@ -15356,7 +15475,7 @@ prefetched:
 	VMOVLPD    X2, (DI)(R13*8)
 	VMOVHPD    X2, (DI)(AX*8)
 	VCVTPS2PD  352(SI), Y0
-	VMOVUPD    constants<>+160(SB), Y1
+	VMOVUPD    constants<>+32(SB), Y1
 	VUNPCKLPD  Y1, Y0, Y2
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, 8(DI)(R12*8)
@@ -15391,19 +15510,20 @@ TEXT ·bouncyManifoldContactPrepareAssembly(SB), $320-40
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0 4224(SI)
-	PREFETCHT0 4288(SI)
-	PREFETCHT0 4352(SI)
-	PREFETCHT0 4416(SI)
-	PREFETCHT0 4480(SI)
-	PREFETCHT0 4544(SI)
-	PREFETCHT0 4608(SI)
-	PREFETCHT0 4672(SI)
-	PREFETCHT0 4736(SI)
+	PREFETCHT0 4992(SI)
+	PREFETCHT0 5056(SI)
+	PREFETCHT0 5120(SI)
+	PREFETCHT0 5184(SI)
+	PREFETCHT0 5248(SI)
+	PREFETCHT0 5312(SI)
+	PREFETCHT0 5376(SI)
+	PREFETCHT0 5440(SI)
+	PREFETCHT0 5504(SI)
+	PREFETCHT0 5568(SI)
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       880(BX), DI
+	MOVQ       896(BX), DI
 	IMUL3L     $0x00000008, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 244(DX), R9
@@ -15412,7 +15532,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       904(BX), DI
+	MOVQ       920(BX), DI
 	IMUL3L     $0x00000003, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000003, 244(DX), R9
@@ -15427,7 +15547,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      48(DI)(R12*8), X0
 	VINSERTF128  $0x01, 48(DI)(R14*8), Y0, Y0
 	VMOVUPD      48(DI)(R13*8), X1
@@ -15442,25 +15562,21 @@ prefetched:
 	VMOVUPD      48(DI)(R9*8), X1
 	VINSERTF128  $0x01, 48(DI)(R11*8), Y1, Y1
 	VUNPCKHPD    Y1, Y0, Y3
-	VCVTPD2PSY   Y2, X0
-	VMOVUPS      X0, (SI)
-	VCVTPD2PSY   Y3, X0
-	VMOVUPS      X0, 16(SI)
+	VMOVUPD      Y2, (SI)
+	VMOVUPD      Y3, 32(SI)
 	IMUL3L       $0x00000008, 32(DX), R12
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         880(BX), DI
+	MOVQ         896(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
 	VINSERTF128  $0x01, (DI)(AX*8), Y1, Y1
 	VUNPCKLPD    Y1, Y0, Y2
 	VUNPCKHPD    Y1, Y0, Y3
-	VCVTPD2PSY   Y2, X0
-	VMOVUPS      X0, 32(SI)
-	VCVTPD2PSY   Y3, X0
-	VMOVUPS      X0, 48(SI)
+	VMOVUPD      Y2, 64(SI)
+	VMOVUPD      Y3, 96(SI)
 	VMOVSD       16(DI)(R12*8), X0
 	VMOVHPD      16(DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -15470,9 +15586,9 @@ prefetched:
 	VUNPCKLPD    Y1, Y0, Y2
 	VUNPCKHPD    Y1, Y0, Y3
 	VCVTPD2PSY   Y2, X0
-	VMOVUPS      X0, 64(SI)
+	VMOVUPS      X0, 288(SI)
 	VCVTPD2PSY   Y3, X0
-	VMOVUPS      X0, 80(SI)
+	VMOVUPS      X0, 304(SI)
 	VMOVSD       24(DI)(R12*8), X0
 	VMOVHPD      24(DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -15482,9 +15598,9 @@ prefetched:
 	VUNPCKLPD    Y1, Y0, Y2
 	VUNPCKHPD    Y1, Y0, Y3
 	VCVTPD2PSY   Y2, X0
-	VMOVUPS      X0, 96(SI)
+	VMOVUPS      X0, 320(SI)
 	VCVTPD2PSY   Y3, X0
-	VMOVUPS      X0, 112(SI)
+	VMOVUPS      X0, 336(SI)
 	VMOVSD       40(DI)(R12*8), X0
 	VMOVHPD      40(DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -15494,9 +15610,9 @@ prefetched:
 	VUNPCKLPD    Y1, Y0, Y2
 	VUNPCKHPD    Y1, Y0, Y3
 	VCVTPD2PSY   Y2, X0
-	VMOVUPS      X0, 128(SI)
+	VMOVUPS      X0, 352(SI)
 	VCVTPD2PSY   Y3, X0
-	VMOVUPS      X0, 144(SI)
+	VMOVUPS      X0, 368(SI)
 	VMOVSD       32(DI)(R12*8), X0
 	VMOVHPD      32(DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -15506,13 +15622,13 @@ prefetched:
 	VUNPCKLPD    Y1, Y0, Y2
 	VUNPCKHPD    Y1, Y0, Y3
 	VCVTPD2PSY   Y2, X0
-	VMOVUPS      X0, 160(SI)
+	VMOVUPS      X0, 384(SI)
 	VCVTPD2PSY   Y2, X0
-	VMOVUPS      X0, 176(SI)
+	VMOVUPS      X0, 400(SI)
 	VCVTPD2PSY   Y3, X0
-	VMOVUPS      X0, 192(SI)
+	VMOVUPS      X0, 416(SI)
 	VCVTPD2PSY   Y3, X0
-	VMOVUPS      X0, 208(SI)
+	VMOVUPS      X0, 432(SI)
 	VMOVSD       48(DI)(R12*8), X0
 	VMOVHPD      48(DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -15522,18 +15638,18 @@ prefetched:
 	VUNPCKLPD    Y1, Y0, Y2
 	VUNPCKHPD    Y1, Y0, Y3
 	VCVTPD2PSY   Y2, X0
-	VMOVUPS      X0, 224(SI)
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPS      X0, 448(SI)
+	VMOVUPD      constants<>+32(SB), Y0
 	VCVTPD2PSY   Y0, X1
-	VMOVUPS      X1, 240(SI)
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPS      X1, 464(SI)
+	VMOVUPD      constants<>+32(SB), Y0
 	VCVTPD2PSY   Y0, X1
-	VMOVUPS      X1, 256(SI)
+	VMOVUPS      X1, 480(SI)
 	IMUL3L       $0x00000003, 32(DX), R8
 	IMUL3L       $0x00000003, 36(DX), R9
 	IMUL3L       $0x00000003, 40(DX), R10
 	IMUL3L       $0x00000003, 44(DX), R11
-	MOVQ         904(BX), DI
+	MOVQ         920(BX), DI
 	VMOVSD       (DI)(R8*8), X0
 	VMOVHPD      (DI)(R10*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -15553,7 +15669,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -15583,223 +15699,181 @@ prefetched:
 	VUNPCKLPD    Y1, Y0, Y12
 	VUNPCKHPD    Y1, Y0, Y13
 	VADDPD       Y13, Y11, Y0
-	VCVTPS2PD    (SI), Y1
-	VCVTPS2PD    64(SI), Y14
+	VMOVUPD      (SI), Y1
+	VCVTPS2PD    288(SI), Y14
 	VMULPD       Y14, Y1, Y1
-	VCVTPS2PD    16(SI), Y15
+	VMOVUPD      32(SI), Y15
 	VMOVUPD      Y3, (SP)
-	VCVTPS2PD    80(SI), Y3
+	VCVTPS2PD    304(SI), Y3
 	VMULPD       Y3, Y15, Y15
 	VMOVUPD      Y9, 32(SP)
-	VCVTPS2PD    (SI), Y9
+	VMOVUPD      (SI), Y9
 	VMOVUPD      Y8, 64(SP)
-	VCVTPS2PD    96(SI), Y8
+	VCVTPS2PD    320(SI), Y8
 	VMULPD       Y8, Y9, Y9
 	VMOVUPD      Y13, 96(SP)
-	VCVTPS2PD    16(SI), Y13
+	VMOVUPD      32(SI), Y13
 	VMOVUPD      Y7, 128(SP)
-	VCVTPS2PD    112(SI), Y7
+	VCVTPS2PD    336(SI), Y7
 	VMULPD       Y7, Y13, Y13
 	VMOVUPD      Y6, 160(SP)
-	VCVTPS2PD    (SI), Y6
+	VMOVUPD      (SI), Y6
 	VMOVUPD      Y11, 192(SP)
-	VCVTPS2PD    128(SI), Y11
+	VCVTPS2PD    352(SI), Y11
 	VMULPD       Y11, Y6, Y6
 	VMOVUPD      Y5, 224(SP)
-	VCVTPS2PD    16(SI), Y5
+	VMOVUPD      32(SI), Y5
 	VMOVUPD      Y6, 256(SP)
-	VCVTPS2PD    144(SI), Y6
+	VCVTPS2PD    368(SI), Y6
 	VMULPD       Y6, Y5, Y5
 	VMOVUPD      Y5, 288(SP)
 	VMULPD       Y1, Y14, Y5
 	VADDPD       Y5, Y0, Y5
 	VMULPD       Y15, Y3, Y14
 	VADDPD       Y14, Y5, Y5
-	VMOVUPD      constants<>+128(SB), Y14
+	VMOVUPD      constants<>+0(SB), Y14
 	VDIVPD       Y5, Y14, Y14
-	VCVTPD2PSY   Y14, X5
-	VMOVUPS      X5, 272(SI)
+	VMOVUPD      Y14, 128(SI)
 	VBROADCASTSD 456(BX), Y5
 	VMULPD       Y5, Y2, Y2
 	VCVTPD2PSY   Y2, X5
-	VMOVUPS      X5, 288(SI)
-	VMULPD       Y1, Y2, Y5
-	VMULPD       Y15, Y2, Y14
-	VSUBPD       Y5, Y10, Y10
-	VADDPD       Y14, Y12, Y12
-	VMULPD       Y9, Y8, Y5
-	VADDPD       Y5, Y0, Y5
-	VMULPD       Y13, Y7, Y14
-	VADDPD       Y14, Y5, Y5
-	VMOVUPD      constants<>+128(SB), Y14
-	VDIVPD       Y5, Y14, Y14
-	VCVTPD2PSY   Y14, X5
-	VMOVUPS      X5, 304(SI)
-	VBROADCASTSD 456(BX), Y5
-	VMULPD       Y5, Y4, Y4
-	VCVTPD2PSY   Y4, X5
-	VMOVUPS      X5, 320(SI)
+	VMOVUPS      X5, 496(SI)
+	VMULPD       Y1, Y2, Y1
+	VMULPD       Y15, Y2, Y15
+	VSUBPD       Y1, Y10, Y10
+	VADDPD       Y15, Y12, Y12
+	VMULPD       Y9, Y8, Y8
+	VADDPD       Y8, Y0, Y8
+	VMULPD       Y13, Y7, Y7
+	VADDPD       Y7, Y8, Y8
+	VMOVUPD      constants<>+0(SB), Y1
+	VDIVPD       Y8, Y1, Y1
+	VMOVUPD      Y1, 160(SI)
+	VBROADCASTSD 456(BX), Y1
+	VMULPD       Y1, Y4, Y4
+	VCVTPD2PSY   Y4, X1
+	VMOVUPS      X1, 512(SI)
 	VADDPD       Y4, Y2, Y2
-	VMULPD       Y9, Y4, Y5
+	VMULPD       Y9, Y4, Y1
 	VMULPD       Y13, Y4, Y4
-	VSUBPD       Y5, Y10, Y10
+	VSUBPD       Y1, Y10, Y10
 	VADDPD       Y4, Y12, Y12
 	VMULPD       256(SP), Y11, Y11
 	VADDPD       Y11, Y0, Y11
 	VMULPD       288(SP), Y6, Y6
 	VADDPD       Y6, Y11, Y11
-	VMOVUPD      constants<>+128(SB), Y4
-	VDIVPD       Y11, Y4, Y4
-	VCVTPD2PSY   Y4, X5
-	VMOVUPS      X5, 336(SI)
-	VBROADCASTSD 456(BX), Y4
-	VMULPD       224(SP), Y4, Y4
-	VCVTPD2PSY   Y4, X5
-	VMOVUPS      X5, 352(SI)
-	VMULPD       256(SP), Y4, Y5
-	VMULPD       288(SP), Y4, Y6
-	VSUBPD       Y5, Y10, Y10
-	VADDPD       Y6, Y12, Y12
-	VCVTPS2PD    32(SI), Y5
-	VMULPD       Y5, Y2, Y6
-	VCVTPS2PD    48(SI), Y11
-	VMULPD       Y11, Y4, Y14
-	VSUBPD       Y14, Y6, Y6
-	VMULPD       Y11, Y2, Y2
-	VMULPD       Y5, Y4, Y4
-	VADDPD       Y4, Y2, Y2
-	VMULPD       192(SP), Y6, Y4
-	VMULPD       192(SP), Y2, Y14
-	VMOVUPD      160(SP), Y7
-	VSUBPD       Y4, Y7, Y7
-	VMOVUPD      128(SP), Y4
-	VSUBPD       Y14, Y4, Y4
-	VUNPCKLPD    Y4, Y7, Y14
-	VMOVUPD      X14, (DI)(R12*8)
-	VEXTRACTF128 $0x01, Y14, (DI)(R14*8)
-	VUNPCKHPD    Y4, Y7, Y14
-	VMOVUPD      X14, (DI)(R13*8)
-	VEXTRACTF128 $0x01, Y14, (DI)(AX*8)
-	VMULPD       96(SP), Y6, Y6
+	VMOVUPD      constants<>+0(SB), Y1
+	VDIVPD       Y11, Y1, Y1
+	VMOVUPD      Y1, 192(SI)
+	VBROADCASTSD 456(BX), Y1
+	VMULPD       224(SP), Y1, Y1
+	VCVTPD2PSY   Y1, X4
+	VMOVUPS      X4, 528(SI)
+	VMULPD       256(SP), Y1, Y4
+	VMULPD       288(SP), Y1, Y5
+	VSUBPD       Y4, Y10, Y10
+	VADDPD       Y5, Y12, Y12
+	VMULPD       64(SI), Y2, Y4
+	VMULPD       96(SI), Y1, Y5
+	VSUBPD       Y5, Y4, Y4
+	VMULPD       96(SI), Y2, Y2
+	VMULPD       64(SI), Y1, Y1
+	VADDPD       Y1, Y2, Y2
+	VMULPD       192(SP), Y4, Y1
+	VMULPD       192(SP), Y2, Y5
+	VMOVUPD      160(SP), Y6
+	VSUBPD       Y1, Y6, Y6
+	VMOVUPD      128(SP), Y1
+	VSUBPD       Y5, Y1, Y1
+	VUNPCKLPD    Y1, Y6, Y5
+	VMOVUPD      X5, (DI)(R12*8)
+	VEXTRACTF128 $0x01, Y5, (DI)(R14*8)
+	VUNPCKHPD    Y1, Y6, Y5
+	VMOVUPD      X5, (DI)(R13*8)
+	VEXTRACTF128 $0x01, Y5, (DI)(AX*8)
+	VMULPD       96(SP), Y4, Y4
 	VMULPD       96(SP), Y2, Y2
-	VADDPD       64(SP), Y6, Y6
+	VADDPD       64(SP), Y4, Y4
 	VADDPD       32(SP), Y2, Y2
-	VUNPCKLPD    Y2, Y6, Y4
-	VMOVUPD      X4, (DI)(R8*8)
-	VEXTRACTF128 $0x01, Y4, (DI)(R10*8)
-	VUNPCKHPD    Y2, Y6, Y4
-	VMOVUPD      X4, (DI)(R9*8)
-	VEXTRACTF128 $0x01, Y4, (DI)(R11*8)
-	VMOVUPD      192(SP), Y2
-	VUNPCKLPD    Y2, Y10, Y4
-	VMOVUPD      X4, 16(DI)(R12*8)
-	VEXTRACTF128 $0x01, Y4, 16(DI)(R14*8)
-	VUNPCKHPD    Y2, Y10, Y4
-	VMOVUPD      X4, 16(DI)(R13*8)
-	VEXTRACTF128 $0x01, Y4, 16(DI)(AX*8)
-	VMOVUPD      96(SP), Y2
-	VUNPCKLPD    Y2, Y12, Y4
-	VMOVUPD      X4, 16(DI)(R8*8)
-	VEXTRACTF128 $0x01, Y4, 16(DI)(R10*8)
-	VUNPCKHPD    Y2, Y12, Y4
-	VMOVUPD      X4, 16(DI)(R9*8)
-	VEXTRACTF128 $0x01, Y4, 16(DI)(R11*8)
-	VCVTPS2PD    64(SI), Y2
-	VMULPD       Y2, Y9, Y4
-	VADDPD       Y4, Y0, Y4
-	VMULPD       Y13, Y3, Y6
-	VADDPD       Y6, Y4, Y4
-	VCVTPS2PD    272(SI), Y6
-	VMULPD       Y6, Y4, Y6
-	VCVTPD2PSY   Y6, X7
-	VMOVUPS      X7, 368(SI)
-	VCVTPS2PD    304(SI), Y7
-	VMULPD       Y7, Y4, Y4
-	VCVTPD2PSY   Y4, X7
-	VMOVUPS      X7, 384(SI)
-	VMULPD       Y4, Y6, Y6
-	VMOVUPD      constants<>+128(SB), Y4
-	VSUBPD       Y6, Y4, Y4
-	VMOVUPD      constants<>+1184(SB), Y6
-	VCMPPD       $0x11, Y4, Y6, Y6
-	VMOVUPD      constants<>+128(SB), Y7
-	VDIVPD       Y4, Y7, Y7
-	VANDPD       Y7, Y6, Y6
-	VCVTPD2PSY   Y6, X4
-	VMOVUPS      X4, 400(SI)
-	VMOVUPD      constants<>+128(SB), Y4
-	VADDPD       (SP), Y4, Y4
-	VMOVUPD      constants<>+160(SB), Y6
-	VSUBPD       Y4, Y6, Y6
-	VCVTPD2PSY   Y6, X4
-	VMOVUPS      X4, 416(SI)
-	VMOVUPD      (SP), Y4
-	VCMPPD       $0x11, constants<>+128(SB), Y4, Y6
-	VBROADCASTSD 544(BX), Y7
-	VBROADCASTSD 552(BX), Y10
-	VBLENDVPD    Y6, Y10, Y7, Y6
-	VMOVUPD      constants<>+160(SB), Y7
-	VCMPPD       $0x11, Y4, Y7, Y7
-	VMOVUPD      constants<>+640(SB), Y4
-	VBLENDVPD    Y7, Y6, Y4, Y7
-	VCVTPD2PSY   Y7, X4
-	VMOVUPS      X4, 432(SI)
-	MOVQ         736(BX), DI
-	VMOVUPD      32(DI)(R8*8), X4
-	VINSERTF128  $0x01, 32(DI)(R10*8), Y4, Y4
-	VMOVUPD      32(DI)(R9*8), X6
-	VINSERTF128  $0x01, 32(DI)(R11*8), Y6, Y6
-	VUNPCKLPD    Y6, Y4, Y7
-	VUNPCKHPD    Y6, Y4, Y10
-	VMOVUPD      32(DI)(R12*8), X4
-	VINSERTF128  $0x01, 32(DI)(R14*8), Y4, Y4
-	VMOVUPD      32(DI)(R13*8), X6
-	VINSERTF128  $0x01, 32(DI)(AX*8), Y6, Y6
-	VUNPCKLPD    Y6, Y4, Y12
-	VUNPCKHPD    Y6, Y4, Y14
-	VSUBPD       Y12, Y7, Y7
-	VSUBPD       Y14, Y10, Y10
-	VMULPD       Y7, Y5, Y5
-	VMULPD       Y10, Y11, Y11
-	VADDPD       Y11, Y5, Y5
-	VMULPD       constants<>+96(SB), Y5, Y5
-	VCVTPD2PSY   Y5, X4
-	VMOVUPS      X4, 448(SI)
-	VMULPD       Y1, Y2, Y1
-	VADDPD       Y1, Y0, Y1
-	VMULPD       Y15, Y3, Y15
-	VADDPD       Y15, Y1, Y1
-	VMULPD       Y9, Y2, Y2
-	VADDPD       Y2, Y0, Y2
+	VUNPCKLPD    Y2, Y4, Y1
+	VMOVUPD      X1, (DI)(R8*8)
+	VEXTRACTF128 $0x01, Y1, (DI)(R10*8)
+	VUNPCKHPD    Y2, Y4, Y1
+	VMOVUPD      X1, (DI)(R9*8)
+	VEXTRACTF128 $0x01, Y1, (DI)(R11*8)
+	VMOVUPD      192(SP), Y1
+	VUNPCKLPD    Y1, Y10, Y2
+	VMOVUPD      X2, 16(DI)(R12*8)
+	VEXTRACTF128 $0x01, Y2, 16(DI)(R14*8)
+	VUNPCKHPD    Y1, Y10, Y2
+	VMOVUPD      X2, 16(DI)(R13*8)
+	VEXTRACTF128 $0x01, Y2, 16(DI)(AX*8)
+	VMOVUPD      96(SP), Y1
+	VUNPCKLPD    Y1, Y12, Y2
+	VMOVUPD      X2, 16(DI)(R8*8)
+	VEXTRACTF128 $0x01, Y2, 16(DI)(R10*8)
+	VUNPCKHPD    Y1, Y12, Y2
+	VMOVUPD      X2, 16(DI)(R9*8)
+	VEXTRACTF128 $0x01, Y2, 16(DI)(R11*8)
+	VCVTPS2PD    288(SI), Y1
+	VMULPD       Y1, Y9, Y1
+	VADDPD       Y1, Y0, Y0
 	VMULPD       Y13, Y3, Y3
-	VADDPD       Y3, Y2, Y2
-	VMULPD       Y9, Y8, Y8
-	VADDPD       Y8, Y0, Y0
-	VCVTPS2PD    112(SI), Y3
-	VMULPD       Y3, Y13, Y3
 	VADDPD       Y3, Y0, Y0
-	VMULPD       Y0, Y1, Y3
-	VMULPD       Y2, Y2, Y4
-	VSUBPD       Y4, Y3, Y3
-	VMULPD       Y0, Y1, Y4
-	VMULPD       constants<>+1216(SB), Y4, Y4
-	VCMPPD       $0x11, Y3, Y4, Y4
-	VMOVUPD      constants<>+128(SB), Y5
-	VDIVPD       Y3, Y5, Y5
-	VANDPD       Y5, Y4, Y4
-	VMULPD       Y4, Y0, Y0
-	VCVTPD2PSY   Y0, X3
-	VMOVUPS      X3, 464(SI)
-	VMULPD       Y4, Y2, Y2
-	VMOVUPD      constants<>+160(SB), Y0
-	VSUBPD       Y2, Y0, Y0
+	VMULPD       128(SI), Y0, Y1
+	VCVTPD2PSY   Y1, X2
+	VMOVUPS      X2, 544(SI)
+	VMULPD       160(SI), Y0, Y0
 	VCVTPD2PSY   Y0, X2
-	VMOVUPS      X2, 480(SI)
-	VMULPD       Y4, Y1, Y1
+	VMOVUPS      X2, 560(SI)
+	VMULPD       Y0, Y1, Y1
+	VMOVUPD      constants<>+0(SB), Y0
+	VSUBPD       Y1, Y0, Y0
+	VMOVUPD      constants<>+1184(SB), Y1
+	VCMPPD       $0x11, Y0, Y1, Y1
+	VMOVUPD      constants<>+0(SB), Y2
+	VDIVPD       Y0, Y2, Y2
+	VANDPD       Y2, Y1, Y1
 	VCVTPD2PSY   Y1, X0
-	VMOVUPS      X0, 496(SI)
+	VMOVUPS      X0, 576(SI)
+	VMOVUPD      constants<>+0(SB), Y0
+	VADDPD       (SP), Y0, Y0
+	VMOVUPD      constants<>+32(SB), Y1
+	VSUBPD       Y0, Y1, Y1
+	VMOVUPD      Y1, 224(SI)
+	VMOVUPD      (SP), Y0
+	VCMPPD       $0x11, constants<>+0(SB), Y0, Y1
+	VBROADCASTSD 544(BX), Y2
+	VBROADCASTSD 552(BX), Y3
+	VBLENDVPD    Y1, Y3, Y2, Y1
+	VMOVUPD      constants<>+32(SB), Y2
+	VCMPPD       $0x11, Y0, Y2, Y2
+	VMOVUPD      constants<>+640(SB), Y0
+	VBLENDVPD    Y2, Y1, Y0, Y2
+	VCVTPD2PSY   Y2, X0
+	VMOVUPS      X0, 592(SI)
+	MOVQ         752(BX), DI
+	VMOVUPD      32(DI)(R8*8), X0
+	VINSERTF128  $0x01, 32(DI)(R10*8), Y0, Y0
+	VMOVUPD      32(DI)(R9*8), X1
+	VINSERTF128  $0x01, 32(DI)(R11*8), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VUNPCKHPD    Y1, Y0, Y3
+	VMOVUPD      32(DI)(R12*8), X0
+	VINSERTF128  $0x01, 32(DI)(R14*8), Y0, Y0
+	VMOVUPD      32(DI)(R13*8), X1
+	VINSERTF128  $0x01, 32(DI)(AX*8), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y4
+	VUNPCKHPD    Y1, Y0, Y5
+	VSUBPD       Y4, Y2, Y2
+	VSUBPD       Y5, Y3, Y3
+	VMULPD       64(SI), Y2, Y2
+	VMULPD       96(SI), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       constants<>+160(SB), Y2, Y2
+	VMOVUPD      Y2, 256(SI)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x00000210, SI
+	ADDQ         $0x00000270, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -15814,21 +15888,22 @@ TEXT ·bouncyManifoldContactSolveAssembly(SB), $768-40
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0   4224(SI)
-	PREFETCHT0   4288(SI)
-	PREFETCHT0   4352(SI)
-	PREFETCHT0   4416(SI)
-	PREFETCHT0   4480(SI)
-	PREFETCHT0   4544(SI)
-	PREFETCHT0   4608(SI)
-	PREFETCHT0   4672(SI)
-	PREFETCHT0   4736(SI)
+	PREFETCHT0   4992(SI)
+	PREFETCHT0   5056(SI)
+	PREFETCHT0   5120(SI)
+	PREFETCHT0   5184(SI)
+	PREFETCHT0   5248(SI)
+	PREFETCHT0   5312(SI)
+	PREFETCHT0   5376(SI)
+	PREFETCHT0   5440(SI)
+	PREFETCHT0   5504(SI)
+	PREFETCHT0   5568(SI)
 	PREFETCHT0   832(DX)
 	IMUL3L       $0x00000008, (DX), R12
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -15847,379 +15922,383 @@ group:
 	VUNPCKHPD    Y1, Y0, Y5
 	VSUBPD       Y2, Y4, Y0
 	VSUBPD       Y3, Y5, Y1
-	VCVTPS2PD    32(SI), Y6
-	VMULPD       Y6, Y0, Y7
-	VCVTPS2PD    48(SI), Y8
-	VMULPD       Y8, Y1, Y9
-	VADDPD       Y9, Y7, Y7
-	VMULPD       Y1, Y6, Y1
-	VMULPD       Y0, Y8, Y0
+	VMULPD       64(SI), Y0, Y6
+	VMULPD       96(SI), Y1, Y7
+	VADDPD       Y7, Y6, Y6
+	VMULPD       64(SI), Y1, Y1
+	VMULPD       96(SI), Y0, Y0
 	VSUBPD       Y0, Y1, Y1
 	VMOVUPD      16(DI)(R12*8), X0
 	VINSERTF128  $0x01, 16(DI)(R14*8), Y0, Y0
-	VMOVUPD      16(DI)(R13*8), X9
-	VINSERTF128  $0x01, 16(DI)(AX*8), Y9, Y9
-	VUNPCKLPD    Y9, Y0, Y10
-	VUNPCKHPD    Y9, Y0, Y11
+	VMOVUPD      16(DI)(R13*8), X7
+	VINSERTF128  $0x01, 16(DI)(AX*8), Y7, Y7
+	VUNPCKLPD    Y7, Y0, Y8
+	VUNPCKHPD    Y7, Y0, Y9
 	VMOVUPD      16(DI)(R8*8), X0
 	VINSERTF128  $0x01, 16(DI)(R10*8), Y0, Y0
-	VMOVUPD      16(DI)(R9*8), X9
-	VINSERTF128  $0x01, 16(DI)(R11*8), Y9, Y9
-	VUNPCKLPD    Y9, Y0, Y12
-	VUNPCKHPD    Y9, Y0, Y13
-	VADDPD       Y13, Y11, Y0
-	VCVTPS2PD    (SI), Y9
-	VCVTPS2PD    64(SI), Y14
-	VMULPD       Y14, Y9, Y9
-	VCVTPS2PD    16(SI), Y15
+	VMOVUPD      16(DI)(R9*8), X7
+	VINSERTF128  $0x01, 16(DI)(R11*8), Y7, Y7
+	VUNPCKLPD    Y7, Y0, Y10
+	VUNPCKHPD    Y7, Y0, Y11
+	VADDPD       Y11, Y9, Y0
+	VMOVUPD      (SI), Y7
+	VCVTPS2PD    288(SI), Y12
+	VMULPD       Y12, Y7, Y7
+	VMOVUPD      32(SI), Y13
+	VCVTPS2PD    304(SI), Y14
+	VMULPD       Y14, Y13, Y13
+	VMOVUPD      (SI), Y15
 	VMOVUPD      Y5, 192(SP)
-	VCVTPS2PD    80(SI), Y5
+	VCVTPS2PD    320(SI), Y5
 	VMULPD       Y5, Y15, Y15
 	VMOVUPD      Y4, 224(SP)
-	VCVTPS2PD    (SI), Y4
+	VMOVUPD      32(SI), Y4
 	VMOVUPD      Y3, 256(SP)
-	VCVTPS2PD    96(SI), Y3
+	VCVTPS2PD    336(SI), Y3
 	VMULPD       Y3, Y4, Y4
 	VMOVUPD      Y2, 288(SP)
-	VCVTPS2PD    16(SI), Y2
-	VMOVUPD      Y13, 320(SP)
-	VCVTPS2PD    112(SI), Y13
-	VMULPD       Y13, Y2, Y2
-	VMOVUPD      Y11, 352(SP)
-	VCVTPS2PD    (SI), Y11
-	VCVTPS2PD    128(SI), Y8
-	VMULPD       Y8, Y11, Y11
-	VCVTPS2PD    16(SI), Y6
-	VMOVUPD      Y11, 384(SP)
-	VCVTPS2PD    144(SI), Y11
-	VMULPD       Y11, Y6, Y6
-	VMOVUPD      Y6, 416(SP)
-	VMULPD       Y5, Y12, Y6
-	VMULPD       Y14, Y10, Y8
-	VSUBPD       Y8, Y6, Y6
-	VADDPD       Y6, Y7, Y6
-	VCVTPS2PD    448(SI), Y8
-	VSUBPD       Y8, Y6, Y6
-	VBROADCASTSD 424(BX), Y8
-	VMULPD       Y8, Y6, Y8
-	VMULPD       constants<>+96(SB), Y8, Y8
-	VCVTPS2PD    176(SI), Y11
-	VADDPD       Y11, Y8, Y11
-	VCMPPD       $0x11, constants<>+160(SB), Y11, Y11
-	VCVTPS2PD    432(SI), Y8
-	VADDPD       Y8, Y6, Y6
-	VCMPPD       $0x11, constants<>+160(SB), Y6, Y6
-	VANDPD       Y11, Y6, Y6
-	VMULPD       Y13, Y12, Y8
-	VMULPD       Y3, Y10, Y11
-	VSUBPD       Y11, Y8, Y8
-	VADDPD       Y8, Y7, Y8
-	VCVTPS2PD    448(SI), Y11
-	VSUBPD       Y11, Y8, Y8
+	VMOVUPD      (SI), Y2
+	VMOVUPD      Y11, 320(SP)
+	VCVTPS2PD    352(SI), Y11
+	VMULPD       Y11, Y2, Y2
+	VMOVUPD      Y9, 352(SP)
+	VMOVUPD      32(SI), Y9
+	VMOVUPD      Y2, 384(SP)
+	VCVTPS2PD    368(SI), Y2
+	VMULPD       Y2, Y9, Y9
+	VMOVUPD      Y9, 416(SP)
+	VMULPD       Y14, Y10, Y9
+	VMULPD       Y12, Y8, Y11
+	VSUBPD       Y11, Y9, Y9
+	VADDPD       Y9, Y6, Y9
+	VSUBPD       256(SI), Y9, Y9
 	VBROADCASTSD 424(BX), Y11
-	VMULPD       Y11, Y8, Y11
-	VMULPD       constants<>+96(SB), Y11, Y11
-	VMOVUPD      Y2, 448(SP)
-	VCVTPS2PD    208(SI), Y2
+	VMULPD       Y11, Y9, Y11
+	VMULPD       constants<>+160(SB), Y11, Y11
+	VCVTPS2PD    400(SI), Y2
 	VADDPD       Y2, Y11, Y2
-	VCMPPD       $0x11, constants<>+160(SB), Y2, Y2
-	VCVTPS2PD    432(SI), Y11
-	VADDPD       Y11, Y8, Y8
-	VCMPPD       $0x11, constants<>+160(SB), Y8, Y8
-	VANDPD       Y2, Y8, Y8
-	VORPD        Y8, Y6, Y6
-	VMOVUPD      Y7, (SP)
+	VCMPPD       $0x11, constants<>+32(SB), Y2, Y2
+	VCVTPS2PD    592(SI), Y11
+	VADDPD       Y11, Y9, Y9
+	VCMPPD       $0x11, constants<>+32(SB), Y9, Y9
+	VANDPD       Y2, Y9, Y9
+	VMULPD       Y3, Y10, Y2
+	VMULPD       Y5, Y8, Y11
+	VSUBPD       Y11, Y2, Y2
+	VADDPD       Y2, Y6, Y2
+	VSUBPD       256(SI), Y2, Y2
+	VBROADCASTSD 424(BX), Y11
+	VMULPD       Y11, Y2, Y11
+	VMULPD       constants<>+160(SB), Y11, Y11
+	VMOVUPD      Y4, 448(SP)
+	VCVTPS2PD    432(SI), Y4
+	VADDPD       Y4, Y11, Y4
+	VCMPPD       $0x11, constants<>+32(SB), Y4, Y4
+	VCVTPS2PD    592(SI), Y11
+	VADDPD       Y11, Y2, Y2
+	VCMPPD       $0x11, constants<>+32(SB), Y2, Y2
+	VANDPD       Y4, Y2, Y2
+	VORPD        Y2, Y9, Y9
+	VMOVUPD      Y6, (SP)
 	VMOVUPD      Y1, 32(SP)
-	VMOVUPD      constants<>+160(SB), Y2
+	VMOVUPD      constants<>+32(SB), Y2
 	VMOVUPD      Y2, 64(SP)
 	VMOVUPD      Y2, 96(SP)
-	VMOVUPD      Y10, 128(SP)
-	VMOVUPD      Y12, 160(SP)
-	VMOVUPD      Y7, 480(SP)
+	VMOVUPD      Y8, 128(SP)
+	VMOVUPD      Y10, 160(SP)
+	VMOVUPD      Y6, 480(SP)
 	VMOVUPD      Y1, 512(SP)
-	VMOVUPD      Y10, 544(SP)
-	VMOVUPD      Y12, 576(SP)
+	VMOVUPD      Y8, 544(SP)
+	VMOVUPD      Y10, 576(SP)
 	VMOVUPD      Y0, 608(SP)
-	VMOVUPD      Y9, 640(SP)
-	VMOVUPD      Y15, 672(SP)
-	VMOVUPD      Y4, 704(SP)
-	VMOVUPD      Y6, 736(SP)
-	VTESTPD      Y6, Y6
+	VMOVUPD      Y7, 640(SP)
+	VMOVUPD      Y13, 672(SP)
+	VMOVUPD      Y15, 704(SP)
+	VMOVUPD      Y9, 736(SP)
+	VTESTPD      Y9, Y9
 	JZ           unless79
-	VMULPD       Y5, Y12, Y2
-	VMULPD       Y14, Y10, Y8
-	VSUBPD       Y8, Y2, Y2
-	VADDPD       Y2, Y7, Y2
-	VCVTPS2PD    448(SI), Y8
-	VSUBPD       Y8, Y2, Y2
-	VMULPD       Y13, Y12, Y8
-	VMULPD       Y3, Y10, Y11
-	VSUBPD       Y11, Y8, Y8
-	VADDPD       Y8, Y7, Y8
-	VCVTPS2PD    448(SI), Y11
-	VSUBPD       Y11, Y8, Y8
-	VCVTPS2PD    464(SI), Y11
-	VMULPD       Y11, Y2, Y11
-	VCVTPS2PD    480(SI), Y6
-	VMULPD       Y6, Y8, Y1
-	VADDPD       Y1, Y11, Y11
-	VCVTPS2PD    416(SI), Y1
-	VMULPD       Y1, Y11, Y11
-	VCVTPS2PD    496(SI), Y3
-	VMULPD       Y3, Y8, Y3
-	VMULPD       Y6, Y2, Y6
-	VADDPD       Y6, Y3, Y3
-	VMULPD       Y1, Y3, Y3
-	VBROADCASTSD 424(BX), Y6
-	VMULPD       Y6, Y2, Y6
-	VMULPD       constants<>+96(SB), Y6, Y6
-	VCVTPS2PD    176(SI), Y13
-	VADDPD       Y13, Y6, Y13
-	VCMPPD       $0x11, constants<>+160(SB), Y13, Y13
-	VCVTPS2PD    432(SI), Y6
-	VADDPD       Y6, Y2, Y2
-	VCMPPD       $0x11, constants<>+160(SB), Y2, Y2
-	VANDPD       Y13, Y2, Y2
-	VBROADCASTSD 424(BX), Y6
-	VMULPD       Y6, Y8, Y6
-	VMULPD       constants<>+96(SB), Y6, Y6
-	VCVTPS2PD    208(SI), Y13
-	VADDPD       Y13, Y6, Y13
-	VCMPPD       $0x11, constants<>+160(SB), Y13, Y13
-	VCVTPS2PD    432(SI), Y6
-	VADDPD       Y6, Y8, Y8
-	VCMPPD       $0x11, constants<>+160(SB), Y8, Y8
-	VANDPD       Y13, Y8, Y8
-	VANDPD       Y8, Y2, Y2
-	VMINPD       Y3, Y11, Y6
-	VMOVUPD      constants<>+160(SB), Y8
-	VCMPPD       $0x11, Y6, Y8, Y8
-	VANDPD       Y8, Y2, Y2
-	VANDPD       Y11, Y2, Y11
-	VMULPD       Y0, Y11, Y6
-	VADDPD       Y6, Y7, Y7
-	VMULPD       Y9, Y11, Y6
-	VMULPD       Y15, Y11, Y8
-	VSUBPD       Y6, Y10, Y6
-	VADDPD       Y8, Y12, Y8
-	VANDPD       Y3, Y2, Y2
-	VMULPD       Y0, Y2, Y3
-	VADDPD       Y3, Y7, Y7
-	VADDPD       Y2, Y11, Y11
-	VMULPD       Y4, Y2, Y3
-	VMULPD       448(SP), Y2, Y2
-	VSUBPD       Y3, Y6, Y6
-	VADDPD       Y2, Y8, Y8
-	VMULPD       Y5, Y8, Y2
-	VMULPD       Y14, Y6, Y3
-	VSUBPD       Y3, Y2, Y2
-	VADDPD       Y2, Y7, Y2
-	VCVTPS2PD    448(SI), Y3
-	VSUBPD       Y3, Y2, Y2
+	VMULPD       Y14, Y10, Y2
+	VMULPD       Y12, Y8, Y4
+	VSUBPD       Y4, Y2, Y2
+	VADDPD       Y2, Y6, Y2
+	VSUBPD       256(SI), Y2, Y2
+	VMULPD       Y3, Y10, Y4
+	VMULPD       Y5, Y8, Y11
+	VSUBPD       Y11, Y4, Y4
+	VADDPD       Y4, Y6, Y4
+	VSUBPD       256(SI), Y4, Y4
+	VMULPD       Y7, Y12, Y11
+	VADDPD       Y11, Y0, Y11
+	VMULPD       Y13, Y14, Y9
+	VADDPD       Y9, Y11, Y11
+	VMULPD       Y15, Y12, Y9
+	VADDPD       Y9, Y0, Y9
+	VMULPD       448(SP), Y14, Y1
+	VADDPD       Y1, Y9, Y9
+	VMULPD       Y15, Y5, Y1
+	VADDPD       Y1, Y0, Y1
+	VMULPD       448(SP), Y3, Y5
+	VADDPD       Y5, Y1, Y1
+	VMULPD       Y1, Y11, Y5
+	VMULPD       Y9, Y9, Y3
+	VSUBPD       Y3, Y5, Y5
+	VMULPD       Y1, Y11, Y3
+	VMULPD       constants<>+1216(SB), Y3, Y3
+	VCMPPD       $0x11, Y5, Y3, Y3
+	VMOVUPD      224(SI), Y12
+	VDIVPD       Y5, Y12, Y5
+	VANDPD       Y5, Y3, Y3
+	VMULPD       Y1, Y2, Y1
+	VMULPD       Y9, Y4, Y5
+	VSUBPD       Y5, Y1, Y1
+	VMULPD       Y3, Y1, Y1
+	VMULPD       Y11, Y4, Y11
+	VMULPD       Y9, Y2, Y9
+	VSUBPD       Y9, Y11, Y11
+	VMULPD       Y3, Y11, Y11
 	VBROADCASTSD 424(BX), Y3
 	VMULPD       Y3, Y2, Y3
-	VMULPD       constants<>+96(SB), Y3, Y3
-	VCVTPS2PD    176(SI), Y13
-	VADDPD       Y13, Y3, Y13
-	VCMPPD       $0x11, constants<>+160(SB), Y13, Y13
-	VCVTPS2PD    432(SI), Y3
-	VADDPD       Y3, Y2, Y3
-	VCMPPD       $0x11, constants<>+160(SB), Y3, Y3
-	VANDPD       Y13, Y3, Y3
-	VMULPD       Y1, Y2, Y2
-	VCVTPS2PD    272(SI), Y13
-	VMULPD       Y13, Y2, Y2
-	VANDPD       Y2, Y3, Y3
-	VMULPD       Y0, Y3, Y2
-	VADDPD       Y2, Y7, Y7
-	VADDPD       Y3, Y11, Y11
-	VMULPD       Y9, Y3, Y2
-	VMULPD       Y15, Y3, Y3
-	VSUBPD       Y2, Y6, Y6
-	VADDPD       Y3, Y8, Y8
-	VCVTPS2PD    112(SI), Y2
-	VMULPD       Y2, Y8, Y3
-	VCVTPS2PD    96(SI), Y13
-	VMULPD       Y13, Y6, Y15
-	VSUBPD       Y15, Y3, Y3
-	VADDPD       Y3, Y7, Y3
-	VCVTPS2PD    448(SI), Y15
-	VSUBPD       Y15, Y3, Y3
-	VBROADCASTSD 424(BX), Y15
-	VMULPD       Y15, Y3, Y15
-	VMULPD       constants<>+96(SB), Y15, Y15
-	VCVTPS2PD    208(SI), Y9
-	VADDPD       Y9, Y15, Y9
-	VCMPPD       $0x11, constants<>+160(SB), Y9, Y9
-	VCVTPS2PD    432(SI), Y15
-	VADDPD       Y15, Y3, Y15
-	VCMPPD       $0x11, constants<>+160(SB), Y15, Y15
-	VANDPD       Y9, Y15, Y15
-	VMULPD       Y1, Y3, Y3
-	VCVTPS2PD    304(SI), Y1
-	VMULPD       Y1, Y3, Y3
-	VANDPD       Y3, Y15, Y15
-	VMULPD       Y0, Y15, Y1
-	VADDPD       Y1, Y7, Y7
-	VADDPD       Y15, Y11, Y11
-	VMULPD       Y4, Y15, Y1
-	VMULPD       448(SP), Y15, Y15
-	VSUBPD       Y1, Y6, Y6
-	VADDPD       Y15, Y8, Y8
-	VCVTPS2PD    224(SI), Y1
-	VMULPD       Y1, Y11, Y1
-	VCVTPS2PD    144(SI), Y3
-	VMULPD       Y3, Y8, Y3
-	VCVTPS2PD    128(SI), Y9
-	VMULPD       Y9, Y6, Y9
-	VSUBPD       Y9, Y3, Y3
-	VADDPD       512(SP), Y3, Y3
-	VCVTPS2PD    336(SI), Y9
-	VMULPD       Y9, Y3, Y3
-	VMOVUPD      constants<>+160(SB), Y9
-	VSUBPD       Y3, Y9, Y9
-	VMINPD       Y1, Y9, Y9
-	VMOVUPD      constants<>+160(SB), Y3
-	VSUBPD       Y1, Y3, Y3
-	VMAXPD       Y3, Y9, Y9
-	VMULPD       Y0, Y9, Y0
+	VMULPD       constants<>+160(SB), Y3, Y3
+	VCVTPS2PD    400(SI), Y5
+	VADDPD       Y5, Y3, Y5
+	VCMPPD       $0x11, constants<>+32(SB), Y5, Y5
+	VCVTPS2PD    592(SI), Y3
+	VADDPD       Y3, Y2, Y2
+	VCMPPD       $0x11, constants<>+32(SB), Y2, Y2
+	VANDPD       Y5, Y2, Y2
+	VBROADCASTSD 424(BX), Y3
+	VMULPD       Y3, Y4, Y3
+	VMULPD       constants<>+160(SB), Y3, Y3
+	VCVTPS2PD    432(SI), Y5
+	VADDPD       Y5, Y3, Y5
+	VCMPPD       $0x11, constants<>+32(SB), Y5, Y5
+	VCVTPS2PD    592(SI), Y3
+	VADDPD       Y3, Y4, Y4
+	VCMPPD       $0x11, constants<>+32(SB), Y4, Y4
+	VANDPD       Y5, Y4, Y4
+	VANDPD       Y4, Y2, Y2
+	VMINPD       Y11, Y1, Y3
+	VMOVUPD      constants<>+32(SB), Y4
+	VCMPPD       $0x11, Y3, Y4, Y4
+	VANDPD       Y4, Y2, Y2
+	VANDPD       Y1, Y2, Y1
+	VMULPD       Y0, Y1, Y3
+	VADDPD       Y3, Y6, Y6
+	VMULPD       Y7, Y1, Y3
+	VMULPD       Y13, Y1, Y4
+	VSUBPD       Y3, Y8, Y3
+	VADDPD       Y4, Y10, Y4
+	VANDPD       Y11, Y2, Y2
+	VMULPD       Y0, Y2, Y5
+	VADDPD       Y5, Y6, Y6
+	VADDPD       Y2, Y1, Y1
+	VMULPD       Y15, Y2, Y5
+	VMULPD       448(SP), Y2, Y2
+	VSUBPD       Y5, Y3, Y3
+	VADDPD       Y2, Y4, Y4
+	VMULPD       Y14, Y4, Y2
+	VCVTPS2PD    288(SI), Y5
+	VMULPD       Y5, Y3, Y9
+	VSUBPD       Y9, Y2, Y2
+	VADDPD       Y2, Y6, Y2
+	VSUBPD       256(SI), Y2, Y2
+	VBROADCASTSD 424(BX), Y9
+	VMULPD       Y9, Y2, Y9
+	VMULPD       constants<>+160(SB), Y9, Y9
+	VCVTPS2PD    400(SI), Y11
+	VADDPD       Y11, Y9, Y11
+	VCMPPD       $0x11, constants<>+32(SB), Y11, Y11
+	VCVTPS2PD    592(SI), Y9
+	VADDPD       Y9, Y2, Y9
+	VCMPPD       $0x11, constants<>+32(SB), Y9, Y9
+	VANDPD       Y11, Y9, Y9
+	VMULPD       Y12, Y2, Y2
+	VMULPD       128(SI), Y2, Y2
+	VANDPD       Y2, Y9, Y9
+	VMULPD       Y0, Y9, Y2
+	VADDPD       Y2, Y6, Y6
+	VADDPD       Y9, Y1, Y1
+	VMULPD       Y7, Y9, Y2
+	VMULPD       Y13, Y9, Y9
+	VSUBPD       Y2, Y3, Y3
+	VADDPD       Y9, Y4, Y4
+	VCVTPS2PD    336(SI), Y2
+	VMULPD       Y2, Y4, Y9
+	VCVTPS2PD    320(SI), Y11
+	VMULPD       Y11, Y3, Y13
+	VSUBPD       Y13, Y9, Y9
+	VADDPD       Y9, Y6, Y9
+	VSUBPD       256(SI), Y9, Y9
+	VBROADCASTSD 424(BX), Y13
+	VMULPD       Y13, Y9, Y13
+	VMULPD       constants<>+160(SB), Y13, Y13
+	VCVTPS2PD    432(SI), Y7
+	VADDPD       Y7, Y13, Y7
+	VCMPPD       $0x11, constants<>+32(SB), Y7, Y7
+	VCVTPS2PD    592(SI), Y13
+	VADDPD       Y13, Y9, Y13
+	VCMPPD       $0x11, constants<>+32(SB), Y13, Y13
+	VANDPD       Y7, Y13, Y13
+	VMULPD       Y12, Y9, Y9
+	VMULPD       160(SI), Y9, Y9
+	VANDPD       Y9, Y13, Y13
+	VMULPD       Y0, Y13, Y7
+	VADDPD       Y7, Y6, Y6
+	VADDPD       Y13, Y1, Y1
+	VMULPD       Y15, Y13, Y7
+	VMULPD       448(SP), Y13, Y13
+	VSUBPD       Y7, Y3, Y3
+	VADDPD       Y13, Y4, Y4
+	VCVTPS2PD    448(SI), Y7
+	VMULPD       Y7, Y1, Y7
+	VCVTPS2PD    368(SI), Y9
+	VMULPD       Y9, Y4, Y9
+	VCVTPS2PD    352(SI), Y12
+	VMULPD       Y12, Y3, Y12
+	VSUBPD       Y12, Y9, Y9
+	VADDPD       512(SP), Y9, Y9
+	VMULPD       192(SI), Y9, Y9
+	VMOVUPD      constants<>+32(SB), Y12
+	VSUBPD       Y9, Y12, Y12
+	VMINPD       Y7, Y12, Y12
+	VMOVUPD      constants<>+32(SB), Y9
+	VSUBPD       Y7, Y9, Y9
+	VMAXPD       Y9, Y12, Y12
+	VMULPD       Y0, Y12, Y0
 	VADDPD       512(SP), Y0, Y0
-	VMULPD       384(SP), Y9, Y1
-	VMULPD       416(SP), Y9, Y3
-	VSUBPD       Y1, Y6, Y6
-	VADDPD       Y3, Y8, Y8
-	VCVTPS2PD    240(SI), Y1
-	VADDPD       Y1, Y11, Y3
-	VMOVUPD      736(SP), Y15
-	VBLENDVPD    Y15, Y3, Y1, Y3
-	VCVTPD2PSY   Y3, X1
-	VMOVUPS      X1, 240(SI)
-	VCVTPS2PD    256(SI), Y1
-	VADDPD       Y1, Y9, Y3
-	VBLENDVPD    Y15, Y3, Y1, Y3
-	VCVTPD2PSY   Y3, X1
-	VMOVUPS      X1, 256(SI)
-	VCVTPS2PD    32(SI), Y1
-	VMULPD       Y1, Y11, Y3
-	VCVTPS2PD    48(SI), Y4
-	VMULPD       Y4, Y9, Y13
-	VSUBPD       Y13, Y3, Y3
-	VMULPD       Y4, Y11, Y13
-	VMULPD       Y1, Y9, Y4
-	VADDPD       Y4, Y13, Y13
-	VMOVUPD      constants<>+160(SB), Y4
-	VSUBPD       352(SP), Y4, Y4
-	VSUBPD       Y10, Y6, Y10
-	MOVQ         736(BX), DI
-	VMOVUPD      (DI)(R12*8), X1
-	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
+	VMULPD       384(SP), Y12, Y7
+	VMULPD       416(SP), Y12, Y9
+	VSUBPD       Y7, Y3, Y3
+	VADDPD       Y9, Y4, Y4
+	VCVTPS2PD    464(SI), Y7
+	VADDPD       Y7, Y1, Y9
+	VMOVUPD      736(SP), Y13
+	VBLENDVPD    Y13, Y9, Y7, Y9
+	VCVTPD2PSY   Y9, X7
+	VMOVUPS      X7, 464(SI)
+	VCVTPS2PD    480(SI), Y7
+	VADDPD       Y7, Y12, Y9
+	VBLENDVPD    Y13, Y9, Y7, Y9
+	VCVTPD2PSY   Y9, X7
+	VMOVUPS      X7, 480(SI)
+	VMULPD       64(SI), Y1, Y7
+	VMULPD       96(SI), Y12, Y9
+	VSUBPD       Y9, Y7, Y7
+	VMULPD       96(SI), Y1, Y9
+	VMULPD       64(SI), Y12, Y15
+	VADDPD       Y15, Y9, Y9
+	VMOVUPD      constants<>+32(SB), Y15
+	VSUBPD       352(SP), Y15, Y15
+	VSUBPD       Y8, Y3, Y8
+	MOVQ         752(BX), DI
+	VMOVUPD      (DI)(R12*8), X11
+	VINSERTF128  $0x01, (DI)(R14*8), Y11, Y11
 	VMOVUPD      (DI)(R13*8), X2
 	VINSERTF128  $0x01, (DI)(AX*8), Y2, Y2
-	VUNPCKLPD    Y2, Y1, Y14
-	VUNPCKHPD    Y2, Y1, Y5
-	VMULPD       Y4, Y3, Y1
-	VMULPD       Y4, Y13, Y4
-	VADDPD       Y1, Y14, Y1
-	VBLENDVPD    Y15, Y1, Y14, Y1
-	VADDPD       Y4, Y5, Y4
-	VBLENDVPD    Y15, Y4, Y5, Y4
-	VUNPCKLPD    Y4, Y1, Y2
-	VMOVUPD      X2, (DI)(R12*8)
-	VEXTRACTF128 $0x01, Y2, (DI)(R14*8)
-	VUNPCKHPD    Y4, Y1, Y2
-	VMOVUPD      X2, (DI)(R13*8)
-	VEXTRACTF128 $0x01, Y2, (DI)(AX*8)
-	VMOVUPD      16(DI)(R12*8), X1
-	VINSERTF128  $0x01, 16(DI)(R14*8), Y1, Y1
-	VMOVUPD      16(DI)(R13*8), X2
-	VINSERTF128  $0x01, 16(DI)(AX*8), Y2, Y2
-	VUNPCKLPD    Y2, Y1, Y4
-	VUNPCKHPD    Y2, Y1, Y5
-	VADDPD       Y10, Y4, Y10
-	VBLENDVPD    Y15, Y10, Y4, Y10
-	VUNPCKLPD    Y5, Y10, Y1
-	VMOVUPD      X1, 16(DI)(R12*8)
-	VEXTRACTF128 $0x01, Y1, 16(DI)(R14*8)
-	VUNPCKHPD    Y5, Y10, Y1
-	VMOVUPD      X1, 16(DI)(R13*8)
-	VEXTRACTF128 $0x01, Y1, 16(DI)(AX*8)
-	VSUBPD       Y12, Y8, Y12
-	VMOVUPD      (DI)(R8*8), X1
-	VINSERTF128  $0x01, (DI)(R10*8), Y1, Y1
-	VMOVUPD      (DI)(R9*8), X2
-	VINSERTF128  $0x01, (DI)(R11*8), Y2, Y2
-	VUNPCKLPD    Y2, Y1, Y4
-	VUNPCKHPD    Y2, Y1, Y5
-	VMULPD       320(SP), Y3, Y3
-	VMULPD       320(SP), Y13, Y13
-	VADDPD       Y3, Y4, Y3
-	VBLENDVPD    Y15, Y3, Y4, Y3
-	VADDPD       Y13, Y5, Y13
-	VBLENDVPD    Y15, Y13, Y5, Y13
-	VUNPCKLPD    Y13, Y3, Y1
-	VMOVUPD      X1, (DI)(R8*8)
-	VEXTRACTF128 $0x01, Y1, (DI)(R10*8)
-	VUNPCKHPD    Y13, Y3, Y1
-	VMOVUPD      X1, (DI)(R9*8)
-	VEXTRACTF128 $0x01, Y1, (DI)(R11*8)
-	VMOVUPD      16(DI)(R8*8), X1
-	VINSERTF128  $0x01, 16(DI)(R10*8), Y1, Y1
-	VMOVUPD      16(DI)(R9*8), X2
-	VINSERTF128  $0x01, 16(DI)(R11*8), Y2, Y2
-	VUNPCKLPD    Y2, Y1, Y3
-	VUNPCKHPD    Y2, Y1, Y4
-	VADDPD       Y12, Y3, Y12
-	VBLENDVPD    Y15, Y12, Y3, Y12
-	VUNPCKLPD    Y4, Y12, Y1
-	VMOVUPD      X1, 16(DI)(R8*8)
-	VEXTRACTF128 $0x01, Y1, 16(DI)(R10*8)
-	VUNPCKHPD    Y4, Y12, Y1
-	VMOVUPD      X1, 16(DI)(R9*8)
-	VEXTRACTF128 $0x01, Y1, 16(DI)(R11*8)
-	VMOVUPD      (SP), Y1
-	VBLENDVPD    Y15, Y7, Y1, Y7
-	VMOVUPD      Y7, (SP)
-	VMOVUPD      32(SP), Y1
-	VBLENDVPD    Y15, Y0, Y1, Y0
+	VUNPCKLPD    Y2, Y11, Y5
+	VUNPCKHPD    Y2, Y11, Y14
+	VMULPD       Y15, Y7, Y2
+	VMULPD       Y15, Y9, Y15
+	VADDPD       Y2, Y5, Y2
+	VBLENDVPD    Y13, Y2, Y5, Y2
+	VADDPD       Y15, Y14, Y15
+	VBLENDVPD    Y13, Y15, Y14, Y15
+	VUNPCKLPD    Y15, Y2, Y5
+	VMOVUPD      X5, (DI)(R12*8)
+	VEXTRACTF128 $0x01, Y5, (DI)(R14*8)
+	VUNPCKHPD    Y15, Y2, Y5
+	VMOVUPD      X5, (DI)(R13*8)
+	VEXTRACTF128 $0x01, Y5, (DI)(AX*8)
+	VMOVUPD      16(DI)(R12*8), X2
+	VINSERTF128  $0x01, 16(DI)(R14*8), Y2, Y2
+	VMOVUPD      16(DI)(R13*8), X5
+	VINSERTF128  $0x01, 16(DI)(AX*8), Y5, Y5
+	VUNPCKLPD    Y5, Y2, Y11
+	VUNPCKHPD    Y5, Y2, Y14
+	VADDPD       Y8, Y11, Y8
+	VBLENDVPD    Y13, Y8, Y11, Y8
+	VUNPCKLPD    Y14, Y8, Y2
+	VMOVUPD      X2, 16(DI)(R12*8)
+	VEXTRACTF128 $0x01, Y2, 16(DI)(R14*8)
+	VUNPCKHPD    Y14, Y8, Y2
+	VMOVUPD      X2, 16(DI)(R13*8)
+	VEXTRACTF128 $0x01, Y2, 16(DI)(AX*8)
+	VSUBPD       Y10, Y4, Y10
+	VMOVUPD      (DI)(R8*8), X2
+	VINSERTF128  $0x01, (DI)(R10*8), Y2, Y2
+	VMOVUPD      (DI)(R9*8), X5
+	VINSERTF128  $0x01, (DI)(R11*8), Y5, Y5
+	VUNPCKLPD    Y5, Y2, Y8
+	VUNPCKHPD    Y5, Y2, Y11
+	VMULPD       320(SP), Y7, Y7
+	VMULPD       320(SP), Y9, Y9
+	VADDPD       Y7, Y8, Y7
+	VBLENDVPD    Y13, Y7, Y8, Y7
+	VADDPD       Y9, Y11, Y9
+	VBLENDVPD    Y13, Y9, Y11, Y9
+	VUNPCKLPD    Y9, Y7, Y2
+	VMOVUPD      X2, (DI)(R8*8)
+	VEXTRACTF128 $0x01, Y2, (DI)(R10*8)
+	VUNPCKHPD    Y9, Y7, Y2
+	VMOVUPD      X2, (DI)(R9*8)
+	VEXTRACTF128 $0x01, Y2, (DI)(R11*8)
+	VMOVUPD      16(DI)(R8*8), X2
+	VINSERTF128  $0x01, 16(DI)(R10*8), Y2, Y2
+	VMOVUPD      16(DI)(R9*8), X5
+	VINSERTF128  $0x01, 16(DI)(R11*8), Y5, Y5
+	VUNPCKLPD    Y5, Y2, Y7
+	VUNPCKHPD    Y5, Y2, Y8
+	VADDPD       Y10, Y7, Y10
+	VBLENDVPD    Y13, Y10, Y7, Y10
+	VUNPCKLPD    Y8, Y10, Y2
+	VMOVUPD      X2, 16(DI)(R8*8)
+	VEXTRACTF128 $0x01, Y2, 16(DI)(R10*8)
+	VUNPCKHPD    Y8, Y10, Y2
+	VMOVUPD      X2, 16(DI)(R9*8)
+	VEXTRACTF128 $0x01, Y2, 16(DI)(R11*8)
+	VMOVUPD      (SP), Y2
+	VBLENDVPD    Y13, Y6, Y2, Y6
+	VMOVUPD      Y6, (SP)
+	VMOVUPD      32(SP), Y2
+	VBLENDVPD    Y13, Y0, Y2, Y0
 	VMOVUPD      Y0, 32(SP)
 	VMOVUPD      64(SP), Y0
-	VBLENDVPD    Y15, Y11, Y0, Y11
-	VMOVUPD      Y11, 64(SP)
+	VBLENDVPD    Y13, Y1, Y0, Y1
+	VMOVUPD      Y1, 64(SP)
 	VMOVUPD      96(SP), Y0
-	VBLENDVPD    Y15, Y9, Y0, Y9
-	VMOVUPD      Y9, 96(SP)
+	VBLENDVPD    Y13, Y12, Y0, Y12
+	VMOVUPD      Y12, 96(SP)
 	VMOVUPD      128(SP), Y0
-	VBLENDVPD    Y15, Y6, Y0, Y6
-	VMOVUPD      Y6, 128(SP)
+	VBLENDVPD    Y13, Y3, Y0, Y3
+	VMOVUPD      Y3, 128(SP)
 	VMOVUPD      160(SP), Y0
-	VBLENDVPD    Y15, Y8, Y0, Y15
-	VMOVUPD      Y15, 160(SP)
+	VBLENDVPD    Y13, Y4, Y0, Y13
+	VMOVUPD      Y13, 160(SP)
 
 unless79:
-	VCVTPS2PD    80(SI), Y0
+	VCVTPS2PD    304(SI), Y0
 	VMULPD       160(SP), Y0, Y1
-	VCVTPS2PD    64(SI), Y2
+	VCVTPS2PD    288(SI), Y2
 	VMULPD       128(SP), Y2, Y3
 	VSUBPD       Y3, Y1, Y1
 	VADDPD       (SP), Y1, Y1
-	VCVTPS2PD    208(SI), Y3
-	VCVTPS2PD    176(SI), Y4
+	VCVTPS2PD    432(SI), Y3
+	VCVTPS2PD    400(SI), Y4
 	VCMPPD       $0x11, Y4, Y3, Y3
-	VCVTPS2PD    112(SI), Y5
+	VCVTPS2PD    336(SI), Y5
 	VMULPD       160(SP), Y5, Y6
-	VCVTPS2PD    96(SI), Y7
+	VCVTPS2PD    320(SI), Y7
 	VMULPD       128(SP), Y7, Y8
 	VSUBPD       Y8, Y6, Y6
 	VADDPD       (SP), Y6, Y6
 	VBLENDVPD    Y3, Y6, Y1, Y3
-	VCVTPS2PD    208(SI), Y1
+	VCVTPS2PD    432(SI), Y1
 	VMINPD       Y1, Y4, Y4
-	VCVTPS2PD    320(SI), Y1
-	VCVTPS2PD    288(SI), Y6
+	VCVTPS2PD    512(SI), Y1
+	VCVTPS2PD    496(SI), Y6
 	VADDPD       Y6, Y1, Y6
-	VCVTPS2PD    448(SI), Y1
-	VSUBPD       Y1, Y3, Y3
-	VMOVUPD      constants<>+160(SB), Y1
+	VSUBPD       256(SI), Y3, Y3
+	VMOVUPD      constants<>+32(SB), Y1
 	VSUBPD       Y3, Y1, Y1
 	VMAXPD       Y1, Y3, Y3
 	VBROADCASTSD 424(BX), Y1
@@ -16228,112 +16307,109 @@ unless79:
 	VADDPD       Y1, Y4, Y4
 	VBROADCASTSD 560(BX), Y1
 	VCMPPD       $0x11, Y4, Y1, Y1
-	VCVTPS2PD    272(SI), Y4
-	VMULPD       Y4, Y3, Y4
+	VMULPD       128(SI), Y3, Y4
 	VMULPD       constants<>+1152(SB), Y4, Y4
 	VCMPPD       $0x11, Y6, Y4, Y4
-	VCVTPS2PD    432(SI), Y6
+	VCVTPS2PD    592(SI), Y6
 	VCMPPD       $0x11, Y6, Y3, Y3
 	VANDNPD      Y1, Y3, Y3
 	VANDNPD      Y3, Y4, Y4
-	VMOVUPD      constants<>+128(SB), Y1
-	VBLENDVPD    Y4, constants<>+160(SB), Y1, Y4
+	VMOVUPD      constants<>+0(SB), Y1
+	VBLENDVPD    Y4, constants<>+32(SB), Y1, Y4
 	VCVTPD2PSY   Y4, X1
-	VMOVUPS      X1, 512(SI)
+	VMOVUPS      X1, 608(SI)
 	VMOVUPD      352(SP), Y1
 	VMINPD       320(SP), Y1, Y3
-	VMOVUPD      constants<>+160(SB), Y4
+	VMOVUPD      constants<>+32(SB), Y4
 	VCMPPD       $0x11, Y3, Y4, Y4
 	VBROADCASTSD 488(BX), Y3
 	VBROADCASTSD 464(BX), Y6
 	VBLENDVPD    Y4, Y6, Y3, Y4
 	VMINPD       320(SP), Y1, Y3
-	VMOVUPD      constants<>+160(SB), Y6
+	VMOVUPD      constants<>+32(SB), Y6
 	VCMPPD       $0x11, Y3, Y6, Y6
 	VBROADCASTSD 496(BX), Y3
 	VBROADCASTSD 472(BX), Y8
 	VBLENDVPD    Y6, Y8, Y3, Y6
 	VMINPD       320(SP), Y1, Y3
-	VMOVUPD      constants<>+160(SB), Y8
+	VMOVUPD      constants<>+32(SB), Y8
 	VCMPPD       $0x11, Y3, Y8, Y8
 	VBROADCASTSD 504(BX), Y3
 	VBROADCASTSD 480(BX), Y9
 	VBLENDVPD    Y8, Y9, Y3, Y8
-	VMOVUPD      constants<>+160(SB), Y3
-	VCVTPS2PD    176(SI), Y9
+	VMOVUPD      constants<>+32(SB), Y3
+	VCVTPS2PD    400(SI), Y9
 	VCMPPD       $0x11, Y9, Y3, Y3
 	VBROADCASTSD 432(BX), Y10
 	VMULPD       Y10, Y9, Y10
 	VMULPD       Y4, Y9, Y9
-	VMOVUPD      constants<>+160(SB), Y11
+	VMOVUPD      constants<>+32(SB), Y11
 	VBROADCASTSD 536(BX), Y12
 	VSUBPD       Y12, Y11, Y11
 	VMAXPD       Y11, Y9, Y9
 	VBLENDVPD    Y3, Y10, Y9, Y10
-	VCVTPS2PD    288(SI), Y9
+	VCVTPS2PD    496(SI), Y9
 	VMULPD       Y9, Y8, Y11
 	VSUBPD       Y11, Y9, Y11
 	VBLENDVPD    Y3, Y9, Y11, Y9
-	VCVTPS2PD    272(SI), Y11
-	VMULPD       Y11, Y10, Y10
+	VMULPD       128(SI), Y10, Y10
 	VSUBPD       Y10, Y9, Y9
 	VMULPD       160(SP), Y0, Y0
 	VMULPD       128(SP), Y2, Y2
 	VSUBPD       Y2, Y0, Y0
 	VADDPD       (SP), Y0, Y0
-	VMULPD       Y6, Y11, Y2
-	VBLENDVPD    Y3, Y11, Y2, Y3
+	VMULPD       128(SI), Y6, Y2
+	VBLENDVPD    Y3, 128(SI), Y2, Y3
 	VMULPD       Y3, Y0, Y0
 	VSUBPD       Y0, Y9, Y9
-	VMOVUPD      constants<>+160(SB), Y0
-	VCVTPS2PD    208(SI), Y2
+	VMOVUPD      constants<>+32(SB), Y0
+	VCVTPS2PD    432(SI), Y2
 	VCMPPD       $0x11, Y2, Y0, Y0
 	VBROADCASTSD 432(BX), Y3
 	VMULPD       Y3, Y2, Y3
 	VMULPD       Y4, Y2, Y2
-	VMOVUPD      constants<>+160(SB), Y4
+	VMOVUPD      constants<>+32(SB), Y4
 	VBROADCASTSD 536(BX), Y10
 	VSUBPD       Y10, Y4, Y4
 	VMAXPD       Y4, Y2, Y2
 	VBLENDVPD    Y0, Y3, Y2, Y3
-	VCVTPS2PD    320(SI), Y2
+	VCVTPS2PD    512(SI), Y2
 	VMULPD       Y2, Y8, Y8
 	VSUBPD       Y8, Y2, Y8
 	VBLENDVPD    Y0, Y2, Y8, Y2
-	VCVTPS2PD    304(SI), Y4
-	VMULPD       Y4, Y3, Y3
+	VMULPD       160(SI), Y3, Y3
 	VSUBPD       Y3, Y2, Y2
 	VMULPD       160(SP), Y5, Y5
 	VMULPD       128(SP), Y7, Y7
 	VSUBPD       Y7, Y5, Y5
 	VADDPD       (SP), Y5, Y5
-	VMULPD       Y6, Y4, Y3
-	VBLENDVPD    Y0, Y4, Y3, Y0
+	VMULPD       160(SI), Y6, Y3
+	VBLENDVPD    Y0, 160(SI), Y3, Y0
 	VMULPD       Y0, Y5, Y5
 	VSUBPD       Y5, Y2, Y2
-	VCVTPS2PD    368(SI), Y0
+	VCVTPS2PD    544(SI), Y0
 	VMULPD       Y0, Y6, Y0
-	VCVTPS2PD    384(SI), Y3
+	VCVTPS2PD    560(SI), Y3
 	VMULPD       Y3, Y6, Y3
-	VCVTPS2PD    288(SI), Y4
+	VCVTPS2PD    496(SI), Y4
 	VSUBPD       Y4, Y9, Y5
-	VCVTPS2PD    320(SI), Y6
+	VCVTPS2PD    512(SI), Y6
 	VSUBPD       Y6, Y2, Y7
 	VMULPD       Y7, Y0, Y7
 	VSUBPD       Y7, Y5, Y5
-	VCVTPS2PD    400(SI), Y7
+	VCVTPS2PD    576(SI), Y7
 	VMULPD       Y7, Y5, Y5
-	VMOVUPD      constants<>+160(SB), Y7
+	VMOVUPD      constants<>+32(SB), Y7
 	VSUBPD       Y4, Y7, Y7
 	VMAXPD       Y7, Y5, Y5
 	VMULPD       Y5, Y3, Y3
 	VSUBPD       Y3, Y2, Y2
-	VMAXPD       constants<>+160(SB), Y2, Y2
+	VMAXPD       constants<>+32(SB), Y2, Y2
 	VSUBPD       Y6, Y2, Y3
 	VMULPD       Y3, Y0, Y0
 	VSUBPD       Y0, Y9, Y9
-	VMAXPD       constants<>+160(SB), Y9, Y9
-	VCVTPS2PD    512(SI), Y0
+	VMAXPD       constants<>+32(SB), Y9, Y9
+	VCVTPS2PD    608(SI), Y0
 	VMULPD       Y0, Y9, Y9
 	VMULPD       Y0, Y2, Y2
 	VSUBPD       Y4, Y9, Y4
@@ -16344,7 +16420,7 @@ unless79:
 	VSUBPD       Y3, Y5, Y5
 	VADDPD       160(SP), Y4, Y4
 	VCVTPD2PSY   Y9, X3
-	VMOVUPS      X3, 288(SI)
+	VMOVUPS      X3, 496(SI)
 	VSUBPD       Y6, Y2, Y6
 	VADDPD       Y6, Y0, Y0
 	VMULPD       704(SP), Y6, Y3
@@ -16352,38 +16428,38 @@ unless79:
 	VSUBPD       Y3, Y5, Y5
 	VADDPD       Y6, Y4, Y4
 	VCVTPD2PSY   Y2, X3
-	VMOVUPS      X3, 320(SI)
-	VCVTPS2PD    32(SI), Y2
-	VMULPD       Y2, Y0, Y3
-	VCVTPS2PD    48(SI), Y6
-	VMULPD       96(SP), Y6, Y7
-	VSUBPD       Y7, Y3, Y3
-	VMULPD       Y6, Y0, Y0
-	VMULPD       96(SP), Y2, Y2
-	VADDPD       Y2, Y0, Y0
-	VMULPD       Y1, Y3, Y2
+	VMOVUPS      X3, 512(SI)
+	VMULPD       64(SI), Y0, Y2
+	VMOVUPD      96(SI), Y3
+	VMULPD       96(SP), Y3, Y6
+	VSUBPD       Y6, Y2, Y2
+	VMULPD       Y3, Y0, Y0
+	VMOVUPD      64(SI), Y3
+	VMULPD       96(SP), Y3, Y3
+	VADDPD       Y3, Y0, Y0
+	VMULPD       Y1, Y2, Y3
 	VMULPD       Y1, Y0, Y6
 	VMOVUPD      288(SP), Y7
-	VSUBPD       Y2, Y7, Y7
-	VMOVUPD      256(SP), Y2
-	VSUBPD       Y6, Y2, Y2
-	MOVQ         712(BX), DI
-	VUNPCKLPD    Y2, Y7, Y6
+	VSUBPD       Y3, Y7, Y7
+	VMOVUPD      256(SP), Y3
+	VSUBPD       Y6, Y3, Y3
+	MOVQ         728(BX), DI
+	VUNPCKLPD    Y3, Y7, Y6
 	VMOVUPD      X6, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y6, (DI)(R14*8)
-	VUNPCKHPD    Y2, Y7, Y6
+	VUNPCKHPD    Y3, Y7, Y6
 	VMOVUPD      X6, (DI)(R13*8)
 	VEXTRACTF128 $0x01, Y6, (DI)(AX*8)
-	VMULPD       320(SP), Y3, Y3
+	VMULPD       320(SP), Y2, Y2
 	VMULPD       320(SP), Y0, Y0
-	VADDPD       224(SP), Y3, Y3
+	VADDPD       224(SP), Y2, Y2
 	VADDPD       192(SP), Y0, Y0
-	VUNPCKLPD    Y0, Y3, Y2
-	VMOVUPD      X2, (DI)(R8*8)
-	VEXTRACTF128 $0x01, Y2, (DI)(R10*8)
-	VUNPCKHPD    Y0, Y3, Y2
-	VMOVUPD      X2, (DI)(R9*8)
-	VEXTRACTF128 $0x01, Y2, (DI)(R11*8)
+	VUNPCKLPD    Y0, Y2, Y3
+	VMOVUPD      X3, (DI)(R8*8)
+	VEXTRACTF128 $0x01, Y3, (DI)(R10*8)
+	VUNPCKHPD    Y0, Y2, Y3
+	VMOVUPD      X3, (DI)(R9*8)
+	VEXTRACTF128 $0x01, Y3, (DI)(R11*8)
 	VUNPCKLPD    Y1, Y5, Y0
 	VMOVUPD      X0, 16(DI)(R12*8)
 	VEXTRACTF128 $0x01, Y0, 16(DI)(R14*8)
@@ -16398,7 +16474,7 @@ unless79:
 	VMOVUPD      X1, 16(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y1, 16(DI)(R11*8)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x00000210, SI
+	ADDQ         $0x00000270, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -16406,28 +16482,29 @@ unless79:
 
 // func bouncyManifoldContactRelaxAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX, MMX+
-TEXT ·bouncyManifoldContactRelaxAssembly(SB), $384-40
+TEXT ·bouncyManifoldContactRelaxAssembly(SB), $352-40
 	MOVQ env+0(FP), BX
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0   4224(SI)
-	PREFETCHT0   4288(SI)
-	PREFETCHT0   4352(SI)
-	PREFETCHT0   4416(SI)
-	PREFETCHT0   4480(SI)
-	PREFETCHT0   4544(SI)
-	PREFETCHT0   4608(SI)
-	PREFETCHT0   4672(SI)
-	PREFETCHT0   4736(SI)
+	PREFETCHT0   4992(SI)
+	PREFETCHT0   5056(SI)
+	PREFETCHT0   5120(SI)
+	PREFETCHT0   5184(SI)
+	PREFETCHT0   5248(SI)
+	PREFETCHT0   5312(SI)
+	PREFETCHT0   5376(SI)
+	PREFETCHT0   5440(SI)
+	PREFETCHT0   5504(SI)
+	PREFETCHT0   5568(SI)
 	PREFETCHT0   832(DX)
 	IMUL3L       $0x00000008, (DX), R12
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -16446,228 +16523,219 @@ group:
 	VUNPCKHPD    Y1, Y0, Y5
 	VSUBPD       Y2, Y4, Y0
 	VSUBPD       Y3, Y5, Y1
-	VCVTPS2PD    32(SI), Y6
-	VMULPD       Y6, Y0, Y7
-	VCVTPS2PD    48(SI), Y8
-	VMULPD       Y8, Y1, Y9
-	VADDPD       Y9, Y7, Y7
-	VMULPD       Y1, Y6, Y1
-	VMULPD       Y0, Y8, Y0
+	VMULPD       64(SI), Y0, Y6
+	VMULPD       96(SI), Y1, Y7
+	VADDPD       Y7, Y6, Y6
+	VMULPD       64(SI), Y1, Y1
+	VMULPD       96(SI), Y0, Y0
 	VSUBPD       Y0, Y1, Y1
 	VMOVUPD      16(DI)(R12*8), X0
 	VINSERTF128  $0x01, 16(DI)(R14*8), Y0, Y0
-	VMOVUPD      16(DI)(R13*8), X9
-	VINSERTF128  $0x01, 16(DI)(AX*8), Y9, Y9
-	VUNPCKLPD    Y9, Y0, Y10
-	VUNPCKHPD    Y9, Y0, Y11
+	VMOVUPD      16(DI)(R13*8), X7
+	VINSERTF128  $0x01, 16(DI)(AX*8), Y7, Y7
+	VUNPCKLPD    Y7, Y0, Y8
+	VUNPCKHPD    Y7, Y0, Y9
 	VMOVUPD      16(DI)(R8*8), X0
 	VINSERTF128  $0x01, 16(DI)(R10*8), Y0, Y0
-	VMOVUPD      16(DI)(R9*8), X9
-	VINSERTF128  $0x01, 16(DI)(R11*8), Y9, Y9
-	VUNPCKLPD    Y9, Y0, Y12
-	VUNPCKHPD    Y9, Y0, Y13
-	VCVTPS2PD    (SI), Y0
-	VCVTPS2PD    64(SI), Y9
-	VMULPD       Y9, Y0, Y0
-	VCVTPS2PD    16(SI), Y14
-	VCVTPS2PD    80(SI), Y15
+	VMOVUPD      16(DI)(R9*8), X7
+	VINSERTF128  $0x01, 16(DI)(R11*8), Y7, Y7
+	VUNPCKLPD    Y7, Y0, Y10
+	VUNPCKHPD    Y7, Y0, Y11
+	VMOVUPD      (SI), Y0
+	VCVTPS2PD    288(SI), Y7
+	VMULPD       Y7, Y0, Y0
+	VMOVUPD      32(SI), Y12
+	VCVTPS2PD    304(SI), Y13
+	VMULPD       Y13, Y12, Y12
+	VMOVUPD      (SI), Y14
+	VCVTPS2PD    320(SI), Y15
 	VMULPD       Y15, Y14, Y14
 	VMOVUPD      Y5, (SP)
-	VCVTPS2PD    (SI), Y5
+	VMOVUPD      32(SI), Y5
 	VMOVUPD      Y4, 32(SP)
-	VCVTPS2PD    96(SI), Y4
+	VCVTPS2PD    336(SI), Y4
 	VMULPD       Y4, Y5, Y5
-	VMOVUPD      Y13, 64(SP)
-	VCVTPS2PD    16(SI), Y13
+	VMOVUPD      Y11, 64(SP)
+	VMOVUPD      (SI), Y11
 	VMOVUPD      Y3, 96(SP)
-	VCVTPS2PD    112(SI), Y3
-	VMULPD       Y3, Y13, Y13
+	VCVTPS2PD    352(SI), Y3
+	VMULPD       Y3, Y11, Y11
 	VMOVUPD      Y2, 128(SP)
-	VCVTPS2PD    (SI), Y2
-	VMOVUPD      Y11, 160(SP)
-	VCVTPS2PD    128(SI), Y11
-	VMULPD       Y11, Y2, Y2
+	VMOVUPD      32(SI), Y2
+	VMOVUPD      Y9, 160(SP)
+	VCVTPS2PD    368(SI), Y9
+	VMULPD       Y9, Y2, Y2
 	VMOVUPD      Y2, 192(SP)
-	VCVTPS2PD    16(SI), Y2
-	VMOVUPD      Y1, 224(SP)
-	VCVTPS2PD    144(SI), Y1
-	VMULPD       Y1, Y2, Y2
-	VMOVUPD      Y2, 256(SP)
+	VMOVUPD      Y11, 224(SP)
 	VMOVUPD      32(DI)(R8*8), X2
 	VINSERTF128  $0x01, 32(DI)(R10*8), Y2, Y2
 	VMOVUPD      32(DI)(R9*8), X11
 	VINSERTF128  $0x01, 32(DI)(R11*8), Y11, Y11
+	VMOVUPD      Y1, 256(SP)
 	VUNPCKLPD    Y11, Y2, Y1
-	VMOVUPD      Y13, 288(SP)
-	VUNPCKHPD    Y11, Y2, Y13
+	VUNPCKHPD    Y11, Y2, Y3
 	VMOVUPD      32(DI)(R12*8), X2
 	VINSERTF128  $0x01, 32(DI)(R14*8), Y2, Y2
 	VMOVUPD      32(DI)(R13*8), X11
 	VINSERTF128  $0x01, 32(DI)(AX*8), Y11, Y11
-	VMOVUPD      Y5, 320(SP)
-	VUNPCKLPD    Y11, Y2, Y5
-	VMOVUPD      Y14, 352(SP)
-	VUNPCKHPD    Y11, Y2, Y14
-	VSUBPD       Y5, Y1, Y1
-	VSUBPD       Y14, Y13, Y13
-	VMULPD       Y1, Y6, Y1
-	VMULPD       Y13, Y8, Y13
-	VADDPD       Y13, Y1, Y1
+	VUNPCKLPD    Y11, Y2, Y9
+	VMOVUPD      Y5, 288(SP)
+	VUNPCKHPD    Y11, Y2, Y5
+	VSUBPD       Y9, Y1, Y1
+	VSUBPD       Y5, Y3, Y3
+	VMULPD       64(SI), Y1, Y1
+	VMULPD       96(SI), Y3, Y3
+	VADDPD       Y3, Y1, Y1
 	VMOVUPD      48(DI)(R12*8), X2
 	VINSERTF128  $0x01, 48(DI)(R14*8), Y2, Y2
-	VMOVUPD      48(DI)(R13*8), X5
-	VINSERTF128  $0x01, 48(DI)(AX*8), Y5, Y5
-	VUNPCKLPD    Y5, Y2, Y11
+	VMOVUPD      48(DI)(R13*8), X3
+	VINSERTF128  $0x01, 48(DI)(AX*8), Y3, Y3
+	VUNPCKLPD    Y3, Y2, Y5
 	VMOVUPD      48(DI)(R8*8), X2
 	VINSERTF128  $0x01, 48(DI)(R10*8), Y2, Y2
-	VMOVUPD      48(DI)(R9*8), X5
-	VINSERTF128  $0x01, 48(DI)(R11*8), Y5, Y5
-	VUNPCKLPD    Y5, Y2, Y13
-	VCVTPS2PD    160(SI), Y2
+	VMOVUPD      48(DI)(R9*8), X3
+	VINSERTF128  $0x01, 48(DI)(R11*8), Y3, Y3
+	VUNPCKLPD    Y3, Y2, Y9
+	VCVTPS2PD    384(SI), Y2
 	VADDPD       Y2, Y1, Y2
-	VMULPD       Y15, Y13, Y5
-	VMULPD       Y9, Y11, Y14
-	VSUBPD       Y14, Y5, Y5
-	VADDPD       Y5, Y2, Y2
-	VCVTPD2PSY   Y2, X5
-	VMOVUPS      X5, 176(SI)
-	VCVTPS2PD    192(SI), Y5
-	VADDPD       Y5, Y1, Y5
-	VMULPD       Y3, Y13, Y13
-	VMULPD       Y4, Y11, Y11
-	VSUBPD       Y11, Y13, Y13
-	VADDPD       Y13, Y5, Y5
-	VCVTPD2PSY   Y5, X1
-	VMOVUPS      X1, 208(SI)
-	VMULPD       Y15, Y12, Y1
-	VMULPD       Y9, Y10, Y11
-	VSUBPD       Y11, Y1, Y1
-	VADDPD       Y1, Y7, Y1
-	VCVTPS2PD    208(SI), Y11
-	VCVTPS2PD    176(SI), Y13
-	VCMPPD       $0x11, Y13, Y11, Y11
-	VMULPD       Y3, Y12, Y14
-	VMULPD       Y4, Y10, Y8
-	VSUBPD       Y8, Y14, Y14
-	VADDPD       Y14, Y7, Y14
-	VBLENDVPD    Y11, Y14, Y1, Y11
-	VCVTPS2PD    208(SI), Y1
-	VMINPD       Y1, Y13, Y13
-	VCVTPS2PD    320(SI), Y1
-	VCVTPS2PD    288(SI), Y8
-	VADDPD       Y8, Y1, Y8
-	VCVTPS2PD    448(SI), Y1
-	VSUBPD       Y1, Y11, Y11
-	VMOVUPD      constants<>+160(SB), Y1
-	VSUBPD       Y11, Y1, Y1
-	VMAXPD       Y1, Y11, Y11
-	VBROADCASTSD 424(BX), Y1
-	VMULPD       Y1, Y11, Y1
-	VMULPD       constants<>+704(SB), Y1, Y1
-	VADDPD       Y1, Y13, Y13
-	VBROADCASTSD 560(BX), Y1
-	VCMPPD       $0x11, Y13, Y1, Y1
-	VCVTPS2PD    272(SI), Y13
-	VMULPD       Y13, Y11, Y13
-	VMULPD       constants<>+1152(SB), Y13, Y13
-	VCMPPD       $0x11, Y8, Y13, Y13
-	VCVTPS2PD    432(SI), Y8
-	VCMPPD       $0x11, Y8, Y11, Y11
-	VANDNPD      Y1, Y11, Y11
-	VANDNPD      Y11, Y13, Y13
+	VMULPD       Y13, Y9, Y3
+	VMULPD       Y7, Y5, Y11
+	VSUBPD       Y11, Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VCVTPD2PSY   Y2, X3
+	VMOVUPS      X3, 400(SI)
+	VCVTPS2PD    416(SI), Y3
+	VADDPD       Y3, Y1, Y3
+	VMULPD       Y4, Y9, Y9
+	VMULPD       Y15, Y5, Y5
+	VSUBPD       Y5, Y9, Y9
+	VADDPD       Y9, Y3, Y3
+	VCVTPD2PSY   Y3, X1
+	VMOVUPS      X1, 432(SI)
+	VMULPD       Y13, Y10, Y1
+	VMULPD       Y7, Y8, Y5
+	VSUBPD       Y5, Y1, Y1
+	VADDPD       Y1, Y6, Y1
+	VCVTPS2PD    432(SI), Y5
+	VCVTPS2PD    400(SI), Y9
+	VCMPPD       $0x11, Y9, Y5, Y5
+	VMULPD       Y4, Y10, Y11
+	VMOVUPD      Y14, 320(SP)
+	VMULPD       Y15, Y8, Y14
+	VSUBPD       Y14, Y11, Y11
+	VADDPD       Y11, Y6, Y11
+	VBLENDVPD    Y5, Y11, Y1, Y5
+	VCVTPS2PD    432(SI), Y1
+	VMINPD       Y1, Y9, Y9
 	VCVTPS2PD    512(SI), Y1
-	VBLENDVPD    Y13, constants<>+160(SB), Y1, Y13
-	VMAXPD       constants<>+160(SB), Y2, Y2
+	VCVTPS2PD    496(SI), Y11
+	VADDPD       Y11, Y1, Y11
+	VSUBPD       256(SI), Y5, Y5
+	VMOVUPD      constants<>+32(SB), Y1
+	VSUBPD       Y5, Y1, Y1
+	VMAXPD       Y1, Y5, Y5
+	VBROADCASTSD 424(BX), Y1
+	VMULPD       Y1, Y5, Y1
+	VMULPD       constants<>+704(SB), Y1, Y1
+	VADDPD       Y1, Y9, Y9
+	VBROADCASTSD 560(BX), Y1
+	VCMPPD       $0x11, Y9, Y1, Y1
+	VMULPD       128(SI), Y5, Y9
+	VMULPD       constants<>+1152(SB), Y9, Y9
+	VCMPPD       $0x11, Y11, Y9, Y9
+	VCVTPS2PD    592(SI), Y11
+	VCMPPD       $0x11, Y11, Y5, Y5
+	VANDNPD      Y1, Y5, Y5
+	VANDNPD      Y5, Y9, Y9
+	VCVTPS2PD    608(SI), Y1
+	VBLENDVPD    Y9, constants<>+32(SB), Y1, Y9
+	VMAXPD       constants<>+32(SB), Y2, Y2
 	VBROADCASTSD 432(BX), Y1
 	VMULPD       Y1, Y2, Y2
-	VMULPD       Y15, Y12, Y15
-	VMULPD       Y9, Y10, Y9
-	VSUBPD       Y9, Y15, Y15
-	VADDPD       Y15, Y7, Y15
-	VADDPD       Y15, Y2, Y2
-	VCVTPS2PD    272(SI), Y1
-	VMULPD       Y1, Y2, Y2
-	VCVTPS2PD    288(SI), Y1
+	VMULPD       Y13, Y10, Y13
+	VMULPD       Y7, Y8, Y7
+	VSUBPD       Y7, Y13, Y13
+	VADDPD       Y13, Y6, Y13
+	VADDPD       Y13, Y2, Y2
+	VMULPD       128(SI), Y2, Y2
+	VCVTPS2PD    496(SI), Y1
 	VSUBPD       Y2, Y1, Y1
-	VMAXPD       constants<>+160(SB), Y5, Y5
+	VMAXPD       constants<>+32(SB), Y3, Y3
 	VBROADCASTSD 432(BX), Y2
-	VMULPD       Y2, Y5, Y5
-	VMULPD       Y3, Y12, Y3
+	VMULPD       Y2, Y3, Y3
 	VMULPD       Y4, Y10, Y4
-	VSUBPD       Y4, Y3, Y3
-	VADDPD       Y3, Y7, Y7
-	VADDPD       Y7, Y5, Y5
-	VCVTPS2PD    304(SI), Y2
-	VMULPD       Y2, Y5, Y5
-	VCVTPS2PD    320(SI), Y2
-	VSUBPD       Y5, Y2, Y2
-	VCVTPS2PD    288(SI), Y3
+	VMULPD       Y15, Y8, Y15
+	VSUBPD       Y15, Y4, Y4
+	VADDPD       Y4, Y6, Y6
+	VADDPD       Y6, Y3, Y3
+	VMULPD       160(SI), Y3, Y3
+	VCVTPS2PD    512(SI), Y2
+	VSUBPD       Y3, Y2, Y2
+	VCVTPS2PD    496(SI), Y3
 	VSUBPD       Y3, Y1, Y4
-	VCVTPS2PD    320(SI), Y5
-	VSUBPD       Y5, Y2, Y7
-	VCVTPS2PD    368(SI), Y8
-	VMULPD       Y8, Y7, Y7
-	VSUBPD       Y7, Y4, Y4
-	VCVTPS2PD    400(SI), Y7
-	VMULPD       Y7, Y4, Y4
-	VMOVUPD      constants<>+160(SB), Y7
-	VSUBPD       Y3, Y7, Y7
-	VMAXPD       Y7, Y4, Y4
-	VCVTPS2PD    384(SI), Y7
-	VMULPD       Y7, Y4, Y7
-	VSUBPD       Y7, Y2, Y2
-	VMAXPD       constants<>+160(SB), Y2, Y2
+	VCVTPS2PD    512(SI), Y5
+	VSUBPD       Y5, Y2, Y6
+	VCVTPS2PD    544(SI), Y7
+	VMULPD       Y7, Y6, Y6
+	VSUBPD       Y6, Y4, Y4
+	VCVTPS2PD    576(SI), Y6
+	VMULPD       Y6, Y4, Y4
+	VMOVUPD      constants<>+32(SB), Y6
+	VSUBPD       Y3, Y6, Y6
+	VMAXPD       Y6, Y4, Y4
+	VCVTPS2PD    560(SI), Y6
+	VMULPD       Y6, Y4, Y6
+	VSUBPD       Y6, Y2, Y2
+	VMAXPD       constants<>+32(SB), Y2, Y2
 	VSUBPD       Y5, Y2, Y4
-	VMULPD       Y4, Y8, Y8
-	VSUBPD       Y8, Y1, Y1
-	VMAXPD       constants<>+160(SB), Y1, Y1
-	VMULPD       Y13, Y1, Y1
-	VMULPD       Y13, Y2, Y2
+	VMULPD       Y4, Y7, Y7
+	VSUBPD       Y7, Y1, Y1
+	VMAXPD       constants<>+32(SB), Y1, Y1
+	VMULPD       Y9, Y1, Y1
+	VMULPD       Y9, Y2, Y2
 	VSUBPD       Y3, Y1, Y3
 	VMULPD       Y0, Y3, Y0
-	VMULPD       352(SP), Y3, Y4
-	VSUBPD       Y0, Y10, Y10
-	VADDPD       Y4, Y12, Y12
+	VMULPD       Y12, Y3, Y12
+	VSUBPD       Y0, Y8, Y8
+	VADDPD       Y12, Y10, Y10
 	VCVTPD2PSY   Y1, X0
-	VMOVUPS      X0, 288(SI)
+	VMOVUPS      X0, 496(SI)
 	VSUBPD       Y5, Y2, Y5
 	VADDPD       Y5, Y3, Y3
 	VMULPD       320(SP), Y5, Y0
 	VMULPD       288(SP), Y5, Y5
-	VSUBPD       Y0, Y10, Y10
-	VADDPD       Y5, Y12, Y12
+	VSUBPD       Y0, Y8, Y8
+	VADDPD       Y5, Y10, Y10
 	VCVTPD2PSY   Y2, X0
-	VMOVUPS      X0, 320(SI)
+	VMOVUPS      X0, 512(SI)
 	VADDPD       Y2, Y1, Y1
-	VCVTPS2PD    144(SI), Y0
-	VMULPD       Y0, Y12, Y0
-	VCVTPS2PD    128(SI), Y2
-	VMULPD       Y2, Y10, Y2
-	VSUBPD       Y2, Y0, Y0
-	VADDPD       224(SP), Y0, Y0
-	VCVTPS2PD    336(SI), Y2
-	VMULPD       Y2, Y0, Y0
+	VCVTPS2PD    368(SI), Y0
+	VMULPD       Y0, Y10, Y0
 	VCVTPS2PD    352(SI), Y2
+	VMULPD       Y2, Y8, Y2
+	VSUBPD       Y2, Y0, Y0
+	VADDPD       256(SP), Y0, Y0
+	VMULPD       192(SI), Y0, Y0
+	VCVTPS2PD    528(SI), Y2
 	VSUBPD       Y0, Y2, Y0
-	VCVTPS2PD    224(SI), Y4
+	VCVTPS2PD    448(SI), Y4
 	VMULPD       Y4, Y1, Y4
 	VMINPD       Y4, Y0, Y0
-	VMOVUPD      constants<>+160(SB), Y5
+	VMOVUPD      constants<>+32(SB), Y5
 	VSUBPD       Y4, Y5, Y5
 	VMAXPD       Y5, Y0, Y0
 	VSUBPD       Y2, Y0, Y2
-	VMULPD       192(SP), Y2, Y4
-	VMULPD       256(SP), Y2, Y5
-	VSUBPD       Y4, Y10, Y10
-	VADDPD       Y5, Y12, Y12
+	VMULPD       224(SP), Y2, Y4
+	VMULPD       192(SP), Y2, Y5
+	VSUBPD       Y4, Y8, Y8
+	VADDPD       Y5, Y10, Y10
 	VCVTPD2PSY   Y0, X4
-	VMOVUPS      X4, 352(SI)
-	VMULPD       Y6, Y3, Y4
-	VCVTPS2PD    48(SI), Y5
-	VMULPD       Y5, Y2, Y7
-	VSUBPD       Y7, Y4, Y4
-	VMULPD       Y5, Y3, Y3
-	VMULPD       Y6, Y2, Y2
+	VMOVUPS      X4, 528(SI)
+	VMULPD       64(SI), Y3, Y4
+	VMULPD       96(SI), Y2, Y5
+	VSUBPD       Y5, Y4, Y4
+	VMULPD       96(SI), Y3, Y3
+	VMULPD       64(SI), Y2, Y2
 	VADDPD       Y2, Y3, Y3
 	VMULPD       160(SP), Y4, Y2
 	VMULPD       160(SP), Y3, Y5
@@ -16692,29 +16760,29 @@ group:
 	VMOVUPD      X2, (DI)(R9*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R11*8)
 	VMOVUPD      160(SP), Y2
-	VUNPCKLPD    Y2, Y10, Y3
+	VUNPCKLPD    Y2, Y8, Y3
 	VMOVUPD      X3, 16(DI)(R12*8)
 	VEXTRACTF128 $0x01, Y3, 16(DI)(R14*8)
-	VUNPCKHPD    Y2, Y10, Y3
+	VUNPCKHPD    Y2, Y8, Y3
 	VMOVUPD      X3, 16(DI)(R13*8)
 	VEXTRACTF128 $0x01, Y3, 16(DI)(AX*8)
 	VMOVUPD      64(SP), Y2
-	VUNPCKLPD    Y2, Y12, Y3
+	VUNPCKLPD    Y2, Y10, Y3
 	VMOVUPD      X3, 16(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y3, 16(DI)(R10*8)
-	VUNPCKHPD    Y2, Y12, Y3
+	VUNPCKHPD    Y2, Y10, Y3
 	VMOVUPD      X3, 16(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y3, 16(DI)(R11*8)
-	VCVTPS2PD    240(SI), Y2
+	VCVTPS2PD    464(SI), Y2
 	VADDPD       Y2, Y1, Y2
 	VCVTPD2PSY   Y2, X1
-	VMOVUPS      X1, 240(SI)
-	VCVTPS2PD    256(SI), Y1
+	VMOVUPS      X1, 464(SI)
+	VCVTPS2PD    480(SI), Y1
 	VADDPD       Y1, Y0, Y1
 	VCVTPD2PSY   Y1, X0
-	VMOVUPS      X0, 256(SI)
+	VMOVUPS      X0, 480(SI)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x00000210, SI
+	ADDQ         $0x00000270, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -16729,19 +16797,20 @@ TEXT ·bouncyManifoldContactStoreAssembly(SB), $0-40
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0 4224(SI)
-	PREFETCHT0 4288(SI)
-	PREFETCHT0 4352(SI)
-	PREFETCHT0 4416(SI)
-	PREFETCHT0 4480(SI)
-	PREFETCHT0 4544(SI)
-	PREFETCHT0 4608(SI)
-	PREFETCHT0 4672(SI)
-	PREFETCHT0 4736(SI)
+	PREFETCHT0 4992(SI)
+	PREFETCHT0 5056(SI)
+	PREFETCHT0 5120(SI)
+	PREFETCHT0 5184(SI)
+	PREFETCHT0 5248(SI)
+	PREFETCHT0 5312(SI)
+	PREFETCHT0 5376(SI)
+	PREFETCHT0 5440(SI)
+	PREFETCHT0 5504(SI)
+	PREFETCHT0 5568(SI)
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       904(BX), DI
+	MOVQ       920(BX), DI
 	IMUL3L     $0x00000003, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000003, 244(DX), R9
@@ -16752,13 +16821,13 @@ group:
 	PREFETCHT0 (DI)(R11*8)
 
 prefetched:
-	VCVTPS2PD  288(SI), Y0
-	VCVTPS2PD  320(SI), Y1
+	VCVTPS2PD  496(SI), Y0
+	VCVTPS2PD  512(SI), Y1
 	IMUL3L     $0x00000003, 32(DX), R12
 	IMUL3L     $0x00000003, 36(DX), R13
 	IMUL3L     $0x00000003, 40(DX), R14
 	IMUL3L     $0x00000003, 44(DX), AX
-	MOVQ       904(BX), DI
+	MOVQ       920(BX), DI
 	VUNPCKLPD  Y1, Y0, Y2
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, (DI)(R12*8)
@@ -16767,8 +16836,8 @@ prefetched:
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, (DI)(R13*8)
 	VMOVHPD    X2, (DI)(AX*8)
-	VCVTPS2PD  352(SI), Y0
-	VMOVUPD    constants<>+160(SB), Y1
+	VCVTPS2PD  528(SI), Y0
+	VMOVUPD    constants<>+32(SB), Y1
 	VUNPCKLPD  Y1, Y0, Y2
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, 8(DI)(R12*8)
@@ -16777,8 +16846,8 @@ prefetched:
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, 8(DI)(R13*8)
 	VMOVHPD    X2, 8(DI)(AX*8)
-	VCVTPS2PD  240(SI), Y0
-	VCVTPS2PD  256(SI), Y1
+	VCVTPS2PD  464(SI), Y0
+	VCVTPS2PD  480(SI), Y1
 	VUNPCKLPD  Y1, Y0, Y2
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, 16(DI)(R12*8)
@@ -16788,7 +16857,7 @@ prefetched:
 	VMOVLPD    X2, 16(DI)(R13*8)
 	VMOVHPD    X2, 16(DI)(AX*8)
 	ADDQ       $0x00000034, DX
-	ADDQ       $0x00000210, SI
+	ADDQ       $0x00000270, SI
 	DECQ       CX
 	JNZ        group
 	VZEROUPPER
@@ -16803,20 +16872,21 @@ TEXT ·surfaceContactPrepareAssembly(SB), $320-40
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0 4736(SI)
-	PREFETCHT0 4800(SI)
-	PREFETCHT0 4864(SI)
-	PREFETCHT0 4928(SI)
-	PREFETCHT0 4992(SI)
-	PREFETCHT0 5056(SI)
-	PREFETCHT0 5120(SI)
-	PREFETCHT0 5184(SI)
-	PREFETCHT0 5248(SI)
-	PREFETCHT0 5312(SI)
+	PREFETCHT0 5504(SI)
+	PREFETCHT0 5568(SI)
+	PREFETCHT0 5632(SI)
+	PREFETCHT0 5696(SI)
+	PREFETCHT0 5760(SI)
+	PREFETCHT0 5824(SI)
+	PREFETCHT0 5888(SI)
+	PREFETCHT0 5952(SI)
+	PREFETCHT0 6016(SI)
+	PREFETCHT0 6080(SI)
+	PREFETCHT0 6144(SI)
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       880(BX), DI
+	MOVQ       896(BX), DI
 	IMUL3L     $0x00000008, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 244(DX), R9
@@ -16825,7 +16895,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       904(BX), DI
+	MOVQ       920(BX), DI
 	IMUL3L     $0x00000003, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000003, 244(DX), R9
@@ -16840,7 +16910,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      48(DI)(R12*8), X0
 	VINSERTF128  $0x01, 48(DI)(R14*8), Y0, Y0
 	VMOVUPD      48(DI)(R13*8), X1
@@ -16855,25 +16925,21 @@ prefetched:
 	VMOVUPD      48(DI)(R9*8), X1
 	VINSERTF128  $0x01, 48(DI)(R11*8), Y1, Y1
 	VUNPCKHPD    Y1, Y0, Y3
-	VCVTPD2PSY   Y2, X0
-	VMOVUPS      X0, (SI)
-	VCVTPD2PSY   Y3, X0
-	VMOVUPS      X0, 16(SI)
+	VMOVUPD      Y2, (SI)
+	VMOVUPD      Y3, 32(SI)
 	IMUL3L       $0x00000008, 32(DX), R12
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         880(BX), DI
+	MOVQ         896(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
 	VINSERTF128  $0x01, (DI)(AX*8), Y1, Y1
 	VUNPCKLPD    Y1, Y0, Y4
 	VUNPCKHPD    Y1, Y0, Y5
-	VCVTPD2PSY   Y4, X0
-	VMOVUPS      X0, 32(SI)
-	VCVTPD2PSY   Y5, X0
-	VMOVUPS      X0, 48(SI)
+	VMOVUPD      Y4, 64(SI)
+	VMOVUPD      Y5, 96(SI)
 	VMOVSD       16(DI)(R12*8), X0
 	VMOVHPD      16(DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -16883,9 +16949,9 @@ prefetched:
 	VUNPCKLPD    Y1, Y0, Y4
 	VUNPCKHPD    Y1, Y0, Y5
 	VCVTPD2PSY   Y4, X0
-	VMOVUPS      X0, 64(SI)
+	VMOVUPS      X0, 288(SI)
 	VCVTPD2PSY   Y5, X0
-	VMOVUPS      X0, 80(SI)
+	VMOVUPS      X0, 304(SI)
 	VMOVSD       24(DI)(R12*8), X0
 	VMOVHPD      24(DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -16895,9 +16961,9 @@ prefetched:
 	VUNPCKLPD    Y1, Y0, Y4
 	VUNPCKHPD    Y1, Y0, Y5
 	VCVTPD2PSY   Y4, X0
-	VMOVUPS      X0, 96(SI)
+	VMOVUPS      X0, 320(SI)
 	VCVTPD2PSY   Y5, X0
-	VMOVUPS      X0, 112(SI)
+	VMOVUPS      X0, 336(SI)
 	VMOVSD       40(DI)(R12*8), X0
 	VMOVHPD      40(DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -16907,9 +16973,9 @@ prefetched:
 	VUNPCKLPD    Y1, Y0, Y4
 	VUNPCKHPD    Y1, Y0, Y5
 	VCVTPD2PSY   Y4, X0
-	VMOVUPS      X0, 128(SI)
+	VMOVUPS      X0, 352(SI)
 	VCVTPD2PSY   Y5, X0
-	VMOVUPS      X0, 144(SI)
+	VMOVUPS      X0, 368(SI)
 	VMOVSD       32(DI)(R12*8), X0
 	VMOVHPD      32(DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -16919,13 +16985,13 @@ prefetched:
 	VUNPCKLPD    Y1, Y0, Y4
 	VUNPCKHPD    Y1, Y0, Y5
 	VCVTPD2PSY   Y4, X0
-	VMOVUPS      X0, 160(SI)
+	VMOVUPS      X0, 384(SI)
 	VCVTPD2PSY   Y4, X0
-	VMOVUPS      X0, 176(SI)
+	VMOVUPS      X0, 400(SI)
 	VCVTPD2PSY   Y5, X0
-	VMOVUPS      X0, 192(SI)
+	VMOVUPS      X0, 416(SI)
 	VCVTPD2PSY   Y5, X0
-	VMOVUPS      X0, 208(SI)
+	VMOVUPS      X0, 432(SI)
 	VMOVSD       56(DI)(R12*8), X0
 	VMOVHPD      56(DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -16935,17 +17001,17 @@ prefetched:
 	VUNPCKLPD    Y1, Y0, Y4
 	VUNPCKHPD    Y1, Y0, Y5
 	VCVTPD2PSY   Y4, X0
-	VMOVUPS      X0, 224(SI)
+	VMOVUPS      X0, 448(SI)
 	VCVTPD2PSY   Y5, X0
-	VMOVUPS      X0, 240(SI)
+	VMOVUPS      X0, 464(SI)
 	VADDPD       Y3, Y2, Y2
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPD      constants<>+32(SB), Y0
 	VCMPPD       $0x11, Y2, Y0, Y0
-	VMOVUPD      constants<>+128(SB), Y1
+	VMOVUPD      constants<>+0(SB), Y1
 	VDIVPD       Y2, Y1, Y1
 	VANDPD       Y1, Y0, Y0
 	VCVTPD2PSY   Y0, X1
-	VMOVUPS      X1, 256(SI)
+	VMOVUPS      X1, 480(SI)
 	VMOVSD       48(DI)(R12*8), X0
 	VMOVHPD      48(DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -16955,18 +17021,18 @@ prefetched:
 	VUNPCKLPD    Y1, Y0, Y2
 	VUNPCKHPD    Y1, Y0, Y3
 	VCVTPD2PSY   Y2, X0
-	VMOVUPS      X0, 272(SI)
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPS      X0, 496(SI)
+	VMOVUPD      constants<>+32(SB), Y0
 	VCVTPD2PSY   Y0, X1
-	VMOVUPS      X1, 288(SI)
-	VMOVUPD      constants<>+160(SB), Y0
+	VMOVUPS      X1, 512(SI)
+	VMOVUPD      constants<>+32(SB), Y0
 	VCVTPD2PSY   Y0, X1
-	VMOVUPS      X1, 304(SI)
+	VMOVUPS      X1, 528(SI)
 	IMUL3L       $0x00000003, 32(DX), R8
 	IMUL3L       $0x00000003, 36(DX), R9
 	IMUL3L       $0x00000003, 40(DX), R10
 	IMUL3L       $0x00000003, 44(DX), R11
-	MOVQ         904(BX), DI
+	MOVQ         920(BX), DI
 	VMOVSD       (DI)(R8*8), X0
 	VMOVHPD      (DI)(R10*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -16987,7 +17053,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -17017,234 +17083,190 @@ prefetched:
 	VUNPCKLPD    Y1, Y0, Y13
 	VUNPCKHPD    Y1, Y0, Y14
 	VADDPD       Y14, Y12, Y0
-	VCVTPS2PD    (SI), Y1
-	VCVTPS2PD    64(SI), Y15
+	VMOVUPD      (SI), Y1
+	VCVTPS2PD    288(SI), Y15
 	VMULPD       Y15, Y1, Y1
 	VMOVUPD      Y3, (SP)
-	VCVTPS2PD    16(SI), Y3
+	VMOVUPD      32(SI), Y3
 	VMOVUPD      Y10, 32(SP)
-	VCVTPS2PD    80(SI), Y10
+	VCVTPS2PD    304(SI), Y10
 	VMULPD       Y10, Y3, Y3
 	VMOVUPD      Y9, 64(SP)
-	VCVTPS2PD    (SI), Y9
+	VMOVUPD      (SI), Y9
 	VMOVUPD      Y14, 96(SP)
-	VCVTPS2PD    96(SI), Y14
+	VCVTPS2PD    320(SI), Y14
 	VMULPD       Y14, Y9, Y9
 	VMOVUPD      Y8, 128(SP)
-	VCVTPS2PD    16(SI), Y8
+	VMOVUPD      32(SI), Y8
 	VMOVUPD      Y7, 160(SP)
-	VCVTPS2PD    112(SI), Y7
+	VCVTPS2PD    336(SI), Y7
 	VMULPD       Y7, Y8, Y8
 	VMOVUPD      Y12, 192(SP)
-	VCVTPS2PD    (SI), Y12
+	VMOVUPD      (SI), Y12
 	VMOVUPD      Y6, 224(SP)
-	VCVTPS2PD    128(SI), Y6
+	VCVTPS2PD    352(SI), Y6
 	VMULPD       Y6, Y12, Y12
 	VMOVUPD      Y5, 256(SP)
-	VCVTPS2PD    16(SI), Y5
-	VCVTPS2PD    144(SI), Y6
+	VMOVUPD      32(SI), Y5
+	VCVTPS2PD    368(SI), Y6
 	VMULPD       Y6, Y5, Y5
 	VMOVUPD      Y5, 288(SP)
 	VMULPD       Y1, Y15, Y5
 	VADDPD       Y5, Y0, Y5
 	VMULPD       Y3, Y10, Y15
 	VADDPD       Y15, Y5, Y5
-	VMOVUPD      constants<>+128(SB), Y15
+	VMOVUPD      constants<>+0(SB), Y15
 	VDIVPD       Y5, Y15, Y15
-	VCVTPD2PSY   Y15, X5
-	VMOVUPS      X5, 320(SI)
+	VMOVUPD      Y15, 128(SI)
 	VBROADCASTSD 456(BX), Y5
 	VMULPD       Y5, Y2, Y2
 	VCVTPD2PSY   Y2, X5
-	VMOVUPS      X5, 336(SI)
-	VMULPD       Y1, Y2, Y5
-	VMULPD       Y3, Y2, Y15
-	VSUBPD       Y5, Y11, Y11
-	VADDPD       Y15, Y13, Y13
-	VMULPD       Y9, Y14, Y5
-	VADDPD       Y5, Y0, Y5
-	VMULPD       Y8, Y7, Y15
-	VADDPD       Y15, Y5, Y5
-	VMOVUPD      constants<>+128(SB), Y15
-	VDIVPD       Y5, Y15, Y15
-	VCVTPD2PSY   Y15, X5
-	VMOVUPS      X5, 352(SI)
-	VBROADCASTSD 456(BX), Y5
-	VMULPD       Y5, Y4, Y4
-	VCVTPD2PSY   Y4, X5
-	VMOVUPS      X5, 368(SI)
-	VADDPD       Y4, Y2, Y2
-	VMULPD       Y9, Y4, Y5
-	VMULPD       Y8, Y4, Y4
-	VSUBPD       Y5, Y11, Y11
-	VADDPD       Y4, Y13, Y13
-	VCVTPS2PD    128(SI), Y4
-	VMULPD       Y4, Y12, Y4
-	VADDPD       Y4, Y0, Y4
-	VMULPD       288(SP), Y6, Y6
-	VADDPD       Y6, Y4, Y4
-	VMOVUPD      constants<>+128(SB), Y5
-	VDIVPD       Y4, Y5, Y5
-	VCVTPD2PSY   Y5, X4
-	VMOVUPS      X4, 384(SI)
-	VBROADCASTSD 456(BX), Y4
-	VMULPD       256(SP), Y4, Y4
-	VCVTPD2PSY   Y4, X5
-	VMOVUPS      X5, 400(SI)
-	VMULPD       Y12, Y4, Y12
-	VMULPD       288(SP), Y4, Y5
-	VSUBPD       Y12, Y11, Y11
-	VADDPD       Y5, Y13, Y13
-	VBROADCASTSD 456(BX), Y5
-	VMULPD       224(SP), Y5, Y5
-	VCVTPD2PSY   Y5, X6
-	VMOVUPS      X6, 416(SI)
-	VCVTPS2PD    (SI), Y6
-	VMULPD       Y6, Y5, Y6
-	VCVTPS2PD    16(SI), Y12
-	VMULPD       Y12, Y5, Y5
-	VSUBPD       Y6, Y11, Y11
-	VADDPD       Y5, Y13, Y13
-	VCVTPS2PD    32(SI), Y5
-	VMULPD       Y5, Y2, Y6
-	VCVTPS2PD    48(SI), Y12
-	VMULPD       Y12, Y4, Y15
-	VSUBPD       Y15, Y6, Y6
-	VMULPD       Y12, Y2, Y2
-	VMULPD       Y5, Y4, Y4
-	VADDPD       Y4, Y2, Y2
-	VMULPD       192(SP), Y6, Y4
-	VMULPD       192(SP), Y2, Y15
-	VMOVUPD      160(SP), Y7
-	VSUBPD       Y4, Y7, Y7
-	VMOVUPD      128(SP), Y4
-	VSUBPD       Y15, Y4, Y4
-	VUNPCKLPD    Y4, Y7, Y15
-	VMOVUPD      X15, (DI)(R12*8)
-	VEXTRACTF128 $0x01, Y15, (DI)(R14*8)
-	VUNPCKHPD    Y4, Y7, Y15
-	VMOVUPD      X15, (DI)(R13*8)
-	VEXTRACTF128 $0x01, Y15, (DI)(AX*8)
-	VMULPD       96(SP), Y6, Y6
-	VMULPD       96(SP), Y2, Y2
-	VADDPD       64(SP), Y6, Y6
-	VADDPD       32(SP), Y2, Y2
-	VUNPCKLPD    Y2, Y6, Y4
-	VMOVUPD      X4, (DI)(R8*8)
-	VEXTRACTF128 $0x01, Y4, (DI)(R10*8)
-	VUNPCKHPD    Y2, Y6, Y4
-	VMOVUPD      X4, (DI)(R9*8)
-	VEXTRACTF128 $0x01, Y4, (DI)(R11*8)
-	VMOVUPD      192(SP), Y2
-	VUNPCKLPD    Y2, Y11, Y4
-	VMOVUPD      X4, 16(DI)(R12*8)
-	VEXTRACTF128 $0x01, Y4, 16(DI)(R14*8)
-	VUNPCKHPD    Y2, Y11, Y4
-	VMOVUPD      X4, 16(DI)(R13*8)
-	VEXTRACTF128 $0x01, Y4, 16(DI)(AX*8)
-	VMOVUPD      96(SP), Y2
-	VUNPCKLPD    Y2, Y13, Y4
-	VMOVUPD      X4, 16(DI)(R8*8)
-	VEXTRACTF128 $0x01, Y4, 16(DI)(R10*8)
-	VUNPCKHPD    Y2, Y13, Y4
-	VMOVUPD      X4, 16(DI)(R9*8)
-	VEXTRACTF128 $0x01, Y4, 16(DI)(R11*8)
-	VCVTPS2PD    64(SI), Y2
-	VMULPD       Y2, Y9, Y4
-	VADDPD       Y4, Y0, Y4
-	VMULPD       Y8, Y10, Y6
-	VADDPD       Y6, Y4, Y4
-	VCVTPS2PD    320(SI), Y6
-	VMULPD       Y6, Y4, Y6
-	VCVTPD2PSY   Y6, X7
-	VMOVUPS      X7, 432(SI)
-	VCVTPS2PD    352(SI), Y7
-	VMULPD       Y7, Y4, Y4
-	VCVTPD2PSY   Y4, X7
-	VMOVUPS      X7, 448(SI)
-	VMULPD       Y4, Y6, Y6
-	VMOVUPD      constants<>+128(SB), Y4
-	VSUBPD       Y6, Y4, Y4
-	VMOVUPD      constants<>+1184(SB), Y6
-	VCMPPD       $0x11, Y4, Y6, Y6
-	VMOVUPD      constants<>+128(SB), Y7
-	VDIVPD       Y4, Y7, Y7
-	VANDPD       Y7, Y6, Y6
-	VCVTPD2PSY   Y6, X4
-	VMOVUPS      X4, 464(SI)
-	VMOVUPD      constants<>+128(SB), Y4
-	VADDPD       (SP), Y4, Y4
-	VMOVUPD      constants<>+160(SB), Y6
-	VSUBPD       Y4, Y6, Y6
-	VCVTPD2PSY   Y6, X4
-	VMOVUPS      X4, 480(SI)
-	VMOVUPD      (SP), Y4
-	VCMPPD       $0x11, constants<>+128(SB), Y4, Y6
-	VBROADCASTSD 544(BX), Y7
-	VBROADCASTSD 552(BX), Y11
-	VBLENDVPD    Y6, Y11, Y7, Y6
-	VMOVUPD      constants<>+160(SB), Y7
-	VCMPPD       $0x11, Y4, Y7, Y7
-	VMOVUPD      constants<>+640(SB), Y4
-	VBLENDVPD    Y7, Y6, Y4, Y7
-	VCVTPD2PSY   Y7, X4
-	VMOVUPS      X4, 496(SI)
-	MOVQ         736(BX), DI
-	VMOVUPD      32(DI)(R8*8), X4
-	VINSERTF128  $0x01, 32(DI)(R10*8), Y4, Y4
-	VMOVUPD      32(DI)(R9*8), X6
-	VINSERTF128  $0x01, 32(DI)(R11*8), Y6, Y6
-	VUNPCKLPD    Y6, Y4, Y7
-	VUNPCKHPD    Y6, Y4, Y11
-	VMOVUPD      32(DI)(R12*8), X4
-	VINSERTF128  $0x01, 32(DI)(R14*8), Y4, Y4
-	VMOVUPD      32(DI)(R13*8), X6
-	VINSERTF128  $0x01, 32(DI)(AX*8), Y6, Y6
-	VUNPCKLPD    Y6, Y4, Y13
-	VUNPCKHPD    Y6, Y4, Y15
-	VSUBPD       Y13, Y7, Y7
-	VSUBPD       Y15, Y11, Y11
-	VMULPD       Y7, Y5, Y5
-	VMULPD       Y11, Y12, Y12
-	VADDPD       Y12, Y5, Y5
-	VMULPD       constants<>+96(SB), Y5, Y5
-	VCVTPD2PSY   Y5, X4
-	VMOVUPS      X4, 512(SI)
+	VMOVUPS      X5, 544(SI)
 	VMULPD       Y1, Y2, Y1
-	VADDPD       Y1, Y0, Y1
-	VMULPD       Y3, Y10, Y3
-	VADDPD       Y3, Y1, Y1
-	VMULPD       Y9, Y2, Y2
-	VADDPD       Y2, Y0, Y2
-	VMULPD       Y8, Y10, Y10
-	VADDPD       Y10, Y2, Y2
+	VMULPD       Y3, Y2, Y3
+	VSUBPD       Y1, Y11, Y11
+	VADDPD       Y3, Y13, Y13
 	VMULPD       Y9, Y14, Y14
-	VADDPD       Y14, Y0, Y0
-	VCVTPS2PD    112(SI), Y3
-	VMULPD       Y3, Y8, Y3
-	VADDPD       Y3, Y0, Y0
-	VMULPD       Y0, Y1, Y3
-	VMULPD       Y2, Y2, Y4
+	VADDPD       Y14, Y0, Y14
+	VMULPD       Y8, Y7, Y7
+	VADDPD       Y7, Y14, Y14
+	VMOVUPD      constants<>+0(SB), Y1
+	VDIVPD       Y14, Y1, Y1
+	VMOVUPD      Y1, 160(SI)
+	VBROADCASTSD 456(BX), Y1
+	VMULPD       Y1, Y4, Y4
+	VCVTPD2PSY   Y4, X1
+	VMOVUPS      X1, 560(SI)
+	VADDPD       Y4, Y2, Y2
+	VMULPD       Y9, Y4, Y1
+	VMULPD       Y8, Y4, Y4
+	VSUBPD       Y1, Y11, Y11
+	VADDPD       Y4, Y13, Y13
+	VCVTPS2PD    352(SI), Y1
+	VMULPD       Y1, Y12, Y1
+	VADDPD       Y1, Y0, Y1
+	VMULPD       288(SP), Y6, Y6
+	VADDPD       Y6, Y1, Y1
+	VMOVUPD      constants<>+0(SB), Y3
+	VDIVPD       Y1, Y3, Y3
+	VMOVUPD      Y3, 192(SI)
+	VBROADCASTSD 456(BX), Y1
+	VMULPD       256(SP), Y1, Y1
+	VCVTPD2PSY   Y1, X3
+	VMOVUPS      X3, 576(SI)
+	VMULPD       Y12, Y1, Y12
+	VMULPD       288(SP), Y1, Y3
+	VSUBPD       Y12, Y11, Y11
+	VADDPD       Y3, Y13, Y13
+	VBROADCASTSD 456(BX), Y3
+	VMULPD       224(SP), Y3, Y3
+	VCVTPD2PSY   Y3, X4
+	VMOVUPS      X4, 592(SI)
+	VMULPD       (SI), Y3, Y4
+	VMULPD       32(SI), Y3, Y3
+	VSUBPD       Y4, Y11, Y11
+	VADDPD       Y3, Y13, Y13
+	VMULPD       64(SI), Y2, Y3
+	VMULPD       96(SI), Y1, Y4
 	VSUBPD       Y4, Y3, Y3
-	VMULPD       Y0, Y1, Y4
-	VMULPD       constants<>+1216(SB), Y4, Y4
-	VCMPPD       $0x11, Y3, Y4, Y4
-	VMOVUPD      constants<>+128(SB), Y5
-	VDIVPD       Y3, Y5, Y5
-	VANDPD       Y5, Y4, Y4
-	VMULPD       Y4, Y0, Y0
-	VCVTPD2PSY   Y0, X3
-	VMOVUPS      X3, 528(SI)
-	VMULPD       Y4, Y2, Y2
-	VMOVUPD      constants<>+160(SB), Y0
-	VSUBPD       Y2, Y0, Y0
+	VMULPD       96(SI), Y2, Y2
+	VMULPD       64(SI), Y1, Y1
+	VADDPD       Y1, Y2, Y2
+	VMULPD       192(SP), Y3, Y1
+	VMULPD       192(SP), Y2, Y4
+	VMOVUPD      160(SP), Y5
+	VSUBPD       Y1, Y5, Y5
+	VMOVUPD      128(SP), Y1
+	VSUBPD       Y4, Y1, Y1
+	VUNPCKLPD    Y1, Y5, Y4
+	VMOVUPD      X4, (DI)(R12*8)
+	VEXTRACTF128 $0x01, Y4, (DI)(R14*8)
+	VUNPCKHPD    Y1, Y5, Y4
+	VMOVUPD      X4, (DI)(R13*8)
+	VEXTRACTF128 $0x01, Y4, (DI)(AX*8)
+	VMULPD       96(SP), Y3, Y3
+	VMULPD       96(SP), Y2, Y2
+	VADDPD       64(SP), Y3, Y3
+	VADDPD       32(SP), Y2, Y2
+	VUNPCKLPD    Y2, Y3, Y1
+	VMOVUPD      X1, (DI)(R8*8)
+	VEXTRACTF128 $0x01, Y1, (DI)(R10*8)
+	VUNPCKHPD    Y2, Y3, Y1
+	VMOVUPD      X1, (DI)(R9*8)
+	VEXTRACTF128 $0x01, Y1, (DI)(R11*8)
+	VMOVUPD      192(SP), Y1
+	VUNPCKLPD    Y1, Y11, Y2
+	VMOVUPD      X2, 16(DI)(R12*8)
+	VEXTRACTF128 $0x01, Y2, 16(DI)(R14*8)
+	VUNPCKHPD    Y1, Y11, Y2
+	VMOVUPD      X2, 16(DI)(R13*8)
+	VEXTRACTF128 $0x01, Y2, 16(DI)(AX*8)
+	VMOVUPD      96(SP), Y1
+	VUNPCKLPD    Y1, Y13, Y2
+	VMOVUPD      X2, 16(DI)(R8*8)
+	VEXTRACTF128 $0x01, Y2, 16(DI)(R10*8)
+	VUNPCKHPD    Y1, Y13, Y2
+	VMOVUPD      X2, 16(DI)(R9*8)
+	VEXTRACTF128 $0x01, Y2, 16(DI)(R11*8)
+	VCVTPS2PD    288(SI), Y1
+	VMULPD       Y1, Y9, Y1
+	VADDPD       Y1, Y0, Y0
+	VMULPD       Y8, Y10, Y10
+	VADDPD       Y10, Y0, Y0
+	VMULPD       128(SI), Y0, Y1
+	VCVTPD2PSY   Y1, X2
+	VMOVUPS      X2, 608(SI)
+	VMULPD       160(SI), Y0, Y0
 	VCVTPD2PSY   Y0, X2
-	VMOVUPS      X2, 544(SI)
-	VMULPD       Y4, Y1, Y1
+	VMOVUPS      X2, 624(SI)
+	VMULPD       Y0, Y1, Y1
+	VMOVUPD      constants<>+0(SB), Y0
+	VSUBPD       Y1, Y0, Y0
+	VMOVUPD      constants<>+1184(SB), Y1
+	VCMPPD       $0x11, Y0, Y1, Y1
+	VMOVUPD      constants<>+0(SB), Y2
+	VDIVPD       Y0, Y2, Y2
+	VANDPD       Y2, Y1, Y1
 	VCVTPD2PSY   Y1, X0
-	VMOVUPS      X0, 560(SI)
+	VMOVUPS      X0, 640(SI)
+	VMOVUPD      constants<>+0(SB), Y0
+	VADDPD       (SP), Y0, Y0
+	VMOVUPD      constants<>+32(SB), Y1
+	VSUBPD       Y0, Y1, Y1
+	VMOVUPD      Y1, 224(SI)
+	VMOVUPD      (SP), Y0
+	VCMPPD       $0x11, constants<>+0(SB), Y0, Y1
+	VBROADCASTSD 544(BX), Y2
+	VBROADCASTSD 552(BX), Y3
+	VBLENDVPD    Y1, Y3, Y2, Y1
+	VMOVUPD      constants<>+32(SB), Y2
+	VCMPPD       $0x11, Y0, Y2, Y2
+	VMOVUPD      constants<>+640(SB), Y0
+	VBLENDVPD    Y2, Y1, Y0, Y2
+	VCVTPD2PSY   Y2, X0
+	VMOVUPS      X0, 656(SI)
+	MOVQ         752(BX), DI
+	VMOVUPD      32(DI)(R8*8), X0
+	VINSERTF128  $0x01, 32(DI)(R10*8), Y0, Y0
+	VMOVUPD      32(DI)(R9*8), X1
+	VINSERTF128  $0x01, 32(DI)(R11*8), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VUNPCKHPD    Y1, Y0, Y3
+	VMOVUPD      32(DI)(R12*8), X0
+	VINSERTF128  $0x01, 32(DI)(R14*8), Y0, Y0
+	VMOVUPD      32(DI)(R13*8), X1
+	VINSERTF128  $0x01, 32(DI)(AX*8), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y4
+	VUNPCKHPD    Y1, Y0, Y5
+	VSUBPD       Y4, Y2, Y2
+	VSUBPD       Y5, Y3, Y3
+	VMULPD       64(SI), Y2, Y2
+	VMULPD       96(SI), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       constants<>+160(SB), Y2, Y2
+	VMOVUPD      Y2, 256(SI)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x00000250, SI
+	ADDQ         $0x000002b0, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -17259,22 +17281,23 @@ TEXT ·surfaceContactSolveAssembly(SB), $768-40
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0   4736(SI)
-	PREFETCHT0   4800(SI)
-	PREFETCHT0   4864(SI)
-	PREFETCHT0   4928(SI)
-	PREFETCHT0   4992(SI)
-	PREFETCHT0   5056(SI)
-	PREFETCHT0   5120(SI)
-	PREFETCHT0   5184(SI)
-	PREFETCHT0   5248(SI)
-	PREFETCHT0   5312(SI)
+	PREFETCHT0   5504(SI)
+	PREFETCHT0   5568(SI)
+	PREFETCHT0   5632(SI)
+	PREFETCHT0   5696(SI)
+	PREFETCHT0   5760(SI)
+	PREFETCHT0   5824(SI)
+	PREFETCHT0   5888(SI)
+	PREFETCHT0   5952(SI)
+	PREFETCHT0   6016(SI)
+	PREFETCHT0   6080(SI)
+	PREFETCHT0   6144(SI)
 	PREFETCHT0   832(DX)
 	IMUL3L       $0x00000008, (DX), R12
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -17293,381 +17316,385 @@ group:
 	VUNPCKHPD    Y1, Y0, Y5
 	VSUBPD       Y2, Y4, Y0
 	VSUBPD       Y3, Y5, Y1
-	VCVTPS2PD    32(SI), Y6
-	VMULPD       Y6, Y0, Y7
-	VCVTPS2PD    48(SI), Y8
-	VMULPD       Y8, Y1, Y9
-	VADDPD       Y9, Y7, Y7
-	VMULPD       Y1, Y6, Y1
-	VMULPD       Y0, Y8, Y0
+	VMULPD       64(SI), Y0, Y6
+	VMULPD       96(SI), Y1, Y7
+	VADDPD       Y7, Y6, Y6
+	VMULPD       64(SI), Y1, Y1
+	VMULPD       96(SI), Y0, Y0
 	VSUBPD       Y0, Y1, Y1
 	VMOVUPD      16(DI)(R12*8), X0
 	VINSERTF128  $0x01, 16(DI)(R14*8), Y0, Y0
-	VMOVUPD      16(DI)(R13*8), X9
-	VINSERTF128  $0x01, 16(DI)(AX*8), Y9, Y9
-	VUNPCKLPD    Y9, Y0, Y10
-	VUNPCKHPD    Y9, Y0, Y11
+	VMOVUPD      16(DI)(R13*8), X7
+	VINSERTF128  $0x01, 16(DI)(AX*8), Y7, Y7
+	VUNPCKLPD    Y7, Y0, Y8
+	VUNPCKHPD    Y7, Y0, Y9
 	VMOVUPD      16(DI)(R8*8), X0
 	VINSERTF128  $0x01, 16(DI)(R10*8), Y0, Y0
-	VMOVUPD      16(DI)(R9*8), X9
-	VINSERTF128  $0x01, 16(DI)(R11*8), Y9, Y9
-	VUNPCKLPD    Y9, Y0, Y12
-	VUNPCKHPD    Y9, Y0, Y13
-	VADDPD       Y13, Y11, Y0
-	VCVTPS2PD    (SI), Y9
-	VCVTPS2PD    64(SI), Y14
-	VMULPD       Y14, Y9, Y9
-	VCVTPS2PD    16(SI), Y15
+	VMOVUPD      16(DI)(R9*8), X7
+	VINSERTF128  $0x01, 16(DI)(R11*8), Y7, Y7
+	VUNPCKLPD    Y7, Y0, Y10
+	VUNPCKHPD    Y7, Y0, Y11
+	VADDPD       Y11, Y9, Y0
+	VMOVUPD      (SI), Y7
+	VCVTPS2PD    288(SI), Y12
+	VMULPD       Y12, Y7, Y7
+	VMOVUPD      32(SI), Y13
+	VCVTPS2PD    304(SI), Y14
+	VMULPD       Y14, Y13, Y13
+	VMOVUPD      (SI), Y15
 	VMOVUPD      Y5, 192(SP)
-	VCVTPS2PD    80(SI), Y5
+	VCVTPS2PD    320(SI), Y5
 	VMULPD       Y5, Y15, Y15
 	VMOVUPD      Y4, 224(SP)
-	VCVTPS2PD    (SI), Y4
+	VMOVUPD      32(SI), Y4
 	VMOVUPD      Y3, 256(SP)
-	VCVTPS2PD    96(SI), Y3
+	VCVTPS2PD    336(SI), Y3
 	VMULPD       Y3, Y4, Y4
 	VMOVUPD      Y2, 288(SP)
-	VCVTPS2PD    16(SI), Y2
-	VMOVUPD      Y13, 320(SP)
-	VCVTPS2PD    112(SI), Y13
-	VMULPD       Y13, Y2, Y2
-	VMOVUPD      Y11, 352(SP)
-	VCVTPS2PD    (SI), Y11
-	VCVTPS2PD    128(SI), Y8
-	VMULPD       Y8, Y11, Y11
-	VCVTPS2PD    16(SI), Y6
-	VMOVUPD      Y11, 384(SP)
-	VCVTPS2PD    144(SI), Y11
-	VMULPD       Y11, Y6, Y6
-	VMOVUPD      Y6, 416(SP)
-	VMULPD       Y5, Y12, Y6
-	VMULPD       Y14, Y10, Y8
-	VSUBPD       Y8, Y6, Y6
-	VADDPD       Y6, Y7, Y6
-	VCVTPS2PD    512(SI), Y8
-	VSUBPD       Y8, Y6, Y6
-	VBROADCASTSD 424(BX), Y8
-	VMULPD       Y8, Y6, Y8
-	VMULPD       constants<>+96(SB), Y8, Y8
-	VCVTPS2PD    176(SI), Y11
-	VADDPD       Y11, Y8, Y11
-	VCMPPD       $0x11, constants<>+160(SB), Y11, Y11
-	VCVTPS2PD    496(SI), Y8
-	VADDPD       Y8, Y6, Y6
-	VCMPPD       $0x11, constants<>+160(SB), Y6, Y6
-	VANDPD       Y11, Y6, Y6
-	VMULPD       Y13, Y12, Y8
-	VMULPD       Y3, Y10, Y11
-	VSUBPD       Y11, Y8, Y8
-	VADDPD       Y8, Y7, Y8
-	VCVTPS2PD    512(SI), Y11
-	VSUBPD       Y11, Y8, Y8
+	VMOVUPD      (SI), Y2
+	VMOVUPD      Y11, 320(SP)
+	VCVTPS2PD    352(SI), Y11
+	VMULPD       Y11, Y2, Y2
+	VMOVUPD      Y9, 352(SP)
+	VMOVUPD      32(SI), Y9
+	VMOVUPD      Y2, 384(SP)
+	VCVTPS2PD    368(SI), Y2
+	VMULPD       Y2, Y9, Y9
+	VMOVUPD      Y9, 416(SP)
+	VMULPD       Y14, Y10, Y9
+	VMULPD       Y12, Y8, Y11
+	VSUBPD       Y11, Y9, Y9
+	VADDPD       Y9, Y6, Y9
+	VSUBPD       256(SI), Y9, Y9
 	VBROADCASTSD 424(BX), Y11
-	VMULPD       Y11, Y8, Y11
-	VMULPD       constants<>+96(SB), Y11, Y11
-	VMOVUPD      Y2, 448(SP)
-	VCVTPS2PD    208(SI), Y2
+	VMULPD       Y11, Y9, Y11
+	VMULPD       constants<>+160(SB), Y11, Y11
+	VCVTPS2PD    400(SI), Y2
 	VADDPD       Y2, Y11, Y2
-	VCMPPD       $0x11, constants<>+160(SB), Y2, Y2
-	VCVTPS2PD    496(SI), Y11
-	VADDPD       Y11, Y8, Y8
-	VCMPPD       $0x11, constants<>+160(SB), Y8, Y8
-	VANDPD       Y2, Y8, Y8
-	VORPD        Y8, Y6, Y6
-	VMOVUPD      Y7, (SP)
+	VCMPPD       $0x11, constants<>+32(SB), Y2, Y2
+	VCVTPS2PD    656(SI), Y11
+	VADDPD       Y11, Y9, Y9
+	VCMPPD       $0x11, constants<>+32(SB), Y9, Y9
+	VANDPD       Y2, Y9, Y9
+	VMULPD       Y3, Y10, Y2
+	VMULPD       Y5, Y8, Y11
+	VSUBPD       Y11, Y2, Y2
+	VADDPD       Y2, Y6, Y2
+	VSUBPD       256(SI), Y2, Y2
+	VBROADCASTSD 424(BX), Y11
+	VMULPD       Y11, Y2, Y11
+	VMULPD       constants<>+160(SB), Y11, Y11
+	VMOVUPD      Y4, 448(SP)
+	VCVTPS2PD    432(SI), Y4
+	VADDPD       Y4, Y11, Y4
+	VCMPPD       $0x11, constants<>+32(SB), Y4, Y4
+	VCVTPS2PD    656(SI), Y11
+	VADDPD       Y11, Y2, Y2
+	VCMPPD       $0x11, constants<>+32(SB), Y2, Y2
+	VANDPD       Y4, Y2, Y2
+	VORPD        Y2, Y9, Y9
+	VMOVUPD      Y6, (SP)
 	VMOVUPD      Y1, 32(SP)
-	VMOVUPD      constants<>+160(SB), Y2
+	VMOVUPD      constants<>+32(SB), Y2
 	VMOVUPD      Y2, 64(SP)
 	VMOVUPD      Y2, 96(SP)
-	VMOVUPD      Y10, 128(SP)
-	VMOVUPD      Y12, 160(SP)
-	VMOVUPD      Y7, 480(SP)
+	VMOVUPD      Y8, 128(SP)
+	VMOVUPD      Y10, 160(SP)
+	VMOVUPD      Y6, 480(SP)
 	VMOVUPD      Y1, 512(SP)
-	VMOVUPD      Y10, 544(SP)
-	VMOVUPD      Y12, 576(SP)
+	VMOVUPD      Y8, 544(SP)
+	VMOVUPD      Y10, 576(SP)
 	VMOVUPD      Y0, 608(SP)
-	VMOVUPD      Y9, 640(SP)
-	VMOVUPD      Y15, 672(SP)
-	VMOVUPD      Y4, 704(SP)
-	VMOVUPD      Y6, 736(SP)
-	VTESTPD      Y6, Y6
+	VMOVUPD      Y7, 640(SP)
+	VMOVUPD      Y13, 672(SP)
+	VMOVUPD      Y15, 704(SP)
+	VMOVUPD      Y9, 736(SP)
+	VTESTPD      Y9, Y9
 	JZ           unless79
-	VMULPD       Y5, Y12, Y2
-	VMULPD       Y14, Y10, Y8
-	VSUBPD       Y8, Y2, Y2
-	VADDPD       Y2, Y7, Y2
-	VCVTPS2PD    512(SI), Y8
-	VSUBPD       Y8, Y2, Y2
-	VMULPD       Y13, Y12, Y8
-	VMULPD       Y3, Y10, Y11
-	VSUBPD       Y11, Y8, Y8
-	VADDPD       Y8, Y7, Y8
-	VCVTPS2PD    512(SI), Y11
-	VSUBPD       Y11, Y8, Y8
-	VCVTPS2PD    528(SI), Y11
-	VMULPD       Y11, Y2, Y11
-	VCVTPS2PD    544(SI), Y6
-	VMULPD       Y6, Y8, Y1
-	VADDPD       Y1, Y11, Y11
-	VCVTPS2PD    480(SI), Y1
-	VMULPD       Y1, Y11, Y11
-	VCVTPS2PD    560(SI), Y3
-	VMULPD       Y3, Y8, Y3
-	VMULPD       Y6, Y2, Y6
-	VADDPD       Y6, Y3, Y3
-	VMULPD       Y1, Y3, Y3
-	VBROADCASTSD 424(BX), Y6
-	VMULPD       Y6, Y2, Y6
-	VMULPD       constants<>+96(SB), Y6, Y6
-	VCVTPS2PD    176(SI), Y13
-	VADDPD       Y13, Y6, Y13
-	VCMPPD       $0x11, constants<>+160(SB), Y13, Y13
-	VCVTPS2PD    496(SI), Y6
-	VADDPD       Y6, Y2, Y2
-	VCMPPD       $0x11, constants<>+160(SB), Y2, Y2
-	VANDPD       Y13, Y2, Y2
-	VBROADCASTSD 424(BX), Y6
-	VMULPD       Y6, Y8, Y6
-	VMULPD       constants<>+96(SB), Y6, Y6
-	VCVTPS2PD    208(SI), Y13
-	VADDPD       Y13, Y6, Y13
-	VCMPPD       $0x11, constants<>+160(SB), Y13, Y13
-	VCVTPS2PD    496(SI), Y6
-	VADDPD       Y6, Y8, Y8
-	VCMPPD       $0x11, constants<>+160(SB), Y8, Y8
-	VANDPD       Y13, Y8, Y8
-	VANDPD       Y8, Y2, Y2
-	VMINPD       Y3, Y11, Y6
-	VMOVUPD      constants<>+160(SB), Y8
-	VCMPPD       $0x11, Y6, Y8, Y8
-	VANDPD       Y8, Y2, Y2
-	VANDPD       Y11, Y2, Y11
-	VMULPD       Y0, Y11, Y6
-	VADDPD       Y6, Y7, Y7
-	VMULPD       Y9, Y11, Y6
-	VMULPD       Y15, Y11, Y8
-	VSUBPD       Y6, Y10, Y6
-	VADDPD       Y8, Y12, Y8
-	VANDPD       Y3, Y2, Y2
-	VMULPD       Y0, Y2, Y3
-	VADDPD       Y3, Y7, Y7
-	VADDPD       Y2, Y11, Y11
-	VMULPD       Y4, Y2, Y3
-	VMULPD       448(SP), Y2, Y2
-	VSUBPD       Y3, Y6, Y6
-	VADDPD       Y2, Y8, Y8
-	VMULPD       Y5, Y8, Y2
-	VMULPD       Y14, Y6, Y3
-	VSUBPD       Y3, Y2, Y2
-	VADDPD       Y2, Y7, Y2
-	VCVTPS2PD    512(SI), Y3
-	VSUBPD       Y3, Y2, Y2
+	VMULPD       Y14, Y10, Y2
+	VMULPD       Y12, Y8, Y4
+	VSUBPD       Y4, Y2, Y2
+	VADDPD       Y2, Y6, Y2
+	VSUBPD       256(SI), Y2, Y2
+	VMULPD       Y3, Y10, Y4
+	VMULPD       Y5, Y8, Y11
+	VSUBPD       Y11, Y4, Y4
+	VADDPD       Y4, Y6, Y4
+	VSUBPD       256(SI), Y4, Y4
+	VMULPD       Y7, Y12, Y11
+	VADDPD       Y11, Y0, Y11
+	VMULPD       Y13, Y14, Y9
+	VADDPD       Y9, Y11, Y11
+	VMULPD       Y15, Y12, Y9
+	VADDPD       Y9, Y0, Y9
+	VMULPD       448(SP), Y14, Y1
+	VADDPD       Y1, Y9, Y9
+	VMULPD       Y15, Y5, Y1
+	VADDPD       Y1, Y0, Y1
+	VMULPD       448(SP), Y3, Y5
+	VADDPD       Y5, Y1, Y1
+	VMULPD       Y1, Y11, Y5
+	VMULPD       Y9, Y9, Y3
+	VSUBPD       Y3, Y5, Y5
+	VMULPD       Y1, Y11, Y3
+	VMULPD       constants<>+1216(SB), Y3, Y3
+	VCMPPD       $0x11, Y5, Y3, Y3
+	VMOVUPD      224(SI), Y12
+	VDIVPD       Y5, Y12, Y5
+	VANDPD       Y5, Y3, Y3
+	VMULPD       Y1, Y2, Y1
+	VMULPD       Y9, Y4, Y5
+	VSUBPD       Y5, Y1, Y1
+	VMULPD       Y3, Y1, Y1
+	VMULPD       Y11, Y4, Y11
+	VMULPD       Y9, Y2, Y9
+	VSUBPD       Y9, Y11, Y11
+	VMULPD       Y3, Y11, Y11
 	VBROADCASTSD 424(BX), Y3
 	VMULPD       Y3, Y2, Y3
-	VMULPD       constants<>+96(SB), Y3, Y3
-	VCVTPS2PD    176(SI), Y13
-	VADDPD       Y13, Y3, Y13
-	VCMPPD       $0x11, constants<>+160(SB), Y13, Y13
-	VCVTPS2PD    496(SI), Y3
-	VADDPD       Y3, Y2, Y3
-	VCMPPD       $0x11, constants<>+160(SB), Y3, Y3
-	VANDPD       Y13, Y3, Y3
-	VMULPD       Y1, Y2, Y2
-	VCVTPS2PD    320(SI), Y13
-	VMULPD       Y13, Y2, Y2
-	VANDPD       Y2, Y3, Y3
-	VMULPD       Y0, Y3, Y2
-	VADDPD       Y2, Y7, Y7
-	VADDPD       Y3, Y11, Y11
-	VMULPD       Y9, Y3, Y2
-	VMULPD       Y15, Y3, Y3
-	VSUBPD       Y2, Y6, Y6
-	VADDPD       Y3, Y8, Y8
-	VCVTPS2PD    112(SI), Y2
-	VMULPD       Y2, Y8, Y3
-	VCVTPS2PD    96(SI), Y13
-	VMULPD       Y13, Y6, Y15
-	VSUBPD       Y15, Y3, Y3
-	VADDPD       Y3, Y7, Y3
-	VCVTPS2PD    512(SI), Y15
-	VSUBPD       Y15, Y3, Y3
-	VBROADCASTSD 424(BX), Y15
-	VMULPD       Y15, Y3, Y15
-	VMULPD       constants<>+96(SB), Y15, Y15
-	VCVTPS2PD    208(SI), Y9
-	VADDPD       Y9, Y15, Y9
-	VCMPPD       $0x11, constants<>+160(SB), Y9, Y9
-	VCVTPS2PD    496(SI), Y15
-	VADDPD       Y15, Y3, Y15
-	VCMPPD       $0x11, constants<>+160(SB), Y15, Y15
-	VANDPD       Y9, Y15, Y15
-	VMULPD       Y1, Y3, Y3
-	VCVTPS2PD    352(SI), Y1
-	VMULPD       Y1, Y3, Y3
-	VANDPD       Y3, Y15, Y15
-	VMULPD       Y0, Y15, Y1
-	VADDPD       Y1, Y7, Y7
-	VADDPD       Y15, Y11, Y11
-	VMULPD       Y4, Y15, Y1
-	VMULPD       448(SP), Y15, Y15
-	VSUBPD       Y1, Y6, Y6
-	VADDPD       Y15, Y8, Y8
-	VCVTPS2PD    272(SI), Y1
-	VMULPD       Y1, Y11, Y1
-	VCVTPS2PD    144(SI), Y3
-	VMULPD       Y3, Y8, Y3
-	VCVTPS2PD    128(SI), Y9
-	VMULPD       Y9, Y6, Y9
-	VSUBPD       Y9, Y3, Y3
-	VADDPD       512(SP), Y3, Y3
-	VCVTPS2PD    224(SI), Y9
-	VSUBPD       Y9, Y3, Y3
-	VCVTPS2PD    384(SI), Y9
-	VMULPD       Y9, Y3, Y3
-	VMOVUPD      constants<>+160(SB), Y9
-	VSUBPD       Y3, Y9, Y9
-	VMINPD       Y1, Y9, Y9
-	VMOVUPD      constants<>+160(SB), Y3
-	VSUBPD       Y1, Y3, Y3
-	VMAXPD       Y3, Y9, Y9
-	VMULPD       Y0, Y9, Y0
+	VMULPD       constants<>+160(SB), Y3, Y3
+	VCVTPS2PD    400(SI), Y5
+	VADDPD       Y5, Y3, Y5
+	VCMPPD       $0x11, constants<>+32(SB), Y5, Y5
+	VCVTPS2PD    656(SI), Y3
+	VADDPD       Y3, Y2, Y2
+	VCMPPD       $0x11, constants<>+32(SB), Y2, Y2
+	VANDPD       Y5, Y2, Y2
+	VBROADCASTSD 424(BX), Y3
+	VMULPD       Y3, Y4, Y3
+	VMULPD       constants<>+160(SB), Y3, Y3
+	VCVTPS2PD    432(SI), Y5
+	VADDPD       Y5, Y3, Y5
+	VCMPPD       $0x11, constants<>+32(SB), Y5, Y5
+	VCVTPS2PD    656(SI), Y3
+	VADDPD       Y3, Y4, Y4
+	VCMPPD       $0x11, constants<>+32(SB), Y4, Y4
+	VANDPD       Y5, Y4, Y4
+	VANDPD       Y4, Y2, Y2
+	VMINPD       Y11, Y1, Y3
+	VMOVUPD      constants<>+32(SB), Y4
+	VCMPPD       $0x11, Y3, Y4, Y4
+	VANDPD       Y4, Y2, Y2
+	VANDPD       Y1, Y2, Y1
+	VMULPD       Y0, Y1, Y3
+	VADDPD       Y3, Y6, Y6
+	VMULPD       Y7, Y1, Y3
+	VMULPD       Y13, Y1, Y4
+	VSUBPD       Y3, Y8, Y3
+	VADDPD       Y4, Y10, Y4
+	VANDPD       Y11, Y2, Y2
+	VMULPD       Y0, Y2, Y5
+	VADDPD       Y5, Y6, Y6
+	VADDPD       Y2, Y1, Y1
+	VMULPD       Y15, Y2, Y5
+	VMULPD       448(SP), Y2, Y2
+	VSUBPD       Y5, Y3, Y3
+	VADDPD       Y2, Y4, Y4
+	VMULPD       Y14, Y4, Y2
+	VCVTPS2PD    288(SI), Y5
+	VMULPD       Y5, Y3, Y9
+	VSUBPD       Y9, Y2, Y2
+	VADDPD       Y2, Y6, Y2
+	VSUBPD       256(SI), Y2, Y2
+	VBROADCASTSD 424(BX), Y9
+	VMULPD       Y9, Y2, Y9
+	VMULPD       constants<>+160(SB), Y9, Y9
+	VCVTPS2PD    400(SI), Y11
+	VADDPD       Y11, Y9, Y11
+	VCMPPD       $0x11, constants<>+32(SB), Y11, Y11
+	VCVTPS2PD    656(SI), Y9
+	VADDPD       Y9, Y2, Y9
+	VCMPPD       $0x11, constants<>+32(SB), Y9, Y9
+	VANDPD       Y11, Y9, Y9
+	VMULPD       Y12, Y2, Y2
+	VMULPD       128(SI), Y2, Y2
+	VANDPD       Y2, Y9, Y9
+	VMULPD       Y0, Y9, Y2
+	VADDPD       Y2, Y6, Y6
+	VADDPD       Y9, Y1, Y1
+	VMULPD       Y7, Y9, Y2
+	VMULPD       Y13, Y9, Y9
+	VSUBPD       Y2, Y3, Y3
+	VADDPD       Y9, Y4, Y4
+	VCVTPS2PD    336(SI), Y2
+	VMULPD       Y2, Y4, Y9
+	VCVTPS2PD    320(SI), Y11
+	VMULPD       Y11, Y3, Y13
+	VSUBPD       Y13, Y9, Y9
+	VADDPD       Y9, Y6, Y9
+	VSUBPD       256(SI), Y9, Y9
+	VBROADCASTSD 424(BX), Y13
+	VMULPD       Y13, Y9, Y13
+	VMULPD       constants<>+160(SB), Y13, Y13
+	VCVTPS2PD    432(SI), Y7
+	VADDPD       Y7, Y13, Y7
+	VCMPPD       $0x11, constants<>+32(SB), Y7, Y7
+	VCVTPS2PD    656(SI), Y13
+	VADDPD       Y13, Y9, Y13
+	VCMPPD       $0x11, constants<>+32(SB), Y13, Y13
+	VANDPD       Y7, Y13, Y13
+	VMULPD       Y12, Y9, Y9
+	VMULPD       160(SI), Y9, Y9
+	VANDPD       Y9, Y13, Y13
+	VMULPD       Y0, Y13, Y7
+	VADDPD       Y7, Y6, Y6
+	VADDPD       Y13, Y1, Y1
+	VMULPD       Y15, Y13, Y7
+	VMULPD       448(SP), Y13, Y13
+	VSUBPD       Y7, Y3, Y3
+	VADDPD       Y13, Y4, Y4
+	VCVTPS2PD    496(SI), Y7
+	VMULPD       Y7, Y1, Y7
+	VCVTPS2PD    368(SI), Y9
+	VMULPD       Y9, Y4, Y9
+	VCVTPS2PD    352(SI), Y12
+	VMULPD       Y12, Y3, Y12
+	VSUBPD       Y12, Y9, Y9
+	VADDPD       512(SP), Y9, Y9
+	VCVTPS2PD    448(SI), Y12
+	VSUBPD       Y12, Y9, Y9
+	VMULPD       192(SI), Y9, Y9
+	VMOVUPD      constants<>+32(SB), Y12
+	VSUBPD       Y9, Y12, Y12
+	VMINPD       Y7, Y12, Y12
+	VMOVUPD      constants<>+32(SB), Y9
+	VSUBPD       Y7, Y9, Y9
+	VMAXPD       Y9, Y12, Y12
+	VMULPD       Y0, Y12, Y0
 	VADDPD       512(SP), Y0, Y0
-	VMULPD       384(SP), Y9, Y1
-	VMULPD       416(SP), Y9, Y3
-	VSUBPD       Y1, Y6, Y6
-	VADDPD       Y3, Y8, Y8
-	VCVTPS2PD    288(SI), Y1
-	VADDPD       Y1, Y11, Y3
-	VMOVUPD      736(SP), Y15
-	VBLENDVPD    Y15, Y3, Y1, Y3
-	VCVTPD2PSY   Y3, X1
-	VMOVUPS      X1, 288(SI)
-	VCVTPS2PD    304(SI), Y1
-	VADDPD       Y1, Y9, Y3
-	VBLENDVPD    Y15, Y3, Y1, Y3
-	VCVTPD2PSY   Y3, X1
-	VMOVUPS      X1, 304(SI)
-	VCVTPS2PD    32(SI), Y1
-	VMULPD       Y1, Y11, Y3
-	VCVTPS2PD    48(SI), Y4
-	VMULPD       Y4, Y9, Y13
-	VSUBPD       Y13, Y3, Y3
-	VMULPD       Y4, Y11, Y13
-	VMULPD       Y1, Y9, Y4
-	VADDPD       Y4, Y13, Y13
-	VMOVUPD      constants<>+160(SB), Y4
-	VSUBPD       352(SP), Y4, Y4
-	VSUBPD       Y10, Y6, Y10
-	MOVQ         736(BX), DI
-	VMOVUPD      (DI)(R12*8), X1
-	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
+	VMULPD       384(SP), Y12, Y7
+	VMULPD       416(SP), Y12, Y9
+	VSUBPD       Y7, Y3, Y3
+	VADDPD       Y9, Y4, Y4
+	VCVTPS2PD    512(SI), Y7
+	VADDPD       Y7, Y1, Y9
+	VMOVUPD      736(SP), Y13
+	VBLENDVPD    Y13, Y9, Y7, Y9
+	VCVTPD2PSY   Y9, X7
+	VMOVUPS      X7, 512(SI)
+	VCVTPS2PD    528(SI), Y7
+	VADDPD       Y7, Y12, Y9
+	VBLENDVPD    Y13, Y9, Y7, Y9
+	VCVTPD2PSY   Y9, X7
+	VMOVUPS      X7, 528(SI)
+	VMULPD       64(SI), Y1, Y7
+	VMULPD       96(SI), Y12, Y9
+	VSUBPD       Y9, Y7, Y7
+	VMULPD       96(SI), Y1, Y9
+	VMULPD       64(SI), Y12, Y15
+	VADDPD       Y15, Y9, Y9
+	VMOVUPD      constants<>+32(SB), Y15
+	VSUBPD       352(SP), Y15, Y15
+	VSUBPD       Y8, Y3, Y8
+	MOVQ         752(BX), DI
+	VMOVUPD      (DI)(R12*8), X11
+	VINSERTF128  $0x01, (DI)(R14*8), Y11, Y11
 	VMOVUPD      (DI)(R13*8), X2
 	VINSERTF128  $0x01, (DI)(AX*8), Y2, Y2
-	VUNPCKLPD    Y2, Y1, Y14
-	VUNPCKHPD    Y2, Y1, Y5
-	VMULPD       Y4, Y3, Y1
-	VMULPD       Y4, Y13, Y4
-	VADDPD       Y1, Y14, Y1
-	VBLENDVPD    Y15, Y1, Y14, Y1
-	VADDPD       Y4, Y5, Y4
-	VBLENDVPD    Y15, Y4, Y5, Y4
-	VUNPCKLPD    Y4, Y1, Y2
-	VMOVUPD      X2, (DI)(R12*8)
-	VEXTRACTF128 $0x01, Y2, (DI)(R14*8)
-	VUNPCKHPD    Y4, Y1, Y2
-	VMOVUPD      X2, (DI)(R13*8)
-	VEXTRACTF128 $0x01, Y2, (DI)(AX*8)
-	VMOVUPD      16(DI)(R12*8), X1
-	VINSERTF128  $0x01, 16(DI)(R14*8), Y1, Y1
-	VMOVUPD      16(DI)(R13*8), X2
-	VINSERTF128  $0x01, 16(DI)(AX*8), Y2, Y2
-	VUNPCKLPD    Y2, Y1, Y4
-	VUNPCKHPD    Y2, Y1, Y5
-	VADDPD       Y10, Y4, Y10
-	VBLENDVPD    Y15, Y10, Y4, Y10
-	VUNPCKLPD    Y5, Y10, Y1
-	VMOVUPD      X1, 16(DI)(R12*8)
-	VEXTRACTF128 $0x01, Y1, 16(DI)(R14*8)
-	VUNPCKHPD    Y5, Y10, Y1
-	VMOVUPD      X1, 16(DI)(R13*8)
-	VEXTRACTF128 $0x01, Y1, 16(DI)(AX*8)
-	VSUBPD       Y12, Y8, Y12
-	VMOVUPD      (DI)(R8*8), X1
-	VINSERTF128  $0x01, (DI)(R10*8), Y1, Y1
-	VMOVUPD      (DI)(R9*8), X2
-	VINSERTF128  $0x01, (DI)(R11*8), Y2, Y2
-	VUNPCKLPD    Y2, Y1, Y4
-	VUNPCKHPD    Y2, Y1, Y5
-	VMULPD       320(SP), Y3, Y3
-	VMULPD       320(SP), Y13, Y13
-	VADDPD       Y3, Y4, Y3
-	VBLENDVPD    Y15, Y3, Y4, Y3
-	VADDPD       Y13, Y5, Y13
-	VBLENDVPD    Y15, Y13, Y5, Y13
-	VUNPCKLPD    Y13, Y3, Y1
-	VMOVUPD      X1, (DI)(R8*8)
-	VEXTRACTF128 $0x01, Y1, (DI)(R10*8)
-	VUNPCKHPD    Y13, Y3, Y1
-	VMOVUPD      X1, (DI)(R9*8)
-	VEXTRACTF128 $0x01, Y1, (DI)(R11*8)
-	VMOVUPD      16(DI)(R8*8), X1
-	VINSERTF128  $0x01, 16(DI)(R10*8), Y1, Y1
-	VMOVUPD      16(DI)(R9*8), X2
-	VINSERTF128  $0x01, 16(DI)(R11*8), Y2, Y2
-	VUNPCKLPD    Y2, Y1, Y3
-	VUNPCKHPD    Y2, Y1, Y4
-	VADDPD       Y12, Y3, Y12
-	VBLENDVPD    Y15, Y12, Y3, Y12
-	VUNPCKLPD    Y4, Y12, Y1
-	VMOVUPD      X1, 16(DI)(R8*8)
-	VEXTRACTF128 $0x01, Y1, 16(DI)(R10*8)
-	VUNPCKHPD    Y4, Y12, Y1
-	VMOVUPD      X1, 16(DI)(R9*8)
-	VEXTRACTF128 $0x01, Y1, 16(DI)(R11*8)
-	VMOVUPD      (SP), Y1
-	VBLENDVPD    Y15, Y7, Y1, Y7
-	VMOVUPD      Y7, (SP)
-	VMOVUPD      32(SP), Y1
-	VBLENDVPD    Y15, Y0, Y1, Y0
+	VUNPCKLPD    Y2, Y11, Y5
+	VUNPCKHPD    Y2, Y11, Y14
+	VMULPD       Y15, Y7, Y2
+	VMULPD       Y15, Y9, Y15
+	VADDPD       Y2, Y5, Y2
+	VBLENDVPD    Y13, Y2, Y5, Y2
+	VADDPD       Y15, Y14, Y15
+	VBLENDVPD    Y13, Y15, Y14, Y15
+	VUNPCKLPD    Y15, Y2, Y5
+	VMOVUPD      X5, (DI)(R12*8)
+	VEXTRACTF128 $0x01, Y5, (DI)(R14*8)
+	VUNPCKHPD    Y15, Y2, Y5
+	VMOVUPD      X5, (DI)(R13*8)
+	VEXTRACTF128 $0x01, Y5, (DI)(AX*8)
+	VMOVUPD      16(DI)(R12*8), X2
+	VINSERTF128  $0x01, 16(DI)(R14*8), Y2, Y2
+	VMOVUPD      16(DI)(R13*8), X5
+	VINSERTF128  $0x01, 16(DI)(AX*8), Y5, Y5
+	VUNPCKLPD    Y5, Y2, Y11
+	VUNPCKHPD    Y5, Y2, Y14
+	VADDPD       Y8, Y11, Y8
+	VBLENDVPD    Y13, Y8, Y11, Y8
+	VUNPCKLPD    Y14, Y8, Y2
+	VMOVUPD      X2, 16(DI)(R12*8)
+	VEXTRACTF128 $0x01, Y2, 16(DI)(R14*8)
+	VUNPCKHPD    Y14, Y8, Y2
+	VMOVUPD      X2, 16(DI)(R13*8)
+	VEXTRACTF128 $0x01, Y2, 16(DI)(AX*8)
+	VSUBPD       Y10, Y4, Y10
+	VMOVUPD      (DI)(R8*8), X2
+	VINSERTF128  $0x01, (DI)(R10*8), Y2, Y2
+	VMOVUPD      (DI)(R9*8), X5
+	VINSERTF128  $0x01, (DI)(R11*8), Y5, Y5
+	VUNPCKLPD    Y5, Y2, Y8
+	VUNPCKHPD    Y5, Y2, Y11
+	VMULPD       320(SP), Y7, Y7
+	VMULPD       320(SP), Y9, Y9
+	VADDPD       Y7, Y8, Y7
+	VBLENDVPD    Y13, Y7, Y8, Y7
+	VADDPD       Y9, Y11, Y9
+	VBLENDVPD    Y13, Y9, Y11, Y9
+	VUNPCKLPD    Y9, Y7, Y2
+	VMOVUPD      X2, (DI)(R8*8)
+	VEXTRACTF128 $0x01, Y2, (DI)(R10*8)
+	VUNPCKHPD    Y9, Y7, Y2
+	VMOVUPD      X2, (DI)(R9*8)
+	VEXTRACTF128 $0x01, Y2, (DI)(R11*8)
+	VMOVUPD      16(DI)(R8*8), X2
+	VINSERTF128  $0x01, 16(DI)(R10*8), Y2, Y2
+	VMOVUPD      16(DI)(R9*8), X5
+	VINSERTF128  $0x01, 16(DI)(R11*8), Y5, Y5
+	VUNPCKLPD    Y5, Y2, Y7
+	VUNPCKHPD    Y5, Y2, Y8
+	VADDPD       Y10, Y7, Y10
+	VBLENDVPD    Y13, Y10, Y7, Y10
+	VUNPCKLPD    Y8, Y10, Y2
+	VMOVUPD      X2, 16(DI)(R8*8)
+	VEXTRACTF128 $0x01, Y2, 16(DI)(R10*8)
+	VUNPCKHPD    Y8, Y10, Y2
+	VMOVUPD      X2, 16(DI)(R9*8)
+	VEXTRACTF128 $0x01, Y2, 16(DI)(R11*8)
+	VMOVUPD      (SP), Y2
+	VBLENDVPD    Y13, Y6, Y2, Y6
+	VMOVUPD      Y6, (SP)
+	VMOVUPD      32(SP), Y2
+	VBLENDVPD    Y13, Y0, Y2, Y0
 	VMOVUPD      Y0, 32(SP)
 	VMOVUPD      64(SP), Y0
-	VBLENDVPD    Y15, Y11, Y0, Y11
-	VMOVUPD      Y11, 64(SP)
+	VBLENDVPD    Y13, Y1, Y0, Y1
+	VMOVUPD      Y1, 64(SP)
 	VMOVUPD      96(SP), Y0
-	VBLENDVPD    Y15, Y9, Y0, Y9
-	VMOVUPD      Y9, 96(SP)
+	VBLENDVPD    Y13, Y12, Y0, Y12
+	VMOVUPD      Y12, 96(SP)
 	VMOVUPD      128(SP), Y0
-	VBLENDVPD    Y15, Y6, Y0, Y6
-	VMOVUPD      Y6, 128(SP)
+	VBLENDVPD    Y13, Y3, Y0, Y3
+	VMOVUPD      Y3, 128(SP)
 	VMOVUPD      160(SP), Y0
-	VBLENDVPD    Y15, Y8, Y0, Y15
-	VMOVUPD      Y15, 160(SP)
+	VBLENDVPD    Y13, Y4, Y0, Y13
+	VMOVUPD      Y13, 160(SP)
 
 unless79:
-	VCVTPS2PD    80(SI), Y0
+	VCVTPS2PD    304(SI), Y0
 	VMULPD       160(SP), Y0, Y1
-	VCVTPS2PD    64(SI), Y2
+	VCVTPS2PD    288(SI), Y2
 	VMULPD       128(SP), Y2, Y3
 	VSUBPD       Y3, Y1, Y1
 	VADDPD       (SP), Y1, Y1
-	VCVTPS2PD    208(SI), Y3
-	VCVTPS2PD    176(SI), Y4
+	VCVTPS2PD    432(SI), Y3
+	VCVTPS2PD    400(SI), Y4
 	VCMPPD       $0x11, Y4, Y3, Y3
-	VCVTPS2PD    112(SI), Y5
+	VCVTPS2PD    336(SI), Y5
 	VMULPD       160(SP), Y5, Y6
-	VCVTPS2PD    96(SI), Y7
+	VCVTPS2PD    320(SI), Y7
 	VMULPD       128(SP), Y7, Y8
 	VSUBPD       Y8, Y6, Y6
 	VADDPD       (SP), Y6, Y6
 	VBLENDVPD    Y3, Y6, Y1, Y3
-	VCVTPS2PD    208(SI), Y1
+	VCVTPS2PD    432(SI), Y1
 	VMINPD       Y1, Y4, Y4
-	VCVTPS2PD    368(SI), Y1
-	VCVTPS2PD    336(SI), Y6
+	VCVTPS2PD    560(SI), Y1
+	VCVTPS2PD    544(SI), Y6
 	VADDPD       Y6, Y1, Y6
-	VCVTPS2PD    512(SI), Y1
-	VSUBPD       Y1, Y3, Y3
-	VMOVUPD      constants<>+160(SB), Y1
+	VSUBPD       256(SI), Y3, Y3
+	VMOVUPD      constants<>+32(SB), Y1
 	VSUBPD       Y3, Y1, Y1
 	VMAXPD       Y1, Y3, Y3
 	VBROADCASTSD 424(BX), Y1
@@ -17676,112 +17703,109 @@ unless79:
 	VADDPD       Y1, Y4, Y4
 	VBROADCASTSD 560(BX), Y1
 	VCMPPD       $0x11, Y4, Y1, Y1
-	VCVTPS2PD    320(SI), Y4
-	VMULPD       Y4, Y3, Y4
+	VMULPD       128(SI), Y3, Y4
 	VMULPD       constants<>+1152(SB), Y4, Y4
 	VCMPPD       $0x11, Y6, Y4, Y4
-	VCVTPS2PD    496(SI), Y6
+	VCVTPS2PD    656(SI), Y6
 	VCMPPD       $0x11, Y6, Y3, Y3
 	VANDNPD      Y1, Y3, Y3
 	VANDNPD      Y3, Y4, Y4
-	VMOVUPD      constants<>+128(SB), Y1
-	VBLENDVPD    Y4, constants<>+160(SB), Y1, Y4
+	VMOVUPD      constants<>+0(SB), Y1
+	VBLENDVPD    Y4, constants<>+32(SB), Y1, Y4
 	VCVTPD2PSY   Y4, X1
-	VMOVUPS      X1, 576(SI)
+	VMOVUPS      X1, 672(SI)
 	VMOVUPD      352(SP), Y1
 	VMINPD       320(SP), Y1, Y3
-	VMOVUPD      constants<>+160(SB), Y4
+	VMOVUPD      constants<>+32(SB), Y4
 	VCMPPD       $0x11, Y3, Y4, Y4
 	VBROADCASTSD 488(BX), Y3
 	VBROADCASTSD 464(BX), Y6
 	VBLENDVPD    Y4, Y6, Y3, Y4
 	VMINPD       320(SP), Y1, Y3
-	VMOVUPD      constants<>+160(SB), Y6
+	VMOVUPD      constants<>+32(SB), Y6
 	VCMPPD       $0x11, Y3, Y6, Y6
 	VBROADCASTSD 496(BX), Y3
 	VBROADCASTSD 472(BX), Y8
 	VBLENDVPD    Y6, Y8, Y3, Y6
 	VMINPD       320(SP), Y1, Y3
-	VMOVUPD      constants<>+160(SB), Y8
+	VMOVUPD      constants<>+32(SB), Y8
 	VCMPPD       $0x11, Y3, Y8, Y8
 	VBROADCASTSD 504(BX), Y3
 	VBROADCASTSD 480(BX), Y9
 	VBLENDVPD    Y8, Y9, Y3, Y8
-	VMOVUPD      constants<>+160(SB), Y3
-	VCVTPS2PD    176(SI), Y9
+	VMOVUPD      constants<>+32(SB), Y3
+	VCVTPS2PD    400(SI), Y9
 	VCMPPD       $0x11, Y9, Y3, Y3
 	VBROADCASTSD 432(BX), Y10
 	VMULPD       Y10, Y9, Y10
 	VMULPD       Y4, Y9, Y9
-	VMOVUPD      constants<>+160(SB), Y11
+	VMOVUPD      constants<>+32(SB), Y11
 	VBROADCASTSD 536(BX), Y12
 	VSUBPD       Y12, Y11, Y11
 	VMAXPD       Y11, Y9, Y9
 	VBLENDVPD    Y3, Y10, Y9, Y10
-	VCVTPS2PD    336(SI), Y9
+	VCVTPS2PD    544(SI), Y9
 	VMULPD       Y9, Y8, Y11
 	VSUBPD       Y11, Y9, Y11
 	VBLENDVPD    Y3, Y9, Y11, Y9
-	VCVTPS2PD    320(SI), Y11
-	VMULPD       Y11, Y10, Y10
+	VMULPD       128(SI), Y10, Y10
 	VSUBPD       Y10, Y9, Y9
 	VMULPD       160(SP), Y0, Y0
 	VMULPD       128(SP), Y2, Y2
 	VSUBPD       Y2, Y0, Y0
 	VADDPD       (SP), Y0, Y0
-	VMULPD       Y6, Y11, Y2
-	VBLENDVPD    Y3, Y11, Y2, Y3
+	VMULPD       128(SI), Y6, Y2
+	VBLENDVPD    Y3, 128(SI), Y2, Y3
 	VMULPD       Y3, Y0, Y0
 	VSUBPD       Y0, Y9, Y9
-	VMOVUPD      constants<>+160(SB), Y0
-	VCVTPS2PD    208(SI), Y2
+	VMOVUPD      constants<>+32(SB), Y0
+	VCVTPS2PD    432(SI), Y2
 	VCMPPD       $0x11, Y2, Y0, Y0
 	VBROADCASTSD 432(BX), Y3
 	VMULPD       Y3, Y2, Y3
 	VMULPD       Y4, Y2, Y2
-	VMOVUPD      constants<>+160(SB), Y4
+	VMOVUPD      constants<>+32(SB), Y4
 	VBROADCASTSD 536(BX), Y10
 	VSUBPD       Y10, Y4, Y4
 	VMAXPD       Y4, Y2, Y2
 	VBLENDVPD    Y0, Y3, Y2, Y3
-	VCVTPS2PD    368(SI), Y2
+	VCVTPS2PD    560(SI), Y2
 	VMULPD       Y2, Y8, Y8
 	VSUBPD       Y8, Y2, Y8
 	VBLENDVPD    Y0, Y2, Y8, Y2
-	VCVTPS2PD    352(SI), Y4
-	VMULPD       Y4, Y3, Y3
+	VMULPD       160(SI), Y3, Y3
 	VSUBPD       Y3, Y2, Y2
 	VMULPD       160(SP), Y5, Y5
 	VMULPD       128(SP), Y7, Y7
 	VSUBPD       Y7, Y5, Y5
 	VADDPD       (SP), Y5, Y5
-	VMULPD       Y6, Y4, Y3
-	VBLENDVPD    Y0, Y4, Y3, Y0
+	VMULPD       160(SI), Y6, Y3
+	VBLENDVPD    Y0, 160(SI), Y3, Y0
 	VMULPD       Y0, Y5, Y5
 	VSUBPD       Y5, Y2, Y2
-	VCVTPS2PD    432(SI), Y0
+	VCVTPS2PD    608(SI), Y0
 	VMULPD       Y0, Y6, Y0
-	VCVTPS2PD    448(SI), Y3
+	VCVTPS2PD    624(SI), Y3
 	VMULPD       Y3, Y6, Y3
-	VCVTPS2PD    336(SI), Y4
+	VCVTPS2PD    544(SI), Y4
 	VSUBPD       Y4, Y9, Y5
-	VCVTPS2PD    368(SI), Y6
+	VCVTPS2PD    560(SI), Y6
 	VSUBPD       Y6, Y2, Y7
 	VMULPD       Y7, Y0, Y7
 	VSUBPD       Y7, Y5, Y5
-	VCVTPS2PD    464(SI), Y7
+	VCVTPS2PD    640(SI), Y7
 	VMULPD       Y7, Y5, Y5
-	VMOVUPD      constants<>+160(SB), Y7
+	VMOVUPD      constants<>+32(SB), Y7
 	VSUBPD       Y4, Y7, Y7
 	VMAXPD       Y7, Y5, Y5
 	VMULPD       Y5, Y3, Y3
 	VSUBPD       Y3, Y2, Y2
-	VMAXPD       constants<>+160(SB), Y2, Y2
+	VMAXPD       constants<>+32(SB), Y2, Y2
 	VSUBPD       Y6, Y2, Y3
 	VMULPD       Y3, Y0, Y0
 	VSUBPD       Y0, Y9, Y9
-	VMAXPD       constants<>+160(SB), Y9, Y9
-	VCVTPS2PD    576(SI), Y0
+	VMAXPD       constants<>+32(SB), Y9, Y9
+	VCVTPS2PD    672(SI), Y0
 	VMULPD       Y0, Y9, Y9
 	VMULPD       Y0, Y2, Y2
 	VSUBPD       Y4, Y9, Y4
@@ -17792,7 +17816,7 @@ unless79:
 	VSUBPD       Y3, Y5, Y5
 	VADDPD       160(SP), Y4, Y4
 	VCVTPD2PSY   Y9, X3
-	VMOVUPS      X3, 336(SI)
+	VMOVUPS      X3, 544(SI)
 	VSUBPD       Y6, Y2, Y6
 	VADDPD       Y6, Y0, Y0
 	VMULPD       704(SP), Y6, Y3
@@ -17800,38 +17824,38 @@ unless79:
 	VSUBPD       Y3, Y5, Y5
 	VADDPD       Y6, Y4, Y4
 	VCVTPD2PSY   Y2, X3
-	VMOVUPS      X3, 368(SI)
-	VCVTPS2PD    32(SI), Y2
-	VMULPD       Y2, Y0, Y3
-	VCVTPS2PD    48(SI), Y6
-	VMULPD       96(SP), Y6, Y7
-	VSUBPD       Y7, Y3, Y3
-	VMULPD       Y6, Y0, Y0
-	VMULPD       96(SP), Y2, Y2
-	VADDPD       Y2, Y0, Y0
-	VMULPD       Y1, Y3, Y2
+	VMOVUPS      X3, 560(SI)
+	VMULPD       64(SI), Y0, Y2
+	VMOVUPD      96(SI), Y3
+	VMULPD       96(SP), Y3, Y6
+	VSUBPD       Y6, Y2, Y2
+	VMULPD       Y3, Y0, Y0
+	VMOVUPD      64(SI), Y3
+	VMULPD       96(SP), Y3, Y3
+	VADDPD       Y3, Y0, Y0
+	VMULPD       Y1, Y2, Y3
 	VMULPD       Y1, Y0, Y6
 	VMOVUPD      288(SP), Y7
-	VSUBPD       Y2, Y7, Y7
-	VMOVUPD      256(SP), Y2
-	VSUBPD       Y6, Y2, Y2
-	MOVQ         712(BX), DI
-	VUNPCKLPD    Y2, Y7, Y6
+	VSUBPD       Y3, Y7, Y7
+	VMOVUPD      256(SP), Y3
+	VSUBPD       Y6, Y3, Y3
+	MOVQ         728(BX), DI
+	VUNPCKLPD    Y3, Y7, Y6
 	VMOVUPD      X6, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y6, (DI)(R14*8)
-	VUNPCKHPD    Y2, Y7, Y6
+	VUNPCKHPD    Y3, Y7, Y6
 	VMOVUPD      X6, (DI)(R13*8)
 	VEXTRACTF128 $0x01, Y6, (DI)(AX*8)
-	VMULPD       320(SP), Y3, Y3
+	VMULPD       320(SP), Y2, Y2
 	VMULPD       320(SP), Y0, Y0
-	VADDPD       224(SP), Y3, Y3
+	VADDPD       224(SP), Y2, Y2
 	VADDPD       192(SP), Y0, Y0
-	VUNPCKLPD    Y0, Y3, Y2
-	VMOVUPD      X2, (DI)(R8*8)
-	VEXTRACTF128 $0x01, Y2, (DI)(R10*8)
-	VUNPCKHPD    Y0, Y3, Y2
-	VMOVUPD      X2, (DI)(R9*8)
-	VEXTRACTF128 $0x01, Y2, (DI)(R11*8)
+	VUNPCKLPD    Y0, Y2, Y3
+	VMOVUPD      X3, (DI)(R8*8)
+	VEXTRACTF128 $0x01, Y3, (DI)(R10*8)
+	VUNPCKHPD    Y0, Y2, Y3
+	VMOVUPD      X3, (DI)(R9*8)
+	VEXTRACTF128 $0x01, Y3, (DI)(R11*8)
 	VUNPCKLPD    Y1, Y5, Y0
 	VMOVUPD      X0, 16(DI)(R12*8)
 	VEXTRACTF128 $0x01, Y0, 16(DI)(R14*8)
@@ -17846,7 +17870,7 @@ unless79:
 	VMOVUPD      X1, 16(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y1, 16(DI)(R11*8)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x00000250, SI
+	ADDQ         $0x000002b0, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -17854,29 +17878,30 @@ unless79:
 
 // func surfaceContactRelaxAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX, MMX+
-TEXT ·surfaceContactRelaxAssembly(SB), $384-40
+TEXT ·surfaceContactRelaxAssembly(SB), $352-40
 	MOVQ env+0(FP), BX
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0   4736(SI)
-	PREFETCHT0   4800(SI)
-	PREFETCHT0   4864(SI)
-	PREFETCHT0   4928(SI)
-	PREFETCHT0   4992(SI)
-	PREFETCHT0   5056(SI)
-	PREFETCHT0   5120(SI)
-	PREFETCHT0   5184(SI)
-	PREFETCHT0   5248(SI)
-	PREFETCHT0   5312(SI)
+	PREFETCHT0   5504(SI)
+	PREFETCHT0   5568(SI)
+	PREFETCHT0   5632(SI)
+	PREFETCHT0   5696(SI)
+	PREFETCHT0   5760(SI)
+	PREFETCHT0   5824(SI)
+	PREFETCHT0   5888(SI)
+	PREFETCHT0   5952(SI)
+	PREFETCHT0   6016(SI)
+	PREFETCHT0   6080(SI)
+	PREFETCHT0   6144(SI)
 	PREFETCHT0   832(DX)
 	IMUL3L       $0x00000008, (DX), R12
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -17895,250 +17920,239 @@ group:
 	VUNPCKHPD    Y1, Y0, Y5
 	VSUBPD       Y2, Y4, Y0
 	VSUBPD       Y3, Y5, Y1
-	VCVTPS2PD    32(SI), Y6
-	VMULPD       Y6, Y0, Y7
-	VCVTPS2PD    48(SI), Y8
-	VMULPD       Y8, Y1, Y9
-	VADDPD       Y9, Y7, Y7
-	VMULPD       Y1, Y6, Y1
-	VMULPD       Y0, Y8, Y0
+	VMULPD       64(SI), Y0, Y6
+	VMULPD       96(SI), Y1, Y7
+	VADDPD       Y7, Y6, Y6
+	VMULPD       64(SI), Y1, Y1
+	VMULPD       96(SI), Y0, Y0
 	VSUBPD       Y0, Y1, Y1
 	VMOVUPD      16(DI)(R12*8), X0
 	VINSERTF128  $0x01, 16(DI)(R14*8), Y0, Y0
-	VMOVUPD      16(DI)(R13*8), X9
-	VINSERTF128  $0x01, 16(DI)(AX*8), Y9, Y9
-	VUNPCKLPD    Y9, Y0, Y10
-	VUNPCKHPD    Y9, Y0, Y11
+	VMOVUPD      16(DI)(R13*8), X7
+	VINSERTF128  $0x01, 16(DI)(AX*8), Y7, Y7
+	VUNPCKLPD    Y7, Y0, Y8
+	VUNPCKHPD    Y7, Y0, Y9
 	VMOVUPD      16(DI)(R8*8), X0
 	VINSERTF128  $0x01, 16(DI)(R10*8), Y0, Y0
-	VMOVUPD      16(DI)(R9*8), X9
-	VINSERTF128  $0x01, 16(DI)(R11*8), Y9, Y9
-	VUNPCKLPD    Y9, Y0, Y12
-	VUNPCKHPD    Y9, Y0, Y13
-	VCVTPS2PD    (SI), Y0
-	VCVTPS2PD    64(SI), Y9
-	VMULPD       Y9, Y0, Y0
-	VCVTPS2PD    16(SI), Y14
-	VCVTPS2PD    80(SI), Y15
+	VMOVUPD      16(DI)(R9*8), X7
+	VINSERTF128  $0x01, 16(DI)(R11*8), Y7, Y7
+	VUNPCKLPD    Y7, Y0, Y10
+	VUNPCKHPD    Y7, Y0, Y11
+	VMOVUPD      (SI), Y0
+	VCVTPS2PD    288(SI), Y7
+	VMULPD       Y7, Y0, Y0
+	VMOVUPD      32(SI), Y12
+	VCVTPS2PD    304(SI), Y13
+	VMULPD       Y13, Y12, Y12
+	VMOVUPD      (SI), Y14
+	VCVTPS2PD    320(SI), Y15
 	VMULPD       Y15, Y14, Y14
 	VMOVUPD      Y5, (SP)
-	VCVTPS2PD    (SI), Y5
+	VMOVUPD      32(SI), Y5
 	VMOVUPD      Y4, 32(SP)
-	VCVTPS2PD    96(SI), Y4
+	VCVTPS2PD    336(SI), Y4
 	VMULPD       Y4, Y5, Y5
-	VMOVUPD      Y13, 64(SP)
-	VCVTPS2PD    16(SI), Y13
+	VMOVUPD      Y11, 64(SP)
+	VMOVUPD      (SI), Y11
 	VMOVUPD      Y3, 96(SP)
-	VCVTPS2PD    112(SI), Y3
-	VMULPD       Y3, Y13, Y13
+	VCVTPS2PD    352(SI), Y3
+	VMULPD       Y3, Y11, Y11
 	VMOVUPD      Y2, 128(SP)
-	VCVTPS2PD    (SI), Y2
-	VMOVUPD      Y11, 160(SP)
-	VCVTPS2PD    128(SI), Y11
-	VMULPD       Y11, Y2, Y2
+	VMOVUPD      32(SI), Y2
+	VMOVUPD      Y9, 160(SP)
+	VCVTPS2PD    368(SI), Y9
+	VMULPD       Y9, Y2, Y2
 	VMOVUPD      Y2, 192(SP)
-	VCVTPS2PD    16(SI), Y2
-	VMOVUPD      Y1, 224(SP)
-	VCVTPS2PD    144(SI), Y1
-	VMULPD       Y1, Y2, Y2
-	VMOVUPD      Y2, 256(SP)
+	VMOVUPD      Y11, 224(SP)
 	VMOVUPD      32(DI)(R8*8), X2
 	VINSERTF128  $0x01, 32(DI)(R10*8), Y2, Y2
 	VMOVUPD      32(DI)(R9*8), X11
 	VINSERTF128  $0x01, 32(DI)(R11*8), Y11, Y11
+	VMOVUPD      Y1, 256(SP)
 	VUNPCKLPD    Y11, Y2, Y1
-	VMOVUPD      Y13, 288(SP)
-	VUNPCKHPD    Y11, Y2, Y13
+	VUNPCKHPD    Y11, Y2, Y3
 	VMOVUPD      32(DI)(R12*8), X2
 	VINSERTF128  $0x01, 32(DI)(R14*8), Y2, Y2
 	VMOVUPD      32(DI)(R13*8), X11
 	VINSERTF128  $0x01, 32(DI)(AX*8), Y11, Y11
-	VMOVUPD      Y5, 320(SP)
-	VUNPCKLPD    Y11, Y2, Y5
-	VMOVUPD      Y14, 352(SP)
-	VUNPCKHPD    Y11, Y2, Y14
-	VSUBPD       Y5, Y1, Y1
-	VSUBPD       Y14, Y13, Y13
-	VMULPD       Y1, Y6, Y1
-	VMULPD       Y13, Y8, Y13
-	VADDPD       Y13, Y1, Y1
+	VUNPCKLPD    Y11, Y2, Y9
+	VMOVUPD      Y5, 288(SP)
+	VUNPCKHPD    Y11, Y2, Y5
+	VSUBPD       Y9, Y1, Y1
+	VSUBPD       Y5, Y3, Y3
+	VMULPD       64(SI), Y1, Y1
+	VMULPD       96(SI), Y3, Y3
+	VADDPD       Y3, Y1, Y1
 	VMOVUPD      48(DI)(R12*8), X2
 	VINSERTF128  $0x01, 48(DI)(R14*8), Y2, Y2
-	VMOVUPD      48(DI)(R13*8), X5
-	VINSERTF128  $0x01, 48(DI)(AX*8), Y5, Y5
-	VUNPCKLPD    Y5, Y2, Y11
+	VMOVUPD      48(DI)(R13*8), X3
+	VINSERTF128  $0x01, 48(DI)(AX*8), Y3, Y3
+	VUNPCKLPD    Y3, Y2, Y5
 	VMOVUPD      48(DI)(R8*8), X2
 	VINSERTF128  $0x01, 48(DI)(R10*8), Y2, Y2
-	VMOVUPD      48(DI)(R9*8), X5
-	VINSERTF128  $0x01, 48(DI)(R11*8), Y5, Y5
-	VUNPCKLPD    Y5, Y2, Y13
-	VCVTPS2PD    160(SI), Y2
+	VMOVUPD      48(DI)(R9*8), X3
+	VINSERTF128  $0x01, 48(DI)(R11*8), Y3, Y3
+	VUNPCKLPD    Y3, Y2, Y9
+	VCVTPS2PD    384(SI), Y2
 	VADDPD       Y2, Y1, Y2
-	VMULPD       Y15, Y13, Y5
-	VMULPD       Y9, Y11, Y14
-	VSUBPD       Y14, Y5, Y5
-	VADDPD       Y5, Y2, Y2
-	VCVTPD2PSY   Y2, X5
-	VMOVUPS      X5, 176(SI)
-	VCVTPS2PD    192(SI), Y5
-	VADDPD       Y5, Y1, Y5
-	VMULPD       Y3, Y13, Y13
-	VMULPD       Y4, Y11, Y11
-	VSUBPD       Y11, Y13, Y13
-	VADDPD       Y13, Y5, Y5
-	VCVTPD2PSY   Y5, X1
-	VMOVUPS      X1, 208(SI)
-	VMULPD       Y15, Y12, Y1
-	VMULPD       Y9, Y10, Y11
-	VSUBPD       Y11, Y1, Y1
-	VADDPD       Y1, Y7, Y1
-	VCVTPS2PD    208(SI), Y11
-	VCVTPS2PD    176(SI), Y13
-	VCMPPD       $0x11, Y13, Y11, Y11
-	VMULPD       Y3, Y12, Y14
-	VMULPD       Y4, Y10, Y8
-	VSUBPD       Y8, Y14, Y14
-	VADDPD       Y14, Y7, Y14
-	VBLENDVPD    Y11, Y14, Y1, Y11
-	VCVTPS2PD    208(SI), Y1
-	VMINPD       Y1, Y13, Y13
-	VCVTPS2PD    368(SI), Y1
-	VCVTPS2PD    336(SI), Y8
-	VADDPD       Y8, Y1, Y8
-	VCVTPS2PD    512(SI), Y1
-	VSUBPD       Y1, Y11, Y11
-	VMOVUPD      constants<>+160(SB), Y1
-	VSUBPD       Y11, Y1, Y1
-	VMAXPD       Y1, Y11, Y11
+	VMULPD       Y13, Y9, Y3
+	VMULPD       Y7, Y5, Y11
+	VSUBPD       Y11, Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VCVTPD2PSY   Y2, X3
+	VMOVUPS      X3, 400(SI)
+	VCVTPS2PD    416(SI), Y3
+	VADDPD       Y3, Y1, Y3
+	VMULPD       Y4, Y9, Y9
+	VMULPD       Y15, Y5, Y5
+	VSUBPD       Y5, Y9, Y9
+	VADDPD       Y9, Y3, Y3
+	VCVTPD2PSY   Y3, X1
+	VMOVUPS      X1, 432(SI)
+	VMULPD       Y13, Y10, Y1
+	VMULPD       Y7, Y8, Y5
+	VSUBPD       Y5, Y1, Y1
+	VADDPD       Y1, Y6, Y1
+	VCVTPS2PD    432(SI), Y5
+	VCVTPS2PD    400(SI), Y9
+	VCMPPD       $0x11, Y9, Y5, Y5
+	VMULPD       Y4, Y10, Y11
+	VMOVUPD      Y14, 320(SP)
+	VMULPD       Y15, Y8, Y14
+	VSUBPD       Y14, Y11, Y11
+	VADDPD       Y11, Y6, Y11
+	VBLENDVPD    Y5, Y11, Y1, Y5
+	VCVTPS2PD    432(SI), Y1
+	VMINPD       Y1, Y9, Y9
+	VCVTPS2PD    560(SI), Y1
+	VCVTPS2PD    544(SI), Y11
+	VADDPD       Y11, Y1, Y11
+	VSUBPD       256(SI), Y5, Y5
+	VMOVUPD      constants<>+32(SB), Y1
+	VSUBPD       Y5, Y1, Y1
+	VMAXPD       Y1, Y5, Y5
 	VBROADCASTSD 424(BX), Y1
-	VMULPD       Y1, Y11, Y1
+	VMULPD       Y1, Y5, Y1
 	VMULPD       constants<>+704(SB), Y1, Y1
-	VADDPD       Y1, Y13, Y13
+	VADDPD       Y1, Y9, Y9
 	VBROADCASTSD 560(BX), Y1
-	VCMPPD       $0x11, Y13, Y1, Y1
-	VCVTPS2PD    320(SI), Y13
-	VMULPD       Y13, Y11, Y13
-	VMULPD       constants<>+1152(SB), Y13, Y13
-	VCMPPD       $0x11, Y8, Y13, Y13
-	VCVTPS2PD    496(SI), Y8
-	VCMPPD       $0x11, Y8, Y11, Y11
-	VANDNPD      Y1, Y11, Y11
-	VANDNPD      Y11, Y13, Y13
-	VCVTPS2PD    576(SI), Y1
-	VBLENDVPD    Y13, constants<>+160(SB), Y1, Y13
-	VMAXPD       constants<>+160(SB), Y2, Y2
+	VCMPPD       $0x11, Y9, Y1, Y1
+	VMULPD       128(SI), Y5, Y9
+	VMULPD       constants<>+1152(SB), Y9, Y9
+	VCMPPD       $0x11, Y11, Y9, Y9
+	VCVTPS2PD    656(SI), Y11
+	VCMPPD       $0x11, Y11, Y5, Y5
+	VANDNPD      Y1, Y5, Y5
+	VANDNPD      Y5, Y9, Y9
+	VCVTPS2PD    672(SI), Y1
+	VBLENDVPD    Y9, constants<>+32(SB), Y1, Y9
+	VMAXPD       constants<>+32(SB), Y2, Y2
 	VBROADCASTSD 432(BX), Y1
 	VMULPD       Y1, Y2, Y2
-	VMULPD       Y15, Y12, Y15
-	VMULPD       Y9, Y10, Y9
-	VSUBPD       Y9, Y15, Y15
-	VADDPD       Y15, Y7, Y15
-	VADDPD       Y15, Y2, Y2
-	VCVTPS2PD    320(SI), Y1
-	VMULPD       Y1, Y2, Y2
-	VCVTPS2PD    336(SI), Y1
+	VMULPD       Y13, Y10, Y13
+	VMULPD       Y7, Y8, Y7
+	VSUBPD       Y7, Y13, Y13
+	VADDPD       Y13, Y6, Y13
+	VADDPD       Y13, Y2, Y2
+	VMULPD       128(SI), Y2, Y2
+	VCVTPS2PD    544(SI), Y1
 	VSUBPD       Y2, Y1, Y1
-	VMAXPD       constants<>+160(SB), Y5, Y5
+	VMAXPD       constants<>+32(SB), Y3, Y3
 	VBROADCASTSD 432(BX), Y2
-	VMULPD       Y2, Y5, Y5
-	VMULPD       Y3, Y12, Y3
+	VMULPD       Y2, Y3, Y3
 	VMULPD       Y4, Y10, Y4
-	VSUBPD       Y4, Y3, Y3
-	VADDPD       Y3, Y7, Y7
-	VADDPD       Y7, Y5, Y5
-	VCVTPS2PD    352(SI), Y2
-	VMULPD       Y2, Y5, Y5
-	VCVTPS2PD    368(SI), Y2
-	VSUBPD       Y5, Y2, Y2
-	VCVTPS2PD    336(SI), Y3
+	VMULPD       Y15, Y8, Y15
+	VSUBPD       Y15, Y4, Y4
+	VADDPD       Y4, Y6, Y6
+	VADDPD       Y6, Y3, Y3
+	VMULPD       160(SI), Y3, Y3
+	VCVTPS2PD    560(SI), Y2
+	VSUBPD       Y3, Y2, Y2
+	VCVTPS2PD    544(SI), Y3
 	VSUBPD       Y3, Y1, Y4
-	VCVTPS2PD    368(SI), Y5
-	VSUBPD       Y5, Y2, Y7
-	VCVTPS2PD    432(SI), Y8
-	VMULPD       Y8, Y7, Y7
-	VSUBPD       Y7, Y4, Y4
-	VCVTPS2PD    464(SI), Y7
-	VMULPD       Y7, Y4, Y4
-	VMOVUPD      constants<>+160(SB), Y7
-	VSUBPD       Y3, Y7, Y7
-	VMAXPD       Y7, Y4, Y4
-	VCVTPS2PD    448(SI), Y7
-	VMULPD       Y7, Y4, Y7
-	VSUBPD       Y7, Y2, Y2
-	VMAXPD       constants<>+160(SB), Y2, Y2
+	VCVTPS2PD    560(SI), Y5
+	VSUBPD       Y5, Y2, Y6
+	VCVTPS2PD    608(SI), Y7
+	VMULPD       Y7, Y6, Y6
+	VSUBPD       Y6, Y4, Y4
+	VCVTPS2PD    640(SI), Y6
+	VMULPD       Y6, Y4, Y4
+	VMOVUPD      constants<>+32(SB), Y6
+	VSUBPD       Y3, Y6, Y6
+	VMAXPD       Y6, Y4, Y4
+	VCVTPS2PD    624(SI), Y6
+	VMULPD       Y6, Y4, Y6
+	VSUBPD       Y6, Y2, Y2
+	VMAXPD       constants<>+32(SB), Y2, Y2
 	VSUBPD       Y5, Y2, Y4
-	VMULPD       Y4, Y8, Y8
-	VSUBPD       Y8, Y1, Y1
-	VMAXPD       constants<>+160(SB), Y1, Y1
-	VMULPD       Y13, Y1, Y1
-	VMULPD       Y13, Y2, Y2
+	VMULPD       Y4, Y7, Y7
+	VSUBPD       Y7, Y1, Y1
+	VMAXPD       constants<>+32(SB), Y1, Y1
+	VMULPD       Y9, Y1, Y1
+	VMULPD       Y9, Y2, Y2
 	VSUBPD       Y3, Y1, Y3
 	VMULPD       Y0, Y3, Y0
-	VMULPD       352(SP), Y3, Y4
-	VSUBPD       Y0, Y10, Y10
-	VADDPD       Y4, Y12, Y12
+	VMULPD       Y12, Y3, Y12
+	VSUBPD       Y0, Y8, Y8
+	VADDPD       Y12, Y10, Y10
 	VCVTPD2PSY   Y1, X0
-	VMOVUPS      X0, 336(SI)
+	VMOVUPS      X0, 544(SI)
 	VSUBPD       Y5, Y2, Y5
 	VADDPD       Y5, Y3, Y3
 	VMULPD       320(SP), Y5, Y0
 	VMULPD       288(SP), Y5, Y5
-	VSUBPD       Y0, Y10, Y10
-	VADDPD       Y5, Y12, Y12
+	VSUBPD       Y0, Y8, Y8
+	VADDPD       Y5, Y10, Y10
 	VCVTPD2PSY   Y2, X0
-	VMOVUPS      X0, 368(SI)
+	VMOVUPS      X0, 560(SI)
 	VADDPD       Y2, Y1, Y1
-	VSUBPD       Y10, Y12, Y0
-	VCVTPS2PD    256(SI), Y2
+	VSUBPD       Y8, Y10, Y0
+	VCVTPS2PD    480(SI), Y2
 	VMULPD       Y2, Y0, Y0
-	VCVTPS2PD    416(SI), Y2
+	VCVTPS2PD    592(SI), Y2
 	VSUBPD       Y0, Y2, Y0
-	VCVTPS2PD    240(SI), Y4
+	VCVTPS2PD    464(SI), Y4
 	VMULPD       Y4, Y1, Y4
 	VMINPD       Y4, Y0, Y0
-	VMOVUPD      constants<>+160(SB), Y5
+	VMOVUPD      constants<>+32(SB), Y5
 	VSUBPD       Y4, Y5, Y5
 	VMAXPD       Y5, Y0, Y0
 	VSUBPD       Y2, Y0, Y2
-	VCVTPS2PD    (SI), Y4
-	VMULPD       Y4, Y2, Y4
-	VCVTPS2PD    16(SI), Y5
-	VMULPD       Y5, Y2, Y2
-	VSUBPD       Y4, Y10, Y10
-	VADDPD       Y2, Y12, Y12
+	VMULPD       (SI), Y2, Y4
+	VMULPD       32(SI), Y2, Y2
+	VSUBPD       Y4, Y8, Y8
+	VADDPD       Y2, Y10, Y10
 	VCVTPD2PSY   Y0, X2
-	VMOVUPS      X2, 416(SI)
-	VCVTPS2PD    144(SI), Y0
-	VMULPD       Y0, Y12, Y0
-	VCVTPS2PD    128(SI), Y2
-	VMULPD       Y2, Y10, Y2
+	VMOVUPS      X2, 592(SI)
+	VCVTPS2PD    368(SI), Y0
+	VMULPD       Y0, Y10, Y0
+	VCVTPS2PD    352(SI), Y2
+	VMULPD       Y2, Y8, Y2
 	VSUBPD       Y2, Y0, Y0
-	VADDPD       224(SP), Y0, Y0
-	VCVTPS2PD    224(SI), Y2
+	VADDPD       256(SP), Y0, Y0
+	VCVTPS2PD    448(SI), Y2
 	VSUBPD       Y2, Y0, Y0
-	VCVTPS2PD    384(SI), Y2
-	VMULPD       Y2, Y0, Y0
-	VCVTPS2PD    400(SI), Y2
+	VMULPD       192(SI), Y0, Y0
+	VCVTPS2PD    576(SI), Y2
 	VSUBPD       Y0, Y2, Y0
-	VCVTPS2PD    272(SI), Y4
+	VCVTPS2PD    496(SI), Y4
 	VMULPD       Y4, Y1, Y4
 	VMINPD       Y4, Y0, Y0
-	VMOVUPD      constants<>+160(SB), Y5
+	VMOVUPD      constants<>+32(SB), Y5
 	VSUBPD       Y4, Y5, Y5
 	VMAXPD       Y5, Y0, Y0
 	VSUBPD       Y2, Y0, Y2
-	VMULPD       192(SP), Y2, Y4
-	VMULPD       256(SP), Y2, Y5
-	VSUBPD       Y4, Y10, Y10
-	VADDPD       Y5, Y12, Y12
+	VMULPD       224(SP), Y2, Y4
+	VMULPD       192(SP), Y2, Y5
+	VSUBPD       Y4, Y8, Y8
+	VADDPD       Y5, Y10, Y10
 	VCVTPD2PSY   Y0, X4
-	VMOVUPS      X4, 400(SI)
-	VMULPD       Y6, Y3, Y4
-	VCVTPS2PD    48(SI), Y5
-	VMULPD       Y5, Y2, Y7
-	VSUBPD       Y7, Y4, Y4
-	VMULPD       Y5, Y3, Y3
-	VMULPD       Y6, Y2, Y2
+	VMOVUPS      X4, 576(SI)
+	VMULPD       64(SI), Y3, Y4
+	VMULPD       96(SI), Y2, Y5
+	VSUBPD       Y5, Y4, Y4
+	VMULPD       96(SI), Y3, Y3
+	VMULPD       64(SI), Y2, Y2
 	VADDPD       Y2, Y3, Y3
 	VMULPD       160(SP), Y4, Y2
 	VMULPD       160(SP), Y3, Y5
@@ -18163,29 +18177,29 @@ group:
 	VMOVUPD      X2, (DI)(R9*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R11*8)
 	VMOVUPD      160(SP), Y2
-	VUNPCKLPD    Y2, Y10, Y3
+	VUNPCKLPD    Y2, Y8, Y3
 	VMOVUPD      X3, 16(DI)(R12*8)
 	VEXTRACTF128 $0x01, Y3, 16(DI)(R14*8)
-	VUNPCKHPD    Y2, Y10, Y3
+	VUNPCKHPD    Y2, Y8, Y3
 	VMOVUPD      X3, 16(DI)(R13*8)
 	VEXTRACTF128 $0x01, Y3, 16(DI)(AX*8)
 	VMOVUPD      64(SP), Y2
-	VUNPCKLPD    Y2, Y12, Y3
+	VUNPCKLPD    Y2, Y10, Y3
 	VMOVUPD      X3, 16(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y3, 16(DI)(R10*8)
-	VUNPCKHPD    Y2, Y12, Y3
+	VUNPCKHPD    Y2, Y10, Y3
 	VMOVUPD      X3, 16(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y3, 16(DI)(R11*8)
-	VCVTPS2PD    288(SI), Y2
+	VCVTPS2PD    512(SI), Y2
 	VADDPD       Y2, Y1, Y2
 	VCVTPD2PSY   Y2, X1
-	VMOVUPS      X1, 288(SI)
-	VCVTPS2PD    304(SI), Y1
+	VMOVUPS      X1, 512(SI)
+	VCVTPS2PD    528(SI), Y1
 	VADDPD       Y1, Y0, Y1
 	VCVTPD2PSY   Y1, X0
-	VMOVUPS      X0, 304(SI)
+	VMOVUPS      X0, 528(SI)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x00000250, SI
+	ADDQ         $0x000002b0, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -18200,20 +18214,21 @@ TEXT ·surfaceContactStoreAssembly(SB), $0-40
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0 4736(SI)
-	PREFETCHT0 4800(SI)
-	PREFETCHT0 4864(SI)
-	PREFETCHT0 4928(SI)
-	PREFETCHT0 4992(SI)
-	PREFETCHT0 5056(SI)
-	PREFETCHT0 5120(SI)
-	PREFETCHT0 5184(SI)
-	PREFETCHT0 5248(SI)
-	PREFETCHT0 5312(SI)
+	PREFETCHT0 5504(SI)
+	PREFETCHT0 5568(SI)
+	PREFETCHT0 5632(SI)
+	PREFETCHT0 5696(SI)
+	PREFETCHT0 5760(SI)
+	PREFETCHT0 5824(SI)
+	PREFETCHT0 5888(SI)
+	PREFETCHT0 5952(SI)
+	PREFETCHT0 6016(SI)
+	PREFETCHT0 6080(SI)
+	PREFETCHT0 6144(SI)
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       904(BX), DI
+	MOVQ       920(BX), DI
 	IMUL3L     $0x00000003, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000003, 244(DX), R9
@@ -18224,13 +18239,13 @@ group:
 	PREFETCHT0 (DI)(R11*8)
 
 prefetched:
-	VCVTPS2PD  336(SI), Y0
-	VCVTPS2PD  368(SI), Y1
+	VCVTPS2PD  544(SI), Y0
+	VCVTPS2PD  560(SI), Y1
 	IMUL3L     $0x00000003, 32(DX), R12
 	IMUL3L     $0x00000003, 36(DX), R13
 	IMUL3L     $0x00000003, 40(DX), R14
 	IMUL3L     $0x00000003, 44(DX), AX
-	MOVQ       904(BX), DI
+	MOVQ       920(BX), DI
 	VUNPCKLPD  Y1, Y0, Y2
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, (DI)(R12*8)
@@ -18239,8 +18254,8 @@ prefetched:
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, (DI)(R13*8)
 	VMOVHPD    X2, (DI)(AX*8)
-	VCVTPS2PD  400(SI), Y0
-	VCVTPS2PD  416(SI), Y1
+	VCVTPS2PD  576(SI), Y0
+	VCVTPS2PD  592(SI), Y1
 	VUNPCKLPD  Y1, Y0, Y2
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, 8(DI)(R12*8)
@@ -18249,8 +18264,8 @@ prefetched:
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, 8(DI)(R13*8)
 	VMOVHPD    X2, 8(DI)(AX*8)
-	VCVTPS2PD  288(SI), Y0
-	VCVTPS2PD  304(SI), Y1
+	VCVTPS2PD  512(SI), Y0
+	VCVTPS2PD  528(SI), Y1
 	VUNPCKLPD  Y1, Y0, Y2
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, 16(DI)(R12*8)
@@ -18260,7 +18275,7 @@ prefetched:
 	VMOVLPD    X2, 16(DI)(R13*8)
 	VMOVHPD    X2, 16(DI)(AX*8)
 	ADDQ       $0x00000034, DX
-	ADDQ       $0x00000250, SI
+	ADDQ       $0x000002b0, SI
 	DECQ       CX
 	JNZ        group
 	VZEROUPPER

@@ -65,7 +65,7 @@ func randomEnv(seed uint64) *record.Env {
 			x = math.Abs(x)
 		case "Restitution", "MassScale", "Leak", "KeepLinear", "KeepSpin", "Rigid":
 			x = min(math.Abs(x), 1)
-		case "Flying":
+		case "Flying", "Forced", "Tuned":
 			x = float64(random.IntN(2))
 		case "Gap2":
 			x = []float64{x, x, record.NoPoint}[random.IntN(3)]
@@ -185,7 +185,7 @@ func TestConstraintKernelsMatchPortable(t *testing.T) {
 // flown returns the bodies after one free step of a second, in a single substep.
 func flown(set *kernel.Set, prepare func(env *record.Env, row int)) *record.Env {
 	env := blankEnv()
-	env.Substeps, env.Dt, env.H, env.InvH = 1, 1, 1, 1
+	env.Substeps, env.Dt, env.H, env.InvH, env.Tuned = 1, 1, 1, 1, 1
 	for row := range rows {
 		env.Flying[row], env.InvMass[row], env.Cos[row] = 1, 1, 1
 		prepare(env, row)

@@ -23,15 +23,28 @@ type drive struct {
 	kickSpin, keepLinear, keepSpin *value
 }
 
-// newDrive reads a body's columns through column. A substep of length 0 does nothing.
+// newDrive reads a body's columns through column, apart from those that the world does not use. A substep
+// of length 0 does nothing.
 func newDrive(p *program, h *value, column func(string) *value) drive {
-	gravity := vec{p.param("GravityX"), p.param("GravityY")}.mul(column("GravityScale"))
-	force := vec{column("ForceX"), column("ForceY")}.mul(column("InvMass"))
+	zero, one := p.constant(0), p.constant(1)
+	scale, keepLinear, keepSpin := p.local(one), p.local(one), p.local(one)
+	p.param("Tuned").positive().either(func() {
+		scale.set(column("GravityScale"))
+		keepLinear.set(decay(column("LinearDrag").mul(h)))
+		keepSpin.set(decay(column("AngularDrag").mul(h)))
+	}, nil)
+	pushX, pushY, twist := p.local(zero), p.local(zero), p.local(zero)
+	p.param("Forced").positive().either(func() {
+		invMass := column("InvMass")
+		// Adding zero makes a force of -0 like none.
+		pushX.increase(column("ForceX").mul(invMass))
+		pushY.increase(column("ForceY").mul(invMass))
+		twist.increase(column("Torque").mul(column("InvInertia")))
+	}, nil)
+	gravity := vec{p.param("GravityX"), p.param("GravityY")}.mul(scale.get())
 	return drive{
-		kick:       gravity.add(force).mul(h),
-		kickSpin:   column("Torque").mul(column("InvInertia")).mul(h),
-		keepLinear: decay(column("LinearDrag").mul(h)),
-		keepSpin:   decay(column("AngularDrag").mul(h)),
+		kick: gravity.add(vec{pushX.get(), pushY.get()}).mul(h), kickSpin: twist.get().mul(h),
+		keepLinear: keepLinear.get(), keepSpin: keepSpin.get(),
 	}
 }
 
@@ -46,13 +59,7 @@ func decay(x *value) *value {
 
 // load packs bodies for the solver and gives them the first substep's kick.
 func load(p *program) {
-	read := map[string]*value{}
-	column := func(name string) *value {
-		if read[name] == nil {
-			read[name] = p.at(name, "").get()
-		}
-		return read[name]
-	}
+	column := func(name string) *value { return p.at(name, "").get() }
 	d := newDrive(p, p.param("H"), column)
 	v, spin := d.apply(vec{column("VX"), column("VY")}, column("Spin"))
 
@@ -113,10 +120,30 @@ func unload(p *program) {
 // fly takes the bodies that nothing touches through the same substeps as the others, so that energy
 // carries over between the two. Then it turns every body and clears its forces.
 func fly(p *program) {
+	flying := p.column("Flying").get().positive()
+	flying.either(func() { coast(p, flying) }, nil)
+	p.param("Forced").positive().either(func() {
+		for _, name := range []string{"ForceX", "ForceY", "Torque"} {
+			p.column(name).set(p.constant(0))
+		}
+	}, nil)
+
+	turn := p.column("Turn").get()
+	turning := turn.abs().positive()
+	turning.either(func() {
+		before := vec{p.column("Cos").get(), p.column("Sin").get()}
+		after := before.rotated(rotation(turn))
+		after = after.mul(p.constant(1.5).sub(after.dot(after).scale(0.5))) // a Newton step to unit length
+		after = turning.chooseVec(after, before)
+		p.column("Cos").set(after.x)
+		p.column("Sin").set(after.y)
+	}, nil)
+}
+
+func coast(p *program, flying mask) {
 	column := func(name string) *value { return p.column(name).get() }
-	h := p.param("H").mul(column("Flying"))
+	h, zero := p.param("H"), p.constant(0)
 	d := newDrive(p, column("InvMass").positive().keep(h), column)
-	zero := p.constant(0)
 	vx, vy, spin := p.local(column("VX")), p.local(column("VY")), p.local(column("Spin"))
 	sumX, sumY, sumSpin := p.local(zero), p.local(zero), p.local(zero)
 	p.repeat("Substeps", func() {
@@ -125,22 +152,12 @@ func fly(p *program) {
 		sumY.increase(vy.set(v.y))
 		sumSpin.increase(spin.set(w))
 	})
-	p.column("VX").set(vx.get())
-	p.column("VY").set(vy.get())
-	p.column("Spin").set(spin.get())
-	p.column("X").increase(sumX.get().mul(h))
-	p.column("Y").increase(sumY.get().mul(h))
-	for _, name := range []string{"ForceX", "ForceY", "Torque"} {
-		p.column(name).set(zero)
-	}
-
-	turn := p.column("Turn").set(h.positive().choose(sumSpin.get().mul(h), column("Turn")))
-	before := vec{column("Cos"), column("Sin")}
-	after := before.rotated(rotation(turn))
-	after = after.mul(p.constant(1.5).sub(after.dot(after).scale(0.5))) // a Newton step to unit length
-	after = turn.abs().positive().chooseVec(after, before)
-	p.column("Cos").set(after.x)
-	p.column("Sin").set(after.y)
+	flying.update(p.column("VX"), vx.get())
+	flying.update(p.column("VY"), vy.get())
+	flying.update(p.column("Spin"), spin.get())
+	flying.update(p.column("X"), column("X").add(sumX.get().mul(h)))
+	flying.update(p.column("Y"), column("Y").add(sumY.get().mul(h)))
+	flying.update(p.column("Turn"), sumSpin.get().mul(h))
 }
 
 // wrapped returns angle, less whole turns, in -pi..pi.

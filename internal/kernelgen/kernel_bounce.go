@@ -9,24 +9,13 @@ import "maps"
 // neverBounces is a threshold that no speed reaches.
 const neverBounces = 1e30
 
-func prepareBounce(v *pair, points []point, restitution *value) {
+func prepareBounce(v *pair, restitution *value) {
 	p := v.p
-	p.coefficient("rebound").set(restitution.plus(1).neg())
+	p.wide("rebound").set(restitution.plus(1).neg())
 	threshold := restitution.less(p.constant(1)).choose(p.param("RestThreshold"), p.param("Threshold"))
-	p.coefficient("threshold").set(restitution.positive().choose(threshold, p.constant(neverBounces)))
+	p.narrow("threshold").set(restitution.positive().choose(threshold, p.constant(neverBounces)))
 	kick := p.at("Drives", "B").vec("Kick").sub(p.at("Drives", "A").vec("Kick"))
-	p.coefficient("halfKick").set(v.normal.dot(kick).scale(0.5))
-	if len(points) == 1 {
-		return
-	}
-	// The inverse of the two points' mass matrix, or zero if they act as one.
-	first, second := points[0].row, points[1].row
-	k11, k12, k22 := v.response(first, first), v.response(first, second), v.response(second, second)
-	determinant := k11.mul(k22).sub(k12.square())
-	inverse := k11.mul(k22).scale(1e-6).less(determinant).keep(determinant.inverse())
-	p.coefficient("block11").set(k22.mul(inverse))
-	p.coefficient("block12").set(k12.mul(inverse).neg())
-	p.coefficient("block22").set(k11.mul(inverse))
+	p.wide("halfKick").set(v.normal.dot(kick).scale(0.5))
 }
 
 // bounce reflects the points whose gap closes within half a substep, and decides whether the soft
@@ -61,25 +50,27 @@ func (c contact) bounce(v *pair, points []point, friction row) {
 }
 
 // impactSpeed is that at which a point's bodies part half way through the kick.
-func (v *pair) impactSpeed(pt point) *value { return v.along(pt.row).sub(v.p.coefficient("halfKick").get()) }
+func (v *pair) impactSpeed(pt point) *value { return v.along(pt.row).sub(v.p.wide("halfKick").get()) }
 
 func (v *pair) hits(pt point) mask { return v.hitsAt(pt, v.impactSpeed(pt)) }
 
 func (v *pair) hitsAt(pt point, speed *value) mask {
 	closes := pt.gap.get().add(speed.mul(v.p.param("H")).scale(0.5)).negative()
-	return speed.add(v.p.coefficient("threshold").get()).negative().and(closes)
+	return speed.add(v.p.narrow("threshold").get()).negative().and(closes)
 }
 
 // reflect gives the impulses of a bounce. Whatever it stores, it first passes through change.
 func (c contact) reflect(v *pair, points []point, friction row, change func(before, after *value) *value) {
 	p := v.p
-	spinA, spinB, rebound := v.spinA, v.spinB, p.coefficient("rebound").get()
+	spinA, spinB, rebound := v.spinA, v.spinB, p.wide("rebound").get()
 	if len(points) == 2 {
 		// A flat landing: both points at once, or the box would leave spinning.
 		speed1, speed2 := v.impactSpeed(points[0]), v.impactSpeed(points[1])
-		block12 := p.coefficient("block12").get()
-		impulse1 := speed1.mul(p.coefficient("block11").get()).add(speed2.mul(block12)).mul(rebound)
-		impulse2 := speed2.mul(p.coefficient("block22").get()).add(speed1.mul(block12)).mul(rebound)
+		first, second := points[0].row, points[1].row
+		k11, k12, k22 := v.response(first, first), v.response(first, second), v.response(second, second)
+		determinant := k11.mul(k22).sub(k12.square())
+		scale := k11.mul(k22).scale(1e-6).less(determinant).keep(rebound.div(determinant)) // zero if they act as one
+		impulse1, impulse2 := speed1.mul(k22).sub(speed2.mul(k12)).mul(scale), speed2.mul(k11).sub(speed1.mul(k12)).mul(scale)
 		both := v.hitsAt(points[0], speed1).and(v.hitsAt(points[1], speed2)).and(impulse1.min(impulse2).positive())
 		v.push(points[0].row, both.keep(impulse1))
 		v.push(points[1].row, both.keep(impulse2))
@@ -118,10 +109,10 @@ func (v *pair) bouncing(points []point) mask {
 		speed = pt.gap.get().less(gap).choose(v.along(pt.row), speed)
 		gap, load = gap.min(pt.gap.get()), load.add(pt.impulse.get())
 	}
-	speed = speed.sub(p.coefficient("halfKick").get()).abs()
+	speed = speed.sub(p.wide("halfKick").get()).abs()
 	shallow := p.param("DeepGap").less(gap.add(speed.mul(p.param("H")).scale(substepsToPart)))
 	loaded := speed.mul(points[0].mass.get()).scale(negligibleLoad).less(load)
-	return shallow.unless(speed.less(p.coefficient("threshold").get())).unless(loaded)
+	return shallow.unless(speed.less(p.narrow("threshold").get())).unless(loaded)
 }
 
 // softShare is 1 where the soft rows apply and 0 where the contact is bouncing, or nil for a kind

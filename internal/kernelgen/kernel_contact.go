@@ -25,7 +25,7 @@ func contactKernels() []*constraint {
 
 func (c contact) kernels(kind string) *constraint {
 	k := newConstraint(kind)
-	k.batch.exact = c.bouncy && c.discs // a bounce keeps energy only as exactly as it knows the row
+	k.batch.exact = c.bouncy // a bounce keeps energy only as exactly as it knows the row
 	k.pass("Prepare", c.prepare)
 	k.pass("Solve", c.solve)
 	k.pass("Relax", c.relax)
@@ -57,7 +57,7 @@ func (c contact) rows(p *program) (points []point, friction row) {
 			r.armA, r.armB = p.coefficient("armA").get(), p.coefficient("armB").get()
 			r.turnA, r.turnB = p.coefficient("turnA").get(), p.coefficient("turnB").get()
 		case arms:
-			r.armA, r.armB = p.coefficient("armA"+name).get(), p.coefficient("armB"+name).get()
+			r.armA, r.armB = p.narrow("armA"+name).get(), p.narrow("armB"+name).get()
 			r.turnA, r.turnB = r.armA.mul(p.coefficient("invInertiaA").get()), r.armB.mul(p.coefficient("invInertiaB").get())
 		}
 		return r

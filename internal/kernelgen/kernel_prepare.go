@@ -40,7 +40,7 @@ func (c contact) prepare(p *program) {
 		couple(v, points[0].row, points[1].row)
 	}
 	if c.bouncy {
-		prepareBounce(v, points, restitution)
+		prepareBounce(v, restitution)
 	}
 }
 
@@ -114,8 +114,8 @@ func (c contact) placeManifold(p *program, invInertiaA, invInertiaB *value) (res
 	setNormal(p, m.vec("Normal"))
 	for _, arms := range [][3]string{{"1", "ArmA1", "ArmB1"}, {"2", "ArmA2", "ArmB2"}, {"Slide", "SlideArmA", "SlideArmB"}} {
 		a, b := m.pair(arms[1], arms[2])
-		p.coefficient("armA" + arms[0]).set(a)
-		p.coefficient("armB" + arms[0]).set(b)
+		p.narrow("armA" + arms[0]).set(a)
+		p.narrow("armB" + arms[0]).set(b)
 	}
 	gap1, gap2 := m.pair("Gap1", "Gap2")
 	setGap(p, 1, gap1)

@@ -7,6 +7,10 @@ type Env struct {
 	Columns
 	Params
 
+	// Each is 1 unless its columns are known to hold only their defaults, which the kernels then do not read.
+	Forced float64 // forces and torques
+	Tuned  float64 // drags and gravity scales
+
 	// By awake row.
 	Flying []float64 // 1 for a body that no constraint touches, else 0
 	Turn   []float64 // radians turned in this step

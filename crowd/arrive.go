@@ -1,20 +1,18 @@
 package crowd
 
-import "slices"
-
 // pursue returns the direction of an agent's route, or zero if it should stand, and the distance left.
 // It moves the agent on from waypoints that it has reached.
 func (c *Crowd) pursue(a *agent, me *walker) (route Vec, distance float64) {
 	room := 0.0
 	if c.floor != nil {
-		room = float64(float64(me.room) * c.floor.roomUnit)
+		room = float64(float64(me.Room) * c.floor.roomUnit)
 	}
 	for {
 		g := &c.goals[a.goal]
 		if a.moves != g.moves {
 			a.aim(Goal(a.goal), g)
 		}
-		route, distance = c.route(g, me.position, room)
+		route, distance = c.route(g, me.Position, room)
 		switch {
 		case g.kind == via && distance <= g.within+a.radius:
 			a.aim(g.next, &c.goals[g.next])
@@ -45,13 +43,14 @@ func (c *Crowd) stalls(a *agent, distance float64) bool {
 
 // settle reports whether an agent bound for a point should stop for good. The first stops on the point.
 // The others work their way round those who have stopped, for as long as that brings them nearer.
-func (c *Crowd) settle(a *agent, distance float64, nearby []neighbour) bool {
+func (c *Crowd) settle(a *agent, distance float64, s *sight) bool {
 	stalled := c.stalls(a, distance)
 	a.settled = 2*distance < a.radius
 	if gap := c.space.metres(settleGap); !a.settled && stalled {
-		a.settled = distance < a.radius+gap || slices.ContainsFunc(nearby, func(n neighbour) bool {
-			return n.gap < gap && c.grid.sorted[n.index].settledAt == a.goal
-		})
+		a.settled = distance < a.radius+gap
+		for i, index := range s.Index[:s.Count] {
+			a.settled = a.settled || s.Gap[i] < gap && c.grid.sorted[index].SettledAt == a.goal
+		}
 		a.stalled = 0 // one who was only queueing gets time to go round
 	}
 	if a.settled {
@@ -61,6 +60,11 @@ func (c *Crowd) settle(a *agent, distance float64, nearby []neighbour) bool {
 }
 
 // foremost reports whether no neighbour is nearer to a target, given as an offset, than the agent is.
-func foremost(nearby []neighbour, target Vec) bool {
-	return !slices.ContainsFunc(nearby, func(n neighbour) bool { return n.offset.Sub(target).LenSq() < target.LenSq() })
+func (s *sight) foremost(target Vec) bool {
+	for i := range s.Count {
+		if s.Offset(i).Sub(target).LenSq() < target.LenSq() {
+			return false
+		}
+	}
+	return true
 }

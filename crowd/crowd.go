@@ -3,7 +3,9 @@ package crowd
 import (
 	"cmp"
 	"math"
+	"sync/atomic"
 
+	"github.com/jostle/jostle/internal/kernel"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/physics"
@@ -30,7 +32,8 @@ type Config struct {
 // Crowd is the agents of one world, with their goals and the floor that they walk on.
 // Like the world, it may be changed by one goroutine at a time.
 type Crowd struct {
-	world *physics.World
+	world    *physics.World
+	searches kernel.Searches
 	state
 
 	departures []Departure // of the last step
@@ -56,6 +59,8 @@ type Crowd struct {
 	workers *pool.Pool
 	jobs    jobs
 	staging state
+
+	rebuildDue atomic.Bool
 }
 
 // state is all that a snapshot holds.
@@ -92,6 +97,9 @@ func New(world *physics.World, config Config) (*Crowd, error) {
 		space: spaceOf(world.Config()), rebuildCells: cmp.Or(config.RebuildCells, defaultRebuildCells),
 		noiseSeed: hash(config.Seed), random: random(hash(^config.Seed)), goals: []goal{{}},
 	}}
+	if c.searches = kernel.Fastest().Searches(); world.Config().GenericKernels {
+		c.searches = kernel.Portable().Searches()
+	}
 	c.jobs = jobs{c.survey, c.gather, c.scatter, c.restack, c.steer, c.follow}
 	cell := cmp.Or(config.CellSize, c.space.metres(defaultCellSize))
 	err := cmp.Or(c.space.checkCell(cell), between("Config.RebuildCells", float64(c.rebuildCells), 1, math.MaxInt32))

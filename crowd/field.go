@@ -20,9 +20,11 @@ func (f *floor) needOf(radius float64) uint8 {
 // downhill returns the direction of the best way from p, of any length, and its cost.
 // It heeds only nodes that can be seen from p. room is f.room(p).
 func (f *floor) downhill(way *field, p Vec, room float64) (direction Vec, cost float64, ok bool) {
-	const leastWeight = 1e-3
 	left, low := f.cellOf(p)
 	share := p.Sub(f.position(left, low)).Scale(f.perCell)
+	if direction, cost, ok = f.downhillInTheOpen(way, left, low, share); ok {
+		return direction, cost, true
+	}
 	total := 0.0
 	for corner := range 4 {
 		i, j := left+corner&1, low+corner>>1
@@ -46,18 +48,43 @@ func (f *floor) downhill(way *field, p Vec, room float64) (direction Vec, cost f
 	return direction, cost / total, true
 }
 
+const leastWeight = 1e-3 // of a corner
+
+// downhillInTheOpen is downhill for most cells, whose sides have room and whose corners are reached and can be seen.
+// The corners then share their neighbours, and need no branch. It reports false for any other cell.
+func (f *floor) downhillInTheOpen(way *field, left, low int, share Vec) (direction Vec, cost float64, ok bool) {
+	index, cols, need := low*f.cols+left, f.cols, way.need
+	if left == 0 || low == 0 || left+2 >= cols || low+2 >= f.rows {
+		return Vec{}, 0, false
+	}
+	nodes, upperNodes := (*[3]node)(f.nodes[index-1:]), (*[3]node)(f.nodes[index+cols-1:])
+	// A wall inside the cell would be within half a cell of a side.
+	if sides := min(int(nodes[1].east), int(nodes[1].north), int(nodes[2].north), int(upperNodes[1].east)); sides < int(need) ||
+		float64(sides-1)*f.roomUnit <= f.cell/2 {
+		return Vec{}, 0, false
+	}
+	lower, upper := (*[4]float32)(way.costs[index-1:]), (*[4]float32)(way.costs[index+cols-1:])
+	sw, se, nw, ne := rankOf(lower[1]), rankOf(lower[2]), rankOf(upper[1]), rankOf(upper[2])
+	if max(sw, se, nw, ne) == unreachedRank {
+		return Vec{}, 0, false
+	}
+	belowNodes, below, above := (*[2]node)(f.nodes[index-cols:]), (*[2]float32)(way.costs[index-cols:]), (*[2]float32)(way.costs[index+2*cols:])
+	west, east, south, north, total := math.Abs(1-share.X), math.Abs(share.X), math.Abs(1-share.Y), math.Abs(share.Y), 0.0
+	add := func(here rank, x, y, weight float64) {
+		weight = float64(weight) + leastWeight
+		direction, cost, total = direction.AddScaled(geom.V(x, y), weight), cost+float64(float64(here.cost())*weight), total+weight
+	}
+	add(sw, descent(over(nodes[0].east, need, lower[0]), sw, se), descent(over(belowNodes[0].north, need, below[0]), sw, nw), west*south)
+	add(se, descent(sw, se, over(nodes[2].east, need, lower[3])), descent(over(belowNodes[1].north, need, below[1]), se, ne), east*south)
+	add(nw, descent(over(upperNodes[0].east, need, upper[0]), nw, ne), descent(sw, nw, over(upperNodes[1].north, need, above[0])), west*north)
+	add(ne, descent(nw, ne, over(upperNodes[2].east, need, upper[3])), descent(se, ne, over(upperNodes[2].north, need, above[1])), east*north)
+	return direction, cost / total, true
+}
+
 // descent is the upwind difference along one axis: positive if the way leads to the later node.
 func descent(before, here, after rank) float64 {
 	drop := here.cost() - min(before, here, after).cost()
 	return float64((rankOf(drop) | rank(oneIf(before < after))<<31).cost())
-}
-
-// touch reads the costs that downhill will need at p. The result means nothing.
-func (f *floor) touch(way *field, p Vec) rank {
-	left, low := f.cellOf(p)
-	costs, index := way.costs, low*f.cols+left
-	return rankOf(costs[max(index-f.cols, 0)]) + rankOf(costs[index]) + rankOf(costs[index+f.cols]) +
-		rankOf(costs[min(index+2*f.cols, len(costs)-1)])
 }
 
 // nearby is how far from a point the nearest node with enough room may be.

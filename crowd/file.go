@@ -25,7 +25,8 @@ func (c *Crowd) borrow() {
 	c.shares = buffer.Extended(c.shares, c.chunks.Count)
 	c.sights = buffer.Exact(c.sights, c.workers.Workers())
 	for i := range c.sights {
-		c.sights[i].rows = buffer.Sized(c.sights[i].rows, c.chunks.Size)
+		s := &c.sights[i]
+		s.searches, s.Model, s.rows = c.searches, c.space.avoidance(), buffer.Sized(s.rows, c.chunks.Size)
 	}
 }
 
@@ -56,7 +57,7 @@ func (c *Crowd) fileAgents() {
 		c.starts, c.rows = buffer.Sized(c.starts, len(c.slots)), buffer.Sized(c.rows, len(c.slots))
 		c.filed = buffer.Sized(c.filed, rows)
 	}
-	c.rebuildFields()
+	c.rebuildDue.Store(true)
 	c.workers.Run(c.chunks.Count, c.jobs.gather)
 	g.rank()
 	c.workers.Run(c.chunks.Count, c.jobs.scatter)
@@ -136,7 +137,12 @@ func extent(xs []float64) (low, high float64) {
 }
 
 // gather takes one kind of record at a time: short loops let the processor overlap their cache misses.
+//
+// The fields' rebuild is serial and shares nothing with this, so the first worker to come does it meanwhile.
 func (c *Crowd) gather(chunk, _ int) {
+	if c.rebuildDue.Swap(false) {
+		c.rebuildFields()
+	}
 	g := &c.grid
 	first, end := c.chunks.Range(chunk)
 	c.findSlots(chunk)
@@ -149,14 +155,14 @@ func (c *Crowd) gather(chunk, _ int) {
 			continue
 		}
 		a, w := c.in(s), &walkers[i]
-		w.position, w.heading, w.radius = geom.V(xs[i], ys[i]), a.heading, float32(a.radius)
-		w.room, w.settledAt, wanted[i] = 0, a.goal*uint16(oneIf(a.settled)), a.wanted
+		w.Position, w.HeadingX, w.HeadingY, w.Radius = geom.V(xs[i], ys[i]), a.heading.x, a.heading.y, float32(a.radius)
+		w.Room, w.SettledAt, wanted[i] = 0, a.goal*uint16(oneIf(a.settled)), a.wanted
 		cells[i] = int32(g.y.cellOf(ys[i])*g.x.cells + g.x.cellOf(xs[i]))
 	}
 	if f := c.floor; f != nil {
 		for i, s := range byRow {
 			if w := &walkers[i]; s != noSlot {
-				w.room = uint16(f.room(w.position) / f.roomUnit)
+				w.Room = uint16(f.room(w.Position) / f.roomUnit)
 			}
 		}
 	}

@@ -61,7 +61,7 @@ func (c *Crowd) filedAs(index record.BodyIndex) *walker {
 
 func (c *Crowd) startOf(index record.BodyIndex) Vec {
 	if w := c.filedAs(index); w != nil {
-		return w.position
+		return w.Position
 	}
 	return c.starts[index]
 }
@@ -93,8 +93,8 @@ func (c *Crowd) suspects(chunk int, rows []int32) []int32 {
 	for row := first; row < end; row++ {
 		rows[count] = int32(row)
 		if w := c.filedAs(c.columns.Body[row]); w != nil {
-			room := float64(w.room) * roomUnit
-			count += oneIf(c.positionAt(row).Sub(w.position).LenSq() >= room*room)
+			room := float64(w.Room) * roomUnit
+			count += oneIf(c.positionAt(row).Sub(w.Position).LenSq() >= room*room)
 		} else {
 			count += oneIf(c.slotAt(row) != noSlot)
 		}

@@ -5,16 +5,10 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/record"
 )
 
-// walker is what others see of an agent, in 32 bytes.
-type walker struct {
-	position  Vec
-	heading   vec32
-	radius    float32
-	room      uint16 // floor.room, in roomUnits
-	settledAt uint16 // its goal, if it has settled
-}
+type walker = record.Walker
 
 // grid holds the walkers in the order of their cells, row by row, so that a search reads a few
 // unbroken runs. Both axes wrap around: at the period if there is one, and otherwise wherever the
@@ -119,64 +113,7 @@ func (g *grid) rank() {
 		starts[cell] = total
 		total += count
 	}
-	g.sorted = buffer.Sized(g.sorted, int(total))
+	g.sorted = buffer.Sized(g.sorted, int(total)+record.Width)[:total] // see record.View
 }
 
 func (g *grid) slot(row int) int32 { return g.starts[g.cells[row]] + g.ranks[row] }
-
-// maxSeen caps the walkers that one search looks at, so a heap of coincident ones costs little.
-const maxSeen = 1024
-
-// sight is one worker's scratch memory.
-type sight struct {
-	nearby  [maxSeen]neighbour
-	walls   [64]segment
-	rows    []int32 // of one chunk
-	touched rank    // keeps the reads that only fill the cache from being compiled away
-}
-
-// neighbour is a walker as seen from a point.
-type neighbour struct {
-	offset     Vec
-	gap, width float64 // between the two bodies; the sum of their radii
-	index      int32   // in grid.sorted
-}
-
-// within lists the walkers within reach of a point that leads another, with their offsets from the other.
-func (g *grid) within(s *sight, from, lead Vec, reach float64) []neighbour {
-	center := from.Add(lead)
-	left, cols := g.x.cover(center.X, reach)
-	row, rows := g.y.cover(center.Y, reach)
-	right := min(left+cols, g.x.cells)
-	wrapped, count := left+cols-right, 0
-	for range rows {
-		starts := g.starts[row*g.x.cells:]
-		count = g.sift(s, count, starts[left], starts[right], from, lead, reach*reach)
-		if wrapped > 0 {
-			count = g.sift(s, count, starts[0], starts[wrapped], from, lead, reach*reach)
-		}
-		if row++; row == g.y.cells {
-			row = 0
-		}
-	}
-	return s.nearby[:count]
-}
-
-// sift adds those of a run that are near enough, with no branch that depends on them.
-func (g *grid) sift(s *sight, count int, first, end int32, from, lead Vec, reachSq float64) int {
-	run := g.sorted[first:min(end, first+int32(maxSeen-count))]
-	if g.space.periodic() {
-		for k := range run {
-			n, offset := &s.nearby[count], g.space.shortest(run[k].position.Sub(from))
-			n.offset, n.index = offset, first+int32(k)
-			count += oneIf(offset.Sub(lead).LenSq() < reachSq)
-		}
-		return count
-	}
-	for k := range run {
-		n, offset := &s.nearby[uint(count)%maxSeen], run[k].position.Sub(from)
-		n.offset, n.index = offset, first+int32(k)
-		count += oneIf(offset.Sub(lead).LenSq() < reachSq)
-	}
-	return count
-}

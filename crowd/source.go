@@ -89,8 +89,9 @@ func (c *Crowd) emit(dt float64) error {
 }
 
 func (c *Crowd) occupied(d disc) bool {
-	for _, n := range c.grid.within(&c.sights[0], d.center, Vec{}, d.radius+c.widest) {
-		if n.offset.Len() < d.radius+float64(c.grid.sorted[n.index].radius) {
+	s := &c.sights[0]
+	for i, index := range c.grid.within(s, d.center, Vec{}, d.radius+c.widest) {
+		if s.Offset(i).Len() < d.radius+float64(c.grid.sorted[index].Radius) {
 			return true
 		}
 	}

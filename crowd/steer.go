@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/kernel"
 )
 
 // pace is the model's rates for one length of step.
@@ -37,8 +38,9 @@ func (c *Crowd) steer(chunk, worker int) {
 		deciding[count] = int32(row)
 		count += oneIf(c.byRow[row] != noSlot) & oneIf(uint32(columns.Body[row])%c.pace.turns == c.pace.turn)
 	}
-	s.touched = c.warm(deciding[:count])
-	for _, row := range deciding[:count] {
+	deciding = deciding[:count]
+	for i, row := range deciding {
+		c.prefetch(deciding[i:])
 		a := c.in(c.byRow[row])
 		c.decide(a, &c.grid.walkers[row], s)
 		c.wanted[row] = a.wanted
@@ -59,27 +61,24 @@ func (c *Crowd) steer(chunk, worker int) {
 	}
 }
 
-// warm reads what the decisions of some rows will need. These short loops wait for many cache misses at once,
-// where a decision would wait for one after another. The result means nothing.
-func (c *Crowd) warm(rows []int32) (sum rank) {
+// prefetch asks for what the decisions a few rows on will need, in two stages, since an agent's record names its field.
+func (c *Crowd) prefetch(rows []int32) {
+	const stage = 3 // decisions, which outlast a cache miss
 	g := &c.grid
-	for _, row := range rows {
-		a := c.in(c.byRow[row])
-		sum += rank(a.goal) + rank(math.Float64bits(a.radius)) + rank(g.walkers[row].room)
+	if len(rows) > 2*stage {
+		row := rows[2*stage]
+		kernel.Prefetch(&c.in(c.byRow[row]).body, 3)
+		kernel.Prefetch(&g.walkers[row], 0)
+		kernel.Prefetch(&g.starts[max(0, int(g.cells[row])-g.x.cells)], g.x.cells)
 	}
-	for _, row := range rows {
-		at := int(g.starts[g.cells[row]])
-		sum += rank(g.sorted[max(at-2, 0)].room + g.sorted[at].room + g.sorted[min(at+2, len(g.sorted)-1)].room)
-	}
-	if c.floor == nil {
-		return sum
-	}
-	for _, row := range rows {
-		if way := &c.goals[c.in(c.byRow[row]).goal].field; way.costs != nil {
-			sum += c.floor.touch(way, g.walkers[row].position)
+	if len(rows) > stage {
+		row := rows[stage]
+		kernel.Prefetch(&g.sorted[max(0, g.starts[g.cells[row]]-3)], 2)
+		if costs := c.goals[c.in(c.byRow[row]).goal].field.costs; costs != nil {
+			left, low := c.floor.cellOf(g.walkers[row].Position)
+			kernel.Prefetch(&costs[max(0, low-1)*c.floor.cols+left], c.floor.cols)
 		}
 	}
-	return sum
 }
 
 // decide picks a velocity by the collision-free speed model of Tordeux, Chraibi and Seyfried (2016):
@@ -95,28 +94,28 @@ func (c *Crowd) decide(a *agent, me *walker, s *sight) {
 	}
 	free := a.speed
 	for i := range c.slowZones {
-		if z := &c.slowZones[i]; z.holds(me.position) {
+		if z := &c.slowZones[i]; z.holds(me.Position) {
 			free = min(free, a.speed*z.factor)
 		}
 	}
-	nearby := c.look(me, route, free, s)
-	bend := c.bend(nearby, float64(me.radius), route)
+	c.look(me, route, free, s)
+	bend := c.bend(s, float64(me.Radius), route)
 	push := float64(a.push)
 	switch kind := c.goals[a.goal].kind; {
 	case kind == toward:
 	case kind == toPoint:
-		if c.settle(a, distance, nearby) {
+		if c.settle(a, distance, s) {
 			return
 		}
 		free = min(free, distance/(2*(relaxTime+c.pace.interval))) // so as not to overshoot
-	case c.stalls(a, distance) && distance < a.radius+c.space.metres(insistDistance) && foremost(nearby, route.Scale(distance)):
+	case c.stalls(a, distance) && distance < a.radius+c.space.metres(insistDistance) && s.foremost(route.Scale(distance)):
 		bend, push = Vec{}, max(push, 0.5)
 	}
 
 	waver := float64(float64(a.waver)*c.pace.keep) + float64(c.pace.kick*bell(hash(c.pace.noise+uint64(a.body.Index()))))
 	direction := route.Add(bend)
 	direction = direction.AddScaled(direction.Perp(), waver).Unit()
-	speed := clamp(gapAhead(nearby, direction)/timeGap, free*push, free)
+	speed := clamp(s.gapAhead(direction)/timeGap, free*push, free)
 	a.waver, a.heading, a.wanted = float32(waver), narrow(route), narrow(direction.Scale(speed))
 }
 

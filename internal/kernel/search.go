@@ -11,6 +11,11 @@ import (
 type Searches struct {
 	// Rank finds each seeker's nearest candidates.
 	Rank func(r *record.Ranking, points []geom.Vec)
+
+	// These are nil in the portable set. Their twins are in package crowd, with the rest of the walking model.
+	Sift     func(v *record.View, walkers *record.Walker) // needs a run or more
+	Bend     func(v *record.View, walkers *record.Walker)
+	GapAhead func(v *record.View) float64
 }
 
 func portableSearches() Searches { return Searches{Rank: rank} }

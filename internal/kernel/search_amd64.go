@@ -14,8 +14,26 @@ func (s *Set) Searches() Searches {
 	if s.Name != "avx2" {
 		return portableSearches()
 	}
-	return Searches{Rank: rankAVX2}
+	return Searches{Rank: rankAVX2, Sift: siftAssembly, Bend: bendAssembly, GapAhead: gapAheadAssembly}
 }
+
+// Prefetch asks for the cache lines of an element and of three more, each step elements after the last.
+// They need not exist.
+func Prefetch[T any](first *T, step int) {
+	prefetch(unsafe.Pointer(first), step*int(unsafe.Sizeof(*first)))
+}
+
+//go:noescape
+func prefetch(first unsafe.Pointer, stride int)
+
+//go:noescape
+func siftAssembly(view *record.View, walkers *record.Walker)
+
+//go:noescape
+func bendAssembly(view *record.View, walkers *record.Walker)
+
+//go:noescape
+func gapAheadAssembly(view *record.View) float64
 
 //go:noescape
 func rankAssembly(ranking, points unsafe.Pointer)

@@ -136,3 +136,348 @@ judge:
 	VMOVDQU  Y2, 340(AX)
 	VZEROUPPER
 	RET
+
+DATA lanes<>+0(SB)/8, $0x0000000000000000
+DATA lanes<>+8(SB)/8, $0x0000000000000001
+DATA lanes<>+16(SB)/8, $0x0000000000000002
+DATA lanes<>+24(SB)/8, $0x0000000000000003
+GLOBL lanes<>(SB), RODATA|NOPTR, $32
+
+DATA packings<>+0(SB)/8, $0x0000000700000006
+DATA packings<>+8(SB)/8, $0x0000000100000000
+DATA packings<>+16(SB)/8, $0x0000000100000000
+DATA packings<>+24(SB)/8, $0x0000000100000000
+DATA packings<>+32(SB)/8, $0x0000000100000000
+DATA packings<>+40(SB)/8, $0x0000000700000006
+DATA packings<>+48(SB)/8, $0x0000000100000000
+DATA packings<>+56(SB)/8, $0x0000000100000000
+DATA packings<>+64(SB)/8, $0x0000000300000002
+DATA packings<>+72(SB)/8, $0x0000000700000006
+DATA packings<>+80(SB)/8, $0x0000000100000000
+DATA packings<>+88(SB)/8, $0x0000000100000000
+DATA packings<>+96(SB)/8, $0x0000000100000000
+DATA packings<>+104(SB)/8, $0x0000000300000002
+DATA packings<>+112(SB)/8, $0x0000000700000006
+DATA packings<>+120(SB)/8, $0x0000000100000000
+DATA packings<>+128(SB)/8, $0x0000000500000004
+DATA packings<>+136(SB)/8, $0x0000000700000006
+DATA packings<>+144(SB)/8, $0x0000000100000000
+DATA packings<>+152(SB)/8, $0x0000000100000000
+DATA packings<>+160(SB)/8, $0x0000000100000000
+DATA packings<>+168(SB)/8, $0x0000000500000004
+DATA packings<>+176(SB)/8, $0x0000000700000006
+DATA packings<>+184(SB)/8, $0x0000000100000000
+DATA packings<>+192(SB)/8, $0x0000000300000002
+DATA packings<>+200(SB)/8, $0x0000000500000004
+DATA packings<>+208(SB)/8, $0x0000000700000006
+DATA packings<>+216(SB)/8, $0x0000000100000000
+DATA packings<>+224(SB)/8, $0x0000000100000000
+DATA packings<>+232(SB)/8, $0x0000000300000002
+DATA packings<>+240(SB)/8, $0x0000000500000004
+DATA packings<>+248(SB)/8, $0x0000000700000006
+DATA packings<>+256(SB)/8, $0x0000000700000006
+DATA packings<>+264(SB)/8, $0x0000000100000000
+DATA packings<>+272(SB)/8, $0x0000000100000000
+DATA packings<>+280(SB)/8, $0x0000000100000000
+DATA packings<>+288(SB)/8, $0x0000000100000000
+DATA packings<>+296(SB)/8, $0x0000000700000006
+DATA packings<>+304(SB)/8, $0x0000000100000000
+DATA packings<>+312(SB)/8, $0x0000000100000000
+DATA packings<>+320(SB)/8, $0x0000000300000002
+DATA packings<>+328(SB)/8, $0x0000000700000006
+DATA packings<>+336(SB)/8, $0x0000000100000000
+DATA packings<>+344(SB)/8, $0x0000000100000000
+DATA packings<>+352(SB)/8, $0x0000000100000000
+DATA packings<>+360(SB)/8, $0x0000000300000002
+DATA packings<>+368(SB)/8, $0x0000000700000006
+DATA packings<>+376(SB)/8, $0x0000000100000000
+DATA packings<>+384(SB)/8, $0x0000000500000004
+DATA packings<>+392(SB)/8, $0x0000000700000006
+DATA packings<>+400(SB)/8, $0x0000000100000000
+DATA packings<>+408(SB)/8, $0x0000000100000000
+DATA packings<>+416(SB)/8, $0x0000000100000000
+DATA packings<>+424(SB)/8, $0x0000000500000004
+DATA packings<>+432(SB)/8, $0x0000000700000006
+DATA packings<>+440(SB)/8, $0x0000000100000000
+DATA packings<>+448(SB)/8, $0x0000000300000002
+DATA packings<>+456(SB)/8, $0x0000000500000004
+DATA packings<>+464(SB)/8, $0x0000000700000006
+DATA packings<>+472(SB)/8, $0x0000000100000000
+DATA packings<>+480(SB)/8, $0x0000000100000000
+DATA packings<>+488(SB)/8, $0x0000000300000002
+DATA packings<>+496(SB)/8, $0x0000000500000004
+DATA packings<>+504(SB)/8, $0x0000000700000006
+GLOBL packings<>(SB), RODATA|NOPTR, $512
+
+DATA constants<>+0(SB)/8, $0x0000000000000004
+DATA constants<>+8(SB)/8, $0x0000000000000004
+DATA constants<>+16(SB)/8, $0x0000000000000004
+DATA constants<>+24(SB)/8, $0x0000000000000004
+DATA constants<>+32(SB)/8, $0x0000000000000000
+DATA constants<>+40(SB)/8, $0x0000000000000000
+DATA constants<>+48(SB)/8, $0x0000000000000000
+DATA constants<>+56(SB)/8, $0x0000000000000000
+DATA constants<>+64(SB)/8, $0x3ff0000000000000
+DATA constants<>+72(SB)/8, $0x3ff0000000000000
+DATA constants<>+80(SB)/8, $0x3ff0000000000000
+DATA constants<>+88(SB)/8, $0x3ff0000000000000
+DATA constants<>+96(SB)/8, $0x3fb0000000000000
+DATA constants<>+104(SB)/8, $0x3fb0000000000000
+DATA constants<>+112(SB)/8, $0x3fb0000000000000
+DATA constants<>+120(SB)/8, $0x3fb0000000000000
+DATA constants<>+128(SB)/8, $0x2b2bff2ee48e0530
+DATA constants<>+136(SB)/8, $0x2b2bff2ee48e0530
+DATA constants<>+144(SB)/8, $0x2b2bff2ee48e0530
+DATA constants<>+152(SB)/8, $0x2b2bff2ee48e0530
+DATA constants<>+160(SB)/8, $0x7fffffffffffffff
+DATA constants<>+168(SB)/8, $0x7fffffffffffffff
+DATA constants<>+176(SB)/8, $0x7fffffffffffffff
+DATA constants<>+184(SB)/8, $0x7fffffffffffffff
+DATA constants<>+192(SB)/8, $0x8000000000000000
+DATA constants<>+200(SB)/8, $0x8000000000000000
+DATA constants<>+208(SB)/8, $0x8000000000000000
+DATA constants<>+216(SB)/8, $0x8000000000000000
+DATA constants<>+224(SB)/8, $0x7ff0000000000000
+DATA constants<>+232(SB)/8, $0x7ff0000000000000
+DATA constants<>+240(SB)/8, $0x7ff0000000000000
+DATA constants<>+248(SB)/8, $0x7ff0000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $256
+
+// func siftAssembly(view *byte, walkers *byte)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·siftAssembly(SB), NOSPLIT, $0-16
+	MOVQ         view+0(FP), AX
+	MOVQ         walkers+8(FP), CX
+	LEAQ         40(AX), DX
+	LEAQ         packings<>+0(SB), BX
+	VPBROADCASTQ (AX), Y0
+	VPBROADCASTQ 8(AX), Y1
+	VPBROADCASTQ 16(AX), Y2
+	VPBROADCASTQ 24(AX), Y3
+	VPBROADCASTQ 32(AX), Y4
+	MOVQ         $0x00000000, SI
+	MOVQ         168(AX), DI
+
+run:
+	MOVLQSX      (DX), R8
+	MOVLQSX      4(DX), R9
+	VMOVQ        R8, X5
+	VPBROADCASTQ X5, Y5
+	VPADDQ       lanes<>+0(SB), Y5, Y5
+	VMOVQ        R9, X6
+	VPBROADCASTQ X6, Y8
+	SUBQ         R8, R9
+	SHLQ         $0x05, R8
+	ADDQ         CX, R8
+
+group:
+	VMOVUPD     (R8), X6
+	VINSERTF128 $0x01, 64(R8), Y6, Y6
+	VMOVUPD     32(R8), X7
+	VINSERTF128 $0x01, 96(R8), Y7, Y7
+	VUNPCKLPD   Y7, Y6, Y9
+	VSUBPD      Y0, Y9, Y9
+	VUNPCKHPD   Y7, Y6, Y10
+	VSUBPD      Y1, Y10, Y10
+	VSUBPD      Y2, Y9, Y11
+	VSUBPD      Y3, Y10, Y12
+	VMULPD      Y11, Y11, Y11
+	VMULPD      Y12, Y12, Y12
+	VADDPD      Y12, Y11, Y11
+	VCMPPD      $0x11, Y4, Y11, Y11
+	VPCMPGTQ    Y5, Y8, Y12
+	VANDPD      Y12, Y11, Y11
+	VMOVMSKPD   Y11, R10
+	SHLQ        $0x05, R10
+	VMOVUPD     (BX)(R10*1), Y11
+	VPERMD      Y9, Y11, Y9
+	VMOVUPD     Y9, 8496(AX)(SI*8)
+	VPERMD      Y10, Y11, Y9
+	VMOVUPD     Y9, 16720(AX)(SI*8)
+	VPERMD      Y5, Y11, Y9
+	VMOVUPD     Y9, 272(AX)(SI*8)
+	POPCNTQ     R10, R10
+	ADDQ        R10, SI
+	VPADDQ      constants<>+0(SB), Y5, Y5
+	ADDQ        $0x00000080, R8
+	SUBQ        $0x04, R9
+	JGT         group
+	ADDQ        $0x08, DX
+	DECQ        DI
+	JNZ         run
+	MOVQ        SI, 264(AX)
+	VZEROUPPER
+	RET
+
+// func bendAssembly(view *byte, walkers *byte)
+// Requires: AVX, AVX2
+TEXT ·bendAssembly(SB), NOSPLIT, $0-16
+	MOVQ         view+0(FP), AX
+	MOVQ         walkers+8(FP), CX
+	VPBROADCASTQ 216(AX), Y0
+	VPBROADCASTQ 224(AX), Y1
+	VMOVUPD      constants<>+32(SB), Y4
+	VMOVAPD      X4, X2
+	VMOVAPD      X4, X3
+	MOVQ         $0x00000000, DX
+	VPBROADCASTQ 264(AX), Y5
+	VPSUBQ       lanes<>+0(SB), Y5, Y5
+
+group:
+	VPCMPGTQ     constants<>+32(SB), Y5, Y6
+	MOVQ         272(AX)(DX*8), BX
+	SHLQ         $0x05, BX
+	VMOVUPS      16(CX)(BX*1), X7
+	MOVQ         280(AX)(DX*8), BX
+	SHLQ         $0x05, BX
+	VMOVUPS      16(CX)(BX*1), X8
+	MOVQ         288(AX)(DX*8), BX
+	SHLQ         $0x05, BX
+	VMOVUPS      16(CX)(BX*1), X9
+	MOVQ         296(AX)(DX*8), BX
+	SHLQ         $0x05, BX
+	VMOVUPS      16(CX)(BX*1), X10
+	VUNPCKHPS    X8, X7, X11
+	VUNPCKHPS    X10, X9, X12
+	VUNPCKLPD    X12, X11, X11
+	VCVTPS2PD    X11, Y11
+	VUNPCKLPS    X8, X7, X7
+	VUNPCKLPS    X10, X9, X8
+	VUNPCKLPD    X8, X7, X9
+	VCVTPS2PD    X9, Y9
+	VUNPCKHPD    X8, X7, X7
+	VCVTPS2PD    X7, Y7
+	VMULPD       Y9, Y0, Y8
+	VMULPD       Y7, Y1, Y7
+	VADDPD       Y7, Y8, Y7
+	VPBROADCASTQ 208(AX), Y8
+	VSUBPD       Y8, Y7, Y7
+	VANDPD       Y7, Y6, Y7
+	VMOVUPD      8496(AX)(DX*8), Y8
+	VMOVUPD      16720(AX)(DX*8), Y9
+	VMULPD       Y8, Y8, Y10
+	VMULPD       Y9, Y9, Y12
+	VADDPD       Y12, Y10, Y10
+	VSQRTPD      Y10, Y10
+	VPBROADCASTQ 232(AX), Y12
+	VADDPD       Y11, Y12, Y11
+	VSUBPD       Y11, Y10, Y12
+	VMOVUPD      Y12, 24944(AX)(DX*8)
+	VMOVUPD      Y11, 33168(AX)(DX*8)
+	VMOVUPD      constants<>+64(SB), Y13
+	VPBROADCASTQ 176(AX), Y14
+	VMULPD       Y14, Y12, Y14
+	VMULPD       constants<>+96(SB), Y14, Y14
+	VSUBPD       Y14, Y13, Y13
+	VMAXPD       Y4, Y13, Y13
+	VMULPD       Y13, Y13, Y13
+	VMULPD       Y13, Y13, Y13
+	VMULPD       Y13, Y13, Y13
+	VMULPD       Y13, Y13, Y13
+	VADDPD       constants<>+128(SB), Y10, Y10
+	VDIVPD       Y10, Y13, Y10
+	VMULPD       Y10, Y8, Y13
+	VANDPD       Y13, Y6, Y13
+	VMULPD       Y10, Y9, Y10
+	VANDPD       Y10, Y6, Y6
+	VUNPCKLPD    Y6, Y13, Y10
+	VUNPCKHPD    Y6, Y13, Y6
+	VADDPD       X10, X2, X2
+	VADDPD       X6, X2, X2
+	VEXTRACTF128 $0x01, Y10, X10
+	VADDPD       X10, X2, X2
+	VEXTRACTF128 $0x01, Y6, X6
+	VADDPD       X6, X2, X2
+	VMULPD       Y9, Y0, Y6
+	VMULPD       Y8, Y1, Y10
+	VSUBPD       Y10, Y6, Y6
+	VPBROADCASTQ 184(AX), Y10
+	VSUBPD       Y12, Y10, Y10
+	VMOVUPD      constants<>+128(SB), Y12
+	VMULPD       Y8, Y0, Y8
+	VMULPD       Y9, Y1, Y9
+	VADDPD       Y9, Y8, Y8
+	VSUBPD       Y8, Y12, Y8
+	VANDPD       Y8, Y7, Y7
+	VANDPD       constants<>+160(SB), Y6, Y8
+	VSUBPD       Y11, Y8, Y8
+	VPBROADCASTQ 192(AX), Y9
+	VSUBPD       Y9, Y8, Y8
+	VANDPD       Y8, Y7, Y7
+	VPBROADCASTQ 200(AX), Y8
+	VADDPD       Y8, Y6, Y6
+	VANDPD       constants<>+192(SB), Y6, Y6
+	VANDNPD      Y7, Y10, Y7
+	VORPD        Y6, Y10, Y6
+	VBLENDVPD    Y7, Y6, Y4, Y6
+	VUNPCKLPD    Y4, Y6, Y7
+	VUNPCKHPD    Y4, Y6, Y6
+	VADDPD       X7, X3, X3
+	VADDPD       X6, X3, X3
+	VEXTRACTF128 $0x01, Y7, X7
+	VADDPD       X7, X3, X3
+	VEXTRACTF128 $0x01, Y6, X6
+	VADDPD       X6, X3, X3
+	VPSUBQ       constants<>+0(SB), Y5, Y5
+	ADDQ         $0x04, DX
+	CMPQ         DX, 264(AX)
+	JLT          group
+	VMOVUPD      X2, 240(AX)
+	VMOVSD       X3, 256(AX)
+	VZEROUPPER
+	RET
+
+// func gapAheadAssembly(view *byte) float64
+// Requires: AVX, AVX2, SSE2
+TEXT ·gapAheadAssembly(SB), NOSPLIT, $0-16
+	MOVQ         view+0(FP), AX
+	VPBROADCASTQ 216(AX), Y0
+	VPBROADCASTQ 224(AX), Y1
+	VMOVUPD      constants<>+224(SB), Y2
+	MOVQ         $0x00000000, CX
+	VPBROADCASTQ 264(AX), Y3
+	VPSUBQ       lanes<>+0(SB), Y3, Y3
+
+group:
+	VPCMPGTQ     constants<>+32(SB), Y3, Y4
+	VMOVUPD      8496(AX)(CX*8), Y5
+	VMOVUPD      16720(AX)(CX*8), Y6
+	VMOVUPD      constants<>+128(SB), Y7
+	VMULPD       Y5, Y0, Y8
+	VMULPD       Y6, Y1, Y9
+	VADDPD       Y9, Y8, Y8
+	VSUBPD       Y8, Y7, Y7
+	VANDPD       Y7, Y4, Y4
+	VMULPD       Y6, Y0, Y6
+	VMULPD       Y5, Y1, Y5
+	VSUBPD       Y5, Y6, Y5
+	VANDPD       constants<>+160(SB), Y5, Y5
+	VSUBPD       33168(AX)(CX*8), Y5, Y5
+	VANDPD       Y5, Y4, Y4
+	VMOVUPD      constants<>+224(SB), Y5
+	VBLENDVPD    Y4, 24944(AX)(CX*8), Y5, Y4
+	VMINPD       Y4, Y2, Y2
+	VPSUBQ       constants<>+0(SB), Y3, Y3
+	ADDQ         $0x04, CX
+	CMPQ         CX, 264(AX)
+	JLT          group
+	VEXTRACTF128 $0x01, Y2, X0
+	VMINPD       X0, X2, X1
+	VUNPCKHPD    X1, X1, X0
+	VMINSD       X0, X1, X1
+	VZEROUPPER
+	MOVSD        X1, ret+8(FP)
+	RET
+
+// func prefetch(first *byte, stride int)
+// Requires: MMX+
+TEXT ·prefetch(SB), NOSPLIT, $0-16
+	MOVQ       first+0(FP), AX
+	MOVQ       stride+8(FP), CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(CX*1)
+	LEAQ       (AX)(CX*2), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(CX*1)
+	LEAQ       (AX)(CX*2), AX
+	RET

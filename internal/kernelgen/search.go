@@ -3,6 +3,7 @@ package main
 import (
 	"reflect"
 
+	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/pass"
@@ -18,6 +19,8 @@ func emitSearches(*library) ([]byte, error) {
 	s := searcher{build.NewContext()}
 	s.ConstraintExpr("amd64,!purego")
 	s.rank()
+	s.looks()
+	s.prefetch()
 	file, err := s.Result()
 	if err != nil {
 		return nil, err
@@ -26,6 +29,20 @@ func emitSearches(*library) ([]byte, error) {
 		return nil, err
 	}
 	return printer.NewGoAsm(printer.Config{Name: "kernelgen"}).Print(file)
+}
+
+// prefetch asks for the cache lines at four evenly spaced addresses, which need not be valid.
+func (s searcher) prefetch() {
+	s.Function("prefetch")
+	s.Attributes(attr.NOSPLIT)
+	s.SignatureExpr("func(first *byte, stride int)")
+	next, stride := s.Load(s.Param("first"), s.GP64()), s.Load(s.Param("stride"), s.GP64())
+	for range 2 {
+		s.PREFETCHT0(at(next))
+		s.PREFETCHT0(at(next).Idx(stride, 1))
+		s.LEAQ(at(next).Idx(stride, 2), next)
+	}
+	s.RET()
 }
 
 // fieldsOf returns the addresses, by name, of the fields of the T that a register points to.

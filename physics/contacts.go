@@ -54,6 +54,7 @@ type contactChunk struct {
 	room      [familyCount]int32 // for records
 	relink    bool               // in this step
 	parted    []shapePair        // that were touching, and whose records a merge dropped in the last step
+	warmed    proxyFlags         // only so that the compiler keeps the reads of warm
 	firstEdge int32
 	contacts  int
 	computed  int

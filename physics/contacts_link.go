@@ -29,6 +29,7 @@ func (w *World) link(chunk int, scratch *linkScratch) {
 // writeKeys starts a chunk's spans again, with keys that have no flags.
 func (w *World) writeKeys(chunk int) {
 	now, list, families := &w.contacts.now, w.proxies.list, w.proxies.families
+	w.contacts.chunks[chunk].warmed = warm(list[w.proxies.starts[chunk]:w.proxies.starts[chunk+1]])
 	spans := &now.spans[chunk]
 	next := [familyCount]int32{spans[discs].first, spans[manifolds].first}
 	for pairs := w.finder.Pairs(chunk); ; pairs = pairs[1:] {
@@ -52,6 +53,14 @@ func (w *World) writeKeys(chunk int) {
 		}
 	}
 	spans[discs].end, spans[manifolds].end = next[discs], next[manifolds]
+}
+
+// warm reads proxies in order, which brings them into the cache much faster than their pairs would.
+func warm(list []proxy) (flags proxyFlags) {
+	for i := range list {
+		flags |= list[i].flags
+	}
+	return flags
 }
 
 // writePlainKeys stops at a pair that needs a closer look, and returns the pairs from that one on.

@@ -11,6 +11,7 @@ import (
 const (
 	overflow    = 0 // for a body with more constraints than there are colours: one to a batch
 	colourCount = 33
+	colourRoom  = 64 // a power of two, so that a mask spares a bounds check
 )
 
 // colouring is a task's edges of one kind. No two of a colour share a dynamic body, so any four of
@@ -18,29 +19,32 @@ const (
 type colouring struct {
 	kind    record.Kind
 	edges   []record.Edge
-	colours []uint8
-	counts  [64]uint32 // by colour; a power of two, so that a mask spares a bounds check
+	colours []uint32           // by edge: its colour, and above that how many of the colour come before it
+	counts  [colourRoom]uint32 // by colour
 	batches int
 }
 
 // assign gives each edge a colour. taken is by row, and must be zero for the edges' ends.
 func (c *colouring) assign(taken []uint32) {
-	c.counts = [len(c.counts)]uint32{}
 	edges, colours := c.edges, c.colours[:len(c.edges)]
 	for i := range edges {
-		var colour int
+		var bit uint32
 		if a, b := uint(edges[i].A), uint(edges[i].B); a < uint(len(taken)) && b < uint(len(taken)) {
 			takenA, takenB := taken[a], taken[b]
 			both := takenA | takenB
-			bit := ^both & (both + 1)
+			bit = ^both & (both + 1)
 			taken[a], taken[b] = takenA|bit, takenB|bit
-			colour = bits.Len32(bit)
 		} else { // the higher end is a ghost
-			colour = bits.Len32(^taken[min(a, b)])
-			taken[min(a, b)] |= uint32(uint64(1) << colour >> 1)
+			bit = uint32(uint64(1) << bits.Len32(^taken[min(a, b)]) >> 1)
+			taken[min(a, b)] |= bit
 		}
-		colours[i] = uint8(colour)
-		c.counts[colour&(len(c.counts)-1)]++
+		colours[i] = bit
+	}
+	c.counts = [colourRoom]uint32{}
+	for i, bit := range colours {
+		colour := uint32(bits.Len32(bit)) % colourRoom
+		rank := c.counts[colour]
+		colours[i], c.counts[colour] = rank*colourRoom+colour, rank+1
 	}
 	batches := c.counts[overflow]
 	for _, count := range c.counts[overflow+1 : colourCount] {
@@ -51,33 +55,43 @@ func (c *colouring) assign(taken []uint32) {
 
 // fill writes the batches, colour after colour.
 func (c *colouring) fill(lanes []record.Lanes) {
-	var next [len(c.counts)]uint32 // by colour: its next lane, counted from the first batch
+	var starts [colourRoom]uint32 // by colour: its first lane, counted from the first batch
 	batches := c.counts[overflow]
 	for colour := overflow + 1; colour < colourCount; colour++ {
-		next[colour] = batches * record.Width
+		starts[colour] = batches * record.Width
 		batches += (c.counts[colour] + record.Width - 1) / record.Width
 	}
-	edges, colours := c.edges, c.colours[:len(c.edges)]
-	for i := range edges {
-		e, colour := &edges[i], colours[i]%uint8(len(next))
-		at := next[colour]
-		batch, lane := &lanes[at/record.Width], at%record.Width
-		batch.A[lane], batch.B[lane], batch.Index[lane] = record.Slot(e.A), record.Slot(e.B), e.Index()
-		batch.Count = int32(lane + 1)
-		if next[colour] = at + 1; colour == overflow {
-			pad(batch)
-			next[colour] = at + record.Width
-		}
+	for i := range lanes {
+		lanes[i].Count = record.Width
 	}
-	for _, end := range next[:colourCount] {
-		if end%record.Width != 0 {
-			pad(&lanes[end/record.Width])
+	scatter(c.edges, c.colours, &starts, lanes)
+	for i := range c.counts[overflow] {
+		pad(&lanes[i], 1)
+	}
+	for colour := overflow + 1; colour < colourCount; colour++ {
+		if end := starts[colour] + c.counts[colour]; end%record.Width != 0 {
+			pad(&lanes[end/record.Width], end%record.Width)
 		}
 	}
 }
 
-func pad(batch *record.Lanes) {
-	for lane := batch.Count; lane < record.Width; lane++ {
+func scatter(edges []record.Edge, colours []uint32, starts *[colourRoom]uint32, lanes []record.Lanes) {
+	edges = edges[:len(colours)]
+	for i, place := range colours {
+		at := starts[place%colourRoom] + place/colourRoom
+		if place%colourRoom == overflow {
+			at *= record.Width
+		}
+		e, batch, lane := &edges[i], &lanes[at/record.Width], at%record.Width
+		batch.A[lane] = record.Slot(e.A)
+		batch.B[lane] = record.Slot(e.B)
+		batch.Index[lane] = e.Index()
+	}
+}
+
+func pad(batch *record.Lanes, count uint32) {
+	batch.Count = int32(count)
+	for lane := count; lane < record.Width; lane++ {
 		batch.A[lane], batch.B[lane], batch.Index[lane] = batch.A[lane-1], batch.B[lane-1], batch.Index[lane-1]
 	}
 }

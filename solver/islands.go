@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -23,11 +24,11 @@ type islands struct {
 	levels      int
 }
 
-// rowLink places a row in its fragment.
-type rowLink struct {
-	back uint16 // rows to the fragment's root
-	size uint16 // at the root of a fragment with an edge
-}
+// rowLink places a row in its fragment. It is the distance back to the root or, at the root of a
+// fragment with an edge, minus its size.
+type rowLink int32
+
+func (l rowLink) back() int { return int(l &^ (l >> 31)) }
 
 // rootLink places a fragment in its island.
 type rootLink struct {
@@ -41,10 +42,10 @@ func (s *Solver) Island(row record.Row) record.Row {
 	return fragment - s.roots[fragment].back
 }
 
-func (s *islands) fragment(row record.Row) record.Row { return row - record.Row(s.rows[row].back) }
+func (s *islands) fragment(row record.Row) record.Row { return row - record.Row(s.rows[row].back()) }
 
 func (s *islands) size(root record.Row) int32 {
-	return int32(max(s.rows[root].size, 1)) + s.roots[root].gained
+	return int32(max(-s.rows[root], 1)) + s.roots[root].gained
 }
 
 // isLarge reports whether an island is cut into tiles: if it is larger than a chunk.
@@ -59,6 +60,11 @@ func (s *islands) split() {
 }
 
 func (s *Solver) findIslands() {
+	edges := s.mostEdges()
+	for i := range s.scratch {
+		w := &s.scratch[i]
+		w.inner, w.others = buffer.Sized(w.inner, edges), buffer.Sized(w.others, edges)
+	}
 	s.workers.Run(s.chunks.Count, s.jobs.link)
 	s.workers.Run(s.chunks.Count, s.jobs.bridge)
 	for i := range s.patches {
@@ -82,87 +88,40 @@ func dynamicEnds(e record.Edge) (a, b record.Row) {
 	return record.Row(high), record.Row(high)
 }
 
-// forest is a union-find over one chunk's rows. No parent is above its child.
-type forest [record.MaxChunk]uint16
-
-var loneRows = func() (f forest) {
-	for row := range f {
-		f[row] = uint16(row)
-	}
-	return f
-}()
-
-func (f *forest) parent(row uint32) uint32 { return uint32(f[row%record.MaxChunk]) }
-
-func (f *forest) adopt(row, parent uint32) { f[row%record.MaxChunk] = uint16(parent) }
-
-func (f *forest) root(row uint32) uint32 {
-	for f.parent(row) != row {
-		f.adopt(row, f.parent(f.parent(row)))
-		row = f.parent(row)
-	}
-	return row
-}
-
-// joinRows joins the ends of edges until it comes to one that is not within the rows, and returns the
-// edges from that one on.
-func (f *forest) joinRows(edges []record.Edge, first record.End, rows uint32, touched *[record.MaxChunk]uint8) []record.Edge {
-	for i := range edges {
-		a, b := uint32(edges[i].A-first), uint32(edges[i].B-first)
-		if a >= rows || b >= rows {
-			return edges[i:]
-		}
-		touched[a%record.MaxChunk], touched[b%record.MaxChunk] = 1, 1
-		// Two steps nearly always reach a root, and leave no branch to guess.
-		rootA, rootB := f.parent(f.parent(a)), f.parent(f.parent(b))
-		if f.parent(rootA)+f.parent(rootB) != rootA+rootB {
-			rootA, rootB = f.root(rootA), f.root(rootB)
-		}
-		apart := int32(rootB - rootA)
-		low := rootA + uint32(apart&(apart>>31))
-		f.adopt(rootA+rootB-low, low)
-		f.adopt(b, low)
-	}
-	return nil
-}
-
 // linkChunk joins a chunk's rows into fragments, and lists the edges that leave it.
-func (s *Solver) linkChunk(chunk, _ int) {
-	p := &s.patches[chunk]
+func (s *Solver) linkChunk(chunk, worker int) {
+	p, w := &s.patches[chunk], &s.scratch[worker]
 	if !p.changed {
 		return
 	}
 	first, end := s.chunks.Range(chunk)
-	f, touched := loneRows, [record.MaxChunk]uint8{}
+	edges, f := s.edges[chunk], &w.forest
+	inner, others := findInner(edges, record.End(first), uint32(end-first), w.inner, w.others)
+	f.parents, f.touched = loneRows, [record.MaxChunk]uint8{}
 	p.crossings = p.crossings[:0]
-	for edges := s.edges[chunk]; ; edges = edges[1:] {
-		if edges = f.joinRows(edges, record.End(first), uint32(end-first), &touched); len(edges) == 0 {
-			break
-		}
-		if a, b := dynamicEnds(edges[0]); int(a) >= first && int(b) < end {
-			touched[int(a)-first] = 1
+	for _, i := range others {
+		if a, b := dynamicEnds(edges[i]); int(a) >= first && int(b) < end {
+			f.touched[int(a)-first] = 1
 		} else {
-			p.crossings = append(p.crossings, crossing{edge: edges[0], seam: s.seam(a, b)})
+			p.crossings = append(p.crossings, crossing{edge: edges[i], seam: s.seam(a, b)})
 		}
 	}
-	p.touched = setOf(&touched)
+	f.join(inner)
+	p.touched = setOf(&f.touched)
 	p.fragments = f.flatten(&p.touched, s.rows[first:end])
 }
 
-// flatten writes the links of a chunk's rows, and returns the number of fragments among the touched.
-func (f *forest) flatten(touched *rowSet, rows []rowLink) (fragments int) {
-	clear(rows)
-	for i, word := range touched {
-		for ; word != 0; word &= word - 1 {
-			row := uint32(64*i + bits.TrailingZeros64(word))
-			root := f.parent(f.parent(row))
-			f.adopt(row, root)
-			rows[row].back = uint16(row - root)
-			rows[root].size++
-			fragments += oneIf(row == root)
-		}
+// findInner returns the ends of the edges that join two of some rows, and the places of the other edges.
+// It has no branch that could be guessed wrong.
+func findInner(edges []record.Edge, first record.End, rows uint32, inner []rowPair, others []int32) ([]rowPair, []int32) {
+	count := 0
+	for i := range edges {
+		a, b := uint32(edges[i].A-first), uint32(edges[i].B-first)
+		high := max(a, b)
+		inner[count], others[i-count] = rowPair{a + b - high, high}, int32(i)
+		count += oneIf(high < rows)
 	}
-	return fragments
+	return inner[:count], others[:len(edges)-count]
 }
 
 // bridgeChunk notes the rows that a chunk's crossings reach, and the fragments that they join.

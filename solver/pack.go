@@ -9,6 +9,10 @@ import (
 
 // scratch is one worker's memory. All are sized for the largest task, since any may get it.
 type scratch struct {
+	forest forest
+	inner  []rowPair
+	others []int32
+
 	letters []letter
 	counts  []int32 // by task: its letters; zero between uses
 
@@ -16,8 +20,8 @@ type scratch struct {
 	bodies        []record.Slot
 	anchored      []int32  // the places in edges of those with a static or kinematic end
 	kinds         uint32   // a bit for each kind in edges
-	colours       []uint8  // by edge
-	taken         []uint32 // by row: the colours of its constraints so far; zero between uses
+	colours       []uint32 // by edge
+	taken         []uint32 // by row: the colours of its constraints so far
 	colourings    [record.KindCount]colouring
 	packed        int // tasks, in this plan
 
@@ -201,15 +205,14 @@ func (s *Solver) packTask(w *scratch, t *task, seam bool) {
 	colourings, batches := w.sortByKind(), 0
 	for i := range colourings {
 		c := &colourings[i]
+		// Freeing the rows first, and in order, also brings them into the cache.
+		if seam || len(c.edges) < len(w.bodies)/4 { // a seam does not list its bodies
+			freeEnds(w.taken, c.edges)
+		} else {
+			freeBodies(w.taken, w.bodies)
+		}
 		c.assign(w.taken)
 		batches += c.batches
-		if seam || len(c.edges) < len(w.bodies)/2 { // a seam does not list its bodies
-			w.freeEnds(c.edges)
-			continue
-		}
-		for _, slot := range w.bodies {
-			w.taken[slot] = 0
-		}
 	}
 	if !s.lanes.fit(&t.lanes, batches) {
 		return
@@ -224,8 +227,13 @@ func (s *Solver) packTask(w *scratch, t *task, seam bool) {
 	t.runCount = len(colourings)
 }
 
-func (w *scratch) freeEnds(edges []record.Edge) {
-	taken := w.taken
+func freeBodies(taken []uint32, bodies []record.Slot) {
+	for _, slot := range bodies {
+		taken[slot] = 0
+	}
+}
+
+func freeEnds(taken []uint32, edges []record.Edge) {
 	for _, e := range edges {
 		for _, end := range [2]uint{uint(e.A), uint(e.B)} {
 			if end < uint(len(taken)) {

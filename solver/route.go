@@ -113,7 +113,7 @@ func (s *Solver) routeMembers(chunk int, letters []letter) []letter {
 		inTile, away := uint64(0), uint64(0)
 		for ; word != 0; word &= word - 1 {
 			row := 64*i + bits.TrailingZeros64(word)
-			home, bit := homes[row-int(rows[row].back)], word&-word
+			home, bit := homes[row-rows[row].back()], word&-word
 			inTile |= bit & -uint64(oneIf(home == tile))
 			away |= bit & -uint64(oneIf(home != noTask))
 		}
@@ -123,7 +123,7 @@ func (s *Solver) routeMembers(chunk int, letters []letter) []letter {
 		return letters
 	}
 	for row := range emigrants.each {
-		letters = append(letters, letterFor(first+row, homes[row-int(rows[row].back)]))
+		letters = append(letters, letterFor(first+row, homes[row-rows[row].back()]))
 	}
 	for _, e := range s.edges[chunk] {
 		if emigrants.count(uint32(int(e.A)-first))|emigrants.count(uint32(int(e.B)-first)) == 0 {

@@ -59,6 +59,9 @@ func (f *Finder) fileChunk(chunk, worker int) {
 	c.changed = c.changed || len(c.pairs) != before
 }
 
+// longRun is the most pairs of one proxy that are left to an insertion sort.
+const longRun = 32
+
 // sortUnfiled returns the unfiled pairs in order, each once.
 func (c *chunk) sortUnfiled(s *scratch) []record.Pair {
 	if len(c.unfiled) <= 12+(c.end-c.first)/32 {
@@ -81,10 +84,10 @@ func (c *chunk) sortUnfiled(s *scratch) []record.Pair {
 		sorted[*at] = pair
 		*at++
 	}
-	if longest > record.LongRow {
+	if longest > longRun {
 		first := uint32(0)
 		for _, end := range counts {
-			if end-first > record.LongRow {
+			if end-first > longRun {
 				slices.Sort(sorted[first:end])
 			}
 			first = end

@@ -183,16 +183,9 @@ func (f *Finder) searchTree(c *chunk) {
 // searchTreeGroup finds a group's fixed pairs, or reports that too much is near it.
 func (f *Finder) searchTreeGroup(c *chunk, g *group, image record.Image) bool {
 	area := f.facing(&g.bounds, image)
-	var near [groupFinds]int32
-	count := 0
-	if !proper(&area) || !f.tree.region(f.tree.root, &area, &c.tests, func(item int32) bool {
-		if count == groupFinds {
-			return false
-		}
-		near[count] = item
-		count++
-		return true
-	}) {
+	var near [groupFinds + 1]int32
+	count, ok := f.tree.collect(&area, &c.tests, &near)
+	if !ok || !proper(&area) {
 		return false
 	}
 	c.tests += count * len(g.boxes)
@@ -207,6 +200,13 @@ func (f *Finder) searchTreeGroup(c *chunk, g *group, image record.Image) bool {
 
 func (f *Finder) searchTreeFor(c *chunk, a int, image record.Image) {
 	box := f.facing(&f.fat[a], image)
+	var near [groupFinds + 1]int32
+	if count, ok := f.tree.collect(&box, &c.tests, &near); ok {
+		for _, item := range near[:count] {
+			c.unfiled = append(c.unfiled, record.FixedPair(record.Proxy(a), item, image))
+		}
+		return
+	}
 	f.tree.region(f.tree.root, &box, &c.tests, func(item int32) bool {
 		c.unfiled = append(c.unfiled, record.FixedPair(record.Proxy(a), item, image))
 		return true

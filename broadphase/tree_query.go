@@ -32,6 +32,22 @@ func (t *Tree) region(id nodeID, box *geom.AABB, tests *int, visit func(item int
 	return true
 }
 
+// collect lists the items that overlap a box, or reports that they are too many or too hard to find.
+// It goes breadth first, with no branch on an overlap, and takes half the time of region.
+func (t *Tree) collect(box *geom.AABB, tests *int, items *[groupFinds + 1]int32) (count int, ok bool) {
+	var queue [groupTests]nodeID
+	queue[0] = t.root
+	nodes, head, tail := t.nodes, 0, bit(t.root != 0)
+	for ; head < tail && tail <= len(queue)-2 && count <= groupFinds; head++ {
+		n := &nodes[queue[head]]
+		met, leaf := overlapBit(&n.box, box), bit(n.isLeaf())
+		items[count], queue[tail], queue[tail+1] = n.label, n.children[0], n.children[1]
+		count, tail = count+met&leaf, tail+2*(met&^leaf)
+	}
+	*tests += head
+	return count, head == tail && count <= groupFinds
+}
+
 // Along is like [Grid.Along]. The tree must not change meanwhile.
 func (t *Tree) Along(from, to, halfSize geom.Vec, visit func(item int32) (limit float64)) {
 	if p, ok := newPath(from, to, halfSize); ok && t.root != 0 {

@@ -482,8 +482,96 @@ DATA scanTables<>+2164(SB)/4, $0x000000ff
 DATA scanTables<>+2168(SB)/4, $0x000000ff
 DATA scanTables<>+2172(SB)/4, $0x000000ff
 DATA scanTables<>+2176(SB)/4, $0x000000ff
-DATA scanTables<>+2180(SB)/4, $0x80808080
-GLOBL scanTables<>(SB), RODATA|NOPTR, $2184
+DATA scanTables<>+2180(SB)/4, $0x000000ff
+DATA scanTables<>+2184(SB)/4, $0x000000ff
+DATA scanTables<>+2188(SB)/4, $0x000000ff
+DATA scanTables<>+2192(SB)/4, $0x000000ff
+DATA scanTables<>+2196(SB)/4, $0x000000ff
+DATA scanTables<>+2200(SB)/4, $0x000000ff
+DATA scanTables<>+2204(SB)/4, $0x000000ff
+DATA scanTables<>+2208(SB)/4, $0x000000ff
+DATA scanTables<>+2212(SB)/4, $0x000000ff
+DATA scanTables<>+2216(SB)/4, $0x000000ff
+DATA scanTables<>+2220(SB)/4, $0x000000ff
+DATA scanTables<>+2224(SB)/4, $0x000000ff
+DATA scanTables<>+2228(SB)/4, $0x000000ff
+DATA scanTables<>+2232(SB)/4, $0x000000ff
+DATA scanTables<>+2236(SB)/4, $0x000000ff
+DATA scanTables<>+2240(SB)/4, $0x000000ff
+DATA scanTables<>+2244(SB)/4, $0x000000ff
+DATA scanTables<>+2248(SB)/4, $0x000000ff
+DATA scanTables<>+2252(SB)/4, $0x000000ff
+DATA scanTables<>+2256(SB)/4, $0x000000ff
+DATA scanTables<>+2260(SB)/4, $0x000000ff
+DATA scanTables<>+2264(SB)/4, $0x000000ff
+DATA scanTables<>+2268(SB)/4, $0x000000ff
+DATA scanTables<>+2272(SB)/4, $0x000000ff
+DATA scanTables<>+2276(SB)/4, $0x000000ff
+DATA scanTables<>+2280(SB)/4, $0x000000ff
+DATA scanTables<>+2284(SB)/4, $0x000000ff
+DATA scanTables<>+2288(SB)/4, $0x000000ff
+DATA scanTables<>+2292(SB)/4, $0x000000ff
+DATA scanTables<>+2296(SB)/4, $0x000000ff
+DATA scanTables<>+2300(SB)/4, $0x000000ff
+DATA scanTables<>+2304(SB)/4, $0x000000ff
+DATA scanTables<>+2308(SB)/4, $0x000000ff
+DATA scanTables<>+2312(SB)/4, $0x000000ff
+DATA scanTables<>+2316(SB)/4, $0x000000ff
+DATA scanTables<>+2320(SB)/4, $0x000000ff
+DATA scanTables<>+2324(SB)/4, $0x000000ff
+DATA scanTables<>+2328(SB)/4, $0x000000ff
+DATA scanTables<>+2332(SB)/4, $0x000000ff
+DATA scanTables<>+2336(SB)/4, $0x000000ff
+DATA scanTables<>+2340(SB)/4, $0x000000ff
+DATA scanTables<>+2344(SB)/4, $0x000000ff
+DATA scanTables<>+2348(SB)/4, $0x000000ff
+DATA scanTables<>+2352(SB)/4, $0x000000ff
+DATA scanTables<>+2356(SB)/4, $0x000000ff
+DATA scanTables<>+2360(SB)/4, $0x000000ff
+DATA scanTables<>+2364(SB)/4, $0x000000ff
+DATA scanTables<>+2368(SB)/4, $0x000000ff
+DATA scanTables<>+2372(SB)/4, $0x000000ff
+DATA scanTables<>+2376(SB)/4, $0x000000ff
+DATA scanTables<>+2380(SB)/4, $0x000000ff
+DATA scanTables<>+2384(SB)/4, $0x000000ff
+DATA scanTables<>+2388(SB)/4, $0x000000ff
+DATA scanTables<>+2392(SB)/4, $0x000000ff
+DATA scanTables<>+2396(SB)/4, $0x000000ff
+DATA scanTables<>+2400(SB)/4, $0x000000ff
+DATA scanTables<>+2404(SB)/4, $0x000000ff
+DATA scanTables<>+2408(SB)/4, $0x000000ff
+DATA scanTables<>+2412(SB)/4, $0x000000ff
+DATA scanTables<>+2416(SB)/4, $0x000000ff
+DATA scanTables<>+2420(SB)/4, $0x000000ff
+DATA scanTables<>+2424(SB)/4, $0x000000ff
+DATA scanTables<>+2428(SB)/4, $0x000000ff
+DATA scanTables<>+2432(SB)/4, $0x000000ff
+DATA scanTables<>+2436(SB)/4, $0x000000ff
+DATA scanTables<>+2440(SB)/4, $0x000000ff
+DATA scanTables<>+2444(SB)/4, $0x000000ff
+DATA scanTables<>+2448(SB)/4, $0x000000ff
+DATA scanTables<>+2452(SB)/4, $0x000000ff
+DATA scanTables<>+2456(SB)/4, $0x000000ff
+DATA scanTables<>+2460(SB)/4, $0x000000ff
+DATA scanTables<>+2464(SB)/4, $0x000000ff
+DATA scanTables<>+2468(SB)/4, $0x000000ff
+DATA scanTables<>+2472(SB)/4, $0x000000ff
+DATA scanTables<>+2476(SB)/4, $0x000000ff
+DATA scanTables<>+2480(SB)/4, $0x000000ff
+DATA scanTables<>+2484(SB)/4, $0x000000ff
+DATA scanTables<>+2488(SB)/4, $0x000000ff
+DATA scanTables<>+2492(SB)/4, $0x000000ff
+DATA scanTables<>+2496(SB)/4, $0x000000ff
+DATA scanTables<>+2500(SB)/4, $0x000000ff
+DATA scanTables<>+2504(SB)/4, $0x000000ff
+DATA scanTables<>+2508(SB)/4, $0x000000ff
+DATA scanTables<>+2512(SB)/4, $0x000000ff
+DATA scanTables<>+2516(SB)/4, $0x000000ff
+DATA scanTables<>+2520(SB)/4, $0x000000ff
+DATA scanTables<>+2524(SB)/4, $0x000000ff
+DATA scanTables<>+2528(SB)/4, $0x000000ff
+DATA scanTables<>+2532(SB)/4, $0x80808080
+GLOBL scanTables<>(SB), RODATA|NOPTR, $2536
 
 // func scanAssembly(s *byte, first int, end int) (next int)
 // Requires: AVX, AVX2, POPCNT
@@ -496,7 +584,7 @@ TEXT ·scanAssembly(SB), NOSPLIT, $0-32
 	MOVQ         72(AX), SI
 	XORL         R8, R8
 	XORL         R9, R9
-	VPBROADCASTD 2180(CX), Y2
+	VPBROADCASTD 2532(CX), Y2
 	VPXOR        Y2, Y2, Y3
 
 item:
@@ -504,7 +592,7 @@ item:
 	MOVQ    end+16(FP), DI
 	CMPQ    R10, DI
 	JGE     done
-	CMPQ    R8, $0x00000790
+	CMPQ    R8, $0x00000688
 	JHI     done
 	CMPQ    56(AX), $0x00
 	JEQ     levelled
@@ -534,7 +622,7 @@ levelled:
 	MOVL         4(DX)(R11*4), R12
 	MOVL         -8(DX)(R11*4), R11
 	SUBL         R11, R12
-	CMPL         R12, $0x20
+	CMPL         R12, $0x78
 	JHI          done
 	ADDL         R12, R9
 	ADDL         16(SI), DI
@@ -566,7 +654,7 @@ row0:
 	MOVL      4(DX)(R11*4), R12
 	MOVL      -8(DX)(R11*4), R11
 	SUBL      R11, R12
-	CMPL      R12, $0x20
+	CMPL      R12, $0x78
 	JHI       done
 	ADDL      R12, R9
 	ADDL      16(SI), DI
@@ -598,7 +686,7 @@ row1:
 	MOVL      4(DX)(R11*4), R12
 	MOVL      -8(DX)(R11*4), R11
 	SUBL      R11, R12
-	CMPL      R12, $0x20
+	CMPL      R12, $0x78
 	JHI       done
 	ADDL      R12, R9
 	ADDL      16(SI), DI

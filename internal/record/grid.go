@@ -58,7 +58,7 @@ const (
 	ScanBlock = 8
 
 	// LongRow is the most entries that a scan takes from three cells in a row.
-	LongRow = 32
+	LongRow = 120
 
 	// ScanHits bounds the hits of a scan, with what it writes beyond them. It is a power of two.
 	ScanHits = 2048

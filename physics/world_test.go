@@ -79,11 +79,15 @@ func TestSteadyStepAllocatesNothing(t *testing.T) {
 			return f
 		},
 		"gas": func(t *testing.T, workers int) fixture {
-			f := newWorld(t, physics.Config{Bounds: torus(v(0, 0), v(60, 60)), Workers: workers, RestitutionThreshold: physics.Some(0)})
+			f := newWorld(t, physics.Config{Bounds: torus(v(0, 0), v(60, 66)), Workers: workers, RestitutionThreshold: physics.Some(0)})
 			random, kinds := rand.New(rand.NewPCG(9, 9)), specimens(1)
 			for i := range 900 {
 				def := bodyDef{Position: v(2*float64(i%30), 2*float64(i/30)), Velocity: v(3*random.NormFloat64(), 3*random.NormFloat64())}
 				f.add(def, kinds[max(0, i%12-7)].shape.WithFriction(0).WithRestitution(1))
+			}
+			// Now and then a particle comes to rest by chance. These start so, which takes sleep's buffers to their peak.
+			for i := range 30 {
+				f.add(bodyDef{Position: v(2*float64(i)+1, 63)}, kinds[i%len(kinds)].shape.WithFriction(0).WithRestitution(1))
 			}
 			return f
 		},

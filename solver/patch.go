@@ -42,8 +42,9 @@ type bridge struct{ a, b record.Row }
 
 // forget sizes everything for new chunks, in which no row has an edge yet.
 func (s *Solver) forget(chunks record.Chunks) {
-	// Well above a chunk's boundary in a gas, so that chance never allocates.
-	const usualCrossings, usualParcels = 96, 24
+	// Well above a chunk's boundary in a gas, so that chance never allocates. A few chunks can afford the
+	// room for a boundary that wanders through a heap.
+	usualCrossings, usualParcels := 96*max(1, 16/max(chunks.Count, 1)), 24
 
 	s.chunks, s.levels = chunks, bits.Len(uint(chunks.Count))
 	s.env.Flying = buffer.Sized(s.env.Flying, chunks.Rows)

@@ -27,9 +27,9 @@ func gas(opts scene.Options) scene.Setup {
 	box := physics.Walled(physics.Vec{}, physics.V(float64(grid.columns), float64(grid.rows)).Scale(pitch))
 	box.Friction, box.Restitution = physics.Some(0), 1
 	return scene.Setup{
-		Config:  physics.Config{Bounds: box, RestitutionThreshold: physics.Some(0), DisableSleep: true},
-		Uniform: &scene.Uniform{Restitution: 1},
+		Config: physics.Config{Bounds: box, RestitutionThreshold: physics.Some(0), DisableSleep: true},
 		Populate: func(sim *scene.Simulation) {
+			markUniform(sim, 1)
 			random := splitMix(opts.Seed)
 			discs := physics.Batch{Positions: make([]physics.Vec, opts.Bodies), Velocities: make([]physics.Vec, opts.Bodies)}
 			for k := range opts.Bodies {
@@ -66,8 +66,8 @@ func bin(opts scene.Options, grid lattice, gravity float64) scene.Setup {
 			},
 			DisableSleep: true,
 		},
-		Uniform: &scene.Uniform{},
 		Populate: func(sim *scene.Simulation) {
+			markUniform(sim, 0)
 			random := splitMix(opts.Seed)
 			discs := physics.Batch{Positions: make([]physics.Vec, opts.Bodies), Radii: make([]float64, opts.Bodies)}
 			for k := range opts.Bodies {

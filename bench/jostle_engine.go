@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/physics"
 	"github.com/jostle/jostle/scene"
 )
@@ -46,8 +47,8 @@ func (e jostleEngine) describe(result *Result) {
 	stats := e.sim.World.Stats()
 	result.Engine, result.Kernels, result.Workers = "jostle", stats.Kernels, stats.Workers
 	result.Hash = fmt.Sprintf("%016x", e.sim.World.Hash())
-	if e.sim.Progress != nil {
-		result.MeanProgress = e.sim.Progress()
+	if progress := e.sim.BenchNotes(record.Engine{}).Progress; progress != nil {
+		result.MeanProgress = progress()
 	}
 }
 

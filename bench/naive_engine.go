@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/physics"
 	"github.com/jostle/jostle/scene"
 )
@@ -35,6 +36,11 @@ type naiveEngine struct {
 	took  [3]time.Duration // By the stages of the last step.
 }
 
+// markUniform declares that a scene's dynamic bodies share a restitution and have no drag.
+func markUniform(sim *scene.Simulation, restitution float64) {
+	*sim.BenchNotes(record.Engine{}) = record.BenchNotes{Uniform: true, Restitution: restitution}
+}
+
 // startNaive copies the scene from a real world, so that both engines start from the same numbers.
 func startNaive(s scene.Scene, opts scene.Options) (engine, error) {
 	sim, err := s.Start(opts)
@@ -44,8 +50,8 @@ func startNaive(s scene.Scene, opts scene.Options) (engine, error) {
 	defer sim.Close()
 
 	unsuited := fmt.Errorf("scene %s: %w", s.Name, ErrUnsuited)
-	setup := sim.Setup
-	if setup.Uniform == nil || sim.BeforeStep != nil {
+	setup, notes := sim.Setup, sim.BenchNotes(record.Engine{})
+	if !notes.Uniform || sim.BeforeStep != nil {
 		return nil, unsuited
 	}
 	source := jostleEngine{sim: sim}.snapshot().bodies
@@ -53,8 +59,8 @@ func startNaive(s scene.Scene, opts scene.Options) (engine, error) {
 		bodies:      make([]naiveBody, len(source)),
 		gravity:     setup.Config.Gravity,
 		bounds:      setup.Config.Bounds,
-		restitution: setup.Uniform.Restitution,
-		damping:     geom.Exp(float64(-setup.Uniform.LinearDrag * setup.Dt)),
+		restitution: notes.Restitution,
+		damping:     geom.Exp(float64(-notes.LinearDrag * setup.Dt)),
 	}}
 	for i, b := range source {
 		var ok bool

@@ -43,7 +43,8 @@ func TestNaiveStartsFromTheSameBodies(t *testing.T) {
 
 func TestNaiveRefusesWhatItCannotImitate(t *testing.T) {
 	tilted := scene.Scene{Name: "tilted", Setup: func(scene.Options) scene.Setup {
-		return scene.Setup{Uniform: &scene.Uniform{}, Populate: func(sim *scene.Simulation) {
+		return scene.Setup{Populate: func(sim *scene.Simulation) {
+			markUniform(sim, 0)
 			sim.Add("", physics.BodyDef{Position: geom.V(1, 2), Angle: 0.3}, physics.Box(1, 1))
 		}}
 	}}

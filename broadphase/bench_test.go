@@ -106,7 +106,7 @@ func BenchmarkTreeSet(b *testing.B) {
 	for b.Loop() {
 		var tree Tree
 		for i, box := range boxes {
-			tree.Set(int32(i), box)
+			tree.Set(i, box)
 		}
 	}
 	perBox(b, len(boxes))
@@ -116,7 +116,7 @@ func BenchmarkTreeOverlapping(b *testing.B) {
 	var tree Tree
 	boxes, found := pile(100_000), 0
 	for i, box := range boxes {
-		tree.Set(int32(i), box)
+		tree.Set(i, box)
 	}
 	for i := 0; b.Loop(); i++ {
 		for range tree.Overlapping(boxes[i%len(boxes)]) {

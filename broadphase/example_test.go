@@ -26,7 +26,7 @@ func ExampleTree_Along() {
 	walls.Set(4, geom.AABB{Min: geom.V(6, -1), Max: geom.V(7, 1)})
 
 	// Returning the fraction at which the ray hits a wall skips the walls behind it.
-	walls.Along(geom.V(0, 0), geom.V(10, 0), geom.Vec{}, func(item int32) float64 {
+	walls.Along(geom.V(0, 0), geom.V(10, 0), geom.Vec{}, func(item int) float64 {
 		wall, _ := walls.Box(item)
 		fmt.Println("wall", item, "at x =", wall.Min.X)
 		return wall.Min.X / 10

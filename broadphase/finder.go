@@ -11,8 +11,11 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// Finder keeps, from step to step, a superset of the pairs whose boxes overlap: proxy with proxy,
-// and proxy with item of a Tree. It is engine-facing.
+// Finder is the engine's pair stage. No outside program can name it.
+type Finder[_ record.EngineOnly] = finder
+
+// finder keeps, from step to step, a superset of the pairs whose boxes overlap: proxy with proxy,
+// and proxy with item of a Tree.
 //
 // A step is Begin, then Check for each chunk as its boxes are filled in, then Update.
 //
@@ -20,7 +23,7 @@ import (
 // own level, and its search of coarser levels and periodic images, each stop at a cap on partners.
 // Searches on fat boxes give way to one on the given boxes at half the cap, so that what is cut
 // depends on the given boxes and not on history, chunks or workers.
-type Finder struct {
+type finder struct {
 	workers  *pool.Pool
 	cellSize float64
 	period   geom.Vec
@@ -84,8 +87,8 @@ const parallelProxies = 1024
 
 // NewFinder returns a finder with the given least cell size, or 0 to follow the boxes, and the
 // period of each axis, or 0 if it has none. It is engine-facing.
-func NewFinder(workers *pool.Pool, kernels kernel.Grid, cellSize float64, period geom.Vec) *Finder {
-	f := &Finder{workers: workers, cellSize: cellSize, period: period, images: imagesOf(period), fresh: true}
+func NewFinder(_ record.Engine, workers *pool.Pool, kernels kernel.Grid, cellSize float64, period geom.Vec) *finder {
+	f := &finder{workers: workers, cellSize: cellSize, period: period, images: imagesOf(period), fresh: true}
 	f.table.kernels, f.strays.table.kernels = kernels, kernels
 	f.scratch = make([]scratch, workers.Workers())
 	f.jobs.keep = f.keepChunk
@@ -96,7 +99,7 @@ func NewFinder(workers *pool.Pool, kernels kernel.Grid, cellSize float64, period
 
 // Begin starts a step, and returns the boxes for the caller to fill. Chunk c owns the proxies from
 // starts[c] to starts[c+1]. Renumbered says that proxies or chunks differ from the last step's.
-func (f *Finder) Begin(starts []record.Proxy, renumbered bool) []geom.AABB {
+func (f *finder) Begin(starts []record.Proxy, renumbered bool) []geom.AABB {
 	if !renumbered && slices.Equal(starts, f.starts) {
 		return f.given
 	}
@@ -137,7 +140,7 @@ func reserve[T any](list []T, n int) []T {
 
 // Update brings the pairs up to date, and returns false only if every list is as it was.
 // The tree may be nil.
-func (f *Finder) Update(fixed *Tree) (changed bool) {
+func (f *finder) Update(fixed *Tree) (changed bool) {
 	version := uint64(0)
 	if fixed != nil {
 		version = fixed.version
@@ -178,16 +181,16 @@ func (f *Finder) Update(fixed *Tree) (changed bool) {
 
 // Pairs returns the pairs whose A is in a chunk, ascending, each once. They last until the next
 // Begin or Update, and must not be changed.
-func (f *Finder) Pairs(chunk int) []record.Pair { return f.chunks[chunk].pairs }
+func (f *finder) Pairs(chunk int) []record.Pair { return f.chunks[chunk].pairs }
 
 // Changed reports, after an Update that returned true, whether a chunk's list may differ from before it.
-func (f *Finder) Changed(chunk int) bool { return f.chunks[chunk].changed }
+func (f *finder) Changed(chunk int) bool { return f.chunks[chunk].changed }
 
 // Counters describes the last Update.
-func (f *Finder) Counters() record.FinderCounters { return f.counters }
+func (f *finder) Counters() record.FinderCounters { return f.counters }
 
 // poolFor returns the workers if work worth that many proxies' searches repays their barrier.
-func (f *Finder) poolFor(work int) *pool.Pool {
+func (f *finder) poolFor(work int) *pool.Pool {
 	if work < parallelProxies {
 		return nil
 	}
@@ -195,4 +198,4 @@ func (f *Finder) poolFor(work int) *pool.Pool {
 }
 
 // eachChunk runs a job for every chunk.
-func (f *Finder) eachChunk(work int, job pool.Job) { run(f.poolFor(work), len(f.chunks), job) }
+func (f *finder) eachChunk(work int, job pool.Job) { run(f.poolFor(work), len(f.chunks), job) }

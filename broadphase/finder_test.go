@@ -16,7 +16,7 @@ import (
 
 // rig drives a Finder as a world does.
 type rig struct {
-	*Finder
+	*finder
 	tree          Tree
 	starts        []record.Proxy
 	source, boxes []geom.AABB
@@ -24,7 +24,7 @@ type rig struct {
 }
 
 func newRig(workers *pool.Pool, cellSize float64, period geom.Vec) *rig {
-	r := &rig{Finder: NewFinder(workers, kernel.Fastest().Grid(), cellSize, period)}
+	r := &rig{finder: NewFinder(record.Engine{}, workers, kernel.Fastest().Grid(), cellSize, period)}
 	r.fill = func(chunk, _ int) {
 		copy(r.boxes[r.starts[chunk]:r.starts[chunk+1]], r.source[r.starts[chunk]:])
 		r.Check(chunk)
@@ -58,7 +58,7 @@ func (r *rig) list(t failer) []record.Pair {
 	var all []record.Pair
 	for chunk := range len(r.starts) - 1 {
 		for _, p := range r.Pairs(chunk) {
-			_, present := r.tree.Box(p.B())
+			_, present := r.tree.Box(int(p.B()))
 			if p.A() < r.starts[chunk] || p.A() >= r.starts[chunk+1] || len(all) > 0 && p <= all[len(all)-1] ||
 				p.Fixed() && !present || !p.Fixed() && (p.B() <= int32(p.A()) || int(p.B()) >= len(r.boxes)) {
 				t.Fatalf("chunk %d lists %s out of place", chunk, describe(p))
@@ -70,7 +70,7 @@ func (r *rig) list(t failer) []record.Pair {
 }
 
 func (r *rig) touches(p record.Pair) bool {
-	other, _ := r.tree.Box(p.B())
+	other, _ := r.tree.Box(int(p.B()))
 	if !p.Fixed() {
 		other = r.source[p.B()]
 	}
@@ -94,7 +94,7 @@ func (r *rig) checkSuperset(t failer) []record.Pair {
 			}
 		}
 		for item := range int32(len(r.tree.leaves)) {
-			if box, ok := r.tree.Box(item); ok {
+			if box, ok := r.tree.Box(int(item)); ok {
 				for _, a := range overlapping(r.source, box.Shift(shift)) {
 					want(record.FixedPair(record.Proxy(a), item, image))
 				}
@@ -140,8 +140,8 @@ func TestFinderHoldsAllPairsThroughMotion(t *testing.T) {
 				}
 			}
 			for range s.IntN(3) / 2 * s.IntN(30) {
-				r.tree.Set(s.Int32N(60), s.box())
-				r.tree.Remove(s.Int32N(60))
+				r.tree.Set(s.IntN(60), s.box())
+				r.tree.Remove(s.IntN(60))
 			}
 			changed := r.step(boxes, renumbered)
 			after := r.checkSuperset(t)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/pool"
+	"github.com/jostle/jostle/internal/record"
 )
 
 func TestGridAgreesWithAllPairs(t *testing.T) {
@@ -71,7 +72,7 @@ func TestGridIsTheSameOnAnyWorkers(t *testing.T) {
 	for _, count := range []int{2, 3, 8} {
 		var grid Grid
 		workers := pool.New(count)
-		grid.BuildOn(workers, boxes)
+		grid.BuildOn(record.Engine{}, workers, boxes)
 		workers.Close()
 		if !slices.Equal(grid.table.entries, alone.table.entries) || !slices.Equal(grid.table.starts, alone.table.starts) {
 			t.Errorf("%d workers built another grid", count)
@@ -106,7 +107,7 @@ func TestQueriesRunAtOnceAndAllocateNothing(t *testing.T) {
 	boxes := pile(900)
 	grid.Build(boxes)
 	for i, box := range boxes {
-		tree.Set(int32(i), box)
+		tree.Set(i, box)
 	}
 	query := func() {
 		found := 0
@@ -120,7 +121,7 @@ func TestQueriesRunAtOnceAndAllocateNothing(t *testing.T) {
 			found++
 		}
 		grid.Along(geom.V(-5, 3), geom.V(50, 3), geom.Vec{}, func(int) float64 { found++; return 1 })
-		tree.Along(geom.V(-5, 3), geom.V(50, 3), geom.Vec{}, func(int32) float64 { found++; return 1 })
+		tree.Along(geom.V(-5, 3), geom.V(50, 3), geom.Vec{}, func(int) float64 { found++; return 1 })
 		if want := 2*29*30 + 2*29*29 + 2*9 + 2*30; found != want {
 			t.Errorf("found %d, want %d", found, want)
 		}

@@ -35,7 +35,7 @@ func (m *members) take() int {
 	return lowest
 }
 
-func (f *Finder) groupAt(c *chunk, first int) group {
+func (f *finder) groupAt(c *chunk, first int) group {
 	boxes := f.fat[first:min(first+groupSize, c.end)]
 	g := group{first, boxes, 1<<len(boxes) - 1, f.table.survey(boxes).Bounds}
 	if !proper(&g.bounds) { // a NaN, which must not hide the other boxes
@@ -45,13 +45,13 @@ func (f *Finder) groupAt(c *chunk, first int) group {
 }
 
 // meeting returns the members that overlap a box.
-func (f *Finder) meeting(g *group, box *geom.AABB) members {
+func (f *finder) meeting(g *group, box *geom.AABB) members {
 	return g.members & members(f.table.kernels.Meet(g.boxes, box))
 }
 
 // shedOutliers keeps the members that are near the most compact quarter of a group, and returns
 // the others. A row that was filled since the last sort can be anywhere.
-func (f *Finder) shedOutliers(g *group) (outliers members) {
+func (f *finder) shedOutliers(g *group) (outliers members) {
 	core, least := nowhere(), math.Inf(1)
 	for i := 0; i+groupSize/4 <= len(g.boxes); i += groupSize / 4 {
 		if quarter := f.table.survey(g.boxes[i : i+groupSize/4]).Bounds; girth(&quarter) < least {
@@ -68,7 +68,7 @@ func (f *Finder) shedOutliers(g *group) (outliers members) {
 }
 
 // searchCoarser finds the partners of a chunk's proxies in coarser levels and across seams.
-func (f *Finder) searchCoarser(c *chunk) {
+func (f *finder) searchCoarser(c *chunk) {
 	t := &f.table
 	seam := f.nearSeam(&c.survey.Bounds)
 	apart := proper(&c.survey.Bounds) && !seam
@@ -91,7 +91,7 @@ func (f *Finder) searchCoarser(c *chunk) {
 }
 
 // searchTogether searches coarser levels for as much of a group as it can, and returns the rest.
-func (f *Finder) searchTogether(c *chunk, g *group) (rest members) {
+func (f *finder) searchTogether(c *chunk, g *group) (rest members) {
 	if f.searchGroup(c, g) {
 		return 0
 	}
@@ -103,7 +103,7 @@ func (f *Finder) searchTogether(c *chunk, g *group) (rest members) {
 }
 
 // searchGroup finds a group's partners in coarser levels, or reports that too much is near it.
-func (f *Finder) searchGroup(c *chunk, g *group) bool {
+func (f *finder) searchGroup(c *chunk, g *group) bool {
 	t := &f.table
 	finest := len(t.levels)
 	for rest := g.members; rest != 0 && finest > 0; {
@@ -132,7 +132,7 @@ func (f *Finder) searchGroup(c *chunk, g *group) bool {
 	return true
 }
 
-func (f *Finder) searchAlone(c *chunk, a int, seam bool) {
+func (f *finder) searchAlone(c *chunk, a int, seam bool) {
 	box, partners := &f.fat[a], 0
 	whole := f.table.region(f.table.rank(a)+1, box, &c.tests, func(b int) bool {
 		return f.admit(c, &partners) && c.post(a, b, record.Image{})
@@ -155,13 +155,13 @@ func (t *table) cheapRegion(rank int, box *geom.AABB) bool {
 }
 
 // searchTree finds the fixed pairs of a whole chunk, whose survey must be current.
-func (f *Finder) searchTree(c *chunk) {
+func (f *finder) searchTree(c *chunk) {
 	if f.tree == nil || f.tree.root == 0 {
 		return
 	}
 	for _, image := range f.images {
 		area := f.facing(&c.survey.Bounds, image)
-		if proper(&area) && f.tree.region(f.tree.root, &area, &c.tests, func(int32) bool { return false }) {
+		if proper(&area) && f.tree.region(f.tree.root, &area, &c.tests, func(int) bool { return false }) {
 			continue
 		}
 		for first := c.first; first < c.end; first += groupSize {
@@ -181,7 +181,7 @@ func (f *Finder) searchTree(c *chunk) {
 }
 
 // searchTreeGroup finds a group's fixed pairs, or reports that too much is near it.
-func (f *Finder) searchTreeGroup(c *chunk, g *group, image record.Image) bool {
+func (f *finder) searchTreeGroup(c *chunk, g *group, image record.Image) bool {
 	area := f.facing(&g.bounds, image)
 	var near [groupFinds + 1]int32
 	count, ok := f.tree.collect(&area, &c.tests, &near)
@@ -198,7 +198,7 @@ func (f *Finder) searchTreeGroup(c *chunk, g *group, image record.Image) bool {
 	return true
 }
 
-func (f *Finder) searchTreeFor(c *chunk, a int, image record.Image) {
+func (f *finder) searchTreeFor(c *chunk, a int, image record.Image) {
 	box := f.facing(&f.fat[a], image)
 	var near [groupFinds + 1]int32
 	if count, ok := f.tree.collect(&box, &c.tests, &near); ok {
@@ -207,8 +207,8 @@ func (f *Finder) searchTreeFor(c *chunk, a int, image record.Image) {
 		}
 		return
 	}
-	f.tree.region(f.tree.root, &box, &c.tests, func(item int32) bool {
-		c.unfiled = append(c.unfiled, record.FixedPair(record.Proxy(a), item, image))
+	f.tree.region(f.tree.root, &box, &c.tests, func(item int) bool {
+		c.unfiled = append(c.unfiled, record.FixedPair(record.Proxy(a), int32(item), image))
 		return true
 	})
 }

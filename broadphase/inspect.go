@@ -1,12 +1,8 @@
 package broadphase
 
-import (
-	"github.com/jostle/jostle/internal/record"
-)
-
 // AppendCellSizes appends the side of a cell in each bounded level, finest first, as of the last full
 // search. Cells have a corner at the origin. It is engine-facing.
-func (f *Finder) AppendCellSizes(_ record.Engine, sizes []float64) []float64 {
+func (f *finder) AppendCellSizes(sizes []float64) []float64 {
 	for i := range f.table.levels {
 		if scale := f.table.levels[i].Scale; scale > 0 {
 			sizes = append(sizes, cellUnits/scale)

@@ -50,7 +50,7 @@ func (s *strays) forget() {
 
 // worthMending reports whether to search only for what has moved. Once the strays' table has cost
 // as much as a full search, it is time for one.
-func (f *Finder) worthMending(escapes int) bool {
+func (f *finder) worthMending(escapes int) bool {
 	if f.fresh {
 		return false
 	}
@@ -64,7 +64,7 @@ const strayShare = 8
 
 // mend updates the lists for the proxies that moved and for the tree. If that proves costly or
 // anything nears the cap, it gives up and returns false.
-func (f *Finder) mend(escapes int) bool {
+func (f *finder) mend(escapes int) bool {
 	s := &f.strays
 	s.failed.Store(false)
 	s.effort.Store(0)
@@ -79,7 +79,7 @@ func (f *Finder) mend(escapes int) bool {
 	return true
 }
 
-func (f *Finder) gatherStrays(escapes int) {
+func (f *finder) gatherStrays(escapes int) {
 	s, count := &f.strays, len(f.fat)
 	if len(s.proxies) == 0 {
 		s.marks, s.gained = buffer.Sized(s.marks, count), buffer.Sized(s.gained, count)
@@ -113,7 +113,7 @@ func (f *Finder) gatherStrays(escapes int) {
 }
 
 // neighbours visits every other proxy that overlaps a, until visit returns false.
-func (f *Finder) neighbours(a int, tests *int, visit func(b int, image record.Image) bool) bool {
+func (f *finder) neighbours(a int, tests *int, visit func(b int, image record.Image) bool) bool {
 	s := &f.strays
 	for _, image := range f.images {
 		box := f.facing(&f.fat[a], image)
@@ -128,9 +128,9 @@ func (f *Finder) neighbours(a int, tests *int, visit func(b int, image record.Im
 	return true
 }
 
-func (f *Finder) sizeOf(a int) float64 { return girth(&f.fat[a]) + f.cellSize + f.cellSize }
+func (f *finder) sizeOf(a int) float64 { return girth(&f.fat[a]) + f.cellSize + f.cellSize }
 
-func (f *Finder) searchMoved(chunk, _ int) {
+func (f *finder) searchMoved(chunk, _ int) {
 	c, s := &f.chunks[chunk], &f.strays
 	c.reset()
 	half := f.partnerCap / 2
@@ -172,7 +172,7 @@ func (f *Finder) searchMoved(chunk, _ int) {
 
 // clearSuspects counts the peers of proxies that many others have come to, and reports whether all
 // are within half the cap.
-func (f *Finder) clearSuspects() bool {
+func (f *finder) clearSuspects() bool {
 	for i := range f.chunks {
 		c := &f.chunks[i]
 		for _, a := range c.suspects {
@@ -191,7 +191,7 @@ func (f *Finder) clearSuspects() bool {
 
 // mendChunk files a chunk's new pairs. Pairs that have parted stay, as a superset allows, until
 // there may be enough of them to repay a pass over the list.
-func (f *Finder) mendChunk(chunk, worker int) {
+func (f *finder) mendChunk(chunk, worker int) {
 	c := &f.chunks[chunk]
 	if f.treeChanged || c.litter > len(c.pairs)/litterShare {
 		f.dropParted(c)
@@ -201,7 +201,7 @@ func (f *Finder) mendChunk(chunk, worker int) {
 	c.litter += len(c.pairs) - before + len(c.moved)
 }
 
-func (f *Finder) dropParted(c *chunk) {
+func (f *finder) dropParted(c *chunk) {
 	marks, kept := f.strays.marks, 0
 	for _, pair := range c.pairs {
 		if pair.Fixed() {
@@ -217,7 +217,7 @@ func (f *Finder) dropParted(c *chunk) {
 	c.pairs, c.changed, c.litter = c.pairs[:kept], kept < len(c.pairs), 0
 }
 
-func (f *Finder) parted(pair record.Pair) bool {
+func (f *finder) parted(pair record.Pair) bool {
 	if !pair.Fixed() && pair.Image() == (record.Image{}) {
 		return !overlap(&f.fat[pair.A()], &f.fat[pair.B()])
 	}
@@ -228,6 +228,6 @@ func (f *Finder) parted(pair record.Pair) bool {
 	if f.tree == nil {
 		return true
 	}
-	other, present := f.tree.Box(pair.B())
+	other, present := f.tree.Box(int(pair.B()))
 	return !present || !overlap(&box, &other)
 }

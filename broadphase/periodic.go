@@ -22,14 +22,14 @@ func opposite(image record.Image) record.Image { return record.Image{X: -image.X
 
 // facing returns the region in which a box must lie for its image to overlap the given box.
 // It is padded, so that it does not matter which of the two the caller shifts.
-func (f *Finder) facing(box *geom.AABB, image record.Image) geom.AABB {
+func (f *finder) facing(box *geom.AABB, image record.Image) geom.AABB {
 	if image == (record.Image{}) {
 		return *box
 	}
 	return f.shifted(box, image)
 }
 
-func (f *Finder) shifted(box *geom.AABB, image record.Image) geom.AABB {
+func (f *finder) shifted(box *geom.AABB, image record.Image) geom.AABB {
 	result := *box
 	if image.X != 0 {
 		result.Min.X, result.Max.X = shiftOutward(box.Min.X, box.Max.X, float64(float64(-image.X)*f.period.X))
@@ -47,7 +47,7 @@ func shiftOutward(low, high, by float64) (float64, float64) {
 }
 
 // nearSeam reports whether an image of some box in the table might overlap the given one.
-func (f *Finder) nearSeam(box *geom.AABB) bool {
+func (f *finder) nearSeam(box *geom.AABB) bool {
 	if len(f.images) == 1 {
 		return false
 	}
@@ -58,7 +58,7 @@ func (f *Finder) nearSeam(box *geom.AABB) bool {
 }
 
 // searchImages goes on with a proxy's search across the seams.
-func (f *Finder) searchImages(c *chunk, a, partners int) {
+func (f *finder) searchImages(c *chunk, a, partners int) {
 	t := &f.table
 	rank := t.rank(a)
 	for _, image := range f.images[1:] {

@@ -23,7 +23,7 @@ func (c *chunk) scanDirectly(boxes []geom.AABB) {
 
 // scanCarefully does for one proxy what a batch does, cell by cell and minding the cap. It
 // starts with its own cell and skips to the items above it, so that in a heap it ends quickly.
-func (f *Finder) scanCarefully(c *chunk, a int) {
+func (f *finder) scanCarefully(c *chunk, a int) {
 	t := &f.table
 	l, box, probe := &t.levels[t.rank(a)], &t.boxes[a], t.keys[a].Probe()
 	first, partners := len(c.pairs), 0

@@ -1,7 +1,7 @@
 package broadphase
 
 // searchAll finds every pair afresh.
-func (f *Finder) searchAll() {
+func (f *finder) searchAll() {
 	f.strays.forget()
 	f.exact = true
 	unsurveyed := 0
@@ -20,7 +20,7 @@ func (f *Finder) searchAll() {
 	f.eachChunk(f.deliver(), f.jobs.file)
 }
 
-func (f *Finder) searchFat() {
+func (f *finder) searchFat() {
 	all := noSurvey()
 	for i := range f.chunks {
 		addSurvey(&all, &f.chunks[i].survey)
@@ -31,10 +31,10 @@ func (f *Finder) searchFat() {
 }
 
 // abandoned reports whether the search must be done again on the given boxes.
-func (f *Finder) abandoned() bool { return !f.exact && f.crowded.Load() }
+func (f *finder) abandoned() bool { return !f.exact && f.crowded.Load() }
 
 // admit counts one more partner for a search, and reports whether the search may keep it.
-func (f *Finder) admit(c *chunk, partners *int) bool {
+func (f *finder) admit(c *chunk, partners *int) bool {
 	*partners++
 	if *partners <= f.partnerCap/2 {
 		return true
@@ -49,7 +49,7 @@ func (f *Finder) admit(c *chunk, partners *int) bool {
 	return f.exact
 }
 
-func (f *Finder) searchChunk(chunk, worker int) {
+func (f *finder) searchChunk(chunk, worker int) {
 	c := &f.chunks[chunk]
 	c.pairs, c.litter = c.pairs[:0], 0
 	c.reset()

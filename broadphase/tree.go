@@ -85,15 +85,15 @@ func (k treeKey) parting(other treeKey) int32 {
 func (t *Tree) Len() int { return t.count }
 
 // Box returns an item's box, and whether the item is present.
-func (t *Tree) Box(item int32) (geom.AABB, bool) {
+func (t *Tree) Box(item int) (geom.AABB, bool) {
 	if leaf := t.leaf(item); leaf != 0 {
 		return t.nodes[leaf].box, true
 	}
 	return geom.AABB{}, false
 }
 
-func (t *Tree) leaf(item int32) nodeID {
-	if item < 0 || int(item) >= len(t.leaves) {
+func (t *Tree) leaf(item int) nodeID {
+	if item < 0 || item >= len(t.leaves) {
 		return 0
 	}
 	return t.leaves[item]
@@ -101,7 +101,7 @@ func (t *Tree) leaf(item int32) nodeID {
 
 // Set inserts an item or moves it. An item out of range, or one whose box holds no point (it is
 // inside out or has a NaN), is left absent, as Box will report.
-func (t *Tree) Set(item int32, box geom.AABB) {
+func (t *Tree) Set(item int, box geom.AABB) {
 	if leaf := t.leaf(item); leaf != 0 && t.nodes[leaf].box == box {
 		return
 	}
@@ -109,10 +109,10 @@ func (t *Tree) Set(item int32, box geom.AABB) {
 	if item < 0 || item >= record.MaxProxies || !proper(&box) {
 		return
 	}
-	if missing := int(item) + 1 - len(t.leaves); missing > 0 {
+	if missing := item + 1 - len(t.leaves); missing > 0 {
 		t.leaves = append(t.leaves, make([]nodeID, missing)...)
 	}
-	leaf := t.allocate(node{box: box, label: item})
+	leaf := t.allocate(node{box: box, label: int32(item)})
 	t.leaves[item] = leaf
 	t.count++
 	t.version++
@@ -120,7 +120,7 @@ func (t *Tree) Set(item int32, box geom.AABB) {
 		t.root = leaf
 		return
 	}
-	key := keyOf(item, &box)
+	key := keyOf(int32(item), &box)
 	sibling, place := t.siblingFor(key)
 	branch := t.allocate(node{box: box.Union(t.nodes[sibling].box), label: place})
 	t.replace(sibling, branch)
@@ -144,7 +144,7 @@ func (t *Tree) siblingFor(key treeKey) (nodeID, int32) {
 }
 
 // Remove takes an item out, if it is present.
-func (t *Tree) Remove(item int32) {
+func (t *Tree) Remove(item int) {
 	leaf := t.leaf(item)
 	if leaf == 0 {
 		return

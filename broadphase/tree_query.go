@@ -7,15 +7,15 @@ import (
 )
 
 // Overlapping yields each item that overlaps box, once. The tree must not change meanwhile.
-func (t *Tree) Overlapping(box geom.AABB) iter.Seq[int32] {
-	return func(yield func(int32) bool) {
+func (t *Tree) Overlapping(box geom.AABB) iter.Seq[int] {
+	return func(yield func(int) bool) {
 		tests, box := 0, box
 		t.region(t.root, &box, &tests, yield)
 	}
 }
 
 // region is like table.region, for a subtree.
-func (t *Tree) region(id nodeID, box *geom.AABB, tests *int, visit func(item int32) bool) bool {
+func (t *Tree) region(id nodeID, box *geom.AABB, tests *int, visit func(item int) bool) bool {
 	for id != 0 {
 		n := &t.nodes[id]
 		*tests++
@@ -23,7 +23,7 @@ func (t *Tree) region(id nodeID, box *geom.AABB, tests *int, visit func(item int
 		case !overlap(&n.box, box):
 			return true
 		case n.isLeaf():
-			return visit(n.label)
+			return visit(int(n.label))
 		case !t.region(n.children[0], box, tests, visit):
 			return false
 		}
@@ -49,7 +49,7 @@ func (t *Tree) collect(box *geom.AABB, tests *int, items *[groupFinds + 1]int32)
 }
 
 // Along is like [Grid.Along]. The tree must not change meanwhile.
-func (t *Tree) Along(from, to, halfSize geom.Vec, visit func(item int32) (limit float64)) {
+func (t *Tree) Along(from, to, halfSize geom.Vec, visit func(item int) (limit float64)) {
 	if p, ok := newPath(from, to, halfSize); ok && t.root != 0 {
 		if _, _, ok := p.meets(&t.nodes[t.root].box); ok {
 			t.walk(t.root, &p, visit)
@@ -59,10 +59,10 @@ func (t *Tree) Along(from, to, halfSize geom.Vec, visit func(item int32) (limit 
 
 // walk visits a subtree that the path meets, nearer child first, and reports whether any of the
 // path is left.
-func (t *Tree) walk(id nodeID, p *path, visit func(item int32) float64) bool {
+func (t *Tree) walk(id nodeID, p *path, visit func(item int) float64) bool {
 	n := &t.nodes[id]
 	if n.isLeaf() {
-		return p.shorten(visit(n.label))
+		return p.shorten(visit(int(n.label)))
 	}
 	near, far := n.children[0], n.children[1]
 	nearEnter, _, nearMet := p.meets(&t.nodes[near].box)

@@ -21,21 +21,21 @@ func TestTreeAgreesWithAList(t *testing.T) {
 				switch s.IntN(5) {
 				case 0:
 					boxes[item] = nowhere()
-					tree.Remove(int32(item))
+					tree.Remove(item)
 					continue
 				case 1:
 					boxes[item] = boxes[s.IntN(len(boxes))]
 				default:
 					boxes[item] = s.box()
 				}
-				tree.Set(int32(item), boxes[item])
+				tree.Set(item, boxes[item])
 			}
 			var rebuilt Tree
 			for item, want := range boxes {
-				if got, ok := tree.Box(int32(item)); ok != proper(&want) || ok && got != want {
+				if got, ok := tree.Box(int(item)); ok != proper(&want) || ok && got != want {
 					t.Fatalf("item %d has %v, want %v", item, got, want)
 				}
-				rebuilt.Set(int32(item), want)
+				rebuilt.Set(int(item), want)
 			}
 			order := slices.Collect(tree.Overlapping(everywhere()))
 			if len(order) != tree.Len() || !slices.Equal(order, slices.Collect(rebuilt.Overlapping(everywhere()))) {
@@ -43,11 +43,11 @@ func TestTreeAgreesWithAList(t *testing.T) {
 			}
 			area := s.box().Grow(s.size)
 			got, want := slices.Sorted(tree.Overlapping(area)), overlapping(boxes, area)
-			if !slices.EqualFunc(got, want, func(a int32, b int) bool { return int(a) == b }) {
+			if !slices.EqualFunc(got, want, func(a int, b int) bool { return int(a) == b }) {
 				t.Fatalf("%v overlaps %v, want %v", area, got, want)
 			}
 			checkAlong(t, s, boxes, func(from, to, half geom.Vec, visit func(int) float64) {
-				tree.Along(from, to, half, func(item int32) float64 { return visit(int(item)) })
+				tree.Along(from, to, half, func(item int) float64 { return visit(int(item)) })
 			})
 		}
 	})
@@ -75,10 +75,10 @@ func TestTreeStaysShallow(t *testing.T) {
 	} {
 		var tree Tree
 		for i := range count {
-			tree.Set(int32(i), box(i))
+			tree.Set(i, box(i))
 		}
 		area, tests, found := box(count/2+1), 0, 0
-		tree.region(tree.root, &area, &tests, func(int32) bool { found++; return true })
+		tree.region(tree.root, &area, &tests, func(int) bool { found++; return true })
 		if deepest := depth(&tree, tree.root); deepest > 24 || tests > 200+2*found {
 			t.Errorf("%s: depth %d, and %d tests to find %d", name, deepest, tests, found)
 		}
@@ -87,11 +87,11 @@ func TestTreeStaysShallow(t *testing.T) {
 
 func TestTreeWalksNearestFirst(t *testing.T) {
 	var tree Tree
-	for i := range int32(100) {
+	for i := range int(100) {
 		tree.Set(i, boxAt(float64(i), 0, 0.5, 0.5))
 	}
-	want := int32(99)
-	tree.Along(geom.V(200, 0), geom.V(-1, 0), geom.Vec{}, func(item int32) float64 {
+	want := int(99)
+	tree.Along(geom.V(200, 0), geom.V(-1, 0), geom.Vec{}, func(item int) float64 {
 		if item != want {
 			t.Fatalf("visited %d before %d", item, want)
 		}
@@ -111,7 +111,7 @@ func TestTreeIgnoresWhatChangesNothing(t *testing.T) {
 	tree.Set(-1, geom.AABB{})
 	tree.Set(math.MaxInt32, geom.AABB{})
 	tree.Set(1, boxAt(math.NaN(), 0, 1, 1))
-	for _, item := range []int32{-1, 0, 99} {
+	for _, item := range []int{-1, 0, 99} {
 		tree.Remove(item)
 	}
 	if tree.version != version || tree.Len() != 1 {

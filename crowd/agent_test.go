@@ -45,7 +45,7 @@ func TestScatter(t *testing.T) {
 
 func TestSourceKeepsItsRateAndFindsFreePlaces(t *testing.T) {
 	f := newCrowd(t, crowd.Config{Area: rect(0, 0, 10, 4)})
-	source, err := f.AddSource(crowd.SourceDef{Area: rect(0, 0, 2, 4), Rate: 2, Count: 30, Agent: crowd.AgentDef{Goal: f.leaveBy(rect(9, 0, 10, 4))}})
+	source, err := f.AddSource(crowd.SourceDef{Area: rect(0, 0, 2, 4), Rate: 2, Limit: 30, Agent: crowd.AgentDef{Goal: f.leaveBy(rect(9, 0, 10, 4))}})
 	f.must(err)
 	for _, phase := range []struct{ rate, seconds, total float64 }{{2, 10, 20}, {0, 5, 20}, {5, 10, 30}} {
 		f.must(f.SetRate(source, phase.rate))

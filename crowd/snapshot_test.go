@@ -25,7 +25,7 @@ func station(t testing.TB, workers, agents int, side float64) fixture {
 	tour := f.goal(f.Via(v(2, 6), 1, out))
 	f.must(f.AddSlowZone(rect(1, 0, 2, 4), 0.6))
 	f.must(second(f.AddLine(v(1.5, 0), v(1.5, side))))
-	f.must(second(f.AddSource(crowd.SourceDef{Area: rect(5, 0, 7, 2), Rate: 3, Count: 9, Agent: crowd.AgentDef{Goal: tour, Delay: 0.2}})))
+	f.must(second(f.AddSource(crowd.SourceDef{Area: rect(5, 0, 7, 2), Rate: 3, Limit: 9, Agent: crowd.AgentDef{Goal: tour, Delay: 0.2}})))
 	f.must(second(f.world.Add(physics.BodyDef{Position: v(2, 2), LinearDrag: 1}, physics.Box(0.5, 0.5))))
 	for goal := range crowd.Goal(4) {
 		f.scatter(agents/4, nil, crowd.AgentDef{Goal: goal, Push: 0.2})

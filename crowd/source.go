@@ -10,7 +10,7 @@ import (
 type SourceDef struct {
 	Area  Area
 	Rate  float64 // agents a second
-	Count int     // how many in all; 0 is no end
+	Limit int     // how many in all; 0 is no end
 	Agent AgentDef
 }
 
@@ -31,7 +31,7 @@ const maxRate = 1e6
 // find no place wait their turn.
 func (c *Crowd) AddSource(def SourceDef) (Source, error) {
 	z, err := newZone("the source", def.Area)
-	err = cmp.Or(err, between("SourceDef.Rate", def.Rate, 0, maxRate), between("SourceDef.Count", float64(def.Count), 0, math.MaxInt32))
+	err = cmp.Or(err, between("SourceDef.Rate", def.Rate, 0, maxRate), between("SourceDef.Limit", float64(def.Limit), 0, math.MaxInt32))
 	if err != nil {
 		return 0, err
 	}
@@ -43,7 +43,7 @@ func (c *Crowd) AddSource(def SourceDef) (Source, error) {
 		return 0, err
 	}
 	c.commit(legs)
-	c.sources = append(c.sources, source{zone: z, agent: agent, rate: def.Rate, left: cmp.Or(def.Count, -1)})
+	c.sources = append(c.sources, source{zone: z, agent: agent, rate: def.Rate, left: cmp.Or(def.Limit, -1)})
 	return Source(len(c.sources) - 1), nil
 }
 

@@ -5,8 +5,8 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// Def returns a definition that would make a body like this one as it is now.
-func (w *World) Def(b Body) (BodyDef, bool) {
+// BodyDef returns a definition that would make a body like this one as it is now.
+func (w *World) BodyDef(b Body) (BodyDef, bool) {
 	state, ok := w.State(b)
 	if !ok {
 		return BodyDef{}, false

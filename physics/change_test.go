@@ -113,7 +113,7 @@ func TestDefFollowsTheSetters(t *testing.T) {
 		Position: v(1, 2), Velocity: v(3, 0), Bullet: true, NeverSleep: true, DropThrough: true, FixedRotation: true,
 		LinearDrag: 1, AngularDrag: 2, GravityScale: physics.Some(0), UserData: 9, Mass: 4, Disabled: true,
 	}
-	if got, _ := f.Def(b); got != want {
+	if got, _ := f.BodyDef(b); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }

@@ -68,9 +68,9 @@ type Surface struct {
 	Velocity Vec // of the shape at Point, a conveyor's included
 }
 
-// Hits returns the first eight shapes that the last move ran into or was pushed by, in order.
+// Surfaces returns the first eight shapes that the last move ran into or was pushed by, in order.
 // The slice is part of c, and holds until its next move.
-func (c *Character) Hits() []Surface { return c.hits[:c.hitCount] }
+func (c *Character) Surfaces() []Surface { return c.hits[:c.hitCount] }
 
 func (w *World) checkCharacter(c *Character, dt float64) error {
 	var k checker

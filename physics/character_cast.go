@@ -143,7 +143,7 @@ func (m *mover) advance(travel Vec, rule castRule) (barrier, bool) {
 }
 
 func (m *mover) note(o *barrier) {
-	if m.hitCount < len(m.hits) && !slices.ContainsFunc(m.Hits(), func(s Surface) bool { return s.Shape == o.Shape }) {
+	if m.hitCount < len(m.hits) && !slices.ContainsFunc(m.Surfaces(), func(s Surface) bool { return s.Shape == o.Shape }) {
 		m.hits[m.hitCount] = o.Surface
 		m.hitCount++
 	}

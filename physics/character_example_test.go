@@ -38,7 +38,7 @@ func ExampleCharacter() {
 		}
 	}
 	fmt.Printf("at (%.2f, %.2f), grounded: %v\n", hero.Position.X, hero.Position.Y, hero.Grounded)
-	fmt.Printf("against a wall that faces x = %.0f\n", hero.Hits()[0].Normal.X)
+	fmt.Printf("against a wall that faces x = %.0f\n", hero.Surfaces()[0].Normal.X)
 	// Output:
 	// at (9.69, 0.26), grounded: true
 	// against a wall that faces x = -1

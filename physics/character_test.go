@@ -278,7 +278,7 @@ func TestCharacterStopsAtCeilingsAndRespectsFilters(t *testing.T) {
 	p.tick(6)
 	p.nearVec("the place", p.Position, v(0.1, 0.2-skin), 1e-9)
 	p.nearVec("the velocity", p.Velocity, v(6, 0), 1e-9)
-	if hits := p.Hits(); len(hits) != 1 || hits[0].Body != ceiling {
+	if hits := p.Surfaces(); len(hits) != 1 || hits[0].Body != ceiling {
 		t.Errorf("it hit %v, want the ceiling", hits)
 	}
 	p.hold(6, 1)

@@ -192,7 +192,7 @@ func (w *World) indexTargets(area geom.AABB, leastReach float64) {
 		}
 	}
 	if len(c.targets) > fewTargets {
-		c.grid.BuildOn(w.workers, c.boxes)
+		c.grid.BuildOn(record.Engine{}, w.workers, c.boxes)
 		return
 	}
 	for i, target := range c.targets {

@@ -119,7 +119,7 @@ func (s *sweeper) gather(moving bool) {
 		lane := own.corridor()
 		for shift := range w.shifts() {
 			seen := corridor{lane.from.Sub(shift), lane.to.Sub(shift), lane.radius}
-			w.fixed.Along(seen.from, seen.to, seen.halfSize(), func(item int32) float64 {
+			w.fixed.Along(seen.from, seen.to, seen.halfSize(), func(item int) float64 {
 				s.consider(own, lane, w.fixedPath(shapeIndex(item)), shift)
 				return 1
 			})

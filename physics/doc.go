@@ -12,7 +12,7 @@
 //   - Add fields of force: [World.AddField], [World.SetCustomField], [Integrator].
 //   - Change a body: [World.Teleport], [World.DriveTo], [World.SetKind], [World.SetDisabled], [World.AddShape],
 //     [World.SetMass], [World.SetMaterial], [World.SetFilter].
-//   - Read a body: [World.State], [World.Def], [World.Mass], [World.Bodies], [World.Shapes], [World.Geometry].
+//   - Read a body: [World.State], [World.BodyDef], [World.Mass], [World.Bodies], [World.Shapes], [World.Geometry].
 //   - Learn what happened: [World.Events], [World.Contacts], [World.ContactForce], [World.SensorOverlaps], [World.Asleep].
 //   - Find things: [World.CastRay], [World.CastShape], [World.Overlapping], [World.ShapesAt], [World.Closest].
 //   - Move a player: [Character], [World.MoveCharacter].

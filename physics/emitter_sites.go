@@ -62,7 +62,7 @@ func (w *World) proposeSites() {
 		}
 	}
 	if len(s.list) > 0 {
-		s.grid.BuildOn(w.workers, s.boxes)
+		s.grid.BuildOn(record.Engine{}, w.workers, s.boxes)
 	}
 }
 

@@ -127,7 +127,7 @@ func ExampleMouseJoint() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	if err := world.MoveTarget(grip, physics.V(5, 2)); err != nil {
+	if err := world.SetTargetPoint(grip, physics.V(5, 2)); err != nil {
 		log.Fatal(err)
 	}
 	at := jointAfter(1, world, grip).AnchorB

@@ -182,15 +182,23 @@ func (w *World) RemoveField(f Field) error {
 	return err
 }
 
-// Fields returns every field with its definition.
-func (w *World) Fields() iter.Seq2[Field, FieldDef] {
-	return func(yield func(Field, FieldDef) bool) {
+// Fields returns every field.
+func (w *World) Fields() iter.Seq[Field] {
+	return func(yield func(Field) bool) {
 		for index := range w.fields.list {
-			if handle, alive := w.fields.handles.At(uint32(index)); alive && !yield(Field{handle}, w.fields.list[index].def()) {
+			if handle, alive := w.fields.handles.At(uint32(index)); alive && !yield(Field{handle}) {
 				return
 			}
 		}
 	}
+}
+
+// FieldDef returns a field's definition, or false if the handle is stale.
+func (w *World) FieldDef(f Field) (FieldDef, bool) {
+	if !w.fields.handles.Alive(f.handle) {
+		return nil, false
+	}
+	return w.fields.list[f.handle.Index].def(), true
 }
 
 func (w *World) wakeWithin(box geom.AABB) {

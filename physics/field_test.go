@@ -125,7 +125,8 @@ func TestFieldsAccelerateAsDefined(t *testing.T) {
 		b := f.add(bodyDef{Position: v(3, 4), Mass: 7}, physics.Circle(0.5))
 		f.must(f.Step(1e-6))
 		f.nearVec(fmt.Sprintf("the acceleration in %+v", c.def), f.state(b).Velocity.Scale(1e6), c.want, 1e-6)
-		for field, def := range f.Fields() {
+		for field := range f.Fields() {
+			def, _ := f.FieldDef(field)
 			if field == id && def != c.def {
 				t.Errorf("Fields gives %+v, want %+v", def, c.def)
 			}

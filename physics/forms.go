@@ -82,7 +82,7 @@ func (c *collider) conjure(pair record.Pair) (a, b formIndex, near bool) {
 	w := c.w
 	var box geom.AABB
 	if pair.Fixed() {
-		box, _ = w.fixed.Box(pair.B())
+		box, _ = w.fixed.Box(int(pair.B()))
 	} else {
 		box = w.proxies.boxes[pair.B()]
 	}

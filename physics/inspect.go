@@ -8,23 +8,26 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// Inspector reads a world between steps, in the order in which it is stored, so that a live picture
-// costs little. It is for the engine, and may change in any release.
-type Inspector struct {
+// Inspector is the viewer's window on a world. No outside program can name it.
+type Inspector[_ record.EngineOnly] = inspector
+
+// inspector reads a world between steps, in the order in which it is stored, so that a live picture
+// costs little.
+type inspector struct {
 	w      *World
 	origin Vec
 }
 
 // Inspect returns an Inspector whose samples are relative to an origin. It is for the engine.
-func (w *World) Inspect(_ record.Engine, origin Vec) Inspector { return Inspector{w, origin} }
+func (w *World) Inspect(_ record.Engine, origin Vec) inspector { return inspector{w, origin} }
 
-func (in Inspector) place(p Vec) (x, y float32) {
+func (in inspector) place(p Vec) (x, y float32) {
 	return float32(p.X - in.origin.X), float32(p.Y - in.origin.Y)
 }
 
 // Bodies returns a sample of every body, in no lasting order, and the activity of each body index.
 // It reuses its arguments.
-func (in Inspector) Bodies(samples []record.BodySample, activities []record.Activity) ([]record.BodySample, []record.Activity) {
+func (in inspector) Bodies(samples []record.BodySample, activities []record.Activity) ([]record.BodySample, []record.Activity) {
 	w, c := in.w, &in.w.env.Columns
 	n := len(c.Body)
 	samples = buffer.Sized(samples, n)
@@ -64,7 +67,7 @@ func (b *body) activity() record.Activity {
 
 // Islands returns, for each body index, the lowest index in its island as of the last step.
 // It reuses its argument.
-func (in Inspector) Islands(islands []record.BodyIndex) []record.BodyIndex {
+func (in inspector) Islands(islands []record.BodyIndex) []record.BodyIndex {
 	w := in.w
 	islands = buffer.Sized(islands, w.bodyHandles.Indices())
 	for i := range islands {
@@ -97,13 +100,13 @@ func (in Inspector) Islands(islands []record.BodyIndex) []record.BodyIndex {
 
 // ShapeGenerations returns a view of a number for each shape index, which changes when a shape comes
 // or goes there. A shape's geometry never changes.
-func (in Inspector) ShapeGenerations() []uint32 {
+func (in inspector) ShapeGenerations() []uint32 {
 	return in.w.shapeHandles.Table(record.Engine{}).Generations
 }
 
 // Shape returns the body of the shape at an index, and a view of its geometry. The view has no points
 // if there is no shape, or it is a wall of the world's Bounds.
-func (in Inspector) Shape(index int) (body Body, convex geom.Convex, sensor bool) {
+func (in inspector) Shape(index int) (body Body, convex geom.Convex, sensor bool) {
 	w, s := in.w, shapeIndex(index)
 	if w.shapes[s].outline.count == 0 || w.isWall(s) {
 		return Body{}, geom.Convex{}, false
@@ -112,7 +115,7 @@ func (in Inspector) Shape(index int) (body Body, convex geom.Convex, sensor bool
 }
 
 // AppendJoints appends every joint that holds something.
-func (in Inspector) AppendJoints(samples []record.JointSample) []record.JointSample {
+func (in inspector) AppendJoints(samples []record.JointSample) []record.JointSample {
 	w := in.w
 	for index := range liveIndices[jointIndex](w.joints.handles.Table(record.Engine{})) {
 		j := &w.joints.list[index]
@@ -147,7 +150,7 @@ func (in Inspector) AppendJoints(samples []record.JointSample) []record.JointSam
 
 // AppendContacts appends the points at which awake bodies touched in the last step. They come from the
 // contact records, with no new collision test.
-func (in Inspector) AppendContacts(samples []record.ContactSample) []record.ContactSample {
+func (in inspector) AppendContacts(samples []record.ContactSample) []record.ContactSample {
 	w, now := in.w, &in.w.contacts.now
 	add := func(point, normal Vec) {
 		x, y := in.place(point)
@@ -188,6 +191,6 @@ func (in Inspector) AppendContacts(samples []record.ContactSample) []record.Cont
 }
 
 // AppendCellSizes appends the side of a cell in each level of the grid, finest first.
-func (in Inspector) AppendCellSizes(sizes []float64) []float64 {
-	return in.w.finder.AppendCellSizes(record.Engine{}, sizes)
+func (in inspector) AppendCellSizes(sizes []float64) []float64 {
+	return in.w.finder.AppendCellSizes(sizes)
 }

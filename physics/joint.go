@@ -137,14 +137,23 @@ func (w *World) Joints() iter.Seq[Joint] {
 	}
 }
 
-// AppendJoints appends a body's joints to a slice, oldest first. A stale body has none.
-func (w *World) AppendJoints(joints []Joint, b Body) []Joint {
-	if w.Alive(b) {
+// JointsOf returns a body's joints, oldest first. A loop over them may change the world, as one over
+// [World.Shapes] may.
+func (w *World) JointsOf(b Body) iter.Seq[Joint] {
+	return func(yield func(Joint) bool) {
+		if !w.Alive(b) {
+			return
+		}
+		joints := make([]Joint, 0, 16)
 		for end := range w.endsOn(b.index()) {
 			joints = append(joints, w.jointHandle(end.joint()))
 		}
+		for _, j := range joints {
+			if w.joints.handles.Alive(j.handle) && !yield(j) {
+				return
+			}
+		}
 	}
-	return joints
 }
 
 func (w *World) findJoint(j Joint) error {

@@ -62,8 +62,8 @@ func (w *World) SetTarget(j Joint, target float64) error {
 	})
 }
 
-// MoveTarget moves the point to which a mouse or motor joint draws B's anchor.
-func (w *World) MoveTarget(j Joint, target Vec) error {
+// SetTargetPoint moves the point to which a mouse or motor joint draws B's anchor.
+func (w *World) SetTargetPoint(j Joint, target Vec) error {
 	var k checker
 	k.vec("target", target)
 	if err := w.checkedJoint(j, k, "target to move", 1<<mouseJoint|1<<motorJoint); err != nil {

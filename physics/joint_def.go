@@ -115,7 +115,7 @@ type MotorJoint struct {
 	MaxForce float64 // with which it does; 0 is not at all
 	Motor    Motor   // turns B
 
-	Linear  Spring // draws B's anchor to A's, which [World.MoveTarget] moves
+	Linear  Spring // draws B's anchor to A's, which [World.SetTargetPoint] moves
 	Angular Spring // draws the angle to Target
 	Target  float64
 
@@ -124,7 +124,7 @@ type MotorJoint struct {
 	UserData                uint64
 }
 
-// MouseJoint drags a point of a body toward a target, which [World.MoveTarget] moves.
+// MouseJoint drags a point of a body toward a target, which [World.SetTargetPoint] moves.
 // It keeps the body awake.
 type MouseJoint struct {
 	B              Body

@@ -276,7 +276,7 @@ func TestMouseFollowsItsTargetWithBoundedForce(t *testing.T) {
 	f := newWorld(t, physics.Config{})
 	b := f.weight(0, 0, 2)
 	j := f.join(physics.MouseJoint{B: b, Spring: physics.Spring{MaxForce: 100}})
-	f.must(f.MoveTarget(j, v(3, 4)))
+	f.must(f.SetTargetPoint(j, v(3, 4)))
 	f.run(0.1)
 	f.nearVec("velocity", f.state(b).Velocity, v(3, 4), 1e-6)
 	f.run(8)

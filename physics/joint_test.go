@@ -184,7 +184,7 @@ func TestJointsFollowTheirBodies(t *testing.T) {
 	top := f.join(physics.RevoluteJoint{B: a})
 	middle := f.join(physics.RevoluteJoint{A: a, B: b, Anchor: v(0, -2)})
 	bottom := f.join(physics.RevoluteJoint{A: b, B: c, Anchor: v(0, -4)})
-	if got := f.AppendJoints(nil, b); !slices.Equal(got, []physics.Joint{middle, bottom}) {
+	if got := slices.Collect(f.JointsOf(b)); !slices.Equal(got, []physics.Joint{middle, bottom}) {
 		t.Errorf("the middle body has %v", got)
 	}
 	f.must(f.SetMass(a, geom.Mass{Mass: 5, Inertia: 1, Center: v(0, 0.3)}))
@@ -196,7 +196,7 @@ func TestJointsFollowTheirBodies(t *testing.T) {
 	f.run(1)
 	f.near("load with it", f.joint(top).Force.Y, 7*gravity, 0.05)
 	f.must(f.Remove(b))
-	if got := slices.Collect(f.Joints()); !slices.Equal(got, []physics.Joint{top}) || len(f.AppendJoints(nil, c)) != 0 {
+	if got := slices.Collect(f.Joints()); !slices.Equal(got, []physics.Joint{top}) || len(slices.Collect(f.JointsOf(c))) != 0 {
 		t.Errorf("joints left: %v", got)
 	}
 }
@@ -239,7 +239,7 @@ func TestBadJointsChangeNothing(t *testing.T) {
 			add(physics.MouseJoint{B: b, Spring: physics.Spring{Hertz: -1}}),
 			add(physics.WeldJoint{B: b, BreakForce: math.Inf(1)}),
 			f.SetMotor(weld, physics.Motor{}), f.SetMotor(hinge, physics.Motor{MaxForce: -1}),
-			f.MoveTarget(hinge, vec{}), f.SetTarget(hinge, math.NaN()),
+			f.SetTargetPoint(hinge, vec{}), f.SetTarget(hinge, math.NaN()),
 			f.SetJoint(hinge, physics.WeldJoint{B: a}), f.SetJoint(hinge, physics.RevoluteJoint{B: b}),
 		},
 		physics.ErrStale: {

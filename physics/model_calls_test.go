@@ -317,7 +317,7 @@ func modelCalls() map[string]modelCall {
 		"SetLimit":            func(d *dice) error { return d.SetLimit(d.joint(), d.limit()) },
 		"SetSpring":           func(d *dice) error { return d.SetSpring(d.joint(), d.spring()) },
 		"SetTarget":           func(d *dice) error { return d.SetTarget(d.joint(), d.signed(3)) },
-		"MoveTarget":          func(d *dice) error { return d.MoveTarget(d.joint(), d.vec(3)) },
+		"SetTargetPoint":      func(d *dice) error { return d.SetTargetPoint(d.joint(), d.vec(3)) },
 		"AddField":            func(d *dice) error { return errorOf(d.AddField(d.fieldDef())) },
 		"SetField":            func(d *dice) error { return d.SetField(d.field(), d.fieldDef()) },
 		"RemoveField":         func(d *dice) error { return d.RemoveField(d.field()) },

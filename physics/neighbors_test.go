@@ -22,7 +22,7 @@ func (f fixture) centerOf(b physics.Body) vec {
 
 // onLayers reports whether a body can be a neighbour under a filter that only ignores layers.
 func (f fixture) onLayers(b physics.Body, filter physics.Filter) bool {
-	def, _ := f.Def(b)
+	def, _ := f.BodyDef(b)
 	for s := range f.Shapes(b) {
 		info, _ := f.ShapeInfo(s)
 		return def.Kind != physics.Static && !def.Disabled && cmp.Or(info.Filter.Layers, 1)&^filter.Ignore != 0

@@ -83,7 +83,7 @@ func (w *World) listProxies() {
 
 func (w *World) countProxies(chunk, _ int) {
 	first, end := w.chunks.Range(chunk)
-	bodies, counts, changed := w.env.Body[first:end], w.proxies.counts[first:end], w.table.Changed(record.Engine{})[first:end]
+	bodies, counts, changed := w.env.Body[first:end], w.proxies.counts[first:end], w.table.Changed()[first:end]
 	copy(w.proxies.bodies[first:end], bodies)
 	total := 0
 	for i, index := range bodies {
@@ -101,7 +101,7 @@ func (w *World) countProxies(chunk, _ int) {
 }
 
 func (w *World) fillProxies(chunk, _ int) {
-	p, changed := &w.proxies, w.table.Changed(record.Engine{})
+	p, changed := &w.proxies, w.table.Changed()
 	first, end := w.chunks.Range(chunk)
 	next := p.starts[chunk]
 	for row := record.Row(first); row < record.Row(end); row++ {

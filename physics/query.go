@@ -78,8 +78,8 @@ func (q *queryIndex) borrow() *findings {
 	return f
 }
 
-// Nearest is the place on a shape's surface that is closest to a point.
-type Nearest struct {
+// ClosestPoint is the place on a shape's surface that is closest to a point.
+type ClosestPoint struct {
 	Party
 	Point    Vec
 	Normal   Vec     // out of the shape
@@ -88,9 +88,9 @@ type Nearest struct {
 
 // Closest returns the nearest shape within a distance of a point, which may be infinite. Of shapes that
 // hold the point it picks the one that it is deepest in, and of equals the lowest Index. It skips sensors.
-func (w *World) Closest(point Vec, within float64, filter Filter) (Nearest, bool) {
+func (w *World) Closest(point Vec, within float64, filter Filter) (ClosestPoint, bool) {
 	if !inRange(point) || !(within >= 0) {
-		return Nearest{}, false
+		return ClosestPoint{}, false
 	}
 	within = min(within, 4*queryRange)
 	var origin [1]Vec
@@ -112,9 +112,9 @@ func (w *World) Closest(point Vec, within float64, filter Filter) (Nearest, bool
 		}
 	}
 	if best == noShape {
-		return Nearest{}, false
+		return ClosestPoint{}, false
 	}
-	return Nearest{w.party(best), gap.OnA, gap.Normal, gap.Distance}, true
+	return ClosestPoint{w.party(best), gap.OnA, gap.Normal, gap.Distance}, true
 }
 
 // gap returns the shortest way from the sighted shape to another, in world coordinates.

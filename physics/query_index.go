@@ -9,6 +9,7 @@ import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/pool"
+	"github.com/jostle/jostle/internal/record"
 )
 
 // queryIndex finds awake shapes by place; World.fixed has the rest. The first query after a step
@@ -97,7 +98,7 @@ func (w *World) buildQueryIndex() {
 	}
 	q.boxes = buffer.Sized(q.boxes, len(q.shapes))
 	w.workers.Run((len(q.shapes)+boxesPerTask-1)/boxesPerTask, q.bound)
-	q.grid.BuildOn(w.workers, q.boxes)
+	q.grid.BuildOn(record.Engine{}, w.workers, q.boxes)
 	q.builds++
 }
 
@@ -145,7 +146,7 @@ func (w *World) eachNear(box geom.AABB, yield func(shapeIndex) bool) {
 // eachAlong is eachNear for a moving box. Visit returns the fraction of the way that is still wanted.
 func (w *World) eachAlong(from, to, halfSize Vec, visit func(shapeIndex) float64) {
 	q, limit := w.indexShapes(), 1.0
-	w.fixed.Along(from, to, halfSize, func(item int32) float64 {
+	w.fixed.Along(from, to, halfSize, func(item int) float64 {
 		limit = visit(shapeIndex(item))
 		return limit
 	})

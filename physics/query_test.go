@@ -80,7 +80,7 @@ func (q queryScene) everyImage(ignore uint64, visit func(s physics.Shape, sensor
 		laps = 3
 	}
 	for b := range q.Bodies() {
-		def, _ := q.Def(b)
+		def, _ := q.BodyDef(b)
 		for s := range q.Shapes(b) {
 			c, _ := q.Geometry(s)
 			info, _ := q.ShapeInfo(s)

@@ -58,7 +58,7 @@ func (w *World) sensorAdded(s shapeIndex) {
 
 func (w *World) sensorRemoved(s shapeIndex) {
 	w.sensors.count--
-	w.sensors.tree.Remove(int32(s))
+	w.sensors.tree.Remove(int(s))
 }
 
 // senseAgain is for a shape whose place, filter or presence has changed other than by moving.
@@ -77,7 +77,7 @@ func (w *World) resetSensors() {
 	s := &w.sensors
 	s.forgetChanges()
 	for index := range s.listed { // every sensor has been listed at some time
-		s.tree.Remove(int32(index))
+		s.tree.Remove(int(index))
 	}
 	s.count = 0
 	for i := range w.shapes {

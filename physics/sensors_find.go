@@ -43,16 +43,16 @@ func (w *World) fileSensors() {
 	s := &w.sensors
 	for _, index := range s.changed {
 		if !w.isPresent(index) {
-			s.tree.Remove(int32(index))
+			s.tree.Remove(int(index))
 		} else if w.traitsOf(index).sensor {
-			s.tree.Set(int32(index), w.fixedBounds(index))
+			s.tree.Set(int(index), w.fixedBounds(index))
 		}
 	}
 	s.proxyOf = buffer.Extended(s.proxyOf, len(s.listed))
 	for i := range w.proxies.list {
 		if p := &w.proxies.list[i]; w.isSensor(p) {
 			moving := w.wrappedPath(p)
-			s.tree.Set(int32(p.shape), moving.corridor().bounds().Grow(w.tol.touch))
+			s.tree.Set(int(p.shape), moving.corridor().bounds().Grow(w.tol.touch))
 			s.proxyOf[p.shape] = int32(i)
 		}
 	}
@@ -97,7 +97,7 @@ func (w *World) search(own *path, found *sightings) {
 		tree = &w.fixed
 	}
 	for shift := range w.shifts() {
-		tree.Along(lane.from.Add(shift), lane.to.Add(shift), lane.halfSize(), func(item int32) float64 {
+		tree.Along(lane.from.Add(shift), lane.to.Add(shift), lane.halfSize(), func(item int) float64 {
 			switch other := shapeIndex(item); {
 			case isSensor && w.senses(own.shape, other):
 				w.sense(own, w.fixedPath(other), shift.Neg(), found)

@@ -37,7 +37,7 @@ func (s sensed) step(f fixture) (began, ended int) {
 func overlapsByBruteForce(f fixture, shifts []vec) sensed {
 	var parties []physics.Party
 	for b := range f.Bodies() {
-		def, _ := f.Def(b)
+		def, _ := f.BodyDef(b)
 		for s := range f.Shapes(b) {
 			if info, _ := f.ShapeInfo(s); !def.Disabled && info.Filter.Ignore == 0 {
 				parties = append(parties, physics.Party{Body: b, Shape: s, UserData: def.UserData, ShapeUserData: info.UserData})
@@ -96,7 +96,7 @@ func TestSensorsAgreeWithBruteForceThroughEveryChange(t *testing.T) {
 				}
 			}
 			b := bodies[s.IntN(len(bodies))]
-			def, _ := f.Def(b)
+			def, _ := f.BodyDef(b)
 			shapes := slices.Collect(f.Shapes(b))
 			switch action := s.IntN(10); {
 			case action == 0:

@@ -129,7 +129,7 @@ func (w *World) detach(index shapeIndex) {
 		w.sensorRemoved(index)
 	}
 	s.outline = outline{}
-	w.fixed.Remove(int32(index))
+	w.fixed.Remove(int(index))
 	w.shapeMoved(index)
 	w.shapeHandles.Retire(record.Engine{}, w.shapeHandle(index).handle)
 }

@@ -83,7 +83,7 @@ func TestLifetimes(t *testing.T) {
 	w.steps(2)
 	heir := w.at(9, 1, physics.Circle(1)) // takes the index of the removed one
 	for step := 3; step <= 120; step++ {
-		def, _ := w.Def(support)
+		def, _ := w.BodyDef(support)
 		w.near("the life left", def.Lifetime, 2-float64(step-1)*dt, 1e-9)
 		if step == 120 && !w.Asleep(support) {
 			t.Fatal("the stack is not asleep")
@@ -93,7 +93,7 @@ func TestLifetimes(t *testing.T) {
 	}
 	w.run(1)
 	w.near("the height of what it held up", w.state(rider).Position.Y, 0.5, 0.01)
-	if def, ok := w.Def(heir); !ok || def.Lifetime != 0 {
+	if def, ok := w.BodyDef(heir); !ok || def.Lifetime != 0 {
 		t.Errorf("a body with no lifetime is %+v, %v", def, ok)
 	}
 }

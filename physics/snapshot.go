@@ -58,7 +58,7 @@ func (w *World) Restore(snapshot []byte) error {
 	if err == nil {
 		if w.staging == nil {
 			w.staging = &staging{}
-			w.staging.table = soa.NewBodies(&w.staging.env.Columns, nil)
+			w.staging.table = soa.NewBodies(record.Engine{}, &w.staging.env.Columns, nil)
 		}
 		err = w.staging.load(sections)
 	}
@@ -118,7 +118,7 @@ func (s *staging) load(sections wire.Sections) error {
 func (w *World) adopt(s *World) {
 	s.config.Workers, s.config.CellSize, s.config.GenericKernels = w.config.Workers, w.config.CellSize, w.config.GenericKernels
 	if s.period != w.period {
-		w.finder = broadphase.NewFinder(w.workers, w.kernels.Grid(), w.config.CellSize, s.period)
+		w.finder = broadphase.NewFinder(record.Engine{}, w.workers, w.kernels.Grid(), w.config.CellSize, s.period)
 	}
 	w.config, w.tol, w.period, w.walls, w.env.H = s.config, s.tol, s.period, s.walls, s.env.H
 	w.time, w.order, w.hitShapes = s.time, s.order, s.hitShapes
@@ -142,9 +142,9 @@ func (w *World) adopt(s *World) {
 
 	for index := range shapeIndex(max(len(w.shapes), len(s.shapes))) {
 		if int(index) < len(w.shapes) && w.shapes[index].outline.count > 0 && w.bodies[w.shapes[index].body].isFixed() {
-			w.fixed.Set(int32(index), w.fixedBounds(index))
+			w.fixed.Set(int(index), w.fixedBounds(index))
 		} else {
-			w.fixed.Remove(int32(index))
+			w.fixed.Remove(int(index))
 		}
 	}
 	w.renumbered, w.env.Forced = true, 1

@@ -268,7 +268,8 @@ func (f fixture) describe() string {
 	config := f.Config()
 	config.Workers = 0
 	fmt.Fprintln(&text, set(config), f.Time())
-	for field, def := range f.Fields() {
+	for field := range f.Fields() {
+		def, _ := f.FieldDef(field)
 		fmt.Fprintf(&text, "%v %T%v\n", field, def, set(def))
 	}
 	for emitter := range f.Emitters() {
@@ -285,7 +286,7 @@ func (f fixture) describe() string {
 		fmt.Fprintf(&text, "%v %T%v %v\n", j, def, set(def), set(state))
 	}
 	for b := range f.Bodies() {
-		def, _ := f.Def(b)
+		def, _ := f.BodyDef(b)
 		mass, _ := f.Mass(b)
 		fmt.Fprintln(&text, b, set(def), set(mass))
 		for s := range f.Shapes(b) {

@@ -40,7 +40,7 @@ func (w *World) Step(dt float64) error {
 	w.enter(solverStage)
 	w.applyFields()
 	w.measureTangles()
-	w.solver.Solve(record.Engine{})
+	w.solver.Solve()
 
 	w.enter(flightStage)
 	w.workers.Run(w.chunks.Count, w.jobs.fly)
@@ -73,7 +73,7 @@ func (w *World) plan(edgesChanged bool) {
 
 // flyChunk completes a chunk's motion, and looks at the result while it is in cache.
 func (w *World) flyChunk(chunk, _ int) {
-	w.solver.Fly(record.Engine{}, chunk)
+	w.solver.Fly(chunk)
 	w.land(chunk)
 	w.contacts.chunks[chunk].runaway = w.mayHoldRunaway(w.chunks.Range(chunk))
 	if !w.config.DisableContinuous {

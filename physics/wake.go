@@ -141,7 +141,7 @@ func (w *World) findTouched(chunk, _ int) {
 		if !w.bodies[owner].isSleeper() || p.flags&driven != 0 && !w.isMoving(p.row) {
 			continue
 		}
-		if box, _ := w.fixed.Box(pair.B()); !box.Shift(shift).Overlaps(w.proxies.boxes[pair.A()]) || !w.mayCollide(p.shape, other) {
+		if box, _ := w.fixed.Box(int(pair.B())); !box.Shift(shift).Overlaps(w.proxies.boxes[pair.A()]) || !w.mayCollide(p.shape, other) {
 			continue
 		}
 		m := w.collide(p.shape, other, shift)

@@ -27,7 +27,7 @@ type World struct {
 	catalog                   catalog
 	givenMasses               []geom.Mass // by body, where it has the flag massGiven
 	joints                    joints
-	table                     *soa.Bodies
+	table                     *soa.Bodies[record.Engine]
 	env                       record.Env
 	fixed                     broadphase.Tree // the shapes that do not move
 
@@ -47,8 +47,8 @@ type World struct {
 	proxies    proxies
 	forms      forms
 	renumbered bool // the awake shapes, their order or their traits changed since the last step
-	finder     *broadphase.Finder
-	solver     *solver.Solver
+	finder     *broadphase.Finder[record.Engine]
+	solver     *solver.Solver[record.Engine]
 	hitShapes  int // that report hits
 	continuous continuous
 	events     eventLog
@@ -86,9 +86,9 @@ func NewWorld(config Config) (*World, error) {
 	if config.GenericKernels {
 		w.kernels = kernel.Portable()
 	}
-	w.table = soa.NewBodies(&w.env.Columns, w.workers)
-	w.finder = broadphase.NewFinder(w.workers, w.kernels.Grid(), config.CellSize, w.period)
-	w.solver = solver.New(&w.env, w.kernels, w.workers)
+	w.table = soa.NewBodies(record.Engine{}, &w.env.Columns, w.workers)
+	w.finder = broadphase.NewFinder(record.Engine{}, w.workers, w.kernels.Grid(), config.CellSize, w.period)
+	w.solver = solver.New(record.Engine{}, &w.env, w.kernels, w.workers)
 	w.jobs = jobs{
 		countProxies: w.countProxies, fillProxies: w.fillProxies, bound: w.boundChunk,
 		countPairs: w.countPairs, indexOld: w.indexOldContacts, collide: w.collideChunk,

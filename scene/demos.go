@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"strconv"
 
+	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -36,11 +37,11 @@ func boxes(opts Options) Setup {
 				Restitution: restitution,
 			},
 		},
-		Watch:   "box2",
-		View:    viewOf(-10, -10, 810, 610),
-		YDown:   true,
-		Uniform: &Uniform{Restitution: restitution, LinearDrag: drag},
+		Watch: "box2",
+		View:  viewOf(-10, -10, 810, 610),
+		YDown: true,
 		Populate: func(sim *Simulation) {
+			sim.notes = record.BenchNotes{Uniform: true, Restitution: restitution, LinearDrag: drag}
 			random := rand.New(rand.NewPCG(opts.Seed, 0))
 			for i := range opts.Bodies {
 				sim.Add("box"+strconv.Itoa(i+1), physics.BodyDef{

@@ -153,7 +153,7 @@ func (s *script) jointChange(e *changeEntry) (func() error, error) {
 		case "target":
 			return world.SetTarget(j.handle, e.Target)
 		default:
-			return world.MoveTarget(j.handle, e.Position)
+			return world.SetTargetPoint(j.handle, e.Position)
 		}
 	}), err
 }

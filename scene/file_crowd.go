@@ -237,7 +237,7 @@ func (s *script) addSource(e *sourceEntry) error {
 	if err != nil {
 		return err
 	}
-	source, err := s.sim.Crowd.AddSource(crowd.SourceDef{Area: zone, Rate: e.Rate, Count: e.Limit, Agent: def})
+	source, err := s.sim.Crowd.AddSource(crowd.SourceDef{Area: zone, Rate: e.Rate, Limit: e.Limit, Agent: def})
 	s.people.sources.add(e.Name, source)
 	return err
 }

@@ -89,7 +89,8 @@ func (s *Simulation) describe() (*document, error) {
 		e.A, e.B = refs[a], refs[b]
 		doc.Joints = append(doc.Joints, e)
 	}
-	for _, def := range s.World.Fields() {
+	for field := range s.World.Fields() {
+		def, _ := s.World.FieldDef(field)
 		doc.Fields = append(doc.Fields, describeField(def))
 	}
 	for sink := range s.World.Sinks() {
@@ -149,7 +150,7 @@ func (s *Simulation) describeBodies(doc *document) map[physics.Body]bodyRef {
 		if body == walls {
 			continue
 		}
-		def, _ := s.World.Def(body)
+		def, _ := s.World.BodyDef(body)
 		if origin, noted := s.origins.bodies[body]; noted {
 			def.Position, def.Angle = origin.position, origin.angle
 		}

@@ -8,8 +8,8 @@ import (
 	"github.com/jostle/jostle/geom"
 )
 
-// EvacuationDt is the seconds in a step of an evacuation, at which the crowd model is calibrated.
-const EvacuationDt = 0.05
+// evacuationDt is the seconds in a step of an evacuation, at which the crowd model is calibrated.
+const evacuationDt = 0.05
 
 // A measured start may lie on a wall or, by rounding, up to wallSlack inside it. It is moved to
 // wallClearance from the wall, so that the wall pushes it the right way. Both are in metres.
@@ -27,13 +27,13 @@ type Evacuation struct {
 	CellSize  float64        // As in crowd.Config.
 }
 
-// Start builds the world, ignoring Options.Bodies. The exits of the simulation's Crowd are numbered as
-// in the plan, and the bodies of people in the order of Positions. The caller must close it.
+// Start builds the world, with steps of 0.05 s, and ignores Options.Bodies. The exits of the simulation's
+// Crowd are numbered as in the plan, and the bodies of people in the order of Positions. The caller must close it.
 func (e Evacuation) Start(opts Options) (*Simulation, error) {
 	if len(e.Plan.Area) == 0 || len(e.Plan.Exits) == 0 {
 		return nil, errors.New("an evacuation needs a walkable area and an exit")
 	}
-	empty := Scene{Name: "evacuation", Setup: func(Options) Setup { return Setup{Dt: EvacuationDt} }}
+	empty := Scene{Name: "evacuation", Setup: func(Options) Setup { return Setup{Dt: evacuationDt} }}
 	sim, err := empty.Start(opts)
 	if err != nil {
 		return nil, err

@@ -52,20 +52,10 @@ type Setup struct {
 	YDown bool      // The scene is meant to be seen with y growing downward.
 	Help  string    // One line on the keys of a scene that can be played.
 
-	// Uniform is set if every dynamic body has the same restitution and drag, so that an engine
-	// without materials can imitate the scene.
-	Uniform *Uniform
-
 	// Populate fills the empty world by calling Simulation.Add.
 	Populate func(*Simulation)
 
 	file *file // That it was loaded from, if any.
-}
-
-// Uniform is what all the dynamic bodies of a scene have in common.
-type Uniform struct {
-	Restitution float64
-	LinearDrag  float64 // Per second.
 }
 
 // Start builds the scene's world. The caller must close the simulation.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/jostle/jostle/crowd"
+	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -24,9 +25,7 @@ type Simulation struct {
 	// Status, if set, returns one short line to show with the scene, such as a score.
 	Status func() string
 
-	// Progress, if set, returns the mean distance that the crowd's agents have come toward their goals.
-	Progress func() float64
-
+	notes   record.BenchNotes
 	scene   Scene
 	script  *script // Of a scene file.
 	origins origins
@@ -123,6 +122,9 @@ func (s *Simulation) Step() error {
 
 // Steps returns the number of steps taken.
 func (s *Simulation) Steps() int { return s.taken }
+
+// BenchNotes returns what the scene tells package bench. It is for the engine, as its argument shows.
+func (s *Simulation) BenchNotes(record.Engine) *record.BenchNotes { return &s.notes }
 
 // Close stops the world's workers.
 func (s *Simulation) Close() { s.World.Close() }

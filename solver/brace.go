@@ -56,7 +56,7 @@ type braceStep struct {
 
 // SetStruts chooses the joints to brace, and must come before Plan. The choice holds until the struts,
 // the rows or the masses change, and depends on nothing else.
-func (s *Solver) SetStruts(rows int, struts []record.Strut) {
+func (s *solver) SetStruts(rows int, struts []record.Strut) {
 	b := &s.braces
 	b.all, b.struts, b.rows = b.all[:0], b.struts[:0], b.rows[:0]
 	if len(struts) == 0 {
@@ -89,7 +89,7 @@ func (s *Solver) SetStruts(rows int, struts []record.Strut) {
 // walk lists the struts connected to a row, depth first, each after all beyond it. Eliminating a tree
 // in that order fills in nothing between branches. It also weighs their bodies. A span between two
 // supports counts as loaded whatever it weighs: its tension is many times what stands on it.
-func (s *Solver) walk(first record.Row, struts []record.Strut, order []int32) (_ []int32, mass float64, loaded bool) {
+func (s *solver) walk(first record.Row, struts []record.Strut, order []int32) (_ []int32, mass float64, loaded bool) {
 	b := &s.braces
 	mostInvMass, supports, path := 0.0, 0, b.path[:0]
 	enter := func(row record.Row, via int32) {
@@ -181,7 +181,7 @@ func (b *braces) place() {
 }
 
 // raiseBraces makes each brace's bodies wait for the lowest node of the tree that is above them all.
-func (s *Solver) raiseBraces() {
+func (s *solver) raiseBraces() {
 	for _, b := range s.braces.all {
 		to := s.seam(b.low, b.high)
 		for i := range b.struts {
@@ -193,7 +193,7 @@ func (s *Solver) raiseBraces() {
 }
 
 // routeBraces gives each brace to that node, or to its island's bundle.
-func (s *Solver) routeBraces() {
+func (s *solver) routeBraces() {
 	for i := range s.tasks {
 		s.tasks[i].firstBrace = 0
 	}
@@ -207,7 +207,7 @@ func (s *Solver) routeBraces() {
 	}
 }
 
-func (s *Solver) runBraces(t *task, pass func(*brace, *record.Env)) {
+func (s *solver) runBraces(t *task, pass func(*brace, *record.Env)) {
 	for i := t.firstBrace; i != 0; i = s.braces.all[i-1].next {
 		pass(&s.braces.all[i-1], s.env)
 	}

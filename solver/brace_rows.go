@@ -49,7 +49,7 @@ type braceRow struct {
 }
 
 // steadyBraces lowers the inverse inertias that Load will find, and releaseBraces puts them back.
-func (s *Solver) steadyBraces() {
+func (s *solver) steadyBraces() {
 	env := s.env
 	s.eachBracedEnd(func(st *strut, side int, row record.End) { st.invInertia[side] = env.InvInertia[row] })
 	s.eachBracedEnd(func(st *strut, side int, row record.End) {
@@ -63,11 +63,11 @@ func (s *Solver) steadyBraces() {
 	})
 }
 
-func (s *Solver) releaseBraces() {
+func (s *solver) releaseBraces() {
 	s.eachBracedEnd(func(st *strut, side int, row record.End) { s.env.InvInertia[row] = st.invInertia[side] })
 }
 
-func (s *Solver) eachBracedEnd(visit func(st *strut, side int, row record.End)) {
+func (s *solver) eachBracedEnd(visit func(st *strut, side int, row record.End)) {
 	for i := range s.braces.struts {
 		st := &s.braces.struts[i]
 		for side, end := range [2]record.End{st.A, st.B} {

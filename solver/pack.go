@@ -29,14 +29,14 @@ type scratch struct {
 	_    [64]byte
 }
 
-func (s *Solver) mostEdges() (most int) {
+func (s *solver) mostEdges() (most int) {
 	for _, edges := range s.edges {
 		most = max(most, len(edges))
 	}
 	return most
 }
 
-func (s *Solver) route() {
+func (s *solver) route() {
 	letters := s.mostEdges() + s.chunks.Size
 	for i := range s.scratch {
 		w := &s.scratch[i]
@@ -47,7 +47,7 @@ func (s *Solver) route() {
 
 // pack turns the edges of every task that changed into batches. A task keeps its parts of the arenas
 // while it fits them. When the arenas run out, or little would be kept, all tasks start again.
-func (s *Solver) pack(rerouted int) {
+func (s *solver) pack(rerouted int) {
 	mostLetters := 0
 	for i := range s.tasks {
 		mostLetters = max(mostLetters, s.tasks[i].inbox.letters)
@@ -75,7 +75,7 @@ func (s *Solver) pack(rerouted int) {
 }
 
 // placeData sizes everything that the kernels will index.
-func (s *Solver) placeData() {
+func (s *solver) placeData() {
 	tree, bundles := s.tasks[:s.bundle(0)], s.tasks[s.bundle(0):]
 	total, largest := 0, 0
 	for chunk := range bundles {
@@ -101,7 +101,7 @@ func (s *Solver) placeData() {
 }
 
 // packChunk packs a chunk's bundle and tile, and the seam between it and the chunk before.
-func (s *Solver) packChunk(chunk, worker int) {
+func (s *solver) packChunk(chunk, worker int) {
 	w, p, tile := &s.scratch[worker], &s.patches[chunk], s.tile(chunk)
 	first := chunk * s.chunks.Size
 	if t := &s.tasks[s.bundle(chunk)]; s.reopen(w, t, p.rerouted) {
@@ -123,7 +123,7 @@ func (s *Solver) packChunk(chunk, worker int) {
 }
 
 // reopen reports whether a task must be packed, and if so empties it and the worker's lists.
-func (s *Solver) reopen(w *scratch, t *task, rerouted bool) bool {
+func (s *solver) reopen(w *scratch, t *task, rerouted bool) bool {
 	if s.packAll {
 		t.slotRoom, t.lanes, t.anchors = part[record.Slot]{}, part[record.Lanes]{}, part[record.End]{}
 	} else if !rerouted && !t.inbox.changed() {
@@ -153,7 +153,7 @@ func (w *scratch) addEdge(e record.Edge) {
 }
 
 // addResidentEdges adds the edges within a chunk that are on some of its rows.
-func (s *Solver) addResidentEdges(w *scratch, chunk int, rows *rowSet) {
+func (s *solver) addResidentEdges(w *scratch, chunk int, rows *rowSet) {
 	if *rows == (rowSet{}) {
 		return
 	}
@@ -189,7 +189,7 @@ func (w *scratch) addInnerEdges(edges []record.Edge, first record.End, size uint
 
 // packTask adds a task's letters to the worker's lists, and makes its slots and batches of those.
 // It gives up if an arena is too small.
-func (s *Solver) packTask(w *scratch, t *task, seam bool) {
+func (s *solver) packTask(w *scratch, t *task, seam bool) {
 	for p := t.inbox.first; p != nil; p = p.next {
 		for _, e := range p.letters {
 			if e.Kind() == bodyLetter {
@@ -272,7 +272,7 @@ func extract(kind record.Kind, from, to []record.Edge) (moved int) {
 // placeBodies makes a task's list of slots, and points the static and kinematic ends of its edges
 // at ghosts of its own: kernels write both ends, and tasks must share no memory. It returns false
 // if an arena is too small.
-func (s *Solver) placeBodies(w *scratch, t *task) bool {
+func (s *solver) placeBodies(w *scratch, t *task) bool {
 	ghostCount := min(len(w.anchored), 1)
 	for _, i := range w.anchored {
 		ghostCount += oneIf(min(w.edges[i].A, w.edges[i].B) < record.Fixed)

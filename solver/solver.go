@@ -16,8 +16,11 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// Solver holds the schedule and the working memory of one world. Nothing in it affects a later step.
-type Solver struct {
+// Solver is the engine's solver stage. No outside program can name it.
+type Solver[_ record.EngineOnly] = solver
+
+// solver holds the schedule and the working memory of one world. Nothing in it affects a later step.
+type solver struct {
 	env     *record.Env
 	kernels *kernel.Set
 	workers *pool.Pool
@@ -47,8 +50,8 @@ type Solver struct {
 }
 
 // New returns a solver for the bodies in env.
-func New(env *record.Env, kernels *kernel.Set, workers *pool.Pool) *Solver {
-	s := &Solver{env: env, kernels: kernels, workers: workers, scratch: make([]scratch, workers.Workers())}
+func New(_ record.Engine, env *record.Env, kernels *kernel.Set, workers *pool.Pool) *solver {
+	s := &solver{env: env, kernels: kernels, workers: workers, scratch: make([]scratch, workers.Workers())}
 	s.jobs.link, s.jobs.bridge, s.jobs.route, s.jobs.pack = s.linkChunk, s.bridgeChunk, s.routeChunk, s.packChunk
 	s.jobs.begin, s.jobs.substep = s.beginChunk, s.substepTile
 	return s
@@ -59,7 +62,7 @@ func New(env *record.Env, kernels *kernel.Set, workers *pool.Pool) *Solver {
 //
 // If only edges have changed since the last plan, changed may say in which chunks, and the work is then
 // mostly confined to those. Otherwise it must be nil. The schedule is the same either way.
-func (s *Solver) Plan(chunks record.Chunks, edges [][]record.Edge, changed []bool) {
+func (s *solver) Plan(chunks record.Chunks, edges [][]record.Edge, changed []bool) {
 	s.split()
 	if s.fresh = changed == nil; s.fresh {
 		s.forget(chunks)
@@ -76,7 +79,7 @@ func (s *Solver) Plan(chunks record.Chunks, edges [][]record.Edge, changed []boo
 }
 
 // Solve takes the bodies that have constraints through the step.
-func (s *Solver) Solve(record.Engine) {
+func (s *solver) Solve() {
 	if s.stats.Batches == 0 {
 		return
 	}
@@ -93,10 +96,10 @@ func (s *Solver) Solve(record.Engine) {
 }
 
 // Counters describes the present schedule.
-func (s *Solver) Counters() record.SolverCounters { return s.stats }
+func (s *solver) Counters() record.SolverCounters { return s.stats }
 
 // Fly takes a chunk's other bodies through the step, and completes its rows. Chunks are independent.
-func (s *Solver) Fly(_ record.Engine, chunk int) {
+func (s *solver) Fly(chunk int) {
 	s.kernels.Unload(s.env, s.tasks[s.tile(chunk)].members())
 	first, end := s.chunks.Range(chunk)
 	s.kernels.Fly(s.env, first, end)

@@ -19,7 +19,7 @@ func store(c *kernel.Constraint) kernel.Pass   { return c.Store }
 // batchesPerCall bounds the time in assembly, which cannot be preempted, to about 100 microseconds.
 const batchesPerCall = 2048
 
-func (s *Solver) run(t *task, p pass) {
+func (s *solver) run(t *task, p pass) {
 	data := t.data
 	for _, r := range t.runs[:t.runCount] {
 		constraint := &s.kernels.Constraints[r.kind]
@@ -32,7 +32,7 @@ func (s *Solver) run(t *task, p pass) {
 }
 
 // beginChunk solves a chunk's bundle from start to end, and prepares its tile.
-func (s *Solver) beginChunk(chunk, worker int) {
+func (s *solver) beginChunk(chunk, worker int) {
 	if bundle := &s.tasks[s.bundle(chunk)]; len(bundle.slots) > 0 {
 		bundle.data = s.scratch[worker].data
 		s.load(bundle)
@@ -53,7 +53,7 @@ func (s *Solver) beginChunk(chunk, worker int) {
 	}
 }
 
-func (s *Solver) load(t *task) {
+func (s *solver) load(t *task) {
 	env := s.env
 	s.kernels.Load(env, t.members())
 	for _, slot := range t.ghosts() {
@@ -70,7 +70,7 @@ func (s *Solver) load(t *task) {
 }
 
 // descend is the part of a substep before the bodies move.
-func (s *Solver) descend(t *task, substep int) {
+func (s *solver) descend(t *task, substep int) {
 	if substep > 0 {
 		s.kernels.Kick(s.env, t.kicked())
 	}
@@ -79,7 +79,7 @@ func (s *Solver) descend(t *task, substep int) {
 }
 
 // ascend is the part after.
-func (s *Solver) ascend(t *task, substep int) {
+func (s *solver) ascend(t *task, substep int) {
 	s.run(t, relax)
 	s.runBraces(t, (*brace).relax)
 	if substep == int(s.env.Substeps)-1 {
@@ -91,7 +91,7 @@ func (s *Solver) ascend(t *task, substep int) {
 // substepTile takes a tile through one substep, in one visit to memory. The seams above it are
 // solved before it, from the root down, by whichever worker needs them first. They are relaxed
 // after it, from the bottom up, by whichever worker finishes last beneath them.
-func (s *Solver) substepTile(chunk, _ int) {
+func (s *solver) substepTile(chunk, _ int) {
 	tile := s.tile(chunk)
 	if t := &s.tasks[tile]; len(t.slots) > 0 {
 		for above := bits.Len32(uint32(tile)) - 1; above > 0; above-- {
@@ -106,7 +106,7 @@ func (s *Solver) substepTile(chunk, _ int) {
 	}
 }
 
-func (s *Solver) descendOnce(seam *task) {
+func (s *solver) descendOnce(seam *task) {
 	if seam.runCount == 0 && seam.firstBrace == 0 {
 		return
 	}
@@ -121,6 +121,6 @@ func (s *Solver) descendOnce(seam *task) {
 }
 
 // lastToArrive reports whether the caller is the second of a seam's two children to finish.
-func (s *Solver) lastToArrive(seam taskID) bool {
+func (s *solver) lastToArrive(seam taskID) bool {
 	return seam != noTask && s.tasks[seam].arrivals.Add(1)%2 == 0
 }

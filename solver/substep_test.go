@@ -90,12 +90,12 @@ func (d *diary) kernels() *kernel.Set {
 
 func TestEveryBodyAndEdgeGetsEachStageOnceAndInOrder(t *testing.T) {
 	d := &diary{}
-	checkPlans(t, d.kernels(), func(t *rapid.T, g graph, s *Solver) {
+	checkPlans(t, d.kernels(), func(t *rapid.T, g graph, s *solver) {
 		for range 2 { // a plan serves many steps
 			d.graph, d.byBody, d.byEdge = g, make([][]byte, g.rows), make([][]byte, len(g.edges))
-			s.Solve(record.Engine{})
+			s.Solve()
 			for chunk := range s.chunks.Count {
-				s.Fly(record.Engine{}, chunk)
+				s.Fly(chunk)
 			}
 			if fault := d.fault.Swap(nil); fault != nil {
 				t.Fatal(*fault)

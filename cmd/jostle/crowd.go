@@ -11,7 +11,7 @@ import (
 )
 
 // crowdStatusEvery is the steps between reports of progress: a simulated minute.
-const crowdStatusEvery = int(60 / scene.EvacuationDt)
+const crowdStatusEvery = 1200
 
 type crowdCommand struct {
 	evacuationFlags
@@ -69,13 +69,13 @@ func (c *crowdCommand) evacuate(ctx context.Context, out console, e scene.Evacua
 	defer sim.Close()
 	for {
 		step := sim.Steps()
-		seconds := float64(step) * scene.EvacuationDt
+		seconds := float64(step) * sim.Setup.Dt
 		if trajectory != nil && step%c.Every == 0 {
 			if err := trajectory.WriteFrame(sim); err != nil {
 				return crowdRun{}, writeError(c.Out, err)
 			}
 		}
-		if sim.Crowd.Len() == 0 || seconds+scene.EvacuationDt/2 > c.MaxSeconds {
+		if sim.Crowd.Len() == 0 || seconds+sim.Setup.Dt/2 > c.MaxSeconds {
 			return summarize(sim.Crowd, e.Plan.Exits, seed), finishPicture(trajectory, sim, c.Out)
 		}
 		if step%crowdStatusEvery == 0 {

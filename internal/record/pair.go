@@ -1,8 +1,5 @@
 package record
 
-// Engine is the token that makes a call engine-facing: no outside program can name it.
-type Engine struct{}
-
 // Proxy is the index of an awake shape.
 type Proxy int32
 

@@ -135,7 +135,7 @@ func content(sim *scene.Simulation) geom.AABB {
 	w := sim.World
 	walls, _ := w.Walls()
 	for body := range w.Bodies() {
-		def, _ := w.Def(body)
+		def, _ := w.BodyDef(body)
 		if body == walls || def.Disabled {
 			continue
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -45,7 +46,7 @@ type shapePages struct {
 	scratch     []byte
 }
 
-func (s *shapePages) update(world *physics.World, in physics.Inspector, origin geom.Vec) []*page {
+func (s *shapePages) update(world *physics.World, in physics.Inspector[record.Engine], origin geom.Vec) []*page {
 	if world.Time() < s.time { // A restored world may reuse a generation for another shape.
 		s.pages = nil
 	}
@@ -85,7 +86,7 @@ func (p *page) holds(world *physics.World) bool {
 	return true
 }
 
-func (s *shapePages) build(world *physics.World, in physics.Inspector, origin geom.Vec, number int) *page {
+func (s *shapePages) build(world *physics.World, in physics.Inspector[record.Engine], origin geom.Vec, number int) *page {
 	p, words := &page{}, appendWords(s.scratch[:0], uint32(number))
 	unmoved := geom.Pose{Rotation: geom.Rot{Cos: 1}}
 	used := len(pageOf(in.ShapeGenerations(), number))

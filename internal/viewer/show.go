@@ -17,7 +17,7 @@ type show struct {
 	sim       *scene.Simulation
 	about     *about
 	origin    geom.Vec // of all that a browser sees, so that single precision will do
-	inspector physics.Inspector
+	inspector physics.Inspector[record.Engine]
 	shapes    shapePages
 
 	spent []time.Duration // in each stage, since the last frame
@@ -110,7 +110,7 @@ func (s *show) grab(c *client, point geom.Vec, reach float64) bool {
 // drag and release ignore errors: a grab may have missed, and the scene may remove the body at any step.
 
 func (s *show) drag(c *client, point geom.Vec) {
-	_ = s.sim.World.MoveTarget(c.grip, point.Add(s.origin))
+	_ = s.sim.World.SetTargetPoint(c.grip, point.Add(s.origin))
 }
 
 func (s *show) release(c *client) {

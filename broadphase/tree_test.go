@@ -32,10 +32,10 @@ func TestTreeAgreesWithAList(t *testing.T) {
 			}
 			var rebuilt Tree
 			for item, want := range boxes {
-				if got, ok := tree.Box(int(item)); ok != proper(&want) || ok && got != want {
+				if got, ok := tree.Box(item); ok != proper(&want) || ok && got != want {
 					t.Fatalf("item %d has %v, want %v", item, got, want)
 				}
-				rebuilt.Set(int(item), want)
+				rebuilt.Set(item, want)
 			}
 			order := slices.Collect(tree.Overlapping(everywhere()))
 			if len(order) != tree.Len() || !slices.Equal(order, slices.Collect(rebuilt.Overlapping(everywhere()))) {
@@ -43,12 +43,10 @@ func TestTreeAgreesWithAList(t *testing.T) {
 			}
 			area := s.box().Grow(s.size)
 			got, want := slices.Sorted(tree.Overlapping(area)), overlapping(boxes, area)
-			if !slices.EqualFunc(got, want, func(a int, b int) bool { return int(a) == b }) {
+			if !slices.Equal(got, want) {
 				t.Fatalf("%v overlaps %v, want %v", area, got, want)
 			}
-			checkAlong(t, s, boxes, func(from, to, half geom.Vec, visit func(int) float64) {
-				tree.Along(from, to, half, func(item int) float64 { return visit(int(item)) })
-			})
+			checkAlong(t, s, boxes, tree.Along)
 		}
 	})
 }

@@ -77,7 +77,7 @@ func (w *World) resetSensors() {
 	s := &w.sensors
 	s.forgetChanges()
 	for index := range s.listed { // every sensor has been listed at some time
-		s.tree.Remove(int(index))
+		s.tree.Remove(index)
 	}
 	s.count = 0
 	for i := range w.shapes {

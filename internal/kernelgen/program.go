@@ -188,8 +188,6 @@ func (a vec) rotated(r vec) vec {
 // unrotated undoes rotated.
 func (a vec) unrotated(r vec) vec { return vec{r.dot(a), r.cross(a)} }
 
-func (a vec) neg() vec { return vec{a.x.neg(), a.y.neg()} }
-
 func (m mask) chooseVec(yes, no vec) vec { return vec{m.choose(yes.x, no.x), m.choose(yes.y, no.y)} }
 
 func lowerFirst(s string) string { return strings.ToLower(s[:1]) + s[1:] }

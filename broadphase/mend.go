@@ -1,6 +1,7 @@
 package broadphase
 
 import (
+	"math"
 	"sync/atomic"
 
 	"github.com/jostle/jostle/geom"
@@ -20,8 +21,9 @@ type strays struct {
 	marks  []uint8
 	gained []uint32 // partners that have come to it since it last counted them; atomic
 
-	effort atomic.Int64 // tests made by costly searches in this step
-	failed atomic.Bool
+	effort  atomic.Int64 // tests made by costly searches in this step
+	failed  atomic.Bool
+	wrapped atomic.Bool // a proxy may have passed a periodic side in this step
 }
 
 const (
@@ -67,6 +69,7 @@ const strayShare = 8
 func (f *finder) mend(escapes int) bool {
 	s := &f.strays
 	s.failed.Store(false)
+	s.wrapped.Store(false)
 	s.effort.Store(0)
 	f.gatherStrays(escapes)
 	work := escapes*mendCost + bit(f.treeChanged)*len(f.fat)/4
@@ -139,6 +142,9 @@ func (f *finder) searchMoved(chunk, _ int) {
 		if i < len(c.were) {
 			was = c.were[i]
 		}
+		if len(f.images) > 1 && !s.wrapped.Load() && f.mayHaveWrapped(&was, &f.fat[a]) {
+			s.wrapped.Store(true)
+		}
 		size, peers := f.sizeOf(a), 0
 		whole := f.neighbours(a, &c.tests, func(b int, image record.Image) bool {
 			other := f.sizeOf(b)
@@ -170,6 +176,13 @@ func (f *finder) searchMoved(chunk, _ int) {
 	}
 }
 
+// mayHaveWrapped is also true if where a box was is not known.
+func (f *finder) mayHaveWrapped(was, now *geom.AABB) bool {
+	stayed := func(travel, period float64) bool { return period == 0 || math.Abs(travel) < period/4 }
+	travel := now.Min.Sub(was.Min)
+	return !stayed(travel.X, f.period.X) || !stayed(travel.Y, f.period.Y)
+}
+
 // clearSuspects counts the peers of proxies that many others have come to, and reports whether all
 // are within half the cap.
 func (f *finder) clearSuspects() bool {
@@ -191,10 +204,15 @@ func (f *finder) clearSuspects() bool {
 
 // mendChunk files a chunk's new pairs. Pairs that have parted stay, as a superset allows, until
 // there may be enough of them to repay a pass over the list.
+//
+// The pairs that a proxy had before it wrapped may not stay, or one contact would be listed under two
+// images. And its new pairs are a change even if they were listed, since their images mean something else now.
 func (f *finder) mendChunk(chunk, worker int) {
 	c := &f.chunks[chunk]
-	if f.treeChanged || c.litter > len(c.pairs)/litterShare {
+	wrapped := len(c.unfiled) > 0 && f.strays.wrapped.Load()
+	if wrapped || f.treeChanged || c.litter > len(c.pairs)/litterShare {
 		f.dropParted(c)
+		c.changed = c.changed || wrapped
 	}
 	before := len(c.pairs)
 	f.fileChunk(chunk, worker)

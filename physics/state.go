@@ -51,8 +51,10 @@ func (w *World) place(row record.Row, pose geom.Pose) {
 	center := pose.Apply(b.center)
 	w.env.X[row], w.env.Y[row] = center.X, center.Y
 	w.env.Cos[row], w.env.Sin[row] = pose.Rotation.Cos, pose.Rotation.Sin
-	if b.kind != Static {
+	if laps := b.laps; b.kind != Static {
+		// A jump of whole periods changes the identities of contacts, and nothing that the grid sees.
 		w.wrap(row)
+		w.renumbered = w.renumbered || b.laps != laps
 	}
 }
 

@@ -23,9 +23,12 @@ func TestCachesOfManyChunksArePure(t *testing.T) {
 	for seed := *firstCacheSeed; seed < *firstCacheSeed+*cacheSeeds; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			d := &dice{Rand: rand.New(rand.NewPCG(seed, 0))}
-			config := sprawlConfig(d)
+			config, calm := sprawlConfig(d), seed%2 == 1
+			if calm {
+				config.Gravity = vec{}
+			}
 			kept := newWorld(t, config)
-			scatterSprawl(d, kept)
+			scatterSprawl(d, kept, calm)
 			config.Workers, config.GenericKernels, config.CellSize = 3, true, oneOf(d, 0, 0, 0.3, 3)
 			generic, restored := newWorld(t, config), newWorld(t, physics.Config{})
 			snapshot := kept.AppendSnapshot(nil)
@@ -77,14 +80,15 @@ func sprawlConfig(d *dice) physics.Config {
 }
 
 // scatterSprawl fills a lattice, in patches that differ in how tight and how lively they are.
-func scatterSprawl(d *dice, w fixture) {
+// In a calm one so few bodies move that the grid only mends its pairs.
+func scatterSprawl(d *dice, w fixture, calm bool) {
 	const patches = 3
 	side, mixed, joined := oneOf(d, 46, 52, 66), oneOf(d, 1, 2, 30, 1<<30), oneOf(d, 3, 50, 1<<30)
 	cell, lively := 2*sprawlHalf/float64(side), oneOf(d, 1, 3, 9)
 	var sizes, speeds [patches * patches]float64
 	for i := range sizes {
 		sizes[i] = cell * oneOf(d, 0.5, 0.8, 0.95, 1, 1)
-		if d.oneIn(lively) {
+		if calm || d.oneIn(lively) {
 			speeds[i] = oneOf(d, 0.3, 2, 8)
 		}
 	}
@@ -95,6 +99,9 @@ func scatterSprawl(d *dice, w fixture) {
 		def := bodyDef{
 			Position: v(float64(x)+0.5, float64(y)+0.5).Scale(cell).Sub(v(sprawlHalf, sprawlHalf)),
 			Velocity: v(d.NormFloat64(), d.NormFloat64()).Scale(speeds[patch]), Bullet: d.oneIn(300),
+		}
+		if calm && !d.oneIn(150) {
+			def.Velocity = vec{}
 		}
 		if d.oneIn(200) {
 			def.Kind, def.Velocity = oneOf(d, physics.Static, physics.Kinematic), vec{}

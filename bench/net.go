@@ -26,10 +26,10 @@ func net(opts scene.Options) scene.Setup {
 				}
 				body := sim.Add("", def, disc)
 				if j > 0 {
-					sim.Join(physics.RevoluteJoint{A: above[i], B: body, Anchor: def.Position.Add(physics.V(0, 0.5))})
+					sim.AddJoint(physics.RevoluteJoint{A: above[i], B: body, Anchor: def.Position.Add(physics.V(0, 0.5))})
 				}
 				if i > 0 {
-					sim.Join(physics.RevoluteJoint{A: above[i-1], B: body, Anchor: def.Position.Add(physics.V(-0.5, 0))})
+					sim.AddJoint(physics.RevoluteJoint{A: above[i-1], B: body, Anchor: def.Position.Add(physics.V(-0.5, 0))})
 				}
 				above[i] = body
 			}

@@ -23,7 +23,7 @@ func spinner(opts scene.Options) scene.Setup {
 			}
 			tank := sim.Add("tank", physics.BodyDef{Kind: physics.Static}, physics.Loop(rim...).WithFriction(0.1)...)
 			bar := sim.Add("bar", physics.BodyDef{Position: at(0, 12)}, physics.Box(0.8, 40*scale).Rounded(0.2).WithFriction(0))
-			sim.Join(physics.RevoluteJoint{A: tank, B: bar, Anchor: at(0, 12), Motor: physics.Motor{Speed: 5, MaxForce: 1e15}})
+			sim.AddJoint(physics.RevoluteJoint{A: tank, B: bar, Anchor: at(0, 12), Motor: physics.Motor{Speed: 5, MaxForce: 1e15}})
 
 			shapes := [...]physics.ShapeDef{
 				physics.Capsule(physics.V(-0.25, 0), physics.V(0.25, 0), 0.25), physics.Circle(0.35), physics.Box(0.7, 0.7),

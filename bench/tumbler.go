@@ -22,7 +22,7 @@ func tumbler(opts scene.Options) scene.Setup {
 			drum := sim.Add("drum", physics.BodyDef{Position: center},
 				upright.At(physics.V(half, 0), 0), upright.At(physics.V(-half, 0), 0),
 				level.At(physics.V(0, half), 0), level.At(physics.V(0, -half), 0))
-			sim.Join(physics.RevoluteJoint{B: drum, Anchor: center, Motor: physics.Motor{Speed: 25 * math.Pi / 180, MaxForce: 1e8}})
+			sim.AddJoint(physics.RevoluteJoint{B: drum, Anchor: center, Motor: physics.Motor{Speed: 25 * math.Pi / 180, MaxForce: 1e8}})
 			box := physics.Box(0.25, 0.25)
 			for k := range boxes {
 				cell := physics.V(float64(k%columns), float64(k/columns))

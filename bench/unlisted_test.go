@@ -151,7 +151,7 @@ func ragdolls(opts scene.Options) scene.Setup {
 					bone := physics.Capsule(physics.Vec{}, to.Sub(from), 0.08).WithFilter(physics.Filter{Group: int32(-1 - k)})
 					bodies[i] = sim.Add("", physics.BodyDef{Position: from, Velocity: velocity}, bone)
 					if limb.parent >= 0 {
-						sim.Join(physics.RevoluteJoint{
+						sim.AddJoint(physics.RevoluteJoint{
 							A: bodies[limb.parent], B: bodies[i], Anchor: from, Limit: physics.Between(-1, 1), Motor: physics.Motor{MaxForce: 0.02},
 						})
 					}

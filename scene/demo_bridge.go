@@ -46,10 +46,10 @@ func addPlanks(sim *Simulation, banks physics.Body) {
 		from, span := hinge(i), hinge(i+1).Sub(hinge(i))
 		plank := sim.Add("plank"+strconv.Itoa(i+1), physics.BodyDef{Position: from.AddScaled(span, 0.5), Mass: 40, LinearDrag: 0.5},
 			physics.Capsule(span.Scale(-0.5), span.Scale(0.5), 0.12).WithFriction(0.9))
-		sim.Join(physics.RevoluteJoint{A: last, B: plank, Anchor: from})
+		sim.AddJoint(physics.RevoluteJoint{A: last, B: plank, Anchor: from})
 		last = plank
 	}
-	sim.Join(physics.RevoluteJoint{A: last, B: banks, Anchor: hinge(bridgePlanks)})
+	sim.AddJoint(physics.RevoluteJoint{A: last, B: banks, Anchor: hinge(bridgePlanks)})
 }
 
 // addCar makes a car that drives to the right until something stalls it.
@@ -60,7 +60,7 @@ func addCar(sim *Simulation, at physics.Vec) {
 	for i, x := range []float64{-0.95, 0.95} {
 		axle := at.Add(physics.V(x, -0.45))
 		wheel := sim.Add("wheel"+strconv.Itoa(i+1), physics.BodyDef{Position: axle, Mass: 30}, physics.Circle(0.4).WithFriction(1))
-		sim.Join(physics.WheelJoint{
+		sim.AddJoint(physics.WheelJoint{
 			A: car, B: wheel, Anchor: axle, Axis: physics.V(0, 1),
 			Spring: physics.Spring{Hertz: 5, Damping: 0.7}, Limit: physics.Between(-0.2, 0.2),
 			Motor: physics.Motor{Speed: -9, MaxForce: 350},

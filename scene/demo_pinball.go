@@ -101,12 +101,12 @@ func (g *pinballGame) buildMovingParts() {
 		pivot, swing := physics.V(float64(side*1.2), 1.5), float64(-side*flipperSwing)
 		blade := physics.Polygon(mirrored(side, points(0, 0.06, 0, -0.06, -0.92, 0))...).Rounded(0.07)
 		flipper := g.sim.Add(name, physics.BodyDef{Position: pivot, Angle: float64(side * 0.5), Mass: 2}, blade.WithFilter(pinballFrame()))
-		g.flippers[i] = g.sim.Join(physics.RevoluteJoint{B: flipper, Anchor: pivot, Limit: physics.Between(min(swing, 0), max(swing, 0))})
+		g.flippers[i] = g.sim.AddJoint(physics.RevoluteJoint{B: flipper, Anchor: pivot, Limit: physics.Between(min(swing, 0), max(swing, 0))})
 	}
 
 	at := physics.V(pinballLane, plungerTop-0.25)
 	plunger := g.sim.Add("plunger", physics.BodyDef{Position: at, Mass: 2, GravityScale: physics.Some(0)}, physics.Box(0.3, 0.5))
-	g.plunger = g.sim.Join(physics.PrismaticJoint{
+	g.plunger = g.sim.AddJoint(physics.PrismaticJoint{
 		B: plunger, Anchor: at, Axis: physics.V(0, 1),
 		Spring: physics.Spring{Hertz: 4.5}, Limit: physics.Between(-plungerStroke, 0),
 	})

@@ -71,7 +71,7 @@ func TestAGoSceneRunsTheSameOnceSaved(t *testing.T) {
 				physics.MouseJoint{B: b[6], Anchor: at, Offset: off},
 				physics.FilterJoint{A: b[7], B: b[8]},
 			} {
-				sim.Join(def)
+				sim.AddJoint(def)
 			}
 		}}
 	}}, Options{})

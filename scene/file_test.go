@@ -78,7 +78,7 @@ func TestVersion1MeansWhatTheSameCallsDo(t *testing.T) {
 			ball := sim.Add("ball", physics.BodyDef{Position: physics.V(0, 5), Velocity: physics.V(1, 0)}, physics.Circle(0.5))
 			sim.Add("", physics.BodyDef{Kind: physics.Static},
 				physics.Segment(physics.V(-5, 3), physics.V(-1, 2)), physics.Polygon(physics.V(4, 0), physics.V(6, 0), physics.V(6, 1)))
-			sim.Join(physics.RevoluteJoint{A: ground, B: ball, Anchor: physics.V(0, 8)})
+			sim.AddJoint(physics.RevoluteJoint{A: ground, B: ball, Anchor: physics.V(0, 8)})
 		}}
 	}}, Options{})
 	advance(t, got, 100)

@@ -77,8 +77,8 @@ func (s *Simulation) AddBatch(def physics.BodyDef, shape physics.ShapeDef, batch
 	}
 }
 
-// Join puts a joint in the world. A failure is reported as one of Add is.
-func (s *Simulation) Join(def physics.JointDef) (joint physics.Joint) {
+// AddJoint puts a joint in the world. A failure is reported as one of Add is.
+func (s *Simulation) AddJoint(def physics.JointDef) (joint physics.Joint) {
 	if s.err == nil {
 		joint, s.err = s.World.AddJoint(def)
 	}

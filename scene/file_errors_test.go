@@ -61,6 +61,7 @@ func TestMistakesNameTheLineAndTheKey(t *testing.T) {
 			`a weld joint takes no change of the type "target"`},
 		{top(`"changes": [{"type": "kind", "time": 0, "body": 0, "kind": "static"}, {"type": "velocity", "time": 0, "body": 0, "spin": 1}]`),
 			`changes[1]`},
+		{fill(`"area": [[0, 0], [2, 2]], "count": 2`), `fills[0].count: the area has room for 1 body, not 2`},
 		{fill(`"area": [[0, 0], [4, 4]], "count": 5`), `fills[0].count: the area has room for 4 bodies, not 5`},
 		{fill(`"area": [[0, 0], [4, 0]], "count": 5`), `fills[0].area: its points enclose nothing`},
 		{fill(`"area": "plan.wkt", "count": 5`), `fills[0].area: `},

@@ -137,11 +137,11 @@ func (e *fillEntry) fit(grid *lattice) (sites int, scale float64, err error) {
 		case sites >= e.Count:
 			return sites, min(stretch, 1), nil
 		case stretch == 1 && !e.Shrink:
-			return 0, 0, e.fault("count", `the area has room for %d bodies, not %d: make it larger, or set "shrink"`, sites, e.Count)
+			return 0, 0, e.fault("count", `the area has room for %s, not %d: make it larger, or set "shrink"`, bodiesText(sites), e.Count)
 		}
 		stretch = float64(stretch * shrinkage)
 	}
-	return 0, 0, e.fault("area", "it is too thin to hold %d bodies", e.Count)
+	return 0, 0, e.fault("area", "it is too thin to hold %s", bodiesText(e.Count))
 }
 
 // polygons returns the area's parts, which have been checked.

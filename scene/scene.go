@@ -2,6 +2,9 @@
 //
 // A [Scene] is a recipe, and [Scene.Start] turns it into a [Simulation]. [Load] reads one from a
 // scene file, and [Save] writes one. [Demos] lists the demonstrations; package bench lists the benchmarks.
+//
+// [ReadPlan] and [ReadPositions] read what an [Evacuation] needs. [CSVWriter], [XYZWriter] and
+// [PedPyWriter] write the trajectories of any simulation.
 package scene
 
 import (
@@ -67,7 +70,7 @@ func (s Scene) Start(opts Options) (*Simulation, error) {
 	case opts.Bodies < 0 || opts.Bodies > maxBodies:
 		return nil, fmt.Errorf("scene %s: bodies is %d, want 1 to %d", s.Name, opts.Bodies, maxBodies)
 	case s.FixedSize && opts.Bodies != s.Bodies:
-		return nil, fmt.Errorf("scene %s always has %d bodies and cannot have %d", s.Name, s.Bodies, opts.Bodies)
+		return nil, fmt.Errorf("scene %s always has %s and cannot have %d", s.Name, bodiesText(s.Bodies), opts.Bodies)
 	}
 
 	setup := s.Setup(opts)
@@ -92,6 +95,13 @@ func (s Scene) Start(opts Options) (*Simulation, error) {
 		return nil, s.failure(sim.err)
 	}
 	return sim, nil
+}
+
+func bodiesText(n int) string {
+	if n == 1 {
+		return "1 body"
+	}
+	return fmt.Sprintf("%d bodies", n)
 }
 
 // failure names the scene, unless the error names its file.

@@ -99,7 +99,11 @@ func printResults(w io.Writer, results []bench.Result) error {
 		})
 	}
 
-	add(fmt.Sprintf("%s, %d bodies", first.Scene, first.Bodies), func(r bench.Result) string { return r.Engine })
+	noun := "bodies"
+	if first.Bodies == 1 {
+		noun = "body"
+	}
+	add(fmt.Sprintf("%s, %d %s", first.Scene, first.Bodies, noun), func(r bench.Result) string { return r.Engine })
 	add("workers", func(r bench.Result) string { return fmt.Sprint(r.Workers) })
 	add("kernels", func(r bench.Result) string { return r.Kernels })
 	add("warm-up + timed steps", func(r bench.Result) string { return fmt.Sprintf("%d + %d", r.Warmup, r.Steps) })

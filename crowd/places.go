@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -40,6 +41,14 @@ func (c *Crowd) ExitAt(p Vec) (Exit, bool) {
 		}
 	}
 	return 0, false
+}
+
+// AppendExitPolygons appends a view of the polygons of every exit. It is for the engine, as its argument shows.
+func (c *Crowd) AppendExitPolygons(_ record.Engine, polygons []Polygon) []Polygon {
+	for i := range c.exits {
+		polygons = append(polygons, c.exits[i].Area...)
+	}
+	return polygons
 }
 
 type slowZone struct {

@@ -160,6 +160,7 @@ func TestBrowser(t *testing.T) {
 		lone(markup, physics.BodyDef{Position: physics.V(5, 5), Velocity: physics.V(3, 1.1)}, physics.Circle(1.5)),
 		lone("box", physics.BodyDef{Position: physics.V(3.2, 3.2), FixedRotation: true}, physics.Box(4, 2)),
 		{Scene: spyOn(pinball, "left flipper", &flipper)},
+		withRegions(),
 	}})
 	b := openBrowser(t, path, url)
 
@@ -221,6 +222,15 @@ func TestBrowser(t *testing.T) {
 	eventually(t, "the flipper is up", func() bool { return flipper.Load() > 20 && b.look(0.48).middle.Y < down.middle.Y-2 })
 	b.key(input.DispatchKeyEventTypeKeyUp, "ArrowLeft")
 	eventually(t, "the flipper is down again", func() bool { return flipper.Load() < -20 })
+
+	// The sink is twice as wide as it is high, and has its lower left corner in the middle of the view.
+	b.pick(3, "regions")
+	eventually(t, "the regions are drawn", func() bool { return evaluate[int](b, "regions.children.length") == 4 })
+	sink := evaluate[[3]float64](b, `(r => [r.x - world.clientWidth / 2, r.y + r.height - world.clientHeight / 2, r.width - 2 * r.height])(
+		regions.querySelector('.sink').getBBox())`)
+	if max(math.Abs(sink[0]), math.Abs(sink[1]), math.Abs(sink[2])) > 0.5 {
+		t.Errorf("the sink's left, bottom and width are off by %v pixels", sink)
+	}
 }
 
 // spyOn returns a scene that reports a named body's angle in degrees.

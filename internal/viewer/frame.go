@@ -49,6 +49,7 @@ type header struct {
 	Walled  bool      `json:"walled"` // the walls of the bounds still stand
 	Cells   []float64 `json:"cells,omitempty"`
 	StageMs []float64 `json:"stageMs,omitempty"` // means over the steps since the last frame
+	Regions []region  `json:"regions,omitempty"`
 }
 
 // frame is a world at one moment. The stage fills it, and the first sender to need it encodes it.

@@ -68,6 +68,7 @@ func (s *show) sample(f *frame, wanted extras) {
 	h.Step, h.Time = s.sim.Steps(), world.Time()
 	h.Awake, h.Asleep, h.Contacts, h.Islands = stats.Awake, stats.Asleep, stats.Contacts, stats.Islands
 	_, h.Walled = world.Walls()
+	h.Regions = regionsOf(s.sim, s.origin)
 	h.Cells = in.AppendCellSizes(h.Cells)
 	if s.sim.Status != nil {
 		h.Status = s.sim.Status()

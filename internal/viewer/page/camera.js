@@ -38,6 +38,10 @@ export class Camera {
     return {x: this.x + (x - this.width / 2) / this.zoom, y: this.y - this.up * (y - this.height / 2) / this.zoom};
   }
 
+  toPixel(x, y) {
+    return [(x - this.x) * this.zoom + this.width / 2, this.height / 2 - this.up * (y - this.y) * this.zoom];
+  }
+
   // carry zooms by a factor, and brings what was under one pixel to another.
   carry(from, to, factor = 1) {
     const held = this.toWorld(from), fitted = this.#fittedZoom;

@@ -5,6 +5,7 @@ import {Geometry} from './geometry.js';
 import {watchKeys, watchPointers} from './input.js';
 import {COLOURINGS} from './palette.js';
 import {OVERLAYS, Panel, element} from './panel.js';
+import {drawRegions} from './regions.js';
 import {Renderer} from './renderer.js';
 import {Connection} from './wire.js';
 
@@ -62,6 +63,7 @@ function redraw() {
   requestAnimationFrame(() => {
     drawing = false;
     renderer.draw({about, frame, geometry, camera, options, topSpeed});
+    drawRegions(element('regions'), frame.regions ?? [], camera);
     panel.showScales(camera, topSpeed);
     for (; owed > 0; owed--) send('ready');
   });

@@ -42,8 +42,8 @@ type line struct {
 	tally Tally
 }
 
-// AddLine starts to count the centres that cross from a to b. Forward is toward b.Sub(a).Perp():
-// across a line that is drawn along +x, toward +y.
+// AddLine starts to count the centres that cross the line between a and b. Forward is toward
+// b.Sub(a).Perp(): toward +y across a line that is drawn along +x, and toward +x across one along -y.
 func (c *Crowd) AddLine(a, b Vec) (Line, error) {
 	if err := cmp.Or(checkVec("the line's start", a), checkVec("the line's end", b)); err != nil {
 		return 0, err

@@ -1,6 +1,8 @@
 package physics
 
 import (
+	"slices"
+
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/record"
 )
@@ -14,7 +16,7 @@ type collider struct {
 	count    int
 
 	reused, computed, large inquiries
-	glancing                [roundSize]uint8 // meetings
+	glancing, restored      [roundSize]uint8 // meetings
 	manifolds               int              // computed for the chunk
 
 	firstGhost, nextGhost formIndex
@@ -57,7 +59,7 @@ func (c *collider) enlist(next, end int32) int32 {
 	keys, faces, impulses := w.contacts.now.keys[manifolds][:end], w.env.Faces[:end], w.env.ManifoldImpulses[:end]
 	boxes, listed := w.proxies.boxes, w.forms.listed
 	lists := [2]*inquiries{&c.computed, &c.reused}
-	count := uint8(0)
+	count, restored := uint8(0), c.restored[:0]
 	c.nextGhost = c.firstGhost
 	for ; next < end && count < roundSize; next++ {
 		key, f, impulse := &keys[next], &faces[next], &impulses[next]
@@ -80,12 +82,15 @@ func (c *collider) enlist(next, end int32) int32 {
 		m.record, m.a, m.b, m.fresh, m.before, m.advance = next, a^swap, b^swap, false, uint8(before>>56), 0
 		reusable := oneIf(f.Count != 0) & oneIf(f.Reusable)
 		if f.Restored && reusable != 0 {
-			c.rebuild(count)
+			restored = append(restored, count)
 		}
 		lists[reusable].add(count, m)
 		count++
 	}
 	c.count = int(count)
+	for ids := range slices.Chunk(restored, record.Width) {
+		c.rebuild(ids)
+	}
 	return next
 }
 

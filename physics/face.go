@@ -139,21 +139,32 @@ func manifoldOf(f *record.Face, centerA Vec) narrowphase.Manifold {
 	return m
 }
 
-// rebuild makes a meeting's restored face what it was, by computing it for ghosts at the saved pose. It
-// was not hidden then, or it would not be reusable.
-func (c *collider) rebuild(id uint8) {
-	w, m := c.w, c.meetings[id]
-	f, impulse, before := &w.env.Faces[m.record], w.env.ManifoldImpulses[m.record], w.env.Faces[m.record]
-	ghosts := w.env.Forms[c.nextGhost:][:2]
-	ghosts[0], ghosts[1], m.a, m.b = w.env.Forms[m.a], w.env.Forms[m.b], c.nextGhost, c.nextGhost+1
-	ghosts[0].X, ghosts[0].Y, ghosts[0].Cos, ghosts[0].Sin = 0, 0, 1, 0
-	ghosts[1].X, ghosts[1].Y, ghosts[1].Cos, ghosts[1].Sin = f.X, f.Y, f.Cos, f.Sin
-	if max(ghosts[0].Count, ghosts[1].Count) > record.MaxCorners {
-		w.computeLarge(&m)
-	} else {
-		c.large.add(id, &m)
-		c.large.ask(&w.env, w.kernels.Collide)
+// rebuild makes the restored faces of up to record.Width meetings what they were, by computing them for
+// ghosts at the saved poses. They were not hidden then, or they would not be reusable.
+func (c *collider) rebuild(ids []uint8) {
+	w := c.w
+	var kept [record.Width]struct {
+		count, feature1, feature2 int32
+		impulse                   record.ManifoldImpulse
 	}
-	f.Count, f.Feature1, f.Feature2, f.Restored, f.Hidden = before.Count, before.Feature1, before.Feature2, false, false
-	w.env.ManifoldImpulses[m.record] = impulse
+	for i, id := range ids {
+		m, k, first := c.meetings[id], &kept[i], c.nextGhost+2*formIndex(i)
+		f, ghosts := &w.env.Faces[m.record], w.env.Forms[first:][:2]
+		k.count, k.feature1, k.feature2, k.impulse = f.Count, f.Feature1, f.Feature2, w.env.ManifoldImpulses[m.record]
+		ghosts[0], ghosts[1], m.a, m.b = w.env.Forms[m.a], w.env.Forms[m.b], first, first+1
+		ghosts[0].X, ghosts[0].Y, ghosts[0].Cos, ghosts[0].Sin = 0, 0, 1, 0
+		ghosts[1].X, ghosts[1].Y, ghosts[1].Cos, ghosts[1].Sin = f.X, f.Y, f.Cos, f.Sin
+		if max(ghosts[0].Count, ghosts[1].Count) > record.MaxCorners {
+			w.computeLarge(&m)
+		} else {
+			c.large.add(id, &m)
+		}
+	}
+	c.large.ask(&w.env, w.kernels.Collide)
+	for i, id := range ids {
+		at, k := c.meetings[id].record, &kept[i]
+		f := &w.env.Faces[at]
+		f.Count, f.Feature1, f.Feature2, f.Restored, f.Hidden = k.count, k.feature1, k.feature2, false, false
+		w.env.ManifoldImpulses[at] = k.impulse
+	}
 }

@@ -21,8 +21,8 @@ type forms struct {
 
 type formIndex int32
 
-// ghostsPerWorker allows for both shapes of every meeting, and for one pair more.
-const ghostsPerWorker = 2 * (roundSize + 1)
+// ghostsPerWorker allows for both shapes of every meeting, and for a batch of pairs more.
+const ghostsPerWorker = 2 * (roundSize + record.Width)
 
 // prepareForms is for when the proxies have been listed.
 func (w *World) prepareForms() {

@@ -14,7 +14,7 @@ func (w *World) BodyDef(b Body) (BodyDef, bool) {
 	row := w.table.Row(b.index())
 	body, c := w.bodyAt(row), &w.env.Columns
 	def := BodyDef{
-		Kind: body.kind, Position: state.Position, Angle: state.Angle(), Velocity: state.Velocity, Spin: state.Spin,
+		Kind: body.kind, Position: cappedVec(state.Position), Angle: state.Angle(), Velocity: state.Velocity, Spin: state.Spin,
 		Mass: w.givenMass(b.index()).Mass, LinearDrag: c.LinearDrag[row], AngularDrag: c.AngularDrag[row],
 		Lifetime: w.lifeLeft(b.index()), UserData: body.userData,
 	}

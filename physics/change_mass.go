@@ -74,7 +74,7 @@ func (w *World) moveCenter(row record.Row, mass geom.Mass) {
 	w.setMass(row, mass)
 	if shift != (Vec{}) {
 		w.place(row, pose)
-		v := w.velocity(row).AddScaled(shift.Perp(), w.env.Spin[row])
+		v := cappedVec(w.velocity(row).AddScaled(shift.Perp(), w.env.Spin[row]))
 		w.env.VX[row], w.env.VY[row] = v.X, v.Y
 		w.forgetFaces(w.env.Body[row])
 		w.fileShapes(w.env.Body[row]) // it may have wrapped

@@ -123,14 +123,14 @@ func (w *World) MoveCharacter(c *Character, dt float64) error {
 		}
 	}
 	if state, _ := w.State(c.Body); w.nearestImage(state.Position.Sub(c.Position)).Len() < negligibleSkins*m.skin {
-		return w.DriveTo(c.Body, V(capped(state.Position.X), capped(state.Position.Y)), 0, dt)
+		return w.DriveTo(c.Body, cappedVec(state.Position), 0, dt)
 	}
 	if w.DriveTo(c.Body, c.Position, 0, dt) == nil {
 		return nil
 	}
 	// It is too far or too fast to follow, and the move can no longer be refused.
 	w.setMotion(c.Body.index(), Vec{}, 0)
-	return w.Teleport(c.Body, V(capped(c.Position.X), capped(c.Position.Y)), 0)
+	return w.Teleport(c.Body, cappedVec(c.Position), 0)
 }
 
 // negligibleSkins is a distance, in skins, that only rounding leaves. It starts no climb and wakes no body.

@@ -59,7 +59,7 @@ type contactChunk struct {
 	contacts  int
 	computed  int
 	tangled   int
-	runaway   bool               // one of its bodies may need halting
+	watch     watch
 	drowsy    int                // bodies that could sleep
 	touched   []record.BodyIndex // sleepers
 	impacts   []impact

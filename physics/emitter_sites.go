@@ -187,7 +187,7 @@ func (w *World) makeAt(s *site) {
 	e := &w.flow.emitters[s.emitter]
 	def, shapes, spread := e.Def.Body, [...]ShapeDef{e.Def.Shape}, e.Def.VelocitySpread
 	def.Position, shapes[0].convex = s.pose.Position, w.siteShape(s)
-	def.Velocity = def.Velocity.Add(V(float64(spread.X*e.random(s.emitter)), float64(spread.Y*e.random(s.emitter))))
+	def.Velocity = cappedVec(def.Velocity.Add(V(float64(spread.X*e.random(s.emitter)), float64(spread.Y*e.random(s.emitter)))))
 	mass, _ := w.weighSole(&def, shapes[0]) // checkEmitter has tried the extremes
 	handle, _ := w.flow.emitterHandles.At(uint32(s.emitter))
 	w.events.emitted = append(w.events.emitted, Emission{w.add(&def, shapes[:], mass), def.UserData, Emitter{handle}})

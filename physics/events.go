@@ -31,6 +31,12 @@ type Events struct {
 	// Emitted lists the bodies that emitters made, and Removed those that sinks took or whose lifetimes ended.
 	Emitted []Emission
 	Removed []Removal
+
+	// Halted lists, in the order of Index, the bodies whose motion ran away: a coordinate or velocity of
+	// the centre of mass, the spin or the step's turn passed 1e15 or was not finite. Each is back where the
+	// step found it, at rest, and disabled as by [World.SetDisabled] after the step. The rest of its island
+	// is put back at rest too, but stays enabled.
+	Halted []Body
 }
 
 // Party is one side of an event. It keeps the user data of a body or shape that is gone.
@@ -56,7 +62,7 @@ type Hit struct {
 type eventLog struct {
 	hits                     []Hit
 	sensorBegan, sensorEnded []Touch
-	woke, slept              []Body
+	woke, slept, halted      []Body
 	broken                   []Break
 	emitted                  []Emission
 	removed                  []Removal
@@ -71,7 +77,7 @@ type eventLog struct {
 func (e *eventLog) reset(stepped bool) {
 	e.hits, e.sensorBegan, e.sensorEnded = e.hits[:0], e.sensorBegan[:0], e.sensorEnded[:0]
 	e.woke, e.slept, e.broken = e.woke[:0], e.slept[:0], e.broken[:0]
-	e.emitted, e.removed = e.emitted[:0], e.removed[:0]
+	e.emitted, e.removed, e.halted = e.emitted[:0], e.removed[:0], e.halted[:0]
 	e.stepped = stepped
 	e.derived.invalidate()
 }
@@ -83,6 +89,7 @@ func (w *World) Events() Events {
 	return Events{
 		Began: e.began, Ended: e.ended, Hits: e.hits, SensorBegan: e.sensorBegan, SensorEnded: e.sensorEnded,
 		Woke: e.woke, Slept: e.slept, Moved: e.moved, Broken: e.broken, Emitted: e.emitted, Removed: e.removed,
+		Halted: e.halted,
 	}
 }
 

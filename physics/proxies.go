@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"bytes"
 	"math"
 
 	"github.com/jostle/jostle/geom"
@@ -118,6 +119,7 @@ func (w *World) fillProxies(chunk, _ int) {
 	}
 	clear(changed[first:end])
 	w.noteLeastDisc(chunk)
+	w.contacts.chunks[chunk].watch.shapeless = bytes.IndexByte(p.counts[first:end], 0) >= 0
 }
 
 // describe fills in a proxy. A lean one, a dynamic disc alone on its body, can use the disc kernels.

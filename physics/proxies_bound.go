@@ -65,6 +65,7 @@ func (w *World) boundChunk(chunk, _ int) {
 		boxes[i] = geom.AABB{Min: box.Min.Add(half.Sub(extent)), Max: box.Max.Add(half.Add(extent))}
 	}
 	w.finder.Check(chunk)
+	w.noteStarts(chunk)
 }
 
 // smaller and larger are for hot loops, where a branch that seldom flips is cheaper than min and max.

@@ -2,54 +2,90 @@ package physics
 
 import (
 	"math"
+	"slices"
 
+	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/record"
 )
 
 // Sound calls can still make motion grow without bound: a bead on a spinning rod does, and so do joints
-// that fight each other. Such a body is halted before it overflows, since one NaN would spread through
-// its island and into every later snapshot.
+// that fight each other. A body that leaves the range of input is a runaway. It is put back before any
+// later stage sees it, and disabled as the step ends.
 
-// mayHoldRunaway reports whether some rows, taken together, are past the limit or have turned so far that
-// rounding may have spoiled a rotation. It is also true of a NaN.
+// watch is one chunk's part in this.
+type watch struct {
+	suspect   bool  // one of its bodies may have run away in this step
+	shapeless bool  // one has no proxy to remember where it began
+	starts    []Vec // if so, by row: the centres as the step began
+}
+
+func (w *World) noteStarts(chunk int) {
+	if watch := &w.contacts.chunks[chunk].watch; watch.shapeless {
+		watch.starts = watch.starts[:0]
+		for row, end := w.chunks.Range(chunk); row < end; row++ {
+			watch.starts = append(watch.starts, w.center(record.Row(row)))
+		}
+	}
+}
+
+// mayHoldRunaway reports whether some rows, taken together, are past the limit. It is also true of a NaN.
 func (w *World) mayHoldRunaway(first, end int) bool {
-	const safeTurn = 1e9
 	c := &w.env
 	x := c.X[first:end]
 	y, vx, vy, spin, turn := c.Y[first:][:len(x)], c.VX[first:][:len(x)], c.VY[first:][:len(x)], c.Spin[first:][:len(x)], c.Turn[first:][:len(x)]
-	var size, turned float64
+	size := 0.0
 	for i := range x {
-		size += V(x[i], y[i]).LenSq() + V(vx[i], vy[i]).LenSq() + float64(spin[i]*spin[i])
-		turned += float64(turn[i] * turn[i])
+		size += V(x[i], y[i]).LenSq() + V(vx[i], vy[i]).LenSq() + V(spin[i], turn[i]).LenSq()
 	}
-	return !(size <= runawayLimit*runawayLimit && turned <= safeTurn*safeTurn)
+	return !(size <= maxValue*maxValue)
 }
 
+// isRunaway counts the step's turn as an angle. Within the limit, it always leaves a sound rotation.
 func (w *World) isRunaway(row record.Row) bool {
-	spin := w.env.Spin[row]
-	size := w.center(row).LenSq() + w.velocity(row).LenSq() + float64(spin*spin)
-	return !(size <= runawayLimit*runawayLimit && math.Abs(V(w.env.Cos[row], w.env.Sin[row]).LenSq()-1) < 1e-6)
+	return !inRange(w.center(row)) || !inRange(w.velocity(row)) || !inRange(V(w.env.Spin[row], w.env.Turn[row]))
 }
 
-// haltRunaways puts each runaway back where the step found it, at rest. So it does the rest of its
-// island, which was solved against numbers that had overflowed.
+// haltRunaways lists the runaways and puts them back. It then does what flyChunk left undone.
 func (w *World) haltRunaways() {
-	suspected := false
-	for i := range w.contacts.chunks {
-		suspected = suspected || w.contacts.chunks[i].runaway
-	}
-	if w.halted = 0; !suspected {
-		return
-	}
-	spoiled := make([]bool, w.chunks.Rows) // by an island's lowest row
-	for row := range w.chunks.Rows {
-		if w.isRunaway(record.Row(row)) {
-			spoiled[w.solver.Island(record.Row(row))] = true
+	for chunk := range w.chunks.Count {
+		for row, end := w.chunks.Range(chunk); row < end && w.contacts.chunks[chunk].watch.suspect; row++ {
+			if w.isRunaway(record.Row(row)) {
+				w.events.halted = append(w.events.halted, w.bodyHandle(w.env.Body[row]))
+			}
 		}
+	}
+	if len(w.events.halted) > 0 {
+		slices.SortFunc(w.events.halted, func(a, b Body) int { return a.Index() - b.Index() })
+		w.undoStep(w.spoiledIslands())
+	}
+	for chunk := range w.chunks.Count {
+		if w.contacts.chunks[chunk].watch.suspect {
+			w.noteMotion(chunk)
+		}
+	}
+}
+
+// spoiledIslands marks, by their lowest rows, the islands that hold a runaway or were driven by one.
+func (w *World) spoiledIslands() []bool {
+	spoiled := make([]bool, w.chunks.Rows)
+	for _, b := range w.events.halted {
+		spoiled[w.solver.Island(w.table.Row(b.index()))] = true
 	}
 	for _, edges := range w.contacts.edgesByChunk {
 		for _, e := range edges {
-			if spoiled[w.solver.Island(record.Row(max(e.A, e.B)))] {
+			if driver := min(e.A, e.B); driver < record.Fixed && spoiled[driver.DrivenRow()] {
+				spoiled[w.solver.Island(record.Row(max(e.A, e.B)))] = true
+			}
+		}
+	}
+	return spoiled
+}
+
+// undoStep leaves the bodies of some islands where the step found them, at rest and bearing no load.
+func (w *World) undoStep(islands []bool) {
+	for _, edges := range w.contacts.edgesByChunk {
+		for _, e := range edges {
+			if islands[w.solver.Island(record.Row(max(e.A, e.B)))] {
 				w.forgetImpulses(e)
 			}
 		}
@@ -59,23 +95,20 @@ func (w *World) haltRunaways() {
 		for len(proxies) > 0 && proxies[0].row < row {
 			proxies = proxies[1:]
 		}
-		if !spoiled[w.solver.Island(row)] {
-			continue
+		switch chunk := w.chunks.Of(row); {
+		case !islands[w.solver.Island(row)]:
+		case len(proxies) > 0 && proxies[0].row == row:
+			w.putBack(row, proxies[0].center)
+		default:
+			w.putBack(row, w.contacts.chunks[chunk].watch.starts[int(row)-chunk*w.chunks.Size])
 		}
-		start := w.center(row) // nothing remembers that of a body with no shapes
-		if len(proxies) > 0 && proxies[0].row == row {
-			start = proxies[0].center
-		} else if !inRange(start) {
-			start = Vec{}
-		}
-		w.halt(row, start)
 	}
 }
 
 func (w *World) forgetImpulses(e record.Edge) {
 	switch i := e.Index(); {
 	case w.contacts.keyOf(e) == nil:
-		w.env.JointMemories[i], w.env.JointImpulses[i] = record.JointMemory{}, record.JointImpulses{}
+		w.env.JointMemories[i], w.env.JointImpulses[i] = record.JointMemory{Angle: w.angleBeforeStep(e)}, record.JointImpulses{}
 	case familyOfKind(e.Kind()) == discs:
 		w.env.DiscImpulses[i] = record.DiscImpulse{}
 	default:
@@ -83,14 +116,51 @@ func (w *World) forgetImpulses(e record.Edge) {
 	}
 }
 
-func (w *World) halt(row record.Row, at Vec) {
-	c := &w.env.Columns
-	c.X[row], c.Y[row], c.VX[row], c.VY[row], c.Spin[row], w.env.Turn[row] = at.X, at.Y, 0, 0, 0, 0
-	if !isUnit(V(c.Cos[row], c.Sin[row])) {
-		c.Cos[row], c.Sin[row] = 1, 0
+// angleBeforeStep returns a joint's angle with its whole turns, or 0 if the step has drowned them.
+func (w *World) angleBeforeStep(e record.Edge) float64 {
+	turnOf := func(end record.End) float64 {
+		switch {
+		case end == record.Fixed:
+			return 0
+		case end < record.Fixed:
+			return w.env.Turn[end.DrivenRow()]
+		}
+		return w.env.Turn[end]
 	}
-	w.halted++
+	if turns := V(turnOf(e.A), turnOf(e.B)); inRange(turns) {
+		return w.env.JointMemories[e.Index()].Angle - (turns.Y - turns.X)
+	}
+	return 0
+}
+
+func (w *World) putBack(row record.Row, center Vec) {
+	c, rotation := &w.env, w.rotationBeforeStep(row)
+	c.X[row], c.Y[row], c.Cos[row], c.Sin[row] = center.X, center.Y, rotation.Cos, rotation.Sin
+	c.VX[row], c.VY[row], c.Spin[row], c.Turn[row], c.Still[row] = 0, 0, 0, 0, 0
+}
+
+// rotationBeforeStep turns a body back. Whole turns are taken off just as the kernel did, so that their
+// rounding cancels. A turn far past the limit destroys a rotation, and the angle is then 0.
+func (w *World) rotationBeforeStep(row record.Row) geom.Rot {
+	const fullTurn = 2 * math.Pi
+	turn := w.env.Turn[row]
+	if turn == 0 || math.IsNaN(turn) { // which the kernel skips
+		return w.rotation(row)
+	}
+	turn -= float64(math.Floor(float64(turn*(1/fullTurn))+0.5) * fullTurn)
+	if !(math.Abs(turn) <= fullTurn) {
+		return geom.Rot{Cos: 1}
+	}
+	return w.rotation(row).Mul(geom.Rotation(-turn))
+}
+
+func (w *World) disableRunaways() {
+	for _, b := range w.events.halted {
+		_ = w.SetDisabled(b, true) // which fails only if a sink or its lifetime has just taken it
+	}
 }
 
 // capped keeps the result of a push within the limits on input.
 func capped(x float64) float64 { return math.Copysign(min(math.Abs(x), maxValue), x) }
+
+func cappedVec(v Vec) Vec { return V(capped(v.X), capped(v.Y)) }

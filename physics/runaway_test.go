@@ -1,30 +1,177 @@
 package physics_test
 
 import (
+	"bytes"
+	"slices"
 	"testing"
 
+	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/physics"
 )
 
+// stepHalting takes a step that must halt just the given bodies, and leave them as they were but at rest.
+func (f fixture) stepHalting(seconds float64, bodies ...physics.Body) {
+	f.t.Helper()
+	var before []physics.State
+	for _, b := range bodies {
+		before = append(before, f.state(b))
+	}
+	f.must(f.Step(seconds))
+	if got := f.Events().Halted; !slices.Equal(got, bodies) {
+		f.t.Fatalf("halted %v, want %v", got, bodies)
+	}
+	for i, b := range bodies {
+		f.wantPutBack(b, before[i], true)
+	}
+}
+
+func (f fixture) wantPutBack(b physics.Body, before physics.State, disabled bool) {
+	f.t.Helper()
+	def, _ := f.BodyDef(b)
+	f.nearVec("the place", def.Position, before.Position, 1e-9)
+	f.near("the turn", before.Rotation.Relative(f.state(b).Rotation).Angle(), 0, 1e-9)
+	if def.Velocity != (vec{}) || def.Spin != 0 || def.Disabled != disabled {
+		f.t.Errorf("%v is %+v, want it at rest with Disabled %v", b, def, disabled)
+	}
+}
+
 // A free bead on a rod that spins at w moves out as cosh(w t), and would overflow within a minute.
-func TestARunawayIsHaltedAndHarmsNothingElse(t *testing.T) {
+func TestARunawayIsHaltedOnceAndCanComeBack(t *testing.T) {
 	f := newWorld(t, wakeful())
-	f.floor()
-	box := f.at(0, 0.5, physics.Box(1, 1))
 	rod := f.add(bodyDef{Kind: physics.Kinematic, Position: v(0, 100), Spin: 15})
-	bead := f.at(1, 100, physics.Circle(0.1).WithFilter(physics.Filter{Ignore: 1}))
-	f.join(physics.PrismaticJoint{A: rod, B: bead, Anchor: v(1, 100), Axis: v(1, 0)})
-	halted := 0
+	bead := f.at(1, 100, physics.Circle(0.1))
+	rail := f.join(physics.PrismaticJoint{A: rod, B: bead, Anchor: v(1, 100), Axis: v(1, 0)})
+	var halted []physics.Body
 	for range 3600 {
+		before := f.state(bead)
 		f.steps(1)
-		halted += f.Stats().Halted
-		f.atMost("the bead's speed", f.state(bead).Velocity.Len(), 1e18)
+		if halted = append(halted, f.Events().Halted...); len(f.Events().Halted) > 0 {
+			f.wantPutBack(bead, before, true)
+		}
+		def, _ := f.BodyDef(bead)
+		f.must(f.Remove(f.add(def)))
 	}
-	if halted == 0 {
-		t.Error("no halt was counted")
+	if !slices.Equal(halted, []physics.Body{bead}) {
+		t.Fatalf("halted %v, want the bead once", halted)
 	}
-	f.nearVec("the box's place", f.state(box).Position, v(0, 0.5), 0.001)
-	f.must(f.Restore(f.AppendSnapshot(nil)))
+	f.must(f.RemoveJoint(rail))
+	f.must(f.SetDisabled(bead, false))
+	f.must(f.Teleport(bead, vec{}, 0))
+	f.run(1)
+	f.nearVec("its velocity in free fall", f.state(bead).Velocity, v(0, -gravity), 1e-9)
+}
+
+func TestEveryWayOutOfRangeIsHalted(t *testing.T) {
+	const most = 1e15
+	pull := func(s physics.FieldSample) { s.AX[0] += 1e20 }
+	for name, c := range map[string]struct {
+		def  bodyDef
+		push func(fixture, physics.Body)
+	}{
+		"far":       {def: bodyDef{Position: v(most, 0), Velocity: v(60, 0), Spin: 1e13}},
+		"kinematic": {def: bodyDef{Kind: physics.Kinematic, Position: v(0, -most), Velocity: v(0, -60), Spin: 7}},
+		"force":     {bodyDef{Mass: 1e-6, Spin: 3}, func(f fixture, b physics.Body) { f.must(f.ApplyForce(b, v(most, 0))) }},
+		"torque": {bodyDef{}, func(f fixture, b physics.Body) {
+			f.must(f.SetMass(b, geom.Mass{Mass: 1, Inertia: 0.01, Center: v(0.5, 0)}))
+			f.must(f.ApplyTorque(b, most))
+		}},
+		"field": {bodyDef{Velocity: v(most, 0)}, func(f fixture, _ physics.Body) {
+			f.field(physics.UniformField{Acceleration: v(most, 0)})
+		}},
+		"custom field": {bodyDef{}, func(f fixture, _ physics.Body) { f.SetCustomField(pull) }},
+	} {
+		t.Run(name, func(t *testing.T) {
+			for method := range physics.RK4 + 1 {
+				for _, shapes := range [][]physics.ShapeDef{{}, {physics.Circle(1)}, {physics.Box(1, 1), physics.Box(2, 1)}} {
+					f, def := newWorld(t, physics.Config{Integrator: method}), c.def
+					def.Position, def.Angle = def.Position.Add(v(0, 0.1)), 2
+					b := f.add(def, shapes...)
+					if c.push != nil {
+						c.push(f, b)
+					}
+					f.stepHalting(dt, b)
+					f.stepHalting(dt)
+				}
+			}
+		})
+	}
+}
+
+func TestTheEdgeOfTheRangeIsWithinIt(t *testing.T) {
+	f := newWorld(t, physics.Config{})
+	f.add(bodyDef{Position: v(1e15, -1e15), Velocity: v(-1e15, 1e15), Spin: 1e15}, physics.Circle(1))
+	f.stepHalting(dt)
+}
+
+func TestWhatARunawayHeldIsPutBackAndStaysEnabled(t *testing.T) {
+	for _, kind := range []physics.Kind{physics.Dynamic, physics.Kinematic} {
+		f := newWorld(t, physics.Config{})
+		leader := f.add(bodyDef{Kind: kind, Position: v(1e15-10, 0)}, physics.Circle(1))
+		wheel := f.add(bodyDef{Position: v(1e15-1000, 0), Spin: 20}, physics.Circle(1))
+		rope := f.join(physics.MotorJoint{A: leader, B: wheel, Anchor: v(1e15-1000, 0)})
+		f.run(1)
+		f.must(f.SetVelocity(leader, v(6000, 0)))
+		f.must(f.SetVelocity(wheel, v(0, 60)))
+		before := f.state(wheel)
+		f.stepHalting(dt, leader)
+		f.wantPutBack(wheel, before, false)
+		f.near("the joint's angle", f.joint(rope).Angle, 20, 1e-6)
+	}
+}
+
+func TestAHaltEndsTouchesAndOverlapsAlsoAfterARestore(t *testing.T) {
+	f, twin := newWorld(t, earth()), newWorld(t, physics.Config{})
+	f.floor()
+	f.add(bodyDef{Kind: physics.Static}, physics.Circle(2).AsSensor())
+	box := f.add(bodyDef{Position: v(0, 0.5), Mass: 1e-6}, physics.Box(1, 1))
+	f.steps(2)
+	f.must(f.ApplyForce(box, v(0, 1e15)))
+	f.stepHalting(dt, box)
+	f.must(twin.Restore(f.AppendSnapshot(nil)))
+	for _, w := range []fixture{f, twin} {
+		w.stepHalting(dt)
+		w.wantCount("ends", len(w.Events().Ended), 1)
+		w.wantCount("sensor ends", len(w.Events().SensorEnded), 1)
+	}
+	if !bytes.Equal(f.AppendSnapshot(nil), twin.AppendSnapshot(nil)) {
+		t.Error("the restored world went another way")
+	}
+}
+
+// The culprit shares its task, its static floor and its round of sweeps with all the others.
+func TestAnOverflowLeavesOtherIslandsAsTheyWouldHaveBeen(t *testing.T) {
+	for _, generic := range []bool{false, true} {
+		for _, pile := range []int{3, 40} { // the larger is cut into tiles
+			play := func(overflow bool) (states []physics.State) {
+				f := newWorld(t, physics.Config{Gravity: v(0, -gravity), GenericKernels: generic, Workers: 2})
+				f.floor()
+				culprit := f.add(bodyDef{Position: v(-30, 0.5), Mass: 1e15}, physics.Box(1, 1))
+				others := f.pyramid(0, pile, 1)
+				others = append(others, f.add(bodyDef{Kind: physics.Kinematic, Position: v(-33, 5)}, physics.Box(0.1, 4)))
+				others = append(others, f.add(bodyDef{Position: v(-39, 5)}, physics.Circle(0.05)))
+				f.steps(2)
+				f.must(f.SetVelocity(others[len(others)-1], v(600, 0)))
+				if overflow { // the impulse that would stop it is too much for single precision
+					f.SetCustomField(func(s physics.FieldSample) {
+						if i := slices.Index(s.Bodies, culprit); i >= 0 {
+							s.AY[i] = -1e29
+						}
+					})
+					f.stepHalting(dt, culprit)
+				} else {
+					f.SetCustomField(func(physics.FieldSample) {})
+					f.stepHalting(dt)
+				}
+				for _, b := range others {
+					states = append(states, f.state(b))
+				}
+				return states
+			}
+			if !slices.Equal(play(true), play(false)) {
+				t.Errorf("with generic kernels %v, an overflow changed a pile of base %d", generic, pile)
+			}
+		}
+	}
 }
 
 func TestAnImpulseCannotPassTheLimitsOnInput(t *testing.T) {
@@ -52,4 +199,17 @@ func TestACharacterThatLeavesTheLimitsIsNotHalfRefused(t *testing.T) {
 	c.Body = f.add(bodyDef{Kind: physics.Kinematic}, c.Shape)
 	f.must(f.MoveCharacter(&c, dt))
 	f.nearVec("its body's place", f.state(c.Body).Position, v(1e15, 0), 0)
+}
+
+func TestANewCentreOrAnEmitterCannotPassTheLimitsOnInput(t *testing.T) {
+	f := newWorld(t, physics.Config{})
+	b := f.add(bodyDef{Spin: 1e15}, physics.Circle(1))
+	f.must(f.SetMass(b, geom.Mass{Mass: 1, Inertia: 1, Center: v(5, 0)}))
+	f.nearVec("the velocity", f.state(b).Velocity, v(0, 1e15), 0)
+	f.must(f.Remove(b))
+	f.emitter(physics.EmitterDef{
+		Region: geom.AABB{Max: v(100, 100)}, Rate: 600, Body: bodyDef{Velocity: v(1e15, 0)}, Shape: physics.Circle(1), VelocitySpread: v(1e15, 0),
+	})
+	f.steps(1)
+	f.near("the top speed", f.topSpeed(), 1e15, 0)
 }

@@ -25,8 +25,6 @@ type Stats struct {
 	Manifolds int // computed afresh, as opposed to reused
 	Islands   int
 	Tiles     int // into which large islands were cut
-
-	Halted int // bodies put back at rest, because a place or speed in their island passed 1e18
 }
 
 // Stats returns the world's counters.
@@ -36,7 +34,7 @@ func (w *World) Stats() Stats {
 		Workers: w.workers.Workers(), Kernels: w.kernels.Name,
 		Bodies: w.bodyHandles.Len(), Shapes: w.shapeHandles.Len(), Awake: int(w.table.Awake()), Asleep: w.sleepers.count,
 		GridLevels: grid.Levels, BoxTests: grid.Tests, CutShapes: grid.Cut,
-		Islands: schedule.Islands, Tiles: schedule.Tiles, Halted: w.halted,
+		Islands: schedule.Islands, Tiles: schedule.Tiles,
 	}
 	for i := range w.contacts.chunks {
 		chunk := &w.contacts.chunks[i]

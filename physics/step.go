@@ -75,7 +75,14 @@ func (w *World) plan(edgesChanged bool) {
 func (w *World) flyChunk(chunk, _ int) {
 	w.solver.Fly(chunk)
 	w.land(chunk)
-	w.contacts.chunks[chunk].runaway = w.mayHoldRunaway(w.chunks.Range(chunk))
+	watch := &w.contacts.chunks[chunk].watch
+	if watch.suspect = w.mayHoldRunaway(w.chunks.Range(chunk)); !watch.suspect {
+		w.noteMotion(chunk)
+	}
+}
+
+// noteMotion finds a chunk's fast bodies and its still ones.
+func (w *World) noteMotion(chunk int) {
 	if !w.config.DisableContinuous {
 		w.noteFast(chunk)
 	}
@@ -84,7 +91,7 @@ func (w *World) flyChunk(chunk, _ int) {
 	}
 }
 
-// finish ends a step. Sleep, breaking joints, emitters and sinks come last, since they move rows.
+// finish ends a step. Sleep, breaking joints, emitters, sinks and disabling come last, since they move rows.
 func (w *World) finish() {
 	w.time, w.env.Forced = w.time+w.env.Dt, 0
 	w.allMoved()
@@ -98,6 +105,7 @@ func (w *World) finish() {
 	w.sleepIslands()
 	w.finishJoints()
 	w.emitAndRemove()
+	w.disableRunaways()
 }
 
 const minDt, maxDt = 1e-12, 1e6

@@ -67,9 +67,6 @@ const (
 	maxWorkers  = 1024
 	maxShapes   = 1 << 24
 	maxBodies   = 1 << 24
-
-	// runawayLimit is the distance, speed or spin past which a body is halted.
-	runawayLimit = 1e18
 )
 
 // tolerances are the lengths above in a world's own units.

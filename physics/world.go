@@ -58,7 +58,6 @@ type World struct {
 	flight     flight
 	blasted    []shapeIndex // scratch
 	tangles    tangles
-	halted     int // runaways, in the last step
 
 	kernels *kernel.Set
 	workers *pool.Pool

@@ -130,8 +130,8 @@ func (s *solver) reopen(w *scratch, t *task, rerouted bool) bool {
 		return false
 	}
 	clear(t.runs[:t.runCount]) // or they would keep an outgrown arena alive
-	t.slots, t.lanes.items = nil, t.lanes.items[:0]
-	t.firstKicked, t.ghostCount, t.runCount, t.data, t.dataSize = 0, 0, 0, nil, 0
+	t.slots, t.lanes.items, t.anchors.items = nil, t.lanes.items[:0], t.anchors.items[:0]
+	t.firstKicked, t.drivenCount, t.runCount, t.data, t.dataSize = 0, 0, 0, nil, 0
 	w.bodies, w.edges, w.anchored, w.kinds = w.bodies[:0], w.edges[:0], w.anchored[:0], 0
 	w.packed++
 	return true
@@ -269,38 +269,34 @@ func extract(kind record.Kind, from, to []record.Edge) (moved int) {
 	return moved
 }
 
-// placeBodies makes a task's list of slots, and points the static and kinematic ends of its edges
-// at ghosts of its own: kernels write both ends, and tasks must share no memory. It returns false
-// if an arena is too small.
+// placeBodies makes a task's list of slots, and gives each static or kinematic end a ghost of its own.
+// Kernels write both ends, so a shared one would be a race between tasks, and within a task would take
+// a NaN from one island to the others. It returns false if an arena is too small.
 func (s *solver) placeBodies(w *scratch, t *task) bool {
-	ghostCount := min(len(w.anchored), 1)
+	driven := 0
 	for _, i := range w.anchored {
-		ghostCount += oneIf(min(w.edges[i].A, w.edges[i].B) < record.Fixed)
+		driven += oneIf(min(w.edges[i].A, w.edges[i].B) < record.Fixed)
 	}
-	if haveSlots := s.slots.fit(&t.slotRoom, len(w.bodies)+ghostCount); !s.ghosts.fit(&t.anchors, ghostCount) || !haveSlots {
+	if haveSlots := s.slots.fit(&t.slotRoom, len(w.bodies)+driven); !s.ghosts.fit(&t.anchors, len(w.anchored)) || !haveSlots {
 		return false
 	}
-	t.slots, t.ghostCount = t.slotRoom.items, ghostCount
+	t.slots, t.drivenCount = t.slotRoom.items, driven
 	copy(t.slots, w.bodies)
-	if ghostCount == 0 {
-		return true
-	}
-	fixed := record.End(s.chunks.Rows + t.anchors.first)
-	for i := range ghostCount {
-		t.slots[len(w.bodies)+i] = record.Slot(fixed) + record.Slot(i)
-	}
-	ghosts := append(t.anchors.items[:0], record.Fixed)
+	first := record.End(s.chunks.Rows + t.anchors.first)
+	nextDriven, nextStatic := 0, first+record.End(driven)
 	for _, i := range w.anchored {
 		end := &w.edges[i].A
 		if *end >= 0 {
 			end = &w.edges[i].B
 		}
 		if *end == record.Fixed {
-			*end = fixed
-		} else {
-			ghosts = append(ghosts, *end)
-			*end = fixed + record.End(len(ghosts)-1)
+			*end = nextStatic
+			nextStatic++
+			continue
 		}
+		t.anchors.items[nextDriven], *end = *end, first+record.End(nextDriven)
+		t.slots[len(w.bodies)+nextDriven] = record.Slot(*end)
+		nextDriven++
 	}
 	return true
 }

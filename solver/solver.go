@@ -38,7 +38,7 @@ type solver struct {
 	tasks   []task // by taskID
 	slots   arena[record.Slot]
 	lanes   arena[record.Lanes]
-	ghosts  arena[record.End] // what each slot past the awake rows is a copy of
+	ghosts  arena[record.End] // by slot past the awake rows: the kinematic body, if any, that it copies
 	data    []float64         // the batches of tiles and seams
 	scratch []scratch         // by worker
 

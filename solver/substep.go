@@ -56,12 +56,13 @@ func (s *solver) beginChunk(chunk, worker int) {
 func (s *solver) load(t *task) {
 	env := s.env
 	s.kernels.Load(env, t.members())
-	for _, slot := range t.ghosts() {
-		var m record.Motion
-		if end := s.ghosts.items[int(slot)-s.chunks.Rows]; end != record.Fixed {
-			row := end.DrivenRow()
-			m = record.Motion{VX: env.VX[row], VY: env.VY[row], Spin: env.Spin[row]}
-		}
+	if first, ghosts := s.chunks.Rows+t.anchors.first, len(t.anchors.items); ghosts > t.drivenCount {
+		clear(env.Motions[first+t.drivenCount : first+ghosts])
+		clear(env.Drives[first+t.drivenCount : first+ghosts])
+	}
+	for i, slot := range t.driven() {
+		row := t.anchors.items[i].DrivenRow()
+		m := record.Motion{VX: env.VX[row], VY: env.VY[row], Spin: env.Spin[row]}
 		env.Motions[slot] = m
 		env.Drives[slot] = record.Drive{FreeX: m.VX, FreeY: m.VY, FreeSpin: m.Spin, KeepLinear: 1, KeepSpin: 1}
 	}

@@ -26,11 +26,11 @@ func (s *solver) seam(a, b record.Row) taskID {
 type task struct {
 	inbox inbox // constraints and bodies sent from chunks
 
-	// slots lists the bodies that a seam above kicks, then the other bodies, then the ghosts.
-	// A seam has only bodies to kick.
+	// slots lists the bodies that a seam above kicks, then the other bodies, then the ghosts of
+	// kinematic ones. Those of static ones never move. A seam has only bodies to kick.
 	slots       []record.Slot
 	firstKicked int
-	ghostCount  int
+	drivenCount int
 
 	runs     [record.KindCount]run
 	runCount int
@@ -40,7 +40,7 @@ type task struct {
 	// Its parts of the arenas.
 	slotRoom part[record.Slot]
 	lanes    part[record.Lanes]
-	anchors  part[record.End]
+	anchors  part[record.End] // its ghosts, the kinematic ones first
 
 	firstBrace int32 // plus 1
 
@@ -54,6 +54,6 @@ type run struct {
 	lanes []record.Lanes
 }
 
-func (t *task) members() []record.Slot { return t.slots[:len(t.slots)-t.ghostCount] }
-func (t *task) ghosts() []record.Slot  { return t.slots[len(t.slots)-t.ghostCount:] }
+func (t *task) members() []record.Slot { return t.slots[:len(t.slots)-t.drivenCount] }
+func (t *task) driven() []record.Slot  { return t.slots[len(t.slots)-t.drivenCount:] }
 func (t *task) kicked() []record.Slot  { return t.slots[t.firstKicked:] }

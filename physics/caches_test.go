@@ -44,7 +44,8 @@ func TestCachesOfManyChunksArePure(t *testing.T) {
 					call, callSeed := oneOf(d, calls...), d.Uint64()
 					names = append(names, call.name)
 					for _, w := range [...]fixture{kept, generic, restored} {
-						_ = call.make(&dice{Rand: rand.New(rand.NewPCG(callSeed, 1)), World: w.World}) // a refusal changes nothing
+						own := &dice{Rand: rand.New(rand.NewPCG(callSeed, 1)), fixture: w, live: new(handlesOf(w.World)), gone: &handles{}}
+						_ = call.make(own) // a refusal changes nothing
 					}
 				}
 				kept.steps(1)

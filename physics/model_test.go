@@ -3,189 +3,264 @@ package physics_test
 import (
 	"bytes"
 	"errors"
+	"flag"
+	"fmt"
 	"maps"
 	"math"
 	"math/rand/v2"
+	"reflect"
+	"runtime/debug"
 	"slices"
+	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
-
+	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/physics"
+)
+
+var (
+	modelSequences = flag.Int("model.sequences", 0, "how many random sequences of calls to play; by default a few")
+	modelFirst     = flag.Int("model.first", 0, "the seed of the first sequence")
 )
 
 // model makes the same calls on a world and on a twin whose speed settings differ.
 type model struct {
-	t           *rapid.T
-	world, twin fixture
-	dice        *dice
-	extreme     bool // valid arguments may be as large or small as is allowed
-	gone        handles
-	open        ledger
-	snapshot    []byte // of the world as it is now
-	saved       []byte
-	savedOpen   ledger
+	*repertoire
+	t            *testing.T
+	world, twin  fixture
+	dice         *dice
+	live, gone   handles
+	open         ledger
+	snapshot     []byte // of the world as it is now
+	twinSnapshot []byte
+	saved        []byte
+	savedOpen    ledger
 }
 
-// ledger holds the pairs that have begun and not ended.
-type ledger map[ledgerEntry]bool
+// repertoire is what all sequences draw from, and a count of what they did.
+type repertoire struct {
+	calls            map[string]modelCall
+	reads            map[string]modelRead
+	moves, readNames []string
+	succeeded        map[string]int // by method
+	made, halts      int
+}
 
-type ledgerEntry struct {
-	a, b   physics.Shape
-	sensor bool
+func newRepertoire() *repertoire {
+	r := &repertoire{calls: modelCalls(), reads: modelReads(), succeeded: map[string]int{}}
+	r.moves, r.readNames = slices.Collect(maps.Keys(r.calls)), slices.Sorted(maps.Keys(r.reads))
+	for name, weight := range map[string]int{"Add": 6, "AddJoint": 5, "Step": 20, "rest": 1, "save": 1, "roll back": 1, "copy to twin": 3} {
+		r.moves = append(r.moves, slices.Repeat([]string{name}, weight)...)
+	}
+	slices.Sort(r.moves)
+	return r
+}
+
+// worldMethods lists the exported methods of World that an outside program can call.
+func worldMethods() (names []string) {
+	for method := range reflect.TypeFor[*physics.World]().Methods() {
+		if !slices.Contains(slices.Collect(method.Type.Ins()), reflect.TypeFor[record.Engine]()) {
+			names = append(names, method.Name)
+		}
+	}
+	return names
+}
+
+func TestTheModelKnowsEveryMethod(t *testing.T) {
+	r := newRepertoire()
+	for _, name := range worldMethods() {
+		if r.calls[name] == nil && r.reads[name] == nil {
+			t.Errorf("World.%s is in neither modelCalls nor modelReads", name)
+		}
+	}
 }
 
 func TestAnySequenceOfCallsKeepsTheWorldSound(t *testing.T) {
-	calls := modelCalls()
-	names := slices.Sorted(maps.Keys(calls))
-	for name, weight := range map[string]int{"Add": 6, "AddJoint": 3, "Step": 16, "rest": 1, "save": 1, "roll back": 1, "copy to twin": 3} {
-		names = append(names, slices.Repeat([]string{name}, weight)...)
+	const usual = 100
+	r, count, played := newRepertoire(), *modelSequences, 0
+	if count == 0 {
+		count = unlessShort(usual, 10)
 	}
-	slices.Sort(names)
-	rapid.Check(t, func(t *rapid.T) {
-		// Two numbers, since rapid favours small ones and would repeat itself.
-		m := newModel(t, rapid.Uint64().Draw(t, "seed")^rapid.Uint64().Draw(t, "more")*0x9e3779b97f4a7c15)
-		for range unlessShort(70, 20) {
-			name := oneOf(m.dice, names...)
-			t.Log(name)
-			m.play(name, calls[name], m.dice.Uint64())
+	for seed := *modelFirst; seed < *modelFirst+count; seed++ {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			played++
+			r.playSequence(t, uint64(seed))
+		})
+	}
+	t.Logf("%d sequences made %d calls on each of two worlds, and halted %d bodies", played, r.made, r.halts)
+	for _, name := range worldMethods() {
+		if played >= usual && r.succeeded[name] == 0 {
+			t.Errorf("no call of World.%s succeeded", name)
 		}
-		m.finish()
-	})
+	}
 }
 
-func newModel(t *rapid.T, seed uint64) *model {
-	d := &dice{Rand: rand.New(rand.NewPCG(seed, 0))}
-	config := physics.Config{
-		Gravity: v(0, oneOf(d, -gravity, -gravity, 0)), Substeps: oneOf(d, 0, 0, 1, 3),
-		Integrator: oneOf(d, 0, 0, physics.Verlet, physics.RK4), DisableSleep: d.oneIn(8), DisableContinuous: d.oneIn(8),
-		Bounds: oneOf(d, physics.Bounds{}, physics.Walled(v(-5, -3), v(5, 7)), torus(v(-6, -6), v(6, 6))),
+func (r *repertoire) playSequence(t *testing.T, seed uint64) {
+	var history []string
+	defer func() {
+		if fault := recover(); fault != nil {
+			t.Errorf("panic: %v\n%s", fault, debug.Stack())
+		}
+		if t.Failed() {
+			t.Log("after", strings.Join(history, ", "))
+		}
+	}()
+	m := newModel(t, r, seed)
+	for range 80 {
+		history = append(history, oneOf(m.dice, r.moves...))
+		if m.play(history[len(history)-1]); m.dice.oneIn(2) { // a read builds indices, so not always
+			m.read(oneOf(m.dice, r.readNames...))
+			m.read(oneOf(m.dice, r.readNames...))
+			m.compare("a read", true)
+		}
 	}
-	m := &model{t: t, dice: d, world: newWorld(t, config), extreme: d.oneIn(4), open: ledger{}}
+	m.finish()
+}
+
+func newModel(t *testing.T, r *repertoire, seed uint64) *model {
+	d := &dice{Rand: rand.New(rand.NewPCG(seed, 0))}
+	d.extremes = oneOf(d, 0, 0, 0, 0, 30, 8)
+	cylinder := physics.Walled(v(-6, -3), v(6, 7))
+	cylinder.MinX, cylinder.MaxX = physics.Periodic, physics.Periodic
+	config := physics.Config{
+		Gravity: v(0, oneOf(d, -gravity, -gravity, 0)), Substeps: oneOf(d, 0, 0, 1, 3), UnitsPerMeter: oneOf(d, 0, 0, 0, 0.1, 10),
+		Integrator: oneOf(d, 0, 0, 0, physics.ExplicitEuler, physics.Verlet, physics.RK4), DisableSleep: d.oneIn(8), DisableContinuous: d.oneIn(8),
+		Bounds: oneOf(d, physics.Bounds{}, physics.Bounds{}, physics.Walled(v(-5, -3), v(5, 7)), torus(v(-6, -6), v(6, 6)), cylinder),
+	}
+	m := &model{repertoire: r, t: t, dice: d, world: newWorld(t, config), open: ledger{}}
 	config.Workers, config.CellSize, config.GenericKernels = 3, oneOf(d, 0.1, 0.7, 20), true
 	m.twin = newWorld(t, config)
 	var dust physics.Batch // enough bodies to be sorted and shared between workers
-	for i := range oneOf(d, append(make([]int, 99), 1100)...) {
+	for i := range oneOf(d, append(make([]int, 98), 300, 1100)...) {
 		dust.Positions = append(dust.Positions, v(float64(i%44)*0.21-4.5, float64(i/44)*0.2-2.4))
 	}
 	for _, f := range [...]fixture{m.world, m.twin} {
 		f.must(f.AddBatch(bodyDef{}, physics.Circle(0.1), &dust))
 		f.add(bodyDef{Kind: physics.Static, Position: v(0, -3)}, physics.Box(11, 1))
 	}
-	m.snapshot = m.world.AppendSnapshot(nil)
+	m.compare("the start", false)
 	m.saved, m.savedOpen = m.snapshot, ledger{}
-	calls := modelCalls()
 	for range d.IntN(20) {
-		m.play("Add", calls["Add"], d.Uint64())
+		m.play("Add")
 	}
 	return m
 }
 
-func (m *model) play(name string, call modelCall, seed uint64) {
+func (m *model) play(name string) {
 	switch name {
 	case "save":
 		m.saved, m.savedOpen = m.snapshot, maps.Clone(m.open)
 	case "roll back":
-		m.world.must(m.world.Restore(m.saved))
-		m.twin.must(m.twin.Restore(m.saved))
 		m.snapshot, m.open = m.saved, maps.Clone(m.savedOpen)
-		m.compare(name, true)
+		m.call("Restore", func(d *dice) error { d.idle = true; return d.Restore(m.saved) })
 	case "copy to twin":
 		m.twin.must(m.twin.Restore(m.snapshot))
 		m.compare(name, true)
 	case "rest": // long enough for islands to fall asleep
 		for range 20 {
-			m.call("Step", func(d *dice) error { return d.Step(2 * dt) }, 0)
+			m.call("Step", func(d *dice) error { return d.Step(2 * dt) })
 		}
 	default:
-		m.call(name, call, seed)
+		m.call(name, m.calls[name])
 	}
 }
 
-func (m *model) call(name string, call modelCall, seed uint64) {
-	roll := func(f fixture) *dice {
-		return &dice{Rand: rand.New(rand.NewPCG(seed, 2)), World: f.World, extreme: m.extreme, gone: m.gone}
+// roll returns dice that fall alike for the world and for its twin.
+func (m *model) roll() (own, twin *dice) {
+	seed := m.dice.Uint64()
+	m.made++
+	on := func(f fixture) *dice {
+		return &dice{Rand: rand.New(rand.NewPCG(seed, 2)), fixture: f, extremes: m.dice.extremes, live: &m.live, gone: &m.gone}
 	}
-	live := handlesOf(m.world.World)
-	d := roll(m.world)
-	err, twinErr := call(d), call(roll(m.twin))
+	return on(m.world), on(m.twin)
+}
+
+func (m *model) call(name string, call modelCall) {
+	var centers map[physics.Body]vec
+	if name == "Step" {
+		centers = m.centers()
+	}
+	d, twin := m.roll()
+	err, twinErr := call(d), call(twin)
+	kinds := []error{physics.ErrInvalid, physics.ErrStale, physics.ErrDegenerate, physics.ErrDamagedSnapshot, physics.ErrNewerSnapshot}
 	switch {
-	case (err == nil) != (twinErr == nil):
+	case fmt.Sprint(err) != fmt.Sprint(twinErr):
 		m.t.Fatalf("%s returned %v, but on the twin %v", name, err, twinErr)
 	case err == nil && d.spoiled:
-		m.t.Fatalf("%s accepted a number that is not finite", name)
-	case err != nil && !slices.ContainsFunc([]error{physics.ErrInvalid, physics.ErrStale, physics.ErrDegenerate, physics.ErrDamagedSnapshot},
-		func(kind error) bool { return errors.Is(err, kind) }):
+		m.t.Fatalf("%s accepted a bad argument", name)
+	case err == nil:
+		m.succeeded[name]++
+	case !slices.ContainsFunc(kinds, func(kind error) bool { return errors.Is(err, kind) }):
 		m.t.Fatalf("%s returned an error of no known kind: %v", name, err)
 	}
-	m.gone.note(live, handlesOf(m.world.World))
-	m.compare(name, err != nil || d.paused)
-	if name == "Step" && err == nil && !d.paused {
-		m.account()
+	m.compare(name, err != nil || d.idle)
+	if name == "Step" && err == nil && !d.idle {
+		m.account(centers)
 	}
 }
 
-// compare checks the worlds against each other, and for numbers that are not finite.
+func (m *model) read(name string) {
+	d, twin := m.roll()
+	got, twinGot := m.reads[name](d), m.reads[name](twin)
+	if got != twinGot {
+		m.t.Fatalf("%s gives\n%s, but on the twin\n%s", name, got, twinGot)
+	}
+	if d.wantFinite(name, got); !d.spoiled {
+		m.succeeded[name]++
+	}
+}
+
+func (f fixture) wantFinite(what, printed string) {
+	if strings.Contains(printed, "NaN") || strings.Contains(printed, "Inf") {
+		f.t.Fatalf("%s is not finite: %s", what, printed)
+	}
+}
+
+// compare checks what must hold after every call.
 func (m *model) compare(after string, unchanged bool) {
-	snapshot := m.world.AppendSnapshot(nil)
+	snapshot := m.world.AppendSnapshot(make([]byte, 0, len(m.snapshot)+256))
 	if unchanged && !bytes.Equal(snapshot, m.snapshot) {
 		m.t.Fatalf("%s changed the snapshot", after)
 	}
-	for b := range m.world.Bodies() {
-		s := m.world.state(b)
-		if sum := s.Position.Len() + s.Velocity.Len() + s.Spin + s.Rotation.Cos + s.Rotation.Sin; math.IsNaN(sum - sum) {
-			m.t.Fatalf("after %s %v is at %+v", after, b, s)
-		}
-	}
-	b := m.anyBody()
-	if own, twin := slices.Collect(m.world.Contacts(b)), slices.Collect(m.twin.Contacts(b)); !slices.Equal(own, twin) {
-		m.t.Fatalf("after %s the contacts of %v are\n%+v, but in the twin\n%+v", after, b, own, twin)
-	}
-	if m.snapshot = snapshot; !bytes.Equal(snapshot, m.twin.AppendSnapshot(nil)) {
+	if m.snapshot, m.twinSnapshot = snapshot, m.twin.AppendSnapshot(m.twinSnapshot[:0]); !bytes.Equal(snapshot, m.twinSnapshot) {
 		m.t.Fatalf("after %s the twin's snapshot differs", after)
 	}
-}
-
-// account enters a step's events in the ledger.
-func (m *model) account() {
-	e, twin := m.world.Events(), m.twin.Events()
-	if !slices.Equal(e.Began, twin.Began) || !slices.Equal(e.Ended, twin.Ended) || !slices.Equal(e.Hits, twin.Hits) ||
-		!slices.Equal(e.SensorBegan, twin.SensorBegan) || !slices.Equal(e.SensorEnded, twin.SensorEnded) ||
-		!slices.Equal(e.Woke, twin.Woke) || !slices.Equal(e.Slept, twin.Slept) || !slices.Equal(e.Moved, twin.Moved) ||
-		!slices.Equal(e.Broken, twin.Broken) || !slices.Equal(e.Emitted, twin.Emitted) || !slices.Equal(e.Removed, twin.Removed) {
-		m.t.Fatalf("the events are\n%+v, but the twin's are\n%+v", e, twin)
-	}
-	enter := func(touches []physics.Touch, sensor, begins bool) {
-		for _, touch := range touches {
-			entry := ledgerEntry{touch.A.Shape, touch.B.Shape, sensor}
-			if m.open[entry] == begins {
-				m.t.Fatalf("%+v is out of turn: it begins %v", entry, begins)
-			}
-			if m.open[entry] = true; !begins {
-				delete(m.open, entry)
-			}
+	live := handlesOf(m.world.World)
+	m.gone.note(m.live, live)
+	m.live = live
+	counted := physics.Stats{Bodies: len(live.bodies), Shapes: len(live.shapes)}
+	for _, b := range live.bodies {
+		def, _ := m.world.BodyDef(b)
+		if !(largest(def.Position, def.Velocity, v(def.Spin, def.Angle)) <= 1e15) {
+			m.t.Fatalf("after %s %v is out of range: %+v", after, b, def)
+		}
+		if turn := m.world.state(b).Rotation; !(math.Abs(v(turn.Cos, turn.Sin).LenSq()-1) < 1e-9) {
+			m.t.Fatalf("after %s the rotation of %v is %v", after, b, turn)
+		}
+		if def.Asleep {
+			counted.Asleep++
+		} else if def.Kind != physics.Static && !def.Disabled {
+			counted.Awake++
 		}
 	}
-	enter(e.Began, false, true)
-	enter(e.Ended, false, false)
-	enter(e.SensorBegan, true, true)
-	enter(e.SensorEnded, true, false)
-	for c := range m.world.Contacts(m.anyBody()) {
-		if !m.open[ledgerEntry{a: c.A.Shape, b: c.B.Shape}] && !m.open[ledgerEntry{a: c.B.Shape, b: c.A.Shape}] {
-			m.t.Fatalf("%+v never began", c)
-		}
+	if s := m.world.Stats(); counted != (physics.Stats{Bodies: s.Bodies, Shapes: s.Shapes, Awake: s.Awake, Asleep: s.Asleep}) {
+		m.t.Fatalf("after %s the stats are %+v, want %+v", after, s, counted)
 	}
 }
 
-func (m *model) anyBody() physics.Body {
-	return oneOf(m.dice, append(slices.Collect(m.world.Bodies()), physics.Body{})...)
+// largest returns the size of the largest component, or NaN.
+func largest(vectors ...vec) (size float64) {
+	for _, p := range vectors {
+		size = max(size, math.Abs(p.X), math.Abs(p.Y))
+	}
+	return size
 }
 
 // finish empties the world, which must end all that has begun.
 func (m *model) finish() {
-	m.play("copy to twin", nil, 0)
-	m.call("RemoveBodies", func(d *dice) error { return d.RemoveBodies(slices.Collect(d.Bodies())) }, 0)
-	m.call("Step", func(d *dice) error { return d.Step(dt) }, 0)
+	m.play("copy to twin")
+	m.call("RemoveBodies", func(d *dice) error { return d.RemoveBodies(d.live.bodies) })
+	m.call("Step", func(d *dice) error { return d.Step(dt) })
 	if len(m.open) > 0 {
 		m.t.Fatalf("these never ended: %v", m.open)
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/jostle/jostle/scene"
 )
 
@@ -21,7 +23,7 @@ type runCommand struct {
 	pictureFlags
 }
 
-func (c *runCommand) Run(ctx context.Context, out console) error {
+func (c *runCommand) Run(ctx context.Context, out console, parsed *kong.Context) error {
 	s, opts, err := c.resolve()
 	if err != nil {
 		return err
@@ -41,7 +43,9 @@ func (c *runCommand) Run(ctx context.Context, out console) error {
 	}
 	defer sim.Close()
 
-	if err := c.play(ctx, sim, valueOr(c.Steps, s.Warmup+s.Steps), out, trajectory); err != nil {
+	var halted halts
+	defer halted.warn(parsed.Stderr)
+	if err := c.play(ctx, sim, valueOr(c.Steps, s.Warmup+s.Steps), out, trajectory, &halted); err != nil {
 		return err
 	}
 	if err := finishPicture(trajectory, sim, c.Out); err != nil {
@@ -51,7 +55,7 @@ func (c *runCommand) Run(ctx context.Context, out console) error {
 }
 
 // play saves from step 0 on. It prints from the first interval on, and always at the end.
-func (c *runCommand) play(ctx context.Context, sim *scene.Simulation, steps int, out console, trajectory frameWriter) error {
+func (c *runCommand) play(ctx context.Context, sim *scene.Simulation, steps int, out console, trajectory frameWriter, halted *halts) error {
 	bar := out.startProgress(steps)
 	defer bar.clear()
 	printEvery, saveEvery := valueOr(c.Every, defaultPrintEvery), valueOr(c.Every, defaultSaveEvery)
@@ -75,6 +79,7 @@ func (c *runCommand) play(ctx context.Context, sim *scene.Simulation, steps int,
 		if err := sim.Step(); err != nil {
 			return err
 		}
+		halted.note(sim)
 	}
 }
 

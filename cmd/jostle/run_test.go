@@ -26,6 +26,25 @@ func TestRunBoxesPrintsTheSecondBoxEvery60Steps(t *testing.T) {
 	}
 }
 
+func TestRunWarnsOfHaltedBodies(t *testing.T) {
+	const body = `{"position": [%d, 0], "velocity": [1e15, 0], "shapes": [{"circle": 1}]}`
+	path := filepath.Join(t.TempDir(), "far.json")
+	content := fmt.Sprintf(`{"dt": 0.4, "bodies": [`+body+", "+body+"]}", 0, int64(-4e14))
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for steps, want := range map[string]string{
+		"2": "",
+		"3": "jostle: 1 body ran out of range and was halted, in step 3\n",
+		"9": "jostle: 2 bodies ran out of range and were halted, the first in step 3\n",
+	} {
+		var stdout, stderr strings.Builder
+		if status := execute(t.Context(), []string{"run", path, "--steps", steps}, &stdout, &stderr); status != 0 || stderr.String() != want {
+			t.Errorf("after %s steps: status %d, message %q, want %q", steps, status, &stderr, want)
+		}
+	}
+}
+
 func TestRunSavesStepZeroAndEveryKSteps(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "out.csv")
 	for _, c := range []struct{ flags, steps string }{

@@ -25,8 +25,8 @@ var (
 	fusedInListing = regexp.MustCompile(`\((.+:\d+)\)\t` + fusedOpcode)
 	fusedInSource  = regexp.MustCompile(fusedOpcode)
 
-	// Printing and drawing do not feed back into a simulation.
-	exempt = regexp.MustCompile(`^` + regexp.QuoteMeta(module) + `/(cmd|internal/(render|viewer|portability))(/|$)`)
+	// Printing, drawing and checking do not feed back into a simulation.
+	exempt = regexp.MustCompile(`^` + regexp.QuoteMeta(module) + `/(cmd|internal/(render|viewer|portability|apicheck))(/|$)`)
 
 	fusingTargets = []target{
 		{"arm64", []string{"GOARCH=arm64"}},

@@ -24,6 +24,7 @@ type Pool struct {
 	workers []worker
 	stages  []string
 	started bool
+	cores   int // GOMAXPROCS when the workers started
 	exited  sync.WaitGroup
 
 	// Written before the shares are dealt, and read only by whoever has claimed a task.
@@ -118,7 +119,7 @@ func (p *Pool) Close() {
 }
 
 func (p *Pool) start() {
-	p.started = true
+	p.started, p.cores = true, runtime.GOMAXPROCS(0)
 	for i := 1; i < len(p.workers); i++ {
 		p.workers[i].alarm = make(chan struct{}, 1)
 		labels := make([]context.Context, len(p.stages))
@@ -155,9 +156,10 @@ const (
 	heldYields = 5000
 )
 
-// await returns when a Run later than round may have begun.
+// await returns when a Run later than round may have begun. A worker beyond the cores sleeps at once,
+// since it would spin in the place of one that has work.
 func (p *Pool) await(self int, round uint32) {
-	for wait := Backoff(0); wait.yields() < idleYields || p.held.Load() && wait.yields() < heldYields; {
+	for wait := Backoff(0); self < p.cores && (wait.yields() < idleYields || p.held.Load() && wait.yields() < heldYields); {
 		if p.round.Load() != round {
 			return
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/kernel"
 	"github.com/jostle/jostle/internal/pool"
+	"github.com/jostle/jostle/internal/ration"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -21,8 +22,9 @@ type Finder[_ record.EngineOnly] = finder
 //
 // So that a heap of coincident boxes cannot take quadratic time or memory, a proxy's search of its
 // own level, and its search of coarser levels and periodic images, each stop at a cap on partners.
-// Searches on fat boxes give way to one on the given boxes at half the cap, so that what is cut
-// depends on the given boxes and not on history, chunks or workers.
+// At half the cap a search gives way to one on the given boxes in cells of their own size, so that what
+// is cut depends on those boxes and not on history, chunks, workers or the cell size. One large proxy may
+// well cover thousands of the tree's items, so searches of the tree are rationed instead.
 type finder struct {
 	workers  *pool.Pool
 	cellSize float64
@@ -41,12 +43,14 @@ type finder struct {
 	tree        *Tree
 	treeVersion uint64
 	treeChanged bool
+	treeRation  ration.Ration // charged since the last full search, so with no less than the lists hold
 
 	partnerCap  int
+	cutKeeps    int         // partners that a search keeps if it reaches the cap
 	fresh       bool        // nothing is known of these proxies
 	allFleeting bool        // as of the last step that had any work
-	exact       bool        // in this search, every fat box is the given one
-	crowded     atomic.Bool // a search has passed half the cap
+	exact       bool        // this search is on the given boxes, in cells of their own size
+	crowded     atomic.Bool // a search has passed half the cap, or those of the tree their ration
 	counters    record.FinderCounters
 
 	jobs struct{ keep, tighten, survey, search, file, searchMoved, mend pool.Job }
@@ -72,6 +76,7 @@ type chunk struct {
 
 	changed     bool
 	tests, cuts int
+	keepsEnd    [3]int   // the lengths of pairs, unfiled and outbox when the present search had cutKeeps partners
 	_           [64]byte // keeps neighbours off each other's cache lines
 }
 
@@ -90,6 +95,7 @@ const parallelProxies = 1024
 func NewFinder(_ record.Engine, workers *pool.Pool, kernels kernel.Grid, cellSize float64, period geom.Vec) *finder {
 	f := &finder{workers: workers, cellSize: cellSize, period: period, images: imagesOf(period), fresh: true}
 	f.table.kernels, f.strays.table.kernels = kernels, kernels
+	f.table.widened = true
 	f.scratch = make([]scratch, workers.Workers())
 	f.jobs.keep = f.keepChunk
 	f.jobs.tighten, f.jobs.survey, f.jobs.search = f.tightenChunk, f.surveyChunk, f.searchChunk
@@ -125,7 +131,7 @@ func (f *finder) Begin(starts []record.Proxy, renumbered bool) []geom.AABB {
 		f.scratch[i].counts = buffer.Sized(f.scratch[i].counts, largest+1)
 	}
 	f.given, f.kept = buffer.Sized(f.given, count), buffer.Sized(f.kept, count)
-	f.partnerCap = min(max(4_000_000/max(count, 1), 32), 4096)
+	f.partnerCap = ration.Allowance(count)
 	return f.given
 }
 
@@ -165,12 +171,11 @@ func (f *finder) Update(fixed *Tree) (changed bool) {
 	mended := f.worthMending(escapes) && f.mend(escapes)
 	if !mended {
 		f.searchAll()
-		f.counters.Searched, f.counters.Levels, f.counters.Cut = len(f.fat), len(f.table.levels), 0
+		f.counters.Searched, f.counters.Levels, f.counters.Cut = len(f.fat), len(f.table.levels), f.cuts()+f.treeRation.Cuts()
 	}
 	for i := range f.chunks {
 		c := &f.chunks[i]
 		f.counters.Tests += c.tests
-		f.counters.Cut += c.cuts
 		c.changed = c.changed || !mended
 		changed = changed || c.changed
 		c.escapes, c.moved, c.were = 0, c.moved[:0], c.were[:0]
@@ -188,6 +193,9 @@ func (f *finder) Changed(chunk int) bool { return f.chunks[chunk].changed }
 
 // Counters describes the last Update.
 func (f *finder) Counters() record.FinderCounters { return f.counters }
+
+// Rationed reports whether the lists lack some pairs with items of the tree.
+func (f *finder) Rationed() bool { return f.treeRation.Cuts() > 0 }
 
 // poolFor returns the workers if work worth that many proxies' searches repays their barrier.
 func (f *finder) poolFor(work int) *pool.Pool {

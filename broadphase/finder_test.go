@@ -239,6 +239,9 @@ func TestFinderCutsAHeapTheSameWayWhateverCameBefore(t *testing.T) {
 	if counters.Cut != count-2*(partnerCap+1) || counters.Tests > 3*partnerCap*count {
 		t.Errorf("%+v", counters)
 	}
+	if pairs := len(direct.list(t)); pairs > heapPairs+2*partnerCap*partnerCap {
+		t.Errorf("%d pairs", pairs)
+	}
 	late := evenRig(t, 3, count, 777)
 	late.step(spread, true)
 	late.step(spread, false)
@@ -324,5 +327,53 @@ func TestFinderStopsAllocating(t *testing.T) {
 		if allocations := testing.AllocsPerRun(1, steps); allocations != 0 {
 			t.Errorf("%d workers: %v allocations", workers, allocations)
 		}
+	}
+}
+
+// Small boxes lie under larger ones, in a heap that large cells would put in one level.
+func TestFinderCutsTheSameWayWhateverTheCellSize(t *testing.T) {
+	boxes := lattice(40_000, 3, 0, 1, 1, 1)
+	for i, box := range lattice(900, 0.02, 0.5, 0.1, 1.5, 2) {
+		boxes[7*i] = box.Shift(geom.V(-9, -9))
+	}
+	var want []record.Pair
+	for _, cellSize := range []float64{0, 0.01, 0.7, 20} {
+		r := evenRig(t, 2, len(boxes), 1000)
+		r.cellSize = cellSize
+		if r.step(boxes, true); want == nil {
+			want = r.list(t)
+		}
+		if cut := r.Counters().Cut; cut == 0 || !slices.Equal(r.list(t), want) {
+			t.Errorf("cells of %v: %d pairs with %d cuts, want %d with some", cellSize, len(r.list(t)), cut, len(want))
+		}
+	}
+}
+
+func TestFinderRationsTheTreeOnlyInAHeap(t *testing.T) {
+	const count, items, allowance = 20_000, 20_000, 50
+	boxes := lattice(count, 3, 0, 1, 1, 1)
+	late, direct := evenRig(t, 3, count, 777), evenRig(t, 1, count, 1000)
+	for item := range items {
+		late.tree.Set(item, boxAt(-9, -9, 1, 1))
+		direct.tree.Set(items-1-item, boxAt(-9, -9, 1, 1))
+	}
+	fixedPairs := func(r *rig) []record.Pair {
+		return slices.DeleteFunc(r.list(t), func(p record.Pair) bool { return !p.Fixed() })
+	}
+	// The visitors are too small to meet each other. They arrive in groups few enough to be mended.
+	const group = 20
+	for visitor := range 4 * group {
+		boxes[visitor] = boxAt(-9.4+0.003*float64(visitor), -9, 0.001, 0.001)
+		if visitor == 0 {
+			if late.step(boxes, true); len(fixedPairs(late)) != items || late.Rationed() {
+				t.Fatalf("a lone visitor has %d pairs, want %d", len(fixedPairs(late)), items)
+			}
+		} else if visitor%group == group-1 {
+			late.step(boxes, false)
+		}
+	}
+	direct.step(boxes, true)
+	if got := fixedPairs(late); len(got) != 4*group*allowance || !slices.Equal(got, fixedPairs(direct)) || late.Counters().Cut != 4*group {
+		t.Errorf("%d pairs, want %d and the same whatever came before; %+v", len(got), 4*group*allowance, late.Counters())
 	}
 }

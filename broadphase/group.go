@@ -207,7 +207,11 @@ func (f *finder) searchTreeFor(c *chunk, a int, image record.Image) {
 		}
 		return
 	}
+	found := 0
 	f.tree.region(f.tree.root, &box, &c.tests, func(item int) bool {
+		if f.treeRation.Overspent() || !f.treeRation.Admit(&found) {
+			return false
+		}
 		c.unfiled = append(c.unfiled, record.FixedPair(record.Proxy(a), int32(item), image))
 		return true
 	})

@@ -53,7 +53,7 @@ func (s *strays) forget() {
 // worthMending reports whether to search only for what has moved. Once the strays' table has cost
 // as much as a full search, it is time for one.
 func (f *finder) worthMending(escapes int) bool {
-	if f.fresh {
+	if f.fresh || f.Rationed() {
 		return false
 	}
 	count := len(f.fat)
@@ -74,7 +74,7 @@ func (f *finder) mend(escapes int) bool {
 	f.gatherStrays(escapes)
 	work := escapes*mendCost + bit(f.treeChanged)*len(f.fat)/4
 	f.eachChunk(work, f.jobs.searchMoved)
-	if s.failed.Load() || !f.clearSuspects() {
+	if s.failed.Load() || f.treeRation.Overspent() || !f.clearSuspects() {
 		return false
 	}
 	f.eachChunk(max(work, f.deliver()), f.jobs.mend)
@@ -131,7 +131,7 @@ func (f *finder) neighbours(a int, tests *int, visit func(b int, image record.Im
 	return true
 }
 
-func (f *finder) sizeOf(a int) float64 { return girth(&f.fat[a]) + f.cellSize + f.cellSize }
+func (f *finder) sizeOf(a int) float64 { return girth(&f.fat[a]) }
 
 func (f *finder) searchMoved(chunk, _ int) {
 	c, s := &f.chunks[chunk], &f.strays

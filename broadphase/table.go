@@ -29,7 +29,8 @@ type table struct {
 	starts  []uint32           // bucket b is entries[starts[b]:starts[b+1]], in ascending order of item
 	entries []record.GridEntry // followed by a block of padding
 
-	floor   float64 // the least size of a cell
+	floor   float64 // the least size that a box counts as
+	widened bool    // levels follow the boxes alone, and only their cells keep to a least size
 	slices  int     // tasks that the items are divided among
 	classes classifier
 	bands   bandSorter
@@ -57,8 +58,12 @@ const probeSpan = 127 - cellUnits - 2
 // build files the boxes, which it keeps and of which all is the survey. Workers may be nil.
 func (t *table) build(workers *pool.Pool, boxes []geom.AABB, all record.Survey, floor float64) {
 	t.boxes, t.floor, t.slices = boxes, smallestCell, sliceCount(workers, len(boxes))
+	leastCell := smallestCell
 	if floor > smallestCell {
-		t.floor = min(floor, largestCell)
+		leastCell = min(floor, largestCell)
+	}
+	if !t.widened {
+		t.floor = leastCell
 	}
 	if t.bands.owner != t {
 		t.bands.owner = t
@@ -73,7 +78,7 @@ func (t *table) build(workers *pool.Pool, boxes []geom.AABB, all record.Survey, 
 		l := &t.levels[i]
 		size := uint32(1) << bits.Len(uint(max(2*l.count, 64)-1))
 		l.First, l.Mask, l.Stride = total, size-1, uint32(uint64(size)*0x9e3779b9>>32)|1
-		if l.largest <= largestCell {
+		if l.largest = max(l.largest, leastCell); l.largest <= largestCell {
 			l.Scale = (cellUnits - 0.01) / l.largest
 		}
 		total += size

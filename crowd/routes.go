@@ -60,6 +60,9 @@ type leg struct {
 // plan returns the fields that an agent needs to reach a goal and those after it. They are valid until
 // the next plan.
 func (c *Crowd) plan(first Goal, radius float64) ([]leg, error) {
+	if err := c.checkRoomForFields(first); err != nil {
+		return nil, err
+	}
 	c.legs = c.legs[:0]
 	for id := first; c.floor != nil && c.goals[id].routed(); id = c.goals[id].next {
 		way, err := c.fieldFor(&c.goals[id], radius)
@@ -74,6 +77,25 @@ func (c *Crowd) plan(first Goal, radius float64) ([]leg, error) {
 		}
 	}
 	return c.legs, nil
+}
+
+// checkRoomForFields refuses the fields that a goal and those after it lack, if they would exhaust memory.
+func (c *Crowd) checkRoomForFields(first Goal) error {
+	fields := 0
+	for id := first; c.floor != nil && c.goals[id].routed(); id = c.goals[id].next {
+		fields += oneIf(c.goals[id].field.costs == nil)
+	}
+	if fields == 0 {
+		return nil
+	}
+	for i := range c.goals {
+		fields += oneIf(c.goals[i].field.costs != nil)
+	}
+	if most := maxRouted / len(c.floor.nodes); fields > most {
+		return failure(ErrTooLarge, "%d goals would have routes, and the limit for a floor of %d cells is %d; move goals instead of making new ones, or use larger cells",
+			fields, len(c.floor.nodes), most)
+	}
+	return nil
 }
 
 func (c *Crowd) leadsFrom(legs []leg, p Vec) bool {

@@ -62,6 +62,7 @@ func (c *Crowd) SetRate(id Source, rate float64) error {
 func (c *Crowd) emit(dt float64) error {
 	const patience, rounding = 16, 1e-9
 	c.born = c.born[:0]
+	var flood discSet
 	for i := range c.sources {
 		s := &c.sources[i]
 		s.owed += float64(s.rate * dt)
@@ -72,7 +73,7 @@ func (c *Crowd) emit(dt float64) error {
 		c.legs = legs
 		for misses := 0; s.owed >= 1-rounding && s.left != 0 && misses < patience; {
 			p, ok := c.draw(&c.random, &s.zone, s.agent.Radius, legs)
-			if !ok || c.occupied(disc{p, s.agent.Radius}) {
+			if !ok || c.occupied(disc{p, s.agent.Radius}, &flood) {
 				misses++
 				continue
 			}
@@ -81,19 +82,38 @@ func (c *Crowd) emit(dt float64) error {
 				return err
 			}
 			c.noteStart(body.Index(), p)
-			c.born = append(c.born, disc{p, s.agent.Radius})
+			if c.born = append(c.born, disc{p, s.agent.Radius}); len(c.born) == fewBorn {
+				c.fileBorn(&flood)
+			}
 			s.owed, s.left, misses = s.owed-1, s.left-oneIf(s.left > 0), 0
 		}
 	}
 	return nil
 }
 
-func (c *Crowd) occupied(d disc) bool {
+// fewBorn is how many of a step's new agents are tested one by one, which allocates nothing.
+const fewBorn = 256
+
+// fileBorn moves the new agents from their list to a set.
+func (c *Crowd) fileBorn(flood *discSet) {
+	if flood.cells == nil {
+		flood.cells = map[[2]int64][]disc{}
+		for i := range c.sources {
+			flood.cell = max(flood.cell, 2*c.sources[i].agent.Radius)
+		}
+	}
+	for _, d := range c.born {
+		flood.add(&c.space, d)
+	}
+	c.born = c.born[:0]
+}
+
+func (c *Crowd) occupied(d disc, flood *discSet) bool {
 	s := &c.sights[0]
 	for i, index := range c.grid.within(s, d.center, Vec{}, d.radius+c.widest) {
 		if s.Offset(i).Len() < d.radius+float64(c.grid.sorted[index].Radius) {
 			return true
 		}
 	}
-	return slices.ContainsFunc(c.born, func(other disc) bool { return c.overlap(d, other) })
+	return flood.cells != nil && flood.overlaps(d) || slices.ContainsFunc(c.born, func(other disc) bool { return c.overlap(d, other) })
 }

@@ -69,6 +69,7 @@ const (
 // Limits on input.
 const (
 	maxCells   = 1 << 24
+	maxRouted  = 1 << 30 // cells in all the goals' fields
 	maxCorners = 1 << 16
 	maxGoals   = 1<<16 - 1
 	maxAgents  = 1 << 24

@@ -9,6 +9,7 @@ import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/pool"
+	"github.com/jostle/jostle/internal/ration"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -21,6 +22,8 @@ type continuous struct {
 	chunks   []fastChunk
 	sweepers []sweeper // by worker
 	job      pool.Job
+	ration   ration.Ration
+	cuts     int // searches cut short in the last step
 
 	round   proxyFlags       // fired or 0
 	targets []record.Proxy   // the moving shapes that this round may hit
@@ -138,12 +141,15 @@ func (w *World) noteBody(chunk int, of record.Proxy) {
 		rows := w.chunks.Rows / w.chunks.Count
 		share.bodies, share.stops = make([]record.Proxy, 0, rows+16), make([]stop, 0, rows/8+16)
 	}
+	if last := len(share.bodies) - 1; last >= 0 && w.proxies.list[share.bodies[last]].row == w.proxies.list[of].row {
+		return // or a body would be walked once for each of its shapes
+	}
 	first, _ := w.proxies.siblings(of)
 	share.bodies = append(share.bodies, first)
 }
 
 func (w *World) sweepFast() {
-	if !w.config.DisableContinuous {
+	if w.continuous.cuts = 0; !w.config.DisableContinuous {
 		w.sweepRound(0)
 		w.sweepRound(fired)
 	}
@@ -166,7 +172,11 @@ func (w *World) sweepRound(round proxyFlags) {
 		}
 	}
 	w.indexTargets(all.area, all.leastReach)
-	w.workers.Run(w.chunks.Count, c.job)
+	w.beginRation(&c.ration, 0)
+	if w.workers.Run(w.chunks.Count, c.job); c.ration.Tighten() {
+		w.workers.Run(w.chunks.Count, c.job)
+	}
+	c.cuts += c.ration.Cuts()
 	w.applyStops()
 }
 
@@ -213,7 +223,7 @@ func (w *World) sweepChunk(chunk, worker int) {
 	share := &c.chunks[chunk]
 	share.stops = share.stops[:0]
 	for _, first := range share.bodies {
-		if w.proxies.list[first].flags&fired == c.round {
+		if w.proxies.list[first].flags&fired == c.round && !c.ration.Overspent() {
 			share.stops = c.sweepers[worker].sweep(first, share.stops)
 		}
 	}

@@ -81,6 +81,7 @@ func (s *sweeper) sweep(first record.Proxy, stops []stop) []stop {
 
 // isInTheOpen is a quick test that most fast shapes pass: there is plainly nothing near to hit.
 func (w *World) isInTheOpen(p *proxy) bool {
+	const quickTests = 64
 	c, lane := &w.continuous, w.roughCorridor(p)
 	if len(c.targets) > fewTargets || w.isPeriodic() {
 		return false
@@ -91,10 +92,12 @@ func (w *World) isInTheOpen(p *proxy) bool {
 			return false
 		}
 	}
+	tests := 0
 	for item := range w.fixed.Overlapping(box) {
-		if other := w.fixedPath(shapeIndex(item)); !other.avoids(lane) {
+		if other := w.fixedPath(shapeIndex(item)); tests == quickTests || !other.avoids(lane) {
 			return false
 		}
+		tests++
 	}
 	return true
 }
@@ -116,10 +119,13 @@ func (s *sweeper) gather(moving bool) {
 	s.obstacles = s.obstacles[:0]
 	for i := range s.own {
 		own := &s.own[i]
-		lane := own.corridor()
+		lane, fixed, others := own.corridor(), 0, 0
 		for shift := range w.shifts() {
 			seen := corridor{lane.from.Sub(shift), lane.to.Sub(shift), lane.radius}
 			w.fixed.Along(seen.from, seen.to, seen.halfSize(), func(item int) float64 {
+				if !c.ration.Admit(&fixed) {
+					return 0
+				}
 				s.consider(own, lane, w.fixedPath(shapeIndex(item)), shift)
 				return 1
 			})
@@ -127,6 +133,9 @@ func (s *sweeper) gather(moving bool) {
 				continue
 			}
 			visit := func(item int) float64 {
+				if !c.ration.Admit(&others) {
+					return 0
+				}
 				if p := &w.proxies.list[c.targets[item]]; p.row != own.proxy.row && (c.round == fired || p.isBulky(own.proxy.reach)) {
 					s.consider(own, lane, w.targetPath(item), shift)
 				}

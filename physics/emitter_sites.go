@@ -2,6 +2,7 @@ package physics
 
 import (
 	"math"
+	"slices"
 	"sync/atomic"
 
 	"github.com/jostle/jostle/broadphase"
@@ -17,8 +18,16 @@ type sites struct {
 	list   []site
 	boxes  []geom.AABB
 	points []Vec // of their outlines
-	grid   broadphase.Grid
+	groups []*siteGroup
 	chosen []int
+}
+
+// siteGroup is a stretch of the sites. A burst of bodies that pass through each other has one to itself,
+// so that neither they nor those that it made before need search it.
+type siteGroup struct {
+	first int
+	burst *Filter // that all its sites have, or nil
+	grid  broadphase.Grid
 }
 
 type site struct {
@@ -33,6 +42,10 @@ const (
 	sitesPerBody = 4       // so an emitter keeps its rate while a quarter of its region is free
 	spareSites   = 12      // and a slow one, too
 	maxSites     = 1 << 18 // for one emitter in one step
+	maxAllSites  = 1 << 20 // shared evenly by all emitters
+	siteCorners  = 8       // a shape with more counts as several sites
+	fewGroups    = 8       // past them, only a burst of burstSites gets a group of its own
+	burstSites   = 1024
 	owedRounding = 1e-9
 )
 
@@ -47,7 +60,7 @@ func (e *emitter) due() int {
 
 func (w *World) proposeSites() {
 	s := &w.flow.sites
-	s.list, s.boxes, s.points = s.list[:0], s.boxes[:0], s.points[:0]
+	s.list, s.boxes, s.points, s.groups = s.list[:0], s.boxes[:0], s.points[:0], s.groups[:0]
 	for index := range liveIndices[int32](w.flow.emitterHandles.Table(record.Engine{})) {
 		e := &w.flow.emitters[index]
 		e.owed += float64(e.Def.Rate * w.env.Dt)
@@ -57,12 +70,53 @@ func (w *World) proposeSites() {
 			size, width := e.Def.Region.Size(), max(2*girth(&shape.convex)*(1-e.Def.SizeSpread), reach(&shape.convex, core(&shape.convex))/4)
 			due = min(due, (size.X/width+1)*(size.Y/width+1))
 		}
-		for i := 0; due > 0 && i < min(sitesPerBody*int(due)+spareSites, maxSites); i++ {
+		if due == 0 {
+			continue
+		}
+		share := min(maxAllSites/w.flow.emitterHandles.Len(), maxSites) * siteCorners / max(len(e.Def.Shape.convex.Points), siteCorners)
+		count := min(sitesPerBody*int(due)+spareSites, max(share, 1))
+		s.openGroup(&e.Def.Shape.traits.filter, count)
+		for range count {
 			w.proposeSite(e, index)
 		}
 	}
-	if len(s.list) > 0 {
-		s.grid.BuildOn(record.Engine{}, w.workers, s.boxes)
+	end := len(s.list)
+	for _, group := range slices.Backward(s.groups) {
+		group.grid.BuildOn(record.Engine{}, w.workers, s.boxes[group.first:end])
+		end = group.first
+	}
+}
+
+// openGroup makes the last group one that suits an emitter's sites.
+func (s *sites) openGroup(filter *Filter, count int) {
+	next := len(s.groups)
+	if next > 0 && s.groups[next-1].burst != nil && *s.groups[next-1].burst == *filter {
+		return
+	}
+	if filter.meets(filter) || count < burstSites && next >= fewGroups {
+		filter = nil
+	}
+	if next > 0 && filter == nil && s.groups[next-1].burst == nil {
+		return
+	}
+	if s.groups = buffer.Extended(s.groups, next+1); s.groups[next] == nil {
+		s.groups[next] = new(siteGroup)
+	}
+	s.groups[next].first, s.groups[next].burst = len(s.list), filter
+}
+
+// eachNear visits the sites in a box, until visit returns false. It leaves out groups that an obstacle with
+// the given traits, unless they are nil, cannot block.
+func (s *sites) eachNear(box geom.AABB, t *traits, visit func(item int) bool) {
+	for _, group := range s.groups {
+		if t != nil && (t.sensor || group.burst != nil && !t.filter.meets(group.burst)) {
+			continue
+		}
+		for item := range group.grid.Overlapping(box) {
+			if !visit(group.first + item) {
+				return
+			}
+		}
 	}
 }
 
@@ -99,10 +153,10 @@ func (w *World) blockByProxies(proxies []proxy, extent geom.AABB) {
 	s := &w.flow.sites
 	for shift := range w.shifts() {
 		near := false
-		for range s.grid.Overlapping(extent.Shift(shift)) {
+		s.eachNear(extent.Shift(shift), nil, func(int) bool {
 			near = true
-			break
-		}
+			return false
+		})
 		for i := 0; near && i < len(proxies); i++ {
 			at := w.center(w.rowNow(proxies[i].row))
 			w.blockByShape(proxies[i].shape, geom.AABB{Min: at, Max: at}.Grow(proxies[i].reach), shift)
@@ -112,13 +166,14 @@ func (w *World) blockByProxies(proxies []proxy, extent geom.AABB) {
 
 func (w *World) blockByShape(shape shapeIndex, box geom.AABB, shift Vec) {
 	s := &w.flow.sites
-	for item := range s.grid.Overlapping(box.Shift(shift)) {
+	s.eachNear(box.Shift(shift), w.traitsOf(shape), func(item int) bool {
 		if site := &s.list[item]; atomic.LoadUint32(&site.blocked) == 0 {
 			if obstacle := w.sight(shape, shift); w.coversSite(&obstacle, w.traitsOf(shape), site) {
 				atomic.StoreUint32(&site.blocked, 1)
 			}
 		}
-	}
+		return true
+	})
 }
 
 func (w *World) blockByWoken() {
@@ -146,17 +201,15 @@ func (w *World) claim(item int) bool {
 		}
 	}
 	own := &w.flow.emitters[site.emitter].Def.Shape.traits
-	if w.flow.emitterHandles.Len() == 1 && !own.filter.meets(&own.filter) {
-		return true // a burst of sparks from one point would otherwise test every pair
-	}
 	for shift := range w.shifts() {
 		obstacle := sighting{convex: w.siteShape(site), pose: site.pose}
 		obstacle.pose.Position = obstacle.pose.Position.Add(shift)
-		for other := range s.grid.Overlapping(box.Shift(shift)) {
+		s.eachNear(box.Shift(shift), own, func(other int) bool {
 			if later := &s.list[other]; other > item && later.blocked == 0 && w.coversSite(&obstacle, own, later) {
 				later.blocked = 1
 			}
-		}
+			return true
+		})
 	}
 	return true
 }

@@ -1,7 +1,9 @@
 package physics
 
-// maxTiles bounds the work of Tiles.
-const maxTiles = 1 << 28
+import "fmt"
+
+// These bound the time and the memory that Tiles takes.
+const maxTiles, maxTileBlocks = 1 << 28, 1 << 22
 
 // Tiles returns a few large boxes that fill the solid tiles of a map. The tile at (column, row) is the
 // square whose least corner is (column*size, row*size). Solid is asked once about each.
@@ -20,6 +22,10 @@ func Tiles(columns, rows int, size float64, solid func(column, row int) bool) Pi
 		return Pieces{{err: k.err}}
 	}
 	blocks := mergeTiles(columns, rows, solid)
+	if len(blocks) > maxTileBlocks {
+		k.fail("the number of boxes that the tiles make", fmt.Sprint("over ", maxTileBlocks), "no more")
+		return Pieces{{err: k.err}}
+	}
 	pieces := make(Pieces, len(blocks))
 	for i, b := range blocks {
 		low, high := V(float64(b.left), float64(b.bottom)).Scale(size), V(float64(b.right), float64(b.top)).Scale(size)
@@ -32,6 +38,7 @@ func Tiles(columns, rows int, size float64, solid func(column, row int) bool) Pi
 type tileBlock struct{ left, right, bottom, top int }
 
 // mergeTiles joins each row's tiles into runs, and stacks equal runs. A floor is thus one piece.
+// It gives up as soon as there are too many.
 func mergeTiles(columns, rows int, solid func(column, row int) bool) (blocks []tileBlock) {
 	var below, here []int // blocks that reach the last row and this one, from left to right
 	for row := range rows {
@@ -53,6 +60,9 @@ func mergeTiles(columns, rows int, solid func(column, row int) bool) (blocks []t
 			} else {
 				here = append(here, len(blocks))
 				blocks = append(blocks, tileBlock{left, column, row, row + 1})
+			}
+			if len(blocks) > maxTileBlocks {
+				return blocks
 			}
 		}
 		below, here = here, below[:0]

@@ -2,7 +2,7 @@ package physics
 
 import (
 	"fmt"
-	"slices"
+	"sync/atomic"
 
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/kernel"
@@ -26,6 +26,7 @@ type NeighborList struct {
 	seekers  Filter
 	near     Near
 	searches kernel.Searches
+	overflow atomic.Bool // a task has found too many, so the others need not search
 
 	roles   []role          // by the index of the body
 	rolls   []roll          // by stretch of those indices
@@ -34,9 +35,8 @@ type NeighborList struct {
 }
 
 type neighborTask struct {
-	found      []int32
-	overflowed bool
-	alone      int // a work counter: searches that were not settled in a group
+	found []int32
+	alone int // a work counter: searches that were not settled in a group
 }
 
 // role is the parts that a body takes in a search, if any.
@@ -101,8 +101,9 @@ func (w *World) AllNeighbors(list *NeighborList, seekers Filter, near Near) erro
 	list.scratch = buffer.Extended(list.scratch, w.workers.Workers())
 	list.grid.build(w, &near)
 	w.workers.Run(len(list.tasks), list.jobs.arrange)
+	list.overflow.Store(false)
 	w.workers.Run(len(list.tasks), list.jobs.seek)
-	if slices.ContainsFunc(list.tasks, func(t neighborTask) bool { return t.overflowed }) {
+	if list.overflow.Load() {
 		list.Bodies, list.ends = list.Bodies[:0], list.ends[:0]
 		return fmt.Errorf("physics: %w: Near finds over %d neighbours a body, want a smaller Radius or Count", ErrInvalid, maxNeighbors/len(list.tasks)/seekersPerTask)
 	}

@@ -26,6 +26,9 @@ func (g *pointGrid) nearest(point int, radius float64, near *Near, scratch *sear
 	if wanted == 0 {
 		return nil, radius
 	}
+	if twins := g.twins(point, wanted, scratch); len(twins) == wanted {
+		return twins, radius
+	}
 	found := g.within(point, radius, scratch)
 	for growth := 1.4; len(found) < wanted && radius < near.Radius; growth *= 1.25 {
 		radius = min(growth*radius, near.Radius)
@@ -35,6 +38,22 @@ func (g *pointGrid) nearest(point int, radius float64, near *Near, scratch *sear
 		radius = g.guess(found[wanted-1].distanceSq, radius, near)
 	}
 	return found, radius
+}
+
+// twins returns the first of the points that lie exactly on one, if its cell is crowded. A cell is in the
+// order of Index, so in a heap this spares each search a reading of all the rest.
+func (g *pointGrid) twins(point, wanted int, scratch *searchScratch) []candidate {
+	const crowded = 64
+	at, found := g.points[point], scratch.candidates[:0]
+	cell := int64(g.keys[g.order[point]]) % (g.x.cells * g.y.cells)
+	first, end := g.starts[cell], g.starts[cell+1]
+	for other := first; end-first > crowded && other < end && len(found) < wanted; other++ {
+		if g.points[other] == at && int(other) != point {
+			found = append(found, candidate{0, other, g.order[other]})
+		}
+	}
+	scratch.candidates = found
+	return found
 }
 
 // guess returns a radius for the next search, from how far the last one had to look.

@@ -23,7 +23,7 @@ func (l *NeighborList) seekTask(task, worker int) {
 	g, s := &l.grid, &l.scratch[worker]
 	s.task, s.radius = neighborTask{found: l.tasks[task].found[:0]}, min(l.near.Radius, g.cell)
 	first, points := stretch(g.points, task, seekersPerTask)
-	for end, room := first+len(points), maxNeighbors/len(l.tasks); first < end && !s.task.overflowed; {
+	for end, room := first+len(points), maxNeighbors/len(l.tasks); first < end && !l.overflow.Load(); {
 		size, box := g.group(g.points[first:end])
 		if l.rank(first, size, box, s) {
 			l.takeRanked(first, size, s)
@@ -32,7 +32,9 @@ func (l *NeighborList) seekTask(task, worker int) {
 				l.seekAlone(point, s)
 			}
 		}
-		first, s.task.overflowed = first+size, len(s.task.found) > room
+		if first += size; len(s.task.found) > room {
+			l.overflow.Store(true)
+		}
 	}
 	l.tasks[task] = s.task
 }

@@ -13,6 +13,9 @@ import (
 // maxSiblings bounds the search for a neighbour among a moving body's own shapes, in each direction.
 const maxSiblings = 1024
 
+// These bound it in a heap: among the fixed shapes near a point, and among any pieces that meet there.
+const maxNearPieces, maxMeetingPieces = 1024, 32
+
 // isHidden reports whether a face lies on a seam of either shape.
 func (w *World) isHidden(f *record.Face, a, b *side) bool {
 	piecedA, piecedB := w.mayHaveSeams(a), w.mayHaveSeams(b)
@@ -97,6 +100,7 @@ type seamProbe struct {
 	point, normal Vec
 	length        float64
 	onFace        bool
+	meeting       int // neighbours found to touch the point
 
 	visitor            shapeIndex
 	visitorPose, frame geom.Pose // the first is given in the second
@@ -105,11 +109,12 @@ type seamProbe struct {
 // isCovered looks for a neighbour of a piece that hides a probe: one of the same body, or a static one.
 func (w *World) isCovered(probe *seamProbe, piece *side) bool {
 	around := geom.AABB{Min: probe.point, Max: probe.point}.Grow(w.tol.crack)
+	probe.meeting = 0
 	if piece.end != record.Fixed {
 		list := w.proxies.list
 		for _, stride := range [...]int{-1, 1} {
 			i := int(piece.proxy) + stride
-			for n := 0; n < maxSiblings && i >= 0 && i < len(list) && list[i].row == piece.row; n, i = n+1, i+stride {
+			for n := 0; n < maxSiblings && probe.meeting < maxMeetingPieces && i >= 0 && i < len(list) && list[i].row == piece.row; n, i = n+1, i+stride {
 				if w.proxies.boxes[i].Overlaps(around) && w.covers(list[i].shape, probe, Vec{}) {
 					return true
 				}
@@ -117,8 +122,12 @@ func (w *World) isCovered(probe *seamProbe, piece *side) bool {
 		}
 		return false
 	}
+	near := 0
 	for shift := range w.shifts() {
 		for item := range w.fixed.Overlapping(around.Shift(shift)) {
+			if near++; near > maxNearPieces || probe.meeting == maxMeetingPieces {
+				return false
+			}
 			s := shapeIndex(item)
 			owner := w.shapes[s].body
 			if (s != piece.shape || shift != Vec{}) && (w.bodies[owner].kind == Static || owner == w.shapes[piece.shape].body) &&
@@ -137,7 +146,10 @@ func (w *World) covers(neighbour shapeIndex, probe *seamProbe, shift Vec) bool {
 	convex, pose := w.convex(s), w.pose(w.table.Row(s.body))
 	pose.Position = pose.Position.Sub(shift)
 	start := pose.Unapply(probe.point)
-	if distanceTo(&convex, start) > w.tol.crack || !w.mayCollide(neighbour, probe.visitor) {
+	if distanceTo(&convex, start) > w.tol.crack {
+		return false
+	}
+	if probe.meeting++; !w.mayCollide(neighbour, probe.visitor) {
 		return false
 	}
 	normal := pose.Rotation.Unapply(probe.normal)

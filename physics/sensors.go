@@ -7,6 +7,7 @@ import (
 	"github.com/jostle/jostle/broadphase"
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/pool"
+	"github.com/jostle/jostle/internal/ration"
 )
 
 // sensors tracks what overlaps each sensor. A step tests again only the overlaps of shapes that are
@@ -15,6 +16,7 @@ type sensors struct {
 	overlaps []overlap // ascending, as of the last step. All else follows from the world: see resetSensors
 
 	count   int
+	cuts    int             // searches cut short in the last step
 	tree    broadphase.Tree // of the sensors that are enabled
 	changed []shapeIndex    // since the last step
 	listed  []bool          // by shape: it is in changed
@@ -23,6 +25,7 @@ type sensors struct {
 	proxyOf []int32 // by shape, for the awake sensors
 	chunks  []sightings
 	all     sightings
+	ration  ration.Ration
 	job     pool.Job
 }
 
@@ -108,7 +111,7 @@ func (w *World) isSettled(index shapeIndex) bool {
 
 func (w *World) updateSensors() {
 	s := &w.sensors
-	if s.count == 0 && len(s.overlaps) == 0 {
+	if s.cuts = 0; s.count == 0 && len(s.overlaps) == 0 {
 		return
 	}
 	s.all.reset()

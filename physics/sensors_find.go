@@ -2,6 +2,7 @@ package physics
 
 import (
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/ration"
 	"github.com/jostle/jostle/narrowphase"
 )
 
@@ -20,6 +21,22 @@ func (s *sightings) reset() { s.inside, s.crossed, s.tests = s.inside[:0], s.cro
 func (w *World) findOverlaps() {
 	s := &w.sensors
 	w.fileSensors()
+	w.beginRation(&s.ration, len(s.changed))
+	kept := len(s.all.inside)
+	if w.searchAll(); s.ration.Tighten() {
+		s.all.inside, s.all.crossed = s.all.inside[:kept], s.all.crossed[:0]
+		w.searchAll()
+	}
+	s.cuts = s.ration.Cuts()
+}
+
+// beginRation is for searches by the awake shapes and some others. It leaves room for a few that find every shape.
+func (w *World) beginRation(r *ration.Ration, others int) {
+	r.Begin(ration.Allowance(4*(len(w.proxies.list)+others)), ration.Budget+4*w.shapeHandles.Len())
+}
+
+func (w *World) searchAll() {
+	s := &w.sensors
 	for _, index := range s.changed {
 		if w.isPresent(index) && !w.isAwake(w.shapes[index].body) {
 			still := w.fixedPath(index)
@@ -92,13 +109,15 @@ func (w *World) isNearSensor(p *proxy) bool {
 // search finds a sensor's fixed visitors, or any other shape's sensors.
 func (w *World) search(own *path, found *sightings) {
 	isSensor, lane := w.traitsOf(own.shape).sensor, own.corridor()
-	tree := &w.sensors.tree
+	tree, share, met := &w.sensors.tree, &w.sensors.ration, 0
 	if isSensor {
 		tree = &w.fixed
 	}
 	for shift := range w.shifts() {
 		tree.Along(lane.from.Add(shift), lane.to.Add(shift), lane.halfSize(), func(item int) float64 {
 			switch other := shapeIndex(item); {
+			case share.Overspent() || !share.Admit(&met):
+				return 0
 			case isSensor && w.senses(own.shape, other):
 				w.sense(own, w.fixedPath(other), shift.Neg(), found)
 			case !isSensor && w.senses(other, own.shape):

@@ -25,6 +25,8 @@ func newShapeDef(k checker, points []Vec, radius float64) ShapeDef {
 		var err error
 		if def.convex, err = geom.NewConvex(points, radius); err != nil {
 			def.err = fmt.Errorf("physics: %w", err)
+		} else if k.between("the number of a polygon's corners", float64(len(def.convex.Points)), 0, maxCorners); k.err != nil {
+			def.convex, def.err = geom.Convex{}, k.err
 		}
 	}
 	return def
@@ -54,7 +56,7 @@ func Box(width, height float64) ShapeDef {
 	return newShapeDef(k, []Vec{V(-x, -y), V(x, -y), V(x, y), V(-x, y)}, 0)
 }
 
-// Polygon returns the convex hull of three or more points, given in any order.
+// Polygon returns the convex hull of three or more points, given in any order. It may have 2,048 corners.
 func Polygon(points ...Vec) ShapeDef {
 	var k checker
 	if len(points) < 3 {

@@ -128,6 +128,9 @@ func (w *World) catchInChunk(chunk int, extent geom.AABB) {
 				w.flow.chunks[chunk] = append(w.flow.chunks[chunk], catch{w.env.Body[row], sink, when})
 			}
 		})
+		if len(w.flow.chunks[chunk]) > 4*record.MaxChunk { // or sinks that overlap would multiply them
+			w.flow.chunks[chunk] = earliest(w.flow.chunks[chunk])
+		}
 	})
 }
 
@@ -147,6 +150,9 @@ func (w *World) catchSleepers() {
 			if at := w.center(row); region.Contains(geom.AABB{Min: at, Max: at}) && w.sinkTakes(sink, row) {
 				f.catches = append(f.catches, catch{w.env.Body[row], sink, 1})
 			}
+		}
+		if len(f.catches) > 4*len(w.env.Body) {
+			f.catches = earliest(f.catches)
 		}
 	})
 }
@@ -176,12 +182,17 @@ func entry(box geom.AABB, from, to Vec) (float64, bool) {
 	return enter, crosses && enter <= leave
 }
 
-// drain gives each caught body to the sink that it reached first.
-func (w *World) drain() {
-	slices.SortFunc(w.flow.catches, func(a, b catch) int {
+// earliest keeps the first catch of each body, in the order of the bodies.
+func earliest(catches []catch) []catch {
+	slices.SortFunc(catches, func(a, b catch) int {
 		return cmp.Or(cmp.Compare(a.body, b.body), cmp.Compare(a.when, b.when), cmp.Compare(a.sink.handle.Index, b.sink.handle.Index))
 	})
-	for _, c := range w.flow.catches {
+	return slices.CompactFunc(catches, func(a, b catch) bool { return a.body == b.body })
+}
+
+// drain gives each caught body to the sink that it reached first.
+func (w *World) drain() {
+	for _, c := range earliest(w.flow.catches) {
 		if b := w.bodyHandle(c.body); w.Alive(b) {
 			sink := &w.flow.sinks[c.sink.handle.Index]
 			sink.Count++

@@ -65,6 +65,7 @@ const (
 	minValue    = 1e-15
 	maxSubsteps = 1024
 	maxWorkers  = 1024
+	maxCorners  = 2048 // of a polygon: as many as an outline may have
 	maxShapes   = 1 << 24
 	maxBodies   = 1 << 24
 )

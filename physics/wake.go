@@ -2,6 +2,7 @@ package physics
 
 import (
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/ration"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/narrowphase"
 )
@@ -27,6 +28,18 @@ func (w *World) wake(index record.BodyIndex) {
 }
 
 func (w *World) wakeStacked() {
+	s := &w.sleepers
+	w.emptyStack()
+	for index := 0; s.swamped && index < len(w.bodies) && s.count > 0; index++ {
+		if w.bodies[index].isSleeper() {
+			s.stack = append(s.stack, record.BodyIndex(index))
+			w.emptyStack()
+		}
+	}
+	s.swamped = false
+}
+
+func (w *World) emptyStack() {
 	s := &w.sleepers
 	for last := len(s.stack) - 1; last >= 0; last = len(s.stack) - 1 {
 		index := s.stack[last]
@@ -65,15 +78,24 @@ func (w *World) stackJointed(index record.BodyIndex) {
 	}
 }
 
+// maxBystanders is how many shapes that need no waking a search around one shape may pass.
+const maxBystanders = 4096
+
 // stackNear stacks the sleepers that have a shape in a box: all, or those that would push the shape.
 // The index's order depends only on its contents, so the order of waking is the same after a restore.
 func (w *World) stackNear(shape shapeIndex, box geom.AABB, touching bool) {
+	s, bystanders := &w.sleepers, 0
 	for shift := range w.shifts() {
 		for item := range w.fixed.Overlapping(box.Shift(shift)) {
+			if s.swamped = s.swamped || bystanders > maxBystanders || len(s.stack) > ration.Budget; s.swamped {
+				return
+			}
 			other := shapeIndex(item)
 			if owner := w.shapes[other].body; w.bodies[owner].isSleeper() &&
 				(!touching || w.mayCollide(shape, other) && w.collide(shape, other, shift.Neg()).gap() < w.tol.margin) {
-				w.sleepers.stack = append(w.sleepers.stack, owner)
+				s.stack = append(s.stack, owner)
+			} else if shape != noShape {
+				bystanders++
 			}
 		}
 	}
@@ -123,6 +145,7 @@ func (w *World) wakeTouched() bool {
 		s.stack = append(s.stack, w.contacts.chunks[i].touched...)
 	}
 	found := len(s.stack) > 0
+	s.swamped = found && w.finder.Rationed() // or each round would wake only a ration of them
 	w.wakeStacked()
 	return found
 }

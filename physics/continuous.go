@@ -242,7 +242,7 @@ func (w *World) applyStops() {
 		return cmp.Or(cmp.Compare(a.row, b.row), cmp.Compare(a.fraction, b.fraction), cmp.Compare(a.cause, b.cause))
 	})
 	for i, s := range c.stops {
-		if i > 0 && c.stops[i-1].row == s.row {
+		if i > 0 && c.stops[i-1].row == s.row || w.wasHalted(s.row) {
 			continue
 		}
 		w.env.X[s.row], w.env.Y[s.row] = s.center.X, s.center.Y

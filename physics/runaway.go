@@ -55,7 +55,7 @@ func (w *World) haltRunaways() {
 		}
 	}
 	if len(w.events.halted) > 0 {
-		slices.SortFunc(w.events.halted, func(a, b Body) int { return a.Index() - b.Index() })
+		slices.SortFunc(w.events.halted, compareBodies)
 		w.undoStep(w.spoiledIslands())
 	}
 	for chunk := range w.chunks.Count {
@@ -63,6 +63,17 @@ func (w *World) haltRunaways() {
 			w.noteMotion(chunk)
 		}
 	}
+}
+
+func compareBodies(a, b Body) int { return a.Index() - b.Index() }
+
+// wasHalted is for a later stage of the step, which must leave such a body where it is.
+func (w *World) wasHalted(row record.Row) bool {
+	if len(w.events.halted) == 0 {
+		return false
+	}
+	_, found := slices.BinarySearchFunc(w.events.halted, w.bodyHandle(w.env.Body[row]), compareBodies)
+	return found
 }
 
 // spoiledIslands marks, by their lowest rows, the islands that hold a runaway or were driven by one.

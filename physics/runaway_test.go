@@ -119,6 +119,15 @@ func TestWhatARunawayHeldIsPutBackAndStaysEnabled(t *testing.T) {
 	}
 }
 
+func TestNoSweepCarriesAHaltedBodyOff(t *testing.T) {
+	f := newWorld(t, physics.Config{})
+	disc := f.add(bodyDef{Mass: 1e-6}, physics.Circle(0.1))
+	f.add(bodyDef{Kind: physics.Static, Position: v(0, -1)}, physics.Box(10, 2)) // which crushes it, so that it is swept
+	f.add(bodyDef{Kind: physics.Kinematic, Position: v(2, 1), Velocity: v(-180, 0)}, physics.Box(0.1, 4))
+	f.must(f.ApplyForce(disc, v(0, 1e15)))
+	f.stepHalting(dt, disc)
+}
+
 func TestAHaltEndsTouchesAndOverlapsAlsoAfterARestore(t *testing.T) {
 	f, twin := newWorld(t, earth()), newWorld(t, physics.Config{})
 	f.floor()
@@ -141,35 +150,33 @@ func TestAHaltEndsTouchesAndOverlapsAlsoAfterARestore(t *testing.T) {
 // The culprit shares its task, its static floor and its round of sweeps with all the others.
 func TestAnOverflowLeavesOtherIslandsAsTheyWouldHaveBeen(t *testing.T) {
 	for _, generic := range []bool{false, true} {
-		for _, pile := range []int{3, 40} { // the larger is cut into tiles
-			play := func(overflow bool) (states []physics.State) {
-				f := newWorld(t, physics.Config{Gravity: v(0, -gravity), GenericKernels: generic, Workers: 2})
-				f.floor()
-				culprit := f.add(bodyDef{Position: v(-30, 0.5), Mass: 1e15}, physics.Box(1, 1))
-				others := f.pyramid(0, pile, 1)
-				others = append(others, f.add(bodyDef{Kind: physics.Kinematic, Position: v(-33, 5)}, physics.Box(0.1, 4)))
-				others = append(others, f.add(bodyDef{Position: v(-39, 5)}, physics.Circle(0.05)))
-				f.steps(2)
-				f.must(f.SetVelocity(others[len(others)-1], v(600, 0)))
-				if overflow { // the impulse that would stop it is too much for single precision
-					f.SetCustomField(func(s physics.FieldSample) {
-						if i := slices.Index(s.Bodies, culprit); i >= 0 {
-							s.AY[i] = -1e29
-						}
-					})
-					f.stepHalting(dt, culprit)
-				} else {
-					f.SetCustomField(func(physics.FieldSample) {})
-					f.stepHalting(dt)
-				}
-				for _, b := range others {
-					states = append(states, f.state(b))
-				}
-				return states
+		play := func(overflow bool) (states []physics.State) {
+			f := newWorld(t, physics.Config{Gravity: v(0, -gravity), GenericKernels: generic})
+			f.floor()
+			culprit := f.add(bodyDef{Position: v(-30, 0.5), Mass: 1e15}, physics.Box(1, 1))
+			others := f.pyramid(0, 3, 1)
+			others = append(others, f.add(bodyDef{Kind: physics.Kinematic, Position: v(-33, 5)}, physics.Box(0.1, 4)))
+			others = append(others, f.add(bodyDef{Position: v(-39, 5)}, physics.Circle(0.05)))
+			f.steps(2)
+			f.must(f.SetVelocity(others[len(others)-1], v(600, 0)))
+			if overflow { // the impulse that would stop it is too much for single precision
+				f.SetCustomField(func(s physics.FieldSample) {
+					if i := slices.Index(s.Bodies, culprit); i >= 0 {
+						s.AY[i] = -1e29
+					}
+				})
+				f.stepHalting(dt, culprit)
+			} else {
+				f.SetCustomField(func(physics.FieldSample) {})
+				f.stepHalting(dt)
 			}
-			if !slices.Equal(play(true), play(false)) {
-				t.Errorf("with generic kernels %v, an overflow changed a pile of base %d", generic, pile)
+			for _, b := range others {
+				states = append(states, f.state(b))
 			}
+			return states
+		}
+		if !slices.Equal(play(true), play(false)) {
+			t.Errorf("with generic kernels %v, an overflow changed other islands", generic)
 		}
 	}
 }

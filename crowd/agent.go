@@ -93,6 +93,9 @@ func (c *Crowd) Add(position Vec, def AgentDef) (physics.Body, error) {
 	if err := c.checkPlace("the start", position); err != nil {
 		return physics.Body{}, err
 	}
+	if c.floor != nil && !c.floor.fits(position, touchDistance) { // which could push it out either way
+		return physics.Body{}, failure(ErrOutside, "the start at %s is on a wall", place(position))
+	}
 	def, legs, err := c.prepare(def)
 	if err == nil {
 		err = c.checkRoute(legs, "the start", position)

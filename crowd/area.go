@@ -123,6 +123,11 @@ func boxHolds(box geom.AABB, p Vec) bool {
 
 func (z *zone) holds(p Vec) bool { return boxHolds(z.box, p) && z.Contains(p) }
 
+// borders reports whether a point is on the zone's edge, which holds counts in on some sides and out on others.
+func (z *zone) borders(p Vec) bool {
+	return boxHolds(z.box.Grow(touchDistance), p) && z.nearestEdge(p).Sub(p).Len() <= touchDistance
+}
+
 // meets reports whether a path ends in the zone or passes through it.
 func (z *zone) meets(path segment) bool {
 	if !z.box.Overlaps(path.bounds()) {

@@ -77,7 +77,7 @@ type obstacle struct {
 
 // AddObstacle takes a part out of the walkable area and walls it: a door that shuts, or a new building.
 // Agents in it are moved to its edge. Fields are rebuilt over the next steps, and agents whom it cuts
-// off from their goal then wait. It needs a crowd with a walkable area.
+// off from their goal then wait. It needs a crowd with a walkable area, and must not pass a periodic side.
 func (c *Crowd) AddObstacle(area Area) (Obstacle, error) {
 	if c.floor == nil {
 		return 0, failure(physics.ErrInvalid, "an obstacle needs Config.Area")
@@ -85,6 +85,9 @@ func (c *Crowd) AddObstacle(area Area) (Obstacle, error) {
 	z, err := newZone("the obstacle", area)
 	if err != nil {
 		return 0, err
+	}
+	if c.space.passesSide(z.box) { // its walls would come round at the other side, where all is walkable
+		return 0, failure(physics.ErrInvalid, "the obstacle around %s passes a periodic side; give a part for each side", place(z.box.Center()))
 	}
 	evicted, err := c.evict(&z)
 	if err != nil {
@@ -106,10 +109,10 @@ func (c *Crowd) AddObstacle(area Area) (Obstacle, error) {
 	return c.lastObstacle, err
 }
 
-// evict returns the agents in a zone, each at the nearest walkable place just outside it.
+// evict returns the agents in a zone or on its edge, each at the nearest walkable place just outside it.
 func (c *Crowd) evict(z *zone) (evicted []Agent, err error) {
 	for a := range c.all {
-		if !z.holds(a.Position) {
+		if !z.holds(a.Position) && !z.borders(a.Position) {
 			continue
 		}
 		from, found := a.Position, false

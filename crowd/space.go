@@ -41,6 +41,15 @@ func shortest(x, period float64) float64 {
 	return x - float64(period*math.Floor(x/period+0.5))
 }
 
+// passesSide reports whether a box reaches beyond a periodic side.
+func (s *space) passesSide(box geom.AABB) bool {
+	passes := func(from, to, period float64) bool {
+		return period != 0 && (from < -touchDistance || to > period+touchDistance)
+	}
+	box = box.Shift(s.low.Neg())
+	return passes(box.Min.X, box.Max.X, s.period.X) || passes(box.Min.Y, box.Max.Y, s.period.Y)
+}
+
 // wallsOf returns an area's edges, less those on a periodic side, which are open.
 func (s *space) wallsOf(area Area) (walls []segment) {
 	onSide := func(a, b, low, period float64) bool {

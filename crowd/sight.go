@@ -29,10 +29,10 @@ func (g *grid) within(s *sight, from, lead Vec, reach float64) []int64 {
 			s.Runs[runs], runs, total = record.Run{First: starts[0], End: starts[wrapped]}, runs+1, total+starts[wrapped]-starts[0]
 		}
 		if runs+2 > len(s.Runs) || rows == 1 {
-			if s.RunCount = runs; s.searches.Sift != nil && !g.space.periodic() && s.Count == 0 && total > 0 && total <= record.MaxSeen {
-				s.searches.Sift(&s.View, &g.sorted[0])
+			if s.RunCount = runs; !g.space.periodic() && s.Count == 0 && total > 0 && total <= record.MaxSeen {
+				s.searches.Sift(&s.View, g.sorted)
 			} else {
-				g.sift(&s.View)
+				kernel.SiftMore(&s.View, g.sorted, g.space.period)
 			}
 			runs, total = 0, 0
 		}
@@ -41,23 +41,6 @@ func (g *grid) within(s *sight, from, lead Vec, reach float64) []int64 {
 		}
 	}
 	return s.Index[:s.Count]
-}
-
-// sift adds those of a view's runs that are near enough, with no branch that depends on them.
-func (g *grid) sift(v *record.View) {
-	from, lead, reachSq, count, periodic := v.From, v.Lead, v.ReachSq, v.Count, g.space.periodic()
-	for _, run := range v.Runs[:v.RunCount] {
-		walkers := g.sorted[run.First:min(run.End, run.First+int32(record.MaxSeen-count))]
-		for k := range walkers {
-			offset, i := walkers[k].Position.Sub(from), uint(count)%record.MaxSeen
-			if periodic {
-				offset = g.space.shortest(offset)
-			}
-			v.X[i], v.Y[i], v.Index[i] = offset.X, offset.Y, int64(run.First)+int64(k)
-			count += oneIf(offset.Sub(lead).LenSq() < reachSq)
-		}
-	}
-	v.Count = count
 }
 
 // drop forgets a neighbour, and keeps the order of the rest.

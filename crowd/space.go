@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/kernel"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -31,14 +32,7 @@ func (s *space) periodic() bool { return s.period != Vec{} }
 
 // shortest returns the shortest offset that differs from the given one by whole periods.
 func (s *space) shortest(offset Vec) Vec {
-	return geom.V(shortest(offset.X, s.period.X), shortest(offset.Y, s.period.Y))
-}
-
-func shortest(x, period float64) float64 {
-	if period == 0 || 2*math.Abs(x) <= period {
-		return x
-	}
-	return x - float64(period*math.Floor(x/period+0.5))
+	return geom.V(kernel.Shortest(offset.X, s.period.X), kernel.Shortest(offset.Y, s.period.Y))
 }
 
 // passesSide reports whether a box reaches beyond a periodic side.
@@ -53,7 +47,7 @@ func (s *space) passesSide(box geom.AABB) bool {
 // wallsOf returns an area's edges, less those on a periodic side, which are open.
 func (s *space) wallsOf(area Area) (walls []segment) {
 	onSide := func(a, b, low, period float64) bool {
-		return period != 0 && a == b && math.Abs(shortest(a-low, period)) <= touchDistance
+		return period != 0 && a == b && math.Abs(kernel.Shortest(a-low, period)) <= touchDistance
 	}
 	for e := range area.edges {
 		if !onSide(e.a.X, e.b.X, s.low.X, s.period.X) && !onSide(e.a.Y, e.b.Y, s.low.Y, s.period.Y) {

@@ -12,13 +12,19 @@ type Searches struct {
 	// Rank finds each seeker's nearest candidates.
 	Rank func(r *record.Ranking, points []geom.Vec)
 
-	// These are nil in the portable set. Their twins are in package crowd, with the rest of the walking model.
-	Sift     func(v *record.View, walkers *record.Walker) // needs a run or more
-	Bend     func(v *record.View, walkers *record.Walker)
+	// Sift lists, in an empty view, the walkers of its runs that are near enough. It needs a run or more.
+	Sift func(v *record.View, walkers []record.Walker)
+
+	// Bend sums what a view's neighbours add to a route, and fills in their gaps and widths. It needs a walker or more.
+	Bend func(v *record.View, walkers []record.Walker)
+
+	// GapAhead returns the gap to the nearest neighbour in the way: some negative number, if one overlaps.
 	GapAhead func(v *record.View) float64
 }
 
-func portableSearches() Searches { return Searches{Rank: rank} }
+func portableSearches() Searches {
+	return Searches{Rank: rank, Sift: sift, Bend: bend, GapAhead: gapAhead}
+}
 
 const distanceBits = math.MaxUint32 &^ (record.RankingCandidates - 1) // of a key
 

@@ -11,7 +11,7 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// These are the twins of sift, bend and gapAhead in package crowd, with a walker in each lane.
+// These are the twins of sift, bend and gapAhead in kernel/search_look.go, with a walker in each lane.
 // As there, a truth value is a sign bit.
 
 const walkerShift = 5 // a record.Walker is 32 bytes

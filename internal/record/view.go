@@ -18,8 +18,8 @@ const (
 	MaxSeen = 1024
 )
 
-// View is the walkers that one agent sees. Kernels work on Width of them at a time, so they read past Count,
-// and past the end of a run: the list of walkers must have Width more in its capacity, and must never have been longer.
+// View is the walkers that one agent sees. Kernels work on Width of them at a time, so they use the columns past Count,
+// and sifting reads past the end of a run: the list of walkers must have Width more in its capacity.
 type View struct {
 	// For sifting: those within reach of From + Lead.
 	From, Lead geom.Vec

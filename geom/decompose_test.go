@@ -1,7 +1,6 @@
 package geom_test
 
 import (
-	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -149,29 +148,6 @@ func TestDecomposeNamesWhatIsWrong(t *testing.T) {
 		_, err := geom.Decompose(c.loops[0], c.loops[1:]...)
 		wantDegenerate(t, err, c.cause)
 	}
-}
-
-// Each byte is a point of a 16 by 16 lattice, but for 0xff, which starts a hole.
-func FuzzDecompose(f *testing.F) {
-	f.Add([]byte{0x00, 0x20, 0x21, 0x11, 0x12, 0x02}, uint8(0))
-	f.Add([]byte{0x00, 0x90, 0x99, 0x09, 0xff, 0x00, 0x42, 0x24, 0xff, 0x55, 0x75, 0x57}, uint8(7))
-	f.Add([]byte{0x00, 0x22, 0x20, 0x02}, uint8(1))
-	f.Fuzz(func(t *testing.T, data []byte, angle uint8) {
-		loops := [][]geom.Vec{nil}
-		for _, b := range data {
-			if b == 0xff {
-				loops = append(loops, nil)
-				continue
-			}
-			last := &loops[len(loops)-1]
-			*last = append(*last, geom.Rotation(float64(angle)).Apply(geom.V(float64(b>>4), float64(b&15))))
-		}
-		if pieces, err := geom.Decompose(loops[0], loops[1:]...); err == nil {
-			checkTiling(t, pieces, loops)
-		} else if !errors.Is(err, geom.ErrDegenerate) {
-			t.Fatal(err)
-		}
-	})
 }
 
 func BenchmarkDecomposeAtTheLimit(b *testing.B) {

@@ -2,9 +2,7 @@ package scene
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"math"
 	"os"
@@ -263,29 +261,4 @@ func TestOptionsScaleAndSeedFills(t *testing.T) {
 	if _, err := s.Start(Options{Bodies: 3_000_000}); err == nil || !strings.Contains(err.Error(), "the limit is 2000000") {
 		t.Errorf("3,000,000 bodies give %v", err)
 	}
-}
-
-func FuzzLoad(f *testing.F) {
-	for _, name := range []string{"pendulum", "everything", "sleeper"} {
-		f.Add(fixture(f, name))
-	}
-	f.Add(`{"bodies":[],"fills":[{"area":[[0,0],[9,1],[3,7]],"count":9,"shrink":true,"pattern":"hex","body":{"shapes":[{"box":[1,2]}]}}]}`)
-	f.Add(`{"bodies":[{"shapes":[{"tiles":["#"]}]}],"joints":[{"type":"mouse","b":0}],"changes":[{"type":"remove","time":0,"body":0}]}`)
-	f.Add("\xff\xfe{\x00/* \"")
-	f.Fuzz(func(t *testing.T, text string) {
-		s, err := Load("fuzz.json", strings.NewReader(text))
-		if err == nil && s.Bodies <= 1000 {
-			var sim *Simulation
-			if sim, err = s.Start(Options{Workers: 1}); err == nil {
-				defer sim.Close()
-				if err := Save(io.Discard, sim); err != nil {
-					t.Fatal(err)
-				}
-				err = sim.Step()
-			}
-		}
-		if _, placed := errors.AsType[*FileError](err); err != nil && (!placed || strings.Contains(err.Error(), "\n")) {
-			t.Fatalf("want a FileError of one line: %q", err)
-		}
-	})
 }

@@ -17,19 +17,22 @@ func readPoints(text string) ([]geom.Vec, error) {
 	return points, err
 }
 
+// spreadsheets all hold the same two positions.
+var spreadsheets = []string{
+	"x,y\n1.125,-2.5\n3,4",
+	"\ufeffX , Y\r\n 1.125, \u22122.5\r\n\r\n,\r\n+3,4e0\r\n",
+	"sep=;\nx;y\n1,125;-2,5\n3;4\n",
+	"Start, by camera;;\n;;\nid;y [m];x (m)\n#1;-2,5;1,125\n#2;4;3\n",
+	"name,\"x\",\"y\"\n\"Ng,\nA.\",\"1,125\",\"-2,5\"\nB,3,4\n",
+	"x/m\tnote\ty/m\n1,125\t\t-2,5\n3\tlate\t4\n",
+	"x/cm,y_mm\n112.5,-2500\n# a remark\nx/cm,y_mm\n300,\"4,000\"\n",
+	"# id x/m y/m\n1  1.125 -2.5\n2  3     4\n",
+	"pos_x,pos_y,max\n1.125,-2.5\n3,4,5,,\n",
+}
+
 func TestPositionsAsSpreadsheetsSaveThem(t *testing.T) {
 	want := []geom.Vec{{X: 1.125, Y: -2.5}, {X: 3, Y: 4}}
-	for _, text := range []string{
-		"x,y\n1.125,-2.5\n3,4",
-		"\ufeffX , Y\r\n 1.125, \u22122.5\r\n\r\n,\r\n+3,4e0\r\n",
-		"sep=;\nx;y\n1,125;-2,5\n3;4\n",
-		"Start, by camera;;\n;;\nid;y [m];x (m)\n#1;-2,5;1,125\n#2;4;3\n",
-		"name,\"x\",\"y\"\n\"Ng,\nA.\",\"1,125\",\"-2,5\"\nB,3,4\n",
-		"x/m\tnote\ty/m\n1,125\t\t-2,5\n3\tlate\t4\n",
-		"x/cm,y_mm\n112.5,-2500\n# a remark\nx/cm,y_mm\n300,\"4,000\"\n",
-		"# id x/m y/m\n1  1.125 -2.5\n2  3     4\n",
-		"pos_x,pos_y,max\n1.125,-2.5\n3,4,5,,\n",
-	} {
+	for _, text := range spreadsheets {
 		if got, err := readPoints(text); err != nil || !slices.Equal(got, want) {
 			t.Errorf("%q: %v, %v", text, got, err)
 		}

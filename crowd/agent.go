@@ -120,7 +120,7 @@ func (c *Crowd) add(position Vec, def *AgentDef) (physics.Body, error) {
 	}
 	const slowest = 0.25 // of the mean
 	speed := max(def.Speed+float64(def.SpeedDeviation*bell(c.random.next())), slowest*def.Speed)
-	a := agent{body: body, radius: def.Radius, speed: speed, start: c.time + def.Delay, push: float32(def.Push)}
+	a := agent{body: body, radius: def.Radius, speed: speed, start: c.time + def.Delay, push: float32(math.Abs(def.Push))} // never -0: see clamp
 	a.aim(def.Goal, &c.goals[def.Goal])
 	c.enrol(a)
 	c.widest = max(c.widest, def.Radius)

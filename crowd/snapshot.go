@@ -2,8 +2,8 @@ package crowd
 
 import (
 	"fmt"
-	"math"
 
+	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/wire"
 )
 
@@ -13,6 +13,9 @@ const (
 	snapshotMagic   = "JOSTLECR"
 	snapshotVersion = 1
 )
+
+// maxTime is far above the seconds that can be stepped.
+const maxTime = 1e30
 
 func snapshotFormat() wire.Format { return wire.Format{Magic: snapshotMagic, Version: snapshotVersion} }
 
@@ -43,7 +46,7 @@ func (c *Crowd) Restore(snapshot []byte) error {
 	}
 	if err == nil {
 		world := sections.Find("WRLD")
-		err = c.world.Restore(world.Rest())
+		err = c.world.RestoreAtScale(record.Engine{}, world.Rest(), c.staging.space.unit)
 	}
 	if err != nil {
 		return fmt.Errorf("crowd: %w", err)
@@ -85,14 +88,8 @@ func check(in *wire.Reader, err error) {
 	}
 }
 
-func readBetween(in *wire.Reader, low, high float64) float64 {
-	x := in.F64()
-	in.Require(x >= low && x <= high, "a number is out of range")
-	return x
-}
-
 func readVec(in *wire.Reader) Vec {
-	return Vec{X: readBetween(in, -maxValue, maxValue), Y: readBetween(in, -maxValue, maxValue)}
+	return Vec{X: in.Between(-maxValue, maxValue), Y: in.Between(-maxValue, maxValue)}
 }
 
 func (s *state) saveClock(out *wire.Writer) {
@@ -105,8 +102,8 @@ func (s *state) saveClock(out *wire.Writer) {
 }
 
 func (s *state) loadClock(in *wire.Reader) {
-	s.space = space{unit: readBetween(in, 1e-6, 1e6)}
-	s.time, s.widest = readBetween(in, 0, math.MaxFloat32), readBetween(in, 0, s.space.metres(maxRadius))
+	s.space = space{unit: in.Between(1e-6, 1e6)}
+	s.time, s.widest = in.Between(0, maxTime), in.Between(0, s.space.metres(maxRadius))
 	s.steps, s.noiseSeed, s.random = in.U64(), in.U64(), random(in.U64())
 	s.rebuildCells = int(int32(in.U32()))
 	in.Require(s.rebuildCells > 0, "the budget is not positive")

@@ -19,7 +19,9 @@ func saveBody(out *wire.Writer, body physics.Body) {
 
 // loadBody needs no check against the world: a crowd always allows for a body that has gone.
 func loadBody(in *wire.Reader) (body physics.Body) {
-	body.SetHandle(record.Engine{}, soa.Handle{Index: in.U32(), Generation: in.U32()})
+	handle := soa.Handle{Index: in.U32(), Generation: in.U32()}
+	in.Require(handle.Index < record.MaxProxies && handle.Generation&1 == 1, "a body was never alive")
+	body.SetHandle(record.Engine{}, handle)
 	return body
 }
 
@@ -87,14 +89,15 @@ func (s *state) loadGoals(in *wire.Reader) {
 	in.Require(len(s.goals) <= maxGoals+1, "there are too many goals")
 	for i := 1; i < len(s.goals); i++ {
 		g, old := &s.goals[i], s.goals[i]
-		*g = goal{kind: goalKind(in.U8()), point: readVec(in), within: readBetween(in, 0, maxValue), next: Goal(in.Index(i)), moves: in.U32()}
+		*g = goal{kind: goalKind(in.U8()), point: readVec(in), within: in.Between(0, maxValue), next: Goal(in.Index(i)), moves: in.U32()}
 		for range in.Count(4) {
 			g.exits = append(g.exits, Exit(in.Index(len(s.exits))))
 		}
-		in.Require(g.kind <= toExits && (g.kind == toExits) == (g.exits != nil), "a goal is of no known kind")
+		in.Require(g.isOfItsKind(), "a goal is of no known kind")
 		if g.field.need = in.U8(); g.field.need > 0 {
 			g.stale, g.field.point, g.field.costs = in.Bool(), readVec(in), loadCosts(in, old.field.costs)
 			in.Require(len(g.field.costs) == nodes, "a field does not fit the floor")
+			in.Require(g.routed() && s.isPlanned(g.next), "a field leads nowhere")
 		}
 	}
 	r := &s.rebuild
@@ -104,11 +107,24 @@ func (s *state) loadGoals(in *wire.Reader) {
 	}
 	r.point, r.costs = readVec(in), loadCosts(in, r.costs)
 	in.Require(s.goals[r.goal].field.need > 0 && len(r.costs) <= nodes, "the rebuild does not fit its goal")
-	for range in.Count(8) {
+	for i := range in.Count(8) {
 		key := in.U64()
-		in.Require(int64(uint32(key)) < int64(len(r.costs)) && soundCost(uint32(key>>32)), "the front is off the field")
+		in.Require(len(r.costs) == nodes && int64(uint32(key)) < int64(nodes) && soundCost(uint32(key>>32)), "the front is off the field")
+		in.Require(i == 0 || r.front[(i-1)/2] <= key, "the front is not a heap")
 		r.front = append(r.front, key)
 	}
+}
+
+// isOfItsKind reports whether a goal has only the parts that its kind does.
+func (g *goal) isOfItsKind() bool {
+	const longest = 2 // of a direction, which is a poor unit vector if it was made from a tiny one
+	return g.kind <= toExits && (g.kind == toExits) == (g.exits != nil) && (g.kind == via || g.next == 0 && g.within == 0) &&
+		(g.kind != toward || g.point.Len() <= longest)
+}
+
+// isPlanned reports whether a goal has the field that it gets when an agent is first sent there.
+func (s *state) isPlanned(id Goal) bool {
+	return s.floor == nil || !s.goals[id].routed() || s.goals[id].field.need > 0
 }
 
 // singles lists the fields of an agent that are saved as float32.
@@ -131,20 +147,28 @@ func (s *state) saveAgents(out *wire.Writer) {
 	}
 }
 
+// isSound refuses -0 where clamp would take it for the least of all numbers.
+func (a *agent) isSound(in *space) bool {
+	const wildest = 10 // radians of wavering
+	upTo := func(x, high float64) bool { return !math.Signbit(x) && x <= high }
+	fastest := in.metres(5 * maxSpeed) // above the mean and 3.5 deviations
+	return upTo(a.speed, fastest) && upTo(float64(a.push), 1) && a.wanted.wide().Len() <= 4*fastest && a.heading.wide().Len() <= 4 &&
+		math.Abs(float64(a.waver)) <= wildest && upTo(float64(a.stalled), maxTime) && a.best >= 0 && a.best <= math.MaxFloat32
+}
+
 // loadAgents is given the snapshot's size, of which the world spends 4 bytes or more on each body index.
 func (s *state) loadAgents(in *wire.Reader, size int) {
-	const fastest = 5 * maxSpeed // the mean and 3.5 deviations
 	s.reset()
 	for range in.Count(73) {
 		a := agent{
-			body: loadBody(in), radius: readBetween(in, s.space.metres(minRadius), s.widest),
-			speed: readBetween(in, 0, s.space.metres(fastest)), start: in.F64(),
+			body: loadBody(in), radius: in.Between(s.space.metres(minRadius), s.widest),
+			speed: in.F64(), start: in.Between(0, 2*maxTime),
 		}
 		for _, x := range a.singles() {
 			*x = math.Float32frombits(in.U32())
-			in.Require(math.Abs(float64(*x)) <= maxValue || x == &a.best && *x > 0, "a number is out of range")
 		}
 		a.moves, a.goal, a.settled = in.U32(), uint16(in.Index(len(s.goals))), in.Bool()
+		in.Require(a.isSound(&s.space) && s.isPlanned(Goal(a.goal)), "an agent's state is impossible")
 		index := a.body.Index()
 		if !in.Require(index >= len(s.slots) && index < size/4, "an agent's body is out of order") {
 			return

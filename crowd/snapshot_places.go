@@ -78,6 +78,9 @@ func (s *state) loadFloor(in *wire.Reader) {
 	if check(in, s.space.checkCell(cell)); !in.OK() {
 		return
 	}
+	if len(area.Area) > 1 {
+		check(in, area.checkCrossings("the walkable area"))
+	}
 	f, err := newFloor(area, cell, s.space.unit)
 	if check(in, err); err != nil {
 		return
@@ -98,8 +101,9 @@ func saveTally(out *wire.Writer, t Tally) {
 }
 
 func loadTally(in *wire.Reader) Tally {
-	t := Tally{int(in.U64()), int(in.U64()), in.F64(), in.F64()}
-	in.Require(t.Count >= 0 && t.Back >= 0, "a count is negative")
+	count := func() int { return int(min(in.Tally(), math.MaxInt/2)) }
+	t := Tally{count(), count(), in.Between(-1, maxTime), in.Between(-1, maxTime)} // rounding can put a time before 0
+	in.Require(t.First <= t.Last, "a tally ends before it begins")
 	return t
 }
 
@@ -128,10 +132,12 @@ func (s *state) loadPlaces(in *wire.Reader) {
 		s.exits = append(s.exits, exit{loadZone(in), loadTally(in)})
 	}
 	for range in.Count(12) {
-		s.slowZones = append(s.slowZones, slowZone{loadZone(in), readBetween(in, 0, 1)})
+		s.slowZones = append(s.slowZones, slowZone{loadZone(in), in.Between(0.01, 1)})
 	}
 	for range in.Count(64) {
-		s.lines = append(s.lines, line{segment{readVec(in), readVec(in)}, loadTally(in)})
+		l := line{segment{readVec(in), readVec(in)}, loadTally(in)}
+		in.Require(l.a != l.b, "a line has no length")
+		s.lines = append(s.lines, l)
 	}
 }
 
@@ -151,13 +157,13 @@ func (s *state) saveSources(out *wire.Writer) {
 func (s *state) loadSources(in *wire.Reader) {
 	s.sources = s.sources[:0]
 	for range in.Count(84) {
-		from := source{zone: loadZone(in), rate: readBetween(in, 0, maxRate), owed: in.F64()}
+		from := source{zone: loadZone(in), rate: in.Between(0, maxRate), owed: in.Between(-1, maxRate*maxTime)}
 		def := &from.agent
 		in.F64s(&def.Radius, &def.Speed, &def.SpeedDeviation, &def.Delay, &def.Push, &def.Mass)
 		def.UserData, def.Goal, from.left = in.U64(), Goal(in.Index(len(s.goals))), int(int32(in.U32()))
-		var err error
-		*def, err = s.space.resolve(*def, len(s.goals))
+		resolved, err := s.space.resolve(*def, len(s.goals))
 		check(in, err)
+		in.Require(resolved == *def && from.left >= -1 && s.isPlanned(def.Goal), "a source is impossible")
 		s.sources = append(s.sources, from)
 	}
 }

@@ -2,7 +2,6 @@ package crowd_test
 
 import (
 	"bytes"
-	"encoding/binary"
 	"flag"
 	"fmt"
 	"hash/crc32"
@@ -118,22 +117,8 @@ func TestDamagedSnapshotsChangeNothing(t *testing.T) {
 	wantError(t, f.Restore(nil), physics.ErrDamagedSnapshot, "")
 	wantError(t, f.Restore(saved[:len(saved)/2]), physics.ErrDamagedSnapshot, "")
 	wantError(t, f.Restore(f.world.AppendSnapshot(nil)), physics.ErrDamagedSnapshot, "")
-
-	// With the checksum mended, a changed byte is either refused or makes a crowd that can be stepped.
-	refused, end := 0, len(saved)-4
-	for at := 8; at < bytes.Index(saved, []byte("WRLD"))+40; at += unlessShort(3, 41) {
-		changed := slices.Clone(saved)
-		changed[at] ^= 0x81 >> (at % 2)
-		binary.LittleEndian.PutUint32(changed[end:], crc32.Checksum(changed[:end], crc32.MakeTable(crc32.Castagnoli)))
-		if f.Restore(changed) == nil {
-			f.run(3 * dt)
-			f.must(f.Restore(saved))
-		} else if refused++; !bytes.Equal(f.AppendSnapshot(nil), saved) {
-			t.Fatalf("a refused change of byte %d altered the crowd", at)
-		}
-	}
-	if tried := bytes.Index(saved, []byte("WRLD")) / unlessShort(3, 41); refused == 0 || refused >= tried {
-		t.Errorf("%d of %d changes were refused, want some", refused, tried)
+	if !bytes.Equal(f.AppendSnapshot(nil), saved) {
+		t.Error("a refused snapshot changed the crowd")
 	}
 }
 

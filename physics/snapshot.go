@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/jostle/jostle/broadphase"
+	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/wire"
 	"github.com/jostle/jostle/soa"
@@ -54,6 +55,27 @@ func (w *World) AppendSnapshot(buf []byte) []byte {
 // After an error the world is unchanged. The world keeps the memory of the state that it replaces,
 // and from the third restore on allocates nothing.
 func (w *World) Restore(snapshot []byte) error {
+	err := w.stage(snapshot)
+	if err == nil {
+		w.adopt(&w.staging.World)
+	}
+	return err
+}
+
+// RestoreAtScale is Restore for a layer whose own state needs a certain Config.UnitsPerMeter.
+// It is for the engine, as its argument shows.
+func (w *World) RestoreAtScale(_ record.Engine, snapshot []byte, unitsPerMeter float64) error {
+	if err := w.stage(snapshot); err != nil {
+		return err
+	}
+	if found := w.staging.config.UnitsPerMeter; found != unitsPerMeter {
+		return fmt.Errorf("physics: %w: its world has %v units to the metre, and the rest of it %v", ErrDamagedSnapshot, found, unitsPerMeter)
+	}
+	w.adopt(&w.staging.World)
+	return nil
+}
+
+func (w *World) stage(snapshot []byte) error {
 	sections, err := snapshotFormat().Open(snapshot)
 	if err == nil {
 		if w.staging == nil {
@@ -65,7 +87,6 @@ func (w *World) Restore(snapshot []byte) error {
 	if err != nil {
 		return fmt.Errorf("physics: %w", err)
 	}
-	w.adopt(&w.staging.World)
 	return nil
 }
 
@@ -76,6 +97,29 @@ type staging struct {
 	rows   []record.BodyIndex
 	marks  []bool
 	points []Vec // of one outline: its points, then its normals
+
+	// By index: alive or retired. Only those can be named, since no record outlasts its subject by a step.
+	knownBodies, knownShapes []bool
+
+	keys []contactKey // of all contacts, awake and asleep
+}
+
+func markKnown(known []bool, t *record.HandleTable) []bool {
+	known = buffer.Sized(known, len(t.Generations))
+	for index, generation := range t.Generations {
+		known[index] = generation&1 == 1
+	}
+	for _, index := range t.Retired {
+		known[index] = true
+	}
+	return known
+}
+
+// readKnown reads the index of a body or a shape.
+func readKnown(in *wire.Reader, known []bool) int {
+	index := in.Index(len(known))
+	in.Require(!in.OK() || known[index], "it names a body or a shape that is long gone")
+	return index
 }
 
 func (s *staging) load(sections wire.Sections) error {
@@ -183,12 +227,14 @@ func (s *staging) loadConfig(in wire.Reader) error {
 	s.config = Config{RestitutionThreshold: Some(0), HitSpeed: Some(0), Bounds: Bounds{Friction: Some(0)}}
 	c, b := &s.config, &s.config.Bounds
 	in.F64s(&c.Gravity.X, &c.Gravity.Y, &c.UnitsPerMeter, &c.ContactHertz, &c.RestitutionThreshold.value, &c.SleepSpeed, &c.HitSpeed.value)
-	in.F64s(&b.Min.X, &b.Min.Y, &b.Max.X, &b.Max.Y, &b.Friction.value, &b.Restitution, &s.env.H, &s.time)
+	in.F64s(&b.Min.X, &b.Min.Y, &b.Max.X, &b.Max.Y, &b.Friction.value, &b.Restitution)
+	s.env.H, s.time = in.Between(0, maxDt), in.Between(0, maxStateSize)
 	b.MinX, b.MaxX, b.MinY, b.MaxY = Side(in.U8()), Side(in.U8()), Side(in.U8()), Side(in.U8())
 	c.Substeps, c.Integrator, c.DisableSleep, c.DisableContinuous = in.Index(maxSubsteps+1), Integrator(in.U8()), in.Bool(), in.Bool()
 	s.walls.handle = soa.Handle{Index: in.U32(), Generation: in.U32()}
-	in.Require(c.check() == nil && s.env.H >= 0, "a setting is out of range")
-	s.config = c.withDefaults()
+	in.Require(c.check() == nil && min(c.UnitsPerMeter, c.ContactHertz, c.SleepSpeed, float64(c.Substeps)) > 0, "a setting is out of range")
+	walled := b.MinX == Wall || b.MaxX == Wall || b.MinY == Wall || b.MaxY == Wall
+	in.Require(s.walls.handle == soa.Handle{Generation: uint32(oneIf(walled))}, "the walls are not the first body")
 	s.tol, s.period = newTolerances(c.UnitsPerMeter), b.period()
 	return in.Close()
 }

@@ -84,10 +84,10 @@ func liveIndices[I ~int32](t *record.HandleTable) func(func(I) bool) {
 
 func (s *staging) loadBodies(in wire.Reader, layout *wire.Reader, hasLayout bool) error {
 	handles := s.bodyHandles.Table(record.Engine{})
-	if in.Handles(handles, maxBodies); !in.Holds(handles.Alive, bodyHeadSize+bodyStateSize) {
+	if in.RetiringHandles(handles, maxBodies); !in.Holds(handles.Alive, bodyHeadSize+bodyStateSize) {
 		return in.Close()
 	}
-	s.bodies = buffer.Sized(s.bodies, len(handles.Generations))
+	s.bodies, s.knownBodies = buffer.Sized(s.bodies, len(handles.Generations)), markKnown(s.knownBodies, handles)
 	clear(s.bodies)
 	for _, index := range handles.Retired {
 		s.bodies[index].userData = in.U64()
@@ -118,6 +118,7 @@ func (s *staging) loadBodies(in wire.Reader, layout *wire.Reader, hasLayout bool
 				*field = in.F64()
 				size += math.Abs(*field)
 			}
+			in.Require(s.hasSoundRareFields(row), "a body's drag, gravity scale or centre is impossible")
 		}
 		if heads = heads[bodyHeadSize:]; s.bodies[index].flags&massGiven != 0 {
 			var k checker
@@ -132,16 +133,21 @@ func (s *staging) loadBodies(in wire.Reader, layout *wire.Reader, hasLayout bool
 }
 
 func (s *staging) loadBodyHeads(in *wire.Reader, heads []byte) {
+	lapBits := s.lapBits()
 	for index := range liveIndices[record.BodyIndex](s.bodyHandles.Table(record.Engine{})) {
 		head := (*[bodyHeadSize]byte)(heads)
 		heads = heads[bodyHeadSize:]
 		b := &s.bodies[index]
 		b.userData, b.firstShape = binary.LittleEndian.Uint64(head[0:]), shapeIndex(binary.LittleEndian.Uint32(head[8:]))
 		b.flags, b.kind, b.laps = bodyFlags(binary.LittleEndian.Uint16(head[12:])), Kind(head[14]), head[15]
-		in.Require(b.flags&^savedFlags == 0 && b.kind <= Kinematic && b.laps < 16 && head[16] <= 1 &&
-			(b.flags&asleep == 0 || b.kind != Static && b.flags&disabled == 0), "a body's kind or flags are impossible")
+		maySleep := b.kind != Static && b.flags&(disabled|neverSleep) == 0 && !s.config.DisableSleep
+		in.Require(b.flags&^savedFlags == 0 && b.kind <= Kinematic && b.laps&^lapBits == 0 && head[16] <= 1 &&
+			(b.flags&(asleep|unmet) == 0 || b.flags&asleep != 0 && maySleep), "a body's kind or flags are impossible")
 	}
 }
+
+// lapBits returns the bits of a body's laps that belong to periodic axes.
+func (w *World) lapBits() uint8 { return 3*oneIf(w.period.X != 0) | 12*oneIf(w.period.Y != 0) }
 
 func (b *body) belongsAwake() bool { return b.kind != Static && b.flags&(asleep|disabled) == 0 }
 
@@ -150,8 +156,18 @@ func (w *World) isSound(row record.Row) bool {
 	c, b := &w.env.Columns, w.bodyAt(row)
 	massive := c.InvMass[row] >= 1/(2*maxMass) && c.InvMass[row] <= 2/minMass && c.InvInertia[row] >= 0 && c.InvInertia[row] <= 2/minInertia
 	massless := c.InvMass[row] == 0 && c.InvInertia[row] == 0
-	return math.Abs(V(c.Cos[row], c.Sin[row]).LenSq()-1) < 1e-6 && c.LinearDrag[row] >= 0 && c.AngularDrag[row] >= 0 &&
-		(b.kind == Dynamic && massive || b.kind != Dynamic && massless)
+	return isUnit(V(c.Cos[row], c.Sin[row])) && (b.kind == Dynamic && massive || b.kind != Dynamic && massless) &&
+		(b.flags&fixedRotation == 0 || c.InvInertia[row] == 0) && (!w.isMoving(row) || b.kind != Static && b.flags&asleep == 0)
+}
+
+func (w *World) hasSoundRareFields(row record.Row) bool {
+	c, b := &w.env.Columns, w.bodyAt(row)
+	var k checker
+	k.notNegative("linear drag", c.LinearDrag[row])
+	k.notNegative("angular drag", c.AngularDrag[row])
+	k.number("gravity scale", c.GravityScale[row])
+	k.vec("half of the centre", b.center.Scale(0.5)) // which leaves room for rounding
+	return k.err == nil && (b.kind == Dynamic || b.center == Vec{})
 }
 
 // saveLayout writes what decides the order of solving: the rows, and which manifolds are being reused.
@@ -188,11 +204,12 @@ func (s *staging) loadRows(layout *wire.Reader, hasLayout bool) {
 			}
 			s.rows, s.marks[index] = append(s.rows, record.BodyIndex(index)), true
 		}
-		s.order = rowOrder{debt: int64(layout.U64()), baseline: int64(layout.U64())}
+		s.order = rowOrder{debt: int64(layout.U64()), baseline: int64(layout.U64())} // any values only time a sort
 		sort := &s.order.sort
 		layout.F64s(&sort.OriginX, &sort.OriginY, &sort.Cell)
 		sort.Done, sort.Pieces = layout.U32(), layout.U32()
-		layout.Require(sort.Pieces < maxPieces, "a sort has too many pieces left")
+		underWay := sort.Pieces > 0 && sort.Pieces < maxPieces && sort.Done > 0 && sort.Done <= maxBodies && sort.Cell > 0
+		layout.Require(underWay || *sort == record.Sort{}, "the sort of the rows is impossible")
 	}
 	for index := range liveIndices[record.BodyIndex](handles) {
 		if s.bodies[index].belongsAwake() && !s.marks[index] {

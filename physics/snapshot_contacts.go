@@ -85,8 +85,26 @@ func saveManifold(to *[manifoldContactSize]byte, bits keyBits, i *record.Manifol
 
 func (s *staging) takeKey(from []byte, faults *uint64) keyBits {
 	bits := keyBits(binary.LittleEndian.Uint64(from))
-	*faults |= uint64(bits&^savedBits) | uint64(oneIf(int(max(bits.shapeA(), bits.shapeB())) >= len(s.shapes))|oneIf(bits.shapeA() == bits.shapeB()))
+	a, b := bits.shapeA(), bits.shapeB()
+	sound := int(max(a, b)) < len(s.shapes) && s.knownShapes[a] && s.knownShapes[b] && s.shapes[a].body != s.shapes[b].body
+	*faults |= uint64(bits&^savedBits) | uint64(uint8(bits>>lapShift)&15&^s.lapBits()|oneIf(!sound))
+	s.keys = append(s.keys, contactKey{bits: bits})
 	return bits
+}
+
+// hasTwinKeys reports whether a contact is listed twice, which would leave its heir to chance.
+func (s *staging) hasTwinKeys() bool {
+	x := &s.contacts.index[0]
+	x.reserve(cap(s.keys))
+	x.reset(len(s.keys))
+	for i, key := range s.keys {
+		if x.find(s.keys, key.bits&identity) != noContact {
+			return true
+		}
+		head := x.head(key.bits)
+		x.next[i], *head = *head, int32(i+1)
+	}
+	return false
 }
 
 func (s *staging) takeManifold(from *[manifoldContactSize]byte, i *record.ManifoldImpulse, faults *uint64) keyBits {
@@ -103,6 +121,7 @@ func (s *staging) loadContacts(in wire.Reader) error {
 	data := in.Next(discCount * discContactSize)
 	manifoldCount := in.Count(manifoldContactSize)
 	now.resize(discCount, manifoldCount)
+	s.keys = buffer.Sized(s.keys, discCount+manifoldCount)[:0]
 	now.spans, now.linked = append(now.spans[:0], [familyCount]span{{0, int32(discCount)}, {0, int32(manifoldCount)}}), 0
 	for i := range discCount {
 		from, impulse := (*[discContactSize]byte)(data[i*discContactSize:]), &now.discImpulses[i]
@@ -136,13 +155,22 @@ func saveFaceHead(out *wire.Writer, features [2]narrowphase.Feature, count uint8
 	head[8] = count | faceSwapped*oneIf(swapped) | faceReusable*oneIf(reusable)
 }
 
-func loadFaceHead(in *wire.Reader) (features [2]narrowphase.Feature, count uint8, swapped, reusable bool) {
+// loadFaceHead reads the head of the face for a key that has been checked.
+func (s *staging) loadFaceHead(in *wire.Reader, key keyBits) (features [2]narrowphase.Feature, count uint8, swapped, reusable bool) {
 	head := (*[faceHeadSize]byte)(in.Next(faceHeadSize))
 	features[0], features[1] = narrowphase.Feature(binary.LittleEndian.Uint32(head[0:])), narrowphase.Feature(binary.LittleEndian.Uint32(head[4:]))
-	if head[8]&faceCountBits > 2 || head[8] >= 2*faceReusable {
+	count, swapped, reusable = head[8]&faceCountBits, head[8]&faceSwapped != 0, head[8]&faceReusable != 0
+	if swapped {
+		key = key.reversed()
+	}
+	// A removed shape has no corners, and its face is never used again.
+	a, b := uint32(s.shapes[key.shapeA()].outline.count), uint32(s.shapes[key.shapeB()].outline.count)
+	highA, highB := uint32(max(features[0], features[1]))>>16, uint32(max(uint16(features[0]), uint16(features[1])))
+	fits := min(a, b) == 0 || highA < a && highB < b && (min(a, b) > 1 || !reusable)
+	if !fits || count > 2 || head[8] >= 2*faceReusable {
 		in.Fail("a manifold is impossible")
 	}
-	return features, head[8] & faceCountBits, head[8]&faceSwapped != 0, head[8]&faceReusable != 0
+	return features, count, swapped, reusable
 }
 
 func (w *World) saveFaces(out *wire.Writer) {
@@ -167,19 +195,22 @@ func (w *World) saveFaces(out *wire.Writer) {
 	}
 }
 
-// loadFaces need not check the poses: one is used only if it is near the bodies' true one.
+// loadFaces need not compare a pose with the bodies' true one: the step uses it only if they are near.
 func (s *staging) loadFaces(in *wire.Reader) {
-	for i := range s.contacts.now.faces {
+	for i, key := range s.contacts.now.keys[manifolds] {
 		f := &s.contacts.now.faces[i]
-		features, count, swapped, reusable := loadFaceHead(in)
+		features, count, swapped, reusable := s.loadFaceHead(in, key.bits)
 		if *f = faceWith(features, count, swapped); reusable {
 			pose := (*[facePoseSize]byte)(in.Next(facePoseSize))
 			number := func(at int) float64 { return math.Float64frombits(binary.LittleEndian.Uint64(pose[at:])) }
 			f.X, f.Y, f.Cos, f.Sin, f.Reusable, f.Restored = number(0), number(8), number(16), number(24), true, true
+			in.Require(math.Abs(f.X)+math.Abs(f.Y) <= 4*maxStateSize && math.Abs(V(f.Cos, f.Sin).LenSq()-1) < 1e-5, "a manifold's pose is impossible")
 		}
 	}
 	for p := range s.parkedContacts {
-		p.features, p.points, p.swapped, _ = loadFaceHead(in)
+		var reusable bool
+		p.features, p.points, p.swapped, reusable = s.loadFaceHead(in, p.bits)
+		in.Require(!reusable, "a sleeping manifold has a pose")
 	}
 }
 
@@ -226,8 +257,10 @@ func (s *staging) loadSleep(in wire.Reader) error {
 	state.count, state.woken, state.links = 0, state.woken[:0], state.links[:0]
 	state.parked.records, state.parked.free = state.parked.records[:0], state.parked.free[:0]
 	for range in.Count(4) {
-		state.woken = append(state.woken, record.BodyIndex(in.Index(len(s.bodies))))
+		state.woken = append(state.woken, record.BodyIndex(readKnown(&in, s.knownBodies)))
 	}
+	s.marks = buffer.Sized(s.marks, len(s.bodies)) // those that follow another in its island
+	clear(s.marks)
 	for index := range s.bodies {
 		if s.bodies[index].flags&asleep == 0 || !in.OK() {
 			continue
@@ -237,9 +270,13 @@ func (s *staging) loadSleep(in wire.Reader) error {
 		link := &state.links[index]
 		*link = sleeper{next: record.BodyIndex(in.Index(len(s.bodies))), firstParked: noParked}
 		in.Require(s.bodies[link.next].flags&asleep != 0, "an island holds a body that is not asleep")
+		in.Require(!s.marks[link.next], "an island is not a ring")
+		s.marks[link.next] = true
 		for i := range in.Count(manifoldContactSize + 1) {
 			p, at := parkedContact{next: noParked}, parkedIndex(len(state.parked.records))
 			p.bits = s.takeManifold((*[manifoldContactSize]byte)(in.Next(manifoldContactSize)), &p.impulse, &faults)
+			in.Require(faults != 0 || int(s.shapes[p.bits.shapeA()].body) == index || int(s.shapes[p.bits.shapeB()].body) == index,
+				"a body holds the contact of others")
 			if p.family = family(oneIf(!in.Bool())); i == 0 {
 				link.firstParked = at
 			} else {
@@ -248,6 +285,8 @@ func (s *staging) loadSleep(in wire.Reader) error {
 			state.parked.records = append(state.parked.records, p)
 		}
 	}
-	in.Require(faults == 0, "a contact is impossible")
+	if in.Require(faults == 0, "a contact is impossible") {
+		in.Require(!s.hasTwinKeys(), "a contact, here or in section CONT, is listed twice")
+	}
 	return in.Close()
 }

@@ -85,7 +85,7 @@ func (s *staging) loadEmitter(in *wire.Reader, e *emitter) {
 	for _, x := range e.switches() {
 		*x = in.Bool()
 	}
-	d.Limit, e.Count, d.Seed, e.draws, d.Body.UserData, d.Shape.userData = int64(in.U64()), int64(in.U64()), in.U64(), in.U64(), in.U64(), in.U64()
+	d.Limit, e.Count, d.Seed, e.draws, d.Body.UserData, d.Shape.userData = int64(in.U64()), in.Tally(), in.U64(), in.U64(), in.U64(), in.U64()
 	d.Body.Kind, d.Shape.traits = Kind(in.U8()), loadTraits(in)
 	count := in.Count(32)
 	convex.Points, convex.Normals = buffer.Sized(convex.Points, count), buffer.Sized(convex.Normals, count)
@@ -93,15 +93,11 @@ func (s *staging) loadEmitter(in *wire.Reader, e *emitter) {
 		convex.Points[i], convex.Normals[i] = in.Vec(), in.Vec()
 	}
 	in.Require(isConvex(convex.Points, convex.Normals) && convex.Radius >= 0 && s.checkEmitter(d, &s.points) == nil &&
-		e.Count >= 0 && e.owed >= -1 && e.owed <= 1, "an emitter is impossible")
+		e.owed >= -1 && e.owed <= 1, "an emitter is impossible")
 }
 
 func (s *staging) loadFlow(in wire.Reader) error {
 	f := &s.flow.flowState
-	if in.Empty() {
-		*f = flowState{}
-		return nil
-	}
 	emitters, sinks := f.emitterHandles.Table(record.Engine{}), f.sinkHandles.Table(record.Engine{})
 	if in.Handles(emitters, maxEmitters); !in.Holds(emitters.Alive, emitterSize) || !in.Require(len(emitters.Generations) <= 2*maxEmitters, "there are too many emitters") {
 		return in.Close()
@@ -116,9 +112,9 @@ func (s *staging) loadFlow(in wire.Reader) error {
 	f.sinks = buffer.Sized(f.sinks, len(sinks.Generations))
 	for index := range liveIndices[int32](sinks) {
 		def := SinkDef{geom.AABB{Min: in.Vec(), Max: in.Vec()}, Filter{Layers: in.U64(), Ignore: in.U64(), Group: int32(in.U32())}}
-		sink := SinkInfo{def, int64(in.U64()), in.F64()}
+		sink := SinkInfo{def, in.Tally(), in.F64()}
 		f.sinks[index] = sink
-		in.Require(def.check() == nil && sink.Count >= 0 && sink.Mass >= 0, "a sink is impossible")
+		in.Require(def.check() == nil && sink.Mass >= 0, "a sink is impossible")
 	}
 	f.lifetimes = lifetimes{ends: f.lifetimes.ends[:0]}
 	for range in.Count(lifetimeSize) {

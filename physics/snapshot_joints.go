@@ -28,6 +28,39 @@ func (s *jointSettings) switches() [5]*bool {
 
 const settingsFollow = 0x80
 
+// settingsOf returns a bit for each of the numbers, and of the switches, that a type of joint can set.
+func settingsOf(typ jointType) (numbers uint32, switches uint8) {
+	const (
+		spring, target, limit, motor = 7, 1 << 3, 3 << 4, 3 << 6
+		all, motorForce              = spring | target | limit | motor, 1 << 7
+		angular                      = 8 // the shift from the position's settings to the angle's
+		velocity, breaks, breakForce = 3 << 16, 3 << 18, 1 << 18
+
+		linearLimits, angularLimits, bungee = 3, 3 << 2, 1 << 4
+	)
+	switch typ {
+	case distanceJoint:
+		return all | breaks, linearLimits | bungee
+	case revoluteJoint:
+		return all<<angular | breaks, angularLimits
+	case prismaticJoint:
+		return all | breaks, linearLimits
+	case weldJoint:
+		return spring | spring<<angular | breaks, 0
+	case wheelJoint:
+		return spring | target | limit | motor<<angular | breaks, linearLimits
+	case motorJoint:
+		return spring | motorForce | (spring|target|motor)<<angular | velocity | breaks, 0
+	case mouseJoint:
+		return spring | breakForce, 0
+	default:
+		return 0, 0
+	}
+}
+
+// readLoad reads what a joint bears or remembers. The bound is far above what valid calls can lead to.
+func readLoad(in *wire.Reader) float64 { return in.Between(-1e150, 1e150) }
+
 func (w *World) saveJoints(out *wire.Writer) {
 	js := &w.joints
 	handles := js.handles.Table(record.Engine{})
@@ -98,15 +131,21 @@ func (s *staging) loadJoint(in *wire.Reader, index jointIndex) bool {
 	*settings = jointSettings{userData: in.U64()}
 	*j = joint{bodies: [2]record.BodyIndex{record.BodyIndex(in.U32()), record.BodyIndex(in.U32())}, typ: jointType(in.U8()), collide: in.Bool()}
 	j.anchors, j.axis, j.zero = [2]Vec{in.Vec(), in.Vec()}, in.Vec(), geom.Rot{Cos: in.F64(), Sin: in.F64()}
-	s.env.JointMemories[index] = record.JointMemory{ForceX: in.F64(), ForceY: in.F64(), Torque: in.F64(), Angle: in.F64()}
+	s.env.JointMemories[index] = record.JointMemory{ForceX: readLoad(in), ForceY: readLoad(in), Torque: readLoad(in), Angle: readLoad(in)}
 	s.env.JointImpulses[index] = record.JointImpulses{}
 	switches := in.U8()
 	for i, on := range settings.switches() {
 		*on = switches>>i&1 != 0
 	}
-	if numbers := settings.numbers(); switches&settingsFollow != 0 {
-		in.F64s(numbers[:]...)
+	ownNumbers, ownSwitches := settingsOf(j.typ)
+	foreign := switches&^(ownSwitches|settingsFollow) != 0 || j.typ == mouseJoint && j.bodies[0] != theWorld
+	if switches&settingsFollow != 0 {
+		for i, x := range settings.numbers() {
+			*x = in.F64()
+			foreign = foreign || *x != 0 && ownNumbers>>i&1 == 0
+		}
 	}
+	in.Require(!foreign, "a joint has a setting of another type")
 	_, aliveA := s.bodyHandles.At(uint32(j.bodies[0]))
 	_, aliveB := s.bodyHandles.At(uint32(j.bodies[1]))
 	var k checker
@@ -142,10 +181,11 @@ func (w *World) saveJointImpulses(out *wire.Writer) {
 
 func (s *staging) loadJointImpulses(in *wire.Reader) {
 	for index := range liveIndices[jointIndex](s.joints.handles.Table(record.Engine{})) {
-		mask := in.U32()
-		for i, x := range s.warmStart(index) {
+		impulses := s.warmStart(index)
+		mask := in.Index(1 << len(impulses))
+		for i, x := range impulses {
 			if mask>>i&1 != 0 {
-				*x = in.F64()
+				*x = readLoad(in)
 			}
 		}
 	}

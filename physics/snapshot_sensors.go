@@ -17,7 +17,12 @@ func (w *World) saveSensors(out *wire.Writer) {
 func (s *staging) loadSensors(in wire.Reader) error {
 	overlaps := buffer.Sized(s.sensors.overlaps, in.Count(8))
 	for i := range overlaps {
-		overlaps[i] = overlapOf(shapeIndex(in.Index(len(s.shapes))), shapeIndex(in.Index(len(s.shapes))))
+		sensor, visitor := shapeIndex(readKnown(&in, s.knownShapes)), shapeIndex(readKnown(&in, s.knownShapes))
+		if !in.OK() {
+			break
+		}
+		overlaps[i] = overlapOf(sensor, visitor)
+		in.Require(sensor != visitor && (s.shapes[sensor].outline.count == 0 || s.traitsOf(sensor).sensor), "an overlap has no sensor")
 		in.Require(i == 0 || overlaps[i-1] < overlaps[i], "the overlaps are out of order")
 	}
 	s.sensors.overlaps = overlaps

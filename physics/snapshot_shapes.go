@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math"
 	"slices"
@@ -80,15 +81,15 @@ func isUnit(v Vec) bool { return math.Abs(v.LenSq()-1) < 1e-6 }
 
 func (s *staging) loadShapes(in wire.Reader) error {
 	handles := s.shapeHandles.Table(record.Engine{})
-	if in.Handles(handles, maxShapes); !in.Holds(handles.Alive, shapeHeadSize) {
+	if in.RetiringHandles(handles, maxShapes); !in.Holds(handles.Alive, shapeHeadSize) {
 		return in.Close()
 	}
 	s.shapes, s.hitShapes = buffer.Sized(s.shapes, len(handles.Generations)), 0
 	clear(s.shapes)
 	s.catalog.reset()
-	in.Require(len(s.shapes) == 0 || len(s.bodies) > 0, "there are shapes and no bodies")
+	s.knownShapes = markKnown(s.knownShapes, handles)
 	for _, index := range handles.Retired {
-		s.shapes[index] = shape{body: record.BodyIndex(in.Index(len(s.bodies))), userData: in.U64()}
+		s.shapes[index] = shape{body: record.BodyIndex(readKnown(&in, s.knownBodies)), userData: in.U64()}
 	}
 	last := shape{traits: -1}
 	for index := range liveIndices[shapeIndex](handles) {
@@ -110,8 +111,22 @@ func (s *staging) loadShapes(in wire.Reader) error {
 		s.hitShapes += int(oneIf(s.catalog.traits[last.traits].reportsHits))
 	}
 	s.catalog.kept = len(s.catalog.points) + len(s.catalog.traits)
-	in.Require(s.closeRings(), "the shapes and the bodies disagree")
+	if in.Require(s.closeRings(), "the shapes and the bodies disagree") && s.isPeriodic() {
+		in.Require(s.shapesFitPeriod(), "a moving shape is too large for the period")
+	}
 	return in.Close()
+}
+
+// shapesFitPeriod checks what weigh does, with room for the rounding of an emitted shape.
+func (s *staging) shapesFitPeriod() bool {
+	limit := 1.001 * min(cmp.Or(s.period.X, math.Inf(1)), cmp.Or(s.period.Y, math.Inf(1))) / 4
+	for index := range liveIndices[shapeIndex](s.shapeHandles.Table(record.Engine{})) {
+		convex, b := s.convex(&s.shapes[index]), &s.bodies[s.shapes[index].body]
+		if b.kind != Static && reach(&convex, b.center) > limit {
+			return false
+		}
+	}
+	return true
 }
 
 func (s *staging) loadOutline(in *wire.Reader) outline {
@@ -127,19 +142,20 @@ func (s *staging) loadOutline(in *wire.Reader) outline {
 	return s.catalog.addOutline(points, normals)
 }
 
-// isConvex checks that normals belong to their edges and go round once, anticlockwise.
+// isConvex checks that normals belong to their edges and go round once, anticlockwise, about some area.
 func isConvex(points, normals []Vec) bool {
-	turns := 0
+	turns, area := 0, 0.0
 	for i, p := range points {
 		next := (i + 1) % len(points)
 		edge, normal := points[next].Sub(p), normals[i]
-		if max(math.Abs(p.X), math.Abs(p.Y)) > maxValue ||
+		if max(math.Abs(p.X), math.Abs(p.Y)) > maxValue || len(points) == 1 && normal != (Vec{}) ||
 			len(points) > 1 && !(isUnit(normal) && normal.Cross(edge.Unit()) > 1-1e-6 && normal.Cross(normals[next]) > -1e-9) {
 			return false
 		}
 		turns += int(oneIf(normal.Y < 0 && normals[next].Y >= 0))
+		area += p.Sub(points[0]).Cross(edge)
 	}
-	return len(points) < 3 || turns == 1
+	return len(points) < 3 || turns == 1 && area > 0
 }
 
 // closeRings links each body's shapes backward, and checks that every live shape is in one ring.

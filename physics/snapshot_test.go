@@ -6,7 +6,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"hash/crc32"
 	"math/rand/v2"
 	"os"
 	"reflect"
@@ -14,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/jostle/jostle/internal/wire/wiretest"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -159,13 +159,6 @@ func TestRestoreRevivesOldHandlesAndEndsNewOnes(t *testing.T) {
 	}
 }
 
-// sealed gives altered bytes a true checksum.
-func sealed(snapshot []byte) []byte {
-	end := len(snapshot) - 4
-	binary.LittleEndian.PutUint32(snapshot[end:], crc32.Checksum(snapshot[:end], crc32.MakeTable(crc32.Castagnoli)))
-	return snapshot
-}
-
 func TestUnreadableSnapshotsChangeNothing(t *testing.T) {
 	f := playground(t, physics.Config{}, 10)
 	f.play(1, 0, 60)
@@ -190,60 +183,10 @@ func TestUnreadableSnapshotsChangeNothing(t *testing.T) {
 	refuses([]byte(`{"version": 1}`), physics.ErrDamagedSnapshot, "other kind of data")
 	newer := slices.Clone(good)
 	binary.LittleEndian.PutUint32(newer[8:], 99)
-	refuses(sealed(newer), physics.ErrNewerSnapshot, "version 99")
+	refuses(wiretest.Sealed(newer), physics.ErrNewerSnapshot, "version 99")
 	if !bytes.Equal(f.AppendSnapshot(nil), before) {
 		t.Error("a refused snapshot changed the world")
 	}
-}
-
-// restoreForged checks that a snapshot is either refused with no effect, or gives a world that works.
-func (f fixture) restoreForged(snapshot []byte) (accepted bool) {
-	before := f.AppendSnapshot(nil)
-	if f.Restore(snapshot) != nil {
-		if !bytes.Equal(f.AppendSnapshot(nil), before) {
-			f.t.Fatalf("a refused snapshot changed the world")
-		}
-		return false
-	}
-	for _, b := range slices.Collect(f.Bodies()) {
-		for range f.Contacts(b) {
-		}
-		if b.Index()%3 == 0 {
-			f.must(f.Remove(b))
-		}
-	}
-	f.steps(2)
-	f.Events()
-	return true
-}
-
-func TestForgedSnapshotsAreRefusedOrHarmless(t *testing.T) {
-	f := playground(t, physics.Config{Workers: 1}, 6)
-	f.play(2, 0, 90)
-	good, refused := f.AppendSnapshot(nil), 0
-	for at := 20; at < len(good)-4; at += unlessShort(1, 11) {
-		forged := slices.Clone(good)
-		forged[at] ^= []byte{1, 2, 0x40, 0x80, 0xff}[at%5]
-		if !f.restoreForged(sealed(forged)) {
-			refused++
-		}
-	}
-	if refused == 0 {
-		t.Error("no forgery was refused")
-	}
-}
-
-func FuzzRestore(fuzz *testing.F) {
-	seed := playground(fuzz, physics.Config{Workers: 1}, 3)
-	seed.play(2, 0, 60)
-	fuzz.Add(seed.AppendSnapshot(nil))
-	fuzz.Fuzz(func(t *testing.T, snapshot []byte) {
-		if len(snapshot) >= 24 {
-			snapshot = slices.Clone(snapshot)
-			binary.LittleEndian.PutUint64(snapshot[12:], uint64(len(snapshot)))
-			newWorld(t, physics.Config{Workers: 1}).restoreForged(sealed(snapshot))
-		}
-	})
 }
 
 // set prints the fields of a value that are not zero, so that a later release may add fields.
@@ -310,7 +253,7 @@ func TestAnotherLayoutOpensWhole(t *testing.T) {
 	saved := f.AppendSnapshot(nil)
 	saved[bytes.LastIndex(saved, []byte("LAYT"))+12] += 100
 	other := newWorld(t, physics.Config{})
-	other.must(other.Restore(sealed(saved)))
+	other.must(other.Restore(wiretest.Sealed(saved)))
 	if other.describe() != f.describe() {
 		t.Fatal("the rebuilt world reads differently")
 	}

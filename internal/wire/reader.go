@@ -114,6 +114,21 @@ func (r *Reader) F64() float64 {
 	return 0
 }
 
+// Between reads a number that must be from low to high.
+func (r *Reader) Between(low, high float64) float64 {
+	x := r.F64()
+	r.Require(x >= low && x <= high, "a number is out of range")
+	return x
+}
+
+// Tally reads a U64 that counts events. It is far from overflowing.
+func (r *Reader) Tally() int64 {
+	if n := r.U64(); r.Require(n <= math.MaxInt64/2, "a count is out of range") {
+		return int64(n)
+	}
+	return 0
+}
+
 // F64s reads into each of its arguments.
 func (r *Reader) F64s(xs ...*float64) {
 	for _, x := range xs {

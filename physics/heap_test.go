@@ -102,14 +102,18 @@ func TestSparksFromOnePointBesideAnotherEmitter(t *testing.T) {
 
 func TestEmittersShareTheWorkOfAStep(t *testing.T) {
 	before, f, shape := liveHeap(), newWorld(t, physics.Config{}), regular(2000, 1)
+	const busy = 2
 	var emitters []physics.Emitter
 	for i := range 64 {
-		x := 1e4 * float64(i)
-		emitters = append(emitters, f.emitter(physics.EmitterDef{Rate: 1e15, Region: region(x, 0, x+9000, 9000), Shape: shape}))
+		def := physics.EmitterDef{Region: region(1e4*float64(i), 0, 1e4*float64(i)+9000, 9000), Shape: shape}
+		if i < busy {
+			def.Rate = 1e15
+		}
+		emitters = append(emitters, f.emitter(def))
 	}
 	f.steps(1)
-	f.atMost("the heap", liveHeap()-before, 300e6)
-	for _, e := range emitters {
+	f.atMost("the heap", liveHeap()-before, 50e6)
+	for _, e := range emitters[:busy] {
 		f.near("an emitter's bodies", f.emitted(e), 1<<20/64*8/2000, 1)
 	}
 }

@@ -87,7 +87,7 @@ func (s *staging) loadEmitter(in *wire.Reader, e *emitter) {
 	}
 	d.Limit, e.Count, d.Seed, e.draws, d.Body.UserData, d.Shape.userData = int64(in.U64()), in.Tally(), in.U64(), in.U64(), in.U64(), in.U64()
 	d.Body.Kind, d.Shape.traits = Kind(in.U8()), loadTraits(in)
-	count := in.Count(32)
+	count := readCorners(in)
 	convex.Points, convex.Normals = buffer.Sized(convex.Points, count), buffer.Sized(convex.Normals, count)
 	for i := range count {
 		convex.Points[i], convex.Normals[i] = in.Vec(), in.Vec()

@@ -165,6 +165,16 @@ func TestSnapshotsThatContradictThemselvesAreRefused(t *testing.T) {
 	}
 }
 
+func TestASnapshotMayHaveAsManyCornersAsAPolygon(t *testing.T) {
+	f := newWorld(t, physics.Config{})
+	f.at(0, 0, regular(2048, 9))
+	good := f.AppendSnapshot(nil)
+	f.must(f.Restore(good))
+	if err := f.Restore(forged(good, "SHAP.corners", 2049)); err == nil || !strings.Contains(err.Error(), "too many corners") {
+		t.Errorf("2,049 corners give %v", err)
+	}
+}
+
 // FuzzRestore changes a snapshot both byte by byte and field by field.
 func FuzzRestore(fuzz *testing.F) {
 	seeds := [][]byte{richSnapshot(fuzz), newWorld(fuzz, physics.Config{}).AppendSnapshot(nil)}

@@ -129,8 +129,15 @@ func (s *staging) shapesFitPeriod() bool {
 	return true
 }
 
-func (s *staging) loadOutline(in *wire.Reader) outline {
+// readCorners reads the length of an outline.
+func readCorners(in *wire.Reader) int {
 	count := in.Count(32)
+	in.Require(count <= maxCorners, "an outline has too many corners")
+	return count
+}
+
+func (s *staging) loadOutline(in *wire.Reader) outline {
+	count := readCorners(in)
 	s.points = buffer.Sized(s.points, 2*count)
 	points, normals := s.points[:count], s.points[count:]
 	for i := range points {

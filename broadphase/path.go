@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/ration"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -13,13 +14,16 @@ type path struct {
 	half         geom.Vec // padded, so that rounding never loses a box that is only grazed
 	pad          float64
 	limit        float64
+
+	share   *ration.Ration // if not nil, it pays for the entries that a walk of a grid reads
+	charged int
 }
 
 // newPath returns false if the path is not finite.
 func newPath(from, to, halfSize geom.Vec) (path, bool) {
 	half := geom.V(math.Abs(halfSize.X), math.Abs(halfSize.Y))
 	pad := float64(4*blur(&geom.AABB{Min: from, Max: to})) + float64(4*blur(&geom.AABB{Max: half}))
-	return path{from, to.Sub(from), half.Add(geom.V(pad, pad)), pad, 1}, pad <= math.MaxFloat64
+	return path{from: from, travel: to.Sub(from), half: half.Add(geom.V(pad, pad)), pad: pad, limit: 1}, pad <= math.MaxFloat64
 }
 
 // meets returns the fractions between which the path overlaps box, and whether there are any.
@@ -81,12 +85,24 @@ func (t *table) walk(l *level, p *path, visit func(item int) float64) bool {
 			return t.walkRows(l, p, bottom, top, visit)
 		}
 	}
-	for _, e := range t.all(l) {
+	entries, whole := p.afford(t.all(l))
+	for _, e := range entries {
 		if _, _, ok := p.meets(&t.boxes[e.Item()]); ok && !p.shorten(visit(e.Item())) {
 			return false
 		}
 	}
-	return true
+	return whole
+}
+
+// afford returns as many of some entries as the path's ration pays for, and whether that is all.
+func (p *path) afford(entries []record.GridEntry) ([]record.GridEntry, bool) {
+	const perItem = 64 // entries that cost about as much to read as one item does to visit
+	for paid := 0; p.share != nil && paid+perItem <= len(entries); paid += perItem {
+		if !p.share.Admit(&p.charged) {
+			return entries[:paid], false
+		}
+	}
+	return entries, true
 }
 
 // walkRows takes the rows, and the cells of each, in the direction of travel.
@@ -146,7 +162,8 @@ func (l *level) columnsMet(p *path, strip *geom.AABB) (left, right int64) {
 func (t *table) walkCells(l *level, p *path, x, y, count int64, visit func(item int) float64) bool {
 	part, rest := t.row(l, x, y, count)
 	for ; len(part)+len(rest) > 0; part, rest = rest, nil {
-		for _, e := range part {
+		entries, whole := p.afford(part)
+		for _, e := range entries {
 			box := &t.boxes[e.Item()]
 			if column := l.Units(box.Min.X) >> record.CellShift; column < x || column >= x+count ||
 				l.Units(box.Min.Y)>>record.CellShift != y {
@@ -155,6 +172,9 @@ func (t *table) walkCells(l *level, p *path, x, y, count int64, visit func(item 
 			if _, _, ok := p.meets(box); ok && !p.shorten(visit(e.Item())) {
 				return false
 			}
+		}
+		if !whole {
+			return false
 		}
 	}
 	return true

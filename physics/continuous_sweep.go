@@ -142,7 +142,7 @@ func (s *sweeper) gather(moving bool) {
 				return 1
 			}
 			if len(c.targets) > fewTargets {
-				c.grid.Along(seen.from, seen.to, seen.halfSize(), visit)
+				c.grid.AlongOn(record.Engine{}, &c.ration, seen.from, seen.to, seen.halfSize(), visit)
 				continue
 			}
 			for item := range c.boxes {

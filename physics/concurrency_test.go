@@ -42,7 +42,7 @@ func TestManyWorldsStepAtOnce(t *testing.T) {
 		hashes[i], touches[i] = play(build(i, 1))
 	}
 
-	awaitNoWorkers(t)
+	awaitWorkers(t, 0)
 	start := make(chan struct{})
 	var group sync.WaitGroup
 	for i := range worlds {
@@ -56,9 +56,7 @@ func TestManyWorldsStepAtOnce(t *testing.T) {
 	}
 	close(start)
 	group.Wait()
-	if got, want := runningWorkers(), 2*worlds/kinds; got != want {
-		t.Errorf("%d workers were started, want %d: those of the large worlds", got, want)
-	}
+	awaitWorkers(t, 2*worlds/kinds) // the large worlds did start theirs
 }
 
 // inkCount is a canvas that counts what is drawn, in whatever order.
@@ -184,12 +182,12 @@ func runningWorkers() int {
 	return strings.Count(string(stacks[:runtime.Stack(stacks, true)]), "pool.(*Pool).start.func")
 }
 
-// awaitNoWorkers is patient, since the runtime says neither when a goroutine has ended nor when a cleanup has run.
-func awaitNoWorkers(t *testing.T) {
+// awaitWorkers is patient, since the runtime does not say when a goroutine has begun or ended, or a cleanup has run.
+func awaitWorkers(t *testing.T, want int) {
 	t.Helper()
-	for tries := 0; runningWorkers() > 0; tries++ {
+	for tries := 0; runningWorkers() != want; tries++ {
 		if tries == 10_000 {
-			t.Fatalf("%d workers are left", runningWorkers())
+			t.Fatalf("there are %d workers, want %d", runningWorkers(), want)
 		}
 		runtime.GC()
 		time.Sleep(time.Millisecond)
@@ -203,18 +201,18 @@ func TestNoGoroutineOutlivesAWorld(t *testing.T) {
 		f.must(err)
 		f.pyramid(0, 30, 1)
 		f.steps(2)
-		f.wantCount("workers", runningWorkers(), 7)
+		awaitWorkers(t, 7)
 		return w
 	}
-	awaitNoWorkers(t)
+	awaitWorkers(t, 0)
 	closed := busyWorld()
 	closed.Close()
-	awaitNoWorkers(t)
+	awaitWorkers(t, 0)
 	if err := closed.Step(dt); err != nil || runningWorkers() != 0 {
 		t.Errorf("a step after Close gave %v, and left %d workers", err, runningWorkers())
 	}
 	busyWorld() // and dropped
-	awaitNoWorkers(t)
+	awaitWorkers(t, 0)
 	runtime.KeepAlive(closed)
 }
 

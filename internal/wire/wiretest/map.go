@@ -65,8 +65,8 @@ func (m *Map) repeat(times int, item func()) {
 
 func (m *Map) handles(of string) (alive, retired int) {
 	m.list(of+"Indices", func() { alive += int(m.take(code, 4, of+"Generation") & 1) })
-	m.list(of+"Frees", func() { m.index(of + "Free") })
-	retired = m.list(of+"Retireds", func() { m.index(of + "Retired") })
-	m.list(of+"Ageds", func() { m.index(of + "Aged") })
+	m.list(of+"FreeCount", func() { m.index(of + "Free") })
+	retired = m.list(of+"RetiredCount", func() { m.index(of + "Retired") })
+	m.list(of+"AgedCount", func() { m.index(of + "Aged") })
 	return alive, retired
 }

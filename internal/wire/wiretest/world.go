@@ -116,7 +116,7 @@ func (m *Map) contacts(sleepers int) (faces int) {
 	})
 	faces = m.list("manifolds", manifold)
 	m.section("SLEP")
-	m.list("wokens", func() { m.index("woken") })
+	m.list("wokenCount", func() { m.index("woken") })
 	m.repeat(sleepers, func() {
 		m.index("next")
 		faces += m.list("contacts", func() {

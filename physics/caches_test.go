@@ -130,6 +130,7 @@ type namedCall struct {
 // sprawlCalls is the model's calls, and some that reach the whole of a sprawl.
 func sprawlCalls() (all []namedCall) {
 	calls := modelCalls()
+	delete(calls, "SetCustomField") // no snapshot holds it, so a new twin would lack it
 	place := func(d *dice) vec { return v(2*d.Float64()-1, 2*d.Float64()-1).Scale(sprawlHalf) }
 	calls["Add anywhere"] = func(d *dice) error {
 		def := d.bodyDef()

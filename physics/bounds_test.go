@@ -92,3 +92,12 @@ func TestAPushAcrossAPeriodicEdgeHasTheShortArm(t *testing.T) {
 	f.steps(1)
 	f.near("the spin from both", f.state(b).Spin, 2*0.4*6, 1e-9)
 }
+
+// In a long step each disc looks far to every side, and here reaches two images of the other.
+func TestDiscsThatReachTwoImagesMeetOnlyOnce(t *testing.T) {
+	f := newWorld(t, physics.Config{Gravity: v(0, -gravity), Bounds: torus(v(0, 0), v(1.2, 1.2))})
+	a := f.add(bodyDef{Position: v(0.1, 0.5), Velocity: v(-1, 0), GravityScale: physics.Some(0)}, physics.Circle(0.01))
+	f.add(bodyDef{Position: v(0.5, 0.5), Velocity: v(1, 0), GravityScale: physics.Some(0)}, physics.Circle(0.01))
+	f.must(f.Step(0.5))
+	f.near("the speed after they have met round the back", f.state(a).Velocity.X, 0, 0.01)
+}

@@ -159,6 +159,7 @@ func (w *World) describe(p *proxy, row record.Row, b *body, index shapeIndex) fa
 
 // meetsOneImage reports whether two discs of a radius can only meet by their nearest periodic image.
 func (w *World) meetsOneImage(radius float64) bool {
-	furthest := float64((1+swerveReach)*radius) + w.maxSweep(radius) + w.tol.margin
+	// In a long step, the allowance for gravity grows to minSweep.
+	furthest := float64((1+swerveReach)*radius) + w.maxSweep(radius) + w.tol.margin + w.tol.minSweep
 	return (w.period.X == 0 || 4*furthest < w.period.X) && (w.period.Y == 0 || 4*furthest < w.period.Y)
 }

@@ -40,6 +40,12 @@ func (d *document) isQuick() bool {
 			return false
 		}
 	}
+	for _, e := range d.Fills {
+		// Shrinking to fit a long sliver takes all of maxFillWork, and the test builds a file three times.
+		if area, err := e.Area.polygons(); err == nil && e.Shrink && boundsOf(area).Size().Len() > 1e4 {
+			return false
+		}
+	}
 	for _, e := range d.Emitters {
 		if e.Rate*d.Dt > 100 {
 			return false

@@ -76,7 +76,7 @@ func (t *table) build(workers *pool.Pool, boxes []geom.AABB, all record.Survey, 
 	t.bounds, t.commonest = nowhere(), 0
 	for i := range t.levels {
 		l := &t.levels[i]
-		size := uint32(1) << bits.Len(uint(max(2*l.count, 64)-1))
+		size := uint32(bucketsFor(l.count))
 		l.First, l.Mask, l.Stride = total, size-1, uint32(uint64(size)*0x9e3779b9>>32)|1
 		if l.largest = max(l.largest, leastCell); l.largest <= largestCell {
 			l.Scale = (cellUnits - 0.01) / l.largest
@@ -92,13 +92,15 @@ func (t *table) build(workers *pool.Pool, boxes []geom.AABB, all record.Survey, 
 	t.sort(workers)
 }
 
-// reserve sizes the arrays for a number of items, with room for any mix of their sizes.
+func bucketsFor(items int) int { return 1 << bits.Len(uint(max(2*items, 64)-1)) }
+
+// reserve sizes the arrays for a number of items, with room for thousands of them to change level.
 func (t *table) reserve(workers *pool.Pool, items int) {
 	t.keys = buffer.Sized(t.keys, items)
 	t.buckets = buffer.Sized(t.buckets, items)
 	t.ranks = buffer.Sized(t.ranks, items)
 	t.entries = buffer.Sized(t.entries, items+record.ScanBlock)
-	t.starts = buffer.Sized(t.starts, 4*items+256)
+	t.starts = buffer.Sized(t.starts, min(4*items, bucketsFor(items)+1<<14)+256)
 	t.levels, t.layouts = buffer.Sized(t.levels, 1)[:0], buffer.Sized(t.layouts, 1)[:0]
 	tasks := sliceCount(workers, items)
 	if items > fewItems && len(t.classes.histograms) < tasks {

@@ -53,8 +53,11 @@ func (w *World) countPairs(chunk, _ int) {
 	share.pairs, share.relink = [familyCount]int32{discs: int32(len(pairs)) - others, manifolds: others}, true
 }
 
-// roomFor allows for a count that wanders as a sum of chances does.
-func roomFor(records int32) int32 { return records + 3*int32(math.Sqrt(float64(records))) + 2 }
+// roomFor allows for a count that wanders as a sum of chances does. A chunk with more than about a
+// pair for each body is a heap, whose count wanders less.
+func roomFor(records int32) int32 {
+	return records + 3*int32(math.Sqrt(float64(min(records, 900)))) + 2
+}
 
 // turnBook makes the other book the present one, with room for each chunk's pairs and a few more.
 func (w *World) turnBook() {

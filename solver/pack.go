@@ -89,7 +89,10 @@ func (s *solver) placeData() {
 		return
 	}
 	slots := s.chunks.Rows + len(s.ghosts.items)
-	s.env.Motions, s.env.Drives = buffer.Sized(s.env.Motions, slots), buffer.Sized(s.env.Drives, slots)
+	if slots > cap(s.env.Motions) && s.chunks.Rows == s.slottedRows {
+		s.env.Motions, s.env.Drives = nil, nil // only ghosts have been added, so the rows need no headroom
+	}
+	s.env.Motions, s.env.Drives, s.slottedRows = buffer.Sized(s.env.Motions, slots), buffer.Sized(s.env.Drives, slots), s.chunks.Rows
 	for i := range s.scratch {
 		s.scratch[i].data = buffer.Sized(s.scratch[i].data, largest)
 	}

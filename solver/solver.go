@@ -42,6 +42,8 @@ type solver struct {
 	data    []float64         // the batches of tiles and seams
 	scratch []scratch         // by worker
 
+	slottedRows int // the awake rows when the slots were last sized
+
 	substep int
 	sweep   uint64 // counts substeps of the tree, for good
 	stats   record.SolverCounters

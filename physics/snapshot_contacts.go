@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math"
 
@@ -163,10 +164,10 @@ func (s *staging) loadFaceHead(in *wire.Reader, key keyBits) (features [2]narrow
 	if swapped {
 		key = key.reversed()
 	}
-	// A removed shape has no corners, and its face is never used again.
-	a, b := uint32(s.shapes[key.shapeA()].outline.count), uint32(s.shapes[key.shapeB()].outline.count)
+	// A removed shape may have had any number of corners.
+	a, b := uint32(cmp.Or(s.shapes[key.shapeA()].outline.count, maxCorners)), uint32(cmp.Or(s.shapes[key.shapeB()].outline.count, maxCorners))
 	highA, highB := uint32(max(features[0], features[1]))>>16, uint32(max(uint16(features[0]), uint16(features[1])))
-	fits := min(a, b) == 0 || highA < a && highB < b && (min(a, b) > 1 || !reusable)
+	fits := highA < a && highB < b && (min(a, b) > 1 || !reusable)
 	if !fits || count > 2 || head[8] >= 2*faceReusable {
 		in.Fail("a manifold is impossible")
 	}

@@ -91,6 +91,19 @@ func TestOneLargeSensorIsNotCut(t *testing.T) {
 	f.wantCount("overlaps", len(f.Events().SensorBegan), count)
 }
 
+func TestALongSlopeInALargeLevelWakesNothingFarAway(t *testing.T) {
+	f, static := newWorld(t, physics.Config{}), bodyDef{Kind: physics.Static}
+	for i := range 10_000 {
+		f.add(bodyDef{Kind: physics.Static, Position: v(float64(2*(i%100)), float64(2*(i/100)))}, physics.Box(1, 1))
+	}
+	near := f.add(bodyDef{Position: v(101, 101), Asleep: true}, physics.Circle(0.1))
+	far := f.add(bodyDef{Position: v(1000, 0), Asleep: true}, physics.Circle(0.1))
+	f.add(static, physics.Segment(v(0, 0), v(200, 200)))
+	if f.Asleep(near) || !f.Asleep(far) {
+		t.Errorf("asleep: %v on the slope and %v far from it, want only the far one", f.Asleep(near), f.Asleep(far))
+	}
+}
+
 func TestSparksFromOnePointBesideAnotherEmitter(t *testing.T) {
 	f, burst := newWorld(t, physics.Config{}), unlessShort(50_000, 500)
 	sparks := f.emitter(physics.EmitterDef{Rate: float64(burst) / dt, Shape: physics.Circle(0.5).WithFilter(physics.Filter{Group: -1})})

@@ -81,6 +81,14 @@ func (w *World) stackJointed(index record.BodyIndex) {
 // maxBystanders is how many shapes that need no waking a search around one shape may pass.
 const maxBystanders = 4096
 
+// crowdsBox reports whether a fixed shape is so large that thousands like it in a box would be a heap.
+// The box of a long slope may well hold that many small ones.
+func (w *World) crowdsBox(item int, box geom.AABB) bool {
+	own, _ := w.fixed.Box(item)
+	size, room := own.Grow(w.tol.margin).Size(), box.Size()
+	return 16*max(size.X, size.Y) >= max(room.X, room.Y)
+}
+
 // stackNear stacks the sleepers that have a shape in a box: all, or those that would push the shape.
 // The index's order depends only on its contents, so the order of waking is the same after a restore.
 func (w *World) stackNear(shape shapeIndex, box geom.AABB, touching bool) {
@@ -94,7 +102,7 @@ func (w *World) stackNear(shape shapeIndex, box geom.AABB, touching bool) {
 			if owner := w.shapes[other].body; w.bodies[owner].isSleeper() &&
 				(!touching || w.mayCollide(shape, other) && w.collide(shape, other, shift.Neg()).gap() < w.tol.margin) {
 				s.stack = append(s.stack, owner)
-			} else if shape != noShape {
+			} else if shape != noShape && w.crowdsBox(item, box) {
 				bystanders++
 			}
 		}

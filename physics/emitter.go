@@ -73,7 +73,22 @@ func (w *World) checkEmitter(d *EmitterDef, points *[]Vec) error {
 			k.number("an emitted shape's reach", reach(&shape.convex, Vec{}))
 		}
 	}
+	if k.err == nil && d.SizeSpread > 0 && !survivesScaling(d.Shape.convex) {
+		k.fail("EmitterDef.Shape", "tiny beside its distance from the body's origin", "a nearer one, or no SizeSpread")
+	}
 	return k.err
+}
+
+// survivesScaling reports whether a shape's edges and thickness are far above the rounding of its points.
+func survivesScaling(c geom.Convex) bool {
+	c.Radius = 0
+	least := 1e-11 * reach(&c, Vec{})
+	for i, p := range c.Points {
+		if len(c.Points) > 1 && c.Points[(i+1)%len(c.Points)].Sub(p).Len() < least {
+			return false
+		}
+	}
+	return len(c.Points) < 3 || girth(&c) >= least
 }
 
 // scaled returns a shape grown about its body's origin, with its points in the given memory.

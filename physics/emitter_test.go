@@ -161,3 +161,19 @@ func TestSteadyFlowIsRepeatableAndAllocatesNothing(t *testing.T) {
 	w.steps(100)
 	w.atMost("allocations", testing.AllocsPerRun(20, func() { _ = w.Step(dt) }), 0)
 }
+
+// Scaling rounds each point, and Restore refuses an outline that no longer fits its normals.
+func TestWhatAnEmitterScalesCanBeRestored(t *testing.T) {
+	for offset := 1.0; offset < 1e15; offset *= 10 {
+		f := newWorld(t, physics.Config{})
+		shape := physics.Box(0.01, 0.02).At(v(offset, offset/3), 1)
+		if _, err := f.AddEmitter(physics.EmitterDef{Rate: 1 / dt, Shape: shape, SizeSpread: 0.5}); err != nil && offset > 1e6 {
+			continue
+		}
+		f.steps(3)
+		f.must(f.Restore(f.AppendSnapshot(nil)))
+		if f.Stats().Bodies == 0 {
+			t.Errorf("nothing was emitted at an offset of %v", offset)
+		}
+	}
+}

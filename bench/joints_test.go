@@ -29,9 +29,6 @@ func TestNetKeepsItsHingesClosed(t *testing.T) {
 
 // stirred runs a small scene, checks the speed of its one motor, and returns its bodies.
 func stirred(t *testing.T, name string, steps int, spin float64) []bodySnapshot {
-	if testing.Short() {
-		steps = 10
-	}
 	e := started(t, startJostle, name, scene.Options{Bodies: 500})
 	advance(t, e, steps)
 	world := e.(jostleEngine).sim.World

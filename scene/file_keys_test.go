@@ -211,9 +211,11 @@ func TestTheSchemaAndTheReferenceFollowTheTags(t *testing.T) {
 			t.Errorf("%s is out of date: run go test ./scene -run FollowTheTags -rewrite", path)
 		}
 	}
+	limits := strings.NewReplacer(",", "", "\n", " ").Replace(readDoc(t, "../docs/limits.md"))
+	_, limits, _ = strings.Cut(limits, "### Files")
 	for _, limit := range []int{maxFileBytes >> 20, maxFileDepth, maxFileValues, maxFileBodies, maxFileShapes, maxFilePoints, maxFileTiles, maxFileCells} {
-		if !strings.Contains(strings.ReplaceAll(prose, ",", ""), fmt.Sprintf(" %d ", limit)) {
-			t.Errorf("the reference does not state the limit of %d", limit)
+		if !strings.Contains(limits, fmt.Sprintf(" %d ", limit)) {
+			t.Errorf("docs/limits.md does not state the limit of %d", limit)
 		}
 	}
 }

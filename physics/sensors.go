@@ -13,7 +13,7 @@ import (
 // sensors tracks what overlaps each sensor. A step tests again only the overlaps of shapes that are
 // awake or were changed, so sensors far from both cost nothing.
 type sensors struct {
-	overlaps []overlap // ascending, as of the last step. All else follows from the world: see resetSensors
+	overlaps []overlap // ascending, as of the last step. All else but changed follows from the world
 
 	count   int
 	cuts    int             // searches cut short in the last step
@@ -75,19 +75,32 @@ func (w *World) senseAgain(index shapeIndex) {
 	}
 }
 
-// resetSensors works out all but the overlaps from the shapes, after they have been replaced.
-func (w *World) resetSensors() {
+// resetSensors works out the rest from the shapes, after they and the overlaps have been replaced.
+func (w *World) resetSensors(changed []shapeIndex) {
 	s := &w.sensors
 	s.forgetChanges()
-	for index := range s.listed { // every sensor has been listed at some time
+	for index := range s.listed { // it reaches as far as any sensor has
 		s.tree.Remove(index)
 	}
 	s.count = 0
-	for i := range w.shapes {
-		if index := shapeIndex(i); w.shapes[i].outline.count > 0 && w.traitsOf(index).sensor {
-			w.sensorAdded(index)
+	for index := range shapeIndex(len(w.shapes)) {
+		if w.isLiveSensor(index) {
+			if s.count++; w.isPresent(index) {
+				s.tree.Set(int(index), w.fixedBounds(index))
+			}
 		}
 	}
+	if s.count+len(changed) > 0 {
+		s.listed = buffer.Extended(s.listed, len(w.shapes))
+	}
+	s.changed = append(s.changed, changed...)
+	for _, index := range changed {
+		s.listed[index] = true
+	}
+}
+
+func (w *World) isLiveSensor(index shapeIndex) bool {
+	return w.shapes[index].outline.count > 0 && w.traitsOf(index).sensor
 }
 
 func (s *sensors) forgetChanges() {

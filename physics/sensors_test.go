@@ -196,3 +196,31 @@ func TestSensorsAndSweepsAllocateNothing(t *testing.T) {
 	f.steps(100)
 	f.near("allocations", testing.AllocsPerRun(1, func() { f.steps(50) }), 0, 0)
 }
+
+// Together these sensors meet too many shapes for one step, so a restored world must not search again.
+func TestRestoreKeepsTheOverlapsOfManyWideSensors(t *testing.T) {
+	const side, layers = 200, 110
+	w, restored := newWorld(t, physics.Config{}), newWorld(t, physics.Config{})
+	var tiles, sleepers physics.Batch
+	for i := range side * side {
+		batch := &tiles
+		if i%1000 == 0 {
+			batch = &sleepers
+		}
+		batch.Positions = append(batch.Positions, v(float64(i%side), float64(i/side)))
+	}
+	w.must(w.AddBatch(bodyDef{Kind: physics.Static}, physics.Circle(0.2), &tiles))
+	w.must(w.AddBatch(bodyDef{Asleep: true}, physics.Circle(0.2), &sleepers))
+	for range layers {
+		w.add(bodyDef{Kind: physics.Static}, physics.Box(3*side, 3*side).AsSensor())
+		w.steps(1)
+	}
+	w.must(w.Teleport(sleepers.Bodies[0], v(-2*side, 0), 0))
+	restored.must(restored.Restore(w.AppendSnapshot(nil)))
+	for _, f := range []fixture{w, restored} {
+		f.steps(1)
+		if ended, cut := len(f.Events().SensorEnded), f.Stats().CutSearches; ended != layers || cut != 0 {
+			t.Errorf("%d overlaps ended and %d searches were cut, want %d and 0", ended, cut, layers)
+		}
+	}
+}

@@ -25,7 +25,7 @@ const (
 
 	// layoutVersion tags the history that only this engine can use. Raise it when that section changes,
 	// and the sections of other versions are ignored.
-	layoutVersion = 2
+	layoutVersion = 3
 )
 
 func snapshotFormat() wire.Format { return wire.Format{Magic: snapshotMagic, Version: snapshotVersion} }
@@ -155,6 +155,7 @@ func (s *staging) load(sections wire.Sections) error {
 		s.loadFaces(&layout)
 		s.loadJointImpulses(&layout)
 	}
+	s.loadUnsensed(&layout, hasLayout)
 	return layout.Close()
 }
 
@@ -182,7 +183,7 @@ func (w *World) adopt(s *World) {
 	exchange(&w.sensors.overlaps, &s.sensors.overlaps)
 	w.adoptJoints(s)
 	w.table.Exchange(s.table)
-	w.resetSensors()
+	w.resetSensors(s.sensors.changed)
 
 	for index := range shapeIndex(max(len(w.shapes), len(s.shapes))) {
 		if int(index) < len(w.shapes) && w.shapes[index].outline.count > 0 && w.bodies[w.shapes[index].body].isFixed() {

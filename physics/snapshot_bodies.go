@@ -187,6 +187,7 @@ func (w *World) saveLayout(out *wire.Writer) {
 	out.U32(sort.Pieces)
 	w.saveFaces(out)
 	w.saveJointImpulses(out)
+	w.saveUnsensed(out)
 }
 
 // loadRows puts the awake bodies in their saved order, or failing that in the order of their indices.

@@ -28,3 +28,34 @@ func (s *staging) loadSensors(in wire.Reader) error {
 	s.sensors.overlaps = overlaps
 	return in.Close()
 }
+
+// saveUnsensed lists the shapes whose overlaps the next step must find again. To search for others too
+// would give the same overlaps, unless it took so much that searches were cut.
+func (w *World) saveUnsensed(out *wire.Writer) {
+	left := len(w.sensors.changed)
+	out.Len(left)
+	for index := 0; left > 0; index++ {
+		if w.sensors.listed[index] {
+			out.U32(uint32(index))
+			left--
+		}
+	}
+}
+
+// loadUnsensed falls back on listing every sensor.
+func (s *staging) loadUnsensed(layout *wire.Reader, hasLayout bool) {
+	changed := s.sensors.changed[:0]
+	if hasLayout {
+		for i := range layout.Count(4) {
+			changed = append(changed, shapeIndex(layout.Index(len(s.shapes))))
+			layout.Require(i == 0 || changed[i-1] < changed[i], "the changed shapes are out of order")
+		}
+	} else {
+		for index := range shapeIndex(len(s.shapes)) {
+			if s.isLiveSensor(index) {
+				changed = append(changed, index)
+			}
+		}
+	}
+	s.sensors.changed = changed
+}

@@ -234,5 +234,5 @@ func TestLargeBodyAmongThousandsOfSmallOnes(t *testing.T) {
 		}
 	}
 	f.atMost("the slab's speed", f.state(slab).Velocity.Len(), 0.01)
-	f.atMost("shapes that lost neighbours", float64(f.Stats().CutShapes), 0)
+	f.atMost("shapes that lost neighbours", float64(f.Stats().CutSearches), 0)
 }

@@ -16,10 +16,10 @@ type Stats struct {
 	Awake          int // bodies that a step moves
 	Asleep         int
 
-	GridLevels int // sizes of cell in use
-	BoxTests   int // made to find the pairs; 0 when the last step's pairs still held
-	Pairs      int // of shapes near each other
-	CutShapes  int // searches for pairs, overlaps or impacts that met so many shapes that some were left out
+	GridLevels  int // sizes of cell in use
+	BoxTests    int // made to find the pairs; 0 when the last step's pairs still held
+	Pairs       int // of shapes near each other
+	CutSearches int // for pairs, overlaps or impacts, that met so many shapes that some were left out
 
 	Contacts  int // pairs given to the solver
 	Manifolds int // computed afresh, as opposed to reused
@@ -33,7 +33,7 @@ func (w *World) Stats() Stats {
 	stats := Stats{
 		Workers: w.workers.Workers(), Kernels: w.kernels.Name,
 		Bodies: w.bodyHandles.Len(), Shapes: w.shapeHandles.Len(), Awake: int(w.table.Awake()), Asleep: w.sleepers.count,
-		GridLevels: grid.Levels, BoxTests: grid.Tests, CutShapes: grid.Cut + w.sensors.cuts + w.continuous.cuts,
+		GridLevels: grid.Levels, BoxTests: grid.Tests, CutSearches: grid.Cut + w.sensors.cuts + w.continuous.cuts,
 		Islands: schedule.Islands, Tiles: schedule.Tiles,
 	}
 	for i := range w.contacts.chunks {

@@ -184,4 +184,5 @@ func (m *Map) layout(faces, joints int) {
 			m.f64("impulse")
 		}
 	})
+	m.list("unsensed", func() { m.index("unsensedShape") })
 }

@@ -2,6 +2,8 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
+tools=${XDG_CACHE_HOME:-$HOME/.cache}/jostle-ci
+
 step() {
 	printf '\n[%3ds] %s\n' "$SECONDS" "$*"
 	"$@"
@@ -16,7 +18,7 @@ fail() {
 # dependencies out of go.mod.
 go_tool() {
 	local name=${1##*/}
-	local folder=${XDG_CACHE_HOME:-$HOME/.cache}/jostle-ci/$name-$2
+	local folder=$tools/$name-$2
 	[[ -x $folder/$name ]] || GOBIN=$folder go install "$1@$2" || return
 	echo "$folder/$name"
 }

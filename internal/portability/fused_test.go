@@ -26,7 +26,7 @@ var (
 	fusedInSource  = regexp.MustCompile(fusedOpcode)
 
 	// Printing, drawing and checking do not feed back into a simulation.
-	exempt = regexp.MustCompile(`^` + regexp.QuoteMeta(module) + `/(cmd|internal/(render|viewer|portability|apicheck))(/|$)`)
+	exempt = regexp.MustCompile(`^` + regexp.QuoteMeta(module) + `/(cmd|internal/(render|viewer|portability|apicheck|validate/plot))(/|$)`)
 
 	fusingTargets = []target{
 		{"arm64", []string{"GOARCH=arm64"}},

@@ -27,7 +27,12 @@ func emitGridAVX2(*library) ([]byte, error) {
 	g.scan()
 	g.weed()
 	g.meet()
-	file, err := g.Result()
+	return assemble(g.Context)
+}
+
+// assemble allocates registers and prints Go assembly.
+func assemble(c *build.Context) ([]byte, error) {
+	file, err := c.Result()
 	if err != nil {
 		return nil, err
 	}

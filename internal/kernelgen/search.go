@@ -6,8 +6,6 @@ import (
 	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/pass"
-	"github.com/mmcloughlin/avo/printer"
 	"github.com/mmcloughlin/avo/reg"
 )
 
@@ -21,14 +19,7 @@ func emitSearches(*library) ([]byte, error) {
 	s.rank()
 	s.looks()
 	s.prefetch()
-	file, err := s.Result()
-	if err != nil {
-		return nil, err
-	}
-	if err := pass.Compile.Execute(file); err != nil {
-		return nil, err
-	}
-	return printer.NewGoAsm(printer.Config{Name: "kernelgen"}).Print(file)
+	return assemble(s.Context)
 }
 
 // prefetch asks for the cache lines at four evenly spaced addresses, which need not be valid.

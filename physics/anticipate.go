@@ -22,7 +22,7 @@ func (c *collider) anticipate(glancing int) {
 			closing := travelOf(&env.Forms[met.a]).Sub(travelOf(&env.Forms[met.b])).Dot(V(m.NormalX, m.NormalY))
 			if advances == 0 {
 				met.gap = gap
-			} else if advances == maxAdvances || !(gap >= env.TouchGap && gap < closing*(env.Horizon-met.advance)) {
+			} else if advances == maxAdvances || !(gap >= scaleOfForms(&env.Forms[met.a], &env.Forms[met.b]).touch() && gap < closing*(env.Horizon-met.advance)) {
 				// The arms stay those of the impact; the gaps are measured from the start of the step.
 				closed := float64(closing * met.advance)
 				m.Gap1, m.Gap2 = m.Gap1+float32(closed), m.Gap2+float32(closed)

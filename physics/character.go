@@ -148,14 +148,18 @@ type mover struct {
 	sole      float64   // the height, from Position, of level ground that it stands on
 	bounds    geom.AABB // of the shape and its skin, about the origin
 
+	scale     scale
 	forceLeft float64
 	ground    barrier // if Grounded, once the move has found it
 }
 
 func (w *World) newMover(c *Character, dt float64) mover {
-	unit := w.config.UnitsPerMeter
+	size, unit := float64(sizeOf(&c.Shape.convex)), w.config.UnitsPerMeter
+	if w.config.followsShapes() {
+		unit = size / min(max(size, smallCharacter), largeCharacter)
+	}
 	m := mover{
-		Character: c, world: w, dt: dt, forceLeft: c.PushForce,
+		Character: c, world: w, scale: scale(unit), dt: dt, forceLeft: c.PushForce,
 		skin: float64(characterSkin * unit), snap: c.SnapDistance.Or(float64(defaultSnapDistance * unit)),
 	}
 	for _, up := range [...]Vec{c.Up, w.config.Gravity.Neg(), {Y: 1}} {

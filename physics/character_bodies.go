@@ -80,7 +80,7 @@ func (m *mover) intruder(position Vec) (deepest barrier, found bool) {
 		}
 		gap, least := s.gap(&m.Shape.convex, unturned(position)), m.skin/2
 		if m.Body != (Body{}) && w.bodies[w.shapes[s.shape].body].kind == Dynamic {
-			least = -w.tol.margin // its body holds these off, and they may rest on it
+			least = -m.scale.margin() // its body holds these off, and they may rest on it
 		}
 		order := cmp.Or(cmp.Compare(gap.Distance, deepest.gap), cmp.Compare(s.shape, deepest.shape()))
 		if gap.Distance >= least || found && order >= 0 {

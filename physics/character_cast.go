@@ -79,7 +79,7 @@ func (m *mover) solidSide(s *sighting) Vec {
 
 // isAbove reports whether a character is on the solid side of a one-way platform.
 func (m *mover) isAbove(side, normal Vec, gap float64) bool {
-	return gap >= -m.world.tol.crack && normal.Dot(side) >= min(oneWayCosine, m.minRise)
+	return gap >= -m.scale.crack() && normal.Dot(side) >= min(oneWayCosine, m.minRise)
 }
 
 // examine completes a barrier that has a point and a normal, for a character at a position.
@@ -104,7 +104,7 @@ func (m *mover) examine(o *barrier, s *sighting, position Vec) {
 }
 
 func (m *mover) withinStep(point Vec, floor float64) bool {
-	return point.Dot(m.up)-floor <= m.StepHeight+m.world.tol.crack
+	return point.Dot(m.up)-floor <= m.StepHeight+m.scale.crack()
 }
 
 // sidesOfCorner returns the normals of the two sides that a direction lies between, if it is not one itself.

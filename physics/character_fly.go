@@ -78,7 +78,7 @@ func (m *mover) glance(travel Vec, o *barrier) Vec {
 // land grounds a character that is right on the ground and not leaving it. If it is on
 // something too steep, it returns that.
 func (m *mover) land() (slope barrier, steep bool) {
-	o, position, found := m.probe(m.world.tol.feature)
+	o, position, found := m.probe(m.scale.feature())
 	if found && o.standing && m.fallsOnto(&o) {
 		m.stand(&o, position)
 	}

@@ -11,7 +11,7 @@ import (
 func (w *World) collideDiscs(records span, out *edgeWriter) {
 	now, list := &w.contacts.now, w.proxies.list
 	keys, impulses := now.keys[discs][records.first:records.end], now.discImpulses[records.first:records.end]
-	touchGaps := [2]float64{w.tol.touch, w.tol.margin}
+	touchGaps := [2]scale{touchGap, contactMargin}
 	periodic := w.isPeriodic()
 	for i := range keys {
 		key, impulse := &keys[i], &impulses[i]
@@ -21,13 +21,14 @@ func (w *World) collideDiscs(records span, out *edgeWriter) {
 			offset = offset.Add(w.shift(key.pair.Image()))
 		}
 		distanceSq, radii := offset.LenSq(), a.reach+b.reach
+		size := w.scaleFor(2 * min(a.reach, b.reach))
 
 		touching := oneIf(key.bits&near != 0) | oneIf(impulse.TotalNormal > 0)
-		touchAt := radii + touchGaps[touching]
+		touchAt := radii + float64(touchGaps[touching]*size)
 		before := key.bits
 		key.bits = key.bits&identity | keyBits(touching)*wasTouching | keyBits(oneIf(distanceSq < touchAt*touchAt))*near
 
-		limit := radii + float64(a.margin+b.margin)
+		limit := radii + float64(a.margin+b.margin) + size.margin()
 		if excess := distanceSq - float64(limit*limit); excess >= 0 {
 			travel := b.travel().Sub(a.travel())
 			// The squared distance, less the limit's, is excess - 2 closing t + length t^2.
@@ -39,7 +40,7 @@ func (w *World) collideDiscs(records span, out *edgeWriter) {
 				continue
 			}
 		}
-		if deep := radii + w.env.DeepGap; distanceSq < deep*deep && deep > 0 {
+		if deep := radii - size.deep(); distanceSq < deep*deep && deep > 0 {
 			out.tangle(key, tangledAfter(before, radii-math.Sqrt(distanceSq), limit-radii))
 		}
 		kind := record.DiscContact + record.Kind(oneIf((a.flags|b.flags)&bouncy != 0))

@@ -117,7 +117,7 @@ func (c *collider) inquire() {
 // conclude makes an edge of each meeting that the solver must see.
 func (c *collider) conclude(out *edgeWriter) {
 	w := c.w
-	keys, forms, touchGaps := w.contacts.now.keys[manifolds], w.env.Forms, [2]float64{w.tol.touch, w.tol.margin}
+	keys, forms, touchGaps := w.contacts.now.keys[manifolds], w.env.Forms, [2]scale{touchGap, contactMargin}
 	for i := range c.meetings[:c.count] {
 		met := &c.meetings[i]
 		f, a, b := &w.env.Faces[met.record], &forms[met.a], &forms[met.b]
@@ -134,27 +134,28 @@ func (c *collider) conclude(out *edgeWriter) {
 			gap = m.Gap()
 		}
 		touching := oneIf(key.bits&wasTouching != 0)
-		touches := gap < touchGaps[touching]
+		size := scaleOfForms(a, b)
+		touches := gap < float64(touchGaps[touching]*size)
 		if a.Fussy || b.Fussy || a.Reach >= bulkyReaches*b.Reach || f.OneWay || f.Kind == record.SurfaceContact {
 			var needed bool
-			if needed, touches = w.lookAgain(met, gap, touches); !needed {
+			if needed, touches = w.lookAgain(met, size, gap, touches); !needed {
 				w.env.ManifoldImpulses[met.record] = record.ManifoldImpulse{}
 				continue
 			}
 		}
 		key.bits |= keyBits(oneIf(touches)) * near
-		if gap < w.env.DeepGap {
-			out.tangle(key, tangledAfter(keyBits(met.before)<<56, -gap, a.Margin+b.Margin))
+		if gap < -size.deep() {
+			out.tangle(key, tangledAfter(keyBits(met.before)<<56, -gap, float64(a.Margin+b.Margin)+size.margin()))
 		}
-		m.Friction, m.Restitution = f.Friction, f.Restitution
+		m.Friction, m.Restitution, m.Scale = f.Friction, f.Restitution, float32(size)
 		out.add(record.NewEdge(f.Kind, met.record, a.End, b.End))
 	}
 }
 
 // lookAgain applies the rules for seams, fast bodies, one-way platforms and special surfaces.
-func (w *World) lookAgain(met *meeting, gap float64, touches bool) (needed, stillTouches bool) {
+func (w *World) lookAgain(met *meeting, size scale, gap float64, touches bool) (needed, stillTouches bool) {
 	key, f, m := &w.contacts.now.keys[manifolds][met.record], &w.env.Faces[met.record], &w.env.Manifolds[met.record]
-	if !met.fresh && gap <= w.tol.touch && !f.OneWay && f.Kind != record.SurfaceContact {
+	if !met.fresh && gap <= size.touch() && !f.OneWay && f.Kind != record.SurfaceContact {
 		return true, touches
 	}
 	var first, second side
@@ -166,17 +167,17 @@ func (w *World) lookAgain(met *meeting, gap float64, touches bool) (needed, stil
 		f.Hidden, f.Reusable = true, false
 		return false, false
 	}
-	if gap > w.tol.touch && w.fliesPast(a, b, m) {
+	if gap > size.touch() && w.fliesPast(a, b, m) {
 		return false, false
 	}
 	if f.Kind == record.SurfaceContact {
-		w.describeSurface(a, b, m)
+		w.describeSurface(a, b, &w.env.Surfaces[met.record])
 	}
 	if !f.OneWay {
 		return true, touches
 	}
 	// What has just risen through a platform is not touching it.
 	normal, touching := V(m.NormalX, m.NormalY), key.bits&wasTouching != 0
-	rising := a.travel.Sub(b.travel).Dot(normal) < -w.tol.feature
+	rising := a.travel.Sub(b.travel).Dot(normal) < -size.feature()
 	return !w.passes(a, b, normal, m.Gap(), touching), touches && (touching || !rising)
 }

@@ -88,6 +88,7 @@ func (w *World) turnBook() {
 		c.scratch[i].reserve(int(most[discs]), int(most[manifolds]))
 	}
 	w.env.Manifolds = buffer.Sized(w.env.Manifolds, int(total[manifolds]))
+	w.env.Surfaces = buffer.Sized(w.env.Surfaces, int(total[manifolds]))
 	w.env.DiscImpulses, w.env.ManifoldImpulses, w.env.Faces = now.discImpulses, now.manifoldImpulses, now.faces
 }
 

@@ -22,7 +22,8 @@ func (w *World) fliesPast(a, b *side, m *record.Manifold) bool {
 		return false // the plane is not in the way
 	}
 	convexA, convexB := w.convex(&w.shapes[a.shape]), w.convex(&w.shapes[b.shape])
-	_, hits := narrowphase.TimeOfImpact(&convexA, &convexB, w.coasting(a, seconds), w.coasting(b, seconds), w.tol.touch, w.tol.touch)
+	touch := w.pairScale(a.shape, b.shape).touch()
+	_, hits := narrowphase.TimeOfImpact(&convexA, &convexB, w.coasting(a, seconds), w.coasting(b, seconds), touch, touch)
 	return !hits
 }
 

@@ -24,6 +24,7 @@ func newSweeper(w *World) sweeper {
 type obstacle struct {
 	path
 	own   *path
+	scale scale // of the two
 	girth float64
 	gap   float64 // between the two as the step began
 }
@@ -156,7 +157,7 @@ func (s *sweeper) gather(moving bool) {
 
 func (s *sweeper) consider(own *path, lane corridor, other path, shift Vec) {
 	if other.shift(shift); !other.avoids(lane) && s.w.mayCollide(own.shape, other.shape) {
-		s.obstacles = append(s.obstacles, obstacle{path: other, own: own, girth: girth(&other.convex)})
+		s.obstacles = append(s.obstacles, obstacle{path: other, own: own, scale: s.w.pairScale(own.shape, other.shape), girth: girth(&other.convex)})
 	}
 }
 
@@ -176,7 +177,7 @@ func (s *sweeper) firstImpact() (first *obstacle, fraction float64, inContact bo
 	for i := range s.obstacles {
 		o := &s.obstacles[i]
 		o.gap = narrowphase.Distance(&o.convex, &o.own.convex, o.start().Relative(o.own.start())).Distance
-		if o.gap <= s.w.tol.touch && !s.isOneWay(o) {
+		if o.gap <= o.scale.touch() && !s.isOneWay(o) {
 			inContact, sunk = true, larger(sunk, -o.gap)
 		}
 	}
@@ -192,13 +193,13 @@ func (s *sweeper) firstImpact() (first *obstacle, fraction float64, inContact bo
 
 // impact returns when to stop the body for one obstacle. Sunk is how deep it began in any.
 func (s *sweeper) impact(o *obstacle, sunk float64) (float64, bool) {
-	tol, inner := &s.w.tol, o.own.proxy.innerRadius()
-	graze := smaller(tol.margin, float64(grazeGirth*(inner+o.girth)))
-	if o.gap <= tol.touch {
+	tol, inner := o.scale, o.own.proxy.innerRadius()
+	graze := smaller(tol.margin(), float64(grazeGirth*(inner+o.girth)))
+	if o.gap <= tol.touch() {
 		// The solver had this contact, but not the corners that turned toward it later. It has to
 		// sink well in to count, and once it has, only its core is guarded: so it never stalls.
 		depth := larger(graze, float64(fastGirth*inner))
-		if depth < tol.touch || o.gap < -0.5*depth || s.isOneWay(o) {
+		if depth < tol.touch() || o.gap < -0.5*depth || s.isOneWay(o) {
 			return 0, false
 		}
 		hit, ok := o.reaches(-depth, 0.1*depth)
@@ -210,7 +211,7 @@ func (s *sweeper) impact(o *obstacle, sunk float64) (float64, bool) {
 	if !ok {
 		return 0, false
 	}
-	hit, ok := o.reaches(0.25*tol.touch, 0.25*tol.touch)
+	hit, ok := o.reaches(0.25*tol.touch(), 0.25*tol.touch())
 	if !ok {
 		hit = deep
 	}
@@ -269,8 +270,7 @@ func (s *sweeper) guardCores(result *stop, diverted bool) {
 // corePush returns the move that undoes the first entry of a core into one of the chosen obstacles.
 func (s *sweeper) corePush(chosen func(*obstacle) bool) (push Vec) {
 	var origin [1]Vec
-	point, tol := geom.Convex{Points: origin[:], Normals: origin[:]}, &s.w.tol
-	hair := float64(0.002 * tol.feature) // keeps a core clear of rounding
+	point := geom.Convex{Points: origin[:], Normals: origin[:]}
 	var first *obstacle
 	var fraction float64
 	for i := range s.obstacles {
@@ -279,9 +279,11 @@ func (s *sweeper) corePush(chosen func(*obstacle) bool) (push Vec) {
 			continue
 		}
 		inner, middle := o.own.proxy.innerRadius(), core(&o.own.convex)
+		tol := o.scale
+		hair := float64(0.002 * tol.feature()) // keeps a core clear of rounding
 		skin := larger(float64(coreGirth*inner), hair)
-		if inner < tol.touch { // so thin that its core rests inside a floor
-			skin -= smaller(tol.margin, float64(grazeGirth*o.girth))
+		if inner < tol.touch() { // so thin that its core rests inside a floor
+			skin -= smaller(tol.margin(), float64(grazeGirth*o.girth))
 		}
 		from, to := o.start().Unapply(o.own.start().Apply(middle)), o.end().Unapply(o.own.end().Apply(middle))
 		travel := to.Sub(from)

@@ -108,7 +108,7 @@ func (w *World) drawShape(p pen, s *sighting, bounds bool) {
 		if s.pose != w.pose(w.table.Row(w.walls.index())) {
 			return
 		}
-		p.view, bounds = commonPart(p.view, w.room().Grow(w.tol.feature)), false
+		p.view, bounds = commonPart(p.view, w.room().Grow(featureTolerance*w.config.UnitsPerMeter)), false
 	}
 	p.outline(&s.convex, s.pose, colour)
 	if bounds {

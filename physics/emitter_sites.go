@@ -131,7 +131,7 @@ func (w *World) proposeSite(e *emitter, index int32) {
 	convex := scaled(&def.Shape.convex, 1+float64(def.SizeSpread*e.random(index)), s.points[first:])
 	pose := geom.Pose{Position: at, Rotation: geom.Rotation(def.Body.Angle)}
 	s.list = append(s.list, site{pose: pose, outline: outline{int32(first), int32(count)}, radius: convex.Radius, emitter: index})
-	s.boxes = append(s.boxes, convex.Bounds(pose).Grow(w.tol.feature))
+	s.boxes = append(s.boxes, convex.Bounds(pose).Grow(w.scaleFor(float64(sizeOf(&convex))).feature()))
 }
 
 func (w *World) siteShape(s *site) geom.Convex {

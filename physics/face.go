@@ -64,7 +64,7 @@ func (w *World) computeLarge(m *meeting) {
 	relative = poseOf(f)
 
 	origins := geom.Pose{Position: relative.Apply(centerB.Neg()).Add(centerA), Rotation: relative.Rotation}
-	found := narrowphase.Collide(&convexA, &convexB, origins, smaller(w.tol.feature, record.FeatureReach*b.Reach))
+	found := narrowphase.Collide(&convexA, &convexB, origins, smaller(scaleOfForms(a, b).feature(), record.FeatureReach*b.Reach))
 	carryImpulses(f, &found, &w.env.ManifoldImpulses[m.record])
 	first, last := &found.Points[0], &found.Points[found.Count-1]
 	f.Count, f.PlaneOnB = int32(found.Count), int32(oneIf(found.FaceOfB))

@@ -50,7 +50,7 @@ func (w *World) describeShape(f *record.Form, index shapeIndex) {
 	s := &w.shapes[index]
 	center := w.bodies[s.body].center
 	f.LocalX, f.LocalY, f.Radius, f.First, f.Count = center.X, center.Y, s.radius, s.outline.first, s.outline.count
-	f.Fussy = s.next != index
+	f.Scale, f.Fussy = float32(w.scaleOf(index)), s.next != index
 }
 
 func (w *World) describeProxy(f *record.Form, p *proxy) {
@@ -61,7 +61,7 @@ func (w *World) describeProxy(f *record.Form, p *proxy) {
 // placeProxy fills in what changes in each step.
 func (w *World) placeProxy(f *record.Form, p *proxy) {
 	f.X, f.Y, f.Cos, f.Sin = p.center.X, p.center.Y, w.env.Cos[p.row], w.env.Sin[p.row]
-	f.TravelX, f.TravelY, f.Margin = p.travelX, p.travelY, float64(p.margin)
+	f.TravelX, f.TravelY, f.Margin = p.travelX, p.travelY, p.margin
 }
 
 func (w *World) outlineOf(f *record.Form) geom.Convex {
@@ -72,6 +72,8 @@ func (w *World) outlineOf(f *record.Form) geom.Convex {
 func frameOf(f *record.Form) geom.Pose {
 	return geom.Pose{Position: V(f.X, f.Y), Rotation: geom.Rot{Cos: f.Cos, Sin: f.Sin}}
 }
+
+func scaleOfForms(a, b *record.Form) scale { return scale(smaller(float64(a.Scale), float64(b.Scale))) }
 
 func travelOf(f *record.Form) Vec { return wide(f.TravelX, f.TravelY) }
 
@@ -125,6 +127,7 @@ func (c *collider) fixedGhost(of shapeIndex) formIndex {
 	env, row := &c.w.env, c.w.table.Row(c.w.shapes[of].body)
 	c.w.describeShape(f, of)
 	f.X, f.Y, f.Cos, f.Sin = env.X[row], env.Y[row], env.Cos[row], env.Sin[row]
-	f.Reach, f.Margin, f.TravelX, f.TravelY, f.End, f.Fussy = math.Inf(1), 0.5*c.w.tol.margin, 0, 0, record.Fixed, true
+	f.Reach, f.Scale, f.End, f.Fussy = math.Inf(1), float32(math.Inf(1)), record.Fixed, true
+	f.Margin, f.TravelX, f.TravelY = 0, 0, 0
 	return index
 }

@@ -182,7 +182,7 @@ func (in inspector) AppendContacts(samples []record.ContactSample) []record.Cont
 			gaps[k] = w.rotation(points).Apply(p).Dot(normal)
 		}
 		for k, p := range own[:face.Count] {
-			if face.Count == 1 || gaps[k] < gaps[1-k]+w.tol.margin {
+			if face.Count == 1 || gaps[k] < gaps[1-k]+min(w.scaleFor(float64(a.size)), w.scaleFor(float64(b.size))).margin() {
 				add(w.center(points).Add(w.rotation(points).Apply(p)).AddScaled(normal, -face.Radius), normal)
 			}
 		}

@@ -92,7 +92,7 @@ func (g *pointGrid) build(w *World, near *Near) {
 	if w.isPeriodic() {
 		g.x.origin, g.y.origin = w.config.Bounds.Min.X, w.config.Bounds.Min.Y
 	}
-	size, finest := g.spread(), w.tol.feature
+	size, finest := g.spread(), scale(w.config.UnitsPerMeter).feature()
 	share := float64(near.Count) / float64(g.findable+1)
 	g.cell = near.Radius
 	if near.Count < maxBodies { // about the distance of the last neighbour, over an area or along a line

@@ -43,8 +43,9 @@ func (w *World) letsThrough(platform, rider *side, normal Vec, gap float64, touc
 
 // landsOn reports whether a platform takes hold of a shape that it does not yet touch.
 func (w *World) landsOn(platform, rider *side, up Vec, at approach) bool {
+	size := w.pairScale(platform.shape, rider.shape)
 	// A body that slides on from the next piece of the floor is sunk a little, but is not rising.
-	if at.gap < -w.tol.crack || at.gap < 0 && at.travel.Dot(at.normal) > w.tol.feature {
+	if at.gap < -size.crack() || at.gap < 0 && at.travel.Dot(at.normal) > size.feature() {
 		return false
 	}
 	surface := w.convex(&w.shapes[platform.shape])
@@ -55,7 +56,7 @@ func (w *World) landsOn(platform, rider *side, up Vec, at approach) bool {
 	shape := w.convex(&w.shapes[rider.shape])
 	corner := extremePoint(&surface, at.normal).Sub(w.bodyAt(platform.row).center)
 	feet := at.pose.Apply(extremePoint(&shape, at.pose.Rotation.Unapply(up.Neg())).Sub(w.bodyAt(rider.row).center))
-	return feet.Sub(corner).Dot(up) >= -w.tol.crack
+	return feet.Sub(corner).Dot(up) >= -size.crack()
 }
 
 // carries reports whether a one-way platform is under a shape at a pose in its frame, and would hold it.
@@ -64,11 +65,11 @@ func (w *World) carries(platform, rider shapeIndex, pose geom.Pose) bool {
 		return false
 	}
 	surface, shape := w.convex(&w.shapes[platform]), w.convex(&w.shapes[rider])
-	up := w.traitsOf(platform).oneWay
+	up, size := w.traitsOf(platform).oneWay, w.pairScale(platform, rider)
 	gap := narrowphase.Distance(&surface, &shape, pose)
 	feet := pose.Apply(extremePoint(&shape, pose.Rotation.Unapply(up.Neg())))
-	return gap.Distance >= -w.tol.crack && gap.Normal.Dot(up) >= minUpward ||
-		feet.Sub(extremePoint(&surface, up)).Dot(up) >= -w.tol.crack
+	return gap.Distance >= -size.crack() && gap.Normal.Dot(up) >= minUpward ||
+		feet.Sub(extremePoint(&surface, up)).Dot(up) >= -size.crack()
 }
 
 // extremePoint returns a point of a shape that is furthest along a unit direction.

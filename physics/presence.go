@@ -46,8 +46,14 @@ func (w *World) fileShapes(index record.BodyIndex) {
 	}
 }
 
-// fixedBounds includes a fixed shape's half of the contact margin.
-func (w *World) fixedBounds(s shapeIndex) geom.AABB { return w.shapeBounds(s).Grow(0.5 * w.tol.margin) }
+// fixedBounds has room for a whole contact margin round a sleeper, so that its neighbours find it. A static
+// shape has none, since the scale of its contacts is that of what touches it.
+func (w *World) fixedBounds(s shapeIndex) geom.AABB {
+	if w.bodies[w.shapes[s].body].kind == Static {
+		return w.shapeBounds(s)
+	}
+	return w.shapeBounds(s).Grow(w.scaleOf(s).margin())
+}
 
 // shapeArrived is for a shape that has appeared somewhere without moving there.
 func (w *World) shapeArrived(s shapeIndex) {

@@ -27,7 +27,7 @@ type proxy struct {
 	// As the step begins.
 	center           Vec     // of mass
 	travelX, travelY float32 // the path that it looks along: a step's, unless it is fast
-	margin           float32 // how far it looks to every side of that
+	margin           float32 // how far it looks to every side of that, besides the contact margin
 
 	row   record.Row
 	shape shapeIndex
@@ -159,7 +159,7 @@ func (w *World) describe(p *proxy, row record.Row, b *body, index shapeIndex) fa
 
 // meetsOneImage reports whether two discs of a radius can only meet by their nearest periodic image.
 func (w *World) meetsOneImage(radius float64) bool {
-	// In a long step, the allowance for gravity grows to minSweep.
-	furthest := float64((1+swerveReach)*radius) + w.maxSweep(radius) + w.tol.margin + w.tol.minSweep
+	// In a long step, the allowance for gravity grows to a radius.
+	furthest := float64((2+swerveReach)*radius) + maxSweep(radius) + w.scaleFor(2*radius).margin()
 	return (w.period.X == 0 || 4*furthest < w.period.X) && (w.period.Y == 0 || 4*furthest < w.period.Y)
 }

@@ -8,9 +8,7 @@ import (
 )
 
 // maxSweep is the most travel that a shape's contacts anticipate.
-func (w *World) maxSweep(reach float64) float64 {
-	return larger(float64(sweepReaches*reach), w.tol.minSweep)
-}
+func maxSweep(reach float64) float64 { return float64(sweepReaches * reach) }
 
 // findPairs reports whether the list of nearby shapes changed.
 func (w *World) findPairs() bool {
@@ -27,9 +25,7 @@ func (w *World) boundChunk(chunk, _ int) {
 	c, dt := &w.env.Columns, w.env.Dt
 	x := c.X
 	y, vx, vy := c.Y[:len(x)], c.VX[:len(x)], c.VY[:len(x)]
-	// Each of two shapes brings half of the margin. Gravity bends a path by less than g dt^2.
-	least := float64(0.5*w.tol.margin) + smaller(float64(w.config.Gravity.Len()*dt*dt), w.tol.minSweep)
-	slack := w.tol.feature // so that rounding never hides a pair whose test would pass
+	fall := float64(w.env.Gravity * dt * dt) // gravity bends a path by less
 	var lone record.Form
 	forms, listed, current := w.env.Forms[w.forms.first:], w.forms.listed, w.forms.listed && w.forms.current
 	for i := range list {
@@ -43,18 +39,18 @@ func (w *World) boundChunk(chunk, _ int) {
 		p.center = V(x[p.row], y[p.row])
 		travel := V(vx[p.row], vy[p.row]).Scale(dt)
 		distance := travel.Len()
-		if limit := w.maxSweep(p.reach); distance > limit {
+		if limit := maxSweep(p.reach); distance > limit {
 			travel, w.continuous.chunks[chunk].outrun = travel.Scale(limit/distance), true
 		}
 		p.travelX, p.travelY = float32(travel.X), float32(travel.Y)
-		margin := least + smaller(float64(swerve*distance), float64(swerveReach*p.reach))
+		margin := smaller(fall, p.reach) + smaller(float64(swerve*distance), float64(swerveReach*p.reach))
 		var box geom.AABB
 		if p.flags&round != 0 {
-			box = geom.AABB{Min: p.center, Max: p.center}.Grow(p.reach + margin + slack)
+			box = geom.AABB{Min: p.center, Max: p.center}.Grow(p.reach + margin + w.scaleFor(2*p.reach).halfMargin())
 		} else {
 			margin += float64(smaller(math.Abs(c.Spin[p.row])*dt, swerveReach) * p.reach)
 			convex, turn := w.outlineOf(form), w.rotation(p.row)
-			box = convex.Bounds(geom.Pose{Position: p.center.Sub(turn.Apply(V(form.LocalX, form.LocalY))), Rotation: turn}).Grow(margin + slack)
+			box = convex.Bounds(geom.Pose{Position: p.center.Sub(turn.Apply(V(form.LocalX, form.LocalY))), Rotation: turn}).Grow(margin + scale(form.Scale).halfMargin())
 		}
 		if p.margin = float32(margin); listed {
 			w.placeProxy(form, p)

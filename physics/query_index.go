@@ -69,7 +69,9 @@ func (q *queryIndex) isLoose(s shapeIndex) bool {
 }
 
 // queryBounds is padded, so that rounding never hides a shape whose exact test would pass.
-func (w *World) queryBounds(s shapeIndex) geom.AABB { return w.shapeBounds(s).Grow(w.tol.feature) }
+func (w *World) queryBounds(s shapeIndex) geom.AABB {
+	return w.shapeBounds(s).Grow(w.scaleOf(s).feature())
+}
 
 // indexShapes brings the index up to date. It may use the workers, so call it before any job that queries.
 func (w *World) indexShapes() *queryIndex {
@@ -110,7 +112,7 @@ func (w *World) boundForQueries(task, _ int) {
 			p := &w.proxies.list[i]
 			if q.shapes[i] = p.shape; p.flags&round != 0 {
 				center := w.center(p.row)
-				q.boxes[i] = geom.AABB{Min: center, Max: center}.Grow(p.reach + w.tol.feature)
+				q.boxes[i] = geom.AABB{Min: center, Max: center}.Grow(p.reach + w.scaleFor(2*p.reach).feature())
 				continue
 			}
 		}

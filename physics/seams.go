@@ -49,9 +49,9 @@ func (w *World) mayHaveSeams(s *side) bool {
 // manifold and the visitor's pose are in the frame of the piece's body.
 func (w *World) onSeam(m *narrowphase.Manifold, piece, visitor *side, visitorPose geom.Pose) bool {
 	convex := w.convex(&w.shapes[piece.shape])
-	points, atCorner := m.Points[:m.Count], false
+	points, atCorner, size := m.Points[:m.Count], false, w.pairScale(piece.shape, visitor.shape)
 	for _, p := range points {
-		atCorner = atCorner || nearCorner(&convex, p.OnA, w.tol.margin)
+		atCorner = atCorner || nearCorner(&convex, p.OnA, size.margin())
 	}
 	if !atCorner {
 		return false
@@ -59,13 +59,13 @@ func (w *World) onSeam(m *narrowphase.Manifold, piece, visitor *side, visitorPos
 	pose := w.pose(piece.row)
 	probe := seamProbe{
 		normal: pose.Rotation.Apply(m.Normal), onFace: isFaceNormal(&convex, m.Normal),
-		visitor: visitor.shape, visitorPose: visitorPose, frame: pose,
+		scale: size, visitor: visitor.shape, visitorPose: visitorPose, frame: pose,
 	}
 	for _, p := range points {
-		if !probe.onFace && p.Separation > smaller(points[0].Separation, points[len(points)-1].Separation)+w.tol.touch {
+		if !probe.onFace && p.Separation > smaller(points[0].Separation, points[len(points)-1].Separation)+size.touch() {
 			continue // the far end of a slanting side that meets the corner
 		}
-		probe.point, probe.length = pose.Apply(p.OnA), 4*w.tol.crack
+		probe.point, probe.length = pose.Apply(p.OnA), 4*size.crack()
 		if !probe.onFace {
 			probe.length = max(probe.length, w.shapes[visitor.shape].radius+p.Separation)
 		}
@@ -99,6 +99,7 @@ func isFaceNormal(c *geom.Convex, direction Vec) bool {
 type seamProbe struct {
 	point, normal Vec
 	length        float64
+	scale         scale
 	onFace        bool
 	meeting       int // neighbours found to touch the point
 
@@ -108,7 +109,7 @@ type seamProbe struct {
 
 // isCovered looks for a neighbour of a piece that hides a probe: one of the same body, or a static one.
 func (w *World) isCovered(probe *seamProbe, piece *side) bool {
-	around := geom.AABB{Min: probe.point, Max: probe.point}.Grow(w.tol.crack)
+	around := geom.AABB{Min: probe.point, Max: probe.point}.Grow(probe.scale.crack())
 	probe.meeting = 0
 	if piece.end != record.Fixed {
 		list := w.proxies.list
@@ -146,7 +147,7 @@ func (w *World) covers(neighbour shapeIndex, probe *seamProbe, shift Vec) bool {
 	convex, pose := w.convex(s), w.pose(w.table.Row(s.body))
 	pose.Position = pose.Position.Sub(shift)
 	start := pose.Unapply(probe.point)
-	if distanceTo(&convex, start) > w.tol.crack {
+	if distanceTo(&convex, start) > probe.scale.crack() {
 		return false
 	}
 	if probe.meeting++; !w.mayCollide(neighbour, probe.visitor) {
@@ -156,7 +157,7 @@ func (w *World) covers(neighbour shapeIndex, probe *seamProbe, shift Vec) bool {
 	atEnd := distanceTo(&convex, start.AddScaled(normal, probe.length))
 	inTheWay := atEnd < probe.length*(1-1e-6)
 	if probe.onFace {
-		inTheWay = atEnd <= w.tol.crack || w.abuts(&convex, start, normal)
+		inTheWay = atEnd <= probe.scale.crack() || abuts(&convex, start, normal, probe.scale)
 	}
 	if !inTheWay {
 		return false
@@ -168,10 +169,10 @@ func (w *World) covers(neighbour shapeIndex, probe *seamProbe, shift Vec) bool {
 
 // abuts reports whether a polygon has a face that lies against the one through a point with a normal.
 // A probe misses such a neighbour at the thin end of a slanting cut.
-func (w *World) abuts(c *geom.Convex, point, normal Vec) bool {
+func abuts(c *geom.Convex, point, normal Vec, size scale) bool {
 	for i := 0; i < len(c.Points) && len(c.Points) > 2; i++ {
 		gap := point.Sub(c.Points[i]).Dot(c.Normals[i]) - c.Radius
-		if c.Normals[i].Dot(normal) < -0.9999 && gap > -0.1*w.tol.feature {
+		if c.Normals[i].Dot(normal) < -0.9999 && gap > -0.1*size.feature() {
 			return true
 		}
 	}

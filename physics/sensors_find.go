@@ -69,7 +69,7 @@ func (w *World) fileSensors() {
 	for i := range w.proxies.list {
 		if p := &w.proxies.list[i]; w.isSensor(p) {
 			moving := w.wrappedPath(p)
-			s.tree.Set(int(p.shape), moving.corridor().bounds().Grow(w.tol.touch))
+			s.tree.Set(int(p.shape), moving.corridor().bounds().Grow(w.scaleOf(p.shape).touch()))
 			s.proxyOf[p.shape] = int32(i)
 		}
 	}
@@ -157,7 +157,7 @@ func (w *World) sense(sensor *path, visitor path, shift Vec, found *sightings) {
 		return
 	}
 	// A little depth, so that a shape which has just left, or is about to enter, has not crossed.
-	depth := smaller(w.tol.feature, grazeGirth*(girth(&sensor.convex)+girth(&visitor.convex)))
+	depth := smaller(w.pairScale(sensor.shape, visitor.shape).feature(), grazeGirth*(girth(&sensor.convex)+girth(&visitor.convex)))
 	if _, ok := narrowphase.TimeOfImpact(&sensor.convex, &visitor.convex, sensor.Sweep, visitor.Sweep, -depth, 0.5*depth); ok {
 		found.crossed = append(found.crossed, pair)
 	}

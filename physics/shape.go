@@ -26,7 +26,7 @@ type shapeIndex int32
 
 const noShape shapeIndex = -1
 
-// shape is a shape's record, 40 bytes. A body's shapes form a ring, in the order they were added.
+// shape is a shape's record, 48 bytes. A body's shapes form a ring, in the order they were added.
 type shape struct {
 	radius     float64
 	userData   uint64
@@ -34,6 +34,7 @@ type shape struct {
 	traits     traitsIndex
 	body       record.BodyIndex
 	prev, next shapeIndex
+	size       float32 // see sizeOf
 }
 
 // convex returns a view of a shape's geometry in its body's frame.
@@ -99,7 +100,7 @@ func (w *World) attach(index record.BodyIndex, def *ShapeDef) shapeIndex {
 	w.shapes = buffer.Extended(w.shapes, w.shapeHandles.Indices())
 	s, b := &w.shapes[added], &w.bodies[index]
 	*s = shape{
-		radius: def.convex.Radius, userData: def.userData, body: index, prev: added, next: added,
+		radius: def.convex.Radius, size: sizeOf(&def.convex), userData: def.userData, body: index, prev: added, next: added,
 		outline: w.catalog.addOutline(def.convex.Points, def.convex.Normals), traits: w.catalog.addTraits(def.traits),
 	}
 	w.hitShapes += int(oneIf(def.traits.reportsHits))

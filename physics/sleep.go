@@ -31,7 +31,7 @@ type sleeper struct {
 
 // timeStillness updates how long each of a chunk's bodies has been still, and counts those that could sleep.
 func (w *World) timeStillness(chunk int) (drowsy int) {
-	c, dt, limit := &w.env.Columns, w.env.Dt, w.config.SleepSpeed
+	c, dt, limit := &w.env.Columns, w.env.Dt, w.sleepSpeed(maxValue)
 	first, end := w.chunks.Range(chunk)
 	still, list := c.Still[first:end], w.proxies.list[w.proxies.starts[chunk]:w.proxies.starts[chunk+1]]
 	vx, vy := c.VX[first:][:len(still)], c.VY[first:][:len(still)]

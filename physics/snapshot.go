@@ -165,7 +165,7 @@ func (w *World) adopt(s *World) {
 	if s.period != w.period {
 		w.finder = broadphase.NewFinder(record.Engine{}, w.workers, w.kernels.Grid(), w.config.CellSize, s.period)
 	}
-	w.config, w.tol, w.period, w.walls, w.env.H = s.config, s.tol, s.period, s.walls, s.env.H
+	w.config, w.period, w.walls, w.env.H = s.config, s.period, s.walls, s.env.H
 	w.time, w.order, w.hitShapes = s.time, s.order, s.hitShapes
 	exchange(&w.fields, &s.fields)
 	w.adoptFlow(s)
@@ -236,6 +236,6 @@ func (s *staging) loadConfig(in wire.Reader) error {
 	in.Require(c.check() == nil && min(c.UnitsPerMeter, c.ContactHertz, c.SleepSpeed, float64(c.Substeps)) > 0, "a setting is out of range")
 	walled := b.MinX == Wall || b.MaxX == Wall || b.MinY == Wall || b.MaxY == Wall
 	in.Require(s.walls.handle == soa.Handle{Generation: uint32(oneIf(walled))}, "the walls are not the first body")
-	s.tol, s.period = newTolerances(c.UnitsPerMeter), b.period()
+	s.period = b.period()
 	return in.Close()
 }

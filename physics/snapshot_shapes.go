@@ -107,6 +107,8 @@ func (s *staging) loadShapes(in wire.Reader) error {
 			"a shape is impossible") {
 			return in.Close()
 		}
+		convex := s.convex(&last)
+		last.size = sizeOf(&convex)
 		s.shapes[index] = last
 		s.hitShapes += int(oneIf(s.catalog.traits[last.traits].reportsHits))
 	}

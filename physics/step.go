@@ -111,7 +111,7 @@ func (w *World) finish() {
 const minDt, maxDt = 1e-12, 1e6
 
 func (w *World) setParams(dt float64) {
-	config, unit := &w.config, w.config.UnitsPerMeter
+	config := &w.config
 	h := dt / float64(config.Substeps)
 	hertz := min(config.ContactHertz, hertzPerSubstepRate/h)
 	threshold := config.RestitutionThreshold.value
@@ -120,19 +120,19 @@ func (w *World) setParams(dt float64) {
 		GravityX: config.Gravity.X, GravityY: config.Gravity.Y,
 		WarmScale: warmScale(h, w.env.H),
 
-		Contact:   softness(hertz, contactDamping, h),
-		Anchored:  softness(anchoredStiffening*hertz, contactDamping, h),
-		Joint:     softness(jointHertzPerSubstepRate/h, jointDamping, h),
-		PushSpeed: pushSpeed * unit,
+		Contact:  softness(hertz, contactDamping, h),
+		Anchored: softness(anchoredStiffening*hertz, contactDamping, h),
+		Joint:    softness(jointHertzPerSubstepRate/h, jointDamping, h),
 
-		Threshold: threshold, RestThreshold: max(threshold, restKicks*config.Gravity.Len()*h),
-		DeepGap: -deepOverlap * unit,
-
-		TouchGap: w.tol.touch, FeatureTolerance: w.tol.feature, Horizon: horizon(config.Substeps),
-		ReuseDistance: reuseDistance * unit, ReuseReach: reuseReach,
+		Gravity: config.Gravity.Len(), Meter: config.meter(),
+		Threshold: threshold, RestThreshold: restKicks * config.Gravity.Len() * h, BriskShare: record.Unbounded,
+		Horizon: horizon(config.Substeps),
 
 		PeriodX: w.period.X, InvPeriodX: inverseOrZero(w.period.X),
 		PeriodY: w.period.Y, InvPeriodY: inverseOrZero(w.period.Y),
+	}
+	if w.env.ScalePerRadius = 2; !config.followsShapes() {
+		w.env.ScalePerRadius, w.env.GivenScale = 0, config.UnitsPerMeter
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 const carriedShare = 0.1
 
 // describeSurface fills in what only a record.SurfaceContact reads.
-func (w *World) describeSurface(a, b *side, m *record.Manifold) {
+func (w *World) describeSurface(a, b *side, m *record.Surface) {
 	first, second := w.traitsOf(a.shape), w.traitsOf(b.shape)
 	// Clockwise is against the tangent on A and along it on B, so the two speeds add.
 	m.Conveyor = -float32(first.ConveyorSpeed + second.ConveyorSpeed)
@@ -29,8 +29,8 @@ func (w *World) describeSurface(a, b *side, m *record.Manifold) {
 // isCarried reports whether a surface contact is a conveyor that moves its load, however slowly.
 // A load that is blocked may sleep, since whatever frees it will wake it.
 func (w *World) isCarried(e record.Edge) bool {
-	m := &w.env.Manifolds[e.Index()]
-	if m.Conveyor == 0 || w.env.ManifoldImpulses[e.Index()].TotalNormal == 0 {
+	m, conveyor := &w.env.Manifolds[e.Index()], float64(w.env.Surfaces[e.Index()].Conveyor)
+	if conveyor == 0 || w.env.ManifoldImpulses[e.Index()].TotalNormal == 0 {
 		return false
 	}
 	tangent := V(m.NormalX, m.NormalY).Perp()
@@ -41,5 +41,5 @@ func (w *World) isCarried(e record.Edge) bool {
 		return w.velocity(record.Row(end)).Dot(tangent) + float64(w.env.Spin[end]*float64(arm))
 	}
 	slide := speed(e.B, m.SlideArmB) - speed(e.A, m.SlideArmA)
-	return math.Abs(slide) > carriedShare*min(math.Abs(float64(m.Conveyor)), w.config.SleepSpeed)
+	return math.Abs(slide) > carriedShare*min(math.Abs(conveyor), w.sleepSpeed(scale(m.Scale)))
 }

@@ -103,7 +103,7 @@ func (t *tangledIsland) allow(speedSq float64) {
 
 // speedAhead returns the squared speed that a dynamic or driven end could have after this step without being pushed.
 func (w *World) speedAhead(end record.End) float64 {
-	c, dt, unit := &w.env.Columns, w.env.Dt, w.config.UnitsPerMeter
+	c, dt, unit := &w.env.Columns, w.env.Dt, w.env.Meter
 	speed := 0.0
 	if row := record.Row(end); end >= 0 {
 		push := w.config.Gravity.Scale(c.GravityScale[row]).AddScaled(V(c.ForceX[row], c.ForceY[row]), c.InvMass[row])
@@ -112,7 +112,7 @@ func (w *World) speedAhead(end record.End) float64 {
 		row = end.DrivenRow()
 		speed = w.velocity(row).Len() + w.rimSpeed(row)
 	}
-	speed = max(speed, w.env.PushSpeed)
+	speed = max(speed, 3*unit)
 	return speed * speed
 }
 

@@ -148,7 +148,7 @@ func (w *World) describeContact(body record.BodyIndex, c *parkedContact) (Contac
 		NormalImpulse: float64(c.impulse.TotalNormal), TangentImpulse: float64(c.impulse.TotalTangent),
 	}
 	for _, p := range m.Points[:m.Count] {
-		if p.Separation < contact.Gap+w.tol.margin {
+		if p.Separation < contact.Gap+w.pairScale(own, other).margin() {
 			contact.Points[contact.PointCount] = m.frame.Apply(p.OnA.Add(p.OnB).Scale(0.5))
 			contact.PointCount++
 		}

@@ -1,31 +1,32 @@
 package physics
 
-// Lengths and speeds here are in metres, and are multiplied by Config.UnitsPerMeter.
+import "github.com/jostle/jostle/internal/record"
+
+// These are shares of a shape's scale, which is its size unless Config.UnitsPerMeter is set.
 const (
 	// contactMargin is the gap below which two resting shapes get a constraint. More costs idle
 	// constraints; less lets a jostled body overlap for a step before it is noticed.
-	contactMargin = 0.02
+	contactMargin = record.ContactMargin
 	// touchGap is the gap below which shapes begin to count as touching. They stop at contactMargin.
-	touchGap = 0.005
+	touchGap = record.TouchGap
 	// featureTolerance is how much better one face must be than another to take over a manifold.
-	featureTolerance = 0.0005
-	// reuseDistance is how far two shapes may move, one relative to the other, before their manifold
-	// is computed again (Box2D's contact recycling). It is the most that a lever arm can be off by.
-	reuseDistance = 0.02
+	featureTolerance = record.FeatureTolerance
+	// deepOverlap is the overlap past which even a bouncing contact is pushed out.
+	deepOverlap = record.DeepOverlap
 	// crackWidth is the widest gap, or highest step, between two pieces of a level that counts as a seam.
 	crackWidth = 0.0025
-	// deepOverlap is the overlap past which even a bouncing contact is pushed out.
-	deepOverlap = 0.02
-	// pushSpeed is the most at which a contact undoes an overlap.
-	pushSpeed = 3.0
-	// minSweep is the travel in a step that contacts anticipate however small the shape.
-	minSweep = 0.2
-	// wallDepth is the thickness of the walls of Bounds, and their length past an open side.
-	wallDepth = 1e9
+)
+
+// These are in metres and seconds. Small shapes get lower speeds: see briskSpeed.
+const (
+	earthGravity = 10.0
 
 	defaultRestitutionThreshold = 1.0
 	defaultHitSpeed             = 1.0
 	defaultSleepSpeed           = 0.05
+
+	// wallDepth is the thickness of the walls of Bounds, and their length past an open side.
+	wallDepth = 1e9
 )
 
 // These have no length in them.
@@ -53,8 +54,6 @@ const (
 	// within the step. swerveReach caps that, as a share of its reach.
 	swerve      = 0.5
 	swerveReach = 0.25
-	// reuseReach caps reuseDistance for small shapes, as a share of their reach.
-	reuseReach = 0.05
 	// seamDepthReach is how deep in a seam a shape can be, as a share of its reach, and still slide on.
 	seamDepthReach = 0.25
 )
@@ -69,18 +68,6 @@ const (
 	maxShapes   = 1 << 24
 	maxBodies   = 1 << 24
 )
-
-// tolerances are the lengths above in a world's own units.
-type tolerances struct {
-	margin, touch, feature, crack, minSweep float64
-}
-
-func newTolerances(unit float64) tolerances {
-	return tolerances{
-		margin: contactMargin * unit, touch: touchGap * unit, feature: featureTolerance * unit,
-		crack: crackWidth * unit, minSweep: minSweep * unit,
-	}
-}
 
 // Continuous collision. A shape's girth is the radius of the largest circle inside it.
 const (
@@ -111,8 +98,10 @@ const (
 	maxJoints = 1 << 24
 )
 
-// Characters. Lengths are in metres.
+// Characters. Lengths are in metres for one whose size is between these two, and otherwise in proportion.
 const (
+	smallCharacter, largeCharacter = 0.25, 4.0
+
 	// characterSkin is the gap that a character keeps from everything. It passes what would only come
 	// within the outer half of that, which is why it never catches on a seam.
 	characterSkin = 0.01

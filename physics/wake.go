@@ -85,7 +85,7 @@ const maxBystanders = 4096
 // The box of a long slope may well hold that many small ones.
 func (w *World) crowdsBox(item int, box geom.AABB) bool {
 	own, _ := w.fixed.Box(item)
-	size, room := own.Grow(w.tol.margin).Size(), box.Size()
+	size, room := own.Size(), box.Size()
 	return 16*max(size.X, size.Y) >= max(room.X, room.Y)
 }
 
@@ -100,7 +100,7 @@ func (w *World) stackNear(shape shapeIndex, box geom.AABB, touching bool) {
 			}
 			other := shapeIndex(item)
 			if owner := w.shapes[other].body; w.bodies[owner].isSleeper() &&
-				(!touching || w.mayCollide(shape, other) && w.collide(shape, other, shift.Neg()).gap() < w.tol.margin) {
+				(!touching || w.mayCollide(shape, other) && w.collide(shape, other, shift.Neg()).gap() < w.pairScale(shape, other).margin()) {
 				s.stack = append(s.stack, owner)
 			} else if shape != noShape && w.crowdsBox(item, box) {
 				bystanders++
@@ -112,7 +112,7 @@ func (w *World) stackNear(shape shapeIndex, box geom.AABB, touching bool) {
 // wakeNear wakes whatever may be resting on a shape, or is inside it.
 func (w *World) wakeNear(shape shapeIndex) {
 	if w.sleepers.count > 0 && w.bodies[w.shapes[shape].body].flags&disabled == 0 && !w.traitsOf(shape).sensor {
-		w.stackNear(shape, w.shapeBounds(shape).Grow(w.tol.margin), false)
+		w.stackNear(shape, w.shapeBounds(shape), false)
 		w.wakeStacked()
 	}
 }
@@ -176,7 +176,7 @@ func (w *World) findTouched(chunk, _ int) {
 			continue
 		}
 		m := w.collide(p.shape, other, shift)
-		if m.gap()-larger(p.travel().Dot(m.normal()), 0) < float64(p.margin)+float64(0.5*w.tol.margin) && !w.restsBeside(pair, &m) {
+		if m.gap()-larger(p.travel().Dot(m.normal()), 0) < float64(p.margin)+w.pairScale(p.shape, other).margin() && !w.restsBeside(pair, &m) {
 			share.touched = append(share.touched, owner)
 		}
 	}
@@ -187,7 +187,7 @@ func (w *World) findTouched(chunk, _ int) {
 func (w *World) restsBeside(pair record.Pair, m *placedManifold) bool {
 	var a, b side
 	w.sides(&a, &b, pair)
-	return a.end > record.Fixed && w.velocity(a.row).Len() <= w.config.SleepSpeed &&
+	return a.end > record.Fixed && w.velocity(a.row).Len() <= w.sleepSpeed(w.scaleOf(a.shape)) &&
 		w.passes(&a, &b, m.normal(), m.gap(), false)
 }
 
@@ -209,5 +209,5 @@ func (w *World) collide(a, b shapeIndex, shift Vec) placedManifold {
 	convexA, convexB := w.convex(first), w.convex(second)
 	frame, other := w.pose(w.table.Row(first.body)), w.pose(w.table.Row(second.body))
 	other.Position = other.Position.Add(shift)
-	return placedManifold{narrowphase.Collide(&convexA, &convexB, frame.Relative(other), w.tol.feature), frame}
+	return placedManifold{narrowphase.Collide(&convexA, &convexB, frame.Relative(other), w.pairScale(a, b).feature()), frame}
 }

@@ -16,7 +16,6 @@ import (
 // Worlds share nothing, so each can be stepped on a goroutine of its own.
 type World struct {
 	config Config // with its defaults filled in
-	tol    tolerances
 	period Vec
 	walls  Body
 
@@ -79,7 +78,7 @@ func NewWorld(config Config) (*World, error) {
 	}
 	config = config.withDefaults()
 	w := &World{
-		config: config, tol: newTolerances(config.UnitsPerMeter), period: config.Bounds.period(),
+		config: config, period: config.Bounds.period(),
 		kernels: kernel.Fastest(), workers: pool.New(config.Workers, stageNames()...), renumbered: true,
 	}
 	if config.GenericKernels {

@@ -57,35 +57,35 @@ func avx2() *Set {
 				Store:   hingeStoreAVX2,
 			},
 			record.DiscContact: {
-				Stride:  30,
+				Stride:  32,
 				Prepare: discContactPrepareAVX2,
 				Solve:   discContactSolveAVX2,
 				Relax:   discContactRelaxAVX2,
 				Store:   discContactStoreAVX2,
 			},
 			record.BouncyDiscContact: {
-				Stride:  58,
+				Stride:  62,
 				Prepare: bouncyDiscContactPrepareAVX2,
 				Solve:   bouncyDiscContactSolveAVX2,
 				Relax:   bouncyDiscContactRelaxAVX2,
 				Store:   bouncyDiscContactStoreAVX2,
 			},
 			record.ManifoldContact: {
-				Stride:  52,
+				Stride:  54,
 				Prepare: manifoldContactPrepareAVX2,
 				Solve:   manifoldContactSolveAVX2,
 				Relax:   manifoldContactRelaxAVX2,
 				Store:   manifoldContactStoreAVX2,
 			},
 			record.BouncyManifoldContact: {
-				Stride:  78,
+				Stride:  82,
 				Prepare: bouncyManifoldContactPrepareAVX2,
 				Solve:   bouncyManifoldContactSolveAVX2,
 				Relax:   bouncyManifoldContactRelaxAVX2,
 				Store:   bouncyManifoldContactStoreAVX2,
 			},
 			record.SurfaceContact: {
-				Stride:  86,
+				Stride:  90,
 				Prepare: surfaceContactPrepareAVX2,
 				Solve:   surfaceContactSolveAVX2,
 				Relax:   surfaceContactRelaxAVX2,
@@ -375,7 +375,7 @@ func discContactPrepareAssembly(env, indices, data unsafe.Pointer, offset, group
 
 func discContactPrepareAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*30-1]
+		_ = data[len(batches)*32-1]
 		discContactPrepareAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -385,7 +385,7 @@ func discContactSolveAssembly(env, indices, data unsafe.Pointer, offset, groups 
 
 func discContactSolveAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*30-1]
+		_ = data[len(batches)*32-1]
 		discContactSolveAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -395,7 +395,7 @@ func discContactRelaxAssembly(env, indices, data unsafe.Pointer, offset, groups 
 
 func discContactRelaxAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*30-1]
+		_ = data[len(batches)*32-1]
 		discContactRelaxAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -405,7 +405,7 @@ func discContactStoreAssembly(env, indices, data unsafe.Pointer, offset, groups 
 
 func discContactStoreAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*30-1]
+		_ = data[len(batches)*32-1]
 		discContactStoreAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -415,7 +415,7 @@ func bouncyDiscContactPrepareAssembly(env, indices, data unsafe.Pointer, offset,
 
 func bouncyDiscContactPrepareAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*58-1]
+		_ = data[len(batches)*62-1]
 		bouncyDiscContactPrepareAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -425,7 +425,7 @@ func bouncyDiscContactSolveAssembly(env, indices, data unsafe.Pointer, offset, g
 
 func bouncyDiscContactSolveAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*58-1]
+		_ = data[len(batches)*62-1]
 		bouncyDiscContactSolveAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -435,7 +435,7 @@ func bouncyDiscContactRelaxAssembly(env, indices, data unsafe.Pointer, offset, g
 
 func bouncyDiscContactRelaxAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*58-1]
+		_ = data[len(batches)*62-1]
 		bouncyDiscContactRelaxAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -445,7 +445,7 @@ func bouncyDiscContactStoreAssembly(env, indices, data unsafe.Pointer, offset, g
 
 func bouncyDiscContactStoreAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*58-1]
+		_ = data[len(batches)*62-1]
 		bouncyDiscContactStoreAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -455,7 +455,7 @@ func manifoldContactPrepareAssembly(env, indices, data unsafe.Pointer, offset, g
 
 func manifoldContactPrepareAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*52-1]
+		_ = data[len(batches)*54-1]
 		manifoldContactPrepareAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -465,7 +465,7 @@ func manifoldContactSolveAssembly(env, indices, data unsafe.Pointer, offset, gro
 
 func manifoldContactSolveAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*52-1]
+		_ = data[len(batches)*54-1]
 		manifoldContactSolveAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -475,7 +475,7 @@ func manifoldContactRelaxAssembly(env, indices, data unsafe.Pointer, offset, gro
 
 func manifoldContactRelaxAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*52-1]
+		_ = data[len(batches)*54-1]
 		manifoldContactRelaxAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -485,7 +485,7 @@ func manifoldContactStoreAssembly(env, indices, data unsafe.Pointer, offset, gro
 
 func manifoldContactStoreAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*52-1]
+		_ = data[len(batches)*54-1]
 		manifoldContactStoreAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -495,7 +495,7 @@ func bouncyManifoldContactPrepareAssembly(env, indices, data unsafe.Pointer, off
 
 func bouncyManifoldContactPrepareAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*78-1]
+		_ = data[len(batches)*82-1]
 		bouncyManifoldContactPrepareAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -505,7 +505,7 @@ func bouncyManifoldContactSolveAssembly(env, indices, data unsafe.Pointer, offse
 
 func bouncyManifoldContactSolveAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*78-1]
+		_ = data[len(batches)*82-1]
 		bouncyManifoldContactSolveAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -515,7 +515,7 @@ func bouncyManifoldContactRelaxAssembly(env, indices, data unsafe.Pointer, offse
 
 func bouncyManifoldContactRelaxAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*78-1]
+		_ = data[len(batches)*82-1]
 		bouncyManifoldContactRelaxAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -525,7 +525,7 @@ func bouncyManifoldContactStoreAssembly(env, indices, data unsafe.Pointer, offse
 
 func bouncyManifoldContactStoreAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*78-1]
+		_ = data[len(batches)*82-1]
 		bouncyManifoldContactStoreAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -535,7 +535,7 @@ func surfaceContactPrepareAssembly(env, indices, data unsafe.Pointer, offset, gr
 
 func surfaceContactPrepareAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*86-1]
+		_ = data[len(batches)*90-1]
 		surfaceContactPrepareAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -545,7 +545,7 @@ func surfaceContactSolveAssembly(env, indices, data unsafe.Pointer, offset, grou
 
 func surfaceContactSolveAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*86-1]
+		_ = data[len(batches)*90-1]
 		surfaceContactSolveAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -555,7 +555,7 @@ func surfaceContactRelaxAssembly(env, indices, data unsafe.Pointer, offset, grou
 
 func surfaceContactRelaxAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*86-1]
+		_ = data[len(batches)*90-1]
 		surfaceContactRelaxAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -565,7 +565,7 @@ func surfaceContactStoreAssembly(env, indices, data unsafe.Pointer, offset, grou
 
 func surfaceContactStoreAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*86-1]
+		_ = data[len(batches)*90-1]
 		surfaceContactStoreAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }

@@ -76,91 +76,111 @@ DATA constants<>+544(SB)/8, $0x3ff8000000000000
 DATA constants<>+552(SB)/8, $0x3ff8000000000000
 DATA constants<>+560(SB)/8, $0x3ff8000000000000
 DATA constants<>+568(SB)/8, $0x3ff8000000000000
-DATA constants<>+576(SB)/8, $0x4000000000000000
-DATA constants<>+584(SB)/8, $0x4000000000000000
-DATA constants<>+592(SB)/8, $0x4000000000000000
-DATA constants<>+600(SB)/8, $0x4000000000000000
-DATA constants<>+608(SB)/8, $0xbff0000000000000
-DATA constants<>+616(SB)/8, $0xbff0000000000000
-DATA constants<>+624(SB)/8, $0xbff0000000000000
-DATA constants<>+632(SB)/8, $0xbff0000000000000
-DATA constants<>+640(SB)/8, $0x46293e5939a08cea
-DATA constants<>+648(SB)/8, $0x46293e5939a08cea
-DATA constants<>+656(SB)/8, $0x46293e5939a08cea
-DATA constants<>+664(SB)/8, $0x46293e5939a08cea
-DATA constants<>+672(SB)/8, $0x4008000000000000
-DATA constants<>+680(SB)/8, $0x4008000000000000
-DATA constants<>+688(SB)/8, $0x4008000000000000
-DATA constants<>+696(SB)/8, $0x4008000000000000
-DATA constants<>+704(SB)/8, $0x4010000000000000
-DATA constants<>+712(SB)/8, $0x4010000000000000
-DATA constants<>+720(SB)/8, $0x4010000000000000
-DATA constants<>+728(SB)/8, $0x4010000000000000
-DATA constants<>+736(SB)/8, $0x4014000000000000
-DATA constants<>+744(SB)/8, $0x4014000000000000
-DATA constants<>+752(SB)/8, $0x4014000000000000
-DATA constants<>+760(SB)/8, $0x4014000000000000
-DATA constants<>+768(SB)/8, $0x4018000000000000
-DATA constants<>+776(SB)/8, $0x4018000000000000
-DATA constants<>+784(SB)/8, $0x4018000000000000
-DATA constants<>+792(SB)/8, $0x4018000000000000
-DATA constants<>+800(SB)/8, $0x401c000000000000
-DATA constants<>+808(SB)/8, $0x401c000000000000
-DATA constants<>+816(SB)/8, $0x401c000000000000
-DATA constants<>+824(SB)/8, $0x401c000000000000
-DATA constants<>+832(SB)/8, $0xfe37e43c8800759c
-DATA constants<>+840(SB)/8, $0xfe37e43c8800759c
-DATA constants<>+848(SB)/8, $0xfe37e43c8800759c
-DATA constants<>+856(SB)/8, $0xfe37e43c8800759c
-DATA constants<>+864(SB)/8, $0x3f847ae147ae147b
-DATA constants<>+872(SB)/8, $0x3f847ae147ae147b
-DATA constants<>+880(SB)/8, $0x3f847ae147ae147b
-DATA constants<>+888(SB)/8, $0x3f847ae147ae147b
-DATA constants<>+896(SB)/8, $0xbfb999999999999a
-DATA constants<>+904(SB)/8, $0xbfb999999999999a
-DATA constants<>+912(SB)/8, $0xbfb999999999999a
-DATA constants<>+920(SB)/8, $0xbfb999999999999a
-DATA constants<>+928(SB)/8, $0x40f0000000000000
-DATA constants<>+936(SB)/8, $0x40f0000000000000
-DATA constants<>+944(SB)/8, $0x40f0000000000000
-DATA constants<>+952(SB)/8, $0x40f0000000000000
-DATA constants<>+960(SB)/8, $0x7e37e43c8800759c
-DATA constants<>+968(SB)/8, $0x7e37e43c8800759c
-DATA constants<>+976(SB)/8, $0x7e37e43c8800759c
-DATA constants<>+984(SB)/8, $0x7e37e43c8800759c
-DATA constants<>+992(SB)/8, $0x3d06849b86a12b9b
-DATA constants<>+1000(SB)/8, $0x3d06849b86a12b9b
-DATA constants<>+1008(SB)/8, $0x3d06849b86a12b9b
-DATA constants<>+1016(SB)/8, $0x3d06849b86a12b9b
-DATA constants<>+1024(SB)/8, $0x20ca2fe76a3f9475
-DATA constants<>+1032(SB)/8, $0x20ca2fe76a3f9475
-DATA constants<>+1040(SB)/8, $0x20ca2fe76a3f9475
-DATA constants<>+1048(SB)/8, $0x20ca2fe76a3f9475
-DATA constants<>+1056(SB)/8, $0x3d719799812dea11
-DATA constants<>+1064(SB)/8, $0x3d719799812dea11
-DATA constants<>+1072(SB)/8, $0x3d719799812dea11
-DATA constants<>+1080(SB)/8, $0x3d719799812dea11
-DATA constants<>+1088(SB)/8, $0x3f71111111111111
-DATA constants<>+1096(SB)/8, $0x3f71111111111111
-DATA constants<>+1104(SB)/8, $0x3f71111111111111
-DATA constants<>+1112(SB)/8, $0x3f71111111111111
-DATA constants<>+1120(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+1128(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+1136(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+1144(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+1152(SB)/8, $0x3fb999999999999a
-DATA constants<>+1160(SB)/8, $0x3fb999999999999a
-DATA constants<>+1168(SB)/8, $0x3fb999999999999a
-DATA constants<>+1176(SB)/8, $0x3fb999999999999a
-DATA constants<>+1184(SB)/8, $0x3fa999999999999a
-DATA constants<>+1192(SB)/8, $0x3fa999999999999a
-DATA constants<>+1200(SB)/8, $0x3fa999999999999a
-DATA constants<>+1208(SB)/8, $0x3fa999999999999a
-DATA constants<>+1216(SB)/8, $0x3eb0c6f7a0b5ed8d
-DATA constants<>+1224(SB)/8, $0x3eb0c6f7a0b5ed8d
-DATA constants<>+1232(SB)/8, $0x3eb0c6f7a0b5ed8d
-DATA constants<>+1240(SB)/8, $0x3eb0c6f7a0b5ed8d
-GLOBL constants<>(SB), RODATA|NOPTR, $1248
+DATA constants<>+576(SB)/8, $0x3f947ae147ae147b
+DATA constants<>+584(SB)/8, $0x3f947ae147ae147b
+DATA constants<>+592(SB)/8, $0x3f947ae147ae147b
+DATA constants<>+600(SB)/8, $0x3f947ae147ae147b
+DATA constants<>+608(SB)/8, $0x3fa999999999999a
+DATA constants<>+616(SB)/8, $0x3fa999999999999a
+DATA constants<>+624(SB)/8, $0x3fa999999999999a
+DATA constants<>+632(SB)/8, $0x3fa999999999999a
+DATA constants<>+640(SB)/8, $0x4000000000000000
+DATA constants<>+648(SB)/8, $0x4000000000000000
+DATA constants<>+656(SB)/8, $0x4000000000000000
+DATA constants<>+664(SB)/8, $0x4000000000000000
+DATA constants<>+672(SB)/8, $0xbff0000000000000
+DATA constants<>+680(SB)/8, $0xbff0000000000000
+DATA constants<>+688(SB)/8, $0xbff0000000000000
+DATA constants<>+696(SB)/8, $0xbff0000000000000
+DATA constants<>+704(SB)/8, $0x46293e5939a08cea
+DATA constants<>+712(SB)/8, $0x46293e5939a08cea
+DATA constants<>+720(SB)/8, $0x46293e5939a08cea
+DATA constants<>+728(SB)/8, $0x46293e5939a08cea
+DATA constants<>+736(SB)/8, $0x3f747ae147ae147b
+DATA constants<>+744(SB)/8, $0x3f747ae147ae147b
+DATA constants<>+752(SB)/8, $0x3f747ae147ae147b
+DATA constants<>+760(SB)/8, $0x3f747ae147ae147b
+DATA constants<>+768(SB)/8, $0x4008000000000000
+DATA constants<>+776(SB)/8, $0x4008000000000000
+DATA constants<>+784(SB)/8, $0x4008000000000000
+DATA constants<>+792(SB)/8, $0x4008000000000000
+DATA constants<>+800(SB)/8, $0x4010000000000000
+DATA constants<>+808(SB)/8, $0x4010000000000000
+DATA constants<>+816(SB)/8, $0x4010000000000000
+DATA constants<>+824(SB)/8, $0x4010000000000000
+DATA constants<>+832(SB)/8, $0x4014000000000000
+DATA constants<>+840(SB)/8, $0x4014000000000000
+DATA constants<>+848(SB)/8, $0x4014000000000000
+DATA constants<>+856(SB)/8, $0x4014000000000000
+DATA constants<>+864(SB)/8, $0x4018000000000000
+DATA constants<>+872(SB)/8, $0x4018000000000000
+DATA constants<>+880(SB)/8, $0x4018000000000000
+DATA constants<>+888(SB)/8, $0x4018000000000000
+DATA constants<>+896(SB)/8, $0x401c000000000000
+DATA constants<>+904(SB)/8, $0x401c000000000000
+DATA constants<>+912(SB)/8, $0x401c000000000000
+DATA constants<>+920(SB)/8, $0x401c000000000000
+DATA constants<>+928(SB)/8, $0xfe37e43c8800759c
+DATA constants<>+936(SB)/8, $0xfe37e43c8800759c
+DATA constants<>+944(SB)/8, $0xfe37e43c8800759c
+DATA constants<>+952(SB)/8, $0xfe37e43c8800759c
+DATA constants<>+960(SB)/8, $0x3f847ae147ae147b
+DATA constants<>+968(SB)/8, $0x3f847ae147ae147b
+DATA constants<>+976(SB)/8, $0x3f847ae147ae147b
+DATA constants<>+984(SB)/8, $0x3f847ae147ae147b
+DATA constants<>+992(SB)/8, $0x3f40624dd2f1a9fc
+DATA constants<>+1000(SB)/8, $0x3f40624dd2f1a9fc
+DATA constants<>+1008(SB)/8, $0x3f40624dd2f1a9fc
+DATA constants<>+1016(SB)/8, $0x3f40624dd2f1a9fc
+DATA constants<>+1024(SB)/8, $0xbfb999999999999a
+DATA constants<>+1032(SB)/8, $0xbfb999999999999a
+DATA constants<>+1040(SB)/8, $0xbfb999999999999a
+DATA constants<>+1048(SB)/8, $0xbfb999999999999a
+DATA constants<>+1056(SB)/8, $0x40f0000000000000
+DATA constants<>+1064(SB)/8, $0x40f0000000000000
+DATA constants<>+1072(SB)/8, $0x40f0000000000000
+DATA constants<>+1080(SB)/8, $0x40f0000000000000
+DATA constants<>+1088(SB)/8, $0x7e37e43c8800759c
+DATA constants<>+1096(SB)/8, $0x7e37e43c8800759c
+DATA constants<>+1104(SB)/8, $0x7e37e43c8800759c
+DATA constants<>+1112(SB)/8, $0x7e37e43c8800759c
+DATA constants<>+1120(SB)/8, $0x3d06849b86a12b9b
+DATA constants<>+1128(SB)/8, $0x3d06849b86a12b9b
+DATA constants<>+1136(SB)/8, $0x3d06849b86a12b9b
+DATA constants<>+1144(SB)/8, $0x3d06849b86a12b9b
+DATA constants<>+1152(SB)/8, $0x20ca2fe76a3f9475
+DATA constants<>+1160(SB)/8, $0x20ca2fe76a3f9475
+DATA constants<>+1168(SB)/8, $0x20ca2fe76a3f9475
+DATA constants<>+1176(SB)/8, $0x20ca2fe76a3f9475
+DATA constants<>+1184(SB)/8, $0x3d719799812dea11
+DATA constants<>+1192(SB)/8, $0x3d719799812dea11
+DATA constants<>+1200(SB)/8, $0x3d719799812dea11
+DATA constants<>+1208(SB)/8, $0x3d719799812dea11
+DATA constants<>+1216(SB)/8, $0x3f71111111111111
+DATA constants<>+1224(SB)/8, $0x3f71111111111111
+DATA constants<>+1232(SB)/8, $0x3f71111111111111
+DATA constants<>+1240(SB)/8, $0x3f71111111111111
+DATA constants<>+1248(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+1256(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+1264(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+1272(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+1280(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+1288(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+1296(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+1304(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+1312(SB)/8, $0x4024000000000000
+DATA constants<>+1320(SB)/8, $0x4024000000000000
+DATA constants<>+1328(SB)/8, $0x4024000000000000
+DATA constants<>+1336(SB)/8, $0x4024000000000000
+DATA constants<>+1344(SB)/8, $0x3fb999999999999a
+DATA constants<>+1352(SB)/8, $0x3fb999999999999a
+DATA constants<>+1360(SB)/8, $0x3fb999999999999a
+DATA constants<>+1368(SB)/8, $0x3fb999999999999a
+DATA constants<>+1376(SB)/8, $0x3eb0c6f7a0b5ed8d
+DATA constants<>+1384(SB)/8, $0x3eb0c6f7a0b5ed8d
+DATA constants<>+1392(SB)/8, $0x3eb0c6f7a0b5ed8d
+DATA constants<>+1400(SB)/8, $0x3eb0c6f7a0b5ed8d
+GLOBL constants<>(SB), RODATA|NOPTR, $1408
 
 // func loadAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX, MMX+
@@ -176,7 +196,7 @@ group:
 	VMOVUPD      Y0, 32(SP)
 	VMOVUPD      Y0, 64(SP)
 	VMOVUPD      constants<>+32(SB), Y0
-	VBROADCASTSD 648(BX), Y1
+	VBROADCASTSD 640(BX), Y1
 	VCMPPD       $0x11, Y1, Y0, Y0
 	VTESTPD      Y0, Y0
 	JZ           unless9
@@ -246,7 +266,7 @@ unless9:
 	VMOVUPD      Y0, 128(SP)
 	VMOVUPD      Y0, 160(SP)
 	VMOVUPD      constants<>+32(SB), Y0
-	VBROADCASTSD 640(BX), Y1
+	VBROADCASTSD 632(BX), Y1
 	VCMPPD       $0x11, Y1, Y0, Y0
 	VTESTPD      Y0, Y0
 	JZ           unless65
@@ -346,7 +366,7 @@ unless65:
 	IMUL3L       $0x00000008, 4(DX), R9
 	IMUL3L       $0x00000008, 8(DX), R10
 	IMUL3L       $0x00000008, 12(DX), R11
-	MOVQ         752(BX), DI
+	MOVQ         744(BX), DI
 	PREFETCHT0   2048(DI)(R8*8)
 	PREFETCHT0   2048(DI)(R9*8)
 	PREFETCHT0   2048(DI)(R10*8)
@@ -377,7 +397,7 @@ unless65:
 	VUNPCKHPD    Y1, Y0, Y2
 	VMOVUPD      X2, 48(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y2, 48(DI)(R11*8)
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	PREFETCHT0   2048(DI)(R8*8)
 	PREFETCHT0   2048(DI)(R9*8)
 	PREFETCHT0   2048(DI)(R10*8)
@@ -394,7 +414,7 @@ unless65:
 	VMOVSD       (DI)(R14*8), X1
 	VMOVHPD      (DI)(AX*8), X1, X1
 	VINSERTF128  $0x01, X1, Y0, Y2
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VUNPCKLPD    Y2, Y7, Y0
 	VMOVUPD      X0, 16(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y0, 16(DI)(R10*8)
@@ -414,7 +434,7 @@ unless65:
 	VMOVSD       (DI)(R14*8), X2
 	VMOVHPD      (DI)(AX*8), X2, X2
 	VINSERTF128  $0x01, X2, Y1, Y3
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VUNPCKLPD    Y3, Y0, Y1
 	VMOVUPD      X1, 48(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y1, 48(DI)(R10*8)
@@ -440,7 +460,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	PREFETCHT0   2048(DI)(R12*8)
 	PREFETCHT0   2048(DI)(R13*8)
 	PREFETCHT0   2048(DI)(R14*8)
@@ -457,7 +477,7 @@ group:
 	VINSERTF128  $0x01, 16(DI)(AX*8), Y1, Y1
 	VUNPCKLPD    Y1, Y0, Y4
 	VUNPCKHPD    Y1, Y0, Y5
-	MOVQ         752(BX), DI
+	MOVQ         744(BX), DI
 	PREFETCHT0   2064(DI)(R12*8)
 	PREFETCHT0   2064(DI)(R13*8)
 	PREFETCHT0   2064(DI)(R14*8)
@@ -509,7 +529,7 @@ group:
 	VEXTRACTF128 $0x01, Y0, 16(DI)(AX*8)
 	VADDPD       Y8, Y2, Y2
 	VADDPD       Y9, Y3, Y3
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VUNPCKLPD    Y3, Y2, Y0
 	VMOVUPD      X0, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y0, (DI)(R14*8)
@@ -542,7 +562,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	PREFETCHT0   2080(DI)(R12*8)
 	PREFETCHT0   2080(DI)(R13*8)
 	PREFETCHT0   2080(DI)(R14*8)
@@ -608,7 +628,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	PREFETCHT0   2048(DI)(R12*8)
 	PREFETCHT0   2048(DI)(R13*8)
 	PREFETCHT0   2048(DI)(R14*8)
@@ -660,7 +680,7 @@ group:
 	VMOVHPD      X6, (DI)(R9*8)
 	VMOVLPD      X0, (DI)(R10*8)
 	VMOVHPD      X0, (DI)(R11*8)
-	MOVQ         680(BX), DI
+	MOVQ         672(BX), DI
 	PREFETCHT0   512(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y7, X0
 	VMOVLPD      X7, (DI)(R8*8)
@@ -709,7 +729,7 @@ TEXT ·flyAssembly(SB), $576-40
 
 group:
 	VMOVUPD      constants<>+32(SB), Y0
-	MOVQ         656(BX), DI
+	MOVQ         648(BX), DI
 	PREFETCHT0   512(DI)(SI*1)
 	VMOVUPD      (DI)(SI*1), Y1
 	VCMPPD       $0x11, Y1, Y0, Y0
@@ -728,7 +748,7 @@ group:
 	VMOVUPD      Y3, 32(SP)
 	VMOVUPD      Y3, 64(SP)
 	VMOVUPD      constants<>+32(SB), Y3
-	VBROADCASTSD 648(BX), Y4
+	VBROADCASTSD 640(BX), Y4
 	VCMPPD       $0x11, Y4, Y3, Y3
 	VMOVUPD      Y1, 416(SP)
 	VTESTPD      Y3, Y3
@@ -782,7 +802,7 @@ unless18:
 	VMOVUPD      Y3, 128(SP)
 	VMOVUPD      Y3, 160(SP)
 	VMOVUPD      constants<>+32(SB), Y3
-	VBROADCASTSD 640(BX), Y4
+	VBROADCASTSD 632(BX), Y4
 	VCMPPD       $0x11, Y4, Y3, Y3
 	VTESTPD      Y3, Y3
 	JZ           unless74
@@ -894,7 +914,7 @@ repeat:
 	VBLENDVPD    Y0, Y3, Y2, Y3
 	VMOVUPD      Y3, (DI)(SI*1)
 	VMULPD       352(SP), Y1, Y1
-	MOVQ         680(BX), DI
+	MOVQ         672(BX), DI
 	PREFETCHT0   512(DI)(SI*1)
 	VMOVUPD      (DI)(SI*1), Y2
 	VBLENDVPD    Y0, Y1, Y2, Y0
@@ -902,7 +922,7 @@ repeat:
 
 unless3:
 	VMOVUPD      constants<>+32(SB), Y0
-	VBROADCASTSD 640(BX), Y1
+	VBROADCASTSD 632(BX), Y1
 	VCMPPD       $0x11, Y1, Y0, Y0
 	VTESTPD      Y0, Y0
 	JZ           unless175
@@ -918,7 +938,7 @@ unless3:
 
 unless175:
 	VMOVUPD    constants<>+32(SB), Y0
-	MOVQ       680(BX), DI
+	MOVQ       672(BX), DI
 	VMOVUPD    (DI)(SI*1), Y1
 	VSUBPD     Y1, Y0, Y0
 	VMAXPD     Y0, Y1, Y0
@@ -1006,7 +1026,7 @@ unless189:
 
 // func reuseAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX, MMX+
-TEXT ·reuseAssembly(SB), $320-40
+TEXT ·reuseAssembly(SB), $384-40
 	MOVQ env+0(FP), BX
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
@@ -1017,7 +1037,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       848(BX), DI
+	MOVQ       840(BX), DI
 	IMUL3L     $0x00000010, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -1030,7 +1050,7 @@ group:
 	IMUL3L     $0x00000010, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
-	MOVQ       896(BX), DI
+	MOVQ       888(BX), DI
 	IMUL3L     $0x00000008, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 244(DX), R9
@@ -1045,7 +1065,7 @@ prefetched:
 	IMUL3L       $0x0000000c, 20(DX), R13
 	IMUL3L       $0x0000000c, 24(DX), R14
 	IMUL3L       $0x0000000c, 28(DX), AX
-	MOVQ         776(BX), DI
+	MOVQ         768(BX), DI
 	VMOVSD       48(DI)(R12*8), X0
 	VMOVHPD      48(DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -1086,100 +1106,113 @@ prefetched:
 	VMULPD       (SI), Y3, Y1
 	VADDPD       Y0, Y4, Y4
 	VADDPD       Y1, Y5, Y5
-	VMOVUPD      32(DI)(R8*8), X0
-	VINSERTF128  $0x01, 32(DI)(R10*8), Y0, Y0
-	VMOVUPD      32(DI)(R9*8), X1
-	VINSERTF128  $0x01, 32(DI)(R11*8), Y1, Y1
-	VUNPCKHPD    Y1, Y0, Y6
-	VMOVUPD      32(DI)(R12*8), X0
-	VINSERTF128  $0x01, 32(DI)(R14*8), Y0, Y0
-	VMOVUPD      32(DI)(R13*8), X1
-	VINSERTF128  $0x01, 32(DI)(AX*8), Y1, Y1
-	VUNPCKLPD    Y1, Y0, Y7
-	VUNPCKHPD    Y1, Y0, Y8
+	VMOVSD       40(DI)(R8*8), X0
+	VMOVHPD      40(DI)(R10*8), X0, X0
+	VCVTPS2PD    X0, Y0
+	VMOVSD       40(DI)(R9*8), X1
+	VMOVHPD      40(DI)(R11*8), X1, X1
+	VCVTPS2PD    X1, Y1
+	VUNPCKLPD    Y1, Y0, Y6
+	VUNPCKHPD    Y1, Y0, Y7
+	VMOVSD       40(DI)(R12*8), X0
+	VMOVHPD      40(DI)(R14*8), X0, X0
+	VCVTPS2PD    X0, Y0
+	VMOVSD       40(DI)(R13*8), X1
+	VMOVHPD      40(DI)(AX*8), X1, X1
+	VCVTPS2PD    X1, Y1
+	VUNPCKLPD    Y1, Y0, Y8
+	VUNPCKHPD    Y1, Y0, Y9
+	VMINPD       Y9, Y7, Y7
+	VMOVSD       32(DI)(R12*8), X0
+	VMOVHPD      32(DI)(R13*8), X0, X0
+	VMOVSD       32(DI)(R14*8), X1
+	VMOVHPD      32(DI)(AX*8), X1, X1
+	VINSERTF128  $0x01, X1, Y0, Y9
 	VADDPD       Y8, Y6, Y6
+	VMULPD       constants<>+576(SB), Y7, Y0
+	VADDPD       Y0, Y6, Y6
 	VMOVUPD      16(DI)(R8*8), X0
 	VINSERTF128  $0x01, 16(DI)(R10*8), Y0, Y0
 	VMOVUPD      16(DI)(R9*8), X1
 	VINSERTF128  $0x01, 16(DI)(R11*8), Y1, Y1
 	VUNPCKLPD    Y1, Y0, Y8
-	VUNPCKHPD    Y1, Y0, Y9
+	VUNPCKHPD    Y1, Y0, Y10
 	VMOVUPD      16(DI)(R12*8), X0
 	VINSERTF128  $0x01, 16(DI)(R14*8), Y0, Y0
 	VMOVUPD      16(DI)(R13*8), X1
 	VINSERTF128  $0x01, 16(DI)(AX*8), Y1, Y1
-	VUNPCKLPD    Y1, Y0, Y10
-	VUNPCKHPD    Y1, Y0, Y11
+	VUNPCKLPD    Y1, Y0, Y11
+	VUNPCKHPD    Y1, Y0, Y12
 	VMULPD       Y4, Y8, Y0
-	VMULPD       Y5, Y9, Y1
+	VMULPD       Y5, Y10, Y1
 	VADDPD       Y1, Y0, Y0
 	VMULPD       Y5, Y8, Y1
-	VMULPD       Y4, Y9, Y12
-	VSUBPD       Y12, Y1, Y1
-	VMULPD       Y10, Y8, Y12
-	VMULPD       Y11, Y9, Y13
-	VADDPD       Y13, Y12, Y12
+	VMULPD       Y4, Y10, Y13
+	VSUBPD       Y13, Y1, Y1
 	VMULPD       Y11, Y8, Y13
-	VMULPD       Y10, Y9, Y14
-	VSUBPD       Y14, Y13, Y13
+	VMULPD       Y12, Y10, Y14
+	VADDPD       Y14, Y13, Y13
+	VMULPD       Y12, Y8, Y14
+	VMULPD       Y11, Y10, Y15
+	VSUBPD       Y15, Y14, Y14
+	VMOVUPD      Y6, (SP)
 	IMUL3L       $0x00000010, 32(DX), R8
 	IMUL3L       $0x00000010, 36(DX), R9
 	IMUL3L       $0x00000010, 40(DX), R10
 	IMUL3L       $0x00000010, 44(DX), R11
-	MOVQ         848(BX), DI
-	VMOVUPD      16(DI)(R8*8), X14
-	VINSERTF128  $0x01, 16(DI)(R10*8), Y14, Y14
-	VMOVUPD      16(DI)(R9*8), X15
-	VINSERTF128  $0x01, 16(DI)(R11*8), Y15, Y15
-	VMOVUPD      Y6, (SP)
-	VUNPCKLPD    Y15, Y14, Y6
+	MOVQ         840(BX), DI
+	VMOVUPD      16(DI)(R8*8), X15
+	VINSERTF128  $0x01, 16(DI)(R10*8), Y15, Y15
+	VMOVUPD      16(DI)(R9*8), X6
+	VINSERTF128  $0x01, 16(DI)(R11*8), Y6, Y6
 	VMOVUPD      Y3, 32(SP)
-	VUNPCKHPD    Y15, Y14, Y3
-	VMOVUPD      (DI)(R8*8), X14
-	VINSERTF128  $0x01, (DI)(R10*8), Y14, Y14
+	VUNPCKLPD    Y6, Y15, Y3
+	VMOVUPD      Y2, 64(SP)
+	VUNPCKHPD    Y6, Y15, Y2
+	VMOVUPD      (DI)(R8*8), X6
+	VINSERTF128  $0x01, (DI)(R10*8), Y6, Y6
 	VMOVUPD      (DI)(R9*8), X15
 	VINSERTF128  $0x01, (DI)(R11*8), Y15, Y15
-	VMOVUPD      Y2, 64(SP)
-	VUNPCKLPD    Y15, Y14, Y2
 	VMOVUPD      Y5, 96(SP)
-	VUNPCKHPD    Y15, Y14, Y5
-	VSUBPD       Y2, Y0, Y0
-	VSUBPD       Y5, Y1, Y1
-	VSUBPD       Y6, Y12, Y12
+	VUNPCKLPD    Y15, Y6, Y5
+	VMOVUPD      Y4, 128(SP)
+	VUNPCKHPD    Y15, Y6, Y4
+	VSUBPD       Y5, Y0, Y0
+	VSUBPD       Y4, Y1, Y1
 	VSUBPD       Y3, Y13, Y13
-	VMULPD       Y7, Y12, Y12
-	VMULPD       Y7, Y13, Y13
-	VBROADCASTSD 592(BX), Y2
-	VMULPD       Y2, Y7, Y7
-	VBROADCASTSD 584(BX), Y2
-	VMINPD       Y2, Y7, Y7
+	VSUBPD       Y2, Y14, Y14
+	VMULPD       Y9, Y13, Y13
+	VMULPD       Y9, Y14, Y14
+	VMULPD       constants<>+608(SB), Y9, Y9
+	VMULPD       constants<>+576(SB), Y7, Y2
+	VMINPD       Y2, Y9, Y9
 	VMULPD       Y0, Y0, Y0
 	VMULPD       Y1, Y1, Y1
 	VADDPD       Y1, Y0, Y0
-	VMULPD       Y12, Y12, Y12
 	VMULPD       Y13, Y13, Y13
-	VADDPD       Y13, Y12, Y12
-	VADDPD       Y12, Y0, Y0
-	VMULPD       constants<>+576(SB), Y0, Y0
-	VMULPD       Y7, Y7, Y7
-	VCMPPD       $0x11, Y7, Y0, Y0
+	VMULPD       Y14, Y14, Y14
+	VADDPD       Y14, Y13, Y13
+	VADDPD       Y13, Y0, Y0
+	VMULPD       constants<>+640(SB), Y0, Y0
+	VMULPD       Y9, Y9, Y9
+	VCMPPD       $0x11, Y9, Y0, Y0
 	VMOVUPD      32(DI)(R8*8), X1
 	VINSERTF128  $0x01, 32(DI)(R10*8), Y1, Y1
 	VMOVUPD      32(DI)(R9*8), X2
 	VINSERTF128  $0x01, 32(DI)(R11*8), Y2, Y2
 	VUNPCKLPD    Y2, Y1, Y3
-	VUNPCKHPD    Y2, Y1, Y5
+	VUNPCKHPD    Y2, Y1, Y4
 	VMOVUPD      64(DI)(R8*8), X1
 	VINSERTF128  $0x01, 64(DI)(R10*8), Y1, Y1
 	VMOVUPD      64(DI)(R9*8), X2
 	VINSERTF128  $0x01, 64(DI)(R11*8), Y2, Y2
-	VUNPCKLPD    Y2, Y1, Y6
-	VUNPCKHPD    Y2, Y1, Y7
+	VUNPCKLPD    Y2, Y1, Y5
+	VUNPCKHPD    Y2, Y1, Y6
 	VMOVUPD      80(DI)(R8*8), X1
 	VINSERTF128  $0x01, 80(DI)(R10*8), Y1, Y1
 	VMOVUPD      80(DI)(R9*8), X2
 	VINSERTF128  $0x01, 80(DI)(R11*8), Y2, Y2
-	VUNPCKLPD    Y2, Y1, Y12
+	VUNPCKLPD    Y2, Y1, Y9
 	VUNPCKHPD    Y2, Y1, Y13
 	VMOVUPD      48(DI)(R8*8), X1
 	VINSERTF128  $0x01, 48(DI)(R10*8), Y1, Y1
@@ -1193,151 +1226,154 @@ prefetched:
 	VMOVSD       104(DI)(R9*8), X2
 	VMOVHPD      104(DI)(R11*8), X2, X2
 	VCVTDQ2PD    X2, Y2
-	VMOVUPD      Y0, 128(SP)
+	VMOVUPD      Y0, 160(SP)
 	VUNPCKLPD    Y2, Y1, Y0
-	VMOVUPD      Y15, 160(SP)
-	VUNPCKHPD    Y2, Y1, Y15
+	VMOVUPD      Y7, 192(SP)
+	VUNPCKHPD    Y2, Y1, Y7
 	VMOVUPD      constants<>+0(SB), Y1
 	VCMPPD       $0x11, Y0, Y1, Y1
 	VMOVUPD      constants<>+32(SB), Y0
-	VCMPPD       $0x11, Y15, Y0, Y0
+	VCMPPD       $0x11, Y7, Y0, Y0
 	VMOVUPD      constants<>+0(SB), Y2
-	VBLENDVPD    Y0, constants<>+608(SB), Y2, Y2
-	VBLENDVPD    Y0, Y10, Y8, Y15
-	VMOVUPD      Y1, 192(SP)
-	VBLENDVPD    Y0, Y11, Y9, Y1
-	VMOVUPD      Y13, 224(SP)
-	VMULPD       Y15, Y3, Y13
-	VMOVUPD      Y12, 256(SP)
-	VMULPD       Y1, Y5, Y12
-	VSUBPD       Y12, Y13, Y13
-	VMULPD       Y1, Y3, Y3
-	VMULPD       Y15, Y5, Y5
-	VADDPD       Y5, Y3, Y3
-	VMULPD       Y2, Y13, Y13
+	VBLENDVPD    Y0, constants<>+672(SB), Y2, Y2
+	VBLENDVPD    Y0, Y11, Y8, Y7
+	VMOVUPD      Y15, 224(SP)
+	VBLENDVPD    Y0, Y12, Y10, Y15
+	VMOVUPD      Y1, 256(SP)
+	VMULPD       Y7, Y3, Y1
+	VMOVUPD      Y13, 288(SP)
+	VMULPD       Y15, Y4, Y13
+	VSUBPD       Y13, Y1, Y1
+	VMULPD       Y15, Y3, Y3
+	VMULPD       Y7, Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	VMULPD       Y2, Y1, Y1
 	VMULPD       Y2, Y3, Y3
 	IMUL3L       $0x00000008, 32(DX), R12
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         896(BX), DI
-	VUNPCKLPD    Y3, Y13, Y1
-	VMOVUPD      X1, (DI)(R12*8)
-	VEXTRACTF128 $0x01, Y1, (DI)(R14*8)
-	VUNPCKHPD    Y3, Y13, Y1
-	VMOVUPD      X1, (DI)(R13*8)
-	VEXTRACTF128 $0x01, Y1, (DI)(AX*8)
-	VMULPD       Y13, Y4, Y1
-	VMULPD       96(SP), Y3, Y5
-	VADDPD       Y5, Y1, Y1
-	VSUBPD       Y14, Y1, Y1
-	VMULPD       Y3, Y4, Y4
-	VMULPD       96(SP), Y13, Y5
-	VSUBPD       Y5, Y4, Y4
-	VBLENDVPD    Y0, constants<>+32(SB), Y4, Y5
-	VANDPD       Y4, Y0, Y4
-	VMULPD       64(SP), Y13, Y12
-	VMULPD       32(SP), Y3, Y15
-	VADDPD       Y15, Y12, Y12
-	VMOVUPD      constants<>+32(SB), Y15
-	VSUBPD       Y12, Y15, Y15
-	VMULPD       64(SP), Y3, Y12
-	VMOVUPD      Y15, 288(SP)
-	VMULPD       32(SP), Y13, Y15
-	VSUBPD       Y15, Y12, Y12
-	VMOVUPD      constants<>+32(SB), Y15
-	VSUBPD       Y12, Y15, Y15
-	VMAXPD       Y15, Y12, Y12
-	VBLENDVPD    Y0, Y8, Y10, Y8
-	VBLENDVPD    Y0, Y9, Y11, Y9
-	VMULPD       Y13, Y8, Y10
-	VMULPD       Y3, Y9, Y11
-	VADDPD       Y11, Y10, Y10
+	MOVQ         888(BX), DI
+	VUNPCKLPD    Y3, Y1, Y4
+	VMOVUPD      X4, (DI)(R12*8)
+	VEXTRACTF128 $0x01, Y4, (DI)(R14*8)
+	VUNPCKHPD    Y3, Y1, Y4
+	VMOVUPD      X4, (DI)(R13*8)
+	VEXTRACTF128 $0x01, Y4, (DI)(AX*8)
+	VMULPD       128(SP), Y1, Y4
+	VMULPD       96(SP), Y3, Y7
+	VADDPD       Y7, Y4, Y4
+	VSUBPD       Y14, Y4, Y4
+	VMULPD       128(SP), Y3, Y7
+	VMULPD       96(SP), Y1, Y13
+	VSUBPD       Y13, Y7, Y7
+	VBLENDVPD    Y0, constants<>+32(SB), Y7, Y13
+	VANDPD       Y7, Y0, Y7
+	VMULPD       64(SP), Y1, Y15
+	VMOVUPD      Y14, 320(SP)
+	VMULPD       32(SP), Y3, Y14
+	VADDPD       Y14, Y15, Y15
+	VMOVUPD      constants<>+32(SB), Y14
+	VSUBPD       Y15, Y14, Y14
+	VMULPD       64(SP), Y3, Y15
+	VMOVUPD      Y14, 352(SP)
+	VMULPD       32(SP), Y1, Y14
+	VSUBPD       Y14, Y15, Y15
+	VMOVUPD      constants<>+32(SB), Y14
+	VSUBPD       Y15, Y14, Y14
+	VMAXPD       Y14, Y15, Y15
+	VBLENDVPD    Y0, Y8, Y11, Y8
+	VBLENDVPD    Y0, Y10, Y12, Y10
+	VMULPD       Y1, Y8, Y11
+	VMULPD       Y3, Y10, Y12
+	VADDPD       Y12, Y11, Y11
 	VMULPD       Y3, Y8, Y8
-	VMULPD       Y13, Y9, Y9
-	VSUBPD       Y9, Y8, Y8
-	VMULPD       Y8, Y6, Y3
-	VMULPD       Y10, Y7, Y9
-	VSUBPD       Y9, Y3, Y3
-	VADDPD       Y5, Y3, Y9
-	VSUBPD       Y4, Y3, Y3
-	VUNPCKLPD    Y3, Y9, Y11
-	VCVTPD2PSY   Y11, X11
-	VMOVLPD      X11, 16(DI)(R12*8)
-	VMOVHPD      X11, 16(DI)(R14*8)
-	VUNPCKHPD    Y3, Y9, Y11
-	VCVTPD2PSY   Y11, X11
-	VMOVLPD      X11, 16(DI)(R13*8)
-	VMOVHPD      X11, 16(DI)(AX*8)
-	VMULPD       Y10, Y6, Y6
-	VMULPD       Y8, Y7, Y7
-	VADDPD       Y7, Y6, Y6
-	VMULPD       Y2, Y6, Y6
-	VMULPD       256(SP), Y8, Y3
-	VMULPD       224(SP), Y10, Y7
-	VSUBPD       Y7, Y3, Y3
-	VADDPD       Y5, Y3, Y5
-	VSUBPD       Y4, Y3, Y3
-	VUNPCKLPD    Y3, Y5, Y4
-	VCVTPD2PSY   Y4, X4
-	VMOVLPD      X4, 24(DI)(R12*8)
-	VMOVHPD      X4, 24(DI)(R14*8)
-	VUNPCKHPD    Y3, Y5, Y4
-	VCVTPD2PSY   Y4, X4
-	VMOVLPD      X4, 24(DI)(R13*8)
-	VMOVHPD      X4, 24(DI)(AX*8)
-	VMULPD       256(SP), Y10, Y10
-	VMULPD       224(SP), Y8, Y8
-	VADDPD       Y8, Y10, Y10
-	VMULPD       Y2, Y10, Y10
-	VADDPD       Y6, Y1, Y3
-	VADDPD       Y10, Y1, Y4
-	VMOVUPD      192(SP), Y5
-	VMOVUPD      constants<>+640(SB), Y7
-	VBLENDVPD    Y5, Y4, Y7, Y5
-	VUNPCKLPD    Y5, Y3, Y4
-	VCVTPD2PSY   Y4, X4
-	VMOVLPD      X4, 32(DI)(R12*8)
-	VMOVHPD      X4, 32(DI)(R14*8)
-	VUNPCKHPD    Y5, Y3, Y4
-	VCVTPD2PSY   Y4, X4
-	VMOVLPD      X4, 32(DI)(R13*8)
-	VMOVHPD      X4, 32(DI)(AX*8)
-	VMINPD       Y10, Y6, Y6
-	VSUBPD       160(SP), Y14, Y14
-	VMULPD       Y2, Y14, Y14
-	VSUBPD       160(SP), Y6, Y3
+	VMULPD       Y1, Y10, Y10
+	VSUBPD       Y10, Y8, Y8
+	VMULPD       Y8, Y5, Y1
+	VMULPD       Y11, Y6, Y3
+	VSUBPD       Y3, Y1, Y1
+	VADDPD       Y13, Y1, Y3
+	VSUBPD       Y7, Y1, Y1
+	VUNPCKLPD    Y1, Y3, Y10
+	VCVTPD2PSY   Y10, X10
+	VMOVLPD      X10, 16(DI)(R12*8)
+	VMOVHPD      X10, 16(DI)(R14*8)
+	VUNPCKHPD    Y1, Y3, Y10
+	VCVTPD2PSY   Y10, X10
+	VMOVLPD      X10, 16(DI)(R13*8)
+	VMOVHPD      X10, 16(DI)(AX*8)
+	VMULPD       Y11, Y5, Y5
+	VMULPD       Y8, Y6, Y6
+	VADDPD       Y6, Y5, Y5
+	VMULPD       Y2, Y5, Y5
+	VMULPD       Y8, Y9, Y1
+	VMULPD       288(SP), Y11, Y3
+	VSUBPD       Y3, Y1, Y1
+	VADDPD       Y13, Y1, Y13
+	VSUBPD       Y7, Y1, Y1
+	VUNPCKLPD    Y1, Y13, Y3
+	VCVTPD2PSY   Y3, X3
+	VMOVLPD      X3, 24(DI)(R12*8)
+	VMOVHPD      X3, 24(DI)(R14*8)
+	VUNPCKHPD    Y1, Y13, Y3
+	VCVTPD2PSY   Y3, X3
+	VMOVLPD      X3, 24(DI)(R13*8)
+	VMOVHPD      X3, 24(DI)(AX*8)
+	VMULPD       Y11, Y9, Y9
+	VMULPD       288(SP), Y8, Y8
+	VADDPD       Y8, Y9, Y9
+	VMULPD       Y2, Y9, Y9
+	VADDPD       Y5, Y4, Y1
+	VADDPD       Y9, Y4, Y3
+	VMOVUPD      256(SP), Y6
+	VMOVUPD      constants<>+704(SB), Y7
+	VBLENDVPD    Y6, Y3, Y7, Y6
+	VUNPCKLPD    Y6, Y1, Y3
+	VCVTPD2PSY   Y3, X3
+	VMOVLPD      X3, 32(DI)(R12*8)
+	VMOVHPD      X3, 32(DI)(R14*8)
+	VUNPCKHPD    Y6, Y1, Y3
+	VCVTPD2PSY   Y3, X3
+	VMOVLPD      X3, 32(DI)(R13*8)
+	VMOVHPD      X3, 32(DI)(AX*8)
+	VMINPD       Y9, Y5, Y5
+	VMOVUPD      320(SP), Y1
+	VSUBPD       224(SP), Y1, Y1
+	VMULPD       Y2, Y1, Y1
+	VSUBPD       224(SP), Y5, Y3
 	VMULPD       Y2, Y3, Y3
-	VBLENDVPD    Y0, Y3, Y14, Y2
-	VBLENDVPD    Y0, Y14, Y3, Y0
-	VUNPCKLPD    Y0, Y2, Y3
-	VCVTPD2PSY   Y3, X3
-	VMOVLPD      X3, 40(DI)(R12*8)
-	VMOVHPD      X3, 40(DI)(R14*8)
-	VUNPCKHPD    Y0, Y2, Y3
-	VCVTPD2PSY   Y3, X3
-	VMOVLPD      X3, 40(DI)(R13*8)
-	VMOVHPD      X3, 40(DI)(AX*8)
-	VADDPD       Y6, Y1, Y1
-	VMOVUPD      288(SP), Y0
-	VMAXPD       constants<>+32(SB), Y0, Y2
-	VSUBPD       Y2, Y1, Y2
+	VBLENDVPD    Y0, Y3, Y1, Y2
+	VBLENDVPD    Y0, Y1, Y3, Y0
+	VUNPCKLPD    Y0, Y2, Y1
+	VCVTPD2PSY   Y1, X1
+	VMOVLPD      X1, 40(DI)(R12*8)
+	VMOVHPD      X1, 40(DI)(R14*8)
+	VUNPCKHPD    Y0, Y2, Y1
+	VCVTPD2PSY   Y1, X1
+	VMOVLPD      X1, 40(DI)(R13*8)
+	VMOVHPD      X1, 40(DI)(AX*8)
+	VADDPD       Y5, Y4, Y4
+	VMOVUPD      constants<>+736(SB), Y0
+	VMULPD       192(SP), Y0, Y0
+	VMOVUPD      352(SP), Y1
+	VMAXPD       constants<>+32(SB), Y1, Y2
+	VSUBPD       Y2, Y4, Y2
 	VCMPPD       $0x11, (SP), Y2, Y2
-	VBROADCASTSD 568(BX), Y3
-	VCMPPD       $0x11, Y1, Y3, Y4
-	VBROADCASTSD 600(BX), Y5
-	VMULPD       Y5, Y0, Y5
-	VCMPPD       $0x11, Y5, Y1, Y5
-	VANDPD       Y5, Y4, Y4
-	VMULPD       Y0, Y3, Y3
-	VMULPD       Y1, Y12, Y12
-	VCMPPD       $0x11, Y12, Y3, Y3
-	VANDPD       Y3, Y4, Y4
+	VCMPPD       $0x11, Y4, Y0, Y3
+	VBROADCASTSD 592(BX), Y5
+	VMULPD       Y5, Y1, Y5
+	VCMPPD       $0x11, Y5, Y4, Y5
+	VANDPD       Y5, Y3, Y3
+	VMULPD       Y1, Y0, Y0
+	VMULPD       Y4, Y15, Y15
+	VCMPPD       $0x11, Y15, Y0, Y0
+	VANDPD       Y0, Y3, Y3
 	VMOVUPD      constants<>+0(SB), Y0
-	VBLENDVPD    Y4, constants<>+576(SB), Y0, Y4
-	VANDPD       Y4, Y2, Y2
-	VMOVUPD      128(SP), Y0
-	VMOVUPD      constants<>+672(SB), Y1
+	VBLENDVPD    Y3, constants<>+640(SB), Y0, Y3
+	VANDPD       Y3, Y2, Y2
+	VMOVUPD      160(SP), Y0
+	VMOVUPD      constants<>+768(SB), Y1
 	VBLENDVPD    Y0, Y2, Y1, Y0
 	VMOVUPD      Y0, (SI)
 	ADDQ         $0x00000034, DX
@@ -1349,7 +1385,7 @@ prefetched:
 
 // func collideAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX, MMX+
-TEXT ·collideAssembly(SB), $10944-40
+TEXT ·collideAssembly(SB), $10976-40
 	MOVQ env+0(FP), BX
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
@@ -1360,7 +1396,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       848(BX), DI
+	MOVQ       840(BX), DI
 	IMUL3L     $0x00000010, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -1373,7 +1409,7 @@ group:
 	IMUL3L     $0x00000010, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
-	MOVQ       920(BX), DI
+	MOVQ       936(BX), DI
 	IMUL3L     $0x00000003, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000003, 244(DX), R9
@@ -1382,7 +1418,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000003, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       896(BX), DI
+	MOVQ       888(BX), DI
 	IMUL3L     $0x00000008, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 244(DX), R9
@@ -1397,7 +1433,7 @@ prefetched:
 	IMUL3L       $0x0000000c, 20(DX), R13
 	IMUL3L       $0x0000000c, 24(DX), R14
 	IMUL3L       $0x0000000c, 28(DX), AX
-	MOVQ         776(BX), DI
+	MOVQ         768(BX), DI
 	VMOVSD       48(DI)(R12*8), X0
 	VMOVHPD      48(DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -1438,4624 +1474,4639 @@ prefetched:
 	VMULPD       (SI), Y3, Y1
 	VADDPD       Y0, Y4, Y4
 	VADDPD       Y1, Y5, Y5
-	VMOVUPD      32(DI)(R8*8), X0
-	VINSERTF128  $0x01, 32(DI)(R10*8), Y0, Y0
-	VMOVUPD      32(DI)(R9*8), X1
-	VINSERTF128  $0x01, 32(DI)(R11*8), Y1, Y1
-	VUNPCKHPD    Y1, Y0, Y6
-	VMOVUPD      32(DI)(R12*8), X0
-	VINSERTF128  $0x01, 32(DI)(R14*8), Y0, Y0
-	VMOVUPD      32(DI)(R13*8), X1
-	VINSERTF128  $0x01, 32(DI)(AX*8), Y1, Y1
-	VUNPCKLPD    Y1, Y0, Y7
-	VUNPCKHPD    Y1, Y0, Y8
+	VMOVSD       40(DI)(R8*8), X0
+	VMOVHPD      40(DI)(R10*8), X0, X0
+	VCVTPS2PD    X0, Y0
+	VMOVSD       40(DI)(R9*8), X1
+	VMOVHPD      40(DI)(R11*8), X1, X1
+	VCVTPS2PD    X1, Y1
+	VUNPCKLPD    Y1, Y0, Y6
+	VUNPCKHPD    Y1, Y0, Y7
+	VMOVSD       40(DI)(R12*8), X0
+	VMOVHPD      40(DI)(R14*8), X0, X0
+	VCVTPS2PD    X0, Y0
+	VMOVSD       40(DI)(R13*8), X1
+	VMOVHPD      40(DI)(AX*8), X1, X1
+	VCVTPS2PD    X1, Y1
+	VUNPCKLPD    Y1, Y0, Y8
+	VUNPCKHPD    Y1, Y0, Y9
+	VMINPD       Y9, Y7, Y7
+	VMOVSD       32(DI)(R12*8), X0
+	VMOVHPD      32(DI)(R13*8), X0, X0
+	VMOVSD       32(DI)(R14*8), X1
+	VMOVHPD      32(DI)(AX*8), X1, X1
+	VINSERTF128  $0x01, X1, Y0, Y9
 	VADDPD       Y8, Y6, Y6
+	VMULPD       constants<>+576(SB), Y7, Y0
+	VADDPD       Y0, Y6, Y6
 	VMOVUPD      16(DI)(R8*8), X0
 	VINSERTF128  $0x01, 16(DI)(R10*8), Y0, Y0
 	VMOVUPD      16(DI)(R9*8), X1
 	VINSERTF128  $0x01, 16(DI)(R11*8), Y1, Y1
 	VUNPCKLPD    Y1, Y0, Y8
-	VUNPCKHPD    Y1, Y0, Y9
+	VUNPCKHPD    Y1, Y0, Y10
 	VMOVUPD      16(DI)(R12*8), X0
 	VINSERTF128  $0x01, 16(DI)(R14*8), Y0, Y0
 	VMOVUPD      16(DI)(R13*8), X1
 	VINSERTF128  $0x01, 16(DI)(AX*8), Y1, Y1
-	VUNPCKLPD    Y1, Y0, Y10
-	VUNPCKHPD    Y1, Y0, Y11
+	VUNPCKLPD    Y1, Y0, Y11
+	VUNPCKHPD    Y1, Y0, Y12
 	VMULPD       Y4, Y8, Y0
-	VMULPD       Y5, Y9, Y1
+	VMULPD       Y5, Y10, Y1
 	VADDPD       Y1, Y0, Y0
 	VMULPD       Y5, Y8, Y1
-	VMULPD       Y4, Y9, Y12
-	VSUBPD       Y12, Y1, Y1
-	VMULPD       Y10, Y8, Y12
-	VMULPD       Y11, Y9, Y13
-	VADDPD       Y13, Y12, Y12
+	VMULPD       Y4, Y10, Y13
+	VSUBPD       Y13, Y1, Y1
 	VMULPD       Y11, Y8, Y13
-	VMULPD       Y10, Y9, Y14
-	VSUBPD       Y14, Y13, Y13
+	VMULPD       Y12, Y10, Y14
+	VADDPD       Y14, Y13, Y13
+	VMULPD       Y12, Y8, Y14
+	VMULPD       Y11, Y10, Y15
+	VSUBPD       Y15, Y14, Y14
 	VADDPD       constants<>+32(SB), Y0, Y0
 	VADDPD       constants<>+32(SB), Y1, Y1
-	VADDPD       constants<>+32(SB), Y12, Y12
 	VADDPD       constants<>+32(SB), Y13, Y13
+	VADDPD       constants<>+32(SB), Y14, Y14
 	IMUL3L       $0x00000010, 32(DX), R8
 	IMUL3L       $0x00000010, 36(DX), R9
 	IMUL3L       $0x00000010, 40(DX), R10
 	IMUL3L       $0x00000010, 44(DX), R11
-	MOVQ         848(BX), DI
-	VUNPCKLPD    Y1, Y0, Y14
-	VMOVUPD      X14, (DI)(R8*8)
-	VEXTRACTF128 $0x01, Y14, (DI)(R10*8)
-	VUNPCKHPD    Y1, Y0, Y14
-	VMOVUPD      X14, (DI)(R9*8)
-	VEXTRACTF128 $0x01, Y14, (DI)(R11*8)
-	VUNPCKLPD    Y13, Y12, Y14
-	VMOVUPD      X14, 16(DI)(R8*8)
-	VEXTRACTF128 $0x01, Y14, 16(DI)(R10*8)
-	VUNPCKHPD    Y13, Y12, Y14
-	VMOVUPD      X14, 16(DI)(R9*8)
-	VEXTRACTF128 $0x01, Y14, 16(DI)(R11*8)
+	MOVQ         840(BX), DI
+	VUNPCKLPD    Y1, Y0, Y15
+	VMOVUPD      X15, (DI)(R8*8)
+	VEXTRACTF128 $0x01, Y15, (DI)(R10*8)
+	VUNPCKHPD    Y1, Y0, Y15
+	VMOVUPD      X15, (DI)(R9*8)
+	VEXTRACTF128 $0x01, Y15, (DI)(R11*8)
+	VUNPCKLPD    Y14, Y13, Y15
+	VMOVUPD      X15, 16(DI)(R8*8)
+	VEXTRACTF128 $0x01, Y15, 16(DI)(R10*8)
+	VUNPCKHPD    Y14, Y13, Y15
+	VMOVUPD      X15, 16(DI)(R9*8)
+	VEXTRACTF128 $0x01, Y15, 16(DI)(R11*8)
+	VMOVUPD      Y6, 576(SP)
 	IMUL3L       $0x0000000c, (DX), R12
 	IMUL3L       $0x0000000c, 4(DX), R13
 	IMUL3L       $0x0000000c, 8(DX), R14
 	IMUL3L       $0x0000000c, 12(DX), AX
-	MOVQ         776(BX), DI
-	VMOVUPD      64(DI)(R12*8), X14
-	VINSERTF128  $0x01, 64(DI)(R14*8), Y14, Y14
-	VMOVUPD      64(DI)(R13*8), X15
-	VINSERTF128  $0x01, 64(DI)(AX*8), Y15, Y15
-	VMOVUPD      Y6, 576(SP)
-	VUNPCKLPD    Y15, Y14, Y6
+	MOVQ         768(BX), DI
+	VMOVUPD      64(DI)(R12*8), X15
+	VINSERTF128  $0x01, 64(DI)(R14*8), Y15, Y15
+	VMOVUPD      64(DI)(R13*8), X6
+	VINSERTF128  $0x01, 64(DI)(AX*8), Y6, Y6
 	VMOVUPD      Y3, 608(SP)
-	VUNPCKHPD    Y15, Y14, Y3
-	VADDPD       Y6, Y0, Y6
-	VADDPD       Y3, Y1, Y3
-	VMOVSD       88(DI)(R12*8), X14
-	VMOVHPD      88(DI)(R14*8), X14, X14
-	VCVTDQ2PD    X14, Y14
+	VUNPCKLPD    Y6, Y15, Y3
+	VMOVUPD      Y2, 640(SP)
+	VUNPCKHPD    Y6, Y15, Y2
+	VADDPD       Y3, Y0, Y3
+	VADDPD       Y2, Y1, Y2
+	VMOVSD       88(DI)(R12*8), X6
+	VMOVHPD      88(DI)(R14*8), X6, X6
+	VCVTDQ2PD    X6, Y6
 	VMOVSD       88(DI)(R13*8), X15
 	VMOVHPD      88(DI)(AX*8), X15, X15
 	VCVTDQ2PD    X15, Y15
-	VMOVUPD      Y2, 640(SP)
-	VUNPCKLPD    Y15, Y14, Y2
 	VMOVUPD      Y5, 672(SP)
-	VUNPCKHPD    Y15, Y14, Y5
-	VMOVSD       80(DI)(R12*8), X14
-	VMOVHPD      80(DI)(R13*8), X14, X14
+	VUNPCKLPD    Y15, Y6, Y5
+	VMOVUPD      Y4, 704(SP)
+	VUNPCKHPD    Y15, Y6, Y4
+	VMOVSD       80(DI)(R12*8), X6
+	VMOVHPD      80(DI)(R13*8), X6, X6
 	VMOVSD       80(DI)(R14*8), X15
 	VMOVHPD      80(DI)(AX*8), X15, X15
-	VMOVUPD      Y4, 704(SP)
-	VINSERTF128  $0x01, X15, Y14, Y4
+	VMOVUPD      Y10, 736(SP)
+	VINSERTF128  $0x01, X15, Y6, Y10
 	IMUL3L       $0x0000000c, 16(DX), R8
 	IMUL3L       $0x0000000c, 20(DX), R9
 	IMUL3L       $0x0000000c, 24(DX), R10
 	IMUL3L       $0x0000000c, 28(DX), R11
-	VMOVUPD      64(DI)(R8*8), X14
-	VINSERTF128  $0x01, 64(DI)(R10*8), Y14, Y14
+	VMOVUPD      64(DI)(R8*8), X6
+	VINSERTF128  $0x01, 64(DI)(R10*8), Y6, Y6
 	VMOVUPD      64(DI)(R9*8), X15
 	VINSERTF128  $0x01, 64(DI)(R11*8), Y15, Y15
-	VMOVUPD      Y9, 736(SP)
-	VUNPCKLPD    Y15, Y14, Y9
-	VMOVUPD      Y11, 768(SP)
-	VUNPCKHPD    Y15, Y14, Y11
-	VMOVSD       88(DI)(R8*8), X14
-	VMOVHPD      88(DI)(R10*8), X14, X14
-	VCVTDQ2PD    X14, Y14
+	VMOVUPD      Y12, 768(SP)
+	VUNPCKLPD    Y15, Y6, Y12
+	VMOVUPD      Y8, 800(SP)
+	VUNPCKHPD    Y15, Y6, Y8
+	VMOVSD       88(DI)(R8*8), X6
+	VMOVHPD      88(DI)(R10*8), X6, X6
+	VCVTDQ2PD    X6, Y6
 	VMOVSD       88(DI)(R9*8), X15
 	VMOVHPD      88(DI)(R11*8), X15, X15
 	VCVTDQ2PD    X15, Y15
-	VMOVUPD      Y8, 800(SP)
-	VUNPCKLPD    Y15, Y14, Y8
-	VMOVUPD      Y10, 832(SP)
-	VUNPCKHPD    Y15, Y14, Y10
-	VMOVSD       80(DI)(R8*8), X14
-	VMOVHPD      80(DI)(R9*8), X14, X14
+	VMOVUPD      Y11, 832(SP)
+	VUNPCKLPD    Y15, Y6, Y11
+	VMOVUPD      Y1, 864(SP)
+	VUNPCKHPD    Y15, Y6, Y1
+	VMOVSD       80(DI)(R8*8), X6
+	VMOVHPD      80(DI)(R9*8), X6, X6
 	VMOVSD       80(DI)(R10*8), X15
 	VMOVHPD      80(DI)(R11*8), X15, X15
-	VMOVUPD      Y1, 864(SP)
-	VINSERTF128  $0x01, X15, Y14, Y1
-	VMAXPD       Y10, Y5, Y14
-	VMOVUPD      constants<>+704(SB), Y15
-	VCMPPD       $0x11, Y14, Y15, Y15
-	VMOVUPD      Y7, 896(SP)
-	VMOVUPD      Y0, 928(SP)
-	VMOVUPD      Y12, 960(SP)
+	VMOVUPD      Y0, 896(SP)
+	VINSERTF128  $0x01, X15, Y6, Y0
+	VMAXPD       Y1, Y4, Y6
+	VMOVUPD      constants<>+800(SB), Y15
+	VCMPPD       $0x11, Y6, Y15, Y15
+	VMOVUPD      Y7, 928(SP)
+	VMOVUPD      Y9, 960(SP)
 	VMOVUPD      Y13, 992(SP)
-	VMOVUPD      Y6, 1024(SP)
+	VMOVUPD      Y14, 1024(SP)
 	VMOVUPD      Y3, 1056(SP)
 	VMOVUPD      Y2, 1088(SP)
 	VMOVUPD      Y5, 1120(SP)
 	VMOVUPD      Y4, 1152(SP)
-	VMOVUPD      Y9, 1184(SP)
-	VMOVUPD      Y11, 1216(SP)
+	VMOVUPD      Y10, 1184(SP)
+	VMOVUPD      Y12, 1216(SP)
 	VMOVUPD      Y8, 1248(SP)
-	VMOVUPD      Y10, 1280(SP)
+	VMOVUPD      Y11, 1280(SP)
 	VMOVUPD      Y1, 1312(SP)
+	VMOVUPD      Y0, 1344(SP)
 	VTESTPD      Y15, Y15
-	JZ           unless48
-	VMAXPD       Y10, Y5, Y14
-	VMOVUPD      constants<>+736(SB), Y15
-	VCMPPD       $0x11, Y14, Y15, Y15
+	JZ           unless53
+	VMAXPD       Y1, Y4, Y6
+	VMOVUPD      constants<>+832(SB), Y15
+	VCMPPD       $0x11, Y6, Y15, Y15
 	VTESTPD      Y15, Y15
-	JZ           unless52
-	VMAXPD       Y10, Y5, Y14
-	VMOVUPD      constants<>+768(SB), Y15
-	VCMPPD       $0x11, Y14, Y15, Y15
+	JZ           unless57
+	VMAXPD       Y1, Y4, Y6
+	VMOVUPD      constants<>+864(SB), Y15
+	VCMPPD       $0x11, Y6, Y15, Y15
 	VTESTPD      Y15, Y15
-	JZ           unless56
-	VADDPD       constants<>+608(SB), Y5, Y14
-	VMINPD       constants<>+32(SB), Y14, Y15
-	VADDPD       Y15, Y2, Y15
+	JZ           unless61
+	VADDPD       constants<>+672(SB), Y4, Y6
+	VMINPD       constants<>+32(SB), Y6, Y15
+	VADDPD       Y15, Y5, Y15
 	VCVTTPD2DQY  Y15, X0
-	VMOVDQU      X0, 1344(SP)
-	IMUL3L       $0x00000002, 1344(SP), R12
-	IMUL3L       $0x00000002, 1348(SP), R13
-	IMUL3L       $0x00000002, 1352(SP), R14
-	IMUL3L       $0x00000002, 1356(SP), AX
-	MOVQ         800(BX), DI
+	VMOVDQU      X0, 1376(SP)
+	IMUL3L       $0x00000002, 1376(SP), R12
+	IMUL3L       $0x00000002, 1380(SP), R13
+	IMUL3L       $0x00000002, 1384(SP), R14
+	IMUL3L       $0x00000002, 1388(SP), AX
+	MOVQ         792(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X15
 	VINSERTF128  $0x01, (DI)(AX*8), Y15, Y15
-	VUNPCKLPD    Y15, Y0, Y1
+	VUNPCKLPD    Y15, Y0, Y10
+	VUNPCKHPD    Y15, Y0, Y7
+	VSUBPD       Y3, Y10, Y10
+	VSUBPD       Y2, Y7, Y7
+	MOVQ         816(BX), DI
+	VMOVUPD      (DI)(R12*8), X0
+	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
+	VMOVUPD      (DI)(R13*8), X15
+	VINSERTF128  $0x01, (DI)(AX*8), Y15, Y15
+	VUNPCKLPD    Y15, Y0, Y9
 	VUNPCKHPD    Y15, Y0, Y4
-	VSUBPD       Y6, Y1, Y1
-	VSUBPD       Y3, Y4, Y4
-	MOVQ         824(BX), DI
-	VMOVUPD      (DI)(R12*8), X0
-	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
-	VMOVUPD      (DI)(R13*8), X15
-	VINSERTF128  $0x01, (DI)(AX*8), Y15, Y15
+	VMINPD       constants<>+0(SB), Y6, Y0
+	VADDPD       Y0, Y5, Y0
+	VCVTTPD2DQY  Y0, X15
+	VMOVDQU      X15, 1408(SP)
+	IMUL3L       $0x00000002, 1408(SP), R8
+	IMUL3L       $0x00000002, 1412(SP), R9
+	IMUL3L       $0x00000002, 1416(SP), R10
+	IMUL3L       $0x00000002, 1420(SP), R11
+	MOVQ         792(BX), DI
+	VMOVUPD      (DI)(R8*8), X0
+	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
+	VMOVUPD      (DI)(R9*8), X15
+	VINSERTF128  $0x01, (DI)(R11*8), Y15, Y15
+	VMOVUPD      Y7, 1440(SP)
 	VUNPCKLPD    Y15, Y0, Y7
-	VUNPCKHPD    Y15, Y0, Y5
-	VMINPD       constants<>+0(SB), Y14, Y0
-	VADDPD       Y0, Y2, Y0
-	VCVTTPD2DQY  Y0, X15
-	VMOVDQU      X15, 1376(SP)
-	IMUL3L       $0x00000002, 1376(SP), R8
-	IMUL3L       $0x00000002, 1380(SP), R9
-	IMUL3L       $0x00000002, 1384(SP), R10
-	IMUL3L       $0x00000002, 1388(SP), R11
-	MOVQ         800(BX), DI
+	VMOVUPD      Y10, 1472(SP)
+	VUNPCKHPD    Y15, Y0, Y10
+	VSUBPD       Y3, Y7, Y7
+	VSUBPD       Y2, Y10, Y10
+	MOVQ         816(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X15
 	VINSERTF128  $0x01, (DI)(R11*8), Y15, Y15
-	VMOVUPD      Y4, 1408(SP)
-	VUNPCKLPD    Y15, Y0, Y4
-	VMOVUPD      Y1, 1440(SP)
-	VUNPCKHPD    Y15, Y0, Y1
-	VSUBPD       Y6, Y4, Y4
-	VSUBPD       Y3, Y1, Y1
-	MOVQ         824(BX), DI
+	VMOVUPD      Y10, 1504(SP)
+	VUNPCKLPD    Y15, Y0, Y10
+	VMOVUPD      Y7, 1536(SP)
+	VUNPCKHPD    Y15, Y0, Y7
+	VMINPD       constants<>+640(SB), Y6, Y0
+	VADDPD       Y0, Y5, Y0
+	VCVTTPD2DQY  Y0, X15
+	VMOVDQU      X15, 1568(SP)
+	IMUL3L       $0x00000002, 1568(SP), R12
+	IMUL3L       $0x00000002, 1572(SP), R13
+	IMUL3L       $0x00000002, 1576(SP), R14
+	IMUL3L       $0x00000002, 1580(SP), AX
+	MOVQ         792(BX), DI
+	VMOVUPD      (DI)(R12*8), X0
+	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
+	VMOVUPD      (DI)(R13*8), X15
+	VINSERTF128  $0x01, (DI)(AX*8), Y15, Y15
+	VMOVUPD      Y7, 1600(SP)
+	VUNPCKLPD    Y15, Y0, Y7
+	VMOVUPD      Y10, 1632(SP)
+	VUNPCKHPD    Y15, Y0, Y10
+	VSUBPD       Y3, Y7, Y7
+	VSUBPD       Y2, Y10, Y10
+	MOVQ         816(BX), DI
+	VMOVUPD      (DI)(R12*8), X0
+	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
+	VMOVUPD      (DI)(R13*8), X15
+	VINSERTF128  $0x01, (DI)(AX*8), Y15, Y15
+	VMOVUPD      Y10, 1664(SP)
+	VUNPCKLPD    Y15, Y0, Y10
+	VMOVUPD      Y7, 1696(SP)
+	VUNPCKHPD    Y15, Y0, Y7
+	VMINPD       constants<>+768(SB), Y6, Y0
+	VADDPD       Y0, Y5, Y0
+	VCVTTPD2DQY  Y0, X15
+	VMOVDQU      X15, 1728(SP)
+	IMUL3L       $0x00000002, 1728(SP), R8
+	IMUL3L       $0x00000002, 1732(SP), R9
+	IMUL3L       $0x00000002, 1736(SP), R10
+	IMUL3L       $0x00000002, 1740(SP), R11
+	MOVQ         792(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X15
 	VINSERTF128  $0x01, (DI)(R11*8), Y15, Y15
-	VMOVUPD      Y1, 1472(SP)
-	VUNPCKLPD    Y15, Y0, Y1
-	VMOVUPD      Y4, 1504(SP)
-	VUNPCKHPD    Y15, Y0, Y4
-	VMINPD       constants<>+576(SB), Y14, Y0
-	VADDPD       Y0, Y2, Y0
-	VCVTTPD2DQY  Y0, X15
-	VMOVDQU      X15, 1536(SP)
-	IMUL3L       $0x00000002, 1536(SP), R12
-	IMUL3L       $0x00000002, 1540(SP), R13
-	IMUL3L       $0x00000002, 1544(SP), R14
-	IMUL3L       $0x00000002, 1548(SP), AX
-	MOVQ         800(BX), DI
-	VMOVUPD      (DI)(R12*8), X0
-	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
-	VMOVUPD      (DI)(R13*8), X15
-	VINSERTF128  $0x01, (DI)(AX*8), Y15, Y15
-	VMOVUPD      Y4, 1568(SP)
-	VUNPCKLPD    Y15, Y0, Y4
-	VMOVUPD      Y1, 1600(SP)
-	VUNPCKHPD    Y15, Y0, Y1
-	VSUBPD       Y6, Y4, Y4
-	VSUBPD       Y3, Y1, Y1
-	MOVQ         824(BX), DI
-	VMOVUPD      (DI)(R12*8), X0
-	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
-	VMOVUPD      (DI)(R13*8), X15
-	VINSERTF128  $0x01, (DI)(AX*8), Y15, Y15
-	VMOVUPD      Y1, 1632(SP)
-	VUNPCKLPD    Y15, Y0, Y1
-	VMOVUPD      Y4, 1664(SP)
-	VUNPCKHPD    Y15, Y0, Y4
-	VMINPD       constants<>+672(SB), Y14, Y0
-	VADDPD       Y0, Y2, Y0
-	VCVTTPD2DQY  Y0, X15
-	VMOVDQU      X15, 1696(SP)
-	IMUL3L       $0x00000002, 1696(SP), R8
-	IMUL3L       $0x00000002, 1700(SP), R9
-	IMUL3L       $0x00000002, 1704(SP), R10
-	IMUL3L       $0x00000002, 1708(SP), R11
-	MOVQ         800(BX), DI
+	VMOVUPD      Y7, 1760(SP)
+	VUNPCKLPD    Y15, Y0, Y7
+	VMOVUPD      Y10, 1792(SP)
+	VUNPCKHPD    Y15, Y0, Y10
+	VSUBPD       Y3, Y7, Y7
+	VSUBPD       Y2, Y10, Y10
+	MOVQ         816(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X15
 	VINSERTF128  $0x01, (DI)(R11*8), Y15, Y15
-	VMOVUPD      Y4, 1728(SP)
-	VUNPCKLPD    Y15, Y0, Y4
-	VMOVUPD      Y1, 1760(SP)
-	VUNPCKHPD    Y15, Y0, Y1
-	VSUBPD       Y6, Y4, Y4
-	VSUBPD       Y3, Y1, Y1
-	MOVQ         824(BX), DI
+	VMOVUPD      Y10, 1824(SP)
+	VUNPCKLPD    Y15, Y0, Y10
+	VMOVUPD      Y7, 1856(SP)
+	VUNPCKHPD    Y15, Y0, Y7
+	VMINPD       constants<>+800(SB), Y6, Y0
+	VADDPD       Y0, Y5, Y0
+	VCVTTPD2DQY  Y0, X15
+	VMOVDQU      X15, 1888(SP)
+	IMUL3L       $0x00000002, 1888(SP), R12
+	IMUL3L       $0x00000002, 1892(SP), R13
+	IMUL3L       $0x00000002, 1896(SP), R14
+	IMUL3L       $0x00000002, 1900(SP), AX
+	MOVQ         792(BX), DI
+	VMOVUPD      (DI)(R12*8), X0
+	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
+	VMOVUPD      (DI)(R13*8), X15
+	VINSERTF128  $0x01, (DI)(AX*8), Y15, Y15
+	VMOVUPD      Y7, 1920(SP)
+	VUNPCKLPD    Y15, Y0, Y7
+	VMOVUPD      Y10, 1952(SP)
+	VUNPCKHPD    Y15, Y0, Y10
+	VSUBPD       Y3, Y7, Y7
+	VSUBPD       Y2, Y10, Y10
+	MOVQ         816(BX), DI
+	VMOVUPD      (DI)(R12*8), X0
+	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
+	VMOVUPD      (DI)(R13*8), X15
+	VINSERTF128  $0x01, (DI)(AX*8), Y15, Y15
+	VMOVUPD      Y10, 1984(SP)
+	VUNPCKLPD    Y15, Y0, Y10
+	VMOVUPD      Y7, 2016(SP)
+	VUNPCKHPD    Y15, Y0, Y7
+	VMINPD       constants<>+832(SB), Y6, Y0
+	VADDPD       Y0, Y5, Y0
+	VCVTTPD2DQY  Y0, X15
+	VMOVDQU      X15, 2048(SP)
+	IMUL3L       $0x00000002, 2048(SP), R8
+	IMUL3L       $0x00000002, 2052(SP), R9
+	IMUL3L       $0x00000002, 2056(SP), R10
+	IMUL3L       $0x00000002, 2060(SP), R11
+	MOVQ         792(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X15
 	VINSERTF128  $0x01, (DI)(R11*8), Y15, Y15
-	VMOVUPD      Y1, 1792(SP)
-	VUNPCKLPD    Y15, Y0, Y1
-	VMOVUPD      Y4, 1824(SP)
-	VUNPCKHPD    Y15, Y0, Y4
-	VMINPD       constants<>+704(SB), Y14, Y0
-	VADDPD       Y0, Y2, Y0
-	VCVTTPD2DQY  Y0, X15
-	VMOVDQU      X15, 1856(SP)
-	IMUL3L       $0x00000002, 1856(SP), R12
-	IMUL3L       $0x00000002, 1860(SP), R13
-	IMUL3L       $0x00000002, 1864(SP), R14
-	IMUL3L       $0x00000002, 1868(SP), AX
-	MOVQ         800(BX), DI
-	VMOVUPD      (DI)(R12*8), X0
-	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
-	VMOVUPD      (DI)(R13*8), X15
-	VINSERTF128  $0x01, (DI)(AX*8), Y15, Y15
-	VMOVUPD      Y4, 1888(SP)
-	VUNPCKLPD    Y15, Y0, Y4
-	VMOVUPD      Y1, 1920(SP)
-	VUNPCKHPD    Y15, Y0, Y1
-	VSUBPD       Y6, Y4, Y4
-	VSUBPD       Y3, Y1, Y1
-	MOVQ         824(BX), DI
-	VMOVUPD      (DI)(R12*8), X0
-	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
-	VMOVUPD      (DI)(R13*8), X15
-	VINSERTF128  $0x01, (DI)(AX*8), Y15, Y15
-	VMOVUPD      Y1, 1952(SP)
-	VUNPCKLPD    Y15, Y0, Y1
-	VMOVUPD      Y4, 1984(SP)
-	VUNPCKHPD    Y15, Y0, Y4
-	VMINPD       constants<>+736(SB), Y14, Y0
-	VADDPD       Y0, Y2, Y0
-	VCVTTPD2DQY  Y0, X15
-	VMOVDQU      X15, 2016(SP)
-	IMUL3L       $0x00000002, 2016(SP), R8
-	IMUL3L       $0x00000002, 2020(SP), R9
-	IMUL3L       $0x00000002, 2024(SP), R10
-	IMUL3L       $0x00000002, 2028(SP), R11
-	MOVQ         800(BX), DI
+	VMOVUPD      Y7, 2080(SP)
+	VUNPCKLPD    Y15, Y0, Y7
+	VMOVUPD      Y10, 2112(SP)
+	VUNPCKHPD    Y15, Y0, Y10
+	VSUBPD       Y3, Y7, Y7
+	VSUBPD       Y2, Y10, Y10
+	MOVQ         816(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X15
 	VINSERTF128  $0x01, (DI)(R11*8), Y15, Y15
-	VMOVUPD      Y4, 2048(SP)
-	VUNPCKLPD    Y15, Y0, Y4
-	VMOVUPD      Y1, 2080(SP)
-	VUNPCKHPD    Y15, Y0, Y1
-	VSUBPD       Y6, Y4, Y4
-	VSUBPD       Y3, Y1, Y1
-	MOVQ         824(BX), DI
+	VMOVUPD      Y10, 2144(SP)
+	VUNPCKLPD    Y15, Y0, Y10
+	VMOVUPD      Y7, 2176(SP)
+	VUNPCKHPD    Y15, Y0, Y7
+	VMINPD       constants<>+864(SB), Y6, Y0
+	VADDPD       Y0, Y5, Y0
+	VCVTTPD2DQY  Y0, X15
+	VMOVDQU      X15, 2208(SP)
+	IMUL3L       $0x00000002, 2208(SP), R12
+	IMUL3L       $0x00000002, 2212(SP), R13
+	IMUL3L       $0x00000002, 2216(SP), R14
+	IMUL3L       $0x00000002, 2220(SP), AX
+	MOVQ         792(BX), DI
+	VMOVUPD      (DI)(R12*8), X0
+	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
+	VMOVUPD      (DI)(R13*8), X15
+	VINSERTF128  $0x01, (DI)(AX*8), Y15, Y15
+	VMOVUPD      Y7, 2240(SP)
+	VUNPCKLPD    Y15, Y0, Y7
+	VMOVUPD      Y10, 2272(SP)
+	VUNPCKHPD    Y15, Y0, Y10
+	VSUBPD       Y3, Y7, Y7
+	VSUBPD       Y2, Y10, Y10
+	MOVQ         816(BX), DI
+	VMOVUPD      (DI)(R12*8), X0
+	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
+	VMOVUPD      (DI)(R13*8), X15
+	VINSERTF128  $0x01, (DI)(AX*8), Y15, Y15
+	VMOVUPD      Y10, 2304(SP)
+	VUNPCKLPD    Y15, Y0, Y10
+	VMOVUPD      Y7, 2336(SP)
+	VUNPCKHPD    Y15, Y0, Y7
+	VMINPD       constants<>+896(SB), Y6, Y6
+	VADDPD       Y6, Y5, Y6
+	VCVTTPD2DQY  Y6, X0
+	VMOVDQU      X0, 2368(SP)
+	IMUL3L       $0x00000002, 2368(SP), R8
+	IMUL3L       $0x00000002, 2372(SP), R9
+	IMUL3L       $0x00000002, 2376(SP), R10
+	IMUL3L       $0x00000002, 2380(SP), R11
+	MOVQ         792(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
+	VMOVUPD      (DI)(R9*8), X6
+	VINSERTF128  $0x01, (DI)(R11*8), Y6, Y6
+	VUNPCKLPD    Y6, Y0, Y15
+	VUNPCKHPD    Y6, Y0, Y5
+	VSUBPD       Y3, Y15, Y15
+	VSUBPD       Y2, Y5, Y5
+	MOVQ         816(BX), DI
+	VMOVUPD      (DI)(R8*8), X0
+	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
+	VMOVUPD      (DI)(R9*8), X6
+	VINSERTF128  $0x01, (DI)(R11*8), Y6, Y6
+	VUNPCKLPD    Y6, Y0, Y2
+	VUNPCKHPD    Y6, Y0, Y3
+	VADDPD       constants<>+672(SB), Y1, Y0
+	VMINPD       constants<>+32(SB), Y0, Y6
+	VADDPD       Y6, Y11, Y6
+	VCVTTPD2DQY  Y6, X1
+	VMOVDQU      X1, 2400(SP)
+	IMUL3L       $0x00000002, 2400(SP), R12
+	IMUL3L       $0x00000002, 2404(SP), R13
+	IMUL3L       $0x00000002, 2408(SP), R14
+	IMUL3L       $0x00000002, 2412(SP), AX
+	MOVQ         792(BX), DI
+	VMOVUPD      (DI)(R12*8), X1
+	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
+	VMOVUPD      (DI)(R13*8), X6
+	VINSERTF128  $0x01, (DI)(AX*8), Y6, Y6
+	VMOVUPD      Y5, 2432(SP)
+	VUNPCKLPD    Y6, Y1, Y5
+	VMOVUPD      Y15, 2464(SP)
+	VUNPCKHPD    Y6, Y1, Y15
+	VSUBPD       Y12, Y5, Y5
+	VSUBPD       Y8, Y15, Y15
+	VMULPD       Y13, Y5, Y1
+	VMULPD       Y14, Y15, Y6
+	VSUBPD       Y6, Y1, Y1
+	VMULPD       Y14, Y5, Y5
+	VMULPD       Y13, Y15, Y15
+	VADDPD       Y15, Y5, Y5
+	MOVQ         816(BX), DI
+	VMOVUPD      (DI)(R12*8), X6
+	VINSERTF128  $0x01, (DI)(R14*8), Y6, Y6
+	VMOVUPD      (DI)(R13*8), X15
+	VINSERTF128  $0x01, (DI)(AX*8), Y15, Y15
+	VMOVUPD      Y3, 2496(SP)
+	VUNPCKLPD    Y15, Y6, Y3
+	VMOVUPD      Y2, 2528(SP)
+	VUNPCKHPD    Y15, Y6, Y2
+	VMULPD       Y13, Y3, Y6
+	VMULPD       Y14, Y2, Y15
+	VSUBPD       Y15, Y6, Y6
+	VMULPD       Y14, Y3, Y3
+	VMULPD       Y13, Y2, Y2
+	VADDPD       Y2, Y3, Y3
+	VMINPD       constants<>+0(SB), Y0, Y2
+	VADDPD       Y2, Y11, Y2
+	VCVTTPD2DQY  Y2, X15
+	VMOVDQU      X15, 2560(SP)
+	IMUL3L       $0x00000002, 2560(SP), R8
+	IMUL3L       $0x00000002, 2564(SP), R9
+	IMUL3L       $0x00000002, 2568(SP), R10
+	IMUL3L       $0x00000002, 2572(SP), R11
+	MOVQ         792(BX), DI
+	VMOVUPD      (DI)(R8*8), X2
+	VINSERTF128  $0x01, (DI)(R10*8), Y2, Y2
 	VMOVUPD      (DI)(R9*8), X15
 	VINSERTF128  $0x01, (DI)(R11*8), Y15, Y15
-	VMOVUPD      Y1, 2112(SP)
-	VUNPCKLPD    Y15, Y0, Y1
-	VMOVUPD      Y4, 2144(SP)
-	VUNPCKHPD    Y15, Y0, Y4
-	VMINPD       constants<>+768(SB), Y14, Y0
-	VADDPD       Y0, Y2, Y0
-	VCVTTPD2DQY  Y0, X15
-	VMOVDQU      X15, 2176(SP)
-	IMUL3L       $0x00000002, 2176(SP), R12
-	IMUL3L       $0x00000002, 2180(SP), R13
-	IMUL3L       $0x00000002, 2184(SP), R14
-	IMUL3L       $0x00000002, 2188(SP), AX
-	MOVQ         800(BX), DI
-	VMOVUPD      (DI)(R12*8), X0
-	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
-	VMOVUPD      (DI)(R13*8), X15
-	VINSERTF128  $0x01, (DI)(AX*8), Y15, Y15
-	VMOVUPD      Y4, 2208(SP)
-	VUNPCKLPD    Y15, Y0, Y4
-	VMOVUPD      Y1, 2240(SP)
-	VUNPCKHPD    Y15, Y0, Y1
-	VSUBPD       Y6, Y4, Y4
-	VSUBPD       Y3, Y1, Y1
-	MOVQ         824(BX), DI
-	VMOVUPD      (DI)(R12*8), X0
-	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
-	VMOVUPD      (DI)(R13*8), X15
-	VINSERTF128  $0x01, (DI)(AX*8), Y15, Y15
-	VMOVUPD      Y1, 2272(SP)
-	VUNPCKLPD    Y15, Y0, Y1
-	VMOVUPD      Y4, 2304(SP)
-	VUNPCKHPD    Y15, Y0, Y4
-	VMINPD       constants<>+800(SB), Y14, Y14
-	VADDPD       Y14, Y2, Y14
-	VCVTTPD2DQY  Y14, X0
-	VMOVDQU      X0, 2336(SP)
-	IMUL3L       $0x00000002, 2336(SP), R8
-	IMUL3L       $0x00000002, 2340(SP), R9
-	IMUL3L       $0x00000002, 2344(SP), R10
-	IMUL3L       $0x00000002, 2348(SP), R11
-	MOVQ         800(BX), DI
-	VMOVUPD      (DI)(R8*8), X0
-	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
-	VMOVUPD      (DI)(R9*8), X14
-	VINSERTF128  $0x01, (DI)(R11*8), Y14, Y14
-	VUNPCKLPD    Y14, Y0, Y15
-	VUNPCKHPD    Y14, Y0, Y2
-	VSUBPD       Y6, Y15, Y15
-	VSUBPD       Y3, Y2, Y2
-	MOVQ         824(BX), DI
-	VMOVUPD      (DI)(R8*8), X0
-	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
-	VMOVUPD      (DI)(R9*8), X14
-	VINSERTF128  $0x01, (DI)(R11*8), Y14, Y14
-	VUNPCKLPD    Y14, Y0, Y3
-	VUNPCKHPD    Y14, Y0, Y6
-	VADDPD       constants<>+608(SB), Y10, Y0
-	VMINPD       constants<>+32(SB), Y0, Y14
-	VADDPD       Y14, Y8, Y14
-	VCVTTPD2DQY  Y14, X10
-	VMOVDQU      X10, 2368(SP)
-	IMUL3L       $0x00000002, 2368(SP), R12
-	IMUL3L       $0x00000002, 2372(SP), R13
-	IMUL3L       $0x00000002, 2376(SP), R14
-	IMUL3L       $0x00000002, 2380(SP), AX
-	MOVQ         800(BX), DI
+	VMOVUPD      Y3, 2592(SP)
+	VUNPCKLPD    Y15, Y2, Y3
+	VMOVUPD      Y6, 2624(SP)
+	VUNPCKHPD    Y15, Y2, Y6
+	VSUBPD       Y12, Y3, Y3
+	VSUBPD       Y8, Y6, Y6
+	VMULPD       Y13, Y3, Y2
+	VMULPD       Y14, Y6, Y15
+	VSUBPD       Y15, Y2, Y2
+	VMULPD       Y14, Y3, Y3
+	VMULPD       Y13, Y6, Y6
+	VADDPD       Y6, Y3, Y3
+	MOVQ         816(BX), DI
+	VMOVUPD      (DI)(R8*8), X6
+	VINSERTF128  $0x01, (DI)(R10*8), Y6, Y6
+	VMOVUPD      (DI)(R9*8), X15
+	VINSERTF128  $0x01, (DI)(R11*8), Y15, Y15
+	VMOVUPD      Y7, 2656(SP)
+	VUNPCKLPD    Y15, Y6, Y7
+	VMOVUPD      Y10, 2688(SP)
+	VUNPCKHPD    Y15, Y6, Y10
+	VMULPD       Y13, Y7, Y6
+	VMULPD       Y14, Y10, Y15
+	VSUBPD       Y15, Y6, Y6
+	VMULPD       Y14, Y7, Y7
+	VMULPD       Y13, Y10, Y10
+	VADDPD       Y10, Y7, Y7
+	VMINPD       constants<>+640(SB), Y0, Y10
+	VADDPD       Y10, Y11, Y10
+	VCVTTPD2DQY  Y10, X15
+	VMOVDQU      X15, 2720(SP)
+	IMUL3L       $0x00000002, 2720(SP), R12
+	IMUL3L       $0x00000002, 2724(SP), R13
+	IMUL3L       $0x00000002, 2728(SP), R14
+	IMUL3L       $0x00000002, 2732(SP), AX
+	MOVQ         792(BX), DI
 	VMOVUPD      (DI)(R12*8), X10
 	VINSERTF128  $0x01, (DI)(R14*8), Y10, Y10
-	VMOVUPD      (DI)(R13*8), X14
-	VINSERTF128  $0x01, (DI)(AX*8), Y14, Y14
-	VMOVUPD      Y2, 2400(SP)
-	VUNPCKLPD    Y14, Y10, Y2
-	VMOVUPD      Y15, 2432(SP)
-	VUNPCKHPD    Y14, Y10, Y15
-	VSUBPD       Y9, Y2, Y2
-	VSUBPD       Y11, Y15, Y15
-	VMULPD       Y12, Y2, Y10
-	VMULPD       Y13, Y15, Y14
-	VSUBPD       Y14, Y10, Y10
-	VMULPD       Y13, Y2, Y2
-	VMULPD       Y12, Y15, Y15
-	VADDPD       Y15, Y2, Y2
-	MOVQ         824(BX), DI
-	VMOVUPD      (DI)(R12*8), X14
-	VINSERTF128  $0x01, (DI)(R14*8), Y14, Y14
 	VMOVUPD      (DI)(R13*8), X15
 	VINSERTF128  $0x01, (DI)(AX*8), Y15, Y15
-	VMOVUPD      Y6, 2464(SP)
-	VUNPCKLPD    Y15, Y14, Y6
-	VMOVUPD      Y3, 2496(SP)
-	VUNPCKHPD    Y15, Y14, Y3
-	VMULPD       Y12, Y6, Y14
-	VMULPD       Y13, Y3, Y15
-	VSUBPD       Y15, Y14, Y14
+	VMOVUPD      Y7, 2752(SP)
+	VUNPCKLPD    Y15, Y10, Y7
+	VMOVUPD      Y6, 2784(SP)
+	VUNPCKHPD    Y15, Y10, Y6
+	VSUBPD       Y12, Y7, Y7
+	VSUBPD       Y8, Y6, Y6
+	VMULPD       Y13, Y7, Y10
+	VMULPD       Y14, Y6, Y15
+	VSUBPD       Y15, Y10, Y10
+	VMULPD       Y14, Y7, Y7
 	VMULPD       Y13, Y6, Y6
-	VMULPD       Y12, Y3, Y3
-	VADDPD       Y3, Y6, Y6
-	VMINPD       constants<>+0(SB), Y0, Y3
-	VADDPD       Y3, Y8, Y3
-	VCVTTPD2DQY  Y3, X15
-	VMOVDQU      X15, 2528(SP)
-	IMUL3L       $0x00000002, 2528(SP), R8
-	IMUL3L       $0x00000002, 2532(SP), R9
-	IMUL3L       $0x00000002, 2536(SP), R10
-	IMUL3L       $0x00000002, 2540(SP), R11
-	MOVQ         800(BX), DI
-	VMOVUPD      (DI)(R8*8), X3
-	VINSERTF128  $0x01, (DI)(R10*8), Y3, Y3
+	VADDPD       Y6, Y7, Y7
+	MOVQ         816(BX), DI
+	VMOVUPD      (DI)(R12*8), X6
+	VINSERTF128  $0x01, (DI)(R14*8), Y6, Y6
+	VMOVUPD      (DI)(R13*8), X15
+	VINSERTF128  $0x01, (DI)(AX*8), Y15, Y15
+	VMOVUPD      Y7, 2816(SP)
+	VUNPCKLPD    Y15, Y6, Y7
+	VMOVUPD      Y10, 2848(SP)
+	VUNPCKHPD    Y15, Y6, Y10
+	VMULPD       Y13, Y7, Y6
+	VMULPD       Y14, Y10, Y15
+	VSUBPD       Y15, Y6, Y6
+	VMULPD       Y14, Y7, Y7
+	VMULPD       Y13, Y10, Y10
+	VADDPD       Y10, Y7, Y7
+	VMINPD       constants<>+768(SB), Y0, Y10
+	VADDPD       Y10, Y11, Y10
+	VCVTTPD2DQY  Y10, X15
+	VMOVDQU      X15, 2880(SP)
+	IMUL3L       $0x00000002, 2880(SP), R8
+	IMUL3L       $0x00000002, 2884(SP), R9
+	IMUL3L       $0x00000002, 2888(SP), R10
+	IMUL3L       $0x00000002, 2892(SP), R11
+	MOVQ         792(BX), DI
+	VMOVUPD      (DI)(R8*8), X10
+	VINSERTF128  $0x01, (DI)(R10*8), Y10, Y10
 	VMOVUPD      (DI)(R9*8), X15
 	VINSERTF128  $0x01, (DI)(R11*8), Y15, Y15
-	VMOVUPD      Y6, 2560(SP)
-	VUNPCKLPD    Y15, Y3, Y6
-	VMOVUPD      Y14, 2592(SP)
-	VUNPCKHPD    Y15, Y3, Y14
-	VSUBPD       Y9, Y6, Y6
-	VSUBPD       Y11, Y14, Y14
-	VMULPD       Y12, Y6, Y3
-	VMULPD       Y13, Y14, Y15
-	VSUBPD       Y15, Y3, Y3
+	VMOVUPD      Y7, 2912(SP)
+	VUNPCKLPD    Y15, Y10, Y7
+	VMOVUPD      Y6, 2944(SP)
+	VUNPCKHPD    Y15, Y10, Y6
+	VSUBPD       Y12, Y7, Y7
+	VSUBPD       Y8, Y6, Y6
+	VMULPD       Y13, Y7, Y10
+	VMULPD       Y14, Y6, Y15
+	VSUBPD       Y15, Y10, Y10
+	VMULPD       Y14, Y7, Y7
 	VMULPD       Y13, Y6, Y6
-	VMULPD       Y12, Y14, Y14
-	VADDPD       Y14, Y6, Y6
-	MOVQ         824(BX), DI
-	VMOVUPD      (DI)(R8*8), X14
-	VINSERTF128  $0x01, (DI)(R10*8), Y14, Y14
+	VADDPD       Y6, Y7, Y7
+	MOVQ         816(BX), DI
+	VMOVUPD      (DI)(R8*8), X6
+	VINSERTF128  $0x01, (DI)(R10*8), Y6, Y6
 	VMOVUPD      (DI)(R9*8), X15
 	VINSERTF128  $0x01, (DI)(R11*8), Y15, Y15
-	VMOVUPD      Y4, 2624(SP)
-	VUNPCKLPD    Y15, Y14, Y4
-	VMOVUPD      Y1, 2656(SP)
-	VUNPCKHPD    Y15, Y14, Y1
-	VMULPD       Y12, Y4, Y14
-	VMULPD       Y13, Y1, Y15
-	VSUBPD       Y15, Y14, Y14
-	VMULPD       Y13, Y4, Y4
-	VMULPD       Y12, Y1, Y1
-	VADDPD       Y1, Y4, Y4
-	VMINPD       constants<>+576(SB), Y0, Y1
-	VADDPD       Y1, Y8, Y1
-	VCVTTPD2DQY  Y1, X15
-	VMOVDQU      X15, 2688(SP)
-	IMUL3L       $0x00000002, 2688(SP), R12
-	IMUL3L       $0x00000002, 2692(SP), R13
-	IMUL3L       $0x00000002, 2696(SP), R14
-	IMUL3L       $0x00000002, 2700(SP), AX
-	MOVQ         800(BX), DI
-	VMOVUPD      (DI)(R12*8), X1
-	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
+	VMOVUPD      Y7, 2976(SP)
+	VUNPCKLPD    Y15, Y6, Y7
+	VMOVUPD      Y10, 3008(SP)
+	VUNPCKHPD    Y15, Y6, Y10
+	VMULPD       Y13, Y7, Y6
+	VMULPD       Y14, Y10, Y15
+	VSUBPD       Y15, Y6, Y6
+	VMULPD       Y14, Y7, Y7
+	VMULPD       Y13, Y10, Y10
+	VADDPD       Y10, Y7, Y7
+	VMINPD       constants<>+800(SB), Y0, Y10
+	VADDPD       Y10, Y11, Y10
+	VCVTTPD2DQY  Y10, X15
+	VMOVDQU      X15, 3040(SP)
+	IMUL3L       $0x00000002, 3040(SP), R12
+	IMUL3L       $0x00000002, 3044(SP), R13
+	IMUL3L       $0x00000002, 3048(SP), R14
+	IMUL3L       $0x00000002, 3052(SP), AX
+	MOVQ         792(BX), DI
+	VMOVUPD      (DI)(R12*8), X10
+	VINSERTF128  $0x01, (DI)(R14*8), Y10, Y10
 	VMOVUPD      (DI)(R13*8), X15
 	VINSERTF128  $0x01, (DI)(AX*8), Y15, Y15
-	VMOVUPD      Y4, 2720(SP)
-	VUNPCKLPD    Y15, Y1, Y4
-	VMOVUPD      Y14, 2752(SP)
-	VUNPCKHPD    Y15, Y1, Y14
-	VSUBPD       Y9, Y4, Y4
-	VSUBPD       Y11, Y14, Y14
-	VMULPD       Y12, Y4, Y1
-	VMULPD       Y13, Y14, Y15
-	VSUBPD       Y15, Y1, Y1
-	VMULPD       Y13, Y4, Y4
-	VMULPD       Y12, Y14, Y14
-	VADDPD       Y14, Y4, Y4
-	MOVQ         824(BX), DI
-	VMOVUPD      (DI)(R12*8), X14
-	VINSERTF128  $0x01, (DI)(R14*8), Y14, Y14
+	VMOVUPD      Y7, 3072(SP)
+	VUNPCKLPD    Y15, Y10, Y7
+	VMOVUPD      Y6, 3104(SP)
+	VUNPCKHPD    Y15, Y10, Y6
+	VSUBPD       Y12, Y7, Y7
+	VSUBPD       Y8, Y6, Y6
+	VMULPD       Y13, Y7, Y10
+	VMULPD       Y14, Y6, Y15
+	VSUBPD       Y15, Y10, Y10
+	VMULPD       Y14, Y7, Y7
+	VMULPD       Y13, Y6, Y6
+	VADDPD       Y6, Y7, Y7
+	MOVQ         816(BX), DI
+	VMOVUPD      (DI)(R12*8), X6
+	VINSERTF128  $0x01, (DI)(R14*8), Y6, Y6
 	VMOVUPD      (DI)(R13*8), X15
 	VINSERTF128  $0x01, (DI)(AX*8), Y15, Y15
-	VMOVUPD      Y4, 2784(SP)
-	VUNPCKLPD    Y15, Y14, Y4
-	VMOVUPD      Y1, 2816(SP)
-	VUNPCKHPD    Y15, Y14, Y1
-	VMULPD       Y12, Y4, Y14
-	VMULPD       Y13, Y1, Y15
-	VSUBPD       Y15, Y14, Y14
-	VMULPD       Y13, Y4, Y4
-	VMULPD       Y12, Y1, Y1
-	VADDPD       Y1, Y4, Y4
-	VMINPD       constants<>+672(SB), Y0, Y1
-	VADDPD       Y1, Y8, Y1
-	VCVTTPD2DQY  Y1, X15
-	VMOVDQU      X15, 2848(SP)
-	IMUL3L       $0x00000002, 2848(SP), R8
-	IMUL3L       $0x00000002, 2852(SP), R9
-	IMUL3L       $0x00000002, 2856(SP), R10
-	IMUL3L       $0x00000002, 2860(SP), R11
-	MOVQ         800(BX), DI
-	VMOVUPD      (DI)(R8*8), X1
-	VINSERTF128  $0x01, (DI)(R10*8), Y1, Y1
+	VMOVUPD      Y7, 3136(SP)
+	VUNPCKLPD    Y15, Y6, Y7
+	VMOVUPD      Y10, 3168(SP)
+	VUNPCKHPD    Y15, Y6, Y10
+	VMULPD       Y13, Y7, Y6
+	VMULPD       Y14, Y10, Y15
+	VSUBPD       Y15, Y6, Y6
+	VMULPD       Y14, Y7, Y7
+	VMULPD       Y13, Y10, Y10
+	VADDPD       Y10, Y7, Y7
+	VMINPD       constants<>+832(SB), Y0, Y10
+	VADDPD       Y10, Y11, Y10
+	VCVTTPD2DQY  Y10, X15
+	VMOVDQU      X15, 3200(SP)
+	IMUL3L       $0x00000002, 3200(SP), R8
+	IMUL3L       $0x00000002, 3204(SP), R9
+	IMUL3L       $0x00000002, 3208(SP), R10
+	IMUL3L       $0x00000002, 3212(SP), R11
+	MOVQ         792(BX), DI
+	VMOVUPD      (DI)(R8*8), X10
+	VINSERTF128  $0x01, (DI)(R10*8), Y10, Y10
 	VMOVUPD      (DI)(R9*8), X15
 	VINSERTF128  $0x01, (DI)(R11*8), Y15, Y15
-	VMOVUPD      Y4, 2880(SP)
-	VUNPCKLPD    Y15, Y1, Y4
-	VMOVUPD      Y14, 2912(SP)
-	VUNPCKHPD    Y15, Y1, Y14
-	VSUBPD       Y9, Y4, Y4
-	VSUBPD       Y11, Y14, Y14
-	VMULPD       Y12, Y4, Y1
-	VMULPD       Y13, Y14, Y15
-	VSUBPD       Y15, Y1, Y1
-	VMULPD       Y13, Y4, Y4
-	VMULPD       Y12, Y14, Y14
-	VADDPD       Y14, Y4, Y4
-	MOVQ         824(BX), DI
-	VMOVUPD      (DI)(R8*8), X14
-	VINSERTF128  $0x01, (DI)(R10*8), Y14, Y14
+	VMOVUPD      Y7, 3232(SP)
+	VUNPCKLPD    Y15, Y10, Y7
+	VMOVUPD      Y6, 3264(SP)
+	VUNPCKHPD    Y15, Y10, Y6
+	VSUBPD       Y12, Y7, Y7
+	VSUBPD       Y8, Y6, Y6
+	VMULPD       Y13, Y7, Y10
+	VMULPD       Y14, Y6, Y15
+	VSUBPD       Y15, Y10, Y10
+	VMULPD       Y14, Y7, Y7
+	VMULPD       Y13, Y6, Y6
+	VADDPD       Y6, Y7, Y7
+	MOVQ         816(BX), DI
+	VMOVUPD      (DI)(R8*8), X6
+	VINSERTF128  $0x01, (DI)(R10*8), Y6, Y6
 	VMOVUPD      (DI)(R9*8), X15
 	VINSERTF128  $0x01, (DI)(R11*8), Y15, Y15
-	VMOVUPD      Y4, 2944(SP)
-	VUNPCKLPD    Y15, Y14, Y4
-	VMOVUPD      Y1, 2976(SP)
-	VUNPCKHPD    Y15, Y14, Y1
-	VMULPD       Y12, Y4, Y14
-	VMULPD       Y13, Y1, Y15
-	VSUBPD       Y15, Y14, Y14
-	VMULPD       Y13, Y4, Y4
-	VMULPD       Y12, Y1, Y1
-	VADDPD       Y1, Y4, Y4
-	VMINPD       constants<>+704(SB), Y0, Y1
-	VADDPD       Y1, Y8, Y1
-	VCVTTPD2DQY  Y1, X15
-	VMOVDQU      X15, 3008(SP)
-	IMUL3L       $0x00000002, 3008(SP), R12
-	IMUL3L       $0x00000002, 3012(SP), R13
-	IMUL3L       $0x00000002, 3016(SP), R14
-	IMUL3L       $0x00000002, 3020(SP), AX
-	MOVQ         800(BX), DI
-	VMOVUPD      (DI)(R12*8), X1
-	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
+	VMOVUPD      Y7, 3296(SP)
+	VUNPCKLPD    Y15, Y6, Y7
+	VMOVUPD      Y10, 3328(SP)
+	VUNPCKHPD    Y15, Y6, Y10
+	VMULPD       Y13, Y7, Y6
+	VMULPD       Y14, Y10, Y15
+	VSUBPD       Y15, Y6, Y6
+	VMULPD       Y14, Y7, Y7
+	VMULPD       Y13, Y10, Y10
+	VADDPD       Y10, Y7, Y7
+	VMINPD       constants<>+864(SB), Y0, Y10
+	VADDPD       Y10, Y11, Y10
+	VCVTTPD2DQY  Y10, X15
+	VMOVDQU      X15, 3360(SP)
+	IMUL3L       $0x00000002, 3360(SP), R12
+	IMUL3L       $0x00000002, 3364(SP), R13
+	IMUL3L       $0x00000002, 3368(SP), R14
+	IMUL3L       $0x00000002, 3372(SP), AX
+	MOVQ         792(BX), DI
+	VMOVUPD      (DI)(R12*8), X10
+	VINSERTF128  $0x01, (DI)(R14*8), Y10, Y10
 	VMOVUPD      (DI)(R13*8), X15
 	VINSERTF128  $0x01, (DI)(AX*8), Y15, Y15
-	VMOVUPD      Y4, 3040(SP)
-	VUNPCKLPD    Y15, Y1, Y4
-	VMOVUPD      Y14, 3072(SP)
-	VUNPCKHPD    Y15, Y1, Y14
-	VSUBPD       Y9, Y4, Y4
-	VSUBPD       Y11, Y14, Y14
-	VMULPD       Y12, Y4, Y1
-	VMULPD       Y13, Y14, Y15
-	VSUBPD       Y15, Y1, Y1
-	VMULPD       Y13, Y4, Y4
-	VMULPD       Y12, Y14, Y14
-	VADDPD       Y14, Y4, Y4
-	MOVQ         824(BX), DI
-	VMOVUPD      (DI)(R12*8), X14
-	VINSERTF128  $0x01, (DI)(R14*8), Y14, Y14
+	VMOVUPD      Y7, 3392(SP)
+	VUNPCKLPD    Y15, Y10, Y7
+	VMOVUPD      Y6, 3424(SP)
+	VUNPCKHPD    Y15, Y10, Y6
+	VSUBPD       Y12, Y7, Y7
+	VSUBPD       Y8, Y6, Y6
+	VMULPD       Y13, Y7, Y10
+	VMULPD       Y14, Y6, Y15
+	VSUBPD       Y15, Y10, Y10
+	VMULPD       Y14, Y7, Y7
+	VMULPD       Y13, Y6, Y6
+	VADDPD       Y6, Y7, Y7
+	MOVQ         816(BX), DI
+	VMOVUPD      (DI)(R12*8), X6
+	VINSERTF128  $0x01, (DI)(R14*8), Y6, Y6
 	VMOVUPD      (DI)(R13*8), X15
 	VINSERTF128  $0x01, (DI)(AX*8), Y15, Y15
-	VMOVUPD      Y4, 3104(SP)
-	VUNPCKLPD    Y15, Y14, Y4
-	VMOVUPD      Y1, 3136(SP)
-	VUNPCKHPD    Y15, Y14, Y1
-	VMULPD       Y12, Y4, Y14
-	VMULPD       Y13, Y1, Y15
-	VSUBPD       Y15, Y14, Y14
-	VMULPD       Y13, Y4, Y4
-	VMULPD       Y12, Y1, Y1
-	VADDPD       Y1, Y4, Y4
-	VMINPD       constants<>+736(SB), Y0, Y1
-	VADDPD       Y1, Y8, Y1
-	VCVTTPD2DQY  Y1, X15
-	VMOVDQU      X15, 3168(SP)
-	IMUL3L       $0x00000002, 3168(SP), R8
-	IMUL3L       $0x00000002, 3172(SP), R9
-	IMUL3L       $0x00000002, 3176(SP), R10
-	IMUL3L       $0x00000002, 3180(SP), R11
-	MOVQ         800(BX), DI
-	VMOVUPD      (DI)(R8*8), X1
-	VINSERTF128  $0x01, (DI)(R10*8), Y1, Y1
-	VMOVUPD      (DI)(R9*8), X15
-	VINSERTF128  $0x01, (DI)(R11*8), Y15, Y15
-	VMOVUPD      Y4, 3200(SP)
-	VUNPCKLPD    Y15, Y1, Y4
-	VMOVUPD      Y14, 3232(SP)
-	VUNPCKHPD    Y15, Y1, Y14
-	VSUBPD       Y9, Y4, Y4
-	VSUBPD       Y11, Y14, Y14
-	VMULPD       Y12, Y4, Y1
-	VMULPD       Y13, Y14, Y15
-	VSUBPD       Y15, Y1, Y1
-	VMULPD       Y13, Y4, Y4
-	VMULPD       Y12, Y14, Y14
-	VADDPD       Y14, Y4, Y4
-	MOVQ         824(BX), DI
-	VMOVUPD      (DI)(R8*8), X14
-	VINSERTF128  $0x01, (DI)(R10*8), Y14, Y14
-	VMOVUPD      (DI)(R9*8), X15
-	VINSERTF128  $0x01, (DI)(R11*8), Y15, Y15
-	VMOVUPD      Y4, 3264(SP)
-	VUNPCKLPD    Y15, Y14, Y4
-	VMOVUPD      Y1, 3296(SP)
-	VUNPCKHPD    Y15, Y14, Y1
-	VMULPD       Y12, Y4, Y14
-	VMULPD       Y13, Y1, Y15
-	VSUBPD       Y15, Y14, Y14
-	VMULPD       Y13, Y4, Y4
-	VMULPD       Y12, Y1, Y1
-	VADDPD       Y1, Y4, Y4
-	VMINPD       constants<>+768(SB), Y0, Y1
-	VADDPD       Y1, Y8, Y1
-	VCVTTPD2DQY  Y1, X15
-	VMOVDQU      X15, 3328(SP)
-	IMUL3L       $0x00000002, 3328(SP), R12
-	IMUL3L       $0x00000002, 3332(SP), R13
-	IMUL3L       $0x00000002, 3336(SP), R14
-	IMUL3L       $0x00000002, 3340(SP), AX
-	MOVQ         800(BX), DI
-	VMOVUPD      (DI)(R12*8), X1
-	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
-	VMOVUPD      (DI)(R13*8), X15
-	VINSERTF128  $0x01, (DI)(AX*8), Y15, Y15
-	VMOVUPD      Y4, 3360(SP)
-	VUNPCKLPD    Y15, Y1, Y4
-	VMOVUPD      Y14, 3392(SP)
-	VUNPCKHPD    Y15, Y1, Y14
-	VSUBPD       Y9, Y4, Y4
-	VSUBPD       Y11, Y14, Y14
-	VMULPD       Y12, Y4, Y1
-	VMULPD       Y13, Y14, Y15
-	VSUBPD       Y15, Y1, Y1
-	VMULPD       Y13, Y4, Y4
-	VMULPD       Y12, Y14, Y14
-	VADDPD       Y14, Y4, Y4
-	MOVQ         824(BX), DI
-	VMOVUPD      (DI)(R12*8), X14
-	VINSERTF128  $0x01, (DI)(R14*8), Y14, Y14
-	VMOVUPD      (DI)(R13*8), X15
-	VINSERTF128  $0x01, (DI)(AX*8), Y15, Y15
-	VMOVUPD      Y4, 3424(SP)
-	VUNPCKLPD    Y15, Y14, Y4
-	VMOVUPD      Y1, 3456(SP)
-	VUNPCKHPD    Y15, Y14, Y1
-	VMULPD       Y12, Y4, Y14
-	VMULPD       Y13, Y1, Y15
-	VSUBPD       Y15, Y14, Y14
-	VMULPD       Y13, Y4, Y4
-	VMULPD       Y12, Y1, Y1
-	VADDPD       Y1, Y4, Y4
-	VMINPD       constants<>+800(SB), Y0, Y0
-	VADDPD       Y0, Y8, Y0
-	VCVTTPD2DQY  Y0, X1
-	VMOVDQU      X1, 3488(SP)
-	IMUL3L       $0x00000002, 3488(SP), R8
-	IMUL3L       $0x00000002, 3492(SP), R9
-	IMUL3L       $0x00000002, 3496(SP), R10
-	IMUL3L       $0x00000002, 3500(SP), R11
-	MOVQ         800(BX), DI
+	VMOVUPD      Y7, 3456(SP)
+	VUNPCKLPD    Y15, Y6, Y7
+	VMOVUPD      Y10, 3488(SP)
+	VUNPCKHPD    Y15, Y6, Y10
+	VMULPD       Y13, Y7, Y6
+	VMULPD       Y14, Y10, Y15
+	VSUBPD       Y15, Y6, Y6
+	VMULPD       Y14, Y7, Y7
+	VMULPD       Y13, Y10, Y10
+	VADDPD       Y10, Y7, Y7
+	VMINPD       constants<>+896(SB), Y0, Y0
+	VADDPD       Y0, Y11, Y0
+	VCVTTPD2DQY  Y0, X10
+	VMOVDQU      X10, 3520(SP)
+	IMUL3L       $0x00000002, 3520(SP), R8
+	IMUL3L       $0x00000002, 3524(SP), R9
+	IMUL3L       $0x00000002, 3528(SP), R10
+	IMUL3L       $0x00000002, 3532(SP), R11
+	MOVQ         792(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
-	VMOVUPD      (DI)(R9*8), X1
-	VINSERTF128  $0x01, (DI)(R11*8), Y1, Y1
-	VUNPCKLPD    Y1, Y0, Y15
-	VUNPCKHPD    Y1, Y0, Y8
-	VSUBPD       Y9, Y15, Y15
-	VSUBPD       Y11, Y8, Y8
-	VMULPD       Y12, Y15, Y0
-	VMULPD       Y13, Y8, Y1
-	VSUBPD       Y1, Y0, Y0
-	VMULPD       Y13, Y15, Y15
-	VMULPD       Y12, Y8, Y8
-	VADDPD       Y8, Y15, Y15
-	MOVQ         824(BX), DI
-	VMOVUPD      (DI)(R8*8), X1
-	VINSERTF128  $0x01, (DI)(R10*8), Y1, Y1
-	VMOVUPD      (DI)(R9*8), X8
-	VINSERTF128  $0x01, (DI)(R11*8), Y8, Y8
-	VUNPCKLPD    Y8, Y1, Y11
-	VUNPCKHPD    Y8, Y1, Y9
-	VMULPD       Y12, Y11, Y1
-	VMULPD       Y13, Y9, Y8
-	VSUBPD       Y8, Y1, Y1
+	VMOVUPD      (DI)(R9*8), X10
+	VINSERTF128  $0x01, (DI)(R11*8), Y10, Y10
+	VUNPCKLPD    Y10, Y0, Y15
+	VUNPCKHPD    Y10, Y0, Y11
+	VSUBPD       Y12, Y15, Y15
+	VSUBPD       Y8, Y11, Y11
+	VMULPD       Y13, Y15, Y0
+	VMULPD       Y14, Y11, Y10
+	VSUBPD       Y10, Y0, Y0
+	VMULPD       Y14, Y15, Y15
 	VMULPD       Y13, Y11, Y11
-	VMULPD       Y12, Y9, Y9
-	VADDPD       Y9, Y11, Y11
-	VMULPD       Y10, Y7, Y8
-	VMULPD       Y2, Y5, Y9
-	VADDPD       Y9, Y8, Y8
-	VMULPD       Y3, Y7, Y9
-	VMULPD       Y6, Y5, Y13
-	VADDPD       Y13, Y9, Y9
-	VMINPD       Y9, Y8, Y8
-	VMULPD       2816(SP), Y7, Y9
-	VMULPD       2784(SP), Y5, Y13
-	VADDPD       Y13, Y9, Y9
-	VMINPD       Y9, Y8, Y8
-	VMULPD       2976(SP), Y7, Y9
-	VMULPD       2944(SP), Y5, Y13
-	VADDPD       Y13, Y9, Y9
-	VMINPD       Y9, Y8, Y8
-	VMULPD       3136(SP), Y7, Y9
-	VMULPD       3104(SP), Y5, Y13
-	VADDPD       Y13, Y9, Y9
-	VMINPD       Y9, Y8, Y8
-	VMULPD       3296(SP), Y7, Y9
-	VMULPD       3264(SP), Y5, Y13
-	VADDPD       Y13, Y9, Y9
-	VMINPD       Y9, Y8, Y8
-	VMULPD       3456(SP), Y7, Y9
-	VMULPD       3424(SP), Y5, Y13
-	VADDPD       Y13, Y9, Y9
-	VMINPD       Y9, Y8, Y8
-	VMULPD       Y0, Y7, Y9
-	VMULPD       Y15, Y5, Y13
-	VADDPD       Y13, Y9, Y9
-	VMINPD       Y9, Y8, Y8
-	VMULPD       1440(SP), Y7, Y9
-	VMULPD       1408(SP), Y5, Y13
-	VADDPD       Y13, Y9, Y9
-	VSUBPD       Y9, Y8, Y8
-	VMULPD       1600(SP), Y10, Y9
-	VMULPD       1568(SP), Y2, Y13
-	VADDPD       Y13, Y9, Y9
+	VADDPD       Y11, Y15, Y15
+	MOVQ         816(BX), DI
+	VMOVUPD      (DI)(R8*8), X10
+	VINSERTF128  $0x01, (DI)(R10*8), Y10, Y10
+	VMOVUPD      (DI)(R9*8), X11
+	VINSERTF128  $0x01, (DI)(R11*8), Y11, Y11
+	VUNPCKLPD    Y11, Y10, Y8
+	VUNPCKHPD    Y11, Y10, Y12
+	VMULPD       Y13, Y8, Y10
+	VMULPD       Y14, Y12, Y11
+	VSUBPD       Y11, Y10, Y10
+	VMULPD       Y14, Y8, Y8
+	VMULPD       Y13, Y12, Y12
+	VADDPD       Y12, Y8, Y8
+	VMULPD       Y1, Y9, Y11
+	VMULPD       Y5, Y4, Y12
+	VADDPD       Y12, Y11, Y11
+	VMULPD       Y2, Y9, Y12
+	VMULPD       Y3, Y4, Y14
+	VADDPD       Y14, Y12, Y12
+	VMINPD       Y12, Y11, Y11
+	VMULPD       2848(SP), Y9, Y12
+	VMULPD       2816(SP), Y4, Y14
+	VADDPD       Y14, Y12, Y12
+	VMINPD       Y12, Y11, Y11
+	VMULPD       3008(SP), Y9, Y12
+	VMULPD       2976(SP), Y4, Y14
+	VADDPD       Y14, Y12, Y12
+	VMINPD       Y12, Y11, Y11
+	VMULPD       3168(SP), Y9, Y12
+	VMULPD       3136(SP), Y4, Y14
+	VADDPD       Y14, Y12, Y12
+	VMINPD       Y12, Y11, Y11
+	VMULPD       3328(SP), Y9, Y12
+	VMULPD       3296(SP), Y4, Y14
+	VADDPD       Y14, Y12, Y12
+	VMINPD       Y12, Y11, Y11
+	VMULPD       3488(SP), Y9, Y12
+	VMULPD       3456(SP), Y4, Y14
+	VADDPD       Y14, Y12, Y12
+	VMINPD       Y12, Y11, Y11
+	VMULPD       Y0, Y9, Y12
+	VMULPD       Y15, Y4, Y14
+	VADDPD       Y14, Y12, Y12
+	VMINPD       Y12, Y11, Y11
+	VMULPD       1472(SP), Y9, Y12
+	VMULPD       1440(SP), Y4, Y14
+	VADDPD       Y14, Y12, Y12
+	VSUBPD       Y12, Y11, Y11
+	VMULPD       1632(SP), Y1, Y12
+	VMULPD       1600(SP), Y5, Y14
+	VADDPD       Y14, Y12, Y12
+	VMULPD       1632(SP), Y2, Y14
 	VMULPD       1600(SP), Y3, Y13
-	VMULPD       1568(SP), Y6, Y12
-	VADDPD       Y12, Y13, Y13
-	VMINPD       Y13, Y9, Y9
-	VMOVUPD      2816(SP), Y12
-	VMULPD       1600(SP), Y12, Y13
-	VMOVUPD      Y11, 3520(SP)
-	VMOVUPD      2784(SP), Y11
-	VMOVUPD      Y1, 3552(SP)
-	VMULPD       1568(SP), Y11, Y1
-	VADDPD       Y1, Y13, Y13
-	VMINPD       Y13, Y9, Y9
-	VMOVUPD      2976(SP), Y1
-	VMULPD       1600(SP), Y1, Y13
-	VMOVUPD      Y4, 3584(SP)
-	VMOVUPD      2944(SP), Y4
-	VMOVUPD      Y14, 3616(SP)
-	VMULPD       1568(SP), Y4, Y14
-	VADDPD       Y14, Y13, Y13
-	VMINPD       Y13, Y9, Y9
-	VMOVUPD      3136(SP), Y13
-	VMULPD       1600(SP), Y13, Y14
-	VMOVUPD      3104(SP), Y13
-	VMULPD       1568(SP), Y13, Y4
-	VADDPD       Y4, Y14, Y14
-	VMINPD       Y14, Y9, Y9
-	VMOVUPD      3296(SP), Y4
-	VMULPD       1600(SP), Y4, Y14
-	VMOVUPD      3264(SP), Y4
-	VMULPD       1568(SP), Y4, Y13
 	VADDPD       Y13, Y14, Y14
-	VMINPD       Y14, Y9, Y9
-	VMOVUPD      3456(SP), Y13
-	VMULPD       1600(SP), Y13, Y14
-	VMOVUPD      3424(SP), Y13
-	VMULPD       1568(SP), Y13, Y4
-	VADDPD       Y4, Y14, Y14
-	VMINPD       Y14, Y9, Y9
-	VMULPD       1600(SP), Y0, Y4
-	VMULPD       1568(SP), Y15, Y14
-	VADDPD       Y14, Y4, Y4
-	VMINPD       Y4, Y9, Y9
-	VMOVUPD      1504(SP), Y4
-	VMULPD       1600(SP), Y4, Y14
-	VMOVUPD      1472(SP), Y4
-	VMOVUPD      Y15, 3648(SP)
-	VMULPD       1568(SP), Y4, Y15
+	VMINPD       Y14, Y12, Y12
+	VMOVUPD      2848(SP), Y13
+	VMULPD       1632(SP), Y13, Y14
+	VMOVUPD      Y8, 3552(SP)
+	VMOVUPD      2816(SP), Y8
+	VMOVUPD      Y10, 3584(SP)
+	VMULPD       1600(SP), Y8, Y10
+	VADDPD       Y10, Y14, Y14
+	VMINPD       Y14, Y12, Y12
+	VMOVUPD      3008(SP), Y10
+	VMULPD       1632(SP), Y10, Y14
+	VMOVUPD      Y7, 3616(SP)
+	VMOVUPD      2976(SP), Y7
+	VMOVUPD      Y6, 3648(SP)
+	VMULPD       1600(SP), Y7, Y6
+	VADDPD       Y6, Y14, Y14
+	VMINPD       Y14, Y12, Y12
+	VMOVUPD      3168(SP), Y6
+	VMULPD       1632(SP), Y6, Y14
+	VMOVUPD      3136(SP), Y6
+	VMULPD       1600(SP), Y6, Y7
+	VADDPD       Y7, Y14, Y14
+	VMINPD       Y14, Y12, Y12
+	VMOVUPD      3328(SP), Y7
+	VMULPD       1632(SP), Y7, Y14
+	VMOVUPD      3296(SP), Y7
+	VMULPD       1600(SP), Y7, Y6
+	VADDPD       Y6, Y14, Y14
+	VMINPD       Y14, Y12, Y12
+	VMOVUPD      3488(SP), Y6
+	VMULPD       1632(SP), Y6, Y14
+	VMOVUPD      3456(SP), Y6
+	VMULPD       1600(SP), Y6, Y7
+	VADDPD       Y7, Y14, Y14
+	VMINPD       Y14, Y12, Y12
+	VMULPD       1632(SP), Y0, Y7
+	VMULPD       1600(SP), Y15, Y14
+	VADDPD       Y14, Y7, Y7
+	VMINPD       Y7, Y12, Y12
+	VMOVUPD      1536(SP), Y7
+	VMULPD       1632(SP), Y7, Y14
+	VMOVUPD      1504(SP), Y7
+	VMOVUPD      Y15, 3680(SP)
+	VMULPD       1600(SP), Y7, Y15
 	VADDPD       Y15, Y14, Y14
-	VSUBPD       Y14, Y9, Y9
-	VCMPPD       $0x11, Y9, Y8, Y14
+	VSUBPD       Y14, Y12, Y12
+	VCMPPD       $0x11, Y12, Y11, Y14
 	VMOVUPD      constants<>+32(SB), Y15
 	VBLENDVPD    Y14, constants<>+0(SB), Y15, Y15
-	VMAXPD       Y8, Y9, Y9
-	VBLENDVPD    Y14, 1600(SP), Y7, Y8
-	VBLENDVPD    Y14, 1568(SP), Y5, Y14
-	VMOVUPD      Y5, 3680(SP)
-	VMULPD       1760(SP), Y10, Y5
-	VMOVUPD      Y7, 3712(SP)
-	VMULPD       1728(SP), Y2, Y7
-	VADDPD       Y7, Y5, Y5
+	VMAXPD       Y11, Y12, Y12
+	VBLENDVPD    Y14, 1632(SP), Y9, Y11
+	VBLENDVPD    Y14, 1600(SP), Y4, Y14
+	VMOVUPD      Y4, 3712(SP)
+	VMULPD       1792(SP), Y1, Y4
+	VMOVUPD      Y9, 3744(SP)
+	VMULPD       1760(SP), Y5, Y9
+	VADDPD       Y9, Y4, Y4
+	VMULPD       1792(SP), Y2, Y9
 	VMULPD       1760(SP), Y3, Y7
-	VMULPD       1728(SP), Y6, Y4
-	VADDPD       Y4, Y7, Y7
-	VMINPD       Y7, Y5, Y5
-	VMULPD       1760(SP), Y12, Y4
-	VMULPD       1728(SP), Y11, Y7
-	VADDPD       Y7, Y4, Y4
-	VMINPD       Y4, Y5, Y5
-	VMULPD       1760(SP), Y1, Y4
-	VMOVUPD      2944(SP), Y7
-	VMULPD       1728(SP), Y7, Y1
-	VADDPD       Y1, Y4, Y4
-	VMINPD       Y4, Y5, Y5
-	VMOVUPD      3136(SP), Y1
-	VMULPD       1760(SP), Y1, Y4
-	VMOVUPD      3104(SP), Y1
-	VMULPD       1728(SP), Y1, Y7
-	VADDPD       Y7, Y4, Y4
-	VMINPD       Y4, Y5, Y5
-	VMOVUPD      3296(SP), Y4
-	VMULPD       1760(SP), Y4, Y7
-	VMOVUPD      3264(SP), Y4
-	VMULPD       1728(SP), Y4, Y1
-	VADDPD       Y1, Y7, Y7
-	VMINPD       Y7, Y5, Y5
-	VMOVUPD      3456(SP), Y1
-	VMULPD       1760(SP), Y1, Y7
-	VMULPD       1728(SP), Y13, Y1
-	VADDPD       Y1, Y7, Y7
-	VMINPD       Y7, Y5, Y5
-	VMULPD       1760(SP), Y0, Y1
-	VMOVUPD      3648(SP), Y7
-	VMOVUPD      Y0, 3744(SP)
-	VMULPD       1728(SP), Y7, Y0
-	VADDPD       Y0, Y1, Y1
-	VMINPD       Y1, Y5, Y5
-	VMOVUPD      1664(SP), Y0
-	VMULPD       1760(SP), Y0, Y1
-	VMOVUPD      1632(SP), Y0
-	VMULPD       1728(SP), Y0, Y7
-	VADDPD       Y7, Y1, Y1
-	VSUBPD       Y1, Y5, Y5
-	VCMPPD       $0x11, Y5, Y9, Y1
-	VBLENDVPD    Y1, constants<>+576(SB), Y15, Y15
-	VMAXPD       Y9, Y5, Y5
-	VBLENDVPD    Y1, 1760(SP), Y8, Y8
-	VBLENDVPD    Y1, 1728(SP), Y14, Y1
-	VMULPD       1920(SP), Y10, Y7
-	VMULPD       1888(SP), Y2, Y9
+	VADDPD       Y7, Y9, Y9
+	VMINPD       Y9, Y4, Y4
+	VMULPD       1792(SP), Y13, Y7
+	VMULPD       1760(SP), Y8, Y9
 	VADDPD       Y9, Y7, Y7
-	VMULPD       1920(SP), Y3, Y9
-	VMULPD       1888(SP), Y6, Y14
-	VADDPD       Y14, Y9, Y9
-	VMINPD       Y9, Y7, Y7
-	VMULPD       1920(SP), Y12, Y9
-	VMULPD       1888(SP), Y11, Y14
-	VADDPD       Y14, Y9, Y9
-	VMINPD       Y9, Y7, Y7
+	VMINPD       Y7, Y4, Y4
+	VMULPD       1792(SP), Y10, Y7
 	VMOVUPD      2976(SP), Y9
-	VMULPD       1920(SP), Y9, Y14
-	VMOVUPD      2944(SP), Y0
-	VMULPD       1888(SP), Y0, Y9
-	VADDPD       Y9, Y14, Y14
-	VMINPD       Y14, Y7, Y7
-	VMOVUPD      3136(SP), Y9
-	VMULPD       1920(SP), Y9, Y14
-	VMOVUPD      3104(SP), Y9
-	VMULPD       1888(SP), Y9, Y0
+	VMULPD       1760(SP), Y9, Y10
+	VADDPD       Y10, Y7, Y7
+	VMINPD       Y7, Y4, Y4
+	VMOVUPD      3168(SP), Y7
+	VMULPD       1792(SP), Y7, Y10
+	VMOVUPD      3136(SP), Y7
+	VMULPD       1760(SP), Y7, Y9
+	VADDPD       Y9, Y10, Y10
+	VMINPD       Y10, Y4, Y4
+	VMOVUPD      3328(SP), Y9
+	VMULPD       1792(SP), Y9, Y10
+	VMOVUPD      3296(SP), Y9
+	VMULPD       1760(SP), Y9, Y7
+	VADDPD       Y7, Y10, Y10
+	VMINPD       Y10, Y4, Y4
+	VMOVUPD      3488(SP), Y7
+	VMULPD       1792(SP), Y7, Y10
+	VMULPD       1760(SP), Y6, Y7
+	VADDPD       Y7, Y10, Y10
+	VMINPD       Y10, Y4, Y4
+	VMULPD       1792(SP), Y0, Y7
+	VMOVUPD      3680(SP), Y10
+	VMOVUPD      Y0, 3776(SP)
+	VMULPD       1760(SP), Y10, Y0
+	VADDPD       Y0, Y7, Y7
+	VMINPD       Y7, Y4, Y4
+	VMOVUPD      1696(SP), Y0
+	VMULPD       1792(SP), Y0, Y7
+	VMOVUPD      1664(SP), Y0
+	VMULPD       1760(SP), Y0, Y10
+	VADDPD       Y10, Y7, Y7
+	VSUBPD       Y7, Y4, Y4
+	VCMPPD       $0x11, Y4, Y12, Y7
+	VBLENDVPD    Y7, constants<>+640(SB), Y15, Y15
+	VMAXPD       Y12, Y4, Y4
+	VBLENDVPD    Y7, 1792(SP), Y11, Y11
+	VBLENDVPD    Y7, 1760(SP), Y14, Y7
+	VMULPD       1952(SP), Y1, Y10
+	VMULPD       1920(SP), Y5, Y12
+	VADDPD       Y12, Y10, Y10
+	VMULPD       1952(SP), Y2, Y12
+	VMULPD       1920(SP), Y3, Y14
+	VADDPD       Y14, Y12, Y12
+	VMINPD       Y12, Y10, Y10
+	VMULPD       1952(SP), Y13, Y12
+	VMULPD       1920(SP), Y8, Y14
+	VADDPD       Y14, Y12, Y12
+	VMINPD       Y12, Y10, Y10
+	VMOVUPD      3008(SP), Y12
+	VMULPD       1952(SP), Y12, Y14
+	VMOVUPD      2976(SP), Y0
+	VMULPD       1920(SP), Y0, Y12
+	VADDPD       Y12, Y14, Y14
+	VMINPD       Y14, Y10, Y10
+	VMOVUPD      3168(SP), Y12
+	VMULPD       1952(SP), Y12, Y14
+	VMOVUPD      3136(SP), Y12
+	VMULPD       1920(SP), Y12, Y0
 	VADDPD       Y0, Y14, Y14
-	VMINPD       Y14, Y7, Y7
-	VMOVUPD      3296(SP), Y0
-	VMULPD       1920(SP), Y0, Y14
-	VMULPD       1888(SP), Y4, Y0
+	VMINPD       Y14, Y10, Y10
+	VMOVUPD      3328(SP), Y0
+	VMULPD       1952(SP), Y0, Y14
+	VMULPD       1920(SP), Y9, Y0
 	VADDPD       Y0, Y14, Y14
-	VMINPD       Y14, Y7, Y7
-	VMOVUPD      3456(SP), Y0
-	VMULPD       1920(SP), Y0, Y14
-	VMULPD       1888(SP), Y13, Y0
+	VMINPD       Y14, Y10, Y10
+	VMOVUPD      3488(SP), Y0
+	VMULPD       1952(SP), Y0, Y14
+	VMULPD       1920(SP), Y6, Y0
 	VADDPD       Y0, Y14, Y14
-	VMINPD       Y14, Y7, Y7
-	VMOVUPD      3744(SP), Y0
-	VMULPD       1920(SP), Y0, Y14
-	VMOVUPD      3648(SP), Y0
-	VMULPD       1888(SP), Y0, Y13
-	VADDPD       Y13, Y14, Y14
-	VMINPD       Y14, Y7, Y7
-	VMOVUPD      1824(SP), Y13
-	VMULPD       1920(SP), Y13, Y14
-	VMOVUPD      1792(SP), Y13
-	VMULPD       1888(SP), Y13, Y0
+	VMINPD       Y14, Y10, Y10
+	VMOVUPD      3776(SP), Y0
+	VMULPD       1952(SP), Y0, Y14
+	VMOVUPD      3680(SP), Y0
+	VMULPD       1920(SP), Y0, Y6
+	VADDPD       Y6, Y14, Y14
+	VMINPD       Y14, Y10, Y10
+	VMOVUPD      1856(SP), Y6
+	VMULPD       1952(SP), Y6, Y14
+	VMOVUPD      1824(SP), Y6
+	VMULPD       1920(SP), Y6, Y0
 	VADDPD       Y0, Y14, Y14
-	VSUBPD       Y14, Y7, Y7
-	VCMPPD       $0x11, Y7, Y5, Y0
-	VBLENDVPD    Y0, constants<>+672(SB), Y15, Y15
-	VMAXPD       Y5, Y7, Y7
-	VBLENDVPD    Y0, 1920(SP), Y8, Y8
-	VBLENDVPD    Y0, 1888(SP), Y1, Y0
-	VMULPD       2080(SP), Y10, Y1
-	VMULPD       2048(SP), Y2, Y5
-	VADDPD       Y5, Y1, Y1
-	VMULPD       2080(SP), Y3, Y5
-	VMULPD       2048(SP), Y6, Y14
-	VADDPD       Y14, Y5, Y5
-	VMINPD       Y5, Y1, Y1
-	VMULPD       2080(SP), Y12, Y5
-	VMULPD       2048(SP), Y11, Y14
-	VADDPD       Y14, Y5, Y5
-	VMINPD       Y5, Y1, Y1
-	VMOVUPD      2976(SP), Y5
-	VMULPD       2080(SP), Y5, Y14
-	VMOVUPD      2944(SP), Y13
-	VMULPD       2048(SP), Y13, Y5
-	VADDPD       Y5, Y14, Y14
-	VMINPD       Y14, Y1, Y1
-	VMOVUPD      3136(SP), Y5
-	VMULPD       2080(SP), Y5, Y14
-	VMULPD       2048(SP), Y9, Y5
-	VADDPD       Y5, Y14, Y14
-	VMINPD       Y14, Y1, Y1
-	VMOVUPD      3296(SP), Y5
-	VMULPD       2080(SP), Y5, Y14
-	VMULPD       2048(SP), Y4, Y5
-	VADDPD       Y5, Y14, Y14
-	VMINPD       Y14, Y1, Y1
-	VMOVUPD      3456(SP), Y5
-	VMULPD       2080(SP), Y5, Y14
-	VMOVUPD      3424(SP), Y5
-	VMULPD       2048(SP), Y5, Y4
-	VADDPD       Y4, Y14, Y14
-	VMINPD       Y14, Y1, Y1
-	VMOVUPD      3744(SP), Y4
-	VMULPD       2080(SP), Y4, Y14
-	VMOVUPD      3648(SP), Y4
-	VMULPD       2048(SP), Y4, Y5
-	VADDPD       Y5, Y14, Y14
-	VMINPD       Y14, Y1, Y1
-	VMOVUPD      1984(SP), Y5
-	VMULPD       2080(SP), Y5, Y14
-	VMOVUPD      1952(SP), Y5
-	VMULPD       2048(SP), Y5, Y4
-	VADDPD       Y4, Y14, Y14
-	VSUBPD       Y14, Y1, Y1
-	VCMPPD       $0x11, Y1, Y7, Y4
-	VBLENDVPD    Y4, constants<>+704(SB), Y15, Y15
-	VMAXPD       Y7, Y1, Y1
-	VBLENDVPD    Y4, 2080(SP), Y8, Y8
-	VBLENDVPD    Y4, 2048(SP), Y0, Y4
-	VMULPD       2240(SP), Y10, Y0
-	VMULPD       2208(SP), Y2, Y7
-	VADDPD       Y7, Y0, Y0
-	VMULPD       2240(SP), Y3, Y7
-	VMULPD       2208(SP), Y6, Y14
+	VSUBPD       Y14, Y10, Y10
+	VCMPPD       $0x11, Y10, Y4, Y0
+	VBLENDVPD    Y0, constants<>+768(SB), Y15, Y15
+	VMAXPD       Y4, Y10, Y10
+	VBLENDVPD    Y0, 1952(SP), Y11, Y11
+	VBLENDVPD    Y0, 1920(SP), Y7, Y0
+	VMULPD       2112(SP), Y1, Y4
+	VMULPD       2080(SP), Y5, Y7
+	VADDPD       Y7, Y4, Y4
+	VMULPD       2112(SP), Y2, Y7
+	VMULPD       2080(SP), Y3, Y14
 	VADDPD       Y14, Y7, Y7
-	VMINPD       Y7, Y0, Y0
+	VMINPD       Y7, Y4, Y4
+	VMULPD       2112(SP), Y13, Y7
+	VMULPD       2080(SP), Y8, Y14
+	VADDPD       Y14, Y7, Y7
+	VMINPD       Y7, Y4, Y4
+	VMOVUPD      3008(SP), Y7
+	VMULPD       2112(SP), Y7, Y14
+	VMOVUPD      2976(SP), Y6
+	VMULPD       2080(SP), Y6, Y7
+	VADDPD       Y7, Y14, Y14
+	VMINPD       Y14, Y4, Y4
+	VMOVUPD      3168(SP), Y7
+	VMULPD       2112(SP), Y7, Y14
+	VMULPD       2080(SP), Y12, Y7
+	VADDPD       Y7, Y14, Y14
+	VMINPD       Y14, Y4, Y4
+	VMOVUPD      3328(SP), Y7
+	VMULPD       2112(SP), Y7, Y14
+	VMULPD       2080(SP), Y9, Y7
+	VADDPD       Y7, Y14, Y14
+	VMINPD       Y14, Y4, Y4
+	VMOVUPD      3488(SP), Y7
+	VMULPD       2112(SP), Y7, Y14
+	VMOVUPD      3456(SP), Y7
+	VMULPD       2080(SP), Y7, Y9
+	VADDPD       Y9, Y14, Y14
+	VMINPD       Y14, Y4, Y4
+	VMOVUPD      3776(SP), Y9
+	VMULPD       2112(SP), Y9, Y14
+	VMOVUPD      3680(SP), Y9
+	VMULPD       2080(SP), Y9, Y7
+	VADDPD       Y7, Y14, Y14
+	VMINPD       Y14, Y4, Y4
+	VMOVUPD      2016(SP), Y7
+	VMULPD       2112(SP), Y7, Y14
+	VMOVUPD      1984(SP), Y7
+	VMULPD       2080(SP), Y7, Y9
+	VADDPD       Y9, Y14, Y14
+	VSUBPD       Y14, Y4, Y4
+	VCMPPD       $0x11, Y4, Y10, Y9
+	VBLENDVPD    Y9, constants<>+800(SB), Y15, Y15
+	VMAXPD       Y10, Y4, Y4
+	VBLENDVPD    Y9, 2112(SP), Y11, Y11
+	VBLENDVPD    Y9, 2080(SP), Y0, Y9
+	VMULPD       2272(SP), Y1, Y0
+	VMULPD       2240(SP), Y5, Y10
+	VADDPD       Y10, Y0, Y0
+	VMULPD       2272(SP), Y2, Y10
+	VMULPD       2240(SP), Y3, Y14
+	VADDPD       Y14, Y10, Y10
+	VMINPD       Y10, Y0, Y0
+	VMULPD       2272(SP), Y13, Y10
+	VMULPD       2240(SP), Y8, Y14
+	VADDPD       Y14, Y10, Y10
+	VMINPD       Y10, Y0, Y0
+	VMOVUPD      3008(SP), Y10
+	VMULPD       2272(SP), Y10, Y14
+	VMULPD       2240(SP), Y6, Y7
+	VADDPD       Y7, Y14, Y14
+	VMINPD       Y14, Y0, Y0
+	VMOVUPD      3168(SP), Y7
+	VMULPD       2272(SP), Y7, Y14
 	VMULPD       2240(SP), Y12, Y7
-	VMULPD       2208(SP), Y11, Y14
-	VADDPD       Y14, Y7, Y7
-	VMINPD       Y7, Y0, Y0
-	VMOVUPD      2976(SP), Y7
-	VMULPD       2240(SP), Y7, Y14
-	VMULPD       2208(SP), Y13, Y5
-	VADDPD       Y5, Y14, Y14
+	VADDPD       Y7, Y14, Y14
 	VMINPD       Y14, Y0, Y0
-	VMOVUPD      3136(SP), Y5
-	VMULPD       2240(SP), Y5, Y14
-	VMULPD       2208(SP), Y9, Y5
-	VADDPD       Y5, Y14, Y14
+	VMOVUPD      3328(SP), Y7
+	VMULPD       2272(SP), Y7, Y14
+	VMOVUPD      3296(SP), Y7
+	VMULPD       2240(SP), Y7, Y12
+	VADDPD       Y12, Y14, Y14
 	VMINPD       Y14, Y0, Y0
-	VMOVUPD      3296(SP), Y5
-	VMULPD       2240(SP), Y5, Y14
-	VMOVUPD      3264(SP), Y5
-	VMULPD       2208(SP), Y5, Y9
-	VADDPD       Y9, Y14, Y14
+	VMOVUPD      3488(SP), Y12
+	VMULPD       2272(SP), Y12, Y14
+	VMOVUPD      3456(SP), Y12
+	VMULPD       2240(SP), Y12, Y7
+	VADDPD       Y7, Y14, Y14
 	VMINPD       Y14, Y0, Y0
-	VMOVUPD      3456(SP), Y9
-	VMULPD       2240(SP), Y9, Y14
-	VMOVUPD      3424(SP), Y9
-	VMULPD       2208(SP), Y9, Y5
-	VADDPD       Y5, Y14, Y14
+	VMOVUPD      3776(SP), Y7
+	VMULPD       2272(SP), Y7, Y14
+	VMOVUPD      3680(SP), Y7
+	VMULPD       2240(SP), Y7, Y12
+	VADDPD       Y12, Y14, Y14
 	VMINPD       Y14, Y0, Y0
-	VMOVUPD      3744(SP), Y5
-	VMULPD       2240(SP), Y5, Y14
-	VMOVUPD      3648(SP), Y5
-	VMULPD       2208(SP), Y5, Y9
-	VADDPD       Y9, Y14, Y14
-	VMINPD       Y14, Y0, Y0
-	VMOVUPD      2144(SP), Y9
-	VMULPD       2240(SP), Y9, Y14
-	VMOVUPD      2112(SP), Y9
-	VMULPD       2208(SP), Y9, Y5
-	VADDPD       Y5, Y14, Y14
-	VSUBPD       Y14, Y0, Y0
-	VCMPPD       $0x11, Y0, Y1, Y5
-	VBLENDVPD    Y5, constants<>+736(SB), Y15, Y15
-	VMAXPD       Y1, Y0, Y0
-	VBLENDVPD    Y5, 2240(SP), Y8, Y8
-	VBLENDVPD    Y5, 2208(SP), Y4, Y5
-	VMULPD       2656(SP), Y10, Y1
-	VMULPD       2624(SP), Y2, Y4
-	VADDPD       Y4, Y1, Y1
-	VMULPD       2656(SP), Y3, Y4
-	VMULPD       2624(SP), Y6, Y14
-	VADDPD       Y14, Y4, Y4
-	VMINPD       Y4, Y1, Y1
-	VMULPD       2656(SP), Y12, Y4
-	VMULPD       2624(SP), Y11, Y14
-	VADDPD       Y14, Y4, Y4
-	VMINPD       Y4, Y1, Y1
-	VMULPD       2656(SP), Y7, Y4
-	VMULPD       2624(SP), Y13, Y14
-	VADDPD       Y14, Y4, Y4
-	VMINPD       Y4, Y1, Y1
-	VMOVUPD      3136(SP), Y4
-	VMULPD       2656(SP), Y4, Y14
-	VMOVUPD      3104(SP), Y9
-	VMULPD       2624(SP), Y9, Y4
-	VADDPD       Y4, Y14, Y14
-	VMINPD       Y14, Y1, Y1
-	VMOVUPD      3296(SP), Y4
-	VMULPD       2656(SP), Y4, Y14
-	VMOVUPD      3264(SP), Y4
-	VMULPD       2624(SP), Y4, Y9
-	VADDPD       Y9, Y14, Y14
-	VMINPD       Y14, Y1, Y1
-	VMOVUPD      3456(SP), Y9
-	VMULPD       2656(SP), Y9, Y14
-	VMOVUPD      3424(SP), Y9
-	VMULPD       2624(SP), Y9, Y4
-	VADDPD       Y4, Y14, Y14
-	VMINPD       Y14, Y1, Y1
-	VMOVUPD      3744(SP), Y4
-	VMULPD       2656(SP), Y4, Y14
-	VMOVUPD      3648(SP), Y4
-	VMULPD       2624(SP), Y4, Y9
-	VADDPD       Y9, Y14, Y14
-	VMINPD       Y14, Y1, Y1
-	VMOVUPD      2304(SP), Y9
-	VMULPD       2656(SP), Y9, Y14
-	VMOVUPD      2272(SP), Y9
-	VMULPD       2624(SP), Y9, Y4
-	VADDPD       Y4, Y14, Y14
-	VSUBPD       Y14, Y1, Y1
-	VCMPPD       $0x11, Y1, Y0, Y4
-	VBLENDVPD    Y4, constants<>+768(SB), Y15, Y15
-	VMAXPD       Y0, Y1, Y1
-	VBLENDVPD    Y4, 2656(SP), Y8, Y8
-	VBLENDVPD    Y4, 2624(SP), Y5, Y4
-	VMULPD       2496(SP), Y10, Y0
-	VMULPD       2464(SP), Y2, Y5
-	VADDPD       Y5, Y0, Y0
-	VMULPD       2496(SP), Y3, Y5
-	VMULPD       2464(SP), Y6, Y14
-	VADDPD       Y14, Y5, Y5
-	VMINPD       Y5, Y0, Y0
-	VMULPD       2496(SP), Y12, Y5
-	VMULPD       2464(SP), Y11, Y14
-	VADDPD       Y14, Y5, Y5
-	VMINPD       Y5, Y0, Y0
-	VMULPD       2496(SP), Y7, Y5
-	VMULPD       2464(SP), Y13, Y14
-	VADDPD       Y14, Y5, Y5
-	VMINPD       Y5, Y0, Y0
-	VMOVUPD      3136(SP), Y5
-	VMULPD       2496(SP), Y5, Y14
-	VMOVUPD      3104(SP), Y5
-	VMULPD       2464(SP), Y5, Y13
-	VADDPD       Y13, Y14, Y14
-	VMINPD       Y14, Y0, Y0
-	VMOVUPD      3296(SP), Y13
-	VMULPD       2496(SP), Y13, Y14
-	VMOVUPD      3264(SP), Y13
-	VMULPD       2464(SP), Y13, Y5
-	VADDPD       Y5, Y14, Y14
-	VMINPD       Y14, Y0, Y0
-	VMOVUPD      3456(SP), Y5
-	VMULPD       2496(SP), Y5, Y14
-	VMOVUPD      3424(SP), Y5
-	VMULPD       2464(SP), Y5, Y13
-	VADDPD       Y13, Y14, Y14
-	VMINPD       Y14, Y0, Y0
-	VMOVUPD      3744(SP), Y13
-	VMULPD       2496(SP), Y13, Y14
-	VMOVUPD      3648(SP), Y13
-	VMULPD       2464(SP), Y13, Y5
-	VADDPD       Y5, Y14, Y14
-	VMINPD       Y14, Y0, Y0
-	VMOVUPD      2432(SP), Y5
-	VMULPD       2496(SP), Y5, Y14
-	VMOVUPD      2400(SP), Y13
-	VMULPD       2464(SP), Y13, Y7
+	VMOVUPD      2176(SP), Y12
+	VMULPD       2272(SP), Y12, Y14
+	VMOVUPD      2144(SP), Y12
+	VMULPD       2240(SP), Y12, Y7
 	VADDPD       Y7, Y14, Y14
 	VSUBPD       Y14, Y0, Y0
-	VCMPPD       $0x11, Y0, Y1, Y7
-	VBLENDVPD    Y7, constants<>+800(SB), Y15, Y15
-	VMAXPD       Y1, Y0, Y0
-	VBLENDVPD    Y7, 2496(SP), Y8, Y8
-	VBLENDVPD    Y7, 2464(SP), Y4, Y7
+	VCMPPD       $0x11, Y0, Y4, Y7
+	VBLENDVPD    Y7, constants<>+832(SB), Y15, Y15
+	VMAXPD       Y4, Y0, Y0
+	VBLENDVPD    Y7, 2272(SP), Y11, Y11
+	VBLENDVPD    Y7, 2240(SP), Y9, Y7
+	VMULPD       2688(SP), Y1, Y4
+	VMULPD       2656(SP), Y5, Y9
+	VADDPD       Y9, Y4, Y4
+	VMULPD       2688(SP), Y2, Y9
+	VMULPD       2656(SP), Y3, Y14
+	VADDPD       Y14, Y9, Y9
+	VMINPD       Y9, Y4, Y4
+	VMULPD       2688(SP), Y13, Y9
+	VMULPD       2656(SP), Y8, Y14
+	VADDPD       Y14, Y9, Y9
+	VMINPD       Y9, Y4, Y4
+	VMULPD       2688(SP), Y10, Y9
+	VMULPD       2656(SP), Y6, Y14
+	VADDPD       Y14, Y9, Y9
+	VMINPD       Y9, Y4, Y4
+	VMOVUPD      3168(SP), Y9
+	VMULPD       2688(SP), Y9, Y14
+	VMOVUPD      3136(SP), Y12
+	VMULPD       2656(SP), Y12, Y9
+	VADDPD       Y9, Y14, Y14
+	VMINPD       Y14, Y4, Y4
+	VMOVUPD      3328(SP), Y9
+	VMULPD       2688(SP), Y9, Y14
+	VMOVUPD      3296(SP), Y9
+	VMULPD       2656(SP), Y9, Y12
+	VADDPD       Y12, Y14, Y14
+	VMINPD       Y14, Y4, Y4
+	VMOVUPD      3488(SP), Y12
+	VMULPD       2688(SP), Y12, Y14
+	VMOVUPD      3456(SP), Y12
+	VMULPD       2656(SP), Y12, Y9
+	VADDPD       Y9, Y14, Y14
+	VMINPD       Y14, Y4, Y4
+	VMOVUPD      3776(SP), Y9
+	VMULPD       2688(SP), Y9, Y14
+	VMOVUPD      3680(SP), Y9
+	VMULPD       2656(SP), Y9, Y12
+	VADDPD       Y12, Y14, Y14
+	VMINPD       Y14, Y4, Y4
+	VMOVUPD      2336(SP), Y12
+	VMULPD       2688(SP), Y12, Y14
+	VMOVUPD      2304(SP), Y12
+	VMULPD       2656(SP), Y12, Y9
+	VADDPD       Y9, Y14, Y14
+	VSUBPD       Y14, Y4, Y4
+	VCMPPD       $0x11, Y4, Y0, Y9
+	VBLENDVPD    Y9, constants<>+864(SB), Y15, Y15
+	VMAXPD       Y0, Y4, Y4
+	VBLENDVPD    Y9, 2688(SP), Y11, Y11
+	VBLENDVPD    Y9, 2656(SP), Y7, Y9
+	VMULPD       2528(SP), Y1, Y0
+	VMULPD       2496(SP), Y5, Y7
+	VADDPD       Y7, Y0, Y0
+	VMULPD       2528(SP), Y2, Y7
+	VMULPD       2496(SP), Y3, Y14
+	VADDPD       Y14, Y7, Y7
+	VMINPD       Y7, Y0, Y0
+	VMULPD       2528(SP), Y13, Y7
+	VMULPD       2496(SP), Y8, Y14
+	VADDPD       Y14, Y7, Y7
+	VMINPD       Y7, Y0, Y0
+	VMULPD       2528(SP), Y10, Y7
+	VMULPD       2496(SP), Y6, Y14
+	VADDPD       Y14, Y7, Y7
+	VMINPD       Y7, Y0, Y0
+	VMOVUPD      3168(SP), Y7
+	VMULPD       2528(SP), Y7, Y14
+	VMOVUPD      3136(SP), Y7
+	VMULPD       2496(SP), Y7, Y6
+	VADDPD       Y6, Y14, Y14
+	VMINPD       Y14, Y0, Y0
+	VMOVUPD      3328(SP), Y6
+	VMULPD       2528(SP), Y6, Y14
+	VMOVUPD      3296(SP), Y6
+	VMULPD       2496(SP), Y6, Y7
+	VADDPD       Y7, Y14, Y14
+	VMINPD       Y14, Y0, Y0
+	VMOVUPD      3488(SP), Y7
+	VMULPD       2528(SP), Y7, Y14
+	VMOVUPD      3456(SP), Y7
+	VMULPD       2496(SP), Y7, Y6
+	VADDPD       Y6, Y14, Y14
+	VMINPD       Y14, Y0, Y0
+	VMOVUPD      3776(SP), Y6
+	VMULPD       2528(SP), Y6, Y14
+	VMOVUPD      3680(SP), Y6
+	VMULPD       2496(SP), Y6, Y7
+	VADDPD       Y7, Y14, Y14
+	VMINPD       Y14, Y0, Y0
+	VMOVUPD      2464(SP), Y7
+	VMULPD       2528(SP), Y7, Y14
+	VMOVUPD      2432(SP), Y6
+	VMULPD       2496(SP), Y6, Y10
+	VADDPD       Y10, Y14, Y14
+	VSUBPD       Y14, Y0, Y0
+	VCMPPD       $0x11, Y0, Y4, Y10
+	VBLENDVPD    Y10, constants<>+896(SB), Y15, Y15
+	VMAXPD       Y4, Y0, Y0
+	VBLENDVPD    Y10, 2528(SP), Y11, Y11
+	VBLENDVPD    Y10, 2496(SP), Y9, Y10
 	VMOVUPD      Y15, (SP)
-	VMOVUPD      constants<>+0(SB), Y1
-	VCMPPD       $0x11, 1120(SP), Y1, Y1
-	VMOVUPD      constants<>+832(SB), Y4
-	VBLENDVPD    Y1, Y0, Y4, Y1
-	VMOVUPD      Y1, 32(SP)
-	VMULPD       2592(SP), Y8, Y0
-	VMULPD       2560(SP), Y7, Y1
-	VADDPD       Y1, Y0, Y0
-	VMULPD       2752(SP), Y8, Y1
-	VMULPD       2720(SP), Y7, Y4
-	VADDPD       Y4, Y1, Y1
-	VCMPPD       $0x11, Y0, Y1, Y4
+	VMOVUPD      constants<>+0(SB), Y4
+	VCMPPD       $0x11, 1152(SP), Y4, Y4
+	VMOVUPD      constants<>+928(SB), Y9
+	VBLENDVPD    Y4, Y0, Y9, Y4
+	VMOVUPD      Y4, 32(SP)
+	VMULPD       2624(SP), Y11, Y0
+	VMULPD       2592(SP), Y10, Y4
+	VADDPD       Y4, Y0, Y0
+	VMULPD       2784(SP), Y11, Y4
+	VMULPD       2752(SP), Y10, Y9
+	VADDPD       Y9, Y4, Y4
+	VCMPPD       $0x11, Y0, Y4, Y9
 	VMOVUPD      constants<>+32(SB), Y14
-	VBLENDVPD    Y4, constants<>+0(SB), Y14, Y4
-	VMINPD       Y0, Y1, Y1
-	VMULPD       2912(SP), Y8, Y0
-	VMULPD       2880(SP), Y7, Y14
+	VBLENDVPD    Y9, constants<>+0(SB), Y14, Y9
+	VMINPD       Y0, Y4, Y4
+	VMULPD       2944(SP), Y11, Y0
+	VMULPD       2912(SP), Y10, Y14
 	VADDPD       Y14, Y0, Y0
-	VCMPPD       $0x11, Y1, Y0, Y14
-	VBLENDVPD    Y14, constants<>+576(SB), Y4, Y14
-	VMINPD       Y1, Y0, Y0
-	VMULPD       3072(SP), Y8, Y1
-	VMULPD       3040(SP), Y7, Y4
-	VADDPD       Y4, Y1, Y1
-	VCMPPD       $0x11, Y0, Y1, Y4
-	VBLENDVPD    Y4, constants<>+672(SB), Y14, Y4
-	VMINPD       Y0, Y1, Y1
-	VMULPD       3232(SP), Y8, Y0
-	VMULPD       3200(SP), Y7, Y14
+	VCMPPD       $0x11, Y4, Y0, Y14
+	VBLENDVPD    Y14, constants<>+640(SB), Y9, Y14
+	VMINPD       Y4, Y0, Y0
+	VMULPD       3104(SP), Y11, Y4
+	VMULPD       3072(SP), Y10, Y9
+	VADDPD       Y9, Y4, Y4
+	VCMPPD       $0x11, Y0, Y4, Y9
+	VBLENDVPD    Y9, constants<>+768(SB), Y14, Y9
+	VMINPD       Y0, Y4, Y4
+	VMULPD       3264(SP), Y11, Y0
+	VMULPD       3232(SP), Y10, Y14
 	VADDPD       Y14, Y0, Y0
-	VCMPPD       $0x11, Y1, Y0, Y14
-	VBLENDVPD    Y14, constants<>+704(SB), Y4, Y14
-	VMINPD       Y1, Y0, Y0
-	VMULPD       3392(SP), Y8, Y1
-	VMULPD       3360(SP), Y7, Y4
-	VADDPD       Y4, Y1, Y1
-	VCMPPD       $0x11, Y0, Y1, Y4
-	VBLENDVPD    Y4, constants<>+736(SB), Y14, Y4
-	VMINPD       Y0, Y1, Y1
-	VMULPD       3616(SP), Y8, Y0
-	VMULPD       3584(SP), Y7, Y14
+	VCMPPD       $0x11, Y4, Y0, Y14
+	VBLENDVPD    Y14, constants<>+800(SB), Y9, Y14
+	VMINPD       Y4, Y0, Y0
+	VMULPD       3424(SP), Y11, Y4
+	VMULPD       3392(SP), Y10, Y9
+	VADDPD       Y9, Y4, Y4
+	VCMPPD       $0x11, Y0, Y4, Y9
+	VBLENDVPD    Y9, constants<>+832(SB), Y14, Y9
+	VMINPD       Y0, Y4, Y4
+	VMULPD       3648(SP), Y11, Y0
+	VMULPD       3616(SP), Y10, Y14
 	VADDPD       Y14, Y0, Y0
-	VCMPPD       $0x11, Y1, Y0, Y14
-	VBLENDVPD    Y14, constants<>+768(SB), Y4, Y14
-	VMINPD       Y1, Y0, Y0
-	VMULPD       3552(SP), Y8, Y8
-	VMULPD       3520(SP), Y7, Y7
-	VADDPD       Y7, Y8, Y8
-	VCMPPD       $0x11, Y0, Y8, Y8
-	VBLENDVPD    Y8, constants<>+800(SB), Y14, Y8
-	VMOVUPD      Y8, 64(SP)
-	VMOVUPD      1440(SP), Y0
-	VMULPD       2592(SP), Y0, Y1
-	VMOVUPD      1408(SP), Y4
-	VMULPD       2560(SP), Y4, Y7
-	VADDPD       Y7, Y1, Y1
-	VMOVUPD      1504(SP), Y7
-	VMULPD       2592(SP), Y7, Y8
-	VMOVUPD      1472(SP), Y14
-	VMULPD       2560(SP), Y14, Y15
-	VADDPD       Y15, Y8, Y8
-	VMINPD       Y8, Y1, Y1
-	VMOVUPD      1664(SP), Y8
-	VMULPD       2592(SP), Y8, Y15
-	VMOVUPD      1632(SP), Y11
-	VMULPD       2560(SP), Y11, Y12
-	VADDPD       Y12, Y15, Y15
-	VMINPD       Y15, Y1, Y1
-	VMOVUPD      1824(SP), Y12
-	VMULPD       2592(SP), Y12, Y15
-	VMOVUPD      Y6, 3776(SP)
-	VMOVUPD      1792(SP), Y6
-	VMOVUPD      Y3, 3808(SP)
-	VMULPD       2560(SP), Y6, Y3
-	VADDPD       Y3, Y15, Y15
-	VMINPD       Y15, Y1, Y1
-	VMOVUPD      1984(SP), Y3
-	VMULPD       2592(SP), Y3, Y15
-	VMOVUPD      1952(SP), Y3
-	VMULPD       2560(SP), Y3, Y6
-	VADDPD       Y6, Y15, Y15
-	VMINPD       Y15, Y1, Y1
-	VMOVUPD      2144(SP), Y6
-	VMULPD       2592(SP), Y6, Y15
-	VMOVUPD      2112(SP), Y6
-	VMULPD       2560(SP), Y6, Y3
-	VADDPD       Y3, Y15, Y15
-	VMINPD       Y15, Y1, Y1
-	VMOVUPD      2304(SP), Y3
-	VMULPD       2592(SP), Y3, Y15
-	VMULPD       2560(SP), Y9, Y3
-	VADDPD       Y3, Y15, Y15
-	VMINPD       Y15, Y1, Y1
-	VMULPD       2592(SP), Y5, Y3
-	VMULPD       2560(SP), Y13, Y15
-	VADDPD       Y15, Y3, Y3
-	VMINPD       Y3, Y1, Y1
-	VMULPD       2592(SP), Y10, Y10
-	VMULPD       2560(SP), Y2, Y2
-	VADDPD       Y2, Y10, Y10
-	VSUBPD       Y10, Y1, Y1
-	VMULPD       2752(SP), Y0, Y2
-	VMULPD       2720(SP), Y4, Y3
-	VADDPD       Y3, Y2, Y2
-	VMULPD       2752(SP), Y7, Y3
-	VMULPD       2720(SP), Y14, Y10
-	VADDPD       Y10, Y3, Y3
-	VMINPD       Y3, Y2, Y2
-	VMULPD       2752(SP), Y8, Y3
-	VMULPD       2720(SP), Y11, Y10
-	VADDPD       Y10, Y3, Y3
-	VMINPD       Y3, Y2, Y2
-	VMULPD       2752(SP), Y12, Y3
-	VMOVUPD      1792(SP), Y10
-	VMULPD       2720(SP), Y10, Y15
-	VADDPD       Y15, Y3, Y3
-	VMINPD       Y3, Y2, Y2
-	VMOVUPD      1984(SP), Y3
-	VMULPD       2752(SP), Y3, Y15
-	VMOVUPD      1952(SP), Y3
-	VMULPD       2720(SP), Y3, Y10
-	VADDPD       Y10, Y15, Y15
-	VMINPD       Y15, Y2, Y2
-	VMOVUPD      2144(SP), Y10
-	VMULPD       2752(SP), Y10, Y15
-	VMULPD       2720(SP), Y6, Y10
-	VADDPD       Y10, Y15, Y15
-	VMINPD       Y15, Y2, Y2
-	VMOVUPD      2304(SP), Y10
-	VMULPD       2752(SP), Y10, Y15
-	VMULPD       2720(SP), Y9, Y10
-	VADDPD       Y10, Y15, Y15
-	VMINPD       Y15, Y2, Y2
-	VMULPD       2752(SP), Y5, Y10
-	VMULPD       2720(SP), Y13, Y15
-	VADDPD       Y15, Y10, Y10
-	VMINPD       Y10, Y2, Y2
-	VMOVUPD      3808(SP), Y10
-	VMULPD       2752(SP), Y10, Y10
-	VMOVUPD      3776(SP), Y15
-	VMULPD       2720(SP), Y15, Y15
-	VADDPD       Y15, Y10, Y10
-	VSUBPD       Y10, Y2, Y2
-	VCMPPD       $0x11, Y2, Y1, Y10
-	VMOVUPD      constants<>+32(SB), Y15
-	VBLENDVPD    Y10, constants<>+0(SB), Y15, Y15
-	VMAXPD       Y1, Y2, Y2
-	VMOVUPD      2592(SP), Y1
-	VBLENDVPD    Y10, 2752(SP), Y1, Y1
-	VMOVUPD      Y1, 3840(SP)
-	VMOVUPD      2560(SP), Y1
-	VBLENDVPD    Y10, 2720(SP), Y1, Y10
-	VMULPD       2912(SP), Y0, Y1
-	VMULPD       2880(SP), Y4, Y0
-	VADDPD       Y0, Y1, Y1
-	VMULPD       2912(SP), Y7, Y0
-	VMULPD       2880(SP), Y14, Y7
-	VADDPD       Y7, Y0, Y0
-	VMINPD       Y0, Y1, Y1
-	VMULPD       2912(SP), Y8, Y0
-	VMULPD       2880(SP), Y11, Y7
-	VADDPD       Y7, Y0, Y0
-	VMINPD       Y0, Y1, Y1
-	VMULPD       2912(SP), Y12, Y0
-	VMOVUPD      1792(SP), Y7
-	VMULPD       2880(SP), Y7, Y12
-	VADDPD       Y12, Y0, Y0
-	VMINPD       Y0, Y1, Y1
-	VMOVUPD      1984(SP), Y0
-	VMULPD       2912(SP), Y0, Y12
-	VMULPD       2880(SP), Y3, Y0
-	VADDPD       Y0, Y12, Y12
-	VMINPD       Y12, Y1, Y1
-	VMOVUPD      2144(SP), Y0
-	VMULPD       2912(SP), Y0, Y12
-	VMULPD       2880(SP), Y6, Y0
-	VADDPD       Y0, Y12, Y12
-	VMINPD       Y12, Y1, Y1
-	VMOVUPD      2304(SP), Y0
-	VMULPD       2912(SP), Y0, Y12
-	VMULPD       2880(SP), Y9, Y0
-	VADDPD       Y0, Y12, Y12
-	VMINPD       Y12, Y1, Y1
-	VMULPD       2912(SP), Y5, Y0
-	VMULPD       2880(SP), Y13, Y12
-	VADDPD       Y12, Y0, Y0
-	VMINPD       Y0, Y1, Y1
-	VMOVUPD      2816(SP), Y0
-	VMULPD       2912(SP), Y0, Y0
-	VMOVUPD      2784(SP), Y12
-	VMULPD       2880(SP), Y12, Y12
-	VADDPD       Y12, Y0, Y0
-	VSUBPD       Y0, Y1, Y1
-	VCMPPD       $0x11, Y1, Y2, Y0
-	VBLENDVPD    Y0, constants<>+576(SB), Y15, Y15
-	VMAXPD       Y2, Y1, Y1
-	VMOVUPD      3840(SP), Y2
-	VBLENDVPD    Y0, 2912(SP), Y2, Y2
-	VBLENDVPD    Y0, 2880(SP), Y10, Y0
-	VMOVUPD      1440(SP), Y10
-	VMULPD       3072(SP), Y10, Y12
-	VMULPD       3040(SP), Y4, Y10
-	VADDPD       Y10, Y12, Y12
-	VMOVUPD      1504(SP), Y10
-	VMULPD       3072(SP), Y10, Y4
-	VMULPD       3040(SP), Y14, Y10
-	VADDPD       Y10, Y4, Y4
-	VMINPD       Y4, Y12, Y12
-	VMULPD       3072(SP), Y8, Y4
-	VMULPD       3040(SP), Y11, Y10
-	VADDPD       Y10, Y4, Y4
-	VMINPD       Y4, Y12, Y12
-	VMOVUPD      1824(SP), Y4
-	VMULPD       3072(SP), Y4, Y10
-	VMULPD       3040(SP), Y7, Y4
-	VADDPD       Y4, Y10, Y10
-	VMINPD       Y10, Y12, Y12
-	VMOVUPD      1984(SP), Y4
-	VMULPD       3072(SP), Y4, Y10
-	VMULPD       3040(SP), Y3, Y4
-	VADDPD       Y4, Y10, Y10
-	VMINPD       Y10, Y12, Y12
-	VMOVUPD      2144(SP), Y4
-	VMULPD       3072(SP), Y4, Y10
-	VMULPD       3040(SP), Y6, Y4
-	VADDPD       Y4, Y10, Y10
-	VMINPD       Y10, Y12, Y12
-	VMOVUPD      2304(SP), Y4
-	VMULPD       3072(SP), Y4, Y10
-	VMULPD       3040(SP), Y9, Y4
-	VADDPD       Y4, Y10, Y10
-	VMINPD       Y10, Y12, Y12
-	VMULPD       3072(SP), Y5, Y4
-	VMULPD       3040(SP), Y13, Y10
-	VADDPD       Y10, Y4, Y4
-	VMINPD       Y4, Y12, Y12
-	VMOVUPD      2976(SP), Y4
-	VMULPD       3072(SP), Y4, Y4
-	VMOVUPD      2944(SP), Y10
-	VMULPD       3040(SP), Y10, Y10
-	VADDPD       Y10, Y4, Y4
-	VSUBPD       Y4, Y12, Y12
-	VCMPPD       $0x11, Y12, Y1, Y4
-	VBLENDVPD    Y4, constants<>+672(SB), Y15, Y15
-	VMAXPD       Y1, Y12, Y12
-	VBLENDVPD    Y4, 3072(SP), Y2, Y2
-	VBLENDVPD    Y4, 3040(SP), Y0, Y4
-	VMOVUPD      1440(SP), Y0
-	VMULPD       3232(SP), Y0, Y1
-	VMOVUPD      1408(SP), Y10
-	VMULPD       3200(SP), Y10, Y0
-	VADDPD       Y0, Y1, Y1
-	VMOVUPD      1504(SP), Y0
-	VMULPD       3232(SP), Y0, Y10
-	VMULPD       3200(SP), Y14, Y0
-	VADDPD       Y0, Y10, Y10
-	VMINPD       Y10, Y1, Y1
-	VMULPD       3232(SP), Y8, Y0
-	VMULPD       3200(SP), Y11, Y10
-	VADDPD       Y10, Y0, Y0
-	VMINPD       Y0, Y1, Y1
-	VMOVUPD      1824(SP), Y0
-	VMULPD       3232(SP), Y0, Y10
-	VMULPD       3200(SP), Y7, Y0
-	VADDPD       Y0, Y10, Y10
-	VMINPD       Y10, Y1, Y1
-	VMOVUPD      1984(SP), Y0
-	VMULPD       3232(SP), Y0, Y10
-	VMULPD       3200(SP), Y3, Y0
-	VADDPD       Y0, Y10, Y10
-	VMINPD       Y10, Y1, Y1
-	VMOVUPD      2144(SP), Y0
-	VMULPD       3232(SP), Y0, Y10
-	VMULPD       3200(SP), Y6, Y0
-	VADDPD       Y0, Y10, Y10
-	VMINPD       Y10, Y1, Y1
-	VMOVUPD      2304(SP), Y0
-	VMULPD       3232(SP), Y0, Y10
-	VMULPD       3200(SP), Y9, Y0
-	VADDPD       Y0, Y10, Y10
-	VMINPD       Y10, Y1, Y1
-	VMULPD       3232(SP), Y5, Y0
-	VMULPD       3200(SP), Y13, Y10
-	VADDPD       Y10, Y0, Y0
-	VMINPD       Y0, Y1, Y1
-	VMOVUPD      3136(SP), Y0
-	VMULPD       3232(SP), Y0, Y0
-	VMOVUPD      3104(SP), Y10
-	VMULPD       3200(SP), Y10, Y10
-	VADDPD       Y10, Y0, Y0
-	VSUBPD       Y0, Y1, Y1
-	VCMPPD       $0x11, Y1, Y12, Y0
-	VBLENDVPD    Y0, constants<>+704(SB), Y15, Y15
-	VMAXPD       Y12, Y1, Y1
-	VBLENDVPD    Y0, 3232(SP), Y2, Y2
-	VBLENDVPD    Y0, 3200(SP), Y4, Y0
-	VMOVUPD      1440(SP), Y4
-	VMULPD       3392(SP), Y4, Y10
-	VMOVUPD      1408(SP), Y12
-	VMULPD       3360(SP), Y12, Y4
-	VADDPD       Y4, Y10, Y10
-	VMOVUPD      1504(SP), Y4
-	VMULPD       3392(SP), Y4, Y12
-	VMULPD       3360(SP), Y14, Y4
-	VADDPD       Y4, Y12, Y12
-	VMINPD       Y12, Y10, Y10
-	VMULPD       3392(SP), Y8, Y4
-	VMULPD       3360(SP), Y11, Y12
-	VADDPD       Y12, Y4, Y4
-	VMINPD       Y4, Y10, Y10
-	VMOVUPD      1824(SP), Y4
-	VMULPD       3392(SP), Y4, Y12
-	VMULPD       3360(SP), Y7, Y4
-	VADDPD       Y4, Y12, Y12
-	VMINPD       Y12, Y10, Y10
-	VMOVUPD      1984(SP), Y4
-	VMULPD       3392(SP), Y4, Y12
-	VMULPD       3360(SP), Y3, Y4
-	VADDPD       Y4, Y12, Y12
-	VMINPD       Y12, Y10, Y10
-	VMOVUPD      2144(SP), Y4
-	VMULPD       3392(SP), Y4, Y12
-	VMULPD       3360(SP), Y6, Y4
-	VADDPD       Y4, Y12, Y12
-	VMINPD       Y12, Y10, Y10
-	VMOVUPD      2304(SP), Y4
-	VMULPD       3392(SP), Y4, Y12
-	VMULPD       3360(SP), Y9, Y4
-	VADDPD       Y4, Y12, Y12
-	VMINPD       Y12, Y10, Y10
-	VMULPD       3392(SP), Y5, Y4
-	VMULPD       3360(SP), Y13, Y12
-	VADDPD       Y12, Y4, Y4
-	VMINPD       Y4, Y10, Y10
-	VMOVUPD      3296(SP), Y4
-	VMULPD       3392(SP), Y4, Y4
-	VMOVUPD      3264(SP), Y12
-	VMULPD       3360(SP), Y12, Y12
-	VADDPD       Y12, Y4, Y4
-	VSUBPD       Y4, Y10, Y10
-	VCMPPD       $0x11, Y10, Y1, Y4
-	VBLENDVPD    Y4, constants<>+736(SB), Y15, Y15
-	VMAXPD       Y1, Y10, Y10
-	VBLENDVPD    Y4, 3392(SP), Y2, Y2
-	VBLENDVPD    Y4, 3360(SP), Y0, Y4
-	VMOVUPD      1440(SP), Y0
-	VMULPD       3616(SP), Y0, Y1
-	VMOVUPD      1408(SP), Y12
-	VMULPD       3584(SP), Y12, Y0
-	VADDPD       Y0, Y1, Y1
-	VMOVUPD      1504(SP), Y0
-	VMULPD       3616(SP), Y0, Y12
-	VMULPD       3584(SP), Y14, Y0
-	VADDPD       Y0, Y12, Y12
-	VMINPD       Y12, Y1, Y1
-	VMULPD       3616(SP), Y8, Y0
-	VMULPD       3584(SP), Y11, Y12
-	VADDPD       Y12, Y0, Y0
-	VMINPD       Y0, Y1, Y1
-	VMOVUPD      1824(SP), Y0
-	VMULPD       3616(SP), Y0, Y12
-	VMULPD       3584(SP), Y7, Y0
-	VADDPD       Y0, Y12, Y12
-	VMINPD       Y12, Y1, Y1
-	VMOVUPD      1984(SP), Y0
-	VMULPD       3616(SP), Y0, Y12
-	VMULPD       3584(SP), Y3, Y0
-	VADDPD       Y0, Y12, Y12
-	VMINPD       Y12, Y1, Y1
-	VMOVUPD      2144(SP), Y0
-	VMULPD       3616(SP), Y0, Y12
-	VMULPD       3584(SP), Y6, Y0
-	VADDPD       Y0, Y12, Y12
-	VMINPD       Y12, Y1, Y1
-	VMOVUPD      2304(SP), Y0
-	VMULPD       3616(SP), Y0, Y12
-	VMULPD       3584(SP), Y9, Y0
-	VADDPD       Y0, Y12, Y12
-	VMINPD       Y12, Y1, Y1
-	VMULPD       3616(SP), Y5, Y0
-	VMULPD       3584(SP), Y13, Y12
-	VADDPD       Y12, Y0, Y0
-	VMINPD       Y0, Y1, Y1
-	VMOVUPD      3456(SP), Y0
-	VMULPD       3616(SP), Y0, Y0
-	VMOVUPD      3424(SP), Y12
-	VMULPD       3584(SP), Y12, Y12
-	VADDPD       Y12, Y0, Y0
-	VSUBPD       Y0, Y1, Y1
-	VCMPPD       $0x11, Y1, Y10, Y0
-	VBLENDVPD    Y0, constants<>+768(SB), Y15, Y15
-	VMAXPD       Y10, Y1, Y1
-	VBLENDVPD    Y0, 3616(SP), Y2, Y2
-	VBLENDVPD    Y0, 3584(SP), Y4, Y0
-	VMOVUPD      1440(SP), Y4
-	VMULPD       3552(SP), Y4, Y4
-	VMOVUPD      1408(SP), Y10
-	VMULPD       3520(SP), Y10, Y10
-	VADDPD       Y10, Y4, Y4
-	VMOVUPD      1504(SP), Y10
+	VCMPPD       $0x11, Y4, Y0, Y14
+	VBLENDVPD    Y14, constants<>+864(SB), Y9, Y14
+	VMINPD       Y4, Y0, Y0
+	VMULPD       3584(SP), Y11, Y11
 	VMULPD       3552(SP), Y10, Y10
-	VMULPD       3520(SP), Y14, Y14
-	VADDPD       Y14, Y10, Y10
-	VMINPD       Y10, Y4, Y4
-	VMULPD       3552(SP), Y8, Y8
-	VMULPD       3520(SP), Y11, Y11
-	VADDPD       Y11, Y8, Y8
-	VMINPD       Y8, Y4, Y4
-	VMOVUPD      1824(SP), Y8
-	VMULPD       3552(SP), Y8, Y8
-	VMULPD       3520(SP), Y7, Y7
-	VADDPD       Y7, Y8, Y8
-	VMINPD       Y8, Y4, Y4
-	VMOVUPD      1984(SP), Y7
-	VMULPD       3552(SP), Y7, Y7
-	VMULPD       3520(SP), Y3, Y3
-	VADDPD       Y3, Y7, Y7
-	VMINPD       Y7, Y4, Y4
+	VADDPD       Y10, Y11, Y11
+	VCMPPD       $0x11, Y0, Y11, Y11
+	VBLENDVPD    Y11, constants<>+896(SB), Y14, Y11
+	VMOVUPD      Y11, 64(SP)
+	VMOVUPD      1472(SP), Y0
+	VMULPD       2624(SP), Y0, Y4
+	VMOVUPD      1440(SP), Y9
+	VMULPD       2592(SP), Y9, Y10
+	VADDPD       Y10, Y4, Y4
+	VMOVUPD      1536(SP), Y10
+	VMULPD       2624(SP), Y10, Y11
+	VMOVUPD      1504(SP), Y14
+	VMULPD       2592(SP), Y14, Y15
+	VADDPD       Y15, Y11, Y11
+	VMINPD       Y11, Y4, Y4
+	VMOVUPD      1696(SP), Y11
+	VMULPD       2624(SP), Y11, Y15
+	VMOVUPD      1664(SP), Y8
+	VMULPD       2592(SP), Y8, Y13
+	VADDPD       Y13, Y15, Y15
+	VMINPD       Y15, Y4, Y4
+	VMOVUPD      1856(SP), Y13
+	VMULPD       2624(SP), Y13, Y15
+	VMOVUPD      Y3, 3808(SP)
+	VMOVUPD      1824(SP), Y3
+	VMOVUPD      Y2, 3840(SP)
+	VMULPD       2592(SP), Y3, Y2
+	VADDPD       Y2, Y15, Y15
+	VMINPD       Y15, Y4, Y4
+	VMOVUPD      2016(SP), Y2
+	VMULPD       2624(SP), Y2, Y15
+	VMOVUPD      1984(SP), Y2
+	VMULPD       2592(SP), Y2, Y3
+	VADDPD       Y3, Y15, Y15
+	VMINPD       Y15, Y4, Y4
+	VMOVUPD      2176(SP), Y3
+	VMULPD       2624(SP), Y3, Y15
 	VMOVUPD      2144(SP), Y3
-	VMULPD       3552(SP), Y3, Y3
-	VMULPD       3520(SP), Y6, Y6
-	VADDPD       Y6, Y3, Y3
-	VMINPD       Y3, Y4, Y4
-	VMOVUPD      2304(SP), Y3
-	VMULPD       3552(SP), Y3, Y3
-	VMULPD       3520(SP), Y9, Y9
-	VADDPD       Y9, Y3, Y3
-	VMINPD       Y3, Y4, Y4
-	VMULPD       3552(SP), Y5, Y5
-	VMULPD       3520(SP), Y13, Y13
-	VADDPD       Y13, Y5, Y5
-	VMINPD       Y5, Y4, Y4
-	VMOVUPD      3744(SP), Y3
-	VMULPD       3552(SP), Y3, Y3
-	VMOVUPD      3648(SP), Y5
-	VMULPD       3520(SP), Y5, Y5
-	VADDPD       Y5, Y3, Y3
-	VSUBPD       Y3, Y4, Y4
-	VCMPPD       $0x11, Y4, Y1, Y3
-	VBLENDVPD    Y3, constants<>+800(SB), Y15, Y15
+	VMULPD       2592(SP), Y3, Y2
+	VADDPD       Y2, Y15, Y15
+	VMINPD       Y15, Y4, Y4
+	VMOVUPD      2336(SP), Y2
+	VMULPD       2624(SP), Y2, Y15
+	VMULPD       2592(SP), Y12, Y2
+	VADDPD       Y2, Y15, Y15
+	VMINPD       Y15, Y4, Y4
+	VMULPD       2624(SP), Y7, Y2
+	VMULPD       2592(SP), Y6, Y15
+	VADDPD       Y15, Y2, Y2
+	VMINPD       Y2, Y4, Y4
+	VMULPD       2624(SP), Y1, Y1
+	VMULPD       2592(SP), Y5, Y5
+	VADDPD       Y5, Y1, Y1
+	VSUBPD       Y1, Y4, Y4
+	VMULPD       2784(SP), Y0, Y1
+	VMULPD       2752(SP), Y9, Y2
+	VADDPD       Y2, Y1, Y1
+	VMULPD       2784(SP), Y10, Y2
+	VMULPD       2752(SP), Y14, Y5
+	VADDPD       Y5, Y2, Y2
+	VMINPD       Y2, Y1, Y1
+	VMULPD       2784(SP), Y11, Y2
+	VMULPD       2752(SP), Y8, Y5
+	VADDPD       Y5, Y2, Y2
+	VMINPD       Y2, Y1, Y1
+	VMULPD       2784(SP), Y13, Y2
+	VMOVUPD      1824(SP), Y5
+	VMULPD       2752(SP), Y5, Y15
+	VADDPD       Y15, Y2, Y2
+	VMINPD       Y2, Y1, Y1
+	VMOVUPD      2016(SP), Y2
+	VMULPD       2784(SP), Y2, Y15
+	VMOVUPD      1984(SP), Y2
+	VMULPD       2752(SP), Y2, Y5
+	VADDPD       Y5, Y15, Y15
+	VMINPD       Y15, Y1, Y1
+	VMOVUPD      2176(SP), Y5
+	VMULPD       2784(SP), Y5, Y15
+	VMULPD       2752(SP), Y3, Y5
+	VADDPD       Y5, Y15, Y15
+	VMINPD       Y15, Y1, Y1
+	VMOVUPD      2336(SP), Y5
+	VMULPD       2784(SP), Y5, Y15
+	VMULPD       2752(SP), Y12, Y5
+	VADDPD       Y5, Y15, Y15
+	VMINPD       Y15, Y1, Y1
+	VMULPD       2784(SP), Y7, Y5
+	VMULPD       2752(SP), Y6, Y15
+	VADDPD       Y15, Y5, Y5
+	VMINPD       Y5, Y1, Y1
+	VMOVUPD      3840(SP), Y5
+	VMULPD       2784(SP), Y5, Y5
+	VMOVUPD      3808(SP), Y15
+	VMULPD       2752(SP), Y15, Y15
+	VADDPD       Y15, Y5, Y5
+	VSUBPD       Y5, Y1, Y1
+	VCMPPD       $0x11, Y1, Y4, Y5
+	VMOVUPD      constants<>+32(SB), Y15
+	VBLENDVPD    Y5, constants<>+0(SB), Y15, Y15
+	VMAXPD       Y4, Y1, Y1
+	VMOVUPD      2624(SP), Y4
+	VBLENDVPD    Y5, 2784(SP), Y4, Y4
+	VMOVUPD      Y4, 3872(SP)
+	VMOVUPD      2592(SP), Y4
+	VBLENDVPD    Y5, 2752(SP), Y4, Y5
+	VMULPD       2944(SP), Y0, Y4
+	VMULPD       2912(SP), Y9, Y0
+	VADDPD       Y0, Y4, Y4
+	VMULPD       2944(SP), Y10, Y0
+	VMULPD       2912(SP), Y14, Y10
+	VADDPD       Y10, Y0, Y0
+	VMINPD       Y0, Y4, Y4
+	VMULPD       2944(SP), Y11, Y0
+	VMULPD       2912(SP), Y8, Y10
+	VADDPD       Y10, Y0, Y0
+	VMINPD       Y0, Y4, Y4
+	VMULPD       2944(SP), Y13, Y0
+	VMOVUPD      1824(SP), Y10
+	VMULPD       2912(SP), Y10, Y13
+	VADDPD       Y13, Y0, Y0
+	VMINPD       Y0, Y4, Y4
+	VMOVUPD      2016(SP), Y0
+	VMULPD       2944(SP), Y0, Y13
+	VMULPD       2912(SP), Y2, Y0
+	VADDPD       Y0, Y13, Y13
+	VMINPD       Y13, Y4, Y4
+	VMOVUPD      2176(SP), Y0
+	VMULPD       2944(SP), Y0, Y13
+	VMULPD       2912(SP), Y3, Y0
+	VADDPD       Y0, Y13, Y13
+	VMINPD       Y13, Y4, Y4
+	VMOVUPD      2336(SP), Y0
+	VMULPD       2944(SP), Y0, Y13
+	VMULPD       2912(SP), Y12, Y0
+	VADDPD       Y0, Y13, Y13
+	VMINPD       Y13, Y4, Y4
+	VMULPD       2944(SP), Y7, Y0
+	VMULPD       2912(SP), Y6, Y13
+	VADDPD       Y13, Y0, Y0
+	VMINPD       Y0, Y4, Y4
+	VMOVUPD      2848(SP), Y0
+	VMULPD       2944(SP), Y0, Y0
+	VMOVUPD      2816(SP), Y13
+	VMULPD       2912(SP), Y13, Y13
+	VADDPD       Y13, Y0, Y0
+	VSUBPD       Y0, Y4, Y4
+	VCMPPD       $0x11, Y4, Y1, Y0
+	VBLENDVPD    Y0, constants<>+640(SB), Y15, Y15
 	VMAXPD       Y1, Y4, Y4
-	VBLENDVPD    Y3, 3552(SP), Y2, Y2
-	VBLENDVPD    Y3, 3520(SP), Y0, Y3
+	VMOVUPD      3872(SP), Y1
+	VBLENDVPD    Y0, 2944(SP), Y1, Y1
+	VBLENDVPD    Y0, 2912(SP), Y5, Y0
+	VMOVUPD      1472(SP), Y5
+	VMULPD       3104(SP), Y5, Y13
+	VMULPD       3072(SP), Y9, Y5
+	VADDPD       Y5, Y13, Y13
+	VMOVUPD      1536(SP), Y5
+	VMULPD       3104(SP), Y5, Y9
+	VMULPD       3072(SP), Y14, Y5
+	VADDPD       Y5, Y9, Y9
+	VMINPD       Y9, Y13, Y13
+	VMULPD       3104(SP), Y11, Y5
+	VMULPD       3072(SP), Y8, Y9
+	VADDPD       Y9, Y5, Y5
+	VMINPD       Y5, Y13, Y13
+	VMOVUPD      1856(SP), Y5
+	VMULPD       3104(SP), Y5, Y9
+	VMULPD       3072(SP), Y10, Y5
+	VADDPD       Y5, Y9, Y9
+	VMINPD       Y9, Y13, Y13
+	VMOVUPD      2016(SP), Y5
+	VMULPD       3104(SP), Y5, Y9
+	VMULPD       3072(SP), Y2, Y5
+	VADDPD       Y5, Y9, Y9
+	VMINPD       Y9, Y13, Y13
+	VMOVUPD      2176(SP), Y5
+	VMULPD       3104(SP), Y5, Y9
+	VMULPD       3072(SP), Y3, Y5
+	VADDPD       Y5, Y9, Y9
+	VMINPD       Y9, Y13, Y13
+	VMOVUPD      2336(SP), Y5
+	VMULPD       3104(SP), Y5, Y9
+	VMULPD       3072(SP), Y12, Y5
+	VADDPD       Y5, Y9, Y9
+	VMINPD       Y9, Y13, Y13
+	VMULPD       3104(SP), Y7, Y5
+	VMULPD       3072(SP), Y6, Y9
+	VADDPD       Y9, Y5, Y5
+	VMINPD       Y5, Y13, Y13
+	VMOVUPD      3008(SP), Y5
+	VMULPD       3104(SP), Y5, Y5
+	VMOVUPD      2976(SP), Y9
+	VMULPD       3072(SP), Y9, Y9
+	VADDPD       Y9, Y5, Y5
+	VSUBPD       Y5, Y13, Y13
+	VCMPPD       $0x11, Y13, Y4, Y5
+	VBLENDVPD    Y5, constants<>+768(SB), Y15, Y15
+	VMAXPD       Y4, Y13, Y13
+	VBLENDVPD    Y5, 3104(SP), Y1, Y1
+	VBLENDVPD    Y5, 3072(SP), Y0, Y5
+	VMOVUPD      1472(SP), Y0
+	VMULPD       3264(SP), Y0, Y4
+	VMOVUPD      1440(SP), Y9
+	VMULPD       3232(SP), Y9, Y0
+	VADDPD       Y0, Y4, Y4
+	VMOVUPD      1536(SP), Y0
+	VMULPD       3264(SP), Y0, Y9
+	VMULPD       3232(SP), Y14, Y0
+	VADDPD       Y0, Y9, Y9
+	VMINPD       Y9, Y4, Y4
+	VMULPD       3264(SP), Y11, Y0
+	VMULPD       3232(SP), Y8, Y9
+	VADDPD       Y9, Y0, Y0
+	VMINPD       Y0, Y4, Y4
+	VMOVUPD      1856(SP), Y0
+	VMULPD       3264(SP), Y0, Y9
+	VMULPD       3232(SP), Y10, Y0
+	VADDPD       Y0, Y9, Y9
+	VMINPD       Y9, Y4, Y4
+	VMOVUPD      2016(SP), Y0
+	VMULPD       3264(SP), Y0, Y9
+	VMULPD       3232(SP), Y2, Y0
+	VADDPD       Y0, Y9, Y9
+	VMINPD       Y9, Y4, Y4
+	VMOVUPD      2176(SP), Y0
+	VMULPD       3264(SP), Y0, Y9
+	VMULPD       3232(SP), Y3, Y0
+	VADDPD       Y0, Y9, Y9
+	VMINPD       Y9, Y4, Y4
+	VMOVUPD      2336(SP), Y0
+	VMULPD       3264(SP), Y0, Y9
+	VMULPD       3232(SP), Y12, Y0
+	VADDPD       Y0, Y9, Y9
+	VMINPD       Y9, Y4, Y4
+	VMULPD       3264(SP), Y7, Y0
+	VMULPD       3232(SP), Y6, Y9
+	VADDPD       Y9, Y0, Y0
+	VMINPD       Y0, Y4, Y4
+	VMOVUPD      3168(SP), Y0
+	VMULPD       3264(SP), Y0, Y0
+	VMOVUPD      3136(SP), Y9
+	VMULPD       3232(SP), Y9, Y9
+	VADDPD       Y9, Y0, Y0
+	VSUBPD       Y0, Y4, Y4
+	VCMPPD       $0x11, Y4, Y13, Y0
+	VBLENDVPD    Y0, constants<>+800(SB), Y15, Y15
+	VMAXPD       Y13, Y4, Y4
+	VBLENDVPD    Y0, 3264(SP), Y1, Y1
+	VBLENDVPD    Y0, 3232(SP), Y5, Y0
+	VMOVUPD      1472(SP), Y5
+	VMULPD       3424(SP), Y5, Y9
+	VMOVUPD      1440(SP), Y13
+	VMULPD       3392(SP), Y13, Y5
+	VADDPD       Y5, Y9, Y9
+	VMOVUPD      1536(SP), Y5
+	VMULPD       3424(SP), Y5, Y13
+	VMULPD       3392(SP), Y14, Y5
+	VADDPD       Y5, Y13, Y13
+	VMINPD       Y13, Y9, Y9
+	VMULPD       3424(SP), Y11, Y5
+	VMULPD       3392(SP), Y8, Y13
+	VADDPD       Y13, Y5, Y5
+	VMINPD       Y5, Y9, Y9
+	VMOVUPD      1856(SP), Y5
+	VMULPD       3424(SP), Y5, Y13
+	VMULPD       3392(SP), Y10, Y5
+	VADDPD       Y5, Y13, Y13
+	VMINPD       Y13, Y9, Y9
+	VMOVUPD      2016(SP), Y5
+	VMULPD       3424(SP), Y5, Y13
+	VMULPD       3392(SP), Y2, Y5
+	VADDPD       Y5, Y13, Y13
+	VMINPD       Y13, Y9, Y9
+	VMOVUPD      2176(SP), Y5
+	VMULPD       3424(SP), Y5, Y13
+	VMULPD       3392(SP), Y3, Y5
+	VADDPD       Y5, Y13, Y13
+	VMINPD       Y13, Y9, Y9
+	VMOVUPD      2336(SP), Y5
+	VMULPD       3424(SP), Y5, Y13
+	VMULPD       3392(SP), Y12, Y5
+	VADDPD       Y5, Y13, Y13
+	VMINPD       Y13, Y9, Y9
+	VMULPD       3424(SP), Y7, Y5
+	VMULPD       3392(SP), Y6, Y13
+	VADDPD       Y13, Y5, Y5
+	VMINPD       Y5, Y9, Y9
+	VMOVUPD      3328(SP), Y5
+	VMULPD       3424(SP), Y5, Y5
+	VMOVUPD      3296(SP), Y13
+	VMULPD       3392(SP), Y13, Y13
+	VADDPD       Y13, Y5, Y5
+	VSUBPD       Y5, Y9, Y9
+	VCMPPD       $0x11, Y9, Y4, Y5
+	VBLENDVPD    Y5, constants<>+832(SB), Y15, Y15
+	VMAXPD       Y4, Y9, Y9
+	VBLENDVPD    Y5, 3424(SP), Y1, Y1
+	VBLENDVPD    Y5, 3392(SP), Y0, Y5
+	VMOVUPD      1472(SP), Y0
+	VMULPD       3648(SP), Y0, Y4
+	VMOVUPD      1440(SP), Y13
+	VMULPD       3616(SP), Y13, Y0
+	VADDPD       Y0, Y4, Y4
+	VMOVUPD      1536(SP), Y0
+	VMULPD       3648(SP), Y0, Y13
+	VMULPD       3616(SP), Y14, Y0
+	VADDPD       Y0, Y13, Y13
+	VMINPD       Y13, Y4, Y4
+	VMULPD       3648(SP), Y11, Y0
+	VMULPD       3616(SP), Y8, Y13
+	VADDPD       Y13, Y0, Y0
+	VMINPD       Y0, Y4, Y4
+	VMOVUPD      1856(SP), Y0
+	VMULPD       3648(SP), Y0, Y13
+	VMULPD       3616(SP), Y10, Y0
+	VADDPD       Y0, Y13, Y13
+	VMINPD       Y13, Y4, Y4
+	VMOVUPD      2016(SP), Y0
+	VMULPD       3648(SP), Y0, Y13
+	VMULPD       3616(SP), Y2, Y0
+	VADDPD       Y0, Y13, Y13
+	VMINPD       Y13, Y4, Y4
+	VMOVUPD      2176(SP), Y0
+	VMULPD       3648(SP), Y0, Y13
+	VMULPD       3616(SP), Y3, Y0
+	VADDPD       Y0, Y13, Y13
+	VMINPD       Y13, Y4, Y4
+	VMOVUPD      2336(SP), Y0
+	VMULPD       3648(SP), Y0, Y13
+	VMULPD       3616(SP), Y12, Y0
+	VADDPD       Y0, Y13, Y13
+	VMINPD       Y13, Y4, Y4
+	VMULPD       3648(SP), Y7, Y0
+	VMULPD       3616(SP), Y6, Y13
+	VADDPD       Y13, Y0, Y0
+	VMINPD       Y0, Y4, Y4
+	VMOVUPD      3488(SP), Y0
+	VMULPD       3648(SP), Y0, Y0
+	VMOVUPD      3456(SP), Y13
+	VMULPD       3616(SP), Y13, Y13
+	VADDPD       Y13, Y0, Y0
+	VSUBPD       Y0, Y4, Y4
+	VCMPPD       $0x11, Y4, Y9, Y0
+	VBLENDVPD    Y0, constants<>+864(SB), Y15, Y15
+	VMAXPD       Y9, Y4, Y4
+	VBLENDVPD    Y0, 3648(SP), Y1, Y1
+	VBLENDVPD    Y0, 3616(SP), Y5, Y0
+	VMOVUPD      1472(SP), Y5
+	VMULPD       3584(SP), Y5, Y5
+	VMOVUPD      1440(SP), Y9
+	VMULPD       3552(SP), Y9, Y9
+	VADDPD       Y9, Y5, Y5
+	VMOVUPD      1536(SP), Y9
+	VMULPD       3584(SP), Y9, Y9
+	VMULPD       3552(SP), Y14, Y14
+	VADDPD       Y14, Y9, Y9
+	VMINPD       Y9, Y5, Y5
+	VMULPD       3584(SP), Y11, Y11
+	VMULPD       3552(SP), Y8, Y8
+	VADDPD       Y8, Y11, Y11
+	VMINPD       Y11, Y5, Y5
+	VMOVUPD      1856(SP), Y8
+	VMULPD       3584(SP), Y8, Y8
+	VMULPD       3552(SP), Y10, Y10
+	VADDPD       Y10, Y8, Y8
+	VMINPD       Y8, Y5, Y5
+	VMOVUPD      2016(SP), Y8
+	VMULPD       3584(SP), Y8, Y8
+	VMULPD       3552(SP), Y2, Y2
+	VADDPD       Y2, Y8, Y8
+	VMINPD       Y8, Y5, Y5
+	VMOVUPD      2176(SP), Y2
+	VMULPD       3584(SP), Y2, Y2
+	VMULPD       3552(SP), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VMINPD       Y2, Y5, Y5
+	VMOVUPD      2336(SP), Y2
+	VMULPD       3584(SP), Y2, Y2
+	VMULPD       3552(SP), Y12, Y12
+	VADDPD       Y12, Y2, Y2
+	VMINPD       Y2, Y5, Y5
+	VMULPD       3584(SP), Y7, Y7
+	VMULPD       3552(SP), Y6, Y6
+	VADDPD       Y6, Y7, Y7
+	VMINPD       Y7, Y5, Y5
+	VMOVUPD      3776(SP), Y2
+	VMULPD       3584(SP), Y2, Y2
+	VMOVUPD      3680(SP), Y3
+	VMULPD       3552(SP), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VSUBPD       Y2, Y5, Y5
+	VCMPPD       $0x11, Y5, Y4, Y2
+	VBLENDVPD    Y2, constants<>+896(SB), Y15, Y15
+	VMAXPD       Y4, Y5, Y5
+	VBLENDVPD    Y2, 3584(SP), Y1, Y1
+	VBLENDVPD    Y2, 3552(SP), Y0, Y2
 	VMOVUPD      Y15, 96(SP)
 	VMOVUPD      constants<>+0(SB), Y0
-	VCMPPD       $0x11, 1280(SP), Y0, Y0
-	VMOVUPD      constants<>+832(SB), Y1
-	VBLENDVPD    Y0, Y4, Y1, Y0
+	VCMPPD       $0x11, 1312(SP), Y0, Y0
+	VMOVUPD      constants<>+928(SB), Y3
+	VBLENDVPD    Y0, Y5, Y3, Y0
 	VMOVUPD      Y0, 128(SP)
-	VMULPD       3712(SP), Y2, Y0
-	VMULPD       3680(SP), Y3, Y1
-	VADDPD       Y1, Y0, Y0
-	VMULPD       1600(SP), Y2, Y1
-	VMULPD       1568(SP), Y3, Y4
-	VADDPD       Y4, Y1, Y1
-	VCMPPD       $0x11, Y0, Y1, Y4
+	VMULPD       3744(SP), Y1, Y0
+	VMULPD       3712(SP), Y2, Y3
+	VADDPD       Y3, Y0, Y0
+	VMULPD       1632(SP), Y1, Y3
+	VMULPD       1600(SP), Y2, Y4
+	VADDPD       Y4, Y3, Y3
+	VCMPPD       $0x11, Y0, Y3, Y4
 	VMOVUPD      constants<>+32(SB), Y5
 	VBLENDVPD    Y4, constants<>+0(SB), Y5, Y4
-	VMINPD       Y0, Y1, Y1
-	VMULPD       1760(SP), Y2, Y0
-	VMULPD       1728(SP), Y3, Y5
+	VMINPD       Y0, Y3, Y3
+	VMULPD       1792(SP), Y1, Y0
+	VMULPD       1760(SP), Y2, Y5
 	VADDPD       Y5, Y0, Y0
-	VCMPPD       $0x11, Y1, Y0, Y5
-	VBLENDVPD    Y5, constants<>+576(SB), Y4, Y5
-	VMINPD       Y1, Y0, Y0
-	VMULPD       1920(SP), Y2, Y1
-	VMULPD       1888(SP), Y3, Y4
-	VADDPD       Y4, Y1, Y1
-	VCMPPD       $0x11, Y0, Y1, Y4
-	VBLENDVPD    Y4, constants<>+672(SB), Y5, Y4
-	VMINPD       Y0, Y1, Y1
-	VMULPD       2080(SP), Y2, Y0
-	VMULPD       2048(SP), Y3, Y5
+	VCMPPD       $0x11, Y3, Y0, Y5
+	VBLENDVPD    Y5, constants<>+640(SB), Y4, Y5
+	VMINPD       Y3, Y0, Y0
+	VMULPD       1952(SP), Y1, Y3
+	VMULPD       1920(SP), Y2, Y4
+	VADDPD       Y4, Y3, Y3
+	VCMPPD       $0x11, Y0, Y3, Y4
+	VBLENDVPD    Y4, constants<>+768(SB), Y5, Y4
+	VMINPD       Y0, Y3, Y3
+	VMULPD       2112(SP), Y1, Y0
+	VMULPD       2080(SP), Y2, Y5
 	VADDPD       Y5, Y0, Y0
-	VCMPPD       $0x11, Y1, Y0, Y5
-	VBLENDVPD    Y5, constants<>+704(SB), Y4, Y5
-	VMINPD       Y1, Y0, Y0
-	VMULPD       2240(SP), Y2, Y1
-	VMULPD       2208(SP), Y3, Y4
-	VADDPD       Y4, Y1, Y1
-	VCMPPD       $0x11, Y0, Y1, Y4
-	VBLENDVPD    Y4, constants<>+736(SB), Y5, Y4
-	VMINPD       Y0, Y1, Y1
-	VMULPD       2656(SP), Y2, Y0
-	VMULPD       2624(SP), Y3, Y5
+	VCMPPD       $0x11, Y3, Y0, Y5
+	VBLENDVPD    Y5, constants<>+800(SB), Y4, Y5
+	VMINPD       Y3, Y0, Y0
+	VMULPD       2272(SP), Y1, Y3
+	VMULPD       2240(SP), Y2, Y4
+	VADDPD       Y4, Y3, Y3
+	VCMPPD       $0x11, Y0, Y3, Y4
+	VBLENDVPD    Y4, constants<>+832(SB), Y5, Y4
+	VMINPD       Y0, Y3, Y3
+	VMULPD       2688(SP), Y1, Y0
+	VMULPD       2656(SP), Y2, Y5
 	VADDPD       Y5, Y0, Y0
-	VCMPPD       $0x11, Y1, Y0, Y5
-	VBLENDVPD    Y5, constants<>+768(SB), Y4, Y5
-	VMINPD       Y1, Y0, Y0
+	VCMPPD       $0x11, Y3, Y0, Y5
+	VBLENDVPD    Y5, constants<>+864(SB), Y4, Y5
+	VMINPD       Y3, Y0, Y0
+	VMULPD       2528(SP), Y1, Y1
 	VMULPD       2496(SP), Y2, Y2
-	VMULPD       2464(SP), Y3, Y3
-	VADDPD       Y3, Y2, Y2
-	VCMPPD       $0x11, Y0, Y2, Y2
-	VBLENDVPD    Y2, constants<>+800(SB), Y5, Y2
-	VMOVUPD      Y2, 160(SP)
-	JMP          join1049
+	VADDPD       Y2, Y1, Y1
+	VCMPPD       $0x11, Y0, Y1, Y1
+	VBLENDVPD    Y1, constants<>+896(SB), Y5, Y1
+	VMOVUPD      Y1, 160(SP)
+	JMP          join1054
 
-unless56:
-	VADDPD      constants<>+608(SB), Y5, Y14
-	VMINPD      constants<>+32(SB), Y14, Y15
-	VADDPD      Y15, Y2, Y15
+unless61:
+	VADDPD      constants<>+672(SB), Y4, Y6
+	VMINPD      constants<>+32(SB), Y6, Y15
+	VADDPD      Y15, Y5, Y15
 	VCVTTPD2DQY Y15, X0
-	VMOVDQU     X0, 3872(SP)
-	IMUL3L      $0x00000002, 3872(SP), R12
-	IMUL3L      $0x00000002, 3876(SP), R13
-	IMUL3L      $0x00000002, 3880(SP), R14
-	IMUL3L      $0x00000002, 3884(SP), AX
-	MOVQ        800(BX), DI
+	VMOVDQU     X0, 3904(SP)
+	IMUL3L      $0x00000002, 3904(SP), R12
+	IMUL3L      $0x00000002, 3908(SP), R13
+	IMUL3L      $0x00000002, 3912(SP), R14
+	IMUL3L      $0x00000002, 3916(SP), AX
+	MOVQ        792(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
 	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
-	VUNPCKLPD   Y15, Y0, Y1
+	VUNPCKLPD   Y15, Y0, Y10
+	VUNPCKHPD   Y15, Y0, Y7
+	VSUBPD      Y3, Y10, Y10
+	VSUBPD      Y2, Y7, Y7
+	MOVQ        816(BX), DI
+	VMOVUPD     (DI)(R12*8), X0
+	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
+	VMOVUPD     (DI)(R13*8), X15
+	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
+	VUNPCKLPD   Y15, Y0, Y9
 	VUNPCKHPD   Y15, Y0, Y4
-	VSUBPD      Y6, Y1, Y1
-	VSUBPD      Y3, Y4, Y4
-	MOVQ        824(BX), DI
-	VMOVUPD     (DI)(R12*8), X0
-	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
-	VMOVUPD     (DI)(R13*8), X15
-	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
+	VMINPD      constants<>+0(SB), Y6, Y0
+	VADDPD      Y0, Y5, Y0
+	VCVTTPD2DQY Y0, X15
+	VMOVDQU     X15, 3936(SP)
+	IMUL3L      $0x00000002, 3936(SP), R8
+	IMUL3L      $0x00000002, 3940(SP), R9
+	IMUL3L      $0x00000002, 3944(SP), R10
+	IMUL3L      $0x00000002, 3948(SP), R11
+	MOVQ        792(BX), DI
+	VMOVUPD     (DI)(R8*8), X0
+	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
+	VMOVUPD     (DI)(R9*8), X15
+	VINSERTF128 $0x01, (DI)(R11*8), Y15, Y15
+	VMOVUPD     Y7, 3968(SP)
 	VUNPCKLPD   Y15, Y0, Y7
-	VUNPCKHPD   Y15, Y0, Y5
-	VMINPD      constants<>+0(SB), Y14, Y0
-	VADDPD      Y0, Y2, Y0
-	VCVTTPD2DQY Y0, X15
-	VMOVDQU     X15, 3904(SP)
-	IMUL3L      $0x00000002, 3904(SP), R8
-	IMUL3L      $0x00000002, 3908(SP), R9
-	IMUL3L      $0x00000002, 3912(SP), R10
-	IMUL3L      $0x00000002, 3916(SP), R11
-	MOVQ        800(BX), DI
+	VMOVUPD     Y10, 4000(SP)
+	VUNPCKHPD   Y15, Y0, Y10
+	VSUBPD      Y3, Y7, Y7
+	VSUBPD      Y2, Y10, Y10
+	MOVQ        816(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X15
 	VINSERTF128 $0x01, (DI)(R11*8), Y15, Y15
-	VMOVUPD     Y4, 3936(SP)
-	VUNPCKLPD   Y15, Y0, Y4
-	VMOVUPD     Y1, 3968(SP)
-	VUNPCKHPD   Y15, Y0, Y1
-	VSUBPD      Y6, Y4, Y4
-	VSUBPD      Y3, Y1, Y1
-	MOVQ        824(BX), DI
+	VMOVUPD     Y10, 4032(SP)
+	VUNPCKLPD   Y15, Y0, Y10
+	VMOVUPD     Y7, 4064(SP)
+	VUNPCKHPD   Y15, Y0, Y7
+	VMINPD      constants<>+640(SB), Y6, Y0
+	VADDPD      Y0, Y5, Y0
+	VCVTTPD2DQY Y0, X15
+	VMOVDQU     X15, 4096(SP)
+	IMUL3L      $0x00000002, 4096(SP), R12
+	IMUL3L      $0x00000002, 4100(SP), R13
+	IMUL3L      $0x00000002, 4104(SP), R14
+	IMUL3L      $0x00000002, 4108(SP), AX
+	MOVQ        792(BX), DI
+	VMOVUPD     (DI)(R12*8), X0
+	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
+	VMOVUPD     (DI)(R13*8), X15
+	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
+	VMOVUPD     Y7, 4128(SP)
+	VUNPCKLPD   Y15, Y0, Y7
+	VMOVUPD     Y10, 4160(SP)
+	VUNPCKHPD   Y15, Y0, Y10
+	VSUBPD      Y3, Y7, Y7
+	VSUBPD      Y2, Y10, Y10
+	MOVQ        816(BX), DI
+	VMOVUPD     (DI)(R12*8), X0
+	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
+	VMOVUPD     (DI)(R13*8), X15
+	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
+	VMOVUPD     Y10, 4192(SP)
+	VUNPCKLPD   Y15, Y0, Y10
+	VMOVUPD     Y7, 4224(SP)
+	VUNPCKHPD   Y15, Y0, Y7
+	VMINPD      constants<>+768(SB), Y6, Y0
+	VADDPD      Y0, Y5, Y0
+	VCVTTPD2DQY Y0, X15
+	VMOVDQU     X15, 4256(SP)
+	IMUL3L      $0x00000002, 4256(SP), R8
+	IMUL3L      $0x00000002, 4260(SP), R9
+	IMUL3L      $0x00000002, 4264(SP), R10
+	IMUL3L      $0x00000002, 4268(SP), R11
+	MOVQ        792(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X15
 	VINSERTF128 $0x01, (DI)(R11*8), Y15, Y15
-	VMOVUPD     Y1, 4000(SP)
-	VUNPCKLPD   Y15, Y0, Y1
-	VMOVUPD     Y4, 4032(SP)
-	VUNPCKHPD   Y15, Y0, Y4
-	VMINPD      constants<>+576(SB), Y14, Y0
-	VADDPD      Y0, Y2, Y0
-	VCVTTPD2DQY Y0, X15
-	VMOVDQU     X15, 4064(SP)
-	IMUL3L      $0x00000002, 4064(SP), R12
-	IMUL3L      $0x00000002, 4068(SP), R13
-	IMUL3L      $0x00000002, 4072(SP), R14
-	IMUL3L      $0x00000002, 4076(SP), AX
-	MOVQ        800(BX), DI
-	VMOVUPD     (DI)(R12*8), X0
-	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
-	VMOVUPD     (DI)(R13*8), X15
-	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
-	VMOVUPD     Y4, 4096(SP)
-	VUNPCKLPD   Y15, Y0, Y4
-	VMOVUPD     Y1, 4128(SP)
-	VUNPCKHPD   Y15, Y0, Y1
-	VSUBPD      Y6, Y4, Y4
-	VSUBPD      Y3, Y1, Y1
-	MOVQ        824(BX), DI
-	VMOVUPD     (DI)(R12*8), X0
-	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
-	VMOVUPD     (DI)(R13*8), X15
-	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
-	VMOVUPD     Y1, 4160(SP)
-	VUNPCKLPD   Y15, Y0, Y1
-	VMOVUPD     Y4, 4192(SP)
-	VUNPCKHPD   Y15, Y0, Y4
-	VMINPD      constants<>+672(SB), Y14, Y0
-	VADDPD      Y0, Y2, Y0
-	VCVTTPD2DQY Y0, X15
-	VMOVDQU     X15, 4224(SP)
-	IMUL3L      $0x00000002, 4224(SP), R8
-	IMUL3L      $0x00000002, 4228(SP), R9
-	IMUL3L      $0x00000002, 4232(SP), R10
-	IMUL3L      $0x00000002, 4236(SP), R11
-	MOVQ        800(BX), DI
+	VMOVUPD     Y7, 4288(SP)
+	VUNPCKLPD   Y15, Y0, Y7
+	VMOVUPD     Y10, 4320(SP)
+	VUNPCKHPD   Y15, Y0, Y10
+	VSUBPD      Y3, Y7, Y7
+	VSUBPD      Y2, Y10, Y10
+	MOVQ        816(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X15
 	VINSERTF128 $0x01, (DI)(R11*8), Y15, Y15
-	VMOVUPD     Y4, 4256(SP)
-	VUNPCKLPD   Y15, Y0, Y4
-	VMOVUPD     Y1, 4288(SP)
-	VUNPCKHPD   Y15, Y0, Y1
-	VSUBPD      Y6, Y4, Y4
-	VSUBPD      Y3, Y1, Y1
-	MOVQ        824(BX), DI
+	VMOVUPD     Y10, 4352(SP)
+	VUNPCKLPD   Y15, Y0, Y10
+	VMOVUPD     Y7, 4384(SP)
+	VUNPCKHPD   Y15, Y0, Y7
+	VMINPD      constants<>+800(SB), Y6, Y0
+	VADDPD      Y0, Y5, Y0
+	VCVTTPD2DQY Y0, X15
+	VMOVDQU     X15, 4416(SP)
+	IMUL3L      $0x00000002, 4416(SP), R12
+	IMUL3L      $0x00000002, 4420(SP), R13
+	IMUL3L      $0x00000002, 4424(SP), R14
+	IMUL3L      $0x00000002, 4428(SP), AX
+	MOVQ        792(BX), DI
+	VMOVUPD     (DI)(R12*8), X0
+	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
+	VMOVUPD     (DI)(R13*8), X15
+	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
+	VMOVUPD     Y7, 4448(SP)
+	VUNPCKLPD   Y15, Y0, Y7
+	VMOVUPD     Y10, 4480(SP)
+	VUNPCKHPD   Y15, Y0, Y10
+	VSUBPD      Y3, Y7, Y7
+	VSUBPD      Y2, Y10, Y10
+	MOVQ        816(BX), DI
+	VMOVUPD     (DI)(R12*8), X0
+	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
+	VMOVUPD     (DI)(R13*8), X15
+	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
+	VMOVUPD     Y10, 4512(SP)
+	VUNPCKLPD   Y15, Y0, Y10
+	VMOVUPD     Y7, 4544(SP)
+	VUNPCKHPD   Y15, Y0, Y7
+	VMINPD      constants<>+832(SB), Y6, Y6
+	VADDPD      Y6, Y5, Y6
+	VCVTTPD2DQY Y6, X0
+	VMOVDQU     X0, 4576(SP)
+	IMUL3L      $0x00000002, 4576(SP), R8
+	IMUL3L      $0x00000002, 4580(SP), R9
+	IMUL3L      $0x00000002, 4584(SP), R10
+	IMUL3L      $0x00000002, 4588(SP), R11
+	MOVQ        792(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
+	VMOVUPD     (DI)(R9*8), X6
+	VINSERTF128 $0x01, (DI)(R11*8), Y6, Y6
+	VUNPCKLPD   Y6, Y0, Y15
+	VUNPCKHPD   Y6, Y0, Y5
+	VSUBPD      Y3, Y15, Y15
+	VSUBPD      Y2, Y5, Y5
+	MOVQ        816(BX), DI
+	VMOVUPD     (DI)(R8*8), X0
+	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
+	VMOVUPD     (DI)(R9*8), X6
+	VINSERTF128 $0x01, (DI)(R11*8), Y6, Y6
+	VUNPCKLPD   Y6, Y0, Y2
+	VUNPCKHPD   Y6, Y0, Y3
+	VADDPD      constants<>+672(SB), Y1, Y0
+	VMINPD      constants<>+32(SB), Y0, Y6
+	VADDPD      Y6, Y11, Y6
+	VCVTTPD2DQY Y6, X1
+	VMOVDQU     X1, 4608(SP)
+	IMUL3L      $0x00000002, 4608(SP), R12
+	IMUL3L      $0x00000002, 4612(SP), R13
+	IMUL3L      $0x00000002, 4616(SP), R14
+	IMUL3L      $0x00000002, 4620(SP), AX
+	MOVQ        792(BX), DI
+	VMOVUPD     (DI)(R12*8), X1
+	VINSERTF128 $0x01, (DI)(R14*8), Y1, Y1
+	VMOVUPD     (DI)(R13*8), X6
+	VINSERTF128 $0x01, (DI)(AX*8), Y6, Y6
+	VMOVUPD     Y5, 4640(SP)
+	VUNPCKLPD   Y6, Y1, Y5
+	VMOVUPD     Y15, 4672(SP)
+	VUNPCKHPD   Y6, Y1, Y15
+	VSUBPD      Y12, Y5, Y5
+	VSUBPD      Y8, Y15, Y15
+	VMULPD      Y13, Y5, Y1
+	VMULPD      Y14, Y15, Y6
+	VSUBPD      Y6, Y1, Y1
+	VMULPD      Y14, Y5, Y5
+	VMULPD      Y13, Y15, Y15
+	VADDPD      Y15, Y5, Y5
+	MOVQ        816(BX), DI
+	VMOVUPD     (DI)(R12*8), X6
+	VINSERTF128 $0x01, (DI)(R14*8), Y6, Y6
+	VMOVUPD     (DI)(R13*8), X15
+	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
+	VMOVUPD     Y3, 4704(SP)
+	VUNPCKLPD   Y15, Y6, Y3
+	VMOVUPD     Y2, 4736(SP)
+	VUNPCKHPD   Y15, Y6, Y2
+	VMULPD      Y13, Y3, Y6
+	VMULPD      Y14, Y2, Y15
+	VSUBPD      Y15, Y6, Y6
+	VMULPD      Y14, Y3, Y3
+	VMULPD      Y13, Y2, Y2
+	VADDPD      Y2, Y3, Y3
+	VMINPD      constants<>+0(SB), Y0, Y2
+	VADDPD      Y2, Y11, Y2
+	VCVTTPD2DQY Y2, X15
+	VMOVDQU     X15, 4768(SP)
+	IMUL3L      $0x00000002, 4768(SP), R8
+	IMUL3L      $0x00000002, 4772(SP), R9
+	IMUL3L      $0x00000002, 4776(SP), R10
+	IMUL3L      $0x00000002, 4780(SP), R11
+	MOVQ        792(BX), DI
+	VMOVUPD     (DI)(R8*8), X2
+	VINSERTF128 $0x01, (DI)(R10*8), Y2, Y2
 	VMOVUPD     (DI)(R9*8), X15
 	VINSERTF128 $0x01, (DI)(R11*8), Y15, Y15
-	VMOVUPD     Y1, 4320(SP)
-	VUNPCKLPD   Y15, Y0, Y1
-	VMOVUPD     Y4, 4352(SP)
-	VUNPCKHPD   Y15, Y0, Y4
-	VMINPD      constants<>+704(SB), Y14, Y0
-	VADDPD      Y0, Y2, Y0
-	VCVTTPD2DQY Y0, X15
-	VMOVDQU     X15, 4384(SP)
-	IMUL3L      $0x00000002, 4384(SP), R12
-	IMUL3L      $0x00000002, 4388(SP), R13
-	IMUL3L      $0x00000002, 4392(SP), R14
-	IMUL3L      $0x00000002, 4396(SP), AX
-	MOVQ        800(BX), DI
-	VMOVUPD     (DI)(R12*8), X0
-	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
-	VMOVUPD     (DI)(R13*8), X15
-	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
-	VMOVUPD     Y4, 4416(SP)
-	VUNPCKLPD   Y15, Y0, Y4
-	VMOVUPD     Y1, 4448(SP)
-	VUNPCKHPD   Y15, Y0, Y1
-	VSUBPD      Y6, Y4, Y4
-	VSUBPD      Y3, Y1, Y1
-	MOVQ        824(BX), DI
-	VMOVUPD     (DI)(R12*8), X0
-	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
-	VMOVUPD     (DI)(R13*8), X15
-	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
-	VMOVUPD     Y1, 4480(SP)
-	VUNPCKLPD   Y15, Y0, Y1
-	VMOVUPD     Y4, 4512(SP)
-	VUNPCKHPD   Y15, Y0, Y4
-	VMINPD      constants<>+736(SB), Y14, Y14
-	VADDPD      Y14, Y2, Y14
-	VCVTTPD2DQY Y14, X0
-	VMOVDQU     X0, 4544(SP)
-	IMUL3L      $0x00000002, 4544(SP), R8
-	IMUL3L      $0x00000002, 4548(SP), R9
-	IMUL3L      $0x00000002, 4552(SP), R10
-	IMUL3L      $0x00000002, 4556(SP), R11
-	MOVQ        800(BX), DI
-	VMOVUPD     (DI)(R8*8), X0
-	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
-	VMOVUPD     (DI)(R9*8), X14
-	VINSERTF128 $0x01, (DI)(R11*8), Y14, Y14
-	VUNPCKLPD   Y14, Y0, Y15
-	VUNPCKHPD   Y14, Y0, Y2
-	VSUBPD      Y6, Y15, Y15
-	VSUBPD      Y3, Y2, Y2
-	MOVQ        824(BX), DI
-	VMOVUPD     (DI)(R8*8), X0
-	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
-	VMOVUPD     (DI)(R9*8), X14
-	VINSERTF128 $0x01, (DI)(R11*8), Y14, Y14
-	VUNPCKLPD   Y14, Y0, Y3
-	VUNPCKHPD   Y14, Y0, Y6
-	VADDPD      constants<>+608(SB), Y10, Y0
-	VMINPD      constants<>+32(SB), Y0, Y14
-	VADDPD      Y14, Y8, Y14
-	VCVTTPD2DQY Y14, X10
-	VMOVDQU     X10, 4576(SP)
-	IMUL3L      $0x00000002, 4576(SP), R12
-	IMUL3L      $0x00000002, 4580(SP), R13
-	IMUL3L      $0x00000002, 4584(SP), R14
-	IMUL3L      $0x00000002, 4588(SP), AX
-	MOVQ        800(BX), DI
+	VMOVUPD     Y3, 4800(SP)
+	VUNPCKLPD   Y15, Y2, Y3
+	VMOVUPD     Y6, 4832(SP)
+	VUNPCKHPD   Y15, Y2, Y6
+	VSUBPD      Y12, Y3, Y3
+	VSUBPD      Y8, Y6, Y6
+	VMULPD      Y13, Y3, Y2
+	VMULPD      Y14, Y6, Y15
+	VSUBPD      Y15, Y2, Y2
+	VMULPD      Y14, Y3, Y3
+	VMULPD      Y13, Y6, Y6
+	VADDPD      Y6, Y3, Y3
+	MOVQ        816(BX), DI
+	VMOVUPD     (DI)(R8*8), X6
+	VINSERTF128 $0x01, (DI)(R10*8), Y6, Y6
+	VMOVUPD     (DI)(R9*8), X15
+	VINSERTF128 $0x01, (DI)(R11*8), Y15, Y15
+	VMOVUPD     Y7, 4864(SP)
+	VUNPCKLPD   Y15, Y6, Y7
+	VMOVUPD     Y10, 4896(SP)
+	VUNPCKHPD   Y15, Y6, Y10
+	VMULPD      Y13, Y7, Y6
+	VMULPD      Y14, Y10, Y15
+	VSUBPD      Y15, Y6, Y6
+	VMULPD      Y14, Y7, Y7
+	VMULPD      Y13, Y10, Y10
+	VADDPD      Y10, Y7, Y7
+	VMINPD      constants<>+640(SB), Y0, Y10
+	VADDPD      Y10, Y11, Y10
+	VCVTTPD2DQY Y10, X15
+	VMOVDQU     X15, 4928(SP)
+	IMUL3L      $0x00000002, 4928(SP), R12
+	IMUL3L      $0x00000002, 4932(SP), R13
+	IMUL3L      $0x00000002, 4936(SP), R14
+	IMUL3L      $0x00000002, 4940(SP), AX
+	MOVQ        792(BX), DI
 	VMOVUPD     (DI)(R12*8), X10
 	VINSERTF128 $0x01, (DI)(R14*8), Y10, Y10
-	VMOVUPD     (DI)(R13*8), X14
-	VINSERTF128 $0x01, (DI)(AX*8), Y14, Y14
-	VMOVUPD     Y2, 4608(SP)
-	VUNPCKLPD   Y14, Y10, Y2
-	VMOVUPD     Y15, 4640(SP)
-	VUNPCKHPD   Y14, Y10, Y15
-	VSUBPD      Y9, Y2, Y2
-	VSUBPD      Y11, Y15, Y15
-	VMULPD      Y12, Y2, Y10
-	VMULPD      Y13, Y15, Y14
-	VSUBPD      Y14, Y10, Y10
-	VMULPD      Y13, Y2, Y2
-	VMULPD      Y12, Y15, Y15
-	VADDPD      Y15, Y2, Y2
-	MOVQ        824(BX), DI
-	VMOVUPD     (DI)(R12*8), X14
-	VINSERTF128 $0x01, (DI)(R14*8), Y14, Y14
 	VMOVUPD     (DI)(R13*8), X15
 	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
-	VMOVUPD     Y6, 4672(SP)
-	VUNPCKLPD   Y15, Y14, Y6
-	VMOVUPD     Y3, 4704(SP)
-	VUNPCKHPD   Y15, Y14, Y3
-	VMULPD      Y12, Y6, Y14
-	VMULPD      Y13, Y3, Y15
-	VSUBPD      Y15, Y14, Y14
+	VMOVUPD     Y7, 4960(SP)
+	VUNPCKLPD   Y15, Y10, Y7
+	VMOVUPD     Y6, 4992(SP)
+	VUNPCKHPD   Y15, Y10, Y6
+	VSUBPD      Y12, Y7, Y7
+	VSUBPD      Y8, Y6, Y6
+	VMULPD      Y13, Y7, Y10
+	VMULPD      Y14, Y6, Y15
+	VSUBPD      Y15, Y10, Y10
+	VMULPD      Y14, Y7, Y7
 	VMULPD      Y13, Y6, Y6
-	VMULPD      Y12, Y3, Y3
-	VADDPD      Y3, Y6, Y6
-	VMINPD      constants<>+0(SB), Y0, Y3
-	VADDPD      Y3, Y8, Y3
-	VCVTTPD2DQY Y3, X15
-	VMOVDQU     X15, 4736(SP)
-	IMUL3L      $0x00000002, 4736(SP), R8
-	IMUL3L      $0x00000002, 4740(SP), R9
-	IMUL3L      $0x00000002, 4744(SP), R10
-	IMUL3L      $0x00000002, 4748(SP), R11
-	MOVQ        800(BX), DI
-	VMOVUPD     (DI)(R8*8), X3
-	VINSERTF128 $0x01, (DI)(R10*8), Y3, Y3
-	VMOVUPD     (DI)(R9*8), X15
-	VINSERTF128 $0x01, (DI)(R11*8), Y15, Y15
-	VMOVUPD     Y6, 4768(SP)
-	VUNPCKLPD   Y15, Y3, Y6
-	VMOVUPD     Y14, 4800(SP)
-	VUNPCKHPD   Y15, Y3, Y14
-	VSUBPD      Y9, Y6, Y6
-	VSUBPD      Y11, Y14, Y14
-	VMULPD      Y12, Y6, Y3
-	VMULPD      Y13, Y14, Y15
-	VSUBPD      Y15, Y3, Y3
-	VMULPD      Y13, Y6, Y6
-	VMULPD      Y12, Y14, Y14
-	VADDPD      Y14, Y6, Y6
-	MOVQ        824(BX), DI
-	VMOVUPD     (DI)(R8*8), X14
-	VINSERTF128 $0x01, (DI)(R10*8), Y14, Y14
-	VMOVUPD     (DI)(R9*8), X15
-	VINSERTF128 $0x01, (DI)(R11*8), Y15, Y15
-	VMOVUPD     Y4, 4832(SP)
-	VUNPCKLPD   Y15, Y14, Y4
-	VMOVUPD     Y1, 4864(SP)
-	VUNPCKHPD   Y15, Y14, Y1
-	VMULPD      Y12, Y4, Y14
-	VMULPD      Y13, Y1, Y15
-	VSUBPD      Y15, Y14, Y14
-	VMULPD      Y13, Y4, Y4
-	VMULPD      Y12, Y1, Y1
-	VADDPD      Y1, Y4, Y4
-	VMINPD      constants<>+576(SB), Y0, Y1
-	VADDPD      Y1, Y8, Y1
-	VCVTTPD2DQY Y1, X15
-	VMOVDQU     X15, 4896(SP)
-	IMUL3L      $0x00000002, 4896(SP), R12
-	IMUL3L      $0x00000002, 4900(SP), R13
-	IMUL3L      $0x00000002, 4904(SP), R14
-	IMUL3L      $0x00000002, 4908(SP), AX
-	MOVQ        800(BX), DI
-	VMOVUPD     (DI)(R12*8), X1
-	VINSERTF128 $0x01, (DI)(R14*8), Y1, Y1
+	VADDPD      Y6, Y7, Y7
+	MOVQ        816(BX), DI
+	VMOVUPD     (DI)(R12*8), X6
+	VINSERTF128 $0x01, (DI)(R14*8), Y6, Y6
 	VMOVUPD     (DI)(R13*8), X15
 	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
-	VMOVUPD     Y4, 4928(SP)
-	VUNPCKLPD   Y15, Y1, Y4
-	VMOVUPD     Y14, 4960(SP)
-	VUNPCKHPD   Y15, Y1, Y14
-	VSUBPD      Y9, Y4, Y4
-	VSUBPD      Y11, Y14, Y14
-	VMULPD      Y12, Y4, Y1
-	VMULPD      Y13, Y14, Y15
-	VSUBPD      Y15, Y1, Y1
-	VMULPD      Y13, Y4, Y4
-	VMULPD      Y12, Y14, Y14
-	VADDPD      Y14, Y4, Y4
-	MOVQ        824(BX), DI
-	VMOVUPD     (DI)(R12*8), X14
-	VINSERTF128 $0x01, (DI)(R14*8), Y14, Y14
-	VMOVUPD     (DI)(R13*8), X15
-	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
-	VMOVUPD     Y4, 4992(SP)
-	VUNPCKLPD   Y15, Y14, Y4
-	VMOVUPD     Y1, 5024(SP)
-	VUNPCKHPD   Y15, Y14, Y1
-	VMULPD      Y12, Y4, Y14
-	VMULPD      Y13, Y1, Y15
-	VSUBPD      Y15, Y14, Y14
-	VMULPD      Y13, Y4, Y4
-	VMULPD      Y12, Y1, Y1
-	VADDPD      Y1, Y4, Y4
-	VMINPD      constants<>+672(SB), Y0, Y1
-	VADDPD      Y1, Y8, Y1
-	VCVTTPD2DQY Y1, X15
-	VMOVDQU     X15, 5056(SP)
-	IMUL3L      $0x00000002, 5056(SP), R8
-	IMUL3L      $0x00000002, 5060(SP), R9
-	IMUL3L      $0x00000002, 5064(SP), R10
-	IMUL3L      $0x00000002, 5068(SP), R11
-	MOVQ        800(BX), DI
-	VMOVUPD     (DI)(R8*8), X1
-	VINSERTF128 $0x01, (DI)(R10*8), Y1, Y1
-	VMOVUPD     (DI)(R9*8), X15
-	VINSERTF128 $0x01, (DI)(R11*8), Y15, Y15
-	VMOVUPD     Y4, 5088(SP)
-	VUNPCKLPD   Y15, Y1, Y4
-	VMOVUPD     Y14, 5120(SP)
-	VUNPCKHPD   Y15, Y1, Y14
-	VSUBPD      Y9, Y4, Y4
-	VSUBPD      Y11, Y14, Y14
-	VMULPD      Y12, Y4, Y1
-	VMULPD      Y13, Y14, Y15
-	VSUBPD      Y15, Y1, Y1
-	VMULPD      Y13, Y4, Y4
-	VMULPD      Y12, Y14, Y14
-	VADDPD      Y14, Y4, Y4
-	MOVQ        824(BX), DI
-	VMOVUPD     (DI)(R8*8), X14
-	VINSERTF128 $0x01, (DI)(R10*8), Y14, Y14
-	VMOVUPD     (DI)(R9*8), X15
-	VINSERTF128 $0x01, (DI)(R11*8), Y15, Y15
-	VMOVUPD     Y4, 5152(SP)
-	VUNPCKLPD   Y15, Y14, Y4
-	VMOVUPD     Y1, 5184(SP)
-	VUNPCKHPD   Y15, Y14, Y1
-	VMULPD      Y12, Y4, Y14
-	VMULPD      Y13, Y1, Y15
-	VSUBPD      Y15, Y14, Y14
-	VMULPD      Y13, Y4, Y4
-	VMULPD      Y12, Y1, Y1
-	VADDPD      Y1, Y4, Y4
-	VMINPD      constants<>+704(SB), Y0, Y1
-	VADDPD      Y1, Y8, Y1
-	VCVTTPD2DQY Y1, X15
-	VMOVDQU     X15, 5216(SP)
-	IMUL3L      $0x00000002, 5216(SP), R12
-	IMUL3L      $0x00000002, 5220(SP), R13
-	IMUL3L      $0x00000002, 5224(SP), R14
-	IMUL3L      $0x00000002, 5228(SP), AX
-	MOVQ        800(BX), DI
-	VMOVUPD     (DI)(R12*8), X1
-	VINSERTF128 $0x01, (DI)(R14*8), Y1, Y1
-	VMOVUPD     (DI)(R13*8), X15
-	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
-	VMOVUPD     Y4, 5248(SP)
-	VUNPCKLPD   Y15, Y1, Y4
-	VMOVUPD     Y14, 5280(SP)
-	VUNPCKHPD   Y15, Y1, Y14
-	VSUBPD      Y9, Y4, Y4
-	VSUBPD      Y11, Y14, Y14
-	VMULPD      Y12, Y4, Y1
-	VMULPD      Y13, Y14, Y15
-	VSUBPD      Y15, Y1, Y1
-	VMULPD      Y13, Y4, Y4
-	VMULPD      Y12, Y14, Y14
-	VADDPD      Y14, Y4, Y4
-	MOVQ        824(BX), DI
-	VMOVUPD     (DI)(R12*8), X14
-	VINSERTF128 $0x01, (DI)(R14*8), Y14, Y14
-	VMOVUPD     (DI)(R13*8), X15
-	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
-	VMOVUPD     Y4, 5312(SP)
-	VUNPCKLPD   Y15, Y14, Y4
-	VMOVUPD     Y1, 5344(SP)
-	VUNPCKHPD   Y15, Y14, Y1
-	VMULPD      Y12, Y4, Y14
-	VMULPD      Y13, Y1, Y15
-	VSUBPD      Y15, Y14, Y14
-	VMULPD      Y13, Y4, Y4
-	VMULPD      Y12, Y1, Y1
-	VADDPD      Y1, Y4, Y4
-	VMINPD      constants<>+736(SB), Y0, Y0
-	VADDPD      Y0, Y8, Y0
-	VCVTTPD2DQY Y0, X1
-	VMOVDQU     X1, 5376(SP)
-	IMUL3L      $0x00000002, 5376(SP), R8
-	IMUL3L      $0x00000002, 5380(SP), R9
-	IMUL3L      $0x00000002, 5384(SP), R10
-	IMUL3L      $0x00000002, 5388(SP), R11
-	MOVQ        800(BX), DI
-	VMOVUPD     (DI)(R8*8), X0
-	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
-	VMOVUPD     (DI)(R9*8), X1
-	VINSERTF128 $0x01, (DI)(R11*8), Y1, Y1
-	VUNPCKLPD   Y1, Y0, Y15
-	VUNPCKHPD   Y1, Y0, Y8
-	VSUBPD      Y9, Y15, Y15
-	VSUBPD      Y11, Y8, Y8
-	VMULPD      Y12, Y15, Y0
-	VMULPD      Y13, Y8, Y1
-	VSUBPD      Y1, Y0, Y0
-	VMULPD      Y13, Y15, Y15
-	VMULPD      Y12, Y8, Y8
-	VADDPD      Y8, Y15, Y15
-	MOVQ        824(BX), DI
-	VMOVUPD     (DI)(R8*8), X1
-	VINSERTF128 $0x01, (DI)(R10*8), Y1, Y1
-	VMOVUPD     (DI)(R9*8), X8
-	VINSERTF128 $0x01, (DI)(R11*8), Y8, Y8
-	VUNPCKLPD   Y8, Y1, Y11
-	VUNPCKHPD   Y8, Y1, Y9
-	VMULPD      Y12, Y11, Y1
-	VMULPD      Y13, Y9, Y8
-	VSUBPD      Y8, Y1, Y1
-	VMULPD      Y13, Y11, Y11
-	VMULPD      Y12, Y9, Y9
-	VADDPD      Y9, Y11, Y11
-	VMULPD      Y10, Y7, Y8
-	VMULPD      Y2, Y5, Y9
-	VADDPD      Y9, Y8, Y8
-	VMULPD      Y3, Y7, Y9
-	VMULPD      Y6, Y5, Y13
-	VADDPD      Y13, Y9, Y9
-	VMINPD      Y9, Y8, Y8
-	VMULPD      5024(SP), Y7, Y9
-	VMULPD      4992(SP), Y5, Y13
-	VADDPD      Y13, Y9, Y9
-	VMINPD      Y9, Y8, Y8
-	VMULPD      5184(SP), Y7, Y9
-	VMULPD      5152(SP), Y5, Y13
-	VADDPD      Y13, Y9, Y9
-	VMINPD      Y9, Y8, Y8
-	VMULPD      5344(SP), Y7, Y9
-	VMULPD      5312(SP), Y5, Y13
-	VADDPD      Y13, Y9, Y9
-	VMINPD      Y9, Y8, Y8
-	VMULPD      Y0, Y7, Y9
-	VMULPD      Y15, Y5, Y13
-	VADDPD      Y13, Y9, Y9
-	VMINPD      Y9, Y8, Y8
-	VMULPD      3968(SP), Y7, Y9
-	VMULPD      3936(SP), Y5, Y13
-	VADDPD      Y13, Y9, Y9
-	VSUBPD      Y9, Y8, Y8
-	VMULPD      4128(SP), Y10, Y9
-	VMULPD      4096(SP), Y2, Y13
-	VADDPD      Y13, Y9, Y9
-	VMULPD      4128(SP), Y3, Y13
-	VMULPD      4096(SP), Y6, Y12
-	VADDPD      Y12, Y13, Y13
-	VMINPD      Y13, Y9, Y9
-	VMOVUPD     5024(SP), Y12
-	VMULPD      4128(SP), Y12, Y13
-	VMOVUPD     Y11, 5408(SP)
-	VMOVUPD     4992(SP), Y11
-	VMOVUPD     Y1, 5440(SP)
-	VMULPD      4096(SP), Y11, Y1
-	VADDPD      Y1, Y13, Y13
-	VMINPD      Y13, Y9, Y9
-	VMOVUPD     5184(SP), Y1
-	VMULPD      4128(SP), Y1, Y13
-	VMOVUPD     Y4, 5472(SP)
-	VMOVUPD     5152(SP), Y4
-	VMOVUPD     Y14, 5504(SP)
-	VMULPD      4096(SP), Y4, Y14
-	VADDPD      Y14, Y13, Y13
-	VMINPD      Y13, Y9, Y9
-	VMOVUPD     5344(SP), Y13
-	VMULPD      4128(SP), Y13, Y14
-	VMOVUPD     5312(SP), Y13
-	VMULPD      4096(SP), Y13, Y4
-	VADDPD      Y4, Y14, Y14
-	VMINPD      Y14, Y9, Y9
-	VMULPD      4128(SP), Y0, Y4
-	VMULPD      4096(SP), Y15, Y14
-	VADDPD      Y14, Y4, Y4
-	VMINPD      Y4, Y9, Y9
-	VMOVUPD     4032(SP), Y4
-	VMULPD      4128(SP), Y4, Y14
-	VMOVUPD     4000(SP), Y4
-	VMOVUPD     Y15, 5536(SP)
-	VMULPD      4096(SP), Y4, Y15
-	VADDPD      Y15, Y14, Y14
-	VSUBPD      Y14, Y9, Y9
-	VCMPPD      $0x11, Y9, Y8, Y14
-	VMOVUPD     constants<>+32(SB), Y15
-	VBLENDVPD   Y14, constants<>+0(SB), Y15, Y15
-	VMAXPD      Y8, Y9, Y9
-	VBLENDVPD   Y14, 4128(SP), Y7, Y8
-	VBLENDVPD   Y14, 4096(SP), Y5, Y14
-	VMOVUPD     Y5, 5568(SP)
-	VMULPD      4288(SP), Y10, Y5
-	VMOVUPD     Y7, 5600(SP)
-	VMULPD      4256(SP), Y2, Y7
-	VADDPD      Y7, Y5, Y5
-	VMULPD      4288(SP), Y3, Y7
-	VMULPD      4256(SP), Y6, Y4
-	VADDPD      Y4, Y7, Y7
-	VMINPD      Y7, Y5, Y5
-	VMULPD      4288(SP), Y12, Y4
-	VMULPD      4256(SP), Y11, Y7
-	VADDPD      Y7, Y4, Y4
-	VMINPD      Y4, Y5, Y5
-	VMULPD      4288(SP), Y1, Y4
-	VMOVUPD     5152(SP), Y7
-	VMULPD      4256(SP), Y7, Y1
-	VADDPD      Y1, Y4, Y4
-	VMINPD      Y4, Y5, Y5
-	VMOVUPD     5344(SP), Y1
-	VMULPD      4288(SP), Y1, Y4
-	VMULPD      4256(SP), Y13, Y1
-	VADDPD      Y1, Y4, Y4
-	VMINPD      Y4, Y5, Y5
-	VMULPD      4288(SP), Y0, Y1
-	VMOVUPD     5536(SP), Y4
-	VMOVUPD     Y0, 5632(SP)
-	VMULPD      4256(SP), Y4, Y0
-	VADDPD      Y0, Y1, Y1
-	VMINPD      Y1, Y5, Y5
-	VMOVUPD     4192(SP), Y0
-	VMULPD      4288(SP), Y0, Y1
-	VMOVUPD     4160(SP), Y0
-	VMULPD      4256(SP), Y0, Y4
-	VADDPD      Y4, Y1, Y1
-	VSUBPD      Y1, Y5, Y5
-	VCMPPD      $0x11, Y5, Y9, Y1
-	VBLENDVPD   Y1, constants<>+576(SB), Y15, Y15
-	VMAXPD      Y9, Y5, Y5
-	VBLENDVPD   Y1, 4288(SP), Y8, Y8
-	VBLENDVPD   Y1, 4256(SP), Y14, Y1
-	VMULPD      4448(SP), Y10, Y4
-	VMULPD      4416(SP), Y2, Y9
-	VADDPD      Y9, Y4, Y4
-	VMULPD      4448(SP), Y3, Y9
-	VMULPD      4416(SP), Y6, Y14
-	VADDPD      Y14, Y9, Y9
-	VMINPD      Y9, Y4, Y4
-	VMULPD      4448(SP), Y12, Y9
-	VMULPD      4416(SP), Y11, Y14
-	VADDPD      Y14, Y9, Y9
-	VMINPD      Y9, Y4, Y4
-	VMOVUPD     5184(SP), Y9
-	VMULPD      4448(SP), Y9, Y14
-	VMULPD      4416(SP), Y7, Y0
-	VADDPD      Y0, Y14, Y14
-	VMINPD      Y14, Y4, Y4
-	VMOVUPD     5344(SP), Y0
-	VMULPD      4448(SP), Y0, Y14
-	VMULPD      4416(SP), Y13, Y0
-	VADDPD      Y0, Y14, Y14
-	VMINPD      Y14, Y4, Y4
-	VMOVUPD     5632(SP), Y0
-	VMULPD      4448(SP), Y0, Y14
-	VMOVUPD     5536(SP), Y0
-	VMULPD      4416(SP), Y0, Y13
-	VADDPD      Y13, Y14, Y14
-	VMINPD      Y14, Y4, Y4
-	VMOVUPD     4352(SP), Y13
-	VMULPD      4448(SP), Y13, Y14
-	VMOVUPD     4320(SP), Y13
-	VMULPD      4416(SP), Y13, Y0
-	VADDPD      Y0, Y14, Y14
-	VSUBPD      Y14, Y4, Y4
-	VCMPPD      $0x11, Y4, Y5, Y0
-	VBLENDVPD   Y0, constants<>+672(SB), Y15, Y15
-	VMAXPD      Y5, Y4, Y4
-	VBLENDVPD   Y0, 4448(SP), Y8, Y8
-	VBLENDVPD   Y0, 4416(SP), Y1, Y0
-	VMULPD      4864(SP), Y10, Y1
-	VMULPD      4832(SP), Y2, Y5
-	VADDPD      Y5, Y1, Y1
-	VMULPD      4864(SP), Y3, Y5
-	VMULPD      4832(SP), Y6, Y14
-	VADDPD      Y14, Y5, Y5
-	VMINPD      Y5, Y1, Y1
-	VMULPD      4864(SP), Y12, Y5
-	VMULPD      4832(SP), Y11, Y14
-	VADDPD      Y14, Y5, Y5
-	VMINPD      Y5, Y1, Y1
-	VMULPD      4864(SP), Y9, Y5
-	VMULPD      4832(SP), Y7, Y14
-	VADDPD      Y14, Y5, Y5
-	VMINPD      Y5, Y1, Y1
-	VMOVUPD     5344(SP), Y5
-	VMULPD      4864(SP), Y5, Y14
-	VMOVUPD     5312(SP), Y13
-	VMULPD      4832(SP), Y13, Y5
-	VADDPD      Y5, Y14, Y14
-	VMINPD      Y14, Y1, Y1
-	VMOVUPD     5632(SP), Y5
-	VMULPD      4864(SP), Y5, Y14
-	VMOVUPD     5536(SP), Y5
-	VMULPD      4832(SP), Y5, Y13
-	VADDPD      Y13, Y14, Y14
-	VMINPD      Y14, Y1, Y1
-	VMOVUPD     4512(SP), Y13
-	VMULPD      4864(SP), Y13, Y14
-	VMOVUPD     4480(SP), Y13
-	VMULPD      4832(SP), Y13, Y5
-	VADDPD      Y5, Y14, Y14
-	VSUBPD      Y14, Y1, Y1
-	VCMPPD      $0x11, Y1, Y4, Y5
-	VBLENDVPD   Y5, constants<>+704(SB), Y15, Y15
-	VMAXPD      Y4, Y1, Y1
-	VBLENDVPD   Y5, 4864(SP), Y8, Y8
-	VBLENDVPD   Y5, 4832(SP), Y0, Y5
-	VMULPD      4704(SP), Y10, Y0
-	VMULPD      4672(SP), Y2, Y4
-	VADDPD      Y4, Y0, Y0
-	VMULPD      4704(SP), Y3, Y4
-	VMULPD      4672(SP), Y6, Y14
-	VADDPD      Y14, Y4, Y4
-	VMINPD      Y4, Y0, Y0
-	VMULPD      4704(SP), Y12, Y4
-	VMULPD      4672(SP), Y11, Y14
-	VADDPD      Y14, Y4, Y4
-	VMINPD      Y4, Y0, Y0
-	VMULPD      4704(SP), Y9, Y4
-	VMULPD      4672(SP), Y7, Y14
-	VADDPD      Y14, Y4, Y4
-	VMINPD      Y4, Y0, Y0
-	VMOVUPD     5344(SP), Y4
-	VMULPD      4704(SP), Y4, Y14
-	VMOVUPD     5312(SP), Y4
-	VMULPD      4672(SP), Y4, Y7
-	VADDPD      Y7, Y14, Y14
-	VMINPD      Y14, Y0, Y0
-	VMOVUPD     5632(SP), Y7
-	VMULPD      4704(SP), Y7, Y14
-	VMOVUPD     5536(SP), Y7
-	VMULPD      4672(SP), Y7, Y4
-	VADDPD      Y4, Y14, Y14
-	VMINPD      Y14, Y0, Y0
-	VMOVUPD     4640(SP), Y4
-	VMULPD      4704(SP), Y4, Y14
-	VMOVUPD     4608(SP), Y7
-	VMULPD      4672(SP), Y7, Y9
-	VADDPD      Y9, Y14, Y14
-	VSUBPD      Y14, Y0, Y0
-	VCMPPD      $0x11, Y0, Y1, Y9
-	VBLENDVPD   Y9, constants<>+736(SB), Y15, Y15
-	VMAXPD      Y1, Y0, Y0
-	VBLENDVPD   Y9, 4704(SP), Y8, Y8
-	VBLENDVPD   Y9, 4672(SP), Y5, Y9
-	VMOVUPD     Y15, (SP)
-	VMOVUPD     constants<>+0(SB), Y1
-	VCMPPD      $0x11, 1120(SP), Y1, Y1
-	VMOVUPD     constants<>+832(SB), Y5
-	VBLENDVPD   Y1, Y0, Y5, Y1
-	VMOVUPD     Y1, 32(SP)
-	VMULPD      4800(SP), Y8, Y0
-	VMULPD      4768(SP), Y9, Y1
-	VADDPD      Y1, Y0, Y0
-	VMULPD      4960(SP), Y8, Y1
-	VMULPD      4928(SP), Y9, Y5
-	VADDPD      Y5, Y1, Y1
-	VCMPPD      $0x11, Y0, Y1, Y5
-	VMOVUPD     constants<>+32(SB), Y14
-	VBLENDVPD   Y5, constants<>+0(SB), Y14, Y5
-	VMINPD      Y0, Y1, Y1
-	VMULPD      5120(SP), Y8, Y0
-	VMULPD      5088(SP), Y9, Y14
-	VADDPD      Y14, Y0, Y0
-	VCMPPD      $0x11, Y1, Y0, Y14
-	VBLENDVPD   Y14, constants<>+576(SB), Y5, Y14
-	VMINPD      Y1, Y0, Y0
-	VMULPD      5280(SP), Y8, Y1
-	VMULPD      5248(SP), Y9, Y5
-	VADDPD      Y5, Y1, Y1
-	VCMPPD      $0x11, Y0, Y1, Y5
-	VBLENDVPD   Y5, constants<>+672(SB), Y14, Y5
-	VMINPD      Y0, Y1, Y1
-	VMULPD      5504(SP), Y8, Y0
-	VMULPD      5472(SP), Y9, Y14
-	VADDPD      Y14, Y0, Y0
-	VCMPPD      $0x11, Y1, Y0, Y14
-	VBLENDVPD   Y14, constants<>+704(SB), Y5, Y14
-	VMINPD      Y1, Y0, Y0
-	VMULPD      5440(SP), Y8, Y8
-	VMULPD      5408(SP), Y9, Y9
-	VADDPD      Y9, Y8, Y8
-	VCMPPD      $0x11, Y0, Y8, Y8
-	VBLENDVPD   Y8, constants<>+736(SB), Y14, Y8
-	VMOVUPD     Y8, 64(SP)
-	VMOVUPD     3968(SP), Y0
-	VMULPD      4800(SP), Y0, Y1
-	VMOVUPD     3936(SP), Y5
-	VMULPD      4768(SP), Y5, Y8
-	VADDPD      Y8, Y1, Y1
-	VMOVUPD     4032(SP), Y8
-	VMULPD      4800(SP), Y8, Y9
-	VMOVUPD     4000(SP), Y14
-	VMULPD      4768(SP), Y14, Y15
-	VADDPD      Y15, Y9, Y9
-	VMINPD      Y9, Y1, Y1
-	VMOVUPD     4192(SP), Y9
-	VMULPD      4800(SP), Y9, Y15
-	VMOVUPD     4160(SP), Y11
-	VMULPD      4768(SP), Y11, Y12
-	VADDPD      Y12, Y15, Y15
-	VMINPD      Y15, Y1, Y1
-	VMOVUPD     4352(SP), Y12
-	VMULPD      4800(SP), Y12, Y15
-	VMOVUPD     Y6, 5664(SP)
-	VMOVUPD     4320(SP), Y6
-	VMOVUPD     Y3, 5696(SP)
-	VMULPD      4768(SP), Y6, Y3
-	VADDPD      Y3, Y15, Y15
-	VMINPD      Y15, Y1, Y1
-	VMOVUPD     4512(SP), Y3
-	VMULPD      4800(SP), Y3, Y15
-	VMULPD      4768(SP), Y13, Y3
-	VADDPD      Y3, Y15, Y15
-	VMINPD      Y15, Y1, Y1
-	VMULPD      4800(SP), Y4, Y3
-	VMULPD      4768(SP), Y7, Y15
-	VADDPD      Y15, Y3, Y3
-	VMINPD      Y3, Y1, Y1
-	VMULPD      4800(SP), Y10, Y10
-	VMULPD      4768(SP), Y2, Y2
-	VADDPD      Y2, Y10, Y10
-	VSUBPD      Y10, Y1, Y1
-	VMULPD      4960(SP), Y0, Y2
-	VMULPD      4928(SP), Y5, Y3
-	VADDPD      Y3, Y2, Y2
-	VMULPD      4960(SP), Y8, Y3
-	VMULPD      4928(SP), Y14, Y10
-	VADDPD      Y10, Y3, Y3
-	VMINPD      Y3, Y2, Y2
-	VMULPD      4960(SP), Y9, Y3
-	VMULPD      4928(SP), Y11, Y10
-	VADDPD      Y10, Y3, Y3
-	VMINPD      Y3, Y2, Y2
-	VMULPD      4960(SP), Y12, Y3
-	VMULPD      4928(SP), Y6, Y10
-	VADDPD      Y10, Y3, Y3
-	VMINPD      Y3, Y2, Y2
-	VMOVUPD     4512(SP), Y3
-	VMULPD      4960(SP), Y3, Y10
-	VMULPD      4928(SP), Y13, Y15
-	VADDPD      Y15, Y10, Y10
-	VMINPD      Y10, Y2, Y2
-	VMULPD      4960(SP), Y4, Y10
-	VMULPD      4928(SP), Y7, Y15
-	VADDPD      Y15, Y10, Y10
-	VMINPD      Y10, Y2, Y2
-	VMOVUPD     5696(SP), Y10
-	VMULPD      4960(SP), Y10, Y10
-	VMOVUPD     5664(SP), Y15
-	VMULPD      4928(SP), Y15, Y15
-	VADDPD      Y15, Y10, Y10
-	VSUBPD      Y10, Y2, Y2
-	VCMPPD      $0x11, Y2, Y1, Y10
-	VMOVUPD     constants<>+32(SB), Y15
-	VBLENDVPD   Y10, constants<>+0(SB), Y15, Y15
-	VMAXPD      Y1, Y2, Y2
-	VMOVUPD     4800(SP), Y1
-	VBLENDVPD   Y10, 4960(SP), Y1, Y1
-	VMOVUPD     Y1, 5728(SP)
-	VMOVUPD     4768(SP), Y1
-	VBLENDVPD   Y10, 4928(SP), Y1, Y10
-	VMULPD      5120(SP), Y0, Y1
-	VMULPD      5088(SP), Y5, Y0
-	VADDPD      Y0, Y1, Y1
-	VMULPD      5120(SP), Y8, Y0
-	VMULPD      5088(SP), Y14, Y8
-	VADDPD      Y8, Y0, Y0
-	VMINPD      Y0, Y1, Y1
-	VMULPD      5120(SP), Y9, Y0
-	VMULPD      5088(SP), Y11, Y8
-	VADDPD      Y8, Y0, Y0
-	VMINPD      Y0, Y1, Y1
-	VMULPD      5120(SP), Y12, Y0
-	VMULPD      5088(SP), Y6, Y8
-	VADDPD      Y8, Y0, Y0
-	VMINPD      Y0, Y1, Y1
-	VMULPD      5120(SP), Y3, Y0
-	VMULPD      5088(SP), Y13, Y8
-	VADDPD      Y8, Y0, Y0
-	VMINPD      Y0, Y1, Y1
-	VMULPD      5120(SP), Y4, Y0
-	VMULPD      5088(SP), Y7, Y8
-	VADDPD      Y8, Y0, Y0
-	VMINPD      Y0, Y1, Y1
-	VMOVUPD     5024(SP), Y0
-	VMULPD      5120(SP), Y0, Y0
-	VMOVUPD     4992(SP), Y8
-	VMULPD      5088(SP), Y8, Y8
-	VADDPD      Y8, Y0, Y0
-	VSUBPD      Y0, Y1, Y1
-	VCMPPD      $0x11, Y1, Y2, Y0
-	VBLENDVPD   Y0, constants<>+576(SB), Y15, Y15
-	VMAXPD      Y2, Y1, Y1
-	VMOVUPD     5728(SP), Y2
-	VBLENDVPD   Y0, 5120(SP), Y2, Y2
-	VBLENDVPD   Y0, 5088(SP), Y10, Y0
-	VMOVUPD     3968(SP), Y8
-	VMULPD      5280(SP), Y8, Y10
-	VMULPD      5248(SP), Y5, Y8
-	VADDPD      Y8, Y10, Y10
-	VMOVUPD     4032(SP), Y8
-	VMULPD      5280(SP), Y8, Y5
-	VMULPD      5248(SP), Y14, Y8
-	VADDPD      Y8, Y5, Y5
-	VMINPD      Y5, Y10, Y10
-	VMULPD      5280(SP), Y9, Y5
-	VMULPD      5248(SP), Y11, Y8
-	VADDPD      Y8, Y5, Y5
-	VMINPD      Y5, Y10, Y10
-	VMULPD      5280(SP), Y12, Y5
-	VMULPD      5248(SP), Y6, Y8
-	VADDPD      Y8, Y5, Y5
-	VMINPD      Y5, Y10, Y10
-	VMULPD      5280(SP), Y3, Y5
-	VMULPD      5248(SP), Y13, Y8
-	VADDPD      Y8, Y5, Y5
-	VMINPD      Y5, Y10, Y10
-	VMULPD      5280(SP), Y4, Y5
-	VMULPD      5248(SP), Y7, Y8
-	VADDPD      Y8, Y5, Y5
-	VMINPD      Y5, Y10, Y10
-	VMOVUPD     5184(SP), Y5
-	VMULPD      5280(SP), Y5, Y5
-	VMOVUPD     5152(SP), Y8
-	VMULPD      5248(SP), Y8, Y8
-	VADDPD      Y8, Y5, Y5
-	VSUBPD      Y5, Y10, Y10
-	VCMPPD      $0x11, Y10, Y1, Y5
-	VBLENDVPD   Y5, constants<>+672(SB), Y15, Y15
-	VMAXPD      Y1, Y10, Y10
-	VBLENDVPD   Y5, 5280(SP), Y2, Y2
-	VBLENDVPD   Y5, 5248(SP), Y0, Y5
-	VMOVUPD     3968(SP), Y0
-	VMULPD      5504(SP), Y0, Y1
-	VMOVUPD     3936(SP), Y8
-	VMULPD      5472(SP), Y8, Y0
-	VADDPD      Y0, Y1, Y1
-	VMOVUPD     4032(SP), Y0
-	VMULPD      5504(SP), Y0, Y8
-	VMULPD      5472(SP), Y14, Y0
-	VADDPD      Y0, Y8, Y8
-	VMINPD      Y8, Y1, Y1
-	VMULPD      5504(SP), Y9, Y0
-	VMULPD      5472(SP), Y11, Y8
-	VADDPD      Y8, Y0, Y0
-	VMINPD      Y0, Y1, Y1
-	VMULPD      5504(SP), Y12, Y0
-	VMULPD      5472(SP), Y6, Y8
-	VADDPD      Y8, Y0, Y0
-	VMINPD      Y0, Y1, Y1
-	VMULPD      5504(SP), Y3, Y0
-	VMULPD      5472(SP), Y13, Y8
-	VADDPD      Y8, Y0, Y0
-	VMINPD      Y0, Y1, Y1
-	VMULPD      5504(SP), Y4, Y0
-	VMULPD      5472(SP), Y7, Y8
-	VADDPD      Y8, Y0, Y0
-	VMINPD      Y0, Y1, Y1
-	VMOVUPD     5344(SP), Y0
-	VMULPD      5504(SP), Y0, Y0
-	VMOVUPD     5312(SP), Y8
-	VMULPD      5472(SP), Y8, Y8
-	VADDPD      Y8, Y0, Y0
-	VSUBPD      Y0, Y1, Y1
-	VCMPPD      $0x11, Y1, Y10, Y0
-	VBLENDVPD   Y0, constants<>+704(SB), Y15, Y15
-	VMAXPD      Y10, Y1, Y1
-	VBLENDVPD   Y0, 5504(SP), Y2, Y2
-	VBLENDVPD   Y0, 5472(SP), Y5, Y0
-	VMOVUPD     3968(SP), Y5
-	VMULPD      5440(SP), Y5, Y5
-	VMOVUPD     3936(SP), Y8
-	VMULPD      5408(SP), Y8, Y8
-	VADDPD      Y8, Y5, Y5
-	VMOVUPD     4032(SP), Y8
-	VMULPD      5440(SP), Y8, Y8
-	VMULPD      5408(SP), Y14, Y14
-	VADDPD      Y14, Y8, Y8
-	VMINPD      Y8, Y5, Y5
-	VMULPD      5440(SP), Y9, Y9
-	VMULPD      5408(SP), Y11, Y11
-	VADDPD      Y11, Y9, Y9
-	VMINPD      Y9, Y5, Y5
-	VMULPD      5440(SP), Y12, Y12
-	VMULPD      5408(SP), Y6, Y6
-	VADDPD      Y6, Y12, Y12
-	VMINPD      Y12, Y5, Y5
-	VMULPD      5440(SP), Y3, Y3
-	VMULPD      5408(SP), Y13, Y13
-	VADDPD      Y13, Y3, Y3
-	VMINPD      Y3, Y5, Y5
-	VMULPD      5440(SP), Y4, Y4
-	VMULPD      5408(SP), Y7, Y7
-	VADDPD      Y7, Y4, Y4
-	VMINPD      Y4, Y5, Y5
-	VMOVUPD     5632(SP), Y3
-	VMULPD      5440(SP), Y3, Y3
-	VMOVUPD     5536(SP), Y4
-	VMULPD      5408(SP), Y4, Y4
-	VADDPD      Y4, Y3, Y3
-	VSUBPD      Y3, Y5, Y5
-	VCMPPD      $0x11, Y5, Y1, Y3
-	VBLENDVPD   Y3, constants<>+736(SB), Y15, Y15
-	VMAXPD      Y1, Y5, Y5
-	VBLENDVPD   Y3, 5440(SP), Y2, Y2
-	VBLENDVPD   Y3, 5408(SP), Y0, Y3
-	VMOVUPD     Y15, 96(SP)
-	VMOVUPD     constants<>+0(SB), Y0
-	VCMPPD      $0x11, 1280(SP), Y0, Y0
-	VMOVUPD     constants<>+832(SB), Y1
-	VBLENDVPD   Y0, Y5, Y1, Y0
-	VMOVUPD     Y0, 128(SP)
-	VMULPD      5600(SP), Y2, Y0
-	VMULPD      5568(SP), Y3, Y1
-	VADDPD      Y1, Y0, Y0
-	VMULPD      4128(SP), Y2, Y1
-	VMULPD      4096(SP), Y3, Y4
-	VADDPD      Y4, Y1, Y1
-	VCMPPD      $0x11, Y0, Y1, Y4
-	VMOVUPD     constants<>+32(SB), Y5
-	VBLENDVPD   Y4, constants<>+0(SB), Y5, Y4
-	VMINPD      Y0, Y1, Y1
-	VMULPD      4288(SP), Y2, Y0
-	VMULPD      4256(SP), Y3, Y5
-	VADDPD      Y5, Y0, Y0
-	VCMPPD      $0x11, Y1, Y0, Y5
-	VBLENDVPD   Y5, constants<>+576(SB), Y4, Y5
-	VMINPD      Y1, Y0, Y0
-	VMULPD      4448(SP), Y2, Y1
-	VMULPD      4416(SP), Y3, Y4
-	VADDPD      Y4, Y1, Y1
-	VCMPPD      $0x11, Y0, Y1, Y4
-	VBLENDVPD   Y4, constants<>+672(SB), Y5, Y4
-	VMINPD      Y0, Y1, Y1
-	VMULPD      4864(SP), Y2, Y0
-	VMULPD      4832(SP), Y3, Y5
-	VADDPD      Y5, Y0, Y0
-	VCMPPD      $0x11, Y1, Y0, Y5
-	VBLENDVPD   Y5, constants<>+704(SB), Y4, Y5
-	VMINPD      Y1, Y0, Y0
-	VMULPD      4704(SP), Y2, Y2
-	VMULPD      4672(SP), Y3, Y3
-	VADDPD      Y3, Y2, Y2
-	VCMPPD      $0x11, Y0, Y2, Y2
-	VBLENDVPD   Y2, constants<>+736(SB), Y5, Y2
-	VMOVUPD     Y2, 160(SP)
-
-join1049:
-	JMP join1699
-
-unless52:
-	VADDPD      constants<>+608(SB), Y5, Y14
-	VMINPD      constants<>+32(SB), Y14, Y15
-	VADDPD      Y15, Y2, Y15
-	VCVTTPD2DQY Y15, X0
-	VMOVDQU     X0, 5760(SP)
-	IMUL3L      $0x00000002, 5760(SP), R12
-	IMUL3L      $0x00000002, 5764(SP), R13
-	IMUL3L      $0x00000002, 5768(SP), R14
-	IMUL3L      $0x00000002, 5772(SP), AX
-	MOVQ        800(BX), DI
-	VMOVUPD     (DI)(R12*8), X0
-	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
-	VMOVUPD     (DI)(R13*8), X15
-	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
-	VUNPCKLPD   Y15, Y0, Y1
-	VUNPCKHPD   Y15, Y0, Y4
-	VSUBPD      Y6, Y1, Y1
-	VSUBPD      Y3, Y4, Y4
-	MOVQ        824(BX), DI
-	VMOVUPD     (DI)(R12*8), X0
-	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
-	VMOVUPD     (DI)(R13*8), X15
-	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
-	VUNPCKLPD   Y15, Y0, Y7
-	VUNPCKHPD   Y15, Y0, Y5
-	VMINPD      constants<>+0(SB), Y14, Y0
-	VADDPD      Y0, Y2, Y0
-	VCVTTPD2DQY Y0, X15
-	VMOVDQU     X15, 5792(SP)
-	IMUL3L      $0x00000002, 5792(SP), R8
-	IMUL3L      $0x00000002, 5796(SP), R9
-	IMUL3L      $0x00000002, 5800(SP), R10
-	IMUL3L      $0x00000002, 5804(SP), R11
-	MOVQ        800(BX), DI
-	VMOVUPD     (DI)(R8*8), X0
-	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
-	VMOVUPD     (DI)(R9*8), X15
-	VINSERTF128 $0x01, (DI)(R11*8), Y15, Y15
-	VMOVUPD     Y4, 5824(SP)
-	VUNPCKLPD   Y15, Y0, Y4
-	VMOVUPD     Y1, 5856(SP)
-	VUNPCKHPD   Y15, Y0, Y1
-	VSUBPD      Y6, Y4, Y4
-	VSUBPD      Y3, Y1, Y1
-	MOVQ        824(BX), DI
-	VMOVUPD     (DI)(R8*8), X0
-	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
-	VMOVUPD     (DI)(R9*8), X15
-	VINSERTF128 $0x01, (DI)(R11*8), Y15, Y15
-	VMOVUPD     Y1, 5888(SP)
-	VUNPCKLPD   Y15, Y0, Y1
-	VMOVUPD     Y4, 5920(SP)
-	VUNPCKHPD   Y15, Y0, Y4
-	VMINPD      constants<>+576(SB), Y14, Y0
-	VADDPD      Y0, Y2, Y0
-	VCVTTPD2DQY Y0, X15
-	VMOVDQU     X15, 5952(SP)
-	IMUL3L      $0x00000002, 5952(SP), R12
-	IMUL3L      $0x00000002, 5956(SP), R13
-	IMUL3L      $0x00000002, 5960(SP), R14
-	IMUL3L      $0x00000002, 5964(SP), AX
-	MOVQ        800(BX), DI
-	VMOVUPD     (DI)(R12*8), X0
-	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
-	VMOVUPD     (DI)(R13*8), X15
-	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
-	VMOVUPD     Y4, 5984(SP)
-	VUNPCKLPD   Y15, Y0, Y4
-	VMOVUPD     Y1, 6016(SP)
-	VUNPCKHPD   Y15, Y0, Y1
-	VSUBPD      Y6, Y4, Y4
-	VSUBPD      Y3, Y1, Y1
-	MOVQ        824(BX), DI
-	VMOVUPD     (DI)(R12*8), X0
-	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
-	VMOVUPD     (DI)(R13*8), X15
-	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
-	VMOVUPD     Y1, 6048(SP)
-	VUNPCKLPD   Y15, Y0, Y1
-	VMOVUPD     Y4, 6080(SP)
-	VUNPCKHPD   Y15, Y0, Y4
-	VMINPD      constants<>+672(SB), Y14, Y0
-	VADDPD      Y0, Y2, Y0
-	VCVTTPD2DQY Y0, X15
-	VMOVDQU     X15, 6112(SP)
-	IMUL3L      $0x00000002, 6112(SP), R8
-	IMUL3L      $0x00000002, 6116(SP), R9
-	IMUL3L      $0x00000002, 6120(SP), R10
-	IMUL3L      $0x00000002, 6124(SP), R11
-	MOVQ        800(BX), DI
-	VMOVUPD     (DI)(R8*8), X0
-	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
-	VMOVUPD     (DI)(R9*8), X15
-	VINSERTF128 $0x01, (DI)(R11*8), Y15, Y15
-	VMOVUPD     Y4, 6144(SP)
-	VUNPCKLPD   Y15, Y0, Y4
-	VMOVUPD     Y1, 6176(SP)
-	VUNPCKHPD   Y15, Y0, Y1
-	VSUBPD      Y6, Y4, Y4
-	VSUBPD      Y3, Y1, Y1
-	MOVQ        824(BX), DI
-	VMOVUPD     (DI)(R8*8), X0
-	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
-	VMOVUPD     (DI)(R9*8), X15
-	VINSERTF128 $0x01, (DI)(R11*8), Y15, Y15
-	VMOVUPD     Y1, 6208(SP)
-	VUNPCKLPD   Y15, Y0, Y1
-	VMOVUPD     Y4, 6240(SP)
-	VUNPCKHPD   Y15, Y0, Y4
-	VMINPD      constants<>+704(SB), Y14, Y14
-	VADDPD      Y14, Y2, Y14
-	VCVTTPD2DQY Y14, X0
-	VMOVDQU     X0, 6272(SP)
-	IMUL3L      $0x00000002, 6272(SP), R12
-	IMUL3L      $0x00000002, 6276(SP), R13
-	IMUL3L      $0x00000002, 6280(SP), R14
-	IMUL3L      $0x00000002, 6284(SP), AX
-	MOVQ        800(BX), DI
-	VMOVUPD     (DI)(R12*8), X0
-	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
-	VMOVUPD     (DI)(R13*8), X14
-	VINSERTF128 $0x01, (DI)(AX*8), Y14, Y14
-	VUNPCKLPD   Y14, Y0, Y15
-	VUNPCKHPD   Y14, Y0, Y2
-	VSUBPD      Y6, Y15, Y15
-	VSUBPD      Y3, Y2, Y2
-	MOVQ        824(BX), DI
-	VMOVUPD     (DI)(R12*8), X0
-	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
-	VMOVUPD     (DI)(R13*8), X14
-	VINSERTF128 $0x01, (DI)(AX*8), Y14, Y14
-	VUNPCKLPD   Y14, Y0, Y3
-	VUNPCKHPD   Y14, Y0, Y6
-	VADDPD      constants<>+608(SB), Y10, Y0
-	VMINPD      constants<>+32(SB), Y0, Y14
-	VADDPD      Y14, Y8, Y14
-	VCVTTPD2DQY Y14, X10
-	VMOVDQU     X10, 6304(SP)
-	IMUL3L      $0x00000002, 6304(SP), R8
-	IMUL3L      $0x00000002, 6308(SP), R9
-	IMUL3L      $0x00000002, 6312(SP), R10
-	IMUL3L      $0x00000002, 6316(SP), R11
-	MOVQ        800(BX), DI
+	VMOVUPD     Y7, 5024(SP)
+	VUNPCKLPD   Y15, Y6, Y7
+	VMOVUPD     Y10, 5056(SP)
+	VUNPCKHPD   Y15, Y6, Y10
+	VMULPD      Y13, Y7, Y6
+	VMULPD      Y14, Y10, Y15
+	VSUBPD      Y15, Y6, Y6
+	VMULPD      Y14, Y7, Y7
+	VMULPD      Y13, Y10, Y10
+	VADDPD      Y10, Y7, Y7
+	VMINPD      constants<>+768(SB), Y0, Y10
+	VADDPD      Y10, Y11, Y10
+	VCVTTPD2DQY Y10, X15
+	VMOVDQU     X15, 5088(SP)
+	IMUL3L      $0x00000002, 5088(SP), R8
+	IMUL3L      $0x00000002, 5092(SP), R9
+	IMUL3L      $0x00000002, 5096(SP), R10
+	IMUL3L      $0x00000002, 5100(SP), R11
+	MOVQ        792(BX), DI
 	VMOVUPD     (DI)(R8*8), X10
 	VINSERTF128 $0x01, (DI)(R10*8), Y10, Y10
-	VMOVUPD     (DI)(R9*8), X14
-	VINSERTF128 $0x01, (DI)(R11*8), Y14, Y14
-	VMOVUPD     Y2, 6336(SP)
-	VUNPCKLPD   Y14, Y10, Y2
-	VMOVUPD     Y15, 6368(SP)
-	VUNPCKHPD   Y14, Y10, Y15
-	VSUBPD      Y9, Y2, Y2
-	VSUBPD      Y11, Y15, Y15
-	VMULPD      Y12, Y2, Y10
-	VMULPD      Y13, Y15, Y14
-	VSUBPD      Y14, Y10, Y10
-	VMULPD      Y13, Y2, Y2
-	VMULPD      Y12, Y15, Y15
-	VADDPD      Y15, Y2, Y2
-	MOVQ        824(BX), DI
-	VMOVUPD     (DI)(R8*8), X14
-	VINSERTF128 $0x01, (DI)(R10*8), Y14, Y14
 	VMOVUPD     (DI)(R9*8), X15
 	VINSERTF128 $0x01, (DI)(R11*8), Y15, Y15
-	VMOVUPD     Y6, 6400(SP)
-	VUNPCKLPD   Y15, Y14, Y6
-	VMOVUPD     Y3, 6432(SP)
-	VUNPCKHPD   Y15, Y14, Y3
-	VMULPD      Y12, Y6, Y14
-	VMULPD      Y13, Y3, Y15
-	VSUBPD      Y15, Y14, Y14
+	VMOVUPD     Y7, 5120(SP)
+	VUNPCKLPD   Y15, Y10, Y7
+	VMOVUPD     Y6, 5152(SP)
+	VUNPCKHPD   Y15, Y10, Y6
+	VSUBPD      Y12, Y7, Y7
+	VSUBPD      Y8, Y6, Y6
+	VMULPD      Y13, Y7, Y10
+	VMULPD      Y14, Y6, Y15
+	VSUBPD      Y15, Y10, Y10
+	VMULPD      Y14, Y7, Y7
 	VMULPD      Y13, Y6, Y6
-	VMULPD      Y12, Y3, Y3
-	VADDPD      Y3, Y6, Y6
-	VMINPD      constants<>+0(SB), Y0, Y3
-	VADDPD      Y3, Y8, Y3
-	VCVTTPD2DQY Y3, X15
-	VMOVDQU     X15, 6464(SP)
-	IMUL3L      $0x00000002, 6464(SP), R12
-	IMUL3L      $0x00000002, 6468(SP), R13
-	IMUL3L      $0x00000002, 6472(SP), R14
-	IMUL3L      $0x00000002, 6476(SP), AX
-	MOVQ        800(BX), DI
-	VMOVUPD     (DI)(R12*8), X3
-	VINSERTF128 $0x01, (DI)(R14*8), Y3, Y3
-	VMOVUPD     (DI)(R13*8), X15
-	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
-	VMOVUPD     Y6, 6496(SP)
-	VUNPCKLPD   Y15, Y3, Y6
-	VMOVUPD     Y14, 6528(SP)
-	VUNPCKHPD   Y15, Y3, Y14
-	VSUBPD      Y9, Y6, Y6
-	VSUBPD      Y11, Y14, Y14
-	VMULPD      Y12, Y6, Y3
-	VMULPD      Y13, Y14, Y15
-	VSUBPD      Y15, Y3, Y3
-	VMULPD      Y13, Y6, Y6
-	VMULPD      Y12, Y14, Y14
-	VADDPD      Y14, Y6, Y6
-	MOVQ        824(BX), DI
-	VMOVUPD     (DI)(R12*8), X14
-	VINSERTF128 $0x01, (DI)(R14*8), Y14, Y14
-	VMOVUPD     (DI)(R13*8), X15
-	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
-	VMOVUPD     Y4, 6560(SP)
-	VUNPCKLPD   Y15, Y14, Y4
-	VMOVUPD     Y1, 6592(SP)
-	VUNPCKHPD   Y15, Y14, Y1
-	VMULPD      Y12, Y4, Y14
-	VMULPD      Y13, Y1, Y15
-	VSUBPD      Y15, Y14, Y14
-	VMULPD      Y13, Y4, Y4
-	VMULPD      Y12, Y1, Y1
-	VADDPD      Y1, Y4, Y4
-	VMINPD      constants<>+576(SB), Y0, Y1
-	VADDPD      Y1, Y8, Y1
-	VCVTTPD2DQY Y1, X15
-	VMOVDQU     X15, 6624(SP)
-	IMUL3L      $0x00000002, 6624(SP), R8
-	IMUL3L      $0x00000002, 6628(SP), R9
-	IMUL3L      $0x00000002, 6632(SP), R10
-	IMUL3L      $0x00000002, 6636(SP), R11
-	MOVQ        800(BX), DI
-	VMOVUPD     (DI)(R8*8), X1
-	VINSERTF128 $0x01, (DI)(R10*8), Y1, Y1
+	VADDPD      Y6, Y7, Y7
+	MOVQ        816(BX), DI
+	VMOVUPD     (DI)(R8*8), X6
+	VINSERTF128 $0x01, (DI)(R10*8), Y6, Y6
 	VMOVUPD     (DI)(R9*8), X15
 	VINSERTF128 $0x01, (DI)(R11*8), Y15, Y15
-	VMOVUPD     Y4, 6656(SP)
-	VUNPCKLPD   Y15, Y1, Y4
-	VMOVUPD     Y14, 6688(SP)
-	VUNPCKHPD   Y15, Y1, Y14
-	VSUBPD      Y9, Y4, Y4
-	VSUBPD      Y11, Y14, Y14
-	VMULPD      Y12, Y4, Y1
-	VMULPD      Y13, Y14, Y15
-	VSUBPD      Y15, Y1, Y1
-	VMULPD      Y13, Y4, Y4
-	VMULPD      Y12, Y14, Y14
-	VADDPD      Y14, Y4, Y4
-	MOVQ        824(BX), DI
-	VMOVUPD     (DI)(R8*8), X14
-	VINSERTF128 $0x01, (DI)(R10*8), Y14, Y14
-	VMOVUPD     (DI)(R9*8), X15
-	VINSERTF128 $0x01, (DI)(R11*8), Y15, Y15
-	VMOVUPD     Y4, 6720(SP)
-	VUNPCKLPD   Y15, Y14, Y4
-	VMOVUPD     Y1, 6752(SP)
-	VUNPCKHPD   Y15, Y14, Y1
-	VMULPD      Y12, Y4, Y14
-	VMULPD      Y13, Y1, Y15
-	VSUBPD      Y15, Y14, Y14
-	VMULPD      Y13, Y4, Y4
-	VMULPD      Y12, Y1, Y1
-	VADDPD      Y1, Y4, Y4
-	VMINPD      constants<>+672(SB), Y0, Y1
-	VADDPD      Y1, Y8, Y1
-	VCVTTPD2DQY Y1, X15
-	VMOVDQU     X15, 6784(SP)
-	IMUL3L      $0x00000002, 6784(SP), R12
-	IMUL3L      $0x00000002, 6788(SP), R13
-	IMUL3L      $0x00000002, 6792(SP), R14
-	IMUL3L      $0x00000002, 6796(SP), AX
-	MOVQ        800(BX), DI
-	VMOVUPD     (DI)(R12*8), X1
-	VINSERTF128 $0x01, (DI)(R14*8), Y1, Y1
-	VMOVUPD     (DI)(R13*8), X15
-	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
-	VMOVUPD     Y4, 6816(SP)
-	VUNPCKLPD   Y15, Y1, Y4
-	VMOVUPD     Y14, 6848(SP)
-	VUNPCKHPD   Y15, Y1, Y14
-	VSUBPD      Y9, Y4, Y4
-	VSUBPD      Y11, Y14, Y14
-	VMULPD      Y12, Y4, Y1
-	VMULPD      Y13, Y14, Y15
-	VSUBPD      Y15, Y1, Y1
-	VMULPD      Y13, Y4, Y4
-	VMULPD      Y12, Y14, Y14
-	VADDPD      Y14, Y4, Y4
-	MOVQ        824(BX), DI
-	VMOVUPD     (DI)(R12*8), X14
-	VINSERTF128 $0x01, (DI)(R14*8), Y14, Y14
-	VMOVUPD     (DI)(R13*8), X15
-	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
-	VMOVUPD     Y4, 6880(SP)
-	VUNPCKLPD   Y15, Y14, Y4
-	VMOVUPD     Y1, 6912(SP)
-	VUNPCKHPD   Y15, Y14, Y1
-	VMULPD      Y12, Y4, Y14
-	VMULPD      Y13, Y1, Y15
-	VSUBPD      Y15, Y14, Y14
-	VMULPD      Y13, Y4, Y4
-	VMULPD      Y12, Y1, Y1
-	VADDPD      Y1, Y4, Y4
-	VMINPD      constants<>+704(SB), Y0, Y0
-	VADDPD      Y0, Y8, Y0
-	VCVTTPD2DQY Y0, X1
-	VMOVDQU     X1, 6944(SP)
-	IMUL3L      $0x00000002, 6944(SP), R8
-	IMUL3L      $0x00000002, 6948(SP), R9
-	IMUL3L      $0x00000002, 6952(SP), R10
-	IMUL3L      $0x00000002, 6956(SP), R11
-	MOVQ        800(BX), DI
-	VMOVUPD     (DI)(R8*8), X0
-	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
-	VMOVUPD     (DI)(R9*8), X1
-	VINSERTF128 $0x01, (DI)(R11*8), Y1, Y1
-	VUNPCKLPD   Y1, Y0, Y15
-	VUNPCKHPD   Y1, Y0, Y8
-	VSUBPD      Y9, Y15, Y15
-	VSUBPD      Y11, Y8, Y8
-	VMULPD      Y12, Y15, Y0
-	VMULPD      Y13, Y8, Y1
-	VSUBPD      Y1, Y0, Y0
-	VMULPD      Y13, Y15, Y15
-	VMULPD      Y12, Y8, Y8
-	VADDPD      Y8, Y15, Y15
-	MOVQ        824(BX), DI
-	VMOVUPD     (DI)(R8*8), X1
-	VINSERTF128 $0x01, (DI)(R10*8), Y1, Y1
-	VMOVUPD     (DI)(R9*8), X8
-	VINSERTF128 $0x01, (DI)(R11*8), Y8, Y8
-	VUNPCKLPD   Y8, Y1, Y11
-	VUNPCKHPD   Y8, Y1, Y9
-	VMULPD      Y12, Y11, Y1
-	VMULPD      Y13, Y9, Y8
-	VSUBPD      Y8, Y1, Y1
-	VMULPD      Y13, Y11, Y11
-	VMULPD      Y12, Y9, Y9
-	VADDPD      Y9, Y11, Y11
-	VMULPD      Y10, Y7, Y8
-	VMULPD      Y2, Y5, Y9
-	VADDPD      Y9, Y8, Y8
-	VMULPD      Y3, Y7, Y9
-	VMULPD      Y6, Y5, Y13
-	VADDPD      Y13, Y9, Y9
-	VMINPD      Y9, Y8, Y8
-	VMULPD      6752(SP), Y7, Y9
-	VMULPD      6720(SP), Y5, Y13
-	VADDPD      Y13, Y9, Y9
-	VMINPD      Y9, Y8, Y8
-	VMULPD      6912(SP), Y7, Y9
-	VMULPD      6880(SP), Y5, Y13
-	VADDPD      Y13, Y9, Y9
-	VMINPD      Y9, Y8, Y8
-	VMULPD      Y0, Y7, Y9
-	VMULPD      Y15, Y5, Y13
-	VADDPD      Y13, Y9, Y9
-	VMINPD      Y9, Y8, Y8
-	VMULPD      5856(SP), Y7, Y9
-	VMULPD      5824(SP), Y5, Y13
-	VADDPD      Y13, Y9, Y9
-	VSUBPD      Y9, Y8, Y8
-	VMULPD      6016(SP), Y10, Y9
-	VMULPD      5984(SP), Y2, Y13
-	VADDPD      Y13, Y9, Y9
-	VMULPD      6016(SP), Y3, Y13
-	VMULPD      5984(SP), Y6, Y12
-	VADDPD      Y12, Y13, Y13
-	VMINPD      Y13, Y9, Y9
-	VMOVUPD     6752(SP), Y12
-	VMULPD      6016(SP), Y12, Y13
-	VMOVUPD     Y11, 6976(SP)
-	VMOVUPD     6720(SP), Y11
-	VMOVUPD     Y1, 7008(SP)
-	VMULPD      5984(SP), Y11, Y1
-	VADDPD      Y1, Y13, Y13
-	VMINPD      Y13, Y9, Y9
-	VMOVUPD     6912(SP), Y1
-	VMULPD      6016(SP), Y1, Y13
-	VMOVUPD     Y4, 7040(SP)
-	VMOVUPD     6880(SP), Y4
-	VMOVUPD     Y14, 7072(SP)
-	VMULPD      5984(SP), Y4, Y14
-	VADDPD      Y14, Y13, Y13
-	VMINPD      Y13, Y9, Y9
-	VMULPD      6016(SP), Y0, Y13
-	VMULPD      5984(SP), Y15, Y14
-	VADDPD      Y14, Y13, Y13
-	VMINPD      Y13, Y9, Y9
-	VMOVUPD     5920(SP), Y13
-	VMULPD      6016(SP), Y13, Y14
-	VMOVUPD     5888(SP), Y13
-	VMOVUPD     Y15, 7104(SP)
-	VMULPD      5984(SP), Y13, Y15
-	VADDPD      Y15, Y14, Y14
-	VSUBPD      Y14, Y9, Y9
-	VCMPPD      $0x11, Y9, Y8, Y14
-	VMOVUPD     constants<>+32(SB), Y15
-	VBLENDVPD   Y14, constants<>+0(SB), Y15, Y15
-	VMAXPD      Y8, Y9, Y9
-	VBLENDVPD   Y14, 6016(SP), Y7, Y8
-	VBLENDVPD   Y14, 5984(SP), Y5, Y14
-	VMOVUPD     Y5, 7136(SP)
-	VMULPD      6176(SP), Y10, Y5
-	VMOVUPD     Y7, 7168(SP)
-	VMULPD      6144(SP), Y2, Y7
-	VADDPD      Y7, Y5, Y5
-	VMULPD      6176(SP), Y3, Y7
-	VMULPD      6144(SP), Y6, Y13
-	VADDPD      Y13, Y7, Y7
-	VMINPD      Y7, Y5, Y5
-	VMULPD      6176(SP), Y12, Y7
-	VMULPD      6144(SP), Y11, Y13
-	VADDPD      Y13, Y7, Y7
-	VMINPD      Y7, Y5, Y5
-	VMULPD      6176(SP), Y1, Y7
-	VMULPD      6144(SP), Y4, Y13
-	VADDPD      Y13, Y7, Y7
-	VMINPD      Y7, Y5, Y5
-	VMULPD      6176(SP), Y0, Y7
-	VMOVUPD     7104(SP), Y13
-	VMOVUPD     Y0, 7200(SP)
-	VMULPD      6144(SP), Y13, Y0
-	VADDPD      Y0, Y7, Y7
-	VMINPD      Y7, Y5, Y5
-	VMOVUPD     6080(SP), Y0
-	VMULPD      6176(SP), Y0, Y7
-	VMOVUPD     6048(SP), Y0
-	VMULPD      6144(SP), Y0, Y13
-	VADDPD      Y13, Y7, Y7
-	VSUBPD      Y7, Y5, Y5
-	VCMPPD      $0x11, Y5, Y9, Y7
-	VBLENDVPD   Y7, constants<>+576(SB), Y15, Y15
-	VMAXPD      Y9, Y5, Y5
-	VBLENDVPD   Y7, 6176(SP), Y8, Y8
-	VBLENDVPD   Y7, 6144(SP), Y14, Y7
-	VMULPD      6592(SP), Y10, Y9
-	VMULPD      6560(SP), Y2, Y13
-	VADDPD      Y13, Y9, Y9
-	VMULPD      6592(SP), Y3, Y13
-	VMULPD      6560(SP), Y6, Y14
-	VADDPD      Y14, Y13, Y13
-	VMINPD      Y13, Y9, Y9
-	VMULPD      6592(SP), Y12, Y13
-	VMULPD      6560(SP), Y11, Y14
-	VADDPD      Y14, Y13, Y13
-	VMINPD      Y13, Y9, Y9
-	VMULPD      6592(SP), Y1, Y13
-	VMULPD      6560(SP), Y4, Y14
-	VADDPD      Y14, Y13, Y13
-	VMINPD      Y13, Y9, Y9
-	VMOVUPD     7200(SP), Y13
-	VMULPD      6592(SP), Y13, Y14
-	VMOVUPD     7104(SP), Y0
-	VMULPD      6560(SP), Y0, Y13
-	VADDPD      Y13, Y14, Y14
-	VMINPD      Y14, Y9, Y9
-	VMOVUPD     6240(SP), Y13
-	VMULPD      6592(SP), Y13, Y14
-	VMOVUPD     6208(SP), Y13
-	VMULPD      6560(SP), Y13, Y0
-	VADDPD      Y0, Y14, Y14
-	VSUBPD      Y14, Y9, Y9
-	VCMPPD      $0x11, Y9, Y5, Y0
-	VBLENDVPD   Y0, constants<>+672(SB), Y15, Y15
-	VMAXPD      Y5, Y9, Y9
-	VBLENDVPD   Y0, 6592(SP), Y8, Y8
-	VBLENDVPD   Y0, 6560(SP), Y7, Y0
-	VMULPD      6432(SP), Y10, Y5
-	VMULPD      6400(SP), Y2, Y7
-	VADDPD      Y7, Y5, Y5
-	VMULPD      6432(SP), Y3, Y7
-	VMULPD      6400(SP), Y6, Y14
-	VADDPD      Y14, Y7, Y7
-	VMINPD      Y7, Y5, Y5
-	VMULPD      6432(SP), Y12, Y7
-	VMULPD      6400(SP), Y11, Y14
-	VADDPD      Y14, Y7, Y7
-	VMINPD      Y7, Y5, Y5
-	VMULPD      6432(SP), Y1, Y7
-	VMULPD      6400(SP), Y4, Y14
-	VADDPD      Y14, Y7, Y7
-	VMINPD      Y7, Y5, Y5
-	VMOVUPD     7200(SP), Y7
-	VMULPD      6432(SP), Y7, Y14
-	VMOVUPD     7104(SP), Y7
-	VMULPD      6400(SP), Y7, Y4
-	VADDPD      Y4, Y14, Y14
-	VMINPD      Y14, Y5, Y5
-	VMOVUPD     6368(SP), Y4
-	VMULPD      6432(SP), Y4, Y14
-	VMOVUPD     6336(SP), Y7
-	VMULPD      6400(SP), Y7, Y1
-	VADDPD      Y1, Y14, Y14
-	VSUBPD      Y14, Y5, Y5
-	VCMPPD      $0x11, Y5, Y9, Y1
-	VBLENDVPD   Y1, constants<>+704(SB), Y15, Y15
-	VMAXPD      Y9, Y5, Y5
-	VBLENDVPD   Y1, 6432(SP), Y8, Y8
-	VBLENDVPD   Y1, 6400(SP), Y0, Y1
-	VMOVUPD     Y15, (SP)
-	VMOVUPD     constants<>+0(SB), Y0
-	VCMPPD      $0x11, 1120(SP), Y0, Y0
-	VMOVUPD     constants<>+832(SB), Y9
-	VBLENDVPD   Y0, Y5, Y9, Y0
-	VMOVUPD     Y0, 32(SP)
-	VMULPD      6528(SP), Y8, Y0
-	VMULPD      6496(SP), Y1, Y5
-	VADDPD      Y5, Y0, Y0
-	VMULPD      6688(SP), Y8, Y5
-	VMULPD      6656(SP), Y1, Y9
-	VADDPD      Y9, Y5, Y5
-	VCMPPD      $0x11, Y0, Y5, Y9
-	VMOVUPD     constants<>+32(SB), Y14
-	VBLENDVPD   Y9, constants<>+0(SB), Y14, Y9
-	VMINPD      Y0, Y5, Y5
-	VMULPD      6848(SP), Y8, Y0
-	VMULPD      6816(SP), Y1, Y14
-	VADDPD      Y14, Y0, Y0
-	VCMPPD      $0x11, Y5, Y0, Y14
-	VBLENDVPD   Y14, constants<>+576(SB), Y9, Y14
-	VMINPD      Y5, Y0, Y0
-	VMULPD      7072(SP), Y8, Y5
-	VMULPD      7040(SP), Y1, Y9
-	VADDPD      Y9, Y5, Y5
-	VCMPPD      $0x11, Y0, Y5, Y9
-	VBLENDVPD   Y9, constants<>+672(SB), Y14, Y9
-	VMINPD      Y0, Y5, Y5
-	VMULPD      7008(SP), Y8, Y8
-	VMULPD      6976(SP), Y1, Y1
-	VADDPD      Y1, Y8, Y8
-	VCMPPD      $0x11, Y5, Y8, Y8
-	VBLENDVPD   Y8, constants<>+704(SB), Y9, Y8
-	VMOVUPD     Y8, 64(SP)
-	VMOVUPD     5856(SP), Y0
-	VMULPD      6528(SP), Y0, Y1
-	VMOVUPD     5824(SP), Y5
-	VMULPD      6496(SP), Y5, Y8
-	VADDPD      Y8, Y1, Y1
-	VMOVUPD     5920(SP), Y8
-	VMULPD      6528(SP), Y8, Y9
-	VMOVUPD     5888(SP), Y14
-	VMULPD      6496(SP), Y14, Y15
-	VADDPD      Y15, Y9, Y9
-	VMINPD      Y9, Y1, Y1
-	VMOVUPD     6080(SP), Y9
-	VMULPD      6528(SP), Y9, Y15
-	VMOVUPD     6048(SP), Y11
-	VMULPD      6496(SP), Y11, Y12
-	VADDPD      Y12, Y15, Y15
-	VMINPD      Y15, Y1, Y1
-	VMOVUPD     6240(SP), Y12
-	VMULPD      6528(SP), Y12, Y15
-	VMOVUPD     Y6, 7232(SP)
-	VMULPD      6496(SP), Y13, Y6
-	VADDPD      Y6, Y15, Y15
-	VMINPD      Y15, Y1, Y1
-	VMULPD      6528(SP), Y4, Y6
-	VMULPD      6496(SP), Y7, Y15
-	VADDPD      Y15, Y6, Y6
-	VMINPD      Y6, Y1, Y1
-	VMULPD      6528(SP), Y10, Y10
-	VMULPD      6496(SP), Y2, Y2
-	VADDPD      Y2, Y10, Y10
-	VSUBPD      Y10, Y1, Y1
-	VMULPD      6688(SP), Y0, Y2
-	VMULPD      6656(SP), Y5, Y6
-	VADDPD      Y6, Y2, Y2
-	VMULPD      6688(SP), Y8, Y6
-	VMULPD      6656(SP), Y14, Y10
-	VADDPD      Y10, Y6, Y6
-	VMINPD      Y6, Y2, Y2
-	VMULPD      6688(SP), Y9, Y6
-	VMULPD      6656(SP), Y11, Y10
-	VADDPD      Y10, Y6, Y6
-	VMINPD      Y6, Y2, Y2
-	VMULPD      6688(SP), Y12, Y6
-	VMULPD      6656(SP), Y13, Y10
-	VADDPD      Y10, Y6, Y6
-	VMINPD      Y6, Y2, Y2
-	VMULPD      6688(SP), Y4, Y6
-	VMULPD      6656(SP), Y7, Y10
-	VADDPD      Y10, Y6, Y6
-	VMINPD      Y6, Y2, Y2
-	VMULPD      6688(SP), Y3, Y3
-	VMOVUPD     7232(SP), Y6
-	VMULPD      6656(SP), Y6, Y6
-	VADDPD      Y6, Y3, Y3
-	VSUBPD      Y3, Y2, Y2
-	VCMPPD      $0x11, Y2, Y1, Y3
-	VMOVUPD     constants<>+32(SB), Y6
-	VBLENDVPD   Y3, constants<>+0(SB), Y6, Y6
-	VMAXPD      Y1, Y2, Y2
-	VMOVUPD     6528(SP), Y1
-	VBLENDVPD   Y3, 6688(SP), Y1, Y1
-	VMOVUPD     6496(SP), Y10
-	VBLENDVPD   Y3, 6656(SP), Y10, Y3
-	VMULPD      6848(SP), Y0, Y10
-	VMULPD      6816(SP), Y5, Y15
-	VADDPD      Y15, Y10, Y10
-	VMULPD      6848(SP), Y8, Y15
-	VMULPD      6816(SP), Y14, Y8
-	VADDPD      Y8, Y15, Y15
-	VMINPD      Y15, Y10, Y10
-	VMULPD      6848(SP), Y9, Y8
-	VMULPD      6816(SP), Y11, Y15
-	VADDPD      Y15, Y8, Y8
-	VMINPD      Y8, Y10, Y10
-	VMULPD      6848(SP), Y12, Y8
-	VMULPD      6816(SP), Y13, Y15
-	VADDPD      Y15, Y8, Y8
-	VMINPD      Y8, Y10, Y10
-	VMULPD      6848(SP), Y4, Y8
-	VMULPD      6816(SP), Y7, Y15
-	VADDPD      Y15, Y8, Y8
-	VMINPD      Y8, Y10, Y10
-	VMOVUPD     6752(SP), Y8
-	VMULPD      6848(SP), Y8, Y8
-	VMOVUPD     6720(SP), Y15
-	VMULPD      6816(SP), Y15, Y15
-	VADDPD      Y15, Y8, Y8
-	VSUBPD      Y8, Y10, Y10
-	VCMPPD      $0x11, Y10, Y2, Y8
-	VBLENDVPD   Y8, constants<>+576(SB), Y6, Y6
-	VMAXPD      Y2, Y10, Y10
-	VBLENDVPD   Y8, 6848(SP), Y1, Y1
-	VBLENDVPD   Y8, 6816(SP), Y3, Y8
-	VMULPD      7072(SP), Y0, Y2
-	VMULPD      7040(SP), Y5, Y3
-	VADDPD      Y3, Y2, Y2
-	VMOVUPD     5920(SP), Y3
-	VMULPD      7072(SP), Y3, Y15
-	VMULPD      7040(SP), Y14, Y3
-	VADDPD      Y3, Y15, Y15
-	VMINPD      Y15, Y2, Y2
-	VMULPD      7072(SP), Y9, Y3
-	VMULPD      7040(SP), Y11, Y15
-	VADDPD      Y15, Y3, Y3
-	VMINPD      Y3, Y2, Y2
-	VMULPD      7072(SP), Y12, Y3
-	VMULPD      7040(SP), Y13, Y15
-	VADDPD      Y15, Y3, Y3
-	VMINPD      Y3, Y2, Y2
-	VMULPD      7072(SP), Y4, Y3
-	VMULPD      7040(SP), Y7, Y15
-	VADDPD      Y15, Y3, Y3
-	VMINPD      Y3, Y2, Y2
-	VMOVUPD     6912(SP), Y3
-	VMULPD      7072(SP), Y3, Y3
-	VMOVUPD     6880(SP), Y15
-	VMULPD      7040(SP), Y15, Y15
-	VADDPD      Y15, Y3, Y3
-	VSUBPD      Y3, Y2, Y2
-	VCMPPD      $0x11, Y2, Y10, Y3
-	VBLENDVPD   Y3, constants<>+672(SB), Y6, Y6
-	VMAXPD      Y10, Y2, Y2
-	VBLENDVPD   Y3, 7072(SP), Y1, Y1
-	VBLENDVPD   Y3, 7040(SP), Y8, Y3
-	VMULPD      7008(SP), Y0, Y0
-	VMULPD      6976(SP), Y5, Y5
-	VADDPD      Y5, Y0, Y0
-	VMOVUPD     5920(SP), Y5
-	VMULPD      7008(SP), Y5, Y5
-	VMULPD      6976(SP), Y14, Y14
-	VADDPD      Y14, Y5, Y5
-	VMINPD      Y5, Y0, Y0
-	VMULPD      7008(SP), Y9, Y9
-	VMULPD      6976(SP), Y11, Y11
-	VADDPD      Y11, Y9, Y9
-	VMINPD      Y9, Y0, Y0
-	VMULPD      7008(SP), Y12, Y12
-	VMULPD      6976(SP), Y13, Y13
-	VADDPD      Y13, Y12, Y12
-	VMINPD      Y12, Y0, Y0
-	VMULPD      7008(SP), Y4, Y4
-	VMULPD      6976(SP), Y7, Y7
-	VADDPD      Y7, Y4, Y4
-	VMINPD      Y4, Y0, Y0
-	VMOVUPD     7200(SP), Y4
-	VMULPD      7008(SP), Y4, Y4
-	VMOVUPD     7104(SP), Y5
-	VMULPD      6976(SP), Y5, Y5
-	VADDPD      Y5, Y4, Y4
-	VSUBPD      Y4, Y0, Y0
-	VCMPPD      $0x11, Y0, Y2, Y4
-	VBLENDVPD   Y4, constants<>+704(SB), Y6, Y6
-	VMAXPD      Y2, Y0, Y0
-	VBLENDVPD   Y4, 7008(SP), Y1, Y1
-	VBLENDVPD   Y4, 6976(SP), Y3, Y4
-	VMOVUPD     Y6, 96(SP)
-	VMOVUPD     constants<>+0(SB), Y2
-	VCMPPD      $0x11, 1280(SP), Y2, Y2
-	VMOVUPD     constants<>+832(SB), Y3
-	VBLENDVPD   Y2, Y0, Y3, Y2
-	VMOVUPD     Y2, 128(SP)
-	VMULPD      7168(SP), Y1, Y0
-	VMULPD      7136(SP), Y4, Y2
-	VADDPD      Y2, Y0, Y0
-	VMULPD      6016(SP), Y1, Y2
-	VMULPD      5984(SP), Y4, Y3
-	VADDPD      Y3, Y2, Y2
-	VCMPPD      $0x11, Y0, Y2, Y3
-	VMOVUPD     constants<>+32(SB), Y5
-	VBLENDVPD   Y3, constants<>+0(SB), Y5, Y3
-	VMINPD      Y0, Y2, Y2
-	VMULPD      6176(SP), Y1, Y0
-	VMULPD      6144(SP), Y4, Y5
-	VADDPD      Y5, Y0, Y0
-	VCMPPD      $0x11, Y2, Y0, Y5
-	VBLENDVPD   Y5, constants<>+576(SB), Y3, Y5
-	VMINPD      Y2, Y0, Y0
-	VMULPD      6592(SP), Y1, Y2
-	VMULPD      6560(SP), Y4, Y3
-	VADDPD      Y3, Y2, Y2
-	VCMPPD      $0x11, Y0, Y2, Y3
-	VBLENDVPD   Y3, constants<>+672(SB), Y5, Y3
-	VMINPD      Y0, Y2, Y2
-	VMULPD      6432(SP), Y1, Y1
-	VMULPD      6400(SP), Y4, Y4
-	VADDPD      Y4, Y1, Y1
-	VCMPPD      $0x11, Y2, Y1, Y1
-	VBLENDVPD   Y1, constants<>+704(SB), Y3, Y1
-	VMOVUPD     Y1, 160(SP)
-
-join1699:
-	JMP join2201
-
-unless48:
-	VADDPD      constants<>+608(SB), Y5, Y14
-	VMINPD      constants<>+32(SB), Y14, Y15
-	VADDPD      Y15, Y2, Y15
-	VCVTTPD2DQY Y15, X0
-	VMOVDQU     X0, 7264(SP)
-	IMUL3L      $0x00000002, 7264(SP), R12
-	IMUL3L      $0x00000002, 7268(SP), R13
-	IMUL3L      $0x00000002, 7272(SP), R14
-	IMUL3L      $0x00000002, 7276(SP), AX
-	MOVQ        800(BX), DI
-	VMOVUPD     (DI)(R12*8), X0
-	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
-	VMOVUPD     (DI)(R13*8), X15
-	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
-	VUNPCKLPD   Y15, Y0, Y1
-	VUNPCKHPD   Y15, Y0, Y4
-	VSUBPD      Y6, Y1, Y1
-	VSUBPD      Y3, Y4, Y4
-	MOVQ        824(BX), DI
-	VMOVUPD     (DI)(R12*8), X0
-	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
-	VMOVUPD     (DI)(R13*8), X15
-	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
-	VUNPCKLPD   Y15, Y0, Y7
-	VUNPCKHPD   Y15, Y0, Y5
-	VMINPD      constants<>+0(SB), Y14, Y0
-	VADDPD      Y0, Y2, Y0
-	VCVTTPD2DQY Y0, X15
-	VMOVDQU     X15, 7296(SP)
-	IMUL3L      $0x00000002, 7296(SP), R8
-	IMUL3L      $0x00000002, 7300(SP), R9
-	IMUL3L      $0x00000002, 7304(SP), R10
-	IMUL3L      $0x00000002, 7308(SP), R11
-	MOVQ        800(BX), DI
-	VMOVUPD     (DI)(R8*8), X0
-	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
-	VMOVUPD     (DI)(R9*8), X15
-	VINSERTF128 $0x01, (DI)(R11*8), Y15, Y15
-	VMOVUPD     Y4, 7328(SP)
-	VUNPCKLPD   Y15, Y0, Y4
-	VMOVUPD     Y1, 7360(SP)
-	VUNPCKHPD   Y15, Y0, Y1
-	VSUBPD      Y6, Y4, Y4
-	VSUBPD      Y3, Y1, Y1
-	MOVQ        824(BX), DI
-	VMOVUPD     (DI)(R8*8), X0
-	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
-	VMOVUPD     (DI)(R9*8), X15
-	VINSERTF128 $0x01, (DI)(R11*8), Y15, Y15
-	VMOVUPD     Y1, 7392(SP)
-	VUNPCKLPD   Y15, Y0, Y1
-	VMOVUPD     Y4, 7424(SP)
-	VUNPCKHPD   Y15, Y0, Y4
-	VMINPD      constants<>+576(SB), Y14, Y0
-	VADDPD      Y0, Y2, Y0
-	VCVTTPD2DQY Y0, X15
-	VMOVDQU     X15, 7456(SP)
-	IMUL3L      $0x00000002, 7456(SP), R12
-	IMUL3L      $0x00000002, 7460(SP), R13
-	IMUL3L      $0x00000002, 7464(SP), R14
-	IMUL3L      $0x00000002, 7468(SP), AX
-	MOVQ        800(BX), DI
-	VMOVUPD     (DI)(R12*8), X0
-	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
-	VMOVUPD     (DI)(R13*8), X15
-	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
-	VMOVUPD     Y4, 7488(SP)
-	VUNPCKLPD   Y15, Y0, Y4
-	VMOVUPD     Y1, 7520(SP)
-	VUNPCKHPD   Y15, Y0, Y1
-	VSUBPD      Y6, Y4, Y4
-	VSUBPD      Y3, Y1, Y1
-	MOVQ        824(BX), DI
-	VMOVUPD     (DI)(R12*8), X0
-	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
-	VMOVUPD     (DI)(R13*8), X15
-	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
-	VMOVUPD     Y1, 7552(SP)
-	VUNPCKLPD   Y15, Y0, Y1
-	VMOVUPD     Y4, 7584(SP)
-	VUNPCKHPD   Y15, Y0, Y4
-	VMINPD      constants<>+672(SB), Y14, Y14
-	VADDPD      Y14, Y2, Y14
-	VCVTTPD2DQY Y14, X0
-	VMOVDQU     X0, 7616(SP)
-	IMUL3L      $0x00000002, 7616(SP), R8
-	IMUL3L      $0x00000002, 7620(SP), R9
-	IMUL3L      $0x00000002, 7624(SP), R10
-	IMUL3L      $0x00000002, 7628(SP), R11
-	MOVQ        800(BX), DI
-	VMOVUPD     (DI)(R8*8), X0
-	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
-	VMOVUPD     (DI)(R9*8), X14
-	VINSERTF128 $0x01, (DI)(R11*8), Y14, Y14
-	VUNPCKLPD   Y14, Y0, Y15
-	VUNPCKHPD   Y14, Y0, Y2
-	VSUBPD      Y6, Y15, Y15
-	VSUBPD      Y3, Y2, Y2
-	MOVQ        824(BX), DI
-	VMOVUPD     (DI)(R8*8), X0
-	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
-	VMOVUPD     (DI)(R9*8), X14
-	VINSERTF128 $0x01, (DI)(R11*8), Y14, Y14
-	VUNPCKLPD   Y14, Y0, Y3
-	VUNPCKHPD   Y14, Y0, Y6
-	VADDPD      constants<>+608(SB), Y10, Y0
-	VMINPD      constants<>+32(SB), Y0, Y14
-	VADDPD      Y14, Y8, Y14
-	VCVTTPD2DQY Y14, X10
-	VMOVDQU     X10, 7648(SP)
-	IMUL3L      $0x00000002, 7648(SP), R12
-	IMUL3L      $0x00000002, 7652(SP), R13
-	IMUL3L      $0x00000002, 7656(SP), R14
-	IMUL3L      $0x00000002, 7660(SP), AX
-	MOVQ        800(BX), DI
+	VMOVUPD     Y7, 5184(SP)
+	VUNPCKLPD   Y15, Y6, Y7
+	VMOVUPD     Y10, 5216(SP)
+	VUNPCKHPD   Y15, Y6, Y10
+	VMULPD      Y13, Y7, Y6
+	VMULPD      Y14, Y10, Y15
+	VSUBPD      Y15, Y6, Y6
+	VMULPD      Y14, Y7, Y7
+	VMULPD      Y13, Y10, Y10
+	VADDPD      Y10, Y7, Y7
+	VMINPD      constants<>+800(SB), Y0, Y10
+	VADDPD      Y10, Y11, Y10
+	VCVTTPD2DQY Y10, X15
+	VMOVDQU     X15, 5248(SP)
+	IMUL3L      $0x00000002, 5248(SP), R12
+	IMUL3L      $0x00000002, 5252(SP), R13
+	IMUL3L      $0x00000002, 5256(SP), R14
+	IMUL3L      $0x00000002, 5260(SP), AX
+	MOVQ        792(BX), DI
 	VMOVUPD     (DI)(R12*8), X10
 	VINSERTF128 $0x01, (DI)(R14*8), Y10, Y10
-	VMOVUPD     (DI)(R13*8), X14
-	VINSERTF128 $0x01, (DI)(AX*8), Y14, Y14
-	VMOVUPD     Y2, 7680(SP)
-	VUNPCKLPD   Y14, Y10, Y2
-	VMOVUPD     Y15, 7712(SP)
-	VUNPCKHPD   Y14, Y10, Y15
-	VSUBPD      Y9, Y2, Y2
-	VSUBPD      Y11, Y15, Y15
-	VMULPD      Y12, Y2, Y10
-	VMULPD      Y13, Y15, Y14
-	VSUBPD      Y14, Y10, Y10
-	VMULPD      Y13, Y2, Y2
-	VMULPD      Y12, Y15, Y15
-	VADDPD      Y15, Y2, Y2
-	MOVQ        824(BX), DI
-	VMOVUPD     (DI)(R12*8), X14
-	VINSERTF128 $0x01, (DI)(R14*8), Y14, Y14
 	VMOVUPD     (DI)(R13*8), X15
 	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
-	VMOVUPD     Y6, 7744(SP)
-	VUNPCKLPD   Y15, Y14, Y6
-	VMOVUPD     Y3, 7776(SP)
-	VUNPCKHPD   Y15, Y14, Y3
-	VMULPD      Y12, Y6, Y14
-	VMULPD      Y13, Y3, Y15
-	VSUBPD      Y15, Y14, Y14
+	VMOVUPD     Y7, 5280(SP)
+	VUNPCKLPD   Y15, Y10, Y7
+	VMOVUPD     Y6, 5312(SP)
+	VUNPCKHPD   Y15, Y10, Y6
+	VSUBPD      Y12, Y7, Y7
+	VSUBPD      Y8, Y6, Y6
+	VMULPD      Y13, Y7, Y10
+	VMULPD      Y14, Y6, Y15
+	VSUBPD      Y15, Y10, Y10
+	VMULPD      Y14, Y7, Y7
 	VMULPD      Y13, Y6, Y6
-	VMULPD      Y12, Y3, Y3
-	VADDPD      Y3, Y6, Y6
-	VMINPD      constants<>+0(SB), Y0, Y3
-	VADDPD      Y3, Y8, Y3
-	VCVTTPD2DQY Y3, X15
-	VMOVDQU     X15, 7808(SP)
-	IMUL3L      $0x00000002, 7808(SP), R8
-	IMUL3L      $0x00000002, 7812(SP), R9
-	IMUL3L      $0x00000002, 7816(SP), R10
-	IMUL3L      $0x00000002, 7820(SP), R11
-	MOVQ        800(BX), DI
-	VMOVUPD     (DI)(R8*8), X3
-	VINSERTF128 $0x01, (DI)(R10*8), Y3, Y3
-	VMOVUPD     (DI)(R9*8), X15
-	VINSERTF128 $0x01, (DI)(R11*8), Y15, Y15
-	VMOVUPD     Y6, 7840(SP)
-	VUNPCKLPD   Y15, Y3, Y6
-	VMOVUPD     Y14, 7872(SP)
-	VUNPCKHPD   Y15, Y3, Y14
-	VSUBPD      Y9, Y6, Y6
-	VSUBPD      Y11, Y14, Y14
-	VMULPD      Y12, Y6, Y3
-	VMULPD      Y13, Y14, Y15
-	VSUBPD      Y15, Y3, Y3
-	VMULPD      Y13, Y6, Y6
-	VMULPD      Y12, Y14, Y14
-	VADDPD      Y14, Y6, Y6
-	MOVQ        824(BX), DI
-	VMOVUPD     (DI)(R8*8), X14
-	VINSERTF128 $0x01, (DI)(R10*8), Y14, Y14
-	VMOVUPD     (DI)(R9*8), X15
-	VINSERTF128 $0x01, (DI)(R11*8), Y15, Y15
-	VMOVUPD     Y4, 7904(SP)
-	VUNPCKLPD   Y15, Y14, Y4
-	VMOVUPD     Y1, 7936(SP)
-	VUNPCKHPD   Y15, Y14, Y1
-	VMULPD      Y12, Y4, Y14
-	VMULPD      Y13, Y1, Y15
-	VSUBPD      Y15, Y14, Y14
-	VMULPD      Y13, Y4, Y4
-	VMULPD      Y12, Y1, Y1
-	VADDPD      Y1, Y4, Y4
-	VMINPD      constants<>+576(SB), Y0, Y1
-	VADDPD      Y1, Y8, Y1
-	VCVTTPD2DQY Y1, X15
-	VMOVDQU     X15, 7968(SP)
-	IMUL3L      $0x00000002, 7968(SP), R12
-	IMUL3L      $0x00000002, 7972(SP), R13
-	IMUL3L      $0x00000002, 7976(SP), R14
-	IMUL3L      $0x00000002, 7980(SP), AX
-	MOVQ        800(BX), DI
-	VMOVUPD     (DI)(R12*8), X1
-	VINSERTF128 $0x01, (DI)(R14*8), Y1, Y1
+	VADDPD      Y6, Y7, Y7
+	MOVQ        816(BX), DI
+	VMOVUPD     (DI)(R12*8), X6
+	VINSERTF128 $0x01, (DI)(R14*8), Y6, Y6
 	VMOVUPD     (DI)(R13*8), X15
 	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
-	VMOVUPD     Y4, 8000(SP)
-	VUNPCKLPD   Y15, Y1, Y4
-	VMOVUPD     Y14, 8032(SP)
-	VUNPCKHPD   Y15, Y1, Y14
-	VSUBPD      Y9, Y4, Y4
-	VSUBPD      Y11, Y14, Y14
-	VMULPD      Y12, Y4, Y1
-	VMULPD      Y13, Y14, Y15
-	VSUBPD      Y15, Y1, Y1
-	VMULPD      Y13, Y4, Y4
-	VMULPD      Y12, Y14, Y14
-	VADDPD      Y14, Y4, Y4
-	MOVQ        824(BX), DI
-	VMOVUPD     (DI)(R12*8), X14
-	VINSERTF128 $0x01, (DI)(R14*8), Y14, Y14
-	VMOVUPD     (DI)(R13*8), X15
-	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
-	VMOVUPD     Y4, 8064(SP)
-	VUNPCKLPD   Y15, Y14, Y4
-	VMOVUPD     Y1, 8096(SP)
-	VUNPCKHPD   Y15, Y14, Y1
-	VMULPD      Y12, Y4, Y14
-	VMULPD      Y13, Y1, Y15
-	VSUBPD      Y15, Y14, Y14
-	VMULPD      Y13, Y4, Y4
-	VMULPD      Y12, Y1, Y1
-	VADDPD      Y1, Y4, Y4
-	VMINPD      constants<>+672(SB), Y0, Y0
-	VADDPD      Y0, Y8, Y0
-	VCVTTPD2DQY Y0, X1
-	VMOVDQU     X1, 8128(SP)
-	IMUL3L      $0x00000002, 8128(SP), R8
-	IMUL3L      $0x00000002, 8132(SP), R9
-	IMUL3L      $0x00000002, 8136(SP), R10
-	IMUL3L      $0x00000002, 8140(SP), R11
-	MOVQ        800(BX), DI
+	VMOVUPD     Y7, 5344(SP)
+	VUNPCKLPD   Y15, Y6, Y7
+	VMOVUPD     Y10, 5376(SP)
+	VUNPCKHPD   Y15, Y6, Y10
+	VMULPD      Y13, Y7, Y6
+	VMULPD      Y14, Y10, Y15
+	VSUBPD      Y15, Y6, Y6
+	VMULPD      Y14, Y7, Y7
+	VMULPD      Y13, Y10, Y10
+	VADDPD      Y10, Y7, Y7
+	VMINPD      constants<>+832(SB), Y0, Y0
+	VADDPD      Y0, Y11, Y0
+	VCVTTPD2DQY Y0, X10
+	VMOVDQU     X10, 5408(SP)
+	IMUL3L      $0x00000002, 5408(SP), R8
+	IMUL3L      $0x00000002, 5412(SP), R9
+	IMUL3L      $0x00000002, 5416(SP), R10
+	IMUL3L      $0x00000002, 5420(SP), R11
+	MOVQ        792(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
-	VMOVUPD     (DI)(R9*8), X1
-	VINSERTF128 $0x01, (DI)(R11*8), Y1, Y1
-	VUNPCKLPD   Y1, Y0, Y15
-	VUNPCKHPD   Y1, Y0, Y8
-	VSUBPD      Y9, Y15, Y15
-	VSUBPD      Y11, Y8, Y8
-	VMULPD      Y12, Y15, Y0
-	VMULPD      Y13, Y8, Y1
-	VSUBPD      Y1, Y0, Y0
-	VMULPD      Y13, Y15, Y15
-	VMULPD      Y12, Y8, Y8
-	VADDPD      Y8, Y15, Y15
-	MOVQ        824(BX), DI
+	VMOVUPD     (DI)(R9*8), X10
+	VINSERTF128 $0x01, (DI)(R11*8), Y10, Y10
+	VUNPCKLPD   Y10, Y0, Y15
+	VUNPCKHPD   Y10, Y0, Y11
+	VSUBPD      Y12, Y15, Y15
+	VSUBPD      Y8, Y11, Y11
+	VMULPD      Y13, Y15, Y0
+	VMULPD      Y14, Y11, Y10
+	VSUBPD      Y10, Y0, Y0
+	VMULPD      Y14, Y15, Y15
+	VMULPD      Y13, Y11, Y11
+	VADDPD      Y11, Y15, Y15
+	MOVQ        816(BX), DI
+	VMOVUPD     (DI)(R8*8), X10
+	VINSERTF128 $0x01, (DI)(R10*8), Y10, Y10
+	VMOVUPD     (DI)(R9*8), X11
+	VINSERTF128 $0x01, (DI)(R11*8), Y11, Y11
+	VUNPCKLPD   Y11, Y10, Y8
+	VUNPCKHPD   Y11, Y10, Y12
+	VMULPD      Y13, Y8, Y10
+	VMULPD      Y14, Y12, Y11
+	VSUBPD      Y11, Y10, Y10
+	VMULPD      Y14, Y8, Y8
+	VMULPD      Y13, Y12, Y12
+	VADDPD      Y12, Y8, Y8
+	VMULPD      Y1, Y9, Y11
+	VMULPD      Y5, Y4, Y12
+	VADDPD      Y12, Y11, Y11
+	VMULPD      Y2, Y9, Y12
+	VMULPD      Y3, Y4, Y14
+	VADDPD      Y14, Y12, Y12
+	VMINPD      Y12, Y11, Y11
+	VMULPD      5056(SP), Y9, Y12
+	VMULPD      5024(SP), Y4, Y14
+	VADDPD      Y14, Y12, Y12
+	VMINPD      Y12, Y11, Y11
+	VMULPD      5216(SP), Y9, Y12
+	VMULPD      5184(SP), Y4, Y14
+	VADDPD      Y14, Y12, Y12
+	VMINPD      Y12, Y11, Y11
+	VMULPD      5376(SP), Y9, Y12
+	VMULPD      5344(SP), Y4, Y14
+	VADDPD      Y14, Y12, Y12
+	VMINPD      Y12, Y11, Y11
+	VMULPD      Y0, Y9, Y12
+	VMULPD      Y15, Y4, Y14
+	VADDPD      Y14, Y12, Y12
+	VMINPD      Y12, Y11, Y11
+	VMULPD      4000(SP), Y9, Y12
+	VMULPD      3968(SP), Y4, Y14
+	VADDPD      Y14, Y12, Y12
+	VSUBPD      Y12, Y11, Y11
+	VMULPD      4160(SP), Y1, Y12
+	VMULPD      4128(SP), Y5, Y14
+	VADDPD      Y14, Y12, Y12
+	VMULPD      4160(SP), Y2, Y14
+	VMULPD      4128(SP), Y3, Y13
+	VADDPD      Y13, Y14, Y14
+	VMINPD      Y14, Y12, Y12
+	VMOVUPD     5056(SP), Y13
+	VMULPD      4160(SP), Y13, Y14
+	VMOVUPD     Y8, 5440(SP)
+	VMOVUPD     5024(SP), Y8
+	VMOVUPD     Y10, 5472(SP)
+	VMULPD      4128(SP), Y8, Y10
+	VADDPD      Y10, Y14, Y14
+	VMINPD      Y14, Y12, Y12
+	VMOVUPD     5216(SP), Y10
+	VMULPD      4160(SP), Y10, Y14
+	VMOVUPD     Y7, 5504(SP)
+	VMOVUPD     5184(SP), Y7
+	VMOVUPD     Y6, 5536(SP)
+	VMULPD      4128(SP), Y7, Y6
+	VADDPD      Y6, Y14, Y14
+	VMINPD      Y14, Y12, Y12
+	VMOVUPD     5376(SP), Y6
+	VMULPD      4160(SP), Y6, Y14
+	VMOVUPD     5344(SP), Y6
+	VMULPD      4128(SP), Y6, Y7
+	VADDPD      Y7, Y14, Y14
+	VMINPD      Y14, Y12, Y12
+	VMULPD      4160(SP), Y0, Y7
+	VMULPD      4128(SP), Y15, Y14
+	VADDPD      Y14, Y7, Y7
+	VMINPD      Y7, Y12, Y12
+	VMOVUPD     4064(SP), Y7
+	VMULPD      4160(SP), Y7, Y14
+	VMOVUPD     4032(SP), Y7
+	VMOVUPD     Y15, 5568(SP)
+	VMULPD      4128(SP), Y7, Y15
+	VADDPD      Y15, Y14, Y14
+	VSUBPD      Y14, Y12, Y12
+	VCMPPD      $0x11, Y12, Y11, Y14
+	VMOVUPD     constants<>+32(SB), Y15
+	VBLENDVPD   Y14, constants<>+0(SB), Y15, Y15
+	VMAXPD      Y11, Y12, Y12
+	VBLENDVPD   Y14, 4160(SP), Y9, Y11
+	VBLENDVPD   Y14, 4128(SP), Y4, Y14
+	VMOVUPD     Y4, 5600(SP)
+	VMULPD      4320(SP), Y1, Y4
+	VMOVUPD     Y9, 5632(SP)
+	VMULPD      4288(SP), Y5, Y9
+	VADDPD      Y9, Y4, Y4
+	VMULPD      4320(SP), Y2, Y9
+	VMULPD      4288(SP), Y3, Y7
+	VADDPD      Y7, Y9, Y9
+	VMINPD      Y9, Y4, Y4
+	VMULPD      4320(SP), Y13, Y7
+	VMULPD      4288(SP), Y8, Y9
+	VADDPD      Y9, Y7, Y7
+	VMINPD      Y7, Y4, Y4
+	VMULPD      4320(SP), Y10, Y7
+	VMOVUPD     5184(SP), Y9
+	VMULPD      4288(SP), Y9, Y10
+	VADDPD      Y10, Y7, Y7
+	VMINPD      Y7, Y4, Y4
+	VMOVUPD     5376(SP), Y7
+	VMULPD      4320(SP), Y7, Y10
+	VMULPD      4288(SP), Y6, Y7
+	VADDPD      Y7, Y10, Y10
+	VMINPD      Y10, Y4, Y4
+	VMULPD      4320(SP), Y0, Y7
+	VMOVUPD     5568(SP), Y10
+	VMOVUPD     Y0, 5664(SP)
+	VMULPD      4288(SP), Y10, Y0
+	VADDPD      Y0, Y7, Y7
+	VMINPD      Y7, Y4, Y4
+	VMOVUPD     4224(SP), Y0
+	VMULPD      4320(SP), Y0, Y7
+	VMOVUPD     4192(SP), Y0
+	VMULPD      4288(SP), Y0, Y10
+	VADDPD      Y10, Y7, Y7
+	VSUBPD      Y7, Y4, Y4
+	VCMPPD      $0x11, Y4, Y12, Y7
+	VBLENDVPD   Y7, constants<>+640(SB), Y15, Y15
+	VMAXPD      Y12, Y4, Y4
+	VBLENDVPD   Y7, 4320(SP), Y11, Y11
+	VBLENDVPD   Y7, 4288(SP), Y14, Y7
+	VMULPD      4480(SP), Y1, Y10
+	VMULPD      4448(SP), Y5, Y12
+	VADDPD      Y12, Y10, Y10
+	VMULPD      4480(SP), Y2, Y12
+	VMULPD      4448(SP), Y3, Y14
+	VADDPD      Y14, Y12, Y12
+	VMINPD      Y12, Y10, Y10
+	VMULPD      4480(SP), Y13, Y12
+	VMULPD      4448(SP), Y8, Y14
+	VADDPD      Y14, Y12, Y12
+	VMINPD      Y12, Y10, Y10
+	VMOVUPD     5216(SP), Y12
+	VMULPD      4480(SP), Y12, Y14
+	VMULPD      4448(SP), Y9, Y0
+	VADDPD      Y0, Y14, Y14
+	VMINPD      Y14, Y10, Y10
+	VMOVUPD     5376(SP), Y0
+	VMULPD      4480(SP), Y0, Y14
+	VMULPD      4448(SP), Y6, Y0
+	VADDPD      Y0, Y14, Y14
+	VMINPD      Y14, Y10, Y10
+	VMOVUPD     5664(SP), Y0
+	VMULPD      4480(SP), Y0, Y14
+	VMOVUPD     5568(SP), Y0
+	VMULPD      4448(SP), Y0, Y6
+	VADDPD      Y6, Y14, Y14
+	VMINPD      Y14, Y10, Y10
+	VMOVUPD     4384(SP), Y6
+	VMULPD      4480(SP), Y6, Y14
+	VMOVUPD     4352(SP), Y6
+	VMULPD      4448(SP), Y6, Y0
+	VADDPD      Y0, Y14, Y14
+	VSUBPD      Y14, Y10, Y10
+	VCMPPD      $0x11, Y10, Y4, Y0
+	VBLENDVPD   Y0, constants<>+768(SB), Y15, Y15
+	VMAXPD      Y4, Y10, Y10
+	VBLENDVPD   Y0, 4480(SP), Y11, Y11
+	VBLENDVPD   Y0, 4448(SP), Y7, Y0
+	VMULPD      4896(SP), Y1, Y4
+	VMULPD      4864(SP), Y5, Y7
+	VADDPD      Y7, Y4, Y4
+	VMULPD      4896(SP), Y2, Y7
+	VMULPD      4864(SP), Y3, Y14
+	VADDPD      Y14, Y7, Y7
+	VMINPD      Y7, Y4, Y4
+	VMULPD      4896(SP), Y13, Y7
+	VMULPD      4864(SP), Y8, Y14
+	VADDPD      Y14, Y7, Y7
+	VMINPD      Y7, Y4, Y4
+	VMULPD      4896(SP), Y12, Y7
+	VMULPD      4864(SP), Y9, Y14
+	VADDPD      Y14, Y7, Y7
+	VMINPD      Y7, Y4, Y4
+	VMOVUPD     5376(SP), Y7
+	VMULPD      4896(SP), Y7, Y14
+	VMOVUPD     5344(SP), Y6
+	VMULPD      4864(SP), Y6, Y7
+	VADDPD      Y7, Y14, Y14
+	VMINPD      Y14, Y4, Y4
+	VMOVUPD     5664(SP), Y7
+	VMULPD      4896(SP), Y7, Y14
+	VMOVUPD     5568(SP), Y7
+	VMULPD      4864(SP), Y7, Y6
+	VADDPD      Y6, Y14, Y14
+	VMINPD      Y14, Y4, Y4
+	VMOVUPD     4544(SP), Y6
+	VMULPD      4896(SP), Y6, Y14
+	VMOVUPD     4512(SP), Y6
+	VMULPD      4864(SP), Y6, Y7
+	VADDPD      Y7, Y14, Y14
+	VSUBPD      Y14, Y4, Y4
+	VCMPPD      $0x11, Y4, Y10, Y7
+	VBLENDVPD   Y7, constants<>+800(SB), Y15, Y15
+	VMAXPD      Y10, Y4, Y4
+	VBLENDVPD   Y7, 4896(SP), Y11, Y11
+	VBLENDVPD   Y7, 4864(SP), Y0, Y7
+	VMULPD      4736(SP), Y1, Y0
+	VMULPD      4704(SP), Y5, Y10
+	VADDPD      Y10, Y0, Y0
+	VMULPD      4736(SP), Y2, Y10
+	VMULPD      4704(SP), Y3, Y14
+	VADDPD      Y14, Y10, Y10
+	VMINPD      Y10, Y0, Y0
+	VMULPD      4736(SP), Y13, Y10
+	VMULPD      4704(SP), Y8, Y14
+	VADDPD      Y14, Y10, Y10
+	VMINPD      Y10, Y0, Y0
+	VMULPD      4736(SP), Y12, Y10
+	VMULPD      4704(SP), Y9, Y14
+	VADDPD      Y14, Y10, Y10
+	VMINPD      Y10, Y0, Y0
+	VMOVUPD     5376(SP), Y10
+	VMULPD      4736(SP), Y10, Y14
+	VMOVUPD     5344(SP), Y10
+	VMULPD      4704(SP), Y10, Y9
+	VADDPD      Y9, Y14, Y14
+	VMINPD      Y14, Y0, Y0
+	VMOVUPD     5664(SP), Y9
+	VMULPD      4736(SP), Y9, Y14
+	VMOVUPD     5568(SP), Y9
+	VMULPD      4704(SP), Y9, Y10
+	VADDPD      Y10, Y14, Y14
+	VMINPD      Y14, Y0, Y0
+	VMOVUPD     4672(SP), Y10
+	VMULPD      4736(SP), Y10, Y14
+	VMOVUPD     4640(SP), Y9
+	VMULPD      4704(SP), Y9, Y12
+	VADDPD      Y12, Y14, Y14
+	VSUBPD      Y14, Y0, Y0
+	VCMPPD      $0x11, Y0, Y4, Y12
+	VBLENDVPD   Y12, constants<>+832(SB), Y15, Y15
+	VMAXPD      Y4, Y0, Y0
+	VBLENDVPD   Y12, 4736(SP), Y11, Y11
+	VBLENDVPD   Y12, 4704(SP), Y7, Y12
+	VMOVUPD     Y15, (SP)
+	VMOVUPD     constants<>+0(SB), Y4
+	VCMPPD      $0x11, 1152(SP), Y4, Y4
+	VMOVUPD     constants<>+928(SB), Y7
+	VBLENDVPD   Y4, Y0, Y7, Y4
+	VMOVUPD     Y4, 32(SP)
+	VMULPD      4832(SP), Y11, Y0
+	VMULPD      4800(SP), Y12, Y4
+	VADDPD      Y4, Y0, Y0
+	VMULPD      4992(SP), Y11, Y4
+	VMULPD      4960(SP), Y12, Y7
+	VADDPD      Y7, Y4, Y4
+	VCMPPD      $0x11, Y0, Y4, Y7
+	VMOVUPD     constants<>+32(SB), Y14
+	VBLENDVPD   Y7, constants<>+0(SB), Y14, Y7
+	VMINPD      Y0, Y4, Y4
+	VMULPD      5152(SP), Y11, Y0
+	VMULPD      5120(SP), Y12, Y14
+	VADDPD      Y14, Y0, Y0
+	VCMPPD      $0x11, Y4, Y0, Y14
+	VBLENDVPD   Y14, constants<>+640(SB), Y7, Y14
+	VMINPD      Y4, Y0, Y0
+	VMULPD      5312(SP), Y11, Y4
+	VMULPD      5280(SP), Y12, Y7
+	VADDPD      Y7, Y4, Y4
+	VCMPPD      $0x11, Y0, Y4, Y7
+	VBLENDVPD   Y7, constants<>+768(SB), Y14, Y7
+	VMINPD      Y0, Y4, Y4
+	VMULPD      5536(SP), Y11, Y0
+	VMULPD      5504(SP), Y12, Y14
+	VADDPD      Y14, Y0, Y0
+	VCMPPD      $0x11, Y4, Y0, Y14
+	VBLENDVPD   Y14, constants<>+800(SB), Y7, Y14
+	VMINPD      Y4, Y0, Y0
+	VMULPD      5472(SP), Y11, Y11
+	VMULPD      5440(SP), Y12, Y12
+	VADDPD      Y12, Y11, Y11
+	VCMPPD      $0x11, Y0, Y11, Y11
+	VBLENDVPD   Y11, constants<>+832(SB), Y14, Y11
+	VMOVUPD     Y11, 64(SP)
+	VMOVUPD     4000(SP), Y0
+	VMULPD      4832(SP), Y0, Y4
+	VMOVUPD     3968(SP), Y7
+	VMULPD      4800(SP), Y7, Y11
+	VADDPD      Y11, Y4, Y4
+	VMOVUPD     4064(SP), Y11
+	VMULPD      4832(SP), Y11, Y12
+	VMOVUPD     4032(SP), Y14
+	VMULPD      4800(SP), Y14, Y15
+	VADDPD      Y15, Y12, Y12
+	VMINPD      Y12, Y4, Y4
+	VMOVUPD     4224(SP), Y12
+	VMULPD      4832(SP), Y12, Y15
+	VMOVUPD     4192(SP), Y8
+	VMULPD      4800(SP), Y8, Y13
+	VADDPD      Y13, Y15, Y15
+	VMINPD      Y15, Y4, Y4
+	VMOVUPD     4384(SP), Y13
+	VMULPD      4832(SP), Y13, Y15
+	VMOVUPD     Y3, 5696(SP)
+	VMOVUPD     4352(SP), Y3
+	VMOVUPD     Y2, 5728(SP)
+	VMULPD      4800(SP), Y3, Y2
+	VADDPD      Y2, Y15, Y15
+	VMINPD      Y15, Y4, Y4
+	VMOVUPD     4544(SP), Y2
+	VMULPD      4832(SP), Y2, Y15
+	VMULPD      4800(SP), Y6, Y2
+	VADDPD      Y2, Y15, Y15
+	VMINPD      Y15, Y4, Y4
+	VMULPD      4832(SP), Y10, Y2
+	VMULPD      4800(SP), Y9, Y15
+	VADDPD      Y15, Y2, Y2
+	VMINPD      Y2, Y4, Y4
+	VMULPD      4832(SP), Y1, Y1
+	VMULPD      4800(SP), Y5, Y5
+	VADDPD      Y5, Y1, Y1
+	VSUBPD      Y1, Y4, Y4
+	VMULPD      4992(SP), Y0, Y1
+	VMULPD      4960(SP), Y7, Y2
+	VADDPD      Y2, Y1, Y1
+	VMULPD      4992(SP), Y11, Y2
+	VMULPD      4960(SP), Y14, Y5
+	VADDPD      Y5, Y2, Y2
+	VMINPD      Y2, Y1, Y1
+	VMULPD      4992(SP), Y12, Y2
+	VMULPD      4960(SP), Y8, Y5
+	VADDPD      Y5, Y2, Y2
+	VMINPD      Y2, Y1, Y1
+	VMULPD      4992(SP), Y13, Y2
+	VMULPD      4960(SP), Y3, Y5
+	VADDPD      Y5, Y2, Y2
+	VMINPD      Y2, Y1, Y1
+	VMOVUPD     4544(SP), Y2
+	VMULPD      4992(SP), Y2, Y5
+	VMULPD      4960(SP), Y6, Y15
+	VADDPD      Y15, Y5, Y5
+	VMINPD      Y5, Y1, Y1
+	VMULPD      4992(SP), Y10, Y5
+	VMULPD      4960(SP), Y9, Y15
+	VADDPD      Y15, Y5, Y5
+	VMINPD      Y5, Y1, Y1
+	VMOVUPD     5728(SP), Y5
+	VMULPD      4992(SP), Y5, Y5
+	VMOVUPD     5696(SP), Y15
+	VMULPD      4960(SP), Y15, Y15
+	VADDPD      Y15, Y5, Y5
+	VSUBPD      Y5, Y1, Y1
+	VCMPPD      $0x11, Y1, Y4, Y5
+	VMOVUPD     constants<>+32(SB), Y15
+	VBLENDVPD   Y5, constants<>+0(SB), Y15, Y15
+	VMAXPD      Y4, Y1, Y1
+	VMOVUPD     4832(SP), Y4
+	VBLENDVPD   Y5, 4992(SP), Y4, Y4
+	VMOVUPD     Y4, 5760(SP)
+	VMOVUPD     4800(SP), Y4
+	VBLENDVPD   Y5, 4960(SP), Y4, Y5
+	VMULPD      5152(SP), Y0, Y4
+	VMULPD      5120(SP), Y7, Y0
+	VADDPD      Y0, Y4, Y4
+	VMULPD      5152(SP), Y11, Y0
+	VMULPD      5120(SP), Y14, Y11
+	VADDPD      Y11, Y0, Y0
+	VMINPD      Y0, Y4, Y4
+	VMULPD      5152(SP), Y12, Y0
+	VMULPD      5120(SP), Y8, Y11
+	VADDPD      Y11, Y0, Y0
+	VMINPD      Y0, Y4, Y4
+	VMULPD      5152(SP), Y13, Y0
+	VMULPD      5120(SP), Y3, Y11
+	VADDPD      Y11, Y0, Y0
+	VMINPD      Y0, Y4, Y4
+	VMULPD      5152(SP), Y2, Y0
+	VMULPD      5120(SP), Y6, Y11
+	VADDPD      Y11, Y0, Y0
+	VMINPD      Y0, Y4, Y4
+	VMULPD      5152(SP), Y10, Y0
+	VMULPD      5120(SP), Y9, Y11
+	VADDPD      Y11, Y0, Y0
+	VMINPD      Y0, Y4, Y4
+	VMOVUPD     5056(SP), Y0
+	VMULPD      5152(SP), Y0, Y0
+	VMOVUPD     5024(SP), Y11
+	VMULPD      5120(SP), Y11, Y11
+	VADDPD      Y11, Y0, Y0
+	VSUBPD      Y0, Y4, Y4
+	VCMPPD      $0x11, Y4, Y1, Y0
+	VBLENDVPD   Y0, constants<>+640(SB), Y15, Y15
+	VMAXPD      Y1, Y4, Y4
+	VMOVUPD     5760(SP), Y1
+	VBLENDVPD   Y0, 5152(SP), Y1, Y1
+	VBLENDVPD   Y0, 5120(SP), Y5, Y0
+	VMOVUPD     4000(SP), Y5
+	VMULPD      5312(SP), Y5, Y11
+	VMULPD      5280(SP), Y7, Y5
+	VADDPD      Y5, Y11, Y11
+	VMOVUPD     4064(SP), Y5
+	VMULPD      5312(SP), Y5, Y7
+	VMULPD      5280(SP), Y14, Y5
+	VADDPD      Y5, Y7, Y7
+	VMINPD      Y7, Y11, Y11
+	VMULPD      5312(SP), Y12, Y5
+	VMULPD      5280(SP), Y8, Y7
+	VADDPD      Y7, Y5, Y5
+	VMINPD      Y5, Y11, Y11
+	VMULPD      5312(SP), Y13, Y5
+	VMULPD      5280(SP), Y3, Y7
+	VADDPD      Y7, Y5, Y5
+	VMINPD      Y5, Y11, Y11
+	VMULPD      5312(SP), Y2, Y5
+	VMULPD      5280(SP), Y6, Y7
+	VADDPD      Y7, Y5, Y5
+	VMINPD      Y5, Y11, Y11
+	VMULPD      5312(SP), Y10, Y5
+	VMULPD      5280(SP), Y9, Y7
+	VADDPD      Y7, Y5, Y5
+	VMINPD      Y5, Y11, Y11
+	VMOVUPD     5216(SP), Y5
+	VMULPD      5312(SP), Y5, Y5
+	VMOVUPD     5184(SP), Y7
+	VMULPD      5280(SP), Y7, Y7
+	VADDPD      Y7, Y5, Y5
+	VSUBPD      Y5, Y11, Y11
+	VCMPPD      $0x11, Y11, Y4, Y5
+	VBLENDVPD   Y5, constants<>+768(SB), Y15, Y15
+	VMAXPD      Y4, Y11, Y11
+	VBLENDVPD   Y5, 5312(SP), Y1, Y1
+	VBLENDVPD   Y5, 5280(SP), Y0, Y5
+	VMOVUPD     4000(SP), Y0
+	VMULPD      5536(SP), Y0, Y4
+	VMOVUPD     3968(SP), Y7
+	VMULPD      5504(SP), Y7, Y0
+	VADDPD      Y0, Y4, Y4
+	VMOVUPD     4064(SP), Y0
+	VMULPD      5536(SP), Y0, Y7
+	VMULPD      5504(SP), Y14, Y0
+	VADDPD      Y0, Y7, Y7
+	VMINPD      Y7, Y4, Y4
+	VMULPD      5536(SP), Y12, Y0
+	VMULPD      5504(SP), Y8, Y7
+	VADDPD      Y7, Y0, Y0
+	VMINPD      Y0, Y4, Y4
+	VMULPD      5536(SP), Y13, Y0
+	VMULPD      5504(SP), Y3, Y7
+	VADDPD      Y7, Y0, Y0
+	VMINPD      Y0, Y4, Y4
+	VMULPD      5536(SP), Y2, Y0
+	VMULPD      5504(SP), Y6, Y7
+	VADDPD      Y7, Y0, Y0
+	VMINPD      Y0, Y4, Y4
+	VMULPD      5536(SP), Y10, Y0
+	VMULPD      5504(SP), Y9, Y7
+	VADDPD      Y7, Y0, Y0
+	VMINPD      Y0, Y4, Y4
+	VMOVUPD     5376(SP), Y0
+	VMULPD      5536(SP), Y0, Y0
+	VMOVUPD     5344(SP), Y7
+	VMULPD      5504(SP), Y7, Y7
+	VADDPD      Y7, Y0, Y0
+	VSUBPD      Y0, Y4, Y4
+	VCMPPD      $0x11, Y4, Y11, Y0
+	VBLENDVPD   Y0, constants<>+800(SB), Y15, Y15
+	VMAXPD      Y11, Y4, Y4
+	VBLENDVPD   Y0, 5536(SP), Y1, Y1
+	VBLENDVPD   Y0, 5504(SP), Y5, Y0
+	VMOVUPD     4000(SP), Y5
+	VMULPD      5472(SP), Y5, Y5
+	VMOVUPD     3968(SP), Y7
+	VMULPD      5440(SP), Y7, Y7
+	VADDPD      Y7, Y5, Y5
+	VMOVUPD     4064(SP), Y7
+	VMULPD      5472(SP), Y7, Y7
+	VMULPD      5440(SP), Y14, Y14
+	VADDPD      Y14, Y7, Y7
+	VMINPD      Y7, Y5, Y5
+	VMULPD      5472(SP), Y12, Y12
+	VMULPD      5440(SP), Y8, Y8
+	VADDPD      Y8, Y12, Y12
+	VMINPD      Y12, Y5, Y5
+	VMULPD      5472(SP), Y13, Y13
+	VMULPD      5440(SP), Y3, Y3
+	VADDPD      Y3, Y13, Y13
+	VMINPD      Y13, Y5, Y5
+	VMULPD      5472(SP), Y2, Y2
+	VMULPD      5440(SP), Y6, Y6
+	VADDPD      Y6, Y2, Y2
+	VMINPD      Y2, Y5, Y5
+	VMULPD      5472(SP), Y10, Y10
+	VMULPD      5440(SP), Y9, Y9
+	VADDPD      Y9, Y10, Y10
+	VMINPD      Y10, Y5, Y5
+	VMOVUPD     5664(SP), Y2
+	VMULPD      5472(SP), Y2, Y2
+	VMOVUPD     5568(SP), Y3
+	VMULPD      5440(SP), Y3, Y3
+	VADDPD      Y3, Y2, Y2
+	VSUBPD      Y2, Y5, Y5
+	VCMPPD      $0x11, Y5, Y4, Y2
+	VBLENDVPD   Y2, constants<>+832(SB), Y15, Y15
+	VMAXPD      Y4, Y5, Y5
+	VBLENDVPD   Y2, 5472(SP), Y1, Y1
+	VBLENDVPD   Y2, 5440(SP), Y0, Y2
+	VMOVUPD     Y15, 96(SP)
+	VMOVUPD     constants<>+0(SB), Y0
+	VCMPPD      $0x11, 1312(SP), Y0, Y0
+	VMOVUPD     constants<>+928(SB), Y3
+	VBLENDVPD   Y0, Y5, Y3, Y0
+	VMOVUPD     Y0, 128(SP)
+	VMULPD      5632(SP), Y1, Y0
+	VMULPD      5600(SP), Y2, Y3
+	VADDPD      Y3, Y0, Y0
+	VMULPD      4160(SP), Y1, Y3
+	VMULPD      4128(SP), Y2, Y4
+	VADDPD      Y4, Y3, Y3
+	VCMPPD      $0x11, Y0, Y3, Y4
+	VMOVUPD     constants<>+32(SB), Y5
+	VBLENDVPD   Y4, constants<>+0(SB), Y5, Y4
+	VMINPD      Y0, Y3, Y3
+	VMULPD      4320(SP), Y1, Y0
+	VMULPD      4288(SP), Y2, Y5
+	VADDPD      Y5, Y0, Y0
+	VCMPPD      $0x11, Y3, Y0, Y5
+	VBLENDVPD   Y5, constants<>+640(SB), Y4, Y5
+	VMINPD      Y3, Y0, Y0
+	VMULPD      4480(SP), Y1, Y3
+	VMULPD      4448(SP), Y2, Y4
+	VADDPD      Y4, Y3, Y3
+	VCMPPD      $0x11, Y0, Y3, Y4
+	VBLENDVPD   Y4, constants<>+768(SB), Y5, Y4
+	VMINPD      Y0, Y3, Y3
+	VMULPD      4896(SP), Y1, Y0
+	VMULPD      4864(SP), Y2, Y5
+	VADDPD      Y5, Y0, Y0
+	VCMPPD      $0x11, Y3, Y0, Y5
+	VBLENDVPD   Y5, constants<>+800(SB), Y4, Y5
+	VMINPD      Y3, Y0, Y0
+	VMULPD      4736(SP), Y1, Y1
+	VMULPD      4704(SP), Y2, Y2
+	VADDPD      Y2, Y1, Y1
+	VCMPPD      $0x11, Y0, Y1, Y1
+	VBLENDVPD   Y1, constants<>+832(SB), Y5, Y1
+	VMOVUPD     Y1, 160(SP)
+
+join1054:
+	JMP join1704
+
+unless57:
+	VADDPD      constants<>+672(SB), Y4, Y6
+	VMINPD      constants<>+32(SB), Y6, Y15
+	VADDPD      Y15, Y5, Y15
+	VCVTTPD2DQY Y15, X0
+	VMOVDQU     X0, 5792(SP)
+	IMUL3L      $0x00000002, 5792(SP), R12
+	IMUL3L      $0x00000002, 5796(SP), R13
+	IMUL3L      $0x00000002, 5800(SP), R14
+	IMUL3L      $0x00000002, 5804(SP), AX
+	MOVQ        792(BX), DI
+	VMOVUPD     (DI)(R12*8), X0
+	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
+	VMOVUPD     (DI)(R13*8), X15
+	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
+	VUNPCKLPD   Y15, Y0, Y10
+	VUNPCKHPD   Y15, Y0, Y7
+	VSUBPD      Y3, Y10, Y10
+	VSUBPD      Y2, Y7, Y7
+	MOVQ        816(BX), DI
+	VMOVUPD     (DI)(R12*8), X0
+	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
+	VMOVUPD     (DI)(R13*8), X15
+	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
+	VUNPCKLPD   Y15, Y0, Y9
+	VUNPCKHPD   Y15, Y0, Y4
+	VMINPD      constants<>+0(SB), Y6, Y0
+	VADDPD      Y0, Y5, Y0
+	VCVTTPD2DQY Y0, X15
+	VMOVDQU     X15, 5824(SP)
+	IMUL3L      $0x00000002, 5824(SP), R8
+	IMUL3L      $0x00000002, 5828(SP), R9
+	IMUL3L      $0x00000002, 5832(SP), R10
+	IMUL3L      $0x00000002, 5836(SP), R11
+	MOVQ        792(BX), DI
+	VMOVUPD     (DI)(R8*8), X0
+	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
+	VMOVUPD     (DI)(R9*8), X15
+	VINSERTF128 $0x01, (DI)(R11*8), Y15, Y15
+	VMOVUPD     Y7, 5856(SP)
+	VUNPCKLPD   Y15, Y0, Y7
+	VMOVUPD     Y10, 5888(SP)
+	VUNPCKHPD   Y15, Y0, Y10
+	VSUBPD      Y3, Y7, Y7
+	VSUBPD      Y2, Y10, Y10
+	MOVQ        816(BX), DI
+	VMOVUPD     (DI)(R8*8), X0
+	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
+	VMOVUPD     (DI)(R9*8), X15
+	VINSERTF128 $0x01, (DI)(R11*8), Y15, Y15
+	VMOVUPD     Y10, 5920(SP)
+	VUNPCKLPD   Y15, Y0, Y10
+	VMOVUPD     Y7, 5952(SP)
+	VUNPCKHPD   Y15, Y0, Y7
+	VMINPD      constants<>+640(SB), Y6, Y0
+	VADDPD      Y0, Y5, Y0
+	VCVTTPD2DQY Y0, X15
+	VMOVDQU     X15, 5984(SP)
+	IMUL3L      $0x00000002, 5984(SP), R12
+	IMUL3L      $0x00000002, 5988(SP), R13
+	IMUL3L      $0x00000002, 5992(SP), R14
+	IMUL3L      $0x00000002, 5996(SP), AX
+	MOVQ        792(BX), DI
+	VMOVUPD     (DI)(R12*8), X0
+	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
+	VMOVUPD     (DI)(R13*8), X15
+	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
+	VMOVUPD     Y7, 6016(SP)
+	VUNPCKLPD   Y15, Y0, Y7
+	VMOVUPD     Y10, 6048(SP)
+	VUNPCKHPD   Y15, Y0, Y10
+	VSUBPD      Y3, Y7, Y7
+	VSUBPD      Y2, Y10, Y10
+	MOVQ        816(BX), DI
+	VMOVUPD     (DI)(R12*8), X0
+	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
+	VMOVUPD     (DI)(R13*8), X15
+	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
+	VMOVUPD     Y10, 6080(SP)
+	VUNPCKLPD   Y15, Y0, Y10
+	VMOVUPD     Y7, 6112(SP)
+	VUNPCKHPD   Y15, Y0, Y7
+	VMINPD      constants<>+768(SB), Y6, Y0
+	VADDPD      Y0, Y5, Y0
+	VCVTTPD2DQY Y0, X15
+	VMOVDQU     X15, 6144(SP)
+	IMUL3L      $0x00000002, 6144(SP), R8
+	IMUL3L      $0x00000002, 6148(SP), R9
+	IMUL3L      $0x00000002, 6152(SP), R10
+	IMUL3L      $0x00000002, 6156(SP), R11
+	MOVQ        792(BX), DI
+	VMOVUPD     (DI)(R8*8), X0
+	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
+	VMOVUPD     (DI)(R9*8), X15
+	VINSERTF128 $0x01, (DI)(R11*8), Y15, Y15
+	VMOVUPD     Y7, 6176(SP)
+	VUNPCKLPD   Y15, Y0, Y7
+	VMOVUPD     Y10, 6208(SP)
+	VUNPCKHPD   Y15, Y0, Y10
+	VSUBPD      Y3, Y7, Y7
+	VSUBPD      Y2, Y10, Y10
+	MOVQ        816(BX), DI
+	VMOVUPD     (DI)(R8*8), X0
+	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
+	VMOVUPD     (DI)(R9*8), X15
+	VINSERTF128 $0x01, (DI)(R11*8), Y15, Y15
+	VMOVUPD     Y10, 6240(SP)
+	VUNPCKLPD   Y15, Y0, Y10
+	VMOVUPD     Y7, 6272(SP)
+	VUNPCKHPD   Y15, Y0, Y7
+	VMINPD      constants<>+800(SB), Y6, Y6
+	VADDPD      Y6, Y5, Y6
+	VCVTTPD2DQY Y6, X0
+	VMOVDQU     X0, 6304(SP)
+	IMUL3L      $0x00000002, 6304(SP), R12
+	IMUL3L      $0x00000002, 6308(SP), R13
+	IMUL3L      $0x00000002, 6312(SP), R14
+	IMUL3L      $0x00000002, 6316(SP), AX
+	MOVQ        792(BX), DI
+	VMOVUPD     (DI)(R12*8), X0
+	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
+	VMOVUPD     (DI)(R13*8), X6
+	VINSERTF128 $0x01, (DI)(AX*8), Y6, Y6
+	VUNPCKLPD   Y6, Y0, Y15
+	VUNPCKHPD   Y6, Y0, Y5
+	VSUBPD      Y3, Y15, Y15
+	VSUBPD      Y2, Y5, Y5
+	MOVQ        816(BX), DI
+	VMOVUPD     (DI)(R12*8), X0
+	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
+	VMOVUPD     (DI)(R13*8), X6
+	VINSERTF128 $0x01, (DI)(AX*8), Y6, Y6
+	VUNPCKLPD   Y6, Y0, Y2
+	VUNPCKHPD   Y6, Y0, Y3
+	VADDPD      constants<>+672(SB), Y1, Y0
+	VMINPD      constants<>+32(SB), Y0, Y6
+	VADDPD      Y6, Y11, Y6
+	VCVTTPD2DQY Y6, X1
+	VMOVDQU     X1, 6336(SP)
+	IMUL3L      $0x00000002, 6336(SP), R8
+	IMUL3L      $0x00000002, 6340(SP), R9
+	IMUL3L      $0x00000002, 6344(SP), R10
+	IMUL3L      $0x00000002, 6348(SP), R11
+	MOVQ        792(BX), DI
 	VMOVUPD     (DI)(R8*8), X1
 	VINSERTF128 $0x01, (DI)(R10*8), Y1, Y1
-	VMOVUPD     (DI)(R9*8), X8
-	VINSERTF128 $0x01, (DI)(R11*8), Y8, Y8
-	VUNPCKLPD   Y8, Y1, Y11
-	VUNPCKHPD   Y8, Y1, Y9
-	VMULPD      Y12, Y11, Y1
-	VMULPD      Y13, Y9, Y8
-	VSUBPD      Y8, Y1, Y1
+	VMOVUPD     (DI)(R9*8), X6
+	VINSERTF128 $0x01, (DI)(R11*8), Y6, Y6
+	VMOVUPD     Y5, 6368(SP)
+	VUNPCKLPD   Y6, Y1, Y5
+	VMOVUPD     Y15, 6400(SP)
+	VUNPCKHPD   Y6, Y1, Y15
+	VSUBPD      Y12, Y5, Y5
+	VSUBPD      Y8, Y15, Y15
+	VMULPD      Y13, Y5, Y1
+	VMULPD      Y14, Y15, Y6
+	VSUBPD      Y6, Y1, Y1
+	VMULPD      Y14, Y5, Y5
+	VMULPD      Y13, Y15, Y15
+	VADDPD      Y15, Y5, Y5
+	MOVQ        816(BX), DI
+	VMOVUPD     (DI)(R8*8), X6
+	VINSERTF128 $0x01, (DI)(R10*8), Y6, Y6
+	VMOVUPD     (DI)(R9*8), X15
+	VINSERTF128 $0x01, (DI)(R11*8), Y15, Y15
+	VMOVUPD     Y3, 6432(SP)
+	VUNPCKLPD   Y15, Y6, Y3
+	VMOVUPD     Y2, 6464(SP)
+	VUNPCKHPD   Y15, Y6, Y2
+	VMULPD      Y13, Y3, Y6
+	VMULPD      Y14, Y2, Y15
+	VSUBPD      Y15, Y6, Y6
+	VMULPD      Y14, Y3, Y3
+	VMULPD      Y13, Y2, Y2
+	VADDPD      Y2, Y3, Y3
+	VMINPD      constants<>+0(SB), Y0, Y2
+	VADDPD      Y2, Y11, Y2
+	VCVTTPD2DQY Y2, X15
+	VMOVDQU     X15, 6496(SP)
+	IMUL3L      $0x00000002, 6496(SP), R12
+	IMUL3L      $0x00000002, 6500(SP), R13
+	IMUL3L      $0x00000002, 6504(SP), R14
+	IMUL3L      $0x00000002, 6508(SP), AX
+	MOVQ        792(BX), DI
+	VMOVUPD     (DI)(R12*8), X2
+	VINSERTF128 $0x01, (DI)(R14*8), Y2, Y2
+	VMOVUPD     (DI)(R13*8), X15
+	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
+	VMOVUPD     Y3, 6528(SP)
+	VUNPCKLPD   Y15, Y2, Y3
+	VMOVUPD     Y6, 6560(SP)
+	VUNPCKHPD   Y15, Y2, Y6
+	VSUBPD      Y12, Y3, Y3
+	VSUBPD      Y8, Y6, Y6
+	VMULPD      Y13, Y3, Y2
+	VMULPD      Y14, Y6, Y15
+	VSUBPD      Y15, Y2, Y2
+	VMULPD      Y14, Y3, Y3
+	VMULPD      Y13, Y6, Y6
+	VADDPD      Y6, Y3, Y3
+	MOVQ        816(BX), DI
+	VMOVUPD     (DI)(R12*8), X6
+	VINSERTF128 $0x01, (DI)(R14*8), Y6, Y6
+	VMOVUPD     (DI)(R13*8), X15
+	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
+	VMOVUPD     Y7, 6592(SP)
+	VUNPCKLPD   Y15, Y6, Y7
+	VMOVUPD     Y10, 6624(SP)
+	VUNPCKHPD   Y15, Y6, Y10
+	VMULPD      Y13, Y7, Y6
+	VMULPD      Y14, Y10, Y15
+	VSUBPD      Y15, Y6, Y6
+	VMULPD      Y14, Y7, Y7
+	VMULPD      Y13, Y10, Y10
+	VADDPD      Y10, Y7, Y7
+	VMINPD      constants<>+640(SB), Y0, Y10
+	VADDPD      Y10, Y11, Y10
+	VCVTTPD2DQY Y10, X15
+	VMOVDQU     X15, 6656(SP)
+	IMUL3L      $0x00000002, 6656(SP), R8
+	IMUL3L      $0x00000002, 6660(SP), R9
+	IMUL3L      $0x00000002, 6664(SP), R10
+	IMUL3L      $0x00000002, 6668(SP), R11
+	MOVQ        792(BX), DI
+	VMOVUPD     (DI)(R8*8), X10
+	VINSERTF128 $0x01, (DI)(R10*8), Y10, Y10
+	VMOVUPD     (DI)(R9*8), X15
+	VINSERTF128 $0x01, (DI)(R11*8), Y15, Y15
+	VMOVUPD     Y7, 6688(SP)
+	VUNPCKLPD   Y15, Y10, Y7
+	VMOVUPD     Y6, 6720(SP)
+	VUNPCKHPD   Y15, Y10, Y6
+	VSUBPD      Y12, Y7, Y7
+	VSUBPD      Y8, Y6, Y6
+	VMULPD      Y13, Y7, Y10
+	VMULPD      Y14, Y6, Y15
+	VSUBPD      Y15, Y10, Y10
+	VMULPD      Y14, Y7, Y7
+	VMULPD      Y13, Y6, Y6
+	VADDPD      Y6, Y7, Y7
+	MOVQ        816(BX), DI
+	VMOVUPD     (DI)(R8*8), X6
+	VINSERTF128 $0x01, (DI)(R10*8), Y6, Y6
+	VMOVUPD     (DI)(R9*8), X15
+	VINSERTF128 $0x01, (DI)(R11*8), Y15, Y15
+	VMOVUPD     Y7, 6752(SP)
+	VUNPCKLPD   Y15, Y6, Y7
+	VMOVUPD     Y10, 6784(SP)
+	VUNPCKHPD   Y15, Y6, Y10
+	VMULPD      Y13, Y7, Y6
+	VMULPD      Y14, Y10, Y15
+	VSUBPD      Y15, Y6, Y6
+	VMULPD      Y14, Y7, Y7
+	VMULPD      Y13, Y10, Y10
+	VADDPD      Y10, Y7, Y7
+	VMINPD      constants<>+768(SB), Y0, Y10
+	VADDPD      Y10, Y11, Y10
+	VCVTTPD2DQY Y10, X15
+	VMOVDQU     X15, 6816(SP)
+	IMUL3L      $0x00000002, 6816(SP), R12
+	IMUL3L      $0x00000002, 6820(SP), R13
+	IMUL3L      $0x00000002, 6824(SP), R14
+	IMUL3L      $0x00000002, 6828(SP), AX
+	MOVQ        792(BX), DI
+	VMOVUPD     (DI)(R12*8), X10
+	VINSERTF128 $0x01, (DI)(R14*8), Y10, Y10
+	VMOVUPD     (DI)(R13*8), X15
+	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
+	VMOVUPD     Y7, 6848(SP)
+	VUNPCKLPD   Y15, Y10, Y7
+	VMOVUPD     Y6, 6880(SP)
+	VUNPCKHPD   Y15, Y10, Y6
+	VSUBPD      Y12, Y7, Y7
+	VSUBPD      Y8, Y6, Y6
+	VMULPD      Y13, Y7, Y10
+	VMULPD      Y14, Y6, Y15
+	VSUBPD      Y15, Y10, Y10
+	VMULPD      Y14, Y7, Y7
+	VMULPD      Y13, Y6, Y6
+	VADDPD      Y6, Y7, Y7
+	MOVQ        816(BX), DI
+	VMOVUPD     (DI)(R12*8), X6
+	VINSERTF128 $0x01, (DI)(R14*8), Y6, Y6
+	VMOVUPD     (DI)(R13*8), X15
+	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
+	VMOVUPD     Y7, 6912(SP)
+	VUNPCKLPD   Y15, Y6, Y7
+	VMOVUPD     Y10, 6944(SP)
+	VUNPCKHPD   Y15, Y6, Y10
+	VMULPD      Y13, Y7, Y6
+	VMULPD      Y14, Y10, Y15
+	VSUBPD      Y15, Y6, Y6
+	VMULPD      Y14, Y7, Y7
+	VMULPD      Y13, Y10, Y10
+	VADDPD      Y10, Y7, Y7
+	VMINPD      constants<>+800(SB), Y0, Y0
+	VADDPD      Y0, Y11, Y0
+	VCVTTPD2DQY Y0, X10
+	VMOVDQU     X10, 6976(SP)
+	IMUL3L      $0x00000002, 6976(SP), R8
+	IMUL3L      $0x00000002, 6980(SP), R9
+	IMUL3L      $0x00000002, 6984(SP), R10
+	IMUL3L      $0x00000002, 6988(SP), R11
+	MOVQ        792(BX), DI
+	VMOVUPD     (DI)(R8*8), X0
+	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
+	VMOVUPD     (DI)(R9*8), X10
+	VINSERTF128 $0x01, (DI)(R11*8), Y10, Y10
+	VUNPCKLPD   Y10, Y0, Y15
+	VUNPCKHPD   Y10, Y0, Y11
+	VSUBPD      Y12, Y15, Y15
+	VSUBPD      Y8, Y11, Y11
+	VMULPD      Y13, Y15, Y0
+	VMULPD      Y14, Y11, Y10
+	VSUBPD      Y10, Y0, Y0
+	VMULPD      Y14, Y15, Y15
 	VMULPD      Y13, Y11, Y11
-	VMULPD      Y12, Y9, Y9
-	VADDPD      Y9, Y11, Y11
-	VMULPD      Y10, Y7, Y8
-	VMULPD      Y2, Y5, Y9
-	VADDPD      Y9, Y8, Y8
-	VMULPD      Y3, Y7, Y9
-	VMULPD      Y6, Y5, Y13
-	VADDPD      Y13, Y9, Y9
-	VMINPD      Y9, Y8, Y8
-	VMULPD      8096(SP), Y7, Y9
-	VMULPD      8064(SP), Y5, Y13
-	VADDPD      Y13, Y9, Y9
-	VMINPD      Y9, Y8, Y8
-	VMULPD      Y0, Y7, Y9
-	VMULPD      Y15, Y5, Y13
-	VADDPD      Y13, Y9, Y9
-	VMINPD      Y9, Y8, Y8
-	VMULPD      7360(SP), Y7, Y9
-	VMULPD      7328(SP), Y5, Y13
-	VADDPD      Y13, Y9, Y9
-	VSUBPD      Y9, Y8, Y8
-	VMULPD      7520(SP), Y10, Y9
-	VMULPD      7488(SP), Y2, Y13
-	VADDPD      Y13, Y9, Y9
-	VMULPD      7520(SP), Y3, Y13
-	VMULPD      7488(SP), Y6, Y12
-	VADDPD      Y12, Y13, Y13
-	VMINPD      Y13, Y9, Y9
-	VMOVUPD     8096(SP), Y12
-	VMULPD      7520(SP), Y12, Y13
-	VMOVUPD     Y11, 8160(SP)
-	VMOVUPD     8064(SP), Y11
-	VMOVUPD     Y1, 8192(SP)
-	VMULPD      7488(SP), Y11, Y1
-	VADDPD      Y1, Y13, Y13
-	VMINPD      Y13, Y9, Y9
-	VMULPD      7520(SP), Y0, Y1
-	VMULPD      7488(SP), Y15, Y13
-	VADDPD      Y13, Y1, Y1
-	VMINPD      Y1, Y9, Y9
-	VMOVUPD     7424(SP), Y1
-	VMULPD      7520(SP), Y1, Y13
-	VMOVUPD     7392(SP), Y1
-	VMOVUPD     Y4, 8224(SP)
-	VMULPD      7488(SP), Y1, Y4
-	VADDPD      Y4, Y13, Y13
-	VSUBPD      Y13, Y9, Y9
-	VCMPPD      $0x11, Y9, Y8, Y4
-	VMOVUPD     constants<>+32(SB), Y13
-	VBLENDVPD   Y4, constants<>+0(SB), Y13, Y13
-	VMAXPD      Y8, Y9, Y9
-	VBLENDVPD   Y4, 7520(SP), Y7, Y8
-	VBLENDVPD   Y4, 7488(SP), Y5, Y4
-	VMOVUPD     Y5, 8256(SP)
-	VMULPD      7936(SP), Y10, Y5
-	VMOVUPD     Y7, 8288(SP)
-	VMULPD      7904(SP), Y2, Y7
-	VADDPD      Y7, Y5, Y5
-	VMULPD      7936(SP), Y3, Y7
-	VMULPD      7904(SP), Y6, Y1
-	VADDPD      Y1, Y7, Y7
-	VMINPD      Y7, Y5, Y5
-	VMULPD      7936(SP), Y12, Y1
-	VMULPD      7904(SP), Y11, Y7
-	VADDPD      Y7, Y1, Y1
-	VMINPD      Y1, Y5, Y5
-	VMULPD      7936(SP), Y0, Y1
-	VMULPD      7904(SP), Y15, Y7
-	VADDPD      Y7, Y1, Y1
-	VMINPD      Y1, Y5, Y5
-	VMOVUPD     7584(SP), Y1
-	VMULPD      7936(SP), Y1, Y7
-	VMOVUPD     7552(SP), Y1
-	VMOVUPD     Y14, 8320(SP)
-	VMULPD      7904(SP), Y1, Y14
-	VADDPD      Y14, Y7, Y7
-	VSUBPD      Y7, Y5, Y5
-	VCMPPD      $0x11, Y5, Y9, Y7
-	VBLENDVPD   Y7, constants<>+576(SB), Y13, Y13
-	VMAXPD      Y9, Y5, Y5
-	VBLENDVPD   Y7, 7936(SP), Y8, Y8
-	VBLENDVPD   Y7, 7904(SP), Y4, Y7
-	VMULPD      7776(SP), Y10, Y4
-	VMULPD      7744(SP), Y2, Y9
+	VADDPD      Y11, Y15, Y15
+	MOVQ        816(BX), DI
+	VMOVUPD     (DI)(R8*8), X10
+	VINSERTF128 $0x01, (DI)(R10*8), Y10, Y10
+	VMOVUPD     (DI)(R9*8), X11
+	VINSERTF128 $0x01, (DI)(R11*8), Y11, Y11
+	VUNPCKLPD   Y11, Y10, Y8
+	VUNPCKHPD   Y11, Y10, Y12
+	VMULPD      Y13, Y8, Y10
+	VMULPD      Y14, Y12, Y11
+	VSUBPD      Y11, Y10, Y10
+	VMULPD      Y14, Y8, Y8
+	VMULPD      Y13, Y12, Y12
+	VADDPD      Y12, Y8, Y8
+	VMULPD      Y1, Y9, Y11
+	VMULPD      Y5, Y4, Y12
+	VADDPD      Y12, Y11, Y11
+	VMULPD      Y2, Y9, Y12
+	VMULPD      Y3, Y4, Y14
+	VADDPD      Y14, Y12, Y12
+	VMINPD      Y12, Y11, Y11
+	VMULPD      6784(SP), Y9, Y12
+	VMULPD      6752(SP), Y4, Y14
+	VADDPD      Y14, Y12, Y12
+	VMINPD      Y12, Y11, Y11
+	VMULPD      6944(SP), Y9, Y12
+	VMULPD      6912(SP), Y4, Y14
+	VADDPD      Y14, Y12, Y12
+	VMINPD      Y12, Y11, Y11
+	VMULPD      Y0, Y9, Y12
+	VMULPD      Y15, Y4, Y14
+	VADDPD      Y14, Y12, Y12
+	VMINPD      Y12, Y11, Y11
+	VMULPD      5888(SP), Y9, Y12
+	VMULPD      5856(SP), Y4, Y14
+	VADDPD      Y14, Y12, Y12
+	VSUBPD      Y12, Y11, Y11
+	VMULPD      6048(SP), Y1, Y12
+	VMULPD      6016(SP), Y5, Y14
+	VADDPD      Y14, Y12, Y12
+	VMULPD      6048(SP), Y2, Y14
+	VMULPD      6016(SP), Y3, Y13
+	VADDPD      Y13, Y14, Y14
+	VMINPD      Y14, Y12, Y12
+	VMOVUPD     6784(SP), Y13
+	VMULPD      6048(SP), Y13, Y14
+	VMOVUPD     Y8, 7008(SP)
+	VMOVUPD     6752(SP), Y8
+	VMOVUPD     Y10, 7040(SP)
+	VMULPD      6016(SP), Y8, Y10
+	VADDPD      Y10, Y14, Y14
+	VMINPD      Y14, Y12, Y12
+	VMOVUPD     6944(SP), Y10
+	VMULPD      6048(SP), Y10, Y14
+	VMOVUPD     Y7, 7072(SP)
+	VMOVUPD     6912(SP), Y7
+	VMOVUPD     Y6, 7104(SP)
+	VMULPD      6016(SP), Y7, Y6
+	VADDPD      Y6, Y14, Y14
+	VMINPD      Y14, Y12, Y12
+	VMULPD      6048(SP), Y0, Y6
+	VMULPD      6016(SP), Y15, Y14
+	VADDPD      Y14, Y6, Y6
+	VMINPD      Y6, Y12, Y12
+	VMOVUPD     5952(SP), Y6
+	VMULPD      6048(SP), Y6, Y14
+	VMOVUPD     5920(SP), Y6
+	VMOVUPD     Y15, 7136(SP)
+	VMULPD      6016(SP), Y6, Y15
+	VADDPD      Y15, Y14, Y14
+	VSUBPD      Y14, Y12, Y12
+	VCMPPD      $0x11, Y12, Y11, Y14
+	VMOVUPD     constants<>+32(SB), Y15
+	VBLENDVPD   Y14, constants<>+0(SB), Y15, Y15
+	VMAXPD      Y11, Y12, Y12
+	VBLENDVPD   Y14, 6048(SP), Y9, Y11
+	VBLENDVPD   Y14, 6016(SP), Y4, Y14
+	VMOVUPD     Y4, 7168(SP)
+	VMULPD      6208(SP), Y1, Y4
+	VMOVUPD     Y9, 7200(SP)
+	VMULPD      6176(SP), Y5, Y9
 	VADDPD      Y9, Y4, Y4
-	VMULPD      7776(SP), Y3, Y9
-	VMULPD      7744(SP), Y6, Y14
-	VADDPD      Y14, Y9, Y9
+	VMULPD      6208(SP), Y2, Y9
+	VMULPD      6176(SP), Y3, Y6
+	VADDPD      Y6, Y9, Y9
 	VMINPD      Y9, Y4, Y4
-	VMULPD      7776(SP), Y12, Y9
-	VMULPD      7744(SP), Y11, Y14
-	VADDPD      Y14, Y9, Y9
-	VMINPD      Y9, Y4, Y4
-	VMULPD      7776(SP), Y0, Y9
-	VMULPD      7744(SP), Y15, Y14
-	VADDPD      Y14, Y9, Y9
-	VMINPD      Y9, Y4, Y4
-	VMOVUPD     7712(SP), Y9
-	VMULPD      7776(SP), Y9, Y14
-	VMOVUPD     Y15, 8352(SP)
-	VMOVUPD     7680(SP), Y15
-	VMOVUPD     Y0, 8384(SP)
-	VMULPD      7744(SP), Y15, Y0
+	VMULPD      6208(SP), Y13, Y6
+	VMULPD      6176(SP), Y8, Y9
+	VADDPD      Y9, Y6, Y6
+	VMINPD      Y6, Y4, Y4
+	VMULPD      6208(SP), Y10, Y6
+	VMULPD      6176(SP), Y7, Y9
+	VADDPD      Y9, Y6, Y6
+	VMINPD      Y6, Y4, Y4
+	VMULPD      6208(SP), Y0, Y6
+	VMOVUPD     7136(SP), Y9
+	VMOVUPD     Y0, 7232(SP)
+	VMULPD      6176(SP), Y9, Y0
+	VADDPD      Y0, Y6, Y6
+	VMINPD      Y6, Y4, Y4
+	VMOVUPD     6112(SP), Y0
+	VMULPD      6208(SP), Y0, Y6
+	VMOVUPD     6080(SP), Y0
+	VMULPD      6176(SP), Y0, Y9
+	VADDPD      Y9, Y6, Y6
+	VSUBPD      Y6, Y4, Y4
+	VCMPPD      $0x11, Y4, Y12, Y6
+	VBLENDVPD   Y6, constants<>+640(SB), Y15, Y15
+	VMAXPD      Y12, Y4, Y4
+	VBLENDVPD   Y6, 6208(SP), Y11, Y11
+	VBLENDVPD   Y6, 6176(SP), Y14, Y6
+	VMULPD      6624(SP), Y1, Y9
+	VMULPD      6592(SP), Y5, Y12
+	VADDPD      Y12, Y9, Y9
+	VMULPD      6624(SP), Y2, Y12
+	VMULPD      6592(SP), Y3, Y14
+	VADDPD      Y14, Y12, Y12
+	VMINPD      Y12, Y9, Y9
+	VMULPD      6624(SP), Y13, Y12
+	VMULPD      6592(SP), Y8, Y14
+	VADDPD      Y14, Y12, Y12
+	VMINPD      Y12, Y9, Y9
+	VMULPD      6624(SP), Y10, Y12
+	VMULPD      6592(SP), Y7, Y14
+	VADDPD      Y14, Y12, Y12
+	VMINPD      Y12, Y9, Y9
+	VMOVUPD     7232(SP), Y12
+	VMULPD      6624(SP), Y12, Y14
+	VMOVUPD     7136(SP), Y0
+	VMULPD      6592(SP), Y0, Y12
+	VADDPD      Y12, Y14, Y14
+	VMINPD      Y14, Y9, Y9
+	VMOVUPD     6272(SP), Y12
+	VMULPD      6624(SP), Y12, Y14
+	VMOVUPD     6240(SP), Y12
+	VMULPD      6592(SP), Y12, Y0
 	VADDPD      Y0, Y14, Y14
-	VSUBPD      Y14, Y4, Y4
-	VCMPPD      $0x11, Y4, Y5, Y0
-	VBLENDVPD   Y0, constants<>+672(SB), Y13, Y13
-	VMAXPD      Y5, Y4, Y4
-	VBLENDVPD   Y0, 7776(SP), Y8, Y8
-	VBLENDVPD   Y0, 7744(SP), Y7, Y0
-	VMOVUPD     Y13, (SP)
-	VMOVUPD     constants<>+0(SB), Y5
-	VCMPPD      $0x11, 1120(SP), Y5, Y5
-	VMOVUPD     constants<>+832(SB), Y7
-	VBLENDVPD   Y5, Y4, Y7, Y5
-	VMOVUPD     Y5, 32(SP)
-	VMULPD      7872(SP), Y8, Y4
-	VMULPD      7840(SP), Y0, Y5
-	VADDPD      Y5, Y4, Y4
-	VMULPD      8032(SP), Y8, Y5
-	VMULPD      8000(SP), Y0, Y7
-	VADDPD      Y7, Y5, Y5
-	VCMPPD      $0x11, Y4, Y5, Y7
-	VMOVUPD     constants<>+32(SB), Y13
-	VBLENDVPD   Y7, constants<>+0(SB), Y13, Y7
-	VMINPD      Y4, Y5, Y5
-	VMULPD      8320(SP), Y8, Y4
-	VMULPD      8224(SP), Y0, Y13
-	VADDPD      Y13, Y4, Y4
-	VCMPPD      $0x11, Y5, Y4, Y13
-	VBLENDVPD   Y13, constants<>+576(SB), Y7, Y13
-	VMINPD      Y5, Y4, Y4
-	VMULPD      8192(SP), Y8, Y8
-	VMULPD      8160(SP), Y0, Y0
-	VADDPD      Y0, Y8, Y8
-	VCMPPD      $0x11, Y4, Y8, Y8
-	VBLENDVPD   Y8, constants<>+672(SB), Y13, Y8
-	VMOVUPD     Y8, 64(SP)
-	VMOVUPD     7360(SP), Y0
-	VMULPD      7872(SP), Y0, Y4
-	VMOVUPD     7328(SP), Y5
-	VMULPD      7840(SP), Y5, Y7
-	VADDPD      Y7, Y4, Y4
-	VMOVUPD     7424(SP), Y7
-	VMULPD      7872(SP), Y7, Y8
-	VMOVUPD     7392(SP), Y13
-	VMULPD      7840(SP), Y13, Y14
-	VADDPD      Y14, Y8, Y8
-	VMINPD      Y8, Y4, Y4
-	VMOVUPD     7584(SP), Y8
-	VMULPD      7872(SP), Y8, Y14
-	VMULPD      7840(SP), Y1, Y11
-	VADDPD      Y11, Y14, Y14
+	VSUBPD      Y14, Y9, Y9
+	VCMPPD      $0x11, Y9, Y4, Y0
+	VBLENDVPD   Y0, constants<>+768(SB), Y15, Y15
+	VMAXPD      Y4, Y9, Y9
+	VBLENDVPD   Y0, 6624(SP), Y11, Y11
+	VBLENDVPD   Y0, 6592(SP), Y6, Y0
+	VMULPD      6464(SP), Y1, Y4
+	VMULPD      6432(SP), Y5, Y6
+	VADDPD      Y6, Y4, Y4
+	VMULPD      6464(SP), Y2, Y6
+	VMULPD      6432(SP), Y3, Y14
+	VADDPD      Y14, Y6, Y6
+	VMINPD      Y6, Y4, Y4
+	VMULPD      6464(SP), Y13, Y6
+	VMULPD      6432(SP), Y8, Y14
+	VADDPD      Y14, Y6, Y6
+	VMINPD      Y6, Y4, Y4
+	VMULPD      6464(SP), Y10, Y6
+	VMULPD      6432(SP), Y7, Y14
+	VADDPD      Y14, Y6, Y6
+	VMINPD      Y6, Y4, Y4
+	VMOVUPD     7232(SP), Y6
+	VMULPD      6464(SP), Y6, Y14
+	VMOVUPD     7136(SP), Y6
+	VMULPD      6432(SP), Y6, Y7
+	VADDPD      Y7, Y14, Y14
 	VMINPD      Y14, Y4, Y4
-	VMULPD      7872(SP), Y9, Y11
-	VMULPD      7840(SP), Y15, Y14
+	VMOVUPD     6400(SP), Y7
+	VMULPD      6464(SP), Y7, Y14
+	VMOVUPD     6368(SP), Y6
+	VMULPD      6432(SP), Y6, Y10
+	VADDPD      Y10, Y14, Y14
+	VSUBPD      Y14, Y4, Y4
+	VCMPPD      $0x11, Y4, Y9, Y10
+	VBLENDVPD   Y10, constants<>+800(SB), Y15, Y15
+	VMAXPD      Y9, Y4, Y4
+	VBLENDVPD   Y10, 6464(SP), Y11, Y11
+	VBLENDVPD   Y10, 6432(SP), Y0, Y10
+	VMOVUPD     Y15, (SP)
+	VMOVUPD     constants<>+0(SB), Y0
+	VCMPPD      $0x11, 1152(SP), Y0, Y0
+	VMOVUPD     constants<>+928(SB), Y9
+	VBLENDVPD   Y0, Y4, Y9, Y0
+	VMOVUPD     Y0, 32(SP)
+	VMULPD      6560(SP), Y11, Y0
+	VMULPD      6528(SP), Y10, Y4
+	VADDPD      Y4, Y0, Y0
+	VMULPD      6720(SP), Y11, Y4
+	VMULPD      6688(SP), Y10, Y9
+	VADDPD      Y9, Y4, Y4
+	VCMPPD      $0x11, Y0, Y4, Y9
+	VMOVUPD     constants<>+32(SB), Y14
+	VBLENDVPD   Y9, constants<>+0(SB), Y14, Y9
+	VMINPD      Y0, Y4, Y4
+	VMULPD      6880(SP), Y11, Y0
+	VMULPD      6848(SP), Y10, Y14
+	VADDPD      Y14, Y0, Y0
+	VCMPPD      $0x11, Y4, Y0, Y14
+	VBLENDVPD   Y14, constants<>+640(SB), Y9, Y14
+	VMINPD      Y4, Y0, Y0
+	VMULPD      7104(SP), Y11, Y4
+	VMULPD      7072(SP), Y10, Y9
+	VADDPD      Y9, Y4, Y4
+	VCMPPD      $0x11, Y0, Y4, Y9
+	VBLENDVPD   Y9, constants<>+768(SB), Y14, Y9
+	VMINPD      Y0, Y4, Y4
+	VMULPD      7040(SP), Y11, Y11
+	VMULPD      7008(SP), Y10, Y10
+	VADDPD      Y10, Y11, Y11
+	VCMPPD      $0x11, Y4, Y11, Y11
+	VBLENDVPD   Y11, constants<>+800(SB), Y9, Y11
+	VMOVUPD     Y11, 64(SP)
+	VMOVUPD     5888(SP), Y0
+	VMULPD      6560(SP), Y0, Y4
+	VMOVUPD     5856(SP), Y9
+	VMULPD      6528(SP), Y9, Y10
+	VADDPD      Y10, Y4, Y4
+	VMOVUPD     5952(SP), Y10
+	VMULPD      6560(SP), Y10, Y11
+	VMOVUPD     5920(SP), Y14
+	VMULPD      6528(SP), Y14, Y15
+	VADDPD      Y15, Y11, Y11
+	VMINPD      Y11, Y4, Y4
+	VMOVUPD     6112(SP), Y11
+	VMULPD      6560(SP), Y11, Y15
+	VMOVUPD     6080(SP), Y8
+	VMULPD      6528(SP), Y8, Y13
+	VADDPD      Y13, Y15, Y15
+	VMINPD      Y15, Y4, Y4
+	VMOVUPD     6272(SP), Y13
+	VMULPD      6560(SP), Y13, Y15
+	VMOVUPD     Y3, 7264(SP)
+	VMULPD      6528(SP), Y12, Y3
+	VADDPD      Y3, Y15, Y15
+	VMINPD      Y15, Y4, Y4
+	VMULPD      6560(SP), Y7, Y3
+	VMULPD      6528(SP), Y6, Y15
+	VADDPD      Y15, Y3, Y3
+	VMINPD      Y3, Y4, Y4
+	VMULPD      6560(SP), Y1, Y1
+	VMULPD      6528(SP), Y5, Y5
+	VADDPD      Y5, Y1, Y1
+	VSUBPD      Y1, Y4, Y4
+	VMULPD      6720(SP), Y0, Y1
+	VMULPD      6688(SP), Y9, Y3
+	VADDPD      Y3, Y1, Y1
+	VMULPD      6720(SP), Y10, Y3
+	VMULPD      6688(SP), Y14, Y5
+	VADDPD      Y5, Y3, Y3
+	VMINPD      Y3, Y1, Y1
+	VMULPD      6720(SP), Y11, Y3
+	VMULPD      6688(SP), Y8, Y5
+	VADDPD      Y5, Y3, Y3
+	VMINPD      Y3, Y1, Y1
+	VMULPD      6720(SP), Y13, Y3
+	VMULPD      6688(SP), Y12, Y5
+	VADDPD      Y5, Y3, Y3
+	VMINPD      Y3, Y1, Y1
+	VMULPD      6720(SP), Y7, Y3
+	VMULPD      6688(SP), Y6, Y5
+	VADDPD      Y5, Y3, Y3
+	VMINPD      Y3, Y1, Y1
+	VMULPD      6720(SP), Y2, Y2
+	VMOVUPD     7264(SP), Y3
+	VMULPD      6688(SP), Y3, Y3
+	VADDPD      Y3, Y2, Y2
+	VSUBPD      Y2, Y1, Y1
+	VCMPPD      $0x11, Y1, Y4, Y2
+	VMOVUPD     constants<>+32(SB), Y3
+	VBLENDVPD   Y2, constants<>+0(SB), Y3, Y3
+	VMAXPD      Y4, Y1, Y1
+	VMOVUPD     6560(SP), Y4
+	VBLENDVPD   Y2, 6720(SP), Y4, Y4
+	VMOVUPD     6528(SP), Y5
+	VBLENDVPD   Y2, 6688(SP), Y5, Y2
+	VMULPD      6880(SP), Y0, Y5
+	VMULPD      6848(SP), Y9, Y15
+	VADDPD      Y15, Y5, Y5
+	VMULPD      6880(SP), Y10, Y15
+	VMULPD      6848(SP), Y14, Y10
+	VADDPD      Y10, Y15, Y15
+	VMINPD      Y15, Y5, Y5
+	VMULPD      6880(SP), Y11, Y10
+	VMULPD      6848(SP), Y8, Y15
+	VADDPD      Y15, Y10, Y10
+	VMINPD      Y10, Y5, Y5
+	VMULPD      6880(SP), Y13, Y10
+	VMULPD      6848(SP), Y12, Y15
+	VADDPD      Y15, Y10, Y10
+	VMINPD      Y10, Y5, Y5
+	VMULPD      6880(SP), Y7, Y10
+	VMULPD      6848(SP), Y6, Y15
+	VADDPD      Y15, Y10, Y10
+	VMINPD      Y10, Y5, Y5
+	VMOVUPD     6784(SP), Y10
+	VMULPD      6880(SP), Y10, Y10
+	VMOVUPD     6752(SP), Y15
+	VMULPD      6848(SP), Y15, Y15
+	VADDPD      Y15, Y10, Y10
+	VSUBPD      Y10, Y5, Y5
+	VCMPPD      $0x11, Y5, Y1, Y10
+	VBLENDVPD   Y10, constants<>+640(SB), Y3, Y3
+	VMAXPD      Y1, Y5, Y5
+	VBLENDVPD   Y10, 6880(SP), Y4, Y4
+	VBLENDVPD   Y10, 6848(SP), Y2, Y10
+	VMULPD      7104(SP), Y0, Y1
+	VMULPD      7072(SP), Y9, Y2
+	VADDPD      Y2, Y1, Y1
+	VMOVUPD     5952(SP), Y2
+	VMULPD      7104(SP), Y2, Y15
+	VMULPD      7072(SP), Y14, Y2
+	VADDPD      Y2, Y15, Y15
+	VMINPD      Y15, Y1, Y1
+	VMULPD      7104(SP), Y11, Y2
+	VMULPD      7072(SP), Y8, Y15
+	VADDPD      Y15, Y2, Y2
+	VMINPD      Y2, Y1, Y1
+	VMULPD      7104(SP), Y13, Y2
+	VMULPD      7072(SP), Y12, Y15
+	VADDPD      Y15, Y2, Y2
+	VMINPD      Y2, Y1, Y1
+	VMULPD      7104(SP), Y7, Y2
+	VMULPD      7072(SP), Y6, Y15
+	VADDPD      Y15, Y2, Y2
+	VMINPD      Y2, Y1, Y1
+	VMOVUPD     6944(SP), Y2
+	VMULPD      7104(SP), Y2, Y2
+	VMOVUPD     6912(SP), Y15
+	VMULPD      7072(SP), Y15, Y15
+	VADDPD      Y15, Y2, Y2
+	VSUBPD      Y2, Y1, Y1
+	VCMPPD      $0x11, Y1, Y5, Y2
+	VBLENDVPD   Y2, constants<>+768(SB), Y3, Y3
+	VMAXPD      Y5, Y1, Y1
+	VBLENDVPD   Y2, 7104(SP), Y4, Y4
+	VBLENDVPD   Y2, 7072(SP), Y10, Y2
+	VMULPD      7040(SP), Y0, Y0
+	VMULPD      7008(SP), Y9, Y9
+	VADDPD      Y9, Y0, Y0
+	VMOVUPD     5952(SP), Y5
+	VMULPD      7040(SP), Y5, Y5
+	VMULPD      7008(SP), Y14, Y14
+	VADDPD      Y14, Y5, Y5
+	VMINPD      Y5, Y0, Y0
+	VMULPD      7040(SP), Y11, Y11
+	VMULPD      7008(SP), Y8, Y8
+	VADDPD      Y8, Y11, Y11
+	VMINPD      Y11, Y0, Y0
+	VMULPD      7040(SP), Y13, Y13
+	VMULPD      7008(SP), Y12, Y12
+	VADDPD      Y12, Y13, Y13
+	VMINPD      Y13, Y0, Y0
+	VMULPD      7040(SP), Y7, Y7
+	VMULPD      7008(SP), Y6, Y6
+	VADDPD      Y6, Y7, Y7
+	VMINPD      Y7, Y0, Y0
+	VMOVUPD     7232(SP), Y5
+	VMULPD      7040(SP), Y5, Y5
+	VMOVUPD     7136(SP), Y6
+	VMULPD      7008(SP), Y6, Y6
+	VADDPD      Y6, Y5, Y5
+	VSUBPD      Y5, Y0, Y0
+	VCMPPD      $0x11, Y0, Y1, Y5
+	VBLENDVPD   Y5, constants<>+800(SB), Y3, Y3
+	VMAXPD      Y1, Y0, Y0
+	VBLENDVPD   Y5, 7040(SP), Y4, Y4
+	VBLENDVPD   Y5, 7008(SP), Y2, Y5
+	VMOVUPD     Y3, 96(SP)
+	VMOVUPD     constants<>+0(SB), Y1
+	VCMPPD      $0x11, 1312(SP), Y1, Y1
+	VMOVUPD     constants<>+928(SB), Y2
+	VBLENDVPD   Y1, Y0, Y2, Y1
+	VMOVUPD     Y1, 128(SP)
+	VMULPD      7200(SP), Y4, Y0
+	VMULPD      7168(SP), Y5, Y1
+	VADDPD      Y1, Y0, Y0
+	VMULPD      6048(SP), Y4, Y1
+	VMULPD      6016(SP), Y5, Y2
+	VADDPD      Y2, Y1, Y1
+	VCMPPD      $0x11, Y0, Y1, Y2
+	VMOVUPD     constants<>+32(SB), Y3
+	VBLENDVPD   Y2, constants<>+0(SB), Y3, Y2
+	VMINPD      Y0, Y1, Y1
+	VMULPD      6208(SP), Y4, Y0
+	VMULPD      6176(SP), Y5, Y3
+	VADDPD      Y3, Y0, Y0
+	VCMPPD      $0x11, Y1, Y0, Y3
+	VBLENDVPD   Y3, constants<>+640(SB), Y2, Y3
+	VMINPD      Y1, Y0, Y0
+	VMULPD      6624(SP), Y4, Y1
+	VMULPD      6592(SP), Y5, Y2
+	VADDPD      Y2, Y1, Y1
+	VCMPPD      $0x11, Y0, Y1, Y2
+	VBLENDVPD   Y2, constants<>+768(SB), Y3, Y2
+	VMINPD      Y0, Y1, Y1
+	VMULPD      6464(SP), Y4, Y4
+	VMULPD      6432(SP), Y5, Y5
+	VADDPD      Y5, Y4, Y4
+	VCMPPD      $0x11, Y1, Y4, Y4
+	VBLENDVPD   Y4, constants<>+800(SB), Y2, Y4
+	VMOVUPD     Y4, 160(SP)
+
+join1704:
+	JMP join2206
+
+unless53:
+	VADDPD      constants<>+672(SB), Y4, Y6
+	VMINPD      constants<>+32(SB), Y6, Y15
+	VADDPD      Y15, Y5, Y15
+	VCVTTPD2DQY Y15, X0
+	VMOVDQU     X0, 7296(SP)
+	IMUL3L      $0x00000002, 7296(SP), R12
+	IMUL3L      $0x00000002, 7300(SP), R13
+	IMUL3L      $0x00000002, 7304(SP), R14
+	IMUL3L      $0x00000002, 7308(SP), AX
+	MOVQ        792(BX), DI
+	VMOVUPD     (DI)(R12*8), X0
+	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
+	VMOVUPD     (DI)(R13*8), X15
+	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
+	VUNPCKLPD   Y15, Y0, Y10
+	VUNPCKHPD   Y15, Y0, Y7
+	VSUBPD      Y3, Y10, Y10
+	VSUBPD      Y2, Y7, Y7
+	MOVQ        816(BX), DI
+	VMOVUPD     (DI)(R12*8), X0
+	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
+	VMOVUPD     (DI)(R13*8), X15
+	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
+	VUNPCKLPD   Y15, Y0, Y9
+	VUNPCKHPD   Y15, Y0, Y4
+	VMINPD      constants<>+0(SB), Y6, Y0
+	VADDPD      Y0, Y5, Y0
+	VCVTTPD2DQY Y0, X15
+	VMOVDQU     X15, 7328(SP)
+	IMUL3L      $0x00000002, 7328(SP), R8
+	IMUL3L      $0x00000002, 7332(SP), R9
+	IMUL3L      $0x00000002, 7336(SP), R10
+	IMUL3L      $0x00000002, 7340(SP), R11
+	MOVQ        792(BX), DI
+	VMOVUPD     (DI)(R8*8), X0
+	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
+	VMOVUPD     (DI)(R9*8), X15
+	VINSERTF128 $0x01, (DI)(R11*8), Y15, Y15
+	VMOVUPD     Y7, 7360(SP)
+	VUNPCKLPD   Y15, Y0, Y7
+	VMOVUPD     Y10, 7392(SP)
+	VUNPCKHPD   Y15, Y0, Y10
+	VSUBPD      Y3, Y7, Y7
+	VSUBPD      Y2, Y10, Y10
+	MOVQ        816(BX), DI
+	VMOVUPD     (DI)(R8*8), X0
+	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
+	VMOVUPD     (DI)(R9*8), X15
+	VINSERTF128 $0x01, (DI)(R11*8), Y15, Y15
+	VMOVUPD     Y10, 7424(SP)
+	VUNPCKLPD   Y15, Y0, Y10
+	VMOVUPD     Y7, 7456(SP)
+	VUNPCKHPD   Y15, Y0, Y7
+	VMINPD      constants<>+640(SB), Y6, Y0
+	VADDPD      Y0, Y5, Y0
+	VCVTTPD2DQY Y0, X15
+	VMOVDQU     X15, 7488(SP)
+	IMUL3L      $0x00000002, 7488(SP), R12
+	IMUL3L      $0x00000002, 7492(SP), R13
+	IMUL3L      $0x00000002, 7496(SP), R14
+	IMUL3L      $0x00000002, 7500(SP), AX
+	MOVQ        792(BX), DI
+	VMOVUPD     (DI)(R12*8), X0
+	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
+	VMOVUPD     (DI)(R13*8), X15
+	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
+	VMOVUPD     Y7, 7520(SP)
+	VUNPCKLPD   Y15, Y0, Y7
+	VMOVUPD     Y10, 7552(SP)
+	VUNPCKHPD   Y15, Y0, Y10
+	VSUBPD      Y3, Y7, Y7
+	VSUBPD      Y2, Y10, Y10
+	MOVQ        816(BX), DI
+	VMOVUPD     (DI)(R12*8), X0
+	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
+	VMOVUPD     (DI)(R13*8), X15
+	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
+	VMOVUPD     Y10, 7584(SP)
+	VUNPCKLPD   Y15, Y0, Y10
+	VMOVUPD     Y7, 7616(SP)
+	VUNPCKHPD   Y15, Y0, Y7
+	VMINPD      constants<>+768(SB), Y6, Y6
+	VADDPD      Y6, Y5, Y6
+	VCVTTPD2DQY Y6, X0
+	VMOVDQU     X0, 7648(SP)
+	IMUL3L      $0x00000002, 7648(SP), R8
+	IMUL3L      $0x00000002, 7652(SP), R9
+	IMUL3L      $0x00000002, 7656(SP), R10
+	IMUL3L      $0x00000002, 7660(SP), R11
+	MOVQ        792(BX), DI
+	VMOVUPD     (DI)(R8*8), X0
+	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
+	VMOVUPD     (DI)(R9*8), X6
+	VINSERTF128 $0x01, (DI)(R11*8), Y6, Y6
+	VUNPCKLPD   Y6, Y0, Y15
+	VUNPCKHPD   Y6, Y0, Y5
+	VSUBPD      Y3, Y15, Y15
+	VSUBPD      Y2, Y5, Y5
+	MOVQ        816(BX), DI
+	VMOVUPD     (DI)(R8*8), X0
+	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
+	VMOVUPD     (DI)(R9*8), X6
+	VINSERTF128 $0x01, (DI)(R11*8), Y6, Y6
+	VUNPCKLPD   Y6, Y0, Y2
+	VUNPCKHPD   Y6, Y0, Y3
+	VADDPD      constants<>+672(SB), Y1, Y0
+	VMINPD      constants<>+32(SB), Y0, Y6
+	VADDPD      Y6, Y11, Y6
+	VCVTTPD2DQY Y6, X1
+	VMOVDQU     X1, 7680(SP)
+	IMUL3L      $0x00000002, 7680(SP), R12
+	IMUL3L      $0x00000002, 7684(SP), R13
+	IMUL3L      $0x00000002, 7688(SP), R14
+	IMUL3L      $0x00000002, 7692(SP), AX
+	MOVQ        792(BX), DI
+	VMOVUPD     (DI)(R12*8), X1
+	VINSERTF128 $0x01, (DI)(R14*8), Y1, Y1
+	VMOVUPD     (DI)(R13*8), X6
+	VINSERTF128 $0x01, (DI)(AX*8), Y6, Y6
+	VMOVUPD     Y5, 7712(SP)
+	VUNPCKLPD   Y6, Y1, Y5
+	VMOVUPD     Y15, 7744(SP)
+	VUNPCKHPD   Y6, Y1, Y15
+	VSUBPD      Y12, Y5, Y5
+	VSUBPD      Y8, Y15, Y15
+	VMULPD      Y13, Y5, Y1
+	VMULPD      Y14, Y15, Y6
+	VSUBPD      Y6, Y1, Y1
+	VMULPD      Y14, Y5, Y5
+	VMULPD      Y13, Y15, Y15
+	VADDPD      Y15, Y5, Y5
+	MOVQ        816(BX), DI
+	VMOVUPD     (DI)(R12*8), X6
+	VINSERTF128 $0x01, (DI)(R14*8), Y6, Y6
+	VMOVUPD     (DI)(R13*8), X15
+	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
+	VMOVUPD     Y3, 7776(SP)
+	VUNPCKLPD   Y15, Y6, Y3
+	VMOVUPD     Y2, 7808(SP)
+	VUNPCKHPD   Y15, Y6, Y2
+	VMULPD      Y13, Y3, Y6
+	VMULPD      Y14, Y2, Y15
+	VSUBPD      Y15, Y6, Y6
+	VMULPD      Y14, Y3, Y3
+	VMULPD      Y13, Y2, Y2
+	VADDPD      Y2, Y3, Y3
+	VMINPD      constants<>+0(SB), Y0, Y2
+	VADDPD      Y2, Y11, Y2
+	VCVTTPD2DQY Y2, X15
+	VMOVDQU     X15, 7840(SP)
+	IMUL3L      $0x00000002, 7840(SP), R8
+	IMUL3L      $0x00000002, 7844(SP), R9
+	IMUL3L      $0x00000002, 7848(SP), R10
+	IMUL3L      $0x00000002, 7852(SP), R11
+	MOVQ        792(BX), DI
+	VMOVUPD     (DI)(R8*8), X2
+	VINSERTF128 $0x01, (DI)(R10*8), Y2, Y2
+	VMOVUPD     (DI)(R9*8), X15
+	VINSERTF128 $0x01, (DI)(R11*8), Y15, Y15
+	VMOVUPD     Y3, 7872(SP)
+	VUNPCKLPD   Y15, Y2, Y3
+	VMOVUPD     Y6, 7904(SP)
+	VUNPCKHPD   Y15, Y2, Y6
+	VSUBPD      Y12, Y3, Y3
+	VSUBPD      Y8, Y6, Y6
+	VMULPD      Y13, Y3, Y2
+	VMULPD      Y14, Y6, Y15
+	VSUBPD      Y15, Y2, Y2
+	VMULPD      Y14, Y3, Y3
+	VMULPD      Y13, Y6, Y6
+	VADDPD      Y6, Y3, Y3
+	MOVQ        816(BX), DI
+	VMOVUPD     (DI)(R8*8), X6
+	VINSERTF128 $0x01, (DI)(R10*8), Y6, Y6
+	VMOVUPD     (DI)(R9*8), X15
+	VINSERTF128 $0x01, (DI)(R11*8), Y15, Y15
+	VMOVUPD     Y7, 7936(SP)
+	VUNPCKLPD   Y15, Y6, Y7
+	VMOVUPD     Y10, 7968(SP)
+	VUNPCKHPD   Y15, Y6, Y10
+	VMULPD      Y13, Y7, Y6
+	VMULPD      Y14, Y10, Y15
+	VSUBPD      Y15, Y6, Y6
+	VMULPD      Y14, Y7, Y7
+	VMULPD      Y13, Y10, Y10
+	VADDPD      Y10, Y7, Y7
+	VMINPD      constants<>+640(SB), Y0, Y10
+	VADDPD      Y10, Y11, Y10
+	VCVTTPD2DQY Y10, X15
+	VMOVDQU     X15, 8000(SP)
+	IMUL3L      $0x00000002, 8000(SP), R12
+	IMUL3L      $0x00000002, 8004(SP), R13
+	IMUL3L      $0x00000002, 8008(SP), R14
+	IMUL3L      $0x00000002, 8012(SP), AX
+	MOVQ        792(BX), DI
+	VMOVUPD     (DI)(R12*8), X10
+	VINSERTF128 $0x01, (DI)(R14*8), Y10, Y10
+	VMOVUPD     (DI)(R13*8), X15
+	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
+	VMOVUPD     Y7, 8032(SP)
+	VUNPCKLPD   Y15, Y10, Y7
+	VMOVUPD     Y6, 8064(SP)
+	VUNPCKHPD   Y15, Y10, Y6
+	VSUBPD      Y12, Y7, Y7
+	VSUBPD      Y8, Y6, Y6
+	VMULPD      Y13, Y7, Y10
+	VMULPD      Y14, Y6, Y15
+	VSUBPD      Y15, Y10, Y10
+	VMULPD      Y14, Y7, Y7
+	VMULPD      Y13, Y6, Y6
+	VADDPD      Y6, Y7, Y7
+	MOVQ        816(BX), DI
+	VMOVUPD     (DI)(R12*8), X6
+	VINSERTF128 $0x01, (DI)(R14*8), Y6, Y6
+	VMOVUPD     (DI)(R13*8), X15
+	VINSERTF128 $0x01, (DI)(AX*8), Y15, Y15
+	VMOVUPD     Y7, 8096(SP)
+	VUNPCKLPD   Y15, Y6, Y7
+	VMOVUPD     Y10, 8128(SP)
+	VUNPCKHPD   Y15, Y6, Y10
+	VMULPD      Y13, Y7, Y6
+	VMULPD      Y14, Y10, Y15
+	VSUBPD      Y15, Y6, Y6
+	VMULPD      Y14, Y7, Y7
+	VMULPD      Y13, Y10, Y10
+	VADDPD      Y10, Y7, Y7
+	VMINPD      constants<>+768(SB), Y0, Y0
+	VADDPD      Y0, Y11, Y0
+	VCVTTPD2DQY Y0, X10
+	VMOVDQU     X10, 8160(SP)
+	IMUL3L      $0x00000002, 8160(SP), R8
+	IMUL3L      $0x00000002, 8164(SP), R9
+	IMUL3L      $0x00000002, 8168(SP), R10
+	IMUL3L      $0x00000002, 8172(SP), R11
+	MOVQ        792(BX), DI
+	VMOVUPD     (DI)(R8*8), X0
+	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
+	VMOVUPD     (DI)(R9*8), X10
+	VINSERTF128 $0x01, (DI)(R11*8), Y10, Y10
+	VUNPCKLPD   Y10, Y0, Y15
+	VUNPCKHPD   Y10, Y0, Y11
+	VSUBPD      Y12, Y15, Y15
+	VSUBPD      Y8, Y11, Y11
+	VMULPD      Y13, Y15, Y0
+	VMULPD      Y14, Y11, Y10
+	VSUBPD      Y10, Y0, Y0
+	VMULPD      Y14, Y15, Y15
+	VMULPD      Y13, Y11, Y11
+	VADDPD      Y11, Y15, Y15
+	MOVQ        816(BX), DI
+	VMOVUPD     (DI)(R8*8), X10
+	VINSERTF128 $0x01, (DI)(R10*8), Y10, Y10
+	VMOVUPD     (DI)(R9*8), X11
+	VINSERTF128 $0x01, (DI)(R11*8), Y11, Y11
+	VUNPCKLPD   Y11, Y10, Y8
+	VUNPCKHPD   Y11, Y10, Y12
+	VMULPD      Y13, Y8, Y10
+	VMULPD      Y14, Y12, Y11
+	VSUBPD      Y11, Y10, Y10
+	VMULPD      Y14, Y8, Y8
+	VMULPD      Y13, Y12, Y12
+	VADDPD      Y12, Y8, Y8
+	VMULPD      Y1, Y9, Y11
+	VMULPD      Y5, Y4, Y12
+	VADDPD      Y12, Y11, Y11
+	VMULPD      Y2, Y9, Y12
+	VMULPD      Y3, Y4, Y14
+	VADDPD      Y14, Y12, Y12
+	VMINPD      Y12, Y11, Y11
+	VMULPD      8128(SP), Y9, Y12
+	VMULPD      8096(SP), Y4, Y14
+	VADDPD      Y14, Y12, Y12
+	VMINPD      Y12, Y11, Y11
+	VMULPD      Y0, Y9, Y12
+	VMULPD      Y15, Y4, Y14
+	VADDPD      Y14, Y12, Y12
+	VMINPD      Y12, Y11, Y11
+	VMULPD      7392(SP), Y9, Y12
+	VMULPD      7360(SP), Y4, Y14
+	VADDPD      Y14, Y12, Y12
+	VSUBPD      Y12, Y11, Y11
+	VMULPD      7552(SP), Y1, Y12
+	VMULPD      7520(SP), Y5, Y14
+	VADDPD      Y14, Y12, Y12
+	VMULPD      7552(SP), Y2, Y14
+	VMULPD      7520(SP), Y3, Y13
+	VADDPD      Y13, Y14, Y14
+	VMINPD      Y14, Y12, Y12
+	VMOVUPD     8128(SP), Y13
+	VMULPD      7552(SP), Y13, Y14
+	VMOVUPD     Y8, 8192(SP)
+	VMOVUPD     8096(SP), Y8
+	VMOVUPD     Y10, 8224(SP)
+	VMULPD      7520(SP), Y8, Y10
+	VADDPD      Y10, Y14, Y14
+	VMINPD      Y14, Y12, Y12
+	VMULPD      7552(SP), Y0, Y10
+	VMULPD      7520(SP), Y15, Y14
+	VADDPD      Y14, Y10, Y10
+	VMINPD      Y10, Y12, Y12
+	VMOVUPD     7456(SP), Y10
+	VMULPD      7552(SP), Y10, Y14
+	VMOVUPD     7424(SP), Y10
+	VMOVUPD     Y7, 8256(SP)
+	VMULPD      7520(SP), Y10, Y7
+	VADDPD      Y7, Y14, Y14
+	VSUBPD      Y14, Y12, Y12
+	VCMPPD      $0x11, Y12, Y11, Y7
+	VMOVUPD     constants<>+32(SB), Y14
+	VBLENDVPD   Y7, constants<>+0(SB), Y14, Y14
+	VMAXPD      Y11, Y12, Y12
+	VBLENDVPD   Y7, 7552(SP), Y9, Y11
+	VBLENDVPD   Y7, 7520(SP), Y4, Y7
+	VMOVUPD     Y4, 8288(SP)
+	VMULPD      7968(SP), Y1, Y4
+	VMOVUPD     Y9, 8320(SP)
+	VMULPD      7936(SP), Y5, Y9
+	VADDPD      Y9, Y4, Y4
+	VMULPD      7968(SP), Y2, Y9
+	VMULPD      7936(SP), Y3, Y10
+	VADDPD      Y10, Y9, Y9
+	VMINPD      Y9, Y4, Y4
+	VMULPD      7968(SP), Y13, Y9
+	VMULPD      7936(SP), Y8, Y10
+	VADDPD      Y10, Y9, Y9
+	VMINPD      Y9, Y4, Y4
+	VMULPD      7968(SP), Y0, Y9
+	VMULPD      7936(SP), Y15, Y10
+	VADDPD      Y10, Y9, Y9
+	VMINPD      Y9, Y4, Y4
+	VMOVUPD     7616(SP), Y9
+	VMULPD      7968(SP), Y9, Y10
+	VMOVUPD     7584(SP), Y9
+	VMOVUPD     Y6, 8352(SP)
+	VMULPD      7936(SP), Y9, Y6
+	VADDPD      Y6, Y10, Y10
+	VSUBPD      Y10, Y4, Y4
+	VCMPPD      $0x11, Y4, Y12, Y6
+	VBLENDVPD   Y6, constants<>+640(SB), Y14, Y14
+	VMAXPD      Y12, Y4, Y4
+	VBLENDVPD   Y6, 7968(SP), Y11, Y11
+	VBLENDVPD   Y6, 7936(SP), Y7, Y6
+	VMULPD      7808(SP), Y1, Y7
+	VMULPD      7776(SP), Y5, Y10
+	VADDPD      Y10, Y7, Y7
+	VMULPD      7808(SP), Y2, Y10
+	VMULPD      7776(SP), Y3, Y12
+	VADDPD      Y12, Y10, Y10
+	VMINPD      Y10, Y7, Y7
+	VMULPD      7808(SP), Y13, Y10
+	VMULPD      7776(SP), Y8, Y12
+	VADDPD      Y12, Y10, Y10
+	VMINPD      Y10, Y7, Y7
+	VMULPD      7808(SP), Y0, Y10
+	VMULPD      7776(SP), Y15, Y12
+	VADDPD      Y12, Y10, Y10
+	VMINPD      Y10, Y7, Y7
+	VMOVUPD     7744(SP), Y10
+	VMULPD      7808(SP), Y10, Y12
+	VMOVUPD     Y15, 8384(SP)
+	VMOVUPD     7712(SP), Y15
+	VMOVUPD     Y0, 8416(SP)
+	VMULPD      7776(SP), Y15, Y0
+	VADDPD      Y0, Y12, Y12
+	VSUBPD      Y12, Y7, Y7
+	VCMPPD      $0x11, Y7, Y4, Y0
+	VBLENDVPD   Y0, constants<>+768(SB), Y14, Y14
+	VMAXPD      Y4, Y7, Y7
+	VBLENDVPD   Y0, 7808(SP), Y11, Y11
+	VBLENDVPD   Y0, 7776(SP), Y6, Y0
+	VMOVUPD     Y14, (SP)
+	VMOVUPD     constants<>+0(SB), Y4
+	VCMPPD      $0x11, 1152(SP), Y4, Y4
+	VMOVUPD     constants<>+928(SB), Y6
+	VBLENDVPD   Y4, Y7, Y6, Y4
+	VMOVUPD     Y4, 32(SP)
+	VMULPD      7904(SP), Y11, Y4
+	VMULPD      7872(SP), Y0, Y6
+	VADDPD      Y6, Y4, Y4
+	VMULPD      8064(SP), Y11, Y6
+	VMULPD      8032(SP), Y0, Y7
+	VADDPD      Y7, Y6, Y6
+	VCMPPD      $0x11, Y4, Y6, Y7
+	VMOVUPD     constants<>+32(SB), Y12
+	VBLENDVPD   Y7, constants<>+0(SB), Y12, Y7
+	VMINPD      Y4, Y6, Y6
+	VMULPD      8352(SP), Y11, Y4
+	VMULPD      8256(SP), Y0, Y12
+	VADDPD      Y12, Y4, Y4
+	VCMPPD      $0x11, Y6, Y4, Y12
+	VBLENDVPD   Y12, constants<>+640(SB), Y7, Y12
+	VMINPD      Y6, Y4, Y4
+	VMULPD      8224(SP), Y11, Y11
+	VMULPD      8192(SP), Y0, Y0
+	VADDPD      Y0, Y11, Y11
+	VCMPPD      $0x11, Y4, Y11, Y11
+	VBLENDVPD   Y11, constants<>+768(SB), Y12, Y11
+	VMOVUPD     Y11, 64(SP)
+	VMOVUPD     7392(SP), Y0
+	VMULPD      7904(SP), Y0, Y4
+	VMOVUPD     7360(SP), Y6
+	VMULPD      7872(SP), Y6, Y7
+	VADDPD      Y7, Y4, Y4
+	VMOVUPD     7456(SP), Y7
+	VMULPD      7904(SP), Y7, Y11
+	VMOVUPD     7424(SP), Y12
+	VMULPD      7872(SP), Y12, Y14
 	VADDPD      Y14, Y11, Y11
 	VMINPD      Y11, Y4, Y4
-	VMULPD      7872(SP), Y10, Y10
-	VMULPD      7840(SP), Y2, Y2
-	VADDPD      Y2, Y10, Y10
-	VSUBPD      Y10, Y4, Y4
-	VMULPD      8032(SP), Y0, Y2
-	VMULPD      8000(SP), Y5, Y10
-	VADDPD      Y10, Y2, Y2
-	VMULPD      8032(SP), Y7, Y10
-	VMULPD      8000(SP), Y13, Y11
-	VADDPD      Y11, Y10, Y10
-	VMINPD      Y10, Y2, Y2
-	VMULPD      8032(SP), Y8, Y10
-	VMULPD      8000(SP), Y1, Y11
-	VADDPD      Y11, Y10, Y10
-	VMINPD      Y10, Y2, Y2
-	VMULPD      8032(SP), Y9, Y10
-	VMULPD      8000(SP), Y15, Y11
-	VADDPD      Y11, Y10, Y10
-	VMINPD      Y10, Y2, Y2
+	VMOVUPD     7616(SP), Y11
+	VMULPD      7904(SP), Y11, Y14
+	VMULPD      7872(SP), Y9, Y8
+	VADDPD      Y8, Y14, Y14
+	VMINPD      Y14, Y4, Y4
+	VMULPD      7904(SP), Y10, Y8
+	VMULPD      7872(SP), Y15, Y14
+	VADDPD      Y14, Y8, Y8
+	VMINPD      Y8, Y4, Y4
+	VMULPD      7904(SP), Y1, Y1
+	VMULPD      7872(SP), Y5, Y5
+	VADDPD      Y5, Y1, Y1
+	VSUBPD      Y1, Y4, Y4
+	VMULPD      8064(SP), Y0, Y1
+	VMULPD      8032(SP), Y6, Y5
+	VADDPD      Y5, Y1, Y1
+	VMULPD      8064(SP), Y7, Y5
+	VMULPD      8032(SP), Y12, Y8
+	VADDPD      Y8, Y5, Y5
+	VMINPD      Y5, Y1, Y1
+	VMULPD      8064(SP), Y11, Y5
+	VMULPD      8032(SP), Y9, Y8
+	VADDPD      Y8, Y5, Y5
+	VMINPD      Y5, Y1, Y1
+	VMULPD      8064(SP), Y10, Y5
+	VMULPD      8032(SP), Y15, Y8
+	VADDPD      Y8, Y5, Y5
+	VMINPD      Y5, Y1, Y1
+	VMULPD      8064(SP), Y2, Y2
 	VMULPD      8032(SP), Y3, Y3
-	VMULPD      8000(SP), Y6, Y6
-	VADDPD      Y6, Y3, Y3
-	VSUBPD      Y3, Y2, Y2
-	VCMPPD      $0x11, Y2, Y4, Y3
-	VMOVUPD     constants<>+32(SB), Y6
-	VBLENDVPD   Y3, constants<>+0(SB), Y6, Y6
-	VMAXPD      Y4, Y2, Y2
-	VMOVUPD     7872(SP), Y4
-	VBLENDVPD   Y3, 8032(SP), Y4, Y4
-	VMOVUPD     7840(SP), Y10
-	VBLENDVPD   Y3, 8000(SP), Y10, Y3
-	VMULPD      8320(SP), Y0, Y10
-	VMULPD      8224(SP), Y5, Y11
-	VADDPD      Y11, Y10, Y10
-	VMULPD      8320(SP), Y7, Y11
-	VMULPD      8224(SP), Y13, Y14
-	VADDPD      Y14, Y11, Y11
-	VMINPD      Y11, Y10, Y10
-	VMULPD      8320(SP), Y8, Y11
-	VMULPD      8224(SP), Y1, Y14
-	VADDPD      Y14, Y11, Y11
-	VMINPD      Y11, Y10, Y10
-	VMULPD      8320(SP), Y9, Y11
-	VMULPD      8224(SP), Y15, Y14
-	VADDPD      Y14, Y11, Y11
-	VMINPD      Y11, Y10, Y10
-	VMULPD      8320(SP), Y12, Y12
-	VMOVUPD     8064(SP), Y11
-	VMULPD      8224(SP), Y11, Y11
-	VADDPD      Y11, Y12, Y12
-	VSUBPD      Y12, Y10, Y10
-	VCMPPD      $0x11, Y10, Y2, Y11
-	VBLENDVPD   Y11, constants<>+576(SB), Y6, Y6
-	VMAXPD      Y2, Y10, Y10
-	VBLENDVPD   Y11, 8320(SP), Y4, Y4
-	VBLENDVPD   Y11, 8224(SP), Y3, Y11
-	VMULPD      8192(SP), Y0, Y0
-	VMULPD      8160(SP), Y5, Y5
-	VADDPD      Y5, Y0, Y0
-	VMULPD      8192(SP), Y7, Y7
-	VMULPD      8160(SP), Y13, Y13
-	VADDPD      Y13, Y7, Y7
+	VADDPD      Y3, Y2, Y2
+	VSUBPD      Y2, Y1, Y1
+	VCMPPD      $0x11, Y1, Y4, Y2
+	VMOVUPD     constants<>+32(SB), Y3
+	VBLENDVPD   Y2, constants<>+0(SB), Y3, Y3
+	VMAXPD      Y4, Y1, Y1
+	VMOVUPD     7904(SP), Y4
+	VBLENDVPD   Y2, 8064(SP), Y4, Y4
+	VMOVUPD     7872(SP), Y5
+	VBLENDVPD   Y2, 8032(SP), Y5, Y2
+	VMULPD      8352(SP), Y0, Y5
+	VMULPD      8256(SP), Y6, Y8
+	VADDPD      Y8, Y5, Y5
+	VMULPD      8352(SP), Y7, Y8
+	VMULPD      8256(SP), Y12, Y14
+	VADDPD      Y14, Y8, Y8
+	VMINPD      Y8, Y5, Y5
+	VMULPD      8352(SP), Y11, Y8
+	VMULPD      8256(SP), Y9, Y14
+	VADDPD      Y14, Y8, Y8
+	VMINPD      Y8, Y5, Y5
+	VMULPD      8352(SP), Y10, Y8
+	VMULPD      8256(SP), Y15, Y14
+	VADDPD      Y14, Y8, Y8
+	VMINPD      Y8, Y5, Y5
+	VMULPD      8352(SP), Y13, Y13
+	VMOVUPD     8096(SP), Y8
+	VMULPD      8256(SP), Y8, Y8
+	VADDPD      Y8, Y13, Y13
+	VSUBPD      Y13, Y5, Y5
+	VCMPPD      $0x11, Y5, Y1, Y8
+	VBLENDVPD   Y8, constants<>+640(SB), Y3, Y3
+	VMAXPD      Y1, Y5, Y5
+	VBLENDVPD   Y8, 8352(SP), Y4, Y4
+	VBLENDVPD   Y8, 8256(SP), Y2, Y8
+	VMULPD      8224(SP), Y0, Y0
+	VMULPD      8192(SP), Y6, Y6
+	VADDPD      Y6, Y0, Y0
+	VMULPD      8224(SP), Y7, Y7
+	VMULPD      8192(SP), Y12, Y12
+	VADDPD      Y12, Y7, Y7
 	VMINPD      Y7, Y0, Y0
-	VMULPD      8192(SP), Y8, Y8
-	VMULPD      8160(SP), Y1, Y1
-	VADDPD      Y1, Y8, Y8
-	VMINPD      Y8, Y0, Y0
+	VMULPD      8224(SP), Y11, Y11
 	VMULPD      8192(SP), Y9, Y9
-	VMULPD      8160(SP), Y15, Y15
-	VADDPD      Y15, Y9, Y9
-	VMINPD      Y9, Y0, Y0
-	VMOVUPD     8384(SP), Y1
-	VMULPD      8192(SP), Y1, Y1
-	VMOVUPD     8352(SP), Y2
-	VMULPD      8160(SP), Y2, Y2
+	VADDPD      Y9, Y11, Y11
+	VMINPD      Y11, Y0, Y0
+	VMULPD      8224(SP), Y10, Y10
+	VMULPD      8192(SP), Y15, Y15
+	VADDPD      Y15, Y10, Y10
+	VMINPD      Y10, Y0, Y0
+	VMOVUPD     8416(SP), Y1
+	VMULPD      8224(SP), Y1, Y1
+	VMOVUPD     8384(SP), Y2
+	VMULPD      8192(SP), Y2, Y2
 	VADDPD      Y2, Y1, Y1
 	VSUBPD      Y1, Y0, Y0
-	VCMPPD      $0x11, Y0, Y10, Y1
-	VBLENDVPD   Y1, constants<>+672(SB), Y6, Y6
-	VMAXPD      Y10, Y0, Y0
-	VBLENDVPD   Y1, 8192(SP), Y4, Y4
-	VBLENDVPD   Y1, 8160(SP), Y11, Y1
-	VMOVUPD     Y6, 96(SP)
+	VCMPPD      $0x11, Y0, Y5, Y1
+	VBLENDVPD   Y1, constants<>+768(SB), Y3, Y3
+	VMAXPD      Y5, Y0, Y0
+	VBLENDVPD   Y1, 8224(SP), Y4, Y4
+	VBLENDVPD   Y1, 8192(SP), Y8, Y1
+	VMOVUPD     Y3, 96(SP)
 	VMOVUPD     constants<>+0(SB), Y2
-	VCMPPD      $0x11, 1280(SP), Y2, Y2
-	VMOVUPD     constants<>+832(SB), Y3
+	VCMPPD      $0x11, 1312(SP), Y2, Y2
+	VMOVUPD     constants<>+928(SB), Y3
 	VBLENDVPD   Y2, Y0, Y3, Y2
 	VMOVUPD     Y2, 128(SP)
-	VMULPD      8288(SP), Y4, Y0
-	VMULPD      8256(SP), Y1, Y2
+	VMULPD      8320(SP), Y4, Y0
+	VMULPD      8288(SP), Y1, Y2
 	VADDPD      Y2, Y0, Y0
-	VMULPD      7520(SP), Y4, Y2
-	VMULPD      7488(SP), Y1, Y3
+	VMULPD      7552(SP), Y4, Y2
+	VMULPD      7520(SP), Y1, Y3
 	VADDPD      Y3, Y2, Y2
 	VCMPPD      $0x11, Y0, Y2, Y3
 	VMOVUPD     constants<>+32(SB), Y5
 	VBLENDVPD   Y3, constants<>+0(SB), Y5, Y3
 	VMINPD      Y0, Y2, Y2
-	VMULPD      7936(SP), Y4, Y0
-	VMULPD      7904(SP), Y1, Y5
+	VMULPD      7968(SP), Y4, Y0
+	VMULPD      7936(SP), Y1, Y5
 	VADDPD      Y5, Y0, Y0
 	VCMPPD      $0x11, Y2, Y0, Y5
-	VBLENDVPD   Y5, constants<>+576(SB), Y3, Y5
+	VBLENDVPD   Y5, constants<>+640(SB), Y3, Y5
 	VMINPD      Y2, Y0, Y0
-	VMULPD      7776(SP), Y4, Y4
-	VMULPD      7744(SP), Y1, Y1
+	VMULPD      7808(SP), Y4, Y4
+	VMULPD      7776(SP), Y1, Y1
 	VADDPD      Y1, Y4, Y4
 	VCMPPD      $0x11, Y0, Y4, Y4
-	VBLENDVPD   Y4, constants<>+672(SB), Y5, Y4
+	VBLENDVPD   Y4, constants<>+768(SB), Y5, Y4
 	VMOVUPD     Y4, 160(SP)
 
-join2201:
-	VMOVUPD      constants<>+864(SB), Y0
-	VMULPD       896(SP), Y0, Y0
-	VBROADCASTSD 576(BX), Y1
-	VMINPD       Y1, Y0, Y0
-	VMOVUPD      1280(SP), Y1
-	VADDPD       1120(SP), Y1, Y2
-	VCMPPD       $0x11, constants<>+672(SB), Y2, Y2
-	VMOVUPD      32(SP), Y3
-	VMAXPD       128(SP), Y3, Y4
-	VADDPD       Y0, Y4, Y4
-	VADDPD       Y0, Y3, Y5
-	VCMPPD       $0x11, 128(SP), Y5, Y5
-	VMOVUPD      (SP), Y6
-	VBLENDVPD    Y5, 160(SP), Y6, Y6
-	VADDPD       constants<>+0(SB), Y6, Y7
-	VCMPPD       $0x11, 1120(SP), Y7, Y8
-	VANDPD       Y7, Y8, Y8
-	VADDPD       1088(SP), Y6, Y7
-	VCVTTPD2DQY  Y7, X9
-	VMOVDQU      X9, 8416(SP)
-	IMUL3L       $0x00000002, 8416(SP), R12
-	IMUL3L       $0x00000002, 8420(SP), R13
-	IMUL3L       $0x00000002, 8424(SP), R14
-	IMUL3L       $0x00000002, 8428(SP), AX
-	MOVQ         800(BX), DI
-	VMOVUPD      (DI)(R12*8), X7
-	VINSERTF128  $0x01, (DI)(R14*8), Y7, Y7
-	VMOVUPD      (DI)(R13*8), X9
-	VINSERTF128  $0x01, (DI)(AX*8), Y9, Y9
-	VUNPCKLPD    Y9, Y7, Y10
-	VUNPCKHPD    Y9, Y7, Y11
-	VSUBPD       1024(SP), Y10, Y10
-	VSUBPD       1056(SP), Y11, Y11
-	MOVQ         824(BX), DI
-	VMOVUPD      (DI)(R12*8), X7
-	VINSERTF128  $0x01, (DI)(R14*8), Y7, Y7
-	VMOVUPD      (DI)(R13*8), X9
-	VINSERTF128  $0x01, (DI)(AX*8), Y9, Y9
-	VUNPCKLPD    Y9, Y7, Y12
-	VUNPCKHPD    Y9, Y7, Y13
-	VADDPD       1088(SP), Y8, Y7
-	VCVTTPD2DQY  Y7, X9
-	VMOVDQU      X9, 8448(SP)
-	IMUL3L       $0x00000002, 8448(SP), R8
-	IMUL3L       $0x00000002, 8452(SP), R9
-	IMUL3L       $0x00000002, 8456(SP), R10
-	IMUL3L       $0x00000002, 8460(SP), R11
-	MOVQ         800(BX), DI
-	VMOVUPD      (DI)(R8*8), X7
-	VINSERTF128  $0x01, (DI)(R10*8), Y7, Y7
-	VMOVUPD      (DI)(R9*8), X9
-	VINSERTF128  $0x01, (DI)(R11*8), Y9, Y9
-	VUNPCKLPD    Y9, Y7, Y14
-	VUNPCKHPD    Y9, Y7, Y15
-	VSUBPD       1024(SP), Y14, Y14
-	VSUBPD       1056(SP), Y15, Y15
-	VMOVUPD      64(SP), Y7
-	VBLENDVPD    Y5, 96(SP), Y7, Y7
-	VADDPD       constants<>+0(SB), Y7, Y9
-	VCMPPD       $0x11, Y1, Y9, Y3
-	VANDPD       Y9, Y3, Y3
-	VADDPD       1248(SP), Y7, Y9
-	VCVTTPD2DQY  Y9, X1
-	VMOVDQU      X1, 8480(SP)
-	IMUL3L       $0x00000002, 8480(SP), R12
-	IMUL3L       $0x00000002, 8484(SP), R13
-	IMUL3L       $0x00000002, 8488(SP), R14
-	IMUL3L       $0x00000002, 8492(SP), AX
-	VMOVUPD      (DI)(R12*8), X1
-	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
-	VMOVUPD      (DI)(R13*8), X9
-	VINSERTF128  $0x01, (DI)(AX*8), Y9, Y9
-	VMOVUPD      Y4, 8512(SP)
-	VUNPCKLPD    Y9, Y1, Y4
-	VMOVUPD      Y2, 8544(SP)
-	VUNPCKHPD    Y9, Y1, Y2
-	VSUBPD       1184(SP), Y4, Y4
-	VSUBPD       1216(SP), Y2, Y2
-	VMULPD       960(SP), Y4, Y1
-	VMULPD       992(SP), Y2, Y9
-	VSUBPD       Y9, Y1, Y1
-	VMULPD       992(SP), Y4, Y4
-	VMULPD       960(SP), Y2, Y2
-	VADDPD       Y2, Y4, Y4
-	MOVQ         824(BX), DI
-	VMOVUPD      (DI)(R12*8), X2
-	VINSERTF128  $0x01, (DI)(R14*8), Y2, Y2
-	VMOVUPD      (DI)(R13*8), X9
-	VINSERTF128  $0x01, (DI)(AX*8), Y9, Y9
-	VMOVUPD      Y0, 8576(SP)
-	VUNPCKLPD    Y9, Y2, Y0
-	VMOVUPD      Y7, 8608(SP)
-	VUNPCKHPD    Y9, Y2, Y7
-	VMULPD       960(SP), Y0, Y2
-	VMULPD       992(SP), Y7, Y9
-	VSUBPD       Y9, Y2, Y2
-	VMULPD       992(SP), Y0, Y0
-	VMULPD       960(SP), Y7, Y7
-	VADDPD       Y7, Y0, Y0
-	VADDPD       1248(SP), Y3, Y7
-	VCVTTPD2DQY  Y7, X9
-	VMOVDQU      X9, 8640(SP)
-	IMUL3L       $0x00000002, 8640(SP), R8
-	IMUL3L       $0x00000002, 8644(SP), R9
-	IMUL3L       $0x00000002, 8648(SP), R10
-	IMUL3L       $0x00000002, 8652(SP), R11
-	MOVQ         800(BX), DI
-	VMOVUPD      (DI)(R8*8), X7
-	VINSERTF128  $0x01, (DI)(R10*8), Y7, Y7
-	VMOVUPD      (DI)(R9*8), X9
-	VINSERTF128  $0x01, (DI)(R11*8), Y9, Y9
-	VMOVUPD      Y8, 8672(SP)
-	VUNPCKLPD    Y9, Y7, Y8
-	VMOVUPD      Y3, 8704(SP)
-	VUNPCKHPD    Y9, Y7, Y3
-	VSUBPD       1184(SP), Y8, Y8
-	VSUBPD       1216(SP), Y3, Y3
-	VMULPD       960(SP), Y8, Y7
-	VMULPD       992(SP), Y3, Y9
-	VSUBPD       Y9, Y7, Y7
-	VMULPD       992(SP), Y8, Y8
-	VMULPD       960(SP), Y3, Y3
-	VADDPD       Y3, Y8, Y8
-	VBLENDVPD    Y5, Y1, Y10, Y3
-	VBLENDVPD    Y5, Y4, Y11, Y9
-	VMOVUPD      Y6, 8736(SP)
-	VBLENDVPD    Y5, Y7, Y14, Y6
-	VMOVUPD      Y6, 8768(SP)
-	VBLENDVPD    Y5, Y8, Y15, Y6
-	VMOVUPD      Y6, 8800(SP)
-	VBLENDVPD    Y5, Y2, Y12, Y6
-	VMOVUPD      Y3, 8832(SP)
-	VBLENDVPD    Y5, Y0, Y13, Y3
-	VMOVUPD      Y3, 8864(SP)
-	VBLENDVPD    Y5, Y10, Y1, Y3
-	VMOVUPD      Y1, 8896(SP)
-	VBLENDVPD    Y5, Y11, Y4, Y1
-	VMOVUPD      Y4, 8928(SP)
-	VBLENDVPD    Y5, Y14, Y7, Y4
-	VMOVUPD      Y14, 8960(SP)
-	VBLENDVPD    Y5, Y15, Y8, Y14
-	VBLENDVPD    Y5, Y12, Y2, Y12
-	VBLENDVPD    Y5, Y13, Y0, Y13
-	VMULPD       Y9, Y6, Y0
-	VMOVUPD      8832(SP), Y2
-	VMOVUPD      Y15, 8992(SP)
-	VMULPD       8864(SP), Y2, Y15
-	VSUBPD       Y15, Y0, Y0
-	VMULPD       8800(SP), Y6, Y15
-	VMOVUPD      Y8, 9024(SP)
-	VMOVUPD      8768(SP), Y8
-	VMOVUPD      Y7, 9056(SP)
-	VMULPD       8864(SP), Y8, Y7
-	VSUBPD       Y7, Y15, Y15
-	VMULPD       Y14, Y6, Y7
-	VMOVUPD      Y11, 9088(SP)
-	VMULPD       8864(SP), Y4, Y11
-	VSUBPD       Y11, Y7, Y7
-	VMULPD       Y1, Y6, Y11
-	VMOVUPD      Y10, 9120(SP)
-	VMULPD       8864(SP), Y3, Y10
-	VSUBPD       Y10, Y11, Y11
-	VMULPD       Y6, Y12, Y10
-	VMOVUPD      Y5, 9152(SP)
-	VMULPD       8864(SP), Y13, Y5
-	VADDPD       Y5, Y10, Y10
-	VSUBPD       Y4, Y3, Y5
-	VMOVUPD      Y3, 9184(SP)
-	VSUBPD       Y14, Y1, Y3
-	VMULPD       Y5, Y6, Y5
-	VMULPD       8864(SP), Y3, Y3
-	VADDPD       Y3, Y5, Y5
-	VCMPPD       $0x11, constants<>+896(SB), Y10, Y3
-	VMOVUPD      Y1, 9216(SP)
-	VSUBPD       Y7, Y11, Y1
-	VBLENDVPD    Y3, Y10, Y1, Y10
-	VMOVUPD      constants<>+0(SB), Y1
-	VDIVPD       Y10, Y1, Y1
-	VCMPPD       $0x11, Y0, Y7, Y10
-	VSUBPD       Y2, Y4, Y8
-	VMOVUPD      Y11, 9248(SP)
-	VSUBPD       Y9, Y14, Y11
-	VMOVUPD      Y15, 9280(SP)
-	VMULPD       Y8, Y12, Y15
-	VMOVUPD      Y12, 9312(SP)
-	VMULPD       Y11, Y13, Y12
-	VADDPD       Y12, Y15, Y15
-	VMULPD       Y1, Y15, Y15
-	VMULPD       Y8, Y6, Y8
-	VMULPD       8864(SP), Y11, Y11
-	VADDPD       Y11, Y8, Y8
-	VSUBPD       Y7, Y0, Y11
-	VMULPD       Y11, Y5, Y11
-	VMULPD       Y1, Y11, Y11
-	VADDPD       Y11, Y8, Y8
-	VBLENDVPD    Y3, Y15, Y8, Y15
-	VMULPD       Y15, Y6, Y8
-	VMULPD       8864(SP), Y15, Y11
-	VADDPD       Y8, Y2, Y8
-	VADDPD       Y11, Y9, Y11
-	VBLENDVPD    Y10, Y8, Y4, Y8
-	VBLENDVPD    Y10, Y11, Y14, Y11
-	VSUBPD       Y2, Y4, Y2
-	VSUBPD       Y9, Y14, Y9
-	VMULPD       Y2, Y6, Y2
-	VMULPD       8864(SP), Y9, Y9
-	VADDPD       Y9, Y2, Y2
-	VBLENDVPD    Y10, Y15, Y2, Y10
-	VMOVUPD      9280(SP), Y2
-	VCMPPD       $0x11, 9248(SP), Y2, Y9
-	VSUBPD       8768(SP), Y4, Y4
-	VSUBPD       8800(SP), Y14, Y14
-	VMULPD       9312(SP), Y4, Y12
-	VMULPD       Y14, Y13, Y13
-	VADDPD       Y13, Y12, Y12
-	VMULPD       Y1, Y12, Y12
-	VMULPD       Y4, Y6, Y4
-	VMULPD       8864(SP), Y14, Y14
-	VADDPD       Y14, Y4, Y4
-	VSUBPD       Y7, Y2, Y13
-	VMULPD       Y13, Y5, Y5
-	VMULPD       Y1, Y5, Y5
-	VADDPD       Y5, Y4, Y4
-	VBLENDVPD    Y3, Y12, Y4, Y3
-	VMULPD       Y3, Y6, Y1
-	VMULPD       8864(SP), Y3, Y4
-	VADDPD       8768(SP), Y1, Y1
-	VADDPD       8800(SP), Y4, Y4
-	VMOVUPD      9184(SP), Y5
-	VBLENDVPD    Y9, Y1, Y5, Y1
-	VMOVUPD      9216(SP), Y12
-	VBLENDVPD    Y9, Y4, Y12, Y4
-	VSUBPD       8768(SP), Y5, Y5
-	VSUBPD       8800(SP), Y12, Y12
-	VMULPD       Y5, Y6, Y5
-	VMULPD       8864(SP), Y12, Y12
-	VADDPD       Y12, Y5, Y5
-	VBLENDVPD    Y9, Y3, Y5, Y9
-	VMOVUPD      9152(SP), Y3
-	VBLENDVPD    Y3, Y1, Y8, Y5
-	VBLENDVPD    Y3, Y4, Y11, Y12
-	VBLENDVPD    Y3, Y8, Y1, Y8
-	VBLENDVPD    Y3, Y11, Y4, Y11
-	VBLENDVPD    Y3, Y9, Y10, Y1
-	VBLENDVPD    Y3, Y10, Y9, Y10
-	VMOVUPD      constants<>+928(SB), Y4
-	VMULPD       8736(SP), Y4, Y4
-	VADDPD       8704(SP), Y4, Y4
-	VMOVUPD      constants<>+928(SB), Y9
-	VMULPD       8672(SP), Y9, Y9
-	VADDPD       8608(SP), Y9, Y9
-	VMOVUPD      9248(SP), Y13
-	VMINPD       Y2, Y13, Y13
-	VMAXPD       Y0, Y7, Y7
-	VSUBPD       Y7, Y13, Y13
-	VMOVUPD      8576(SP), Y0
-	VCMPPD       $0x11, Y13, Y0, Y2
-	VCMPPD       $0x11, Y1, Y10, Y7
-	VANDNPD      Y7, Y2, Y7
-	VBLENDVPD    Y7, Y10, Y1, Y14
-	VMOVUPD      constants<>+0(SB), Y15
-	VBLENDVPD    Y2, constants<>+576(SB), Y15, Y15
-	VBLENDVPD    Y7, Y8, Y5, Y5
-	VBLENDVPD    Y7, Y11, Y12, Y12
-	VBLENDVPD    Y2, Y8, Y5, Y8
-	VBLENDVPD    Y2, Y11, Y12, Y2
-	VBLENDVPD    Y7, Y9, Y4, Y7
-	VCMPPD       $0x11, constants<>+32(SB), Y13, Y13
-	VMINPD       Y10, Y1, Y1
-	VBLENDVPD    Y13, constants<>+960(SB), Y1, Y13
-	VMOVUPD      8544(SP), Y1
-	VBLENDVPD    Y1, constants<>+960(SB), Y13, Y13
-	VMOVUPD      8512(SP), Y4
-	VCMPPD       $0x11, Y13, Y4, Y10
-	VANDNPD      Y10, Y3, Y11
-	VANDPD       constants<>+0(SB), Y11, Y11
-	VMOVUPD      Y11, 544(SP)
-	VMOVUPD      8896(SP), Y11
-	VSUBPD       9120(SP), Y11, Y4
-	VMOVUPD      Y9, 9344(SP)
-	VMOVUPD      8928(SP), Y9
-	VMOVUPD      Y7, 9376(SP)
-	VSUBPD       9088(SP), Y9, Y7
-	VMOVUPD      Y15, 9408(SP)
-	VMOVUPD      constants<>+928(SB), Y15
-	VMULPD       8736(SP), Y15, Y15
-	VADDPD       8608(SP), Y15, Y15
-	VMOVUPD      Y14, 9440(SP)
-	VMULPD       Y4, Y4, Y14
-	VMOVUPD      Y2, 9472(SP)
-	VMULPD       Y7, Y7, Y2
-	VADDPD       Y2, Y14, Y14
-	VMOVUPD      9056(SP), Y2
-	VMOVUPD      Y8, 9504(SP)
-	VSUBPD       9120(SP), Y2, Y8
-	VMOVUPD      Y12, 9536(SP)
-	VMOVUPD      9024(SP), Y12
-	VMOVUPD      Y5, 9568(SP)
-	VSUBPD       9088(SP), Y12, Y5
-	VMOVUPD      Y10, 9600(SP)
-	VMOVUPD      constants<>+928(SB), Y10
-	VMULPD       8736(SP), Y10, Y10
-	VADDPD       8704(SP), Y10, Y10
-	VMOVUPD      Y13, 9632(SP)
-	VMULPD       Y8, Y8, Y13
-	VMULPD       Y5, Y5, Y0
-	VADDPD       Y0, Y13, Y13
-	VCMPPD       $0x11, Y14, Y13, Y0
-	VMOVUPD      9120(SP), Y3
-	VBLENDVPD    Y0, Y3, Y3, Y3
-	VMOVUPD      9088(SP), Y1
-	VBLENDVPD    Y0, Y1, Y1, Y1
-	VBLENDVPD    Y0, Y8, Y4, Y8
-	VBLENDVPD    Y0, Y5, Y7, Y5
-	VBLENDVPD    Y0, Y10, Y15, Y0
-	VMINPD       Y14, Y13, Y13
-	VSUBPD       8960(SP), Y11, Y11
-	VSUBPD       8992(SP), Y9, Y9
-	VMOVUPD      constants<>+928(SB), Y4
-	VMULPD       8672(SP), Y4, Y4
-	VADDPD       8608(SP), Y4, Y4
-	VMULPD       Y11, Y11, Y7
-	VMULPD       Y9, Y9, Y10
-	VADDPD       Y10, Y7, Y7
-	VCMPPD       $0x11, Y13, Y7, Y10
-	VBLENDVPD    Y10, 8960(SP), Y3, Y3
-	VBLENDVPD    Y10, 8992(SP), Y1, Y1
-	VBLENDVPD    Y10, Y11, Y8, Y11
-	VBLENDVPD    Y10, Y9, Y5, Y9
-	VBLENDVPD    Y10, Y4, Y0, Y10
-	VMINPD       Y13, Y7, Y7
-	VSUBPD       8960(SP), Y2, Y2
-	VSUBPD       8992(SP), Y12, Y12
-	VMOVUPD      constants<>+928(SB), Y0
-	VMULPD       8672(SP), Y0, Y0
-	VADDPD       8704(SP), Y0, Y0
-	VMULPD       Y2, Y2, Y4
-	VMULPD       Y12, Y12, Y5
-	VADDPD       Y5, Y4, Y4
-	VCMPPD       $0x11, Y7, Y4, Y5
-	VBLENDVPD    Y5, 8960(SP), Y3, Y3
-	VBLENDVPD    Y5, 8992(SP), Y1, Y1
-	VBLENDVPD    Y5, Y2, Y11, Y2
-	VBLENDVPD    Y5, Y12, Y9, Y12
-	VBLENDVPD    Y5, Y0, Y10, Y5
-	VMINPD       Y7, Y4, Y4
-	VSQRTPD      Y4, Y4
-	VMOVUPD      8544(SP), Y0
-	VBLENDVPD    Y0, constants<>+32(SB), Y6, Y7
-	VMOVUPD      8864(SP), Y8
-	VBLENDVPD    Y0, constants<>+0(SB), Y8, Y9
-	VMULPD       Y7, Y2, Y10
-	VMULPD       Y9, Y12, Y11
-	VADDPD       Y11, Y10, Y10
-	VMOVUPD      9152(SP), Y11
-	VMOVUPD      constants<>+0(SB), Y13
-	VBLENDVPD    Y11, constants<>+608(SB), Y13, Y13
-	VMULPD       Y13, Y10, Y10
-	VMOVUPD      constants<>+32(SB), Y13
-	VSUBPD       Y3, Y13, Y13
-	VMAXPD       Y13, Y3, Y13
-	VMOVUPD      constants<>+32(SB), Y14
-	VSUBPD       Y1, Y14, Y14
-	VMAXPD       Y14, Y1, Y14
-	VADDPD       Y14, Y13, Y13
-	VMULPD       constants<>+992(SB), Y13, Y13
-	VMOVUPD      8576(SP), Y14
-	VMAXPD       Y13, Y14, Y13
-	VBLENDVPD    Y0, constants<>+1024(SB), Y13, Y13
-	VCMPPD       $0x11, Y4, Y13, Y13
-	VMULPD       constants<>+352(SB), Y4, Y15
-	VCMPPD       $0x11, Y10, Y15, Y15
-	VORPD        Y0, Y15, Y15
-	VANDPD       Y15, Y13, Y13
-	VDIVPD       Y4, Y2, Y2
-	VDIVPD       Y4, Y12, Y12
-	VBLENDVPD    Y13, Y2, Y7, Y2
-	VBLENDVPD    Y13, Y12, Y9, Y12
-	VBLENDVPD    Y13, Y4, Y10, Y10
-	VANDNPD      Y11, Y13, Y7
-	VMULPD       Y10, Y2, Y9
-	VMULPD       Y10, Y12, Y15
-	VADDPD       Y9, Y3, Y9
-	VADDPD       Y15, Y1, Y15
-	VBLENDVPD    Y7, Y3, Y9, Y3
-	VBLENDVPD    Y7, Y1, Y15, Y7
-	VCMPPD       $0x11, 9632(SP), Y4, Y4
-	VMOVUPD      9600(SP), Y1
-	VANDPD       Y4, Y1, Y1
-	VBLENDVPD    Y1, Y2, Y6, Y2
-	VMOVUPD      Y2, 192(SP)
-	VBLENDVPD    Y1, Y12, Y8, Y12
-	VMOVUPD      Y12, 224(SP)
-	VMOVUPD      9568(SP), Y2
-	VBLENDVPD    Y1, Y3, Y2, Y2
-	VMOVUPD      Y2, 256(SP)
-	VMOVUPD      9536(SP), Y2
-	VBLENDVPD    Y1, Y7, Y2, Y2
-	VMOVUPD      Y2, 288(SP)
-	VMOVUPD      9504(SP), Y2
-	VBLENDVPD    Y1, Y3, Y2, Y3
-	VMOVUPD      Y3, 320(SP)
-	VMOVUPD      9472(SP), Y2
-	VBLENDVPD    Y1, Y7, Y2, Y7
-	VMOVUPD      Y7, 352(SP)
-	VMOVUPD      9440(SP), Y2
-	VBLENDVPD    Y1, Y10, Y2, Y10
-	VMOVUPD      Y10, 384(SP)
-	VMOVUPD      9408(SP), Y2
-	VBLENDVPD    Y1, constants<>+0(SB), Y2, Y2
-	VMOVUPD      Y2, 416(SP)
-	VMOVUPD      9376(SP), Y2
-	VBLENDVPD    Y1, Y5, Y2, Y2
-	VMOVUPD      Y2, 448(SP)
-	VMOVUPD      9344(SP), Y2
-	VBLENDVPD    Y1, Y5, Y2, Y5
-	VMOVUPD      Y5, 480(SP)
-	VANDPD       Y13, Y1, Y1
-	VANDNPD      Y11, Y1, Y1
-	VANDPD       constants<>+0(SB), Y1, Y1
-	VMOVUPD      Y1, 512(SP)
-	VMOVUPD      constants<>+32(SB), Y1
-	VCMPPD       $0x11, 544(SP), Y1, Y1
-	VMOVUPD      32(SP), Y2
-	VCMPPD       $0x11, 128(SP), Y2, Y2
-	VANDPD       Y2, Y1, Y1
-	VMOVUPD      Y1, 9664(SP)
-	VTESTPD      Y1, Y1
-	JZ           unless2897
-	VMOVUPD      (SP), Y2
-	VBLENDVPD    Y1, 160(SP), Y2, Y2
-	VADDPD       constants<>+0(SB), Y2, Y3
-	VCMPPD       $0x11, 1120(SP), Y3, Y4
-	VANDPD       Y3, Y4, Y4
-	VADDPD       1088(SP), Y2, Y3
-	VCVTTPD2DQY  Y3, X5
-	VMOVDQU      X5, 9696(SP)
-	IMUL3L       $0x00000002, 9696(SP), R12
-	IMUL3L       $0x00000002, 9700(SP), R13
-	IMUL3L       $0x00000002, 9704(SP), R14
-	IMUL3L       $0x00000002, 9708(SP), AX
-	VMOVUPD      (DI)(R12*8), X3
-	VINSERTF128  $0x01, (DI)(R14*8), Y3, Y3
-	VMOVUPD      (DI)(R13*8), X5
-	VINSERTF128  $0x01, (DI)(AX*8), Y5, Y5
-	VUNPCKLPD    Y5, Y3, Y6
-	VUNPCKHPD    Y5, Y3, Y7
-	VSUBPD       1024(SP), Y6, Y6
-	VSUBPD       1056(SP), Y7, Y7
-	MOVQ         824(BX), DI
-	VMOVUPD      (DI)(R12*8), X3
-	VINSERTF128  $0x01, (DI)(R14*8), Y3, Y3
-	VMOVUPD      (DI)(R13*8), X5
-	VINSERTF128  $0x01, (DI)(AX*8), Y5, Y5
-	VUNPCKLPD    Y5, Y3, Y8
-	VUNPCKHPD    Y5, Y3, Y9
-	VADDPD       1088(SP), Y4, Y3
-	VCVTTPD2DQY  Y3, X5
-	VMOVDQU      X5, 9728(SP)
-	IMUL3L       $0x00000002, 9728(SP), R8
-	IMUL3L       $0x00000002, 9732(SP), R9
-	IMUL3L       $0x00000002, 9736(SP), R10
-	IMUL3L       $0x00000002, 9740(SP), R11
-	MOVQ         800(BX), DI
-	VMOVUPD      (DI)(R8*8), X3
-	VINSERTF128  $0x01, (DI)(R10*8), Y3, Y3
-	VMOVUPD      (DI)(R9*8), X5
-	VINSERTF128  $0x01, (DI)(R11*8), Y5, Y5
-	VUNPCKLPD    Y5, Y3, Y10
-	VUNPCKHPD    Y5, Y3, Y11
-	VSUBPD       1024(SP), Y10, Y10
-	VSUBPD       1056(SP), Y11, Y11
-	VMOVUPD      64(SP), Y3
-	VBLENDVPD    Y1, 96(SP), Y3, Y3
-	VADDPD       constants<>+0(SB), Y3, Y5
-	VCMPPD       $0x11, 1280(SP), Y5, Y12
-	VANDPD       Y5, Y12, Y12
-	VADDPD       1248(SP), Y3, Y5
-	VCVTTPD2DQY  Y5, X13
-	VMOVDQU      X13, 9760(SP)
-	IMUL3L       $0x00000002, 9760(SP), R12
-	IMUL3L       $0x00000002, 9764(SP), R13
-	IMUL3L       $0x00000002, 9768(SP), R14
-	IMUL3L       $0x00000002, 9772(SP), AX
-	VMOVUPD      (DI)(R12*8), X5
-	VINSERTF128  $0x01, (DI)(R14*8), Y5, Y5
-	VMOVUPD      (DI)(R13*8), X13
-	VINSERTF128  $0x01, (DI)(AX*8), Y13, Y13
-	VUNPCKLPD    Y13, Y5, Y15
-	VUNPCKHPD    Y13, Y5, Y0
-	VSUBPD       1184(SP), Y15, Y15
-	VSUBPD       1216(SP), Y0, Y0
-	VMULPD       960(SP), Y15, Y5
-	VMULPD       992(SP), Y0, Y13
-	VSUBPD       Y13, Y5, Y5
-	VMULPD       992(SP), Y15, Y15
-	VMULPD       960(SP), Y0, Y0
-	VADDPD       Y0, Y15, Y15
-	MOVQ         824(BX), DI
-	VMOVUPD      (DI)(R12*8), X0
-	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
-	VMOVUPD      (DI)(R13*8), X13
-	VINSERTF128  $0x01, (DI)(AX*8), Y13, Y13
-	VUNPCKLPD    Y13, Y0, Y14
-	VMOVUPD      Y3, 9792(SP)
-	VUNPCKHPD    Y13, Y0, Y3
-	VMULPD       960(SP), Y14, Y0
-	VMULPD       992(SP), Y3, Y13
-	VSUBPD       Y13, Y0, Y0
-	VMULPD       992(SP), Y14, Y14
-	VMULPD       960(SP), Y3, Y3
-	VADDPD       Y3, Y14, Y14
-	VADDPD       1248(SP), Y12, Y3
-	VCVTTPD2DQY  Y3, X13
-	VMOVDQU      X13, 9824(SP)
-	IMUL3L       $0x00000002, 9824(SP), R8
-	IMUL3L       $0x00000002, 9828(SP), R9
-	IMUL3L       $0x00000002, 9832(SP), R10
-	IMUL3L       $0x00000002, 9836(SP), R11
-	MOVQ         800(BX), DI
-	VMOVUPD      (DI)(R8*8), X3
-	VINSERTF128  $0x01, (DI)(R10*8), Y3, Y3
-	VMOVUPD      (DI)(R9*8), X13
-	VINSERTF128  $0x01, (DI)(R11*8), Y13, Y13
-	VMOVUPD      Y4, 9856(SP)
-	VUNPCKLPD    Y13, Y3, Y4
-	VMOVUPD      Y12, 9888(SP)
-	VUNPCKHPD    Y13, Y3, Y12
-	VSUBPD       1184(SP), Y4, Y4
-	VSUBPD       1216(SP), Y12, Y12
-	VMULPD       960(SP), Y4, Y3
-	VMULPD       992(SP), Y12, Y13
-	VSUBPD       Y13, Y3, Y3
-	VMULPD       992(SP), Y4, Y4
-	VMULPD       960(SP), Y12, Y12
-	VADDPD       Y12, Y4, Y4
-	VBLENDVPD    Y1, Y5, Y6, Y12
-	VBLENDVPD    Y1, Y15, Y7, Y13
-	VMOVUPD      Y2, 9920(SP)
-	VBLENDVPD    Y1, Y3, Y10, Y2
-	VMOVUPD      Y2, 9952(SP)
-	VBLENDVPD    Y1, Y4, Y11, Y2
-	VMOVUPD      Y2, 9984(SP)
-	VBLENDVPD    Y1, Y0, Y8, Y2
-	VMOVUPD      Y12, 10016(SP)
-	VBLENDVPD    Y1, Y14, Y9, Y12
-	VMOVUPD      Y12, 10048(SP)
-	VBLENDVPD    Y1, Y6, Y5, Y12
-	VMOVUPD      Y5, 10080(SP)
-	VBLENDVPD    Y1, Y7, Y15, Y5
-	VMOVUPD      Y7, 10112(SP)
-	VBLENDVPD    Y1, Y10, Y3, Y7
-	VMOVUPD      Y10, 10144(SP)
-	VBLENDVPD    Y1, Y11, Y4, Y10
-	VBLENDVPD    Y1, Y8, Y0, Y8
-	VBLENDVPD    Y1, Y9, Y14, Y9
-	VMULPD       Y13, Y2, Y0
-	VMOVUPD      10016(SP), Y14
-	VMOVUPD      Y11, 10176(SP)
-	VMULPD       10048(SP), Y14, Y11
-	VSUBPD       Y11, Y0, Y0
-	VMULPD       9984(SP), Y2, Y11
-	VMOVUPD      Y4, 10208(SP)
-	VMOVUPD      9952(SP), Y4
-	VMOVUPD      Y3, 10240(SP)
-	VMULPD       10048(SP), Y4, Y3
-	VSUBPD       Y3, Y11, Y11
-	VMULPD       Y10, Y2, Y3
-	VMOVUPD      Y15, 10272(SP)
-	VMULPD       10048(SP), Y7, Y15
-	VSUBPD       Y15, Y3, Y3
-	VMULPD       Y5, Y2, Y15
-	VMOVUPD      Y6, 10304(SP)
-	VMULPD       10048(SP), Y12, Y6
-	VSUBPD       Y6, Y15, Y15
-	VMULPD       Y2, Y8, Y6
-	VMULPD       10048(SP), Y9, Y1
-	VADDPD       Y1, Y6, Y6
-	VSUBPD       Y7, Y12, Y1
-	VMOVUPD      Y12, 10336(SP)
-	VSUBPD       Y10, Y5, Y12
-	VMULPD       Y1, Y2, Y1
-	VMULPD       10048(SP), Y12, Y12
-	VADDPD       Y12, Y1, Y1
-	VCMPPD       $0x11, constants<>+896(SB), Y6, Y12
-	VMOVUPD      Y5, 10368(SP)
-	VSUBPD       Y3, Y15, Y5
-	VBLENDVPD    Y12, Y6, Y5, Y6
-	VMOVUPD      constants<>+0(SB), Y5
-	VDIVPD       Y6, Y5, Y5
-	VCMPPD       $0x11, Y0, Y3, Y6
-	VSUBPD       Y14, Y7, Y4
-	VMOVUPD      Y11, 10400(SP)
-	VSUBPD       Y13, Y10, Y11
-	VMOVUPD      Y15, 10432(SP)
-	VMULPD       Y4, Y8, Y15
-	VMOVUPD      Y8, 10464(SP)
-	VMULPD       Y11, Y9, Y8
-	VADDPD       Y8, Y15, Y15
-	VMULPD       Y5, Y15, Y15
-	VMULPD       Y4, Y2, Y4
-	VMULPD       10048(SP), Y11, Y11
-	VADDPD       Y11, Y4, Y4
-	VSUBPD       Y3, Y0, Y8
-	VMULPD       Y8, Y1, Y8
-	VMULPD       Y5, Y8, Y8
-	VADDPD       Y8, Y4, Y4
-	VBLENDVPD    Y12, Y15, Y4, Y15
-	VMULPD       Y15, Y2, Y4
-	VMULPD       10048(SP), Y15, Y8
-	VADDPD       Y4, Y14, Y4
-	VADDPD       Y8, Y13, Y8
-	VBLENDVPD    Y6, Y4, Y7, Y4
-	VBLENDVPD    Y6, Y8, Y10, Y8
-	VSUBPD       Y14, Y7, Y14
-	VSUBPD       Y13, Y10, Y13
-	VMULPD       Y14, Y2, Y14
-	VMULPD       10048(SP), Y13, Y13
-	VADDPD       Y13, Y14, Y14
-	VBLENDVPD    Y6, Y15, Y14, Y6
-	VMOVUPD      10400(SP), Y11
-	VCMPPD       $0x11, 10432(SP), Y11, Y13
-	VSUBPD       9952(SP), Y7, Y7
-	VSUBPD       9984(SP), Y10, Y10
-	VMULPD       10464(SP), Y7, Y14
-	VMULPD       Y10, Y9, Y9
-	VADDPD       Y9, Y14, Y14
-	VMULPD       Y5, Y14, Y14
-	VMULPD       Y7, Y2, Y7
-	VMULPD       10048(SP), Y10, Y10
-	VADDPD       Y10, Y7, Y7
-	VSUBPD       Y3, Y11, Y9
-	VMULPD       Y9, Y1, Y1
-	VMULPD       Y5, Y1, Y1
-	VADDPD       Y1, Y7, Y7
-	VBLENDVPD    Y12, Y14, Y7, Y12
-	VMULPD       Y12, Y2, Y1
-	VMULPD       10048(SP), Y12, Y5
-	VADDPD       9952(SP), Y1, Y1
-	VADDPD       9984(SP), Y5, Y5
-	VMOVUPD      10336(SP), Y7
-	VBLENDVPD    Y13, Y1, Y7, Y1
-	VMOVUPD      10368(SP), Y9
-	VBLENDVPD    Y13, Y5, Y9, Y5
-	VSUBPD       9952(SP), Y7, Y7
-	VSUBPD       9984(SP), Y9, Y9
-	VMULPD       Y7, Y2, Y7
-	VMULPD       10048(SP), Y9, Y9
-	VADDPD       Y9, Y7, Y7
-	VBLENDVPD    Y13, Y12, Y7, Y13
-	VMOVUPD      9664(SP), Y7
-	VBLENDVPD    Y7, Y1, Y4, Y9
-	VBLENDVPD    Y7, Y5, Y8, Y10
-	VBLENDVPD    Y7, Y4, Y1, Y4
-	VBLENDVPD    Y7, Y8, Y5, Y8
-	VBLENDVPD    Y7, Y13, Y6, Y1
-	VBLENDVPD    Y7, Y6, Y13, Y6
-	VMOVUPD      constants<>+928(SB), Y5
-	VMULPD       9920(SP), Y5, Y5
-	VADDPD       9888(SP), Y5, Y5
-	VMOVUPD      constants<>+928(SB), Y12
-	VMULPD       9856(SP), Y12, Y12
-	VADDPD       9792(SP), Y12, Y12
-	VMOVUPD      10432(SP), Y13
-	VMINPD       Y11, Y13, Y13
-	VMAXPD       Y0, Y3, Y3
-	VSUBPD       Y3, Y13, Y13
-	VMOVUPD      8576(SP), Y0
-	VCMPPD       $0x11, Y13, Y0, Y3
-	VCMPPD       $0x11, Y1, Y6, Y11
-	VANDNPD      Y11, Y3, Y11
-	VBLENDVPD    Y11, Y6, Y1, Y14
-	VMOVUPD      constants<>+0(SB), Y15
-	VBLENDVPD    Y3, constants<>+576(SB), Y15, Y15
-	VBLENDVPD    Y11, Y4, Y9, Y9
-	VBLENDVPD    Y11, Y8, Y10, Y10
-	VBLENDVPD    Y3, Y4, Y9, Y4
-	VBLENDVPD    Y3, Y8, Y10, Y3
-	VBLENDVPD    Y11, Y12, Y5, Y11
-	VCMPPD       $0x11, constants<>+32(SB), Y13, Y13
-	VMINPD       Y6, Y1, Y1
-	VBLENDVPD    Y13, constants<>+960(SB), Y1, Y13
-	VMOVUPD      8544(SP), Y1
-	VBLENDVPD    Y1, constants<>+960(SB), Y13, Y13
-	VMOVUPD      8512(SP), Y5
-	VCMPPD       $0x11, Y13, Y5, Y5
-	VANDNPD      Y5, Y7, Y6
-	VANDPD       constants<>+0(SB), Y6, Y6
-	VMOVUPD      544(SP), Y8
-	VBLENDVPD    Y7, Y6, Y8, Y6
-	VMOVUPD      Y6, 544(SP)
-	VMOVUPD      10080(SP), Y6
-	VSUBPD       10304(SP), Y6, Y8
-	VMOVUPD      Y12, 10496(SP)
-	VMOVUPD      10272(SP), Y12
-	VMOVUPD      Y11, 10528(SP)
-	VSUBPD       10112(SP), Y12, Y11
-	VMOVUPD      Y15, 10560(SP)
-	VMOVUPD      constants<>+928(SB), Y15
-	VMULPD       9920(SP), Y15, Y15
-	VADDPD       9792(SP), Y15, Y15
-	VMOVUPD      Y14, 10592(SP)
-	VMULPD       Y8, Y8, Y14
-	VMOVUPD      Y3, 10624(SP)
-	VMULPD       Y11, Y11, Y3
-	VADDPD       Y3, Y14, Y14
-	VMOVUPD      10240(SP), Y3
-	VMOVUPD      Y4, 10656(SP)
-	VSUBPD       10304(SP), Y3, Y4
-	VMOVUPD      Y10, 10688(SP)
-	VMOVUPD      10208(SP), Y10
-	VMOVUPD      Y9, 10720(SP)
-	VSUBPD       10112(SP), Y10, Y9
-	VMOVUPD      Y5, 10752(SP)
-	VMOVUPD      constants<>+928(SB), Y5
-	VMULPD       9920(SP), Y5, Y5
-	VADDPD       9888(SP), Y5, Y5
-	VMOVUPD      Y13, 10784(SP)
-	VMULPD       Y4, Y4, Y13
-	VMULPD       Y9, Y9, Y0
-	VADDPD       Y0, Y13, Y13
-	VCMPPD       $0x11, Y14, Y13, Y0
-	VMOVUPD      10304(SP), Y7
-	VBLENDVPD    Y0, Y7, Y7, Y7
-	VMOVUPD      10112(SP), Y1
-	VBLENDVPD    Y0, Y1, Y1, Y1
-	VBLENDVPD    Y0, Y4, Y8, Y4
-	VBLENDVPD    Y0, Y9, Y11, Y9
-	VBLENDVPD    Y0, Y5, Y15, Y0
-	VMINPD       Y14, Y13, Y13
-	VSUBPD       10144(SP), Y6, Y6
-	VSUBPD       10176(SP), Y12, Y12
-	VMOVUPD      constants<>+928(SB), Y5
-	VMULPD       9856(SP), Y5, Y5
-	VADDPD       9792(SP), Y5, Y5
-	VMULPD       Y6, Y6, Y8
-	VMULPD       Y12, Y12, Y11
-	VADDPD       Y11, Y8, Y8
-	VCMPPD       $0x11, Y13, Y8, Y11
-	VBLENDVPD    Y11, 10144(SP), Y7, Y7
-	VBLENDVPD    Y11, 10176(SP), Y1, Y1
-	VBLENDVPD    Y11, Y6, Y4, Y6
-	VBLENDVPD    Y11, Y12, Y9, Y12
-	VBLENDVPD    Y11, Y5, Y0, Y11
-	VMINPD       Y13, Y8, Y8
-	VSUBPD       10144(SP), Y3, Y3
-	VSUBPD       10176(SP), Y10, Y10
-	VMOVUPD      constants<>+928(SB), Y0
-	VMULPD       9856(SP), Y0, Y0
-	VADDPD       9888(SP), Y0, Y0
-	VMULPD       Y3, Y3, Y4
-	VMULPD       Y10, Y10, Y5
-	VADDPD       Y5, Y4, Y4
-	VCMPPD       $0x11, Y8, Y4, Y5
-	VBLENDVPD    Y5, 10144(SP), Y7, Y7
-	VBLENDVPD    Y5, 10176(SP), Y1, Y1
-	VBLENDVPD    Y5, Y3, Y6, Y3
-	VBLENDVPD    Y5, Y10, Y12, Y10
-	VBLENDVPD    Y5, Y0, Y11, Y5
-	VMINPD       Y8, Y4, Y4
-	VSQRTPD      Y4, Y4
-	VMOVUPD      8544(SP), Y0
-	VBLENDVPD    Y0, constants<>+32(SB), Y2, Y6
-	VMOVUPD      10048(SP), Y8
-	VBLENDVPD    Y0, constants<>+0(SB), Y8, Y9
-	VMULPD       Y6, Y3, Y11
-	VMULPD       Y9, Y10, Y12
-	VADDPD       Y12, Y11, Y11
-	VMOVUPD      9664(SP), Y12
-	VMOVUPD      constants<>+0(SB), Y13
-	VBLENDVPD    Y12, constants<>+608(SB), Y13, Y13
-	VMULPD       Y13, Y11, Y11
-	VMOVUPD      constants<>+32(SB), Y13
-	VSUBPD       Y7, Y13, Y13
-	VMAXPD       Y13, Y7, Y13
-	VMOVUPD      constants<>+32(SB), Y14
-	VSUBPD       Y1, Y14, Y14
-	VMAXPD       Y14, Y1, Y14
-	VADDPD       Y14, Y13, Y13
-	VMULPD       constants<>+992(SB), Y13, Y13
-	VMOVUPD      8576(SP), Y14
-	VMAXPD       Y13, Y14, Y14
-	VBLENDVPD    Y0, constants<>+1024(SB), Y14, Y14
-	VCMPPD       $0x11, Y4, Y14, Y14
-	VMULPD       constants<>+352(SB), Y4, Y13
-	VCMPPD       $0x11, Y11, Y13, Y13
-	VORPD        Y0, Y13, Y13
-	VANDPD       Y13, Y14, Y14
-	VDIVPD       Y4, Y3, Y3
-	VDIVPD       Y4, Y10, Y10
-	VBLENDVPD    Y14, Y3, Y6, Y3
-	VBLENDVPD    Y14, Y10, Y9, Y10
-	VBLENDVPD    Y14, Y4, Y11, Y11
-	VANDNPD      Y12, Y14, Y0
-	VMULPD       Y11, Y3, Y6
-	VMULPD       Y11, Y10, Y9
-	VADDPD       Y6, Y7, Y6
-	VADDPD       Y9, Y1, Y9
-	VBLENDVPD    Y0, Y7, Y6, Y7
-	VBLENDVPD    Y0, Y1, Y9, Y0
-	VCMPPD       $0x11, 10784(SP), Y4, Y4
-	VMOVUPD      10752(SP), Y1
-	VANDPD       Y4, Y1, Y1
-	VBLENDVPD    Y1, Y3, Y2, Y3
-	VMOVUPD      192(SP), Y2
-	VBLENDVPD    Y12, Y3, Y2, Y3
-	VMOVUPD      Y3, 192(SP)
-	VBLENDVPD    Y1, Y10, Y8, Y10
-	VMOVUPD      224(SP), Y2
-	VBLENDVPD    Y12, Y10, Y2, Y10
-	VMOVUPD      Y10, 224(SP)
-	VMOVUPD      10720(SP), Y2
-	VBLENDVPD    Y1, Y7, Y2, Y2
-	VMOVUPD      256(SP), Y3
-	VBLENDVPD    Y12, Y2, Y3, Y2
-	VMOVUPD      Y2, 256(SP)
-	VMOVUPD      10688(SP), Y2
-	VBLENDVPD    Y1, Y0, Y2, Y2
-	VMOVUPD      288(SP), Y3
-	VBLENDVPD    Y12, Y2, Y3, Y2
-	VMOVUPD      Y2, 288(SP)
-	VMOVUPD      10656(SP), Y2
-	VBLENDVPD    Y1, Y7, Y2, Y7
-	VMOVUPD      320(SP), Y2
-	VBLENDVPD    Y12, Y7, Y2, Y7
-	VMOVUPD      Y7, 320(SP)
-	VMOVUPD      10624(SP), Y2
-	VBLENDVPD    Y1, Y0, Y2, Y0
-	VMOVUPD      352(SP), Y2
-	VBLENDVPD    Y12, Y0, Y2, Y0
-	VMOVUPD      Y0, 352(SP)
-	VMOVUPD      10592(SP), Y0
-	VBLENDVPD    Y1, Y11, Y0, Y11
-	VMOVUPD      384(SP), Y0
-	VBLENDVPD    Y12, Y11, Y0, Y11
-	VMOVUPD      Y11, 384(SP)
-	VMOVUPD      10560(SP), Y0
-	VBLENDVPD    Y1, constants<>+0(SB), Y0, Y0
-	VMOVUPD      416(SP), Y2
-	VBLENDVPD    Y12, Y0, Y2, Y0
-	VMOVUPD      Y0, 416(SP)
-	VMOVUPD      10528(SP), Y0
-	VBLENDVPD    Y1, Y5, Y0, Y0
-	VMOVUPD      448(SP), Y2
-	VBLENDVPD    Y12, Y0, Y2, Y0
-	VMOVUPD      Y0, 448(SP)
-	VMOVUPD      10496(SP), Y0
-	VBLENDVPD    Y1, Y5, Y0, Y5
-	VMOVUPD      480(SP), Y0
-	VBLENDVPD    Y12, Y5, Y0, Y5
-	VMOVUPD      Y5, 480(SP)
-	VANDPD       Y14, Y1, Y1
-	VANDNPD      Y12, Y1, Y1
-	VANDPD       constants<>+0(SB), Y1, Y1
-	VMOVUPD      512(SP), Y0
-	VBLENDVPD    Y12, Y1, Y0, Y12
-	VMOVUPD      Y12, 512(SP)
+join2206:
+	VMOVUPD     constants<>+960(SB), Y0
+	VMULPD      960(SP), Y0, Y0
+	VMOVUPD     constants<>+992(SB), Y1
+	VMULPD      928(SP), Y1, Y1
+	VMINPD      Y1, Y0, Y0
+	VMOVUPD     1312(SP), Y1
+	VADDPD      1152(SP), Y1, Y2
+	VCMPPD      $0x11, constants<>+768(SB), Y2, Y2
+	VMOVUPD     32(SP), Y3
+	VMAXPD      128(SP), Y3, Y4
+	VADDPD      Y0, Y4, Y4
+	VADDPD      Y0, Y3, Y5
+	VCMPPD      $0x11, 128(SP), Y5, Y5
+	VMOVUPD     (SP), Y6
+	VBLENDVPD   Y5, 160(SP), Y6, Y6
+	VADDPD      constants<>+0(SB), Y6, Y7
+	VCMPPD      $0x11, 1152(SP), Y7, Y8
+	VANDPD      Y7, Y8, Y8
+	VADDPD      1120(SP), Y6, Y7
+	VCVTTPD2DQY Y7, X9
+	VMOVDQU     X9, 8448(SP)
+	IMUL3L      $0x00000002, 8448(SP), R12
+	IMUL3L      $0x00000002, 8452(SP), R13
+	IMUL3L      $0x00000002, 8456(SP), R14
+	IMUL3L      $0x00000002, 8460(SP), AX
+	MOVQ        792(BX), DI
+	VMOVUPD     (DI)(R12*8), X7
+	VINSERTF128 $0x01, (DI)(R14*8), Y7, Y7
+	VMOVUPD     (DI)(R13*8), X9
+	VINSERTF128 $0x01, (DI)(AX*8), Y9, Y9
+	VUNPCKLPD   Y9, Y7, Y10
+	VUNPCKHPD   Y9, Y7, Y11
+	VSUBPD      1056(SP), Y10, Y10
+	VSUBPD      1088(SP), Y11, Y11
+	MOVQ        816(BX), DI
+	VMOVUPD     (DI)(R12*8), X7
+	VINSERTF128 $0x01, (DI)(R14*8), Y7, Y7
+	VMOVUPD     (DI)(R13*8), X9
+	VINSERTF128 $0x01, (DI)(AX*8), Y9, Y9
+	VUNPCKLPD   Y9, Y7, Y12
+	VUNPCKHPD   Y9, Y7, Y13
+	VADDPD      1120(SP), Y8, Y7
+	VCVTTPD2DQY Y7, X9
+	VMOVDQU     X9, 8480(SP)
+	IMUL3L      $0x00000002, 8480(SP), R8
+	IMUL3L      $0x00000002, 8484(SP), R9
+	IMUL3L      $0x00000002, 8488(SP), R10
+	IMUL3L      $0x00000002, 8492(SP), R11
+	MOVQ        792(BX), DI
+	VMOVUPD     (DI)(R8*8), X7
+	VINSERTF128 $0x01, (DI)(R10*8), Y7, Y7
+	VMOVUPD     (DI)(R9*8), X9
+	VINSERTF128 $0x01, (DI)(R11*8), Y9, Y9
+	VUNPCKLPD   Y9, Y7, Y14
+	VUNPCKHPD   Y9, Y7, Y15
+	VSUBPD      1056(SP), Y14, Y14
+	VSUBPD      1088(SP), Y15, Y15
+	VMOVUPD     64(SP), Y7
+	VBLENDVPD   Y5, 96(SP), Y7, Y7
+	VADDPD      constants<>+0(SB), Y7, Y9
+	VCMPPD      $0x11, Y1, Y9, Y3
+	VANDPD      Y9, Y3, Y3
+	VADDPD      1280(SP), Y7, Y9
+	VCVTTPD2DQY Y9, X1
+	VMOVDQU     X1, 8512(SP)
+	IMUL3L      $0x00000002, 8512(SP), R12
+	IMUL3L      $0x00000002, 8516(SP), R13
+	IMUL3L      $0x00000002, 8520(SP), R14
+	IMUL3L      $0x00000002, 8524(SP), AX
+	VMOVUPD     (DI)(R12*8), X1
+	VINSERTF128 $0x01, (DI)(R14*8), Y1, Y1
+	VMOVUPD     (DI)(R13*8), X9
+	VINSERTF128 $0x01, (DI)(AX*8), Y9, Y9
+	VMOVUPD     Y4, 8544(SP)
+	VUNPCKLPD   Y9, Y1, Y4
+	VMOVUPD     Y2, 8576(SP)
+	VUNPCKHPD   Y9, Y1, Y2
+	VSUBPD      1216(SP), Y4, Y4
+	VSUBPD      1248(SP), Y2, Y2
+	VMULPD      992(SP), Y4, Y1
+	VMULPD      1024(SP), Y2, Y9
+	VSUBPD      Y9, Y1, Y1
+	VMULPD      1024(SP), Y4, Y4
+	VMULPD      992(SP), Y2, Y2
+	VADDPD      Y2, Y4, Y4
+	MOVQ        816(BX), DI
+	VMOVUPD     (DI)(R12*8), X2
+	VINSERTF128 $0x01, (DI)(R14*8), Y2, Y2
+	VMOVUPD     (DI)(R13*8), X9
+	VINSERTF128 $0x01, (DI)(AX*8), Y9, Y9
+	VMOVUPD     Y0, 8608(SP)
+	VUNPCKLPD   Y9, Y2, Y0
+	VMOVUPD     Y7, 8640(SP)
+	VUNPCKHPD   Y9, Y2, Y7
+	VMULPD      992(SP), Y0, Y2
+	VMULPD      1024(SP), Y7, Y9
+	VSUBPD      Y9, Y2, Y2
+	VMULPD      1024(SP), Y0, Y0
+	VMULPD      992(SP), Y7, Y7
+	VADDPD      Y7, Y0, Y0
+	VADDPD      1280(SP), Y3, Y7
+	VCVTTPD2DQY Y7, X9
+	VMOVDQU     X9, 8672(SP)
+	IMUL3L      $0x00000002, 8672(SP), R8
+	IMUL3L      $0x00000002, 8676(SP), R9
+	IMUL3L      $0x00000002, 8680(SP), R10
+	IMUL3L      $0x00000002, 8684(SP), R11
+	MOVQ        792(BX), DI
+	VMOVUPD     (DI)(R8*8), X7
+	VINSERTF128 $0x01, (DI)(R10*8), Y7, Y7
+	VMOVUPD     (DI)(R9*8), X9
+	VINSERTF128 $0x01, (DI)(R11*8), Y9, Y9
+	VMOVUPD     Y8, 8704(SP)
+	VUNPCKLPD   Y9, Y7, Y8
+	VMOVUPD     Y3, 8736(SP)
+	VUNPCKHPD   Y9, Y7, Y3
+	VSUBPD      1216(SP), Y8, Y8
+	VSUBPD      1248(SP), Y3, Y3
+	VMULPD      992(SP), Y8, Y7
+	VMULPD      1024(SP), Y3, Y9
+	VSUBPD      Y9, Y7, Y7
+	VMULPD      1024(SP), Y8, Y8
+	VMULPD      992(SP), Y3, Y3
+	VADDPD      Y3, Y8, Y8
+	VBLENDVPD   Y5, Y1, Y10, Y3
+	VBLENDVPD   Y5, Y4, Y11, Y9
+	VMOVUPD     Y6, 8768(SP)
+	VBLENDVPD   Y5, Y7, Y14, Y6
+	VMOVUPD     Y6, 8800(SP)
+	VBLENDVPD   Y5, Y8, Y15, Y6
+	VMOVUPD     Y6, 8832(SP)
+	VBLENDVPD   Y5, Y2, Y12, Y6
+	VMOVUPD     Y3, 8864(SP)
+	VBLENDVPD   Y5, Y0, Y13, Y3
+	VMOVUPD     Y3, 8896(SP)
+	VBLENDVPD   Y5, Y10, Y1, Y3
+	VMOVUPD     Y1, 8928(SP)
+	VBLENDVPD   Y5, Y11, Y4, Y1
+	VMOVUPD     Y4, 8960(SP)
+	VBLENDVPD   Y5, Y14, Y7, Y4
+	VMOVUPD     Y14, 8992(SP)
+	VBLENDVPD   Y5, Y15, Y8, Y14
+	VBLENDVPD   Y5, Y12, Y2, Y12
+	VBLENDVPD   Y5, Y13, Y0, Y13
+	VMULPD      Y9, Y6, Y0
+	VMOVUPD     8864(SP), Y2
+	VMOVUPD     Y15, 9024(SP)
+	VMULPD      8896(SP), Y2, Y15
+	VSUBPD      Y15, Y0, Y0
+	VMULPD      8832(SP), Y6, Y15
+	VMOVUPD     Y8, 9056(SP)
+	VMOVUPD     8800(SP), Y8
+	VMOVUPD     Y7, 9088(SP)
+	VMULPD      8896(SP), Y8, Y7
+	VSUBPD      Y7, Y15, Y15
+	VMULPD      Y14, Y6, Y7
+	VMOVUPD     Y11, 9120(SP)
+	VMULPD      8896(SP), Y4, Y11
+	VSUBPD      Y11, Y7, Y7
+	VMULPD      Y1, Y6, Y11
+	VMOVUPD     Y10, 9152(SP)
+	VMULPD      8896(SP), Y3, Y10
+	VSUBPD      Y10, Y11, Y11
+	VMULPD      Y6, Y12, Y10
+	VMOVUPD     Y5, 9184(SP)
+	VMULPD      8896(SP), Y13, Y5
+	VADDPD      Y5, Y10, Y10
+	VSUBPD      Y4, Y3, Y5
+	VMOVUPD     Y3, 9216(SP)
+	VSUBPD      Y14, Y1, Y3
+	VMULPD      Y5, Y6, Y5
+	VMULPD      8896(SP), Y3, Y3
+	VADDPD      Y3, Y5, Y5
+	VCMPPD      $0x11, constants<>+1024(SB), Y10, Y3
+	VMOVUPD     Y1, 9248(SP)
+	VSUBPD      Y7, Y11, Y1
+	VBLENDVPD   Y3, Y10, Y1, Y10
+	VMOVUPD     constants<>+0(SB), Y1
+	VDIVPD      Y10, Y1, Y1
+	VCMPPD      $0x11, Y0, Y7, Y10
+	VSUBPD      Y2, Y4, Y8
+	VMOVUPD     Y11, 9280(SP)
+	VSUBPD      Y9, Y14, Y11
+	VMOVUPD     Y15, 9312(SP)
+	VMULPD      Y8, Y12, Y15
+	VMOVUPD     Y12, 9344(SP)
+	VMULPD      Y11, Y13, Y12
+	VADDPD      Y12, Y15, Y15
+	VMULPD      Y1, Y15, Y15
+	VMULPD      Y8, Y6, Y8
+	VMULPD      8896(SP), Y11, Y11
+	VADDPD      Y11, Y8, Y8
+	VSUBPD      Y7, Y0, Y11
+	VMULPD      Y11, Y5, Y11
+	VMULPD      Y1, Y11, Y11
+	VADDPD      Y11, Y8, Y8
+	VBLENDVPD   Y3, Y15, Y8, Y15
+	VMULPD      Y15, Y6, Y8
+	VMULPD      8896(SP), Y15, Y11
+	VADDPD      Y8, Y2, Y8
+	VADDPD      Y11, Y9, Y11
+	VBLENDVPD   Y10, Y8, Y4, Y8
+	VBLENDVPD   Y10, Y11, Y14, Y11
+	VSUBPD      Y2, Y4, Y2
+	VSUBPD      Y9, Y14, Y9
+	VMULPD      Y2, Y6, Y2
+	VMULPD      8896(SP), Y9, Y9
+	VADDPD      Y9, Y2, Y2
+	VBLENDVPD   Y10, Y15, Y2, Y10
+	VMOVUPD     9312(SP), Y2
+	VCMPPD      $0x11, 9280(SP), Y2, Y9
+	VSUBPD      8800(SP), Y4, Y4
+	VSUBPD      8832(SP), Y14, Y14
+	VMULPD      9344(SP), Y4, Y12
+	VMULPD      Y14, Y13, Y13
+	VADDPD      Y13, Y12, Y12
+	VMULPD      Y1, Y12, Y12
+	VMULPD      Y4, Y6, Y4
+	VMULPD      8896(SP), Y14, Y14
+	VADDPD      Y14, Y4, Y4
+	VSUBPD      Y7, Y2, Y13
+	VMULPD      Y13, Y5, Y5
+	VMULPD      Y1, Y5, Y5
+	VADDPD      Y5, Y4, Y4
+	VBLENDVPD   Y3, Y12, Y4, Y3
+	VMULPD      Y3, Y6, Y1
+	VMULPD      8896(SP), Y3, Y4
+	VADDPD      8800(SP), Y1, Y1
+	VADDPD      8832(SP), Y4, Y4
+	VMOVUPD     9216(SP), Y5
+	VBLENDVPD   Y9, Y1, Y5, Y1
+	VMOVUPD     9248(SP), Y12
+	VBLENDVPD   Y9, Y4, Y12, Y4
+	VSUBPD      8800(SP), Y5, Y5
+	VSUBPD      8832(SP), Y12, Y12
+	VMULPD      Y5, Y6, Y5
+	VMULPD      8896(SP), Y12, Y12
+	VADDPD      Y12, Y5, Y5
+	VBLENDVPD   Y9, Y3, Y5, Y9
+	VMOVUPD     9184(SP), Y3
+	VBLENDVPD   Y3, Y1, Y8, Y5
+	VBLENDVPD   Y3, Y4, Y11, Y12
+	VBLENDVPD   Y3, Y8, Y1, Y8
+	VBLENDVPD   Y3, Y11, Y4, Y11
+	VBLENDVPD   Y3, Y9, Y10, Y1
+	VBLENDVPD   Y3, Y10, Y9, Y10
+	VMOVUPD     constants<>+1056(SB), Y4
+	VMULPD      8768(SP), Y4, Y4
+	VADDPD      8736(SP), Y4, Y4
+	VMOVUPD     constants<>+1056(SB), Y9
+	VMULPD      8704(SP), Y9, Y9
+	VADDPD      8640(SP), Y9, Y9
+	VMOVUPD     9280(SP), Y13
+	VMINPD      Y2, Y13, Y13
+	VMAXPD      Y0, Y7, Y7
+	VSUBPD      Y7, Y13, Y13
+	VMOVUPD     8608(SP), Y0
+	VCMPPD      $0x11, Y13, Y0, Y2
+	VCMPPD      $0x11, Y1, Y10, Y7
+	VANDNPD     Y7, Y2, Y7
+	VBLENDVPD   Y7, Y10, Y1, Y14
+	VMOVUPD     constants<>+0(SB), Y15
+	VBLENDVPD   Y2, constants<>+640(SB), Y15, Y15
+	VBLENDVPD   Y7, Y8, Y5, Y5
+	VBLENDVPD   Y7, Y11, Y12, Y12
+	VBLENDVPD   Y2, Y8, Y5, Y8
+	VBLENDVPD   Y2, Y11, Y12, Y2
+	VBLENDVPD   Y7, Y9, Y4, Y7
+	VCMPPD      $0x11, constants<>+32(SB), Y13, Y13
+	VMINPD      Y10, Y1, Y1
+	VBLENDVPD   Y13, constants<>+1088(SB), Y1, Y13
+	VMOVUPD     8576(SP), Y1
+	VBLENDVPD   Y1, constants<>+1088(SB), Y13, Y13
+	VMOVUPD     8544(SP), Y4
+	VCMPPD      $0x11, Y13, Y4, Y10
+	VANDNPD     Y10, Y3, Y11
+	VANDPD      constants<>+0(SB), Y11, Y11
+	VMOVUPD     Y11, 544(SP)
+	VMOVUPD     8928(SP), Y11
+	VSUBPD      9152(SP), Y11, Y4
+	VMOVUPD     Y9, 9376(SP)
+	VMOVUPD     8960(SP), Y9
+	VMOVUPD     Y7, 9408(SP)
+	VSUBPD      9120(SP), Y9, Y7
+	VMOVUPD     Y15, 9440(SP)
+	VMOVUPD     constants<>+1056(SB), Y15
+	VMULPD      8768(SP), Y15, Y15
+	VADDPD      8640(SP), Y15, Y15
+	VMOVUPD     Y14, 9472(SP)
+	VMULPD      Y4, Y4, Y14
+	VMOVUPD     Y2, 9504(SP)
+	VMULPD      Y7, Y7, Y2
+	VADDPD      Y2, Y14, Y14
+	VMOVUPD     9088(SP), Y2
+	VMOVUPD     Y8, 9536(SP)
+	VSUBPD      9152(SP), Y2, Y8
+	VMOVUPD     Y12, 9568(SP)
+	VMOVUPD     9056(SP), Y12
+	VMOVUPD     Y5, 9600(SP)
+	VSUBPD      9120(SP), Y12, Y5
+	VMOVUPD     Y10, 9632(SP)
+	VMOVUPD     constants<>+1056(SB), Y10
+	VMULPD      8768(SP), Y10, Y10
+	VADDPD      8736(SP), Y10, Y10
+	VMOVUPD     Y13, 9664(SP)
+	VMULPD      Y8, Y8, Y13
+	VMULPD      Y5, Y5, Y0
+	VADDPD      Y0, Y13, Y13
+	VCMPPD      $0x11, Y14, Y13, Y0
+	VMOVUPD     9152(SP), Y3
+	VBLENDVPD   Y0, Y3, Y3, Y3
+	VMOVUPD     9120(SP), Y1
+	VBLENDVPD   Y0, Y1, Y1, Y1
+	VBLENDVPD   Y0, Y8, Y4, Y8
+	VBLENDVPD   Y0, Y5, Y7, Y5
+	VBLENDVPD   Y0, Y10, Y15, Y0
+	VMINPD      Y14, Y13, Y13
+	VSUBPD      8992(SP), Y11, Y11
+	VSUBPD      9024(SP), Y9, Y9
+	VMOVUPD     constants<>+1056(SB), Y4
+	VMULPD      8704(SP), Y4, Y4
+	VADDPD      8640(SP), Y4, Y4
+	VMULPD      Y11, Y11, Y7
+	VMULPD      Y9, Y9, Y10
+	VADDPD      Y10, Y7, Y7
+	VCMPPD      $0x11, Y13, Y7, Y10
+	VBLENDVPD   Y10, 8992(SP), Y3, Y3
+	VBLENDVPD   Y10, 9024(SP), Y1, Y1
+	VBLENDVPD   Y10, Y11, Y8, Y11
+	VBLENDVPD   Y10, Y9, Y5, Y9
+	VBLENDVPD   Y10, Y4, Y0, Y10
+	VMINPD      Y13, Y7, Y7
+	VSUBPD      8992(SP), Y2, Y2
+	VSUBPD      9024(SP), Y12, Y12
+	VMOVUPD     constants<>+1056(SB), Y0
+	VMULPD      8704(SP), Y0, Y0
+	VADDPD      8736(SP), Y0, Y0
+	VMULPD      Y2, Y2, Y4
+	VMULPD      Y12, Y12, Y5
+	VADDPD      Y5, Y4, Y4
+	VCMPPD      $0x11, Y7, Y4, Y5
+	VBLENDVPD   Y5, 8992(SP), Y3, Y3
+	VBLENDVPD   Y5, 9024(SP), Y1, Y1
+	VBLENDVPD   Y5, Y2, Y11, Y2
+	VBLENDVPD   Y5, Y12, Y9, Y12
+	VBLENDVPD   Y5, Y0, Y10, Y5
+	VMINPD      Y7, Y4, Y4
+	VSQRTPD     Y4, Y4
+	VMOVUPD     8576(SP), Y0
+	VBLENDVPD   Y0, constants<>+32(SB), Y6, Y7
+	VMOVUPD     8896(SP), Y8
+	VBLENDVPD   Y0, constants<>+0(SB), Y8, Y9
+	VMULPD      Y7, Y2, Y10
+	VMULPD      Y9, Y12, Y11
+	VADDPD      Y11, Y10, Y10
+	VMOVUPD     9184(SP), Y11
+	VMOVUPD     constants<>+0(SB), Y13
+	VBLENDVPD   Y11, constants<>+672(SB), Y13, Y13
+	VMULPD      Y13, Y10, Y10
+	VMOVUPD     constants<>+32(SB), Y13
+	VSUBPD      Y3, Y13, Y13
+	VMAXPD      Y13, Y3, Y13
+	VMOVUPD     constants<>+32(SB), Y14
+	VSUBPD      Y1, Y14, Y14
+	VMAXPD      Y14, Y1, Y14
+	VADDPD      Y14, Y13, Y13
+	VMULPD      constants<>+1120(SB), Y13, Y13
+	VMOVUPD     8608(SP), Y14
+	VMAXPD      Y13, Y14, Y13
+	VBLENDVPD   Y0, constants<>+1152(SB), Y13, Y13
+	VCMPPD      $0x11, Y4, Y13, Y13
+	VMULPD      constants<>+352(SB), Y4, Y15
+	VCMPPD      $0x11, Y10, Y15, Y15
+	VORPD       Y0, Y15, Y15
+	VANDPD      Y15, Y13, Y13
+	VDIVPD      Y4, Y2, Y2
+	VDIVPD      Y4, Y12, Y12
+	VBLENDVPD   Y13, Y2, Y7, Y2
+	VBLENDVPD   Y13, Y12, Y9, Y12
+	VBLENDVPD   Y13, Y4, Y10, Y10
+	VANDNPD     Y11, Y13, Y7
+	VMULPD      Y10, Y2, Y9
+	VMULPD      Y10, Y12, Y15
+	VADDPD      Y9, Y3, Y9
+	VADDPD      Y15, Y1, Y15
+	VBLENDVPD   Y7, Y3, Y9, Y3
+	VBLENDVPD   Y7, Y1, Y15, Y7
+	VCMPPD      $0x11, 9664(SP), Y4, Y4
+	VMOVUPD     9632(SP), Y1
+	VANDPD      Y4, Y1, Y1
+	VBLENDVPD   Y1, Y2, Y6, Y2
+	VMOVUPD     Y2, 192(SP)
+	VBLENDVPD   Y1, Y12, Y8, Y12
+	VMOVUPD     Y12, 224(SP)
+	VMOVUPD     9600(SP), Y2
+	VBLENDVPD   Y1, Y3, Y2, Y2
+	VMOVUPD     Y2, 256(SP)
+	VMOVUPD     9568(SP), Y2
+	VBLENDVPD   Y1, Y7, Y2, Y2
+	VMOVUPD     Y2, 288(SP)
+	VMOVUPD     9536(SP), Y2
+	VBLENDVPD   Y1, Y3, Y2, Y3
+	VMOVUPD     Y3, 320(SP)
+	VMOVUPD     9504(SP), Y2
+	VBLENDVPD   Y1, Y7, Y2, Y7
+	VMOVUPD     Y7, 352(SP)
+	VMOVUPD     9472(SP), Y2
+	VBLENDVPD   Y1, Y10, Y2, Y10
+	VMOVUPD     Y10, 384(SP)
+	VMOVUPD     9440(SP), Y2
+	VBLENDVPD   Y1, constants<>+0(SB), Y2, Y2
+	VMOVUPD     Y2, 416(SP)
+	VMOVUPD     9408(SP), Y2
+	VBLENDVPD   Y1, Y5, Y2, Y2
+	VMOVUPD     Y2, 448(SP)
+	VMOVUPD     9376(SP), Y2
+	VBLENDVPD   Y1, Y5, Y2, Y5
+	VMOVUPD     Y5, 480(SP)
+	VANDPD      Y13, Y1, Y1
+	VANDNPD     Y11, Y1, Y1
+	VANDPD      constants<>+0(SB), Y1, Y1
+	VMOVUPD     Y1, 512(SP)
+	VMOVUPD     constants<>+32(SB), Y1
+	VCMPPD      $0x11, 544(SP), Y1, Y1
+	VMOVUPD     32(SP), Y2
+	VCMPPD      $0x11, 128(SP), Y2, Y2
+	VANDPD      Y2, Y1, Y1
+	VMOVUPD     Y1, 9696(SP)
+	VTESTPD     Y1, Y1
+	JZ          unless2903
+	VMOVUPD     (SP), Y2
+	VBLENDVPD   Y1, 160(SP), Y2, Y2
+	VADDPD      constants<>+0(SB), Y2, Y3
+	VCMPPD      $0x11, 1152(SP), Y3, Y4
+	VANDPD      Y3, Y4, Y4
+	VADDPD      1120(SP), Y2, Y3
+	VCVTTPD2DQY Y3, X5
+	VMOVDQU     X5, 9728(SP)
+	IMUL3L      $0x00000002, 9728(SP), R12
+	IMUL3L      $0x00000002, 9732(SP), R13
+	IMUL3L      $0x00000002, 9736(SP), R14
+	IMUL3L      $0x00000002, 9740(SP), AX
+	VMOVUPD     (DI)(R12*8), X3
+	VINSERTF128 $0x01, (DI)(R14*8), Y3, Y3
+	VMOVUPD     (DI)(R13*8), X5
+	VINSERTF128 $0x01, (DI)(AX*8), Y5, Y5
+	VUNPCKLPD   Y5, Y3, Y6
+	VUNPCKHPD   Y5, Y3, Y7
+	VSUBPD      1056(SP), Y6, Y6
+	VSUBPD      1088(SP), Y7, Y7
+	MOVQ        816(BX), DI
+	VMOVUPD     (DI)(R12*8), X3
+	VINSERTF128 $0x01, (DI)(R14*8), Y3, Y3
+	VMOVUPD     (DI)(R13*8), X5
+	VINSERTF128 $0x01, (DI)(AX*8), Y5, Y5
+	VUNPCKLPD   Y5, Y3, Y8
+	VUNPCKHPD   Y5, Y3, Y9
+	VADDPD      1120(SP), Y4, Y3
+	VCVTTPD2DQY Y3, X5
+	VMOVDQU     X5, 9760(SP)
+	IMUL3L      $0x00000002, 9760(SP), R8
+	IMUL3L      $0x00000002, 9764(SP), R9
+	IMUL3L      $0x00000002, 9768(SP), R10
+	IMUL3L      $0x00000002, 9772(SP), R11
+	MOVQ        792(BX), DI
+	VMOVUPD     (DI)(R8*8), X3
+	VINSERTF128 $0x01, (DI)(R10*8), Y3, Y3
+	VMOVUPD     (DI)(R9*8), X5
+	VINSERTF128 $0x01, (DI)(R11*8), Y5, Y5
+	VUNPCKLPD   Y5, Y3, Y10
+	VUNPCKHPD   Y5, Y3, Y11
+	VSUBPD      1056(SP), Y10, Y10
+	VSUBPD      1088(SP), Y11, Y11
+	VMOVUPD     64(SP), Y3
+	VBLENDVPD   Y1, 96(SP), Y3, Y3
+	VADDPD      constants<>+0(SB), Y3, Y5
+	VCMPPD      $0x11, 1312(SP), Y5, Y12
+	VANDPD      Y5, Y12, Y12
+	VADDPD      1280(SP), Y3, Y5
+	VCVTTPD2DQY Y5, X13
+	VMOVDQU     X13, 9792(SP)
+	IMUL3L      $0x00000002, 9792(SP), R12
+	IMUL3L      $0x00000002, 9796(SP), R13
+	IMUL3L      $0x00000002, 9800(SP), R14
+	IMUL3L      $0x00000002, 9804(SP), AX
+	VMOVUPD     (DI)(R12*8), X5
+	VINSERTF128 $0x01, (DI)(R14*8), Y5, Y5
+	VMOVUPD     (DI)(R13*8), X13
+	VINSERTF128 $0x01, (DI)(AX*8), Y13, Y13
+	VUNPCKLPD   Y13, Y5, Y15
+	VUNPCKHPD   Y13, Y5, Y0
+	VSUBPD      1216(SP), Y15, Y15
+	VSUBPD      1248(SP), Y0, Y0
+	VMULPD      992(SP), Y15, Y5
+	VMULPD      1024(SP), Y0, Y13
+	VSUBPD      Y13, Y5, Y5
+	VMULPD      1024(SP), Y15, Y15
+	VMULPD      992(SP), Y0, Y0
+	VADDPD      Y0, Y15, Y15
+	MOVQ        816(BX), DI
+	VMOVUPD     (DI)(R12*8), X0
+	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
+	VMOVUPD     (DI)(R13*8), X13
+	VINSERTF128 $0x01, (DI)(AX*8), Y13, Y13
+	VUNPCKLPD   Y13, Y0, Y14
+	VMOVUPD     Y3, 9824(SP)
+	VUNPCKHPD   Y13, Y0, Y3
+	VMULPD      992(SP), Y14, Y0
+	VMULPD      1024(SP), Y3, Y13
+	VSUBPD      Y13, Y0, Y0
+	VMULPD      1024(SP), Y14, Y14
+	VMULPD      992(SP), Y3, Y3
+	VADDPD      Y3, Y14, Y14
+	VADDPD      1280(SP), Y12, Y3
+	VCVTTPD2DQY Y3, X13
+	VMOVDQU     X13, 9856(SP)
+	IMUL3L      $0x00000002, 9856(SP), R8
+	IMUL3L      $0x00000002, 9860(SP), R9
+	IMUL3L      $0x00000002, 9864(SP), R10
+	IMUL3L      $0x00000002, 9868(SP), R11
+	MOVQ        792(BX), DI
+	VMOVUPD     (DI)(R8*8), X3
+	VINSERTF128 $0x01, (DI)(R10*8), Y3, Y3
+	VMOVUPD     (DI)(R9*8), X13
+	VINSERTF128 $0x01, (DI)(R11*8), Y13, Y13
+	VMOVUPD     Y4, 9888(SP)
+	VUNPCKLPD   Y13, Y3, Y4
+	VMOVUPD     Y12, 9920(SP)
+	VUNPCKHPD   Y13, Y3, Y12
+	VSUBPD      1216(SP), Y4, Y4
+	VSUBPD      1248(SP), Y12, Y12
+	VMULPD      992(SP), Y4, Y3
+	VMULPD      1024(SP), Y12, Y13
+	VSUBPD      Y13, Y3, Y3
+	VMULPD      1024(SP), Y4, Y4
+	VMULPD      992(SP), Y12, Y12
+	VADDPD      Y12, Y4, Y4
+	VBLENDVPD   Y1, Y5, Y6, Y12
+	VBLENDVPD   Y1, Y15, Y7, Y13
+	VMOVUPD     Y2, 9952(SP)
+	VBLENDVPD   Y1, Y3, Y10, Y2
+	VMOVUPD     Y2, 9984(SP)
+	VBLENDVPD   Y1, Y4, Y11, Y2
+	VMOVUPD     Y2, 10016(SP)
+	VBLENDVPD   Y1, Y0, Y8, Y2
+	VMOVUPD     Y12, 10048(SP)
+	VBLENDVPD   Y1, Y14, Y9, Y12
+	VMOVUPD     Y12, 10080(SP)
+	VBLENDVPD   Y1, Y6, Y5, Y12
+	VMOVUPD     Y5, 10112(SP)
+	VBLENDVPD   Y1, Y7, Y15, Y5
+	VMOVUPD     Y7, 10144(SP)
+	VBLENDVPD   Y1, Y10, Y3, Y7
+	VMOVUPD     Y10, 10176(SP)
+	VBLENDVPD   Y1, Y11, Y4, Y10
+	VBLENDVPD   Y1, Y8, Y0, Y8
+	VBLENDVPD   Y1, Y9, Y14, Y9
+	VMULPD      Y13, Y2, Y0
+	VMOVUPD     10048(SP), Y14
+	VMOVUPD     Y11, 10208(SP)
+	VMULPD      10080(SP), Y14, Y11
+	VSUBPD      Y11, Y0, Y0
+	VMULPD      10016(SP), Y2, Y11
+	VMOVUPD     Y4, 10240(SP)
+	VMOVUPD     9984(SP), Y4
+	VMOVUPD     Y3, 10272(SP)
+	VMULPD      10080(SP), Y4, Y3
+	VSUBPD      Y3, Y11, Y11
+	VMULPD      Y10, Y2, Y3
+	VMOVUPD     Y15, 10304(SP)
+	VMULPD      10080(SP), Y7, Y15
+	VSUBPD      Y15, Y3, Y3
+	VMULPD      Y5, Y2, Y15
+	VMOVUPD     Y6, 10336(SP)
+	VMULPD      10080(SP), Y12, Y6
+	VSUBPD      Y6, Y15, Y15
+	VMULPD      Y2, Y8, Y6
+	VMULPD      10080(SP), Y9, Y1
+	VADDPD      Y1, Y6, Y6
+	VSUBPD      Y7, Y12, Y1
+	VMOVUPD     Y12, 10368(SP)
+	VSUBPD      Y10, Y5, Y12
+	VMULPD      Y1, Y2, Y1
+	VMULPD      10080(SP), Y12, Y12
+	VADDPD      Y12, Y1, Y1
+	VCMPPD      $0x11, constants<>+1024(SB), Y6, Y12
+	VMOVUPD     Y5, 10400(SP)
+	VSUBPD      Y3, Y15, Y5
+	VBLENDVPD   Y12, Y6, Y5, Y6
+	VMOVUPD     constants<>+0(SB), Y5
+	VDIVPD      Y6, Y5, Y5
+	VCMPPD      $0x11, Y0, Y3, Y6
+	VSUBPD      Y14, Y7, Y4
+	VMOVUPD     Y11, 10432(SP)
+	VSUBPD      Y13, Y10, Y11
+	VMOVUPD     Y15, 10464(SP)
+	VMULPD      Y4, Y8, Y15
+	VMOVUPD     Y8, 10496(SP)
+	VMULPD      Y11, Y9, Y8
+	VADDPD      Y8, Y15, Y15
+	VMULPD      Y5, Y15, Y15
+	VMULPD      Y4, Y2, Y4
+	VMULPD      10080(SP), Y11, Y11
+	VADDPD      Y11, Y4, Y4
+	VSUBPD      Y3, Y0, Y8
+	VMULPD      Y8, Y1, Y8
+	VMULPD      Y5, Y8, Y8
+	VADDPD      Y8, Y4, Y4
+	VBLENDVPD   Y12, Y15, Y4, Y15
+	VMULPD      Y15, Y2, Y4
+	VMULPD      10080(SP), Y15, Y8
+	VADDPD      Y4, Y14, Y4
+	VADDPD      Y8, Y13, Y8
+	VBLENDVPD   Y6, Y4, Y7, Y4
+	VBLENDVPD   Y6, Y8, Y10, Y8
+	VSUBPD      Y14, Y7, Y14
+	VSUBPD      Y13, Y10, Y13
+	VMULPD      Y14, Y2, Y14
+	VMULPD      10080(SP), Y13, Y13
+	VADDPD      Y13, Y14, Y14
+	VBLENDVPD   Y6, Y15, Y14, Y6
+	VMOVUPD     10432(SP), Y11
+	VCMPPD      $0x11, 10464(SP), Y11, Y13
+	VSUBPD      9984(SP), Y7, Y7
+	VSUBPD      10016(SP), Y10, Y10
+	VMULPD      10496(SP), Y7, Y14
+	VMULPD      Y10, Y9, Y9
+	VADDPD      Y9, Y14, Y14
+	VMULPD      Y5, Y14, Y14
+	VMULPD      Y7, Y2, Y7
+	VMULPD      10080(SP), Y10, Y10
+	VADDPD      Y10, Y7, Y7
+	VSUBPD      Y3, Y11, Y9
+	VMULPD      Y9, Y1, Y1
+	VMULPD      Y5, Y1, Y1
+	VADDPD      Y1, Y7, Y7
+	VBLENDVPD   Y12, Y14, Y7, Y12
+	VMULPD      Y12, Y2, Y1
+	VMULPD      10080(SP), Y12, Y5
+	VADDPD      9984(SP), Y1, Y1
+	VADDPD      10016(SP), Y5, Y5
+	VMOVUPD     10368(SP), Y7
+	VBLENDVPD   Y13, Y1, Y7, Y1
+	VMOVUPD     10400(SP), Y9
+	VBLENDVPD   Y13, Y5, Y9, Y5
+	VSUBPD      9984(SP), Y7, Y7
+	VSUBPD      10016(SP), Y9, Y9
+	VMULPD      Y7, Y2, Y7
+	VMULPD      10080(SP), Y9, Y9
+	VADDPD      Y9, Y7, Y7
+	VBLENDVPD   Y13, Y12, Y7, Y13
+	VMOVUPD     9696(SP), Y7
+	VBLENDVPD   Y7, Y1, Y4, Y9
+	VBLENDVPD   Y7, Y5, Y8, Y10
+	VBLENDVPD   Y7, Y4, Y1, Y4
+	VBLENDVPD   Y7, Y8, Y5, Y8
+	VBLENDVPD   Y7, Y13, Y6, Y1
+	VBLENDVPD   Y7, Y6, Y13, Y6
+	VMOVUPD     constants<>+1056(SB), Y5
+	VMULPD      9952(SP), Y5, Y5
+	VADDPD      9920(SP), Y5, Y5
+	VMOVUPD     constants<>+1056(SB), Y12
+	VMULPD      9888(SP), Y12, Y12
+	VADDPD      9824(SP), Y12, Y12
+	VMOVUPD     10464(SP), Y13
+	VMINPD      Y11, Y13, Y13
+	VMAXPD      Y0, Y3, Y3
+	VSUBPD      Y3, Y13, Y13
+	VMOVUPD     8608(SP), Y0
+	VCMPPD      $0x11, Y13, Y0, Y3
+	VCMPPD      $0x11, Y1, Y6, Y11
+	VANDNPD     Y11, Y3, Y11
+	VBLENDVPD   Y11, Y6, Y1, Y14
+	VMOVUPD     constants<>+0(SB), Y15
+	VBLENDVPD   Y3, constants<>+640(SB), Y15, Y15
+	VBLENDVPD   Y11, Y4, Y9, Y9
+	VBLENDVPD   Y11, Y8, Y10, Y10
+	VBLENDVPD   Y3, Y4, Y9, Y4
+	VBLENDVPD   Y3, Y8, Y10, Y3
+	VBLENDVPD   Y11, Y12, Y5, Y11
+	VCMPPD      $0x11, constants<>+32(SB), Y13, Y13
+	VMINPD      Y6, Y1, Y1
+	VBLENDVPD   Y13, constants<>+1088(SB), Y1, Y13
+	VMOVUPD     8576(SP), Y1
+	VBLENDVPD   Y1, constants<>+1088(SB), Y13, Y13
+	VMOVUPD     8544(SP), Y5
+	VCMPPD      $0x11, Y13, Y5, Y5
+	VANDNPD     Y5, Y7, Y6
+	VANDPD      constants<>+0(SB), Y6, Y6
+	VMOVUPD     544(SP), Y8
+	VBLENDVPD   Y7, Y6, Y8, Y6
+	VMOVUPD     Y6, 544(SP)
+	VMOVUPD     10112(SP), Y6
+	VSUBPD      10336(SP), Y6, Y8
+	VMOVUPD     Y12, 10528(SP)
+	VMOVUPD     10304(SP), Y12
+	VMOVUPD     Y11, 10560(SP)
+	VSUBPD      10144(SP), Y12, Y11
+	VMOVUPD     Y15, 10592(SP)
+	VMOVUPD     constants<>+1056(SB), Y15
+	VMULPD      9952(SP), Y15, Y15
+	VADDPD      9824(SP), Y15, Y15
+	VMOVUPD     Y14, 10624(SP)
+	VMULPD      Y8, Y8, Y14
+	VMOVUPD     Y3, 10656(SP)
+	VMULPD      Y11, Y11, Y3
+	VADDPD      Y3, Y14, Y14
+	VMOVUPD     10272(SP), Y3
+	VMOVUPD     Y4, 10688(SP)
+	VSUBPD      10336(SP), Y3, Y4
+	VMOVUPD     Y10, 10720(SP)
+	VMOVUPD     10240(SP), Y10
+	VMOVUPD     Y9, 10752(SP)
+	VSUBPD      10144(SP), Y10, Y9
+	VMOVUPD     Y5, 10784(SP)
+	VMOVUPD     constants<>+1056(SB), Y5
+	VMULPD      9952(SP), Y5, Y5
+	VADDPD      9920(SP), Y5, Y5
+	VMOVUPD     Y13, 10816(SP)
+	VMULPD      Y4, Y4, Y13
+	VMULPD      Y9, Y9, Y0
+	VADDPD      Y0, Y13, Y13
+	VCMPPD      $0x11, Y14, Y13, Y0
+	VMOVUPD     10336(SP), Y7
+	VBLENDVPD   Y0, Y7, Y7, Y7
+	VMOVUPD     10144(SP), Y1
+	VBLENDVPD   Y0, Y1, Y1, Y1
+	VBLENDVPD   Y0, Y4, Y8, Y4
+	VBLENDVPD   Y0, Y9, Y11, Y9
+	VBLENDVPD   Y0, Y5, Y15, Y0
+	VMINPD      Y14, Y13, Y13
+	VSUBPD      10176(SP), Y6, Y6
+	VSUBPD      10208(SP), Y12, Y12
+	VMOVUPD     constants<>+1056(SB), Y5
+	VMULPD      9888(SP), Y5, Y5
+	VADDPD      9824(SP), Y5, Y5
+	VMULPD      Y6, Y6, Y8
+	VMULPD      Y12, Y12, Y11
+	VADDPD      Y11, Y8, Y8
+	VCMPPD      $0x11, Y13, Y8, Y11
+	VBLENDVPD   Y11, 10176(SP), Y7, Y7
+	VBLENDVPD   Y11, 10208(SP), Y1, Y1
+	VBLENDVPD   Y11, Y6, Y4, Y6
+	VBLENDVPD   Y11, Y12, Y9, Y12
+	VBLENDVPD   Y11, Y5, Y0, Y11
+	VMINPD      Y13, Y8, Y8
+	VSUBPD      10176(SP), Y3, Y3
+	VSUBPD      10208(SP), Y10, Y10
+	VMOVUPD     constants<>+1056(SB), Y0
+	VMULPD      9888(SP), Y0, Y0
+	VADDPD      9920(SP), Y0, Y0
+	VMULPD      Y3, Y3, Y4
+	VMULPD      Y10, Y10, Y5
+	VADDPD      Y5, Y4, Y4
+	VCMPPD      $0x11, Y8, Y4, Y5
+	VBLENDVPD   Y5, 10176(SP), Y7, Y7
+	VBLENDVPD   Y5, 10208(SP), Y1, Y1
+	VBLENDVPD   Y5, Y3, Y6, Y3
+	VBLENDVPD   Y5, Y10, Y12, Y10
+	VBLENDVPD   Y5, Y0, Y11, Y5
+	VMINPD      Y8, Y4, Y4
+	VSQRTPD     Y4, Y4
+	VMOVUPD     8576(SP), Y0
+	VBLENDVPD   Y0, constants<>+32(SB), Y2, Y6
+	VMOVUPD     10080(SP), Y8
+	VBLENDVPD   Y0, constants<>+0(SB), Y8, Y9
+	VMULPD      Y6, Y3, Y11
+	VMULPD      Y9, Y10, Y12
+	VADDPD      Y12, Y11, Y11
+	VMOVUPD     9696(SP), Y12
+	VMOVUPD     constants<>+0(SB), Y13
+	VBLENDVPD   Y12, constants<>+672(SB), Y13, Y13
+	VMULPD      Y13, Y11, Y11
+	VMOVUPD     constants<>+32(SB), Y13
+	VSUBPD      Y7, Y13, Y13
+	VMAXPD      Y13, Y7, Y13
+	VMOVUPD     constants<>+32(SB), Y14
+	VSUBPD      Y1, Y14, Y14
+	VMAXPD      Y14, Y1, Y14
+	VADDPD      Y14, Y13, Y13
+	VMULPD      constants<>+1120(SB), Y13, Y13
+	VMOVUPD     8608(SP), Y14
+	VMAXPD      Y13, Y14, Y14
+	VBLENDVPD   Y0, constants<>+1152(SB), Y14, Y14
+	VCMPPD      $0x11, Y4, Y14, Y14
+	VMULPD      constants<>+352(SB), Y4, Y13
+	VCMPPD      $0x11, Y11, Y13, Y13
+	VORPD       Y0, Y13, Y13
+	VANDPD      Y13, Y14, Y14
+	VDIVPD      Y4, Y3, Y3
+	VDIVPD      Y4, Y10, Y10
+	VBLENDVPD   Y14, Y3, Y6, Y3
+	VBLENDVPD   Y14, Y10, Y9, Y10
+	VBLENDVPD   Y14, Y4, Y11, Y11
+	VANDNPD     Y12, Y14, Y0
+	VMULPD      Y11, Y3, Y6
+	VMULPD      Y11, Y10, Y9
+	VADDPD      Y6, Y7, Y6
+	VADDPD      Y9, Y1, Y9
+	VBLENDVPD   Y0, Y7, Y6, Y7
+	VBLENDVPD   Y0, Y1, Y9, Y0
+	VCMPPD      $0x11, 10816(SP), Y4, Y4
+	VMOVUPD     10784(SP), Y1
+	VANDPD      Y4, Y1, Y1
+	VBLENDVPD   Y1, Y3, Y2, Y3
+	VMOVUPD     192(SP), Y2
+	VBLENDVPD   Y12, Y3, Y2, Y3
+	VMOVUPD     Y3, 192(SP)
+	VBLENDVPD   Y1, Y10, Y8, Y10
+	VMOVUPD     224(SP), Y2
+	VBLENDVPD   Y12, Y10, Y2, Y10
+	VMOVUPD     Y10, 224(SP)
+	VMOVUPD     10752(SP), Y2
+	VBLENDVPD   Y1, Y7, Y2, Y2
+	VMOVUPD     256(SP), Y3
+	VBLENDVPD   Y12, Y2, Y3, Y2
+	VMOVUPD     Y2, 256(SP)
+	VMOVUPD     10720(SP), Y2
+	VBLENDVPD   Y1, Y0, Y2, Y2
+	VMOVUPD     288(SP), Y3
+	VBLENDVPD   Y12, Y2, Y3, Y2
+	VMOVUPD     Y2, 288(SP)
+	VMOVUPD     10688(SP), Y2
+	VBLENDVPD   Y1, Y7, Y2, Y7
+	VMOVUPD     320(SP), Y2
+	VBLENDVPD   Y12, Y7, Y2, Y7
+	VMOVUPD     Y7, 320(SP)
+	VMOVUPD     10656(SP), Y2
+	VBLENDVPD   Y1, Y0, Y2, Y0
+	VMOVUPD     352(SP), Y2
+	VBLENDVPD   Y12, Y0, Y2, Y0
+	VMOVUPD     Y0, 352(SP)
+	VMOVUPD     10624(SP), Y0
+	VBLENDVPD   Y1, Y11, Y0, Y11
+	VMOVUPD     384(SP), Y0
+	VBLENDVPD   Y12, Y11, Y0, Y11
+	VMOVUPD     Y11, 384(SP)
+	VMOVUPD     10592(SP), Y0
+	VBLENDVPD   Y1, constants<>+0(SB), Y0, Y0
+	VMOVUPD     416(SP), Y2
+	VBLENDVPD   Y12, Y0, Y2, Y0
+	VMOVUPD     Y0, 416(SP)
+	VMOVUPD     10560(SP), Y0
+	VBLENDVPD   Y1, Y5, Y0, Y0
+	VMOVUPD     448(SP), Y2
+	VBLENDVPD   Y12, Y0, Y2, Y0
+	VMOVUPD     Y0, 448(SP)
+	VMOVUPD     10528(SP), Y0
+	VBLENDVPD   Y1, Y5, Y0, Y5
+	VMOVUPD     480(SP), Y0
+	VBLENDVPD   Y12, Y5, Y0, Y5
+	VMOVUPD     Y5, 480(SP)
+	VANDPD      Y14, Y1, Y1
+	VANDNPD     Y12, Y1, Y1
+	VANDPD      constants<>+0(SB), Y1, Y1
+	VMOVUPD     512(SP), Y0
+	VBLENDVPD   Y12, Y1, Y0, Y12
+	VMOVUPD     Y12, 512(SP)
 
-unless2897:
+unless2903:
 	IMUL3L       $0x00000010, 32(DX), R12
 	IMUL3L       $0x00000010, 36(DX), R13
 	IMUL3L       $0x00000010, 40(DX), R14
 	IMUL3L       $0x00000010, 44(DX), AX
-	MOVQ         848(BX), DI
+	MOVQ         840(BX), DI
 	VMOVSD       104(DI)(R12*8), X0
 	VMOVHPD      104(DI)(R14*8), X0, X0
 	VCVTDQ2PD    X0, Y0
@@ -6075,7 +6126,7 @@ unless2897:
 	IMUL3L       $0x00000003, 36(DX), R9
 	IMUL3L       $0x00000003, 40(DX), R10
 	IMUL3L       $0x00000003, 44(DX), R11
-	MOVQ         920(BX), DI
+	MOVQ         936(BX), DI
 	VMOVSD       (DI)(R8*8), X0
 	VMOVHPD      (DI)(R10*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -6090,7 +6141,7 @@ unless2897:
 	VMOVUPD      constants<>+0(SB), Y1
 	VCMPPD       $0x11, Y2, Y1, Y1
 	VADDPD       416(SP), Y2, Y2
-	VCMPPD       $0x11, constants<>+672(SB), Y2, Y2
+	VCMPPD       $0x11, constants<>+768(SB), Y2, Y2
 	VMOVUPD      448(SP), Y5
 	VSUBPD       Y4, Y5, Y7
 	VMULPD       Y7, Y7, Y7
@@ -6115,7 +6166,7 @@ unless2897:
 	VANDPD       Y0, Y3, Y3
 	VBLENDVPD    Y4, Y6, Y3, Y4
 	VANDPD       Y4, Y2, Y2
-	MOVQ         848(BX), DI
+	MOVQ         840(BX), DI
 	VUNPCKLPD    Y8, Y5, Y0
 	VCVTTPD2DQY  Y0, X0
 	VMOVLPD      X0, 96(DI)(R12*8)
@@ -6124,7 +6175,7 @@ unless2897:
 	VCVTTPD2DQY  Y0, X0
 	VMOVLPD      X0, 96(DI)(R13*8)
 	VMOVHPD      X0, 96(DI)(AX*8)
-	MOVQ         920(BX), DI
+	MOVQ         936(BX), DI
 	VUNPCKLPD    Y2, Y7, Y0
 	VCVTPD2PSY   Y0, X0
 	VMOVLPD      X0, (DI)(R8*8)
@@ -6156,7 +6207,7 @@ unless2897:
 	VMOVHPD      X1, 8(DI)(R11*8)
 	VMOVUPD      416(SP), Y0
 	VMOVUPD      512(SP), Y1
-	MOVQ         848(BX), DI
+	MOVQ         840(BX), DI
 	VUNPCKLPD    Y1, Y0, Y2
 	VCVTTPD2DQY  Y2, X2
 	VMOVLPD      X2, 104(DI)(R12*8)
@@ -6169,19 +6220,19 @@ unless2897:
 	VCMPPD       $0x11, 512(SP), Y1, Y1
 	VMOVUPD      constants<>+0(SB), Y2
 	VCMPPD       $0x11, Y0, Y2, Y2
-	VMOVUPD      1312(SP), Y0
-	VBLENDVPD    Y1, 1152(SP), Y0, Y3
+	VMOVUPD      1344(SP), Y0
+	VBLENDVPD    Y1, 1184(SP), Y0, Y3
 	VMOVUPD      192(SP), Y4
-	VMULPD       960(SP), Y4, Y5
+	VMULPD       992(SP), Y4, Y5
 	VMOVUPD      224(SP), Y6
-	VMULPD       992(SP), Y6, Y7
+	VMULPD       1024(SP), Y6, Y7
 	VADDPD       Y7, Y5, Y5
-	VMULPD       960(SP), Y6, Y7
-	VMULPD       992(SP), Y4, Y8
+	VMULPD       992(SP), Y6, Y7
+	VMULPD       1024(SP), Y4, Y8
 	VSUBPD       Y8, Y7, Y7
 	VBLENDVPD    Y1, Y5, Y4, Y5
 	VBLENDVPD    Y1, Y7, Y6, Y7
-	VMOVUPD      928(SP), Y8
+	VMOVUPD      896(SP), Y8
 	VADDPD       256(SP), Y8, Y9
 	VMOVUPD      864(SP), Y10
 	VADDPD       288(SP), Y10, Y11
@@ -6191,7 +6242,7 @@ unless2897:
 	VMULPD       Y6, Y11, Y11
 	VADDPD       Y11, Y9, Y9
 	VSUBPD       384(SP), Y9, Y9
-	VADDPD       1152(SP), Y0, Y0
+	VADDPD       1184(SP), Y0, Y0
 	VADDPD       Y0, Y9, Y9
 	VUNPCKLPD    Y7, Y5, Y0
 	VMOVUPD      X0, 32(DI)(R12*8)
@@ -6208,12 +6259,12 @@ unless2897:
 	VADDPD       256(SP), Y8, Y0
 	VADDPD       288(SP), Y10, Y4
 	VMOVUPD      256(SP), Y6
-	VMULPD       960(SP), Y6, Y11
+	VMULPD       992(SP), Y6, Y11
 	VMOVUPD      288(SP), Y12
-	VMULPD       992(SP), Y12, Y13
+	VMULPD       1024(SP), Y12, Y13
 	VADDPD       Y13, Y11, Y11
-	VMULPD       960(SP), Y12, Y12
-	VMULPD       992(SP), Y6, Y6
+	VMULPD       992(SP), Y12, Y12
+	VMULPD       1024(SP), Y6, Y6
 	VSUBPD       Y6, Y12, Y12
 	VBLENDVPD    Y1, Y0, Y11, Y0
 	VBLENDVPD    Y1, Y4, Y12, Y4
@@ -6226,12 +6277,12 @@ unless2897:
 	VADDPD       320(SP), Y8, Y8
 	VADDPD       352(SP), Y10, Y10
 	VMOVUPD      320(SP), Y6
-	VMULPD       960(SP), Y6, Y11
+	VMULPD       992(SP), Y6, Y11
 	VMOVUPD      352(SP), Y12
-	VMULPD       992(SP), Y12, Y13
+	VMULPD       1024(SP), Y12, Y13
 	VADDPD       Y13, Y11, Y11
-	VMULPD       960(SP), Y12, Y12
-	VMULPD       992(SP), Y6, Y6
+	VMULPD       992(SP), Y12, Y12
+	VMULPD       1024(SP), Y6, Y6
 	VSUBPD       Y6, Y12, Y12
 	VBLENDVPD    Y1, Y8, Y11, Y8
 	VBLENDVPD    Y1, Y10, Y12, Y10
@@ -6242,13 +6293,13 @@ unless2897:
 	VMOVUPD      X6, 80(DI)(R13*8)
 	VEXTRACTF128 $0x01, Y6, 80(DI)(AX*8)
 	VMOVUPD      constants<>+0(SB), Y6
-	VBLENDVPD    Y1, constants<>+608(SB), Y6, Y6
+	VBLENDVPD    Y1, constants<>+672(SB), Y6, Y6
 	VMOVUPD      800(SP), Y11
 	VBLENDVPD    Y1, 832(SP), Y11, Y12
 	VMOVUPD      736(SP), Y13
 	VBLENDVPD    Y1, 768(SP), Y13, Y14
 	VMULPD       Y12, Y5, Y15
-	VMOVUPD      Y3, 10816(SP)
+	VMOVUPD      Y3, 10848(SP)
 	VMULPD       Y14, Y7, Y3
 	VSUBPD       Y3, Y15, Y15
 	VMULPD       Y14, Y5, Y5
@@ -6260,7 +6311,7 @@ unless2897:
 	IMUL3L       $0x00000008, 36(DX), R9
 	IMUL3L       $0x00000008, 40(DX), R10
 	IMUL3L       $0x00000008, 44(DX), R11
-	MOVQ         896(BX), DI
+	MOVQ         888(BX), DI
 	VUNPCKLPD    Y5, Y15, Y3
 	VMOVUPD      X3, (DI)(R8*8)
 	VEXTRACTF128 $0x01, Y3, (DI)(R10*8)
@@ -6277,13 +6328,13 @@ unless2897:
 	VBLENDVPD    Y1, constants<>+32(SB), Y7, Y12
 	VANDPD       Y7, Y1, Y7
 	VMULPD       640(SP), Y15, Y14
-	VMOVUPD      Y9, 10848(SP)
+	VMOVUPD      Y9, 10880(SP)
 	VMULPD       608(SP), Y5, Y9
 	VADDPD       Y9, Y14, Y14
 	VMOVUPD      constants<>+32(SB), Y9
 	VSUBPD       Y14, Y9, Y9
 	VMULPD       640(SP), Y5, Y14
-	VMOVUPD      Y9, 10880(SP)
+	VMOVUPD      Y9, 10912(SP)
 	VMULPD       608(SP), Y15, Y9
 	VSUBPD       Y9, Y14, Y14
 	VMOVUPD      constants<>+32(SB), Y9
@@ -6294,7 +6345,7 @@ unless2897:
 	VMOVUPD      768(SP), Y9
 	VBLENDVPD    Y1, Y13, Y9, Y13
 	VMULPD       Y15, Y11, Y9
-	VMOVUPD      Y14, 10912(SP)
+	VMOVUPD      Y14, 10944(SP)
 	VMULPD       Y5, Y13, Y14
 	VADDPD       Y14, Y9, Y9
 	VMULPD       Y5, Y11, Y11
@@ -6336,7 +6387,7 @@ unless2897:
 	VMULPD       Y6, Y8, Y8
 	VADDPD       Y0, Y3, Y4
 	VADDPD       Y8, Y3, Y5
-	VMOVUPD      constants<>+640(SB), Y7
+	VMOVUPD      constants<>+704(SB), Y7
 	VBLENDVPD    Y2, Y5, Y7, Y2
 	VUNPCKLPD    Y2, Y4, Y5
 	VCVTPD2PSY   Y5, X5
@@ -6347,10 +6398,10 @@ unless2897:
 	VMOVLPD      X5, 32(DI)(R9*8)
 	VMOVHPD      X5, 32(DI)(R11*8)
 	VMINPD       Y8, Y0, Y0
-	VMOVUPD      10848(SP), Y2
-	VSUBPD       10816(SP), Y2, Y2
+	VMOVUPD      10880(SP), Y2
+	VSUBPD       10848(SP), Y2, Y2
 	VMULPD       Y6, Y2, Y2
-	VSUBPD       10816(SP), Y0, Y4
+	VSUBPD       10848(SP), Y0, Y4
 	VMULPD       Y6, Y4, Y4
 	VBLENDVPD    Y1, Y4, Y2, Y5
 	VBLENDVPD    Y1, Y2, Y4, Y1
@@ -6363,24 +6414,25 @@ unless2897:
 	VMOVLPD      X2, 40(DI)(R9*8)
 	VMOVHPD      X2, 40(DI)(R11*8)
 	VADDPD       Y0, Y3, Y3
-	VMOVUPD      10880(SP), Y0
-	VMAXPD       constants<>+32(SB), Y0, Y1
-	VSUBPD       Y1, Y3, Y1
-	VCMPPD       $0x11, 576(SP), Y1, Y1
-	VBROADCASTSD 568(BX), Y2
-	VCMPPD       $0x11, Y3, Y2, Y4
-	VBROADCASTSD 600(BX), Y5
-	VMULPD       Y5, Y0, Y5
+	VMOVUPD      constants<>+736(SB), Y0
+	VMULPD       928(SP), Y0, Y0
+	VMOVUPD      10912(SP), Y1
+	VMAXPD       constants<>+32(SB), Y1, Y2
+	VSUBPD       Y2, Y3, Y2
+	VCMPPD       $0x11, 576(SP), Y2, Y2
+	VCMPPD       $0x11, Y3, Y0, Y4
+	VBROADCASTSD 592(BX), Y5
+	VMULPD       Y5, Y1, Y5
 	VCMPPD       $0x11, Y5, Y3, Y5
 	VANDPD       Y5, Y4, Y4
-	VMULPD       Y0, Y2, Y2
-	VMULPD       10912(SP), Y3, Y3
-	VCMPPD       $0x11, Y3, Y2, Y2
-	VANDPD       Y2, Y4, Y4
+	VMULPD       Y1, Y0, Y0
+	VMULPD       10944(SP), Y3, Y3
+	VCMPPD       $0x11, Y3, Y0, Y0
+	VANDPD       Y0, Y4, Y4
 	VMOVUPD      constants<>+0(SB), Y0
-	VBLENDVPD    Y4, constants<>+576(SB), Y0, Y4
-	VANDPD       Y4, Y1, Y1
-	VMOVUPD      Y1, (SI)
+	VBLENDVPD    Y4, constants<>+640(SB), Y0, Y4
+	VANDPD       Y4, Y2, Y2
+	VMOVUPD      Y2, (SI)
 	ADDQ         $0x00000034, DX
 	ADDQ         $0x00000020, SI
 	DECQ         CX
@@ -6425,7 +6477,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       944(BX), DI
+	MOVQ       960(BX), DI
 	IMUL3L     $0x00000008, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 244(DX), R9
@@ -6434,7 +6486,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       992(BX), DI
+	MOVQ       1008(BX), DI
 	IMUL3L     $0x00000006, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000006, 244(DX), R9
@@ -6443,7 +6495,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000006, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       968(BX), DI
+	MOVQ       984(BX), DI
 	IMUL3L     $0x00000018, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -6460,7 +6512,7 @@ group:
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
 	PREFETCHT0 128(DI)(R11*8)
-	MOVQ       1016(BX), DI
+	MOVQ       1032(BX), DI
 	IMUL3L     $0x0000000d, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -6479,7 +6531,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         944(BX), DI
+	MOVQ         960(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -6517,7 +6569,7 @@ prefetched:
 	IMUL3L       $0x00000006, 36(DX), R9
 	IMUL3L       $0x00000006, 40(DX), R10
 	IMUL3L       $0x00000006, 44(DX), R11
-	MOVQ         992(BX), DI
+	MOVQ         1008(BX), DI
 	VMOVUPD      (DI)(R8*8), X1
 	VINSERTF128  $0x01, (DI)(R10*8), Y1, Y1
 	VMOVUPD      (DI)(R9*8), X8
@@ -6533,7 +6585,7 @@ prefetched:
 	IMUL3L       $0x00000018, 36(DX), R13
 	IMUL3L       $0x00000018, 40(DX), R14
 	IMUL3L       $0x00000018, 44(DX), AX
-	MOVQ         968(BX), DI
+	MOVQ         984(BX), DI
 	VMOVUPD      (DI)(R12*8), X1
 	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD      (DI)(R13*8), X8
@@ -6608,7 +6660,7 @@ prefetched:
 	IMUL3L       $0x0000000d, 36(DX), R9
 	IMUL3L       $0x0000000d, 40(DX), R10
 	IMUL3L       $0x0000000d, 44(DX), R11
-	MOVQ         1016(BX), DI
+	MOVQ         1032(BX), DI
 	VMOVUPD      32(DI)(R8*8), X1
 	VINSERTF128  $0x01, 32(DI)(R10*8), Y1, Y1
 	VMOVUPD      32(DI)(R9*8), X8
@@ -6633,7 +6685,7 @@ prefetched:
 	VBROADCASTSD 456(BX), Y1
 	VMULPD       Y1, Y10, Y10
 	VMOVUPD      Y10, 1024(SI)
-	MOVQ         968(BX), DI
+	MOVQ         984(BX), DI
 	VMOVUPD      48(DI)(R12*8), X1
 	VINSERTF128  $0x01, 48(DI)(R14*8), Y1, Y1
 	VMOVUPD      48(DI)(R13*8), X8
@@ -6650,7 +6702,7 @@ prefetched:
 	VUNPCKHPD    Y8, Y1, Y10
 	VMOVUPD      Y9, 1120(SI)
 	VMOVUPD      Y10, 1152(SI)
-	MOVQ         1016(BX), DI
+	MOVQ         1032(BX), DI
 	VMOVUPD      64(DI)(R8*8), X1
 	VINSERTF128  $0x01, 64(DI)(R10*8), Y1, Y1
 	VMOVUPD      64(DI)(R9*8), X8
@@ -6666,7 +6718,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VMOVUPD      (DI)(R12*8), X1
 	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD      (DI)(R13*8), X8
@@ -6768,7 +6820,7 @@ prefetched:
 	IMUL3L       $0x00000006, 36(DX), R13
 	IMUL3L       $0x00000006, 40(DX), R14
 	IMUL3L       $0x00000006, 44(DX), AX
-	MOVQ         992(BX), DI
+	MOVQ         1008(BX), DI
 	VMOVUPD      32(DI)(R12*8), X3
 	VINSERTF128  $0x01, 32(DI)(R14*8), Y3, Y3
 	VMOVUPD      32(DI)(R13*8), X4
@@ -6782,7 +6834,7 @@ prefetched:
 	VMULPD       Y6, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y3, Y1
-	VMULPD       constants<>+1056(SB), Y3, Y3
+	VMULPD       constants<>+1184(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y5, 1472(SI)
 	VMOVUPD      Y1, 1536(SI)
@@ -6830,7 +6882,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R9
 	IMUL3L       $0x00000008, 8(DX), R10
 	IMUL3L       $0x00000008, 12(DX), R11
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VUNPCKLPD    Y2, Y6, Y3
 	VMOVUPD      X3, (DI)(R8*8)
 	VEXTRACTF128 $0x01, Y3, (DI)(R10*8)
@@ -6907,7 +6959,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -7271,7 +7323,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       992(BX), DI
+	MOVQ       1008(BX), DI
 	IMUL3L     $0x00000006, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000006, 244(DX), R9
@@ -7303,7 +7355,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X2
@@ -7347,16 +7399,16 @@ prefetched:
 	VSUBPD       192(SI), Y12, Y0
 	VMULPD       Y0, Y0, Y2
 	VMOVUPD      Y5, (SP)
-	VMULPD       constants<>+1088(SB), Y2, Y5
+	VMULPD       constants<>+1216(SB), Y2, Y5
 	VADDPD       constants<>+96(SB), Y5, Y5
 	VMULPD       Y2, Y5, Y5
 	VADDPD       constants<>+160(SB), Y5, Y5
 	VMULPD       Y0, Y5, Y5
 	VMULPD       Y5, Y5, Y0
 	VADDPD       constants<>+0(SB), Y0, Y0
-	VMOVUPD      constants<>+576(SB), Y2
+	VMOVUPD      constants<>+640(SB), Y2
 	VDIVPD       Y0, Y2, Y2
-	VADDPD       constants<>+608(SB), Y2, Y0
+	VADDPD       constants<>+672(SB), Y2, Y0
 	VMULPD       Y5, Y2, Y2
 	VMOVUPD      Y12, 192(SI)
 	VMULPD       (SI), Y0, Y5
@@ -7370,16 +7422,16 @@ prefetched:
 	VSUBPD       224(SI), Y14, Y0
 	VMULPD       Y0, Y0, Y12
 	VMOVUPD      Y7, 32(SP)
-	VMULPD       constants<>+1088(SB), Y12, Y7
+	VMULPD       constants<>+1216(SB), Y12, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y12, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
 	VMULPD       Y0, Y7, Y7
 	VMULPD       Y7, Y7, Y0
 	VADDPD       constants<>+0(SB), Y0, Y0
-	VMOVUPD      constants<>+576(SB), Y12
+	VMOVUPD      constants<>+640(SB), Y12
 	VDIVPD       Y0, Y12, Y12
-	VADDPD       constants<>+608(SB), Y12, Y0
+	VADDPD       constants<>+672(SB), Y12, Y0
 	VMULPD       Y7, Y12, Y12
 	VMOVUPD      Y14, 224(SI)
 	VMULPD       64(SI), Y0, Y7
@@ -7473,7 +7525,7 @@ prefetched:
 	IMUL3L       $0x00000006, 36(DX), R9
 	IMUL3L       $0x00000006, 40(DX), R10
 	IMUL3L       $0x00000006, 44(DX), R11
-	MOVQ         992(BX), DI
+	MOVQ         1008(BX), DI
 	VMOVUPD      32(DI)(R8*8), X3
 	VINSERTF128  $0x01, 32(DI)(R10*8), Y3, Y3
 	VMOVUPD      32(DI)(R9*8), X5
@@ -7487,7 +7539,7 @@ prefetched:
 	VMULPD       Y4, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y3, Y1
-	VMULPD       constants<>+1056(SB), Y3, Y3
+	VMULPD       constants<>+1184(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y6, 1472(SI)
 	VMOVUPD      Y1, 1536(SI)
@@ -7514,7 +7566,7 @@ prefetched:
 	VSUBPD       Y0, Y1, Y1
 	VADDPD       Y2, Y3, Y3
 	VADDPD       Y2, Y1, Y1
-	MOVQ         752(BX), DI
+	MOVQ         744(BX), DI
 	VMOVUPD      16(DI)(R12*8), X0
 	VINSERTF128  $0x01, 16(DI)(R14*8), Y0, Y0
 	VMOVUPD      16(DI)(R13*8), X2
@@ -7696,7 +7748,7 @@ prefetched:
 	VSUBPD       Y7, Y0, Y0
 	VMULPD       Y15, Y9, Y9
 	VADDPD       Y9, Y3, Y3
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VUNPCKLPD    Y5, Y10, Y1
 	VMOVUPD      X1, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y1, (DI)(R14*8)
@@ -7782,7 +7834,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       992(BX), DI
+	MOVQ       1008(BX), DI
 	IMUL3L     $0x00000006, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000006, 244(DX), R9
@@ -7791,7 +7843,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000006, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       1016(BX), DI
+	MOVQ       1032(BX), DI
 	IMUL3L     $0x0000000d, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -7812,7 +7864,7 @@ prefetched:
 	IMUL3L       $0x00000006, 36(DX), R13
 	IMUL3L       $0x00000006, 40(DX), R14
 	IMUL3L       $0x00000006, 44(DX), AX
-	MOVQ         992(BX), DI
+	MOVQ         1008(BX), DI
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R14*8)
@@ -7825,7 +7877,7 @@ prefetched:
 	IMUL3L       $0x0000000d, 36(DX), R9
 	IMUL3L       $0x0000000d, 40(DX), R10
 	IMUL3L       $0x0000000d, 44(DX), R11
-	MOVQ         1016(BX), DI
+	MOVQ         1032(BX), DI
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, 32(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y2, 32(DI)(R10*8)
@@ -7854,7 +7906,7 @@ prefetched:
 	VMULPD       1568(SI), Y0, Y1
 	VMULPD       256(SI), Y0, Y2
 	VMULPD       288(SI), Y0, Y0
-	MOVQ         992(BX), DI
+	MOVQ         1008(BX), DI
 	VUNPCKLPD    Y0, Y2, Y3
 	VMOVUPD      X3, 16(DI)(R12*8)
 	VEXTRACTF128 $0x01, Y3, 16(DI)(R14*8)
@@ -7910,7 +7962,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       944(BX), DI
+	MOVQ       960(BX), DI
 	IMUL3L     $0x00000008, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 244(DX), R9
@@ -7919,7 +7971,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       968(BX), DI
+	MOVQ       984(BX), DI
 	IMUL3L     $0x00000018, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -7936,7 +7988,7 @@ group:
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
 	PREFETCHT0 128(DI)(R11*8)
-	MOVQ       1016(BX), DI
+	MOVQ       1032(BX), DI
 	IMUL3L     $0x0000000d, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -7955,7 +8007,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         944(BX), DI
+	MOVQ         960(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -8001,7 +8053,7 @@ prefetched:
 	IMUL3L       $0x00000018, 36(DX), R9
 	IMUL3L       $0x00000018, 40(DX), R10
 	IMUL3L       $0x00000018, 44(DX), R11
-	MOVQ         968(BX), DI
+	MOVQ         984(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X1
@@ -8052,7 +8104,7 @@ prefetched:
 	IMUL3L       $0x0000000d, 36(DX), R13
 	IMUL3L       $0x0000000d, 40(DX), R14
 	IMUL3L       $0x0000000d, 44(DX), AX
-	MOVQ         1016(BX), DI
+	MOVQ         1032(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -8081,7 +8133,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R9
 	IMUL3L       $0x00000008, 8(DX), R10
 	IMUL3L       $0x00000008, 12(DX), R11
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X1
@@ -8250,7 +8302,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -8487,7 +8539,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VMOVUPD      (DI)(R12*8), X4
 	VINSERTF128  $0x01, (DI)(R14*8), Y4, Y4
 	VMOVUPD      (DI)(R13*8), X5
@@ -8533,16 +8585,16 @@ group:
 	VSUBPD       192(SI), Y14, Y4
 	VMULPD       Y4, Y4, Y5
 	VMOVUPD      Y7, 64(SP)
-	VMULPD       constants<>+1088(SB), Y5, Y7
+	VMULPD       constants<>+1216(SB), Y5, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y5, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
 	VMULPD       Y4, Y7, Y7
 	VMULPD       Y7, Y7, Y4
 	VADDPD       constants<>+0(SB), Y4, Y4
-	VMOVUPD      constants<>+576(SB), Y5
+	VMOVUPD      constants<>+640(SB), Y5
 	VDIVPD       Y4, Y5, Y5
-	VADDPD       constants<>+608(SB), Y5, Y4
+	VADDPD       constants<>+672(SB), Y5, Y4
 	VMULPD       Y7, Y5, Y5
 	VMOVUPD      Y14, 192(SI)
 	VMULPD       (SI), Y4, Y7
@@ -8556,16 +8608,16 @@ group:
 	VSUBPD       224(SI), Y10, Y4
 	VMULPD       Y4, Y4, Y14
 	VMOVUPD      Y9, 96(SP)
-	VMULPD       constants<>+1088(SB), Y14, Y9
+	VMULPD       constants<>+1216(SB), Y14, Y9
 	VADDPD       constants<>+96(SB), Y9, Y9
 	VMULPD       Y14, Y9, Y9
 	VADDPD       constants<>+160(SB), Y9, Y9
 	VMULPD       Y4, Y9, Y9
 	VMULPD       Y9, Y9, Y4
 	VADDPD       constants<>+0(SB), Y4, Y4
-	VMOVUPD      constants<>+576(SB), Y14
+	VMOVUPD      constants<>+640(SB), Y14
 	VDIVPD       Y4, Y14, Y14
-	VADDPD       constants<>+608(SB), Y14, Y4
+	VADDPD       constants<>+672(SB), Y14, Y4
 	VMULPD       Y9, Y14, Y14
 	VMOVUPD      Y10, 224(SI)
 	VMULPD       64(SI), Y4, Y9
@@ -8653,7 +8705,7 @@ group:
 	VMULPD       896(SI), Y0, Y0
 	VSUBPD       Y1, Y2, Y2
 	VSUBPD       256(SP), Y3, Y3
-	MOVQ         752(BX), DI
+	MOVQ         744(BX), DI
 	VMOVUPD      (DI)(R12*8), X1
 	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD      (DI)(R13*8), X5
@@ -8807,7 +8859,7 @@ group:
 	VSUBPD       Y5, Y1, Y1
 	VMULPD       Y12, Y3, Y3
 	VADDPD       32(SP), Y3, Y3
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VUNPCKLPD    Y4, Y8, Y5
 	VMOVUPD      X5, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y5, (DI)(R14*8)
@@ -8878,7 +8930,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       1016(BX), DI
+	MOVQ       1032(BX), DI
 	IMUL3L     $0x0000000d, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -8891,7 +8943,7 @@ group:
 	IMUL3L     $0x0000000d, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
-	MOVQ       992(BX), DI
+	MOVQ       1008(BX), DI
 	IMUL3L     $0x00000006, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000006, 244(DX), R9
@@ -8908,7 +8960,7 @@ prefetched:
 	IMUL3L       $0x0000000d, 36(DX), R13
 	IMUL3L       $0x0000000d, 40(DX), R14
 	IMUL3L       $0x0000000d, 44(DX), AX
-	MOVQ         1016(BX), DI
+	MOVQ         1032(BX), DI
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R14*8)
@@ -8932,7 +8984,7 @@ prefetched:
 	IMUL3L       $0x00000006, 36(DX), R9
 	IMUL3L       $0x00000006, 40(DX), R10
 	IMUL3L       $0x00000006, 44(DX), R11
-	MOVQ         992(BX), DI
+	MOVQ         1008(BX), DI
 	VUNPCKLPD    Y0, Y1, Y2
 	VMOVUPD      X2, 16(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y2, 16(DI)(R10*8)
@@ -9003,7 +9055,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       944(BX), DI
+	MOVQ       960(BX), DI
 	IMUL3L     $0x00000008, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 244(DX), R9
@@ -9012,7 +9064,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       992(BX), DI
+	MOVQ       1008(BX), DI
 	IMUL3L     $0x00000006, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000006, 244(DX), R9
@@ -9021,7 +9073,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000006, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       968(BX), DI
+	MOVQ       984(BX), DI
 	IMUL3L     $0x00000018, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -9038,7 +9090,7 @@ group:
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
 	PREFETCHT0 128(DI)(R11*8)
-	MOVQ       1016(BX), DI
+	MOVQ       1032(BX), DI
 	IMUL3L     $0x0000000d, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -9057,7 +9109,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         944(BX), DI
+	MOVQ         960(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -9103,7 +9155,7 @@ prefetched:
 	IMUL3L       $0x00000006, 36(DX), R9
 	IMUL3L       $0x00000006, 40(DX), R10
 	IMUL3L       $0x00000006, 44(DX), R11
-	MOVQ         992(BX), DI
+	MOVQ         1008(BX), DI
 	VMOVUPD      (DI)(R8*8), X1
 	VINSERTF128  $0x01, (DI)(R10*8), Y1, Y1
 	VMOVUPD      (DI)(R9*8), X8
@@ -9116,7 +9168,7 @@ prefetched:
 	IMUL3L       $0x00000018, 36(DX), R13
 	IMUL3L       $0x00000018, 40(DX), R14
 	IMUL3L       $0x00000018, 44(DX), AX
-	MOVQ         968(BX), DI
+	MOVQ         984(BX), DI
 	VMOVUPD      (DI)(R12*8), X1
 	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD      (DI)(R13*8), X8
@@ -9167,7 +9219,7 @@ prefetched:
 	IMUL3L       $0x0000000d, 36(DX), R9
 	IMUL3L       $0x0000000d, 40(DX), R10
 	IMUL3L       $0x0000000d, 44(DX), R11
-	MOVQ         1016(BX), DI
+	MOVQ         1032(BX), DI
 	VMOVUPD      (DI)(R8*8), X1
 	VINSERTF128  $0x01, (DI)(R10*8), Y1, Y1
 	VMOVUPD      (DI)(R9*8), X8
@@ -9192,7 +9244,7 @@ prefetched:
 	VBROADCASTSD 456(BX), Y1
 	VMULPD       Y1, Y10, Y10
 	VMOVUPD      Y10, 864(SI)
-	MOVQ         968(BX), DI
+	MOVQ         984(BX), DI
 	VMOVUPD      88(DI)(R12*8), X1
 	VINSERTF128  $0x01, 88(DI)(R14*8), Y1, Y1
 	VMOVUPD      88(DI)(R13*8), X8
@@ -9239,7 +9291,7 @@ prefetched:
 	VINSERTF128  $0x01, 160(DI)(AX*8), Y8, Y8
 	VUNPCKHPD    Y8, Y1, Y9
 	VMOVUPD      Y9, 1216(SI)
-	MOVQ         1016(BX), DI
+	MOVQ         1032(BX), DI
 	VMOVUPD      32(DI)(R8*8), X1
 	VINSERTF128  $0x01, 32(DI)(R10*8), Y1, Y1
 	VMOVUPD      32(DI)(R9*8), X8
@@ -9268,7 +9320,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VMOVUPD      (DI)(R12*8), X1
 	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD      (DI)(R13*8), X8
@@ -9364,7 +9416,7 @@ prefetched:
 	IMUL3L       $0x00000006, 36(DX), R13
 	IMUL3L       $0x00000006, 40(DX), R14
 	IMUL3L       $0x00000006, 44(DX), AX
-	MOVQ         992(BX), DI
+	MOVQ         1008(BX), DI
 	VMOVUPD      32(DI)(R12*8), X11
 	VINSERTF128  $0x01, 32(DI)(R14*8), Y11, Y11
 	VMOVUPD      32(DI)(R13*8), X10
@@ -9377,7 +9429,7 @@ prefetched:
 	VADDPD       Y12, Y15, Y10
 	VMULPD       Y3, Y4, Y4
 	VSUBPD       Y4, Y10, Y4
-	VMULPD       constants<>+1056(SB), Y10, Y10
+	VMULPD       constants<>+1184(SB), Y10, Y10
 	VMAXPD       Y10, Y4, Y4
 	VMOVUPD      Y9, 1632(SI)
 	VMOVUPD      Y4, 1696(SI)
@@ -9409,7 +9461,7 @@ prefetched:
 	VADDPD       Y8, Y1, Y1
 	VADDPD       Y1, Y2, Y2
 	VSUBPD       Y5, Y2, Y5
-	VMULPD       constants<>+1056(SB), Y2, Y2
+	VMULPD       constants<>+1184(SB), Y2, Y2
 	VMAXPD       Y2, Y5, Y5
 	VMOVUPD      Y6, 1760(SI)
 	VMOVUPD      Y5, 1824(SI)
@@ -9466,7 +9518,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R9
 	IMUL3L       $0x00000008, 8(DX), R10
 	IMUL3L       $0x00000008, 12(DX), R11
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VUNPCKLPD    Y0, Y6, Y5
 	VMOVUPD      X5, (DI)(R8*8)
 	VEXTRACTF128 $0x01, Y5, (DI)(R10*8)
@@ -9546,7 +9598,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -10000,7 +10052,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       992(BX), DI
+	MOVQ       1008(BX), DI
 	IMUL3L     $0x00000006, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000006, 244(DX), R9
@@ -10042,7 +10094,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X5
@@ -10088,16 +10140,16 @@ prefetched:
 	VSUBPD       192(SI), Y14, Y0
 	VMULPD       Y0, Y0, Y5
 	VMOVUPD      Y7, 64(SP)
-	VMULPD       constants<>+1088(SB), Y5, Y7
+	VMULPD       constants<>+1216(SB), Y5, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y5, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
 	VMULPD       Y0, Y7, Y7
 	VMULPD       Y7, Y7, Y0
 	VADDPD       constants<>+0(SB), Y0, Y0
-	VMOVUPD      constants<>+576(SB), Y5
+	VMOVUPD      constants<>+640(SB), Y5
 	VDIVPD       Y0, Y5, Y5
-	VADDPD       constants<>+608(SB), Y5, Y0
+	VADDPD       constants<>+672(SB), Y5, Y0
 	VMULPD       Y7, Y5, Y5
 	VMOVUPD      Y14, 192(SI)
 	VMULPD       (SI), Y0, Y7
@@ -10113,16 +10165,16 @@ prefetched:
 	VMOVUPD      Y6, 128(SP)
 	VMULPD       Y9, Y9, Y6
 	VMOVUPD      Y8, 160(SP)
-	VMULPD       constants<>+1088(SB), Y6, Y8
+	VMULPD       constants<>+1216(SB), Y6, Y8
 	VADDPD       constants<>+96(SB), Y8, Y8
 	VMULPD       Y6, Y8, Y8
 	VADDPD       constants<>+160(SB), Y8, Y8
 	VMULPD       Y9, Y8, Y8
 	VMULPD       Y8, Y8, Y6
 	VADDPD       constants<>+0(SB), Y6, Y6
-	VMOVUPD      constants<>+576(SB), Y9
+	VMOVUPD      constants<>+640(SB), Y9
 	VDIVPD       Y6, Y9, Y9
-	VADDPD       constants<>+608(SB), Y9, Y6
+	VADDPD       constants<>+672(SB), Y9, Y6
 	VMULPD       Y8, Y9, Y9
 	VMOVUPD      Y10, 224(SI)
 	VMULPD       64(SI), Y6, Y8
@@ -10217,7 +10269,7 @@ prefetched:
 	IMUL3L       $0x00000006, 36(DX), R9
 	IMUL3L       $0x00000006, 40(DX), R10
 	IMUL3L       $0x00000006, 44(DX), R11
-	MOVQ         992(BX), DI
+	MOVQ         1008(BX), DI
 	VMOVUPD      32(DI)(R8*8), X10
 	VINSERTF128  $0x01, 32(DI)(R10*8), Y10, Y10
 	VMOVUPD      32(DI)(R9*8), X14
@@ -10230,7 +10282,7 @@ prefetched:
 	VADDPD       Y12, Y15, Y10
 	VMULPD       Y6, Y8, Y8
 	VSUBPD       Y8, Y10, Y8
-	VMULPD       constants<>+1056(SB), Y10, Y10
+	VMULPD       constants<>+1184(SB), Y10, Y10
 	VMAXPD       Y10, Y8, Y8
 	VMOVUPD      Y11, 1632(SI)
 	VMOVUPD      Y8, 1696(SI)
@@ -10262,7 +10314,7 @@ prefetched:
 	VADDPD       Y3, Y0, Y0
 	VADDPD       Y0, Y1, Y1
 	VSUBPD       Y9, Y1, Y9
-	VMULPD       constants<>+1056(SB), Y1, Y1
+	VMULPD       constants<>+1184(SB), Y1, Y1
 	VMAXPD       Y1, Y9, Y9
 	VMOVUPD      Y2, 1760(SI)
 	VMOVUPD      Y9, 1824(SI)
@@ -10301,7 +10353,7 @@ prefetched:
 	VADDPD       Y0, Y1, Y1
 	VSUBPD       288(SP), Y2, Y2
 	VSUBPD       256(SP), Y3, Y3
-	MOVQ         752(BX), DI
+	MOVQ         744(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X5
@@ -10606,7 +10658,7 @@ prefetched:
 	VSUBPD       Y8, Y2, Y2
 	VMULPD       384(SP), Y4, Y4
 	VADDPD       Y4, Y7, Y7
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VUNPCKLPD    Y9, Y11, Y0
 	VMOVUPD      X0, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y0, (DI)(R14*8)
@@ -10706,7 +10758,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       992(BX), DI
+	MOVQ       1008(BX), DI
 	IMUL3L     $0x00000006, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000006, 244(DX), R9
@@ -10715,7 +10767,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000006, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       1016(BX), DI
+	MOVQ       1032(BX), DI
 	IMUL3L     $0x0000000d, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -10736,7 +10788,7 @@ prefetched:
 	IMUL3L       $0x00000006, 36(DX), R13
 	IMUL3L       $0x00000006, 40(DX), R14
 	IMUL3L       $0x00000006, 44(DX), AX
-	MOVQ         992(BX), DI
+	MOVQ         1008(BX), DI
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R14*8)
@@ -10749,7 +10801,7 @@ prefetched:
 	IMUL3L       $0x0000000d, 36(DX), R9
 	IMUL3L       $0x0000000d, 40(DX), R10
 	IMUL3L       $0x0000000d, 44(DX), R11
-	MOVQ         1016(BX), DI
+	MOVQ         1032(BX), DI
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, (DI)(R8*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R10*8)
@@ -10786,7 +10838,7 @@ prefetched:
 	VMULPD       1856(SI), Y0, Y1
 	VMULPD       256(SI), Y0, Y2
 	VMULPD       288(SI), Y0, Y0
-	MOVQ         992(BX), DI
+	MOVQ         1008(BX), DI
 	VUNPCKLPD    Y0, Y2, Y3
 	VMOVUPD      X3, 16(DI)(R12*8)
 	VEXTRACTF128 $0x01, Y3, 16(DI)(R14*8)
@@ -10848,7 +10900,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       944(BX), DI
+	MOVQ       960(BX), DI
 	IMUL3L     $0x00000008, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 244(DX), R9
@@ -10857,7 +10909,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       992(BX), DI
+	MOVQ       1008(BX), DI
 	IMUL3L     $0x00000006, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000006, 244(DX), R9
@@ -10866,7 +10918,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000006, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       968(BX), DI
+	MOVQ       984(BX), DI
 	IMUL3L     $0x00000018, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -10883,7 +10935,7 @@ group:
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
 	PREFETCHT0 128(DI)(R11*8)
-	MOVQ       1016(BX), DI
+	MOVQ       1032(BX), DI
 	IMUL3L     $0x0000000d, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -10902,7 +10954,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         944(BX), DI
+	MOVQ         960(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -10940,7 +10992,7 @@ prefetched:
 	IMUL3L       $0x00000006, 36(DX), R9
 	IMUL3L       $0x00000006, 40(DX), R10
 	IMUL3L       $0x00000006, 44(DX), R11
-	MOVQ         992(BX), DI
+	MOVQ         1008(BX), DI
 	VMOVUPD      (DI)(R8*8), X1
 	VINSERTF128  $0x01, (DI)(R10*8), Y1, Y1
 	VMOVUPD      (DI)(R9*8), X8
@@ -10956,7 +11008,7 @@ prefetched:
 	IMUL3L       $0x00000018, 36(DX), R13
 	IMUL3L       $0x00000018, 40(DX), R14
 	IMUL3L       $0x00000018, 44(DX), AX
-	MOVQ         968(BX), DI
+	MOVQ         984(BX), DI
 	VMOVUPD      (DI)(R12*8), X1
 	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD      (DI)(R13*8), X8
@@ -11031,7 +11083,7 @@ prefetched:
 	IMUL3L       $0x0000000d, 36(DX), R9
 	IMUL3L       $0x0000000d, 40(DX), R10
 	IMUL3L       $0x0000000d, 44(DX), R11
-	MOVQ         1016(BX), DI
+	MOVQ         1032(BX), DI
 	VMOVUPD      32(DI)(R8*8), X1
 	VINSERTF128  $0x01, 32(DI)(R10*8), Y1, Y1
 	VMOVUPD      32(DI)(R9*8), X8
@@ -11060,7 +11112,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VMOVUPD      (DI)(R12*8), X1
 	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD      (DI)(R13*8), X8
@@ -11162,7 +11214,7 @@ prefetched:
 	IMUL3L       $0x00000006, 36(DX), R13
 	IMUL3L       $0x00000006, 40(DX), R14
 	IMUL3L       $0x00000006, 44(DX), AX
-	MOVQ         992(BX), DI
+	MOVQ         1008(BX), DI
 	VMOVUPD      32(DI)(R12*8), X3
 	VINSERTF128  $0x01, 32(DI)(R14*8), Y3, Y3
 	VMOVUPD      32(DI)(R13*8), X4
@@ -11176,7 +11228,7 @@ prefetched:
 	VMULPD       Y6, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y3, Y1
-	VMULPD       constants<>+1056(SB), Y3, Y3
+	VMULPD       constants<>+1184(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y5, 1280(SI)
 	VMOVUPD      Y1, 1344(SI)
@@ -11222,7 +11274,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R9
 	IMUL3L       $0x00000008, 8(DX), R10
 	IMUL3L       $0x00000008, 12(DX), R11
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VUNPCKLPD    Y0, Y6, Y2
 	VMOVUPD      X2, (DI)(R8*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R10*8)
@@ -11296,7 +11348,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -11604,7 +11656,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       992(BX), DI
+	MOVQ       1008(BX), DI
 	IMUL3L     $0x00000006, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000006, 244(DX), R9
@@ -11634,7 +11686,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X3
@@ -11678,16 +11730,16 @@ prefetched:
 	VSUBPD       192(SI), Y12, Y0
 	VMULPD       Y0, Y0, Y3
 	VMOVUPD      Y5, (SP)
-	VMULPD       constants<>+1088(SB), Y3, Y5
+	VMULPD       constants<>+1216(SB), Y3, Y5
 	VADDPD       constants<>+96(SB), Y5, Y5
 	VMULPD       Y3, Y5, Y5
 	VADDPD       constants<>+160(SB), Y5, Y5
 	VMULPD       Y0, Y5, Y5
 	VMULPD       Y5, Y5, Y0
 	VADDPD       constants<>+0(SB), Y0, Y0
-	VMOVUPD      constants<>+576(SB), Y3
+	VMOVUPD      constants<>+640(SB), Y3
 	VDIVPD       Y0, Y3, Y3
-	VADDPD       constants<>+608(SB), Y3, Y0
+	VADDPD       constants<>+672(SB), Y3, Y0
 	VMULPD       Y5, Y3, Y3
 	VMOVUPD      Y12, 192(SI)
 	VMULPD       (SI), Y0, Y5
@@ -11701,16 +11753,16 @@ prefetched:
 	VSUBPD       224(SI), Y14, Y0
 	VMULPD       Y0, Y0, Y12
 	VMOVUPD      Y7, 32(SP)
-	VMULPD       constants<>+1088(SB), Y12, Y7
+	VMULPD       constants<>+1216(SB), Y12, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y12, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
 	VMULPD       Y0, Y7, Y7
 	VMULPD       Y7, Y7, Y0
 	VADDPD       constants<>+0(SB), Y0, Y0
-	VMOVUPD      constants<>+576(SB), Y12
+	VMOVUPD      constants<>+640(SB), Y12
 	VDIVPD       Y0, Y12, Y12
-	VADDPD       constants<>+608(SB), Y12, Y0
+	VADDPD       constants<>+672(SB), Y12, Y0
 	VMULPD       Y7, Y12, Y12
 	VMOVUPD      Y14, 224(SI)
 	VMULPD       64(SI), Y0, Y7
@@ -11804,7 +11856,7 @@ prefetched:
 	IMUL3L       $0x00000006, 36(DX), R9
 	IMUL3L       $0x00000006, 40(DX), R10
 	IMUL3L       $0x00000006, 44(DX), R11
-	MOVQ         992(BX), DI
+	MOVQ         1008(BX), DI
 	VMOVUPD      32(DI)(R8*8), X3
 	VINSERTF128  $0x01, 32(DI)(R10*8), Y3, Y3
 	VMOVUPD      32(DI)(R9*8), X5
@@ -11818,7 +11870,7 @@ prefetched:
 	VMULPD       Y4, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y3, Y1
-	VMULPD       constants<>+1056(SB), Y3, Y3
+	VMULPD       constants<>+1184(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y6, 1280(SI)
 	VMOVUPD      Y1, 1344(SI)
@@ -11843,7 +11895,7 @@ prefetched:
 	VSUBPD       Y3, Y1, Y1
 	VADDPD       Y0, Y2, Y2
 	VADDPD       Y0, Y1, Y1
-	MOVQ         752(BX), DI
+	MOVQ         744(BX), DI
 	VMOVUPD      16(DI)(R12*8), X0
 	VINSERTF128  $0x01, 16(DI)(R14*8), Y0, Y0
 	VMOVUPD      16(DI)(R13*8), X3
@@ -12016,7 +12068,7 @@ prefetched:
 	VSUBPD       Y7, Y0, Y0
 	VMULPD       Y15, Y9, Y9
 	VADDPD       Y9, Y3, Y3
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VUNPCKLPD    Y5, Y10, Y1
 	VMOVUPD      X1, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y1, (DI)(R14*8)
@@ -12097,7 +12149,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       992(BX), DI
+	MOVQ       1008(BX), DI
 	IMUL3L     $0x00000006, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000006, 244(DX), R9
@@ -12106,7 +12158,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000006, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       1016(BX), DI
+	MOVQ       1032(BX), DI
 	IMUL3L     $0x0000000d, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -12127,7 +12179,7 @@ prefetched:
 	IMUL3L       $0x00000006, 36(DX), R13
 	IMUL3L       $0x00000006, 40(DX), R14
 	IMUL3L       $0x00000006, 44(DX), AX
-	MOVQ         992(BX), DI
+	MOVQ         1008(BX), DI
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R14*8)
@@ -12140,7 +12192,7 @@ prefetched:
 	IMUL3L       $0x0000000d, 36(DX), R9
 	IMUL3L       $0x0000000d, 40(DX), R10
 	IMUL3L       $0x0000000d, 44(DX), R11
-	MOVQ         1016(BX), DI
+	MOVQ         1032(BX), DI
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, 32(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y2, 32(DI)(R10*8)
@@ -12161,7 +12213,7 @@ prefetched:
 	VMULPD       1376(SI), Y0, Y1
 	VMULPD       256(SI), Y0, Y2
 	VMULPD       288(SI), Y0, Y0
-	MOVQ         992(BX), DI
+	MOVQ         1008(BX), DI
 	VUNPCKLPD    Y0, Y2, Y3
 	VMOVUPD      X3, 16(DI)(R12*8)
 	VEXTRACTF128 $0x01, Y3, 16(DI)(R14*8)
@@ -12210,7 +12262,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       944(BX), DI
+	MOVQ       960(BX), DI
 	IMUL3L     $0x00000008, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 244(DX), R9
@@ -12219,7 +12271,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       992(BX), DI
+	MOVQ       1008(BX), DI
 	IMUL3L     $0x00000006, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000006, 244(DX), R9
@@ -12234,7 +12286,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         944(BX), DI
+	MOVQ         960(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -12272,7 +12324,7 @@ prefetched:
 	IMUL3L       $0x00000006, 36(DX), R9
 	IMUL3L       $0x00000006, 40(DX), R10
 	IMUL3L       $0x00000006, 44(DX), R11
-	MOVQ         992(BX), DI
+	MOVQ         1008(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X1
@@ -12288,7 +12340,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -12445,7 +12497,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -12603,7 +12655,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VMOVUPD      (DI)(R12*8), X2
 	VINSERTF128  $0x01, (DI)(R14*8), Y2, Y2
 	VMOVUPD      (DI)(R13*8), X3
@@ -12647,16 +12699,16 @@ group:
 	VSUBPD       192(SI), Y12, Y2
 	VMULPD       Y2, Y2, Y3
 	VMOVUPD      Y5, (SP)
-	VMULPD       constants<>+1088(SB), Y3, Y5
+	VMULPD       constants<>+1216(SB), Y3, Y5
 	VADDPD       constants<>+96(SB), Y5, Y5
 	VMULPD       Y3, Y5, Y5
 	VADDPD       constants<>+160(SB), Y5, Y5
 	VMULPD       Y2, Y5, Y5
 	VMULPD       Y5, Y5, Y2
 	VADDPD       constants<>+0(SB), Y2, Y2
-	VMOVUPD      constants<>+576(SB), Y3
+	VMOVUPD      constants<>+640(SB), Y3
 	VDIVPD       Y2, Y3, Y3
-	VADDPD       constants<>+608(SB), Y3, Y2
+	VADDPD       constants<>+672(SB), Y3, Y2
 	VMULPD       Y5, Y3, Y3
 	VMOVUPD      Y12, 192(SI)
 	VMULPD       (SI), Y2, Y5
@@ -12670,16 +12722,16 @@ group:
 	VSUBPD       224(SI), Y14, Y2
 	VMULPD       Y2, Y2, Y12
 	VMOVUPD      Y7, 32(SP)
-	VMULPD       constants<>+1088(SB), Y12, Y7
+	VMULPD       constants<>+1216(SB), Y12, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y12, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
 	VMULPD       Y2, Y7, Y7
 	VMULPD       Y7, Y7, Y2
 	VADDPD       constants<>+0(SB), Y2, Y2
-	VMOVUPD      constants<>+576(SB), Y12
+	VMOVUPD      constants<>+640(SB), Y12
 	VDIVPD       Y2, Y12, Y12
-	VADDPD       constants<>+608(SB), Y12, Y2
+	VADDPD       constants<>+672(SB), Y12, Y2
 	VMULPD       Y7, Y12, Y12
 	VMOVUPD      Y14, 224(SI)
 	VMULPD       64(SI), Y2, Y7
@@ -12761,7 +12813,7 @@ group:
 	VMULPD       64(SI), Y2, Y2
 	VMULPD       96(SI), Y4, Y4
 	VSUBPD       Y4, Y2, Y2
-	MOVQ         752(BX), DI
+	MOVQ         744(BX), DI
 	VMOVUPD      16(DI)(R12*8), X4
 	VINSERTF128  $0x01, 16(DI)(R14*8), Y4, Y4
 	VMOVUPD      16(DI)(R13*8), X5
@@ -12840,7 +12892,7 @@ group:
 	VSUBPD       Y2, Y0, Y0
 	VMULPD       Y15, Y4, Y4
 	VADDPD       Y4, Y3, Y3
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VUNPCKLPD    Y5, Y10, Y1
 	VMOVUPD      X1, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y1, (DI)(R14*8)
@@ -12901,7 +12953,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       992(BX), DI
+	MOVQ       1008(BX), DI
 	IMUL3L     $0x00000006, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000006, 244(DX), R9
@@ -12918,7 +12970,7 @@ prefetched:
 	IMUL3L       $0x00000006, 36(DX), R13
 	IMUL3L       $0x00000006, 40(DX), R14
 	IMUL3L       $0x00000006, 44(DX), AX
-	MOVQ         992(BX), DI
+	MOVQ         1008(BX), DI
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R14*8)
@@ -12967,14 +13019,14 @@ TEXT ·discContactPrepareAssembly(SB), $64-40
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0 1920(SI)
-	PREFETCHT0 1984(SI)
 	PREFETCHT0 2048(SI)
 	PREFETCHT0 2112(SI)
+	PREFETCHT0 2176(SI)
+	PREFETCHT0 2240(SI)
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       872(BX), DI
+	MOVQ       864(BX), DI
 	IMUL3L     $0x00000002, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000002, 244(DX), R9
@@ -12989,7 +13041,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VMOVUPD      48(DI)(R12*8), X0
 	VINSERTF128  $0x01, 48(DI)(R14*8), Y0, Y0
 	VMOVUPD      48(DI)(R13*8), X1
@@ -13024,11 +13076,11 @@ prefetched:
 	VMOVHPD      (DI)(R11*8), X1, X1
 	VINSERTF128  $0x01, X1, Y0, Y5
 	VSUBPD       Y5, Y4, Y4
-	VBROADCASTSD 624(BX), Y0
+	VBROADCASTSD 616(BX), Y0
 	VMULPD       Y0, Y4, Y0
 	VADDPD       constants<>+160(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VBROADCASTSD 608(BX), Y1
+	VBROADCASTSD 600(BX), Y1
 	VMULPD       Y1, Y0, Y0
 	VSUBPD       Y0, Y4, Y4
 	MOVQ         24(BX), DI
@@ -13043,18 +13095,18 @@ prefetched:
 	VMOVHPD      (DI)(R11*8), X1, X1
 	VINSERTF128  $0x01, X1, Y0, Y6
 	VSUBPD       Y6, Y5, Y5
-	VBROADCASTSD 632(BX), Y0
+	VBROADCASTSD 624(BX), Y0
 	VMULPD       Y0, Y5, Y0
 	VADDPD       constants<>+160(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VBROADCASTSD 616(BX), Y1
+	VBROADCASTSD 608(BX), Y1
 	VMULPD       Y1, Y0, Y0
 	VSUBPD       Y0, Y5, Y5
 	IMUL3L       $0x00000008, 16(DX), R12
 	IMUL3L       $0x00000008, 20(DX), R13
 	IMUL3L       $0x00000008, 24(DX), R14
 	IMUL3L       $0x00000008, 28(DX), AX
-	MOVQ         752(BX), DI
+	MOVQ         744(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -13080,7 +13132,7 @@ prefetched:
 	IMUL3L       $0x00000003, 4(DX), R13
 	IMUL3L       $0x00000003, 8(DX), R14
 	IMUL3L       $0x00000003, 12(DX), AX
-	MOVQ         704(BX), DI
+	MOVQ         696(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -13141,7 +13193,7 @@ prefetched:
 	VADDPD       Y6, Y4, Y6
 	VADDPD       Y7, Y5, Y7
 	VSUBPD       Y11, Y13, Y1
-	VADDPD       constants<>+1056(SB), Y1, Y1
+	VADDPD       constants<>+1184(SB), Y1, Y1
 	VMULPD       Y13, Y13, Y13
 	VMULPD       Y11, Y11, Y11
 	VSUBPD       Y11, Y13, Y13
@@ -13149,7 +13201,7 @@ prefetched:
 	VMULPD       Y7, Y7, Y11
 	VADDPD       Y11, Y10, Y10
 	VMULPD       Y0, Y0, Y11
-	VMULPD       constants<>+1120(SB), Y11, Y11
+	VMULPD       constants<>+1248(SB), Y11, Y11
 	VCMPPD       $0x11, Y11, Y10, Y10
 	VBLENDVPD    Y10, Y1, Y6, Y1
 	VBLENDVPD    Y10, Y13, Y7, Y10
@@ -13175,8 +13227,8 @@ prefetched:
 	VMOVUPS      X0, 48(SI)
 	VCVTPD2PSY   Y8, X0
 	VMOVUPS      X0, 80(SI)
-	VMULPD       Y2, Y8, Y8
-	VCVTPD2PSY   Y8, X0
+	VMULPD       Y2, Y8, Y2
+	VCVTPD2PSY   Y2, X0
 	VMOVUPS      X0, 64(SI)
 	VMOVUPD      constants<>+32(SB), Y0
 	VSUBPD       Y9, Y0, Y0
@@ -13189,17 +13241,31 @@ prefetched:
 	VMULPD       (SP), Y0, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 128(SI)
+	VMINPD       Y9, Y8, Y8
+	VBROADCASTSD 560(BX), Y0
+	VMULPD       Y0, Y8, Y8
+	VBROADCASTSD 552(BX), Y0
+	VADDPD       Y0, Y8, Y8
+	VBROADCASTSD 536(BX), Y0
+	VMULPD       Y0, Y8, Y0
+	VSQRTPD      Y0, Y0
+	VMULPD       constants<>+768(SB), Y8, Y8
+	VMAXPD       Y0, Y8, Y8
 	VMOVUPD      constants<>+32(SB), Y0
+	VSUBPD       Y8, Y0, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 144(SI)
 	VMOVUPD      constants<>+32(SB), Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 160(SI)
+	VMOVUPD      constants<>+32(SB), Y0
+	VCVTPD2PSY   Y0, X1
+	VMOVUPS      X1, 176(SI)
 	IMUL3L       $0x00000002, 32(DX), R12
 	IMUL3L       $0x00000002, 36(DX), R13
 	IMUL3L       $0x00000002, 40(DX), R14
 	IMUL3L       $0x00000002, 44(DX), AX
-	MOVQ         872(BX), DI
+	MOVQ         864(BX), DI
 	VMOVSD       (DI)(R12*8), X0
 	VMOVHPD      (DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -13212,7 +13278,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R9
 	IMUL3L       $0x00000008, 8(DX), R10
 	IMUL3L       $0x00000008, 12(DX), R11
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X1
@@ -13245,11 +13311,11 @@ prefetched:
 	VMOVUPD      constants<>+0(SB), Y1
 	VDIVPD       Y0, Y1, Y1
 	VCVTPD2PSY   Y1, X12
-	VMOVUPS      X12, 176(SI)
+	VMOVUPS      X12, 192(SI)
 	VBROADCASTSD 456(BX), Y1
 	VMULPD       Y1, Y2, Y2
 	VCVTPD2PSY   Y2, X1
-	VMOVUPS      X1, 192(SI)
+	VMOVUPS      X1, 208(SI)
 	VCVTPS2PD    64(SI), Y1
 	VCVTPS2PD    80(SI), Y12
 	VMULPD       Y12, Y1, Y12
@@ -13261,11 +13327,11 @@ prefetched:
 	VMOVUPD      constants<>+0(SB), Y13
 	VDIVPD       Y0, Y13, Y13
 	VCVTPD2PSY   Y13, X0
-	VMOVUPS      X0, 208(SI)
+	VMOVUPS      X0, 224(SI)
 	VBROADCASTSD 456(BX), Y0
 	VMULPD       Y0, Y3, Y3
 	VCVTPD2PSY   Y3, X0
-	VMOVUPS      X0, 224(SI)
+	VMOVUPS      X0, 240(SI)
 	VMULPD       Y1, Y3, Y1
 	VMULPD       Y12, Y3, Y12
 	VSUBPD       Y1, Y8, Y8
@@ -13311,7 +13377,7 @@ prefetched:
 	VMOVUPD      X0, 16(DI)(R13*8)
 	VEXTRACTF128 $0x01, Y0, 16(DI)(AX*8)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x000000f0, SI
+	ADDQ         $0x00000100, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -13326,16 +13392,16 @@ TEXT ·discContactSolveAssembly(SB), $0-40
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0   1920(SI)
-	PREFETCHT0   1984(SI)
 	PREFETCHT0   2048(SI)
 	PREFETCHT0   2112(SI)
+	PREFETCHT0   2176(SI)
+	PREFETCHT0   2240(SI)
 	PREFETCHT0   832(DX)
 	IMUL3L       $0x00000008, (DX), R12
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -13376,17 +13442,15 @@ group:
 	VMULPD       Y11, Y8, Y11
 	VBROADCASTSD 464(BX), Y12
 	VMULPD       Y12, Y8, Y8
-	VMOVUPD      constants<>+32(SB), Y12
-	VBROADCASTSD 536(BX), Y13
-	VSUBPD       Y13, Y12, Y12
+	VCVTPS2PD    144(SI), Y12
 	VMAXPD       Y12, Y8, Y8
 	VBLENDVPD    Y1, Y11, Y8, Y11
 	VBROADCASTSD 480(BX), Y8
-	VCVTPS2PD    192(SI), Y12
+	VCVTPS2PD    208(SI), Y12
 	VMULPD       Y12, Y8, Y8
 	VSUBPD       Y8, Y12, Y8
 	VBLENDVPD    Y1, Y12, Y8, Y12
-	VCVTPS2PD    176(SI), Y8
+	VCVTPS2PD    192(SI), Y8
 	VMULPD       Y8, Y11, Y11
 	VSUBPD       Y11, Y12, Y12
 	VBROADCASTSD 472(BX), Y11
@@ -13395,10 +13459,10 @@ group:
 	VMULPD       Y1, Y0, Y0
 	VSUBPD       Y0, Y12, Y12
 	VMAXPD       constants<>+32(SB), Y12, Y12
-	VCVTPS2PD    192(SI), Y0
+	VCVTPS2PD    208(SI), Y0
 	VSUBPD       Y0, Y12, Y0
 	VCVTPD2PSY   Y12, X1
-	VMOVUPS      X1, 192(SI)
+	VMOVUPS      X1, 208(SI)
 	VMULPD       Y0, Y6, Y6
 	VMULPD       Y0, Y7, Y7
 	VMULPD       Y9, Y6, Y0
@@ -13422,7 +13486,7 @@ group:
 	VMOVUPD      X0, (DI)(R9*8)
 	VEXTRACTF128 $0x01, Y0, (DI)(R11*8)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x000000f0, SI
+	ADDQ         $0x00000100, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -13437,16 +13501,16 @@ TEXT ·discContactRelaxAssembly(SB), $64-40
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0   1920(SI)
-	PREFETCHT0   1984(SI)
 	PREFETCHT0   2048(SI)
 	PREFETCHT0   2112(SI)
+	PREFETCHT0   2176(SI)
+	PREFETCHT0   2240(SI)
 	PREFETCHT0   832(DX)
 	IMUL3L       $0x00000008, (DX), R12
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -13512,24 +13576,24 @@ group:
 	VBROADCASTSD 432(BX), Y4
 	VMULPD       Y4, Y0, Y0
 	VADDPD       Y7, Y0, Y0
-	VCVTPS2PD    176(SI), Y4
-	VMULPD       Y4, Y0, Y0
 	VCVTPS2PD    192(SI), Y4
+	VMULPD       Y4, Y0, Y0
+	VCVTPS2PD    208(SI), Y4
 	VSUBPD       Y0, Y4, Y4
 	VMAXPD       constants<>+32(SB), Y4, Y4
-	VCVTPS2PD    192(SI), Y0
+	VCVTPS2PD    208(SI), Y0
 	VSUBPD       Y0, Y4, Y0
 	VCVTPD2PSY   Y4, X5
-	VMOVUPS      X5, 192(SI)
+	VMOVUPS      X5, 208(SI)
 	VCVTPS2PD    112(SI), Y5
 	VMULPD       Y5, Y12, Y5
 	VCVTPS2PD    80(SI), Y7
 	VMULPD       Y7, Y10, Y7
 	VSUBPD       Y7, Y5, Y5
 	VADDPD       Y5, Y1, Y1
-	VCVTPS2PD    208(SI), Y5
-	VMULPD       Y5, Y1, Y1
 	VCVTPS2PD    224(SI), Y5
+	VMULPD       Y5, Y1, Y1
+	VCVTPS2PD    240(SI), Y5
 	VSUBPD       Y1, Y5, Y1
 	VCVTPS2PD    128(SI), Y7
 	VMULPD       Y7, Y4, Y7
@@ -13545,7 +13609,7 @@ group:
 	VSUBPD       Y7, Y10, Y10
 	VADDPD       Y9, Y12, Y12
 	VCVTPD2PSY   Y1, X7
-	VMOVUPS      X7, 224(SI)
+	VMOVUPS      X7, 240(SI)
 	VMULPD       Y6, Y0, Y7
 	VMULPD       Y8, Y5, Y9
 	VSUBPD       Y9, Y7, Y7
@@ -13584,16 +13648,16 @@ group:
 	VUNPCKHPD    Y13, Y12, Y0
 	VMOVUPD      X0, 16(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y0, 16(DI)(R11*8)
-	VCVTPS2PD    144(SI), Y0
+	VCVTPS2PD    160(SI), Y0
 	VADDPD       Y0, Y4, Y0
 	VCVTPD2PSY   Y0, X2
-	VMOVUPS      X2, 144(SI)
-	VCVTPS2PD    160(SI), Y0
+	VMOVUPS      X2, 160(SI)
+	VCVTPS2PD    176(SI), Y0
 	VADDPD       Y0, Y1, Y0
 	VCVTPD2PSY   Y0, X1
-	VMOVUPS      X1, 160(SI)
+	VMOVUPS      X1, 176(SI)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x000000f0, SI
+	ADDQ         $0x00000100, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -13608,14 +13672,14 @@ TEXT ·discContactStoreAssembly(SB), $0-40
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0 1920(SI)
-	PREFETCHT0 1984(SI)
 	PREFETCHT0 2048(SI)
 	PREFETCHT0 2112(SI)
+	PREFETCHT0 2176(SI)
+	PREFETCHT0 2240(SI)
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       872(BX), DI
+	MOVQ       864(BX), DI
 	IMUL3L     $0x00000002, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000002, 244(DX), R9
@@ -13626,13 +13690,13 @@ group:
 	PREFETCHT0 (DI)(R11*8)
 
 prefetched:
-	VCVTPS2PD  192(SI), Y0
-	VCVTPS2PD  224(SI), Y1
+	VCVTPS2PD  208(SI), Y0
+	VCVTPS2PD  240(SI), Y1
 	IMUL3L     $0x00000002, 32(DX), R12
 	IMUL3L     $0x00000002, 36(DX), R13
 	IMUL3L     $0x00000002, 40(DX), R14
 	IMUL3L     $0x00000002, 44(DX), AX
-	MOVQ       872(BX), DI
+	MOVQ       864(BX), DI
 	VUNPCKLPD  Y1, Y0, Y2
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, (DI)(R12*8)
@@ -13641,8 +13705,8 @@ prefetched:
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, (DI)(R13*8)
 	VMOVHPD    X2, (DI)(AX*8)
-	VCVTPS2PD  144(SI), Y0
-	VCVTPS2PD  160(SI), Y1
+	VCVTPS2PD  160(SI), Y0
+	VCVTPS2PD  176(SI), Y1
 	VUNPCKLPD  Y1, Y0, Y2
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, 8(DI)(R12*8)
@@ -13652,7 +13716,7 @@ prefetched:
 	VMOVLPD    X2, 8(DI)(R13*8)
 	VMOVHPD    X2, 8(DI)(AX*8)
 	ADDQ       $0x00000034, DX
-	ADDQ       $0x000000f0, SI
+	ADDQ       $0x00000100, SI
 	DECQ       CX
 	JNZ        group
 	VZEROUPPER
@@ -13660,25 +13724,25 @@ prefetched:
 
 // func bouncyDiscContactPrepareAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX, MMX+
-TEXT ·bouncyDiscContactPrepareAssembly(SB), $128-40
+TEXT ·bouncyDiscContactPrepareAssembly(SB), $160-40
 	MOVQ env+0(FP), BX
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0 3712(SI)
-	PREFETCHT0 3776(SI)
-	PREFETCHT0 3840(SI)
-	PREFETCHT0 3904(SI)
 	PREFETCHT0 3968(SI)
 	PREFETCHT0 4032(SI)
 	PREFETCHT0 4096(SI)
 	PREFETCHT0 4160(SI)
+	PREFETCHT0 4224(SI)
+	PREFETCHT0 4288(SI)
+	PREFETCHT0 4352(SI)
+	PREFETCHT0 4416(SI)
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       872(BX), DI
+	MOVQ       864(BX), DI
 	IMUL3L     $0x00000002, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000002, 244(DX), R9
@@ -13693,7 +13757,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VMOVUPD      48(DI)(R12*8), X0
 	VINSERTF128  $0x01, 48(DI)(R14*8), Y0, Y0
 	VMOVUPD      48(DI)(R13*8), X1
@@ -13728,11 +13792,11 @@ prefetched:
 	VMOVHPD      (DI)(R11*8), X1, X1
 	VINSERTF128  $0x01, X1, Y0, Y5
 	VSUBPD       Y5, Y4, Y4
-	VBROADCASTSD 624(BX), Y0
+	VBROADCASTSD 616(BX), Y0
 	VMULPD       Y0, Y4, Y0
 	VADDPD       constants<>+160(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VBROADCASTSD 608(BX), Y1
+	VBROADCASTSD 600(BX), Y1
 	VMULPD       Y1, Y0, Y0
 	VSUBPD       Y0, Y4, Y4
 	MOVQ         24(BX), DI
@@ -13747,18 +13811,18 @@ prefetched:
 	VMOVHPD      (DI)(R11*8), X1, X1
 	VINSERTF128  $0x01, X1, Y0, Y6
 	VSUBPD       Y6, Y5, Y5
-	VBROADCASTSD 632(BX), Y0
+	VBROADCASTSD 624(BX), Y0
 	VMULPD       Y0, Y5, Y0
 	VADDPD       constants<>+160(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VBROADCASTSD 616(BX), Y1
+	VBROADCASTSD 608(BX), Y1
 	VMULPD       Y1, Y0, Y0
 	VSUBPD       Y0, Y5, Y5
 	IMUL3L       $0x00000008, 16(DX), R12
 	IMUL3L       $0x00000008, 20(DX), R13
 	IMUL3L       $0x00000008, 24(DX), R14
 	IMUL3L       $0x00000008, 28(DX), AX
-	MOVQ         752(BX), DI
+	MOVQ         744(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -13784,7 +13848,7 @@ prefetched:
 	IMUL3L       $0x00000003, 4(DX), R13
 	IMUL3L       $0x00000003, 8(DX), R14
 	IMUL3L       $0x00000003, 12(DX), AX
-	MOVQ         704(BX), DI
+	MOVQ         696(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -13849,7 +13913,7 @@ prefetched:
 	VADDPD       Y6, Y4, Y6
 	VADDPD       Y7, Y5, Y7
 	VSUBPD       Y13, Y15, Y1
-	VADDPD       constants<>+1056(SB), Y1, Y1
+	VADDPD       constants<>+1184(SB), Y1, Y1
 	VMULPD       Y15, Y15, Y15
 	VMULPD       Y13, Y13, Y13
 	VSUBPD       Y13, Y15, Y15
@@ -13857,7 +13921,7 @@ prefetched:
 	VMULPD       Y7, Y7, Y11
 	VADDPD       Y11, Y9, Y9
 	VMULPD       Y0, Y0, Y11
-	VMULPD       constants<>+1120(SB), Y11, Y11
+	VMULPD       constants<>+1248(SB), Y11, Y11
 	VCMPPD       $0x11, Y11, Y9, Y9
 	VBLENDVPD    Y9, Y1, Y6, Y1
 	VBLENDVPD    Y9, Y15, Y7, Y9
@@ -13880,8 +13944,8 @@ prefetched:
 	VCVTPD2PSY   Y1, X0
 	VMOVUPS      X0, 336(SI)
 	VMOVUPD      Y8, 96(SI)
-	VMULPD       Y2, Y8, Y8
-	VMOVUPD      Y8, 64(SI)
+	VMULPD       Y2, Y8, Y2
+	VMOVUPD      Y2, 64(SI)
 	VMOVUPD      constants<>+32(SB), Y0
 	VSUBPD       Y10, Y0, Y0
 	VMOVUPD      Y0, 160(SI)
@@ -13893,136 +13957,160 @@ prefetched:
 	VMOVUPS      X1, 352(SI)
 	VMOVUPD      (SP), Y0
 	VMAXPD       32(SP), Y0, Y0
-	VMOVUPD      constants<>+32(SB), Y1
-	VCVTPD2PSY   Y1, X2
+	VMINPD       Y10, Y8, Y8
+	VBROADCASTSD 560(BX), Y1
+	VMULPD       Y1, Y8, Y8
+	VBROADCASTSD 552(BX), Y1
+	VADDPD       Y1, Y8, Y8
+	VBROADCASTSD 536(BX), Y1
+	VMULPD       Y1, Y8, Y1
+	VSQRTPD      Y1, Y1
+	VMULPD       constants<>+768(SB), Y8, Y2
+	VMAXPD       Y1, Y2, Y2
+	VMOVUPD      constants<>+32(SB), Y3
+	VSUBPD       Y2, Y3, Y3
+	VCVTPD2PSY   Y3, X2
 	VMOVUPS      X2, 368(SI)
-	VMOVUPD      constants<>+32(SB), Y1
-	VCVTPD2PSY   Y1, X2
-	VMOVUPS      X2, 384(SI)
+	VMOVUPD      constants<>+32(SB), Y2
+	VCVTPD2PSY   Y2, X3
+	VMOVUPS      X3, 384(SI)
+	VMOVUPD      constants<>+32(SB), Y2
+	VCVTPD2PSY   Y2, X3
+	VMOVUPS      X3, 400(SI)
 	IMUL3L       $0x00000002, 32(DX), R12
 	IMUL3L       $0x00000002, 36(DX), R13
 	IMUL3L       $0x00000002, 40(DX), R14
 	IMUL3L       $0x00000002, 44(DX), AX
-	MOVQ         872(BX), DI
-	VMOVSD       (DI)(R12*8), X1
-	VMOVHPD      (DI)(R14*8), X1, X1
-	VCVTPS2PD    X1, Y1
-	VMOVSD       (DI)(R13*8), X2
-	VMOVHPD      (DI)(AX*8), X2, X2
+	MOVQ         864(BX), DI
+	VMOVSD       (DI)(R12*8), X2
+	VMOVHPD      (DI)(R14*8), X2, X2
 	VCVTPS2PD    X2, Y2
-	VUNPCKLPD    Y2, Y1, Y3
-	VUNPCKHPD    Y2, Y1, Y4
+	VMOVSD       (DI)(R13*8), X3
+	VMOVHPD      (DI)(AX*8), X3, X3
+	VCVTPS2PD    X3, Y3
+	VUNPCKLPD    Y3, Y2, Y4
+	VUNPCKHPD    Y3, Y2, Y5
 	IMUL3L       $0x00000008, (DX), R8
 	IMUL3L       $0x00000008, 4(DX), R9
 	IMUL3L       $0x00000008, 8(DX), R10
 	IMUL3L       $0x00000008, 12(DX), R11
-	MOVQ         728(BX), DI
-	VMOVUPD      (DI)(R8*8), X1
-	VINSERTF128  $0x01, (DI)(R10*8), Y1, Y1
-	VMOVUPD      (DI)(R9*8), X2
-	VINSERTF128  $0x01, (DI)(R11*8), Y2, Y2
-	VUNPCKLPD    Y2, Y1, Y5
-	VUNPCKHPD    Y2, Y1, Y6
+	MOVQ         720(BX), DI
+	VMOVUPD      (DI)(R8*8), X2
+	VINSERTF128  $0x01, (DI)(R10*8), Y2, Y2
+	VMOVUPD      (DI)(R9*8), X3
+	VINSERTF128  $0x01, (DI)(R11*8), Y3, Y3
+	VUNPCKLPD    Y3, Y2, Y6
+	VUNPCKHPD    Y3, Y2, Y7
 	IMUL3L       $0x00000008, 16(DX), R12
 	IMUL3L       $0x00000008, 20(DX), R13
 	IMUL3L       $0x00000008, 24(DX), R14
 	IMUL3L       $0x00000008, 28(DX), AX
-	VMOVUPD      (DI)(R12*8), X1
-	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
-	VMOVUPD      (DI)(R13*8), X2
-	VINSERTF128  $0x01, (DI)(AX*8), Y2, Y2
-	VUNPCKLPD    Y2, Y1, Y7
-	VUNPCKHPD    Y2, Y1, Y8
-	VMOVUPD      16(DI)(R8*8), X1
-	VINSERTF128  $0x01, 16(DI)(R10*8), Y1, Y1
-	VMOVUPD      16(DI)(R9*8), X2
-	VINSERTF128  $0x01, 16(DI)(R11*8), Y2, Y2
-	VUNPCKLPD    Y2, Y1, Y9
-	VUNPCKHPD    Y2, Y1, Y10
-	VMOVUPD      16(DI)(R12*8), X1
-	VINSERTF128  $0x01, 16(DI)(R14*8), Y1, Y1
-	VMOVUPD      16(DI)(R13*8), X2
-	VINSERTF128  $0x01, 16(DI)(AX*8), Y2, Y2
-	VUNPCKLPD    Y2, Y1, Y11
-	VUNPCKHPD    Y2, Y1, Y12
-	VADDPD       Y12, Y10, Y1
-	VMOVUPD      constants<>+0(SB), Y2
-	VDIVPD       Y1, Y2, Y2
-	VMOVUPD      Y2, 192(SI)
-	VBROADCASTSD 456(BX), Y2
-	VMULPD       Y2, Y3, Y3
-	VCVTPD2PSY   Y3, X2
-	VMOVUPS      X2, 400(SI)
-	VMOVUPD      64(SI), Y2
-	VMULPD       96(SI), Y2, Y13
-	VADDPD       Y13, Y1, Y1
-	VMOVUPD      128(SI), Y13
-	VMULPD       160(SI), Y13, Y14
-	VADDPD       Y14, Y1, Y1
-	VMOVUPD      constants<>+0(SB), Y14
-	VDIVPD       Y1, Y14, Y14
-	VMOVUPD      Y14, 224(SI)
+	VMOVUPD      (DI)(R12*8), X2
+	VINSERTF128  $0x01, (DI)(R14*8), Y2, Y2
+	VMOVUPD      (DI)(R13*8), X3
+	VINSERTF128  $0x01, (DI)(AX*8), Y3, Y3
+	VUNPCKLPD    Y3, Y2, Y9
+	VUNPCKHPD    Y3, Y2, Y10
+	VMOVUPD      16(DI)(R8*8), X2
+	VINSERTF128  $0x01, 16(DI)(R10*8), Y2, Y2
+	VMOVUPD      16(DI)(R9*8), X3
+	VINSERTF128  $0x01, 16(DI)(R11*8), Y3, Y3
+	VUNPCKLPD    Y3, Y2, Y11
+	VUNPCKHPD    Y3, Y2, Y12
+	VMOVUPD      16(DI)(R12*8), X2
+	VINSERTF128  $0x01, 16(DI)(R14*8), Y2, Y2
+	VMOVUPD      16(DI)(R13*8), X3
+	VINSERTF128  $0x01, 16(DI)(AX*8), Y3, Y3
+	VUNPCKLPD    Y3, Y2, Y13
+	VUNPCKHPD    Y3, Y2, Y14
+	VADDPD       Y14, Y12, Y2
+	VMOVUPD      constants<>+0(SB), Y3
+	VDIVPD       Y2, Y3, Y3
+	VMOVUPD      Y3, 192(SI)
+	VBROADCASTSD 456(BX), Y3
+	VMULPD       Y3, Y4, Y4
+	VCVTPD2PSY   Y4, X3
+	VMOVUPS      X3, 416(SI)
+	VMOVUPD      64(SI), Y3
+	VMULPD       96(SI), Y3, Y15
+	VADDPD       Y15, Y2, Y2
+	VMOVUPD      128(SI), Y15
+	VMOVUPD      Y1, 128(SP)
+	VMULPD       160(SI), Y15, Y1
+	VADDPD       Y1, Y2, Y2
+	VMOVUPD      constants<>+0(SB), Y1
+	VDIVPD       Y2, Y1, Y1
+	VMOVUPD      Y1, 224(SI)
 	VBROADCASTSD 456(BX), Y1
-	VMULPD       Y1, Y4, Y4
-	VCVTPD2PSY   Y4, X1
-	VMOVUPS      X1, 416(SI)
-	VMULPD       Y2, Y4, Y2
-	VMULPD       Y13, Y4, Y13
-	VSUBPD       Y2, Y9, Y9
-	VADDPD       Y13, Y11, Y11
-	VMULPD       (SI), Y3, Y1
-	VMULPD       32(SI), Y4, Y2
+	VMULPD       Y1, Y5, Y5
+	VCVTPD2PSY   Y5, X1
+	VMOVUPS      X1, 432(SI)
+	VMULPD       Y3, Y5, Y3
+	VMULPD       Y15, Y5, Y15
+	VSUBPD       Y3, Y11, Y11
+	VADDPD       Y15, Y13, Y13
+	VMULPD       (SI), Y4, Y1
+	VMULPD       32(SI), Y5, Y2
 	VSUBPD       Y2, Y1, Y1
-	VMULPD       32(SI), Y3, Y3
-	VMULPD       (SI), Y4, Y4
-	VADDPD       Y4, Y3, Y3
-	VMULPD       Y10, Y1, Y2
-	VMULPD       Y10, Y3, Y4
-	VSUBPD       Y2, Y5, Y5
-	VSUBPD       Y4, Y6, Y6
-	VUNPCKLPD    Y6, Y5, Y2
+	VMULPD       32(SI), Y4, Y4
+	VMULPD       (SI), Y5, Y5
+	VADDPD       Y5, Y4, Y4
+	VMULPD       Y12, Y1, Y2
+	VMULPD       Y12, Y4, Y3
+	VSUBPD       Y2, Y6, Y6
+	VSUBPD       Y3, Y7, Y7
+	VUNPCKLPD    Y7, Y6, Y2
 	VMOVUPD      X2, (DI)(R8*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R10*8)
-	VUNPCKHPD    Y6, Y5, Y2
+	VUNPCKHPD    Y7, Y6, Y2
 	VMOVUPD      X2, (DI)(R9*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R11*8)
-	VMULPD       Y12, Y1, Y1
-	VMULPD       Y12, Y3, Y3
-	VADDPD       Y1, Y7, Y7
-	VADDPD       Y3, Y8, Y8
-	VUNPCKLPD    Y8, Y7, Y1
+	VMULPD       Y14, Y1, Y1
+	VMULPD       Y14, Y4, Y4
+	VADDPD       Y1, Y9, Y9
+	VADDPD       Y4, Y10, Y10
+	VUNPCKLPD    Y10, Y9, Y1
 	VMOVUPD      X1, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y1, (DI)(R14*8)
-	VUNPCKHPD    Y8, Y7, Y1
+	VUNPCKHPD    Y10, Y9, Y1
 	VMOVUPD      X1, (DI)(R13*8)
 	VEXTRACTF128 $0x01, Y1, (DI)(AX*8)
-	VUNPCKLPD    Y10, Y9, Y1
+	VUNPCKLPD    Y12, Y11, Y1
 	VMOVUPD      X1, 16(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y1, 16(DI)(R10*8)
-	VUNPCKHPD    Y10, Y9, Y1
+	VUNPCKHPD    Y12, Y11, Y1
 	VMOVUPD      X1, 16(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y1, 16(DI)(R11*8)
-	VUNPCKLPD    Y12, Y11, Y1
+	VUNPCKLPD    Y14, Y13, Y1
 	VMOVUPD      X1, 16(DI)(R12*8)
 	VEXTRACTF128 $0x01, Y1, 16(DI)(R14*8)
-	VUNPCKHPD    Y12, Y11, Y1
+	VUNPCKHPD    Y14, Y13, Y1
 	VMOVUPD      X1, 16(DI)(R13*8)
 	VEXTRACTF128 $0x01, Y1, 16(DI)(AX*8)
 	VADDPD       constants<>+0(SB), Y0, Y1
 	VMOVUPD      constants<>+32(SB), Y2
 	VSUBPD       Y1, Y2, Y2
 	VMOVUPD      Y2, 256(SI)
+	VMULPD       constants<>+1280(SB), Y8, Y1
+	VCVTPD2PSY   Y1, X2
+	VMOVUPS      X2, 448(SI)
+	VMULPD       constants<>+1312(SB), Y8, Y8
+	VMAXPD       128(SP), Y8, Y8
+	VBROADCASTSD 576(BX), Y1
+	VMULPD       Y1, Y8, Y8
+	VBROADCASTSD 568(BX), Y1
+	VMINPD       Y1, Y8, Y8
 	VCMPPD       $0x11, constants<>+0(SB), Y0, Y1
-	VBROADCASTSD 544(BX), Y2
-	VBROADCASTSD 552(BX), Y3
-	VBLENDVPD    Y1, Y3, Y2, Y1
-	VMOVUPD      constants<>+32(SB), Y2
-	VCMPPD       $0x11, Y0, Y2, Y2
-	VMOVUPD      constants<>+640(SB), Y0
-	VBLENDVPD    Y2, Y1, Y0, Y2
-	VCVTPD2PSY   Y2, X0
-	VMOVUPS      X0, 432(SI)
-	MOVQ         752(BX), DI
+	VBROADCASTSD 584(BX), Y2
+	VANDPD       Y2, Y1, Y1
+	VMAXPD       Y1, Y8, Y8
+	VMOVUPD      constants<>+32(SB), Y1
+	VCMPPD       $0x11, Y0, Y1, Y1
+	VMOVUPD      constants<>+704(SB), Y0
+	VBLENDVPD    Y1, Y8, Y0, Y1
+	VCVTPD2PSY   Y1, X0
+	VMOVUPS      X0, 464(SI)
+	MOVQ         744(BX), DI
 	VMOVUPD      32(DI)(R12*8), X0
 	VINSERTF128  $0x01, 32(DI)(R14*8), Y0, Y0
 	VMOVUPD      32(DI)(R13*8), X1
@@ -14043,7 +14131,7 @@ prefetched:
 	VMULPD       constants<>+160(SB), Y2, Y2
 	VMOVUPD      Y2, 288(SI)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x000001d0, SI
+	ADDQ         $0x000001f0, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -14058,20 +14146,20 @@ TEXT ·bouncyDiscContactSolveAssembly(SB), $128-40
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0   3712(SI)
-	PREFETCHT0   3776(SI)
-	PREFETCHT0   3840(SI)
-	PREFETCHT0   3904(SI)
 	PREFETCHT0   3968(SI)
 	PREFETCHT0   4032(SI)
 	PREFETCHT0   4096(SI)
 	PREFETCHT0   4160(SI)
+	PREFETCHT0   4224(SI)
+	PREFETCHT0   4288(SI)
+	PREFETCHT0   4352(SI)
+	PREFETCHT0   4416(SI)
 	PREFETCHT0   832(DX)
 	IMUL3L       $0x00000008, (DX), R12
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -14116,7 +14204,7 @@ group:
 	VCVTPS2PD    336(SI), Y13
 	VADDPD       Y13, Y12, Y13
 	VCMPPD       $0x11, constants<>+32(SB), Y13, Y13
-	VCVTPS2PD    432(SI), Y12
+	VCVTPS2PD    464(SI), Y12
 	VADDPD       Y12, Y7, Y12
 	VCMPPD       $0x11, constants<>+32(SB), Y12, Y12
 	VANDPD       Y13, Y12, Y12
@@ -14142,14 +14230,14 @@ group:
 	VMULPD       128(SI), Y7, Y1
 	VSUBPD       Y0, Y8, Y0
 	VADDPD       Y1, Y10, Y1
-	VCVTPS2PD    368(SI), Y13
+	VCVTPS2PD    384(SI), Y13
 	VADDPD       Y13, Y12, Y13
 	VCVTPD2PSY   Y13, X14
-	VMOVUPS      X14, 368(SI)
-	VCVTPS2PD    384(SI), Y13
+	VMOVUPS      X14, 384(SI)
+	VCVTPS2PD    400(SI), Y13
 	VADDPD       Y13, Y7, Y13
 	VCVTPD2PSY   Y13, X14
-	VMOVUPS      X14, 384(SI)
+	VMOVUPS      X14, 400(SI)
 	VMULPD       (SI), Y12, Y13
 	VMULPD       32(SI), Y7, Y14
 	VSUBPD       Y14, Y13, Y13
@@ -14161,7 +14249,7 @@ group:
 	VSUBPD       Y8, Y0, Y8
 	VMOVUPD      Y0, (SP)
 	VMOVUPD      Y5, 32(SP)
-	MOVQ         752(BX), DI
+	MOVQ         744(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X5
@@ -14229,23 +14317,23 @@ group:
 	VMAXPD       Y3, Y0, Y0
 	VBROADCASTSD 424(BX), Y3
 	VMULPD       Y3, Y0, Y3
-	VMULPD       constants<>+704(SB), Y3, Y3
+	VMULPD       constants<>+800(SB), Y3, Y3
 	VCVTPS2PD    336(SI), Y4
 	VADDPD       Y4, Y3, Y4
-	VBROADCASTSD 560(BX), Y3
+	VCVTPS2PD    448(SI), Y3
 	VCMPPD       $0x11, Y4, Y3, Y3
 	VMULPD       192(SI), Y0, Y4
-	VMULPD       constants<>+1152(SB), Y4, Y4
-	VCVTPS2PD    400(SI), Y5
+	VMULPD       constants<>+1344(SB), Y4, Y4
+	VCVTPS2PD    416(SI), Y5
 	VCMPPD       $0x11, Y5, Y4, Y4
-	VCVTPS2PD    432(SI), Y5
+	VCVTPS2PD    464(SI), Y5
 	VCMPPD       $0x11, Y5, Y0, Y0
 	VANDNPD      Y3, Y0, Y0
 	VANDNPD      Y0, Y4, Y4
 	VMOVUPD      constants<>+0(SB), Y0
 	VBLENDVPD    Y4, constants<>+32(SB), Y0, Y4
 	VCVTPD2PSY   Y4, X0
-	VMOVUPS      X0, 448(SI)
+	VMOVUPS      X0, 480(SI)
 	VMOVUPD      constants<>+32(SB), Y0
 	VCVTPS2PD    336(SI), Y3
 	VCMPPD       $0x11, Y3, Y0, Y0
@@ -14253,13 +14341,11 @@ group:
 	VMULPD       Y4, Y3, Y4
 	VBROADCASTSD 464(BX), Y5
 	VMULPD       Y5, Y3, Y3
-	VMOVUPD      constants<>+32(SB), Y5
-	VBROADCASTSD 536(BX), Y8
-	VSUBPD       Y8, Y5, Y5
+	VCVTPS2PD    368(SI), Y5
 	VMAXPD       Y5, Y3, Y3
 	VBLENDVPD    Y0, Y4, Y3, Y4
 	VBROADCASTSD 480(BX), Y3
-	VCVTPS2PD    400(SI), Y5
+	VCVTPS2PD    416(SI), Y5
 	VMULPD       Y5, Y3, Y3
 	VSUBPD       Y3, Y5, Y3
 	VBLENDVPD    Y0, Y5, Y3, Y5
@@ -14271,13 +14357,13 @@ group:
 	VMULPD       Y0, Y6, Y6
 	VSUBPD       Y6, Y5, Y5
 	VMAXPD       constants<>+32(SB), Y5, Y5
-	VCVTPS2PD    448(SI), Y0
+	VCVTPS2PD    480(SI), Y0
 	VMULPD       Y0, Y5, Y5
-	VCVTPS2PD    400(SI), Y0
+	VCVTPS2PD    416(SI), Y0
 	VSUBPD       Y0, Y5, Y0
 	VADDPD       Y0, Y12, Y12
 	VCVTPD2PSY   Y5, X0
-	VMOVUPS      X0, 400(SI)
+	VMOVUPS      X0, 416(SI)
 	VMULPD       (SI), Y12, Y0
 	VMULPD       32(SI), Y7, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -14289,7 +14375,7 @@ group:
 	VSUBPD       Y3, Y2, Y2
 	VMOVUPD      96(SP), Y3
 	VSUBPD       Y4, Y3, Y3
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VUNPCKLPD    Y3, Y2, Y4
 	VMOVUPD      X4, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y4, (DI)(R14*8)
@@ -14320,7 +14406,7 @@ group:
 	VMOVUPD      X0, 16(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y0, 16(DI)(R11*8)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x000001d0, SI
+	ADDQ         $0x000001f0, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -14335,20 +14421,20 @@ TEXT ·bouncyDiscContactRelaxAssembly(SB), $0-40
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0   3712(SI)
-	PREFETCHT0   3776(SI)
-	PREFETCHT0   3840(SI)
-	PREFETCHT0   3904(SI)
 	PREFETCHT0   3968(SI)
 	PREFETCHT0   4032(SI)
 	PREFETCHT0   4096(SI)
 	PREFETCHT0   4160(SI)
+	PREFETCHT0   4224(SI)
+	PREFETCHT0   4288(SI)
+	PREFETCHT0   4352(SI)
+	PREFETCHT0   4416(SI)
 	PREFETCHT0   832(DX)
 	IMUL3L       $0x00000008, (DX), R12
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -14412,40 +14498,40 @@ group:
 	VMAXPD       Y12, Y7, Y7
 	VBROADCASTSD 424(BX), Y12
 	VMULPD       Y12, Y7, Y12
-	VMULPD       constants<>+704(SB), Y12, Y12
+	VMULPD       constants<>+800(SB), Y12, Y12
 	VCVTPS2PD    336(SI), Y13
 	VADDPD       Y13, Y12, Y13
-	VBROADCASTSD 560(BX), Y12
+	VCVTPS2PD    448(SI), Y12
 	VCMPPD       $0x11, Y13, Y12, Y12
 	VMULPD       192(SI), Y7, Y13
-	VMULPD       constants<>+1152(SB), Y13, Y13
-	VCVTPS2PD    400(SI), Y14
+	VMULPD       constants<>+1344(SB), Y13, Y13
+	VCVTPS2PD    416(SI), Y14
 	VCMPPD       $0x11, Y14, Y13, Y13
-	VCVTPS2PD    432(SI), Y14
+	VCVTPS2PD    464(SI), Y14
 	VCMPPD       $0x11, Y14, Y7, Y7
 	VANDNPD      Y12, Y7, Y7
 	VANDNPD      Y7, Y13, Y13
-	VCVTPS2PD    448(SI), Y7
+	VCVTPS2PD    480(SI), Y7
 	VBLENDVPD    Y13, constants<>+32(SB), Y7, Y13
 	VMAXPD       constants<>+32(SB), Y0, Y0
 	VBROADCASTSD 432(BX), Y7
 	VMULPD       Y7, Y0, Y0
 	VADDPD       Y6, Y0, Y0
 	VMULPD       192(SI), Y0, Y0
-	VCVTPS2PD    400(SI), Y6
+	VCVTPS2PD    416(SI), Y6
 	VSUBPD       Y0, Y6, Y6
 	VMAXPD       constants<>+32(SB), Y6, Y6
 	VMULPD       Y13, Y6, Y6
-	VCVTPS2PD    400(SI), Y0
+	VCVTPS2PD    416(SI), Y0
 	VSUBPD       Y0, Y6, Y0
 	VCVTPD2PSY   Y6, X7
-	VMOVUPS      X7, 400(SI)
+	VMOVUPS      X7, 416(SI)
 	VMULPD       160(SI), Y10, Y7
 	VMULPD       96(SI), Y8, Y12
 	VSUBPD       Y12, Y7, Y7
 	VADDPD       Y7, Y1, Y1
 	VMULPD       224(SI), Y1, Y1
-	VCVTPS2PD    416(SI), Y7
+	VCVTPS2PD    432(SI), Y7
 	VSUBPD       Y1, Y7, Y1
 	VCVTPS2PD    352(SI), Y12
 	VMULPD       Y12, Y6, Y12
@@ -14459,7 +14545,7 @@ group:
 	VSUBPD       Y12, Y8, Y8
 	VADDPD       Y13, Y10, Y10
 	VCVTPD2PSY   Y1, X12
-	VMOVUPS      X12, 416(SI)
+	VMOVUPS      X12, 432(SI)
 	VMULPD       (SI), Y0, Y12
 	VMULPD       32(SI), Y7, Y13
 	VSUBPD       Y13, Y12, Y12
@@ -14498,16 +14584,16 @@ group:
 	VUNPCKHPD    Y11, Y10, Y0
 	VMOVUPD      X0, 16(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y0, 16(DI)(R11*8)
-	VCVTPS2PD    368(SI), Y0
+	VCVTPS2PD    384(SI), Y0
 	VADDPD       Y0, Y6, Y0
 	VCVTPD2PSY   Y0, X2
-	VMOVUPS      X2, 368(SI)
-	VCVTPS2PD    384(SI), Y0
+	VMOVUPS      X2, 384(SI)
+	VCVTPS2PD    400(SI), Y0
 	VADDPD       Y0, Y1, Y0
 	VCVTPD2PSY   Y0, X1
-	VMOVUPS      X1, 384(SI)
+	VMOVUPS      X1, 400(SI)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x000001d0, SI
+	ADDQ         $0x000001f0, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -14522,18 +14608,18 @@ TEXT ·bouncyDiscContactStoreAssembly(SB), $0-40
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0 3712(SI)
-	PREFETCHT0 3776(SI)
-	PREFETCHT0 3840(SI)
-	PREFETCHT0 3904(SI)
 	PREFETCHT0 3968(SI)
 	PREFETCHT0 4032(SI)
 	PREFETCHT0 4096(SI)
 	PREFETCHT0 4160(SI)
+	PREFETCHT0 4224(SI)
+	PREFETCHT0 4288(SI)
+	PREFETCHT0 4352(SI)
+	PREFETCHT0 4416(SI)
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       872(BX), DI
+	MOVQ       864(BX), DI
 	IMUL3L     $0x00000002, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000002, 244(DX), R9
@@ -14544,13 +14630,13 @@ group:
 	PREFETCHT0 (DI)(R11*8)
 
 prefetched:
-	VCVTPS2PD  400(SI), Y0
-	VCVTPS2PD  416(SI), Y1
+	VCVTPS2PD  416(SI), Y0
+	VCVTPS2PD  432(SI), Y1
 	IMUL3L     $0x00000002, 32(DX), R12
 	IMUL3L     $0x00000002, 36(DX), R13
 	IMUL3L     $0x00000002, 40(DX), R14
 	IMUL3L     $0x00000002, 44(DX), AX
-	MOVQ       872(BX), DI
+	MOVQ       864(BX), DI
 	VUNPCKLPD  Y1, Y0, Y2
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, (DI)(R12*8)
@@ -14559,8 +14645,8 @@ prefetched:
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, (DI)(R13*8)
 	VMOVHPD    X2, (DI)(AX*8)
-	VCVTPS2PD  368(SI), Y0
-	VCVTPS2PD  384(SI), Y1
+	VCVTPS2PD  384(SI), Y0
+	VCVTPS2PD  400(SI), Y1
 	VUNPCKLPD  Y1, Y0, Y2
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, 8(DI)(R12*8)
@@ -14570,7 +14656,7 @@ prefetched:
 	VMOVLPD    X2, 8(DI)(R13*8)
 	VMOVHPD    X2, 8(DI)(AX*8)
 	ADDQ       $0x00000034, DX
-	ADDQ       $0x000001d0, SI
+	ADDQ       $0x000001f0, SI
 	DECQ       CX
 	JNZ        group
 	VZEROUPPER
@@ -14585,17 +14671,17 @@ TEXT ·manifoldContactPrepareAssembly(SB), $288-40
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0 3328(SI)
-	PREFETCHT0 3392(SI)
 	PREFETCHT0 3456(SI)
 	PREFETCHT0 3520(SI)
 	PREFETCHT0 3584(SI)
 	PREFETCHT0 3648(SI)
 	PREFETCHT0 3712(SI)
+	PREFETCHT0 3776(SI)
+	PREFETCHT0 3840(SI)
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       896(BX), DI
+	MOVQ       888(BX), DI
 	IMUL3L     $0x00000008, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 244(DX), R9
@@ -14604,7 +14690,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       920(BX), DI
+	MOVQ       936(BX), DI
 	IMUL3L     $0x00000003, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000003, 244(DX), R9
@@ -14619,7 +14705,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VMOVUPD      48(DI)(R12*8), X0
 	VINSERTF128  $0x01, 48(DI)(R14*8), Y0, Y0
 	VMOVUPD      48(DI)(R13*8), X1
@@ -14642,7 +14728,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         896(BX), DI
+	MOVQ         888(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -14714,17 +14800,33 @@ prefetched:
 	VUNPCKLPD    Y1, Y0, Y2
 	VCVTPD2PSY   Y2, X0
 	VMOVUPS      X0, 224(SI)
+	VMOVSD       56(DI)(R12*8), X0
+	VMOVHPD      56(DI)(R14*8), X0, X0
+	VCVTPS2PD    X0, Y0
+	VMOVSD       56(DI)(R13*8), X1
+	VMOVHPD      56(DI)(AX*8), X1, X1
+	VCVTPS2PD    X1, Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VBROADCASTSD 536(BX), Y0
+	VMULPD       Y0, Y2, Y0
+	VSQRTPD      Y0, Y0
+	VMULPD       constants<>+768(SB), Y2, Y2
+	VMAXPD       Y0, Y2, Y2
 	VMOVUPD      constants<>+32(SB), Y0
+	VSUBPD       Y2, Y0, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 240(SI)
 	VMOVUPD      constants<>+32(SB), Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 256(SI)
+	VMOVUPD      constants<>+32(SB), Y0
+	VCVTPD2PSY   Y0, X1
+	VMOVUPS      X1, 272(SI)
 	IMUL3L       $0x00000003, 32(DX), R8
 	IMUL3L       $0x00000003, 36(DX), R9
 	IMUL3L       $0x00000003, 40(DX), R10
 	IMUL3L       $0x00000003, 44(DX), R11
-	MOVQ         920(BX), DI
+	MOVQ         936(BX), DI
 	VMOVSD       (DI)(R8*8), X0
 	VMOVHPD      (DI)(R10*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -14744,7 +14846,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -14808,11 +14910,11 @@ prefetched:
 	VMOVUPD      constants<>+0(SB), Y13
 	VDIVPD       Y4, Y13, Y13
 	VCVTPD2PSY   Y13, X4
-	VMOVUPS      X4, 272(SI)
+	VMOVUPS      X4, 288(SI)
 	VBROADCASTSD 456(BX), Y4
 	VMULPD       Y4, Y2, Y2
 	VCVTPD2PSY   Y2, X4
-	VMOVUPS      X4, 288(SI)
+	VMOVUPS      X4, 304(SI)
 	VMULPD       Y1, Y2, Y1
 	VMULPD       Y14, Y2, Y14
 	VSUBPD       Y1, Y9, Y9
@@ -14824,11 +14926,11 @@ prefetched:
 	VMOVUPD      constants<>+0(SB), Y1
 	VDIVPD       Y7, Y1, Y1
 	VCVTPD2PSY   Y1, X4
-	VMOVUPS      X4, 304(SI)
+	VMOVUPS      X4, 320(SI)
 	VBROADCASTSD 456(BX), Y1
 	VMULPD       Y1, Y3, Y3
 	VCVTPD2PSY   Y3, X1
-	VMOVUPS      X1, 320(SI)
+	VMOVUPS      X1, 336(SI)
 	VADDPD       Y3, Y2, Y2
 	VMULPD       Y8, Y3, Y1
 	VMULPD       Y12, Y3, Y3
@@ -14841,11 +14943,11 @@ prefetched:
 	VMOVUPD      constants<>+0(SB), Y1
 	VDIVPD       Y10, Y1, Y1
 	VCVTPD2PSY   Y1, X3
-	VMOVUPS      X3, 336(SI)
+	VMOVUPS      X3, 352(SI)
 	VBROADCASTSD 456(BX), Y1
 	VMULPD       192(SP), Y1, Y1
 	VCVTPD2PSY   Y1, X3
-	VMOVUPS      X3, 352(SI)
+	VMOVUPS      X3, 368(SI)
 	VMULPD       224(SP), Y1, Y3
 	VMULPD       256(SP), Y1, Y4
 	VSUBPD       Y3, Y9, Y9
@@ -14899,26 +15001,26 @@ prefetched:
 	VADDPD       Y1, Y0, Y0
 	VMULPD       Y12, Y15, Y15
 	VADDPD       Y15, Y0, Y0
-	VCVTPS2PD    272(SI), Y1
+	VCVTPS2PD    288(SI), Y1
 	VMULPD       Y1, Y0, Y1
 	VCVTPD2PSY   Y1, X2
-	VMOVUPS      X2, 368(SI)
-	VCVTPS2PD    304(SI), Y2
+	VMOVUPS      X2, 384(SI)
+	VCVTPS2PD    320(SI), Y2
 	VMULPD       Y2, Y0, Y0
 	VCVTPD2PSY   Y0, X2
-	VMOVUPS      X2, 384(SI)
+	VMOVUPS      X2, 400(SI)
 	VMULPD       Y0, Y1, Y1
 	VMOVUPD      constants<>+0(SB), Y0
 	VSUBPD       Y1, Y0, Y0
-	VMOVUPD      constants<>+1184(SB), Y1
+	VMOVUPD      constants<>+608(SB), Y1
 	VCMPPD       $0x11, Y0, Y1, Y1
 	VMOVUPD      constants<>+0(SB), Y2
 	VDIVPD       Y0, Y2, Y2
 	VANDPD       Y2, Y1, Y1
 	VCVTPD2PSY   Y1, X0
-	VMOVUPS      X0, 400(SI)
+	VMOVUPS      X0, 416(SI)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x000001a0, SI
+	ADDQ         $0x000001b0, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -14926,26 +15028,26 @@ prefetched:
 
 // func manifoldContactSolveAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX, MMX+
-TEXT ·manifoldContactSolveAssembly(SB), $288-40
+TEXT ·manifoldContactSolveAssembly(SB), $256-40
 	MOVQ env+0(FP), BX
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0   3328(SI)
-	PREFETCHT0   3392(SI)
 	PREFETCHT0   3456(SI)
 	PREFETCHT0   3520(SI)
 	PREFETCHT0   3584(SI)
 	PREFETCHT0   3648(SI)
 	PREFETCHT0   3712(SI)
+	PREFETCHT0   3776(SI)
+	PREFETCHT0   3840(SI)
 	PREFETCHT0   832(DX)
 	IMUL3L       $0x00000008, (DX), R12
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -15025,25 +15127,22 @@ group:
 	VMULPD       Y10, Y12, Y10
 	VMULPD       Y7, Y12, Y12
 	VMOVUPD      Y15, 224(SP)
-	VMOVUPD      constants<>+32(SB), Y15
-	VMOVUPD      Y13, 256(SP)
-	VBROADCASTSD 536(BX), Y13
-	VSUBPD       Y13, Y15, Y15
+	VCVTPS2PD    240(SI), Y15
 	VMAXPD       Y15, Y12, Y12
 	VBLENDVPD    Y2, Y10, Y12, Y10
-	VCVTPS2PD    288(SI), Y12
-	VMULPD       Y12, Y4, Y13
-	VSUBPD       Y13, Y12, Y13
-	VBLENDVPD    Y2, Y12, Y13, Y12
-	VCVTPS2PD    272(SI), Y13
-	VMULPD       Y13, Y10, Y10
+	VCVTPS2PD    304(SI), Y12
+	VMULPD       Y12, Y4, Y15
+	VSUBPD       Y15, Y12, Y15
+	VBLENDVPD    Y2, Y12, Y15, Y12
+	VCVTPS2PD    288(SI), Y15
+	VMULPD       Y15, Y10, Y10
 	VSUBPD       Y10, Y12, Y12
 	VMULPD       Y14, Y11, Y14
 	VMULPD       Y8, Y9, Y8
 	VSUBPD       Y8, Y14, Y14
 	VADDPD       Y14, Y0, Y14
-	VMULPD       Y6, Y13, Y8
-	VBLENDVPD    Y2, Y13, Y8, Y2
+	VMULPD       Y6, Y15, Y8
+	VBLENDVPD    Y2, Y15, Y8, Y2
 	VMULPD       Y2, Y14, Y14
 	VSUBPD       Y14, Y12, Y12
 	VMOVUPD      constants<>+32(SB), Y2
@@ -15052,16 +15151,14 @@ group:
 	VBROADCASTSD 432(BX), Y10
 	VMULPD       Y10, Y8, Y10
 	VMULPD       Y7, Y8, Y8
-	VMOVUPD      constants<>+32(SB), Y7
-	VBROADCASTSD 536(BX), Y13
-	VSUBPD       Y13, Y7, Y7
+	VCVTPS2PD    240(SI), Y7
 	VMAXPD       Y7, Y8, Y8
 	VBLENDVPD    Y2, Y10, Y8, Y10
-	VCVTPS2PD    320(SI), Y7
+	VCVTPS2PD    336(SI), Y7
 	VMULPD       Y7, Y4, Y4
 	VSUBPD       Y4, Y7, Y4
 	VBLENDVPD    Y2, Y7, Y4, Y7
-	VCVTPS2PD    304(SI), Y4
+	VCVTPS2PD    320(SI), Y4
 	VMULPD       Y4, Y10, Y10
 	VSUBPD       Y10, Y7, Y7
 	VMULPD       Y3, Y11, Y3
@@ -15072,17 +15169,17 @@ group:
 	VBLENDVPD    Y2, Y4, Y3, Y2
 	VMULPD       Y2, Y0, Y0
 	VSUBPD       Y0, Y7, Y7
-	VCVTPS2PD    368(SI), Y0
+	VCVTPS2PD    384(SI), Y0
 	VMULPD       Y0, Y6, Y0
-	VCVTPS2PD    384(SI), Y2
+	VCVTPS2PD    400(SI), Y2
 	VMULPD       Y2, Y6, Y2
-	VCVTPS2PD    288(SI), Y3
+	VCVTPS2PD    304(SI), Y3
 	VSUBPD       Y3, Y12, Y4
-	VCVTPS2PD    320(SI), Y5
+	VCVTPS2PD    336(SI), Y5
 	VSUBPD       Y5, Y7, Y6
 	VMULPD       Y6, Y0, Y6
 	VSUBPD       Y6, Y4, Y4
-	VCVTPS2PD    400(SI), Y6
+	VCVTPS2PD    416(SI), Y6
 	VMULPD       Y6, Y4, Y4
 	VMOVUPD      constants<>+32(SB), Y6
 	VSUBPD       Y3, Y6, Y6
@@ -15096,11 +15193,11 @@ group:
 	VMAXPD       constants<>+32(SB), Y12, Y12
 	VSUBPD       Y3, Y12, Y3
 	VMULPD       Y1, Y3, Y1
-	VMULPD       256(SP), Y3, Y0
+	VMULPD       Y13, Y3, Y13
 	VSUBPD       Y1, Y9, Y9
-	VADDPD       Y0, Y11, Y11
+	VADDPD       Y13, Y11, Y11
 	VCVTPD2PSY   Y12, X0
-	VMOVUPS      X0, 288(SI)
+	VMOVUPS      X0, 304(SI)
 	VSUBPD       Y5, Y7, Y5
 	VADDPD       Y5, Y3, Y3
 	VMULPD       224(SP), Y5, Y0
@@ -15108,7 +15205,7 @@ group:
 	VSUBPD       Y0, Y9, Y9
 	VADDPD       Y5, Y11, Y11
 	VCVTPD2PSY   Y7, X0
-	VMOVUPS      X0, 320(SI)
+	VMOVUPS      X0, 336(SI)
 	VCVTPS2PD    32(SI), Y0
 	VMULPD       Y0, Y3, Y0
 	VCVTPS2PD    48(SI), Y1
@@ -15150,7 +15247,7 @@ group:
 	VMOVUPD      X1, 16(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y1, 16(DI)(R11*8)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x000001a0, SI
+	ADDQ         $0x000001b0, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -15165,19 +15262,19 @@ TEXT ·manifoldContactRelaxAssembly(SB), $384-40
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0   3328(SI)
-	PREFETCHT0   3392(SI)
 	PREFETCHT0   3456(SI)
 	PREFETCHT0   3520(SI)
 	PREFETCHT0   3584(SI)
 	PREFETCHT0   3648(SI)
 	PREFETCHT0   3712(SI)
+	PREFETCHT0   3776(SI)
+	PREFETCHT0   3840(SI)
 	PREFETCHT0   832(DX)
 	IMUL3L       $0x00000008, (DX), R12
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -15297,9 +15394,9 @@ group:
 	VSUBPD       Y9, Y15, Y15
 	VADDPD       Y15, Y7, Y15
 	VADDPD       Y15, Y2, Y2
-	VCVTPS2PD    272(SI), Y1
-	VMULPD       Y1, Y2, Y2
 	VCVTPS2PD    288(SI), Y1
+	VMULPD       Y1, Y2, Y2
+	VCVTPS2PD    304(SI), Y1
 	VSUBPD       Y2, Y1, Y1
 	VMAXPD       constants<>+32(SB), Y5, Y5
 	VBROADCASTSD 432(BX), Y2
@@ -15309,23 +15406,23 @@ group:
 	VSUBPD       Y4, Y3, Y3
 	VADDPD       Y3, Y7, Y7
 	VADDPD       Y7, Y5, Y5
-	VCVTPS2PD    304(SI), Y2
-	VMULPD       Y2, Y5, Y5
 	VCVTPS2PD    320(SI), Y2
+	VMULPD       Y2, Y5, Y5
+	VCVTPS2PD    336(SI), Y2
 	VSUBPD       Y5, Y2, Y2
-	VCVTPS2PD    288(SI), Y3
+	VCVTPS2PD    304(SI), Y3
 	VSUBPD       Y3, Y1, Y4
-	VCVTPS2PD    320(SI), Y5
+	VCVTPS2PD    336(SI), Y5
 	VSUBPD       Y5, Y2, Y7
-	VCVTPS2PD    368(SI), Y9
+	VCVTPS2PD    384(SI), Y9
 	VMULPD       Y9, Y7, Y7
 	VSUBPD       Y7, Y4, Y4
-	VCVTPS2PD    400(SI), Y7
+	VCVTPS2PD    416(SI), Y7
 	VMULPD       Y7, Y4, Y4
 	VMOVUPD      constants<>+32(SB), Y7
 	VSUBPD       Y3, Y7, Y7
 	VMAXPD       Y7, Y4, Y4
-	VCVTPS2PD    384(SI), Y7
+	VCVTPS2PD    400(SI), Y7
 	VMULPD       Y7, Y4, Y7
 	VSUBPD       Y7, Y2, Y2
 	VMAXPD       constants<>+32(SB), Y2, Y2
@@ -15339,7 +15436,7 @@ group:
 	VSUBPD       Y0, Y10, Y10
 	VADDPD       Y4, Y12, Y12
 	VCVTPD2PSY   Y1, X0
-	VMOVUPS      X0, 288(SI)
+	VMOVUPS      X0, 304(SI)
 	VSUBPD       Y5, Y2, Y5
 	VADDPD       Y5, Y3, Y3
 	VMULPD       320(SP), Y5, Y0
@@ -15347,7 +15444,7 @@ group:
 	VSUBPD       Y0, Y10, Y10
 	VADDPD       Y5, Y12, Y12
 	VCVTPD2PSY   Y2, X0
-	VMOVUPS      X0, 320(SI)
+	VMOVUPS      X0, 336(SI)
 	VADDPD       Y2, Y1, Y1
 	VCVTPS2PD    144(SI), Y0
 	VMULPD       Y0, Y12, Y0
@@ -15355,9 +15452,9 @@ group:
 	VMULPD       Y2, Y10, Y2
 	VSUBPD       Y2, Y0, Y0
 	VADDPD       224(SP), Y0, Y0
-	VCVTPS2PD    336(SI), Y2
-	VMULPD       Y2, Y0, Y0
 	VCVTPS2PD    352(SI), Y2
+	VMULPD       Y2, Y0, Y0
+	VCVTPS2PD    368(SI), Y2
 	VSUBPD       Y0, Y2, Y0
 	VCVTPS2PD    224(SI), Y4
 	VMULPD       Y4, Y1, Y4
@@ -15371,7 +15468,7 @@ group:
 	VSUBPD       Y4, Y10, Y10
 	VADDPD       Y5, Y12, Y12
 	VCVTPD2PSY   Y0, X4
-	VMOVUPS      X4, 352(SI)
+	VMOVUPS      X4, 368(SI)
 	VMULPD       Y6, Y3, Y4
 	VMULPD       Y8, Y2, Y5
 	VSUBPD       Y5, Y4, Y4
@@ -15414,16 +15511,16 @@ group:
 	VUNPCKHPD    Y2, Y12, Y3
 	VMOVUPD      X3, 16(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y3, 16(DI)(R11*8)
-	VCVTPS2PD    240(SI), Y2
+	VCVTPS2PD    256(SI), Y2
 	VADDPD       Y2, Y1, Y2
 	VCVTPD2PSY   Y2, X1
-	VMOVUPS      X1, 240(SI)
-	VCVTPS2PD    256(SI), Y1
+	VMOVUPS      X1, 256(SI)
+	VCVTPS2PD    272(SI), Y1
 	VADDPD       Y1, Y0, Y1
 	VCVTPD2PSY   Y1, X0
-	VMOVUPS      X0, 256(SI)
+	VMOVUPS      X0, 272(SI)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x000001a0, SI
+	ADDQ         $0x000001b0, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -15438,17 +15535,17 @@ TEXT ·manifoldContactStoreAssembly(SB), $0-40
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0 3328(SI)
-	PREFETCHT0 3392(SI)
 	PREFETCHT0 3456(SI)
 	PREFETCHT0 3520(SI)
 	PREFETCHT0 3584(SI)
 	PREFETCHT0 3648(SI)
 	PREFETCHT0 3712(SI)
+	PREFETCHT0 3776(SI)
+	PREFETCHT0 3840(SI)
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       920(BX), DI
+	MOVQ       936(BX), DI
 	IMUL3L     $0x00000003, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000003, 244(DX), R9
@@ -15459,13 +15556,13 @@ group:
 	PREFETCHT0 (DI)(R11*8)
 
 prefetched:
-	VCVTPS2PD  288(SI), Y0
-	VCVTPS2PD  320(SI), Y1
+	VCVTPS2PD  304(SI), Y0
+	VCVTPS2PD  336(SI), Y1
 	IMUL3L     $0x00000003, 32(DX), R12
 	IMUL3L     $0x00000003, 36(DX), R13
 	IMUL3L     $0x00000003, 40(DX), R14
 	IMUL3L     $0x00000003, 44(DX), AX
-	MOVQ       920(BX), DI
+	MOVQ       936(BX), DI
 	VUNPCKLPD  Y1, Y0, Y2
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, (DI)(R12*8)
@@ -15474,7 +15571,7 @@ prefetched:
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, (DI)(R13*8)
 	VMOVHPD    X2, (DI)(AX*8)
-	VCVTPS2PD  352(SI), Y0
+	VCVTPS2PD  368(SI), Y0
 	VMOVUPD    constants<>+32(SB), Y1
 	VUNPCKLPD  Y1, Y0, Y2
 	VCVTPD2PSY Y2, X2
@@ -15484,8 +15581,8 @@ prefetched:
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, 8(DI)(R13*8)
 	VMOVHPD    X2, 8(DI)(AX*8)
-	VCVTPS2PD  240(SI), Y0
-	VCVTPS2PD  256(SI), Y1
+	VCVTPS2PD  256(SI), Y0
+	VCVTPS2PD  272(SI), Y1
 	VUNPCKLPD  Y1, Y0, Y2
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, 16(DI)(R12*8)
@@ -15495,7 +15592,7 @@ prefetched:
 	VMOVLPD    X2, 16(DI)(R13*8)
 	VMOVHPD    X2, 16(DI)(AX*8)
 	ADDQ       $0x00000034, DX
-	ADDQ       $0x000001a0, SI
+	ADDQ       $0x000001b0, SI
 	DECQ       CX
 	JNZ        group
 	VZEROUPPER
@@ -15503,27 +15600,28 @@ prefetched:
 
 // func bouncyManifoldContactPrepareAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX, MMX+
-TEXT ·bouncyManifoldContactPrepareAssembly(SB), $320-40
+TEXT ·bouncyManifoldContactPrepareAssembly(SB), $384-40
 	MOVQ env+0(FP), BX
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0 4992(SI)
-	PREFETCHT0 5056(SI)
-	PREFETCHT0 5120(SI)
-	PREFETCHT0 5184(SI)
 	PREFETCHT0 5248(SI)
 	PREFETCHT0 5312(SI)
 	PREFETCHT0 5376(SI)
 	PREFETCHT0 5440(SI)
 	PREFETCHT0 5504(SI)
 	PREFETCHT0 5568(SI)
+	PREFETCHT0 5632(SI)
+	PREFETCHT0 5696(SI)
+	PREFETCHT0 5760(SI)
+	PREFETCHT0 5824(SI)
+	PREFETCHT0 5888(SI)
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       896(BX), DI
+	MOVQ       888(BX), DI
 	IMUL3L     $0x00000008, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 244(DX), R9
@@ -15532,7 +15630,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       920(BX), DI
+	MOVQ       936(BX), DI
 	IMUL3L     $0x00000003, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000003, 244(DX), R9
@@ -15547,7 +15645,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VMOVUPD      48(DI)(R12*8), X0
 	VINSERTF128  $0x01, 48(DI)(R14*8), Y0, Y0
 	VMOVUPD      48(DI)(R13*8), X1
@@ -15568,7 +15666,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         896(BX), DI
+	MOVQ         888(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -15639,220 +15737,249 @@ prefetched:
 	VUNPCKHPD    Y1, Y0, Y3
 	VCVTPD2PSY   Y2, X0
 	VMOVUPS      X0, 448(SI)
-	VMOVUPD      constants<>+32(SB), Y0
-	VCVTPD2PSY   Y0, X1
+	VMOVSD       56(DI)(R12*8), X0
+	VMOVHPD      56(DI)(R14*8), X0, X0
+	VCVTPS2PD    X0, Y0
+	VMOVSD       56(DI)(R13*8), X1
+	VMOVHPD      56(DI)(AX*8), X1, X1
+	VCVTPS2PD    X1, Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VBROADCASTSD 536(BX), Y0
+	VMULPD       Y0, Y2, Y0
+	VSQRTPD      Y0, Y0
+	VMULPD       constants<>+768(SB), Y2, Y1
+	VMAXPD       Y0, Y1, Y1
+	VMOVUPD      constants<>+32(SB), Y4
+	VSUBPD       Y1, Y4, Y4
+	VCVTPD2PSY   Y4, X1
 	VMOVUPS      X1, 464(SI)
-	VMOVUPD      constants<>+32(SB), Y0
-	VCVTPD2PSY   Y0, X1
-	VMOVUPS      X1, 480(SI)
+	VMOVUPD      constants<>+32(SB), Y1
+	VCVTPD2PSY   Y1, X4
+	VMOVUPS      X4, 480(SI)
+	VMOVUPD      constants<>+32(SB), Y1
+	VCVTPD2PSY   Y1, X4
+	VMOVUPS      X4, 496(SI)
 	IMUL3L       $0x00000003, 32(DX), R8
 	IMUL3L       $0x00000003, 36(DX), R9
 	IMUL3L       $0x00000003, 40(DX), R10
 	IMUL3L       $0x00000003, 44(DX), R11
-	MOVQ         920(BX), DI
-	VMOVSD       (DI)(R8*8), X0
-	VMOVHPD      (DI)(R10*8), X0, X0
-	VCVTPS2PD    X0, Y0
-	VMOVSD       (DI)(R9*8), X1
-	VMOVHPD      (DI)(R11*8), X1, X1
+	MOVQ         936(BX), DI
+	VMOVSD       (DI)(R8*8), X1
+	VMOVHPD      (DI)(R10*8), X1, X1
 	VCVTPS2PD    X1, Y1
-	VUNPCKLPD    Y1, Y0, Y2
-	VUNPCKHPD    Y1, Y0, Y4
-	VMOVSD       8(DI)(R8*8), X0
-	VMOVHPD      8(DI)(R10*8), X0, X0
-	VCVTPS2PD    X0, Y0
-	VMOVSD       8(DI)(R9*8), X1
-	VMOVHPD      8(DI)(R11*8), X1, X1
+	VMOVSD       (DI)(R9*8), X4
+	VMOVHPD      (DI)(R11*8), X4, X4
+	VCVTPS2PD    X4, Y4
+	VUNPCKLPD    Y4, Y1, Y5
+	VUNPCKHPD    Y4, Y1, Y6
+	VMOVSD       8(DI)(R8*8), X1
+	VMOVHPD      8(DI)(R10*8), X1, X1
 	VCVTPS2PD    X1, Y1
-	VUNPCKLPD    Y1, Y0, Y5
+	VMOVSD       8(DI)(R9*8), X4
+	VMOVHPD      8(DI)(R11*8), X4, X4
+	VCVTPS2PD    X4, Y4
+	VUNPCKLPD    Y4, Y1, Y7
 	IMUL3L       $0x00000008, (DX), R12
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
-	VMOVUPD      (DI)(R12*8), X0
-	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
-	VMOVUPD      (DI)(R13*8), X1
-	VINSERTF128  $0x01, (DI)(AX*8), Y1, Y1
-	VUNPCKLPD    Y1, Y0, Y6
-	VUNPCKHPD    Y1, Y0, Y7
+	MOVQ         720(BX), DI
+	VMOVUPD      (DI)(R12*8), X1
+	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
+	VMOVUPD      (DI)(R13*8), X4
+	VINSERTF128  $0x01, (DI)(AX*8), Y4, Y4
+	VUNPCKLPD    Y4, Y1, Y8
+	VUNPCKHPD    Y4, Y1, Y9
 	IMUL3L       $0x00000008, 16(DX), R8
 	IMUL3L       $0x00000008, 20(DX), R9
 	IMUL3L       $0x00000008, 24(DX), R10
 	IMUL3L       $0x00000008, 28(DX), R11
-	VMOVUPD      (DI)(R8*8), X0
-	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
-	VMOVUPD      (DI)(R9*8), X1
-	VINSERTF128  $0x01, (DI)(R11*8), Y1, Y1
-	VUNPCKLPD    Y1, Y0, Y8
-	VUNPCKHPD    Y1, Y0, Y9
-	VMOVUPD      16(DI)(R12*8), X0
-	VINSERTF128  $0x01, 16(DI)(R14*8), Y0, Y0
-	VMOVUPD      16(DI)(R13*8), X1
-	VINSERTF128  $0x01, 16(DI)(AX*8), Y1, Y1
-	VUNPCKLPD    Y1, Y0, Y10
-	VUNPCKHPD    Y1, Y0, Y11
-	VMOVUPD      16(DI)(R8*8), X0
-	VINSERTF128  $0x01, 16(DI)(R10*8), Y0, Y0
-	VMOVUPD      16(DI)(R9*8), X1
-	VINSERTF128  $0x01, 16(DI)(R11*8), Y1, Y1
-	VUNPCKLPD    Y1, Y0, Y12
-	VUNPCKHPD    Y1, Y0, Y13
-	VADDPD       Y13, Y11, Y0
-	VMOVUPD      (SI), Y1
-	VCVTPS2PD    288(SI), Y14
-	VMULPD       Y14, Y1, Y1
-	VMOVUPD      32(SI), Y15
-	VMOVUPD      Y3, (SP)
+	VMOVUPD      (DI)(R8*8), X1
+	VINSERTF128  $0x01, (DI)(R10*8), Y1, Y1
+	VMOVUPD      (DI)(R9*8), X4
+	VINSERTF128  $0x01, (DI)(R11*8), Y4, Y4
+	VUNPCKLPD    Y4, Y1, Y10
+	VUNPCKHPD    Y4, Y1, Y11
+	VMOVUPD      16(DI)(R12*8), X1
+	VINSERTF128  $0x01, 16(DI)(R14*8), Y1, Y1
+	VMOVUPD      16(DI)(R13*8), X4
+	VINSERTF128  $0x01, 16(DI)(AX*8), Y4, Y4
+	VUNPCKLPD    Y4, Y1, Y12
+	VUNPCKHPD    Y4, Y1, Y13
+	VMOVUPD      16(DI)(R8*8), X1
+	VINSERTF128  $0x01, 16(DI)(R10*8), Y1, Y1
+	VMOVUPD      16(DI)(R9*8), X4
+	VINSERTF128  $0x01, 16(DI)(R11*8), Y4, Y4
+	VUNPCKLPD    Y4, Y1, Y14
+	VUNPCKHPD    Y4, Y1, Y15
+	VADDPD       Y15, Y13, Y1
+	VMOVUPD      (SI), Y4
+	VMOVUPD      Y0, (SP)
+	VCVTPS2PD    288(SI), Y0
+	VMULPD       Y0, Y4, Y4
+	VMOVUPD      Y2, 32(SP)
+	VMOVUPD      32(SI), Y2
+	VMOVUPD      Y3, 64(SP)
 	VCVTPS2PD    304(SI), Y3
-	VMULPD       Y3, Y15, Y15
-	VMOVUPD      Y9, 32(SP)
-	VMOVUPD      (SI), Y9
-	VMOVUPD      Y8, 64(SP)
-	VCVTPS2PD    320(SI), Y8
-	VMULPD       Y8, Y9, Y9
-	VMOVUPD      Y13, 96(SP)
-	VMOVUPD      32(SI), Y13
-	VMOVUPD      Y7, 128(SP)
-	VCVTPS2PD    336(SI), Y7
-	VMULPD       Y7, Y13, Y13
-	VMOVUPD      Y6, 160(SP)
-	VMOVUPD      (SI), Y6
-	VMOVUPD      Y11, 192(SP)
-	VCVTPS2PD    352(SI), Y11
-	VMULPD       Y11, Y6, Y6
-	VMOVUPD      Y5, 224(SP)
-	VMOVUPD      32(SI), Y5
-	VMOVUPD      Y6, 256(SP)
-	VCVTPS2PD    368(SI), Y6
-	VMULPD       Y6, Y5, Y5
-	VMOVUPD      Y5, 288(SP)
-	VMULPD       Y1, Y14, Y5
-	VADDPD       Y5, Y0, Y5
-	VMULPD       Y15, Y3, Y14
-	VADDPD       Y14, Y5, Y5
-	VMOVUPD      constants<>+0(SB), Y14
-	VDIVPD       Y5, Y14, Y14
-	VMOVUPD      Y14, 128(SI)
-	VBROADCASTSD 456(BX), Y5
-	VMULPD       Y5, Y2, Y2
-	VCVTPD2PSY   Y2, X5
-	VMOVUPS      X5, 496(SI)
-	VMULPD       Y1, Y2, Y1
-	VMULPD       Y15, Y2, Y15
-	VSUBPD       Y1, Y10, Y10
-	VADDPD       Y15, Y12, Y12
-	VMULPD       Y9, Y8, Y8
-	VADDPD       Y8, Y0, Y8
-	VMULPD       Y13, Y7, Y7
-	VADDPD       Y7, Y8, Y8
-	VMOVUPD      constants<>+0(SB), Y1
-	VDIVPD       Y8, Y1, Y1
-	VMOVUPD      Y1, 160(SI)
-	VBROADCASTSD 456(BX), Y1
-	VMULPD       Y1, Y4, Y4
-	VCVTPD2PSY   Y4, X1
-	VMOVUPS      X1, 512(SI)
-	VADDPD       Y4, Y2, Y2
-	VMULPD       Y9, Y4, Y1
-	VMULPD       Y13, Y4, Y4
-	VSUBPD       Y1, Y10, Y10
-	VADDPD       Y4, Y12, Y12
-	VMULPD       256(SP), Y11, Y11
-	VADDPD       Y11, Y0, Y11
-	VMULPD       288(SP), Y6, Y6
-	VADDPD       Y6, Y11, Y11
-	VMOVUPD      constants<>+0(SB), Y1
-	VDIVPD       Y11, Y1, Y1
-	VMOVUPD      Y1, 192(SI)
-	VBROADCASTSD 456(BX), Y1
-	VMULPD       224(SP), Y1, Y1
-	VCVTPD2PSY   Y1, X4
-	VMOVUPS      X4, 528(SI)
-	VMULPD       256(SP), Y1, Y4
-	VMULPD       288(SP), Y1, Y5
-	VSUBPD       Y4, Y10, Y10
-	VADDPD       Y5, Y12, Y12
-	VMULPD       64(SI), Y2, Y4
-	VMULPD       96(SI), Y1, Y5
-	VSUBPD       Y5, Y4, Y4
-	VMULPD       96(SI), Y2, Y2
-	VMULPD       64(SI), Y1, Y1
-	VADDPD       Y1, Y2, Y2
-	VMULPD       192(SP), Y4, Y1
-	VMULPD       192(SP), Y2, Y5
-	VMOVUPD      160(SP), Y6
-	VSUBPD       Y1, Y6, Y6
-	VMOVUPD      128(SP), Y1
-	VSUBPD       Y5, Y1, Y1
-	VUNPCKLPD    Y1, Y6, Y5
-	VMOVUPD      X5, (DI)(R12*8)
-	VEXTRACTF128 $0x01, Y5, (DI)(R14*8)
-	VUNPCKHPD    Y1, Y6, Y5
-	VMOVUPD      X5, (DI)(R13*8)
-	VEXTRACTF128 $0x01, Y5, (DI)(AX*8)
-	VMULPD       96(SP), Y4, Y4
-	VMULPD       96(SP), Y2, Y2
-	VADDPD       64(SP), Y4, Y4
-	VADDPD       32(SP), Y2, Y2
-	VUNPCKLPD    Y2, Y4, Y1
-	VMOVUPD      X1, (DI)(R8*8)
-	VEXTRACTF128 $0x01, Y1, (DI)(R10*8)
-	VUNPCKHPD    Y2, Y4, Y1
-	VMOVUPD      X1, (DI)(R9*8)
-	VEXTRACTF128 $0x01, Y1, (DI)(R11*8)
-	VMOVUPD      192(SP), Y1
-	VUNPCKLPD    Y1, Y10, Y2
+	VMULPD       Y3, Y2, Y2
+	VMOVUPD      Y11, 96(SP)
+	VMOVUPD      (SI), Y11
+	VMOVUPD      Y10, 128(SP)
+	VCVTPS2PD    320(SI), Y10
+	VMULPD       Y10, Y11, Y11
+	VMOVUPD      Y15, 160(SP)
+	VMOVUPD      32(SI), Y15
+	VMOVUPD      Y9, 192(SP)
+	VCVTPS2PD    336(SI), Y9
+	VMULPD       Y9, Y15, Y15
+	VMOVUPD      Y8, 224(SP)
+	VMOVUPD      (SI), Y8
+	VMOVUPD      Y13, 256(SP)
+	VCVTPS2PD    352(SI), Y13
+	VMULPD       Y13, Y8, Y8
+	VMOVUPD      Y7, 288(SP)
+	VMOVUPD      32(SI), Y7
+	VMOVUPD      Y8, 320(SP)
+	VCVTPS2PD    368(SI), Y8
+	VMULPD       Y8, Y7, Y7
+	VMOVUPD      Y7, 352(SP)
+	VMULPD       Y4, Y0, Y7
+	VADDPD       Y7, Y1, Y7
+	VMULPD       Y2, Y3, Y0
+	VADDPD       Y0, Y7, Y7
+	VMOVUPD      constants<>+0(SB), Y0
+	VDIVPD       Y7, Y0, Y0
+	VMOVUPD      Y0, 128(SI)
+	VBROADCASTSD 456(BX), Y0
+	VMULPD       Y0, Y5, Y5
+	VCVTPD2PSY   Y5, X0
+	VMOVUPS      X0, 512(SI)
+	VMULPD       Y4, Y5, Y4
+	VMULPD       Y2, Y5, Y2
+	VSUBPD       Y4, Y12, Y12
+	VADDPD       Y2, Y14, Y14
+	VMULPD       Y11, Y10, Y10
+	VADDPD       Y10, Y1, Y10
+	VMULPD       Y15, Y9, Y9
+	VADDPD       Y9, Y10, Y10
+	VMOVUPD      constants<>+0(SB), Y0
+	VDIVPD       Y10, Y0, Y0
+	VMOVUPD      Y0, 160(SI)
+	VBROADCASTSD 456(BX), Y0
+	VMULPD       Y0, Y6, Y6
+	VCVTPD2PSY   Y6, X0
+	VMOVUPS      X0, 528(SI)
+	VADDPD       Y6, Y5, Y5
+	VMULPD       Y11, Y6, Y0
+	VMULPD       Y15, Y6, Y6
+	VSUBPD       Y0, Y12, Y12
+	VADDPD       Y6, Y14, Y14
+	VMULPD       320(SP), Y13, Y13
+	VADDPD       Y13, Y1, Y13
+	VMULPD       352(SP), Y8, Y8
+	VADDPD       Y8, Y13, Y13
+	VMOVUPD      constants<>+0(SB), Y0
+	VDIVPD       Y13, Y0, Y0
+	VMOVUPD      Y0, 192(SI)
+	VBROADCASTSD 456(BX), Y0
+	VMULPD       288(SP), Y0, Y0
+	VCVTPD2PSY   Y0, X2
+	VMOVUPS      X2, 544(SI)
+	VMULPD       320(SP), Y0, Y2
+	VMULPD       352(SP), Y0, Y4
+	VSUBPD       Y2, Y12, Y12
+	VADDPD       Y4, Y14, Y14
+	VMULPD       64(SI), Y5, Y2
+	VMULPD       96(SI), Y0, Y4
+	VSUBPD       Y4, Y2, Y2
+	VMULPD       96(SI), Y5, Y5
+	VMULPD       64(SI), Y0, Y0
+	VADDPD       Y0, Y5, Y5
+	VMULPD       256(SP), Y2, Y0
+	VMULPD       256(SP), Y5, Y4
+	VMOVUPD      224(SP), Y6
+	VSUBPD       Y0, Y6, Y6
+	VMOVUPD      192(SP), Y0
+	VSUBPD       Y4, Y0, Y0
+	VUNPCKLPD    Y0, Y6, Y4
+	VMOVUPD      X4, (DI)(R12*8)
+	VEXTRACTF128 $0x01, Y4, (DI)(R14*8)
+	VUNPCKHPD    Y0, Y6, Y4
+	VMOVUPD      X4, (DI)(R13*8)
+	VEXTRACTF128 $0x01, Y4, (DI)(AX*8)
+	VMULPD       160(SP), Y2, Y2
+	VMULPD       160(SP), Y5, Y5
+	VADDPD       128(SP), Y2, Y2
+	VADDPD       96(SP), Y5, Y5
+	VUNPCKLPD    Y5, Y2, Y0
+	VMOVUPD      X0, (DI)(R8*8)
+	VEXTRACTF128 $0x01, Y0, (DI)(R10*8)
+	VUNPCKHPD    Y5, Y2, Y0
+	VMOVUPD      X0, (DI)(R9*8)
+	VEXTRACTF128 $0x01, Y0, (DI)(R11*8)
+	VMOVUPD      256(SP), Y0
+	VUNPCKLPD    Y0, Y12, Y2
 	VMOVUPD      X2, 16(DI)(R12*8)
 	VEXTRACTF128 $0x01, Y2, 16(DI)(R14*8)
-	VUNPCKHPD    Y1, Y10, Y2
+	VUNPCKHPD    Y0, Y12, Y2
 	VMOVUPD      X2, 16(DI)(R13*8)
 	VEXTRACTF128 $0x01, Y2, 16(DI)(AX*8)
-	VMOVUPD      96(SP), Y1
-	VUNPCKLPD    Y1, Y12, Y2
+	VMOVUPD      160(SP), Y0
+	VUNPCKLPD    Y0, Y14, Y2
 	VMOVUPD      X2, 16(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y2, 16(DI)(R10*8)
-	VUNPCKHPD    Y1, Y12, Y2
+	VUNPCKHPD    Y0, Y14, Y2
 	VMOVUPD      X2, 16(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y2, 16(DI)(R11*8)
-	VCVTPS2PD    288(SI), Y1
-	VMULPD       Y1, Y9, Y1
-	VADDPD       Y1, Y0, Y0
-	VMULPD       Y13, Y3, Y3
-	VADDPD       Y3, Y0, Y0
-	VMULPD       128(SI), Y0, Y1
-	VCVTPD2PSY   Y1, X2
-	VMOVUPS      X2, 544(SI)
-	VMULPD       160(SI), Y0, Y0
+	VCVTPS2PD    288(SI), Y0
+	VMULPD       Y0, Y11, Y0
+	VADDPD       Y0, Y1, Y1
+	VMULPD       Y15, Y3, Y3
+	VADDPD       Y3, Y1, Y1
+	VMULPD       128(SI), Y1, Y0
 	VCVTPD2PSY   Y0, X2
 	VMOVUPS      X2, 560(SI)
-	VMULPD       Y0, Y1, Y1
-	VMOVUPD      constants<>+0(SB), Y0
-	VSUBPD       Y1, Y0, Y0
-	VMOVUPD      constants<>+1184(SB), Y1
-	VCMPPD       $0x11, Y0, Y1, Y1
+	VMULPD       160(SI), Y1, Y1
+	VCVTPD2PSY   Y1, X2
+	VMOVUPS      X2, 576(SI)
+	VMULPD       Y1, Y0, Y0
+	VMOVUPD      constants<>+0(SB), Y1
+	VSUBPD       Y0, Y1, Y1
+	VMOVUPD      constants<>+608(SB), Y0
+	VCMPPD       $0x11, Y1, Y0, Y0
 	VMOVUPD      constants<>+0(SB), Y2
-	VDIVPD       Y0, Y2, Y2
-	VANDPD       Y2, Y1, Y1
-	VCVTPD2PSY   Y1, X0
-	VMOVUPS      X0, 576(SI)
+	VDIVPD       Y1, Y2, Y2
+	VANDPD       Y2, Y0, Y0
+	VCVTPD2PSY   Y0, X1
+	VMOVUPS      X1, 592(SI)
 	VMOVUPD      constants<>+0(SB), Y0
-	VADDPD       (SP), Y0, Y0
+	VADDPD       64(SP), Y0, Y0
 	VMOVUPD      constants<>+32(SB), Y1
 	VSUBPD       Y0, Y1, Y1
 	VMOVUPD      Y1, 224(SI)
-	VMOVUPD      (SP), Y0
-	VCMPPD       $0x11, constants<>+0(SB), Y0, Y1
-	VBROADCASTSD 544(BX), Y2
-	VBROADCASTSD 552(BX), Y3
-	VBLENDVPD    Y1, Y3, Y2, Y1
+	VMOVUPD      constants<>+1280(SB), Y0
+	VMULPD       32(SP), Y0, Y0
+	VCVTPD2PSY   Y0, X1
+	VMOVUPS      X1, 608(SI)
+	VMOVUPD      constants<>+1312(SB), Y0
+	VMULPD       32(SP), Y0, Y0
+	VMAXPD       (SP), Y0, Y0
+	VBROADCASTSD 576(BX), Y1
+	VMULPD       Y1, Y0, Y0
+	VBROADCASTSD 568(BX), Y1
+	VMINPD       Y1, Y0, Y0
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x11, constants<>+0(SB), Y1, Y2
+	VBROADCASTSD 584(BX), Y3
+	VANDPD       Y3, Y2, Y2
+	VMAXPD       Y2, Y0, Y0
 	VMOVUPD      constants<>+32(SB), Y2
-	VCMPPD       $0x11, Y0, Y2, Y2
-	VMOVUPD      constants<>+640(SB), Y0
-	VBLENDVPD    Y2, Y1, Y0, Y2
+	VCMPPD       $0x11, Y1, Y2, Y2
+	VMOVUPD      constants<>+704(SB), Y1
+	VBLENDVPD    Y2, Y0, Y1, Y2
 	VCVTPD2PSY   Y2, X0
-	VMOVUPS      X0, 592(SI)
-	MOVQ         752(BX), DI
+	VMOVUPS      X0, 624(SI)
+	MOVQ         744(BX), DI
 	VMOVUPD      32(DI)(R8*8), X0
 	VINSERTF128  $0x01, 32(DI)(R10*8), Y0, Y0
 	VMOVUPD      32(DI)(R9*8), X1
@@ -15873,7 +16000,7 @@ prefetched:
 	VMULPD       constants<>+160(SB), Y2, Y2
 	VMOVUPD      Y2, 256(SI)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x00000270, SI
+	ADDQ         $0x00000290, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -15888,22 +16015,23 @@ TEXT ·bouncyManifoldContactSolveAssembly(SB), $768-40
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0   4992(SI)
-	PREFETCHT0   5056(SI)
-	PREFETCHT0   5120(SI)
-	PREFETCHT0   5184(SI)
 	PREFETCHT0   5248(SI)
 	PREFETCHT0   5312(SI)
 	PREFETCHT0   5376(SI)
 	PREFETCHT0   5440(SI)
 	PREFETCHT0   5504(SI)
 	PREFETCHT0   5568(SI)
+	PREFETCHT0   5632(SI)
+	PREFETCHT0   5696(SI)
+	PREFETCHT0   5760(SI)
+	PREFETCHT0   5824(SI)
+	PREFETCHT0   5888(SI)
 	PREFETCHT0   832(DX)
 	IMUL3L       $0x00000008, (DX), R12
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -15978,7 +16106,7 @@ group:
 	VCVTPS2PD    400(SI), Y2
 	VADDPD       Y2, Y11, Y2
 	VCMPPD       $0x11, constants<>+32(SB), Y2, Y2
-	VCVTPS2PD    592(SI), Y11
+	VCVTPS2PD    624(SI), Y11
 	VADDPD       Y11, Y9, Y9
 	VCMPPD       $0x11, constants<>+32(SB), Y9, Y9
 	VANDPD       Y2, Y9, Y9
@@ -15994,7 +16122,7 @@ group:
 	VCVTPS2PD    432(SI), Y4
 	VADDPD       Y4, Y11, Y4
 	VCMPPD       $0x11, constants<>+32(SB), Y4, Y4
-	VCVTPS2PD    592(SI), Y11
+	VCVTPS2PD    624(SI), Y11
 	VADDPD       Y11, Y2, Y2
 	VCMPPD       $0x11, constants<>+32(SB), Y2, Y2
 	VANDPD       Y4, Y2, Y2
@@ -16043,7 +16171,7 @@ group:
 	VMULPD       Y9, Y9, Y3
 	VSUBPD       Y3, Y5, Y5
 	VMULPD       Y1, Y11, Y3
-	VMULPD       constants<>+1216(SB), Y3, Y3
+	VMULPD       constants<>+1376(SB), Y3, Y3
 	VCMPPD       $0x11, Y5, Y3, Y3
 	VMOVUPD      224(SI), Y12
 	VDIVPD       Y5, Y12, Y5
@@ -16062,7 +16190,7 @@ group:
 	VCVTPS2PD    400(SI), Y5
 	VADDPD       Y5, Y3, Y5
 	VCMPPD       $0x11, constants<>+32(SB), Y5, Y5
-	VCVTPS2PD    592(SI), Y3
+	VCVTPS2PD    624(SI), Y3
 	VADDPD       Y3, Y2, Y2
 	VCMPPD       $0x11, constants<>+32(SB), Y2, Y2
 	VANDPD       Y5, Y2, Y2
@@ -16072,7 +16200,7 @@ group:
 	VCVTPS2PD    432(SI), Y5
 	VADDPD       Y5, Y3, Y5
 	VCMPPD       $0x11, constants<>+32(SB), Y5, Y5
-	VCVTPS2PD    592(SI), Y3
+	VCVTPS2PD    624(SI), Y3
 	VADDPD       Y3, Y4, Y4
 	VCMPPD       $0x11, constants<>+32(SB), Y4, Y4
 	VANDPD       Y5, Y4, Y4
@@ -16108,7 +16236,7 @@ group:
 	VCVTPS2PD    400(SI), Y11
 	VADDPD       Y11, Y9, Y11
 	VCMPPD       $0x11, constants<>+32(SB), Y11, Y11
-	VCVTPS2PD    592(SI), Y9
+	VCVTPS2PD    624(SI), Y9
 	VADDPD       Y9, Y2, Y9
 	VCMPPD       $0x11, constants<>+32(SB), Y9, Y9
 	VANDPD       Y11, Y9, Y9
@@ -16135,7 +16263,7 @@ group:
 	VCVTPS2PD    432(SI), Y7
 	VADDPD       Y7, Y13, Y7
 	VCMPPD       $0x11, constants<>+32(SB), Y7, Y7
-	VCVTPS2PD    592(SI), Y13
+	VCVTPS2PD    624(SI), Y13
 	VADDPD       Y13, Y9, Y13
 	VCMPPD       $0x11, constants<>+32(SB), Y13, Y13
 	VANDPD       Y7, Y13, Y13
@@ -16170,17 +16298,17 @@ group:
 	VMULPD       416(SP), Y12, Y9
 	VSUBPD       Y7, Y3, Y3
 	VADDPD       Y9, Y4, Y4
-	VCVTPS2PD    464(SI), Y7
+	VCVTPS2PD    480(SI), Y7
 	VADDPD       Y7, Y1, Y9
 	VMOVUPD      736(SP), Y13
 	VBLENDVPD    Y13, Y9, Y7, Y9
 	VCVTPD2PSY   Y9, X7
-	VMOVUPS      X7, 464(SI)
-	VCVTPS2PD    480(SI), Y7
+	VMOVUPS      X7, 480(SI)
+	VCVTPS2PD    496(SI), Y7
 	VADDPD       Y7, Y12, Y9
 	VBLENDVPD    Y13, Y9, Y7, Y9
 	VCVTPD2PSY   Y9, X7
-	VMOVUPS      X7, 480(SI)
+	VMOVUPS      X7, 496(SI)
 	VMULPD       64(SI), Y1, Y7
 	VMULPD       96(SI), Y12, Y9
 	VSUBPD       Y9, Y7, Y7
@@ -16190,7 +16318,7 @@ group:
 	VMOVUPD      constants<>+32(SB), Y15
 	VSUBPD       352(SP), Y15, Y15
 	VSUBPD       Y8, Y3, Y8
-	MOVQ         752(BX), DI
+	MOVQ         744(BX), DI
 	VMOVUPD      (DI)(R12*8), X11
 	VINSERTF128  $0x01, (DI)(R14*8), Y11, Y11
 	VMOVUPD      (DI)(R13*8), X2
@@ -16294,8 +16422,8 @@ unless79:
 	VBLENDVPD    Y3, Y6, Y1, Y3
 	VCVTPS2PD    432(SI), Y1
 	VMINPD       Y1, Y4, Y4
-	VCVTPS2PD    512(SI), Y1
-	VCVTPS2PD    496(SI), Y6
+	VCVTPS2PD    528(SI), Y1
+	VCVTPS2PD    512(SI), Y6
 	VADDPD       Y6, Y1, Y6
 	VSUBPD       256(SI), Y3, Y3
 	VMOVUPD      constants<>+32(SB), Y1
@@ -16303,21 +16431,21 @@ unless79:
 	VMAXPD       Y1, Y3, Y3
 	VBROADCASTSD 424(BX), Y1
 	VMULPD       Y1, Y3, Y1
-	VMULPD       constants<>+704(SB), Y1, Y1
+	VMULPD       constants<>+800(SB), Y1, Y1
 	VADDPD       Y1, Y4, Y4
-	VBROADCASTSD 560(BX), Y1
+	VCVTPS2PD    608(SI), Y1
 	VCMPPD       $0x11, Y4, Y1, Y1
 	VMULPD       128(SI), Y3, Y4
-	VMULPD       constants<>+1152(SB), Y4, Y4
+	VMULPD       constants<>+1344(SB), Y4, Y4
 	VCMPPD       $0x11, Y6, Y4, Y4
-	VCVTPS2PD    592(SI), Y6
+	VCVTPS2PD    624(SI), Y6
 	VCMPPD       $0x11, Y6, Y3, Y3
 	VANDNPD      Y1, Y3, Y3
 	VANDNPD      Y3, Y4, Y4
 	VMOVUPD      constants<>+0(SB), Y1
 	VBLENDVPD    Y4, constants<>+32(SB), Y1, Y4
 	VCVTPD2PSY   Y4, X1
-	VMOVUPS      X1, 608(SI)
+	VMOVUPS      X1, 640(SI)
 	VMOVUPD      352(SP), Y1
 	VMINPD       320(SP), Y1, Y3
 	VMOVUPD      constants<>+32(SB), Y4
@@ -16343,12 +16471,10 @@ unless79:
 	VBROADCASTSD 432(BX), Y10
 	VMULPD       Y10, Y9, Y10
 	VMULPD       Y4, Y9, Y9
-	VMOVUPD      constants<>+32(SB), Y11
-	VBROADCASTSD 536(BX), Y12
-	VSUBPD       Y12, Y11, Y11
+	VCVTPS2PD    464(SI), Y11
 	VMAXPD       Y11, Y9, Y9
 	VBLENDVPD    Y3, Y10, Y9, Y10
-	VCVTPS2PD    496(SI), Y9
+	VCVTPS2PD    512(SI), Y9
 	VMULPD       Y9, Y8, Y11
 	VSUBPD       Y11, Y9, Y11
 	VBLENDVPD    Y3, Y9, Y11, Y9
@@ -16368,12 +16494,10 @@ unless79:
 	VBROADCASTSD 432(BX), Y3
 	VMULPD       Y3, Y2, Y3
 	VMULPD       Y4, Y2, Y2
-	VMOVUPD      constants<>+32(SB), Y4
-	VBROADCASTSD 536(BX), Y10
-	VSUBPD       Y10, Y4, Y4
+	VCVTPS2PD    464(SI), Y4
 	VMAXPD       Y4, Y2, Y2
 	VBLENDVPD    Y0, Y3, Y2, Y3
-	VCVTPS2PD    512(SI), Y2
+	VCVTPS2PD    528(SI), Y2
 	VMULPD       Y2, Y8, Y8
 	VSUBPD       Y8, Y2, Y8
 	VBLENDVPD    Y0, Y2, Y8, Y2
@@ -16387,17 +16511,17 @@ unless79:
 	VBLENDVPD    Y0, 160(SI), Y3, Y0
 	VMULPD       Y0, Y5, Y5
 	VSUBPD       Y5, Y2, Y2
-	VCVTPS2PD    544(SI), Y0
+	VCVTPS2PD    560(SI), Y0
 	VMULPD       Y0, Y6, Y0
-	VCVTPS2PD    560(SI), Y3
+	VCVTPS2PD    576(SI), Y3
 	VMULPD       Y3, Y6, Y3
-	VCVTPS2PD    496(SI), Y4
+	VCVTPS2PD    512(SI), Y4
 	VSUBPD       Y4, Y9, Y5
-	VCVTPS2PD    512(SI), Y6
+	VCVTPS2PD    528(SI), Y6
 	VSUBPD       Y6, Y2, Y7
 	VMULPD       Y7, Y0, Y7
 	VSUBPD       Y7, Y5, Y5
-	VCVTPS2PD    576(SI), Y7
+	VCVTPS2PD    592(SI), Y7
 	VMULPD       Y7, Y5, Y5
 	VMOVUPD      constants<>+32(SB), Y7
 	VSUBPD       Y4, Y7, Y7
@@ -16409,7 +16533,7 @@ unless79:
 	VMULPD       Y3, Y0, Y0
 	VSUBPD       Y0, Y9, Y9
 	VMAXPD       constants<>+32(SB), Y9, Y9
-	VCVTPS2PD    608(SI), Y0
+	VCVTPS2PD    640(SI), Y0
 	VMULPD       Y0, Y9, Y9
 	VMULPD       Y0, Y2, Y2
 	VSUBPD       Y4, Y9, Y4
@@ -16420,7 +16544,7 @@ unless79:
 	VSUBPD       Y3, Y5, Y5
 	VADDPD       160(SP), Y4, Y4
 	VCVTPD2PSY   Y9, X3
-	VMOVUPS      X3, 496(SI)
+	VMOVUPS      X3, 512(SI)
 	VSUBPD       Y6, Y2, Y6
 	VADDPD       Y6, Y0, Y0
 	VMULPD       704(SP), Y6, Y3
@@ -16428,7 +16552,7 @@ unless79:
 	VSUBPD       Y3, Y5, Y5
 	VADDPD       Y6, Y4, Y4
 	VCVTPD2PSY   Y2, X3
-	VMOVUPS      X3, 512(SI)
+	VMOVUPS      X3, 528(SI)
 	VMULPD       64(SI), Y0, Y2
 	VMOVUPD      96(SI), Y3
 	VMULPD       96(SP), Y3, Y6
@@ -16443,7 +16567,7 @@ unless79:
 	VSUBPD       Y3, Y7, Y7
 	VMOVUPD      256(SP), Y3
 	VSUBPD       Y6, Y3, Y3
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VUNPCKLPD    Y3, Y7, Y6
 	VMOVUPD      X6, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y6, (DI)(R14*8)
@@ -16474,7 +16598,7 @@ unless79:
 	VMOVUPD      X1, 16(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y1, 16(DI)(R11*8)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x00000270, SI
+	ADDQ         $0x00000290, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -16489,22 +16613,23 @@ TEXT ·bouncyManifoldContactRelaxAssembly(SB), $352-40
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0   4992(SI)
-	PREFETCHT0   5056(SI)
-	PREFETCHT0   5120(SI)
-	PREFETCHT0   5184(SI)
 	PREFETCHT0   5248(SI)
 	PREFETCHT0   5312(SI)
 	PREFETCHT0   5376(SI)
 	PREFETCHT0   5440(SI)
 	PREFETCHT0   5504(SI)
 	PREFETCHT0   5568(SI)
+	PREFETCHT0   5632(SI)
+	PREFETCHT0   5696(SI)
+	PREFETCHT0   5760(SI)
+	PREFETCHT0   5824(SI)
+	PREFETCHT0   5888(SI)
 	PREFETCHT0   832(DX)
 	IMUL3L       $0x00000008, (DX), R12
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -16627,8 +16752,8 @@ group:
 	VBLENDVPD    Y5, Y11, Y1, Y5
 	VCVTPS2PD    432(SI), Y1
 	VMINPD       Y1, Y9, Y9
-	VCVTPS2PD    512(SI), Y1
-	VCVTPS2PD    496(SI), Y11
+	VCVTPS2PD    528(SI), Y1
+	VCVTPS2PD    512(SI), Y11
 	VADDPD       Y11, Y1, Y11
 	VSUBPD       256(SI), Y5, Y5
 	VMOVUPD      constants<>+32(SB), Y1
@@ -16636,18 +16761,18 @@ group:
 	VMAXPD       Y1, Y5, Y5
 	VBROADCASTSD 424(BX), Y1
 	VMULPD       Y1, Y5, Y1
-	VMULPD       constants<>+704(SB), Y1, Y1
+	VMULPD       constants<>+800(SB), Y1, Y1
 	VADDPD       Y1, Y9, Y9
-	VBROADCASTSD 560(BX), Y1
+	VCVTPS2PD    608(SI), Y1
 	VCMPPD       $0x11, Y9, Y1, Y1
 	VMULPD       128(SI), Y5, Y9
-	VMULPD       constants<>+1152(SB), Y9, Y9
+	VMULPD       constants<>+1344(SB), Y9, Y9
 	VCMPPD       $0x11, Y11, Y9, Y9
-	VCVTPS2PD    592(SI), Y11
+	VCVTPS2PD    624(SI), Y11
 	VCMPPD       $0x11, Y11, Y5, Y5
 	VANDNPD      Y1, Y5, Y5
 	VANDNPD      Y5, Y9, Y9
-	VCVTPS2PD    608(SI), Y1
+	VCVTPS2PD    640(SI), Y1
 	VBLENDVPD    Y9, constants<>+32(SB), Y1, Y9
 	VMAXPD       constants<>+32(SB), Y2, Y2
 	VBROADCASTSD 432(BX), Y1
@@ -16658,7 +16783,7 @@ group:
 	VADDPD       Y13, Y6, Y13
 	VADDPD       Y13, Y2, Y2
 	VMULPD       128(SI), Y2, Y2
-	VCVTPS2PD    496(SI), Y1
+	VCVTPS2PD    512(SI), Y1
 	VSUBPD       Y2, Y1, Y1
 	VMAXPD       constants<>+32(SB), Y3, Y3
 	VBROADCASTSD 432(BX), Y2
@@ -16669,21 +16794,21 @@ group:
 	VADDPD       Y4, Y6, Y6
 	VADDPD       Y6, Y3, Y3
 	VMULPD       160(SI), Y3, Y3
-	VCVTPS2PD    512(SI), Y2
+	VCVTPS2PD    528(SI), Y2
 	VSUBPD       Y3, Y2, Y2
-	VCVTPS2PD    496(SI), Y3
+	VCVTPS2PD    512(SI), Y3
 	VSUBPD       Y3, Y1, Y4
-	VCVTPS2PD    512(SI), Y5
+	VCVTPS2PD    528(SI), Y5
 	VSUBPD       Y5, Y2, Y6
-	VCVTPS2PD    544(SI), Y7
+	VCVTPS2PD    560(SI), Y7
 	VMULPD       Y7, Y6, Y6
 	VSUBPD       Y6, Y4, Y4
-	VCVTPS2PD    576(SI), Y6
+	VCVTPS2PD    592(SI), Y6
 	VMULPD       Y6, Y4, Y4
 	VMOVUPD      constants<>+32(SB), Y6
 	VSUBPD       Y3, Y6, Y6
 	VMAXPD       Y6, Y4, Y4
-	VCVTPS2PD    560(SI), Y6
+	VCVTPS2PD    576(SI), Y6
 	VMULPD       Y6, Y4, Y6
 	VSUBPD       Y6, Y2, Y2
 	VMAXPD       constants<>+32(SB), Y2, Y2
@@ -16699,7 +16824,7 @@ group:
 	VSUBPD       Y0, Y8, Y8
 	VADDPD       Y12, Y10, Y10
 	VCVTPD2PSY   Y1, X0
-	VMOVUPS      X0, 496(SI)
+	VMOVUPS      X0, 512(SI)
 	VSUBPD       Y5, Y2, Y5
 	VADDPD       Y5, Y3, Y3
 	VMULPD       320(SP), Y5, Y0
@@ -16707,7 +16832,7 @@ group:
 	VSUBPD       Y0, Y8, Y8
 	VADDPD       Y5, Y10, Y10
 	VCVTPD2PSY   Y2, X0
-	VMOVUPS      X0, 512(SI)
+	VMOVUPS      X0, 528(SI)
 	VADDPD       Y2, Y1, Y1
 	VCVTPS2PD    368(SI), Y0
 	VMULPD       Y0, Y10, Y0
@@ -16716,7 +16841,7 @@ group:
 	VSUBPD       Y2, Y0, Y0
 	VADDPD       256(SP), Y0, Y0
 	VMULPD       192(SI), Y0, Y0
-	VCVTPS2PD    528(SI), Y2
+	VCVTPS2PD    544(SI), Y2
 	VSUBPD       Y0, Y2, Y0
 	VCVTPS2PD    448(SI), Y4
 	VMULPD       Y4, Y1, Y4
@@ -16730,7 +16855,7 @@ group:
 	VSUBPD       Y4, Y8, Y8
 	VADDPD       Y5, Y10, Y10
 	VCVTPD2PSY   Y0, X4
-	VMOVUPS      X4, 528(SI)
+	VMOVUPS      X4, 544(SI)
 	VMULPD       64(SI), Y3, Y4
 	VMULPD       96(SI), Y2, Y5
 	VSUBPD       Y5, Y4, Y4
@@ -16773,16 +16898,16 @@ group:
 	VUNPCKHPD    Y2, Y10, Y3
 	VMOVUPD      X3, 16(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y3, 16(DI)(R11*8)
-	VCVTPS2PD    464(SI), Y2
+	VCVTPS2PD    480(SI), Y2
 	VADDPD       Y2, Y1, Y2
 	VCVTPD2PSY   Y2, X1
-	VMOVUPS      X1, 464(SI)
-	VCVTPS2PD    480(SI), Y1
+	VMOVUPS      X1, 480(SI)
+	VCVTPS2PD    496(SI), Y1
 	VADDPD       Y1, Y0, Y1
 	VCVTPD2PSY   Y1, X0
-	VMOVUPS      X0, 480(SI)
+	VMOVUPS      X0, 496(SI)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x00000270, SI
+	ADDQ         $0x00000290, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -16797,20 +16922,21 @@ TEXT ·bouncyManifoldContactStoreAssembly(SB), $0-40
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0 4992(SI)
-	PREFETCHT0 5056(SI)
-	PREFETCHT0 5120(SI)
-	PREFETCHT0 5184(SI)
 	PREFETCHT0 5248(SI)
 	PREFETCHT0 5312(SI)
 	PREFETCHT0 5376(SI)
 	PREFETCHT0 5440(SI)
 	PREFETCHT0 5504(SI)
 	PREFETCHT0 5568(SI)
+	PREFETCHT0 5632(SI)
+	PREFETCHT0 5696(SI)
+	PREFETCHT0 5760(SI)
+	PREFETCHT0 5824(SI)
+	PREFETCHT0 5888(SI)
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       920(BX), DI
+	MOVQ       936(BX), DI
 	IMUL3L     $0x00000003, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000003, 244(DX), R9
@@ -16821,13 +16947,13 @@ group:
 	PREFETCHT0 (DI)(R11*8)
 
 prefetched:
-	VCVTPS2PD  496(SI), Y0
-	VCVTPS2PD  512(SI), Y1
+	VCVTPS2PD  512(SI), Y0
+	VCVTPS2PD  528(SI), Y1
 	IMUL3L     $0x00000003, 32(DX), R12
 	IMUL3L     $0x00000003, 36(DX), R13
 	IMUL3L     $0x00000003, 40(DX), R14
 	IMUL3L     $0x00000003, 44(DX), AX
-	MOVQ       920(BX), DI
+	MOVQ       936(BX), DI
 	VUNPCKLPD  Y1, Y0, Y2
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, (DI)(R12*8)
@@ -16836,7 +16962,7 @@ prefetched:
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, (DI)(R13*8)
 	VMOVHPD    X2, (DI)(AX*8)
-	VCVTPS2PD  528(SI), Y0
+	VCVTPS2PD  544(SI), Y0
 	VMOVUPD    constants<>+32(SB), Y1
 	VUNPCKLPD  Y1, Y0, Y2
 	VCVTPD2PSY Y2, X2
@@ -16846,8 +16972,8 @@ prefetched:
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, 8(DI)(R13*8)
 	VMOVHPD    X2, 8(DI)(AX*8)
-	VCVTPS2PD  464(SI), Y0
-	VCVTPS2PD  480(SI), Y1
+	VCVTPS2PD  480(SI), Y0
+	VCVTPS2PD  496(SI), Y1
 	VUNPCKLPD  Y1, Y0, Y2
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, 16(DI)(R12*8)
@@ -16857,7 +16983,7 @@ prefetched:
 	VMOVLPD    X2, 16(DI)(R13*8)
 	VMOVHPD    X2, 16(DI)(AX*8)
 	ADDQ       $0x00000034, DX
-	ADDQ       $0x00000270, SI
+	ADDQ       $0x00000290, SI
 	DECQ       CX
 	JNZ        group
 	VZEROUPPER
@@ -16865,17 +16991,13 @@ prefetched:
 
 // func surfaceContactPrepareAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX, MMX+
-TEXT ·surfaceContactPrepareAssembly(SB), $320-40
+TEXT ·surfaceContactPrepareAssembly(SB), $384-40
 	MOVQ env+0(FP), BX
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0 5504(SI)
-	PREFETCHT0 5568(SI)
-	PREFETCHT0 5632(SI)
-	PREFETCHT0 5696(SI)
 	PREFETCHT0 5760(SI)
 	PREFETCHT0 5824(SI)
 	PREFETCHT0 5888(SI)
@@ -16883,10 +17005,15 @@ group:
 	PREFETCHT0 6016(SI)
 	PREFETCHT0 6080(SI)
 	PREFETCHT0 6144(SI)
+	PREFETCHT0 6208(SI)
+	PREFETCHT0 6272(SI)
+	PREFETCHT0 6336(SI)
+	PREFETCHT0 6400(SI)
+	PREFETCHT0 6464(SI)
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       896(BX), DI
+	MOVQ       888(BX), DI
 	IMUL3L     $0x00000008, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 244(DX), R9
@@ -16895,7 +17022,16 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       920(BX), DI
+	MOVQ       912(BX), DI
+	IMUL3L     $0x00000001, 240(DX), R8
+	PREFETCHT0 (DI)(R8*8)
+	IMUL3L     $0x00000001, 244(DX), R9
+	PREFETCHT0 (DI)(R9*8)
+	IMUL3L     $0x00000001, 248(DX), R10
+	PREFETCHT0 (DI)(R10*8)
+	IMUL3L     $0x00000001, 252(DX), R11
+	PREFETCHT0 (DI)(R11*8)
+	MOVQ       936(BX), DI
 	IMUL3L     $0x00000003, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000003, 244(DX), R9
@@ -16910,7 +17046,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VMOVUPD      48(DI)(R12*8), X0
 	VINSERTF128  $0x01, 48(DI)(R14*8), Y0, Y0
 	VMOVUPD      48(DI)(R13*8), X1
@@ -16931,7 +17067,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         896(BX), DI
+	MOVQ         888(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -16992,11 +17128,16 @@ prefetched:
 	VMOVUPS      X0, 416(SI)
 	VCVTPD2PSY   Y5, X0
 	VMOVUPS      X0, 432(SI)
-	VMOVSD       56(DI)(R12*8), X0
-	VMOVHPD      56(DI)(R14*8), X0, X0
+	MOVL         32(DX), R8
+	MOVL         36(DX), R9
+	MOVL         40(DX), R10
+	MOVL         44(DX), R11
+	MOVQ         912(BX), DI
+	VMOVSD       (DI)(R8*8), X0
+	VMOVHPD      (DI)(R10*8), X0, X0
 	VCVTPS2PD    X0, Y0
-	VMOVSD       56(DI)(R13*8), X1
-	VMOVHPD      56(DI)(AX*8), X1, X1
+	VMOVSD       (DI)(R9*8), X1
+	VMOVHPD      (DI)(R11*8), X1, X1
 	VCVTPS2PD    X1, Y1
 	VUNPCKLPD    Y1, Y0, Y4
 	VUNPCKHPD    Y1, Y0, Y5
@@ -17012,6 +17153,7 @@ prefetched:
 	VANDPD       Y1, Y0, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 480(SI)
+	MOVQ         888(BX), DI
 	VMOVSD       48(DI)(R12*8), X0
 	VMOVHPD      48(DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -17022,230 +17164,259 @@ prefetched:
 	VUNPCKHPD    Y1, Y0, Y3
 	VCVTPD2PSY   Y2, X0
 	VMOVUPS      X0, 496(SI)
-	VMOVUPD      constants<>+32(SB), Y0
-	VCVTPD2PSY   Y0, X1
+	VMOVSD       56(DI)(R12*8), X0
+	VMOVHPD      56(DI)(R14*8), X0, X0
+	VCVTPS2PD    X0, Y0
+	VMOVSD       56(DI)(R13*8), X1
+	VMOVHPD      56(DI)(AX*8), X1, X1
+	VCVTPS2PD    X1, Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VBROADCASTSD 536(BX), Y0
+	VMULPD       Y0, Y2, Y0
+	VSQRTPD      Y0, Y0
+	VMULPD       constants<>+768(SB), Y2, Y1
+	VMAXPD       Y0, Y1, Y1
+	VMOVUPD      constants<>+32(SB), Y4
+	VSUBPD       Y1, Y4, Y4
+	VCVTPD2PSY   Y4, X1
 	VMOVUPS      X1, 512(SI)
-	VMOVUPD      constants<>+32(SB), Y0
-	VCVTPD2PSY   Y0, X1
-	VMOVUPS      X1, 528(SI)
+	VMOVUPD      constants<>+32(SB), Y1
+	VCVTPD2PSY   Y1, X4
+	VMOVUPS      X4, 528(SI)
+	VMOVUPD      constants<>+32(SB), Y1
+	VCVTPD2PSY   Y1, X4
+	VMOVUPS      X4, 544(SI)
 	IMUL3L       $0x00000003, 32(DX), R8
 	IMUL3L       $0x00000003, 36(DX), R9
 	IMUL3L       $0x00000003, 40(DX), R10
 	IMUL3L       $0x00000003, 44(DX), R11
-	MOVQ         920(BX), DI
-	VMOVSD       (DI)(R8*8), X0
-	VMOVHPD      (DI)(R10*8), X0, X0
-	VCVTPS2PD    X0, Y0
-	VMOVSD       (DI)(R9*8), X1
-	VMOVHPD      (DI)(R11*8), X1, X1
+	MOVQ         936(BX), DI
+	VMOVSD       (DI)(R8*8), X1
+	VMOVHPD      (DI)(R10*8), X1, X1
 	VCVTPS2PD    X1, Y1
-	VUNPCKLPD    Y1, Y0, Y2
-	VUNPCKHPD    Y1, Y0, Y4
-	VMOVSD       8(DI)(R8*8), X0
-	VMOVHPD      8(DI)(R10*8), X0, X0
-	VCVTPS2PD    X0, Y0
-	VMOVSD       8(DI)(R9*8), X1
-	VMOVHPD      8(DI)(R11*8), X1, X1
+	VMOVSD       (DI)(R9*8), X4
+	VMOVHPD      (DI)(R11*8), X4, X4
+	VCVTPS2PD    X4, Y4
+	VUNPCKLPD    Y4, Y1, Y5
+	VUNPCKHPD    Y4, Y1, Y6
+	VMOVSD       8(DI)(R8*8), X1
+	VMOVHPD      8(DI)(R10*8), X1, X1
 	VCVTPS2PD    X1, Y1
-	VUNPCKLPD    Y1, Y0, Y5
-	VUNPCKHPD    Y1, Y0, Y6
+	VMOVSD       8(DI)(R9*8), X4
+	VMOVHPD      8(DI)(R11*8), X4, X4
+	VCVTPS2PD    X4, Y4
+	VUNPCKLPD    Y4, Y1, Y7
+	VUNPCKHPD    Y4, Y1, Y8
 	IMUL3L       $0x00000008, (DX), R12
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
-	VMOVUPD      (DI)(R12*8), X0
-	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
-	VMOVUPD      (DI)(R13*8), X1
-	VINSERTF128  $0x01, (DI)(AX*8), Y1, Y1
-	VUNPCKLPD    Y1, Y0, Y7
-	VUNPCKHPD    Y1, Y0, Y8
+	MOVQ         720(BX), DI
+	VMOVUPD      (DI)(R12*8), X1
+	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
+	VMOVUPD      (DI)(R13*8), X4
+	VINSERTF128  $0x01, (DI)(AX*8), Y4, Y4
+	VUNPCKLPD    Y4, Y1, Y9
+	VUNPCKHPD    Y4, Y1, Y10
 	IMUL3L       $0x00000008, 16(DX), R8
 	IMUL3L       $0x00000008, 20(DX), R9
 	IMUL3L       $0x00000008, 24(DX), R10
 	IMUL3L       $0x00000008, 28(DX), R11
-	VMOVUPD      (DI)(R8*8), X0
-	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
-	VMOVUPD      (DI)(R9*8), X1
-	VINSERTF128  $0x01, (DI)(R11*8), Y1, Y1
-	VUNPCKLPD    Y1, Y0, Y9
-	VUNPCKHPD    Y1, Y0, Y10
-	VMOVUPD      16(DI)(R12*8), X0
-	VINSERTF128  $0x01, 16(DI)(R14*8), Y0, Y0
-	VMOVUPD      16(DI)(R13*8), X1
-	VINSERTF128  $0x01, 16(DI)(AX*8), Y1, Y1
-	VUNPCKLPD    Y1, Y0, Y11
-	VUNPCKHPD    Y1, Y0, Y12
-	VMOVUPD      16(DI)(R8*8), X0
-	VINSERTF128  $0x01, 16(DI)(R10*8), Y0, Y0
-	VMOVUPD      16(DI)(R9*8), X1
-	VINSERTF128  $0x01, 16(DI)(R11*8), Y1, Y1
-	VUNPCKLPD    Y1, Y0, Y13
-	VUNPCKHPD    Y1, Y0, Y14
-	VADDPD       Y14, Y12, Y0
-	VMOVUPD      (SI), Y1
-	VCVTPS2PD    288(SI), Y15
-	VMULPD       Y15, Y1, Y1
-	VMOVUPD      Y3, (SP)
+	VMOVUPD      (DI)(R8*8), X1
+	VINSERTF128  $0x01, (DI)(R10*8), Y1, Y1
+	VMOVUPD      (DI)(R9*8), X4
+	VINSERTF128  $0x01, (DI)(R11*8), Y4, Y4
+	VUNPCKLPD    Y4, Y1, Y11
+	VUNPCKHPD    Y4, Y1, Y12
+	VMOVUPD      16(DI)(R12*8), X1
+	VINSERTF128  $0x01, 16(DI)(R14*8), Y1, Y1
+	VMOVUPD      16(DI)(R13*8), X4
+	VINSERTF128  $0x01, 16(DI)(AX*8), Y4, Y4
+	VUNPCKLPD    Y4, Y1, Y13
+	VUNPCKHPD    Y4, Y1, Y14
+	VMOVUPD      16(DI)(R8*8), X1
+	VINSERTF128  $0x01, 16(DI)(R10*8), Y1, Y1
+	VMOVUPD      16(DI)(R9*8), X4
+	VINSERTF128  $0x01, 16(DI)(R11*8), Y4, Y4
+	VUNPCKLPD    Y4, Y1, Y15
+	VMOVUPD      Y0, (SP)
+	VUNPCKHPD    Y4, Y1, Y0
+	VADDPD       Y0, Y14, Y1
+	VMOVUPD      (SI), Y4
+	VMOVUPD      Y2, 32(SP)
+	VCVTPS2PD    288(SI), Y2
+	VMULPD       Y2, Y4, Y4
+	VMOVUPD      Y3, 64(SP)
 	VMOVUPD      32(SI), Y3
-	VMOVUPD      Y10, 32(SP)
-	VCVTPS2PD    304(SI), Y10
-	VMULPD       Y10, Y3, Y3
-	VMOVUPD      Y9, 64(SP)
-	VMOVUPD      (SI), Y9
-	VMOVUPD      Y14, 96(SP)
-	VCVTPS2PD    320(SI), Y14
-	VMULPD       Y14, Y9, Y9
-	VMOVUPD      Y8, 128(SP)
-	VMOVUPD      32(SI), Y8
-	VMOVUPD      Y7, 160(SP)
-	VCVTPS2PD    336(SI), Y7
-	VMULPD       Y7, Y8, Y8
-	VMOVUPD      Y12, 192(SP)
-	VMOVUPD      (SI), Y12
-	VMOVUPD      Y6, 224(SP)
-	VCVTPS2PD    352(SI), Y6
-	VMULPD       Y6, Y12, Y12
-	VMOVUPD      Y5, 256(SP)
-	VMOVUPD      32(SI), Y5
-	VCVTPS2PD    368(SI), Y6
-	VMULPD       Y6, Y5, Y5
-	VMOVUPD      Y5, 288(SP)
-	VMULPD       Y1, Y15, Y5
-	VADDPD       Y5, Y0, Y5
-	VMULPD       Y3, Y10, Y15
-	VADDPD       Y15, Y5, Y5
-	VMOVUPD      constants<>+0(SB), Y15
-	VDIVPD       Y5, Y15, Y15
-	VMOVUPD      Y15, 128(SI)
-	VBROADCASTSD 456(BX), Y5
-	VMULPD       Y5, Y2, Y2
-	VCVTPD2PSY   Y2, X5
-	VMOVUPS      X5, 544(SI)
-	VMULPD       Y1, Y2, Y1
-	VMULPD       Y3, Y2, Y3
-	VSUBPD       Y1, Y11, Y11
-	VADDPD       Y3, Y13, Y13
-	VMULPD       Y9, Y14, Y14
-	VADDPD       Y14, Y0, Y14
+	VMOVUPD      Y12, 96(SP)
+	VCVTPS2PD    304(SI), Y12
+	VMULPD       Y12, Y3, Y3
+	VMOVUPD      Y11, 128(SP)
+	VMOVUPD      (SI), Y11
+	VMOVUPD      Y0, 160(SP)
+	VCVTPS2PD    320(SI), Y0
+	VMULPD       Y0, Y11, Y11
+	VMOVUPD      Y10, 192(SP)
+	VMOVUPD      32(SI), Y10
+	VMOVUPD      Y9, 224(SP)
+	VCVTPS2PD    336(SI), Y9
+	VMULPD       Y9, Y10, Y10
+	VMOVUPD      Y14, 256(SP)
+	VMOVUPD      (SI), Y14
+	VMOVUPD      Y8, 288(SP)
+	VCVTPS2PD    352(SI), Y8
+	VMULPD       Y8, Y14, Y14
+	VMOVUPD      Y7, 320(SP)
+	VMOVUPD      32(SI), Y7
+	VCVTPS2PD    368(SI), Y8
 	VMULPD       Y8, Y7, Y7
-	VADDPD       Y7, Y14, Y14
-	VMOVUPD      constants<>+0(SB), Y1
-	VDIVPD       Y14, Y1, Y1
-	VMOVUPD      Y1, 160(SI)
-	VBROADCASTSD 456(BX), Y1
-	VMULPD       Y1, Y4, Y4
-	VCVTPD2PSY   Y4, X1
-	VMOVUPS      X1, 560(SI)
-	VADDPD       Y4, Y2, Y2
-	VMULPD       Y9, Y4, Y1
-	VMULPD       Y8, Y4, Y4
-	VSUBPD       Y1, Y11, Y11
-	VADDPD       Y4, Y13, Y13
-	VCVTPS2PD    352(SI), Y1
-	VMULPD       Y1, Y12, Y1
-	VADDPD       Y1, Y0, Y1
-	VMULPD       288(SP), Y6, Y6
-	VADDPD       Y6, Y1, Y1
-	VMOVUPD      constants<>+0(SB), Y3
-	VDIVPD       Y1, Y3, Y3
-	VMOVUPD      Y3, 192(SI)
-	VBROADCASTSD 456(BX), Y1
-	VMULPD       256(SP), Y1, Y1
-	VCVTPD2PSY   Y1, X3
-	VMOVUPS      X3, 576(SI)
-	VMULPD       Y12, Y1, Y12
-	VMULPD       288(SP), Y1, Y3
-	VSUBPD       Y12, Y11, Y11
-	VADDPD       Y3, Y13, Y13
-	VBROADCASTSD 456(BX), Y3
-	VMULPD       224(SP), Y3, Y3
-	VCVTPD2PSY   Y3, X4
-	VMOVUPS      X4, 592(SI)
-	VMULPD       (SI), Y3, Y4
-	VMULPD       32(SI), Y3, Y3
-	VSUBPD       Y4, Y11, Y11
-	VADDPD       Y3, Y13, Y13
-	VMULPD       64(SI), Y2, Y3
-	VMULPD       96(SI), Y1, Y4
-	VSUBPD       Y4, Y3, Y3
-	VMULPD       96(SI), Y2, Y2
-	VMULPD       64(SI), Y1, Y1
-	VADDPD       Y1, Y2, Y2
-	VMULPD       192(SP), Y3, Y1
-	VMULPD       192(SP), Y2, Y4
-	VMOVUPD      160(SP), Y5
-	VSUBPD       Y1, Y5, Y5
-	VMOVUPD      128(SP), Y1
-	VSUBPD       Y4, Y1, Y1
-	VUNPCKLPD    Y1, Y5, Y4
-	VMOVUPD      X4, (DI)(R12*8)
-	VEXTRACTF128 $0x01, Y4, (DI)(R14*8)
-	VUNPCKHPD    Y1, Y5, Y4
-	VMOVUPD      X4, (DI)(R13*8)
-	VEXTRACTF128 $0x01, Y4, (DI)(AX*8)
-	VMULPD       96(SP), Y3, Y3
-	VMULPD       96(SP), Y2, Y2
-	VADDPD       64(SP), Y3, Y3
-	VADDPD       32(SP), Y2, Y2
-	VUNPCKLPD    Y2, Y3, Y1
-	VMOVUPD      X1, (DI)(R8*8)
-	VEXTRACTF128 $0x01, Y1, (DI)(R10*8)
-	VUNPCKHPD    Y2, Y3, Y1
-	VMOVUPD      X1, (DI)(R9*8)
-	VEXTRACTF128 $0x01, Y1, (DI)(R11*8)
-	VMOVUPD      192(SP), Y1
-	VUNPCKLPD    Y1, Y11, Y2
-	VMOVUPD      X2, 16(DI)(R12*8)
-	VEXTRACTF128 $0x01, Y2, 16(DI)(R14*8)
-	VUNPCKHPD    Y1, Y11, Y2
-	VMOVUPD      X2, 16(DI)(R13*8)
-	VEXTRACTF128 $0x01, Y2, 16(DI)(AX*8)
-	VMOVUPD      96(SP), Y1
-	VUNPCKLPD    Y1, Y13, Y2
-	VMOVUPD      X2, 16(DI)(R8*8)
-	VEXTRACTF128 $0x01, Y2, 16(DI)(R10*8)
-	VUNPCKHPD    Y1, Y13, Y2
-	VMOVUPD      X2, 16(DI)(R9*8)
-	VEXTRACTF128 $0x01, Y2, 16(DI)(R11*8)
-	VCVTPS2PD    288(SI), Y1
-	VMULPD       Y1, Y9, Y1
-	VADDPD       Y1, Y0, Y0
-	VMULPD       Y8, Y10, Y10
-	VADDPD       Y10, Y0, Y0
-	VMULPD       128(SI), Y0, Y1
-	VCVTPD2PSY   Y1, X2
-	VMOVUPS      X2, 608(SI)
-	VMULPD       160(SI), Y0, Y0
-	VCVTPD2PSY   Y0, X2
-	VMOVUPS      X2, 624(SI)
-	VMULPD       Y0, Y1, Y1
-	VMOVUPD      constants<>+0(SB), Y0
-	VSUBPD       Y1, Y0, Y0
-	VMOVUPD      constants<>+1184(SB), Y1
-	VCMPPD       $0x11, Y0, Y1, Y1
+	VMOVUPD      Y7, 352(SP)
+	VMULPD       Y4, Y2, Y7
+	VADDPD       Y7, Y1, Y7
+	VMULPD       Y3, Y12, Y2
+	VADDPD       Y2, Y7, Y7
+	VMOVUPD      constants<>+0(SB), Y2
+	VDIVPD       Y7, Y2, Y2
+	VMOVUPD      Y2, 128(SI)
+	VBROADCASTSD 456(BX), Y2
+	VMULPD       Y2, Y5, Y5
+	VCVTPD2PSY   Y5, X2
+	VMOVUPS      X2, 560(SI)
+	VMULPD       Y4, Y5, Y4
+	VMULPD       Y3, Y5, Y3
+	VSUBPD       Y4, Y13, Y13
+	VADDPD       Y3, Y15, Y15
+	VMULPD       Y11, Y0, Y0
+	VADDPD       Y0, Y1, Y0
+	VMULPD       Y10, Y9, Y9
+	VADDPD       Y9, Y0, Y0
 	VMOVUPD      constants<>+0(SB), Y2
 	VDIVPD       Y0, Y2, Y2
-	VANDPD       Y2, Y1, Y1
-	VCVTPD2PSY   Y1, X0
-	VMOVUPS      X0, 640(SI)
+	VMOVUPD      Y2, 160(SI)
+	VBROADCASTSD 456(BX), Y0
+	VMULPD       Y0, Y6, Y6
+	VCVTPD2PSY   Y6, X0
+	VMOVUPS      X0, 576(SI)
+	VADDPD       Y6, Y5, Y5
+	VMULPD       Y11, Y6, Y0
+	VMULPD       Y10, Y6, Y6
+	VSUBPD       Y0, Y13, Y13
+	VADDPD       Y6, Y15, Y15
+	VCVTPS2PD    352(SI), Y0
+	VMULPD       Y0, Y14, Y0
+	VADDPD       Y0, Y1, Y0
+	VMULPD       352(SP), Y8, Y8
+	VADDPD       Y8, Y0, Y0
+	VMOVUPD      constants<>+0(SB), Y2
+	VDIVPD       Y0, Y2, Y2
+	VMOVUPD      Y2, 192(SI)
+	VBROADCASTSD 456(BX), Y0
+	VMULPD       320(SP), Y0, Y0
+	VCVTPD2PSY   Y0, X2
+	VMOVUPS      X2, 592(SI)
+	VMULPD       Y14, Y0, Y14
+	VMULPD       352(SP), Y0, Y2
+	VSUBPD       Y14, Y13, Y13
+	VADDPD       Y2, Y15, Y15
+	VBROADCASTSD 456(BX), Y2
+	VMULPD       288(SP), Y2, Y2
+	VCVTPD2PSY   Y2, X3
+	VMOVUPS      X3, 608(SI)
+	VMULPD       (SI), Y2, Y3
+	VMULPD       32(SI), Y2, Y2
+	VSUBPD       Y3, Y13, Y13
+	VADDPD       Y2, Y15, Y15
+	VMULPD       64(SI), Y5, Y2
+	VMULPD       96(SI), Y0, Y3
+	VSUBPD       Y3, Y2, Y2
+	VMULPD       96(SI), Y5, Y5
+	VMULPD       64(SI), Y0, Y0
+	VADDPD       Y0, Y5, Y5
+	VMULPD       256(SP), Y2, Y0
+	VMULPD       256(SP), Y5, Y3
+	VMOVUPD      224(SP), Y4
+	VSUBPD       Y0, Y4, Y4
+	VMOVUPD      192(SP), Y0
+	VSUBPD       Y3, Y0, Y0
+	VUNPCKLPD    Y0, Y4, Y3
+	VMOVUPD      X3, (DI)(R12*8)
+	VEXTRACTF128 $0x01, Y3, (DI)(R14*8)
+	VUNPCKHPD    Y0, Y4, Y3
+	VMOVUPD      X3, (DI)(R13*8)
+	VEXTRACTF128 $0x01, Y3, (DI)(AX*8)
+	VMULPD       160(SP), Y2, Y2
+	VMULPD       160(SP), Y5, Y5
+	VADDPD       128(SP), Y2, Y2
+	VADDPD       96(SP), Y5, Y5
+	VUNPCKLPD    Y5, Y2, Y0
+	VMOVUPD      X0, (DI)(R8*8)
+	VEXTRACTF128 $0x01, Y0, (DI)(R10*8)
+	VUNPCKHPD    Y5, Y2, Y0
+	VMOVUPD      X0, (DI)(R9*8)
+	VEXTRACTF128 $0x01, Y0, (DI)(R11*8)
+	VMOVUPD      256(SP), Y0
+	VUNPCKLPD    Y0, Y13, Y2
+	VMOVUPD      X2, 16(DI)(R12*8)
+	VEXTRACTF128 $0x01, Y2, 16(DI)(R14*8)
+	VUNPCKHPD    Y0, Y13, Y2
+	VMOVUPD      X2, 16(DI)(R13*8)
+	VEXTRACTF128 $0x01, Y2, 16(DI)(AX*8)
+	VMOVUPD      160(SP), Y0
+	VUNPCKLPD    Y0, Y15, Y2
+	VMOVUPD      X2, 16(DI)(R8*8)
+	VEXTRACTF128 $0x01, Y2, 16(DI)(R10*8)
+	VUNPCKHPD    Y0, Y15, Y2
+	VMOVUPD      X2, 16(DI)(R9*8)
+	VEXTRACTF128 $0x01, Y2, 16(DI)(R11*8)
+	VCVTPS2PD    288(SI), Y0
+	VMULPD       Y0, Y11, Y0
+	VADDPD       Y0, Y1, Y1
+	VMULPD       Y10, Y12, Y12
+	VADDPD       Y12, Y1, Y1
+	VMULPD       128(SI), Y1, Y0
+	VCVTPD2PSY   Y0, X2
+	VMOVUPS      X2, 624(SI)
+	VMULPD       160(SI), Y1, Y1
+	VCVTPD2PSY   Y1, X2
+	VMOVUPS      X2, 640(SI)
+	VMULPD       Y1, Y0, Y0
+	VMOVUPD      constants<>+0(SB), Y1
+	VSUBPD       Y0, Y1, Y1
+	VMOVUPD      constants<>+608(SB), Y0
+	VCMPPD       $0x11, Y1, Y0, Y0
+	VMOVUPD      constants<>+0(SB), Y2
+	VDIVPD       Y1, Y2, Y2
+	VANDPD       Y2, Y0, Y0
+	VCVTPD2PSY   Y0, X1
+	VMOVUPS      X1, 656(SI)
 	VMOVUPD      constants<>+0(SB), Y0
-	VADDPD       (SP), Y0, Y0
+	VADDPD       64(SP), Y0, Y0
 	VMOVUPD      constants<>+32(SB), Y1
 	VSUBPD       Y0, Y1, Y1
 	VMOVUPD      Y1, 224(SI)
-	VMOVUPD      (SP), Y0
-	VCMPPD       $0x11, constants<>+0(SB), Y0, Y1
-	VBROADCASTSD 544(BX), Y2
-	VBROADCASTSD 552(BX), Y3
-	VBLENDVPD    Y1, Y3, Y2, Y1
+	VMOVUPD      constants<>+1280(SB), Y0
+	VMULPD       32(SP), Y0, Y0
+	VCVTPD2PSY   Y0, X1
+	VMOVUPS      X1, 672(SI)
+	VMOVUPD      constants<>+1312(SB), Y0
+	VMULPD       32(SP), Y0, Y0
+	VMAXPD       (SP), Y0, Y0
+	VBROADCASTSD 576(BX), Y1
+	VMULPD       Y1, Y0, Y0
+	VBROADCASTSD 568(BX), Y1
+	VMINPD       Y1, Y0, Y0
+	VMOVUPD      64(SP), Y1
+	VCMPPD       $0x11, constants<>+0(SB), Y1, Y2
+	VBROADCASTSD 584(BX), Y3
+	VANDPD       Y3, Y2, Y2
+	VMAXPD       Y2, Y0, Y0
 	VMOVUPD      constants<>+32(SB), Y2
-	VCMPPD       $0x11, Y0, Y2, Y2
-	VMOVUPD      constants<>+640(SB), Y0
-	VBLENDVPD    Y2, Y1, Y0, Y2
+	VCMPPD       $0x11, Y1, Y2, Y2
+	VMOVUPD      constants<>+704(SB), Y1
+	VBLENDVPD    Y2, Y0, Y1, Y2
 	VCVTPD2PSY   Y2, X0
-	VMOVUPS      X0, 656(SI)
-	MOVQ         752(BX), DI
+	VMOVUPS      X0, 688(SI)
+	MOVQ         744(BX), DI
 	VMOVUPD      32(DI)(R8*8), X0
 	VINSERTF128  $0x01, 32(DI)(R10*8), Y0, Y0
 	VMOVUPD      32(DI)(R9*8), X1
@@ -17266,7 +17437,7 @@ prefetched:
 	VMULPD       constants<>+160(SB), Y2, Y2
 	VMOVUPD      Y2, 256(SI)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x000002b0, SI
+	ADDQ         $0x000002d0, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -17281,10 +17452,6 @@ TEXT ·surfaceContactSolveAssembly(SB), $768-40
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0   5504(SI)
-	PREFETCHT0   5568(SI)
-	PREFETCHT0   5632(SI)
-	PREFETCHT0   5696(SI)
 	PREFETCHT0   5760(SI)
 	PREFETCHT0   5824(SI)
 	PREFETCHT0   5888(SI)
@@ -17292,12 +17459,17 @@ group:
 	PREFETCHT0   6016(SI)
 	PREFETCHT0   6080(SI)
 	PREFETCHT0   6144(SI)
+	PREFETCHT0   6208(SI)
+	PREFETCHT0   6272(SI)
+	PREFETCHT0   6336(SI)
+	PREFETCHT0   6400(SI)
+	PREFETCHT0   6464(SI)
 	PREFETCHT0   832(DX)
 	IMUL3L       $0x00000008, (DX), R12
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -17372,7 +17544,7 @@ group:
 	VCVTPS2PD    400(SI), Y2
 	VADDPD       Y2, Y11, Y2
 	VCMPPD       $0x11, constants<>+32(SB), Y2, Y2
-	VCVTPS2PD    656(SI), Y11
+	VCVTPS2PD    688(SI), Y11
 	VADDPD       Y11, Y9, Y9
 	VCMPPD       $0x11, constants<>+32(SB), Y9, Y9
 	VANDPD       Y2, Y9, Y9
@@ -17388,7 +17560,7 @@ group:
 	VCVTPS2PD    432(SI), Y4
 	VADDPD       Y4, Y11, Y4
 	VCMPPD       $0x11, constants<>+32(SB), Y4, Y4
-	VCVTPS2PD    656(SI), Y11
+	VCVTPS2PD    688(SI), Y11
 	VADDPD       Y11, Y2, Y2
 	VCMPPD       $0x11, constants<>+32(SB), Y2, Y2
 	VANDPD       Y4, Y2, Y2
@@ -17437,7 +17609,7 @@ group:
 	VMULPD       Y9, Y9, Y3
 	VSUBPD       Y3, Y5, Y5
 	VMULPD       Y1, Y11, Y3
-	VMULPD       constants<>+1216(SB), Y3, Y3
+	VMULPD       constants<>+1376(SB), Y3, Y3
 	VCMPPD       $0x11, Y5, Y3, Y3
 	VMOVUPD      224(SI), Y12
 	VDIVPD       Y5, Y12, Y5
@@ -17456,7 +17628,7 @@ group:
 	VCVTPS2PD    400(SI), Y5
 	VADDPD       Y5, Y3, Y5
 	VCMPPD       $0x11, constants<>+32(SB), Y5, Y5
-	VCVTPS2PD    656(SI), Y3
+	VCVTPS2PD    688(SI), Y3
 	VADDPD       Y3, Y2, Y2
 	VCMPPD       $0x11, constants<>+32(SB), Y2, Y2
 	VANDPD       Y5, Y2, Y2
@@ -17466,7 +17638,7 @@ group:
 	VCVTPS2PD    432(SI), Y5
 	VADDPD       Y5, Y3, Y5
 	VCMPPD       $0x11, constants<>+32(SB), Y5, Y5
-	VCVTPS2PD    656(SI), Y3
+	VCVTPS2PD    688(SI), Y3
 	VADDPD       Y3, Y4, Y4
 	VCMPPD       $0x11, constants<>+32(SB), Y4, Y4
 	VANDPD       Y5, Y4, Y4
@@ -17502,7 +17674,7 @@ group:
 	VCVTPS2PD    400(SI), Y11
 	VADDPD       Y11, Y9, Y11
 	VCMPPD       $0x11, constants<>+32(SB), Y11, Y11
-	VCVTPS2PD    656(SI), Y9
+	VCVTPS2PD    688(SI), Y9
 	VADDPD       Y9, Y2, Y9
 	VCMPPD       $0x11, constants<>+32(SB), Y9, Y9
 	VANDPD       Y11, Y9, Y9
@@ -17529,7 +17701,7 @@ group:
 	VCVTPS2PD    432(SI), Y7
 	VADDPD       Y7, Y13, Y7
 	VCMPPD       $0x11, constants<>+32(SB), Y7, Y7
-	VCVTPS2PD    656(SI), Y13
+	VCVTPS2PD    688(SI), Y13
 	VADDPD       Y13, Y9, Y13
 	VCMPPD       $0x11, constants<>+32(SB), Y13, Y13
 	VANDPD       Y7, Y13, Y13
@@ -17566,17 +17738,17 @@ group:
 	VMULPD       416(SP), Y12, Y9
 	VSUBPD       Y7, Y3, Y3
 	VADDPD       Y9, Y4, Y4
-	VCVTPS2PD    512(SI), Y7
+	VCVTPS2PD    528(SI), Y7
 	VADDPD       Y7, Y1, Y9
 	VMOVUPD      736(SP), Y13
 	VBLENDVPD    Y13, Y9, Y7, Y9
 	VCVTPD2PSY   Y9, X7
-	VMOVUPS      X7, 512(SI)
-	VCVTPS2PD    528(SI), Y7
+	VMOVUPS      X7, 528(SI)
+	VCVTPS2PD    544(SI), Y7
 	VADDPD       Y7, Y12, Y9
 	VBLENDVPD    Y13, Y9, Y7, Y9
 	VCVTPD2PSY   Y9, X7
-	VMOVUPS      X7, 528(SI)
+	VMOVUPS      X7, 544(SI)
 	VMULPD       64(SI), Y1, Y7
 	VMULPD       96(SI), Y12, Y9
 	VSUBPD       Y9, Y7, Y7
@@ -17586,7 +17758,7 @@ group:
 	VMOVUPD      constants<>+32(SB), Y15
 	VSUBPD       352(SP), Y15, Y15
 	VSUBPD       Y8, Y3, Y8
-	MOVQ         752(BX), DI
+	MOVQ         744(BX), DI
 	VMOVUPD      (DI)(R12*8), X11
 	VINSERTF128  $0x01, (DI)(R14*8), Y11, Y11
 	VMOVUPD      (DI)(R13*8), X2
@@ -17690,8 +17862,8 @@ unless79:
 	VBLENDVPD    Y3, Y6, Y1, Y3
 	VCVTPS2PD    432(SI), Y1
 	VMINPD       Y1, Y4, Y4
-	VCVTPS2PD    560(SI), Y1
-	VCVTPS2PD    544(SI), Y6
+	VCVTPS2PD    576(SI), Y1
+	VCVTPS2PD    560(SI), Y6
 	VADDPD       Y6, Y1, Y6
 	VSUBPD       256(SI), Y3, Y3
 	VMOVUPD      constants<>+32(SB), Y1
@@ -17699,21 +17871,21 @@ unless79:
 	VMAXPD       Y1, Y3, Y3
 	VBROADCASTSD 424(BX), Y1
 	VMULPD       Y1, Y3, Y1
-	VMULPD       constants<>+704(SB), Y1, Y1
+	VMULPD       constants<>+800(SB), Y1, Y1
 	VADDPD       Y1, Y4, Y4
-	VBROADCASTSD 560(BX), Y1
+	VCVTPS2PD    672(SI), Y1
 	VCMPPD       $0x11, Y4, Y1, Y1
 	VMULPD       128(SI), Y3, Y4
-	VMULPD       constants<>+1152(SB), Y4, Y4
+	VMULPD       constants<>+1344(SB), Y4, Y4
 	VCMPPD       $0x11, Y6, Y4, Y4
-	VCVTPS2PD    656(SI), Y6
+	VCVTPS2PD    688(SI), Y6
 	VCMPPD       $0x11, Y6, Y3, Y3
 	VANDNPD      Y1, Y3, Y3
 	VANDNPD      Y3, Y4, Y4
 	VMOVUPD      constants<>+0(SB), Y1
 	VBLENDVPD    Y4, constants<>+32(SB), Y1, Y4
 	VCVTPD2PSY   Y4, X1
-	VMOVUPS      X1, 672(SI)
+	VMOVUPS      X1, 704(SI)
 	VMOVUPD      352(SP), Y1
 	VMINPD       320(SP), Y1, Y3
 	VMOVUPD      constants<>+32(SB), Y4
@@ -17739,12 +17911,10 @@ unless79:
 	VBROADCASTSD 432(BX), Y10
 	VMULPD       Y10, Y9, Y10
 	VMULPD       Y4, Y9, Y9
-	VMOVUPD      constants<>+32(SB), Y11
-	VBROADCASTSD 536(BX), Y12
-	VSUBPD       Y12, Y11, Y11
+	VCVTPS2PD    512(SI), Y11
 	VMAXPD       Y11, Y9, Y9
 	VBLENDVPD    Y3, Y10, Y9, Y10
-	VCVTPS2PD    544(SI), Y9
+	VCVTPS2PD    560(SI), Y9
 	VMULPD       Y9, Y8, Y11
 	VSUBPD       Y11, Y9, Y11
 	VBLENDVPD    Y3, Y9, Y11, Y9
@@ -17764,12 +17934,10 @@ unless79:
 	VBROADCASTSD 432(BX), Y3
 	VMULPD       Y3, Y2, Y3
 	VMULPD       Y4, Y2, Y2
-	VMOVUPD      constants<>+32(SB), Y4
-	VBROADCASTSD 536(BX), Y10
-	VSUBPD       Y10, Y4, Y4
+	VCVTPS2PD    512(SI), Y4
 	VMAXPD       Y4, Y2, Y2
 	VBLENDVPD    Y0, Y3, Y2, Y3
-	VCVTPS2PD    560(SI), Y2
+	VCVTPS2PD    576(SI), Y2
 	VMULPD       Y2, Y8, Y8
 	VSUBPD       Y8, Y2, Y8
 	VBLENDVPD    Y0, Y2, Y8, Y2
@@ -17783,17 +17951,17 @@ unless79:
 	VBLENDVPD    Y0, 160(SI), Y3, Y0
 	VMULPD       Y0, Y5, Y5
 	VSUBPD       Y5, Y2, Y2
-	VCVTPS2PD    608(SI), Y0
+	VCVTPS2PD    624(SI), Y0
 	VMULPD       Y0, Y6, Y0
-	VCVTPS2PD    624(SI), Y3
+	VCVTPS2PD    640(SI), Y3
 	VMULPD       Y3, Y6, Y3
-	VCVTPS2PD    544(SI), Y4
+	VCVTPS2PD    560(SI), Y4
 	VSUBPD       Y4, Y9, Y5
-	VCVTPS2PD    560(SI), Y6
+	VCVTPS2PD    576(SI), Y6
 	VSUBPD       Y6, Y2, Y7
 	VMULPD       Y7, Y0, Y7
 	VSUBPD       Y7, Y5, Y5
-	VCVTPS2PD    640(SI), Y7
+	VCVTPS2PD    656(SI), Y7
 	VMULPD       Y7, Y5, Y5
 	VMOVUPD      constants<>+32(SB), Y7
 	VSUBPD       Y4, Y7, Y7
@@ -17805,7 +17973,7 @@ unless79:
 	VMULPD       Y3, Y0, Y0
 	VSUBPD       Y0, Y9, Y9
 	VMAXPD       constants<>+32(SB), Y9, Y9
-	VCVTPS2PD    672(SI), Y0
+	VCVTPS2PD    704(SI), Y0
 	VMULPD       Y0, Y9, Y9
 	VMULPD       Y0, Y2, Y2
 	VSUBPD       Y4, Y9, Y4
@@ -17816,7 +17984,7 @@ unless79:
 	VSUBPD       Y3, Y5, Y5
 	VADDPD       160(SP), Y4, Y4
 	VCVTPD2PSY   Y9, X3
-	VMOVUPS      X3, 544(SI)
+	VMOVUPS      X3, 560(SI)
 	VSUBPD       Y6, Y2, Y6
 	VADDPD       Y6, Y0, Y0
 	VMULPD       704(SP), Y6, Y3
@@ -17824,7 +17992,7 @@ unless79:
 	VSUBPD       Y3, Y5, Y5
 	VADDPD       Y6, Y4, Y4
 	VCVTPD2PSY   Y2, X3
-	VMOVUPS      X3, 560(SI)
+	VMOVUPS      X3, 576(SI)
 	VMULPD       64(SI), Y0, Y2
 	VMOVUPD      96(SI), Y3
 	VMULPD       96(SP), Y3, Y6
@@ -17839,7 +18007,7 @@ unless79:
 	VSUBPD       Y3, Y7, Y7
 	VMOVUPD      256(SP), Y3
 	VSUBPD       Y6, Y3, Y3
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VUNPCKLPD    Y3, Y7, Y6
 	VMOVUPD      X6, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y6, (DI)(R14*8)
@@ -17870,7 +18038,7 @@ unless79:
 	VMOVUPD      X1, 16(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y1, 16(DI)(R11*8)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x000002b0, SI
+	ADDQ         $0x000002d0, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -17885,10 +18053,6 @@ TEXT ·surfaceContactRelaxAssembly(SB), $352-40
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0   5504(SI)
-	PREFETCHT0   5568(SI)
-	PREFETCHT0   5632(SI)
-	PREFETCHT0   5696(SI)
 	PREFETCHT0   5760(SI)
 	PREFETCHT0   5824(SI)
 	PREFETCHT0   5888(SI)
@@ -17896,12 +18060,17 @@ group:
 	PREFETCHT0   6016(SI)
 	PREFETCHT0   6080(SI)
 	PREFETCHT0   6144(SI)
+	PREFETCHT0   6208(SI)
+	PREFETCHT0   6272(SI)
+	PREFETCHT0   6336(SI)
+	PREFETCHT0   6400(SI)
+	PREFETCHT0   6464(SI)
 	PREFETCHT0   832(DX)
 	IMUL3L       $0x00000008, (DX), R12
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         728(BX), DI
+	MOVQ         720(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -18024,8 +18193,8 @@ group:
 	VBLENDVPD    Y5, Y11, Y1, Y5
 	VCVTPS2PD    432(SI), Y1
 	VMINPD       Y1, Y9, Y9
-	VCVTPS2PD    560(SI), Y1
-	VCVTPS2PD    544(SI), Y11
+	VCVTPS2PD    576(SI), Y1
+	VCVTPS2PD    560(SI), Y11
 	VADDPD       Y11, Y1, Y11
 	VSUBPD       256(SI), Y5, Y5
 	VMOVUPD      constants<>+32(SB), Y1
@@ -18033,18 +18202,18 @@ group:
 	VMAXPD       Y1, Y5, Y5
 	VBROADCASTSD 424(BX), Y1
 	VMULPD       Y1, Y5, Y1
-	VMULPD       constants<>+704(SB), Y1, Y1
+	VMULPD       constants<>+800(SB), Y1, Y1
 	VADDPD       Y1, Y9, Y9
-	VBROADCASTSD 560(BX), Y1
+	VCVTPS2PD    672(SI), Y1
 	VCMPPD       $0x11, Y9, Y1, Y1
 	VMULPD       128(SI), Y5, Y9
-	VMULPD       constants<>+1152(SB), Y9, Y9
+	VMULPD       constants<>+1344(SB), Y9, Y9
 	VCMPPD       $0x11, Y11, Y9, Y9
-	VCVTPS2PD    656(SI), Y11
+	VCVTPS2PD    688(SI), Y11
 	VCMPPD       $0x11, Y11, Y5, Y5
 	VANDNPD      Y1, Y5, Y5
 	VANDNPD      Y5, Y9, Y9
-	VCVTPS2PD    672(SI), Y1
+	VCVTPS2PD    704(SI), Y1
 	VBLENDVPD    Y9, constants<>+32(SB), Y1, Y9
 	VMAXPD       constants<>+32(SB), Y2, Y2
 	VBROADCASTSD 432(BX), Y1
@@ -18055,7 +18224,7 @@ group:
 	VADDPD       Y13, Y6, Y13
 	VADDPD       Y13, Y2, Y2
 	VMULPD       128(SI), Y2, Y2
-	VCVTPS2PD    544(SI), Y1
+	VCVTPS2PD    560(SI), Y1
 	VSUBPD       Y2, Y1, Y1
 	VMAXPD       constants<>+32(SB), Y3, Y3
 	VBROADCASTSD 432(BX), Y2
@@ -18066,21 +18235,21 @@ group:
 	VADDPD       Y4, Y6, Y6
 	VADDPD       Y6, Y3, Y3
 	VMULPD       160(SI), Y3, Y3
-	VCVTPS2PD    560(SI), Y2
+	VCVTPS2PD    576(SI), Y2
 	VSUBPD       Y3, Y2, Y2
-	VCVTPS2PD    544(SI), Y3
+	VCVTPS2PD    560(SI), Y3
 	VSUBPD       Y3, Y1, Y4
-	VCVTPS2PD    560(SI), Y5
+	VCVTPS2PD    576(SI), Y5
 	VSUBPD       Y5, Y2, Y6
-	VCVTPS2PD    608(SI), Y7
+	VCVTPS2PD    624(SI), Y7
 	VMULPD       Y7, Y6, Y6
 	VSUBPD       Y6, Y4, Y4
-	VCVTPS2PD    640(SI), Y6
+	VCVTPS2PD    656(SI), Y6
 	VMULPD       Y6, Y4, Y4
 	VMOVUPD      constants<>+32(SB), Y6
 	VSUBPD       Y3, Y6, Y6
 	VMAXPD       Y6, Y4, Y4
-	VCVTPS2PD    624(SI), Y6
+	VCVTPS2PD    640(SI), Y6
 	VMULPD       Y6, Y4, Y6
 	VSUBPD       Y6, Y2, Y2
 	VMAXPD       constants<>+32(SB), Y2, Y2
@@ -18096,7 +18265,7 @@ group:
 	VSUBPD       Y0, Y8, Y8
 	VADDPD       Y12, Y10, Y10
 	VCVTPD2PSY   Y1, X0
-	VMOVUPS      X0, 544(SI)
+	VMOVUPS      X0, 560(SI)
 	VSUBPD       Y5, Y2, Y5
 	VADDPD       Y5, Y3, Y3
 	VMULPD       320(SP), Y5, Y0
@@ -18104,12 +18273,12 @@ group:
 	VSUBPD       Y0, Y8, Y8
 	VADDPD       Y5, Y10, Y10
 	VCVTPD2PSY   Y2, X0
-	VMOVUPS      X0, 560(SI)
+	VMOVUPS      X0, 576(SI)
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y8, Y10, Y0
 	VCVTPS2PD    480(SI), Y2
 	VMULPD       Y2, Y0, Y0
-	VCVTPS2PD    592(SI), Y2
+	VCVTPS2PD    608(SI), Y2
 	VSUBPD       Y0, Y2, Y0
 	VCVTPS2PD    464(SI), Y4
 	VMULPD       Y4, Y1, Y4
@@ -18123,7 +18292,7 @@ group:
 	VSUBPD       Y4, Y8, Y8
 	VADDPD       Y2, Y10, Y10
 	VCVTPD2PSY   Y0, X2
-	VMOVUPS      X2, 592(SI)
+	VMOVUPS      X2, 608(SI)
 	VCVTPS2PD    368(SI), Y0
 	VMULPD       Y0, Y10, Y0
 	VCVTPS2PD    352(SI), Y2
@@ -18133,7 +18302,7 @@ group:
 	VCVTPS2PD    448(SI), Y2
 	VSUBPD       Y2, Y0, Y0
 	VMULPD       192(SI), Y0, Y0
-	VCVTPS2PD    576(SI), Y2
+	VCVTPS2PD    592(SI), Y2
 	VSUBPD       Y0, Y2, Y0
 	VCVTPS2PD    496(SI), Y4
 	VMULPD       Y4, Y1, Y4
@@ -18147,7 +18316,7 @@ group:
 	VSUBPD       Y4, Y8, Y8
 	VADDPD       Y5, Y10, Y10
 	VCVTPD2PSY   Y0, X4
-	VMOVUPS      X4, 576(SI)
+	VMOVUPS      X4, 592(SI)
 	VMULPD       64(SI), Y3, Y4
 	VMULPD       96(SI), Y2, Y5
 	VSUBPD       Y5, Y4, Y4
@@ -18190,16 +18359,16 @@ group:
 	VUNPCKHPD    Y2, Y10, Y3
 	VMOVUPD      X3, 16(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y3, 16(DI)(R11*8)
-	VCVTPS2PD    512(SI), Y2
+	VCVTPS2PD    528(SI), Y2
 	VADDPD       Y2, Y1, Y2
 	VCVTPD2PSY   Y2, X1
-	VMOVUPS      X1, 512(SI)
-	VCVTPS2PD    528(SI), Y1
+	VMOVUPS      X1, 528(SI)
+	VCVTPS2PD    544(SI), Y1
 	VADDPD       Y1, Y0, Y1
 	VCVTPD2PSY   Y1, X0
-	VMOVUPS      X0, 528(SI)
+	VMOVUPS      X0, 544(SI)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x000002b0, SI
+	ADDQ         $0x000002d0, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -18214,10 +18383,6 @@ TEXT ·surfaceContactStoreAssembly(SB), $0-40
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0 5504(SI)
-	PREFETCHT0 5568(SI)
-	PREFETCHT0 5632(SI)
-	PREFETCHT0 5696(SI)
 	PREFETCHT0 5760(SI)
 	PREFETCHT0 5824(SI)
 	PREFETCHT0 5888(SI)
@@ -18225,10 +18390,15 @@ group:
 	PREFETCHT0 6016(SI)
 	PREFETCHT0 6080(SI)
 	PREFETCHT0 6144(SI)
+	PREFETCHT0 6208(SI)
+	PREFETCHT0 6272(SI)
+	PREFETCHT0 6336(SI)
+	PREFETCHT0 6400(SI)
+	PREFETCHT0 6464(SI)
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       920(BX), DI
+	MOVQ       936(BX), DI
 	IMUL3L     $0x00000003, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000003, 244(DX), R9
@@ -18239,13 +18409,13 @@ group:
 	PREFETCHT0 (DI)(R11*8)
 
 prefetched:
-	VCVTPS2PD  544(SI), Y0
-	VCVTPS2PD  560(SI), Y1
+	VCVTPS2PD  560(SI), Y0
+	VCVTPS2PD  576(SI), Y1
 	IMUL3L     $0x00000003, 32(DX), R12
 	IMUL3L     $0x00000003, 36(DX), R13
 	IMUL3L     $0x00000003, 40(DX), R14
 	IMUL3L     $0x00000003, 44(DX), AX
-	MOVQ       920(BX), DI
+	MOVQ       936(BX), DI
 	VUNPCKLPD  Y1, Y0, Y2
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, (DI)(R12*8)
@@ -18254,8 +18424,8 @@ prefetched:
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, (DI)(R13*8)
 	VMOVHPD    X2, (DI)(AX*8)
-	VCVTPS2PD  576(SI), Y0
-	VCVTPS2PD  592(SI), Y1
+	VCVTPS2PD  592(SI), Y0
+	VCVTPS2PD  608(SI), Y1
 	VUNPCKLPD  Y1, Y0, Y2
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, 8(DI)(R12*8)
@@ -18264,8 +18434,8 @@ prefetched:
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, 8(DI)(R13*8)
 	VMOVHPD    X2, 8(DI)(AX*8)
-	VCVTPS2PD  512(SI), Y0
-	VCVTPS2PD  528(SI), Y1
+	VCVTPS2PD  528(SI), Y0
+	VCVTPS2PD  544(SI), Y1
 	VUNPCKLPD  Y1, Y0, Y2
 	VCVTPD2PSY Y2, X2
 	VMOVLPD    X2, 16(DI)(R12*8)
@@ -18275,7 +18445,7 @@ prefetched:
 	VMOVLPD    X2, 16(DI)(R13*8)
 	VMOVHPD    X2, 16(DI)(AX*8)
 	ADDQ       $0x00000034, DX
-	ADDQ       $0x000002b0, SI
+	ADDQ       $0x000002d0, SI
 	DECQ       CX
 	JNZ        group
 	VZEROUPPER

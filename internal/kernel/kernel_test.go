@@ -61,7 +61,7 @@ func randomEnv(seed uint64) *record.Env {
 		case "InvMass", "Radius":
 			x = math.Abs(x) + 0.1
 		case "InvInertia", "LinearDrag", "AngularDrag", "Friction", "RootFriction", "Rolling", "Threshold",
-			"RestThreshold", "PushSpeed", "Rate", "WarmScale", "Normal", "Normal1", "Normal2", "Most", "MostMotor":
+			"RestThreshold", "Gravity", "Scale", "GivenScale", "ScalePerRadius", "BriskShare", "Rate", "WarmScale", "Normal", "Normal1", "Normal2", "Most", "MostMotor":
 			x = math.Abs(x)
 		case "Restitution", "MassScale", "Leak", "KeepLinear", "KeepSpin", "Rigid":
 			x = min(math.Abs(x), 1)

@@ -53,13 +53,13 @@ func newNarrowScene(t *testing.T, seed uint64) *narrowScene {
 	env := &record.Env{
 		Faces: make([]record.Face, narrowPairs), Manifolds: make([]record.Manifold, narrowPairs),
 		ManifoldImpulses: make([]record.ManifoldImpulse, narrowPairs),
-		Params:           record.Params{TouchGap: 0.005, FeatureTolerance: tolerance, ReuseDistance: 0.02, ReuseReach: 0.05, Horizon: 1.3},
+		Params:           record.Params{Horizon: 1.3},
 	}
 	s := &narrowScene{env: env, lanes: make([]record.Lanes, (narrowPairs+record.Width-1)/record.Width)}
 	for range 2 * narrowPairs {
 		shape := randomShape(t, random)
 		f := record.Form{
-			X: float64(random.IntN(4)) / 2, Y: float64(random.IntN(4)) / 2, Cos: 1, Reach: 1, Margin: 0.01,
+			X: float64(random.IntN(4)) / 2, Y: float64(random.IntN(4)) / 2, Cos: 1, Reach: 1, Scale: 1,
 			Radius: shape.Radius, First: int32(len(env.Points)), Count: int32(len(shape.Points)),
 		}
 		if seed%2 == 0 {

@@ -1,6 +1,10 @@
 package main
 
-import "maps"
+import (
+	"maps"
+
+	"github.com/jostle/jostle/internal/record"
+)
 
 // Soft rows absorb energy, so a contact that is bouncing leaves them out and is reflected instead.
 // The reflection acts on the velocity half way through the substep's kick, which is the one that
@@ -9,10 +13,12 @@ import "maps"
 // neverBounces is a threshold that no speed reaches.
 const neverBounces = 1e30
 
-func prepareBounce(v *pair, restitution *value) {
+func prepareBounce(v *pair, restitution, scale, fall *value) {
 	p := v.p
 	p.wide("rebound").set(restitution.plus(1).neg())
-	threshold := restitution.less(p.constant(1)).choose(p.param("RestThreshold"), p.param("Threshold"))
+	p.narrow("deepGap").set(scale.scale(-record.DeepOverlap))
+	threshold := scale.scale(record.BriskSizes).max(fall).mul(p.param("BriskShare")).min(p.param("Threshold"))
+	threshold = threshold.max(restitution.less(p.constant(1)).keep(p.param("RestThreshold")))
 	p.narrow("threshold").set(restitution.positive().choose(threshold, p.constant(neverBounces)))
 	kick := p.at("Drives", "B").vec("Kick").sub(p.at("Drives", "A").vec("Kick"))
 	p.wide("halfKick").set(v.normal.dot(kick).scale(0.5))
@@ -110,7 +116,7 @@ func (v *pair) bouncing(points []point) mask {
 		gap, load = gap.min(pt.gap.get()), load.add(pt.impulse.get())
 	}
 	speed = speed.sub(p.wide("halfKick").get()).abs()
-	shallow := p.param("DeepGap").less(gap.add(speed.mul(p.param("H")).scale(substepsToPart)))
+	shallow := p.narrow("deepGap").get().less(gap.add(speed.mul(p.param("H")).scale(substepsToPart)))
 	loaded := speed.mul(points[0].mass.get()).scale(negligibleLoad).less(load)
 	return shallow.unless(speed.less(p.narrow("threshold").get())).unless(loaded)
 }

@@ -216,7 +216,7 @@ func collide(p *program) {
 	b := newHull(e.b, func(local vec) vec { return local }, &e.turn)
 	findAxes(a, b, 4)
 
-	tolerance := e.reachB.scale(record.FeatureReach).min(p.param("FeatureTolerance"))
+	tolerance := e.reachB.scale(record.FeatureReach).min(e.scale.scale(record.FeatureTolerance))
 	heightA, heightB := a.height.get(), b.height.get()
 	circles, bound := a.count.add(b.count).less(p.constant(3)), heightA.max(heightB).add(tolerance)
 	var found touch

@@ -189,7 +189,7 @@ func (c contact) solve(p *program) {
 	for _, pt := range points {
 		gap, mass, old := pt.gap.get(), pt.mass.get(), pt.impulse.get()
 		apart := gap.positive()
-		bias := apart.choose(gap.mul(p.param("InvH")), gap.mul(rate).max(p.param("PushSpeed").neg()))
+		bias := apart.choose(gap.mul(p.param("InvH")), gap.mul(rate).max(p.narrow("leastBias").get()))
 		// Everything but the speed is ready early, which keeps the chain from batch to batch short.
 		base := apart.choose(old, old.sub(old.mul(leak))).sub(bias.mul(mass))
 		wanted = append(wanted, base.sub(v.along(pt.row).mul(apart.choose(mass, mass.mul(massScale)))))

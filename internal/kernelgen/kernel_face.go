@@ -25,6 +25,7 @@ type encounter struct {
 	turnA, turnB   vec
 	between        vec // the centres of mass, after the advance
 	travel         vec // of B relative to A
+	scale          *value
 	margin, reachB *value
 	position, turn vec // of B in A's frame
 }
@@ -33,9 +34,10 @@ func meet(p *program) *encounter {
 	e := &encounter{p: p, a: p.at("Forms", "A"), b: p.at("Forms", "B")}
 	e.travel = e.b.vec("Travel").sub(e.a.vec("Travel"))
 	e.between = e.b.vec("").sub(e.a.vec("")).add(e.travel.mul(p.wide("inquiry").get()))
-	_, marginA := e.a.pair("Reach", "Margin")
-	reachB, marginB := e.b.pair("Reach", "Margin")
-	e.margin, e.reachB = marginA.add(marginB), reachB
+	marginA, scaleA := e.a.pair("Margin", "Scale")
+	marginB, scaleB := e.b.pair("Margin", "Scale")
+	e.scale, e.reachB = scaleA.min(scaleB), e.b.field("Reach")
+	e.margin = marginA.add(marginB).add(e.scale.scale(record.ContactMargin))
 	e.turnA.x, e.turnA.y = e.a.pair("Cos", "Sin")
 	e.turnB.x, e.turnB.y = e.b.pair("Cos", "Sin")
 	e.position, e.turn = e.between.unrotated(e.turnA), e.turnB.unrotated(e.turnA)
@@ -56,7 +58,7 @@ func reuse(p *program) {
 	var then vec
 	then.x, then.y = kept.pair("Cos", "Sin")
 	slid, turned := e.position.sub(kept.vec("")), e.turn.sub(then).mul(e.reachB)
-	limit := e.reachB.mul(p.param("ReuseReach")).min(p.param("ReuseDistance"))
+	limit := e.reachB.scale(record.ReuseReach).min(e.scale.scale(record.ReuseDistance))
 	holds := slid.dot(slid).add(turned.dot(turned)).scale(2).less(limit.square())
 
 	f := face{normal: kept.vec("Normal"), points: [2]vec{kept.vec("Point1"), kept.vec("Point2")}}
@@ -90,7 +92,7 @@ func (e *encounter) evaluate(f face) *value {
 	planeSlide, pointSlide := f.offset.sub(f.radius).mul(sign), depth.sub(f.radius).mul(sign)
 	m.setPair("SlideArmA", "SlideArmB", f.planeOnB.choose(pointSlide, planeSlide), f.planeOnB.choose(planeSlide, pointSlide))
 
-	gap, touch := along.add(depth), p.param("TouchGap")
+	gap, touch := along.add(depth), e.scale.scale(record.TouchGap)
 	needed := gap.sub(closing.notNegative()).less(e.margin)
 	glancing := touch.less(gap).and(gap.less(closing.mul(p.param("Horizon")))).and(touch.mul(closing).less(sideways.mul(gap)))
 	return needed.keep(glancing.choose(p.constant(float64(record.Glancing)), p.constant(float64(record.Needed))))

@@ -1,17 +1,23 @@
 package main
 
-import "strconv"
+import (
+	"strconv"
+
+	"github.com/jostle/jostle/internal/record"
+)
 
 // prepare fills a batch, and applies the impulses of the last step as a first guess.
 func (c contact) prepare(p *program) {
 	_, invInertiaA := p.at("Motions", "A").pair("Turn", "InvInertia")
 	_, invInertiaB := p.at("Motions", "B").pair("Turn", "InvInertia")
-	var restitution *value
+	var restitution, scale *value
 	if c.discs {
-		restitution = placeDiscs(p, invInertiaA, invInertiaB)
+		restitution, scale = placeDiscs(p, invInertiaA, invInertiaB)
 	} else {
-		restitution = c.placeManifold(p, invInertiaA, invInertiaB)
+		restitution, scale = c.placeManifold(p, invInertiaA, invInertiaB)
 	}
+	fall := scale.mul(p.param("Gravity")).sqrt()
+	p.narrow("leastBias").set(scale.scale(record.PushSizes).max(fall).neg())
 	p.narrow("totalNormal").set(p.constant(0))
 	p.narrow("totalTangent").set(p.constant(0))
 
@@ -40,7 +46,7 @@ func (c contact) prepare(p *program) {
 		couple(v, points[0].row, points[1].row)
 	}
 	if c.bouncy {
-		prepareBounce(v, restitution)
+		prepareBounce(v, restitution, scale, fall)
 	}
 }
 
@@ -74,7 +80,7 @@ func setGap(p *program, point int, gap *value) {
 
 // placeDiscs is the narrow phase of two discs. It takes the normal where their straight paths first
 // touch, or pass closest, so that discs which will miss each other are not deflected.
-func placeDiscs(p *program, invInertiaA, invInertiaB *value) (restitution *value) {
+func placeDiscs(p *program, invInertiaA, invInertiaB *value) (restitution, scale *value) {
 	nearestImage := func(axis string) *value {
 		d := p.at(axis, "B").get().sub(p.at(axis, "A").get())
 		return d.sub(d.mul(p.param("InvPeriod" + axis)).plus(0.5).floor().mul(p.param("Period" + axis)))
@@ -103,11 +109,11 @@ func placeDiscs(p *program, invInertiaA, invInertiaB *value) (restitution *value
 	p.coefficient("turnA").set(p.coefficient("armA").set(radiusA).mul(invInertiaA))
 	p.coefficient("turnB").set(p.coefficient("armB").set(radiusB.neg()).mul(invInertiaB))
 	p.narrow("friction").set(frictionA.mul(frictionB))
-	return restitutionA.max(restitutionB)
+	return restitutionA.max(restitutionB), radiusA.min(radiusB).mul(p.param("ScalePerRadius")).add(p.param("GivenScale"))
 }
 
 // placeManifold copies what the narrow phase found.
-func (c contact) placeManifold(p *program, invInertiaA, invInertiaB *value) (restitution *value) {
+func (c contact) placeManifold(p *program, invInertiaA, invInertiaB *value) (restitution, scale *value) {
 	p.coefficient("invInertiaA").set(invInertiaA)
 	p.coefficient("invInertiaB").set(invInertiaB)
 	m := p.at("Manifolds", "Index")
@@ -121,12 +127,13 @@ func (c contact) placeManifold(p *program, invInertiaA, invInertiaB *value) (res
 	setGap(p, 1, gap1)
 	setGap(p, 2, gap2)
 	if c.surface {
-		conveyor, rolling := m.pair("Conveyor", "Rolling")
+		conveyor, rolling := p.at("Surfaces", "Index").pair("Conveyor", "Rolling")
 		p.narrow("conveyor").set(conveyor)
 		p.narrow("rolling").set(rolling)
 		p.narrow("massRolling").set(invInertiaA.add(invInertiaB).inverseOrZero())
 	}
 	friction, restitution := m.pair("Friction", "Restitution")
 	p.narrow("friction").set(friction)
-	return restitution
+	scale, _ = m.pair("Scale", "Spare")
+	return restitution, scale
 }

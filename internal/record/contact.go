@@ -25,8 +25,13 @@ type Manifold struct {
 	Gap1, Gap2            float32 // Gap2 is NoPoint if there is one point
 	SlideArmA, SlideArmB  float32 // both points lie on one tangent, so they share a friction row
 	Friction, Restitution float32
-	Conveyor              float32 // the speed of B along the tangent, relative to A, that friction seeks
-	Rolling               float32 // the largest torque against rolling, per unit of normal force
+	Scale, Spare          float32 // the length of which its tolerances are shares
+}
+
+// Surface is what a SurfaceContact needs beside its Manifold.
+type Surface struct {
+	Conveyor float32 // the speed of B along the tangent, relative to A, that friction seeks
+	Rolling  float32 // the largest torque against rolling, per unit of normal force
 }
 
 // Gap returns the least gap.

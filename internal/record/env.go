@@ -27,6 +27,7 @@ type Env struct {
 	Faces            []Face
 	DiscImpulses     []DiscImpulse
 	Manifolds        []Manifold
+	Surfaces         []Surface
 	ManifoldImpulses []ManifoldImpulse
 	JointFrames      []JointFrame
 	JointRows        []JointRows
@@ -43,17 +44,19 @@ type Params struct {
 
 	Contact, Anchored Softness // between dynamic bodies; against static and kinematic ones
 	Joint             Softness // of the rows that are meant to be rigid
-	PushSpeed         float64  // the most at which an overlap is undone
 
-	// Impacts slower than Threshold do not bounce. Contacts that lose energy use RestThreshold,
-	// which is also above what gravity adds in a substep, so that they can come to rest.
-	Threshold, RestThreshold float64
-	DeepGap                  float64 // negative: past it even a bouncing contact is pushed out
+	Gravity float64 // its size
+	Meter   float64 // the units in a metre, as far as the default speeds go
 
-	// The tolerances of the narrow phase.
-	TouchGap, FeatureTolerance float64
-	ReuseDistance, ReuseReach  float64
-	Horizon                    float64 // how many steps ahead a contact's plane acts
+	// The scale of a contact between discs is GivenScale, plus ScalePerRadius times the lesser radius.
+	GivenScale, ScalePerRadius float64
+
+	// Impacts do not bounce if they are slower than Threshold, or than BriskShare of their brisk speed
+	// if that is less. Those that lose energy must also pass RestThreshold, which is above what gravity
+	// adds in a substep, so that they can come to rest.
+	Threshold, BriskShare, RestThreshold float64
+
+	Horizon float64 // how many steps ahead a contact's plane acts
 
 	PeriodX, PeriodY       float64 // 0 on an axis that is not periodic
 	InvPeriodX, InvPeriodY float64

@@ -4,7 +4,8 @@ package record
 type Form struct {
 	X, Y             float64 // the centre of mass
 	Cos, Sin         float64
-	Reach, Margin    float64 // Reach is from the centre of mass, and infinite for a fixed shape
+	Reach            float64 // from the centre of mass; infinite for a fixed shape
+	Margin, Scale    float32 // Margin is beside ContactMargin. Scale is infinite for a fixed shape
 	TravelX, TravelY float32
 	End              End
 	Fussy            bool // it may have seams, or be swept against: its contacts need a second look
@@ -17,7 +18,7 @@ type Form struct {
 const (
 	// MaxCorners is the largest core that the Collide kernel takes.
 	MaxCorners = 8
-	// FeatureReach caps Params.FeatureTolerance for small shapes, as a share of their reach.
+	// FeatureReach caps FeatureTolerance for shapes far under their scale, as a share of their reach.
 	FeatureReach = 0.01
 )
 

@@ -18,8 +18,8 @@ func benchFinder(b *testing.B, counts []int, scene func(count int) func(step int
 		for _, workers := range []int{1, 2} {
 			b.Run(fmt.Sprintf("boxes=%d/workers=%d", count, workers), func(b *testing.B) {
 				r, frame, step := evenRig(b, workers, count, 512), scene(count), 0
-				r.tree.Set(0, boxAt(0, -1, 2e6, 1))
-				r.tree.Set(1, boxAt(-1, 0, 1, 2e6))
+				r.fix(0, boxAt(0, -1, 2e6, 1))
+				r.fix(1, boxAt(-1, 0, 1, 2e6))
 				for ; step < 4; step++ {
 					r.step(frame(step), step == 0)
 				}

@@ -2,7 +2,6 @@ package broadphase
 
 import (
 	"math"
-	"slices"
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/kernel"
@@ -36,10 +35,8 @@ func (f *finder) Check(chunk int) {
 	case len(given) == 0:
 	case f.fresh && f.allFleeting:
 		f.fleet(c, given, kept)
-	case f.fresh || f.crowded.Load():
-		if !c.tight || c.fleeting || !slices.Equal(given, kept) {
-			f.tighten(c)
-		}
+	case f.fresh:
+		f.tighten(c)
 	case (c.restless >= restlessSteps || c.restless > 0 && c.tight) && mostlyFast(given, kept):
 		f.fleet(c, given, kept)
 	default:
@@ -68,12 +65,6 @@ func (f *finder) tighten(c *chunk) {
 func (f *finder) keepChunk(chunk, _ int) {
 	if c := &f.chunks[chunk]; c.fleeting {
 		copy(f.kept[c.first:c.end], f.given[c.first:c.end])
-	}
-}
-
-func (f *finder) tightenChunk(chunk, _ int) {
-	if c := &f.chunks[chunk]; !c.tight {
-		f.tighten(c)
 	}
 }
 

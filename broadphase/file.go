@@ -55,7 +55,7 @@ func (f *finder) fileChunk(chunk, worker int) {
 		return
 	}
 	before := len(c.pairs)
-	c.pairs = merge(c.pairs, c.sortUnfiled(&f.scratch[worker]))
+	c.pairs = merge(c.pairs, f.rules.Colliding(c.sortUnfiled(&f.scratch[worker])))
 	c.changed = c.changed || len(c.pairs) != before
 }
 

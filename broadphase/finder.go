@@ -2,34 +2,29 @@ package broadphase
 
 import (
 	"slices"
-	"sync/atomic"
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/kernel"
 	"github.com/jostle/jostle/internal/pool"
-	"github.com/jostle/jostle/internal/ration"
 	"github.com/jostle/jostle/internal/record"
 )
 
 // Finder is the engine's pair stage. No outside program can name it.
 type Finder[_ record.EngineOnly] = finder
 
-// finder keeps, from step to step, a superset of the pairs whose boxes overlap: proxy with proxy,
-// and proxy with item of a Tree.
+// finder keeps, from step to step, a superset of the pairs whose boxes overlap and whose shapes can
+// collide: proxy with proxy, and proxy with item of a Tree.
 //
 // A step is Begin, then Check for each chunk as its boxes are filled in, then Update.
 //
-// So that a heap of coincident boxes cannot take quadratic time or memory, a proxy's search of its
-// own level, and its search of coarser levels and periodic images, each stop at a cap on partners.
-// At half the cap a search gives way to one on the given boxes in cells of their own size, so that what
-// is cut depends on those boxes and not on history, chunks, workers or the cell size. One large proxy may
-// well cover thousands of the tree's items, so searches of the tree are rationed instead.
+// The grid is blind to filters and to heaps, in which its searches would take quadratic time. So a proxy
+// that meets many others is congested, and leaves its place to a Cluster. Only that drops pairs.
 type finder struct {
+	space
 	workers  *pool.Pool
+	rules    record.PairRules
 	cellSize float64
-	period   geom.Vec
-	images   []record.Image // the one with no shift first
 
 	starts  []record.Proxy
 	chunks  []chunk
@@ -43,17 +38,15 @@ type finder struct {
 	tree        *Tree
 	treeVersion uint64
 	treeChanged bool
-	treeRation  ration.Ration // charged since the last full search, so with no less than the lists hold
 
-	partnerCap  int
-	cutKeeps    int         // partners that a search keeps if it reaches the cap
-	fresh       bool        // nothing is known of these proxies
-	allFleeting bool        // as of the last step that had any work
-	exact       bool        // this search is on the given boxes, in cells of their own size
-	crowded     atomic.Bool // a search has passed half the cap, or those of the tree their ration
+	met     []uint8 // by proxy: partners in coarser levels and across seams, or congested
+	cluster cluster
+
+	fresh       bool // nothing is known of these proxies
+	allFleeting bool // as of the last step that had any work
 	counters    record.FinderCounters
 
-	jobs struct{ keep, tighten, survey, search, file, searchMoved, mend pool.Job }
+	jobs struct{ keep, survey, search, file, searchMoved, mend, surround, yield pool.Job }
 }
 
 // chunk is the state of a range of proxies. Only the task of that number writes it.
@@ -66,7 +59,6 @@ type chunk struct {
 	moved    []record.Proxy // whose fat boxes changed in this step; not listed if tight
 	were     []geom.AABB    // the old fat boxes of the first of those
 	litter   int            // a measure of the pairs that may have parted since the list was last weeded
-	suspects []record.Proxy // that may have become crowded without moving
 	escapes  int            // how many fat boxes changed in this step
 	restless int            // steps running in which many did
 	tight    bool           // the fat boxes are the given ones
@@ -74,10 +66,12 @@ type chunk struct {
 	survey   record.Survey  // of the fat boxes
 	surveyed bool
 
-	changed     bool
-	tests, cuts int
-	keepsEnd    [3]int   // the lengths of pairs, unfiled and outbox when the present search had cutKeeps partners
-	_           [64]byte // keeps neighbours off each other's cache lines
+	congested []record.Proxy // and then the others that join the cluster
+	mostMet   int            // the greatest of its proxies' counts in met
+
+	changed bool
+	tests   int
+	_       [64]byte // keeps neighbours off each other's cache lines
 }
 
 // scratch is one worker's.
@@ -92,13 +86,14 @@ const parallelProxies = 1024
 
 // NewFinder returns a finder with the given least cell size, or 0 to follow the boxes, and the
 // period of each axis, or 0 if it has none. It is engine-facing.
-func NewFinder(_ record.Engine, workers *pool.Pool, kernels kernel.Grid, cellSize float64, period geom.Vec) *finder {
-	f := &finder{workers: workers, cellSize: cellSize, period: period, images: imagesOf(period), fresh: true}
+func NewFinder(_ record.Engine, workers *pool.Pool, kernels kernel.Grid, rules record.PairRules, cellSize float64, period geom.Vec) *finder {
+	f := &finder{space: spaceOf(period), workers: workers, rules: rules, cellSize: cellSize, fresh: true}
 	f.table.kernels, f.strays.table.kernels = kernels, kernels
-	f.table.widened = true
+	f.table.widened, f.table.impatient, f.strays.table.impatient = true, true, true
+	f.cluster.init(workers, rules, period)
 	f.scratch = make([]scratch, workers.Workers())
-	f.jobs.keep = f.keepChunk
-	f.jobs.tighten, f.jobs.survey, f.jobs.search = f.tightenChunk, f.surveyChunk, f.searchChunk
+	f.jobs.keep, f.jobs.survey, f.jobs.search = f.keepChunk, f.surveyChunk, f.searchChunk
+	f.jobs.surround, f.jobs.yield = f.surroundChunk, f.yieldChunk
 	f.jobs.file, f.jobs.searchMoved, f.jobs.mend = f.fileChunk, f.searchMoved, f.mendChunk
 	return f
 }
@@ -122,7 +117,7 @@ func (f *finder) Begin(starts []record.Proxy, renumbered bool) []geom.AABB {
 		c.unfiled = reserve(c.unfiled, size+32)
 		c.outbox = reserve(c.outbox, size/4+64)
 		c.moved = reserve(c.moved, size)
-		c.suspects = reserve(c.suspects, size/4+8)
+		c.congested = reserve(c.congested, size/16+8)
 		c.were = reserve(c.were, size/8+8)
 		c.escapes, c.surveyed, c.tight, c.fleeting = 0, false, false, false
 		count, largest = c.end, max(largest, size)
@@ -131,7 +126,7 @@ func (f *finder) Begin(starts []record.Proxy, renumbered bool) []geom.AABB {
 		f.scratch[i].counts = buffer.Sized(f.scratch[i].counts, largest+1)
 	}
 	f.given, f.kept = buffer.Sized(f.given, count), buffer.Sized(f.kept, count)
-	f.partnerCap = ration.Allowance(count)
+	f.met = buffer.Sized(f.met, count)
 	return f.given
 }
 
@@ -159,6 +154,7 @@ func (f *finder) Update(fixed *Tree) (changed bool) {
 		escapes, fleeting = escapes+c.escapes, fleeting+bit(c.fleeting)*c.escapes
 	}
 	f.counters.Tests, f.counters.Searched = 0, 0
+	f.fresh = f.fresh || len(f.cluster.members) > 0 // its pairs are of the given boxes, so they hold for one step
 	if escapes == 0 && !f.treeChanged && !f.fresh {
 		return false
 	}
@@ -171,7 +167,8 @@ func (f *finder) Update(fixed *Tree) (changed bool) {
 	mended := f.worthMending(escapes) && f.mend(escapes)
 	if !mended {
 		f.searchAll()
-		f.counters.Searched, f.counters.Levels, f.counters.Cut = len(f.fat), len(f.table.levels), f.cuts()+f.treeRation.Cuts()
+		f.counters.Tests = f.cluster.Tests()
+		f.counters.Searched, f.counters.Levels, f.counters.Cut = len(f.fat), len(f.table.levels), f.cluster.Cuts()
 	}
 	for i := range f.chunks {
 		c := &f.chunks[i]
@@ -193,9 +190,6 @@ func (f *finder) Changed(chunk int) bool { return f.chunks[chunk].changed }
 
 // Counters describes the last Update.
 func (f *finder) Counters() record.FinderCounters { return f.counters }
-
-// Rationed reports whether the lists lack some pairs with items of the tree.
-func (f *finder) Rationed() bool { return f.treeRation.Cuts() > 0 }
 
 // poolFor returns the workers if work worth that many proxies' searches repays their barrier.
 func (f *finder) poolFor(work int) *pool.Pool {

@@ -14,23 +14,62 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// rig drives a Finder as a world does.
+// rig drives a Finder as a world does. Its shapes are the boxes, the items of the tree first.
 type rig struct {
 	*finder
 	tree          Tree
 	starts        []record.Proxy
 	source, boxes []geom.AABB
 	fill          pool.Job
+	solid         bool // its boxes bury each other
 }
 
 func newRig(workers *pool.Pool, cellSize float64, period geom.Vec) *rig {
-	r := &rig{finder: NewFinder(record.Engine{}, workers, kernel.Fastest().Grid(), cellSize, period)}
+	r := &rig{}
+	r.finder = NewFinder(record.Engine{}, workers, kernel.Fastest().Grid(), r, cellSize, period)
 	r.fill = func(chunk, _ int) {
 		copy(r.boxes[r.starts[chunk]:r.starts[chunk+1]], r.source[r.starts[chunk]:])
 		r.Check(chunk)
 	}
 	return r
 }
+
+const rigItems = 1 << 15
+
+func fixedClass() record.Class {
+	return record.Class{Layers: 1, Owner: record.NoOwner, Is: 2, Seeks: 1}
+}
+
+func (r *rig) fix(item int, box geom.AABB) {
+	r.tree.SetClassed(record.Engine{}, item, box, fixedClass())
+}
+
+func (r *rig) boxOf(shape int32) geom.AABB {
+	if shape >= rigItems {
+		return r.source[shape-rigItems]
+	}
+	box, _ := r.tree.Box(int(shape))
+	return box
+}
+
+func (r *rig) Awake(a record.Proxy) record.Member {
+	class := record.Class{Layers: 1, Owner: record.BodyIndex(a), Is: 1, Seeks: 3}
+	return record.Member{Center: r.source[a].Center(), Class: class, Shape: rigItems + int32(a), Proxy: a}
+}
+
+func (r *rig) Fixed(item int32) record.Member {
+	return record.Member{Center: r.boxOf(item).Center(), Class: fixedClass(), Shape: item, Proxy: record.NoProxy, Immovable: true}
+}
+
+func (r *rig) CanBury(top, under int32) bool {
+	return r.boxOf(top).Size().X >= record.BurySize*r.boxOf(under).Size().X
+}
+
+func (r *rig) Buries(top, under *record.Member, _ record.Image) bool {
+	return r.solid && r.CanBury(top.Shape, under.Shape)
+}
+
+func (r *rig) Colliding(pairs []record.Pair) []record.Pair { return pairs }
 
 func evenRig(tb testing.TB, workers, count, chunkSize int) *rig {
 	p := pool.New(workers)
@@ -140,7 +179,7 @@ func TestFinderHoldsAllPairsThroughMotion(t *testing.T) {
 				}
 			}
 			for range s.IntN(3) / 2 * s.IntN(30) {
-				r.tree.Set(s.IntN(60), s.box())
+				r.fix(s.IntN(60), s.box())
 				r.tree.Remove(s.IntN(60))
 			}
 			changed := r.step(boxes, renumbered)
@@ -161,7 +200,7 @@ func TestFinderIsExactOnManyWorkers(t *testing.T) {
 	var first []record.Pair
 	for _, workers := range []int{1, 2, 3, 8} {
 		r, moving := evenRig(t, workers, len(boxes), 100*workers), slices.Clone(boxes)
-		r.tree.Set(3, boxAt(0, 5, 2e9, 1))
+		r.fix(3, boxAt(0, 5, 2e9, 1))
 		r.step(moving, true)
 		if workers == 1 {
 			first = r.checkSuperset(t)
@@ -227,67 +266,6 @@ func TestFinderWorkIgnoresDistanceAndSize(t *testing.T) {
 	}
 }
 
-func TestFinderCutsAHeapTheSameWayWhateverCameBefore(t *testing.T) {
-	const count, partnerCap = 100_000, 40
-	spread, heap := pile(count), make([]geom.AABB, count)
-	for i := range heap {
-		heap[i] = boxAt(7+1.5*float64(i%2), 7, 1, 1)
-	}
-	direct := evenRig(t, 1, count, 1000)
-	direct.step(heap, true)
-	counters := direct.Counters()
-	if counters.Cut != count-2*(partnerCap+1) || counters.Tests > 3*partnerCap*count {
-		t.Errorf("%+v", counters)
-	}
-	if pairs := len(direct.list(t)); pairs > heapPairs+2*partnerCap*partnerCap {
-		t.Errorf("%d pairs", pairs)
-	}
-	late := evenRig(t, 3, count, 777)
-	late.step(spread, true)
-	late.step(spread, false)
-	late.step(heap, false)
-	if !slices.Equal(direct.list(t), late.list(t)) || late.Counters().Cut != counters.Cut {
-		t.Error("history changed what was cut")
-	}
-	if late.step(heap, false) || late.Counters().Cut != counters.Cut {
-		t.Error("a heap at rest changed")
-	}
-	late.step(spread, false)
-	if late.Counters().Cut != 0 {
-		t.Error("cuts outlived the heap")
-	}
-}
-
-// Boxes arrive a few at a time at the corners of one that never moves, until it is over the cap.
-func TestFinderNoticesACrowdGatheringRoundAStillBox(t *testing.T) {
-	boxes := lattice(125_000, 3, 0, 1, 1, 1)
-	r, fresh := evenRig(t, 2, len(boxes), 1000), evenRig(t, 1, len(boxes), 5000)
-	r.step(boxes, true)
-	for i := 1; i <= 40; i++ {
-		boxes[i*500] = boxAt(float64(i&1)*1.8-0.9, float64(i>>1&1)*1.8-0.9, 1, 1)
-		r.step(boxes, false)
-	}
-	fresh.step(boxes, true)
-	if fresh.Counters().Cut != 1 || !slices.Equal(r.list(t), fresh.list(t)) {
-		t.Errorf("gradually %+v, at once %+v", r.Counters(), fresh.Counters())
-	}
-}
-
-// Spread over two rows of cells, a crowd this small never makes a long row.
-func TestFinderCapsASmallCrowd(t *testing.T) {
-	const crowd, partnerCap = 45, 32
-	boxes := lattice(125_000, 3, 0, 1, 1, 1)
-	for i := range crowd {
-		boxes[i] = boxAt(-20, -20+0.98*float64(i)/crowd, 1, 1)
-	}
-	r := evenRig(t, 2, len(boxes), 1000)
-	r.step(boxes, true)
-	want := (crowd-partnerCap)*partnerCap + partnerCap*(partnerCap-1)/2
-	if pairs, cut := len(r.list(t)), r.Counters().Cut; pairs != want || cut != crowd-1-partnerCap {
-		t.Errorf("%d pairs with %d cuts, want %d with %d", pairs, cut, want, crowd-1-partnerCap)
-	}
-}
-
 func TestFinderKeepsMendingWhileAVisitorComesAndGoes(t *testing.T) {
 	boxes := lattice(125_000, 3, 0, 1, 1, 1)
 	r := evenRig(t, 1, len(boxes), 1000)
@@ -305,7 +283,7 @@ func TestFinderStopsAllocating(t *testing.T) {
 	for _, workers := range []int{1, 3} {
 		const count = 6000
 		r := evenRig(t, workers, count, 256)
-		r.tree.Set(0, boxAt(0, 0, 2e6, 1))
+		r.fix(0, boxAt(0, 0, 2e6, 1))
 		var frames [][]geom.AABB
 		for seed := range uint64(8) {
 			frames = append(frames, gas(count, seed))
@@ -327,53 +305,5 @@ func TestFinderStopsAllocating(t *testing.T) {
 		if allocations := testing.AllocsPerRun(1, steps); allocations != 0 {
 			t.Errorf("%d workers: %v allocations", workers, allocations)
 		}
-	}
-}
-
-// Small boxes lie under larger ones, in a heap that large cells would put in one level.
-func TestFinderCutsTheSameWayWhateverTheCellSize(t *testing.T) {
-	boxes := lattice(40_000, 3, 0, 1, 1, 1)
-	for i, box := range lattice(900, 0.02, 0.5, 0.1, 1.5, 2) {
-		boxes[7*i] = box.Shift(geom.V(-9, -9))
-	}
-	var want []record.Pair
-	for _, cellSize := range []float64{0, 0.01, 0.7, 20} {
-		r := evenRig(t, 2, len(boxes), 1000)
-		r.cellSize = cellSize
-		if r.step(boxes, true); want == nil {
-			want = r.list(t)
-		}
-		if cut := r.Counters().Cut; cut == 0 || !slices.Equal(r.list(t), want) {
-			t.Errorf("cells of %v: %d pairs with %d cuts, want %d with some", cellSize, len(r.list(t)), cut, len(want))
-		}
-	}
-}
-
-func TestFinderRationsTheTreeOnlyInAHeap(t *testing.T) {
-	const count, items, allowance = 20_000, 20_000, 50
-	boxes := lattice(count, 3, 0, 1, 1, 1)
-	late, direct := evenRig(t, 3, count, 777), evenRig(t, 1, count, 1000)
-	for item := range items {
-		late.tree.Set(item, boxAt(-9, -9, 1, 1))
-		direct.tree.Set(items-1-item, boxAt(-9, -9, 1, 1))
-	}
-	fixedPairs := func(r *rig) []record.Pair {
-		return slices.DeleteFunc(r.list(t), func(p record.Pair) bool { return !p.Fixed() })
-	}
-	// The visitors are too small to meet each other. They arrive in groups few enough to be mended.
-	const group = 20
-	for visitor := range 4 * group {
-		boxes[visitor] = boxAt(-9.4+0.003*float64(visitor), -9, 0.001, 0.001)
-		if visitor == 0 {
-			if late.step(boxes, true); len(fixedPairs(late)) != items || late.Rationed() {
-				t.Fatalf("a lone visitor has %d pairs, want %d", len(fixedPairs(late)), items)
-			}
-		} else if visitor%group == group-1 {
-			late.step(boxes, false)
-		}
-	}
-	direct.step(boxes, true)
-	if got := fixedPairs(late); len(got) != 4*group*allowance || !slices.Equal(got, fixedPairs(direct)) || late.Counters().Cut != 4*group {
-		t.Errorf("%d pairs, want %d and the same whatever came before; %+v", len(got), 4*group*allowance, late.Counters())
 	}
 }

@@ -78,7 +78,7 @@ func (f *finder) searchCoarser(c *chunk) {
 	if apart || !seam && len(t.levels) == 1 {
 		return
 	}
-	for first := c.first; first < c.end && !f.abandoned(); first += groupSize {
+	for first := c.first; first < c.end; first += groupSize {
 		g := f.groupAt(c, first)
 		alone := g.members
 		if !seam || !f.nearSeam(&g.bounds) { // else each proxy counts its partners on both sides
@@ -125,7 +125,7 @@ func (f *finder) searchGroup(c *chunk, g *group) bool {
 	for _, b := range near[:count] {
 		for met := f.meeting(g, &f.fat[b]); met != 0; {
 			if a := g.first + met.take(); t.ranks[b] > t.ranks[a] {
-				c.post(a, b, record.Image{})
+				f.meet(c, a, b, record.Image{})
 			}
 		}
 	}
@@ -133,12 +133,11 @@ func (f *finder) searchGroup(c *chunk, g *group) bool {
 }
 
 func (f *finder) searchAlone(c *chunk, a int, seam bool) {
-	box, partners := &f.fat[a], 0
-	whole := f.table.region(f.table.rank(a)+1, box, &c.tests, func(b int) bool {
-		return f.admit(c, &partners) && c.post(a, b, record.Image{})
-	})
-	if whole && seam && f.nearSeam(box) {
-		f.searchImages(c, a, partners)
+	box := &f.fat[a]
+	if !f.table.region(f.table.rank(a)+1, box, &c.tests, func(b int) bool { return f.meet(c, a, b, record.Image{}) }) {
+		f.congest(c, a)
+	} else if seam && f.nearSeam(box) {
+		f.searchImages(c, a)
 	}
 }
 
@@ -199,6 +198,9 @@ func (f *finder) searchTreeGroup(c *chunk, g *group, image record.Image) bool {
 }
 
 func (f *finder) searchTreeFor(c *chunk, a int, image record.Image) {
+	if f.met[a] == congested {
+		return
+	}
 	box := f.facing(&f.fat[a], image)
 	var near [groupFinds + 1]int32
 	if count, ok := f.tree.collect(&box, &c.tests, &near); ok {
@@ -207,12 +209,14 @@ func (f *finder) searchTreeFor(c *chunk, a int, image record.Image) {
 		}
 		return
 	}
-	found := 0
-	f.tree.region(f.tree.root, &box, &c.tests, func(item int) bool {
-		if f.treeRation.Overspent() || !f.treeRation.Admit(&found) {
-			return false
-		}
-		c.unfiled = append(c.unfiled, record.FixedPair(record.Proxy(a), int32(item), image))
-		return true
-	})
+	own, large := f.rules.Awake(record.Proxy(a)), 0
+	s := searchFor(&own.Class, box)
+	if !f.tree.find(&s, func(item int32) bool {
+		c.unfiled = append(c.unfiled, record.FixedPair(record.Proxy(a), item, image))
+		large += bit(f.rules.CanBury(item, own.Shape))
+		return large < record.HeapDepth
+	}) {
+		f.congest(c, a)
+	}
+	c.tests += s.tests
 }

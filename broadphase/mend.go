@@ -17,9 +17,7 @@ type strays struct {
 	table   table
 	rent    int // entries built since the last full search
 
-	// By proxy, and all zero after a full search.
-	marks  []uint8
-	gained []uint32 // partners that have come to it since it last counted them; atomic
+	marks []uint8 // by proxy, and all zero after a full search
 
 	effort  atomic.Int64 // tests made by costly searches in this step
 	failed  atomic.Bool
@@ -35,17 +33,12 @@ const (
 	// Mending costs about this many times more for each proxy than a full search does.
 	mendCost = 10
 
-	// Partners smaller than this part of a proxy cannot share its level, so they never count
-	// toward its cap.
-	peerSize = 0.4
-
 	litterShare = 16
 )
 
 func (s *strays) forget() {
 	if len(s.proxies) > 0 {
 		clear(s.marks)
-		clear(s.gained)
 	}
 	s.proxies, s.rent = s.proxies[:0], 0
 }
@@ -53,11 +46,11 @@ func (s *strays) forget() {
 // worthMending reports whether to search only for what has moved. Once the strays' table has cost
 // as much as a full search, it is time for one.
 func (f *finder) worthMending(escapes int) bool {
-	if f.fresh || f.Rationed() {
+	if f.fresh {
 		return false
 	}
 	count := len(f.fat)
-	return escapes == 0 || !f.crowded.Load() && escapes*mendCost <= count &&
+	return escapes == 0 || escapes*mendCost <= count &&
 		len(f.strays.proxies)+escapes <= count/strayShare && f.strays.rent <= 2*count
 }
 
@@ -65,7 +58,7 @@ func (f *finder) worthMending(escapes int) bool {
 const strayShare = 8
 
 // mend updates the lists for the proxies that moved and for the tree. If that proves costly or
-// anything nears the cap, it gives up and returns false.
+// a proxy may have become congested, it gives up and returns false.
 func (f *finder) mend(escapes int) bool {
 	s := &f.strays
 	s.failed.Store(false)
@@ -74,7 +67,7 @@ func (f *finder) mend(escapes int) bool {
 	f.gatherStrays(escapes)
 	work := escapes*mendCost + bit(f.treeChanged)*len(f.fat)/4
 	f.eachChunk(work, f.jobs.searchMoved)
-	if s.failed.Load() || f.treeRation.Overspent() || !f.clearSuspects() {
+	if s.failed.Load() {
 		return false
 	}
 	f.eachChunk(max(work, f.deliver()), f.jobs.mend)
@@ -85,7 +78,7 @@ func (f *finder) mend(escapes int) bool {
 func (f *finder) gatherStrays(escapes int) {
 	s, count := &f.strays, len(f.fat)
 	if len(s.proxies) == 0 {
-		s.marks, s.gained = buffer.Sized(s.marks, count), buffer.Sized(s.gained, count)
+		s.marks = buffer.Sized(s.marks, count)
 		s.proxies, s.boxes = buffer.Sized(s.proxies, count/strayShare)[:0], buffer.Sized(s.boxes, count/strayShare)
 		s.table.reserve(f.workers, count/strayShare)
 	}
@@ -104,7 +97,7 @@ func (f *finder) gatherStrays(escapes int) {
 			if s.marks[a] == 0 {
 				s.proxies = append(s.proxies, a)
 			}
-			s.marks[a], s.gained[a] = strayMark|movedMark, 0
+			s.marks[a] = strayMark | movedMark
 		}
 	}
 	s.boxes = s.boxes[:len(s.proxies)]
@@ -131,12 +124,9 @@ func (f *finder) neighbours(a int, tests *int, visit func(b int, image record.Im
 	return true
 }
 
-func (f *finder) sizeOf(a int) float64 { return girth(&f.fat[a]) }
-
 func (f *finder) searchMoved(chunk, _ int) {
 	c, s := &f.chunks[chunk], &f.strays
 	c.reset()
-	half := f.partnerCap / 2
 	for i, proxy := range c.moved {
 		a, before, was := int(proxy), c.tests, nowhere()
 		if i < len(c.were) {
@@ -145,19 +135,7 @@ func (f *finder) searchMoved(chunk, _ int) {
 		if len(f.images) > 1 && !s.wrapped.Load() && f.mayHaveWrapped(&was, &f.fat[a]) {
 			s.wrapped.Store(true)
 		}
-		size, peers := f.sizeOf(a), 0
-		whole := f.neighbours(a, &c.tests, func(b int, image record.Image) bool {
-			other := f.sizeOf(b)
-			peers += bit(other >= peerSize*size)
-			still := s.marks[b]&movedMark == 0
-			if still && image == (record.Image{}) && proper(&was) && overlap(&was, &f.fat[b]) {
-				return peers <= half // listed already
-			}
-			if still && size >= peerSize*other && int(atomic.AddUint32(&s.gained[b], 1)) == half+1 {
-				c.suspects = append(c.suspects, record.Proxy(b))
-			}
-			return c.post(a, b, image) && peers <= half
-		})
+		whole := f.searchNew(c, a, &was)
 		if cost := c.tests - before; !whole || cost > groupTests && s.effort.Add(int64(cost)) > 4*int64(len(f.fat)) {
 			s.failed.Store(true)
 		}
@@ -174,6 +152,35 @@ func (f *finder) searchMoved(chunk, _ int) {
 		f.surveyChunk(chunk, 0)
 		f.searchTree(c)
 	}
+	if len(c.congested) > 0 {
+		s.failed.Store(true)
+	}
+}
+
+// searchNew posts the pairs that a proxy did not have where it was. It returns false if one of them may
+// complete a heap, for which both of its proxies must have many neighbours.
+func (f *finder) searchNew(c *chunk, a int, was *geom.AABB) bool {
+	listed := func(b int, image record.Image) bool {
+		return f.strays.marks[b]&movedMark == 0 && image == (record.Image{}) && proper(was) && overlap(was, &f.fat[b])
+	}
+	count := 0
+	if !f.neighbours(a, &c.tests, func(b int, image record.Image) bool {
+		count++
+		return listed(b, image) || c.post(a, b, image)
+	}) {
+		return false
+	}
+	return count < manyPartners || f.neighbours(a, &c.tests, func(b int, image record.Image) bool {
+		return listed(b, image) || f.hasFewNeighbours(b, &c.tests)
+	})
+}
+
+func (f *finder) hasFewNeighbours(a int, tests *int) bool {
+	count := 0
+	return f.neighbours(a, tests, func(int, record.Image) bool {
+		count++
+		return count < manyPartners
+	})
 }
 
 // mayHaveWrapped is also true if where a box was is not known.
@@ -181,25 +188,6 @@ func (f *finder) mayHaveWrapped(was, now *geom.AABB) bool {
 	stayed := func(travel, period float64) bool { return period == 0 || math.Abs(travel) < period/4 }
 	travel := now.Min.Sub(was.Min)
 	return !stayed(travel.X, f.period.X) || !stayed(travel.Y, f.period.Y)
-}
-
-// clearSuspects counts the peers of proxies that many others have come to, and reports whether all
-// are within half the cap.
-func (f *finder) clearSuspects() bool {
-	for i := range f.chunks {
-		c := &f.chunks[i]
-		for _, a := range c.suspects {
-			size, peers := f.sizeOf(int(a)), 0
-			if !f.neighbours(int(a), &c.tests, func(b int, _ record.Image) bool {
-				peers += bit(f.sizeOf(b) >= peerSize*size)
-				return peers <= f.partnerCap/2
-			}) {
-				return false
-			}
-			f.strays.gained[a] = 0
-		}
-	}
-	return true
 }
 
 // mendChunk files a chunk's new pairs. Pairs that have parted stay, as a superset allows, until
@@ -231,6 +219,9 @@ func (f *finder) dropParted(c *chunk) {
 		}
 		c.pairs[kept] = pair
 		kept++
+	}
+	if f.treeChanged { // an item may be another shape now
+		kept = len(f.rules.Colliding(c.pairs[:kept]))
 	}
 	c.pairs, c.changed, c.litter = c.pairs[:kept], kept < len(c.pairs), 0
 }

@@ -5,6 +5,14 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
+// space is the plane, or a cylinder or a torus.
+type space struct {
+	period geom.Vec       // of each axis, or 0
+	images []record.Image // the one with no shift first
+}
+
+func spaceOf(period geom.Vec) space { return space{period, imagesOf(period)} }
+
 // imagesOf lists the images that a period allows, the unshifted one first.
 func imagesOf(period geom.Vec) []record.Image {
 	var images []record.Image
@@ -22,20 +30,20 @@ func opposite(image record.Image) record.Image { return record.Image{X: -image.X
 
 // facing returns the region in which a box must lie for its image to overlap the given box.
 // It is padded, so that it does not matter which of the two the caller shifts.
-func (f *finder) facing(box *geom.AABB, image record.Image) geom.AABB {
+func (s *space) facing(box *geom.AABB, image record.Image) geom.AABB {
 	if image == (record.Image{}) {
 		return *box
 	}
-	return f.shifted(box, image)
+	return s.shifted(box, image)
 }
 
-func (f *finder) shifted(box *geom.AABB, image record.Image) geom.AABB {
+func (s *space) shifted(box *geom.AABB, image record.Image) geom.AABB {
 	result := *box
 	if image.X != 0 {
-		result.Min.X, result.Max.X = shiftOutward(box.Min.X, box.Max.X, float64(float64(-image.X)*f.period.X))
+		result.Min.X, result.Max.X = shiftOutward(box.Min.X, box.Max.X, float64(float64(-image.X)*s.period.X))
 	}
 	if image.Y != 0 {
-		result.Min.Y, result.Max.Y = shiftOutward(box.Min.Y, box.Max.Y, float64(float64(-image.Y)*f.period.Y))
+		result.Min.Y, result.Max.Y = shiftOutward(box.Min.Y, box.Max.Y, float64(float64(-image.Y)*s.period.Y))
 	}
 	return result
 }
@@ -58,7 +66,7 @@ func (f *finder) nearSeam(box *geom.AABB) bool {
 }
 
 // searchImages goes on with a proxy's search across the seams.
-func (f *finder) searchImages(c *chunk, a, partners int) {
+func (f *finder) searchImages(c *chunk, a int) {
 	t := &f.table
 	rank := t.rank(a)
 	for _, image := range f.images[1:] {
@@ -67,8 +75,9 @@ func (f *finder) searchImages(c *chunk, a, partners int) {
 		// then no search wades through boxes that it must leave to others.
 		from := rank + bit(image.X < 0 || image.X == 0 && image.Y < 0)
 		if !t.region(from, &box, &c.tests, func(b int) bool {
-			return b == a || f.admit(c, &partners) && c.post(a, b, image)
+			return b == a || f.meet(c, a, b, image)
 		}) {
+			f.congest(c, a)
 			return
 		}
 	}

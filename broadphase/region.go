@@ -75,6 +75,9 @@ func (t *table) levelRegion(l *level, box *geom.AABB, tests *int, visit func(ite
 	for y := bottom; y < bottom+rows; y++ {
 		part, rest := t.row(l, left, y, columns)
 		for ; len(part)+len(rest) > 0; part, rest = rest, nil {
+			if t.impatient && int64(len(part)) > record.LongRow*columns {
+				return false
+			}
 			*tests += len(part)
 			for _, e := range part {
 				if (e+probe)&signs != 0 {

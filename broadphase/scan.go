@@ -29,6 +29,7 @@ func (f *finder) scanLevels(c *chunk, b *batch) {
 	t := &f.table
 	if len(t.boxes) <= directProxies && len(t.levels) == 1 {
 		c.scanDirectly(t.boxes)
+		f.shedCongested(c, 0)
 		return
 	}
 	// Where cells seldom share buckets the rounded test passes only a few percent too many. That
@@ -36,7 +37,7 @@ func (f *finder) scanLevels(c *chunk, b *batch) {
 	weed := !c.fleeting || !t.dense()
 	b.Keys, b.Buckets, b.Ranks = t.keys, t.buckets, t.ranks[:len(t.ranks)*bit(len(t.levels) > 1)]
 	b.Levels, b.Starts, b.Entries = t.layouts, t.starts, t.entries
-	for a := c.first; a < c.end && !f.abandoned(); {
+	for a := c.first; a < c.end; {
 		end := min(a+batchProxies, c.end)
 		next := t.kernels.Scan(&b.Scan, a, end)
 		stuck, first := next < end && b.Hits <= record.FullScan, len(c.pairs)
@@ -46,18 +47,12 @@ func (f *finder) scanLevels(c *chunk, b *batch) {
 		if weed {
 			found = t.kernels.Weed(t.boxes, found)
 		}
-		found = sortNearly(found)
-		if hasRun(found, f.partnerCap/2) {
-			for ; a < next; a++ {
-				f.scanCarefully(c, a)
-			}
-		} else {
-			c.pairs, a = c.pairs[:first+len(found)], next
-		}
+		c.pairs, a = c.pairs[:first+len(sortNearly(found))], next
 		if stuck {
 			f.scanCarefully(c, a)
 			a++
 		}
+		f.shedCongested(c, first)
 	}
 }
 
@@ -105,18 +100,4 @@ func sortNearly(pairs []record.Pair) []record.Pair {
 		return slices.Compact(pairs)
 	}
 	return pairs
-}
-
-// hasRun reports whether any proxy owns more than so many of the pairs, which are in order.
-func hasRun(pairs []record.Pair, most int) bool {
-	// Such a run would cover two neighbouring multiples of half that.
-	for i, half := most/2, most/2; i < len(pairs); i += half {
-		if a := pairs[i].A(); a == pairs[i-half].A() {
-			first, _ := slices.BinarySearch(pairs, record.MovingPair(a, 0, record.Image{}))
-			if first+most < len(pairs) && pairs[first+most].A() == a {
-				return true
-			}
-		}
-	}
-	return false
 }

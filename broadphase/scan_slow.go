@@ -21,40 +21,27 @@ func (c *chunk) scanDirectly(boxes []geom.AABB) {
 	}
 }
 
-// scanCarefully does for one proxy what a batch does, cell by cell and minding the cap. It
-// starts with its own cell and skips to the items above it, so that in a heap it ends quickly.
+// scanCarefully does cell by cell what a batch could not do for one proxy, or finds it congested.
 func (f *finder) scanCarefully(c *chunk, a int) {
 	t := &f.table
 	l, box, probe := &t.levels[t.rank(a)], &t.boxes[a], t.keys[a].Probe()
-	first, partners := len(c.pairs), 0
-cells:
+	first := len(c.pairs)
 	for _, y := range [3]uint32{0, -l.Stride, l.Stride} {
 		for _, x := range [3]uint32{0, l.Mask, 1} {
 			bucket := l.First + (t.buckets[a]-l.First+x+y)&l.Mask
-			for _, e := range above(t.entries[t.starts[bucket]:t.starts[bucket+1]], a) {
-				c.tests++
-				if (e+probe)&record.BoxSigns != 0 || !overlap(box, &t.boxes[e.Item()]) {
-					continue
+			entries := t.entries[t.starts[bucket]:t.starts[bucket+1]]
+			if len(entries) > record.LongRow {
+				c.pairs = c.pairs[:first]
+				f.congest(c, a)
+				return
+			}
+			c.tests += len(entries)
+			for _, e := range entries {
+				if e.Item() > a && (e+probe)&record.BoxSigns == 0 && overlap(box, &t.boxes[e.Item()]) {
+					c.pairs = append(c.pairs, record.MovingPair(record.Proxy(a), record.Proxy(e.Item()), record.Image{}))
 				}
-				if !f.admit(c, &partners) {
-					break cells
-				}
-				c.pairs = append(c.pairs, record.MovingPair(record.Proxy(a), record.Proxy(e.Item()), record.Image{}))
 			}
 		}
 	}
 	slices.Sort(c.pairs[first:])
-}
-
-// above returns the entries of a bucket whose items exceed the given one.
-func above(bucket []record.GridEntry, item int) []record.GridEntry {
-	low, high := 0, len(bucket)
-	for low < high {
-		if middle := (low + high) >> 1; bucket[middle].Item() <= item {
-			low = middle + 1
-		} else {
-			high = middle
-		}
-	}
-	return bucket[low:]
 }

@@ -29,12 +29,13 @@ type table struct {
 	starts  []uint32           // bucket b is entries[starts[b]:starts[b+1]], in ascending order of item
 	entries []record.GridEntry // followed by a block of padding
 
-	floor   float64 // the least size that a box counts as
-	widened bool    // levels follow the boxes alone, and only their cells keep to a least size
-	slices  int     // tasks that the items are divided among
-	classes classifier
-	bands   bandSorter
-	jobs    struct{ classify, deal, sortBand pool.Job }
+	floor     float64 // the least size that a box counts as
+	widened   bool    // levels follow the boxes alone, and only their cells keep to a least size
+	impatient bool    // region gives up at a crowded cell
+	slices    int     // tasks that the items are divided among
+	classes   classifier
+	bands     bandSorter
+	jobs      struct{ classify, deal, sortBand pool.Job }
 }
 
 // level is a grid of boxes of like size. Its stride is near the golden section of its buckets, which

@@ -1,9 +1,6 @@
 package broadphase
 
 import (
-	"math"
-	"math/bits"
-
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/record"
 )
@@ -11,13 +8,14 @@ import (
 // Tree is a bounding-box tree that changes one item at a time. Items are numbers that the caller
 // chooses, from 0 to below 2^28; memory grows with the highest.
 //
-// It is a binary radix tree on the Morton order of the boxes' centres (Karras 2012), with ties
+// It is a binary radix tree on the Morton order of the boxes' rounded centres (Karras 2012), with ties
 // split by item. It needs no rebalancing, and its shape, and so the order in which queries report,
 // depends on its contents alone and not on how they came to be there.
 //
 // The zero value is empty.
 type Tree struct {
 	nodes   []node   // the first is unused, so that 0 means none
+	digests []digest // by node; apart, since most queries do not read them
 	leaves  []nodeID // by item
 	root    nodeID
 	free    nodeID // a list linked through parent
@@ -34,52 +32,17 @@ type node struct {
 	label    int32 // a leaf's item, or the place of the key bit that parts a branch's children
 }
 
+// digest describes the items under a node.
+type digest struct {
+	class     record.Class
+	low, high int32 // the least and the greatest
+}
+
+func (d *digest) union(other *digest) digest {
+	return digest{d.class.Union(&other.class), min(d.low, other.low), max(d.high, other.high)}
+}
+
 func (n *node) isLeaf() bool { return n.children[0] == 0 }
-
-// treeKey is read as one number: the bits of x and y in turn, then those of item.
-type treeKey struct {
-	x, y uint64
-	item uint32
-}
-
-const itemPlaces = 32
-
-func keyOf(item int32, box *geom.AABB) treeKey {
-	return treeKey{ordinal(box.Min.X + box.Max.X), ordinal(box.Min.Y + box.Max.Y), uint32(item)}
-}
-
-// ordinal maps numbers to integers in order: in even steps of 2^-27 up to 2^25, and from there
-// logarithmically, so that no range need be known in advance.
-func ordinal(x float64) uint64 {
-	const knee = 0x1p25
-	if math.IsNaN(x) { // the centre of a box without ends
-		x = 0
-	}
-	steps := math.Float64bits(math.Abs(x)+knee) - math.Float64bits(knee)
-	if x < 0 {
-		return 1<<63 - 1 - steps
-	}
-	return 1<<63 + steps
-}
-
-func (k treeKey) bit(place int32) int {
-	if place < itemPlaces {
-		return int(k.item >> place & 1)
-	}
-	word := k.y
-	if place&1 != 0 {
-		word = k.x
-	}
-	return int(word >> ((place - itemPlaces) >> 1) & 1)
-}
-
-// parting returns the highest place at which two keys differ.
-func (k treeKey) parting(other treeKey) int32 {
-	if k.x == other.x && k.y == other.y {
-		return int32(bits.Len32(k.item^other.item) - 1)
-	}
-	return int32(itemPlaces + max(2*bits.Len64(k.x^other.x)-1, 2*bits.Len64(k.y^other.y)-2))
-}
 
 // Len returns the number of items.
 func (t *Tree) Len() int { return t.count }
@@ -101,8 +64,11 @@ func (t *Tree) leaf(item int) nodeID {
 
 // Set inserts an item or moves it. An item out of range, or one whose box holds no point (it is
 // inside out or has a NaN), is left absent, as Box will report.
-func (t *Tree) Set(item int, box geom.AABB) {
-	if leaf := t.leaf(item); leaf != 0 && t.nodes[leaf].box == box {
+func (t *Tree) Set(item int, box geom.AABB) { t.SetClassed(record.Engine{}, item, box, record.Class{}) }
+
+// SetClassed is Set for an item that searches by class can find. It is engine-facing.
+func (t *Tree) SetClassed(_ record.Engine, item int, box geom.AABB, class record.Class) {
+	if leaf := t.leaf(item); leaf != 0 && t.nodes[leaf].box == box && t.digests[leaf].class == class {
 		return
 	}
 	t.Remove(item)
@@ -113,16 +79,17 @@ func (t *Tree) Set(item int, box geom.AABB) {
 		t.leaves = append(t.leaves, make([]nodeID, missing)...)
 	}
 	leaf := t.allocate(node{box: box, label: int32(item)})
-	t.leaves[item] = leaf
+	t.leaves[item], t.digests[leaf] = leaf, digest{class, int32(item), int32(item)}
 	t.count++
 	t.version++
 	if t.root == 0 {
 		t.root = leaf
 		return
 	}
-	key := keyOf(int32(item), &box)
+	key := t.keyAt(leaf)
 	sibling, place := t.siblingFor(key)
 	branch := t.allocate(node{box: box.Union(t.nodes[sibling].box), label: place})
+	t.digests[branch] = t.digests[leaf].union(&t.digests[sibling])
 	t.replace(sibling, branch)
 	side := key.bit(place)
 	t.nodes[branch].children[side], t.nodes[branch].children[1-side] = leaf, sibling
@@ -136,7 +103,7 @@ func (t *Tree) siblingFor(key treeKey) (nodeID, int32) {
 	for n := &t.nodes[id]; !n.isLeaf(); n = &t.nodes[id] {
 		id = n.children[key.bit(n.label)]
 	}
-	place := key.parting(keyOf(t.nodes[id].label, &t.nodes[id].box))
+	place := key.parting(t.keyAt(id))
 	for up := t.nodes[id].parent; up != 0 && t.nodes[up].label < place; up = t.nodes[id].parent {
 		id = up
 	}
@@ -164,6 +131,16 @@ func (t *Tree) Remove(item int) {
 	t.refit(t.nodes[sibling].parent)
 }
 
+// empty removes every item, in time that does not depend on how high they are.
+func (t *Tree) empty() {
+	for i := 1; i < len(t.nodes); i++ {
+		if n := &t.nodes[i]; n.isLeaf() {
+			t.leaves[n.label] = 0
+		}
+	}
+	*t = Tree{nodes: t.nodes[:0], digests: t.digests[:0], leaves: t.leaves, version: t.version + 1}
+}
+
 // replace hangs heir where old hangs.
 func (t *Tree) replace(old, heir nodeID) {
 	parent := t.nodes[old].parent
@@ -178,15 +155,16 @@ func (t *Tree) replace(old, heir nodeID) {
 	}
 }
 
-// refit corrects the boxes from a branch upward.
+// refit corrects the boxes and digests from a branch upward.
 func (t *Tree) refit(id nodeID) {
 	for id != 0 {
 		n := &t.nodes[id]
 		box := t.nodes[n.children[0]].box.Union(t.nodes[n.children[1]].box)
-		if box == n.box {
+		both := t.digests[n.children[0]].union(&t.digests[n.children[1]])
+		if box == n.box && both == t.digests[id] {
 			return
 		}
-		n.box, id = box, n.parent
+		n.box, t.digests[id], id = box, both, n.parent
 	}
 }
 
@@ -196,9 +174,9 @@ func (t *Tree) allocate(n node) nodeID {
 		return id
 	}
 	if len(t.nodes) == 0 {
-		t.nodes = append(t.nodes, node{})
+		t.nodes, t.digests = append(t.nodes, node{}), append(t.digests, digest{})
 	}
-	t.nodes = append(t.nodes, n)
+	t.nodes, t.digests = append(t.nodes, n), append(t.digests, digest{})
 	return nodeID(len(t.nodes) - 1)
 }
 

@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/record"
 )
 
 // Overlapping yields each item that overlaps box, once. The tree must not change meanwhile.
@@ -50,16 +51,24 @@ func (t *Tree) collect(box *geom.AABB, tests *int, items *[groupFinds + 1]int32)
 
 // Along is like [Grid.Along]. The tree must not change meanwhile.
 func (t *Tree) Along(from, to, halfSize geom.Vec, visit func(item int) (limit float64)) {
+	t.AlongFor(record.Engine{}, nil, from, to, halfSize, visit)
+}
+
+// AlongFor is Along for the items that a class meets, or for all if it is nil. It is engine-facing.
+func (t *Tree) AlongFor(_ record.Engine, class *record.Class, from, to, halfSize geom.Vec, visit func(item int) (limit float64)) {
 	if p, ok := newPath(from, to, halfSize); ok && t.root != 0 {
 		if _, _, ok := p.meets(&t.nodes[t.root].box); ok {
-			t.walk(t.root, &p, visit)
+			t.walk(t.root, &p, class, visit)
 		}
 	}
 }
 
 // walk visits a subtree that the path meets, nearer child first, and reports whether any of the
 // path is left.
-func (t *Tree) walk(id nodeID, p *path, visit func(item int) float64) bool {
+func (t *Tree) walk(id nodeID, p *path, class *record.Class, visit func(item int) float64) bool {
+	if class != nil && !class.Meets(&t.digests[id].class) {
+		return true
+	}
 	n := &t.nodes[id]
 	if n.isLeaf() {
 		return p.shorten(visit(int(n.label)))
@@ -70,8 +79,8 @@ func (t *Tree) walk(id nodeID, p *path, visit func(item int) float64) bool {
 	if farEnter < nearEnter {
 		near, far, nearMet, farMet, farEnter = far, near, farMet, nearMet, nearEnter
 	}
-	if nearMet && !t.walk(near, p, visit) {
+	if nearMet && !t.walk(near, p, class, visit) {
 		return false
 	}
-	return !farMet || farEnter > p.limit || t.walk(far, p, visit)
+	return !farMet || farEnter > p.limit || t.walk(far, p, class, visit)
 }

@@ -73,7 +73,7 @@ func (w *World) setTraits(index shapeIndex, t traits) {
 	}
 	w.catalog.compact(w.shapes)
 	w.shapes[index].traits = w.catalog.addTraits(t)
-	w.senseAgain(index)
+	w.file(index)
 	w.wake(w.shapes[index].body)
 	w.wakeNear(index)
 	w.relist(w.shapes[index].body)

@@ -6,7 +6,7 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// link writes a record for each of a chunk's pairs that may collide, from its predecessor if it has one.
+// link writes a record for each of a chunk's pairs, from its predecessor if it has one.
 func (w *World) link(chunk int, scratch *linkScratch) {
 	c := &w.contacts
 	if w.renumbered {
@@ -44,8 +44,8 @@ func (w *World) writeKeys(chunk int) {
 		key := contactKey{pair: pair}
 		if f == manifolds {
 			key.bits = w.identify(a, pair)
-		} else if b := &list[pair.B()]; (a.flags|b.flags)&picky == 0 || w.mayCollide(a.shape, b.shape) {
-			key.bits = keyBits(a.shape) | keyBits(b.shape)<<shapeBits
+		} else {
+			key.bits = keyBits(a.shape) | keyBits(list[pair.B()].shape)<<shapeBits
 		}
 		if key.bits != 0 {
 			now.keys[f][next[f]] = key
@@ -71,9 +71,6 @@ func (b *book) writePlainKeys(next *[familyCount]int32, pairs []record.Pair, lis
 			return pairs[i:]
 		}
 		first, second := &list[pair.A()], &list[pair.B()]
-		if (first.flags|second.flags)&(picky|driven) != 0 || first.row == second.row {
-			return pairs[i:]
-		}
 		f := (families[pair.A()] | families[pair.B()]) % familyCount
 		b.keys[f][next[f]] = contactKey{pair, keyBits(first.shape) | keyBits(second.shape)<<shapeBits}
 		next[f]++
@@ -116,20 +113,13 @@ func mix(f *record.Face, a, b *traits) {
 	}
 }
 
-// identify returns the identity of a pair that is not two lean discs, or 0 if it cannot collide.
+// identify returns the identity of a pair that is not two lean discs, or 0 if it needs no record.
 func (w *World) identify(a *proxy, pair record.Pair) keyBits {
 	other := shapeIndex(pair.B())
-	if pair.Fixed() {
-		// A sleeper that this step could reach has been woken.
-		if a.flags&driven != 0 || w.bodies[w.shapes[other].body].isSleeper() || !w.mayCollide(a.shape, other) {
-			return 0
-		}
-	} else {
-		b := &w.proxies.list[pair.B()]
-		if a.row == b.row || a.flags&b.flags&driven != 0 || (a.flags|b.flags)&picky != 0 && !w.mayCollide(a.shape, b.shape) {
-			return 0
-		}
-		other = b.shape
+	if !pair.Fixed() {
+		other = w.proxies.list[pair.B()].shape
+	} else if w.bodies[w.shapes[other].body].isSleeper() { // one that this step could reach has been woken
+		return 0
 	}
 	key := keyBits(a.shape) | keyBits(other)<<shapeBits
 	if w.isPeriodic() && w.bodyHandle(w.shapes[other].body) == w.walls {

@@ -203,7 +203,7 @@ func (w *World) FieldDef(f Field) (FieldDef, bool) {
 
 func (w *World) wakeWithin(box geom.AABB) {
 	if w.sleepers.count > 0 {
-		w.stackNear(noShape, box, false)
+		w.stackWithin(box)
 		w.wakeStacked()
 	}
 }

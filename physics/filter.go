@@ -1,6 +1,10 @@
 package physics
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/jostle/jostle/internal/record"
+)
 
 // Filter says which shapes meet. Two shapes collide unless either ignores all the layers of the other,
 // or their Group decides. The zero Filter meets everything.
@@ -38,4 +42,31 @@ func (w *World) mayCollide(a, b shapeIndex) bool {
 		return false
 	}
 	return w.bodies[first.body].flags&w.bodies[second.body].flags&jointed == 0 || !w.jointForbids(first.body, second.body)
+}
+
+// colliding keeps the pairs whose shapes can push or wake each other.
+func (w *World) colliding(pairs []record.Pair) []record.Pair {
+	kept := 0
+	if !w.proxies.choosy { // the proxies need not be read
+		for kept < len(pairs) && !pairs[kept].Fixed() {
+			kept++
+		}
+	}
+	for _, pair := range pairs[kept:] {
+		if w.pairCollides(pair) {
+			pairs[kept] = pair
+			kept++
+		}
+	}
+	return pairs[:kept]
+}
+
+func (w *World) pairCollides(pair record.Pair) bool {
+	a := &w.proxies.list[pair.A()]
+	if pair.Fixed() {
+		other := shapeIndex(pair.B())
+		return (a.flags&driven == 0 || w.bodies[w.shapes[other].body].isSleeper()) && w.mayCollide(a.shape, other)
+	}
+	b := &w.proxies.list[pair.B()]
+	return a.row != b.row && a.flags&b.flags&driven == 0 && ((a.flags|b.flags)&picky == 0 || w.mayCollide(a.shape, b.shape))
 }

@@ -32,7 +32,7 @@ func (w *World) setAwake(index record.BodyIndex, awake bool) {
 // file enters a shape where queries and pairs will look for it.
 func (w *World) file(s shapeIndex) {
 	if b := &w.bodies[w.shapes[s].body]; b.isFixed() {
-		w.fixed.Set(int(s), w.fixedBounds(s))
+		w.fileFixed(s)
 	} else {
 		w.fixed.Remove(int(s))
 	}

@@ -3,6 +3,7 @@ package physics
 import (
 	"bytes"
 	"math"
+	"slices"
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
@@ -18,6 +19,9 @@ type proxies struct {
 	counts   []uint8            // by row: its proxies, or manyShapes
 	listed   record.Proxy       // while listing: the length of the last list
 	boxes    []geom.AABB        // all that each may touch in this step; the finder's array
+
+	choosy       bool // some two of them may be unable to collide
+	choosyChunks []bool
 }
 
 // proxy is what finding contacts needs of an awake shape, 48 bytes.
@@ -79,7 +83,9 @@ func (w *World) listProxies() {
 	p.families = buffer.Extended(p.families, len(p.list))
 	w.env.Discs = buffer.Extended(w.env.Discs, w.chunks.Rows)
 	w.continuous.chunks = buffer.Extended(w.continuous.chunks, w.chunks.Count)
+	p.choosyChunks = buffer.Sized(p.choosyChunks, w.chunks.Count)
 	w.workers.Run(w.chunks.Count, w.jobs.fillProxies)
+	p.choosy = slices.Contains(p.choosyChunks, true)
 }
 
 func (w *World) countProxies(chunk, _ int) {
@@ -118,8 +124,19 @@ func (w *World) fillProxies(chunk, _ int) {
 		}
 	}
 	clear(changed[first:end])
+	p.choosyChunks[chunk] = isChoosy(p.list[p.starts[chunk]:next])
 	w.noteLeastDisc(chunk)
 	w.contacts.chunks[chunk].watch.shapeless = bytes.IndexByte(p.counts[first:end], 0) >= 0
+}
+
+// isChoosy reports whether any of some proxies is picky or driven, or shares its body.
+func isChoosy(list []proxy) bool {
+	for i := range list {
+		if list[i].flags&(picky|driven) != 0 || i > 0 && list[i].row == list[i-1].row {
+			return true
+		}
+	}
+	return false
 }
 
 // describe fills in a proxy. A lean one, a dynamic disc alone on its body, can use the disc kernels.

@@ -7,7 +7,7 @@ import (
 	"github.com/jostle/jostle/broadphase"
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/pool"
-	"github.com/jostle/jostle/internal/ration"
+	"github.com/jostle/jostle/internal/record"
 )
 
 // sensors tracks what overlaps each sensor. A step tests again only the overlaps of shapes that are
@@ -16,17 +16,18 @@ type sensors struct {
 	overlaps []overlap // ascending, as of the last step. All else but changed follows from the world
 
 	count   int
-	cuts    int             // searches cut short in the last step
+	cuts    int             // heaped shapes that left out overlaps in the last step
 	tree    broadphase.Tree // of the sensors that are enabled
 	changed []shapeIndex    // since the last step
 	listed  []bool          // by shape: it is in changed
 
 	// Scratch.
-	proxyOf []int32 // by shape, for the awake sensors
-	chunks  []sightings
-	all     sightings
-	ration  ration.Ration
-	job     pool.Job
+	proxyOf       []int32 // by shape, for the awake sensors
+	chunks        []sightings
+	all           sightings
+	cluster       *broadphase.Cluster[record.Engine] // made when first needed
+	period        Vec                                // of the cluster
+	job, linksJob pool.Job
 }
 
 // overlap holds a sensor's index in its high half and a visitor's in its low.
@@ -86,7 +87,7 @@ func (w *World) resetSensors(changed []shapeIndex) {
 	for index := range shapeIndex(len(w.shapes)) {
 		if w.isLiveSensor(index) {
 			if s.count++; w.isPresent(index) {
-				s.tree.Set(int(index), w.fixedBounds(index))
+				w.fileSensor(index, w.fixedBounds(index))
 			}
 		}
 	}

@@ -1,19 +1,24 @@
 package physics
 
 import (
+	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/ration"
+	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/narrowphase"
 )
 
 // sightings are pairs that overlap as the step ends, and pairs that did on the way. They may repeat.
 type sightings struct {
 	inside, crossed []overlap
-	tests           int // of one shape against another
-	_               [8]byte
+	congested       []record.Member // shapes that left their searches to the cluster
+	tests           int             // of one shape against another
+	_               [48]byte
 }
 
-func (s *sightings) reset() { s.inside, s.crossed, s.tests = s.inside[:0], s.crossed[:0], 0 }
+func (s *sightings) reset() {
+	s.inside, s.crossed, s.congested, s.tests = s.inside[:0], s.crossed[:0], s.congested[:0], 0
+}
 
 // findOverlaps tests every pair of which a shape is awake or changed. A visitor searches the tree of
 // sensors, and a sensor searches the fixed shapes. The grid's pairs would not do: they were found
@@ -21,26 +26,10 @@ func (s *sightings) reset() { s.inside, s.crossed, s.tests = s.inside[:0], s.cro
 func (w *World) findOverlaps() {
 	s := &w.sensors
 	w.fileSensors()
-	w.beginRation(&s.ration, len(s.changed))
-	kept := len(s.all.inside)
-	if w.searchAll(); s.ration.Tighten() {
-		s.all.inside, s.all.crossed = s.all.inside[:kept], s.all.crossed[:0]
-		w.searchAll()
-	}
-	s.cuts = s.ration.Cuts()
-}
-
-// beginRation is for searches by the awake shapes and some others. It leaves room for a few that find every shape.
-func (w *World) beginRation(r *ration.Ration, others int) {
-	r.Begin(ration.Allowance(4*(len(w.proxies.list)+others)), ration.Budget+4*w.shapeHandles.Len())
-}
-
-func (w *World) searchAll() {
-	s := &w.sensors
 	for _, index := range s.changed {
 		if w.isPresent(index) && !w.isAwake(w.shapes[index].body) {
 			still := w.fixedPath(index)
-			w.search(&still, &s.all)
+			w.search(&still, record.NoProxy, &s.all)
 		}
 	}
 	if s.job == nil {
@@ -48,10 +37,16 @@ func (w *World) searchAll() {
 	}
 	s.chunks = buffer.Extended(s.chunks, w.chunks.Count)
 	w.workers.Run(w.chunks.Count, s.job)
+	s.collect()
+	w.searchCluster()
+}
+
+// collect adds what the tasks found to the whole.
+func (s *sensors) collect() {
 	for i := range s.chunks {
 		found := &s.chunks[i]
 		s.all.inside, s.all.crossed = append(s.all.inside, found.inside...), append(s.all.crossed, found.crossed...)
-		s.all.tests += found.tests
+		s.all.congested, s.all.tests = append(s.all.congested, found.congested...), s.all.tests+found.tests
 	}
 }
 
@@ -62,17 +57,25 @@ func (w *World) fileSensors() {
 		if !w.isPresent(index) {
 			s.tree.Remove(int(index))
 		} else if w.traitsOf(index).sensor {
-			s.tree.Set(int(index), w.fixedBounds(index))
+			w.fileSensor(index, w.fixedBounds(index))
 		}
 	}
 	s.proxyOf = buffer.Extended(s.proxyOf, len(s.listed))
 	for i := range w.proxies.list {
 		if p := &w.proxies.list[i]; w.isSensor(p) {
 			moving := w.wrappedPath(p)
-			s.tree.Set(int(p.shape), moving.corridor().bounds().Grow(w.scaleOf(p.shape).touch()))
+			w.fileSensor(p.shape, w.sensingBounds(&moving))
 			s.proxyOf[p.shape] = int32(i)
 		}
 	}
+}
+
+func (w *World) fileSensor(index shapeIndex, box geom.AABB) {
+	w.sensors.tree.SetClassed(record.Engine{}, int(index), box, w.classOf(index))
+}
+
+func (w *World) sensingBounds(p *path) geom.AABB {
+	return p.corridor().bounds().Grow(w.scaleOf(p.shape).touch())
 }
 
 func (w *World) isSensor(p *proxy) bool { return p.flags&picky != 0 && w.traitsOf(p.shape).sensor }
@@ -94,7 +97,7 @@ func (w *World) senseChunk(chunk, _ int) {
 	for i := w.proxies.starts[chunk]; i < w.proxies.starts[chunk+1]; i++ {
 		if p := &w.proxies.list[i]; w.isPeriodic() || w.isSensor(p) || w.isNearSensor(p) {
 			moving := w.wrappedPath(p)
-			w.search(&moving, found)
+			w.search(&moving, i, found)
 		}
 	}
 }
@@ -106,26 +109,31 @@ func (w *World) isNearSensor(p *proxy) bool {
 	return false
 }
 
-// search finds a sensor's fixed visitors, or any other shape's sensors.
-func (w *World) search(own *path, found *sightings) {
-	isSensor, lane := w.traitsOf(own.shape).sensor, own.corridor()
-	tree, share, met := &w.sensors.tree, &w.sensors.ration, 0
+// search finds a sensor's fixed visitors, or any other shape's sensors. One that may be in a heap is left to the cluster.
+func (w *World) search(own *path, of record.Proxy, found *sightings) {
+	isSensor, class, lane := w.traitsOf(own.shape).sensor, w.sensingClass(own.shape), own.corridor()
+	tree, inside, crossed, alike := &w.sensors.tree, len(found.inside), len(found.crossed), 0
 	if isSensor {
 		tree = &w.fixed
 	}
 	for shift := range w.shifts() {
-		tree.Along(lane.from.Add(shift), lane.to.Add(shift), lane.halfSize(), func(item int) float64 {
-			switch other := shapeIndex(item); {
-			case share.Overspent() || !share.Admit(&met):
+		tree.AlongFor(record.Engine{}, &class, lane.from.Add(shift), lane.to.Add(shift), lane.halfSize(), func(item int) float64 {
+			other := shapeIndex(item)
+			switch alike += int(oneIf(w.alikeInSize(own.shape, other))); {
+			case alike >= record.HeapDepth:
 				return 0
-			case isSensor && w.senses(own.shape, other):
+			case isSensor:
 				w.sense(own, w.fixedPath(other), shift.Neg(), found)
-			case !isSensor && w.senses(other, own.shape):
+			default:
 				sensor := w.sensorPath(other)
 				w.sense(&sensor, *own, shift, found)
 			}
 			return 1
 		})
+	}
+	if alike >= record.HeapDepth {
+		found.inside, found.crossed = found.inside[:inside], found.crossed[:crossed]
+		found.congested = append(found.congested, w.sensorMember(own, of))
 	}
 }
 
@@ -134,13 +142,6 @@ func (w *World) sensorPath(sensor shapeIndex) path {
 		return w.wrappedPath(&w.proxies.list[w.sensors.proxyOf[sensor]])
 	}
 	return w.fixedPath(sensor)
-}
-
-// senses reports whether a sensor cares about a shape.
-func (w *World) senses(sensor, visitor shapeIndex) bool {
-	a, b, other := w.shapes[sensor].body, w.shapes[visitor].body, w.traitsOf(visitor)
-	return a != b && !other.sensor && (w.bodies[a].kind != Static || w.bodies[b].kind != Static) &&
-		w.traitsOf(sensor).filter.meets(&other.filter)
 }
 
 // sense tests a sensor against a visitor that is seen moved by shift.
@@ -161,4 +162,9 @@ func (w *World) sense(sensor *path, visitor path, shift Vec, found *sightings) {
 	if _, ok := narrowphase.TimeOfImpact(&sensor.convex, &visitor.convex, sensor.Sweep, visitor.Sweep, -depth, 0.5*depth); ok {
 		found.crossed = append(found.crossed, pair)
 	}
+}
+
+// beginRation is for searches by the awake shapes and some others. It leaves room for a few that find every shape.
+func (w *World) beginRation(r *ration.Ration, others int) {
+	r.Begin(ration.Allowance(4*(len(w.proxies.list)+others)), ration.Budget+4*w.shapeHandles.Len())
 }

@@ -21,7 +21,7 @@ type sleepers struct {
 	round    uint32
 	falling  []record.BodyIndex // each sleeper, then its island's lowest body
 	stack    []record.BodyIndex
-	swamped  bool // a heap makes finding whom to wake dearer than waking all
+	unmet    []record.BodyIndex // woken, and yet to wake what they touch
 }
 
 type sleeper struct {

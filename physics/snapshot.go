@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/jostle/jostle/broadphase"
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/wire"
@@ -163,7 +162,7 @@ func (s *staging) load(sections wire.Sections) error {
 func (w *World) adopt(s *World) {
 	s.config.Workers, s.config.CellSize, s.config.GenericKernels = w.config.Workers, w.config.CellSize, w.config.GenericKernels
 	if s.period != w.period {
-		w.finder = broadphase.NewFinder(record.Engine{}, w.workers, w.kernels.Grid(), w.config.CellSize, s.period)
+		w.finder = w.newFinder(s.period)
 	}
 	w.config, w.period, w.walls, w.env.H = s.config, s.period, s.walls, s.env.H
 	w.time, w.order, w.hitShapes = s.time, s.order, s.hitShapes
@@ -187,7 +186,7 @@ func (w *World) adopt(s *World) {
 
 	for index := range shapeIndex(max(len(w.shapes), len(s.shapes))) {
 		if int(index) < len(w.shapes) && w.shapes[index].outline.count > 0 && w.bodies[w.shapes[index].body].isFixed() {
-			w.fixed.Set(int(index), w.fixedBounds(index))
+			w.fileFixed(index)
 		} else {
 			w.fixed.Remove(int(index))
 		}

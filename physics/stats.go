@@ -18,8 +18,8 @@ type Stats struct {
 
 	GridLevels  int // sizes of cell in use
 	BoxTests    int // made to find the pairs; 0 when the last step's pairs still held
-	Pairs       int // of shapes near each other
-	CutSearches int // for pairs, overlaps or impacts, that met so many shapes that some were left out
+	Pairs       int // of shapes that are near each other and can collide
+	CutSearches int // shapes in a heap of coincident ones that left out some of their pairs within it
 
 	Contacts  int // pairs given to the solver
 	Manifolds int // computed afresh, as opposed to reused

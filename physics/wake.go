@@ -2,7 +2,6 @@ package physics
 
 import (
 	"github.com/jostle/jostle/geom"
-	"github.com/jostle/jostle/internal/ration"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/narrowphase"
 )
@@ -27,16 +26,18 @@ func (w *World) wake(index record.BodyIndex) {
 	w.wakeStacked()
 }
 
+// wakeStacked lets a body look for what it touches only once all that are stacked have woken and left the
+// tree, so that no sleeper in a heap is found twice.
 func (w *World) wakeStacked() {
 	s := &w.sleepers
 	w.emptyStack()
-	for index := 0; s.swamped && index < len(w.bodies) && s.count > 0; index++ {
-		if w.bodies[index].isSleeper() {
-			s.stack = append(s.stack, record.BodyIndex(index))
+	for i := 0; i < len(s.unmet); i++ {
+		for shape := range w.shapesOf(&w.bodies[s.unmet[i]]) {
+			w.stackTouching(shape)
 			w.emptyStack()
 		}
 	}
-	s.swamped = false
+	s.unmet = s.unmet[:0]
 }
 
 func (w *World) emptyStack() {
@@ -61,9 +62,7 @@ func (w *World) wakeOne(index record.BodyIndex) {
 	w.fileShapes(index)
 	w.stackJointed(index)
 	if neverMet && b.kind == Dynamic {
-		for shape := range w.shapesOf(b) {
-			w.stackNear(shape, w.fixedBounds(shape), true)
-		}
+		s.unmet = append(s.unmet, index)
 	}
 }
 
@@ -78,41 +77,35 @@ func (w *World) stackJointed(index record.BodyIndex) {
 	}
 }
 
-// maxBystanders is how many shapes that need no waking a search around one shape may pass.
-const maxBystanders = 4096
-
-// crowdsBox reports whether a fixed shape is so large that thousands like it in a box would be a heap.
-// The box of a long slope may well hold that many small ones.
-func (w *World) crowdsBox(item int, box geom.AABB) bool {
-	own, _ := w.fixed.Box(item)
-	size, room := own.Size(), box.Size()
-	return 16*max(size.X, size.Y) >= max(room.X, room.Y)
+// stackWithin stacks the sleepers that have a shape in a box. The tree's order depends only on its contents,
+// so the order of waking is the same after a restore.
+func (w *World) stackWithin(box geom.AABB) {
+	for shift := range w.shifts() {
+		w.fixed.WithRole(record.Engine{}, wakeableRole, box.Shift(shift), func(item int32) {
+			w.sleepers.stack = append(w.sleepers.stack, w.shapes[item].body)
+		})
+	}
 }
 
-// stackNear stacks the sleepers that have a shape in a box: all, or those that would push the shape.
-// The index's order depends only on its contents, so the order of waking is the same after a restore.
-func (w *World) stackNear(shape shapeIndex, box geom.AABB, touching bool) {
-	s, bystanders := &w.sleepers, 0
+// stackTouching stacks the sleepers that would push an awake shape.
+func (w *World) stackTouching(shape shapeIndex) {
+	class, box := w.solidClass(shape), w.fixedBounds(shape)
+	class.Seeks &= sleeperRole
 	for shift := range w.shifts() {
-		for item := range w.fixed.Overlapping(box.Shift(shift)) {
-			if s.swamped = s.swamped || bystanders > maxBystanders || len(s.stack) > ration.Budget; s.swamped {
-				return
-			}
+		w.fixed.Meeting(record.Engine{}, &class, box.Shift(shift), func(item int32) bool {
 			other := shapeIndex(item)
-			if owner := w.shapes[other].body; w.bodies[owner].isSleeper() &&
-				(!touching || w.mayCollide(shape, other) && w.collide(shape, other, shift.Neg()).gap() < w.pairScale(shape, other).margin()) {
-				s.stack = append(s.stack, owner)
-			} else if shape != noShape && w.crowdsBox(item, box) {
-				bystanders++
+			if w.mayCollide(shape, other) && w.collide(shape, other, shift.Neg()).gap() < w.pairScale(shape, other).margin() {
+				w.sleepers.stack = append(w.sleepers.stack, w.shapes[other].body)
 			}
-		}
+			return true
+		})
 	}
 }
 
 // wakeNear wakes whatever may be resting on a shape, or is inside it.
 func (w *World) wakeNear(shape shapeIndex) {
 	if w.sleepers.count > 0 && w.bodies[w.shapes[shape].body].flags&disabled == 0 && !w.traitsOf(shape).sensor {
-		w.stackNear(shape, w.shapeBounds(shape), false)
+		w.stackWithin(w.shapeBounds(shape))
 		w.wakeStacked()
 	}
 }
@@ -153,7 +146,6 @@ func (w *World) wakeTouched() bool {
 		s.stack = append(s.stack, w.contacts.chunks[i].touched...)
 	}
 	found := len(s.stack) > 0
-	s.swamped = found && w.finder.Rationed() // or each round would wake only a ration of them
 	w.wakeStacked()
 	return found
 }
@@ -172,7 +164,7 @@ func (w *World) findTouched(chunk, _ int) {
 		if !w.bodies[owner].isSleeper() || p.flags&driven != 0 && !w.isMoving(p.row) {
 			continue
 		}
-		if box, _ := w.fixed.Box(int(pair.B())); !box.Shift(shift).Overlaps(w.proxies.boxes[pair.A()]) || !w.mayCollide(p.shape, other) {
+		if box, _ := w.fixed.Box(int(pair.B())); !box.Shift(shift).Overlaps(w.proxies.boxes[pair.A()]) {
 			continue
 		}
 		m := w.collide(p.shape, other, shift)

@@ -85,7 +85,7 @@ func NewWorld(config Config) (*World, error) {
 		w.kernels = kernel.Portable()
 	}
 	w.table = soa.NewBodies(record.Engine{}, &w.env.Columns, w.workers)
-	w.finder = broadphase.NewFinder(record.Engine{}, w.workers, w.kernels.Grid(), config.CellSize, w.period)
+	w.finder = w.newFinder(w.period)
 	w.solver = solver.New(record.Engine{}, &w.env, w.kernels, w.workers)
 	w.jobs = jobs{
 		countProxies: w.countProxies, fillProxies: w.fillProxies, bound: w.boundChunk,

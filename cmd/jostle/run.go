@@ -43,9 +43,9 @@ func (c *runCommand) Run(ctx context.Context, out console, parsed *kong.Context)
 	}
 	defer sim.Close()
 
-	var halted halts
-	defer halted.warn(parsed.Stderr)
-	if err := c.play(ctx, sim, valueOr(c.Steps, s.Warmup+s.Steps), out, trajectory, &halted); err != nil {
+	var warned warnings
+	defer warned.print(parsed.Stderr)
+	if err := c.play(ctx, sim, valueOr(c.Steps, s.Warmup+s.Steps), out, trajectory, &warned); err != nil {
 		return err
 	}
 	if err := finishPicture(trajectory, sim, c.Out); err != nil {
@@ -55,7 +55,7 @@ func (c *runCommand) Run(ctx context.Context, out console, parsed *kong.Context)
 }
 
 // play saves from step 0 on. It prints from the first interval on, and always at the end.
-func (c *runCommand) play(ctx context.Context, sim *scene.Simulation, steps int, out console, trajectory frameWriter, halted *halts) error {
+func (c *runCommand) play(ctx context.Context, sim *scene.Simulation, steps int, out console, trajectory frameWriter, warned *warnings) error {
 	bar := out.startProgress(steps)
 	defer bar.clear()
 	printEvery, saveEvery := valueOr(c.Every, defaultPrintEvery), valueOr(c.Every, defaultSaveEvery)
@@ -79,7 +79,7 @@ func (c *runCommand) play(ctx context.Context, sim *scene.Simulation, steps int,
 		if err := sim.Step(); err != nil {
 			return err
 		}
-		halted.note(sim)
+		warned.note(sim)
 	}
 }
 

@@ -45,6 +45,24 @@ func TestRunWarnsOfHaltedBodies(t *testing.T) {
 	}
 }
 
+func TestRunWarnsOfAHeap(t *testing.T) {
+	const warning = "jostle: shapes lay in a heap, deep inside each other, and some of the pairs among them were left out"
+	for _, c := range []struct{ filter, steps, want string }{
+		{"", "1", warning + ", in step 1\n"},
+		{"", "2", warning + ", in 2 steps from step 1 on\n"},
+		{`, "group": -1`, "2", ""},
+	} {
+		body, path := `{"shapes": [{"circle": 1`+c.filter+`}]}`, filepath.Join(t.TempDir(), "heap.json")
+		if err := os.WriteFile(path, []byte(`{"bodies": [`+strings.Repeat(body+", ", 99)+body+"]}"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		var stdout, stderr strings.Builder
+		if status := execute(t.Context(), []string{"run", path, "--steps", c.steps}, &stdout, &stderr); status != 0 || stderr.String() != c.want {
+			t.Errorf("%+v: status %d, message %q", c, status, &stderr)
+		}
+	}
+}
+
 func TestRunSavesStepZeroAndEveryKSteps(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "out.csv")
 	for _, c := range []struct{ flags, steps string }{

@@ -48,6 +48,6 @@ func (p Pair) Image() Image { return Image{int8(p>>2&3) - 1, int8(p&3) - 1} }
 type FinderCounters struct {
 	Tests    int // box tests
 	Levels   int // occupied levels of the grid
-	Cut      int // searches that the cap on partners has cut short in the current lists
+	Cut      int // heaped shapes that had more heaped partners than they keep
 	Searched int // proxies that searched
 }

@@ -1,0 +1,136 @@
+package broadphase
+
+import (
+	"math"
+	"slices"
+
+	"github.com/jostle/jostle/internal/record"
+)
+
+// A proxy is congested if its search of the grid meets many partners or a crowded cell, or if enough items of the
+// tree may bury it. The cluster takes the congested proxies and all that overlap them, and finds the pairs among those.
+//
+// Which proxies are congested depends on margins, cells and rows, but the result does not, since every heap is in the
+// cluster whole: the boxes that bury a shape share a point, so the first of them in the grid's order meets all the rest.
+const (
+	manyPartners = record.HeapDepth - 1
+	congested    = math.MaxUint8
+)
+
+func (f *finder) congest(c *chunk, a int) {
+	if f.met[a] != congested {
+		f.met[a], c.congested = congested, append(c.congested, record.Proxy(a))
+	}
+}
+
+// meet posts a partner that a has found outside its own level, and reports whether its search may go on.
+func (f *finder) meet(c *chunk, a, b int, image record.Image) bool {
+	if f.met[a] >= manyPartners-1 {
+		f.congest(c, a)
+		return false
+	}
+	f.met[a]++
+	c.mostMet = max(c.mostMet, int(f.met[a]))
+	return c.post(a, b, image)
+}
+
+// shedCongested looks among a chunk's pairs, from first on, for proxies with many partners, and drops their pairs.
+func (f *finder) shedCongested(c *chunk, first int) {
+	pairs := c.pairs[first:]
+	if !mayHaveRun(pairs, manyPartners-c.mostMet) {
+		return
+	}
+	c.pairs = c.pairs[:first]
+	for len(pairs) > 0 {
+		a, run := pairs[0].A(), 1
+		for run < len(pairs) && pairs[run].A() == a {
+			run++
+		}
+		if run+int(f.met[a]) >= manyPartners {
+			f.congest(c, int(a))
+		} else {
+			c.pairs = append(c.pairs, pairs[:run]...)
+		}
+		pairs = pairs[run:]
+	}
+}
+
+// mayHaveRun is true if any proxy owns so many of the pairs, which are in order.
+func mayHaveRun(pairs []record.Pair, length int) bool {
+	// Such a run covers two neighbouring multiples of half its length.
+	for half, i := length/2, length/2; i < len(pairs); i += half {
+		if pairs[i].A() == pairs[i-half].A() {
+			return true
+		}
+	}
+	return false
+}
+
+// searchCluster replaces the pairs that the grid found about the congested proxies with the cluster's.
+func (f *finder) searchCluster() {
+	k := &f.cluster
+	k.Reset()
+	if f.enrol(); len(k.members) == 0 {
+		return
+	}
+	f.eachChunk(len(f.fat), f.jobs.surround)
+	f.enrol()
+	if f.tree != nil {
+		k.Gather(f.tree)
+	}
+	f.eachChunk(len(f.fat), f.jobs.yield)
+	k.Search()
+	outbox := &f.chunks[0].outbox
+	for task := range k.Tasks() {
+		for _, link := range k.Links(task) {
+			a, b, image := k.Ends(link)
+			if a.Proxy == record.NoProxy || b.Proxy != record.NoProxy && b.Proxy < a.Proxy {
+				a, b, image = b, a, opposite(image)
+			}
+			if b.Proxy == record.NoProxy {
+				*outbox = append(*outbox, record.FixedPair(a.Proxy, b.Shape, image))
+			} else {
+				*outbox = append(*outbox, record.MovingPair(a.Proxy, b.Proxy, image))
+			}
+		}
+	}
+}
+
+// enrol adds to the cluster the proxies that the chunks have listed for it.
+func (f *finder) enrol() {
+	for i := range f.chunks {
+		c := &f.chunks[i]
+		for _, a := range c.congested {
+			m := f.rules.Awake(a)
+			m.Box = f.given[a]
+			f.cluster.Add(&m)
+		}
+		c.congested = c.congested[:0]
+	}
+}
+
+// surroundChunk lists the proxies that overlap a congested one, whether or not they can collide.
+func (f *finder) surroundChunk(chunk, _ int) {
+	c, tree := &f.chunks[chunk], &f.cluster.loose
+	stop := func(int) bool { return false }
+	for _, image := range f.images {
+		area := f.facing(&c.survey.Bounds, image)
+		if proper(&area) && tree.region(tree.root, &area, &c.tests, stop) {
+			continue
+		}
+		for a := c.first; a < c.end; a++ {
+			if box := f.facing(&f.given[a], image); f.met[a] != congested && !tree.region(tree.root, &box, &c.tests, stop) {
+				f.congest(c, a)
+			}
+		}
+	}
+}
+
+// yieldChunk drops the pairs that the cluster will find, or leave out.
+func (f *finder) yieldChunk(chunk, _ int) {
+	c := &f.chunks[chunk]
+	within := func(pair record.Pair) bool {
+		return f.met[pair.A()] == congested && (pair.Fixed() || f.met[pair.B()] == congested)
+	}
+	c.pairs, c.unfiled, c.outbox = slices.DeleteFunc(c.pairs, within), slices.DeleteFunc(c.unfiled, within), slices.DeleteFunc(c.outbox, within)
+}

@@ -1,0 +1,99 @@
+package broadphase
+
+import (
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/record"
+)
+
+// This file is the one rule by which pairs are ever left out. A member is heaped if record.HeapDepth others that it can
+// meet bury it. A heaped member keeps the heaped partners that are next to it in the order of shapes, and a pair of
+// two heaped members is dropped if neither keeps it. All of that follows from the shapes at the place alone.
+
+func (k *cluster) classifyTask(task, _ int) {
+	out := &k.tasks[task]
+	out.links, out.tests, out.cuts = out.links[:0], 0, 0
+	first, end := k.membersOf(task)
+	for a := first; a < end; a++ {
+		k.heaped[a] = k.isHeaped(&k.members[a], &out.tests)
+	}
+}
+
+// isHeaped counts awake and fixed shapes apart, and each periodic image, as the searches that find congestion do.
+func (k *cluster) isHeaped(m *record.Member, tests *int) bool {
+	center, key := geom.AABB{Min: m.Center, Max: m.Center}, keyOf(m.Shape, &m.Box, &m.Class)
+	for _, image := range k.images {
+		var depths [2]int
+		s := searchFor(&m.Class, k.facing(&center, image))
+		s.near = key
+		shallow := k.loose.find(&s, func(shape int32) bool {
+			top := &k.members[k.slots[shape]]
+			depth := &depths[bit(top.Proxy == record.NoProxy)]
+			*depth += bit(k.rules.Buries(top, m, image))
+			return *depth < record.HeapDepth
+		})
+		if *tests += s.tests; !shallow {
+			return true
+		}
+	}
+	return false
+}
+
+// separateHeaps moves the heaped members to trees of their own.
+func (k *cluster) separateHeaps() {
+	for a, heaped := range k.heaped {
+		if m := &k.members[a]; heaped {
+			k.loose.Remove(int(m.Shape))
+			k.heaps[bit(m.Immovable)].SetClassed(record.Engine{}, int(m.Shape), m.Box, m.Class)
+		}
+	}
+}
+
+// linkHeaped links a heaped member to the heaped partners that it keeps, and reports whether it has others.
+func (k *cluster) linkHeaped(out *clusterTask, a int) (cut bool) {
+	m := &k.members[a]
+	key := keyOf(m.Shape, &m.Box, &m.Class)
+	for i := range k.heaps {
+		for _, image := range k.images {
+			var below, above nearest
+			s := searchFor(&m.Class, k.facing(&m.Box, image))
+			s.near = key
+			k.heaps[i].find(&s, func(shape int32) bool {
+				if shape < m.Shape && below.add(m.Shape-shape) {
+					s.low = m.Shape - below.furthestKept()
+				} else if shape > m.Shape && above.add(shape-m.Shape) {
+					s.high = m.Shape + above.furthestKept()
+				}
+				return true
+			})
+			for _, distance := range below.kept() {
+				k.link(out, a, m.Shape-distance, image)
+			}
+			for _, distance := range above.kept() {
+				k.link(out, a, m.Shape+distance, image)
+			}
+			out.tests, cut = out.tests+s.tests, cut || below.overflowed() || above.overflowed()
+		}
+	}
+	return cut
+}
+
+// nearest keeps the least of some distances in the order of shapes.
+type nearest struct {
+	sorted [record.HeapPartners + 1]int32 // the last is scratch
+	count  int                            // of all that were added
+}
+
+// add reports whether there are now more than it keeps.
+func (n *nearest) add(distance int32) bool {
+	i := len(n.kept())
+	for ; i > 0 && n.sorted[i-1] > distance; i-- {
+		n.sorted[i] = n.sorted[i-1]
+	}
+	n.sorted[i] = distance
+	n.count++
+	return n.overflowed()
+}
+
+func (n *nearest) kept() []int32       { return n.sorted[:min(n.count, record.HeapPartners)] }
+func (n *nearest) furthestKept() int32 { return n.sorted[record.HeapPartners-1] }
+func (n *nearest) overflowed() bool    { return n.count > record.HeapPartners }

@@ -1,0 +1,67 @@
+package physics
+
+import (
+	"github.com/jostle/jostle/broadphase"
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/record"
+)
+
+// buriedGirth is how deep a shape lies in one that it buries, as a share of the greater of their girths.
+// Contacts keep even crushed bodies well short of it.
+const buriedGirth = 0.5
+
+// pairRules tells the pair stage what it needs to know of shapes.
+type pairRules struct{ w *World }
+
+func (w *World) newFinder(period Vec) *broadphase.Finder[record.Engine] {
+	return broadphase.NewFinder(record.Engine{}, w.workers, w.kernels.Grid(), pairRules{w}, w.config.CellSize, period)
+}
+
+func (r pairRules) Awake(of record.Proxy) record.Member {
+	index := r.w.proxies.list[of].shape
+	return r.w.member(index, of, r.w.solidClass(index))
+}
+
+func (r pairRules) Fixed(item int32) record.Member {
+	return r.w.member(shapeIndex(item), record.NoProxy, r.w.solidClass(shapeIndex(item)))
+}
+
+func (r pairRules) CanBury(top, under int32) bool {
+	return r.w.canBury(shapeIndex(top), shapeIndex(under))
+}
+
+func (r pairRules) Buries(top, under *record.Member, image record.Image) bool {
+	return r.w.buries(top, under, image) && r.w.mayCollide(shapeIndex(top.Shape), shapeIndex(under.Shape))
+}
+
+func (r pairRules) Colliding(pairs []record.Pair) []record.Pair { return r.w.colliding(pairs) }
+
+// member describes a shape where it is now.
+func (w *World) member(index shapeIndex, of record.Proxy, class record.Class) record.Member {
+	s := &w.shapes[index]
+	convex := w.convex(s)
+	return record.Member{
+		Center: w.pose(w.table.Row(s.body)).Apply(core(&convex)), Class: class,
+		Shape: int32(index), Proxy: of, Immovable: w.bodies[s.body].kind != Dynamic,
+	}
+}
+
+// canBury leaves small shapes out, so that a slab under a heap is not part of it.
+func (w *World) canBury(top, under shapeIndex) bool {
+	return w.shapes[top].size >= record.BurySize*w.shapes[under].size
+}
+
+// buries reports whether an image of top is not much smaller than under, has its centre within its bounds, and
+// lies deep in it.
+func (w *World) buries(top, under *record.Member, image record.Image) bool {
+	a, b := shapeIndex(under.Shape), shapeIndex(top.Shape)
+	if !w.canBury(b, a) {
+		return false
+	}
+	shift, slack := w.shift(image), w.pairScale(a, b).touch() // so that one segment can bury another
+	if !w.shapeBounds(b).Shift(shift).Grow(slack).Overlaps(geom.AABB{Min: under.Center, Max: under.Center}) {
+		return false
+	}
+	first, second := w.convex(&w.shapes[a]), w.convex(&w.shapes[b])
+	return w.collide(a, b, shift).gap() < slack-float64(buriedGirth*larger(girth(&first), girth(&second)))
+}

@@ -27,21 +27,6 @@ func (w *World) BodyDef(b Body) (BodyDef, bool) {
 	return def, true
 }
 
-// Teleport puts a body's origin at a position and an angle, without sweeping it there.
-// Its velocity stays as it was.
-func (w *World) Teleport(b Body, position Vec, angle float64) error {
-	var k checker
-	k.vec("position", position)
-	k.number("angle", angle)
-	if _, err := w.checked(b, k); err != nil {
-		return err
-	}
-	w.wakeAround(b.index())
-	w.place(w.table.Row(b.index()), geom.Pose{Position: position, Rotation: geom.Rotation(angle)})
-	w.bodyArrived(b.index())
-	return nil
-}
-
 // DriveTo sets a body's velocity and spin so that its origin reaches a position and an angle, by the
 // shorter way round, after the given time. Call it before each step with that step's dt to make
 // a kinematic body follow an animation and push what is in its way. The body does not stop by itself.

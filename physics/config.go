@@ -34,19 +34,20 @@ func (o Optional) Or(fallback float64) float64 {
 type Config struct {
 	Gravity Vec
 
-	// UnitsPerMeter scales the engine's tolerances, which suit bodies of about 0.1 to 10 metres.
-	// Set it to the size of a typical body in your units: 100 for pixels, say, or 0.002 for grains
-	// of 2 mm in metres. Everything that you pass and get stays in your units. The default is 1.
+	// UnitsPerMeter fixes the engine's tolerances, as for bodies of this size in your units. At 1, the default,
+	// they follow the size of each shape, which suits any units. Crowds take it as the length of a metre.
 	UnitsPerMeter float64
 
-	// Substeps is how often contacts are solved in a step. The default is 4.
+	// Substeps fixes how often contacts are solved in a step, for every body. By default the world takes
+	// as many as its bodies' sizes and loads need, and at least 4.
 	Substeps int
 
-	// ContactHertz is the stiffness of contacts, as the frequency of a spring: overlap under load
-	// falls with its square. The default is 40. At most a sixth of the substep rate is used.
+	// ContactHertz fixes the stiffness of contacts, as the frequency of a spring: overlap under load
+	// falls with its square. By default it is a sixth of the rate of substeps, and it is never more.
 	ContactHertz float64
 
-	// RestitutionThreshold is the speed below which impacts do not bounce. The default is 1 m/s.
+	// RestitutionThreshold is the speed below which impacts do not bounce. The default is 1 m/s, and
+	// less for shapes under 10 cm.
 	RestitutionThreshold Optional
 
 	Bounds Bounds
@@ -57,7 +58,8 @@ type Config struct {
 	// DisableSleep keeps bodies at rest awake.
 	DisableSleep bool
 
-	// SleepSpeed is the speed below which an island falls asleep after half a second. The default is 0.05 m/s.
+	// SleepSpeed is the speed below which an island falls asleep after half a second, unless it
+	// is still accelerating. The default is 0.05 m/s, and less for shapes under 10 cm.
 	SleepSpeed float64
 
 	// HitSpeed is the speed above which an impact is a [Hit]. The default is 1 m/s.
@@ -77,6 +79,54 @@ type Config struct {
 
 	// GenericKernels selects the portable Go kernels even where there are faster ones.
 	GenericKernels bool
+
+	filled nominalSettings
+}
+
+// nominalSettings are numbers that stand in for the settings which a world chooses as it goes, where
+// one is wanted: they are what it chooses for bodies of a metre at 60 steps a second. Zero is a setting that is given.
+type nominalSettings struct {
+	substeps                     int
+	hertz, threshold, sleepSpeed float64
+}
+
+// withNominal fills in the settings that are chosen, and notes which it filled.
+func (c Config) withNominal() Config {
+	f := &c.filled
+	if c.Substeps == 0 {
+		c.Substeps, f.substeps = leastSubsteps, leastSubsteps
+	}
+	if c.ContactHertz == 0 {
+		f.hertz = hertzPerSubstepRate * substepRate
+		c.ContactHertz = f.hertz
+	}
+	if !c.RestitutionThreshold.set {
+		f.threshold = defaultRestitutionThreshold * c.UnitsPerMeter
+		c.RestitutionThreshold = Some(f.threshold)
+	}
+	if c.SleepSpeed == 0 {
+		f.sleepSpeed = defaultSleepSpeed * c.UnitsPerMeter
+		c.SleepSpeed = f.sleepSpeed
+	}
+	return c
+}
+
+// withoutNominal undoes withNominal, but for the settings that have been changed since.
+func (c Config) withoutNominal() Config {
+	f := c.filled
+	if c.filled = (nominalSettings{}); c.Substeps == f.substeps {
+		c.Substeps = 0
+	}
+	if c.ContactHertz == f.hertz {
+		c.ContactHertz = 0
+	}
+	if f.threshold > 0 && c.RestitutionThreshold == Some(f.threshold) {
+		c.RestitutionThreshold = Optional{}
+	}
+	if c.SleepSpeed == f.sleepSpeed {
+		c.SleepSpeed = 0
+	}
+	return c
 }
 
 func (c *Config) check() error {
@@ -101,10 +151,6 @@ func (c *Config) check() error {
 
 func (c Config) withDefaults() Config {
 	c.UnitsPerMeter = cmp.Or(c.UnitsPerMeter, 1)
-	c.Substeps = cmp.Or(c.Substeps, defaultSubsteps)
-	c.ContactHertz = cmp.Or(c.ContactHertz, defaultContactHertz)
-	c.RestitutionThreshold = Some(c.RestitutionThreshold.Or(defaultRestitutionThreshold * c.UnitsPerMeter))
-	c.SleepSpeed = cmp.Or(c.SleepSpeed, defaultSleepSpeed*c.UnitsPerMeter)
 	c.HitSpeed = Some(c.HitSpeed.Or(defaultHitSpeed * c.UnitsPerMeter))
 	c.Bounds.Friction = Some(c.Bounds.Friction.Or(defaultFriction))
 	c.Workers = cmp.Or(c.Workers, min(runtime.GOMAXPROCS(0), maxWorkers))

@@ -33,7 +33,7 @@ func (w *World) sumContacts(b Body, only shapeIndex) (force Vec, torque float64)
 		}
 		if c, ok := w.describeContact(b.index(), &s); ok {
 			first := w.isFirstIn(&s, b.index())
-			push := c.Normal.Scale(c.NormalImpulse).AddScaled(c.Normal.Perp(), c.TangentImpulse).Scale(-perSubstep / float64(w.config.Substeps))
+			push := c.Normal.Scale(c.NormalImpulse).AddScaled(c.Normal.Perp(), c.TangentImpulse).Scale(-inverseOrZero(w.pace.dt))
 			rolling := float64(float64(s.impulse.Rolling) * perSubstep)
 			if first {
 				rolling = -rolling

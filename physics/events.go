@@ -68,6 +68,7 @@ type eventLog struct {
 	removed                  []Removal
 
 	stepped      bool // since the world was made or restored
+	joined       bool // the step had inner steps, and has made began and ended itself
 	derived      lazy
 	changes      pairChanges
 	began, ended []Touch
@@ -78,7 +79,7 @@ func (e *eventLog) reset(stepped bool) {
 	e.hits, e.sensorBegan, e.sensorEnded = e.hits[:0], e.sensorBegan[:0], e.sensorEnded[:0]
 	e.woke, e.slept, e.broken = e.woke[:0], e.slept[:0], e.broken[:0]
 	e.emitted, e.removed, e.halted = e.emitted[:0], e.removed[:0], e.halted[:0]
-	e.stepped = stepped
+	e.stepped, e.joined = stepped, false
 	e.derived.invalidate()
 }
 
@@ -107,16 +108,25 @@ type pairChanges struct {
 }
 
 func (w *World) deriveEvents() {
-	e, changes := &w.events, &w.events.changes
-	e.began, e.ended, e.moved = e.began[:0], e.ended[:0], e.moved[:0]
+	e := &w.events
+	if e.moved = e.moved[:0]; !e.joined {
+		e.began, e.ended = e.began[:0], e.ended[:0]
+	}
 	if !e.stepped {
 		return
 	}
-	w.findPairChanges(changes)
-	e.began = w.appendTouches(e.began, changes.began, changes.ended, changes.held)
-	e.ended = w.appendTouches(e.ended, changes.ended, changes.began, changes.held)
 	for _, index := range w.proxies.bodies {
 		e.moved = append(e.moved, w.bodyHandle(index))
+	}
+	if e.joined {
+		return
+	}
+	w.findPairChanges(&e.changes)
+	for pair := range e.changes.begins {
+		e.began = append(e.began, w.touch(keyBits(pair)))
+	}
+	for pair := range e.changes.ends {
+		e.ended = append(e.ended, w.touch(keyBits(pair)))
 	}
 }
 
@@ -151,17 +161,19 @@ func (w *World) findPairChanges(out *pairChanges) {
 	}
 }
 
-// appendTouches adds each pair once, unless another record says that it touched all along: one of
+func (c *pairChanges) begins(yield func(shapePair) bool) { c.each(c.began, c.ended, yield) }
+func (c *pairChanges) ends(yield func(shapePair) bool)   { c.each(c.ended, c.began, yield) }
+
+// each yields each pair once, unless another record says that it touched all along: one of
 // another periodic image, or one that took over when a change moved the pair to another family.
-func (w *World) appendTouches(touches []Touch, pairs, opposite, held []shapePair) []Touch {
+func (c *pairChanges) each(pairs, opposite []shapePair, yield func(shapePair) bool) {
 	for i, pair := range pairs {
 		_, undone := slices.BinarySearch(opposite, pair)
-		_, kept := slices.BinarySearch(held, pair)
-		if !undone && !kept && (i == 0 || pairs[i-1] != pair) {
-			touches = append(touches, w.touch(keyBits(pair)))
+		_, kept := slices.BinarySearch(c.held, pair)
+		if !undone && !kept && (i == 0 || pairs[i-1] != pair) && !yield(pair) {
+			return
 		}
 	}
-	return touches
 }
 
 // touch puts the shape with the lower index first, since the pair's own order follows the rows.

@@ -55,7 +55,7 @@ func (w *World) applyFields() {
 	w.callCustomField(heldBodies, w.time)
 	w.workers.Run(chunks, f.jobs.push)
 	method := w.config.Integrator
-	for f.substep = range w.config.Substeps {
+	for f.substep = range w.pace.substeps {
 		for f.stage = range method.stages() {
 			w.callCustomField(freeBodies, w.time+float64((float64(f.substep)+method.stageTime(f.stage))*w.env.H))
 			w.workers.Run(chunks, f.jobs.advance)
@@ -128,7 +128,7 @@ func (w *World) callCustomField(group int, time float64) {
 func (w *World) flyWhole(chunk, worker int) {
 	w.gatherFlyers(chunk, worker)
 	w.pushHeld(chunk, worker)
-	for substep := range w.config.Substeps {
+	for substep := range w.pace.substeps {
 		for stage := range w.config.Integrator.stages() {
 			w.advanceFlyers(chunk, substep, stage)
 		}
@@ -158,7 +158,7 @@ func (w *World) advanceFlyers(chunk, substep, stage int) {
 	first, end := w.flight.part(freeBodies, chunk)
 	s, flyers, method, h := w.flight.sample(first, end), w.flight.flyers[first:end], w.config.Integrator, w.env.H
 	w.addFields(&s, h*float64(oneIf(method < Verlet)))
-	restarts := stage == method.stages()-1 && substep < w.config.Substeps-1
+	restarts := stage == method.stages()-1 && substep < w.pace.substeps-1
 	for i := range flyers {
 		f := &flyers[i]
 		x, v := method.advance(f, stage, h, V(s.VX[i], s.VY[i]), f.steady.Add(s.acceleration(i)))

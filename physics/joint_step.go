@@ -27,37 +27,32 @@ type jointPlan struct {
 
 // jointRole is all that the plan knows of a joint's settings.
 type jointRole struct {
-	kind      record.Kind
-	holds     record.Holds
-	breakable bool
+	kind                      record.Kind
+	locksPosition, locksAngle bool
+	strut                     bool // a machine may solve it
+	breakable                 bool
 }
 
 func (w *World) roleOf(index jointIndex) jointRole {
 	s := &w.joints.settings[index]
-	role := jointRole{kind: record.Servo, breakable: s.breakForce > 0 || s.breakTorque > 0}
+	role := jointRole{kind: record.Servo, strut: true, breakable: s.breakForce > 0 || s.breakTorque > 0}
 	switch w.joints.list[index].typ {
 	case distanceJoint:
-		if role.kind = record.Distance; s.linear.isFree() {
-			role.holds = record.HoldsLength
-		} else if s.linear.limit.Max.set {
-			role.holds = record.HoldsRope
-		}
+		role.kind, role.locksPosition = record.Distance, s.linear.isFree()
+		role.strut = role.locksPosition || s.linear.limit != Limit{} || s.linear.motor.MaxForce > 0
 	case revoluteJoint:
-		if role.kind, role.holds = record.Pivot, record.HoldsPoint; s.angular.isFree() {
+		if role.kind, role.locksPosition = record.Pivot, true; s.angular.isFree() {
 			role.kind = record.Hinge
 		}
 	case prismaticJoint:
-		role.kind, role.holds = record.Slider, record.HoldsLine|record.HoldsAngle
+		role.kind, role.locksAngle = record.Slider, true
 	case wheelJoint:
-		role.kind, role.holds = record.Slider, record.HoldsLine
+		role.kind = record.Slider
 	case weldJoint:
-		if role.kind = record.Pivot; s.linear.isFree() {
-			role.holds = record.HoldsPoint
-		}
-		if s.angular.isFree() {
-			role.holds |= record.HoldsAngle
-		}
+		role.kind, role.locksPosition, role.locksAngle = record.Pivot, s.linear.isFree(), s.angular.isFree()
+		role.strut = role.locksPosition
 	default:
+		role.strut = false
 	}
 	return role
 }
@@ -94,13 +89,27 @@ func (w *World) listJointsOf(row record.Row) {
 		index := end.joint()
 		role := w.roleOf(index)
 		p.edges = append(p.edges, record.NewEdge(role.kind, int32(index), a, b))
-		if role.holds != 0 {
-			p.struts = append(p.struts, record.Strut{A: a, B: b, Index: int32(index), Holds: role.holds})
+		if role.strut {
+			p.struts = append(p.struts, record.Strut{A: a, B: b, Index: int32(index), Kind: role.kind, Size: w.sizeOfJoint(j)})
 		}
 		if role.breakable {
 			p.breakable = append(p.breakable, index)
 		}
 	}
+}
+
+// sizeOfJoint returns the width of the larger of a joint's dynamic bodies, going by their first shapes.
+func (w *World) sizeOfJoint(j *joint) (size float64) {
+	for _, index := range j.bodies {
+		if index == theWorld {
+			continue
+		}
+		if b := &w.bodies[index]; b.kind == Dynamic && b.firstShape != noShape {
+			convex := w.convex(&w.shapes[b.firstShape])
+			size = max(size, 2*reach(&convex, b.center))
+		}
+	}
+	return cmp.Or(size, w.config.UnitsPerMeter)
 }
 
 func (w *World) solverEnd(body record.BodyIndex) (end record.End, enabled bool) {
@@ -163,34 +172,30 @@ func (w *World) frameHinge(frame *record.JointFrame, j *joint, a, b record.Row) 
 
 func (w *World) setJointRows(index jointIndex) {
 	s, typ, rows := &w.joints.settings[index], w.joints.list[index].typ, &w.env.JointRows[index]
-	holds, linear := w.roleOf(index).holds, s.linear
+	role, linear := w.roleOf(index), s.linear
 	if typ == mouseJoint && linear.spring.Hertz == 0 {
 		linear.spring.Hertz, linear.spring.Damping = defaultMouseHertz, cmp.Or(linear.spring.Damping, defaultMouseDamping)
 	}
-	w.setFreedom(&rows.Linear, &linear, holds&(record.HoldsPoint|record.HoldsLength) != 0)
-	w.setFreedom(&rows.Angular, &s.angular, holds&record.HoldsAngle != 0)
+	rows.Linear = linear.rows(role.locksPosition)
+	rows.Angular = s.angular.rows(role.locksAngle)
 	rows.VelocityX, rows.VelocityY = s.velocity.X, s.velocity.Y
 	if s.bungee && linear.spring.Hertz > 0 {
 		rows.Linear.Most = 0
 	}
 }
 
-func (w *World) setFreedom(row *record.Freedom, f *freedom, locked bool) {
-	h := w.env.H
-	*row = record.Freedom{
-		Softness: record.Softness{Leak: 1}, Least: -record.Unbounded, Most: record.Unbounded, Target: f.target,
-		Speed: f.motor.Speed, MostMotor: f.motor.MaxForce * h,
+func (f *freedom) rows(locked bool) record.Freedom {
+	rows := record.Freedom{
+		Omega: 2 * math.Pi * f.spring.Hertz, Damping: f.spring.Damping, Target: f.target,
+		Least: -record.Unbounded, Most: record.Unbounded, Speed: f.motor.Speed, MostMotor: f.motor.MaxForce,
 		Lower: f.limit.Min.Or(-record.Unbounded), Upper: f.limit.Max.Or(record.Unbounded),
 	}
 	if locked {
-		row.Softness, row.Rigid = w.env.Joint, 1
-	} else if f.spring.Hertz > 0 {
-		// No spring is stiffer than a rigid joint, past which several together would be unstable.
-		row.Softness = softness(min(f.spring.Hertz, jointHertzPerSubstepRate/h), f.spring.Damping, h)
-		if f.spring.MaxForce > 0 {
-			row.Least, row.Most = -f.spring.MaxForce*h, f.spring.MaxForce*h
-		}
+		rows.Omega, rows.Damping, rows.Rigid = record.Unbounded, jointDamping, 1
+	} else if f.spring.MaxForce > 0 {
+		rows.Least, rows.Most = -f.spring.MaxForce, f.spring.MaxForce
 	}
+	return rows
 }
 
 func (m Motor) drives() bool { return m.Speed != 0 && m.MaxForce > 0 }

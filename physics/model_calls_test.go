@@ -109,6 +109,7 @@ func modelCalls() map[string]modelCall {
 		"SetMaterial":      func(d *dice) error { return d.SetMaterial(d.shape(), d.material()) },
 		"SetFilter":        func(d *dice) error { return d.SetFilter(d.shape(), d.filter()) },
 		"Teleport":         func(d *dice) error { return d.Teleport(d.body(), d.vec(3), d.seldom(3)) },
+		"TeleportJointed":  func(d *dice) error { return d.TeleportJointed(d.body(), d.vec(3), d.seldom(3)) },
 		"DriveTo":          func(d *dice) error { return d.DriveTo(d.body(), d.vec(3), d.signed(3), d.size(1)) },
 		"SetKind":          func(d *dice) error { return d.SetKind(d.body(), max(d.kind(), physics.Kind(d.IntN(3)))) },
 		"SetDisabled":      func(d *dice) error { return d.SetDisabled(d.body(), d.oneIn(2)) },

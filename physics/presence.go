@@ -23,7 +23,7 @@ func (w *World) setAwake(index record.BodyIndex, awake bool) {
 		return
 	}
 	c, row := &w.env.Columns, w.table.Row(index)
-	c.ForceX[row], c.ForceY[row], c.Torque[row], c.Still[row] = 0, 0, 0, 0
+	c.ForceX[row], c.ForceY[row], c.Torque[row], c.Still[row], c.Refinement[row] = 0, 0, 0, 0, 0
 	w.table.SetAwake(index, awake)
 	w.order.disturb()
 	w.renumbered = true

@@ -47,6 +47,7 @@ func (w *World) isRunaway(row record.Row) bool {
 
 // haltRunaways lists the runaways and puts them back. It then does what flyChunk left undone.
 func (w *World) haltRunaways() {
+	earlier := len(w.events.halted) // in other inner steps
 	for chunk := range w.chunks.Count {
 		for row, end := w.chunks.Range(chunk); row < end && w.contacts.chunks[chunk].watch.suspect; row++ {
 			if w.isRunaway(record.Row(row)) {
@@ -54,9 +55,9 @@ func (w *World) haltRunaways() {
 			}
 		}
 	}
-	if len(w.events.halted) > 0 {
+	if len(w.events.halted) > earlier {
+		w.undoStep(w.spoiledIslands(w.events.halted[earlier:]))
 		slices.SortFunc(w.events.halted, compareBodies)
-		w.undoStep(w.spoiledIslands())
 	}
 	for chunk := range w.chunks.Count {
 		if w.contacts.chunks[chunk].watch.suspect {
@@ -77,9 +78,9 @@ func (w *World) wasHalted(row record.Row) bool {
 }
 
 // spoiledIslands marks, by their lowest rows, the islands that hold a runaway or were driven by one.
-func (w *World) spoiledIslands() []bool {
+func (w *World) spoiledIslands(halted []Body) []bool {
 	spoiled := make([]bool, w.chunks.Rows)
-	for _, b := range w.events.halted {
+	for _, b := range halted {
 		spoiled[w.solver.Island(w.table.Row(b.index()))] = true
 	}
 	for _, edges := range w.contacts.edgesByChunk {

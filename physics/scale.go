@@ -1,10 +1,7 @@
 package physics
 
 import (
-	"math"
-
 	"github.com/jostle/jostle/geom"
-	"github.com/jostle/jostle/internal/record"
 )
 
 // scale is the length of which a shape's tolerances are shares: its own size, or Config.UnitsPerMeter
@@ -62,16 +59,10 @@ func (c *Config) meter() float64 {
 	return c.UnitsPerMeter
 }
 
-// briskSpeed returns what a metre a second is to a shape. For a small one it is the speed of a fall
-// through half its size, or ten sizes a second if that is more. The kernels have the same formula.
-func (w *World) briskSpeed(s scale) float64 {
-	return smaller(w.env.Meter, larger(float64(record.BriskSizes*s), math.Sqrt(w.env.Gravity*float64(s))))
-}
-
 // sleepSpeed returns the speed below which a shape is still.
 func (w *World) sleepSpeed(s scale) float64 {
 	if w.config.SleepSpeed > 0 {
 		return w.config.SleepSpeed
 	}
-	return float64(defaultSleepSpeed * w.briskSpeed(s))
+	return float64(defaultSleepSpeed * smaller(w.env.Meter, w.env.BriskSpeed(float64(s))))
 }

@@ -1,7 +1,6 @@
 package physics
 
 import (
-	"math"
 	"sync/atomic"
 
 	"github.com/jostle/jostle/internal/buffer"
@@ -14,6 +13,7 @@ type sleepers struct {
 	count  int       // of bodies
 	links  []sleeper // by body; meaningful while it is asleep
 	parked parkedContacts
+	trends []trend            // by body; meaningful while it is awake and has been still for some time
 	woken  []record.BodyIndex // since the last step ended
 
 	// Scratch.
@@ -29,36 +29,8 @@ type sleeper struct {
 	firstParked parkedIndex
 }
 
-// timeStillness updates how long each of a chunk's bodies has been still, and counts those that could sleep.
-func (w *World) timeStillness(chunk int) (drowsy int) {
-	c, dt, limit := &w.env.Columns, w.env.Dt, w.sleepSpeed(maxValue)
-	first, end := w.chunks.Range(chunk)
-	still, list := c.Still[first:end], w.proxies.list[w.proxies.starts[chunk]:w.proxies.starts[chunk+1]]
-	vx, vy := c.VX[first:][:len(still)], c.VY[first:][:len(still)]
-	next := 0 // in list
-	for i := range still {
-		if V(vx[i], vy[i]).LenSq() > limit*limit {
-			still[i], next = 0, next+1 // a guess, so that the proxies of moving bodies are not read
-			continue
-		}
-		row := record.Row(first + i)
-		for next = min(next, len(list)); next > 0 && list[next-1].row >= row; next-- {
-		}
-		still[i] += dt
-		for ; next < len(list) && list[next].row <= row; next++ {
-			// Being pushed out of an overlap is motion too, though it leaves no velocity.
-			if p := &list[next]; p.row == row &&
-				(math.Abs(c.Spin[row])*p.reach > limit || w.center(row).Sub(p.center).LenSq() > 4*limit*limit*dt*dt) {
-				still[i] = 0
-			}
-		}
-		drowsy += int(oneIf(still[i] >= timeToSleep))
-	}
-	return drowsy
-}
-
 func (w *World) isDrowsy(row record.Row) bool {
-	if w.env.Still[row] < timeToSleep {
+	if w.env.Still[row] < timeToSleep || w.sleepers.trends[w.env.Body[row]].seconds >= steadyTime {
 		return false
 	}
 	b := w.bodyAt(row)

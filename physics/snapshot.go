@@ -20,11 +20,11 @@ var (
 // are written here: add sections, and raise the version, but never change one.
 const (
 	snapshotMagic   = "JOSTLEWD"
-	snapshotVersion = 1
+	snapshotVersion = 2
 
 	// layoutVersion tags the history that only this engine can use. Raise it when that section changes,
 	// and the sections of other versions are ignored.
-	layoutVersion = 3
+	layoutVersion = 4
 )
 
 func snapshotFormat() wire.Format { return wire.Format{Magic: snapshotMagic, Version: snapshotVersion} }
@@ -34,6 +34,7 @@ func snapshotFormat() wire.Format { return wire.Format{Magic: snapshotMagic, Ver
 func (w *World) AppendSnapshot(buf []byte) []byte {
 	out := snapshotFormat().Begin(buf)
 	w.saveConfig(&out)
+	w.savePace(&out)
 	w.saveBodies(&out)
 	w.saveShapes(&out)
 	w.saveJoints(&out)
@@ -131,6 +132,9 @@ func (s *staging) load(sections wire.Sections) error {
 	if err := s.loadConfig(sections.Find("CONF")); err != nil {
 		return err
 	}
+	if err := s.loadPace(sections.Find("PACE")); err != nil {
+		return err
+	}
 	if err := s.loadBodies(sections.Find("BODY"), &layout, hasLayout); err != nil {
 		return cmp.Or(layout.Fault(), err)
 	}
@@ -154,6 +158,7 @@ func (s *staging) load(sections wire.Sections) error {
 		s.loadFaces(&layout)
 		s.loadJointImpulses(&layout)
 	}
+	s.loadTrends(&layout, hasLayout)
 	s.loadUnsensed(&layout, hasLayout)
 	return layout.Close()
 }
@@ -165,7 +170,7 @@ func (w *World) adopt(s *World) {
 		w.finder = w.newFinder(s.period)
 	}
 	w.config, w.period, w.walls, w.env.H = s.config, s.period, s.walls, s.env.H
-	w.time, w.order, w.hitShapes = s.time, s.order, s.hitShapes
+	w.time, w.pace, w.order, w.hitShapes = s.time, s.pace, s.order, s.hitShapes
 	exchange(&w.fields, &s.fields)
 	w.adoptFlow(s)
 	exchange(&w.bodyHandles, &s.bodyHandles)
@@ -176,6 +181,7 @@ func (w *World) adopt(s *World) {
 	exchange(&w.catalog, &s.catalog)
 	exchange(&w.contacts.now, &s.contacts.now)
 	exchange(&w.sleepers.count, &s.sleepers.count)
+	exchange(&w.sleepers.trends, &s.sleepers.trends)
 	exchange(&w.sleepers.links, &s.sleepers.links)
 	exchange(&w.sleepers.parked, &s.sleepers.parked)
 	exchange(&w.sleepers.woken, &s.sleepers.woken)
@@ -208,7 +214,7 @@ func (w *World) adopt(s *World) {
 func exchange[T any](a, b *T) { *a, *b = *b, *a }
 
 func (w *World) saveConfig(out *wire.Writer) {
-	c, b := &w.config, &w.config.Bounds
+	c, b := w.Config(), &w.config.Bounds
 	out.Section("CONF")
 	out.F64(c.Gravity.X, c.Gravity.Y, c.UnitsPerMeter, c.ContactHertz, c.RestitutionThreshold.value, c.SleepSpeed, c.HitSpeed.value)
 	out.F64(b.Min.X, b.Min.Y, b.Max.X, b.Max.Y, b.Friction.value, b.Restitution, w.env.H, w.time)

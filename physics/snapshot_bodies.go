@@ -8,6 +8,7 @@ import (
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/wire"
+	"github.com/jostle/jostle/solver"
 )
 
 // savedFlags are the body flags that a snapshot holds, by their present values: do not renumber them.
@@ -102,8 +103,12 @@ func (s *staging) loadBodies(in wire.Reader, layout *wire.Reader, hasLayout bool
 	}
 
 	c := &s.env.Columns
-	for _, column := range [...][]float64{c.ForceX, c.ForceY, c.Torque, c.LinearDrag, c.AngularDrag} {
+	for _, column := range [...][]float64{c.ForceX, c.ForceY, c.Torque, c.LinearDrag, c.AngularDrag, c.Refinement} {
 		clear(column)
+	}
+	for row := 0; row < int(s.table.Awake()) && hasLayout; row++ {
+		c.Refinement[row] = float64(layout.U8())
+		layout.Require(c.Refinement[row] <= solver.MaxHeld, "an island has too many substeps")
 	}
 	columns := usualColumns(c)
 	for index := range liveIndices[record.BodyIndex](handles) {
@@ -185,8 +190,12 @@ func (w *World) saveLayout(out *wire.Writer) {
 	out.F64(sort.OriginX, sort.OriginY, sort.Cell)
 	out.U32(sort.Done)
 	out.U32(sort.Pieces)
+	for _, level := range w.env.Refinement[:len(awake)] {
+		out.U8(uint8(level))
+	}
 	w.saveFaces(out)
 	w.saveJointImpulses(out)
+	w.saveTrends(out)
 	w.saveUnsensed(out)
 }
 

@@ -156,12 +156,12 @@ func (s *staging) loadJoint(in *wire.Reader, index jointIndex) bool {
 
 // warmStart lists the impulses that a joint carries from step to step. They belong to this engine's
 // rows, so they are saved with the layout.
-func (w *World) warmStart(index jointIndex) [15]*float64 {
+func (w *World) warmStart(index jointIndex) [13]*float64 {
 	m, i := &w.env.JointMemories[index], &w.env.JointImpulses[index]
 	return [...]*float64{
 		&m.HoldX, &m.HoldY, &i.Linear.Spring, &i.Linear.Motor, &i.Linear.Lower, &i.Linear.Upper,
 		&i.Angular.Spring, &i.Angular.Motor, &i.Angular.Lower, &i.Angular.Upper, &i.PushX, &i.PushY,
-		&i.Braced[0], &i.Braced[1], &i.Braced[2],
+		&m.Lead,
 	}
 }
 

@@ -25,6 +25,15 @@ type Stats struct {
 	Manifolds int // computed afresh, as opposed to reused
 	Islands   int
 	Tiles     int // into which large islands were cut
+
+	// How the last step was divided. Unless the Config says, the world chooses.
+	InnerSteps   int     // times that contacts were found; the counts of work above are of the last
+	Substeps     int     // in the whole step
+	ContactHertz float64 // the stiffness of contacts
+
+	// An island that bears too much for those gets more substeps, and stiffer contacts in proportion.
+	RefinedBodies int // in such islands
+	MostSubsteps  int // that any island had in the whole step
 }
 
 // Stats returns the world's counters.
@@ -35,6 +44,8 @@ func (w *World) Stats() Stats {
 		Bodies: w.bodyHandles.Len(), Shapes: w.shapeHandles.Len(), Awake: int(w.table.Awake()), Asleep: w.sleepers.count,
 		GridLevels: grid.Levels, BoxTests: grid.Tests, CutSearches: grid.Cut + w.sensors.cuts + w.continuous.cuts,
 		Islands: schedule.Islands, Tiles: schedule.Tiles,
+		InnerSteps: w.pace.innerSteps, Substeps: w.pace.innerSteps * w.pace.substeps, ContactHertz: w.pace.hertz,
+		RefinedBodies: schedule.Refined, MostSubsteps: w.pace.innerSteps * w.pace.substeps << schedule.Refinement,
 	}
 	for i := range w.contacts.chunks {
 		chunk := &w.contacts.chunks[i]
@@ -82,7 +93,7 @@ type stageClock struct {
 func (w *World) enter(stage pool.Stage) {
 	now := time.Now()
 	if stage > 0 {
-		w.clock.spent[stage-1] = now.Sub(w.clock.began)
+		w.clock.spent[stage-1] += now.Sub(w.clock.began)
 	}
 	w.clock.began = now
 	w.workers.SetStage(stage % noStage)

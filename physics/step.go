@@ -1,8 +1,7 @@
 package physics
 
 import (
-	"math"
-
+	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -18,10 +17,34 @@ func (w *World) Step(dt float64) error {
 	w.workers.Hold(true)
 	defer w.workers.Hold(false)
 	w.begin(dt)
+	for step := range w.pace.innerSteps {
+		w.innerStep(step)
+	}
+	return nil
+}
 
+func (w *World) begin(dt float64) {
+	w.bodyHandles.Age(record.Engine{})
+	w.shapeHandles.Age(record.Engine{})
+	w.events.reset(true)
+	w.touching.awake.invalidate()
+	w.clock = stageClock{}
+	if w.divide(dt); w.pace.innerSteps > 1 {
+		w.beginInnerSteps()
+	}
+}
+
+// innerStep runs every stage once. Most steps have only one.
+func (w *World) innerStep(step int) {
 	w.enter(rowsStage)
+	if w.setParams(); step > 0 {
+		w.renewForces()
+	}
 	w.sortRows()
 	w.arrangeRows()
+	if !w.config.DisableSleep {
+		w.sleepers.trends = buffer.Extended(w.sleepers.trends, len(w.bodies))
+	}
 
 	w.enter(gridStage)
 	pairsChanged := w.findPairs()
@@ -39,29 +62,20 @@ func (w *World) Step(dt float64) error {
 
 	w.enter(solverStage)
 	w.applyFields()
-	w.measureTangles()
+	w.refine()
+	w.calmTangles()
 	w.solver.Solve()
 
 	w.enter(flightStage)
 	w.workers.Run(w.chunks.Count, w.jobs.fly)
 	w.haltRunaways()
-	w.calmTangles()
 
 	w.enter(continuousStage)
 	w.sweepFast()
 
 	w.enter(eventsStage)
-	w.finish()
+	w.finish(step)
 	w.enter(noStage)
-	return nil
-}
-
-func (w *World) begin(dt float64) {
-	w.setParams(dt)
-	w.bodyHandles.Age(record.Engine{})
-	w.shapeHandles.Age(record.Engine{})
-	w.events.reset(true)
-	w.touching.awake.invalidate()
 }
 
 func (w *World) plan(edgesChanged bool) {
@@ -91,8 +105,8 @@ func (w *World) noteMotion(chunk int) {
 	}
 }
 
-// finish ends a step. Sleep, breaking joints, emitters, sinks and disabling come last, since they move rows.
-func (w *World) finish() {
+// finish ends an inner step. Sleep, breaking joints, emitters, sinks and disabling come last, since they move rows.
+func (w *World) finish(step int) {
 	w.time, w.env.Forced = w.time+w.env.Dt, 0
 	w.allMoved()
 	w.updateSensors()
@@ -102,54 +116,19 @@ func (w *World) finish() {
 	}
 	w.reportHits()
 	w.reportWoken()
-	w.sleepIslands()
+	several, last := w.pace.innerSteps > 1, step == w.pace.innerSteps-1
+	if several {
+		w.noteInnerStep(step)
+	}
+	if several && last {
+		w.joinInnerSteps()
+	}
+	if last {
+		w.sleepIslands()
+	}
 	w.finishJoints()
 	w.emitAndRemove()
 	w.disableRunaways()
 }
 
 const minDt, maxDt = 1e-12, 1e6
-
-func (w *World) setParams(dt float64) {
-	config := &w.config
-	h := dt / float64(config.Substeps)
-	hertz := min(config.ContactHertz, hertzPerSubstepRate/h)
-	threshold := config.RestitutionThreshold.value
-	w.env.Params = record.Params{
-		Substeps: int64(config.Substeps), Dt: dt, H: h, InvH: 1 / h,
-		GravityX: config.Gravity.X, GravityY: config.Gravity.Y,
-		WarmScale: warmScale(h, w.env.H),
-
-		Contact:  softness(hertz, contactDamping, h),
-		Anchored: softness(anchoredStiffening*hertz, contactDamping, h),
-		Joint:    softness(jointHertzPerSubstepRate/h, jointDamping, h),
-
-		Gravity: config.Gravity.Len(), Meter: config.meter(),
-		Threshold: threshold, RestThreshold: restKicks * config.Gravity.Len() * h, BriskShare: record.Unbounded,
-		Horizon: horizon(config.Substeps),
-
-		PeriodX: w.period.X, InvPeriodX: inverseOrZero(w.period.X),
-		PeriodY: w.period.Y, InvPeriodY: inverseOrZero(w.period.Y),
-	}
-	if w.env.ScalePerRadius = 2; !config.followsShapes() {
-		w.env.ScalePerRadius, w.env.GivenScale = 0, config.UnitsPerMeter
-	}
-}
-
-// warmScale is capped, since the impulse of a very short step may be an impact and not a steady force.
-func warmScale(h, lastH float64) float64 {
-	const most = 4
-	if lastH == 0 {
-		return 1
-	}
-	return min(h/lastH, most)
-}
-
-// softness returns the coefficients of an implicit spring of the given frequency and damping ratio.
-func softness(hertz, damping, h float64) record.Softness {
-	omega := 2 * math.Pi * hertz
-	stiffness := float64(h * omega * omega)
-	response := float64(h * (float64(2*damping*omega) + stiffness))
-	leak := 1 / (1 + response)
-	return record.Softness{Rate: stiffness * leak, MassScale: response * leak, Leak: leak}
-}

@@ -17,7 +17,7 @@ const (
 	crackWidth = 0.0025
 )
 
-// These are in metres and seconds. Small shapes get lower speeds: see briskSpeed.
+// These are in metres and seconds. Small shapes get lower speeds: see record.Params.BriskSpeed.
 const (
 	earthGravity = 10.0
 
@@ -31,9 +31,7 @@ const (
 
 // These have no length in them.
 const (
-	defaultSubsteps     = 4
-	defaultContactHertz = 40.0
-	defaultFriction     = 0.6
+	defaultFriction = 0.6
 
 	// timeToSleep is how many seconds an island must be still.
 	timeToSleep = 0.5
@@ -56,6 +54,22 @@ const (
 	swerveReach = 0.25
 	// seamDepthReach is how deep in a seam a shape can be, as a share of its reach, and still slide on.
 	seamDepthReach = 0.25
+)
+
+// The division of a step: see pace.go.
+const (
+	// innerStepFall is the g dt² of an inner step, as a share of the typical body's size: 10 cm at 60 Hz.
+	innerStepFall = 1.0 / 36
+	maxInnerSteps = 64
+
+	// substepRate is the substeps in a second under gravity. substepSlack lets a step be a little longer
+	// than its nominal length without taking another.
+	substepRate, substepSlack = 240.0, 0.25
+	leastSubsteps             = 4
+	maxPlainSubsteps          = 64
+
+	// largeIslandReview is how many steps may pass before the strain in a large island is looked at.
+	largeIslandReview = 8
 )
 
 // Limits on input. They keep every product in a step finite.
@@ -87,9 +101,9 @@ const (
 
 // Joints.
 const (
-	// jointHertzPerSubstepRate is the stiffness of a rigid joint, as a share of the substep rate, and
-	// jointDamping its damping ratio. A stiffer one sags less, and a net of them rings for longer.
-	jointHertzPerSubstepRate = 0.3
+	// jointHertzPerSubstepRate is the stiffness of a rigid joint in a mesh, as a share of the substep rate,
+	// and jointDamping its damping ratio. A substep h is stable under any load while (2π hertz h)² < 2.
+	jointHertzPerSubstepRate = 0.225
 	jointDamping             = 2.0
 
 	defaultMouseHertz   = 5.0

@@ -36,6 +36,7 @@ type World struct {
 
 	// What earlier steps left for the next.
 	time     float64
+	pace     pace
 	order    rowOrder
 	contacts contacts
 	sleepers sleepers
@@ -56,7 +57,7 @@ type World struct {
 	offCenter  offCenter
 	flight     flight
 	blasted    []shapeIndex // scratch
-	tangles    tangles
+	inner      innerSteps
 
 	kernels *kernel.Set
 	workers *pool.Pool
@@ -76,7 +77,7 @@ func NewWorld(config Config) (*World, error) {
 	if err := config.check(); err != nil {
 		return nil, err
 	}
-	config = config.withDefaults()
+	config = config.withoutNominal().withDefaults()
 	w := &World{
 		config: config, period: config.Bounds.period(),
 		kernels: kernel.Fastest(), workers: pool.New(config.Workers, stageNames()...), renumbered: true,
@@ -106,8 +107,10 @@ func NewWorld(config Config) (*World, error) {
 // goroutine alone. A world that is dropped without Close stops them when it is collected.
 func (w *World) Close() { w.workers.Close() }
 
-// Config returns the world's settings, with the defaults filled in.
-func (w *World) Config() Config { return w.config }
+// Config returns the world's settings, with the defaults filled in. Those that the world chooses as it goes
+// have their values for bodies of a metre at 60 steps a second, and [World.Stats] says what it really chose.
+// A world that is made from the result chooses them too, unless you change them.
+func (w *World) Config() Config { return w.config.withNominal() }
 
 // Time returns the simulated seconds since the world was made.
 func (w *World) Time() float64 { return w.time }

@@ -21,7 +21,7 @@ type document struct {
 	Dt     float64 `key:"dt" default:"0.016666666666666666" range:"+" doc:"Seconds a step."`
 
 	Gravity              geom.Vec         `key:"gravity" doc:"The acceleration of every dynamic body."`
-	Substeps             int              `key:"substeps" default:"4" range:"1.." doc:"How often contacts and joints are solved in a step."`
+	Substeps             int              `key:"substeps" range:"1.." doc:"Fixes how often contacts and joints are solved in a step. By default it is as often as the bodies need, and at least 4 times."`
 	Sleep                bool             `key:"sleep" default:"true" doc:"Lets bodies at rest fall asleep."`
 	Continuous           bool             `key:"continuous" default:"true" doc:"Keeps fast bodies from passing through thin ones."`
 	UnitsPerMeter        float64          `key:"units_per_meter" default:"1" range:"1e-6..1e6" doc:"Scales the tolerances: about the size of a typical body, in the scene's units."`

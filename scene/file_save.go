@@ -117,7 +117,7 @@ func (s *Simulation) describeSettings() *document {
 	doc, c, setup := new(blank[document](dictionary{})), s.Setup.Config, &s.Setup
 	doc.About, doc.Warmup, doc.Steps, doc.Dt = s.scene.About, s.scene.Warmup, s.scene.Steps, setup.Dt
 	now := s.World.Config()
-	doc.Gravity, doc.UnitsPerMeter, doc.Substeps = now.Gravity, now.UnitsPerMeter, now.Substeps
+	doc.Gravity, doc.UnitsPerMeter, doc.Substeps = now.Gravity, now.UnitsPerMeter, c.Substeps
 	doc.ContactHertz, doc.RestitutionThreshold, doc.SleepSpeed, doc.HitSpeed = c.ContactHertz, c.RestitutionThreshold, c.SleepSpeed, c.HitSpeed
 	doc.Integrator, doc.Sleep, doc.Continuous = integratorWord(c.Integrator), !c.DisableSleep, !c.DisableContinuous
 	if b := now.Bounds; c.Bounds != (physics.Bounds{}) {

@@ -98,8 +98,11 @@ func (s *solver) linkChunk(chunk, worker int) {
 	edges, f := s.edges[chunk], &w.forest
 	inner, others := findInner(edges, record.End(first), uint32(end-first), w.inner, w.others)
 	f.parents, f.touched = loneRows, [record.MaxChunk]uint8{}
-	p.crossings = p.crossings[:0]
+	p.crossings, p.machineContacts = p.crossings[:0], p.machineContacts[:0]
 	for _, i := range others {
+		if edges[i].Kind() >= record.DiscContact && s.machines.owns(edges[i]) {
+			p.machineContacts = append(p.machineContacts, edges[i])
+		}
 		if a, b := dynamicEnds(edges[i]); int(a) >= first && int(b) < end {
 			f.touched[int(a)-first] = 1
 		} else {

@@ -25,6 +25,11 @@ type scratch struct {
 	colourings    [record.KindCount]colouring
 	packed        int // tasks, in this plan
 
+	taskEdges  []record.Edge // of all layers, while those are parted
+	taskBodies []record.Slot
+
+	impacts impacts
+
 	data []float64 // the batches of a bundle, which so never leave the cache
 	_    [64]byte
 }
@@ -58,6 +63,9 @@ func (s *solver) pack(rerouted int) {
 		w.edges, w.sorted = buffer.Sized(w.edges, edges), buffer.Sized(w.sorted, edges)
 		w.anchored, w.colours = buffer.Sized(w.anchored, edges), buffer.Sized(w.colours, edges)
 		w.bodies = buffer.Sized(w.bodies, s.chunks.Size+mostLetters)
+		if s.sifts() {
+			w.taskEdges, w.taskBodies = buffer.Sized(w.taskEdges, edges), buffer.Sized(w.taskBodies, len(w.bodies))
+		}
 		w.taken, w.packed = buffer.Sized(w.taken, s.chunks.Rows), 0
 	}
 	if s.packAll = 8*rerouted > 7*s.chunks.Count; !s.packAll {
@@ -76,18 +84,32 @@ func (s *solver) pack(rerouted int) {
 
 // placeData sizes everything that the kernels will index.
 func (s *solver) placeData() {
-	tree, bundles := s.tasks[:s.bundle(0)], s.tasks[s.bundle(0):]
 	total, largest := 0, 0
-	for chunk := range bundles {
-		bundle, seam, tile := &bundles[chunk], &tree[chunk], &tree[s.tile(chunk)]
-		largest = max(largest, bundle.dataSize)
-		total += seam.dataSize + tile.dataSize
-		s.stats.Batches += len(bundle.lanes.items) + len(seam.lanes.items) + len(tile.lanes.items)
-		s.stats.Tiles += oneIf(len(tile.slots) > 0)
+	s.bundleLevels, s.tileLevels = 0, 0
+	for id := range taskID(len(s.tasks)) {
+		var levels refinements
+		for level := range s.tasks[id].layers {
+			l := &s.tasks[id].layers[level]
+			levels |= refinements(oneIf(len(l.slots) > 0)) << level
+			if s.stats.Batches += len(l.lanes.items); id < s.bundle(0) {
+				total += l.dataSize
+			} else {
+				largest = max(largest, l.dataSize)
+			}
+			if level > 0 && id >= s.tile(0) {
+				s.stats.Refined += len(l.members())
+			}
+		}
+		if id >= s.bundle(0) {
+			s.bundleLevels |= levels
+		} else if id >= s.tile(0) {
+			s.tileLevels, s.stats.Tiles = s.tileLevels|levels, s.stats.Tiles+oneIf(levels != 0)
+		}
 	}
-	if s.stats.Batches == 0 {
+	if s.bundleLevels|s.tileLevels == 0 {
 		return
 	}
+	s.stats.Refinement = bits.Len16(uint16(s.bundleLevels|s.tileLevels)) - 1
 	slots := s.chunks.Rows + len(s.ghosts.items)
 	if slots > cap(s.env.Motions) && s.chunks.Rows == s.slottedRows {
 		s.env.Motions, s.env.Drives = nil, nil // only ghosts have been added, so the rows need no headroom
@@ -98,8 +120,11 @@ func (s *solver) placeData() {
 	}
 	s.data = buffer.Sized(s.data, total)
 	rest := s.data
-	for i := range tree {
-		tree[i].data, rest = rest[:tree[i].dataSize], rest[tree[i].dataSize:]
+	for id := range s.bundle(0) {
+		for level := range s.tasks[id].layers {
+			l := &s.tasks[id].layers[level]
+			l.data, rest = rest[:l.dataSize], rest[l.dataSize:]
+		}
 	}
 }
 
@@ -110,34 +135,41 @@ func (s *solver) packChunk(chunk, worker int) {
 	if t := &s.tasks[s.bundle(chunk)]; s.reopen(w, t, p.rerouted) {
 		w.addBodies(first, &p.inBundle)
 		s.addResidentEdges(w, chunk, &p.inBundle)
-		s.packTask(w, t, false)
+		s.packTask(w, t, 0, false)
 	}
 	if t := &s.tasks[tile]; s.reopen(w, t, p.rerouted) {
 		inner := p.inTile.without(&p.onSeams)
 		w.addBodies(first, &p.onSeams)
-		t.firstKicked = len(w.bodies)
+		firstKicked := len(w.bodies)
 		w.addBodies(first, &inner)
 		s.addResidentEdges(w, chunk, &p.inTile)
-		s.packTask(w, t, false)
+		s.packTask(w, t, firstKicked, false)
 	}
 	if t := &s.tasks[tile>>(1+bits.TrailingZeros32(uint32(tile)))]; chunk > 0 && s.reopen(w, t, false) {
-		s.packTask(w, t, true)
+		s.packTask(w, t, 0, true)
 	}
 }
 
 // reopen reports whether a task must be packed, and if so empties it and the worker's lists.
 func (s *solver) reopen(w *scratch, t *task, rerouted bool) bool {
-	if s.packAll {
-		t.slotRoom, t.lanes, t.anchors = part[record.Slot]{}, part[record.Lanes]{}, part[record.End]{}
-	} else if !rerouted && !t.inbox.changed() {
+	if !s.packAll && !rerouted && !t.inbox.changed() {
 		return false
 	}
-	clear(t.runs[:t.runCount]) // or they would keep an outgrown arena alive
-	t.slots, t.lanes.items, t.anchors.items = nil, t.lanes.items[:0], t.anchors.items[:0]
-	t.firstKicked, t.drivenCount, t.runCount, t.data, t.dataSize = 0, 0, 0, nil, 0
-	w.bodies, w.edges, w.anchored, w.kinds = w.bodies[:0], w.edges[:0], w.anchored[:0], 0
+	for i := range t.layers {
+		l := &t.layers[i]
+		emptied := layer{slotRoom: l.slotRoom, lanes: l.lanes, anchors: l.anchors}
+		emptied.lanes.items, emptied.anchors.items = l.lanes.items[:0], l.anchors.items[:0]
+		if *l = emptied; s.packAll {
+			*l = layer{}
+		}
+	}
+	w.empty()
 	w.packed++
 	return true
+}
+
+func (w *scratch) empty() {
+	w.bodies, w.edges, w.anchored, w.kinds = w.bodies[:0], w.edges[:0], w.anchored[:0], 0
 }
 
 func (w *scratch) addBodies(first int, rows *rowSet) {
@@ -190,9 +222,11 @@ func (w *scratch) addInnerEdges(edges []record.Edge, first record.End, size uint
 	return rest
 }
 
-// packTask adds a task's letters to the worker's lists, and makes its slots and batches of those.
-// It gives up if an arena is too small.
-func (s *solver) packTask(w *scratch, t *task, seam bool) {
+// sifts reports whether a task's lists may hold more than one layer, or edges that machines solve.
+func (s *solver) sifts() bool { return s.refined || len(s.machines.All) > 0 }
+
+// packTask adds a task's letters to the worker's lists, and makes its layers of those.
+func (s *solver) packTask(w *scratch, t *task, firstKicked int, seam bool) {
 	for p := t.inbox.first; p != nil; p = p.next {
 		for _, e := range p.letters {
 			if e.Kind() == bodyLetter {
@@ -202,7 +236,46 @@ func (s *solver) packTask(w *scratch, t *task, seam bool) {
 			}
 		}
 	}
-	if len(w.bodies)+len(w.edges) == 0 || !s.placeBodies(w, t) {
+	if !s.sifts() {
+		s.packLayer(w, t, 0, firstKicked, seam)
+		return
+	}
+	edges, bodies := append(w.taskEdges[:0], w.edges...), append(w.taskBodies[:0], w.bodies...)
+	levelOf := func(e record.Edge) refinement { return s.refinementOf(record.Row(max(e.A, e.B))) }
+	var levels refinements
+	for _, slot := range bodies {
+		levels |= 1 << s.refinementOf(record.Row(slot))
+	}
+	for i := 0; i < len(edges) && seam; i++ { // a seam does not list its bodies
+		levels |= 1 << levelOf(edges[i])
+	}
+	for level := range levels.each {
+		w.empty()
+		unkicked := 0
+		for i, slot := range bodies {
+			if s.refinementOf(record.Row(slot)) == level {
+				w.bodies, unkicked = append(w.bodies, slot), unkicked+oneIf(i < firstKicked)
+			}
+		}
+		for _, e := range edges {
+			if (!s.refined || levelOf(e) == level) && !s.machines.owns(e) {
+				w.addEdge(e)
+			}
+		}
+		s.packLayer(w, t, level, unkicked, seam)
+	}
+}
+
+// packLayer makes slots and batches of the worker's lists. It gives up if an arena is too small.
+func (s *solver) packLayer(w *scratch, of *task, level refinement, firstKicked int, seam bool) {
+	if len(w.bodies)+len(w.edges) == 0 {
+		return
+	}
+	for len(of.layers) <= int(level) {
+		of.layers = append(of.layers, layer{})
+	}
+	t := &of.layers[level]
+	if t.firstKicked = firstKicked; !s.placeBodies(w, t) {
 		return
 	}
 	colourings, batches := w.sortByKind(), 0
@@ -272,10 +345,10 @@ func extract(kind record.Kind, from, to []record.Edge) (moved int) {
 	return moved
 }
 
-// placeBodies makes a task's list of slots, and gives each static or kinematic end a ghost of its own.
+// placeBodies makes a layer's list of slots, and gives each static or kinematic end a ghost of its own.
 // Kernels write both ends, so a shared one would be a race between tasks, and within a task would take
 // a NaN from one island to the others. It returns false if an arena is too small.
-func (s *solver) placeBodies(w *scratch, t *task) bool {
+func (s *solver) placeBodies(w *scratch, t *layer) bool {
 	driven := 0
 	for _, i := range w.anchored {
 		driven += oneIf(min(w.edges[i].A, w.edges[i].B) < record.Fixed)

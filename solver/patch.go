@@ -11,10 +11,11 @@ import (
 // again only if something that it follows from has changed.
 type patch struct {
 	// These follow from the chunk's edges alone.
-	changed   bool   // in this plan
-	touched   rowSet // by an edge within the chunk
-	fragments int    // of those rows
-	crossings []crossing
+	changed         bool   // in this plan
+	touched         rowSet // by an edge within the chunk
+	fragments       int    // of those rows
+	crossings       []crossing
+	machineContacts []record.Edge
 
 	bridges []bridge // made in every plan
 
@@ -26,6 +27,14 @@ type patch struct {
 	onSeams          rowSet // rows in the tile that a seam kicks
 	letters          []record.Edge
 	parcels          []parcel
+
+	// These are made in every step that chooses refinements.
+	tallies []tally // by fragment
+	refined bool
+
+	// And these in every step that calms an island.
+	calmed  []calmedBody
+	drivers []record.Edge
 
 	_ [64]byte
 }

@@ -11,6 +11,8 @@
 package solver
 
 import (
+	"slices"
+
 	"github.com/jostle/jostle/internal/kernel"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/record"
@@ -32,8 +34,10 @@ type solver struct {
 	packAll bool
 	patches []patch // by chunk
 	islands
-	home   []taskID // at the root of a fragment: its task, or noTask for its chunk's bundle
-	braces braces
+	home     []taskID // at the root of a fragment: its task, or noTask for its chunk's bundle
+	machines machines
+	refiner
+	calming calming
 
 	tasks   []task // by taskID
 	slots   arena[record.Slot]
@@ -44,18 +48,23 @@ type solver struct {
 
 	slottedRows int // the awake rows when the slots were last sized
 
+	bundleLevels, tileLevels refinements // that have bodies
+	noLayer                  layer       // stays empty
+
+	level   refinement // of the tiles that are being solved
 	substep int
 	sweep   uint64 // counts substeps of the tree, for good
 	stats   record.SolverCounters
 
-	jobs struct{ link, bridge, route, pack, begin, substep pool.Job }
+	jobs struct{ link, bridge, route, pack, tally, refine, listCalmed, begin, substep pool.Job }
 }
 
 // New returns a solver for the bodies in env.
 func New(_ record.Engine, env *record.Env, kernels *kernel.Set, workers *pool.Pool) *solver {
 	s := &solver{env: env, kernels: kernels, workers: workers, scratch: make([]scratch, workers.Workers())}
 	s.jobs.link, s.jobs.bridge, s.jobs.route, s.jobs.pack = s.linkChunk, s.bridgeChunk, s.routeChunk, s.packChunk
-	s.jobs.begin, s.jobs.substep = s.beginChunk, s.substepTile
+	s.jobs.tally, s.jobs.refine, s.jobs.begin, s.jobs.substep = s.tallyChunk, s.refineChunk, s.beginChunk, s.substepTile
+	s.jobs.listCalmed = s.listCalmed
 	return s
 }
 
@@ -68,33 +77,38 @@ func (s *solver) Plan(chunks record.Chunks, edges [][]record.Edge, changed []boo
 	s.split()
 	if s.fresh = changed == nil; s.fresh {
 		s.forget(chunks)
+		s.refined = slices.ContainsFunc(s.env.Refinement[:chunks.Rows], func(level float64) bool { return level > 0 })
 	}
 	for i := range s.patches {
 		s.patches[i].changed = s.fresh || changed[i]
 	}
 	s.edges, s.stats = edges, record.SolverCounters{}
 	s.findIslands()
-	s.raiseBraces()
-	s.routeBraces()
+	s.seatMachines()
 	s.route()
 	s.pack(s.deliver())
 }
 
 // Solve takes the bodies that have constraints through the step.
 func (s *solver) Solve() {
-	if s.stats.Batches == 0 {
+	levels := s.bundleLevels | s.tileLevels
+	if levels == 0 {
 		return
 	}
-	s.steadyBraces()
+	for level := range (levels &^ 1).each {
+		env := s.envOf(level)
+		*env = *s.env
+		env.Params = env.Refined(int(level))
+	}
+	s.beginCalming()
 	s.workers.Run(s.chunks.Count, s.jobs.begin)
-	s.releaseBraces()
-	if s.stats.Tiles == 0 {
-		return
+	for s.level = range s.tileLevels.each {
+		for s.substep = range int(s.envOf(s.level).Substeps) {
+			s.sweep++
+			s.workers.Run(s.chunks.Count, s.jobs.substep)
+		}
 	}
-	for s.substep = range int(s.env.Substeps) {
-		s.sweep++
-		s.workers.Run(s.chunks.Count, s.jobs.substep)
-	}
+	s.endCalming()
 }
 
 // Counters describes the present schedule.
@@ -102,7 +116,9 @@ func (s *solver) Counters() record.SolverCounters { return s.stats }
 
 // Fly takes a chunk's other bodies through the step, and completes its rows. Chunks are independent.
 func (s *solver) Fly(chunk int) {
-	s.kernels.Unload(s.env, s.tasks[s.tile(chunk)].members())
+	for i := range s.tasks[s.tile(chunk)].layers {
+		s.kernels.Unload(s.env, s.tasks[s.tile(chunk)].layers[i].members())
+	}
 	first, end := s.chunks.Range(chunk)
 	s.kernels.Fly(s.env, first, end)
 }

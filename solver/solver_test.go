@@ -100,6 +100,7 @@ func checkPlans(t *testing.T, kernels *kernel.Set, check func(*rapid.T, graph, *
 		defer workers.Close()
 		env := &record.Env{Params: record.Params{Substeps: substeps}}
 		env.VX, env.VY, env.Spin = []float64{7}, []float64{0}, []float64{0}
+		env.Refinement = make([]float64, 2500)
 		s := New(record.Engine{}, env, kernels, workers)
 		for range 2 {
 			g := drawGraph(t)
@@ -146,15 +147,16 @@ func TestTasksThatMayRunTogetherShareNothing(t *testing.T) {
 			}
 		}
 		for id := taskID(1); int(id) < len(s.tasks); id++ {
-			task := &s.tasks[id]
-			for _, slot := range task.slots {
-				use(slot, id)
-			}
-			for _, r := range task.runs[:task.runCount] {
-				for _, batch := range r.lanes {
-					for lane := range record.Width {
-						use(batch.A[lane], id)
-						use(batch.B[lane], id)
+			for _, l := range s.tasks[id].layers {
+				for _, slot := range l.slots {
+					use(slot, id)
+				}
+				for _, r := range l.runs[:l.runCount] {
+					for _, batch := range r.lanes {
+						for lane := range record.Width {
+							use(batch.A[lane], id)
+							use(batch.B[lane], id)
+						}
 					}
 				}
 			}

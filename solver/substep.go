@@ -19,13 +19,31 @@ func store(c *kernel.Constraint) kernel.Pass   { return c.Store }
 // batchesPerCall bounds the time in assembly, which cannot be preempted, to about 100 microseconds.
 const batchesPerCall = 2048
 
-func (s *solver) run(t *task, p pass) {
-	data := t.data
-	for _, r := range t.runs[:t.runCount] {
+// visit is a worker's turn at one layer of a task.
+type visit struct {
+	*layer
+	task    *task
+	level   refinement
+	env     *record.Env
+	scratch *scratch
+}
+
+func (s *solver) visit(id taskID, level refinement, worker int) visit {
+	t := &s.tasks[id]
+	v := visit{&s.noLayer, t, level, s.envOf(level), &s.scratch[worker]}
+	if int(level) < len(t.layers) {
+		v.layer = &t.layers[level]
+	}
+	return v
+}
+
+func (s *solver) run(v visit, p pass) {
+	data := v.data
+	for _, r := range v.runs[:v.runCount] {
 		constraint := &s.kernels.Constraints[r.kind]
 		for lanes := r.lanes; len(lanes) > 0; {
 			count := min(len(lanes), batchesPerCall)
-			p(constraint)(s.env, lanes[:count], data)
+			p(constraint)(v.env, lanes[:count], data)
 			lanes, data = lanes[count:], data[count*constraint.Stride:]
 		}
 	}
@@ -33,90 +51,110 @@ func (s *solver) run(t *task, p pass) {
 
 // beginChunk solves a chunk's bundle from start to end, and prepares its tile.
 func (s *solver) beginChunk(chunk, worker int) {
-	if bundle := &s.tasks[s.bundle(chunk)]; len(bundle.slots) > 0 {
-		bundle.data = s.scratch[worker].data
-		s.load(bundle)
-		for substep := range int(s.env.Substeps) {
-			s.descend(bundle, substep)
-			s.kernels.Drift(s.env, bundle.slots)
-			s.ascend(bundle, substep)
+	for level := range s.bundleLevels.each {
+		v := s.visit(s.bundle(chunk), level, worker)
+		if len(v.slots) == 0 {
+			continue
 		}
-		s.kernels.Unload(s.env, bundle.members())
+		v.data = v.scratch.data
+		s.load(v)
+		for substep := range int(v.env.Substeps) {
+			s.descend(v, substep)
+			s.kernels.Drift(v.env, v.slots)
+			s.ascend(v, substep)
+		}
+		s.kernels.Unload(v.env, v.members())
 	}
-	if s.stats.Tiles == 0 {
+	if s.tileLevels == 0 {
 		return
 	}
-	s.load(&s.tasks[s.tile(chunk)])
+	for level := range s.tileLevels.each {
+		s.load(s.visit(s.tile(chunk), level, worker))
+	}
 	for seam := s.tile(chunk) / 2; s.lastToArrive(seam); seam /= 2 {
-		s.run(&s.tasks[seam], prepare)
-		s.runBraces(&s.tasks[seam], (*brace).prepare)
+		for level := range s.tileLevels.each {
+			s.prepare(s.visit(seam, level, worker))
+		}
 	}
 }
 
-func (s *solver) load(t *task) {
-	env := s.env
-	s.kernels.Load(env, t.members())
-	if first, ghosts := s.chunks.Rows+t.anchors.first, len(t.anchors.items); ghosts > t.drivenCount {
-		clear(env.Motions[first+t.drivenCount : first+ghosts])
-		clear(env.Drives[first+t.drivenCount : first+ghosts])
+func (s *solver) load(v visit) {
+	s.kernels.Load(v.env, v.members())
+	s.prepare(v)
+}
+
+func (s *solver) prepare(v visit) {
+	env := v.env
+	if first, ghosts := s.chunks.Rows+v.anchors.first, len(v.anchors.items); ghosts > v.drivenCount {
+		clear(env.Motions[first+v.drivenCount : first+ghosts])
+		clear(env.Drives[first+v.drivenCount : first+ghosts])
 	}
-	for i, slot := range t.driven() {
-		row := t.anchors.items[i].DrivenRow()
+	for i, slot := range v.driven() {
+		row := v.anchors.items[i].DrivenRow()
 		m := record.Motion{VX: env.VX[row], VY: env.VY[row], Spin: env.Spin[row]}
 		env.Motions[slot] = m
 		env.Drives[slot] = record.Drive{FreeX: m.VX, FreeY: m.VY, FreeSpin: m.Spin, KeepLinear: 1, KeepSpin: 1}
 	}
-	s.run(t, prepare)
-	s.runBraces(t, (*brace).prepare)
+	s.run(v, prepare)
+	for m := range s.machinesOf(v.task, v.level) {
+		m.Prepare(env)
+	}
 }
 
-// descend is the part of a substep before the bodies move.
-func (s *solver) descend(t *task, substep int) {
+// descend is the part of a substep before the bodies move. Machines have the last word.
+func (s *solver) descend(v visit, substep int) {
 	if substep > 0 {
-		s.kernels.Kick(s.env, t.kicked())
+		s.kernels.Kick(v.env, v.kicked())
 	}
-	s.runBraces(t, (*brace).solve)
-	s.run(t, solve)
+	s.bounce(v)
+	s.run(v, solve)
+	for m := range s.machinesOf(v.task, v.level) {
+		m.Solve()
+	}
 }
 
 // ascend is the part after.
-func (s *solver) ascend(t *task, substep int) {
-	s.run(t, relax)
-	s.runBraces(t, (*brace).relax)
-	if substep == int(s.env.Substeps)-1 {
-		s.run(t, store)
-		s.runBraces(t, (*brace).store)
+func (s *solver) ascend(v visit, substep int) {
+	last := substep == int(v.env.Substeps)-1
+	s.run(v, relax)
+	for m := range s.machinesOf(v.task, v.level) {
+		if m.Relax(); last {
+			m.Store()
+		}
+	}
+	if last {
+		s.run(v, store)
 	}
 }
 
 // substepTile takes a tile through one substep, in one visit to memory. The seams above it are
 // solved before it, from the root down, by whichever worker needs them first. They are relaxed
 // after it, from the bottom up, by whichever worker finishes last beneath them.
-func (s *solver) substepTile(chunk, _ int) {
+func (s *solver) substepTile(chunk, worker int) {
 	tile := s.tile(chunk)
-	if t := &s.tasks[tile]; len(t.slots) > 0 {
+	if v := s.visit(tile, s.level, worker); len(v.slots) > 0 {
 		for above := bits.Len32(uint32(tile)) - 1; above > 0; above-- {
-			s.descendOnce(&s.tasks[tile>>above])
+			s.descendOnce(s.visit(tile>>above, s.level, worker))
 		}
-		s.descend(t, s.substep)
-		s.kernels.Drift(s.env, t.slots)
-		s.ascend(t, s.substep)
+		s.descend(v, s.substep)
+		s.kernels.Drift(v.env, v.slots)
+		s.ascend(v, s.substep)
 	}
 	for seam := tile / 2; s.lastToArrive(seam); seam /= 2 {
-		s.ascend(&s.tasks[seam], s.substep)
+		s.ascend(s.visit(seam, s.level, worker), s.substep)
 	}
 }
 
-func (s *solver) descendOnce(seam *task) {
-	if seam.runCount == 0 && seam.firstBrace == 0 {
+func (s *solver) descendOnce(seam visit) {
+	if seam.runCount+len(seam.slots) == 0 && seam.task.firstMachine == 0 {
 		return
 	}
-	claimed, done := 2*s.sweep-1, 2*s.sweep
-	if old := seam.descent.Load(); old < claimed && seam.descent.CompareAndSwap(old, claimed) {
+	claimed, done, descent := 2*s.sweep-1, 2*s.sweep, &seam.task.descent
+	if old := descent.Load(); old < claimed && descent.CompareAndSwap(old, claimed) {
 		s.descend(seam, s.substep)
-		seam.descent.Store(done)
+		descent.Store(done)
 	}
-	for wait := pool.Backoff(0); seam.descent.Load() != done; {
+	for wait := pool.Backoff(0); descent.Load() != done; {
 		wait.Pause()
 	}
 }

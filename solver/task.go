@@ -24,8 +24,16 @@ func (s *solver) seam(a, b record.Row) taskID {
 
 // task is a bundle, a tile or a seam.
 type task struct {
-	inbox inbox // constraints and bodies sent from chunks
+	inbox        inbox   // constraints and bodies sent from chunks
+	layers       []layer // by refinement
+	firstMachine int32   // plus 1
 
+	descent  atomic.Uint64 // of a seam: 2*sweep-1 while one worker solves it, then 2*sweep
+	arrivals atomic.Uint32 // of a seam: children that have finished, ever
+}
+
+// layer is the part of a task whose islands have one refinement.
+type layer struct {
 	// slots lists the bodies that a seam above kicks, then the other bodies, then the ghosts of
 	// kinematic ones. Those of static ones never move. A seam has only bodies to kick.
 	slots       []record.Slot
@@ -41,19 +49,14 @@ type task struct {
 	slotRoom part[record.Slot]
 	lanes    part[record.Lanes]
 	anchors  part[record.End] // its ghosts, the kinematic ones first
-
-	firstBrace int32 // plus 1
-
-	descent  atomic.Uint64 // of a seam: 2*sweep-1 while one worker solves it, then 2*sweep
-	arrivals atomic.Uint32 // of a seam: children that have finished, ever
 }
 
-// run is a task's batches of one kind, colour after colour.
+// run is a layer's batches of one kind, colour after colour.
 type run struct {
 	kind  record.Kind
 	lanes []record.Lanes
 }
 
-func (t *task) members() []record.Slot { return t.slots[:len(t.slots)-t.drivenCount] }
-func (t *task) driven() []record.Slot  { return t.slots[len(t.slots)-t.drivenCount:] }
-func (t *task) kicked() []record.Slot  { return t.slots[t.firstKicked:] }
+func (t *layer) members() []record.Slot { return t.slots[:len(t.slots)-t.drivenCount] }
+func (t *layer) driven() []record.Slot  { return t.slots[len(t.slots)-t.drivenCount:] }
+func (t *layer) kicked() []record.Slot  { return t.slots[t.firstKicked:] }

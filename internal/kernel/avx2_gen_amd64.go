@@ -22,7 +22,7 @@ func avx2() *Set {
 		Collide: collideAVX2,
 		Constraints: [record.KindCount]Constraint{
 			record.Servo: {
-				Stride:  200,
+				Stride:  196,
 				Prepare: servoPrepareAVX2,
 				Solve:   servoSolveAVX2,
 				Relax:   servoRelaxAVX2,
@@ -64,11 +64,12 @@ func avx2() *Set {
 				Store:   discContactStoreAVX2,
 			},
 			record.BouncyDiscContact: {
-				Stride:  62,
-				Prepare: bouncyDiscContactPrepareAVX2,
-				Solve:   bouncyDiscContactSolveAVX2,
-				Relax:   bouncyDiscContactRelaxAVX2,
-				Store:   bouncyDiscContactStoreAVX2,
+				Stride:      64,
+				Prepare:     bouncyDiscContactPrepareAVX2,
+				FindImpacts: bouncyDiscContactFindImpactsAVX2,
+				Solve:       bouncyDiscContactSolveAVX2,
+				Relax:       bouncyDiscContactRelaxAVX2,
+				Store:       bouncyDiscContactStoreAVX2,
 			},
 			record.ManifoldContact: {
 				Stride:  54,
@@ -78,18 +79,20 @@ func avx2() *Set {
 				Store:   manifoldContactStoreAVX2,
 			},
 			record.BouncyManifoldContact: {
-				Stride:  82,
-				Prepare: bouncyManifoldContactPrepareAVX2,
-				Solve:   bouncyManifoldContactSolveAVX2,
-				Relax:   bouncyManifoldContactRelaxAVX2,
-				Store:   bouncyManifoldContactStoreAVX2,
+				Stride:      84,
+				Prepare:     bouncyManifoldContactPrepareAVX2,
+				FindImpacts: bouncyManifoldContactFindImpactsAVX2,
+				Solve:       bouncyManifoldContactSolveAVX2,
+				Relax:       bouncyManifoldContactRelaxAVX2,
+				Store:       bouncyManifoldContactStoreAVX2,
 			},
 			record.SurfaceContact: {
-				Stride:  90,
-				Prepare: surfaceContactPrepareAVX2,
-				Solve:   surfaceContactSolveAVX2,
-				Relax:   surfaceContactRelaxAVX2,
-				Store:   surfaceContactStoreAVX2,
+				Stride:      92,
+				Prepare:     surfaceContactPrepareAVX2,
+				FindImpacts: surfaceContactFindImpactsAVX2,
+				Solve:       surfaceContactSolveAVX2,
+				Relax:       surfaceContactRelaxAVX2,
+				Store:       surfaceContactStoreAVX2,
 			},
 		},
 	}
@@ -175,7 +178,7 @@ func servoPrepareAssembly(env, indices, data unsafe.Pointer, offset, groups int)
 
 func servoPrepareAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*200-1]
+		_ = data[len(batches)*196-1]
 		servoPrepareAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -185,7 +188,7 @@ func servoSolveAssembly(env, indices, data unsafe.Pointer, offset, groups int)
 
 func servoSolveAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*200-1]
+		_ = data[len(batches)*196-1]
 		servoSolveAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -195,7 +198,7 @@ func servoRelaxAssembly(env, indices, data unsafe.Pointer, offset, groups int)
 
 func servoRelaxAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*200-1]
+		_ = data[len(batches)*196-1]
 		servoRelaxAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -205,7 +208,7 @@ func servoStoreAssembly(env, indices, data unsafe.Pointer, offset, groups int)
 
 func servoStoreAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*200-1]
+		_ = data[len(batches)*196-1]
 		servoStoreAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -415,8 +418,18 @@ func bouncyDiscContactPrepareAssembly(env, indices, data unsafe.Pointer, offset,
 
 func bouncyDiscContactPrepareAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*62-1]
+		_ = data[len(batches)*64-1]
 		bouncyDiscContactPrepareAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
+}
+
+//go:noescape
+func bouncyDiscContactFindImpactsAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func bouncyDiscContactFindImpactsAVX2(env *record.Env, batches []record.Lanes, data []float64) {
+	if len(batches) > 0 {
+		_ = data[len(batches)*64-1]
+		bouncyDiscContactFindImpactsAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
 
@@ -425,7 +438,7 @@ func bouncyDiscContactSolveAssembly(env, indices, data unsafe.Pointer, offset, g
 
 func bouncyDiscContactSolveAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*62-1]
+		_ = data[len(batches)*64-1]
 		bouncyDiscContactSolveAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -435,7 +448,7 @@ func bouncyDiscContactRelaxAssembly(env, indices, data unsafe.Pointer, offset, g
 
 func bouncyDiscContactRelaxAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*62-1]
+		_ = data[len(batches)*64-1]
 		bouncyDiscContactRelaxAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -445,7 +458,7 @@ func bouncyDiscContactStoreAssembly(env, indices, data unsafe.Pointer, offset, g
 
 func bouncyDiscContactStoreAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*62-1]
+		_ = data[len(batches)*64-1]
 		bouncyDiscContactStoreAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -495,8 +508,18 @@ func bouncyManifoldContactPrepareAssembly(env, indices, data unsafe.Pointer, off
 
 func bouncyManifoldContactPrepareAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*82-1]
+		_ = data[len(batches)*84-1]
 		bouncyManifoldContactPrepareAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
+}
+
+//go:noescape
+func bouncyManifoldContactFindImpactsAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func bouncyManifoldContactFindImpactsAVX2(env *record.Env, batches []record.Lanes, data []float64) {
+	if len(batches) > 0 {
+		_ = data[len(batches)*84-1]
+		bouncyManifoldContactFindImpactsAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
 
@@ -505,7 +528,7 @@ func bouncyManifoldContactSolveAssembly(env, indices, data unsafe.Pointer, offse
 
 func bouncyManifoldContactSolveAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*82-1]
+		_ = data[len(batches)*84-1]
 		bouncyManifoldContactSolveAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -515,7 +538,7 @@ func bouncyManifoldContactRelaxAssembly(env, indices, data unsafe.Pointer, offse
 
 func bouncyManifoldContactRelaxAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*82-1]
+		_ = data[len(batches)*84-1]
 		bouncyManifoldContactRelaxAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -525,7 +548,7 @@ func bouncyManifoldContactStoreAssembly(env, indices, data unsafe.Pointer, offse
 
 func bouncyManifoldContactStoreAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*82-1]
+		_ = data[len(batches)*84-1]
 		bouncyManifoldContactStoreAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -535,8 +558,18 @@ func surfaceContactPrepareAssembly(env, indices, data unsafe.Pointer, offset, gr
 
 func surfaceContactPrepareAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*90-1]
+		_ = data[len(batches)*92-1]
 		surfaceContactPrepareAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
+}
+
+//go:noescape
+func surfaceContactFindImpactsAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func surfaceContactFindImpactsAVX2(env *record.Env, batches []record.Lanes, data []float64) {
+	if len(batches) > 0 {
+		_ = data[len(batches)*92-1]
+		surfaceContactFindImpactsAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
 
@@ -545,7 +578,7 @@ func surfaceContactSolveAssembly(env, indices, data unsafe.Pointer, offset, grou
 
 func surfaceContactSolveAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*90-1]
+		_ = data[len(batches)*92-1]
 		surfaceContactSolveAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -555,7 +588,7 @@ func surfaceContactRelaxAssembly(env, indices, data unsafe.Pointer, offset, grou
 
 func surfaceContactRelaxAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*90-1]
+		_ = data[len(batches)*92-1]
 		surfaceContactRelaxAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
@@ -565,7 +598,7 @@ func surfaceContactStoreAssembly(env, indices, data unsafe.Pointer, offset, grou
 
 func surfaceContactStoreAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
-		_ = data[len(batches)*90-1]
+		_ = data[len(batches)*92-1]
 		surfaceContactStoreAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }

@@ -176,11 +176,7 @@ DATA constants<>+1344(SB)/8, $0x3fb999999999999a
 DATA constants<>+1352(SB)/8, $0x3fb999999999999a
 DATA constants<>+1360(SB)/8, $0x3fb999999999999a
 DATA constants<>+1368(SB)/8, $0x3fb999999999999a
-DATA constants<>+1376(SB)/8, $0x3eb0c6f7a0b5ed8d
-DATA constants<>+1384(SB)/8, $0x3eb0c6f7a0b5ed8d
-DATA constants<>+1392(SB)/8, $0x3eb0c6f7a0b5ed8d
-DATA constants<>+1400(SB)/8, $0x3eb0c6f7a0b5ed8d
-GLOBL constants<>(SB), RODATA|NOPTR, $1408
+GLOBL constants<>(SB), RODATA|NOPTR, $1376
 
 // func loadAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX, MMX+
@@ -196,7 +192,7 @@ group:
 	VMOVUPD      Y0, 32(SP)
 	VMOVUPD      Y0, 64(SP)
 	VMOVUPD      constants<>+32(SB), Y0
-	VBROADCASTSD 640(BX), Y1
+	VBROADCASTSD 680(BX), Y1
 	VCMPPD       $0x11, Y1, Y0, Y0
 	VTESTPD      Y0, Y0
 	JZ           unless9
@@ -219,7 +215,7 @@ group:
 	VMOVSD       (DI)(R14*8), X1
 	VMOVHPD      (DI)(AX*8), X1, X1
 	VINSERTF128  $0x01, X1, Y0, Y2
-	VBROADCASTSD 424(BX), Y0
+	VBROADCASTSD 448(BX), Y0
 	VMULPD       Y0, Y2, Y2
 	VMULPD       constants<>+64(SB), Y2, Y2
 	VMULPD       constants<>+96(SB), Y2, Y1
@@ -266,7 +262,7 @@ unless9:
 	VMOVUPD      Y0, 128(SP)
 	VMOVUPD      Y0, 160(SP)
 	VMOVUPD      constants<>+32(SB), Y0
-	VBROADCASTSD 632(BX), Y1
+	VBROADCASTSD 672(BX), Y1
 	VCMPPD       $0x11, Y1, Y0, Y0
 	VTESTPD      Y0, Y0
 	JZ           unless65
@@ -321,13 +317,13 @@ unless9:
 
 unless65:
 	VMOVUPD      (SP), Y0
-	VBROADCASTSD 440(BX), Y1
+	VBROADCASTSD 464(BX), Y1
 	VMULPD       Y1, Y0, Y1
-	VBROADCASTSD 448(BX), Y2
+	VBROADCASTSD 472(BX), Y2
 	VMULPD       Y2, Y0, Y2
 	VADDPD       96(SP), Y1, Y1
 	VADDPD       128(SP), Y2, Y2
-	VBROADCASTSD 424(BX), Y0
+	VBROADCASTSD 448(BX), Y0
 	VMULPD       Y0, Y1, Y1
 	VMULPD       Y0, Y2, Y2
 	VMULPD       160(SP), Y0, Y0
@@ -366,7 +362,7 @@ unless65:
 	IMUL3L       $0x00000008, 4(DX), R9
 	IMUL3L       $0x00000008, 8(DX), R10
 	IMUL3L       $0x00000008, 12(DX), R11
-	MOVQ         744(BX), DI
+	MOVQ         784(BX), DI
 	PREFETCHT0   2048(DI)(R8*8)
 	PREFETCHT0   2048(DI)(R9*8)
 	PREFETCHT0   2048(DI)(R10*8)
@@ -397,7 +393,7 @@ unless65:
 	VUNPCKHPD    Y1, Y0, Y2
 	VMOVUPD      X2, 48(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y2, 48(DI)(R11*8)
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	PREFETCHT0   2048(DI)(R8*8)
 	PREFETCHT0   2048(DI)(R9*8)
 	PREFETCHT0   2048(DI)(R10*8)
@@ -414,7 +410,7 @@ unless65:
 	VMOVSD       (DI)(R14*8), X1
 	VMOVHPD      (DI)(AX*8), X1, X1
 	VINSERTF128  $0x01, X1, Y0, Y2
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VUNPCKLPD    Y2, Y7, Y0
 	VMOVUPD      X0, 16(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y0, 16(DI)(R10*8)
@@ -434,7 +430,7 @@ unless65:
 	VMOVSD       (DI)(R14*8), X2
 	VMOVHPD      (DI)(AX*8), X2, X2
 	VINSERTF128  $0x01, X2, Y1, Y3
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VUNPCKLPD    Y3, Y0, Y1
 	VMOVUPD      X1, 48(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y1, 48(DI)(R10*8)
@@ -460,7 +456,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	PREFETCHT0   2048(DI)(R12*8)
 	PREFETCHT0   2048(DI)(R13*8)
 	PREFETCHT0   2048(DI)(R14*8)
@@ -477,7 +473,7 @@ group:
 	VINSERTF128  $0x01, 16(DI)(AX*8), Y1, Y1
 	VUNPCKLPD    Y1, Y0, Y4
 	VUNPCKHPD    Y1, Y0, Y5
-	MOVQ         744(BX), DI
+	MOVQ         784(BX), DI
 	PREFETCHT0   2064(DI)(R12*8)
 	PREFETCHT0   2064(DI)(R13*8)
 	PREFETCHT0   2064(DI)(R14*8)
@@ -529,7 +525,7 @@ group:
 	VEXTRACTF128 $0x01, Y0, 16(DI)(AX*8)
 	VADDPD       Y8, Y2, Y2
 	VADDPD       Y9, Y3, Y3
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VUNPCKLPD    Y3, Y2, Y0
 	VMOVUPD      X0, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y0, (DI)(R14*8)
@@ -562,7 +558,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	PREFETCHT0   2080(DI)(R12*8)
 	PREFETCHT0   2080(DI)(R13*8)
 	PREFETCHT0   2080(DI)(R14*8)
@@ -579,7 +575,7 @@ group:
 	VINSERTF128  $0x01, (DI)(AX*8), Y1, Y1
 	VUNPCKLPD    Y1, Y0, Y4
 	VUNPCKHPD    Y1, Y0, Y5
-	VBROADCASTSD 424(BX), Y0
+	VBROADCASTSD 448(BX), Y0
 	VMULPD       Y0, Y4, Y4
 	VMULPD       Y0, Y5, Y5
 	VADDPD       Y4, Y2, Y2
@@ -628,7 +624,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	PREFETCHT0   2048(DI)(R12*8)
 	PREFETCHT0   2048(DI)(R13*8)
 	PREFETCHT0   2048(DI)(R14*8)
@@ -680,7 +676,7 @@ group:
 	VMOVHPD      X6, (DI)(R9*8)
 	VMOVLPD      X0, (DI)(R10*8)
 	VMOVHPD      X0, (DI)(R11*8)
-	MOVQ         672(BX), DI
+	MOVQ         712(BX), DI
 	PREFETCHT0   512(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y7, X0
 	VMOVLPD      X7, (DI)(R8*8)
@@ -729,7 +725,7 @@ TEXT ·flyAssembly(SB), $576-40
 
 group:
 	VMOVUPD      constants<>+32(SB), Y0
-	MOVQ         648(BX), DI
+	MOVQ         688(BX), DI
 	PREFETCHT0   512(DI)(SI*1)
 	VMOVUPD      (DI)(SI*1), Y1
 	VCMPPD       $0x11, Y1, Y0, Y0
@@ -741,14 +737,14 @@ group:
 	PREFETCHT0   512(DI)(SI*1)
 	VMOVUPD      (DI)(SI*1), Y2
 	VCMPPD       $0x11, Y2, Y1, Y1
-	VBROADCASTSD 424(BX), Y2
+	VBROADCASTSD 448(BX), Y2
 	VANDPD       Y2, Y1, Y1
 	VMOVUPD      constants<>+0(SB), Y3
 	VMOVUPD      Y3, (SP)
 	VMOVUPD      Y3, 32(SP)
 	VMOVUPD      Y3, 64(SP)
 	VMOVUPD      constants<>+32(SB), Y3
-	VBROADCASTSD 640(BX), Y4
+	VBROADCASTSD 680(BX), Y4
 	VCMPPD       $0x11, Y4, Y3, Y3
 	VMOVUPD      Y1, 416(SP)
 	VTESTPD      Y3, Y3
@@ -802,7 +798,7 @@ unless18:
 	VMOVUPD      Y3, 128(SP)
 	VMOVUPD      Y3, 160(SP)
 	VMOVUPD      constants<>+32(SB), Y3
-	VBROADCASTSD 632(BX), Y4
+	VBROADCASTSD 672(BX), Y4
 	VCMPPD       $0x11, Y4, Y3, Y3
 	VTESTPD      Y3, Y3
 	JZ           unless74
@@ -832,9 +828,9 @@ unless18:
 
 unless74:
 	VMOVUPD      (SP), Y3
-	VBROADCASTSD 440(BX), Y4
+	VBROADCASTSD 464(BX), Y4
 	VMULPD       Y4, Y3, Y4
-	VBROADCASTSD 448(BX), Y5
+	VBROADCASTSD 472(BX), Y5
 	VMULPD       Y5, Y3, Y5
 	VADDPD       96(SP), Y4, Y4
 	VADDPD       128(SP), Y5, Y5
@@ -860,7 +856,7 @@ unless74:
 	VMOVUPD      Y1, 448(SP)
 	VMOVUPD      Y4, 480(SP)
 	VMOVUPD      Y5, 512(SP)
-	MOVQ         408(BX), DX
+	MOVQ         432(BX), DX
 
 repeat:
 	VMOVUPD      480(SP), Y0
@@ -896,7 +892,7 @@ repeat:
 	VMOVUPD      (DI)(SI*1), Y1
 	VBLENDVPD    Y0, 256(SP), Y1, Y1
 	VMOVUPD      Y1, (DI)(SI*1)
-	VBROADCASTSD 424(BX), Y1
+	VBROADCASTSD 448(BX), Y1
 	VMULPD       288(SP), Y1, Y2
 	MOVQ         (BX), DI
 	PREFETCHT0   512(DI)(SI*1)
@@ -914,7 +910,7 @@ repeat:
 	VBLENDVPD    Y0, Y3, Y2, Y3
 	VMOVUPD      Y3, (DI)(SI*1)
 	VMULPD       352(SP), Y1, Y1
-	MOVQ         672(BX), DI
+	MOVQ         712(BX), DI
 	PREFETCHT0   512(DI)(SI*1)
 	VMOVUPD      (DI)(SI*1), Y2
 	VBLENDVPD    Y0, Y1, Y2, Y0
@@ -922,7 +918,7 @@ repeat:
 
 unless3:
 	VMOVUPD      constants<>+32(SB), Y0
-	VBROADCASTSD 632(BX), Y1
+	VBROADCASTSD 672(BX), Y1
 	VCMPPD       $0x11, Y1, Y0, Y0
 	VTESTPD      Y0, Y0
 	JZ           unless175
@@ -938,7 +934,7 @@ unless3:
 
 unless175:
 	VMOVUPD    constants<>+32(SB), Y0
-	MOVQ       672(BX), DI
+	MOVQ       712(BX), DI
 	VMOVUPD    (DI)(SI*1), Y1
 	VSUBPD     Y1, Y0, Y0
 	VMAXPD     Y0, Y1, Y0
@@ -1037,7 +1033,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       840(BX), DI
+	MOVQ       880(BX), DI
 	IMUL3L     $0x00000010, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -1050,7 +1046,7 @@ group:
 	IMUL3L     $0x00000010, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
-	MOVQ       888(BX), DI
+	MOVQ       928(BX), DI
 	IMUL3L     $0x00000008, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 244(DX), R9
@@ -1065,7 +1061,7 @@ prefetched:
 	IMUL3L       $0x0000000c, 20(DX), R13
 	IMUL3L       $0x0000000c, 24(DX), R14
 	IMUL3L       $0x0000000c, 28(DX), AX
-	MOVQ         768(BX), DI
+	MOVQ         808(BX), DI
 	VMOVSD       48(DI)(R12*8), X0
 	VMOVHPD      48(DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -1160,7 +1156,7 @@ prefetched:
 	IMUL3L       $0x00000010, 36(DX), R9
 	IMUL3L       $0x00000010, 40(DX), R10
 	IMUL3L       $0x00000010, 44(DX), R11
-	MOVQ         840(BX), DI
+	MOVQ         880(BX), DI
 	VMOVUPD      16(DI)(R8*8), X15
 	VINSERTF128  $0x01, 16(DI)(R10*8), Y15, Y15
 	VMOVUPD      16(DI)(R9*8), X6
@@ -1253,7 +1249,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         888(BX), DI
+	MOVQ         928(BX), DI
 	VUNPCKLPD    Y3, Y1, Y4
 	VMOVUPD      X4, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y4, (DI)(R14*8)
@@ -1361,7 +1357,7 @@ prefetched:
 	VSUBPD       Y2, Y4, Y2
 	VCMPPD       $0x11, (SP), Y2, Y2
 	VCMPPD       $0x11, Y4, Y0, Y3
-	VBROADCASTSD 592(BX), Y5
+	VBROADCASTSD 632(BX), Y5
 	VMULPD       Y5, Y1, Y5
 	VCMPPD       $0x11, Y5, Y4, Y5
 	VANDPD       Y5, Y3, Y3
@@ -1396,7 +1392,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       840(BX), DI
+	MOVQ       880(BX), DI
 	IMUL3L     $0x00000010, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -1409,7 +1405,7 @@ group:
 	IMUL3L     $0x00000010, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
-	MOVQ       936(BX), DI
+	MOVQ       976(BX), DI
 	IMUL3L     $0x00000003, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000003, 244(DX), R9
@@ -1418,7 +1414,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000003, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       888(BX), DI
+	MOVQ       928(BX), DI
 	IMUL3L     $0x00000008, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 244(DX), R9
@@ -1433,7 +1429,7 @@ prefetched:
 	IMUL3L       $0x0000000c, 20(DX), R13
 	IMUL3L       $0x0000000c, 24(DX), R14
 	IMUL3L       $0x0000000c, 28(DX), AX
-	MOVQ         768(BX), DI
+	MOVQ         808(BX), DI
 	VMOVSD       48(DI)(R12*8), X0
 	VMOVHPD      48(DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -1531,7 +1527,7 @@ prefetched:
 	IMUL3L       $0x00000010, 36(DX), R9
 	IMUL3L       $0x00000010, 40(DX), R10
 	IMUL3L       $0x00000010, 44(DX), R11
-	MOVQ         840(BX), DI
+	MOVQ         880(BX), DI
 	VUNPCKLPD    Y1, Y0, Y15
 	VMOVUPD      X15, (DI)(R8*8)
 	VEXTRACTF128 $0x01, Y15, (DI)(R10*8)
@@ -1549,7 +1545,7 @@ prefetched:
 	IMUL3L       $0x0000000c, 4(DX), R13
 	IMUL3L       $0x0000000c, 8(DX), R14
 	IMUL3L       $0x0000000c, 12(DX), AX
-	MOVQ         768(BX), DI
+	MOVQ         808(BX), DI
 	VMOVUPD      64(DI)(R12*8), X15
 	VINSERTF128  $0x01, 64(DI)(R14*8), Y15, Y15
 	VMOVUPD      64(DI)(R13*8), X6
@@ -1642,7 +1638,7 @@ prefetched:
 	IMUL3L       $0x00000002, 1380(SP), R13
 	IMUL3L       $0x00000002, 1384(SP), R14
 	IMUL3L       $0x00000002, 1388(SP), AX
-	MOVQ         792(BX), DI
+	MOVQ         832(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X15
@@ -1651,7 +1647,7 @@ prefetched:
 	VUNPCKHPD    Y15, Y0, Y7
 	VSUBPD       Y3, Y10, Y10
 	VSUBPD       Y2, Y7, Y7
-	MOVQ         816(BX), DI
+	MOVQ         856(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X15
@@ -1666,7 +1662,7 @@ prefetched:
 	IMUL3L       $0x00000002, 1412(SP), R9
 	IMUL3L       $0x00000002, 1416(SP), R10
 	IMUL3L       $0x00000002, 1420(SP), R11
-	MOVQ         792(BX), DI
+	MOVQ         832(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X15
@@ -1677,7 +1673,7 @@ prefetched:
 	VUNPCKHPD    Y15, Y0, Y10
 	VSUBPD       Y3, Y7, Y7
 	VSUBPD       Y2, Y10, Y10
-	MOVQ         816(BX), DI
+	MOVQ         856(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X15
@@ -1694,7 +1690,7 @@ prefetched:
 	IMUL3L       $0x00000002, 1572(SP), R13
 	IMUL3L       $0x00000002, 1576(SP), R14
 	IMUL3L       $0x00000002, 1580(SP), AX
-	MOVQ         792(BX), DI
+	MOVQ         832(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X15
@@ -1705,7 +1701,7 @@ prefetched:
 	VUNPCKHPD    Y15, Y0, Y10
 	VSUBPD       Y3, Y7, Y7
 	VSUBPD       Y2, Y10, Y10
-	MOVQ         816(BX), DI
+	MOVQ         856(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X15
@@ -1722,7 +1718,7 @@ prefetched:
 	IMUL3L       $0x00000002, 1732(SP), R9
 	IMUL3L       $0x00000002, 1736(SP), R10
 	IMUL3L       $0x00000002, 1740(SP), R11
-	MOVQ         792(BX), DI
+	MOVQ         832(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X15
@@ -1733,7 +1729,7 @@ prefetched:
 	VUNPCKHPD    Y15, Y0, Y10
 	VSUBPD       Y3, Y7, Y7
 	VSUBPD       Y2, Y10, Y10
-	MOVQ         816(BX), DI
+	MOVQ         856(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X15
@@ -1750,7 +1746,7 @@ prefetched:
 	IMUL3L       $0x00000002, 1892(SP), R13
 	IMUL3L       $0x00000002, 1896(SP), R14
 	IMUL3L       $0x00000002, 1900(SP), AX
-	MOVQ         792(BX), DI
+	MOVQ         832(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X15
@@ -1761,7 +1757,7 @@ prefetched:
 	VUNPCKHPD    Y15, Y0, Y10
 	VSUBPD       Y3, Y7, Y7
 	VSUBPD       Y2, Y10, Y10
-	MOVQ         816(BX), DI
+	MOVQ         856(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X15
@@ -1778,7 +1774,7 @@ prefetched:
 	IMUL3L       $0x00000002, 2052(SP), R9
 	IMUL3L       $0x00000002, 2056(SP), R10
 	IMUL3L       $0x00000002, 2060(SP), R11
-	MOVQ         792(BX), DI
+	MOVQ         832(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X15
@@ -1789,7 +1785,7 @@ prefetched:
 	VUNPCKHPD    Y15, Y0, Y10
 	VSUBPD       Y3, Y7, Y7
 	VSUBPD       Y2, Y10, Y10
-	MOVQ         816(BX), DI
+	MOVQ         856(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X15
@@ -1806,7 +1802,7 @@ prefetched:
 	IMUL3L       $0x00000002, 2212(SP), R13
 	IMUL3L       $0x00000002, 2216(SP), R14
 	IMUL3L       $0x00000002, 2220(SP), AX
-	MOVQ         792(BX), DI
+	MOVQ         832(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X15
@@ -1817,7 +1813,7 @@ prefetched:
 	VUNPCKHPD    Y15, Y0, Y10
 	VSUBPD       Y3, Y7, Y7
 	VSUBPD       Y2, Y10, Y10
-	MOVQ         816(BX), DI
+	MOVQ         856(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X15
@@ -1834,7 +1830,7 @@ prefetched:
 	IMUL3L       $0x00000002, 2372(SP), R9
 	IMUL3L       $0x00000002, 2376(SP), R10
 	IMUL3L       $0x00000002, 2380(SP), R11
-	MOVQ         792(BX), DI
+	MOVQ         832(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X6
@@ -1843,7 +1839,7 @@ prefetched:
 	VUNPCKHPD    Y6, Y0, Y5
 	VSUBPD       Y3, Y15, Y15
 	VSUBPD       Y2, Y5, Y5
-	MOVQ         816(BX), DI
+	MOVQ         856(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X6
@@ -1859,7 +1855,7 @@ prefetched:
 	IMUL3L       $0x00000002, 2404(SP), R13
 	IMUL3L       $0x00000002, 2408(SP), R14
 	IMUL3L       $0x00000002, 2412(SP), AX
-	MOVQ         792(BX), DI
+	MOVQ         832(BX), DI
 	VMOVUPD      (DI)(R12*8), X1
 	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD      (DI)(R13*8), X6
@@ -1876,7 +1872,7 @@ prefetched:
 	VMULPD       Y14, Y5, Y5
 	VMULPD       Y13, Y15, Y15
 	VADDPD       Y15, Y5, Y5
-	MOVQ         816(BX), DI
+	MOVQ         856(BX), DI
 	VMOVUPD      (DI)(R12*8), X6
 	VINSERTF128  $0x01, (DI)(R14*8), Y6, Y6
 	VMOVUPD      (DI)(R13*8), X15
@@ -1899,7 +1895,7 @@ prefetched:
 	IMUL3L       $0x00000002, 2564(SP), R9
 	IMUL3L       $0x00000002, 2568(SP), R10
 	IMUL3L       $0x00000002, 2572(SP), R11
-	MOVQ         792(BX), DI
+	MOVQ         832(BX), DI
 	VMOVUPD      (DI)(R8*8), X2
 	VINSERTF128  $0x01, (DI)(R10*8), Y2, Y2
 	VMOVUPD      (DI)(R9*8), X15
@@ -1916,7 +1912,7 @@ prefetched:
 	VMULPD       Y14, Y3, Y3
 	VMULPD       Y13, Y6, Y6
 	VADDPD       Y6, Y3, Y3
-	MOVQ         816(BX), DI
+	MOVQ         856(BX), DI
 	VMOVUPD      (DI)(R8*8), X6
 	VINSERTF128  $0x01, (DI)(R10*8), Y6, Y6
 	VMOVUPD      (DI)(R9*8), X15
@@ -1939,7 +1935,7 @@ prefetched:
 	IMUL3L       $0x00000002, 2724(SP), R13
 	IMUL3L       $0x00000002, 2728(SP), R14
 	IMUL3L       $0x00000002, 2732(SP), AX
-	MOVQ         792(BX), DI
+	MOVQ         832(BX), DI
 	VMOVUPD      (DI)(R12*8), X10
 	VINSERTF128  $0x01, (DI)(R14*8), Y10, Y10
 	VMOVUPD      (DI)(R13*8), X15
@@ -1956,7 +1952,7 @@ prefetched:
 	VMULPD       Y14, Y7, Y7
 	VMULPD       Y13, Y6, Y6
 	VADDPD       Y6, Y7, Y7
-	MOVQ         816(BX), DI
+	MOVQ         856(BX), DI
 	VMOVUPD      (DI)(R12*8), X6
 	VINSERTF128  $0x01, (DI)(R14*8), Y6, Y6
 	VMOVUPD      (DI)(R13*8), X15
@@ -1979,7 +1975,7 @@ prefetched:
 	IMUL3L       $0x00000002, 2884(SP), R9
 	IMUL3L       $0x00000002, 2888(SP), R10
 	IMUL3L       $0x00000002, 2892(SP), R11
-	MOVQ         792(BX), DI
+	MOVQ         832(BX), DI
 	VMOVUPD      (DI)(R8*8), X10
 	VINSERTF128  $0x01, (DI)(R10*8), Y10, Y10
 	VMOVUPD      (DI)(R9*8), X15
@@ -1996,7 +1992,7 @@ prefetched:
 	VMULPD       Y14, Y7, Y7
 	VMULPD       Y13, Y6, Y6
 	VADDPD       Y6, Y7, Y7
-	MOVQ         816(BX), DI
+	MOVQ         856(BX), DI
 	VMOVUPD      (DI)(R8*8), X6
 	VINSERTF128  $0x01, (DI)(R10*8), Y6, Y6
 	VMOVUPD      (DI)(R9*8), X15
@@ -2019,7 +2015,7 @@ prefetched:
 	IMUL3L       $0x00000002, 3044(SP), R13
 	IMUL3L       $0x00000002, 3048(SP), R14
 	IMUL3L       $0x00000002, 3052(SP), AX
-	MOVQ         792(BX), DI
+	MOVQ         832(BX), DI
 	VMOVUPD      (DI)(R12*8), X10
 	VINSERTF128  $0x01, (DI)(R14*8), Y10, Y10
 	VMOVUPD      (DI)(R13*8), X15
@@ -2036,7 +2032,7 @@ prefetched:
 	VMULPD       Y14, Y7, Y7
 	VMULPD       Y13, Y6, Y6
 	VADDPD       Y6, Y7, Y7
-	MOVQ         816(BX), DI
+	MOVQ         856(BX), DI
 	VMOVUPD      (DI)(R12*8), X6
 	VINSERTF128  $0x01, (DI)(R14*8), Y6, Y6
 	VMOVUPD      (DI)(R13*8), X15
@@ -2059,7 +2055,7 @@ prefetched:
 	IMUL3L       $0x00000002, 3204(SP), R9
 	IMUL3L       $0x00000002, 3208(SP), R10
 	IMUL3L       $0x00000002, 3212(SP), R11
-	MOVQ         792(BX), DI
+	MOVQ         832(BX), DI
 	VMOVUPD      (DI)(R8*8), X10
 	VINSERTF128  $0x01, (DI)(R10*8), Y10, Y10
 	VMOVUPD      (DI)(R9*8), X15
@@ -2076,7 +2072,7 @@ prefetched:
 	VMULPD       Y14, Y7, Y7
 	VMULPD       Y13, Y6, Y6
 	VADDPD       Y6, Y7, Y7
-	MOVQ         816(BX), DI
+	MOVQ         856(BX), DI
 	VMOVUPD      (DI)(R8*8), X6
 	VINSERTF128  $0x01, (DI)(R10*8), Y6, Y6
 	VMOVUPD      (DI)(R9*8), X15
@@ -2099,7 +2095,7 @@ prefetched:
 	IMUL3L       $0x00000002, 3364(SP), R13
 	IMUL3L       $0x00000002, 3368(SP), R14
 	IMUL3L       $0x00000002, 3372(SP), AX
-	MOVQ         792(BX), DI
+	MOVQ         832(BX), DI
 	VMOVUPD      (DI)(R12*8), X10
 	VINSERTF128  $0x01, (DI)(R14*8), Y10, Y10
 	VMOVUPD      (DI)(R13*8), X15
@@ -2116,7 +2112,7 @@ prefetched:
 	VMULPD       Y14, Y7, Y7
 	VMULPD       Y13, Y6, Y6
 	VADDPD       Y6, Y7, Y7
-	MOVQ         816(BX), DI
+	MOVQ         856(BX), DI
 	VMOVUPD      (DI)(R12*8), X6
 	VINSERTF128  $0x01, (DI)(R14*8), Y6, Y6
 	VMOVUPD      (DI)(R13*8), X15
@@ -2139,7 +2135,7 @@ prefetched:
 	IMUL3L       $0x00000002, 3524(SP), R9
 	IMUL3L       $0x00000002, 3528(SP), R10
 	IMUL3L       $0x00000002, 3532(SP), R11
-	MOVQ         792(BX), DI
+	MOVQ         832(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X10
@@ -2154,7 +2150,7 @@ prefetched:
 	VMULPD       Y14, Y15, Y15
 	VMULPD       Y13, Y11, Y11
 	VADDPD       Y11, Y15, Y15
-	MOVQ         816(BX), DI
+	MOVQ         856(BX), DI
 	VMOVUPD      (DI)(R8*8), X10
 	VINSERTF128  $0x01, (DI)(R10*8), Y10, Y10
 	VMOVUPD      (DI)(R9*8), X11
@@ -3070,7 +3066,7 @@ unless61:
 	IMUL3L      $0x00000002, 3908(SP), R13
 	IMUL3L      $0x00000002, 3912(SP), R14
 	IMUL3L      $0x00000002, 3916(SP), AX
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -3079,7 +3075,7 @@ unless61:
 	VUNPCKHPD   Y15, Y0, Y7
 	VSUBPD      Y3, Y10, Y10
 	VSUBPD      Y2, Y7, Y7
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -3094,7 +3090,7 @@ unless61:
 	IMUL3L      $0x00000002, 3940(SP), R9
 	IMUL3L      $0x00000002, 3944(SP), R10
 	IMUL3L      $0x00000002, 3948(SP), R11
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X15
@@ -3105,7 +3101,7 @@ unless61:
 	VUNPCKHPD   Y15, Y0, Y10
 	VSUBPD      Y3, Y7, Y7
 	VSUBPD      Y2, Y10, Y10
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X15
@@ -3122,7 +3118,7 @@ unless61:
 	IMUL3L      $0x00000002, 4100(SP), R13
 	IMUL3L      $0x00000002, 4104(SP), R14
 	IMUL3L      $0x00000002, 4108(SP), AX
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -3133,7 +3129,7 @@ unless61:
 	VUNPCKHPD   Y15, Y0, Y10
 	VSUBPD      Y3, Y7, Y7
 	VSUBPD      Y2, Y10, Y10
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -3150,7 +3146,7 @@ unless61:
 	IMUL3L      $0x00000002, 4260(SP), R9
 	IMUL3L      $0x00000002, 4264(SP), R10
 	IMUL3L      $0x00000002, 4268(SP), R11
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X15
@@ -3161,7 +3157,7 @@ unless61:
 	VUNPCKHPD   Y15, Y0, Y10
 	VSUBPD      Y3, Y7, Y7
 	VSUBPD      Y2, Y10, Y10
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X15
@@ -3178,7 +3174,7 @@ unless61:
 	IMUL3L      $0x00000002, 4420(SP), R13
 	IMUL3L      $0x00000002, 4424(SP), R14
 	IMUL3L      $0x00000002, 4428(SP), AX
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -3189,7 +3185,7 @@ unless61:
 	VUNPCKHPD   Y15, Y0, Y10
 	VSUBPD      Y3, Y7, Y7
 	VSUBPD      Y2, Y10, Y10
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -3206,7 +3202,7 @@ unless61:
 	IMUL3L      $0x00000002, 4580(SP), R9
 	IMUL3L      $0x00000002, 4584(SP), R10
 	IMUL3L      $0x00000002, 4588(SP), R11
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X6
@@ -3215,7 +3211,7 @@ unless61:
 	VUNPCKHPD   Y6, Y0, Y5
 	VSUBPD      Y3, Y15, Y15
 	VSUBPD      Y2, Y5, Y5
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X6
@@ -3231,7 +3227,7 @@ unless61:
 	IMUL3L      $0x00000002, 4612(SP), R13
 	IMUL3L      $0x00000002, 4616(SP), R14
 	IMUL3L      $0x00000002, 4620(SP), AX
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R12*8), X1
 	VINSERTF128 $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD     (DI)(R13*8), X6
@@ -3248,7 +3244,7 @@ unless61:
 	VMULPD      Y14, Y5, Y5
 	VMULPD      Y13, Y15, Y15
 	VADDPD      Y15, Y5, Y5
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R12*8), X6
 	VINSERTF128 $0x01, (DI)(R14*8), Y6, Y6
 	VMOVUPD     (DI)(R13*8), X15
@@ -3271,7 +3267,7 @@ unless61:
 	IMUL3L      $0x00000002, 4772(SP), R9
 	IMUL3L      $0x00000002, 4776(SP), R10
 	IMUL3L      $0x00000002, 4780(SP), R11
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R8*8), X2
 	VINSERTF128 $0x01, (DI)(R10*8), Y2, Y2
 	VMOVUPD     (DI)(R9*8), X15
@@ -3288,7 +3284,7 @@ unless61:
 	VMULPD      Y14, Y3, Y3
 	VMULPD      Y13, Y6, Y6
 	VADDPD      Y6, Y3, Y3
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R8*8), X6
 	VINSERTF128 $0x01, (DI)(R10*8), Y6, Y6
 	VMOVUPD     (DI)(R9*8), X15
@@ -3311,7 +3307,7 @@ unless61:
 	IMUL3L      $0x00000002, 4932(SP), R13
 	IMUL3L      $0x00000002, 4936(SP), R14
 	IMUL3L      $0x00000002, 4940(SP), AX
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R12*8), X10
 	VINSERTF128 $0x01, (DI)(R14*8), Y10, Y10
 	VMOVUPD     (DI)(R13*8), X15
@@ -3328,7 +3324,7 @@ unless61:
 	VMULPD      Y14, Y7, Y7
 	VMULPD      Y13, Y6, Y6
 	VADDPD      Y6, Y7, Y7
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R12*8), X6
 	VINSERTF128 $0x01, (DI)(R14*8), Y6, Y6
 	VMOVUPD     (DI)(R13*8), X15
@@ -3351,7 +3347,7 @@ unless61:
 	IMUL3L      $0x00000002, 5092(SP), R9
 	IMUL3L      $0x00000002, 5096(SP), R10
 	IMUL3L      $0x00000002, 5100(SP), R11
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R8*8), X10
 	VINSERTF128 $0x01, (DI)(R10*8), Y10, Y10
 	VMOVUPD     (DI)(R9*8), X15
@@ -3368,7 +3364,7 @@ unless61:
 	VMULPD      Y14, Y7, Y7
 	VMULPD      Y13, Y6, Y6
 	VADDPD      Y6, Y7, Y7
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R8*8), X6
 	VINSERTF128 $0x01, (DI)(R10*8), Y6, Y6
 	VMOVUPD     (DI)(R9*8), X15
@@ -3391,7 +3387,7 @@ unless61:
 	IMUL3L      $0x00000002, 5252(SP), R13
 	IMUL3L      $0x00000002, 5256(SP), R14
 	IMUL3L      $0x00000002, 5260(SP), AX
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R12*8), X10
 	VINSERTF128 $0x01, (DI)(R14*8), Y10, Y10
 	VMOVUPD     (DI)(R13*8), X15
@@ -3408,7 +3404,7 @@ unless61:
 	VMULPD      Y14, Y7, Y7
 	VMULPD      Y13, Y6, Y6
 	VADDPD      Y6, Y7, Y7
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R12*8), X6
 	VINSERTF128 $0x01, (DI)(R14*8), Y6, Y6
 	VMOVUPD     (DI)(R13*8), X15
@@ -3431,7 +3427,7 @@ unless61:
 	IMUL3L      $0x00000002, 5412(SP), R9
 	IMUL3L      $0x00000002, 5416(SP), R10
 	IMUL3L      $0x00000002, 5420(SP), R11
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X10
@@ -3446,7 +3442,7 @@ unless61:
 	VMULPD      Y14, Y15, Y15
 	VMULPD      Y13, Y11, Y11
 	VADDPD      Y11, Y15, Y15
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R8*8), X10
 	VINSERTF128 $0x01, (DI)(R10*8), Y10, Y10
 	VMOVUPD     (DI)(R9*8), X11
@@ -4002,7 +3998,7 @@ unless57:
 	IMUL3L      $0x00000002, 5796(SP), R13
 	IMUL3L      $0x00000002, 5800(SP), R14
 	IMUL3L      $0x00000002, 5804(SP), AX
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -4011,7 +4007,7 @@ unless57:
 	VUNPCKHPD   Y15, Y0, Y7
 	VSUBPD      Y3, Y10, Y10
 	VSUBPD      Y2, Y7, Y7
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -4026,7 +4022,7 @@ unless57:
 	IMUL3L      $0x00000002, 5828(SP), R9
 	IMUL3L      $0x00000002, 5832(SP), R10
 	IMUL3L      $0x00000002, 5836(SP), R11
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X15
@@ -4037,7 +4033,7 @@ unless57:
 	VUNPCKHPD   Y15, Y0, Y10
 	VSUBPD      Y3, Y7, Y7
 	VSUBPD      Y2, Y10, Y10
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X15
@@ -4054,7 +4050,7 @@ unless57:
 	IMUL3L      $0x00000002, 5988(SP), R13
 	IMUL3L      $0x00000002, 5992(SP), R14
 	IMUL3L      $0x00000002, 5996(SP), AX
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -4065,7 +4061,7 @@ unless57:
 	VUNPCKHPD   Y15, Y0, Y10
 	VSUBPD      Y3, Y7, Y7
 	VSUBPD      Y2, Y10, Y10
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -4082,7 +4078,7 @@ unless57:
 	IMUL3L      $0x00000002, 6148(SP), R9
 	IMUL3L      $0x00000002, 6152(SP), R10
 	IMUL3L      $0x00000002, 6156(SP), R11
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X15
@@ -4093,7 +4089,7 @@ unless57:
 	VUNPCKHPD   Y15, Y0, Y10
 	VSUBPD      Y3, Y7, Y7
 	VSUBPD      Y2, Y10, Y10
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X15
@@ -4110,7 +4106,7 @@ unless57:
 	IMUL3L      $0x00000002, 6308(SP), R13
 	IMUL3L      $0x00000002, 6312(SP), R14
 	IMUL3L      $0x00000002, 6316(SP), AX
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X6
@@ -4119,7 +4115,7 @@ unless57:
 	VUNPCKHPD   Y6, Y0, Y5
 	VSUBPD      Y3, Y15, Y15
 	VSUBPD      Y2, Y5, Y5
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X6
@@ -4135,7 +4131,7 @@ unless57:
 	IMUL3L      $0x00000002, 6340(SP), R9
 	IMUL3L      $0x00000002, 6344(SP), R10
 	IMUL3L      $0x00000002, 6348(SP), R11
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R8*8), X1
 	VINSERTF128 $0x01, (DI)(R10*8), Y1, Y1
 	VMOVUPD     (DI)(R9*8), X6
@@ -4152,7 +4148,7 @@ unless57:
 	VMULPD      Y14, Y5, Y5
 	VMULPD      Y13, Y15, Y15
 	VADDPD      Y15, Y5, Y5
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R8*8), X6
 	VINSERTF128 $0x01, (DI)(R10*8), Y6, Y6
 	VMOVUPD     (DI)(R9*8), X15
@@ -4175,7 +4171,7 @@ unless57:
 	IMUL3L      $0x00000002, 6500(SP), R13
 	IMUL3L      $0x00000002, 6504(SP), R14
 	IMUL3L      $0x00000002, 6508(SP), AX
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R12*8), X2
 	VINSERTF128 $0x01, (DI)(R14*8), Y2, Y2
 	VMOVUPD     (DI)(R13*8), X15
@@ -4192,7 +4188,7 @@ unless57:
 	VMULPD      Y14, Y3, Y3
 	VMULPD      Y13, Y6, Y6
 	VADDPD      Y6, Y3, Y3
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R12*8), X6
 	VINSERTF128 $0x01, (DI)(R14*8), Y6, Y6
 	VMOVUPD     (DI)(R13*8), X15
@@ -4215,7 +4211,7 @@ unless57:
 	IMUL3L      $0x00000002, 6660(SP), R9
 	IMUL3L      $0x00000002, 6664(SP), R10
 	IMUL3L      $0x00000002, 6668(SP), R11
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R8*8), X10
 	VINSERTF128 $0x01, (DI)(R10*8), Y10, Y10
 	VMOVUPD     (DI)(R9*8), X15
@@ -4232,7 +4228,7 @@ unless57:
 	VMULPD      Y14, Y7, Y7
 	VMULPD      Y13, Y6, Y6
 	VADDPD      Y6, Y7, Y7
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R8*8), X6
 	VINSERTF128 $0x01, (DI)(R10*8), Y6, Y6
 	VMOVUPD     (DI)(R9*8), X15
@@ -4255,7 +4251,7 @@ unless57:
 	IMUL3L      $0x00000002, 6820(SP), R13
 	IMUL3L      $0x00000002, 6824(SP), R14
 	IMUL3L      $0x00000002, 6828(SP), AX
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R12*8), X10
 	VINSERTF128 $0x01, (DI)(R14*8), Y10, Y10
 	VMOVUPD     (DI)(R13*8), X15
@@ -4272,7 +4268,7 @@ unless57:
 	VMULPD      Y14, Y7, Y7
 	VMULPD      Y13, Y6, Y6
 	VADDPD      Y6, Y7, Y7
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R12*8), X6
 	VINSERTF128 $0x01, (DI)(R14*8), Y6, Y6
 	VMOVUPD     (DI)(R13*8), X15
@@ -4295,7 +4291,7 @@ unless57:
 	IMUL3L      $0x00000002, 6980(SP), R9
 	IMUL3L      $0x00000002, 6984(SP), R10
 	IMUL3L      $0x00000002, 6988(SP), R11
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X10
@@ -4310,7 +4306,7 @@ unless57:
 	VMULPD      Y14, Y15, Y15
 	VMULPD      Y13, Y11, Y11
 	VADDPD      Y11, Y15, Y15
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R8*8), X10
 	VINSERTF128 $0x01, (DI)(R10*8), Y10, Y10
 	VMOVUPD     (DI)(R9*8), X11
@@ -4721,7 +4717,7 @@ unless53:
 	IMUL3L      $0x00000002, 7300(SP), R13
 	IMUL3L      $0x00000002, 7304(SP), R14
 	IMUL3L      $0x00000002, 7308(SP), AX
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -4730,7 +4726,7 @@ unless53:
 	VUNPCKHPD   Y15, Y0, Y7
 	VSUBPD      Y3, Y10, Y10
 	VSUBPD      Y2, Y7, Y7
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -4745,7 +4741,7 @@ unless53:
 	IMUL3L      $0x00000002, 7332(SP), R9
 	IMUL3L      $0x00000002, 7336(SP), R10
 	IMUL3L      $0x00000002, 7340(SP), R11
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X15
@@ -4756,7 +4752,7 @@ unless53:
 	VUNPCKHPD   Y15, Y0, Y10
 	VSUBPD      Y3, Y7, Y7
 	VSUBPD      Y2, Y10, Y10
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X15
@@ -4773,7 +4769,7 @@ unless53:
 	IMUL3L      $0x00000002, 7492(SP), R13
 	IMUL3L      $0x00000002, 7496(SP), R14
 	IMUL3L      $0x00000002, 7500(SP), AX
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -4784,7 +4780,7 @@ unless53:
 	VUNPCKHPD   Y15, Y0, Y10
 	VSUBPD      Y3, Y7, Y7
 	VSUBPD      Y2, Y10, Y10
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -4801,7 +4797,7 @@ unless53:
 	IMUL3L      $0x00000002, 7652(SP), R9
 	IMUL3L      $0x00000002, 7656(SP), R10
 	IMUL3L      $0x00000002, 7660(SP), R11
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X6
@@ -4810,7 +4806,7 @@ unless53:
 	VUNPCKHPD   Y6, Y0, Y5
 	VSUBPD      Y3, Y15, Y15
 	VSUBPD      Y2, Y5, Y5
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X6
@@ -4826,7 +4822,7 @@ unless53:
 	IMUL3L      $0x00000002, 7684(SP), R13
 	IMUL3L      $0x00000002, 7688(SP), R14
 	IMUL3L      $0x00000002, 7692(SP), AX
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R12*8), X1
 	VINSERTF128 $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD     (DI)(R13*8), X6
@@ -4843,7 +4839,7 @@ unless53:
 	VMULPD      Y14, Y5, Y5
 	VMULPD      Y13, Y15, Y15
 	VADDPD      Y15, Y5, Y5
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R12*8), X6
 	VINSERTF128 $0x01, (DI)(R14*8), Y6, Y6
 	VMOVUPD     (DI)(R13*8), X15
@@ -4866,7 +4862,7 @@ unless53:
 	IMUL3L      $0x00000002, 7844(SP), R9
 	IMUL3L      $0x00000002, 7848(SP), R10
 	IMUL3L      $0x00000002, 7852(SP), R11
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R8*8), X2
 	VINSERTF128 $0x01, (DI)(R10*8), Y2, Y2
 	VMOVUPD     (DI)(R9*8), X15
@@ -4883,7 +4879,7 @@ unless53:
 	VMULPD      Y14, Y3, Y3
 	VMULPD      Y13, Y6, Y6
 	VADDPD      Y6, Y3, Y3
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R8*8), X6
 	VINSERTF128 $0x01, (DI)(R10*8), Y6, Y6
 	VMOVUPD     (DI)(R9*8), X15
@@ -4906,7 +4902,7 @@ unless53:
 	IMUL3L      $0x00000002, 8004(SP), R13
 	IMUL3L      $0x00000002, 8008(SP), R14
 	IMUL3L      $0x00000002, 8012(SP), AX
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R12*8), X10
 	VINSERTF128 $0x01, (DI)(R14*8), Y10, Y10
 	VMOVUPD     (DI)(R13*8), X15
@@ -4923,7 +4919,7 @@ unless53:
 	VMULPD      Y14, Y7, Y7
 	VMULPD      Y13, Y6, Y6
 	VADDPD      Y6, Y7, Y7
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R12*8), X6
 	VINSERTF128 $0x01, (DI)(R14*8), Y6, Y6
 	VMOVUPD     (DI)(R13*8), X15
@@ -4946,7 +4942,7 @@ unless53:
 	IMUL3L      $0x00000002, 8164(SP), R9
 	IMUL3L      $0x00000002, 8168(SP), R10
 	IMUL3L      $0x00000002, 8172(SP), R11
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X10
@@ -4961,7 +4957,7 @@ unless53:
 	VMULPD      Y14, Y15, Y15
 	VMULPD      Y13, Y11, Y11
 	VADDPD      Y11, Y15, Y15
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R8*8), X10
 	VINSERTF128 $0x01, (DI)(R10*8), Y10, Y10
 	VMOVUPD     (DI)(R9*8), X11
@@ -5267,7 +5263,7 @@ join2206:
 	IMUL3L      $0x00000002, 8452(SP), R13
 	IMUL3L      $0x00000002, 8456(SP), R14
 	IMUL3L      $0x00000002, 8460(SP), AX
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R12*8), X7
 	VINSERTF128 $0x01, (DI)(R14*8), Y7, Y7
 	VMOVUPD     (DI)(R13*8), X9
@@ -5276,7 +5272,7 @@ join2206:
 	VUNPCKHPD   Y9, Y7, Y11
 	VSUBPD      1056(SP), Y10, Y10
 	VSUBPD      1088(SP), Y11, Y11
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R12*8), X7
 	VINSERTF128 $0x01, (DI)(R14*8), Y7, Y7
 	VMOVUPD     (DI)(R13*8), X9
@@ -5290,7 +5286,7 @@ join2206:
 	IMUL3L      $0x00000002, 8484(SP), R9
 	IMUL3L      $0x00000002, 8488(SP), R10
 	IMUL3L      $0x00000002, 8492(SP), R11
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R8*8), X7
 	VINSERTF128 $0x01, (DI)(R10*8), Y7, Y7
 	VMOVUPD     (DI)(R9*8), X9
@@ -5327,7 +5323,7 @@ join2206:
 	VMULPD      1024(SP), Y4, Y4
 	VMULPD      992(SP), Y2, Y2
 	VADDPD      Y2, Y4, Y4
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R12*8), X2
 	VINSERTF128 $0x01, (DI)(R14*8), Y2, Y2
 	VMOVUPD     (DI)(R13*8), X9
@@ -5349,7 +5345,7 @@ join2206:
 	IMUL3L      $0x00000002, 8676(SP), R9
 	IMUL3L      $0x00000002, 8680(SP), R10
 	IMUL3L      $0x00000002, 8684(SP), R11
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R8*8), X7
 	VINSERTF128 $0x01, (DI)(R10*8), Y7, Y7
 	VMOVUPD     (DI)(R9*8), X9
@@ -5692,7 +5688,7 @@ join2206:
 	VUNPCKHPD   Y5, Y3, Y7
 	VSUBPD      1056(SP), Y6, Y6
 	VSUBPD      1088(SP), Y7, Y7
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R12*8), X3
 	VINSERTF128 $0x01, (DI)(R14*8), Y3, Y3
 	VMOVUPD     (DI)(R13*8), X5
@@ -5706,7 +5702,7 @@ join2206:
 	IMUL3L      $0x00000002, 9764(SP), R9
 	IMUL3L      $0x00000002, 9768(SP), R10
 	IMUL3L      $0x00000002, 9772(SP), R11
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R8*8), X3
 	VINSERTF128 $0x01, (DI)(R10*8), Y3, Y3
 	VMOVUPD     (DI)(R9*8), X5
@@ -5741,7 +5737,7 @@ join2206:
 	VMULPD      1024(SP), Y15, Y15
 	VMULPD      992(SP), Y0, Y0
 	VADDPD      Y0, Y15, Y15
-	MOVQ        816(BX), DI
+	MOVQ        856(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X13
@@ -5762,7 +5758,7 @@ join2206:
 	IMUL3L      $0x00000002, 9860(SP), R9
 	IMUL3L      $0x00000002, 9864(SP), R10
 	IMUL3L      $0x00000002, 9868(SP), R11
-	MOVQ        792(BX), DI
+	MOVQ        832(BX), DI
 	VMOVUPD     (DI)(R8*8), X3
 	VINSERTF128 $0x01, (DI)(R10*8), Y3, Y3
 	VMOVUPD     (DI)(R9*8), X13
@@ -6106,7 +6102,7 @@ unless2903:
 	IMUL3L       $0x00000010, 36(DX), R13
 	IMUL3L       $0x00000010, 40(DX), R14
 	IMUL3L       $0x00000010, 44(DX), AX
-	MOVQ         840(BX), DI
+	MOVQ         880(BX), DI
 	VMOVSD       104(DI)(R12*8), X0
 	VMOVHPD      104(DI)(R14*8), X0, X0
 	VCVTDQ2PD    X0, Y0
@@ -6126,7 +6122,7 @@ unless2903:
 	IMUL3L       $0x00000003, 36(DX), R9
 	IMUL3L       $0x00000003, 40(DX), R10
 	IMUL3L       $0x00000003, 44(DX), R11
-	MOVQ         936(BX), DI
+	MOVQ         976(BX), DI
 	VMOVSD       (DI)(R8*8), X0
 	VMOVHPD      (DI)(R10*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -6166,7 +6162,7 @@ unless2903:
 	VANDPD       Y0, Y3, Y3
 	VBLENDVPD    Y4, Y6, Y3, Y4
 	VANDPD       Y4, Y2, Y2
-	MOVQ         840(BX), DI
+	MOVQ         880(BX), DI
 	VUNPCKLPD    Y8, Y5, Y0
 	VCVTTPD2DQY  Y0, X0
 	VMOVLPD      X0, 96(DI)(R12*8)
@@ -6175,7 +6171,7 @@ unless2903:
 	VCVTTPD2DQY  Y0, X0
 	VMOVLPD      X0, 96(DI)(R13*8)
 	VMOVHPD      X0, 96(DI)(AX*8)
-	MOVQ         936(BX), DI
+	MOVQ         976(BX), DI
 	VUNPCKLPD    Y2, Y7, Y0
 	VCVTPD2PSY   Y0, X0
 	VMOVLPD      X0, (DI)(R8*8)
@@ -6207,7 +6203,7 @@ unless2903:
 	VMOVHPD      X1, 8(DI)(R11*8)
 	VMOVUPD      416(SP), Y0
 	VMOVUPD      512(SP), Y1
-	MOVQ         840(BX), DI
+	MOVQ         880(BX), DI
 	VUNPCKLPD    Y1, Y0, Y2
 	VCVTTPD2DQY  Y2, X2
 	VMOVLPD      X2, 104(DI)(R12*8)
@@ -6311,7 +6307,7 @@ unless2903:
 	IMUL3L       $0x00000008, 36(DX), R9
 	IMUL3L       $0x00000008, 40(DX), R10
 	IMUL3L       $0x00000008, 44(DX), R11
-	MOVQ         888(BX), DI
+	MOVQ         928(BX), DI
 	VUNPCKLPD    Y5, Y15, Y3
 	VMOVUPD      X3, (DI)(R8*8)
 	VEXTRACTF128 $0x01, Y3, (DI)(R10*8)
@@ -6421,7 +6417,7 @@ unless2903:
 	VSUBPD       Y2, Y3, Y2
 	VCMPPD       $0x11, 576(SP), Y2, Y2
 	VCMPPD       $0x11, Y3, Y0, Y4
-	VBROADCASTSD 592(BX), Y5
+	VBROADCASTSD 632(BX), Y5
 	VMULPD       Y5, Y1, Y5
 	VCMPPD       $0x11, Y5, Y3, Y5
 	VANDPD       Y5, Y4, Y4
@@ -6449,6 +6445,10 @@ TEXT ·servoPrepareAssembly(SB), $256-40
 	MOVQ data+16(FP), SI
 
 group:
+	PREFETCHT0 12544(SI)
+	PREFETCHT0 12608(SI)
+	PREFETCHT0 12672(SI)
+	PREFETCHT0 12736(SI)
 	PREFETCHT0 12800(SI)
 	PREFETCHT0 12864(SI)
 	PREFETCHT0 12928(SI)
@@ -6470,14 +6470,10 @@ group:
 	PREFETCHT0 13952(SI)
 	PREFETCHT0 14016(SI)
 	PREFETCHT0 14080(SI)
-	PREFETCHT0 14144(SI)
-	PREFETCHT0 14208(SI)
-	PREFETCHT0 14272(SI)
-	PREFETCHT0 14336(SI)
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       960(BX), DI
+	MOVQ       1000(BX), DI
 	IMUL3L     $0x00000008, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 244(DX), R9
@@ -6486,43 +6482,43 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       1008(BX), DI
-	IMUL3L     $0x00000006, 240(DX), R8
+	MOVQ       1048(BX), DI
+	IMUL3L     $0x00000007, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
-	IMUL3L     $0x00000006, 244(DX), R9
+	IMUL3L     $0x00000007, 244(DX), R9
 	PREFETCHT0 (DI)(R9*8)
-	IMUL3L     $0x00000006, 248(DX), R10
+	IMUL3L     $0x00000007, 248(DX), R10
 	PREFETCHT0 (DI)(R10*8)
-	IMUL3L     $0x00000006, 252(DX), R11
+	IMUL3L     $0x00000007, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       984(BX), DI
-	IMUL3L     $0x00000018, 240(DX), R8
+	MOVQ       1024(BX), DI
+	IMUL3L     $0x00000016, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
 	PREFETCHT0 128(DI)(R8*8)
-	IMUL3L     $0x00000018, 244(DX), R9
+	IMUL3L     $0x00000016, 244(DX), R9
 	PREFETCHT0 (DI)(R9*8)
 	PREFETCHT0 64(DI)(R9*8)
 	PREFETCHT0 128(DI)(R9*8)
-	IMUL3L     $0x00000018, 248(DX), R10
+	IMUL3L     $0x00000016, 248(DX), R10
 	PREFETCHT0 (DI)(R10*8)
 	PREFETCHT0 64(DI)(R10*8)
 	PREFETCHT0 128(DI)(R10*8)
-	IMUL3L     $0x00000018, 252(DX), R11
+	IMUL3L     $0x00000016, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
 	PREFETCHT0 128(DI)(R11*8)
-	MOVQ       1032(BX), DI
-	IMUL3L     $0x0000000d, 240(DX), R8
+	MOVQ       1072(BX), DI
+	IMUL3L     $0x0000000a, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
-	IMUL3L     $0x0000000d, 244(DX), R9
+	IMUL3L     $0x0000000a, 244(DX), R9
 	PREFETCHT0 (DI)(R9*8)
 	PREFETCHT0 64(DI)(R9*8)
-	IMUL3L     $0x0000000d, 248(DX), R10
+	IMUL3L     $0x0000000a, 248(DX), R10
 	PREFETCHT0 (DI)(R10*8)
 	PREFETCHT0 64(DI)(R10*8)
-	IMUL3L     $0x0000000d, 252(DX), R11
+	IMUL3L     $0x0000000a, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
 
@@ -6531,7 +6527,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         960(BX), DI
+	MOVQ         1000(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -6565,112 +6561,172 @@ prefetched:
 	VMOVUPD      Y0, 224(SI)
 	VMOVUPD      Y0, 256(SI)
 	VMOVUPD      Y0, 288(SI)
-	IMUL3L       $0x00000006, 32(DX), R8
-	IMUL3L       $0x00000006, 36(DX), R9
-	IMUL3L       $0x00000006, 40(DX), R10
-	IMUL3L       $0x00000006, 44(DX), R11
-	MOVQ         1008(BX), DI
+	IMUL3L       $0x00000007, 32(DX), R8
+	IMUL3L       $0x00000007, 36(DX), R9
+	IMUL3L       $0x00000007, 40(DX), R10
+	IMUL3L       $0x00000007, 44(DX), R11
+	MOVQ         1048(BX), DI
 	VMOVUPD      (DI)(R8*8), X1
 	VINSERTF128  $0x01, (DI)(R10*8), Y1, Y1
 	VMOVUPD      (DI)(R9*8), X8
 	VINSERTF128  $0x01, (DI)(R11*8), Y8, Y8
 	VUNPCKLPD    Y8, Y1, Y9
 	VUNPCKHPD    Y8, Y1, Y10
-	VBROADCASTSD 456(BX), Y1
+	VBROADCASTSD 480(BX), Y1
 	VMULPD       Y1, Y9, Y9
 	VMULPD       Y1, Y10, Y10
 	VMOVUPD      Y9, 320(SI)
 	VMOVUPD      Y10, 352(SI)
-	IMUL3L       $0x00000018, 32(DX), R12
-	IMUL3L       $0x00000018, 36(DX), R13
-	IMUL3L       $0x00000018, 40(DX), R14
-	IMUL3L       $0x00000018, 44(DX), AX
-	MOVQ         984(BX), DI
-	VMOVUPD      (DI)(R12*8), X1
-	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
-	VMOVUPD      (DI)(R13*8), X8
-	VINSERTF128  $0x01, (DI)(AX*8), Y8, Y8
-	VUNPCKLPD    Y8, Y1, Y9
-	VUNPCKHPD    Y8, Y1, Y10
+	IMUL3L       $0x00000016, 32(DX), R12
+	IMUL3L       $0x00000016, 36(DX), R13
+	IMUL3L       $0x00000016, 40(DX), R14
+	IMUL3L       $0x00000016, 44(DX), AX
+	MOVQ         1024(BX), DI
+	VMOVSD       (DI)(R12*8), X1
+	VMOVHPD      (DI)(R13*8), X1, X1
+	VMOVSD       (DI)(R14*8), X8
+	VMOVHPD      (DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VBROADCASTSD 568(BX), Y1
+	VMINPD       Y1, Y9, Y9
+	VMULPD       Y9, Y9, Y1
+	VBROADCASTSD 448(BX), Y8
+	VMULPD       Y8, Y1, Y1
+	VMOVSD       8(DI)(R12*8), X10
+	VMOVHPD      8(DI)(R13*8), X10, X10
+	VMOVSD       8(DI)(R14*8), X11
+	VMOVHPD      8(DI)(AX*8), X11, X11
+	VINSERTF128  $0x01, X11, Y10, Y12
+	VMULPD       Y9, Y12, Y12
+	VMULPD       constants<>+640(SB), Y12, Y12
+	VADDPD       Y1, Y12, Y12
+	VMULPD       Y8, Y12, Y12
+	VADDPD       constants<>+0(SB), Y12, Y8
+	VMOVUPD      constants<>+0(SB), Y9
+	VDIVPD       Y8, Y9, Y9
 	VMOVUPD      Y9, 384(SI)
-	VMOVUPD      Y10, 416(SI)
-	VMOVUPD      16(DI)(R12*8), X1
-	VINSERTF128  $0x01, 16(DI)(R14*8), Y1, Y1
-	VMOVUPD      16(DI)(R13*8), X8
-	VINSERTF128  $0x01, 16(DI)(AX*8), Y8, Y8
-	VUNPCKLPD    Y8, Y1, Y9
-	VUNPCKHPD    Y8, Y1, Y10
-	VMOVUPD      Y9, 448(SI)
-	VMOVUPD      Y10, 480(SI)
-	VMOVUPD      32(DI)(R12*8), X1
-	VINSERTF128  $0x01, 32(DI)(R14*8), Y1, Y1
-	VMOVUPD      32(DI)(R13*8), X8
-	VINSERTF128  $0x01, 32(DI)(AX*8), Y8, Y8
-	VUNPCKLPD    Y8, Y1, Y9
-	VUNPCKHPD    Y8, Y1, Y10
+	VMULPD       Y9, Y1, Y1
+	VMOVUPD      Y1, 416(SI)
+	VMULPD       Y9, Y12, Y12
+	VMOVUPD      Y12, 448(SI)
+	VMOVSD       16(DI)(R12*8), X1
+	VMOVHPD      16(DI)(R13*8), X1, X1
+	VMOVSD       16(DI)(R14*8), X8
+	VMOVHPD      16(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VMOVUPD      Y9, 480(SI)
+	VMOVSD       24(DI)(R12*8), X1
+	VMOVHPD      24(DI)(R13*8), X1, X1
+	VMOVSD       24(DI)(R14*8), X8
+	VMOVHPD      24(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VBROADCASTSD 448(BX), Y1
+	VMULPD       Y1, Y9, Y9
 	VMOVUPD      Y9, 512(SI)
-	VMOVUPD      Y10, 544(SI)
-	VMOVUPD      88(DI)(R12*8), X1
-	VINSERTF128  $0x01, 88(DI)(R14*8), Y1, Y1
-	VMOVUPD      88(DI)(R13*8), X8
-	VINSERTF128  $0x01, 88(DI)(AX*8), Y8, Y8
-	VUNPCKLPD    Y8, Y1, Y9
-	VUNPCKHPD    Y8, Y1, Y10
+	VMOVSD       32(DI)(R12*8), X1
+	VMOVHPD      32(DI)(R13*8), X1, X1
+	VMOVSD       32(DI)(R14*8), X8
+	VMOVHPD      32(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VBROADCASTSD 448(BX), Y1
+	VMULPD       Y1, Y9, Y9
+	VMOVUPD      Y9, 544(SI)
+	VMOVSD       80(DI)(R12*8), X1
+	VMOVHPD      80(DI)(R13*8), X1, X1
+	VMOVSD       80(DI)(R14*8), X8
+	VMOVHPD      80(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VBROADCASTSD 568(BX), Y1
+	VMINPD       Y1, Y9, Y9
+	VMULPD       Y9, Y9, Y1
+	VBROADCASTSD 448(BX), Y8
+	VMULPD       Y8, Y1, Y1
+	VMOVSD       88(DI)(R12*8), X10
+	VMOVHPD      88(DI)(R13*8), X10, X10
+	VMOVSD       88(DI)(R14*8), X11
+	VMOVHPD      88(DI)(AX*8), X11, X11
+	VINSERTF128  $0x01, X11, Y10, Y12
+	VMULPD       Y9, Y12, Y12
+	VMULPD       constants<>+640(SB), Y12, Y12
+	VADDPD       Y1, Y12, Y12
+	VMULPD       Y8, Y12, Y12
+	VADDPD       constants<>+0(SB), Y12, Y8
+	VMOVUPD      constants<>+0(SB), Y9
+	VDIVPD       Y8, Y9, Y9
 	VMOVUPD      Y9, 576(SI)
-	VMOVUPD      Y10, 608(SI)
-	VMOVUPD      104(DI)(R12*8), X1
-	VINSERTF128  $0x01, 104(DI)(R14*8), Y1, Y1
-	VMOVUPD      104(DI)(R13*8), X8
-	VINSERTF128  $0x01, 104(DI)(AX*8), Y8, Y8
-	VUNPCKLPD    Y8, Y1, Y9
-	VUNPCKHPD    Y8, Y1, Y10
-	VMOVUPD      Y9, 640(SI)
-	VMOVUPD      Y10, 672(SI)
-	VMOVUPD      120(DI)(R12*8), X1
-	VINSERTF128  $0x01, 120(DI)(R14*8), Y1, Y1
-	VMOVUPD      120(DI)(R13*8), X8
-	VINSERTF128  $0x01, 120(DI)(AX*8), Y8, Y8
-	VUNPCKLPD    Y8, Y1, Y9
-	VUNPCKHPD    Y8, Y1, Y10
+	VMULPD       Y9, Y1, Y1
+	VMOVUPD      Y1, 608(SI)
+	VMULPD       Y9, Y12, Y12
+	VMOVUPD      Y12, 640(SI)
+	VMOVSD       96(DI)(R12*8), X1
+	VMOVHPD      96(DI)(R13*8), X1, X1
+	VMOVSD       96(DI)(R14*8), X8
+	VMOVHPD      96(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VMOVUPD      Y9, 672(SI)
+	VMOVSD       104(DI)(R12*8), X1
+	VMOVHPD      104(DI)(R13*8), X1, X1
+	VMOVSD       104(DI)(R14*8), X8
+	VMOVHPD      104(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VBROADCASTSD 448(BX), Y1
+	VMULPD       Y1, Y9, Y9
 	VMOVUPD      Y9, 704(SI)
-	VMOVUPD      Y10, 736(SI)
-	VMOVUPD      136(DI)(R12*8), X1
-	VINSERTF128  $0x01, 136(DI)(R14*8), Y1, Y1
-	VMOVUPD      136(DI)(R13*8), X8
-	VINSERTF128  $0x01, 136(DI)(AX*8), Y8, Y8
-	VUNPCKLPD    Y8, Y1, Y9
-	VUNPCKHPD    Y8, Y1, Y10
+	VMOVSD       112(DI)(R12*8), X1
+	VMOVHPD      112(DI)(R13*8), X1, X1
+	VMOVSD       112(DI)(R14*8), X8
+	VMOVHPD      112(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VBROADCASTSD 448(BX), Y1
+	VMULPD       Y1, Y9, Y9
+	VMOVUPD      Y9, 736(SI)
+	VMOVSD       120(DI)(R12*8), X1
+	VMOVHPD      120(DI)(R13*8), X1, X1
+	VMOVSD       120(DI)(R14*8), X8
+	VMOVHPD      120(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
 	VMOVUPD      Y9, 768(SI)
-	VMOVUPD      Y10, 800(SI)
-	VMOVUPD      152(DI)(R12*8), X1
-	VINSERTF128  $0x01, 152(DI)(R14*8), Y1, Y1
-	VMOVUPD      152(DI)(R13*8), X8
-	VINSERTF128  $0x01, 152(DI)(AX*8), Y8, Y8
-	VUNPCKLPD    Y8, Y1, Y9
-	VUNPCKHPD    Y8, Y1, Y10
+	VMOVSD       136(DI)(R12*8), X1
+	VMOVHPD      136(DI)(R13*8), X1, X1
+	VMOVSD       136(DI)(R14*8), X8
+	VMOVHPD      136(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VMOVUPD      Y9, 800(SI)
+	VMOVSD       144(DI)(R12*8), X1
+	VMOVHPD      144(DI)(R13*8), X1, X1
+	VMOVSD       144(DI)(R14*8), X8
+	VMOVHPD      144(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
 	VMOVUPD      Y9, 832(SI)
-	VMOVUPD      Y10, 864(SI)
-	VMOVUPD      160(DI)(R12*8), X1
-	VINSERTF128  $0x01, 160(DI)(R14*8), Y1, Y1
-	VMOVUPD      160(DI)(R13*8), X8
-	VINSERTF128  $0x01, 160(DI)(AX*8), Y8, Y8
-	VUNPCKHPD    Y8, Y1, Y9
+	VMOVSD       152(DI)(R12*8), X1
+	VMOVHPD      152(DI)(R13*8), X1, X1
+	VMOVSD       152(DI)(R14*8), X8
+	VMOVHPD      152(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VMOVUPD      Y9, 864(SI)
+	VMOVSD       128(DI)(R12*8), X1
+	VMOVHPD      128(DI)(R13*8), X1, X1
+	VMOVSD       128(DI)(R14*8), X8
+	VMOVHPD      128(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VBROADCASTSD 448(BX), Y1
+	VMULPD       Y1, Y9, Y9
 	VMOVUPD      Y9, 896(SI)
-	IMUL3L       $0x0000000d, 32(DX), R8
-	IMUL3L       $0x0000000d, 36(DX), R9
-	IMUL3L       $0x0000000d, 40(DX), R10
-	IMUL3L       $0x0000000d, 44(DX), R11
-	MOVQ         1032(BX), DI
+	IMUL3L       $0x0000000a, 32(DX), R8
+	IMUL3L       $0x0000000a, 36(DX), R9
+	IMUL3L       $0x0000000a, 40(DX), R10
+	IMUL3L       $0x0000000a, 44(DX), R11
+	MOVQ         1072(BX), DI
 	VMOVUPD      32(DI)(R8*8), X1
 	VINSERTF128  $0x01, 32(DI)(R10*8), Y1, Y1
 	VMOVUPD      32(DI)(R9*8), X8
 	VINSERTF128  $0x01, 32(DI)(R11*8), Y8, Y8
 	VUNPCKLPD    Y8, Y1, Y9
 	VUNPCKHPD    Y8, Y1, Y10
-	VBROADCASTSD 456(BX), Y1
+	VBROADCASTSD 480(BX), Y1
 	VMULPD       Y1, Y9, Y9
 	VMOVUPD      Y9, 928(SI)
-	VBROADCASTSD 456(BX), Y1
+	VBROADCASTSD 480(BX), Y1
 	VMULPD       Y1, Y10, Y10
 	VMOVUPD      Y10, 960(SI)
 	VMOVUPD      48(DI)(R8*8), X1
@@ -6679,46 +6735,46 @@ prefetched:
 	VINSERTF128  $0x01, 48(DI)(R11*8), Y8, Y8
 	VUNPCKLPD    Y8, Y1, Y9
 	VUNPCKHPD    Y8, Y1, Y10
-	VBROADCASTSD 456(BX), Y1
+	VBROADCASTSD 480(BX), Y1
 	VMULPD       Y1, Y9, Y9
 	VMOVUPD      Y9, 992(SI)
-	VBROADCASTSD 456(BX), Y1
+	VBROADCASTSD 480(BX), Y1
 	VMULPD       Y1, Y10, Y10
 	VMOVUPD      Y10, 1024(SI)
-	MOVQ         984(BX), DI
-	VMOVUPD      48(DI)(R12*8), X1
-	VINSERTF128  $0x01, 48(DI)(R14*8), Y1, Y1
-	VMOVUPD      48(DI)(R13*8), X8
-	VINSERTF128  $0x01, 48(DI)(AX*8), Y8, Y8
-	VUNPCKLPD    Y8, Y1, Y9
-	VUNPCKHPD    Y8, Y1, Y10
+	MOVQ         1024(BX), DI
+	VMOVSD       48(DI)(R12*8), X1
+	VMOVHPD      48(DI)(R13*8), X1, X1
+	VMOVSD       48(DI)(R14*8), X8
+	VMOVHPD      48(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VBROADCASTSD 448(BX), Y1
+	VMULPD       Y1, Y9, Y9
 	VMOVUPD      Y9, 1056(SI)
-	VMOVUPD      Y10, 1088(SI)
-	VMOVUPD      176(DI)(R12*8), X1
-	VINSERTF128  $0x01, 176(DI)(R14*8), Y1, Y1
-	VMOVUPD      176(DI)(R13*8), X8
-	VINSERTF128  $0x01, 176(DI)(AX*8), Y8, Y8
+	VMOVUPD      160(DI)(R12*8), X1
+	VINSERTF128  $0x01, 160(DI)(R14*8), Y1, Y1
+	VMOVUPD      160(DI)(R13*8), X8
+	VINSERTF128  $0x01, 160(DI)(AX*8), Y8, Y8
 	VUNPCKLPD    Y8, Y1, Y9
 	VUNPCKHPD    Y8, Y1, Y10
-	VMOVUPD      Y9, 1120(SI)
-	VMOVUPD      Y10, 1152(SI)
-	MOVQ         1032(BX), DI
+	VMOVUPD      Y9, 1088(SI)
+	VMOVUPD      Y10, 1120(SI)
+	MOVQ         1072(BX), DI
 	VMOVUPD      64(DI)(R8*8), X1
 	VINSERTF128  $0x01, 64(DI)(R10*8), Y1, Y1
 	VMOVUPD      64(DI)(R9*8), X8
 	VINSERTF128  $0x01, 64(DI)(R11*8), Y8, Y8
 	VUNPCKLPD    Y8, Y1, Y9
 	VUNPCKHPD    Y8, Y1, Y10
-	VBROADCASTSD 456(BX), Y1
+	VBROADCASTSD 480(BX), Y1
 	VMULPD       Y1, Y9, Y9
 	VMULPD       Y1, Y10, Y10
-	VMOVUPD      Y9, 1184(SI)
-	VMOVUPD      Y10, 1216(SI)
+	VMOVUPD      Y9, 1152(SI)
+	VMOVUPD      Y10, 1184(SI)
 	IMUL3L       $0x00000008, (DX), R12
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      (DI)(R12*8), X1
 	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD      (DI)(R13*8), X8
@@ -6761,8 +6817,8 @@ prefetched:
 	VMOVUPD      Y12, 64(SP)
 	VUNPCKHPD    Y8, Y1, Y12
 	VADDPD       Y13, Y14, Y1
-	VMOVUPD      Y6, 1248(SI)
-	VMOVUPD      Y7, 1280(SI)
+	VMOVUPD      Y6, 1216(SI)
+	VMOVUPD      Y7, 1248(SI)
 	VMULPD       Y15, Y2, Y6
 	VMULPD       Y15, Y3, Y7
 	VMULPD       Y12, Y4, Y8
@@ -6793,34 +6849,34 @@ prefetched:
 	VDIVPD       Y9, Y0, Y0
 	VADDPD       Y13, Y1, Y13
 	VMULPD       Y0, Y13, Y13
-	VMOVUPD      Y13, 1312(SI)
+	VMOVUPD      Y13, 1280(SI)
 	VADDPD       Y10, Y1, Y1
 	VMULPD       Y0, Y1, Y1
-	VMOVUPD      Y1, 1344(SI)
+	VMOVUPD      Y1, 1312(SI)
 	VMULPD       Y3, Y6, Y3
 	VMULPD       Y5, Y8, Y5
 	VADDPD       Y5, Y3, Y3
 	VMULPD       Y0, Y3, Y3
-	VMOVUPD      Y3, 1376(SI)
+	VMOVUPD      Y3, 1344(SI)
 	VADDPD       Y8, Y6, Y6
 	VADDPD       Y11, Y7, Y7
 	VMOVUPD      constants<>+32(SB), Y0
 	VSUBPD       Y7, Y0, Y0
-	VMULPD       1312(SI), Y0, Y1
-	VMULPD       1376(SI), Y6, Y2
-	VADDPD       Y2, Y1, Y1
+	VMULPD       1280(SI), Y0, Y1
 	VMULPD       1344(SI), Y6, Y2
-	VMULPD       1376(SI), Y0, Y3
+	VADDPD       Y2, Y1, Y1
+	VMULPD       1312(SI), Y6, Y2
+	VMULPD       1344(SI), Y0, Y3
 	VADDPD       Y3, Y2, Y2
 	VMULPD       480(SI), Y1, Y1
 	VMULPD       480(SI), Y2, Y2
-	VMOVUPD      Y1, 1408(SI)
-	VMOVUPD      Y2, 1440(SI)
-	IMUL3L       $0x00000006, 32(DX), R12
-	IMUL3L       $0x00000006, 36(DX), R13
-	IMUL3L       $0x00000006, 40(DX), R14
-	IMUL3L       $0x00000006, 44(DX), AX
-	MOVQ         1008(BX), DI
+	VMOVUPD      Y1, 1376(SI)
+	VMOVUPD      Y2, 1408(SI)
+	IMUL3L       $0x00000007, 32(DX), R12
+	IMUL3L       $0x00000007, 36(DX), R13
+	IMUL3L       $0x00000007, 40(DX), R14
+	IMUL3L       $0x00000007, 44(DX), AX
+	MOVQ         1048(BX), DI
 	VMOVUPD      32(DI)(R12*8), X3
 	VINSERTF128  $0x01, 32(DI)(R14*8), Y3, Y3
 	VMOVUPD      32(DI)(R13*8), X4
@@ -6836,17 +6892,17 @@ prefetched:
 	VSUBPD       Y1, Y3, Y1
 	VMULPD       constants<>+1184(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
-	VMOVUPD      Y5, 1472(SI)
-	VMOVUPD      Y1, 1536(SI)
+	VMOVUPD      Y5, 1440(SI)
+	VMOVUPD      Y1, 1504(SI)
 	VMOVUPD      constants<>+32(SB), Y0
 	VCMPPD       $0x11, Y1, Y0, Y0
 	VMOVUPD      constants<>+0(SB), Y2
 	VDIVPD       Y1, Y2, Y2
 	VANDPD       Y2, Y0, Y0
-	VMOVUPD      Y0, 1504(SI)
-	VMOVUPD      1184(SI), Y0
+	VMOVUPD      Y0, 1472(SI)
+	VMOVUPD      1152(SI), Y0
 	VADDPD       320(SI), Y0, Y0
-	VMOVUPD      1216(SI), Y1
+	VMOVUPD      1184(SI), Y1
 	VADDPD       352(SI), Y1, Y1
 	VMOVUPD      960(SI), Y2
 	VADDPD       928(SI), Y2, Y2
@@ -6862,7 +6918,7 @@ prefetched:
 	VADDPD       Y2, Y3, Y3
 	VADDPD       Y2, Y4, Y4
 	VMOVUPD      constants<>+32(SB), Y2
-	VMOVUPD      Y2, 1568(SI)
+	VMOVUPD      Y2, 1536(SI)
 	VMULPD       224(SP), Y0, Y2
 	VMULPD       224(SP), Y1, Y5
 	VMOVUPD      192(SP), Y6
@@ -6882,7 +6938,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R9
 	IMUL3L       $0x00000008, 8(DX), R10
 	IMUL3L       $0x00000008, 12(DX), R11
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VUNPCKLPD    Y2, Y6, Y3
 	VMOVUPD      X3, (DI)(R8*8)
 	VEXTRACTF128 $0x01, Y3, (DI)(R10*8)
@@ -6914,7 +6970,7 @@ prefetched:
 	VMOVUPD      X1, 16(DI)(R13*8)
 	VEXTRACTF128 $0x01, Y1, 16(DI)(AX*8)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x00000640, SI
+	ADDQ         $0x00000620, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -6929,6 +6985,10 @@ TEXT ·servoSolveAssembly(SB), $128-40
 	MOVQ data+16(FP), SI
 
 group:
+	PREFETCHT0   12544(SI)
+	PREFETCHT0   12608(SI)
+	PREFETCHT0   12672(SI)
+	PREFETCHT0   12736(SI)
 	PREFETCHT0   12800(SI)
 	PREFETCHT0   12864(SI)
 	PREFETCHT0   12928(SI)
@@ -6950,16 +7010,12 @@ group:
 	PREFETCHT0   13952(SI)
 	PREFETCHT0   14016(SI)
 	PREFETCHT0   14080(SI)
-	PREFETCHT0   14144(SI)
-	PREFETCHT0   14208(SI)
-	PREFETCHT0   14272(SI)
-	PREFETCHT0   14336(SI)
 	PREFETCHT0   832(DX)
 	IMUL3L       $0x00000008, (DX), R12
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -7008,11 +7064,11 @@ group:
 	VSUBPD       Y1, Y13, Y13
 	VSUBPD       Y13, Y14, Y14
 	VADDPD       Y12, Y15, Y15
-	VMULPD       416(SI), Y14, Y14
-	VMULPD       416(SI), Y15, Y15
-	VMOVUPD      384(SI), Y0
-	VMULPD       1248(SI), Y0, Y1
-	VMULPD       1280(SI), Y0, Y0
+	VMULPD       448(SI), Y14, Y14
+	VMULPD       448(SI), Y15, Y15
+	VMOVUPD      416(SI), Y0
+	VMULPD       1216(SI), Y0, Y1
+	VMULPD       1248(SI), Y0, Y0
 	VADDPD       Y1, Y14, Y14
 	VADDPD       Y0, Y15, Y15
 	VMOVUPD      960(SI), Y0
@@ -7020,23 +7076,23 @@ group:
 	VMOVUPD      992(SI), Y1
 	VSUBPD       1024(SI), Y1, Y1
 	VADDPD       Y1, Y0, Y0
-	VMULPD       1408(SI), Y0, Y1
-	VMULPD       1440(SI), Y0, Y0
+	VMULPD       1376(SI), Y0, Y1
+	VMULPD       1408(SI), Y0, Y0
 	VADDPD       320(SI), Y1, Y1
 	VADDPD       352(SI), Y0, Y0
-	VMULPD       448(SI), Y1, Y1
-	VMULPD       448(SI), Y0, Y0
+	VMULPD       384(SI), Y1, Y1
+	VMULPD       384(SI), Y0, Y0
 	VMOVUPD      320(SI), Y12
 	VSUBPD       Y1, Y12, Y1
 	VMOVUPD      352(SI), Y13
 	VSUBPD       Y0, Y13, Y0
 	VMOVUPD      Y8, (SP)
-	VMULPD       1312(SI), Y14, Y8
+	VMULPD       1280(SI), Y14, Y8
 	VMOVUPD      Y11, 32(SP)
-	VMULPD       1376(SI), Y15, Y11
+	VMULPD       1344(SI), Y15, Y11
 	VADDPD       Y11, Y8, Y8
-	VMULPD       1344(SI), Y15, Y15
-	VMULPD       1376(SI), Y14, Y14
+	VMULPD       1312(SI), Y15, Y15
+	VMULPD       1344(SI), Y14, Y14
 	VADDPD       Y14, Y15, Y15
 	VSUBPD       Y8, Y1, Y1
 	VSUBPD       Y15, Y0, Y0
@@ -7081,29 +7137,29 @@ group:
 	VSUBPD       Y1, Y12, Y12
 	VSUBPD       Y12, Y13, Y13
 	VADDPD       Y8, Y14, Y14
-	VSUBPD       1120(SI), Y13, Y13
-	VSUBPD       1152(SI), Y14, Y14
-	VMULPD       1312(SI), Y13, Y0
-	VMULPD       1376(SI), Y14, Y1
+	VSUBPD       1088(SI), Y13, Y13
+	VSUBPD       1120(SI), Y14, Y14
+	VMULPD       1280(SI), Y13, Y0
+	VMULPD       1344(SI), Y14, Y1
 	VADDPD       Y1, Y0, Y0
-	VMULPD       1344(SI), Y14, Y14
-	VMULPD       1376(SI), Y13, Y13
+	VMULPD       1312(SI), Y14, Y14
+	VMULPD       1344(SI), Y13, Y13
 	VADDPD       Y13, Y14, Y14
-	VMOVUPD      1184(SI), Y1
+	VMOVUPD      1152(SI), Y1
 	VSUBPD       Y0, Y1, Y0
-	VMOVUPD      1216(SI), Y8
+	VMOVUPD      1184(SI), Y8
 	VSUBPD       Y14, Y8, Y14
 	VMULPD       Y0, Y0, Y12
 	VMULPD       Y14, Y14, Y13
 	VADDPD       Y13, Y12, Y12
 	VSQRTPD      Y12, Y12
-	VMOVUPD      1088(SI), Y13
+	VMOVUPD      1056(SI), Y13
 	VDIVPD       Y12, Y13, Y13
 	VMINPD       constants<>+0(SB), Y13, Y13
 	VMULPD       Y13, Y0, Y0
 	VMULPD       Y13, Y14, Y14
-	VMOVUPD      Y0, 1184(SI)
-	VMOVUPD      Y14, 1216(SI)
+	VMOVUPD      Y0, 1152(SI)
+	VMOVUPD      Y14, 1184(SI)
 	VSUBPD       Y1, Y0, Y0
 	VSUBPD       Y8, Y14, Y14
 	VMULPD       (SI), Y14, Y1
@@ -7125,13 +7181,13 @@ group:
 	VMULPD       32(SP), Y8, Y8
 	VADDPD       Y8, Y11, Y11
 	VSUBPD       Y6, Y11, Y0
-	VMOVUPD      1472(SI), Y1
-	VSUBPD       896(SI), Y1, Y8
-	VMULPD       608(SI), Y0, Y12
-	VMULPD       576(SI), Y8, Y8
+	VMOVUPD      1440(SI), Y1
+	VSUBPD       864(SI), Y1, Y8
+	VMULPD       640(SI), Y0, Y12
+	VMULPD       608(SI), Y8, Y8
 	VADDPD       Y8, Y12, Y12
-	VMULPD       1504(SI), Y12, Y12
-	VMOVUPD      640(SI), Y8
+	VMULPD       1472(SI), Y12, Y12
+	VMOVUPD      576(SI), Y8
 	VMULPD       928(SI), Y8, Y8
 	VADDPD       Y8, Y12, Y12
 	VMOVUPD      constants<>+32(SB), Y8
@@ -7142,40 +7198,40 @@ group:
 	VMOVUPD      928(SI), Y12
 	VMOVUPD      Y8, 928(SI)
 	VSUBPD       Y12, Y8, Y8
-	VMULPD       1536(SI), Y8, Y12
+	VMULPD       1504(SI), Y8, Y12
 	VADDPD       Y12, Y0, Y0
 	VSUBPD       768(SI), Y0, Y12
-	VMULPD       1504(SI), Y12, Y12
+	VMULPD       1472(SI), Y12, Y12
 	VMOVUPD      960(SI), Y13
 	VSUBPD       Y12, Y13, Y12
-	VMINPD       800(SI), Y12, Y12
+	VMINPD       896(SI), Y12, Y12
 	VMOVUPD      constants<>+32(SB), Y14
-	VSUBPD       800(SI), Y14, Y14
+	VSUBPD       896(SI), Y14, Y14
 	VMAXPD       Y14, Y12, Y12
 	VMOVUPD      Y12, 960(SI)
 	VSUBPD       Y13, Y12, Y12
 	VADDPD       Y12, Y8, Y8
-	VMULPD       1536(SI), Y12, Y12
+	VMULPD       1504(SI), Y12, Y12
 	VADDPD       Y12, Y0, Y0
-	VSUBPD       832(SI), Y1, Y12
+	VSUBPD       800(SI), Y1, Y12
 	VMAXPD       constants<>+32(SB), Y12, Y13
-	VBROADCASTSD 432(BX), Y14
+	VBROADCASTSD 456(BX), Y14
 	VMULPD       Y14, Y13, Y13
 	VADDPD       Y0, Y13, Y13
-	VMULPD       1504(SI), Y13, Y13
+	VMULPD       1472(SI), Y13, Y13
 	VMOVUPD      992(SI), Y14
 	VSUBPD       Y13, Y14, Y13
 	VMOVUPD      constants<>+32(SB), Y15
 	VCMPPD       $0x11, Y12, Y15, Y15
 	VMOVUPD      Y11, 64(SP)
-	VBROADCASTSD 520(BX), Y11
+	VBROADCASTSD 552(BX), Y11
 	VMULPD       Y11, Y0, Y11
 	VMOVUPD      Y6, 96(SP)
-	VBROADCASTSD 512(BX), Y6
+	VBROADCASTSD 544(BX), Y6
 	VMULPD       Y6, Y12, Y12
 	VADDPD       Y12, Y11, Y11
-	VMULPD       1504(SI), Y11, Y11
-	VBROADCASTSD 528(BX), Y6
+	VMULPD       1472(SI), Y11, Y11
+	VBROADCASTSD 560(BX), Y6
 	VMULPD       Y6, Y14, Y6
 	VADDPD       Y6, Y11, Y11
 	VMOVUPD      constants<>+32(SB), Y6
@@ -7183,34 +7239,34 @@ group:
 	VADDPD       Y6, Y14, Y6
 	VBLENDVPD    Y15, Y13, Y6, Y15
 	VMOVUPD      constants<>+32(SB), Y6
-	VCMPPD       $0x11, 1504(SI), Y6, Y6
+	VCMPPD       $0x11, 1472(SI), Y6, Y6
 	VMAXPD       constants<>+32(SB), Y15, Y15
 	VANDPD       Y15, Y6, Y6
 	VMOVUPD      Y6, 992(SI)
 	VSUBPD       Y14, Y6, Y6
 	VADDPD       Y6, Y8, Y8
-	VMULPD       1536(SI), Y6, Y6
+	VMULPD       1504(SI), Y6, Y6
 	VADDPD       Y6, Y0, Y0
-	VMOVUPD      864(SI), Y6
+	VMOVUPD      832(SI), Y6
 	VSUBPD       Y1, Y6, Y6
 	VMOVUPD      constants<>+32(SB), Y1
 	VSUBPD       Y0, Y1, Y1
 	VMAXPD       constants<>+32(SB), Y6, Y0
-	VBROADCASTSD 432(BX), Y11
+	VBROADCASTSD 456(BX), Y11
 	VMULPD       Y11, Y0, Y0
 	VADDPD       Y1, Y0, Y0
-	VMULPD       1504(SI), Y0, Y0
+	VMULPD       1472(SI), Y0, Y0
 	VMOVUPD      1024(SI), Y11
 	VSUBPD       Y0, Y11, Y0
 	VMOVUPD      constants<>+32(SB), Y12
 	VCMPPD       $0x11, Y6, Y12, Y12
-	VBROADCASTSD 520(BX), Y13
+	VBROADCASTSD 552(BX), Y13
 	VMULPD       Y13, Y1, Y1
-	VBROADCASTSD 512(BX), Y13
+	VBROADCASTSD 544(BX), Y13
 	VMULPD       Y13, Y6, Y6
 	VADDPD       Y6, Y1, Y1
-	VMULPD       1504(SI), Y1, Y1
-	VBROADCASTSD 528(BX), Y6
+	VMULPD       1472(SI), Y1, Y1
+	VBROADCASTSD 560(BX), Y6
 	VMULPD       Y6, Y11, Y6
 	VADDPD       Y6, Y1, Y1
 	VMOVUPD      constants<>+32(SB), Y6
@@ -7218,7 +7274,7 @@ group:
 	VADDPD       Y6, Y11, Y6
 	VBLENDVPD    Y12, Y0, Y6, Y12
 	VMOVUPD      constants<>+32(SB), Y0
-	VCMPPD       $0x11, 1504(SI), Y0, Y0
+	VCMPPD       $0x11, 1472(SI), Y0, Y0
 	VMAXPD       constants<>+32(SB), Y12, Y12
 	VANDPD       Y12, Y0, Y0
 	VMOVUPD      Y0, 1024(SI)
@@ -7228,8 +7284,8 @@ group:
 	VADDPD       Y1, Y8, Y8
 	VMOVUPD      constants<>+32(SB), Y0
 	VSUBPD       Y8, Y0, Y0
-	VMULPD       1408(SI), Y0, Y1
-	VMULPD       1440(SI), Y0, Y0
+	VMULPD       1376(SI), Y0, Y1
+	VMULPD       1408(SI), Y0, Y0
 	VADDPD       320(SI), Y1, Y6
 	VADDPD       352(SI), Y0, Y11
 	VMOVUPD      Y6, 320(SI)
@@ -7280,7 +7336,7 @@ group:
 	VMOVUPD      X0, 16(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y0, 16(DI)(R11*8)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x00000640, SI
+	ADDQ         $0x00000620, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -7295,6 +7351,10 @@ TEXT ·servoRelaxAssembly(SB), $320-40
 	MOVQ data+16(FP), SI
 
 group:
+	PREFETCHT0 12544(SI)
+	PREFETCHT0 12608(SI)
+	PREFETCHT0 12672(SI)
+	PREFETCHT0 12736(SI)
 	PREFETCHT0 12800(SI)
 	PREFETCHT0 12864(SI)
 	PREFETCHT0 12928(SI)
@@ -7316,27 +7376,23 @@ group:
 	PREFETCHT0 13952(SI)
 	PREFETCHT0 14016(SI)
 	PREFETCHT0 14080(SI)
-	PREFETCHT0 14144(SI)
-	PREFETCHT0 14208(SI)
-	PREFETCHT0 14272(SI)
-	PREFETCHT0 14336(SI)
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       1008(BX), DI
-	IMUL3L     $0x00000006, 240(DX), R8
+	MOVQ       1048(BX), DI
+	IMUL3L     $0x00000007, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
-	IMUL3L     $0x00000006, 244(DX), R9
+	IMUL3L     $0x00000007, 244(DX), R9
 	PREFETCHT0 (DI)(R9*8)
-	IMUL3L     $0x00000006, 248(DX), R10
+	IMUL3L     $0x00000007, 248(DX), R10
 	PREFETCHT0 (DI)(R10*8)
-	IMUL3L     $0x00000006, 252(DX), R11
+	IMUL3L     $0x00000007, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
 
 prefetched:
-	VMOVUPD      1184(SI), Y0
+	VMOVUPD      1152(SI), Y0
 	VADDPD       320(SI), Y0, Y0
-	VMOVUPD      1216(SI), Y1
+	VMOVUPD      1184(SI), Y1
 	VADDPD       352(SI), Y1, Y1
 	VMOVUPD      960(SI), Y2
 	VADDPD       928(SI), Y2, Y2
@@ -7355,7 +7411,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X2
@@ -7467,8 +7523,8 @@ prefetched:
 	VADDPD       Y0, Y4, Y4
 	VADDPD       Y8, Y6, Y6
 	VADDPD       Y11, Y9, Y0
-	VMOVUPD      Y4, 1248(SI)
-	VMOVUPD      Y6, 1280(SI)
+	VMOVUPD      Y4, 1216(SI)
+	VMOVUPD      Y6, 1248(SI)
 	VMULPD       Y13, Y5, Y4
 	VMULPD       Y13, Y2, Y6
 	VMULPD       Y15, Y7, Y8
@@ -7498,34 +7554,34 @@ prefetched:
 	VDIVPD       Y9, Y1, Y1
 	VADDPD       Y14, Y0, Y14
 	VMULPD       Y1, Y14, Y14
-	VMOVUPD      Y14, 1312(SI)
+	VMOVUPD      Y14, 1280(SI)
 	VADDPD       Y11, Y0, Y0
 	VMULPD       Y1, Y0, Y0
-	VMOVUPD      Y0, 1344(SI)
+	VMOVUPD      Y0, 1312(SI)
 	VMULPD       Y2, Y4, Y2
 	VMULPD       Y12, Y8, Y12
 	VADDPD       Y12, Y2, Y2
 	VMULPD       Y1, Y2, Y2
-	VMOVUPD      Y2, 1376(SI)
+	VMOVUPD      Y2, 1344(SI)
 	VADDPD       Y8, Y4, Y4
 	VADDPD       Y10, Y6, Y6
 	VMOVUPD      constants<>+32(SB), Y0
 	VSUBPD       Y6, Y0, Y0
-	VMULPD       1312(SI), Y0, Y1
-	VMULPD       1376(SI), Y4, Y2
-	VADDPD       Y2, Y1, Y1
+	VMULPD       1280(SI), Y0, Y1
 	VMULPD       1344(SI), Y4, Y2
-	VMULPD       1376(SI), Y0, Y3
+	VADDPD       Y2, Y1, Y1
+	VMULPD       1312(SI), Y4, Y2
+	VMULPD       1344(SI), Y0, Y3
 	VADDPD       Y3, Y2, Y2
 	VMULPD       480(SI), Y1, Y1
 	VMULPD       480(SI), Y2, Y2
-	VMOVUPD      Y1, 1408(SI)
-	VMOVUPD      Y2, 1440(SI)
-	IMUL3L       $0x00000006, 32(DX), R8
-	IMUL3L       $0x00000006, 36(DX), R9
-	IMUL3L       $0x00000006, 40(DX), R10
-	IMUL3L       $0x00000006, 44(DX), R11
-	MOVQ         1008(BX), DI
+	VMOVUPD      Y1, 1376(SI)
+	VMOVUPD      Y2, 1408(SI)
+	IMUL3L       $0x00000007, 32(DX), R8
+	IMUL3L       $0x00000007, 36(DX), R9
+	IMUL3L       $0x00000007, 40(DX), R10
+	IMUL3L       $0x00000007, 44(DX), R11
+	MOVQ         1048(BX), DI
 	VMOVUPD      32(DI)(R8*8), X3
 	VINSERTF128  $0x01, 32(DI)(R10*8), Y3, Y3
 	VMOVUPD      32(DI)(R9*8), X5
@@ -7541,17 +7597,17 @@ prefetched:
 	VSUBPD       Y1, Y3, Y1
 	VMULPD       constants<>+1184(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
-	VMOVUPD      Y6, 1472(SI)
-	VMOVUPD      Y1, 1536(SI)
+	VMOVUPD      Y6, 1440(SI)
+	VMOVUPD      Y1, 1504(SI)
 	VMOVUPD      constants<>+32(SB), Y0
 	VCMPPD       $0x11, Y1, Y0, Y0
 	VMOVUPD      constants<>+0(SB), Y2
 	VDIVPD       Y1, Y2, Y2
 	VANDPD       Y2, Y0, Y0
-	VMOVUPD      Y0, 1504(SI)
-	VMOVUPD      1184(SI), Y0
+	VMOVUPD      Y0, 1472(SI)
+	VMOVUPD      1152(SI), Y0
 	VADDPD       320(SI), Y0, Y0
-	VMOVUPD      1216(SI), Y1
+	VMOVUPD      1184(SI), Y1
 	VADDPD       352(SI), Y1, Y1
 	VMOVUPD      960(SI), Y2
 	VADDPD       928(SI), Y2, Y2
@@ -7566,7 +7622,7 @@ prefetched:
 	VSUBPD       Y0, Y1, Y1
 	VADDPD       Y2, Y3, Y3
 	VADDPD       Y2, Y1, Y1
-	MOVQ         744(BX), DI
+	MOVQ         784(BX), DI
 	VMOVUPD      16(DI)(R12*8), X0
 	VINSERTF128  $0x01, 16(DI)(R14*8), Y0, Y0
 	VMOVUPD      16(DI)(R13*8), X2
@@ -7615,29 +7671,29 @@ prefetched:
 	VSUBPD       Y2, Y5, Y5
 	VSUBPD       Y5, Y7, Y7
 	VADDPD       Y4, Y9, Y9
-	VSUBPD       1120(SI), Y7, Y7
-	VSUBPD       1152(SI), Y9, Y9
-	VMULPD       1312(SI), Y7, Y1
-	VMULPD       1376(SI), Y9, Y2
+	VSUBPD       1088(SI), Y7, Y7
+	VSUBPD       1120(SI), Y9, Y9
+	VMULPD       1280(SI), Y7, Y1
+	VMULPD       1344(SI), Y9, Y2
 	VADDPD       Y2, Y1, Y1
-	VMULPD       1344(SI), Y9, Y9
-	VMULPD       1376(SI), Y7, Y7
+	VMULPD       1312(SI), Y9, Y9
+	VMULPD       1344(SI), Y7, Y7
 	VADDPD       Y7, Y9, Y9
-	VMOVUPD      1184(SI), Y2
+	VMOVUPD      1152(SI), Y2
 	VSUBPD       Y1, Y2, Y1
-	VMOVUPD      1216(SI), Y4
+	VMOVUPD      1184(SI), Y4
 	VSUBPD       Y9, Y4, Y9
 	VMULPD       Y1, Y1, Y5
 	VMULPD       Y9, Y9, Y7
 	VADDPD       Y7, Y5, Y5
 	VSQRTPD      Y5, Y5
-	VMOVUPD      1088(SI), Y7
+	VMOVUPD      1056(SI), Y7
 	VDIVPD       Y5, Y7, Y7
 	VMINPD       constants<>+0(SB), Y7, Y7
 	VMULPD       Y7, Y1, Y1
 	VMULPD       Y7, Y9, Y9
-	VMOVUPD      Y1, 1184(SI)
-	VMOVUPD      Y9, 1216(SI)
+	VMOVUPD      Y1, 1152(SI)
+	VMOVUPD      Y9, 1184(SI)
 	VSUBPD       Y2, Y1, Y1
 	VSUBPD       Y4, Y9, Y9
 	VMULPD       (SI), Y9, Y2
@@ -7661,58 +7717,58 @@ prefetched:
 	VMULPD       Y15, Y4, Y4
 	VADDPD       Y4, Y3, Y3
 	VSUBPD       Y0, Y3, Y1
-	VMULPD       1504(SI), Y1, Y2
+	VMULPD       1472(SI), Y1, Y2
 	VMULPD       672(SI), Y2, Y2
 	VMOVUPD      928(SI), Y4
 	VSUBPD       Y2, Y4, Y2
 	VMOVUPD      Y2, 928(SI)
 	VSUBPD       Y4, Y2, Y2
-	VMULPD       1536(SI), Y2, Y4
+	VMULPD       1504(SI), Y2, Y4
 	VADDPD       Y4, Y1, Y1
 	VSUBPD       768(SI), Y1, Y4
-	VMULPD       1504(SI), Y4, Y4
+	VMULPD       1472(SI), Y4, Y4
 	VMOVUPD      960(SI), Y7
 	VSUBPD       Y4, Y7, Y4
-	VMINPD       800(SI), Y4, Y4
+	VMINPD       896(SI), Y4, Y4
 	VMOVUPD      constants<>+32(SB), Y9
-	VSUBPD       800(SI), Y9, Y9
+	VSUBPD       896(SI), Y9, Y9
 	VMAXPD       Y9, Y4, Y4
 	VMOVUPD      Y4, 960(SI)
 	VSUBPD       Y7, Y4, Y4
 	VADDPD       Y4, Y2, Y2
-	VMULPD       1536(SI), Y4, Y4
+	VMULPD       1504(SI), Y4, Y4
 	VADDPD       Y4, Y1, Y1
-	VMOVUPD      1472(SI), Y4
-	VSUBPD       832(SI), Y4, Y7
+	VMOVUPD      1440(SI), Y4
+	VSUBPD       800(SI), Y4, Y7
 	VMAXPD       constants<>+32(SB), Y7, Y7
-	VBROADCASTSD 432(BX), Y9
+	VBROADCASTSD 456(BX), Y9
 	VMULPD       Y9, Y7, Y7
 	VADDPD       Y1, Y7, Y7
-	VMULPD       1504(SI), Y7, Y7
+	VMULPD       1472(SI), Y7, Y7
 	VMOVUPD      992(SI), Y9
 	VSUBPD       Y7, Y9, Y7
 	VMOVUPD      constants<>+32(SB), Y11
-	VCMPPD       $0x11, 1504(SI), Y11, Y11
+	VCMPPD       $0x11, 1472(SI), Y11, Y11
 	VMAXPD       constants<>+32(SB), Y7, Y7
 	VANDPD       Y7, Y11, Y11
 	VMOVUPD      Y11, 992(SI)
 	VSUBPD       Y9, Y11, Y11
 	VADDPD       Y11, Y2, Y2
-	VMULPD       1536(SI), Y11, Y11
+	VMULPD       1504(SI), Y11, Y11
 	VADDPD       Y11, Y1, Y1
-	VMOVUPD      864(SI), Y7
+	VMOVUPD      832(SI), Y7
 	VSUBPD       Y4, Y7, Y7
 	VMOVUPD      constants<>+32(SB), Y4
 	VSUBPD       Y1, Y4, Y4
 	VMAXPD       constants<>+32(SB), Y7, Y7
-	VBROADCASTSD 432(BX), Y1
+	VBROADCASTSD 456(BX), Y1
 	VMULPD       Y1, Y7, Y7
 	VADDPD       Y4, Y7, Y7
-	VMULPD       1504(SI), Y7, Y7
+	VMULPD       1472(SI), Y7, Y7
 	VMOVUPD      1024(SI), Y1
 	VSUBPD       Y7, Y1, Y7
 	VMOVUPD      constants<>+32(SB), Y4
-	VCMPPD       $0x11, 1504(SI), Y4, Y4
+	VCMPPD       $0x11, 1472(SI), Y4, Y4
 	VMAXPD       constants<>+32(SB), Y7, Y7
 	VANDPD       Y7, Y4, Y4
 	VMOVUPD      Y4, 1024(SI)
@@ -7722,8 +7778,8 @@ prefetched:
 	VADDPD       Y1, Y2, Y2
 	VMOVUPD      constants<>+32(SB), Y1
 	VSUBPD       Y2, Y1, Y1
-	VMULPD       1408(SI), Y1, Y4
-	VMULPD       1440(SI), Y1, Y1
+	VMULPD       1376(SI), Y1, Y4
+	VMULPD       1408(SI), Y1, Y1
 	VADDPD       320(SI), Y4, Y7
 	VADDPD       352(SI), Y1, Y9
 	VMOVUPD      Y7, 320(SI)
@@ -7748,7 +7804,7 @@ prefetched:
 	VSUBPD       Y7, Y0, Y0
 	VMULPD       Y15, Y9, Y9
 	VADDPD       Y9, Y3, Y3
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VUNPCKLPD    Y5, Y10, Y1
 	VMOVUPD      X1, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y1, (DI)(R14*8)
@@ -7775,9 +7831,9 @@ prefetched:
 	VUNPCKHPD    Y0, Y3, Y1
 	VMOVUPD      X1, 16(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y1, 16(DI)(R11*8)
-	VMOVUPD      1184(SI), Y0
+	VMOVUPD      1152(SI), Y0
 	VADDPD       320(SI), Y0, Y0
-	VMOVUPD      1216(SI), Y1
+	VMOVUPD      1184(SI), Y1
 	VADDPD       352(SI), Y1, Y1
 	VMOVUPD      960(SI), Y2
 	VADDPD       928(SI), Y2, Y2
@@ -7788,10 +7844,10 @@ prefetched:
 	VADDPD       288(SI), Y1, Y1
 	VMOVUPD      Y0, 256(SI)
 	VMOVUPD      Y1, 288(SI)
-	VADDPD       1568(SI), Y2, Y2
-	VMOVUPD      Y2, 1568(SI)
+	VADDPD       1536(SI), Y2, Y2
+	VMOVUPD      Y2, 1536(SI)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x00000640, SI
+	ADDQ         $0x00000620, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -7806,6 +7862,10 @@ TEXT ·servoStoreAssembly(SB), $0-40
 	MOVQ data+16(FP), SI
 
 group:
+	PREFETCHT0 12544(SI)
+	PREFETCHT0 12608(SI)
+	PREFETCHT0 12672(SI)
+	PREFETCHT0 12736(SI)
 	PREFETCHT0 12800(SI)
 	PREFETCHT0 12864(SI)
 	PREFETCHT0 12928(SI)
@@ -7827,86 +7887,88 @@ group:
 	PREFETCHT0 13952(SI)
 	PREFETCHT0 14016(SI)
 	PREFETCHT0 14080(SI)
-	PREFETCHT0 14144(SI)
-	PREFETCHT0 14208(SI)
-	PREFETCHT0 14272(SI)
-	PREFETCHT0 14336(SI)
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       1008(BX), DI
-	IMUL3L     $0x00000006, 240(DX), R8
+	MOVQ       1048(BX), DI
+	IMUL3L     $0x00000007, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
-	IMUL3L     $0x00000006, 244(DX), R9
+	IMUL3L     $0x00000007, 244(DX), R9
 	PREFETCHT0 (DI)(R9*8)
-	IMUL3L     $0x00000006, 248(DX), R10
+	IMUL3L     $0x00000007, 248(DX), R10
 	PREFETCHT0 (DI)(R10*8)
-	IMUL3L     $0x00000006, 252(DX), R11
+	IMUL3L     $0x00000007, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       1032(BX), DI
-	IMUL3L     $0x0000000d, 240(DX), R8
+	MOVQ       1072(BX), DI
+	IMUL3L     $0x0000000a, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
-	IMUL3L     $0x0000000d, 244(DX), R9
+	IMUL3L     $0x0000000a, 244(DX), R9
 	PREFETCHT0 (DI)(R9*8)
 	PREFETCHT0 64(DI)(R9*8)
-	IMUL3L     $0x0000000d, 248(DX), R10
+	IMUL3L     $0x0000000a, 248(DX), R10
 	PREFETCHT0 (DI)(R10*8)
 	PREFETCHT0 64(DI)(R10*8)
-	IMUL3L     $0x0000000d, 252(DX), R11
+	IMUL3L     $0x0000000a, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
 
 prefetched:
-	VMOVUPD      320(SI), Y0
-	VMOVUPD      352(SI), Y1
-	IMUL3L       $0x00000006, 32(DX), R12
-	IMUL3L       $0x00000006, 36(DX), R13
-	IMUL3L       $0x00000006, 40(DX), R14
-	IMUL3L       $0x00000006, 44(DX), AX
-	MOVQ         1008(BX), DI
-	VUNPCKLPD    Y1, Y0, Y2
+	VBROADCASTSD 488(BX), Y0
+	VMULPD       320(SI), Y0, Y1
+	VMULPD       352(SI), Y0, Y0
+	IMUL3L       $0x00000007, 32(DX), R12
+	IMUL3L       $0x00000007, 36(DX), R13
+	IMUL3L       $0x00000007, 40(DX), R14
+	IMUL3L       $0x00000007, 44(DX), AX
+	MOVQ         1048(BX), DI
+	VUNPCKLPD    Y0, Y1, Y2
 	VMOVUPD      X2, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R14*8)
-	VUNPCKHPD    Y1, Y0, Y2
+	VUNPCKHPD    Y0, Y1, Y2
 	VMOVUPD      X2, (DI)(R13*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(AX*8)
-	VMOVUPD      928(SI), Y0
-	VMOVUPD      960(SI), Y1
-	IMUL3L       $0x0000000d, 32(DX), R8
-	IMUL3L       $0x0000000d, 36(DX), R9
-	IMUL3L       $0x0000000d, 40(DX), R10
-	IMUL3L       $0x0000000d, 44(DX), R11
-	MOVQ         1032(BX), DI
+	VBROADCASTSD 488(BX), Y0
+	VMULPD       928(SI), Y0, Y0
+	VBROADCASTSD 488(BX), Y1
+	VMULPD       960(SI), Y1, Y1
+	IMUL3L       $0x0000000a, 32(DX), R8
+	IMUL3L       $0x0000000a, 36(DX), R9
+	IMUL3L       $0x0000000a, 40(DX), R10
+	IMUL3L       $0x0000000a, 44(DX), R11
+	MOVQ         1072(BX), DI
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, 32(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y2, 32(DI)(R10*8)
 	VUNPCKHPD    Y1, Y0, Y2
 	VMOVUPD      X2, 32(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y2, 32(DI)(R11*8)
-	VMOVUPD      992(SI), Y0
-	VMOVUPD      1024(SI), Y1
+	VBROADCASTSD 488(BX), Y0
+	VMULPD       992(SI), Y0, Y0
+	VBROADCASTSD 488(BX), Y1
+	VMULPD       1024(SI), Y1, Y1
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, 48(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y2, 48(DI)(R10*8)
 	VUNPCKHPD    Y1, Y0, Y2
 	VMOVUPD      X2, 48(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y2, 48(DI)(R11*8)
-	VMOVUPD      1184(SI), Y0
-	VMOVUPD      1216(SI), Y1
-	VUNPCKLPD    Y1, Y0, Y2
+	VBROADCASTSD 488(BX), Y0
+	VMULPD       1152(SI), Y0, Y1
+	VMULPD       1184(SI), Y0, Y0
+	VUNPCKLPD    Y0, Y1, Y2
 	VMOVUPD      X2, 64(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y2, 64(DI)(R10*8)
-	VUNPCKHPD    Y1, Y0, Y2
+	VUNPCKHPD    Y0, Y1, Y2
 	VMOVUPD      X2, 64(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y2, 64(DI)(R11*8)
 	VMOVUPD      constants<>+0(SB), Y0
-	VBROADCASTSD 416(BX), Y1
+	VBROADCASTSD 440(BX), Y1
 	VDIVPD       Y1, Y0, Y0
-	VMULPD       1568(SI), Y0, Y1
+	VMULPD       1536(SI), Y0, Y1
 	VMULPD       256(SI), Y0, Y2
 	VMULPD       288(SI), Y0, Y0
-	MOVQ         1008(BX), DI
+	MOVQ         1048(BX), DI
 	VUNPCKLPD    Y0, Y2, Y3
 	VMOVUPD      X3, 16(DI)(R12*8)
 	VEXTRACTF128 $0x01, Y3, 16(DI)(R14*8)
@@ -7928,7 +7990,7 @@ prefetched:
 	VMOVUPD      X0, 32(DI)(R13*8)
 	VEXTRACTF128 $0x01, Y0, 32(DI)(AX*8)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x00000640, SI
+	ADDQ         $0x00000620, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -7962,7 +8024,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       960(BX), DI
+	MOVQ       1000(BX), DI
 	IMUL3L     $0x00000008, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 244(DX), R9
@@ -7971,34 +8033,34 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       984(BX), DI
-	IMUL3L     $0x00000018, 240(DX), R8
+	MOVQ       1024(BX), DI
+	IMUL3L     $0x00000016, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
 	PREFETCHT0 128(DI)(R8*8)
-	IMUL3L     $0x00000018, 244(DX), R9
+	IMUL3L     $0x00000016, 244(DX), R9
 	PREFETCHT0 (DI)(R9*8)
 	PREFETCHT0 64(DI)(R9*8)
 	PREFETCHT0 128(DI)(R9*8)
-	IMUL3L     $0x00000018, 248(DX), R10
+	IMUL3L     $0x00000016, 248(DX), R10
 	PREFETCHT0 (DI)(R10*8)
 	PREFETCHT0 64(DI)(R10*8)
 	PREFETCHT0 128(DI)(R10*8)
-	IMUL3L     $0x00000018, 252(DX), R11
+	IMUL3L     $0x00000016, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
 	PREFETCHT0 128(DI)(R11*8)
-	MOVQ       1032(BX), DI
-	IMUL3L     $0x0000000d, 240(DX), R8
+	MOVQ       1072(BX), DI
+	IMUL3L     $0x0000000a, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
-	IMUL3L     $0x0000000d, 244(DX), R9
+	IMUL3L     $0x0000000a, 244(DX), R9
 	PREFETCHT0 (DI)(R9*8)
 	PREFETCHT0 64(DI)(R9*8)
-	IMUL3L     $0x0000000d, 248(DX), R10
+	IMUL3L     $0x0000000a, 248(DX), R10
 	PREFETCHT0 (DI)(R10*8)
 	PREFETCHT0 64(DI)(R10*8)
-	IMUL3L     $0x0000000d, 252(DX), R11
+	IMUL3L     $0x0000000a, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
 
@@ -8007,7 +8069,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         960(BX), DI
+	MOVQ         1000(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -8049,72 +8111,107 @@ prefetched:
 	VUNPCKHPD    Y1, Y0, Y9
 	VMOVUPD      Y8, 320(SI)
 	VMOVUPD      Y9, 352(SI)
-	IMUL3L       $0x00000018, 32(DX), R8
-	IMUL3L       $0x00000018, 36(DX), R9
-	IMUL3L       $0x00000018, 40(DX), R10
-	IMUL3L       $0x00000018, 44(DX), R11
-	MOVQ         984(BX), DI
-	VMOVUPD      (DI)(R8*8), X0
-	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
-	VMOVUPD      (DI)(R9*8), X1
-	VINSERTF128  $0x01, (DI)(R11*8), Y1, Y1
-	VUNPCKLPD    Y1, Y0, Y8
-	VUNPCKHPD    Y1, Y0, Y9
+	IMUL3L       $0x00000016, 32(DX), R8
+	IMUL3L       $0x00000016, 36(DX), R9
+	IMUL3L       $0x00000016, 40(DX), R10
+	IMUL3L       $0x00000016, 44(DX), R11
+	MOVQ         1024(BX), DI
+	VMOVSD       (DI)(R8*8), X0
+	VMOVHPD      (DI)(R9*8), X0, X0
+	VMOVSD       (DI)(R10*8), X1
+	VMOVHPD      (DI)(R11*8), X1, X1
+	VINSERTF128  $0x01, X1, Y0, Y8
+	VBROADCASTSD 568(BX), Y0
+	VMINPD       Y0, Y8, Y8
+	VMULPD       Y8, Y8, Y0
+	VBROADCASTSD 448(BX), Y1
+	VMULPD       Y1, Y0, Y0
+	VMOVSD       8(DI)(R8*8), X9
+	VMOVHPD      8(DI)(R9*8), X9, X9
+	VMOVSD       8(DI)(R10*8), X10
+	VMOVHPD      8(DI)(R11*8), X10, X10
+	VINSERTF128  $0x01, X10, Y9, Y11
+	VMULPD       Y8, Y11, Y11
+	VMULPD       constants<>+640(SB), Y11, Y11
+	VADDPD       Y0, Y11, Y11
+	VMULPD       Y1, Y11, Y11
+	VADDPD       constants<>+0(SB), Y11, Y1
+	VMOVUPD      constants<>+0(SB), Y8
+	VDIVPD       Y1, Y8, Y8
 	VMOVUPD      Y8, 384(SI)
-	VMOVUPD      Y9, 416(SI)
-	VMOVUPD      16(DI)(R8*8), X0
-	VINSERTF128  $0x01, 16(DI)(R10*8), Y0, Y0
-	VMOVUPD      16(DI)(R9*8), X1
-	VINSERTF128  $0x01, 16(DI)(R11*8), Y1, Y1
-	VUNPCKLPD    Y1, Y0, Y8
-	VUNPCKHPD    Y1, Y0, Y9
-	VMOVUPD      Y8, 448(SI)
-	VMOVUPD      Y9, 480(SI)
-	VMOVUPD      32(DI)(R8*8), X0
-	VINSERTF128  $0x01, 32(DI)(R10*8), Y0, Y0
-	VMOVUPD      32(DI)(R9*8), X1
-	VINSERTF128  $0x01, 32(DI)(R11*8), Y1, Y1
-	VUNPCKLPD    Y1, Y0, Y8
-	VUNPCKHPD    Y1, Y0, Y9
+	VMULPD       Y8, Y0, Y0
+	VMOVUPD      Y0, 416(SI)
+	VMULPD       Y8, Y11, Y11
+	VMOVUPD      Y11, 448(SI)
+	VMOVSD       16(DI)(R8*8), X0
+	VMOVHPD      16(DI)(R9*8), X0, X0
+	VMOVSD       16(DI)(R10*8), X1
+	VMOVHPD      16(DI)(R11*8), X1, X1
+	VINSERTF128  $0x01, X1, Y0, Y8
+	VMOVUPD      Y8, 480(SI)
+	VMOVSD       24(DI)(R8*8), X0
+	VMOVHPD      24(DI)(R9*8), X0, X0
+	VMOVSD       24(DI)(R10*8), X1
+	VMOVHPD      24(DI)(R11*8), X1, X1
+	VINSERTF128  $0x01, X1, Y0, Y8
+	VBROADCASTSD 448(BX), Y0
+	VMULPD       Y0, Y8, Y8
 	VMOVUPD      Y8, 512(SI)
-	VMOVUPD      Y9, 544(SI)
-	VMOVUPD      48(DI)(R8*8), X0
-	VINSERTF128  $0x01, 48(DI)(R10*8), Y0, Y0
-	VMOVUPD      48(DI)(R9*8), X1
-	VINSERTF128  $0x01, 48(DI)(R11*8), Y1, Y1
-	VUNPCKLPD    Y1, Y0, Y8
-	VUNPCKHPD    Y1, Y0, Y9
+	VMOVSD       32(DI)(R8*8), X0
+	VMOVHPD      32(DI)(R9*8), X0, X0
+	VMOVSD       32(DI)(R10*8), X1
+	VMOVHPD      32(DI)(R11*8), X1, X1
+	VINSERTF128  $0x01, X1, Y0, Y8
+	VBROADCASTSD 448(BX), Y0
+	VMULPD       Y0, Y8, Y8
+	VMOVUPD      Y8, 544(SI)
+	VMOVSD       40(DI)(R8*8), X0
+	VMOVHPD      40(DI)(R9*8), X0, X0
+	VMOVSD       40(DI)(R10*8), X1
+	VMOVHPD      40(DI)(R11*8), X1, X1
+	VINSERTF128  $0x01, X1, Y0, Y8
 	VMOVUPD      Y8, 576(SI)
-	VMOVUPD      Y9, 608(SI)
-	VMOVUPD      64(DI)(R8*8), X0
-	VINSERTF128  $0x01, 64(DI)(R10*8), Y0, Y0
-	VMOVUPD      64(DI)(R9*8), X1
-	VINSERTF128  $0x01, 64(DI)(R11*8), Y1, Y1
-	VUNPCKLPD    Y1, Y0, Y8
-	VUNPCKHPD    Y1, Y0, Y9
+	VMOVSD       56(DI)(R8*8), X0
+	VMOVHPD      56(DI)(R9*8), X0, X0
+	VMOVSD       56(DI)(R10*8), X1
+	VMOVHPD      56(DI)(R11*8), X1, X1
+	VINSERTF128  $0x01, X1, Y0, Y8
+	VMOVUPD      Y8, 608(SI)
+	VMOVSD       64(DI)(R8*8), X0
+	VMOVHPD      64(DI)(R9*8), X0, X0
+	VMOVSD       64(DI)(R10*8), X1
+	VMOVHPD      64(DI)(R11*8), X1, X1
+	VINSERTF128  $0x01, X1, Y0, Y8
 	VMOVUPD      Y8, 640(SI)
-	VMOVUPD      Y9, 672(SI)
-	VMOVUPD      72(DI)(R8*8), X0
-	VINSERTF128  $0x01, 72(DI)(R10*8), Y0, Y0
-	VMOVUPD      72(DI)(R9*8), X1
-	VINSERTF128  $0x01, 72(DI)(R11*8), Y1, Y1
-	VUNPCKHPD    Y1, Y0, Y8
+	VMOVSD       72(DI)(R8*8), X0
+	VMOVHPD      72(DI)(R9*8), X0, X0
+	VMOVSD       72(DI)(R10*8), X1
+	VMOVHPD      72(DI)(R11*8), X1, X1
+	VINSERTF128  $0x01, X1, Y0, Y8
+	VMOVUPD      Y8, 672(SI)
+	VMOVSD       48(DI)(R8*8), X0
+	VMOVHPD      48(DI)(R9*8), X0, X0
+	VMOVSD       48(DI)(R10*8), X1
+	VMOVHPD      48(DI)(R11*8), X1, X1
+	VINSERTF128  $0x01, X1, Y0, Y8
+	VBROADCASTSD 448(BX), Y0
+	VMULPD       Y0, Y8, Y8
 	VMOVUPD      Y8, 704(SI)
-	IMUL3L       $0x0000000d, 32(DX), R12
-	IMUL3L       $0x0000000d, 36(DX), R13
-	IMUL3L       $0x0000000d, 40(DX), R14
-	IMUL3L       $0x0000000d, 44(DX), AX
-	MOVQ         1032(BX), DI
+	IMUL3L       $0x0000000a, 32(DX), R12
+	IMUL3L       $0x0000000a, 36(DX), R13
+	IMUL3L       $0x0000000a, 40(DX), R14
+	IMUL3L       $0x0000000a, 44(DX), AX
+	MOVQ         1072(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
 	VINSERTF128  $0x01, (DI)(AX*8), Y1, Y1
 	VUNPCKLPD    Y1, Y0, Y8
 	VUNPCKHPD    Y1, Y0, Y9
-	VBROADCASTSD 456(BX), Y0
+	VBROADCASTSD 480(BX), Y0
 	VMULPD       Y0, Y8, Y8
 	VMOVUPD      Y8, 736(SI)
-	VBROADCASTSD 456(BX), Y0
+	VBROADCASTSD 480(BX), Y0
 	VMULPD       Y0, Y9, Y9
 	VMOVUPD      Y9, 768(SI)
 	VMOVUPD      16(DI)(R12*8), X0
@@ -8123,17 +8220,17 @@ prefetched:
 	VINSERTF128  $0x01, 16(DI)(AX*8), Y1, Y1
 	VUNPCKLPD    Y1, Y0, Y8
 	VUNPCKHPD    Y1, Y0, Y9
-	VBROADCASTSD 456(BX), Y0
+	VBROADCASTSD 480(BX), Y0
 	VMULPD       Y0, Y8, Y8
 	VMOVUPD      Y8, 800(SI)
-	VBROADCASTSD 456(BX), Y0
+	VBROADCASTSD 480(BX), Y0
 	VMULPD       Y0, Y9, Y9
 	VMOVUPD      Y9, 832(SI)
 	IMUL3L       $0x00000008, (DX), R8
 	IMUL3L       $0x00000008, 4(DX), R9
 	IMUL3L       $0x00000008, 8(DX), R10
 	IMUL3L       $0x00000008, 12(DX), R11
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X1
@@ -8302,7 +8399,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -8351,12 +8448,12 @@ group:
 	VSUBPD       Y12, Y1, Y1
 	VADDPD       Y1, Y0, Y0
 	VMOVUPD      928(SI), Y1
-	VSUBPD       704(SI), Y1, Y12
-	VMULPD       416(SI), Y0, Y13
-	VMULPD       384(SI), Y12, Y12
+	VSUBPD       672(SI), Y1, Y12
+	VMULPD       448(SI), Y0, Y13
+	VMULPD       416(SI), Y12, Y12
 	VADDPD       Y12, Y13, Y13
 	VMULPD       960(SI), Y13, Y13
-	VMOVUPD      448(SI), Y12
+	VMOVUPD      384(SI), Y12
 	VMULPD       736(SI), Y12, Y12
 	VADDPD       Y12, Y13, Y13
 	VMOVUPD      constants<>+32(SB), Y12
@@ -8373,18 +8470,18 @@ group:
 	VMULPD       960(SI), Y13, Y13
 	VMOVUPD      768(SI), Y14
 	VSUBPD       Y13, Y14, Y13
-	VMINPD       608(SI), Y13, Y13
+	VMINPD       704(SI), Y13, Y13
 	VMOVUPD      constants<>+32(SB), Y15
-	VSUBPD       608(SI), Y15, Y15
+	VSUBPD       704(SI), Y15, Y15
 	VMAXPD       Y15, Y13, Y13
 	VMOVUPD      Y13, 768(SI)
 	VSUBPD       Y14, Y13, Y13
 	VADDPD       Y13, Y12, Y12
 	VMULPD       992(SI), Y13, Y13
 	VADDPD       Y13, Y0, Y0
-	VSUBPD       640(SI), Y1, Y13
+	VSUBPD       608(SI), Y1, Y13
 	VMAXPD       constants<>+32(SB), Y13, Y14
-	VBROADCASTSD 432(BX), Y15
+	VBROADCASTSD 456(BX), Y15
 	VMULPD       Y15, Y14, Y14
 	VADDPD       Y0, Y14, Y14
 	VMULPD       960(SI), Y14, Y14
@@ -8394,14 +8491,14 @@ group:
 	VMOVUPD      constants<>+32(SB), Y8
 	VCMPPD       $0x11, Y13, Y8, Y8
 	VMOVUPD      Y11, 32(SP)
-	VBROADCASTSD 520(BX), Y11
+	VBROADCASTSD 552(BX), Y11
 	VMULPD       Y11, Y0, Y11
 	VMOVUPD      Y6, 64(SP)
-	VBROADCASTSD 512(BX), Y6
+	VBROADCASTSD 544(BX), Y6
 	VMULPD       Y6, Y13, Y13
 	VADDPD       Y13, Y11, Y11
 	VMULPD       960(SI), Y11, Y11
-	VBROADCASTSD 528(BX), Y6
+	VBROADCASTSD 560(BX), Y6
 	VMULPD       Y6, Y15, Y6
 	VADDPD       Y6, Y11, Y11
 	VMOVUPD      constants<>+32(SB), Y6
@@ -8417,12 +8514,12 @@ group:
 	VADDPD       Y6, Y12, Y12
 	VMULPD       992(SI), Y6, Y6
 	VADDPD       Y6, Y0, Y0
-	VMOVUPD      672(SI), Y6
+	VMOVUPD      640(SI), Y6
 	VSUBPD       Y1, Y6, Y6
 	VMOVUPD      constants<>+32(SB), Y1
 	VSUBPD       Y0, Y1, Y1
 	VMAXPD       constants<>+32(SB), Y6, Y0
-	VBROADCASTSD 432(BX), Y8
+	VBROADCASTSD 456(BX), Y8
 	VMULPD       Y8, Y0, Y0
 	VADDPD       Y1, Y0, Y0
 	VMULPD       960(SI), Y0, Y0
@@ -8430,13 +8527,13 @@ group:
 	VSUBPD       Y0, Y8, Y0
 	VMOVUPD      constants<>+32(SB), Y11
 	VCMPPD       $0x11, Y6, Y11, Y11
-	VBROADCASTSD 520(BX), Y13
+	VBROADCASTSD 552(BX), Y13
 	VMULPD       Y13, Y1, Y1
-	VBROADCASTSD 512(BX), Y13
+	VBROADCASTSD 544(BX), Y13
 	VMULPD       Y13, Y6, Y6
 	VADDPD       Y6, Y1, Y1
 	VMULPD       960(SI), Y1, Y1
-	VBROADCASTSD 528(BX), Y6
+	VBROADCASTSD 560(BX), Y6
 	VMULPD       Y6, Y8, Y6
 	VADDPD       Y6, Y1, Y1
 	VMOVUPD      constants<>+32(SB), Y6
@@ -8539,7 +8636,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      (DI)(R12*8), X4
 	VINSERTF128  $0x01, (DI)(R14*8), Y4, Y4
 	VMOVUPD      (DI)(R13*8), X5
@@ -8705,7 +8802,7 @@ group:
 	VMULPD       896(SI), Y0, Y0
 	VSUBPD       Y1, Y2, Y2
 	VSUBPD       256(SP), Y3, Y3
-	MOVQ         744(BX), DI
+	MOVQ         784(BX), DI
 	VMOVUPD      (DI)(R12*8), X1
 	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD      (DI)(R13*8), X5
@@ -8793,9 +8890,9 @@ group:
 	VMULPD       960(SI), Y6, Y6
 	VMOVUPD      768(SI), Y7
 	VSUBPD       Y6, Y7, Y6
-	VMINPD       608(SI), Y6, Y6
+	VMINPD       704(SI), Y6, Y6
 	VMOVUPD      constants<>+32(SB), Y8
-	VSUBPD       608(SI), Y8, Y8
+	VSUBPD       704(SI), Y8, Y8
 	VMAXPD       Y8, Y6, Y6
 	VMOVUPD      Y6, 768(SI)
 	VSUBPD       Y7, Y6, Y6
@@ -8803,9 +8900,9 @@ group:
 	VMULPD       992(SI), Y6, Y6
 	VADDPD       Y6, Y1, Y1
 	VMOVUPD      928(SI), Y6
-	VSUBPD       640(SI), Y6, Y7
+	VSUBPD       608(SI), Y6, Y7
 	VMAXPD       constants<>+32(SB), Y7, Y7
-	VBROADCASTSD 432(BX), Y8
+	VBROADCASTSD 456(BX), Y8
 	VMULPD       Y8, Y7, Y7
 	VADDPD       Y1, Y7, Y7
 	VMULPD       960(SI), Y7, Y7
@@ -8820,12 +8917,12 @@ group:
 	VADDPD       Y9, Y4, Y4
 	VMULPD       992(SI), Y9, Y9
 	VADDPD       Y9, Y1, Y1
-	VMOVUPD      672(SI), Y7
+	VMOVUPD      640(SI), Y7
 	VSUBPD       Y6, Y7, Y7
 	VMOVUPD      constants<>+32(SB), Y6
 	VSUBPD       Y1, Y6, Y6
 	VMAXPD       constants<>+32(SB), Y7, Y7
-	VBROADCASTSD 432(BX), Y1
+	VBROADCASTSD 456(BX), Y1
 	VMULPD       Y1, Y7, Y7
 	VADDPD       Y6, Y7, Y7
 	VMULPD       960(SI), Y7, Y7
@@ -8859,7 +8956,7 @@ group:
 	VSUBPD       Y5, Y1, Y1
 	VMULPD       Y12, Y3, Y3
 	VADDPD       32(SP), Y3, Y3
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VUNPCKLPD    Y4, Y8, Y5
 	VMOVUPD      X5, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y5, (DI)(R14*8)
@@ -8930,45 +9027,49 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       1032(BX), DI
-	IMUL3L     $0x0000000d, 240(DX), R8
+	MOVQ       1072(BX), DI
+	IMUL3L     $0x0000000a, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
-	IMUL3L     $0x0000000d, 244(DX), R9
+	IMUL3L     $0x0000000a, 244(DX), R9
 	PREFETCHT0 (DI)(R9*8)
 	PREFETCHT0 64(DI)(R9*8)
-	IMUL3L     $0x0000000d, 248(DX), R10
+	IMUL3L     $0x0000000a, 248(DX), R10
 	PREFETCHT0 (DI)(R10*8)
 	PREFETCHT0 64(DI)(R10*8)
-	IMUL3L     $0x0000000d, 252(DX), R11
+	IMUL3L     $0x0000000a, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
-	MOVQ       1008(BX), DI
-	IMUL3L     $0x00000006, 240(DX), R8
+	MOVQ       1048(BX), DI
+	IMUL3L     $0x00000007, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
-	IMUL3L     $0x00000006, 244(DX), R9
+	IMUL3L     $0x00000007, 244(DX), R9
 	PREFETCHT0 (DI)(R9*8)
-	IMUL3L     $0x00000006, 248(DX), R10
+	IMUL3L     $0x00000007, 248(DX), R10
 	PREFETCHT0 (DI)(R10*8)
-	IMUL3L     $0x00000006, 252(DX), R11
+	IMUL3L     $0x00000007, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
 
 prefetched:
-	VMOVUPD      736(SI), Y0
-	VMOVUPD      768(SI), Y1
-	IMUL3L       $0x0000000d, 32(DX), R12
-	IMUL3L       $0x0000000d, 36(DX), R13
-	IMUL3L       $0x0000000d, 40(DX), R14
-	IMUL3L       $0x0000000d, 44(DX), AX
-	MOVQ         1032(BX), DI
+	VBROADCASTSD 488(BX), Y0
+	VMULPD       736(SI), Y0, Y0
+	VBROADCASTSD 488(BX), Y1
+	VMULPD       768(SI), Y1, Y1
+	IMUL3L       $0x0000000a, 32(DX), R12
+	IMUL3L       $0x0000000a, 36(DX), R13
+	IMUL3L       $0x0000000a, 40(DX), R14
+	IMUL3L       $0x0000000a, 44(DX), AX
+	MOVQ         1072(BX), DI
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R14*8)
 	VUNPCKHPD    Y1, Y0, Y2
 	VMOVUPD      X2, (DI)(R13*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(AX*8)
-	VMOVUPD      800(SI), Y0
-	VMOVUPD      832(SI), Y1
+	VBROADCASTSD 488(BX), Y0
+	VMULPD       800(SI), Y0, Y0
+	VBROADCASTSD 488(BX), Y1
+	VMULPD       832(SI), Y1, Y1
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, 16(DI)(R12*8)
 	VEXTRACTF128 $0x01, Y2, 16(DI)(R14*8)
@@ -8976,15 +9077,15 @@ prefetched:
 	VMOVUPD      X2, 16(DI)(R13*8)
 	VEXTRACTF128 $0x01, Y2, 16(DI)(AX*8)
 	VMOVUPD      constants<>+0(SB), Y0
-	VBROADCASTSD 416(BX), Y1
+	VBROADCASTSD 440(BX), Y1
 	VDIVPD       Y1, Y0, Y0
 	VMULPD       256(SI), Y0, Y1
 	VMULPD       288(SI), Y0, Y0
-	IMUL3L       $0x00000006, 32(DX), R8
-	IMUL3L       $0x00000006, 36(DX), R9
-	IMUL3L       $0x00000006, 40(DX), R10
-	IMUL3L       $0x00000006, 44(DX), R11
-	MOVQ         1008(BX), DI
+	IMUL3L       $0x00000007, 32(DX), R8
+	IMUL3L       $0x00000007, 36(DX), R9
+	IMUL3L       $0x00000007, 40(DX), R10
+	IMUL3L       $0x00000007, 44(DX), R11
+	MOVQ         1048(BX), DI
 	VUNPCKLPD    Y0, Y1, Y2
 	VMOVUPD      X2, 16(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y2, 16(DI)(R10*8)
@@ -9055,7 +9156,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       960(BX), DI
+	MOVQ       1000(BX), DI
 	IMUL3L     $0x00000008, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 244(DX), R9
@@ -9064,43 +9165,43 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       1008(BX), DI
-	IMUL3L     $0x00000006, 240(DX), R8
+	MOVQ       1048(BX), DI
+	IMUL3L     $0x00000007, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
-	IMUL3L     $0x00000006, 244(DX), R9
+	IMUL3L     $0x00000007, 244(DX), R9
 	PREFETCHT0 (DI)(R9*8)
-	IMUL3L     $0x00000006, 248(DX), R10
+	IMUL3L     $0x00000007, 248(DX), R10
 	PREFETCHT0 (DI)(R10*8)
-	IMUL3L     $0x00000006, 252(DX), R11
+	IMUL3L     $0x00000007, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       984(BX), DI
-	IMUL3L     $0x00000018, 240(DX), R8
+	MOVQ       1024(BX), DI
+	IMUL3L     $0x00000016, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
 	PREFETCHT0 128(DI)(R8*8)
-	IMUL3L     $0x00000018, 244(DX), R9
+	IMUL3L     $0x00000016, 244(DX), R9
 	PREFETCHT0 (DI)(R9*8)
 	PREFETCHT0 64(DI)(R9*8)
 	PREFETCHT0 128(DI)(R9*8)
-	IMUL3L     $0x00000018, 248(DX), R10
+	IMUL3L     $0x00000016, 248(DX), R10
 	PREFETCHT0 (DI)(R10*8)
 	PREFETCHT0 64(DI)(R10*8)
 	PREFETCHT0 128(DI)(R10*8)
-	IMUL3L     $0x00000018, 252(DX), R11
+	IMUL3L     $0x00000016, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
 	PREFETCHT0 128(DI)(R11*8)
-	MOVQ       1032(BX), DI
-	IMUL3L     $0x0000000d, 240(DX), R8
+	MOVQ       1072(BX), DI
+	IMUL3L     $0x0000000a, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
-	IMUL3L     $0x0000000d, 244(DX), R9
+	IMUL3L     $0x0000000a, 244(DX), R9
 	PREFETCHT0 (DI)(R9*8)
 	PREFETCHT0 64(DI)(R9*8)
-	IMUL3L     $0x0000000d, 248(DX), R10
+	IMUL3L     $0x0000000a, 248(DX), R10
 	PREFETCHT0 (DI)(R10*8)
 	PREFETCHT0 64(DI)(R10*8)
-	IMUL3L     $0x0000000d, 252(DX), R11
+	IMUL3L     $0x0000000a, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
 
@@ -9109,7 +9210,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         960(BX), DI
+	MOVQ         1000(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -9151,85 +9252,120 @@ prefetched:
 	VUNPCKHPD    Y8, Y1, Y10
 	VMOVUPD      Y9, 320(SI)
 	VMOVUPD      Y10, 352(SI)
-	IMUL3L       $0x00000006, 32(DX), R8
-	IMUL3L       $0x00000006, 36(DX), R9
-	IMUL3L       $0x00000006, 40(DX), R10
-	IMUL3L       $0x00000006, 44(DX), R11
-	MOVQ         1008(BX), DI
+	IMUL3L       $0x00000007, 32(DX), R8
+	IMUL3L       $0x00000007, 36(DX), R9
+	IMUL3L       $0x00000007, 40(DX), R10
+	IMUL3L       $0x00000007, 44(DX), R11
+	MOVQ         1048(BX), DI
 	VMOVUPD      (DI)(R8*8), X1
 	VINSERTF128  $0x01, (DI)(R10*8), Y1, Y1
 	VMOVUPD      (DI)(R9*8), X8
 	VINSERTF128  $0x01, (DI)(R11*8), Y8, Y8
 	VUNPCKLPD    Y8, Y1, Y9
-	VBROADCASTSD 456(BX), Y1
+	VBROADCASTSD 480(BX), Y1
 	VMULPD       Y1, Y9, Y9
 	VMOVUPD      Y9, 384(SI)
-	IMUL3L       $0x00000018, 32(DX), R12
-	IMUL3L       $0x00000018, 36(DX), R13
-	IMUL3L       $0x00000018, 40(DX), R14
-	IMUL3L       $0x00000018, 44(DX), AX
-	MOVQ         984(BX), DI
-	VMOVUPD      (DI)(R12*8), X1
-	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
-	VMOVUPD      (DI)(R13*8), X8
-	VINSERTF128  $0x01, (DI)(AX*8), Y8, Y8
-	VUNPCKLPD    Y8, Y1, Y9
-	VUNPCKHPD    Y8, Y1, Y10
+	IMUL3L       $0x00000016, 32(DX), R12
+	IMUL3L       $0x00000016, 36(DX), R13
+	IMUL3L       $0x00000016, 40(DX), R14
+	IMUL3L       $0x00000016, 44(DX), AX
+	MOVQ         1024(BX), DI
+	VMOVSD       (DI)(R12*8), X1
+	VMOVHPD      (DI)(R13*8), X1, X1
+	VMOVSD       (DI)(R14*8), X8
+	VMOVHPD      (DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VBROADCASTSD 568(BX), Y1
+	VMINPD       Y1, Y9, Y9
+	VMULPD       Y9, Y9, Y1
+	VBROADCASTSD 448(BX), Y8
+	VMULPD       Y8, Y1, Y1
+	VMOVSD       8(DI)(R12*8), X10
+	VMOVHPD      8(DI)(R13*8), X10, X10
+	VMOVSD       8(DI)(R14*8), X11
+	VMOVHPD      8(DI)(AX*8), X11, X11
+	VINSERTF128  $0x01, X11, Y10, Y12
+	VMULPD       Y9, Y12, Y12
+	VMULPD       constants<>+640(SB), Y12, Y12
+	VADDPD       Y1, Y12, Y12
+	VMULPD       Y8, Y12, Y12
+	VADDPD       constants<>+0(SB), Y12, Y8
+	VMOVUPD      constants<>+0(SB), Y9
+	VDIVPD       Y8, Y9, Y9
 	VMOVUPD      Y9, 416(SI)
-	VMOVUPD      Y10, 448(SI)
-	VMOVUPD      16(DI)(R12*8), X1
-	VINSERTF128  $0x01, 16(DI)(R14*8), Y1, Y1
-	VMOVUPD      16(DI)(R13*8), X8
-	VINSERTF128  $0x01, 16(DI)(AX*8), Y8, Y8
-	VUNPCKLPD    Y8, Y1, Y9
-	VUNPCKHPD    Y8, Y1, Y10
-	VMOVUPD      Y9, 480(SI)
-	VMOVUPD      Y10, 512(SI)
-	VMOVUPD      32(DI)(R12*8), X1
-	VINSERTF128  $0x01, 32(DI)(R14*8), Y1, Y1
-	VMOVUPD      32(DI)(R13*8), X8
-	VINSERTF128  $0x01, 32(DI)(AX*8), Y8, Y8
-	VUNPCKLPD    Y8, Y1, Y9
-	VUNPCKHPD    Y8, Y1, Y10
+	VMULPD       Y9, Y1, Y1
+	VMOVUPD      Y1, 448(SI)
+	VMULPD       Y9, Y12, Y12
+	VMOVUPD      Y12, 480(SI)
+	VMOVSD       16(DI)(R12*8), X1
+	VMOVHPD      16(DI)(R13*8), X1, X1
+	VMOVSD       16(DI)(R14*8), X8
+	VMOVHPD      16(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VMOVUPD      Y9, 512(SI)
+	VMOVSD       24(DI)(R12*8), X1
+	VMOVHPD      24(DI)(R13*8), X1, X1
+	VMOVSD       24(DI)(R14*8), X8
+	VMOVHPD      24(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VBROADCASTSD 448(BX), Y1
+	VMULPD       Y1, Y9, Y9
 	VMOVUPD      Y9, 544(SI)
-	VMOVUPD      Y10, 576(SI)
-	VMOVUPD      48(DI)(R12*8), X1
-	VINSERTF128  $0x01, 48(DI)(R14*8), Y1, Y1
-	VMOVUPD      48(DI)(R13*8), X8
-	VINSERTF128  $0x01, 48(DI)(AX*8), Y8, Y8
-	VUNPCKLPD    Y8, Y1, Y9
-	VUNPCKHPD    Y8, Y1, Y10
+	VMOVSD       32(DI)(R12*8), X1
+	VMOVHPD      32(DI)(R13*8), X1, X1
+	VMOVSD       32(DI)(R14*8), X8
+	VMOVHPD      32(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VBROADCASTSD 448(BX), Y1
+	VMULPD       Y1, Y9, Y9
+	VMOVUPD      Y9, 576(SI)
+	VMOVSD       40(DI)(R12*8), X1
+	VMOVHPD      40(DI)(R13*8), X1, X1
+	VMOVSD       40(DI)(R14*8), X8
+	VMOVHPD      40(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
 	VMOVUPD      Y9, 608(SI)
-	VMOVUPD      Y10, 640(SI)
-	VMOVUPD      64(DI)(R12*8), X1
-	VINSERTF128  $0x01, 64(DI)(R14*8), Y1, Y1
-	VMOVUPD      64(DI)(R13*8), X8
-	VINSERTF128  $0x01, 64(DI)(AX*8), Y8, Y8
-	VUNPCKLPD    Y8, Y1, Y9
-	VUNPCKHPD    Y8, Y1, Y10
+	VMOVSD       56(DI)(R12*8), X1
+	VMOVHPD      56(DI)(R13*8), X1, X1
+	VMOVSD       56(DI)(R14*8), X8
+	VMOVHPD      56(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VMOVUPD      Y9, 640(SI)
+	VMOVSD       64(DI)(R12*8), X1
+	VMOVHPD      64(DI)(R13*8), X1, X1
+	VMOVSD       64(DI)(R14*8), X8
+	VMOVHPD      64(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
 	VMOVUPD      Y9, 672(SI)
-	VMOVUPD      Y10, 704(SI)
-	VMOVUPD      72(DI)(R12*8), X1
-	VINSERTF128  $0x01, 72(DI)(R14*8), Y1, Y1
-	VMOVUPD      72(DI)(R13*8), X8
-	VINSERTF128  $0x01, 72(DI)(AX*8), Y8, Y8
-	VUNPCKHPD    Y8, Y1, Y9
+	VMOVSD       72(DI)(R12*8), X1
+	VMOVHPD      72(DI)(R13*8), X1, X1
+	VMOVSD       72(DI)(R14*8), X8
+	VMOVHPD      72(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VMOVUPD      Y9, 704(SI)
+	VMOVSD       48(DI)(R12*8), X1
+	VMOVHPD      48(DI)(R13*8), X1, X1
+	VMOVSD       48(DI)(R14*8), X8
+	VMOVHPD      48(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VBROADCASTSD 448(BX), Y1
+	VMULPD       Y1, Y9, Y9
 	VMOVUPD      Y9, 736(SI)
-	IMUL3L       $0x0000000d, 32(DX), R8
-	IMUL3L       $0x0000000d, 36(DX), R9
-	IMUL3L       $0x0000000d, 40(DX), R10
-	IMUL3L       $0x0000000d, 44(DX), R11
-	MOVQ         1032(BX), DI
+	IMUL3L       $0x0000000a, 32(DX), R8
+	IMUL3L       $0x0000000a, 36(DX), R9
+	IMUL3L       $0x0000000a, 40(DX), R10
+	IMUL3L       $0x0000000a, 44(DX), R11
+	MOVQ         1072(BX), DI
 	VMOVUPD      (DI)(R8*8), X1
 	VINSERTF128  $0x01, (DI)(R10*8), Y1, Y1
 	VMOVUPD      (DI)(R9*8), X8
 	VINSERTF128  $0x01, (DI)(R11*8), Y8, Y8
 	VUNPCKLPD    Y8, Y1, Y9
 	VUNPCKHPD    Y8, Y1, Y10
-	VBROADCASTSD 456(BX), Y1
+	VBROADCASTSD 480(BX), Y1
 	VMULPD       Y1, Y9, Y9
 	VMOVUPD      Y9, 768(SI)
-	VBROADCASTSD 456(BX), Y1
+	VBROADCASTSD 480(BX), Y1
 	VMULPD       Y1, Y10, Y10
 	VMOVUPD      Y10, 800(SI)
 	VMOVUPD      16(DI)(R8*8), X1
@@ -9238,70 +9374,105 @@ prefetched:
 	VINSERTF128  $0x01, 16(DI)(R11*8), Y8, Y8
 	VUNPCKLPD    Y8, Y1, Y9
 	VUNPCKHPD    Y8, Y1, Y10
-	VBROADCASTSD 456(BX), Y1
+	VBROADCASTSD 480(BX), Y1
 	VMULPD       Y1, Y9, Y9
 	VMOVUPD      Y9, 832(SI)
-	VBROADCASTSD 456(BX), Y1
+	VBROADCASTSD 480(BX), Y1
 	VMULPD       Y1, Y10, Y10
 	VMOVUPD      Y10, 864(SI)
-	MOVQ         984(BX), DI
-	VMOVUPD      88(DI)(R12*8), X1
-	VINSERTF128  $0x01, 88(DI)(R14*8), Y1, Y1
-	VMOVUPD      88(DI)(R13*8), X8
-	VINSERTF128  $0x01, 88(DI)(AX*8), Y8, Y8
-	VUNPCKLPD    Y8, Y1, Y9
-	VUNPCKHPD    Y8, Y1, Y10
+	MOVQ         1024(BX), DI
+	VMOVSD       80(DI)(R12*8), X1
+	VMOVHPD      80(DI)(R13*8), X1, X1
+	VMOVSD       80(DI)(R14*8), X8
+	VMOVHPD      80(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VBROADCASTSD 568(BX), Y1
+	VMINPD       Y1, Y9, Y9
+	VMULPD       Y9, Y9, Y1
+	VBROADCASTSD 448(BX), Y8
+	VMULPD       Y8, Y1, Y1
+	VMOVSD       88(DI)(R12*8), X10
+	VMOVHPD      88(DI)(R13*8), X10, X10
+	VMOVSD       88(DI)(R14*8), X11
+	VMOVHPD      88(DI)(AX*8), X11, X11
+	VINSERTF128  $0x01, X11, Y10, Y12
+	VMULPD       Y9, Y12, Y12
+	VMULPD       constants<>+640(SB), Y12, Y12
+	VADDPD       Y1, Y12, Y12
+	VMULPD       Y8, Y12, Y12
+	VADDPD       constants<>+0(SB), Y12, Y8
+	VMOVUPD      constants<>+0(SB), Y9
+	VDIVPD       Y8, Y9, Y9
 	VMOVUPD      Y9, 896(SI)
-	VMOVUPD      Y10, 928(SI)
-	VMOVUPD      104(DI)(R12*8), X1
-	VINSERTF128  $0x01, 104(DI)(R14*8), Y1, Y1
-	VMOVUPD      104(DI)(R13*8), X8
-	VINSERTF128  $0x01, 104(DI)(AX*8), Y8, Y8
-	VUNPCKLPD    Y8, Y1, Y9
-	VUNPCKHPD    Y8, Y1, Y10
-	VMOVUPD      Y9, 960(SI)
-	VMOVUPD      Y10, 992(SI)
-	VMOVUPD      120(DI)(R12*8), X1
-	VINSERTF128  $0x01, 120(DI)(R14*8), Y1, Y1
-	VMOVUPD      120(DI)(R13*8), X8
-	VINSERTF128  $0x01, 120(DI)(AX*8), Y8, Y8
-	VUNPCKLPD    Y8, Y1, Y9
-	VUNPCKHPD    Y8, Y1, Y10
+	VMULPD       Y9, Y1, Y1
+	VMOVUPD      Y1, 928(SI)
+	VMULPD       Y9, Y12, Y12
+	VMOVUPD      Y12, 960(SI)
+	VMOVSD       96(DI)(R12*8), X1
+	VMOVHPD      96(DI)(R13*8), X1, X1
+	VMOVSD       96(DI)(R14*8), X8
+	VMOVHPD      96(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VMOVUPD      Y9, 992(SI)
+	VMOVSD       104(DI)(R12*8), X1
+	VMOVHPD      104(DI)(R13*8), X1, X1
+	VMOVSD       104(DI)(R14*8), X8
+	VMOVHPD      104(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VBROADCASTSD 448(BX), Y1
+	VMULPD       Y1, Y9, Y9
 	VMOVUPD      Y9, 1024(SI)
-	VMOVUPD      Y10, 1056(SI)
-	VMOVUPD      136(DI)(R12*8), X1
-	VINSERTF128  $0x01, 136(DI)(R14*8), Y1, Y1
-	VMOVUPD      136(DI)(R13*8), X8
-	VINSERTF128  $0x01, 136(DI)(AX*8), Y8, Y8
-	VUNPCKLPD    Y8, Y1, Y9
-	VUNPCKHPD    Y8, Y1, Y10
+	VMOVSD       112(DI)(R12*8), X1
+	VMOVHPD      112(DI)(R13*8), X1, X1
+	VMOVSD       112(DI)(R14*8), X8
+	VMOVHPD      112(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VBROADCASTSD 448(BX), Y1
+	VMULPD       Y1, Y9, Y9
+	VMOVUPD      Y9, 1056(SI)
+	VMOVSD       120(DI)(R12*8), X1
+	VMOVHPD      120(DI)(R13*8), X1, X1
+	VMOVSD       120(DI)(R14*8), X8
+	VMOVHPD      120(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
 	VMOVUPD      Y9, 1088(SI)
-	VMOVUPD      Y10, 1120(SI)
-	VMOVUPD      152(DI)(R12*8), X1
-	VINSERTF128  $0x01, 152(DI)(R14*8), Y1, Y1
-	VMOVUPD      152(DI)(R13*8), X8
-	VINSERTF128  $0x01, 152(DI)(AX*8), Y8, Y8
-	VUNPCKLPD    Y8, Y1, Y9
-	VUNPCKHPD    Y8, Y1, Y10
+	VMOVSD       136(DI)(R12*8), X1
+	VMOVHPD      136(DI)(R13*8), X1, X1
+	VMOVSD       136(DI)(R14*8), X8
+	VMOVHPD      136(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VMOVUPD      Y9, 1120(SI)
+	VMOVSD       144(DI)(R12*8), X1
+	VMOVHPD      144(DI)(R13*8), X1, X1
+	VMOVSD       144(DI)(R14*8), X8
+	VMOVHPD      144(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
 	VMOVUPD      Y9, 1152(SI)
-	VMOVUPD      Y10, 1184(SI)
-	VMOVUPD      160(DI)(R12*8), X1
-	VINSERTF128  $0x01, 160(DI)(R14*8), Y1, Y1
-	VMOVUPD      160(DI)(R13*8), X8
-	VINSERTF128  $0x01, 160(DI)(AX*8), Y8, Y8
-	VUNPCKHPD    Y8, Y1, Y9
+	VMOVSD       152(DI)(R12*8), X1
+	VMOVHPD      152(DI)(R13*8), X1, X1
+	VMOVSD       152(DI)(R14*8), X8
+	VMOVHPD      152(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VMOVUPD      Y9, 1184(SI)
+	VMOVSD       128(DI)(R12*8), X1
+	VMOVHPD      128(DI)(R13*8), X1, X1
+	VMOVSD       128(DI)(R14*8), X8
+	VMOVHPD      128(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VBROADCASTSD 448(BX), Y1
+	VMULPD       Y1, Y9, Y9
 	VMOVUPD      Y9, 1216(SI)
-	MOVQ         1032(BX), DI
+	MOVQ         1072(BX), DI
 	VMOVUPD      32(DI)(R8*8), X1
 	VINSERTF128  $0x01, 32(DI)(R10*8), Y1, Y1
 	VMOVUPD      32(DI)(R9*8), X8
 	VINSERTF128  $0x01, 32(DI)(R11*8), Y8, Y8
 	VUNPCKLPD    Y8, Y1, Y9
 	VUNPCKHPD    Y8, Y1, Y10
-	VBROADCASTSD 456(BX), Y1
+	VBROADCASTSD 480(BX), Y1
 	VMULPD       Y1, Y9, Y9
 	VMOVUPD      Y9, 1248(SI)
-	VBROADCASTSD 456(BX), Y1
+	VBROADCASTSD 480(BX), Y1
 	VMULPD       Y1, Y10, Y10
 	VMOVUPD      Y10, 1280(SI)
 	VMOVUPD      48(DI)(R8*8), X1
@@ -9310,17 +9481,17 @@ prefetched:
 	VINSERTF128  $0x01, 48(DI)(R11*8), Y8, Y8
 	VUNPCKLPD    Y8, Y1, Y9
 	VUNPCKHPD    Y8, Y1, Y10
-	VBROADCASTSD 456(BX), Y1
+	VBROADCASTSD 480(BX), Y1
 	VMULPD       Y1, Y9, Y9
 	VMOVUPD      Y9, 1312(SI)
-	VBROADCASTSD 456(BX), Y1
+	VBROADCASTSD 480(BX), Y1
 	VMULPD       Y1, Y10, Y10
 	VMOVUPD      Y10, 1344(SI)
 	IMUL3L       $0x00000008, (DX), R12
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      (DI)(R12*8), X1
 	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD      (DI)(R13*8), X8
@@ -9412,11 +9583,11 @@ prefetched:
 	VMULPD       Y5, Y2, Y5
 	VMOVUPD      Y5, 1600(SI)
 	VMOVUPD      Y10, 128(SP)
-	IMUL3L       $0x00000006, 32(DX), R12
-	IMUL3L       $0x00000006, 36(DX), R13
-	IMUL3L       $0x00000006, 40(DX), R14
-	IMUL3L       $0x00000006, 44(DX), AX
-	MOVQ         1008(BX), DI
+	IMUL3L       $0x00000007, 32(DX), R12
+	IMUL3L       $0x00000007, 36(DX), R13
+	IMUL3L       $0x00000007, 40(DX), R14
+	IMUL3L       $0x00000007, 44(DX), AX
+	MOVQ         1048(BX), DI
 	VMOVUPD      32(DI)(R12*8), X11
 	VINSERTF128  $0x01, 32(DI)(R14*8), Y11, Y11
 	VMOVUPD      32(DI)(R13*8), X10
@@ -9518,7 +9689,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R9
 	IMUL3L       $0x00000008, 8(DX), R10
 	IMUL3L       $0x00000008, 12(DX), R11
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VUNPCKLPD    Y0, Y6, Y5
 	VMOVUPD      X5, (DI)(R8*8)
 	VEXTRACTF128 $0x01, Y5, (DI)(R10*8)
@@ -9598,7 +9769,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -9662,13 +9833,13 @@ group:
 	VMULPD       1440(SI), Y6, Y15
 	VSUBPD       Y15, Y14, Y14
 	VADDPD       Y14, Y13, Y13
-	VBROADCASTSD 520(BX), Y14
+	VBROADCASTSD 552(BX), Y14
 	VMULPD       Y14, Y13, Y13
-	VBROADCASTSD 512(BX), Y14
+	VBROADCASTSD 544(BX), Y14
 	VMULPD       1504(SI), Y14, Y14
 	VADDPD       Y14, Y13, Y13
 	VMULPD       1536(SI), Y13, Y13
-	VBROADCASTSD 528(BX), Y14
+	VBROADCASTSD 560(BX), Y14
 	VMULPD       Y14, Y12, Y12
 	VADDPD       Y12, Y13, Y13
 	VMOVUPD      constants<>+32(SB), Y12
@@ -9697,13 +9868,13 @@ group:
 	VMOVUPD      1728(SI), Y1
 	VMULPD       32(SP), Y1, Y1
 	VMOVUPD      1632(SI), Y12
-	VSUBPD       1216(SI), Y12, Y13
+	VSUBPD       1184(SI), Y12, Y13
 	VADDPD       1248(SI), Y1, Y1
-	VMULPD       928(SI), Y0, Y14
-	VMULPD       896(SI), Y13, Y13
+	VMULPD       960(SI), Y0, Y14
+	VMULPD       928(SI), Y13, Y13
 	VADDPD       Y13, Y14, Y14
 	VMULPD       1664(SI), Y14, Y14
-	VMULPD       960(SI), Y1, Y1
+	VMULPD       896(SI), Y1, Y1
 	VADDPD       Y1, Y14, Y14
 	VMOVUPD      constants<>+32(SB), Y1
 	VSUBPD       Y14, Y1, Y1
@@ -9719,18 +9890,18 @@ group:
 	VMULPD       1664(SI), Y13, Y13
 	VMOVUPD      1280(SI), Y14
 	VSUBPD       Y13, Y14, Y13
-	VMINPD       1120(SI), Y13, Y13
+	VMINPD       1216(SI), Y13, Y13
 	VMOVUPD      constants<>+32(SB), Y15
-	VSUBPD       1120(SI), Y15, Y15
+	VSUBPD       1216(SI), Y15, Y15
 	VMAXPD       Y15, Y13, Y13
 	VMOVUPD      Y13, 1280(SI)
 	VSUBPD       Y14, Y13, Y13
 	VADDPD       Y13, Y1, Y1
 	VMULPD       1696(SI), Y13, Y13
 	VADDPD       Y13, Y0, Y0
-	VSUBPD       1152(SI), Y12, Y13
+	VSUBPD       1120(SI), Y12, Y13
 	VMAXPD       constants<>+32(SB), Y13, Y14
-	VBROADCASTSD 432(BX), Y15
+	VBROADCASTSD 456(BX), Y15
 	VMULPD       Y15, Y14, Y14
 	VADDPD       Y0, Y14, Y14
 	VMULPD       1664(SI), Y14, Y14
@@ -9740,14 +9911,14 @@ group:
 	VMOVUPD      constants<>+32(SB), Y8
 	VCMPPD       $0x11, Y13, Y8, Y8
 	VMOVUPD      Y11, 96(SP)
-	VBROADCASTSD 520(BX), Y11
+	VBROADCASTSD 552(BX), Y11
 	VMULPD       Y11, Y0, Y11
 	VMOVUPD      Y6, 128(SP)
-	VBROADCASTSD 512(BX), Y6
+	VBROADCASTSD 544(BX), Y6
 	VMULPD       Y6, Y13, Y13
 	VADDPD       Y13, Y11, Y11
 	VMULPD       1664(SI), Y11, Y11
-	VBROADCASTSD 528(BX), Y6
+	VBROADCASTSD 560(BX), Y6
 	VMULPD       Y6, Y15, Y6
 	VADDPD       Y6, Y11, Y11
 	VMOVUPD      constants<>+32(SB), Y6
@@ -9763,12 +9934,12 @@ group:
 	VADDPD       Y6, Y1, Y1
 	VMULPD       1696(SI), Y6, Y6
 	VADDPD       Y6, Y0, Y0
-	VMOVUPD      1184(SI), Y6
+	VMOVUPD      1152(SI), Y6
 	VSUBPD       Y12, Y6, Y6
 	VMOVUPD      constants<>+32(SB), Y8
 	VSUBPD       Y0, Y8, Y8
 	VMAXPD       constants<>+32(SB), Y6, Y0
-	VBROADCASTSD 432(BX), Y11
+	VBROADCASTSD 456(BX), Y11
 	VMULPD       Y11, Y0, Y0
 	VADDPD       Y8, Y0, Y0
 	VMULPD       1664(SI), Y0, Y0
@@ -9776,13 +9947,13 @@ group:
 	VSUBPD       Y0, Y11, Y0
 	VMOVUPD      constants<>+32(SB), Y12
 	VCMPPD       $0x11, Y6, Y12, Y12
-	VBROADCASTSD 520(BX), Y13
+	VBROADCASTSD 552(BX), Y13
 	VMULPD       Y13, Y8, Y8
-	VBROADCASTSD 512(BX), Y13
+	VBROADCASTSD 544(BX), Y13
 	VMULPD       Y13, Y6, Y6
 	VADDPD       Y6, Y8, Y8
 	VMULPD       1664(SI), Y8, Y8
-	VBROADCASTSD 528(BX), Y6
+	VBROADCASTSD 560(BX), Y6
 	VMULPD       Y6, Y11, Y6
 	VADDPD       Y6, Y8, Y8
 	VMOVUPD      constants<>+32(SB), Y6
@@ -9832,12 +10003,12 @@ group:
 	VSUBPD       Y11, Y8, Y8
 	VADDPD       Y8, Y1, Y1
 	VMOVUPD      1760(SI), Y8
-	VSUBPD       736(SI), Y8, Y11
-	VMULPD       448(SI), Y1, Y12
-	VMULPD       416(SI), Y11, Y11
+	VSUBPD       704(SI), Y8, Y11
+	VMULPD       480(SI), Y1, Y12
+	VMULPD       448(SI), Y11, Y11
 	VADDPD       Y11, Y12, Y12
 	VMULPD       1792(SI), Y12, Y12
-	VMOVUPD      480(SI), Y11
+	VMOVUPD      416(SI), Y11
 	VMULPD       768(SI), Y11, Y11
 	VADDPD       Y11, Y12, Y12
 	VMOVUPD      constants<>+32(SB), Y11
@@ -9854,18 +10025,18 @@ group:
 	VMULPD       1792(SI), Y12, Y12
 	VMOVUPD      800(SI), Y13
 	VSUBPD       Y12, Y13, Y12
-	VMINPD       640(SI), Y12, Y12
+	VMINPD       736(SI), Y12, Y12
 	VMOVUPD      constants<>+32(SB), Y14
-	VSUBPD       640(SI), Y14, Y14
+	VSUBPD       736(SI), Y14, Y14
 	VMAXPD       Y14, Y12, Y12
 	VMOVUPD      Y12, 800(SI)
 	VSUBPD       Y13, Y12, Y12
 	VADDPD       Y12, Y11, Y11
 	VMULPD       1824(SI), Y12, Y12
 	VADDPD       Y12, Y1, Y1
-	VSUBPD       672(SI), Y8, Y12
+	VSUBPD       640(SI), Y8, Y12
 	VMAXPD       constants<>+32(SB), Y12, Y13
-	VBROADCASTSD 432(BX), Y14
+	VBROADCASTSD 456(BX), Y14
 	VMULPD       Y14, Y13, Y13
 	VADDPD       Y1, Y13, Y13
 	VMULPD       1792(SI), Y13, Y13
@@ -9874,14 +10045,14 @@ group:
 	VMOVUPD      constants<>+32(SB), Y15
 	VCMPPD       $0x11, Y12, Y15, Y15
 	VMOVUPD      Y6, 160(SP)
-	VBROADCASTSD 520(BX), Y6
+	VBROADCASTSD 552(BX), Y6
 	VMULPD       Y6, Y1, Y6
 	VMOVUPD      Y0, 192(SP)
-	VBROADCASTSD 512(BX), Y0
+	VBROADCASTSD 544(BX), Y0
 	VMULPD       Y0, Y12, Y12
 	VADDPD       Y12, Y6, Y6
 	VMULPD       1792(SI), Y6, Y6
-	VBROADCASTSD 528(BX), Y0
+	VBROADCASTSD 560(BX), Y0
 	VMULPD       Y0, Y14, Y0
 	VADDPD       Y0, Y6, Y6
 	VMOVUPD      constants<>+32(SB), Y0
@@ -9897,12 +10068,12 @@ group:
 	VADDPD       Y0, Y11, Y11
 	VMULPD       1824(SI), Y0, Y0
 	VADDPD       Y0, Y1, Y1
-	VMOVUPD      704(SI), Y0
+	VMOVUPD      672(SI), Y0
 	VSUBPD       Y8, Y0, Y0
 	VMOVUPD      constants<>+32(SB), Y6
 	VSUBPD       Y1, Y6, Y6
 	VMAXPD       constants<>+32(SB), Y0, Y1
-	VBROADCASTSD 432(BX), Y8
+	VBROADCASTSD 456(BX), Y8
 	VMULPD       Y8, Y1, Y1
 	VADDPD       Y6, Y1, Y1
 	VMULPD       1792(SI), Y1, Y1
@@ -9910,13 +10081,13 @@ group:
 	VSUBPD       Y1, Y8, Y1
 	VMOVUPD      constants<>+32(SB), Y12
 	VCMPPD       $0x11, Y0, Y12, Y12
-	VBROADCASTSD 520(BX), Y13
+	VBROADCASTSD 552(BX), Y13
 	VMULPD       Y13, Y6, Y6
-	VBROADCASTSD 512(BX), Y13
+	VBROADCASTSD 544(BX), Y13
 	VMULPD       Y13, Y0, Y0
 	VADDPD       Y0, Y6, Y6
 	VMULPD       1792(SI), Y6, Y6
-	VBROADCASTSD 528(BX), Y0
+	VBROADCASTSD 560(BX), Y0
 	VMULPD       Y0, Y8, Y0
 	VADDPD       Y0, Y6, Y6
 	VMOVUPD      constants<>+32(SB), Y0
@@ -10052,14 +10223,14 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       1008(BX), DI
-	IMUL3L     $0x00000006, 240(DX), R8
+	MOVQ       1048(BX), DI
+	IMUL3L     $0x00000007, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
-	IMUL3L     $0x00000006, 244(DX), R9
+	IMUL3L     $0x00000007, 244(DX), R9
 	PREFETCHT0 (DI)(R9*8)
-	IMUL3L     $0x00000006, 248(DX), R10
+	IMUL3L     $0x00000007, 248(DX), R10
 	PREFETCHT0 (DI)(R10*8)
-	IMUL3L     $0x00000006, 252(DX), R11
+	IMUL3L     $0x00000007, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
 
 prefetched:
@@ -10094,7 +10265,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X5
@@ -10265,11 +10436,11 @@ prefetched:
 	VMOVUPD      Y8, 1568(SI)
 	VMULPD       Y9, Y7, Y9
 	VMOVUPD      Y9, 1600(SI)
-	IMUL3L       $0x00000006, 32(DX), R8
-	IMUL3L       $0x00000006, 36(DX), R9
-	IMUL3L       $0x00000006, 40(DX), R10
-	IMUL3L       $0x00000006, 44(DX), R11
-	MOVQ         1008(BX), DI
+	IMUL3L       $0x00000007, 32(DX), R8
+	IMUL3L       $0x00000007, 36(DX), R9
+	IMUL3L       $0x00000007, 40(DX), R10
+	IMUL3L       $0x00000007, 44(DX), R11
+	MOVQ         1048(BX), DI
 	VMOVUPD      32(DI)(R8*8), X10
 	VINSERTF128  $0x01, 32(DI)(R10*8), Y10, Y10
 	VMOVUPD      32(DI)(R9*8), X14
@@ -10353,7 +10524,7 @@ prefetched:
 	VADDPD       Y0, Y1, Y1
 	VSUBPD       288(SP), Y2, Y2
 	VSUBPD       256(SP), Y3, Y3
-	MOVQ         744(BX), DI
+	MOVQ         784(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X5
@@ -10472,10 +10643,10 @@ prefetched:
 	VMULPD       1664(SI), Y10, Y10
 	VMOVUPD      1280(SI), Y14
 	VSUBPD       Y10, Y14, Y10
-	VMINPD       1120(SI), Y10, Y10
+	VMINPD       1216(SI), Y10, Y10
 	VMOVUPD      Y5, 352(SP)
 	VMOVUPD      constants<>+32(SB), Y5
-	VSUBPD       1120(SI), Y5, Y5
+	VSUBPD       1216(SI), Y5, Y5
 	VMAXPD       Y5, Y10, Y10
 	VMOVUPD      Y10, 1280(SI)
 	VSUBPD       Y14, Y10, Y10
@@ -10483,9 +10654,9 @@ prefetched:
 	VMULPD       1696(SI), Y10, Y10
 	VADDPD       Y10, Y7, Y7
 	VMOVUPD      1632(SI), Y5
-	VSUBPD       1152(SI), Y5, Y10
+	VSUBPD       1120(SI), Y5, Y10
 	VMAXPD       constants<>+32(SB), Y10, Y10
-	VBROADCASTSD 432(BX), Y14
+	VBROADCASTSD 456(BX), Y14
 	VMULPD       Y14, Y10, Y10
 	VADDPD       Y7, Y10, Y10
 	VMULPD       1664(SI), Y10, Y10
@@ -10501,12 +10672,12 @@ prefetched:
 	VADDPD       Y12, Y8, Y8
 	VMULPD       1696(SI), Y12, Y12
 	VADDPD       Y12, Y7, Y7
-	VMOVUPD      1184(SI), Y10
+	VMOVUPD      1152(SI), Y10
 	VSUBPD       Y5, Y10, Y10
 	VMOVUPD      constants<>+32(SB), Y5
 	VSUBPD       Y7, Y5, Y5
 	VMAXPD       constants<>+32(SB), Y10, Y10
-	VBROADCASTSD 432(BX), Y7
+	VBROADCASTSD 456(BX), Y7
 	VMULPD       Y7, Y10, Y10
 	VADDPD       Y5, Y10, Y10
 	VMULPD       1664(SI), Y10, Y10
@@ -10565,9 +10736,9 @@ prefetched:
 	VMULPD       1792(SI), Y10, Y10
 	VMOVUPD      800(SI), Y12
 	VSUBPD       Y10, Y12, Y10
-	VMINPD       640(SI), Y10, Y10
+	VMINPD       736(SI), Y10, Y10
 	VMOVUPD      constants<>+32(SB), Y14
-	VSUBPD       640(SI), Y14, Y14
+	VSUBPD       736(SI), Y14, Y14
 	VMAXPD       Y14, Y10, Y10
 	VMOVUPD      Y10, 800(SI)
 	VSUBPD       Y12, Y10, Y10
@@ -10575,9 +10746,9 @@ prefetched:
 	VMULPD       1824(SI), Y10, Y10
 	VADDPD       Y10, Y5, Y5
 	VMOVUPD      1760(SI), Y10
-	VSUBPD       672(SI), Y10, Y12
+	VSUBPD       640(SI), Y10, Y12
 	VMAXPD       constants<>+32(SB), Y12, Y12
-	VBROADCASTSD 432(BX), Y14
+	VBROADCASTSD 456(BX), Y14
 	VMULPD       Y14, Y12, Y12
 	VADDPD       Y5, Y12, Y12
 	VMULPD       1792(SI), Y12, Y12
@@ -10592,12 +10763,12 @@ prefetched:
 	VADDPD       Y4, Y8, Y8
 	VMULPD       1824(SI), Y4, Y4
 	VADDPD       Y4, Y5, Y5
-	VMOVUPD      704(SI), Y4
+	VMOVUPD      672(SI), Y4
 	VSUBPD       Y10, Y4, Y4
 	VMOVUPD      constants<>+32(SB), Y10
 	VSUBPD       Y5, Y10, Y10
 	VMAXPD       constants<>+32(SB), Y4, Y4
-	VBROADCASTSD 432(BX), Y5
+	VBROADCASTSD 456(BX), Y5
 	VMULPD       Y5, Y4, Y4
 	VADDPD       Y10, Y4, Y4
 	VMULPD       1792(SI), Y4, Y4
@@ -10658,7 +10829,7 @@ prefetched:
 	VSUBPD       Y8, Y2, Y2
 	VMULPD       384(SP), Y4, Y4
 	VADDPD       Y4, Y7, Y7
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VUNPCKLPD    Y9, Y11, Y0
 	VMOVUPD      X0, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y0, (DI)(R14*8)
@@ -10758,74 +10929,83 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       1008(BX), DI
-	IMUL3L     $0x00000006, 240(DX), R8
+	MOVQ       1048(BX), DI
+	IMUL3L     $0x00000007, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
-	IMUL3L     $0x00000006, 244(DX), R9
+	IMUL3L     $0x00000007, 244(DX), R9
 	PREFETCHT0 (DI)(R9*8)
-	IMUL3L     $0x00000006, 248(DX), R10
+	IMUL3L     $0x00000007, 248(DX), R10
 	PREFETCHT0 (DI)(R10*8)
-	IMUL3L     $0x00000006, 252(DX), R11
+	IMUL3L     $0x00000007, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       1032(BX), DI
-	IMUL3L     $0x0000000d, 240(DX), R8
+	MOVQ       1072(BX), DI
+	IMUL3L     $0x0000000a, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
-	IMUL3L     $0x0000000d, 244(DX), R9
+	IMUL3L     $0x0000000a, 244(DX), R9
 	PREFETCHT0 (DI)(R9*8)
 	PREFETCHT0 64(DI)(R9*8)
-	IMUL3L     $0x0000000d, 248(DX), R10
+	IMUL3L     $0x0000000a, 248(DX), R10
 	PREFETCHT0 (DI)(R10*8)
 	PREFETCHT0 64(DI)(R10*8)
-	IMUL3L     $0x0000000d, 252(DX), R11
+	IMUL3L     $0x0000000a, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
 
 prefetched:
-	VMOVUPD      384(SI), Y0
+	VBROADCASTSD 488(BX), Y0
+	VMULPD       384(SI), Y0, Y0
 	VMOVUPD      constants<>+32(SB), Y1
-	IMUL3L       $0x00000006, 32(DX), R12
-	IMUL3L       $0x00000006, 36(DX), R13
-	IMUL3L       $0x00000006, 40(DX), R14
-	IMUL3L       $0x00000006, 44(DX), AX
-	MOVQ         1008(BX), DI
+	IMUL3L       $0x00000007, 32(DX), R12
+	IMUL3L       $0x00000007, 36(DX), R13
+	IMUL3L       $0x00000007, 40(DX), R14
+	IMUL3L       $0x00000007, 44(DX), AX
+	MOVQ         1048(BX), DI
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R14*8)
 	VUNPCKHPD    Y1, Y0, Y2
 	VMOVUPD      X2, (DI)(R13*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(AX*8)
-	VMOVUPD      768(SI), Y0
-	VMOVUPD      800(SI), Y1
-	IMUL3L       $0x0000000d, 32(DX), R8
-	IMUL3L       $0x0000000d, 36(DX), R9
-	IMUL3L       $0x0000000d, 40(DX), R10
-	IMUL3L       $0x0000000d, 44(DX), R11
-	MOVQ         1032(BX), DI
+	VBROADCASTSD 488(BX), Y0
+	VMULPD       768(SI), Y0, Y0
+	VBROADCASTSD 488(BX), Y1
+	VMULPD       800(SI), Y1, Y1
+	IMUL3L       $0x0000000a, 32(DX), R8
+	IMUL3L       $0x0000000a, 36(DX), R9
+	IMUL3L       $0x0000000a, 40(DX), R10
+	IMUL3L       $0x0000000a, 44(DX), R11
+	MOVQ         1072(BX), DI
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, (DI)(R8*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R10*8)
 	VUNPCKHPD    Y1, Y0, Y2
 	VMOVUPD      X2, (DI)(R9*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R11*8)
-	VMOVUPD      832(SI), Y0
-	VMOVUPD      864(SI), Y1
+	VBROADCASTSD 488(BX), Y0
+	VMULPD       832(SI), Y0, Y0
+	VBROADCASTSD 488(BX), Y1
+	VMULPD       864(SI), Y1, Y1
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, 16(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y2, 16(DI)(R10*8)
 	VUNPCKHPD    Y1, Y0, Y2
 	VMOVUPD      X2, 16(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y2, 16(DI)(R11*8)
-	VMOVUPD      1248(SI), Y0
-	VMOVUPD      1280(SI), Y1
+	VBROADCASTSD 488(BX), Y0
+	VMULPD       1248(SI), Y0, Y0
+	VBROADCASTSD 488(BX), Y1
+	VMULPD       1280(SI), Y1, Y1
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, 32(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y2, 32(DI)(R10*8)
 	VUNPCKHPD    Y1, Y0, Y2
 	VMOVUPD      X2, 32(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y2, 32(DI)(R11*8)
-	VMOVUPD      1312(SI), Y0
-	VMOVUPD      1344(SI), Y1
+	VBROADCASTSD 488(BX), Y0
+	VMULPD       1312(SI), Y0, Y0
+	VBROADCASTSD 488(BX), Y1
+	VMULPD       1344(SI), Y1, Y1
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, 48(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y2, 48(DI)(R10*8)
@@ -10833,12 +11013,12 @@ prefetched:
 	VMOVUPD      X2, 48(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y2, 48(DI)(R11*8)
 	VMOVUPD      constants<>+0(SB), Y0
-	VBROADCASTSD 416(BX), Y1
+	VBROADCASTSD 440(BX), Y1
 	VDIVPD       Y1, Y0, Y0
 	VMULPD       1856(SI), Y0, Y1
 	VMULPD       256(SI), Y0, Y2
 	VMULPD       288(SI), Y0, Y0
-	MOVQ         1008(BX), DI
+	MOVQ         1048(BX), DI
 	VUNPCKLPD    Y0, Y2, Y3
 	VMOVUPD      X3, 16(DI)(R12*8)
 	VEXTRACTF128 $0x01, Y3, 16(DI)(R14*8)
@@ -10900,7 +11080,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       960(BX), DI
+	MOVQ       1000(BX), DI
 	IMUL3L     $0x00000008, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 244(DX), R9
@@ -10909,43 +11089,43 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       1008(BX), DI
-	IMUL3L     $0x00000006, 240(DX), R8
+	MOVQ       1048(BX), DI
+	IMUL3L     $0x00000007, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
-	IMUL3L     $0x00000006, 244(DX), R9
+	IMUL3L     $0x00000007, 244(DX), R9
 	PREFETCHT0 (DI)(R9*8)
-	IMUL3L     $0x00000006, 248(DX), R10
+	IMUL3L     $0x00000007, 248(DX), R10
 	PREFETCHT0 (DI)(R10*8)
-	IMUL3L     $0x00000006, 252(DX), R11
+	IMUL3L     $0x00000007, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       984(BX), DI
-	IMUL3L     $0x00000018, 240(DX), R8
+	MOVQ       1024(BX), DI
+	IMUL3L     $0x00000016, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
 	PREFETCHT0 128(DI)(R8*8)
-	IMUL3L     $0x00000018, 244(DX), R9
+	IMUL3L     $0x00000016, 244(DX), R9
 	PREFETCHT0 (DI)(R9*8)
 	PREFETCHT0 64(DI)(R9*8)
 	PREFETCHT0 128(DI)(R9*8)
-	IMUL3L     $0x00000018, 248(DX), R10
+	IMUL3L     $0x00000016, 248(DX), R10
 	PREFETCHT0 (DI)(R10*8)
 	PREFETCHT0 64(DI)(R10*8)
 	PREFETCHT0 128(DI)(R10*8)
-	IMUL3L     $0x00000018, 252(DX), R11
+	IMUL3L     $0x00000016, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
 	PREFETCHT0 128(DI)(R11*8)
-	MOVQ       1032(BX), DI
-	IMUL3L     $0x0000000d, 240(DX), R8
+	MOVQ       1072(BX), DI
+	IMUL3L     $0x0000000a, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
-	IMUL3L     $0x0000000d, 244(DX), R9
+	IMUL3L     $0x0000000a, 244(DX), R9
 	PREFETCHT0 (DI)(R9*8)
 	PREFETCHT0 64(DI)(R9*8)
-	IMUL3L     $0x0000000d, 248(DX), R10
+	IMUL3L     $0x0000000a, 248(DX), R10
 	PREFETCHT0 (DI)(R10*8)
 	PREFETCHT0 64(DI)(R10*8)
-	IMUL3L     $0x0000000d, 252(DX), R11
+	IMUL3L     $0x0000000a, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
 
@@ -10954,7 +11134,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         960(BX), DI
+	MOVQ         1000(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -10988,112 +11168,172 @@ prefetched:
 	VMOVUPD      Y0, 224(SI)
 	VMOVUPD      Y0, 256(SI)
 	VMOVUPD      Y0, 288(SI)
-	IMUL3L       $0x00000006, 32(DX), R8
-	IMUL3L       $0x00000006, 36(DX), R9
-	IMUL3L       $0x00000006, 40(DX), R10
-	IMUL3L       $0x00000006, 44(DX), R11
-	MOVQ         1008(BX), DI
+	IMUL3L       $0x00000007, 32(DX), R8
+	IMUL3L       $0x00000007, 36(DX), R9
+	IMUL3L       $0x00000007, 40(DX), R10
+	IMUL3L       $0x00000007, 44(DX), R11
+	MOVQ         1048(BX), DI
 	VMOVUPD      (DI)(R8*8), X1
 	VINSERTF128  $0x01, (DI)(R10*8), Y1, Y1
 	VMOVUPD      (DI)(R9*8), X8
 	VINSERTF128  $0x01, (DI)(R11*8), Y8, Y8
 	VUNPCKLPD    Y8, Y1, Y9
 	VUNPCKHPD    Y8, Y1, Y10
-	VBROADCASTSD 456(BX), Y1
+	VBROADCASTSD 480(BX), Y1
 	VMULPD       Y1, Y9, Y9
 	VMULPD       Y1, Y10, Y10
 	VMOVUPD      Y9, 320(SI)
 	VMOVUPD      Y10, 352(SI)
-	IMUL3L       $0x00000018, 32(DX), R12
-	IMUL3L       $0x00000018, 36(DX), R13
-	IMUL3L       $0x00000018, 40(DX), R14
-	IMUL3L       $0x00000018, 44(DX), AX
-	MOVQ         984(BX), DI
-	VMOVUPD      (DI)(R12*8), X1
-	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
-	VMOVUPD      (DI)(R13*8), X8
-	VINSERTF128  $0x01, (DI)(AX*8), Y8, Y8
-	VUNPCKLPD    Y8, Y1, Y9
-	VUNPCKHPD    Y8, Y1, Y10
+	IMUL3L       $0x00000016, 32(DX), R12
+	IMUL3L       $0x00000016, 36(DX), R13
+	IMUL3L       $0x00000016, 40(DX), R14
+	IMUL3L       $0x00000016, 44(DX), AX
+	MOVQ         1024(BX), DI
+	VMOVSD       (DI)(R12*8), X1
+	VMOVHPD      (DI)(R13*8), X1, X1
+	VMOVSD       (DI)(R14*8), X8
+	VMOVHPD      (DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VBROADCASTSD 568(BX), Y1
+	VMINPD       Y1, Y9, Y9
+	VMULPD       Y9, Y9, Y1
+	VBROADCASTSD 448(BX), Y8
+	VMULPD       Y8, Y1, Y1
+	VMOVSD       8(DI)(R12*8), X10
+	VMOVHPD      8(DI)(R13*8), X10, X10
+	VMOVSD       8(DI)(R14*8), X11
+	VMOVHPD      8(DI)(AX*8), X11, X11
+	VINSERTF128  $0x01, X11, Y10, Y12
+	VMULPD       Y9, Y12, Y12
+	VMULPD       constants<>+640(SB), Y12, Y12
+	VADDPD       Y1, Y12, Y12
+	VMULPD       Y8, Y12, Y12
+	VADDPD       constants<>+0(SB), Y12, Y8
+	VMOVUPD      constants<>+0(SB), Y9
+	VDIVPD       Y8, Y9, Y9
 	VMOVUPD      Y9, 384(SI)
-	VMOVUPD      Y10, 416(SI)
-	VMOVUPD      16(DI)(R12*8), X1
-	VINSERTF128  $0x01, 16(DI)(R14*8), Y1, Y1
-	VMOVUPD      16(DI)(R13*8), X8
-	VINSERTF128  $0x01, 16(DI)(AX*8), Y8, Y8
-	VUNPCKLPD    Y8, Y1, Y9
-	VUNPCKHPD    Y8, Y1, Y10
-	VMOVUPD      Y9, 448(SI)
-	VMOVUPD      Y10, 480(SI)
-	VMOVUPD      32(DI)(R12*8), X1
-	VINSERTF128  $0x01, 32(DI)(R14*8), Y1, Y1
-	VMOVUPD      32(DI)(R13*8), X8
-	VINSERTF128  $0x01, 32(DI)(AX*8), Y8, Y8
-	VUNPCKLPD    Y8, Y1, Y9
-	VUNPCKHPD    Y8, Y1, Y10
+	VMULPD       Y9, Y1, Y1
+	VMOVUPD      Y1, 416(SI)
+	VMULPD       Y9, Y12, Y12
+	VMOVUPD      Y12, 448(SI)
+	VMOVSD       16(DI)(R12*8), X1
+	VMOVHPD      16(DI)(R13*8), X1, X1
+	VMOVSD       16(DI)(R14*8), X8
+	VMOVHPD      16(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VMOVUPD      Y9, 480(SI)
+	VMOVSD       24(DI)(R12*8), X1
+	VMOVHPD      24(DI)(R13*8), X1, X1
+	VMOVSD       24(DI)(R14*8), X8
+	VMOVHPD      24(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VBROADCASTSD 448(BX), Y1
+	VMULPD       Y1, Y9, Y9
 	VMOVUPD      Y9, 512(SI)
-	VMOVUPD      Y10, 544(SI)
-	VMOVUPD      88(DI)(R12*8), X1
-	VINSERTF128  $0x01, 88(DI)(R14*8), Y1, Y1
-	VMOVUPD      88(DI)(R13*8), X8
-	VINSERTF128  $0x01, 88(DI)(AX*8), Y8, Y8
-	VUNPCKLPD    Y8, Y1, Y9
-	VUNPCKHPD    Y8, Y1, Y10
+	VMOVSD       32(DI)(R12*8), X1
+	VMOVHPD      32(DI)(R13*8), X1, X1
+	VMOVSD       32(DI)(R14*8), X8
+	VMOVHPD      32(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VBROADCASTSD 448(BX), Y1
+	VMULPD       Y1, Y9, Y9
+	VMOVUPD      Y9, 544(SI)
+	VMOVSD       80(DI)(R12*8), X1
+	VMOVHPD      80(DI)(R13*8), X1, X1
+	VMOVSD       80(DI)(R14*8), X8
+	VMOVHPD      80(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VBROADCASTSD 568(BX), Y1
+	VMINPD       Y1, Y9, Y9
+	VMULPD       Y9, Y9, Y1
+	VBROADCASTSD 448(BX), Y8
+	VMULPD       Y8, Y1, Y1
+	VMOVSD       88(DI)(R12*8), X10
+	VMOVHPD      88(DI)(R13*8), X10, X10
+	VMOVSD       88(DI)(R14*8), X11
+	VMOVHPD      88(DI)(AX*8), X11, X11
+	VINSERTF128  $0x01, X11, Y10, Y12
+	VMULPD       Y9, Y12, Y12
+	VMULPD       constants<>+640(SB), Y12, Y12
+	VADDPD       Y1, Y12, Y12
+	VMULPD       Y8, Y12, Y12
+	VADDPD       constants<>+0(SB), Y12, Y8
+	VMOVUPD      constants<>+0(SB), Y9
+	VDIVPD       Y8, Y9, Y9
 	VMOVUPD      Y9, 576(SI)
-	VMOVUPD      Y10, 608(SI)
-	VMOVUPD      104(DI)(R12*8), X1
-	VINSERTF128  $0x01, 104(DI)(R14*8), Y1, Y1
-	VMOVUPD      104(DI)(R13*8), X8
-	VINSERTF128  $0x01, 104(DI)(AX*8), Y8, Y8
-	VUNPCKLPD    Y8, Y1, Y9
-	VUNPCKHPD    Y8, Y1, Y10
-	VMOVUPD      Y9, 640(SI)
-	VMOVUPD      Y10, 672(SI)
-	VMOVUPD      120(DI)(R12*8), X1
-	VINSERTF128  $0x01, 120(DI)(R14*8), Y1, Y1
-	VMOVUPD      120(DI)(R13*8), X8
-	VINSERTF128  $0x01, 120(DI)(AX*8), Y8, Y8
-	VUNPCKLPD    Y8, Y1, Y9
-	VUNPCKHPD    Y8, Y1, Y10
+	VMULPD       Y9, Y1, Y1
+	VMOVUPD      Y1, 608(SI)
+	VMULPD       Y9, Y12, Y12
+	VMOVUPD      Y12, 640(SI)
+	VMOVSD       96(DI)(R12*8), X1
+	VMOVHPD      96(DI)(R13*8), X1, X1
+	VMOVSD       96(DI)(R14*8), X8
+	VMOVHPD      96(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VMOVUPD      Y9, 672(SI)
+	VMOVSD       104(DI)(R12*8), X1
+	VMOVHPD      104(DI)(R13*8), X1, X1
+	VMOVSD       104(DI)(R14*8), X8
+	VMOVHPD      104(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VBROADCASTSD 448(BX), Y1
+	VMULPD       Y1, Y9, Y9
 	VMOVUPD      Y9, 704(SI)
-	VMOVUPD      Y10, 736(SI)
-	VMOVUPD      136(DI)(R12*8), X1
-	VINSERTF128  $0x01, 136(DI)(R14*8), Y1, Y1
-	VMOVUPD      136(DI)(R13*8), X8
-	VINSERTF128  $0x01, 136(DI)(AX*8), Y8, Y8
-	VUNPCKLPD    Y8, Y1, Y9
-	VUNPCKHPD    Y8, Y1, Y10
+	VMOVSD       112(DI)(R12*8), X1
+	VMOVHPD      112(DI)(R13*8), X1, X1
+	VMOVSD       112(DI)(R14*8), X8
+	VMOVHPD      112(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VBROADCASTSD 448(BX), Y1
+	VMULPD       Y1, Y9, Y9
+	VMOVUPD      Y9, 736(SI)
+	VMOVSD       120(DI)(R12*8), X1
+	VMOVHPD      120(DI)(R13*8), X1, X1
+	VMOVSD       120(DI)(R14*8), X8
+	VMOVHPD      120(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
 	VMOVUPD      Y9, 768(SI)
-	VMOVUPD      Y10, 800(SI)
-	VMOVUPD      152(DI)(R12*8), X1
-	VINSERTF128  $0x01, 152(DI)(R14*8), Y1, Y1
-	VMOVUPD      152(DI)(R13*8), X8
-	VINSERTF128  $0x01, 152(DI)(AX*8), Y8, Y8
-	VUNPCKLPD    Y8, Y1, Y9
-	VUNPCKHPD    Y8, Y1, Y10
+	VMOVSD       136(DI)(R12*8), X1
+	VMOVHPD      136(DI)(R13*8), X1, X1
+	VMOVSD       136(DI)(R14*8), X8
+	VMOVHPD      136(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VMOVUPD      Y9, 800(SI)
+	VMOVSD       144(DI)(R12*8), X1
+	VMOVHPD      144(DI)(R13*8), X1, X1
+	VMOVSD       144(DI)(R14*8), X8
+	VMOVHPD      144(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
 	VMOVUPD      Y9, 832(SI)
-	VMOVUPD      Y10, 864(SI)
-	VMOVUPD      160(DI)(R12*8), X1
-	VINSERTF128  $0x01, 160(DI)(R14*8), Y1, Y1
-	VMOVUPD      160(DI)(R13*8), X8
-	VINSERTF128  $0x01, 160(DI)(AX*8), Y8, Y8
-	VUNPCKHPD    Y8, Y1, Y9
+	VMOVSD       152(DI)(R12*8), X1
+	VMOVHPD      152(DI)(R13*8), X1, X1
+	VMOVSD       152(DI)(R14*8), X8
+	VMOVHPD      152(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VMOVUPD      Y9, 864(SI)
+	VMOVSD       128(DI)(R12*8), X1
+	VMOVHPD      128(DI)(R13*8), X1, X1
+	VMOVSD       128(DI)(R14*8), X8
+	VMOVHPD      128(DI)(AX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y1, Y9
+	VBROADCASTSD 448(BX), Y1
+	VMULPD       Y1, Y9, Y9
 	VMOVUPD      Y9, 896(SI)
-	IMUL3L       $0x0000000d, 32(DX), R8
-	IMUL3L       $0x0000000d, 36(DX), R9
-	IMUL3L       $0x0000000d, 40(DX), R10
-	IMUL3L       $0x0000000d, 44(DX), R11
-	MOVQ         1032(BX), DI
+	IMUL3L       $0x0000000a, 32(DX), R8
+	IMUL3L       $0x0000000a, 36(DX), R9
+	IMUL3L       $0x0000000a, 40(DX), R10
+	IMUL3L       $0x0000000a, 44(DX), R11
+	MOVQ         1072(BX), DI
 	VMOVUPD      32(DI)(R8*8), X1
 	VINSERTF128  $0x01, 32(DI)(R10*8), Y1, Y1
 	VMOVUPD      32(DI)(R9*8), X8
 	VINSERTF128  $0x01, 32(DI)(R11*8), Y8, Y8
 	VUNPCKLPD    Y8, Y1, Y9
 	VUNPCKHPD    Y8, Y1, Y10
-	VBROADCASTSD 456(BX), Y1
+	VBROADCASTSD 480(BX), Y1
 	VMULPD       Y1, Y9, Y9
 	VMOVUPD      Y9, 928(SI)
-	VBROADCASTSD 456(BX), Y1
+	VBROADCASTSD 480(BX), Y1
 	VMULPD       Y1, Y10, Y10
 	VMOVUPD      Y10, 960(SI)
 	VMOVUPD      48(DI)(R8*8), X1
@@ -11102,17 +11342,17 @@ prefetched:
 	VINSERTF128  $0x01, 48(DI)(R11*8), Y8, Y8
 	VUNPCKLPD    Y8, Y1, Y9
 	VUNPCKHPD    Y8, Y1, Y10
-	VBROADCASTSD 456(BX), Y1
+	VBROADCASTSD 480(BX), Y1
 	VMULPD       Y1, Y9, Y9
 	VMOVUPD      Y9, 992(SI)
-	VBROADCASTSD 456(BX), Y1
+	VBROADCASTSD 480(BX), Y1
 	VMULPD       Y1, Y10, Y10
 	VMOVUPD      Y10, 1024(SI)
 	IMUL3L       $0x00000008, (DX), R12
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      (DI)(R12*8), X1
 	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD      (DI)(R13*8), X8
@@ -11210,11 +11450,11 @@ prefetched:
 	VMULPD       480(SI), Y2, Y2
 	VMOVUPD      Y1, 1216(SI)
 	VMOVUPD      Y2, 1248(SI)
-	IMUL3L       $0x00000006, 32(DX), R12
-	IMUL3L       $0x00000006, 36(DX), R13
-	IMUL3L       $0x00000006, 40(DX), R14
-	IMUL3L       $0x00000006, 44(DX), AX
-	MOVQ         1008(BX), DI
+	IMUL3L       $0x00000007, 32(DX), R12
+	IMUL3L       $0x00000007, 36(DX), R13
+	IMUL3L       $0x00000007, 40(DX), R14
+	IMUL3L       $0x00000007, 44(DX), AX
+	MOVQ         1048(BX), DI
 	VMOVUPD      32(DI)(R12*8), X3
 	VINSERTF128  $0x01, 32(DI)(R14*8), Y3, Y3
 	VMOVUPD      32(DI)(R13*8), X4
@@ -11274,7 +11514,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R9
 	IMUL3L       $0x00000008, 8(DX), R10
 	IMUL3L       $0x00000008, 12(DX), R11
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VUNPCKLPD    Y0, Y6, Y2
 	VMOVUPD      X2, (DI)(R8*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R10*8)
@@ -11348,7 +11588,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -11397,9 +11637,9 @@ group:
 	VSUBPD       Y1, Y13, Y13
 	VSUBPD       Y13, Y14, Y14
 	VADDPD       Y12, Y15, Y15
-	VMULPD       416(SI), Y14, Y14
-	VMULPD       416(SI), Y15, Y15
-	VMOVUPD      384(SI), Y0
+	VMULPD       448(SI), Y14, Y14
+	VMULPD       448(SI), Y15, Y15
+	VMOVUPD      416(SI), Y0
 	VMULPD       1056(SI), Y0, Y1
 	VMULPD       1088(SI), Y0, Y0
 	VADDPD       Y1, Y14, Y14
@@ -11413,8 +11653,8 @@ group:
 	VMULPD       1248(SI), Y0, Y0
 	VADDPD       320(SI), Y1, Y1
 	VADDPD       352(SI), Y0, Y0
-	VMULPD       448(SI), Y1, Y1
-	VMULPD       448(SI), Y0, Y0
+	VMULPD       384(SI), Y1, Y1
+	VMULPD       384(SI), Y0, Y0
 	VMOVUPD      320(SI), Y12
 	VSUBPD       Y1, Y12, Y1
 	VMOVUPD      352(SI), Y13
@@ -11462,12 +11702,12 @@ group:
 	VADDPD       (SP), Y11, Y11
 	VSUBPD       Y6, Y11, Y0
 	VMOVUPD      1280(SI), Y1
-	VSUBPD       896(SI), Y1, Y8
-	VMULPD       608(SI), Y0, Y12
-	VMULPD       576(SI), Y8, Y8
+	VSUBPD       864(SI), Y1, Y8
+	VMULPD       640(SI), Y0, Y12
+	VMULPD       608(SI), Y8, Y8
 	VADDPD       Y8, Y12, Y12
 	VMULPD       1312(SI), Y12, Y12
-	VMOVUPD      640(SI), Y8
+	VMOVUPD      576(SI), Y8
 	VMULPD       928(SI), Y8, Y8
 	VADDPD       Y8, Y12, Y12
 	VMOVUPD      constants<>+32(SB), Y8
@@ -11484,18 +11724,18 @@ group:
 	VMULPD       1312(SI), Y12, Y12
 	VMOVUPD      960(SI), Y13
 	VSUBPD       Y12, Y13, Y12
-	VMINPD       800(SI), Y12, Y12
+	VMINPD       896(SI), Y12, Y12
 	VMOVUPD      constants<>+32(SB), Y14
-	VSUBPD       800(SI), Y14, Y14
+	VSUBPD       896(SI), Y14, Y14
 	VMAXPD       Y14, Y12, Y12
 	VMOVUPD      Y12, 960(SI)
 	VSUBPD       Y13, Y12, Y12
 	VADDPD       Y12, Y8, Y8
 	VMULPD       1344(SI), Y12, Y12
 	VADDPD       Y12, Y0, Y0
-	VSUBPD       832(SI), Y1, Y12
+	VSUBPD       800(SI), Y1, Y12
 	VMAXPD       constants<>+32(SB), Y12, Y13
-	VBROADCASTSD 432(BX), Y14
+	VBROADCASTSD 456(BX), Y14
 	VMULPD       Y14, Y13, Y13
 	VADDPD       Y0, Y13, Y13
 	VMULPD       1312(SI), Y13, Y13
@@ -11504,14 +11744,14 @@ group:
 	VMOVUPD      constants<>+32(SB), Y15
 	VCMPPD       $0x11, Y12, Y15, Y15
 	VMOVUPD      Y11, 64(SP)
-	VBROADCASTSD 520(BX), Y11
+	VBROADCASTSD 552(BX), Y11
 	VMULPD       Y11, Y0, Y11
 	VMOVUPD      Y6, 96(SP)
-	VBROADCASTSD 512(BX), Y6
+	VBROADCASTSD 544(BX), Y6
 	VMULPD       Y6, Y12, Y12
 	VADDPD       Y12, Y11, Y11
 	VMULPD       1312(SI), Y11, Y11
-	VBROADCASTSD 528(BX), Y6
+	VBROADCASTSD 560(BX), Y6
 	VMULPD       Y6, Y14, Y6
 	VADDPD       Y6, Y11, Y11
 	VMOVUPD      constants<>+32(SB), Y6
@@ -11527,12 +11767,12 @@ group:
 	VADDPD       Y6, Y8, Y8
 	VMULPD       1344(SI), Y6, Y6
 	VADDPD       Y6, Y0, Y0
-	VMOVUPD      864(SI), Y6
+	VMOVUPD      832(SI), Y6
 	VSUBPD       Y1, Y6, Y6
 	VMOVUPD      constants<>+32(SB), Y1
 	VSUBPD       Y0, Y1, Y1
 	VMAXPD       constants<>+32(SB), Y6, Y0
-	VBROADCASTSD 432(BX), Y11
+	VBROADCASTSD 456(BX), Y11
 	VMULPD       Y11, Y0, Y0
 	VADDPD       Y1, Y0, Y0
 	VMULPD       1312(SI), Y0, Y0
@@ -11540,13 +11780,13 @@ group:
 	VSUBPD       Y0, Y11, Y0
 	VMOVUPD      constants<>+32(SB), Y12
 	VCMPPD       $0x11, Y6, Y12, Y12
-	VBROADCASTSD 520(BX), Y13
+	VBROADCASTSD 552(BX), Y13
 	VMULPD       Y13, Y1, Y1
-	VBROADCASTSD 512(BX), Y13
+	VBROADCASTSD 544(BX), Y13
 	VMULPD       Y13, Y6, Y6
 	VADDPD       Y6, Y1, Y1
 	VMULPD       1312(SI), Y1, Y1
-	VBROADCASTSD 528(BX), Y6
+	VBROADCASTSD 560(BX), Y6
 	VMULPD       Y6, Y11, Y6
 	VADDPD       Y6, Y1, Y1
 	VMOVUPD      constants<>+32(SB), Y6
@@ -11656,14 +11896,14 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       1008(BX), DI
-	IMUL3L     $0x00000006, 240(DX), R8
+	MOVQ       1048(BX), DI
+	IMUL3L     $0x00000007, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
-	IMUL3L     $0x00000006, 244(DX), R9
+	IMUL3L     $0x00000007, 244(DX), R9
 	PREFETCHT0 (DI)(R9*8)
-	IMUL3L     $0x00000006, 248(DX), R10
+	IMUL3L     $0x00000007, 248(DX), R10
 	PREFETCHT0 (DI)(R10*8)
-	IMUL3L     $0x00000006, 252(DX), R11
+	IMUL3L     $0x00000007, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
 
 prefetched:
@@ -11686,7 +11926,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X3
@@ -11852,11 +12092,11 @@ prefetched:
 	VMULPD       480(SI), Y2, Y2
 	VMOVUPD      Y1, 1216(SI)
 	VMOVUPD      Y2, 1248(SI)
-	IMUL3L       $0x00000006, 32(DX), R8
-	IMUL3L       $0x00000006, 36(DX), R9
-	IMUL3L       $0x00000006, 40(DX), R10
-	IMUL3L       $0x00000006, 44(DX), R11
-	MOVQ         1008(BX), DI
+	IMUL3L       $0x00000007, 32(DX), R8
+	IMUL3L       $0x00000007, 36(DX), R9
+	IMUL3L       $0x00000007, 40(DX), R10
+	IMUL3L       $0x00000007, 44(DX), R11
+	MOVQ         1048(BX), DI
 	VMOVUPD      32(DI)(R8*8), X3
 	VINSERTF128  $0x01, 32(DI)(R10*8), Y3, Y3
 	VMOVUPD      32(DI)(R9*8), X5
@@ -11895,7 +12135,7 @@ prefetched:
 	VSUBPD       Y3, Y1, Y1
 	VADDPD       Y0, Y2, Y2
 	VADDPD       Y0, Y1, Y1
-	MOVQ         744(BX), DI
+	MOVQ         784(BX), DI
 	VMOVUPD      16(DI)(R12*8), X0
 	VINSERTF128  $0x01, 16(DI)(R14*8), Y0, Y0
 	VMOVUPD      16(DI)(R13*8), X3
@@ -11993,9 +12233,9 @@ prefetched:
 	VMULPD       1312(SI), Y4, Y4
 	VMOVUPD      960(SI), Y7
 	VSUBPD       Y4, Y7, Y4
-	VMINPD       800(SI), Y4, Y4
+	VMINPD       896(SI), Y4, Y4
 	VMOVUPD      constants<>+32(SB), Y9
-	VSUBPD       800(SI), Y9, Y9
+	VSUBPD       896(SI), Y9, Y9
 	VMAXPD       Y9, Y4, Y4
 	VMOVUPD      Y4, 960(SI)
 	VSUBPD       Y7, Y4, Y4
@@ -12003,9 +12243,9 @@ prefetched:
 	VMULPD       1344(SI), Y4, Y4
 	VADDPD       Y4, Y1, Y1
 	VMOVUPD      1280(SI), Y4
-	VSUBPD       832(SI), Y4, Y7
+	VSUBPD       800(SI), Y4, Y7
 	VMAXPD       constants<>+32(SB), Y7, Y7
-	VBROADCASTSD 432(BX), Y9
+	VBROADCASTSD 456(BX), Y9
 	VMULPD       Y9, Y7, Y7
 	VADDPD       Y1, Y7, Y7
 	VMULPD       1312(SI), Y7, Y7
@@ -12020,12 +12260,12 @@ prefetched:
 	VADDPD       Y11, Y2, Y2
 	VMULPD       1344(SI), Y11, Y11
 	VADDPD       Y11, Y1, Y1
-	VMOVUPD      864(SI), Y7
+	VMOVUPD      832(SI), Y7
 	VSUBPD       Y4, Y7, Y7
 	VMOVUPD      constants<>+32(SB), Y4
 	VSUBPD       Y1, Y4, Y4
 	VMAXPD       constants<>+32(SB), Y7, Y7
-	VBROADCASTSD 432(BX), Y1
+	VBROADCASTSD 456(BX), Y1
 	VMULPD       Y1, Y7, Y7
 	VADDPD       Y4, Y7, Y7
 	VMULPD       1312(SI), Y7, Y7
@@ -12068,7 +12308,7 @@ prefetched:
 	VSUBPD       Y7, Y0, Y0
 	VMULPD       Y15, Y9, Y9
 	VADDPD       Y9, Y3, Y3
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VUNPCKLPD    Y5, Y10, Y1
 	VMOVUPD      X1, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y1, (DI)(R14*8)
@@ -12149,58 +12389,63 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       1008(BX), DI
-	IMUL3L     $0x00000006, 240(DX), R8
+	MOVQ       1048(BX), DI
+	IMUL3L     $0x00000007, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
-	IMUL3L     $0x00000006, 244(DX), R9
+	IMUL3L     $0x00000007, 244(DX), R9
 	PREFETCHT0 (DI)(R9*8)
-	IMUL3L     $0x00000006, 248(DX), R10
+	IMUL3L     $0x00000007, 248(DX), R10
 	PREFETCHT0 (DI)(R10*8)
-	IMUL3L     $0x00000006, 252(DX), R11
+	IMUL3L     $0x00000007, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       1032(BX), DI
-	IMUL3L     $0x0000000d, 240(DX), R8
+	MOVQ       1072(BX), DI
+	IMUL3L     $0x0000000a, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
-	IMUL3L     $0x0000000d, 244(DX), R9
+	IMUL3L     $0x0000000a, 244(DX), R9
 	PREFETCHT0 (DI)(R9*8)
 	PREFETCHT0 64(DI)(R9*8)
-	IMUL3L     $0x0000000d, 248(DX), R10
+	IMUL3L     $0x0000000a, 248(DX), R10
 	PREFETCHT0 (DI)(R10*8)
 	PREFETCHT0 64(DI)(R10*8)
-	IMUL3L     $0x0000000d, 252(DX), R11
+	IMUL3L     $0x0000000a, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
 
 prefetched:
-	VMOVUPD      320(SI), Y0
-	VMOVUPD      352(SI), Y1
-	IMUL3L       $0x00000006, 32(DX), R12
-	IMUL3L       $0x00000006, 36(DX), R13
-	IMUL3L       $0x00000006, 40(DX), R14
-	IMUL3L       $0x00000006, 44(DX), AX
-	MOVQ         1008(BX), DI
-	VUNPCKLPD    Y1, Y0, Y2
+	VBROADCASTSD 488(BX), Y0
+	VMULPD       320(SI), Y0, Y1
+	VMULPD       352(SI), Y0, Y0
+	IMUL3L       $0x00000007, 32(DX), R12
+	IMUL3L       $0x00000007, 36(DX), R13
+	IMUL3L       $0x00000007, 40(DX), R14
+	IMUL3L       $0x00000007, 44(DX), AX
+	MOVQ         1048(BX), DI
+	VUNPCKLPD    Y0, Y1, Y2
 	VMOVUPD      X2, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R14*8)
-	VUNPCKHPD    Y1, Y0, Y2
+	VUNPCKHPD    Y0, Y1, Y2
 	VMOVUPD      X2, (DI)(R13*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(AX*8)
-	VMOVUPD      928(SI), Y0
-	VMOVUPD      960(SI), Y1
-	IMUL3L       $0x0000000d, 32(DX), R8
-	IMUL3L       $0x0000000d, 36(DX), R9
-	IMUL3L       $0x0000000d, 40(DX), R10
-	IMUL3L       $0x0000000d, 44(DX), R11
-	MOVQ         1032(BX), DI
+	VBROADCASTSD 488(BX), Y0
+	VMULPD       928(SI), Y0, Y0
+	VBROADCASTSD 488(BX), Y1
+	VMULPD       960(SI), Y1, Y1
+	IMUL3L       $0x0000000a, 32(DX), R8
+	IMUL3L       $0x0000000a, 36(DX), R9
+	IMUL3L       $0x0000000a, 40(DX), R10
+	IMUL3L       $0x0000000a, 44(DX), R11
+	MOVQ         1072(BX), DI
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, 32(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y2, 32(DI)(R10*8)
 	VUNPCKHPD    Y1, Y0, Y2
 	VMOVUPD      X2, 32(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y2, 32(DI)(R11*8)
-	VMOVUPD      992(SI), Y0
-	VMOVUPD      1024(SI), Y1
+	VBROADCASTSD 488(BX), Y0
+	VMULPD       992(SI), Y0, Y0
+	VBROADCASTSD 488(BX), Y1
+	VMULPD       1024(SI), Y1, Y1
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, 48(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y2, 48(DI)(R10*8)
@@ -12208,12 +12453,12 @@ prefetched:
 	VMOVUPD      X2, 48(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y2, 48(DI)(R11*8)
 	VMOVUPD      constants<>+0(SB), Y0
-	VBROADCASTSD 416(BX), Y1
+	VBROADCASTSD 440(BX), Y1
 	VDIVPD       Y1, Y0, Y0
 	VMULPD       1376(SI), Y0, Y1
 	VMULPD       256(SI), Y0, Y2
 	VMULPD       288(SI), Y0, Y0
-	MOVQ         1008(BX), DI
+	MOVQ         1048(BX), DI
 	VUNPCKLPD    Y0, Y2, Y3
 	VMOVUPD      X3, 16(DI)(R12*8)
 	VEXTRACTF128 $0x01, Y3, 16(DI)(R14*8)
@@ -12262,7 +12507,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       960(BX), DI
+	MOVQ       1000(BX), DI
 	IMUL3L     $0x00000008, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 244(DX), R9
@@ -12271,14 +12516,14 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       1008(BX), DI
-	IMUL3L     $0x00000006, 240(DX), R8
+	MOVQ       1048(BX), DI
+	IMUL3L     $0x00000007, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
-	IMUL3L     $0x00000006, 244(DX), R9
+	IMUL3L     $0x00000007, 244(DX), R9
 	PREFETCHT0 (DI)(R9*8)
-	IMUL3L     $0x00000006, 248(DX), R10
+	IMUL3L     $0x00000007, 248(DX), R10
 	PREFETCHT0 (DI)(R10*8)
-	IMUL3L     $0x00000006, 252(DX), R11
+	IMUL3L     $0x00000007, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
 
 prefetched:
@@ -12286,7 +12531,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         960(BX), DI
+	MOVQ         1000(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -12320,18 +12565,18 @@ prefetched:
 	VMOVUPD      Y0, 224(SI)
 	VMOVUPD      Y0, 256(SI)
 	VMOVUPD      Y0, 288(SI)
-	IMUL3L       $0x00000006, 32(DX), R8
-	IMUL3L       $0x00000006, 36(DX), R9
-	IMUL3L       $0x00000006, 40(DX), R10
-	IMUL3L       $0x00000006, 44(DX), R11
-	MOVQ         1008(BX), DI
+	IMUL3L       $0x00000007, 32(DX), R8
+	IMUL3L       $0x00000007, 36(DX), R9
+	IMUL3L       $0x00000007, 40(DX), R10
+	IMUL3L       $0x00000007, 44(DX), R11
+	MOVQ         1048(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X1
 	VINSERTF128  $0x01, (DI)(R11*8), Y1, Y1
 	VUNPCKLPD    Y1, Y0, Y8
 	VUNPCKHPD    Y1, Y0, Y9
-	VBROADCASTSD 456(BX), Y0
+	VBROADCASTSD 480(BX), Y0
 	VMULPD       Y0, Y8, Y8
 	VMULPD       Y0, Y9, Y9
 	VMOVUPD      Y8, 320(SI)
@@ -12340,7 +12585,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -12497,7 +12742,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -12546,15 +12791,15 @@ group:
 	VSUBPD       Y1, Y13, Y13
 	VSUBPD       Y13, Y14, Y14
 	VADDPD       Y12, Y15, Y15
-	VBROADCASTSD 520(BX), Y0
+	VBROADCASTSD 552(BX), Y0
 	VMULPD       Y0, Y14, Y14
 	VMULPD       Y0, Y15, Y15
-	VBROADCASTSD 512(BX), Y0
+	VBROADCASTSD 544(BX), Y0
 	VMULPD       384(SI), Y0, Y1
 	VMULPD       416(SI), Y0, Y0
 	VADDPD       Y1, Y14, Y14
 	VADDPD       Y0, Y15, Y15
-	VBROADCASTSD 528(BX), Y0
+	VBROADCASTSD 560(BX), Y0
 	VMULPD       320(SI), Y0, Y1
 	VMULPD       352(SI), Y0, Y0
 	VMOVUPD      320(SI), Y12
@@ -12655,7 +12900,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      (DI)(R12*8), X2
 	VINSERTF128  $0x01, (DI)(R14*8), Y2, Y2
 	VMOVUPD      (DI)(R13*8), X3
@@ -12813,7 +13058,7 @@ group:
 	VMULPD       64(SI), Y2, Y2
 	VMULPD       96(SI), Y4, Y4
 	VSUBPD       Y4, Y2, Y2
-	MOVQ         744(BX), DI
+	MOVQ         784(BX), DI
 	VMOVUPD      16(DI)(R12*8), X4
 	VINSERTF128  $0x01, 16(DI)(R14*8), Y4, Y4
 	VMOVUPD      16(DI)(R13*8), X5
@@ -12892,7 +13137,7 @@ group:
 	VSUBPD       Y2, Y0, Y0
 	VMULPD       Y15, Y4, Y4
 	VADDPD       Y4, Y3, Y3
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VUNPCKLPD    Y5, Y10, Y1
 	VMOVUPD      X1, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y1, (DI)(R14*8)
@@ -12953,32 +13198,33 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       1008(BX), DI
-	IMUL3L     $0x00000006, 240(DX), R8
+	MOVQ       1048(BX), DI
+	IMUL3L     $0x00000007, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
-	IMUL3L     $0x00000006, 244(DX), R9
+	IMUL3L     $0x00000007, 244(DX), R9
 	PREFETCHT0 (DI)(R9*8)
-	IMUL3L     $0x00000006, 248(DX), R10
+	IMUL3L     $0x00000007, 248(DX), R10
 	PREFETCHT0 (DI)(R10*8)
-	IMUL3L     $0x00000006, 252(DX), R11
+	IMUL3L     $0x00000007, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
 
 prefetched:
-	VMOVUPD      320(SI), Y0
-	VMOVUPD      352(SI), Y1
-	IMUL3L       $0x00000006, 32(DX), R12
-	IMUL3L       $0x00000006, 36(DX), R13
-	IMUL3L       $0x00000006, 40(DX), R14
-	IMUL3L       $0x00000006, 44(DX), AX
-	MOVQ         1008(BX), DI
-	VUNPCKLPD    Y1, Y0, Y2
+	VBROADCASTSD 488(BX), Y0
+	VMULPD       320(SI), Y0, Y1
+	VMULPD       352(SI), Y0, Y0
+	IMUL3L       $0x00000007, 32(DX), R12
+	IMUL3L       $0x00000007, 36(DX), R13
+	IMUL3L       $0x00000007, 40(DX), R14
+	IMUL3L       $0x00000007, 44(DX), AX
+	MOVQ         1048(BX), DI
+	VUNPCKLPD    Y0, Y1, Y2
 	VMOVUPD      X2, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R14*8)
-	VUNPCKHPD    Y1, Y0, Y2
+	VUNPCKHPD    Y0, Y1, Y2
 	VMOVUPD      X2, (DI)(R13*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(AX*8)
 	VMOVUPD      constants<>+0(SB), Y0
-	VBROADCASTSD 416(BX), Y1
+	VBROADCASTSD 440(BX), Y1
 	VDIVPD       Y1, Y0, Y0
 	VMULPD       256(SI), Y0, Y1
 	VMULPD       288(SI), Y0, Y0
@@ -13026,7 +13272,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       864(BX), DI
+	MOVQ       904(BX), DI
 	IMUL3L     $0x00000002, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000002, 244(DX), R9
@@ -13041,7 +13287,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      48(DI)(R12*8), X0
 	VINSERTF128  $0x01, 48(DI)(R14*8), Y0, Y0
 	VMOVUPD      48(DI)(R13*8), X1
@@ -13076,11 +13322,11 @@ prefetched:
 	VMOVHPD      (DI)(R11*8), X1, X1
 	VINSERTF128  $0x01, X1, Y0, Y5
 	VSUBPD       Y5, Y4, Y4
-	VBROADCASTSD 616(BX), Y0
+	VBROADCASTSD 656(BX), Y0
 	VMULPD       Y0, Y4, Y0
 	VADDPD       constants<>+160(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VBROADCASTSD 600(BX), Y1
+	VBROADCASTSD 640(BX), Y1
 	VMULPD       Y1, Y0, Y0
 	VSUBPD       Y0, Y4, Y4
 	MOVQ         24(BX), DI
@@ -13095,18 +13341,18 @@ prefetched:
 	VMOVHPD      (DI)(R11*8), X1, X1
 	VINSERTF128  $0x01, X1, Y0, Y6
 	VSUBPD       Y6, Y5, Y5
-	VBROADCASTSD 624(BX), Y0
+	VBROADCASTSD 664(BX), Y0
 	VMULPD       Y0, Y5, Y0
 	VADDPD       constants<>+160(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VBROADCASTSD 608(BX), Y1
+	VBROADCASTSD 648(BX), Y1
 	VMULPD       Y1, Y0, Y0
 	VSUBPD       Y0, Y5, Y5
 	IMUL3L       $0x00000008, 16(DX), R12
 	IMUL3L       $0x00000008, 20(DX), R13
 	IMUL3L       $0x00000008, 24(DX), R14
 	IMUL3L       $0x00000008, 28(DX), AX
-	MOVQ         744(BX), DI
+	MOVQ         784(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -13125,14 +13371,14 @@ prefetched:
 	VUNPCKHPD    Y1, Y0, Y9
 	VSUBPD       Y8, Y6, Y6
 	VSUBPD       Y9, Y7, Y7
-	VBROADCASTSD 416(BX), Y0
+	VBROADCASTSD 440(BX), Y0
 	VMULPD       Y0, Y6, Y6
 	VMULPD       Y0, Y7, Y7
 	IMUL3L       $0x00000003, (DX), R12
 	IMUL3L       $0x00000003, 4(DX), R13
 	IMUL3L       $0x00000003, 8(DX), R14
 	IMUL3L       $0x00000003, 12(DX), AX
-	MOVQ         696(BX), DI
+	MOVQ         736(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -13242,11 +13488,11 @@ prefetched:
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 128(SI)
 	VMINPD       Y9, Y8, Y8
-	VBROADCASTSD 560(BX), Y0
+	VBROADCASTSD 600(BX), Y0
 	VMULPD       Y0, Y8, Y8
-	VBROADCASTSD 552(BX), Y0
+	VBROADCASTSD 592(BX), Y0
 	VADDPD       Y0, Y8, Y8
-	VBROADCASTSD 536(BX), Y0
+	VBROADCASTSD 576(BX), Y0
 	VMULPD       Y0, Y8, Y0
 	VSQRTPD      Y0, Y0
 	VMULPD       constants<>+768(SB), Y8, Y8
@@ -13265,7 +13511,7 @@ prefetched:
 	IMUL3L       $0x00000002, 36(DX), R13
 	IMUL3L       $0x00000002, 40(DX), R14
 	IMUL3L       $0x00000002, 44(DX), AX
-	MOVQ         864(BX), DI
+	MOVQ         904(BX), DI
 	VMOVSD       (DI)(R12*8), X0
 	VMOVHPD      (DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -13278,7 +13524,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R9
 	IMUL3L       $0x00000008, 8(DX), R10
 	IMUL3L       $0x00000008, 12(DX), R11
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X1
@@ -13312,7 +13558,7 @@ prefetched:
 	VDIVPD       Y0, Y1, Y1
 	VCVTPD2PSY   Y1, X12
 	VMOVUPS      X12, 192(SI)
-	VBROADCASTSD 456(BX), Y1
+	VBROADCASTSD 480(BX), Y1
 	VMULPD       Y1, Y2, Y2
 	VCVTPD2PSY   Y2, X1
 	VMOVUPS      X1, 208(SI)
@@ -13328,7 +13574,7 @@ prefetched:
 	VDIVPD       Y0, Y13, Y13
 	VCVTPD2PSY   Y13, X0
 	VMOVUPS      X0, 224(SI)
-	VBROADCASTSD 456(BX), Y0
+	VBROADCASTSD 480(BX), Y0
 	VMULPD       Y0, Y3, Y3
 	VCVTPD2PSY   Y3, X0
 	VMOVUPS      X0, 240(SI)
@@ -13401,7 +13647,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -13438,14 +13684,14 @@ group:
 	VMOVUPD      constants<>+32(SB), Y1
 	VCVTPS2PD    48(SI), Y8
 	VCMPPD       $0x11, Y8, Y1, Y1
-	VBROADCASTSD 432(BX), Y11
+	VBROADCASTSD 456(BX), Y11
 	VMULPD       Y11, Y8, Y11
-	VBROADCASTSD 464(BX), Y12
+	VBROADCASTSD 496(BX), Y12
 	VMULPD       Y12, Y8, Y8
 	VCVTPS2PD    144(SI), Y12
 	VMAXPD       Y12, Y8, Y8
 	VBLENDVPD    Y1, Y11, Y8, Y11
-	VBROADCASTSD 480(BX), Y8
+	VBROADCASTSD 512(BX), Y8
 	VCVTPS2PD    208(SI), Y12
 	VMULPD       Y12, Y8, Y8
 	VSUBPD       Y8, Y12, Y8
@@ -13453,7 +13699,7 @@ group:
 	VCVTPS2PD    192(SI), Y8
 	VMULPD       Y8, Y11, Y11
 	VSUBPD       Y11, Y12, Y12
-	VBROADCASTSD 472(BX), Y11
+	VBROADCASTSD 504(BX), Y11
 	VMULPD       Y11, Y8, Y11
 	VBLENDVPD    Y1, Y8, Y11, Y1
 	VMULPD       Y1, Y0, Y0
@@ -13510,7 +13756,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -13573,7 +13819,7 @@ group:
 	VCVTPD2PSY   Y0, X4
 	VMOVUPS      X4, 48(SI)
 	VMAXPD       constants<>+32(SB), Y0, Y0
-	VBROADCASTSD 432(BX), Y4
+	VBROADCASTSD 456(BX), Y4
 	VMULPD       Y4, Y0, Y0
 	VADDPD       Y7, Y0, Y0
 	VCVTPS2PD    192(SI), Y4
@@ -13679,7 +13925,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       864(BX), DI
+	MOVQ       904(BX), DI
 	IMUL3L     $0x00000002, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000002, 244(DX), R9
@@ -13690,35 +13936,39 @@ group:
 	PREFETCHT0 (DI)(R11*8)
 
 prefetched:
-	VCVTPS2PD  208(SI), Y0
-	VCVTPS2PD  240(SI), Y1
-	IMUL3L     $0x00000002, 32(DX), R12
-	IMUL3L     $0x00000002, 36(DX), R13
-	IMUL3L     $0x00000002, 40(DX), R14
-	IMUL3L     $0x00000002, 44(DX), AX
-	MOVQ       864(BX), DI
-	VUNPCKLPD  Y1, Y0, Y2
-	VCVTPD2PSY Y2, X2
-	VMOVLPD    X2, (DI)(R12*8)
-	VMOVHPD    X2, (DI)(R14*8)
-	VUNPCKHPD  Y1, Y0, Y2
-	VCVTPD2PSY Y2, X2
-	VMOVLPD    X2, (DI)(R13*8)
-	VMOVHPD    X2, (DI)(AX*8)
-	VCVTPS2PD  160(SI), Y0
-	VCVTPS2PD  176(SI), Y1
-	VUNPCKLPD  Y1, Y0, Y2
-	VCVTPD2PSY Y2, X2
-	VMOVLPD    X2, 8(DI)(R12*8)
-	VMOVHPD    X2, 8(DI)(R14*8)
-	VUNPCKHPD  Y1, Y0, Y2
-	VCVTPD2PSY Y2, X2
-	VMOVLPD    X2, 8(DI)(R13*8)
-	VMOVHPD    X2, 8(DI)(AX*8)
-	ADDQ       $0x00000034, DX
-	ADDQ       $0x00000100, SI
-	DECQ       CX
-	JNZ        group
+	VBROADCASTSD 488(BX), Y0
+	VCVTPS2PD    208(SI), Y1
+	VMULPD       Y1, Y0, Y1
+	VBROADCASTSD 488(BX), Y0
+	VCVTPS2PD    240(SI), Y2
+	VMULPD       Y2, Y0, Y2
+	IMUL3L       $0x00000002, 32(DX), R12
+	IMUL3L       $0x00000002, 36(DX), R13
+	IMUL3L       $0x00000002, 40(DX), R14
+	IMUL3L       $0x00000002, 44(DX), AX
+	MOVQ         904(BX), DI
+	VUNPCKLPD    Y2, Y1, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVLPD      X0, (DI)(R12*8)
+	VMOVHPD      X0, (DI)(R14*8)
+	VUNPCKHPD    Y2, Y1, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVLPD      X0, (DI)(R13*8)
+	VMOVHPD      X0, (DI)(AX*8)
+	VCVTPS2PD    160(SI), Y0
+	VCVTPS2PD    176(SI), Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VCVTPD2PSY   Y2, X2
+	VMOVLPD      X2, 8(DI)(R12*8)
+	VMOVHPD      X2, 8(DI)(R14*8)
+	VUNPCKHPD    Y1, Y0, Y2
+	VCVTPD2PSY   Y2, X2
+	VMOVLPD      X2, 8(DI)(R13*8)
+	VMOVHPD      X2, 8(DI)(AX*8)
+	ADDQ         $0x00000034, DX
+	ADDQ         $0x00000100, SI
+	DECQ         CX
+	JNZ          group
 	VZEROUPPER
 	RET
 
@@ -13731,18 +13981,18 @@ TEXT ·bouncyDiscContactPrepareAssembly(SB), $160-40
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0 3968(SI)
-	PREFETCHT0 4032(SI)
 	PREFETCHT0 4096(SI)
 	PREFETCHT0 4160(SI)
 	PREFETCHT0 4224(SI)
 	PREFETCHT0 4288(SI)
 	PREFETCHT0 4352(SI)
 	PREFETCHT0 4416(SI)
+	PREFETCHT0 4480(SI)
+	PREFETCHT0 4544(SI)
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       864(BX), DI
+	MOVQ       904(BX), DI
 	IMUL3L     $0x00000002, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000002, 244(DX), R9
@@ -13757,7 +14007,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      48(DI)(R12*8), X0
 	VINSERTF128  $0x01, 48(DI)(R14*8), Y0, Y0
 	VMOVUPD      48(DI)(R13*8), X1
@@ -13792,11 +14042,11 @@ prefetched:
 	VMOVHPD      (DI)(R11*8), X1, X1
 	VINSERTF128  $0x01, X1, Y0, Y5
 	VSUBPD       Y5, Y4, Y4
-	VBROADCASTSD 616(BX), Y0
+	VBROADCASTSD 656(BX), Y0
 	VMULPD       Y0, Y4, Y0
 	VADDPD       constants<>+160(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VBROADCASTSD 600(BX), Y1
+	VBROADCASTSD 640(BX), Y1
 	VMULPD       Y1, Y0, Y0
 	VSUBPD       Y0, Y4, Y4
 	MOVQ         24(BX), DI
@@ -13811,18 +14061,18 @@ prefetched:
 	VMOVHPD      (DI)(R11*8), X1, X1
 	VINSERTF128  $0x01, X1, Y0, Y6
 	VSUBPD       Y6, Y5, Y5
-	VBROADCASTSD 624(BX), Y0
+	VBROADCASTSD 664(BX), Y0
 	VMULPD       Y0, Y5, Y0
 	VADDPD       constants<>+160(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VBROADCASTSD 608(BX), Y1
+	VBROADCASTSD 648(BX), Y1
 	VMULPD       Y1, Y0, Y0
 	VSUBPD       Y0, Y5, Y5
 	IMUL3L       $0x00000008, 16(DX), R12
 	IMUL3L       $0x00000008, 20(DX), R13
 	IMUL3L       $0x00000008, 24(DX), R14
 	IMUL3L       $0x00000008, 28(DX), AX
-	MOVQ         744(BX), DI
+	MOVQ         784(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -13841,14 +14091,14 @@ prefetched:
 	VUNPCKHPD    Y1, Y0, Y9
 	VSUBPD       Y8, Y6, Y6
 	VSUBPD       Y9, Y7, Y7
-	VBROADCASTSD 416(BX), Y0
+	VBROADCASTSD 440(BX), Y0
 	VMULPD       Y0, Y6, Y6
 	VMULPD       Y0, Y7, Y7
 	IMUL3L       $0x00000003, (DX), R12
 	IMUL3L       $0x00000003, 4(DX), R13
 	IMUL3L       $0x00000003, 8(DX), R14
 	IMUL3L       $0x00000003, 12(DX), AX
-	MOVQ         696(BX), DI
+	MOVQ         736(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -13933,36 +14183,36 @@ prefetched:
 	VDIVPD       Y6, Y7, Y7
 	VMULPD       Y7, Y1, Y1
 	VMULPD       Y7, Y9, Y9
-	VMOVUPD      Y1, (SI)
-	VMOVUPD      Y9, 32(SI)
+	VMOVUPD      Y1, 32(SI)
+	VMOVUPD      Y9, 64(SI)
 	VMULPD       Y4, Y1, Y1
 	VMULPD       Y5, Y9, Y9
 	VADDPD       Y9, Y1, Y1
 	VSUBPD       Y0, Y1, Y1
 	VCVTPD2PSY   Y1, X0
-	VMOVUPS      X0, 320(SI)
+	VMOVUPS      X0, 352(SI)
 	VCVTPD2PSY   Y1, X0
-	VMOVUPS      X0, 336(SI)
-	VMOVUPD      Y8, 96(SI)
+	VMOVUPS      X0, 368(SI)
+	VMOVUPD      Y8, 192(SI)
 	VMULPD       Y2, Y8, Y2
-	VMOVUPD      Y2, 64(SI)
+	VMOVUPD      Y2, 160(SI)
 	VMOVUPD      constants<>+32(SB), Y0
 	VSUBPD       Y10, Y0, Y0
-	VMOVUPD      Y0, 160(SI)
+	VMOVUPD      Y0, 256(SI)
 	VMULPD       Y3, Y0, Y0
-	VMOVUPD      Y0, 128(SI)
+	VMOVUPD      Y0, 224(SI)
 	VMOVUPD      96(SP), Y0
 	VMULPD       64(SP), Y0, Y0
 	VCVTPD2PSY   Y0, X1
-	VMOVUPS      X1, 352(SI)
+	VMOVUPS      X1, 384(SI)
 	VMOVUPD      (SP), Y0
 	VMAXPD       32(SP), Y0, Y0
 	VMINPD       Y10, Y8, Y8
-	VBROADCASTSD 560(BX), Y1
+	VBROADCASTSD 600(BX), Y1
 	VMULPD       Y1, Y8, Y8
-	VBROADCASTSD 552(BX), Y1
+	VBROADCASTSD 592(BX), Y1
 	VADDPD       Y1, Y8, Y8
-	VBROADCASTSD 536(BX), Y1
+	VBROADCASTSD 576(BX), Y1
 	VMULPD       Y1, Y8, Y1
 	VSQRTPD      Y1, Y1
 	VMULPD       constants<>+768(SB), Y8, Y2
@@ -13970,18 +14220,16 @@ prefetched:
 	VMOVUPD      constants<>+32(SB), Y3
 	VSUBPD       Y2, Y3, Y3
 	VCVTPD2PSY   Y3, X2
-	VMOVUPS      X2, 368(SI)
+	VMOVUPS      X2, 400(SI)
 	VMOVUPD      constants<>+32(SB), Y2
-	VCVTPD2PSY   Y2, X3
-	VMOVUPS      X3, 384(SI)
+	VMOVUPD      Y2, 96(SI)
 	VMOVUPD      constants<>+32(SB), Y2
-	VCVTPD2PSY   Y2, X3
-	VMOVUPS      X3, 400(SI)
+	VMOVUPD      Y2, 128(SI)
 	IMUL3L       $0x00000002, 32(DX), R12
 	IMUL3L       $0x00000002, 36(DX), R13
 	IMUL3L       $0x00000002, 40(DX), R14
 	IMUL3L       $0x00000002, 44(DX), AX
-	MOVQ         864(BX), DI
+	MOVQ         904(BX), DI
 	VMOVSD       (DI)(R12*8), X2
 	VMOVHPD      (DI)(R14*8), X2, X2
 	VCVTPS2PD    X2, Y2
@@ -13994,7 +14242,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R9
 	IMUL3L       $0x00000008, 8(DX), R10
 	IMUL3L       $0x00000008, 12(DX), R11
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      (DI)(R8*8), X2
 	VINSERTF128  $0x01, (DI)(R10*8), Y2, Y2
 	VMOVUPD      (DI)(R9*8), X3
@@ -14026,36 +14274,36 @@ prefetched:
 	VADDPD       Y14, Y12, Y2
 	VMOVUPD      constants<>+0(SB), Y3
 	VDIVPD       Y2, Y3, Y3
-	VMOVUPD      Y3, 192(SI)
-	VBROADCASTSD 456(BX), Y3
+	VMOVUPD      Y3, 288(SI)
+	VBROADCASTSD 480(BX), Y3
 	VMULPD       Y3, Y4, Y4
 	VCVTPD2PSY   Y4, X3
 	VMOVUPS      X3, 416(SI)
-	VMOVUPD      64(SI), Y3
-	VMULPD       96(SI), Y3, Y15
+	VMOVUPD      160(SI), Y3
+	VMULPD       192(SI), Y3, Y15
 	VADDPD       Y15, Y2, Y2
-	VMOVUPD      128(SI), Y15
-	VMOVUPD      Y1, 128(SP)
-	VMULPD       160(SI), Y15, Y1
-	VADDPD       Y1, Y2, Y2
-	VMOVUPD      constants<>+0(SB), Y1
-	VDIVPD       Y2, Y1, Y1
-	VMOVUPD      Y1, 224(SI)
-	VBROADCASTSD 456(BX), Y1
-	VMULPD       Y1, Y5, Y5
-	VCVTPD2PSY   Y5, X1
-	VMOVUPS      X1, 432(SI)
+	VMOVUPD      224(SI), Y15
+	VMOVUPD      Y0, 128(SP)
+	VMULPD       256(SI), Y15, Y0
+	VADDPD       Y0, Y2, Y2
+	VMOVUPD      constants<>+0(SB), Y0
+	VDIVPD       Y2, Y0, Y0
+	VMOVUPD      Y0, 320(SI)
+	VBROADCASTSD 480(BX), Y0
+	VMULPD       Y0, Y5, Y5
+	VCVTPD2PSY   Y5, X0
+	VMOVUPS      X0, 432(SI)
 	VMULPD       Y3, Y5, Y3
 	VMULPD       Y15, Y5, Y15
 	VSUBPD       Y3, Y11, Y11
 	VADDPD       Y15, Y13, Y13
-	VMULPD       (SI), Y4, Y1
-	VMULPD       32(SI), Y5, Y2
-	VSUBPD       Y2, Y1, Y1
-	VMULPD       32(SI), Y4, Y4
-	VMULPD       (SI), Y5, Y5
+	VMULPD       32(SI), Y4, Y0
+	VMULPD       64(SI), Y5, Y2
+	VSUBPD       Y2, Y0, Y0
+	VMULPD       64(SI), Y4, Y4
+	VMULPD       32(SI), Y5, Y5
 	VADDPD       Y5, Y4, Y4
-	VMULPD       Y12, Y1, Y2
+	VMULPD       Y12, Y0, Y2
 	VMULPD       Y12, Y4, Y3
 	VSUBPD       Y2, Y6, Y6
 	VSUBPD       Y3, Y7, Y7
@@ -14065,43 +14313,40 @@ prefetched:
 	VUNPCKHPD    Y7, Y6, Y2
 	VMOVUPD      X2, (DI)(R9*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R11*8)
-	VMULPD       Y14, Y1, Y1
+	VMULPD       Y14, Y0, Y0
 	VMULPD       Y14, Y4, Y4
-	VADDPD       Y1, Y9, Y9
+	VADDPD       Y0, Y9, Y9
 	VADDPD       Y4, Y10, Y10
-	VUNPCKLPD    Y10, Y9, Y1
-	VMOVUPD      X1, (DI)(R12*8)
-	VEXTRACTF128 $0x01, Y1, (DI)(R14*8)
-	VUNPCKHPD    Y10, Y9, Y1
-	VMOVUPD      X1, (DI)(R13*8)
-	VEXTRACTF128 $0x01, Y1, (DI)(AX*8)
-	VUNPCKLPD    Y12, Y11, Y1
-	VMOVUPD      X1, 16(DI)(R8*8)
-	VEXTRACTF128 $0x01, Y1, 16(DI)(R10*8)
-	VUNPCKHPD    Y12, Y11, Y1
-	VMOVUPD      X1, 16(DI)(R9*8)
-	VEXTRACTF128 $0x01, Y1, 16(DI)(R11*8)
-	VUNPCKLPD    Y14, Y13, Y1
-	VMOVUPD      X1, 16(DI)(R12*8)
-	VEXTRACTF128 $0x01, Y1, 16(DI)(R14*8)
-	VUNPCKHPD    Y14, Y13, Y1
-	VMOVUPD      X1, 16(DI)(R13*8)
-	VEXTRACTF128 $0x01, Y1, 16(DI)(AX*8)
-	VADDPD       constants<>+0(SB), Y0, Y1
-	VMOVUPD      constants<>+32(SB), Y2
-	VSUBPD       Y1, Y2, Y2
-	VMOVUPD      Y2, 256(SI)
-	VMULPD       constants<>+1280(SB), Y8, Y1
-	VCVTPD2PSY   Y1, X2
+	VUNPCKLPD    Y10, Y9, Y0
+	VMOVUPD      X0, (DI)(R12*8)
+	VEXTRACTF128 $0x01, Y0, (DI)(R14*8)
+	VUNPCKHPD    Y10, Y9, Y0
+	VMOVUPD      X0, (DI)(R13*8)
+	VEXTRACTF128 $0x01, Y0, (DI)(AX*8)
+	VUNPCKLPD    Y12, Y11, Y0
+	VMOVUPD      X0, 16(DI)(R8*8)
+	VEXTRACTF128 $0x01, Y0, 16(DI)(R10*8)
+	VUNPCKHPD    Y12, Y11, Y0
+	VMOVUPD      X0, 16(DI)(R9*8)
+	VEXTRACTF128 $0x01, Y0, 16(DI)(R11*8)
+	VUNPCKLPD    Y14, Y13, Y0
+	VMOVUPD      X0, 16(DI)(R12*8)
+	VEXTRACTF128 $0x01, Y0, 16(DI)(R14*8)
+	VUNPCKHPD    Y14, Y13, Y0
+	VMOVUPD      X0, 16(DI)(R13*8)
+	VEXTRACTF128 $0x01, Y0, 16(DI)(AX*8)
+	VMULPD       constants<>+1280(SB), Y8, Y0
+	VCVTPD2PSY   Y0, X2
 	VMOVUPS      X2, 448(SI)
 	VMULPD       constants<>+1312(SB), Y8, Y8
-	VMAXPD       128(SP), Y8, Y8
-	VBROADCASTSD 576(BX), Y1
-	VMULPD       Y1, Y8, Y8
-	VBROADCASTSD 568(BX), Y1
-	VMINPD       Y1, Y8, Y8
+	VMAXPD       Y1, Y8, Y8
+	VBROADCASTSD 616(BX), Y0
+	VMULPD       Y0, Y8, Y8
+	VBROADCASTSD 608(BX), Y0
+	VMINPD       Y0, Y8, Y8
+	VMOVUPD      128(SP), Y0
 	VCMPPD       $0x11, constants<>+0(SB), Y0, Y1
-	VBROADCASTSD 584(BX), Y2
+	VBROADCASTSD 624(BX), Y2
 	VANDPD       Y2, Y1, Y1
 	VMAXPD       Y1, Y8, Y8
 	VMOVUPD      constants<>+32(SB), Y1
@@ -14110,7 +14355,7 @@ prefetched:
 	VBLENDVPD    Y1, Y8, Y0, Y1
 	VCVTPD2PSY   Y1, X0
 	VMOVUPS      X0, 464(SI)
-	MOVQ         744(BX), DI
+	MOVQ         784(BX), DI
 	VMOVUPD      32(DI)(R12*8), X0
 	VINSERTF128  $0x01, 32(DI)(R14*8), Y0, Y0
 	VMOVUPD      32(DI)(R13*8), X1
@@ -14125,13 +14370,91 @@ prefetched:
 	VUNPCKHPD    Y1, Y0, Y5
 	VSUBPD       Y4, Y2, Y2
 	VSUBPD       Y5, Y3, Y3
-	VMULPD       (SI), Y2, Y2
-	VMULPD       32(SI), Y3, Y3
+	VMULPD       32(SI), Y2, Y2
+	VMULPD       64(SI), Y3, Y3
 	VADDPD       Y3, Y2, Y2
 	VMULPD       constants<>+160(SB), Y2, Y2
-	VMOVUPD      Y2, 288(SI)
+	VCVTPD2PSY   Y2, X0
+	VMOVUPS      X0, 480(SI)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x000001f0, SI
+	ADDQ         $0x00000200, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
+// func bouncyDiscContactFindImpactsAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX, MMX+
+TEXT ·bouncyDiscContactFindImpactsAssembly(SB), $0-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ data+16(FP), SI
+
+group:
+	PREFETCHT0   4096(SI)
+	PREFETCHT0   4160(SI)
+	PREFETCHT0   4224(SI)
+	PREFETCHT0   4288(SI)
+	PREFETCHT0   4352(SI)
+	PREFETCHT0   4416(SI)
+	PREFETCHT0   4480(SI)
+	PREFETCHT0   4544(SI)
+	PREFETCHT0   832(DX)
+	IMUL3L       $0x00000008, 16(DX), R12
+	IMUL3L       $0x00000008, 20(DX), R13
+	IMUL3L       $0x00000008, 24(DX), R14
+	IMUL3L       $0x00000008, 28(DX), AX
+	MOVQ         784(BX), DI
+	VMOVUPD      (DI)(R12*8), X0
+	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
+	VMOVUPD      (DI)(R13*8), X1
+	VINSERTF128  $0x01, (DI)(AX*8), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VUNPCKHPD    Y1, Y0, Y3
+	IMUL3L       $0x00000008, (DX), R8
+	IMUL3L       $0x00000008, 4(DX), R9
+	IMUL3L       $0x00000008, 8(DX), R10
+	IMUL3L       $0x00000008, 12(DX), R11
+	VMOVUPD      (DI)(R8*8), X0
+	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
+	VMOVUPD      (DI)(R9*8), X1
+	VINSERTF128  $0x01, (DI)(R11*8), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y4
+	VUNPCKHPD    Y1, Y0, Y5
+	VSUBPD       Y4, Y2, Y2
+	VSUBPD       Y5, Y3, Y3
+	VMULPD       32(SI), Y2, Y2
+	VMULPD       64(SI), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VCVTPS2PD    480(SI), Y0
+	VSUBPD       Y0, Y2, Y2
+	VMOVUPD      constants<>+1024(SB), Y0
+	VCVTPS2PD    448(SI), Y1
+	VMULPD       Y1, Y0, Y1
+	VMOVUPD      constants<>+32(SB), Y0
+	VSUBPD       Y2, Y0, Y0
+	VBROADCASTSD 448(BX), Y2
+	VMULPD       Y2, Y0, Y2
+	VMULPD       constants<>+160(SB), Y2, Y2
+	VCVTPS2PD    368(SI), Y3
+	VSUBPD       Y2, Y3, Y3
+	VCVTPS2PD    464(SI), Y2
+	VCMPPD       $0x11, Y0, Y2, Y2
+	VCMPPD       $0x11, Y1, Y3, Y1
+	VANDPD       Y1, Y2, Y2
+	VMULPD       288(SI), Y0, Y0
+	VMULPD       constants<>+1344(SB), Y0, Y0
+	VCVTPS2PD    416(SI), Y1
+	VCMPPD       $0x11, Y1, Y0, Y0
+	VANDNPD      Y2, Y0, Y0
+	VCMPPD       $0x11, constants<>+32(SB), Y3, Y3
+	VANDPD       constants<>+0(SB), Y3, Y3
+	VADDPD       constants<>+0(SB), Y3, Y3
+	VANDPD       Y3, Y0, Y0
+	VMOVUPD      Y0, (SI)
+	ADDQ         $0x00000034, DX
+	ADDQ         $0x00000200, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -14139,27 +14462,27 @@ prefetched:
 
 // func bouncyDiscContactSolveAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX, MMX+
-TEXT ·bouncyDiscContactSolveAssembly(SB), $128-40
+TEXT ·bouncyDiscContactSolveAssembly(SB), $0-40
 	MOVQ env+0(FP), BX
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0   3968(SI)
-	PREFETCHT0   4032(SI)
 	PREFETCHT0   4096(SI)
 	PREFETCHT0   4160(SI)
 	PREFETCHT0   4224(SI)
 	PREFETCHT0   4288(SI)
 	PREFETCHT0   4352(SI)
 	PREFETCHT0   4416(SI)
+	PREFETCHT0   4480(SI)
+	PREFETCHT0   4544(SI)
 	PREFETCHT0   832(DX)
 	IMUL3L       $0x00000008, (DX), R12
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -14178,235 +14501,95 @@ group:
 	VUNPCKHPD    Y1, Y0, Y5
 	VSUBPD       Y2, Y4, Y0
 	VSUBPD       Y3, Y5, Y1
-	VMULPD       (SI), Y0, Y6
-	VMULPD       32(SI), Y1, Y7
-	VADDPD       Y7, Y6, Y6
-	VMULPD       (SI), Y1, Y1
 	VMULPD       32(SI), Y0, Y0
-	VSUBPD       Y0, Y1, Y1
-	VMOVUPD      16(DI)(R12*8), X0
-	VINSERTF128  $0x01, 16(DI)(R14*8), Y0, Y0
-	VMOVUPD      16(DI)(R13*8), X7
-	VINSERTF128  $0x01, 16(DI)(AX*8), Y7, Y7
-	VUNPCKLPD    Y7, Y0, Y8
-	VUNPCKHPD    Y7, Y0, Y9
-	VMOVUPD      16(DI)(R8*8), X0
-	VINSERTF128  $0x01, 16(DI)(R10*8), Y0, Y0
-	VMOVUPD      16(DI)(R9*8), X7
-	VINSERTF128  $0x01, 16(DI)(R11*8), Y7, Y7
-	VUNPCKLPD    Y7, Y0, Y10
-	VUNPCKHPD    Y7, Y0, Y11
-	VADDPD       Y11, Y9, Y0
-	VSUBPD       288(SI), Y6, Y7
-	VBROADCASTSD 424(BX), Y12
-	VMULPD       Y12, Y7, Y12
-	VMULPD       constants<>+160(SB), Y12, Y12
-	VCVTPS2PD    336(SI), Y13
-	VADDPD       Y13, Y12, Y13
-	VCMPPD       $0x11, constants<>+32(SB), Y13, Y13
-	VCVTPS2PD    464(SI), Y12
-	VADDPD       Y12, Y7, Y12
-	VCMPPD       $0x11, constants<>+32(SB), Y12, Y12
-	VANDPD       Y13, Y12, Y12
-	VMULPD       256(SI), Y7, Y7
-	VMULPD       192(SI), Y7, Y7
-	VANDPD       Y7, Y12, Y12
-	VMULPD       Y0, Y12, Y0
-	VADDPD       Y0, Y6, Y6
-	VCVTPS2PD    352(SI), Y0
-	VMULPD       Y0, Y12, Y0
-	VMULPD       160(SI), Y10, Y7
-	VMULPD       96(SI), Y8, Y13
-	VSUBPD       Y13, Y7, Y7
-	VADDPD       Y7, Y1, Y1
-	VMULPD       224(SI), Y1, Y1
-	VMOVUPD      constants<>+32(SB), Y7
-	VSUBPD       Y1, Y7, Y7
-	VMINPD       Y0, Y7, Y7
-	VMOVUPD      constants<>+32(SB), Y1
-	VSUBPD       Y0, Y1, Y1
-	VMAXPD       Y1, Y7, Y7
-	VMULPD       64(SI), Y7, Y0
-	VMULPD       128(SI), Y7, Y1
-	VSUBPD       Y0, Y8, Y0
-	VADDPD       Y1, Y10, Y1
-	VCVTPS2PD    384(SI), Y13
-	VADDPD       Y13, Y12, Y13
-	VCVTPD2PSY   Y13, X14
-	VMOVUPS      X14, 384(SI)
-	VCVTPS2PD    400(SI), Y13
-	VADDPD       Y13, Y7, Y13
-	VCVTPD2PSY   Y13, X14
-	VMOVUPS      X14, 400(SI)
-	VMULPD       (SI), Y12, Y13
-	VMULPD       32(SI), Y7, Y14
-	VSUBPD       Y14, Y13, Y13
-	VMULPD       32(SI), Y12, Y14
-	VMULPD       (SI), Y7, Y15
-	VADDPD       Y15, Y14, Y14
-	VMOVUPD      constants<>+32(SB), Y15
-	VSUBPD       Y9, Y15, Y15
-	VSUBPD       Y8, Y0, Y8
-	VMOVUPD      Y0, (SP)
-	VMOVUPD      Y5, 32(SP)
-	MOVQ         744(BX), DI
-	VMOVUPD      (DI)(R12*8), X0
-	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
-	VMOVUPD      (DI)(R13*8), X5
-	VINSERTF128  $0x01, (DI)(AX*8), Y5, Y5
-	VMOVUPD      Y4, 64(SP)
-	VUNPCKLPD    Y5, Y0, Y4
-	VMOVUPD      Y3, 96(SP)
-	VUNPCKHPD    Y5, Y0, Y3
-	VMULPD       Y15, Y13, Y0
-	VMULPD       Y15, Y14, Y15
-	VADDPD       Y0, Y4, Y4
-	VADDPD       Y15, Y3, Y3
-	VUNPCKLPD    Y3, Y4, Y0
-	VMOVUPD      X0, (DI)(R12*8)
-	VEXTRACTF128 $0x01, Y0, (DI)(R14*8)
-	VUNPCKHPD    Y3, Y4, Y0
-	VMOVUPD      X0, (DI)(R13*8)
-	VEXTRACTF128 $0x01, Y0, (DI)(AX*8)
-	VMOVUPD      16(DI)(R12*8), X0
-	VINSERTF128  $0x01, 16(DI)(R14*8), Y0, Y0
-	VMOVUPD      16(DI)(R13*8), X3
-	VINSERTF128  $0x01, 16(DI)(AX*8), Y3, Y3
-	VUNPCKLPD    Y3, Y0, Y4
-	VUNPCKHPD    Y3, Y0, Y5
-	VADDPD       Y8, Y4, Y4
-	VUNPCKLPD    Y5, Y4, Y0
-	VMOVUPD      X0, 16(DI)(R12*8)
-	VEXTRACTF128 $0x01, Y0, 16(DI)(R14*8)
-	VUNPCKHPD    Y5, Y4, Y0
-	VMOVUPD      X0, 16(DI)(R13*8)
-	VEXTRACTF128 $0x01, Y0, 16(DI)(AX*8)
-	VSUBPD       Y10, Y1, Y10
-	VMOVUPD      (DI)(R8*8), X0
-	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
-	VMOVUPD      (DI)(R9*8), X3
-	VINSERTF128  $0x01, (DI)(R11*8), Y3, Y3
-	VUNPCKLPD    Y3, Y0, Y4
-	VUNPCKHPD    Y3, Y0, Y5
-	VMULPD       Y11, Y13, Y13
-	VMULPD       Y11, Y14, Y14
-	VADDPD       Y13, Y4, Y4
-	VADDPD       Y14, Y5, Y5
+	VMULPD       64(SI), Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPD      16(DI)(R12*8), X1
+	VINSERTF128  $0x01, 16(DI)(R14*8), Y1, Y1
+	VMOVUPD      16(DI)(R13*8), X6
+	VINSERTF128  $0x01, 16(DI)(AX*8), Y6, Y6
+	VUNPCKHPD    Y6, Y1, Y7
+	VMOVUPD      16(DI)(R8*8), X1
+	VINSERTF128  $0x01, 16(DI)(R10*8), Y1, Y1
+	VMOVUPD      16(DI)(R9*8), X6
+	VINSERTF128  $0x01, 16(DI)(R11*8), Y6, Y6
+	VUNPCKHPD    Y6, Y1, Y8
+	VCVTPS2PD    480(SI), Y1
+	VSUBPD       Y1, Y0, Y1
+	VMOVUPD      constants<>+32(SB), Y6
+	VSUBPD       Y1, Y6, Y6
+	VMAXPD       Y6, Y1, Y1
+	VBROADCASTSD 448(BX), Y6
+	VMULPD       Y6, Y1, Y6
+	VMULPD       constants<>+800(SB), Y6, Y6
+	VCVTPS2PD    368(SI), Y9
+	VADDPD       Y9, Y6, Y9
+	VCVTPS2PD    448(SI), Y6
+	VCMPPD       $0x11, Y9, Y6, Y6
+	VCVTPS2PD    464(SI), Y9
+	VCMPPD       $0x11, Y9, Y1, Y9
+	VANDNPD      Y6, Y9, Y9
+	VMULPD       288(SI), Y1, Y1
+	VMULPD       constants<>+1344(SB), Y1, Y1
+	VCVTPS2PD    416(SI), Y6
+	VCMPPD       $0x11, Y6, Y1, Y1
+	VANDNPD      Y9, Y1, Y1
+	VMOVUPD      constants<>+0(SB), Y6
+	VBLENDVPD    Y1, constants<>+32(SB), Y6, Y1
+	VCVTPD2PSY   Y1, X6
+	VMOVUPS      X6, 496(SI)
+	VMOVUPD      constants<>+32(SB), Y6
+	VCVTPS2PD    368(SI), Y9
+	VCMPPD       $0x11, Y9, Y6, Y6
+	VBROADCASTSD 456(BX), Y10
+	VMULPD       Y10, Y9, Y10
+	VBROADCASTSD 496(BX), Y11
+	VMULPD       Y11, Y9, Y9
+	VCVTPS2PD    400(SI), Y11
+	VMAXPD       Y11, Y9, Y9
+	VBLENDVPD    Y6, Y10, Y9, Y10
+	VBROADCASTSD 512(BX), Y9
+	VCVTPS2PD    416(SI), Y11
+	VMULPD       Y11, Y9, Y9
+	VSUBPD       Y9, Y11, Y9
+	VBLENDVPD    Y6, Y11, Y9, Y11
+	VMULPD       288(SI), Y10, Y10
+	VSUBPD       Y10, Y11, Y11
+	VBROADCASTSD 504(BX), Y9
+	VMULPD       288(SI), Y9, Y9
+	VBLENDVPD    Y6, 288(SI), Y9, Y6
+	VMULPD       Y6, Y0, Y0
+	VSUBPD       Y0, Y11, Y11
+	VMAXPD       constants<>+32(SB), Y11, Y11
+	VMULPD       Y1, Y11, Y11
+	VCVTPS2PD    416(SI), Y0
+	VSUBPD       Y0, Y11, Y0
+	VCVTPD2PSY   Y11, X1
+	VMOVUPS      X1, 416(SI)
+	VMULPD       32(SI), Y0, Y1
+	VMULPD       64(SI), Y0, Y0
+	VMULPD       Y7, Y1, Y6
+	VMULPD       Y7, Y0, Y7
+	VSUBPD       Y6, Y2, Y2
+	VSUBPD       Y7, Y3, Y3
+	VUNPCKLPD    Y3, Y2, Y6
+	VMOVUPD      X6, (DI)(R12*8)
+	VEXTRACTF128 $0x01, Y6, (DI)(R14*8)
+	VUNPCKHPD    Y3, Y2, Y6
+	VMOVUPD      X6, (DI)(R13*8)
+	VEXTRACTF128 $0x01, Y6, (DI)(AX*8)
+	VMULPD       Y8, Y1, Y1
+	VMULPD       Y8, Y0, Y0
+	VADDPD       Y1, Y4, Y4
+	VADDPD       Y0, Y5, Y5
 	VUNPCKLPD    Y5, Y4, Y0
 	VMOVUPD      X0, (DI)(R8*8)
 	VEXTRACTF128 $0x01, Y0, (DI)(R10*8)
 	VUNPCKHPD    Y5, Y4, Y0
 	VMOVUPD      X0, (DI)(R9*8)
 	VEXTRACTF128 $0x01, Y0, (DI)(R11*8)
-	VMOVUPD      16(DI)(R8*8), X0
-	VINSERTF128  $0x01, 16(DI)(R10*8), Y0, Y0
-	VMOVUPD      16(DI)(R9*8), X3
-	VINSERTF128  $0x01, 16(DI)(R11*8), Y3, Y3
-	VUNPCKLPD    Y3, Y0, Y4
-	VUNPCKHPD    Y3, Y0, Y5
-	VADDPD       Y10, Y4, Y4
-	VUNPCKLPD    Y5, Y4, Y0
-	VMOVUPD      X0, 16(DI)(R8*8)
-	VEXTRACTF128 $0x01, Y0, 16(DI)(R10*8)
-	VUNPCKHPD    Y5, Y4, Y0
-	VMOVUPD      X0, 16(DI)(R9*8)
-	VEXTRACTF128 $0x01, Y0, 16(DI)(R11*8)
-	VSUBPD       288(SI), Y6, Y0
-	VMOVUPD      constants<>+32(SB), Y3
-	VSUBPD       Y0, Y3, Y3
-	VMAXPD       Y3, Y0, Y0
-	VBROADCASTSD 424(BX), Y3
-	VMULPD       Y3, Y0, Y3
-	VMULPD       constants<>+800(SB), Y3, Y3
-	VCVTPS2PD    336(SI), Y4
-	VADDPD       Y4, Y3, Y4
-	VCVTPS2PD    448(SI), Y3
-	VCMPPD       $0x11, Y4, Y3, Y3
-	VMULPD       192(SI), Y0, Y4
-	VMULPD       constants<>+1344(SB), Y4, Y4
-	VCVTPS2PD    416(SI), Y5
-	VCMPPD       $0x11, Y5, Y4, Y4
-	VCVTPS2PD    464(SI), Y5
-	VCMPPD       $0x11, Y5, Y0, Y0
-	VANDNPD      Y3, Y0, Y0
-	VANDNPD      Y0, Y4, Y4
-	VMOVUPD      constants<>+0(SB), Y0
-	VBLENDVPD    Y4, constants<>+32(SB), Y0, Y4
-	VCVTPD2PSY   Y4, X0
-	VMOVUPS      X0, 480(SI)
-	VMOVUPD      constants<>+32(SB), Y0
-	VCVTPS2PD    336(SI), Y3
-	VCMPPD       $0x11, Y3, Y0, Y0
-	VBROADCASTSD 432(BX), Y4
-	VMULPD       Y4, Y3, Y4
-	VBROADCASTSD 464(BX), Y5
-	VMULPD       Y5, Y3, Y3
-	VCVTPS2PD    368(SI), Y5
-	VMAXPD       Y5, Y3, Y3
-	VBLENDVPD    Y0, Y4, Y3, Y4
-	VBROADCASTSD 480(BX), Y3
-	VCVTPS2PD    416(SI), Y5
-	VMULPD       Y5, Y3, Y3
-	VSUBPD       Y3, Y5, Y3
-	VBLENDVPD    Y0, Y5, Y3, Y5
-	VMULPD       192(SI), Y4, Y4
-	VSUBPD       Y4, Y5, Y5
-	VBROADCASTSD 472(BX), Y3
-	VMULPD       192(SI), Y3, Y3
-	VBLENDVPD    Y0, 192(SI), Y3, Y0
-	VMULPD       Y0, Y6, Y6
-	VSUBPD       Y6, Y5, Y5
-	VMAXPD       constants<>+32(SB), Y5, Y5
-	VCVTPS2PD    480(SI), Y0
-	VMULPD       Y0, Y5, Y5
-	VCVTPS2PD    416(SI), Y0
-	VSUBPD       Y0, Y5, Y0
-	VADDPD       Y0, Y12, Y12
-	VCVTPD2PSY   Y5, X0
-	VMOVUPS      X0, 416(SI)
-	VMULPD       (SI), Y12, Y0
-	VMULPD       32(SI), Y7, Y3
-	VSUBPD       Y3, Y0, Y0
-	VMULPD       32(SI), Y12, Y12
-	VMULPD       (SI), Y7, Y7
-	VADDPD       Y7, Y12, Y12
-	VMULPD       Y9, Y0, Y3
-	VMULPD       Y9, Y12, Y4
-	VSUBPD       Y3, Y2, Y2
-	VMOVUPD      96(SP), Y3
-	VSUBPD       Y4, Y3, Y3
-	MOVQ         720(BX), DI
-	VUNPCKLPD    Y3, Y2, Y4
-	VMOVUPD      X4, (DI)(R12*8)
-	VEXTRACTF128 $0x01, Y4, (DI)(R14*8)
-	VUNPCKHPD    Y3, Y2, Y4
-	VMOVUPD      X4, (DI)(R13*8)
-	VEXTRACTF128 $0x01, Y4, (DI)(AX*8)
-	VMULPD       Y11, Y0, Y0
-	VMULPD       Y11, Y12, Y12
-	VADDPD       64(SP), Y0, Y0
-	VADDPD       32(SP), Y12, Y12
-	VUNPCKLPD    Y12, Y0, Y2
-	VMOVUPD      X2, (DI)(R8*8)
-	VEXTRACTF128 $0x01, Y2, (DI)(R10*8)
-	VUNPCKHPD    Y12, Y0, Y2
-	VMOVUPD      X2, (DI)(R9*8)
-	VEXTRACTF128 $0x01, Y2, (DI)(R11*8)
-	VMOVUPD      (SP), Y0
-	VUNPCKLPD    Y9, Y0, Y2
-	VMOVUPD      X2, 16(DI)(R12*8)
-	VEXTRACTF128 $0x01, Y2, 16(DI)(R14*8)
-	VUNPCKHPD    Y9, Y0, Y2
-	VMOVUPD      X2, 16(DI)(R13*8)
-	VEXTRACTF128 $0x01, Y2, 16(DI)(AX*8)
-	VUNPCKLPD    Y11, Y1, Y0
-	VMOVUPD      X0, 16(DI)(R8*8)
-	VEXTRACTF128 $0x01, Y0, 16(DI)(R10*8)
-	VUNPCKHPD    Y11, Y1, Y0
-	VMOVUPD      X0, 16(DI)(R9*8)
-	VEXTRACTF128 $0x01, Y0, 16(DI)(R11*8)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x000001f0, SI
+	ADDQ         $0x00000200, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -14421,20 +14604,20 @@ TEXT ·bouncyDiscContactRelaxAssembly(SB), $0-40
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0   3968(SI)
-	PREFETCHT0   4032(SI)
 	PREFETCHT0   4096(SI)
 	PREFETCHT0   4160(SI)
 	PREFETCHT0   4224(SI)
 	PREFETCHT0   4288(SI)
 	PREFETCHT0   4352(SI)
 	PREFETCHT0   4416(SI)
+	PREFETCHT0   4480(SI)
+	PREFETCHT0   4544(SI)
 	PREFETCHT0   832(DX)
 	IMUL3L       $0x00000008, (DX), R12
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -14453,11 +14636,11 @@ group:
 	VUNPCKHPD    Y1, Y0, Y5
 	VSUBPD       Y2, Y4, Y0
 	VSUBPD       Y3, Y5, Y1
-	VMULPD       (SI), Y0, Y6
-	VMULPD       32(SI), Y1, Y7
+	VMULPD       32(SI), Y0, Y6
+	VMULPD       64(SI), Y1, Y7
 	VADDPD       Y7, Y6, Y6
-	VMULPD       (SI), Y1, Y1
-	VMULPD       32(SI), Y0, Y0
+	VMULPD       32(SI), Y1, Y1
+	VMULPD       64(SI), Y0, Y0
 	VSUBPD       Y0, Y1, Y1
 	VMOVUPD      16(DI)(R12*8), X0
 	VINSERTF128  $0x01, 16(DI)(R14*8), Y0, Y0
@@ -14485,72 +14668,73 @@ group:
 	VUNPCKHPD    Y7, Y0, Y15
 	VSUBPD       Y14, Y12, Y12
 	VSUBPD       Y15, Y13, Y13
-	VMULPD       (SI), Y12, Y12
-	VMULPD       32(SI), Y13, Y13
+	VMULPD       32(SI), Y12, Y12
+	VMULPD       64(SI), Y13, Y13
 	VADDPD       Y13, Y12, Y12
-	VCVTPS2PD    320(SI), Y0
+	VCVTPS2PD    352(SI), Y0
 	VADDPD       Y0, Y12, Y0
 	VCVTPD2PSY   Y0, X7
-	VMOVUPS      X7, 336(SI)
-	VSUBPD       288(SI), Y6, Y7
+	VMOVUPS      X7, 368(SI)
+	VCVTPS2PD    480(SI), Y7
+	VSUBPD       Y7, Y6, Y7
 	VMOVUPD      constants<>+32(SB), Y12
 	VSUBPD       Y7, Y12, Y12
 	VMAXPD       Y12, Y7, Y7
-	VBROADCASTSD 424(BX), Y12
+	VBROADCASTSD 448(BX), Y12
 	VMULPD       Y12, Y7, Y12
 	VMULPD       constants<>+800(SB), Y12, Y12
-	VCVTPS2PD    336(SI), Y13
+	VCVTPS2PD    368(SI), Y13
 	VADDPD       Y13, Y12, Y13
 	VCVTPS2PD    448(SI), Y12
 	VCMPPD       $0x11, Y13, Y12, Y12
-	VMULPD       192(SI), Y7, Y13
-	VMULPD       constants<>+1344(SB), Y13, Y13
-	VCVTPS2PD    416(SI), Y14
-	VCMPPD       $0x11, Y14, Y13, Y13
-	VCVTPS2PD    464(SI), Y14
-	VCMPPD       $0x11, Y14, Y7, Y7
-	VANDNPD      Y12, Y7, Y7
-	VANDNPD      Y7, Y13, Y13
-	VCVTPS2PD    480(SI), Y7
-	VBLENDVPD    Y13, constants<>+32(SB), Y7, Y13
+	VCVTPS2PD    464(SI), Y13
+	VCMPPD       $0x11, Y13, Y7, Y13
+	VANDNPD      Y12, Y13, Y13
+	VMULPD       288(SI), Y7, Y7
+	VMULPD       constants<>+1344(SB), Y7, Y7
+	VCVTPS2PD    416(SI), Y12
+	VCMPPD       $0x11, Y12, Y7, Y7
+	VANDNPD      Y13, Y7, Y7
+	VCVTPS2PD    496(SI), Y12
+	VBLENDVPD    Y7, constants<>+32(SB), Y12, Y7
 	VMAXPD       constants<>+32(SB), Y0, Y0
-	VBROADCASTSD 432(BX), Y7
-	VMULPD       Y7, Y0, Y0
+	VBROADCASTSD 456(BX), Y12
+	VMULPD       Y12, Y0, Y0
 	VADDPD       Y6, Y0, Y0
-	VMULPD       192(SI), Y0, Y0
+	VMULPD       288(SI), Y0, Y0
 	VCVTPS2PD    416(SI), Y6
 	VSUBPD       Y0, Y6, Y6
 	VMAXPD       constants<>+32(SB), Y6, Y6
-	VMULPD       Y13, Y6, Y6
+	VMULPD       Y7, Y6, Y6
 	VCVTPS2PD    416(SI), Y0
 	VSUBPD       Y0, Y6, Y0
 	VCVTPD2PSY   Y6, X7
 	VMOVUPS      X7, 416(SI)
-	VMULPD       160(SI), Y10, Y7
-	VMULPD       96(SI), Y8, Y12
+	VMULPD       256(SI), Y10, Y7
+	VMULPD       192(SI), Y8, Y12
 	VSUBPD       Y12, Y7, Y7
 	VADDPD       Y7, Y1, Y1
-	VMULPD       224(SI), Y1, Y1
+	VMULPD       320(SI), Y1, Y1
 	VCVTPS2PD    432(SI), Y7
 	VSUBPD       Y1, Y7, Y1
-	VCVTPS2PD    352(SI), Y12
+	VCVTPS2PD    384(SI), Y12
 	VMULPD       Y12, Y6, Y12
 	VMINPD       Y12, Y1, Y1
 	VMOVUPD      constants<>+32(SB), Y13
 	VSUBPD       Y12, Y13, Y13
 	VMAXPD       Y13, Y1, Y1
 	VSUBPD       Y7, Y1, Y7
-	VMULPD       64(SI), Y7, Y12
-	VMULPD       128(SI), Y7, Y13
+	VMULPD       160(SI), Y7, Y12
+	VMULPD       224(SI), Y7, Y13
 	VSUBPD       Y12, Y8, Y8
 	VADDPD       Y13, Y10, Y10
 	VCVTPD2PSY   Y1, X12
 	VMOVUPS      X12, 432(SI)
-	VMULPD       (SI), Y0, Y12
-	VMULPD       32(SI), Y7, Y13
+	VMULPD       32(SI), Y0, Y12
+	VMULPD       64(SI), Y7, Y13
 	VSUBPD       Y13, Y12, Y12
-	VMULPD       32(SI), Y0, Y0
-	VMULPD       (SI), Y7, Y7
+	VMULPD       64(SI), Y0, Y0
+	VMULPD       32(SI), Y7, Y7
 	VADDPD       Y7, Y0, Y0
 	VMULPD       Y9, Y12, Y7
 	VMULPD       Y9, Y0, Y13
@@ -14584,16 +14768,12 @@ group:
 	VUNPCKHPD    Y11, Y10, Y0
 	VMOVUPD      X0, 16(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y0, 16(DI)(R11*8)
-	VCVTPS2PD    384(SI), Y0
-	VADDPD       Y0, Y6, Y0
-	VCVTPD2PSY   Y0, X2
-	VMOVUPS      X2, 384(SI)
-	VCVTPS2PD    400(SI), Y0
-	VADDPD       Y0, Y1, Y0
-	VCVTPD2PSY   Y0, X1
-	VMOVUPS      X1, 400(SI)
+	VADDPD       96(SI), Y6, Y6
+	VMOVUPD      Y6, 96(SI)
+	VADDPD       128(SI), Y1, Y1
+	VMOVUPD      Y1, 128(SI)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x000001f0, SI
+	ADDQ         $0x00000200, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -14608,18 +14788,18 @@ TEXT ·bouncyDiscContactStoreAssembly(SB), $0-40
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0 3968(SI)
-	PREFETCHT0 4032(SI)
 	PREFETCHT0 4096(SI)
 	PREFETCHT0 4160(SI)
 	PREFETCHT0 4224(SI)
 	PREFETCHT0 4288(SI)
 	PREFETCHT0 4352(SI)
 	PREFETCHT0 4416(SI)
+	PREFETCHT0 4480(SI)
+	PREFETCHT0 4544(SI)
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       864(BX), DI
+	MOVQ       904(BX), DI
 	IMUL3L     $0x00000002, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000002, 244(DX), R9
@@ -14630,35 +14810,39 @@ group:
 	PREFETCHT0 (DI)(R11*8)
 
 prefetched:
-	VCVTPS2PD  416(SI), Y0
-	VCVTPS2PD  432(SI), Y1
-	IMUL3L     $0x00000002, 32(DX), R12
-	IMUL3L     $0x00000002, 36(DX), R13
-	IMUL3L     $0x00000002, 40(DX), R14
-	IMUL3L     $0x00000002, 44(DX), AX
-	MOVQ       864(BX), DI
-	VUNPCKLPD  Y1, Y0, Y2
-	VCVTPD2PSY Y2, X2
-	VMOVLPD    X2, (DI)(R12*8)
-	VMOVHPD    X2, (DI)(R14*8)
-	VUNPCKHPD  Y1, Y0, Y2
-	VCVTPD2PSY Y2, X2
-	VMOVLPD    X2, (DI)(R13*8)
-	VMOVHPD    X2, (DI)(AX*8)
-	VCVTPS2PD  384(SI), Y0
-	VCVTPS2PD  400(SI), Y1
-	VUNPCKLPD  Y1, Y0, Y2
-	VCVTPD2PSY Y2, X2
-	VMOVLPD    X2, 8(DI)(R12*8)
-	VMOVHPD    X2, 8(DI)(R14*8)
-	VUNPCKHPD  Y1, Y0, Y2
-	VCVTPD2PSY Y2, X2
-	VMOVLPD    X2, 8(DI)(R13*8)
-	VMOVHPD    X2, 8(DI)(AX*8)
-	ADDQ       $0x00000034, DX
-	ADDQ       $0x000001f0, SI
-	DECQ       CX
-	JNZ        group
+	VBROADCASTSD 488(BX), Y0
+	VCVTPS2PD    416(SI), Y1
+	VMULPD       Y1, Y0, Y1
+	VBROADCASTSD 488(BX), Y0
+	VCVTPS2PD    432(SI), Y2
+	VMULPD       Y2, Y0, Y2
+	IMUL3L       $0x00000002, 32(DX), R12
+	IMUL3L       $0x00000002, 36(DX), R13
+	IMUL3L       $0x00000002, 40(DX), R14
+	IMUL3L       $0x00000002, 44(DX), AX
+	MOVQ         904(BX), DI
+	VUNPCKLPD    Y2, Y1, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVLPD      X0, (DI)(R12*8)
+	VMOVHPD      X0, (DI)(R14*8)
+	VUNPCKHPD    Y2, Y1, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVLPD      X0, (DI)(R13*8)
+	VMOVHPD      X0, (DI)(AX*8)
+	VMOVUPD      96(SI), Y0
+	VMOVUPD      128(SI), Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VCVTPD2PSY   Y2, X2
+	VMOVLPD      X2, 8(DI)(R12*8)
+	VMOVHPD      X2, 8(DI)(R14*8)
+	VUNPCKHPD    Y1, Y0, Y2
+	VCVTPD2PSY   Y2, X2
+	VMOVLPD      X2, 8(DI)(R13*8)
+	VMOVHPD      X2, 8(DI)(AX*8)
+	ADDQ         $0x00000034, DX
+	ADDQ         $0x00000200, SI
+	DECQ         CX
+	JNZ          group
 	VZEROUPPER
 	RET
 
@@ -14681,7 +14865,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       888(BX), DI
+	MOVQ       928(BX), DI
 	IMUL3L     $0x00000008, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 244(DX), R9
@@ -14690,7 +14874,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       936(BX), DI
+	MOVQ       976(BX), DI
 	IMUL3L     $0x00000003, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000003, 244(DX), R9
@@ -14705,7 +14889,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      48(DI)(R12*8), X0
 	VINSERTF128  $0x01, 48(DI)(R14*8), Y0, Y0
 	VMOVUPD      48(DI)(R13*8), X1
@@ -14728,7 +14912,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         888(BX), DI
+	MOVQ         928(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -14807,7 +14991,7 @@ prefetched:
 	VMOVHPD      56(DI)(AX*8), X1, X1
 	VCVTPS2PD    X1, Y1
 	VUNPCKLPD    Y1, Y0, Y2
-	VBROADCASTSD 536(BX), Y0
+	VBROADCASTSD 576(BX), Y0
 	VMULPD       Y0, Y2, Y0
 	VSQRTPD      Y0, Y0
 	VMULPD       constants<>+768(SB), Y2, Y2
@@ -14826,7 +15010,7 @@ prefetched:
 	IMUL3L       $0x00000003, 36(DX), R9
 	IMUL3L       $0x00000003, 40(DX), R10
 	IMUL3L       $0x00000003, 44(DX), R11
-	MOVQ         936(BX), DI
+	MOVQ         976(BX), DI
 	VMOVSD       (DI)(R8*8), X0
 	VMOVHPD      (DI)(R10*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -14846,7 +15030,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -14911,7 +15095,7 @@ prefetched:
 	VDIVPD       Y4, Y13, Y13
 	VCVTPD2PSY   Y13, X4
 	VMOVUPS      X4, 288(SI)
-	VBROADCASTSD 456(BX), Y4
+	VBROADCASTSD 480(BX), Y4
 	VMULPD       Y4, Y2, Y2
 	VCVTPD2PSY   Y2, X4
 	VMOVUPS      X4, 304(SI)
@@ -14927,7 +15111,7 @@ prefetched:
 	VDIVPD       Y7, Y1, Y1
 	VCVTPD2PSY   Y1, X4
 	VMOVUPS      X4, 320(SI)
-	VBROADCASTSD 456(BX), Y1
+	VBROADCASTSD 480(BX), Y1
 	VMULPD       Y1, Y3, Y3
 	VCVTPD2PSY   Y3, X1
 	VMOVUPS      X1, 336(SI)
@@ -14944,7 +15128,7 @@ prefetched:
 	VDIVPD       Y10, Y1, Y1
 	VCVTPD2PSY   Y1, X3
 	VMOVUPS      X3, 352(SI)
-	VBROADCASTSD 456(BX), Y1
+	VBROADCASTSD 480(BX), Y1
 	VMULPD       192(SP), Y1, Y1
 	VCVTPD2PSY   Y1, X3
 	VMOVUPS      X3, 368(SI)
@@ -15047,7 +15231,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -15102,28 +15286,28 @@ group:
 	VMINPD       Y12, Y10, Y2
 	VMOVUPD      constants<>+32(SB), Y7
 	VCMPPD       $0x11, Y2, Y7, Y7
-	VBROADCASTSD 488(BX), Y2
-	VBROADCASTSD 464(BX), Y6
+	VBROADCASTSD 520(BX), Y2
+	VBROADCASTSD 496(BX), Y6
 	VBLENDVPD    Y7, Y6, Y2, Y7
 	VMINPD       Y12, Y10, Y2
 	VMOVUPD      constants<>+32(SB), Y6
 	VCMPPD       $0x11, Y2, Y6, Y6
-	VBROADCASTSD 496(BX), Y2
+	VBROADCASTSD 528(BX), Y2
 	VMOVUPD      Y4, 128(SP)
-	VBROADCASTSD 472(BX), Y4
+	VBROADCASTSD 504(BX), Y4
 	VBLENDVPD    Y6, Y4, Y2, Y6
 	VMINPD       Y12, Y10, Y2
 	VMOVUPD      constants<>+32(SB), Y4
 	VCMPPD       $0x11, Y2, Y4, Y4
-	VBROADCASTSD 504(BX), Y2
+	VBROADCASTSD 536(BX), Y2
 	VMOVUPD      Y12, 160(SP)
-	VBROADCASTSD 480(BX), Y12
+	VBROADCASTSD 512(BX), Y12
 	VBLENDVPD    Y4, Y12, Y2, Y4
 	VMOVUPD      constants<>+32(SB), Y2
 	VCVTPS2PD    176(SI), Y12
 	VCMPPD       $0x11, Y12, Y2, Y2
 	VMOVUPD      Y10, 192(SP)
-	VBROADCASTSD 432(BX), Y10
+	VBROADCASTSD 456(BX), Y10
 	VMULPD       Y10, Y12, Y10
 	VMULPD       Y7, Y12, Y12
 	VMOVUPD      Y15, 224(SP)
@@ -15148,7 +15332,7 @@ group:
 	VMOVUPD      constants<>+32(SB), Y2
 	VCVTPS2PD    208(SI), Y8
 	VCMPPD       $0x11, Y8, Y2, Y2
-	VBROADCASTSD 432(BX), Y10
+	VBROADCASTSD 456(BX), Y10
 	VMULPD       Y10, Y8, Y10
 	VMULPD       Y7, Y8, Y8
 	VCVTPS2PD    240(SI), Y7
@@ -15274,7 +15458,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -15387,7 +15571,7 @@ group:
 	VCVTPD2PSY   Y5, X1
 	VMOVUPS      X1, 208(SI)
 	VMAXPD       constants<>+32(SB), Y2, Y2
-	VBROADCASTSD 432(BX), Y1
+	VBROADCASTSD 456(BX), Y1
 	VMULPD       Y1, Y2, Y2
 	VMULPD       Y15, Y12, Y15
 	VMULPD       Y9, Y10, Y9
@@ -15399,7 +15583,7 @@ group:
 	VCVTPS2PD    304(SI), Y1
 	VSUBPD       Y2, Y1, Y1
 	VMAXPD       constants<>+32(SB), Y5, Y5
-	VBROADCASTSD 432(BX), Y2
+	VBROADCASTSD 456(BX), Y2
 	VMULPD       Y2, Y5, Y5
 	VMULPD       Y3, Y12, Y3
 	VMULPD       Y4, Y10, Y4
@@ -15545,7 +15729,7 @@ group:
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       936(BX), DI
+	MOVQ       976(BX), DI
 	IMUL3L     $0x00000003, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000003, 244(DX), R9
@@ -15556,45 +15740,51 @@ group:
 	PREFETCHT0 (DI)(R11*8)
 
 prefetched:
-	VCVTPS2PD  304(SI), Y0
-	VCVTPS2PD  336(SI), Y1
-	IMUL3L     $0x00000003, 32(DX), R12
-	IMUL3L     $0x00000003, 36(DX), R13
-	IMUL3L     $0x00000003, 40(DX), R14
-	IMUL3L     $0x00000003, 44(DX), AX
-	MOVQ       936(BX), DI
-	VUNPCKLPD  Y1, Y0, Y2
-	VCVTPD2PSY Y2, X2
-	VMOVLPD    X2, (DI)(R12*8)
-	VMOVHPD    X2, (DI)(R14*8)
-	VUNPCKHPD  Y1, Y0, Y2
-	VCVTPD2PSY Y2, X2
-	VMOVLPD    X2, (DI)(R13*8)
-	VMOVHPD    X2, (DI)(AX*8)
-	VCVTPS2PD  368(SI), Y0
-	VMOVUPD    constants<>+32(SB), Y1
-	VUNPCKLPD  Y1, Y0, Y2
-	VCVTPD2PSY Y2, X2
-	VMOVLPD    X2, 8(DI)(R12*8)
-	VMOVHPD    X2, 8(DI)(R14*8)
-	VUNPCKHPD  Y1, Y0, Y2
-	VCVTPD2PSY Y2, X2
-	VMOVLPD    X2, 8(DI)(R13*8)
-	VMOVHPD    X2, 8(DI)(AX*8)
-	VCVTPS2PD  256(SI), Y0
-	VCVTPS2PD  272(SI), Y1
-	VUNPCKLPD  Y1, Y0, Y2
-	VCVTPD2PSY Y2, X2
-	VMOVLPD    X2, 16(DI)(R12*8)
-	VMOVHPD    X2, 16(DI)(R14*8)
-	VUNPCKHPD  Y1, Y0, Y2
-	VCVTPD2PSY Y2, X2
-	VMOVLPD    X2, 16(DI)(R13*8)
-	VMOVHPD    X2, 16(DI)(AX*8)
-	ADDQ       $0x00000034, DX
-	ADDQ       $0x000001b0, SI
-	DECQ       CX
-	JNZ        group
+	VBROADCASTSD 488(BX), Y0
+	VCVTPS2PD    304(SI), Y1
+	VMULPD       Y1, Y0, Y1
+	VBROADCASTSD 488(BX), Y0
+	VCVTPS2PD    336(SI), Y2
+	VMULPD       Y2, Y0, Y2
+	IMUL3L       $0x00000003, 32(DX), R12
+	IMUL3L       $0x00000003, 36(DX), R13
+	IMUL3L       $0x00000003, 40(DX), R14
+	IMUL3L       $0x00000003, 44(DX), AX
+	MOVQ         976(BX), DI
+	VUNPCKLPD    Y2, Y1, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVLPD      X0, (DI)(R12*8)
+	VMOVHPD      X0, (DI)(R14*8)
+	VUNPCKHPD    Y2, Y1, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVLPD      X0, (DI)(R13*8)
+	VMOVHPD      X0, (DI)(AX*8)
+	VBROADCASTSD 488(BX), Y0
+	VCVTPS2PD    368(SI), Y1
+	VMULPD       Y1, Y0, Y1
+	VMOVUPD      constants<>+32(SB), Y0
+	VUNPCKLPD    Y0, Y1, Y2
+	VCVTPD2PSY   Y2, X2
+	VMOVLPD      X2, 8(DI)(R12*8)
+	VMOVHPD      X2, 8(DI)(R14*8)
+	VUNPCKHPD    Y0, Y1, Y2
+	VCVTPD2PSY   Y2, X2
+	VMOVLPD      X2, 8(DI)(R13*8)
+	VMOVHPD      X2, 8(DI)(AX*8)
+	VCVTPS2PD    256(SI), Y0
+	VCVTPS2PD    272(SI), Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VCVTPD2PSY   Y2, X2
+	VMOVLPD      X2, 16(DI)(R12*8)
+	VMOVHPD      X2, 16(DI)(R14*8)
+	VUNPCKHPD    Y1, Y0, Y2
+	VCVTPD2PSY   Y2, X2
+	VMOVLPD      X2, 16(DI)(R13*8)
+	VMOVHPD      X2, 16(DI)(AX*8)
+	ADDQ         $0x00000034, DX
+	ADDQ         $0x000001b0, SI
+	DECQ         CX
+	JNZ          group
 	VZEROUPPER
 	RET
 
@@ -15607,8 +15797,6 @@ TEXT ·bouncyManifoldContactPrepareAssembly(SB), $384-40
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0 5248(SI)
-	PREFETCHT0 5312(SI)
 	PREFETCHT0 5376(SI)
 	PREFETCHT0 5440(SI)
 	PREFETCHT0 5504(SI)
@@ -15618,10 +15806,12 @@ group:
 	PREFETCHT0 5760(SI)
 	PREFETCHT0 5824(SI)
 	PREFETCHT0 5888(SI)
+	PREFETCHT0 5952(SI)
+	PREFETCHT0 6016(SI)
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       888(BX), DI
+	MOVQ       928(BX), DI
 	IMUL3L     $0x00000008, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 244(DX), R9
@@ -15630,7 +15820,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       936(BX), DI
+	MOVQ       976(BX), DI
 	IMUL3L     $0x00000003, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000003, 244(DX), R9
@@ -15645,7 +15835,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      48(DI)(R12*8), X0
 	VINSERTF128  $0x01, 48(DI)(R14*8), Y0, Y0
 	VMOVUPD      48(DI)(R13*8), X1
@@ -15660,21 +15850,21 @@ prefetched:
 	VMOVUPD      48(DI)(R9*8), X1
 	VINSERTF128  $0x01, 48(DI)(R11*8), Y1, Y1
 	VUNPCKHPD    Y1, Y0, Y3
-	VMOVUPD      Y2, (SI)
-	VMOVUPD      Y3, 32(SI)
+	VMOVUPD      Y2, 160(SI)
+	VMOVUPD      Y3, 192(SI)
 	IMUL3L       $0x00000008, 32(DX), R12
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         888(BX), DI
+	MOVQ         928(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
 	VINSERTF128  $0x01, (DI)(AX*8), Y1, Y1
 	VUNPCKLPD    Y1, Y0, Y2
 	VUNPCKHPD    Y1, Y0, Y3
-	VMOVUPD      Y2, 64(SI)
-	VMOVUPD      Y3, 96(SI)
+	VMOVUPD      Y2, 32(SI)
+	VMOVUPD      Y3, 64(SI)
 	VMOVSD       16(DI)(R12*8), X0
 	VMOVHPD      16(DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -15684,9 +15874,9 @@ prefetched:
 	VUNPCKLPD    Y1, Y0, Y2
 	VUNPCKHPD    Y1, Y0, Y3
 	VCVTPD2PSY   Y2, X0
-	VMOVUPS      X0, 288(SI)
+	VMOVUPS      X0, 320(SI)
 	VCVTPD2PSY   Y3, X0
-	VMOVUPS      X0, 304(SI)
+	VMOVUPS      X0, 336(SI)
 	VMOVSD       24(DI)(R12*8), X0
 	VMOVHPD      24(DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -15696,9 +15886,9 @@ prefetched:
 	VUNPCKLPD    Y1, Y0, Y2
 	VUNPCKHPD    Y1, Y0, Y3
 	VCVTPD2PSY   Y2, X0
-	VMOVUPS      X0, 320(SI)
+	VMOVUPS      X0, 352(SI)
 	VCVTPD2PSY   Y3, X0
-	VMOVUPS      X0, 336(SI)
+	VMOVUPS      X0, 368(SI)
 	VMOVSD       40(DI)(R12*8), X0
 	VMOVHPD      40(DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -15708,9 +15898,9 @@ prefetched:
 	VUNPCKLPD    Y1, Y0, Y2
 	VUNPCKHPD    Y1, Y0, Y3
 	VCVTPD2PSY   Y2, X0
-	VMOVUPS      X0, 352(SI)
+	VMOVUPS      X0, 384(SI)
 	VCVTPD2PSY   Y3, X0
-	VMOVUPS      X0, 368(SI)
+	VMOVUPS      X0, 400(SI)
 	VMOVSD       32(DI)(R12*8), X0
 	VMOVHPD      32(DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -15720,13 +15910,13 @@ prefetched:
 	VUNPCKLPD    Y1, Y0, Y2
 	VUNPCKHPD    Y1, Y0, Y3
 	VCVTPD2PSY   Y2, X0
-	VMOVUPS      X0, 384(SI)
-	VCVTPD2PSY   Y2, X0
-	VMOVUPS      X0, 400(SI)
-	VCVTPD2PSY   Y3, X0
 	VMOVUPS      X0, 416(SI)
-	VCVTPD2PSY   Y3, X0
+	VCVTPD2PSY   Y2, X0
 	VMOVUPS      X0, 432(SI)
+	VCVTPD2PSY   Y3, X0
+	VMOVUPS      X0, 448(SI)
+	VCVTPD2PSY   Y3, X0
+	VMOVUPS      X0, 464(SI)
 	VMOVSD       48(DI)(R12*8), X0
 	VMOVHPD      48(DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -15736,7 +15926,7 @@ prefetched:
 	VUNPCKLPD    Y1, Y0, Y2
 	VUNPCKHPD    Y1, Y0, Y3
 	VCVTPD2PSY   Y2, X0
-	VMOVUPS      X0, 448(SI)
+	VMOVUPS      X0, 480(SI)
 	VMOVSD       56(DI)(R12*8), X0
 	VMOVHPD      56(DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -15744,7 +15934,7 @@ prefetched:
 	VMOVHPD      56(DI)(AX*8), X1, X1
 	VCVTPS2PD    X1, Y1
 	VUNPCKLPD    Y1, Y0, Y2
-	VBROADCASTSD 536(BX), Y0
+	VBROADCASTSD 576(BX), Y0
 	VMULPD       Y0, Y2, Y0
 	VSQRTPD      Y0, Y0
 	VMULPD       constants<>+768(SB), Y2, Y1
@@ -15752,18 +15942,16 @@ prefetched:
 	VMOVUPD      constants<>+32(SB), Y4
 	VSUBPD       Y1, Y4, Y4
 	VCVTPD2PSY   Y4, X1
-	VMOVUPS      X1, 464(SI)
+	VMOVUPS      X1, 496(SI)
 	VMOVUPD      constants<>+32(SB), Y1
-	VCVTPD2PSY   Y1, X4
-	VMOVUPS      X4, 480(SI)
+	VMOVUPD      Y1, 96(SI)
 	VMOVUPD      constants<>+32(SB), Y1
-	VCVTPD2PSY   Y1, X4
-	VMOVUPS      X4, 496(SI)
+	VMOVUPD      Y1, 128(SI)
 	IMUL3L       $0x00000003, 32(DX), R8
 	IMUL3L       $0x00000003, 36(DX), R9
 	IMUL3L       $0x00000003, 40(DX), R10
 	IMUL3L       $0x00000003, 44(DX), R11
-	MOVQ         936(BX), DI
+	MOVQ         976(BX), DI
 	VMOVSD       (DI)(R8*8), X1
 	VMOVHPD      (DI)(R10*8), X1, X1
 	VCVTPS2PD    X1, Y1
@@ -15783,7 +15971,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      (DI)(R12*8), X1
 	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD      (DI)(R13*8), X4
@@ -15813,59 +16001,59 @@ prefetched:
 	VUNPCKLPD    Y4, Y1, Y14
 	VUNPCKHPD    Y4, Y1, Y15
 	VADDPD       Y15, Y13, Y1
-	VMOVUPD      (SI), Y4
-	VMOVUPD      Y0, (SP)
-	VCVTPS2PD    288(SI), Y0
-	VMULPD       Y0, Y4, Y4
-	VMOVUPD      Y2, 32(SP)
-	VMOVUPD      32(SI), Y2
-	VMOVUPD      Y3, 64(SP)
-	VCVTPS2PD    304(SI), Y3
-	VMULPD       Y3, Y2, Y2
+	VMOVUPD      160(SI), Y4
+	VMOVUPD      Y3, (SP)
+	VCVTPS2PD    320(SI), Y3
+	VMULPD       Y3, Y4, Y4
+	VMOVUPD      Y0, 32(SP)
+	VMOVUPD      192(SI), Y0
+	VMOVUPD      Y2, 64(SP)
+	VCVTPS2PD    336(SI), Y2
+	VMULPD       Y2, Y0, Y0
 	VMOVUPD      Y11, 96(SP)
-	VMOVUPD      (SI), Y11
+	VMOVUPD      160(SI), Y11
 	VMOVUPD      Y10, 128(SP)
-	VCVTPS2PD    320(SI), Y10
+	VCVTPS2PD    352(SI), Y10
 	VMULPD       Y10, Y11, Y11
 	VMOVUPD      Y15, 160(SP)
-	VMOVUPD      32(SI), Y15
+	VMOVUPD      192(SI), Y15
 	VMOVUPD      Y9, 192(SP)
-	VCVTPS2PD    336(SI), Y9
+	VCVTPS2PD    368(SI), Y9
 	VMULPD       Y9, Y15, Y15
 	VMOVUPD      Y8, 224(SP)
-	VMOVUPD      (SI), Y8
+	VMOVUPD      160(SI), Y8
 	VMOVUPD      Y13, 256(SP)
-	VCVTPS2PD    352(SI), Y13
+	VCVTPS2PD    384(SI), Y13
 	VMULPD       Y13, Y8, Y8
 	VMOVUPD      Y7, 288(SP)
-	VMOVUPD      32(SI), Y7
+	VMOVUPD      192(SI), Y7
 	VMOVUPD      Y8, 320(SP)
-	VCVTPS2PD    368(SI), Y8
+	VCVTPS2PD    400(SI), Y8
 	VMULPD       Y8, Y7, Y7
 	VMOVUPD      Y7, 352(SP)
-	VMULPD       Y4, Y0, Y7
+	VMULPD       Y4, Y3, Y7
 	VADDPD       Y7, Y1, Y7
-	VMULPD       Y2, Y3, Y0
-	VADDPD       Y0, Y7, Y7
-	VMOVUPD      constants<>+0(SB), Y0
-	VDIVPD       Y7, Y0, Y0
-	VMOVUPD      Y0, 128(SI)
-	VBROADCASTSD 456(BX), Y0
-	VMULPD       Y0, Y5, Y5
-	VCVTPD2PSY   Y5, X0
-	VMOVUPS      X0, 512(SI)
+	VMULPD       Y0, Y2, Y3
+	VADDPD       Y3, Y7, Y7
+	VMOVUPD      constants<>+0(SB), Y3
+	VDIVPD       Y7, Y3, Y3
+	VMOVUPD      Y3, 224(SI)
+	VBROADCASTSD 480(BX), Y3
+	VMULPD       Y3, Y5, Y5
+	VCVTPD2PSY   Y5, X3
+	VMOVUPS      X3, 512(SI)
 	VMULPD       Y4, Y5, Y4
-	VMULPD       Y2, Y5, Y2
+	VMULPD       Y0, Y5, Y0
 	VSUBPD       Y4, Y12, Y12
-	VADDPD       Y2, Y14, Y14
+	VADDPD       Y0, Y14, Y14
 	VMULPD       Y11, Y10, Y10
 	VADDPD       Y10, Y1, Y10
 	VMULPD       Y15, Y9, Y9
 	VADDPD       Y9, Y10, Y10
 	VMOVUPD      constants<>+0(SB), Y0
 	VDIVPD       Y10, Y0, Y0
-	VMOVUPD      Y0, 160(SI)
-	VBROADCASTSD 456(BX), Y0
+	VMOVUPD      Y0, 256(SI)
+	VBROADCASTSD 480(BX), Y0
 	VMULPD       Y0, Y6, Y6
 	VCVTPD2PSY   Y6, X0
 	VMOVUPS      X0, 528(SI)
@@ -15880,22 +16068,22 @@ prefetched:
 	VADDPD       Y8, Y13, Y13
 	VMOVUPD      constants<>+0(SB), Y0
 	VDIVPD       Y13, Y0, Y0
-	VMOVUPD      Y0, 192(SI)
-	VBROADCASTSD 456(BX), Y0
+	VMOVUPD      Y0, 288(SI)
+	VBROADCASTSD 480(BX), Y0
 	VMULPD       288(SP), Y0, Y0
-	VCVTPD2PSY   Y0, X2
-	VMOVUPS      X2, 544(SI)
-	VMULPD       320(SP), Y0, Y2
+	VCVTPD2PSY   Y0, X3
+	VMOVUPS      X3, 544(SI)
+	VMULPD       320(SP), Y0, Y3
 	VMULPD       352(SP), Y0, Y4
-	VSUBPD       Y2, Y12, Y12
+	VSUBPD       Y3, Y12, Y12
 	VADDPD       Y4, Y14, Y14
-	VMULPD       64(SI), Y5, Y2
-	VMULPD       96(SI), Y0, Y4
-	VSUBPD       Y4, Y2, Y2
-	VMULPD       96(SI), Y5, Y5
-	VMULPD       64(SI), Y0, Y0
+	VMULPD       32(SI), Y5, Y3
+	VMULPD       64(SI), Y0, Y4
+	VSUBPD       Y4, Y3, Y3
+	VMULPD       64(SI), Y5, Y5
+	VMULPD       32(SI), Y0, Y0
 	VADDPD       Y0, Y5, Y5
-	VMULPD       256(SP), Y2, Y0
+	VMULPD       256(SP), Y3, Y0
 	VMULPD       256(SP), Y5, Y4
 	VMOVUPD      224(SP), Y6
 	VSUBPD       Y0, Y6, Y6
@@ -15907,39 +16095,39 @@ prefetched:
 	VUNPCKHPD    Y0, Y6, Y4
 	VMOVUPD      X4, (DI)(R13*8)
 	VEXTRACTF128 $0x01, Y4, (DI)(AX*8)
-	VMULPD       160(SP), Y2, Y2
+	VMULPD       160(SP), Y3, Y3
 	VMULPD       160(SP), Y5, Y5
-	VADDPD       128(SP), Y2, Y2
+	VADDPD       128(SP), Y3, Y3
 	VADDPD       96(SP), Y5, Y5
-	VUNPCKLPD    Y5, Y2, Y0
+	VUNPCKLPD    Y5, Y3, Y0
 	VMOVUPD      X0, (DI)(R8*8)
 	VEXTRACTF128 $0x01, Y0, (DI)(R10*8)
-	VUNPCKHPD    Y5, Y2, Y0
+	VUNPCKHPD    Y5, Y3, Y0
 	VMOVUPD      X0, (DI)(R9*8)
 	VEXTRACTF128 $0x01, Y0, (DI)(R11*8)
 	VMOVUPD      256(SP), Y0
-	VUNPCKLPD    Y0, Y12, Y2
-	VMOVUPD      X2, 16(DI)(R12*8)
-	VEXTRACTF128 $0x01, Y2, 16(DI)(R14*8)
-	VUNPCKHPD    Y0, Y12, Y2
-	VMOVUPD      X2, 16(DI)(R13*8)
-	VEXTRACTF128 $0x01, Y2, 16(DI)(AX*8)
+	VUNPCKLPD    Y0, Y12, Y3
+	VMOVUPD      X3, 16(DI)(R12*8)
+	VEXTRACTF128 $0x01, Y3, 16(DI)(R14*8)
+	VUNPCKHPD    Y0, Y12, Y3
+	VMOVUPD      X3, 16(DI)(R13*8)
+	VEXTRACTF128 $0x01, Y3, 16(DI)(AX*8)
 	VMOVUPD      160(SP), Y0
-	VUNPCKLPD    Y0, Y14, Y2
-	VMOVUPD      X2, 16(DI)(R8*8)
-	VEXTRACTF128 $0x01, Y2, 16(DI)(R10*8)
-	VUNPCKHPD    Y0, Y14, Y2
-	VMOVUPD      X2, 16(DI)(R9*8)
-	VEXTRACTF128 $0x01, Y2, 16(DI)(R11*8)
-	VCVTPS2PD    288(SI), Y0
+	VUNPCKLPD    Y0, Y14, Y3
+	VMOVUPD      X3, 16(DI)(R8*8)
+	VEXTRACTF128 $0x01, Y3, 16(DI)(R10*8)
+	VUNPCKHPD    Y0, Y14, Y3
+	VMOVUPD      X3, 16(DI)(R9*8)
+	VEXTRACTF128 $0x01, Y3, 16(DI)(R11*8)
+	VCVTPS2PD    320(SI), Y0
 	VMULPD       Y0, Y11, Y0
 	VADDPD       Y0, Y1, Y1
-	VMULPD       Y15, Y3, Y3
-	VADDPD       Y3, Y1, Y1
-	VMULPD       128(SI), Y1, Y0
+	VMULPD       Y15, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VMULPD       224(SI), Y1, Y0
 	VCVTPD2PSY   Y0, X2
 	VMOVUPS      X2, 560(SI)
-	VMULPD       160(SI), Y1, Y1
+	VMULPD       256(SI), Y1, Y1
 	VCVTPD2PSY   Y1, X2
 	VMOVUPS      X2, 576(SI)
 	VMULPD       Y1, Y0, Y0
@@ -15952,25 +16140,20 @@ prefetched:
 	VANDPD       Y2, Y0, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 592(SI)
-	VMOVUPD      constants<>+0(SB), Y0
-	VADDPD       64(SP), Y0, Y0
-	VMOVUPD      constants<>+32(SB), Y1
-	VSUBPD       Y0, Y1, Y1
-	VMOVUPD      Y1, 224(SI)
 	VMOVUPD      constants<>+1280(SB), Y0
-	VMULPD       32(SP), Y0, Y0
+	VMULPD       64(SP), Y0, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 608(SI)
 	VMOVUPD      constants<>+1312(SB), Y0
-	VMULPD       32(SP), Y0, Y0
-	VMAXPD       (SP), Y0, Y0
-	VBROADCASTSD 576(BX), Y1
+	VMULPD       64(SP), Y0, Y0
+	VMAXPD       32(SP), Y0, Y0
+	VBROADCASTSD 616(BX), Y1
 	VMULPD       Y1, Y0, Y0
-	VBROADCASTSD 568(BX), Y1
+	VBROADCASTSD 608(BX), Y1
 	VMINPD       Y1, Y0, Y0
-	VMOVUPD      64(SP), Y1
+	VMOVUPD      (SP), Y1
 	VCMPPD       $0x11, constants<>+0(SB), Y1, Y2
-	VBROADCASTSD 584(BX), Y3
+	VBROADCASTSD 624(BX), Y3
 	VANDPD       Y3, Y2, Y2
 	VMAXPD       Y2, Y0, Y0
 	VMOVUPD      constants<>+32(SB), Y2
@@ -15979,7 +16162,7 @@ prefetched:
 	VBLENDVPD    Y2, Y0, Y1, Y2
 	VCVTPD2PSY   Y2, X0
 	VMOVUPS      X0, 624(SI)
-	MOVQ         744(BX), DI
+	MOVQ         784(BX), DI
 	VMOVUPD      32(DI)(R8*8), X0
 	VINSERTF128  $0x01, 32(DI)(R10*8), Y0, Y0
 	VMOVUPD      32(DI)(R9*8), X1
@@ -15994,29 +16177,28 @@ prefetched:
 	VUNPCKHPD    Y1, Y0, Y5
 	VSUBPD       Y4, Y2, Y2
 	VSUBPD       Y5, Y3, Y3
-	VMULPD       64(SI), Y2, Y2
-	VMULPD       96(SI), Y3, Y3
+	VMULPD       32(SI), Y2, Y2
+	VMULPD       64(SI), Y3, Y3
 	VADDPD       Y3, Y2, Y2
 	VMULPD       constants<>+160(SB), Y2, Y2
-	VMOVUPD      Y2, 256(SI)
+	VCVTPD2PSY   Y2, X0
+	VMOVUPS      X0, 640(SI)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x00000290, SI
+	ADDQ         $0x000002a0, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
 	RET
 
-// func bouncyManifoldContactSolveAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// func bouncyManifoldContactFindImpactsAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX, MMX+
-TEXT ·bouncyManifoldContactSolveAssembly(SB), $768-40
+TEXT ·bouncyManifoldContactFindImpactsAssembly(SB), $0-40
 	MOVQ env+0(FP), BX
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0   5248(SI)
-	PREFETCHT0   5312(SI)
 	PREFETCHT0   5376(SI)
 	PREFETCHT0   5440(SI)
 	PREFETCHT0   5504(SI)
@@ -16026,12 +16208,142 @@ group:
 	PREFETCHT0   5760(SI)
 	PREFETCHT0   5824(SI)
 	PREFETCHT0   5888(SI)
+	PREFETCHT0   5952(SI)
+	PREFETCHT0   6016(SI)
+	PREFETCHT0   832(DX)
+	IMUL3L       $0x00000008, 16(DX), R12
+	IMUL3L       $0x00000008, 20(DX), R13
+	IMUL3L       $0x00000008, 24(DX), R14
+	IMUL3L       $0x00000008, 28(DX), AX
+	MOVQ         784(BX), DI
+	VMOVUPD      (DI)(R12*8), X0
+	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
+	VMOVUPD      (DI)(R13*8), X1
+	VINSERTF128  $0x01, (DI)(AX*8), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VUNPCKHPD    Y1, Y0, Y3
+	IMUL3L       $0x00000008, (DX), R8
+	IMUL3L       $0x00000008, 4(DX), R9
+	IMUL3L       $0x00000008, 8(DX), R10
+	IMUL3L       $0x00000008, 12(DX), R11
+	VMOVUPD      (DI)(R8*8), X0
+	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
+	VMOVUPD      (DI)(R9*8), X1
+	VINSERTF128  $0x01, (DI)(R11*8), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y4
+	VUNPCKHPD    Y1, Y0, Y5
+	VSUBPD       Y4, Y2, Y2
+	VSUBPD       Y5, Y3, Y3
+	VMULPD       32(SI), Y2, Y2
+	VMULPD       64(SI), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VCVTPS2PD    640(SI), Y0
+	VSUBPD       Y0, Y2, Y2
+	VMOVUPD      16(DI)(R8*8), X0
+	VINSERTF128  $0x01, 16(DI)(R10*8), Y0, Y0
+	VMOVUPD      16(DI)(R9*8), X1
+	VINSERTF128  $0x01, 16(DI)(R11*8), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y3
+	VMOVUPD      16(DI)(R12*8), X0
+	VINSERTF128  $0x01, 16(DI)(R14*8), Y0, Y0
+	VMOVUPD      16(DI)(R13*8), X1
+	VINSERTF128  $0x01, 16(DI)(AX*8), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y4
+	VMOVUPD      constants<>+1024(SB), Y0
+	VCVTPS2PD    608(SI), Y1
+	VMULPD       Y1, Y0, Y1
+	VCVTPS2PD    368(SI), Y0
+	VMULPD       Y0, Y4, Y0
+	VCVTPS2PD    352(SI), Y5
+	VMULPD       Y5, Y3, Y5
+	VSUBPD       Y5, Y0, Y0
+	VADDPD       Y0, Y2, Y0
+	VMOVUPD      constants<>+32(SB), Y5
+	VSUBPD       Y0, Y5, Y5
+	VBROADCASTSD 448(BX), Y0
+	VMULPD       Y0, Y5, Y0
+	VMULPD       constants<>+160(SB), Y0, Y0
+	VCVTPS2PD    464(SI), Y6
+	VSUBPD       Y0, Y6, Y6
+	VCVTPS2PD    624(SI), Y0
+	VCMPPD       $0x11, Y5, Y0, Y0
+	VCMPPD       $0x11, Y1, Y6, Y7
+	VANDPD       Y7, Y0, Y0
+	VCVTPS2PD    528(SI), Y7
+	VCVTPS2PD    512(SI), Y8
+	VADDPD       Y8, Y7, Y8
+	VMULPD       224(SI), Y5, Y5
+	VMULPD       constants<>+1344(SB), Y5, Y5
+	VCMPPD       $0x11, Y8, Y5, Y5
+	VANDNPD      Y0, Y5, Y5
+	VCMPPD       $0x11, constants<>+32(SB), Y6, Y6
+	VANDPD       constants<>+0(SB), Y6, Y6
+	VADDPD       constants<>+0(SB), Y6, Y6
+	VANDPD       Y6, Y5, Y5
+	VCVTPS2PD    336(SI), Y0
+	VMULPD       Y0, Y4, Y4
+	VCVTPS2PD    320(SI), Y0
+	VMULPD       Y0, Y3, Y3
+	VSUBPD       Y3, Y4, Y4
+	VADDPD       Y4, Y2, Y2
+	VMOVUPD      constants<>+32(SB), Y0
+	VSUBPD       Y2, Y0, Y0
+	VBROADCASTSD 448(BX), Y2
+	VMULPD       Y2, Y0, Y2
+	VMULPD       constants<>+160(SB), Y2, Y2
+	VCVTPS2PD    432(SI), Y3
+	VSUBPD       Y2, Y3, Y3
+	VCVTPS2PD    624(SI), Y2
+	VCMPPD       $0x11, Y0, Y2, Y2
+	VCMPPD       $0x11, Y1, Y3, Y1
+	VANDPD       Y1, Y2, Y2
+	VCVTPS2PD    528(SI), Y1
+	VCVTPS2PD    512(SI), Y4
+	VADDPD       Y4, Y1, Y4
+	VMULPD       224(SI), Y0, Y0
+	VMULPD       constants<>+1344(SB), Y0, Y0
+	VCMPPD       $0x11, Y4, Y0, Y0
+	VANDNPD      Y2, Y0, Y0
+	VMULPD       constants<>+768(SB), Y5, Y5
+	VCMPPD       $0x11, constants<>+32(SB), Y3, Y3
+	VANDPD       constants<>+0(SB), Y3, Y3
+	VADDPD       constants<>+0(SB), Y3, Y3
+	VANDPD       Y3, Y0, Y0
+	VADDPD       Y0, Y5, Y5
+	VMOVUPD      Y5, (SI)
+	ADDQ         $0x00000034, DX
+	ADDQ         $0x000002a0, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
+// func bouncyManifoldContactSolveAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX, MMX+
+TEXT ·bouncyManifoldContactSolveAssembly(SB), $288-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ data+16(FP), SI
+
+group:
+	PREFETCHT0   5376(SI)
+	PREFETCHT0   5440(SI)
+	PREFETCHT0   5504(SI)
+	PREFETCHT0   5568(SI)
+	PREFETCHT0   5632(SI)
+	PREFETCHT0   5696(SI)
+	PREFETCHT0   5760(SI)
+	PREFETCHT0   5824(SI)
+	PREFETCHT0   5888(SI)
+	PREFETCHT0   5952(SI)
+	PREFETCHT0   6016(SI)
 	PREFETCHT0   832(DX)
 	IMUL3L       $0x00000008, (DX), R12
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -16050,555 +16362,224 @@ group:
 	VUNPCKHPD    Y1, Y0, Y5
 	VSUBPD       Y2, Y4, Y0
 	VSUBPD       Y3, Y5, Y1
-	VMULPD       64(SI), Y0, Y6
-	VMULPD       96(SI), Y1, Y7
-	VADDPD       Y7, Y6, Y6
+	VMULPD       32(SI), Y0, Y0
 	VMULPD       64(SI), Y1, Y1
-	VMULPD       96(SI), Y0, Y0
-	VSUBPD       Y0, Y1, Y1
-	VMOVUPD      16(DI)(R12*8), X0
-	VINSERTF128  $0x01, 16(DI)(R14*8), Y0, Y0
-	VMOVUPD      16(DI)(R13*8), X7
-	VINSERTF128  $0x01, 16(DI)(AX*8), Y7, Y7
-	VUNPCKLPD    Y7, Y0, Y8
-	VUNPCKHPD    Y7, Y0, Y9
-	VMOVUPD      16(DI)(R8*8), X0
-	VINSERTF128  $0x01, 16(DI)(R10*8), Y0, Y0
-	VMOVUPD      16(DI)(R9*8), X7
-	VINSERTF128  $0x01, 16(DI)(R11*8), Y7, Y7
-	VUNPCKLPD    Y7, Y0, Y10
-	VUNPCKHPD    Y7, Y0, Y11
-	VADDPD       Y11, Y9, Y0
-	VMOVUPD      (SI), Y7
-	VCVTPS2PD    288(SI), Y12
-	VMULPD       Y12, Y7, Y7
-	VMOVUPD      32(SI), Y13
-	VCVTPS2PD    304(SI), Y14
+	VADDPD       Y1, Y0, Y0
+	VMOVUPD      16(DI)(R12*8), X1
+	VINSERTF128  $0x01, 16(DI)(R14*8), Y1, Y1
+	VMOVUPD      16(DI)(R13*8), X6
+	VINSERTF128  $0x01, 16(DI)(AX*8), Y6, Y6
+	VUNPCKLPD    Y6, Y1, Y7
+	VUNPCKHPD    Y6, Y1, Y8
+	VMOVUPD      16(DI)(R8*8), X1
+	VINSERTF128  $0x01, 16(DI)(R10*8), Y1, Y1
+	VMOVUPD      16(DI)(R9*8), X6
+	VINSERTF128  $0x01, 16(DI)(R11*8), Y6, Y6
+	VUNPCKLPD    Y6, Y1, Y9
+	VUNPCKHPD    Y6, Y1, Y10
+	VMOVUPD      160(SI), Y1
+	VCVTPS2PD    320(SI), Y6
+	VMULPD       Y6, Y1, Y1
+	VMOVUPD      192(SI), Y11
+	VCVTPS2PD    336(SI), Y12
+	VMULPD       Y12, Y11, Y11
+	VMOVUPD      160(SI), Y13
+	VCVTPS2PD    352(SI), Y14
 	VMULPD       Y14, Y13, Y13
-	VMOVUPD      (SI), Y15
-	VMOVUPD      Y5, 192(SP)
-	VCVTPS2PD    320(SI), Y5
+	VMOVUPD      192(SI), Y15
+	VMOVUPD      Y5, (SP)
+	VCVTPS2PD    368(SI), Y5
 	VMULPD       Y5, Y15, Y15
-	VMOVUPD      Y4, 224(SP)
-	VMOVUPD      32(SI), Y4
-	VMOVUPD      Y3, 256(SP)
-	VCVTPS2PD    336(SI), Y3
-	VMULPD       Y3, Y4, Y4
-	VMOVUPD      Y2, 288(SP)
-	VMOVUPD      (SI), Y2
-	VMOVUPD      Y11, 320(SP)
-	VCVTPS2PD    352(SI), Y11
-	VMULPD       Y11, Y2, Y2
-	VMOVUPD      Y9, 352(SP)
-	VMOVUPD      32(SI), Y9
-	VMOVUPD      Y2, 384(SP)
-	VCVTPS2PD    368(SI), Y2
-	VMULPD       Y2, Y9, Y9
-	VMOVUPD      Y9, 416(SP)
-	VMULPD       Y14, Y10, Y9
-	VMULPD       Y12, Y8, Y11
-	VSUBPD       Y11, Y9, Y9
-	VADDPD       Y9, Y6, Y9
-	VSUBPD       256(SI), Y9, Y9
-	VBROADCASTSD 424(BX), Y11
-	VMULPD       Y11, Y9, Y11
-	VMULPD       constants<>+160(SB), Y11, Y11
-	VCVTPS2PD    400(SI), Y2
-	VADDPD       Y2, Y11, Y2
-	VCMPPD       $0x11, constants<>+32(SB), Y2, Y2
-	VCVTPS2PD    624(SI), Y11
-	VADDPD       Y11, Y9, Y9
-	VCMPPD       $0x11, constants<>+32(SB), Y9, Y9
-	VANDPD       Y2, Y9, Y9
-	VMULPD       Y3, Y10, Y2
-	VMULPD       Y5, Y8, Y11
-	VSUBPD       Y11, Y2, Y2
-	VADDPD       Y2, Y6, Y2
-	VSUBPD       256(SI), Y2, Y2
-	VBROADCASTSD 424(BX), Y11
-	VMULPD       Y11, Y2, Y11
-	VMULPD       constants<>+160(SB), Y11, Y11
-	VMOVUPD      Y4, 448(SP)
-	VCVTPS2PD    432(SI), Y4
-	VADDPD       Y4, Y11, Y4
-	VCMPPD       $0x11, constants<>+32(SB), Y4, Y4
-	VCVTPS2PD    624(SI), Y11
-	VADDPD       Y11, Y2, Y2
-	VCMPPD       $0x11, constants<>+32(SB), Y2, Y2
-	VANDPD       Y4, Y2, Y2
-	VORPD        Y2, Y9, Y9
-	VMOVUPD      Y6, (SP)
-	VMOVUPD      Y1, 32(SP)
-	VMOVUPD      constants<>+32(SB), Y2
-	VMOVUPD      Y2, 64(SP)
+	VMOVUPD      Y4, 32(SP)
+	VMULPD       Y12, Y9, Y4
+	VMOVUPD      Y3, 64(SP)
+	VMULPD       Y6, Y7, Y3
+	VSUBPD       Y3, Y4, Y4
+	VADDPD       Y4, Y0, Y4
+	VCVTPS2PD    464(SI), Y3
 	VMOVUPD      Y2, 96(SP)
-	VMOVUPD      Y8, 128(SP)
-	VMOVUPD      Y10, 160(SP)
-	VMOVUPD      Y6, 480(SP)
-	VMOVUPD      Y1, 512(SP)
-	VMOVUPD      Y8, 544(SP)
-	VMOVUPD      Y10, 576(SP)
-	VMOVUPD      Y0, 608(SP)
-	VMOVUPD      Y7, 640(SP)
-	VMOVUPD      Y13, 672(SP)
-	VMOVUPD      Y15, 704(SP)
-	VMOVUPD      Y9, 736(SP)
-	VTESTPD      Y9, Y9
-	JZ           unless79
-	VMULPD       Y14, Y10, Y2
-	VMULPD       Y12, Y8, Y4
-	VSUBPD       Y4, Y2, Y2
-	VADDPD       Y2, Y6, Y2
-	VSUBPD       256(SI), Y2, Y2
-	VMULPD       Y3, Y10, Y4
-	VMULPD       Y5, Y8, Y11
-	VSUBPD       Y11, Y4, Y4
-	VADDPD       Y4, Y6, Y4
-	VSUBPD       256(SI), Y4, Y4
-	VMULPD       Y7, Y12, Y11
-	VADDPD       Y11, Y0, Y11
-	VMULPD       Y13, Y14, Y9
-	VADDPD       Y9, Y11, Y11
-	VMULPD       Y15, Y12, Y9
-	VADDPD       Y9, Y0, Y9
-	VMULPD       448(SP), Y14, Y1
-	VADDPD       Y1, Y9, Y9
-	VMULPD       Y15, Y5, Y1
-	VADDPD       Y1, Y0, Y1
-	VMULPD       448(SP), Y3, Y5
-	VADDPD       Y5, Y1, Y1
-	VMULPD       Y1, Y11, Y5
-	VMULPD       Y9, Y9, Y3
-	VSUBPD       Y3, Y5, Y5
-	VMULPD       Y1, Y11, Y3
-	VMULPD       constants<>+1376(SB), Y3, Y3
-	VCMPPD       $0x11, Y5, Y3, Y3
-	VMOVUPD      224(SI), Y12
-	VDIVPD       Y5, Y12, Y5
-	VANDPD       Y5, Y3, Y3
-	VMULPD       Y1, Y2, Y1
-	VMULPD       Y9, Y4, Y5
-	VSUBPD       Y5, Y1, Y1
-	VMULPD       Y3, Y1, Y1
-	VMULPD       Y11, Y4, Y11
-	VMULPD       Y9, Y2, Y9
-	VSUBPD       Y9, Y11, Y11
-	VMULPD       Y3, Y11, Y11
-	VBROADCASTSD 424(BX), Y3
-	VMULPD       Y3, Y2, Y3
-	VMULPD       constants<>+160(SB), Y3, Y3
-	VCVTPS2PD    400(SI), Y5
-	VADDPD       Y5, Y3, Y5
-	VCMPPD       $0x11, constants<>+32(SB), Y5, Y5
-	VCVTPS2PD    624(SI), Y3
-	VADDPD       Y3, Y2, Y2
-	VCMPPD       $0x11, constants<>+32(SB), Y2, Y2
-	VANDPD       Y5, Y2, Y2
-	VBROADCASTSD 424(BX), Y3
-	VMULPD       Y3, Y4, Y3
-	VMULPD       constants<>+160(SB), Y3, Y3
-	VCVTPS2PD    432(SI), Y5
-	VADDPD       Y5, Y3, Y5
-	VCMPPD       $0x11, constants<>+32(SB), Y5, Y5
-	VCVTPS2PD    624(SI), Y3
-	VADDPD       Y3, Y4, Y4
-	VCMPPD       $0x11, constants<>+32(SB), Y4, Y4
-	VANDPD       Y5, Y4, Y4
-	VANDPD       Y4, Y2, Y2
-	VMINPD       Y11, Y1, Y3
-	VMOVUPD      constants<>+32(SB), Y4
-	VCMPPD       $0x11, Y3, Y4, Y4
-	VANDPD       Y4, Y2, Y2
-	VANDPD       Y1, Y2, Y1
-	VMULPD       Y0, Y1, Y3
-	VADDPD       Y3, Y6, Y6
-	VMULPD       Y7, Y1, Y3
-	VMULPD       Y13, Y1, Y4
-	VSUBPD       Y3, Y8, Y3
-	VADDPD       Y4, Y10, Y4
-	VANDPD       Y11, Y2, Y2
-	VMULPD       Y0, Y2, Y5
-	VADDPD       Y5, Y6, Y6
-	VADDPD       Y2, Y1, Y1
-	VMULPD       Y15, Y2, Y5
-	VMULPD       448(SP), Y2, Y2
-	VSUBPD       Y5, Y3, Y3
-	VADDPD       Y2, Y4, Y4
-	VMULPD       Y14, Y4, Y2
-	VCVTPS2PD    288(SI), Y5
-	VMULPD       Y5, Y3, Y9
-	VSUBPD       Y9, Y2, Y2
-	VADDPD       Y2, Y6, Y2
-	VSUBPD       256(SI), Y2, Y2
-	VBROADCASTSD 424(BX), Y9
-	VMULPD       Y9, Y2, Y9
-	VMULPD       constants<>+160(SB), Y9, Y9
-	VCVTPS2PD    400(SI), Y11
-	VADDPD       Y11, Y9, Y11
-	VCMPPD       $0x11, constants<>+32(SB), Y11, Y11
-	VCVTPS2PD    624(SI), Y9
-	VADDPD       Y9, Y2, Y9
-	VCMPPD       $0x11, constants<>+32(SB), Y9, Y9
-	VANDPD       Y11, Y9, Y9
-	VMULPD       Y12, Y2, Y2
-	VMULPD       128(SI), Y2, Y2
-	VANDPD       Y2, Y9, Y9
-	VMULPD       Y0, Y9, Y2
-	VADDPD       Y2, Y6, Y6
-	VADDPD       Y9, Y1, Y1
-	VMULPD       Y7, Y9, Y2
-	VMULPD       Y13, Y9, Y9
-	VSUBPD       Y2, Y3, Y3
-	VADDPD       Y9, Y4, Y4
-	VCVTPS2PD    336(SI), Y2
-	VMULPD       Y2, Y4, Y9
-	VCVTPS2PD    320(SI), Y11
-	VMULPD       Y11, Y3, Y13
-	VSUBPD       Y13, Y9, Y9
-	VADDPD       Y9, Y6, Y9
-	VSUBPD       256(SI), Y9, Y9
-	VBROADCASTSD 424(BX), Y13
-	VMULPD       Y13, Y9, Y13
-	VMULPD       constants<>+160(SB), Y13, Y13
-	VCVTPS2PD    432(SI), Y7
-	VADDPD       Y7, Y13, Y7
-	VCMPPD       $0x11, constants<>+32(SB), Y7, Y7
-	VCVTPS2PD    624(SI), Y13
-	VADDPD       Y13, Y9, Y13
-	VCMPPD       $0x11, constants<>+32(SB), Y13, Y13
-	VANDPD       Y7, Y13, Y13
-	VMULPD       Y12, Y9, Y9
-	VMULPD       160(SI), Y9, Y9
-	VANDPD       Y9, Y13, Y13
-	VMULPD       Y0, Y13, Y7
-	VADDPD       Y7, Y6, Y6
-	VADDPD       Y13, Y1, Y1
-	VMULPD       Y15, Y13, Y7
-	VMULPD       448(SP), Y13, Y13
-	VSUBPD       Y7, Y3, Y3
-	VADDPD       Y13, Y4, Y4
-	VCVTPS2PD    448(SI), Y7
-	VMULPD       Y7, Y1, Y7
-	VCVTPS2PD    368(SI), Y9
-	VMULPD       Y9, Y4, Y9
-	VCVTPS2PD    352(SI), Y12
-	VMULPD       Y12, Y3, Y12
-	VSUBPD       Y12, Y9, Y9
-	VADDPD       512(SP), Y9, Y9
-	VMULPD       192(SI), Y9, Y9
-	VMOVUPD      constants<>+32(SB), Y12
-	VSUBPD       Y9, Y12, Y12
-	VMINPD       Y7, Y12, Y12
-	VMOVUPD      constants<>+32(SB), Y9
-	VSUBPD       Y7, Y9, Y9
-	VMAXPD       Y9, Y12, Y12
-	VMULPD       Y0, Y12, Y0
-	VADDPD       512(SP), Y0, Y0
-	VMULPD       384(SP), Y12, Y7
-	VMULPD       416(SP), Y12, Y9
-	VSUBPD       Y7, Y3, Y3
-	VADDPD       Y9, Y4, Y4
-	VCVTPS2PD    480(SI), Y7
-	VADDPD       Y7, Y1, Y9
-	VMOVUPD      736(SP), Y13
-	VBLENDVPD    Y13, Y9, Y7, Y9
-	VCVTPD2PSY   Y9, X7
-	VMOVUPS      X7, 480(SI)
-	VCVTPS2PD    496(SI), Y7
-	VADDPD       Y7, Y12, Y9
-	VBLENDVPD    Y13, Y9, Y7, Y9
-	VCVTPD2PSY   Y9, X7
-	VMOVUPS      X7, 496(SI)
-	VMULPD       64(SI), Y1, Y7
-	VMULPD       96(SI), Y12, Y9
-	VSUBPD       Y9, Y7, Y7
-	VMULPD       96(SI), Y1, Y9
-	VMULPD       64(SI), Y12, Y15
-	VADDPD       Y15, Y9, Y9
-	VMOVUPD      constants<>+32(SB), Y15
-	VSUBPD       352(SP), Y15, Y15
-	VSUBPD       Y8, Y3, Y8
-	MOVQ         744(BX), DI
-	VMOVUPD      (DI)(R12*8), X11
-	VINSERTF128  $0x01, (DI)(R14*8), Y11, Y11
-	VMOVUPD      (DI)(R13*8), X2
-	VINSERTF128  $0x01, (DI)(AX*8), Y2, Y2
-	VUNPCKLPD    Y2, Y11, Y5
-	VUNPCKHPD    Y2, Y11, Y14
-	VMULPD       Y15, Y7, Y2
-	VMULPD       Y15, Y9, Y15
-	VADDPD       Y2, Y5, Y2
-	VBLENDVPD    Y13, Y2, Y5, Y2
-	VADDPD       Y15, Y14, Y15
-	VBLENDVPD    Y13, Y15, Y14, Y15
-	VUNPCKLPD    Y15, Y2, Y5
-	VMOVUPD      X5, (DI)(R12*8)
-	VEXTRACTF128 $0x01, Y5, (DI)(R14*8)
-	VUNPCKHPD    Y15, Y2, Y5
-	VMOVUPD      X5, (DI)(R13*8)
-	VEXTRACTF128 $0x01, Y5, (DI)(AX*8)
-	VMOVUPD      16(DI)(R12*8), X2
-	VINSERTF128  $0x01, 16(DI)(R14*8), Y2, Y2
-	VMOVUPD      16(DI)(R13*8), X5
-	VINSERTF128  $0x01, 16(DI)(AX*8), Y5, Y5
-	VUNPCKLPD    Y5, Y2, Y11
-	VUNPCKHPD    Y5, Y2, Y14
-	VADDPD       Y8, Y11, Y8
-	VBLENDVPD    Y13, Y8, Y11, Y8
-	VUNPCKLPD    Y14, Y8, Y2
-	VMOVUPD      X2, 16(DI)(R12*8)
-	VEXTRACTF128 $0x01, Y2, 16(DI)(R14*8)
-	VUNPCKHPD    Y14, Y8, Y2
-	VMOVUPD      X2, 16(DI)(R13*8)
-	VEXTRACTF128 $0x01, Y2, 16(DI)(AX*8)
-	VSUBPD       Y10, Y4, Y10
-	VMOVUPD      (DI)(R8*8), X2
-	VINSERTF128  $0x01, (DI)(R10*8), Y2, Y2
-	VMOVUPD      (DI)(R9*8), X5
-	VINSERTF128  $0x01, (DI)(R11*8), Y5, Y5
-	VUNPCKLPD    Y5, Y2, Y8
-	VUNPCKHPD    Y5, Y2, Y11
-	VMULPD       320(SP), Y7, Y7
-	VMULPD       320(SP), Y9, Y9
-	VADDPD       Y7, Y8, Y7
-	VBLENDVPD    Y13, Y7, Y8, Y7
-	VADDPD       Y9, Y11, Y9
-	VBLENDVPD    Y13, Y9, Y11, Y9
-	VUNPCKLPD    Y9, Y7, Y2
-	VMOVUPD      X2, (DI)(R8*8)
-	VEXTRACTF128 $0x01, Y2, (DI)(R10*8)
-	VUNPCKHPD    Y9, Y7, Y2
-	VMOVUPD      X2, (DI)(R9*8)
-	VEXTRACTF128 $0x01, Y2, (DI)(R11*8)
-	VMOVUPD      16(DI)(R8*8), X2
-	VINSERTF128  $0x01, 16(DI)(R10*8), Y2, Y2
-	VMOVUPD      16(DI)(R9*8), X5
-	VINSERTF128  $0x01, 16(DI)(R11*8), Y5, Y5
-	VUNPCKLPD    Y5, Y2, Y7
-	VUNPCKHPD    Y5, Y2, Y8
-	VADDPD       Y10, Y7, Y10
-	VBLENDVPD    Y13, Y10, Y7, Y10
-	VUNPCKLPD    Y8, Y10, Y2
-	VMOVUPD      X2, 16(DI)(R8*8)
-	VEXTRACTF128 $0x01, Y2, 16(DI)(R10*8)
-	VUNPCKHPD    Y8, Y10, Y2
-	VMOVUPD      X2, 16(DI)(R9*8)
-	VEXTRACTF128 $0x01, Y2, 16(DI)(R11*8)
-	VMOVUPD      (SP), Y2
-	VBLENDVPD    Y13, Y6, Y2, Y6
-	VMOVUPD      Y6, (SP)
-	VMOVUPD      32(SP), Y2
-	VBLENDVPD    Y13, Y0, Y2, Y0
-	VMOVUPD      Y0, 32(SP)
-	VMOVUPD      64(SP), Y0
-	VBLENDVPD    Y13, Y1, Y0, Y1
-	VMOVUPD      Y1, 64(SP)
-	VMOVUPD      96(SP), Y0
-	VBLENDVPD    Y13, Y12, Y0, Y12
-	VMOVUPD      Y12, 96(SP)
-	VMOVUPD      128(SP), Y0
-	VBLENDVPD    Y13, Y3, Y0, Y3
-	VMOVUPD      Y3, 128(SP)
-	VMOVUPD      160(SP), Y0
-	VBLENDVPD    Y13, Y4, Y0, Y13
-	VMOVUPD      Y13, 160(SP)
-
-unless79:
-	VCVTPS2PD    304(SI), Y0
-	VMULPD       160(SP), Y0, Y1
-	VCVTPS2PD    288(SI), Y2
-	VMULPD       128(SP), Y2, Y3
-	VSUBPD       Y3, Y1, Y1
-	VADDPD       (SP), Y1, Y1
-	VCVTPS2PD    432(SI), Y3
-	VCVTPS2PD    400(SI), Y4
-	VCMPPD       $0x11, Y4, Y3, Y3
-	VCVTPS2PD    336(SI), Y5
-	VMULPD       160(SP), Y5, Y6
-	VCVTPS2PD    320(SI), Y7
-	VMULPD       128(SP), Y7, Y8
-	VSUBPD       Y8, Y6, Y6
-	VADDPD       (SP), Y6, Y6
-	VBLENDVPD    Y3, Y6, Y1, Y3
-	VCVTPS2PD    432(SI), Y1
-	VMINPD       Y1, Y4, Y4
-	VCVTPS2PD    528(SI), Y1
-	VCVTPS2PD    512(SI), Y6
-	VADDPD       Y6, Y1, Y6
-	VSUBPD       256(SI), Y3, Y3
-	VMOVUPD      constants<>+32(SB), Y1
-	VSUBPD       Y3, Y1, Y1
-	VMAXPD       Y1, Y3, Y3
-	VBROADCASTSD 424(BX), Y1
-	VMULPD       Y1, Y3, Y1
-	VMULPD       constants<>+800(SB), Y1, Y1
-	VADDPD       Y1, Y4, Y4
-	VCVTPS2PD    608(SI), Y1
-	VCMPPD       $0x11, Y4, Y1, Y1
-	VMULPD       128(SI), Y3, Y4
-	VMULPD       constants<>+1344(SB), Y4, Y4
-	VCMPPD       $0x11, Y6, Y4, Y4
-	VCVTPS2PD    624(SI), Y6
-	VCMPPD       $0x11, Y6, Y3, Y3
-	VANDNPD      Y1, Y3, Y3
-	VANDNPD      Y3, Y4, Y4
-	VMOVUPD      constants<>+0(SB), Y1
-	VBLENDVPD    Y4, constants<>+32(SB), Y1, Y4
-	VCVTPD2PSY   Y4, X1
-	VMOVUPS      X1, 640(SI)
-	VMOVUPD      352(SP), Y1
-	VMINPD       320(SP), Y1, Y3
-	VMOVUPD      constants<>+32(SB), Y4
-	VCMPPD       $0x11, Y3, Y4, Y4
-	VBROADCASTSD 488(BX), Y3
-	VBROADCASTSD 464(BX), Y6
-	VBLENDVPD    Y4, Y6, Y3, Y4
-	VMINPD       320(SP), Y1, Y3
-	VMOVUPD      constants<>+32(SB), Y6
-	VCMPPD       $0x11, Y3, Y6, Y6
-	VBROADCASTSD 496(BX), Y3
-	VBROADCASTSD 472(BX), Y8
-	VBLENDVPD    Y6, Y8, Y3, Y6
-	VMINPD       320(SP), Y1, Y3
-	VMOVUPD      constants<>+32(SB), Y8
-	VCMPPD       $0x11, Y3, Y8, Y8
-	VBROADCASTSD 504(BX), Y3
-	VBROADCASTSD 480(BX), Y9
-	VBLENDVPD    Y8, Y9, Y3, Y8
-	VMOVUPD      constants<>+32(SB), Y3
-	VCVTPS2PD    400(SI), Y9
-	VCMPPD       $0x11, Y9, Y3, Y3
-	VBROADCASTSD 432(BX), Y10
-	VMULPD       Y10, Y9, Y10
-	VMULPD       Y4, Y9, Y9
-	VCVTPS2PD    464(SI), Y11
-	VMAXPD       Y11, Y9, Y9
-	VBLENDVPD    Y3, Y10, Y9, Y10
-	VCVTPS2PD    512(SI), Y9
-	VMULPD       Y9, Y8, Y11
-	VSUBPD       Y11, Y9, Y11
-	VBLENDVPD    Y3, Y9, Y11, Y9
-	VMULPD       128(SI), Y10, Y10
-	VSUBPD       Y10, Y9, Y9
-	VMULPD       160(SP), Y0, Y0
-	VMULPD       128(SP), Y2, Y2
-	VSUBPD       Y2, Y0, Y0
-	VADDPD       (SP), Y0, Y0
-	VMULPD       128(SI), Y6, Y2
-	VBLENDVPD    Y3, 128(SI), Y2, Y3
-	VMULPD       Y3, Y0, Y0
-	VSUBPD       Y0, Y9, Y9
-	VMOVUPD      constants<>+32(SB), Y0
 	VCVTPS2PD    432(SI), Y2
-	VCMPPD       $0x11, Y2, Y0, Y0
-	VBROADCASTSD 432(BX), Y3
-	VMULPD       Y3, Y2, Y3
-	VMULPD       Y4, Y2, Y2
+	VCMPPD       $0x11, Y2, Y3, Y3
+	VMOVUPD      Y15, 128(SP)
+	VMULPD       Y5, Y9, Y15
+	VMOVUPD      Y13, 160(SP)
+	VMULPD       Y14, Y7, Y13
+	VSUBPD       Y13, Y15, Y15
+	VADDPD       Y15, Y0, Y15
+	VBLENDVPD    Y3, Y15, Y4, Y3
 	VCVTPS2PD    464(SI), Y4
-	VMAXPD       Y4, Y2, Y2
-	VBLENDVPD    Y0, Y3, Y2, Y3
-	VCVTPS2PD    528(SI), Y2
-	VMULPD       Y2, Y8, Y8
-	VSUBPD       Y8, Y2, Y8
-	VBLENDVPD    Y0, Y2, Y8, Y2
-	VMULPD       160(SI), Y3, Y3
-	VSUBPD       Y3, Y2, Y2
-	VMULPD       160(SP), Y5, Y5
-	VMULPD       128(SP), Y7, Y7
-	VSUBPD       Y7, Y5, Y5
-	VADDPD       (SP), Y5, Y5
-	VMULPD       160(SI), Y6, Y3
-	VBLENDVPD    Y0, 160(SI), Y3, Y0
-	VMULPD       Y0, Y5, Y5
-	VSUBPD       Y5, Y2, Y2
+	VMINPD       Y4, Y2, Y2
+	VCVTPS2PD    640(SI), Y4
+	VSUBPD       Y4, Y3, Y3
+	VMOVUPD      constants<>+32(SB), Y4
+	VSUBPD       Y3, Y4, Y4
+	VMAXPD       Y4, Y3, Y3
+	VBROADCASTSD 448(BX), Y4
+	VMULPD       Y4, Y3, Y4
+	VMULPD       constants<>+800(SB), Y4, Y4
+	VADDPD       Y4, Y2, Y2
+	VCVTPS2PD    608(SI), Y4
+	VCMPPD       $0x11, Y2, Y4, Y4
+	VCVTPS2PD    624(SI), Y2
+	VCMPPD       $0x11, Y2, Y3, Y2
+	VANDNPD      Y4, Y2, Y2
+	VCVTPS2PD    528(SI), Y4
+	VCVTPS2PD    512(SI), Y13
+	VADDPD       Y13, Y4, Y13
+	VMULPD       224(SI), Y3, Y3
+	VMULPD       constants<>+1344(SB), Y3, Y3
+	VCMPPD       $0x11, Y13, Y3, Y3
+	VANDNPD      Y2, Y3, Y3
+	VMOVUPD      constants<>+0(SB), Y2
+	VBLENDVPD    Y3, constants<>+32(SB), Y2, Y3
+	VCVTPD2PSY   Y3, X2
+	VMOVUPS      X2, 656(SI)
+	VMINPD       Y10, Y8, Y2
+	VMOVUPD      constants<>+32(SB), Y4
+	VCMPPD       $0x11, Y2, Y4, Y4
+	VBROADCASTSD 520(BX), Y2
+	VBROADCASTSD 496(BX), Y13
+	VBLENDVPD    Y4, Y13, Y2, Y4
+	VMINPD       Y10, Y8, Y2
+	VMOVUPD      constants<>+32(SB), Y13
+	VCMPPD       $0x11, Y2, Y13, Y13
+	VBROADCASTSD 528(BX), Y2
+	VBROADCASTSD 504(BX), Y15
+	VBLENDVPD    Y13, Y15, Y2, Y13
+	VMINPD       Y10, Y8, Y2
+	VMOVUPD      constants<>+32(SB), Y15
+	VCMPPD       $0x11, Y2, Y15, Y15
+	VBROADCASTSD 536(BX), Y2
+	VMOVUPD      Y10, 192(SP)
+	VBROADCASTSD 512(BX), Y10
+	VBLENDVPD    Y15, Y10, Y2, Y15
+	VMOVUPD      constants<>+32(SB), Y2
+	VCVTPS2PD    432(SI), Y10
+	VCMPPD       $0x11, Y10, Y2, Y2
+	VMOVUPD      Y8, 224(SP)
+	VBROADCASTSD 456(BX), Y8
+	VMULPD       Y8, Y10, Y8
+	VMULPD       Y4, Y10, Y10
+	VMOVUPD      Y11, 256(SP)
+	VCVTPS2PD    496(SI), Y11
+	VMAXPD       Y11, Y10, Y10
+	VBLENDVPD    Y2, Y8, Y10, Y8
+	VCVTPS2PD    512(SI), Y10
+	VMULPD       Y10, Y15, Y11
+	VSUBPD       Y11, Y10, Y11
+	VBLENDVPD    Y2, Y10, Y11, Y10
+	VMULPD       224(SI), Y8, Y8
+	VSUBPD       Y8, Y10, Y10
+	VMULPD       Y12, Y9, Y12
+	VMULPD       Y6, Y7, Y6
+	VSUBPD       Y6, Y12, Y12
+	VADDPD       Y12, Y0, Y12
+	VMULPD       224(SI), Y13, Y6
+	VBLENDVPD    Y2, 224(SI), Y6, Y2
+	VMULPD       Y2, Y12, Y12
+	VSUBPD       Y12, Y10, Y10
+	VMOVUPD      constants<>+32(SB), Y2
+	VCVTPS2PD    464(SI), Y6
+	VCMPPD       $0x11, Y6, Y2, Y2
+	VBROADCASTSD 456(BX), Y8
+	VMULPD       Y8, Y6, Y8
+	VMULPD       Y4, Y6, Y6
+	VCVTPS2PD    496(SI), Y4
+	VMAXPD       Y4, Y6, Y6
+	VBLENDVPD    Y2, Y8, Y6, Y8
+	VCVTPS2PD    528(SI), Y4
+	VMULPD       Y4, Y15, Y15
+	VSUBPD       Y15, Y4, Y15
+	VBLENDVPD    Y2, Y4, Y15, Y4
+	VMULPD       256(SI), Y8, Y8
+	VSUBPD       Y8, Y4, Y4
+	VMULPD       Y5, Y9, Y5
+	VMULPD       Y14, Y7, Y14
+	VSUBPD       Y14, Y5, Y5
+	VADDPD       Y5, Y0, Y0
+	VMULPD       256(SI), Y13, Y5
+	VBLENDVPD    Y2, 256(SI), Y5, Y2
+	VMULPD       Y2, Y0, Y0
+	VSUBPD       Y0, Y4, Y4
 	VCVTPS2PD    560(SI), Y0
-	VMULPD       Y0, Y6, Y0
-	VCVTPS2PD    576(SI), Y3
-	VMULPD       Y3, Y6, Y3
-	VCVTPS2PD    512(SI), Y4
-	VSUBPD       Y4, Y9, Y5
-	VCVTPS2PD    528(SI), Y6
-	VSUBPD       Y6, Y2, Y7
-	VMULPD       Y7, Y0, Y7
-	VSUBPD       Y7, Y5, Y5
-	VCVTPS2PD    592(SI), Y7
-	VMULPD       Y7, Y5, Y5
-	VMOVUPD      constants<>+32(SB), Y7
-	VSUBPD       Y4, Y7, Y7
-	VMAXPD       Y7, Y5, Y5
-	VMULPD       Y5, Y3, Y3
-	VSUBPD       Y3, Y2, Y2
-	VMAXPD       constants<>+32(SB), Y2, Y2
-	VSUBPD       Y6, Y2, Y3
-	VMULPD       Y3, Y0, Y0
-	VSUBPD       Y0, Y9, Y9
-	VMAXPD       constants<>+32(SB), Y9, Y9
-	VCVTPS2PD    640(SI), Y0
-	VMULPD       Y0, Y9, Y9
-	VMULPD       Y0, Y2, Y2
-	VSUBPD       Y4, Y9, Y4
-	VADDPD       64(SP), Y4, Y0
-	VMULPD       640(SP), Y4, Y3
-	VMULPD       672(SP), Y4, Y4
-	VMOVUPD      128(SP), Y5
-	VSUBPD       Y3, Y5, Y5
-	VADDPD       160(SP), Y4, Y4
-	VCVTPD2PSY   Y9, X3
-	VMOVUPS      X3, 512(SI)
-	VSUBPD       Y6, Y2, Y6
-	VADDPD       Y6, Y0, Y0
-	VMULPD       704(SP), Y6, Y3
-	VMULPD       448(SP), Y6, Y6
-	VSUBPD       Y3, Y5, Y5
-	VADDPD       Y6, Y4, Y4
-	VCVTPD2PSY   Y2, X3
-	VMOVUPS      X3, 528(SI)
-	VMULPD       64(SI), Y0, Y2
-	VMOVUPD      96(SI), Y3
-	VMULPD       96(SP), Y3, Y6
-	VSUBPD       Y6, Y2, Y2
-	VMULPD       Y3, Y0, Y0
-	VMOVUPD      64(SI), Y3
-	VMULPD       96(SP), Y3, Y3
-	VADDPD       Y3, Y0, Y0
-	VMULPD       Y1, Y2, Y3
-	VMULPD       Y1, Y0, Y6
-	VMOVUPD      288(SP), Y7
-	VSUBPD       Y3, Y7, Y7
-	VMOVUPD      256(SP), Y3
-	VSUBPD       Y6, Y3, Y3
-	MOVQ         720(BX), DI
-	VUNPCKLPD    Y3, Y7, Y6
-	VMOVUPD      X6, (DI)(R12*8)
-	VEXTRACTF128 $0x01, Y6, (DI)(R14*8)
-	VUNPCKHPD    Y3, Y7, Y6
-	VMOVUPD      X6, (DI)(R13*8)
-	VEXTRACTF128 $0x01, Y6, (DI)(AX*8)
-	VMULPD       320(SP), Y2, Y2
-	VMULPD       320(SP), Y0, Y0
-	VADDPD       224(SP), Y2, Y2
-	VADDPD       192(SP), Y0, Y0
-	VUNPCKLPD    Y0, Y2, Y3
-	VMOVUPD      X3, (DI)(R8*8)
-	VEXTRACTF128 $0x01, Y3, (DI)(R10*8)
-	VUNPCKHPD    Y0, Y2, Y3
-	VMOVUPD      X3, (DI)(R9*8)
-	VEXTRACTF128 $0x01, Y3, (DI)(R11*8)
-	VUNPCKLPD    Y1, Y5, Y0
-	VMOVUPD      X0, 16(DI)(R12*8)
-	VEXTRACTF128 $0x01, Y0, 16(DI)(R14*8)
-	VUNPCKHPD    Y1, Y5, Y0
-	VMOVUPD      X0, 16(DI)(R13*8)
-	VEXTRACTF128 $0x01, Y0, 16(DI)(AX*8)
-	VMOVUPD      320(SP), Y0
-	VUNPCKLPD    Y0, Y4, Y1
+	VMULPD       Y0, Y13, Y0
+	VCVTPS2PD    576(SI), Y2
+	VMULPD       Y2, Y13, Y2
+	VCVTPS2PD    512(SI), Y5
+	VSUBPD       Y5, Y10, Y6
+	VCVTPS2PD    528(SI), Y8
+	VSUBPD       Y8, Y4, Y11
+	VMULPD       Y11, Y0, Y11
+	VSUBPD       Y11, Y6, Y6
+	VCVTPS2PD    592(SI), Y11
+	VMULPD       Y11, Y6, Y6
+	VMOVUPD      constants<>+32(SB), Y11
+	VSUBPD       Y5, Y11, Y11
+	VMAXPD       Y11, Y6, Y6
+	VMULPD       Y6, Y2, Y2
+	VSUBPD       Y2, Y4, Y4
+	VMAXPD       constants<>+32(SB), Y4, Y4
+	VSUBPD       Y8, Y4, Y2
+	VMULPD       Y2, Y0, Y0
+	VSUBPD       Y0, Y10, Y10
+	VMAXPD       constants<>+32(SB), Y10, Y10
+	VMULPD       Y3, Y10, Y10
+	VMULPD       Y3, Y4, Y4
+	VSUBPD       Y5, Y10, Y5
+	VMULPD       Y1, Y5, Y1
+	VMULPD       256(SP), Y5, Y0
+	VSUBPD       Y1, Y7, Y7
+	VADDPD       Y0, Y9, Y9
+	VCVTPD2PSY   Y10, X0
+	VMOVUPS      X0, 512(SI)
+	VSUBPD       Y8, Y4, Y8
+	VADDPD       Y8, Y5, Y5
+	VMULPD       160(SP), Y8, Y0
+	VMULPD       128(SP), Y8, Y8
+	VSUBPD       Y0, Y7, Y7
+	VADDPD       Y8, Y9, Y9
+	VCVTPD2PSY   Y4, X0
+	VMOVUPS      X0, 528(SI)
+	VMULPD       32(SI), Y5, Y0
+	VMULPD       64(SI), Y5, Y5
+	VMULPD       224(SP), Y0, Y1
+	VMULPD       224(SP), Y5, Y2
+	VMOVUPD      96(SP), Y3
+	VSUBPD       Y1, Y3, Y3
+	VMOVUPD      64(SP), Y1
+	VSUBPD       Y2, Y1, Y1
+	VUNPCKLPD    Y1, Y3, Y2
+	VMOVUPD      X2, (DI)(R12*8)
+	VEXTRACTF128 $0x01, Y2, (DI)(R14*8)
+	VUNPCKHPD    Y1, Y3, Y2
+	VMOVUPD      X2, (DI)(R13*8)
+	VEXTRACTF128 $0x01, Y2, (DI)(AX*8)
+	VMULPD       192(SP), Y0, Y0
+	VMULPD       192(SP), Y5, Y5
+	VADDPD       32(SP), Y0, Y0
+	VADDPD       (SP), Y5, Y5
+	VUNPCKLPD    Y5, Y0, Y1
+	VMOVUPD      X1, (DI)(R8*8)
+	VEXTRACTF128 $0x01, Y1, (DI)(R10*8)
+	VUNPCKHPD    Y5, Y0, Y1
+	VMOVUPD      X1, (DI)(R9*8)
+	VEXTRACTF128 $0x01, Y1, (DI)(R11*8)
+	VMOVUPD      224(SP), Y0
+	VUNPCKLPD    Y0, Y7, Y1
+	VMOVUPD      X1, 16(DI)(R12*8)
+	VEXTRACTF128 $0x01, Y1, 16(DI)(R14*8)
+	VUNPCKHPD    Y0, Y7, Y1
+	VMOVUPD      X1, 16(DI)(R13*8)
+	VEXTRACTF128 $0x01, Y1, 16(DI)(AX*8)
+	VMOVUPD      192(SP), Y0
+	VUNPCKLPD    Y0, Y9, Y1
 	VMOVUPD      X1, 16(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y1, 16(DI)(R10*8)
-	VUNPCKHPD    Y0, Y4, Y1
+	VUNPCKHPD    Y0, Y9, Y1
 	VMOVUPD      X1, 16(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y1, 16(DI)(R11*8)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x00000290, SI
+	ADDQ         $0x000002a0, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -16613,8 +16594,6 @@ TEXT ·bouncyManifoldContactRelaxAssembly(SB), $352-40
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0   5248(SI)
-	PREFETCHT0   5312(SI)
 	PREFETCHT0   5376(SI)
 	PREFETCHT0   5440(SI)
 	PREFETCHT0   5504(SI)
@@ -16624,12 +16603,14 @@ group:
 	PREFETCHT0   5760(SI)
 	PREFETCHT0   5824(SI)
 	PREFETCHT0   5888(SI)
+	PREFETCHT0   5952(SI)
+	PREFETCHT0   6016(SI)
 	PREFETCHT0   832(DX)
 	IMUL3L       $0x00000008, (DX), R12
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -16648,11 +16629,11 @@ group:
 	VUNPCKHPD    Y1, Y0, Y5
 	VSUBPD       Y2, Y4, Y0
 	VSUBPD       Y3, Y5, Y1
-	VMULPD       64(SI), Y0, Y6
-	VMULPD       96(SI), Y1, Y7
+	VMULPD       32(SI), Y0, Y6
+	VMULPD       64(SI), Y1, Y7
 	VADDPD       Y7, Y6, Y6
-	VMULPD       64(SI), Y1, Y1
-	VMULPD       96(SI), Y0, Y0
+	VMULPD       32(SI), Y1, Y1
+	VMULPD       64(SI), Y0, Y0
 	VSUBPD       Y0, Y1, Y1
 	VMOVUPD      16(DI)(R12*8), X0
 	VINSERTF128  $0x01, 16(DI)(R14*8), Y0, Y0
@@ -16666,29 +16647,29 @@ group:
 	VINSERTF128  $0x01, 16(DI)(R11*8), Y7, Y7
 	VUNPCKLPD    Y7, Y0, Y10
 	VUNPCKHPD    Y7, Y0, Y11
-	VMOVUPD      (SI), Y0
-	VCVTPS2PD    288(SI), Y7
+	VMOVUPD      160(SI), Y0
+	VCVTPS2PD    320(SI), Y7
 	VMULPD       Y7, Y0, Y0
-	VMOVUPD      32(SI), Y12
-	VCVTPS2PD    304(SI), Y13
+	VMOVUPD      192(SI), Y12
+	VCVTPS2PD    336(SI), Y13
 	VMULPD       Y13, Y12, Y12
-	VMOVUPD      (SI), Y14
-	VCVTPS2PD    320(SI), Y15
+	VMOVUPD      160(SI), Y14
+	VCVTPS2PD    352(SI), Y15
 	VMULPD       Y15, Y14, Y14
 	VMOVUPD      Y5, (SP)
-	VMOVUPD      32(SI), Y5
+	VMOVUPD      192(SI), Y5
 	VMOVUPD      Y4, 32(SP)
-	VCVTPS2PD    336(SI), Y4
+	VCVTPS2PD    368(SI), Y4
 	VMULPD       Y4, Y5, Y5
 	VMOVUPD      Y11, 64(SP)
-	VMOVUPD      (SI), Y11
+	VMOVUPD      160(SI), Y11
 	VMOVUPD      Y3, 96(SP)
-	VCVTPS2PD    352(SI), Y3
+	VCVTPS2PD    384(SI), Y3
 	VMULPD       Y3, Y11, Y11
 	VMOVUPD      Y2, 128(SP)
-	VMOVUPD      32(SI), Y2
+	VMOVUPD      192(SI), Y2
 	VMOVUPD      Y9, 160(SP)
-	VCVTPS2PD    368(SI), Y9
+	VCVTPS2PD    400(SI), Y9
 	VMULPD       Y9, Y2, Y2
 	VMOVUPD      Y2, 192(SP)
 	VMOVUPD      Y11, 224(SP)
@@ -16708,8 +16689,8 @@ group:
 	VUNPCKHPD    Y11, Y2, Y5
 	VSUBPD       Y9, Y1, Y1
 	VSUBPD       Y5, Y3, Y3
-	VMULPD       64(SI), Y1, Y1
-	VMULPD       96(SI), Y3, Y3
+	VMULPD       32(SI), Y1, Y1
+	VMULPD       64(SI), Y3, Y3
 	VADDPD       Y3, Y1, Y1
 	VMOVUPD      48(DI)(R12*8), X2
 	VINSERTF128  $0x01, 48(DI)(R14*8), Y2, Y2
@@ -16721,28 +16702,28 @@ group:
 	VMOVUPD      48(DI)(R9*8), X3
 	VINSERTF128  $0x01, 48(DI)(R11*8), Y3, Y3
 	VUNPCKLPD    Y3, Y2, Y9
-	VCVTPS2PD    384(SI), Y2
+	VCVTPS2PD    416(SI), Y2
 	VADDPD       Y2, Y1, Y2
 	VMULPD       Y13, Y9, Y3
 	VMULPD       Y7, Y5, Y11
 	VSUBPD       Y11, Y3, Y3
 	VADDPD       Y3, Y2, Y2
 	VCVTPD2PSY   Y2, X3
-	VMOVUPS      X3, 400(SI)
-	VCVTPS2PD    416(SI), Y3
+	VMOVUPS      X3, 432(SI)
+	VCVTPS2PD    448(SI), Y3
 	VADDPD       Y3, Y1, Y3
 	VMULPD       Y4, Y9, Y9
 	VMULPD       Y15, Y5, Y5
 	VSUBPD       Y5, Y9, Y9
 	VADDPD       Y9, Y3, Y3
 	VCVTPD2PSY   Y3, X1
-	VMOVUPS      X1, 432(SI)
+	VMOVUPS      X1, 464(SI)
 	VMULPD       Y13, Y10, Y1
 	VMULPD       Y7, Y8, Y5
 	VSUBPD       Y5, Y1, Y1
 	VADDPD       Y1, Y6, Y1
-	VCVTPS2PD    432(SI), Y5
-	VCVTPS2PD    400(SI), Y9
+	VCVTPS2PD    464(SI), Y5
+	VCVTPS2PD    432(SI), Y9
 	VCMPPD       $0x11, Y9, Y5, Y5
 	VMULPD       Y4, Y10, Y11
 	VMOVUPD      Y14, 320(SP)
@@ -16750,74 +16731,75 @@ group:
 	VSUBPD       Y14, Y11, Y11
 	VADDPD       Y11, Y6, Y11
 	VBLENDVPD    Y5, Y11, Y1, Y5
-	VCVTPS2PD    432(SI), Y1
+	VCVTPS2PD    464(SI), Y1
 	VMINPD       Y1, Y9, Y9
-	VCVTPS2PD    528(SI), Y1
-	VCVTPS2PD    512(SI), Y11
-	VADDPD       Y11, Y1, Y11
-	VSUBPD       256(SI), Y5, Y5
+	VCVTPS2PD    640(SI), Y1
+	VSUBPD       Y1, Y5, Y5
 	VMOVUPD      constants<>+32(SB), Y1
 	VSUBPD       Y5, Y1, Y1
 	VMAXPD       Y1, Y5, Y5
-	VBROADCASTSD 424(BX), Y1
+	VBROADCASTSD 448(BX), Y1
 	VMULPD       Y1, Y5, Y1
 	VMULPD       constants<>+800(SB), Y1, Y1
 	VADDPD       Y1, Y9, Y9
 	VCVTPS2PD    608(SI), Y1
 	VCMPPD       $0x11, Y9, Y1, Y1
-	VMULPD       128(SI), Y5, Y9
-	VMULPD       constants<>+1344(SB), Y9, Y9
-	VCMPPD       $0x11, Y11, Y9, Y9
-	VCVTPS2PD    624(SI), Y11
+	VCVTPS2PD    624(SI), Y9
+	VCMPPD       $0x11, Y9, Y5, Y9
+	VANDNPD      Y1, Y9, Y9
+	VCVTPS2PD    528(SI), Y1
+	VCVTPS2PD    512(SI), Y11
+	VADDPD       Y11, Y1, Y11
+	VMULPD       224(SI), Y5, Y5
+	VMULPD       constants<>+1344(SB), Y5, Y5
 	VCMPPD       $0x11, Y11, Y5, Y5
-	VANDNPD      Y1, Y5, Y5
-	VANDNPD      Y5, Y9, Y9
-	VCVTPS2PD    640(SI), Y1
-	VBLENDVPD    Y9, constants<>+32(SB), Y1, Y9
+	VANDNPD      Y9, Y5, Y5
+	VCVTPS2PD    656(SI), Y1
+	VBLENDVPD    Y5, constants<>+32(SB), Y1, Y5
 	VMAXPD       constants<>+32(SB), Y2, Y2
-	VBROADCASTSD 432(BX), Y1
+	VBROADCASTSD 456(BX), Y1
 	VMULPD       Y1, Y2, Y2
 	VMULPD       Y13, Y10, Y13
 	VMULPD       Y7, Y8, Y7
 	VSUBPD       Y7, Y13, Y13
 	VADDPD       Y13, Y6, Y13
 	VADDPD       Y13, Y2, Y2
-	VMULPD       128(SI), Y2, Y2
+	VMULPD       224(SI), Y2, Y2
 	VCVTPS2PD    512(SI), Y1
 	VSUBPD       Y2, Y1, Y1
 	VMAXPD       constants<>+32(SB), Y3, Y3
-	VBROADCASTSD 432(BX), Y2
+	VBROADCASTSD 456(BX), Y2
 	VMULPD       Y2, Y3, Y3
 	VMULPD       Y4, Y10, Y4
 	VMULPD       Y15, Y8, Y15
 	VSUBPD       Y15, Y4, Y4
 	VADDPD       Y4, Y6, Y6
 	VADDPD       Y6, Y3, Y3
-	VMULPD       160(SI), Y3, Y3
+	VMULPD       256(SI), Y3, Y3
 	VCVTPS2PD    528(SI), Y2
 	VSUBPD       Y3, Y2, Y2
 	VCVTPS2PD    512(SI), Y3
 	VSUBPD       Y3, Y1, Y4
-	VCVTPS2PD    528(SI), Y5
-	VSUBPD       Y5, Y2, Y6
-	VCVTPS2PD    560(SI), Y7
-	VMULPD       Y7, Y6, Y6
-	VSUBPD       Y6, Y4, Y4
-	VCVTPS2PD    592(SI), Y6
-	VMULPD       Y6, Y4, Y4
-	VMOVUPD      constants<>+32(SB), Y6
-	VSUBPD       Y3, Y6, Y6
-	VMAXPD       Y6, Y4, Y4
-	VCVTPS2PD    576(SI), Y6
-	VMULPD       Y6, Y4, Y6
-	VSUBPD       Y6, Y2, Y2
+	VCVTPS2PD    528(SI), Y6
+	VSUBPD       Y6, Y2, Y7
+	VCVTPS2PD    560(SI), Y9
+	VMULPD       Y9, Y7, Y7
+	VSUBPD       Y7, Y4, Y4
+	VCVTPS2PD    592(SI), Y7
+	VMULPD       Y7, Y4, Y4
+	VMOVUPD      constants<>+32(SB), Y7
+	VSUBPD       Y3, Y7, Y7
+	VMAXPD       Y7, Y4, Y4
+	VCVTPS2PD    576(SI), Y7
+	VMULPD       Y7, Y4, Y7
+	VSUBPD       Y7, Y2, Y2
 	VMAXPD       constants<>+32(SB), Y2, Y2
-	VSUBPD       Y5, Y2, Y4
-	VMULPD       Y4, Y7, Y7
-	VSUBPD       Y7, Y1, Y1
+	VSUBPD       Y6, Y2, Y4
+	VMULPD       Y4, Y9, Y9
+	VSUBPD       Y9, Y1, Y1
 	VMAXPD       constants<>+32(SB), Y1, Y1
-	VMULPD       Y9, Y1, Y1
-	VMULPD       Y9, Y2, Y2
+	VMULPD       Y5, Y1, Y1
+	VMULPD       Y5, Y2, Y2
 	VSUBPD       Y3, Y1, Y3
 	VMULPD       Y0, Y3, Y0
 	VMULPD       Y12, Y3, Y12
@@ -16825,25 +16807,25 @@ group:
 	VADDPD       Y12, Y10, Y10
 	VCVTPD2PSY   Y1, X0
 	VMOVUPS      X0, 512(SI)
-	VSUBPD       Y5, Y2, Y5
-	VADDPD       Y5, Y3, Y3
-	VMULPD       320(SP), Y5, Y0
-	VMULPD       288(SP), Y5, Y5
+	VSUBPD       Y6, Y2, Y6
+	VADDPD       Y6, Y3, Y3
+	VMULPD       320(SP), Y6, Y0
+	VMULPD       288(SP), Y6, Y6
 	VSUBPD       Y0, Y8, Y8
-	VADDPD       Y5, Y10, Y10
+	VADDPD       Y6, Y10, Y10
 	VCVTPD2PSY   Y2, X0
 	VMOVUPS      X0, 528(SI)
 	VADDPD       Y2, Y1, Y1
-	VCVTPS2PD    368(SI), Y0
+	VCVTPS2PD    400(SI), Y0
 	VMULPD       Y0, Y10, Y0
-	VCVTPS2PD    352(SI), Y2
+	VCVTPS2PD    384(SI), Y2
 	VMULPD       Y2, Y8, Y2
 	VSUBPD       Y2, Y0, Y0
 	VADDPD       256(SP), Y0, Y0
-	VMULPD       192(SI), Y0, Y0
+	VMULPD       288(SI), Y0, Y0
 	VCVTPS2PD    544(SI), Y2
 	VSUBPD       Y0, Y2, Y0
-	VCVTPS2PD    448(SI), Y4
+	VCVTPS2PD    480(SI), Y4
 	VMULPD       Y4, Y1, Y4
 	VMINPD       Y4, Y0, Y0
 	VMOVUPD      constants<>+32(SB), Y5
@@ -16856,11 +16838,11 @@ group:
 	VADDPD       Y5, Y10, Y10
 	VCVTPD2PSY   Y0, X4
 	VMOVUPS      X4, 544(SI)
-	VMULPD       64(SI), Y3, Y4
-	VMULPD       96(SI), Y2, Y5
+	VMULPD       32(SI), Y3, Y4
+	VMULPD       64(SI), Y2, Y5
 	VSUBPD       Y5, Y4, Y4
-	VMULPD       96(SI), Y3, Y3
-	VMULPD       64(SI), Y2, Y2
+	VMULPD       64(SI), Y3, Y3
+	VMULPD       32(SI), Y2, Y2
 	VADDPD       Y2, Y3, Y3
 	VMULPD       160(SP), Y4, Y2
 	VMULPD       160(SP), Y3, Y5
@@ -16898,16 +16880,12 @@ group:
 	VUNPCKHPD    Y2, Y10, Y3
 	VMOVUPD      X3, 16(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y3, 16(DI)(R11*8)
-	VCVTPS2PD    480(SI), Y2
-	VADDPD       Y2, Y1, Y2
-	VCVTPD2PSY   Y2, X1
-	VMOVUPS      X1, 480(SI)
-	VCVTPS2PD    496(SI), Y1
-	VADDPD       Y1, Y0, Y1
-	VCVTPD2PSY   Y1, X0
-	VMOVUPS      X0, 496(SI)
+	VADDPD       96(SI), Y1, Y1
+	VMOVUPD      Y1, 96(SI)
+	VADDPD       128(SI), Y0, Y0
+	VMOVUPD      Y0, 128(SI)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x00000290, SI
+	ADDQ         $0x000002a0, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -16922,8 +16900,6 @@ TEXT ·bouncyManifoldContactStoreAssembly(SB), $0-40
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0 5248(SI)
-	PREFETCHT0 5312(SI)
 	PREFETCHT0 5376(SI)
 	PREFETCHT0 5440(SI)
 	PREFETCHT0 5504(SI)
@@ -16933,10 +16909,12 @@ group:
 	PREFETCHT0 5760(SI)
 	PREFETCHT0 5824(SI)
 	PREFETCHT0 5888(SI)
+	PREFETCHT0 5952(SI)
+	PREFETCHT0 6016(SI)
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       936(BX), DI
+	MOVQ       976(BX), DI
 	IMUL3L     $0x00000003, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000003, 244(DX), R9
@@ -16947,45 +16925,51 @@ group:
 	PREFETCHT0 (DI)(R11*8)
 
 prefetched:
-	VCVTPS2PD  512(SI), Y0
-	VCVTPS2PD  528(SI), Y1
-	IMUL3L     $0x00000003, 32(DX), R12
-	IMUL3L     $0x00000003, 36(DX), R13
-	IMUL3L     $0x00000003, 40(DX), R14
-	IMUL3L     $0x00000003, 44(DX), AX
-	MOVQ       936(BX), DI
-	VUNPCKLPD  Y1, Y0, Y2
-	VCVTPD2PSY Y2, X2
-	VMOVLPD    X2, (DI)(R12*8)
-	VMOVHPD    X2, (DI)(R14*8)
-	VUNPCKHPD  Y1, Y0, Y2
-	VCVTPD2PSY Y2, X2
-	VMOVLPD    X2, (DI)(R13*8)
-	VMOVHPD    X2, (DI)(AX*8)
-	VCVTPS2PD  544(SI), Y0
-	VMOVUPD    constants<>+32(SB), Y1
-	VUNPCKLPD  Y1, Y0, Y2
-	VCVTPD2PSY Y2, X2
-	VMOVLPD    X2, 8(DI)(R12*8)
-	VMOVHPD    X2, 8(DI)(R14*8)
-	VUNPCKHPD  Y1, Y0, Y2
-	VCVTPD2PSY Y2, X2
-	VMOVLPD    X2, 8(DI)(R13*8)
-	VMOVHPD    X2, 8(DI)(AX*8)
-	VCVTPS2PD  480(SI), Y0
-	VCVTPS2PD  496(SI), Y1
-	VUNPCKLPD  Y1, Y0, Y2
-	VCVTPD2PSY Y2, X2
-	VMOVLPD    X2, 16(DI)(R12*8)
-	VMOVHPD    X2, 16(DI)(R14*8)
-	VUNPCKHPD  Y1, Y0, Y2
-	VCVTPD2PSY Y2, X2
-	VMOVLPD    X2, 16(DI)(R13*8)
-	VMOVHPD    X2, 16(DI)(AX*8)
-	ADDQ       $0x00000034, DX
-	ADDQ       $0x00000290, SI
-	DECQ       CX
-	JNZ        group
+	VBROADCASTSD 488(BX), Y0
+	VCVTPS2PD    512(SI), Y1
+	VMULPD       Y1, Y0, Y1
+	VBROADCASTSD 488(BX), Y0
+	VCVTPS2PD    528(SI), Y2
+	VMULPD       Y2, Y0, Y2
+	IMUL3L       $0x00000003, 32(DX), R12
+	IMUL3L       $0x00000003, 36(DX), R13
+	IMUL3L       $0x00000003, 40(DX), R14
+	IMUL3L       $0x00000003, 44(DX), AX
+	MOVQ         976(BX), DI
+	VUNPCKLPD    Y2, Y1, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVLPD      X0, (DI)(R12*8)
+	VMOVHPD      X0, (DI)(R14*8)
+	VUNPCKHPD    Y2, Y1, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVLPD      X0, (DI)(R13*8)
+	VMOVHPD      X0, (DI)(AX*8)
+	VBROADCASTSD 488(BX), Y0
+	VCVTPS2PD    544(SI), Y1
+	VMULPD       Y1, Y0, Y1
+	VMOVUPD      constants<>+32(SB), Y0
+	VUNPCKLPD    Y0, Y1, Y2
+	VCVTPD2PSY   Y2, X2
+	VMOVLPD      X2, 8(DI)(R12*8)
+	VMOVHPD      X2, 8(DI)(R14*8)
+	VUNPCKHPD    Y0, Y1, Y2
+	VCVTPD2PSY   Y2, X2
+	VMOVLPD      X2, 8(DI)(R13*8)
+	VMOVHPD      X2, 8(DI)(AX*8)
+	VMOVUPD      96(SI), Y0
+	VMOVUPD      128(SI), Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VCVTPD2PSY   Y2, X2
+	VMOVLPD      X2, 16(DI)(R12*8)
+	VMOVHPD      X2, 16(DI)(R14*8)
+	VUNPCKHPD    Y1, Y0, Y2
+	VCVTPD2PSY   Y2, X2
+	VMOVLPD      X2, 16(DI)(R13*8)
+	VMOVHPD      X2, 16(DI)(AX*8)
+	ADDQ         $0x00000034, DX
+	ADDQ         $0x000002a0, SI
+	DECQ         CX
+	JNZ          group
 	VZEROUPPER
 	RET
 
@@ -16998,8 +16982,6 @@ TEXT ·surfaceContactPrepareAssembly(SB), $384-40
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0 5760(SI)
-	PREFETCHT0 5824(SI)
 	PREFETCHT0 5888(SI)
 	PREFETCHT0 5952(SI)
 	PREFETCHT0 6016(SI)
@@ -17010,10 +16992,12 @@ group:
 	PREFETCHT0 6336(SI)
 	PREFETCHT0 6400(SI)
 	PREFETCHT0 6464(SI)
+	PREFETCHT0 6528(SI)
+	PREFETCHT0 6592(SI)
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       888(BX), DI
+	MOVQ       928(BX), DI
 	IMUL3L     $0x00000008, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 244(DX), R9
@@ -17022,7 +17006,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       912(BX), DI
+	MOVQ       952(BX), DI
 	IMUL3L     $0x00000001, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000001, 244(DX), R9
@@ -17031,7 +17015,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000001, 252(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       936(BX), DI
+	MOVQ       976(BX), DI
 	IMUL3L     $0x00000003, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000003, 244(DX), R9
@@ -17046,7 +17030,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      48(DI)(R12*8), X0
 	VINSERTF128  $0x01, 48(DI)(R14*8), Y0, Y0
 	VMOVUPD      48(DI)(R13*8), X1
@@ -17061,21 +17045,21 @@ prefetched:
 	VMOVUPD      48(DI)(R9*8), X1
 	VINSERTF128  $0x01, 48(DI)(R11*8), Y1, Y1
 	VUNPCKHPD    Y1, Y0, Y3
-	VMOVUPD      Y2, (SI)
-	VMOVUPD      Y3, 32(SI)
+	VMOVUPD      Y2, 160(SI)
+	VMOVUPD      Y3, 192(SI)
 	IMUL3L       $0x00000008, 32(DX), R12
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         888(BX), DI
+	MOVQ         928(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
 	VINSERTF128  $0x01, (DI)(AX*8), Y1, Y1
 	VUNPCKLPD    Y1, Y0, Y4
 	VUNPCKHPD    Y1, Y0, Y5
-	VMOVUPD      Y4, 64(SI)
-	VMOVUPD      Y5, 96(SI)
+	VMOVUPD      Y4, 32(SI)
+	VMOVUPD      Y5, 64(SI)
 	VMOVSD       16(DI)(R12*8), X0
 	VMOVHPD      16(DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -17085,9 +17069,9 @@ prefetched:
 	VUNPCKLPD    Y1, Y0, Y4
 	VUNPCKHPD    Y1, Y0, Y5
 	VCVTPD2PSY   Y4, X0
-	VMOVUPS      X0, 288(SI)
+	VMOVUPS      X0, 320(SI)
 	VCVTPD2PSY   Y5, X0
-	VMOVUPS      X0, 304(SI)
+	VMOVUPS      X0, 336(SI)
 	VMOVSD       24(DI)(R12*8), X0
 	VMOVHPD      24(DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -17097,9 +17081,9 @@ prefetched:
 	VUNPCKLPD    Y1, Y0, Y4
 	VUNPCKHPD    Y1, Y0, Y5
 	VCVTPD2PSY   Y4, X0
-	VMOVUPS      X0, 320(SI)
+	VMOVUPS      X0, 352(SI)
 	VCVTPD2PSY   Y5, X0
-	VMOVUPS      X0, 336(SI)
+	VMOVUPS      X0, 368(SI)
 	VMOVSD       40(DI)(R12*8), X0
 	VMOVHPD      40(DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -17109,9 +17093,9 @@ prefetched:
 	VUNPCKLPD    Y1, Y0, Y4
 	VUNPCKHPD    Y1, Y0, Y5
 	VCVTPD2PSY   Y4, X0
-	VMOVUPS      X0, 352(SI)
+	VMOVUPS      X0, 384(SI)
 	VCVTPD2PSY   Y5, X0
-	VMOVUPS      X0, 368(SI)
+	VMOVUPS      X0, 400(SI)
 	VMOVSD       32(DI)(R12*8), X0
 	VMOVHPD      32(DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -17121,18 +17105,18 @@ prefetched:
 	VUNPCKLPD    Y1, Y0, Y4
 	VUNPCKHPD    Y1, Y0, Y5
 	VCVTPD2PSY   Y4, X0
-	VMOVUPS      X0, 384(SI)
-	VCVTPD2PSY   Y4, X0
-	VMOVUPS      X0, 400(SI)
-	VCVTPD2PSY   Y5, X0
 	VMOVUPS      X0, 416(SI)
-	VCVTPD2PSY   Y5, X0
+	VCVTPD2PSY   Y4, X0
 	VMOVUPS      X0, 432(SI)
+	VCVTPD2PSY   Y5, X0
+	VMOVUPS      X0, 448(SI)
+	VCVTPD2PSY   Y5, X0
+	VMOVUPS      X0, 464(SI)
 	MOVL         32(DX), R8
 	MOVL         36(DX), R9
 	MOVL         40(DX), R10
 	MOVL         44(DX), R11
-	MOVQ         912(BX), DI
+	MOVQ         952(BX), DI
 	VMOVSD       (DI)(R8*8), X0
 	VMOVHPD      (DI)(R10*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -17142,9 +17126,9 @@ prefetched:
 	VUNPCKLPD    Y1, Y0, Y4
 	VUNPCKHPD    Y1, Y0, Y5
 	VCVTPD2PSY   Y4, X0
-	VMOVUPS      X0, 448(SI)
+	VMOVUPS      X0, 480(SI)
 	VCVTPD2PSY   Y5, X0
-	VMOVUPS      X0, 464(SI)
+	VMOVUPS      X0, 496(SI)
 	VADDPD       Y3, Y2, Y2
 	VMOVUPD      constants<>+32(SB), Y0
 	VCMPPD       $0x11, Y2, Y0, Y0
@@ -17152,8 +17136,8 @@ prefetched:
 	VDIVPD       Y2, Y1, Y1
 	VANDPD       Y1, Y0, Y0
 	VCVTPD2PSY   Y0, X1
-	VMOVUPS      X1, 480(SI)
-	MOVQ         888(BX), DI
+	VMOVUPS      X1, 512(SI)
+	MOVQ         928(BX), DI
 	VMOVSD       48(DI)(R12*8), X0
 	VMOVHPD      48(DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -17163,7 +17147,7 @@ prefetched:
 	VUNPCKLPD    Y1, Y0, Y2
 	VUNPCKHPD    Y1, Y0, Y3
 	VCVTPD2PSY   Y2, X0
-	VMOVUPS      X0, 496(SI)
+	VMOVUPS      X0, 528(SI)
 	VMOVSD       56(DI)(R12*8), X0
 	VMOVHPD      56(DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -17171,7 +17155,7 @@ prefetched:
 	VMOVHPD      56(DI)(AX*8), X1, X1
 	VCVTPS2PD    X1, Y1
 	VUNPCKLPD    Y1, Y0, Y2
-	VBROADCASTSD 536(BX), Y0
+	VBROADCASTSD 576(BX), Y0
 	VMULPD       Y0, Y2, Y0
 	VSQRTPD      Y0, Y0
 	VMULPD       constants<>+768(SB), Y2, Y1
@@ -17179,18 +17163,16 @@ prefetched:
 	VMOVUPD      constants<>+32(SB), Y4
 	VSUBPD       Y1, Y4, Y4
 	VCVTPD2PSY   Y4, X1
-	VMOVUPS      X1, 512(SI)
+	VMOVUPS      X1, 544(SI)
 	VMOVUPD      constants<>+32(SB), Y1
-	VCVTPD2PSY   Y1, X4
-	VMOVUPS      X4, 528(SI)
+	VMOVUPD      Y1, 96(SI)
 	VMOVUPD      constants<>+32(SB), Y1
-	VCVTPD2PSY   Y1, X4
-	VMOVUPS      X4, 544(SI)
+	VMOVUPD      Y1, 128(SI)
 	IMUL3L       $0x00000003, 32(DX), R8
 	IMUL3L       $0x00000003, 36(DX), R9
 	IMUL3L       $0x00000003, 40(DX), R10
 	IMUL3L       $0x00000003, 44(DX), R11
-	MOVQ         936(BX), DI
+	MOVQ         976(BX), DI
 	VMOVSD       (DI)(R8*8), X1
 	VMOVHPD      (DI)(R10*8), X1, X1
 	VCVTPS2PD    X1, Y1
@@ -17211,7 +17193,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      (DI)(R12*8), X1
 	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD      (DI)(R13*8), X4
@@ -17239,61 +17221,61 @@ prefetched:
 	VMOVUPD      16(DI)(R9*8), X4
 	VINSERTF128  $0x01, 16(DI)(R11*8), Y4, Y4
 	VUNPCKLPD    Y4, Y1, Y15
-	VMOVUPD      Y0, (SP)
-	VUNPCKHPD    Y4, Y1, Y0
-	VADDPD       Y0, Y14, Y1
-	VMOVUPD      (SI), Y4
-	VMOVUPD      Y2, 32(SP)
-	VCVTPS2PD    288(SI), Y2
-	VMULPD       Y2, Y4, Y4
-	VMOVUPD      Y3, 64(SP)
-	VMOVUPD      32(SI), Y3
-	VMOVUPD      Y12, 96(SP)
-	VCVTPS2PD    304(SI), Y12
-	VMULPD       Y12, Y3, Y3
-	VMOVUPD      Y11, 128(SP)
-	VMOVUPD      (SI), Y11
-	VMOVUPD      Y0, 160(SP)
+	VMOVUPD      Y3, (SP)
+	VUNPCKHPD    Y4, Y1, Y3
+	VADDPD       Y3, Y14, Y1
+	VMOVUPD      160(SI), Y4
+	VMOVUPD      Y0, 32(SP)
 	VCVTPS2PD    320(SI), Y0
-	VMULPD       Y0, Y11, Y11
+	VMULPD       Y0, Y4, Y4
+	VMOVUPD      Y2, 64(SP)
+	VMOVUPD      192(SI), Y2
+	VMOVUPD      Y12, 96(SP)
+	VCVTPS2PD    336(SI), Y12
+	VMULPD       Y12, Y2, Y2
+	VMOVUPD      Y11, 128(SP)
+	VMOVUPD      160(SI), Y11
+	VMOVUPD      Y3, 160(SP)
+	VCVTPS2PD    352(SI), Y3
+	VMULPD       Y3, Y11, Y11
 	VMOVUPD      Y10, 192(SP)
-	VMOVUPD      32(SI), Y10
+	VMOVUPD      192(SI), Y10
 	VMOVUPD      Y9, 224(SP)
-	VCVTPS2PD    336(SI), Y9
+	VCVTPS2PD    368(SI), Y9
 	VMULPD       Y9, Y10, Y10
 	VMOVUPD      Y14, 256(SP)
-	VMOVUPD      (SI), Y14
+	VMOVUPD      160(SI), Y14
 	VMOVUPD      Y8, 288(SP)
-	VCVTPS2PD    352(SI), Y8
+	VCVTPS2PD    384(SI), Y8
 	VMULPD       Y8, Y14, Y14
 	VMOVUPD      Y7, 320(SP)
-	VMOVUPD      32(SI), Y7
-	VCVTPS2PD    368(SI), Y8
+	VMOVUPD      192(SI), Y7
+	VCVTPS2PD    400(SI), Y8
 	VMULPD       Y8, Y7, Y7
 	VMOVUPD      Y7, 352(SP)
-	VMULPD       Y4, Y2, Y7
+	VMULPD       Y4, Y0, Y7
 	VADDPD       Y7, Y1, Y7
-	VMULPD       Y3, Y12, Y2
-	VADDPD       Y2, Y7, Y7
-	VMOVUPD      constants<>+0(SB), Y2
-	VDIVPD       Y7, Y2, Y2
-	VMOVUPD      Y2, 128(SI)
-	VBROADCASTSD 456(BX), Y2
-	VMULPD       Y2, Y5, Y5
-	VCVTPD2PSY   Y5, X2
-	VMOVUPS      X2, 560(SI)
+	VMULPD       Y2, Y12, Y0
+	VADDPD       Y0, Y7, Y7
+	VMOVUPD      constants<>+0(SB), Y0
+	VDIVPD       Y7, Y0, Y0
+	VMOVUPD      Y0, 224(SI)
+	VBROADCASTSD 480(BX), Y0
+	VMULPD       Y0, Y5, Y5
+	VCVTPD2PSY   Y5, X0
+	VMOVUPS      X0, 560(SI)
 	VMULPD       Y4, Y5, Y4
-	VMULPD       Y3, Y5, Y3
+	VMULPD       Y2, Y5, Y2
 	VSUBPD       Y4, Y13, Y13
-	VADDPD       Y3, Y15, Y15
-	VMULPD       Y11, Y0, Y0
-	VADDPD       Y0, Y1, Y0
+	VADDPD       Y2, Y15, Y15
+	VMULPD       Y11, Y3, Y3
+	VADDPD       Y3, Y1, Y3
 	VMULPD       Y10, Y9, Y9
-	VADDPD       Y9, Y0, Y0
-	VMOVUPD      constants<>+0(SB), Y2
-	VDIVPD       Y0, Y2, Y2
-	VMOVUPD      Y2, 160(SI)
-	VBROADCASTSD 456(BX), Y0
+	VADDPD       Y9, Y3, Y3
+	VMOVUPD      constants<>+0(SB), Y0
+	VDIVPD       Y3, Y0, Y0
+	VMOVUPD      Y0, 256(SI)
+	VBROADCASTSD 480(BX), Y0
 	VMULPD       Y0, Y6, Y6
 	VCVTPD2PSY   Y6, X0
 	VMOVUPS      X0, 576(SI)
@@ -17302,15 +17284,15 @@ prefetched:
 	VMULPD       Y10, Y6, Y6
 	VSUBPD       Y0, Y13, Y13
 	VADDPD       Y6, Y15, Y15
-	VCVTPS2PD    352(SI), Y0
+	VCVTPS2PD    384(SI), Y0
 	VMULPD       Y0, Y14, Y0
 	VADDPD       Y0, Y1, Y0
 	VMULPD       352(SP), Y8, Y8
 	VADDPD       Y8, Y0, Y0
 	VMOVUPD      constants<>+0(SB), Y2
 	VDIVPD       Y0, Y2, Y2
-	VMOVUPD      Y2, 192(SI)
-	VBROADCASTSD 456(BX), Y0
+	VMOVUPD      Y2, 288(SI)
+	VBROADCASTSD 480(BX), Y0
 	VMULPD       320(SP), Y0, Y0
 	VCVTPD2PSY   Y0, X2
 	VMOVUPS      X2, 592(SI)
@@ -17318,19 +17300,19 @@ prefetched:
 	VMULPD       352(SP), Y0, Y2
 	VSUBPD       Y14, Y13, Y13
 	VADDPD       Y2, Y15, Y15
-	VBROADCASTSD 456(BX), Y2
+	VBROADCASTSD 480(BX), Y2
 	VMULPD       288(SP), Y2, Y2
 	VCVTPD2PSY   Y2, X3
 	VMOVUPS      X3, 608(SI)
-	VMULPD       (SI), Y2, Y3
-	VMULPD       32(SI), Y2, Y2
+	VMULPD       160(SI), Y2, Y3
+	VMULPD       192(SI), Y2, Y2
 	VSUBPD       Y3, Y13, Y13
 	VADDPD       Y2, Y15, Y15
-	VMULPD       64(SI), Y5, Y2
-	VMULPD       96(SI), Y0, Y3
+	VMULPD       32(SI), Y5, Y2
+	VMULPD       64(SI), Y0, Y3
 	VSUBPD       Y3, Y2, Y2
-	VMULPD       96(SI), Y5, Y5
-	VMULPD       64(SI), Y0, Y0
+	VMULPD       64(SI), Y5, Y5
+	VMULPD       32(SI), Y0, Y0
 	VADDPD       Y0, Y5, Y5
 	VMULPD       256(SP), Y2, Y0
 	VMULPD       256(SP), Y5, Y3
@@ -17368,15 +17350,15 @@ prefetched:
 	VUNPCKHPD    Y0, Y15, Y2
 	VMOVUPD      X2, 16(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y2, 16(DI)(R11*8)
-	VCVTPS2PD    288(SI), Y0
+	VCVTPS2PD    320(SI), Y0
 	VMULPD       Y0, Y11, Y0
 	VADDPD       Y0, Y1, Y1
 	VMULPD       Y10, Y12, Y12
 	VADDPD       Y12, Y1, Y1
-	VMULPD       128(SI), Y1, Y0
+	VMULPD       224(SI), Y1, Y0
 	VCVTPD2PSY   Y0, X2
 	VMOVUPS      X2, 624(SI)
-	VMULPD       160(SI), Y1, Y1
+	VMULPD       256(SI), Y1, Y1
 	VCVTPD2PSY   Y1, X2
 	VMOVUPS      X2, 640(SI)
 	VMULPD       Y1, Y0, Y0
@@ -17389,25 +17371,20 @@ prefetched:
 	VANDPD       Y2, Y0, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 656(SI)
-	VMOVUPD      constants<>+0(SB), Y0
-	VADDPD       64(SP), Y0, Y0
-	VMOVUPD      constants<>+32(SB), Y1
-	VSUBPD       Y0, Y1, Y1
-	VMOVUPD      Y1, 224(SI)
 	VMOVUPD      constants<>+1280(SB), Y0
-	VMULPD       32(SP), Y0, Y0
+	VMULPD       64(SP), Y0, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 672(SI)
 	VMOVUPD      constants<>+1312(SB), Y0
-	VMULPD       32(SP), Y0, Y0
-	VMAXPD       (SP), Y0, Y0
-	VBROADCASTSD 576(BX), Y1
+	VMULPD       64(SP), Y0, Y0
+	VMAXPD       32(SP), Y0, Y0
+	VBROADCASTSD 616(BX), Y1
 	VMULPD       Y1, Y0, Y0
-	VBROADCASTSD 568(BX), Y1
+	VBROADCASTSD 608(BX), Y1
 	VMINPD       Y1, Y0, Y0
-	VMOVUPD      64(SP), Y1
+	VMOVUPD      (SP), Y1
 	VCMPPD       $0x11, constants<>+0(SB), Y1, Y2
-	VBROADCASTSD 584(BX), Y3
+	VBROADCASTSD 624(BX), Y3
 	VANDPD       Y3, Y2, Y2
 	VMAXPD       Y2, Y0, Y0
 	VMOVUPD      constants<>+32(SB), Y2
@@ -17416,7 +17393,7 @@ prefetched:
 	VBLENDVPD    Y2, Y0, Y1, Y2
 	VCVTPD2PSY   Y2, X0
 	VMOVUPS      X0, 688(SI)
-	MOVQ         744(BX), DI
+	MOVQ         784(BX), DI
 	VMOVUPD      32(DI)(R8*8), X0
 	VINSERTF128  $0x01, 32(DI)(R10*8), Y0, Y0
 	VMOVUPD      32(DI)(R9*8), X1
@@ -17431,29 +17408,28 @@ prefetched:
 	VUNPCKHPD    Y1, Y0, Y5
 	VSUBPD       Y4, Y2, Y2
 	VSUBPD       Y5, Y3, Y3
-	VMULPD       64(SI), Y2, Y2
-	VMULPD       96(SI), Y3, Y3
+	VMULPD       32(SI), Y2, Y2
+	VMULPD       64(SI), Y3, Y3
 	VADDPD       Y3, Y2, Y2
 	VMULPD       constants<>+160(SB), Y2, Y2
-	VMOVUPD      Y2, 256(SI)
+	VCVTPD2PSY   Y2, X0
+	VMOVUPS      X0, 704(SI)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x000002d0, SI
+	ADDQ         $0x000002e0, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
 	RET
 
-// func surfaceContactSolveAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// func surfaceContactFindImpactsAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX, MMX+
-TEXT ·surfaceContactSolveAssembly(SB), $768-40
+TEXT ·surfaceContactFindImpactsAssembly(SB), $0-40
 	MOVQ env+0(FP), BX
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0   5760(SI)
-	PREFETCHT0   5824(SI)
 	PREFETCHT0   5888(SI)
 	PREFETCHT0   5952(SI)
 	PREFETCHT0   6016(SI)
@@ -17464,12 +17440,143 @@ group:
 	PREFETCHT0   6336(SI)
 	PREFETCHT0   6400(SI)
 	PREFETCHT0   6464(SI)
+	PREFETCHT0   6528(SI)
+	PREFETCHT0   6592(SI)
+	PREFETCHT0   832(DX)
+	IMUL3L       $0x00000008, 16(DX), R12
+	IMUL3L       $0x00000008, 20(DX), R13
+	IMUL3L       $0x00000008, 24(DX), R14
+	IMUL3L       $0x00000008, 28(DX), AX
+	MOVQ         784(BX), DI
+	VMOVUPD      (DI)(R12*8), X0
+	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
+	VMOVUPD      (DI)(R13*8), X1
+	VINSERTF128  $0x01, (DI)(AX*8), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VUNPCKHPD    Y1, Y0, Y3
+	IMUL3L       $0x00000008, (DX), R8
+	IMUL3L       $0x00000008, 4(DX), R9
+	IMUL3L       $0x00000008, 8(DX), R10
+	IMUL3L       $0x00000008, 12(DX), R11
+	VMOVUPD      (DI)(R8*8), X0
+	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
+	VMOVUPD      (DI)(R9*8), X1
+	VINSERTF128  $0x01, (DI)(R11*8), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y4
+	VUNPCKHPD    Y1, Y0, Y5
+	VSUBPD       Y4, Y2, Y2
+	VSUBPD       Y5, Y3, Y3
+	VMULPD       32(SI), Y2, Y2
+	VMULPD       64(SI), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VCVTPS2PD    704(SI), Y0
+	VSUBPD       Y0, Y2, Y2
+	VMOVUPD      16(DI)(R8*8), X0
+	VINSERTF128  $0x01, 16(DI)(R10*8), Y0, Y0
+	VMOVUPD      16(DI)(R9*8), X1
+	VINSERTF128  $0x01, 16(DI)(R11*8), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y3
+	VMOVUPD      16(DI)(R12*8), X0
+	VINSERTF128  $0x01, 16(DI)(R14*8), Y0, Y0
+	VMOVUPD      16(DI)(R13*8), X1
+	VINSERTF128  $0x01, 16(DI)(AX*8), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y4
+	VMOVUPD      constants<>+1024(SB), Y0
+	VCVTPS2PD    672(SI), Y1
+	VMULPD       Y1, Y0, Y1
+	VCVTPS2PD    368(SI), Y0
+	VMULPD       Y0, Y4, Y0
+	VCVTPS2PD    352(SI), Y5
+	VMULPD       Y5, Y3, Y5
+	VSUBPD       Y5, Y0, Y0
+	VADDPD       Y0, Y2, Y0
+	VMOVUPD      constants<>+32(SB), Y5
+	VSUBPD       Y0, Y5, Y5
+	VBROADCASTSD 448(BX), Y0
+	VMULPD       Y0, Y5, Y0
+	VMULPD       constants<>+160(SB), Y0, Y0
+	VCVTPS2PD    464(SI), Y6
+	VSUBPD       Y0, Y6, Y6
+	VCVTPS2PD    688(SI), Y0
+	VCMPPD       $0x11, Y5, Y0, Y0
+	VCMPPD       $0x11, Y1, Y6, Y7
+	VANDPD       Y7, Y0, Y0
+	VCVTPS2PD    576(SI), Y7
+	VCVTPS2PD    560(SI), Y8
+	VADDPD       Y8, Y7, Y8
+	VMULPD       224(SI), Y5, Y5
+	VMULPD       constants<>+1344(SB), Y5, Y5
+	VCMPPD       $0x11, Y8, Y5, Y5
+	VANDNPD      Y0, Y5, Y5
+	VCMPPD       $0x11, constants<>+32(SB), Y6, Y6
+	VANDPD       constants<>+0(SB), Y6, Y6
+	VADDPD       constants<>+0(SB), Y6, Y6
+	VANDPD       Y6, Y5, Y5
+	VCVTPS2PD    336(SI), Y0
+	VMULPD       Y0, Y4, Y4
+	VCVTPS2PD    320(SI), Y0
+	VMULPD       Y0, Y3, Y3
+	VSUBPD       Y3, Y4, Y4
+	VADDPD       Y4, Y2, Y2
+	VMOVUPD      constants<>+32(SB), Y0
+	VSUBPD       Y2, Y0, Y0
+	VBROADCASTSD 448(BX), Y2
+	VMULPD       Y2, Y0, Y2
+	VMULPD       constants<>+160(SB), Y2, Y2
+	VCVTPS2PD    432(SI), Y3
+	VSUBPD       Y2, Y3, Y3
+	VCVTPS2PD    688(SI), Y2
+	VCMPPD       $0x11, Y0, Y2, Y2
+	VCMPPD       $0x11, Y1, Y3, Y1
+	VANDPD       Y1, Y2, Y2
+	VCVTPS2PD    576(SI), Y1
+	VCVTPS2PD    560(SI), Y4
+	VADDPD       Y4, Y1, Y4
+	VMULPD       224(SI), Y0, Y0
+	VMULPD       constants<>+1344(SB), Y0, Y0
+	VCMPPD       $0x11, Y4, Y0, Y0
+	VANDNPD      Y2, Y0, Y0
+	VMULPD       constants<>+768(SB), Y5, Y5
+	VCMPPD       $0x11, constants<>+32(SB), Y3, Y3
+	VANDPD       constants<>+0(SB), Y3, Y3
+	VADDPD       constants<>+0(SB), Y3, Y3
+	VANDPD       Y3, Y0, Y0
+	VADDPD       Y0, Y5, Y5
+	VMOVUPD      Y5, (SI)
+	ADDQ         $0x00000034, DX
+	ADDQ         $0x000002e0, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
+// func surfaceContactSolveAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX, MMX+
+TEXT ·surfaceContactSolveAssembly(SB), $288-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ data+16(FP), SI
+
+group:
+	PREFETCHT0   5888(SI)
+	PREFETCHT0   5952(SI)
+	PREFETCHT0   6016(SI)
+	PREFETCHT0   6080(SI)
+	PREFETCHT0   6144(SI)
+	PREFETCHT0   6208(SI)
+	PREFETCHT0   6272(SI)
+	PREFETCHT0   6336(SI)
+	PREFETCHT0   6400(SI)
+	PREFETCHT0   6464(SI)
+	PREFETCHT0   6528(SI)
+	PREFETCHT0   6592(SI)
 	PREFETCHT0   832(DX)
 	IMUL3L       $0x00000008, (DX), R12
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -17488,557 +17595,224 @@ group:
 	VUNPCKHPD    Y1, Y0, Y5
 	VSUBPD       Y2, Y4, Y0
 	VSUBPD       Y3, Y5, Y1
-	VMULPD       64(SI), Y0, Y6
-	VMULPD       96(SI), Y1, Y7
-	VADDPD       Y7, Y6, Y6
+	VMULPD       32(SI), Y0, Y0
 	VMULPD       64(SI), Y1, Y1
-	VMULPD       96(SI), Y0, Y0
-	VSUBPD       Y0, Y1, Y1
-	VMOVUPD      16(DI)(R12*8), X0
-	VINSERTF128  $0x01, 16(DI)(R14*8), Y0, Y0
-	VMOVUPD      16(DI)(R13*8), X7
-	VINSERTF128  $0x01, 16(DI)(AX*8), Y7, Y7
-	VUNPCKLPD    Y7, Y0, Y8
-	VUNPCKHPD    Y7, Y0, Y9
-	VMOVUPD      16(DI)(R8*8), X0
-	VINSERTF128  $0x01, 16(DI)(R10*8), Y0, Y0
-	VMOVUPD      16(DI)(R9*8), X7
-	VINSERTF128  $0x01, 16(DI)(R11*8), Y7, Y7
-	VUNPCKLPD    Y7, Y0, Y10
-	VUNPCKHPD    Y7, Y0, Y11
-	VADDPD       Y11, Y9, Y0
-	VMOVUPD      (SI), Y7
-	VCVTPS2PD    288(SI), Y12
-	VMULPD       Y12, Y7, Y7
-	VMOVUPD      32(SI), Y13
-	VCVTPS2PD    304(SI), Y14
+	VADDPD       Y1, Y0, Y0
+	VMOVUPD      16(DI)(R12*8), X1
+	VINSERTF128  $0x01, 16(DI)(R14*8), Y1, Y1
+	VMOVUPD      16(DI)(R13*8), X6
+	VINSERTF128  $0x01, 16(DI)(AX*8), Y6, Y6
+	VUNPCKLPD    Y6, Y1, Y7
+	VUNPCKHPD    Y6, Y1, Y8
+	VMOVUPD      16(DI)(R8*8), X1
+	VINSERTF128  $0x01, 16(DI)(R10*8), Y1, Y1
+	VMOVUPD      16(DI)(R9*8), X6
+	VINSERTF128  $0x01, 16(DI)(R11*8), Y6, Y6
+	VUNPCKLPD    Y6, Y1, Y9
+	VUNPCKHPD    Y6, Y1, Y10
+	VMOVUPD      160(SI), Y1
+	VCVTPS2PD    320(SI), Y6
+	VMULPD       Y6, Y1, Y1
+	VMOVUPD      192(SI), Y11
+	VCVTPS2PD    336(SI), Y12
+	VMULPD       Y12, Y11, Y11
+	VMOVUPD      160(SI), Y13
+	VCVTPS2PD    352(SI), Y14
 	VMULPD       Y14, Y13, Y13
-	VMOVUPD      (SI), Y15
-	VMOVUPD      Y5, 192(SP)
-	VCVTPS2PD    320(SI), Y5
+	VMOVUPD      192(SI), Y15
+	VMOVUPD      Y5, (SP)
+	VCVTPS2PD    368(SI), Y5
 	VMULPD       Y5, Y15, Y15
-	VMOVUPD      Y4, 224(SP)
-	VMOVUPD      32(SI), Y4
-	VMOVUPD      Y3, 256(SP)
-	VCVTPS2PD    336(SI), Y3
-	VMULPD       Y3, Y4, Y4
-	VMOVUPD      Y2, 288(SP)
-	VMOVUPD      (SI), Y2
-	VMOVUPD      Y11, 320(SP)
-	VCVTPS2PD    352(SI), Y11
-	VMULPD       Y11, Y2, Y2
-	VMOVUPD      Y9, 352(SP)
-	VMOVUPD      32(SI), Y9
-	VMOVUPD      Y2, 384(SP)
-	VCVTPS2PD    368(SI), Y2
-	VMULPD       Y2, Y9, Y9
-	VMOVUPD      Y9, 416(SP)
-	VMULPD       Y14, Y10, Y9
-	VMULPD       Y12, Y8, Y11
-	VSUBPD       Y11, Y9, Y9
-	VADDPD       Y9, Y6, Y9
-	VSUBPD       256(SI), Y9, Y9
-	VBROADCASTSD 424(BX), Y11
-	VMULPD       Y11, Y9, Y11
-	VMULPD       constants<>+160(SB), Y11, Y11
-	VCVTPS2PD    400(SI), Y2
-	VADDPD       Y2, Y11, Y2
-	VCMPPD       $0x11, constants<>+32(SB), Y2, Y2
-	VCVTPS2PD    688(SI), Y11
-	VADDPD       Y11, Y9, Y9
-	VCMPPD       $0x11, constants<>+32(SB), Y9, Y9
-	VANDPD       Y2, Y9, Y9
-	VMULPD       Y3, Y10, Y2
-	VMULPD       Y5, Y8, Y11
-	VSUBPD       Y11, Y2, Y2
-	VADDPD       Y2, Y6, Y2
-	VSUBPD       256(SI), Y2, Y2
-	VBROADCASTSD 424(BX), Y11
-	VMULPD       Y11, Y2, Y11
-	VMULPD       constants<>+160(SB), Y11, Y11
-	VMOVUPD      Y4, 448(SP)
-	VCVTPS2PD    432(SI), Y4
-	VADDPD       Y4, Y11, Y4
-	VCMPPD       $0x11, constants<>+32(SB), Y4, Y4
-	VCVTPS2PD    688(SI), Y11
-	VADDPD       Y11, Y2, Y2
-	VCMPPD       $0x11, constants<>+32(SB), Y2, Y2
-	VANDPD       Y4, Y2, Y2
-	VORPD        Y2, Y9, Y9
-	VMOVUPD      Y6, (SP)
-	VMOVUPD      Y1, 32(SP)
-	VMOVUPD      constants<>+32(SB), Y2
-	VMOVUPD      Y2, 64(SP)
+	VMOVUPD      Y4, 32(SP)
+	VMULPD       Y12, Y9, Y4
+	VMOVUPD      Y3, 64(SP)
+	VMULPD       Y6, Y7, Y3
+	VSUBPD       Y3, Y4, Y4
+	VADDPD       Y4, Y0, Y4
+	VCVTPS2PD    464(SI), Y3
 	VMOVUPD      Y2, 96(SP)
-	VMOVUPD      Y8, 128(SP)
-	VMOVUPD      Y10, 160(SP)
-	VMOVUPD      Y6, 480(SP)
-	VMOVUPD      Y1, 512(SP)
-	VMOVUPD      Y8, 544(SP)
-	VMOVUPD      Y10, 576(SP)
-	VMOVUPD      Y0, 608(SP)
-	VMOVUPD      Y7, 640(SP)
-	VMOVUPD      Y13, 672(SP)
-	VMOVUPD      Y15, 704(SP)
-	VMOVUPD      Y9, 736(SP)
-	VTESTPD      Y9, Y9
-	JZ           unless79
-	VMULPD       Y14, Y10, Y2
-	VMULPD       Y12, Y8, Y4
-	VSUBPD       Y4, Y2, Y2
-	VADDPD       Y2, Y6, Y2
-	VSUBPD       256(SI), Y2, Y2
-	VMULPD       Y3, Y10, Y4
-	VMULPD       Y5, Y8, Y11
-	VSUBPD       Y11, Y4, Y4
-	VADDPD       Y4, Y6, Y4
-	VSUBPD       256(SI), Y4, Y4
-	VMULPD       Y7, Y12, Y11
-	VADDPD       Y11, Y0, Y11
-	VMULPD       Y13, Y14, Y9
-	VADDPD       Y9, Y11, Y11
-	VMULPD       Y15, Y12, Y9
-	VADDPD       Y9, Y0, Y9
-	VMULPD       448(SP), Y14, Y1
-	VADDPD       Y1, Y9, Y9
-	VMULPD       Y15, Y5, Y1
-	VADDPD       Y1, Y0, Y1
-	VMULPD       448(SP), Y3, Y5
-	VADDPD       Y5, Y1, Y1
-	VMULPD       Y1, Y11, Y5
-	VMULPD       Y9, Y9, Y3
-	VSUBPD       Y3, Y5, Y5
-	VMULPD       Y1, Y11, Y3
-	VMULPD       constants<>+1376(SB), Y3, Y3
-	VCMPPD       $0x11, Y5, Y3, Y3
-	VMOVUPD      224(SI), Y12
-	VDIVPD       Y5, Y12, Y5
-	VANDPD       Y5, Y3, Y3
-	VMULPD       Y1, Y2, Y1
-	VMULPD       Y9, Y4, Y5
-	VSUBPD       Y5, Y1, Y1
-	VMULPD       Y3, Y1, Y1
-	VMULPD       Y11, Y4, Y11
-	VMULPD       Y9, Y2, Y9
-	VSUBPD       Y9, Y11, Y11
-	VMULPD       Y3, Y11, Y11
-	VBROADCASTSD 424(BX), Y3
-	VMULPD       Y3, Y2, Y3
-	VMULPD       constants<>+160(SB), Y3, Y3
-	VCVTPS2PD    400(SI), Y5
-	VADDPD       Y5, Y3, Y5
-	VCMPPD       $0x11, constants<>+32(SB), Y5, Y5
-	VCVTPS2PD    688(SI), Y3
-	VADDPD       Y3, Y2, Y2
-	VCMPPD       $0x11, constants<>+32(SB), Y2, Y2
-	VANDPD       Y5, Y2, Y2
-	VBROADCASTSD 424(BX), Y3
-	VMULPD       Y3, Y4, Y3
-	VMULPD       constants<>+160(SB), Y3, Y3
-	VCVTPS2PD    432(SI), Y5
-	VADDPD       Y5, Y3, Y5
-	VCMPPD       $0x11, constants<>+32(SB), Y5, Y5
-	VCVTPS2PD    688(SI), Y3
-	VADDPD       Y3, Y4, Y4
-	VCMPPD       $0x11, constants<>+32(SB), Y4, Y4
-	VANDPD       Y5, Y4, Y4
-	VANDPD       Y4, Y2, Y2
-	VMINPD       Y11, Y1, Y3
-	VMOVUPD      constants<>+32(SB), Y4
-	VCMPPD       $0x11, Y3, Y4, Y4
-	VANDPD       Y4, Y2, Y2
-	VANDPD       Y1, Y2, Y1
-	VMULPD       Y0, Y1, Y3
-	VADDPD       Y3, Y6, Y6
-	VMULPD       Y7, Y1, Y3
-	VMULPD       Y13, Y1, Y4
-	VSUBPD       Y3, Y8, Y3
-	VADDPD       Y4, Y10, Y4
-	VANDPD       Y11, Y2, Y2
-	VMULPD       Y0, Y2, Y5
-	VADDPD       Y5, Y6, Y6
-	VADDPD       Y2, Y1, Y1
-	VMULPD       Y15, Y2, Y5
-	VMULPD       448(SP), Y2, Y2
-	VSUBPD       Y5, Y3, Y3
-	VADDPD       Y2, Y4, Y4
-	VMULPD       Y14, Y4, Y2
-	VCVTPS2PD    288(SI), Y5
-	VMULPD       Y5, Y3, Y9
-	VSUBPD       Y9, Y2, Y2
-	VADDPD       Y2, Y6, Y2
-	VSUBPD       256(SI), Y2, Y2
-	VBROADCASTSD 424(BX), Y9
-	VMULPD       Y9, Y2, Y9
-	VMULPD       constants<>+160(SB), Y9, Y9
-	VCVTPS2PD    400(SI), Y11
-	VADDPD       Y11, Y9, Y11
-	VCMPPD       $0x11, constants<>+32(SB), Y11, Y11
-	VCVTPS2PD    688(SI), Y9
-	VADDPD       Y9, Y2, Y9
-	VCMPPD       $0x11, constants<>+32(SB), Y9, Y9
-	VANDPD       Y11, Y9, Y9
-	VMULPD       Y12, Y2, Y2
-	VMULPD       128(SI), Y2, Y2
-	VANDPD       Y2, Y9, Y9
-	VMULPD       Y0, Y9, Y2
-	VADDPD       Y2, Y6, Y6
-	VADDPD       Y9, Y1, Y1
-	VMULPD       Y7, Y9, Y2
-	VMULPD       Y13, Y9, Y9
-	VSUBPD       Y2, Y3, Y3
-	VADDPD       Y9, Y4, Y4
-	VCVTPS2PD    336(SI), Y2
-	VMULPD       Y2, Y4, Y9
-	VCVTPS2PD    320(SI), Y11
-	VMULPD       Y11, Y3, Y13
-	VSUBPD       Y13, Y9, Y9
-	VADDPD       Y9, Y6, Y9
-	VSUBPD       256(SI), Y9, Y9
-	VBROADCASTSD 424(BX), Y13
-	VMULPD       Y13, Y9, Y13
-	VMULPD       constants<>+160(SB), Y13, Y13
-	VCVTPS2PD    432(SI), Y7
-	VADDPD       Y7, Y13, Y7
-	VCMPPD       $0x11, constants<>+32(SB), Y7, Y7
-	VCVTPS2PD    688(SI), Y13
-	VADDPD       Y13, Y9, Y13
-	VCMPPD       $0x11, constants<>+32(SB), Y13, Y13
-	VANDPD       Y7, Y13, Y13
-	VMULPD       Y12, Y9, Y9
-	VMULPD       160(SI), Y9, Y9
-	VANDPD       Y9, Y13, Y13
-	VMULPD       Y0, Y13, Y7
-	VADDPD       Y7, Y6, Y6
-	VADDPD       Y13, Y1, Y1
-	VMULPD       Y15, Y13, Y7
-	VMULPD       448(SP), Y13, Y13
-	VSUBPD       Y7, Y3, Y3
-	VADDPD       Y13, Y4, Y4
-	VCVTPS2PD    496(SI), Y7
-	VMULPD       Y7, Y1, Y7
-	VCVTPS2PD    368(SI), Y9
-	VMULPD       Y9, Y4, Y9
-	VCVTPS2PD    352(SI), Y12
-	VMULPD       Y12, Y3, Y12
-	VSUBPD       Y12, Y9, Y9
-	VADDPD       512(SP), Y9, Y9
-	VCVTPS2PD    448(SI), Y12
-	VSUBPD       Y12, Y9, Y9
-	VMULPD       192(SI), Y9, Y9
-	VMOVUPD      constants<>+32(SB), Y12
-	VSUBPD       Y9, Y12, Y12
-	VMINPD       Y7, Y12, Y12
-	VMOVUPD      constants<>+32(SB), Y9
-	VSUBPD       Y7, Y9, Y9
-	VMAXPD       Y9, Y12, Y12
-	VMULPD       Y0, Y12, Y0
-	VADDPD       512(SP), Y0, Y0
-	VMULPD       384(SP), Y12, Y7
-	VMULPD       416(SP), Y12, Y9
-	VSUBPD       Y7, Y3, Y3
-	VADDPD       Y9, Y4, Y4
-	VCVTPS2PD    528(SI), Y7
-	VADDPD       Y7, Y1, Y9
-	VMOVUPD      736(SP), Y13
-	VBLENDVPD    Y13, Y9, Y7, Y9
-	VCVTPD2PSY   Y9, X7
-	VMOVUPS      X7, 528(SI)
-	VCVTPS2PD    544(SI), Y7
-	VADDPD       Y7, Y12, Y9
-	VBLENDVPD    Y13, Y9, Y7, Y9
-	VCVTPD2PSY   Y9, X7
-	VMOVUPS      X7, 544(SI)
-	VMULPD       64(SI), Y1, Y7
-	VMULPD       96(SI), Y12, Y9
-	VSUBPD       Y9, Y7, Y7
-	VMULPD       96(SI), Y1, Y9
-	VMULPD       64(SI), Y12, Y15
-	VADDPD       Y15, Y9, Y9
-	VMOVUPD      constants<>+32(SB), Y15
-	VSUBPD       352(SP), Y15, Y15
-	VSUBPD       Y8, Y3, Y8
-	MOVQ         744(BX), DI
-	VMOVUPD      (DI)(R12*8), X11
-	VINSERTF128  $0x01, (DI)(R14*8), Y11, Y11
-	VMOVUPD      (DI)(R13*8), X2
-	VINSERTF128  $0x01, (DI)(AX*8), Y2, Y2
-	VUNPCKLPD    Y2, Y11, Y5
-	VUNPCKHPD    Y2, Y11, Y14
-	VMULPD       Y15, Y7, Y2
-	VMULPD       Y15, Y9, Y15
-	VADDPD       Y2, Y5, Y2
-	VBLENDVPD    Y13, Y2, Y5, Y2
-	VADDPD       Y15, Y14, Y15
-	VBLENDVPD    Y13, Y15, Y14, Y15
-	VUNPCKLPD    Y15, Y2, Y5
-	VMOVUPD      X5, (DI)(R12*8)
-	VEXTRACTF128 $0x01, Y5, (DI)(R14*8)
-	VUNPCKHPD    Y15, Y2, Y5
-	VMOVUPD      X5, (DI)(R13*8)
-	VEXTRACTF128 $0x01, Y5, (DI)(AX*8)
-	VMOVUPD      16(DI)(R12*8), X2
-	VINSERTF128  $0x01, 16(DI)(R14*8), Y2, Y2
-	VMOVUPD      16(DI)(R13*8), X5
-	VINSERTF128  $0x01, 16(DI)(AX*8), Y5, Y5
-	VUNPCKLPD    Y5, Y2, Y11
-	VUNPCKHPD    Y5, Y2, Y14
-	VADDPD       Y8, Y11, Y8
-	VBLENDVPD    Y13, Y8, Y11, Y8
-	VUNPCKLPD    Y14, Y8, Y2
-	VMOVUPD      X2, 16(DI)(R12*8)
-	VEXTRACTF128 $0x01, Y2, 16(DI)(R14*8)
-	VUNPCKHPD    Y14, Y8, Y2
-	VMOVUPD      X2, 16(DI)(R13*8)
-	VEXTRACTF128 $0x01, Y2, 16(DI)(AX*8)
-	VSUBPD       Y10, Y4, Y10
-	VMOVUPD      (DI)(R8*8), X2
-	VINSERTF128  $0x01, (DI)(R10*8), Y2, Y2
-	VMOVUPD      (DI)(R9*8), X5
-	VINSERTF128  $0x01, (DI)(R11*8), Y5, Y5
-	VUNPCKLPD    Y5, Y2, Y8
-	VUNPCKHPD    Y5, Y2, Y11
-	VMULPD       320(SP), Y7, Y7
-	VMULPD       320(SP), Y9, Y9
-	VADDPD       Y7, Y8, Y7
-	VBLENDVPD    Y13, Y7, Y8, Y7
-	VADDPD       Y9, Y11, Y9
-	VBLENDVPD    Y13, Y9, Y11, Y9
-	VUNPCKLPD    Y9, Y7, Y2
-	VMOVUPD      X2, (DI)(R8*8)
-	VEXTRACTF128 $0x01, Y2, (DI)(R10*8)
-	VUNPCKHPD    Y9, Y7, Y2
-	VMOVUPD      X2, (DI)(R9*8)
-	VEXTRACTF128 $0x01, Y2, (DI)(R11*8)
-	VMOVUPD      16(DI)(R8*8), X2
-	VINSERTF128  $0x01, 16(DI)(R10*8), Y2, Y2
-	VMOVUPD      16(DI)(R9*8), X5
-	VINSERTF128  $0x01, 16(DI)(R11*8), Y5, Y5
-	VUNPCKLPD    Y5, Y2, Y7
-	VUNPCKHPD    Y5, Y2, Y8
-	VADDPD       Y10, Y7, Y10
-	VBLENDVPD    Y13, Y10, Y7, Y10
-	VUNPCKLPD    Y8, Y10, Y2
-	VMOVUPD      X2, 16(DI)(R8*8)
-	VEXTRACTF128 $0x01, Y2, 16(DI)(R10*8)
-	VUNPCKHPD    Y8, Y10, Y2
-	VMOVUPD      X2, 16(DI)(R9*8)
-	VEXTRACTF128 $0x01, Y2, 16(DI)(R11*8)
-	VMOVUPD      (SP), Y2
-	VBLENDVPD    Y13, Y6, Y2, Y6
-	VMOVUPD      Y6, (SP)
-	VMOVUPD      32(SP), Y2
-	VBLENDVPD    Y13, Y0, Y2, Y0
-	VMOVUPD      Y0, 32(SP)
-	VMOVUPD      64(SP), Y0
-	VBLENDVPD    Y13, Y1, Y0, Y1
-	VMOVUPD      Y1, 64(SP)
-	VMOVUPD      96(SP), Y0
-	VBLENDVPD    Y13, Y12, Y0, Y12
-	VMOVUPD      Y12, 96(SP)
-	VMOVUPD      128(SP), Y0
-	VBLENDVPD    Y13, Y3, Y0, Y3
-	VMOVUPD      Y3, 128(SP)
-	VMOVUPD      160(SP), Y0
-	VBLENDVPD    Y13, Y4, Y0, Y13
-	VMOVUPD      Y13, 160(SP)
-
-unless79:
-	VCVTPS2PD    304(SI), Y0
-	VMULPD       160(SP), Y0, Y1
-	VCVTPS2PD    288(SI), Y2
-	VMULPD       128(SP), Y2, Y3
-	VSUBPD       Y3, Y1, Y1
-	VADDPD       (SP), Y1, Y1
-	VCVTPS2PD    432(SI), Y3
-	VCVTPS2PD    400(SI), Y4
-	VCMPPD       $0x11, Y4, Y3, Y3
-	VCVTPS2PD    336(SI), Y5
-	VMULPD       160(SP), Y5, Y6
-	VCVTPS2PD    320(SI), Y7
-	VMULPD       128(SP), Y7, Y8
-	VSUBPD       Y8, Y6, Y6
-	VADDPD       (SP), Y6, Y6
-	VBLENDVPD    Y3, Y6, Y1, Y3
-	VCVTPS2PD    432(SI), Y1
-	VMINPD       Y1, Y4, Y4
-	VCVTPS2PD    576(SI), Y1
-	VCVTPS2PD    560(SI), Y6
-	VADDPD       Y6, Y1, Y6
-	VSUBPD       256(SI), Y3, Y3
-	VMOVUPD      constants<>+32(SB), Y1
-	VSUBPD       Y3, Y1, Y1
-	VMAXPD       Y1, Y3, Y3
-	VBROADCASTSD 424(BX), Y1
-	VMULPD       Y1, Y3, Y1
-	VMULPD       constants<>+800(SB), Y1, Y1
-	VADDPD       Y1, Y4, Y4
-	VCVTPS2PD    672(SI), Y1
-	VCMPPD       $0x11, Y4, Y1, Y1
-	VMULPD       128(SI), Y3, Y4
-	VMULPD       constants<>+1344(SB), Y4, Y4
-	VCMPPD       $0x11, Y6, Y4, Y4
-	VCVTPS2PD    688(SI), Y6
-	VCMPPD       $0x11, Y6, Y3, Y3
-	VANDNPD      Y1, Y3, Y3
-	VANDNPD      Y3, Y4, Y4
-	VMOVUPD      constants<>+0(SB), Y1
-	VBLENDVPD    Y4, constants<>+32(SB), Y1, Y4
-	VCVTPD2PSY   Y4, X1
-	VMOVUPS      X1, 704(SI)
-	VMOVUPD      352(SP), Y1
-	VMINPD       320(SP), Y1, Y3
-	VMOVUPD      constants<>+32(SB), Y4
-	VCMPPD       $0x11, Y3, Y4, Y4
-	VBROADCASTSD 488(BX), Y3
-	VBROADCASTSD 464(BX), Y6
-	VBLENDVPD    Y4, Y6, Y3, Y4
-	VMINPD       320(SP), Y1, Y3
-	VMOVUPD      constants<>+32(SB), Y6
-	VCMPPD       $0x11, Y3, Y6, Y6
-	VBROADCASTSD 496(BX), Y3
-	VBROADCASTSD 472(BX), Y8
-	VBLENDVPD    Y6, Y8, Y3, Y6
-	VMINPD       320(SP), Y1, Y3
-	VMOVUPD      constants<>+32(SB), Y8
-	VCMPPD       $0x11, Y3, Y8, Y8
-	VBROADCASTSD 504(BX), Y3
-	VBROADCASTSD 480(BX), Y9
-	VBLENDVPD    Y8, Y9, Y3, Y8
-	VMOVUPD      constants<>+32(SB), Y3
-	VCVTPS2PD    400(SI), Y9
-	VCMPPD       $0x11, Y9, Y3, Y3
-	VBROADCASTSD 432(BX), Y10
-	VMULPD       Y10, Y9, Y10
-	VMULPD       Y4, Y9, Y9
-	VCVTPS2PD    512(SI), Y11
-	VMAXPD       Y11, Y9, Y9
-	VBLENDVPD    Y3, Y10, Y9, Y10
-	VCVTPS2PD    560(SI), Y9
-	VMULPD       Y9, Y8, Y11
-	VSUBPD       Y11, Y9, Y11
-	VBLENDVPD    Y3, Y9, Y11, Y9
-	VMULPD       128(SI), Y10, Y10
-	VSUBPD       Y10, Y9, Y9
-	VMULPD       160(SP), Y0, Y0
-	VMULPD       128(SP), Y2, Y2
-	VSUBPD       Y2, Y0, Y0
-	VADDPD       (SP), Y0, Y0
-	VMULPD       128(SI), Y6, Y2
-	VBLENDVPD    Y3, 128(SI), Y2, Y3
-	VMULPD       Y3, Y0, Y0
-	VSUBPD       Y0, Y9, Y9
-	VMOVUPD      constants<>+32(SB), Y0
 	VCVTPS2PD    432(SI), Y2
-	VCMPPD       $0x11, Y2, Y0, Y0
-	VBROADCASTSD 432(BX), Y3
-	VMULPD       Y3, Y2, Y3
-	VMULPD       Y4, Y2, Y2
-	VCVTPS2PD    512(SI), Y4
-	VMAXPD       Y4, Y2, Y2
-	VBLENDVPD    Y0, Y3, Y2, Y3
-	VCVTPS2PD    576(SI), Y2
-	VMULPD       Y2, Y8, Y8
-	VSUBPD       Y8, Y2, Y8
-	VBLENDVPD    Y0, Y2, Y8, Y2
-	VMULPD       160(SI), Y3, Y3
-	VSUBPD       Y3, Y2, Y2
-	VMULPD       160(SP), Y5, Y5
-	VMULPD       128(SP), Y7, Y7
-	VSUBPD       Y7, Y5, Y5
-	VADDPD       (SP), Y5, Y5
-	VMULPD       160(SI), Y6, Y3
-	VBLENDVPD    Y0, 160(SI), Y3, Y0
-	VMULPD       Y0, Y5, Y5
-	VSUBPD       Y5, Y2, Y2
+	VCMPPD       $0x11, Y2, Y3, Y3
+	VMOVUPD      Y15, 128(SP)
+	VMULPD       Y5, Y9, Y15
+	VMOVUPD      Y13, 160(SP)
+	VMULPD       Y14, Y7, Y13
+	VSUBPD       Y13, Y15, Y15
+	VADDPD       Y15, Y0, Y15
+	VBLENDVPD    Y3, Y15, Y4, Y3
+	VCVTPS2PD    464(SI), Y4
+	VMINPD       Y4, Y2, Y2
+	VCVTPS2PD    704(SI), Y4
+	VSUBPD       Y4, Y3, Y3
+	VMOVUPD      constants<>+32(SB), Y4
+	VSUBPD       Y3, Y4, Y4
+	VMAXPD       Y4, Y3, Y3
+	VBROADCASTSD 448(BX), Y4
+	VMULPD       Y4, Y3, Y4
+	VMULPD       constants<>+800(SB), Y4, Y4
+	VADDPD       Y4, Y2, Y2
+	VCVTPS2PD    672(SI), Y4
+	VCMPPD       $0x11, Y2, Y4, Y4
+	VCVTPS2PD    688(SI), Y2
+	VCMPPD       $0x11, Y2, Y3, Y2
+	VANDNPD      Y4, Y2, Y2
+	VCVTPS2PD    576(SI), Y4
+	VCVTPS2PD    560(SI), Y13
+	VADDPD       Y13, Y4, Y13
+	VMULPD       224(SI), Y3, Y3
+	VMULPD       constants<>+1344(SB), Y3, Y3
+	VCMPPD       $0x11, Y13, Y3, Y3
+	VANDNPD      Y2, Y3, Y3
+	VMOVUPD      constants<>+0(SB), Y2
+	VBLENDVPD    Y3, constants<>+32(SB), Y2, Y3
+	VCVTPD2PSY   Y3, X2
+	VMOVUPS      X2, 720(SI)
+	VMINPD       Y10, Y8, Y2
+	VMOVUPD      constants<>+32(SB), Y4
+	VCMPPD       $0x11, Y2, Y4, Y4
+	VBROADCASTSD 520(BX), Y2
+	VBROADCASTSD 496(BX), Y13
+	VBLENDVPD    Y4, Y13, Y2, Y4
+	VMINPD       Y10, Y8, Y2
+	VMOVUPD      constants<>+32(SB), Y13
+	VCMPPD       $0x11, Y2, Y13, Y13
+	VBROADCASTSD 528(BX), Y2
+	VBROADCASTSD 504(BX), Y15
+	VBLENDVPD    Y13, Y15, Y2, Y13
+	VMINPD       Y10, Y8, Y2
+	VMOVUPD      constants<>+32(SB), Y15
+	VCMPPD       $0x11, Y2, Y15, Y15
+	VBROADCASTSD 536(BX), Y2
+	VMOVUPD      Y10, 192(SP)
+	VBROADCASTSD 512(BX), Y10
+	VBLENDVPD    Y15, Y10, Y2, Y15
+	VMOVUPD      constants<>+32(SB), Y2
+	VCVTPS2PD    432(SI), Y10
+	VCMPPD       $0x11, Y10, Y2, Y2
+	VMOVUPD      Y8, 224(SP)
+	VBROADCASTSD 456(BX), Y8
+	VMULPD       Y8, Y10, Y8
+	VMULPD       Y4, Y10, Y10
+	VMOVUPD      Y11, 256(SP)
+	VCVTPS2PD    544(SI), Y11
+	VMAXPD       Y11, Y10, Y10
+	VBLENDVPD    Y2, Y8, Y10, Y8
+	VCVTPS2PD    560(SI), Y10
+	VMULPD       Y10, Y15, Y11
+	VSUBPD       Y11, Y10, Y11
+	VBLENDVPD    Y2, Y10, Y11, Y10
+	VMULPD       224(SI), Y8, Y8
+	VSUBPD       Y8, Y10, Y10
+	VMULPD       Y12, Y9, Y12
+	VMULPD       Y6, Y7, Y6
+	VSUBPD       Y6, Y12, Y12
+	VADDPD       Y12, Y0, Y12
+	VMULPD       224(SI), Y13, Y6
+	VBLENDVPD    Y2, 224(SI), Y6, Y2
+	VMULPD       Y2, Y12, Y12
+	VSUBPD       Y12, Y10, Y10
+	VMOVUPD      constants<>+32(SB), Y2
+	VCVTPS2PD    464(SI), Y6
+	VCMPPD       $0x11, Y6, Y2, Y2
+	VBROADCASTSD 456(BX), Y8
+	VMULPD       Y8, Y6, Y8
+	VMULPD       Y4, Y6, Y6
+	VCVTPS2PD    544(SI), Y4
+	VMAXPD       Y4, Y6, Y6
+	VBLENDVPD    Y2, Y8, Y6, Y8
+	VCVTPS2PD    576(SI), Y4
+	VMULPD       Y4, Y15, Y15
+	VSUBPD       Y15, Y4, Y15
+	VBLENDVPD    Y2, Y4, Y15, Y4
+	VMULPD       256(SI), Y8, Y8
+	VSUBPD       Y8, Y4, Y4
+	VMULPD       Y5, Y9, Y5
+	VMULPD       Y14, Y7, Y14
+	VSUBPD       Y14, Y5, Y5
+	VADDPD       Y5, Y0, Y0
+	VMULPD       256(SI), Y13, Y5
+	VBLENDVPD    Y2, 256(SI), Y5, Y2
+	VMULPD       Y2, Y0, Y0
+	VSUBPD       Y0, Y4, Y4
 	VCVTPS2PD    624(SI), Y0
-	VMULPD       Y0, Y6, Y0
-	VCVTPS2PD    640(SI), Y3
-	VMULPD       Y3, Y6, Y3
-	VCVTPS2PD    560(SI), Y4
-	VSUBPD       Y4, Y9, Y5
-	VCVTPS2PD    576(SI), Y6
-	VSUBPD       Y6, Y2, Y7
-	VMULPD       Y7, Y0, Y7
-	VSUBPD       Y7, Y5, Y5
-	VCVTPS2PD    656(SI), Y7
-	VMULPD       Y7, Y5, Y5
-	VMOVUPD      constants<>+32(SB), Y7
-	VSUBPD       Y4, Y7, Y7
-	VMAXPD       Y7, Y5, Y5
-	VMULPD       Y5, Y3, Y3
-	VSUBPD       Y3, Y2, Y2
-	VMAXPD       constants<>+32(SB), Y2, Y2
-	VSUBPD       Y6, Y2, Y3
-	VMULPD       Y3, Y0, Y0
-	VSUBPD       Y0, Y9, Y9
-	VMAXPD       constants<>+32(SB), Y9, Y9
-	VCVTPS2PD    704(SI), Y0
-	VMULPD       Y0, Y9, Y9
-	VMULPD       Y0, Y2, Y2
-	VSUBPD       Y4, Y9, Y4
-	VADDPD       64(SP), Y4, Y0
-	VMULPD       640(SP), Y4, Y3
-	VMULPD       672(SP), Y4, Y4
-	VMOVUPD      128(SP), Y5
-	VSUBPD       Y3, Y5, Y5
-	VADDPD       160(SP), Y4, Y4
-	VCVTPD2PSY   Y9, X3
-	VMOVUPS      X3, 560(SI)
-	VSUBPD       Y6, Y2, Y6
-	VADDPD       Y6, Y0, Y0
-	VMULPD       704(SP), Y6, Y3
-	VMULPD       448(SP), Y6, Y6
-	VSUBPD       Y3, Y5, Y5
-	VADDPD       Y6, Y4, Y4
-	VCVTPD2PSY   Y2, X3
-	VMOVUPS      X3, 576(SI)
-	VMULPD       64(SI), Y0, Y2
-	VMOVUPD      96(SI), Y3
-	VMULPD       96(SP), Y3, Y6
-	VSUBPD       Y6, Y2, Y2
-	VMULPD       Y3, Y0, Y0
-	VMOVUPD      64(SI), Y3
-	VMULPD       96(SP), Y3, Y3
-	VADDPD       Y3, Y0, Y0
-	VMULPD       Y1, Y2, Y3
-	VMULPD       Y1, Y0, Y6
-	VMOVUPD      288(SP), Y7
-	VSUBPD       Y3, Y7, Y7
-	VMOVUPD      256(SP), Y3
-	VSUBPD       Y6, Y3, Y3
-	MOVQ         720(BX), DI
-	VUNPCKLPD    Y3, Y7, Y6
-	VMOVUPD      X6, (DI)(R12*8)
-	VEXTRACTF128 $0x01, Y6, (DI)(R14*8)
-	VUNPCKHPD    Y3, Y7, Y6
-	VMOVUPD      X6, (DI)(R13*8)
-	VEXTRACTF128 $0x01, Y6, (DI)(AX*8)
-	VMULPD       320(SP), Y2, Y2
-	VMULPD       320(SP), Y0, Y0
-	VADDPD       224(SP), Y2, Y2
-	VADDPD       192(SP), Y0, Y0
-	VUNPCKLPD    Y0, Y2, Y3
-	VMOVUPD      X3, (DI)(R8*8)
-	VEXTRACTF128 $0x01, Y3, (DI)(R10*8)
-	VUNPCKHPD    Y0, Y2, Y3
-	VMOVUPD      X3, (DI)(R9*8)
-	VEXTRACTF128 $0x01, Y3, (DI)(R11*8)
-	VUNPCKLPD    Y1, Y5, Y0
-	VMOVUPD      X0, 16(DI)(R12*8)
-	VEXTRACTF128 $0x01, Y0, 16(DI)(R14*8)
-	VUNPCKHPD    Y1, Y5, Y0
-	VMOVUPD      X0, 16(DI)(R13*8)
-	VEXTRACTF128 $0x01, Y0, 16(DI)(AX*8)
-	VMOVUPD      320(SP), Y0
-	VUNPCKLPD    Y0, Y4, Y1
+	VMULPD       Y0, Y13, Y0
+	VCVTPS2PD    640(SI), Y2
+	VMULPD       Y2, Y13, Y2
+	VCVTPS2PD    560(SI), Y5
+	VSUBPD       Y5, Y10, Y6
+	VCVTPS2PD    576(SI), Y8
+	VSUBPD       Y8, Y4, Y11
+	VMULPD       Y11, Y0, Y11
+	VSUBPD       Y11, Y6, Y6
+	VCVTPS2PD    656(SI), Y11
+	VMULPD       Y11, Y6, Y6
+	VMOVUPD      constants<>+32(SB), Y11
+	VSUBPD       Y5, Y11, Y11
+	VMAXPD       Y11, Y6, Y6
+	VMULPD       Y6, Y2, Y2
+	VSUBPD       Y2, Y4, Y4
+	VMAXPD       constants<>+32(SB), Y4, Y4
+	VSUBPD       Y8, Y4, Y2
+	VMULPD       Y2, Y0, Y0
+	VSUBPD       Y0, Y10, Y10
+	VMAXPD       constants<>+32(SB), Y10, Y10
+	VMULPD       Y3, Y10, Y10
+	VMULPD       Y3, Y4, Y4
+	VSUBPD       Y5, Y10, Y5
+	VMULPD       Y1, Y5, Y1
+	VMULPD       256(SP), Y5, Y0
+	VSUBPD       Y1, Y7, Y7
+	VADDPD       Y0, Y9, Y9
+	VCVTPD2PSY   Y10, X0
+	VMOVUPS      X0, 560(SI)
+	VSUBPD       Y8, Y4, Y8
+	VADDPD       Y8, Y5, Y5
+	VMULPD       160(SP), Y8, Y0
+	VMULPD       128(SP), Y8, Y8
+	VSUBPD       Y0, Y7, Y7
+	VADDPD       Y8, Y9, Y9
+	VCVTPD2PSY   Y4, X0
+	VMOVUPS      X0, 576(SI)
+	VMULPD       32(SI), Y5, Y0
+	VMULPD       64(SI), Y5, Y5
+	VMULPD       224(SP), Y0, Y1
+	VMULPD       224(SP), Y5, Y2
+	VMOVUPD      96(SP), Y3
+	VSUBPD       Y1, Y3, Y3
+	VMOVUPD      64(SP), Y1
+	VSUBPD       Y2, Y1, Y1
+	VUNPCKLPD    Y1, Y3, Y2
+	VMOVUPD      X2, (DI)(R12*8)
+	VEXTRACTF128 $0x01, Y2, (DI)(R14*8)
+	VUNPCKHPD    Y1, Y3, Y2
+	VMOVUPD      X2, (DI)(R13*8)
+	VEXTRACTF128 $0x01, Y2, (DI)(AX*8)
+	VMULPD       192(SP), Y0, Y0
+	VMULPD       192(SP), Y5, Y5
+	VADDPD       32(SP), Y0, Y0
+	VADDPD       (SP), Y5, Y5
+	VUNPCKLPD    Y5, Y0, Y1
+	VMOVUPD      X1, (DI)(R8*8)
+	VEXTRACTF128 $0x01, Y1, (DI)(R10*8)
+	VUNPCKHPD    Y5, Y0, Y1
+	VMOVUPD      X1, (DI)(R9*8)
+	VEXTRACTF128 $0x01, Y1, (DI)(R11*8)
+	VMOVUPD      224(SP), Y0
+	VUNPCKLPD    Y0, Y7, Y1
+	VMOVUPD      X1, 16(DI)(R12*8)
+	VEXTRACTF128 $0x01, Y1, 16(DI)(R14*8)
+	VUNPCKHPD    Y0, Y7, Y1
+	VMOVUPD      X1, 16(DI)(R13*8)
+	VEXTRACTF128 $0x01, Y1, 16(DI)(AX*8)
+	VMOVUPD      192(SP), Y0
+	VUNPCKLPD    Y0, Y9, Y1
 	VMOVUPD      X1, 16(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y1, 16(DI)(R10*8)
-	VUNPCKHPD    Y0, Y4, Y1
+	VUNPCKHPD    Y0, Y9, Y1
 	VMOVUPD      X1, 16(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y1, 16(DI)(R11*8)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x000002d0, SI
+	ADDQ         $0x000002e0, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -18053,8 +17827,6 @@ TEXT ·surfaceContactRelaxAssembly(SB), $352-40
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0   5760(SI)
-	PREFETCHT0   5824(SI)
 	PREFETCHT0   5888(SI)
 	PREFETCHT0   5952(SI)
 	PREFETCHT0   6016(SI)
@@ -18065,12 +17837,14 @@ group:
 	PREFETCHT0   6336(SI)
 	PREFETCHT0   6400(SI)
 	PREFETCHT0   6464(SI)
+	PREFETCHT0   6528(SI)
+	PREFETCHT0   6592(SI)
 	PREFETCHT0   832(DX)
 	IMUL3L       $0x00000008, (DX), R12
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         720(BX), DI
+	MOVQ         760(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -18089,11 +17863,11 @@ group:
 	VUNPCKHPD    Y1, Y0, Y5
 	VSUBPD       Y2, Y4, Y0
 	VSUBPD       Y3, Y5, Y1
-	VMULPD       64(SI), Y0, Y6
-	VMULPD       96(SI), Y1, Y7
+	VMULPD       32(SI), Y0, Y6
+	VMULPD       64(SI), Y1, Y7
 	VADDPD       Y7, Y6, Y6
-	VMULPD       64(SI), Y1, Y1
-	VMULPD       96(SI), Y0, Y0
+	VMULPD       32(SI), Y1, Y1
+	VMULPD       64(SI), Y0, Y0
 	VSUBPD       Y0, Y1, Y1
 	VMOVUPD      16(DI)(R12*8), X0
 	VINSERTF128  $0x01, 16(DI)(R14*8), Y0, Y0
@@ -18107,29 +17881,29 @@ group:
 	VINSERTF128  $0x01, 16(DI)(R11*8), Y7, Y7
 	VUNPCKLPD    Y7, Y0, Y10
 	VUNPCKHPD    Y7, Y0, Y11
-	VMOVUPD      (SI), Y0
-	VCVTPS2PD    288(SI), Y7
+	VMOVUPD      160(SI), Y0
+	VCVTPS2PD    320(SI), Y7
 	VMULPD       Y7, Y0, Y0
-	VMOVUPD      32(SI), Y12
-	VCVTPS2PD    304(SI), Y13
+	VMOVUPD      192(SI), Y12
+	VCVTPS2PD    336(SI), Y13
 	VMULPD       Y13, Y12, Y12
-	VMOVUPD      (SI), Y14
-	VCVTPS2PD    320(SI), Y15
+	VMOVUPD      160(SI), Y14
+	VCVTPS2PD    352(SI), Y15
 	VMULPD       Y15, Y14, Y14
 	VMOVUPD      Y5, (SP)
-	VMOVUPD      32(SI), Y5
+	VMOVUPD      192(SI), Y5
 	VMOVUPD      Y4, 32(SP)
-	VCVTPS2PD    336(SI), Y4
+	VCVTPS2PD    368(SI), Y4
 	VMULPD       Y4, Y5, Y5
 	VMOVUPD      Y11, 64(SP)
-	VMOVUPD      (SI), Y11
+	VMOVUPD      160(SI), Y11
 	VMOVUPD      Y3, 96(SP)
-	VCVTPS2PD    352(SI), Y3
+	VCVTPS2PD    384(SI), Y3
 	VMULPD       Y3, Y11, Y11
 	VMOVUPD      Y2, 128(SP)
-	VMOVUPD      32(SI), Y2
+	VMOVUPD      192(SI), Y2
 	VMOVUPD      Y9, 160(SP)
-	VCVTPS2PD    368(SI), Y9
+	VCVTPS2PD    400(SI), Y9
 	VMULPD       Y9, Y2, Y2
 	VMOVUPD      Y2, 192(SP)
 	VMOVUPD      Y11, 224(SP)
@@ -18149,8 +17923,8 @@ group:
 	VUNPCKHPD    Y11, Y2, Y5
 	VSUBPD       Y9, Y1, Y1
 	VSUBPD       Y5, Y3, Y3
-	VMULPD       64(SI), Y1, Y1
-	VMULPD       96(SI), Y3, Y3
+	VMULPD       32(SI), Y1, Y1
+	VMULPD       64(SI), Y3, Y3
 	VADDPD       Y3, Y1, Y1
 	VMOVUPD      48(DI)(R12*8), X2
 	VINSERTF128  $0x01, 48(DI)(R14*8), Y2, Y2
@@ -18162,28 +17936,28 @@ group:
 	VMOVUPD      48(DI)(R9*8), X3
 	VINSERTF128  $0x01, 48(DI)(R11*8), Y3, Y3
 	VUNPCKLPD    Y3, Y2, Y9
-	VCVTPS2PD    384(SI), Y2
+	VCVTPS2PD    416(SI), Y2
 	VADDPD       Y2, Y1, Y2
 	VMULPD       Y13, Y9, Y3
 	VMULPD       Y7, Y5, Y11
 	VSUBPD       Y11, Y3, Y3
 	VADDPD       Y3, Y2, Y2
 	VCVTPD2PSY   Y2, X3
-	VMOVUPS      X3, 400(SI)
-	VCVTPS2PD    416(SI), Y3
+	VMOVUPS      X3, 432(SI)
+	VCVTPS2PD    448(SI), Y3
 	VADDPD       Y3, Y1, Y3
 	VMULPD       Y4, Y9, Y9
 	VMULPD       Y15, Y5, Y5
 	VSUBPD       Y5, Y9, Y9
 	VADDPD       Y9, Y3, Y3
 	VCVTPD2PSY   Y3, X1
-	VMOVUPS      X1, 432(SI)
+	VMOVUPS      X1, 464(SI)
 	VMULPD       Y13, Y10, Y1
 	VMULPD       Y7, Y8, Y5
 	VSUBPD       Y5, Y1, Y1
 	VADDPD       Y1, Y6, Y1
-	VCVTPS2PD    432(SI), Y5
-	VCVTPS2PD    400(SI), Y9
+	VCVTPS2PD    464(SI), Y5
+	VCVTPS2PD    432(SI), Y9
 	VCMPPD       $0x11, Y9, Y5, Y5
 	VMULPD       Y4, Y10, Y11
 	VMOVUPD      Y14, 320(SP)
@@ -18191,74 +17965,75 @@ group:
 	VSUBPD       Y14, Y11, Y11
 	VADDPD       Y11, Y6, Y11
 	VBLENDVPD    Y5, Y11, Y1, Y5
-	VCVTPS2PD    432(SI), Y1
+	VCVTPS2PD    464(SI), Y1
 	VMINPD       Y1, Y9, Y9
-	VCVTPS2PD    576(SI), Y1
-	VCVTPS2PD    560(SI), Y11
-	VADDPD       Y11, Y1, Y11
-	VSUBPD       256(SI), Y5, Y5
+	VCVTPS2PD    704(SI), Y1
+	VSUBPD       Y1, Y5, Y5
 	VMOVUPD      constants<>+32(SB), Y1
 	VSUBPD       Y5, Y1, Y1
 	VMAXPD       Y1, Y5, Y5
-	VBROADCASTSD 424(BX), Y1
+	VBROADCASTSD 448(BX), Y1
 	VMULPD       Y1, Y5, Y1
 	VMULPD       constants<>+800(SB), Y1, Y1
 	VADDPD       Y1, Y9, Y9
 	VCVTPS2PD    672(SI), Y1
 	VCMPPD       $0x11, Y9, Y1, Y1
-	VMULPD       128(SI), Y5, Y9
-	VMULPD       constants<>+1344(SB), Y9, Y9
-	VCMPPD       $0x11, Y11, Y9, Y9
-	VCVTPS2PD    688(SI), Y11
+	VCVTPS2PD    688(SI), Y9
+	VCMPPD       $0x11, Y9, Y5, Y9
+	VANDNPD      Y1, Y9, Y9
+	VCVTPS2PD    576(SI), Y1
+	VCVTPS2PD    560(SI), Y11
+	VADDPD       Y11, Y1, Y11
+	VMULPD       224(SI), Y5, Y5
+	VMULPD       constants<>+1344(SB), Y5, Y5
 	VCMPPD       $0x11, Y11, Y5, Y5
-	VANDNPD      Y1, Y5, Y5
-	VANDNPD      Y5, Y9, Y9
-	VCVTPS2PD    704(SI), Y1
-	VBLENDVPD    Y9, constants<>+32(SB), Y1, Y9
+	VANDNPD      Y9, Y5, Y5
+	VCVTPS2PD    720(SI), Y1
+	VBLENDVPD    Y5, constants<>+32(SB), Y1, Y5
 	VMAXPD       constants<>+32(SB), Y2, Y2
-	VBROADCASTSD 432(BX), Y1
+	VBROADCASTSD 456(BX), Y1
 	VMULPD       Y1, Y2, Y2
 	VMULPD       Y13, Y10, Y13
 	VMULPD       Y7, Y8, Y7
 	VSUBPD       Y7, Y13, Y13
 	VADDPD       Y13, Y6, Y13
 	VADDPD       Y13, Y2, Y2
-	VMULPD       128(SI), Y2, Y2
+	VMULPD       224(SI), Y2, Y2
 	VCVTPS2PD    560(SI), Y1
 	VSUBPD       Y2, Y1, Y1
 	VMAXPD       constants<>+32(SB), Y3, Y3
-	VBROADCASTSD 432(BX), Y2
+	VBROADCASTSD 456(BX), Y2
 	VMULPD       Y2, Y3, Y3
 	VMULPD       Y4, Y10, Y4
 	VMULPD       Y15, Y8, Y15
 	VSUBPD       Y15, Y4, Y4
 	VADDPD       Y4, Y6, Y6
 	VADDPD       Y6, Y3, Y3
-	VMULPD       160(SI), Y3, Y3
+	VMULPD       256(SI), Y3, Y3
 	VCVTPS2PD    576(SI), Y2
 	VSUBPD       Y3, Y2, Y2
 	VCVTPS2PD    560(SI), Y3
 	VSUBPD       Y3, Y1, Y4
-	VCVTPS2PD    576(SI), Y5
-	VSUBPD       Y5, Y2, Y6
-	VCVTPS2PD    624(SI), Y7
-	VMULPD       Y7, Y6, Y6
-	VSUBPD       Y6, Y4, Y4
-	VCVTPS2PD    656(SI), Y6
-	VMULPD       Y6, Y4, Y4
-	VMOVUPD      constants<>+32(SB), Y6
-	VSUBPD       Y3, Y6, Y6
-	VMAXPD       Y6, Y4, Y4
-	VCVTPS2PD    640(SI), Y6
-	VMULPD       Y6, Y4, Y6
-	VSUBPD       Y6, Y2, Y2
+	VCVTPS2PD    576(SI), Y6
+	VSUBPD       Y6, Y2, Y7
+	VCVTPS2PD    624(SI), Y9
+	VMULPD       Y9, Y7, Y7
+	VSUBPD       Y7, Y4, Y4
+	VCVTPS2PD    656(SI), Y7
+	VMULPD       Y7, Y4, Y4
+	VMOVUPD      constants<>+32(SB), Y7
+	VSUBPD       Y3, Y7, Y7
+	VMAXPD       Y7, Y4, Y4
+	VCVTPS2PD    640(SI), Y7
+	VMULPD       Y7, Y4, Y7
+	VSUBPD       Y7, Y2, Y2
 	VMAXPD       constants<>+32(SB), Y2, Y2
-	VSUBPD       Y5, Y2, Y4
-	VMULPD       Y4, Y7, Y7
-	VSUBPD       Y7, Y1, Y1
+	VSUBPD       Y6, Y2, Y4
+	VMULPD       Y4, Y9, Y9
+	VSUBPD       Y9, Y1, Y1
 	VMAXPD       constants<>+32(SB), Y1, Y1
-	VMULPD       Y9, Y1, Y1
-	VMULPD       Y9, Y2, Y2
+	VMULPD       Y5, Y1, Y1
+	VMULPD       Y5, Y2, Y2
 	VSUBPD       Y3, Y1, Y3
 	VMULPD       Y0, Y3, Y0
 	VMULPD       Y12, Y3, Y12
@@ -18266,45 +18041,45 @@ group:
 	VADDPD       Y12, Y10, Y10
 	VCVTPD2PSY   Y1, X0
 	VMOVUPS      X0, 560(SI)
-	VSUBPD       Y5, Y2, Y5
-	VADDPD       Y5, Y3, Y3
-	VMULPD       320(SP), Y5, Y0
-	VMULPD       288(SP), Y5, Y5
+	VSUBPD       Y6, Y2, Y6
+	VADDPD       Y6, Y3, Y3
+	VMULPD       320(SP), Y6, Y0
+	VMULPD       288(SP), Y6, Y6
 	VSUBPD       Y0, Y8, Y8
-	VADDPD       Y5, Y10, Y10
+	VADDPD       Y6, Y10, Y10
 	VCVTPD2PSY   Y2, X0
 	VMOVUPS      X0, 576(SI)
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y8, Y10, Y0
-	VCVTPS2PD    480(SI), Y2
+	VCVTPS2PD    512(SI), Y2
 	VMULPD       Y2, Y0, Y0
 	VCVTPS2PD    608(SI), Y2
 	VSUBPD       Y0, Y2, Y0
-	VCVTPS2PD    464(SI), Y4
+	VCVTPS2PD    496(SI), Y4
 	VMULPD       Y4, Y1, Y4
 	VMINPD       Y4, Y0, Y0
 	VMOVUPD      constants<>+32(SB), Y5
 	VSUBPD       Y4, Y5, Y5
 	VMAXPD       Y5, Y0, Y0
 	VSUBPD       Y2, Y0, Y2
-	VMULPD       (SI), Y2, Y4
-	VMULPD       32(SI), Y2, Y2
+	VMULPD       160(SI), Y2, Y4
+	VMULPD       192(SI), Y2, Y2
 	VSUBPD       Y4, Y8, Y8
 	VADDPD       Y2, Y10, Y10
 	VCVTPD2PSY   Y0, X2
 	VMOVUPS      X2, 608(SI)
-	VCVTPS2PD    368(SI), Y0
+	VCVTPS2PD    400(SI), Y0
 	VMULPD       Y0, Y10, Y0
-	VCVTPS2PD    352(SI), Y2
+	VCVTPS2PD    384(SI), Y2
 	VMULPD       Y2, Y8, Y2
 	VSUBPD       Y2, Y0, Y0
 	VADDPD       256(SP), Y0, Y0
-	VCVTPS2PD    448(SI), Y2
+	VCVTPS2PD    480(SI), Y2
 	VSUBPD       Y2, Y0, Y0
-	VMULPD       192(SI), Y0, Y0
+	VMULPD       288(SI), Y0, Y0
 	VCVTPS2PD    592(SI), Y2
 	VSUBPD       Y0, Y2, Y0
-	VCVTPS2PD    496(SI), Y4
+	VCVTPS2PD    528(SI), Y4
 	VMULPD       Y4, Y1, Y4
 	VMINPD       Y4, Y0, Y0
 	VMOVUPD      constants<>+32(SB), Y5
@@ -18317,11 +18092,11 @@ group:
 	VADDPD       Y5, Y10, Y10
 	VCVTPD2PSY   Y0, X4
 	VMOVUPS      X4, 592(SI)
-	VMULPD       64(SI), Y3, Y4
-	VMULPD       96(SI), Y2, Y5
+	VMULPD       32(SI), Y3, Y4
+	VMULPD       64(SI), Y2, Y5
 	VSUBPD       Y5, Y4, Y4
-	VMULPD       96(SI), Y3, Y3
-	VMULPD       64(SI), Y2, Y2
+	VMULPD       64(SI), Y3, Y3
+	VMULPD       32(SI), Y2, Y2
 	VADDPD       Y2, Y3, Y3
 	VMULPD       160(SP), Y4, Y2
 	VMULPD       160(SP), Y3, Y5
@@ -18359,16 +18134,12 @@ group:
 	VUNPCKHPD    Y2, Y10, Y3
 	VMOVUPD      X3, 16(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y3, 16(DI)(R11*8)
-	VCVTPS2PD    528(SI), Y2
-	VADDPD       Y2, Y1, Y2
-	VCVTPD2PSY   Y2, X1
-	VMOVUPS      X1, 528(SI)
-	VCVTPS2PD    544(SI), Y1
-	VADDPD       Y1, Y0, Y1
-	VCVTPD2PSY   Y1, X0
-	VMOVUPS      X0, 544(SI)
+	VADDPD       96(SI), Y1, Y1
+	VMOVUPD      Y1, 96(SI)
+	VADDPD       128(SI), Y0, Y0
+	VMOVUPD      Y0, 128(SI)
 	ADDQ         $0x00000034, DX
-	ADDQ         $0x000002d0, SI
+	ADDQ         $0x000002e0, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -18383,8 +18154,6 @@ TEXT ·surfaceContactStoreAssembly(SB), $0-40
 	MOVQ data+16(FP), SI
 
 group:
-	PREFETCHT0 5760(SI)
-	PREFETCHT0 5824(SI)
 	PREFETCHT0 5888(SI)
 	PREFETCHT0 5952(SI)
 	PREFETCHT0 6016(SI)
@@ -18395,10 +18164,12 @@ group:
 	PREFETCHT0 6336(SI)
 	PREFETCHT0 6400(SI)
 	PREFETCHT0 6464(SI)
+	PREFETCHT0 6528(SI)
+	PREFETCHT0 6592(SI)
 	PREFETCHT0 832(DX)
 	CMPQ       CX, $0x04
 	JLE        prefetched
-	MOVQ       936(BX), DI
+	MOVQ       976(BX), DI
 	IMUL3L     $0x00000003, 240(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000003, 244(DX), R9
@@ -18409,44 +18180,52 @@ group:
 	PREFETCHT0 (DI)(R11*8)
 
 prefetched:
-	VCVTPS2PD  560(SI), Y0
-	VCVTPS2PD  576(SI), Y1
-	IMUL3L     $0x00000003, 32(DX), R12
-	IMUL3L     $0x00000003, 36(DX), R13
-	IMUL3L     $0x00000003, 40(DX), R14
-	IMUL3L     $0x00000003, 44(DX), AX
-	MOVQ       936(BX), DI
-	VUNPCKLPD  Y1, Y0, Y2
-	VCVTPD2PSY Y2, X2
-	VMOVLPD    X2, (DI)(R12*8)
-	VMOVHPD    X2, (DI)(R14*8)
-	VUNPCKHPD  Y1, Y0, Y2
-	VCVTPD2PSY Y2, X2
-	VMOVLPD    X2, (DI)(R13*8)
-	VMOVHPD    X2, (DI)(AX*8)
-	VCVTPS2PD  592(SI), Y0
-	VCVTPS2PD  608(SI), Y1
-	VUNPCKLPD  Y1, Y0, Y2
-	VCVTPD2PSY Y2, X2
-	VMOVLPD    X2, 8(DI)(R12*8)
-	VMOVHPD    X2, 8(DI)(R14*8)
-	VUNPCKHPD  Y1, Y0, Y2
-	VCVTPD2PSY Y2, X2
-	VMOVLPD    X2, 8(DI)(R13*8)
-	VMOVHPD    X2, 8(DI)(AX*8)
-	VCVTPS2PD  528(SI), Y0
-	VCVTPS2PD  544(SI), Y1
-	VUNPCKLPD  Y1, Y0, Y2
-	VCVTPD2PSY Y2, X2
-	VMOVLPD    X2, 16(DI)(R12*8)
-	VMOVHPD    X2, 16(DI)(R14*8)
-	VUNPCKHPD  Y1, Y0, Y2
-	VCVTPD2PSY Y2, X2
-	VMOVLPD    X2, 16(DI)(R13*8)
-	VMOVHPD    X2, 16(DI)(AX*8)
-	ADDQ       $0x00000034, DX
-	ADDQ       $0x000002d0, SI
-	DECQ       CX
-	JNZ        group
+	VBROADCASTSD 488(BX), Y0
+	VCVTPS2PD    608(SI), Y1
+	VMULPD       Y1, Y0, Y1
+	VBROADCASTSD 488(BX), Y0
+	VCVTPS2PD    560(SI), Y2
+	VMULPD       Y2, Y0, Y2
+	VBROADCASTSD 488(BX), Y0
+	VCVTPS2PD    576(SI), Y3
+	VMULPD       Y3, Y0, Y3
+	IMUL3L       $0x00000003, 32(DX), R12
+	IMUL3L       $0x00000003, 36(DX), R13
+	IMUL3L       $0x00000003, 40(DX), R14
+	IMUL3L       $0x00000003, 44(DX), AX
+	MOVQ         976(BX), DI
+	VUNPCKLPD    Y3, Y2, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVLPD      X0, (DI)(R12*8)
+	VMOVHPD      X0, (DI)(R14*8)
+	VUNPCKHPD    Y3, Y2, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVLPD      X0, (DI)(R13*8)
+	VMOVHPD      X0, (DI)(AX*8)
+	VBROADCASTSD 488(BX), Y0
+	VCVTPS2PD    592(SI), Y2
+	VMULPD       Y2, Y0, Y2
+	VUNPCKLPD    Y1, Y2, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVLPD      X0, 8(DI)(R12*8)
+	VMOVHPD      X0, 8(DI)(R14*8)
+	VUNPCKHPD    Y1, Y2, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVLPD      X0, 8(DI)(R13*8)
+	VMOVHPD      X0, 8(DI)(AX*8)
+	VMOVUPD      96(SI), Y0
+	VMOVUPD      128(SI), Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VCVTPD2PSY   Y2, X2
+	VMOVLPD      X2, 16(DI)(R12*8)
+	VMOVHPD      X2, 16(DI)(R14*8)
+	VUNPCKHPD    Y1, Y0, Y2
+	VCVTPD2PSY   Y2, X2
+	VMOVLPD      X2, 16(DI)(R13*8)
+	VMOVHPD      X2, 16(DI)(AX*8)
+	ADDQ         $0x00000034, DX
+	ADDQ         $0x000002e0, SI
+	DECQ         CX
+	JNZ          group
 	VZEROUPPER
 	RET

@@ -36,6 +36,7 @@ type Bodies func(env *record.Env, slots []record.Slot)
 type Constraint struct {
 	Stride                       int // numbers of working data for a batch
 	Prepare, Solve, Relax, Store Pass
+	FindImpacts                  Pass // before Solve, to fill in record.ClosingField; nil for a kind that never bounces
 }
 
 // Pass is a kernel over batches, in order. data holds Stride numbers for each.

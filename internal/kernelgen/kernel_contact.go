@@ -27,6 +27,9 @@ func (c contact) kernels(kind string) *constraint {
 	k := newConstraint(kind)
 	k.batch.exact = c.bouncy // a bounce keeps energy only as exactly as it knows the row
 	k.pass("Prepare", c.prepare)
+	if c.bouncy {
+		k.pass("FindImpacts", c.findImpacts)
+	}
 	k.pass("Solve", c.solve)
 	k.pass("Relax", c.relax)
 	k.pass("Store", c.store)
@@ -173,10 +176,7 @@ func sum(a, b *value) *value {
 // solve pushes overlapping bodies apart softly, and lets a gap close but no more.
 func (c contact) solve(p *program) {
 	v := loadPair(p)
-	points, friction := c.rows(p)
-	if c.bouncy {
-		c.bounce(v, points, friction)
-	}
+	points, _ := c.rows(p)
 	softness := func(name string) *value {
 		if c.discs {
 			return p.param("Contact." + name)
@@ -232,8 +232,8 @@ func (c contact) relax(p *program) {
 	total := old.sub(c.slip(v, friction).mul(friction.mass.get())).within(load.mul(p.narrow("friction").get()))
 	v.settle(friction, old, total)
 	v.store()
-	p.narrow("totalNormal").increase(load)
-	p.narrow("totalTangent").increase(total)
+	p.coefficient("totalNormal").increase(load)
+	p.coefficient("totalTangent").increase(total)
 }
 
 func (v *pair) roll(impulse *value) {
@@ -255,19 +255,22 @@ func (c contact) impulses(p *program) element {
 	return p.at("ManifoldImpulses", "Index")
 }
 
+// lasting returns an impulse as it is kept for the next step.
+func lasting(impulse variable) *value { return impulse.get().mul(impulse.p.param("KeepScale")) }
+
 // store keeps the impulses for the next step and for the user.
 func (c contact) store(p *program) {
 	points, friction := c.rows(p)
 	kept := c.impulses(p)
 	if c.discs {
-		kept.setPair("Normal", "Tangent", points[0].impulse.get(), friction.impulse.get())
+		kept.setPair("Normal", "Tangent", lasting(points[0].impulse), lasting(friction.impulse))
 	} else {
 		rolling := p.constant(0)
 		if c.surface {
-			rolling = p.narrow("impulseRolling").get()
+			rolling = lasting(p.narrow("impulseRolling"))
 		}
-		kept.setPair("Normal1", "Normal2", points[0].impulse.get(), points[1].impulse.get())
-		kept.setPair("Tangent", "Rolling", friction.impulse.get(), rolling)
+		kept.setPair("Normal1", "Normal2", lasting(points[0].impulse), lasting(points[1].impulse))
+		kept.setPair("Tangent", "Rolling", lasting(friction.impulse), rolling)
 	}
-	kept.setPair("TotalNormal", "TotalTangent", p.narrow("totalNormal").get(), p.narrow("totalTangent").get())
+	kept.setPair("TotalNormal", "TotalTangent", p.coefficient("totalNormal").get(), p.coefficient("totalTangent").get())
 }

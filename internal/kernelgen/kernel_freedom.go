@@ -22,16 +22,34 @@ type freedom struct {
 func (f freedom) field(name string) variable { return f.p.wide(lowerFirst(f.name) + name) }
 func (f freedom) get(name string) *value     { return f.field(name).get() }
 
-// loadSettings copies pairs of neighbouring fields.
+func (f freedom) setting(name string) *value {
+	return f.p.at("JointRows", "Index").field(f.name + "." + name)
+}
+
 func (f freedom) loadSettings(names ...string) {
-	for i := 0; i < len(names); i += 2 {
-		a, b := f.p.at("JointRows", "Index").pair(f.name+"."+names[i], f.name+"."+names[i+1])
-		f.field(names[i]).set(a)
-		f.field(names[i+1]).set(b)
+	for _, name := range names {
+		f.field(name).set(f.setting(name))
 	}
 }
 
-func (f freedom) loadSpring() { f.loadSettings("Rate", "MassScale", "Leak", "Rigid", "Least", "Most") }
+// loadBounds turns forces into the impulses of a substep.
+func (f freedom) loadBounds(names ...string) {
+	for _, name := range names {
+		f.field(name).set(f.setting(name).mul(f.p.param("H")))
+	}
+}
+
+// loadSpring is record.NewSoftness. No spring is stiffer than a lock, past which several together would be unstable.
+func (f freedom) loadSpring() {
+	h, omega := f.p.param("H"), f.setting("Omega").min(f.p.param("JointOmega"))
+	stiffness := omega.square().mul(h)
+	response := f.setting("Damping").mul(omega).scale(2).add(stiffness).mul(h)
+	leak := f.field("Leak").set(response.plus(1).inverse())
+	f.field("Rate").set(stiffness.mul(leak))
+	f.field("MassScale").set(response.mul(leak))
+	f.loadSettings("Rigid")
+	f.loadBounds("Least", "Most")
+}
 
 func (f freedom) spring() softness {
 	return softness{f.get("Rate"), f.get("MassScale"), f.get("Leak")}
@@ -41,9 +59,8 @@ func impulsePairs() [2][2]string { return [2][2]string{{"Spring", "Motor"}, {"Lo
 
 func (f freedom) load() {
 	f.loadSpring()
-	f.loadSettings("Speed", "MostMotor", "Lower", "Upper")
-	_, target := f.p.at("JointRows", "Index").pair(f.name+".Upper", f.name+".Target")
-	f.field("Target").set(target)
+	f.loadSettings("Speed", "Lower", "Upper", "Target")
+	f.loadBounds("MostMotor")
 	for _, rows := range impulsePairs() {
 		a, b := f.p.at("JointImpulses", "Index").pair(f.name+"."+rows[0], f.name+"."+rows[1])
 		f.field(rows[0] + "Impulse").set(a.mul(f.p.param("WarmScale")))
@@ -53,7 +70,7 @@ func (f freedom) load() {
 
 func (f freedom) save() {
 	for _, rows := range impulsePairs() {
-		f.p.at("JointImpulses", "Index").setPair(f.name+"."+rows[0], f.name+"."+rows[1], f.get(rows[0]+"Impulse"), f.get(rows[1]+"Impulse"))
+		f.p.at("JointImpulses", "Index").setPair(f.name+"."+rows[0], f.name+"."+rows[1], lasting(f.field(rows[0]+"Impulse")), lasting(f.field(rows[1]+"Impulse")))
 	}
 }
 

@@ -14,19 +14,19 @@ func (j pivot) load(p *program) {
 		freedom{p, "Angular"}.load()
 	}
 	if j.servo {
-		freedom{p, "Linear"}.loadSettings("Speed", "MostMotor")
+		freedom{p, "Linear"}.loadBounds("MostMotor")
 		p.wideVec("velocity").set(p.at("JointRows", "Index").vec("Velocity"))
 		p.wideVec("push").set(p.at("JointImpulses", "Index").vec("Push").mul(p.param("WarmScale")))
 	}
 }
 
 func (j pivot) save(p *program) {
-	p.at("JointMemories", "Index").setVec("Hold", p.wideVec("hold").get())
+	p.at("JointMemories", "Index").setVec("Hold", p.wideVec("hold").get().mul(p.param("KeepScale")))
 	if j.angular {
 		freedom{p, "Angular"}.save()
 	}
 	if j.servo {
-		p.at("JointImpulses", "Index").setVec("Push", p.wideVec("push").get())
+		p.at("JointImpulses", "Index").setVec("Push", p.wideVec("push").get().mul(p.param("KeepScale")))
 	}
 }
 

@@ -8,6 +8,9 @@ import (
 
 // prepare fills a batch, and applies the impulses of the last step as a first guess.
 func (c contact) prepare(p *program) {
+	if c.bouncy {
+		declareImpactFields(p)
+	}
 	_, invInertiaA := p.at("Motions", "A").pair("Turn", "InvInertia")
 	_, invInertiaB := p.at("Motions", "B").pair("Turn", "InvInertia")
 	var restitution, scale *value
@@ -18,8 +21,8 @@ func (c contact) prepare(p *program) {
 	}
 	fall := scale.mul(p.param("Gravity")).sqrt()
 	p.narrow("leastBias").set(scale.scale(record.PushSizes).max(fall).neg())
-	p.narrow("totalNormal").set(p.constant(0))
-	p.narrow("totalTangent").set(p.constant(0))
+	p.coefficient("totalNormal").set(p.constant(0))
+	p.coefficient("totalTangent").set(p.constant(0))
 
 	var warm [4]*value // the points, friction, rolling
 	if kept := c.impulses(p); c.discs {

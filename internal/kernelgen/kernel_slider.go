@@ -78,7 +78,7 @@ func (slider) load(p *program) {
 }
 
 func (slider) save(p *program) {
-	p.at("JointMemories", "Index").setVec("Hold", vec{p.wide("hold").get(), p.constant(0)})
+	p.at("JointMemories", "Index").setVec("Hold", vec{lasting(p.wide("hold")), p.constant(0)})
 	freedom{p, "Linear"}.save()
 	freedom{p, "Angular"}.save()
 }

@@ -16,6 +16,7 @@ type Columns struct {
 	LinearDrag, AngularDrag []float64 // per second
 	GravityScale            []float64
 	Still                   []float64 // seconds spent too slow to stay awake
+	Refinement              []float64 // how often its island's substeps were doubled in the last step
 	Body                    []BodyIndex
 }
 
@@ -40,6 +41,6 @@ type Drive struct {
 func (c *Columns) Floats() []*[]float64 {
 	return []*[]float64{
 		&c.X, &c.Y, &c.Cos, &c.Sin, &c.VX, &c.VY, &c.Spin, &c.ForceX, &c.ForceY, &c.Torque,
-		&c.InvMass, &c.InvInertia, &c.LinearDrag, &c.AngularDrag, &c.GravityScale, &c.Still,
+		&c.InvMass, &c.InvInertia, &c.LinearDrag, &c.AngularDrag, &c.GravityScale, &c.Still, &c.Refinement,
 	}
 }

@@ -68,8 +68,10 @@ type Lanes struct {
 
 // SolverCounters describe a schedule.
 type SolverCounters struct {
-	Islands   int
-	Tiles     int // tasks that hold part of a large island
-	Batches   int
-	Crossings int // edges between chunks: few while the rows are in spatial order
+	Islands    int
+	Tiles      int // tasks that hold part of a large island
+	Batches    int
+	Refined    int // bodies whose substeps are doubled
+	Refinement int // the most times that any are
+	Crossings  int // edges between chunks: few while the rows are in spatial order
 }

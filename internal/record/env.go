@@ -1,6 +1,10 @@
 package record
 
-import "github.com/jostle/jostle/geom"
+import (
+	"math"
+
+	"github.com/jostle/jostle/geom"
+)
 
 // Env is everything that a kernel can reach.
 type Env struct {
@@ -40,10 +44,14 @@ type Params struct {
 	Substeps           int64
 	Dt, H, InvH        float64 // H is the length of a substep
 	GravityX, GravityY float64
-	WarmScale          float64 // H over the last step's H: impulses carry over as forces
+
+	// Impulses carry over from step to step as forces, and are kept as they would be in the world's own
+	// substep, whatever their island's. They are multiplied by WarmScale when read, and KeepScale when kept.
+	WarmScale, KeepScale float64
 
 	Contact, Anchored Softness // between dynamic bodies; against static and kinematic ones
-	Joint             Softness // of the rows that are meant to be rigid
+	Joint             Softness // of the rows that are meant to be rigid, in a mesh
+	JointOmega        float64  // its frequency, in radians a second
 
 	Gravity float64 // its size
 	Meter   float64 // the units in a metre, as far as the default speeds go
@@ -66,3 +74,45 @@ type Params struct {
 //
 //	impulse = -mass*(MassScale*speed + Rate*error) - Leak*accumulated
 type Softness struct{ Rate, MassScale, Leak float64 }
+
+// NewSoftness returns the coefficients of a spring of the given frequency, in radians a second, and
+// damping ratio, over a substep.
+func NewSoftness(omega, damping, h float64) Softness {
+	stiffness := float64(h * omega * omega)
+	response := float64(h * (float64(2*damping*omega) + stiffness))
+	leak := 1 / (1 + response)
+	return Softness{Rate: stiffness * leak, MassScale: response * leak, Leak: leak}
+}
+
+// Refined returns the numbers for an island whose substeps are doubled so many times. Its springs are as
+// much faster, so they act alike within each substep.
+func (p Params) Refined(level int) Params {
+	times := float64(int(1) << level)
+	p.Substeps <<= level
+	p.H, p.InvH, p.WarmScale, p.KeepScale, p.JointOmega = p.H/times, p.InvH*times, p.WarmScale/times, times, p.JointOmega*times
+	p.Contact.Rate, p.Anchored.Rate, p.Joint.Rate = p.Contact.Rate*times, p.Anchored.Rate*times, p.Joint.Rate*times
+	return p
+}
+
+// PushSpeed returns the most at which a contact of a scale undoes an overlap. The kernels have the same formula.
+func (p *Params) PushSpeed(scale float64) float64 {
+	return max(PushSizes*scale, math.Sqrt(p.Gravity*scale))
+}
+
+// BriskSpeed returns what a metre a second is to a small shape: the speed of a fall through half its
+// scale, or BriskSizes if that is more. The kernels have the same formula.
+func (p *Params) BriskSpeed(scale float64) float64 {
+	return max(BriskSizes*scale, math.Sqrt(p.Gravity*scale))
+}
+
+// BounceThreshold returns the speed below which a contact does not bounce. The kernels have the same formula.
+func (p *Params) BounceThreshold(scale, restitution float64) float64 {
+	threshold := min(p.Threshold, p.BriskShare*p.BriskSpeed(scale))
+	switch {
+	case restitution == 0:
+		return Unbounded
+	case restitution < 1:
+		return max(threshold, p.RestThreshold)
+	}
+	return threshold
+}

@@ -14,13 +14,13 @@ type JointMemory struct {
 	ForceX, ForceY float64 // on B, averaged over the step
 	Torque         float64 // on B about its anchor, likewise
 	Angle          float64 // of B relative to A, with whole turns
+	Lead           float64 // -1 if A was teleported and the joint has yet to close, 1 if B was, else 0
 }
 
 // JointImpulses are the last substep's other impulses.
 type JointImpulses struct {
 	Linear, Angular FreedomImpulses
-	PushX, PushY    float64    // of a Servo's motor
-	Braced          [3]float64 // of a Strut's rows
+	PushX, PushY    float64 // of a Servo's motor
 }
 
 // FreedomImpulses are the impulses of a Freedom's rows.
@@ -32,9 +32,9 @@ type JointRows struct {
 	VelocityX, VelocityY float64 // that a Servo's motor seeks
 }
 
-// Freedom is what acts on one coordinate of a joint. Bounds are impulses in a substep.
+// Freedom is what acts on one coordinate of a joint. Bounds are forces.
 type Freedom struct {
-	Softness                 // of the spring
+	Omega, Damping   float64 // of the spring: radians a second, 0 for none; and a ratio
 	Rigid            float64 // 1 if the spring stands for a lock, else 0
 	Least, Most      float64 // of the spring
 	Speed, MostMotor float64
@@ -45,21 +45,10 @@ type Freedom struct {
 // Unbounded is a limit that is never reached.
 const Unbounded = 1e60
 
-// Strut is the rigid part of a joint, which the solver may solve exactly together with its neighbours.
+// Strut is a joint with something rigid in it, which a machine may solve together with its neighbours.
 type Strut struct {
 	A, B  End
-	Index int32 // of the joint
-	Holds Holds
+	Index int32   // of the joint
+	Kind  Kind    // not a Servo, nor a Pivot whose anchors are joined by a spring
+	Size  float64 // of its bodies
 }
-
-// Holds says which coordinates a Strut keeps fixed.
-type Holds uint8
-
-// The coordinates of a joint.
-const (
-	HoldsPoint  Holds = 1 << iota // both coordinates of the gap
-	HoldsLine                     // the gap across the axis
-	HoldsLength                   // the gap's length, at Linear.Target
-	HoldsRope                     // the gap's length, at Linear.Upper or less
-	HoldsAngle                    // at Angular.Target
-)

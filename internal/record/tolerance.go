@@ -20,3 +20,10 @@ const (
 	// BriskSizes is to a small shape what a metre a second is to an ordinary one.
 	BriskSizes = 10.0
 )
+
+// A contact bounces only while its load is under NegligibleLoad of the impulse that would stop it, and its
+// speed could undo its overlap in SubstepsToPart.
+const NegligibleLoad, SubstepsToPart = 0.1, 4
+
+// ImpactSlack is the gap, as a share of the scale, within which a point joins an impact beside it.
+const ImpactSlack = 0.002

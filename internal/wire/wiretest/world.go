@@ -25,6 +25,10 @@ func (m *Map) config() {
 	m.take(code, 1, "integrator")
 	m.flag("sleepOff continuousOff")
 	m.index("walls wallsGeneration")
+	m.section("PACE")
+	m.flag("substepsChosen hertzChosen thresholdChosen sleepSpeedChosen")
+	m.f64("step")
+	m.take(opaque, 4, "steps")
 }
 
 func (m *Map) bodies() (sleepers int) {
@@ -169,10 +173,11 @@ func (m *Map) flow() {
 func (m *Map) layout(faces, joints int) {
 	m.section("LAYT")
 	m.take(opaque, 4, "version")
-	m.list("rows", func() { m.index("row") })
+	rows := m.list("rows", func() { m.index("row") })
 	m.take(opaque, 8, "debt baseline")
 	m.f64("sortX sortY sortCell")
 	m.index("sortDone sortPieces")
+	m.repeat(rows, func() { m.take(code, 1, "refinement") })
 	m.repeat(faces, func() {
 		m.take(code, 4, "feature1 feature2")
 		if m.take(code, 1, "face")&8 != 0 {
@@ -184,5 +189,6 @@ func (m *Map) layout(faces, joints int) {
 			m.f64("impulse")
 		}
 	})
+	m.list("trends", func() { m.f32("lastVX lastVY lastRim peakAX peakAY peakRim steady") })
 	m.list("unsensed", func() { m.index("unsensedShape") })
 }

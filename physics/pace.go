@@ -1,0 +1,126 @@
+package physics
+
+import (
+	"math"
+	"slices"
+
+	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/solver"
+)
+
+// Time is divided at three levels, each only as far as it must be:
+//
+//   - A step is cut into inner steps if the typical body would otherwise fall far, for its size, between two
+//     searches for contacts.
+//   - An inner step is cut into substeps, at a steady rate under gravity.
+//   - The solver doubles the substeps of each island that bears too much for them.
+
+// pace is how a step is divided.
+type pace struct {
+	dt         float64 // of the whole step
+	innerSteps int
+	substeps   int // in each inner step, before any doubling
+	hertz      float64
+	steps      uint32 // inner steps so far, which time the review of large islands
+}
+
+// divide chooses the inner steps and substeps of a step.
+func (w *World) divide(dt float64) {
+	config, p := &w.config, &w.pace
+	p.dt, p.innerSteps, p.substeps = dt, 1, config.Substeps
+	if p.substeps == 0 {
+		p.innerSteps = int(min(max(math.Round(dt*math.Sqrt(w.typicalFall()/innerStepFall)), 1), maxInnerSteps))
+		inner, wanted := dt/float64(p.innerSteps), 0.0
+		if config.Gravity != (Vec{}) {
+			wanted = min(inner*substepRate, maxPlainSubsteps)
+		}
+		wanted = max(wanted, leastSubsteps, inner*config.ContactHertz/hertzPerSubstepRate)
+		p.substeps = int(min(math.Ceil(wanted-substepSlack), maxSubsteps))
+	}
+	p.hertz = hertzPerSubstepRate * float64(p.substeps*p.innerSteps) / dt
+	if config.ContactHertz > 0 {
+		p.hertz = min(p.hertz, config.ContactHertz)
+	}
+}
+
+// typicalFall returns the median, over a sample of the awake bodies, of their gravity over their size. A few
+// small bodies among many large ones so cost the rest nothing.
+func (w *World) typicalFall() float64 {
+	var sample [31]float64
+	gravity, rows := w.config.Gravity.Len(), int(w.table.Awake())
+	if gravity == 0 || rows == 0 {
+		return 0
+	}
+	falls := sample[:0]
+	for i, count := 0, min(rows, len(sample)); i < count; i++ {
+		row := record.Row(int64(2*i+1) * int64(rows) / int64(2*count))
+		if size := w.sizeOfBody(row); size > 0 && w.env.InvMass[row] > 0 {
+			falls = append(falls, gravity*math.Abs(w.env.GravityScale[row])/size)
+		}
+	}
+	if len(falls) == 0 {
+		return 0
+	}
+	slices.Sort(falls)
+	return falls[(len(falls)-1)/2]
+}
+
+// sizeOfBody returns the size of a body's first shape or, if it is more, its radius of gyration.
+func (w *World) sizeOfBody(row record.Row) float64 {
+	first := w.bodyAt(row).firstShape
+	if first == noShape {
+		return 0
+	}
+	return max(float64(w.shapes[first].size), math.Sqrt(w.env.InvMass[row]*inverseOrZero(w.env.InvInertia[row])))
+}
+
+// refine lets the solver double the substeps of islands, unless the Config says how many or how stiff.
+func (w *World) refine() {
+	most := 0
+	if w.config.Substeps == 0 && w.config.ContactHertz == 0 && w.env.Gravity+w.env.Forced > 0 {
+		for most < solver.MaxRefinement && w.pace.substeps<<(most+1) <= maxSubsteps {
+			most++
+		}
+	}
+	w.solver.Refine(most, 2*math.Pi*w.pace.hertz, w.pace.steps%largeIslandReview != 0)
+	w.pace.steps++
+}
+
+// setParams readies the kernels' numbers for an inner step.
+func (w *World) setParams() {
+	config, p := &w.config, &w.pace
+	dt := p.dt / float64(p.innerSteps)
+	h, omega, gravity := dt/float64(p.substeps), 2*math.Pi*p.hertz, config.Gravity.Len()
+	jointOmega := 2 * math.Pi * jointHertzPerSubstepRate / h
+	w.env.Params = record.Params{
+		Substeps: int64(p.substeps), Dt: dt, H: h, InvH: 1 / h,
+		GravityX: config.Gravity.X, GravityY: config.Gravity.Y, Gravity: gravity, Meter: config.meter(),
+		WarmScale: warmScale(h, w.env.H), KeepScale: 1,
+
+		Contact:  record.NewSoftness(omega, contactDamping, h),
+		Anchored: record.NewSoftness(anchoredStiffening*omega, contactDamping, h),
+		Joint:    record.NewSoftness(jointOmega, jointDamping, h), JointOmega: jointOmega,
+
+		ScalePerRadius: 2,
+		Threshold:      config.RestitutionThreshold.value, BriskShare: record.Unbounded, RestThreshold: restKicks * gravity * h,
+		Horizon: horizon(p.substeps),
+
+		PeriodX: w.period.X, InvPeriodX: inverseOrZero(w.period.X),
+		PeriodY: w.period.Y, InvPeriodY: inverseOrZero(w.period.Y),
+	}
+	if !config.followsShapes() {
+		w.env.ScalePerRadius, w.env.GivenScale = 0, config.UnitsPerMeter
+	}
+	if !config.RestitutionThreshold.set {
+		w.env.Threshold, w.env.BriskShare = defaultRestitutionThreshold*w.env.Meter, defaultRestitutionThreshold
+	}
+}
+
+// warmScale is capped, since the impulse of a very short step may be an impact and not a steady force.
+func warmScale(h, lastH float64) float64 {
+	const most = 4
+	if lastH == 0 {
+		return 1
+	}
+	return min(h/lastH, most)
+}

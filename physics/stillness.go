@@ -1,0 +1,126 @@
+package physics
+
+import (
+	"math"
+
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/wire"
+
+	"github.com/jostle/jostle/internal/record"
+)
+
+// A body may sleep once it has been slow for timeToSleep, unless it is still accelerating. A body that has
+// settled trembles, so the size of its acceleration says little. What tells a slow fall or roll from that is that
+// its acceleration keeps its direction and does not die away.
+const (
+	// steadyTime is how many seconds an acceleration must last to keep a body awake.
+	steadyTime = timeToSleep / 2
+	// steadyShare is how much of its greatest value it must keep along its direction.
+	steadyShare = 0.9
+	// leastAcceleration, in sleep speeds a second, is too little to count.
+	leastAcceleration = 0.004
+)
+
+// trend follows a slow body's acceleration. Each triple is along x, along y, and round its rim.
+type trend struct {
+	velocity     [3]float32 // after the last step
+	acceleration [3]float32 // the greatest since it became steady
+	seconds      float32    // for which it has been steady
+}
+
+// follow takes a slow body's new velocity, and the part of its change that drag explains.
+func (t *trend) follow(velocity, drag [3]float64, dt, least float64) {
+	var now [3]float32
+	var along, size, peak float64
+	for i, v := range velocity {
+		a, before := (float64(float32(v))-float64(t.velocity[i]))/dt+float64(drag[i]*v), float64(t.acceleration[i])
+		along, size, peak = along+float64(a*before), size+float64(a*a), peak+float64(before*before)
+		t.velocity[i], now[i] = float32(v), float32(a)
+	}
+	steady := size > least*least && along > 0 && along*along >= steadyShare*steadyShare*peak*max(peak, size)
+	if t.seconds += float32(dt); !steady {
+		t.seconds = 0
+	}
+	if !steady || size > peak {
+		t.acceleration = now
+	}
+}
+
+// timeStillness updates how long each of a chunk's bodies has been still, and counts those that could sleep.
+func (w *World) timeStillness(chunk int) (drowsy int) {
+	c, dt := &w.env.Columns, w.env.Dt
+	first, end := w.chunks.Range(chunk)
+	still, list := c.Still[first:end], w.proxies.list[w.proxies.starts[chunk]:w.proxies.starts[chunk+1]]
+	vx, vy := c.VX[first:][:len(still)], c.VY[first:][:len(still)]
+	next, fastest := 0, w.sleepSpeed(maxValue) // next is in list
+	for i := range still {
+		if V(vx[i], vy[i]).LenSq() > fastest*fastest {
+			still[i], next = 0, next+1 // a guess, so that the proxies of moving bodies are not read
+			continue
+		}
+		row := record.Row(first + i)
+		for next = min(next, len(list)); next > 0 && list[next-1].row >= row; next-- {
+		}
+		reach, moved := 0.0, Vec{}
+		for ; next < len(list) && list[next].row <= row; next++ {
+			if p := &list[next]; p.row == row {
+				reach, moved = larger(reach, p.reach), w.center(row).Sub(p.center)
+			}
+		}
+		limit := fastest
+		if reach > 0 {
+			limit = w.sleepSpeed(w.scaleFor(2 * reach))
+		}
+		// Being pushed out of an overlap is motion too, though it leaves no velocity.
+		if V(vx[i], vy[i]).LenSq() > limit*limit || math.Abs(c.Spin[row])*reach > limit || moved.LenSq() > 4*limit*limit*dt*dt {
+			still[i] = 0
+			continue
+		}
+		t, velocity := &w.sleepers.trends[c.Body[row]], [3]float64{vx[i], vy[i], c.Spin[row] * reach}
+		if still[i] <= 0 {
+			*t = trend{velocity: [3]float32{float32(velocity[0]), float32(velocity[1]), float32(velocity[2])}}
+		} else {
+			t.follow(velocity, [3]float64{c.LinearDrag[row], c.LinearDrag[row], c.AngularDrag[row]}, dt, leastAcceleration*limit)
+		}
+		still[i] += dt
+		drowsy += int(oneIf(still[i] >= timeToSleep && t.seconds < steadyTime))
+	}
+	return drowsy
+}
+
+func (t *trend) numbers() [7]*float32 {
+	v, a := &t.velocity, &t.acceleration
+	return [...]*float32{&v[0], &v[1], &v[2], &a[0], &a[1], &a[2], &t.seconds}
+}
+
+// saveTrends lists those of the awake bodies that have been still, in the order of their rows.
+func (w *World) saveTrends(out *wire.Writer) {
+	place, count := out.BeginCount(), 0
+	for row, index := range w.env.Body[:w.table.Awake()] {
+		if w.env.Still[row] > 0 && !w.config.DisableSleep {
+			for _, x := range w.sleepers.trends[index].numbers() {
+				out.U32(math.Float32bits(*x))
+			}
+			count++
+		}
+	}
+	out.EndCount(place, count)
+}
+
+func (s *staging) loadTrends(in *wire.Reader, hasLayout bool) {
+	s.sleepers.trends = buffer.Sized(s.sleepers.trends, len(s.bodies)*int(oneIf(!s.config.DisableSleep)))
+	if clear(s.sleepers.trends); !hasLayout {
+		return
+	}
+	count := in.Count(4 * len(new(trend).numbers()))
+	for row, index := range s.env.Body[:s.table.Awake()] {
+		if s.env.Still[row] > 0 && !s.config.DisableSleep {
+			for _, x := range s.sleepers.trends[index].numbers() {
+				*x = math.Float32frombits(in.U32())
+				in.Require(math.Abs(float64(*x)) <= math.MaxFloat32, "a body's trend is impossible")
+			}
+			count--
+		}
+	}
+	in.Require(count == 0, "the still bodies and their trends disagree")
+}

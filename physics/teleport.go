@@ -1,0 +1,84 @@
+package physics
+
+import (
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/record"
+)
+
+// Teleport puts a body's origin at a position and an angle, without sweeping it there. Its velocity stays
+// as it was. Bodies that are jointed to it are drawn after it over the next steps, at a bounded speed;
+// [World.TeleportJointed] takes them along at once.
+func (w *World) Teleport(b Body, position Vec, angle float64) error {
+	if err := w.checkTeleport(b, position, angle); err != nil {
+		return err
+	}
+	w.wakeAround(b.index())
+	w.place(w.table.Row(b.index()), geom.Pose{Position: position, Rotation: geom.Rotation(angle)})
+	w.bodyArrived(b.index())
+	for end := range w.endsOn(b.index()) {
+		w.env.JointMemories[end.joint()].Lead = float64(2*end.side() - 1)
+	}
+	return nil
+}
+
+func (w *World) checkTeleport(b Body, position Vec, angle float64) error {
+	var k checker
+	k.vec("position", position)
+	k.number("angle", angle)
+	_, err := w.checked(b, k)
+	return err
+}
+
+// TeleportJointed is [World.Teleport] for a body together with every dynamic body that joints connect to it,
+// as if they were one. Their velocities turn with them. It does not reach through a [FilterJoint], or past a
+// static or kinematic body other than b, and an anchor on one of those or on the world stays where it is.
+func (w *World) TeleportJointed(b Body, position Vec, angle float64) error {
+	if err := w.checkTeleport(b, position, angle); err != nil {
+		return err
+	}
+	set, from := w.jointedSet(b.index()), w.pose(w.table.Row(b.index()))
+	to := geom.Pose{Position: position, Rotation: geom.Rotation(angle)}
+	var k checker
+	for i := range set {
+		set[i].pose = geom.Pose{Position: to.Apply(from.Rotation.Unapply(set[i].pose.Position)), Rotation: to.Rotation.Mul(from.Rotation.Relative(set[i].pose.Rotation))}
+		k.vec("the position of a jointed body", set[i].pose.Position)
+	}
+	if set[0].pose = to; k.err != nil {
+		return k.err
+	}
+	for _, member := range set {
+		w.wakeAround(member.body)
+	}
+	for _, member := range set {
+		row := w.table.Row(member.body)
+		w.place(row, member.pose)
+		velocity := cappedVec(to.Rotation.Apply(from.Rotation.Unapply(w.velocity(row))))
+		w.env.VX[row], w.env.VY[row] = velocity.X, velocity.Y
+	}
+	for _, member := range set {
+		w.bodyArrived(member.body)
+	}
+	return nil
+}
+
+type jointedMember struct {
+	body record.BodyIndex
+	pose geom.Pose
+}
+
+// jointedSet lists a body and the dynamic ones that joints connect to it, with their positions relative to its
+// own. Those are summed along the joints, so that they hold across periodic sides.
+func (w *World) jointedSet(first record.BodyIndex) []jointedMember {
+	set, listed := []jointedMember{{first, geom.Pose{Rotation: w.rotation(w.table.Row(first))}}}, map[record.BodyIndex]bool{first: true}
+	for i := 0; i < len(set); i++ {
+		here := w.pose(w.table.Row(set[i].body)).Position
+		for other := range w.jointedTo(set[i].body) {
+			if !listed[other] && w.bodies[other].kind == Dynamic {
+				pose := w.pose(w.table.Row(other))
+				pose.Position = set[i].pose.Position.Add(w.nearestImage(pose.Position.Sub(here)))
+				set, listed[other] = append(set, jointedMember{other, pose}), true
+			}
+		}
+	}
+	return set
+}

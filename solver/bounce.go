@@ -1,0 +1,169 @@
+package solver
+
+import (
+	"math"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/machine"
+	"github.com/jostle/jostle/internal/record"
+)
+
+// bounceRounds is how far an impact is passed on within a substep: from a ball to the next, and from that
+// to a wall. What is left waits for the next substep.
+const bounceRounds = 3
+
+// impacts is one worker's memory for bounces. Impacts that share a dynamic body or a machine make a cluster.
+type impacts struct {
+	list    []record.Impact
+	links   []impactLink // by impact
+	holders []int32      // by row: an impact that it is in, plus 1; zero between uses
+	cluster cluster
+}
+
+// impactLink is a union-find whose root is the first impact of a cluster, and a list from that one on.
+type impactLink struct{ parent, next, last int32 }
+
+// bounce finds the impacts of a substep and resolves them, each cluster as one.
+func (s *solver) bounce(v visit) {
+	w := &v.scratch.impacts
+	for range bounceRounds {
+		if s.findImpacts(v); len(w.list) == 0 {
+			return
+		}
+		s.joinImpacts(v)
+		resolved := false
+		for first := range w.list {
+			if w.links[first].parent == int32(first) {
+				resolved = s.resolveCluster(v, int32(first)) || resolved
+			}
+		}
+		if !resolved {
+			return
+		}
+	}
+}
+
+func (s *solver) findImpacts(v visit) {
+	list, data := v.scratch.impacts.list[:0], v.data
+	for _, r := range v.runs[:v.runCount] {
+		constraint := &s.kernels.Constraints[r.kind]
+		for lanes := r.lanes; len(lanes) > 0; {
+			count := min(len(lanes), batchesPerCall)
+			if constraint.FindImpacts != nil {
+				constraint.FindImpacts(v.env, lanes[:count], data)
+				list = appendImpacts(list, v.env, r.kind, lanes[:count], data, constraint.Stride)
+			}
+			lanes, data = lanes[count:], data[count*constraint.Stride:]
+		}
+	}
+	for m := range s.machinesOf(v.task, v.level) {
+		list = m.AppendImpacts(list)
+	}
+	v.scratch.impacts.list = list
+}
+
+func appendImpacts(list []record.Impact, env *record.Env, kind record.Kind, batches []record.Lanes, data []float64, stride int) []record.Impact {
+	for i := range batches {
+		head := (*[record.TotalTangentField + record.Width]float64)(data[i*stride:])
+		var some uint64 // idle lanes may hold anything
+		for _, closing := range head[record.ClosingField:][:record.Width] {
+			some |= math.Float64bits(closing)
+		}
+		for lane := 0; some != 0 && lane < int(batches[i].Count); lane++ {
+			closing := record.Closing(head[record.ClosingField+lane])
+			if closing == 0 {
+				continue
+			}
+			a, b := batches[i].A[lane], batches[i].B[lane]
+			list = buffer.Extended(list, len(list)+1)
+			impact := &list[len(list)-1]
+			if kind == record.BouncyDiscContact {
+				first, second := &env.Discs[a], &env.Discs[b]
+				impact.Normal = geom.V(head[record.NormalXField+lane], head[record.NormalYField+lane])
+				impact.ArmsA, impact.ArmsB, impact.Conveyor = [3]float64{2: first.Radius}, [3]float64{2: -second.Radius}, 0
+				impact.Friction, impact.Restitution = float64(first.RootFriction*second.RootFriction), max(first.Restitution, second.Restitution)
+			} else {
+				*impact = env.ManifoldImpact(kind, batches[i].Index[lane])
+			}
+			impact.A, impact.B = record.End(a), record.End(b)
+			impact.Closing = [2]record.Closing{closing % record.ClosingCount, closing / record.ClosingCount}
+			lanes := 1
+			if lane == int(batches[i].Count)-1 {
+				lanes = record.Width - lane // idle lanes repeat the last
+			}
+			impact.TotalNormal, impact.TotalTangent = head[record.TotalNormalField+lane:][:lanes], head[record.TotalTangentField+lane:][:lanes]
+		}
+	}
+	return list
+}
+
+// machineAt returns the machine that passes on an impulse to a body, if there is one and the visit may
+// write to all its bodies.
+func (s *solver) machineAt(v visit, end record.End) *machine.Machine {
+	if m := s.machines.Of(end); m != nil && &s.tasks[s.machines.seats[s.machines.IndexOf(end)].task] == v.task {
+		return m
+	}
+	return nil
+}
+
+// joinImpacts makes the clusters, each in the order of the list.
+func (s *solver) joinImpacts(v visit) {
+	w := &v.scratch.impacts
+	w.links, w.holders = buffer.Sized(w.links, len(w.list)), buffer.Extended(w.holders, s.chunks.Rows)
+	holder := func(end record.End) *int32 {
+		if m := s.machineAt(v, end); m != nil {
+			end = record.End(m.Low)
+		}
+		return &w.holders[end]
+	}
+	root := func(i int32) int32 {
+		for ; w.links[i].parent != i; i = w.links[i].parent {
+			w.links[i].parent = w.links[w.links[i].parent].parent
+		}
+		return i
+	}
+	for i := range int32(len(w.list)) {
+		w.links[i] = impactLink{parent: i, last: i}
+		for _, end := range [2]record.End{w.list[i].A, w.list[i].B} {
+			if uint(end) >= uint(s.chunks.Rows) {
+				continue
+			}
+			held := holder(end)
+			if *held != 0 {
+				a, b := root(*held-1), root(i)
+				w.links[max(a, b)].parent = min(a, b)
+			}
+			*held = i + 1
+		}
+	}
+	for i := range int32(len(w.list)) {
+		for _, end := range [2]record.End{w.list[i].A, w.list[i].B} {
+			if uint(end) < uint(s.chunks.Rows) {
+				*holder(end) = 0
+			}
+		}
+		if first := &w.links[root(i)]; first != &w.links[i] {
+			w.links[first.last].next, first.last = i, i
+		}
+	}
+}
+
+// resolveCluster bounces a cluster, if any of its points closes.
+func (s *solver) resolveCluster(v visit, first int32) bool {
+	w, closes := &v.scratch.impacts, false
+	c := &w.cluster
+	c.env, c.strikes = v.env, c.strikes[:0]
+	for i := first; ; {
+		impact := &w.list[i]
+		closes = closes || max(impact.Closing[0], impact.Closing[1]) == record.Closes
+		c.strikes = append(c.strikes, strike{Impact: impact, a: c.struck(impact.A, s.machineAt(v, impact.A)), b: c.struck(impact.B, s.machineAt(v, impact.B))})
+		if i = w.links[i].next; i == 0 {
+			break
+		}
+	}
+	if closes {
+		c.resolve()
+	}
+	return closes
+}

@@ -1,0 +1,93 @@
+package solver
+
+import (
+	"math"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/record"
+)
+
+const (
+	// fewStrain is the overlap, as a share of their scale, that is allowed among up to fewContacts. More
+	// contacts cost more to stiffen and each shows less, so it grows with the fourth root of their number.
+	fewStrain, fewContacts = 0.005, 10
+	// bucklingStrain, over the square of its slenderness, is what is allowed in a tower: a fifth of the
+	// strain at which Euler's column gives way under its own weight.
+	bucklingStrain = 0.4
+	// churnShare is the share of the way that bodies move past each other in a step that they may also overlap.
+	churnShare = 1.0
+	// keptShare is the share of the allowed strain under which an island gives up a refinement.
+	keptShare = 0.5
+)
+
+// tally sums up an island, or part of one. A strain is the overlap that a contact's load would make without
+// refinement, over its scale.
+type tally struct {
+	root      record.Row // of its fragment
+	bodies    float64
+	weight    float64 // the sum of the sizes of the forces on them
+	low, high float64 // of their centres, along gravity
+	velocity  geom.Vec
+	speedSq   float64
+	held      float64 // the sum of their refinements' counts
+
+	// Of the contacts that bear a load.
+	contacts     float64
+	scale        float64
+	rootStrain   float64
+	virial       float64 // force times scale
+	virialStrain float64
+}
+
+func (t *tally) add(u *tally) {
+	t.bodies, t.weight, t.velocity, t.speedSq = t.bodies+u.bodies, t.weight+u.weight, t.velocity.Add(u.velocity), t.speedSq+u.speedSq
+	t.low, t.high, t.held = min(t.low, u.low), max(t.high, u.high), t.held+u.held
+	t.contacts, t.scale, t.rootStrain = t.contacts+u.contacts, t.scale+u.scale, t.rootStrain+u.rootStrain
+	t.virial, t.virialStrain = t.virial+u.virial, t.virialStrain+u.virialStrain
+}
+
+func (t *tally) addContact(force, scale, strain float64) {
+	const mostStrain = 16 // so that one crushed crumb counts for little among many
+	virial := float64(force * scale)
+	t.contacts, t.scale, t.rootStrain = t.contacts+1, t.scale+scale, t.rootStrain+math.Sqrt(min(strain, mostStrain))
+	t.virial, t.virialStrain = t.virial+virial, t.virialStrain+float64(virial*strain)
+}
+
+// hold returns the count of an island's refinement for this step. It goes by the mean of its bodies' counts,
+// so a small island that joins a large one does not slow that.
+func (t *tally) hold(most refinement, env *record.Env) float64 {
+	held := math.Round(t.held / t.bodies)
+	before, level := levelAt(held), refinement(0)
+	for excess := t.overstrain(env); level < most && (excess > 1 || level < before && excess > keptShare); level++ {
+		excess /= 4
+	}
+	if level >= before {
+		return float64(level) * heldSteps
+	}
+	spare := float64(before - level)
+	return min(max(held-spare, 0), float64(most)*heldSteps)
+}
+
+// overstrain returns an island's strain, over what is allowed.
+//
+// Its strain is the greater of two means: by load, which sees a light body under a heavy one, and by count,
+// which sees small bodies on a large one. Only as much of the load counts as weight could cause, since no
+// stiffness helps against a motor that crushes or a room that is too small.
+func (t *tally) overstrain(env *record.Env) float64 {
+	if !(t.virial > 0) {
+		return 0
+	}
+	scale, byCount := t.scale/t.contacts, t.rootStrain/t.contacts
+	storeys := t.contacts
+	if env.Gravity > 0 {
+		storeys = min((t.high-t.low)/scale+1, storeys)
+	}
+	const impactLoad = 2 // in weights
+	strain := max(t.virialStrain/t.virial, byCount*byCount) * min(impactLoad*t.weight*storeys*scale/t.virial, 1)
+
+	slenderness := storeys / max(t.contacts/(3*storeys), 1)
+	allowed := min(fewStrain*math.Sqrt(math.Sqrt(max(t.contacts/fewContacts, 1))), bucklingStrain/(slenderness*slenderness))
+	churn := math.Sqrt(max(t.speedSq/t.bodies-t.velocity.Scale(1/t.bodies).LenSq(), 0))
+	allowed += churnShare * churn * env.Dt / scale
+	return strain / allowed
+}

@@ -17,7 +17,7 @@ var writeFixture = flag.Bool("write-fixture", false, "write the snapshot fixture
 
 // station has some of everything that a snapshot holds. Its goals are 1, the exit; 2, a point; and 3, a waypoint.
 func station(t testing.TB, workers, agents int, side float64) fixture {
-	f := newCrowdIn(t, physics.Config{Workers: workers},
+	f := newCrowdIn(t, physics.Config{Workers: workers, SleepSpeed: 0.05, RestitutionThreshold: physics.Some(1)},
 		crowd.Config{Area: with(rect(0, 0, side, side), rect(3, 3, 4, 5)), CellSize: side / 20, RebuildCells: 5, Seed: 3})
 	out := f.leaveBy(rect(0, 0, 1, side))
 	f.goal(f.ToPoint(v(6, 6)))

@@ -10,7 +10,7 @@ import (
 // Rows below awake are those that the next step moves, and a force may be added to them directly.
 // It is for the engine, as its argument shows.
 func (w *World) Backstage(record.Engine) (workers *pool.Pool, columns *record.Columns, awake int) {
-	w.env.Forced = 1
+	w.env.Forced, w.pace.steered = 1, true
 	return w.workers, &w.env.Columns, int(w.table.Awake())
 }
 

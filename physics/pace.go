@@ -22,6 +22,7 @@ type pace struct {
 	substeps   int // in each inner step, before any doubling
 	hertz      float64
 	steps      uint32 // inner steps so far, which time the review of large islands
+	steered    bool   // a crowd applies the forces, and walkers are meant to be soft, so those are no load
 }
 
 // divide chooses the inner steps and substeps of a step.
@@ -77,12 +78,12 @@ func (w *World) sizeOfBody(row record.Row) float64 {
 // refine lets the solver double the substeps of islands, unless the Config says how many or how stiff.
 func (w *World) refine() {
 	most := 0
-	if w.config.Substeps == 0 && w.config.ContactHertz == 0 && w.env.Gravity+w.env.Forced > 0 {
+	if w.config.Substeps == 0 && w.config.ContactHertz == 0 {
 		for most < solver.MaxRefinement && w.pace.substeps<<(most+1) <= maxSubsteps {
 			most++
 		}
 	}
-	w.solver.Refine(most, 2*math.Pi*w.pace.hertz, w.pace.steps%largeIslandReview != 0)
+	w.solver.Refine(most, 2*math.Pi*w.pace.hertz, w.env.Forced > 0 && !w.pace.steered, w.pace.steps%largeIslandReview != 0)
 	w.pace.steps++
 }
 
@@ -90,7 +91,7 @@ func (w *World) refine() {
 func (w *World) setParams() {
 	config, p := &w.config, &w.pace
 	dt := p.dt / float64(p.innerSteps)
-	h, omega, gravity := dt/float64(p.substeps), 2*math.Pi*p.hertz, config.Gravity.Len()
+	h, omega, gravity := dt/float64(p.substeps), float64(2*math.Pi*p.hertz), config.Gravity.Len()
 	jointOmega := 2 * math.Pi * jointHertzPerSubstepRate / h
 	w.env.Params = record.Params{
 		Substeps: int64(p.substeps), Dt: dt, H: h, InvH: 1 / h,

@@ -1,6 +1,8 @@
 package physics
 
 import (
+	"math"
+
 	"github.com/jostle/jostle/geom"
 )
 
@@ -59,10 +61,11 @@ func (c *Config) meter() float64 {
 	return c.UnitsPerMeter
 }
 
-// sleepSpeed returns the speed below which a shape is still.
+// sleepSpeed returns the speed below which a shape is still. For a small one it follows its size or, since
+// that is what makes it tremble, the speed of a fall through half its size.
 func (w *World) sleepSpeed(s scale) float64 {
 	if w.config.SleepSpeed > 0 {
 		return w.config.SleepSpeed
 	}
-	return float64(defaultSleepSpeed * smaller(w.env.Meter, w.env.BriskSpeed(float64(s))))
+	return float64(defaultSleepSpeed * smaller(w.env.Meter, larger(float64(s), math.Sqrt(w.env.Gravity*float64(s)))))
 }

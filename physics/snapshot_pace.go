@@ -13,6 +13,7 @@ func (w *World) savePace(out *wire.Writer) {
 	}
 	out.F64(w.pace.dt)
 	out.U32(w.pace.steps)
+	out.Bool(w.pace.steered)
 }
 
 func (s *staging) loadPace(in wire.Reader) error {
@@ -36,6 +37,6 @@ func (s *staging) loadPace(in wire.Reader) error {
 	filled := c.withNominal()
 	filled.filled = given.filled
 	in.Require(filled == given, "a setting is both given and chosen")
-	s.pace.dt, s.pace.steps = in.Between(0, maxDt), in.U32()
+	s.pace.dt, s.pace.steps, s.pace.steered = in.Between(0, maxDt), in.U32(), in.Bool()
 	return in.Close()
 }

@@ -24,10 +24,10 @@ type document struct {
 	Substeps             int              `key:"substeps" range:"1.." doc:"Fixes how often contacts and joints are solved in a step. By default it is as often as the bodies need, and at least 4 times."`
 	Sleep                bool             `key:"sleep" default:"true" doc:"Lets bodies at rest fall asleep."`
 	Continuous           bool             `key:"continuous" default:"true" doc:"Keeps fast bodies from passing through thin ones."`
-	UnitsPerMeter        float64          `key:"units_per_meter" default:"1" range:"1e-6..1e6" doc:"Scales the tolerances: about the size of a typical body, in the scene's units."`
-	RestitutionThreshold physics.Optional `key:"restitution_threshold" range:"0.." doc:"Slower impacts do not bounce. By default 1 m/s."`
-	ContactHertz         float64          `key:"contact_hertz" range:"+" doc:"The stiffness of contacts, as a frequency. By default 40."`
-	SleepSpeed           float64          `key:"sleep_speed" range:"+" doc:"Slower bodies may fall asleep. By default 0.05 m/s."`
+	UnitsPerMeter        float64          `key:"units_per_meter" default:"1" range:"1e-6..1e6" doc:"Fixes the tolerances, as for bodies of this size, and is the length of a crowd's metre. At 1 they follow each shape's size."`
+	RestitutionThreshold physics.Optional `key:"restitution_threshold" range:"0.." doc:"Slower impacts do not bounce. By default 1 m/s, and less for shapes under 10 cm."`
+	ContactHertz         float64          `key:"contact_hertz" range:"+" doc:"Fixes the stiffness of contacts, as a frequency. By default it is a sixth of the rate of substeps."`
+	SleepSpeed           float64          `key:"sleep_speed" range:"+" doc:"Slower bodies may fall asleep. By default 0.05 m/s, and less for shapes under 10 cm."`
 	HitSpeed             physics.Optional `key:"hit_speed" range:"0.." doc:"Faster impacts are hit events. By default 1 m/s."`
 	Integrator           integratorWord   `key:"integrator" doc:"Moves the bodies that touch nothing."`
 	Bounds               *boundsEntry     `key:"bounds" doc:"The edges of the world."`

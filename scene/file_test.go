@@ -71,7 +71,8 @@ func course(text string, steps int, known ...string) (seen []string, err error) 
 func TestVersion1MeansWhatTheSameCallsDo(t *testing.T) {
 	got := start(t, load(t, fixture(t, "pendulum")), Options{})
 	want := start(t, Scene{Setup: func(Options) Setup {
-		return Setup{Config: physics.Config{Gravity: physics.V(0, -10)}, Dt: 0.0125, Populate: func(sim *Simulation) {
+		config := physics.Config{Gravity: physics.V(0, -10), Substeps: 4, RestitutionThreshold: physics.Some(1)}
+		return Setup{Config: config, Dt: 0.0125, Populate: func(sim *Simulation) {
 			ground := sim.Add("ground", physics.BodyDef{Kind: physics.Static, Position: physics.V(0, -1)}, physics.Box(200, 2))
 			ball := sim.Add("ball", physics.BodyDef{Position: physics.V(0, 5), Velocity: physics.V(1, 0)}, physics.Circle(0.5))
 			sim.Add("", physics.BodyDef{Kind: physics.Static},

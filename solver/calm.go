@@ -73,7 +73,7 @@ func (s *solver) calmedIslandOf(row record.Row) *calmedIsland {
 // listCalmed lists a chunk's bodies in those islands, and their edges that may do work.
 func (s *solver) listCalmed(chunk, _ int) {
 	p, env := &s.patches[chunk], s.env
-	p.calmed, p.drivers = p.calmed[:0], p.drivers[:0]
+	p.calmed, p.drivers = buffer.Sized(p.calmed, p.members.size())[:0], buffer.Sized(p.drivers, len(s.edges[chunk]))[:0]
 	for i := range p.members.each {
 		if row := record.Row(chunk*s.chunks.Size + i); s.calmedIslandOf(row) != nil {
 			p.calmed = append(p.calmed, calmedBody{row, geom.V(env.VX[row], env.VY[row]), env.Spin[row]})

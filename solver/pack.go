@@ -2,6 +2,7 @@ package solver
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
@@ -58,6 +59,10 @@ func (s *solver) pack(rerouted int) {
 		mostLetters = max(mostLetters, s.tasks[i].inbox.letters)
 	}
 	edges := s.mostEdges() + mostLetters
+	for i := 0; i < len(s.tasks) && s.refined; i++ { // at once, so that a refinement that wanders allocates no more
+		t := &s.tasks[i]
+		t.layers = slices.Grow(t.layers, MaxRefinement+1-len(t.layers))
+	}
 	for i := range s.scratch {
 		w := &s.scratch[i]
 		w.edges, w.sorted = buffer.Sized(w.edges, edges), buffer.Sized(w.sorted, edges)

@@ -1,6 +1,7 @@
 package solver
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 
@@ -45,9 +46,10 @@ type refiner struct {
 	tallyOf []uint16                  // at the root of a fragment: its place in its patch's tallies
 	changed []bool                    // by chunk
 
-	most     refinement
-	omega    float64 // of an unrefined contact
-	tilesToo bool
+	most       refinement
+	omega      float64 // of an unrefined contact
+	tilesToo   bool
+	forcesLoad bool
 }
 
 func (s *solver) refinementOf(row record.Row) refinement { return levelAt(s.env.Refinement[row]) }
@@ -60,12 +62,13 @@ func (s *solver) envOf(level refinement) *record.Env {
 }
 
 // Refine follows Plan, and chooses each island's refinement, up to the given one. Omega is the frequency of an
-// unrefined contact. Large islands change slowly, so they may be passed over while nothing is refined.
-func (s *solver) Refine(most int, omega float64, passOverLarge bool) {
-	if s.bundleLevels|s.tileLevels == 0 && !s.refined || most == 0 && !s.refined {
+// unrefined contact, and forcesLoad says whether applied forces count as weight does. Large islands change slowly,
+// so they may be passed over while nothing is refined.
+func (s *solver) Refine(most int, omega float64, forcesLoad, passOverLarge bool) {
+	if !s.refined && (s.bundleLevels|s.tileLevels == 0 || most == 0 || s.env.Gravity == 0 && !forcesLoad) {
 		return
 	}
-	s.most, s.omega, s.tilesToo = refinement(most), omega, !passOverLarge || s.refined
+	s.most, s.omega, s.forcesLoad, s.tilesToo = refinement(most), omega, forcesLoad, !passOverLarge || s.refined
 	if !s.tilesToo && s.bundleLevels == 0 {
 		return
 	}
@@ -102,22 +105,22 @@ func (s *solver) reviewed(p *patch) rowSet {
 // tallyChunk sums up each of a chunk's fragments.
 func (s *solver) tallyChunk(chunk, _ int) {
 	p, env, first := &s.patches[chunk], s.env, chunk*s.chunks.Size
-	rows, tallies := s.reviewed(p), p.tallies[:0]
+	rows, tallies := s.reviewed(p), buffer.Sized(p.tallies, p.fragments+p.loners)[:0]
 	gravity := geom.V(env.GravityX, env.GravityY)
-	up := gravity.Unit()
+	down := cmp.Or(gravity.Unit(), geom.V(0, -1))
 	for i := range rows.each {
 		row := record.Row(first + i)
 		fragment := s.fragment(row)
 		if fragment == row {
-			s.tallyOf[row], tallies = uint16(len(tallies)), append(tallies, tally{root: row, low: math.Inf(1), high: math.Inf(-1)})
+			s.tallyOf[row], tallies = uint16(len(tallies)), append(tallies, tally{root: row, low: geom.V(math.Inf(1), math.Inf(1)), high: geom.V(math.Inf(-1), math.Inf(-1))})
 		}
 		t, at, velocity := &tallies[s.tallyOf[fragment]], geom.V(env.X[row], env.Y[row]), geom.V(env.VX[row], env.VY[row])
-		weight, height := env.Gravity/env.InvMass[row], at.Dot(up)
-		if env.Tuned+env.Forced > 0 {
-			weight = gravity.Scale(env.GravityScale[row] / env.InvMass[row]).Add(geom.V(env.ForceX[row], env.ForceY[row])).Len()
+		weight, place := gravity.Scale(env.GravityScale[row]/env.InvMass[row]), geom.V(at.Cross(down), at.Dot(down))
+		if s.forcesLoad {
+			weight = weight.Add(geom.V(env.ForceX[row], env.ForceY[row]))
 		}
 		t.add(&tally{
-			bodies: 1, weight: weight, low: height, high: height, velocity: velocity, speedSq: velocity.LenSq(), held: env.Refinement[row],
+			bodies: 1, weight: weight.Len(), low: place, high: place, velocity: velocity, speedSq: velocity.LenSq(), held: env.Refinement[row],
 		})
 	}
 	if p.tallies = tallies; len(tallies) == 0 {

@@ -25,8 +25,8 @@ const (
 type tally struct {
 	root      record.Row // of its fragment
 	bodies    float64
-	weight    float64 // the sum of the sizes of the forces on them
-	low, high float64 // of their centres, along gravity
+	weight    float64  // the sum of the sizes of the forces on them
+	low, high geom.Vec // of their centres, across gravity and along it
 	velocity  geom.Vec
 	speedSq   float64
 	held      float64 // the sum of their refinements' counts
@@ -41,7 +41,8 @@ type tally struct {
 
 func (t *tally) add(u *tally) {
 	t.bodies, t.weight, t.velocity, t.speedSq = t.bodies+u.bodies, t.weight+u.weight, t.velocity.Add(u.velocity), t.speedSq+u.speedSq
-	t.low, t.high, t.held = min(t.low, u.low), max(t.high, u.high), t.held+u.held
+	t.low, t.high = geom.V(min(t.low.X, u.low.X), min(t.low.Y, u.low.Y)), geom.V(max(t.high.X, u.high.X), max(t.high.Y, u.high.Y))
+	t.held += u.held
 	t.contacts, t.scale, t.rootStrain = t.contacts+u.contacts, t.scale+u.scale, t.rootStrain+u.rootStrain
 	t.virial, t.virialStrain = t.virial+u.virial, t.virialStrain+u.virialStrain
 }
@@ -78,10 +79,11 @@ func (t *tally) overstrain(env *record.Env) float64 {
 		return 0
 	}
 	scale, byCount := t.scale/t.contacts, t.rootStrain/t.contacts
-	storeys := t.contacts
-	if env.Gravity > 0 {
-		storeys = min((t.high-t.low)/scale+1, storeys)
+	extent := t.high.Sub(t.low)
+	if env.Gravity == 0 { // forces may press it any way
+		extent.Y = max(extent.X, extent.Y)
 	}
+	storeys := min(extent.Y/scale+1, t.contacts)
 	const impactLoad = 2 // in weights
 	strain := max(t.virialStrain/t.virial, byCount*byCount) * min(impactLoad*t.weight*storeys*scale/t.virial, 1)
 

@@ -84,16 +84,18 @@ func constraintTrials() (trials []trial) {
 			batchesOf(count, 1, func(i int) (a, b, index int) { return last - i, i, i + i%2*(last+1-2*i) }),
 		} {
 			for kind := range record.KindCount {
-				for guarded := range 4 {
+				for guarded := range 5 {
 					name := fmt.Sprint("pass ", guarded, " of kind ", kind, " on ", count, " in ", len(batches), " batches")
 					trials = append(trials, trial{name, func(a *arena, set *kernel.Set) string {
 						c := set.Constraints[kind]
 						env, lanes, data := placedStruct(&arena{placement: onHeap}, start), batches, make([]float64, len(batches)*c.Stride)
-						for i, pass := range []kernel.Pass{c.Prepare, c.Solve, c.Relax, c.Store} {
+						for i, pass := range []kernel.Pass{c.Prepare, c.FindImpacts, c.Solve, c.Relax, c.Store} {
 							if i == guarded {
 								env, lanes, data = placedStruct(a, env), placed(a, lanes), placed(a, data)
 							}
-							pass(env, lanes, data)
+							if pass != nil {
+								pass(env, lanes, data)
+							}
 						}
 						return contentsOf(env)
 					}})

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"reflect"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -164,11 +165,20 @@ func TestConstraintKernelsMatchPortable(t *testing.T) {
 							data[side][i] = random.NormFloat64()
 						}
 					}
-					reflect.ValueOf(c).FieldByName(name).Interface().(kernel.Pass)(env, batches, data[side])
+					if run := reflect.ValueOf(c).FieldByName(name).Interface().(kernel.Pass); run != nil {
+						run(env, batches, data[side])
+					}
 				})
 			}
 			pass("Prepare")
 			for range 2 {
+				pass("FindImpacts")
+				for i := range batches {
+					at := i*len(data[0])/len(batches) + record.ClosingField
+					if a, b := data[0][at:][:batches[i].Count], data[1][at:][:batches[i].Count]; kernel.Portable().Constraints[kind].FindImpacts != nil && !slices.Equal(a, b) {
+						t.Fatalf("the impacts are %v and %v", a, b)
+					}
+				}
 				pass("Solve")
 				w.agree("Drift", func(_ int, set *kernel.Set, env *record.Env) {
 					for slot := range record.Slot(rows) {

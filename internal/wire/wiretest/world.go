@@ -29,6 +29,7 @@ func (m *Map) config() {
 	m.flag("substepsChosen hertzChosen thresholdChosen sleepSpeedChosen")
 	m.f64("step")
 	m.take(opaque, 4, "steps")
+	m.flag("steered")
 }
 
 func (m *Map) bodies() (sleepers int) {

@@ -4,11 +4,13 @@ import (
 	"math"
 	"slices"
 
+	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/record"
 )
 
-// A proxy is congested if its search of the grid meets many partners or a crowded cell, or if enough items of the
-// tree may bury it. The cluster takes the congested proxies and all that overlap them, and finds the pairs among those.
+// A proxy is congested if its search of the grid meets many partners in one place or a crowded cell, or if enough
+// items of the tree may bury it. The cluster takes the congested proxies and all that overlap them, and finds the pairs
+// among those.
 //
 // Which proxies are congested depends on margins, cells and rows, but the result does not, since every heap is in the
 // cluster whole: the boxes that bury a shape share a point, so the first of them in the grid's order meets all the rest.
@@ -34,7 +36,8 @@ func (f *finder) meet(c *chunk, a, b int, image record.Image) bool {
 	return c.post(a, b, image)
 }
 
-// shedCongested looks among a chunk's pairs, from first on, for proxies with many partners, and drops their pairs.
+// shedCongested looks among a chunk's pairs, from first on, for proxies with many partners in one place, and drops
+// their pairs.
 func (f *finder) shedCongested(c *chunk, first int) {
 	pairs := c.pairs[first:]
 	if !mayHaveRun(pairs, manyPartners-c.mostMet) {
@@ -46,13 +49,38 @@ func (f *finder) shedCongested(c *chunk, first int) {
 		for run < len(pairs) && pairs[run].A() == a {
 			run++
 		}
-		if run+int(f.met[a]) >= manyPartners {
+		if depth := manyPartners - int(f.met[a]); run >= depth && mayStack(f.fat, pairs[:run], depth) {
 			f.congest(c, int(a))
 		} else {
 			c.pairs = append(c.pairs, pairs[:run]...)
 		}
 		pairs = pairs[run:]
 	}
+}
+
+// mayStack is true if some point of a box may lie in depth of its partners. Fast or crushed bodies often have many
+// partners, but all around them, and the grid is quicker for those than the cluster. It counts the partners that reach
+// each of 8 by 8 parts of the box, with a byte for each part.
+func mayStack(boxes []geom.AABB, run []record.Pair, depth int) bool {
+	const parts, ones = 8, 0x0101010101010101
+	if depth <= 0 {
+		return true
+	}
+	own := &boxes[run[0].A()]
+	scale := geom.V(parts/own.Size().X, parts/own.Size().Y)
+	part := func(offset, scale float64) int { return int(clamp(offset*scale, 0, parts-1)) }
+	var rows [parts]uint64
+	for _, pair := range run {
+		low, high := boxes[pair.B()].Min.Sub(own.Min), boxes[pair.B()].Max.Sub(own.Min)
+		columns := uint64(ones) << (8 * part(low.X, scale.X)) & (ones >> (8 * (parts - 1 - part(high.X, scale.X))))
+		for y, top := part(low.Y, scale.Y), part(high.Y, scale.Y); y <= top; y++ {
+			// The second sum sets the top bit of a byte that has reached the depth.
+			if rows[y] += columns; (rows[y]+uint64(128-depth)*ones)&(128*ones) != 0 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // mayHaveRun is true if any proxy owns so many of the pairs, which are in order.

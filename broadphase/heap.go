@@ -22,20 +22,36 @@ func (k *cluster) classifyTask(task, _ int) {
 func (k *cluster) isHeaped(m *record.Member, tests *int) bool {
 	center, key := geom.AABB{Min: m.Center, Max: m.Center}, keyOf(m.Shape, &m.Box, &m.Class)
 	for _, image := range k.images {
-		var depths [2]int
+		var stacks [2]stack
+		buries := func(top *record.Member) bool { return k.rules.Buries(top, m, image) }
 		s := searchFor(&m.Class, k.facing(&center, image))
 		s.near = key
 		shallow := k.loose.find(&s, func(shape int32) bool {
 			top := &k.members[k.slots[shape]]
-			depth := &depths[bit(top.Proxy == record.NoProxy)]
-			*depth += bit(k.rules.Buries(top, m, image))
-			return *depth < record.HeapDepth
+			return !stacks[bit(top.Proxy == record.NoProxy)].add(top, buries)
 		})
 		if *tests += s.tests; !shallow {
 			return true
 		}
 	}
 	return false
+}
+
+// stack is the members whose boxes cover another's centre. It is costly to test whether they bury it, so that waits
+// until they are enough for a heap.
+type stack struct {
+	untested      [record.HeapDepth]*record.Member
+	count, buried int
+}
+
+// add reports whether the stack has become a heap.
+func (s *stack) add(top *record.Member, buries func(top *record.Member) bool) bool {
+	s.untested[s.count] = top
+	for s.count++; s.count > 0 && s.count+s.buried == record.HeapDepth; {
+		s.count--
+		s.buried += bit(buries(s.untested[s.count]))
+	}
+	return s.buried == record.HeapDepth
 }
 
 // separateHeaps moves the heaped members to trees of their own.

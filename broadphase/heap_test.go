@@ -35,11 +35,14 @@ func (r *rig) ruled() (pairs []record.Pair, cuts int) {
 		heaped[i] = max(depths[0], depths[1]) >= record.HeapDepth
 	}
 	keeps := func(i, j int) bool {
+		if !heaped[i] || !heaped[j] {
+			return true
+		}
 		between := 0
 		for _, k := range partners[i] {
 			between += bit(heaped[k] && members[k].Immovable == members[j].Immovable && min(i, j) < k && k < max(i, j))
 		}
-		return !heaped[i] || !heaped[j] || between < record.HeapPartners
+		return between < record.HeapPartners
 	}
 	for i, a := range members {
 		cuts += bit(slices.ContainsFunc(partners[i], func(j int) bool { return !keeps(i, j) }))
@@ -64,19 +67,19 @@ func TestFinderDropsWhatTheRuleSaysWhateverCameBefore(t *testing.T) {
 		workers := pool.New(rapid.SampledFrom([]int{1, 3}).Draw(t, "workers"))
 		defer workers.Close()
 		r := newRig(workers, rapid.SampledFrom([]float64{0, 0, 0.1, 20}).Draw(t, "cell"), geom.Vec{})
-		boxes, spread, sizes := lattice(200, 3, 0, 1, 1, 1), 2*s.Float64()*s.Float64(), float64(s.IntN(3))
-		r.solid, r.starts = true, []record.Proxy{0, record.Proxy(s.IntN(200)), 200}
+		boxes, spread, sizes := lattice(320, 3, 0, 1, 1, 1), 2*s.Float64()*s.Float64(), float64(s.IntN(3))
+		r.solid, r.starts = true, []record.Proxy{0, record.Proxy(s.IntN(320)), 320}
 		heaped := func() geom.AABB {
 			size := 1 + sizes*s.Float64()
 			return boxAt(-9+spread*s.Float64(), -9+spread*s.Float64(), size, size)
 		}
-		fixed := s.IntN(2) * s.IntN(5)
+		fixed := s.IntN(2) * s.IntN(20)
 		for step := range 12 {
-			for range s.IntN(12) {
+			for range s.IntN(30) {
 				boxes[s.IntN(len(boxes))] = heaped()
 			}
 			for range fixed {
-				r.fix(s.IntN(60), heaped())
+				r.fix(s.IntN(150), heaped())
 			}
 			r.step(boxes, step == 0)
 			want, cuts := r.ruled()

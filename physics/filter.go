@@ -46,14 +46,14 @@ func (w *World) mayCollide(a, b shapeIndex) bool {
 
 // colliding keeps the pairs whose shapes can push or wake each other.
 func (w *World) colliding(pairs []record.Pair) []record.Pair {
-	kept := 0
-	if !w.proxies.choosy { // the proxies need not be read
+	kept, choosy := 0, w.proxies.choosy
+	if !w.proxies.anyChoosy {
 		for kept < len(pairs) && !pairs[kept].Fixed() {
 			kept++
 		}
 	}
 	for _, pair := range pairs[kept:] {
-		if w.pairCollides(pair) {
+		if !pair.Fixed() && !choosy[pair.A()] && !choosy[pair.B()] || w.pairCollides(pair) {
 			pairs[kept] = pair
 			kept++
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/jostle/jostle/physics"
 )
 
-// pairBudget is about how many pairs one kind of search may find.
+// pairBudget is 40 pairs for each shape of the largest heaps here.
 const pairBudget = 4_000_000
 
 // heap adds bodies at the origin.

@@ -44,7 +44,7 @@ func (d draw) filter() physics.Filter {
 func drawJumble(d draw) *jumble {
 	j := &jumble{period: 100 * float64(d.IntN(3)/2)} // its sides cross at the origin
 	for range 2 + d.IntN(5) {
-		at, size, count, filter := d.within(3), d.spread(0.2, 2), int(d.spread(10, 120)), d.filter()
+		at, size, count, filter := d.within(3), d.spread(0.2, 2), int(d.spread(10, 3*record.HeapDepth)), d.filter()
 		def, spread := bodyDef{Velocity: d.within(100 * d.Float64())}, size*d.spread(0.01, 5)
 		shape := specimens(size)[d.IntN(5)].shape
 		switch d.IntN(9) {

@@ -20,8 +20,8 @@ type proxies struct {
 	listed   record.Proxy       // while listing: the length of the last list
 	boxes    []geom.AABB        // all that each may touch in this step; the finder's array
 
-	choosy       bool // some two of them may be unable to collide
-	choosyChunks []bool
+	choosy    []bool // by proxy: it may be unable to collide with another. Kept apart so that most pairs need not read list
+	anyChoosy bool
 }
 
 // proxy is what finding contacts needs of an awake shape, 48 bytes.
@@ -83,9 +83,9 @@ func (w *World) listProxies() {
 	p.families = buffer.Extended(p.families, len(p.list))
 	w.env.Discs = buffer.Extended(w.env.Discs, w.chunks.Rows)
 	w.continuous.chunks = buffer.Extended(w.continuous.chunks, w.chunks.Count)
-	p.choosyChunks = buffer.Sized(p.choosyChunks, w.chunks.Count)
+	p.choosy = buffer.Extended(p.choosy, len(p.list))
 	w.workers.Run(w.chunks.Count, w.jobs.fillProxies)
-	p.choosy = slices.Contains(p.choosyChunks, true)
+	p.anyChoosy = slices.Contains(p.choosy, true)
 }
 
 func (w *World) countProxies(chunk, _ int) {
@@ -120,23 +120,13 @@ func (w *World) fillProxies(chunk, _ int) {
 		b := w.bodyAt(row)
 		for index := range w.shapesOf(b) {
 			p.families[next] = w.describe(&p.list[next], row, b, index)
+			p.choosy[next] = p.list[next].flags&(picky|driven) != 0 || p.counts[row] > 1
 			next++
 		}
 	}
 	clear(changed[first:end])
-	p.choosyChunks[chunk] = isChoosy(p.list[p.starts[chunk]:next])
 	w.noteLeastDisc(chunk)
 	w.contacts.chunks[chunk].watch.shapeless = bytes.IndexByte(p.counts[first:end], 0) >= 0
-}
-
-// isChoosy reports whether any of some proxies is picky or driven, or shares its body.
-func isChoosy(list []proxy) bool {
-	for i := range list {
-		if list[i].flags&(picky|driven) != 0 || i > 0 && list[i].row == list[i-1].row {
-			return true
-		}
-	}
-	return false
 }
 
 // describe fills in a proxy. A lean one, a dynamic disc alone on its body, can use the disc kernels.

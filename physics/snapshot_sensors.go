@@ -30,7 +30,7 @@ func (s *staging) loadSensors(in wire.Reader) error {
 }
 
 // saveUnsensed lists the shapes whose overlaps the next step must find again. To search for others too
-// would give the same overlaps, unless it took so much that searches were cut.
+// would give the same overlaps, except in a heap.
 func (w *World) saveUnsensed(out *wire.Writer) {
 	left := len(w.sensors.changed)
 	out.Len(left)

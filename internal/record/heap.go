@@ -5,7 +5,8 @@ import "github.com/jostle/jostle/geom"
 // The rule for heaps of coincident shapes, which could otherwise make a pair of every two.
 // docs/limits.md states it in full.
 const (
-	// HeapDepth is how many shapes must bury one for it to be heaped.
+	// HeapDepth is how many shapes must bury one for it to be heaped. It sets the memory of a heap, whose pairs are
+	// most numerous just short of this depth. Bodies that are crushed get this deep only if they collapse altogether.
 	HeapDepth = 24
 
 	// HeapPartners is how many heaped partners a heaped shape keeps on each side of it, in the order of
@@ -24,6 +25,7 @@ const NoProxy Proxy = -1
 type Member struct {
 	Box       geom.AABB // all that it may touch in this step
 	Center    geom.Vec
+	Girth     float64 // the radius of the largest circle about Center that fits in the shape
 	Class     Class
 	Shape     int32
 	Proxy     Proxy

@@ -8,11 +8,19 @@ import (
 
 // Sweep is a body's steady motion over the times 0 to 1.
 type Sweep struct {
-	// LocalCenter is the centre of mass in the body's frame. It moves straight, From one place To another.
+	// LocalCenter is the centre of mass in the body's frame. It moves From one place To another.
 	LocalCenter, From, To geom.Vec
 	// Rotation is the body's at time 0. It then turns by Turn radians, which may be many revolutions.
 	Rotation geom.Rot
 	Turn     float64
+	// Bend is the centre's acceleration, such as gravity times the square of the duration. It makes
+	// the path a parabola with the same ends. Zero is a straight path.
+	Bend geom.Vec
+}
+
+// center returns the place of the centre of mass at time t.
+func (s *Sweep) center(t float64) geom.Vec {
+	return s.From.AddScaled(s.To.Sub(s.From).AddScaled(s.Bend, float64((t-1)/2)), t)
 }
 
 // At returns the pose of the body's frame at time t.
@@ -21,8 +29,7 @@ func (s Sweep) At(t float64) geom.Pose {
 	if s.Turn != 0 {
 		rotation = rotation.Mul(geom.Rotation(float64(s.Turn * t)))
 	}
-	center := s.From.AddScaled(s.To.Sub(s.From), t)
-	return geom.Pose{Position: center.Sub(rotation.Apply(s.LocalCenter)), Rotation: rotation}
+	return geom.Pose{Position: s.center(t).Sub(rotation.Apply(s.LocalCenter)), Rotation: rotation}
 }
 
 // TimeOfImpact returns the first time at which the [Distance] between two moving shapes falls to
@@ -69,8 +76,8 @@ func TimeOfImpact(a, b *geom.Convex, sweepA, sweepB Sweep, target, tolerance flo
 type mover struct {
 	shape  *geom.Convex
 	sweep  Sweep
-	travel geom.Vec
-	reach  float64 // of the core from the centre of mass
+	travel geom.Vec // the present velocity of its centre
+	reach  float64  // of the core from the centre of mass
 	center geom.Vec
 	pose   geom.Pose
 }
@@ -81,21 +88,22 @@ func newMover(shape *geom.Convex, sweep Sweep, origin geom.Vec) mover {
 }
 
 func (m *mover) moveTo(t float64) {
-	m.center, m.pose = m.sweep.From.AddScaled(m.travel, t), m.sweep.At(t)
+	m.center, m.pose = m.sweep.center(t), m.sweep.At(t)
+	m.travel = m.sweep.To.Sub(m.sweep.From).AddScaled(m.sweep.Bend, t-0.5)
 }
 
 // safeTime returns a time for which the cores surely stay coreTarget apart. They have room to spare
 // now, along normal. The gap along any axis is a lower bound on the distance, so it takes the best
 // of three axes: the normal held still, turning with A, and turning with B.
 func safeTime(a, b *mover, normal geom.Vec, room, coreTarget float64) float64 {
-	rate := normal.Dot(b.travel.Sub(a.travel))
+	rate, pull := normal.Dot(b.travel.Sub(a.travel)), max(normal.Dot(a.sweep.Bend.Sub(b.sweep.Bend)), 0)
 	spin := float64(math.Abs(a.sweep.Turn)*a.reach) + float64(math.Abs(b.sweep.Turn)*b.reach)
-	steady := timeToFall(room, rate-spin, 0)
+	steady := timeToFall(room, rate-spin, pull)
 	if spin == 0 || steady > 1 {
 		return steady
 	}
 	betweenOrbits := normal.Dot(b.center.Sub(a.center)) - a.reach - b.reach - coreTarget
-	return max(steady, timeToFall(betweenOrbits, rate, 0),
+	return max(steady, timeToFall(betweenOrbits, rate, pull),
 		timeAbove(a, b, normal, coreTarget), timeAbove(b, a, normal.Neg(), coreTarget))
 }
 
@@ -108,10 +116,11 @@ func timeAbove(base, other *mover, up geom.Vec, coreTarget float64) float64 {
 
 	// The height of other's centre, its rate of change, and a bound on the change in that rate.
 	offset, velocity, turn := other.center.Sub(base.center), other.travel.Sub(base.travel), base.sweep.Turn
-	farthest := max(offset.Len(), other.sweep.To.Sub(base.sweep.To).Len())
+	bend := other.sweep.Bend.Sub(base.sweep.Bend).Len()
+	farthest := max(offset.Len(), other.sweep.To.Sub(base.sweep.To).Len()) + float64(bend/8)
 	height := up.Dot(offset) - floor
 	rate := up.Dot(velocity) + float64(turn*up.Cross(offset))
-	pull := float64(turn*turn*farthest) + float64(2*math.Abs(turn)*velocity.Len())
+	pull := float64(turn*turn*farthest) + float64(2*math.Abs(turn)*(velocity.Len()+bend)) + bend
 
 	spin := other.sweep.Turn - turn
 	up = other.pose.Rotation.Unapply(up)

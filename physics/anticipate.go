@@ -25,6 +25,7 @@ func (c *collider) anticipate(glancing int) {
 			} else if advances == maxAdvances || !(gap >= scaleOfForms(&env.Forms[met.a], &env.Forms[met.b]).touch() && gap < closing*(env.Horizon-met.advance)) {
 				// The arms stay those of the impact; the gaps are measured from the start of the step.
 				closed := float64(closing * met.advance)
+				met.unsure = advances == maxAdvances
 				m.Gap1, m.Gap2 = m.Gap1+float32(closed), m.Gap2+float32(closed)
 				met.verdict = record.Needed * record.Verdict(oneIf(closed > 0)&oneIf(gap+closed > 0))
 				continue

@@ -94,10 +94,24 @@ func TestAPushAcrossAPeriodicEdgeHasTheShortArm(t *testing.T) {
 }
 
 // In a long step each disc looks far to every side, and here reaches two images of the other.
+// The one that it meets is not the nearest.
 func TestDiscsThatReachTwoImagesMeetOnlyOnce(t *testing.T) {
 	f := newWorld(t, physics.Config{Gravity: v(0, -gravity), Bounds: torus(v(0, 0), v(1.2, 1.2))})
-	a := f.add(bodyDef{Position: v(0.1, 0.5), Velocity: v(-1, 0), GravityScale: physics.Some(0)}, physics.Circle(0.01))
-	f.add(bodyDef{Position: v(0.5, 0.5), Velocity: v(1, 0), GravityScale: physics.Some(0)}, physics.Circle(0.01))
+	a := f.add(bodyDef{Position: v(0.1, 0.5), Velocity: v(-0.4, 0), GravityScale: physics.Some(0)}, physics.Circle(0.2))
+	f.add(bodyDef{Position: v(0.6, 0.5), Velocity: v(0.4, 0), GravityScale: physics.Some(0)}, physics.Circle(0.2))
 	f.must(f.Step(0.5))
-	f.near("the speed after they have met round the back", f.state(a).Velocity.X, 0, 0.01)
+	f.near("the speed after they have met round the back", f.state(a).Velocity.X, 0, 0.004)
+}
+
+// These go 25 diameters in a step. So a sweep leaves them touching, and the next step's contact stops them.
+func TestFastDiscsMeetRoundTheBack(t *testing.T) {
+	f := newWorld(t, physics.Config{Gravity: v(0, -gravity), Bounds: torus(v(0, 0), v(1.2, 1.2))})
+	a := f.add(bodyDef{Position: v(0.1, 0.5), Velocity: v(-1, 0), GravityScale: physics.Some(0)}, physics.Circle(0.01))
+	b := f.add(bodyDef{Position: v(0.5, 0.5), Velocity: v(1, 0), GravityScale: physics.Some(0)}, physics.Circle(0.01))
+	for range 2 {
+		f.must(f.Step(0.5))
+		f.near("the first's place", f.state(a).Position.X, 0.91, 1e-4)
+		f.near("the second's place", f.state(b).Position.X, 0.89, 1e-4)
+	}
+	f.near("the speed after they have met", f.state(a).Velocity.X, 0, 0.01)
 }

@@ -35,7 +35,7 @@ func (w *World) collideDiscs(records span, out *edgeWriter) {
 			closing, length := -offset.Dot(travel), travel.LenSq()
 			atEnd := oneIf(excess+length < 2*closing)
 			onTheWay := oneIf(closing > 0) & oneIf(closing < length) & oneIf(excess*length < closing*closing)
-			if atEnd|onTheWay == 0 {
+			if atEnd|onTheWay == 0 || (a.outpaces() || b.outpaces()) && !w.anticipates(key.pair, math.Sqrt(distanceSq)-radii) {
 				*impulse = record.DiscImpulse{}
 				continue
 			}
@@ -46,6 +46,11 @@ func (w *World) collideDiscs(records span, out *edgeWriter) {
 		kind := record.DiscContact + record.Kind(oneIf((a.flags|b.flags)&bouncy != 0))
 		out.add(record.NewEdge(kind, records.first+int32(i), record.End(a.row), record.End(b.row)))
 	}
+}
+
+// anticipates reports whether two discs, of which one outpaces its box, are near enough for a contact.
+func (w *World) anticipates(pair record.Pair, gap float64) bool {
+	return gap <= furthestContact(smaller(w.proxies.list[pair.A()].reach, w.proxies.list[pair.B()].reach)) && w.boxesOfPairMeet(pair)
 }
 
 // oneIf turns a condition into a number, where a branch on it would often be guessed wrong.

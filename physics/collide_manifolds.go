@@ -32,6 +32,7 @@ type meeting struct {
 	a, b    formIndex
 	verdict record.Verdict
 	fresh   bool  // its face was computed in this step
+	unsure  bool  // the search for the place of its impact gave up
 	before  uint8 // the highest byte of its key's bits as the step began
 
 	// Unless it is 0, the face is for B advanced by so many steps, and gap is the one at the start.
@@ -79,7 +80,7 @@ func (c *collider) enlist(next, end int32) int32 {
 		}
 		swap := (a ^ b) * formIndex(oneIf(f.Swapped))
 		m := &c.meetings[count]
-		m.record, m.a, m.b, m.fresh, m.before, m.advance = next, a^swap, b^swap, false, uint8(before>>56), 0
+		m.record, m.a, m.b, m.fresh, m.unsure, m.before, m.advance = next, a^swap, b^swap, false, false, uint8(before>>56), 0
 		reusable := oneIf(f.Count != 0) & oneIf(f.Reusable)
 		if f.Restored && reusable != 0 {
 			restored = append(restored, count)
@@ -136,12 +137,16 @@ func (c *collider) conclude(out *edgeWriter) {
 		touching := oneIf(key.bits&wasTouching != 0)
 		size := scaleOfForms(a, b)
 		touches := gap < float64(touchGaps[touching]*size)
-		if a.Fussy || b.Fussy || a.Reach >= bulkyReaches*b.Reach || f.OneWay || f.Kind == record.SurfaceContact {
+		if a.Fussy || b.Fussy || f.OneWay || f.Kind == record.SurfaceContact {
 			var needed bool
-			if needed, touches = w.lookAgain(met, size, gap, touches); !needed {
+			if needed, touches = w.lookAgain(met, size, touches); !needed {
 				w.env.ManifoldImpulses[met.record] = record.ManifoldImpulse{}
 				continue
 			}
+		}
+		if gap > size.touch() && w.misleads(met, key.pair, gap) {
+			w.env.ManifoldImpulses[met.record] = record.ManifoldImpulse{}
+			continue
 		}
 		key.bits |= keyBits(oneIf(touches)) * near
 		if gap < -size.deep() {
@@ -152,10 +157,10 @@ func (c *collider) conclude(out *edgeWriter) {
 	}
 }
 
-// lookAgain applies the rules for seams, fast bodies, one-way platforms and special surfaces.
-func (w *World) lookAgain(met *meeting, size scale, gap float64, touches bool) (needed, stillTouches bool) {
+// lookAgain applies the rules for seams, one-way platforms and special surfaces.
+func (w *World) lookAgain(met *meeting, size scale, touches bool) (needed, stillTouches bool) {
 	key, f, m := &w.contacts.now.keys[manifolds][met.record], &w.env.Faces[met.record], &w.env.Manifolds[met.record]
-	if !met.fresh && gap <= size.touch() && !f.OneWay && f.Kind != record.SurfaceContact {
+	if !met.fresh && !f.OneWay && f.Kind != record.SurfaceContact {
 		return true, touches
 	}
 	var first, second side
@@ -165,9 +170,6 @@ func (w *World) lookAgain(met *meeting, size scale, gap float64, touches bool) (
 	}
 	if met.fresh && w.isHidden(f, a, b) {
 		f.Hidden, f.Reusable = true, false
-		return false, false
-	}
-	if gap > size.touch() && w.fliesPast(a, b, m) {
 		return false, false
 	}
 	if f.Kind == record.SurfaceContact {

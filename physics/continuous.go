@@ -1,84 +1,63 @@
 package physics
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
-	"github.com/jostle/jostle/broadphase"
 	"github.com/jostle/jostle/geom"
-	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/ration"
 	"github.com/jostle/jostle/internal/record"
 )
 
-// continuous is scratch memory for the stage that puts fast bodies back at their first impact.
-// Their velocities are left alone: the next step's contact stops or bounces them.
+// continuous is scratch memory for the stage that keeps bodies from passing through each other. It leaves
+// them touching, and the next step's contact stops or bounces them.
 //
-// Ordinary bodies go first, and then bullets, which see where those ended up. In each round the workers
-// only read poses, and what they find is applied afterwards.
+// First the workers, which only read poses, sweep the pairs that moved fast relative to each other.
+// Then the impacts that they found are settled in order of time.
 type continuous struct {
+	needs    []sweepNeed // by proxy
 	chunks   []fastChunk
 	sweepers []sweeper // by worker
-	job      pool.Job
+	index    laneIndex
+	convoys  convoys
 	ration   ration.Ration
-	cuts     int // searches cut short in the last step
+	jobs     struct{ survey, list, sweep pool.Job }
 
-	round   proxyFlags       // fired or 0
-	targets []record.Proxy   // the moving shapes that this round may hit
-	boxes   []geom.AABB      // around their paths
-	grid    broadphase.Grid  // of those, if they are many
-	few     [fewTargets]path // or else their paths
-	stops   []stop
+	sweeps, cuts int // in the last step: pairs swept, and searches cut short
 }
+
+// sweepNeed says how a shape's obstacles are found. It is 0 for a shape that needs no sweep of its own.
+type sweepNeed uint8
+
+const (
+	fast    sweepNeed = 1 << iota // it stayed in its box, so the grid's pairs hold them
+	stray                         // it left its box, and has to search
+	crushed                       // it is deep in a fixed shape, and could get through however slow it is
+)
 
 type fastChunk struct {
-	bodies []record.Proxy // the first of each body to sweep, ascending
-	stops  []stop
+	leastDisc      float64 // the least radius if all its shapes are round, or else 0
+	leastThickness float64
+	outrun         bool // a shape began this step with more travel than it looks along
 
-	// Of the ordinary bodies and of the bullets among those.
-	surveys [2]fastSurvey
+	needs  sweepNeed      // of all its shapes together
+	strays []record.Proxy // ascending
+	survey straySurvey
 
-	leastDisc float64 // the least radius if all its shapes are round, or else 0
-	bulkiest  float64 // the greatest reach, or infinity if a body is kinematic
-	outrun    bool    // a shape began this step faster than its contacts anticipate
-}
-
-// fastSurvey describes some shapes that need a sweep.
-type fastSurvey struct {
-	area       geom.AABB // that they cross
-	leastReach float64   // 0 if there are none
-}
-
-func (s *fastSurvey) add(other fastSurvey) {
-	switch {
-	case other.leastReach == 0:
-	case s.leastReach == 0:
-		*s = other
-	default:
-		*s = fastSurvey{s.area.Union(other.area), smaller(s.leastReach, other.leastReach)}
-	}
-}
-
-// stop is where a body's step ends instead.
-type stop struct {
-	row, cause record.Row // cause is the body whose sweep found it
-	fraction   float64
-	center     Vec
+	targets []record.Proxy // its part of the index
+	boxes   []geom.AABB
+	found   sweepResults
+	_       [64]byte
 }
 
 // noteLeastDisc is for when a chunk's proxies have been listed.
 func (w *World) noteLeastDisc(chunk int) {
-	least, bulkiest := math.Inf(1), 0.0
+	disc, thickness := math.Inf(1), math.Inf(1)
 	for i := w.proxies.starts[chunk]; i < w.proxies.starts[chunk+1]; i++ {
 		p := &w.proxies.list[i]
-		least = smaller(least, p.reach*float64(oneIf(p.flags&round != 0)))
-		if bulkiest = larger(bulkiest, p.reach); p.flags&driven != 0 {
-			bulkiest = math.Inf(1)
-		}
+		disc, thickness = smaller(disc, p.reach*float64(oneIf(p.flags&round != 0))), smaller(thickness, p.thickness())
 	}
-	w.continuous.chunks[chunk].leastDisc, w.continuous.chunks[chunk].bulkiest = least, bulkiest
+	w.continuous.chunks[chunk].leastDisc, w.continuous.chunks[chunk].leastThickness = disc, thickness
 }
 
 // isCalm reports whether a chunk has only discs, which began the step within the reach of their contacts
@@ -98,158 +77,100 @@ func (w *World) isCalm(chunk int) bool {
 	return true
 }
 
-// noteFast lists the bodies of a chunk that need a sweep.
+// noteFast gives the shapes of a chunk their needs.
 func (w *World) noteFast(chunk int) {
-	share, list, calm := &w.continuous.chunks[chunk], w.proxies.list, w.isCalm(chunk)
-	share.bodies, share.outrun = share.bodies[:0], false
-	noted := record.Row(-1)
-	for i, end := w.proxies.starts[chunk], w.proxies.starts[chunk+1]; i < end && !calm; i++ {
-		if p := &list[i]; p.outruns(w.center(p.row).Sub(p.center), w.env.Turn[p.row]) && p.row != noted {
-			noted = p.row
-			w.noteBody(chunk, i)
+	share, list, needs, calm := &w.continuous.chunks[chunk], w.proxies.list, w.continuous.needs, w.isCalm(chunk)
+	first, end := w.proxies.starts[chunk], w.proxies.starts[chunk+1]
+	share.strays, share.outrun = share.strays[:0], false
+	for i := first; i < end && !calm; i++ {
+		if p := &list[i]; w.isFast(p) {
+			if needs[i] = fast; w.hasStrayed(p) {
+				needs[i], share.strays = stray, appendWithRoom(share.strays, i, int(end-first))
+			}
+			share.needs |= needs[i]
 		}
 	}
-
-	// A body that is being crushed into a wall could get through it and still end the step slowly.
-	fast, now := len(share.bodies), &w.contacts.now
+	now := &w.contacts.now
 	for i := now.spans[chunk][manifolds].first; i < now.spans[chunk][manifolds].end; i++ {
 		if key := &now.keys[manifolds][i]; key.pair.Fixed() && now.touching(manifolds, i) {
-			p, m := &list[key.pair.A()], &w.env.Manifolds[i]
-			if m.Gap() < -crushedGirth*p.innerRadius() || calm && w.isFast(p) {
-				w.noteBody(chunk, key.pair.A())
+			if p := &list[key.pair.A()]; p.isCrushed(w.env.Manifolds[i].Gap()) || calm && w.isFast(p) {
+				needs[key.pair.A()] |= crushed
+				share.needs |= crushed
 			}
-		}
-	}
-	if len(share.bodies) > fast {
-		slices.Sort(share.bodies)
-		share.bodies = slices.Compact(share.bodies)
-	}
-	share.surveys = [2]fastSurvey{}
-	for _, first := range share.bodies {
-		for i := int(first); i < len(list) && list[i].row == list[first].row; i++ {
-			share.surveys[oneIf(list[i].flags&fired != 0)].add(fastSurvey{w.roughCorridor(&list[i]).bounds(), larger(list[i].reach, minValue)})
 		}
 	}
 }
 
-func (w *World) noteBody(chunk int, of record.Proxy) {
-	share := &w.continuous.chunks[chunk]
-	if w.proxies.list[of].flags&driven != 0 {
-		return
+// isCrushed reports whether a shape that touches a fixed one could get through it at any speed. One with
+// no girth always could, since it rests with its middle on the surface.
+func (p *proxy) isCrushed(gap float64) bool {
+	inner := p.innerRadius()
+	return gap < -crushedGirth*inner || inner < p.thickness()
+}
+
+// appendWithRoom gives a list its usual room all at once, so that later steps allocate nothing.
+func appendWithRoom[T any](list []T, item T, room int) []T {
+	if list == nil {
+		list = make([]T, 0, room)
 	}
-	if share.bodies == nil {
-		rows := w.chunks.Rows / w.chunks.Count
-		share.bodies, share.stops = make([]record.Proxy, 0, rows+16), make([]stop, 0, rows/8+16)
-	}
-	if last := len(share.bodies) - 1; last >= 0 && w.proxies.list[share.bodies[last]].row == w.proxies.list[of].row {
-		return // or a body would be walked once for each of its shapes
-	}
-	first, _ := w.proxies.siblings(of)
-	share.bodies = append(share.bodies, first)
+	return append(list, item)
+}
+
+// hasStrayed reports whether a shape went, or set out to go, further than its box.
+func (w *World) hasStrayed(p *proxy) bool {
+	moved, ahead := w.moved(p), w.lookAhead(p)
+	room := float64(p.margin) + float64(strayGirth*p.thickness()) - p.swing(w.env.Turn[p.row])
+	return room < 0 || ahead != p.travel() ||
+		moved.X > larger(ahead.X, 0)+room || moved.X < smaller(ahead.X, 0)-room ||
+		moved.Y > larger(ahead.Y, 0)+room || moved.Y < smaller(ahead.Y, 0)-room
 }
 
 func (w *World) sweepFast() {
-	if w.continuous.cuts = 0; !w.config.DisableContinuous {
-		w.sweepRound(0)
-		w.sweepRound(fired)
-	}
-}
-
-func (w *World) sweepRound(round proxyFlags) {
 	c := &w.continuous
-	c.round = round
-	var all fastSurvey
+	if c.sweeps, c.cuts = 0, 0; w.config.DisableContinuous {
+		return
+	}
+	var needs sweepNeed
 	for i := range c.chunks {
-		all.add(c.chunks[i].surveys[oneIf(round == fired)])
+		needs |= c.chunks[i].needs
 	}
-	if all.leastReach == 0 {
+	if needs == 0 {
 		return
 	}
-	if c.job == nil {
-		c.job, c.sweepers = w.sweepChunk, make([]sweeper, w.workers.Workers())
+	if c.sweepers == nil {
+		c.jobs.survey, c.jobs.list, c.jobs.sweep = w.surveyStrays, w.listTargets, w.sweepChunk
+		c.sweepers = make([]sweeper, w.workers.Workers())
 		for i := range c.sweepers {
-			c.sweepers[i] = newSweeper(w)
+			c.sweepers[i].w = w
 		}
 	}
-	w.indexTargets(all.area, all.leastReach)
+	w.indexForStrays(needs&stray != 0)
 	w.beginRation(&c.ration, 0)
-	if w.workers.Run(w.chunks.Count, c.job); c.ration.Tighten() {
-		w.workers.Run(w.chunks.Count, c.job)
+	if w.workers.Run(w.chunks.Count, c.jobs.sweep); c.ration.Tighten() {
+		w.workers.Run(w.chunks.Count, c.jobs.sweep)
 	}
-	c.cuts += c.ration.Cuts()
-	w.applyStops()
+	c.cuts = c.ration.Cuts()
+	w.settleImpacts()
 }
 
-// isBulky reports whether a moving shape stops even an ordinary body of the given reach.
-func (p *proxy) isBulky(reach float64) bool {
-	return p.flags&driven != 0 || p.reach >= bulkyReaches*reach
-}
-
-// indexTargets files the moving shapes that the round could hit. Without bullets they are few or none.
-func (w *World) indexTargets(area geom.AABB, leastReach float64) {
-	c := &w.continuous
-	c.targets, c.boxes = c.targets[:0], c.boxes[:0]
-	for chunk := range c.chunks {
-		if c.round != fired && c.chunks[chunk].bulkiest < bulkyReaches*leastReach {
-			continue
-		}
-		for i := w.proxies.starts[chunk]; i < w.proxies.starts[chunk+1]; i++ {
-			if p := &w.proxies.list[i]; c.round == fired || p.isBulky(leastReach) {
-				if box := w.roughCorridor(p).bounds(); box.Overlaps(area) || w.isPeriodic() {
-					c.targets, c.boxes = append(c.targets, i), append(c.boxes, box)
-				}
-			}
-		}
-	}
-	if len(c.targets) > fewTargets {
-		c.grid.BuildOn(record.Engine{}, w.workers, c.boxes)
-		return
-	}
-	for i, target := range c.targets {
-		c.few[i] = w.movingPath(&w.proxies.list[target])
-	}
-}
-
-// targetPath returns the path of one of the round's targets.
-func (w *World) targetPath(item int) path {
-	if c := &w.continuous; len(c.targets) > fewTargets {
-		return w.movingPath(&w.proxies.list[c.targets[item]])
-	}
-	return w.continuous.few[item]
-}
-
+// sweepChunk finds the impacts of a chunk's pairs and of its strays.
 func (w *World) sweepChunk(chunk, worker int) {
 	c := &w.continuous
-	share := &c.chunks[chunk]
-	share.stops = share.stops[:0]
-	for _, first := range share.bodies {
-		if w.proxies.list[first].flags&fired == c.round && !c.ration.Overspent() {
-			share.stops = c.sweepers[worker].sweep(first, share.stops)
+	share, s := &c.chunks[chunk], &c.sweepers[worker]
+	s.begin(&share.found)
+	for _, pair := range w.finder.Pairs(chunk) {
+		both := c.needs[pair.A()]
+		if !pair.Fixed() {
+			both = (both | c.needs[pair.B()]) &^ crushed
+		}
+		if both != 0 && both&stray == 0 {
+			s.sweepPair(pair)
 		}
 	}
-}
-
-// applyStops moves each body to the earliest of its stops.
-func (w *World) applyStops() {
-	c := &w.continuous
-	c.stops = c.stops[:0]
-	for i := range c.chunks {
-		at, found := len(c.stops), c.chunks[i].stops
-		c.stops = buffer.Extended(c.stops, at+max(len(found), 1))[:at+len(found)]
-		copy(c.stops[at:], found)
-	}
-	slices.SortFunc(c.stops, func(a, b stop) int {
-		return cmp.Or(cmp.Compare(a.row, b.row), cmp.Compare(a.fraction, b.fraction), cmp.Compare(a.cause, b.cause))
-	})
-	for i, s := range c.stops {
-		if i > 0 && c.stops[i-1].row == s.row || w.wasHalted(s.row) {
-			continue
-		}
-		w.env.X[s.row], w.env.Y[s.row] = s.center.X, s.center.Y
-		if turn := w.env.Turn[s.row]; turn != 0 && s.fraction < 1 {
-			kept := float64(turn * s.fraction)
-			rotation := w.rotation(s.row).Mul(geom.Rotation(-turn)).Mul(geom.Rotation(kept))
-			w.env.Cos[s.row], w.env.Sin[s.row], w.env.Turn[s.row] = rotation.Cos, rotation.Sin, kept
+	nearFixed := len(share.strays) > 0 && w.holdsFixed(share.survey.all)
+	for _, i := range share.strays {
+		if !c.ration.Overspent() {
+			s.sweepStray(i, nearFixed)
 		}
 	}
 }

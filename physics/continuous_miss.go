@@ -1,41 +1,161 @@
 package physics
 
 import (
+	"math"
+
+	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/narrowphase"
 )
 
-// fliesPast reports whether a contact between two shapes that are apart would deflect a fast one that
-// is going to miss. A contact is a plane, found along a shortened path and blind to turning. Only
-// pairs that a sweep looks after can do without it.
-func (w *World) fliesPast(a, b *side, m *record.Manifold) bool {
-	// A is static or else the larger.
-	if a.end >= 0 && b.end >= 0 && a.reach < bulkyReaches*b.reach && (w.proxies.list[a.proxy].flags|w.proxies.list[b.proxy].flags)&fired == 0 {
+// A contact between shapes that are apart is an endless plane, found along a straight path and blind to
+// turning. Where a shape would reach the plane but not the other shape, the contact is left out.
+
+// furthestContact is the widest gap that a contact spans if a sweep could take its place, for the reach
+// of the smaller shape. A bounce comes at the nearest substep, so across more it would be visibly early.
+func furthestContact(reach float64) float64 { return 2 * maxSweep(reach) }
+
+// forecast is the motion of a contact's two shapes if nothing touches them. Its unit of time is a step.
+type forecast struct {
+	w      *World
+	a, b   *record.Form // A is fixed, or else the larger
+	m      *record.Manifold
+	travel Vec // of B relative to A
+	turns  Vec // of A and of B
+}
+
+// turnOf returns the radians through which a shape's outline would turn in this step.
+func (w *World) turnOf(f *record.Form) float64 {
+	if f.End == record.Fixed || f.Count == 1 && f.Reach == f.Radius {
+		return 0
+	}
+	return float64(w.env.Spin[rowOf(f.End)] * w.env.Dt)
+}
+
+func rowOf(end record.End) record.Row {
+	if end < record.Fixed {
+		return end.DrivenRow()
+	}
+	return record.Row(end)
+}
+
+// fallOf returns the bend of a shape's path if it falls freely.
+func (w *World) fallOf(f *record.Form) Vec {
+	if f.End < 0 || w.env.Gravity == 0 {
+		return Vec{}
+	}
+	return w.config.Gravity.Scale(w.env.GravityScale[f.End] * w.env.Dt * w.env.Dt)
+}
+
+// misleads reports whether a contact would act where its shapes do not meet.
+func (w *World) misleads(met *meeting, pair record.Pair, gap float64) bool {
+	a, b := &w.env.Forms[met.a], &w.env.Forms[met.b]
+	f := forecast{w, a, b, &w.env.Manifolds[met.record], travelOf(b).Sub(travelOf(a)), V(w.turnOf(a), w.turnOf(b))}
+	if gap > furthestContact(b.Reach) && f.leaveToSweep(pair) {
+		return true
+	}
+	fallA, fallB := w.fallOf(a), w.fallOf(b)
+	if f.misleads(met, pair, fallB.Sub(fallA)) {
+		return true
+	}
+	// A shape that is passing by may as well be held up, or pass one that is.
+	fall, touch := larger(fallA.LenSq(), fallB.LenSq()), scaleOfForms(a, b).touch()
+	if fall <= touch*touch || f.travel.LenSq() <= fall {
 		return false
 	}
-	if w.config.DisableContinuous || !w.startsFast(a) && !w.startsFast(b) {
+	return fallA != Vec{} && f.misleads(met, pair, fallB) || fallB != Vec{} && f.misleads(met, pair, fallA.Neg())
+}
+
+// misleads is for one bend of B's path relative to A's.
+func (f *forecast) misleads(met *meeting, pair record.Pair, bend Vec) bool {
+	horizon, size := f.w.env.Horizon, scaleOfForms(f.a, f.b)
+	when := f.planeReached(bend)
+	if !(when < horizon) {
 		return false
 	}
-	seconds, spins := float64(w.env.Dt*w.env.Horizon), V(w.env.Spin[a.row], -w.env.Spin[b.row])
-	closing := w.velocity(a.row).Sub(w.velocity(b.row)).Dot(V(m.NormalX, m.NormalY))
-	if (closing+wide(m.ArmA1, m.ArmB1).Dot(spins))*seconds < float64(m.Gap1) && (closing+wide(m.ArmA2, m.ArmB2).Dot(spins))*seconds < float64(m.Gap2) {
-		return false // the plane is not in the way
+	if when >= 1 && f.leaveToSweep(pair) {
+		return true // braking for the next step would move the place of the impact
 	}
-	convexA, convexB := w.convex(&w.shapes[a.shape]), w.convex(&w.shapes[b.shape])
-	touch := w.pairScale(a.shape, b.shape).touch()
-	_, hits := narrowphase.TimeOfImpact(&convexA, &convexB, w.coasting(a, seconds), w.coasting(b, seconds), touch, touch)
+	if unseen := (f.swing() + float64(4*sagOf(bend)*horizon)) * when; unseen < size.touch() && !met.unsure {
+		return false
+	}
+	convexA, convexB := f.w.outlineOf(f.a), f.w.outlineOf(f.b)
+	sweepA, sweepB := f.sweeps(bend, when)
+	poseA := sweepA.At(1)
+	gap := narrowphase.Distance(&convexA, &convexB, poseA.Relative(sweepB.At(1)))
+	aligned := poseA.Rotation.Apply(gap.Normal).Dot(V(f.m.NormalX, f.m.NormalY)) > trueNormal
+	if (gap.Distance > size.margin() || !aligned) && f.leaveToSweep(pair) {
+		return true
+	}
+	if gap.Distance <= size.touch() {
+		return false
+	}
+	sweepA, sweepB = f.sweeps(bend, horizon)
+	_, hits := narrowphase.TimeOfImpact(&convexA, &convexB, sweepA, sweepB, size.touch()/2, size.touch()/2)
 	return !hits
 }
 
-func (w *World) startsFast(s *side) bool {
-	dt := w.env.Dt
-	return s.end != record.Fixed && w.proxies.list[s.proxy].outruns(w.velocity(s.row).Scale(dt), w.env.Spin[s.row]*dt)
+// planeReached returns when the contact's first gap closes, as the solver will see it, or infinity.
+func (f *forecast) planeReached(bend Vec) float64 {
+	m, normal, horizon := f.m, V(f.m.NormalX, f.m.NormalY), f.w.env.Horizon
+	pull, spins := -bend.Dot(normal), V(f.turns.X, -f.turns.Y)
+	closing, first := -f.launch(bend).Dot(normal), math.Inf(1)
+	for _, p := range [...]struct {
+		gap  float32
+		arms Vec
+	}{{m.Gap1, wide(m.ArmA1, m.ArmB1)}, {m.Gap2, wide(m.ArmA2, m.ArmB2)}} {
+		// The gap is gap - rate t - pull t²/2.
+		gap, rate := float64(p.gap), closing+p.arms.Dot(spins)
+		if gap <= 0 {
+			return 0
+		}
+		if gap < (rate+float64(larger(pull, 0)*horizon/2))*horizon {
+			if root := math.Sqrt(float64(rate*rate) + float64(2*pull*gap)); rate+root > 0 {
+				first = smaller(first, 2*gap/(rate+root))
+			}
+		}
+	}
+	return first
 }
 
-// coasting is a shape's motion if nothing touches it.
-func (w *World) coasting(s *side, seconds float64) narrowphase.Sweep {
-	return narrowphase.Sweep{
-		LocalCenter: w.bodyAt(s.row).center, From: s.frame.Position, To: s.frame.Position.AddScaled(w.velocity(s.row), seconds),
-		Rotation: s.frame.Rotation, Turn: float64(w.env.Spin[s.row] * seconds),
+// launch is the relative velocity with which a parabola passes through the places of the substeps,
+// each of which adds its gravity before it moves.
+func (f *forecast) launch(bend Vec) Vec { return f.travel.AddScaled(bend, f.w.env.H/(2*f.w.env.Dt)) }
+
+func (f *forecast) swing() float64 {
+	swing := float64(math.Abs(f.turns.Y) * f.b.Reach)
+	if f.turns.X != 0 { // a fixed shape's reach is infinite
+		swing += float64(math.Abs(f.turns.X) * f.a.Reach)
 	}
+	return swing
+}
+
+// sweeps returns the shapes' motions over so many steps, in a frame in which A's centre is at rest.
+func (f *forecast) sweeps(bend Vec, steps float64) (a, b narrowphase.Sweep) {
+	still := func(form *record.Form, turn float64) narrowphase.Sweep {
+		at := V(form.X-f.a.X, form.Y-f.a.Y)
+		return narrowphase.Sweep{
+			LocalCenter: V(form.LocalX, form.LocalY), From: at, To: at,
+			Rotation: geom.Rot{Cos: form.Cos, Sin: form.Sin}, Turn: float64(turn * steps),
+		}
+	}
+	a, b = still(f.a, f.turns.X), still(f.b, f.turns.Y)
+	b.Bend = bend.Scale(steps * steps)
+	b.To = b.To.AddScaled(f.launch(bend), steps).AddScaled(b.Bend, 0.5)
+	return a, b
+}
+
+// leaveToSweep reports whether the pair is fast enough for a sweep to look after it, and if so asks for one.
+func (f *forecast) leaveToSweep(pair record.Pair) bool {
+	w := f.w
+	first := &w.proxies.list[pair.A()]
+	limit := float64(fastGirth * first.thickness())
+	if !pair.Fixed() {
+		limit = 2 * smaller(limit, float64(fastGirth*w.proxies.list[pair.B()].thickness()))
+	}
+	if w.config.DisableContinuous || !exceeds(f.travel, f.swing(), limit) {
+		return false
+	}
+	w.continuous.needs[pair.A()], w.continuous.chunks[w.chunks.Of(first.row)].needs = fast, fast
+	return true
 }

@@ -2,6 +2,7 @@ package physics
 
 import (
 	"math"
+	"slices"
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/record"
@@ -31,6 +32,36 @@ func (w *World) fixedPath(s shapeIndex) path {
 	sweep := narrowphase.Sweep{From: pose.Position, To: pose.Position, Rotation: pose.Rotation}
 	return path{sweep, pose.Rotation, w.convex(&w.shapes[s]), s, nil}
 }
+
+// bendOf returns a body's acceleration times the square of the step, if gravity can account for it. Any
+// more came from an impact at some unknown time, and the path is then taken as straight.
+func (w *World) bendOf(p *proxy) Vec {
+	const precision = 1e-6 // of a proxy's travel
+	dt := w.env.Dt
+	if w.env.Gravity == 0 || p.flags&driven != 0 {
+		return Vec{}
+	}
+	last := w.velocity(p.row).Scale(dt)
+	bend := wide(float32(last.X), float32(last.Y)).Sub(p.travel())
+	most := float64(w.env.Gravity*math.Abs(w.env.GravityScale[p.row])*dt*dt*(1+precision)) + float64(precision*(math.Abs(last.X)+math.Abs(last.Y)))
+	if bend.LenSq() > most*most {
+		return Vec{}
+	}
+	return bend
+}
+
+// sagOf bounds how far a bend takes a path from its chord.
+func sagOf(bend Vec) float64 { return float64((math.Abs(bend.X) + math.Abs(bend.Y)) / 8) }
+
+// curvedPath is movingPath with the bend of a fall.
+func (w *World) curvedPath(p *proxy) path {
+	curved := w.movingPath(p)
+	curved.Bend = w.bendOf(p)
+	return curved
+}
+
+// travel returns how far the centre of mass moves.
+func (p *path) travel() Vec { return p.To.Sub(p.From) }
 
 func (p *path) shift(by Vec) { p.From, p.To = p.From.Add(by), p.To.Add(by) }
 
@@ -71,6 +102,16 @@ func (c corridor) bounds() geom.AABB {
 	return geom.AABB{Min: low, Max: high}.Grow(c.radius)
 }
 
+// passes reports whether two corridors' circles stay apart.
+func (c corridor) passes(other corridor) bool {
+	offset, radii := other.from.Sub(c.from), c.radius+other.radius
+	travel := other.to.Sub(c.to).Sub(offset)
+	if closing := -offset.Dot(travel); closing > 0 {
+		offset = offset.AddScaled(travel, smaller(closing/travel.LenSq(), 1))
+	}
+	return offset.LenSq() > radii*radii
+}
+
 // avoids reports whether a corridor stays outside one of the shape's sides, which is a cheap proof of a miss.
 func (p *path) avoids(c corridor) bool {
 	if len(p.convex.Points) < 2 {
@@ -94,26 +135,37 @@ func (p *proxy) innerRadius() float64 {
 	return float64(p.reach * float64(p.girth) * (1.0 / math.MaxUint16))
 }
 
+// thickness is a shape's girth, but never quite nothing.
+func (p *proxy) thickness() float64 { return larger(p.innerRadius(), float64(touchGap*p.reach)) }
+
+// swing bounds how far a turn moves any point of a shape.
+func (p *proxy) swing(turn float64) float64 {
+	if p.flags&round != 0 {
+		return 0
+	}
+	return float64(smaller(math.Abs(turn), widestSwing) * p.reach)
+}
+
+// exceeds reports whether a travel and a swing add up to more than a limit.
+func exceeds(travel Vec, swing, limit float64) bool {
+	limit -= swing
+	return limit < 0 || travel.LenSq() > limit*limit
+}
+
 // outruns reports whether a shape that moved and turned by so much may have got past something.
 func (p *proxy) outruns(moved Vec, turn float64) bool {
-	share := float64(float64(p.girth) * (fastGirth / math.MaxUint16))
-	if p.flags&round == 0 {
-		share -= math.Abs(turn)
-	}
-	limit := share * p.reach
-	return share < 0 || float64(moved.X*moved.X)+float64(moved.Y*moved.Y) > limit*limit
+	return exceeds(moved, p.swing(turn), float64(fastGirth*p.thickness()))
 }
 
-func (w *World) isFast(p *proxy) bool {
-	return p.outruns(w.center(p.row).Sub(p.center), w.env.Turn[p.row])
-}
+// moved returns how far the solve has taken a shape's centre of mass.
+func (w *World) moved(p *proxy) Vec { return w.center(p.row).Sub(p.center) }
 
-// siblings returns the range of the proxies on the same body as one.
-func (p *proxies) siblings(of record.Proxy) (first, end record.Proxy) {
-	row := p.list[of].row
-	for first = of; first > 0 && p.list[first-1].row == row; first-- {
-	}
-	for end = of + 1; int(end) < len(p.list) && p.list[end].row == row; end++ {
+func (w *World) isFast(p *proxy) bool { return p.outruns(w.moved(p), w.env.Turn[p.row]) }
+
+// ofRow returns the range of a body's proxies, which may be empty.
+func (p *proxies) ofRow(row record.Row) (first, end record.Proxy) {
+	at, _ := slices.BinarySearchFunc(p.list, row, func(q proxy, row record.Row) int { return int(q.row - row) })
+	for first, end = record.Proxy(at), record.Proxy(at); int(end) < len(p.list) && p.list[end].row == row; end++ {
 	}
 	return first, end
 }

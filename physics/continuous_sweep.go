@@ -1,297 +1,187 @@
 package physics
 
 import (
-	"math"
-
-	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/narrowphase"
 )
 
-// sweeper finds where one body's step must end. No result depends on the order of its obstacles.
+// sweeper finds when pairs of shapes meet. What it finds for a pair depends on no other sweep.
 type sweeper struct {
-	w         *World
-	own       []path // the body's shapes
-	obstacles []obstacle
-	_         [64]byte
+	w     *World
+	found *sweepResults
+
+	// The paths of the pair in hand. The obstacle is fixed or kinematic, or else the larger.
+	own, obstacle path
+	_             [64]byte
 }
 
-func newSweeper(w *World) sweeper {
-	return sweeper{w: w, own: make([]path, 0, 16), obstacles: make([]obstacle, 0, 64)}
+// sweepResults is what some sweeps have found.
+type sweepResults struct {
+	impacts  []encounter
+	breaches []encounter // the core of the shape gets into the obstacle
+	sweeps   int
 }
 
-// obstacle is a shape near the path of one of the body's.
-type obstacle struct {
-	path
-	own   *path
-	scale scale // of the two
-	girth float64
-	gap   float64 // between the two as the step began
+// encounter is a dynamic shape and an obstacle.
+type encounter struct {
+	when       float64 // as a fraction of the step
+	shift      Vec     // of the obstacle's periodic image
+	own, other record.Proxy
+	obstacle   shapeIndex
+	found      int32 // how many impacts had been settled by then
 }
 
-// precedes breaks ties between obstacles.
-func (o *obstacle) precedes(other *obstacle) bool {
-	switch {
-	case o.shape != other.shape:
-		return o.shape < other.shape
-	case o.own != other.own:
-		return o.own.shape < other.own.shape
-	}
-	return o.From.X < other.From.X || o.From.X == other.From.X && o.From.Y < other.From.Y // periodic images
+// noProxy is the proxy of a fixed shape.
+const noProxy record.Proxy = -1
+
+func (s *sweeper) begin(found *sweepResults) {
+	found.impacts, found.breaches, found.sweeps = found.impacts[:0], found.breaches[:0], 0
+	s.found, s.own.proxy, s.obstacle.proxy = found, nil, nil
 }
 
-// sweep appends the stops that a body's motion calls for: its own, and that of a fast body which it hits.
-func (s *sweeper) sweep(first record.Proxy, stops []stop) []stop {
-	w := s.w
-	_, end := w.proxies.siblings(first)
-	if end == first+1 && w.isInTheOpen(&w.proxies.list[first]) {
-		return stops
-	}
-	s.own = s.own[:0]
-	for i := first; i < end; i++ {
-		s.own = append(s.own, w.movingPath(&w.proxies.list[i]))
-	}
-	if s.gather(true); len(s.obstacles) == 0 {
-		return stops
-	}
-	row, solved := s.own[0].proxy.row, s.own[0].To
-	result := stop{row: row, cause: row, fraction: 1, center: solved}
-	hit, fraction, inContact := s.firstImpact()
-	carried := false
-	if hit != nil {
-		result.fraction, result.center = fraction, s.own[0].From.AddScaled(solved.Sub(s.own[0].From), fraction)
-		switch other := hit.proxy; {
-		case other == nil:
-		case w.isFast(other) && !other.isBulky(hit.own.proxy.reach): // it waits at the impact too
-			center := other.center.AddScaled(w.center(other.row).Sub(other.center), fraction)
-			stops = append(stops, stop{other.row, row, fraction, center})
-			s.dropMoving()
-		default: // it moves on, and takes the body along so that they still touch
-			result.center, carried = hit.end().Apply(hit.At(fraction).Unapply(result.center)), true
+// sweepPair sweeps one of the grid's pairs. Its contact has looked ahead, so it has twice the usual leeway.
+func (s *sweeper) sweepPair(pair record.Pair) {
+	w, a, b := s.w, pair.A(), record.Proxy(pair.B())
+	switch shift := w.shift(pair.Image()); {
+	case pair.Fixed():
+		if w.boxesOfPairMeet(pair) {
+			s.sweepFixed(a, shapeIndex(b), shift)
 		}
-		s.endAt(&result)
-	}
-	if inContact || carried {
-		s.guardCores(&result, carried)
-	}
-	if result.fraction < 1 || result.center != solved {
-		stops = append(stops, result)
-	}
-	return stops
-}
-
-// isInTheOpen is a quick test that most fast shapes pass: there is plainly nothing near to hit.
-func (w *World) isInTheOpen(p *proxy) bool {
-	const quickTests = 64
-	c, lane := &w.continuous, w.roughCorridor(p)
-	if len(c.targets) > fewTargets || w.isPeriodic() {
-		return false
-	}
-	box := lane.bounds()
-	for i := range c.boxes {
-		if boxesMeet(&c.boxes[i], &box) && !c.few[i].avoids(lane) {
-			return false
-		}
-	}
-	tests := 0
-	for item := range w.fixed.Overlapping(box) {
-		if other := w.fixedPath(shapeIndex(item)); tests == quickTests || !other.avoids(lane) {
-			return false
-		}
-		tests++
-	}
-	return true
-}
-
-// endAt makes the body's paths lead to a stop.
-func (s *sweeper) endAt(at *stop) {
-	for i := range s.own {
-		p := &s.own[i]
-		if p.To = at.center; p.Turn != 0 && at.fraction < 1 {
-			p.Turn = float64(s.w.env.Turn[at.row] * at.fraction)
-			p.last = p.Rotation.Mul(geom.Rotation(p.Turn))
-		}
+	case w.mayPass(a, b, shift, 2*fastGirth) && w.boxesOfPairMeet(pair):
+		s.sweepMoving(a, b, shift)
 	}
 }
 
-// gather lists the fixed obstacles along the body's paths, and the moving ones if asked.
-func (s *sweeper) gather(moving bool) {
+// sweepStray searches along a shape's lane. Of two strays, the first looks for the second.
+func (s *sweeper) sweepStray(own record.Proxy, nearFixed bool) {
 	w, c := s.w, &s.w.continuous
-	s.obstacles = s.obstacles[:0]
-	for i := range s.own {
-		own := &s.own[i]
-		lane, fixed, others := own.corridor(), 0, 0
-		for shift := range w.shifts() {
-			seen := corridor{lane.from.Sub(shift), lane.to.Sub(shift), lane.radius}
-			w.fixed.Along(seen.from, seen.to, seen.halfSize(), func(item int) float64 {
-				if !c.ration.Admit(&fixed) {
-					return 0
-				}
-				s.consider(own, lane, w.fixedPath(shapeIndex(item)), shift)
-				return 1
-			})
-			if !moving {
-				continue
-			}
-			visit := func(item int) float64 {
-				if !c.ration.Admit(&others) {
-					return 0
-				}
-				if p := &w.proxies.list[c.targets[item]]; p.row != own.proxy.row && (c.round == fired || p.isBulky(own.proxy.reach)) {
-					s.consider(own, lane, w.targetPath(item), shift)
-				}
-				return 1
-			}
-			if len(c.targets) > fewTargets {
-				c.grid.AlongOn(record.Engine{}, &c.ration, seen.from, seen.to, seen.halfSize(), visit)
-				continue
-			}
-			for item := range c.boxes {
-				if c.boxes[item].Overlaps(seen.bounds()) {
-					visit(item)
-				}
-			}
+	if !nearFixed && len(c.index.targets) == 0 {
+		return
+	}
+	l := w.laneOf(own)
+	if nearFixed {
+		w.alongTree(&w.fixed, l, func(item int, shift Vec) { s.sweepFixed(own, shapeIndex(item), shift) })
+	}
+	w.alongIndex(w.proxies.list[own].row, c.index.seen(l, 0), func(other record.Proxy, shift Vec) {
+		if (c.needs[other]&stray == 0 || own < other) && w.mayPass(own, other, shift, fastGirth) {
+			s.sweepMoving(own, other, shift)
 		}
-	}
+	})
 }
 
-func (s *sweeper) consider(own *path, lane corridor, other path, shift Vec) {
-	if other.shift(shift); !other.avoids(lane) && s.w.mayCollide(own.shape, other.shape) {
-		s.obstacles = append(s.obstacles, obstacle{path: other, own: own, scale: s.w.pairScale(own.shape, other.shape), girth: girth(&other.convex)})
-	}
-}
-
-func (s *sweeper) dropMoving() {
-	kept := s.obstacles[:0]
-	for i := range s.obstacles {
-		if s.obstacles[i].proxy == nil {
-			kept = append(kept, s.obstacles[i])
-		}
-	}
-	s.obstacles = kept
-}
-
-// firstImpact returns the obstacle that the body meets first, if any, and whether it began in contact.
-func (s *sweeper) firstImpact() (first *obstacle, fraction float64, inContact bool) {
-	sunk := 0.0
-	for i := range s.obstacles {
-		o := &s.obstacles[i]
-		o.gap = narrowphase.Distance(&o.convex, &o.own.convex, o.start().Relative(o.own.start())).Distance
-		if o.gap <= o.scale.touch() && !s.isOneWay(o) {
-			inContact, sunk = true, larger(sunk, -o.gap)
-		}
-	}
-	fraction = 1
-	for i := range s.obstacles {
-		o := &s.obstacles[i]
-		if when, ok := s.impact(o, sunk); ok && (when < fraction || when == fraction && first != nil && o.precedes(first)) {
-			first, fraction = o, when
-		}
-	}
-	return first, fraction, inContact
-}
-
-// impact returns when to stop the body for one obstacle. Sunk is how deep it began in any.
-func (s *sweeper) impact(o *obstacle, sunk float64) (float64, bool) {
-	tol, inner := o.scale, o.own.proxy.innerRadius()
-	graze := smaller(tol.margin(), float64(grazeGirth*(inner+o.girth)))
-	if o.gap <= tol.touch() {
-		// The solver had this contact, but not the corners that turned toward it later. It has to
-		// sink well in to count, and once it has, only its core is guarded: so it never stalls.
-		depth := larger(graze, float64(fastGirth*inner))
-		if depth < tol.touch() || o.gap < -0.5*depth || s.isOneWay(o) {
-			return 0, false
-		}
-		hit, ok := o.reaches(-depth, 0.1*depth)
-		return hit.Fraction, ok
-	}
-	// What slides along a floor enters each tile as deep as it lay in the last, and that is no impact.
-	depth := graze + smaller(sunk, inner)
-	deep, ok := o.reaches(-depth, 0.1*depth)
-	if !ok {
-		return 0, false
-	}
-	hit, ok := o.reaches(0.25*tol.touch(), 0.25*tol.touch())
-	if !ok {
-		hit = deep
-	}
-	return hit.Fraction, s.isSolid(&o.path, o.own, hit.Normal, hit.Fraction) && s.isSolid(o.own, &o.path, hit.Normal.Neg(), hit.Fraction)
-}
-
-// reaches returns when the gap first falls to target.
-func (o *obstacle) reaches(target, tolerance float64) (narrowphase.Hit, bool) {
-	return narrowphase.TimeOfImpact(&o.convex, &o.own.convex, o.Sweep, o.own.Sweep, target, tolerance)
-}
-
-// isOneWay reports whether the pair's contact, once it has one, decides if it is solid.
-func (s *sweeper) isOneWay(o *obstacle) bool {
-	return s.w.traitsOf(o.shape).oneWay != Vec{} || s.w.traitsOf(o.own.shape).oneWay != Vec{}
-}
-
-// isSolid reports whether a shape stops a visitor that arrives where it has the given outward normal.
-func (s *sweeper) isSolid(platform, visitor *path, normal Vec, when float64) bool {
-	up := s.w.traitsOf(platform.shape).oneWay
-	if up == (Vec{}) {
-		return true
-	}
-	w, frame := s.w, platform.At(when)
-	if normal = frame.Rotation.Unapply(normal); w.bodies[w.shapes[visitor.shape].body].flags&dropThrough != 0 || normal.Dot(up) < minUpward {
+// mayPass reports whether two shapes came near each other, with a relative motion of more than a
+// share of the thinner one. It reads only their proxies.
+func (w *World) mayPass(first, second record.Proxy, shift Vec, share float64) bool {
+	a, b := &w.proxies.list[first], &w.proxies.list[second]
+	swing := a.swing(w.env.Turn[a.row]) + b.swing(w.env.Turn[b.row])
+	if a.row == b.row || !exceeds(w.moved(b).Sub(w.moved(a)), swing, float64(share*smaller(a.thickness(), b.thickness()))) {
 		return false
 	}
-	// At a corner, only to what comes more from above than from the side.
-	travel := frame.Rotation.Unapply(visitor.To.Sub(visitor.From).Sub(platform.To.Sub(platform.From)))
-	return isFaceNormal(&platform.convex, normal) || -travel.Dot(up) >= math.Abs(travel.Cross(up))
+	other := corridor{b.center.Add(shift), w.center(b.row).Add(shift), b.reach + sagOf(w.bendOf(b).Sub(w.bendOf(a)))}
+	return !w.roughCorridor(a).passes(other)
 }
 
-// guardCores keeps the middle of each of the body's shapes out of the obstacles, whatever pushes it.
-// It takes back only the motion into them, so a crushed body still slides. Fixed shapes have the last word.
-func (s *sweeper) guardCores(result *stop, diverted bool) {
-	const (
-		maxPushes = 6
-		maxTurn   = 0.25 // of an obstacle in whose frame a path still looks straight
-	)
-	if push := s.corePush(func(o *obstacle) bool { return o.proxy != nil && math.Abs(o.Turn) < maxTurn }); push != (Vec{}) {
-		result.center, diverted = result.center.Add(push), true
+func (s *sweeper) sweepFixed(own record.Proxy, obstacle shapeIndex, shift Vec) {
+	if w, p := s.w, &s.w.proxies.list[own]; p.flags&driven == 0 && w.mayCollide(p.shape, obstacle) {
+		s.load(&s.own, p)
+		s.obstacle = w.fixedPath(obstacle)
+		s.sweep(encounter{shift: shift, own: own, other: noProxy, obstacle: obstacle})
 	}
-	for range maxPushes {
-		if diverted {
-			s.endAt(result)
-			s.gather(false)
+}
+
+func (s *sweeper) sweepMoving(first, second record.Proxy, shift Vec) {
+	if e, ok := s.w.encounterOf(first, second, shift); ok {
+		s.load(&s.own, &s.w.proxies.list[e.own])
+		s.load(&s.obstacle, &s.w.proxies.list[e.other])
+		s.sweep(e)
+	}
+}
+
+// load keeps the path that it has, since one shape is often swept against many.
+func (s *sweeper) load(into *path, p *proxy) {
+	if into.proxy != p {
+		*into = s.w.curvedPath(p)
+	}
+}
+
+// encounterOf says which of two moving shapes is the obstacle, and whether they can collide at all.
+func (w *World) encounterOf(own, other record.Proxy, shift Vec) (encounter, bool) {
+	a, b := &w.proxies.list[own], &w.proxies.list[other]
+	if a.flags&driven != 0 || b.flags&driven == 0 && (a.reach > b.reach || a.reach == b.reach && a.shape < b.shape) {
+		own, other, a, b, shift = other, own, b, a, shift.Neg()
+	}
+	return encounter{shift: shift, own: own, other: other, obstacle: b.shape}, a.flags&driven == 0 && w.mayCollide(a.shape, b.shape)
+}
+
+// sweep notes what happens on the paths in hand, which begin at the time of the encounter.
+func (s *sweeper) sweep(e encounter) {
+	if e.shift != (Vec{}) {
+		defer func(unshifted narrowphase.Sweep) { s.obstacle.Sweep = unshifted }(s.obstacle.Sweep)
+		s.obstacle.shift(e.shift)
+	}
+	lane := s.own.corridor()
+	if lane.radius += sagOf(s.own.Bend.Sub(s.obstacle.Bend)); s.obstacle.avoids(lane) {
+		return
+	}
+	const room = 64
+	s.found.sweeps++
+	pair := sweptPair{w: s.w, own: &s.own, obstacle: &s.obstacle, scale: s.w.pairScale(s.own.shape, s.obstacle.shape), girth: girth(&s.obstacle.convex)}
+	switch when, outcome := pair.impact(&e); {
+	case outcome == struck:
+		e.when += float64(when * (1 - e.when))
+		s.found.impacts = appendWithRoom(s.found.impacts, e, room)
+	case outcome == pressed && pair.isGuarded():
+		if _, _, enters := pair.coreEntry(); enters {
+			s.found.breaches = appendWithRoom(s.found.breaches, e, room)
 		}
-		push := s.corePush(func(o *obstacle) bool { return o.proxy == nil })
-		if push == (Vec{}) {
+	}
+}
+
+// sweepAgain searches along the path that an impact has given a shape, from that moment on.
+func (s *sweeper) sweepAgain(own record.Proxy, since float64) {
+	w, x, v := s.w, &s.w.continuous.index, &s.w.continuous.convoys
+	p := &w.proxies.list[own]
+	diverted := w.pathSince(p, since)
+	l := divertedLane(&diverted)
+	if diverted.From != diverted.To || diverted.Turn != 0 {
+		w.alongTree(&w.fixed, l, func(item int, shift Vec) {
+			if obstacle := shapeIndex(item); w.mayCollide(p.shape, obstacle) {
+				s.own, s.obstacle = diverted, w.fixedPath(obstacle)
+				s.sweep(encounter{since, shift, own, noProxy, obstacle, v.settled})
+			}
+		})
+	}
+	meet := func(other record.Proxy, shift Vec) {
+		q := &w.proxies.list[other]
+		if v.together(p.row, q.row) {
 			return
 		}
-		result.center, diverted = result.center.Add(push), true
+		e, ok := w.encounterOf(own, other, shift)
+		if !ok {
+			return
+		}
+		s.own, s.obstacle = diverted, w.pathSince(q, since)
+		swing, least := p.swing(s.own.Turn)+q.swing(s.obstacle.Turn), smaller(p.thickness(), q.thickness())
+		if !exceeds(s.obstacle.travel().Sub(s.own.travel()), swing, float64(strayGirth*least)) {
+			return
+		}
+		if e.when, e.found = since, v.settled; e.own != own {
+			s.own, s.obstacle = s.obstacle, s.own
+		}
+		s.sweep(e)
 	}
-	result.center, result.fraction = s.own[0].From, 0 // wedged
+	l = x.seen(l, since)
+	w.indexAround(l.bounds())
+	w.alongIndex(p.row, l, func(other record.Proxy, shift Vec) {
+		if v.divertedAt(w.proxies.list[other].row) == 0 {
+			meet(other, shift)
+		}
+	})
+	w.alongTree(&v.lanes, l, func(item int, shift Vec) { meet(record.Proxy(item), shift) })
+	v.lanes.Set(int(own), l.bounds())
 }
 
-// corePush returns the move that undoes the first entry of a core into one of the chosen obstacles.
-func (s *sweeper) corePush(chosen func(*obstacle) bool) (push Vec) {
-	var origin [1]Vec
-	point := geom.Convex{Points: origin[:], Normals: origin[:]}
-	var first *obstacle
-	var fraction float64
-	for i := range s.obstacles {
-		o := &s.obstacles[i]
-		if !chosen(o) || s.isOneWay(o) {
-			continue
-		}
-		inner, middle := o.own.proxy.innerRadius(), core(&o.own.convex)
-		tol := o.scale
-		hair := float64(0.002 * tol.feature()) // keeps a core clear of rounding
-		skin := larger(float64(coreGirth*inner), hair)
-		if inner < tol.touch() { // so thin that its core rests inside a floor
-			skin -= smaller(tol.margin(), float64(grazeGirth*o.girth))
-		}
-		from, to := o.start().Unapply(o.own.start().Apply(middle)), o.end().Unapply(o.own.end().Apply(middle))
-		travel := to.Sub(from)
-		hit, ok := narrowphase.CastShape(&o.convex, &point, geom.Pose{Position: from, Rotation: geom.Rot{Cos: 1}}, travel, skin)
-		if ok && (first == nil || hit.Fraction < fraction || hit.Fraction == fraction && o.precedes(first)) {
-			excess := float64(travel.Dot(hit.Normal) * (hit.Fraction - 1))
-			first, fraction, push = o, hit.Fraction, o.last.Apply(hit.Normal).Scale(excess+hair)
-		}
-	}
-	return push
+func divertedLane(p *path) lane {
+	more := p.proxy.swing(p.Turn) + sagOf(p.Bend)
+	return lane{p.convex.Bounds(p.start()).Grow(more), p.travel()}
 }

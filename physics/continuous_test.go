@@ -141,7 +141,7 @@ func TestWhatStopsAFastBody(t *testing.T) {
 		"kinematic":           {target: bodyDef{Kind: physics.Kinematic, Velocity: v(-20, 0)}, shape: plate, hits: true},
 		"kinematic, fleeing":  {target: bodyDef{Kind: physics.Kinematic, Velocity: v(100, 0)}, shape: plate, hits: true},
 		"much larger":         {shape: wide, hits: true},
-		"small":               {shape: plate},
+		"small":               {shape: plate, hits: true},
 		"small, bullet":       {shape: plate, shooter: bodyDef{Bullet: true}, hits: true},
 		"fleeing, bullet":     {target: bodyDef{Velocity: v(100, 0)}, shape: plate, shooter: bodyDef{Bullet: true}, hits: true},
 		"filtered":            {target: static, shape: wide.WithFilter(ghost), shooter: bodyDef{Bullet: true}},

@@ -55,7 +55,7 @@ func (w *World) describeShape(f *record.Form, index shapeIndex) {
 
 func (w *World) describeProxy(f *record.Form, p *proxy) {
 	w.describeShape(f, p.shape)
-	f.Reach, f.End, f.Fussy = p.reach, p.end(), f.Fussy || p.flags&(driven|fired) != 0
+	f.Reach, f.End = p.reach, p.end()
 }
 
 // placeProxy fills in what changes in each step.
@@ -79,21 +79,24 @@ func travelOf(f *record.Form) Vec { return wide(f.TravelX, f.TravelY) }
 
 func wide(x, y float32) Vec { return V(float64(x), float64(y)) }
 
-// conjure reports whether the shapes of any pair are really near each other, and if so returns their forms.
-func (c *collider) conjure(pair record.Pair) (a, b formIndex, near bool) {
-	w := c.w
+// boxesOfPairMeet reports whether a pair's shapes are really near each other, and not only within the grid's margins.
+func (w *World) boxesOfPairMeet(pair record.Pair) bool {
 	var box geom.AABB
 	if pair.Fixed() {
 		box, _ = w.fixed.Box(int(pair.B()))
 	} else {
 		box = w.proxies.boxes[pair.B()]
 	}
-	var shift Vec
 	if pair.Image() != (record.Image{}) {
-		shift = w.shift(pair.Image())
-		box = box.Shift(shift)
+		box = box.Shift(w.shift(pair.Image()))
 	}
-	if !boxesMeet(&box, &w.proxies.boxes[pair.A()]) {
+	return boxesMeet(&box, &w.proxies.boxes[pair.A()])
+}
+
+// conjure reports whether the shapes of any pair are really near each other, and if so returns their forms.
+func (c *collider) conjure(pair record.Pair) (a, b formIndex, near bool) {
+	w := c.w
+	if !w.boxesOfPairMeet(pair) {
 		return 0, 0, false
 	}
 	if a = w.forms.first + formIndex(pair.A()); !w.forms.listed {
@@ -104,7 +107,8 @@ func (c *collider) conjure(pair record.Pair) (a, b formIndex, near bool) {
 	} else {
 		b = c.movingGhost(record.Proxy(pair.B()))
 	}
-	if f := &w.env.Forms[b]; shift != (Vec{}) {
+	if pair.Image() != (record.Image{}) {
+		f, shift := &w.env.Forms[b], w.shift(pair.Image())
 		f.X, f.Y = f.X+shift.X, f.Y+shift.Y
 	}
 	return a, b, true

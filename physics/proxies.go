@@ -30,7 +30,7 @@ type proxy struct {
 
 	// As the step begins.
 	center           Vec     // of mass
-	travelX, travelY float32 // the path that it looks along: a step's, unless it is fast
+	travelX, travelY float32 // its velocity times the step
 	margin           float32 // how far it looks to every side of that, besides the contact margin
 
 	row   record.Row
@@ -48,7 +48,6 @@ const (
 	bouncy                        // has restitution
 	driven                        // on a kinematic body
 	picky                         // a filter or a joint may rule out its pairs
-	fired                         // on a bullet
 )
 
 // end returns the proxy's body as the end of a constraint.
@@ -136,9 +135,6 @@ func (w *World) describe(p *proxy, row record.Row, b *body, index shapeIndex) fa
 	*p = proxy{reach: s.radius, row: row, shape: index, girth: math.MaxUint16}
 	if t.sensor || t.filter.Ignore != 0 || t.filter.Group != 0 || b.flags&jointed != 0 {
 		p.flags |= picky
-	}
-	if b.flags&bullet != 0 {
-		p.flags |= fired
 	}
 	if b.kind == Kinematic {
 		p.flags |= driven

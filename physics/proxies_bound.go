@@ -4,16 +4,42 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
 )
 
 // maxSweep is the most travel that a shape's contacts anticipate.
 func maxSweep(reach float64) float64 { return float64(sweepReaches * reach) }
 
+// outpaces reports whether a dynamic shape began the step with more travel than it looks along.
+func (p *proxy) outpaces() bool {
+	limit := maxSweep(p.reach)
+	return p.travel().LenSq() > limit*limit
+}
+
+// lookAhead returns the part of a shape's travel that its box holds. Nothing can stop a kinematic body,
+// so it looks all the way, and wakes whatever lies there.
+func (w *World) lookAhead(p *proxy) Vec {
+	travel, limit := p.travel(), maxSweep(p.reach)
+	if p.flags&driven != 0 {
+		limit = math.Inf(1)
+		for _, period := range [...]float64{w.period.X, w.period.Y} {
+			if period > 0 {
+				limit = smaller(limit, period/4)
+			}
+		}
+	}
+	if travel.LenSq() > limit*limit {
+		return travel.Scale(limit / travel.Len())
+	}
+	return travel
+}
+
 // findPairs reports whether the list of nearby shapes changed.
 func (w *World) findPairs() bool {
 	w.proxies.boxes = w.finder.Begin(w.proxies.starts, w.renumbered)
 	w.prepareForms()
+	w.continuous.needs = buffer.Sized(w.continuous.needs, len(w.proxies.list))
 	w.workers.Run(w.chunks.Count, w.jobs.bound)
 	return w.finder.Update(&w.fixed)
 }
@@ -26,6 +52,8 @@ func (w *World) boundChunk(chunk, _ int) {
 	x := c.X
 	y, vx, vy := c.Y[:len(x)], c.VX[:len(x)], c.VY[:len(x)]
 	fall := float64(w.env.Gravity * dt * dt) // gravity bends a path by less
+	clear(w.continuous.needs[first:end])
+	w.continuous.chunks[chunk].needs = 0
 	var lone record.Form
 	forms, listed, current := w.env.Forms[w.forms.first:], w.forms.listed, w.forms.listed && w.forms.current
 	for i := range list {
@@ -39,16 +67,17 @@ func (w *World) boundChunk(chunk, _ int) {
 		p.center = V(x[p.row], y[p.row])
 		travel := V(vx[p.row], vy[p.row]).Scale(dt)
 		distance := travel.Len()
-		if limit := maxSweep(p.reach); distance > limit {
-			travel, w.continuous.chunks[chunk].outrun = travel.Scale(limit/distance), true
-		}
 		p.travelX, p.travelY = float32(travel.X), float32(travel.Y)
+		if travel = p.travel(); distance > maxSweep(p.reach) {
+			travel, w.continuous.chunks[chunk].outrun = w.lookAhead(p), true
+		}
 		margin := smaller(fall, p.reach) + smaller(float64(swerve*distance), float64(swerveReach*p.reach))
 		var box geom.AABB
 		if p.flags&round != 0 {
 			box = geom.AABB{Min: p.center, Max: p.center}.Grow(p.reach + margin + w.scaleFor(2*p.reach).halfMargin())
 		} else {
-			margin += float64(smaller(math.Abs(c.Spin[p.row])*dt, swerveReach) * p.reach)
+			mostTurn := [2]float64{swerveReach, widestSwing}[oneIf(p.flags&driven != 0)]
+			margin += float64(smaller(math.Abs(c.Spin[p.row])*dt, mostTurn) * p.reach)
 			convex, turn := w.outlineOf(form), w.rotation(p.row)
 			box = convex.Bounds(geom.Pose{Position: p.center.Sub(turn.Apply(V(form.LocalX, form.LocalY))), Rotation: turn}).Grow(margin + scale(form.Scale).halfMargin())
 		}
@@ -56,7 +85,7 @@ func (w *World) boundChunk(chunk, _ int) {
 			w.placeProxy(form, p)
 		}
 		// Half of the travel, less or plus half of its size, is its negative or positive part.
-		half := p.travel().Scale(0.5)
+		half := travel.Scale(0.5)
 		extent := V(math.Abs(half.X), math.Abs(half.Y))
 		boxes[i] = geom.AABB{Min: box.Min.Add(half.Sub(extent)), Max: box.Max.Add(half.Add(extent))}
 	}

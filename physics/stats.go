@@ -23,6 +23,7 @@ type Stats struct {
 
 	Contacts  int // pairs given to the solver
 	Manifolds int // computed afresh, as opposed to reused
+	Sweeps    int // pairs whose paths were searched for an impact
 	Islands   int
 	Tiles     int // into which large islands were cut
 
@@ -43,7 +44,7 @@ func (w *World) Stats() Stats {
 		Workers: w.workers.Workers(), Kernels: w.kernels.Name,
 		Bodies: w.bodyHandles.Len(), Shapes: w.shapeHandles.Len(), Awake: int(w.table.Awake()), Asleep: w.sleepers.count,
 		GridLevels: grid.Levels, BoxTests: grid.Tests, CutSearches: grid.Cut + w.sensors.cuts + w.continuous.cuts,
-		Islands: schedule.Islands, Tiles: schedule.Tiles,
+		Sweeps: w.continuous.sweeps, Islands: schedule.Islands, Tiles: schedule.Tiles,
 		InnerSteps: w.pace.innerSteps, Substeps: w.pace.innerSteps * w.pace.substeps, ContactHertz: w.pace.hertz,
 		RefinedBodies: schedule.Refined, MostSubsteps: w.pace.innerSteps * w.pace.substeps << schedule.Refinement,
 	}

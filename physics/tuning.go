@@ -93,10 +93,17 @@ const (
 	coreGirth = 0.25
 	// grazeGirth caps the overlap that a sweep lets pass, otherwise contactMargin, as a share of both girths.
 	grazeGirth = 0.25
-	// bulkyReaches is how many times larger a dynamic shape must be to stop a body that is not a bullet.
+	// strayGirth is how far a shape may leave its box, as a share of its girth, and still rely on the grid's pairs.
+	strayGirth = 0.25
+	// bulkyReaches is how many times larger a dynamic shape must be for another's core to be kept out of it.
 	bulkyReaches = 4.0
-	// fewTargets is how many moving obstacles are tested one by one, without a grid.
-	fewTargets = 16
+	// carrierMasses is how many times heavier a body must be to keep its path at an impact, and carrierTurn
+	// the most radians through which a free one then takes the other round.
+	carrierMasses, carrierTurn = 16.0, 0.1
+	// widestSwing is the furthest that turning can move a point of a shape, in reaches.
+	widestSwing = 2.0
+	// trueNormal is the least cosine between a contact's normal and that of the fast impact that it stands for.
+	trueNormal = 0.9995
 )
 
 // Joints.

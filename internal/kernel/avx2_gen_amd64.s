@@ -13433,7 +13433,8 @@ prefetched:
 	VSUBPD       Y15, Y14, Y14
 	VDIVPD       Y1, Y14, Y14
 	VMAXPD       constants<>+32(SB), Y14, Y14
-	VMINPD       constants<>+0(SB), Y14, Y14
+	VBROADCASTSD 632(BX), Y1
+	VMINPD       Y1, Y14, Y14
 	VMULPD       Y14, Y6, Y6
 	VMULPD       Y14, Y7, Y7
 	VADDPD       Y6, Y4, Y6
@@ -14157,7 +14158,8 @@ prefetched:
 	VSUBPD       Y11, Y9, Y9
 	VDIVPD       Y1, Y9, Y9
 	VMAXPD       constants<>+32(SB), Y9, Y9
-	VMINPD       constants<>+0(SB), Y9, Y9
+	VBROADCASTSD 632(BX), Y1
+	VMINPD       Y1, Y9, Y9
 	VMULPD       Y9, Y6, Y6
 	VMULPD       Y9, Y7, Y7
 	VADDPD       Y6, Y4, Y6

@@ -99,7 +99,7 @@ func placeDiscs(p *program, invInertiaA, invInertiaB *value) (restitution, scale
 	reach := radiusA.add(radiusB)
 	closing, speedSq := offset.dot(travel).neg(), travel.dot(travel)
 	root := closing.square().sub(speedSq.mul(offset.dot(offset).sub(reach.square()))).notNegative().sqrt()
-	when := closing.sub(root).div(speedSq).notNegative().min(p.constant(1)) // 0/0 becomes 0
+	when := closing.sub(root).div(speedSq).notNegative().min(p.param("Horizon")) // 0/0 becomes 0
 	direction := offset.add(travel.mul(when))
 
 	// Coincident discs part as if each sat at its own point of one small parabola.

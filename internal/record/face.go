@@ -8,7 +8,7 @@ type Form struct {
 	Margin, Scale    float32 // Margin is beside ContactMargin. Scale is infinite for a fixed shape
 	TravelX, TravelY float32
 	End              End
-	Fussy            bool // it may have seams, or be swept against: its contacts need a second look
+	Fussy            bool // it may have seams: its contacts need a second look
 
 	LocalX, LocalY float64 // the centre of mass in the body's frame
 	Radius         float64

@@ -1,0 +1,182 @@
+package physics
+
+import (
+	"iter"
+	"math"
+
+	"github.com/jostle/jostle/broadphase"
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/narrowphase"
+)
+
+// convoy is a set of bodies that go through the rest of a step together: at first a body and all that is
+// jointed to it, and then also what they meet. Two convoys that meet go on with their common centre of mass,
+// so the result is the same in every moving frame. The new paths are swept again, and may meet more.
+type convoy struct {
+	first, last courseIndex
+	mass        float64
+	recoil      Vec  // the momentum that it owes for the weight of those that it carries
+	anchored    bool // by a joint to something that is not dynamic
+	hold        hold
+	carrier     record.Row // the kinematic body, if that is its hold
+	pickups     int        // by kinematic bodies
+}
+
+type convoyIndex int32
+
+// hold is what has taken over a convoy's motion. Where two convoys meet, the greater wins.
+type hold uint8
+
+const (
+	unheld hold = iota
+	heldByKinematic
+	heldByFixed
+)
+
+// maxPickups ends the contest for a convoy that is caught between a kinematic body and something as unyielding.
+const maxPickups = 2
+
+// convoys is the state of settling one step's impacts.
+type convoys struct {
+	queue   impactQueue
+	found   sweepResults
+	settled int32 // impacts so far
+
+	list     []convoy
+	courses  []course
+	courseOf []courseIndex   // by row, and all 0 between steps
+	lanes    broadphase.Tree // of the diverted shapes, by proxy, in the index's frame
+	changed  []courseIndex   // by the impact in hand
+}
+
+// divertedAt returns the number of the last impact that changed a body's course, or 0.
+func (v *convoys) divertedAt(row record.Row) int32 { return v.courses[v.courseOf[row]].diverted }
+
+func (v *convoys) together(a, b record.Row) bool {
+	first, second := v.courseOf[a], v.courseOf[b]
+	return first != 0 && second != 0 && v.courses[first].convoy == v.courses[second].convoy
+}
+
+func (v *convoys) members(of convoyIndex) iter.Seq2[courseIndex, *course] {
+	return func(yield func(courseIndex, *course) bool) {
+		for i := v.list[of].first; i != 0 && yield(i, &v.courses[i]); {
+			i = v.courses[i].next
+		}
+	}
+}
+
+func (v *convoys) begin(rows int) {
+	v.settled, v.list, v.courses = 0, v.list[:0], append(v.courses[:0], course{})
+	v.courseOf = buffer.Extended(v.courseOf, rows)
+}
+
+// convoyOf returns a dynamic body's convoy. If it has none, it makes one of its jointed set.
+func (w *World) convoyOf(row record.Row) convoyIndex {
+	v := &w.continuous.convoys
+	if v.courseOf[row] != 0 {
+		return v.courses[v.courseOf[row]].convoy
+	}
+	index, made := convoyIndex(len(v.list)), convoy{first: courseIndex(len(v.courses))}
+	enrol := func(row record.Row) {
+		c := w.solvedCourse(row)
+		made.last, made.mass = courseIndex(len(v.courses)), made.mass+1/w.env.InvMass[row]
+		c.convoy, c.next, v.courseOf[row] = index, made.last+1, made.last
+		v.courses = append(v.courses, c)
+	}
+	enrol(row)
+	for i := made.first; i <= made.last; i++ {
+		body := w.env.Body[v.courses[i].row]
+		if w.bodies[body].flags&jointed == 0 {
+			continue
+		}
+		for end, j := range w.endsOn(body) {
+			switch other := j.bodies[1-end.side()]; {
+			case j.typ == filterJoint || other != theWorld && w.bodies[other].flags&disabled != 0:
+			case other == theWorld || w.bodies[other].kind != Dynamic || !w.isAwake(other):
+				made.anchored = true
+			case v.courseOf[w.table.Row(other)] == 0:
+				enrol(w.table.Row(other))
+			}
+		}
+	}
+	v.courses[made.last].next, v.list = 0, append(v.list, made)
+	return index
+}
+
+// absorb moves the members of one convoy to another.
+func (v *convoys) absorb(into, from convoyIndex) {
+	for _, c := range v.members(from) {
+		c.convoy = into
+	}
+	a, b := &v.list[into], &v.list[from]
+	v.courses[a.last].next, a.recoil = b.first, a.recoil.Add(b.recoil)
+	a.last, a.mass, a.anchored, a.pickups = b.last, a.mass+b.mass, a.anchored || b.anchored, max(a.pickups, b.pickups)
+}
+
+// settle changes the courses of those that an impact concerns, and lists them.
+func (w *World) settle(e *encounter) {
+	v, own := &w.continuous.convoys, &w.proxies.list[e.own]
+	a := w.convoyOf(own.row)
+	if e.other == noProxy {
+		w.halt(a, e.when)
+		return
+	}
+	other := &w.proxies.list[e.other]
+	if c := &v.list[a]; other.flags&driven != 0 {
+		if c.pickups < maxPickups && (c.hold != heldByKinematic || c.carrier != other.row) {
+			c.hold, c.carrier, c.pickups = heldByKinematic, other.row, c.pickups+1
+			w.lead(a, w.pathSince(other, e.when).Sweep, e.when)
+		}
+		return
+	}
+	b := w.convoyOf(other.row)
+	if x, y := &v.list[a], &v.list[b]; x.hold > y.hold || x.hold == y.hold && x.mass > y.mass {
+		a, b, other = b, a, own
+	}
+	light, heavy, frame := &v.list[a], &v.list[b], w.pathSince(other, e.when).Sweep
+	outweighs := heavy.mass >= carrierMasses*light.mass && !light.anchored && (heavy.anchored || math.Abs(frame.Turn) <= carrierTurn)
+	switch {
+	case a == b: // two parts of a jointed set
+		w.unite(b, e.when)
+	case heavy.hold != unheld || outweighs:
+		heavy.recoil = heavy.recoil.Sub(w.lead(a, frame, e.when))
+		v.absorb(b, a)
+	default:
+		v.absorb(b, a)
+		w.unite(b, e.when)
+	}
+}
+
+func (w *World) halt(index convoyIndex, when float64) {
+	w.continuous.convoys.list[index].hold = heldByFixed
+	w.lead(index, narrowphase.Sweep{}, when)
+}
+
+// unite makes a convoy's members go on with their centre of mass, unless a joint holds them to the spot.
+func (w *World) unite(index convoyIndex, when float64) {
+	v := &w.continuous.convoys
+	if v.list[index].anchored {
+		w.halt(index, when)
+		return
+	}
+	var mean narrowphase.Sweep
+	for _, c := range v.members(index) {
+		c.advance(when)
+		share := 1 / (w.env.InvMass[c.row] * v.list[index].mass)
+		mean.To, mean.Bend = mean.To.AddScaled(c.To.Sub(c.From), share), mean.Bend.AddScaled(c.Bend, share)
+	}
+	w.lead(index, mean, when)
+}
+
+// lead makes a convoy's members keep their places in a moving frame, from a fraction of the step on.
+// It returns the momentum that they gain.
+func (w *World) lead(index convoyIndex, frame narrowphase.Sweep, when float64) (gained Vec) {
+	v := &w.continuous.convoys
+	for i, c := range v.members(index) {
+		c.advance(when)
+		gained = gained.AddScaled(w.follow(c, &frame), 1/w.env.InvMass[c.row])
+		c.diverted, v.changed = v.settled, append(v.changed, i)
+	}
+	return gained
+}

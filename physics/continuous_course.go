@@ -1,0 +1,135 @@
+package physics
+
+import (
+	"math"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/narrowphase"
+)
+
+// course is the rest of the step of a body that has to do with an impact.
+type course struct {
+	narrowphase.Sweep         // from since to the end of the step
+	since, turned     float64 // a fraction of the step, and the radians turned until then
+	kick              Vec     // what following other frames has added to its velocity
+	curved            bool    // its solved path had a bend
+
+	row        record.Row
+	first, end record.Proxy
+	diverted   int32 // the number of the last impact that changed it, or 0
+
+	convoy convoyIndex
+	next   courseIndex // in the convoy
+}
+
+// courseIndex counts from 1, so that 0 is none.
+type courseIndex int32
+
+// solvedCourse returns the course that the solver gave a body.
+func (w *World) solvedCourse(row record.Row) course {
+	c, turn := course{row: row}, w.env.Turn[row]
+	c.Sweep = narrowphase.Sweep{LocalCenter: w.bodyAt(row).center, To: w.center(row), Rotation: w.rotation(row).Mul(geom.Rotation(-turn)), Turn: turn}
+	if c.first, c.end = w.proxies.ofRow(row); c.first < c.end {
+		c.From, c.Bend = w.proxies.list[c.first].center, w.bendOf(&w.proxies.list[c.first])
+	} else {
+		chunk := w.chunks.Of(row)
+		c.From = w.contacts.chunks[chunk].watch.starts[int(row)-chunk*w.chunks.Size]
+	}
+	c.curved = c.Bend != Vec{}
+	return c
+}
+
+// restOf returns what is left of a sweep after a fraction of it.
+func restOf(s narrowphase.Sweep, after float64) narrowphase.Sweep {
+	if after == 0 {
+		return s
+	}
+	left := 1 - after
+	s.From = s.From.AddScaled(s.To.Sub(s.From).AddScaled(s.Bend, float64(-left/2)), after)
+	if s.Turn != 0 {
+		s.Rotation = s.Rotation.Mul(geom.Rotation(float64(s.Turn * after)))
+	}
+	s.Turn, s.Bend = float64(s.Turn*left), s.Bend.Scale(left*left)
+	return s
+}
+
+// after returns a course's sweep from a later fraction of the step on.
+func (c *course) after(when float64) narrowphase.Sweep {
+	if when <= c.since {
+		return c.Sweep
+	}
+	return restOf(c.Sweep, (when-c.since)/(1-c.since))
+}
+
+// advance drops the part of a course before a fraction of the step.
+func (c *course) advance(when float64) {
+	rest := c.after(when)
+	c.Sweep, c.since, c.turned = rest, when, c.turned+(c.Turn-rest.Turn)
+}
+
+// pathSince returns a shape's present path from a fraction of the step on.
+func (w *World) pathSince(p *proxy, when float64) path {
+	v := &w.continuous.convoys
+	if v.divertedAt(p.row) == 0 {
+		solved := w.curvedPath(p)
+		solved.Sweep = restOf(solved.Sweep, when)
+		return solved
+	}
+	sweep := v.courses[v.courseOf[p.row]].after(when)
+	if p.flags&round != 0 {
+		sweep.Turn = 0
+	}
+	return path{sweep, endRotation(&sweep), w.convex(&w.shapes[p.shape]), p.shape, p}
+}
+
+func endRotation(s *narrowphase.Sweep) geom.Rot {
+	if s.Turn == 0 {
+		return s.Rotation
+	}
+	return s.Rotation.Mul(geom.Rotation(s.Turn))
+}
+
+// follow makes a body keep its place in a moving frame. It returns the change of velocity, which is
+// that of the acceleration that the body gains or loses.
+func (w *World) follow(c *course, frame *narrowphase.Sweep) (kick Vec) {
+	if seconds := (1 - c.since) * w.env.Dt; seconds > 0 {
+		kick = frame.Bend.Sub(c.Bend).Scale(1 / seconds)
+		if math.Abs(frame.Turn) > carrierTurn { // the approach turns too, or the shapes might part without a hit
+			approach := w.velocity(c.row).Add(c.kick).AddScaled(frame.To.Sub(frame.From), -1/seconds)
+			kick = kick.Add(geom.Rotation(frame.Turn).Apply(approach).Sub(approach))
+		}
+		c.kick = c.kick.Add(kick)
+	}
+	c.To, c.Bend, c.Turn = c.From.Add(frame.To.Sub(frame.From)), frame.Bend, 0
+	if frame.Turn != 0 {
+		arm := w.nearestImage(c.From.Sub(frame.From))
+		c.To = c.To.Add(geom.Rotation(frame.Turn).Apply(arm).Sub(arm))
+		if w.env.InvInertia[c.row] != 0 {
+			c.Turn = frame.Turn
+		}
+	}
+	return kick
+}
+
+// arrive puts a body at the end of its course.
+func (w *World) arrive(c *course, in *convoy) {
+	env, row := &w.env, c.row
+	velocity := w.velocity(row).Add(c.kick)
+	if in.hold == unheld && !in.anchored {
+		velocity = velocity.AddScaled(in.recoil, 1/in.mass)
+	}
+	if pull := w.gravityOn(row); in.hold == heldByFixed && !c.curved && velocity.Dot(pull) > 0 {
+		// With no bend to go by, it gives back the speed of the fall that it has not made.
+		down, unmade := pull.Unit(), larger(pull.Dot(w.center(row).Sub(c.To)), 0)
+		speed := velocity.Dot(down)
+		velocity = velocity.AddScaled(down, math.Sqrt(larger(float64(speed*speed)-float64(2*unmade), 0))-speed)
+	}
+	center := cappedVec(c.To)
+	velocity = cappedVec(velocity)
+	env.X[row], env.Y[row], env.VX[row], env.VY[row] = center.X, center.Y, velocity.X, velocity.Y
+	if c.diverted != 0 && (env.Turn[row] != 0 || c.turned+c.Turn != 0) {
+		rotation := endRotation(&c.Sweep)
+		env.Cos[row], env.Sin[row], env.Turn[row] = rotation.Cos, rotation.Sin, c.turned+c.Turn
+	}
+}

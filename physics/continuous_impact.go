@@ -1,0 +1,137 @@
+package physics
+
+import (
+	"math"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/narrowphase"
+)
+
+// sweptPair is the paths of a dynamic shape and of an obstacle, over the same time.
+type sweptPair struct {
+	w             *World
+	own, obstacle *path
+	scale         scale
+	girth         float64 // of the obstacle
+}
+
+// outcome is what a sweep makes of a pair.
+type outcome uint8
+
+const (
+	missed  outcome = iota
+	struck          // the shapes must be stopped
+	pressed         // they overlap, and are left to their contact
+)
+
+// graze is the overlap that a sweep lets pass.
+func (p *sweptPair) graze() float64 {
+	return smaller(p.scale.margin(), float64(grazeGirth*(p.own.proxy.innerRadius()+p.girth)))
+}
+
+// impact returns the fraction of the paths at which the shapes must be stopped.
+func (p *sweptPair) impact(e *encounter) (float64, outcome) {
+	gap := narrowphase.Distance(&p.obstacle.convex, &p.own.convex, p.obstacle.start().Relative(p.own.start()))
+	touch, graze, inner := p.scale.touch(), p.graze(), p.own.proxy.innerRadius()
+	switch diverted := e.found > 0; {
+	case diverted && gap.Distance <= p.scale.feature():
+		// No contact knew of these paths. Bodies that can yield may sink further, so that one
+		// impact does not shift a whole pile.
+		if p.obstacle.proxy != nil && p.obstacle.proxy.flags&driven == 0 {
+			graze = larger(graze, float64(strayGirth*smaller(inner, p.girth)))
+		}
+		hit, ok := p.reaches(smaller(gap.Distance, 0)-graze, 0.1*graze)
+		if ok && (!p.isOneWay() || gap.Distance > -p.scale.margin() && p.isSolid(hit)) {
+			return hit.Fraction, struck
+		}
+		return 0, pressed
+	case !diverted && gap.Distance <= touch:
+		// The solver had this contact, but not the corners that turned toward it later. It has to
+		// sink well in to count, and once it has, only its core is guarded: so it never stalls.
+		if depth := larger(graze, float64(fastGirth*inner)); depth >= touch && gap.Distance >= -0.5*depth && !p.isOneWay() {
+			if hit, ok := p.reaches(-depth, 0.1*depth); ok {
+				return hit.Fraction, struck
+			}
+		}
+		return 0, pressed
+	}
+	deep, ok := p.reaches(-graze, 0.1*graze)
+	if !ok {
+		return 0, missed
+	}
+	// What slides along a floor enters each tile as deep as it lay in the last, and that is no impact.
+	if depth := graze + smaller(p.sunk(e), inner); depth > graze {
+		if deep, ok = p.reaches(-depth, 0.1*depth); !ok {
+			return 0, pressed
+		}
+	}
+	hit, ok := p.reaches(0.25*touch, 0.25*touch)
+	if !ok {
+		hit = deep
+	}
+	if !p.isSolid(hit) {
+		return 0, missed
+	}
+	return hit.Fraction, struck
+}
+
+// reaches returns when the gap first falls to target.
+func (p *sweptPair) reaches(target, tolerance float64) (narrowphase.Hit, bool) {
+	return narrowphase.TimeOfImpact(&p.obstacle.convex, &p.own.convex, p.obstacle.Sweep, p.own.Sweep, target, tolerance)
+}
+
+// sunk returns how deep the shape begins in the level, or in the other shapes of a moving obstacle's body.
+func (p *sweptPair) sunk(e *encounter) (depth float64) {
+	w, pose := p.w, p.own.start()
+	box := p.own.convex.Bounds(pose)
+	measure := func(piece shapeIndex, at geom.Pose) {
+		if convex := w.convex(&w.shapes[piece]); piece != e.obstacle && w.mayCollide(p.own.shape, piece) && w.traitsOf(piece).oneWay == (Vec{}) {
+			depth = larger(depth, -narrowphase.Distance(&convex, &p.own.convex, at.Relative(pose)).Distance)
+		}
+	}
+	if e.other != noProxy {
+		list, row, at := w.proxies.list, p.obstacle.proxy.row, p.obstacle.start()
+		for _, stride := range [...]int{-1, 1} {
+			for n, i := 0, int(e.other)+stride; n < maxSiblings && i >= 0 && i < len(list) && list[i].row == row; n, i = n+1, i+stride {
+				if convex := w.convex(&w.shapes[list[i].shape]); convex.Bounds(at).Overlaps(box) {
+					measure(list[i].shape, at)
+				}
+			}
+		}
+		return depth
+	}
+	met := 0
+	for item := range w.fixed.Overlapping(box.Shift(e.shift.Neg())) {
+		if met++; met > maxMeetingPieces {
+			break
+		}
+		at := w.pose(w.table.Row(w.shapes[item].body))
+		at.Position = at.Position.Add(e.shift)
+		measure(shapeIndex(item), at)
+	}
+	return depth
+}
+
+// isOneWay reports whether the pair's contact, once it has one, decides if it is solid.
+func (p *sweptPair) isOneWay() bool {
+	return p.w.traitsOf(p.obstacle.shape).oneWay != Vec{} || p.w.traitsOf(p.own.shape).oneWay != Vec{}
+}
+
+func (p *sweptPair) isSolid(hit narrowphase.Hit) bool {
+	return p.w.stopsVisitor(p.obstacle, p.own, hit.Normal, hit.Fraction) && p.w.stopsVisitor(p.own, p.obstacle, hit.Normal.Neg(), hit.Fraction)
+}
+
+// stopsVisitor reports whether a shape is solid to one that arrives where it has the given outward normal.
+func (w *World) stopsVisitor(platform, visitor *path, normal Vec, when float64) bool {
+	up := w.traitsOf(platform.shape).oneWay
+	if up == (Vec{}) {
+		return true
+	}
+	frame := platform.At(when)
+	if normal = frame.Rotation.Unapply(normal); w.bodies[w.shapes[visitor.shape].body].flags&dropThrough != 0 || normal.Dot(up) < minUpward {
+		return false
+	}
+	// At a corner, only to what comes more from above than from the side.
+	travel := frame.Rotation.Unapply(visitor.travel().Sub(platform.travel()))
+	return isFaceNormal(&platform.convex, normal) || -travel.Dot(up) >= math.Abs(travel.Cross(up))
+}

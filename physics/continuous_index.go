@@ -1,0 +1,205 @@
+package physics
+
+import (
+	"math"
+	"slices"
+
+	"github.com/jostle/jostle/broadphase"
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/record"
+)
+
+// laneIndex holds the paths of awake shapes as they look from a frame that moves with most of them. Shapes
+// that rest in that frame cannot meet, so a cloud that falls together is neither indexed nor searched.
+// The choice of frame affects the work and never what is found.
+type laneIndex struct {
+	drift  Vec     // the frame's travel in this step
+	calm   float64 // the motion in it below which a shape rests
+	wanted straySurvey
+
+	targets []record.Proxy
+	boxes   []geom.AABB
+	grid    broadphase.Grid
+	oneBody bool // has all the targets
+}
+
+// straySurvey has the bounds of some strays' lanes.
+type straySurvey struct {
+	moving, resting geom.AABB // in the index's frame, by whether they rest there
+	all             geom.AABB // in the world's
+}
+
+func nowhere() geom.AABB {
+	return geom.AABB{Min: V(math.Inf(1), math.Inf(1)), Max: V(math.Inf(-1), math.Inf(-1))}
+}
+
+// lane holds a shape all along its path: a box that moves straight.
+type lane struct {
+	start  geom.AABB
+	travel Vec
+}
+
+func (l lane) bounds() geom.AABB { return stretched(l.start, l.travel, 1) }
+
+// stretched moves the leading sides of a box along a travel, so many times.
+func stretched(box geom.AABB, travel Vec, times float64) geom.AABB {
+	return geom.AABB{
+		Min: box.Min.AddScaled(V(smaller(travel.X, 0), smaller(travel.Y, 0)), times),
+		Max: box.Max.AddScaled(V(larger(travel.X, 0), larger(travel.Y, 0)), times),
+	}
+}
+
+// laneOf returns the lane of a shape's solved path. It takes the outline from the grid's box, which spares reading the shape.
+func (w *World) laneOf(i record.Proxy) lane {
+	p := &w.proxies.list[i]
+	more := p.swing(w.env.Turn[p.row]) + sagOf(w.bendOf(p)) - float64(p.margin)
+	return lane{stretched(w.proxies.boxes[i], w.lookAhead(p), -1).Grow(more), w.moved(p)}
+}
+
+// seen returns, in the index's frame, a lane that begins at a fraction of the step.
+func (x *laneIndex) seen(l lane, since float64) lane {
+	return lane{l.start.Shift(x.drift.Scale(-since)), l.travel.AddScaled(x.drift, since-1)}
+}
+
+func (w *World) restsInFrame(p *proxy) bool {
+	x := &w.continuous.index
+	return !exceeds(w.moved(p).Sub(x.drift), p.swing(w.env.Turn[p.row]), x.calm)
+}
+
+// commonTravel returns the median travel of a sample of the awake shapes.
+func (w *World) commonTravel() Vec {
+	const samples = 15
+	var x, y [samples]float64
+	for i := range samples {
+		moved := w.moved(&w.proxies.list[(2*int64(i)+1)*int64(len(w.proxies.list))/(2*samples)])
+		x[i], y[i] = moved.X, moved.Y
+	}
+	slices.Sort(x[:])
+	slices.Sort(y[:])
+	return V(x[samples/2], y[samples/2])
+}
+
+// indexForStrays chooses the frame, and files the shapes that the strays could meet.
+func (w *World) indexForStrays(anyStrays bool) {
+	c, x := &w.continuous, &w.continuous.index
+	x.drift, x.calm, x.targets = w.commonTravel(), math.Inf(1), x.targets[:0]
+	if x.wanted = (straySurvey{nowhere(), nowhere(), nowhere()}); !anyStrays {
+		return
+	}
+	for i := range c.chunks {
+		x.calm = smaller(x.calm, fastGirth/2*c.chunks[i].leastThickness)
+	}
+	w.workers.Run(w.chunks.Count, c.jobs.survey)
+	for i := range c.chunks {
+		survey := &c.chunks[i].survey
+		x.wanted.moving, x.wanted.resting = x.wanted.moving.Union(survey.moving), x.wanted.resting.Union(survey.resting)
+	}
+	w.buildIndex()
+}
+
+func (w *World) surveyStrays(chunk, _ int) {
+	share, x := &w.continuous.chunks[chunk], &w.continuous.index
+	survey := straySurvey{nowhere(), nowhere(), nowhere()}
+	for _, i := range share.strays {
+		own, area := w.laneOf(i), &survey.moving
+		if w.restsInFrame(&w.proxies.list[i]) {
+			area = &survey.resting
+		}
+		if include(&survey.all, own.bounds()); w.isPeriodic() {
+			*area = everywhere()
+		}
+		include(area, x.seen(own, 0).bounds())
+	}
+	share.survey = survey
+}
+
+func everywhere() geom.AABB { return geom.AABB{Min: nowhere().Max, Max: nowhere().Min} }
+
+// include is geom.AABB.Union for hot loops.
+func include(area *geom.AABB, box geom.AABB) {
+	area.Min = V(smaller(area.Min.X, box.Min.X), smaller(area.Min.Y, box.Min.Y))
+	area.Max = V(larger(area.Max.X, box.Max.X), larger(area.Max.Y, box.Max.Y))
+}
+
+// indexAround makes sure that the index has every shape whose lane meets a box of its frame.
+func (w *World) indexAround(box geom.AABB) {
+	x := &w.continuous.index
+	area := x.wanted.moving
+	if include(&area, box); area != x.wanted.moving {
+		x.wanted.moving = everywhere()
+		w.buildIndex()
+	}
+}
+
+func (w *World) buildIndex() {
+	c, x := &w.continuous, &w.continuous.index
+	w.workers.Run(w.chunks.Count, c.jobs.list)
+	x.targets, x.boxes = buffer.Sized(x.targets, len(w.proxies.list))[:0], buffer.Sized(x.boxes, len(w.proxies.list))[:0]
+	for i := range c.chunks {
+		x.targets, x.boxes = append(x.targets, c.chunks[i].targets...), append(x.boxes, c.chunks[i].boxes...)
+	}
+	if len(x.targets) > 0 {
+		x.oneBody = w.proxies.list[x.targets[0]].row == w.proxies.list[x.targets[len(x.targets)-1]].row
+		x.grid.BuildOn(record.Engine{}, w.workers, x.boxes)
+	}
+}
+
+func (w *World) listTargets(chunk, _ int) {
+	share, x := &w.continuous.chunks[chunk], &w.continuous.index
+	first, end := w.proxies.starts[chunk], w.proxies.starts[chunk+1]
+	share.targets, share.boxes = share.targets[:0], share.boxes[:0]
+	allRest := x.wanted.moving == nowhere()
+	for i := first; i < end; i++ {
+		p := &w.proxies.list[i]
+		if allRest && w.restsInFrame(p) {
+			continue
+		}
+		if box := x.seen(w.laneOf(i), 0).bounds(); boxesMeet(&box, &x.wanted.moving) || boxesMeet(&box, &x.wanted.resting) && !w.restsInFrame(p) {
+			share.targets, share.boxes = appendWithRoom(share.targets, i, int(end-first)), appendWithRoom(share.boxes, box, int(end-first))
+		}
+	}
+}
+
+// holdsFixed reports whether a box may meet a fixed shape.
+func (w *World) holdsFixed(box geom.AABB) bool {
+	for range w.fixed.Overlapping(box) {
+		return true
+	}
+	return w.isPeriodic()
+}
+
+// alongTree visits, on the stage's ration, the items of a tree whose images a lane meets.
+func (w *World) alongTree(tree *broadphase.Tree, l lane, visit func(item int, shift Vec)) {
+	share, met := &w.continuous.ration, 0
+	for shift := range w.shifts() {
+		from := l.start.Center().Sub(shift)
+		tree.Along(from, from.Add(l.travel), l.start.Size().Scale(0.5), func(item int) float64 {
+			if !share.Admit(&met) {
+				return 0
+			}
+			visit(item, shift)
+			return 1
+		})
+	}
+}
+
+// alongIndex is alongTree for the indexed shapes of other bodies than one. The lane is in the index's frame.
+func (w *World) alongIndex(own record.Row, l lane, visit func(other record.Proxy, shift Vec)) {
+	x, share, met := &w.continuous.index, &w.continuous.ration, 0
+	if len(x.targets) == 0 || x.oneBody && w.proxies.list[x.targets[0]].row == own {
+		return
+	}
+	for shift := range w.shifts() {
+		from := l.start.Center().Sub(shift)
+		x.grid.AlongOn(record.Engine{}, share, from, from.Add(l.travel), l.start.Size().Scale(0.5), func(item int) float64 {
+			if !share.Admit(&met) {
+				return 0
+			}
+			if other := x.targets[item]; w.proxies.list[other].row != own {
+				visit(other, shift)
+			}
+			return 1
+		})
+	}
+}

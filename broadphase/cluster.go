@@ -58,9 +58,9 @@ func (k *cluster) init(workers *pool.Pool, rules record.HeapRules, period geom.V
 // Reset removes all members.
 func (k *cluster) Reset() {
 	k.members, k.tasks, k.tests = k.members[:0], k.tasks[:0], 0
-	k.loose.empty()
-	k.heaps[0].empty()
-	k.heaps[1].empty()
+	k.loose.Clear()
+	k.heaps[0].Clear()
+	k.heaps[1].Clear()
 }
 
 // Add makes a shape a member, unless it is one.

@@ -188,6 +188,15 @@ func (f *finder) Pairs(chunk int) []record.Pair { return f.chunks[chunk].pairs }
 // Changed reports, after an Update that returned true, whether a chunk's list may differ from before it.
 func (f *finder) Changed(chunk int) bool { return f.chunks[chunk].changed }
 
+// Clustered visits the proxies that lay too densely for the grid in the last Update, and says which are heaped.
+func (f *finder) Clustered(visit func(p record.Proxy, heaped bool)) {
+	for i := range f.cluster.members {
+		if p := f.cluster.members[i].Proxy; p != record.NoProxy {
+			visit(p, f.cluster.heaped[i])
+		}
+	}
+}
+
 // Counters describes the last Update.
 func (f *finder) Counters() record.FinderCounters { return f.counters }
 

@@ -8,7 +8,6 @@ import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/pool"
-	"github.com/jostle/jostle/internal/ration"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -154,13 +153,7 @@ func (g *Grid) Overlapping(box geom.AABB) iter.Seq[int] {
 // Visit returns the fraction of the way beyond which it wants nothing more: 1 keeps all that is
 // left, and 0 or less stops. A path that is not finite meets nothing.
 func (g *Grid) Along(from, to, halfSize geom.Vec, visit func(item int) (limit float64)) {
-	g.AlongOn(record.Engine{}, nil, from, to, halfSize, visit)
-}
-
-// AlongOn is Along on a ration, which also pays for the items that a crowded cell makes it pass. It is engine-facing.
-func (g *Grid) AlongOn(_ record.Engine, share *ration.Ration, from, to, halfSize geom.Vec, visit func(item int) (limit float64)) {
 	p, ok := newPath(from, to, halfSize)
-	p.share = share
 	for rank := len(g.table.levels) - 1; ok && rank >= 0; rank-- {
 		ok = g.table.walk(&g.table.levels[rank], &p, visit)
 	}

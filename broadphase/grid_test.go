@@ -11,7 +11,6 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/pool"
-	"github.com/jostle/jostle/internal/ration"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -139,19 +138,5 @@ func TestQueriesRunAtOnceAndAllocateNothing(t *testing.T) {
 		query()
 	}); allocations != 0 {
 		t.Errorf("%v allocations", allocations)
-	}
-}
-
-func TestAWalkPaysForTheHeapThatItPasses(t *testing.T) {
-	var grid Grid
-	grid.Build(append(slices.Repeat([]geom.AABB{boxAt(0.5, 0.5, 1, 1)}, 10_000), boxAt(1.6, 0.5, 1, 1)))
-	for budget, wantVisits := range map[int]int{1000: 1, 0: 0} {
-		var share ration.Ration
-		share.Begin(1, budget)
-		visits := 0
-		grid.AlongOn(record.Engine{}, &share, geom.V(1.2, 0.2), geom.V(1.3, 0.8), geom.Vec{}, func(int) float64 { visits++; return 1 })
-		if visits != wantVisits || share.Overspent() != (budget == 0) {
-			t.Errorf("on a budget of %d: %d visits, overspent %v", budget, visits, share.Overspent())
-		}
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
-	"github.com/jostle/jostle/internal/ration"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -14,9 +13,6 @@ type path struct {
 	half         geom.Vec // padded, so that rounding never loses a box that is only grazed
 	pad          float64
 	limit        float64
-
-	share   *ration.Ration // if not nil, it pays for the entries that a walk of a grid reads
-	charged int
 }
 
 // newPath returns false if the path is not finite.
@@ -85,24 +81,12 @@ func (t *table) walk(l *level, p *path, visit func(item int) float64) bool {
 			return t.walkRows(l, p, bottom, top, visit)
 		}
 	}
-	entries, whole := p.afford(t.all(l))
-	for _, e := range entries {
+	for _, e := range t.all(l) {
 		if _, _, ok := p.meets(&t.boxes[e.Item()]); ok && !p.shorten(visit(e.Item())) {
 			return false
 		}
 	}
-	return whole
-}
-
-// afford returns as many of some entries as the path's ration pays for, and whether that is all.
-func (p *path) afford(entries []record.GridEntry) ([]record.GridEntry, bool) {
-	const perItem = 64 // entries that cost about as much to read as one item does to visit
-	for paid := 0; p.share != nil && paid+perItem <= len(entries); paid += perItem {
-		if !p.share.Admit(&p.charged) {
-			return entries[:paid], false
-		}
-	}
-	return entries, true
+	return true
 }
 
 // walkRows takes the rows, and the cells of each, in the direction of travel.
@@ -162,8 +146,7 @@ func (l *level) columnsMet(p *path, strip *geom.AABB) (left, right int64) {
 func (t *table) walkCells(l *level, p *path, x, y, count int64, visit func(item int) float64) bool {
 	part, rest := t.row(l, x, y, count)
 	for ; len(part)+len(rest) > 0; part, rest = rest, nil {
-		entries, whole := p.afford(part)
-		for _, e := range entries {
+		for _, e := range part {
 			box := &t.boxes[e.Item()]
 			if column := l.Units(box.Min.X) >> record.CellShift; column < x || column >= x+count ||
 				l.Units(box.Min.Y)>>record.CellShift != y {
@@ -172,9 +155,6 @@ func (t *table) walkCells(l *level, p *path, x, y, count int64, visit func(item 
 			if _, _, ok := p.meets(box); ok && !p.shorten(visit(e.Item())) {
 				return false
 			}
-		}
-		if !whole {
-			return false
 		}
 	}
 	return true

@@ -131,8 +131,8 @@ func (t *Tree) Remove(item int) {
 	t.refit(t.nodes[sibling].parent)
 }
 
-// empty removes every item, in time that does not depend on how high they are.
-func (t *Tree) empty() {
+// Clear removes every item, in time that does not depend on how high they are.
+func (t *Tree) Clear() {
 	for i := 1; i < len(t.nodes); i++ {
 		if n := &t.nodes[i]; n.isLeaf() {
 			t.leaves[n.label] = 0

@@ -5,7 +5,6 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/pool"
-	"github.com/jostle/jostle/internal/ration"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -18,12 +17,12 @@ type continuous struct {
 	needs    []sweepNeed // by proxy
 	chunks   []fastChunk
 	sweepers []sweeper // by worker
+	packings []packing // by proxy
 	index    laneIndex
 	convoys  convoys
-	ration   ration.Ration
 	jobs     struct{ survey, list, sweep pool.Job }
 
-	sweeps, cuts int // in the last step: pairs swept, and searches cut short
+	sweeps int // pairs swept in the last step
 }
 
 // sweepNeed says how a shape's obstacles are found. It is 0 for a shape that needs no sweep of its own.
@@ -127,7 +126,7 @@ func (w *World) hasStrayed(p *proxy) bool {
 
 func (w *World) sweepFast() {
 	c := &w.continuous
-	if c.sweeps, c.cuts = 0, 0; w.config.DisableContinuous {
+	if c.sweeps = 0; w.config.DisableContinuous {
 		return
 	}
 	var needs sweepNeed
@@ -144,12 +143,9 @@ func (w *World) sweepFast() {
 			c.sweepers[i].w = w
 		}
 	}
+	w.notePacking()
 	w.indexForStrays(needs&stray != 0)
-	w.beginRation(&c.ration, 0)
-	if w.workers.Run(w.chunks.Count, c.jobs.sweep); c.ration.Tighten() {
-		w.workers.Run(w.chunks.Count, c.jobs.sweep)
-	}
-	c.cuts = c.ration.Cuts()
+	w.workers.Run(w.chunks.Count, c.jobs.sweep)
 	w.settleImpacts()
 }
 
@@ -169,8 +165,6 @@ func (w *World) sweepChunk(chunk, worker int) {
 	}
 	nearFixed := len(share.strays) > 0 && w.holdsFixed(share.survey.all)
 	for _, i := range share.strays {
-		if !c.ration.Overspent() {
-			s.sweepStray(i, nearFixed)
-		}
+		s.sweepStray(i, nearFixed)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"iter"
 	"math"
 
-	"github.com/jostle/jostle/broadphase"
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/narrowphase"
@@ -19,8 +18,8 @@ type convoy struct {
 	recoil      Vec  // the momentum that it owes for the weight of those that it carries
 	anchored    bool // by a joint to something that is not dynamic
 	hold        hold
-	carrier     record.Row // the kinematic body, if that is its hold
-	pickups     int        // by kinematic bodies
+	carrier     record.Row // if that is its hold
+	pickups     int        // by carriers
 }
 
 type convoyIndex int32
@@ -30,11 +29,11 @@ type hold uint8
 
 const (
 	unheld hold = iota
-	heldByKinematic
+	heldByCarrier
 	heldByFixed
 )
 
-// maxPickups ends the contest for a convoy that is caught between a kinematic body and something as unyielding.
+// maxPickups ends the contest for a convoy that is caught between a carrier and something as unyielding.
 const maxPickups = 2
 
 // convoys is the state of settling one step's impacts.
@@ -45,9 +44,9 @@ type convoys struct {
 
 	list     []convoy
 	courses  []course
-	courseOf []courseIndex   // by row, and all 0 between steps
-	lanes    broadphase.Tree // of the diverted shapes, by proxy, in the index's frame
-	changed  []courseIndex   // by the impact in hand
+	courseOf []courseIndex // by row, and all 0 between steps
+	lanes    laneTrees     // of the diverted shapes, in the index's frame
+	changed  []courseIndex // by the impact in hand
 }
 
 // divertedAt returns the number of the last impact that changed a body's course, or 0.
@@ -123,14 +122,16 @@ func (w *World) settle(e *encounter) {
 		return
 	}
 	other := &w.proxies.list[e.other]
-	if c := &v.list[a]; other.flags&driven != 0 {
-		if c.pickups < maxPickups && (c.hold != heldByKinematic || c.carrier != other.row) {
-			c.hold, c.carrier, c.pickups = heldByKinematic, other.row, c.pickups+1
-			w.lead(a, w.pathSince(other, e.when).Sweep, e.when)
-		}
+	if other.flags&driven != 0 {
+		w.pickUp(a, other, e.when)
 		return
 	}
 	b := w.convoyOf(other.row)
+	if small, bulky := &v.list[a], &v.list[b]; other.reach >= bulkyReaches*own.reach && !small.anchored &&
+		(bulky.anchored || bulky.mass*w.env.InvMass[own.row] >= carrierMasses && (small.hold != unheld || bulky.mass >= carrierMasses*small.mass)) {
+		bulky.recoil = bulky.recoil.Sub(w.pickUp(a, other, e.when))
+		return
+	}
 	if x, y := &v.list[a], &v.list[b]; x.hold > y.hold || x.hold == y.hold && x.mass > y.mass {
 		a, b, other = b, a, own
 	}
@@ -146,6 +147,17 @@ func (w *World) settle(e *encounter) {
 		v.absorb(b, a)
 		w.unite(b, e.when)
 	}
+}
+
+// pickUp makes a convoy go on with a body that is kinematic, or far larger and heavier. That does not join it, and
+// so loses no time when what it carries meets a wall. It returns the momentum that the convoy gains.
+func (w *World) pickUp(index convoyIndex, carrier *proxy, when float64) (gained Vec) {
+	c := &w.continuous.convoys.list[index]
+	if c.pickups >= maxPickups || c.hold == heldByCarrier && c.carrier == carrier.row {
+		return Vec{}
+	}
+	c.hold, c.carrier, c.pickups = heldByCarrier, carrier.row, c.pickups+1
+	return w.lead(index, w.pathSince(carrier, when).Sweep, when)
 }
 
 func (w *World) halt(index convoyIndex, when float64) {

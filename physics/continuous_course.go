@@ -83,6 +83,20 @@ func (w *World) pathSince(p *proxy, when float64) path {
 	return path{sweep, endRotation(&sweep), w.convex(&w.shapes[p.shape]), p.shape, p}
 }
 
+// roughCorridorSince holds an image of a shape along pathSince, and is far cheaper to find.
+func (w *World) roughCorridorSince(p *proxy, when float64, shift Vec) corridor {
+	v := &w.continuous.convoys
+	var from, to, bend Vec
+	if c := &v.courses[v.courseOf[p.row]]; c.diverted == 0 {
+		from, to, bend = p.center, w.center(p.row), w.bendOf(p)
+	} else if from, to, bend = c.From, c.To, c.Bend; when > c.since {
+		when = (when - c.since) / (1 - c.since)
+	} else {
+		when = 0
+	}
+	return corridor{from.AddScaled(to.Sub(from), when).Add(shift), to.Add(shift), p.reach + sagOf(bend)}
+}
+
 func endRotation(s *narrowphase.Sweep) geom.Rot {
 	if s.Turn == 0 {
 		return s.Rotation

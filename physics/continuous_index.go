@@ -22,6 +22,9 @@ type laneIndex struct {
 	boxes   []geom.AABB
 	grid    broadphase.Grid
 	oneBody bool // has all the targets
+
+	clustered    laneTrees // instead of the grid, which is blind to filters and heaps
+	anyClustered bool
 }
 
 // straySurvey has the bounds of some strays' lanes.
@@ -84,6 +87,7 @@ func (w *World) commonTravel() Vec {
 func (w *World) indexForStrays(anyStrays bool) {
 	c, x := &w.continuous, &w.continuous.index
 	x.drift, x.calm, x.targets = w.commonTravel(), math.Inf(1), x.targets[:0]
+	x.anyClustered = false
 	if x.wanted = (straySurvey{nowhere(), nowhere(), nowhere()}); !anyStrays {
 		return
 	}
@@ -136,8 +140,16 @@ func (w *World) buildIndex() {
 	c, x := &w.continuous, &w.continuous.index
 	w.workers.Run(w.chunks.Count, c.jobs.list)
 	x.targets, x.boxes = buffer.Sized(x.targets, len(w.proxies.list))[:0], buffer.Sized(x.boxes, len(w.proxies.list))[:0]
+	x.clustered.clear()
 	for i := range c.chunks {
-		x.targets, x.boxes = append(x.targets, c.chunks[i].targets...), append(x.boxes, c.chunks[i].boxes...)
+		for k, target := range c.chunks[i].targets {
+			if box := c.chunks[i].boxes[k]; c.packing(target) == sparse {
+				x.targets, x.boxes = append(x.targets, target), append(x.boxes, box)
+			} else {
+				w.fileLane(&x.clustered, target, box)
+				x.anyClustered = true
+			}
+		}
 	}
 	if len(x.targets) > 0 {
 		x.oneBody = w.proxies.list[x.targets[0]].row == w.proxies.list[x.targets[len(x.targets)-1]].row
@@ -169,34 +181,19 @@ func (w *World) holdsFixed(box geom.AABB) bool {
 	return w.isPeriodic()
 }
 
-// alongTree visits, on the stage's ration, the items of a tree whose images a lane meets.
-func (w *World) alongTree(tree *broadphase.Tree, l lane, visit func(item int, shift Vec)) {
-	share, met := &w.continuous.ration, 0
-	for shift := range w.shifts() {
-		from := l.start.Center().Sub(shift)
-		tree.Along(from, from.Add(l.travel), l.start.Size().Scale(0.5), func(item int) float64 {
-			if !share.Admit(&met) {
-				return 0
-			}
-			visit(item, shift)
-			return 1
-		})
+// alongIndex visits the indexed shapes of other bodies that a shape's lane meets. The lane is in the index's frame.
+func (w *World) alongIndex(own record.Proxy, l lane, visit func(other record.Proxy, shift Vec)) {
+	x, row := &w.continuous.index, w.proxies.list[own].row
+	if x.anyClustered {
+		w.alongLanes(&x.clustered, own, l, visit)
 	}
-}
-
-// alongIndex is alongTree for the indexed shapes of other bodies than one. The lane is in the index's frame.
-func (w *World) alongIndex(own record.Row, l lane, visit func(other record.Proxy, shift Vec)) {
-	x, share, met := &w.continuous.index, &w.continuous.ration, 0
-	if len(x.targets) == 0 || x.oneBody && w.proxies.list[x.targets[0]].row == own {
+	if len(x.targets) == 0 || x.oneBody && w.proxies.list[x.targets[0]].row == row {
 		return
 	}
 	for shift := range w.shifts() {
 		from := l.start.Center().Sub(shift)
-		x.grid.AlongOn(record.Engine{}, share, from, from.Add(l.travel), l.start.Size().Scale(0.5), func(item int) float64 {
-			if !share.Admit(&met) {
-				return 0
-			}
-			if other := x.targets[item]; w.proxies.list[other].row != own {
+		x.grid.Along(from, from.Add(l.travel), l.start.Size().Scale(0.5), func(item int) float64 {
+			if other := x.targets[item]; w.proxies.list[other].row != row {
 				visit(other, shift)
 			}
 			return 1

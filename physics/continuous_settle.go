@@ -13,7 +13,6 @@ func (w *World) settleImpacts() {
 		v.queue.add(found.impacts)
 		v.found.breaches, v.found.sweeps = append(v.found.breaches, found.breaches...), v.found.sweeps+found.sweeps
 	}
-	w.beginRation(&c.ration, 0)
 	if len(v.queue) > 0 {
 		v.begin(w.chunks.Rows)
 		for len(v.queue) > 0 {
@@ -24,7 +23,7 @@ func (w *World) settleImpacts() {
 		w.endCourses()
 	}
 	w.guardCores(v.found.breaches)
-	c.sweeps, c.cuts = v.found.sweeps, c.cuts+c.ration.Cuts()
+	c.sweeps = v.found.sweeps
 }
 
 // isCurrent reports whether both bodies are still on the paths for which an impact was found.
@@ -34,13 +33,12 @@ func (w *World) isCurrent(e *encounter) bool {
 }
 
 func (w *World) settleAndSweep(s *sweeper, e *encounter) {
-	c, v := &w.continuous, &w.continuous.convoys
+	v := &w.continuous.convoys
 	v.settled, v.changed, v.found.impacts = v.settled+1, v.changed[:0], v.found.impacts[:0]
 	w.settle(e)
 	for _, i := range v.changed {
 		for p := v.courses[i].first; p < v.courses[i].end; p++ {
 			s.sweepAgain(p, e.when)
-			c.ration.Tighten()
 		}
 	}
 	v.queue.add(v.found.impacts)
@@ -49,11 +47,9 @@ func (w *World) settleAndSweep(s *sweeper, e *encounter) {
 // endCourses moves the diverted bodies, and forgets the convoys.
 func (w *World) endCourses() {
 	v := &w.continuous.convoys
+	v.lanes.clear()
 	for i := 1; i < len(v.courses); i++ {
 		c := &v.courses[i]
-		for p := c.first; p < c.end && c.diverted != 0; p++ {
-			v.lanes.Remove(int(p))
-		}
 		if v.courseOf[c.row] = 0; !w.wasHalted(c.row) {
 			w.arrive(c, &v.list[c.convoy])
 		}

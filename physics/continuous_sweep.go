@@ -55,14 +55,14 @@ func (s *sweeper) sweepPair(pair record.Pair) {
 // sweepStray searches along a shape's lane. Of two strays, the first looks for the second.
 func (s *sweeper) sweepStray(own record.Proxy, nearFixed bool) {
 	w, c := s.w, &s.w.continuous
-	if !nearFixed && len(c.index.targets) == 0 {
+	if !nearFixed && len(c.index.targets) == 0 && !c.index.anyClustered {
 		return
 	}
 	l := w.laneOf(own)
 	if nearFixed {
-		w.alongTree(&w.fixed, l, func(item int, shift Vec) { s.sweepFixed(own, shapeIndex(item), shift) })
+		w.alongTree(&w.fixed, w.proxies.list[own].shape, l, func(item int, shift Vec) { s.sweepFixed(own, shapeIndex(item), shift) })
 	}
-	w.alongIndex(w.proxies.list[own].row, c.index.seen(l, 0), func(other record.Proxy, shift Vec) {
+	w.alongIndex(own, c.index.seen(l, 0), func(other record.Proxy, shift Vec) {
 		if (c.needs[other]&stray == 0 || own < other) && w.mayPass(own, other, shift, fastGirth) {
 			s.sweepMoving(own, other, shift)
 		}
@@ -144,16 +144,18 @@ func (s *sweeper) sweepAgain(own record.Proxy, since float64) {
 	diverted := w.pathSince(p, since)
 	l := divertedLane(&diverted)
 	if diverted.From != diverted.To || diverted.Turn != 0 {
-		w.alongTree(&w.fixed, l, func(item int, shift Vec) {
+		w.alongTree(&w.fixed, p.shape, l, func(item int, shift Vec) {
 			if obstacle := shapeIndex(item); w.mayCollide(p.shape, obstacle) {
 				s.own, s.obstacle = diverted, w.fixedPath(obstacle)
 				s.sweep(encounter{since, shift, own, noProxy, obstacle, v.settled})
 			}
 		})
 	}
+	corridor := diverted.corridor()
+	corridor.radius += sagOf(diverted.Bend)
 	meet := func(other record.Proxy, shift Vec) {
 		q := &w.proxies.list[other]
-		if v.together(p.row, q.row) {
+		if v.together(p.row, q.row) || corridor.passes(w.roughCorridorSince(q, since, shift)) {
 			return
 		}
 		e, ok := w.encounterOf(own, other, shift)
@@ -172,13 +174,13 @@ func (s *sweeper) sweepAgain(own record.Proxy, since float64) {
 	}
 	l = x.seen(l, since)
 	w.indexAround(l.bounds())
-	w.alongIndex(p.row, l, func(other record.Proxy, shift Vec) {
+	w.alongIndex(own, l, func(other record.Proxy, shift Vec) {
 		if v.divertedAt(w.proxies.list[other].row) == 0 {
 			meet(other, shift)
 		}
 	})
-	w.alongTree(&v.lanes, l, func(item int, shift Vec) { meet(record.Proxy(item), shift) })
-	v.lanes.Set(int(own), l.bounds())
+	w.alongLanes(&v.lanes, own, l, meet)
+	w.fileLane(&v.lanes, own, l.bounds())
 }
 
 func divertedLane(p *path) lane {

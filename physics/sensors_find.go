@@ -3,7 +3,6 @@ package physics
 import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
-	"github.com/jostle/jostle/internal/ration"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/narrowphase"
 )
@@ -162,9 +161,4 @@ func (w *World) sense(sensor *path, visitor path, shift Vec, found *sightings) {
 	if _, ok := narrowphase.TimeOfImpact(&sensor.convex, &visitor.convex, sensor.Sweep, visitor.Sweep, -depth, 0.5*depth); ok {
 		found.crossed = append(found.crossed, pair)
 	}
-}
-
-// beginRation is for searches by the awake shapes and some others. It leaves room for a few that find every shape.
-func (w *World) beginRation(r *ration.Ration, others int) {
-	r.Begin(ration.Allowance(4*(len(w.proxies.list)+others)), ration.Budget+4*w.shapeHandles.Len())
 }

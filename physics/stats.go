@@ -43,7 +43,7 @@ func (w *World) Stats() Stats {
 	stats := Stats{
 		Workers: w.workers.Workers(), Kernels: w.kernels.Name,
 		Bodies: w.bodyHandles.Len(), Shapes: w.shapeHandles.Len(), Awake: int(w.table.Awake()), Asleep: w.sleepers.count,
-		GridLevels: grid.Levels, BoxTests: grid.Tests, CutSearches: grid.Cut + w.sensors.cuts + w.continuous.cuts,
+		GridLevels: grid.Levels, BoxTests: grid.Tests, CutSearches: grid.Cut + w.sensors.cuts,
 		Sweeps: w.continuous.sweeps, Islands: schedule.Islands, Tiles: schedule.Tiles,
 		InnerSteps: w.pace.innerSteps, Substeps: w.pace.innerSteps * w.pace.substeps, ContactHertz: w.pace.hertz,
 		RefinedBodies: schedule.Refined, MostSubsteps: w.pace.innerSteps * w.pace.substeps << schedule.Refinement,

@@ -1,0 +1,76 @@
+package physics
+
+import (
+	"github.com/jostle/jostle/broadphase"
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/record"
+)
+
+// packing is how densely the pair stage found a shape to lie among others.
+type packing uint8
+
+const (
+	sparse packing = iota
+	clustered
+	heaped
+)
+
+// notePacking leaves the list empty if every shape is sparse.
+func (w *World) notePacking() {
+	c := &w.continuous
+	c.packings = c.packings[:0]
+	w.finder.Clustered(func(p record.Proxy, isHeaped bool) {
+		if len(c.packings) == 0 {
+			c.packings = buffer.Sized(c.packings, len(w.proxies.list))
+			clear(c.packings)
+		}
+		if c.packings[p] = clustered; isHeaped {
+			c.packings[p] = heaped
+		}
+	})
+}
+
+func (c *continuous) packing(p record.Proxy) packing {
+	if len(c.packings) == 0 {
+		return sparse
+	}
+	return c.packings[p]
+}
+
+// laneTrees holds the bounds of lanes, by proxy. A search passes over whole branches of shapes that it cannot
+// collide with, and one heaped shape does not search for another.
+type laneTrees struct{ loose, heaped broadphase.Tree }
+
+func (t *laneTrees) clear() {
+	t.loose.Clear()
+	t.heaped.Clear()
+}
+
+func (w *World) fileLane(t *laneTrees, p record.Proxy, box geom.AABB) {
+	tree := &t.loose
+	if w.continuous.packing(p) == heaped {
+		tree = &t.heaped
+	}
+	tree.SetClassed(record.Engine{}, int(p), box, w.solidClass(w.proxies.list[p].shape))
+}
+
+// alongLanes visits the shapes in the trees that a shape's lane meets.
+func (w *World) alongLanes(t *laneTrees, own record.Proxy, l lane, visit func(other record.Proxy, shift Vec)) {
+	shape, visitItem := w.proxies.list[own].shape, func(item int, shift Vec) { visit(record.Proxy(item), shift) }
+	if w.alongTree(&t.loose, shape, l, visitItem); w.continuous.packing(own) != heaped {
+		w.alongTree(&t.heaped, shape, l, visitItem)
+	}
+}
+
+// alongTree visits the items of a tree that a shape's class meets, and whose images its lane meets.
+func (w *World) alongTree(tree *broadphase.Tree, shape shapeIndex, l lane, visit func(item int, shift Vec)) {
+	class := w.solidClass(shape)
+	for shift := range w.shifts() {
+		from := l.start.Center().Sub(shift)
+		tree.AlongFor(record.Engine{}, &class, from, from.Add(l.travel), l.start.Size().Scale(0.5), func(item int) float64 {
+			visit(item, shift)
+			return 1
+		})
+	}
+}

@@ -69,11 +69,14 @@ func (m *Machine) limitEnergy() {
 	}
 	lost := 1 - math.Sqrt(atLeast(1-excess/inner, 0))
 	for i := range bodies {
-		b := &bodies[i]
-		loss := b.change.scale(-lost)
-		m.env.Jolt(record.Slot(b.end), geom.V(loss.x, loss.y), loss.w)
-		b.before = b.before.add(loss)
+		m.jolt(&bodies[i], bodies[i].change.scale(-lost))
 	}
+}
+
+// jolt changes a body's velocity between two substeps.
+func (m *Machine) jolt(b *body, by triple) {
+	m.env.Jolt(record.Slot(b.end), geom.V(by.x, by.y), by.w)
+	b.before = b.before.add(by)
 }
 
 // findRigidMotion leaves in each body's change the velocity that must not be slowed, lest momentum be lost:

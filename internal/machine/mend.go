@@ -15,6 +15,8 @@ const (
 	mendSpeed, mendSpin = 20.0, 10.0
 	// leadWeight is how many times the whole machine a teleported part weighs in this, so that the rest come to it.
 	leadWeight = 100
+	// mendDrag is the rate, in a second, at which an anchored machine loses speed while a wide tear closes.
+	mendDrag = 10
 )
 
 // tear returns how far a row's axis is past what a substep heeds, with the sign of the way back.
@@ -73,14 +75,36 @@ func (m *Machine) mend() {
 	for _, b := range m.moving() {
 		excess = atLeast(excess, atLeast(geom.V(b.velocity.x, b.velocity.y).Len()/stride, math.Abs(b.velocity.w)/turn))
 	}
+	share := m.progress() / excess
 	for i := range m.moving() {
 		b, motion := &m.keptBodies[i], &m.env.Motions[m.bodies[i].end]
-		b.moved.gain(m.bodies[i].velocity, 1/excess)
+		b.moved.gain(m.bodies[i].velocity, share)
 		motion.DX, motion.DY, motion.Turn = b.moved.x, b.moved.y, b.moved.w
 	}
 	copy(m.rows, m.keptRows)
 	copy(m.bodies, m.keptBodies)
-	m.follow()
+	if m.follow(); m.anchored && worst > 1 {
+		m.brake(atMost(mendDrag*m.env.H*share, 1))
+	}
+}
+
+// brake takes a share of every velocity. Parts that hang from a tear would otherwise gather speed until it closed.
+func (m *Machine) brake(share float64) {
+	for i := range m.moving() {
+		m.jolt(&m.bodies[i], m.bodies[i].before.scale(-share))
+	}
+}
+
+// progress returns the share of the tears that the solved displacement closes. Joints that cannot all close pull
+// against each other, and what displacement that leaves is only a shudder.
+func (m *Machine) progress() float64 {
+	var closed, sought float64
+	for i := range m.rows[:m.jointRows] {
+		if r := &m.rows[i]; r.role <= upper && m.tear(r) != 0 {
+			closed, sought = closed+float64(r.stiffness*r.target*m.axes[r.axis].speed), sought+float64(r.stiffness*r.target*r.target)
+		}
+	}
+	return atMost(atLeast(closed*inverseOrZero(sought), 0), 1)
 }
 
 // reviseMend steadies joints that pull against each other. Its velocities are displacements, so its time is 1.

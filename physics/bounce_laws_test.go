@@ -74,29 +74,37 @@ func (d draw) compound(size, restitution, friction float64) (shapes []physics.Sh
 	return shapes
 }
 
-// A tumbling body's first bounce is the same on one slab as on tiles, and in any view.
+// A tumbling body's bounce is the same on one slab as on tiles, and in any view. A landing on several corners in
+// quick succession depends a little on when in a step it comes, so tiles may give what any such timing does.
 func TestLawABounceIsAlikeOnAnyTilesInAnyView(t *testing.T) {
 	eachSeed(t, 60, func(t *testing.T, seed uint64) {
-		bounce := func(w view, cuts []float64) (velocity vec, spin float64) {
+		bounce := func(w view, cuts []float64, firstStep float64) [3]float64 {
 			d, f := drawFor(seed), newWorld(t, w.space())
 			f.tiles(w, cuts)
 			def := bodyDef{Position: v(0, 1.5), Velocity: v(d.between(-3, 3), -d.between(3, 8)), Spin: d.between(-2, 2)}
 			body := f.add(w.body(def), d.compound(w.scale, d.between(0.3, 1), d.between(0, 1))...)
+			f.must(f.Step(firstStep))
 			for f.Time() < 1 && w.back(f.state(body).Velocity).Sub(def.Velocity).Len() < 1e-6 {
 				f.steps(1)
 			}
-			return w.back(f.state(body).Velocity), f.state(body).Spin
+			f.steps(2)
+			velocity := w.back(f.state(body).Velocity)
+			return [3]float64{velocity.X, velocity.Y, f.state(body).Spin / 4} // the last as the speed of a corner
 		}
 		d, f := drawFor(^seed), fixture{t: t}
 		other := d.view()
 		other.mirror = 1 // the shapes are not symmetric
-		wantVelocity, wantSpin := bounce(plainView(), nil)
-		velocity, spin := bounce(other, nil)
-		f.nearVec("the velocity in another view", velocity, wantVelocity, 0.01)
-		f.near("the spin in another view", spin, wantSpin, 0.02)
-		velocity, spin = bounce(plainView(), d.cuts())
-		f.nearVec("the velocity on tiles", velocity, wantVelocity, 0.1)
-		f.near("the spin on tiles", spin, wantSpin, 0.4)
+		var onSlab [3][]float64
+		for i := range 16 {
+			for k, x := range bounce(plainView(), nil, dt*(1-float64(i)/16)) {
+				onSlab[k] = append(onSlab[k], x)
+			}
+		}
+		inView, onTiles := bounce(other, nil, dt), bounce(plainView(), d.cuts(), dt)
+		for k, name := range []string{"the velocity across", "the velocity up", "the spin"} {
+			f.near(name+" in another view", inView[k], onSlab[k][0], 0.005)
+			f.near(name+" on tiles", onTiles[k], min(max(onTiles[k], slices.Min(onSlab[k])), slices.Max(onSlab[k])), 0.1)
+		}
 	})
 }
 

@@ -136,6 +136,12 @@ func (c *collider) conclude(out *edgeWriter) {
 		}
 		touching := oneIf(key.bits&wasTouching != 0)
 		size := scaleOfForms(a, b)
+		if f.Restitution > 0 && a.End == record.Fixed && f.Count == 2 && w.isLanding(met, size) && w.landAcrossJoins(f, m, key.pair) {
+			met.fresh, f.Reusable = false, false // so it is not hidden
+			if gap = m.Gap(); gap >= record.NoPoint/2 {
+				continue
+			}
+		}
 		touches := gap < float64(touchGaps[touching]*size)
 		if a.Fussy || b.Fussy || f.OneWay || f.Kind == record.SurfaceContact {
 			var needed bool

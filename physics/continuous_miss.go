@@ -51,7 +51,7 @@ func (w *World) fallOf(f *record.Form) Vec {
 func (w *World) misleads(met *meeting, pair record.Pair, gap float64) bool {
 	a, b := &w.env.Forms[met.a], &w.env.Forms[met.b]
 	f := forecast{w, a, b, &w.env.Manifolds[met.record], travelOf(b).Sub(travelOf(a)), V(w.turnOf(a), w.turnOf(b))}
-	if gap > furthestContact(b.Reach) && f.leaveToSweep(pair) {
+	if gap > furthestContact(b.Reach)*w.proxies.list[pair.A()].sight() && f.leaveToSweep(pair) {
 		return true
 	}
 	fallA, fallB := w.fallOf(a), w.fallOf(b)

@@ -44,10 +44,11 @@ func (p *proxy) travel() Vec { return V(float64(p.travelX), float64(p.travelY)) 
 type proxyFlags uint8
 
 const (
-	round  proxyFlags = 1 << iota // a circle about the centre of mass, which turning does not move
-	bouncy                        // has restitution
-	driven                        // on a kinematic body
-	picky                         // a filter or a joint may rule out its pairs
+	round      proxyFlags = 1 << iota // a circle about the centre of mass, which turning does not move
+	bouncy                            // has restitution
+	driven                            // on a kinematic body
+	picky                             // a filter or a joint may rule out its pairs
+	farSighted                        // its contacts anticipate more travel
 )
 
 // end returns the proxy's body as the end of a constraint.
@@ -141,6 +142,9 @@ func (w *World) describe(p *proxy, row record.Row, b *body, index shapeIndex) fa
 	}
 	if t.Restitution > 0 {
 		p.flags |= bouncy
+		if b.flags&jointed != 0 && !w.isPeriodic() {
+			p.flags |= farSighted
+		}
 	}
 	if s.outline.count > 1 || w.catalog.points[s.outline.first] != b.center {
 		convex := w.convex(s)

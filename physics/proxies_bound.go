@@ -11,16 +11,25 @@ import (
 // maxSweep is the most travel that a shape's contacts anticipate.
 func maxSweep(reach float64) float64 { return float64(sweepReaches * reach) }
 
+// sight multiplies maxSweep. The bouncy parts of a jointed set look further, or a large one would bounce before a
+// small one had a contact.
+func (p *proxy) sight() float64 {
+	if p.flags&farSighted != 0 {
+		return farSight
+	}
+	return 1
+}
+
 // outpaces reports whether a dynamic shape began the step with more travel than it looks along.
 func (p *proxy) outpaces() bool {
-	limit := maxSweep(p.reach)
+	limit := maxSweep(p.reach) * p.sight()
 	return p.travel().LenSq() > limit*limit
 }
 
 // lookAhead returns the part of a shape's travel that its box holds. Nothing can stop a kinematic body,
 // so it looks all the way, and wakes whatever lies there.
 func (w *World) lookAhead(p *proxy) Vec {
-	travel, limit := p.travel(), maxSweep(p.reach)
+	travel, limit := p.travel(), maxSweep(p.reach)*p.sight()
 	if p.flags&driven != 0 {
 		limit = math.Inf(1)
 		for _, period := range [...]float64{w.period.X, w.period.Y} {
@@ -68,7 +77,7 @@ func (w *World) boundChunk(chunk, _ int) {
 		travel := V(vx[p.row], vy[p.row]).Scale(dt)
 		distance := travel.Len()
 		p.travelX, p.travelY = float32(travel.X), float32(travel.Y)
-		if travel = p.travel(); distance > maxSweep(p.reach) {
+		if travel = p.travel(); distance > maxSweep(p.reach)*p.sight() {
 			travel, w.continuous.chunks[chunk].outrun = w.lookAhead(p), true
 		}
 		margin := smaller(fall, p.reach) + smaller(float64(swerve*distance), float64(swerveReach*p.reach))

@@ -22,9 +22,7 @@ func (w *World) isHidden(f *record.Face, a, b *side) bool {
 	if !piecedA && !piecedB {
 		return false
 	}
-	centerA, pose := w.bodyAt(a.row).center, poseOf(f)
-	m := manifoldOf(f, centerA)
-	pose.Position = pose.Apply(w.bodyAt(b.row).center.Neg()).Add(centerA) // of b's body in the frame of a's
+	m, pose := w.asFound(f, a, b)
 	if smaller(m.Points[0].Separation, m.Points[m.Count-1].Separation) < -seamDepthReach*b.reach {
 		return false // buried: any way out is better than none
 	}
@@ -39,6 +37,13 @@ func (w *World) isHidden(f *record.Face, a, b *side) bool {
 		seenFromB.Points[i] = narrowphase.Point{OnA: pose.Unapply(p.OnB), Separation: p.Separation}
 	}
 	return w.onSeam(&seenFromB, b, a, pose.Relative(geom.Pose{Rotation: geom.Rot{Cos: 1}}))
+}
+
+// asFound returns a face's manifold and the pose of b's body, both in the frame of a's.
+func (w *World) asFound(f *record.Face, a, b *side) (narrowphase.Manifold, geom.Pose) {
+	centerA, pose := w.bodyAt(a.row).center, poseOf(f)
+	pose.Position = pose.Apply(w.bodyAt(b.row).center.Neg()).Add(centerA)
+	return manifoldOf(f, centerA), pose
 }
 
 func (w *World) mayHaveSeams(s *side) bool {

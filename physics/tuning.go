@@ -47,7 +47,7 @@ const (
 
 	// sweepReaches caps the travel that contacts anticipate, in multiples of a shape's reach, so that
 	// cost does not grow with speed.
-	sweepReaches = 2.0
+	sweepReaches, farSight = 2.0, 8.0
 	// swerve is the share of its travel that a shape also looks to every side, in case it is deflected
 	// within the step. swerveReach caps that, as a share of its reach.
 	swerve      = 0.5

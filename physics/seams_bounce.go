@@ -1,0 +1,71 @@
+package physics
+
+import (
+	"math"
+
+	"github.com/jostle/jostle/internal/record"
+)
+
+// A side that lands on one slab bounces on its ends. On tiles each piece cuts it, and adds points in between,
+// which would change the bounce.
+
+// isLanding reports whether a shape approaches a fixed one that does not yet bear it.
+func (w *World) isLanding(met *meeting, size scale) bool {
+	m, kept := &w.env.Manifolds[met.record], &w.env.ManifoldImpulses[met.record]
+	return kept.Normal1+kept.Normal2 == 0 && travelOf(&w.env.Forms[met.b]).Dot(V(m.NormalX, m.NormalY)) < -size.touch()
+}
+
+// landAcrossJoins remakes a two-point manifold if it has a point at which a fixed piece ends and the next goes on,
+// and reports whether it did. No point may be left.
+func (w *World) landAcrossJoins(f *record.Face, m *record.Manifold, pair record.Pair) bool {
+	var piece, visitor side
+	w.sides(&visitor, &piece, pair)
+	found, visitorPose := w.asFound(f, &piece, &visitor)
+	size, pose := w.pairScale(piece.shape, visitor.shape), w.pose(piece.row)
+	floor, landing := w.convex(&w.shapes[piece.shape]), w.convex(&w.shapes[visitor.shape])
+	joins := 0
+	for i, p := range found.Points {
+		if !nearCorner(&floor, p.OnA, size.crack()) {
+			continue
+		}
+		if !w.isCovered(&seamProbe{
+			point: pose.Apply(p.OnA), normal: pose.Rotation.Apply(p.OnA.Sub(found.Points[1-i].OnA).Unit()), length: 4 * size.crack(),
+			scale: size, onFace: true, visitor: visitor.shape, visitorPose: visitorPose, frame: pose,
+		}, &piece) {
+			return false // a real edge
+		}
+		joins++
+	}
+	if joins == 0 {
+		return false
+	}
+	// The manifold's own normal may be that of the visitor's slanting side.
+	on, up := found.Points[0].OnA, found.Normal
+	if across := on.Sub(found.Points[1].OnA).Perp(); found.FaceOfB {
+		up = across.Scale(across.Dot(up)).Unit()
+	}
+	left, right := math.Inf(1), math.Inf(-1)
+	for _, p := range floor.Points {
+		if p.Sub(on).Dot(up)+floor.Radius > -size.crack() {
+			left, right = smaller(left, p.Cross(up)-size.margin()), larger(right, p.Cross(up)+size.margin())
+		}
+	}
+
+	// The visitor's two lowest corners over the piece stand for it. Friction acts at the depth of its lowest of all.
+	turn, center := piece.frame.Rotation, w.bodyAt(visitor.row).center
+	normal := turn.Apply(up)
+	height := visitor.frame.Position.Sub(piece.frame.Apply(on.Sub(w.bodyAt(piece.row).center))).Dot(normal)
+	m.NormalX, m.NormalY, m.Gap1, m.Gap2, m.SlideArmB = normal.X, normal.Y, record.NoPoint, record.NoPoint, record.NoPoint
+	for _, p := range landing.Points {
+		arm := visitor.frame.Rotation.Apply(p.Sub(center)).AddScaled(normal, -landing.Radius)
+		gap, lever, place := float32(height+arm.Dot(normal)), float32(arm.Cross(normal)), visitorPose.Apply(p).Cross(up)
+		switch m.SlideArmB = min(m.SlideArmB, float32(arm.Dot(normal))); {
+		case place < left || place > right:
+		case gap < m.Gap1:
+			m.Gap1, m.ArmB1, m.Gap2, m.ArmB2 = gap, lever, m.Gap1, m.ArmB1
+		case gap < m.Gap2:
+			m.Gap2, m.ArmB2 = gap, lever
+		}
+	}
+	return true
+}

@@ -286,7 +286,7 @@ func firstTouch(moments []moment, scale float64) (normal vec, clean bool) {
 		}
 	}
 	for _, m := range moments {
-		if math.Abs(m.gap) < 0.02*scale && m.normal.Dot(normal) < 0.995 {
+		if math.Abs(m.gap) < 0.02*scale && m.normal.Dot(normal) < math.Cos(0.05) { // which a bounce doubles
 			return normal, false
 		}
 	}

@@ -100,7 +100,7 @@ func TestChainCatchesAThrownBall(t *testing.T) {
 
 // A straight bridge cannot bear a load without stretching, and one that is too short cannot even close.
 func TestTautBridgeBearsACrate(t *testing.T) {
-	for _, missing := range []float64{0, 0.1, 1} {
+	for _, missing := range []float64{0, 0.1, 1, 3} {
 		f := newWorld(t, earth())
 		c := f.chain("bars", vec{}, v(1, 0), 30, 1)
 		f.join(physics.RevoluteJoint{B: c.ball, Anchor: v(32+missing, 0), Offset: v(-missing, 0)})

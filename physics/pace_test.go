@@ -143,7 +143,7 @@ func TestStatsSayHowAStepWasDivided(t *testing.T) {
 	}{
 		{side: 1, step: dt, want: division{1, 4, 4, 40}},
 		{side: 1, step: 1.0 / 20, want: division{1, 12, 12, 40}},
-		{side: 1, step: dt, heavy: true, want: division{1, 4, 64, 40}, wantRefined: true},
+		{side: 1, step: dt, heavy: true, want: division{1, 4, 32, 40}, wantRefined: true},
 		{side: 0.01, step: dt, want: division{3, 12, 12, 120}},
 		{config: physics.Config{Substeps: 2}, side: 0.01, step: dt, heavy: true, want: division{1, 2, 2, 20}},
 		{config: physics.Config{ContactHertz: 15}, side: 1, step: dt, heavy: true, want: division{1, 4, 4, 15}},

@@ -163,7 +163,7 @@ func (s *solver) resolveCluster(v visit, first int32) bool {
 		}
 	}
 	if closes {
-		c.resolve(); c.dump()
+		c.resolve()
 	}
 	return closes
 }

@@ -80,12 +80,17 @@ func (m *Machine) jolt(b *body, by triple) {
 }
 
 // findRigidMotion leaves in each body's change the velocity that must not be slowed, lest momentum be lost:
-// that of the machine as one body. One that is anchored has none.
+// that of the machine as one body. One that is anchored has none. Nor has a torn one that bears on the ground,
+// since joints that cannot all close would drive it along.
 func (m *Machine) findRigidMotion() {
+	held := m.anchored
+	for i := 0; i < len(m.contacts) && m.torn; i++ {
+		held = held || m.loadOf(&m.contacts[i]) > 0
+	}
 	center, inertia := m.spread()
 	var drift triple
 	var angular float64
-	for i := 0; i < int(m.count) && !m.anchored; i++ {
+	for i := 0; i < int(m.count) && !held; i++ {
 		b := &m.bodies[i]
 		drift.gain(triple{b.velocity.x, b.velocity.y, 0}, b.mass.x/m.mass)
 		angular += b.turning(center, 1).times(b.mass).dot(b.velocity)

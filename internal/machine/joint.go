@@ -54,7 +54,7 @@ func (m *Machine) aim(j *joint) {
 		}
 	default: // pushing both at one point keeps angular momentum, but across a tear that lever would be wild
 		half := j.gap.Scale(0.5)
-		if most := slop * m.size; half.LenSq() > most*most {
+		if most := widestShared * m.size; half.LenSq() > most*most {
 			half = half.Scale(most / half.Len())
 		}
 		armA, armB = armA.Add(half), armB.Sub(half)
@@ -72,7 +72,7 @@ func (m *Machine) aim(j *joint) {
 //	g'' = ωA² rA - ωB² rB
 //	(g·d)'' = g''·d + 2 ωA g'·perp(d) - ωA² g·d    for a direction d that turns with A
 //	|g|'' = g''·t + (g'·n)²/|g|
-func (m *Machine) bend(j *joint, atStart bool) (changed bool) {
+func (m *Machine) bend(j *joint, atStart bool) bool {
 	const (
 		fastestTurn = 0.5  // radians in a substep, past which the series is no guide
 		tolerance   = 1e-4 // of the machine's size
@@ -85,6 +85,7 @@ func (m *Machine) bend(j *joint, atStart bool) (changed bool) {
 	spinA, spinB := within(first.w, fastestTurn*m.env.InvH), within(second.w, fastestTurn*m.env.InvH)
 	swerve := j.armA.Scale(spinA*spinA).AddScaled(j.armB, -spinB*spinB)
 	rate := geom.V(second.x-first.x, second.y-first.y).AddScaled(j.armB.Perp(), spinB).AddScaled(j.armA.Perp(), -spinA)
+	var change geom.Vec
 	for i := range axes[:angleAxis] {
 		x := &axes[i]
 		second := swerve.Dot(x.direction)
@@ -94,9 +95,12 @@ func (m *Machine) bend(j *joint, atStart bool) (changed bool) {
 			second += float64(math.Abs(sideways) * atMost(math.Abs(sideways)/x.position, fastestTurn*m.env.InvH))
 		}
 		curve := float64(0.5 * h * second)
-		changed, x.curve = changed || math.Abs(curve-x.curve)*h > tolerance*m.size, curve
+		if m.heeded < correction { // across a wide tear the series is wild, and errors are being mended anyway
+			curve = 0
+		}
+		change, x.curve = geom.V(change.Y, curve-x.curve), curve
 	}
-	return changed
+	return change.Len()*h > tolerance*m.size
 }
 
 // sumJoint adds a substep's impulses to the step's.

@@ -14,6 +14,8 @@ const (
 	correction = 0.5
 	// slop is the most error that it heeds, as a share of the machine's size or in radians. The rest is a tear.
 	slop = 0.02
+	// widestShared is the half gap, as a share of the size, up to which a joint pushes both its bodies at one point.
+	widestShared = 0.25
 )
 
 // Machine is a set of bodies that joints connect. Its methods are called by one worker at a time.
@@ -37,6 +39,7 @@ type Machine struct {
 	mass, inertia float64 // of the whole, the latter about its centre of mass
 	size          float64 // of a typical part
 	heeded        float64 // the correction, or less while there is a wide tear
+	torn          bool
 	smoothSpin    float64 // see steady.go
 	stale         bool    // the axes have turned since the matrix was factored
 	work          float64 // the most kinetic energy that it may have after this substep

@@ -12,7 +12,7 @@ import (
 const (
 	// mendSpeed is the most at which any part is moved, in the machine's sizes a second, and mendSpin in
 	// radians a second.
-	mendSpeed, mendSpin = 20.0, 10.0
+	mendSpeed, mendSpin = 18.0, 10.0
 	// leadWeight is how many times the whole machine a teleported part weighs in this, so that the rest come to it.
 	leadWeight = 100
 	// mendDrag is the rate, in a second, at which an anchored machine loses speed while a wide tear closes.
@@ -48,7 +48,7 @@ func (m *Machine) worstTear(stride, turn float64) (worst float64) {
 func (m *Machine) mend() {
 	stride, turn := mendSpeed*m.env.H*m.size, mendSpin*m.env.H
 	worst := m.worstTear(stride, turn)
-	if m.heeded = correction / atLeast(worst, 1); worst == 0 {
+	if m.heeded, m.torn = correction/atLeast(worst, 1), worst > 0; !m.torn {
 		for i := range m.joints {
 			m.env.JointMemories[m.joints[i].Index].Lead = 0
 		}

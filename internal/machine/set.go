@@ -8,7 +8,7 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// Set is all the machines among the awake bodies. It depends on the struts and their order, and on
+// Set is all the machines among the awake bodies. It depends on the struts, and on
 // nothing that came before.
 type Set struct {
 	All    []Machine
@@ -57,6 +57,7 @@ func (s *Set) Build(rows int, struts []record.Strut) {
 	for row := range s.places {
 		if p := &s.places[row]; p.firstEnd != 0 && !p.found {
 			s.flood(record.Row(row), struts)
+			s.number(struts)
 			if s.order(struts) {
 				s.add(struts)
 			}
@@ -64,12 +65,12 @@ func (s *Set) Build(rows int, struts []record.Strut) {
 	}
 }
 
-// flood lists the rows and the struts that are connected to a row, and numbers the rows as it finds them.
+// flood lists the rows and the struts that are connected to a row.
 func (s *Set) flood(first record.Row, struts []record.Strut) {
 	s.rows, s.struts = s.rows[:0], s.struts[:0]
 	find := func(row record.Row) {
 		if p := &s.places[row]; !p.found {
-			p.found, p.body, s.rows = true, bodyIndex(len(s.rows)), append(s.rows, row)
+			p.found, p.body, s.rows = true, unplaced, append(s.rows, row)
 		}
 	}
 	find(first)
@@ -82,6 +83,20 @@ func (s *Set) flood(first record.Row, struts []record.Strut) {
 			}
 			if other >= 0 {
 				find(record.Row(other))
+			}
+		}
+	}
+}
+
+// number puts the struts in the order of their joints, and the rows in the order in which those name them. Rows move
+// whenever any body sleeps, and that must not show in a machine's rounding.
+func (s *Set) number(struts []record.Strut) {
+	slices.SortFunc(s.struts, func(a, b int32) int { return cmp.Compare(struts[a].Index, struts[b].Index) })
+	s.rows = s.rows[:0]
+	for _, i := range s.struts {
+		for _, end := range [2]record.End{struts[i].A, struts[i].B} {
+			if end >= 0 && s.places[end].body == unplaced {
+				s.places[end].body, s.rows = bodyIndex(len(s.rows)), append(s.rows, record.Row(end))
 			}
 		}
 	}
@@ -102,7 +117,7 @@ func (s *Set) add(struts []record.Strut) {
 	s.All = buffer.Extended(s.All, len(s.All)+1)
 	m, nodes := &s.All[len(s.All)-1], s.ordering.nodes
 	*m = Machine{
-		set: s, count: bodyIndex(len(s.rows)), Low: s.rows[0], High: slices.Max(s.rows),
+		set: s, count: bodyIndex(len(s.rows)), Low: slices.Min(s.rows), High: slices.Max(s.rows),
 		bodies: m.bodies[:0], blocks: m.blocks[:0], joints: m.joints[:0], contacts: m.contacts[:0], axes: m.axes[:0], rows: m.rows[:0],
 		keptRows: m.keptRows, keptBodies: m.keptBodies,
 	}

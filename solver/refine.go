@@ -135,8 +135,8 @@ func (s *solver) tallyChunk(chunk, _ int) {
 		if e.Kind() < record.DiscContact || own >= uint32(s.chunks.Size) || rows.count(own) == 0 {
 			continue
 		}
-		if impulse, scale, invMass := s.bearing(e); impulse > 0 {
-			force := float64(impulse * perImpulse)
+		impulse, scale, invMass := s.bearing(e)
+		if force := max(float64(impulse*perImpulse), s.comingLoad(e, scale)); force > 0 {
 			tallies[s.tallyOf[s.fragment(record.Row(first)+record.Row(own))]].addContact(force, scale, force*invMass*perStiffness/scale)
 		}
 	}
@@ -158,6 +158,34 @@ func (s *solver) bearing(e record.Edge) (impulse, scale, invMass float64) {
 		invMass = env.InvMass[max(e.A, e.B)] * env.Anchored.Leak / env.Anchored.Rate * env.Contact.Rate / env.Contact.Leak
 	}
 	return impulse, scale, invMass
+}
+
+// comingLoad returns the weight that a body rests on a much lighter one, or else 0. Their impulse grows by only the
+// light one's momentum in each substep, so it would tell of that load after the light one was squashed.
+func (s *solver) comingLoad(e record.Edge, scale float64) float64 {
+	const heavier = 4
+	if e.A|e.B < 0 {
+		return 0
+	}
+	env, heavy, sign := s.env, e.B, -1.0
+	if a, b := env.InvMass[e.A], env.InvMass[e.B]; heavier*a < b {
+		heavy, sign = e.A, 1
+	} else if heavier*b >= a {
+		return 0
+	}
+	var normal geom.Vec
+	var gap float64
+	if e.Kind() < record.ManifoldContact {
+		between := geom.V(env.X[e.B]-env.X[e.A], env.Y[e.B]-env.Y[e.A])
+		normal, gap = between.Unit(), between.Len()-env.Discs[e.A].Radius-env.Discs[e.B].Radius
+	} else {
+		m := &env.Manifolds[e.Index()]
+		normal, gap = geom.V(m.NormalX, m.NormalY), m.Gap()
+	}
+	if gap > record.TouchGap*scale {
+		return 0
+	}
+	return sign * normal.Dot(geom.V(env.GravityX, env.GravityY)) * env.GravityScale[heavy] / env.InvMass[heavy]
 }
 
 // refineChunk gives a chunk's rows the refinements of their islands.

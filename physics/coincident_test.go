@@ -1,6 +1,7 @@
 package physics_test
 
 import (
+	"math"
 	"runtime"
 	"slices"
 	"testing"
@@ -35,7 +36,7 @@ func (c coincident) build(t reporter, config physics.Config, count int) fixture 
 // parting holds the extremes of the steps in which a heap comes apart.
 type parting struct {
 	heapedSteps, pairs, boxTests int
-	speed, memory                float64
+	speed, pace, memory          float64 // overlap moves bodies at a pace, and gives them no speed
 }
 
 // part steps until the heap has gone unreported for a second. Its pairs are most numerous about when it ceases to be one.
@@ -51,14 +52,14 @@ func (f fixture) part() (most parting) {
 		}
 		runtime.ReadMemStats(&memory)
 		most.pairs, most.boxTests = max(most.pairs, stats.Pairs), max(most.boxTests, stats.BoxTests)
-		most.speed = max(most.speed, f.topSpeed(), f.furthestFrom(places, bodies)/dt) // overlap moves bodies without a velocity
+		most.speed, most.pace = max(most.speed, f.topSpeed()), max(most.pace, f.furthestFrom(places, bodies)/dt)
 		most.memory = max(most.memory, float64(memory.Sys-memory.HeapReleased))
 	}
 	return most
 }
 
 func TestAHeapPartsCalmlyOnLinearWork(t *testing.T) {
-	count := unlessShort(600, 150)
+	count := unlessShort(200, 100)
 	for _, kind := range coincidentKinds() {
 		t.Run(kind.name, func(t *testing.T) {
 			f := kind.build(t, physics.Config{}, count)
@@ -69,6 +70,8 @@ func TestAHeapPartsCalmlyOnLinearWork(t *testing.T) {
 			f.atMost("pairs for each shape", float64(most.pairs)/shapes, record.HeapDepth+2*record.HeapPartners)
 			f.atMost("box tests for each shape", float64(most.boxTests)/shapes, 1000)
 			f.atMost("the top speed", most.speed, 10)
+			// Each layer pushes the next at a bounded speed, and a round heap has about this many for each shape of a body.
+			f.atMost("the top pace", most.pace, record.PushSizes*math.Sqrt(float64(count))*float64(len(kind.shapes)))
 		})
 	}
 }

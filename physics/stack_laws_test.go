@@ -90,7 +90,9 @@ func TestLawHeapsSettleAtAnyStepSizeAndMass(t *testing.T) {
 func TestLawStacksLookAlikeInEveryView(t *testing.T) {
 	eachSeed(t, 21, func(t *testing.T, seed uint64) {
 		play := func(w view, withFarBodies bool) (places []vec) {
-			d, f := drawFor(seed), newWorld(t, w.earth())
+			config := w.earth()
+			config.SleepSpeed = 0.05 * w.scale // the default has a ceiling in metres, so it does not scale
+			d, f := drawFor(seed), newWorld(t, config)
 			f.add(w.body(bodyDef{Kind: physics.Static, Position: v(0, -1)}), physics.Box(4000*w.scale, 2*w.scale))
 			var bodies []physics.Body
 			for i := range 2 + d.IntN(9) {

@@ -71,6 +71,9 @@ func TestSteadyStepAllocatesNothing(t *testing.T) {
 			if s.Name == "spinner" {
 				advance(t, e, 100) // Its bar flings much into the air, and pairs go on growing as that lands.
 			}
+			if s.Name == "junkyard" {
+				advance(t, e, 400) // Its plough has yet to crush the pile against the wall.
+			}
 			// One run of many steps, because AllocsPerRun rounds its mean down.
 			if allocs := testing.AllocsPerRun(1, func() { advance(t, e, 30) }); allocs != 0 {
 				t.Errorf("%g allocations in 30 steps", allocs)

@@ -99,6 +99,9 @@ func (s *solver) linkChunk(chunk, worker int) {
 	inner, others := findInner(edges, record.End(first), uint32(end-first), w.inner, w.others)
 	f.parents, f.touched = loneRows, [record.MaxChunk]uint8{}
 	p.crossings, p.machineContacts = p.crossings[:0], p.machineContacts[:0]
+	if len(s.machines.All) > 0 {
+		p.machineContacts = buffer.Sized(p.machineContacts, len(others))[:0]
+	}
 	for _, i := range others {
 		if edges[i].Kind() >= record.DiscContact && s.machines.owns(edges[i]) {
 			p.machineContacts = append(p.machineContacts, edges[i])

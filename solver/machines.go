@@ -10,8 +10,9 @@ import (
 // dynamic, are edges like any other to the islands, but no kernel gets them.
 type machines struct {
 	machine.Set
-	holds []bool        // by joint: it is in a machine
-	seats []machineSeat // by machine
+	contacts []record.Edge
+	holds    []bool        // by joint: it is in a machine
+	seats    []machineSeat // by machine
 }
 
 // machineSeat is a machine's place among the tasks.
@@ -51,7 +52,6 @@ func (s *solver) seatMachines() {
 	}
 	for i := range m.All {
 		it := &m.All[i]
-		it.ClearContacts()
 		to := s.seam(it.Low, it.High)
 		for row := range it.Rows {
 			s.reach(row, to)
@@ -61,11 +61,13 @@ func (s *solver) seatMachines() {
 		}
 		m.seats[i], s.tasks[to].firstMachine = machineSeat{to, s.tasks[to].firstMachine}, int32(i+1)
 	}
+	m.contacts = m.contacts[:0]
 	for i := 0; i < len(s.patches) && len(m.All) > 0; i++ {
-		for _, e := range s.patches[i].machineContacts {
-			m.Of(max(e.A, e.B)).AddContact(e)
-		}
+		own := s.patches[i].machineContacts
+		m.contacts = buffer.Extended(m.contacts, len(m.contacts)+len(own))
+		copy(m.contacts[len(m.contacts)-len(own):], own)
 	}
+	m.SetContacts(m.contacts)
 }
 
 // machinesOf yields a task's machines whose islands have a refinement.

@@ -103,7 +103,7 @@ func (s *solver) reviewed(p *patch) rowSet {
 }
 
 // tallyChunk sums up each of a chunk's fragments.
-func (s *solver) tallyChunk(chunk, _ int) {
+func (s *solver) tallyChunk(chunk, worker int) {
 	p, env, first := &s.patches[chunk], s.env, chunk*s.chunks.Size
 	rows, tallies := s.reviewed(p), buffer.Sized(p.tallies, p.fragments+p.loners)[:0]
 	gravity := geom.V(env.GravityX, env.GravityY)
@@ -126,6 +126,7 @@ func (s *solver) tallyChunk(chunk, _ int) {
 	if p.tallies = tallies; len(tallies) == 0 {
 		return
 	}
+	coming := &s.scratch[worker].coming
 	perImpulse, perStiffness := env.WarmScale*env.InvH, 1/(s.omega*s.omega)
 	for _, e := range s.edges[chunk] {
 		own := uint32(int(e.A) - first)
@@ -136,10 +137,17 @@ func (s *solver) tallyChunk(chunk, _ int) {
 			continue
 		}
 		impulse, scale, invMass := s.bearing(e)
-		if force := max(float64(impulse*perImpulse), s.comingLoad(e, scale)); force > 0 {
-			tallies[s.tallyOf[s.fragment(record.Row(first)+record.Row(own))]].addContact(force, scale, force*invMass*perStiffness/scale)
+		load := contactLoad{
+			tally: &tallies[s.tallyOf[s.fragment(record.Row(first)+record.Row(own))]],
+			force: impulse * perImpulse, scale: scale, strainPerForce: invMass * perStiffness / scale,
+		}
+		if heavy, weight := s.restingWeight(e, scale); weight > 0 {
+			coming.add(load, heavy, weight, s.chunks.Rows)
+		} else {
+			load.count(0)
 		}
 	}
+	coming.share()
 }
 
 // bearing returns a contact's last impulse, its scale, and the inverse of the mass that its spring is made for.
@@ -158,34 +166,6 @@ func (s *solver) bearing(e record.Edge) (impulse, scale, invMass float64) {
 		invMass = env.InvMass[max(e.A, e.B)] * env.Anchored.Leak / env.Anchored.Rate * env.Contact.Rate / env.Contact.Leak
 	}
 	return impulse, scale, invMass
-}
-
-// comingLoad returns the weight that a body rests on a much lighter one, or else 0. Their impulse grows by only the
-// light one's momentum in each substep, so it would tell of that load after the light one was squashed.
-func (s *solver) comingLoad(e record.Edge, scale float64) float64 {
-	const heavier = 4
-	if e.A|e.B < 0 {
-		return 0
-	}
-	env, heavy, sign := s.env, e.B, -1.0
-	if a, b := env.InvMass[e.A], env.InvMass[e.B]; heavier*a < b {
-		heavy, sign = e.A, 1
-	} else if heavier*b >= a {
-		return 0
-	}
-	var normal geom.Vec
-	var gap float64
-	if e.Kind() < record.ManifoldContact {
-		between := geom.V(env.X[e.B]-env.X[e.A], env.Y[e.B]-env.Y[e.A])
-		normal, gap = between.Unit(), between.Len()-env.Discs[e.A].Radius-env.Discs[e.B].Radius
-	} else {
-		m := &env.Manifolds[e.Index()]
-		normal, gap = geom.V(m.NormalX, m.NormalY), m.Gap()
-	}
-	if gap > record.TouchGap*scale {
-		return 0
-	}
-	return sign * normal.Dot(geom.V(env.GravityX, env.GravityY)) * env.GravityScale[heavy] / env.InvMass[heavy]
 }
 
 // refineChunk gives a chunk's rows the refinements of their islands.

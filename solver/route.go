@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -151,7 +152,7 @@ func (p *patch) wrap(letters []letter, counts []int32) {
 			p.parcels = append(p.parcels, parcel{to: l.to})
 		}
 	}
-	p.letters = slices.Grow(p.letters[:0], len(letters))[:len(letters)]
+	p.letters = buffer.Sized(p.letters, len(letters))
 	next := int32(0)
 	for i := range p.parcels {
 		count := &counts[p.parcels[i].to]

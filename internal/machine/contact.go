@@ -22,14 +22,6 @@ type contact struct {
 	bouncing                 bool       // it is left to the impacts
 }
 
-// ClearContacts forgets the contacts that AddContact gave.
-func (m *Machine) ClearContacts() { m.contacts, m.bodies = m.contacts[:0], m.bodies[:m.jointedBodies] }
-
-// AddContact gives the machine an edge between one of its bodies and one that is not dynamic.
-func (m *Machine) AddContact(e record.Edge) {
-	m.contacts = append(m.contacts, contact{edge: e, a: m.bodyFor(e.A), b: m.bodyFor(e.B)})
-}
-
 func (m *Machine) prepareContact(c *contact) {
 	env := m.env
 	manifold, kept := &env.Manifolds[c.edge.Index()], &env.ManifoldImpulses[c.edge.Index()]

@@ -30,6 +30,7 @@ type Machine struct {
 	blocks        []block
 	joints        []joint
 	contacts      []contact
+	mostJointRows int
 
 	// For one step.
 	env           *record.Env

@@ -14,6 +14,8 @@ type Set struct {
 	All    []Machine
 	places []place // by row; empty if there are no struts
 
+	room room
+
 	// Scratch.
 	next     []int32 // by 2*strut + side: the next end on the same body, plus 1
 	rows     []record.Row
@@ -118,7 +120,7 @@ func (s *Set) add(struts []record.Strut) {
 	m, nodes := &s.All[len(s.All)-1], s.ordering.nodes
 	*m = Machine{
 		set: s, count: bodyIndex(len(s.rows)), Low: slices.Min(s.rows), High: slices.Max(s.rows),
-		bodies: m.bodies[:0], blocks: m.blocks[:0], joints: m.joints[:0], contacts: m.contacts[:0], axes: m.axes[:0], rows: m.rows[:0],
+		bodies: m.bodies[:0], blocks: m.blocks[:0], joints: m.joints[:0],
 		keptRows: m.keptRows, keptBodies: m.keptBodies,
 	}
 	for _, n := range s.ordering.order {
@@ -134,6 +136,7 @@ func (s *Set) add(struts []record.Strut) {
 	for _, i := range s.struts {
 		st := &struts[i]
 		j := joint{Strut: *st, a: m.bodyFor(st.A), b: m.bodyFor(st.B)}
+		m.mostJointRows += mostRows(st.Kind)
 		j.block = m.blockOf(min(j.a, j.b), max(j.a, j.b))
 		m.joints, m.anchored = append(m.joints, j), m.anchored || j.block == noBlock
 	}

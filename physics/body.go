@@ -59,7 +59,7 @@ type BodyDef struct {
 	// GravityScale multiplies the world's gravity. The default is 1.
 	GravityScale Optional
 
-	// Bullet makes a fast dynamic body stop at other moving bodies, as every body does at static ones.
+	// Bullet is only a label that the body keeps: every fast body stops at all that it meets.
 	Bullet bool
 
 	// DropThrough lets the body fall through one-way platforms.

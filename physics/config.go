@@ -59,7 +59,8 @@ type Config struct {
 	DisableSleep bool
 
 	// SleepSpeed is the speed below which an island falls asleep after half a second, unless it
-	// is still accelerating. The default is 0.05 m/s, and less for shapes under 10 cm.
+	// is still accelerating. The default is 0.05 m/s, and less for shapes under 10 cm or,
+	// with no gravity, under 1 m.
 	SleepSpeed float64
 
 	// HitSpeed is the speed above which an impact is a [Hit]. The default is 1 m/s.

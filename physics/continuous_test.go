@@ -112,6 +112,39 @@ func TestAFastBodyIsNotDeflectedByWhatItMisses(t *testing.T) {
 	}
 }
 
+func TestASmallDiscFallsPastACorner(t *testing.T) {
+	for i := range 40 {
+		f := newWorld(t, earth())
+		f.add(bodyDef{Kind: physics.Static, Position: v(-1, -1)}, physics.Box(2, 2))
+		b := f.at(0.052, 3+0.004*float64(i), physics.Circle(0.05))
+		f.run(1.5)
+		f.near("its place across", f.state(b).Position.X, 0.052, 0)
+		f.nearVec("its velocity", f.state(b).Velocity, v(0, -1.5*gravity), 1e-9)
+	}
+}
+
+func TestBallsMeetOnASlowServer(t *testing.T) {
+	for i := range 40 {
+		f, ball := newWorld(t, physics.Config{}), physics.Circle(0.11).WithRestitution(1)
+		target := f.add(bodyDef{NeverSleep: true}, ball)
+		shot := f.add(bodyDef{Position: v(-3-float64(i)/40, 0), Velocity: v(20, 0)}, ball)
+		f.runAt(1.0/20, 0.5)
+		f.nearVec("the shot's velocity", f.state(shot).Velocity, vec{}, 1e-6)
+		f.nearVec("the target's velocity", f.state(target).Velocity, v(20, 0), 1e-6)
+	}
+}
+
+func TestThingsThatFallTogetherAreNotSwept(t *testing.T) {
+	f := newWorld(t, earth())
+	for i := range 900 {
+		f.add(bodyDef{Position: v(0.11*float64(i%30), 0.11*float64(i/30)), Velocity: v(40, -200)}, physics.Box(0.1, 0.1))
+	}
+	for range 30 {
+		f.steps(1)
+		f.atMost("sweeps", float64(f.Stats().Sweeps), 0)
+	}
+}
+
 func TestBulletsHitEachOther(t *testing.T) {
 	s, ball := newShots(), physics.Circle(0.1).WithRestitution(1).WithFriction(0)
 	for range 200 {

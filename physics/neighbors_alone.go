@@ -81,7 +81,8 @@ func least(all []candidate, count int) []candidate {
 
 // within returns the other findable points within a radius of one, in the order of the table.
 func (g *pointGrid) within(point int, radius float64, scratch *searchScratch) []candidate {
-	at, found := g.points[point], scratch.candidates[:0]
+	const usual = 512 // so that a worker does not allocate when it first meets a throng
+	at, found := g.points[point], withRoom(scratch.candidates[:0], usual)
 	cells := g.around(geom.AABB{Min: at, Max: at}, radius)
 	for run := range g.runs(&cells) {
 		found = withRoom(found, len(found)+int(run.End-run.First))

@@ -274,7 +274,7 @@ func TestEveryReleasedFormatOpens(t *testing.T) {
 		name := fmt.Sprint("testdata/snapshot-v", binary.LittleEndian.Uint32(saved[8:]))
 		f.must(errors.Join(os.WriteFile(name+".bin", saved, 0o600), os.WriteFile(name+".txt", []byte(f.describe()), 0o600)))
 	}
-	for _, name := range []string{"testdata/snapshot-v1"} {
+	for _, name := range []string{"testdata/snapshot-v1", "testdata/snapshot-v2"} {
 		f := newWorld(t, physics.Config{})
 		saved, err := os.ReadFile(name + ".bin")
 		f.must(err)

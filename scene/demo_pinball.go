@@ -110,7 +110,7 @@ func (g *pinballGame) buildMovingParts() {
 		B: plunger, Anchor: at, Axis: physics.V(0, 1),
 		Spring: physics.Spring{Hertz: 4.5}, Limit: physics.Between(-plungerStroke, 0),
 	})
-	g.ball = g.sim.Add("ball", physics.BodyDef{Position: physics.V(pinballLane, plungerTop+pinballRadius), Mass: 0.1, Bullet: true},
+	g.ball = g.sim.Add("ball", physics.BodyDef{Position: physics.V(pinballLane, plungerTop+pinballRadius), Mass: 0.1},
 		physics.Circle(pinballRadius).WithFriction(0.2).WithRestitution(0.25))
 }
 

@@ -93,7 +93,7 @@ type bodyEntry struct {
 	GravityScale  physics.Optional `key:"gravity_scale" doc:"Multiplies gravity. By default 1."`
 	Lifetime      float64          `key:"lifetime" range:"+" doc:"Seconds after which it is removed."`
 	FixedRotation bool             `key:"fixed_rotation" doc:"It never turns."`
-	Bullet        bool             `key:"bullet" doc:"However fast, it stops at moving bodies too."`
+	Bullet        bool             `key:"bullet" doc:"Only a label: every fast body stops at all that it meets."`
 	DropThrough   bool             `key:"drop_through" doc:"It falls through one-way platforms."`
 	Asleep        bool             `key:"asleep" doc:"It starts asleep."`
 	NeverSleep    bool             `key:"never_sleep" doc:"It stays awake."`

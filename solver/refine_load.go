@@ -64,6 +64,9 @@ func (s *solver) restingWeight(e record.Edge, scale float64) (record.End, float6
 	} else if heavier*b >= a {
 		return 0, 0
 	}
+	if m := s.machines.Of(heavy); m != nil && m.Anchored() { // a joint may bear it all
+		return 0, 0
+	}
 	var normal geom.Vec
 	var gap float64
 	if e.Kind() < record.ManifoldContact {

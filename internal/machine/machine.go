@@ -26,7 +26,7 @@ type Machine struct {
 	bodies        []body    // the dynamic ones in the order of elimination, the static one, then copies of kinematic ones
 	count         bodyIndex // of the dynamic ones
 	jointedBodies int       // all but the copies that contacts need
-	anchored      bool      // a joint holds it to a static or kinematic body
+	anchored      bool
 	blocks        []block
 	joints        []joint
 	contacts      []contact
@@ -76,6 +76,9 @@ type body struct {
 }
 
 func (m *Machine) moving() []body { return m.bodies[:m.count] }
+
+// Anchored reports whether a joint holds it to a static or kinematic body.
+func (m *Machine) Anchored() bool { return m.anchored }
 
 // Rows yields the rows of its bodies.
 func (m *Machine) Rows(yield func(record.Row) bool) {

@@ -132,7 +132,7 @@ var continuous = scene{
 		}{
 			{"a bullet swept to a dynamic body", r.add(physics.BodyDef{Position: origin, Velocity: v(250, 3), Bullet: true}, physics.Circle(0.05)), 7},
 			{"a disc swept to a wall", r.add(physics.BodyDef{Position: origin.Add(v(0, -8)), Velocity: v(230, 7)}, physics.Circle(0.1).WithRestitution(0.5)), 11},
-			{"a spinning box swept to a wall", r.add(physics.BodyDef{Position: origin.Add(v(0, -12)), Velocity: v(190, -9), Spin: 40}, physics.Box(0.4, 0.1)), 11},
+			{"a spinning box swept to a wall", r.add(physics.BodyDef{Position: origin.Add(v(0, -12)), Velocity: v(170, -9), Spin: 40}, physics.Box(0.4, 0.1)), 11},
 		}
 		for range 20 {
 			var before [3]physics.State

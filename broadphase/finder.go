@@ -197,6 +197,11 @@ func (f *finder) Clustered(visit func(p record.Proxy, heaped bool)) {
 	}
 }
 
+// Heaped reports whether the last Update found an item of the tree in a heap.
+func (f *finder) Heaped(item int) bool {
+	return f.cluster.heaps[0].leaf(item) != 0 || f.cluster.heaps[1].leaf(item) != 0
+}
+
 // Counters describes the last Update.
 func (f *finder) Counters() record.FinderCounters { return f.counters }
 

@@ -85,10 +85,11 @@ func (w *World) pushOutOfFixed(row record.Row, push Vec) {
 		var earliest corePush
 		for i := first; i < end; i++ {
 			own := w.movingPath(&w.proxies.list[i])
-			w.alongTree(&w.fixed, own.shape, divertedLane(&own), func(item int, shift Vec) {
+			w.alongTree(&w.fixed, own.shape, divertedLane(&own), func(item int, shift Vec) float64 {
 				if obstacle := w.fixedPath(shapeIndex(item)); w.mayCollide(own.shape, obstacle.shape) {
 					w.noteEntry(&earliest, encounter{shift: shift, own: i, obstacle: obstacle.shape}, &own, &obstacle)
 				}
+				return 1
 			})
 		}
 		if push = earliest.push; push == (Vec{}) {

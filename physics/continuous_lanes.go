@@ -57,20 +57,44 @@ func (w *World) fileLane(t *laneTrees, p record.Proxy, box geom.AABB) {
 
 // alongLanes visits the shapes in the trees that a shape's lane meets.
 func (w *World) alongLanes(t *laneTrees, own record.Proxy, l lane, visit func(other record.Proxy, shift Vec)) {
-	shape, visitItem := w.proxies.list[own].shape, func(item int, shift Vec) { visit(record.Proxy(item), shift) }
+	shape, visitItem := w.proxies.list[own].shape, func(item int, shift Vec) float64 {
+		visit(record.Proxy(item), shift)
+		return 1
+	}
 	if w.alongTree(&t.loose, shape, l, visitItem); w.continuous.packing(own) != heaped {
 		w.alongTree(&t.heaped, shape, l, visitItem)
 	}
 }
 
 // alongTree visits the items of a tree that a shape's class meets, and whose images its lane meets.
-func (w *World) alongTree(tree *broadphase.Tree, shape shapeIndex, l lane, visit func(item int, shift Vec)) {
+// Visit returns the fraction of the lane beyond which it wants no more.
+func (w *World) alongTree(tree *broadphase.Tree, shape shapeIndex, l lane, visit func(item int, shift Vec) float64) {
 	class := w.solidClass(shape)
 	for shift := range w.shifts() {
 		from := l.start.Center().Sub(shift)
 		tree.AlongFor(record.Engine{}, &class, from, from.Add(l.travel), l.start.Size().Scale(0.5), func(item int) float64 {
-			visit(item, shift)
-			return 1
+			return visit(item, shift)
 		})
 	}
+}
+
+// alongFixed sweeps a shape against the fixed ones on a lane that begins at a fraction of the step, as far as its first
+// impact. A heaped shape passes over those of its heap, and stops once it has struck as many as make one.
+func (s *sweeper) alongFixed(own record.Proxy, l lane, since float64, sweep func(obstacle shapeIndex, shift Vec)) {
+	w, first := s.w, len(s.found.impacts)
+	inHeap := w.continuous.packing(own) == heaped
+	w.alongTree(&w.fixed, w.proxies.list[own].shape, l, func(item int, shift Vec) float64 {
+		if inHeap && w.finder.Heaped(item) {
+			return 1
+		}
+		sweep(shapeIndex(item), shift)
+		switch struck := s.found.impacts[first:]; {
+		case len(struck) == 0 || since == 1:
+			return 1
+		case inHeap && len(struck) >= record.HeapDepth:
+			return 0
+		default: // never 0, so that the order of the search does not show in a tie
+			return (struck[len(struck)-1].when-since)/(1-since) + 1e-9
+		}
+	})
 }

@@ -60,7 +60,7 @@ func (s *sweeper) sweepStray(own record.Proxy, nearFixed bool) {
 	}
 	l := w.laneOf(own)
 	if nearFixed {
-		w.alongTree(&w.fixed, w.proxies.list[own].shape, l, func(item int, shift Vec) { s.sweepFixed(own, shapeIndex(item), shift) })
+		s.alongFixed(own, l, 0, func(obstacle shapeIndex, shift Vec) { s.sweepFixed(own, obstacle, shift) })
 	}
 	w.alongIndex(own, c.index.seen(l, 0), func(other record.Proxy, shift Vec) {
 		if (c.needs[other]&stray == 0 || own < other) && w.mayPass(own, other, shift, fastGirth) {
@@ -144,8 +144,8 @@ func (s *sweeper) sweepAgain(own record.Proxy, since float64) {
 	diverted := w.pathSince(p, since)
 	l := divertedLane(&diverted)
 	if diverted.From != diverted.To || diverted.Turn != 0 {
-		w.alongTree(&w.fixed, p.shape, l, func(item int, shift Vec) {
-			if obstacle := shapeIndex(item); w.mayCollide(p.shape, obstacle) {
+		s.alongFixed(own, l, since, func(obstacle shapeIndex, shift Vec) {
+			if w.mayCollide(p.shape, obstacle) {
 				s.own, s.obstacle = diverted, w.fixedPath(obstacle)
 				s.sweep(encounter{since, shift, own, noProxy, obstacle, v.settled})
 			}

@@ -3,6 +3,7 @@ package physics_test
 import (
 	"testing"
 
+	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -77,6 +78,21 @@ func TestWideSensorsMissNothingOfASwarm(t *testing.T) {
 	f.heap(sparks, bodyDef{}, physics.Circle(0.5).WithFilter(physics.Filter{Group: -1}))
 	f.steps(1)
 	f.wantCount("overlaps", len(f.Events().SensorBegan), sensors*sparks)
+}
+
+func TestHeapsThatMeetCostLinearSweeps(t *testing.T) {
+	const count = 600
+	for name, fixedAt := range map[string]float64{"leaving a fixed heap": 0, "running into one": 8} {
+		f, disc := newWorld(t, physics.Config{}), physics.Circle(0.5)
+		f.heap(count, bodyDef{Kind: physics.Static}, disc.At(v(fixedAt, 0), 0))
+		f.add(bodyDef{Kind: physics.Static, Position: v(9, 0)}, physics.Box(0.01, 900))
+		movers := f.heap(count, bodyDef{Velocity: v(700, 0)}, disc)
+		f.steps(1)
+		f.atMost(name+": sweeps for each", float64(f.Stats().Sweeps)/count, 2*record.HeapDepth)
+		for _, p := range f.positions(movers) {
+			f.atMost(name+": a disc's place, which is before a wall", p.X, 9)
+		}
+	}
 }
 
 func TestAHeapPushesItselfApartOnAFloor(t *testing.T) {

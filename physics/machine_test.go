@@ -77,9 +77,10 @@ func TestAParkedCartSleeps(t *testing.T) {
 				}
 				t.Run(fmt.Sprintf("%v kg, %s, on %s", mass, name, ground), func(t *testing.T) {
 					f, angle, top := newWorld(t, earth()), 0.0, 0.0
-					if ground == "hill" {
+					switch ground {
+					case "hill":
 						angle = 10 * math.Pi / 180
-					} else if ground == "loose plank" {
+					case "loose plank":
 						f.add(bodyDef{Position: v(0, -0.1), Mass: 20}, physics.Box(4, 0.2))
 						top = -0.2
 					}

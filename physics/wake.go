@@ -31,7 +31,7 @@ func (w *World) wake(index record.BodyIndex) {
 func (w *World) wakeStacked() {
 	s := &w.sleepers
 	w.emptyStack()
-	for i := 0; i < len(s.unmet); i++ {
+	for i := 0; i < len(s.unmet); i++ { //nolint:intrange // The list grows.
 		for shape := range w.shapesOf(&w.bodies[s.unmet[i]]) {
 			w.stackTouching(shape)
 			w.emptyStack()

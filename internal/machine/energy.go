@@ -22,10 +22,12 @@ func (m *Machine) drivenWork(sinceSolve bool) (work float64) {
 		}
 		r.solved = r.impulse
 		a := &m.axes[r.axis]
-		if r.role == spring || r.role == motor {
+		switch r.role {
+		case spring, motor:
 			work += float64(impulse * a.speed)
-		} else if r.role == friction {
+		case friction:
 			work += float64(impulse * r.goal)
+		default:
 		}
 		if driven && a.a > m.count {
 			work += float64(impulse * a.onA().dot(m.bodies[a.a].velocity))

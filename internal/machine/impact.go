@@ -104,7 +104,6 @@ func (m *Machine) Strike(row record.Row, impulse geom.Vec, moment float64) {
 	m.respond(row, triple{impulse.X, impulse.Y, moment})
 	for i := range m.moving() {
 		b := &m.bodies[i]
-		m.env.Jolt(record.Slot(b.end), geom.V(b.change.x, b.change.y), b.change.w)
-		b.before = b.before.add(b.change)
+		m.jolt(b, b.change)
 	}
 }

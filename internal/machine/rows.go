@@ -162,10 +162,10 @@ func (m *Machine) review(mayLeaveBounds bool) (changed bool) {
 		case mayLeaveBounds && r.least < r.most && (r.state == atLowest && wanted > r.least || r.state == atHighest && wanted < r.most):
 			r.state = unbound
 		}
-		switch changed = changed || r.state != was; {
-		case was == unbound:
+		switch changed = changed || r.state != was; was {
+		case unbound:
 			r.impulse = atMost(atLeast(wanted, r.least), r.most)
-		case was == atLowest:
+		case atLowest:
 			r.impulse = r.least
 		default:
 			r.impulse = r.most

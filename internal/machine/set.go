@@ -76,7 +76,7 @@ func (s *Set) flood(first record.Row, struts []record.Strut) {
 		}
 	}
 	find(first)
-	for i := 0; i < len(s.rows); i++ {
+	for i := 0; i < len(s.rows); i++ { //nolint:intrange // The list grows.
 		for end := s.places[s.rows[i]].firstEnd; end != 0; end = s.next[end-1] {
 			index, side := (end-1)/2, (end-1)%2
 			other := [2]record.End{struts[index].B, struts[index].A}[side]

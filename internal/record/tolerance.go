@@ -10,7 +10,8 @@ const (
 	// ReuseDistance is how far two shapes may move, one relative to the other, before their manifold
 	// is computed again (Box2D's contact recycling). It is the most that a lever arm can be off by.
 	// ReuseReach caps it, as a share of the smaller shape's reach.
-	ReuseDistance, ReuseReach = 0.02, 0.05
+	ReuseDistance = 0.02
+	ReuseReach    = 0.05
 )
 
 // Speeds in scales a second. Each gives way to the speed of a fall through half a scale, if that is more.
@@ -23,7 +24,10 @@ const (
 
 // A contact bounces only while its load is under NegligibleLoad of the impulse that would stop it, and its
 // speed could undo its overlap in SubstepsToPart.
-const NegligibleLoad, SubstepsToPart = 0.1, 4
+const (
+	NegligibleLoad = 0.1
+	SubstepsToPart = 4
+)
 
 // ImpactSlack is the gap, as a share of the scale, within which a point joins an impact beside it.
 const ImpactSlack = 0.002

@@ -33,13 +33,14 @@ func (p *sweptPair) graze() float64 {
 func (p *sweptPair) impact(e *encounter) (float64, outcome) {
 	gap := narrowphase.Distance(&p.obstacle.convex, &p.own.convex, p.obstacle.start().Relative(p.own.start()))
 	touch, graze, inner := p.scale.touch(), p.graze(), p.own.proxy.innerRadius()
-	switch diverted := e.found > 0; {
+	diverted := e.found > 0
+	if diverted && p.obstacle.proxy != nil && p.obstacle.proxy.flags&driven == 0 {
+		// Bodies that can yield may sink further, so that one impact does not shift a whole pile.
+		graze = larger(graze, float64(sinkGirth*smaller(inner, p.girth)))
+	}
+	switch {
 	case diverted && gap.Distance <= p.scale.feature():
-		// No contact knew of these paths. Bodies that can yield may sink further, so that one
-		// impact does not shift a whole pile.
-		if p.obstacle.proxy != nil && p.obstacle.proxy.flags&driven == 0 {
-			graze = larger(graze, float64(strayGirth*smaller(inner, p.girth)))
-		}
+		// No contact knew of these paths.
 		hit, ok := p.reaches(smaller(gap.Distance, 0)-graze, 0.1*graze)
 		if ok && (!p.isOneWay() || gap.Distance > -p.scale.margin() && p.isSolid(hit)) {
 			return hit.Fraction, struck

@@ -164,7 +164,7 @@ func (s *sweeper) sweepAgain(own record.Proxy, since float64) {
 		}
 		s.own, s.obstacle = diverted, w.pathSince(q, since)
 		swing, least := p.swing(s.own.Turn)+q.swing(s.obstacle.Turn), smaller(p.thickness(), q.thickness())
-		if !exceeds(s.obstacle.travel().Sub(s.own.travel()), swing, float64(strayGirth*least)) {
+		if !exceeds(s.obstacle.travel().Sub(s.own.travel()), swing, float64(sinkGirth*least)) {
 			return
 		}
 		if e.when, e.found = since, v.settled; e.own != own {

@@ -95,6 +95,8 @@ const (
 	grazeGirth = 0.25
 	// strayGirth is how far a shape may leave its box, as a share of its girth, and still rely on the grid's pairs.
 	strayGirth = 0.25
+	// sinkGirth is how far a body that an impact has diverted may sink into a dynamic one, as a share of the thinner's girth.
+	sinkGirth = 0.5
 	// bulkyReaches is how many times larger a dynamic shape must be for another's core to be kept out of it.
 	bulkyReaches = 4.0
 	// carrierMasses is how many times heavier a body must be to keep its path at an impact, and carrierTurn

@@ -69,7 +69,7 @@ func TestAHeapPartsCalmlyOnLinearWork(t *testing.T) {
 			}
 			f.atMost("pairs for each shape", float64(most.pairs)/shapes, record.HeapDepth+2*record.HeapPartners)
 			f.atMost("box tests for each shape", float64(most.boxTests)/shapes, 1000)
-			f.atMost("the top speed", most.speed, 10)
+			f.atMost("the top speed", most.speed, 0.01)
 			// Each layer pushes the next at a bounded speed, and a round heap has about this many for each shape of a body.
 			f.atMost("the top pace", most.pace, record.PushSizes*math.Sqrt(float64(count))*float64(len(kind.shapes)))
 		})

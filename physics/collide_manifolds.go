@@ -155,7 +155,7 @@ func (c *collider) conclude(out *edgeWriter) {
 			continue
 		}
 		key.bits |= keyBits(oneIf(touches)) * near
-		if gap < -size.deep() {
+		if gap < -w.untangled(size) {
 			out.tangle(key, tangledAfter(keyBits(met.before)<<56, -gap, float64(a.Margin+b.Margin)+size.margin()))
 		}
 		m.Friction, m.Restitution, m.Scale = f.Friction, f.Restitution, float32(size)

@@ -34,7 +34,7 @@ func (p *sweptPair) impact(e *encounter) (float64, outcome) {
 	gap := narrowphase.Distance(&p.obstacle.convex, &p.own.convex, p.obstacle.start().Relative(p.own.start()))
 	touch, graze, inner := p.scale.touch(), p.graze(), p.own.proxy.innerRadius()
 	diverted := e.found > 0
-	if diverted && p.obstacle.proxy != nil && p.obstacle.proxy.flags&driven == 0 {
+	if other := p.obstacle.proxy; diverted && other != nil && other.flags&driven == 0 && other.reach < bulkyReaches*p.own.proxy.reach {
 		// Bodies that can yield may sink further, so that one impact does not shift a whole pile.
 		graze = larger(graze, float64(sinkGirth*smaller(inner, p.girth)))
 	}

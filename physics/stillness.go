@@ -19,6 +19,8 @@ const (
 	steadyShare = 0.9
 	// leastAcceleration, in sleep speeds a second, is too little to count.
 	leastAcceleration = 0.004
+	// strongAcceleration, in the same unit, counts even while it dies away, as on a pendulum or a pole near upright.
+	strongAcceleration = 0.4
 )
 
 // trend follows a slow body's acceleration. Each triple is along x, along y, and round its rim.
@@ -29,7 +31,7 @@ type trend struct {
 }
 
 // follow takes a slow body's new velocity, and the part of its change that drag explains.
-func (t *trend) follow(velocity, drag [3]float64, dt, least float64) {
+func (t *trend) follow(velocity, drag [3]float64, dt, sleepSpeed float64) {
 	var now [3]float32
 	var along, size, peak float64
 	for i, v := range velocity {
@@ -37,7 +39,12 @@ func (t *trend) follow(velocity, drag [3]float64, dt, least float64) {
 		along, size, peak = along+float64(a*before), size+float64(a*a), peak+float64(before*before)
 		t.velocity[i], now[i] = float32(v), float32(a)
 	}
-	steady := size > least*least && along > 0 && along*along >= steadyShare*steadyShare*peak*max(peak, size)
+	least, strong := leastAcceleration*sleepSpeed, strongAcceleration*sleepSpeed
+	kept := peak * max(peak, size)
+	if size > strong*strong {
+		kept = peak * size
+	}
+	steady := size > least*least && along > 0 && along*along >= steadyShare*steadyShare*kept
 	if t.seconds += float32(dt); !steady {
 		t.seconds = 0
 	}
@@ -80,7 +87,7 @@ func (w *World) timeStillness(chunk int) (drowsy int) {
 		if still[i] <= 0 {
 			*t = trend{velocity: [3]float32{float32(velocity[0]), float32(velocity[1]), float32(velocity[2])}}
 		} else {
-			t.follow(velocity, [3]float64{c.LinearDrag[row], c.LinearDrag[row], c.AngularDrag[row]}, dt, leastAcceleration*limit)
+			t.follow(velocity, [3]float64{c.LinearDrag[row], c.LinearDrag[row], c.AngularDrag[row]}, dt, limit)
 		}
 		still[i] += dt
 		drowsy += int(oneIf(still[i] >= timeToSleep && t.seconds < steadyTime))

@@ -45,3 +45,22 @@ func TestLawWhatAcceleratesDoesNotSleep(t *testing.T) {
 		f.nearVec("the velocity in flight", f.state(body).Velocity, thrown.AddScaled(f.Config().Gravity, 8), 1e-9)
 	})
 }
+
+func TestAPendulumSleepsOnlyAtTheBottom(t *testing.T) {
+	for _, swing := range []float64{0.005, 0.01, 0.02} {
+		f := newWorld(t, earth())
+		bob := f.at(swing, -1, physics.Circle(0.1))
+		f.join(physics.RevoluteJoint{B: bob})
+		if f.run(10); f.Stats().Awake == 0 {
+			f.near("its place", f.state(bob).Position.X, 0, 0.003)
+		}
+	}
+}
+
+func TestAPoleDoesNotSleepNearlyUpright(t *testing.T) {
+	f := newWorld(t, earth())
+	pole := f.add(bodyDef{Angle: 0.001}, physics.Box(0.1, 4).At(v(0, 2), 0))
+	f.join(physics.RevoluteJoint{B: pole})
+	f.run(30)
+	f.wantCount("awake bodies", f.Stats().Awake, 1)
+}

@@ -5,7 +5,15 @@ import "github.com/jostle/jostle/internal/record"
 // Shapes placed inside each other are tangled until they have nearly parted. Their overlap did not come from
 // motion, so undoing it must leave none: the solver calms their island.
 
-// tangledAfter returns the tangled flag of a contact that overlaps by more than the deep limit.
+// untangled returns the overlap at which a tangle ends. Under gravity, weight keeps some for ever.
+func (w *World) untangled(size scale) float64 {
+	if w.env.Gravity == 0 {
+		return size.feature()
+	}
+	return size.deep()
+}
+
+// tangledAfter returns the tangled flag of a contact that overlaps by more than that.
 // margins is the sum of the two shapes': a new overlap of twice that did not come from their motion.
 func tangledAfter(before keyBits, overlap, margins float64) keyBits {
 	if before&tangled != 0 || before&near == 0 && overlap > 2*margins {

@@ -26,22 +26,26 @@ type impactLink struct{ parent, next, last int32 }
 
 // bounce finds the impacts of a substep and resolves them, each cluster as one.
 func (s *solver) bounce(v visit) {
-	w := &v.scratch.impacts
 	for range bounceRounds {
-		if s.findImpacts(v); len(w.list) == 0 {
-			return
-		}
-		s.joinImpacts(v)
-		resolved := false
-		for first := range w.list {
-			if w.links[first].parent == int32(first) {
-				resolved = s.resolveCluster(v, int32(first)) || resolved
-			}
-		}
-		if !resolved {
+		if s.findImpacts(v); !s.resolveImpacts(v) {
 			return
 		}
 	}
+}
+
+// resolveImpacts reports whether any of the listed impacts closed.
+func (s *solver) resolveImpacts(v visit) (resolved bool) {
+	w := &v.scratch.impacts
+	if len(w.list) == 0 {
+		return false
+	}
+	s.joinImpacts(v)
+	for first := range w.list {
+		if w.links[first].parent == int32(first) {
+			resolved = s.resolveCluster(v, int32(first)) || resolved
+		}
+	}
+	return resolved
 }
 
 func (s *solver) findImpacts(v visit) {
@@ -79,10 +83,7 @@ func appendImpacts(list []record.Impact, env *record.Env, kind record.Kind, batc
 			list = buffer.Extended(list, len(list)+1)
 			impact := &list[len(list)-1]
 			if kind == record.BouncyDiscContact {
-				first, second := &env.Discs[a], &env.Discs[b]
-				impact.Normal = geom.V(head[record.NormalXField+lane], head[record.NormalYField+lane])
-				impact.ArmsA, impact.ArmsB, impact.Conveyor = [3]float64{2: first.Radius}, [3]float64{2: -second.Radius}, 0
-				impact.Friction, impact.Restitution = float64(first.RootFriction*second.RootFriction), max(first.Restitution, second.Restitution)
+				discImpact(impact, env, a, b, geom.V(head[record.NormalXField+lane], head[record.NormalYField+lane]))
 			} else {
 				*impact = env.ManifoldImpact(kind, batches[i].Index[lane])
 			}
@@ -96,6 +97,14 @@ func appendImpacts(list []record.Impact, env *record.Env, kind record.Kind, batc
 		}
 	}
 	return list
+}
+
+// discImpact fills in the part of an Impact that two discs say.
+func discImpact(impact *record.Impact, env *record.Env, a, b record.Slot, normal geom.Vec) {
+	first, second := &env.Discs[a], &env.Discs[b]
+	impact.Normal, impact.Leeway = normal, [2]float64{}
+	impact.ArmsA, impact.ArmsB, impact.Conveyor = [3]float64{2: first.Radius}, [3]float64{2: -second.Radius}, 0
+	impact.Friction, impact.Restitution = float64(first.RootFriction*second.RootFriction), max(first.Restitution, second.Restitution)
 }
 
 // machineAt returns the machine that passes on an impulse to a body, if there is one and the visit may

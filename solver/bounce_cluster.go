@@ -35,6 +35,7 @@ type struck struct {
 type impactRow struct {
 	strike      *strike
 	direction   geom.Vec
+	arm         int
 	armA, armB  float64
 	mass        float64
 	start, goal float64 // speeds
@@ -98,7 +99,7 @@ func (c *cluster) change(r *impactRow, by float64) float64 {
 
 // addRow adds a row for one of a strike's arms, unless joints leave its point no way to move.
 func (c *cluster) addRow(s *strike, direction geom.Vec, arm int, least, most float64) {
-	r := impactRow{strike: s, direction: direction, armA: s.ArmsA[arm], armB: s.ArmsB[arm], least: least, most: most}
+	r := impactRow{strike: s, direction: direction, arm: arm, armA: s.ArmsA[arm], armB: s.ArmsB[arm], least: least, most: most}
 	response := s.a.response(direction, r.armA) + s.b.response(direction, r.armB)
 	if s.a.machine != nil && s.a.machine == s.b.machine {
 		response *= 2 // which bounds the part that the two points do to each other
@@ -121,7 +122,7 @@ func (c *cluster) resolve() {
 	}
 	for i := range c.rows {
 		r := &c.rows[i]
-		r.goal = float64(-r.strike.Restitution * r.start)
+		r.goal = float64(-r.strike.Restitution*r.start) - r.strike.Leeway[r.arm]
 	}
 	c.solve()
 	for i := range c.rows {

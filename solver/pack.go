@@ -30,6 +30,7 @@ type scratch struct {
 	taskBodies []record.Slot
 
 	impacts impacts
+	shocks  shocks
 	coming  comingLoads
 
 	data []float64 // the batches of a bundle, which so never leave the cache

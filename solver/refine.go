@@ -65,7 +65,7 @@ func (s *solver) envOf(level refinement) *record.Env {
 // unrefined contact, and forcesLoad says whether applied forces count as weight does. Large islands change slowly,
 // so they may be passed over while nothing is refined.
 func (s *solver) Refine(most int, omega float64, forcesLoad, passOverLarge bool) {
-	if !s.refined && (s.bundleLevels|s.tileLevels == 0 || most == 0 || s.env.Gravity == 0 && !forcesLoad) {
+	if !s.refined && (s.bundleLevels|s.tileLevels == 0 || most == 0 || s.env.Gravity == 0 && !forcesLoad && len(s.machines.All) == 0) {
 		return
 	}
 	s.most, s.omega, s.forcesLoad, s.tilesToo = refinement(most), omega, forcesLoad, !passOverLarge || s.refined
@@ -133,13 +133,19 @@ func (s *solver) tallyChunk(chunk, worker int) {
 		if own >= uint32(s.chunks.Size) {
 			own = uint32(int(e.B) - first)
 		}
-		if e.Kind() < record.DiscContact || own >= uint32(s.chunks.Size) || rows.count(own) == 0 {
+		if own >= uint32(s.chunks.Size) || rows.count(own) == 0 {
+			continue
+		}
+		t := &tallies[s.tallyOf[s.fragment(record.Row(first)+record.Row(own))]]
+		if e.Kind() < record.DiscContact {
+			if s.machines.owns(e) {
+				t.addJoint(env, e, perImpulse)
+			}
 			continue
 		}
 		impulse, scale, invMass := s.bearing(e)
 		load := contactLoad{
-			tally: &tallies[s.tallyOf[s.fragment(record.Row(first)+record.Row(own))]],
-			force: impulse * perImpulse, scale: scale, strainPerForce: invMass * perStiffness / scale,
+			tally: t, force: impulse * perImpulse, scale: scale, strainPerForce: invMass * perStiffness / scale,
 		}
 		if heavy, weight := s.restingWeight(e, scale); weight > 0 {
 			coming.add(load, heavy, weight, s.chunks.Rows)

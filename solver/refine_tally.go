@@ -18,6 +18,10 @@ const (
 	churnShare = 1.0
 	// keptShare is the share of the allowed strain under which an island gives up a refinement.
 	keptShare = 0.5
+	// mostTurn is the radians through which a joint's lever may turn in a substep.
+	mostTurn = 0.2
+	// mostPressed is the largest island that is stiffened against a motor, which may be of any strength.
+	mostPressed = 64
 )
 
 // tally sums up an island, or part of one. A strain is the overlap that a contact's load would make without
@@ -31,6 +35,11 @@ type tally struct {
 	speedSq   float64
 	held      float64 // the sum of their refinements' counts
 
+	// Of the machines' joints.
+	joints        float64
+	whirl         float64 // the fastest turning of a lever, in radians a second
+	force, torque float64 // the sums over their motors and springs
+
 	// Of the contacts that bear a load.
 	contacts     float64
 	scale        float64
@@ -43,6 +52,7 @@ func (t *tally) add(u *tally) {
 	t.bodies, t.weight, t.velocity, t.speedSq = t.bodies+u.bodies, t.weight+u.weight, t.velocity.Add(u.velocity), t.speedSq+u.speedSq
 	t.low, t.high = geom.V(min(t.low.X, u.low.X), min(t.low.Y, u.low.Y)), geom.V(max(t.high.X, u.high.X), max(t.high.Y, u.high.Y))
 	t.held += u.held
+	t.joints, t.whirl, t.force, t.torque = t.joints+u.joints, max(t.whirl, u.whirl), t.force+u.force, t.torque+u.torque
 	t.contacts, t.scale, t.rootStrain = t.contacts+u.contacts, t.scale+u.scale, t.rootStrain+u.rootStrain
 	t.virial, t.virialStrain = t.virial+u.virial, t.virialStrain+u.virialStrain
 }
@@ -54,12 +64,44 @@ func (t *tally) addContact(force, scale, strain float64) {
 	t.virial, t.virialStrain = t.virial+virial, t.virialStrain+float64(virial*strain)
 }
 
+func (t *tally) addJoint(env *record.Env, e record.Edge, perImpulse float64) {
+	frame := &env.JointFrames[e.Index()]
+	arms := [2]geom.Vec{geom.V(frame.ArmAX, frame.ArmAY), geom.V(frame.ArmBX, frame.ArmBY)}
+	var closing geom.Vec
+	for side, end := range [2]record.End{e.A, e.B} {
+		if closing = closing.Neg(); end >= 0 {
+			// A wheel on its axle has no lever. One as long as the radius of gyration counts in full.
+			lever := min(arms[side].LenSq()*env.InvInertia[end]/env.InvMass[end], 1)
+			t.whirl, closing = max(t.whirl, math.Abs(env.Spin[end])*math.Sqrt(math.Sqrt(lever))), closing.Add(geom.V(env.VX[end], env.VY[end]))
+		}
+	}
+	if gap := geom.V(frame.GapX, frame.GapY); e.Kind() == record.Distance && gap.LenSq() > arms[0].LenSq()+arms[1].LenSq() {
+		t.whirl = max(t.whirl, math.Abs(closing.Cross(gap))/gap.LenSq())
+	}
+	if t.joints++; e.Kind() != record.Hinge {
+		kept := &env.JointImpulses[e.Index()]
+		t.force += float64(perImpulse * math.Abs(kept.Linear.Motor+kept.Linear.Spring))
+		t.torque += float64(perImpulse * math.Abs(kept.Angular.Motor+kept.Angular.Spring))
+	}
+}
+
+// overwhirl returns the square of the turn of a lever in a substep, over that of what is allowed. A machine that
+// is a small part of its island does not speak for it.
+func (t *tally) overwhirl(env *record.Env) float64 {
+	const mostExcess, bodiesPerJoint = 1 << 10, 8
+	if t.bodies > bodiesPerJoint*t.joints {
+		return 0
+	}
+	excess := t.whirl * env.H / mostTurn
+	return min(excess*excess, mostExcess)
+}
+
 // hold returns the count of an island's refinement for this step. It goes by the mean of its bodies' counts,
 // so a small island that joins a large one does not slow that.
 func (t *tally) hold(most refinement, env *record.Env) float64 {
 	held := math.Round(t.held / t.bodies)
 	before, level := levelAt(held), refinement(0)
-	for excess := t.overstrain(env); level < most && (excess > 1 || level < before && excess > keptShare); level++ {
+	for excess := max(t.overstrain(env), t.overwhirl(env)); level < most && (excess > 1 || level < before && excess > keptShare); level++ {
 		excess /= 4
 	}
 	if level >= before {
@@ -72,8 +114,8 @@ func (t *tally) hold(most refinement, env *record.Env) float64 {
 // overstrain returns an island's strain, over what is allowed.
 //
 // Its strain is the greater of two means: by load, which sees a light body under a heavy one, and by count,
-// which sees small bodies on a large one. Only as much of the load counts as weight could cause, since no
-// stiffness helps against a motor that crushes or a room that is too small.
+// which sees small bodies on a large one. Only as much of the load counts as weight and motors could cause,
+// since no stiffness helps against a room that is too small.
 func (t *tally) overstrain(env *record.Env) float64 {
 	if !(t.virial > 0) {
 		return 0
@@ -85,7 +127,11 @@ func (t *tally) overstrain(env *record.Env) float64 {
 	}
 	storeys := min(extent.Y/scale+1, t.contacts)
 	const impactLoad = 2 // in weights
-	strain := max(t.virialStrain/t.virial, byCount*byCount) * min(impactLoad*t.weight*storeys*scale/t.virial, 1)
+	weight := t.weight
+	if t.bodies <= mostPressed {
+		weight += t.force + t.torque/scale
+	}
+	strain := max(t.virialStrain/t.virial, byCount*byCount) * min(impactLoad*weight*storeys*scale/t.virial, 1)
 
 	slenderness := storeys / max(t.contacts/(3*storeys), 1)
 	allowed := min(fewStrain*math.Sqrt(math.Sqrt(max(t.contacts/fewContacts, 1))), bucklingStrain/(slenderness*slenderness))

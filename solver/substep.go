@@ -58,11 +58,13 @@ func (s *solver) beginChunk(chunk, worker int) {
 		}
 		v.data = v.scratch.data
 		s.load(v)
+		s.findShocks(v)
 		for substep := range int(v.env.Substeps) {
 			s.descend(v, substep)
 			s.kernels.Drift(v.env, v.slots)
 			s.ascend(v, substep)
 		}
+		v.scratch.shocks.finish(v.env)
 		s.kernels.Unload(v.env, v.members())
 	}
 	if s.tileLevels == 0 {
@@ -106,6 +108,7 @@ func (s *solver) descend(v visit, substep int) {
 	if substep > 0 {
 		s.kernels.Kick(v.env, v.kicked())
 	}
+	s.passShocks(v)
 	s.bounce(v)
 	s.run(v, solve)
 	for m := range s.machinesOf(v.task, v.level) {

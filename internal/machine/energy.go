@@ -43,7 +43,8 @@ func (m *Machine) countWork() {
 	m.work = m.drivenWork(false)
 	for i := range m.moving() {
 		b := &m.bodies[i]
-		m.work += float64(0.5*b.before.times(b.mass).dot(b.before)) + b.free.sub(b.before).times(b.mass).dot(b.velocity)
+		b.kicked = b.free.sub(b.before)
+		m.work += float64(0.5*b.before.times(b.mass).dot(b.before)) + b.kicked.times(b.mass).dot(b.velocity)
 	}
 }
 
@@ -54,10 +55,17 @@ func (m *Machine) limitEnergy() {
 		b := &bodies[i]
 		momentum := b.velocity.times(b.mass)
 		excess += float64(0.5*momentum.dot(b.velocity)) - b.outside.dot(momentum)
-		// A substep's velocity is half a kick behind its position, and the energy that is kept allows for that.
-		d := &m.env.Drives[b.end]
-		excess += float64(0.5 * triple{d.KickX, d.KickY, d.KickSpin}.times(b.mass).dot(b.velocity.sub(b.before)))
-		b.before = b.velocity
+		// An impulse works at the mean of the velocities before and after it. So do those of springs and motors.
+		excess += float64(0.5 * b.kicked.times(b.mass).dot(b.velocity.sub(b.before)))
+	}
+	for i := range m.rows[:m.jointRows] {
+		if r := &m.rows[i]; r.role == spring || r.role == motor {
+			a := &m.axes[r.axis]
+			excess += float64(0.5 * r.impulse * (a.speed - a.onB().dot(m.bodies[a.b].before) + a.onA().dot(m.bodies[a.a].before)))
+		}
+	}
+	for i := range bodies {
+		bodies[i].before = bodies[i].velocity
 	}
 	if !(excess > 0) {
 		return

@@ -52,10 +52,11 @@ func (m *Machine) addFreedom(j *joint, axis int32, f *record.Freedom, rigid floa
 		return
 	}
 	if f.Omega > 0 {
-		// An implicit spring: impulse = -h (k (x + h v) + c v), with k = m ω² and c = 2 m ζ ω.
+		// impulse = -h (k (x + θ h v) + c v), with k = m ω² and c = 2 m ζ ω. At θ = 0 it keeps its energy, and at
+		// θ = 1 it is stable however stiff. θ = (ω h)² is stable for up to 32 springs on one body.
 		mass := m.massAlong(j, axis)
 		hk := float64(h * mass * f.Omega * f.Omega)
-		r := m.addRow(axis, spring, f.Target, float64(h*hk)+float64(2*h*mass*f.Damping*f.Omega), 0)
+		r := m.addRow(axis, spring, f.Target, float64(h*hk*atMost(f.Omega*h*f.Omega*h, 1))+float64(2*h*mass*f.Damping*f.Omega), 0)
 		r.least, r.most, r.rate = f.Least*h, f.Most*h, hk
 	}
 	if f.MostMotor > 0 {

@@ -65,6 +65,7 @@ type body struct {
 	free          triple // the velocity without the machine's impulses of this substep
 	pushed        triple // what those added to it, which the next kick repeats
 	before        triple // the velocity as the substep began
+	kicked        triple // what gravity, forces and other constraints added to that before the solve
 	outside       triple // what other constraints have added to it since the solve
 	change        triple
 	pivot         pivot

@@ -29,7 +29,8 @@ type Impact struct {
 	Normal                          geom.Vec
 	ArmsA, ArmsB                    [3]float64
 	Friction, Restitution, Conveyor float64
-	TotalNormal, TotalTangent       []float64 // the step's impulses, in each lane that has them, to which the bounce adds its own
+	Leeway                          [2]float64 // the speed at which each point may go on closing
+	TotalNormal, TotalTangent       []float64  // the step's impulses, in each lane that has them, to which the bounce adds its own
 }
 
 // ManifoldImpact returns the part of an Impact that a manifold says.

@@ -68,6 +68,10 @@ func (v *convoys) members(of convoyIndex) iter.Seq2[courseIndex, *course] {
 func (v *convoys) begin(rows int) {
 	v.settled, v.list, v.courses = 0, v.list[:0], append(v.courses[:0], course{})
 	v.courseOf = buffer.Extended(v.courseOf, rows)
+	if v.changed == nil {
+		const room = 256 // so that a world in which impacts are few allocates only for the first
+		v.list, v.courses, v.changed = withRoom(v.list, room), withRoom(v.courses, room), withRoom(v.changed, room)
+	}
 }
 
 // convoyOf returns a dynamic body's convoy. If it has none, it makes one of its jointed set.

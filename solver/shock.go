@@ -61,8 +61,12 @@ func (c *contactID) measure(env *record.Env) (now contactState) {
 	return now
 }
 
+// leastShockSpeed is that of a fall through a hundredth of the scale or, with no gravity, half a scale a second.
 func leastShockSpeed(env *record.Env, scale float64) float64 {
-	return float64(shockSpeed * min(env.Meter, env.BriskSpeed(scale)))
+	if env.Gravity == 0 {
+		return scale / 2
+	}
+	return math.Sqrt(env.Gravity * scale / 50)
 }
 
 // closesFast reports, as a step begins, whether a point comes fast and within braking distance in it.

@@ -11,8 +11,6 @@ import (
 const (
 	// shockMasses is how many times heavier than a body in the middle one on either side must be, for the soft rows to fail.
 	shockMasses = 2.5
-	// shockSpeed is the least speed of a shock, in brisk speeds.
-	shockSpeed = 0.5
 	// mostBackers bounds the contacts that one shock is passed through. The bodies beyond them count as free.
 	mostBackers = 24
 	// leastPush is the least cosine between a push on a body and the normal of a contact that passes it on.
@@ -84,6 +82,18 @@ func (s *solver) findShocks(v visit) {
 	}
 }
 
+// levelShockRoom gives every worker the room that one has needed, since any may get that bundle next.
+func (s *solver) levelShockRoom() {
+	most := 0
+	for i := range s.scratch {
+		most = max(most, cap(s.scratch[i].shocks.touches))
+	}
+	for i := range s.scratch {
+		f := &s.scratch[i].shocks
+		f.touches = buffer.Exact(f.touches, most)
+	}
+}
+
 // mayHaveShocks reports whether a bundle has unlike masses, or bounces under gravity.
 func mayHaveShocks(v visit) bool {
 	for _, r := range v.runs[:v.runCount] {
@@ -101,7 +111,7 @@ func mayHaveShocks(v visit) bool {
 			most = inverse
 		}
 	}
-	return most >= shockMasses*least
+	return most > shockMasses*least
 }
 
 func (f *shockSearch) link(rows int) {
@@ -146,7 +156,7 @@ func (f *shockSearch) trace(env *record.Env, from int32) (needed bool) {
 				continue
 			}
 			own := env.Motions[p.body].InvMass
-			outweighs := func(inverse float64) bool { return inverse > 0 && own >= shockMasses*inverse }
+			outweighs := func(inverse float64) bool { return inverse > 0 && own > shockMasses*inverse }
 			needed = needed || outweighs(p.behind) || outweighs(env.Motions[other].InvMass) || loaded && now.restitution > 0
 			t.seen, f.pushes = from+1, append(f.pushes, push{other, backer.normal, own, index})
 		}

@@ -101,6 +101,7 @@ func (s *solver) Solve() {
 		env.Params = env.Refined(int(level))
 	}
 	s.beginCalming()
+	s.levelShockRoom()
 	s.workers.Run(s.chunks.Count, s.jobs.begin)
 	for s.level = range s.tileLevels.each {
 		for s.substep = range int(s.envOf(s.level).Substeps) {

@@ -40,7 +40,7 @@ func (w *World) collideDiscs(records span, out *edgeWriter) {
 				continue
 			}
 		}
-		if deep := radii - w.untangled(size); distanceSq < deep*deep && deep > 0 {
+		if deep := radii - w.leastTangle(before, size); distanceSq < deep*deep && deep > 0 {
 			out.tangle(key, tangledAfter(before, radii-math.Sqrt(distanceSq), limit-radii))
 		}
 		kind := record.DiscContact + record.Kind(oneIf((a.flags|b.flags)&bouncy != 0))

@@ -155,8 +155,8 @@ func (c *collider) conclude(out *edgeWriter) {
 			continue
 		}
 		key.bits |= keyBits(oneIf(touches)) * near
-		if gap < -w.untangled(size) {
-			out.tangle(key, tangledAfter(keyBits(met.before)<<56, -gap, float64(a.Margin+b.Margin)+size.margin()))
+		if before := keyBits(met.before) << 56; gap < -w.leastTangle(before, size) {
+			out.tangle(key, tangledAfter(before, -gap, float64(a.Margin+b.Margin)+size.margin()))
 		}
 		m.Friction, m.Restitution, m.Scale = f.Friction, f.Restitution, float32(size)
 		out.add(record.NewEdge(f.Kind, met.record, a.End, b.End))

@@ -5,9 +5,10 @@ import "github.com/jostle/jostle/internal/record"
 // Shapes placed inside each other are tangled until they have nearly parted. Their overlap did not come from
 // motion, so undoing it must leave none: the solver calms their island.
 
-// untangled returns the overlap at which a tangle ends. Under gravity, weight keeps some for ever.
-func (w *World) untangled(size scale) float64 {
-	if w.env.Gravity == 0 {
+// leastTangle returns the overlap under which a contact is not tangled. One that was stays so until it has all but
+// parted, unless there is gravity, whose weight keeps some overlap for ever.
+func (w *World) leastTangle(before keyBits, size scale) float64 {
+	if before&tangled != 0 && w.env.Gravity == 0 {
 		return size.feature()
 	}
 	return size.deep()

@@ -2,6 +2,7 @@ package solver
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
@@ -17,12 +18,18 @@ const bounceRounds = 3
 type impacts struct {
 	list    []record.Impact
 	links   []impactLink // by impact
-	holders []int32      // by row: an impact that it is in, plus 1; zero between uses
+	holders []holder     // a hash table, which stays in cache where an array by row would not
 	cluster cluster
 }
 
 // impactLink is a union-find whose root is the first impact of a cluster, and a list from that one on.
 type impactLink struct{ parent, next, last int32 }
+
+// holder is a body, or the first of a machine, and an impact that it is in, plus 1.
+type holder struct {
+	body   record.End
+	impact int32
+}
 
 // bounce finds the impacts of a substep and resolves them, each cluster as one.
 func (s *solver) bounce(v visit) {
@@ -39,10 +46,10 @@ func (s *solver) resolveImpacts(v visit) (resolved bool) {
 	if len(w.list) == 0 {
 		return false
 	}
-	s.joinImpacts(v)
+	s.joinImpacts(&v)
 	for first := range w.list {
 		if w.links[first].parent == int32(first) {
-			resolved = s.resolveCluster(v, int32(first)) || resolved
+			resolved = s.resolveCluster(&v, int32(first)) || resolved
 		}
 	}
 	return resolved
@@ -109,7 +116,7 @@ func discImpact(impact *record.Impact, env *record.Env, a, b record.Slot, normal
 
 // machineAt returns the machine that passes on an impulse to a body, if there is one and the visit may
 // write to all its bodies.
-func (s *solver) machineAt(v visit, end record.End) *machine.Machine {
+func (s *solver) machineAt(v *visit, end record.End) *machine.Machine {
 	if m := s.machines.Of(end); m != nil && &s.tasks[s.machines.seats[s.machines.IndexOf(end)].task] == v.task {
 		return m
 	}
@@ -117,50 +124,62 @@ func (s *solver) machineAt(v visit, end record.End) *machine.Machine {
 }
 
 // joinImpacts makes the clusters, each in the order of the list.
-func (s *solver) joinImpacts(v visit) {
+func (s *solver) joinImpacts(v *visit) {
 	w := &v.scratch.impacts
-	w.links, w.holders = buffer.Sized(w.links, len(w.list)), buffer.Extended(w.holders, s.chunks.Rows)
-	holder := func(end record.End) *int32 {
-		if m := s.machineAt(v, end); m != nil {
-			end = record.End(m.Low)
-		}
-		return &w.holders[end]
-	}
+	w.links, w.holders = buffer.Sized(w.links, len(w.list)), buffer.Sized(w.holders, 4<<bits.Len(uint(len(w.list))))
+	clear(w.holders)
+	links := w.links
 	root := func(i int32) int32 {
-		for ; w.links[i].parent != i; i = w.links[i].parent {
-			w.links[i].parent = w.links[w.links[i].parent].parent
+		for ; links[i].parent != i; i = links[i].parent {
+			links[i].parent = links[links[i].parent].parent
 		}
 		return i
 	}
-	for i := range int32(len(w.list)) {
-		w.links[i] = impactLink{parent: i, last: i}
+	for i := range int32(len(links)) {
+		links[i] = impactLink{parent: i, last: i}
 		for _, end := range [2]record.End{w.list[i].A, w.list[i].B} {
 			if uint(end) >= uint(s.chunks.Rows) {
 				continue
 			}
-			held := holder(end)
-			if *held != 0 {
-				a, b := root(*held-1), root(i)
-				w.links[max(a, b)].parent = min(a, b)
+			if m := s.machineAt(v, end); m != nil {
+				end = record.End(m.Low)
 			}
-			*held = i + 1
+			held := w.holderOf(end)
+			if held.impact != 0 {
+				a, b := root(held.impact-1), root(i)
+				links[max(a, b)].parent = min(a, b)
+			}
+			*held = holder{end, i + 1}
 		}
 	}
-	for i := range int32(len(w.list)) {
-		for _, end := range [2]record.End{w.list[i].A, w.list[i].B} {
-			if uint(end) < uint(s.chunks.Rows) {
-				*holder(end) = 0
-			}
+	for i := range int32(len(links)) {
+		if links[i].parent != i {
+			first := &links[root(i)]
+			links[first.last].next, first.last = i, i
 		}
-		if first := &w.links[root(i)]; first != &w.links[i] {
-			w.links[first.last].next, first.last = i, i
+	}
+}
+
+// holderOf returns a body's entry, which is empty if it has none.
+func (w *impacts) holderOf(body record.End) *holder {
+	const goldenRatio = 0x9e3779b9
+	for i := uint32(body) * goldenRatio >> (32 - bits.Len(uint(len(w.holders)-1))); ; i++ {
+		if h := &w.holders[i&uint32(len(w.holders)-1)]; h.impact == 0 || h.body == body {
+			return h
 		}
 	}
 }
 
 // resolveCluster bounces a cluster, if any of its points closes.
-func (s *solver) resolveCluster(v visit, first int32) bool {
+func (s *solver) resolveCluster(v *visit, first int32) bool {
 	w, closes := &v.scratch.impacts, false
+	if lone := &w.list[first]; w.links[first].next == 0 && lone.Closing[1] == record.NotClosing && lone.A|lone.B >= 0 &&
+		s.machines.Of(lone.A) == nil && s.machines.Of(lone.B) == nil {
+		if closes = lone.Closing[0] == record.Closes; closes {
+			resolveLone(v.env, lone)
+		}
+		return closes
+	}
 	c := &w.cluster
 	c.env, c.strikes = v.env, c.strikes[:0]
 	for i := first; ; {

@@ -147,6 +147,26 @@ func (c *cluster) resolve() {
 	}
 }
 
+// resolveLone is resolve for the commonest cluster, one point between two loose bodies, which needs no iteration.
+func resolveLone(env *record.Env, impact *record.Impact) {
+	a, b, driveA, driveB := &env.Motions[impact.A], &env.Motions[impact.B], &env.Drives[impact.A], &env.Drives[impact.B]
+	row := func(direction geom.Vec, arm int, restitution, goal, least, most float64) (impulse float64) {
+		armA, armB := impact.ArmsA[arm], impact.ArmsB[arm]
+		velocity := geom.V(driveB.FreeX-driveA.FreeX, driveB.FreeY-driveA.FreeY).AddScaled(geom.V(driveB.KickX-driveA.KickX, driveB.KickY-driveA.KickY), -0.5)
+		speed := velocity.Dot(direction) + float64(driveB.FreeSpin*armB) - float64(driveA.FreeSpin*armA)
+		response := a.InvMass + b.InvMass + float64(armA*armA*a.InvInertia) + float64(armB*armB*b.InvInertia)
+		impulse = min(max((goal-float64((1+restitution)*speed))/response, least), most)
+		env.Jolt(record.Slot(impact.A), direction.Scale(-impulse*a.InvMass), float64(-impulse*armA*a.InvInertia))
+		env.Jolt(record.Slot(impact.B), direction.Scale(impulse*b.InvMass), float64(impulse*armB*b.InvInertia))
+		return impulse
+	}
+	load := row(impact.Normal, 0, impact.Restitution, -impact.Leeway[0], 0, record.Unbounded)
+	addTo(impact.TotalNormal, load)
+	if most := float64(impact.Friction * load); most > 0 {
+		addTo(impact.TotalTangent, row(impact.Normal.Perp(), 2, 0, impact.Conveyor, -most, most))
+	}
+}
+
 func addTo(totals []float64, impulse float64) {
 	for i := range totals {
 		totals[i] += impulse

@@ -67,7 +67,7 @@ func (s *solver) forget(chunks record.Chunks) {
 	for i := range s.patches {
 		if p := &s.patches[i]; p.parcels == nil && chunks.Count > 1 {
 			p.crossings, p.bridges = make([]crossing, 0, usualCrossings), make([]bridge, 0, usualCrossings)
-			p.letters, p.parcels = make([]record.Edge, 0, 2*usualCrossings), make([]parcel, 0, usualParcels)
+			p.letters, p.parcels = make([]record.Edge, 0, 3*usualCrossings), make([]parcel, 0, usualParcels)
 		}
 	}
 }

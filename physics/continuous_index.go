@@ -160,7 +160,7 @@ func (w *World) buildIndex() {
 func (w *World) listTargets(chunk, _ int) {
 	share, x := &w.continuous.chunks[chunk], &w.continuous.index
 	first, end := w.proxies.starts[chunk], w.proxies.starts[chunk+1]
-	share.targets, share.boxes = share.targets[:0], share.boxes[:0]
+	share.targets, share.boxes = buffer.Sized(share.targets, int(end-first))[:0], buffer.Sized(share.boxes, int(end-first))[:0]
 	allRest := x.wanted.moving == nowhere()
 	for i := first; i < end; i++ {
 		p := &w.proxies.list[i]
@@ -168,7 +168,7 @@ func (w *World) listTargets(chunk, _ int) {
 			continue
 		}
 		if box := x.seen(w.laneOf(i), 0).bounds(); boxesMeet(&box, &x.wanted.moving) || boxesMeet(&box, &x.wanted.resting) && !w.restsInFrame(p) {
-			share.targets, share.boxes = appendWithRoom(share.targets, i, int(end-first)), appendWithRoom(share.boxes, box, int(end-first))
+			share.targets, share.boxes = append(share.targets, i), append(share.boxes, box)
 		}
 	}
 }

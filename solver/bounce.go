@@ -3,16 +3,13 @@ package solver
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/machine"
 	"github.com/jostle/jostle/internal/record"
 )
-
-// bounceRounds is how far an impact is passed on within a substep: from a ball to the next, and from that
-// to a wall. What is left waits for the next substep.
-const bounceRounds = 3
 
 // impacts is one worker's memory for bounces. Impacts that share a dynamic body or a machine make a cluster.
 type impacts struct {
@@ -31,28 +28,34 @@ type holder struct {
 	impact int32
 }
 
-// bounce finds the impacts of a substep and resolves them, each cluster as one.
+// bounce finds the impacts of a substep and resolves them, each cluster as one. An impact that they cause, as
+// down a Newton's cradle, waits for the next substep.
 func (s *solver) bounce(v visit) {
-	for range bounceRounds {
-		if s.findImpacts(v); !s.resolveImpacts(v) {
-			return
+	s.findImpacts(v)
+	s.resolveImpacts(&v)
+}
+
+func (s *solver) resolveImpacts(v *visit) {
+	w := &v.scratch.impacts
+	if len(w.list) == 0 {
+		return
+	}
+	if w.links == nil {
+		w.reserve()
+	}
+	s.joinImpacts(v)
+	for first := range w.list {
+		if w.links[first].parent == int32(first) {
+			s.resolveCluster(v, int32(first))
 		}
 	}
 }
 
-// resolveImpacts reports whether any of the listed impacts closed.
-func (s *solver) resolveImpacts(v visit) (resolved bool) {
-	w := &v.scratch.impacts
-	if len(w.list) == 0 {
-		return false
-	}
-	s.joinImpacts(&v)
-	for first := range w.list {
-		if w.links[first].parent == int32(first) {
-			resolved = s.resolveCluster(&v, int32(first)) || resolved
-		}
-	}
-	return resolved
+// reserve makes room at the first impact, since their number varies much from one substep to the next.
+func (w *impacts) reserve() {
+	const usual = 256
+	w.list, w.links, w.holders = slices.Grow(w.list, usual), make([]impactLink, usual), make([]holder, 8*usual)
+	w.cluster.strikes, w.cluster.rows = make([]strike, usual), make([]impactRow, 2*usual)
 }
 
 func (s *solver) findImpacts(v visit) {
@@ -171,14 +174,14 @@ func (w *impacts) holderOf(body record.End) *holder {
 }
 
 // resolveCluster bounces a cluster, if any of its points closes.
-func (s *solver) resolveCluster(v *visit, first int32) bool {
+func (s *solver) resolveCluster(v *visit, first int32) {
 	w, closes := &v.scratch.impacts, false
 	if lone := &w.list[first]; w.links[first].next == 0 && lone.Closing[1] == record.NotClosing && lone.A|lone.B >= 0 &&
 		s.machines.Of(lone.A) == nil && s.machines.Of(lone.B) == nil {
-		if closes = lone.Closing[0] == record.Closes; closes {
+		if lone.Closing[0] == record.Closes {
 			resolveLone(v.env, lone)
 		}
-		return closes
+		return
 	}
 	c := &w.cluster
 	c.env, c.strikes = v.env, c.strikes[:0]
@@ -193,5 +196,4 @@ func (s *solver) resolveCluster(v *visit, first int32) bool {
 	if closes {
 		c.resolve()
 	}
-	return closes
 }

@@ -60,7 +60,7 @@ func (s *islands) split() {
 }
 
 func (s *solver) findIslands() {
-	edges := s.mostEdges()
+	edges := max(s.mostEdges(), s.chunks.Size/4)
 	for i := range s.scratch {
 		w := &s.scratch[i]
 		w.inner, w.others = buffer.Sized(w.inner, edges), buffer.Sized(w.others, edges)
@@ -100,7 +100,7 @@ func (s *solver) linkChunk(chunk, worker int) {
 	f.parents, f.touched = loneRows, [record.MaxChunk]uint8{}
 	p.crossings, p.machineContacts = p.crossings[:0], p.machineContacts[:0]
 	if len(s.machines.All) > 0 {
-		p.machineContacts = buffer.Sized(p.machineContacts, len(others))[:0]
+		p.machineContacts = buffer.Sized(p.machineContacts, max(len(others), s.chunks.Size/2))[:0]
 	}
 	for _, i := range others {
 		if edges[i].Kind() >= record.DiscContact && s.machines.owns(edges[i]) {

@@ -105,7 +105,7 @@ func (s *solver) reviewed(p *patch) rowSet {
 // tallyChunk sums up each of a chunk's fragments.
 func (s *solver) tallyChunk(chunk, worker int) {
 	p, env, first := &s.patches[chunk], s.env, chunk*s.chunks.Size
-	rows, tallies := s.reviewed(p), buffer.Sized(p.tallies, p.fragments+p.loners)[:0]
+	rows, tallies := s.reviewed(p), buffer.Sized(p.tallies, max(p.fragments+p.loners, s.chunks.Size/8))[:0]
 	gravity := geom.V(env.GravityX, env.GravityY)
 	down := cmp.Or(gravity.Unit(), geom.V(0, -1))
 	for i := range rows.each {

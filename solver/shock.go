@@ -106,7 +106,7 @@ func (s *solver) passShocks(v visit) {
 	for i := range contacts {
 		contacts[i].describe(&w.list[i], v.env)
 	}
-	s.resolveImpacts(v)
+	s.resolveImpacts(&v)
 }
 
 func (c *shockContact) describe(impact *record.Impact, env *record.Env) {

@@ -20,8 +20,10 @@ const (
 	keptShare = 0.5
 	// mostTurn is the radians through which a joint's lever may turn in a substep.
 	mostTurn = 0.2
-	// mostPressed is the largest island that is stiffened against a motor, which may be of any strength.
-	mostPressed = 64
+	// worstStrains is how many times the allowed strain one contact of a small island may have.
+	worstStrains = 5
+	// smallIsland is the most bodies that are stiffened for one contact, or against a motor, which may be of any strength.
+	smallIsland = 64
 )
 
 // tally sums up an island, or part of one. A strain is the overlap that a contact's load would make without
@@ -46,12 +48,13 @@ type tally struct {
 	rootStrain   float64
 	virial       float64 // force times scale
 	virialStrain float64
+	worstStrain  float64
 }
 
 func (t *tally) add(u *tally) {
 	t.bodies, t.weight, t.velocity, t.speedSq = t.bodies+u.bodies, t.weight+u.weight, t.velocity.Add(u.velocity), t.speedSq+u.speedSq
 	t.low, t.high = geom.V(min(t.low.X, u.low.X), min(t.low.Y, u.low.Y)), geom.V(max(t.high.X, u.high.X), max(t.high.Y, u.high.Y))
-	t.held += u.held
+	t.held, t.worstStrain = t.held+u.held, max(t.worstStrain, u.worstStrain)
 	t.joints, t.whirl, t.force, t.torque = t.joints+u.joints, max(t.whirl, u.whirl), t.force+u.force, t.torque+u.torque
 	t.contacts, t.scale, t.rootStrain = t.contacts+u.contacts, t.scale+u.scale, t.rootStrain+u.rootStrain
 	t.virial, t.virialStrain = t.virial+u.virial, t.virialStrain+u.virialStrain
@@ -62,6 +65,9 @@ func (t *tally) addContact(force, scale, strain float64) {
 	virial := float64(force * scale)
 	t.contacts, t.scale, t.rootStrain = t.contacts+1, t.scale+scale, t.rootStrain+math.Sqrt(min(strain, mostStrain))
 	t.virial, t.virialStrain = t.virial+virial, t.virialStrain+float64(virial*strain)
+	if strain > t.worstStrain {
+		t.worstStrain = min(strain, mostStrain)
+	}
 }
 
 func (t *tally) addJoint(env *record.Env, e record.Edge, perImpulse float64) {
@@ -128,10 +134,14 @@ func (t *tally) overstrain(env *record.Env) float64 {
 	storeys := min(extent.Y/scale+1, t.contacts)
 	const impactLoad = 2 // in weights
 	weight := t.weight
-	if t.bodies <= mostPressed {
+	if t.bodies <= smallIsland {
 		weight += t.force + t.torque/scale
 	}
-	strain := max(t.virialStrain/t.virial, byCount*byCount) * min(impactLoad*weight*storeys*scale/t.virial, 1)
+	strain := max(t.virialStrain/t.virial, byCount*byCount)
+	if t.bodies <= smallIsland {
+		strain = max(strain, t.worstStrain/worstStrains)
+	}
+	strain *= min(impactLoad*weight*storeys*scale/t.virial, 1)
 
 	slenderness := storeys / max(t.contacts/(3*storeys), 1)
 	allowed := min(fewStrain*math.Sqrt(math.Sqrt(max(t.contacts/fewContacts, 1))), bucklingStrain/(slenderness*slenderness))

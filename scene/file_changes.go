@@ -122,6 +122,9 @@ func (s *script) changeBody(e *changeEntry, body physics.Body) error {
 	case "impulse":
 		return world.ApplyImpulse(body, e.Impulse)
 	case "teleport":
+		if e.Jointed {
+			return world.TeleportJointed(body, e.Position, e.Angle.Or(state.Angle()))
+		}
 		return world.Teleport(body, e.Position, e.Angle.Or(state.Angle()))
 	case "kind":
 		return world.SetKind(body, physics.Kind(e.Kind))

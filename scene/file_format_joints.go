@@ -94,6 +94,7 @@ type changeEntry struct {
 	Impulse  geom.Vec         `key:"impulse" for:"impulse" need:"*" doc:"Applied to the centre of mass."`
 	Position geom.Vec         `key:"position" for:"teleport move_target move_goal" need:"*" doc:"The new position."`
 	Angle    physics.Optional `key:"angle" for:"teleport" doc:"The new angle. By default it stays."`
+	Jointed  bool             `key:"jointed" for:"teleport" doc:"All that is jointed to the body goes with it."`
 	Kind     kindWord         `key:"kind" for:"kind" need:"*" doc:"The new kind."`
 	Motor    motorEntry       `key:"motor" for:"motor" need:"*" doc:"The new motor."`
 	Limit    limitEntry       `key:"limit" for:"limit" need:"*" doc:"The new limit."`

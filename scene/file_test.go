@@ -99,7 +99,7 @@ func TestDefaultsAreTheEngines(t *testing.T) {
 func TestNoKeyIsIgnored(t *testing.T) {
 	const steps = 12
 	d, used := dictionary{}, map[string]bool{}
-	for _, name := range []string{"everything", "sleeper"} {
+	for _, name := range []string{"everything", "sleeper", "jointed"} {
 		text := fixture(t, name)
 		whole, err := course(text, steps)
 		if err != nil {
@@ -184,6 +184,14 @@ func TestChangesComeOnTime(t *testing.T) {
 	}
 	if got := bodiesNamed(sim, "a")[0].Velocity.Y; got != 18 || len(bodiesNamed(sim, "b")) != 0 {
 		t.Errorf("%v kicks in 18 steps, and b is %v; want one a step, and b gone", got, bodiesNamed(sim, "b"))
+	}
+}
+
+func TestATeleportCanTakeAJointedSetAlong(t *testing.T) {
+	sim := start(t, load(t, fixture(t, "jointed")), Options{})
+	advance(t, sim, 1)
+	if got := bodiesNamed(sim, "tool")[0].Position; got.Sub(physics.V(42, 0)).Len() > 1e-9 {
+		t.Errorf("the tool is at %v, want (42, 0)", got)
 	}
 }
 

@@ -48,13 +48,22 @@ type tally struct {
 	rootStrain   float64
 	virial       float64 // force times scale
 	virialStrain float64
-	worstStrain  float64
+	worst        squeeze // the one with the greatest force times strain
+}
+
+type squeeze struct{ force, strain float64 }
+
+func (s *squeeze) keepWorse(other squeeze) {
+	if other.force*other.strain > s.force*s.strain {
+		*s = other
+	}
 }
 
 func (t *tally) add(u *tally) {
 	t.bodies, t.weight, t.velocity, t.speedSq = t.bodies+u.bodies, t.weight+u.weight, t.velocity.Add(u.velocity), t.speedSq+u.speedSq
 	t.low, t.high = geom.V(min(t.low.X, u.low.X), min(t.low.Y, u.low.Y)), geom.V(max(t.high.X, u.high.X), max(t.high.Y, u.high.Y))
-	t.held, t.worstStrain = t.held+u.held, max(t.worstStrain, u.worstStrain)
+	t.held += u.held
+	t.worst.keepWorse(u.worst)
 	t.joints, t.whirl, t.force, t.torque = t.joints+u.joints, max(t.whirl, u.whirl), t.force+u.force, t.torque+u.torque
 	t.contacts, t.scale, t.rootStrain = t.contacts+u.contacts, t.scale+u.scale, t.rootStrain+u.rootStrain
 	t.virial, t.virialStrain = t.virial+u.virial, t.virialStrain+u.virialStrain
@@ -65,9 +74,7 @@ func (t *tally) addContact(force, scale, strain float64) {
 	virial := float64(force * scale)
 	t.contacts, t.scale, t.rootStrain = t.contacts+1, t.scale+scale, t.rootStrain+math.Sqrt(min(strain, mostStrain))
 	t.virial, t.virialStrain = t.virial+virial, t.virialStrain+float64(virial*strain)
-	if strain > t.worstStrain {
-		t.worstStrain = min(strain, mostStrain)
-	}
+	t.worst.keepWorse(squeeze{force, min(strain, mostStrain)})
 }
 
 func (t *tally) addJoint(env *record.Env, e record.Edge, perImpulse float64) {
@@ -139,7 +146,8 @@ func (t *tally) overstrain(env *record.Env) float64 {
 	}
 	strain := max(t.virialStrain/t.virial, byCount*byCount)
 	if t.bodies <= smallIsland {
-		strain = max(strain, t.worstStrain/worstStrains)
+		// A crumb that bears only itself does not count.
+		strain = max(strain, t.worst.strain*t.worst.force/max(t.worst.force, t.weight/t.bodies)/worstStrains)
 	}
 	strain *= min(impactLoad*weight*storeys*scale/t.virial, 1)
 

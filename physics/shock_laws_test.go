@@ -43,6 +43,24 @@ func TestLawAHeavyBodyLandsDeadOnLightOnes(t *testing.T) {
 	})
 }
 
+// The largest of these walls is one island that spans several chunks.
+func TestAHeavyBoxLandsDeadOnAWallOfAnyLength(t *testing.T) {
+	for _, length := range []int{10, 200, 1000} {
+		f := newWorld(t, earth())
+		f.add(bodyDef{Kind: physics.Static, Position: v(0, -1)}, physics.Box(5000, 2))
+		for i := range 2 * length {
+			f.add(bodyDef{Position: v(float64(i-length)/2, 0.5+float64(i%2)), Mass: 1}, physics.Box(1, 1))
+		}
+		heavy, rebound := f.add(bodyDef{Position: v(20.5*float64(oneIf(length > 10)), 7.5), Mass: 100}, physics.Box(0.9, 1)), 0.0
+		for range 90 {
+			f.steps(1)
+			rebound = max(rebound, f.state(heavy).Velocity.Y)
+		}
+		f.atMost("its rebound from 10 m/s", rebound, 0.5)
+		f.near("its height", f.state(heavy).Position.Y, 2.5, 0.05)
+	}
+}
+
 // What lies on the floor is part of the floor to a ball that lands on it.
 func TestLawABallBouncesOnSlabsAsOnTheFloor(t *testing.T) {
 	eachSeed(t, 21, func(t *testing.T, seed uint64) {

@@ -120,7 +120,7 @@ func discImpact(impact *record.Impact, env *record.Env, a, b record.Slot, normal
 // machineAt returns the machine that passes on an impulse to a body, if there is one and the visit may
 // write to all its bodies.
 func (s *solver) machineAt(v *visit, end record.End) *machine.Machine {
-	if m := s.machines.Of(end); m != nil && &s.tasks[s.machines.seats[s.machines.IndexOf(end)].task] == v.task {
+	if m := s.machines.Of(end); m != nil && (v.isBetween() || &s.tasks[s.machines.seats[s.machines.IndexOf(end)].task] == v.task) {
 		return m
 	}
 	return nil
@@ -176,7 +176,7 @@ func (w *impacts) holderOf(body record.End) *holder {
 // resolveCluster bounces a cluster, if any of its points closes.
 func (s *solver) resolveCluster(v *visit, first int32) {
 	w, closes := &v.scratch.impacts, false
-	if lone := &w.list[first]; w.links[first].next == 0 && lone.Closing[1] == record.NotClosing && lone.A|lone.B >= 0 &&
+	if lone := &w.list[first]; w.links[first].next == 0 && lone.Closing[1] == record.NotClosing && lone.A|lone.B >= 0 && !v.isBetween() &&
 		s.machines.Of(lone.A) == nil && s.machines.Of(lone.B) == nil {
 		if lone.Closing[0] == record.Closes {
 			resolveLone(v.env, lone)
@@ -184,7 +184,7 @@ func (s *solver) resolveCluster(v *visit, first int32) {
 		return
 	}
 	c := &w.cluster
-	c.env, c.strikes = v.env, c.strikes[:0]
+	c.env, c.between, c.strikes = v.env, v.isBetween(), c.strikes[:0]
 	for i := first; ; {
 		impact := &w.list[i]
 		closes = closes || max(impact.Closing[0], impact.Closing[1]) == record.Closes

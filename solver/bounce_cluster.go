@@ -13,6 +13,7 @@ import (
 // impulses allow. Neither can add energy.
 type cluster struct {
 	env     *record.Env
+	between bool // two substeps
 	strikes []strike
 	rows    []impactRow
 }
@@ -25,7 +26,7 @@ type strike struct {
 
 // struck is a body in an impact.
 type struck struct {
-	drive   *record.Drive  // nil if it is static
+	drive   *record.Drive  // nil if it is static, or between substeps
 	motion  *record.Motion // nil unless it is dynamic
 	machine *machine.Machine
 	end     record.End
@@ -48,7 +49,10 @@ type impactRow struct {
 func (c *cluster) struck(end record.End, m *machine.Machine) struck {
 	b := struck{machine: m, end: end}
 	if end >= 0 {
-		b.drive, b.motion = &c.env.Drives[end], &c.env.Motions[end]
+		b.motion = &c.env.Motions[end]
+	}
+	if end >= 0 && !c.between {
+		b.drive = &c.env.Drives[end]
 	}
 	return b
 }
@@ -57,6 +61,9 @@ func (c *cluster) struck(end record.End, m *machine.Machine) struck {
 func (b *struck) speed(env *record.Env, direction geom.Vec, arm float64) float64 {
 	if d := b.drive; d != nil {
 		return geom.V(d.FreeX, d.FreeY).AddScaled(geom.V(d.KickX, d.KickY), -0.5).Dot(direction) + float64(d.FreeSpin*arm)
+	}
+	if m := b.motion; m != nil {
+		return geom.V(m.VX, m.VY).Dot(direction) + float64(m.Spin*arm)
 	}
 	if b.end == record.Fixed {
 		return 0

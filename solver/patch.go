@@ -27,6 +27,7 @@ type patch struct {
 	onSeams          rowSet // rows in the tile that a seam kicks
 	letters          []record.Edge
 	parcels          []parcel
+	blow             blow
 
 	// These are made in every step that chooses refinements.
 	tallies []tally // by fragment

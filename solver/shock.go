@@ -10,11 +10,12 @@ import (
 
 // A contact's soft row sees only its own two bodies. When a heavy body strikes a light one that lies on the floor, its
 // impulse builds up over many substeps, overshoots, and throws the heavy one back. Such a shock is instead solved at
-// once, as a bounce is, together with the contacts that back the struck bodies. Islands larger than a chunk go without.
+// once, as a bounce is, together with the contacts that back the struck bodies.
 
 // shocks is one worker's list of the contacts of its bundle that take part.
 type shocks struct {
 	shockSearch
+	moment
 	list []shockContact
 }
 
@@ -26,9 +27,31 @@ type shockContact struct {
 
 // contactID names a contact in a task.
 type contactID struct {
-	a, b  record.Slot
+	a, b  record.End // or slots
 	index int32
 	kind  record.Kind
+}
+
+// moment is when contacts are measured.
+type moment struct {
+	env     *record.Env
+	between bool    // two substeps, and so before the kick: velocities are those of the Motions
+	elapsed float64 // seconds of the step, if between
+}
+
+// motion returns how far an end has moved, and its velocity.
+func (m *moment) motion(end record.End) (now record.Motion) {
+	switch env := m.env; {
+	case end >= 0:
+		if now = env.Motions[end]; !m.between {
+			now.VX, now.VY, now.Spin = env.Drives[end].FreeX, env.Drives[end].FreeY, env.Drives[end].FreeSpin
+		}
+	case end != record.Fixed:
+		row := end.DrivenRow()
+		now.VX, now.VY, now.Spin = env.VX[row], env.VY[row], env.Spin[row]
+		now.DX, now.DY, now.Turn = float64(now.VX*m.elapsed), float64(now.VY*m.elapsed), float64(now.Spin*m.elapsed)
+	}
+	return now
 }
 
 // contactState is a contact as it is in the present substep.
@@ -38,9 +61,9 @@ type contactState struct {
 	scale, restitution float64
 }
 
-func (c *contactID) measure(env *record.Env) (now contactState) {
-	a, b, freeA, freeB := &env.Motions[c.a], &env.Motions[c.b], &env.Drives[c.a], &env.Drives[c.b]
-	moved, closing := geom.V(b.DX-a.DX, b.DY-a.DY), geom.V(freeA.FreeX-freeB.FreeX, freeA.FreeY-freeB.FreeY)
+func (c *contactID) measure(at *moment) (now contactState) {
+	env, a, b := at.env, at.motion(c.a), at.motion(c.b)
+	moved, closing := geom.V(b.DX-a.DX, b.DY-a.DY), geom.V(a.VX-b.VX, a.VY-b.VY)
 	if c.kind < record.ManifoldContact {
 		first, second := &env.Discs[c.a], &env.Discs[c.b]
 		between := geom.V(env.X[c.b]-env.X[c.a], env.Y[c.b]-env.Y[c.a]).Add(moved)
@@ -56,7 +79,7 @@ func (c *contactID) measure(env *record.Env) (now contactState) {
 	for i, p := range [2][3]float32{{m.Gap1, m.ArmA1, m.ArmB1}, {m.Gap2, m.ArmA2, m.ArmB2}} {
 		arms := geom.V(float64(p[1]), -float64(p[2]))
 		now.gaps[i] = float64(p[0]) + moved.Dot(now.normal) - arms.Dot(geom.V(a.Turn, b.Turn))
-		now.speeds[i] = closing.Dot(now.normal) + arms.Dot(geom.V(freeA.FreeSpin, freeB.FreeSpin))
+		now.speeds[i] = closing.Dot(now.normal) + arms.Dot(geom.V(a.Spin, b.Spin))
 	}
 	return now
 }
@@ -70,8 +93,8 @@ func leastShockSpeed(env *record.Env, scale float64) float64 {
 }
 
 // closesFast reports, as a step begins, whether a point comes fast and within braking distance in it.
-func (c *contactID) closesFast(env *record.Env) bool {
-	now := c.measure(env)
+func (c *contactID) closesFast(at *moment) bool {
+	env, now := at.env, c.measure(at)
 	for i, speed := range now.speeds {
 		if speed > 0 && now.gaps[i] < speed*(env.Dt+float64(brakingSubsteps*env.H)) && speed > leastShockSpeed(env, now.scale) {
 			return true
@@ -97,26 +120,26 @@ func (k *shocks) add(id contactID, strikes bool) {
 const brakingSubsteps = 2
 
 // passShocks comes before a substep's bounces.
-func (s *solver) passShocks(v visit) {
-	contacts, w := v.scratch.shocks.list, &v.scratch.impacts
+func (s *solver) passShocks(v visit, k *shocks) {
+	contacts, w := k.list, &v.scratch.impacts
 	if len(contacts) == 0 {
 		return
 	}
 	w.list = buffer.Sized(w.list, len(contacts))
 	for i := range contacts {
-		contacts[i].describe(&w.list[i], v.env)
+		contacts[i].describe(&w.list[i], &k.moment)
 	}
 	s.resolveImpacts(&v)
 }
 
-func (c *shockContact) describe(impact *record.Impact, env *record.Env) {
-	now := c.measure(env)
+func (c *shockContact) describe(impact *record.Impact, at *moment) {
+	env, now := at.env, c.measure(at)
 	if c.kind < record.ManifoldContact {
-		discImpact(impact, env, c.a, c.b, now.normal)
+		discImpact(impact, env, record.Slot(c.a), record.Slot(c.b), now.normal)
 	} else {
 		*impact = env.ManifoldImpact(c.kind, c.index)
 	}
-	impact.A, impact.B, impact.TotalNormal, impact.TotalTangent = record.End(c.a), record.End(c.b), c.totals[:1], c.totals[1:]
+	impact.A, impact.B, impact.TotalNormal, impact.TotalTangent = c.a, c.b, c.totals[:1], c.totals[1:]
 	bounces := c.strikes && max(now.speeds[0], now.speeds[1]) > env.BounceThreshold(now.scale, now.restitution)
 	if !bounces {
 		impact.Restitution = 0
@@ -141,7 +164,8 @@ func (c *shockContact) describe(impact *record.Impact, env *record.Env) {
 }
 
 // finish adds the shocks' impulses to the totals that the kernels have stored, and empties the list.
-func (k *shocks) finish(env *record.Env) {
+func (k *shocks) finish() {
+	env := k.env
 	for i := range k.list {
 		c := &k.list[i]
 		normal, tangent := float32(c.totals[0]), float32(c.totals[1])

@@ -2,6 +2,7 @@ package solver
 
 import (
 	"math"
+	"slices"
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
@@ -27,14 +28,14 @@ type shockSearch struct {
 // touch is a contact of the bundle.
 type touch struct {
 	contactID
-	next   [2]int32 // the next end on each of its bodies
-	seen   int32    // the last search that met it, plus 1
-	chosen bool
+	next         [2]int32 // the next end on each of its bodies
+	seen         int32    // the last search that met it, plus 1
+	fast, chosen bool
 }
 
 // push is a body that a shock has reached.
 type push struct {
-	body      record.Slot
+	body      record.End
 	direction geom.Vec
 	behind    float64 // the inverse mass of what pushes it
 	through   int32   // the touch
@@ -45,39 +46,45 @@ func (s *solver) findShocks(v visit) {
 	if !mayHaveShocks(v) {
 		return
 	}
-	f, env, anyFast := &v.scratch.shocks.shockSearch, v.env, false
-	f.touches = f.touches[:0]
+	k := &v.scratch.shocks
+	k.moment, k.touches = moment{env: v.env}, k.touches[:0]
 	for _, r := range v.runs[:v.runCount] {
 		for i := 0; i < len(r.lanes) && r.kind >= record.DiscContact; i++ {
-			batch, first := &r.lanes[i], len(f.touches)
-			f.touches = buffer.Extended(f.touches, first+int(batch.Count))
-			for lane := range int(batch.Count) {
-				t := &f.touches[first+lane]
-				*t = touch{contactID: contactID{batch.A[lane], batch.B[lane], batch.Index[lane], r.kind}}
-				anyFast = anyFast || t.closesFast(env)
+			for batch, lane := &r.lanes[i], int32(0); lane < batch.Count; lane++ {
+				k.consider(contactID{record.End(batch.A[lane]), record.End(batch.B[lane]), batch.Index[lane], r.kind})
 			}
 		}
 	}
-	if !anyFast {
+	k.choose(s.chunks.Rows)
+}
+
+func (k *shocks) consider(id contactID) {
+	k.touches = buffer.Extended(k.touches, len(k.touches)+1)
+	k.touches[len(k.touches)-1] = touch{contactID: id, fast: id.closesFast(&k.moment)}
+}
+
+// choose lists those of the considered contacts that take part in a shock.
+func (k *shocks) choose(rows int) {
+	if !slices.ContainsFunc(k.touches, func(t touch) bool { return t.fast }) {
 		return
 	}
-	f.link(s.chunks.Rows)
-	for i := range f.touches {
-		if f.touches[i].closesFast(env) && f.trace(env, int32(i)) {
-			for _, p := range f.pushes {
-				f.touches[p.through].chosen = true
+	k.link(rows)
+	for i := range k.touches {
+		if k.touches[i].fast && k.trace(&k.moment, int32(i)) {
+			for _, p := range k.pushes {
+				k.touches[p.through].chosen = true
 			}
 		}
 	}
-	for i := range f.touches {
-		t := &f.touches[i]
-		for _, end := range [2]record.Slot{t.a, t.b} {
-			if int(end) < len(f.heads) {
-				f.heads[end] = 0
+	for i := range k.touches {
+		t := &k.touches[i]
+		for _, end := range [2]record.End{t.a, t.b} {
+			if uint(end) < uint(rows) {
+				k.heads[end] = 0
 			}
 		}
 		if t.chosen {
-			v.scratch.shocks.add(t.contactID, t.closesFast(env))
+			k.add(t.contactID, t.fast)
 		}
 	}
 }
@@ -118,8 +125,8 @@ func (f *shockSearch) link(rows int) {
 	f.heads = buffer.Extended(f.heads, rows)
 	for i := range f.touches {
 		t := &f.touches[i]
-		for side, end := range [2]record.Slot{t.a, t.b} {
-			if int(end) < rows {
+		for side, end := range [2]record.End{t.a, t.b} {
+			if uint(end) < uint(rows) {
 				t.next[side], f.heads[end] = f.heads[end], int32(2*i+side+1)
 			}
 		}
@@ -128,15 +135,15 @@ func (f *shockSearch) link(rows int) {
 
 // trace follows the push of a fast contact both ways, through the contacts that back its bodies. It reports whether
 // the soft rows would fail: if a body is between a much heavier one and something else, or a bounce lands on one that is borne.
-func (f *shockSearch) trace(env *record.Env, from int32) (needed bool) {
+func (f *shockSearch) trace(at *moment, from int32) (needed bool) {
 	first := &f.touches[from]
-	now := first.measure(env)
+	now := first.measure(at)
 	first.seen = from + 1
 	f.pushes = append(buffer.Sized(f.pushes, 2+mostBackers)[:0],
-		push{first.a, now.normal.Neg(), env.Motions[first.b].InvMass, from}, push{first.b, now.normal, env.Motions[first.a].InvMass, from})
+		push{first.a, now.normal.Neg(), at.motion(first.b).InvMass, from}, push{first.b, now.normal, at.motion(first.a).InvMass, from})
 	for i := 0; i < len(f.pushes); i++ { //nolint:intrange // The list grows.
 		p := f.pushes[i]
-		if int(p.body) >= len(f.heads) {
+		if uint(p.body) >= uint(len(f.heads)) {
 			continue
 		}
 		for end := f.heads[p.body]; end != 0 && len(f.pushes) < 2+mostBackers; {
@@ -145,19 +152,19 @@ func (f *shockSearch) trace(env *record.Env, from int32) (needed bool) {
 			if end = t.next[side]; t.seen == from+1 {
 				continue
 			}
-			backer, other := t.measure(env), t.b
+			backer, other := t.measure(at), t.b
 			if side == 1 {
 				backer.normal, other = backer.normal.Neg(), t.a
 			}
 			// A bouncy contact with no load passes a bounce on in its turn, as in Newton's cradle.
-			loaded := t.isLoaded(env)
+			loaded := t.isLoaded(at.env)
 			if backer.normal.Dot(p.direction) < leastPush || min(backer.gaps[0], backer.gaps[1]) > record.ContactMargin*backer.scale ||
 				backer.restitution > 0 && !loaded {
 				continue
 			}
-			own := env.Motions[p.body].InvMass
+			own := at.motion(p.body).InvMass
 			outweighs := func(inverse float64) bool { return inverse > 0 && own > shockMasses*inverse }
-			needed = needed || outweighs(p.behind) || outweighs(env.Motions[other].InvMass) || loaded && now.restitution > 0
+			needed = needed || outweighs(p.behind) || outweighs(at.motion(other).InvMass) || loaded && now.restitution > 0
 			t.seen, f.pushes = from+1, append(f.pushes, push{other, backer.normal, own, index})
 		}
 	}

@@ -37,7 +37,8 @@ type solver struct {
 	home     []taskID // at the root of a fragment: its task, or noTask for its chunk's bundle
 	machines machines
 	refiner
-	calming calming
+	largeShocks shocks
+	calming     calming
 
 	tasks   []task // by taskID
 	slots   arena[record.Slot]
@@ -104,10 +105,13 @@ func (s *solver) Solve() {
 	s.levelShockRoom()
 	s.workers.Run(s.chunks.Count, s.jobs.begin)
 	for s.level = range s.tileLevels.each {
+		s.findLargeShocks()
 		for s.substep = range int(s.envOf(s.level).Substeps) {
 			s.sweep++
+			s.passLargeShocks()
 			s.workers.Run(s.chunks.Count, s.jobs.substep)
 		}
+		s.largeShocks.finish()
 	}
 	s.endCalming()
 }

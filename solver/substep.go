@@ -64,12 +64,13 @@ func (s *solver) beginChunk(chunk, worker int) {
 			s.kernels.Drift(v.env, v.slots)
 			s.ascend(v, substep)
 		}
-		v.scratch.shocks.finish(v.env)
+		v.scratch.shocks.finish()
 		s.kernels.Unload(v.env, v.members())
 	}
 	if s.tileLevels == 0 {
 		return
 	}
+	s.findBlow(chunk)
 	for level := range s.tileLevels.each {
 		s.load(s.visit(s.tile(chunk), level, worker))
 	}
@@ -108,7 +109,7 @@ func (s *solver) descend(v visit, substep int) {
 	if substep > 0 {
 		s.kernels.Kick(v.env, v.kicked())
 	}
-	s.passShocks(v)
+	s.passShocks(v, &v.scratch.shocks)
 	s.bounce(v)
 	s.run(v, solve)
 	for m := range s.machinesOf(v.task, v.level) {

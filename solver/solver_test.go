@@ -100,7 +100,7 @@ func checkPlans(t *testing.T, kernels *kernel.Set, check func(*rapid.T, graph, *
 		defer workers.Close()
 		env := &record.Env{Params: record.Params{Substeps: substeps}}
 		env.VX, env.VY, env.Spin = []float64{7}, []float64{0}, []float64{0}
-		env.Refinement = make([]float64, 2500)
+		env.Refinement, env.InvMass = make([]float64, 2500), make([]float64, 2500)
 		s := New(record.Engine{}, env, kernels, workers)
 		for range 2 {
 			g := drawGraph(t)

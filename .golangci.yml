@@ -55,7 +55,7 @@ linters:
         - name: var-naming
   exclusions:
     rules:
-      - path: (_test\.go$|^cmd/|^internal/(render|viewer)/)
+      - path: (_test\.go$|^cmd/|^picture/|^viewer/)
         linters: [forbidigo]
 
 issues:

@@ -1,6 +1,6 @@
 package crowd
 
-// The walking model, in metres and seconds. One set serves every experiment in internal/validate/crowds.
+// The walking model, in metres and seconds. One set serves every experiment in validation/crowds.
 const (
 	defaultRadius    = 0.15 // hard discs of 0.2 jam below densities that real crowds reach
 	defaultSpeed     = 1.34 // Weidmann's mean

@@ -4,7 +4,7 @@ import (
 	"flag"
 	"testing"
 
-	"github.com/jostle/jostle/internal/validate/crowds"
+	"github.com/jostle/jostle/validation/crowds"
 )
 
 var full = flag.Bool("full", false, "run the experiments at full size")

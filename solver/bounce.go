@@ -7,7 +7,7 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
-	"github.com/jostle/jostle/internal/machine"
+	"github.com/jostle/jostle/internal/articulation"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -119,7 +119,7 @@ func discImpact(impact *record.Impact, env *record.Env, a, b record.Slot, normal
 
 // machineAt returns the machine that passes on an impulse to a body, if there is one and the visit may
 // write to all its bodies.
-func (s *solver) machineAt(v *visit, end record.End) *machine.Machine {
+func (s *solver) machineAt(v *visit, end record.End) *articulation.Machine {
 	if m := s.machines.Of(end); m != nil && (v.isBetween() || &s.tasks[s.machines.seats[s.machines.IndexOf(end)].task] == v.task) {
 		return m
 	}

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
-	"github.com/jostle/jostle/internal/machine"
+	"github.com/jostle/jostle/internal/articulation"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -28,7 +28,7 @@ type strike struct {
 type struck struct {
 	drive   *record.Drive  // nil if it is static, or between substeps
 	motion  *record.Motion // nil unless it is dynamic
-	machine *machine.Machine
+	machine *articulation.Machine
 	end     record.End
 }
 
@@ -46,7 +46,7 @@ type impactRow struct {
 	step, search float64 // the last sweep's change of impulse, and the direction of the conjugate gradient
 }
 
-func (c *cluster) struck(end record.End, m *machine.Machine) struck {
+func (c *cluster) struck(end record.End, m *articulation.Machine) struck {
 	b := struck{machine: m, end: end}
 	if end >= 0 {
 		b.motion = &c.env.Motions[end]

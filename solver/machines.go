@@ -2,14 +2,14 @@ package solver
 
 import (
 	"github.com/jostle/jostle/internal/buffer"
-	"github.com/jostle/jostle/internal/machine"
+	"github.com/jostle/jostle/internal/articulation"
 	"github.com/jostle/jostle/internal/record"
 )
 
 // machines places package machine in the schedule. A machine's joints, and its contacts with what is not
 // dynamic, are edges like any other to the islands, but no kernel gets them.
 type machines struct {
-	machine.Set
+	articulation.Set
 	contacts []record.Edge
 	holds    []bool        // by joint: it is in a machine
 	seats    []machineSeat // by machine
@@ -71,8 +71,8 @@ func (s *solver) seatMachines() {
 }
 
 // machinesOf yields a task's machines whose islands have a refinement.
-func (s *solver) machinesOf(t *task, level refinement) func(yield func(*machine.Machine) bool) {
-	return func(yield func(*machine.Machine) bool) {
+func (s *solver) machinesOf(t *task, level refinement) func(yield func(*articulation.Machine) bool) {
+	return func(yield func(*articulation.Machine) bool) {
 		for i := t.firstMachine; i != 0; i = s.machines.seats[i-1].next {
 			if m := &s.machines.All[i-1]; s.refinementOf(m.Low) == level && !yield(m) {
 				return

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/jostle/jostle/internal/render"
+	"github.com/jostle/jostle/picture"
 	"github.com/jostle/jostle/scene"
 )
 
@@ -37,9 +37,9 @@ func (f pictureFlags) openTrajectory(files *outputs, path string, every *int, in
 	case ".txt":
 		return scene.NewPedPyWriter(file, valueOr(every, defaultSaveEvery)), nil
 	case ".png":
-		return render.NewPNG(file, f.Size), nil
+		return picture.NewPNG(file, f.Size), nil
 	case ".gif":
-		return render.NewGIF(file, f.Size, every != nil), nil
+		return picture.NewGIF(file, f.Size, every != nil), nil
 	}
 	return nil, fmt.Errorf("--out %s: unknown format, want the extension .csv, .xyz, .txt, .png or .gif", path)
 }

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/jostle/jostle/internal/viewer"
+	"github.com/jostle/jostle/viewer"
 	"github.com/jostle/jostle/scene"
 )
 

@@ -1,0 +1,149 @@
+package articulation
+
+import (
+	"math"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/record"
+)
+
+// contact is a manifold between one of a machine's bodies and a static or kinematic one. It acts as it
+// would in the kernels, but as stiffly as if the body had the mass of the whole machine.
+//
+// It has an axis and a row for each point, then for sliding and, on a surface, for rolling.
+type contact struct {
+	edge record.Edge
+	a, b bodyIndex
+
+	// For one step.
+	firstRow, points, endRow int32
+	pushSpeed, threshold     float64
+	totals                   [2]float64 // of the step: normal, then tangent
+	bouncing                 bool       // it is left to the impacts
+}
+
+func (m *Machine) prepareContact(c *contact) {
+	env := m.env
+	manifold, kept := &env.Manifolds[c.edge.Index()], &env.ManifoldImpulses[c.edge.Index()]
+	normal, scale := geom.V(manifold.NormalX, manifold.NormalY), float64(manifold.Scale)
+	stiffness := m.mass * env.Anchored.MassScale / env.Anchored.Leak
+	add := func(role role, direction geom.Vec, leverA, leverB, goal, impulse float32) *row {
+		index := m.addAxis(c.a, c.b, noBlock)
+		a := &m.axes[index]
+		a.direction, a.leverA, a.leverB = direction, float64(leverA), float64(leverB)
+		return m.addRow(index, role, float64(goal), stiffness, float64(impulse)*env.WarmScale)
+	}
+	c.firstRow, c.points, c.totals, c.bouncing = int32(len(m.rows)), 1, [2]float64{}, false
+	add(support, normal, manifold.ArmA1, manifold.ArmB1, manifold.Gap1, kept.Normal1)
+	if manifold.Gap2 < record.NoPoint/2 {
+		add(support, normal, manifold.ArmA2, manifold.ArmB2, manifold.Gap2, kept.Normal2)
+		c.points++
+	}
+	var surface record.Surface
+	if c.edge.Kind() == record.SurfaceContact {
+		surface = env.Surfaces[c.edge.Index()]
+	}
+	add(friction, normal.Perp(), manifold.SlideArmA, manifold.SlideArmB, surface.Conveyor, kept.Tangent).rate = float64(manifold.Friction)
+	if surface.Rolling > 0 {
+		r := add(friction, geom.Vec{}, 1, 1, 0, kept.Rolling)
+		r.rate, r.stiffness = float64(surface.Rolling), stiffness*scale*scale
+	}
+	c.endRow = int32(len(m.rows))
+	m.measureGaps(c)
+	m.boundFriction(c, true)
+	c.pushSpeed, c.threshold = env.PushSpeed(scale), env.BounceThreshold(scale, float64(manifold.Restitution))
+}
+
+func (m *Machine) pointsOf(c *contact) []row { return m.rows[c.firstRow:][:c.points] }
+
+// measureGaps takes a point's gap at the start of the step from its row's goal.
+func (m *Machine) measureGaps(c *contact) {
+	for _, r := range m.pointsOf(c) {
+		a := &m.axes[r.axis]
+		a.position = r.goal + a.onB().dot(m.bodies[c.b].moved) - a.onA().dot(m.bodies[c.a].moved)
+	}
+}
+
+func (m *Machine) loadOf(c *contact) (load float64) {
+	for i := range c.points {
+		load += m.rows[c.firstRow+i].impulse
+	}
+	return load
+}
+
+// aimContactRows lets a gap close but no more. Before the move, an overlap is a damped spring.
+func (m *Machine) aimContactRows(relaxing bool) {
+	env := m.env
+	for i := range m.contacts {
+		c := &m.contacts[i]
+		c.bouncing = m.isBouncing(c) || relaxing && c.bouncing
+		for k := c.firstRow; k < c.endRow; k++ {
+			r := &m.rows[k]
+			if r.rest = r.impulse; r.role == friction {
+				r.target = r.goal
+				continue
+			}
+			gap := m.axes[r.axis].position
+			if r.target, r.most = -atLeast(gap, 0)*env.InvH, record.Unbounded; gap < 0 && !relaxing {
+				r.rest, r.target = 0, atMost(-gap*env.Anchored.Rate/env.Anchored.MassScale, c.pushSpeed)
+			}
+			if c.bouncing {
+				r.state, r.impulse, r.most = atLowest, 0, 0
+			}
+		}
+		m.boundFriction(c, true)
+	}
+}
+
+// boundFriction makes a contact's friction follow its load, or unless it may grow only fall with it.
+// It reports whether the result of the last round has to change by much.
+func (m *Machine) boundFriction(c *contact, mayGrow bool) (changed bool) {
+	const tolerance = 0.02
+	load := m.loadOf(c)
+	for k := c.firstRow + c.points; k < c.endRow; k++ {
+		r := &m.rows[k]
+		most := float64(r.rate * load)
+		if !mayGrow && most > r.most {
+			continue
+		}
+		if r.state == unbound {
+			changed = changed || math.Abs(r.impulse) > (1+tolerance)*most
+		} else if r.most == 0 && most > 0 {
+			changed, r.state = true, unbound
+		} else {
+			changed = changed || math.Abs(most-r.most) > tolerance*r.most
+		}
+		if r.least, r.most = -most, most; most == 0 {
+			r.state = atLowest
+		}
+	}
+	return changed
+}
+
+// limitFriction is part of each round of settle.
+func (m *Machine) limitFriction(round int) (changed bool) {
+	for i := range m.contacts {
+		changed = m.boundFriction(&m.contacts[i], round < freeRounds/2) || changed
+	}
+	return changed && round <= freeRounds
+}
+
+func (m *Machine) sumContact(c *contact) {
+	c.totals[0] += m.loadOf(c)
+	c.totals[1] += m.rows[c.firstRow+c.points].impulse
+}
+
+func (m *Machine) storeContact(c *contact) {
+	rows, scale := m.rows[c.firstRow:c.endRow], m.env.KeepScale
+	kept := record.ManifoldImpulse{
+		Normal1: float32(rows[0].impulse * scale), Tangent: float32(rows[c.points].impulse * scale),
+		TotalNormal: float32(c.totals[0]), TotalTangent: float32(c.totals[1]),
+	}
+	if c.points == 2 {
+		kept.Normal2 = float32(rows[1].impulse * scale)
+	}
+	if len(rows) > int(c.points)+1 {
+		kept.Rolling = float32(rows[c.points+1].impulse * scale)
+	}
+	m.env.ManifoldImpulses[c.edge.Index()] = kept
+}

@@ -1,0 +1,73 @@
+package articulation
+
+import (
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/record"
+)
+
+// room is the memory that the machines share for their contacts, axes and rows. Each one's needs change as it
+// lands, but their sum is steady.
+type room struct {
+	counts   []int // of contacts, by machine
+	contacts []contact
+	axes     []axis
+	rows     []row
+}
+
+// rowsPerContact is the most, and as many are axes.
+const rowsPerContact = 4
+
+// SetContacts gives the machines the edges between their bodies and ones that are not dynamic. It follows Build.
+func (s *Set) SetContacts(edges []record.Edge) {
+	if len(s.All) == 0 {
+		return
+	}
+	r, contacts, axes, rows := &s.room, 0, 0, 0
+	r.counts = buffer.Sized(r.counts, len(s.All))
+	clear(r.counts)
+	for _, e := range edges {
+		r.counts[s.IndexOf(max(e.A, e.B))]++
+	}
+	for i, count := range r.counts {
+		ownAxes, ownRows := s.All[i].needs(count)
+		contacts, axes, rows = contacts+count, axes+ownAxes, rows+ownRows
+	}
+	r.contacts, r.axes, r.rows = buffer.Sized(r.contacts, contacts), buffer.Sized(r.axes, axes), buffer.Sized(r.rows, rows)
+	left := *r
+	for i, count := range r.counts {
+		m := &s.All[i]
+		axes, rows = m.needs(count)
+		m.bodies, m.contacts, m.axes, m.rows = m.bodies[:m.jointedBodies], take(&left.contacts, count), take(&left.axes, axes), take(&left.rows, rows)
+	}
+	for _, e := range edges {
+		m := s.Of(max(e.A, e.B))
+		m.contacts = append(m.contacts, contact{edge: e, a: m.bodyFor(e.A), b: m.bodyFor(e.B)})
+	}
+}
+
+// take returns an empty list with the first n places of another.
+func take[T any](from *[]T, n int) (list []T) {
+	list, *from = (*from)[:0:n], (*from)[n:]
+	return list
+}
+
+// needs returns the most axes and rows that a machine has with so many contacts.
+func (m *Machine) needs(contacts int) (axes, rows int) {
+	own := int(m.count) + rowsPerContact*contacts
+	return own + 3*len(m.joints), own + m.mostJointRows
+}
+
+// mostRows counts a joint's locks or damper, and a spring, a motor and two limits for each freedom.
+func mostRows(kind record.Kind) int {
+	const perFreedom = 4
+	switch kind {
+	case record.Distance:
+		return 1 + perFreedom
+	case record.Slider:
+		return 1 + 2*perFreedom
+	case record.Pivot:
+		return 2 + perFreedom
+	default:
+		return 2
+	}
+}

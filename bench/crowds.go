@@ -7,7 +7,6 @@ import (
 
 	"github.com/jostle/jostle/crowd"
 	"github.com/jostle/jostle/internal/buffer"
-	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/physics"
 	"github.com/jostle/jostle/scene"
 )
@@ -63,7 +62,7 @@ func counterflow(opts scene.Options) scene.Setup {
 			_, err = people.Add(at, crowd.AgentDef{Goal: [...]crowd.Goal{east, west}[(i+j)%2], Speed: speed})
 		}
 		sim.Fail(err)
-		sim.BenchNotes(record.Engine{}).Progress = new(origins).progress(people, func(goal crowd.Goal, _ physics.Vec) physics.Vec {
+		sim.BenchNotes().Progress = new(origins).progress(people, func(goal crowd.Goal, _ physics.Vec) physics.Vec {
 			if goal == east {
 				return physics.V(1, 0)
 			}
@@ -108,7 +107,7 @@ func horde(opts scene.Options) scene.Setup {
 		}
 		sim.Fail(a.muster(opts.Bodies))
 		sim.BeforeStep = a.tick
-		sim.BenchNotes(record.Engine{}).Progress = a.origins.progress(a.people, func(goal crowd.Goal, origin physics.Vec) physics.Vec {
+		sim.BenchNotes().Progress = a.origins.progress(a.people, func(goal crowd.Goal, origin physics.Vec) physics.Vec {
 			return a.points[slices.Index(a.goals[:], goal)].Sub(origin)
 		})
 	}}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/physics"
 	"github.com/jostle/jostle/scene"
 )
@@ -47,7 +46,7 @@ func (e jostleEngine) describe(result *Result) {
 	stats := e.sim.World.Stats()
 	result.Engine, result.Kernels, result.Workers = "jostle", stats.Kernels, stats.Workers
 	result.Hash = fmt.Sprintf("%016x", e.sim.World.Hash())
-	if progress := e.sim.BenchNotes(record.Engine{}).Progress; progress != nil {
+	if progress := e.sim.BenchNotes().Progress; progress != nil {
 		result.MeanProgress = progress()
 	}
 }

@@ -38,7 +38,7 @@ type naiveEngine struct {
 
 // markUniform declares that a scene's dynamic bodies share a restitution and have no drag.
 func markUniform(sim *scene.Simulation, restitution float64) {
-	*sim.BenchNotes(record.Engine{}) = record.BenchNotes{Uniform: true, Restitution: restitution}
+	*sim.BenchNotes() = record.BenchNotes{Uniform: true, Restitution: restitution}
 }
 
 // startNaive copies the scene from a real world, so that both engines start from the same numbers.
@@ -50,7 +50,7 @@ func startNaive(s scene.Scene, opts scene.Options) (engine, error) {
 	defer sim.Close()
 
 	unsuited := fmt.Errorf("scene %s: %w", s.Name, ErrUnsuited)
-	setup, notes := sim.Setup, sim.BenchNotes(record.Engine{})
+	setup, notes := sim.Setup, sim.BenchNotes()
 	if !notes.Uniform || sim.BeforeStep != nil {
 		return nil, unsuited
 	}

@@ -7,14 +7,11 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// Cluster finds the pairs among shapes that lie densely. No outside program can name it.
-type Cluster[_ record.EngineOnly] = cluster
-
-// cluster links the members whose boxes overlap and whose classes meet, and spends next to nothing on those
+// Cluster links the members whose boxes overlap and whose classes meet, and spends next to nothing on those
 // that cannot meet. It leaves out only links between two heaped members: see heap.go.
 //
 // Its use is Reset, then Add and Gather, then Search.
-type cluster struct {
+type Cluster struct {
 	space
 	workers *pool.Pool
 	rules   record.HeapRules
@@ -43,20 +40,20 @@ type clusterTask struct {
 
 const membersPerTask = 256
 
-// NewCluster returns an empty cluster, given the period of each axis, or 0 if it has none. It is engine-facing.
-func NewCluster(_ record.Engine, workers *pool.Pool, rules record.HeapRules, period geom.Vec) *cluster {
-	k := new(cluster)
+// NewCluster returns an empty cluster, given the period of each axis, or 0 if it has none.
+func NewCluster(workers *pool.Pool, rules record.HeapRules, period geom.Vec) *Cluster {
+	k := new(Cluster)
 	k.init(workers, rules, period)
 	return k
 }
 
-func (k *cluster) init(workers *pool.Pool, rules record.HeapRules, period geom.Vec) {
+func (k *Cluster) init(workers *pool.Pool, rules record.HeapRules, period geom.Vec) {
 	k.space, k.workers, k.rules = spaceOf(period), workers, rules
 	k.jobs.classify, k.jobs.link = k.classifyTask, k.linkTask
 }
 
 // Reset removes all members.
-func (k *cluster) Reset() {
+func (k *Cluster) Reset() {
 	k.members, k.tasks, k.tests = k.members[:0], k.tasks[:0], 0
 	k.loose.Clear()
 	k.heaps[0].Clear()
@@ -64,17 +61,17 @@ func (k *cluster) Reset() {
 }
 
 // Add makes a shape a member, unless it is one.
-func (k *cluster) Add(m *record.Member) {
+func (k *Cluster) Add(m *record.Member) {
 	if k.loose.leaf(int(m.Shape)) != 0 {
 		return
 	}
 	k.slots = buffer.Extended(k.slots, max(len(k.slots), int(m.Shape)+1))
 	k.slots[m.Shape], k.members = int32(len(k.members)), append(k.members, *m)
-	k.loose.SetClassed(record.Engine{}, int(m.Shape), m.Box, m.Class)
+	k.loose.SetClassed(int(m.Shape), m.Box, m.Class)
 }
 
 // Gather adds the items of some trees that the present members meet.
-func (k *cluster) Gather(trees ...*Tree) {
+func (k *Cluster) Gather(trees ...*Tree) {
 	for _, tree := range trees {
 		k.gatherUnder(tree, tree.root)
 		k.gathered = append(k.gathered, endOfTree)
@@ -93,7 +90,7 @@ func (k *cluster) Gather(trees ...*Tree) {
 
 const endOfTree = -1
 
-func (k *cluster) gatherUnder(tree *Tree, id nodeID) {
+func (k *Cluster) gatherUnder(tree *Tree, id nodeID) {
 	for ; id != 0 && k.meets(&tree.digests[id].class, &tree.nodes[id].box); id = tree.nodes[id].children[1] {
 		if n := &tree.nodes[id]; n.isLeaf() {
 			k.gathered = append(k.gathered, n.label)
@@ -104,7 +101,7 @@ func (k *cluster) gatherUnder(tree *Tree, id nodeID) {
 }
 
 // meets reports whether any member may meet a class within a box.
-func (k *cluster) meets(class *record.Class, box *geom.AABB) bool {
+func (k *Cluster) meets(class *record.Class, box *geom.AABB) bool {
 	for _, image := range k.images {
 		s := searchFor(class, k.facing(box, image))
 		none := k.loose.find(&s, func(int32) bool { return false })
@@ -116,7 +113,7 @@ func (k *cluster) meets(class *record.Class, box *geom.AABB) bool {
 }
 
 // Search finds the links.
-func (k *cluster) Search() {
+func (k *Cluster) Search() {
 	k.tasks = buffer.Extended(k.tasks, (len(k.members)+membersPerTask-1)/membersPerTask)
 	k.heaped = buffer.Sized(k.heaped, len(k.members))
 	run(k.workers, len(k.tasks), k.jobs.classify)
@@ -124,12 +121,12 @@ func (k *cluster) Search() {
 	run(k.workers, len(k.tasks), k.jobs.link)
 }
 
-func (k *cluster) membersOf(task int) (first, end int) {
+func (k *Cluster) membersOf(task int) (first, end int) {
 	return task * membersPerTask, min((task+1)*membersPerTask, len(k.members))
 }
 
 // linkTask finds a pair of loose members from the lower shape, and one of a loose and a heaped member from the loose one.
-func (k *cluster) linkTask(task, _ int) {
+func (k *Cluster) linkTask(task, _ int) {
 	out := &k.tasks[task]
 	first, end := k.membersOf(task)
 	for a := first; a < end; a++ {
@@ -151,24 +148,24 @@ func (k *cluster) linkTask(task, _ int) {
 }
 
 // link returns true, for searches to go on.
-func (k *cluster) link(out *clusterTask, a int, shape int32, image record.Image) bool {
+func (k *Cluster) link(out *clusterTask, a int, shape int32, image record.Image) bool {
 	out.links = append(out.links, record.MovingPair(record.Proxy(a), record.Proxy(k.slots[shape]), image))
 	return true
 }
 
 // Tasks returns the number of lists of links.
-func (k *cluster) Tasks() int { return len(k.tasks) }
+func (k *Cluster) Tasks() int { return len(k.tasks) }
 
 // Links returns one of the lists. A link may be listed twice.
-func (k *cluster) Links(task int) []record.Pair { return k.tasks[task].links }
+func (k *Cluster) Links(task int) []record.Pair { return k.tasks[task].links }
 
 // Ends returns the members of a link, of which a meets an image of b.
-func (k *cluster) Ends(link record.Pair) (a, b *record.Member, image record.Image) {
+func (k *Cluster) Ends(link record.Pair) (a, b *record.Member, image record.Image) {
 	return &k.members[link.A()], &k.members[link.B()], link.Image()
 }
 
 // Cuts returns how many heaped members had more heaped partners than they keep.
-func (k *cluster) Cuts() (total int) {
+func (k *Cluster) Cuts() (total int) {
 	for i := range k.tasks {
 		total += k.tasks[i].cuts
 	}
@@ -176,7 +173,7 @@ func (k *cluster) Cuts() (total int) {
 }
 
 // Tests returns how many boxes the last search tested.
-func (k *cluster) Tests() int {
+func (k *Cluster) Tests() int {
 	total := k.tests
 	for i := range k.tasks {
 		total += k.tasks[i].tests

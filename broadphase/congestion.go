@@ -13,20 +13,20 @@ import (
 // among those.
 //
 // Which proxies are congested depends on margins, cells and rows, but the result does not, since every heap is in the
-// cluster whole: the boxes that bury a shape share a point, so the first of them in the grid's order meets all the rest.
+// Cluster whole: the boxes that bury a shape share a point, so the first of them in the grid's order meets all the rest.
 const (
 	manyPartners = record.HeapDepth - 1
 	congested    = math.MaxUint8
 )
 
-func (f *finder) congest(c *chunk, a int) {
+func (f *Finder) congest(c *chunk, a int) {
 	if f.met[a] != congested {
 		f.met[a], c.congested = congested, append(c.congested, record.Proxy(a))
 	}
 }
 
 // meet posts a partner that a has found outside its own level, and reports whether its search may go on.
-func (f *finder) meet(c *chunk, a, b int, image record.Image) bool {
+func (f *Finder) meet(c *chunk, a, b int, image record.Image) bool {
 	if f.met[a] >= manyPartners-1 {
 		f.congest(c, a)
 		return false
@@ -38,7 +38,7 @@ func (f *finder) meet(c *chunk, a, b int, image record.Image) bool {
 
 // shedCongested looks among a chunk's pairs, from first on, for proxies with many partners in one place, and drops
 // their pairs.
-func (f *finder) shedCongested(c *chunk, first int) {
+func (f *Finder) shedCongested(c *chunk, first int) {
 	pairs := c.pairs[first:]
 	if !mayHaveRun(pairs, manyPartners-c.mostMet) {
 		return
@@ -95,7 +95,7 @@ func mayHaveRun(pairs []record.Pair, length int) bool {
 }
 
 // searchCluster replaces the pairs that the grid found about the congested proxies with the cluster's.
-func (f *finder) searchCluster() {
+func (f *Finder) searchCluster() {
 	k := &f.cluster
 	k.Reset()
 	if f.enrol(); len(k.members) == 0 {
@@ -125,7 +125,7 @@ func (f *finder) searchCluster() {
 }
 
 // enrol adds to the cluster the proxies that the chunks have listed for it.
-func (f *finder) enrol() {
+func (f *Finder) enrol() {
 	for i := range f.chunks {
 		c := &f.chunks[i]
 		for _, a := range c.congested {
@@ -138,7 +138,7 @@ func (f *finder) enrol() {
 }
 
 // surroundChunk lists the proxies that overlap a congested one, whether or not they can collide.
-func (f *finder) surroundChunk(chunk, _ int) {
+func (f *Finder) surroundChunk(chunk, _ int) {
 	c, tree := &f.chunks[chunk], &f.cluster.loose
 	stop := func(int) bool { return false }
 	for _, image := range f.images {
@@ -155,7 +155,7 @@ func (f *finder) surroundChunk(chunk, _ int) {
 }
 
 // yieldChunk drops the pairs that the cluster will find, or leave out.
-func (f *finder) yieldChunk(chunk, _ int) {
+func (f *Finder) yieldChunk(chunk, _ int) {
 	c := &f.chunks[chunk]
 	within := func(pair record.Pair) bool {
 		return f.met[pair.A()] == congested && (pair.Fixed() || f.met[pair.B()] == congested)

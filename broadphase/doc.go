@@ -7,5 +7,5 @@
 // Their queries write nothing, so any number may run at once between changes. A box includes its
 // boundary: boxes that only touch overlap.
 //
-// [Finder] is the engine's pair stage, built on both. Outside programs cannot use it.
+// [Finder] is the engine's pair stage, built on both. The package is a part of the engine, and may change in any release.
 package broadphase

@@ -28,7 +28,7 @@ const (
 
 // Check compares a chunk's boxes, just filled in, with the fat boxes that its pairs were found for.
 // Different chunks may be checked at once.
-func (f *finder) Check(chunk int) {
+func (f *Finder) Check(chunk int) {
 	c := &f.chunks[chunk]
 	given, kept := f.given[c.first:c.end], f.kept[c.first:c.end]
 	switch {
@@ -47,7 +47,7 @@ func (f *finder) Check(chunk int) {
 
 // fleet treats a chunk as a gas, where margins would only make more pairs and even a copy of the
 // boxes would be wasted.
-func (f *finder) fleet(c *chunk, given, kept []geom.AABB) {
+func (f *Finder) fleet(c *chunk, given, kept []geom.AABB) {
 	for i := 0; i < len(given); i += sampleStride(len(given)) {
 		kept[i] = given[i]
 	}
@@ -55,20 +55,20 @@ func (f *finder) fleet(c *chunk, given, kept []geom.AABB) {
 }
 
 // tighten makes a chunk's fat boxes the given ones.
-func (f *finder) tighten(c *chunk) {
+func (f *Finder) tighten(c *chunk) {
 	kept := f.kept[c.first:c.end]
 	copy(kept, f.given[c.first:c.end])
 	c.survey, c.surveyed, c.tight, c.fleeting, c.escapes = f.table.survey(kept), true, true, false, len(kept)
 }
 
 // keepChunk makes the copy that Check put off.
-func (f *finder) keepChunk(chunk, _ int) {
+func (f *Finder) keepChunk(chunk, _ int) {
 	if c := &f.chunks[chunk]; c.fleeting {
 		copy(f.kept[c.first:c.end], f.given[c.first:c.end])
 	}
 }
 
-func (f *finder) surveyChunk(chunk, _ int) {
+func (f *Finder) surveyChunk(chunk, _ int) {
 	if c := &f.chunks[chunk]; !c.surveyed {
 		c.survey, c.surveyed = f.table.survey(f.fat[c.first:c.end]), true
 	}

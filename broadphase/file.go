@@ -23,7 +23,7 @@ func (c *chunk) post(a, b int, image record.Image) bool {
 
 // deliver empties the outboxes, which hold little while proxies are in spatial order. It returns a
 // measure of the filing that is left to do.
-func (f *finder) deliver() (work int) {
+func (f *Finder) deliver() (work int) {
 	for i := range f.chunks {
 		owner := &f.chunks[i]
 		for _, pair := range f.chunks[i].outbox {
@@ -49,7 +49,7 @@ func (f *finder) deliver() (work int) {
 }
 
 // fileChunk merges a chunk's unfiled pairs into its list.
-func (f *finder) fileChunk(chunk, worker int) {
+func (f *Finder) fileChunk(chunk, worker int) {
 	c := &f.chunks[chunk]
 	if len(c.unfiled) == 0 {
 		return

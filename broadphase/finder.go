@@ -10,17 +10,14 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// Finder is the engine's pair stage. No outside program can name it.
-type Finder[_ record.EngineOnly] = finder
-
-// finder keeps, from step to step, a superset of the pairs whose boxes overlap and whose shapes can
+// Finder keeps, from step to step, a superset of the pairs whose boxes overlap and whose shapes can
 // collide: proxy with proxy, and proxy with item of a Tree.
 //
 // A step is Begin, then Check for each chunk as its boxes are filled in, then Update.
 //
 // The grid is blind to filters and to heaps, in which its searches would take quadratic time. So a proxy
 // that meets many others is congested, and leaves its place to a Cluster. Only that drops pairs.
-type finder struct {
+type Finder struct {
 	space
 	workers  *pool.Pool
 	rules    record.PairRules
@@ -40,7 +37,7 @@ type finder struct {
 	treeChanged bool
 
 	met     []uint8 // by proxy: partners in coarser levels and across seams, or congested
-	cluster cluster
+	cluster Cluster
 
 	fresh       bool // nothing is known of these proxies
 	allFleeting bool // as of the last step that had any work
@@ -85,9 +82,9 @@ type scratch struct {
 const parallelProxies = 1024
 
 // NewFinder returns a finder with the given least cell size, or 0 to follow the boxes, and the
-// period of each axis, or 0 if it has none. It is engine-facing.
-func NewFinder(_ record.Engine, workers *pool.Pool, kernels kernel.Grid, rules record.PairRules, cellSize float64, period geom.Vec) *finder {
-	f := &finder{space: spaceOf(period), workers: workers, rules: rules, cellSize: cellSize, fresh: true}
+// period of each axis, or 0 if it has none.
+func NewFinder(workers *pool.Pool, kernels kernel.Grid, rules record.PairRules, cellSize float64, period geom.Vec) *Finder {
+	f := &Finder{space: spaceOf(period), workers: workers, rules: rules, cellSize: cellSize, fresh: true}
 	f.table.kernels, f.strays.table.kernels = kernels, kernels
 	f.table.widened, f.table.impatient, f.strays.table.impatient = true, true, true
 	f.cluster.init(workers, rules, period)
@@ -100,7 +97,7 @@ func NewFinder(_ record.Engine, workers *pool.Pool, kernels kernel.Grid, rules r
 
 // Begin starts a step, and returns the boxes for the caller to fill. Chunk c owns the proxies from
 // starts[c] to starts[c+1]. Renumbered says that proxies or chunks differ from the last step's.
-func (f *finder) Begin(starts []record.Proxy, renumbered bool) []geom.AABB {
+func (f *Finder) Begin(starts []record.Proxy, renumbered bool) []geom.AABB {
 	if !renumbered && slices.Equal(starts, f.starts) {
 		return f.given
 	}
@@ -141,7 +138,7 @@ func reserve[T any](list []T, n int) []T {
 
 // Update brings the pairs up to date, and returns false only if every list is as it was.
 // The tree may be nil.
-func (f *finder) Update(fixed *Tree) (changed bool) {
+func (f *Finder) Update(fixed *Tree) (changed bool) {
 	version := uint64(0)
 	if fixed != nil {
 		version = fixed.version
@@ -183,13 +180,13 @@ func (f *finder) Update(fixed *Tree) (changed bool) {
 
 // Pairs returns the pairs whose A is in a chunk, ascending, each once. They last until the next
 // Begin or Update, and must not be changed.
-func (f *finder) Pairs(chunk int) []record.Pair { return f.chunks[chunk].pairs }
+func (f *Finder) Pairs(chunk int) []record.Pair { return f.chunks[chunk].pairs }
 
 // Changed reports, after an Update that returned true, whether a chunk's list may differ from before it.
-func (f *finder) Changed(chunk int) bool { return f.chunks[chunk].changed }
+func (f *Finder) Changed(chunk int) bool { return f.chunks[chunk].changed }
 
 // Clustered visits the proxies that lay too densely for the grid in the last Update, and says which are heaped.
-func (f *finder) Clustered(visit func(p record.Proxy, heaped bool)) {
+func (f *Finder) Clustered(visit func(p record.Proxy, heaped bool)) {
 	for i := range f.cluster.members {
 		if p := f.cluster.members[i].Proxy; p != record.NoProxy {
 			visit(p, f.cluster.heaped[i])
@@ -198,15 +195,15 @@ func (f *finder) Clustered(visit func(p record.Proxy, heaped bool)) {
 }
 
 // Heaped reports whether the last Update found an item of the tree in a heap.
-func (f *finder) Heaped(item int) bool {
+func (f *Finder) Heaped(item int) bool {
 	return f.cluster.heaps[0].leaf(item) != 0 || f.cluster.heaps[1].leaf(item) != 0
 }
 
 // Counters describes the last Update.
-func (f *finder) Counters() record.FinderCounters { return f.counters }
+func (f *Finder) Counters() record.FinderCounters { return f.counters }
 
 // poolFor returns the workers if work worth that many proxies' searches repays their barrier.
-func (f *finder) poolFor(work int) *pool.Pool {
+func (f *Finder) poolFor(work int) *pool.Pool {
 	if work < parallelProxies {
 		return nil
 	}
@@ -214,4 +211,4 @@ func (f *finder) poolFor(work int) *pool.Pool {
 }
 
 // eachChunk runs a job for every chunk.
-func (f *finder) eachChunk(work int, job pool.Job) { run(f.poolFor(work), len(f.chunks), job) }
+func (f *Finder) eachChunk(work int, job pool.Job) { run(f.poolFor(work), len(f.chunks), job) }

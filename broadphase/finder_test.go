@@ -16,7 +16,7 @@ import (
 
 // rig drives a Finder as a world does. Its shapes are the boxes, the items of the tree first.
 type rig struct {
-	*finder
+	*Finder
 	tree          Tree
 	starts        []record.Proxy
 	source, boxes []geom.AABB
@@ -26,7 +26,7 @@ type rig struct {
 
 func newRig(workers *pool.Pool, cellSize float64, period geom.Vec) *rig {
 	r := &rig{}
-	r.finder = NewFinder(record.Engine{}, workers, kernel.Fastest().Grid(), r, cellSize, period)
+	r.finder = NewFinder(workers, kernel.Fastest().Grid(), r, cellSize, period)
 	r.fill = func(chunk, _ int) {
 		copy(r.boxes[r.starts[chunk]:r.starts[chunk+1]], r.source[r.starts[chunk]:])
 		r.Check(chunk)
@@ -41,7 +41,7 @@ func fixedClass() record.Class {
 }
 
 func (r *rig) fix(item int, box geom.AABB) {
-	r.tree.SetClassed(record.Engine{}, item, box, fixedClass())
+	r.tree.SetClassed(item, box, fixedClass())
 }
 
 func (r *rig) boxOf(shape int32) geom.AABB {

@@ -30,10 +30,10 @@ type Grid struct {
 }
 
 // Build replaces the grid's contents with a copy of boxes. A box with a NaN overlaps nothing.
-func (g *Grid) Build(boxes []geom.AABB) { g.BuildOn(record.Engine{}, nil, boxes) }
+func (g *Grid) Build(boxes []geom.AABB) { g.BuildOn(nil, boxes) }
 
-// BuildOn is Build shared among workers. It is engine-facing.
-func (g *Grid) BuildOn(_ record.Engine, workers *pool.Pool, boxes []geom.AABB) {
+// BuildOn is Build shared among workers.
+func (g *Grid) BuildOn(workers *pool.Pool, boxes []geom.AABB) {
 	if g.table.bands.owner != &g.table {
 		g.copyJob = g.copySlice
 	}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/pool"
-	"github.com/jostle/jostle/internal/record"
 )
 
 func TestGridAgreesWithAllPairs(t *testing.T) {
@@ -72,7 +71,7 @@ func TestGridIsTheSameOnAnyWorkers(t *testing.T) {
 	for _, count := range []int{2, 3, 8} {
 		var grid Grid
 		workers := pool.New(count)
-		grid.BuildOn(record.Engine{}, workers, boxes)
+		grid.BuildOn(workers, boxes)
 		workers.Close()
 		if !slices.Equal(grid.table.entries, alone.table.entries) || !slices.Equal(grid.table.starts, alone.table.starts) {
 			t.Errorf("%d workers built another grid", count)

@@ -35,7 +35,7 @@ func (m *members) take() int {
 	return lowest
 }
 
-func (f *finder) groupAt(c *chunk, first int) group {
+func (f *Finder) groupAt(c *chunk, first int) group {
 	boxes := f.fat[first:min(first+groupSize, c.end)]
 	g := group{first, boxes, 1<<len(boxes) - 1, f.table.survey(boxes).Bounds}
 	if !proper(&g.bounds) { // a NaN, which must not hide the other boxes
@@ -45,13 +45,13 @@ func (f *finder) groupAt(c *chunk, first int) group {
 }
 
 // meeting returns the members that overlap a box.
-func (f *finder) meeting(g *group, box *geom.AABB) members {
+func (f *Finder) meeting(g *group, box *geom.AABB) members {
 	return g.members & members(f.table.kernels.Meet(g.boxes, box))
 }
 
 // shedOutliers keeps the members that are near the most compact quarter of a group, and returns
 // the others. A row that was filled since the last sort can be anywhere.
-func (f *finder) shedOutliers(g *group) (outliers members) {
+func (f *Finder) shedOutliers(g *group) (outliers members) {
 	core, least := nowhere(), math.Inf(1)
 	for i := 0; i+groupSize/4 <= len(g.boxes); i += groupSize / 4 {
 		if quarter := f.table.survey(g.boxes[i : i+groupSize/4]).Bounds; girth(&quarter) < least {
@@ -68,7 +68,7 @@ func (f *finder) shedOutliers(g *group) (outliers members) {
 }
 
 // searchCoarser finds the partners of a chunk's proxies in coarser levels and across seams.
-func (f *finder) searchCoarser(c *chunk) {
+func (f *Finder) searchCoarser(c *chunk) {
 	t := &f.table
 	seam := f.nearSeam(&c.survey.Bounds)
 	apart := proper(&c.survey.Bounds) && !seam
@@ -91,7 +91,7 @@ func (f *finder) searchCoarser(c *chunk) {
 }
 
 // searchTogether searches coarser levels for as much of a group as it can, and returns the rest.
-func (f *finder) searchTogether(c *chunk, g *group) (rest members) {
+func (f *Finder) searchTogether(c *chunk, g *group) (rest members) {
 	if f.searchGroup(c, g) {
 		return 0
 	}
@@ -103,7 +103,7 @@ func (f *finder) searchTogether(c *chunk, g *group) (rest members) {
 }
 
 // searchGroup finds a group's partners in coarser levels, or reports that too much is near it.
-func (f *finder) searchGroup(c *chunk, g *group) bool {
+func (f *Finder) searchGroup(c *chunk, g *group) bool {
 	t := &f.table
 	finest := len(t.levels)
 	for rest := g.members; rest != 0 && finest > 0; {
@@ -132,7 +132,7 @@ func (f *finder) searchGroup(c *chunk, g *group) bool {
 	return true
 }
 
-func (f *finder) searchAlone(c *chunk, a int, seam bool) {
+func (f *Finder) searchAlone(c *chunk, a int, seam bool) {
 	box := &f.fat[a]
 	if !f.table.region(f.table.rank(a)+1, box, &c.tests, func(b int) bool { return f.meet(c, a, b, record.Image{}) }) {
 		f.congest(c, a)
@@ -154,7 +154,7 @@ func (t *table) cheapRegion(rank int, box *geom.AABB) bool {
 }
 
 // searchTree finds the fixed pairs of a whole chunk, whose survey must be current.
-func (f *finder) searchTree(c *chunk) {
+func (f *Finder) searchTree(c *chunk) {
 	if f.tree == nil || f.tree.root == 0 {
 		return
 	}
@@ -180,7 +180,7 @@ func (f *finder) searchTree(c *chunk) {
 }
 
 // searchTreeGroup finds a group's fixed pairs, or reports that too much is near it.
-func (f *finder) searchTreeGroup(c *chunk, g *group, image record.Image) bool {
+func (f *Finder) searchTreeGroup(c *chunk, g *group, image record.Image) bool {
 	area := f.facing(&g.bounds, image)
 	var near [groupFinds + 1]int32
 	count, ok := f.tree.collect(&area, &c.tests, &near)
@@ -197,7 +197,7 @@ func (f *finder) searchTreeGroup(c *chunk, g *group, image record.Image) bool {
 	return true
 }
 
-func (f *finder) searchTreeFor(c *chunk, a int, image record.Image) {
+func (f *Finder) searchTreeFor(c *chunk, a int, image record.Image) {
 	if f.met[a] == congested {
 		return
 	}

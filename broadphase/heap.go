@@ -9,7 +9,7 @@ import (
 // meet bury it. A heaped member keeps the heaped partners that are next to it in the order of shapes, and a pair of
 // two heaped members is dropped if neither keeps it. All of that follows from the shapes at the place alone.
 
-func (k *cluster) classifyTask(task, _ int) {
+func (k *Cluster) classifyTask(task, _ int) {
 	out := &k.tasks[task]
 	out.links, out.tests, out.cuts = out.links[:0], 0, 0
 	first, end := k.membersOf(task)
@@ -19,7 +19,7 @@ func (k *cluster) classifyTask(task, _ int) {
 }
 
 // isHeaped counts awake and fixed shapes apart, and each periodic image, as the searches that find congestion do.
-func (k *cluster) isHeaped(m *record.Member, tests *int) bool {
+func (k *Cluster) isHeaped(m *record.Member, tests *int) bool {
 	center, key := geom.AABB{Min: m.Center, Max: m.Center}, keyOf(m.Shape, &m.Box, &m.Class)
 	for _, image := range k.images {
 		var stacks [2]stack
@@ -55,17 +55,17 @@ func (s *stack) add(top *record.Member, buries func(top *record.Member) bool) bo
 }
 
 // separateHeaps moves the heaped members to trees of their own.
-func (k *cluster) separateHeaps() {
+func (k *Cluster) separateHeaps() {
 	for a, heaped := range k.heaped {
 		if m := &k.members[a]; heaped {
 			k.loose.Remove(int(m.Shape))
-			k.heaps[bit(m.Immovable)].SetClassed(record.Engine{}, int(m.Shape), m.Box, m.Class)
+			k.heaps[bit(m.Immovable)].SetClassed(int(m.Shape), m.Box, m.Class)
 		}
 	}
 }
 
 // linkHeaped links a heaped member to the heaped partners that it keeps, and reports whether it has others.
-func (k *cluster) linkHeaped(out *clusterTask, a int) (cut bool) {
+func (k *Cluster) linkHeaped(out *clusterTask, a int) (cut bool) {
 	m := &k.members[a]
 	key := keyOf(m.Shape, &m.Box, &m.Class)
 	for i := range k.heaps {

@@ -45,7 +45,7 @@ func (s *strays) forget() {
 
 // worthMending reports whether to search only for what has moved. Once the strays' table has cost
 // as much as a full search, it is time for one.
-func (f *finder) worthMending(escapes int) bool {
+func (f *Finder) worthMending(escapes int) bool {
 	if f.fresh {
 		return false
 	}
@@ -59,7 +59,7 @@ const strayShare = 8
 
 // mend updates the lists for the proxies that moved and for the tree. If that proves costly or
 // a proxy may have become congested, it gives up and returns false.
-func (f *finder) mend(escapes int) bool {
+func (f *Finder) mend(escapes int) bool {
 	s := &f.strays
 	s.failed.Store(false)
 	s.wrapped.Store(false)
@@ -75,7 +75,7 @@ func (f *finder) mend(escapes int) bool {
 	return true
 }
 
-func (f *finder) gatherStrays(escapes int) {
+func (f *Finder) gatherStrays(escapes int) {
 	s, count := &f.strays, len(f.fat)
 	if len(s.proxies) == 0 {
 		s.marks = buffer.Sized(s.marks, count)
@@ -109,7 +109,7 @@ func (f *finder) gatherStrays(escapes int) {
 }
 
 // neighbours visits every other proxy that overlaps a, until visit returns false.
-func (f *finder) neighbours(a int, tests *int, visit func(b int, image record.Image) bool) bool {
+func (f *Finder) neighbours(a int, tests *int, visit func(b int, image record.Image) bool) bool {
 	s := &f.strays
 	for _, image := range f.images {
 		box := f.facing(&f.fat[a], image)
@@ -124,7 +124,7 @@ func (f *finder) neighbours(a int, tests *int, visit func(b int, image record.Im
 	return true
 }
 
-func (f *finder) searchMoved(chunk, _ int) {
+func (f *Finder) searchMoved(chunk, _ int) {
 	c, s := &f.chunks[chunk], &f.strays
 	c.reset()
 	for i, proxy := range c.moved {
@@ -159,7 +159,7 @@ func (f *finder) searchMoved(chunk, _ int) {
 
 // searchNew posts the pairs that a proxy did not have where it was. It returns false if one of them may
 // complete a heap, for which both of its proxies must have many neighbours.
-func (f *finder) searchNew(c *chunk, a int, was *geom.AABB) bool {
+func (f *Finder) searchNew(c *chunk, a int, was *geom.AABB) bool {
 	listed := func(b int, image record.Image) bool {
 		return f.strays.marks[b]&movedMark == 0 && image == (record.Image{}) && proper(was) && overlap(was, &f.fat[b])
 	}
@@ -175,7 +175,7 @@ func (f *finder) searchNew(c *chunk, a int, was *geom.AABB) bool {
 	})
 }
 
-func (f *finder) hasFewNeighbours(a int, tests *int) bool {
+func (f *Finder) hasFewNeighbours(a int, tests *int) bool {
 	count := 0
 	return f.neighbours(a, tests, func(int, record.Image) bool {
 		count++
@@ -184,7 +184,7 @@ func (f *finder) hasFewNeighbours(a int, tests *int) bool {
 }
 
 // mayHaveWrapped is also true if where a box was is not known.
-func (f *finder) mayHaveWrapped(was, now *geom.AABB) bool {
+func (f *Finder) mayHaveWrapped(was, now *geom.AABB) bool {
 	stayed := func(travel, period float64) bool { return period == 0 || math.Abs(travel) < period/4 }
 	travel := now.Min.Sub(was.Min)
 	return !stayed(travel.X, f.period.X) || !stayed(travel.Y, f.period.Y)
@@ -195,7 +195,7 @@ func (f *finder) mayHaveWrapped(was, now *geom.AABB) bool {
 //
 // The pairs that a proxy had before it wrapped may not stay, or one contact would be listed under two
 // images. And its new pairs are a change even if they were listed, since their images mean something else now.
-func (f *finder) mendChunk(chunk, worker int) {
+func (f *Finder) mendChunk(chunk, worker int) {
 	c := &f.chunks[chunk]
 	wrapped := len(c.unfiled) > 0 && f.strays.wrapped.Load()
 	if wrapped || f.treeChanged || c.litter > len(c.pairs)/litterShare {
@@ -207,7 +207,7 @@ func (f *finder) mendChunk(chunk, worker int) {
 	c.litter += len(c.pairs) - before + len(c.moved)
 }
 
-func (f *finder) dropParted(c *chunk) {
+func (f *Finder) dropParted(c *chunk) {
 	marks, kept := f.strays.marks, 0
 	for _, pair := range c.pairs {
 		if pair.Fixed() {
@@ -226,7 +226,7 @@ func (f *finder) dropParted(c *chunk) {
 	c.pairs, c.changed, c.litter = c.pairs[:kept], kept < len(c.pairs), 0
 }
 
-func (f *finder) parted(pair record.Pair) bool {
+func (f *Finder) parted(pair record.Pair) bool {
 	if !pair.Fixed() && pair.Image() == (record.Image{}) {
 		return !overlap(&f.fat[pair.A()], &f.fat[pair.B()])
 	}

@@ -55,7 +55,7 @@ func shiftOutward(low, high, by float64) (float64, float64) {
 }
 
 // nearSeam reports whether an image of some box in the table might overlap the given one.
-func (f *finder) nearSeam(box *geom.AABB) bool {
+func (f *Finder) nearSeam(box *geom.AABB) bool {
 	if len(f.images) == 1 {
 		return false
 	}
@@ -66,7 +66,7 @@ func (f *finder) nearSeam(box *geom.AABB) bool {
 }
 
 // searchImages goes on with a proxy's search across the seams.
-func (f *finder) searchImages(c *chunk, a int) {
+func (f *Finder) searchImages(c *chunk, a int) {
 	t := &f.table
 	rank := t.rank(a)
 	for _, image := range f.images[1:] {

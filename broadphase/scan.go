@@ -25,7 +25,7 @@ type batch struct {
 }
 
 // scanLevels lists the pairs within levels that a chunk owns.
-func (f *finder) scanLevels(c *chunk, b *batch) {
+func (f *Finder) scanLevels(c *chunk, b *batch) {
 	t := &f.table
 	if len(t.boxes) <= directProxies && len(t.levels) == 1 {
 		c.scanDirectly(t.boxes)

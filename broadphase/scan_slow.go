@@ -22,7 +22,7 @@ func (c *chunk) scanDirectly(boxes []geom.AABB) {
 }
 
 // scanCarefully does cell by cell what a batch could not do for one proxy, or finds it congested.
-func (f *finder) scanCarefully(c *chunk, a int) {
+func (f *Finder) scanCarefully(c *chunk, a int) {
 	t := &f.table
 	l, box, probe := &t.levels[t.rank(a)], &t.boxes[a], t.keys[a].Probe()
 	first := len(c.pairs)

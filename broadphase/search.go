@@ -1,7 +1,7 @@
 package broadphase
 
 // searchAll finds every pair afresh.
-func (f *finder) searchAll() {
+func (f *Finder) searchAll() {
 	f.strays.forget()
 	unsurveyed := 0
 	for i := range f.chunks {
@@ -19,7 +19,7 @@ func (f *finder) searchAll() {
 	f.eachChunk(f.deliver(), f.jobs.file)
 }
 
-func (f *finder) searchChunk(chunk, worker int) {
+func (f *Finder) searchChunk(chunk, worker int) {
 	c := &f.chunks[chunk]
 	c.pairs, c.litter = c.pairs[:0], 0
 	c.reset()

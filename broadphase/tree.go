@@ -64,10 +64,10 @@ func (t *Tree) leaf(item int) nodeID {
 
 // Set inserts an item or moves it. An item out of range, or one whose box holds no point (it is
 // inside out or has a NaN), is left absent, as Box will report.
-func (t *Tree) Set(item int, box geom.AABB) { t.SetClassed(record.Engine{}, item, box, record.Class{}) }
+func (t *Tree) Set(item int, box geom.AABB) { t.SetClassed(item, box, record.Class{}) }
 
-// SetClassed is Set for an item that searches by class can find. It is engine-facing.
-func (t *Tree) SetClassed(_ record.Engine, item int, box geom.AABB, class record.Class) {
+// SetClassed is Set for an item that searches by class can find.
+func (t *Tree) SetClassed(item int, box geom.AABB, class record.Class) {
 	if leaf := t.leaf(item); leaf != 0 && t.nodes[leaf].box == box && t.digests[leaf].class == class {
 		return
 	}

@@ -48,15 +48,14 @@ func (t *Tree) findUnder(id nodeID, s *classSearch, visit func(item int32) bool)
 }
 
 // Meeting visits the items that overlap a box and meet a class until visit returns false, and reports
-// whether it reached the end. It is engine-facing.
-func (t *Tree) Meeting(_ record.Engine, class *record.Class, box geom.AABB, visit func(item int32) bool) bool {
+// whether it reached the end.
+func (t *Tree) Meeting(class *record.Class, box geom.AABB, visit func(item int32) bool) bool {
 	s := searchFor(class, box)
 	return t.find(&s, visit)
 }
 
 // WithRole visits the items that overlap a box and have one of some roles, whatever their filters.
-// It is engine-facing.
-func (t *Tree) WithRole(_ record.Engine, roles record.Roles, box geom.AABB, visit func(item int32)) {
+func (t *Tree) WithRole(roles record.Roles, box geom.AABB, visit func(item int32)) {
 	t.withRole(t.root, roles, &box, visit)
 }
 

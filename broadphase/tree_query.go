@@ -51,11 +51,11 @@ func (t *Tree) collect(box *geom.AABB, tests *int, items *[groupFinds + 1]int32)
 
 // Along is like [Grid.Along]. The tree must not change meanwhile.
 func (t *Tree) Along(from, to, halfSize geom.Vec, visit func(item int) (limit float64)) {
-	t.AlongFor(record.Engine{}, nil, from, to, halfSize, visit)
+	t.AlongFor(nil, from, to, halfSize, visit)
 }
 
-// AlongFor is Along for the items that a class meets, or for all if it is nil. It is engine-facing.
-func (t *Tree) AlongFor(_ record.Engine, class *record.Class, from, to, halfSize geom.Vec, visit func(item int) (limit float64)) {
+// AlongFor is Along for the items that a class meets, or for all if it is nil.
+func (t *Tree) AlongFor(class *record.Class, from, to, halfSize geom.Vec, visit func(item int) (limit float64)) {
 	if p, ok := newPath(from, to, halfSize); ok && t.root != 0 {
 		if _, _, ok := p.meets(&t.nodes[t.root].box); ok {
 			t.walk(t.root, &p, class, visit)

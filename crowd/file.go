@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/bridge"
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
 )
@@ -20,7 +21,7 @@ type share struct {
 // borrow takes up the world's rows as they are now.
 func (c *Crowd) borrow() {
 	var awake int
-	c.workers, c.columns, awake = c.world.Backstage(record.Engine{})
+	c.workers, c.columns, awake = bridge.Of(c.world).Steer()
 	c.chunks = record.Cut(awake)
 	c.shares = buffer.Extended(c.shares, c.chunks.Count)
 	c.sights = buffer.Exact(c.sights, c.workers.Workers())

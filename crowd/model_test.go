@@ -15,7 +15,6 @@ import (
 	"testing"
 
 	"github.com/jostle/jostle/crowd"
-	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -35,12 +34,10 @@ type model struct {
 	snapshot, saved []byte
 }
 
-// crowdMethods lists the exported methods of Crowd that an outside program can call.
+// crowdMethods lists the exported methods of Crowd.
 func crowdMethods() (names []string) {
 	for method := range reflect.TypeFor[*crowd.Crowd]().Methods() {
-		if !slices.Contains(slices.Collect(method.Type.Ins()), reflect.TypeFor[record.Engine]()) {
-			names = append(names, method.Name)
-		}
+		names = append(names, method.Name)
 	}
 	return names
 }

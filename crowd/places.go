@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/geom"
-	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -43,8 +42,8 @@ func (c *Crowd) ExitAt(p Vec) (Exit, bool) {
 	return 0, false
 }
 
-// AppendExitPolygons appends a view of the polygons of every exit. It is for the engine, as its argument shows.
-func (c *Crowd) AppendExitPolygons(_ record.Engine, polygons []Polygon) []Polygon {
+// AppendExitPolygons appends a view of the polygons of every exit.
+func (c *Crowd) AppendExitPolygons(polygons []Polygon) []Polygon {
 	for i := range c.exits {
 		polygons = append(polygons, c.exits[i].Area...)
 	}

@@ -3,7 +3,7 @@ package crowd
 import (
 	"fmt"
 
-	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/bridge"
 	"github.com/jostle/jostle/internal/wire"
 )
 
@@ -46,7 +46,7 @@ func (c *Crowd) Restore(snapshot []byte) error {
 	}
 	if err == nil {
 		world := sections.Find("WRLD")
-		err = c.world.RestoreAtScale(record.Engine{}, world.Rest(), c.staging.space.unit)
+		err = bridge.Of(c.world).RestoreAtScale(world.Rest(), c.staging.space.unit)
 	}
 	if err != nil {
 		return fmt.Errorf("crowd: %w", err)

@@ -5,23 +5,19 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/internal/buffer"
-	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/wire"
 	"github.com/jostle/jostle/physics"
-	"github.com/jostle/jostle/soa"
 )
 
+const handleSize = 8
+
 func saveBody(out *wire.Writer, body physics.Body) {
-	handle := body.Handle(record.Engine{})
-	out.U32(handle.Index)
-	out.U32(handle.Generation)
+	_, _ = body.AppendBinary(out.Next(handleSize)[:0]) // which never fails
 }
 
 // loadBody needs no check against the world: a crowd always allows for a body that has gone.
 func loadBody(in *wire.Reader) (body physics.Body) {
-	handle := soa.Handle{Index: in.U32(), Generation: in.U32()}
-	in.Require(handle.Index < record.MaxProxies && handle.Generation&1 == 1, "a body was never alive")
-	body.SetHandle(record.Engine{}, handle)
+	in.Require(body.UnmarshalBinary(in.Next(handleSize)) == nil && body != physics.Body{}, "a body was never alive")
 	return body
 }
 

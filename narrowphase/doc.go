@@ -9,4 +9,6 @@
 // which is poseA.Relative(poseB), so accuracy does not depend on where in the world the pair is.
 //
 // Nothing here allocates or keeps state, and results have the same bits on every architecture.
+//
+// The package is a part of the engine, and may change in any release.
 package narrowphase

@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"encoding/binary"
 	"fmt"
 	"iter"
 
@@ -18,6 +19,27 @@ type Body struct{ handle soa.Handle }
 func (b Body) Index() int { return int(b.handle.Index) }
 
 func (b Body) String() string { return fmt.Sprintf("body %d/%d", b.handle.Index, b.handle.Generation) }
+
+// AppendBinary appends the handle's 8 bytes. They mean something only in its own world, and in that world's copies.
+func (b Body) AppendBinary(buf []byte) ([]byte, error) {
+	return binary.LittleEndian.AppendUint64(buf, uint64(b.handle.Generation)<<32|uint64(b.handle.Index)), nil
+}
+
+// MarshalBinary returns what [Body.AppendBinary] appends.
+func (b Body) MarshalBinary() ([]byte, error) { return b.AppendBinary(nil) }
+
+// UnmarshalBinary undoes [Body.MarshalBinary]. It refuses bytes that no handle has.
+func (b *Body) UnmarshalBinary(data []byte) error {
+	if len(data) != 8 {
+		return fmt.Errorf("physics: %w: a handle has %d bytes, want 8", ErrInvalid, len(data))
+	}
+	handle := soa.Handle{Index: binary.LittleEndian.Uint32(data), Generation: binary.LittleEndian.Uint32(data[4:])}
+	if handle != (soa.Handle{}) && (handle.Index >= record.MaxProxies || handle.Generation&1 == 0) {
+		return fmt.Errorf("physics: %w: no world gives out %v", ErrInvalid, Body{handle})
+	}
+	b.handle = handle
+	return nil
+}
 
 func (b Body) index() record.BodyIndex { return record.BodyIndex(b.handle.Index) }
 
@@ -226,7 +248,7 @@ func (w *World) Remove(b Body) error {
 	}
 	w.setAwake(b.index(), false)
 	w.table.Remove(b.index())
-	w.bodyHandles.Retire(record.Engine{}, b.handle)
+	w.bodyHandles.Retire(b.handle)
 	return nil
 }
 

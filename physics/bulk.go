@@ -130,7 +130,7 @@ func (w *World) weighBatch(def *BodyDef, shape ShapeDef, radii []float64) (geom.
 // reserve grows each array once, for more bodies of one shape each.
 func (w *World) reserve(count int) {
 	indices := func(h *soa.Handles) int {
-		table := h.Table(record.Engine{})
+		table := h.Table()
 		total := len(table.Generations) + max(0, count-len(table.Free))
 		table.Generations = withRoom(table.Generations, total)
 		return total

@@ -26,7 +26,7 @@ func (w *World) ReadAll(batch *Batch, columns Columns) {
 		return
 	}
 	batch.Bodies = buffer.Sized(batch.Bodies, w.bodyHandles.Len())[:0]
-	for index := range liveIndices[record.BodyIndex](w.bodyHandles.Table(record.Engine{})) {
+	for index := range liveIndices[record.BodyIndex](w.bodyHandles.Table()) {
 		if w.bodies[index].isMobile() {
 			batch.Bodies = append(batch.Bodies, w.bodyHandle(index))
 		}

@@ -71,5 +71,5 @@ func (w *World) sensingClass(index shapeIndex) record.Class {
 
 // fileFixed enters a shape in the tree of those that do not move.
 func (w *World) fileFixed(index shapeIndex) {
-	w.fixed.SetClassed(record.Engine{}, int(index), w.fixedBounds(index), w.classOf(index))
+	w.fixed.SetClassed(int(index), w.fixedBounds(index), w.classOf(index))
 }

@@ -153,7 +153,7 @@ func (w *World) buildIndex() {
 	}
 	if len(x.targets) > 0 {
 		x.oneBody = w.proxies.list[x.targets[0]].row == w.proxies.list[x.targets[len(x.targets)-1]].row
-		x.grid.BuildOn(record.Engine{}, w.workers, x.boxes)
+		x.grid.BuildOn(w.workers, x.boxes)
 	}
 }
 

@@ -52,7 +52,7 @@ func (w *World) fileLane(t *laneTrees, p record.Proxy, box geom.AABB) {
 	if w.continuous.packing(p) == heaped {
 		tree = &t.heaped
 	}
-	tree.SetClassed(record.Engine{}, int(p), box, w.solidClass(w.proxies.list[p].shape))
+	tree.SetClassed(int(p), box, w.solidClass(w.proxies.list[p].shape))
 }
 
 // alongLanes visits the shapes in the trees that a shape's lane meets.
@@ -72,7 +72,7 @@ func (w *World) alongTree(tree *broadphase.Tree, shape shapeIndex, l lane, visit
 	class := w.solidClass(shape)
 	for shift := range w.shifts() {
 		from := l.start.Center().Sub(shift)
-		tree.AlongFor(record.Engine{}, &class, from, from.Add(l.travel), l.start.Size().Scale(0.5), func(item int) float64 {
+		tree.AlongFor(&class, from, from.Add(l.travel), l.start.Size().Scale(0.5), func(item int) float64 {
 			return visit(item, shift)
 		})
 	}

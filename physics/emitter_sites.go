@@ -8,7 +8,6 @@ import (
 	"github.com/jostle/jostle/broadphase"
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
-	"github.com/jostle/jostle/internal/record"
 )
 
 // sites are the places that emitters try in a step. They are drawn first and put in a grid, and the
@@ -61,7 +60,7 @@ func (e *emitter) due() int {
 func (w *World) proposeSites() {
 	s := &w.flow.sites
 	s.list, s.boxes, s.points, s.groups = s.list[:0], s.boxes[:0], s.points[:0], s.groups[:0]
-	for index := range liveIndices[int32](w.flow.emitterHandles.Table(record.Engine{})) {
+	for index := range liveIndices[int32](w.flow.emitterHandles.Table()) {
 		e := &w.flow.emitters[index]
 		e.owed += float64(e.Def.Rate * w.env.Dt)
 		due := float64(e.due())
@@ -82,7 +81,7 @@ func (w *World) proposeSites() {
 	}
 	end := len(s.list)
 	for _, group := range slices.Backward(s.groups) {
-		group.grid.BuildOn(record.Engine{}, w.workers, s.boxes[group.first:end])
+		group.grid.BuildOn(w.workers, s.boxes[group.first:end])
 		end = group.first
 	}
 }

@@ -13,8 +13,8 @@ const buriedGirth = 0.5
 // pairRules tells the pair stage what it needs to know of shapes.
 type pairRules struct{ w *World }
 
-func (w *World) newFinder(period Vec) *broadphase.Finder[record.Engine] {
-	return broadphase.NewFinder(record.Engine{}, w.workers, w.kernels.Grid(), pairRules{w}, w.config.CellSize, period)
+func (w *World) newFinder(period Vec) *broadphase.Finder {
+	return broadphase.NewFinder(w.workers, w.kernels.Grid(), pairRules{w}, w.config.CellSize, period)
 }
 
 func (r pairRules) Awake(of record.Proxy) record.Member {

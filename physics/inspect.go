@@ -8,18 +8,12 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// Inspector is the viewer's window on a world. No outside program can name it.
-type Inspector[_ record.EngineOnly] = inspector
-
 // inspector reads a world between steps, in the order in which it is stored, so that a live picture
 // costs little.
 type inspector struct {
 	w      *World
 	origin Vec
 }
-
-// Inspect returns an Inspector whose samples are relative to an origin. It is for the engine.
-func (w *World) Inspect(_ record.Engine, origin Vec) inspector { return inspector{w, origin} }
 
 func (in inspector) place(p Vec) (x, y float32) {
 	return float32(p.X - in.origin.X), float32(p.Y - in.origin.Y)
@@ -40,7 +34,7 @@ func (in inspector) Bodies(samples []record.BodySample, activities []record.Acti
 
 	activities = buffer.Sized(activities, w.bodyHandles.Indices())
 	clear(activities)
-	for index := range liveIndices[record.BodyIndex](w.bodyHandles.Table(record.Engine{})) {
+	for index := range liveIndices[record.BodyIndex](w.bodyHandles.Table()) {
 		b := &w.bodies[index]
 		activities[index] = b.activity()
 		if b.center != (Vec{}) {
@@ -101,23 +95,31 @@ func (in inspector) Islands(islands []record.BodyIndex) []record.BodyIndex {
 // ShapeGenerations returns a view of a number for each shape index, which changes when a shape comes
 // or goes there. A shape's geometry never changes.
 func (in inspector) ShapeGenerations() []uint32 {
-	return in.w.shapeHandles.Table(record.Engine{}).Generations
+	return in.w.shapeHandles.Table().Generations
 }
 
 // Shape returns the body of the shape at an index, and a view of its geometry. The view has no points
 // if there is no shape, or it is a wall of the world's Bounds.
-func (in inspector) Shape(index int) (body Body, convex geom.Convex, sensor bool) {
+func (in inspector) Shape(index int) (body record.BodyIndex, convex geom.Convex, sensor bool) {
 	w, s := in.w, shapeIndex(index)
 	if w.shapes[s].outline.count == 0 || w.isWall(s) {
-		return Body{}, geom.Convex{}, false
+		return 0, geom.Convex{}, false
 	}
-	return w.bodyHandle(w.shapes[s].body), w.convex(&w.shapes[s]), w.traitsOf(s).sensor
+	return w.shapes[s].body, w.convex(&w.shapes[s]), w.traitsOf(s).sensor
+}
+
+// Place returns the frame and the activity of the body at an index, which is Absent if there is none.
+func (in inspector) Place(body record.BodyIndex) (geom.Pose, record.Activity) {
+	if _, alive := in.w.bodyHandles.At(uint32(body)); !alive {
+		return geom.Pose{}, record.Absent
+	}
+	return in.w.pose(in.w.table.Row(body)), in.w.bodies[body].activity()
 }
 
 // AppendJoints appends every joint that holds something.
 func (in inspector) AppendJoints(samples []record.JointSample) []record.JointSample {
 	w := in.w
-	for index := range liveIndices[jointIndex](w.joints.handles.Table(record.Engine{})) {
+	for index := range liveIndices[jointIndex](w.joints.handles.Table()) {
 		j := &w.joints.list[index]
 		if j.typ == filterJoint {
 			continue

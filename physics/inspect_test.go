@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/jostle/jostle/internal/bridge"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/physics"
 )
@@ -30,7 +31,7 @@ func TestInspectedContactsAreThoseOfTheBodies(t *testing.T) {
 			}
 		}
 	}
-	got := f.Inspect(record.Engine{}, origin).AppendContacts(nil)
+	got := bridge.Of(f.World).Inspect(origin).AppendContacts(nil)
 	if len(got) != len(want) || len(want) < 20 {
 		t.Fatalf("%d points, want %d", len(got), len(want))
 	}
@@ -50,7 +51,7 @@ func TestInspectedIslandsLastThroughSleep(t *testing.T) {
 	var islands []record.BodyIndex
 	for range 120 {
 		f.steps(1)
-		islands = f.Inspect(record.Engine{}, vec{}).Islands(islands)
+		islands = bridge.Of(f.World).Inspect(vec{}).Islands(islands)
 		for _, pile := range piles {
 			for _, b := range pile {
 				if got := int(islands[b.Index()]); got != pile[0].Index() {
@@ -75,7 +76,7 @@ func TestInspectedJointsAndCells(t *testing.T) {
 		f.must(err)
 	}
 	f.steps(1)
-	in := f.Inspect(record.Engine{}, v(0, -1))
+	in := bridge.Of(f.World).Inspect(v(0, -1))
 	if got := in.AppendJoints(nil); !slices.Equal(got, []record.JointSample{{1, 1, 1, 1, 2, 1, 3, 1}}) {
 		t.Errorf("the joints are %v", got)
 	}

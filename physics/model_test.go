@@ -14,7 +14,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -56,12 +55,10 @@ func newRepertoire() *repertoire {
 	return r
 }
 
-// worldMethods lists the exported methods of World that an outside program can call.
+// worldMethods lists the exported methods of World.
 func worldMethods() (names []string) {
 	for method := range reflect.TypeFor[*physics.World]().Methods() {
-		if !slices.Contains(slices.Collect(method.Type.Ins()), reflect.TypeFor[record.Engine]()) {
-			names = append(names, method.Name)
-		}
+		names = append(names, method.Name)
 	}
 	return names
 }

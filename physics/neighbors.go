@@ -124,7 +124,7 @@ type offCenter struct {
 
 func (w *World) measureOffCenter() {
 	w.offCenter.most = 0
-	for index := range liveIndices[record.BodyIndex](w.bodyHandles.Table(record.Engine{})) {
+	for index := range liveIndices[record.BodyIndex](w.bodyHandles.Table()) {
 		w.includeOffCenter(&w.bodies[index])
 	}
 }

@@ -135,7 +135,7 @@ func stretch[T any](list []T, task, size int) (first int, part []T) {
 func (l *NeighborList) enrolTask(task, _ int) {
 	w := l.world
 	first, roles := stretch(l.roles, task, indicesPerRoll)
-	generations := w.bodyHandles.Table(record.Engine{}).Generations[first:]
+	generations := w.bodyHandles.Table().Generations[first:]
 	last, its, counted := traitsIndex(-1), role(0), roll{}
 	clear(roles)
 	for i := range roles {

@@ -9,7 +9,6 @@ import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/pool"
-	"github.com/jostle/jostle/internal/record"
 )
 
 // queryIndex finds awake shapes by place; World.fixed has the rest. The first query after a step
@@ -100,7 +99,7 @@ func (w *World) buildQueryIndex() {
 	}
 	q.boxes = buffer.Sized(q.boxes, len(q.shapes))
 	w.workers.Run((len(q.shapes)+boxesPerTask-1)/boxesPerTask, q.bound)
-	q.grid.BuildOn(record.Engine{}, w.workers, q.boxes)
+	q.grid.BuildOn(w.workers, q.boxes)
 	q.builds++
 }
 

@@ -7,7 +7,6 @@ import (
 	"github.com/jostle/jostle/broadphase"
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/pool"
-	"github.com/jostle/jostle/internal/record"
 )
 
 // sensors tracks what overlaps each sensor. A step tests again only the overlaps of shapes that are
@@ -25,8 +24,8 @@ type sensors struct {
 	proxyOf       []int32 // by shape, for the awake sensors
 	chunks        []sightings
 	all           sightings
-	cluster       *broadphase.Cluster[record.Engine] // made when first needed
-	period        Vec                                // of the cluster
+	cluster       *broadphase.Cluster // made when first needed
+	period        Vec                 // of the cluster
 	job, linksJob pool.Job
 }
 

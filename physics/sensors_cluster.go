@@ -34,7 +34,7 @@ func (w *World) searchCluster() {
 		return
 	}
 	if s.cluster == nil || s.period != w.period {
-		s.cluster, s.period = broadphase.NewCluster(record.Engine{}, w.workers, sensorRules{w}, w.period), w.period
+		s.cluster, s.period = broadphase.NewCluster(w.workers, sensorRules{w}, w.period), w.period
 		s.linksJob = w.senseLinks
 	}
 	s.cluster.Reset()

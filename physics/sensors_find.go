@@ -70,7 +70,7 @@ func (w *World) fileSensors() {
 }
 
 func (w *World) fileSensor(index shapeIndex, box geom.AABB) {
-	w.sensors.tree.SetClassed(record.Engine{}, int(index), box, w.classOf(index))
+	w.sensors.tree.SetClassed(int(index), box, w.classOf(index))
 }
 
 func (w *World) sensingBounds(p *path) geom.AABB {
@@ -116,7 +116,7 @@ func (w *World) search(own *path, of record.Proxy, found *sightings) {
 		tree = &w.fixed
 	}
 	for shift := range w.shifts() {
-		tree.AlongFor(record.Engine{}, &class, lane.from.Add(shift), lane.to.Add(shift), lane.halfSize(), func(item int) float64 {
+		tree.AlongFor(&class, lane.from.Add(shift), lane.to.Add(shift), lane.halfSize(), func(item int) float64 {
 			other := shapeIndex(item)
 			switch alike += int(oneIf(w.alikeInSize(own.shape, other))); {
 			case alike >= record.HeapDepth:

@@ -132,7 +132,7 @@ func (w *World) detach(index shapeIndex) {
 	s.outline = outline{}
 	w.fixed.Remove(int(index))
 	w.shapeMoved(index)
-	w.shapeHandles.Retire(record.Engine{}, w.shapeHandle(index).handle)
+	w.shapeHandles.Retire(w.shapeHandle(index).handle)
 }
 
 // shapeBounds returns the box around a shape where it is now.

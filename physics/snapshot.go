@@ -62,25 +62,12 @@ func (w *World) Restore(snapshot []byte) error {
 	return err
 }
 
-// RestoreAtScale is Restore for a layer whose own state needs a certain Config.UnitsPerMeter.
-// It is for the engine, as its argument shows.
-func (w *World) RestoreAtScale(_ record.Engine, snapshot []byte, unitsPerMeter float64) error {
-	if err := w.stage(snapshot); err != nil {
-		return err
-	}
-	if found := w.staging.config.UnitsPerMeter; found != unitsPerMeter {
-		return fmt.Errorf("physics: %w: its world has %v units to the metre, and the rest of it %v", ErrDamagedSnapshot, found, unitsPerMeter)
-	}
-	w.adopt(&w.staging.World)
-	return nil
-}
-
 func (w *World) stage(snapshot []byte) error {
 	sections, err := snapshotFormat().Open(snapshot)
 	if err == nil {
 		if w.staging == nil {
 			w.staging = &staging{}
-			w.staging.table = soa.NewBodies(record.Engine{}, &w.staging.env.Columns, nil)
+			w.staging.table = soa.NewBodies(&w.staging.env.Columns, nil)
 		}
 		err = w.staging.load(sections)
 	}

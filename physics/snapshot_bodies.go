@@ -42,7 +42,7 @@ func (w *World) hasRareFields(row record.Row) bool {
 }
 
 func (w *World) saveBodies(out *wire.Writer) {
-	handles := w.bodyHandles.Table(record.Engine{})
+	handles := w.bodyHandles.Table()
 	out.Section("BODY")
 	out.Handles(handles)
 	for _, index := range handles.Retired {
@@ -84,7 +84,7 @@ func liveIndices[I ~int32](t *record.HandleTable) func(func(I) bool) {
 }
 
 func (s *staging) loadBodies(in wire.Reader, layout *wire.Reader, hasLayout bool) error {
-	handles := s.bodyHandles.Table(record.Engine{})
+	handles := s.bodyHandles.Table()
 	if in.RetiringHandles(handles, maxBodies); !in.Holds(handles.Alive, bodyHeadSize+bodyStateSize) {
 		return in.Close()
 	}
@@ -139,7 +139,7 @@ func (s *staging) loadBodies(in wire.Reader, layout *wire.Reader, hasLayout bool
 
 func (s *staging) loadBodyHeads(in *wire.Reader, heads []byte) {
 	lapBits := s.lapBits()
-	for index := range liveIndices[record.BodyIndex](s.bodyHandles.Table(record.Engine{})) {
+	for index := range liveIndices[record.BodyIndex](s.bodyHandles.Table()) {
 		head := (*[bodyHeadSize]byte)(heads)
 		heads = heads[bodyHeadSize:]
 		b := &s.bodies[index]
@@ -201,7 +201,7 @@ func (w *World) saveLayout(out *wire.Writer) {
 
 // loadRows puts the awake bodies in their saved order, or failing that in the order of their indices.
 func (s *staging) loadRows(layout *wire.Reader, hasLayout bool) {
-	handles := s.bodyHandles.Table(record.Engine{})
+	handles := s.bodyHandles.Table()
 	s.rows, s.marks = buffer.Sized(s.rows, handles.Alive)[:0], buffer.Sized(s.marks, len(s.bodies))
 	clear(s.marks)
 	s.order = rowOrder{debt: 2 * int64(handles.Alive) * sortCostPerRow}

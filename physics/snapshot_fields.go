@@ -3,14 +3,13 @@ package physics
 import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
-	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/wire"
 )
 
 const fieldSize = 9*8 + 8 + 2
 
 func (w *World) saveFields(out *wire.Writer) {
-	handles := w.fields.handles.Table(record.Engine{})
+	handles := w.fields.handles.Table()
 	out.Section("FELD")
 	out.Handles(handles)
 	for index := range liveIndices[int32](handles) {
@@ -23,7 +22,7 @@ func (w *World) saveFields(out *wire.Writer) {
 }
 
 func (s *staging) loadFields(in wire.Reader) error {
-	handles := s.fields.handles.Table(record.Engine{})
+	handles := s.fields.handles.Table()
 	if in.Handles(handles, maxFields); !in.Holds(handles.Alive, fieldSize) {
 		return in.Close()
 	}

@@ -17,7 +17,7 @@ const (
 func (w *World) saveFlow(out *wire.Writer) {
 	f := &w.flow
 	out.Section("FLOW")
-	emitters, sinks := f.emitterHandles.Table(record.Engine{}), f.sinkHandles.Table(record.Engine{})
+	emitters, sinks := f.emitterHandles.Table(), f.sinkHandles.Table()
 	out.Handles(emitters)
 	for index := range liveIndices[int32](emitters) {
 		f.emitters[index].save(out)
@@ -98,7 +98,7 @@ func (s *staging) loadEmitter(in *wire.Reader, e *emitter) {
 
 func (s *staging) loadFlow(in wire.Reader) error {
 	f := &s.flow.flowState
-	emitters, sinks := f.emitterHandles.Table(record.Engine{}), f.sinkHandles.Table(record.Engine{})
+	emitters, sinks := f.emitterHandles.Table(), f.sinkHandles.Table()
 	if in.Handles(emitters, maxEmitters); !in.Holds(emitters.Alive, emitterSize) || !in.Require(len(emitters.Generations) <= 2*maxEmitters, "there are too many emitters") {
 		return in.Close()
 	}

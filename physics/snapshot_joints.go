@@ -63,7 +63,7 @@ func readLoad(in *wire.Reader) float64 { return in.Between(-1e150, 1e150) }
 
 func (w *World) saveJoints(out *wire.Writer) {
 	js := &w.joints
-	handles := js.handles.Table(record.Engine{})
+	handles := js.handles.Table()
 	out.Section("JOIN")
 	out.Handles(handles)
 	for index := range liveIndices[jointIndex](handles) {
@@ -97,7 +97,7 @@ func (w *World) saveJoints(out *wire.Writer) {
 
 func (s *staging) loadJoints(in wire.Reader) error {
 	js := &s.joints
-	handles := js.handles.Table(record.Engine{})
+	handles := js.handles.Table()
 	if in.Handles(handles, maxJoints); !in.Holds(handles.Alive, leastJointSize) {
 		return in.Close()
 	}
@@ -167,7 +167,7 @@ func (w *World) warmStart(index jointIndex) [13]*float64 {
 
 // saveJointImpulses writes for each joint a mask of the impulses that are not zero, and then those.
 func (w *World) saveJointImpulses(out *wire.Writer) {
-	for index := range liveIndices[jointIndex](w.joints.handles.Table(record.Engine{})) {
+	for index := range liveIndices[jointIndex](w.joints.handles.Table()) {
 		place, mask := out.BeginCount(), 0
 		for i, x := range w.warmStart(index) {
 			if math.Float64bits(*x) != 0 {
@@ -180,7 +180,7 @@ func (w *World) saveJointImpulses(out *wire.Writer) {
 }
 
 func (s *staging) loadJointImpulses(in *wire.Reader) {
-	for index := range liveIndices[jointIndex](s.joints.handles.Table(record.Engine{})) {
+	for index := range liveIndices[jointIndex](s.joints.handles.Table()) {
 		impulses := s.warmStart(index)
 		mask := in.Index(1 << len(impulses))
 		for i, x := range impulses {

@@ -21,7 +21,7 @@ const (
 )
 
 func (w *World) saveShapes(out *wire.Writer) {
-	handles, c := w.shapeHandles.Table(record.Engine{}), &w.catalog
+	handles, c := w.shapeHandles.Table(), &w.catalog
 	out.Section("SHAP")
 	out.Handles(handles)
 	for _, index := range handles.Retired {
@@ -80,7 +80,7 @@ func loadTraits(in *wire.Reader) (t traits) {
 func isUnit(v Vec) bool { return math.Abs(v.LenSq()-1) < 1e-6 }
 
 func (s *staging) loadShapes(in wire.Reader) error {
-	handles := s.shapeHandles.Table(record.Engine{})
+	handles := s.shapeHandles.Table()
 	if in.RetiringHandles(handles, maxShapes); !in.Holds(handles.Alive, shapeHeadSize) {
 		return in.Close()
 	}
@@ -122,7 +122,7 @@ func (s *staging) loadShapes(in wire.Reader) error {
 // shapesFitPeriod checks what weigh does, with room for the rounding of an emitted shape.
 func (s *staging) shapesFitPeriod() bool {
 	limit := 1.001 * min(cmp.Or(s.period.X, math.Inf(1)), cmp.Or(s.period.Y, math.Inf(1))) / 4
-	for index := range liveIndices[shapeIndex](s.shapeHandles.Table(record.Engine{})) {
+	for index := range liveIndices[shapeIndex](s.shapeHandles.Table()) {
 		convex, b := s.convex(&s.shapes[index]), &s.bodies[s.shapes[index].body]
 		if b.kind != Static && reach(&convex, b.center) > limit {
 			return false
@@ -170,7 +170,7 @@ func isConvex(points, normals []Vec) bool {
 // closeRings links each body's shapes backward, and checks that every live shape is in one ring.
 func (s *staging) closeRings() bool {
 	left := s.shapeHandles.Len()
-	for index := range liveIndices[record.BodyIndex](s.bodyHandles.Table(record.Engine{})) {
+	for index := range liveIndices[record.BodyIndex](s.bodyHandles.Table()) {
 		first := s.bodies[index].firstShape
 		for at := first; first != noShape; {
 			if left--; left < 0 || uint(at) >= uint(len(s.shapes)) || s.shapes[at].outline.count == 0 || s.shapes[at].body != index {

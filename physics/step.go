@@ -2,7 +2,6 @@ package physics
 
 import (
 	"github.com/jostle/jostle/internal/buffer"
-	"github.com/jostle/jostle/internal/record"
 )
 
 // Step advances the world by dt seconds. A steady dt gives the best results. A dt of 0 changes nothing.
@@ -24,8 +23,8 @@ func (w *World) Step(dt float64) error {
 }
 
 func (w *World) begin(dt float64) {
-	w.bodyHandles.Age(record.Engine{})
-	w.shapeHandles.Age(record.Engine{})
+	w.bodyHandles.Age()
+	w.shapeHandles.Age()
 	w.events.reset(true)
 	w.touching.awake.invalidate()
 	w.clock = stageClock{}

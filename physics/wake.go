@@ -81,7 +81,7 @@ func (w *World) stackJointed(index record.BodyIndex) {
 // so the order of waking is the same after a restore.
 func (w *World) stackWithin(box geom.AABB) {
 	for shift := range w.shifts() {
-		w.fixed.WithRole(record.Engine{}, wakeableRole, box.Shift(shift), func(item int32) {
+		w.fixed.WithRole(wakeableRole, box.Shift(shift), func(item int32) {
 			w.sleepers.stack = append(w.sleepers.stack, w.shapes[item].body)
 		})
 	}
@@ -92,7 +92,7 @@ func (w *World) stackTouching(shape shapeIndex) {
 	class, box := w.solidClass(shape), w.fixedBounds(shape)
 	class.Seeks &= sleeperRole
 	for shift := range w.shifts() {
-		w.fixed.Meeting(record.Engine{}, &class, box.Shift(shift), func(item int32) bool {
+		w.fixed.Meeting(&class, box.Shift(shift), func(item int32) bool {
 			other := shapeIndex(item)
 			if w.mayCollide(shape, other) && w.collide(shape, other, shift.Neg()).gap() < w.pairScale(shape, other).margin() {
 				w.sleepers.stack = append(w.sleepers.stack, w.shapes[other].body)

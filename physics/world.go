@@ -5,6 +5,7 @@ import (
 
 	"github.com/jostle/jostle/broadphase"
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/bridge"
 	"github.com/jostle/jostle/internal/kernel"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/record"
@@ -15,6 +16,8 @@ import (
 // World is a set of bodies and the rules that move them. Make one with [NewWorld].
 // Worlds share nothing, so each can be stepped on a goroutine of its own.
 type World struct {
+	bridgeAnchor
+
 	config Config // with its defaults filled in
 	period Vec
 	walls  Body
@@ -26,7 +29,7 @@ type World struct {
 	catalog                   catalog
 	givenMasses               []geom.Mass // by body, where it has the flag massGiven
 	joints                    joints
-	table                     *soa.Bodies[record.Engine]
+	table                     *soa.Bodies
 	env                       record.Env
 	fixed                     broadphase.Tree // the shapes that do not move
 
@@ -47,8 +50,8 @@ type World struct {
 	proxies    proxies
 	forms      forms
 	renumbered bool // the awake shapes, their order or their traits changed since the last step
-	finder     *broadphase.Finder[record.Engine]
-	solver     *solver.Solver[record.Engine]
+	finder     *broadphase.Finder
+	solver     *solver.Solver
 	hitShapes  int // that report hits
 	continuous continuous
 	events     eventLog
@@ -82,12 +85,13 @@ func NewWorld(config Config) (*World, error) {
 		config: config, period: config.Bounds.period(),
 		kernels: kernel.Fastest(), workers: pool.New(config.Workers, stageNames()...), renumbered: true,
 	}
+	w.bridgeAnchor = bridge.AnchorFor(engine{w})
 	if config.GenericKernels {
 		w.kernels = kernel.Portable()
 	}
-	w.table = soa.NewBodies(record.Engine{}, &w.env.Columns, w.workers)
+	w.table = soa.NewBodies(&w.env.Columns, w.workers)
 	w.finder = w.newFinder(w.period)
-	w.solver = solver.New(record.Engine{}, &w.env, w.kernels, w.workers)
+	w.solver = solver.New(&w.env, w.kernels, w.workers)
 	w.jobs = jobs{
 		countProxies: w.countProxies, fillProxies: w.fillProxies, bound: w.boundChunk,
 		countPairs: w.countPairs, indexOld: w.indexOldContacts, collide: w.collideChunk,

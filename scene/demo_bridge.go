@@ -14,7 +14,7 @@ const (
 	bridgeCrates = 6
 )
 
-func bridge(Options) Setup {
+func suspensionBridge(Options) Setup {
 	return Setup{
 		Config: physics.Config{Gravity: physics.V(0, -10)},
 		Watch:  "car",

@@ -16,7 +16,7 @@ func Demos() []Scene {
 		{Name: "platformer", About: "A level to play: slopes, steps, ledges, a ferry, crates and coins", Bodies: 3, FixedSize: true, Steps: 450, Setup: platformer},
 		{Name: "hourglass", About: "Sand runs through an hourglass", Bodies: 3000, Steps: 900, Setup: hourglass},
 		{Name: "galton", About: "Balls fall through pegs into a bell curve", Bodies: 1000, Steps: 3000, Setup: galton},
-		{Name: "bridge", About: "A car drives over a bridge of planks", Bodies: bridgePlanks + bridgeCrates + 3, FixedSize: true, Steps: 600, Setup: bridge},
+		{Name: "bridge", About: "A car drives over a bridge of planks", Bodies: bridgePlanks + bridgeCrates + 3, FixedSize: true, Steps: 600, Setup: suspensionBridge},
 		{Name: "evacuation", About: "A crowd leaves a floor of seven rooms", Bodies: 300, Steps: 2000, Setup: evacuation},
 	}
 }

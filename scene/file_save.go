@@ -7,7 +7,7 @@ import (
 	"io"
 
 	"github.com/jostle/jostle/geom"
-	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/bridge"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -35,7 +35,7 @@ func (s *Simulation) asFile() ([]byte, error) {
 		return nil, s.err
 	case s.taken > 0 || s.World.Time() > 0:
 		return nil, errors.New("it is under way")
-	case s.BeforeStep != nil || s.World.HasCustomField(record.Engine{}):
+	case s.BeforeStep != nil || bridge.Of(s.World).HasCustomField():
 		return nil, errors.New("it is driven by Go code")
 	case s.Crowd != nil && (s.script == nil || s.script.doc.Crowd == nil):
 		return nil, errors.New("its crowd was made by Go code")

@@ -123,8 +123,8 @@ func (s *Simulation) Step() error {
 // Steps returns the number of steps taken.
 func (s *Simulation) Steps() int { return s.taken }
 
-// BenchNotes returns what the scene tells package bench. It is for the engine, as its argument shows.
-func (s *Simulation) BenchNotes(record.Engine) *record.BenchNotes { return &s.notes }
+// BenchNotes returns what the scene tells package bench.
+func (s *Simulation) BenchNotes() *record.BenchNotes { return &s.notes }
 
 // Close stops the world's workers.
 func (s *Simulation) Close() { s.World.Close() }

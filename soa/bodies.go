@@ -6,11 +6,8 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// Bodies is the engine's own table. No outside program can name it.
-type Bodies[_ record.EngineOnly] = bodies
-
-// bodies keeps the body columns dense, with the awake rows first.
-type bodies struct {
+// Bodies keeps the body columns dense, with the awake rows first.
+type Bodies struct {
 	columns *record.Columns
 	floats  []*[]float64
 	rows    []record.Row // by body
@@ -20,27 +17,27 @@ type bodies struct {
 }
 
 // NewBodies returns a table that manages columns.
-func NewBodies(_ record.Engine, columns *record.Columns, workers *pool.Pool) *bodies {
-	b := &bodies{columns: columns, floats: columns.Floats()}
+func NewBodies(columns *record.Columns, workers *pool.Pool) *Bodies {
+	b := &Bodies{columns: columns, floats: columns.Floats()}
 	b.sorter.bind(b, workers)
 	return b
 }
 
 // Row returns where a body is now.
-func (b *bodies) Row(body record.BodyIndex) record.Row { return b.rows[body] }
+func (b *Bodies) Row(body record.BodyIndex) record.Row { return b.rows[body] }
 
 // Awake returns the number of awake rows.
-func (b *bodies) Awake() record.Row { return record.Row(b.awake) }
+func (b *Bodies) Awake() record.Row { return record.Row(b.awake) }
 
 // Changed returns, for each awake row, whether its body has come there or been marked since the
 // caller last cleared the element.
-func (b *bodies) Changed() []bool { return b.changed[:b.awake] }
+func (b *Bodies) Changed() []bool { return b.changed[:b.awake] }
 
 // MarkChanged sets a body's element of Changed.
-func (b *bodies) MarkChanged(body record.BodyIndex) { b.changed[b.rows[body]] = true }
+func (b *Bodies) MarkChanged(body record.BodyIndex) { b.changed[b.rows[body]] = true }
 
 // Reserve makes room for a total number of rows.
-func (b *bodies) Reserve(total record.Row) {
+func (b *Bodies) Reserve(total record.Row) {
 	c := b.columns
 	if int(total) <= cap(c.Body) {
 		return
@@ -60,7 +57,7 @@ func (b *bodies) Reserve(total record.Row) {
 }
 
 // Add gives a body a row of zeros, not awake.
-func (b *bodies) Add(body record.BodyIndex) record.Row {
+func (b *Bodies) Add(body record.BodyIndex) record.Row {
 	row := len(b.columns.Body)
 	b.Reserve(record.Row(row + 1))
 	b.columns.Body, b.changed = append(b.columns.Body, body), buffer.Extended(b.changed, row+1)
@@ -76,7 +73,7 @@ func (b *bodies) Add(body record.BodyIndex) record.Row {
 }
 
 // Remove drops a body's row.
-func (b *bodies) Remove(body record.BodyIndex) {
+func (b *Bodies) Remove(body record.BodyIndex) {
 	b.SetAwake(body, false)
 	last := len(b.columns.Body) - 1
 	b.swap(b.rows[body], record.Row(last))
@@ -87,7 +84,7 @@ func (b *bodies) Remove(body record.BodyIndex) {
 }
 
 // SetAwake moves a body into or out of the awake rows.
-func (b *bodies) SetAwake(body record.BodyIndex, awake bool) {
+func (b *Bodies) SetAwake(body record.BodyIndex, awake bool) {
 	switch row := b.rows[body]; {
 	case awake && row >= b.Awake():
 		b.swap(row, b.Awake())
@@ -99,7 +96,7 @@ func (b *bodies) SetAwake(body record.BodyIndex, awake bool) {
 	}
 }
 
-func (b *bodies) swap(i, j record.Row) {
+func (b *Bodies) swap(i, j record.Row) {
 	if i == j {
 		return
 	}
@@ -111,13 +108,13 @@ func (b *bodies) swap(i, j record.Row) {
 	b.seat(second, i)
 }
 
-func (b *bodies) seat(body record.BodyIndex, row record.Row) {
+func (b *Bodies) seat(body record.BodyIndex, row record.Row) {
 	b.columns.Body[row], b.rows[body], b.changed[row] = body, row, true
 }
 
 // Rebuild makes the table hold the given distinct bodies in that order, the first ones awake, with
 // unspecified values. indices is more than any body's index.
-func (b *bodies) Rebuild(order []record.BodyIndex, awake record.Row, indices int) {
+func (b *Bodies) Rebuild(order []record.BodyIndex, awake record.Row, indices int) {
 	b.Reserve(record.Row(len(order)))
 	b.columns.Body, b.awake = append(b.columns.Body[:0], order...), int(awake)
 	for _, column := range b.floats {
@@ -130,7 +127,7 @@ func (b *bodies) Rebuild(order []record.BodyIndex, awake record.Row, indices int
 }
 
 // Exchange swaps the contents of two tables.
-func (b *bodies) Exchange(other *bodies) {
+func (b *Bodies) Exchange(other *Bodies) {
 	*b.columns, *other.columns = *other.columns, *b.columns
 	b.rows, other.rows = other.rows, b.rows
 	b.changed, other.changed = other.changed, b.changed

@@ -19,7 +19,7 @@ func TestBodiesMatchAModel(t *testing.T) {
 	value := func(body record.BodyIndex, column int) float64 { return float64(int(body) * (column + 7) * 31 % 101) }
 	rapid.Check(t, func(t *rapid.T) {
 		var columns record.Columns
-		table, floats := NewBodies(record.Engine{}, &columns, workers), columns.Floats()
+		table, floats := NewBodies(&columns, workers), columns.Floats()
 		awake, next := map[record.BodyIndex]bool{}, record.BodyIndex(0)
 		var sort record.Sort
 		var listed []record.BodyIndex
@@ -90,7 +90,7 @@ func TestSortPutsALatticeOnOnePath(t *testing.T) {
 	for i, origin := range []float64{0, -1e7, 0, 3} {
 		pieces := uint32(i + 1)
 		var c record.Columns
-		table := NewBodies(record.Engine{}, &c, workers)
+		table := NewBodies(&c, workers)
 		for body, place := range rand.New(rand.NewPCG(1, 1)).Perm(side * side) {
 			row := table.Add(record.BodyIndex(body))
 			c.X[row], c.Y[row] = origin+cell*float64(place%side), origin+cell*float64(place/side)

@@ -48,11 +48,11 @@ func (h *Handles) At(index uint32) (handle Handle, alive bool) {
 func (h *Handles) Free(handle Handle) bool { return h.end(handle, &h.table.Free) }
 
 // Retire is like Free, but holds the index back until Age has been called twice, so that records
-// which name it stay unambiguous. It is for the engine, as its argument shows.
-func (h *Handles) Retire(_ record.Engine, handle Handle) bool { return h.end(handle, &h.table.Retired) }
+// which name it stay unambiguous.
+func (h *Handles) Retire(handle Handle) bool { return h.end(handle, &h.table.Retired) }
 
-// Age moves retired indices a stage nearer to reuse. It is for the engine.
-func (h *Handles) Age(record.Engine) {
+// Age moves retired indices a stage nearer to reuse.
+func (h *Handles) Age() {
 	t := &h.table
 	t.Free = append(t.Free, t.Aged...)
 	t.Aged, t.Retired = t.Retired, t.Aged[:0]
@@ -76,8 +76,8 @@ func (h *Handles) Len() int { return h.table.Alive }
 // Indices returns the number of indices ever used: the length for an array that they index.
 func (h *Handles) Indices() int { return len(h.table.Generations) }
 
-// Table returns the state behind the handles. It is for the engine, as its argument shows.
-func (h *Handles) Table(record.Engine) *record.HandleTable { return &h.table }
+// Table returns the state behind the handles.
+func (h *Handles) Table() *record.HandleTable { return &h.table }
 
 // Gather sets to[i] = from[order[i]] for every i in order: one column's part in reordering rows.
 // The two columns must not overlap.

@@ -8,8 +8,6 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
-
-	"github.com/jostle/jostle/internal/record"
 )
 
 func TestHandlesMatchAModel(t *testing.T) {
@@ -29,7 +27,7 @@ func TestHandlesMatchAModel(t *testing.T) {
 				handle, ended := rapid.SampledFrom(given).Draw(t, "handle"), false
 				if rapid.Bool().Draw(t, "free") {
 					ended = h.Free(handle)
-				} else if ended = h.Retire(record.Engine{}, handle); ended {
+				} else if ended = h.Retire(handle); ended {
 					held[handle.Index] = 2
 				}
 				if ended != alive[handle] {
@@ -38,7 +36,7 @@ func TestHandlesMatchAModel(t *testing.T) {
 				delete(alive, handle)
 			},
 			"age": func(*rapid.T) {
-				h.Age(record.Engine{})
+				h.Age()
 				for index := range held {
 					held[index]--
 				}

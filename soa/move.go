@@ -13,7 +13,7 @@ import (
 // mover brings a sorted piece into a window of rows. Other bodies that were there take the rows that
 // it vacates.
 type mover struct {
-	bodies  *bodies
+	bodies  *Bodies
 	workers *pool.Pool
 
 	first, size int          // the window
@@ -29,7 +29,7 @@ type mover struct {
 	surveyJob, gatherJob, placeJob, placeBodiesJob pool.Job
 }
 
-func (m *mover) bind(b *bodies, workers *pool.Pool) {
+func (m *mover) bind(b *Bodies, workers *pool.Pool) {
 	m.bodies, m.workers = b, workers
 	m.surveyJob, m.gatherJob, m.placeJob, m.placeBodiesJob = m.survey, m.gather, m.place, m.placeBodies
 }

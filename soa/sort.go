@@ -14,7 +14,7 @@ import (
 // It works a piece at a time. Neighbours in space can be far apart on the curve, so a piece is not a
 // window of rows but the next stretch of the curve, whose bodies are fetched from wherever they are.
 type sorter struct {
-	bodies  *bodies
+	bodies  *Bodies
 	workers *pool.Pool
 
 	originX, originY, perCell float64
@@ -30,21 +30,21 @@ type sorter struct {
 	chooseJob pool.Job
 }
 
-func (s *sorter) bind(b *bodies, workers *pool.Pool) {
+func (s *sorter) bind(b *Bodies, workers *pool.Pool) {
 	s.bodies, s.workers, s.chooseJob = b, workers, s.choose
 	s.mover.bind(b, workers)
 }
 
 // BeginSort starts to put the awake rows in spatial order. cell is about the size of a body.
 // The curve starts at the bodies' lower corner, so the order does not depend on where they are.
-func (b *bodies) BeginSort(cell float64, pieces uint32) record.Sort {
+func (b *Bodies) BeginSort(cell float64, pieces uint32) record.Sort {
 	c := b.columns
 	return record.Sort{OriginX: lowest(c.X[:b.awake]), OriginY: lowest(c.Y[:b.awake]), Cell: cell, Pieces: pieces}
 }
 
 // SortPiece does the next piece of a sort that is under way, and reports whether any row moved.
 // Bodies may move, come and go between pieces.
-func (b *bodies) SortPiece(sort *record.Sort) (moved bool) {
+func (b *Bodies) SortPiece(sort *record.Sort) (moved bool) {
 	if uint64(sort.Done) >= uint64(b.awake) {
 		*sort = record.Sort{}
 		return false

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/geom"
-	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/articulation"
+	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -30,12 +30,12 @@ type holder struct {
 
 // bounce finds the impacts of a substep and resolves them, each cluster as one. An impact that they cause, as
 // down a Newton's cradle, waits for the next substep.
-func (s *solver) bounce(v visit) {
+func (s *Solver) bounce(v visit) {
 	s.findImpacts(v)
 	s.resolveImpacts(&v)
 }
 
-func (s *solver) resolveImpacts(v *visit) {
+func (s *Solver) resolveImpacts(v *visit) {
 	w := &v.scratch.impacts
 	if len(w.list) == 0 {
 		return
@@ -58,7 +58,7 @@ func (w *impacts) reserve() {
 	w.cluster.strikes, w.cluster.rows = make([]strike, usual), make([]impactRow, 2*usual)
 }
 
-func (s *solver) findImpacts(v visit) {
+func (s *Solver) findImpacts(v visit) {
 	list, data := v.scratch.impacts.list[:0], v.data
 	for _, r := range v.runs[:v.runCount] {
 		constraint := &s.kernels.Constraints[r.kind]
@@ -119,7 +119,7 @@ func discImpact(impact *record.Impact, env *record.Env, a, b record.Slot, normal
 
 // machineAt returns the machine that passes on an impulse to a body, if there is one and the visit may
 // write to all its bodies.
-func (s *solver) machineAt(v *visit, end record.End) *articulation.Machine {
+func (s *Solver) machineAt(v *visit, end record.End) *articulation.Machine {
 	if m := s.machines.Of(end); m != nil && (v.isBetween() || &s.tasks[s.machines.seats[s.machines.IndexOf(end)].task] == v.task) {
 		return m
 	}
@@ -127,7 +127,7 @@ func (s *solver) machineAt(v *visit, end record.End) *articulation.Machine {
 }
 
 // joinImpacts makes the clusters, each in the order of the list.
-func (s *solver) joinImpacts(v *visit) {
+func (s *Solver) joinImpacts(v *visit) {
 	w := &v.scratch.impacts
 	w.links, w.holders = buffer.Sized(w.links, len(w.list)), buffer.Sized(w.holders, 4<<bits.Len(uint(len(w.list))))
 	clear(w.holders)
@@ -174,7 +174,7 @@ func (w *impacts) holderOf(body record.End) *holder {
 }
 
 // resolveCluster bounces a cluster, if any of its points closes.
-func (s *solver) resolveCluster(v *visit, first int32) {
+func (s *Solver) resolveCluster(v *visit, first int32) {
 	w, closes := &v.scratch.impacts, false
 	if lone := &w.list[first]; w.links[first].next == 0 && lone.Closing[1] == record.NotClosing && lone.A|lone.B >= 0 && !v.isBetween() &&
 		s.machines.Of(lone.A) == nil && s.machines.Of(lone.B) == nil {

@@ -39,7 +39,7 @@ type calmedBody struct {
 }
 
 // Calm marks a row's island for this step. It follows Plan and Refine.
-func (s *solver) Calm(row record.Row) {
+func (s *Solver) Calm(row record.Row) {
 	c, root := &s.calming, s.Island(row)
 	if c.indexOf = buffer.Extended(c.indexOf, s.chunks.Rows); c.indexOf[root] == 0 {
 		c.islands = append(c.islands, calmedIsland{root: root})
@@ -48,7 +48,7 @@ func (s *solver) Calm(row record.Row) {
 }
 
 // beginCalming notes the velocities in the marked islands and the refined ones.
-func (s *solver) beginCalming() {
+func (s *Solver) beginCalming() {
 	for chunk := 0; chunk < len(s.patches) && s.refined; chunk++ {
 		if p := &s.patches[chunk]; p.refined {
 			for _, t := range p.tallies {
@@ -63,7 +63,7 @@ func (s *solver) beginCalming() {
 	}
 }
 
-func (s *solver) calmedIslandOf(row record.Row) *calmedIsland {
+func (s *Solver) calmedIslandOf(row record.Row) *calmedIsland {
 	if i := s.calming.indexOf[s.Island(row)]; i > 0 {
 		return &s.calming.islands[i-1]
 	}
@@ -71,7 +71,7 @@ func (s *solver) calmedIslandOf(row record.Row) *calmedIsland {
 }
 
 // listCalmed lists a chunk's bodies in those islands, and their edges that may do work.
-func (s *solver) listCalmed(chunk, _ int) {
+func (s *Solver) listCalmed(chunk, _ int) {
 	p, env := &s.patches[chunk], s.env
 	p.calmed, p.drivers = buffer.Sized(p.calmed, p.members.size())[:0], buffer.Sized(p.drivers, len(s.edges[chunk]))[:0]
 	for i := range p.members.each {
@@ -91,7 +91,7 @@ func (s *solver) listCalmed(chunk, _ int) {
 
 // endCalming follows the last substep. It works on the bodies' motions and, for those that bundles have
 // already put back, on the columns too.
-func (s *solver) endCalming() {
+func (s *Solver) endCalming() {
 	c, env := &s.calming, s.env
 	if len(c.islands) == 0 {
 		return
@@ -157,7 +157,7 @@ func (c *calmedIsland) limit() bool {
 }
 
 // mostWork bounds the work that a joint, a conveyor or a kinematic body has done through an edge.
-func (s *solver) mostWork(e record.Edge) float64 {
+func (s *Solver) mostWork(e record.Edge) float64 {
 	env := s.env
 	motion := func(end record.End) (geom.Vec, float64) {
 		if end == record.Fixed {

@@ -37,7 +37,7 @@ type rootLink struct {
 }
 
 // Island returns the lowest row that constraints connect to a row.
-func (s *solver) Island(row record.Row) record.Row {
+func (s *Solver) Island(row record.Row) record.Row {
 	fragment := s.fragment(row)
 	return fragment - s.roots[fragment].back
 }
@@ -49,7 +49,7 @@ func (s *islands) size(root record.Row) int32 {
 }
 
 // isLarge reports whether an island is cut into tiles: if it is larger than a chunk.
-func (s *solver) isLarge(island record.Row) bool { return int(s.size(island)) > s.chunks.Size }
+func (s *Solver) isLarge(island record.Row) bool { return int(s.size(island)) > s.chunks.Size }
 
 // split undoes the joining of fragments.
 func (s *islands) split() {
@@ -59,7 +59,7 @@ func (s *islands) split() {
 	s.merged = s.merged[:0]
 }
 
-func (s *solver) findIslands() {
+func (s *Solver) findIslands() {
 	edges := max(s.mostEdges(), s.chunks.Size/4)
 	for i := range s.scratch {
 		w := &s.scratch[i]
@@ -89,7 +89,7 @@ func dynamicEnds(e record.Edge) (a, b record.Row) {
 }
 
 // linkChunk joins a chunk's rows into fragments, and lists the edges that leave it.
-func (s *solver) linkChunk(chunk, worker int) {
+func (s *Solver) linkChunk(chunk, worker int) {
 	p, w := &s.patches[chunk], &s.scratch[worker]
 	if !p.changed {
 		return
@@ -131,7 +131,7 @@ func findInner(edges []record.Edge, first record.End, rows uint32, inner []rowPa
 }
 
 // bridgeChunk notes the rows that a chunk's crossings reach, and the fragments that they join.
-func (s *solver) bridgeChunk(chunk, _ int) {
+func (s *Solver) bridgeChunk(chunk, _ int) {
 	p := &s.patches[chunk]
 	bridges, last := p.bridges[:0], bridge{}
 	for i := range p.crossings {
@@ -146,7 +146,7 @@ func (s *solver) bridgeChunk(chunk, _ int) {
 }
 
 // reach notes that a row has a constraint in its tile or a seam above it.
-func (s *solver) reach(row record.Row, from taskID) {
+func (s *Solver) reach(row record.Row, from taskID) {
 	chunk, level := s.chunks.Of(row), s.levels-bits.Len32(uint32(from))
 	s.reached[chunk*s.levels+level].addShared(int(row) - chunk*s.chunks.Size)
 }

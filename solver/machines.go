@@ -1,8 +1,8 @@
 package solver
 
 import (
-	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/articulation"
+	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -22,7 +22,7 @@ type machineSeat struct {
 }
 
 // SetStruts finds the machines, and must come before Plan. They hold until the struts or the rows change.
-func (s *solver) SetStruts(rows int, struts []record.Strut) {
+func (s *Solver) SetStruts(rows int, struts []record.Strut) {
 	m := &s.machines
 	m.Build(rows, struts)
 	m.holds, m.seats = buffer.Sized(m.holds, len(s.env.JointFrames)), buffer.Sized(m.seats, len(m.All))
@@ -45,7 +45,7 @@ func (m *machines) owns(e record.Edge) bool {
 
 // seatMachines gives each machine its contacts and its task: its island's bundle, or else the lowest node
 // of the tree that is above all its bodies. They then wait for that node.
-func (s *solver) seatMachines() {
+func (s *Solver) seatMachines() {
 	m := &s.machines
 	for i := range s.tasks {
 		s.tasks[i].firstMachine = 0
@@ -71,7 +71,7 @@ func (s *solver) seatMachines() {
 }
 
 // machinesOf yields a task's machines whose islands have a refinement.
-func (s *solver) machinesOf(t *task, level refinement) func(yield func(*articulation.Machine) bool) {
+func (s *Solver) machinesOf(t *task, level refinement) func(yield func(*articulation.Machine) bool) {
 	return func(yield func(*articulation.Machine) bool) {
 		for i := t.firstMachine; i != 0; i = s.machines.seats[i-1].next {
 			if m := &s.machines.All[i-1]; s.refinementOf(m.Low) == level && !yield(m) {

@@ -37,14 +37,14 @@ type scratch struct {
 	_    [64]byte
 }
 
-func (s *solver) mostEdges() (most int) {
+func (s *Solver) mostEdges() (most int) {
 	for _, edges := range s.edges {
 		most = max(most, len(edges))
 	}
 	return most
 }
 
-func (s *solver) route() {
+func (s *Solver) route() {
 	letters := s.mostEdges() + s.chunks.Size
 	for i := range s.scratch {
 		w := &s.scratch[i]
@@ -55,7 +55,7 @@ func (s *solver) route() {
 
 // pack turns the edges of every task that changed into batches. A task keeps its parts of the arenas
 // while it fits them. When the arenas run out, or little would be kept, all tasks start again.
-func (s *solver) pack(rerouted int) {
+func (s *Solver) pack(rerouted int) {
 	mostLetters := 0
 	for i := range s.tasks {
 		mostLetters = max(mostLetters, s.tasks[i].inbox.letters)
@@ -90,7 +90,7 @@ func (s *solver) pack(rerouted int) {
 }
 
 // placeData sizes everything that the kernels will index.
-func (s *solver) placeData() {
+func (s *Solver) placeData() {
 	total, largest := 0, 0
 	s.bundleLevels, s.tileLevels = 0, 0
 	for id := range taskID(len(s.tasks)) {
@@ -136,7 +136,7 @@ func (s *solver) placeData() {
 }
 
 // packChunk packs a chunk's bundle and tile, and the seam between it and the chunk before.
-func (s *solver) packChunk(chunk, worker int) {
+func (s *Solver) packChunk(chunk, worker int) {
 	w, p, tile := &s.scratch[worker], &s.patches[chunk], s.tile(chunk)
 	first := chunk * s.chunks.Size
 	if t := &s.tasks[s.bundle(chunk)]; s.reopen(w, t, p.rerouted) {
@@ -158,7 +158,7 @@ func (s *solver) packChunk(chunk, worker int) {
 }
 
 // reopen reports whether a task must be packed, and if so empties it and the worker's lists.
-func (s *solver) reopen(w *scratch, t *task, rerouted bool) bool {
+func (s *Solver) reopen(w *scratch, t *task, rerouted bool) bool {
 	if !s.packAll && !rerouted && !t.inbox.changed() {
 		return false
 	}
@@ -195,7 +195,7 @@ func (w *scratch) addEdge(e record.Edge) {
 }
 
 // addResidentEdges adds the edges within a chunk that are on some of its rows.
-func (s *solver) addResidentEdges(w *scratch, chunk int, rows *rowSet) {
+func (s *Solver) addResidentEdges(w *scratch, chunk int, rows *rowSet) {
 	if *rows == (rowSet{}) {
 		return
 	}
@@ -230,10 +230,10 @@ func (w *scratch) addInnerEdges(edges []record.Edge, first record.End, size uint
 }
 
 // sifts reports whether a task's lists may hold more than one layer, or edges that machines solve.
-func (s *solver) sifts() bool { return s.refined || len(s.machines.All) > 0 }
+func (s *Solver) sifts() bool { return s.refined || len(s.machines.All) > 0 }
 
 // packTask adds a task's letters to the worker's lists, and makes its layers of those.
-func (s *solver) packTask(w *scratch, t *task, firstKicked int, seam bool) {
+func (s *Solver) packTask(w *scratch, t *task, firstKicked int, seam bool) {
 	for p := t.inbox.first; p != nil; p = p.next {
 		for _, e := range p.letters {
 			if e.Kind() == bodyLetter {
@@ -274,7 +274,7 @@ func (s *solver) packTask(w *scratch, t *task, firstKicked int, seam bool) {
 }
 
 // packLayer makes slots and batches of the worker's lists. It gives up if an arena is too small.
-func (s *solver) packLayer(w *scratch, of *task, level refinement, firstKicked int, seam bool) {
+func (s *Solver) packLayer(w *scratch, of *task, level refinement, firstKicked int, seam bool) {
 	if len(w.bodies)+len(w.edges) == 0 {
 		return
 	}
@@ -355,7 +355,7 @@ func extract(kind record.Kind, from, to []record.Edge) (moved int) {
 // placeBodies makes a layer's list of slots, and gives each static or kinematic end a ghost of its own.
 // Kernels write both ends, so a shared one would be a race between tasks, and within a task would take
 // a NaN from one island to the others. It returns false if an arena is too small.
-func (s *solver) placeBodies(w *scratch, t *layer) bool {
+func (s *Solver) placeBodies(w *scratch, t *layer) bool {
 	driven := 0
 	for _, i := range w.anchored {
 		driven += oneIf(min(w.edges[i].A, w.edges[i].B) < record.Fixed)

@@ -51,7 +51,7 @@ type crossing struct {
 type bridge struct{ a, b record.Row }
 
 // forget sizes everything for new chunks, in which no row has an edge yet.
-func (s *solver) forget(chunks record.Chunks) {
+func (s *Solver) forget(chunks record.Chunks) {
 	// Well above a chunk's boundary in a gas, so that chance never allocates. A few chunks can afford the
 	// room for a boundary that wanders through a heap.
 	usualCrossings, usualParcels := 96*max(1, 16/max(chunks.Count, 1)), 24
@@ -74,7 +74,7 @@ func (s *solver) forget(chunks record.Chunks) {
 }
 
 // setMembers also marks the chunk's other rows as flying.
-func (s *solver) setMembers(chunk int, members *rowSet) {
+func (s *Solver) setMembers(chunk int, members *rowSet) {
 	first, end := s.chunks.Range(chunk)
 	p, flying := &s.patches[chunk], s.env.Flying[first:end]
 	if s.fresh {

@@ -52,9 +52,9 @@ type refiner struct {
 	forcesLoad bool
 }
 
-func (s *solver) refinementOf(row record.Row) refinement { return levelAt(s.env.Refinement[row]) }
+func (s *Solver) refinementOf(row record.Row) refinement { return levelAt(s.env.Refinement[row]) }
 
-func (s *solver) envOf(level refinement) *record.Env {
+func (s *Solver) envOf(level refinement) *record.Env {
 	if level == 0 {
 		return s.env
 	}
@@ -64,7 +64,7 @@ func (s *solver) envOf(level refinement) *record.Env {
 // Refine follows Plan, and chooses each island's refinement, up to the given one. Omega is the frequency of an
 // unrefined contact, and forcesLoad says whether applied forces count as weight does. Large islands change slowly,
 // so they may be passed over while nothing is refined.
-func (s *solver) Refine(most int, omega float64, forcesLoad, passOverLarge bool) {
+func (s *Solver) Refine(most int, omega float64, forcesLoad, passOverLarge bool) {
 	if !s.refined && (s.bundleLevels|s.tileLevels == 0 || most == 0 || s.env.Gravity == 0 && !forcesLoad && len(s.machines.All) == 0) {
 		return
 	}
@@ -90,12 +90,12 @@ func (s *solver) Refine(most int, omega float64, forcesLoad, passOverLarge bool)
 	}
 }
 
-func (s *solver) tallyAt(fragment record.Row) *tally {
+func (s *Solver) tallyAt(fragment record.Row) *tally {
 	return &s.patches[s.chunks.Of(fragment)].tallies[s.tallyOf[fragment]]
 }
 
 // reviewed returns the rows of a chunk whose islands are looked at in this step.
-func (s *solver) reviewed(p *patch) rowSet {
+func (s *Solver) reviewed(p *patch) rowSet {
 	if s.tilesToo {
 		return p.members
 	}
@@ -103,7 +103,7 @@ func (s *solver) reviewed(p *patch) rowSet {
 }
 
 // tallyChunk sums up each of a chunk's fragments.
-func (s *solver) tallyChunk(chunk, worker int) {
+func (s *Solver) tallyChunk(chunk, worker int) {
 	p, env, first := &s.patches[chunk], s.env, chunk*s.chunks.Size
 	rows, tallies := s.reviewed(p), buffer.Sized(p.tallies, max(p.fragments+p.loners, s.chunks.Size/8))[:0]
 	gravity := geom.V(env.GravityX, env.GravityY)
@@ -157,7 +157,7 @@ func (s *solver) tallyChunk(chunk, worker int) {
 }
 
 // bearing returns a contact's last impulse, its scale, and the inverse of the mass that its spring is made for.
-func (s *solver) bearing(e record.Edge) (impulse, scale, invMass float64) {
+func (s *Solver) bearing(e record.Edge) (impulse, scale, invMass float64) {
 	env := s.env
 	if e.Kind() < record.ManifoldContact {
 		scale = float64(min(env.Discs[e.A].Radius, env.Discs[e.B].Radius)*env.ScalePerRadius) + env.GivenScale
@@ -175,7 +175,7 @@ func (s *solver) bearing(e record.Edge) (impulse, scale, invMass float64) {
 }
 
 // refineChunk gives a chunk's rows the refinements of their islands.
-func (s *solver) refineChunk(chunk, _ int) {
+func (s *Solver) refineChunk(chunk, _ int) {
 	p := &s.patches[chunk]
 	first, end := s.chunks.Range(chunk)
 	levels, rows := s.env.Refinement[first:end], s.reviewed(p)

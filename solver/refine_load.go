@@ -53,7 +53,7 @@ func (c *comingLoads) share() {
 
 // restingWeight returns the body of a contact that touches a much lighter one, and the part of its weight that
 // presses on that.
-func (s *solver) restingWeight(e record.Edge, scale float64) (record.End, float64) {
+func (s *Solver) restingWeight(e record.Edge, scale float64) (record.End, float64) {
 	const heavier = 4
 	if e.A|e.B < 0 {
 		return 0, 0

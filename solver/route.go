@@ -29,7 +29,7 @@ type parcel struct {
 }
 
 // routeChunk finds the task of each of a chunk's bodies and edges, unless all are as they were.
-func (s *solver) routeChunk(chunk, worker int) {
+func (s *Solver) routeChunk(chunk, worker int) {
 	p := &s.patches[chunk]
 	reached, were := s.reached[chunk*s.levels:][:s.levels], s.wereReached[chunk*s.levels:][:s.levels]
 	var border rowSet
@@ -70,7 +70,7 @@ func (s *solver) routeChunk(chunk, worker int) {
 
 // routeFragments finds the homes of the fragments that crossings reach. Any other is a whole island,
 // and no larger than the chunk, so it stays in the chunk's bundle.
-func (s *solver) routeFragments(chunk int, border *rowSet) {
+func (s *Solver) routeFragments(chunk int, border *rowSet) {
 	p, first, last := &s.patches[chunk], chunk*s.chunks.Size, record.Row(-1)
 	for row := range border.each {
 		fragment := s.fragment(record.Row(first + row))
@@ -90,7 +90,7 @@ func (s *solver) routeFragments(chunk int, border *rowSet) {
 	}
 }
 
-func (s *solver) routeCrossings(p *patch) {
+func (s *Solver) routeCrossings(p *patch) {
 	for i := range p.crossings {
 		c := &p.crossings[i]
 		to := c.seam
@@ -105,7 +105,7 @@ func (s *solver) routeCrossings(p *patch) {
 
 // routeMembers parts a chunk's bodies between its tile and its bundle. It appends letters for those
 // that go to another chunk's bundle, and for their edges.
-func (s *solver) routeMembers(chunk int, letters []letter) []letter {
+func (s *Solver) routeMembers(chunk int, letters []letter) []letter {
 	p, tile := &s.patches[chunk], s.tile(chunk)
 	first, end := s.chunks.Range(chunk)
 	rows, homes := s.rows[first:end], s.home[first:end]
@@ -170,7 +170,7 @@ func (p *patch) wrap(letters []letter, counts []int32) {
 
 // deliver chains the parcels to their tasks in the order of their chunks, and marks the tasks whose
 // contents may have changed. It returns the number of chunks that were rerouted.
-func (s *solver) deliver() (rerouted int) {
+func (s *Solver) deliver() (rerouted int) {
 	for i := range s.tasks {
 		t := &s.tasks[i]
 		t.inbox = inbox{missing: t.inbox.parcels}

@@ -120,7 +120,7 @@ func (k *shocks) add(id contactID, strikes bool) {
 const brakingSubsteps = 2
 
 // passShocks comes before a substep's bounces.
-func (s *solver) passShocks(v visit, k *shocks) {
+func (s *Solver) passShocks(v visit, k *shocks) {
 	contacts, w := k.list, &v.scratch.impacts
 	if len(contacts) == 0 {
 		return

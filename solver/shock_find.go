@@ -42,7 +42,7 @@ type push struct {
 }
 
 // findShocks lists the contacts of a bundle that close fast in this step and need passing on, with their backers.
-func (s *solver) findShocks(v visit) {
+func (s *Solver) findShocks(v visit) {
 	if !mayHaveShocks(v) {
 		return
 	}
@@ -90,7 +90,7 @@ func (k *shocks) choose(rows int) {
 }
 
 // levelShockRoom gives every worker the room that one has needed, since any may get that bundle next.
-func (s *solver) levelShockRoom() {
+func (s *Solver) levelShockRoom() {
 	most := 0
 	for i := range s.scratch {
 		most = max(most, cap(s.scratch[i].shocks.touches))

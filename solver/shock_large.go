@@ -22,7 +22,7 @@ type blow struct {
 }
 
 // findBlow finds the hardest among a chunk's contacts in large islands.
-func (s *solver) findBlow(chunk int) {
+func (s *Solver) findBlow(chunk int) {
 	env, hardest := s.env, &s.patches[chunk].blow
 	*hardest = blow{}
 	for _, e := range s.edges[chunk] {
@@ -49,7 +49,7 @@ func (s *solver) findBlow(chunk int) {
 }
 
 // findLargeShocks follows the preparation of the tiles, for the refinement in hand.
-func (s *solver) findLargeShocks() {
+func (s *Solver) findLargeShocks() {
 	var blows [mostBlows]blow
 	for i := range s.patches {
 		next := s.patches[i].blow
@@ -78,7 +78,7 @@ func (s *solver) findLargeShocks() {
 	k.choose(s.chunks.Rows)
 }
 
-func (s *solver) passLargeShocks() {
+func (s *Solver) passLargeShocks() {
 	k := &s.largeShocks
 	k.elapsed = float64(s.substep) * k.env.H
 	s.passShocks(visit{level: s.level, env: k.env, scratch: &s.scratch[0]}, k)

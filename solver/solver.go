@@ -1,6 +1,5 @@
 // Package solver finds islands, schedules their constraints on the workers, solves them and
-// integrates the bodies. It is for the engine: making a [Solver] takes internal values, and it may
-// change in any release.
+// integrates the bodies. It is a part of the engine, and may change in any release.
 //
 // Each chunk of rows has two tasks. Its bundle is the small islands that start in it, which one
 // worker takes through all substeps while they are in cache. Its tile is its part of the large
@@ -18,11 +17,8 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// Solver is the engine's solver stage. No outside program can name it.
-type Solver[_ record.EngineOnly] = solver
-
-// solver holds the schedule and the working memory of one world. Nothing in it affects a later step.
-type solver struct {
+// Solver holds the schedule and the working memory of one world. Nothing in it affects a later step.
+type Solver struct {
 	env     *record.Env
 	kernels *kernel.Set
 	workers *pool.Pool
@@ -61,8 +57,8 @@ type solver struct {
 }
 
 // New returns a solver for the bodies in env.
-func New(_ record.Engine, env *record.Env, kernels *kernel.Set, workers *pool.Pool) *solver {
-	s := &solver{env: env, kernels: kernels, workers: workers, scratch: make([]scratch, workers.Workers())}
+func New(env *record.Env, kernels *kernel.Set, workers *pool.Pool) *Solver {
+	s := &Solver{env: env, kernels: kernels, workers: workers, scratch: make([]scratch, workers.Workers())}
 	s.jobs.link, s.jobs.bridge, s.jobs.route, s.jobs.pack = s.linkChunk, s.bridgeChunk, s.routeChunk, s.packChunk
 	s.jobs.tally, s.jobs.refine, s.jobs.begin, s.jobs.substep = s.tallyChunk, s.refineChunk, s.beginChunk, s.substepTile
 	s.jobs.listCalmed = s.listCalmed
@@ -74,7 +70,7 @@ func New(_ record.Engine, env *record.Env, kernels *kernel.Set, workers *pool.Po
 //
 // If only edges have changed since the last plan, changed may say in which chunks, and the work is then
 // mostly confined to those. Otherwise it must be nil. The schedule is the same either way.
-func (s *solver) Plan(chunks record.Chunks, edges [][]record.Edge, changed []bool) {
+func (s *Solver) Plan(chunks record.Chunks, edges [][]record.Edge, changed []bool) {
 	s.split()
 	if s.fresh = changed == nil; s.fresh {
 		s.forget(chunks)
@@ -91,7 +87,7 @@ func (s *solver) Plan(chunks record.Chunks, edges [][]record.Edge, changed []boo
 }
 
 // Solve takes the bodies that have constraints through the step.
-func (s *solver) Solve() {
+func (s *Solver) Solve() {
 	levels := s.bundleLevels | s.tileLevels
 	if levels == 0 {
 		return
@@ -117,10 +113,10 @@ func (s *solver) Solve() {
 }
 
 // Counters describes the present schedule.
-func (s *solver) Counters() record.SolverCounters { return s.stats }
+func (s *Solver) Counters() record.SolverCounters { return s.stats }
 
 // Fly takes a chunk's other bodies through the step, and completes its rows. Chunks are independent.
-func (s *solver) Fly(chunk int) {
+func (s *Solver) Fly(chunk int) {
 	for i := range s.tasks[s.tile(chunk)].layers {
 		s.kernels.Unload(s.env, s.tasks[s.tile(chunk)].layers[i].members())
 	}

@@ -61,7 +61,7 @@ func (g graph) ends(e record.Edge) (rows []int) {
 	return rows
 }
 
-func (g graph) plan(s *solver) {
+func (g graph) plan(s *Solver) {
 	chunks := record.Cut(g.rows)
 	byChunk := make([][]record.Edge, chunks.Count)
 	for i, e := range g.edges {
@@ -94,14 +94,14 @@ func (g graph) flood() []int {
 const substeps = 3
 
 // checkPlans gives one solver two graphs in turn, so that leftovers of the first would show.
-func checkPlans(t *testing.T, kernels *kernel.Set, check func(*rapid.T, graph, *solver)) {
+func checkPlans(t *testing.T, kernels *kernel.Set, check func(*rapid.T, graph, *Solver)) {
 	rapid.Check(t, func(t *rapid.T) {
 		workers := pool.New(rapid.IntRange(1, 3).Draw(t, "workers"), "solver")
 		defer workers.Close()
 		env := &record.Env{Params: record.Params{Substeps: substeps}}
 		env.VX, env.VY, env.Spin = []float64{7}, []float64{0}, []float64{0}
 		env.Refinement, env.InvMass = make([]float64, 2500), make([]float64, 2500)
-		s := New(record.Engine{}, env, kernels, workers)
+		s := New(env, kernels, workers)
 		for range 2 {
 			g := drawGraph(t)
 			g.plan(s)
@@ -111,7 +111,7 @@ func checkPlans(t *testing.T, kernels *kernel.Set, check func(*rapid.T, graph, *
 }
 
 func TestIslandsMatchAFlood(t *testing.T) {
-	checkPlans(t, kernel.Portable(), func(t *rapid.T, g graph, s *solver) {
+	checkPlans(t, kernel.Portable(), func(t *rapid.T, g graph, s *Solver) {
 		count := 0
 		for row, want := range g.flood() {
 			if want == row {
@@ -130,7 +130,7 @@ func TestIslandsMatchAFlood(t *testing.T) {
 }
 
 func TestTasksThatMayRunTogetherShareNothing(t *testing.T) {
-	checkPlans(t, kernel.Portable(), func(t *rapid.T, _ graph, s *solver) {
+	checkPlans(t, kernel.Portable(), func(t *rapid.T, _ graph, s *Solver) {
 		users := map[record.Slot][]taskID{}
 		use := func(slot record.Slot, id taskID) {
 			for _, earlier := range users[slot] {

@@ -28,7 +28,7 @@ type visit struct {
 	scratch *scratch
 }
 
-func (s *solver) visit(id taskID, level refinement, worker int) visit {
+func (s *Solver) visit(id taskID, level refinement, worker int) visit {
 	t := &s.tasks[id]
 	v := visit{&s.noLayer, t, level, s.envOf(level), &s.scratch[worker]}
 	if int(level) < len(t.layers) {
@@ -37,7 +37,7 @@ func (s *solver) visit(id taskID, level refinement, worker int) visit {
 	return v
 }
 
-func (s *solver) run(v visit, p pass) {
+func (s *Solver) run(v visit, p pass) {
 	data := v.data
 	for _, r := range v.runs[:v.runCount] {
 		constraint := &s.kernels.Constraints[r.kind]
@@ -50,7 +50,7 @@ func (s *solver) run(v visit, p pass) {
 }
 
 // beginChunk solves a chunk's bundle from start to end, and prepares its tile.
-func (s *solver) beginChunk(chunk, worker int) {
+func (s *Solver) beginChunk(chunk, worker int) {
 	for level := range s.bundleLevels.each {
 		v := s.visit(s.bundle(chunk), level, worker)
 		if len(v.slots) == 0 {
@@ -81,12 +81,12 @@ func (s *solver) beginChunk(chunk, worker int) {
 	}
 }
 
-func (s *solver) load(v visit) {
+func (s *Solver) load(v visit) {
 	s.kernels.Load(v.env, v.members())
 	s.prepare(v)
 }
 
-func (s *solver) prepare(v visit) {
+func (s *Solver) prepare(v visit) {
 	env := v.env
 	if first, ghosts := s.chunks.Rows+v.anchors.first, len(v.anchors.items); ghosts > v.drivenCount {
 		clear(env.Motions[first+v.drivenCount : first+ghosts])
@@ -105,7 +105,7 @@ func (s *solver) prepare(v visit) {
 }
 
 // descend is the part of a substep before the bodies move. Machines have the last word.
-func (s *solver) descend(v visit, substep int) {
+func (s *Solver) descend(v visit, substep int) {
 	if substep > 0 {
 		s.kernels.Kick(v.env, v.kicked())
 	}
@@ -118,7 +118,7 @@ func (s *solver) descend(v visit, substep int) {
 }
 
 // ascend is the part after.
-func (s *solver) ascend(v visit, substep int) {
+func (s *Solver) ascend(v visit, substep int) {
 	last := substep == int(v.env.Substeps)-1
 	s.run(v, relax)
 	for m := range s.machinesOf(v.task, v.level) {
@@ -134,7 +134,7 @@ func (s *solver) ascend(v visit, substep int) {
 // substepTile takes a tile through one substep, in one visit to memory. The seams above it are
 // solved before it, from the root down, by whichever worker needs them first. They are relaxed
 // after it, from the bottom up, by whichever worker finishes last beneath them.
-func (s *solver) substepTile(chunk, worker int) {
+func (s *Solver) substepTile(chunk, worker int) {
 	tile := s.tile(chunk)
 	if v := s.visit(tile, s.level, worker); len(v.slots) > 0 {
 		for above := bits.Len32(uint32(tile)) - 1; above > 0; above-- {
@@ -149,7 +149,7 @@ func (s *solver) substepTile(chunk, worker int) {
 	}
 }
 
-func (s *solver) descendOnce(seam visit) {
+func (s *Solver) descendOnce(seam visit) {
 	if seam.runCount+len(seam.slots) == 0 && seam.task.firstMachine == 0 {
 		return
 	}
@@ -164,6 +164,6 @@ func (s *solver) descendOnce(seam visit) {
 }
 
 // lastToArrive reports whether the caller is the second of a seam's two children to finish.
-func (s *solver) lastToArrive(seam taskID) bool {
+func (s *Solver) lastToArrive(seam taskID) bool {
 	return seam != noTask && s.tasks[seam].arrivals.Add(1)%2 == 0
 }

@@ -90,7 +90,7 @@ func (d *diary) kernels() *kernel.Set {
 
 func TestEveryBodyAndEdgeGetsEachStageOnceAndInOrder(t *testing.T) {
 	d := &diary{}
-	checkPlans(t, d.kernels(), func(t *rapid.T, g graph, s *solver) {
+	checkPlans(t, d.kernels(), func(t *rapid.T, g graph, s *Solver) {
 		for range 2 { // a plan serves many steps
 			d.graph, d.byBody, d.byEdge = g, make([][]byte, g.rows), make([][]byte, len(g.edges))
 			s.Solve()

@@ -13,11 +13,11 @@ type taskID int32
 
 const noTask taskID = 0
 
-func (s *solver) tile(chunk int) taskID   { return taskID(s.chunks.Count + chunk) }
-func (s *solver) bundle(chunk int) taskID { return taskID(2*s.chunks.Count + chunk) }
+func (s *Solver) tile(chunk int) taskID   { return taskID(s.chunks.Count + chunk) }
+func (s *Solver) bundle(chunk int) taskID { return taskID(2*s.chunks.Count + chunk) }
 
 // seam returns the lowest node above the tiles of two rows.
-func (s *solver) seam(a, b record.Row) taskID {
+func (s *Solver) seam(a, b record.Row) taskID {
 	tileA, tileB := s.tile(s.chunks.Of(a)), s.tile(s.chunks.Of(b))
 	return tileA >> bits.Len32(uint32(tileA^tileB))
 }

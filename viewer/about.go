@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/bridge"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/physics"
 	"github.com/jostle/jostle/scene"
@@ -74,14 +75,14 @@ func homeView(sim *scene.Simulation) geom.AABB {
 		return sim.Setup.View
 	}
 	world := sim.World
-	in, config := world.Inspect(record.Engine{}, geom.Vec{}), world.Config()
+	in, config := bridge.Of(world).Inspect(geom.Vec{}), world.Config()
 	var all, moving extent
 	for index := range in.ShapeGenerations() {
-		body, convex, _ := in.Shape(index)
-		if state, ok := world.State(body); ok {
-			box := convex.Bounds(state.Pose())
+		if body, convex, _ := in.Shape(index); len(convex.Points) > 0 {
+			pose, activity := in.Place(body)
+			box := convex.Bounds(pose)
 			all.add(box)
-			if kind, _ := world.Kind(body); kind != physics.Static {
+			if activity != record.Stationary {
 				moving.add(box)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/bridge"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/physics"
 )
@@ -34,7 +35,7 @@ type page struct {
 }
 
 type placement struct {
-	body physics.Body
+	body record.BodyIndex
 	pose geom.Pose
 }
 
@@ -46,7 +47,7 @@ type shapePages struct {
 	scratch     []byte
 }
 
-func (s *shapePages) update(world *physics.World, in physics.Inspector[record.Engine], origin geom.Vec) []*page {
+func (s *shapePages) update(world *physics.World, in bridge.Inspector, origin geom.Vec) []*page {
 	if world.Time() < s.time { // A restored world may reuse a generation for another shape.
 		s.pages = nil
 	}
@@ -55,13 +56,13 @@ func (s *shapePages) update(world *physics.World, in physics.Inspector[record.En
 	count := (len(now) + pageSize - 1) / pageSize
 	pages, shared := s.pages[:min(count, len(s.pages))], true
 	for i := range count {
-		if i < len(pages) && slices.Equal(pageOf(now, i), pageOf(s.generations, i)) && pages[i].holds(world) {
+		if i < len(pages) && slices.Equal(pageOf(now, i), pageOf(s.generations, i)) && pages[i].holds(in) {
 			continue
 		}
 		if shared {
 			pages, shared = append(make([]*page, 0, count), pages...)[:count], false
 		}
-		pages[i] = s.build(world, in, origin, i)
+		pages[i] = s.build(in, origin, i)
 	}
 	if !shared {
 		s.generations = append(s.generations[:0], now...)
@@ -74,19 +75,19 @@ func pageOf(generations []uint32, number int) []uint32 {
 	return generations[min(number*pageSize, len(generations)):min((number+1)*pageSize, len(generations))]
 }
 
-func (p *page) holds(world *physics.World) bool {
+func (p *page) holds(in bridge.Inspector) bool {
 	if p == nil {
 		return false
 	}
 	for _, placed := range p.placed {
-		if state, _ := world.State(placed.body); state.Pose() != placed.pose {
+		if pose, _ := in.Place(placed.body); pose != placed.pose {
 			return false
 		}
 	}
 	return true
 }
 
-func (s *shapePages) build(world *physics.World, in physics.Inspector[record.Engine], origin geom.Vec, number int) *page {
+func (s *shapePages) build(in bridge.Inspector, origin geom.Vec, number int) *page {
 	p, words := &page{}, appendWords(s.scratch[:0], uint32(number))
 	unmoved := geom.Pose{Rotation: geom.Rot{Cos: 1}}
 	used := len(pageOf(in.ShapeGenerations(), number))
@@ -101,13 +102,13 @@ func (s *shapePages) build(world *physics.World, in physics.Inspector[record.Eng
 			head |= sensorFlag
 		}
 		if box := convex.Bounds(unmoved); box.Center().LenSq() > farRatio*farRatio*box.Size().LenSq() {
-			state, _ := world.State(body)
-			if placed := (placement{body, state.Pose()}); !slices.Contains(p.placed, placed) {
+			frame, _ := in.Place(body)
+			if placed := (placement{body, frame}); !slices.Contains(p.placed, placed) {
 				p.placed = append(p.placed, placed)
 			}
-			head, pose = head|placedFlag, geom.Pose{Position: state.Position.Sub(origin), Rotation: state.Rotation}
+			head, pose = head|placedFlag, geom.Pose{Position: frame.Position.Sub(origin), Rotation: frame.Rotation}
 		}
-		words = appendFloats(appendWords(words, head, uint32(body.Index())), float32(convex.Radius))
+		words = appendFloats(appendWords(words, head, uint32(body)), float32(convex.Radius))
 		for _, point := range convex.Points {
 			point = pose.Apply(point)
 			words = appendFloats(words, float32(point.X), float32(point.Y))

@@ -2,7 +2,6 @@ package viewer
 
 import (
 	"github.com/jostle/jostle/geom"
-	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/physics"
 	"github.com/jostle/jostle/scene"
 )
@@ -25,7 +24,7 @@ func regionsOf(sim *scene.Simulation, origin geom.Vec) (regions []region) {
 		regions = append(regions, r)
 	}
 	if sim.Crowd != nil {
-		for _, exit := range sim.Crowd.AppendExitPolygons(record.Engine{}, nil) {
+		for _, exit := range sim.Crowd.AppendExitPolygons(nil) {
 			add("exit", append([][]geom.Vec{exit.Outline}, exit.Holes...)...)
 		}
 	}

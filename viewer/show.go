@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/jostle/jostle/geom"
-	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/bridge"
 	"github.com/jostle/jostle/physics"
 	"github.com/jostle/jostle/scene"
 )
@@ -17,7 +17,7 @@ type show struct {
 	sim       *scene.Simulation
 	about     *about
 	origin    geom.Vec // of all that a browser sees, so that single precision will do
-	inspector physics.Inspector[record.Engine]
+	inspector bridge.Inspector
 	shapes    shapePages
 
 	spent []time.Duration // in each stage, since the last frame
@@ -31,7 +31,7 @@ func newShow(choices []Choice, index int) (*show, error) {
 	}
 	view := homeView(sim)
 	s := &show{sim: sim, about: describe(choices, index, sim, view), origin: view.Center()}
-	s.inspector = sim.World.Inspect(record.Engine{}, s.origin)
+	s.inspector = bridge.Of(sim.World).Inspect(s.origin)
 	s.spent = make([]time.Duration, len(s.about.Stages))
 	return s, nil
 }
@@ -89,7 +89,8 @@ func (s *show) grab(c *client, point geom.Vec, reach float64) bool {
 	world := s.sim.World
 	point = point.Add(s.origin)
 	try := func(shape physics.Shape) bool {
-		body, _, _ := s.inspector.Shape(shape.Index())
+		info, _ := world.ShapeInfo(shape)
+		body := info.Body
 		if kind, ok := world.Kind(body); !ok || kind != physics.Dynamic {
 			return false
 		}

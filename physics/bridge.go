@@ -1,0 +1,37 @@
+package physics
+
+import (
+	"fmt"
+
+	"github.com/jostle/jostle/internal/bridge"
+	"github.com/jostle/jostle/internal/pool"
+	"github.com/jostle/jostle/internal/record"
+)
+
+// bridgeAnchor hides the name of the field by which a World embeds it.
+type bridgeAnchor = bridge.Anchor
+
+// engine is the world as a bridge.Engine.
+type engine struct{ w *World }
+
+func (e engine) Steer() (workers *pool.Pool, columns *record.Columns, awake int) {
+	w := e.w
+	w.env.Forced, w.pace.steered = 1, true
+	return w.workers, &w.env.Columns, int(w.table.Awake())
+}
+
+func (e engine) RestoreAtScale(snapshot []byte, unitsPerMeter float64) error {
+	w := e.w
+	if err := w.stage(snapshot); err != nil {
+		return err
+	}
+	if found := w.staging.config.UnitsPerMeter; found != unitsPerMeter {
+		return fmt.Errorf("physics: %w: its world has %v units to the metre, and the rest of it %v", ErrDamagedSnapshot, found, unitsPerMeter)
+	}
+	w.adopt(&w.staging.World)
+	return nil
+}
+
+func (e engine) HasCustomField() bool { return e.w.customField != nil }
+
+func (e engine) Inspect(origin Vec) bridge.Inspector { return inspector{e.w, origin} }

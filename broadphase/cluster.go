@@ -3,6 +3,7 @@ package broadphase
 import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/record"
 )
@@ -131,7 +132,7 @@ func (k *Cluster) linkTask(task, _ int) {
 	first, end := k.membersOf(task)
 	for a := first; a < end; a++ {
 		if k.heaped[a] {
-			out.cuts += bit(k.linkHeaped(out, a))
+			out.cuts += num.OneIf(k.linkHeaped(out, a))
 			continue
 		}
 		m := &k.members[a]

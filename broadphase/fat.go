@@ -5,6 +5,7 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/kernel"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -42,7 +43,7 @@ func (f *Finder) Check(chunk int) {
 	default:
 		c.refit(f.table.kernels, given, kept)
 	}
-	c.restless = min(c.restless+1, restlessSteps) * bit(c.escapes*restlessShare > len(given))
+	c.restless = min(c.restless+1, restlessSteps) * num.OneIf(c.escapes*restlessShare > len(given))
 }
 
 // fleet treats a chunk as a gas, where margins would only make more pairs and even a copy of the
@@ -83,7 +84,7 @@ func mostlyFast(given, kept []geom.AABB) bool {
 	lead := 0
 	for i := 0; i < len(given); i += sampleStride(len(given)) {
 		travel := given[i].Center().Sub(kept[i].Center())
-		lead += 2*bit(math.Abs(travel.X)+math.Abs(travel.Y) > fastTravel*girth(&given[i])) - 1
+		lead += 2*num.OneIf(math.Abs(travel.X)+math.Abs(travel.Y) > fastTravel*girth(&given[i])) - 1
 	}
 	return lead > 0
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/kernel"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/record"
 )
@@ -148,7 +149,7 @@ func (f *Finder) Update(fixed *Tree) (changed bool) {
 	escapes, fleeting := 0, 0
 	for i := range f.chunks {
 		c := &f.chunks[i]
-		escapes, fleeting = escapes+c.escapes, fleeting+bit(c.fleeting)*c.escapes
+		escapes, fleeting = escapes+c.escapes, fleeting+num.OneIf(c.fleeting)*c.escapes
 	}
 	f.counters.Tests, f.counters.Searched = 0, 0
 	f.fresh = f.fresh || len(f.cluster.members) > 0 // its pairs are of the given boxes, so they hold for one step

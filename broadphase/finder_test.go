@@ -26,7 +26,7 @@ type rig struct {
 
 func newRig(workers *pool.Pool, cellSize float64, period geom.Vec) *rig {
 	r := &rig{}
-	r.finder = NewFinder(workers, kernel.Fastest().Grid(), r, cellSize, period)
+	r.Finder = NewFinder(workers, kernel.Fastest().Grid(), r, cellSize, period)
 	r.fill = func(chunk, _ int) {
 		copy(r.boxes[r.starts[chunk]:r.starts[chunk+1]], r.source[r.starts[chunk]:])
 		r.Check(chunk)

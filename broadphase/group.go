@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -213,7 +214,7 @@ func (f *Finder) searchTreeFor(c *chunk, a int, image record.Image) {
 	s := searchFor(&own.Class, box)
 	if !f.tree.find(&s, func(item int32) bool {
 		c.unfiled = append(c.unfiled, record.FixedPair(record.Proxy(a), item, image))
-		large += bit(f.rules.CanBury(item, own.Shape))
+		large += num.OneIf(f.rules.CanBury(item, own.Shape))
 		return large < record.HeapDepth
 	}) {
 		f.congest(c, a)

@@ -2,6 +2,7 @@ package broadphase
 
 import (
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -28,7 +29,7 @@ func (k *Cluster) isHeaped(m *record.Member, tests *int) bool {
 		s.near = key
 		shallow := k.loose.find(&s, func(shape int32) bool {
 			top := &k.members[k.slots[shape]]
-			return !stacks[bit(top.Proxy == record.NoProxy)].add(top, buries)
+			return !stacks[num.OneIf(top.Proxy == record.NoProxy)].add(top, buries)
 		})
 		if *tests += s.tests; !shallow {
 			return true
@@ -49,7 +50,7 @@ func (s *stack) add(top *record.Member, buries func(top *record.Member) bool) bo
 	s.untested[s.count] = top
 	for s.count++; s.count > 0 && s.count+s.buried == record.HeapDepth; {
 		s.count--
-		s.buried += bit(buries(s.untested[s.count]))
+		s.buried += num.OneIf(buries(s.untested[s.count]))
 	}
 	return s.buried == record.HeapDepth
 }
@@ -59,7 +60,7 @@ func (k *Cluster) separateHeaps() {
 	for a, heaped := range k.heaped {
 		if m := &k.members[a]; heaped {
 			k.loose.Remove(int(m.Shape))
-			k.heaps[bit(m.Immovable)].SetClassed(int(m.Shape), m.Box, m.Class)
+			k.heaps[num.OneIf(m.Immovable)].SetClassed(int(m.Shape), m.Box, m.Class)
 		}
 	}
 }

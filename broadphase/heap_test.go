@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/record"
 )
@@ -29,7 +30,7 @@ func (r *rig) ruled() (pairs []record.Pair, cuts int) {
 		for j := range members {
 			if b, box := &members[j], r.boxOf(members[j].Shape); i != j && a.Class.Meets(&b.Class) && box.Overlaps(r.boxOf(a.Shape)) {
 				partners[i] = append(partners[i], j)
-				depths[bit(b.Immovable)] += bit(r.Buries(b, a, record.Image{}) && box.Overlaps(geom.AABB{Min: a.Center, Max: a.Center}))
+				depths[num.OneIf(b.Immovable)] += num.OneIf(r.Buries(b, a, record.Image{}) && box.Overlaps(geom.AABB{Min: a.Center, Max: a.Center}))
 			}
 		}
 		heaped[i] = max(depths[0], depths[1]) >= record.HeapDepth
@@ -40,12 +41,12 @@ func (r *rig) ruled() (pairs []record.Pair, cuts int) {
 		}
 		between := 0
 		for _, k := range partners[i] {
-			between += bit(heaped[k] && members[k].Immovable == members[j].Immovable && min(i, j) < k && k < max(i, j))
+			between += num.OneIf(heaped[k] && members[k].Immovable == members[j].Immovable && min(i, j) < k && k < max(i, j))
 		}
 		return between < record.HeapPartners
 	}
 	for i, a := range members {
-		cuts += bit(slices.ContainsFunc(partners[i], func(j int) bool { return !keeps(i, j) }))
+		cuts += num.OneIf(slices.ContainsFunc(partners[i], func(j int) bool { return !keeps(i, j) }))
 		for _, j := range partners[i] {
 			switch b := members[j]; {
 			case j < i || !keeps(i, j) && !keeps(j, i):

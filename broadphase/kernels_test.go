@@ -21,7 +21,7 @@ func TestKernelSetsListTheSamePairs(t *testing.T) {
 		s := drawScatter(t)
 		boxes := s.boxes(s.IntN(700))
 		fastest, portable := newRig(workers, 0, geom.Vec{}), newRig(workers, 0, geom.Vec{})
-		portable.finder = NewFinder(workers, kernel.Grid{}, portable, 0, geom.Vec{})
+		portable.Finder = NewFinder(workers, kernel.Grid{}, portable, 0, geom.Vec{})
 		fastest.starts = []record.Proxy{0, record.Proxy(s.IntN(len(boxes) + 1)), record.Proxy(len(boxes))}
 		portable.starts = fastest.starts
 		speed := []float64{0.01, 1}[s.IntN(2)] * s.size

@@ -6,6 +6,7 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -65,7 +66,7 @@ func (f *Finder) mend(escapes int) bool {
 	s.wrapped.Store(false)
 	s.effort.Store(0)
 	f.gatherStrays(escapes)
-	work := escapes*mendCost + bit(f.treeChanged)*len(f.fat)/4
+	work := escapes*mendCost + num.OneIf(f.treeChanged)*len(f.fat)/4
 	f.eachChunk(work, f.jobs.searchMoved)
 	if s.failed.Load() {
 		return false

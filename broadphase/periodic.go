@@ -2,6 +2,7 @@ package broadphase
 
 import (
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -73,7 +74,7 @@ func (f *Finder) searchImages(c *chunk, a int) {
 		box := f.shifted(&f.fat[a], image)
 		// Within a level, a pair across a seam is found from one side, whatever its indices:
 		// then no search wades through boxes that it must leave to others.
-		from := rank + bit(image.X < 0 || image.X == 0 && image.Y < 0)
+		from := rank + num.OneIf(image.X < 0 || image.X == 0 && image.Y < 0)
 		if !t.region(from, &box, &c.tests, func(b int) bool {
 			return b == a || f.meet(c, a, b, image)
 		}) {

@@ -3,6 +3,7 @@ package broadphase
 import (
 	"slices"
 
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -35,7 +36,7 @@ func (f *Finder) scanLevels(c *chunk, b *batch) {
 	// Where cells seldom share buckets the rounded test passes only a few percent too many. That
 	// costs less than weeding them out, if the list is for one step only.
 	weed := !c.fleeting || !t.dense()
-	b.Keys, b.Buckets, b.Ranks = t.keys, t.buckets, t.ranks[:len(t.ranks)*bit(len(t.levels) > 1)]
+	b.Keys, b.Buckets, b.Ranks = t.keys, t.buckets, t.ranks[:len(t.ranks)*num.OneIf(len(t.levels) > 1)]
 	b.Levels, b.Starts, b.Entries = t.layouts, t.starts, t.entries
 	for a := c.first; a < c.end; {
 		end := min(a+batchProxies, c.end)

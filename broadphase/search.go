@@ -1,12 +1,14 @@
 package broadphase
 
+import "github.com/jostle/jostle/internal/num"
+
 // searchAll finds every pair afresh.
 func (f *Finder) searchAll() {
 	f.strays.forget()
 	unsurveyed := 0
 	for i := range f.chunks {
 		c := &f.chunks[i]
-		unsurveyed += bit(!c.surveyed) * (c.end - c.first)
+		unsurveyed += num.OneIf(!c.surveyed) * (c.end - c.first)
 	}
 	f.eachChunk(unsurveyed/8, f.jobs.survey)
 	all := noSurvey()

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -28,14 +29,7 @@ func overlap(a, b *geom.AABB) bool {
 
 // overlapBit is overlap without a branch.
 func overlapBit(a, b *geom.AABB) int {
-	return bit(a.Min.X <= b.Max.X) & bit(b.Min.X <= a.Max.X) & bit(a.Min.Y <= b.Max.Y) & bit(b.Min.Y <= a.Max.Y)
-}
-
-func bit(set bool) int {
-	if set {
-		return 1
-	}
-	return 0
+	return num.OneIf(a.Min.X <= b.Max.X) & num.OneIf(b.Min.X <= a.Max.X) & num.OneIf(a.Min.Y <= b.Max.Y) & num.OneIf(b.Min.Y <= a.Max.Y)
 }
 
 // noSurvey returns the survey of no boxes.

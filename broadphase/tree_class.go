@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -37,7 +38,7 @@ func (t *Tree) findUnder(id nodeID, s *classSearch, visit func(item int32) bool)
 		}
 		side := s.near.bit(n.label)
 		if n.label < itemPlaces {
-			side = bit(int32(uint32(s.near.tie)) > t.digests[n.children[0]].high)
+			side = num.OneIf(int32(uint32(s.near.tie)) > t.digests[n.children[0]].high)
 		}
 		if !t.findUnder(n.children[side], s, visit) {
 			return false

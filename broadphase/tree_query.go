@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -38,10 +39,10 @@ func (t *Tree) region(id nodeID, box *geom.AABB, tests *int, visit func(item int
 func (t *Tree) collect(box *geom.AABB, tests *int, items *[groupFinds + 1]int32) (count int, ok bool) {
 	var queue [groupTests]nodeID
 	queue[0] = t.root
-	nodes, head, tail := t.nodes, 0, bit(t.root != 0)
+	nodes, head, tail := t.nodes, 0, num.OneIf(t.root != 0)
 	for ; head < tail && tail <= len(queue)-2 && count <= groupFinds; head++ {
 		n := &nodes[queue[head]]
-		met, leaf := overlapBit(&n.box, box), bit(n.isLeaf())
+		met, leaf := overlapBit(&n.box, box), num.OneIf(n.isLeaf())
 		items[count], queue[tail], queue[tail+1] = n.label, n.children[0], n.children[1]
 		count, tail = count+met&leaf, tail+2*(met&^leaf)
 	}

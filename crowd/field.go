@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/num"
 )
 
 // field is the cost of the best way to a goal from every node: its length, where no wall is near.
@@ -84,7 +85,7 @@ func (f *floor) downhillInTheOpen(way *field, left, low int, share Vec) (directi
 // descent is the upwind difference along one axis: positive if the way leads to the later node.
 func descent(before, here, after rank) float64 {
 	drop := here.cost() - min(before, here, after).cost()
-	return float64((rankOf(drop) | rank(oneIf(before < after))<<31).cost())
+	return float64((rankOf(drop) | rank(num.OneIf(before < after))<<31).cost())
 }
 
 // nearby is how far from a point the nearest node with enough room may be.

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -96,7 +97,7 @@ func TestGridAgreesWithBruteForce(t *testing.T) {
 		for a := range c.all {
 			reach, want := 3*r.Float64(), 0
 			for b := range c.all {
-				want += oneIf(c.space.shortest(b.Position.Sub(a.Position)).Len() < reach)
+				want += num.OneIf(c.space.shortest(b.Position.Sub(a.Position)).Len() < reach)
 			}
 			if got := len(c.grid.within(&c.sights[0], a.Position, Vec{}, reach)); got != want {
 				t.Fatalf("in %+v, %d are within %v of %v, want %d", bounds, got, reach, a.Position, want)

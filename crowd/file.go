@@ -6,6 +6,7 @@ import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/bridge"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -157,7 +158,7 @@ func (c *Crowd) gather(chunk, _ int) {
 		}
 		a, w := c.in(s), &walkers[i]
 		w.Position, w.HeadingX, w.HeadingY, w.Radius = geom.V(xs[i], ys[i]), a.heading.x, a.heading.y, float32(a.radius)
-		w.Room, w.SettledAt, wanted[i] = 0, a.goal*uint16(oneIf(a.settled)), a.wanted
+		w.Room, w.SettledAt, wanted[i] = 0, a.goal*uint16(num.OneIf(a.settled)), a.wanted
 		cells[i] = int32(g.y.cellOf(ys[i])*g.x.cells + g.x.cellOf(xs[i]))
 	}
 	if f := c.floor; f != nil {
@@ -189,7 +190,7 @@ func (c *Crowd) findSlots(chunk int) {
 			byRow[i] = noSlot
 			continue
 		}
-		agents, jumps, last = agents+1, jumps+oneIf(uint32(s-last+far) > 2*far), s
+		agents, jumps, last = agents+1, jumps+num.OneIf(uint32(s-last+far) > 2*far), s
 	}
 	c.shares[chunk].agents, c.shares[chunk].jumps = agents, jumps
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/num"
 )
 
 // floor is the walkable area as routes and sight need it: a lattice of nodes, one cell apart, that know
@@ -220,7 +221,7 @@ func (f *floor) wallsIn(circle disc, walls []segment) []segment {
 		w := &near[k].segment
 		along, middle := w.b.Sub(w.a).Scale(0.5), w.a.Add(w.b).Scale(0.5).Sub(circle.center)
 		walls[count] = *w
-		count += oneIf(math.Abs(middle.X) <= math.Abs(along.X)+circle.radius) & oneIf(math.Abs(middle.Y) <= math.Abs(along.Y)+circle.radius)
+		count += num.OneIf(math.Abs(middle.X) <= math.Abs(along.X)+circle.radius) & num.OneIf(math.Abs(middle.Y) <= math.Abs(along.Y)+circle.radius)
 	}
 	return walls[:count]
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/physics"
 )
@@ -94,9 +95,9 @@ func (c *Crowd) suspects(chunk int, rows []int32) []int32 {
 		rows[count] = int32(row)
 		if w := c.filedAs(c.columns.Body[row]); w != nil {
 			room := float64(w.Room) * roomUnit
-			count += oneIf(c.positionAt(row).Sub(w.Position).LenSq() >= room*room)
+			count += num.OneIf(c.positionAt(row).Sub(w.Position).LenSq() >= room*room)
 		} else {
-			count += oneIf(c.slotAt(row) != noSlot)
+			count += num.OneIf(c.slotAt(row) != noSlot)
 		}
 	}
 	return rows[:count]
@@ -109,7 +110,7 @@ func (c *Crowd) trace(events []event, a *agent, path segment, last bool) []event
 	for i := range c.lines {
 		if l := &c.lines[i]; l.crosses(path) {
 			before, after := l.side(path.a), l.side(path.b)
-			events = append(events, event{a.body, eventKind(oneIf(before > 0)), i, before / (before - after)})
+			events = append(events, event{a.body, eventKind(num.OneIf(before > 0)), i, before / (before - after)})
 		}
 	}
 	if !last || len(c.exits) == 0 {
@@ -136,7 +137,7 @@ func (c *Crowd) account(dt float64) (err error) {
 			at := c.time - float64((1-e.share)*dt)
 			switch e.kind {
 			case crossed, crossedBack:
-				c.lines[e.index].tally.merge(Tally{oneIf(e.kind == crossed), oneIf(e.kind == crossedBack), at, at})
+				c.lines[e.index].tally.merge(Tally{num.OneIf(e.kind == crossed), num.OneIf(e.kind == crossedBack), at, at})
 			case departed:
 				c.exits[e.index].tally.merge(Tally{1, 0, at, at})
 				state, _ := c.world.State(e.body)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -41,7 +42,7 @@ func floorInt(x float64) int64 {
 		return limit
 	}
 	i := int64(x)
-	return i - int64(oneIf(float64(i) > x))
+	return i - int64(num.OneIf(float64(i) > x))
 }
 
 func (a *axis) cellOf(x float64) int {

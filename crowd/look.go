@@ -3,6 +3,7 @@ package crowd
 import (
 	"math"
 
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -23,7 +24,7 @@ func (c *Crowd) look(me *walker, route Vec, free float64, s *sight) {
 func (c *Crowd) dropHidden(me *walker, circle disc, s *sight) {
 	f, hideable := c.floor, 0
 	for i := range s.Count {
-		hideable |= oneIf(c.mayHide(me, s, i))
+		hideable |= num.OneIf(c.mayHide(me, s, i))
 	}
 	if hideable == 0 {
 		return

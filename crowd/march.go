@@ -1,6 +1,10 @@
 package crowd
 
-import "math"
+import (
+	"math"
+
+	"github.com/jostle/jostle/internal/num"
+)
 
 // unreached is the cost of a node that the front has not passed.
 const unreached = math.MaxFloat32
@@ -44,7 +48,7 @@ func (m *march) pop() (index int, cost float32) {
 	heap, last := m.front, len(m.front)-1
 	least, key, at := heap[0], heap[last], 0
 	for child := 1; child < last; child = 2*at + 1 {
-		child += oneIf(heap[child+1] < heap[child])
+		child += num.OneIf(heap[child+1] < heap[child])
 		if heap[child] >= key {
 			break
 		}
@@ -52,13 +56,6 @@ func (m *march) pop() (index int, cost float32) {
 	}
 	heap[at], m.front = key, heap[:last]
 	return int(uint32(least)), math.Float32frombits(uint32(least >> 32))
-}
-
-func oneIf(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
 }
 
 // advance fixes the cost of up to budget nodes, for a body that needs so much room, and returns

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -81,7 +82,7 @@ func (c *Crowd) Density(area Area) float64 {
 		return 0
 	}
 	for a := range c.all {
-		count += oneIf(z.holds(a.Position))
+		count += num.OneIf(z.holds(a.Position))
 	}
 	return float64(count) / size
 }

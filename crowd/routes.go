@@ -3,6 +3,8 @@ package crowd
 import (
 	"math"
 	"slices"
+
+	"github.com/jostle/jostle/internal/num"
 )
 
 // rebuild is the one field that is being made again, while its goal's old one serves.
@@ -83,13 +85,13 @@ func (c *Crowd) plan(first Goal, radius float64) ([]leg, error) {
 func (c *Crowd) checkRoomForFields(first Goal) error {
 	fields := 0
 	for id := first; c.floor != nil && c.goals[id].routed(); id = c.goals[id].next {
-		fields += oneIf(c.goals[id].field.costs == nil)
+		fields += num.OneIf(c.goals[id].field.costs == nil)
 	}
 	if fields == 0 {
 		return nil
 	}
 	for i := range c.goals {
-		fields += oneIf(c.goals[i].field.costs != nil)
+		fields += num.OneIf(c.goals[i].field.costs != nil)
 	}
 	if most := maxRouted / len(c.floor.nodes); fields > most {
 		return failure(ErrTooLarge, "%d goals would have routes, and the limit for a floor of %d cells is %d; move goals instead of making new ones, or use larger cells",

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -40,7 +41,7 @@ func (c *Crowd) usable(z *zone, radius float64, legs []leg) (float64, error) {
 	hits, tries := 0, 0
 	for ; hits < enough && tries < most; tries++ {
 		_, ok := c.draw(&r, z, radius, legs)
-		hits += oneIf(ok)
+		hits += num.OneIf(ok)
 	}
 	if hits > 0 {
 		size := c.walkableBox(z).Size()
@@ -133,7 +134,7 @@ func (s *discSet) key(p Vec) [2]int64 {
 
 // add also files the disc's periodic images.
 func (s *discSet) add(in *space, d disc) {
-	x, y := oneIf(in.period.X != 0), oneIf(in.period.Y != 0)
+	x, y := num.OneIf(in.period.X != 0), num.OneIf(in.period.Y != 0)
 	for i, j := range (span{-x, x, -y, y}).nodes {
 		p := d.center.AddScaled(Vec{X: in.period.X}, float64(i)).AddScaled(Vec{Y: in.period.Y}, float64(j))
 		s.cells[s.key(p)] = append(s.cells[s.key(p)], disc{p, d.radius})

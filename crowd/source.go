@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/jostle/jostle/internal/num"
 )
 
 // SourceDef describes a place where agents come in.
@@ -85,7 +87,7 @@ func (c *Crowd) emit(dt float64) error {
 			if c.born = append(c.born, disc{p, s.agent.Radius}); len(c.born) == fewBorn {
 				c.fileBorn(&flood)
 			}
-			s.owed, s.left, misses = s.owed-1, s.left-oneIf(s.left > 0), 0
+			s.owed, s.left, misses = s.owed-1, s.left-num.OneIf(s.left > 0), 0
 		}
 	}
 	return nil

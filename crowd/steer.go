@@ -5,6 +5,7 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/kernel"
+	"github.com/jostle/jostle/internal/num"
 )
 
 // pace is the model's rates for one length of step.
@@ -36,7 +37,7 @@ func (c *Crowd) steer(chunk, worker int) {
 	deciding, count := s.rows[:end-first], 0
 	for row := first; row < end; row++ {
 		deciding[count] = int32(row)
-		count += oneIf(c.byRow[row] != noSlot) & oneIf(uint32(columns.Body[row])%c.pace.turns == c.pace.turn)
+		count += num.OneIf(c.byRow[row] != noSlot) & num.OneIf(uint32(columns.Body[row])%c.pace.turns == c.pace.turn)
 	}
 	deciding = deciding[:count]
 	for i, row := range deciding {

@@ -1,6 +1,9 @@
 package physics
 
-import "github.com/jostle/jostle/internal/record"
+import (
+	"github.com/jostle/jostle/internal/num"
+	"github.com/jostle/jostle/internal/record"
+)
 
 // maxAdvances bounds the search for the place of an impact.
 const maxAdvances = 4
@@ -22,12 +25,12 @@ func (c *collider) anticipate(glancing int) {
 			closing := travelOf(&env.Forms[met.a]).Sub(travelOf(&env.Forms[met.b])).Dot(V(m.NormalX, m.NormalY))
 			if advances == 0 {
 				met.gap = gap
-			} else if advances == maxAdvances || !(gap >= scaleOfForms(&env.Forms[met.a], &env.Forms[met.b]).touch() && gap < closing*(env.Horizon-met.advance)) {
+			} else if advances == maxAdvances || !(gap >= scaleOfForms(&env.Forms[met.a], &env.Forms[met.b]).Touch() && gap < closing*(env.Horizon-met.advance)) {
 				// The arms stay those of the impact; the gaps are measured from the start of the step.
 				closed := float64(closing * met.advance)
 				met.unsure = advances == maxAdvances
 				m.Gap1, m.Gap2 = m.Gap1+float32(closed), m.Gap2+float32(closed)
-				met.verdict = record.Needed * record.Verdict(oneIf(closed > 0)&oneIf(gap+closed > 0))
+				met.verdict = record.Needed * record.Verdict(num.OneIf(closed > 0)&num.OneIf(gap+closed > 0))
 				continue
 			}
 			met.advance += gap / closing

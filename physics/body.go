@@ -7,7 +7,10 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/soa"
 )
 
@@ -114,34 +117,34 @@ func (d *BodyDef) flagFields() [6]flagField {
 	}
 }
 
-func (c *checker) kind(field string, kind Kind) {
+func checkKind(c *check.Values, field string, kind Kind) {
 	if kind > Kinematic {
-		c.fail(field, kind.String(), "Dynamic, Static or Kinematic")
+		c.Fail(field, kind.String(), "Dynamic, Static or Kinematic")
 	}
 }
 
 func (d *BodyDef) check() error {
-	var k checker
-	k.kind("BodyDef.Kind", d.Kind)
-	k.vec("BodyDef.Position", d.Position)
-	k.number("BodyDef.Angle", d.Angle)
-	k.vec("BodyDef.Velocity", d.Velocity)
-	k.number("BodyDef.Spin", d.Spin)
-	k.zeroOrPositive("BodyDef.Mass", d.Mass)
-	k.notNegative("BodyDef.LinearDrag", d.LinearDrag)
-	k.notNegative("BodyDef.AngularDrag", d.AngularDrag)
-	k.zeroOrPositive("BodyDef.Lifetime", d.Lifetime)
-	k.number("BodyDef.GravityScale", d.GravityScale.Or(1))
+	var k check.Values
+	checkKind(&k, "BodyDef.Kind", d.Kind)
+	k.Vec("BodyDef.Position", d.Position)
+	k.Number("BodyDef.Angle", d.Angle)
+	k.Vec("BodyDef.Velocity", d.Velocity)
+	k.Number("BodyDef.Spin", d.Spin)
+	k.ZeroOrPositive("BodyDef.Mass", d.Mass)
+	k.NotNegative("BodyDef.LinearDrag", d.LinearDrag)
+	k.NotNegative("BodyDef.AngularDrag", d.AngularDrag)
+	k.ZeroOrPositive("BodyDef.Lifetime", d.Lifetime)
+	k.Number("BodyDef.GravityScale", d.GravityScale.Or(1))
 	if d.Kind == Static && (d.Velocity != Vec{} || d.Spin != 0) {
-		k.fail("a static body's velocity", fmt.Sprint(d.Velocity, " with spin ", d.Spin), "zero, or a Kinematic body")
+		k.Fail("a static body's velocity", fmt.Sprint(d.Velocity, " with spin ", d.Spin), "zero, or a Kinematic body")
 	}
 	if d.Asleep && (d.Velocity != Vec{} || d.Spin != 0) {
-		k.fail("a sleeping body's velocity", fmt.Sprint(d.Velocity, " with spin ", d.Spin), "zero")
+		k.Fail("a sleeping body's velocity", fmt.Sprint(d.Velocity, " with spin ", d.Spin), "zero")
 	}
 	if d.FixedRotation && d.Spin != 0 {
-		k.fail("BodyDef.Spin", fmt.Sprint(d.Spin), "0 with FixedRotation")
+		k.Fail("BodyDef.Spin", fmt.Sprint(d.Spin), "0 with FixedRotation")
 	}
-	return k.err
+	return k.Err
 }
 
 // body is what a step seldom needs of a body. The rest is in the columns.
@@ -188,14 +191,14 @@ func (w *World) Add(def BodyDef, shapes ...ShapeDef) (Body, error) {
 	if err := def.check(); err != nil {
 		return Body{}, err
 	}
-	var k checker
-	k.between("the number of bodies", float64(w.bodyHandles.Len()+1), 0, maxBodies)
-	k.between("the number of shapes", float64(w.shapeHandles.Len()+len(shapes)), 0, maxShapes)
-	for i := 0; i < len(shapes) && k.err == nil; i++ {
-		k.err = shapes[i].check()
+	var k check.Values
+	k.Between("the number of bodies", float64(w.bodyHandles.Len()+1), 0, tuning.MaxBodies)
+	k.Between("the number of shapes", float64(w.shapeHandles.Len()+len(shapes)), 0, tuning.MaxShapes)
+	for i := 0; i < len(shapes) && k.Err == nil; i++ {
+		k.Err = shapes[i].check()
 	}
-	if k.err != nil {
-		return Body{}, k.err
+	if k.Err != nil {
+		return Body{}, k.Err
 	}
 	mass, err := w.weigh(def.Kind, geom.Mass{Mass: def.Mass}, parts{defs: shapes})
 	if err != nil {
@@ -211,7 +214,7 @@ func (w *World) add(def *BodyDef, shapes []ShapeDef, mass geom.Mass) Body {
 	b := &w.bodies[index]
 	*b = body{userData: def.UserData, firstShape: noShape, kind: def.Kind}
 	for _, f := range def.flagFields() {
-		b.flags |= f.flag * bodyFlags(oneIf(*f.field))
+		b.flags |= f.flag * bodyFlags(num.OneIf(*f.field))
 	}
 	b.flags &^= asleep
 	w.bodyBorn(index, def)

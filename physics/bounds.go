@@ -5,7 +5,10 @@ import (
 	"iter"
 	"math"
 
+	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // Side says what happens at one side of the world's bounds.
@@ -35,19 +38,19 @@ func Walled(min, max Vec) Bounds {
 	return Bounds{Min: min, Max: max, MinX: Wall, MaxX: Wall, MinY: Wall, MaxY: Wall}
 }
 
-func (b *Bounds) check(k *checker) {
-	k.vec("Bounds.Min", b.Min)
-	k.vec("Bounds.Max", b.Max)
-	k.notNegative("Bounds.Friction", b.Friction.Or(0))
-	k.between("Bounds.Restitution", b.Restitution, 0, 1)
+func (b *Bounds) check(k *check.Values) {
+	k.Vec("Bounds.Min", b.Min)
+	k.Vec("Bounds.Max", b.Max)
+	k.NotNegative("Bounds.Friction", b.Friction.Or(0))
+	k.Between("Bounds.Restitution", b.Restitution, 0, 1)
 	checkAxis := func(axis string, low, high Side, from, to float64) {
 		switch {
 		case max(low, high) > Periodic:
-			k.fail("a side of Bounds in "+axis, fmt.Sprint(uint8(max(low, high))), "Open, Wall or Periodic")
+			k.Fail("a side of Bounds in "+axis, fmt.Sprint(uint8(max(low, high))), "Open, Wall or Periodic")
 		case (low == Periodic) != (high == Periodic):
-			k.fail("Bounds in "+axis, "Periodic on one side", "it on both or neither")
-		case low != Open && high != Open && !(to-from >= minValue):
-			k.fail("Bounds.Max."+axis, fmt.Sprint(to), fmt.Sprintf("more than Min.%s, %v", axis, from))
+			k.Fail("Bounds in "+axis, "Periodic on one side", "it on both or neither")
+		case low != Open && high != Open && !(to-from >= tuning.MinValue):
+			k.Fail("Bounds.Max."+axis, fmt.Sprint(to), fmt.Sprintf("more than Min.%s, %v", axis, from))
 		}
 	}
 	checkAxis("X", b.MinX, b.MaxX, b.Min.X, b.Max.X)
@@ -67,9 +70,9 @@ func (b *Bounds) period() (period Vec) {
 
 // walls returns a deep box behind each walled side.
 func (b *Bounds) walls(unit float64) (walls []ShapeDef) {
-	depth := float64(wallDepth * unit)
+	depth := float64(tuning.WallDepth * unit)
 	low, high := b.Min.Sub(V(depth, depth)), b.Max.Add(V(depth, depth))
-	low, high = V(max(low.X, -maxValue), max(low.Y, -maxValue)), V(min(high.X, maxValue), min(high.Y, maxValue))
+	low, high = V(max(low.X, -tuning.MaxValue), max(low.Y, -tuning.MaxValue)), V(min(high.X, tuning.MaxValue), min(high.Y, tuning.MaxValue))
 	add := func(side Side, from, to Vec) {
 		if side == Wall {
 			box := Polygon(from, V(to.X, from.Y), to, V(from.X, to.Y))
@@ -97,8 +100,8 @@ func (w *World) shift(image record.Image) Vec {
 func (w *World) shifts() iter.Seq[Vec] {
 	return func(yield func(Vec) bool) {
 		steps := [...]int8{0, -1, 1}
-		for _, y := range steps[:1+2*oneIf(w.period.Y != 0)] {
-			for _, x := range steps[:1+2*oneIf(w.period.X != 0)] {
+		for _, y := range steps[:1+2*num.OneIf(w.period.Y != 0)] {
+			for _, x := range steps[:1+2*num.OneIf(w.period.X != 0)] {
 				if !yield(w.shift(record.Image{X: x, Y: y})) {
 					return
 				}

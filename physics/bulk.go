@@ -7,7 +7,9 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/soa"
 )
 
@@ -60,55 +62,38 @@ func (w *World) AddBatch(def BodyDef, shape ShapeDef, batch *Batch) error {
 }
 
 func (b *Batch) check(def *BodyDef, shape *ShapeDef) error {
-	var k checker
+	var k check.Values
 	names := [...]string{"Batch.Rotations", "Batch.Velocities", "Batch.Radii", "Batch.UserData"}
 	for i, length := range [...]int{len(b.Rotations), len(b.Velocities), len(b.Radii), len(b.UserData)} {
 		if length != 0 {
-			k.length(names[i], length, len(b.Positions))
+			k.Length(names[i], length, len(b.Positions))
 		}
 	}
-	k.vecs("Batch.Positions", b.Positions)
-	k.vecs("Batch.Velocities", b.Velocities)
-	if i := slices.IndexFunc(b.Rotations, func(r geom.Rot) bool { return !isUnit(V(r.Cos, r.Sin)) }); i >= 0 {
-		k.fail(element("Batch.Rotations", i), fmt.Sprint(b.Rotations[i]), "a cosine and a sine")
+	k.Vecs("Batch.Positions", b.Positions)
+	k.Vecs("Batch.Velocities", b.Velocities)
+	if i := slices.IndexFunc(b.Rotations, func(r geom.Rot) bool { return !check.IsUnit(V(r.Cos, r.Sin)) }); i >= 0 {
+		k.Fail(check.Element("Batch.Rotations", i), fmt.Sprint(b.Rotations[i]), "a cosine and a sine")
 	}
-	if i := slices.IndexFunc(b.Radii, func(r float64) bool { return !(r >= minValue && r <= maxValue) }); i >= 0 {
-		k.size(element("Batch.Radii", i), b.Radii[i])
+	if i := slices.IndexFunc(b.Radii, func(r float64) bool { return !(r >= tuning.MinValue && r <= tuning.MaxValue) }); i >= 0 {
+		k.Size(check.Element("Batch.Radii", i), b.Radii[i])
 	}
 	if len(b.Radii) > 0 && len(shape.convex.Points) > 1 {
-		k.fail("the shape of a Batch with Radii", "not a circle", "a Circle")
+		k.Fail("the shape of a Batch with Radii", "not a circle", "a Circle")
 	}
 	if def.Kind == Static || def.Asleep {
 		if i := slices.IndexFunc(b.Velocities, func(v Vec) bool { return v != Vec{} }); i >= 0 {
-			k.fail(element("Batch.Velocities", i), fmt.Sprint(b.Velocities[i]), "zero for a static or sleeping body")
+			k.Fail(check.Element("Batch.Velocities", i), fmt.Sprint(b.Velocities[i]), "zero for a static or sleeping body")
 		}
 	}
-	return k.err
-}
-
-func element(slice string, i int) string { return fmt.Sprintf("%s[%d]", slice, i) }
-
-func (c *checker) length(slice string, got, want int) {
-	if got != want {
-		c.fail("the length of "+slice, fmt.Sprint(got), fmt.Sprint(want, ", one for each body"))
-	}
-}
-
-func (c *checker) vecs(slice string, all []Vec) {
-	for i, v := range all {
-		if !inRange(v) {
-			c.vec(element(slice, i), v)
-			return
-		}
-	}
+	return k.Err
 }
 
 // roomFor checks that the world can hold more bodies of one shape each.
 func (w *World) roomFor(count int) error {
-	var k checker
-	k.between("the number of bodies", float64(w.bodyHandles.Len()+count), 0, maxBodies)
-	k.between("the number of shapes", float64(w.shapeHandles.Len()+count), 0, maxShapes)
-	return k.err
+	var k check.Values
+	k.Between("the number of bodies", float64(w.bodyHandles.Len()+count), 0, tuning.MaxBodies)
+	k.Between("the number of shapes", float64(w.shapeHandles.Len()+count), 0, tuning.MaxShapes)
+	return k.Err
 }
 
 func (w *World) weighSole(def *BodyDef, shape ShapeDef) (geom.Mass, error) {
@@ -166,10 +151,10 @@ func (w *World) RemoveBodies(bodies []Body) error {
 }
 
 func (w *World) checkEach(bodies []Body, name string, values []Vec) error {
-	var k checker
-	k.length(name, len(values), len(bodies))
-	k.vecs(name, values)
-	return cmp.Or(k.err, w.findAll(bodies))
+	var k check.Values
+	k.Length(name, len(values), len(bodies))
+	k.Vecs(name, values)
+	return cmp.Or(k.Err, w.findAll(bodies))
 }
 
 // ApplyForces is ApplyForce for each body, with the force at the same index. After an error it has done nothing.
@@ -190,9 +175,9 @@ func (w *World) SetVelocities(bodies []Body, velocities []Vec) error {
 	}
 	for i, b := range bodies {
 		if w.bodies[b.index()].kind == Static && velocities[i] != (Vec{}) {
-			var k checker
-			k.fail(element("velocities", i), fmt.Sprint(velocities[i]), "zero for a static body")
-			return k.err
+			var k check.Values
+			k.Fail(check.Element("velocities", i), fmt.Sprint(velocities[i]), "zero for a static body")
+			return k.Err
 		}
 	}
 	for i, b := range bodies {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/measure"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -52,7 +54,7 @@ func (b *body) isMobile() bool { return b.kind != Static && b.flags&disabled == 
 // fillBatch takes one column at a time: short loops let the processor overlap their cache misses.
 func (w *World) fillBatch(batch *Batch, columns Columns) {
 	bodies := batch.Bodies
-	length := func(column Columns) int { return len(bodies) * int(oneIf(columns&column != 0)) }
+	length := func(column Columns) int { return len(bodies) * num.OneIf(columns&column != 0) }
 	batch.Positions = buffer.Sized(batch.Positions, length(Positions))
 	for i := range batch.Positions {
 		index := bodies[i].index()
@@ -74,7 +76,7 @@ func (w *World) fillBatch(batch *Batch, columns Columns) {
 		radius := 0.0
 		for s := range w.shapesOf(&w.bodies[bodies[i].index()]) {
 			convex := w.convex(&w.shapes[s])
-			radius = max(radius, reach(&convex, Vec{}))
+			radius = max(radius, measure.Reach(&convex, Vec{}))
 		}
 		batch.Radii[i] = radius
 	}

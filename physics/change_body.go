@@ -2,7 +2,9 @@ package physics
 
 import (
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // BodyDef returns a definition that would make a body like this one as it is now.
@@ -14,7 +16,7 @@ func (w *World) BodyDef(b Body) (BodyDef, bool) {
 	row := w.table.Row(b.index())
 	body, c := w.bodyAt(row), &w.env.Columns
 	def := BodyDef{
-		Kind: body.kind, Position: cappedVec(state.Position), Angle: state.Angle(), Velocity: state.Velocity, Spin: state.Spin,
+		Kind: body.kind, Position: check.CappedVec(state.Position), Angle: state.Angle(), Velocity: state.Velocity, Spin: state.Spin,
 		Mass: w.givenMass(b.index()).Mass, LinearDrag: c.LinearDrag[row], AngularDrag: c.AngularDrag[row],
 		Lifetime: w.lifeLeft(b.index()), UserData: body.userData,
 	}
@@ -31,12 +33,12 @@ func (w *World) BodyDef(b Body) (BodyDef, bool) {
 // shorter way round, after the given time. Call it before each step with that step's dt to make
 // a kinematic body follow an animation and push what is in its way. The body does not stop by itself.
 func (w *World) DriveTo(b Body, position Vec, angle, seconds float64) error {
-	var k checker
-	k.vec("position", position)
-	k.number("angle", angle)
-	k.between("seconds", seconds, minDt, maxValue)
+	var k check.Values
+	k.Vec("position", position)
+	k.Number("angle", angle)
+	k.Between("seconds", seconds, tuning.MinDt, tuning.MaxValue)
 	if kind, _ := w.Kind(b); kind == Static {
-		k.fail("the kind of a driven body", kind.String(), "Kinematic or Dynamic")
+		k.Fail("the kind of a driven body", kind.String(), "Kinematic or Dynamic")
 	}
 	row, err := w.checked(b, k)
 	if err != nil {
@@ -47,16 +49,16 @@ func (w *World) DriveTo(b Body, position Vec, angle, seconds float64) error {
 		target.Rotation = w.rotation(row)
 	}
 	velocity := w.nearestImage(target.Apply(w.bodyAt(row).center).Sub(w.center(row))).Scale(1 / seconds)
-	if k.vec("the velocity needed", velocity); k.err == nil {
+	if k.Vec("the velocity needed", velocity); k.Err == nil {
 		w.setMotion(b.index(), velocity, w.rotation(row).Relative(target.Rotation).Angle()/seconds)
 	}
-	return k.err
+	return k.Err
 }
 
 // SetKind changes what moves a body. One that becomes static stops.
 func (w *World) SetKind(b Body, kind Kind) error {
-	var k checker
-	k.kind("kind", kind)
+	var k check.Values
+	checkKind(&k, "kind", kind)
 	if _, err := w.checked(b, k); err != nil || w.bodies[b.index()].kind == kind {
 		return err
 	}
@@ -140,9 +142,9 @@ func (w *World) noteTuning(row record.Row) {
 
 // SetDrag changes [BodyDef.LinearDrag] and [BodyDef.AngularDrag].
 func (w *World) SetDrag(b Body, linear, angular float64) error {
-	var k checker
-	k.notNegative("linear drag", linear)
-	k.notNegative("angular drag", angular)
+	var k check.Values
+	k.NotNegative("linear drag", linear)
+	k.NotNegative("angular drag", angular)
 	row, err := w.checked(b, k)
 	if err == nil {
 		w.env.LinearDrag[row], w.env.AngularDrag[row] = linear, angular
@@ -153,8 +155,8 @@ func (w *World) SetDrag(b Body, linear, angular float64) error {
 
 // SetGravityScale changes [BodyDef.GravityScale].
 func (w *World) SetGravityScale(b Body, scale float64) error {
-	var k checker
-	k.number("gravity scale", scale)
+	var k check.Values
+	k.Number("gravity scale", scale)
 	row, err := w.checked(b, k)
 	if err == nil && w.env.GravityScale[row] != scale {
 		w.env.GravityScale[row] = scale

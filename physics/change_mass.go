@@ -3,6 +3,7 @@ package physics
 import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -10,8 +11,8 @@ import (
 // as [BodyDef.Mass] does. With Inertia set too, Center and Inertia are used as they are. The zero
 // value goes back to the shapes' densities.
 func (w *World) SetMass(b Body, mass geom.Mass) error {
-	var k checker
-	k.givenMass(mass)
+	var k check.Values
+	k.Mass(mass)
 	if _, err := w.checked(b, k); err != nil {
 		return err
 	}
@@ -23,16 +24,7 @@ func (w *World) SetMass(b Body, mass geom.Mass) error {
 	return err
 }
 
-func (c *checker) givenMass(mass geom.Mass) {
-	c.zeroOrPositive("mass", mass.Mass)
-	c.between("inertia", mass.Inertia, 0, maxInertia)
-	c.vec("the centre of mass", mass.Center)
-	if mass.Inertia != 0 && mass.Mass == 0 || mass.Center != (Vec{}) && mass.Inertia == 0 {
-		c.fail("a geom.Mass", "partly set", "Mass with Inertia, and both with Center")
-	}
-}
-
-// givenMass returns what the user set, if anything.
+// Mass returns what the user set, if anything.
 func (w *World) givenMass(index record.BodyIndex) geom.Mass {
 	if w.bodies[index].flags&massGiven == 0 {
 		return geom.Mass{}
@@ -74,7 +66,7 @@ func (w *World) moveCenter(row record.Row, mass geom.Mass) {
 	w.setMass(row, mass)
 	if shift != (Vec{}) {
 		w.place(row, pose)
-		v := cappedVec(w.velocity(row).AddScaled(shift.Perp(), w.env.Spin[row]))
+		v := check.CappedVec(w.velocity(row).AddScaled(shift.Perp(), w.env.Spin[row]))
 		w.env.VX[row], w.env.VY[row] = v.X, v.Y
 		w.forgetFaces(w.env.Body[row])
 		w.fileShapes(w.env.Body[row]) // it may have wrapped

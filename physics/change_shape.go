@@ -1,15 +1,19 @@
 package physics
 
-import "github.com/jostle/jostle/geom"
+import (
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/tuning"
+)
 
 // AddShape gives a body one more shape, and brings its mass up to date.
 func (w *World) AddShape(b Body, def ShapeDef) (Shape, error) {
 	if _, err := w.findBody(b); err != nil {
 		return Shape{}, err
 	}
-	k := checker{def.check()}
-	if k.between("the number of shapes", float64(w.shapeHandles.Len()+1), 0, maxShapes); k.err != nil {
-		return Shape{}, k.err
+	k := check.Values{Err: def.check()}
+	if k.Between("the number of shapes", float64(w.shapeHandles.Len()+1), 0, tuning.MaxShapes); k.Err != nil {
+		return Shape{}, k.Err
 	}
 	mass, err := w.reweigh(b.index(), noShape, def)
 	if err != nil {
@@ -41,9 +45,9 @@ func (w *World) RemoveShape(s Shape) error {
 // SetMaterial changes what a shape is made of, and brings its body's mass up to date.
 func (w *World) SetMaterial(s Shape, material Material) error {
 	index, err := w.findShape(s)
-	k := checker{err}
-	if material.check(&k); k.err != nil {
-		return k.err
+	k := check.Values{Err: err}
+	if material.check(&k); k.Err != nil {
+		return k.Err
 	}
 	owner := w.shapes[index].body
 	def := ShapeDef{convex: w.convex(&w.shapes[index]), traits: *w.traitsOf(index)}

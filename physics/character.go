@@ -4,6 +4,9 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/measure"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // Character is a shape that moves as a player expects and not as a rigid body would: it slides along
@@ -56,7 +59,7 @@ type Character struct {
 	anchor   Vec // the foothold, in the frame of the ground's body
 	expected Vec // where the step was expected to take it
 	sliding  Vec // the level velocity that a steep slope gave it in the last move
-	hits     [maxSlides]Surface
+	hits     [tuning.MaxSlides]Surface
 	hitCount int
 }
 
@@ -73,32 +76,32 @@ type Surface struct {
 func (c *Character) Surfaces() []Surface { return c.hits[:c.hitCount] }
 
 func (w *World) checkCharacter(c *Character, dt float64) error {
-	var k checker
+	var k check.Values
 	if c == nil {
-		k.fail("the character", "nil", "a pointer to one")
-		return k.err
+		k.Fail("the character", "nil", "a pointer to one")
+		return k.Err
 	}
-	if k.err = c.Shape.check(); dt != 0 {
-		k.between("dt", dt, minDt, maxDt)
+	if k.Err = c.Shape.check(); dt != 0 {
+		k.Between("dt", dt, tuning.MinDt, tuning.MaxDt)
 	}
-	k.vec("Character.Up", c.Up)
-	k.between("Character.MaxSlope", c.MaxSlope.Or(0), 0, math.Pi/2)
-	k.notNegative("Character.StepHeight", c.StepHeight)
-	k.notNegative("Character.SnapDistance", c.SnapDistance.Or(0))
-	k.notNegative("Character.PushForce", c.PushForce)
-	k.notNegative("Character.Mass", c.Mass)
-	k.vec("Character.Position", c.Position)
-	k.vec("Character.Velocity", c.Velocity)
-	k.vec("Character.Ground.Normal", c.Ground.Normal)
-	k.vec("Character.Ground.Velocity", c.Ground.Velocity)
-	if k.err != nil || c.Body == (Body{}) {
-		return k.err
+	k.Vec("Character.Up", c.Up)
+	k.Between("Character.MaxSlope", c.MaxSlope.Or(0), 0, math.Pi/2)
+	k.NotNegative("Character.StepHeight", c.StepHeight)
+	k.NotNegative("Character.SnapDistance", c.SnapDistance.Or(0))
+	k.NotNegative("Character.PushForce", c.PushForce)
+	k.NotNegative("Character.Mass", c.Mass)
+	k.Vec("Character.Position", c.Position)
+	k.Vec("Character.Velocity", c.Velocity)
+	k.Vec("Character.Ground.Normal", c.Ground.Normal)
+	k.Vec("Character.Ground.Velocity", c.Ground.Velocity)
+	if k.Err != nil || c.Body == (Body{}) {
+		return k.Err
 	}
 	row, err := w.findBody(c.Body)
-	if k.err = err; err == nil && w.bodyAt(row).kind != Kinematic {
-		k.fail("the kind of Character.Body", w.bodyAt(row).kind.String(), "Kinematic")
+	if k.Err = err; err == nil && w.bodyAt(row).kind != Kinematic {
+		k.Fail("the kind of Character.Body", w.bodyAt(row).kind.String(), "Kinematic")
 	}
-	return k.err
+	return k.Err
 }
 
 // MoveCharacter moves a character by its Velocity for dt seconds. Call it just before [World.Step],
@@ -123,14 +126,14 @@ func (w *World) MoveCharacter(c *Character, dt float64) error {
 		}
 	}
 	if state, _ := w.State(c.Body); w.nearestImage(state.Position.Sub(c.Position)).Len() < negligibleSkins*m.skin {
-		return w.DriveTo(c.Body, cappedVec(state.Position), 0, dt)
+		return w.DriveTo(c.Body, check.CappedVec(state.Position), 0, dt)
 	}
 	if w.DriveTo(c.Body, c.Position, 0, dt) == nil {
 		return nil
 	}
 	// It is too far or too fast to follow, and the move can no longer be refused.
 	w.setMotion(c.Body.index(), Vec{}, 0)
-	return w.Teleport(c.Body, cappedVec(c.Position), 0)
+	return w.Teleport(c.Body, check.CappedVec(c.Position), 0)
 }
 
 // negligibleSkins is a distance, in skins, that only rounding leaves. It starts no climb and wakes no body.
@@ -148,19 +151,19 @@ type mover struct {
 	sole      float64   // the height, from Position, of level ground that it stands on
 	bounds    geom.AABB // of the shape and its skin, about the origin
 
-	scale     scale
+	scale     tuning.Scale
 	forceLeft float64
 	ground    barrier // if Grounded, once the move has found it
 }
 
 func (w *World) newMover(c *Character, dt float64) mover {
-	size, unit := float64(sizeOf(&c.Shape.convex)), w.config.UnitsPerMeter
+	size, unit := float64(measure.Size(&c.Shape.convex)), w.config.UnitsPerMeter
 	if w.config.followsShapes() {
-		unit = size / min(max(size, smallCharacter), largeCharacter)
+		unit = size / min(max(size, tuning.SmallCharacter), tuning.LargeCharacter)
 	}
 	m := mover{
-		Character: c, world: w, scale: scale(unit), dt: dt, forceLeft: c.PushForce,
-		skin: float64(characterSkin * unit), snap: c.SnapDistance.Or(float64(defaultSnapDistance * unit)),
+		Character: c, world: w, scale: tuning.Scale(unit), dt: dt, forceLeft: c.PushForce,
+		skin: float64(tuning.CharacterSkin * unit), snap: c.SnapDistance.Or(float64(tuning.DefaultSnapDistance * unit)),
 	}
 	for _, up := range [...]Vec{c.Up, w.config.Gravity.Neg(), {Y: 1}} {
 		if m.up = up.Unit(); m.up != (Vec{}) {

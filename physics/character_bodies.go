@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // ride carries a character by what its ground is about to do, and weighs on it.
@@ -58,7 +59,7 @@ func (m *mover) push(o *barrier) {
 // Deepest first: that is never the inner side of a tile that it has only just sunk into.
 func (m *mover) escape() (pushed bool) {
 	o, found := m.intruder(m.Position)
-	for i := 0; found && i < maxSlides; i++ {
+	for i := 0; found && i < tuning.MaxSlides; i++ {
 		m.note(&o)
 		m.slide(o.Normal.Scale(m.skin-o.gap), castRule{escaping: true})
 		o, found = m.intruder(m.Position)
@@ -80,7 +81,7 @@ func (m *mover) intruder(position Vec) (deepest barrier, found bool) {
 		}
 		gap, least := s.gap(&m.Shape.convex, unturned(position)), m.skin/2
 		if m.Body != (Body{}) && w.bodies[w.shapes[s.shape].body].kind == Dynamic {
-			least = -m.scale.margin() // its body holds these off, and they may rest on it
+			least = -m.scale.Margin() // its body holds these off, and they may rest on it
 		}
 		order := cmp.Or(cmp.Compare(gap.Distance, deepest.gap), cmp.Compare(s.shape, deepest.shape()))
 		if gap.Distance >= least || found && order >= 0 {

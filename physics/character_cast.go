@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/measure"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // barrier is a shape that a character meets.
@@ -33,7 +34,7 @@ func (m *mover) cast(from, travel Vec, rule castRule) (first barrier, found bool
 		return first, false
 	}
 	own, pose := &m.Shape.convex, unturned(from)
-	beyond := travel.AddScaled(travel.Unit(), grazeSkins*m.skin)
+	beyond := travel.AddScaled(travel.Unit(), tuning.GrazeSkins*m.skin)
 	var best sighting
 	first.fraction = 1
 	m.world.sightAlong(m.bounds.Shift(from), travel, &m.Shape.traits.filter, func(s sighting) float64 {
@@ -79,7 +80,7 @@ func (m *mover) solidSide(s *sighting) Vec {
 
 // isAbove reports whether a character is on the solid side of a one-way platform.
 func (m *mover) isAbove(side, normal Vec, gap float64) bool {
-	return gap >= -m.scale.crack() && normal.Dot(side) >= min(oneWayCosine, m.minRise)
+	return gap >= -m.scale.Crack() && normal.Dot(side) >= min(tuning.OneWayCosine, m.minRise)
 }
 
 // examine completes a barrier that has a point and a normal, for a character at a position.
@@ -88,7 +89,7 @@ func (m *mover) examine(o *barrier, s *sighting, position Vec) {
 	o.Velocity = m.world.pointVelocity(o.Body, o.local).AddScaled(clockwise(o.Normal), m.world.traitsOf(s.shape).ConveyorSpeed)
 	o.face, o.standing = o.Normal, o.Normal.Dot(m.up) >= m.minRise
 
-	sides, ok := sidesOfCorner(&s.convex, s.pose.Rotation.Unapply(o.Normal))
+	sides, ok := measure.SidesOfCorner(&s.convex, s.pose.Rotation.Unapply(o.Normal))
 	if !ok {
 		return
 	}
@@ -104,21 +105,7 @@ func (m *mover) examine(o *barrier, s *sighting, position Vec) {
 }
 
 func (m *mover) withinStep(point Vec, floor float64) bool {
-	return point.Dot(m.up)-floor <= m.StepHeight+m.scale.crack()
-}
-
-// sidesOfCorner returns the normals of the two sides that a direction lies between, if it is not one itself.
-func sidesOfCorner(c *geom.Convex, direction Vec) ([2]Vec, bool) {
-	if len(c.Points) < 2 || isFaceNormal(c, direction) {
-		return [2]Vec{}, false
-	}
-	corner := 0
-	for i, p := range c.Points {
-		if p.Sub(c.Points[corner]).Dot(direction) > 0 {
-			corner = i
-		}
-	}
-	return [2]Vec{c.Normals[corner], c.Normals[(corner+len(c.Points)-1)%len(c.Points)]}, true
+	return point.Dot(m.up)-floor <= m.StepHeight+m.scale.Crack()
 }
 
 // arm returns the offset from a body's centre of mass of a point of its frame.
@@ -152,7 +139,7 @@ func (m *mover) note(o *barrier) {
 // slide is advance for a move that is not the character's own: it goes on along whatever it meets.
 func (m *mover) slide(travel Vec, rule castRule) {
 	var last Vec
-	for range maxSlides {
+	for range tuning.MaxSlides {
 		o, hit := m.advance(travel, rule)
 		if !hit {
 			return

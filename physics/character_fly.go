@@ -1,5 +1,7 @@
 package physics
 
+import "github.com/jostle/jostle/internal/tuning"
+
 // takeOff starts a jump, or a drop through a one-way platform.
 func (m *mover) takeOff() {
 	if !m.Grounded {
@@ -25,7 +27,7 @@ func (m *mover) fly() (seconds float64) {
 	m.sliding, seconds = Vec{}, m.dt
 	var last Vec
 	travel := m.Velocity.Scale(m.dt)
-	for range maxSlides {
+	for range tuning.MaxSlides {
 		o, hit := m.advance(travel, castRule{})
 		if !hit {
 			break
@@ -78,7 +80,7 @@ func (m *mover) glance(travel Vec, o *barrier) Vec {
 // land grounds a character that is right on the ground and not leaving it. If it is on
 // something too steep, it returns that.
 func (m *mover) land() (slope barrier, steep bool) {
-	o, position, found := m.probe(m.scale.feature())
+	o, position, found := m.probe(m.scale.Feature())
 	if found && o.standing && m.fallsOnto(&o) {
 		m.stand(&o, position)
 	}

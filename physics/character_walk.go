@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // walk takes a grounded character along the surface. In the plane that is a path with no choices:
@@ -17,7 +18,7 @@ func (m *mover) walk(seconds float64) {
 	}
 	way, left := math.Copysign(1, run), float64(math.Abs(run)*seconds)
 	normal, foothold := m.Ground.Normal, m.Ground.Point
-	for i := 0; i < maxSlides && left > negligibleSkins*m.skin; i++ {
+	for i := 0; i < tuning.MaxSlides && left > negligibleSkins*m.skin; i++ {
 		o, hit := m.advance(clockwise(normal).Scale(way*left), castRule{walking: true})
 		if !hit {
 			break

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -71,7 +72,7 @@ func TestAHeapPartsCalmlyOnLinearWork(t *testing.T) {
 			f.atMost("box tests for each shape", float64(most.boxTests)/shapes, 1000)
 			f.atMost("the top speed", most.speed, 0.01)
 			// Each layer pushes the next at a bounded speed, and a round heap has about this many for each shape of a body.
-			f.atMost("the top pace", most.pace, record.PushSizes*math.Sqrt(float64(count))*float64(len(kind.shapes)))
+			f.atMost("the top pace", most.pace, tuning.PushSizes*math.Sqrt(float64(count))*float64(len(kind.shapes)))
 		})
 	}
 }

@@ -3,7 +3,9 @@ package physics
 import (
 	"math"
 
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // collideDiscs keeps the pairs of discs whose straight paths come within their margins.
@@ -11,7 +13,7 @@ import (
 func (w *World) collideDiscs(records span, out *edgeWriter) {
 	now, list := &w.contacts.now, w.proxies.list
 	keys, impulses := now.keys[discs][records.first:records.end], now.discImpulses[records.first:records.end]
-	touchGaps := [2]scale{touchGap, contactMargin}
+	touchGaps := [2]tuning.Scale{tuning.TouchGap, tuning.ContactMargin}
 	periodic := w.isPeriodic()
 	for i := range keys {
 		key, impulse := &keys[i], &impulses[i]
@@ -23,18 +25,18 @@ func (w *World) collideDiscs(records span, out *edgeWriter) {
 		distanceSq, radii := offset.LenSq(), a.reach+b.reach
 		size := w.scaleFor(2 * min(a.reach, b.reach))
 
-		touching := oneIf(key.bits&near != 0) | oneIf(impulse.TotalNormal > 0)
+		touching := num.OneIf(key.bits&near != 0) | num.OneIf(impulse.TotalNormal > 0)
 		touchAt := radii + float64(touchGaps[touching]*size)
 		before := key.bits
-		key.bits = key.bits&identity | keyBits(touching)*wasTouching | keyBits(oneIf(distanceSq < touchAt*touchAt))*near
+		key.bits = key.bits&identity | keyBits(touching)*wasTouching | keyBits(num.OneIf(distanceSq < touchAt*touchAt))*near
 
-		limit := radii + float64(a.margin+b.margin) + size.margin()
+		limit := radii + float64(a.margin+b.margin) + size.Margin()
 		if excess := distanceSq - float64(limit*limit); excess >= 0 {
 			travel := b.travel().Sub(a.travel())
 			// The squared distance, less the limit's, is excess - 2 closing t + length t^2.
 			closing, length := -offset.Dot(travel), travel.LenSq()
-			atEnd := oneIf(excess+length < 2*closing)
-			onTheWay := oneIf(closing > 0) & oneIf(closing < length) & oneIf(excess*length < closing*closing)
+			atEnd := num.OneIf(excess+length < 2*closing)
+			onTheWay := num.OneIf(closing > 0) & num.OneIf(closing < length) & num.OneIf(excess*length < closing*closing)
 			if atEnd|onTheWay == 0 || (a.outpaces() || b.outpaces()) && !w.anticipates(key.pair, math.Sqrt(distanceSq)-radii) {
 				*impulse = record.DiscImpulse{}
 				continue
@@ -43,20 +45,12 @@ func (w *World) collideDiscs(records span, out *edgeWriter) {
 		if deep := radii - w.leastTangle(before, size); distanceSq < deep*deep && deep > 0 {
 			out.tangle(key, tangledAfter(before, radii-math.Sqrt(distanceSq), limit-radii))
 		}
-		kind := record.DiscContact + record.Kind(oneIf((a.flags|b.flags)&bouncy != 0))
+		kind := record.DiscContact + record.Kind(num.OneIf((a.flags|b.flags)&bouncy != 0))
 		out.add(record.NewEdge(kind, records.first+int32(i), record.End(a.row), record.End(b.row)))
 	}
 }
 
 // anticipates reports whether two discs, of which one outpaces its box, are near enough for a contact.
 func (w *World) anticipates(pair record.Pair, gap float64) bool {
-	return gap <= furthestContact(smaller(w.proxies.list[pair.A()].reach, w.proxies.list[pair.B()].reach)) && w.boxesOfPairMeet(pair)
-}
-
-// oneIf turns a condition into a number, where a branch on it would often be guessed wrong.
-func oneIf(condition bool) uint8 {
-	if condition {
-		return 1
-	}
-	return 0
+	return gap <= furthestContact(num.Smaller(w.proxies.list[pair.A()].reach, w.proxies.list[pair.B()].reach)) && w.boxesOfPairMeet(pair)
 }

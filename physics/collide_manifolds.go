@@ -3,8 +3,10 @@ package physics
 import (
 	"slices"
 
-	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/measure"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // collider is one worker's memory for the contacts that are not between two lean discs. It takes them a
@@ -65,12 +67,12 @@ func (c *collider) enlist(next, end int32) int32 {
 	for ; next < end && count < roundSize; next++ {
 		key, f, impulse := &keys[next], &faces[next], &impulses[next]
 		before := key.bits
-		key.bits = before&identity | keyBits(oneIf(before&near != 0)|oneIf(impulse.TotalNormal > 0))*wasTouching
+		key.bits = before&identity | keyBits(num.OneIf(before&near != 0)|num.OneIf(impulse.TotalNormal > 0))*wasTouching
 
 		a, b := w.forms.first+formIndex(key.pair.A()), w.forms.first+formIndex(key.pair.B())
 		var isNear bool
 		if listed && key.pair.Plain() {
-			isNear = boxesMeet(&boxes[key.pair.A()], &boxes[key.pair.B()])
+			isNear = measure.BoxesMeet(&boxes[key.pair.A()], &boxes[key.pair.B()])
 		} else {
 			a, b, isNear = c.conjure(key.pair)
 		}
@@ -78,10 +80,10 @@ func (c *collider) enlist(next, end int32) int32 {
 			f.Count, *impulse = 0, record.ManifoldImpulse{}
 			continue
 		}
-		swap := (a ^ b) * formIndex(oneIf(f.Swapped))
+		swap := (a ^ b) * formIndex(num.OneIf(f.Swapped))
 		m := &c.meetings[count]
 		m.record, m.a, m.b, m.fresh, m.unsure, m.before, m.advance = next, a^swap, b^swap, false, false, uint8(before>>56), 0
-		reusable := oneIf(f.Count != 0) & oneIf(f.Reusable)
+		reusable := num.OneIf(f.Count != 0) & num.OneIf(f.Reusable)
 		if f.Restored && reusable != 0 {
 			restored = append(restored, count)
 		}
@@ -95,11 +97,6 @@ func (c *collider) enlist(next, end int32) int32 {
 	return next
 }
 
-// boxesMeet is geom.AABB.Overlaps with one branch.
-func boxesMeet(a, b *geom.AABB) bool {
-	return oneIf(a.Min.X <= b.Max.X)&oneIf(b.Min.X <= a.Max.X)&oneIf(a.Min.Y <= b.Max.Y)&oneIf(b.Min.Y <= a.Max.Y) != 0
-}
-
 // inquire gives every meeting a manifold and a verdict.
 func (c *collider) inquire() {
 	glancing := 0
@@ -108,7 +105,7 @@ func (c *collider) inquire() {
 			c.computed.add(id, m)
 		} else {
 			m.verdict, c.glancing[glancing] = verdict, id
-			glancing += int(oneIf(verdict == record.Glancing))
+			glancing += num.OneIf(verdict == record.Glancing)
 		}
 	}
 	c.manifolds += c.computed.count
@@ -118,7 +115,7 @@ func (c *collider) inquire() {
 // conclude makes an edge of each meeting that the solver must see.
 func (c *collider) conclude(out *edgeWriter) {
 	w := c.w
-	keys, forms, touchGaps := w.contacts.now.keys[manifolds], w.env.Forms, [2]scale{touchGap, contactMargin}
+	keys, forms, touchGaps := w.contacts.now.keys[manifolds], w.env.Forms, [2]tuning.Scale{tuning.TouchGap, tuning.ContactMargin}
 	for i := range c.meetings[:c.count] {
 		met := &c.meetings[i]
 		f, a, b := &w.env.Faces[met.record], &forms[met.a], &forms[met.b]
@@ -134,7 +131,7 @@ func (c *collider) conclude(out *edgeWriter) {
 		if met.advance == 0 {
 			gap = m.Gap()
 		}
-		touching := oneIf(key.bits&wasTouching != 0)
+		touching := num.OneIf(key.bits&wasTouching != 0)
 		size := scaleOfForms(a, b)
 		if f.Restitution > 0 && a.End == record.Fixed && f.Count == 2 && w.isLanding(met, size) && w.landAcrossJoins(f, m, key.pair) {
 			met.fresh, f.Reusable = false, false // so it is not hidden
@@ -150,13 +147,13 @@ func (c *collider) conclude(out *edgeWriter) {
 				continue
 			}
 		}
-		if gap > size.touch() && w.misleads(met, key.pair, gap) {
+		if gap > size.Touch() && w.misleads(met, key.pair, gap) {
 			w.env.ManifoldImpulses[met.record] = record.ManifoldImpulse{}
 			continue
 		}
-		key.bits |= keyBits(oneIf(touches)) * near
+		key.bits |= keyBits(num.OneIf(touches)) * near
 		if before := keyBits(met.before) << 56; gap < -w.leastTangle(before, size) {
-			out.tangle(key, tangledAfter(before, -gap, float64(a.Margin+b.Margin)+size.margin()))
+			out.tangle(key, tangledAfter(before, -gap, float64(a.Margin+b.Margin)+size.Margin()))
 		}
 		m.Friction, m.Restitution, m.Scale = f.Friction, f.Restitution, float32(size)
 		out.add(record.NewEdge(f.Kind, met.record, a.End, b.End))
@@ -164,7 +161,7 @@ func (c *collider) conclude(out *edgeWriter) {
 }
 
 // lookAgain applies the rules for seams, one-way platforms and special surfaces.
-func (w *World) lookAgain(met *meeting, size scale, touches bool) (needed, stillTouches bool) {
+func (w *World) lookAgain(met *meeting, size tuning.Scale, touches bool) (needed, stillTouches bool) {
 	key, f, m := &w.contacts.now.keys[manifolds][met.record], &w.env.Faces[met.record], &w.env.Manifolds[met.record]
 	if !met.fresh && !f.OneWay && f.Kind != record.SurfaceContact {
 		return true, touches
@@ -186,6 +183,6 @@ func (w *World) lookAgain(met *meeting, size scale, touches bool) (needed, still
 	}
 	// What has just risen through a platform is not touching it.
 	normal, touching := V(m.NormalX, m.NormalY), key.bits&wasTouching != 0
-	rising := a.travel.Sub(b.travel).Dot(normal) < -size.feature()
+	rising := a.travel.Sub(b.travel).Dot(normal) < -size.Feature()
 	return !w.passes(a, b, normal, m.Gap(), touching), touches && (touching || !rising)
 }

@@ -5,6 +5,8 @@ import (
 	"runtime"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // Vec is a point or a direction.
@@ -95,18 +97,18 @@ type nominalSettings struct {
 func (c Config) withNominal() Config {
 	f := &c.filled
 	if c.Substeps == 0 {
-		c.Substeps, f.substeps = leastSubsteps, leastSubsteps
+		c.Substeps, f.substeps = tuning.LeastSubsteps, tuning.LeastSubsteps
 	}
 	if c.ContactHertz == 0 {
-		f.hertz = hertzPerSubstepRate * substepRate
+		f.hertz = tuning.HertzPerSubstepRate * tuning.SubstepRate
 		c.ContactHertz = f.hertz
 	}
 	if !c.RestitutionThreshold.set {
-		f.threshold = defaultRestitutionThreshold * c.UnitsPerMeter
+		f.threshold = tuning.DefaultRestitutionThreshold * c.UnitsPerMeter
 		c.RestitutionThreshold = Some(f.threshold)
 	}
 	if c.SleepSpeed == 0 {
-		f.sleepSpeed = defaultSleepSpeed * c.UnitsPerMeter
+		f.sleepSpeed = tuning.DefaultSleepSpeed * c.UnitsPerMeter
 		c.SleepSpeed = f.sleepSpeed
 	}
 	return c
@@ -131,29 +133,29 @@ func (c Config) withoutNominal() Config {
 }
 
 func (c *Config) check() error {
-	var k checker
-	k.vec("Config.Gravity", c.Gravity)
+	var k check.Values
+	k.Vec("Config.Gravity", c.Gravity)
 	if c.UnitsPerMeter != 0 {
-		k.between("Config.UnitsPerMeter", c.UnitsPerMeter, 1e-6, 1e6)
+		k.Between("Config.UnitsPerMeter", c.UnitsPerMeter, 1e-6, 1e6)
 	}
-	k.between("Config.Substeps", float64(c.Substeps), 0, maxSubsteps)
-	k.zeroOrPositive("Config.ContactHertz", c.ContactHertz)
-	k.notNegative("Config.RestitutionThreshold", c.RestitutionThreshold.Or(0))
-	k.zeroOrPositive("Config.SleepSpeed", c.SleepSpeed)
-	k.notNegative("Config.HitSpeed", c.HitSpeed.Or(0))
-	k.between("Config.Workers", float64(c.Workers), 0, maxWorkers)
-	k.zeroOrPositive("Config.CellSize", c.CellSize)
+	k.Between("Config.Substeps", float64(c.Substeps), 0, tuning.MaxSubsteps)
+	k.ZeroOrPositive("Config.ContactHertz", c.ContactHertz)
+	k.NotNegative("Config.RestitutionThreshold", c.RestitutionThreshold.Or(0))
+	k.ZeroOrPositive("Config.SleepSpeed", c.SleepSpeed)
+	k.NotNegative("Config.HitSpeed", c.HitSpeed.Or(0))
+	k.Between("Config.Workers", float64(c.Workers), 0, tuning.MaxWorkers)
+	k.ZeroOrPositive("Config.CellSize", c.CellSize)
 	if c.Integrator > RK4 {
-		k.fail("Config.Integrator", c.Integrator.String(), "SemiImplicitEuler, ExplicitEuler, Verlet or RK4")
+		k.Fail("Config.Integrator", c.Integrator.String(), "SemiImplicitEuler, ExplicitEuler, Verlet or RK4")
 	}
 	c.Bounds.check(&k)
-	return k.err
+	return k.Err
 }
 
 func (c Config) withDefaults() Config {
 	c.UnitsPerMeter = cmp.Or(c.UnitsPerMeter, 1)
-	c.HitSpeed = Some(c.HitSpeed.Or(defaultHitSpeed * c.UnitsPerMeter))
-	c.Bounds.Friction = Some(c.Bounds.Friction.Or(defaultFriction))
-	c.Workers = cmp.Or(c.Workers, min(runtime.GOMAXPROCS(0), maxWorkers))
+	c.HitSpeed = Some(c.HitSpeed.Or(tuning.DefaultHitSpeed * c.UnitsPerMeter))
+	c.Bounds.Friction = Some(c.Bounds.Friction.Or(tuning.DefaultFriction))
+	c.Workers = cmp.Or(c.Workers, min(runtime.GOMAXPROCS(0), tuning.MaxWorkers))
 	return c
 }

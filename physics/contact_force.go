@@ -1,6 +1,9 @@
 package physics
 
-import "github.com/jostle/jostle/internal/record"
+import (
+	"github.com/jostle/jostle/internal/num"
+	"github.com/jostle/jostle/internal/record"
+)
 
 // ContactForce returns the mean force that contacts put on a body over the last step, and their
 // torque about its centre of mass (about its origin, unless it is dynamic). It serves for static
@@ -26,14 +29,14 @@ func (w *World) ShapeContactForce(s Shape) (force Vec, torque float64, ok bool) 
 }
 
 func (w *World) sumContacts(b Body, only shapeIndex) (force Vec, torque float64) {
-	center, perSubstep := w.center(w.table.Row(b.index())), inverseOrZero(w.env.H)
+	center, perSubstep := w.center(w.table.Row(b.index())), num.InverseOrZero(w.env.H)
 	w.eachSummary(b, func(s parkedContact) bool {
 		if only != noShape && s.bits.shapeA() != only && s.bits.shapeB() != only {
 			return true
 		}
 		if c, ok := w.describeContact(b.index(), &s); ok {
 			first := w.isFirstIn(&s, b.index())
-			push := c.Normal.Scale(c.NormalImpulse).AddScaled(c.Normal.Perp(), c.TangentImpulse).Scale(-inverseOrZero(w.pace.dt))
+			push := c.Normal.Scale(c.NormalImpulse).AddScaled(c.Normal.Perp(), c.TangentImpulse).Scale(-num.InverseOrZero(w.pace.dt))
 			rolling := float64(float64(s.impulse.Rolling) * perSubstep)
 			if first {
 				rolling = -rolling
@@ -57,7 +60,7 @@ func centerOfPressure(c *Contact, s *parkedContact, first bool) Vec {
 	}
 	share, loads := 0.5, [...]float64{float64(s.impulse.Normal1), float64(s.impulse.Normal2)}
 	if total := loads[0] + loads[1]; total > 0 && s.points == 2 {
-		share = loads[oneIf(first)] / total
+		share = loads[num.OneIf(first)] / total
 	}
 	return c.Points[0].AddScaled(c.Points[1].Sub(c.Points[0]), share)
 }

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -128,7 +129,7 @@ func (k keyBits) reversed() keyBits {
 	return keyBits(k.shapeB()) | keyBits(k.shapeA())<<shapeBits | (-laps&3|-(laps&12)&12)<<lapShift
 }
 
-func familyOfKind(kind record.Kind) family { return family(oneIf(kind >= record.ManifoldContact)) }
+func familyOfKind(kind record.Kind) family { return family(num.OneIf(kind >= record.ManifoldContact)) }
 
 // keyOf returns the key of the contact behind an edge, or nil for a joint.
 func (c *contacts) keyOf(e record.Edge) *contactKey {

@@ -3,6 +3,7 @@ package physics
 import (
 	"math"
 
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -124,7 +125,7 @@ func (w *World) identify(a *proxy, pair record.Pair) keyBits {
 	key := keyBits(a.shape) | keyBits(other)<<shapeBits
 	if w.isPeriodic() && w.bodyHandle(w.shapes[other].body) == w.walls {
 		// A wall runs on past the periodic sides, so its images add nothing.
-		return key * keyBits(oneIf(pair.Image() == record.Image{}))
+		return key * keyBits(num.OneIf(pair.Image() == record.Image{}))
 	}
 	if w.isPeriodic() {
 		lapsA, lapsB, image := w.bodyAt(a.row).laps, w.bodies[w.shapes[other].body].laps, pair.Image()

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -42,7 +43,7 @@ func (s *linkScratch) save(b *book, spans [familyCount]span) {
 		to.key, to.impulse = keys[i], *impulse
 		pushed := math.Float32bits(impulse.Normal) | math.Float32bits(impulse.Tangent) |
 			math.Float32bits(impulse.TotalNormal) | math.Float32bits(impulse.TotalTangent)
-		count += int(oneIf(keys[i].bits&lasting|keyBits(pushed) != 0))
+		count += num.OneIf(keys[i].bits&lasting|keyBits(pushed) != 0)
 	}
 	s.discs = saved[:count]
 }

@@ -4,8 +4,10 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // continuous is scratch memory for the stage that keeps bodies from passing through each other. It leaves
@@ -54,7 +56,7 @@ func (w *World) noteLeastDisc(chunk int) {
 	disc, thickness := math.Inf(1), math.Inf(1)
 	for i := w.proxies.starts[chunk]; i < w.proxies.starts[chunk+1]; i++ {
 		p := &w.proxies.list[i]
-		disc, thickness = smaller(disc, p.reach*float64(oneIf(p.flags&round != 0))), smaller(thickness, p.thickness())
+		disc, thickness = num.Smaller(disc, p.reach*float64(num.OneIf(p.flags&round != 0))), num.Smaller(thickness, p.thickness())
 	}
 	w.continuous.chunks[chunk].leastDisc, w.continuous.chunks[chunk].leastThickness = disc, thickness
 }
@@ -67,7 +69,7 @@ func (w *World) isCalm(chunk int) bool {
 		return false
 	}
 	first, end := w.chunks.Range(chunk)
-	vx, vy, limit := w.env.VX[first:end], w.env.VY[first:end], fastGirth*share.leastDisc/w.env.Dt
+	vx, vy, limit := w.env.VX[first:end], w.env.VY[first:end], tuning.FastTravel*share.leastDisc/w.env.Dt
 	for i := range vx {
 		if V(vx[i], vy[i]).LenSq() > limit*limit {
 			return false
@@ -104,7 +106,7 @@ func (w *World) noteFast(chunk int) {
 // no girth always could, since it rests with its middle on the surface.
 func (p *proxy) isCrushed(gap float64) bool {
 	inner := p.innerRadius()
-	return gap < -crushedGirth*inner || inner < p.thickness()
+	return gap < -tuning.CrushedDepth*inner || inner < p.thickness()
 }
 
 // appendWithRoom gives a list its usual room all at once, so that later steps allocate nothing.
@@ -118,10 +120,10 @@ func appendWithRoom[T any](list []T, item T, room int) []T {
 // hasStrayed reports whether a shape went, or set out to go, further than its box.
 func (w *World) hasStrayed(p *proxy) bool {
 	moved, ahead := w.moved(p), w.lookAhead(p)
-	room := float64(p.margin) + float64(strayGirth*p.thickness()) - p.swing(w.env.Turn[p.row])
+	room := float64(p.margin) + float64(tuning.EscapeTravel*p.thickness()) - p.swing(w.env.Turn[p.row])
 	return room < 0 || ahead != p.travel() ||
-		moved.X > larger(ahead.X, 0)+room || moved.X < smaller(ahead.X, 0)-room ||
-		moved.Y > larger(ahead.Y, 0)+room || moved.Y < smaller(ahead.Y, 0)-room
+		moved.X > num.Larger(ahead.X, 0)+room || moved.X < num.Smaller(ahead.X, 0)-room ||
+		moved.Y > num.Larger(ahead.Y, 0)+room || moved.Y < num.Smaller(ahead.Y, 0)-room
 }
 
 func (w *World) sweepFast() {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/narrowphase"
 )
 
@@ -131,8 +132,8 @@ func (w *World) settle(e *encounter) {
 		return
 	}
 	b := w.convoyOf(other.row)
-	if small, bulky := &v.list[a], &v.list[b]; other.reach >= bulkyReaches*own.reach && !small.anchored &&
-		(bulky.anchored || bulky.mass*w.env.InvMass[own.row] >= carrierMasses && (small.hold != unheld || bulky.mass >= carrierMasses*small.mass)) {
+	if small, bulky := &v.list[a], &v.list[b]; other.reach >= tuning.BulkyReaches*own.reach && !small.anchored &&
+		(bulky.anchored || bulky.mass*w.env.InvMass[own.row] >= tuning.CarrierMasses && (small.hold != unheld || bulky.mass >= tuning.CarrierMasses*small.mass)) {
 		bulky.recoil = bulky.recoil.Sub(w.pickUp(a, other, e.when))
 		return
 	}
@@ -140,7 +141,7 @@ func (w *World) settle(e *encounter) {
 		a, b, other = b, a, own
 	}
 	light, heavy, frame := &v.list[a], &v.list[b], w.pathSince(other, e.when).Sweep
-	outweighs := heavy.mass >= carrierMasses*light.mass && !light.anchored && (heavy.anchored || math.Abs(frame.Turn) <= carrierTurn)
+	outweighs := heavy.mass >= tuning.CarrierMasses*light.mass && !light.anchored && (heavy.anchored || math.Abs(frame.Turn) <= tuning.CarrierTurn)
 	switch {
 	case a == b: // two parts of a jointed set
 		w.unite(b, e.when)

@@ -4,7 +4,10 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/narrowphase"
 )
 
@@ -109,7 +112,7 @@ func endRotation(s *narrowphase.Sweep) geom.Rot {
 func (w *World) follow(c *course, frame *narrowphase.Sweep) (kick Vec) {
 	if seconds := (1 - c.since) * w.env.Dt; seconds > 0 {
 		kick = frame.Bend.Sub(c.Bend).Scale(1 / seconds)
-		if math.Abs(frame.Turn) > carrierTurn { // the approach turns too, or the shapes might part without a hit
+		if math.Abs(frame.Turn) > tuning.CarrierTurn { // the approach turns too, or the shapes might part without a hit
 			approach := w.velocity(c.row).Add(c.kick).AddScaled(frame.To.Sub(frame.From), -1/seconds)
 			kick = kick.Add(geom.Rotation(frame.Turn).Apply(approach).Sub(approach))
 		}
@@ -135,12 +138,12 @@ func (w *World) arrive(c *course, in *convoy) {
 	}
 	if pull := w.gravityOn(row); in.hold == heldByFixed && !c.curved && velocity.Dot(pull) > 0 {
 		// With no bend to go by, it gives back the speed of the fall that it has not made.
-		down, unmade := pull.Unit(), larger(pull.Dot(w.center(row).Sub(c.To)), 0)
+		down, unmade := pull.Unit(), num.Larger(pull.Dot(w.center(row).Sub(c.To)), 0)
 		speed := velocity.Dot(down)
-		velocity = velocity.AddScaled(down, math.Sqrt(larger(float64(speed*speed)-float64(2*unmade), 0))-speed)
+		velocity = velocity.AddScaled(down, math.Sqrt(num.Larger(float64(speed*speed)-float64(2*unmade), 0))-speed)
 	}
-	center := cappedVec(c.To)
-	velocity = cappedVec(velocity)
+	center := check.CappedVec(c.To)
+	velocity = check.CappedVec(velocity)
 	env.X[row], env.Y[row], env.VX[row], env.VY[row] = center.X, center.Y, velocity.X, velocity.Y
 	if c.diverted != 0 && (env.Turn[row] != 0 || c.turned+c.Turn != 0) {
 		rotation := endRotation(&c.Sweep)

@@ -6,7 +6,10 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/measure"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/narrowphase"
 )
 
@@ -19,18 +22,18 @@ func (p *sweptPair) isGuarded() bool {
 	const maxTurn = 0.25 // of an obstacle in whose frame a path still looks straight
 	other := p.obstacle.proxy
 	return !p.isOneWay() &&
-		(other == nil || math.Abs(p.obstacle.Turn) < maxTurn && (other.flags&driven != 0 || other.reach >= bulkyReaches*p.own.proxy.reach))
+		(other == nil || math.Abs(p.obstacle.Turn) < maxTurn && (other.flags&driven != 0 || other.reach >= tuning.BulkyReaches*p.own.proxy.reach))
 }
 
 // coreEntry returns when the shape's core enters the obstacle, and the move at the end of the path that undoes that.
 func (p *sweptPair) coreEntry() (when float64, push Vec, enters bool) {
 	var origin [1]Vec
 	point := geom.Convex{Points: origin[:], Normals: origin[:]}
-	o, inner, middle := p.obstacle, p.own.proxy.innerRadius(), core(&p.own.convex)
-	hair := float64(0.002 * p.scale.feature()) // keeps a core clear of rounding
-	skin := larger(float64(coreGirth*inner), hair)
-	if inner < p.scale.touch() { // so thin that its core rests inside a floor
-		skin -= smaller(p.scale.margin(), float64(grazeGirth*p.girth))
+	o, inner, middle := p.obstacle, p.own.proxy.innerRadius(), measure.Center(&p.own.convex)
+	hair := float64(0.002 * p.scale.Feature()) // keeps a core clear of rounding
+	skin := num.Larger(float64(tuning.CoreRadius*inner), hair)
+	if inner < p.scale.Touch() { // so thin that its core rests inside a floor
+		skin -= num.Smaller(p.scale.Margin(), float64(tuning.GrazeDepth*p.girth))
 	}
 	from, to := o.start().Unapply(p.own.start().Apply(middle)), o.end().Unapply(p.own.end().Apply(middle))
 	travel := to.Sub(from)
@@ -47,7 +50,7 @@ type corePush struct {
 
 func (w *World) noteEntry(earliest *corePush, e encounter, own, obstacle *path) {
 	obstacle.shift(e.shift)
-	pair := sweptPair{w, own, obstacle, w.pairScale(own.shape, obstacle.shape), girth(&obstacle.convex)}
+	pair := sweptPair{w, own, obstacle, w.pairScale(own.shape, obstacle.shape), measure.Inradius(&obstacle.convex)}
 	if !pair.isGuarded() {
 		return
 	}

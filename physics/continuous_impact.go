@@ -4,6 +4,9 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/measure"
+	"github.com/jostle/jostle/internal/num"
+	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/narrowphase"
 )
 
@@ -11,7 +14,7 @@ import (
 type sweptPair struct {
 	w             *World
 	own, obstacle *path
-	scale         scale
+	scale         tuning.Scale
 	girth         float64 // of the obstacle
 }
 
@@ -26,30 +29,30 @@ const (
 
 // graze is the overlap that a sweep lets pass.
 func (p *sweptPair) graze() float64 {
-	return smaller(p.scale.margin(), float64(grazeGirth*(p.own.proxy.innerRadius()+p.girth)))
+	return num.Smaller(p.scale.Margin(), float64(tuning.GrazeDepth*(p.own.proxy.innerRadius()+p.girth)))
 }
 
 // impact returns the fraction of the paths at which the shapes must be stopped.
 func (p *sweptPair) impact(e *encounter) (float64, outcome) {
 	gap := narrowphase.Distance(&p.obstacle.convex, &p.own.convex, p.obstacle.start().Relative(p.own.start()))
-	touch, graze, inner := p.scale.touch(), p.graze(), p.own.proxy.innerRadius()
+	touch, graze, inner := p.scale.Touch(), p.graze(), p.own.proxy.innerRadius()
 	diverted := e.found > 0
-	if other := p.obstacle.proxy; diverted && other != nil && other.flags&driven == 0 && other.reach < bulkyReaches*p.own.proxy.reach {
+	if other := p.obstacle.proxy; diverted && other != nil && other.flags&driven == 0 && other.reach < tuning.BulkyReaches*p.own.proxy.reach {
 		// Bodies that can yield may sink further, so that one impact does not shift a whole pile.
-		graze = larger(graze, float64(sinkGirth*smaller(inner, p.girth)))
+		graze = num.Larger(graze, float64(tuning.SinkDepth*num.Smaller(inner, p.girth)))
 	}
 	switch {
-	case diverted && gap.Distance <= p.scale.feature():
+	case diverted && gap.Distance <= p.scale.Feature():
 		// No contact knew of these paths.
-		hit, ok := p.reaches(smaller(gap.Distance, 0)-graze, 0.1*graze)
-		if ok && (!p.isOneWay() || gap.Distance > -p.scale.margin() && p.isSolid(hit)) {
+		hit, ok := p.reaches(num.Smaller(gap.Distance, 0)-graze, 0.1*graze)
+		if ok && (!p.isOneWay() || gap.Distance > -p.scale.Margin() && p.isSolid(hit)) {
 			return hit.Fraction, struck
 		}
 		return 0, pressed
 	case !diverted && gap.Distance <= touch:
 		// The solver had this contact, but not the corners that turned toward it later. It has to
 		// sink well in to count, and once it has, only its core is guarded: so it never stalls.
-		if depth := larger(graze, float64(fastGirth*inner)); depth >= touch && gap.Distance >= -0.5*depth && !p.isOneWay() {
+		if depth := num.Larger(graze, float64(tuning.FastTravel*inner)); depth >= touch && gap.Distance >= -0.5*depth && !p.isOneWay() {
 			if hit, ok := p.reaches(-depth, 0.1*depth); ok {
 				return hit.Fraction, struck
 			}
@@ -61,7 +64,7 @@ func (p *sweptPair) impact(e *encounter) (float64, outcome) {
 		return 0, missed
 	}
 	// What slides along a floor enters each tile as deep as it lay in the last, and that is no impact.
-	if depth := graze + smaller(p.sunk(e), inner); depth > graze {
+	if depth := graze + num.Smaller(p.sunk(e), inner); depth > graze {
 		if deep, ok = p.reaches(-depth, 0.1*depth); !ok {
 			return 0, pressed
 		}
@@ -87,7 +90,7 @@ func (p *sweptPair) sunk(e *encounter) (depth float64) {
 	box := p.own.convex.Bounds(pose)
 	measure := func(piece shapeIndex, at geom.Pose) {
 		if convex := w.convex(&w.shapes[piece]); piece != e.obstacle && w.mayCollide(p.own.shape, piece) && w.traitsOf(piece).oneWay == (Vec{}) {
-			depth = larger(depth, -narrowphase.Distance(&convex, &p.own.convex, at.Relative(pose)).Distance)
+			depth = num.Larger(depth, -narrowphase.Distance(&convex, &p.own.convex, at.Relative(pose)).Distance)
 		}
 	}
 	if e.other != noProxy {
@@ -134,5 +137,5 @@ func (w *World) stopsVisitor(platform, visitor *path, normal Vec, when float64) 
 	}
 	// At a corner, only to what comes more from above than from the side.
 	travel := frame.Rotation.Unapply(visitor.travel().Sub(platform.travel()))
-	return isFaceNormal(&platform.convex, normal) || -travel.Dot(up) >= math.Abs(travel.Cross(up))
+	return measure.IsFaceNormal(&platform.convex, normal) || -travel.Dot(up) >= math.Abs(travel.Cross(up))
 }

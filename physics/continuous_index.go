@@ -7,7 +7,10 @@ import (
 	"github.com/jostle/jostle/broadphase"
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/measure"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // laneIndex holds the paths of awake shapes as they look from a frame that moves with most of them. Shapes
@@ -33,31 +36,19 @@ type straySurvey struct {
 	all             geom.AABB // in the world's
 }
 
-func nowhere() geom.AABB {
-	return geom.AABB{Min: V(math.Inf(1), math.Inf(1)), Max: V(math.Inf(-1), math.Inf(-1))}
-}
-
 // lane holds a shape all along its path: a box that moves straight.
 type lane struct {
 	start  geom.AABB
 	travel Vec
 }
 
-func (l lane) bounds() geom.AABB { return stretched(l.start, l.travel, 1) }
-
-// stretched moves the leading sides of a box along a travel, so many times.
-func stretched(box geom.AABB, travel Vec, times float64) geom.AABB {
-	return geom.AABB{
-		Min: box.Min.AddScaled(V(smaller(travel.X, 0), smaller(travel.Y, 0)), times),
-		Max: box.Max.AddScaled(V(larger(travel.X, 0), larger(travel.Y, 0)), times),
-	}
-}
+func (l lane) bounds() geom.AABB { return measure.Stretched(l.start, l.travel, 1) }
 
 // laneOf returns the lane of a shape's solved path. It takes the outline from the grid's box, which spares reading the shape.
 func (w *World) laneOf(i record.Proxy) lane {
 	p := &w.proxies.list[i]
 	more := p.swing(w.env.Turn[p.row]) + sagOf(w.bendOf(p)) - float64(p.margin)
-	return lane{stretched(w.proxies.boxes[i], w.lookAhead(p), -1).Grow(more), w.moved(p)}
+	return lane{measure.Stretched(w.proxies.boxes[i], w.lookAhead(p), -1).Grow(more), w.moved(p)}
 }
 
 // seen returns, in the index's frame, a lane that begins at a fraction of the step.
@@ -88,11 +79,11 @@ func (w *World) indexForStrays(anyStrays bool) {
 	c, x := &w.continuous, &w.continuous.index
 	x.drift, x.calm, x.targets = w.commonTravel(), math.Inf(1), x.targets[:0]
 	x.anyClustered = false
-	if x.wanted = (straySurvey{nowhere(), nowhere(), nowhere()}); !anyStrays {
+	if x.wanted = (straySurvey{measure.Nowhere(), measure.Nowhere(), measure.Nowhere()}); !anyStrays {
 		return
 	}
 	for i := range c.chunks {
-		x.calm = smaller(x.calm, fastGirth/2*c.chunks[i].leastThickness)
+		x.calm = num.Smaller(x.calm, tuning.FastTravel/2*c.chunks[i].leastThickness)
 	}
 	w.workers.Run(w.chunks.Count, c.jobs.survey)
 	for i := range c.chunks {
@@ -104,34 +95,26 @@ func (w *World) indexForStrays(anyStrays bool) {
 
 func (w *World) surveyStrays(chunk, _ int) {
 	share, x := &w.continuous.chunks[chunk], &w.continuous.index
-	survey := straySurvey{nowhere(), nowhere(), nowhere()}
+	survey := straySurvey{measure.Nowhere(), measure.Nowhere(), measure.Nowhere()}
 	for _, i := range share.strays {
 		own, area := w.laneOf(i), &survey.moving
 		if w.restsInFrame(&w.proxies.list[i]) {
 			area = &survey.resting
 		}
-		if include(&survey.all, own.bounds()); w.isPeriodic() {
-			*area = everywhere()
+		if measure.Include(&survey.all, own.bounds()); w.isPeriodic() {
+			*area = measure.Everywhere()
 		}
-		include(area, x.seen(own, 0).bounds())
+		measure.Include(area, x.seen(own, 0).bounds())
 	}
 	share.survey = survey
-}
-
-func everywhere() geom.AABB { return geom.AABB{Min: nowhere().Max, Max: nowhere().Min} }
-
-// include is geom.AABB.Union for hot loops.
-func include(area *geom.AABB, box geom.AABB) {
-	area.Min = V(smaller(area.Min.X, box.Min.X), smaller(area.Min.Y, box.Min.Y))
-	area.Max = V(larger(area.Max.X, box.Max.X), larger(area.Max.Y, box.Max.Y))
 }
 
 // indexAround makes sure that the index has every shape whose lane meets a box of its frame.
 func (w *World) indexAround(box geom.AABB) {
 	x := &w.continuous.index
 	area := x.wanted.moving
-	if include(&area, box); area != x.wanted.moving {
-		x.wanted.moving = everywhere()
+	if measure.Include(&area, box); area != x.wanted.moving {
+		x.wanted.moving = measure.Everywhere()
 		w.buildIndex()
 	}
 }
@@ -161,13 +144,13 @@ func (w *World) listTargets(chunk, _ int) {
 	share, x := &w.continuous.chunks[chunk], &w.continuous.index
 	first, end := w.proxies.starts[chunk], w.proxies.starts[chunk+1]
 	share.targets, share.boxes = buffer.Sized(share.targets, int(end-first))[:0], buffer.Sized(share.boxes, int(end-first))[:0]
-	allRest := x.wanted.moving == nowhere()
+	allRest := x.wanted.moving == measure.Nowhere()
 	for i := first; i < end; i++ {
 		p := &w.proxies.list[i]
 		if allRest && w.restsInFrame(p) {
 			continue
 		}
-		if box := x.seen(w.laneOf(i), 0).bounds(); boxesMeet(&box, &x.wanted.moving) || boxesMeet(&box, &x.wanted.resting) && !w.restsInFrame(p) {
+		if box := x.seen(w.laneOf(i), 0).bounds(); measure.BoxesMeet(&box, &x.wanted.moving) || measure.BoxesMeet(&box, &x.wanted.resting) && !w.restsInFrame(p) {
 			share.targets, share.boxes = append(share.targets, i), append(share.boxes, box)
 		}
 	}

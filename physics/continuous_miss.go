@@ -4,7 +4,9 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/narrowphase"
 )
 
@@ -59,7 +61,7 @@ func (w *World) misleads(met *meeting, pair record.Pair, gap float64) bool {
 		return true
 	}
 	// A shape that is passing by may as well be held up, or pass one that is.
-	fall, touch := larger(fallA.LenSq(), fallB.LenSq()), scaleOfForms(a, b).touch()
+	fall, touch := num.Larger(fallA.LenSq(), fallB.LenSq()), scaleOfForms(a, b).Touch()
 	if fall <= touch*touch || f.travel.LenSq() <= fall {
 		return false
 	}
@@ -76,22 +78,22 @@ func (f *forecast) misleads(met *meeting, pair record.Pair, bend Vec) bool {
 	if when >= 1 && f.leaveToSweep(pair) {
 		return true // braking for the next step would move the place of the impact
 	}
-	if unseen := (f.swing() + float64(4*sagOf(bend)*horizon)) * when; unseen < size.touch() && !met.unsure {
+	if unseen := (f.swing() + float64(4*sagOf(bend)*horizon)) * when; unseen < size.Touch() && !met.unsure {
 		return false
 	}
 	convexA, convexB := f.w.outlineOf(f.a), f.w.outlineOf(f.b)
 	sweepA, sweepB := f.sweeps(bend, when)
 	poseA := sweepA.At(1)
 	gap := narrowphase.Distance(&convexA, &convexB, poseA.Relative(sweepB.At(1)))
-	aligned := poseA.Rotation.Apply(gap.Normal).Dot(V(f.m.NormalX, f.m.NormalY)) > trueNormal
-	if (gap.Distance > size.margin() || !aligned) && f.leaveToSweep(pair) {
+	aligned := poseA.Rotation.Apply(gap.Normal).Dot(V(f.m.NormalX, f.m.NormalY)) > tuning.TrueNormal
+	if (gap.Distance > size.Margin() || !aligned) && f.leaveToSweep(pair) {
 		return true
 	}
-	if gap.Distance <= size.touch() {
+	if gap.Distance <= size.Touch() {
 		return false
 	}
 	sweepA, sweepB = f.sweeps(bend, horizon)
-	_, hits := narrowphase.TimeOfImpact(&convexA, &convexB, sweepA, sweepB, size.touch()/2, size.touch()/2)
+	_, hits := narrowphase.TimeOfImpact(&convexA, &convexB, sweepA, sweepB, size.Touch()/2, size.Touch()/2)
 	return !hits
 }
 
@@ -109,9 +111,9 @@ func (f *forecast) planeReached(bend Vec) float64 {
 		if gap <= 0 {
 			return 0
 		}
-		if gap < (rate+float64(larger(pull, 0)*horizon/2))*horizon {
+		if gap < (rate+float64(num.Larger(pull, 0)*horizon/2))*horizon {
 			if root := math.Sqrt(float64(rate*rate) + float64(2*pull*gap)); rate+root > 0 {
-				first = smaller(first, 2*gap/(rate+root))
+				first = num.Smaller(first, 2*gap/(rate+root))
 			}
 		}
 	}
@@ -149,9 +151,9 @@ func (f *forecast) sweeps(bend Vec, steps float64) (a, b narrowphase.Sweep) {
 func (f *forecast) leaveToSweep(pair record.Pair) bool {
 	w := f.w
 	first := &w.proxies.list[pair.A()]
-	limit := float64(fastGirth * first.thickness())
+	limit := float64(tuning.FastTravel * first.thickness())
 	if !pair.Fixed() {
-		limit = 2 * smaller(limit, float64(fastGirth*w.proxies.list[pair.B()].thickness()))
+		limit = 2 * num.Smaller(limit, float64(tuning.FastTravel*w.proxies.list[pair.B()].thickness()))
 	}
 	if w.config.DisableContinuous || !exceeds(f.travel, f.swing(), limit) {
 		return false

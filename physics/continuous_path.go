@@ -5,7 +5,10 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/measure"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/narrowphase"
 )
 
@@ -72,14 +75,6 @@ func (p *path) poseWith(center Vec, rotation geom.Rot) geom.Pose {
 	return geom.Pose{Position: center.Sub(rotation.Apply(p.LocalCenter)), Rotation: rotation}
 }
 
-// core returns the mean of a shape's points, about which its girth is measured.
-func core(c *geom.Convex) (mean Vec) {
-	for _, p := range c.Points {
-		mean = mean.Add(p)
-	}
-	return mean.Scale(1 / float64(len(c.Points)))
-}
-
 // corridor holds a shape all along its path: a circle whose centre moves straight.
 type corridor struct {
 	from, to Vec
@@ -87,9 +82,9 @@ type corridor struct {
 }
 
 func (p *path) corridor() corridor {
-	middle := core(&p.convex)
-	bulge := float64(middle.Sub(p.LocalCenter).Len() * smaller(p.Turn*p.Turn/8, 2)) // of an arc from its chord
-	return corridor{p.start().Apply(middle), p.end().Apply(middle), reach(&p.convex, middle) + bulge}
+	middle := measure.Center(&p.convex)
+	bulge := float64(middle.Sub(p.LocalCenter).Len() * num.Smaller(p.Turn*p.Turn/8, 2)) // of an arc from its chord
+	return corridor{p.start().Apply(middle), p.end().Apply(middle), measure.Reach(&p.convex, middle) + bulge}
 }
 
 // roughCorridor is wider than path.corridor on a compound body, but reads only the proxy.
@@ -98,7 +93,7 @@ func (w *World) roughCorridor(p *proxy) corridor { return corridor{p.center, w.c
 func (c corridor) halfSize() Vec { return V(c.radius, c.radius) }
 
 func (c corridor) bounds() geom.AABB {
-	low, high := V(smaller(c.from.X, c.to.X), smaller(c.from.Y, c.to.Y)), V(larger(c.from.X, c.to.X), larger(c.from.Y, c.to.Y))
+	low, high := V(num.Smaller(c.from.X, c.to.X), num.Smaller(c.from.Y, c.to.Y)), V(num.Larger(c.from.X, c.to.X), num.Larger(c.from.Y, c.to.Y))
 	return geom.AABB{Min: low, Max: high}.Grow(c.radius)
 }
 
@@ -107,7 +102,7 @@ func (c corridor) passes(other corridor) bool {
 	offset, radii := other.from.Sub(c.from), c.radius+other.radius
 	travel := other.to.Sub(c.to).Sub(offset)
 	if closing := -offset.Dot(travel); closing > 0 {
-		offset = offset.AddScaled(travel, smaller(closing/travel.LenSq(), 1))
+		offset = offset.AddScaled(travel, num.Smaller(closing/travel.LenSq(), 1))
 	}
 	return offset.LenSq() > radii*radii
 }
@@ -120,7 +115,7 @@ func (p *path) avoids(c corridor) bool {
 	from, to, clearance := p.start().Unapply(c.from), p.end().Unapply(c.to), c.radius+p.convex.Radius
 	if p.Turn != 0 { // a turning frame sees the corridor curve
 		first, last, turn := c.from.Sub(p.From), c.to.Sub(p.To), math.Abs(p.Turn)
-		furthest := math.Sqrt(larger(first.LenSq(), last.LenSq()))
+		furthest := math.Sqrt(num.Larger(first.LenSq(), last.LenSq()))
 		clearance += float64(turn * (float64(turn*furthest) + float64(2*last.Sub(first).Len())) / 8)
 	}
 	for i, normal := range p.convex.Normals {
@@ -136,14 +131,16 @@ func (p *proxy) innerRadius() float64 {
 }
 
 // thickness is a shape's girth, but never quite nothing.
-func (p *proxy) thickness() float64 { return larger(p.innerRadius(), float64(touchGap*p.reach)) }
+func (p *proxy) thickness() float64 {
+	return num.Larger(p.innerRadius(), float64(tuning.TouchGap*p.reach))
+}
 
 // swing bounds how far a turn moves any point of a shape.
 func (p *proxy) swing(turn float64) float64 {
 	if p.flags&round != 0 {
 		return 0
 	}
-	return float64(smaller(math.Abs(turn), widestSwing) * p.reach)
+	return float64(num.Smaller(math.Abs(turn), tuning.WidestSwing) * p.reach)
 }
 
 // exceeds reports whether a travel and a swing add up to more than a limit.
@@ -154,7 +151,7 @@ func exceeds(travel Vec, swing, limit float64) bool {
 
 // outruns reports whether a shape that moved and turned by so much may have got past something.
 func (p *proxy) outruns(moved Vec, turn float64) bool {
-	return exceeds(moved, p.swing(turn), float64(fastGirth*p.thickness()))
+	return exceeds(moved, p.swing(turn), float64(tuning.FastTravel*p.thickness()))
 }
 
 // moved returns how far the solve has taken a shape's centre of mass.

@@ -1,7 +1,10 @@
 package physics
 
 import (
+	"github.com/jostle/jostle/internal/measure"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/narrowphase"
 )
 
@@ -47,7 +50,7 @@ func (s *sweeper) sweepPair(pair record.Pair) {
 		if w.boxesOfPairMeet(pair) {
 			s.sweepFixed(a, shapeIndex(b), shift)
 		}
-	case w.mayPass(a, b, shift, 2*fastGirth) && w.boxesOfPairMeet(pair):
+	case w.mayPass(a, b, shift, 2*tuning.FastTravel) && w.boxesOfPairMeet(pair):
 		s.sweepMoving(a, b, shift)
 	}
 }
@@ -63,7 +66,7 @@ func (s *sweeper) sweepStray(own record.Proxy, nearFixed bool) {
 		s.alongFixed(own, l, 0, func(obstacle shapeIndex, shift Vec) { s.sweepFixed(own, obstacle, shift) })
 	}
 	w.alongIndex(own, c.index.seen(l, 0), func(other record.Proxy, shift Vec) {
-		if (c.needs[other]&stray == 0 || own < other) && w.mayPass(own, other, shift, fastGirth) {
+		if (c.needs[other]&stray == 0 || own < other) && w.mayPass(own, other, shift, tuning.FastTravel) {
 			s.sweepMoving(own, other, shift)
 		}
 	})
@@ -74,7 +77,7 @@ func (s *sweeper) sweepStray(own record.Proxy, nearFixed bool) {
 func (w *World) mayPass(first, second record.Proxy, shift Vec, share float64) bool {
 	a, b := &w.proxies.list[first], &w.proxies.list[second]
 	swing := a.swing(w.env.Turn[a.row]) + b.swing(w.env.Turn[b.row])
-	if a.row == b.row || !exceeds(w.moved(b).Sub(w.moved(a)), swing, float64(share*smaller(a.thickness(), b.thickness()))) {
+	if a.row == b.row || !exceeds(w.moved(b).Sub(w.moved(a)), swing, float64(share*num.Smaller(a.thickness(), b.thickness()))) {
 		return false
 	}
 	other := corridor{b.center.Add(shift), w.center(b.row).Add(shift), b.reach + sagOf(w.bendOf(b).Sub(w.bendOf(a)))}
@@ -125,7 +128,7 @@ func (s *sweeper) sweep(e encounter) {
 	}
 	const room = 64
 	s.found.sweeps++
-	pair := sweptPair{w: s.w, own: &s.own, obstacle: &s.obstacle, scale: s.w.pairScale(s.own.shape, s.obstacle.shape), girth: girth(&s.obstacle.convex)}
+	pair := sweptPair{w: s.w, own: &s.own, obstacle: &s.obstacle, scale: s.w.pairScale(s.own.shape, s.obstacle.shape), girth: measure.Inradius(&s.obstacle.convex)}
 	switch when, outcome := pair.impact(&e); {
 	case outcome == struck:
 		e.when += float64(when * (1 - e.when))
@@ -163,8 +166,8 @@ func (s *sweeper) sweepAgain(own record.Proxy, since float64) {
 			return
 		}
 		s.own, s.obstacle = diverted, w.pathSince(q, since)
-		swing, least := p.swing(s.own.Turn)+q.swing(s.obstacle.Turn), smaller(p.thickness(), q.thickness())
-		if !exceeds(s.obstacle.travel().Sub(s.own.travel()), swing, float64(sinkGirth*least)) {
+		swing, least := p.swing(s.own.Turn)+q.swing(s.obstacle.Turn), num.Smaller(p.thickness(), q.thickness())
+		if !exceeds(s.obstacle.travel().Sub(s.own.travel()), swing, float64(tuning.SinkDepth*least)) {
 			return
 		}
 		if e.when, e.found = since, v.settled; e.own != own {

@@ -4,6 +4,8 @@ import (
 	"image/color"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/measure"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // Canvas is what [World.Draw] draws on, in world coordinates. Its methods must not change the world.
@@ -51,7 +53,7 @@ func (w *World) Draw(canvas Canvas, options DrawOptions) {
 	if options.View == (geom.AABB{}) {
 		options.View = w.wholeView()
 	}
-	p := pen{canvas, commonPart(options.View, geom.AABB{}.Grow(queryRange)), float64(markSize * w.config.UnitsPerMeter)}
+	p := pen{canvas, measure.Intersection(options.View, geom.AABB{}.Grow(queryRange)), float64(markSize * w.config.UnitsPerMeter)}
 	w.sightNear(p.view, &Filter{}, func(s sighting) { w.drawShape(p, &s, options.Bounds) })
 	for shift := range w.imagesAround(p.view.Center()) {
 		if options.Centers {
@@ -78,7 +80,7 @@ func (w *World) wholeView() geom.AABB {
 }
 
 func (w *World) isWall(s shapeIndex) bool {
-	return w.bodyHandle(w.shapes[s].body) == w.walls && w.shapeBounds(s).Size().Len() > wallDepth*w.config.UnitsPerMeter/2
+	return w.bodyHandle(w.shapes[s].body) == w.walls && w.shapeBounds(s).Size().Len() > tuning.WallDepth*w.config.UnitsPerMeter/2
 }
 
 // room is the space between the walls of Bounds.
@@ -91,8 +93,8 @@ func (w *World) room() geom.AABB {
 		return open
 	}
 	return geom.AABB{
-		Min: V(edge(b.MinX, b.Min.X, -maxValue), edge(b.MinY, b.Min.Y, -maxValue)),
-		Max: V(edge(b.MaxX, b.Max.X, maxValue), edge(b.MaxY, b.Max.Y, maxValue)),
+		Min: V(edge(b.MinX, b.Min.X, -tuning.MaxValue), edge(b.MinY, b.Min.Y, -tuning.MaxValue)),
+		Max: V(edge(b.MaxX, b.Max.X, tuning.MaxValue), edge(b.MaxY, b.Max.Y, tuning.MaxValue)),
 	}
 }
 
@@ -108,7 +110,7 @@ func (w *World) drawShape(p pen, s *sighting, bounds bool) {
 		if s.pose != w.pose(w.table.Row(w.walls.index())) {
 			return
 		}
-		p.view, bounds = commonPart(p.view, w.room().Grow(featureTolerance*w.config.UnitsPerMeter)), false
+		p.view, bounds = measure.Intersection(p.view, w.room().Grow(tuning.FeatureTolerance*w.config.UnitsPerMeter)), false
 	}
 	p.outline(&s.convex, s.pose, colour)
 	if bounds {

@@ -9,6 +9,8 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/measure"
 	"github.com/jostle/jostle/soa"
 )
 
@@ -51,44 +53,44 @@ const maxEmitters = 1 << 16
 
 // checkEmitter uses points for scratch memory.
 func (w *World) checkEmitter(d *EmitterDef, points *[]Vec) error {
-	k := checker{cmp.Or(d.Body.check(), d.Shape.check())}
-	k.region("EmitterDef.Region", d.Region)
-	k.notNegative("EmitterDef.Rate", d.Rate)
-	k.notNegative("EmitterDef.VelocitySpread.X", d.VelocitySpread.X)
-	k.notNegative("EmitterDef.VelocitySpread.Y", d.VelocitySpread.Y)
-	k.between("EmitterDef.SizeSpread", d.SizeSpread, 0, 0.9)
-	k.between("EmitterDef.Limit", float64(d.Limit), 0, math.Inf(1))
+	k := check.Values{Err: cmp.Or(d.Body.check(), d.Shape.check())}
+	k.Region("EmitterDef.Region", d.Region)
+	k.NotNegative("EmitterDef.Rate", d.Rate)
+	k.NotNegative("EmitterDef.VelocitySpread.X", d.VelocitySpread.X)
+	k.NotNegative("EmitterDef.VelocitySpread.Y", d.VelocitySpread.Y)
+	k.Between("EmitterDef.SizeSpread", d.SizeSpread, 0, 0.9)
+	k.Between("EmitterDef.Limit", float64(d.Limit), 0, math.Inf(1))
 	if d.Body.Position != (Vec{}) {
-		k.fail("EmitterDef.Body.Position", fmt.Sprint(d.Body.Position), "zero: Region says where")
+		k.Fail("EmitterDef.Body.Position", fmt.Sprint(d.Body.Position), "zero: Region says where")
 	}
 	if d.Body.Kind == Static || d.Body.Asleep || d.Body.Disabled {
-		k.fail("EmitterDef.Body", "static, asleep or disabled", "one that moves")
+		k.Fail("EmitterDef.Body", "static, asleep or disabled", "one that moves")
 	}
 	for _, scale := range [...]float64{1 - d.SizeSpread, 1 + d.SizeSpread} {
-		if shape := d.Shape; k.err == nil {
+		if shape := d.Shape; k.Err == nil {
 			*points = buffer.Sized(*points, len(shape.convex.Points))
 			shape.convex = scaled(&shape.convex, scale, *points)
-			_, k.err = w.weighSole(&d.Body, shape)
-			k.size("an emitted shape's size", reach(&shape.convex, shape.convex.Points[0]))
-			k.number("an emitted shape's reach", reach(&shape.convex, Vec{}))
+			_, k.Err = w.weighSole(&d.Body, shape)
+			k.Size("an emitted shape's size", measure.Reach(&shape.convex, shape.convex.Points[0]))
+			k.Number("an emitted shape's reach", measure.Reach(&shape.convex, Vec{}))
 		}
 	}
-	if k.err == nil && d.SizeSpread > 0 && !survivesScaling(d.Shape.convex) {
-		k.fail("EmitterDef.Shape", "tiny beside its distance from the body's origin", "a nearer one, or no SizeSpread")
+	if k.Err == nil && d.SizeSpread > 0 && !survivesScaling(d.Shape.convex) {
+		k.Fail("EmitterDef.Shape", "tiny beside its distance from the body's origin", "a nearer one, or no SizeSpread")
 	}
-	return k.err
+	return k.Err
 }
 
 // survivesScaling reports whether a shape's edges and thickness are far above the rounding of its points.
 func survivesScaling(c geom.Convex) bool {
 	c.Radius = 0
-	least := 1e-11 * reach(&c, Vec{})
+	least := 1e-11 * measure.Reach(&c, Vec{})
 	for i, p := range c.Points {
 		if len(c.Points) > 1 && c.Points[(i+1)%len(c.Points)].Sub(p).Len() < least {
 			return false
 		}
 	}
-	return len(c.Points) < 3 || girth(&c) >= least
+	return len(c.Points) < 3 || measure.Inradius(&c) >= least
 }
 
 // scaled returns a shape grown about its body's origin, with its points in the given memory.
@@ -116,9 +118,9 @@ func (w *World) findEmitter(e Emitter) error {
 // AddEmitter adds an emitter.
 func (w *World) AddEmitter(def EmitterDef) (Emitter, error) {
 	f := &w.flow
-	k := checker{w.checkEmitter(&def, &f.sites.points)}
-	if k.between("the number of emitters", float64(f.emitterHandles.Len()+1), 0, maxEmitters); k.err != nil {
-		return Emitter{}, k.err
+	k := check.Values{Err: w.checkEmitter(&def, &f.sites.points)}
+	if k.Between("the number of emitters", float64(f.emitterHandles.Len()+1), 0, maxEmitters); k.Err != nil {
+		return Emitter{}, k.Err
 	}
 	added := Emitter{f.emitterHandles.New()}
 	f.emitters = buffer.Extended(f.emitters, f.emitterHandles.Indices())

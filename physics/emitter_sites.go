@@ -8,6 +8,10 @@ import (
 	"github.com/jostle/jostle/broadphase"
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/measure"
+	"github.com/jostle/jostle/internal/num"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // sites are the places that emitters try in a step. They are drawn first and put in a grid, and the
@@ -54,7 +58,7 @@ func (e *emitter) due() int {
 	if e.Def.Limit > 0 {
 		due = min(due, float64(e.Def.Limit-e.Count))
 	}
-	return int(max(due, 0)) * int(oneIf(e.Def.Rate > 0))
+	return int(max(due, 0)) * num.OneIf(e.Def.Rate > 0)
 }
 
 func (w *World) proposeSites() {
@@ -66,7 +70,7 @@ func (w *World) proposeSites() {
 		due := float64(e.due())
 		if shape := &e.Def.Shape; due > 0 && shape.traits.filter.meets(&shape.traits.filter) {
 			// A rate far above what fits must not cost in proportion.
-			size, width := e.Def.Region.Size(), max(2*girth(&shape.convex)*(1-e.Def.SizeSpread), reach(&shape.convex, core(&shape.convex))/4)
+			size, width := e.Def.Region.Size(), max(2*measure.Inradius(&shape.convex)*(1-e.Def.SizeSpread), measure.Reach(&shape.convex, measure.Center(&shape.convex))/4)
 			due = min(due, (size.X/width+1)*(size.Y/width+1))
 		}
 		if due == 0 {
@@ -130,7 +134,7 @@ func (w *World) proposeSite(e *emitter, index int32) {
 	convex := scaled(&def.Shape.convex, 1+float64(def.SizeSpread*e.random(index)), s.points[first:])
 	pose := geom.Pose{Position: at, Rotation: geom.Rotation(def.Body.Angle)}
 	s.list = append(s.list, site{pose: pose, outline: outline{int32(first), int32(count)}, radius: convex.Radius, emitter: index})
-	s.boxes = append(s.boxes, convex.Bounds(pose).Grow(w.scaleFor(float64(sizeOf(&convex))).feature()))
+	s.boxes = append(s.boxes, convex.Bounds(pose).Grow(w.scaleFor(float64(measure.Size(&convex))).Feature()))
 }
 
 func (w *World) siteShape(s *site) geom.Convex {
@@ -219,7 +223,7 @@ func (w *World) emit() {
 	if len(s.list) > 0 {
 		w.blockByWoken()
 	}
-	room := min(maxBodies-w.bodyHandles.Len(), maxShapes-w.shapeHandles.Len())
+	room := min(tuning.MaxBodies-w.bodyHandles.Len(), tuning.MaxShapes-w.shapeHandles.Len())
 	for item := range s.list {
 		if e := &f.emitters[s.list[item].emitter]; len(s.chosen) < room && e.due() > 0 && w.claim(item) {
 			s.chosen = append(s.chosen, item)
@@ -239,7 +243,7 @@ func (w *World) makeAt(s *site) {
 	e := &w.flow.emitters[s.emitter]
 	def, shapes, spread := e.Def.Body, [...]ShapeDef{e.Def.Shape}, e.Def.VelocitySpread
 	def.Position, shapes[0].convex = s.pose.Position, w.siteShape(s)
-	def.Velocity = cappedVec(def.Velocity.Add(V(float64(spread.X*e.random(s.emitter)), float64(spread.Y*e.random(s.emitter)))))
+	def.Velocity = check.CappedVec(def.Velocity.Add(V(float64(spread.X*e.random(s.emitter)), float64(spread.Y*e.random(s.emitter)))))
 	mass, _ := w.weighSole(&def, shapes[0]) // checkEmitter has tried the extremes
 	handle, _ := w.flow.emitterHandles.At(uint32(s.emitter))
 	w.events.emitted = append(w.events.emitted, Emission{w.add(&def, shapes[:], mass), def.UserData, Emitter{handle}})

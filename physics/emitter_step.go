@@ -3,6 +3,7 @@ package physics
 import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/soa"
@@ -76,13 +77,13 @@ func (w *World) scanChunk(chunk, _ int) {
 	start := w.center(w.rowNow(record.Row(first)))
 	extent, reach := geom.AABB{Min: start, Max: start}, 0.0
 	w.eachTrip(chunk, func(_ record.Row, from, to Vec) {
-		extent.Min = V(smaller(smaller(from.X, to.X), extent.Min.X), smaller(smaller(from.Y, to.Y), extent.Min.Y))
-		extent.Max = V(larger(larger(from.X, to.X), extent.Max.X), larger(larger(from.Y, to.Y), extent.Max.Y))
+		extent.Min = V(num.Smaller(num.Smaller(from.X, to.X), extent.Min.X), num.Smaller(num.Smaller(from.Y, to.Y), extent.Min.Y))
+		extent.Max = V(num.Larger(num.Larger(from.X, to.X), extent.Max.X), num.Larger(num.Larger(from.Y, to.Y), extent.Max.Y))
 	})
 	w.catchInChunk(chunk, extent)
 	if len(f.sites.list) > 0 {
 		for i := range proxies {
-			reach = larger(proxies[i].reach, reach)
+			reach = num.Larger(proxies[i].reach, reach)
 		}
 		w.blockByProxies(proxies, extent.Grow(reach))
 	}

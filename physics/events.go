@@ -2,6 +2,8 @@ package physics
 
 import (
 	"slices"
+
+	"github.com/jostle/jostle/internal/lazy"
 )
 
 // Events are what happened in the last step, in an order that is the same on every machine. The slices
@@ -69,7 +71,7 @@ type eventLog struct {
 
 	stepped      bool // since the world was made or restored
 	joined       bool // the step had inner steps, and has made began and ended itself
-	derived      lazy
+	derived      lazy.Guard
 	changes      pairChanges
 	began, ended []Touch
 	moved        []Body
@@ -80,13 +82,13 @@ func (e *eventLog) reset(stepped bool) {
 	e.woke, e.slept, e.broken = e.woke[:0], e.slept[:0], e.broken[:0]
 	e.emitted, e.removed, e.halted = e.emitted[:0], e.removed[:0], e.halted[:0]
 	e.stepped, e.joined = stepped, false
-	e.derived.invalidate()
+	e.derived.Invalidate()
 }
 
 // Events returns what happened in the last step.
 func (w *World) Events() Events {
 	e := &w.events
-	e.derived.ensure(w.deriveEvents)
+	e.derived.Ensure(w.deriveEvents)
 	return Events{
 		Began: e.began, Ended: e.ended, Hits: e.hits, SensorBegan: e.sensorBegan, SensorEnded: e.sensorEnded,
 		Woke: e.woke, Slept: e.slept, Moved: e.moved, Broken: e.broken, Emitted: e.emitted, Removed: e.removed,

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/narrowphase"
 )
 
@@ -23,11 +25,11 @@ type Explosion struct {
 // Explode applies an explosion at once, to the point of each shape that is nearest to its centre.
 // Nothing gives shelter from it.
 func (w *World) Explode(e Explosion) error {
-	var k checker
-	k.vec("Explosion.Center", e.Center)
-	k.between("Explosion.Radius", e.Radius, minValue, maxValue)
-	if k.number("Explosion.Impulse", e.Impulse); k.err != nil {
-		return k.err
+	var k check.Values
+	k.Vec("Explosion.Center", e.Center)
+	k.Between("Explosion.Radius", e.Radius, tuning.MinValue, tuning.MaxValue)
+	if k.Number("Explosion.Impulse", e.Impulse); k.Err != nil {
+		return k.Err
 	}
 	// Pushing wakes bodies, which changes the index, and sums depend on their order: so list and sort first.
 	w.blasted = w.blasted[:0]

@@ -3,6 +3,7 @@ package physics
 import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/kernel"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/narrowphase"
 )
@@ -23,7 +24,7 @@ func (c *collider) note(q *inquiries, pass kernel.Pass, glancing int) int {
 	for i, id := range q.ask(&c.w.env, pass) {
 		m, verdict := &c.meetings[id%roundSize], q.verdict(i)%record.Stale // only a pose that is not finite is stale
 		m.verdict, m.fresh, c.glancing[uint(glancing)%roundSize] = verdict, true, id
-		glancing += int(oneIf(verdict == record.Glancing) | oneIf(m.advance != 0))
+		glancing += num.OneIf(verdict == record.Glancing) | num.OneIf(m.advance != 0)
 	}
 	return glancing
 }
@@ -64,10 +65,10 @@ func (w *World) computeLarge(m *meeting) {
 	relative = poseOf(f)
 
 	origins := geom.Pose{Position: relative.Apply(centerB.Neg()).Add(centerA), Rotation: relative.Rotation}
-	found := narrowphase.Collide(&convexA, &convexB, origins, smaller(scaleOfForms(a, b).feature(), record.FeatureReach*b.Reach))
+	found := narrowphase.Collide(&convexA, &convexB, origins, num.Smaller(scaleOfForms(a, b).Feature(), record.FeatureReach*b.Reach))
 	carryImpulses(f, &found, &w.env.ManifoldImpulses[m.record])
 	first, last := &found.Points[0], &found.Points[found.Count-1]
-	f.Count, f.PlaneOnB = int32(found.Count), int32(oneIf(found.FaceOfB))
+	f.Count, f.PlaneOnB = int32(found.Count), int32(num.OneIf(found.FaceOfB))
 	f.Feature1, f.Feature2 = int32(first.Feature), int32(last.Feature)
 
 	var normal, point1, point2 Vec

@@ -7,6 +7,7 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/soa"
 )
 
@@ -92,21 +93,21 @@ func (f *field) def() FieldDef {
 }
 
 func (f *field) check() error {
-	var k checker
-	k.vec("a field's Region.Min", f.Region.Min)
-	k.vec("a field's Region.Max", f.Region.Max)
+	var k check.Values
+	k.Vec("a field's Region.Min", f.Region.Min)
+	k.Vec("a field's Region.Max", f.Region.Max)
 	if size := f.Region.Size(); size.X < 0 || size.Y < 0 {
-		k.fail("a field's Region", fmt.Sprint(f.Region), "Min below Max")
+		k.Fail("a field's Region", fmt.Sprint(f.Region), "Min below Max")
 	}
-	k.vec([...]string{"UniformField.Acceleration", "RadialField.Center", "VortexField.Center", "WindField.Velocity"}[f.kind], f.Center)
+	k.Vec([...]string{"UniformField.Acceleration", "RadialField.Center", "VortexField.Center", "WindField.Velocity"}[f.kind], f.Center)
 	if f.kind == windField {
-		k.notNegative("WindField.Drag", f.Strength)
+		k.NotNegative("WindField.Drag", f.Strength)
 	}
-	k.number("a field's Strength", f.Strength)
-	k.between("a field's Falloff", float64(f.Falloff), -1, 3)
-	k.notNegative("a field's Radius", f.Radius)
-	k.notNegative("a field's Core", f.Core)
-	return k.err
+	k.Number("a field's Strength", f.Strength)
+	k.Between("a field's Falloff", float64(f.Falloff), -1, 3)
+	k.NotNegative("a field's Radius", f.Radius)
+	k.NotNegative("a field's Core", f.Core)
+	return k.Err
 }
 
 // extent returns a box outside which the field is zero.
@@ -147,9 +148,9 @@ func (w *World) findField(f Field) error {
 // AddField adds a force field. Adding, changing or removing one wakes the bodies in it.
 func (w *World) AddField(def FieldDef) (Field, error) {
 	f, err := checkedField(def)
-	k := checker{err}
-	if k.between("the number of fields", float64(w.fields.handles.Len()+1), 0, maxFields); k.err != nil {
-		return Field{}, k.err
+	k := check.Values{Err: err}
+	if k.Between("the number of fields", float64(w.fields.handles.Len()+1), 0, maxFields); k.Err != nil {
+		return Field{}, k.Err
 	}
 	added := Field{w.fields.handles.New()}
 	w.fields.list = buffer.Extended(w.fields.list, w.fields.handles.Indices())

@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/num"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // FieldSample is the bodies at which a field is wanted, as slices of one length. It is valid only
@@ -45,7 +47,7 @@ func (w *World) addFields(s *FieldSample, over float64) {
 func boundsOf(x, y []float64) geom.AABB {
 	box := geom.AABB{Min: V(x[0], y[0]), Max: V(x[0], y[0])}
 	for i := range x {
-		box = geom.AABB{Min: V(smaller(x[i], box.Min.X), smaller(y[i], box.Min.Y)), Max: V(larger(x[i], box.Max.X), larger(y[i], box.Max.Y))}
+		box = geom.AABB{Min: V(num.Smaller(x[i], box.Min.X), num.Smaller(y[i], box.Min.Y)), Max: V(num.Larger(x[i], box.Max.X), num.Larger(y[i], box.Max.Y))}
 	}
 	return box
 }
@@ -101,9 +103,9 @@ func (w *World) radial(f *RadialField, at Vec) Vec {
 		return Vec{}
 	}
 	// Dividing the offset by one more power of the distance also makes it a direction.
-	divisor, distance := 1.0, larger(distance, larger(f.Core, minValue))
+	divisor, distance := 1.0, num.Larger(distance, num.Larger(f.Core, tuning.MinValue))
 	for range f.Falloff + 1 {
 		divisor *= distance
 	}
-	return offset.Scale(math.Copysign(smaller(math.Abs(f.Strength/divisor), maxValue/distance), f.Strength))
+	return offset.Scale(math.Copysign(num.Smaller(math.Abs(f.Strength/divisor), tuning.MaxValue/distance), f.Strength))
 }

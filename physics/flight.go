@@ -4,8 +4,10 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // flight applies fields and the choice of integrator. A world with neither skips it, and the solver's
@@ -88,7 +90,7 @@ func (w *World) listFlyers() {
 func (w *World) countFlyers(chunk, _ int) {
 	var counts [2]int
 	for row, end := w.chunks.Range(chunk); row < end; row++ {
-		counts[oneIf(w.env.Flying[row] != 0)] += int(oneIf(w.env.InvMass[row] != 0))
+		counts[num.OneIf(w.env.Flying[row] != 0)] += num.OneIf(w.env.InvMass[row] != 0)
 	}
 	w.flight.starts[heldBodies][chunk+1], w.flight.starts[freeBodies][chunk+1] = counts[heldBodies], counts[freeBodies]
 }
@@ -101,7 +103,7 @@ func (w *World) gatherFlyers(chunk, _ int) {
 		if c.InvMass[row] == 0 {
 			continue
 		}
-		group := oneIf(w.env.Flying[row] != 0)
+		group := num.OneIf(w.env.Flying[row] != 0)
 		i, velocity := next[group], w.velocity(row)
 		next[group]++
 		if group == freeBodies {
@@ -137,7 +139,7 @@ func (w *World) flyWhole(chunk, worker int) {
 
 // acceleration returns a sample's, unless a custom field made it wild.
 func (s *FieldSample) acceleration(i int) Vec {
-	if math.Abs(s.AX[i])+math.Abs(s.AY[i]) <= maxValue*maxValue {
+	if math.Abs(s.AX[i])+math.Abs(s.AY[i]) <= tuning.MaxValue*tuning.MaxValue {
 		return V(s.AX[i], s.AY[i])
 	}
 	return Vec{}
@@ -157,7 +159,7 @@ func (w *World) pushHeld(chunk, _ int) {
 func (w *World) advanceFlyers(chunk, substep, stage int) {
 	first, end := w.flight.part(freeBodies, chunk)
 	s, flyers, method, h := w.flight.sample(first, end), w.flight.flyers[first:end], w.config.Integrator, w.env.H
-	w.addFields(&s, h*float64(oneIf(method < Verlet)))
+	w.addFields(&s, h*float64(num.OneIf(method < Verlet)))
 	restarts := stage == method.stages()-1 && substep < w.pace.substeps-1
 	for i := range flyers {
 		f := &flyers[i]

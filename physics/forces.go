@@ -3,23 +3,24 @@ package physics
 import (
 	"fmt"
 
+	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/record"
 )
 
 // checked returns a body's row, if the handle and the call's other values are sound.
-func (w *World) checked(b Body, k checker) (record.Row, error) {
-	if k.err != nil {
-		return 0, k.err
+func (w *World) checked(b Body, k check.Values) (record.Row, error) {
+	if k.Err != nil {
+		return 0, k.Err
 	}
 	return w.findBody(b)
 }
 
 // SetVelocity sets the velocity of a dynamic or kinematic body's centre of mass.
 func (w *World) SetVelocity(b Body, velocity Vec) error {
-	var k checker
-	k.vec("velocity", velocity)
+	var k check.Values
+	k.Vec("velocity", velocity)
 	if kind, _ := w.Kind(b); kind == Static && velocity != (Vec{}) {
-		k.fail("a static body's velocity", fmt.Sprint(velocity), "zero, or a Kinematic body")
+		k.Fail("a static body's velocity", fmt.Sprint(velocity), "zero, or a Kinematic body")
 	}
 	row, err := w.checked(b, k)
 	if err == nil {
@@ -30,11 +31,11 @@ func (w *World) SetVelocity(b Body, velocity Vec) error {
 
 // SetSpin sets a dynamic or kinematic body's angular velocity, in radians a second.
 func (w *World) SetSpin(b Body, spin float64) error {
-	var k checker
-	k.number("spin", spin)
+	var k check.Values
+	k.Number("spin", spin)
 	if w.Alive(b) && spin != 0 {
 		if body := &w.bodies[b.index()]; body.kind == Static || body.flags&fixedRotation != 0 {
-			k.fail("spin", fmt.Sprint(spin), "0 for a static body or one with FixedRotation")
+			k.Fail("spin", fmt.Sprint(spin), "0 for a static body or one with FixedRotation")
 		}
 	}
 	row, err := w.checked(b, k)
@@ -47,8 +48,8 @@ func (w *World) SetSpin(b Body, spin float64) error {
 // ApplyForce pushes a body's centre of mass throughout the next step. Forces add up.
 // Like every push, it has no effect on a body that is not dynamic.
 func (w *World) ApplyForce(b Body, force Vec) error {
-	var k checker
-	k.vec("force", force)
+	var k check.Values
+	k.Vec("force", force)
 	row, err := w.checked(b, k)
 	if err == nil {
 		w.addForce(row, force, 0)
@@ -58,9 +59,9 @@ func (w *World) ApplyForce(b Body, force Vec) error {
 
 // ApplyForceAt is like ApplyForce, at a point in world coordinates.
 func (w *World) ApplyForceAt(b Body, force, point Vec) error {
-	var k checker
-	k.vec("force", force)
-	k.vec("point", point)
+	var k check.Values
+	k.Vec("force", force)
+	k.Vec("point", point)
 	row, err := w.checked(b, k)
 	if err == nil {
 		w.addForce(row, force, w.Offset(w.center(row), point).Cross(force))
@@ -70,8 +71,8 @@ func (w *World) ApplyForceAt(b Body, force, point Vec) error {
 
 // ApplyTorque twists a body throughout the next step.
 func (w *World) ApplyTorque(b Body, torque float64) error {
-	var k checker
-	k.number("torque", torque)
+	var k check.Values
+	k.Number("torque", torque)
 	row, err := w.checked(b, k)
 	if err == nil {
 		w.addForce(row, Vec{}, torque)
@@ -81,8 +82,8 @@ func (w *World) ApplyTorque(b Body, torque float64) error {
 
 // ApplyImpulse changes a body's momentum at once.
 func (w *World) ApplyImpulse(b Body, impulse Vec) error {
-	var k checker
-	k.vec("impulse", impulse)
+	var k check.Values
+	k.Vec("impulse", impulse)
 	row, err := w.checked(b, k)
 	if err == nil {
 		w.addImpulse(row, impulse, 0)
@@ -92,9 +93,9 @@ func (w *World) ApplyImpulse(b Body, impulse Vec) error {
 
 // ApplyImpulseAt is like ApplyImpulse, at a point in world coordinates.
 func (w *World) ApplyImpulseAt(b Body, impulse, point Vec) error {
-	var k checker
-	k.vec("impulse", impulse)
-	k.vec("point", point)
+	var k check.Values
+	k.Vec("impulse", impulse)
+	k.Vec("point", point)
 	row, err := w.checked(b, k)
 	if err == nil {
 		w.addImpulse(row, impulse, w.Offset(w.center(row), point).Cross(impulse))
@@ -104,8 +105,8 @@ func (w *World) ApplyImpulseAt(b Body, impulse, point Vec) error {
 
 // ApplyAngularImpulse changes a body's angular momentum at once.
 func (w *World) ApplyAngularImpulse(b Body, impulse float64) error {
-	var k checker
-	k.number("angular impulse", impulse)
+	var k check.Values
+	k.Number("angular impulse", impulse)
 	row, err := w.checked(b, k)
 	if err == nil {
 		w.addImpulse(row, Vec{}, impulse)
@@ -145,7 +146,7 @@ func (w *World) addImpulse(row record.Row, linear Vec, angular float64) {
 	if row, ok := w.pushed(row, linear, angular); ok {
 		c := &w.env.Columns
 		v := w.velocity(row).AddScaled(linear, c.InvMass[row])
-		c.VX[row], c.VY[row] = capped(v.X), capped(v.Y)
-		c.Spin[row] = capped(c.Spin[row] + float64(angular*c.InvInertia[row]))
+		c.VX[row], c.VY[row] = check.Capped(v.X), check.Capped(v.Y)
+		c.Spin[row] = check.Capped(c.Spin[row] + float64(angular*c.InvInertia[row]))
 	}
 }

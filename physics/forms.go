@@ -5,7 +5,10 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/measure"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // forms manages record.Env.Forms. It begins with each worker's ghosts, which are made for one contact:
@@ -41,7 +44,7 @@ func (w *World) prepareForms() {
 	}
 	f.current = f.listed && !w.renumbered && f.catalog == w.catalog.compactions
 	f.listed, f.catalog = pairs > len(w.proxies.list)/4, w.catalog.compactions
-	w.env.Forms = buffer.Sized(w.env.Forms, int(f.first)+len(w.proxies.list)*int(oneIf(f.listed)))
+	w.env.Forms = buffer.Sized(w.env.Forms, int(f.first)+len(w.proxies.list)*num.OneIf(f.listed))
 	w.env.Points, w.env.Normals = w.catalog.points, w.catalog.normals
 }
 
@@ -73,7 +76,9 @@ func frameOf(f *record.Form) geom.Pose {
 	return geom.Pose{Position: V(f.X, f.Y), Rotation: geom.Rot{Cos: f.Cos, Sin: f.Sin}}
 }
 
-func scaleOfForms(a, b *record.Form) scale { return scale(smaller(float64(a.Scale), float64(b.Scale))) }
+func scaleOfForms(a, b *record.Form) tuning.Scale {
+	return tuning.Scale(num.Smaller(float64(a.Scale), float64(b.Scale)))
+}
 
 func travelOf(f *record.Form) Vec { return wide(f.TravelX, f.TravelY) }
 
@@ -90,7 +95,7 @@ func (w *World) boxesOfPairMeet(pair record.Pair) bool {
 	if pair.Image() != (record.Image{}) {
 		box = box.Shift(w.shift(pair.Image()))
 	}
-	return boxesMeet(&box, &w.proxies.boxes[pair.A()])
+	return measure.BoxesMeet(&box, &w.proxies.boxes[pair.A()])
 }
 
 // conjure reports whether the shapes of any pair are really near each other, and if so returns their forms.

@@ -3,6 +3,8 @@ package physics
 import (
 	"github.com/jostle/jostle/broadphase"
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/measure"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -41,7 +43,7 @@ func (w *World) member(index shapeIndex, of record.Proxy, class record.Class) re
 	s := &w.shapes[index]
 	convex := w.convex(s)
 	return record.Member{
-		Center: w.pose(w.table.Row(s.body)).Apply(core(&convex)), Girth: girth(&convex), Class: class,
+		Center: w.pose(w.table.Row(s.body)).Apply(measure.Center(&convex)), Girth: measure.Inradius(&convex), Class: class,
 		Shape: int32(index), Proxy: of, Immovable: w.bodies[s.body].kind != Dynamic,
 	}
 }
@@ -58,11 +60,11 @@ func (w *World) buries(top, under *record.Member, image record.Image) bool {
 	if !w.canBury(b, a) {
 		return false
 	}
-	shift, depth := w.shift(image), float64(buriedGirth*larger(top.Girth, under.Girth))
-	if apart := top.Center.Add(shift).Sub(under.Center).Len(); apart < top.Girth+smaller(under.Girth-depth, 0) {
+	shift, depth := w.shift(image), float64(buriedGirth*num.Larger(top.Girth, under.Girth))
+	if apart := top.Center.Add(shift).Sub(under.Center).Len(); apart < top.Girth+num.Smaller(under.Girth-depth, 0) {
 		return true // the circles inside them are enough to tell
 	}
-	slack := w.pairScale(a, b).touch() // so that one segment can bury another
+	slack := w.pairScale(a, b).Touch() // so that one segment can bury another
 	return w.shapeBounds(b).Shift(shift).Grow(slack).Overlaps(geom.AABB{Min: under.Center, Max: under.Center}) &&
 		w.collide(a, b, shift).gap() < slack-depth
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // impact is a hit that will be reported if the solver finds that the shapes really met.
@@ -74,7 +75,7 @@ func (w *World) manifoldImpact(e record.Edge, key *contactKey) (found impact) {
 		impulse float32
 	}{{wide(m.ArmA1, m.ArmB1), float64(m.Gap1), impulse.Normal1}, {wide(m.ArmA2, m.ArmB2), float64(m.Gap2), impulse.Normal2}} {
 		speed := closing + p.arms.Dot(V(w.env.Spin[a], -w.env.Spin[b]))
-		if p.impulse == 0 && speed > 0 && p.gap < float64(speed*w.env.Dt*w.env.Horizon)+scale(m.Scale).margin() {
+		if p.impulse == 0 && speed > 0 && p.gap < float64(speed*w.env.Dt*w.env.Horizon)+tuning.Scale(m.Scale).Margin() {
 			arm, when, weight = arm+float64(p.arms.Y*speed), when+max(p.gap, 0), weight+speed
 			// Gravity goes on acting until the gap has closed.
 			squared := float64(speed*speed) + float64(2*pull*max(p.gap, 0))

@@ -3,6 +3,7 @@ package physics_test
 import (
 	"testing"
 
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -51,10 +52,10 @@ func TestEveryTouchInAnInnerStepBeginsAndEndsOnce(t *testing.T) {
 		before := f.state(bead).Velocity.Y
 		f.steps(1)
 		e := f.Events()
-		bounces += oneIf(before < 0 && f.state(bead).Velocity.Y > 0)
+		bounces += num.OneIf(before < 0 && f.state(bead).Velocity.Y > 0)
 		touching, sensed = touching+len(e.Began)-len(e.Ended), sensed+len(e.SensorBegan)-len(e.SensorEnded)
 		began, hits, crossings = began+len(e.Began), hits+len(e.Hits), crossings+len(e.SensorBegan)
-		if touching != oneIf(touching > 0) || sensed != oneIf(sensed > 0) {
+		if touching != num.OneIf(touching > 0) || sensed != num.OneIf(sensed > 0) {
 			t.Fatalf("at %v s, %d touches and %d overlaps are open", f.Time(), touching, sensed)
 		}
 	}

@@ -184,7 +184,7 @@ func (in inspector) AppendContacts(samples []record.ContactSample) []record.Cont
 			gaps[k] = w.rotation(points).Apply(p).Dot(normal)
 		}
 		for k, p := range own[:face.Count] {
-			if face.Count == 1 || gaps[k] < gaps[1-k]+min(w.scaleFor(float64(a.size)), w.scaleFor(float64(b.size))).margin() {
+			if face.Count == 1 || gaps[k] < gaps[1-k]+min(w.scaleFor(float64(a.size)), w.scaleFor(float64(b.size))).Margin() {
 				add(w.center(points).Add(w.rotation(points).Apply(p)).AddScaled(normal, -face.Radius), normal)
 			}
 		}

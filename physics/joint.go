@@ -6,7 +6,9 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/soa"
 )
 
@@ -71,9 +73,9 @@ type jointRing struct {
 // do not move, and the joint has nothing to drive: so a whole machine can start asleep.
 func (w *World) AddJoint(def JointDef) (Joint, error) {
 	spec, err := w.checkedSpec(def)
-	k := checker{err}
-	if k.between("the number of joints", float64(w.joints.handles.Len()+1), 0, maxJoints); k.err != nil {
-		return Joint{}, k.err
+	k := check.Values{Err: err}
+	if k.Between("the number of joints", float64(w.joints.handles.Len()+1), 0, tuning.MaxJoints); k.Err != nil {
+		return Joint{}, k.Err
 	}
 	js := &w.joints
 	added := Joint{js.handles.New()}

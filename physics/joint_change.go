@@ -1,6 +1,9 @@
 package physics
 
-import "github.com/jostle/jostle/internal/record"
+import (
+	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/record"
+)
 
 // SetJoint changes anything about a joint but its type and its bodies, and wakes them. To change one
 // field, start from [World.JointDef].
@@ -9,20 +12,20 @@ func (w *World) SetJoint(j Joint, def JointDef) error {
 		return err
 	}
 	spec, err := w.checkedSpec(def)
-	k, old := checker{err}, w.currentSpec(j.index())
+	k, old := check.Values{Err: err}, w.currentSpec(j.index())
 	if spec.typ != old.typ {
-		k.fail("the JointDef", "a "+spec.typ.String(), "a "+old.typ.String())
+		k.Fail("the JointDef", "a "+spec.typ.String(), "a "+old.typ.String())
 	}
 	if spec.a != old.a || spec.b != old.b {
-		k.fail("the JointDef", "for "+spec.a.String()+" and "+spec.b.String(), old.a.String()+" and "+old.b.String())
+		k.Fail("the JointDef", "for "+spec.a.String()+" and "+spec.b.String(), old.a.String()+" and "+old.b.String())
 	}
-	if k.err == nil {
+	if k.Err == nil {
 		before := w.roleOf(j.index())
 		w.placeJoint(j.index(), &spec)
 		w.jointChanged(j.index(), before)
 		w.renumbered = w.renumbered || spec.collide != old.collide
 	}
-	return k.err
+	return k.Err
 }
 
 // SetMotor changes the Motor of a distance, revolute, prismatic, wheel or motor joint.
@@ -64,8 +67,8 @@ func (w *World) SetTarget(j Joint, target float64) error {
 
 // SetTargetPoint moves the point to which a mouse or motor joint draws B's anchor.
 func (w *World) SetTargetPoint(j Joint, target Vec) error {
-	var k checker
-	k.vec("target", target)
+	var k check.Values
+	k.Vec("target", target)
 	if err := w.checkedJoint(j, k, "target to move", 1<<mouseJoint|1<<motorJoint); err != nil {
 		return err
 	}
@@ -80,19 +83,19 @@ func (w *World) SetTargetPoint(j Joint, target Vec) error {
 // jointTypes has a bit for each jointType.
 type jointTypes uint16
 
-func (w *World) checkedJoint(j Joint, k checker, field string, have jointTypes) error {
+func (w *World) checkedJoint(j Joint, k check.Values, field string, have jointTypes) error {
 	if err := w.findJoint(j); err != nil {
 		return err
 	}
 	if typ := w.joints.list[j.index()].typ; have>>typ&1 == 0 {
-		k.fail(j.String(), "a "+typ.String(), "one with a "+field)
+		k.Fail(j.String(), "a "+typ.String(), "one with a "+field)
 	}
-	return k.err
+	return k.Err
 }
 
 // changeFreedom changes a field that some types have, and that some of those have on their angle.
 func (w *World) changeFreedom(j Joint, field string, have, angular jointTypes, change func(freedom) freedom) error {
-	if err := w.checkedJoint(j, checker{}, field, have); err != nil {
+	if err := w.checkedJoint(j, check.Values{}, field, have); err != nil {
 		return err
 	}
 	index := j.index()
@@ -102,13 +105,13 @@ func (w *World) changeFreedom(j Joint, field string, have, angular jointTypes, c
 	} else {
 		settings.linear = change(settings.linear)
 	}
-	var k checker
-	if settings.check(typ, &k); k.err == nil && settings != w.joints.settings[index] {
+	var k check.Values
+	if settings.check(typ, &k); k.Err == nil && settings != w.joints.settings[index] {
 		before := w.roleOf(index)
 		w.joints.settings[index] = settings
 		w.jointChanged(index, before)
 	}
-	return k.err
+	return k.Err
 }
 
 func (w *World) jointChanged(index jointIndex, before jointRole) {

@@ -1,6 +1,11 @@
 package physics
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/tuning"
+)
 
 // jointType says which JointDef made a joint.
 type jointType uint8
@@ -61,12 +66,12 @@ func (s *jointSpec) set(typ jointType, a, b Body, collide bool, breakForce, brea
 	s.breakForce, s.breakTorque, s.userData = breakForce, breakTorque, userData
 }
 
-func (w *World) specOf(def JointDef, k *checker) (s jointSpec) {
+func (w *World) specOf(def JointDef, k *check.Values) (s jointSpec) {
 	s.axis = V(1, 0)
 	switch d := def.(type) {
 	case DistanceJoint:
-		k.vec("AnchorA", d.AnchorA)
-		k.vec("AnchorB", d.AnchorB)
+		k.Vec("AnchorA", d.AnchorA)
+		k.Vec("AnchorB", d.AnchorB)
 		s.set(distanceJoint, d.A, d.B, d.Collide, d.BreakForce, d.BreakTorque, d.UserData)
 		s.anchor, s.offset, s.bungee = d.AnchorA, w.nearestImage(d.AnchorB.Sub(d.AnchorA)), d.Bungee
 		s.linear = freedom{d.Spring, d.Length.Or(s.offset.Len()), d.Limit, d.Motor}
@@ -97,7 +102,7 @@ func (w *World) specOf(def JointDef, k *checker) (s jointSpec) {
 	case FilterJoint:
 		s.set(filterJoint, d.A, d.B, false, 0, 0, d.UserData)
 	default:
-		k.fail("the JointDef", "nil or of another type", "one of this package's, by value")
+		k.Fail("the JointDef", "nil or of another type", "one of this package's, by value")
 	}
 	return s
 }
@@ -142,17 +147,17 @@ func (s *jointSpec) def() JointDef {
 
 // checkedSpec returns the spec of a definition that is fit for this world.
 func (w *World) checkedSpec(def JointDef) (jointSpec, error) {
-	var k checker
+	var k check.Values
 	s := w.specOf(def, &k)
-	k.vec("Anchor", s.anchor)
-	k.vec("Offset", s.offset)
-	k.number("Angle", s.angle)
-	if k.vec("Axis", s.axis); s.axis.Len() < minValue {
-		k.fail("Axis", fmt.Sprint(s.axis), "a direction")
+	k.Vec("Anchor", s.anchor)
+	k.Vec("Offset", s.offset)
+	k.Number("Angle", s.angle)
+	if k.Vec("Axis", s.axis); s.axis.Len() < tuning.MinValue {
+		k.Fail("Axis", fmt.Sprint(s.axis), "a direction")
 	}
 	s.check(s.typ, &k)
 	if s.a == s.b && w.Alive(s.b) {
-		k.fail("a joint's A", s.a.String(), "another body than B")
+		k.Fail("a joint's A", s.a.String(), "another body than B")
 	}
 	if _, err := w.checked(s.b, k); err != nil || s.a == (Body{}) {
 		return s, err
@@ -161,25 +166,25 @@ func (w *World) checkedSpec(def JointDef) (jointSpec, error) {
 	return s, err
 }
 
-func (s *jointSettings) check(typ jointType, k *checker) {
+func (s *jointSettings) check(typ jointType, k *check.Values) {
 	if typ == distanceJoint {
-		k.notNegative("Length", s.linear.target)
-		k.notNegative("Limit.Max", s.linear.limit.Max.Or(0))
+		k.NotNegative("Length", s.linear.target)
+		k.NotNegative("Limit.Max", s.linear.limit.Max.Or(0))
 	}
 	s.linear.check(k)
 	s.angular.check(k)
-	k.vec("Velocity", s.velocity)
-	k.notNegative("BreakForce", s.breakForce)
-	k.notNegative("BreakTorque", s.breakTorque)
+	k.Vec("Velocity", s.velocity)
+	k.NotNegative("BreakForce", s.breakForce)
+	k.NotNegative("BreakTorque", s.breakTorque)
 }
 
-func (f *freedom) check(k *checker) {
-	k.zeroOrPositive("Spring.Hertz", f.spring.Hertz)
-	k.notNegative("Spring.Damping", f.spring.Damping)
-	k.notNegative("Spring.MaxForce", f.spring.MaxForce)
-	k.number("Target", f.target)
-	k.number("Motor.Speed", f.motor.Speed)
-	k.notNegative("a motor's MaxForce", f.motor.MaxForce)
-	k.number("Limit.Min", f.limit.Min.Or(0))
-	k.between("Limit.Max", f.limit.Max.Or(maxValue), f.limit.Min.Or(-maxValue), maxValue)
+func (f *freedom) check(k *check.Values) {
+	k.ZeroOrPositive("Spring.Hertz", f.spring.Hertz)
+	k.NotNegative("Spring.Damping", f.spring.Damping)
+	k.NotNegative("Spring.MaxForce", f.spring.MaxForce)
+	k.Number("Target", f.target)
+	k.Number("Motor.Speed", f.motor.Speed)
+	k.NotNegative("a motor's MaxForce", f.motor.MaxForce)
+	k.Number("Limit.Min", f.limit.Min.Or(0))
+	k.Between("Limit.Max", f.limit.Max.Or(tuning.MaxValue), f.limit.Min.Or(-tuning.MaxValue), tuning.MaxValue)
 }

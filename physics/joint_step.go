@@ -5,7 +5,9 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/measure"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // Break is a joint that broke. Its handle is stale.
@@ -106,7 +108,7 @@ func (w *World) sizeOfJoint(j *joint) (size float64) {
 		}
 		if b := &w.bodies[index]; b.kind == Dynamic && b.firstShape != noShape {
 			convex := w.convex(&w.shapes[b.firstShape])
-			size = max(size, 2*reach(&convex, b.center))
+			size = max(size, 2*measure.Reach(&convex, b.center))
 		}
 	}
 	return cmp.Or(size, w.config.UnitsPerMeter)
@@ -174,7 +176,7 @@ func (w *World) setJointRows(index jointIndex) {
 	s, typ, rows := &w.joints.settings[index], w.joints.list[index].typ, &w.env.JointRows[index]
 	role, linear := w.roleOf(index), s.linear
 	if typ == mouseJoint && linear.spring.Hertz == 0 {
-		linear.spring.Hertz, linear.spring.Damping = defaultMouseHertz, cmp.Or(linear.spring.Damping, defaultMouseDamping)
+		linear.spring.Hertz, linear.spring.Damping = tuning.DefaultMouseHertz, cmp.Or(linear.spring.Damping, tuning.DefaultMouseDamping)
 	}
 	rows.Linear = linear.rows(role.locksPosition)
 	rows.Angular = s.angular.rows(role.locksAngle)
@@ -191,7 +193,7 @@ func (f *freedom) rows(locked bool) record.Freedom {
 		Lower: f.limit.Min.Or(-record.Unbounded), Upper: f.limit.Max.Or(record.Unbounded),
 	}
 	if locked {
-		rows.Omega, rows.Damping, rows.Rigid = record.Unbounded, jointDamping, 1
+		rows.Omega, rows.Damping, rows.Rigid = record.Unbounded, tuning.JointDamping, 1
 	} else if f.spring.MaxForce > 0 {
 		rows.Least, rows.Most = -f.spring.MaxForce, f.spring.MaxForce
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/check"
 )
 
 // Pieces are shapes that together make one form, such as a level's ground. Add them to one body:
@@ -54,9 +55,9 @@ func Outline(outline []Vec, holes ...[]Vec) Pieces {
 // Map returns what change makes of each piece. It gives pieces all that a [ShapeDef] can do.
 func (p Pieces) Map(change func(ShapeDef) ShapeDef) Pieces {
 	if change == nil {
-		var k checker
-		k.fail("the function given to Map", "nil", "a function")
-		return Pieces{{err: k.err}}
+		var k check.Values
+		k.Fail("the function given to Map", "nil", "a function")
+		return Pieces{{err: k.Err}}
 	}
 	changed := make(Pieces, len(p))
 	for i, piece := range p {

@@ -1,6 +1,10 @@
 package physics
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/jostle/jostle/internal/check"
+)
 
 // These bound the time and the memory that Tiles takes.
 const maxTiles, maxTileBlocks = 1 << 28, 1 << 22
@@ -11,20 +15,20 @@ const maxTiles, maxTileBlocks = 1 << 28, 1 << 22
 // The boxes are solid throughout, so a query finds a point deep in the ground. For hollow borders,
 // give each of [geom.TileOutlines] to [Loop].
 func Tiles(columns, rows int, size float64, solid func(column, row int) bool) Pieces {
-	var k checker
-	k.between("the number of columns", float64(columns), 0, maxTiles)
-	k.between("the number of rows", float64(rows), 0, maxTiles)
-	k.between("the number of tiles", float64(columns)*float64(rows), 0, maxTiles)
-	if k.size("a tile's size", size); solid == nil {
-		k.fail("the function given to Tiles", "nil", "a function")
+	var k check.Values
+	k.Between("the number of columns", float64(columns), 0, maxTiles)
+	k.Between("the number of rows", float64(rows), 0, maxTiles)
+	k.Between("the number of tiles", float64(columns)*float64(rows), 0, maxTiles)
+	if k.Size("a tile's size", size); solid == nil {
+		k.Fail("the function given to Tiles", "nil", "a function")
 	}
-	if k.err != nil {
-		return Pieces{{err: k.err}}
+	if k.Err != nil {
+		return Pieces{{err: k.Err}}
 	}
 	blocks := mergeTiles(columns, rows, solid)
 	if len(blocks) > maxTileBlocks {
-		k.fail("the number of boxes that the tiles make", fmt.Sprint("over ", maxTileBlocks), "no more")
-		return Pieces{{err: k.err}}
+		k.Fail("the number of boxes that the tiles make", fmt.Sprint("over ", maxTileBlocks), "no more")
+		return Pieces{{err: k.Err}}
 	}
 	pieces := make(Pieces, len(blocks))
 	for i, b := range blocks {

@@ -4,7 +4,9 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // lifetimes holds when bodies expire. It is a plain column, scanned only in a step in which one may:
@@ -29,14 +31,14 @@ func (l *lifetimes) set(index record.BodyIndex, end float64) {
 
 // bodyBorn is called for every new body.
 func (w *World) bodyBorn(index record.BodyIndex, def *BodyDef) {
-	w.flow.lifetimes.set(index, float64((w.time+def.Lifetime)*float64(oneIf(def.Lifetime > 0))))
+	w.flow.lifetimes.set(index, float64((w.time+def.Lifetime)*float64(num.OneIf(def.Lifetime > 0))))
 	w.flow.sleepersUnchecked = w.flow.sleepersUnchecked || def.Asleep
 }
 
 // lifeLeft returns 0 for a body that never expires.
 func (w *World) lifeLeft(index record.BodyIndex) float64 {
 	if ends := w.flow.lifetimes.ends; int(index) < len(ends) && ends[index] != 0 {
-		return min(max(ends[index]-w.time, minValue), maxValue)
+		return min(max(ends[index]-w.time, tuning.MinValue), tuning.MaxValue)
 	}
 	return 0
 }
@@ -51,7 +53,7 @@ func (w *World) expire() {
 	for index, end := range l.ends {
 		switch {
 		case end > now:
-			l.soonest = smaller(l.soonest, end)
+			l.soonest = num.Smaller(l.soonest, end)
 		case end != 0:
 			l.ends[index] = 0
 			if handle, alive := w.bodyHandles.At(uint32(index)); alive {

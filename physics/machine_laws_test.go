@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -65,7 +66,7 @@ func (r *rig) part(at vec, wheel bool) physics.Body {
 	length, thickness, s := r.between(0.3, 1), r.between(0.1, 0.3), r.view.scale
 	shape := []physics.ShapeDef{
 		physics.Box(length*s, thickness*s), physics.Capsule(v(-length/3*s, 0), v(length/3*s, 0), thickness/2*s), physics.Circle(length / 2 * s),
-	}[max(r.IntN(3), 2*oneIf(wheel))]
+	}[max(r.IntN(3), 2*num.OneIf(wheel))]
 	if wheel {
 		shape = shape.WithRollingResistance(0.1)
 	}
@@ -73,13 +74,6 @@ func (r *rig) part(at vec, wheel bool) physics.Body {
 	part := r.add(r.view.body(def), shape.WithFilter(physics.Filter{Group: -1}))
 	r.parts = append(r.parts, part)
 	return part
-}
-
-func oneIf(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
 }
 
 func (r *rig) placeOf(b physics.Body) vec { return r.view.back(r.state(b).Position) }
@@ -139,7 +133,7 @@ func (r *rig) build(how mounting, mayRunOff bool) {
 		from, way := r.placeOf(parent), r.direction().Scale(r.between(0.15, 0.22))
 		r.link(parent, r.part(from.AddScaled(way, 2), false), from.Add(way), mayRunOff)
 	}
-	for loops := r.IntN(3) * oneIf(r.chance(0.5)); loops > 0; loops-- {
+	for loops := r.IntN(3) * num.OneIf(r.chance(0.5)); loops > 0; loops-- {
 		if a, b := r.parts[r.IntN(len(r.parts))], r.parts[r.IntN(len(r.parts))]; a != b {
 			r.looped = true
 			r.link(a, b, r.placeOf(a).Add(r.placeOf(b)).Scale(0.5), mayRunOff)
@@ -271,7 +265,7 @@ func TestLawMachinesLookAlikeInEveryView(t *testing.T) {
 			r.springs = true
 			r.build(hung, false)
 			r.run(1)
-			farTolerance = 0.02 * float64(oneIf(r.iterated))
+			farTolerance = 0.02 * float64(num.OneIf(r.iterated))
 			for _, b := range r.parts {
 				places = append(places, r.placeOf(b))
 			}
@@ -296,7 +290,7 @@ func TestLawATeleportedPartPullsTheRestAfterIt(t *testing.T) {
 		r.build(how, false)
 		r.run(3)
 		moved, way := r.parts[r.IntN(len(r.parts))], r.direction().Scale(r.between(30, 50))
-		way.Y = math.Abs(way.Y) * float64(oneIf(how != dropped))
+		way.Y = math.Abs(way.Y) * float64(num.OneIf(how != dropped))
 		target := r.state(moved).Position.Add(way).Add(v(0, 1))
 		r.must(r.Teleport(moved, target, r.between(-3, 3)))
 		var speed, pace float64

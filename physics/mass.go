@@ -6,7 +6,11 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/measure"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // parts are the shapes that a body has, or would have: those of a ring but one, and then some defs.
@@ -38,34 +42,28 @@ func (p parts) all(yield func(part) bool) {
 	}
 }
 
-// Limits on a body's mass, within which impulses fit the solver's single-precision records.
-const (
-	minMass, maxMass       = 1e-18, 1e18
-	minInertia, maxInertia = 1e-30, 1e30
-)
-
 // weigh returns the mass of a body of the given kind, or why it cannot have those shapes.
 func (w *World) weigh(kind Kind, given geom.Mass, shapes parts) (geom.Mass, error) {
-	var k checker
+	var k check.Values
 	var mass geom.Mass
 	if kind == Dynamic {
 		if mass = given; given.Inertia == 0 {
 			mass = totalMass(given.Mass, shapes)
 		}
-		k.between("the mass of a body", mass.Mass, minMass, maxMass)
+		k.Between("the mass of a body", mass.Mass, tuning.MinMass, tuning.MaxMass)
 		if mass.Inertia != 0 {
-			k.between("the inertia of a body", mass.Inertia, minInertia, maxInertia)
+			k.Between("the inertia of a body", mass.Inertia, tuning.MinInertia, tuning.MaxInertia)
 		}
 	}
 	if kind != Static && w.isPeriodic() {
 		limit := min(cmp.Or(w.period.X, math.Inf(1)), cmp.Or(w.period.Y, math.Inf(1))) / 4
 		for shape := range shapes.all {
-			if r := reach(&shape.convex, mass.Center); r > limit {
-				k.fail("a moving shape's reach", fmt.Sprint(r), fmt.Sprint("at most a quarter of the period, ", limit))
+			if r := measure.Reach(&shape.convex, mass.Center); r > limit {
+				k.Fail("a moving shape's reach", fmt.Sprint(r), fmt.Sprint("at most a quarter of the period, ", limit))
 			}
 		}
 	}
-	return mass, k.err
+	return mass, k.Err
 }
 
 // totalMass spreads a given mass as the densities say; failing that evenly by area, and failing
@@ -139,14 +137,7 @@ func (w *World) setMass(row record.Row, mass geom.Mass) {
 		mass.Inertia = 0
 	}
 	b.center = mass.Center
-	w.env.InvMass[row], w.env.InvInertia[row] = inverseOrZero(mass.Mass), inverseOrZero(mass.Inertia)
-}
-
-func inverseOrZero(x float64) float64 {
-	if x == 0 {
-		return 0
-	}
-	return 1 / x
+	w.env.InvMass[row], w.env.InvInertia[row] = num.InverseOrZero(mass.Mass), num.InverseOrZero(mass.Inertia)
 }
 
 // Mass returns a body's mass, its centre of mass in its own frame, and its inertia about that.
@@ -158,8 +149,8 @@ func (w *World) Mass(b Body) (geom.Mass, bool) {
 	}
 	row := w.table.Row(b.index())
 	return geom.Mass{
-		Mass:    inverseOrZero(w.env.InvMass[row]),
+		Mass:    num.InverseOrZero(w.env.InvMass[row]),
 		Center:  w.bodyAt(row).center,
-		Inertia: inverseOrZero(w.env.InvInertia[row]),
+		Inertia: num.InverseOrZero(w.env.InvInertia[row]),
 	}, true
 }

@@ -7,7 +7,10 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/lazy"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // Near says which bodies count as neighbours. Distance is between centres of mass, the shortest way
@@ -21,13 +24,13 @@ type Near struct {
 
 // checked returns the search with its limits filled in.
 func (n Near) checked() (Near, error) {
-	var k checker
-	k.between("Near.Radius", n.Radius, 0, math.Inf(1))
+	var k check.Values
+	k.Between("Near.Radius", n.Radius, 0, math.Inf(1))
 	if n.Count < 0 || n.Count == 0 && n.Radius == 0 {
-		k.fail("Near.Count", fmt.Sprint(n.Count), "a positive number, or 0 with a Radius")
+		k.Fail("Near.Count", fmt.Sprint(n.Count), "a positive number, or 0 with a Radius")
 	}
-	n.Radius, n.Count = min(cmp.Or(n.Radius, queryRange), queryRange), min(cmp.Or(n.Count, maxBodies), maxBodies)
-	return n, k.err
+	n.Radius, n.Count = min(cmp.Or(n.Radius, queryRange), queryRange), min(cmp.Or(n.Count, tuning.MaxBodies), tuning.MaxBodies)
+	return n, k.Err
 }
 
 // Neighbor is a body near a place.
@@ -51,7 +54,7 @@ func (w *World) AppendNeighbors(buf []Neighbor, b Body, near Near) []Neighbor {
 
 // AppendNeighborsAt is like AppendNeighbors, for a point.
 func (w *World) AppendNeighborsAt(buf []Neighbor, point Vec, near Near) []Neighbor {
-	if !inRange(point) {
+	if !check.InRange(point) {
 		return buf
 	}
 	return w.appendNeighbors(buf, point, Body{}, near)
@@ -65,9 +68,9 @@ func (w *World) appendNeighbors(buf []Neighbor, point Vec, self Body, near Near)
 	if err != nil {
 		return buf
 	}
-	w.offCenter.ensure(w.measureOffCenter)
+	w.offCenter.Ensure(w.measureOffCenter)
 	radius, first := near.Radius, len(buf)
-	if near.Count < maxBodies { // widening keeps the cost in proportion to the answer
+	if near.Count < tuning.MaxBodies { // widening keeps the cost in proportion to the answer
 		radius = min(radius, w.config.UnitsPerMeter*math.Sqrt(float64(near.Count)))
 	}
 	for growth := 2.0; ; growth++ {
@@ -118,7 +121,7 @@ func (w *World) appendWithin(buf []Neighbor, point Vec, self Body, radius float6
 // offCenter bounds how far any moving body's centre of mass lies outside its first shape, by which
 // the query index finds it. It is zero unless there are compound bodies.
 type offCenter struct {
-	lazy
+	lazy.Guard
 	most float64
 }
 
@@ -131,7 +134,7 @@ func (w *World) measureOffCenter() {
 
 // centerMoved is called when a body's shapes, centre of mass or kind may have changed.
 func (w *World) centerMoved(index record.BodyIndex) {
-	if w.offCenter.current.Load() {
+	if w.offCenter.Current.Load() {
 		w.includeOffCenter(&w.bodies[index])
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/kernel"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/record"
 )
@@ -82,8 +83,8 @@ func (w *World) AllNeighbors(list *NeighborList, seekers Filter, near Near) erro
 	if err != nil {
 		return err
 	}
-	w.queries.lock.Lock() // another query may want the workers, to build its index
-	defer w.queries.lock.Unlock()
+	w.queries.Lock.Lock() // another query may want the workers, to build its index
+	defer w.queries.Lock.Unlock()
 	w.workers.Hold(true)
 	defer w.workers.Hold(false)
 	if list.grid.owner != list {
@@ -145,11 +146,11 @@ func (l *NeighborList) enrolTask(task, _ int) {
 		}
 		if t := w.shapes[b.firstShape].traits; t != last {
 			filter := &w.catalog.traits[t].filter
-			last, its = t, seeking*role(oneIf(l.seekers.finds(filter)))|findable*role(oneIf(l.near.Filter.finds(filter)))
+			last, its = t, seeking*role(num.OneIf(l.seekers.finds(filter)))|findable*role(num.OneIf(l.near.Filter.finds(filter)))
 		}
 		roles[i] = its
-		counted.members += int(oneIf(its != 0))
-		counted.findable += int(oneIf(its&findable != 0))
+		counted.members += num.OneIf(its != 0)
+		counted.findable += num.OneIf(its&findable != 0)
 	}
 	l.rolls[task] = counted
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -22,7 +23,7 @@ func (c *candidate) before(other *candidate) bool {
 // nearest widens a guessed radius until it holds enough points. It also returns a guess for the next
 // point, which lies close by.
 func (g *pointGrid) nearest(point int, radius float64, near *Near, scratch *searchScratch) ([]candidate, float64) {
-	wanted := min(near.Count, g.findable-int(oneIf(g.roles[point]&findable != 0)))
+	wanted := min(near.Count, g.findable-num.OneIf(g.roles[point]&findable != 0))
 	if wanted == 0 {
 		return nil, radius
 	}
@@ -66,7 +67,7 @@ func (g *pointGrid) guess(distanceSq, radius float64, near *Near) float64 {
 func least(all []candidate, count int) []candidate {
 	const few = 64 // for which insertion is the fastest way
 	if count = min(count, len(all)); count > few {
-		slices.SortFunc(all, func(a, b candidate) int { return int(oneIf(b.before(&a))) - int(oneIf(a.before(&b))) })
+		slices.SortFunc(all, func(a, b candidate) int { return num.OneIf(b.before(&a)) - num.OneIf(a.before(&b)) })
 		return all[:count]
 	}
 	for i := 1; i < len(all); i++ {
@@ -103,7 +104,7 @@ func (g *pointGrid) sieve(found []candidate, run record.Run, point int32, limit 
 	for i, p := range points {
 		distanceSq, other := p.Sub(at).LenSq(), run.First+int32(i)
 		found[kept] = candidate{distanceSq, other, members[i]}
-		kept += int(oneIf(distanceSq <= limit) & oneIf(other != point))
+		kept += num.OneIf(distanceSq <= limit) & num.OneIf(other != point)
 	}
 	return found[:kept]
 }

@@ -8,7 +8,9 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // pointGrid sorts centres by cell, for one search of all neighbours. The plane is wrapped round a table
@@ -75,7 +77,7 @@ func (g *pointGrid) classifyTask(task, _ int) {
 	first, members := stretch(g.members, task, seekersPerTask)
 	for i := range members {
 		m := &members[i]
-		row := g.y.place(m.at.Y)&(g.y.cells-1) + g.y.cells*int64(oneIf(m.role&findable == 0))
+		row := g.y.place(m.at.Y)&(g.y.cells-1) + g.y.cells*int64(num.OneIf(m.role&findable == 0))
 		g.keys[first+i] = int32(row*g.x.cells + g.x.place(m.at.X)&(g.x.cells-1))
 	}
 }
@@ -92,13 +94,13 @@ func (g *pointGrid) build(w *World, near *Near) {
 	if w.isPeriodic() {
 		g.x.origin, g.y.origin = w.config.Bounds.Min.X, w.config.Bounds.Min.Y
 	}
-	size, finest := g.spread(), scale(w.config.UnitsPerMeter).feature()
+	size, finest := g.spread(), tuning.Scale(w.config.UnitsPerMeter).Feature()
 	share := float64(near.Count) / float64(g.findable+1)
 	g.cell = near.Radius
-	if near.Count < maxBodies { // about the distance of the last neighbour, over an area or along a line
+	if near.Count < tuning.MaxBodies { // about the distance of the last neighbour, over an area or along a line
 		g.cell = min(g.cell, max(finest, math.Sqrt(size.X*size.Y*share/math.Pi), max(size.X, size.Y)*share/2))
 	}
-	g.cell = max(g.cell, minValue)
+	g.cell = max(g.cell, tuning.MinValue)
 	// Clusters are denser than their spread suggests, so the size of a cell has to prove itself.
 	for tries := 1; ; tries++ {
 		excess := g.count(size) / float64(near.Count)
@@ -142,7 +144,7 @@ func (g *pointGrid) count(size Vec) float64 {
 	g.x.fit(g.cell, columns)
 	g.y.fit(g.cell, rows)
 	cells := int(g.x.cells * g.y.cells)
-	g.starts = buffer.Sized(g.starts, cells<<oneIf(g.findable < len(g.members))+1)
+	g.starts = buffer.Sized(g.starts, cells<<num.OneIf(g.findable < len(g.members))+1)
 	g.owner.world.workers.Run(len(g.owner.tasks), g.owner.jobs.classify)
 	starts, pairs, total := g.starts, int64(0), int32(0)
 	clear(starts)

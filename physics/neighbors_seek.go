@@ -5,7 +5,9 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // searchScratch is one worker's.
@@ -98,7 +100,7 @@ func (g *pointGrid) nominate(r *record.Ranking, box geom.AABB, radius float64) b
 			return false
 		}
 		r.Runs[runs] = run
-		runs, candidates = runs+int(oneIf(run.End > run.First)), candidates+run.End-run.First
+		runs, candidates = runs+num.OneIf(run.End > run.First), candidates+run.End-run.First
 	}
 	r.RunCount, r.Limit = runs, float32(radius*radius)
 	return runs > 0 && candidates <= record.RankingCandidates
@@ -130,7 +132,7 @@ func (l *NeighborList) seekAlone(point int, s *searchScratch) {
 	g, near := &l.grid, &l.near
 	if g.roles[point]&seeking != 0 {
 		var nearest []candidate
-		if near.Count == maxBodies {
+		if near.Count == tuning.MaxBodies {
 			nearest = g.within(point, near.Radius, s)
 		} else {
 			nearest, s.radius = g.nearest(point, s.radius, near, s)

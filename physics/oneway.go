@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/measure"
 	"github.com/jostle/jostle/narrowphase"
 )
 
@@ -45,18 +46,18 @@ func (w *World) letsThrough(platform, rider *side, normal Vec, gap float64, touc
 func (w *World) landsOn(platform, rider *side, up Vec, at approach) bool {
 	size := w.pairScale(platform.shape, rider.shape)
 	// A body that slides on from the next piece of the floor is sunk a little, but is not rising.
-	if at.gap < -size.crack() || at.gap < 0 && at.travel.Dot(at.normal) > size.feature() {
+	if at.gap < -size.Crack() || at.gap < 0 && at.travel.Dot(at.normal) > size.Feature() {
 		return false
 	}
 	surface := w.convex(&w.shapes[platform.shape])
-	if isFaceNormal(&surface, at.normal) || -at.travel.Dot(up) >= math.Abs(at.travel.Cross(up)) {
+	if measure.IsFaceNormal(&surface, at.normal) || -at.travel.Dot(up) >= math.Abs(at.travel.Cross(up)) {
 		return true
 	}
 	// It comes at a corner from the side, and passes unless its feet clear it.
 	shape := w.convex(&w.shapes[rider.shape])
-	corner := extremePoint(&surface, at.normal).Sub(w.bodyAt(platform.row).center)
-	feet := at.pose.Apply(extremePoint(&shape, at.pose.Rotation.Unapply(up.Neg())).Sub(w.bodyAt(rider.row).center))
-	return feet.Sub(corner).Dot(up) >= -size.crack()
+	corner := measure.Support(&surface, at.normal).Sub(w.bodyAt(platform.row).center)
+	feet := at.pose.Apply(measure.Support(&shape, at.pose.Rotation.Unapply(up.Neg())).Sub(w.bodyAt(rider.row).center))
+	return feet.Sub(corner).Dot(up) >= -size.Crack()
 }
 
 // carries reports whether a one-way platform is under a shape at a pose in its frame, and would hold it.
@@ -67,18 +68,7 @@ func (w *World) carries(platform, rider shapeIndex, pose geom.Pose) bool {
 	surface, shape := w.convex(&w.shapes[platform]), w.convex(&w.shapes[rider])
 	up, size := w.traitsOf(platform).oneWay, w.pairScale(platform, rider)
 	gap := narrowphase.Distance(&surface, &shape, pose)
-	feet := pose.Apply(extremePoint(&shape, pose.Rotation.Unapply(up.Neg())))
-	return gap.Distance >= -size.crack() && gap.Normal.Dot(up) >= minUpward ||
-		feet.Sub(extremePoint(&surface, up)).Dot(up) >= -size.crack()
-}
-
-// extremePoint returns a point of a shape that is furthest along a unit direction.
-func extremePoint(c *geom.Convex, direction Vec) Vec {
-	best := c.Points[0]
-	for _, p := range c.Points[1:] {
-		if p.Dot(direction) > best.Dot(direction) {
-			best = p
-		}
-	}
-	return best.AddScaled(direction, c.Radius)
+	feet := pose.Apply(measure.Support(&shape, pose.Rotation.Unapply(up.Neg())))
+	return gap.Distance >= -size.Crack() && gap.Normal.Dot(up) >= minUpward ||
+		feet.Sub(measure.Support(&surface, up)).Dot(up) >= -size.Crack()
 }

@@ -4,7 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/solver"
 )
 
@@ -30,15 +32,15 @@ func (w *World) divide(dt float64) {
 	config, p := &w.config, &w.pace
 	p.dt, p.innerSteps, p.substeps = dt, 1, config.Substeps
 	if p.substeps == 0 {
-		p.innerSteps = int(min(max(math.Round(dt*math.Sqrt(w.typicalFall()/innerStepFall)), 1), maxInnerSteps))
+		p.innerSteps = int(min(max(math.Round(dt*math.Sqrt(w.typicalFall()/tuning.InnerStepFall)), 1), tuning.MaxInnerSteps))
 		inner, wanted := dt/float64(p.innerSteps), 0.0
 		if config.Gravity != (Vec{}) {
-			wanted = min(inner*substepRate, maxPlainSubsteps)
+			wanted = min(inner*tuning.SubstepRate, tuning.MaxPlainSubsteps)
 		}
-		wanted = max(wanted, leastSubsteps, inner*config.ContactHertz/hertzPerSubstepRate)
-		p.substeps = int(min(math.Ceil(wanted-substepSlack), maxSubsteps))
+		wanted = max(wanted, tuning.LeastSubsteps, inner*config.ContactHertz/tuning.HertzPerSubstepRate)
+		p.substeps = int(min(math.Ceil(wanted-tuning.SubstepSlack), tuning.MaxSubsteps))
 	}
-	p.hertz = hertzPerSubstepRate * float64(p.substeps*p.innerSteps) / dt
+	p.hertz = tuning.HertzPerSubstepRate * float64(p.substeps*p.innerSteps) / dt
 	if config.ContactHertz > 0 {
 		p.hertz = min(p.hertz, config.ContactHertz)
 	}
@@ -72,18 +74,18 @@ func (w *World) sizeOfBody(row record.Row) float64 {
 	if first == noShape {
 		return 0
 	}
-	return max(float64(w.shapes[first].size), math.Sqrt(w.env.InvMass[row]*inverseOrZero(w.env.InvInertia[row])))
+	return max(float64(w.shapes[first].size), math.Sqrt(w.env.InvMass[row]*num.InverseOrZero(w.env.InvInertia[row])))
 }
 
 // refine lets the solver double the substeps of islands, unless the Config says how many or how stiff.
 func (w *World) refine() {
 	most := 0
 	if w.config.Substeps == 0 && w.config.ContactHertz == 0 {
-		for most < solver.MaxRefinement && w.pace.substeps<<(most+1) <= maxSubsteps {
+		for most < solver.MaxRefinement && w.pace.substeps<<(most+1) <= tuning.MaxSubsteps {
 			most++
 		}
 	}
-	w.solver.Refine(most, 2*math.Pi*w.pace.hertz, w.env.Forced > 0 && !w.pace.steered, w.pace.steps%largeIslandReview != 0)
+	w.solver.Refine(most, 2*math.Pi*w.pace.hertz, w.env.Forced > 0 && !w.pace.steered, w.pace.steps%tuning.LargeIslandReview != 0)
 	w.pace.steps++
 }
 
@@ -92,28 +94,28 @@ func (w *World) setParams() {
 	config, p := &w.config, &w.pace
 	dt := p.dt / float64(p.innerSteps)
 	h, omega, gravity := dt/float64(p.substeps), float64(2*math.Pi*p.hertz), config.Gravity.Len()
-	jointOmega := 2 * math.Pi * jointHertzPerSubstepRate / h
+	jointOmega := 2 * math.Pi * tuning.JointHertzPerSubstepRate / h
 	w.env.Params = record.Params{
 		Substeps: int64(p.substeps), Dt: dt, H: h, InvH: 1 / h,
 		GravityX: config.Gravity.X, GravityY: config.Gravity.Y, Gravity: gravity, Meter: config.meter(),
 		WarmScale: warmScale(h, w.env.H), KeepScale: 1,
 
-		Contact:  record.NewSoftness(omega, contactDamping, h),
-		Anchored: record.NewSoftness(anchoredStiffening*omega, contactDamping, h),
-		Joint:    record.NewSoftness(jointOmega, jointDamping, h), JointOmega: jointOmega,
+		Contact:  record.NewSoftness(omega, tuning.ContactDamping, h),
+		Anchored: record.NewSoftness(tuning.AnchoredStiffening*omega, tuning.ContactDamping, h),
+		Joint:    record.NewSoftness(jointOmega, tuning.JointDamping, h), JointOmega: jointOmega,
 
 		ScalePerRadius: 2,
-		Threshold:      config.RestitutionThreshold.value, BriskShare: record.Unbounded, RestThreshold: restKicks * gravity * h,
+		Threshold:      config.RestitutionThreshold.value, BriskShare: record.Unbounded, RestThreshold: tuning.RestKicks * gravity * h,
 		Horizon: horizon(p.substeps),
 
-		PeriodX: w.period.X, InvPeriodX: inverseOrZero(w.period.X),
-		PeriodY: w.period.Y, InvPeriodY: inverseOrZero(w.period.Y),
+		PeriodX: w.period.X, InvPeriodX: num.InverseOrZero(w.period.X),
+		PeriodY: w.period.Y, InvPeriodY: num.InverseOrZero(w.period.Y),
 	}
 	if !config.followsShapes() {
 		w.env.ScalePerRadius, w.env.GivenScale = 0, config.UnitsPerMeter
 	}
 	if !config.RestitutionThreshold.set {
-		w.env.Threshold, w.env.BriskShare = defaultRestitutionThreshold*w.env.Meter, defaultRestitutionThreshold
+		w.env.Threshold, w.env.BriskShare = tuning.DefaultRestitutionThreshold*w.env.Meter, tuning.DefaultRestitutionThreshold
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"math"
 	"testing"
 
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -153,7 +154,7 @@ func TestStatsSayHowAStepWasDivided(t *testing.T) {
 		f := newWorld(t, c.config)
 		f.floor()
 		f.tower(0, 1, c.side)
-		f.at(0, 1.5*c.side, physics.Box(c.side, c.side).WithDensity(1+999*float64(oneIf(c.heavy))))
+		f.at(0, 1.5*c.side, physics.Box(c.side, c.side).WithDensity(1+999*float64(num.OneIf(c.heavy))))
 		f.runAt(c.step, 2)
 		s := f.Stats()
 		if got := (division{s.InnerSteps, s.Substeps, s.MostSubsteps, math.Round(s.ContactHertz)}); got != c.want || (s.RefinedBodies == 2) != c.wantRefined {

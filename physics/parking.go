@@ -96,7 +96,7 @@ func (w *World) park(owner record.BodyIndex, contact parkedContact) {
 	}
 	contact.next, *first = *first, at
 	p.records[at] = contact
-	w.touching.parked.invalidate()
+	w.touching.parked.Invalidate()
 }
 
 // unpark returns a body's contacts to the book, where the next link will find them.
@@ -106,7 +106,7 @@ func (w *World) unpark(owner record.BodyIndex) {
 		now.openAnnex()
 		now.extend(&p.records[at])
 		p.records[at].bits, p.free = 0, append(p.free, at)
-		w.touching.parked.invalidate()
-		w.touching.awake.invalidate()
+		w.touching.parked.Invalidate()
+		w.touching.awake.Invalidate()
 	}
 }

@@ -52,7 +52,7 @@ func (w *World) fixedBounds(s shapeIndex) geom.AABB {
 	if w.bodies[w.shapes[s].body].kind == Static {
 		return w.shapeBounds(s)
 	}
-	return w.shapeBounds(s).Grow(w.scaleOf(s).margin())
+	return w.shapeBounds(s).Grow(w.scaleOf(s).Margin())
 }
 
 // shapeArrived is for a shape that has appeared somewhere without moving there.

@@ -7,7 +7,9 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/measure"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // proxies lists the awake shapes in the order of their rows.
@@ -148,8 +150,8 @@ func (w *World) describe(p *proxy, row record.Row, b *body, index shapeIndex) fa
 	}
 	if s.outline.count > 1 || w.catalog.points[s.outline.first] != b.center {
 		convex := w.convex(s)
-		p.reach = reach(&convex, b.center)
-		p.girth = uint16(min(girth(&convex)/p.reach, 1) * math.MaxUint16)
+		p.reach = measure.Reach(&convex, b.center)
+		p.girth = uint16(min(measure.Inradius(&convex)/p.reach, 1) * math.MaxUint16)
 		return manifolds
 	}
 	p.flags |= round
@@ -167,6 +169,6 @@ func (w *World) describe(p *proxy, row record.Row, b *body, index shapeIndex) fa
 // meetsOneImage reports whether two discs of a radius can only meet by their nearest periodic image.
 func (w *World) meetsOneImage(radius float64) bool {
 	// In a long step, the allowance for gravity grows to a radius.
-	furthest := float64((2+swerveReach)*radius) + maxSweep(radius) + w.scaleFor(2*radius).margin()
+	furthest := float64((2+tuning.SwerveReach)*radius) + maxSweep(radius) + w.scaleFor(2*radius).Margin()
 	return (w.period.X == 0 || 4*furthest < w.period.X) && (w.period.Y == 0 || 4*furthest < w.period.Y)
 }

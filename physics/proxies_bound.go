@@ -5,17 +5,19 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // maxSweep is the most travel that a shape's contacts anticipate.
-func maxSweep(reach float64) float64 { return float64(sweepReaches * reach) }
+func maxSweep(reach float64) float64 { return float64(tuning.LookAheadReaches * reach) }
 
 // sight multiplies maxSweep. The bouncy parts of a jointed set look further, or a large one would bounce before a
 // small one had a contact.
 func (p *proxy) sight() float64 {
 	if p.flags&farSighted != 0 {
-		return farSight
+		return tuning.FarLookAhead
 	}
 	return 1
 }
@@ -34,7 +36,7 @@ func (w *World) lookAhead(p *proxy) Vec {
 		limit = math.Inf(1)
 		for _, period := range [...]float64{w.period.X, w.period.Y} {
 			if period > 0 {
-				limit = smaller(limit, period/4)
+				limit = num.Smaller(limit, period/4)
 			}
 		}
 	}
@@ -80,15 +82,15 @@ func (w *World) boundChunk(chunk, _ int) {
 		if travel = p.travel(); distance > maxSweep(p.reach)*p.sight() {
 			travel, w.continuous.chunks[chunk].outrun = w.lookAhead(p), true
 		}
-		margin := smaller(fall, p.reach) + smaller(float64(swerve*distance), float64(swerveReach*p.reach))
+		margin := num.Smaller(fall, p.reach) + num.Smaller(float64(tuning.Swerve*distance), float64(tuning.SwerveReach*p.reach))
 		var box geom.AABB
 		if p.flags&round != 0 {
-			box = geom.AABB{Min: p.center, Max: p.center}.Grow(p.reach + margin + w.scaleFor(2*p.reach).halfMargin())
+			box = geom.AABB{Min: p.center, Max: p.center}.Grow(p.reach + margin + w.scaleFor(2*p.reach).HalfMargin())
 		} else {
-			mostTurn := [2]float64{swerveReach, widestSwing}[oneIf(p.flags&driven != 0)]
-			margin += float64(smaller(math.Abs(c.Spin[p.row])*dt, mostTurn) * p.reach)
+			mostTurn := [2]float64{tuning.SwerveReach, tuning.WidestSwing}[num.OneIf(p.flags&driven != 0)]
+			margin += float64(num.Smaller(math.Abs(c.Spin[p.row])*dt, mostTurn) * p.reach)
 			convex, turn := w.outlineOf(form), w.rotation(p.row)
-			box = convex.Bounds(geom.Pose{Position: p.center.Sub(turn.Apply(V(form.LocalX, form.LocalY))), Rotation: turn}).Grow(margin + scale(form.Scale).halfMargin())
+			box = convex.Bounds(geom.Pose{Position: p.center.Sub(turn.Apply(V(form.LocalX, form.LocalY))), Rotation: turn}).Grow(margin + tuning.Scale(form.Scale).HalfMargin())
 		}
 		if p.margin = float32(margin); listed {
 			w.placeProxy(form, p)
@@ -100,19 +102,4 @@ func (w *World) boundChunk(chunk, _ int) {
 	}
 	w.finder.Check(chunk)
 	w.noteStarts(chunk)
-}
-
-// smaller and larger are for hot loops, where a branch that seldom flips is cheaper than min and max.
-func smaller(a, b float64) float64 {
-	if a < b {
-		return a
-	}
-	return b
-}
-
-func larger(a, b float64) float64 {
-	if a > b {
-		return a
-	}
-	return b
 }

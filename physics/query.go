@@ -7,6 +7,9 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/measure"
+	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/narrowphase"
 )
 
@@ -35,7 +38,7 @@ func (w *World) OverlappingShape(def ShapeDef, position Vec, angle float64, filt
 }
 
 func (w *World) eachInArea(area geom.AABB, filter Filter, yield func(Shape) bool) {
-	area = commonPart(area, geom.AABB{}.Grow(queryRange))
+	area = measure.Intersection(area, geom.AABB{}.Grow(queryRange))
 	if !(area.Min.X <= area.Max.X && area.Min.Y <= area.Max.Y) {
 		return
 	}
@@ -89,7 +92,7 @@ type ClosestPoint struct {
 // Closest returns the nearest shape within a distance of a point, which may be infinite. Of shapes that
 // hold the point it picks the one that it is deepest in, and of equals the lowest Index. It skips sensors.
 func (w *World) Closest(point Vec, within float64, filter Filter) (ClosestPoint, bool) {
-	if !inRange(point) || !(within >= 0) {
+	if !check.InRange(point) || !(within >= 0) {
 		return ClosestPoint{}, false
 	}
 	within = min(within, 4*queryRange)
@@ -129,7 +132,7 @@ func (s *sighting) overlapsArea(area geom.AABB) bool {
 	if inside := area.Contains(bounds); inside || !area.Overlaps(bounds) {
 		return inside
 	}
-	area = commonPart(area, bounds) // which keeps the corners small enough to be exact
+	area = measure.Intersection(area, bounds) // which keeps the corners small enough to be exact
 	size := area.Size()
 	if size == (Vec{}) {
 		return s.convex.Contains(s.pose.Unapply(area.Min))
@@ -144,19 +147,13 @@ func (s *sighting) overlapsArea(area geom.AABB) bool {
 	return s.gap(&box, unturned(area.Min)).Distance <= 0
 }
 
-func commonPart(a, b geom.AABB) geom.AABB {
-	return geom.AABB{Min: V(max(a.Min.X, b.Min.X), max(a.Min.Y, b.Min.Y)), Max: V(min(a.Max.X, b.Max.X), min(a.Max.Y, b.Max.Y))}
-}
-
 func unturned(position Vec) geom.Pose {
 	return geom.Pose{Position: position, Rotation: geom.Rot{Cos: 1}}
 }
 
-func inRange(v Vec) bool { return math.Abs(v.X) <= maxValue && math.Abs(v.Y) <= maxValue }
-
 // posed returns where a query's shape is, or false if it or its place is not valid.
 func (s *ShapeDef) posed(position Vec, angle float64) (geom.Pose, bool) {
-	if s.err != nil || len(s.convex.Points) == 0 || !inRange(position) || !(math.Abs(angle) <= maxValue) {
+	if s.err != nil || len(s.convex.Points) == 0 || !check.InRange(position) || !(math.Abs(angle) <= tuning.MaxValue) {
 		return geom.Pose{}, false
 	}
 	return geom.Pose{Position: position, Rotation: geom.Rotation(angle)}, true

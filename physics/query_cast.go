@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/narrowphase"
 )
 
@@ -21,7 +22,7 @@ type CastHit struct {
 // CastRay returns the first shape that the line between two points enters; of equals, the one with the
 // lowest Index. It skips sensors, and any shape that it starts in or on.
 func (w *World) CastRay(from, to Vec, filter Filter) (CastHit, bool) {
-	if !inRange(from) || !inRange(to) {
+	if !check.InRange(from) || !check.InRange(to) {
 		return CastHit{}, false
 	}
 	return w.firstHit(geom.AABB{Min: from, Max: from}, to.Sub(from), &filter, func(s sighting) (narrowphase.Hit, bool) {
@@ -35,7 +36,7 @@ func (w *World) CastRayAll(from, to Vec, filter Filter) iter.Seq[CastHit] {
 }
 
 func (w *World) eachOnRay(from, to Vec, filter Filter, yield func(CastHit) bool) {
-	if !inRange(from) || !inRange(to) {
+	if !check.InRange(from) || !check.InRange(to) {
 		return
 	}
 	found := w.queries.borrow()
@@ -61,7 +62,7 @@ func (w *World) eachOnRay(from, to Vec, filter Filter, yield func(CastHit) bool)
 // at fraction 0, only if it moves further in. It skips sensors. Only the geometry of def is used.
 func (w *World) CastShape(def ShapeDef, from, to Vec, angle float64, filter Filter) (CastHit, bool) {
 	pose, ok := def.posed(from, angle)
-	if !ok || !inRange(to) {
+	if !ok || !check.InRange(to) {
 		return CastHit{}, false
 	}
 	travel := to.Sub(from)

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/num"
 )
 
 // sighting is a shape as a query sees it: in a periodic world, one of its images.
@@ -31,8 +32,8 @@ func (w *World) imagesAround(point Vec) iter.Seq[Vec] {
 			lap.Y = math.Floor((point.Y - w.config.Bounds.Min.Y) / w.period.Y)
 		}
 		steps := [...]float64{0, -1, 1}
-		for _, y := range steps[:1+2*oneIf(w.period.Y != 0)] {
-			for _, x := range steps[:1+2*oneIf(w.period.X != 0)] {
+		for _, y := range steps[:1+2*num.OneIf(w.period.Y != 0)] {
+			for _, x := range steps[:1+2*num.OneIf(w.period.X != 0)] {
 				if !yield(V(float64((lap.X+x)*w.period.X), float64((lap.Y+y)*w.period.Y))) {
 					return
 				}
@@ -60,7 +61,7 @@ const maxLaps = 1024
 // travels. It may visit one twice. Visit returns the fraction of the way that is still wanted.
 func (w *World) sightAlong(box geom.AABB, travel Vec, filter *Filter, visit func(sighting) float64) {
 	// A leg is no longer than a period, so the images around its middle are all that it can meet.
-	legs := max(1, math.Ceil(math.Abs(travel.X)*inverseOrZero(w.period.X)), math.Ceil(math.Abs(travel.Y)*inverseOrZero(w.period.Y)))
+	legs := max(1, math.Ceil(math.Abs(travel.X)*num.InverseOrZero(w.period.X)), math.Ceil(math.Abs(travel.Y)*num.InverseOrZero(w.period.Y)))
 	start, halfSize, wanted := box.Center(), box.Size().Scale(0.5), 1.0
 	for leg := 0.0; leg < min(legs, maxLaps) && leg <= wanted*legs; leg++ {
 		from, to := start.AddScaled(travel, leg/legs), start.AddScaled(travel, (leg+1)/legs)

@@ -8,6 +8,7 @@ import (
 	"github.com/jostle/jostle/broadphase"
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/lazy"
 	"github.com/jostle/jostle/internal/pool"
 )
 
@@ -15,7 +16,7 @@ import (
 // builds its grid. A shape that changes after that becomes loose: its item in the grid is ignored,
 // and it is looked for in a short list.
 type queryIndex struct {
-	lazy
+	lazy.Guard
 	grid   broadphase.Grid
 	shapes []shapeIndex // by item
 	boxes  []geom.AABB  // by item
@@ -37,19 +38,19 @@ type looseShape struct {
 const boxesPerTask = 2048
 
 // allMoved drops the grid.
-func (w *World) allMoved() { w.queries.invalidate() }
+func (w *World) allMoved() { w.queries.Invalidate() }
 
 // shapeMoved is called after a shape has appeared, gone, jumped, woken or fallen asleep.
 func (w *World) shapeMoved(s shapeIndex) {
 	w.centerMoved(w.shapes[s].body)
 	q := &w.queries
-	if !q.current.Load() {
+	if !q.Current.Load() {
 		return
 	}
 	if !q.isLoose(s) {
 		// Each query reads the whole list and each overflow rebuilds the grid: the root balances the two.
 		if len(q.loose) >= 64+4*int(math.Sqrt(float64(len(q.shapes)))) {
-			q.invalidate()
+			q.Invalidate()
 			return
 		}
 		q.loose = append(q.loose, looseShape{})
@@ -69,12 +70,12 @@ func (q *queryIndex) isLoose(s shapeIndex) bool {
 
 // queryBounds is padded, so that rounding never hides a shape whose exact test would pass.
 func (w *World) queryBounds(s shapeIndex) geom.AABB {
-	return w.shapeBounds(s).Grow(w.scaleOf(s).feature())
+	return w.shapeBounds(s).Grow(w.scaleOf(s).Feature())
 }
 
 // indexShapes brings the index up to date. It may use the workers, so call it before any job that queries.
 func (w *World) indexShapes() *queryIndex {
-	w.queries.ensure(w.buildQueryIndex)
+	w.queries.Ensure(w.buildQueryIndex)
 	return &w.queries
 }
 
@@ -111,7 +112,7 @@ func (w *World) boundForQueries(task, _ int) {
 			p := &w.proxies.list[i]
 			if q.shapes[i] = p.shape; p.flags&round != 0 {
 				center := w.center(p.row)
-				q.boxes[i] = geom.AABB{Min: center, Max: center}.Grow(p.reach + w.scaleFor(2*p.reach).feature())
+				q.boxes[i] = geom.AABB{Min: center, Max: center}.Grow(p.reach + w.scaleFor(2*p.reach).Feature())
 				continue
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/measure"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -71,7 +72,7 @@ func (w *World) typicalSize() float64 {
 		sizes[i] = w.config.UnitsPerMeter
 		if b := w.bodyAt(record.Row(i * (int(w.table.Awake()) / len(sizes)))); b.firstShape != noShape {
 			convex := w.convex(&w.shapes[b.firstShape])
-			sizes[i] = 2 * reach(&convex, b.center)
+			sizes[i] = 2 * measure.Reach(&convex, b.center)
 		}
 	}
 	slices.Sort(sizes[:])

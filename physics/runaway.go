@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // Sound calls can still make motion grow without bound: a bead on a spinning rod does, and so do joints
@@ -37,12 +39,12 @@ func (w *World) mayHoldRunaway(first, end int) bool {
 	for i := range x {
 		size += V(x[i], y[i]).LenSq() + V(vx[i], vy[i]).LenSq() + V(spin[i], turn[i]).LenSq()
 	}
-	return !(size <= maxValue*maxValue)
+	return !(size <= tuning.MaxValue*tuning.MaxValue)
 }
 
 // isRunaway counts the step's turn as an angle. Within the limit, it always leaves a sound rotation.
 func (w *World) isRunaway(row record.Row) bool {
-	return !inRange(w.center(row)) || !inRange(w.velocity(row)) || !inRange(V(w.env.Spin[row], w.env.Turn[row]))
+	return !check.InRange(w.center(row)) || !check.InRange(w.velocity(row)) || !check.InRange(V(w.env.Spin[row], w.env.Turn[row]))
 }
 
 // haltRunaways lists the runaways and puts them back. It then does what flyChunk left undone.
@@ -139,7 +141,7 @@ func (w *World) angleBeforeStep(e record.Edge) float64 {
 		}
 		return w.env.Turn[end]
 	}
-	if turns := V(turnOf(e.A), turnOf(e.B)); inRange(turns) {
+	if turns := V(turnOf(e.A), turnOf(e.B)); check.InRange(turns) {
 		return w.env.JointMemories[e.Index()].Angle - (turns.Y - turns.X)
 	}
 	return 0
@@ -171,8 +173,3 @@ func (w *World) disableRunaways() {
 		_ = w.SetDisabled(b, true) // which fails only if a sink or its lifetime has just taken it
 	}
 }
-
-// capped keeps the result of a push within the limits on input.
-func capped(x float64) float64 { return math.Copysign(min(math.Abs(x), maxValue), x) }
-
-func cappedVec(v Vec) Vec { return V(capped(v.X), capped(v.Y)) }

@@ -2,7 +2,10 @@ package physics
 
 import (
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/measure"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/narrowphase"
 )
 
@@ -23,7 +26,7 @@ func (w *World) isHidden(f *record.Face, a, b *side) bool {
 		return false
 	}
 	m, pose := w.asFound(f, a, b)
-	if smaller(m.Points[0].Separation, m.Points[m.Count-1].Separation) < -seamDepthReach*b.reach {
+	if num.Smaller(m.Points[0].Separation, m.Points[m.Count-1].Separation) < -tuning.SeamDepthReach*b.reach {
 		return false // buried: any way out is better than none
 	}
 	if piecedA && w.onSeam(&m, a, b, pose) {
@@ -56,21 +59,21 @@ func (w *World) onSeam(m *narrowphase.Manifold, piece, visitor *side, visitorPos
 	convex := w.convex(&w.shapes[piece.shape])
 	points, atCorner, size := m.Points[:m.Count], false, w.pairScale(piece.shape, visitor.shape)
 	for _, p := range points {
-		atCorner = atCorner || nearCorner(&convex, p.OnA, size.margin())
+		atCorner = atCorner || measure.NearCorner(&convex, p.OnA, size.Margin())
 	}
 	if !atCorner {
 		return false
 	}
 	pose := w.pose(piece.row)
 	probe := seamProbe{
-		normal: pose.Rotation.Apply(m.Normal), onFace: isFaceNormal(&convex, m.Normal),
+		normal: pose.Rotation.Apply(m.Normal), onFace: measure.IsFaceNormal(&convex, m.Normal),
 		scale: size, visitor: visitor.shape, visitorPose: visitorPose, frame: pose,
 	}
 	for _, p := range points {
-		if !probe.onFace && p.Separation > smaller(points[0].Separation, points[len(points)-1].Separation)+size.touch() {
+		if !probe.onFace && p.Separation > num.Smaller(points[0].Separation, points[len(points)-1].Separation)+size.Touch() {
 			continue // the far end of a slanting side that meets the corner
 		}
-		probe.point, probe.length = pose.Apply(p.OnA), 4*size.crack()
+		probe.point, probe.length = pose.Apply(p.OnA), 4*size.Crack()
 		if !probe.onFace {
 			probe.length = max(probe.length, w.shapes[visitor.shape].radius+p.Separation)
 		}
@@ -81,30 +84,11 @@ func (w *World) onSeam(m *narrowphase.Manifold, piece, visitor *side, visitorPos
 	return true
 }
 
-func nearCorner(c *geom.Convex, point Vec, within float64) bool {
-	within += c.Radius
-	for _, corner := range c.Points {
-		if corner.Sub(point).LenSq() <= within*within {
-			return true
-		}
-	}
-	return false
-}
-
-func isFaceNormal(c *geom.Convex, direction Vec) bool {
-	for _, normal := range c.Normals {
-		if len(c.Normals) > 1 && normal.Dot(direction) > 1-1e-12 {
-			return true
-		}
-	}
-	return false
-}
-
 // seamProbe is a step out from a contact point along its normal, in world coordinates.
 type seamProbe struct {
 	point, normal Vec
 	length        float64
-	scale         scale
+	scale         tuning.Scale
 	onFace        bool
 	meeting       int // neighbours found to touch the point
 
@@ -114,7 +98,7 @@ type seamProbe struct {
 
 // isCovered looks for a neighbour of a piece that hides a probe: one of the same body, or a static one.
 func (w *World) isCovered(probe *seamProbe, piece *side) bool {
-	around := geom.AABB{Min: probe.point, Max: probe.point}.Grow(probe.scale.crack())
+	around := geom.AABB{Min: probe.point, Max: probe.point}.Grow(probe.scale.Crack())
 	probe.meeting = 0
 	if piece.end != record.Fixed {
 		list := w.proxies.list
@@ -152,17 +136,17 @@ func (w *World) covers(neighbour shapeIndex, probe *seamProbe, shift Vec) bool {
 	convex, pose := w.convex(s), w.pose(w.table.Row(s.body))
 	pose.Position = pose.Position.Sub(shift)
 	start := pose.Unapply(probe.point)
-	if distanceTo(&convex, start) > probe.scale.crack() {
+	if measure.DistanceTo(&convex, start) > probe.scale.Crack() {
 		return false
 	}
 	if probe.meeting++; !w.mayCollide(neighbour, probe.visitor) {
 		return false
 	}
 	normal := pose.Rotation.Unapply(probe.normal)
-	atEnd := distanceTo(&convex, start.AddScaled(normal, probe.length))
+	atEnd := measure.DistanceTo(&convex, start.AddScaled(normal, probe.length))
 	inTheWay := atEnd < probe.length*(1-1e-6)
 	if probe.onFace {
-		inTheWay = atEnd <= probe.scale.crack() || abuts(&convex, start, normal, probe.scale)
+		inTheWay = atEnd <= probe.scale.Crack() || abuts(&convex, start, normal, probe.scale)
 	}
 	if !inTheWay {
 		return false
@@ -174,19 +158,12 @@ func (w *World) covers(neighbour shapeIndex, probe *seamProbe, shift Vec) bool {
 
 // abuts reports whether a polygon has a face that lies against the one through a point with a normal.
 // A probe misses such a neighbour at the thin end of a slanting cut.
-func abuts(c *geom.Convex, point, normal Vec, size scale) bool {
+func abuts(c *geom.Convex, point, normal Vec, size tuning.Scale) bool {
 	for i := 0; i < len(c.Points) && len(c.Points) > 2; i++ {
 		gap := point.Sub(c.Points[i]).Dot(c.Normals[i]) - c.Radius
-		if c.Normals[i].Dot(normal) < -0.9999 && gap > -0.1*size.feature() {
+		if c.Normals[i].Dot(normal) < -0.9999 && gap > -0.1*size.Feature() {
 			return true
 		}
 	}
 	return false
-}
-
-// distanceTo returns the distance from a shape to a point of its frame, negative inside.
-func distanceTo(c *geom.Convex, local Vec) float64 {
-	var origin [1]Vec
-	point := geom.Convex{Points: origin[:], Normals: origin[:]}
-	return narrowphase.Distance(c, &point, geom.Pose{Position: local, Rotation: geom.Rot{Cos: 1}}).Distance
 }

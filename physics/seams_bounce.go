@@ -3,16 +3,19 @@ package physics
 import (
 	"math"
 
+	"github.com/jostle/jostle/internal/measure"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // A side that lands on one slab bounces on its ends. On tiles each piece cuts it, and adds points in between,
 // which would change the bounce.
 
 // isLanding reports whether a shape approaches a fixed one that does not yet bear it.
-func (w *World) isLanding(met *meeting, size scale) bool {
+func (w *World) isLanding(met *meeting, size tuning.Scale) bool {
 	m, kept := &w.env.Manifolds[met.record], &w.env.ManifoldImpulses[met.record]
-	return kept.Normal1+kept.Normal2 == 0 && travelOf(&w.env.Forms[met.b]).Dot(V(m.NormalX, m.NormalY)) < -size.touch()
+	return kept.Normal1+kept.Normal2 == 0 && travelOf(&w.env.Forms[met.b]).Dot(V(m.NormalX, m.NormalY)) < -size.Touch()
 }
 
 // landAcrossJoins remakes a two-point manifold if it has a point at which a fixed piece ends and the next goes on,
@@ -25,11 +28,11 @@ func (w *World) landAcrossJoins(f *record.Face, m *record.Manifold, pair record.
 	floor, landing := w.convex(&w.shapes[piece.shape]), w.convex(&w.shapes[visitor.shape])
 	joins := 0
 	for i, p := range found.Points {
-		if !nearCorner(&floor, p.OnA, size.crack()) {
+		if !measure.NearCorner(&floor, p.OnA, size.Crack()) {
 			continue
 		}
 		if !w.isCovered(&seamProbe{
-			point: pose.Apply(p.OnA), normal: pose.Rotation.Apply(p.OnA.Sub(found.Points[1-i].OnA).Unit()), length: 4 * size.crack(),
+			point: pose.Apply(p.OnA), normal: pose.Rotation.Apply(p.OnA.Sub(found.Points[1-i].OnA).Unit()), length: 4 * size.Crack(),
 			scale: size, onFace: true, visitor: visitor.shape, visitorPose: visitorPose, frame: pose,
 		}, &piece) {
 			return false // a real edge
@@ -46,8 +49,8 @@ func (w *World) landAcrossJoins(f *record.Face, m *record.Manifold, pair record.
 	}
 	left, right := math.Inf(1), math.Inf(-1)
 	for _, p := range floor.Points {
-		if p.Sub(on).Dot(up)+floor.Radius > -size.crack() {
-			left, right = smaller(left, p.Cross(up)-size.margin()), larger(right, p.Cross(up)+size.margin())
+		if p.Sub(on).Dot(up)+floor.Radius > -size.Crack() {
+			left, right = num.Smaller(left, p.Cross(up)-size.Margin()), num.Larger(right, p.Cross(up)+size.Margin())
 		}
 	}
 

@@ -3,7 +3,10 @@ package physics
 import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/measure"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/narrowphase"
 )
 
@@ -74,7 +77,7 @@ func (w *World) fileSensor(index shapeIndex, box geom.AABB) {
 }
 
 func (w *World) sensingBounds(p *path) geom.AABB {
-	return p.corridor().bounds().Grow(w.scaleOf(p.shape).touch())
+	return p.corridor().bounds().Grow(w.scaleOf(p.shape).Touch())
 }
 
 func (w *World) isSensor(p *proxy) bool { return p.flags&picky != 0 && w.traitsOf(p.shape).sensor }
@@ -118,7 +121,7 @@ func (w *World) search(own *path, of record.Proxy, found *sightings) {
 	for shift := range w.shifts() {
 		tree.AlongFor(&class, lane.from.Add(shift), lane.to.Add(shift), lane.halfSize(), func(item int) float64 {
 			other := shapeIndex(item)
-			switch alike += int(oneIf(w.alikeInSize(own.shape, other))); {
+			switch alike += num.OneIf(w.alikeInSize(own.shape, other)); {
 			case alike >= record.HeapDepth:
 				return 0
 			case isSensor:
@@ -157,7 +160,7 @@ func (w *World) sense(sensor *path, visitor path, shift Vec, found *sightings) {
 		return
 	}
 	// A little depth, so that a shape which has just left, or is about to enter, has not crossed.
-	depth := smaller(w.pairScale(sensor.shape, visitor.shape).feature(), grazeGirth*(girth(&sensor.convex)+girth(&visitor.convex)))
+	depth := num.Smaller(w.pairScale(sensor.shape, visitor.shape).Feature(), tuning.GrazeDepth*(measure.Inradius(&sensor.convex)+measure.Inradius(&visitor.convex)))
 	if _, ok := narrowphase.TimeOfImpact(&sensor.convex, &visitor.convex, sensor.Sweep, visitor.Sweep, -depth, 0.5*depth); ok {
 		found.crossed = append(found.crossed, pair)
 	}

@@ -3,11 +3,12 @@ package physics
 import (
 	"fmt"
 	"iter"
-	"math"
 	"slices"
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/measure"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/soa"
 )
@@ -34,7 +35,7 @@ type shape struct {
 	traits     traitsIndex
 	body       record.BodyIndex
 	prev, next shapeIndex
-	size       float32 // see sizeOf
+	size       float32 // see Size
 }
 
 // convex returns a view of a shape's geometry in its body's frame.
@@ -68,31 +69,6 @@ func (w *World) shapesOf(b *body) iter.Seq[shapeIndex] {
 	}
 }
 
-// reach returns the greatest distance of a shape from a point.
-func reach(c *geom.Convex, from Vec) float64 {
-	furthest := 0.0
-	for _, p := range c.Points {
-		furthest = max(furthest, p.Sub(from).LenSq())
-	}
-	return math.Sqrt(furthest) + c.Radius
-}
-
-// girth returns the radius of the largest circle that fits in a shape about the mean of its points.
-func girth(c *geom.Convex) float64 {
-	if len(c.Points) < 3 {
-		return c.Radius
-	}
-	var mean Vec
-	for _, p := range c.Points {
-		mean = mean.AddScaled(p, 1/float64(len(c.Points)))
-	}
-	least := math.Inf(1)
-	for i, p := range c.Points {
-		least = min(least, p.Sub(mean).Dot(c.Normals[i]))
-	}
-	return max(least, 0) + c.Radius
-}
-
 // attach gives a body a shape that has been checked. The caller brings the body's mass up to date.
 func (w *World) attach(index record.BodyIndex, def *ShapeDef) shapeIndex {
 	w.catalog.compact(w.shapes)
@@ -100,10 +76,10 @@ func (w *World) attach(index record.BodyIndex, def *ShapeDef) shapeIndex {
 	w.shapes = buffer.Extended(w.shapes, w.shapeHandles.Indices())
 	s, b := &w.shapes[added], &w.bodies[index]
 	*s = shape{
-		radius: def.convex.Radius, size: sizeOf(&def.convex), userData: def.userData, body: index, prev: added, next: added,
+		radius: def.convex.Radius, size: measure.Size(&def.convex), userData: def.userData, body: index, prev: added, next: added,
 		outline: w.catalog.addOutline(def.convex.Points, def.convex.Normals), traits: w.catalog.addTraits(def.traits),
 	}
-	w.hitShapes += int(oneIf(def.traits.reportsHits))
+	w.hitShapes += num.OneIf(def.traits.reportsHits)
 	if def.traits.sensor {
 		w.sensorAdded(added)
 	}
@@ -125,7 +101,7 @@ func (w *World) detach(index shapeIndex) {
 		b.firstShape = s.next
 	}
 	w.shapes[s.prev].next, w.shapes[s.next].prev = s.next, s.prev
-	w.hitShapes -= int(oneIf(w.traitsOf(index).reportsHits))
+	w.hitShapes -= num.OneIf(w.traitsOf(index).reportsHits)
 	if w.traitsOf(index).sensor {
 		w.sensorRemoved(index)
 	}

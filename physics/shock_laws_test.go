@@ -4,6 +4,7 @@ import (
 	"math"
 	"testing"
 
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -51,7 +52,7 @@ func TestAHeavyBoxLandsDeadOnAWallOfAnyLength(t *testing.T) {
 		for i := range 2 * length {
 			f.add(bodyDef{Position: v(float64(i-length)/2, 0.5+float64(i%2)), Mass: 1}, physics.Box(1, 1))
 		}
-		heavy, rebound := f.add(bodyDef{Position: v(20.5*float64(oneIf(length > 10)), 7.5), Mass: 100}, physics.Box(0.9, 1)), 0.0
+		heavy, rebound := f.add(bodyDef{Position: v(20.5*float64(num.OneIf(length > 10)), 7.5), Mass: 100}, physics.Box(0.9, 1)), 0.0
 		for range 90 {
 			f.steps(1)
 			rebound = max(rebound, f.state(heavy).Velocity.Y)
@@ -81,6 +82,6 @@ func TestACradleOnTheFloorPassesItsBounceOn(t *testing.T) {
 	f.add(bodyDef{Position: v(-3, 0.5), Velocity: v(5, 0)}, ball)
 	f.run(1)
 	for i, b := range row {
-		f.near("a ball's speed", f.state(b).Velocity.X, 5*float64(oneIf(i == 3)), 0.01)
+		f.near("a ball's speed", f.state(b).Velocity.X, 5*float64(num.OneIf(i == 3)), 0.01)
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/soa"
 )
@@ -33,16 +34,10 @@ type SinkInfo struct {
 
 const maxSinks = 1 << 16
 
-func (c *checker) region(field string, box geom.AABB) {
-	if !inRange(box.Min) || !inRange(box.Max) || box.Min.X > box.Max.X || box.Min.Y > box.Max.Y {
-		c.fail(field, fmt.Sprint(box), fmt.Sprintf("numbers from %g to %g, with Min at most Max", -maxValue, maxValue))
-	}
-}
-
 func (d *SinkDef) check() error {
-	var k checker
-	k.region("SinkDef.Region", d.Region)
-	return k.err
+	var k check.Values
+	k.Region("SinkDef.Region", d.Region)
+	return k.Err
 }
 
 func (w *World) findSink(s Sink) error {
@@ -54,9 +49,9 @@ func (w *World) findSink(s Sink) error {
 
 // AddSink adds a sink.
 func (w *World) AddSink(def SinkDef) (Sink, error) {
-	f, k := &w.flow, checker{def.check()}
-	if k.between("the number of sinks", float64(f.sinkHandles.Len()+1), 0, maxSinks); k.err != nil {
-		return Sink{}, k.err
+	f, k := &w.flow, check.Values{Err: def.check()}
+	if k.Between("the number of sinks", float64(f.sinkHandles.Len()+1), 0, maxSinks); k.Err != nil {
+		return Sink{}, k.Err
 	}
 	added := Sink{f.sinkHandles.New()}
 	f.sinks = buffer.Extended(f.sinks, f.sinkHandles.Indices())

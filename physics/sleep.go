@@ -5,6 +5,7 @@ import (
 
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // sleepers holds the sleeping islands. Their bodies are out of the awake rows and their shapes are
@@ -30,7 +31,7 @@ type sleeper struct {
 }
 
 func (w *World) isDrowsy(row record.Row) bool {
-	if w.env.Still[row] < timeToSleep || w.sleepers.trends[w.env.Body[row]].seconds >= steadyTime {
+	if w.env.Still[row] < tuning.TimeToSleep || w.sleepers.trends[w.env.Body[row]].seconds >= steadyTime {
 		return false
 	}
 	b := w.bodyAt(row)

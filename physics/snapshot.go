@@ -5,7 +5,9 @@ import (
 	"fmt"
 
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/internal/wire"
 	"github.com/jostle/jostle/soa"
 )
@@ -192,9 +194,9 @@ func (w *World) adopt(s *World) {
 		w.contacts.chunks[i].drowsy = 0
 	}
 	w.events.reset(false)
-	w.touching.awake.invalidate()
-	w.touching.parked.invalidate()
-	w.offCenter.invalidate()
+	w.touching.awake.Invalidate()
+	w.touching.parked.Invalidate()
+	w.offCenter.Invalidate()
 	w.allMoved()
 }
 
@@ -221,13 +223,13 @@ func (s *staging) loadConfig(in wire.Reader) error {
 	c, b := &s.config, &s.config.Bounds
 	in.F64s(&c.Gravity.X, &c.Gravity.Y, &c.UnitsPerMeter, &c.ContactHertz, &c.RestitutionThreshold.value, &c.SleepSpeed, &c.HitSpeed.value)
 	in.F64s(&b.Min.X, &b.Min.Y, &b.Max.X, &b.Max.Y, &b.Friction.value, &b.Restitution)
-	s.env.H, s.time = in.Between(0, maxDt), in.Between(0, maxStateSize)
+	s.env.H, s.time = in.Between(0, tuning.MaxDt), in.Between(0, tuning.MaxStateSize)
 	b.MinX, b.MaxX, b.MinY, b.MaxY = Side(in.U8()), Side(in.U8()), Side(in.U8()), Side(in.U8())
-	c.Substeps, c.Integrator, c.DisableSleep, c.DisableContinuous = in.Index(maxSubsteps+1), Integrator(in.U8()), in.Bool(), in.Bool()
+	c.Substeps, c.Integrator, c.DisableSleep, c.DisableContinuous = in.Index(tuning.MaxSubsteps+1), Integrator(in.U8()), in.Bool(), in.Bool()
 	s.walls.handle = soa.Handle{Index: in.U32(), Generation: in.U32()}
 	in.Require(c.check() == nil && min(c.UnitsPerMeter, c.ContactHertz, c.SleepSpeed, float64(c.Substeps)) > 0, "a setting is out of range")
 	walled := b.MinX == Wall || b.MaxX == Wall || b.MinY == Wall || b.MaxY == Wall
-	in.Require(s.walls.handle == soa.Handle{Generation: uint32(oneIf(walled))}, "the walls are not the first body")
+	in.Require(s.walls.handle == soa.Handle{Generation: uint32(num.OneIf(walled))}, "the walls are not the first body")
 	s.period = b.period()
 	return in.Close()
 }

@@ -6,7 +6,10 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/internal/wire"
 	"github.com/jostle/jostle/solver"
 )
@@ -17,9 +20,6 @@ const savedFlags = fixedRotation | bullet | dropThrough | neverSleep | disabled 
 const (
 	bodyHeadSize  = 17
 	bodyStateSize = 8 * 10
-
-	// maxStateSize bounds the sum of a body's numbers, far above what valid calls can lead to.
-	maxStateSize = 1e40
 )
 
 // usualColumns are saved for every body, and rareColumns only where they are not as usual.
@@ -53,7 +53,7 @@ func (w *World) saveBodies(out *wire.Writer) {
 		binary.LittleEndian.PutUint64(head[0:], b.userData)
 		binary.LittleEndian.PutUint32(head[8:], uint32(b.firstShape))
 		binary.LittleEndian.PutUint16(head[12:], uint16(b.flags&savedFlags))
-		head[14], head[15], head[16] = uint8(b.kind), b.laps, oneIf(w.hasRareFields(w.table.Row(index)))
+		head[14], head[15], head[16] = uint8(b.kind), b.laps, uint8(num.OneIf(w.hasRareFields(w.table.Row(index))))
 	}
 	columns := usualColumns(&w.env.Columns)
 	for index := range liveIndices[record.BodyIndex](handles) {
@@ -85,7 +85,7 @@ func liveIndices[I ~int32](t *record.HandleTable) func(func(I) bool) {
 
 func (s *staging) loadBodies(in wire.Reader, layout *wire.Reader, hasLayout bool) error {
 	handles := s.bodyHandles.Table()
-	if in.RetiringHandles(handles, maxBodies); !in.Holds(handles.Alive, bodyHeadSize+bodyStateSize) {
+	if in.RetiringHandles(handles, tuning.MaxBodies); !in.Holds(handles.Alive, bodyHeadSize+bodyStateSize) {
 		return in.Close()
 	}
 	s.bodies, s.knownBodies = buffer.Sized(s.bodies, len(handles.Generations)), markKnown(s.knownBodies, handles)
@@ -126,13 +126,13 @@ func (s *staging) loadBodies(in wire.Reader, layout *wire.Reader, hasLayout bool
 			in.Require(s.hasSoundRareFields(row), "a body's drag, gravity scale or centre is impossible")
 		}
 		if heads = heads[bodyHeadSize:]; s.bodies[index].flags&massGiven != 0 {
-			var k checker
+			var k check.Values
 			mass := geom.Mass{Mass: in.F64(), Center: in.Vec(), Inertia: in.F64()}
-			k.givenMass(mass)
-			in.Require(k.err == nil && mass.Mass > 0, "a given mass is out of range")
+			k.Mass(mass)
+			in.Require(k.Err == nil && mass.Mass > 0, "a given mass is out of range")
 			s.giveMass(index, mass)
 		}
-		in.Require(size <= maxStateSize && s.isSound(row), "a body's state is impossible")
+		in.Require(size <= tuning.MaxStateSize && s.isSound(row), "a body's state is impossible")
 	}
 	return in.Close()
 }
@@ -152,27 +152,29 @@ func (s *staging) loadBodyHeads(in *wire.Reader, heads []byte) {
 }
 
 // lapBits returns the bits of a body's laps that belong to periodic axes.
-func (w *World) lapBits() uint8 { return 3*oneIf(w.period.X != 0) | 12*oneIf(w.period.Y != 0) }
+func (w *World) lapBits() uint8 {
+	return uint8(3*num.OneIf(w.period.X != 0) | 12*num.OneIf(w.period.Y != 0))
+}
 
 func (b *body) belongsAwake() bool { return b.kind != Static && b.flags&(asleep|disabled) == 0 }
 
 // isSound checks what the solver assumes of a row.
 func (w *World) isSound(row record.Row) bool {
 	c, b := &w.env.Columns, w.bodyAt(row)
-	massive := c.InvMass[row] >= 1/(2*maxMass) && c.InvMass[row] <= 2/minMass && c.InvInertia[row] >= 0 && c.InvInertia[row] <= 2/minInertia
+	massive := c.InvMass[row] >= 1/(2*tuning.MaxMass) && c.InvMass[row] <= 2/tuning.MinMass && c.InvInertia[row] >= 0 && c.InvInertia[row] <= 2/tuning.MinInertia
 	massless := c.InvMass[row] == 0 && c.InvInertia[row] == 0
-	return isUnit(V(c.Cos[row], c.Sin[row])) && (b.kind == Dynamic && massive || b.kind != Dynamic && massless) &&
+	return check.IsUnit(V(c.Cos[row], c.Sin[row])) && (b.kind == Dynamic && massive || b.kind != Dynamic && massless) &&
 		(b.flags&fixedRotation == 0 || c.InvInertia[row] == 0) && (!w.isMoving(row) || b.kind != Static && b.flags&asleep == 0)
 }
 
 func (w *World) hasSoundRareFields(row record.Row) bool {
 	c, b := &w.env.Columns, w.bodyAt(row)
-	var k checker
-	k.notNegative("linear drag", c.LinearDrag[row])
-	k.notNegative("angular drag", c.AngularDrag[row])
-	k.number("gravity scale", c.GravityScale[row])
-	k.vec("half of the centre", b.center.Scale(0.5)) // which leaves room for rounding
-	return k.err == nil && (b.kind == Dynamic || b.center == Vec{})
+	var k check.Values
+	k.NotNegative("linear drag", c.LinearDrag[row])
+	k.NotNegative("angular drag", c.AngularDrag[row])
+	k.Number("gravity scale", c.GravityScale[row])
+	k.Vec("half of the centre", b.center.Scale(0.5)) // which leaves room for rounding
+	return k.Err == nil && (b.kind == Dynamic || b.center == Vec{})
 }
 
 // saveLayout writes what decides the order of solving: the rows, and which manifolds are being reused.
@@ -218,7 +220,7 @@ func (s *staging) loadRows(layout *wire.Reader, hasLayout bool) {
 		sort := &s.order.sort
 		layout.F64s(&sort.OriginX, &sort.OriginY, &sort.Cell)
 		sort.Done, sort.Pieces = layout.U32(), layout.U32()
-		underWay := sort.Pieces > 0 && sort.Pieces < maxPieces && sort.Done > 0 && sort.Done <= maxBodies && sort.Cell > 0
+		underWay := sort.Pieces > 0 && sort.Pieces < maxPieces && sort.Done > 0 && sort.Done <= tuning.MaxBodies && sort.Cell > 0
 		layout.Require(underWay || *sort == record.Sort{}, "the sort of the rows is impossible")
 	}
 	for index := range liveIndices[record.BodyIndex](handles) {

@@ -6,7 +6,9 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/internal/wire"
 	"github.com/jostle/jostle/narrowphase"
 )
@@ -88,7 +90,7 @@ func (s *staging) takeKey(from []byte, faults *uint64) keyBits {
 	bits := keyBits(binary.LittleEndian.Uint64(from))
 	a, b := bits.shapeA(), bits.shapeB()
 	sound := int(max(a, b)) < len(s.shapes) && s.knownShapes[a] && s.knownShapes[b] && s.shapes[a].body != s.shapes[b].body
-	*faults |= uint64(bits&^savedBits) | uint64(uint8(bits>>lapShift)&15&^s.lapBits()|oneIf(!sound))
+	*faults |= uint64(bits&^savedBits) | uint64(uint8(bits>>lapShift)&15&^s.lapBits()) | uint64(num.OneIf(!sound))
 	s.keys = append(s.keys, contactKey{bits: bits})
 	return bits
 }
@@ -151,9 +153,9 @@ const (
 
 func saveFaceHead(out *wire.Writer, features [2]narrowphase.Feature, count uint8, swapped, reusable bool) {
 	head := (*[faceHeadSize]byte)(out.Next(faceHeadSize))
-	binary.LittleEndian.PutUint32(head[0:], uint32(features[0])*uint32(oneIf(count > 0)))
-	binary.LittleEndian.PutUint32(head[4:], uint32(features[1])*uint32(oneIf(count > 1)))
-	head[8] = count | faceSwapped*oneIf(swapped) | faceReusable*oneIf(reusable)
+	binary.LittleEndian.PutUint32(head[0:], uint32(features[0])*uint32(num.OneIf(count > 0)))
+	binary.LittleEndian.PutUint32(head[4:], uint32(features[1])*uint32(num.OneIf(count > 1)))
+	head[8] = count | uint8(faceSwapped*num.OneIf(swapped)|faceReusable*num.OneIf(reusable))
 }
 
 // loadFaceHead reads the head of the face for a key that has been checked.
@@ -165,7 +167,7 @@ func (s *staging) loadFaceHead(in *wire.Reader, key keyBits) (features [2]narrow
 		key = key.reversed()
 	}
 	// A removed shape may have had any number of corners.
-	a, b := uint32(cmp.Or(s.shapes[key.shapeA()].outline.count, maxCorners)), uint32(cmp.Or(s.shapes[key.shapeB()].outline.count, maxCorners))
+	a, b := uint32(cmp.Or(s.shapes[key.shapeA()].outline.count, tuning.MaxCorners)), uint32(cmp.Or(s.shapes[key.shapeB()].outline.count, tuning.MaxCorners))
 	highA, highB := uint32(max(features[0], features[1]))>>16, uint32(max(uint16(features[0]), uint16(features[1])))
 	fits := highA < a && highB < b && (min(a, b) > 1 || !reusable)
 	if !fits || count > 2 || head[8] >= 2*faceReusable {
@@ -205,7 +207,7 @@ func (s *staging) loadFaces(in *wire.Reader) {
 			pose := (*[facePoseSize]byte)(in.Next(facePoseSize))
 			number := func(at int) float64 { return math.Float64frombits(binary.LittleEndian.Uint64(pose[at:])) }
 			f.X, f.Y, f.Cos, f.Sin, f.Reusable, f.Restored = number(0), number(8), number(16), number(24), true, true
-			in.Require(math.Abs(f.X)+math.Abs(f.Y) <= 4*maxStateSize && math.Abs(V(f.Cos, f.Sin).LenSq()-1) < 1e-5, "a manifold's pose is impossible")
+			in.Require(math.Abs(f.X)+math.Abs(f.Y) <= 4*tuning.MaxStateSize && math.Abs(V(f.Cos, f.Sin).LenSq()-1) < 1e-5, "a manifold's pose is impossible")
 		}
 	}
 	for p := range s.parkedContacts {
@@ -278,7 +280,7 @@ func (s *staging) loadSleep(in wire.Reader) error {
 			p.bits = s.takeManifold((*[manifoldContactSize]byte)(in.Next(manifoldContactSize)), &p.impulse, &faults)
 			in.Require(faults != 0 || int(s.shapes[p.bits.shapeA()].body) == index || int(s.shapes[p.bits.shapeB()].body) == index,
 				"a body holds the contact of others")
-			if p.family = family(oneIf(!in.Bool())); i == 0 {
+			if p.family = family(num.OneIf(!in.Bool())); i == 0 {
 				link.firstParked = at
 			} else {
 				state.parked.records[at-1].next = at

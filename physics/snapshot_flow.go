@@ -3,6 +3,7 @@ package physics
 import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/measure"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/wire"
 )
@@ -92,7 +93,7 @@ func (s *staging) loadEmitter(in *wire.Reader, e *emitter) {
 	for i := range count {
 		convex.Points[i], convex.Normals[i] = in.Vec(), in.Vec()
 	}
-	in.Require(isConvex(convex.Points, convex.Normals) && convex.Radius >= 0 && s.checkEmitter(d, &s.points) == nil &&
+	in.Require(measure.IsWellFormed(convex.Points, convex.Normals) && convex.Radius >= 0 && s.checkEmitter(d, &s.points) == nil &&
 		e.owed >= -1 && e.owed <= 1, "an emitter is impossible")
 }
 

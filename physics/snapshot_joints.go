@@ -5,7 +5,10 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/internal/wire"
 )
 
@@ -75,14 +78,14 @@ func (w *World) saveJoints(out *wire.Writer) {
 		out.Bool(j.collide)
 		out.F64(j.anchors[0].X, j.anchors[0].Y, j.anchors[1].X, j.anchors[1].Y, j.axis.X, j.axis.Y, j.zero.Cos, j.zero.Sin)
 		out.F64(m.ForceX, m.ForceY, m.Torque, m.Angle)
-		switches, numbers := uint8(0), s.numbers()
+		switches, numbers := 0, s.numbers()
 		for i, on := range s.switches() {
-			switches |= oneIf(*on) << i
+			switches |= num.OneIf(*on) << i
 		}
 		for _, x := range numbers {
-			switches |= settingsFollow * oneIf(math.Float64bits(*x) != 0)
+			switches |= settingsFollow * num.OneIf(math.Float64bits(*x) != 0)
 		}
-		out.U8(switches)
+		out.U8(uint8(switches))
 		for i := 0; i < len(numbers) && switches&settingsFollow != 0; i++ {
 			out.F64(*numbers[i])
 		}
@@ -98,7 +101,7 @@ func (w *World) saveJoints(out *wire.Writer) {
 func (s *staging) loadJoints(in wire.Reader) error {
 	js := &s.joints
 	handles := js.handles.Table()
-	if in.Handles(handles, maxJoints); !in.Holds(handles.Alive, leastJointSize) {
+	if in.Handles(handles, tuning.MaxJoints); !in.Holds(handles.Alive, leastJointSize) {
 		return in.Close()
 	}
 	count, ends := len(handles.Generations), 0
@@ -148,10 +151,10 @@ func (s *staging) loadJoint(in *wire.Reader, index jointIndex) bool {
 	in.Require(!foreign, "a joint has a setting of another type")
 	_, aliveA := s.bodyHandles.At(uint32(j.bodies[0]))
 	_, aliveB := s.bodyHandles.At(uint32(j.bodies[1]))
-	var k checker
+	var k check.Values
 	settings.check(j.typ, &k)
-	return in.Require(k.err == nil && j.typ <= filterJoint && (aliveA || j.bodies[0] == theWorld) && aliveB && j.bodies[0] != j.bodies[1] &&
-		isUnit(j.axis) && isUnit(V(j.zero.Cos, j.zero.Sin)) && j.anchors[0].Len()+j.anchors[1].Len() <= maxStateSize, "a joint is impossible")
+	return in.Require(k.Err == nil && j.typ <= filterJoint && (aliveA || j.bodies[0] == theWorld) && aliveB && j.bodies[0] != j.bodies[1] &&
+		check.IsUnit(j.axis) && check.IsUnit(V(j.zero.Cos, j.zero.Sin)) && j.anchors[0].Len()+j.anchors[1].Len() <= tuning.MaxStateSize, "a joint is impossible")
 }
 
 // warmStart lists the impulses that a joint carries from step to step. They belong to this engine's

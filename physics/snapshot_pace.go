@@ -1,6 +1,9 @@
 package physics
 
-import "github.com/jostle/jostle/internal/wire"
+import (
+	"github.com/jostle/jostle/internal/tuning"
+	"github.com/jostle/jostle/internal/wire"
+)
 
 // Section CONF has a number for every setting, also for one that the world chooses as it goes. Section PACE
 // says which those are. Version 1 lacks it, and so keeps every setting at the number that it had.
@@ -18,7 +21,7 @@ func (w *World) savePace(out *wire.Writer) {
 
 func (s *staging) loadPace(in wire.Reader) error {
 	c := &s.config
-	if s.pace = (pace{dt: min(s.env.H*float64(c.Substeps), maxDt)}); in.Empty() {
+	if s.pace = (pace{dt: min(s.env.H*float64(c.Substeps), tuning.MaxDt)}); in.Empty() {
 		return in.Close()
 	}
 	given := *c
@@ -37,6 +40,6 @@ func (s *staging) loadPace(in wire.Reader) error {
 	filled := c.withNominal()
 	filled.filled = given.filled
 	in.Require(filled == given, "a setting is both given and chosen")
-	s.pace.dt, s.pace.steps, s.pace.steered = in.Between(0, maxDt), in.U32(), in.Bool()
+	s.pace.dt, s.pace.steps, s.pace.steered = in.Between(0, tuning.MaxDt), in.U32(), in.Bool()
 	return in.Close()
 }

@@ -7,7 +7,11 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/measure"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/internal/wire"
 )
 
@@ -71,17 +75,15 @@ func loadTraits(in *wire.Reader) (t traits) {
 	in.F64s(&t.Density, &t.Friction, &t.Restitution, &t.RollingResistance, &t.ConveyorSpeed, &t.oneWay.X, &t.oneWay.Y)
 	t.filter = Filter{Layers: in.U64(), Ignore: in.U64(), Group: int32(in.U32())}
 	t.sensor, t.reportsHits = in.Bool(), in.Bool()
-	var k checker
+	var k check.Values
 	t.check(&k)
-	in.Require(k.err == nil && (t.oneWay == Vec{} || isUnit(t.oneWay)), "a shape's material is out of range")
+	in.Require(k.Err == nil && (t.oneWay == Vec{} || check.IsUnit(t.oneWay)), "a shape's material is out of range")
 	return t
 }
 
-func isUnit(v Vec) bool { return math.Abs(v.LenSq()-1) < 1e-6 }
-
 func (s *staging) loadShapes(in wire.Reader) error {
 	handles := s.shapeHandles.Table()
-	if in.RetiringHandles(handles, maxShapes); !in.Holds(handles.Alive, shapeHeadSize) {
+	if in.RetiringHandles(handles, tuning.MaxShapes); !in.Holds(handles.Alive, shapeHeadSize) {
 		return in.Close()
 	}
 	s.shapes, s.hitShapes = buffer.Sized(s.shapes, len(handles.Generations)), 0
@@ -102,15 +104,15 @@ func (s *staging) loadShapes(in wire.Reader) error {
 		if head[24]&traitsFollow != 0 {
 			last.traits = s.catalog.addTraits(loadTraits(&in))
 		}
-		sized := last.radius >= minValue || last.radius >= 0 && last.outline.count > 1
-		if !in.Require(head[24] <= outlineFollows|traitsFollow && last.outline.count > 0 && last.traits >= 0 && sized && last.radius <= 2*maxValue,
+		sized := last.radius >= tuning.MinValue || last.radius >= 0 && last.outline.count > 1
+		if !in.Require(head[24] <= outlineFollows|traitsFollow && last.outline.count > 0 && last.traits >= 0 && sized && last.radius <= 2*tuning.MaxValue,
 			"a shape is impossible") {
 			return in.Close()
 		}
 		convex := s.convex(&last)
-		last.size = sizeOf(&convex)
+		last.size = measure.Size(&convex)
 		s.shapes[index] = last
-		s.hitShapes += int(oneIf(s.catalog.traits[last.traits].reportsHits))
+		s.hitShapes += num.OneIf(s.catalog.traits[last.traits].reportsHits)
 	}
 	s.catalog.kept = len(s.catalog.points) + len(s.catalog.traits)
 	if in.Require(s.closeRings(), "the shapes and the bodies disagree") && s.isPeriodic() {
@@ -124,7 +126,7 @@ func (s *staging) shapesFitPeriod() bool {
 	limit := 1.001 * min(cmp.Or(s.period.X, math.Inf(1)), cmp.Or(s.period.Y, math.Inf(1))) / 4
 	for index := range liveIndices[shapeIndex](s.shapeHandles.Table()) {
 		convex, b := s.convex(&s.shapes[index]), &s.bodies[s.shapes[index].body]
-		if b.kind != Static && reach(&convex, b.center) > limit {
+		if b.kind != Static && measure.Reach(&convex, b.center) > limit {
 			return false
 		}
 	}
@@ -134,7 +136,7 @@ func (s *staging) shapesFitPeriod() bool {
 // readCorners reads the length of an outline.
 func readCorners(in *wire.Reader) int {
 	count := in.Count(32)
-	in.Require(count <= maxCorners, "an outline has too many corners")
+	in.Require(count <= tuning.MaxCorners, "an outline has too many corners")
 	return count
 }
 
@@ -145,26 +147,10 @@ func (s *staging) loadOutline(in *wire.Reader) outline {
 	for i := range points {
 		points[i], normals[i] = in.Vec(), in.Vec()
 	}
-	if !in.Require(count > 0 && isConvex(points, normals), "an outline is not convex") {
+	if !in.Require(count > 0 && measure.IsWellFormed(points, normals), "an outline is not convex") {
 		return outline{}
 	}
 	return s.catalog.addOutline(points, normals)
-}
-
-// isConvex checks that normals belong to their edges and go round once, anticlockwise, about some area.
-func isConvex(points, normals []Vec) bool {
-	turns, area := 0, 0.0
-	for i, p := range points {
-		next := (i + 1) % len(points)
-		edge, normal := points[next].Sub(p), normals[i]
-		if max(math.Abs(p.X), math.Abs(p.Y)) > maxValue || len(points) == 1 && normal != (Vec{}) ||
-			len(points) > 1 && !(isUnit(normal) && normal.Cross(edge.Unit()) > 1-1e-6 && normal.Cross(normals[next]) > -1e-9) {
-			return false
-		}
-		turns += int(oneIf(normal.Y < 0 && normals[next].Y >= 0))
-		area += p.Sub(points[0]).Cross(edge)
-	}
-	return len(points) < 3 || turns == 1 && area > 0
 }
 
 // closeRings links each body's shapes backward, and checks that every live shape is in one ring.

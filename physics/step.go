@@ -2,16 +2,18 @@ package physics
 
 import (
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // Step advances the world by dt seconds. A steady dt gives the best results. A dt of 0 changes nothing.
 func (w *World) Step(dt float64) error {
-	var k checker
+	var k check.Values
 	if dt != 0 {
-		k.between("dt", dt, minDt, maxDt)
+		k.Between("dt", dt, tuning.MinDt, tuning.MaxDt)
 	}
-	if k.err != nil || dt == 0 {
-		return k.err
+	if k.Err != nil || dt == 0 {
+		return k.Err
 	}
 	w.workers.Hold(true)
 	defer w.workers.Hold(false)
@@ -26,7 +28,7 @@ func (w *World) begin(dt float64) {
 	w.bodyHandles.Age()
 	w.shapeHandles.Age()
 	w.events.reset(true)
-	w.touching.awake.invalidate()
+	w.touching.awake.Invalidate()
 	w.clock = stageClock{}
 	if w.divide(dt); w.pace.innerSteps > 1 {
 		w.beginInnerSteps()
@@ -129,5 +131,3 @@ func (w *World) finish(step int) {
 	w.emitAndRemove()
 	w.disableRunaways()
 }
-
-const minDt, maxDt = 1e-12, 1e6

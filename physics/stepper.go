@@ -6,7 +6,9 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // Stepper steps a world at a fixed rate from a loop whose frames take uneven times, and gives poses
@@ -48,14 +50,14 @@ type Frame struct {
 func (s *Stepper) Advance(seconds float64) (frame Frame, err error) {
 	const defaultDt, defaultMaxSteps = 1.0 / 60, 5
 	dt, most := cmp.Or(s.Dt, defaultDt), cmp.Or(s.MaxSteps, defaultMaxSteps)
-	var k checker
+	var k check.Values
 	if s.World == nil {
-		k.fail("Stepper.World", "nil", "a world")
+		k.Fail("Stepper.World", "nil", "a world")
 	}
-	k.between("Stepper.Dt", dt, minDt, maxDt)
-	k.between("Stepper.MaxSteps", float64(most), 1, math.MaxInt32)
-	if k.notNegative("seconds", seconds); k.err != nil {
-		return frame, k.err
+	k.Between("Stepper.Dt", dt, tuning.MinDt, tuning.MaxDt)
+	k.Between("Stepper.MaxSteps", float64(most), 1, math.MaxInt32)
+	if k.NotNegative("seconds", seconds); k.Err != nil {
+		return frame, k.Err
 	}
 	const rounding = 1e-9 // of a step: frames that add up to one must not fall just short
 	s.owed += seconds

@@ -4,17 +4,19 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/num"
+	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/internal/wire"
 
 	"github.com/jostle/jostle/internal/record"
 )
 
-// A body may sleep once it has been slow for timeToSleep, unless it is still accelerating. A body that has
+// A body may sleep once it has been slow for TimeToSleep, unless it is still accelerating. A body that has
 // settled trembles, so the size of its acceleration says little. What tells a slow fall or roll from that is that
 // its acceleration keeps its direction and does not die away.
 const (
 	// steadyTime is how many seconds an acceleration must last to keep a body awake.
-	steadyTime = timeToSleep / 2
+	steadyTime = tuning.TimeToSleep / 2
 	// steadyShare is how much of its greatest value it must keep along its direction.
 	steadyShare = 0.9
 	// leastAcceleration, in sleep speeds a second, is too little to count.
@@ -59,7 +61,7 @@ func (w *World) timeStillness(chunk int) (drowsy int) {
 	first, end := w.chunks.Range(chunk)
 	still, list := c.Still[first:end], w.proxies.list[w.proxies.starts[chunk]:w.proxies.starts[chunk+1]]
 	vx, vy := c.VX[first:][:len(still)], c.VY[first:][:len(still)]
-	next, fastest := 0, w.sleepSpeed(maxValue) // next is in list
+	next, fastest := 0, w.sleepSpeed(tuning.MaxValue) // next is in list
 	for i := range still {
 		if V(vx[i], vy[i]).LenSq() > fastest*fastest {
 			still[i], next = 0, next+1 // a guess, so that the proxies of moving bodies are not read
@@ -71,7 +73,7 @@ func (w *World) timeStillness(chunk int) (drowsy int) {
 		reach, moved := 0.0, Vec{}
 		for ; next < len(list) && list[next].row <= row; next++ {
 			if p := &list[next]; p.row == row {
-				reach, moved = larger(reach, p.reach), w.center(row).Sub(p.center)
+				reach, moved = num.Larger(reach, p.reach), w.center(row).Sub(p.center)
 			}
 		}
 		limit := fastest
@@ -90,7 +92,7 @@ func (w *World) timeStillness(chunk int) (drowsy int) {
 			t.follow(velocity, [3]float64{c.LinearDrag[row], c.LinearDrag[row], c.AngularDrag[row]}, dt, limit)
 		}
 		still[i] += dt
-		drowsy += int(oneIf(still[i] >= timeToSleep && t.seconds < steadyTime))
+		drowsy += num.OneIf(still[i] >= tuning.TimeToSleep && t.seconds < steadyTime)
 	}
 	return drowsy
 }
@@ -115,7 +117,7 @@ func (w *World) saveTrends(out *wire.Writer) {
 }
 
 func (s *staging) loadTrends(in *wire.Reader, hasLayout bool) {
-	s.sleepers.trends = buffer.Sized(s.sleepers.trends, len(s.bodies)*int(oneIf(!s.config.DisableSleep)))
+	s.sleepers.trends = buffer.Sized(s.sleepers.trends, len(s.bodies)*num.OneIf(!s.config.DisableSleep))
 	if clear(s.sleepers.trends); !hasLayout {
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // carriedShare is the share of a conveyor's speed, or of the sleep speed if that is less, above which
@@ -41,5 +42,5 @@ func (w *World) isCarried(e record.Edge) bool {
 		return w.velocity(record.Row(end)).Dot(tangent) + float64(w.env.Spin[end]*float64(arm))
 	}
 	slide := speed(e.B, m.SlideArmB) - speed(e.A, m.SlideArmA)
-	return math.Abs(slide) > carriedShare*min(math.Abs(conveyor), w.sleepSpeed(scale(m.Scale)))
+	return math.Abs(slide) > carriedShare*min(math.Abs(conveyor), w.sleepSpeed(tuning.Scale(m.Scale)))
 }

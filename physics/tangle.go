@@ -1,17 +1,20 @@
 package physics
 
-import "github.com/jostle/jostle/internal/record"
+import (
+	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
+)
 
 // Shapes placed inside each other are tangled until they have nearly parted. Their overlap did not come from
 // motion, so undoing it must leave none: the solver calms their island.
 
 // leastTangle returns the overlap under which a contact is not tangled. One that was stays so until it has all but
 // parted, unless there is gravity, whose weight keeps some overlap for ever.
-func (w *World) leastTangle(before keyBits, size scale) float64 {
+func (w *World) leastTangle(before keyBits, size tuning.Scale) float64 {
 	if before&tangled != 0 && w.env.Gravity == 0 {
-		return size.feature()
+		return size.Feature()
 	}
-	return size.deep()
+	return size.Deep()
 }
 
 // tangledAfter returns the tangled flag of a contact that overlaps by more than that.

@@ -2,6 +2,7 @@ package physics
 
 import (
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -22,9 +23,9 @@ func (w *World) Teleport(b Body, position Vec, angle float64) error {
 }
 
 func (w *World) checkTeleport(b Body, position Vec, angle float64) error {
-	var k checker
-	k.vec("position", position)
-	k.number("angle", angle)
+	var k check.Values
+	k.Vec("position", position)
+	k.Number("angle", angle)
 	_, err := w.checked(b, k)
 	return err
 }
@@ -38,13 +39,13 @@ func (w *World) TeleportJointed(b Body, position Vec, angle float64) error {
 	}
 	set, from := w.jointedSet(b.index()), w.pose(w.table.Row(b.index()))
 	to := geom.Pose{Position: position, Rotation: geom.Rotation(angle)}
-	var k checker
+	var k check.Values
 	for i := range set {
 		set[i].pose = geom.Pose{Position: to.Apply(from.Rotation.Unapply(set[i].pose.Position)), Rotation: to.Rotation.Mul(from.Rotation.Relative(set[i].pose.Rotation))}
-		k.vec("the position of a jointed body", set[i].pose.Position)
+		k.Vec("the position of a jointed body", set[i].pose.Position)
 	}
-	if set[0].pose = to; k.err != nil {
-		return k.err
+	if set[0].pose = to; k.Err != nil {
+		return k.Err
 	}
 	for _, member := range set {
 		w.wakeAround(member.body)
@@ -52,7 +53,7 @@ func (w *World) TeleportJointed(b Body, position Vec, angle float64) error {
 	for _, member := range set {
 		row := w.table.Row(member.body)
 		w.place(row, member.pose)
-		velocity := cappedVec(to.Rotation.Apply(from.Rotation.Unapply(w.velocity(row))))
+		velocity := check.CappedVec(to.Rotation.Apply(from.Rotation.Unapply(w.velocity(row))))
 		w.env.VX[row], w.env.VY[row] = velocity.X, velocity.Y
 	}
 	for _, member := range set {

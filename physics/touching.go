@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/lazy"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -32,7 +33,7 @@ func (w *World) Contacts(b Body) iter.Seq[Contact] {
 type touchIndex struct{ awake, parked adjacency }
 
 type adjacency struct {
-	lazy
+	lazy.Guard
 	heads   []int32 // by body: an entry + 1
 	entries []adjacent
 }
@@ -91,8 +92,8 @@ func (w *World) eachSummary(b Body, yield func(parkedContact) bool) {
 		return
 	}
 	t := &w.touching
-	t.awake.ensure(w.listAwakeContacts)
-	t.parked.ensure(w.listParkedContacts)
+	t.awake.Ensure(w.listAwakeContacts)
+	t.parked.Ensure(w.listParkedContacts)
 	for _, a := range [...]*adjacency{&t.awake, &t.parked} {
 		if b.Index() >= len(a.heads) {
 			continue
@@ -148,7 +149,7 @@ func (w *World) describeContact(body record.BodyIndex, c *parkedContact) (Contac
 		NormalImpulse: float64(c.impulse.TotalNormal), TangentImpulse: float64(c.impulse.TotalTangent),
 	}
 	for _, p := range m.Points[:m.Count] {
-		if p.Separation < contact.Gap+w.pairScale(own, other).margin() {
+		if p.Separation < contact.Gap+w.pairScale(own, other).Margin() {
 			contact.Points[contact.PointCount] = m.frame.Apply(p.OnA.Add(p.OnB).Scale(0.5))
 			contact.PointCount++
 		}

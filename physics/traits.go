@@ -1,6 +1,10 @@
 package physics
 
-import "math"
+import (
+	"math"
+
+	"github.com/jostle/jostle/internal/check"
+)
 
 // Material is what a shape is made of.
 type Material struct {
@@ -17,12 +21,12 @@ type Material struct {
 	ConveyorSpeed float64
 }
 
-func (m *Material) check(k *checker) {
-	k.zeroOrPositive("density", m.Density)
-	k.notNegative("friction", m.Friction)
-	k.between("restitution", m.Restitution, 0, 1)
-	k.notNegative("rolling resistance", m.RollingResistance)
-	k.number("conveyor speed", m.ConveyorSpeed)
+func (m *Material) check(k *check.Values) {
+	k.ZeroOrPositive("density", m.Density)
+	k.NotNegative("friction", m.Friction)
+	k.Between("restitution", m.Restitution, 0, 1)
+	k.NotNegative("rolling resistance", m.RollingResistance)
+	k.Number("conveyor speed", m.ConveyorSpeed)
 }
 
 // traits are all that a shape has apart from geometry and user data.
@@ -108,14 +112,14 @@ func (s ShapeDef) AsSensor() ShapeDef {
 // body's frame; a later [ShapeDef.At] turns it with the shape.
 // Anything else passes through, as does a body with [BodyDef.DropThrough].
 func (s ShapeDef) OneWay(up Vec) ShapeDef {
-	k := checker{s.err}
-	if k.vec("a one-way direction", up); up.LenSq() == 0 {
-		k.fail("a one-way direction", "zero", "a direction")
+	k := check.Values{Err: s.err}
+	if k.Vec("a one-way direction", up); up.LenSq() == 0 {
+		k.Fail("a one-way direction", "zero", "a direction")
 	}
 	if math.Abs(up.LenSq()-1) > 1e-14 { // so that a direction from ShapeInfo keeps its bits
 		up = up.Unit()
 	}
-	s.traits.oneWay, s.err = up, k.err
+	s.traits.oneWay, s.err = up, k.Err
 	return s
 }
 

@@ -2,6 +2,7 @@ package physics
 
 import (
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/narrowphase"
 )
@@ -94,7 +95,7 @@ func (w *World) stackTouching(shape shapeIndex) {
 	for shift := range w.shifts() {
 		w.fixed.Meeting(&class, box.Shift(shift), func(item int32) bool {
 			other := shapeIndex(item)
-			if w.mayCollide(shape, other) && w.collide(shape, other, shift.Neg()).gap() < w.pairScale(shape, other).margin() {
+			if w.mayCollide(shape, other) && w.collide(shape, other, shift.Neg()).gap() < w.pairScale(shape, other).Margin() {
 				w.sleepers.stack = append(w.sleepers.stack, w.shapes[other].body)
 			}
 			return true
@@ -168,7 +169,7 @@ func (w *World) findTouched(chunk, _ int) {
 			continue
 		}
 		m := w.collide(p.shape, other, shift)
-		if m.gap()-larger(p.travel().Dot(m.normal()), 0) < float64(p.margin)+w.pairScale(p.shape, other).margin() && !w.restsBeside(pair, &m) {
+		if m.gap()-num.Larger(p.travel().Dot(m.normal()), 0) < float64(p.margin)+w.pairScale(p.shape, other).Margin() && !w.restsBeside(pair, &m) {
 			share.touched = append(share.touched, owner)
 		}
 	}
@@ -201,5 +202,5 @@ func (w *World) collide(a, b shapeIndex, shift Vec) placedManifold {
 	convexA, convexB := w.convex(first), w.convex(second)
 	frame, other := w.pose(w.table.Row(first.body)), w.pose(w.table.Row(second.body))
 	other.Position = other.Position.Add(shift)
-	return placedManifold{narrowphase.Collide(&convexA, &convexB, frame.Relative(other), w.pairScale(a, b).feature()), frame}
+	return placedManifold{narrowphase.Collide(&convexA, &convexB, frame.Relative(other), w.pairScale(a, b).Feature()), frame}
 }

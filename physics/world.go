@@ -6,6 +6,7 @@ import (
 	"github.com/jostle/jostle/broadphase"
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/bridge"
+	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/kernel"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/record"
@@ -121,10 +122,10 @@ func (w *World) Time() float64 { return w.time }
 
 // SetGravity changes gravity, which wakes every body.
 func (w *World) SetGravity(gravity Vec) error {
-	var k checker
-	if k.vec("gravity", gravity); k.err == nil && gravity != w.config.Gravity {
+	var k check.Values
+	if k.Vec("gravity", gravity); k.Err == nil && gravity != w.config.Gravity {
 		w.config.Gravity = gravity
 		w.wakeAll()
 	}
-	return k.err
+	return k.Err
 }

@@ -3,6 +3,7 @@ package solver
 import (
 	"math/bits"
 
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -68,7 +69,7 @@ func (f *forest) flatten(touched *rowSet, rows []rowLink) (fragments int) {
 			}
 			f.roots[inChunk(count)] = root
 			rows[row] = rowLink(row - root)
-			fragments += oneIf(row == root)
+			fragments += num.OneIf(row == root)
 			count++
 		}
 	}

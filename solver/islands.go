@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -125,7 +126,7 @@ func findInner(edges []record.Edge, first record.End, rows uint32, inner []rowPa
 		a, b := uint32(edges[i].A-first), uint32(edges[i].B-first)
 		high := max(a, b)
 		inner[count], others[i-count] = rowPair{a + b - high, high}, int32(i)
-		count += oneIf(high < rows)
+		count += num.OneIf(high < rows)
 	}
 	return inner[:count], others[:len(edges)-count]
 }

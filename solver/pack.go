@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -84,7 +85,7 @@ func (s *Solver) pack(rerouted int) {
 		s.lanes.used.Store(0)
 		s.ghosts.used.Store(0)
 		s.workers.Run(s.chunks.Count, s.jobs.pack)
-		again = oneIf(s.slots.grew())+oneIf(s.lanes.grew())+oneIf(s.ghosts.grew()) > 0
+		again = num.OneIf(s.slots.grew())+num.OneIf(s.lanes.grew())+num.OneIf(s.ghosts.grew()) > 0
 	}
 	s.placeData()
 }
@@ -97,7 +98,7 @@ func (s *Solver) placeData() {
 		var levels refinements
 		for level := range s.tasks[id].layers {
 			l := &s.tasks[id].layers[level]
-			levels |= refinements(oneIf(len(l.slots) > 0)) << level
+			levels |= refinements(num.OneIf(len(l.slots) > 0)) << level
 			if s.stats.Batches += len(l.lanes.items); id < s.bundle(0) {
 				total += l.dataSize
 			} else {
@@ -110,7 +111,7 @@ func (s *Solver) placeData() {
 		if id >= s.bundle(0) {
 			s.bundleLevels |= levels
 		} else if id >= s.tile(0) {
-			s.tileLevels, s.stats.Tiles = s.tileLevels|levels, s.stats.Tiles+oneIf(levels != 0)
+			s.tileLevels, s.stats.Tiles = s.tileLevels|levels, s.stats.Tiles+num.OneIf(levels != 0)
 		}
 	}
 	if s.bundleLevels|s.tileLevels == 0 {
@@ -261,7 +262,7 @@ func (s *Solver) packTask(w *scratch, t *task, firstKicked int, seam bool) {
 		unkicked := 0
 		for i, slot := range bodies {
 			if s.refinementOf(record.Row(slot)) == level {
-				w.bodies, unkicked = append(w.bodies, slot), unkicked+oneIf(i < firstKicked)
+				w.bodies, unkicked = append(w.bodies, slot), unkicked+num.OneIf(i < firstKicked)
 			}
 		}
 		for _, e := range edges {
@@ -345,7 +346,7 @@ func (w *scratch) sortByKind() []colouring {
 func extract(kind record.Kind, from, to []record.Edge) (moved int) {
 	for i := range from {
 		e := &from[i]
-		wanted := oneIf(e.Kind() == kind)
+		wanted := num.OneIf(e.Kind() == kind)
 		to[moved], from[i-moved] = *e, *e
 		moved += wanted
 	}
@@ -358,7 +359,7 @@ func extract(kind record.Kind, from, to []record.Edge) (moved int) {
 func (s *Solver) placeBodies(w *scratch, t *layer) bool {
 	driven := 0
 	for _, i := range w.anchored {
-		driven += oneIf(min(w.edges[i].A, w.edges[i].B) < record.Fixed)
+		driven += num.OneIf(min(w.edges[i].A, w.edges[i].B) < record.Fixed)
 	}
 	if haveSlots := s.slots.fit(&t.slotRoom, len(w.bodies)+driven); !s.ghosts.fit(&t.anchors, len(w.anchored)) || !haveSlots {
 		return false

@@ -4,6 +4,7 @@ import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // The impulse between a heavy body and a light one under it grows by only the light one's momentum in each substep,
@@ -76,7 +77,7 @@ func (s *Solver) restingWeight(e record.Edge, scale float64) (record.End, float6
 		m := &env.Manifolds[e.Index()]
 		normal, gap = geom.V(m.NormalX, m.NormalY), m.Gap()
 	}
-	if gap > record.TouchGap*scale {
+	if gap > tuning.TouchGap*scale {
 		return 0, 0
 	}
 	return heavy, sign * normal.Dot(geom.V(env.GravityX, env.GravityY)) * env.GravityScale[heavy] / env.InvMass[heavy]

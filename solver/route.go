@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -115,8 +116,8 @@ func (s *Solver) routeMembers(chunk int, letters []letter) []letter {
 		for ; word != 0; word &= word - 1 {
 			row := 64*i + bits.TrailingZeros64(word)
 			home, bit := homes[row-rows[row].back()], word&-word
-			inTile |= bit & -uint64(oneIf(home == tile))
-			away |= bit & -uint64(oneIf(home != noTask))
+			inTile |= bit & -uint64(num.OneIf(home == tile))
+			away |= bit & -uint64(num.OneIf(home != noTask))
 		}
 		p.inTile[i], p.inBundle[i], emigrants[i] = inTile, p.members[i]&^away, away&^inTile
 	}
@@ -135,13 +136,6 @@ func (s *Solver) routeMembers(chunk int, letters []letter) []letter {
 		}
 	}
 	return letters
-}
-
-func oneIf(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
 }
 
 // wrap sorts letters into parcels, keeping their order. counts is by task, and zero before and after.
@@ -178,7 +172,7 @@ func (s *Solver) deliver() (rerouted int) {
 	for chunk := len(s.patches) - 1; chunk >= 0; chunk-- {
 		p := &s.patches[chunk]
 		s.stats.Islands += p.fragments + p.loners
-		rerouted += oneIf(p.rerouted)
+		rerouted += num.OneIf(p.rerouted)
 		for i := range p.parcels {
 			it := &p.parcels[i]
 			in := &s.tasks[it.to].inbox

@@ -6,6 +6,7 @@ import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // A contact's soft row sees only its own two bodies. When a heavy body strikes a light one that lies on the floor, its
@@ -147,7 +148,7 @@ func (c *shockContact) describe(impact *record.Impact, at *moment) {
 	for i, gap := range now.gaps {
 		closing, speed := record.NearlyClosing, now.speeds[i]
 		switch ahead := gap - float64(0.5*env.H*speed); {
-		case gap > record.NoPoint/2, bounces && (speed <= 0 || ahead >= record.ImpactSlack*now.scale):
+		case gap > record.NoPoint/2, bounces && (speed <= 0 || ahead >= tuning.ImpactSlack*now.scale):
 			closing = record.NotClosing
 		case bounces:
 			if ahead < 0 {

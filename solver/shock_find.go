@@ -7,6 +7,7 @@ import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 const (
@@ -158,7 +159,7 @@ func (f *shockSearch) trace(at *moment, from int32) (needed bool) {
 			}
 			// A bouncy contact with no load passes a bounce on in its turn, as in Newton's cradle.
 			loaded := t.isLoaded(at.env)
-			if backer.normal.Dot(p.direction) < leastPush || min(backer.gaps[0], backer.gaps[1]) > record.ContactMargin*backer.scale ||
+			if backer.normal.Dot(p.direction) < leastPush || min(backer.gaps[0], backer.gaps[1]) > tuning.ContactMargin*backer.scale ||
 				backer.restitution > 0 && !loaded {
 				continue
 			}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // Bounces are solved outside a machine, together with those of the loose bodies that take part. This file
@@ -21,12 +22,12 @@ func (m *Machine) isBouncing(c *contact) bool {
 	if last := &m.axes[points[c.points-1].axis]; last.position < a.position {
 		a = last
 	}
-	speed, deep := math.Abs(a.speed), -record.DeepOverlap*float64(m.env.Manifolds[c.edge.Index()].Scale)
-	return speed >= c.threshold && a.position+float64(speed*m.env.H*record.SubstepsToPart) > deep && !m.isLoaded(c, speed)
+	speed, deep := math.Abs(a.speed), -tuning.DeepOverlap*float64(m.env.Manifolds[c.edge.Index()].Scale)
+	return speed >= c.threshold && a.position+float64(speed*m.env.H*tuning.SubstepsToPart) > deep && !m.isLoaded(c, speed)
 }
 
 func (m *Machine) isLoaded(c *contact, speed float64) bool {
-	return m.loadOf(c) > record.NegligibleLoad*speed*m.bodies[min(c.a, c.b)].mass.x
+	return m.loadOf(c) > tuning.NegligibleLoad*speed*m.bodies[min(c.a, c.b)].mass.x
 }
 
 // impactVelocity is a body's velocity half way through the substep's kick.
@@ -46,7 +47,7 @@ func (m *Machine) AppendImpacts(impacts []record.Impact) []record.Impact {
 			continue
 		}
 		first, second := m.impactVelocity(&m.bodies[c.a]), m.impactVelocity(&m.bodies[c.b])
-		slack := record.ImpactSlack * float64(m.env.Manifolds[c.edge.Index()].Scale)
+		slack := tuning.ImpactSlack * float64(m.env.Manifolds[c.edge.Index()].Scale)
 		var closing [2]record.Closing
 		for k, r := range m.pointsOf(c) {
 			a := &m.axes[r.axis]

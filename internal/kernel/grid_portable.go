@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -116,12 +117,5 @@ func meet(boxes []geom.AABB, box *geom.AABB) (mask uint64) {
 
 // overlapping returns 1 or 0, without a branch.
 func overlapping(a, b *geom.AABB) uint64 {
-	return bit(a.Min.X <= b.Max.X) & bit(b.Min.X <= a.Max.X) & bit(a.Min.Y <= b.Max.Y) & bit(b.Min.Y <= a.Max.Y)
-}
-
-func bit(set bool) uint64 {
-	if set {
-		return 1
-	}
-	return 0
+	return uint64(num.OneIf(a.Min.X <= b.Max.X) & num.OneIf(b.Min.X <= a.Max.X) & num.OneIf(a.Min.Y <= b.Max.Y) & num.OneIf(b.Min.Y <= a.Max.Y))
 }

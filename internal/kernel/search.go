@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -38,7 +39,7 @@ func rank(r *record.Ranking, points []geom.Vec) {
 				distance := math.Float32bits(float32(points[point].Sub(from).LenSq())) & distanceBits
 				r.Points[ordinal%record.RankingCandidates] = point
 				r.Scratch[near%record.RankingCandidates][0] = distance | ordinal
-				near += oneIf(distance <= limit) & oneIf(point != self)
+				near += uint32(num.OneIf(distance <= limit) & num.OneIf(point != self))
 				ordinal++
 			}
 		}
@@ -59,15 +60,8 @@ func rank(r *record.Ranking, points []geom.Vec) {
 			if j+1 < count {
 				next = least[j+1] & distanceBits
 			}
-			r.Least[j][seeker], doubt = key, doubt|-oneIf(key&distanceBits == next)
+			r.Least[j][seeker], doubt = key, doubt|-uint32(num.OneIf(key&distanceBits == next))
 		}
 		r.Found[seeker], r.Doubt[seeker] = uint32(found), doubt
 	}
-}
-
-func oneIf(condition bool) uint32 {
-	if condition {
-		return 1
-	}
-	return 0
 }

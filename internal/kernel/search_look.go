@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -24,7 +25,7 @@ func SiftMore(v *record.View, all []record.Walker, period geom.Vec) {
 				offset = geom.V(Shortest(offset.X, period.X), Shortest(offset.Y, period.Y))
 			}
 			v.X[i], v.Y[i], v.Index[i] = offset.X, offset.Y, int64(run.First)+int64(k)
-			count += int(oneIf(offset.Sub(lead).LenSq() < reachSq))
+			count += num.OneIf(offset.Sub(lead).LenSq() < reachSq)
 		}
 	}
 	v.Count = count

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // Env is everything that a kernel can reach.
@@ -96,13 +97,13 @@ func (p Params) Refined(level int) Params {
 
 // PushSpeed returns the most at which a contact of a scale undoes an overlap. The kernels have the same formula.
 func (p *Params) PushSpeed(scale float64) float64 {
-	return max(PushSizes*scale, math.Sqrt(p.Gravity*scale))
+	return max(tuning.PushSizes*scale, math.Sqrt(p.Gravity*scale))
 }
 
 // BriskSpeed returns what a metre a second is to a small shape: the speed of a fall through half its
 // scale, or BriskSizes if that is more. The kernels have the same formula.
 func (p *Params) BriskSpeed(scale float64) float64 {
-	return max(BriskSizes*scale, math.Sqrt(p.Gravity*scale))
+	return max(tuning.BriskSizes*scale, math.Sqrt(p.Gravity*scale))
 }
 
 // BounceThreshold returns the speed below which a contact does not bounce. The kernels have the same formula.

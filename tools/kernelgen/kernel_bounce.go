@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // Soft rows absorb energy, so a contact that is bouncing leaves them out and is reflected instead. The
@@ -25,8 +26,8 @@ func declareImpactFields(p *program) {
 // prepareBounce takes the speed of a fall through half the scale. See record.Params.BounceThreshold.
 func prepareBounce(v *pair, restitution, scale, fall *value) {
 	p := v.p
-	p.narrow("deepGap").set(scale.scale(-record.DeepOverlap))
-	threshold := scale.scale(record.BriskSizes).max(fall).mul(p.param("BriskShare")).min(p.param("Threshold"))
+	p.narrow("deepGap").set(scale.scale(-tuning.DeepOverlap))
+	threshold := scale.scale(tuning.BriskSizes).max(fall).mul(p.param("BriskShare")).min(p.param("Threshold"))
 	threshold = threshold.max(restitution.less(p.constant(1)).keep(p.param("RestThreshold")))
 	p.narrow("threshold").set(restitution.positive().choose(threshold, p.constant(neverBounces)))
 	kick := p.at("Drives", "B").vec("Kick").sub(p.at("Drives", "A").vec("Kick"))
@@ -41,7 +42,7 @@ func (c contact) findImpacts(p *program) {
 	v := &pair{p: p, speed: map[bool]*value{false: normal.dot(b.vec("Free").sub(a.vec("Free"))).sub(p.narrow("halfKick").get())}}
 	v.spinA, _ = a.pair("FreeSpin", "KeepLinear")
 	v.spinB, _ = b.pair("FreeSpin", "KeepLinear")
-	slack, one := p.narrow("deepGap").get().scale(-record.ImpactSlack/record.DeepOverlap), p.constant(1)
+	slack, one := p.narrow("deepGap").get().scale(-tuning.ImpactSlack/tuning.DeepOverlap), p.constant(1)
 	var closing *value
 	for _, pt := range slices.Backward(points) {
 		approach := v.along(pt.row).neg()
@@ -61,7 +62,7 @@ func loaded(points []point, speed *value) mask {
 	for _, pt := range points {
 		load = sum(load, pt.impulse.get())
 	}
-	return speed.mul(points[0].mass.get()).scale(record.NegligibleLoad).less(load)
+	return speed.mul(points[0].mass.get()).scale(tuning.NegligibleLoad).less(load)
 }
 
 // bouncing reports whether a contact is left to the reflection: if it is fast, carries little
@@ -75,7 +76,7 @@ func (v *pair) bouncing(points []point) mask {
 		gap = gap.min(pt.gap.get())
 	}
 	speed = speed.sub(p.narrow("halfKick").get()).abs()
-	shallow := p.narrow("deepGap").get().less(gap.add(speed.mul(p.param("H")).scale(record.SubstepsToPart)))
+	shallow := p.narrow("deepGap").get().less(gap.add(speed.mul(p.param("H")).scale(tuning.SubstepsToPart)))
 	return shallow.unless(speed.less(p.narrow("threshold").get())).unless(loaded(points, speed))
 }
 

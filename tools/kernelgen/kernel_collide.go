@@ -1,6 +1,9 @@
 package main
 
-import "github.com/jostle/jostle/internal/record"
+import (
+	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
+)
 
 // This is narrowphase.Collide for cores of up to record.MaxCorners points, with circles as the case of
 // one point. All is in A's axes and about B's centre of mass, so that a small B keeps its precision far
@@ -216,7 +219,7 @@ func collide(p *program) {
 	b := newHull(e.b, func(local vec) vec { return local }, &e.turn)
 	findAxes(a, b, 4)
 
-	tolerance := e.reachB.scale(record.FeatureReach).min(e.scale.scale(record.FeatureTolerance))
+	tolerance := e.reachB.scale(record.FeatureReach).min(e.scale.scale(tuning.FeatureTolerance))
 	heightA, heightB := a.height.get(), b.height.get()
 	circles, bound := a.count.add(b.count).less(p.constant(3)), heightA.max(heightB).add(tolerance)
 	var found touch

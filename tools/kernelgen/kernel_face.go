@@ -1,6 +1,9 @@
 package main
 
-import "github.com/jostle/jostle/internal/record"
+import (
+	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
+)
 
 // narrowKernels take pairs of record.Form, whose contact has the lane's Index. Their data is one number
 // for each pair: on the way in how many steps B is to be advanced along its path, and on the way out a
@@ -37,7 +40,7 @@ func meet(p *program) *encounter {
 	marginA, scaleA := e.a.pair("Margin", "Scale")
 	marginB, scaleB := e.b.pair("Margin", "Scale")
 	e.scale, e.reachB = scaleA.min(scaleB), e.b.field("Reach")
-	e.margin = marginA.add(marginB).add(e.scale.scale(record.ContactMargin))
+	e.margin = marginA.add(marginB).add(e.scale.scale(tuning.ContactMargin))
 	e.turnA.x, e.turnA.y = e.a.pair("Cos", "Sin")
 	e.turnB.x, e.turnB.y = e.b.pair("Cos", "Sin")
 	e.position, e.turn = e.between.unrotated(e.turnA), e.turnB.unrotated(e.turnA)
@@ -58,7 +61,7 @@ func reuse(p *program) {
 	var then vec
 	then.x, then.y = kept.pair("Cos", "Sin")
 	slid, turned := e.position.sub(kept.vec("")), e.turn.sub(then).mul(e.reachB)
-	limit := e.reachB.scale(record.ReuseReach).min(e.scale.scale(record.ReuseDistance))
+	limit := e.reachB.scale(tuning.ReuseReach).min(e.scale.scale(tuning.ReuseDistance))
 	holds := slid.dot(slid).add(turned.dot(turned)).scale(2).less(limit.square())
 
 	f := face{normal: kept.vec("Normal"), points: [2]vec{kept.vec("Point1"), kept.vec("Point2")}}
@@ -92,7 +95,7 @@ func (e *encounter) evaluate(f face) *value {
 	planeSlide, pointSlide := f.offset.sub(f.radius).mul(sign), depth.sub(f.radius).mul(sign)
 	m.setPair("SlideArmA", "SlideArmB", f.planeOnB.choose(pointSlide, planeSlide), f.planeOnB.choose(planeSlide, pointSlide))
 
-	gap, touch := along.add(depth), e.scale.scale(record.TouchGap)
+	gap, touch := along.add(depth), e.scale.scale(tuning.TouchGap)
 	needed := gap.sub(closing.notNegative()).less(e.margin)
 	glancing := touch.less(gap).and(gap.less(closing.mul(p.param("Horizon")))).and(touch.mul(closing).less(sideways.mul(gap)))
 	return needed.keep(glancing.choose(p.constant(float64(record.Glancing)), p.constant(float64(record.Needed))))

@@ -3,7 +3,7 @@ package main
 import (
 	"strconv"
 
-	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // prepare fills a batch, and applies the impulses of the last step as a first guess.
@@ -20,7 +20,7 @@ func (c contact) prepare(p *program) {
 		restitution, scale = c.placeManifold(p, invInertiaA, invInertiaB)
 	}
 	fall := scale.mul(p.param("Gravity")).sqrt()
-	p.narrow("leastBias").set(scale.scale(record.PushSizes).max(fall).neg())
+	p.narrow("leastBias").set(scale.scale(tuning.PushSizes).max(fall).neg())
 	p.coefficient("totalNormal").set(p.constant(0))
 	p.coefficient("totalTangent").set(p.constant(0))
 

@@ -1,0 +1,40 @@
+package measure
+
+import (
+	"math"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/num"
+)
+
+// BoxesMeet is geom.AABB.Overlaps with one branch.
+func BoxesMeet(a, b *geom.AABB) bool {
+	return num.OneIf(a.Min.X <= b.Max.X)&num.OneIf(b.Min.X <= a.Max.X)&num.OneIf(a.Min.Y <= b.Max.Y)&num.OneIf(b.Min.Y <= a.Max.Y) != 0
+}
+
+// Nowhere returns the box that holds nothing, from which a union starts.
+func Nowhere() geom.AABB {
+	return geom.AABB{Min: geom.V(math.Inf(1), math.Inf(1)), Max: geom.V(math.Inf(-1), math.Inf(-1))}
+}
+
+// Everywhere returns the box that holds everything.
+func Everywhere() geom.AABB { return geom.AABB{Min: Nowhere().Max, Max: Nowhere().Min} }
+
+// Include is geom.AABB.Union for hot loops.
+func Include(area *geom.AABB, box geom.AABB) {
+	area.Min = geom.V(num.Smaller(area.Min.X, box.Min.X), num.Smaller(area.Min.Y, box.Min.Y))
+	area.Max = geom.V(num.Larger(area.Max.X, box.Max.X), num.Larger(area.Max.Y, box.Max.Y))
+}
+
+// Stretched moves the leading sides of a box along a travel, so many times.
+func Stretched(box geom.AABB, travel geom.Vec, times float64) geom.AABB {
+	return geom.AABB{
+		Min: box.Min.AddScaled(geom.V(num.Smaller(travel.X, 0), num.Smaller(travel.Y, 0)), times),
+		Max: box.Max.AddScaled(geom.V(num.Larger(travel.X, 0), num.Larger(travel.Y, 0)), times),
+	}
+}
+
+// Intersection returns the common part of two boxes, which is inside out if there is none.
+func Intersection(a, b geom.AABB) geom.AABB {
+	return geom.AABB{Min: geom.V(max(a.Min.X, b.Min.X), max(a.Min.Y, b.Min.Y)), Max: geom.V(min(a.Max.X, b.Max.X), min(a.Max.Y, b.Max.Y))}
+}

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/crowd"
-	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/physics"
 	"github.com/jostle/jostle/scene"
 )
@@ -21,32 +20,10 @@ func addCrowd(sim *scene.Simulation, config crowd.Config) *crowd.Crowd {
 	return sim.Crowd
 }
 
-// origins holds where each agent started, by the index of its body.
-type origins []physics.Vec
-
-func (o *origins) note(body physics.Body, at physics.Vec) {
-	*o = buffer.Extended(*o, max(len(*o), body.Index()+1))
-	(*o)[body.Index()] = at
-}
-
-// progress notes where the agents are now. The function that it returns gives the mean distance that
-// they have come from their origins, in the direction that toward gives for each.
-func (o *origins) progress(people *crowd.Crowd, toward func(goal crowd.Goal, origin physics.Vec) physics.Vec) func() float64 {
-	for _, a := range people.AppendAgents(nil) {
-		o.note(a.Body, a.Position)
-	}
-	return func() float64 {
-		sum := 0.0
-		for _, a := range people.AppendAgents(nil) {
-			origin := (*o)[a.Body.Index()]
-			sum += a.Position.Sub(origin).Dot(toward(a.Goal, origin).Unit())
-		}
-		return sum / float64(max(people.Len(), 1))
-	}
-}
-
 // counterflow is the scene "crowd": two streams, interleaved like a checkerboard, pass through each other.
-func counterflow(opts scene.Options) scene.Setup {
+func counterflow(opts scene.Options) scene.Setup { return meteredCounterflow(opts, new(progressMeter)) }
+
+func meteredCounterflow(opts scene.Options, meter *progressMeter) scene.Setup {
 	const jitter, speed = 0.3, 1.34
 	return scene.Setup{Dt: crowdDt, Populate: func(sim *scene.Simulation) {
 		people := addCrowd(sim, crowd.Config{Seed: opts.Seed})
@@ -62,7 +39,7 @@ func counterflow(opts scene.Options) scene.Setup {
 			_, err = people.Add(at, crowd.AgentDef{Goal: [...]crowd.Goal{east, west}[(i+j)%2], Speed: speed})
 		}
 		sim.Fail(err)
-		sim.BenchNotes().Progress = new(origins).progress(people, func(goal crowd.Goal, _ physics.Vec) physics.Vec {
+		*meter = new(origins).meter(people, func(goal crowd.Goal, _ physics.Vec) physics.Vec {
 			if goal == east {
 				return physics.V(1, 0)
 			}
@@ -98,16 +75,18 @@ type army struct {
 }
 
 // horde is a game server's load: units chase goals that patrol the streets, die, respawn and look around.
-func horde(opts scene.Options) scene.Setup {
+func horde(opts scene.Options) scene.Setup { return meteredHorde(opts, new(progressMeter)) }
+
+func meteredHorde(opts scene.Options, meter *progressMeter) scene.Setup {
 	return scene.Setup{Dt: crowdDt, Populate: func(sim *scene.Simulation) {
 		a := &army{world: sim.World, random: splitMix(opts.Seed)}
 		a.blocks = max(2, int(math.Ceil(math.Sqrt(float64(opts.Bodies)/hordePerBlock))))
 		if a.people = addCrowd(sim, crowd.Config{Area: a.town(), CellSize: 2, Seed: opts.Seed}); a.people == nil {
 			return
 		}
-		sim.Fail(a.muster(opts.Bodies))
+		sim.Fail(a.deploy(opts.Bodies))
 		sim.BeforeStep = a.tick
-		sim.BenchNotes().Progress = a.origins.progress(a.people, func(goal crowd.Goal, origin physics.Vec) physics.Vec {
+		*meter = a.origins.meter(a.people, func(goal crowd.Goal, origin physics.Vec) physics.Vec {
 			return a.points[slices.Index(a.goals[:], goal)].Sub(origin)
 		})
 	}}
@@ -131,7 +110,7 @@ func (a *army) unit(goal crowd.Goal) crowd.AgentDef {
 
 func (a *army) anyGoal() crowd.Goal { return a.goals[a.random.next()%hordeGoals] }
 
-func (a *army) muster(units int) (err error) {
+func (a *army) deploy(units int) (err error) {
 	for i := 0; i < hordeGoals && err == nil; i++ {
 		street := 1 + a.random.next()%uint64(a.blocks-1)
 		a.points[i], a.speeds[i] = physics.V(a.random.uniform(1, a.side()-1), float64(float64(street)*hordeBlock)), hordeGoalSpeed

@@ -29,7 +29,6 @@ func gas(opts scene.Options) scene.Setup {
 	return scene.Setup{
 		Config: physics.Config{Bounds: box, RestitutionThreshold: physics.Some(0), DisableSleep: true},
 		Populate: func(sim *scene.Simulation) {
-			markUniform(sim, 1)
 			random := splitMix(opts.Seed)
 			discs := physics.Batch{Positions: make([]physics.Vec, opts.Bodies), Velocities: make([]physics.Vec, opts.Bodies)}
 			for k := range opts.Bodies {
@@ -67,7 +66,6 @@ func bin(opts scene.Options, grid lattice, gravity float64) scene.Setup {
 			DisableSleep: true,
 		},
 		Populate: func(sim *scene.Simulation) {
-			markUniform(sim, 0)
 			random := splitMix(opts.Seed)
 			discs := physics.Batch{Positions: make([]physics.Vec, opts.Bodies), Radii: make([]float64, opts.Bodies)}
 			for k := range opts.Bodies {

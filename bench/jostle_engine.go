@@ -10,16 +10,18 @@ import (
 
 // jostleEngine puts a physics.World under the stopwatch.
 type jostleEngine struct {
-	sim  *scene.Simulation
-	took *time.Duration // the last step, with all that drives it
+	sim      *scene.Simulation
+	took     *time.Duration // the last step, with all that drives it
+	progress progressMeter  // nil unless the scene is one of the crowds
 }
 
 func startJostle(s scene.Scene, opts scene.Options) (engine, error) {
-	sim, err := s.Start(opts)
+	var progress progressMeter
+	sim, err := withProgressMeter(s, &progress).Start(opts)
 	if err != nil {
 		return nil, err
 	}
-	return jostleEngine{sim, new(time.Duration)}, nil
+	return jostleEngine{sim, new(time.Duration), progress}, nil
 }
 
 func (e jostleEngine) step() error {
@@ -46,8 +48,8 @@ func (e jostleEngine) describe(result *Result) {
 	stats := e.sim.World.Stats()
 	result.Engine, result.Kernels, result.Workers = "jostle", stats.Kernels, stats.Workers
 	result.Hash = fmt.Sprintf("%016x", e.sim.World.Hash())
-	if progress := e.sim.BenchNotes().Progress; progress != nil {
-		result.MeanProgress = progress()
+	if e.progress != nil {
+		result.MeanProgress = e.progress()
 	}
 }
 

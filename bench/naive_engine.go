@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"hash/fnv"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/jostle/jostle/geom"
-	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/physics"
 	"github.com/jostle/jostle/scene"
 )
@@ -36,9 +36,31 @@ type naiveEngine struct {
 	took  [3]time.Duration // By the stages of the last step.
 }
 
-// markUniform declares that a scene's dynamic bodies share a restitution and have no drag.
-func markUniform(sim *scene.Simulation, restitution float64) {
-	*sim.BenchNotes() = record.BenchNotes{Uniform: true, Restitution: restitution}
+// suitsNaive reports whether a built-in scene needs nothing that the naive loop lacks, such as joints or sleep.
+func suitsNaive(name string) bool {
+	return slices.Contains([]string{"boxes", "gas", "pile", "deep", "pyramid"}, name)
+}
+
+// naiveMaterial is the one material that the naive loop gives to every body.
+type naiveMaterial struct{ restitution, drag float64 }
+
+// sharedMaterial returns the material of a world's dynamic bodies, or false if they differ.
+func sharedMaterial(world *physics.World) (shared naiveMaterial, ok bool) {
+	for body := range world.Bodies() {
+		def, _ := world.BodyDef(body)
+		if def.Kind != physics.Dynamic {
+			continue
+		}
+		for shape := range world.Shapes(body) {
+			info, _ := world.ShapeInfo(shape)
+			material := naiveMaterial{info.Material.Restitution, def.LinearDrag}
+			if ok && material != shared {
+				return naiveMaterial{}, false
+			}
+			shared, ok = material, true
+		}
+	}
+	return shared, ok
 }
 
 // startNaive copies the scene from a real world, so that both engines start from the same numbers.
@@ -50,8 +72,9 @@ func startNaive(s scene.Scene, opts scene.Options) (engine, error) {
 	defer sim.Close()
 
 	unsuited := fmt.Errorf("scene %s: %w", s.Name, ErrUnsuited)
-	setup, notes := sim.Setup, sim.BenchNotes()
-	if !notes.Uniform || sim.BeforeStep != nil {
+	setup := sim.Setup
+	material, shared := sharedMaterial(sim.World)
+	if !suitsNaive(s.Name) || !shared || sim.BeforeStep != nil {
 		return nil, unsuited
 	}
 	source := jostleEngine{sim: sim}.snapshot().bodies
@@ -59,8 +82,8 @@ func startNaive(s scene.Scene, opts scene.Options) (engine, error) {
 		bodies:      make([]naiveBody, len(source)),
 		gravity:     setup.Config.Gravity,
 		bounds:      setup.Config.Bounds,
-		restitution: notes.Restitution,
-		damping:     geom.Exp(float64(-notes.LinearDrag * setup.Dt)),
+		restitution: material.restitution,
+		damping:     geom.Exp(float64(-material.drag * setup.Dt)),
 	}}
 	for i, b := range source {
 		var ok bool

@@ -42,15 +42,23 @@ func TestNaiveStartsFromTheSameBodies(t *testing.T) {
 }
 
 func TestNaiveRefusesWhatItCannotImitate(t *testing.T) {
-	tilted := scene.Scene{Name: "tilted", Setup: func(scene.Options) scene.Setup {
-		return scene.Setup{Populate: func(sim *scene.Simulation) {
-			markUniform(sim, 0)
-			sim.Add("", physics.BodyDef{Position: geom.V(1, 2), Angle: 0.3}, physics.Box(1, 1))
+	// These take the name of a scene that suits it, so that only their bodies are against them.
+	adding := func(def physics.BodyDef, shape physics.ShapeDef) scene.Scene {
+		return scene.Scene{Name: "gas", Setup: func(scene.Options) scene.Setup {
+			return scene.Setup{Populate: func(sim *scene.Simulation) {
+				sim.Add("", physics.BodyDef{Position: geom.V(5, 5)}, physics.Box(1, 1))
+				sim.Add("", def, shape)
+			}}
 		}}
-	}}
-	for _, s := range []scene.Scene{named(t, "pyramids"), tilted} {
+	}
+	for what, s := range map[string]scene.Scene{
+		"pyramids":         named(t, "pyramids"),
+		"a tilted box":     adding(physics.BodyDef{Position: geom.V(1, 2), Angle: 0.3}, physics.Box(1, 1)),
+		"two drags":        adding(physics.BodyDef{LinearDrag: 1}, physics.Box(1, 1)),
+		"two restitutions": adding(physics.BodyDef{}, physics.Box(1, 1).WithRestitution(1)),
+	} {
 		if _, err := RunNaive(t.Context(), s, Options{Options: scene.Options{Bodies: 1}, Steps: 1}); !errors.Is(err, ErrUnsuited) {
-			t.Errorf("%s: got %v, want ErrUnsuited", s.Name, err)
+			t.Errorf("%s: got %v, want ErrUnsuited", what, err)
 		}
 	}
 }

@@ -18,7 +18,6 @@ func pyramid(opts scene.Options) scene.Setup {
 	return scene.Setup{
 		Config: physics.Config{Gravity: physics.V(0, -gravity), DisableSleep: true},
 		Populate: func(sim *scene.Simulation) {
-			markUniform(sim, 0)
 			sim.Add("floor", physics.BodyDef{Kind: physics.Static, Position: physics.V(0, -1)}, physics.Box(float64(2*base), 2))
 			stack(sim, physics.V(float64(-base), 0).Scale(0.5), base, opts.Bodies)
 		},

@@ -332,6 +332,17 @@ func modelCalls() map[string]modelCall {
 		"Walkable":       reading(func(d *dice) string { return fmt.Sprint(d.Walkable(d.point())) }),
 		"ExitAt":         reading(func(d *dice) string { return fmt.Sprint(d.ExitAt(d.point())) }),
 		"Evacuated":      reading(func(d *dice) string { return fmt.Sprint(d.Evacuated(crowd.Exit(d.number()))) }),
+		"Exits": reading(func(d *dice) (answer string) {
+			next := crowd.Exit(0)
+			for exit, area := range d.Exits() {
+				if exit != next || len(area) == 0 {
+					d.t.Fatalf("got exit %d with the area %v, want exit %d", exit, area, next)
+				}
+				answer, next = answer+fmt.Sprint(area), next+1
+				clear(area[0].Outline) // It is a copy, so the snapshot must not change.
+			}
+			return answer
+		}),
 		"Departures": reading(func(d *dice) string {
 			if !slices.IsSortedFunc(d.Departures(), func(a, b crowd.Departure) int { return a.Body.Index() - b.Body.Index() }) {
 				d.t.Fatalf("the departures are out of order: %v", d.Departures())

@@ -2,6 +2,7 @@ package crowd
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/jostle/jostle/geom"
@@ -42,12 +43,27 @@ func (c *Crowd) ExitAt(p Vec) (Exit, bool) {
 	return 0, false
 }
 
-// AppendExitPolygons appends a view of the polygons of every exit.
-func (c *Crowd) AppendExitPolygons(polygons []Polygon) []Polygon {
-	for i := range c.exits {
-		polygons = append(polygons, c.exits[i].Area...)
+// Exits yields every exit in order, with a copy of its area. A program can draw the exits from it, also
+// those that a scene file or a snapshot brought.
+func (c *Crowd) Exits() iter.Seq2[Exit, Area] {
+	return func(yield func(Exit, Area) bool) {
+		for i := 0; i < len(c.exits); i++ { // The caller may restore a snapshot with fewer.
+			if !yield(Exit(i), c.exits[i].clone()) {
+				return
+			}
+		}
 	}
-	return polygons
+}
+
+func (a Area) clone() Area {
+	copied := make(Area, len(a))
+	for i, polygon := range a {
+		copied[i].Outline = slices.Clone(polygon.Outline)
+		for _, hole := range polygon.Holes {
+			copied[i].Holes = append(copied[i].Holes, slices.Clone(hole))
+		}
+	}
+	return copied
 }
 
 type slowZone struct {

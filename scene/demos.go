@@ -4,7 +4,6 @@ import (
 	"math/rand/v2"
 	"strconv"
 
-	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -41,7 +40,6 @@ func boxes(opts Options) Setup {
 		View:  viewOf(-10, -10, 810, 610),
 		YDown: true,
 		Populate: func(sim *Simulation) {
-			sim.notes = record.BenchNotes{Uniform: true, Restitution: restitution, LinearDrag: drag}
 			random := rand.New(rand.NewPCG(opts.Seed, 0))
 			for i := range opts.Bodies {
 				sim.Add("box"+strconv.Itoa(i+1), physics.BodyDef{

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/jostle/jostle/crowd"
-	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -25,7 +24,6 @@ type Simulation struct {
 	// Status, if set, returns one short line to show with the scene, such as a score.
 	Status func() string
 
-	notes   record.BenchNotes
 	scene   Scene
 	script  *script // Of a scene file.
 	origins origins
@@ -122,9 +120,6 @@ func (s *Simulation) Step() error {
 
 // Steps returns the number of steps taken.
 func (s *Simulation) Steps() int { return s.taken }
-
-// BenchNotes returns what the scene tells package bench.
-func (s *Simulation) BenchNotes() *record.BenchNotes { return &s.notes }
 
 // Close stops the world's workers.
 func (s *Simulation) Close() { s.World.Close() }

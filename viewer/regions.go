@@ -24,8 +24,10 @@ func regionsOf(sim *scene.Simulation, origin geom.Vec) (regions []region) {
 		regions = append(regions, r)
 	}
 	if sim.Crowd != nil {
-		for _, exit := range sim.Crowd.AppendExitPolygons(nil) {
-			add("exit", append([][]geom.Vec{exit.Outline}, exit.Holes...)...)
+		for _, area := range sim.Crowd.Exits() {
+			for _, polygon := range area {
+				add("exit", append([][]geom.Vec{polygon.Outline}, polygon.Holes...)...)
+			}
 		}
 	}
 	world := sim.World

@@ -14,6 +14,7 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/physics"
+	"github.com/jostle/jostle/scene/internal/scenefile"
 )
 
 // maxBodies turns a mistyped size into an error before it exhausts memory.
@@ -58,7 +59,7 @@ type Setup struct {
 	// Populate fills the empty world by calling Simulation.Add.
 	Populate func(*Simulation)
 
-	file *file // That it was loaded from, if any.
+	file *scenefile.File // That it was loaded from, if any.
 }
 
 // Start builds the scene's world. The caller must close the simulation.
@@ -70,7 +71,11 @@ func (s Scene) Start(opts Options) (*Simulation, error) {
 	case opts.Bodies < 0 || opts.Bodies > maxBodies:
 		return nil, fmt.Errorf("scene %s: bodies is %d, want 1 to %d", s.Name, opts.Bodies, maxBodies)
 	case s.FixedSize && opts.Bodies != s.Bodies:
-		return nil, fmt.Errorf("scene %s always has %s and cannot have %d", s.Name, bodiesText(s.Bodies), opts.Bodies)
+		noun := "bodies"
+		if s.Bodies == 1 {
+			noun = "body"
+		}
+		return nil, fmt.Errorf("scene %s always has %d %s and cannot have %d", s.Name, s.Bodies, noun, opts.Bodies)
 	}
 
 	setup := s.Setup(opts)
@@ -79,14 +84,11 @@ func (s Scene) Start(opts Options) (*Simulation, error) {
 	world, err := physics.NewWorld(setup.Config)
 	if err != nil {
 		if setup.file != nil {
-			err = setup.file.blameConfig(err)
+			err = asFileError(setup.file.ConfigError(err))
 		}
 		return nil, s.failure(err)
 	}
-	sim := &Simulation{
-		World: world, Setup: setup, scene: s, names: map[physics.Body]string{},
-		origins: origins{map[physics.Body]origin{}, map[physics.Joint]physics.JointDef{}},
-	}
+	sim := &Simulation{World: world, Setup: setup, scene: s, names: map[physics.Body]string{}, origins: scenefile.NewOrigins()}
 	if setup.Populate != nil {
 		setup.Populate(sim)
 	}
@@ -95,13 +97,6 @@ func (s Scene) Start(opts Options) (*Simulation, error) {
 		return nil, s.failure(sim.err)
 	}
 	return sim, nil
-}
-
-func bodiesText(n int) string {
-	if n == 1 {
-		return "1 body"
-	}
-	return fmt.Sprintf("%d bodies", n)
 }
 
 // failure names the scene, unless the error names its file.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/jostle/jostle/crowd"
 	"github.com/jostle/jostle/physics"
+	"github.com/jostle/jostle/scene/internal/scenefile"
 )
 
 // Simulation is a running scene, made by [Scene.Start].
@@ -25,8 +26,8 @@ type Simulation struct {
 	Status func() string
 
 	scene   Scene
-	script  *script // Of a scene file.
-	origins origins
+	file    *scenefile.Instance     // Set if a scene file built the world.
+	origins scenefile.Origins       // For Save. The first step drops them.
 	names   map[physics.Body]string // Only for look-up: its order must not reach the world.
 	taken   int
 	err     error // The first failure of Add.
@@ -58,7 +59,7 @@ func (s *Simulation) Add(name string, def physics.BodyDef, shapes ...physics.Sha
 	if name != "" {
 		s.names[body] = name
 	}
-	s.noteOrigin(body, origin{def.Position, def.Angle})
+	s.origins.AddBody(s.World, body, def.Position, def.Angle)
 	return body
 }
 
@@ -71,7 +72,7 @@ func (s *Simulation) AddBatch(def physics.BodyDef, shape physics.ShapeDef, batch
 		if len(batch.Rotations) > 0 {
 			def.Angle = batch.Rotations[i].Angle()
 		}
-		s.noteOrigin(batch.Bodies[i], origin{batch.Positions[i], def.Angle})
+		s.origins.AddBody(s.World, batch.Bodies[i], batch.Positions[i], def.Angle)
 	}
 }
 
@@ -80,8 +81,8 @@ func (s *Simulation) AddJoint(def physics.JointDef) (joint physics.Joint) {
 	if s.err == nil {
 		joint, s.err = s.World.AddJoint(def)
 	}
-	if s.err == nil && s.origins.joints != nil {
-		s.origins.joints[joint] = def
+	if s.err == nil {
+		s.origins.AddJoint(joint, def)
 	}
 	return joint
 }
@@ -98,10 +99,10 @@ func (s *Simulation) Name(body physics.Body) string { return s.names[body] }
 
 // Step advances the world by the scene's time step.
 func (s *Simulation) Step() error {
-	s.origins = origins{}
+	s.origins = scenefile.Origins{}
 	err := s.err
-	if err == nil && s.script != nil {
-		err = s.script.makeChanges(s.taken)
+	if err == nil && s.file != nil {
+		err = asFileError(s.file.ApplyChanges(s.taken))
 	}
 	if err == nil && s.BeforeStep != nil {
 		err = s.BeforeStep(s.taken)

@@ -1,0 +1,85 @@
+package scenefile
+
+import (
+	"cmp"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/physics"
+)
+
+type namedJoint struct {
+	handle physics.Joint
+	typ    jointType
+}
+
+// jointEnd returns the one body that a joint's key refers to, and its position.
+func (s *Instance) jointEnd(e *jointEntry, key string, ref bodyRef) (physics.Body, *geom.Vec, error) {
+	if ref == (bodyRef{}) {
+		return physics.Body{}, &geom.Vec{}, nil
+	}
+	bodies, err := s.findBodies(e.location, key, ref)
+	if err != nil {
+		return physics.Body{}, nil, err
+	}
+	if len(bodies) != 1 {
+		return physics.Body{}, nil, e.errorf(key, "%d bodies are named %q, want one", len(bodies), excerpt(ref.name))
+	}
+	state, _ := s.world.State(bodies[0])
+	return bodies[0], &state.Position, nil
+}
+
+func (s *Instance) addJoint(e *jointEntry) error {
+	a, atA, errA := s.jointEnd(e, "a", e.A)
+	b, atB, errB := s.jointEnd(e, "b", e.B)
+	if err := cmp.Or(errA, errB); err != nil {
+		return err
+	}
+	if a == b {
+		return e.errorf("b", `it is the same body as "a"`)
+	}
+	joint, err := s.world.AddJoint(e.def(a, b, *cmp.Or(e.AnchorA, atA), *cmp.Or(e.Anchor, e.AnchorB, atB)))
+	s.joints.add(e.Name, namedJoint{joint, e.Type})
+	return err
+}
+
+// def takes the anchor on a only for a distance joint.
+func (e *jointEntry) def(a, b physics.Body, anchorA, anchor geom.Vec) physics.JointDef {
+	spring, limit, motor := physics.Spring(e.Spring), physics.Limit(e.Limit), physics.Motor(e.Motor)
+	linear, angular := physics.Spring(e.Linear), physics.Spring(e.Angular)
+	switch e.Type {
+	case "distance":
+		return physics.DistanceJoint{
+			A: a, B: b, AnchorA: anchorA, AnchorB: anchor, Length: e.Length, Spring: spring, Bungee: e.Bungee, Limit: limit, Motor: motor,
+			Collide: e.Collide, BreakForce: e.BreakForce, BreakTorque: e.BreakTorque, UserData: e.UserData,
+		}
+	case "revolute":
+		return physics.RevoluteJoint{
+			A: a, B: b, Anchor: anchor, Offset: e.Offset, Angle: e.Angle, Spring: spring, Target: e.Target, Limit: limit, Motor: motor,
+			Collide: e.Collide, BreakForce: e.BreakForce, BreakTorque: e.BreakTorque, UserData: e.UserData,
+		}
+	case "prismatic", "wheel":
+		slider := physics.PrismaticJoint{
+			A: a, B: b, Anchor: anchor, Offset: e.Offset, Axis: e.Axis, Angle: e.Angle, Spring: spring, Target: e.Target, Limit: limit, Motor: motor,
+			Collide: e.Collide, BreakForce: e.BreakForce, BreakTorque: e.BreakTorque, UserData: e.UserData,
+		}
+		if e.Type == "wheel" {
+			return physics.WheelJoint(slider)
+		}
+		return slider
+	case "weld":
+		return physics.WeldJoint{
+			A: a, B: b, Anchor: anchor, Offset: e.Offset, Angle: e.Angle, Linear: linear, Angular: angular,
+			Collide: e.Collide, BreakForce: e.BreakForce, BreakTorque: e.BreakTorque, UserData: e.UserData,
+		}
+	case "motor":
+		return physics.MotorJoint{
+			A: a, B: b, Anchor: anchor, Offset: e.Offset, Angle: e.Angle, Velocity: e.Velocity, MaxForce: e.MaxForce, Motor: motor,
+			Linear: linear, Angular: angular, Target: e.Target,
+			Collide: e.Collide, BreakForce: e.BreakForce, BreakTorque: e.BreakTorque, UserData: e.UserData,
+		}
+	case "mouse":
+		return physics.MouseJoint{B: b, Anchor: anchor, Offset: e.Offset, Spring: spring, BreakForce: e.BreakForce, UserData: e.UserData}
+	default:
+		return physics.FilterJoint{A: a, B: b, UserData: e.UserData}
+	}
+}

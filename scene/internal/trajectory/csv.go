@@ -1,0 +1,61 @@
+package trajectory
+
+import (
+	"bufio"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/jostle/jostle/physics"
+)
+
+// CSV writes a row of comma-separated values for each body in each frame.
+type CSV struct {
+	out     *bufio.Writer
+	row     []byte
+	started bool
+}
+
+// NewCSV returns a writer of trajectories to w.
+func NewCSV(w io.Writer) CSV { return CSV{out: bufio.NewWriter(w)} }
+
+// Write writes and flushes a frame.
+// It reads one body at a time, as a physics.Batch has neither spins nor disabled bodies.
+func (c *CSV) Write(f Frame) error {
+	if !c.started {
+		c.started = true
+		if _, err := c.out.WriteString("step,id,name,x,y,angle,vx,vy,spin\n"); err != nil {
+			return err
+		}
+	}
+	for body := range f.World.Bodies() {
+		if kind, _ := f.World.Kind(body); kind == physics.Static {
+			continue
+		}
+		s, _ := f.World.State(body)
+		row := append(strconv.AppendInt(c.row[:0], int64(f.Step), 10), ',')
+		row = append(strconv.AppendInt(row, int64(body.Index()), 10), ',')
+		row = appendCell(row, f.Names[body])
+		c.row = append(appendNumbers(row, ',', s.Position.X, s.Position.Y, s.Angle(), s.Velocity.X, s.Velocity.Y, s.Spin), '\n')
+		if _, err := c.out.Write(c.row); err != nil {
+			return err
+		}
+	}
+	return c.out.Flush()
+}
+
+// appendCell appends text that stays text. Semicolons and tabs are quoted too, since some spreadsheets
+// would start a new cell there.
+func appendCell(row []byte, text string) []byte {
+	quoted := strings.ContainsAny(text, ",;\"\t\r\n")
+	if quoted {
+		row = append(row, '"')
+	}
+	if start := strings.TrimLeft(text, " \t\r\n"); start != "" && strings.IndexByte("=+-@", start[0]) >= 0 {
+		row = append(row, '\'')
+	}
+	if row = append(row, strings.ReplaceAll(text, `"`, `""`)...); quoted {
+		row = append(row, '"')
+	}
+	return row
+}

@@ -1,0 +1,93 @@
+package trajectory
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+
+	"github.com/jostle/jostle/physics"
+)
+
+// PedPy writes the text format of PedPy.
+type PedPy struct {
+	out   io.Writer
+	every int
+	begun bool
+	text  []byte
+
+	tracks []track // By body index.
+	nextID int64
+}
+
+// track is the id under which a body is written.
+type track struct {
+	body physics.Body
+	id   int64
+}
+
+// idOf returns a body's index, or a larger number if that may be taken: a body that reuses the index of
+// one that has left is someone else, and PedPy joins all rows of an id into one path.
+func (p *PedPy) idOf(body physics.Body) int64 {
+	index := body.Index()
+	for len(p.tracks) <= index {
+		p.tracks = append(p.tracks, track{})
+	}
+	t := &p.tracks[index]
+	if t.body != body {
+		*t = track{body, max(int64(index), p.nextID)}
+		p.nextID = t.id + 1
+	}
+	return t.id
+}
+
+// NewPedPy returns a writer of trajectories to w, with a frame every so many steps.
+func NewPedPy(w io.Writer, every int) PedPy {
+	return PedPy{out: w, every: max(every, 1)}
+}
+
+// Write writes a frame, unless its step lies between two of the evenly spaced ones.
+func (p *PedPy) Write(f Frame) error {
+	if f.Step%p.every != 0 {
+		return nil
+	}
+	p.text = p.text[:0]
+	if !p.begun {
+		// No other comment may be added: PedPy searches them all for a unit.
+		p.begun = true
+		p.text = fmt.Appendf(p.text, "# framerate: %.12g fps\n# id frame x/m y/m z/m\n", 1/(f.Dt*float64(p.every)))
+	}
+	frame, perMetre := int64(f.Step/p.every), f.World.Config().UnitsPerMeter
+	for body := range f.World.Bodies() {
+		if kind, _ := f.World.Kind(body); kind == physics.Static {
+			continue
+		}
+		s, _ := f.World.State(body)
+		p.text = append(strconv.AppendInt(p.text, p.idOf(body), 10), ' ')
+		p.text = append(strconv.AppendInt(p.text, frame, 10), ' ')
+		p.text = append(appendMetres(p.text, s.Position.X/perMetre), ' ')
+		p.text = append(appendMetres(p.text, s.Position.Y/perMetre), " 0\n"...)
+	}
+	_, err := p.out.Write(p.text)
+	return err
+}
+
+// appendMetres is the format %.4f by way of an integer, since a long run writes a hundred million of them.
+func appendMetres(text []byte, metres float64) []byte {
+	const (
+		scale   = 10_000
+		largest = 1e9 // Up to here the scaled value is exact enough as a float64.
+	)
+	if !(math.Abs(metres) <= largest) {
+		return strconv.AppendFloat(text, metres, 'f', 4, 64)
+	}
+	n := int64(math.Round(metres * scale))
+	if n < 0 {
+		text, n = append(text, '-'), -n
+	}
+	text = strconv.AppendInt(text, n/scale, 10)
+	mark := len(text)
+	text = strconv.AppendInt(text, scale+n%scale, 10) // The leading 1 keeps the zeros, and becomes the point.
+	text[mark] = '.'
+	return text
+}

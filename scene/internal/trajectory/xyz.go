@@ -1,0 +1,79 @@
+package trajectory
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strconv"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/physics"
+)
+
+// XYZ writes extended XYZ, with a sphere for each body.
+type XYZ struct {
+	out   *bufio.Writer
+	batch physics.Batch
+	row   []byte
+	seen  geom.AABB // Around every sphere so far.
+}
+
+// NewXYZ returns a writer of trajectories to w.
+func NewXYZ(w io.Writer) XYZ { return XYZ{out: bufio.NewWriter(w)} }
+
+// Write writes and flushes a frame.
+func (x *XYZ) Write(f Frame) error {
+	b := &x.batch
+	f.World.ReadAll(b, physics.Positions|physics.Velocities|physics.Radii)
+	bounds := f.World.Config().Bounds
+	cell := x.cell(bounds)
+	pbc := func(side physics.Side) string {
+		if side == physics.Periodic {
+			return "T"
+		}
+		return "F"
+	}
+	_, err := fmt.Fprintf(x.out,
+		"%d\n"+`Lattice="%v 0 0 0 %v 0 0 0 1" Origin="%v %v -0.5" pbc="%s %s F" Properties=id:I:1:pos:R:3:velo:R:3:radius:R:1 Time=%v`+"\n",
+		len(b.Bodies), cell.Size().X, cell.Size().Y, cell.Min.X, cell.Min.Y, pbc(bounds.MinX), pbc(bounds.MinY), float64(f.Step)*f.Dt)
+	for i := 0; i < len(b.Bodies) && err == nil; i++ {
+		row := strconv.AppendInt(x.row[:0], int64(b.Bodies[i].Index()), 10)
+		x.row = append(appendNumbers(row, ' ', b.Positions[i].X, b.Positions[i].Y, 0, b.Velocities[i].X, b.Velocities[i].Y, 0, b.Radii[i]), '\n')
+		_, err = x.out.Write(x.row)
+	}
+	if err != nil {
+		return err
+	}
+	return x.out.Flush()
+}
+
+// cell returns the world's bounds. At an open side it grows to hold the bodies, and never shrinks.
+func (x *XYZ) cell(bounds physics.Bounds) geom.AABB {
+	if x.seen == (geom.AABB{}) {
+		x.seen = geom.AABB{Min: bounds.Min, Max: bounds.Max}
+	}
+	for i, p := range x.batch.Positions {
+		if sphere := (geom.AABB{Min: p, Max: p}).Grow(x.batch.Radii[i]); x.seen == (geom.AABB{}) {
+			x.seen = sphere
+		} else {
+			x.seen = x.seen.Union(sphere)
+		}
+	}
+	cell := x.seen
+	cell.Min.X, cell.Max.X = cellSides(cell.Min.X, cell.Max.X, bounds.Min.X, bounds.Max.X, bounds.MinX, bounds.MaxX)
+	cell.Min.Y, cell.Max.Y = cellSides(cell.Min.Y, cell.Max.Y, bounds.Min.Y, bounds.Max.Y, bounds.MinY, bounds.MaxY)
+	return cell
+}
+
+func cellSides(low, high, lowBound, highBound float64, lowSide, highSide physics.Side) (float64, float64) {
+	if lowSide != physics.Open {
+		low = lowBound
+	}
+	if highSide != physics.Open {
+		high = highBound
+	}
+	if high <= low { // A cell with no volume cannot be inverted.
+		high = low + 1
+	}
+	return low, high
+}

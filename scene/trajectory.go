@@ -1,0 +1,48 @@
+package scene
+
+import (
+	"io"
+
+	"github.com/jostle/jostle/scene/internal/trajectory"
+)
+
+// CSVWriter writes a trajectory under the header step,id,name,x,y,angle,vx,vy,spin. Its numbers read
+// back to the same bits. A name that a spreadsheet would take for a formula gets an apostrophe in front.
+type CSVWriter struct{ format trajectory.CSV }
+
+// NewCSVWriter returns a writer of trajectories to w.
+func NewCSVWriter(w io.Writer) *CSVWriter {
+	return &CSVWriter{trajectory.NewCSV(w)}
+}
+
+// WriteFrame writes and flushes a row for every body that is not static, in handle order.
+func (c *CSVWriter) WriteFrame(sim *Simulation) error { return c.format.Write(sim.frame()) }
+
+// XYZWriter writes a trajectory as extended XYZ, which OVITO and ASE read. Each body is a sphere in
+// the plane z = 0 that reaches as far from the body's origin as its shapes do.
+type XYZWriter struct{ format trajectory.XYZ }
+
+// NewXYZWriter returns a writer of trajectories to w.
+func NewXYZWriter(w io.Writer) *XYZWriter {
+	return &XYZWriter{trajectory.NewXYZ(w)}
+}
+
+// WriteFrame writes and flushes every body that is neither static nor disabled, in handle order.
+func (x *XYZWriter) WriteFrame(sim *Simulation) error { return x.format.Write(sim.frame()) }
+
+// PedPyWriter writes a trajectory in the text format of PedPy: two lines of header, then rows of id,
+// frame, x, y and z, in metres to a tenth of a millimetre. No two bodies share an id.
+type PedPyWriter struct{ format trajectory.PedPy }
+
+// NewPedPyWriter returns a writer of trajectories to w, with a frame every so many steps.
+func NewPedPyWriter(w io.Writer, every int) *PedPyWriter {
+	return &PedPyWriter{trajectory.NewPedPy(w, every)}
+}
+
+// WriteFrame writes a row for every body that is not static, in handle order. PedPy needs frames
+// evenly spaced, so it writes nothing at a step that lies between two.
+func (p *PedPyWriter) WriteFrame(sim *Simulation) error { return p.format.Write(sim.frame()) }
+
+func (s *Simulation) frame() trajectory.Frame {
+	return trajectory.Frame{World: s.World, Names: s.names, Step: s.taken, Dt: s.Setup.Dt}
+}

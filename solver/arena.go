@@ -6,24 +6,24 @@ import (
 	"github.com/jostle/jostle/internal/buffer"
 )
 
-// arena hands parts of one array to parallel tasks. Where a part lies depends on timing, and never
+// arena is a bump allocator that parallel tasks share. Where a span lies depends on timing, and never
 // affects a result.
 type arena[T any] struct {
 	items []T
 	used  atomic.Int64
 }
 
-// part is a stretch of an arena, with room up to its capacity.
-type part[T any] struct {
+// span is one task's part of an arena. It can grow in place up to its capacity.
+type span[T any] struct {
 	items []T
-	first int
+	first int // its index in the arena
 }
 
 // withSlack leaves room for the few changes that a task, or all tasks, may see between full plans.
 func withSlack(n int) int { return n + (n+31)/32 }
 
-// fit gives a part n items, in a new place if it lacks the room. It returns false if the arena does too.
-func (a *arena[T]) fit(p *part[T], n int) bool {
+// fit resizes a span to n items, and moves it if its capacity is too small. It returns false if the arena is full.
+func (a *arena[T]) fit(p *span[T], n int) bool {
 	if n > cap(p.items) {
 		room := withSlack(n)
 		end := int(a.used.Add(int64(room)))
@@ -38,8 +38,9 @@ func (a *arena[T]) fit(p *part[T], n int) bool {
 
 func (a *arena[T]) ranOut() bool { return int(a.used.Load()) > len(a.items) }
 
-// grew reports whether what was asked for leaves too little slack, and if so makes room.
-func (a *arena[T]) grew() bool {
+// growIfShort enlarges the arena if what was asked of it leaves too little slack, and reports whether it did.
+// Every span must then be made again.
+func (a *arena[T]) growIfShort() bool {
 	wanted := withSlack(int(a.used.Load()))
 	if wanted <= len(a.items) {
 		return false

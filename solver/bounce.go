@@ -11,25 +11,27 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// impacts is one worker's memory for bounces. Impacts that share a dynamic body or a machine make a cluster.
+// impacts is one worker's memory for bounces. Impacts that share a dynamic body or an articulation form a group,
+// which is solved as one.
 type impacts struct {
-	list    []record.Impact
-	links   []impactLink // by impact
-	holders []holder     // a hash table, which stays in cache where an array by row would not
-	cluster cluster
+	list   []record.Impact
+	links  []impactLink // by impact
+	byBody []bodyEntry  // a hash table, which stays in cache where an array by row would not
+	group  impactGroup
 }
 
-// impactLink is a union-find whose root is the first impact of a cluster, and a list from that one on.
+// impactLink is an impact's node in a union-find whose root is the first impact of its group. It also links
+// each group in a list: next is 0 at the end, and last is valid at the root.
 type impactLink struct{ parent, next, last int32 }
 
-// holder is a body, or the first of a machine, and an impact that it is in, plus 1.
-type holder struct {
+// bodyEntry maps a body, or the lowest row of an articulation, to an impact that it is in.
+type bodyEntry struct {
 	body   record.End
-	impact int32
+	impact int32 // an index plus 1, or 0 in an empty entry
 }
 
-// bounce finds the impacts of a substep and resolves them, each cluster as one. An impact that they cause, as
-// down a Newton's cradle, waits for the next substep.
+// bounce finds the impacts of a substep and resolves them. An impact that they cause in turn, as down a
+// Newton's cradle, waits for the next substep.
 func (s *Solver) bounce(v visit) {
 	s.findImpacts(v)
 	s.resolveImpacts(&v)
@@ -43,10 +45,10 @@ func (s *Solver) resolveImpacts(v *visit) {
 	if w.links == nil {
 		w.reserve()
 	}
-	s.joinImpacts(v)
+	s.groupImpacts(v)
 	for first := range w.list {
 		if w.links[first].parent == int32(first) {
-			s.resolveCluster(v, int32(first))
+			s.resolveGroup(v, int32(first))
 		}
 	}
 }
@@ -54,10 +56,11 @@ func (s *Solver) resolveImpacts(v *visit) {
 // reserve makes room at the first impact, since their number varies much from one substep to the next.
 func (w *impacts) reserve() {
 	const usual = 256
-	w.list, w.links, w.holders = slices.Grow(w.list, usual), make([]impactLink, usual), make([]holder, 8*usual)
-	w.cluster.strikes, w.cluster.rows = make([]strike, usual), make([]impactRow, 2*usual)
+	w.list, w.links, w.byBody = slices.Grow(w.list, usual), make([]impactLink, usual), make([]bodyEntry, 8*usual)
+	w.group.impacts, w.group.rows = make([]groupImpact, usual), make([]impactRow, 2*usual)
 }
 
+// findImpacts lists a layer's contacts that are about to bounce.
 func (s *Solver) findImpacts(v visit) {
 	list, data := v.scratch.impacts.list[:0], v.data
 	for _, r := range v.runs[:v.runCount] {
@@ -71,12 +74,13 @@ func (s *Solver) findImpacts(v visit) {
 			lanes, data = lanes[count:], data[count*constraint.Stride:]
 		}
 	}
-	for m := range s.machinesOf(v.task, v.level) {
+	for m := range s.articulationsOf(v.task, v.level) {
 		list = m.AppendImpacts(list)
 	}
 	v.scratch.impacts.list = list
 }
 
+// appendImpacts appends an Impact for each lane that the FindImpacts kernel has marked as closing.
 func appendImpacts(list []record.Impact, env *record.Env, kind record.Kind, batches []record.Lanes, data []float64, stride int) []record.Impact {
 	for i := range batches {
 		head := (*[record.TotalTangentField + record.Width]float64)(data[i*stride:])
@@ -109,7 +113,7 @@ func appendImpacts(list []record.Impact, env *record.Env, kind record.Kind, batc
 	return list
 }
 
-// discImpact fills in the part of an Impact that two discs say.
+// discImpact fills in the geometry and material of an impact between two discs.
 func discImpact(impact *record.Impact, env *record.Env, a, b record.Slot, normal geom.Vec) {
 	first, second := &env.Discs[a], &env.Discs[b]
 	impact.Normal, impact.Leeway = normal, [2]float64{}
@@ -117,20 +121,20 @@ func discImpact(impact *record.Impact, env *record.Env, a, b record.Slot, normal
 	impact.Friction, impact.Restitution = float64(first.RootFriction*second.RootFriction), max(first.Restitution, second.Restitution)
 }
 
-// machineAt returns the machine that passes on an impulse to a body, if there is one and the visit may
-// write to all its bodies.
-func (s *Solver) machineAt(v *visit, end record.End) *articulation.Machine {
-	if m := s.machines.Of(end); m != nil && (v.isBetween() || &s.tasks[s.machines.seats[s.machines.IndexOf(end)].task] == v.task) {
+// articulationAt returns a body's articulation, if it has one and the visit may write to all of its bodies.
+// Otherwise an impact treats the body as free.
+func (s *Solver) articulationAt(v *visit, end record.End) *articulation.Articulation {
+	if m := s.articulations.Of(end); m != nil && (v.betweenSubsteps() || &s.tasks[s.articulations.assignments[s.articulations.IndexOf(end)].task] == v.task) {
 		return m
 	}
 	return nil
 }
 
-// joinImpacts makes the clusters, each in the order of the list.
-func (s *Solver) joinImpacts(v *visit) {
+// groupImpacts makes the groups, each in the order of the list.
+func (s *Solver) groupImpacts(v *visit) {
 	w := &v.scratch.impacts
-	w.links, w.holders = buffer.Sized(w.links, len(w.list)), buffer.Sized(w.holders, 4<<bits.Len(uint(len(w.list))))
-	clear(w.holders)
+	w.links, w.byBody = buffer.Sized(w.links, len(w.list)), buffer.Sized(w.byBody, 4<<bits.Len(uint(len(w.list))))
+	clear(w.byBody)
 	links := w.links
 	root := func(i int32) int32 {
 		for ; links[i].parent != i; i = links[i].parent {
@@ -144,15 +148,15 @@ func (s *Solver) joinImpacts(v *visit) {
 			if uint(end) >= uint(s.chunks.Rows) {
 				continue
 			}
-			if m := s.machineAt(v, end); m != nil {
+			if m := s.articulationAt(v, end); m != nil {
 				end = record.End(m.Low)
 			}
-			held := w.holderOf(end)
-			if held.impact != 0 {
-				a, b := root(held.impact-1), root(i)
+			entry := w.entryOf(end)
+			if entry.impact != 0 {
+				a, b := root(entry.impact-1), root(i)
 				links[max(a, b)].parent = min(a, b)
 			}
-			*held = holder{end, i + 1}
+			*entry = bodyEntry{end, i + 1}
 		}
 	}
 	for i := range int32(len(links)) {
@@ -163,32 +167,32 @@ func (s *Solver) joinImpacts(v *visit) {
 	}
 }
 
-// holderOf returns a body's entry, which is empty if it has none.
-func (w *impacts) holderOf(body record.End) *holder {
+// entryOf returns a body's entry, which is empty if it has none. It uses Fibonacci hashing and linear probing.
+func (w *impacts) entryOf(body record.End) *bodyEntry {
 	const goldenRatio = 0x9e3779b9
-	for i := uint32(body) * goldenRatio >> (32 - bits.Len(uint(len(w.holders)-1))); ; i++ {
-		if h := &w.holders[i&uint32(len(w.holders)-1)]; h.impact == 0 || h.body == body {
+	for i := uint32(body) * goldenRatio >> (32 - bits.Len(uint(len(w.byBody)-1))); ; i++ {
+		if h := &w.byBody[i&uint32(len(w.byBody)-1)]; h.impact == 0 || h.body == body {
 			return h
 		}
 	}
 }
 
-// resolveCluster bounces a cluster, if any of its points closes.
-func (s *Solver) resolveCluster(v *visit, first int32) {
+// resolveGroup solves the group that starts at an impact, if any of its points closes.
+func (s *Solver) resolveGroup(v *visit, first int32) {
 	w, closes := &v.scratch.impacts, false
-	if lone := &w.list[first]; w.links[first].next == 0 && lone.Closing[1] == record.NotClosing && lone.A|lone.B >= 0 && !v.isBetween() &&
-		s.machines.Of(lone.A) == nil && s.machines.Of(lone.B) == nil {
-		if lone.Closing[0] == record.Closes {
-			resolveLone(v.env, lone)
+	if single := &w.list[first]; w.links[first].next == 0 && single.Closing[1] == record.NotClosing && single.A|single.B >= 0 && !v.betweenSubsteps() &&
+		s.articulations.Of(single.A) == nil && s.articulations.Of(single.B) == nil {
+		if single.Closing[0] == record.Closes {
+			resolveSingle(v.env, single)
 		}
 		return
 	}
-	c := &w.cluster
-	c.env, c.between, c.strikes = v.env, v.isBetween(), c.strikes[:0]
+	c := &w.group
+	c.env, c.between, c.impacts = v.env, v.betweenSubsteps(), c.impacts[:0]
 	for i := first; ; {
 		impact := &w.list[i]
 		closes = closes || max(impact.Closing[0], impact.Closing[1]) == record.Closes
-		c.strikes = append(c.strikes, strike{Impact: impact, a: c.struck(impact.A, s.machineAt(v, impact.A)), b: c.struck(impact.B, s.machineAt(v, impact.B))})
+		c.impacts = append(c.impacts, groupImpact{Impact: impact, a: c.body(impact.A, s.articulationAt(v, impact.A)), b: c.body(impact.B, s.articulationAt(v, impact.B))})
 		if i = w.links[i].next; i == 0 {
 			break
 		}

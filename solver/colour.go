@@ -6,37 +6,38 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// Colours are solved in rising order. Constraints to static and kinematic bodies take the highest
-// free one, so that they have the last word and a heavy load cannot push a body through the floor.
+// Colours are solved in rising order. Constraints between dynamic bodies take the lowest free one. Those to
+// static and kinematic bodies take the highest, and so are solved last: a heavy load then cannot push a
+// body through the floor.
 const (
-	overflow    = 0 // for a body with more constraints than there are colours: one to a batch
-	colourCount = 33
+	overflow    = 0  // for a body with more constraints than there are colours; each gets a batch to itself
+	colourCount = 33 // overflow, and one for each bit of a uint32
 	colourRoom  = 64 // a power of two, so that a mask spares a bounds check
 )
 
-// colouring is a task's edges of one kind. No two of a colour share a dynamic body, so any four of
-// them make a batch.
+// colouring is a greedy graph colouring of a layer's edges of one kind. No two edges of a colour share a
+// dynamic body, so any record.Width of them can be solved at once as a batch.
 type colouring struct {
 	kind    record.Kind
 	edges   []record.Edge
-	colours []uint32           // by edge: its colour, and above that how many of the colour come before it
+	colours []uint32           // by edge: colourRoom times its rank within its colour, plus the colour
 	counts  [colourRoom]uint32 // by colour
 	batches int
 }
 
-// assign gives each edge a colour. taken is by row, and must be zero for the edges' ends.
-func (c *colouring) assign(taken []uint32) {
+// assign gives each edge a colour. used has a bit mask of colours for each row, and must be zero for the edges' ends.
+func (c *colouring) assign(used []uint32) {
 	edges, colours := c.edges, c.colours[:len(c.edges)]
 	for i := range edges {
 		var bit uint32
-		if a, b := uint(edges[i].A), uint(edges[i].B); a < uint(len(taken)) && b < uint(len(taken)) {
-			takenA, takenB := taken[a], taken[b]
-			both := takenA | takenB
-			bit = ^both & (both + 1)
-			taken[a], taken[b] = takenA|bit, takenB|bit
-		} else { // the higher end is a ghost
-			bit = uint32(uint64(1) << bits.Len32(^taken[min(a, b)]) >> 1)
-			taken[min(a, b)] |= bit
+		if a, b := uint(edges[i].A), uint(edges[i].B); a < uint(len(used)) && b < uint(len(used)) {
+			usedA, usedB := used[a], used[b]
+			both := usedA | usedB
+			bit = ^both & (both + 1) // the lowest free colour, or none
+			used[a], used[b] = usedA|bit, usedB|bit
+		} else { // the higher end is a stand-in: take the highest free colour
+			bit = uint32(uint64(1) << bits.Len32(^used[min(a, b)]) >> 1)
+			used[min(a, b)] |= bit
 		}
 		colours[i] = bit
 	}
@@ -75,6 +76,7 @@ func (c *colouring) fill(lanes []record.Lanes) {
 	}
 }
 
+// scatter writes each edge to the lane that its colour and rank give it.
 func scatter(edges []record.Edge, colours []uint32, starts *[colourRoom]uint32, lanes []record.Lanes) {
 	edges = edges[:len(colours)]
 	for i, place := range colours {
@@ -89,6 +91,7 @@ func scatter(edges []record.Edge, colours []uint32, starts *[colourRoom]uint32, 
 	}
 }
 
+// pad fills a batch's idle lanes with copies of its last real one.
 func pad(batch *record.Lanes, count uint32) {
 	batch.Count = int32(count)
 	for lane := count; lane < record.Width; lane++ {

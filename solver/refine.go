@@ -10,28 +10,31 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// A contact is a spring of about the stiffness m/h², for the mass m of its own two bodies and the substep h.
-// An island whose weight would strain its contacts too much has its substeps doubled until it does not.
-// The choice is made from the last step's impulses, before each step.
+// A contact is a spring whose stiffness is about m/h², where m is the effective mass of its own two bodies and h
+// is the substep. A load much heavier than m therefore squashes it. Refinement doubles an island's substeps, which
+// makes its contacts four times as stiff, until their strain is small. It is chosen before each step, from the
+// last step's impulses.
 
 // refinement is how many times an island's substeps are doubled.
 type refinement uint8
 
-// MaxRefinement is the most. It stiffens contacts 65,536 times.
+// MaxRefinement is the most times that substeps are doubled. It stiffens contacts 65,536 times.
 const MaxRefinement = 8
 
-// A change of stiffness jolts a loaded island, so it gives up a refinement only after it has not needed
-// it for heldSteps. The column record.Columns.Refinement counts those steps down: it holds up to
-// heldSteps for each refinement.
+// A change of stiffness jolts a loaded island, so it gives up a refinement only after it has not needed it for
+// heldSteps. The column record.Columns.Refinement is that countdown, of heldSteps for each doubling.
 const (
 	heldSteps = 30
-	// MaxHeld is the most that the column holds.
+	// MaxHeld is the largest value of the countdown.
 	MaxHeld = MaxRefinement * heldSteps
 )
 
-func levelAt(held float64) refinement { return refinement((uint32(held) + heldSteps - 1) / heldSteps) }
+// levelAt returns the refinement that a countdown stands for.
+func levelAt(countdown float64) refinement {
+	return refinement((uint32(countdown) + heldSteps - 1) / heldSteps)
+}
 
-// refinements is a set of them.
+// refinements is a bit set of refinements.
 type refinements uint16
 
 func (r refinements) each(yield func(refinement) bool) {
@@ -39,17 +42,18 @@ func (r refinements) each(yield func(refinement) bool) {
 	}
 }
 
-// refiner is the memory for choosing.
+// refiner is the state for choosing refinements.
 type refiner struct {
-	envs    [MaxRefinement]record.Env // for the refinements above none
-	refined bool                      // a row may have one
-	tallyOf []uint16                  // at the root of a fragment: its place in its patch's tallies
-	changed []bool                    // by chunk
+	envs      [MaxRefinement]record.Env // by refinement, from 1
+	refined   bool                      // some row may have a refinement
+	summaryOf []uint16                  // by a fragment's root row: its index in its chunk's summaries
+	changed   []bool                    // by chunk: a row's refinement has changed
 
-	most       refinement
-	omega      float64 // of an unrefined contact
-	tilesToo   bool
-	forcesLoad bool
+	// The arguments of Refine, for the workers.
+	maxLevel    refinement
+	omega       float64
+	reviewLarge bool
+	forcesLoad  bool
 }
 
 func (s *Solver) refinementOf(row record.Row) refinement { return levelAt(s.env.Refinement[row]) }
@@ -61,72 +65,72 @@ func (s *Solver) envOf(level refinement) *record.Env {
 	return &s.envs[level-1]
 }
 
-// Refine follows Plan, and chooses each island's refinement, up to the given one. Omega is the frequency of an
-// unrefined contact, and forcesLoad says whether applied forces count as weight does. Large islands change slowly,
-// so they may be passed over while nothing is refined.
-func (s *Solver) Refine(most int, omega float64, forcesLoad, passOverLarge bool) {
-	if !s.refined && (s.bundleLevels|s.tileLevels == 0 || most == 0 || s.env.Gravity == 0 && !forcesLoad && len(s.machines.All) == 0) {
+// Refine follows Plan. It chooses each island's refinement, up to maxLevel, and plans again if any changes.
+// omega is the frequency of an unrefined contact, in radians a second. forcesLoad says whether applied forces
+// count as load, as weight does. Large islands change slowly, so skipLarge leaves them out while nothing is refined.
+func (s *Solver) Refine(maxLevel int, omega float64, forcesLoad, skipLarge bool) {
+	if !s.refined && (s.bundleLevels|s.subdomainLevels == 0 || maxLevel == 0 || s.env.Gravity == 0 && !forcesLoad && len(s.articulations.All) == 0) {
 		return
 	}
-	s.most, s.omega, s.forcesLoad, s.tilesToo = refinement(most), omega, forcesLoad, !passOverLarge || s.refined
-	if !s.tilesToo && s.bundleLevels == 0 {
+	s.maxLevel, s.omega, s.forcesLoad, s.reviewLarge = refinement(maxLevel), omega, forcesLoad, !skipLarge || s.refined
+	if !s.reviewLarge && s.bundleLevels == 0 {
 		return
 	}
-	s.tallyOf, s.changed = buffer.Sized(s.tallyOf, s.chunks.Rows), buffer.Sized(s.changed, s.chunks.Count)
-	s.workers.Run(s.chunks.Count, s.jobs.tally)
+	s.summaryOf, s.changed = buffer.Sized(s.summaryOf, s.chunks.Rows), buffer.Sized(s.changed, s.chunks.Count)
+	s.workers.Run(s.chunks.Count, s.jobs.summarise)
 	for _, m := range s.merged {
-		if s.tilesToo || !s.isLarge(s.Island(m.b)) {
-			s.tallyAt(s.Island(m.b)).add(s.tallyAt(m.b))
+		if s.reviewLarge || !s.isLarge(s.Island(m.b)) {
+			s.summaryAt(s.Island(m.b)).add(s.summaryAt(m.b))
 		}
 	}
 	s.workers.Run(s.chunks.Count, s.jobs.refine)
 	changed := false
 	s.refined = false
-	for i := range s.patches {
-		changed, s.refined = changed || s.changed[i], s.refined || s.patches[i].refined
+	for i := range s.plans {
+		changed, s.refined = changed || s.changed[i], s.refined || s.plans[i].refined
 	}
 	if changed {
 		s.Plan(s.chunks, s.edges, s.changed)
 	}
 }
 
-func (s *Solver) tallyAt(fragment record.Row) *tally {
-	return &s.patches[s.chunks.Of(fragment)].tallies[s.tallyOf[fragment]]
+func (s *Solver) summaryAt(fragment record.Row) *loadSummary {
+	return &s.plans[s.chunks.Of(fragment)].summaries[s.summaryOf[fragment]]
 }
 
-// reviewed returns the rows of a chunk whose islands are looked at in this step.
-func (s *Solver) reviewed(p *patch) rowSet {
-	if s.tilesToo {
+// reviewedRows returns the rows of a chunk whose islands are looked at in this step.
+func (s *Solver) reviewedRows(p *chunkPlan) rowSet {
+	if s.reviewLarge {
 		return p.members
 	}
-	return p.members.without(&p.inTile)
+	return p.members.minus(&p.inSubdomain)
 }
 
-// tallyChunk sums up each of a chunk's fragments.
-func (s *Solver) tallyChunk(chunk, worker int) {
-	p, env, first := &s.patches[chunk], s.env, chunk*s.chunks.Size
-	rows, tallies := s.reviewed(p), buffer.Sized(p.tallies, max(p.fragments+p.loners, s.chunks.Size/8))[:0]
+// summariseChunk makes a loadSummary of each of a chunk's fragments.
+func (s *Solver) summariseChunk(chunk, worker int) {
+	p, env, first := &s.plans[chunk], s.env, chunk*s.chunks.Size
+	rows, summaries := s.reviewedRows(p), buffer.Sized(p.summaries, max(p.fragments+p.crossingOnly, s.chunks.Size/8))[:0]
 	gravity := geom.V(env.GravityX, env.GravityY)
 	down := cmp.Or(gravity.Unit(), geom.V(0, -1))
 	for i := range rows.each {
 		row := record.Row(first + i)
 		fragment := s.fragment(row)
 		if fragment == row {
-			s.tallyOf[row], tallies = uint16(len(tallies)), append(tallies, tally{root: row, low: geom.V(math.Inf(1), math.Inf(1)), high: geom.V(math.Inf(-1), math.Inf(-1))})
+			s.summaryOf[row], summaries = uint16(len(summaries)), append(summaries, loadSummary{root: row, low: geom.V(math.Inf(1), math.Inf(1)), high: geom.V(math.Inf(-1), math.Inf(-1))})
 		}
-		t, at, velocity := &tallies[s.tallyOf[fragment]], geom.V(env.X[row], env.Y[row]), geom.V(env.VX[row], env.VY[row])
+		t, at, velocity := &summaries[s.summaryOf[fragment]], geom.V(env.X[row], env.Y[row]), geom.V(env.VX[row], env.VY[row])
 		weight, place := gravity.Scale(env.GravityScale[row]/env.InvMass[row]), geom.V(at.Cross(down), at.Dot(down))
 		if s.forcesLoad {
 			weight = weight.Add(geom.V(env.ForceX[row], env.ForceY[row]))
 		}
-		t.add(&tally{
-			bodies: 1, weight: weight.Len(), low: place, high: place, velocity: velocity, speedSq: velocity.LenSq(), held: env.Refinement[row],
+		t.add(&loadSummary{
+			bodies: 1, weight: weight.Len(), low: place, high: place, velocity: velocity, speedSq: velocity.LenSq(), countdown: env.Refinement[row],
 		})
 	}
-	if p.tallies = tallies; len(tallies) == 0 {
+	if p.summaries = summaries; len(summaries) == 0 {
 		return
 	}
-	coming := &s.scratch[worker].coming
+	expected := &s.scratch[worker].expected
 	perImpulse, perStiffness := env.WarmScale*env.InvH, 1/(s.omega*s.omega)
 	for _, e := range s.edges[chunk] {
 		own := uint32(int(e.A) - first)
@@ -136,28 +140,29 @@ func (s *Solver) tallyChunk(chunk, worker int) {
 		if own >= uint32(s.chunks.Size) || rows.count(own) == 0 {
 			continue
 		}
-		t := &tallies[s.tallyOf[s.fragment(record.Row(first)+record.Row(own))]]
+		t := &summaries[s.summaryOf[s.fragment(record.Row(first)+record.Row(own))]]
 		if e.Kind() < record.DiscContact {
-			if s.machines.owns(e) {
+			if s.articulations.owns(e) {
 				t.addJoint(env, e, perImpulse)
 			}
 			continue
 		}
-		impulse, scale, invMass := s.bearing(e)
+		impulse, scale, invMass := s.contactSpring(e)
 		load := contactLoad{
-			tally: t, force: impulse * perImpulse, scale: scale, strainPerForce: invMass * perStiffness / scale,
+			summary: t, force: impulse * perImpulse, scale: scale, strainPerForce: invMass * perStiffness / scale,
 		}
 		if heavy, weight := s.restingWeight(e, scale); weight > 0 {
-			coming.add(load, heavy, weight, s.chunks.Rows)
+			expected.add(load, heavy, weight, s.chunks.Rows)
 		} else {
 			load.count(0)
 		}
 	}
-	coming.share()
+	expected.distribute()
 }
 
-// bearing returns a contact's last impulse, its scale, and the inverse of the mass that its spring is made for.
-func (s *Solver) bearing(e record.Edge) (impulse, scale, invMass float64) {
+// contactSpring returns a contact's normal impulse in the last substep, its scale, and the inverse of the mass
+// that its spring is tuned for. That is 0 for a contact of an articulation, which is taken as rigid.
+func (s *Solver) contactSpring(e record.Edge) (impulse, scale, invMass float64) {
 	env := s.env
 	if e.Kind() < record.ManifoldContact {
 		scale = float64(min(env.Discs[e.A].Radius, env.Discs[e.B].Radius)*env.ScalePerRadius) + env.GivenScale
@@ -168,7 +173,7 @@ func (s *Solver) bearing(e record.Edge) (impulse, scale, invMass float64) {
 	switch {
 	case min(e.A, e.B) >= 0:
 		invMass = env.InvMass[e.A] + env.InvMass[e.B]
-	case !s.machines.owns(e):
+	case !s.articulations.owns(e):
 		invMass = env.InvMass[max(e.A, e.B)] * env.Anchored.Leak / env.Anchored.Rate * env.Contact.Rate / env.Contact.Leak
 	}
 	return impulse, scale, invMass
@@ -176,18 +181,18 @@ func (s *Solver) bearing(e record.Edge) (impulse, scale, invMass float64) {
 
 // refineChunk gives a chunk's rows the refinements of their islands.
 func (s *Solver) refineChunk(chunk, _ int) {
-	p := &s.patches[chunk]
+	p := &s.plans[chunk]
 	first, end := s.chunks.Range(chunk)
-	levels, rows := s.env.Refinement[first:end], s.reviewed(p)
+	levels, rows := s.env.Refinement[first:end], s.reviewedRows(p)
 	changed, refined := false, false
 	island, level := record.Row(-1), 0.0
 	for i := range rows.each {
 		if next := s.Island(record.Row(first + i)); next != island {
-			island, level = next, s.tallyAt(next).hold(s.most, s.env)
+			island, level = next, s.summaryAt(next).nextCountdown(s.maxLevel, s.env)
 		}
 		changed, refined, levels[i] = changed || levelAt(levels[i]) != levelAt(level), refined || level > 0, level
 	}
-	for i := 0; i < len(levels) && s.refined; i++ {
+	for i := 0; i < len(levels) && s.refined; i++ { // a body with no constraint loses its refinement
 		levels[i] *= float64(p.members.count(uint32(i)))
 	}
 	s.changed[chunk], p.refined = changed, refined

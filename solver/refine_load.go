@@ -8,52 +8,53 @@ import (
 )
 
 // The impulse between a heavy body and a light one under it grows by only the light one's momentum in each substep,
-// so it would tell of the load after the light one was squashed. Such a contact counts as bearing its share of the
-// heavy one's weight from the start.
+// so it would show the load only after the light one was squashed. Such a contact is therefore expected to bear its
+// share of the heavy one's weight from the start.
 
-// contactLoad is a contact's part in its island's tally.
+// contactLoad is what a contact adds to its fragment's summary.
 type contactLoad struct {
-	tally                        *tally
+	summary                      *loadSummary
 	force, scale, strainPerForce float64
 }
 
-func (l *contactLoad) count(leastForce float64) {
-	if force := max(l.force, leastForce); force > 0 {
-		l.tally.addContact(force, l.scale, force*l.strainPerForce)
+// count adds the contact to the summary, with a force of at least minForce.
+func (l *contactLoad) count(minForce float64) {
+	if force := max(l.force, minForce); force > 0 {
+		l.summary.addContact(force, l.scale, force*l.strainPerForce)
 	}
 }
 
-// comingLoads is one worker's list of such contacts in a chunk.
-type comingLoads struct {
-	list    []comingLoad
-	bearers []int32 // by row: how many in the list it rests on; zero between uses
+// expectedLoads lists a chunk's contacts on which a heavy body rests, until it is known how many share each weight.
+type expectedLoads struct {
+	list     []expectedLoad
+	supports []int32 // by row: how many of the listed contacts it rests on; zero between uses
 }
 
-type comingLoad struct {
+type expectedLoad struct {
 	contactLoad
 	heavy  record.End
 	weight float64
 }
 
-func (c *comingLoads) add(load contactLoad, heavy record.End, weight float64, rows int) {
-	c.list, c.bearers = buffer.Extended(c.list, len(c.list)+1), buffer.Extended(c.bearers, rows)
-	c.list[len(c.list)-1] = comingLoad{load, heavy, weight}
-	c.bearers[heavy]++
+func (c *expectedLoads) add(load contactLoad, heavy record.End, weight float64, rows int) {
+	c.list, c.supports = buffer.Extended(c.list, len(c.list)+1), buffer.Extended(c.supports, rows)
+	c.list[len(c.list)-1] = expectedLoad{load, heavy, weight}
+	c.supports[heavy]++
 }
 
-// share counts the listed contacts, and empties the list.
-func (c *comingLoads) share() {
+// distribute divides each weight equally among its contacts, counts them, and empties the list.
+func (c *expectedLoads) distribute() {
 	for i := range c.list {
-		c.list[i].count(c.list[i].weight / float64(c.bearers[c.list[i].heavy]))
+		c.list[i].count(c.list[i].weight / float64(c.supports[c.list[i].heavy]))
 	}
 	for i := range c.list {
-		c.bearers[c.list[i].heavy] = 0
+		c.supports[c.list[i].heavy] = 0
 	}
 	c.list = c.list[:0]
 }
 
-// restingWeight returns the body of a contact that touches a much lighter one, and the part of its weight that
-// presses on that.
+// restingWeight returns the heavier body of a contact, and the part of its weight along the normal. The weight
+// is 0 unless the bodies touch and one is much the heavier.
 func (s *Solver) restingWeight(e record.Edge, scale float64) (record.End, float64) {
 	const heavier = 4
 	if e.A|e.B < 0 {
@@ -65,7 +66,7 @@ func (s *Solver) restingWeight(e record.Edge, scale float64) (record.End, float6
 	} else if heavier*b >= a {
 		return 0, 0
 	}
-	if m := s.machines.Of(heavy); m != nil && m.Anchored() { // a joint may bear it all
+	if m := s.articulations.Of(heavy); m != nil && m.Anchored() { // a joint may bear it all
 		return 0, 0
 	}
 	var normal geom.Vec

@@ -9,40 +9,51 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// letter carries a constraint or a body whose task is not one of its own chunk's.
-type letter struct {
+// transfer hands an edge or a body from the chunk that lists it to a task. Most need none, since a chunk's
+// own bundle and subdomain read its lists directly.
+type transfer struct {
 	to   taskID
 	edge record.Edge
 }
 
-// bodyLetter is the kind of an edge that only stands for the body at its end A.
-const bodyLetter = record.KindCount
+// bodyOnly is the kind of a pseudo-edge that transfers the body at its end A.
+const bodyOnly = record.KindCount
 
-func letterFor(row int, to taskID) letter {
-	return letter{to, record.NewEdge(bodyLetter, 0, record.End(row), record.Fixed)}
+func bodyTransfer(row int, to taskID) transfer {
+	return transfer{to, record.NewEdge(bodyOnly, 0, record.End(row), record.Fixed)}
 }
 
-// parcel is all the letters from one chunk to one task.
-type parcel struct {
-	to      taskID
-	letters []record.Edge
-	next    *parcel // to the same task, from a later chunk
+// transferGroup is all the transfers from one chunk to one task.
+type transferGroup struct {
+	to    taskID
+	edges []record.Edge
+	next  *transferGroup // to the same task, from a later chunk
 }
 
-// routeChunk finds the task of each of a chunk's bodies and edges, unless all are as they were.
+// route finds the task of every body and edge.
+func (s *Solver) route() {
+	transfers := s.maxEdges() + s.chunks.Size
+	for i := range s.scratch {
+		w := &s.scratch[i]
+		w.transfers, w.counts = buffer.Sized(w.transfers, transfers), buffer.Sized(w.counts, len(s.tasks))
+	}
+	s.workers.Run(s.chunks.Count, s.jobs.route)
+}
+
+// routeChunk routes a chunk's bodies and edges, unless nothing that decides their tasks has changed.
 func (s *Solver) routeChunk(chunk, worker int) {
-	p := &s.patches[chunk]
-	reached, were := s.reached[chunk*s.levels:][:s.levels], s.wereReached[chunk*s.levels:][:s.levels]
-	var border rowSet
-	for level := range reached {
-		border = border.with(&reached[level])
+	p := &s.plans[chunk]
+	used, lastUsed := s.usedAt[chunk*s.treeHeight:][:s.treeHeight], s.lastUsedAt[chunk*s.treeHeight:][:s.treeHeight]
+	var border rowSet // the rows that crossings or articulations use
+	for height := range used {
+		border = border.union(&used[height])
 	}
-	if p.rerouted = p.changed || !slices.Equal(reached, were); p.rerouted {
+	if p.rerouted = p.changed || !slices.Equal(used, lastUsed); p.rerouted {
 		first, end := s.chunks.Range(chunk)
-		clear(s.home[first:end])
-		copy(were, reached)
+		clear(s.fragmentTask[first:end])
+		copy(lastUsed, used)
 	}
-	clear(reached)
+	clear(used)
 	s.routeFragments(chunk, &border)
 	s.routeCrossings(p)
 	if !p.rerouted {
@@ -50,51 +61,53 @@ func (s *Solver) routeChunk(chunk, worker int) {
 	}
 
 	w := &s.scratch[worker]
-	members := p.touched.with(&border)
+	members := p.touched.union(&border)
 	s.setMembers(chunk, &members)
-	letters := w.letters[:0]
+	transfers := w.transfers[:0]
 	for _, c := range p.crossings {
-		letters = append(letters, letter{c.to, c.edge})
+		transfers = append(transfers, transfer{c.to, c.edge})
 	}
-	letters = s.routeMembers(chunk, letters)
-	p.onSeams = rowSet{}
-	for level := s.levels - 1; level > 0; level-- {
-		kicked := were[level].within(&p.inTile)
-		kicked = kicked.without(&p.onSeams)
+	transfers = s.routeMembers(chunk, transfers)
+	// A body must be kicked before any constraint acts on it, so the highest separator that uses it does that.
+	p.inSeparators = rowSet{}
+	for height := s.treeHeight - 1; height > 0; height-- {
+		kicked := lastUsed[height].intersect(&p.inSubdomain)
+		kicked = kicked.minus(&p.inSeparators)
 		for row := range kicked.each {
-			letters = append(letters, letterFor(chunk*s.chunks.Size+row, s.tile(chunk)>>level))
+			transfers = append(transfers, bodyTransfer(chunk*s.chunks.Size+row, s.subdomain(chunk)>>height))
 		}
-		p.onSeams = p.onSeams.with(&kicked)
+		p.inSeparators = p.inSeparators.union(&kicked)
 	}
-	p.wrap(letters, w.counts)
+	p.groupTransfers(transfers, w.counts)
 }
 
-// routeFragments finds the homes of the fragments that crossings reach. Any other is a whole island,
+// routeFragments finds the tasks of the fragments on a chunk's border. Any other fragment is a whole island,
 // and no larger than the chunk, so it stays in the chunk's bundle.
 func (s *Solver) routeFragments(chunk int, border *rowSet) {
-	p, first, last := &s.patches[chunk], chunk*s.chunks.Size, record.Row(-1)
+	p, first, last := &s.plans[chunk], chunk*s.chunks.Size, record.Row(-1)
 	for row := range border.each {
 		fragment := s.fragment(record.Row(first + row))
 		if fragment == last {
 			continue
 		}
 		last = fragment
-		home := noTask
+		to := noTask
 		if island := fragment - s.roots[fragment].back; s.isLarge(island) {
-			home = s.tile(chunk)
+			to = s.subdomain(chunk)
 		} else if int(island) < first {
-			home = s.bundle(s.chunks.Of(island))
+			to = s.bundle(s.chunks.Of(island))
 		}
-		if s.home[fragment] != home {
-			s.home[fragment], p.rerouted = home, true
+		if s.fragmentTask[fragment] != to {
+			s.fragmentTask[fragment], p.rerouted = to, true
 		}
 	}
 }
 
-func (s *Solver) routeCrossings(p *patch) {
+// routeCrossings sends each crossing to its separator or, in a small island, to that island's bundle.
+func (s *Solver) routeCrossings(p *chunkPlan) {
 	for i := range p.crossings {
 		c := &p.crossings[i]
-		to := c.seam
+		to := c.separator
 		if island := s.Island(record.Row(max(c.edge.A, c.edge.B))); !s.isLarge(island) {
 			to = s.bundle(s.chunks.Of(island))
 		}
@@ -104,81 +117,81 @@ func (s *Solver) routeCrossings(p *patch) {
 	}
 }
 
-// routeMembers parts a chunk's bodies between its tile and its bundle. It appends letters for those
-// that go to another chunk's bundle, and for their edges.
-func (s *Solver) routeMembers(chunk int, letters []letter) []letter {
-	p, tile := &s.patches[chunk], s.tile(chunk)
+// routeMembers divides a chunk's bodies between its subdomain and its bundle. It appends transfers for those
+// that are exported to another chunk's bundle, and for their edges.
+func (s *Solver) routeMembers(chunk int, transfers []transfer) []transfer {
+	p, subdomain := &s.plans[chunk], s.subdomain(chunk)
 	first, end := s.chunks.Range(chunk)
-	rows, homes := s.rows[first:end], s.home[first:end]
-	var emigrants rowSet
+	rows, tasks := s.rows[first:end], s.fragmentTask[first:end]
+	var exported rowSet
 	for i, word := range &p.members {
-		inTile, away := uint64(0), uint64(0)
+		inSubdomain, away := uint64(0), uint64(0)
 		for ; word != 0; word &= word - 1 {
 			row := 64*i + bits.TrailingZeros64(word)
-			home, bit := homes[row-rows[row].back()], word&-word
-			inTile |= bit & -uint64(num.OneIf(home == tile))
-			away |= bit & -uint64(num.OneIf(home != noTask))
+			to, bit := tasks[row-rows[row].back()], word&-word
+			inSubdomain |= bit & -uint64(num.OneIf(to == subdomain))
+			away |= bit & -uint64(num.OneIf(to != noTask))
 		}
-		p.inTile[i], p.inBundle[i], emigrants[i] = inTile, p.members[i]&^away, away&^inTile
+		p.inSubdomain[i], p.inBundle[i], exported[i] = inSubdomain, p.members[i]&^away, away&^inSubdomain
 	}
-	if emigrants == (rowSet{}) {
-		return letters
+	if exported == (rowSet{}) {
+		return transfers
 	}
-	for row := range emigrants.each {
-		letters = append(letters, letterFor(first+row, homes[row-rows[row].back()]))
+	for row := range exported.each {
+		transfers = append(transfers, bodyTransfer(first+row, tasks[row-rows[row].back()]))
 	}
 	for _, e := range s.edges[chunk] {
-		if emigrants.count(uint32(int(e.A)-first))|emigrants.count(uint32(int(e.B)-first)) == 0 {
+		if exported.count(uint32(int(e.A)-first))|exported.count(uint32(int(e.B)-first)) == 0 {
 			continue
 		}
-		if a, b := dynamicEnds(e); int(a) >= first && int(b) < end && emigrants.count(uint32(int(a)-first)) != 0 {
-			letters = append(letters, letter{s.home[s.fragment(a)], e})
+		if a, b := dynamicEnds(e); int(a) >= first && int(b) < end && exported.count(uint32(int(a)-first)) != 0 {
+			transfers = append(transfers, transfer{s.fragmentTask[s.fragment(a)], e})
 		}
 	}
-	return letters
+	return transfers
 }
 
-// wrap sorts letters into parcels, keeping their order. counts is by task, and zero before and after.
-func (p *patch) wrap(letters []letter, counts []int32) {
-	p.parcels = p.parcels[:0]
-	for _, l := range letters {
-		if counts[l.to]++; counts[l.to] == 1 {
-			p.parcels = append(p.parcels, parcel{to: l.to})
+// groupTransfers groups transfers by task, with a stable counting sort. counts is by task, and zero before and after.
+func (p *chunkPlan) groupTransfers(transfers []transfer, counts []int32) {
+	p.groups = p.groups[:0]
+	for _, t := range transfers {
+		if counts[t.to]++; counts[t.to] == 1 {
+			p.groups = append(p.groups, transferGroup{to: t.to})
 		}
 	}
-	p.letters = buffer.Sized(p.letters, len(letters))
+	p.transfers = buffer.Sized(p.transfers, len(transfers))
 	next := int32(0)
-	for i := range p.parcels {
-		count := &counts[p.parcels[i].to]
-		p.parcels[i].letters = p.letters[next : next+*count]
+	for i := range p.groups {
+		count := &counts[p.groups[i].to]
+		p.groups[i].edges = p.transfers[next : next+*count]
 		*count, next = next, next+*count
 	}
-	for _, l := range letters {
-		p.letters[counts[l.to]] = l.edge
-		counts[l.to]++
+	for _, t := range transfers {
+		p.transfers[counts[t.to]] = t.edge
+		counts[t.to]++
 	}
-	for i := range p.parcels {
-		counts[p.parcels[i].to] = 0
+	for i := range p.groups {
+		counts[p.groups[i].to] = 0
 	}
 }
 
-// deliver chains the parcels to their tasks in the order of their chunks, and marks the tasks whose
-// contents may have changed. It returns the number of chunks that were rerouted.
-func (s *Solver) deliver() (rerouted int) {
+// collectTransfers links each task's groups in the order of their chunks, and notes whether they may have
+// changed. It returns the number of chunks that were rerouted.
+func (s *Solver) collectTransfers() (rerouted int) {
 	for i := range s.tasks {
 		t := &s.tasks[i]
-		t.inbox = inbox{missing: t.inbox.parcels}
+		t.incoming = incoming{missing: t.incoming.groups}
 	}
-	for chunk := len(s.patches) - 1; chunk >= 0; chunk-- {
-		p := &s.patches[chunk]
-		s.stats.Islands += p.fragments + p.loners
+	for chunk := len(s.plans) - 1; chunk >= 0; chunk-- {
+		p := &s.plans[chunk]
+		s.stats.Islands += p.fragments + p.crossingOnly
 		rerouted += num.OneIf(p.rerouted)
-		for i := range p.parcels {
-			it := &p.parcels[i]
-			in := &s.tasks[it.to].inbox
-			it.next, in.first = in.first, it
-			in.letters += len(it.letters)
-			in.parcels++
+		for i := range p.groups {
+			group := &p.groups[i]
+			in := &s.tasks[group.to].incoming
+			group.next, in.first = in.first, group
+			in.transfers += len(group.edges)
+			in.groups++
 			in.missing--
 			in.renewed = in.renewed || p.rerouted
 		}
@@ -187,13 +200,13 @@ func (s *Solver) deliver() (rerouted int) {
 	return rerouted
 }
 
-// inbox is the parcels for one task.
-type inbox struct {
-	first   *parcel
-	letters int
-	parcels int
-	missing int  // parcels fewer than in the last plan
-	renewed bool // a parcel comes from a chunk that was rerouted
+// incoming is the list of the groups that are transferred to one task.
+type incoming struct {
+	first     *transferGroup
+	transfers int
+	groups    int
+	missing   int  // how many fewer groups there are than in the last plan
+	renewed   bool // a group comes from a chunk that was rerouted
 }
 
-func (in *inbox) changed() bool { return in.renewed || in.missing != 0 }
+func (in *incoming) changed() bool { return in.renewed || in.missing != 0 }

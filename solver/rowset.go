@@ -8,7 +8,7 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// rowSet is some of a chunk's rows, counted from its first.
+// rowSet is a bit set of a chunk's rows, counted from its first.
 type rowSet [record.MaxChunk / 64]uint64
 
 // setOf returns the rows whose marks are 1. The others must be 0.
@@ -37,21 +37,21 @@ func (r *rowSet) addShared(row int) {
 	}
 }
 
-func (r *rowSet) with(other *rowSet) (union rowSet) {
+func (r *rowSet) union(other *rowSet) (union rowSet) {
 	for i := range r {
 		union[i] = r[i] | other[i]
 	}
 	return union
 }
 
-func (r *rowSet) without(other *rowSet) (rest rowSet) {
+func (r *rowSet) minus(other *rowSet) (rest rowSet) {
 	for i := range r {
 		rest[i] = r[i] &^ other[i]
 	}
 	return rest
 }
 
-func (r *rowSet) within(other *rowSet) (common rowSet) {
+func (r *rowSet) intersect(other *rowSet) (common rowSet) {
 	for i := range r {
 		common[i] = r[i] & other[i]
 	}

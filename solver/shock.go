@@ -9,39 +9,44 @@ import (
 	"github.com/jostle/jostle/internal/tuning"
 )
 
-// A contact's soft row sees only its own two bodies. When a heavy body strikes a light one that lies on the floor, its
-// impulse builds up over many substeps, overshoots, and throws the heavy one back. Such a shock is instead solved at
-// once, as a bounce is, together with the contacts that back the struck bodies.
+// A contact's soft row knows only the masses of its own two bodies. When a heavy body strikes a light one that lies
+// on the floor, the impulse builds up over many substeps, overshoots, and throws the heavy one back. Such an impact is
+// called a shock here. It is solved at once as an impactGroup, together with the contacts that support the struck bodies.
+//
+// A point that does not bounce has a restitution of 0, and may keep the speed that closes its gap in brakingSubsteps:
+//
+//	u ≥ -leeway = -max(gap, 0) / (brakingSubsteps h)
 
-// shocks is one worker's list of the contacts of its bundle that take part.
+// shocks lists the contacts that take part in shocks during this step, in one bundle or in the large islands.
 type shocks struct {
 	shockSearch
-	moment
+	instant
 	list []shockContact
 }
 
+// shockContact is a contact that takes part in a shock.
 type shockContact struct {
 	contactID
-	strikes bool       // it closes fast; the others only back it
-	totals  [2]float64 // of the step: normal, then tangent
+	strikes bool       // it closes fast; the others only support it
+	totals  [2]float64 // the impulses of the step: normal, then tangent
 }
 
 // contactID names a contact in a task.
 type contactID struct {
-	a, b  record.End // or slots
+	a, b  record.End // in a bundle these are slots, so a static or kinematic end is its stand-in
 	index int32
 	kind  record.Kind
 }
 
-// moment is when contacts are measured.
-type moment struct {
+// instant is the time within a step at which contacts are measured.
+type instant struct {
 	env     *record.Env
-	between bool    // two substeps, and so before the kick: velocities are those of the Motions
-	elapsed float64 // seconds of the step, if between
+	between bool    // it is between two substeps, before the kick, so the velocities are those in Motions
+	elapsed float64 // seconds since the step began, if between
 }
 
 // motion returns how far an end has moved, and its velocity.
-func (m *moment) motion(end record.End) (now record.Motion) {
+func (m *instant) motion(end record.End) (now record.Motion) {
 	switch env := m.env; {
 	case end >= 0:
 		if now = env.Motions[end]; !m.between {
@@ -58,11 +63,12 @@ func (m *moment) motion(end record.End) (now record.Motion) {
 // contactState is a contact as it is in the present substep.
 type contactState struct {
 	normal             geom.Vec
-	gaps, speeds       [2]float64 // the latter of closing
+	gaps, speeds       [2]float64 // by point; a speed is positive while the gap closes
 	scale, restitution float64
 }
 
-func (c *contactID) measure(at *moment) (now contactState) {
+// measure returns the contact's geometry and speeds at an instant.
+func (c *contactID) measure(at *instant) (now contactState) {
 	env, a, b := at.env, at.motion(c.a), at.motion(c.b)
 	moved, closing := geom.V(b.DX-a.DX, b.DY-a.DY), geom.V(a.VX-b.VX, a.VY-b.VY)
 	if c.kind < record.ManifoldContact {
@@ -85,25 +91,28 @@ func (c *contactID) measure(at *moment) (now contactState) {
 	return now
 }
 
-// leastShockSpeed is that of a fall through a hundredth of the scale or, with no gravity, half a scale a second.
-func leastShockSpeed(env *record.Env, scale float64) float64 {
+// minShockSpeed returns the slowest approach that counts as a shock: the speed of a fall through a hundredth of
+// the scale or, with no gravity, half a scale a second.
+func minShockSpeed(env *record.Env, scale float64) float64 {
 	if env.Gravity == 0 {
 		return scale / 2
 	}
 	return math.Sqrt(env.Gravity * scale / 50)
 }
 
-// closesFast reports, as a step begins, whether a point comes fast and within braking distance in it.
-func (c *contactID) closesFast(at *moment) bool {
+// closesFast reports, as a step begins, whether a point is fast enough for a shock and will come within braking
+// distance during the step.
+func (c *contactID) closesFast(at *instant) bool {
 	env, now := at.env, c.measure(at)
 	for i, speed := range now.speeds {
-		if speed > 0 && now.gaps[i] < speed*(env.Dt+float64(brakingSubsteps*env.H)) && speed > leastShockSpeed(env, now.scale) {
+		if speed > 0 && now.gaps[i] < speed*(env.Dt+float64(brakingSubsteps*env.H)) && speed > minShockSpeed(env, now.scale) {
 			return true
 		}
 	}
 	return false
 }
 
+// isLoaded reports whether the contact pushed in the last step's last substep.
 func (c *contactID) isLoaded(env *record.Env) bool {
 	if c.kind < record.ManifoldContact {
 		return env.DiscImpulses[c.index].Normal > 0
@@ -116,24 +125,25 @@ func (k *shocks) add(id contactID, strikes bool) {
 	k.list[len(k.list)-1] = shockContact{contactID: id, strikes: strikes}
 }
 
-// brakingSubsteps is the time in which a gap may close. The soft rows brake for a gap that would close in the next
-// substep, so with 2 they find nothing to do.
+// brakingSubsteps is the least time, in substeps, in which a shock lets a gap close. The soft rows brake for a gap
+// that would close within one, so at 2 they have nothing left to do.
 const brakingSubsteps = 2
 
-// passShocks comes before a substep's bounces.
-func (s *Solver) passShocks(v visit, k *shocks) {
+// propagateShocks solves the listed contacts as impacts. It comes before a substep's bounces.
+func (s *Solver) propagateShocks(v visit, k *shocks) {
 	contacts, w := k.list, &v.scratch.impacts
 	if len(contacts) == 0 {
 		return
 	}
 	w.list = buffer.Sized(w.list, len(contacts))
 	for i := range contacts {
-		contacts[i].describe(&w.list[i], &k.moment)
+		contacts[i].describe(&w.list[i], &k.instant)
 	}
 	s.resolveImpacts(&v)
 }
 
-func (c *shockContact) describe(impact *record.Impact, at *moment) {
+// describe fills in the Impact that stands for the contact at an instant.
+func (c *shockContact) describe(impact *record.Impact, at *instant) {
 	env, now := at.env, c.measure(at)
 	if c.kind < record.ManifoldContact {
 		discImpact(impact, env, record.Slot(c.a), record.Slot(c.b), now.normal)
@@ -156,7 +166,7 @@ func (c *shockContact) describe(impact *record.Impact, at *moment) {
 			}
 		default:
 			impact.Leeway[i] = max(gap, 0) * env.InvH / brakingSubsteps
-			if c.strikes && speed > max(impact.Leeway[i], leastShockSpeed(env, now.scale)/4) {
+			if c.strikes && speed > max(impact.Leeway[i], minShockSpeed(env, now.scale)/4) {
 				closing = record.Closes
 			}
 		}

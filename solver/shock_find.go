@@ -11,27 +11,27 @@ import (
 )
 
 const (
-	// shockMasses is how many times heavier than a body in the middle one on either side must be, for the soft rows to fail.
-	shockMasses = 2.5
-	// mostBackers bounds the contacts that one shock is passed through. The bodies beyond them count as free.
-	mostBackers = 24
-	// leastPush is the least cosine between a push on a body and the normal of a contact that passes it on.
-	leastPush = 0.2
+	// shockMassRatio is how many times heavier than a supported body its neighbour must be for the soft rows to fail.
+	shockMassRatio = 2.5
+	// maxSupports bounds the contacts that one shock propagates through. The bodies beyond them count as free.
+	maxSupports = 24
+	// minPushCosine is the least cosine between a push on a body and the normal of a contact that supports it.
+	minPushCosine = 0.2
 )
 
-// shockSearch is one worker's memory for finding the shocks of a bundle.
+// shockSearch is the contact graph in which shocks are traced.
 type shockSearch struct {
-	touches []touch
-	heads   []int32 // by row: its first end in touches, as 2*index + side + 1; zero between uses
-	pushes  []push
+	candidates []candidate
+	heads      []int32 // by row: its first end in candidates, as 2*index + side + 1; zero between uses
+	pushes     []push  // the queue of the present search
 }
 
-// touch is a contact of the bundle.
-type touch struct {
+// candidate is a contact that may take part in a shock.
+type candidate struct {
 	contactID
 	next         [2]int32 // the next end on each of its bodies
-	seen         int32    // the last search that met it, plus 1
-	fast, chosen bool
+	seen         int32    // the candidate whose search last met it, plus 1
+	fast, chosen bool     // it closes fast; it takes part
 }
 
 // push is a body that a shock has reached.
@@ -39,16 +39,16 @@ type push struct {
 	body      record.End
 	direction geom.Vec
 	behind    float64 // the inverse mass of what pushes it
-	through   int32   // the touch
+	through   int32   // the candidate by which it was reached
 }
 
-// findShocks lists the contacts of a bundle that close fast in this step and need passing on, with their backers.
+// findShocks lists the shocks that a bundle will have in this step, with their supports.
 func (s *Solver) findShocks(v visit) {
 	if !mayHaveShocks(v) {
 		return
 	}
 	k := &v.scratch.shocks
-	k.moment, k.touches = moment{env: v.env}, k.touches[:0]
+	k.instant, k.candidates = instant{env: v.env}, k.candidates[:0]
 	for _, r := range v.runs[:v.runCount] {
 		for i := 0; i < len(r.lanes) && r.kind >= record.DiscContact; i++ {
 			for batch, lane := &r.lanes[i], int32(0); lane < batch.Count; lane++ {
@@ -60,45 +60,45 @@ func (s *Solver) findShocks(v visit) {
 }
 
 func (k *shocks) consider(id contactID) {
-	k.touches = buffer.Extended(k.touches, len(k.touches)+1)
-	k.touches[len(k.touches)-1] = touch{contactID: id, fast: id.closesFast(&k.moment)}
+	k.candidates = buffer.Extended(k.candidates, len(k.candidates)+1)
+	k.candidates[len(k.candidates)-1] = candidate{contactID: id, fast: id.closesFast(&k.instant)}
 }
 
 // choose lists those of the considered contacts that take part in a shock.
 func (k *shocks) choose(rows int) {
-	if !slices.ContainsFunc(k.touches, func(t touch) bool { return t.fast }) {
+	if !slices.ContainsFunc(k.candidates, func(c candidate) bool { return c.fast }) {
 		return
 	}
 	k.link(rows)
-	for i := range k.touches {
-		if k.touches[i].fast && k.trace(&k.moment, int32(i)) {
+	for i := range k.candidates {
+		if k.candidates[i].fast && k.trace(&k.instant, int32(i)) {
 			for _, p := range k.pushes {
-				k.touches[p.through].chosen = true
+				k.candidates[p.through].chosen = true
 			}
 		}
 	}
-	for i := range k.touches {
-		t := &k.touches[i]
-		for _, end := range [2]record.End{t.a, t.b} {
+	for i := range k.candidates {
+		c := &k.candidates[i]
+		for _, end := range [2]record.End{c.a, c.b} {
 			if uint(end) < uint(rows) {
 				k.heads[end] = 0
 			}
 		}
-		if t.chosen {
-			k.add(t.contactID, t.fast)
+		if c.chosen {
+			k.add(c.contactID, c.fast)
 		}
 	}
 }
 
-// levelShockRoom gives every worker the room that one has needed, since any may get that bundle next.
-func (s *Solver) levelShockRoom() {
+// reserveShockSearch gives every worker the memory that any has needed, since any may get that bundle next.
+func (s *Solver) reserveShockSearch() {
 	most := 0
 	for i := range s.scratch {
-		most = max(most, cap(s.scratch[i].shocks.touches))
+		most = max(most, cap(s.scratch[i].shocks.candidates))
 	}
 	for i := range s.scratch {
 		f := &s.scratch[i].shocks
-		f.touches = buffer.Exact(f.touches, most)
+		f.candidates = buffer.Exact(f.candidates, most)
 	}
 }
 
@@ -119,54 +119,56 @@ func mayHaveShocks(v visit) bool {
 			most = inverse
 		}
 	}
-	return most > shockMasses*least
+	return most > shockMassRatio*least
 }
 
+// link builds each body's list of candidates.
 func (f *shockSearch) link(rows int) {
 	f.heads = buffer.Extended(f.heads, rows)
-	for i := range f.touches {
-		t := &f.touches[i]
-		for side, end := range [2]record.End{t.a, t.b} {
+	for i := range f.candidates {
+		c := &f.candidates[i]
+		for side, end := range [2]record.End{c.a, c.b} {
 			if uint(end) < uint(rows) {
-				t.next[side], f.heads[end] = f.heads[end], int32(2*i+side+1)
+				c.next[side], f.heads[end] = f.heads[end], int32(2*i+side+1)
 			}
 		}
 	}
 }
 
-// trace follows the push of a fast contact both ways, through the contacts that back its bodies. It reports whether
-// the soft rows would fail: if a body is between a much heavier one and something else, or a bounce lands on one that is borne.
-func (f *shockSearch) trace(at *moment, from int32) (needed bool) {
-	first := &f.touches[from]
+// trace follows the push of a fast contact both ways, breadth first, through the contacts that support its bodies.
+// It reports whether the soft rows would fail: if a body is between a much heavier one and something else, or a
+// bounce lands on a body whose support is loaded.
+func (f *shockSearch) trace(at *instant, from int32) (needed bool) {
+	first := &f.candidates[from]
 	now := first.measure(at)
 	first.seen = from + 1
-	f.pushes = append(buffer.Sized(f.pushes, 2+mostBackers)[:0],
+	f.pushes = append(buffer.Sized(f.pushes, 2+maxSupports)[:0],
 		push{first.a, now.normal.Neg(), at.motion(first.b).InvMass, from}, push{first.b, now.normal, at.motion(first.a).InvMass, from})
 	for i := 0; i < len(f.pushes); i++ { //nolint:intrange // The list grows.
 		p := f.pushes[i]
 		if uint(p.body) >= uint(len(f.heads)) {
 			continue
 		}
-		for end := f.heads[p.body]; end != 0 && len(f.pushes) < 2+mostBackers; {
+		for end := f.heads[p.body]; end != 0 && len(f.pushes) < 2+maxSupports; {
 			index, side := (end-1)/2, (end-1)%2
-			t := &f.touches[index]
-			if end = t.next[side]; t.seen == from+1 {
+			c := &f.candidates[index]
+			if end = c.next[side]; c.seen == from+1 {
 				continue
 			}
-			backer, other := t.measure(at), t.b
+			support, other := c.measure(at), c.b
 			if side == 1 {
-				backer.normal, other = backer.normal.Neg(), t.a
+				support.normal, other = support.normal.Neg(), c.a
 			}
 			// A bouncy contact with no load passes a bounce on in its turn, as in Newton's cradle.
-			loaded := t.isLoaded(at.env)
-			if backer.normal.Dot(p.direction) < leastPush || min(backer.gaps[0], backer.gaps[1]) > tuning.ContactMargin*backer.scale ||
-				backer.restitution > 0 && !loaded {
+			loaded := c.isLoaded(at.env)
+			if support.normal.Dot(p.direction) < minPushCosine || min(support.gaps[0], support.gaps[1]) > tuning.ContactMargin*support.scale ||
+				support.restitution > 0 && !loaded {
 				continue
 			}
 			own := at.motion(p.body).InvMass
-			outweighs := func(inverse float64) bool { return inverse > 0 && own > shockMasses*inverse }
+			outweighs := func(inverse float64) bool { return inverse > 0 && own > shockMassRatio*inverse }
 			needed = needed || outweighs(p.behind) || outweighs(at.motion(other).InvMass) || loaded && now.restitution > 0
-			t.seen, f.pushes = from+1, append(f.pushes, push{other, backer.normal, own, index})
+			c.seen, f.pushes = from+1, append(f.pushes, push{other, support.normal, own, index})
 		}
 	}
 	return needed

@@ -19,12 +19,12 @@ func store(c *kernel.Constraint) kernel.Pass   { return c.Store }
 // batchesPerCall bounds the time in assembly, which cannot be preempted, to about 100 microseconds.
 const batchesPerCall = 2048
 
-// visit is a worker's turn at one layer of a task.
+// visit is what a worker needs to run one layer of a task.
 type visit struct {
 	*layer
 	task    *task
 	level   refinement
-	env     *record.Env
+	env     *record.Env // with the substep length of the layer's refinement
 	scratch *scratch
 }
 
@@ -37,6 +37,7 @@ func (s *Solver) visit(id taskID, level refinement, worker int) visit {
 	return v
 }
 
+// run applies a pass to all of a layer's batches.
 func (s *Solver) run(v visit, p pass) {
 	data := v.data
 	for _, r := range v.runs[:v.runCount] {
@@ -49,7 +50,8 @@ func (s *Solver) run(v visit, p pass) {
 	}
 }
 
-// beginChunk solves a chunk's bundle from start to end, and prepares its tile.
+// beginChunk takes a chunk's bundle through the whole step, and prepares its subdomain. A separator is
+// prepared by the worker that finishes last beneath it, when all its bodies have been loaded.
 func (s *Solver) beginChunk(chunk, worker int) {
 	for level := range s.bundleLevels.each {
 		v := s.visit(s.bundle(chunk), level, worker)
@@ -60,23 +62,23 @@ func (s *Solver) beginChunk(chunk, worker int) {
 		s.load(v)
 		s.findShocks(v)
 		for substep := range int(v.env.Substeps) {
-			s.descend(v, substep)
+			s.beforeDrift(v, substep)
 			s.kernels.Drift(v.env, v.slots)
-			s.ascend(v, substep)
+			s.afterDrift(v, substep)
 		}
 		v.scratch.shocks.finish()
 		s.kernels.Unload(v.env, v.members())
 	}
-	if s.tileLevels == 0 {
+	if s.subdomainLevels == 0 {
 		return
 	}
-	s.findBlow(chunk)
-	for level := range s.tileLevels.each {
-		s.load(s.visit(s.tile(chunk), level, worker))
+	s.findHeavyImpact(chunk)
+	for level := range s.subdomainLevels.each {
+		s.load(s.visit(s.subdomain(chunk), level, worker))
 	}
-	for seam := s.tile(chunk) / 2; s.lastToArrive(seam); seam /= 2 {
-		for level := range s.tileLevels.each {
-			s.prepare(s.visit(seam, level, worker))
+	for separator := s.subdomain(chunk) / 2; s.lastToArrive(separator); separator /= 2 {
+		for level := range s.subdomainLevels.each {
+			s.prepare(s.visit(separator, level, worker))
 		}
 	}
 }
@@ -86,42 +88,44 @@ func (s *Solver) load(v visit) {
 	s.prepare(v)
 }
 
+// prepare sets a layer's stand-ins, and readies its constraints for the step.
 func (s *Solver) prepare(v visit) {
 	env := v.env
-	if first, ghosts := s.chunks.Rows+v.anchors.first, len(v.anchors.items); ghosts > v.drivenCount {
-		clear(env.Motions[first+v.drivenCount : first+ghosts])
-		clear(env.Drives[first+v.drivenCount : first+ghosts])
+	if first, standIns := s.chunks.Rows+v.standIns.first, len(v.standIns.items); standIns > v.kinematicCount {
+		clear(env.Motions[first+v.kinematicCount : first+standIns])
+		clear(env.Drives[first+v.kinematicCount : first+standIns])
 	}
-	for i, slot := range v.driven() {
-		row := v.anchors.items[i].DrivenRow()
+	for i, slot := range v.kinematic() {
+		row := v.standIns.items[i].DrivenRow()
 		m := record.Motion{VX: env.VX[row], VY: env.VY[row], Spin: env.Spin[row]}
 		env.Motions[slot] = m
 		env.Drives[slot] = record.Drive{FreeX: m.VX, FreeY: m.VY, FreeSpin: m.Spin, KeepLinear: 1, KeepSpin: 1}
 	}
 	s.run(v, prepare)
-	for m := range s.machinesOf(v.task, v.level) {
+	for m := range s.articulationsOf(v.task, v.level) {
 		m.Prepare(env)
 	}
 }
 
-// descend is the part of a substep before the bodies move. Machines have the last word.
-func (s *Solver) descend(v visit, substep int) {
+// beforeDrift is the part of a substep before the bodies move. Articulations come last, so that no
+// contact reopens their joints. Load has made the first substep's kick.
+func (s *Solver) beforeDrift(v visit, substep int) {
 	if substep > 0 {
 		s.kernels.Kick(v.env, v.kicked())
 	}
-	s.passShocks(v, &v.scratch.shocks)
+	s.propagateShocks(v, &v.scratch.shocks)
 	s.bounce(v)
 	s.run(v, solve)
-	for m := range s.machinesOf(v.task, v.level) {
+	for m := range s.articulationsOf(v.task, v.level) {
 		m.Solve()
 	}
 }
 
-// ascend is the part after.
-func (s *Solver) ascend(v visit, substep int) {
+// afterDrift relaxes the constraints and, in the last substep, stores their impulses.
+func (s *Solver) afterDrift(v visit, substep int) {
 	last := substep == int(v.env.Substeps)-1
 	s.run(v, relax)
-	for m := range s.machinesOf(v.task, v.level) {
+	for m := range s.articulationsOf(v.task, v.level) {
 		if m.Relax(); last {
 			m.Store()
 		}
@@ -131,39 +135,40 @@ func (s *Solver) ascend(v visit, substep int) {
 	}
 }
 
-// substepTile takes a tile through one substep, in one visit to memory. The seams above it are
+// substepSubdomain takes a subdomain through one substep, in one visit to memory. The separators above it are
 // solved before it, from the root down, by whichever worker needs them first. They are relaxed
 // after it, from the bottom up, by whichever worker finishes last beneath them.
-func (s *Solver) substepTile(chunk, worker int) {
-	tile := s.tile(chunk)
-	if v := s.visit(tile, s.level, worker); len(v.slots) > 0 {
-		for above := bits.Len32(uint32(tile)) - 1; above > 0; above-- {
-			s.descendOnce(s.visit(tile>>above, s.level, worker))
+func (s *Solver) substepSubdomain(chunk, worker int) {
+	subdomain := s.subdomain(chunk)
+	if v := s.visit(subdomain, s.level, worker); len(v.slots) > 0 {
+		for above := bits.Len32(uint32(subdomain)) - 1; above > 0; above-- {
+			s.beforeDriftOnce(s.visit(subdomain>>above, s.level, worker))
 		}
-		s.descend(v, s.substep)
+		s.beforeDrift(v, s.substep)
 		s.kernels.Drift(v.env, v.slots)
-		s.ascend(v, s.substep)
+		s.afterDrift(v, s.substep)
 	}
-	for seam := tile / 2; s.lastToArrive(seam); seam /= 2 {
-		s.ascend(s.visit(seam, s.level, worker), s.substep)
+	for separator := subdomain / 2; s.lastToArrive(separator); separator /= 2 {
+		s.afterDrift(s.visit(separator, s.level, worker), s.substep)
 	}
 }
 
-func (s *Solver) descendOnce(seam visit) {
-	if seam.runCount+len(seam.slots) == 0 && seam.task.firstMachine == 0 {
+// beforeDriftOnce runs beforeDrift on a separator, or waits for the worker that has claimed it in this substep.
+func (s *Solver) beforeDriftOnce(separator visit) {
+	if separator.runCount+len(separator.slots) == 0 && separator.task.firstArticulation == 0 {
 		return
 	}
-	claimed, done, descent := 2*s.sweep-1, 2*s.sweep, &seam.task.descent
-	if old := descent.Load(); old < claimed && descent.CompareAndSwap(old, claimed) {
-		s.descend(seam, s.substep)
-		descent.Store(done)
+	claimed, done, state := 2*s.substepSerial-1, 2*s.substepSerial, &separator.task.solveState
+	if old := state.Load(); old < claimed && state.CompareAndSwap(old, claimed) {
+		s.beforeDrift(separator, s.substep)
+		state.Store(done)
 	}
-	for wait := pool.Backoff(0); descent.Load() != done; {
+	for wait := pool.Backoff(0); state.Load() != done; {
 		wait.Pause()
 	}
 }
 
-// lastToArrive reports whether the caller is the second of a seam's two children to finish.
-func (s *Solver) lastToArrive(seam taskID) bool {
-	return seam != noTask && s.tasks[seam].arrivals.Add(1)%2 == 0
+// lastToArrive reports whether the caller is the second of a separator's two children to finish.
+func (s *Solver) lastToArrive(separator taskID) bool {
+	return separator != noTask && s.tasks[separator].arrivals.Add(1)%2 == 0
 }

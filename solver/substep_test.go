@@ -12,21 +12,21 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// diary stands in for the kernels and notes, a letter a call, what happens to each body and edge.
+// recorder replaces the kernels and notes, a letter a call, what happens to each body and edge.
 // It takes no lock, so the race detector also checks the schedule.
-type diary struct {
+type recorder struct {
 	graph
 	byBody, byEdge [][]byte
 	fault          atomic.Pointer[string]
 }
 
-func (d *diary) require(ok bool, fault string) {
+func (d *recorder) require(ok bool, fault string) {
 	if !ok {
 		d.fault.Store(new(fault))
 	}
 }
 
-func (d *diary) bodies(letter byte) kernel.Bodies {
+func (d *recorder) bodies(letter byte) kernel.Bodies {
 	return func(_ *record.Env, slots []record.Slot) {
 		for _, slot := range slots {
 			if int(slot) < d.rows {
@@ -36,7 +36,7 @@ func (d *diary) bodies(letter byte) kernel.Bodies {
 	}
 }
 
-func (d *diary) pass(kind record.Kind, letter byte) kernel.Pass {
+func (d *recorder) pass(kind record.Kind, letter byte) kernel.Pass {
 	return func(env *record.Env, batches []record.Lanes, data []float64) {
 		for i, b := range batches {
 			if letter == 'p' {
@@ -55,13 +55,13 @@ func (d *diary) pass(kind record.Kind, letter byte) kernel.Pass {
 				for side, slot := range [2]record.Slot{b.A[lane], b.B[lane]} {
 					end := [2]record.End{e.A, e.B}[side]
 					if end < 0 {
-						d.require(int(slot) >= d.rows && (env.Motions[slot].VX == env.VX[0]) == (end != record.Fixed), "a wrong ghost")
+						d.require(int(slot) >= d.rows && (env.Motions[slot].VX == env.VX[0]) == (end != record.Fixed), "a wrong stand-in")
 						continue
 					}
 					d.require(slot == record.Slot(end), "an edge changed its end")
 					d.require(!slices.Contains(seen, slot), "a batch has a body twice")
 					seen = append(seen, slot)
-					// A tile may store before the seam above it relaxes, so a body does not note stores.
+					// A subdomain may store before the separator above it relaxes, so a body does not note stores.
 					if log := d.byBody[slot]; letter != 'w' && (len(log) == 0 || log[len(log)-1] != letter) {
 						d.byBody[slot] = append(log, letter)
 					}
@@ -71,7 +71,7 @@ func (d *diary) pass(kind record.Kind, letter byte) kernel.Pass {
 	}
 }
 
-func (d *diary) kernels() *kernel.Set {
+func (d *recorder) kernels() *kernel.Set {
 	set := &kernel.Set{
 		Load: d.bodies('L'), Kick: d.bodies('K'), Drift: d.bodies('D'), Unload: d.bodies('U'),
 		Fly: func(_ *record.Env, first, end int) {
@@ -89,7 +89,7 @@ func (d *diary) kernels() *kernel.Set {
 }
 
 func TestEveryBodyAndEdgeGetsEachStageOnceAndInOrder(t *testing.T) {
-	d := &diary{}
+	d := &recorder{}
 	checkPlans(t, d.kernels(), func(t *rapid.T, g graph, s *Solver) {
 		for range 2 { // a plan serves many steps
 			d.graph, d.byBody, d.byEdge = g, make([][]byte, g.rows), make([][]byte, len(g.edges))

@@ -7,13 +7,14 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// Joints and fixed contacts do no work. A substep keeps to that closely, but not when it undoes an error while
-// the parts turn fast. So each substep's work is counted, and kinetic energy beyond it is taken away.
+// Joints and contacts with static bodies do no work. A substep keeps to that closely, but not when it corrects an
+// error while the parts turn fast. So each substep's work is counted, and kinetic energy beyond it is taken from
+// the motion of the parts relative to each other.
 
-// drivenWork returns what springs, motors, conveyors and kinematic bodies have done at the present speeds, with the
-// impulses that they have added since the last call.
-func (m *Machine) drivenWork(sinceSolve bool) (work float64) {
-	driven := len(m.bodies) > int(m.count)+1
+// drivenWork returns the work of springs, motors, conveyors and kinematic bodies, Σ λ speed, at the present speeds.
+// If sinceSolve, it counts only the impulses added since the last call.
+func (m *Articulation) drivenWork(sinceSolve bool) (work float64) {
+	driven := len(m.bodies) > int(m.dynamicCount)+1
 	for i := range m.rows {
 		r := &m.rows[i]
 		impulse := r.impulse
@@ -29,28 +30,30 @@ func (m *Machine) drivenWork(sinceSolve bool) (work float64) {
 			work += float64(impulse * r.goal)
 		default:
 		}
-		if driven && a.a > m.count {
-			work += float64(impulse * a.onA().dot(m.bodies[a.a].velocity))
-		} else if driven && a.b > m.count {
-			work -= float64(impulse * a.onB().dot(m.bodies[a.b].velocity))
+		if driven && a.a > m.dynamicCount {
+			work += float64(impulse * a.jacobianA().dot(m.bodies[a.a].velocity))
+		} else if driven && a.b > m.dynamicCount {
+			work -= float64(impulse * a.jacobianB().dot(m.bodies[a.b].velocity))
 		}
 	}
 	return work
 }
 
-// countWork follows the solve: to the energy before it, it adds the work of all that acts from outside.
-func (m *Machine) countWork() {
-	m.work = m.drivenWork(false)
-	for i := range m.moving() {
+// setEnergyBudget follows the solve. The budget is the kinetic energy before the substep, plus the work of all
+// that acts from outside.
+func (m *Articulation) setEnergyBudget() {
+	m.energyBudget = m.drivenWork(false)
+	for i := range m.dynamic() {
 		b := &m.bodies[i]
 		b.kicked = b.free.sub(b.before)
-		m.work += float64(0.5*b.before.times(b.mass).dot(b.before)) + b.kicked.times(b.mass).dot(b.velocity)
+		m.energyBudget += float64(0.5*b.before.times(b.mass).dot(b.before)) + b.kicked.times(b.mass).dot(b.velocity)
 	}
 }
 
-// limitEnergy follows the relax.
-func (m *Machine) limitEnergy() {
-	bodies, excess := m.moving(), -m.work-m.drivenWork(true)
+// limitEnergy follows the relax. If the kinetic energy is over budget, it scales the velocities relative to the
+// rigid motion, whose energy is inner, by sqrt(1 - excess/inner).
+func (m *Articulation) limitEnergy() {
+	bodies, excess := m.dynamic(), -m.energyBudget-m.drivenWork(true)
 	for i := range bodies {
 		b := &bodies[i]
 		momentum := b.velocity.times(b.mass)
@@ -61,7 +64,7 @@ func (m *Machine) limitEnergy() {
 	for i := range m.rows[:m.jointRows] {
 		if r := &m.rows[i]; r.role == spring || r.role == motor {
 			a := &m.axes[r.axis]
-			excess += float64(0.5 * r.impulse * (a.speed - a.onB().dot(m.bodies[a.b].before) + a.onA().dot(m.bodies[a.a].before)))
+			excess += float64(0.5 * r.impulse * (a.speed - a.jacobianB().dot(m.bodies[a.b].before) + a.jacobianA().dot(m.bodies[a.a].before)))
 		}
 	}
 	for i := range bodies {
@@ -84,52 +87,52 @@ func (m *Machine) limitEnergy() {
 }
 
 // jolt changes a body's velocity between two substeps.
-func (m *Machine) jolt(b *body, by triple) {
+func (m *Articulation) jolt(b *body, by vec3) {
 	m.env.Jolt(record.Slot(b.end), geom.V(by.x, by.y), by.w)
 	b.before = b.before.add(by)
 }
 
-// findRigidMotion leaves in each body's change the velocity that must not be slowed, lest momentum be lost:
-// that of the machine as one body. One that is anchored has none. Nor has a torn one that bears on the ground,
-// since joints that cannot all close would drive it along.
-func (m *Machine) findRigidMotion() {
+// findRigidMotion leaves in each body's change the velocity that carries the momentum, and so must not be slowed:
+// that of the articulation as one rigid body. It is zero if the articulation is anchored, or is separated and bears
+// on the ground, where joints that cannot all close would drive it along.
+func (m *Articulation) findRigidMotion() {
 	held := m.anchored
-	for i := 0; i < len(m.contacts) && m.torn; i++ {
+	for i := 0; i < len(m.contacts) && m.separated; i++ {
 		held = held || m.loadOf(&m.contacts[i]) > 0
 	}
-	center, inertia := m.spread()
-	var drift triple
+	center, inertia := m.centerAndInertia()
+	var drift vec3
 	var angular float64
-	for i := 0; i < int(m.count) && !held; i++ {
+	for i := 0; i < int(m.dynamicCount) && !held; i++ {
 		b := &m.bodies[i]
-		drift.gain(triple{b.velocity.x, b.velocity.y, 0}, b.mass.x/m.mass)
-		angular += b.turning(center, 1).times(b.mass).dot(b.velocity)
+		drift.addScaled(vec3{b.velocity.x, b.velocity.y, 0}, b.mass.x/m.mass)
+		angular += b.rigidVelocity(center, 1).times(b.mass).dot(b.velocity)
 	}
-	for i := range m.moving() {
-		m.bodies[i].change = drift.add(m.bodies[i].turning(center, angular*inverseOrZero(inertia)))
+	for i := range m.dynamic() {
+		m.bodies[i].change = drift.add(m.bodies[i].rigidVelocity(center, angular*inverseOrZero(inertia)))
 	}
 }
 
-// spread returns the centre of mass as it is now, and the inertia about it.
-func (m *Machine) spread() (center geom.Vec, inertia float64) {
-	for i := range m.moving() {
+// centerAndInertia returns the centre of mass as it is now, and the inertia about it.
+func (m *Articulation) centerAndInertia() (center geom.Vec, inertia float64) {
+	for i := range m.dynamic() {
 		b := &m.bodies[i]
-		center = center.AddScaled(b.at(), b.mass.x/m.mass)
+		center = center.AddScaled(b.position(), b.mass.x/m.mass)
 	}
-	for i := range m.moving() {
+	for i := range m.dynamic() {
 		b := &m.bodies[i]
-		inertia += b.mass.w + float64(b.mass.x*b.at().Sub(center).LenSq())
+		inertia += b.mass.w + float64(b.mass.x*b.position().Sub(center).LenSq())
 	}
 	return center, inertia
 }
 
-func (b *body) at() geom.Vec { return b.place.Add(geom.V(b.moved.x, b.moved.y)) }
+func (b *body) position() geom.Vec { return b.center.Add(geom.V(b.moved.x, b.moved.y)) }
 
-// turning returns a body's velocity when the whole machine spins about a centre.
-func (b *body) turning(center geom.Vec, spin float64) triple {
-	v := b.at().Sub(center).Perp().Scale(spin)
+// rigidVelocity returns a body's velocity when the whole articulation spins about a centre.
+func (b *body) rigidVelocity(center geom.Vec, spin float64) vec3 {
+	v := b.position().Sub(center).Perp().Scale(spin)
 	if b.mass.w == 0 {
 		spin = 0
 	}
-	return triple{v.X, v.Y, spin}
+	return vec3{v.X, v.Y, spin}
 }

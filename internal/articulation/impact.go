@@ -8,12 +8,12 @@ import (
 	"github.com/jostle/jostle/internal/tuning"
 )
 
-// Bounces are solved outside a machine, together with those of the loose bodies that take part. This file
-// finds the machine's own impacts, as the kernels do for other contacts, and passes an impulse through its joints.
+// Package solver solves bounces, together with those of the free bodies that take part. This file finds the
+// articulation's own impacts, as the kernels do for other contacts, and propagates an impulse through its joints.
 
 // isBouncing reports whether a contact is fast, carries little load, and is not so deep that its speed could
-// not undo the overlap in a few substeps. Its nearer point speaks for it.
-func (m *Machine) isBouncing(c *contact) bool {
+// not undo the overlap in a few substeps. It goes by the point with the smaller gap.
+func (m *Articulation) isBouncing(c *contact) bool {
 	if c.threshold >= record.Unbounded {
 		return false
 	}
@@ -26,21 +26,21 @@ func (m *Machine) isBouncing(c *contact) bool {
 	return speed >= c.threshold && a.position+float64(speed*m.env.H*tuning.SubstepsToPart) > deep && !m.isLoaded(c, speed)
 }
 
-func (m *Machine) isLoaded(c *contact, speed float64) bool {
+func (m *Articulation) isLoaded(c *contact, speed float64) bool {
 	return m.loadOf(c) > tuning.NegligibleLoad*speed*m.bodies[min(c.a, c.b)].mass.x
 }
 
 // impactVelocity is a body's velocity half way through the substep's kick.
-func (m *Machine) impactVelocity(b *body) triple {
+func (m *Articulation) impactVelocity(b *body) vec3 {
 	if b.end < 0 {
 		return b.velocity
 	}
 	d := &m.env.Drives[b.end]
-	return triple{d.FreeX, d.FreeY, d.FreeSpin}.sub(triple{d.KickX, d.KickY, 0}.scale(0.5))
+	return vec3{d.FreeX, d.FreeY, d.FreeSpin}.sub(vec3{d.KickX, d.KickY, 0}.scale(0.5))
 }
 
-// AppendImpacts appends those of the machine's contacts that are about to bounce.
-func (m *Machine) AppendImpacts(impacts []record.Impact) []record.Impact {
+// AppendImpacts appends those of the articulation's contacts that are about to bounce.
+func (m *Articulation) AppendImpacts(impacts []record.Impact) []record.Impact {
 	for i := range m.contacts {
 		c := &m.contacts[i]
 		if c.threshold >= record.Unbounded {
@@ -51,7 +51,7 @@ func (m *Machine) AppendImpacts(impacts []record.Impact) []record.Impact {
 		var closing [2]record.Closing
 		for k, r := range m.pointsOf(c) {
 			a := &m.axes[r.axis]
-			speed := a.onB().dot(second) - a.onA().dot(first)
+			speed := a.jacobianB().dot(second) - a.jacobianA().dot(first)
 			if gap := a.position + float64(0.5*m.env.H*speed); speed < -c.threshold && gap < slack && !m.isLoaded(c, -speed) {
 				if closing[k] = record.NearlyClosing; gap < 0 {
 					closing[k] = record.Closes
@@ -68,8 +68,9 @@ func (m *Machine) AppendImpacts(impacts []record.Impact) []record.Impact {
 	return impacts
 }
 
-// respond leaves in each body's change what an impulse on one of them does with only the locks holding.
-func (m *Machine) respond(row record.Row, impulse triple) *body {
+// respond leaves in each body's change the velocity that an impulse on one of them gives it, with only the locks
+// holding. It returns the body that was struck.
+func (m *Articulation) respond(row record.Row, impulse vec3) *body {
 	for i := range m.axes {
 		m.axes[i].stiffness = 0
 	}
@@ -85,8 +86,8 @@ func (m *Machine) respond(row record.Row, impulse triple) *body {
 	if m.stale {
 		m.factor()
 	}
-	for i := range m.moving() {
-		m.bodies[i].change = triple{}
+	for i := range m.dynamic() {
+		m.bodies[i].change = vec3{}
 	}
 	struck := &m.bodies[m.set.places[row].body]
 	struck.change = impulse
@@ -94,16 +95,17 @@ func (m *Machine) respond(row record.Row, impulse triple) *body {
 	return struck
 }
 
-// Response returns the speed that a unit impulse with a lever gives the point of a body where it acts.
-func (m *Machine) Response(row record.Row, direction geom.Vec, lever float64) float64 {
-	impulse := triple{direction.X, direction.Y, lever}
+// InvMassAlong returns J M⁻¹ Jᵀ for a point of a body, with the joints holding: the speed that a unit impulse gives
+// that point. lever is arm × direction.
+func (m *Articulation) InvMassAlong(row record.Row, direction geom.Vec, lever float64) float64 {
+	impulse := vec3{direction.X, direction.Y, lever}
 	return m.respond(row, impulse).change.dot(impulse)
 }
 
-// Strike gives a body an impulse and its moment, which the joints pass on at once.
-func (m *Machine) Strike(row record.Row, impulse geom.Vec, moment float64) {
-	m.respond(row, triple{impulse.X, impulse.Y, moment})
-	for i := range m.moving() {
+// ApplyImpulse gives a body an impulse and its moment, which the joints pass on at once.
+func (m *Articulation) ApplyImpulse(row record.Row, impulse geom.Vec, moment float64) {
+	m.respond(row, vec3{impulse.X, impulse.Y, moment})
+	for i := range m.dynamic() {
 		b := &m.bodies[i]
 		m.jolt(b, b.change)
 	}

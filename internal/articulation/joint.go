@@ -7,13 +7,19 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// joint has three axes. With the gap g = xB + rB - xA - rA between its anchors, their positions are:
+// joint is a joint's state within an articulation. It has three axes. With the gap g = xB + rB - xA - rA between
+// its anchors, a direction t, and n = perp(t), their positions C are:
 //
-//	a pivot      g.x                g.y                  the angle of B relative to A
-//	a slider     g·n, across it     g·t, along it        the same
-//	a distance   (for damping)      |g|                  the same
+//	            across         along    angle      t
+//	a pivot     g·n = g.x      g·t      θB - θA    (0, -1)
+//	a slider    g·n            g·t      θB - θA    its axis, which turns with A
+//	a distance  (for damping)  |g|      θB - θA    g/|g|
 //
-// The first is locked, but for a distance. The second has the linear record.Freedom, the third the angular.
+// For a direction d, dC/dt = d·(vB - vA) + (rB × d) ωB - (rA × d) ωA. In a slider d turns with A, which puts
+// rA + g in place of rA.
+//
+// The across axis is locked, except in a distance joint. The along axis is locked in a pivot, and otherwise has
+// the linear record.Freedom. The angle has the angular one.
 type joint struct {
 	record.Strut
 	a, b  bodyIndex
@@ -22,10 +28,10 @@ type joint struct {
 	// For one step.
 	firstAxis        int32
 	firstRow, endRow int32
-	armA, armB, gap  geom.Vec
-	reachA, reachB   float64 // the lengths of the levers
+	armA, armB, gap  geom.Vec // rA, rB and g
+	reachA, reachB   float64  // the lengths of the lever arms
 	startAngle       float64
-	force            geom.Vec // the sum of the substeps' impulses
+	force            geom.Vec // the sum of the substeps' impulses, as is torque
 	torque           float64
 }
 
@@ -35,10 +41,10 @@ const (
 	angleAxis
 )
 
-func (m *Machine) axesOf(j *joint) *[3]axis { return (*[3]axis)(m.axes[j.firstAxis:]) }
+func (m *Articulation) axesOf(j *joint) *[3]axis { return (*[3]axis)(m.axes[j.firstAxis:]) }
 
-// aim works out a joint's axes from how far its bodies have moved in the step.
-func (m *Machine) aim(j *joint) {
+// updateJointAxes computes a joint's C and J from how far its bodies have moved in the step.
+func (m *Articulation) updateJointAxes(j *joint) {
 	frame, a, b, axes := &m.env.JointFrames[j.Index], &m.bodies[j.a], &m.bodies[j.b], m.axesOf(j)
 	startA, startB := geom.V(frame.ArmAX, frame.ArmAY), geom.V(frame.ArmBX, frame.ArmBY)
 	j.armA, j.armB = a.turn.Apply(startA), b.turn.Apply(startB)
@@ -52,10 +58,10 @@ func (m *Machine) aim(j *joint) {
 		if along = j.gap.Unit(); along == (geom.Vec{}) {
 			along = geom.V(frame.AxisX, frame.AxisY)
 		}
-	default: // pushing both at one point keeps angular momentum, but across a tear that lever would be wild
+	default: // pushing both at one point keeps angular momentum, but across a wide gap that lever would be too long
 		half := j.gap.Scale(0.5)
-		if most := widestShared * m.size; half.LenSq() > most*most {
-			half = half.Scale(most / half.Len())
+		if limit := maxSharedGap * m.size; half.LenSq() > limit*limit {
+			half = half.Scale(limit / half.Len())
 		}
 		armA, armB = armA.Add(half), armB.Sub(half)
 	}
@@ -66,56 +72,56 @@ func (m *Machine) aim(j *joint) {
 	axes[angleAxis].leverA, axes[angleAxis].leverB, axes[angleAxis].position = 1, 1, j.startAngle+(b.moved.w-a.moved.w)
 }
 
-// bend sets the curve of a joint's linear axes, h/2 times the second derivative of their positions, from
-// the velocities before the substep or from the present ones. It reports whether that changed much.
+// updateCurvature sets the curvature of a joint's linear axes, h/2 d²C/dt² at constant velocities. It uses those
+// from before the substep if atStart, and else the present ones. It reports whether the curvature changed much.
 //
 //	g'' = ωA² rA - ωB² rB
 //	(g·d)'' = g''·d + 2 ωA g'·perp(d) - ωA² g·d    for a direction d that turns with A
 //	|g|'' = g''·t + (g'·n)²/|g|
-func (m *Machine) bend(j *joint, atStart bool) bool {
+func (m *Articulation) updateCurvature(j *joint, atStart bool) bool {
 	const (
-		fastestTurn = 0.5  // radians in a substep, past which the series is no guide
-		tolerance   = 1e-4 // of the machine's size
+		maxTurn   = 0.5  // radians in a substep, past which the Taylor series does not hold
+		tolerance = 1e-4 // of the articulation's size
 	)
 	first, second := m.bodies[j.a].velocity, m.bodies[j.b].velocity
 	if atStart {
 		first, second = m.bodies[j.a].before, m.bodies[j.b].before
 	}
 	h, axes := m.env.H, m.axesOf(j)
-	spinA, spinB := within(first.w, fastestTurn*m.env.InvH), within(second.w, fastestTurn*m.env.InvH)
-	swerve := j.armA.Scale(spinA*spinA).AddScaled(j.armB, -spinB*spinB)
+	spinA, spinB := clampAbs(first.w, maxTurn*m.env.InvH), clampAbs(second.w, maxTurn*m.env.InvH)
+	centripetal := j.armA.Scale(spinA*spinA).AddScaled(j.armB, -spinB*spinB)
 	rate := geom.V(second.x-first.x, second.y-first.y).AddScaled(j.armB.Perp(), spinB).AddScaled(j.armA.Perp(), -spinA)
 	var change geom.Vec
 	for i := range axes[:angleAxis] {
 		x := &axes[i]
-		second := swerve.Dot(x.direction)
+		acceleration := centripetal.Dot(x.direction)
 		if j.Kind == record.Slider {
-			second += float64(spinA * (float64(2*x.direction.Cross(rate)) - float64(spinA*x.position)))
+			acceleration += float64(spinA * (float64(2*x.direction.Cross(rate)) - float64(spinA*x.position)))
 		} else if sideways := x.direction.Cross(rate); j.Kind == record.Distance && i == alongAxis {
-			second += float64(math.Abs(sideways) * atMost(math.Abs(sideways)/x.position, fastestTurn*m.env.InvH))
+			acceleration += float64(math.Abs(sideways) * atMost(math.Abs(sideways)/x.position, maxTurn*m.env.InvH))
 		}
-		curve := float64(0.5 * h * second)
-		if m.heeded < correction { // across a wide tear the series is wild, and errors are being mended anyway
-			curve = 0
+		curvature := float64(0.5 * h * acceleration)
+		if m.baumgarte < baumgarteFactor { // the series does not hold across a wide gap, which projection is closing anyway
+			curvature = 0
 		}
-		change, x.curve = geom.V(change.Y, curve-x.curve), curve
+		change, x.curvature = geom.V(change.Y, curvature-x.curvature), curvature
 	}
 	return change.Len()*h > tolerance*m.size
 }
 
 // sumJoint adds a substep's impulses to the step's.
-func (m *Machine) sumJoint(j *joint) {
+func (m *Articulation) sumJoint(j *joint) {
 	axes := m.axesOf(j)
 	j.force = j.force.AddScaled(axes[acrossAxis].direction, axes[acrossAxis].impulse).AddScaled(axes[alongAxis].direction, axes[alongAxis].impulse)
 	j.torque += axes[angleAxis].impulse
 }
 
-func (m *Machine) storeJoint(j *joint) {
+func (m *Articulation) storeJoint(j *joint) {
 	env := m.env
 	for i := j.firstRow; i < j.endRow; i++ {
 		r := &m.rows[i]
-		if kept, sign := m.keptImpulse(j, r); kept != nil {
-			*kept = sign * r.impulse * env.KeepScale
+		if stored, sign := m.storedImpulse(j, r); stored != nil {
+			*stored = sign * r.impulse * env.KeepScale
 		}
 	}
 	memory := &env.JointMemories[j.Index]
@@ -123,9 +129,9 @@ func (m *Machine) storeJoint(j *joint) {
 	memory.Angle = m.axesOf(j)[angleAxis].position
 }
 
-// keptImpulse returns where a row's impulse lasts from step to step, and with what sign. The kernels
-// use the same places, so a joint keeps its load when its machine grows into a mesh.
-func (m *Machine) keptImpulse(j *joint, r *row) (kept *float64, sign float64) {
+// storedImpulse returns where a row's impulse is stored between steps, and with what sign. The kernels use
+// the same places, so a joint keeps its load when its articulation grows into a mesh that they solve.
+func (m *Articulation) storedImpulse(j *joint, r *row) (stored *float64, sign float64) {
 	memory, all, which := &m.env.JointMemories[j.Index], &m.env.JointImpulses[j.Index], r.axis-j.firstAxis
 	freedom := &all.Linear
 	switch {

@@ -6,7 +6,7 @@ import (
 )
 
 // prepareJoint makes a joint's axes and rows: its damper or its locks, then the rest.
-func (m *Machine) prepareJoint(j *joint) {
+func (m *Articulation) prepareJoint(j *joint) {
 	env := m.env
 	j.startAngle, j.force, j.torque = env.JointMemories[j.Index].Angle, geom.Vec{}, 0
 	j.firstAxis, j.firstRow = int32(len(m.axes)), int32(len(m.rows))
@@ -15,7 +15,7 @@ func (m *Machine) prepareJoint(j *joint) {
 	}
 	frame := &env.JointFrames[j.Index]
 	j.reachA, j.reachB = geom.V(frame.ArmAX, frame.ArmAY).Len(), geom.V(frame.ArmBX, frame.ArmBY).Len()
-	m.aim(j)
+	m.updateJointAxes(j)
 	across, along, angle := j.firstAxis+acrossAxis, j.firstAxis+alongAxis, j.firstAxis+angleAxis
 	linear := rigidity * m.mass
 	angular := rigidity * (m.inertia + float64(m.mass*(j.armA.LenSq()+j.armB.LenSq())))
@@ -38,30 +38,32 @@ func (m *Machine) prepareJoint(j *joint) {
 	j.endRow = int32(len(m.rows))
 	for i := j.firstRow; i < j.endRow; i++ {
 		r := &m.rows[i]
-		if kept, sign := m.keptImpulse(j, r); kept != nil {
-			r.impulse = sign * *kept * env.WarmScale
+		if stored, sign := m.storedImpulse(j, r); stored != nil {
+			r.impulse = sign * *stored * env.WarmScale
 		}
 	}
 }
 
-// addFreedom adds the rows that act on one axis. A motor's limits come straight after it.
-func (m *Machine) addFreedom(j *joint, axis int32, f *record.Freedom, rigid float64) {
+// addFreedom adds the rows that act on one axis. rigid is the D of a rigid row there. A motor's limits come
+// straight after it, where motorSpeed looks for them.
+func (m *Articulation) addFreedom(j *joint, axis int32, f *record.Freedom, rigid float64) {
 	h := m.env.H
 	if f.Rigid != 0 {
 		m.addRow(axis, lock, f.Target, rigid, 0)
 		return
 	}
 	if f.Omega > 0 {
-		// impulse = -h (k (x + θ h v) + c v), with k = m ω² and c = 2 m ζ ω. At θ = 0 it keeps its energy, and at
-		// θ = 1 it is stable however stiff. θ = (ω h)² is stable for up to 32 springs on one body.
+		// λ = -h (k (x + θ h v) + c v), with the stretch x, k = m ω² and c = 2 m ζ ω. So rest = -h k x, and
+		// D = θ h² k + h c. At θ = 0 the spring keeps its energy, and at θ = 1 it is stable however stiff.
+		// θ = min((ω h)², 1) is stable for up to 32 springs on one body.
 		mass := m.massAlong(j, axis)
 		hk := float64(h * mass * f.Omega * f.Omega)
 		r := m.addRow(axis, spring, f.Target, float64(h*hk*atMost(f.Omega*h*f.Omega*h, 1))+float64(2*h*mass*f.Damping*f.Omega), 0)
-		r.least, r.most, r.rate = f.Least*h, f.Most*h, hk
+		r.minImpulse, r.maxImpulse, r.rate = f.Least*h, f.Most*h, hk
 	}
 	if f.MostMotor > 0 {
 		r := m.addRow(axis, motor, f.Speed, rigid, 0)
-		r.least, r.most = -f.MostMotor*h, f.MostMotor*h
+		r.minImpulse, r.maxImpulse = -f.MostMotor*h, f.MostMotor*h
 	}
 	if f.Lower > -record.Unbounded {
 		m.addRow(axis, lower, f.Lower, rigid, 0)
@@ -71,42 +73,43 @@ func (m *Machine) addFreedom(j *joint, axis int32, f *record.Freedom, rigid floa
 	}
 }
 
-// massAlong returns the mass that an axis would feel if the joint's two bodies were alone and its locks,
-// which are the rows made so far, held. It takes each lock's part out of the axis, as Gram and Schmidt do.
-func (m *Machine) massAlong(j *joint, index int32) float64 {
-	type push struct{ a, b triple }
+// massAlong returns the effective mass 1/(J M⁻¹ Jᵀ) of an axis if the joint's two bodies were alone and its
+// locks, among the rows made so far, held. It projects the locks out of J by Gram-Schmidt in the metric M⁻¹.
+func (m *Articulation) massAlong(j *joint, index int32) float64 {
+	type jacobian struct{ a, b vec3 }
 	inverseA, inverseB := m.bodies[j.a].inverse, m.bodies[j.b].inverse
-	response := func(p, q push) float64 { return p.a.times(inverseA).dot(q.a) + p.b.times(inverseB).dot(q.b) }
-	held := make([]push, 0, 3)
-	remainder := func(x *axis) push {
-		p := push{x.onA(), x.onB()}
-		for _, q := range held {
+	response := func(p, q jacobian) float64 { return p.a.times(inverseA).dot(q.a) + p.b.times(inverseB).dot(q.b) }
+	locks := make([]jacobian, 0, 3)
+	remainder := func(x *axis) jacobian {
+		p := jacobian{x.jacobianA(), x.jacobianB()}
+		for _, q := range locks {
 			share := response(p, q) * inverseOrZero(response(q, q))
-			p.a.gain(q.a, -share)
-			p.b.gain(q.b, -share)
+			p.a.addScaled(q.a, -share)
+			p.b.addScaled(q.b, -share)
 		}
 		return p
 	}
 	for _, r := range m.rows[j.firstRow:] {
 		if r.role == lock {
-			held = append(held, remainder(&m.axes[r.axis]))
+			locks = append(locks, remainder(&m.axes[r.axis]))
 		}
 	}
-	whole, free := push{m.axes[index].onA(), m.axes[index].onB()}, remainder(&m.axes[index])
-	return inverseOrZero(atLeast(response(free, free), 1e-12*response(whole, whole)))
+	full, free := jacobian{m.axes[index].jacobianA(), m.axes[index].jacobianB()}, remainder(&m.axes[index])
+	return inverseOrZero(atLeast(response(free, free), 1e-12*response(full, full)))
 }
 
-// slopOf returns the most error that a substep heeds on an axis.
-func (m *Machine) slopOf(a *axis) float64 {
+// slopOf returns the largest error on an axis that is corrected through velocity.
+func (m *Articulation) slopOf(a *axis) float64 {
 	if a.direction == (geom.Vec{}) {
 		return slop
 	}
 	return float64(slop * m.size)
 }
 
-// aimJointRows readies the joints' rows for the move. A lock starts from no impulse, so it is a very stiff
-// spring, and joints that cannot all close bear a bounded load.
-func (m *Machine) aimJointRows() {
+// setJointRowsForSolve sets rest and target for the solve. A lock or a limit has a rest of 0, which makes it a very
+// stiff spring, so joints that cannot all close bear a bounded load. A motor starts from its last impulse, so it
+// reaches its speed under any load within its bounds.
+func (m *Articulation) setJointRowsForSolve() {
 	for i := range m.rows[:m.jointRows] {
 		switch r := &m.rows[i]; r.role {
 		case spring:
@@ -117,20 +120,24 @@ func (m *Machine) aimJointRows() {
 			r.rest = 0
 		}
 	}
-	m.aimTargets()
+	m.setJointTargets()
 }
 
-func (m *Machine) aimTargets() {
+// setJointTargets sets the speed that each joint row seeks in the solve:
+//
+//	a lock, or a limit that is passed    baumgarte clamp(goal - C, ±slop) / h - curvature
+//	a limit that is not reached          (goal - C) / h - curvature
+func (m *Articulation) setJointTargets() {
 	for i := range m.rows[:m.jointRows] {
 		r := &m.rows[i]
 		a := &m.axes[r.axis]
-		way := r.goal - a.position
+		toGoal := r.goal - a.position
 		switch r.role {
 		case lock, lower, upper:
-			if r.role == lock || (way > 0) == (r.role == lower) {
-				way = m.heeded * within(way, m.slopOf(a))
+			if r.role == lock || (toGoal > 0) == (r.role == lower) {
+				toGoal = m.baumgarte * clampAbs(toGoal, m.slopOf(a))
 			}
-			r.target = float64(way*m.env.InvH) - a.curve
+			r.target = float64(toGoal*m.env.InvH) - a.curvature
 		case motor:
 			r.target = m.motorSpeed(i)
 		case damper:
@@ -141,8 +148,8 @@ func (m *Machine) aimTargets() {
 	}
 }
 
-// motorSpeed keeps a motor from driving into its own limits, which it could overpower.
-func (m *Machine) motorSpeed(index int) float64 {
+// motorSpeed returns a motor's target, reduced so that it does not drive into its own limits, which it could overpower.
+func (m *Articulation) motorSpeed(index int) float64 {
 	r := &m.rows[index]
 	speed := r.goal
 	for _, limit := range m.rows[index+1 : min(index+3, m.jointRows)] {
@@ -157,9 +164,9 @@ func (m *Machine) motorSpeed(index int) float64 {
 	return speed
 }
 
-// holdJointRows readies the joints' rows for the relax, which corrects the impulses of the move.
-// A spring or a damper keeps the speed that the solve left, so the axes must still have that.
-func (m *Machine) holdJointRows() {
+// setJointRowsForRelax sets rest and target for the relax, which corrects the impulses of the solve. No row pushes
+// an error out. A spring or a damper seeks the speed that the solve left, which the axes must still hold.
+func (m *Articulation) setJointRowsForRelax() {
 	for i := range m.rows[:m.jointRows] {
 		r := &m.rows[i]
 		a := &m.axes[r.axis]

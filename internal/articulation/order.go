@@ -2,8 +2,8 @@ package articulation
 
 import "github.com/jostle/jostle/internal/buffer"
 
-// workPerLink bounds the products of blocks in a factorisation, for each pair of jointed bodies. Trees take
-// 1, a ring 3 and a truss under 10. A wide mesh takes more, and shares its load among many joints anyway.
+// workPerLink is the budget of a factorisation, in products of blocks for each pair of jointed bodies. A tree takes
+// 1, a ring 3 and a truss under 10. A wide mesh takes more, but it shares its load among many joints, so iteration serves it.
 const workPerLink = 24
 
 // ordering chooses the order in which bodies are eliminated: always one with the fewest neighbours left
@@ -15,6 +15,7 @@ type ordering struct {
 	links    int
 }
 
+// node is a body in the graph of the matrix.
 type node struct {
 	neighbours []bodyIndex // once it is eliminated, only those that were left
 	degree     int
@@ -50,7 +51,8 @@ func (o *ordering) link(a, b bodyIndex) {
 	o.links++
 }
 
-func (o *ordering) file(n bodyIndex) (degree int) {
+// enqueue lists a node under its present degree, and returns that.
+func (o *ordering) enqueue(n bodyIndex) (degree int) {
 	degree = o.nodes[n].degree
 	for len(o.byDegree) <= degree {
 		o.byDegree = append(o.byDegree, nil)
@@ -62,7 +64,7 @@ func (o *ordering) file(n bodyIndex) (degree int) {
 // choose places every node, or reports that factoring would be too much work.
 func (o *ordering) choose() bool {
 	for n := range o.nodes {
-		o.file(bodyIndex(n))
+		o.enqueue(bodyIndex(n))
 	}
 	for degree, budget := 0, workPerLink*o.links; len(o.order) < len(o.nodes); {
 		waiting := o.byDegree[degree]
@@ -78,7 +80,7 @@ func (o *ordering) choose() bool {
 			return false
 		}
 		for _, other := range o.eliminate(n) {
-			degree = min(degree, o.file(other))
+			degree = min(degree, o.enqueue(other))
 		}
 	}
 	return true

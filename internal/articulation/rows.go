@@ -5,97 +5,110 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// axis is a coordinate of a joint or a contact: one row of the Jacobian J. A positive impulse pushes B
-// along it, and A back.
+// axis is a coordinate C of a joint or a contact, with its row of the Jacobian:
+//
+//	J = [-direction, -leverA, direction, leverB]
+//	J v = direction·(vB - vA) + leverB ωB - leverA ωA
+//
+// A positive impulse pushes B along the direction, and A the other way.
 type axis struct {
 	a, b           bodyIndex
 	block          blockIndex
 	direction      geom.Vec // zero for an angle
-	leverA, leverB float64
-	position       float64
-	curve          float64 // how much faster than J v the position changes over a substep, as the bodies turn
-	speed          float64 // J v
+	leverA, leverB float64  // arm × direction, or 1 for an angle
+	position       float64  // C
+	curvature      float64  // h/2 d²C/dt², so that C changes by h (J v + curvature) in a substep
+	speed          float64  // J v
 
 	stiffness float64 // the sum of D over its rows that are not at a bound
 	factored  float64 // the stiffness that is in the matrix
 	impulse   float64 // the sum over its rows
 }
 
-func (a *axis) onA() triple { return triple{a.direction.X, a.direction.Y, a.leverA} }
-func (a *axis) onB() triple { return triple{a.direction.X, a.direction.Y, a.leverB} }
+// jacobianA returns minus A's part of J, and jacobianB returns B's part.
+func (a *axis) jacobianA() vec3 { return vec3{a.direction.X, a.direction.Y, a.leverA} }
+func (a *axis) jacobianB() vec3 { return vec3{a.direction.X, a.direction.Y, a.leverB} }
 
-// role says what a row does on its axis.
+// role says what a row does on its axis. Those up to upper constrain the position, and so can have an error.
 type role uint8
 
 const (
-	lock     role = iota // holds the position at its goal
-	lower                // keeps the position above its goal
-	upper                // keeps it below
-	spring               // draws it to its goal
-	motor                // seeks its goal as a speed
-	damper               // see steady.go
-	support              // keeps a contact's point from sinking in
-	friction             // seeks its goal as a speed, as strongly as a contact's load allows
+	lock     role = iota // C = goal
+	lower                // C ≥ goal
+	upper                // C ≤ goal
+	spring               // draws C to goal
+	motor                // J v = goal, with a bounded impulse
+	damper               // see dampers.go
+	support              // C ≥ 0, where C is the gap at a contact's point, and goal is that gap as the step began
+	friction             // J v = goal, with an impulse bounded by the contact's normal impulse
 )
 
 // state says whether a row's impulse is at a bound.
 type state int8
 
 const (
-	atLowest state = iota - 1
-	unbound
-	atHighest
+	atMin state = iota - 1
+	unclamped
+	atMax
 )
 
-// row is one law on an axis: impulse = clamp(rest - stiffness (speed - target), least, most).
+// row is one law on an axis:
+//
+//	impulse = clamp(rest - stiffness (J v - target), minImpulse, maxImpulse)
+//
+// Its role decides how rest and target are set before each solve.
 type row struct {
 	axis  int32
 	role  role
 	state state
 	goal  float64
-	rate  float64 // a spring's impulse for each unit of stretch, or friction's for each of load
+	rate  float64 // of a spring: h k; of friction: its coefficient
 
 	stiffness, rest, target float64
-	least, most             float64
+	minImpulse, maxImpulse  float64
 	impulse                 float64 // over this substep
 	solved                  float64 // the impulse before the move
 }
 
-func (r *row) wanted(speed float64) float64 { return r.rest - float64(r.stiffness*(speed-r.target)) }
+// rawImpulse returns the impulse at a speed, before it is clamped.
+func (r *row) rawImpulse(speed float64) float64 {
+	return r.rest - float64(r.stiffness*(speed-r.target))
+}
 
-// guessState takes the state from an impulse of the last step.
+// guessState clamps the last step's impulse, and takes the state from it.
 func (r *row) guessState() {
 	switch {
-	case r.impulse <= r.least:
-		r.state, r.impulse = atLowest, r.least
-	case r.impulse >= r.most:
-		r.state, r.impulse = atHighest, r.most
+	case r.impulse <= r.minImpulse:
+		r.state, r.impulse = atMin, r.minImpulse
+	case r.impulse >= r.maxImpulse:
+		r.state, r.impulse = atMax, r.maxImpulse
 	default:
-		r.state = unbound
+		r.state = unclamped
 	}
 }
 
 const (
 	// In the first freeRounds a row may leave a bound as well as reach one. After that it may only reach
-	// one, so that the search cannot go round in circles.
+	// one, so that the search cannot cycle.
 	freeRounds = 8
-	mostRounds = 24
+	maxRounds  = 24
 )
 
-// settle finds the velocities and impulses that satisfy every row, by an active-set method: solve with the
-// rows' states as they are, change those that prove wrong, and repeat. One round is the rule. After each,
-// revise may change the rows, and reports whether it did.
-func (m *Machine) settle(revise func(m *Machine, round int) bool) {
+// solveActiveSet finds the velocities and impulses that satisfy every row: it solves with the rows' states as
+// they are, changes those that prove wrong, and repeats. One round is usually enough. After each, revise may
+// change the rows, and reports whether it did.
+func (m *Articulation) solveActiveSet(revise func(m *Articulation, round int) bool) {
 	for round := 1; ; round++ {
 		m.solveLinear()
-		changed := m.review(round <= freeRounds)
-		if revised := revise(m, round); !changed && !revised || round == mostRounds {
+		changed := m.updateStates(round <= freeRounds)
+		if revised := revise(m, round); !changed && !revised || round == maxRounds {
 			return
 		}
 	}
 }
 
-func (m *Machine) measureSpeeds() {
+// measureSpeeds computes J v for every axis.
+func (m *Articulation) measureSpeeds() {
 	for i := range m.axes {
 		a := &m.axes[i]
 		first, second := &m.bodies[a.a].velocity, &m.bodies[a.b].velocity
@@ -103,9 +116,12 @@ func (m *Machine) measureSpeeds() {
 	}
 }
 
-// solveLinear solves for the change of velocity, so that rounding is relative to that. The axes' speeds
-// must be current, and are again afterwards.
-func (m *Machine) solveLinear() {
+// solveLinear solves for the change of velocity Δv, so that rounding is relative to that:
+//
+//	(M + Σ D JᵀJ) Δv = M (free - v) + Σ Jᵀ λ(v)
+//
+// The axes' speeds must be current, and are again afterwards.
+func (m *Articulation) solveLinear() {
 	axes := m.axes
 	for i := range axes {
 		axes[i].stiffness, axes[i].impulse = 0, 0
@@ -113,16 +129,16 @@ func (m *Machine) solveLinear() {
 	for i := range m.rows {
 		r := &m.rows[i]
 		switch a := &axes[r.axis]; r.state {
-		case unbound:
+		case unclamped:
 			a.stiffness += r.stiffness
-			a.impulse += r.wanted(a.speed)
-		case atLowest:
-			a.impulse += r.least
-		case atHighest:
-			a.impulse += r.most
+			a.impulse += r.rawImpulse(a.speed)
+		case atMin:
+			a.impulse += r.minImpulse
+		case atMax:
+			a.impulse += r.maxImpulse
 		}
 	}
-	bodies := m.moving()
+	bodies := m.dynamic()
 	for i := range bodies {
 		b := &bodies[i]
 		b.change = b.free.sub(b.velocity).times(b.mass)
@@ -131,8 +147,8 @@ func (m *Machine) solveLinear() {
 		a := &axes[i]
 		m.stale, a.factored = m.stale || a.factored != a.stiffness, a.stiffness
 		if a.impulse != 0 {
-			m.bodies[a.a].change.gain(a.onA(), -a.impulse)
-			m.bodies[a.b].change.gain(a.onB(), a.impulse)
+			m.bodies[a.a].change.addScaled(a.jacobianA(), -a.impulse)
+			m.bodies[a.b].change.addScaled(a.jacobianB(), a.impulse)
 		}
 	}
 	if m.stale {
@@ -145,52 +161,52 @@ func (m *Machine) solveLinear() {
 	m.measureSpeeds()
 }
 
-// review gives each row its impulse, and reports whether any had the wrong state.
-func (m *Machine) review(mayLeaveBounds bool) (changed bool) {
+// updateStates gives each row its impulse, and reports whether any had the wrong state.
+func (m *Articulation) updateStates(mayLeaveBounds bool) (changed bool) {
 	for i := range m.axes {
 		m.axes[i].impulse = 0
 	}
 	for i := range m.rows {
 		r := &m.rows[i]
 		a := &m.axes[r.axis]
-		wanted, was := r.wanted(a.speed), r.state
+		raw, was := r.rawImpulse(a.speed), r.state
 		switch {
-		case r.state == unbound && wanted < r.least:
-			r.state = atLowest
-		case r.state == unbound && wanted > r.most:
-			r.state = atHighest
-		case mayLeaveBounds && r.least < r.most && (r.state == atLowest && wanted > r.least || r.state == atHighest && wanted < r.most):
-			r.state = unbound
+		case r.state == unclamped && raw < r.minImpulse:
+			r.state = atMin
+		case r.state == unclamped && raw > r.maxImpulse:
+			r.state = atMax
+		case mayLeaveBounds && r.minImpulse < r.maxImpulse && (r.state == atMin && raw > r.minImpulse || r.state == atMax && raw < r.maxImpulse):
+			r.state = unclamped
 		}
 		switch changed = changed || r.state != was; was {
-		case unbound:
-			r.impulse = atMost(atLeast(wanted, r.least), r.most)
-		case atLowest:
-			r.impulse = r.least
+		case unclamped:
+			r.impulse = atMost(atLeast(raw, r.minImpulse), r.maxImpulse)
+		case atMin:
+			r.impulse = r.minImpulse
 		default:
-			r.impulse = r.most
+			r.impulse = r.maxImpulse
 		}
 		a.impulse += r.impulse
 	}
 	return changed
 }
 
-func (m *Machine) addAxis(a, b bodyIndex, block blockIndex) int32 {
+func (m *Articulation) addAxis(a, b bodyIndex, block blockIndex) int32 {
 	m.axes = append(m.axes, axis{a: a, b: b, block: block})
 	return int32(len(m.axes) - 1)
 }
 
 // addRow adds a row with the bounds that its role implies, or else with none.
-func (m *Machine) addRow(axis int32, role role, goal, stiffness, impulse float64) *row {
+func (m *Articulation) addRow(axis int32, role role, goal, stiffness, impulse float64) *row {
 	m.rows = append(m.rows, row{
-		axis: axis, role: role, goal: goal, stiffness: stiffness, impulse: impulse, least: -record.Unbounded, most: record.Unbounded,
+		axis: axis, role: role, goal: goal, stiffness: stiffness, impulse: impulse, minImpulse: -record.Unbounded, maxImpulse: record.Unbounded,
 	})
 	r := &m.rows[len(m.rows)-1]
 	switch role {
 	case lower, support:
-		r.least = 0
+		r.minImpulse = 0
 	case upper:
-		r.most = 0
+		r.maxImpulse = 0
 	default:
 	}
 	return r

@@ -8,49 +8,49 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// Set is all the machines among the awake bodies. It depends on the struts, and on
-// nothing that came before.
+// Set is all the articulations among the awake bodies. It depends only on the rigid joints that it was last built from.
 type Set struct {
-	All    []Machine
-	places []place // by row; empty if there are no struts
+	All    []Articulation
+	places []place // by row; empty if there are no joints
 
-	room room
+	storage storage
 
-	// Scratch.
-	next     []int32 // by 2*strut + side: the next end on the same body, plus 1
+	// Scratch, for Build.
+	next     []int32 // by 2*joint + side: the next end on the same body, plus 1
 	rows     []record.Row
-	struts   []int32
+	joints   []int32
 	ordering ordering
 }
 
-// place is a body's part in a machine.
+// place locates a body in the set.
 type place struct {
-	machine  int32 // plus 1
-	body     bodyIndex
-	firstEnd int32 // plus 1
-	found    bool
+	articulation int32 // an index in All plus 1, or 0 for none
+	body         bodyIndex
+	firstEnd     int32 // the head of its list in Set.next
+	found        bool
 }
 
-// Of returns the machine that a row is in, or nil. Any other end, and a ghost's slot, is in none.
-func (s *Set) Of(end record.End) *Machine {
-	if uint(end) >= uint(len(s.places)) || s.places[end].machine == 0 {
+// Of returns the articulation of the body at an end, or nil. Only a dynamic body can have one.
+func (s *Set) Of(end record.End) *Articulation {
+	if uint(end) >= uint(len(s.places)) || s.places[end].articulation == 0 {
 		return nil
 	}
-	return &s.All[s.places[end].machine-1]
+	return &s.All[s.places[end].articulation-1]
 }
 
-// IndexOf returns the place in All of the machine that a row is in.
-func (s *Set) IndexOf(end record.End) int { return int(s.places[end].machine) - 1 }
+// IndexOf returns the place in All of the articulation that a row is in.
+func (s *Set) IndexOf(end record.End) int { return int(s.places[end].articulation) - 1 }
 
-// Build makes a machine of each set of bodies that struts connect, apart from wide meshes.
-func (s *Set) Build(rows int, struts []record.Strut) {
-	if s.All, s.places = s.All[:0], s.places[:0]; len(struts) == 0 {
+// Build makes an articulation of each set of bodies that rigid joints connect. It leaves out a mesh that would be
+// too costly to factorise, which the kernels then iterate.
+func (s *Set) Build(rows int, joints []record.Strut) {
+	if s.All, s.places = s.All[:0], s.places[:0]; len(joints) == 0 {
 		return
 	}
-	s.places, s.next = buffer.Sized(s.places, rows), buffer.Sized(s.next, 2*len(struts))
+	s.places, s.next = buffer.Sized(s.places, rows), buffer.Sized(s.next, 2*len(joints))
 	clear(s.places)
-	for i, st := range struts {
-		for side, end := range [2]record.End{st.A, st.B} {
+	for i, rigid := range joints {
+		for side, end := range [2]record.End{rigid.A, rigid.B} {
 			if end >= 0 {
 				s.next[2*i+side], s.places[end].firstEnd = s.places[end].firstEnd, int32(2*i+side+1)
 			}
@@ -58,18 +58,18 @@ func (s *Set) Build(rows int, struts []record.Strut) {
 	}
 	for row := range s.places {
 		if p := &s.places[row]; p.firstEnd != 0 && !p.found {
-			s.flood(record.Row(row), struts)
-			s.number(struts)
-			if s.order(struts) {
-				s.add(struts)
+			s.findConnected(record.Row(row), joints)
+			s.number(joints)
+			if s.order(joints) {
+				s.add(joints)
 			}
 		}
 	}
 }
 
-// flood lists the rows and the struts that are connected to a row.
-func (s *Set) flood(first record.Row, struts []record.Strut) {
-	s.rows, s.struts = s.rows[:0], s.struts[:0]
+// findConnected lists the rows and the joints that are connected to a row, breadth first.
+func (s *Set) findConnected(first record.Row, joints []record.Strut) {
+	s.rows, s.joints = s.rows[:0], s.joints[:0]
 	find := func(row record.Row) {
 		if p := &s.places[row]; !p.found {
 			p.found, p.body, s.rows = true, unplaced, append(s.rows, row)
@@ -79,9 +79,9 @@ func (s *Set) flood(first record.Row, struts []record.Strut) {
 	for i := 0; i < len(s.rows); i++ { //nolint:intrange // The list grows.
 		for end := s.places[s.rows[i]].firstEnd; end != 0; end = s.next[end-1] {
 			index, side := (end-1)/2, (end-1)%2
-			other := [2]record.End{struts[index].B, struts[index].A}[side]
+			other := [2]record.End{joints[index].B, joints[index].A}[side]
 			if other < 0 || side == 0 {
-				s.struts = append(s.struts, index)
+				s.joints = append(s.joints, index)
 			}
 			if other >= 0 {
 				find(record.Row(other))
@@ -90,13 +90,13 @@ func (s *Set) flood(first record.Row, struts []record.Strut) {
 	}
 }
 
-// number puts the struts in the order of their joints, and the rows in the order in which those name them. Rows move
-// whenever any body sleeps, and that must not show in a machine's rounding.
-func (s *Set) number(struts []record.Strut) {
-	slices.SortFunc(s.struts, func(a, b int32) int { return cmp.Compare(struts[a].Index, struts[b].Index) })
+// number sorts the joints by index, and numbers the bodies in the order in which those name them. Rows move
+// whenever any body sleeps, and that must not affect an articulation's rounding.
+func (s *Set) number(joints []record.Strut) {
+	slices.SortFunc(s.joints, func(a, b int32) int { return cmp.Compare(joints[a].Index, joints[b].Index) })
 	s.rows = s.rows[:0]
-	for _, i := range s.struts {
-		for _, end := range [2]record.End{struts[i].A, struts[i].B} {
+	for _, i := range s.joints {
+		for _, end := range [2]record.End{joints[i].A, joints[i].B} {
 			if end >= 0 && s.places[end].body == unplaced {
 				s.places[end].body, s.rows = bodyIndex(len(s.rows)), append(s.rows, record.Row(end))
 			}
@@ -104,24 +104,25 @@ func (s *Set) number(struts []record.Strut) {
 	}
 }
 
-func (s *Set) order(struts []record.Strut) bool {
+// order chooses the order of elimination, and reports whether the factorisation is cheap enough.
+func (s *Set) order(joints []record.Strut) bool {
 	s.ordering.reset(len(s.rows))
-	for _, i := range s.struts {
-		if st := &struts[i]; min(st.A, st.B) >= 0 {
-			s.ordering.link(s.places[st.A].body, s.places[st.B].body)
+	for _, i := range s.joints {
+		if rigid := &joints[i]; min(rigid.A, rigid.B) >= 0 {
+			s.ordering.link(s.places[rigid.A].body, s.places[rigid.B].body)
 		}
 	}
 	return s.ordering.choose()
 }
 
-// add makes a machine of what has been listed and ordered, in the memory of an earlier one.
-func (s *Set) add(struts []record.Strut) {
+// add makes an articulation of what has been listed and ordered. It reuses the memory of an earlier one.
+func (s *Set) add(joints []record.Strut) {
 	s.All = buffer.Extended(s.All, len(s.All)+1)
 	m, nodes := &s.All[len(s.All)-1], s.ordering.nodes
-	*m = Machine{
-		set: s, count: bodyIndex(len(s.rows)), Low: slices.Min(s.rows), High: slices.Max(s.rows),
+	*m = Articulation{
+		set: s, dynamicCount: bodyIndex(len(s.rows)), Low: slices.Min(s.rows), High: slices.Max(s.rows),
 		bodies: m.bodies[:0], blocks: m.blocks[:0], joints: m.joints[:0],
-		keptRows: m.keptRows, keptBodies: m.keptBodies,
+		savedRows: m.savedRows, savedBodies: m.savedBodies,
 	}
 	for _, n := range s.ordering.order {
 		first, row := len(m.blocks), s.rows[n]
@@ -130,13 +131,13 @@ func (s *Set) add(struts []record.Strut) {
 		}
 		slices.SortFunc(m.blocks[first:], func(a, b block) int { return cmp.Compare(a.later, b.later) })
 		m.bodies = append(m.bodies, body{end: record.End(row), firstBlock: blockIndex(first), endBlock: blockIndex(len(m.blocks))})
-		s.places[row].machine, s.places[row].body = int32(len(s.All)), nodes[n].place
+		s.places[row].articulation, s.places[row].body = int32(len(s.All)), nodes[n].place
 	}
 	m.bodies = append(m.bodies, body{end: record.Fixed})
-	for _, i := range s.struts {
-		st := &struts[i]
-		j := joint{Strut: *st, a: m.bodyFor(st.A), b: m.bodyFor(st.B)}
-		m.mostJointRows += mostRows(st.Kind)
+	for _, i := range s.joints {
+		rigid := &joints[i]
+		j := joint{Strut: *rigid, a: m.bodyFor(rigid.A), b: m.bodyFor(rigid.B)}
+		m.maxJointRows += maxRows(rigid.Kind)
 		j.block = m.blockOf(min(j.a, j.b), max(j.a, j.b))
 		m.joints, m.anchored = append(m.joints, j), m.anchored || j.block == noBlock
 	}
@@ -144,18 +145,19 @@ func (s *Set) add(struts []record.Strut) {
 }
 
 // bodyFor returns the body at an end. Each kinematic end gets a copy of its own.
-func (m *Machine) bodyFor(end record.End) bodyIndex {
+func (m *Articulation) bodyFor(end record.End) bodyIndex {
 	switch {
 	case end >= 0:
 		return m.set.places[end].body
 	case end == record.Fixed:
-		return m.count
+		return m.dynamicCount
 	}
 	m.bodies = append(m.bodies, body{end: end})
 	return bodyIndex(len(m.bodies) - 1)
 }
 
-func (m *Machine) blockOf(earlier, later bodyIndex) blockIndex {
+// blockOf returns the block that couples two bodies, or noBlock if one of them is not dynamic.
+func (m *Articulation) blockOf(earlier, later bodyIndex) blockIndex {
 	for i, k := range m.blocksOf(earlier) {
 		if k.later == later {
 			return m.bodies[earlier].firstBlock + blockIndex(i)

@@ -7,31 +7,33 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// forest is a union-find over one chunk's rows, counted from its first. No parent is above its child.
+// unionFind is a disjoint-set forest over one chunk's rows, counted from its first. A parent is never a
+// higher row than its child.
 //
 // Its loops, like those that colour, avoid storing to an address that comes from a load of the same
 // array: the processor would hold back the next loads until it knew that address.
-type forest struct {
+type unionFind struct {
 	parents [record.MaxChunk]uint32
-	touched [record.MaxChunk]uint8
+	touched [record.MaxChunk]uint8  // 1 for a row with an edge
 	roots   [record.MaxChunk]uint32 // of the touched rows, in order
 }
 
 type rowPair struct{ low, high uint32 }
 
-// inChunk changes no row, but spares a bounds check.
+// inChunk is the identity on a chunk's rows. It lets the compiler drop a bounds check.
 func inChunk(row uint32) uint32 { return row % record.MaxChunk }
 
-var loneRows = func() (parents [record.MaxChunk]uint32) {
+// singletons is the parents of a forest in which each row is alone.
+var singletons = func() (parents [record.MaxChunk]uint32) {
 	for row := range parents {
 		parents[row] = uint32(row)
 	}
 	return parents
 }()
 
-func (f *forest) parent(row uint32) uint32 { return f.parents[inChunk(row)] }
+func (f *unionFind) parent(row uint32) uint32 { return f.parents[inChunk(row)] }
 
-func (f *forest) root(row uint32) uint32 {
+func (f *unionFind) root(row uint32) uint32 {
 	for f.parent(row) != row {
 		f.parents[inChunk(row)] = f.parent(f.parent(row))
 		row = f.parent(row)
@@ -39,9 +41,10 @@ func (f *forest) root(row uint32) uint32 {
 	return row
 }
 
-// join starts from lone rows. First each row takes the parent of any lower neighbour, which leaves few
-// trees, and flat ones if the pairs are in order. Then few pairs still have anything to join.
-func (f *forest) join(pairs []rowPair) {
+// join unites the rows of each pair, starting from singletons. The first loop gives each row the parent of
+// a lower neighbour, which leaves few trees, and flat ones if the pairs are in order. The second loop
+// does the unions that remain.
+func (f *unionFind) join(pairs []rowPair) {
 	for _, p := range pairs {
 		f.parents[inChunk(p.high)] = f.parent(p.low)
 		f.touched[inChunk(p.low)], f.touched[inChunk(p.high)] = 1, 1
@@ -57,7 +60,7 @@ func (f *forest) join(pairs []rowPair) {
 }
 
 // flatten writes the links of a chunk's rows, and returns the number of fragments among the touched.
-func (f *forest) flatten(touched *rowSet, rows []rowLink) (fragments int) {
+func (f *unionFind) flatten(touched *rowSet, rows []rowLink) (fragments int) {
 	clear(rows)
 	count := uint32(0)
 	for i, word := range touched {

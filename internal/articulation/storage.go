@@ -5,38 +5,38 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// room is the memory that the machines share for their contacts, axes and rows. Each one's needs change as it
-// lands, but their sum is steady.
-type room struct {
-	counts   []int // of contacts, by machine
+// storage is the memory that the articulations share for their contacts, axes and rows. What each needs changes
+// as it makes and loses contacts, but the sum is steady, so steps rarely allocate.
+type storage struct {
+	counts   []int // of contacts, by articulation
 	contacts []contact
 	axes     []axis
 	rows     []row
 }
 
-// rowsPerContact is the most, and as many are axes.
+// rowsPerContact is the most rows, and axes, of a contact: two points, sliding and rolling.
 const rowsPerContact = 4
 
-// SetContacts gives the machines the edges between their bodies and ones that are not dynamic. It follows Build.
+// SetContacts gives the articulations the edges between their bodies and ones that are not dynamic. It follows Build.
 func (s *Set) SetContacts(edges []record.Edge) {
 	if len(s.All) == 0 {
 		return
 	}
-	r, contacts, axes, rows := &s.room, 0, 0, 0
+	r, contacts, axes, rows := &s.storage, 0, 0, 0
 	r.counts = buffer.Sized(r.counts, len(s.All))
 	clear(r.counts)
 	for _, e := range edges {
 		r.counts[s.IndexOf(max(e.A, e.B))]++
 	}
 	for i, count := range r.counts {
-		ownAxes, ownRows := s.All[i].needs(count)
+		ownAxes, ownRows := s.All[i].capacity(count)
 		contacts, axes, rows = contacts+count, axes+ownAxes, rows+ownRows
 	}
 	r.contacts, r.axes, r.rows = buffer.Sized(r.contacts, contacts), buffer.Sized(r.axes, axes), buffer.Sized(r.rows, rows)
 	left := *r
 	for i, count := range r.counts {
 		m := &s.All[i]
-		axes, rows = m.needs(count)
+		axes, rows = m.capacity(count)
 		m.bodies, m.contacts, m.axes, m.rows = m.bodies[:m.jointedBodies], take(&left.contacts, count), take(&left.axes, axes), take(&left.rows, rows)
 	}
 	for _, e := range edges {
@@ -45,20 +45,21 @@ func (s *Set) SetContacts(edges []record.Edge) {
 	}
 }
 
-// take returns an empty list with the first n places of another.
+// take cuts n places off the front of a slice, and returns them as an empty list.
 func take[T any](from *[]T, n int) (list []T) {
 	list, *from = (*from)[:0:n], (*from)[n:]
 	return list
 }
 
-// needs returns the most axes and rows that a machine has with so many contacts.
-func (m *Machine) needs(contacts int) (axes, rows int) {
-	own := int(m.count) + rowsPerContact*contacts
-	return own + 3*len(m.joints), own + m.mostJointRows
+// capacity returns the most axes and rows that an articulation has with so many contacts.
+func (m *Articulation) capacity(contacts int) (axes, rows int) {
+	own := int(m.dynamicCount) + rowsPerContact*contacts
+	return own + 3*len(m.joints), own + m.maxJointRows
 }
 
-// mostRows counts a joint's locks or damper, and a spring, a motor and two limits for each freedom.
-func mostRows(kind record.Kind) int {
+// maxRows returns the most rows that prepareJoint makes: the joint's locks or damper, and a spring, a motor
+// and two limits for each freedom.
+func maxRows(kind record.Kind) int {
 	const perFreedom = 4
 	switch kind {
 	case record.Distance:

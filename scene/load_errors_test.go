@@ -68,6 +68,8 @@ func TestMistakesNameTheLineAndTheKey(t *testing.T) {
 		{room(`"agents": [{"positions": [[6, 6], [0, 0]]}]`), `crowd.agents[0].positions: at index 1: outside the walkable area`},
 		{room(`"agents": [{"count": 999}]`), `crowd.agents[0]`},
 		{room(`"goals": [{"type": "waypoint", "name": "a", "position": [6, 6], "within": 1, "next": "a"}]`), `crowd.goals[0].next: the waypoints lead round`},
+		{body("\"name\": \"b\xe4lle\""), `save the file as UTF-8`},
+		{body("\"mass\":\xa01"), `save the file as UTF-8`},
 		{top(`dt: 1`), `dt is not JSON: keys and text go`},
 		{top(`"dt": .5`), `.5 is not JSON`},
 		{top(`"dt": 1 "sleep": true`), `expecting ',' or '}'`},

@@ -99,12 +99,14 @@ func TestFilesAreReadHoweverTheyWereSaved(t *testing.T) {
 	}
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 	for name, variant := range map[string]string{
-		"byte-order mark": "\ufeff" + text,
-		"UTF-16":          utf16,
-		"CRLF":            strings.ReplaceAll(text, "\n", "\r\n"),
-		"comments":        `/* a "quote [[[ */ ` + strings.ReplaceAll(text, "\n", " // {\"\n") + "// no line end",
-		"trailing commas": strings.NewReplacer("]", ",]", "}", ",}").Replace(text),
-		"other numbers":   strings.NewReplacer(`"substeps": 4`, `"substeps": 4.0`, "200", "2E2").Replace(text),
+		"byte-order mark":        "\ufeff" + text,
+		"UTF-16":                 utf16,
+		"a Windows-1252 comment": "// Caf\xe9\xa0\x96 \xfc\n" + text,
+		"escapes":                strings.Replace(text, "{", `{"$schema": "\/\\\"\ud83d\ude00`+strings.Repeat("[", 40)+`",`, 1),
+		"CRLF":                   strings.ReplaceAll(text, "\n", "\r\n"),
+		"comments":               `/* a "quote [[[ */ ` + strings.ReplaceAll(text, "\n", " // {\"\n") + "// no line end",
+		"trailing commas":        strings.NewReplacer("]", ",]", "}", ",}").Replace(text),
+		"other numbers":          strings.NewReplacer(`"substeps": 4`, `"substeps": 4.0`, "200", "2E2").Replace(text),
 	} {
 		if got, err := course(variant, 4); err != nil || !slices.Equal(got, want) {
 			t.Errorf("%s: the run differs, with error %v", name, err)

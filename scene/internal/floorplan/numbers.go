@@ -14,6 +14,15 @@ var (
 	withDecimalComma = regexp.MustCompile(`^[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:[. ']\d{3})+)(?:,\d*)?|,\d+)(?:[eE][+-]?\d+)?$`)
 )
 
+// typography replaces the signs that spreadsheets put in numbers and headers.
+var typography = strings.NewReplacer(
+	"\u2212", "-", "\u00a0", " ", "\u202f", " ", "\u2009", " ", "\u2019", "'",
+	"\xa0", " ", "\x92", "'", // The no-break space and the apostrophe of Windows-1252.
+)
+
+// plain returns a cell with its spaces, minus signs and apostrophes in ASCII, and no spaces around it.
+func plain(cell string) string { return strings.TrimSpace(typography.Replace(cell)) }
+
 // numberCell is a cell of a table that should hold a number.
 type numberCell struct {
 	text   string
@@ -32,14 +41,13 @@ type readings struct {
 }
 
 // parseNumbers reads a table's cells together, since 1,234 and 1.234 mean nothing alone. The cells
-// that allow only one decimal mark settle the others. Failing any, the two conventions of CSV do:
+// that allow only one decimal mark settle the others. Failing any, the separator decides:
 // points go with commas between the cells, and commas with semicolons.
 func parseNumbers(cells []numberCell, separator rune) ([]float64, error) {
-	typography := strings.NewReplacer("\u2212", "-", "\u00a0", " ", "\u202f", " ", "\u2009", " ", "\u2019", "'")
 	all := make([]readings, len(cells))
 	var points, commas bool
 	for i, cell := range cells {
-		text, r := typography.Replace(cell.text), &all[i]
+		text, r := plain(cell.text), &all[i]
 		r.point, r.byPoint = parseNumber(text, withDecimalPoint, '.')
 		r.comma, r.byComma = parseNumber(text, withDecimalComma, ',')
 		if !r.byPoint && !r.byComma {

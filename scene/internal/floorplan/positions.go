@@ -110,7 +110,7 @@ func (t *positionTable) useHeader(row []string) (found bool, err error) {
 	var columns [2][]int
 	var units [2]string
 	for i, name := range row {
-		name = strings.Join(strings.Fields(strings.ToLower(strings.Trim(name, `#'"`))), " ")
+		name = strings.Join(strings.Fields(strings.ToLower(strings.Trim(plain(name), `#'"`))), " ")
 		if match := axisHeader.FindStringSubmatch(name); match != nil {
 			axis := match[1][0] - 'x'
 			columns[axis], units[axis] = append(columns[axis], i), strings.Join(match[2:], "")
@@ -149,7 +149,7 @@ func unitsPerMetre(unit string) float64 {
 // readCells returns x, then y, of every row.
 func (t *positionTable) readCells() ([]numberCell, error) {
 	var cells []numberCell
-	filled := func(cell string) bool { return cell != "" }
+	filled := func(cell string) bool { return plain(cell) != "" }
 	for {
 		row, line, err := t.next()
 		if errors.Is(err, io.EOF) {
@@ -161,14 +161,14 @@ func (t *positionTable) readCells() ([]numberCell, error) {
 		switch {
 		case first < 0 || t.isComment(row) || slices.Equal(row, t.header):
 			continue
-		case summaryLabel.MatchString(row[first]):
+		case summaryLabel.MatchString(plain(row[first])):
 			return nil, fmt.Errorf("line %d: %q is a summary, not a position: remove the row", line, row[first])
 		case len(row) > len(t.header) && slices.ContainsFunc(row[len(t.header):], filled):
 			return nil, fmt.Errorf("line %d has %d cells, but the header has %d: put quotes round a cell that holds %q",
 				line, len(row), len(t.header), t.rows.Comma)
 		}
 		for axis, column := range t.axes {
-			if column.index >= len(row) || row[column.index] == "" {
+			if column.index >= len(row) || !filled(row[column.index]) {
 				return nil, fmt.Errorf("line %d has no %c", line, 'x'+axis)
 			}
 			cells = append(cells, numberCell{row[column.index], line, 'x' + rune(axis)})

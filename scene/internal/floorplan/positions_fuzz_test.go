@@ -39,6 +39,9 @@ func FuzzReadPositions(f *testing.F) {
 			fmt.Fprintf(&plain, "%s%v,%v", strings.Repeat("\n", p.Line-last), p.At.X, p.At.Y)
 			last = p.Line
 		}
+		if !utf8.ValidString(text) {
+			text = plain.String() // Only Unicode can be saved again as UTF-16.
+		}
 		windows, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(text+"\n", "\n", "\r\n"))
 		for how, other := range map[string]string{
 			"plainly":          plain.String(),

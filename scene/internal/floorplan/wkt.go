@@ -20,13 +20,15 @@ const (
 )
 
 var (
-	sridPrefix = regexp.MustCompile(`(?i)^\s*SRID\s*=\s*(-?\d+)\s*;`)
-	wktToken   = regexp.MustCompile(`[(),]|[^(),\s\p{Z}]+`)
-	wktTag     = regexp.MustCompile(`^(GEOMETRYCOLLECTION|(?:MULTI)?(?:POLYGON|LINESTRING|POINT))?(ZM|Z|M)?$`)
+	sridPrefix    = regexp.MustCompile(`(?i)^\s*SRID\s*=\s*(-?\d+)\s*;`)
+	noBreakSpaces = strings.NewReplacer("\u00a0", " ", "\xa0", " ") // In UTF-8 and in Windows-1252.
+	wktToken      = regexp.MustCompile(`[(),]|[^(),\s\p{Z}]+`)
+	wktTag        = regexp.MustCompile(`^(GEOMETRYCOLLECTION|(?:MULTI)?(?:POLYGON|LINESTRING|POINT))?(ZM|Z|M)?$`)
 )
 
 // parseWKT reads one geometry in the plane, and does not check its outlines.
 func parseWKT(text string) (sf.Geometry, error) {
+	text = noBreakSpaces.Replace(text)
 	start := 0
 	if srid := sridPrefix.FindStringSubmatch(text); srid != nil {
 		switch srid[1] {
@@ -35,92 +37,93 @@ func parseWKT(text string) (sf.Geometry, error) {
 		}
 		start = len(srid[0])
 	}
-	var f wktFlattener
+	var n wktNormalizer
 	for _, span := range wktToken.FindAllStringIndex(text[start:], -1) {
-		if err := f.take(text[start+span[0] : start+span[1]]); err != nil {
+		if err := n.take(text[start+span[0] : start+span[1]]); err != nil {
 			return sf.Geometry{}, fmt.Errorf("%s: %w", placeIn(text, start+span[0]), err)
 		}
 	}
 	switch {
-	case f.flat.Len() == 0:
+	case n.out.Len() == 0:
 		return sf.Geometry{}, errors.New("it is empty, want WKT such as POLYGON((0 0, 4 0, 4 3, 0 0))")
-	case f.depth > 0:
-		return sf.Geometry{}, fmt.Errorf("the text ends with %d of its brackets still open", f.depth)
+	case n.depth > 0:
+		return sf.Geometry{}, fmt.Errorf("the text ends with %d of its brackets still open", n.depth)
 	}
-	return sf.UnmarshalWKT(f.flat.String(), sf.NoValidate{})
+	return sf.UnmarshalWKT(n.out.String(), sf.NoValidate{})
 }
 
-// wktFlattener rewrites the dialects of WKT as the parser wants them: in upper case, with x and y
-// alone. It also catches the common slips, since the parser's errors do not say where they are.
-type wktFlattener struct {
-	flat    strings.Builder
+// wktNormalizer rewrites the dialects of WKT into the one that simplefeatures parses: upper case, with x
+// and y alone, and with numbers such as +4 and 08 in their plain form. It also limits the depth of
+// brackets and reports common mistakes, since that parser has no limit and its errors have no position.
+type wktNormalizer struct {
+	out     strings.Builder
 	last    string // The token before this one.
 	depth   int    // Open brackets.
 	numbers int    // Read so far of this point.
 	width   int    // Numbers in each point of this geometry; 0 before its first.
 }
 
-func (f *wktFlattener) take(token string) error {
-	last := f.last
-	f.last = token
+func (n *wktNormalizer) take(token string) error {
+	last := n.last
+	n.last = token
 	switch {
-	case last == ")" && f.depth == 0:
+	case last == ")" && n.depth == 0:
 		return fmt.Errorf("%.20q follows the end of the geometry; several go in one GEOMETRYCOLLECTION", token)
 	case last == ")" && token != ")" && token != ",":
 		return fmt.Errorf("a comma is missing before %.20q", token)
 	case token == "(":
-		if f.depth++; f.depth > maxBrackets {
+		if n.depth++; n.depth > maxBrackets {
 			return fmt.Errorf("brackets are nested more than %d deep", maxBrackets)
 		}
 	case token == ")" || token == ",":
-		if last == "(" || last == "," || f.depth == 0 {
+		if last == "(" || last == "," || n.depth == 0 {
 			return fmt.Errorf("unexpected %q", token)
 		}
 		if token == ")" {
-			f.depth--
+			n.depth--
 		}
-		if err := f.endPoint(); err != nil {
+		if err := n.endPoint(); err != nil {
 			return err
 		}
 	case strings.ContainsRune("+-.0123456789", rune(token[0])):
-		return f.takeNumber(token)
+		return n.takeNumber(token)
 	default:
-		return f.takeWord(token)
+		return n.takeWord(token)
 	}
-	f.flat.WriteString(token)
+	n.out.WriteString(token)
 	return nil
 }
 
-func (f *wktFlattener) takeWord(token string) error {
+func (n *wktNormalizer) takeWord(token string) error {
 	word := strings.ToUpper(token)
 	if tag := wktTag.FindStringSubmatch(word); tag != nil {
-		word, f.width = tag[1], 0
+		word, n.width = tag[1], 0
 	} else if word != "EMPTY" {
 		return fmt.Errorf("unexpected %.20q, want a number, POLYGON, MULTIPOLYGON or GEOMETRYCOLLECTION", token)
 	}
-	f.flat.WriteString(word + " ")
+	n.out.WriteString(word + " ")
 	return nil
 }
 
-func (f *wktFlattener) takeNumber(token string) error {
+func (n *wktNormalizer) takeNumber(token string) error {
 	value, err := strconv.ParseFloat(token, 64)
 	if err != nil {
 		return fmt.Errorf("%.20q is not a number", token)
 	}
-	if f.numbers++; f.numbers > 2 {
+	if n.numbers++; n.numbers > 2 {
 		return nil
 	}
 	if !(math.Abs(value) <= maxCoordinate) {
 		return fmt.Errorf("%.20s is beyond the limit of %g m", token, maxCoordinate)
 	}
-	f.flat.WriteString(strconv.FormatFloat(value, 'g', -1, 64) + " ")
+	n.out.WriteString(strconv.FormatFloat(value, 'g', -1, 64) + " ")
 	return nil
 }
 
 // endPoint holds a geometry's points to one width, so that a missing comma is not taken for Z and M.
-func (f *wktFlattener) endPoint() error {
-	numbers := f.numbers
-	f.numbers = 0
+func (n *wktNormalizer) endPoint() error {
+	numbers := n.numbers
+	n.numbers = 0
 	switch {
 	case numbers == 0:
 		return nil
@@ -128,10 +131,10 @@ func (f *wktFlattener) endPoint() error {
 		return errors.New(`a point has one number: write "x y", with decimal points and commas only between points`)
 	case numbers > 4:
 		return fmt.Errorf("a point has %d numbers: is a comma missing?", numbers)
-	case f.width != 0 && numbers != f.width:
-		return fmt.Errorf("a point has %d numbers, but the one before has %d: is a comma missing?", numbers, f.width)
+	case n.width != 0 && numbers != n.width:
+		return fmt.Errorf("a point has %d numbers, but the one before has %d: is a comma missing?", numbers, n.width)
 	}
-	f.width = numbers
+	n.width = numbers
 	return nil
 }
 

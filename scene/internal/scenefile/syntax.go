@@ -6,20 +6,9 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"text/scanner"
 
 	"github.com/tailscale/hujson"
-)
-
-// What a scene file may ask for. Each is checked before the memory is spent.
-const (
-	maxFileBytes  = 32 << 20
-	maxFileDepth  = 32
-	maxFileValues = 2_000_000
-	maxFileTiles  = 4_000_000   // In all its maps, empty ones included.
-	maxFileCells  = 250_000_000 // Of a crowd's floor, times its goals: each may need a flow field.
-	maxFileBodies = 2_000_000   // From fills and the crowd.
-	maxFileShapes = 4_000_000   // From fills.
-	maxFilePoints = 32_000_000  // Corners of those shapes.
 )
 
 // source is a scene file's text.
@@ -28,7 +17,12 @@ type source struct {
 	text []byte
 }
 
+// substitute stands for bytes that are not UTF-8. It is ASCII's own character for that purpose. The parser
+// accepts it in a comment and nowhere else, so a name is never read with a wrong letter.
+const substitute = "\x1a"
+
 func newSource(name, text string) source {
+	text = strings.ToValidUTF8(text, substitute)
 	return source{name, []byte(text + "\n")} // The parser wants a line end after a final comment.
 }
 
@@ -54,6 +48,8 @@ func (s *source) parse() (hujson.Value, error) {
 		if root.Value == nil {
 			failure.Err = errors.New(`the file holds no scene, want at least {"bodies": []}`)
 		}
+	case strings.Contains(message, substitute), strings.Contains(message, `'\u001a'`):
+		failure.Err = errors.New("a character is not in UTF-8: save the file as UTF-8")
 	case strings.HasPrefix(message, "invalid literal"):
 		failure.Err = fmt.Errorf(`%s is not JSON: keys and text go on one line in straight double quotes, `+
 			`and numbers are like -0.5 or 1e3`, excerpt(strings.TrimPrefix(message, "invalid literal: ")))
@@ -63,36 +59,27 @@ func (s *source) parse() (hujson.Value, error) {
 	return root, failure
 }
 
-// checkSize bounds the stack and the memory that parsing takes. It leaves mistakes to the parser.
+// checkSize bounds the stack and the memory that parsing takes, since hujson has no limits of its own.
 func (s *source) checkSize() error {
+	var tokens scanner.Scanner // Go's strings and comments end where those of the file do.
+	tokens.Init(bytes.NewReader(s.text))
+	tokens.Mode = scanner.ScanStrings | scanner.ScanComments | scanner.SkipComments
+	tokens.Error = func(*scanner.Scanner, string) {} // The parser reports mistakes.
 	depth, values := 0, 0
-	skipTo := func(i int, end string) int {
-		for i < len(s.text) && string(s.text[i:min(i+len(end), len(s.text))]) != end {
-			if i++; end == `"` && s.text[i-1] == '\\' {
-				i++
-			}
-		}
-		return i + len(end) - 1
-	}
-	for i := 0; i < len(s.text)-1; i++ {
-		switch c := s.text[i]; {
-		case c == '"':
-			i = skipTo(i+1, `"`)
-		case c == '/' && s.text[i+1] == '/':
-			i = skipTo(i+2, "\n")
-		case c == '/' && s.text[i+1] == '*':
-			i = skipTo(i+2, "*/")
-		case c == ']' || c == '}':
+	for token := tokens.Scan(); token != scanner.EOF; token = tokens.Scan() {
+		switch token {
+		case '[', '{':
+			depth, values = depth+1, values+1
+		case ']', '}':
 			depth--
-		case c == '[' || c == '{':
-			if depth++; depth > maxFileDepth {
-				return &Error{s.name, s.line(i), "", fmt.Errorf("brackets nest deeper than the limit of %d", maxFileDepth)}
-			}
-			fallthrough
-		case c == ',':
-			if values++; values > maxFileValues {
-				return &Error{s.name, s.line(i), "", fmt.Errorf(`the file has more values than the limit of %d: use "fills"`, maxFileValues)}
-			}
+		case ',':
+			values++
+		}
+		switch {
+		case depth > maxFileDepth:
+			return &Error{s.name, tokens.Line, "", fmt.Errorf("brackets nest deeper than the limit of %d", maxFileDepth)}
+		case values > maxFileValues:
+			return &Error{s.name, tokens.Line, "", fmt.Errorf(`the file has more values than the limit of %d: use "fills"`, maxFileValues)}
 		}
 	}
 	return nil

@@ -7,16 +7,14 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/transform"
 )
 
-// Read returns a text file as UTF-8 with "\n" line ends and no byte-order mark, however it was
-// saved. The limit turns a wrong file into an error before it exhausts memory.
+// Read returns a file's text with "\n" line ends and no byte-order mark. UTF-16 with such a mark becomes
+// UTF-8. All other bytes stay as they are, so the text of a Windows-1252 file is not valid UTF-8.
+// The limit turns a wrong file into an error before it exhausts memory.
 func Read(r io.Reader, maxBytes int) (string, error) {
 	raw, err := io.ReadAll(io.LimitReader(r, int64(maxBytes)+1))
 	switch {
@@ -27,30 +25,12 @@ func Read(r io.Reader, maxBytes int) (string, error) {
 	case bytes.HasPrefix(raw, []byte("PK\x03\x04")):
 		return "", errors.New("the file is a workbook or a zip archive: save it as text")
 	}
-	if raw, err = encodingOf(raw).NewDecoder().Bytes(raw); err != nil {
+	if raw, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), raw); err != nil {
 		return "", err
 	}
 	if bytes.IndexByte(raw, 0) >= 0 {
-		return "", errors.New("the file is not text")
+		return "", errors.New("the file is not text, or is UTF-32, or UTF-16 with no byte-order mark: save it as UTF-8")
 	}
 	text := strings.TrimSuffix(string(raw), "\x1a") // The end mark of DOS.
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "").Replace(text), nil
-}
-
-// encodingOf goes by the byte-order mark, or else by the zero bytes of a first character in ASCII.
-func encodingOf(raw []byte) encoding.Encoding {
-	starts := func(mark string) bool { return bytes.HasPrefix(raw, []byte(mark)) }
-	switch {
-	case starts("\xff\xfe\x00\x00"):
-		return utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)
-	case starts("\x00\x00\xfe\xff"):
-		return utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)
-	case starts("\xff\xfe"), len(raw) > 1 && raw[1] == 0:
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case starts("\xfe\xff"), starts("\x00"):
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	case starts("\xef\xbb\xbf"), utf8.Valid(raw):
-		return unicode.UTF8
-	}
-	return charmap.Windows1252
 }

@@ -30,49 +30,48 @@ func (p *painter) paintFloor(people *crowd.Crowd) {
 	copy(p.floor.Pix, p.image.Pix)
 }
 
-// trails are the ways that a crowd has gone. They give the last frame, whose floor is often empty,
-// something to tell.
+// trails are the paths that a crowd has walked. They are drawn in the last frame, whose floor is often empty.
 type trails struct {
-	wear   []float32 // The length of path in each pixel, in pixels.
+	walked []float32 // The length of path in each pixel, in pixels.
 	agents []crowd.Agent
 }
 
 // extend adds each agent's last dt seconds.
 func (t *trails) extend(c *camera, people *crowd.Crowd, dt float64) {
-	if t.wear == nil {
-		t.wear = make([]float32, c.width*c.height)
+	if t.walked == nil {
+		t.walked = make([]float32, c.width*c.height)
 	}
 	t.agents = people.AppendAgents(t.agents[:0])
 	for _, agent := range t.agents {
 		to := c.pixel(agent.Position)
 		path := c.pixel(agent.Position.AddScaled(agent.Velocity, -dt)).Sub(to)
-		dabs := min(math.Ceil(path.Len()), MaxSide)
-		for i := 0.0; i < dabs; i++ {
-			t.dab(c, to.AddScaled(path, i/dabs), path.Len()/dabs)
+		samples := min(math.Ceil(path.Len()), maxSide)
+		for i := 0.0; i < samples; i++ {
+			t.splat(c, to.AddScaled(path, i/samples), path.Len()/samples)
 		}
 	}
 }
 
-// dab shares a length between the four pixels around a point.
-func (t *trails) dab(c *camera, at geom.Vec, length float64) {
+// splat shares a length between the four pixels around a point.
+func (t *trails) splat(c *camera, at geom.Vec, length float64) {
 	at = at.Sub(geom.V(0.5, 0.5))
 	if !(at.X >= 0 && at.Y >= 0 && at.X < float64(c.width-1) && at.Y < float64(c.height-1)) {
 		return
 	}
 	x, y := int(at.X), int(at.Y)
 	right, low := at.X-float64(x), at.Y-float64(y)
-	wear := t.wear[y*c.width+x:]
-	wear[0] += float32(length * (1 - right) * (1 - low))
-	wear[1] += float32(length * right * (1 - low))
-	wear[c.width] += float32(length * (1 - right) * low)
-	wear[c.width+1] += float32(length * right * low)
+	walked := t.walked[y*c.width+x:]
+	walked[0] += float32(length * (1 - right) * (1 - low))
+	walked[1] += float32(length * right * (1 - low))
+	walked[c.width] += float32(length * (1 - right) * low)
+	walked[c.width+1] += float32(length * right * low)
 }
 
 func (t *trails) paint(picture *image.RGBA) {
 	const half = 4 // Paths over a pixel that make it half as bright as it can be.
 	paint := trailInk.rgba()
-	for i, wear := range t.wear {
-		share, pixel := uint8(200*wear/(wear+half)), picture.Pix[4*i:]
+	for i, walked := range t.walked {
+		share, pixel := uint8(200*walked/(walked+half)), picture.Pix[4*i:]
 		pixel[0], pixel[1], pixel[2] = mix(pixel[0], paint.R, share), mix(pixel[1], paint.G, share), mix(pixel[2], paint.B, share)
 	}
 }

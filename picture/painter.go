@@ -1,4 +1,3 @@
-// Package picture makes antialiased pictures of a simulation: a [PNG] of its end, or a [GIF] of its course.
 package picture
 
 import (
@@ -72,15 +71,15 @@ func (p *painter) paint(sim *scene.Simulation, paths *trails) *image.RGBA {
 	p.sortShapes(w)
 	for l, colour := range [...]ink{scenery: sceneryInk, platforms: platformInk, bumpers: bumperInk} {
 		for _, shape := range p.layers[l] {
-			p.eachImage(w, shape, func(_ physics.Body, _ geom.Rot, radius float64) { p.addVisible(radius) })
+			p.eachCopy(w, shape, func(_ physics.Body, _ geom.Rot, radius float64) { p.addVisible(radius) })
 		}
 		p.fill(colour, 255)
 	}
 	for _, shape := range p.layers[sensors] {
-		p.eachImage(w, shape, func(_ physics.Body, _ geom.Rot, radius float64) { p.paintSensor(radius) })
+		p.eachCopy(w, shape, func(_ physics.Body, _ geom.Rot, radius float64) { p.paintSensor(radius) })
 	}
 	for _, shape := range p.layers[movers] {
-		p.eachImage(w, shape, func(body physics.Body, turn geom.Rot, radius float64) { p.paintMover(sim, body, turn, radius) })
+		p.eachCopy(w, shape, func(body physics.Body, turn geom.Rot, radius float64) { p.paintMover(sim, body, turn, radius) })
 	}
 	p.paintJoints(w)
 	if sim.Status != nil {
@@ -110,17 +109,17 @@ func (p *painter) sortShapes(w *physics.World) {
 	}
 }
 
-// eachImage puts a shape's core in p.core, in pixels, and calls visit: once, or in a periodic world for
-// each image in sight.
-func (p *painter) eachImage(w *physics.World, shape physics.Shape, visit func(body physics.Body, turn geom.Rot, radius float64)) {
+// eachCopy puts a shape's core in p.core, in pixels, and calls visit: once, or in a periodic world for
+// each copy in sight.
+func (p *painter) eachCopy(w *physics.World, shape physics.Shape, visit func(body physics.Body, turn geom.Rot, radius float64)) {
 	info, _ := w.ShapeInfo(shape)
 	state, _ := w.State(info.Body)
 	convex, _ := w.Geometry(shape)
 	radius := float64(convex.Radius * p.scale)
 	bounds := w.Config().Bounds
 	period := bounds.Max.Sub(bounds.Min)
-	for _, y := range laps(bounds.MinY) {
-		for _, x := range laps(bounds.MinX) {
+	for _, y := range periodOffsets(bounds.MinY) {
+		for _, x := range periodOffsets(bounds.MinX) {
 			pose := state.Pose()
 			pose.Position = pose.Position.Add(geom.V(float64(x*period.X), float64(y*period.Y)))
 			p.core = p.core[:0]
@@ -137,7 +136,7 @@ func (p *painter) eachImage(w *physics.World, shape physics.Shape, visit func(bo
 	}
 }
 
-func laps(side physics.Side) []float64 {
+func periodOffsets(side physics.Side) []float64 {
 	if side == physics.Periodic {
 		return []float64{0, -1, 1}
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/jostle/jostle/scene"
 )
 
-// PNG writes a picture of a simulation's end. Under a crowd it shows the ways that the agents took.
+// PNG writes a picture of a simulation's end. Under a crowd it shows the paths that the agents took.
 type PNG struct {
 	out     io.Writer
 	size    Size

@@ -15,13 +15,13 @@ import (
 
 // The limits and the default of a picture's sides, in pixels.
 const (
-	MinSide     = 16
-	MaxSide     = 4096
-	DefaultSide = 960
+	minSide     = 16
+	maxSide     = 4096
+	defaultSide = 960
 )
 
 // Size is that of a picture in pixels. With no Height, Width is its longer side and its shape is the
-// scene's. The zero Size is the default.
+// view's. The zero Size has a longer side of 960. Sides are clamped to the range from 16 to 4,096.
 type Size struct{ Width, Height int }
 
 // UnmarshalText reads "800x600" or "800".
@@ -29,8 +29,8 @@ func (s *Size) UnmarshalText(text []byte) error {
 	var sides [2]int
 	for i, side := range strings.SplitN(strings.ToLower(string(text)), "x", 2) {
 		n, err := strconv.Atoi(side)
-		if err != nil || n < MinSide || n > MaxSide {
-			return fmt.Errorf("%.30q is not a size: want WIDTHxHEIGHT or the longer side, from %d to %d pixels", text, MinSide, MaxSide)
+		if err != nil || n < minSide || n > maxSide {
+			return fmt.Errorf("%.30q is not a size: want WIDTHxHEIGHT or the longer side, from %d to %d pixels", text, minSide, maxSide)
 		}
 		sides[i] = n
 	}
@@ -48,10 +48,11 @@ type camera struct {
 
 func newCamera(view geom.AABB, size Size, yDown bool) camera {
 	extent := view.Size()
-	c := camera{width: cmp.Or(size.Width, DefaultSide), height: size.Height, center: view.Center(), down: -1}
-	if c.height == 0 {
+	clamp := func(side int) int { return min(max(side, minSide), maxSide) }
+	c := camera{width: clamp(cmp.Or(size.Width, defaultSide)), height: clamp(size.Height), center: view.Center(), down: -1}
+	if size.Height == 0 {
 		perUnit := float64(c.width) / max(extent.X, extent.Y)
-		c.width, c.height = max(MinSide, int(math.Round(extent.X*perUnit))), max(MinSide, int(math.Round(extent.Y*perUnit)))
+		c.width, c.height = max(minSide, int(math.Round(extent.X*perUnit))), max(minSide, int(math.Round(extent.Y*perUnit)))
 	}
 	c.scale = min(float64(c.width)/extent.X, float64(c.height)/extent.Y)
 	if yDown {

@@ -37,7 +37,7 @@ func benchmarkStreaming(b *testing.B, choice Choice) {
 	s, err := newStage([]Choice{choice}, 0)
 	must(b, err)
 	defer s.show.sim.Close()
-	viewer := &Server{config: Config{Choices: s.choices, Patience: time.Hour}, stage: s}
+	viewer := &Server{config: Config{Choices: s.choices, idleTimeout: time.Hour}, stage: s}
 	server := httptest.NewServer(http.HandlerFunc(viewer.serveStream))
 	defer server.Close()
 	defer close(s.done)

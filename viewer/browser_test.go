@@ -156,7 +156,7 @@ func TestBrowser(t *testing.T) {
 	demos := scene.Demos()
 	pinball := demos[slices.IndexFunc(demos, func(s scene.Scene) bool { return s.Name == "pinball" })]
 	var flipper atomic.Int64 // the left one's angle, in degrees
-	_, url := serve(t, Config{Patience: deadline, Choices: []Choice{
+	_, url := serve(t, Config{idleTimeout: deadline, Choices: []Choice{
 		lone(markup, physics.BodyDef{Position: physics.V(5, 5), Velocity: physics.V(3, 1.1)}, physics.Circle(1.5)),
 		lone("box", physics.BodyDef{Position: physics.V(3.2, 3.2), FixedRotation: true}, physics.Box(4, 2)),
 		{Scene: spyOn(pinball, "left flipper", &flipper)},

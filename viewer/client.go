@@ -80,9 +80,9 @@ func (s *Server) watch(ctx context.Context, conn *websocket.Conn) {
 			return
 		case <-s.stage.done:
 			return
-		case <-time.After(s.config.Patience / 3):
+		case <-time.After(s.config.idleTimeout / 3):
 		}
-		limited, cancel := context.WithTimeout(ctx, s.config.Patience*2/3)
+		limited, cancel := context.WithTimeout(ctx, s.config.idleTimeout*2/3)
 		err := conn.Ping(limited)
 		cancel()
 		if err != nil {

@@ -1,4 +1,7 @@
-// Package viewer shows a running scene in a browser.
+// Package viewer shows a running scene in a browser, where it can be paused, inspected and played with.
+// [New] returns an http.Handler for any list of scenes; "jostle view" serves it.
+//
+// This package is not yet among those with a promise of compatibility: its API may change in any release.
 //
 // One goroutine, the stage, owns the world and steps it in real time. When a browser has asked for a
 // frame, the stage samples the world; the goroutine that serves that browser encodes and sends it.
@@ -40,8 +43,8 @@ type Config struct {
 	// HostName is accepted in requests, besides localhost and the address that they came in on.
 	HostName string
 
-	// Patience is how long a silent browser keeps its place, and its grip on a body; 0 is 15 s.
-	Patience time.Duration
+	// idleTimeout is how long a silent browser stays connected, and keeps a body that it drags; 0 is 15 s.
+	idleTimeout time.Duration
 }
 
 // Server is the viewer's http.Handler. All its browsers share one world.
@@ -54,8 +57,8 @@ type Server struct {
 
 // New builds the first scene, which stands still until a browser connects. The caller must close the server.
 func New(config Config) (*Server, error) {
-	if config.Patience == 0 {
-		config.Patience = 15 * time.Second
+	if config.idleTimeout == 0 {
+		config.idleTimeout = 15 * time.Second
 	}
 	page, err := fs.Sub(pageFiles, "page")
 	if err != nil {

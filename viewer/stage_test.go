@@ -128,7 +128,7 @@ func TestAVanishedBrowserLetsGo(t *testing.T) {
 			var c counters
 			config := Config{Choices: []Choice{c.scene(1)}}
 			if name == "silent" {
-				config.Patience = 900 * time.Millisecond
+				config.idleTimeout = 900 * time.Millisecond
 			}
 			viewer, url := serve(t, config)
 			viewer.stage.post(command{Do: verbJoin, from: &client{}}) // keeps the world running
@@ -147,7 +147,7 @@ func TestAVanishedBrowserLetsGo(t *testing.T) {
 
 func TestABrowserThatDoesNotReadCannotStallTheWorld(t *testing.T) {
 	var c counters
-	_, url := serve(t, Config{Choices: []Choice{c.scene(20_000)}, Patience: deadline})
+	_, url := serve(t, Config{Choices: []Choice{c.scene(20_000)}, idleTimeout: deadline})
 	stuck := connect(t, url)
 	// Frames of 320 kB soon fill the socket's buffers.
 	eventually(t, "the world has run on", func() bool {

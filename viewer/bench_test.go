@@ -34,15 +34,15 @@ func BenchmarkStreaming(b *testing.B) {
 
 func benchmarkStreaming(b *testing.B, choice Choice) {
 	const burst = 10 // steps
-	s, err := newStage([]Choice{choice}, 0)
+	s, err := newRunner([]Choice{choice}, 0)
 	must(b, err)
-	defer s.show.sim.Close()
-	viewer := &Server{config: Config{Choices: s.choices, idleTimeout: time.Hour}, stage: s}
+	defer s.session.sim.Close()
+	viewer := &Server{config: Config{Choices: s.choices, idleTimeout: time.Hour}, runner: s}
 	server := httptest.NewServer(http.HandlerFunc(viewer.serveStream))
 	defer server.Close()
 	defer close(s.done)
 	go drain(connect(b, server.URL))
-	s.obey(<-s.commands)
+	s.handle(<-s.commands)
 
 	var wall, cpu [2]time.Duration // without, then with
 	frames := 0
@@ -50,7 +50,7 @@ func benchmarkStreaming(b *testing.B, choice Choice) {
 		began, used := time.Now(), processTime(b)
 		for range burst {
 			s.nextStep, s.clients[0].credit = time.Time{}, streaming
-			s.turn()
+			s.tick()
 			frames += streaming - s.clients[0].credit
 		}
 		wall[streaming] += time.Since(began)

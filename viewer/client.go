@@ -17,16 +17,16 @@ import (
 // window is how many frames a browser may ask for ahead: one to draw while the next travels.
 const window = 2
 
-// client is one browser tab. Apart from the channels, it belongs to the stage.
+// client is one browser tab. Apart from the channels, it belongs to the runner.
 type client struct {
 	frames chan *frame
 	misses chan uint32 // grabs that found no body, so that the pointer pans instead
 
-	credit int    // frames asked for and not yet given
-	seen   uint64 // the stage's revision in the last of them
-	wants  extras
-	keys   scene.Keys
-	grip   physics.Joint
+	credit     int    // frames asked for and not yet given
+	seen       uint64 // the runner's revision in the last of them
+	wants      overlays
+	keys       scene.Keys
+	mouseJoint physics.Joint
 }
 
 // serveStream talks to a browser until either side gives up.
@@ -42,9 +42,9 @@ func (s *Server) serveStream(w http.ResponseWriter, r *http.Request) {
 	helpers.Go(func() { s.sendFrames(ctx, conn, c); cancel() })
 	helpers.Go(func() { s.watch(ctx, conn); cancel() })
 
-	s.stage.post(command{Do: verbJoin, from: c})
+	s.runner.post(command{Do: verbJoin, from: c})
 	fault := s.readCommands(ctx, conn, c)
-	s.stage.post(command{Do: verbLeave, from: c})
+	s.runner.post(command{Do: verbLeave, from: c})
 	if fault != "" {
 		_ = conn.Close(websocket.StatusPolicyViolation, fault) // It is dropped whether or not it hears why.
 	}
@@ -68,7 +68,7 @@ func (s *Server) readCommands(ctx context.Context, conn *websocket.Conn, c *clie
 			return err.Error()
 		}
 		command.from = c
-		s.stage.post(command)
+		s.runner.post(command)
 	}
 }
 
@@ -78,7 +78,7 @@ func (s *Server) watch(ctx context.Context, conn *websocket.Conn) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-s.stage.done:
+		case <-s.runner.done:
 			return
 		case <-time.After(s.config.idleTimeout / 3):
 		}
@@ -114,7 +114,7 @@ func (s *Server) sendFrames(ctx context.Context, conn *websocket.Conn, c *client
 // sender remembers what a browser has, and sends what it lacks.
 type sender struct {
 	conn    *websocket.Conn
-	about   *about
+	about   *sceneInfo
 	pages   []*page
 	scratch []byte
 }

@@ -40,20 +40,20 @@ const (
 
 // command is a message from a browser, in JSON.
 type command struct {
-	Do     verb       `json:"do"`
-	Scene  int        `json:"scene"` // pick: an index of Config.Choices, and never a name or a path
-	Keys   scene.Keys `json:"keys"`  // keys: all that are down
-	X      float64    `json:"x"`     // grab, drag: from the scene's origin
-	Y      float64    `json:"y"`
-	Reach  float64    `json:"reach"` // grab: by how much it may miss
-	Grab   uint32     `json:"grab"`  // grab: a number to send back if it does
-	extras            // show
+	Do       verb       `json:"do"`
+	Scene    int        `json:"scene"` // pick: an index of Config.Choices, and never a name or a path
+	Keys     scene.Keys `json:"keys"`  // keys: all that are down
+	X        float64    `json:"x"`     // grab, drag: from the scene's origin
+	Y        float64    `json:"y"`
+	Reach    float64    `json:"reach"` // grab: by how much it may miss
+	Grab     uint32     `json:"grab"`  // grab: a number to send back if it does
+	overlays            // show
 
 	from *client
 }
 
-// extras are the parts of a frame that are sampled only on demand.
-type extras struct {
+// overlays are the parts of a frame that are sampled only on demand.
+type overlays struct {
 	Contacts bool `json:"contacts"`
 	Islands  bool `json:"islands"`
 }

@@ -68,7 +68,7 @@ type tab struct {
 	ctx  context.Context
 	conn *websocket.Conn
 
-	about  about
+	about  sceneInfo
 	shapes map[int]seenShape // by index
 	pages  int               // received
 	misses []uint32
@@ -131,13 +131,13 @@ func (b *tab) next() seenFrame {
 		switch {
 		case kind == websocket.MessageText:
 			var text struct {
-				about
+				sceneInfo
 				Missed *uint32
 			}
 			if must(b.t, json.Unmarshal(message, &text)); text.Missed != nil {
 				b.misses = append(b.misses, *text.Missed)
 			} else {
-				b.about, b.shapes = text.about, map[int]seenShape{}
+				b.about, b.shapes = text.sceneInfo, map[int]seenShape{}
 			}
 		case in.word() == pagesMessage:
 			b.pages += in.readPages(b.shapes)

@@ -52,9 +52,9 @@ type header struct {
 	Regions []region  `json:"regions,omitempty"`
 }
 
-// frame is a world at one moment. The stage fills it, and the first sender to need it encodes it.
+// frame is a world at one moment. The runner fills it, and the first sender to need it encodes it.
 type frame struct {
-	about      *about
+	about      *sceneInfo
 	pages      []*page
 	header     header
 	bodies     []record.BodySample
@@ -75,7 +75,7 @@ func (f *frame) reset() {
 	f.islands, f.joints, f.contacts, f.message = f.islands[:0], f.joints[:0], f.contacts[:0], f.message[:0]
 }
 
-// release lets the stage reuse the frame once no one holds it.
+// release lets the runner reuse the frame once no one holds it.
 func (f *frame) release() {
 	if f.holders.Add(-1) == 0 {
 		select {

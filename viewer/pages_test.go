@@ -12,24 +12,24 @@ import (
 	"github.com/jostle/jostle/scene"
 )
 
-// mirror decodes a show's frames, with no connection between them.
+// mirror decodes a session's frames, with no connection between them.
 type mirror struct {
-	t      *testing.T
-	show   *show
-	frame  frame
-	pages  []*page
-	shapes map[int]seenShape
+	t       *testing.T
+	session *session
+	frame   frame
+	pages   []*page
+	shapes  map[int]seenShape
 }
 
 func newMirror(t *testing.T, setup scene.Setup) *mirror {
-	s, err := newShow([]Choice{{Scene: scene.Scene{Setup: func(scene.Options) scene.Setup { return setup }}}}, 0)
+	s, err := newSession([]Choice{{Scene: scene.Scene{Setup: func(scene.Options) scene.Setup { return setup }}}}, 0)
 	must(t, err)
 	t.Cleanup(s.sim.Close)
-	return &mirror{t: t, show: s, shapes: map[int]seenShape{}}
+	return &mirror{t: t, session: s, shapes: map[int]seenShape{}}
 }
 
-func (m *mirror) look(wanted extras) (f seenFrame, pages int) {
-	m.show.sample(&m.frame, wanted)
+func (m *mirror) look(wanted overlays) (f seenFrame, pages int) {
+	m.session.sample(&m.frame, wanted)
 	if in := words(appendChangedPages(nil, m.pages, m.frame.pages)); len(in) > 0 {
 		in.word()
 		pages = in.readPages(m.shapes)
@@ -44,8 +44,8 @@ func (m *mirror) look(wanted extras) (f seenFrame, pages int) {
 // check compares every point that would be drawn with the world's own.
 func (m *mirror) check() (pages int) {
 	m.t.Helper()
-	f, pages := m.look(extras{})
-	world, count := m.show.sim.World, 0
+	f, pages := m.look(overlays{})
+	world, count := m.session.sim.World, 0
 	walls, _ := world.Walls()
 	for body := range world.Bodies() {
 		state, _ := world.State(body)
@@ -60,7 +60,7 @@ func (m *mirror) check() (pages int) {
 				m.t.Fatalf("%v is %+v, want %+v", shape, seen, convex)
 			}
 			for i, p := range convex.Points {
-				if miss := f.place(seen, i).Add(m.show.origin).Sub(state.Pose().Apply(p)).Len(); !(miss < 1e-4) {
+				if miss := f.place(seen, i).Add(m.session.origin).Sub(state.Pose().Apply(p)).Len(); !(miss < 1e-4) {
 					m.t.Fatalf("a point of %v is drawn %v away", shape, miss)
 				}
 			}
@@ -75,7 +75,7 @@ func (m *mirror) check() (pages int) {
 func TestWhatIsDrawnFollowsAChangingWorldInMapCoordinates(t *testing.T) {
 	site := physics.V(512_345.678, 5_432_109.876)
 	m := newMirror(t, scene.Setup{Config: physics.Config{Bounds: physics.Walled(site, site.Add(physics.V(100, 100)))}})
-	sim, random := m.show.sim, rand.New(rand.NewPCG(1, 2))
+	sim, random := m.session.sim, rand.New(rand.NewPCG(1, 2))
 	somewhere := func() geom.Vec { return site.Add(physics.V(5+90*random.Float64(), 5+90*random.Float64())) }
 	plan := sim.Add("", physics.BodyDef{Kind: physics.Static}, physics.Box(3, 0.2).At(somewhere(), 1), physics.Circle(1).At(somewhere(), 0))
 	var bodies []physics.Body
@@ -92,16 +92,16 @@ func TestWhatIsDrawnFollowsAChangingWorldInMapCoordinates(t *testing.T) {
 			must(t, sim.World.Remove(bodies[i]))
 			bodies = slices.Delete(bodies, i, i+1)
 		}
-		must(t, m.show.step(0))
+		must(t, m.session.step(0))
 		if random.IntN(3) == 0 {
 			m.check()
 		} else if round%2 == 0 {
-			m.show.sample(&frame{}, extras{}) // for another tab
+			m.session.sample(&frame{}, overlays{}) // for another tab
 		}
 	}
 	m.check()
 
-	must(t, m.show.step(0))
+	must(t, m.session.step(0))
 	if pages := m.check(); pages != 0 {
 		t.Errorf("motion alone sent %d pages", pages)
 	}
@@ -115,10 +115,10 @@ func TestWhatIsDrawnFollowsAChangingWorldInMapCoordinates(t *testing.T) {
 
 func TestGeometryFollowsARestore(t *testing.T) {
 	m := newMirror(t, scene.Setup{})
-	sim := m.show.sim
+	sim := m.session.sim
 	saved := sim.World.AppendSnapshot(nil)
 	sim.Add("", physics.BodyDef{}, physics.Circle(1))
-	must(t, m.show.step(0))
+	must(t, m.session.step(0))
 	m.check()
 	must(t, sim.World.Restore(saved))
 	sim.Add("", physics.BodyDef{}, physics.Box(1, 2))
@@ -135,8 +135,8 @@ func TestFramesTellHowToColourEachBody(t *testing.T) {
 		}
 		sim.Add("", physics.BodyDef{Position: physics.V(42, 0), Velocity: physics.V(3, 4)}, physics.Circle(1), physics.Box(1, 1).AsSensor())
 	}})
-	must(t, m.show.step(0))
-	f, _ := m.look(extras{Contacts: true, Islands: true})
+	must(t, m.session.step(0))
+	f, _ := m.look(overlays{Contacts: true, Islands: true})
 	for i, want := range []record.Activity{record.Stationary, record.Steered, record.Sleeping, record.Absent, record.Moving} {
 		if f.bodies[i].activity != want {
 			t.Errorf("body %d has activity %d, want %d", i, f.bodies[i].activity, want)
@@ -145,10 +145,10 @@ func TestFramesTellHowToColourEachBody(t *testing.T) {
 	if b := f.bodies; math.Abs(b[4].speed-5) > 0.05 || math.Abs(f.RMSSpeed-5) > 1e-3 || b[4].island != b[5].island || b[4].island == b[2].island {
 		t.Errorf("speeds or islands are wrong: %+v", f)
 	}
-	if f.contacts != 1 || m.shapes[6].flags != sensorFlag || m.shapes[5].flags != 0 || len(f.StageMs) != len(m.show.about.Stages) {
+	if f.contacts != 1 || m.shapes[6].flags != sensorFlag || m.shapes[5].flags != 0 || len(f.StageMs) != len(m.session.about.Stages) {
 		t.Errorf("%d contacts, shapes %v, stages %v", f.contacts, m.shapes, f.StageMs)
 	}
-	if f, _ := m.look(extras{}); f.contacts != 0 {
+	if f, _ := m.look(overlays{}); f.contacts != 0 {
 		t.Error("contacts were sent unasked")
 	}
 }

@@ -3,9 +3,9 @@
 //
 // This package is not yet among those with a promise of compatibility: its API may change in any release.
 //
-// One goroutine, the stage, owns the world and steps it in real time. When a browser has asked for a
-// frame, the stage samples the world; the goroutine that serves that browser encodes and sends it.
-// The stage never waits for a browser.
+// One goroutine, the runner, owns the world and steps it in real time. When a browser has asked for a
+// frame, the runner samples the world; the goroutine that serves that browser encodes and sends it.
+// The runner never waits for a browser.
 package viewer
 
 import (
@@ -51,7 +51,7 @@ type Config struct {
 type Server struct {
 	config Config
 	routes *http.ServeMux
-	stage  *stage
+	runner *runner
 	stop   context.CancelFunc
 }
 
@@ -64,13 +64,13 @@ func New(config Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	stage, err := newStage(config.Choices, config.First)
+	runner, err := newRunner(config.Choices, config.First)
 	if err != nil {
 		return nil, err
 	}
 	ctx, stop := context.WithCancel(context.Background())
-	s := &Server{config: config, routes: http.NewServeMux(), stage: stage, stop: stop}
-	go stage.run(ctx)
+	s := &Server{config: config, routes: http.NewServeMux(), runner: runner, stop: stop}
+	go runner.run(ctx)
 
 	files := http.FileServerFS(page)
 	s.routes.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
@@ -93,7 +93,7 @@ func New(config Config) (*Server, error) {
 // Close stops the world and drops every browser.
 func (s *Server) Close() {
 	s.stop()
-	<-s.stage.done
+	<-s.runner.done
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {

@@ -22,7 +22,7 @@ func TestRequestsAreServedOrRefused(t *testing.T) {
 		{"/", "", "", 200, "<canvas"},
 		{"/main.js", "Origin", url, 200, "import"},
 		{"/debug/pprof/", "", "", 200, "goroutine"},
-		{"/debug/pprof/goroutine?debug=1", "", "", 200, "viewer.(*stage).run"},
+		{"/debug/pprof/goroutine?debug=1", "", "", 200, "viewer.(*runner).run"},
 		{"/server.go", "", "", 404, ""},
 		{"/%2e%2e/server.go", "", "", 404, ""},
 		{"/", "Host", "localhost:9", 200, ""},

@@ -131,7 +131,7 @@ func TestAVanishedBrowserLetsGo(t *testing.T) {
 				config.idleTimeout = 900 * time.Millisecond
 			}
 			viewer, url := serve(t, config)
-			viewer.stage.post(command{Do: verbJoin, from: &client{}}) // keeps the world running
+			viewer.runner.post(command{Do: verbJoin, from: &client{}}) // keeps the world running
 			b := connect(t, url)
 			eventually(t, "the body is held", func() bool {
 				if b.conn.Write(b.ctx, websocket.MessageText, []byte(`{"do":"grab"}`)) != nil {
@@ -164,24 +164,24 @@ func TestABrowserThatDoesNotReadCannotStallTheWorld(t *testing.T) {
 
 func TestWorkIsDoneOnlyForBrowsersThatWantIt(t *testing.T) {
 	var c counters
-	s, err := newStage([]Choice{c.scene(1)}, 0)
+	s, err := newRunner([]Choice{c.scene(1)}, 0)
 	must(t, err)
-	defer s.show.sim.Close()
+	defer s.session.sim.Close()
 	slow := &client{frames: make(chan *frame, window)}
 	expect := func(when string, steps int64, frames int, commands ...verb) {
 		t.Helper()
 		c.steps.Store(0)
 		for range 5 {
 			for _, do := range commands {
-				s.obey(command{Do: do, from: slow})
+				s.handle(command{Do: do, from: slow})
 			}
 			if len(commands) > 0 && commands[0] != verbReady {
 				commands = nil
 			}
 			s.nextStep, s.nextFrame = time.Time{}, time.Time{}
-			s.turn()
+			s.tick()
 		}
-		if c.steps.Load() != steps || len(slow.frames) != frames || s.isAwaited() || s.isRunning() != (steps > 0) {
+		if c.steps.Load() != steps || len(slow.frames) != frames || s.frameWanted() || s.isRunning() != (steps > 0) {
 			t.Errorf("%s: %d steps and %d frames queued, want %d and %d", when, c.steps.Load(), len(slow.frames), steps, frames)
 		}
 	}

@@ -9,13 +9,13 @@ import (
 	"github.com/jostle/jostle/scene"
 )
 
-// gripAcceleration, in m/s², bounds a drag: enough to lift a heap, too little to force a body through a wall.
-const gripAcceleration = 1000
+// maxDragAcceleration, in m/s², bounds a drag: enough to lift a heap, too little to force a body through a wall.
+const maxDragAcceleration = 1000
 
-// show is one run of a scene.
-type show struct {
+// session is one run of a scene.
+type session struct {
 	sim       *scene.Simulation
-	about     *about
+	about     *sceneInfo
 	origin    geom.Vec // of all that a browser sees, so that single precision will do
 	inspector bridge.Inspector
 	shapes    shapePages
@@ -24,19 +24,19 @@ type show struct {
 	timed int             // steps in spent
 }
 
-func newShow(choices []Choice, index int) (*show, error) {
+func newSession(choices []Choice, index int) (*session, error) {
 	sim, err := choices[index].Scene.Start(choices[index].Options)
 	if err != nil {
 		return nil, err
 	}
 	view := homeView(sim)
-	s := &show{sim: sim, about: describe(choices, index, sim, view), origin: view.Center()}
+	s := &session{sim: sim, about: describe(choices, index, sim, view), origin: view.Center()}
 	s.inspector = bridge.Of(sim.World).Inspect(s.origin)
 	s.spent = make([]time.Duration, len(s.about.Stages))
 	return s, nil
 }
 
-func (s *show) step(keys scene.Keys) error {
+func (s *session) step(keys scene.Keys) error {
 	s.sim.Keys = keys
 	if err := s.sim.Step(); err != nil {
 		return err
@@ -51,7 +51,7 @@ func (s *show) step(keys scene.Keys) error {
 }
 
 // sample copies into a frame all that its encoding needs of the world.
-func (s *show) sample(f *frame, wanted extras) {
+func (s *session) sample(f *frame, wanted overlays) {
 	world, in := s.sim.World, s.inspector
 	f.reset()
 	f.about, f.pages = s.about, s.shapes.update(world, in, s.origin)
@@ -84,7 +84,7 @@ func (s *show) sample(f *frame, wanted extras) {
 
 // grab joins a browser's pointer to the dynamic body under it, or else to the nearest shape's.
 // It reports whether there was one.
-func (s *show) grab(c *client, point geom.Vec, reach float64) bool {
+func (s *session) grab(c *client, point geom.Vec, reach float64) bool {
 	s.release(c)
 	world := s.sim.World
 	point = point.Add(s.origin)
@@ -95,9 +95,9 @@ func (s *show) grab(c *client, point geom.Vec, reach float64) bool {
 			return false
 		}
 		mass, _ := world.Mass(body)
-		spring := physics.Spring{MaxForce: gripAcceleration * world.Config().UnitsPerMeter * mass.Mass}
-		grip, err := world.AddJoint(physics.MouseJoint{B: body, Anchor: point, Spring: spring})
-		c.grip = grip
+		spring := physics.Spring{MaxForce: maxDragAcceleration * world.Config().UnitsPerMeter * mass.Mass}
+		joint, err := world.AddJoint(physics.MouseJoint{B: body, Anchor: point, Spring: spring})
+		c.mouseJoint = joint
 		return err == nil
 	}
 	for shape := range world.ShapesAt(point, physics.Filter{}) {
@@ -111,11 +111,11 @@ func (s *show) grab(c *client, point geom.Vec, reach float64) bool {
 
 // drag and release ignore errors: a grab may have missed, and the scene may remove the body at any step.
 
-func (s *show) drag(c *client, point geom.Vec) {
-	_ = s.sim.World.SetTargetPoint(c.grip, point.Add(s.origin))
+func (s *session) drag(c *client, point geom.Vec) {
+	_ = s.sim.World.SetTargetPoint(c.mouseJoint, point.Add(s.origin))
 }
 
-func (s *show) release(c *client) {
-	_ = s.sim.World.RemoveJoint(c.grip)
-	c.grip = physics.Joint{}
+func (s *session) release(c *client) {
+	_ = s.sim.World.RemoveJoint(c.mouseJoint)
+	c.mouseJoint = physics.Joint{}
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/jostle/jostle/scene"
 )
 
-// about is what holds for a whole run of a scene. It is sent as JSON, before the run's first frame.
-type about struct {
+// sceneInfo is what holds for a whole run of a scene. It is sent as JSON, before the run's first frame.
+type sceneInfo struct {
 	Scenes []listing `json:"scenes"`
 	Scene  int       `json:"scene"`
 	Help   string    `json:"help"`
@@ -32,11 +32,11 @@ type listing struct {
 	About string `json:"about"`
 }
 
-func describe(choices []Choice, index int, sim *scene.Simulation, view geom.AABB) *about {
+func describe(choices []Choice, index int, sim *scene.Simulation, view geom.AABB) *sceneInfo {
 	config, origin, size := sim.World.Config(), view.Center(), view.Size()
 	b := config.Bounds
 	low, high := b.Min.Sub(origin), b.Max.Sub(origin)
-	a := &about{
+	a := &sceneInfo{
 		Scene: index, Help: sim.Setup.Help, Dt: sim.Setup.Dt, Meter: config.UnitsPerMeter, YDown: sim.Setup.YDown,
 		Origin: [...]float64{origin.X, origin.Y}, Size: [...]float64{size.X, size.Y},
 		Bounds: [...]float64{low.X, low.Y, high.X, high.Y},

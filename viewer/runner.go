@@ -20,39 +20,39 @@ const (
 	gapPerBody  = 250 * time.Nanosecond
 )
 
-// stage owns the world. Other goroutines use only post and done.
-type stage struct {
+// runner owns the world. Other goroutines use only post and done.
+type runner struct {
 	commands chan command
 	done     chan struct{}
 
 	choices []Choice
-	show    *show
+	session *session
 	clients []*client
 	spare   chan *frame
 
 	paused   bool
-	fault    string     // why the last step or pick failed
+	failure  string     // why the last step or pick failed
 	tapped   scene.Keys // pressed since the last step, which sees them even if they are up again
 	revision uint64     // grows with every change that a browser should see
 
 	nextStep, nextFrame time.Time
 }
 
-func newStage(choices []Choice, first int) (*stage, error) {
+func newRunner(choices []Choice, first int) (*runner, error) {
 	if first < 0 || first >= len(choices) {
 		return nil, fmt.Errorf("viewer: no scene %d among %d", first, len(choices))
 	}
-	show, err := newShow(choices, first)
+	session, err := newSession(choices, first)
 	if err != nil {
 		return nil, err
 	}
-	return &stage{
+	return &runner{
 		commands: make(chan command, 64), done: make(chan struct{}), spare: make(chan *frame, window+1),
-		choices: choices, show: show, revision: 1,
+		choices: choices, session: session, revision: 1,
 	}, nil
 }
 
-func (s *stage) post(c command) {
+func (s *runner) post(c command) {
 	select {
 	case s.commands <- c:
 	case <-s.done:
@@ -60,9 +60,9 @@ func (s *stage) post(c command) {
 }
 
 // run sets no timer while there is nothing to step or send, so an idle viewer takes no time.
-func (s *stage) run(ctx context.Context) {
+func (s *runner) run(ctx context.Context) {
 	defer close(s.done)
-	defer func() { s.show.sim.Close() }()
+	defer func() { s.session.sim.Close() }()
 	timer := time.NewTimer(0)
 	for {
 		select {
@@ -70,10 +70,10 @@ func (s *stage) run(ctx context.Context) {
 			return
 		case <-timer.C:
 		case c := <-s.commands:
-			s.obey(c)
+			s.handle(c)
 		}
-		s.turn()
-		switch running, awaited := s.isRunning(), s.isAwaited(); {
+		s.tick()
+		switch running, awaited := s.isRunning(), s.frameWanted(); {
 		case awaited && (!running || s.nextFrame.Before(s.nextStep)):
 			timer.Reset(time.Until(s.nextFrame))
 		case running:
@@ -84,64 +84,64 @@ func (s *stage) run(ctx context.Context) {
 	}
 }
 
-// turn does what is due: the waiting commands, a step and a frame.
-func (s *stage) turn() {
+// tick does what is due: the waiting commands, a step and a frame.
+func (s *runner) tick() {
 	for range len(s.commands) { // and no more, so that a flood cannot hold the world up
-		s.obey(<-s.commands)
+		s.handle(<-s.commands)
 	}
 	if now := time.Now(); s.isRunning() && !now.Before(s.nextStep) {
 		if now.Sub(s.nextStep) > maxLag {
 			s.nextStep = now.Add(-maxLag)
 		}
-		s.nextStep = s.nextStep.Add(time.Duration(s.show.sim.Setup.Dt * float64(time.Second)))
+		s.nextStep = s.nextStep.Add(time.Duration(s.session.sim.Setup.Dt * float64(time.Second)))
 		s.step()
 	}
-	if now := time.Now(); s.isAwaited() && !now.Before(s.nextFrame) {
+	if now := time.Now(); s.frameWanted() && !now.Before(s.nextFrame) {
 		s.publish(now)
 	}
 }
 
-func (s *stage) isRunning() bool { return !s.paused && len(s.clients) > 0 }
+func (s *runner) isRunning() bool { return !s.paused && len(s.clients) > 0 }
 
-func (s *stage) isAwaited() bool { return slices.ContainsFunc(s.clients, s.isHungry) }
+func (s *runner) frameWanted() bool { return slices.ContainsFunc(s.clients, s.wantsFrame) }
 
-func (s *stage) isHungry(c *client) bool {
+func (s *runner) wantsFrame(c *client) bool {
 	return c.credit > 0 && c.seen != s.revision && len(c.frames) < cap(c.frames)
 }
 
-func (s *stage) step() {
+func (s *runner) step() {
 	keys := s.tapped
 	for _, c := range s.clients {
 		keys |= c.keys
 	}
 	s.tapped = 0
 	s.revision++
-	if err := s.show.step(keys); err != nil {
-		s.paused, s.fault = true, err.Error()
+	if err := s.session.step(keys); err != nil {
+		s.paused, s.failure = true, err.Error()
 	}
 }
 
 // publish gives one frame to all the browsers that are waiting for one.
-func (s *stage) publish(now time.Time) {
+func (s *runner) publish(now time.Time) {
 	var f *frame
 	select {
 	case f = <-s.spare:
 	default:
 		f = &frame{home: s.spare}
 	}
-	var wanted extras
+	var wanted overlays
 	for _, c := range s.clients {
-		if s.isHungry(c) {
-			wanted = extras{wanted.Contacts || c.wants.Contacts, wanted.Islands || c.wants.Islands}
+		if s.wantsFrame(c) {
+			wanted = overlays{wanted.Contacts || c.wants.Contacts, wanted.Islands || c.wants.Islands}
 		}
 	}
-	s.show.sample(f, wanted)
-	f.header.Paused, f.header.Fault = s.paused, s.fault
+	s.session.sample(f, wanted)
+	f.header.Paused, f.header.Fault = s.paused, s.failure
 	s.nextFrame = now.Add(max(minFrameGap, time.Duration(f.weight())*gapPerBody))
 
 	f.holders.Store(1)
 	for _, c := range s.clients {
-		if s.isHungry(c) {
+		if s.wantsFrame(c) {
 			c.credit, c.seen = c.credit-1, s.revision
 			f.holders.Add(1)
 			c.frames <- f
@@ -150,7 +150,7 @@ func (s *stage) publish(now time.Time) {
 	f.release()
 }
 
-func (s *stage) obey(c command) {
+func (s *runner) handle(c command) {
 	wasRunning, from := s.isRunning(), c.from
 	switch c.Do {
 	case verbReady:
@@ -159,32 +159,32 @@ func (s *stage) obey(c command) {
 	case verbJoin:
 		s.clients = append(s.clients, from)
 	case verbLeave:
-		s.show.release(from)
+		s.session.release(from)
 		s.clients = slices.DeleteFunc(s.clients, func(other *client) bool { return other == from })
 	case verbPause:
 		s.paused = true
 	case verbResume:
-		s.paused, s.fault = false, ""
+		s.paused, s.failure = false, ""
 	case verbStep:
-		s.paused, s.fault = true, ""
+		s.paused, s.failure = true, ""
 		s.step()
 	case verbReset:
-		s.pick(s.show.about.Scene)
+		s.pick(s.session.about.Scene)
 	case verbPick:
 		s.pick(c.Scene)
 	case verbKeys:
 		s.tapped |= c.Keys &^ from.keys
 		from.keys = c.Keys
 	case verbShow:
-		from.wants = c.extras
+		from.wants = c.overlays
 	case verbGrab:
-		if !s.show.grab(from, physics.V(c.X, c.Y), c.Reach) && len(from.misses) < cap(from.misses) {
+		if !s.session.grab(from, physics.V(c.X, c.Y), c.Reach) && len(from.misses) < cap(from.misses) {
 			from.misses <- c.Grab
 		}
 	case verbDrag:
-		s.show.drag(from, physics.V(c.X, c.Y))
+		s.session.drag(from, physics.V(c.X, c.Y))
 	case verbRelease:
-		s.show.release(from)
+		s.session.release(from)
 	}
 	if !wasRunning {
 		s.nextStep = time.Now()
@@ -195,15 +195,15 @@ func (s *stage) obey(c command) {
 }
 
 // pick keeps the present scene if the new one cannot start.
-func (s *stage) pick(choice int) {
-	show, err := newShow(s.choices, choice)
+func (s *runner) pick(choice int) {
+	session, err := newSession(s.choices, choice)
 	if err != nil {
-		s.fault = err.Error()
+		s.failure = err.Error()
 		return
 	}
-	s.show.sim.Close()
-	s.show, s.fault, s.tapped, s.nextStep = show, "", 0, time.Now()
+	s.session.sim.Close()
+	s.session, s.failure, s.tapped, s.nextStep = session, "", 0, time.Now()
 	for _, c := range s.clients {
-		c.grip = physics.Joint{} // In the new world the handle could name one of the scene's joints.
+		c.mouseJoint = physics.Joint{} // In the new world the handle could name one of the scene's joints.
 	}
 }

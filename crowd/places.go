@@ -47,8 +47,8 @@ func (c *Crowd) ExitAt(p Vec) (Exit, bool) {
 // those that a scene file or a snapshot brought.
 func (c *Crowd) Exits() iter.Seq2[Exit, Area] {
 	return func(yield func(Exit, Area) bool) {
-		for i := 0; i < len(c.exits); i++ { // The caller may restore a snapshot with fewer.
-			if !yield(Exit(i), c.exits[i].clone()) {
+		for i, e := range c.exits {
+			if !yield(Exit(i), e.clone()) {
 				return
 			}
 		}

@@ -20,7 +20,7 @@ func (g Grid) Survey(boxes []geom.AABB) (result record.Survey) {
 	return result
 }
 
-// FirstMisfit returns the index of the first given box that is outside its kept one, or whose girth
+// FirstMisfit returns the index of the first given box that is outside its kept one, or whose half perimeter
 // times slack is less than that one's, or else their number.
 func (g Grid) FirstMisfit(given, kept []geom.AABB, slack float64) int {
 	fitting := 0

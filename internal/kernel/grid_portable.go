@@ -11,18 +11,18 @@ import (
 
 func survey(boxes []geom.AABB) record.Survey {
 	inf := math.Inf(1)
-	longest, girth := 0.0, inf
+	longest, halfPerimeter := 0.0, inf
 	minX, minY, maxX, maxY := inf, inf, inf, inf // maxima are negated, since min is cheaper on amd64
 	for i := range boxes {
 		box := &boxes[i]
 		minX, minY = min(minX, box.Min.X), min(minY, box.Min.Y)
 		maxX, maxY = min(maxX, -box.Max.X), min(maxY, -box.Max.Y)
 		width, height := box.Max.X-box.Min.X, box.Max.Y-box.Min.Y
-		if usual := width <= longest && height <= longest && width+height >= girth; !usual {
-			longest, girth = max(longest, width, height), min(girth, width+height)
+		if usual := width <= longest && height <= longest && width+height >= halfPerimeter; !usual {
+			longest, halfPerimeter = max(longest, width, height), min(halfPerimeter, width+height)
 		}
 	}
-	return record.Survey{Bounds: geom.AABB{Min: geom.V(minX, minY), Max: geom.V(-maxX, -maxY)}, Longest: longest, LeastGirth: girth}
+	return record.Survey{Bounds: geom.AABB{Min: geom.V(minX, minY), Max: geom.V(-maxX, -maxY)}, Longest: longest, LeastGirth: halfPerimeter}
 }
 
 func firstMisfit(given, kept []geom.AABB, slack float64) int {

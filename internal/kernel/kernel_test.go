@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	rows  = 24
-	ghost = rows // the slot that all static ends share
+	rows    = 24
+	standIn = rows // the slot that all static ends share
 )
 
 // eachFloat visits every float under a value. Reflection keeps later fields covered.
@@ -38,7 +38,7 @@ func eachFloat(v reflect.Value, field string, visit func(field string, x reflect
 	}
 }
 
-// blankEnv gives every table room for the rows and the ghost.
+// blankEnv gives every table room for the rows and the stand-in.
 func blankEnv() *record.Env {
 	env := &record.Env{}
 	v := reflect.ValueOf(env).Elem()
@@ -80,7 +80,7 @@ func randomEnv(seed uint64) *record.Env {
 		env.PeriodX, env.InvPeriodX, env.PeriodY, env.InvPeriodY = 5, 0.2, 8, 0.125
 	}
 	env.InvMass[random.IntN(rows)] = 0 // a kinematic body
-	env.Motions[ghost], env.Drives[ghost] = record.Motion{}, record.Drive{KeepLinear: 1, KeepSpin: 1}
+	env.Motions[standIn], env.Drives[standIn] = record.Motion{}, record.Drive{KeepLinear: 1, KeepSpin: 1}
 	return env
 }
 
@@ -143,7 +143,7 @@ func drawBatches(t *rapid.T, random *rand.Rand, kind record.Kind) []record.Lanes
 			b.A[lane], b.B[lane] = record.Slot(bodies[2*lane]), record.Slot(bodies[2*lane+1])
 			b.Index[lane], indices = int32(indices[0]), indices[1:]
 			if end := random.IntN(4); end < 2 && kind != record.DiscContact && kind != record.BouncyDiscContact {
-				[]*[record.Width]record.Slot{&b.A, &b.B}[end][lane] = ghost
+				[]*[record.Width]record.Slot{&b.A, &b.B}[end][lane] = standIn
 			}
 		}
 	}

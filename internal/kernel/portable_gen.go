@@ -113,8 +113,8 @@ type servoBatch struct {
 	turnB                [record.Width]float64
 	totalX               [record.Width]float64
 	totalY               [record.Width]float64
-	holdX                [record.Width]float64
-	holdY                [record.Width]float64
+	anchorImpulseX       [record.Width]float64
+	anchorImpulseY       [record.Width]float64
 	linearLeak           [record.Width]float64
 	linearRate           [record.Width]float64
 	linearMassScale      [record.Width]float64
@@ -139,18 +139,18 @@ type servoBatch struct {
 	linearMostMotor      [record.Width]float64
 	velocityX            [record.Width]float64
 	velocityY            [record.Width]float64
-	pushX                [record.Width]float64
-	pushY                [record.Width]float64
+	motorImpulseX        [record.Width]float64
+	motorImpulseY        [record.Width]float64
 	gapX                 [record.Width]float64
 	gapY                 [record.Width]float64
 	massXX               [record.Width]float64
 	massYY               [record.Width]float64
 	massXY               [record.Width]float64
-	undoX                [record.Width]float64
-	undoY                [record.Width]float64
+	anchorPerTorqueX     [record.Width]float64
+	anchorPerTorqueY     [record.Width]float64
 	angularPosition      [record.Width]float64
 	angularMass          [record.Width]float64
-	angularResponse      [record.Width]float64
+	angularInvMass       [record.Width]float64
 	totalTorque          [record.Width]float64
 }
 
@@ -186,7 +186,7 @@ type distanceBatch struct {
 	alongArmB           [record.Width]float64
 	linearPosition      [record.Width]float64
 	linearMass          [record.Width]float64
-	linearResponse      [record.Width]float64
+	linearInvMass       [record.Width]float64
 }
 
 type sliderBatch struct {
@@ -202,7 +202,7 @@ type sliderBatch struct {
 	totalY               [record.Width]float64
 	axisX                [record.Width]float64
 	axisY                [record.Width]float64
-	hold                 [record.Width]float64
+	acrossImpulse        [record.Width]float64
 	linearLeak           [record.Width]float64
 	linearRate           [record.Width]float64
 	linearMassScale      [record.Width]float64
@@ -237,17 +237,17 @@ type sliderBatch struct {
 	alongArmB            [record.Width]float64
 	acrossArmA           [record.Width]float64
 	acrossArmB           [record.Width]float64
-	offLine              [record.Width]float64
+	acrossC              [record.Width]float64
 	acrossMass           [record.Width]float64
 	acrossPerTorque      [record.Width]float64
 	acrossPerAlong       [record.Width]float64
 	angularPosition      [record.Width]float64
 	angularMass          [record.Width]float64
-	angularResponse      [record.Width]float64
+	angularInvMass       [record.Width]float64
 	torquePerAlong       [record.Width]float64
 	linearPosition       [record.Width]float64
 	linearMass           [record.Width]float64
-	linearResponse       [record.Width]float64
+	linearInvMass        [record.Width]float64
 	totalTorque          [record.Width]float64
 }
 
@@ -262,8 +262,8 @@ type pivotBatch struct {
 	turnB                [record.Width]float64
 	totalX               [record.Width]float64
 	totalY               [record.Width]float64
-	holdX                [record.Width]float64
-	holdY                [record.Width]float64
+	anchorImpulseX       [record.Width]float64
+	anchorImpulseY       [record.Width]float64
 	linearLeak           [record.Width]float64
 	linearRate           [record.Width]float64
 	linearMassScale      [record.Width]float64
@@ -290,140 +290,140 @@ type pivotBatch struct {
 	massXX               [record.Width]float64
 	massYY               [record.Width]float64
 	massXY               [record.Width]float64
-	undoX                [record.Width]float64
-	undoY                [record.Width]float64
+	anchorPerTorqueX     [record.Width]float64
+	anchorPerTorqueY     [record.Width]float64
 	angularPosition      [record.Width]float64
 	angularMass          [record.Width]float64
-	angularResponse      [record.Width]float64
+	angularInvMass       [record.Width]float64
 	totalTorque          [record.Width]float64
 }
 
 type hingeBatch struct {
-	armAX    [record.Width]float64
-	armAY    [record.Width]float64
-	armBX    [record.Width]float64
-	armBY    [record.Width]float64
-	centersX [record.Width]float64
-	centersY [record.Width]float64
-	turnA    [record.Width]float64
-	turnB    [record.Width]float64
-	totalX   [record.Width]float64
-	totalY   [record.Width]float64
-	holdX    [record.Width]float64
-	holdY    [record.Width]float64
-	gapX     [record.Width]float64
-	gapY     [record.Width]float64
-	massXX   [record.Width]float64
-	massYY   [record.Width]float64
-	massXY   [record.Width]float64
+	armAX          [record.Width]float64
+	armAY          [record.Width]float64
+	armBX          [record.Width]float64
+	armBY          [record.Width]float64
+	centersX       [record.Width]float64
+	centersY       [record.Width]float64
+	turnA          [record.Width]float64
+	turnB          [record.Width]float64
+	totalX         [record.Width]float64
+	totalY         [record.Width]float64
+	anchorImpulseX [record.Width]float64
+	anchorImpulseY [record.Width]float64
+	gapX           [record.Width]float64
+	gapY           [record.Width]float64
+	massXX         [record.Width]float64
+	massYY         [record.Width]float64
+	massXY         [record.Width]float64
 }
 
 type discContactBatch struct {
-	normalX      [record.Width]float32
-	normalY      [record.Width]float32
-	startGap1    [record.Width]float32
-	gap1         [record.Width]float32
-	turnA        [record.Width]float32
-	armA         [record.Width]float32
-	turnB        [record.Width]float32
-	armB         [record.Width]float32
-	friction     [record.Width]float32
-	leastBias    [record.Width]float32
-	totalNormal  [record.Width]float32
-	totalTangent [record.Width]float32
-	mass1        [record.Width]float32
-	impulse1     [record.Width]float32
-	massSlide    [record.Width]float32
-	impulseSlide [record.Width]float32
+	normalX         [record.Width]float32
+	normalY         [record.Width]float32
+	startGap1       [record.Width]float32
+	gap1            [record.Width]float32
+	spinPerImpulseA [record.Width]float32
+	armA            [record.Width]float32
+	spinPerImpulseB [record.Width]float32
+	armB            [record.Width]float32
+	friction        [record.Width]float32
+	minBias         [record.Width]float32
+	totalNormal     [record.Width]float32
+	totalTangent    [record.Width]float32
+	mass1           [record.Width]float32
+	impulse1        [record.Width]float32
+	massSlide       [record.Width]float32
+	impulseSlide    [record.Width]float32
 }
 
 type bouncyDiscContactBatch struct {
-	closing      [record.Width]float64
-	normalX      [record.Width]float64
-	normalY      [record.Width]float64
-	totalNormal  [record.Width]float64
-	totalTangent [record.Width]float64
-	turnA        [record.Width]float64
-	armA         [record.Width]float64
-	turnB        [record.Width]float64
-	armB         [record.Width]float64
-	mass1        [record.Width]float64
-	massSlide    [record.Width]float64
-	startGap1    [record.Width]float32
-	gap1         [record.Width]float32
-	friction     [record.Width]float32
-	leastBias    [record.Width]float32
-	impulse1     [record.Width]float32
-	impulseSlide [record.Width]float32
-	deepGap      [record.Width]float32
-	threshold    [record.Width]float32
-	halfKick     [record.Width]float32
-	soft         [record.Width]float32
+	closing         [record.Width]float64
+	normalX         [record.Width]float64
+	normalY         [record.Width]float64
+	totalNormal     [record.Width]float64
+	totalTangent    [record.Width]float64
+	spinPerImpulseA [record.Width]float64
+	armA            [record.Width]float64
+	spinPerImpulseB [record.Width]float64
+	armB            [record.Width]float64
+	mass1           [record.Width]float64
+	massSlide       [record.Width]float64
+	startGap1       [record.Width]float32
+	gap1            [record.Width]float32
+	friction        [record.Width]float32
+	minBias         [record.Width]float32
+	impulse1        [record.Width]float32
+	impulseSlide    [record.Width]float32
+	deepGap         [record.Width]float32
+	threshold       [record.Width]float32
+	halfKick        [record.Width]float32
+	soft            [record.Width]float32
 }
 
 type manifoldContactBatch struct {
-	invInertiaA  [record.Width]float32
-	invInertiaB  [record.Width]float32
-	normalX      [record.Width]float32
-	normalY      [record.Width]float32
-	armA1        [record.Width]float32
-	armB1        [record.Width]float32
-	armA2        [record.Width]float32
-	armB2        [record.Width]float32
-	armASlide    [record.Width]float32
-	armBSlide    [record.Width]float32
-	startGap1    [record.Width]float32
-	gap1         [record.Width]float32
-	startGap2    [record.Width]float32
-	gap2         [record.Width]float32
-	friction     [record.Width]float32
-	leastBias    [record.Width]float32
-	totalNormal  [record.Width]float32
-	totalTangent [record.Width]float32
-	mass1        [record.Width]float32
-	impulse1     [record.Width]float32
-	mass2        [record.Width]float32
-	impulse2     [record.Width]float32
-	massSlide    [record.Width]float32
-	impulseSlide [record.Width]float32
-	coupling1    [record.Width]float32
-	coupling2    [record.Width]float32
-	together     [record.Width]float32
+	invInertiaA    [record.Width]float32
+	invInertiaB    [record.Width]float32
+	normalX        [record.Width]float32
+	normalY        [record.Width]float32
+	armA1          [record.Width]float32
+	armB1          [record.Width]float32
+	armA2          [record.Width]float32
+	armB2          [record.Width]float32
+	armASlide      [record.Width]float32
+	armBSlide      [record.Width]float32
+	startGap1      [record.Width]float32
+	gap1           [record.Width]float32
+	startGap2      [record.Width]float32
+	gap2           [record.Width]float32
+	friction       [record.Width]float32
+	minBias        [record.Width]float32
+	totalNormal    [record.Width]float32
+	totalTangent   [record.Width]float32
+	mass1          [record.Width]float32
+	impulse1       [record.Width]float32
+	mass2          [record.Width]float32
+	impulse2       [record.Width]float32
+	massSlide      [record.Width]float32
+	impulseSlide   [record.Width]float32
+	coupling1      [record.Width]float32
+	coupling2      [record.Width]float32
+	invDeterminant [record.Width]float32
 }
 
 type bouncyManifoldContactBatch struct {
-	closing      [record.Width]float64
-	normalX      [record.Width]float64
-	normalY      [record.Width]float64
-	totalNormal  [record.Width]float64
-	totalTangent [record.Width]float64
-	invInertiaA  [record.Width]float64
-	invInertiaB  [record.Width]float64
-	mass1        [record.Width]float64
-	mass2        [record.Width]float64
-	massSlide    [record.Width]float64
-	armA1        [record.Width]float32
-	armB1        [record.Width]float32
-	armA2        [record.Width]float32
-	armB2        [record.Width]float32
-	armASlide    [record.Width]float32
-	armBSlide    [record.Width]float32
-	startGap1    [record.Width]float32
-	gap1         [record.Width]float32
-	startGap2    [record.Width]float32
-	gap2         [record.Width]float32
-	friction     [record.Width]float32
-	leastBias    [record.Width]float32
-	impulse1     [record.Width]float32
-	impulse2     [record.Width]float32
-	impulseSlide [record.Width]float32
-	coupling1    [record.Width]float32
-	coupling2    [record.Width]float32
-	together     [record.Width]float32
-	deepGap      [record.Width]float32
-	threshold    [record.Width]float32
-	halfKick     [record.Width]float32
-	soft         [record.Width]float32
+	closing        [record.Width]float64
+	normalX        [record.Width]float64
+	normalY        [record.Width]float64
+	totalNormal    [record.Width]float64
+	totalTangent   [record.Width]float64
+	invInertiaA    [record.Width]float64
+	invInertiaB    [record.Width]float64
+	mass1          [record.Width]float64
+	mass2          [record.Width]float64
+	massSlide      [record.Width]float64
+	armA1          [record.Width]float32
+	armB1          [record.Width]float32
+	armA2          [record.Width]float32
+	armB2          [record.Width]float32
+	armASlide      [record.Width]float32
+	armBSlide      [record.Width]float32
+	startGap1      [record.Width]float32
+	gap1           [record.Width]float32
+	startGap2      [record.Width]float32
+	gap2           [record.Width]float32
+	friction       [record.Width]float32
+	minBias        [record.Width]float32
+	impulse1       [record.Width]float32
+	impulse2       [record.Width]float32
+	impulseSlide   [record.Width]float32
+	coupling1      [record.Width]float32
+	coupling2      [record.Width]float32
+	invDeterminant [record.Width]float32
+	deepGap        [record.Width]float32
+	threshold      [record.Width]float32
+	halfKick       [record.Width]float32
+	soft           [record.Width]float32
 }
 
 type surfaceContactBatch struct {
@@ -451,14 +451,14 @@ type surfaceContactBatch struct {
 	rolling        [record.Width]float32
 	massRolling    [record.Width]float32
 	friction       [record.Width]float32
-	leastBias      [record.Width]float32
+	minBias        [record.Width]float32
 	impulse1       [record.Width]float32
 	impulse2       [record.Width]float32
 	impulseSlide   [record.Width]float32
 	impulseRolling [record.Width]float32
 	coupling1      [record.Width]float32
 	coupling2      [record.Width]float32
-	together       [record.Width]float32
+	invDeterminant [record.Width]float32
 	deepGap        [record.Width]float32
 	threshold      [record.Width]float32
 	halfKick       [record.Width]float32
@@ -4921,8 +4921,8 @@ func servoPrepare(env *record.Env, batches []record.Lanes, data []float64) {
 			v14 := float64(env.WarmScale)
 			v15 := float64(v12 * v14)
 			v16 := float64(v13 * v14)
-			batch.holdX[lane] = v15
-			batch.holdY[lane] = v16
+			batch.anchorImpulseX[lane] = v15
+			batch.anchorImpulseY[lane] = v16
 			v17 := float64(env.H)
 			jointRowsIndex := &env.JointRows[lanes.Index[lane]]
 			v18 := float64(jointRowsIndex.Linear.Omega)
@@ -5028,8 +5028,8 @@ func servoPrepare(env *record.Env, batches []record.Lanes, data []float64) {
 			v93 := float64(env.WarmScale)
 			v94 := float64(v91 * v93)
 			v95 := float64(v92 * v93)
-			batch.pushX[lane] = v94
-			batch.pushY[lane] = v95
+			batch.motorImpulseX[lane] = v94
+			batch.motorImpulseY[lane] = v95
 			motionsA := &env.Motions[lanes.A[lane]]
 			v96 := float64(motionsA.VX)
 			v97 := float64(motionsA.VY)
@@ -5095,8 +5095,8 @@ func servoPrepare(env *record.Env, batches []record.Lanes, data []float64) {
 			v153 := float64(batch.linearRigid[lane])
 			v154 := float64(v148 * v153)
 			v155 := float64(v152 * v153)
-			batch.undoX[lane] = v154
-			batch.undoY[lane] = v155
+			batch.anchorPerTorqueX[lane] = v154
+			batch.anchorPerTorqueY[lane] = v155
 			v157 := float64(jointMemoriesIndex.Angle)
 			v158 := float64(batch.turnB[lane])
 			v159 := float64(batch.turnA[lane])
@@ -5111,17 +5111,17 @@ func servoPrepare(env *record.Env, batches []record.Lanes, data []float64) {
 			v168 := float64(v162 * v167)
 			v169 := choose(v166 > v168, v166, v168)
 			batch.angularPosition[lane] = v161
-			batch.angularResponse[lane] = v169
+			batch.angularInvMass[lane] = v169
 			v170 := float64(0)
 			v171 := v170 < v169
 			v172 := float64(1)
 			v173 := float64(v172 / v169)
 			v174 := choose(v171, v173, 0)
 			batch.angularMass[lane] = v174
-			v175 := float64(batch.holdX[lane])
-			v176 := float64(batch.holdY[lane])
-			v177 := float64(batch.pushX[lane])
-			v178 := float64(batch.pushY[lane])
+			v175 := float64(batch.anchorImpulseX[lane])
+			v176 := float64(batch.anchorImpulseY[lane])
+			v177 := float64(batch.motorImpulseX[lane])
+			v178 := float64(batch.motorImpulseY[lane])
 			v179 := v175 + v177
 			v180 := v176 + v178
 			v181 := float64(batch.angularSpringImpulse[lane])
@@ -5188,8 +5188,8 @@ func servoSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v16 := float64(batch.linearRate[lane])
 			v17 := float64(batch.linearMassScale[lane])
 			v18 := float64(batch.linearLeak[lane])
-			v19 := float64(batch.holdX[lane])
-			v20 := float64(batch.holdY[lane])
+			v19 := float64(batch.anchorImpulseX[lane])
+			v20 := float64(batch.anchorImpulseY[lane])
 			v21 := float64(batch.armAX[lane])
 			v22 := float64(batch.armAY[lane])
 			v23 := float64(v21 * v5)
@@ -5212,8 +5212,8 @@ func servoSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v40 := float64(v38 * v16)
 			v41 := v35 + v39
 			v42 := v36 + v40
-			v43 := float64(batch.undoX[lane])
-			v44 := float64(batch.undoY[lane])
+			v43 := float64(batch.anchorPerTorqueX[lane])
+			v44 := float64(batch.anchorPerTorqueY[lane])
 			v45 := float64(batch.angularSpringImpulse[lane])
 			v46 := float64(batch.angularMotorImpulse[lane])
 			v47 := v45 + v46
@@ -5250,8 +5250,8 @@ func servoSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v78 := choose(v76 < v77, v76, v77)
 			v79 := float64(v69 * v78)
 			v80 := float64(v70 * v78)
-			batch.holdX[lane] = v79
-			batch.holdY[lane] = v80
+			batch.anchorImpulseX[lane] = v79
+			batch.anchorImpulseY[lane] = v80
 			v81 := v79 - v19
 			v82 := v80 - v20
 			v83 := float64(batch.armAX[lane])
@@ -5276,8 +5276,8 @@ func servoSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v102 := v5 - v101
 			v103 := float64(v92 * v12)
 			v104 := v7 + v103
-			v105 := float64(batch.pushX[lane])
-			v106 := float64(batch.pushY[lane])
+			v105 := float64(batch.motorImpulseX[lane])
+			v106 := float64(batch.motorImpulseY[lane])
 			v107 := float64(batch.armAX[lane])
 			v108 := float64(batch.armAY[lane])
 			v109 := float64(v107 * v102)
@@ -5317,8 +5317,8 @@ func servoSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v143 := choose(v141 < v142, v141, v142)
 			v144 := float64(v134 * v143)
 			v145 := float64(v135 * v143)
-			batch.pushX[lane] = v144
-			batch.pushY[lane] = v145
+			batch.motorImpulseX[lane] = v144
+			batch.motorImpulseY[lane] = v145
 			v146 := v144 - v105
 			v147 := v145 - v106
 			v148 := float64(batch.armAX[lane])
@@ -5367,7 +5367,7 @@ func servoSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v191 := choose(v189 > v190, v189, v190)
 			batch.angularSpringImpulse[lane] = v191
 			v192 := v191 - v173
-			v193 := float64(batch.angularResponse[lane])
+			v193 := float64(batch.angularInvMass[lane])
 			v194 := float64(v192 * v193)
 			v195 := v170 + v194
 			v196 := float64(batch.angularMotorImpulse[lane])
@@ -5383,7 +5383,7 @@ func servoSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.angularMotorImpulse[lane] = v205
 			v206 := v205 - v196
 			v207 := v192 + v206
-			v208 := float64(batch.angularResponse[lane])
+			v208 := float64(batch.angularInvMass[lane])
 			v209 := float64(v206 * v208)
 			v210 := v195 + v209
 			v211 := float64(batch.angularLowerImpulse[lane])
@@ -5419,7 +5419,7 @@ func servoSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.angularLowerImpulse[lane] = v240
 			v241 := v240 - v211
 			v242 := v207 + v241
-			v243 := float64(batch.angularResponse[lane])
+			v243 := float64(batch.angularInvMass[lane])
 			v244 := float64(v241 * v243)
 			v245 := v210 + v244
 			v246 := float64(batch.angularUpperImpulse[lane])
@@ -5459,18 +5459,18 @@ func servoSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v279 := float64(0)
 			v280 := v279 - v278
 			v281 := v242 + v280
-			v285 := float64(batch.undoX[lane])
-			v286 := float64(batch.undoY[lane])
+			v285 := float64(batch.anchorPerTorqueX[lane])
+			v286 := float64(batch.anchorPerTorqueY[lane])
 			v287 := float64(0)
 			v288 := v287 - v281
 			v289 := float64(v285 * v288)
 			v290 := float64(v286 * v288)
-			v291 := float64(batch.holdX[lane])
-			v292 := float64(batch.holdY[lane])
+			v291 := float64(batch.anchorImpulseX[lane])
+			v292 := float64(batch.anchorImpulseY[lane])
 			v293 := v291 + v289
 			v294 := v292 + v290
-			batch.holdX[lane] = v293
-			batch.holdY[lane] = v294
+			batch.anchorImpulseX[lane] = v293
+			batch.anchorImpulseY[lane] = v294
 			v295 := float64(batch.armAX[lane])
 			v296 := float64(batch.armAY[lane])
 			v297 := float64(v295 * v290)
@@ -5512,10 +5512,10 @@ func servoRelax(env *record.Env, batches []record.Lanes, data []float64) {
 		lanes := &batches[i]
 		batch := (*servoBatch)(unsafe.Pointer((*[196]float64)(data[i*196:])))
 		for lane := range min(lanes.Count, record.Width) {
-			v1 := float64(batch.holdX[lane])
-			v2 := float64(batch.holdY[lane])
-			v3 := float64(batch.pushX[lane])
-			v4 := float64(batch.pushY[lane])
+			v1 := float64(batch.anchorImpulseX[lane])
+			v2 := float64(batch.anchorImpulseY[lane])
+			v3 := float64(batch.motorImpulseX[lane])
+			v4 := float64(batch.motorImpulseY[lane])
 			v5 := v1 + v3
 			v6 := v2 + v4
 			v7 := float64(batch.angularSpringImpulse[lane])
@@ -5678,8 +5678,8 @@ func servoRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v151 := float64(batch.linearRigid[lane])
 			v152 := float64(v146 * v151)
 			v153 := float64(v150 * v151)
-			batch.undoX[lane] = v152
-			batch.undoY[lane] = v153
+			batch.anchorPerTorqueX[lane] = v152
+			batch.anchorPerTorqueY[lane] = v153
 			jointMemoriesIndex := &env.JointMemories[lanes.Index[lane]]
 			v155 := float64(jointMemoriesIndex.Angle)
 			v156 := float64(batch.turnB[lane])
@@ -5695,17 +5695,17 @@ func servoRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v166 := float64(v160 * v165)
 			v167 := choose(v164 > v166, v164, v166)
 			batch.angularPosition[lane] = v159
-			batch.angularResponse[lane] = v167
+			batch.angularInvMass[lane] = v167
 			v168 := float64(0)
 			v169 := v168 < v167
 			v170 := float64(1)
 			v171 := float64(v170 / v167)
 			v172 := choose(v169, v171, 0)
 			batch.angularMass[lane] = v172
-			v173 := float64(batch.holdX[lane])
-			v174 := float64(batch.holdY[lane])
-			v175 := float64(batch.pushX[lane])
-			v176 := float64(batch.pushY[lane])
+			v173 := float64(batch.anchorImpulseX[lane])
+			v174 := float64(batch.anchorImpulseY[lane])
+			v175 := float64(batch.motorImpulseX[lane])
+			v176 := float64(batch.motorImpulseY[lane])
 			v177 := v173 + v175
 			v178 := v174 + v176
 			v179 := float64(batch.angularSpringImpulse[lane])
@@ -5743,8 +5743,8 @@ func servoRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v207 := v203 - v206
 			drivesB.FreeSpin = v207
 			drivesB.KeepLinear = v204
-			v216 := float64(batch.pushX[lane])
-			v217 := float64(batch.pushY[lane])
+			v216 := float64(batch.motorImpulseX[lane])
+			v217 := float64(batch.motorImpulseY[lane])
 			v218 := float64(batch.armAX[lane])
 			v219 := float64(batch.armAY[lane])
 			v220 := float64(v218 * v30)
@@ -5784,8 +5784,8 @@ func servoRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v254 := choose(v252 < v253, v252, v253)
 			v255 := float64(v245 * v254)
 			v256 := float64(v246 * v254)
-			batch.pushX[lane] = v255
-			batch.pushY[lane] = v256
+			batch.motorImpulseX[lane] = v255
+			batch.motorImpulseY[lane] = v256
 			v257 := v255 - v216
 			v258 := v256 - v217
 			v259 := float64(batch.armAX[lane])
@@ -5820,7 +5820,7 @@ func servoRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v288 := v284 - v287
 			batch.angularSpringImpulse[lane] = v288
 			v289 := v288 - v284
-			v290 := float64(batch.angularResponse[lane])
+			v290 := float64(batch.angularInvMass[lane])
 			v291 := float64(v289 * v290)
 			v292 := v281 + v291
 			v293 := float64(batch.angularMotorImpulse[lane])
@@ -5836,7 +5836,7 @@ func servoRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.angularMotorImpulse[lane] = v302
 			v303 := v302 - v293
 			v304 := v289 + v303
-			v305 := float64(batch.angularResponse[lane])
+			v305 := float64(batch.angularInvMass[lane])
 			v306 := float64(v303 * v305)
 			v307 := v292 + v306
 			v308 := float64(batch.angularLowerImpulse[lane])
@@ -5857,7 +5857,7 @@ func servoRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.angularLowerImpulse[lane] = v322
 			v323 := v322 - v308
 			v324 := v304 + v323
-			v325 := float64(batch.angularResponse[lane])
+			v325 := float64(batch.angularInvMass[lane])
 			v326 := float64(v323 * v325)
 			v327 := v307 + v326
 			v328 := float64(batch.angularUpperImpulse[lane])
@@ -5882,18 +5882,18 @@ func servoRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v346 := float64(0)
 			v347 := v346 - v345
 			v348 := v324 + v347
-			v352 := float64(batch.undoX[lane])
-			v353 := float64(batch.undoY[lane])
+			v352 := float64(batch.anchorPerTorqueX[lane])
+			v353 := float64(batch.anchorPerTorqueY[lane])
 			v354 := float64(0)
 			v355 := v354 - v348
 			v356 := float64(v352 * v355)
 			v357 := float64(v353 * v355)
-			v358 := float64(batch.holdX[lane])
-			v359 := float64(batch.holdY[lane])
+			v358 := float64(batch.anchorImpulseX[lane])
+			v359 := float64(batch.anchorImpulseY[lane])
 			v360 := v358 + v356
 			v361 := v359 + v357
-			batch.holdX[lane] = v360
-			batch.holdY[lane] = v361
+			batch.anchorImpulseX[lane] = v360
+			batch.anchorImpulseY[lane] = v361
 			v362 := float64(batch.armAX[lane])
 			v363 := float64(batch.armAY[lane])
 			v364 := float64(v362 * v357)
@@ -5926,10 +5926,10 @@ func servoRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			motionsB.VY = v381
 			motionsB.Spin = v385
 			motionsB.InvMass = v33
-			v386 := float64(batch.holdX[lane])
-			v387 := float64(batch.holdY[lane])
-			v388 := float64(batch.pushX[lane])
-			v389 := float64(batch.pushY[lane])
+			v386 := float64(batch.anchorImpulseX[lane])
+			v387 := float64(batch.anchorImpulseY[lane])
+			v388 := float64(batch.motorImpulseX[lane])
+			v389 := float64(batch.motorImpulseY[lane])
 			v390 := v386 + v388
 			v391 := v387 + v389
 			v392 := float64(batch.angularSpringImpulse[lane])
@@ -5957,8 +5957,8 @@ func servoStore(env *record.Env, batches []record.Lanes, data []float64) {
 		lanes := &batches[i]
 		batch := (*servoBatch)(unsafe.Pointer((*[196]float64)(data[i*196:])))
 		for lane := range min(lanes.Count, record.Width) {
-			v1 := float64(batch.holdX[lane])
-			v2 := float64(batch.holdY[lane])
+			v1 := float64(batch.anchorImpulseX[lane])
+			v2 := float64(batch.anchorImpulseY[lane])
 			v3 := float64(env.KeepScale)
 			v4 := float64(v1 * v3)
 			v5 := float64(v2 * v3)
@@ -5982,8 +5982,8 @@ func servoStore(env *record.Env, batches []record.Lanes, data []float64) {
 			v17 := float64(v15 * v16)
 			jointImpulsesIndex.Angular.Lower = v14
 			jointImpulsesIndex.Angular.Upper = v17
-			v18 := float64(batch.pushX[lane])
-			v19 := float64(batch.pushY[lane])
+			v18 := float64(batch.motorImpulseX[lane])
+			v19 := float64(batch.motorImpulseY[lane])
 			v20 := float64(env.KeepScale)
 			v21 := float64(v18 * v20)
 			v22 := float64(v19 * v20)
@@ -6149,7 +6149,7 @@ func distancePrepare(env *record.Env, batches []record.Lanes, data []float64) {
 			v97 := v94 + v96
 			v98 := v92 + v97
 			batch.linearPosition[lane] = v73
-			batch.linearResponse[lane] = v98
+			batch.linearInvMass[lane] = v98
 			v99 := float64(0)
 			v100 := v99 < v98
 			v101 := float64(1)
@@ -6248,7 +6248,7 @@ func distanceSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v46 := choose(v44 > v45, v44, v45)
 			batch.linearSpringImpulse[lane] = v46
 			v47 := v46 - v28
-			v48 := float64(batch.linearResponse[lane])
+			v48 := float64(batch.linearInvMass[lane])
 			v49 := float64(v47 * v48)
 			v50 := v25 + v49
 			v51 := float64(batch.linearMotorImpulse[lane])
@@ -6264,7 +6264,7 @@ func distanceSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.linearMotorImpulse[lane] = v60
 			v61 := v60 - v51
 			v62 := v47 + v61
-			v63 := float64(batch.linearResponse[lane])
+			v63 := float64(batch.linearInvMass[lane])
 			v64 := float64(v61 * v63)
 			v65 := v50 + v64
 			v66 := float64(batch.linearLowerImpulse[lane])
@@ -6300,7 +6300,7 @@ func distanceSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.linearLowerImpulse[lane] = v95
 			v96 := v95 - v66
 			v97 := v62 + v96
-			v98 := float64(batch.linearResponse[lane])
+			v98 := float64(batch.linearInvMass[lane])
 			v99 := float64(v96 * v98)
 			v100 := v65 + v99
 			v101 := float64(batch.linearUpperImpulse[lane])
@@ -6510,7 +6510,7 @@ func distanceRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v123 := v120 + v122
 			v124 := v118 + v123
 			batch.linearPosition[lane] = v99
-			batch.linearResponse[lane] = v124
+			batch.linearInvMass[lane] = v124
 			v125 := float64(0)
 			v126 := v125 < v124
 			v127 := float64(1)
@@ -6588,7 +6588,7 @@ func distanceRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v188 := v184 - v187
 			batch.linearSpringImpulse[lane] = v188
 			v189 := v188 - v184
-			v190 := float64(batch.linearResponse[lane])
+			v190 := float64(batch.linearInvMass[lane])
 			v191 := float64(v189 * v190)
 			v192 := v181 + v191
 			v193 := float64(batch.linearMotorImpulse[lane])
@@ -6604,7 +6604,7 @@ func distanceRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.linearMotorImpulse[lane] = v202
 			v203 := v202 - v193
 			v204 := v189 + v203
-			v205 := float64(batch.linearResponse[lane])
+			v205 := float64(batch.linearInvMass[lane])
 			v206 := float64(v203 * v205)
 			v207 := v192 + v206
 			v208 := float64(batch.linearLowerImpulse[lane])
@@ -6625,7 +6625,7 @@ func distanceRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.linearLowerImpulse[lane] = v222
 			v223 := v222 - v208
 			v224 := v204 + v223
-			v225 := float64(batch.linearResponse[lane])
+			v225 := float64(batch.linearInvMass[lane])
 			v226 := float64(v223 * v225)
 			v227 := v207 + v226
 			v228 := float64(batch.linearUpperImpulse[lane])
@@ -6774,7 +6774,7 @@ func sliderPrepare(env *record.Env, batches []record.Lanes, data []float64) {
 			v14 := float64(jointMemoriesIndex.HoldX)
 			v16 := float64(env.WarmScale)
 			v17 := float64(v14 * v16)
-			batch.hold[lane] = v17
+			batch.acrossImpulse[lane] = v17
 			v18 := float64(env.H)
 			jointRowsIndex := &env.JointRows[lanes.Index[lane]]
 			v19 := float64(jointRowsIndex.Linear.Omega)
@@ -6934,7 +6934,7 @@ func sliderPrepare(env *record.Env, batches []record.Lanes, data []float64) {
 			v138 := float64(v118 * v7)
 			v139 := float64(v119 * v6)
 			v140 := v138 - v139
-			batch.offLine[lane] = v140
+			batch.acrossC[lane] = v140
 			v141 := v111 + v113
 			v142 := float64(v134 * v134)
 			v143 := float64(v142 * v115)
@@ -6969,7 +6969,7 @@ func sliderPrepare(env *record.Env, batches []record.Lanes, data []float64) {
 			v170 := float64(v166 * v169)
 			v171 := choose(v168 > v170, v168, v170)
 			batch.angularPosition[lane] = v165
-			batch.angularResponse[lane] = v171
+			batch.angularInvMass[lane] = v171
 			v172 := float64(0)
 			v173 := v172 < v171
 			v174 := float64(1)
@@ -7003,7 +7003,7 @@ func sliderPrepare(env *record.Env, batches []record.Lanes, data []float64) {
 			v200 := float64(v197 * v199)
 			v201 := choose(v198 > v200, v198, v200)
 			batch.linearPosition[lane] = v190
-			batch.linearResponse[lane] = v201
+			batch.linearInvMass[lane] = v201
 			v202 := float64(0)
 			v203 := v202 < v201
 			v204 := float64(1)
@@ -7038,7 +7038,7 @@ func sliderPrepare(env *record.Env, batches []record.Lanes, data []float64) {
 			v232 := v231 - v230
 			v233 := float64(batch.acrossArmA[lane])
 			v234 := float64(batch.acrossArmB[lane])
-			v235 := float64(batch.hold[lane])
+			v235 := float64(batch.acrossImpulse[lane])
 			v236 := float64(v232 * v235)
 			v237 := float64(v229 * v235)
 			v238 := float64(v233 * v235)
@@ -7108,7 +7108,7 @@ func sliderSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v40 := float64(batch.linearUpperImpulse[lane])
 			v41 := v39 - v40
 			v42 := v38 + v41
-			v43 := float64(batch.hold[lane])
+			v43 := float64(batch.acrossImpulse[lane])
 			v44 := float64(batch.angularSpringImpulse[lane])
 			v45 := float64(batch.angularMotorImpulse[lane])
 			v46 := v44 + v45
@@ -7135,7 +7135,7 @@ func sliderSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v67 := float64(v5 * v21)
 			v68 := v66 - v67
 			v69 := v65 + v68
-			v70 := float64(batch.offLine[lane])
+			v70 := float64(batch.acrossC[lane])
 			v71 := float64(v69 * v58)
 			v72 := float64(v70 * v57)
 			v73 := v71 + v72
@@ -7144,9 +7144,9 @@ func sliderSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v76 := v74 + v75
 			v77 := float64(0)
 			v78 := v77 - v76
-			v79 := float64(batch.hold[lane])
+			v79 := float64(batch.acrossImpulse[lane])
 			v80 := v79 + v78
-			batch.hold[lane] = v80
+			batch.acrossImpulse[lane] = v80
 			v81 := float64(v20 * v78)
 			v82 := float64(v17 * v78)
 			v83 := float64(v21 * v78)
@@ -7190,7 +7190,7 @@ func sliderSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v121 := choose(v119 > v120, v119, v120)
 			batch.angularSpringImpulse[lane] = v121
 			v122 := v121 - v102
-			v123 := float64(batch.angularResponse[lane])
+			v123 := float64(batch.angularInvMass[lane])
 			v124 := float64(v122 * v123)
 			v125 := v97 + v124
 			v126 := float64(batch.angularMotorImpulse[lane])
@@ -7206,7 +7206,7 @@ func sliderSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.angularMotorImpulse[lane] = v135
 			v136 := v135 - v126
 			v137 := v122 + v136
-			v138 := float64(batch.angularResponse[lane])
+			v138 := float64(batch.angularInvMass[lane])
 			v139 := float64(v136 * v138)
 			v140 := v125 + v139
 			v141 := float64(batch.angularLowerImpulse[lane])
@@ -7242,7 +7242,7 @@ func sliderSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.angularLowerImpulse[lane] = v170
 			v171 := v170 - v141
 			v172 := v137 + v171
-			v173 := float64(batch.angularResponse[lane])
+			v173 := float64(batch.angularInvMass[lane])
 			v174 := float64(v171 * v173)
 			v175 := v140 + v174
 			v176 := float64(batch.angularUpperImpulse[lane])
@@ -7286,9 +7286,9 @@ func sliderSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v216 := float64(v211 * v215)
 			v217 := float64(0)
 			v218 := v217 - v216
-			v219 := float64(batch.hold[lane])
+			v219 := float64(batch.acrossImpulse[lane])
 			v220 := v219 + v218
-			batch.hold[lane] = v220
+			batch.acrossImpulse[lane] = v220
 			v221 := float64(v20 * v218)
 			v222 := float64(v17 * v218)
 			v223 := float64(v21 * v218)
@@ -7339,7 +7339,7 @@ func sliderSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v268 := choose(v266 > v267, v266, v267)
 			batch.linearSpringImpulse[lane] = v268
 			v269 := v268 - v250
-			v270 := float64(batch.linearResponse[lane])
+			v270 := float64(batch.linearInvMass[lane])
 			v271 := float64(v269 * v270)
 			v272 := v247 + v271
 			v273 := float64(batch.linearMotorImpulse[lane])
@@ -7355,7 +7355,7 @@ func sliderSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.linearMotorImpulse[lane] = v282
 			v283 := v282 - v273
 			v284 := v269 + v283
-			v285 := float64(batch.linearResponse[lane])
+			v285 := float64(batch.linearInvMass[lane])
 			v286 := float64(v283 * v285)
 			v287 := v272 + v286
 			v288 := float64(batch.linearLowerImpulse[lane])
@@ -7391,7 +7391,7 @@ func sliderSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.linearLowerImpulse[lane] = v317
 			v318 := v317 - v288
 			v319 := v284 + v318
-			v320 := float64(batch.linearResponse[lane])
+			v320 := float64(batch.linearInvMass[lane])
 			v321 := float64(v318 * v320)
 			v322 := v287 + v321
 			v323 := float64(batch.linearUpperImpulse[lane])
@@ -7461,9 +7461,9 @@ func sliderSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v388 := v385 + v387
 			v389 := float64(0)
 			v390 := v389 - v388
-			v391 := float64(batch.hold[lane])
+			v391 := float64(batch.acrossImpulse[lane])
 			v392 := v391 + v390
-			batch.hold[lane] = v392
+			batch.acrossImpulse[lane] = v392
 			v393 := float64(v20 * v390)
 			v394 := float64(v17 * v390)
 			v395 := float64(v21 * v390)
@@ -7527,7 +7527,7 @@ func sliderRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v26 := v25 - v24
 			v27 := float64(batch.acrossArmA[lane])
 			v28 := float64(batch.acrossArmB[lane])
-			v29 := float64(batch.hold[lane])
+			v29 := float64(batch.acrossImpulse[lane])
 			v30 := float64(v26 * v29)
 			v31 := float64(v23 * v29)
 			v32 := float64(v27 * v29)
@@ -7661,7 +7661,7 @@ func sliderRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v146 := float64(v124 * v119)
 			v147 := float64(v127 * v118)
 			v148 := v146 - v147
-			batch.offLine[lane] = v148
+			batch.acrossC[lane] = v148
 			v149 := v45 + v47
 			v150 := float64(v142 * v142)
 			v151 := float64(v150 * v49)
@@ -7697,7 +7697,7 @@ func sliderRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v178 := float64(v174 * v177)
 			v179 := choose(v176 > v178, v176, v178)
 			batch.angularPosition[lane] = v173
-			batch.angularResponse[lane] = v179
+			batch.angularInvMass[lane] = v179
 			v180 := float64(0)
 			v181 := v180 < v179
 			v182 := float64(1)
@@ -7731,7 +7731,7 @@ func sliderRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v208 := float64(v205 * v207)
 			v209 := choose(v206 > v208, v206, v208)
 			batch.linearPosition[lane] = v198
-			batch.linearResponse[lane] = v209
+			batch.linearInvMass[lane] = v209
 			v210 := float64(0)
 			v211 := v210 < v209
 			v212 := float64(1)
@@ -7766,7 +7766,7 @@ func sliderRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v240 := v239 - v238
 			v241 := float64(batch.acrossArmA[lane])
 			v242 := float64(batch.acrossArmB[lane])
-			v243 := float64(batch.hold[lane])
+			v243 := float64(batch.acrossImpulse[lane])
 			v244 := float64(v240 * v243)
 			v245 := float64(v237 * v243)
 			v246 := float64(v241 * v243)
@@ -7834,9 +7834,9 @@ func sliderRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v298 := float64(v296 * v297)
 			v299 := float64(0)
 			v300 := v299 - v298
-			v308 := float64(batch.hold[lane])
+			v308 := float64(batch.acrossImpulse[lane])
 			v309 := v308 + v300
-			batch.hold[lane] = v309
+			batch.acrossImpulse[lane] = v309
 			v310 := float64(v285 * v300)
 			v311 := float64(v282 * v300)
 			v312 := float64(v286 * v300)
@@ -7863,7 +7863,7 @@ func sliderRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v335 := v331 - v334
 			batch.angularSpringImpulse[lane] = v335
 			v336 := v335 - v331
-			v337 := float64(batch.angularResponse[lane])
+			v337 := float64(batch.angularInvMass[lane])
 			v338 := float64(v336 * v337)
 			v339 := v326 + v338
 			v340 := float64(batch.angularMotorImpulse[lane])
@@ -7879,7 +7879,7 @@ func sliderRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.angularMotorImpulse[lane] = v349
 			v350 := v349 - v340
 			v351 := v336 + v350
-			v352 := float64(batch.angularResponse[lane])
+			v352 := float64(batch.angularInvMass[lane])
 			v353 := float64(v350 * v352)
 			v354 := v339 + v353
 			v355 := float64(batch.angularLowerImpulse[lane])
@@ -7900,7 +7900,7 @@ func sliderRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.angularLowerImpulse[lane] = v369
 			v370 := v369 - v355
 			v371 := v351 + v370
-			v372 := float64(batch.angularResponse[lane])
+			v372 := float64(batch.angularInvMass[lane])
 			v373 := float64(v370 * v372)
 			v374 := v354 + v373
 			v375 := float64(batch.angularUpperImpulse[lane])
@@ -7929,9 +7929,9 @@ func sliderRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v400 := float64(v395 * v399)
 			v401 := float64(0)
 			v402 := v401 - v400
-			v403 := float64(batch.hold[lane])
+			v403 := float64(batch.acrossImpulse[lane])
 			v404 := v403 + v402
-			batch.hold[lane] = v404
+			batch.acrossImpulse[lane] = v404
 			v405 := float64(v285 * v402)
 			v406 := float64(v282 * v402)
 			v407 := float64(v286 * v402)
@@ -7968,7 +7968,7 @@ func sliderRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v438 := v434 - v437
 			batch.linearSpringImpulse[lane] = v438
 			v439 := v438 - v434
-			v440 := float64(batch.linearResponse[lane])
+			v440 := float64(batch.linearInvMass[lane])
 			v441 := float64(v439 * v440)
 			v442 := v431 + v441
 			v443 := float64(batch.linearMotorImpulse[lane])
@@ -7984,7 +7984,7 @@ func sliderRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.linearMotorImpulse[lane] = v452
 			v453 := v452 - v443
 			v454 := v439 + v453
-			v455 := float64(batch.linearResponse[lane])
+			v455 := float64(batch.linearInvMass[lane])
 			v456 := float64(v453 * v455)
 			v457 := v442 + v456
 			v458 := float64(batch.linearLowerImpulse[lane])
@@ -8005,7 +8005,7 @@ func sliderRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.linearLowerImpulse[lane] = v472
 			v473 := v472 - v458
 			v474 := v454 + v473
-			v475 := float64(batch.linearResponse[lane])
+			v475 := float64(batch.linearInvMass[lane])
 			v476 := float64(v473 * v475)
 			v477 := v457 + v476
 			v478 := float64(batch.linearUpperImpulse[lane])
@@ -8060,9 +8060,9 @@ func sliderRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v528 := v525 + v527
 			v529 := float64(0)
 			v530 := v529 - v528
-			v531 := float64(batch.hold[lane])
+			v531 := float64(batch.acrossImpulse[lane])
 			v532 := v531 + v530
-			batch.hold[lane] = v532
+			batch.acrossImpulse[lane] = v532
 			v533 := float64(v285 * v530)
 			v534 := float64(v282 * v530)
 			v535 := float64(v286 * v530)
@@ -8111,7 +8111,7 @@ func sliderRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v574 := float64(batch.axisY[lane])
 			v575 := float64(0)
 			v576 := v575 - v574
-			v579 := float64(batch.hold[lane])
+			v579 := float64(batch.acrossImpulse[lane])
 			v580 := float64(v576 * v579)
 			v581 := float64(v573 * v579)
 			v584 := v569 + v580
@@ -8134,7 +8134,7 @@ func sliderStore(env *record.Env, batches []record.Lanes, data []float64) {
 		lanes := &batches[i]
 		batch := (*sliderBatch)(unsafe.Pointer((*[236]float64)(data[i*236:])))
 		for lane := range min(lanes.Count, record.Width) {
-			v1 := float64(batch.hold[lane])
+			v1 := float64(batch.acrossImpulse[lane])
 			v2 := float64(env.KeepScale)
 			v3 := float64(v1 * v2)
 			v4 := float64(0)
@@ -8229,8 +8229,8 @@ func pivotPrepare(env *record.Env, batches []record.Lanes, data []float64) {
 			v14 := float64(env.WarmScale)
 			v15 := float64(v12 * v14)
 			v16 := float64(v13 * v14)
-			batch.holdX[lane] = v15
-			batch.holdY[lane] = v16
+			batch.anchorImpulseX[lane] = v15
+			batch.anchorImpulseY[lane] = v16
 			v17 := float64(env.H)
 			jointRowsIndex := &env.JointRows[lanes.Index[lane]]
 			v18 := float64(jointRowsIndex.Linear.Omega)
@@ -8388,8 +8388,8 @@ func pivotPrepare(env *record.Env, batches []record.Lanes, data []float64) {
 			v143 := float64(batch.linearRigid[lane])
 			v144 := float64(v138 * v143)
 			v145 := float64(v142 * v143)
-			batch.undoX[lane] = v144
-			batch.undoY[lane] = v145
+			batch.anchorPerTorqueX[lane] = v144
+			batch.anchorPerTorqueY[lane] = v145
 			v147 := float64(jointMemoriesIndex.Angle)
 			v148 := float64(batch.turnB[lane])
 			v149 := float64(batch.turnA[lane])
@@ -8404,15 +8404,15 @@ func pivotPrepare(env *record.Env, batches []record.Lanes, data []float64) {
 			v158 := float64(v152 * v157)
 			v159 := choose(v156 > v158, v156, v158)
 			batch.angularPosition[lane] = v151
-			batch.angularResponse[lane] = v159
+			batch.angularInvMass[lane] = v159
 			v160 := float64(0)
 			v161 := v160 < v159
 			v162 := float64(1)
 			v163 := float64(v162 / v159)
 			v164 := choose(v161, v163, 0)
 			batch.angularMass[lane] = v164
-			v165 := float64(batch.holdX[lane])
-			v166 := float64(batch.holdY[lane])
+			v165 := float64(batch.anchorImpulseX[lane])
+			v166 := float64(batch.anchorImpulseY[lane])
 			v167 := float64(batch.angularSpringImpulse[lane])
 			v168 := float64(batch.angularMotorImpulse[lane])
 			v169 := v167 + v168
@@ -8477,8 +8477,8 @@ func pivotSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v16 := float64(batch.linearRate[lane])
 			v17 := float64(batch.linearMassScale[lane])
 			v18 := float64(batch.linearLeak[lane])
-			v19 := float64(batch.holdX[lane])
-			v20 := float64(batch.holdY[lane])
+			v19 := float64(batch.anchorImpulseX[lane])
+			v20 := float64(batch.anchorImpulseY[lane])
 			v21 := float64(batch.armAX[lane])
 			v22 := float64(batch.armAY[lane])
 			v23 := float64(v21 * v5)
@@ -8501,8 +8501,8 @@ func pivotSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v40 := float64(v38 * v16)
 			v41 := v35 + v39
 			v42 := v36 + v40
-			v43 := float64(batch.undoX[lane])
-			v44 := float64(batch.undoY[lane])
+			v43 := float64(batch.anchorPerTorqueX[lane])
+			v44 := float64(batch.anchorPerTorqueY[lane])
 			v45 := float64(batch.angularSpringImpulse[lane])
 			v46 := float64(batch.angularMotorImpulse[lane])
 			v47 := v45 + v46
@@ -8539,8 +8539,8 @@ func pivotSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v78 := choose(v76 < v77, v76, v77)
 			v79 := float64(v69 * v78)
 			v80 := float64(v70 * v78)
-			batch.holdX[lane] = v79
-			batch.holdY[lane] = v80
+			batch.anchorImpulseX[lane] = v79
+			batch.anchorImpulseY[lane] = v80
 			v81 := v79 - v19
 			v82 := v80 - v20
 			v83 := float64(batch.armAX[lane])
@@ -8589,7 +8589,7 @@ func pivotSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v126 := choose(v124 > v125, v124, v125)
 			batch.angularSpringImpulse[lane] = v126
 			v127 := v126 - v108
-			v128 := float64(batch.angularResponse[lane])
+			v128 := float64(batch.angularInvMass[lane])
 			v129 := float64(v127 * v128)
 			v130 := v105 + v129
 			v131 := float64(batch.angularMotorImpulse[lane])
@@ -8605,7 +8605,7 @@ func pivotSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.angularMotorImpulse[lane] = v140
 			v141 := v140 - v131
 			v142 := v127 + v141
-			v143 := float64(batch.angularResponse[lane])
+			v143 := float64(batch.angularInvMass[lane])
 			v144 := float64(v141 * v143)
 			v145 := v130 + v144
 			v146 := float64(batch.angularLowerImpulse[lane])
@@ -8641,7 +8641,7 @@ func pivotSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.angularLowerImpulse[lane] = v175
 			v176 := v175 - v146
 			v177 := v142 + v176
-			v178 := float64(batch.angularResponse[lane])
+			v178 := float64(batch.angularInvMass[lane])
 			v179 := float64(v176 * v178)
 			v180 := v145 + v179
 			v181 := float64(batch.angularUpperImpulse[lane])
@@ -8681,18 +8681,18 @@ func pivotSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v214 := float64(0)
 			v215 := v214 - v213
 			v216 := v177 + v215
-			v220 := float64(batch.undoX[lane])
-			v221 := float64(batch.undoY[lane])
+			v220 := float64(batch.anchorPerTorqueX[lane])
+			v221 := float64(batch.anchorPerTorqueY[lane])
 			v222 := float64(0)
 			v223 := v222 - v216
 			v224 := float64(v220 * v223)
 			v225 := float64(v221 * v223)
-			v226 := float64(batch.holdX[lane])
-			v227 := float64(batch.holdY[lane])
+			v226 := float64(batch.anchorImpulseX[lane])
+			v227 := float64(batch.anchorImpulseY[lane])
 			v228 := v226 + v224
 			v229 := v227 + v225
-			batch.holdX[lane] = v228
-			batch.holdY[lane] = v229
+			batch.anchorImpulseX[lane] = v228
+			batch.anchorImpulseY[lane] = v229
 			v230 := float64(batch.armAX[lane])
 			v231 := float64(batch.armAY[lane])
 			v232 := float64(v230 * v225)
@@ -8734,8 +8734,8 @@ func pivotRelax(env *record.Env, batches []record.Lanes, data []float64) {
 		lanes := &batches[i]
 		batch := (*pivotBatch)(unsafe.Pointer((*[176]float64)(data[i*176:])))
 		for lane := range min(lanes.Count, record.Width) {
-			v1 := float64(batch.holdX[lane])
-			v2 := float64(batch.holdY[lane])
+			v1 := float64(batch.anchorImpulseX[lane])
+			v2 := float64(batch.anchorImpulseY[lane])
 			v3 := float64(batch.angularSpringImpulse[lane])
 			v4 := float64(batch.angularMotorImpulse[lane])
 			v5 := v3 + v4
@@ -8896,8 +8896,8 @@ func pivotRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v147 := float64(batch.linearRigid[lane])
 			v148 := float64(v142 * v147)
 			v149 := float64(v146 * v147)
-			batch.undoX[lane] = v148
-			batch.undoY[lane] = v149
+			batch.anchorPerTorqueX[lane] = v148
+			batch.anchorPerTorqueY[lane] = v149
 			jointMemoriesIndex := &env.JointMemories[lanes.Index[lane]]
 			v151 := float64(jointMemoriesIndex.Angle)
 			v152 := float64(batch.turnB[lane])
@@ -8913,15 +8913,15 @@ func pivotRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v162 := float64(v156 * v161)
 			v163 := choose(v160 > v162, v160, v162)
 			batch.angularPosition[lane] = v155
-			batch.angularResponse[lane] = v163
+			batch.angularInvMass[lane] = v163
 			v164 := float64(0)
 			v165 := v164 < v163
 			v166 := float64(1)
 			v167 := float64(v166 / v163)
 			v168 := choose(v165, v167, 0)
 			batch.angularMass[lane] = v168
-			v169 := float64(batch.holdX[lane])
-			v170 := float64(batch.holdY[lane])
+			v169 := float64(batch.anchorImpulseX[lane])
+			v170 := float64(batch.anchorImpulseY[lane])
 			v171 := float64(batch.angularSpringImpulse[lane])
 			v172 := float64(batch.angularMotorImpulse[lane])
 			v173 := v171 + v172
@@ -8957,8 +8957,8 @@ func pivotRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v199 := v195 - v198
 			drivesB.FreeSpin = v199
 			drivesB.KeepLinear = v196
-			v206 := float64(batch.holdX[lane])
-			v207 := float64(batch.holdY[lane])
+			v206 := float64(batch.anchorImpulseX[lane])
+			v207 := float64(batch.anchorImpulseY[lane])
 			v208 := float64(batch.armAX[lane])
 			v209 := float64(batch.armAY[lane])
 			v210 := float64(v208 * v26)
@@ -8987,8 +8987,8 @@ func pivotRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v233 := v231 + v232
 			v234 := v206 - v229
 			v235 := v207 - v233
-			batch.holdX[lane] = v234
-			batch.holdY[lane] = v235
+			batch.anchorImpulseX[lane] = v234
+			batch.anchorImpulseY[lane] = v235
 			v236 := v234 - v206
 			v237 := v235 - v207
 			v238 := float64(batch.armAX[lane])
@@ -9023,7 +9023,7 @@ func pivotRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v267 := v263 - v266
 			batch.angularSpringImpulse[lane] = v267
 			v268 := v267 - v263
-			v269 := float64(batch.angularResponse[lane])
+			v269 := float64(batch.angularInvMass[lane])
 			v270 := float64(v268 * v269)
 			v271 := v260 + v270
 			v272 := float64(batch.angularMotorImpulse[lane])
@@ -9039,7 +9039,7 @@ func pivotRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.angularMotorImpulse[lane] = v281
 			v282 := v281 - v272
 			v283 := v268 + v282
-			v284 := float64(batch.angularResponse[lane])
+			v284 := float64(batch.angularInvMass[lane])
 			v285 := float64(v282 * v284)
 			v286 := v271 + v285
 			v287 := float64(batch.angularLowerImpulse[lane])
@@ -9060,7 +9060,7 @@ func pivotRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.angularLowerImpulse[lane] = v301
 			v302 := v301 - v287
 			v303 := v283 + v302
-			v304 := float64(batch.angularResponse[lane])
+			v304 := float64(batch.angularInvMass[lane])
 			v305 := float64(v302 * v304)
 			v306 := v286 + v305
 			v307 := float64(batch.angularUpperImpulse[lane])
@@ -9085,18 +9085,18 @@ func pivotRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v325 := float64(0)
 			v326 := v325 - v324
 			v327 := v303 + v326
-			v331 := float64(batch.undoX[lane])
-			v332 := float64(batch.undoY[lane])
+			v331 := float64(batch.anchorPerTorqueX[lane])
+			v332 := float64(batch.anchorPerTorqueY[lane])
 			v333 := float64(0)
 			v334 := v333 - v327
 			v335 := float64(v331 * v334)
 			v336 := float64(v332 * v334)
-			v337 := float64(batch.holdX[lane])
-			v338 := float64(batch.holdY[lane])
+			v337 := float64(batch.anchorImpulseX[lane])
+			v338 := float64(batch.anchorImpulseY[lane])
 			v339 := v337 + v335
 			v340 := v338 + v336
-			batch.holdX[lane] = v339
-			batch.holdY[lane] = v340
+			batch.anchorImpulseX[lane] = v339
+			batch.anchorImpulseY[lane] = v340
 			v341 := float64(batch.armAX[lane])
 			v342 := float64(batch.armAY[lane])
 			v343 := float64(v341 * v336)
@@ -9129,8 +9129,8 @@ func pivotRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			motionsB.VY = v360
 			motionsB.Spin = v364
 			motionsB.InvMass = v29
-			v365 := float64(batch.holdX[lane])
-			v366 := float64(batch.holdY[lane])
+			v365 := float64(batch.anchorImpulseX[lane])
+			v366 := float64(batch.anchorImpulseY[lane])
 			v367 := float64(batch.angularSpringImpulse[lane])
 			v368 := float64(batch.angularMotorImpulse[lane])
 			v369 := v367 + v368
@@ -9156,8 +9156,8 @@ func pivotStore(env *record.Env, batches []record.Lanes, data []float64) {
 		lanes := &batches[i]
 		batch := (*pivotBatch)(unsafe.Pointer((*[176]float64)(data[i*176:])))
 		for lane := range min(lanes.Count, record.Width) {
-			v1 := float64(batch.holdX[lane])
-			v2 := float64(batch.holdY[lane])
+			v1 := float64(batch.anchorImpulseX[lane])
+			v2 := float64(batch.anchorImpulseY[lane])
 			v3 := float64(env.KeepScale)
 			v4 := float64(v1 * v3)
 			v5 := float64(v2 * v3)
@@ -9236,8 +9236,8 @@ func hingePrepare(env *record.Env, batches []record.Lanes, data []float64) {
 			v14 := float64(env.WarmScale)
 			v15 := float64(v12 * v14)
 			v16 := float64(v13 * v14)
-			batch.holdX[lane] = v15
-			batch.holdY[lane] = v16
+			batch.anchorImpulseX[lane] = v15
+			batch.anchorImpulseY[lane] = v16
 			motionsA := &env.Motions[lanes.A[lane]]
 			v17 := float64(motionsA.VX)
 			v18 := float64(motionsA.VY)
@@ -9287,8 +9287,8 @@ func hingePrepare(env *record.Env, batches []record.Lanes, data []float64) {
 			v59 := v57 + v58
 			v60 := float64(v59 * v52)
 			batch.massXY[lane] = v60
-			v61 := float64(batch.holdX[lane])
-			v62 := float64(batch.holdY[lane])
+			v61 := float64(batch.anchorImpulseX[lane])
+			v62 := float64(batch.anchorImpulseY[lane])
 			v63 := float64(batch.armAX[lane])
 			v64 := float64(batch.armAY[lane])
 			v65 := float64(v63 * v62)
@@ -9343,8 +9343,8 @@ func hingeSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v13 := float64(env.Joint.Rate)
 			v14 := float64(env.Joint.MassScale)
 			v15 := float64(env.Joint.Leak)
-			v16 := float64(batch.holdX[lane])
-			v17 := float64(batch.holdY[lane])
+			v16 := float64(batch.anchorImpulseX[lane])
+			v17 := float64(batch.anchorImpulseY[lane])
 			v18 := float64(batch.armAX[lane])
 			v19 := float64(batch.armAY[lane])
 			v20 := float64(v18 * v5)
@@ -9382,8 +9382,8 @@ func hingeSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v52 := v50 + v51
 			v53 := v42 - v48
 			v54 := v43 - v52
-			batch.holdX[lane] = v53
-			batch.holdY[lane] = v54
+			batch.anchorImpulseX[lane] = v53
+			batch.anchorImpulseY[lane] = v54
 			v55 := v53 - v16
 			v56 := v54 - v17
 			v57 := float64(batch.armAX[lane])
@@ -9425,8 +9425,8 @@ func hingeRelax(env *record.Env, batches []record.Lanes, data []float64) {
 		lanes := &batches[i]
 		batch := (*hingeBatch)(unsafe.Pointer((*[68]float64)(data[i*68:])))
 		for lane := range min(lanes.Count, record.Width) {
-			v1 := float64(batch.holdX[lane])
-			v2 := float64(batch.holdY[lane])
+			v1 := float64(batch.anchorImpulseX[lane])
+			v2 := float64(batch.anchorImpulseY[lane])
 			v3 := float64(batch.armAX[lane])
 			v4 := float64(batch.armAY[lane])
 			v5 := float64(v3 * v2)
@@ -9562,8 +9562,8 @@ func hingeRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v123 := v121 + v122
 			v124 := float64(v123 * v116)
 			batch.massXY[lane] = v124
-			v125 := float64(batch.holdX[lane])
-			v126 := float64(batch.holdY[lane])
+			v125 := float64(batch.anchorImpulseX[lane])
+			v126 := float64(batch.anchorImpulseY[lane])
 			v127 := float64(batch.armAX[lane])
 			v128 := float64(batch.armAY[lane])
 			v129 := float64(v127 * v126)
@@ -9590,8 +9590,8 @@ func hingeRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v146 := v142 - v145
 			drivesB.FreeSpin = v146
 			drivesB.KeepLinear = v143
-			v150 := float64(batch.holdX[lane])
-			v151 := float64(batch.holdY[lane])
+			v150 := float64(batch.anchorImpulseX[lane])
+			v151 := float64(batch.anchorImpulseY[lane])
 			v152 := float64(batch.armAX[lane])
 			v153 := float64(batch.armAY[lane])
 			v154 := float64(v152 * v17)
@@ -9617,8 +9617,8 @@ func hingeRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v174 := v172 + v173
 			v175 := v150 - v170
 			v176 := v151 - v174
-			batch.holdX[lane] = v175
-			batch.holdY[lane] = v176
+			batch.anchorImpulseX[lane] = v175
+			batch.anchorImpulseY[lane] = v176
 			v177 := v175 - v150
 			v178 := v176 - v151
 			v179 := float64(batch.armAX[lane])
@@ -9651,8 +9651,8 @@ func hingeRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			motionsB.VY = v196
 			motionsB.Spin = v200
 			motionsB.InvMass = v20
-			v201 := float64(batch.holdX[lane])
-			v202 := float64(batch.holdY[lane])
+			v201 := float64(batch.anchorImpulseX[lane])
+			v202 := float64(batch.anchorImpulseY[lane])
 			v213 := float64(batch.totalX[lane])
 			v214 := float64(batch.totalY[lane])
 			v215 := v213 + v201
@@ -9668,8 +9668,8 @@ func hingeStore(env *record.Env, batches []record.Lanes, data []float64) {
 		lanes := &batches[i]
 		batch := (*hingeBatch)(unsafe.Pointer((*[68]float64)(data[i*68:])))
 		for lane := range min(lanes.Count, record.Width) {
-			v1 := float64(batch.holdX[lane])
-			v2 := float64(batch.holdY[lane])
+			v1 := float64(batch.anchorImpulseX[lane])
+			v2 := float64(batch.anchorImpulseY[lane])
 			v3 := float64(env.KeepScale)
 			v4 := float64(v1 * v3)
 			v5 := float64(v2 * v3)
@@ -9810,12 +9810,12 @@ func discContactPrepare(env *record.Env, batches []record.Lanes, data []float64)
 			batch.gap1[lane] = float32(v100)
 			batch.armA[lane] = float32(v36)
 			v101 := float64(v36 * v2)
-			batch.turnA[lane] = float32(v101)
+			batch.spinPerImpulseA[lane] = float32(v101)
 			v102 := float64(0)
 			v103 := v102 - v38
 			batch.armB[lane] = float32(v103)
 			v104 := float64(v103 * v4)
-			batch.turnB[lane] = float32(v104)
+			batch.spinPerImpulseB[lane] = float32(v104)
 			v105 := float64(v40 * v42)
 			batch.friction[lane] = float32(v105)
 			v107 := choose(v36 < v38, v36, v38)
@@ -9831,7 +9831,7 @@ func discContactPrepare(env *record.Env, batches []record.Lanes, data []float64)
 			v117 := choose(v116 > v114, v116, v114)
 			v118 := float64(0)
 			v119 := v118 - v117
-			batch.leastBias[lane] = float32(v119)
+			batch.minBias[lane] = float32(v119)
 			v120 := float64(0)
 			batch.totalNormal[lane] = float32(v120)
 			v121 := float64(0)
@@ -9852,8 +9852,8 @@ func discContactPrepare(env *record.Env, batches []record.Lanes, data []float64)
 			v142 := v139 + v141
 			v143 := float64(batch.armA[lane])
 			v144 := float64(batch.armB[lane])
-			v145 := float64(batch.turnA[lane])
-			v146 := float64(batch.turnB[lane])
+			v145 := float64(batch.spinPerImpulseA[lane])
+			v146 := float64(batch.spinPerImpulseB[lane])
 			v147 := float64(1)
 			v148 := float64(v147 / v142)
 			batch.mass1[lane] = float32(v148)
@@ -9931,7 +9931,7 @@ func discContactSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v32 := float64(env.InvH)
 			v33 := float64(v27 * v32)
 			v34 := float64(v27 * v24)
-			v35 := float64(batch.leastBias[lane])
+			v35 := float64(batch.minBias[lane])
 			v36 := choose(v34 > v35, v34, v35)
 			v37 := choose(v31, v33, v36)
 			v38 := float64(v29 * v26)
@@ -9993,8 +9993,8 @@ func discContactRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v18 := float64(motionsB.InvMass)
 			v20 := float64(batch.armA[lane])
 			v21 := float64(batch.armB[lane])
-			v22 := float64(batch.turnA[lane])
-			v23 := float64(batch.turnB[lane])
+			v22 := float64(batch.spinPerImpulseA[lane])
+			v23 := float64(batch.spinPerImpulseB[lane])
 			v24 := float64(motionsB.DX)
 			v25 := float64(motionsB.DY)
 			v26 := float64(motionsA.DX)
@@ -10210,12 +10210,12 @@ func bouncyDiscContactPrepare(env *record.Env, batches []record.Lanes, data []fl
 			batch.gap1[lane] = float32(v100)
 			batch.armA[lane] = v36
 			v101 := float64(v36 * v2)
-			batch.turnA[lane] = v101
+			batch.spinPerImpulseA[lane] = v101
 			v102 := float64(0)
 			v103 := v102 - v38
 			batch.armB[lane] = v103
 			v104 := float64(v103 * v4)
-			batch.turnB[lane] = v104
+			batch.spinPerImpulseB[lane] = v104
 			v105 := float64(v40 * v42)
 			batch.friction[lane] = float32(v105)
 			v106 := choose(v37 > v39, v37, v39)
@@ -10232,7 +10232,7 @@ func bouncyDiscContactPrepare(env *record.Env, batches []record.Lanes, data []fl
 			v117 := choose(v116 > v114, v116, v114)
 			v118 := float64(0)
 			v119 := v118 - v117
-			batch.leastBias[lane] = float32(v119)
+			batch.minBias[lane] = float32(v119)
 			v120 := float64(0)
 			batch.totalNormal[lane] = v120
 			v121 := float64(0)
@@ -10253,8 +10253,8 @@ func bouncyDiscContactPrepare(env *record.Env, batches []record.Lanes, data []fl
 			v142 := v139 + v141
 			v143 := float64(batch.armA[lane])
 			v144 := float64(batch.armB[lane])
-			v145 := float64(batch.turnA[lane])
-			v146 := float64(batch.turnB[lane])
+			v145 := float64(batch.spinPerImpulseA[lane])
+			v146 := float64(batch.spinPerImpulseB[lane])
 			v147 := float64(1)
 			v148 := float64(v147 / v142)
 			batch.mass1[lane] = v148
@@ -10444,7 +10444,7 @@ func bouncyDiscContactSolve(env *record.Env, batches []record.Lanes, data []floa
 			v58 := float64(env.InvH)
 			v59 := float64(v53 * v58)
 			v60 := float64(v53 * v50)
-			v61 := float64(batch.leastBias[lane])
+			v61 := float64(batch.minBias[lane])
 			v62 := choose(v60 > v61, v60, v61)
 			v63 := choose(v57, v59, v62)
 			v64 := float64(v55 * v52)
@@ -10507,8 +10507,8 @@ func bouncyDiscContactRelax(env *record.Env, batches []record.Lanes, data []floa
 			v18 := float64(motionsB.InvMass)
 			v20 := float64(batch.armA[lane])
 			v21 := float64(batch.armB[lane])
-			v22 := float64(batch.turnA[lane])
-			v23 := float64(batch.turnB[lane])
+			v22 := float64(batch.spinPerImpulseA[lane])
+			v23 := float64(batch.spinPerImpulseB[lane])
 			v24 := float64(motionsB.DX)
 			v25 := float64(motionsB.DY)
 			v26 := float64(motionsA.DX)
@@ -10681,7 +10681,7 @@ func manifoldContactPrepare(env *record.Env, batches []record.Lanes, data []floa
 			v24 := choose(v23 > v21, v23, v21)
 			v25 := float64(0)
 			v26 := v25 - v24
-			batch.leastBias[lane] = float32(v26)
+			batch.minBias[lane] = float32(v26)
 			v27 := float64(0)
 			batch.totalNormal[lane] = float32(v27)
 			v28 := float64(0)
@@ -10802,7 +10802,7 @@ func manifoldContactPrepare(env *record.Env, batches []record.Lanes, data []floa
 			v140 := float64(1)
 			v141 := float64(v140 / v137)
 			v142 := choose(v139, v141, 0)
-			batch.together[lane] = float32(v142)
+			batch.invDeterminant[lane] = float32(v142)
 		}
 	}
 }
@@ -10867,7 +10867,7 @@ func manifoldContactSolve(env *record.Env, batches []record.Lanes, data []float6
 			v61 := float64(env.InvH)
 			v62 := float64(v56 * v61)
 			v63 := float64(v56 * v43)
-			v64 := float64(batch.leastBias[lane])
+			v64 := float64(batch.minBias[lane])
 			v65 := choose(v63 > v64, v63, v64)
 			v66 := choose(v60, v62, v65)
 			v67 := float64(v58 * v55)
@@ -10891,7 +10891,7 @@ func manifoldContactSolve(env *record.Env, batches []record.Lanes, data []float6
 			v85 := float64(env.InvH)
 			v86 := float64(v80 * v85)
 			v87 := float64(v80 * v43)
-			v88 := float64(batch.leastBias[lane])
+			v88 := float64(batch.minBias[lane])
 			v89 := choose(v87 > v88, v87, v88)
 			v90 := choose(v84, v86, v89)
 			v91 := float64(v82 * v55)
@@ -10917,7 +10917,7 @@ func manifoldContactSolve(env *record.Env, batches []record.Lanes, data []float6
 			v111 := v103 - v105
 			v112 := float64(v107 * v111)
 			v113 := v110 - v112
-			v114 := float64(batch.together[lane])
+			v114 := float64(batch.invDeterminant[lane])
 			v115 := float64(v113 * v114)
 			v116 := float64(0)
 			v117 := v116 - v104
@@ -11068,7 +11068,7 @@ func manifoldContactRelax(env *record.Env, batches []record.Lanes, data []float6
 			v94 := v88 - v90
 			v95 := float64(v91 * v94)
 			v96 := v93 - v95
-			v97 := float64(batch.together[lane])
+			v97 := float64(batch.invDeterminant[lane])
 			v98 := float64(v96 * v97)
 			v99 := float64(0)
 			v100 := v99 - v89
@@ -11222,7 +11222,7 @@ func bouncyManifoldContactPrepare(env *record.Env, batches []record.Lanes, data 
 			v24 := choose(v23 > v21, v23, v21)
 			v25 := float64(0)
 			v26 := v25 - v24
-			batch.leastBias[lane] = float32(v26)
+			batch.minBias[lane] = float32(v26)
 			v27 := float64(0)
 			batch.totalNormal[lane] = v27
 			v28 := float64(0)
@@ -11343,7 +11343,7 @@ func bouncyManifoldContactPrepare(env *record.Env, batches []record.Lanes, data 
 			v140 := float64(1)
 			v141 := float64(v140 / v137)
 			v142 := choose(v139, v141, 0)
-			batch.together[lane] = float32(v142)
+			batch.invDeterminant[lane] = float32(v142)
 			v143 := float64(-0.02)
 			v144 := float64(v17 * v143)
 			batch.deepGap[lane] = float32(v144)
@@ -11582,7 +11582,7 @@ func bouncyManifoldContactSolve(env *record.Env, batches []record.Lanes, data []
 			v102 := float64(env.InvH)
 			v103 := float64(v97 * v102)
 			v104 := float64(v97 * v84)
-			v105 := float64(batch.leastBias[lane])
+			v105 := float64(batch.minBias[lane])
 			v106 := choose(v104 > v105, v104, v105)
 			v107 := choose(v101, v103, v106)
 			v108 := float64(v99 * v96)
@@ -11606,7 +11606,7 @@ func bouncyManifoldContactSolve(env *record.Env, batches []record.Lanes, data []
 			v126 := float64(env.InvH)
 			v127 := float64(v121 * v126)
 			v128 := float64(v121 * v84)
-			v129 := float64(batch.leastBias[lane])
+			v129 := float64(batch.minBias[lane])
 			v130 := choose(v128 > v129, v128, v129)
 			v131 := choose(v125, v127, v130)
 			v132 := float64(v123 * v96)
@@ -11632,7 +11632,7 @@ func bouncyManifoldContactSolve(env *record.Env, batches []record.Lanes, data []
 			v152 := v144 - v146
 			v153 := float64(v148 * v152)
 			v154 := v151 - v153
-			v155 := float64(batch.together[lane])
+			v155 := float64(batch.invDeterminant[lane])
 			v156 := float64(v154 * v155)
 			v157 := float64(0)
 			v158 := v157 - v145
@@ -11826,7 +11826,7 @@ func bouncyManifoldContactRelax(env *record.Env, batches []record.Lanes, data []
 			v135 := v129 - v131
 			v136 := float64(v132 * v135)
 			v137 := v134 - v136
-			v138 := float64(batch.together[lane])
+			v138 := float64(batch.invDeterminant[lane])
 			v139 := float64(v137 * v138)
 			v140 := float64(0)
 			v141 := v140 - v130
@@ -11994,7 +11994,7 @@ func surfaceContactPrepare(env *record.Env, batches []record.Lanes, data []float
 			v32 := choose(v31 > v29, v31, v29)
 			v33 := float64(0)
 			v34 := v33 - v32
-			batch.leastBias[lane] = float32(v34)
+			batch.minBias[lane] = float32(v34)
 			v35 := float64(0)
 			batch.totalNormal[lane] = v35
 			v36 := float64(0)
@@ -12125,7 +12125,7 @@ func surfaceContactPrepare(env *record.Env, batches []record.Lanes, data []float
 			v156 := float64(1)
 			v157 := float64(v156 / v153)
 			v158 := choose(v155, v157, 0)
-			batch.together[lane] = float32(v158)
+			batch.invDeterminant[lane] = float32(v158)
 			v159 := float64(-0.02)
 			v160 := float64(v25 * v159)
 			batch.deepGap[lane] = float32(v160)
@@ -12364,7 +12364,7 @@ func surfaceContactSolve(env *record.Env, batches []record.Lanes, data []float64
 			v102 := float64(env.InvH)
 			v103 := float64(v97 * v102)
 			v104 := float64(v97 * v84)
-			v105 := float64(batch.leastBias[lane])
+			v105 := float64(batch.minBias[lane])
 			v106 := choose(v104 > v105, v104, v105)
 			v107 := choose(v101, v103, v106)
 			v108 := float64(v99 * v96)
@@ -12388,7 +12388,7 @@ func surfaceContactSolve(env *record.Env, batches []record.Lanes, data []float64
 			v126 := float64(env.InvH)
 			v127 := float64(v121 * v126)
 			v128 := float64(v121 * v84)
-			v129 := float64(batch.leastBias[lane])
+			v129 := float64(batch.minBias[lane])
 			v130 := choose(v128 > v129, v128, v129)
 			v131 := choose(v125, v127, v130)
 			v132 := float64(v123 * v96)
@@ -12414,7 +12414,7 @@ func surfaceContactSolve(env *record.Env, batches []record.Lanes, data []float64
 			v152 := v144 - v146
 			v153 := float64(v148 * v152)
 			v154 := v151 - v153
-			v155 := float64(batch.together[lane])
+			v155 := float64(batch.invDeterminant[lane])
 			v156 := float64(v154 * v155)
 			v157 := float64(0)
 			v158 := v157 - v145
@@ -12608,7 +12608,7 @@ func surfaceContactRelax(env *record.Env, batches []record.Lanes, data []float64
 			v135 := v129 - v131
 			v136 := float64(v132 * v135)
 			v137 := v134 - v136
-			v138 := float64(batch.together[lane])
+			v138 := float64(batch.invDeterminant[lane])
 			v139 := float64(v137 * v138)
 			v140 := float64(0)
 			v141 := v140 - v130

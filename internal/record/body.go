@@ -16,15 +16,16 @@ type Columns struct {
 	LinearDrag, AngularDrag []float64 // per second
 	GravityScale            []float64
 	Still                   []float64 // seconds spent too slow to stay awake
-	Refinement              []float64 // how often its island's substeps were doubled in the last step
+	Refinement              []float64 // a countdown that says how many times its island's substeps are doubled
 	Body                    []BodyIndex
 }
 
-// Motion is all that constraints read and write of a body during a solve: one cache line.
+// Motion is all that constraints read and write of a body during a solve: one cache line. DX, DY and Turn
+// are its displacement and rotation since the step began, so precision does not depend on where it is.
 type Motion struct {
 	VX, VY           float64
 	Spin, InvMass    float64
-	DX, DY           float64 // since the step began, so precision does not depend on the place
+	DX, DY           float64
 	Turn, InvInertia float64
 }
 
@@ -32,7 +33,7 @@ type Motion struct {
 type Drive struct {
 	// Free is the velocity that the body would have in this substep with no constraint.
 	FreeX, FreeY         float64
-	FreeSpin, KeepLinear float64 // Keep is the share of velocity that drag leaves
+	FreeSpin, KeepLinear float64 // Keep is the share of velocity that a substep's drag leaves
 	KickX, KickY         float64 // velocity gained in a substep from gravity and forces
 	KickSpin, KeepSpin   float64
 }

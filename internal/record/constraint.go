@@ -3,8 +3,10 @@ package record
 // Kind says which kernels solve a constraint. Within a task, kinds are solved in this order.
 type Kind uint8
 
-// The kinds of constraint. Joints come first, so that contacts have the last word. Each later contact
-// kind can do more, and costs more, than the one before.
+// The kinds of constraint. Joints come first, so that contacts are solved last and win. Each later contact
+// kind can do more, and costs more, than the one before. Code relies on this order: a kind below DiscContact
+// is a joint, and a contact below ManifoldContact is between discs. The comment of tools/kernelgen says how
+// to add one.
 const (
 	Servo    Kind = iota // a Pivot whose anchors are drawn together by a bounded spring and a motor
 	Distance             // a Freedom along the line between the anchors
@@ -38,6 +40,7 @@ type Edge struct {
 	packed uint32
 }
 
+// edgeKindBits must have room for KindCount itself, which the solver uses as a mark.
 const edgeKindBits = 4
 
 // NewEdge returns an edge for the record at index in the table that its kind uses.
@@ -51,8 +54,8 @@ func (e Edge) Kind() Kind { return Kind(e.packed & (1<<edgeKindBits - 1)) }
 // Index returns the place of the constraint's record.
 func (e Edge) Index() int32 { return int32(e.packed >> edgeKindBits) }
 
-// Slot indexes Motion and Drive records. A dynamic body's slot is its row; slots past the awake
-// rows hold private copies of static and kinematic bodies.
+// Slot indexes Motion and Drive records. A dynamic body's slot is its row. Slots past the awake
+// rows hold stand-ins: each constraint's private copy of its static or kinematic body.
 type Slot int32
 
 // Width is the number of constraints, or bodies, that a kernel takes at once.
@@ -69,9 +72,9 @@ type Lanes struct {
 // SolverCounters describe a schedule.
 type SolverCounters struct {
 	Islands    int
-	Tiles      int // tasks that hold part of a large island
+	Tiles      int // subdomains: the tasks that hold part of a large island
 	Batches    int
 	Refined    int // bodies whose substeps are doubled
-	Refinement int // the most times that any are
+	Refinement int // the most times that any body's are doubled
 	Crossings  int // edges between chunks: few while the rows are in spatial order
 }

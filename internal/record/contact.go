@@ -25,7 +25,7 @@ type Manifold struct {
 	Gap1, Gap2            float32 // Gap2 is NoPoint if there is one point
 	SlideArmA, SlideArmB  float32 // both points lie on one tangent, so they share a friction row
 	Friction, Restitution float32
-	Scale, Spare          float32 // the length of which its tolerances are shares
+	Scale, Spare          float32 // Scale is the length of which its tolerances are shares; Spare is padding
 }
 
 // Surface is what a SurfaceContact needs beside its Manifold.

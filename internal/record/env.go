@@ -51,7 +51,7 @@ type Params struct {
 	WarmScale, KeepScale float64
 
 	Contact, Anchored Softness // between dynamic bodies; against static and kinematic ones
-	Joint             Softness // of the rows that are meant to be rigid, in a mesh
+	Joint             Softness // of the locks and limits of joints that the kernels solve
 	JointOmega        float64  // its frequency, in radians a second
 
 	Gravity float64 // its size
@@ -71,18 +71,25 @@ type Params struct {
 	InvPeriodX, InvPeriodY float64
 }
 
-// Softness makes a constraint row act as an implicit damped spring (Catto, "Solver2D", 2024):
+// Softness makes a constraint row act as an implicit damped spring (Catto, "Solver2D", 2024). With the error C,
+// the effective mass m, and the impulse λ accumulated in this substep, a pass adds
 //
-//	impulse = -mass*(MassScale*speed + Rate*error) - Leak*accumulated
+//	Δλ = -m (MassScale dC/dt + Rate C) - Leak λ
+//
+// This is one step of implicit Euler for a spring of stiffness m ω² and damping 2 m ζ ω, solved for Δλ:
+//
+//	λ + Δλ = -h m (ω² (C + h u) + 2 ζ ω u)    with the new speed u = dC/dt + Δλ/m
+//
+// So with a = h (2 ζ ω + h ω²), Leak = 1/(1 + a), MassScale = a Leak, and Rate = h ω² Leak.
 type Softness struct{ Rate, MassScale, Leak float64 }
 
 // NewSoftness returns the coefficients of a spring of the given frequency, in radians a second, and
 // damping ratio, over a substep.
 func NewSoftness(omega, damping, h float64) Softness {
-	stiffness := float64(h * omega * omega)
-	response := float64(h * (float64(2*damping*omega) + stiffness))
-	leak := 1 / (1 + response)
-	return Softness{Rate: stiffness * leak, MassScale: response * leak, Leak: leak}
+	hOmegaSq := float64(h * omega * omega)
+	a := float64(h * (float64(2*damping*omega) + hOmegaSq))
+	leak := 1 / (1 + a)
+	return Softness{Rate: hOmegaSq * leak, MassScale: a * leak, Leak: leak}
 }
 
 // Refined returns the numbers for an island whose substeps are doubled so many times. Its springs are as
@@ -95,7 +102,7 @@ func (p Params) Refined(level int) Params {
 	return p
 }
 
-// PushSpeed returns the most at which a contact of a scale undoes an overlap. The kernels have the same formula.
+// PushSpeed returns the highest speed at which a contact of a scale pushes an overlap out. The kernels have the same formula.
 func (p *Params) PushSpeed(scale float64) float64 {
 	return max(tuning.PushSizes*scale, math.Sqrt(p.Gravity*scale))
 }

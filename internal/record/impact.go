@@ -29,11 +29,11 @@ type Impact struct {
 	Normal                          geom.Vec
 	ArmsA, ArmsB                    [3]float64
 	Friction, Restitution, Conveyor float64
-	Leeway                          [2]float64 // the speed at which each point may go on closing
+	Leeway                          [2]float64 // the speed at which each point may go on closing, if it has a gap left
 	TotalNormal, TotalTangent       []float64  // the step's impulses, in each lane that has them, to which the bounce adds its own
 }
 
-// ManifoldImpact returns the part of an Impact that a manifold says.
+// ManifoldImpact returns an Impact with the geometry and material of a manifold.
 func (e *Env) ManifoldImpact(kind Kind, index int32) Impact {
 	m := &e.Manifolds[index]
 	impact := Impact{

@@ -10,7 +10,7 @@ type JointFrame struct {
 
 // JointMemory is what every joint keeps from one step to the next. A Hinge needs no more.
 type JointMemory struct {
-	HoldX, HoldY   float64 // the last substep's impulse that joins the anchors; a slider's is HoldX, across its axis
+	HoldX, HoldY   float64 // the last substep's impulse that keeps the anchors together; a slider has only HoldX, across its axis
 	ForceX, ForceY float64 // on B, averaged over the step
 	Torque         float64 // on B about its anchor, likewise
 	Angle          float64 // of B relative to A, with whole turns
@@ -20,7 +20,7 @@ type JointMemory struct {
 // JointImpulses are the last substep's other impulses.
 type JointImpulses struct {
 	Linear, Angular FreedomImpulses
-	PushX, PushY    float64 // of a Servo's motor
+	PushX, PushY    float64 // the impulse of a Servo's motor
 }
 
 // FreedomImpulses are the impulses of a Freedom's rows.
@@ -32,23 +32,24 @@ type JointRows struct {
 	VelocityX, VelocityY float64 // that a Servo's motor seeks
 }
 
-// Freedom is what acts on one coordinate of a joint. Bounds are forces.
+// Freedom is the spring, motor and limits on one degree of freedom of a joint: a length or an angle.
+// Its forces are torques if it is an angle.
 type Freedom struct {
-	Omega, Damping   float64 // of the spring: radians a second, 0 for none; and a ratio
+	Omega, Damping   float64 // of the spring: its frequency in radians a second, or 0 for none; its damping ratio
 	Rigid            float64 // 1 if the spring stands for a lock, else 0
-	Least, Most      float64 // of the spring
-	Speed, MostMotor float64
-	Lower, Upper     float64
-	Target           float64
+	Least, Most      float64 // the bounds of the spring's force
+	Speed, MostMotor float64 // that the motor seeks; its largest force, or 0 for none
+	Lower, Upper     float64 // the limits, or ±Unbounded
+	Target           float64 // the spring's rest position
 }
 
 // Unbounded is a limit that is never reached.
 const Unbounded = 1e60
 
-// Strut is a joint with something rigid in it, which a machine may solve together with its neighbours.
+// Strut is a rigid joint: one with a lock, limit or motor, which an articulation may solve together with its neighbours.
 type Strut struct {
 	A, B  End
 	Index int32   // of the joint
 	Kind  Kind    // not a Servo, nor a Pivot whose anchors are joined by a spring
-	Size  float64 // of its bodies
+	Size  float64 // the width of its larger dynamic body
 }

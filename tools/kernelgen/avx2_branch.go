@@ -12,18 +12,18 @@ import (
 // so the arms need agree only on what they leave in registers.
 type branch struct {
 	label        string // where the other way goes on
-	entry, other machine
+	entry, other registerState
 }
 
-// machine is what the registers hold at some point in the code.
-type machine struct {
+// registerState is what the registers hold at some point in the code.
+type registerState struct {
 	vectors   []vectorRegister
 	homes     map[*value]place
 	addresses addressCache
 }
 
-func (a *assembler) machine() machine {
-	return machine{slices.Clone(a.vectors.registers), maps.Clone(a.vectors.homes), a.addresses}
+func (a *assembler) registerState() registerState {
+	return registerState{slices.Clone(a.vectors.registers), maps.Clone(a.vectors.homes), a.addresses}
 }
 
 func (a *assembler) openBranch(condition *value) {
@@ -33,7 +33,7 @@ func (a *assembler) openBranch(condition *value) {
 		v.registers[i].pinned = v.registers[i].holds == condition
 	}
 	a.VTESTPD(v.register(condition), v.register(condition))
-	b := branch{label: fmt.Sprint("unless", v.now), entry: a.machine()}
+	b := branch{label: fmt.Sprint("unless", v.now), entry: a.registerState()}
 	b.other = b.entry
 	a.JZ(operand.LabelRef(b.label))
 	a.branches = append(a.branches, b)
@@ -58,7 +58,7 @@ func (a *assembler) turnBranch() {
 	b, end := &a.branches[len(a.branches)-1], fmt.Sprint("join", a.vectors.now)
 	a.JMP(operand.LabelRef(end))
 	a.Label(b.label)
-	b.label, b.other = end, a.machine()
+	b.label, b.other = end, a.registerState()
 	a.vectors.registers, a.vectors.homes, a.addresses = slices.Clone(b.entry.vectors), maps.Clone(b.entry.homes), b.entry.addresses
 }
 

@@ -87,13 +87,13 @@ func (g gridAssembler) corners(a, b operand.Mem) (low, high reg.VecVirtual) {
 	return low, high
 }
 
-// measure returns the sides of two boxes, and their girths, each twice.
-func (g gridAssembler) measure(low, high reg.VecVirtual) (sides, girths reg.VecVirtual) {
-	sides, girths = g.YMM(), g.YMM()
+// measure returns the sides of two boxes, and their half perimeters, each twice.
+func (g gridAssembler) measure(low, high reg.VecVirtual) (sides, halfPerimeters reg.VecVirtual) {
+	sides, halfPerimeters = g.YMM(), g.YMM()
 	g.VSUBPD(low, high, sides)
-	g.VPERMILPD(operand.U8(0b0101), sides, girths)
-	g.VADDPD(sides, girths, girths)
-	return sides, girths
+	g.VPERMILPD(operand.U8(0b0101), sides, halfPerimeters)
+	g.VADDPD(sides, halfPerimeters, halfPerimeters)
+	return sides, halfPerimeters
 }
 
 // survey works inward from both ends. An odd box is then seen twice, which does no harm.
@@ -103,21 +103,21 @@ func (g gridAssembler) survey() {
 	g.SHLQ(operand.U8(5), back)
 	g.LEAQ(operand.Mem{Base: front, Index: back, Scale: 1, Disp: -boxBytes}, back)
 	lowest, highest := g.corners(memberAt(front, 0), memberAt(back, 0))
-	longest, leastGirth := g.measure(lowest, highest)
+	longest, leastHalfPerimeter := g.measure(lowest, highest)
 	unordered := g.YMM()
 	g.VXORPD(longest, longest, longest)
 	g.VMOVAPD(longest, unordered)
 
 	g.Label("boxes")
 	low, high := g.corners(memberAt(front, 0), memberAt(back, 0))
-	sides, girths := g.measure(low, high)
+	sides, halfPerimeters := g.measure(low, high)
 	g.VMINPD(low, lowest, lowest)
 	g.VMAXPD(high, highest, highest)
 	g.VMAXPD(sides, longest, longest)
-	g.VMINPD(girths, leastGirth, leastGirth)
+	g.VMINPD(halfPerimeters, leastHalfPerimeter, leastHalfPerimeter)
 	const isUnordered = 3
-	g.VCMPPD(operand.U8(isUnordered), girths, girths, girths)
-	g.VORPD(girths, unordered, unordered)
+	g.VCMPPD(operand.U8(isUnordered), halfPerimeters, halfPerimeters, halfPerimeters)
+	g.VORPD(halfPerimeters, unordered, unordered)
 	g.ADDQ(operand.U8(boxBytes), front)
 	g.SUBQ(operand.U8(boxBytes), back)
 	g.CMPQ(front, back)
@@ -133,7 +133,7 @@ func (g gridAssembler) survey() {
 	result, other := g.argument("result"), g.XMM()
 	g.VMOVUPD(fold(lowest, g.VMINPD), memberAt(result, unsafe.Offsetof(layout.Bounds)))
 	g.VMOVUPD(fold(highest, g.VMAXPD), memberAt(result, unsafe.Offsetof(layout.Bounds)+boxBytes/2))
-	g.VMOVSD(fold(leastGirth, g.VMINPD), memberAt(result, unsafe.Offsetof(layout.LeastGirth)))
+	g.VMOVSD(fold(leastHalfPerimeter, g.VMINPD), memberAt(result, unsafe.Offsetof(layout.LeastGirth)))
 	side := fold(longest, g.VMAXPD)
 	g.VPERMILPD(operand.U8(1), side, other)
 	g.VMAXPD(other, side, side)
@@ -152,14 +152,14 @@ func (g gridAssembler) fit() {
 	g.Label("boxes")
 	low, high := g.corners(memberAt(given, 0), memberAt(given, boxBytes))
 	fatLow, fatHigh := g.corners(memberAt(kept, 0), memberAt(kept, boxBytes))
-	_, girths := g.measure(low, high)
-	_, fatGirths := g.measure(fatLow, fatHigh)
-	g.VMULPD(slack, girths, girths)
-	g.VCMPPD(atMost, girths, fatGirths, girths)
+	_, halfPerimeters := g.measure(low, high)
+	_, fatHalfPerimeters := g.measure(fatLow, fatHigh)
+	g.VMULPD(slack, halfPerimeters, halfPerimeters)
+	g.VCMPPD(atMost, halfPerimeters, fatHalfPerimeters, halfPerimeters)
 	g.VCMPPD(atMost, low, fatLow, low)
 	g.VCMPPD(atMost, fatHigh, high, high)
 	g.VANDPD(low, high, low)
-	g.VANDPD(low, girths, low)
+	g.VANDPD(low, halfPerimeters, low)
 	g.VMOVMSKPD(low, lanes)
 	g.CMPL(lanes, operand.U8(0b1111))
 	g.JNE(operand.LabelRef("done"))

@@ -17,7 +17,9 @@ func bodyKernels() []*program {
 	return all
 }
 
-// drive is what gravity, forces and drag do to a velocity in one substep.
+// drive is what gravity, forces and drag do to a velocity in one substep:
+//
+//	v' = (v + kick) keep    with kick = h (gravity + force/mass) and keep = exp(-drag h)
 type drive struct {
 	kick                           vec
 	kickSpin, keepLinear, keepSpin *value
@@ -33,17 +35,17 @@ func newDrive(p *program, h *value, column func(string) *value) drive {
 		keepLinear.set(decay(column("LinearDrag").mul(h)))
 		keepSpin.set(decay(column("AngularDrag").mul(h)))
 	}, nil)
-	pushX, pushY, twist := p.local(zero), p.local(zero), p.local(zero)
+	accelerationX, accelerationY, angularAcceleration := p.local(zero), p.local(zero), p.local(zero)
 	p.param("Forced").positive().either(func() {
 		invMass := column("InvMass")
 		// Adding zero makes a force of -0 like none.
-		pushX.increase(column("ForceX").mul(invMass))
-		pushY.increase(column("ForceY").mul(invMass))
-		twist.increase(column("Torque").mul(column("InvInertia")))
+		accelerationX.increase(column("ForceX").mul(invMass))
+		accelerationY.increase(column("ForceY").mul(invMass))
+		angularAcceleration.increase(column("Torque").mul(column("InvInertia")))
 	}, nil)
 	gravity := vec{p.param("GravityX"), p.param("GravityY")}.mul(scale.get())
 	return drive{
-		kick: gravity.add(vec{pushX.get(), pushY.get()}).mul(h), kickSpin: twist.get().mul(h),
+		kick: gravity.add(vec{accelerationX.get(), accelerationY.get()}).mul(h), kickSpin: angularAcceleration.get().mul(h),
 		keepLinear: keepLinear.get(), keepSpin: keepSpin.get(),
 	}
 }
@@ -75,8 +77,11 @@ func load(p *program) {
 	motion.setPair("Turn", "InvInertia", zero, column("InvInertia"))
 }
 
-// kick starts a later substep. What the constraints added to a velocity in the last substep is the
-// sum of their accumulated impulses, so adding it again is their warm start, with no pass over them.
+// kick starts a later substep. What the constraints added to a velocity in the last substep, v - free, is
+// M⁻¹ Jᵀ λ for their accumulated impulses. Adding it again is therefore their warm start, with no pass over them:
+//
+//	free' = drive(v)
+//	v' = free' + (v - free)
 func kick(p *program) {
 	motion, drives := p.at("Motions", ""), p.at("Drives", "")
 	v := motion.vec("V")
@@ -93,7 +98,7 @@ func kick(p *program) {
 	motion.setPair("Spin", "InvMass", freeSpin.add(warmSpin), invMass)
 }
 
-// drift moves bodies through one substep.
+// drift moves bodies through one substep: Δx += h v.
 func drift(p *program) {
 	motion, h := p.at("Motions", ""), p.param("H")
 	motion.setVec("D", motion.vec("D").add(motion.vec("V").mul(h)))
@@ -121,7 +126,7 @@ func unload(p *program) {
 // carries over between the two. Then it turns every body and clears its forces.
 func fly(p *program) {
 	flying := p.column("Flying").get().positive()
-	flying.either(func() { coast(p, flying) }, nil)
+	flying.either(func() { integrateFree(p, flying) }, nil)
 	p.param("Forced").positive().either(func() {
 		for _, name := range []string{"ForceX", "ForceY", "Torque"} {
 			p.column(name).set(p.constant(0))
@@ -140,7 +145,8 @@ func fly(p *program) {
 	}, nil)
 }
 
-func coast(p *program, flying mask) {
+// integrateFree takes the flying lanes through all the substeps. Kinematic bodies get no drive.
+func integrateFree(p *program, flying mask) {
 	column := func(name string) *value { return p.column(name).get() }
 	h, zero := p.param("H"), p.constant(0)
 	d := newDrive(p, column("InvMass").positive().keep(h), column)

@@ -7,11 +7,15 @@ import (
 	"github.com/jostle/jostle/internal/tuning"
 )
 
-// Soft rows absorb energy, so a contact that is bouncing leaves them out and is reflected instead. The
-// kernels only find the impacts: those that share a body must be solved together, which package solver does.
+// Soft rows absorb energy, so a contact that is bouncing turns them off, and its velocity is reflected instead. The
+// kernels only find the impacts. Those that share a body must be solved together, which package solver does.
 //
-// An impact is judged by the free velocity half way through the substep's kick, which is the one that belongs
-// to the present position: energy is then conserved exactly, under gravity too. The warm start is no part of it.
+// An impact is judged by the free velocity, without the warm start, half way through the substep's kick:
+//
+//	approach = -J (free - kick/2)
+//
+// In leapfrog integration that is the velocity at the present position, so reflecting it keeps energy exactly,
+// under gravity too. A point bounces if approach > threshold, C - approach h/2 < 0, and the contact is not loaded.
 
 // neverBounces is a threshold that no speed reaches.
 const neverBounces = 1e30
@@ -23,11 +27,12 @@ func declareImpactFields(p *program) {
 	}
 }
 
-// prepareBounce takes the speed of a fall through half the scale. See record.Params.BounceThreshold.
-func prepareBounce(v *pair, restitution, scale, fall *value) {
+// prepareBounce records what the tests for a bounce need. fallSpeed is the speed of a fall through half the scale.
+// The threshold is record.Params.BounceThreshold in lanes.
+func prepareBounce(v *pair, restitution, scale, fallSpeed *value) {
 	p := v.p
 	p.narrow("deepGap").set(scale.scale(-tuning.DeepOverlap))
-	threshold := scale.scale(tuning.BriskSizes).max(fall).mul(p.param("BriskShare")).min(p.param("Threshold"))
+	threshold := scale.scale(tuning.BriskSizes).max(fallSpeed).mul(p.param("BriskShare")).min(p.param("Threshold"))
 	threshold = threshold.max(restitution.less(p.constant(1)).keep(p.param("RestThreshold")))
 	p.narrow("threshold").set(restitution.positive().choose(threshold, p.constant(neverBounces)))
 	kick := p.at("Drives", "B").vec("Kick").sub(p.at("Drives", "A").vec("Kick"))
@@ -45,7 +50,7 @@ func (c contact) findImpacts(p *program) {
 	slack, one := p.narrow("deepGap").get().scale(-tuning.ImpactSlack/tuning.DeepOverlap), p.constant(1)
 	var closing *value
 	for _, pt := range slices.Backward(points) {
-		approach := v.along(pt.row).neg()
+		approach := v.cDot(pt.row).neg()
 		gap := pt.gap.get().sub(approach.mul(p.param("H")).scale(0.5))
 		near := p.narrow("threshold").get().less(approach).and(gap.less(slack)).unless(loaded(points, approach))
 		if closing != nil {
@@ -56,7 +61,7 @@ func (c contact) findImpacts(p *program) {
 	p.wide("closing").set(closing)
 }
 
-// loaded reports whether a contact bears too much to bounce at a speed.
+// loaded reports whether a contact bears too much to bounce at a speed: Σ λ > NegligibleLoad m speed.
 func loaded(points []point, speed *value) mask {
 	var load *value
 	for _, pt := range points {
@@ -69,10 +74,10 @@ func loaded(points []point, speed *value) mask {
 // load, and is not so deep that its speed could not undo the overlap in a few substeps.
 func (v *pair) bouncing(points []point) mask {
 	p := v.p
-	// The nearer point speaks for the contact: a box that pivots on one corner is not bouncing.
-	gap, speed := points[0].gap.get(), v.along(points[0].row)
+	// The point with the smaller gap decides: a box that pivots on one corner is not bouncing.
+	gap, speed := points[0].gap.get(), v.cDot(points[0].row)
 	for _, pt := range points[1:] {
-		speed = pt.gap.get().less(gap).choose(v.along(pt.row), speed)
+		speed = pt.gap.get().less(gap).choose(v.cDot(pt.row), speed)
 		gap = gap.min(pt.gap.get())
 	}
 	speed = speed.sub(p.narrow("halfKick").get()).abs()

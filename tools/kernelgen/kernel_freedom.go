@@ -1,22 +1,19 @@
 package main
 
-// softness is a record.Softness in each lane.
-type softness struct{ rate, massScale, leak *value }
-
-func jointSoftness(p *program) softness {
-	return softness{p.param("Joint.Rate"), p.param("Joint.MassScale"), p.param("Joint.Leak")}
-}
-
-// change returns what a soft row adds to its accumulated impulse.
-func (s softness) change(mass, speed, offBy, old *value) *value {
-	return speed.mul(s.massScale).add(offBy.mul(s.rate)).mul(mass).add(old.mul(s.leak)).neg()
-}
-
-// freedom is the spring, motor and limits on one coordinate of a joint: a record.Freedom. It has
-// the name of its field in record.JointRows.
+// freedom is the spring, motor and limits on one coordinate q of a joint: a record.Freedom. The four rows share
+// the coordinate's Jacobian and its effective mass m, which the joint supplies.
+//
+//	row     C           dC/dt          Δλ in the solve    Δλ in the relax              λ is clamped to
+//	spring  q - Target  dq/dt          soft               -m dC/dt if Rigid, else 0    h Least..h Most, in the solve
+//	motor               dq/dt - Speed  -m dC/dt           the same                     ±h MostMotor
+//	lower   q - Lower   dq/dt          soft if C ≤ 0      -m (dC/dt + max(C, 0)/h)     0 or more
+//	upper   Upper - q   -dq/dt         soft if C ≤ 0      -m (dC/dt + max(C, 0)/h)     0 or more
+//
+// A limit with C > 0 acts in the solve as it does in the relax, so it may be reached but not passed. A lock is a
+// spring that is Rigid. A true spring takes no part in the relax, which would damp it.
 type freedom struct {
 	p    *program
-	name string
+	name string // of its field in record.JointRows
 }
 
 func (f freedom) field(name string) variable { return f.p.wide(lowerFirst(f.name) + name) }
@@ -39,14 +36,14 @@ func (f freedom) loadBounds(names ...string) {
 	}
 }
 
-// loadSpring is record.NewSoftness. No spring is stiffer than a lock, past which several together would be unstable.
+// loadSpring is record.NewSoftness in lanes. No spring is stiffer than a lock, past which several together would be unstable.
 func (f freedom) loadSpring() {
 	h, omega := f.p.param("H"), f.setting("Omega").min(f.p.param("JointOmega"))
-	stiffness := omega.square().mul(h)
-	response := f.setting("Damping").mul(omega).scale(2).add(stiffness).mul(h)
-	leak := f.field("Leak").set(response.plus(1).inverse())
-	f.field("Rate").set(stiffness.mul(leak))
-	f.field("MassScale").set(response.mul(leak))
+	hOmegaSq := omega.square().mul(h)
+	a := f.setting("Damping").mul(omega).scale(2).add(hOmegaSq).mul(h)
+	leak := f.field("Leak").set(a.plus(1).inverse())
+	f.field("Rate").set(hOmegaSq.mul(leak))
+	f.field("MassScale").set(a.mul(leak))
 	f.loadSettings("Rigid")
 	f.loadBounds("Least", "Most")
 }
@@ -70,53 +67,54 @@ func (f freedom) load() {
 
 func (f freedom) save() {
 	for _, rows := range impulsePairs() {
-		f.p.at("JointImpulses", "Index").setPair(f.name+"."+rows[0], f.name+"."+rows[1], lasting(f.field(rows[0]+"Impulse")), lasting(f.field(rows[1]+"Impulse")))
+		f.p.at("JointImpulses", "Index").setPair(f.name+"."+rows[0], f.name+"."+rows[1], stored(f.field(rows[0]+"Impulse")), stored(f.field(rows[1]+"Impulse")))
 	}
 }
 
-// aim records the coordinate, and the speed that a unit impulse gives it. It returns the mass.
-func (f freedom) aim(position, response *value) *value {
+// linearize records the coordinate q and its K = J M⁻¹ Jᵀ, and returns the effective mass 1/K.
+func (f freedom) linearize(position, k *value) *value {
 	f.field("Position").set(position)
-	return f.field("Mass").set(f.field("Response").set(response).inverseOrZero())
+	return f.field("Mass").set(f.field("InvMass").set(k).inverseOrZero())
 }
 
-func (f freedom) held() *value {
+// accumulated returns the four rows' net impulse along the coordinate.
+func (f freedom) accumulated() *value {
 	return f.get("SpringImpulse").add(f.get("MotorImpulse")).add(f.get("LowerImpulse").sub(f.get("UpperImpulse")))
 }
 
-// solve returns the impulse that the rows add, given the coordinate's speed. The limits come last,
-// so that they win. A true spring takes no part in the relax, which would damp it. balanced, unless nil,
-// cancels the part of a lock's impulse that is there only for a later row.
-func (f freedom) solve(speed, balanced *value, relaxing bool) (pushed *value) {
+// solve iterates once over the rows, given dq/dt, and returns the impulse that they add. The limits come last,
+// so that they win. reaction, unless nil, cancels the part of a lock's impulse that only balances a row that is
+// eliminated later. That part stretches nothing, and so must not leak.
+func (f freedom) solve(speed, reaction *value, relaxing bool) (applied *value) {
 	p, mass, position := f.p, f.get("Mass"), f.get("Position")
-	settle := func(row string, sign float64, total func(old *value) *value) {
+	update := func(row string, sign float64, lambda func(old *value) *value) {
 		old := f.get(row + "Impulse")
-		change := f.field(row + "Impulse").set(total(old)).sub(old)
+		delta := f.field(row + "Impulse").set(lambda(old)).sub(old)
 		if sign < 0 {
-			change = change.neg()
+			delta = delta.neg()
 		}
-		pushed, speed = sum(pushed, change), speed.add(change.mul(f.get("Response")))
+		applied, speed = sum(applied, delta), speed.add(delta.mul(f.get("InvMass")))
 	}
-	settle("Spring", 1, func(old *value) *value {
+	update("Spring", 1, func(old *value) *value {
 		if relaxing {
 			return old.sub(speed.mul(mass).mul(f.get("Rigid")))
 		}
-		return old.add(f.spring().change(mass, speed, position.sub(f.get("Target")), sum(balanced, old))).min(f.get("Most")).max(f.get("Least"))
+		return old.add(f.spring().deltaImpulse(mass, speed, position.sub(f.get("Target")), sum(reaction, old))).min(f.get("Most")).max(f.get("Least"))
 	})
-	settle("Motor", 1, func(old *value) *value {
-		return old.sub(speed.sub(f.get("Speed")).mul(mass)).within(f.get("MostMotor"))
+	update("Motor", 1, func(old *value) *value {
+		return old.sub(speed.sub(f.get("Speed")).mul(mass)).clampAbs(f.get("MostMotor"))
 	})
-	limit := func(room, parting, old *value) *value {
-		total := old.sub(room.notNegative().mul(p.param("InvH")).add(parting).mul(mass))
+	limit := func(c, cDot, old *value) *value {
+		lambda := old.sub(c.notNegative().mul(p.param("InvH")).add(cDot).mul(mass))
 		if !relaxing {
-			total = room.positive().choose(total, old.add(jointSoftness(p).change(mass, parting, room, old)))
+			lambda = c.positive().choose(lambda, old.add(jointSoftness(p).deltaImpulse(mass, cDot, c, old)))
 		}
-		return mass.positive().keep(total.notNegative())
+		return mass.positive().keep(lambda.notNegative())
 	}
-	settle("Lower", 1, func(old *value) *value { return limit(position.sub(f.get("Lower")), speed, old) })
-	settle("Upper", -1, func(old *value) *value { return limit(f.get("Upper").sub(position), speed.neg(), old) })
-	return pushed
+	update("Lower", 1, func(old *value) *value { return limit(position.sub(f.get("Lower")), speed, old) })
+	update("Upper", -1, func(old *value) *value { return limit(f.get("Upper").sub(position), speed.neg(), old) })
+	return applied
 }
 
-// remaining is what is left of a response once other rows are held. Rounding must not make it vanish.
-func remaining(response, taken *value) *value { return response.sub(taken).max(response.scale(1e-12)) }
+// schurComplement returns what is left of a row's K when earlier rows hold. Rounding must not make it vanish.
+func schurComplement(k, eliminated *value) *value { return k.sub(eliminated).max(k.scale(1e-12)) }

@@ -1,47 +1,66 @@
 package main
 
-// line is a row along a direction, with its lever on each body.
-type line struct {
+// linearRow is the Jacobian of the gap along a direction d that turns with A, or with the gap itself.
+//
+//	C = g·d
+//	dC/dt = d·(vB - vA) + armB ωB - armA ωA    with armA = (rA + g) × d and armB = rB × d
+//	J = [-d, -armA, d, armB]
+//	K = wA + wB + iA armA² + iB armB²
+//
+// The term g in armA comes from the turning of d: A is pushed where B's anchor is.
+type linearRow struct {
 	direction  vec
 	armA, armB *value
 }
 
-// aimLine records the levers of a row. A is pushed where B's anchor is, since the row turns with A.
-func aimLine(p *program, name string, direction vec, f frame) line {
-	return line{direction, p.wide(name + "ArmA").set(f.armA.add(f.gap).cross(direction)), p.wide(name + "ArmB").set(f.armB.cross(direction))}
+// newLinearRow computes a row's arms, and keeps them in the batch under a name.
+func newLinearRow(p *program, name string, direction vec, f frame) linearRow {
+	return linearRow{direction, p.wide(name + "ArmA").set(f.armA.add(f.gap).cross(direction)), p.wide(name + "ArmB").set(f.armB.cross(direction))}
 }
 
-func along(p *program) line {
-	return line{p.wideVec("axis").get(), p.wide("alongArmA").get(), p.wide("alongArmB").get()}
+// along and across read the rows of the joint's axis t and of n = perp(t).
+func along(p *program) linearRow {
+	return linearRow{p.wideVec("axis").get(), p.wide("alongArmA").get(), p.wide("alongArmB").get()}
 }
 
-func across(p *program) line {
-	return line{p.wideVec("axis").get().perp(), p.wide("acrossArmA").get(), p.wide("acrossArmB").get()}
+func across(p *program) linearRow {
+	return linearRow{p.wideVec("axis").get().perp(), p.wide("acrossArmA").get(), p.wide("acrossArmB").get()}
 }
 
-func (l line) times(impulse *value) wrench {
+// times returns Jᵀ λ.
+func (l linearRow) times(impulse *value) wrench {
 	return wrench{l.direction.mul(impulse), l.armA.mul(impulse), l.armB.mul(impulse)}
 }
 
 func (w wrench) add(v wrench) wrench {
-	return wrench{w.linear.add(v.linear), w.onA.add(v.onA), w.onB.add(v.onB)}
+	return wrench{w.linear.add(v.linear), w.momentA.add(v.momentA), w.momentB.add(v.momentB)}
 }
 
-func (e *ends) speed(l line) *value {
+// cDot returns J v.
+func (e *jointBodies) cDot(l linearRow) *value {
 	return l.direction.dot(e.vB.sub(e.vA)).add(e.spinB.mul(l.armB).sub(e.spinA.mul(l.armA)))
 }
 
-// twist is the relative spin that a unit impulse along a line gives, and the reverse.
-func (e *ends) twist(l line) *value { return l.armA.mul(e.invInertiaA).add(l.armB.mul(e.invInertiaB)) }
+// angularCoupling returns J M⁻¹ Jθᵀ: the relative spin that a unit impulse on a row gives, and the reverse.
+func (e *jointBodies) angularCoupling(l linearRow) *value {
+	return l.armA.mul(e.invInertiaA).add(l.armB.mul(e.invInertiaB))
+}
 
-// levered is the speed along one line that a unit impulse along another gives by turning the bodies.
-func (e *ends) levered(l, m line) *value {
+// leverCoupling returns the angular part of J₁ M⁻¹ J₂ᵀ, which for perpendicular rows is all of it.
+func (e *jointBodies) leverCoupling(l, m linearRow) *value {
 	return l.armA.mul(m.armA).mul(e.invInertiaA).add(l.armB.mul(m.armB).mul(e.invInertiaB))
 }
 
-func (e *ends) response(l line) *value { return e.invMassA.add(e.invMassB).add(e.levered(l, l)) }
+// invMassAlong returns K.
+func (e *jointBodies) invMassAlong(l linearRow) *value {
+	return e.invMassA.add(e.invMassB).add(e.leverCoupling(l, l))
+}
 
-// distance acts along the line between the anchors.
+// distance is one freedom, the length of the gap. Its row is a linearRow with d = g/|g|, and while the gap is zero
+// it keeps its last direction.
+//
+//	q = |g|
+//	dq/dt = d·(vB - vA) + (rB × d) ωB - (rA × d) ωA
 type distance struct{}
 
 func (distance) load(p *program) {
@@ -51,85 +70,102 @@ func (distance) load(p *program) {
 
 func (distance) save(p *program) { freedom{p, "Linear"}.save() }
 
-func (distance) aim(e *ends, f frame) {
+func (distance) linearize(e *jointBodies, f frame) {
 	p, length := e.p, f.gap.dot(f.gap).sqrt()
 	axis := p.wideVec("axis").set(length.positive().chooseVec(f.gap.mul(length.inverse()), p.wideVec("axis").get()))
-	freedom{p, "Linear"}.aim(length, e.response(aimLine(p, "along", axis, f)))
+	freedom{p, "Linear"}.linearize(length, e.invMassAlong(newLinearRow(p, "along", axis, f)))
 }
 
-func (distance) held(p *program) (wrench, *value) {
-	return along(p).times(freedom{p, "Linear"}.held()), nil
+func (distance) accumulated(p *program) (wrench, *value) {
+	return along(p).times(freedom{p, "Linear"}.accumulated()), nil
 }
 
-func (distance) solve(e *ends, relaxing bool) {
+func (distance) solve(e *jointBodies, relaxing bool) {
 	l := along(e.p)
-	e.push(l.times(freedom{e.p, "Linear"}.solve(e.speed(l), nil, relaxing)))
+	e.apply(l.times(freedom{e.p, "Linear"}.solve(e.cDot(l), nil, relaxing)))
 }
 
-// slider keeps B's anchor on a line of A. Its three coordinates, across, angle and along, are solved
-// in that order, each as if the rigid ones before it held exactly: a block solve by elimination.
+// slider keeps B's anchor on a line of A, whose direction is t, with n = perp(t). It has three coordinates:
+//
+//	across    C = g·n        a linearRow, locked: soft in the solve, rigid in the relax, and not clamped
+//	angle     q = θB - θA    a freedom, with Jθ = [0, -1, 0, 1]
+//	along     q = g·t        a freedom, with a linearRow
+//
+// They are solved in that order, each as if the rigid ones before it held exactly, which is Gaussian elimination
+// of their 3 x 3 matrix K. With the indices n, θ and t:
+//
+//	acrossPerTorque = Knθ / Knn
+//	acrossPerAlong  = Knt / Knn
+//	K'θθ = Kθθ - acrossPerTorque Knθ
+//	K'θt = Kθt - acrossPerAlong Knθ
+//	torquePerAlong  = K'θt / K'θθ if the angle is locked, else 0
+//	K'tt = Ktt - acrossPerAlong Knt - torquePerAlong K'θt
+//
+// The freedoms' effective masses are 1/K'θθ and 1/K'tt. An impulse on a later row brings a reaction on each earlier
+// one: minus the impulse times the ratio above.
 type slider struct{}
 
 func (slider) load(p *program) {
 	p.wideVec("axis").set(p.at("JointFrames", "Index").vec("Axis"))
-	p.wide("hold").set(p.at("JointMemories", "Index").vec("Hold").x.mul(p.param("WarmScale")))
+	p.wide("acrossImpulse").set(p.at("JointMemories", "Index").vec("Hold").x.mul(p.param("WarmScale")))
 	freedom{p, "Linear"}.load()
 	freedom{p, "Angular"}.load()
 }
 
 func (slider) save(p *program) {
-	p.at("JointMemories", "Index").setVec("Hold", vec{lasting(p.wide("hold")), p.constant(0)})
+	p.at("JointMemories", "Index").setVec("Hold", vec{stored(p.wide("acrossImpulse")), p.constant(0)})
 	freedom{p, "Linear"}.save()
 	freedom{p, "Angular"}.save()
 }
 
-func (slider) aim(e *ends, f frame) {
+func (slider) linearize(e *jointBodies, f frame) {
 	p, axis, angular := e.p, e.p.wideVec("axis").get(), freedom{e.p, "Angular"}
 	if !f.first {
-		axis = p.wideVec("axis").set(axis.rotated(f.turnA))
+		axis = p.wideVec("axis").set(axis.rotated(f.rotationA))
 	}
-	slide, side := aimLine(p, "along", axis, f), aimLine(p, "across", axis.perp(), f)
-	p.wide("offLine").set(axis.cross(f.gap))
-	sideMass := p.wide("acrossMass").set(e.response(side).inverse())
+	t, n := newLinearRow(p, "along", axis, f), newLinearRow(p, "across", axis.perp(), f)
+	p.wide("acrossC").set(axis.cross(f.gap))
+	acrossMass := p.wide("acrossMass").set(e.invMassAlong(n).inverse())
 
-	sideTwist, sideSlide := e.twist(side), e.levered(side, slide)
-	sidePerTorque := p.wide("acrossPerTorque").set(sideTwist.mul(sideMass))
-	sidePerSlide := p.wide("acrossPerAlong").set(sideSlide.mul(sideMass))
-	turnMass := angular.aim(angle(p), remaining(e.invInertiaA.add(e.invInertiaB), sidePerTorque.mul(sideTwist)))
+	kNAngle, kNT := e.angularCoupling(n), e.leverCoupling(n, t)
+	acrossPerTorque := p.wide("acrossPerTorque").set(kNAngle.mul(acrossMass))
+	acrossPerAlong := p.wide("acrossPerAlong").set(kNT.mul(acrossMass))
+	angleMass := angular.linearize(angle(p), schurComplement(e.invInertiaA.add(e.invInertiaB), acrossPerTorque.mul(kNAngle)))
 
-	slideTwist := e.twist(slide).sub(sidePerSlide.mul(sideTwist))
-	torquePerSlide := p.wide("torquePerAlong").set(slideTwist.mul(turnMass).mul(angular.get("Rigid")))
-	taken := sidePerSlide.mul(sideSlide).add(torquePerSlide.mul(slideTwist))
-	freedom{p, "Linear"}.aim(axis.dot(f.gap), remaining(e.response(slide), taken))
+	kAngleT := e.angularCoupling(t).sub(acrossPerAlong.mul(kNAngle))
+	torquePerAlong := p.wide("torquePerAlong").set(kAngleT.mul(angleMass).mul(angular.get("Rigid")))
+	eliminated := acrossPerAlong.mul(kNT).add(torquePerAlong.mul(kAngleT))
+	freedom{p, "Linear"}.linearize(axis.dot(f.gap), schurComplement(e.invMassAlong(t), eliminated))
 }
 
-func (slider) held(p *program) (wrench, *value) {
-	torque := freedom{p, "Angular"}.held()
-	return along(p).times(freedom{p, "Linear"}.held()).add(across(p).times(p.wide("hold").get())).twisted(torque), torque
+func (slider) accumulated(p *program) (wrench, *value) {
+	torque := freedom{p, "Angular"}.accumulated()
+	return along(p).times(freedom{p, "Linear"}.accumulated()).add(across(p).times(p.wide("acrossImpulse").get())).plusTorque(torque), torque
 }
 
-func (slider) solve(e *ends, relaxing bool) {
+func (slider) solve(e *jointBodies, relaxing bool) {
 	p, angular := e.p, freedom{e.p, "Angular"}
-	slide, side, hold := along(p), across(p), p.wide("hold")
-	sideways := e.speed(side).mul(p.wide("acrossMass").get()).neg()
-	sliding := freedom{p, "Linear"}.held()
-	if !relaxing { // what only balances a later row strains nothing, and so does not leak
-		borne := hold.get().add(angular.held().mul(p.wide("acrossPerTorque").get())).add(sliding.mul(p.wide("acrossPerAlong").get()))
-		sideways = jointSoftness(p).change(p.wide("acrossMass").get(), e.speed(side), p.wide("offLine").get(), borne)
+	t, n, acrossImpulse := along(p), across(p), p.wide("acrossImpulse")
+	delta := e.cDot(n).mul(p.wide("acrossMass").get()).neg()
+	alongImpulse := freedom{p, "Linear"}.accumulated()
+	if !relaxing { // the part of λ that only balances a later row stretches nothing, and so does not leak
+		leaking := acrossImpulse.get().add(angular.accumulated().mul(p.wide("acrossPerTorque").get())).add(alongImpulse.mul(p.wide("acrossPerAlong").get()))
+		delta = jointSoftness(p).deltaImpulse(p.wide("acrossMass").get(), e.cDot(n), p.wide("acrossC").get(), leaking)
 	}
-	hold.increase(sideways)
-	e.push(side.times(sideways))
+	acrossImpulse.increase(delta)
+	e.apply(n.times(delta))
 
-	twist := func(torque, sideways *value) {
-		sideways = sum(sideways, torque.mul(p.wide("acrossPerTorque").get())).neg()
-		hold.increase(sideways)
-		e.push(side.times(sideways).twisted(torque))
+	// applyTorque adds the reaction across the line: that to the torque, and delta, unless nil, for the along row.
+	applyTorque := func(torque, delta *value) {
+		delta = sum(delta, torque.mul(p.wide("acrossPerTorque").get())).neg()
+		acrossImpulse.increase(delta)
+		e.apply(n.times(delta).plusTorque(torque))
 	}
-	twist(angular.solve(e.spinB.sub(e.spinA), sliding.mul(p.wide("torquePerAlong").get()), relaxing), nil)
+	applyTorque(angular.solve(e.spinB.sub(e.spinA), alongImpulse.mul(p.wide("torquePerAlong").get()), relaxing), nil)
 
-	impulse := freedom{p, "Linear"}.solve(e.speed(slide), nil, relaxing)
-	e.push(slide.times(impulse))
+	impulse := freedom{p, "Linear"}.solve(e.cDot(t), nil, relaxing)
+	e.apply(t.times(impulse))
 	torque := impulse.mul(p.wide("torquePerAlong").get()).neg()
 	angular.field("SpringImpulse").increase(torque)
-	twist(torque, impulse.mul(p.wide("acrossPerAlong").get()))
+	applyTorque(torque, impulse.mul(p.wide("acrossPerAlong").get()))
 }

@@ -104,8 +104,8 @@ func (a *value) plus(term float64) *value { return a.add(a.p.constant(term)) }
 func (a *value) inverse() *value          { return a.p.constant(1).div(a) }
 func (a *value) notNegative() *value      { return a.max(a.p.constant(0)) }
 
-// within clamps a to -limit..limit.
-func (a *value) within(limit *value) *value { return a.min(limit).max(limit.neg()) }
+// clampAbs clamps a to -limit..limit.
+func (a *value) clampAbs(limit *value) *value { return a.min(limit).max(limit.neg()) }
 
 // inverseOrZero is the inverse of a positive value, and otherwise 0.
 func (a *value) inverseOrZero() *value { return a.positive().keep(a.inverse()) }

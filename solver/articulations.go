@@ -24,12 +24,12 @@ type assignment struct {
 // SetStruts builds the articulations from the rigid joints, and must come before Plan. They hold until
 // those joints or the rows change.
 func (s *Solver) SetStruts(rows int, joints []record.Strut) {
-	all := &s.articulations
-	all.Build(rows, joints)
-	all.ownsJoint, all.assignments = buffer.Sized(all.ownsJoint, len(s.env.JointFrames)), buffer.Sized(all.assignments, len(all.All))
-	clear(all.ownsJoint)
+	set := &s.articulations
+	set.Build(rows, joints)
+	set.ownsJoint, set.assignments = buffer.Sized(set.ownsJoint, len(s.env.JointFrames)), buffer.Sized(set.assignments, len(set.All))
+	clear(set.ownsJoint)
 	for _, joint := range joints {
-		all.ownsJoint[joint.Index] = all.Of(max(joint.A, joint.B)) != nil
+		set.ownsJoint[joint.Index] = set.Of(max(joint.A, joint.B)) != nil
 	}
 }
 
@@ -47,12 +47,12 @@ func (a *articulations) owns(e record.Edge) bool {
 // assignArticulations gives each articulation its contacts and its task. That is its island's bundle or,
 // in a large island, the lowest common ancestor of its bodies' subdomains.
 func (s *Solver) assignArticulations() {
-	all := &s.articulations
+	set := &s.articulations
 	for i := range s.tasks {
 		s.tasks[i].firstArticulation = 0
 	}
-	for i := range all.All {
-		it := &all.All[i]
+	for i := range set.All {
+		it := &set.All[i]
 		to := s.separator(it.Low, it.High)
 		for row := range it.Rows {
 			s.markUsed(row, to)
@@ -60,15 +60,15 @@ func (s *Solver) assignArticulations() {
 		if island := s.Island(it.Low); !s.isLarge(island) {
 			to = s.bundle(s.chunks.Of(island))
 		}
-		all.assignments[i], s.tasks[to].firstArticulation = assignment{to, s.tasks[to].firstArticulation}, int32(i+1)
+		set.assignments[i], s.tasks[to].firstArticulation = assignment{to, s.tasks[to].firstArticulation}, int32(i+1)
 	}
-	all.contacts = all.contacts[:0]
-	for i := 0; i < len(s.plans) && len(all.All) > 0; i++ {
+	set.contacts = set.contacts[:0]
+	for i := 0; i < len(s.plans) && len(set.All) > 0; i++ {
 		own := s.plans[i].articulationContacts
-		all.contacts = buffer.Extended(all.contacts, len(all.contacts)+len(own))
-		copy(all.contacts[len(all.contacts)-len(own):], own)
+		set.contacts = buffer.Extended(set.contacts, len(set.contacts)+len(own))
+		copy(set.contacts[len(set.contacts)-len(own):], own)
 	}
-	all.SetContacts(all.contacts)
+	set.SetContacts(set.contacts)
 }
 
 // articulationsOf yields the articulations in one layer of a task.

@@ -144,7 +144,7 @@ func (f *shockSearch) trace(at *instant, from int32) (needed bool) {
 	first.seen = from + 1
 	f.pushes = append(buffer.Sized(f.pushes, 2+maxSupports)[:0],
 		push{first.a, now.normal.Neg(), at.motion(first.b).InvMass, from}, push{first.b, now.normal, at.motion(first.a).InvMass, from})
-	for i := 0; i < len(f.pushes); i++ { //nolint:intrange // The list grows.
+	for i := 0; i < len(f.pushes); i++ { // the list grows
 		p := f.pushes[i]
 		if uint(p.body) >= uint(len(f.heads)) {
 			continue

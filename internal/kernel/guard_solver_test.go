@@ -135,7 +135,7 @@ func narrowTrials(t *testing.T) (trials []trial) {
 			set.Collide(env, batches, slices.Clone(verdicts))
 			return ask(a, set.Reuse, env, verdicts)
 		})
-		// Collide works out which corners to read. No pose, and no feature of an old face, may lead it astray.
+		// Collide works out which corners to read. No pose, and no feature of an old manifold, may lead it astray.
 		add("Collide at wild poses", func(a *arena, set *kernel.Set, env *record.Env, verdicts []float64) string {
 			for i := range env.Forms {
 				f := &env.Forms[i]

@@ -21,10 +21,10 @@ type Set struct {
 	// Fly integrates the Flying bodies of a range of rows, then turns all and clears their forces.
 	Fly func(env *record.Env, first, end int)
 
-	// Reuse and Collide take pairs of Forms, with one number of data for each: the steps by which to
+	// Reuse and Collide take pairs of colliders, with one number of data for each: the steps by which to
 	// advance B, which they replace with a record.Verdict. Both write the pair's Manifold.
-	Reuse   Pass // from the Face that it has
-	Collide Pass // from a new Face, to which the impulses are carried over
+	Reuse   Pass // from the local manifold that it has
+	Collide Pass // from a new local manifold, to which the impulses are carried over
 
 	Constraints [record.KindCount]Constraint
 }
@@ -32,7 +32,8 @@ type Set struct {
 // Bodies is a kernel over a list of distinct bodies.
 type Bodies func(env *record.Env, slots []record.Slot)
 
-// Constraint is the kernels for one kind of constraint.
+// Constraint is the kernels for one kind of constraint. Prepare begins a step and applies the warm start. In each
+// substep Solve comes before the move and Relax after it. Store ends the step, and keeps the impulses.
 type Constraint struct {
 	Stride                       int // numbers of working data for a batch
 	Prepare, Solve, Relax, Store Pass

@@ -18,7 +18,7 @@ const (
 	tolerance   = 0.0005
 )
 
-// narrowScene is pairs of random shapes: contact i is between forms 2i and 2i+1.
+// narrowScene is pairs of random shapes: contact i is between colliders 2i and 2i+1.
 type narrowScene struct {
 	env    *record.Env
 	shapes []geom.Convex
@@ -83,8 +83,8 @@ func (s *narrowScene) ask(pass kernel.Pass, advance float64) (verdicts []float64
 	return data[:narrowPairs]
 }
 
-func (s *narrowScene) pose(form int) geom.Pose {
-	f := &s.env.Forms[form]
+func (s *narrowScene) pose(collider int) geom.Pose {
+	f := &s.env.Forms[collider]
 	turn := geom.Rot{Cos: f.Cos, Sin: f.Sin}
 	return geom.Pose{Position: geom.V(f.X, f.Y).Sub(turn.Apply(geom.V(f.LocalX, f.LocalY))), Rotation: turn}
 }
@@ -96,10 +96,10 @@ func (s *narrowScene) load() {
 }
 
 // support returns how far a shape reaches from its centre of mass along a direction.
-func (s *narrowScene) support(form int, direction geom.Vec) float64 {
-	f, most := &s.env.Forms[form], math.Inf(-1)
-	for _, p := range s.shapes[form].Points {
-		most = max(most, s.pose(form).Apply(p).Sub(geom.V(f.X, f.Y)).Dot(direction))
+func (s *narrowScene) support(collider int, direction geom.Vec) float64 {
+	f, most := &s.env.Forms[collider], math.Inf(-1)
+	for _, p := range s.shapes[collider].Points {
+		most = max(most, s.pose(collider).Apply(p).Sub(geom.V(f.X, f.Y)).Dot(direction))
 	}
 	return most + f.Radius
 }
@@ -156,7 +156,7 @@ func TestAnUnmovedPairKeepsItsFaceAndItsImpulses(t *testing.T) {
 		verdicts := s.ask(set.Collide, 0)
 		first := slices.Clone(s.env.Manifolds)
 		if again := s.ask(set.Reuse, 0); !slices.Equal(again, verdicts) || !slices.Equal(s.env.Manifolds, first) {
-			t.Fatalf("seed %d: reusing the faces changed the manifolds", seed)
+			t.Fatalf("seed %d: reusing the local manifolds changed the manifolds", seed)
 		}
 		s.load()
 		s.ask(set.Collide, 0)

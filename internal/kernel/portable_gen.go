@@ -98,8 +98,8 @@ func Portable() *Set {
 	}
 }
 
-type inquiryBatch struct {
-	inquiry [record.Width]float64
+type colliderBatch struct {
+	advanceOrVerdict [record.Width]float64
 }
 
 type servoBatch struct {
@@ -981,7 +981,7 @@ func fly(env *record.Env, first, end int) {
 func reuse(env *record.Env, batches []record.Lanes, data []float64) {
 	for i := range batches {
 		lanes := &batches[i]
-		batch := (*inquiryBatch)(unsafe.Pointer((*[4]float64)(data[i*4:])))
+		batch := (*colliderBatch)(unsafe.Pointer((*[4]float64)(data[i*4:])))
 		for lane := range min(lanes.Count, record.Width) {
 			formsB := &env.Forms[lanes.B[lane]]
 			v1 := float64(formsB.TravelX)
@@ -997,7 +997,7 @@ func reuse(env *record.Env, batches []record.Lanes, data []float64) {
 			v10 := float64(formsA.Y)
 			v11 := v7 - v9
 			v12 := v8 - v10
-			v13 := float64(batch.inquiry[lane])
+			v13 := float64(batch.advanceOrVerdict[lane])
 			v14 := float64(v5 * v13)
 			v15 := float64(v6 * v13)
 			v16 := v11 + v14
@@ -1173,7 +1173,7 @@ func reuse(env *record.Env, batches []record.Lanes, data []float64) {
 			v174 := choose(v161, v173, 0)
 			v175 := float64(3)
 			v176 := choose(v69, v174, v175)
-			batch.inquiry[lane] = v176
+			batch.advanceOrVerdict[lane] = v176
 		}
 	}
 }
@@ -1181,7 +1181,7 @@ func reuse(env *record.Env, batches []record.Lanes, data []float64) {
 func collide(env *record.Env, batches []record.Lanes, data []float64) {
 	for i := range batches {
 		lanes := &batches[i]
-		batch := (*inquiryBatch)(unsafe.Pointer((*[4]float64)(data[i*4:])))
+		batch := (*colliderBatch)(unsafe.Pointer((*[4]float64)(data[i*4:])))
 		for lane := range min(lanes.Count, record.Width) {
 			var local0 float64
 			var local1 float64
@@ -1215,7 +1215,7 @@ func collide(env *record.Env, batches []record.Lanes, data []float64) {
 			v10 := float64(formsA.Y)
 			v11 := v7 - v9
 			v12 := v8 - v10
-			v13 := float64(batch.inquiry[lane])
+			v13 := float64(batch.advanceOrVerdict[lane])
 			v14 := float64(v5 * v13)
 			v15 := float64(v6 * v13)
 			v16 := v11 + v14
@@ -4883,7 +4883,7 @@ func collide(env *record.Env, batches []record.Lanes, data []float64) {
 			v3457 := float64(1)
 			v3458 := choose(v3455, v3456, v3457)
 			v3459 := choose(v3446, v3458, 0)
-			batch.inquiry[lane] = v3459
+			batch.advanceOrVerdict[lane] = v3459
 		}
 	}
 }

@@ -5,9 +5,9 @@ import (
 	"github.com/jostle/jostle/internal/tuning"
 )
 
-// This is narrowphase.Collide for cores of up to record.MaxCorners points, with circles as the case of
-// one point. All is in A's axes and about B's centre of mass, so that a small B keeps its precision far
-// out along a huge A.
+// This is narrowphase.Collide, by separating axes and clipping, for cores of up to record.MaxCorners points. A core is
+// a shape without its rounding radius, so a circle is the case of one point. All is in A's axes and about B's centre
+// of mass, so that a small B keeps its precision far out along a huge A.
 
 const farthest = 1e300
 
@@ -18,15 +18,15 @@ type hull struct {
 	origin               vec  // is taken from the points
 	turn                 *vec // then turns them, unless nil
 
-	// The face that the other core is highest above, that height, and the other's most opposed face.
-	best, height, opposed variable
+	// The face that the other core is furthest from, that distance, and the other core's most opposed face.
+	best, separation, incident variable
 }
 
-func newHull(form element, shift func(vec) vec, turn *vec) *hull {
-	p := form.p
-	h := &hull{p: p, origin: shift(form.vec("Local")), turn: turn, best: p.unset(), height: p.unset(), opposed: p.unset()}
-	h.first, h.count = form.pair("First", "Count")
-	h.radius = form.field("Radius")
+func newHull(collider element, shift func(vec) vec, turn *vec) *hull {
+	p := collider.p
+	h := &hull{p: p, origin: shift(collider.vec("Local")), turn: turn, best: p.unset(), separation: p.unset(), incident: p.unset()}
+	h.first, h.count = collider.pair("First", "Count")
+	h.radius = collider.field("Radius")
 	return h
 }
 
@@ -43,10 +43,10 @@ func (h *hull) corner(index *value) (point, normal vec) {
 	return h.turned(at.vec("").sub(h.origin)), h.turned(at.in("Normals").vec(""))
 }
 
-// ring is so many corners of a hull. The last is repeated as need be, which changes no extreme.
-type ring struct{ points, normals []vec }
+// cornerList is a fixed number of a hull's corners. The last is repeated as need be, which changes no extreme.
+type cornerList struct{ points, normals []vec }
 
-func (h *hull) ring(size int) (r ring) {
+func (h *hull) corners(size int) (r cornerList) {
 	last := h.count.plus(-1)
 	for i := range size {
 		point, normal := h.corner(last.min(h.p.constant(float64(i))))
@@ -55,8 +55,8 @@ func (h *hull) ring(size int) (r ring) {
 	return r
 }
 
-// separate tries each face of a hull as a separating axis.
-func (h *hull) separate(own, other ring) {
+// findBestAxis tries each face of a hull as a separating axis.
+func (h *hull) findBestAxis(own, other cornerList) {
 	p := h.p
 	var best, height *value
 	var up vec
@@ -74,22 +74,22 @@ func (h *hull) separate(own, other ring) {
 		best, height, up = higher.choose(index, best), above.max(height), higher.chooseVec(normal, up)
 	}
 	h.best.set(best)
-	h.height.set(p.constant(1).less(h.count).choose(height, p.constant(-farthest))) // a circle has no face
+	h.separation.set(p.constant(1).less(h.count).choose(height, p.constant(-farthest))) // a circle has no face
 
 	opposed, least := p.constant(0), up.dot(other.normals[0])
 	for i, normal := range other.normals[1:] {
 		cosine := up.dot(normal)
 		opposed, least = cosine.less(least).choose(p.constant(float64(i+1)), opposed), cosine.min(least)
 	}
-	h.opposed.set(opposed)
+	h.incident.set(opposed)
 }
 
-// findAxes does as little as the largest core among the lanes allows.
+// findAxes finds both hulls' best axes. It branches to code for as few corners as the largest core among the lanes has.
 func findAxes(a, b *hull, size int) {
 	search := func() {
-		ringA, ringB := a.ring(size), b.ring(size)
-		a.separate(ringA, ringB)
-		b.separate(ringB, ringA)
+		cornersA, cornersB := a.corners(size), b.corners(size)
+		a.findBestAxis(cornersA, cornersB)
+		b.findBestAxis(cornersB, cornersA)
 	}
 	if size == record.MaxCorners {
 		search()
@@ -120,8 +120,8 @@ func (m mask) chooseEdge(yes, no edge) edge {
 // feature names a contact point as a narrowphase.Feature does.
 func feature(cornerA, cornerB *value) *value { return cornerA.scale(1 << 16).add(cornerB) }
 
-// touch is a manifold: a plane on one core, and points on the other. A lone point is there twice.
-type touch struct {
+// coreManifold is a manifold between two cores: a plane on one, and points on the other. A lone point is there twice.
+type coreManifold struct {
 	up       vec // out of the plane
 	points   [2]vec
 	height   *value // of the first point above the plane
@@ -129,7 +129,7 @@ type touch struct {
 	features [2]*value
 }
 
-func (t *touch) numbers() []**value {
+func (t *coreManifold) numbers() []**value {
 	return []**value{
 		&t.up.x, &t.up.y, &t.points[0].x, &t.points[0].y, &t.points[1].x, &t.points[1].y,
 		&t.height, &t.count, &t.features[0], &t.features[1],
@@ -137,7 +137,7 @@ func (t *touch) numbers() []**value {
 }
 
 // clip finds the ends of the stretch over which two edges face each other, and the lesser gap there.
-func clip(a, b edge, onB mask, tolerance *value) (t touch, gap *value) {
+func clip(a, b edge, onB mask, tolerance *value) (t coreManifold, gap *value) {
 	p := tolerance.p
 	reference, incident := onB.chooseEdge(b, a), onB.chooseEdge(a, b)
 	up := reference.normal
@@ -163,16 +163,16 @@ func clip(a, b edge, onB mask, tolerance *value) (t touch, gap *value) {
 	width := high.min(end).sub(low.max(start))
 	two := tolerance.less(width)
 	second := gaps[1].less(gaps[0]).unless(two)
-	t = touch{up: up, height: second.choose(gaps[1], gaps[0]), count: two.choose(p.constant(2), p.constant(1))}
+	t = coreManifold{up: up, height: second.choose(gaps[1], gaps[0]), count: two.choose(p.constant(2), p.constant(1))}
 	t.points[0] = second.chooseVec(points[1], points[0])
 	t.points[1] = two.chooseVec(points[1], t.points[0])
 	t.features = [2]*value{second.choose(features[1], features[0]), features[1]}
 	return t, width.negative().choose(p.constant(farthest), gaps[0].min(gaps[1]))
 }
 
-// joinCorners returns the touch of the nearest two ends of the edges, their distance, and whether the
+// joinCorners returns the manifold of the nearest two ends of the edges, their distance, and whether the
 // plane has moved to A. Corners that all but coincide, or have passed each other, keep the plane of t.
-func joinCorners(a, b edge, t touch, onB, circles mask, tolerance *value) (joined touch, distance *value, turned mask) {
+func joinCorners(a, b edge, t coreManifold, onB, circles mask, tolerance *value) (joined coreManifold, distance *value, turned mask) {
 	p := tolerance.p
 	var onA, offset vec
 	var name, lengthSq *value
@@ -204,13 +204,13 @@ func joinCorners(a, b edge, t touch, onB, circles mask, tolerance *value) (joine
 	return joined, distance, turned
 }
 
-// collide computes the pairs' faces, carries their impulses over and evaluates them.
+// collide computes the pairs' local manifolds, carries their impulses over and evaluates them.
 //
 // The best axis gives a lower bound on the cores' distance and clipping gives an upper bound. When the
 // two do not agree, the nearest features are two corners.
 func collide(p *program) {
-	e, zero := meet(p), p.constant(0)
-	// With no negative zero in it, a pose gives the same face however it was arrived at.
+	e, zero := loadColliders(p), p.constant(0)
+	// With no negative zero in it, a pose gives the same manifold however it was arrived at.
 	e.position, e.turn = e.position.add(vec{zero, zero}), e.turn.add(vec{zero, zero})
 	kept := p.at("Faces", "Index")
 	kept.setVec("", e.position)
@@ -220,16 +220,16 @@ func collide(p *program) {
 	findAxes(a, b, 4)
 
 	tolerance := e.reachB.scale(record.FeatureReach).min(e.scale.scale(tuning.FeatureTolerance))
-	heightA, heightB := a.height.get(), b.height.get()
+	heightA, heightB := a.separation.get(), b.separation.get()
 	circles, bound := a.count.add(b.count).less(p.constant(3)), heightA.max(heightB).add(tolerance)
-	var found touch
+	var found coreManifold
 	var results []variable
 	for range found.numbers() {
 		results = append(results, p.unset())
 	}
 	planeOnB, unsure := p.unset(), p.unset()
 	attempt := func(onB mask, keep func(variable, *value)) {
-		edgeA, edgeB := a.edge(onB.choose(b.opposed.get(), a.best.get())), b.edge(onB.choose(b.best.get(), a.opposed.get()))
+		edgeA, edgeB := a.edge(onB.choose(b.incident.get(), a.best.get())), b.edge(onB.choose(b.best.get(), a.incident.get()))
 		t, gap := clip(edgeA, edgeB, onB, tolerance)
 		gap = circles.choose(p.constant(farthest), gap)
 		loose := bound.less(gap)
@@ -251,12 +251,12 @@ func collide(p *program) {
 
 	carryImpulses(p, kept, found)
 	kept.setPair("Count", "PlaneOnB", found.count, planeOnB.get())
-	p.wide("inquiry").set(e.evaluate(e.fix(kept, found, planeOnB.get().positive(), a.radius, b.radius)))
+	p.wide("advanceOrVerdict").set(e.evaluate(e.toLocal(kept, found, planeOnB.get().positive(), a.radius, b.radius)))
 }
 
-// fix stores a touch in the frames of the bodies that its plane and its points move with.
-func (e *encounter) fix(kept element, t touch, onB mask, radiusA, radiusB *value) face {
-	f := face{planeOnB: onB, two: e.p.constant(1).less(t.count), radius: onB.choose(radiusA, radiusB)}
+// toLocal stores a manifold in the frames of the bodies that its plane and its points move with.
+func (e *colliderPair) toLocal(kept element, t coreManifold, onB mask, radiusA, radiusB *value) localManifold {
+	f := localManifold{planeOnB: onB, two: e.p.constant(1).less(t.count), radius: onB.choose(radiusA, radiusB)}
 	f.normal = onB.chooseVec(t.up.unrotated(e.turn), t.up)
 	f.offset = onB.chooseVec(t.points[0], t.points[0].add(e.position)).dot(t.up).sub(t.height).add(radiusA.add(radiusB))
 	kept.setVec("Normal", f.normal)
@@ -270,7 +270,7 @@ func (e *encounter) fix(kept element, t touch, onB mask, radiusA, radiusB *value
 
 // carryImpulses moves the last step's impulses to the points that have the same features. One point
 // always follows one point.
-func carryImpulses(p *program, kept element, t touch) {
+func carryImpulses(p *program, kept element, t coreManifold) {
 	impulses := p.at("ManifoldImpulses", "Index")
 	oldCount, _ := kept.pair("Count", "PlaneOnB")
 	var features, old, carried [2]*value

@@ -24,7 +24,7 @@ func TestGeneratedFilesAreCurrent(t *testing.T) {
 		return text
 	}
 	for _, file := range files {
-		if !bytes.Equal(read(folder, file.Name()), read("../kernel", file.Name())) {
+		if !bytes.Equal(read(folder, file.Name()), read("../../internal/kernel", file.Name())) {
 			t.Errorf("%s is out of date: run go generate ./internal/kernel", file.Name())
 		}
 	}

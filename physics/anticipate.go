@@ -16,7 +16,7 @@ func horizon(substeps int) float64 { return 1.05 + 1/float64(substeps) }
 // not that of the impact, and would deflect a body that misses a corner. So B is moved along its path to
 // the plane and collided again, until the shapes touch or B is clear.
 func (c *collider) anticipate(glancing int) {
-	env := &c.w.env
+	env := &c.w.store.Env
 	for advances := 0; glancing > 0; advances++ {
 		for _, id := range c.glancing[:glancing] {
 			met := &c.meetings[id%roundSize]

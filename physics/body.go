@@ -6,10 +6,9 @@ import (
 	"iter"
 
 	"github.com/jostle/jostle/geom"
-	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/check"
-	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/soa"
 )
@@ -106,14 +105,14 @@ type BodyDef struct {
 }
 
 type flagField struct {
-	flag  bodyFlags
+	flag  store.BodyFlags
 	field *bool
 }
 
 func (d *BodyDef) flagFields() [6]flagField {
 	return [...]flagField{
-		{fixedRotation, &d.FixedRotation}, {bullet, &d.Bullet}, {dropThrough, &d.DropThrough},
-		{asleep, &d.Asleep}, {neverSleep, &d.NeverSleep}, {disabled, &d.Disabled},
+		{store.FixedRotation, &d.FixedRotation}, {store.Bullet, &d.Bullet}, {store.DropThrough, &d.DropThrough},
+		{store.Asleep, &d.Asleep}, {store.NeverSleep, &d.NeverSleep}, {store.Disabled, &d.Disabled},
 	}
 }
 
@@ -147,34 +146,8 @@ func (d *BodyDef) check() error {
 	return k.Err
 }
 
-// body is what a step seldom needs of a body. The rest is in the columns.
-type body struct {
-	center     Vec // of mass, in the body's frame
-	userData   uint64
-	firstShape shapeIndex
-	flags      bodyFlags
-	kind       Kind
-	laps       uint8 // times round the periodic axes, modulo 4: two bits for x, then two for y
-}
-
-type bodyFlags uint16
-
-const (
-	fixedRotation bodyFlags = 1 << iota
-	bullet
-	dropThrough
-	neverSleep
-	disabled
-	asleep
-	unmet     // it started asleep, so its island does not yet hold what it touches
-	massGiven // and not taken from the shapes
-	jointed   // it has a joint
-)
-
-func (w *World) bodyAt(row record.Row) *body { return &w.bodies[w.env.Body[row]] }
-
 func (w *World) bodyHandle(b record.BodyIndex) Body {
-	handle, _ := w.bodyHandles.At(uint32(b))
+	handle, _ := w.store.BodyHandles.At(uint32(b))
 	return Body{handle}
 }
 
@@ -183,7 +156,7 @@ func (w *World) findBody(b Body) (record.Row, error) {
 	if !w.Alive(b) {
 		return 0, fmt.Errorf("physics: %w: %v is not in this world", ErrStale, b)
 	}
-	return w.table.Row(b.index()), nil
+	return w.store.Row(b.index()), nil
 }
 
 // Add makes a body with the given shapes.
@@ -192,8 +165,8 @@ func (w *World) Add(def BodyDef, shapes ...ShapeDef) (Body, error) {
 		return Body{}, err
 	}
 	var k check.Values
-	k.Between("the number of bodies", float64(w.bodyHandles.Len()+1), 0, tuning.MaxBodies)
-	k.Between("the number of shapes", float64(w.shapeHandles.Len()+len(shapes)), 0, tuning.MaxShapes)
+	k.Between("the number of bodies", float64(w.store.BodyHandles.Len()+1), 0, tuning.MaxBodies)
+	k.Between("the number of shapes", float64(w.store.ShapeHandles.Len()+len(shapes)), 0, tuning.MaxShapes)
 	for i := 0; i < len(shapes) && k.Err == nil; i++ {
 		k.Err = shapes[i].check()
 	}
@@ -208,30 +181,29 @@ func (w *World) Add(def BodyDef, shapes ...ShapeDef) (Body, error) {
 }
 
 func (w *World) add(def *BodyDef, shapes []ShapeDef, mass geom.Mass) Body {
-	added := Body{w.bodyHandles.New()}
-	index := added.index()
-	w.bodies = buffer.Extended(w.bodies, w.bodyHandles.Indices())
-	b := &w.bodies[index]
-	*b = body{userData: def.UserData, firstShape: noShape, kind: def.Kind}
+	var flags store.BodyFlags
 	for _, f := range def.flagFields() {
-		b.flags |= f.flag * bodyFlags(num.OneIf(*f.field))
+		if *f.field {
+			flags |= f.flag
+		}
 	}
-	b.flags &^= asleep
+	added := Body{w.store.AddBody(store.Kind(def.Kind), flags&^store.Asleep, def.UserData)}
+	index := added.index()
 	w.bodyBorn(index, def)
-	w.giveMass(index, geom.Mass{Mass: def.Mass})
+	w.store.GiveMass(index, geom.Mass{Mass: def.Mass})
 	for i := range shapes {
 		w.attach(index, &shapes[i])
 	}
 
-	c, row := &w.env.Columns, w.table.Add(index)
-	w.setMass(row, mass)
-	w.place(row, geom.Pose{Position: def.Position, Rotation: geom.Rotation(def.Angle)})
+	c, row := &w.store.Env.Columns, w.store.Row(index)
+	w.store.SetMass(row, mass)
+	w.store.Place(row, geom.Pose{Position: def.Position, Rotation: geom.Rotation(def.Angle)})
 	c.VX[row], c.VY[row], c.Spin[row] = def.Velocity.X, def.Velocity.Y, def.Spin
 	c.LinearDrag[row], c.AngularDrag[row] = def.LinearDrag, def.AngularDrag
 	c.GravityScale[row] = def.GravityScale.Or(1)
-	w.noteTuning(row)
+	w.store.NoteTuning(row)
 	if def.Asleep && def.Kind != Static && !def.Disabled && !def.NeverSleep && !w.config.DisableSleep {
-		b.flags |= unmet
+		w.store.Bodies[index].Flags |= store.StartedAsleep
 		w.fallAsleep(index, index)
 	} else {
 		w.admit(index)
@@ -246,23 +218,21 @@ func (w *World) Remove(b Body) error {
 	}
 	w.wakeAround(b.index())
 	w.removeJointsOf(b.index())
-	for doomed := &w.bodies[b.index()]; doomed.firstShape != noShape; {
-		w.detach(doomed.firstShape)
+	for doomed := &w.store.Bodies[b.index()]; doomed.FirstShape != store.NoShape; {
+		w.detach(doomed.FirstShape)
 	}
-	w.setAwake(b.index(), false)
-	w.table.Remove(b.index())
-	w.bodyHandles.Retire(b.handle)
+	w.store.RemoveBody(b.handle)
 	return nil
 }
 
 // Alive reports whether a handle names a body of this world.
-func (w *World) Alive(b Body) bool { return w.bodyHandles.Alive(b.handle) }
+func (w *World) Alive(b Body) bool { return w.store.BodyHandles.Alive(b.handle) }
 
 // Bodies returns every body, in the order of Index. Bodies may be removed while it runs.
 func (w *World) Bodies() iter.Seq[Body] {
 	return func(yield func(Body) bool) {
-		for index := range w.bodyHandles.Indices() {
-			if handle, alive := w.bodyHandles.At(uint32(index)); alive && !yield(Body{handle}) {
+		for index := range w.store.BodyHandles.Indices() {
+			if handle, alive := w.store.BodyHandles.At(uint32(index)); alive && !yield(Body{handle}) {
 				return
 			}
 		}
@@ -274,7 +244,7 @@ func (w *World) Kind(b Body) (Kind, bool) {
 	if !w.Alive(b) {
 		return 0, false
 	}
-	return w.bodies[b.index()].kind, true
+	return Kind(w.store.Bodies[b.index()].Kind), true
 }
 
 // UserData returns the number that a body was given.
@@ -282,5 +252,5 @@ func (w *World) UserData(b Body) (uint64, bool) {
 	if !w.Alive(b) {
 		return 0, false
 	}
-	return w.bodies[b.index()].userData, true
+	return w.store.Bodies[b.index()].UserData, true
 }

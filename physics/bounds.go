@@ -2,12 +2,8 @@ package physics
 
 import (
 	"fmt"
-	"iter"
-	"math"
 
 	"github.com/jostle/jostle/internal/check"
-	"github.com/jostle/jostle/internal/num"
-	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/tuning"
 )
 
@@ -87,72 +83,6 @@ func (b *Bounds) walls(unit float64) (walls []ShapeDef) {
 }
 
 // Walls returns the static body that holds the walls of the world's Bounds, if there are any.
-func (w *World) Walls() (Body, bool) { return w.walls, w.bodyHandles.Alive(w.walls.handle) }
-
-func (w *World) isPeriodic() bool { return w.period != Vec{} }
-
-// shift returns how far away an image of a shape is seen.
-func (w *World) shift(image record.Image) Vec {
-	return V(float64(float64(image.X)*w.period.X), float64(float64(image.Y)*w.period.Y))
-}
-
-// shifts lists the offsets of all periodic images, zero first.
-func (w *World) shifts() iter.Seq[Vec] {
-	return func(yield func(Vec) bool) {
-		steps := [...]int8{0, -1, 1}
-		for _, y := range steps[:1+2*num.OneIf(w.period.Y != 0)] {
-			for _, x := range steps[:1+2*num.OneIf(w.period.X != 0)] {
-				if !yield(w.shift(record.Image{X: x, Y: y})) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// wrap brings a moving body back between periodic sides.
-func (w *World) wrap(row record.Row) {
-	x := wrapAxis(&w.env.X[row], w.config.Bounds.Min.X, w.period.X)
-	y := wrapAxis(&w.env.Y[row], w.config.Bounds.Min.Y, w.period.Y)
-	if x|y != 0 {
-		b := w.bodyAt(row)
-		b.laps = (b.laps+x)&3 | (b.laps>>2+y)&3<<2
-	}
-}
-
-// nearestImage returns the shortest offset that differs from the given one by whole periods.
-func (w *World) nearestImage(offset Vec) Vec {
-	nearest := func(x, period float64) float64 {
-		if period == 0 {
-			return x
-		}
-		return x - float64(period*math.Floor(x/period+0.5))
-	}
-	return V(nearest(offset.X, w.period.X), nearest(offset.Y, w.period.Y))
-}
-
-// wrapAxis returns the number of periods that it took off x, modulo 4.
-func wrapAxis(x *float64, low, period float64) uint8 {
-	if period == 0 || *x >= low && *x < low+period {
-		return 0
-	}
-	laps := math.Floor((*x - low) / period)
-	if !(math.Abs(laps) < 1<<52) {
-		*x = low
-		return 0
-	}
-	if *x -= float64(laps * period); *x >= low+period {
-		laps++
-	}
-	if !(*x >= low && *x < low+period) { // by rounding
-		*x = low
-	}
-	return uint8(int64(laps) & 3)
-}
-
-func (w *World) wrapChunk(chunk, _ int) {
-	first, end := w.chunks.Range(chunk)
-	for row := first; row < end; row++ {
-		w.wrap(record.Row(row))
-	}
+func (w *World) Walls() (Body, bool) {
+	return Body{w.store.Walls}, w.store.BodyHandles.Alive(w.store.Walls)
 }

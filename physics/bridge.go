@@ -16,8 +16,8 @@ type engine struct{ w *World }
 
 func (e engine) Steer() (workers *pool.Pool, columns *record.Columns, awake int) {
 	w := e.w
-	w.env.Forced, w.pace.steered = 1, true
-	return w.workers, &w.env.Columns, int(w.table.Awake())
+	w.store.Env.Forced, w.pace.steered = 1, true
+	return w.store.Workers, &w.store.Env.Columns, int(w.store.Rows.Awake())
 }
 
 func (e engine) RestoreAtScale(snapshot []byte, unitsPerMeter float64) error {

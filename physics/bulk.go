@@ -8,9 +8,8 @@ import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/check"
-	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
-	"github.com/jostle/jostle/soa"
 )
 
 // Batch holds many bodies as slices, with one element for each. [World.AddBatch] makes bodies from
@@ -38,7 +37,7 @@ func (w *World) AddBatch(def BodyDef, shape ShapeDef, batch *Batch) error {
 	if err != nil {
 		return err
 	}
-	w.reserve(len(batch.Positions))
+	w.store.Reserve(len(batch.Positions))
 	batch.Bodies = buffer.Sized(batch.Bodies, len(batch.Positions))
 	shapes := [...]ShapeDef{shape}
 	for i, position := range batch.Positions {
@@ -91,8 +90,8 @@ func (b *Batch) check(def *BodyDef, shape *ShapeDef) error {
 // roomFor checks that the world can hold more bodies of one shape each.
 func (w *World) roomFor(count int) error {
 	var k check.Values
-	k.Between("the number of bodies", float64(w.bodyHandles.Len()+count), 0, tuning.MaxBodies)
-	k.Between("the number of shapes", float64(w.shapeHandles.Len()+count), 0, tuning.MaxShapes)
+	k.Between("the number of bodies", float64(w.store.BodyHandles.Len()+count), 0, tuning.MaxBodies)
+	k.Between("the number of shapes", float64(w.store.ShapeHandles.Len()+count), 0, tuning.MaxShapes)
 	return k.Err
 }
 
@@ -111,21 +110,6 @@ func (w *World) weighBatch(def *BodyDef, shape ShapeDef, radii []float64) (geom.
 	}
 	return w.weighSole(def, shape)
 }
-
-// reserve grows each array once, for more bodies of one shape each.
-func (w *World) reserve(count int) {
-	indices := func(h *soa.Handles) int {
-		table := h.Table()
-		total := len(table.Generations) + max(0, count-len(table.Free))
-		table.Generations = withRoom(table.Generations, total)
-		return total
-	}
-	w.bodies = withRoom(w.bodies, indices(&w.bodyHandles))
-	w.shapes = withRoom(w.shapes, indices(&w.shapeHandles))
-	w.table.Reserve(record.Row(len(w.env.Body) + count))
-}
-
-func withRoom[T any](s []T, total int) []T { return buffer.Extended(s, total)[:len(s)] }
 
 // findAll checks that every handle is alive.
 func (w *World) findAll(bodies []Body) error {
@@ -163,7 +147,7 @@ func (w *World) ApplyForces(bodies []Body, forces []Vec) error {
 		return err
 	}
 	for i, b := range bodies {
-		w.addForce(w.table.Row(b.index()), forces[i], 0)
+		w.addForce(w.store.Row(b.index()), forces[i], 0)
 	}
 	return nil
 }
@@ -174,14 +158,14 @@ func (w *World) SetVelocities(bodies []Body, velocities []Vec) error {
 		return err
 	}
 	for i, b := range bodies {
-		if w.bodies[b.index()].kind == Static && velocities[i] != (Vec{}) {
+		if w.store.Bodies[b.index()].Kind == store.Static && velocities[i] != (Vec{}) {
 			var k check.Values
 			k.Fail(check.Element("velocities", i), fmt.Sprint(velocities[i]), "zero for a static body")
 			return k.Err
 		}
 	}
 	for i, b := range bodies {
-		w.setMotion(b.index(), velocities[i], w.env.Spin[w.table.Row(b.index())])
+		w.setMotion(b.index(), velocities[i], w.store.Env.Spin[w.store.Row(b.index())])
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/jostle/jostle/internal/measure"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/soa"
 )
 
 // Columns names slices of a [Batch]. Combine them with |.
@@ -27,9 +28,9 @@ func (w *World) ReadAll(batch *Batch, columns Columns) {
 	if batch == nil {
 		return
 	}
-	batch.Bodies = buffer.Sized(batch.Bodies, w.bodyHandles.Len())[:0]
-	for index := range liveIndices[record.BodyIndex](w.bodyHandles.Table()) {
-		if w.bodies[index].isMobile() {
+	batch.Bodies = buffer.Sized(batch.Bodies, w.store.BodyHandles.Len())[:0]
+	for index := range soa.Live[record.BodyIndex](&w.store.BodyHandles) {
+		if w.store.Bodies[index].IsMobile() {
 			batch.Bodies = append(batch.Bodies, w.bodyHandle(index))
 		}
 	}
@@ -49,8 +50,6 @@ func (w *World) Read(batch *Batch, columns Columns) error {
 	return err
 }
 
-func (b *body) isMobile() bool { return b.kind != Static && b.flags&disabled == 0 }
-
 // fillBatch takes one column at a time: short loops let the processor overlap their cache misses.
 func (w *World) fillBatch(batch *Batch, columns Columns) {
 	bodies := batch.Bodies
@@ -58,30 +57,30 @@ func (w *World) fillBatch(batch *Batch, columns Columns) {
 	batch.Positions = buffer.Sized(batch.Positions, length(Positions))
 	for i := range batch.Positions {
 		index := bodies[i].index()
-		row := w.table.Row(index)
-		if batch.Positions[i] = w.center(row); w.bodies[index].center != (Vec{}) {
-			batch.Positions[i] = w.pose(row).Position
+		row := w.store.Row(index)
+		if batch.Positions[i] = w.store.Center(row); w.store.Bodies[index].Center != (Vec{}) {
+			batch.Positions[i] = w.store.Pose(row).Position
 		}
 	}
 	batch.Rotations = buffer.Sized(batch.Rotations, length(Rotations))
 	for i := range batch.Rotations {
-		batch.Rotations[i] = w.rotation(w.table.Row(bodies[i].index()))
+		batch.Rotations[i] = w.store.Rotation(w.store.Row(bodies[i].index()))
 	}
 	batch.Velocities = buffer.Sized(batch.Velocities, length(Velocities))
 	for i := range batch.Velocities {
-		batch.Velocities[i] = w.velocity(w.table.Row(bodies[i].index()))
+		batch.Velocities[i] = w.store.Velocity(w.store.Row(bodies[i].index()))
 	}
 	batch.Radii = buffer.Sized(batch.Radii, length(Radii))
 	for i := range batch.Radii {
 		radius := 0.0
-		for s := range w.shapesOf(&w.bodies[bodies[i].index()]) {
-			convex := w.convex(&w.shapes[s])
+		for s := range w.store.ShapesOf(&w.store.Bodies[bodies[i].index()]) {
+			convex := w.store.Convex(&w.store.Shapes[s])
 			radius = max(radius, measure.Reach(&convex, Vec{}))
 		}
 		batch.Radii[i] = radius
 	}
 	batch.UserData = buffer.Sized(batch.UserData, length(UserData))
 	for i := range batch.UserData {
-		batch.UserData[i] = w.bodies[bodies[i].index()].userData
+		batch.UserData[i] = w.store.Bodies[bodies[i].index()].UserData
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 )
 
@@ -13,18 +14,18 @@ func (w *World) BodyDef(b Body) (BodyDef, bool) {
 	if !ok {
 		return BodyDef{}, false
 	}
-	row := w.table.Row(b.index())
-	body, c := w.bodyAt(row), &w.env.Columns
+	row := w.store.Row(b.index())
+	body, c := w.store.BodyAt(row), &w.store.Env.Columns
 	def := BodyDef{
-		Kind: body.kind, Position: check.CappedVec(state.Position), Angle: state.Angle(), Velocity: state.Velocity, Spin: state.Spin,
-		Mass: w.givenMass(b.index()).Mass, LinearDrag: c.LinearDrag[row], AngularDrag: c.AngularDrag[row],
-		Lifetime: w.lifeLeft(b.index()), UserData: body.userData,
+		Kind: Kind(body.Kind), Position: check.CappedVec(state.Position), Angle: state.Angle(), Velocity: state.Velocity, Spin: state.Spin,
+		Mass: w.store.GivenMass(b.index()).Mass, LinearDrag: c.LinearDrag[row], AngularDrag: c.AngularDrag[row],
+		Lifetime: w.lifeLeft(b.index()), UserData: body.UserData,
 	}
 	if c.GravityScale[row] != 1 {
 		def.GravityScale = Some(c.GravityScale[row])
 	}
 	for _, f := range def.flagFields() {
-		*f.field = body.flags&f.flag != 0
+		*f.field = body.Flags&f.flag != 0
 	}
 	return def, true
 }
@@ -45,12 +46,12 @@ func (w *World) DriveTo(b Body, position Vec, angle, seconds float64) error {
 		return err
 	}
 	target := geom.Pose{Position: position, Rotation: geom.Rotation(angle)}
-	if w.bodyAt(row).flags&fixedRotation != 0 {
-		target.Rotation = w.rotation(row)
+	if w.store.BodyAt(row).Flags&store.FixedRotation != 0 {
+		target.Rotation = w.store.Rotation(row)
 	}
-	velocity := w.nearestImage(target.Apply(w.bodyAt(row).center).Sub(w.center(row))).Scale(1 / seconds)
+	velocity := w.store.NearestImage(target.Apply(w.store.BodyAt(row).Center).Sub(w.store.Center(row))).Scale(1 / seconds)
 	if k.Vec("the velocity needed", velocity); k.Err == nil {
-		w.setMotion(b.index(), velocity, w.rotation(row).Relative(target.Rotation).Angle()/seconds)
+		w.setMotion(b.index(), velocity, w.store.Rotation(row).Relative(target.Rotation).Angle()/seconds)
 	}
 	return k.Err
 }
@@ -59,19 +60,19 @@ func (w *World) DriveTo(b Body, position Vec, angle, seconds float64) error {
 func (w *World) SetKind(b Body, kind Kind) error {
 	var k check.Values
 	checkKind(&k, "kind", kind)
-	if _, err := w.checked(b, k); err != nil || w.bodies[b.index()].kind == kind {
+	if _, err := w.checked(b, k); err != nil || w.store.Bodies[b.index()].Kind == store.Kind(kind) {
 		return err
 	}
 	index := b.index()
-	mass, err := w.weigh(kind, w.givenMass(index), w.partsOf(index, noShape))
+	mass, err := w.weigh(kind, w.store.GivenMass(index), w.partsOf(index, store.NoShape))
 	if err != nil {
 		return err
 	}
 	w.withdraw(index)
-	w.bodies[index].kind = kind
-	w.moveCenter(w.table.Row(index), mass)
-	if row := w.table.Row(index); kind == Static {
-		w.env.VX[row], w.env.VY[row], w.env.Spin[row] = 0, 0, 0
+	w.store.Bodies[index].Kind = store.Kind(kind)
+	w.moveCenter(w.store.Row(index), mass)
+	if row := w.store.Row(index); kind == Static {
+		w.store.Env.VX[row], w.store.Env.VY[row], w.store.Env.Spin[row] = 0, 0, 0
 	}
 	w.admit(index)
 	return nil
@@ -80,11 +81,11 @@ func (w *World) SetKind(b Body, kind Kind) error {
 // SetDisabled takes a body out of the simulation and of queries, with its joints, or puts it back.
 // It keeps its handles and its velocity.
 func (w *World) SetDisabled(b Body, disable bool) error {
-	if _, err := w.findBody(b); err != nil || (w.bodies[b.index()].flags&disabled != 0) == disable {
+	if _, err := w.findBody(b); err != nil || (w.store.Bodies[b.index()].Flags&store.Disabled != 0) == disable {
 		return err
 	}
 	w.withdraw(b.index())
-	w.bodies[b.index()].flags ^= disabled
+	w.store.Bodies[b.index()].Flags ^= store.Disabled
 	w.admit(b.index())
 	return nil
 }
@@ -94,27 +95,27 @@ func (w *World) SetFixedRotation(b Body, fixed bool) error {
 	if _, err := w.findBody(b); err != nil {
 		return err
 	}
-	mass, err := w.reweigh(b.index(), noShape)
-	if err == nil && w.setFlag(b.index(), fixedRotation, fixed) {
+	mass, err := w.reweigh(b.index(), store.NoShape)
+	if err == nil && w.setFlag(b.index(), store.FixedRotation, fixed) {
 		w.reshaped(b.index(), mass)
 		if fixed {
-			w.env.Spin[w.table.Row(b.index())] = 0
+			w.store.Env.Spin[w.store.Row(b.index())] = 0
 		}
 	}
 	return err
 }
 
 // SetBullet changes [BodyDef.Bullet].
-func (w *World) SetBullet(b Body, on bool) error { return w.changeFlag(b, bullet, on) }
+func (w *World) SetBullet(b Body, on bool) error { return w.changeFlag(b, store.Bullet, on) }
 
 // SetNeverSleep changes [BodyDef.NeverSleep].
-func (w *World) SetNeverSleep(b Body, on bool) error { return w.changeFlag(b, neverSleep, on) }
+func (w *World) SetNeverSleep(b Body, on bool) error { return w.changeFlag(b, store.NeverSleep, on) }
 
 // SetDropThrough changes [BodyDef.DropThrough]. A body that has begun to fall through a platform goes
 // on through it, so two steps at 60 Hz are enough to drop one level.
-func (w *World) SetDropThrough(b Body, on bool) error { return w.changeFlag(b, dropThrough, on) }
+func (w *World) SetDropThrough(b Body, on bool) error { return w.changeFlag(b, store.DropThrough, on) }
 
-func (w *World) changeFlag(b Body, flag bodyFlags, on bool) error {
+func (w *World) changeFlag(b Body, flag store.BodyFlags, on bool) error {
 	_, err := w.findBody(b)
 	if err == nil {
 		w.setFlag(b.index(), flag, on)
@@ -123,21 +124,14 @@ func (w *World) changeFlag(b Body, flag bodyFlags, on bool) error {
 }
 
 // setFlag reports whether the flag changed, and then wakes the body.
-func (w *World) setFlag(index record.BodyIndex, flag bodyFlags, on bool) bool {
-	if (w.bodies[index].flags&flag != 0) == on {
+func (w *World) setFlag(index record.BodyIndex, flag store.BodyFlags, on bool) bool {
+	if (w.store.Bodies[index].Flags&flag != 0) == on {
 		return false
 	}
-	w.bodies[index].flags ^= flag
+	w.store.Bodies[index].Flags ^= flag
 	w.wake(index)
-	w.relist(index)
+	w.store.Relist(index)
 	return true
-}
-
-// noteTuning is for when a body's drag or gravity scale has been set.
-func (w *World) noteTuning(row record.Row) {
-	if c := &w.env.Columns; c.LinearDrag[row] != 0 || c.AngularDrag[row] != 0 || c.GravityScale[row] != 1 {
-		w.env.Tuned = 1
-	}
 }
 
 // SetDrag changes [BodyDef.LinearDrag] and [BodyDef.AngularDrag].
@@ -147,8 +141,8 @@ func (w *World) SetDrag(b Body, linear, angular float64) error {
 	k.NotNegative("angular drag", angular)
 	row, err := w.checked(b, k)
 	if err == nil {
-		w.env.LinearDrag[row], w.env.AngularDrag[row] = linear, angular
-		w.noteTuning(row)
+		w.store.Env.LinearDrag[row], w.store.Env.AngularDrag[row] = linear, angular
+		w.store.NoteTuning(row)
 	}
 	return err
 }
@@ -158,9 +152,9 @@ func (w *World) SetGravityScale(b Body, scale float64) error {
 	var k check.Values
 	k.Number("gravity scale", scale)
 	row, err := w.checked(b, k)
-	if err == nil && w.env.GravityScale[row] != scale {
-		w.env.GravityScale[row] = scale
-		w.noteTuning(row)
+	if err == nil && w.store.Env.GravityScale[row] != scale {
+		w.store.Env.GravityScale[row] = scale
+		w.store.NoteTuning(row)
 		w.wake(b.index())
 	}
 	return err
@@ -170,7 +164,7 @@ func (w *World) SetGravityScale(b Body, scale float64) error {
 func (w *World) SetUserData(b Body, data uint64) error {
 	_, err := w.findBody(b)
 	if err == nil {
-		w.bodies[b.index()].userData = data
+		w.store.Bodies[b.index()].UserData = data
 	}
 	return err
 }

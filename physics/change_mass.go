@@ -2,9 +2,9 @@ package physics
 
 import (
 	"github.com/jostle/jostle/geom"
-	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 )
 
 // SetMass overrides what a body's shapes give it while it is dynamic. With only mass.Mass set it acts
@@ -16,60 +16,44 @@ func (w *World) SetMass(b Body, mass geom.Mass) error {
 	if _, err := w.checked(b, k); err != nil {
 		return err
 	}
-	total, err := w.weigh(w.bodies[b.index()].kind, mass, w.partsOf(b.index(), noShape))
+	total, err := w.weigh(Kind(w.store.Bodies[b.index()].Kind), mass, w.partsOf(b.index(), store.NoShape))
 	if err == nil {
-		w.giveMass(b.index(), mass)
+		w.store.GiveMass(b.index(), mass)
 		w.reshaped(b.index(), total)
 	}
 	return err
 }
 
-// Mass returns what the user set, if anything.
-func (w *World) givenMass(index record.BodyIndex) geom.Mass {
-	if w.bodies[index].flags&massGiven == 0 {
-		return geom.Mass{}
-	}
-	return w.givenMasses[index]
-}
-
-func (w *World) giveMass(index record.BodyIndex, mass geom.Mass) {
-	if w.bodies[index].flags &^= massGiven; mass.Mass != 0 {
-		w.bodies[index].flags |= massGiven
-		w.givenMasses = buffer.Extended(w.givenMasses, len(w.bodies))
-		w.givenMasses[index] = mass
-	}
-}
-
-// partsOf lists a body's shapes as they would be without one, or noShape, and with others.
-func (w *World) partsOf(index record.BodyIndex, without shapeIndex, with ...ShapeDef) parts {
-	return parts{w, &w.bodies[index], without, with}
+// partsOf lists a body's shapes as they would be without one, or NoShape, and with others.
+func (w *World) partsOf(index record.BodyIndex, without store.ShapeIndex, with ...ShapeDef) parts {
+	return parts{w, &w.store.Bodies[index], without, with}
 }
 
 // reweigh returns the mass that a body would have after a change of shapes.
-func (w *World) reweigh(index record.BodyIndex, without shapeIndex, with ...ShapeDef) (geom.Mass, error) {
-	return w.weigh(w.bodies[index].kind, w.givenMass(index), w.partsOf(index, without, with...))
+func (w *World) reweigh(index record.BodyIndex, without store.ShapeIndex, with ...ShapeDef) (geom.Mass, error) {
+	return w.weigh(Kind(w.store.Bodies[index].Kind), w.store.GivenMass(index), w.partsOf(index, without, with...))
 }
 
 // reshaped wakes a body whose shapes or mass have changed, and gives it the new mass.
 func (w *World) reshaped(index record.BodyIndex, mass geom.Mass) {
-	if w.bodies[index].kind != Static {
+	if w.store.Bodies[index].Kind != store.Static {
 		w.wake(index)
-		w.moveCenter(w.table.Row(index), mass)
-		w.relist(index)
+		w.moveCenter(w.store.Row(index), mass)
+		w.store.Relist(index)
 	}
 }
 
 // moveCenter gives a body a new mass, leaving each of its points where it is and as fast.
 func (w *World) moveCenter(row record.Row, mass geom.Mass) {
-	b, pose := w.bodyAt(row), w.pose(row)
-	shift := pose.Rotation.Apply(mass.Center.Sub(b.center))
-	w.setMass(row, mass)
+	b, pose := w.store.BodyAt(row), w.store.Pose(row)
+	shift := pose.Rotation.Apply(mass.Center.Sub(b.Center))
+	w.store.SetMass(row, mass)
 	if shift != (Vec{}) {
-		w.place(row, pose)
-		v := check.CappedVec(w.velocity(row).AddScaled(shift.Perp(), w.env.Spin[row]))
-		w.env.VX[row], w.env.VY[row] = v.X, v.Y
-		w.forgetFaces(w.env.Body[row])
-		w.fileShapes(w.env.Body[row]) // it may have wrapped
+		w.store.Place(row, pose)
+		v := check.CappedVec(w.store.Velocity(row).AddScaled(shift.Perp(), w.store.Env.Spin[row]))
+		w.store.Env.VX[row], w.store.Env.VY[row] = v.X, v.Y
+		w.forgetFaces(w.store.Env.Body[row])
+		w.store.ReindexBody(w.store.Env.Body[row]) // it may have wrapped
 	}
 }
 
@@ -77,8 +61,8 @@ func (w *World) moveCenter(row record.Row, mass geom.Mass) {
 func (w *World) forgetFaces(index record.BodyIndex) {
 	now := &w.contacts.now
 	for _, spans := range now.spans {
-		for i := spans[manifolds].first; i < spans[manifolds].end; i++ {
-			if bits := now.keys[manifolds][i].bits; w.shapes[bits.shapeA()].body == index || w.shapes[bits.shapeB()].body == index {
+		for i := spans[store.ManifoldFamily].first; i < spans[store.ManifoldFamily].end; i++ {
+			if bits := now.keys[store.ManifoldFamily][i].bits; w.store.Shapes[bits.shapeA()].Body == index || w.store.Shapes[bits.shapeB()].Body == index {
 				now.faces[i].Reusable = false
 			}
 		}

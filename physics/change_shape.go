@@ -3,6 +3,7 @@ package physics
 import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 )
 
@@ -12,10 +13,10 @@ func (w *World) AddShape(b Body, def ShapeDef) (Shape, error) {
 		return Shape{}, err
 	}
 	k := check.Values{Err: def.check()}
-	if k.Between("the number of shapes", float64(w.shapeHandles.Len()+1), 0, tuning.MaxShapes); k.Err != nil {
+	if k.Between("the number of shapes", float64(w.store.ShapeHandles.Len()+1), 0, tuning.MaxShapes); k.Err != nil {
 		return Shape{}, k.Err
 	}
-	mass, err := w.reweigh(b.index(), noShape, def)
+	mass, err := w.reweigh(b.index(), store.NoShape, def)
 	if err != nil {
 		return Shape{}, err
 	}
@@ -31,7 +32,7 @@ func (w *World) RemoveShape(s Shape) error {
 	if err != nil {
 		return err
 	}
-	owner := w.shapes[index].body
+	owner := w.store.Shapes[index].Body
 	mass, err := w.reweigh(owner, index)
 	if err != nil {
 		return err
@@ -46,12 +47,12 @@ func (w *World) RemoveShape(s Shape) error {
 func (w *World) SetMaterial(s Shape, material Material) error {
 	index, err := w.findShape(s)
 	k := check.Values{Err: err}
-	if material.check(&k); k.Err != nil {
+	if (*store.Material)(&material).Check(&k); k.Err != nil {
 		return k.Err
 	}
-	owner := w.shapes[index].body
-	def := ShapeDef{convex: w.convex(&w.shapes[index]), traits: *w.traitsOf(index)}
-	def.traits.Material = material
+	owner := w.store.Shapes[index].Body
+	def := ShapeDef{convex: w.store.Convex(&w.store.Shapes[index]), traits: *w.store.TraitsOf(index)}
+	def.traits.Material = store.Material(material)
 	var mass geom.Mass
 	if mass, err = w.reweigh(owner, index, def); err == nil {
 		w.setTraits(index, def.traits)
@@ -64,21 +65,18 @@ func (w *World) SetMaterial(s Shape, material Material) error {
 func (w *World) SetFilter(s Shape, filter Filter) error {
 	index, err := w.findShape(s)
 	if err == nil {
-		t := *w.traitsOf(index)
-		t.filter = filter
+		t := *w.store.TraitsOf(index)
+		t.Filter = store.Filter(filter)
 		w.setTraits(index, t)
 	}
 	return err
 }
 
-func (w *World) setTraits(index shapeIndex, t traits) {
-	if t == *w.traitsOf(index) {
+func (w *World) setTraits(index store.ShapeIndex, t store.Traits) {
+	if t == *w.store.TraitsOf(index) {
 		return
 	}
-	w.catalog.compact(w.shapes)
-	w.shapes[index].traits = w.catalog.addTraits(t)
-	w.file(index)
-	w.wake(w.shapes[index].body)
+	w.store.SetTraits(index, t)
+	w.wake(w.store.Shapes[index].Body)
 	w.wakeNear(index)
-	w.relist(w.shapes[index].body)
 }

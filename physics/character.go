@@ -6,6 +6,7 @@ import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/measure"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 )
 
@@ -98,8 +99,8 @@ func (w *World) checkCharacter(c *Character, dt float64) error {
 		return k.Err
 	}
 	row, err := w.findBody(c.Body)
-	if k.Err = err; err == nil && w.bodyAt(row).kind != Kinematic {
-		k.Fail("the kind of Character.Body", w.bodyAt(row).kind.String(), "Kinematic")
+	if k.Err = err; err == nil && w.store.BodyAt(row).Kind != store.Kinematic {
+		k.Fail("the kind of Character.Body", Kind(w.store.BodyAt(row).Kind).String(), "Kinematic")
 	}
 	return k.Err
 }
@@ -114,18 +115,17 @@ func (w *World) MoveCharacter(c *Character, dt float64) error {
 	start := c.Position
 	m := w.newMover(c, dt)
 	m.move()
-	wrapAxis(&c.Position.X, w.config.Bounds.Min.X, w.period.X)
-	wrapAxis(&c.Position.Y, w.config.Bounds.Min.Y, w.period.Y)
+	c.Position = w.store.Wrapped(c.Position)
 	if c.Body == (Body{}) {
 		return nil
 	}
 	// A body that is not where the character was must not sweep through all that lies between.
-	if state, _ := w.State(c.Body); w.nearestImage(state.Position.Sub(start)).Len() > m.skin {
+	if state, _ := w.State(c.Body); w.store.NearestImage(state.Position.Sub(start)).Len() > m.skin {
 		if err := w.Teleport(c.Body, start, 0); err != nil {
 			return err
 		}
 	}
-	if state, _ := w.State(c.Body); w.nearestImage(state.Position.Sub(c.Position)).Len() < negligibleSkins*m.skin {
+	if state, _ := w.State(c.Body); w.store.NearestImage(state.Position.Sub(c.Position)).Len() < negligibleSkins*m.skin {
 		return w.DriveTo(c.Body, check.CappedVec(state.Position), 0, dt)
 	}
 	if w.DriveTo(c.Body, c.Position, 0, dt) == nil {
@@ -158,7 +158,7 @@ type mover struct {
 
 func (w *World) newMover(c *Character, dt float64) mover {
 	size, unit := float64(measure.Size(&c.Shape.convex)), w.config.UnitsPerMeter
-	if w.config.followsShapes() {
+	if w.store.FollowsShapes() {
 		unit = size / min(max(size, tuning.SmallCharacter), tuning.LargeCharacter)
 	}
 	m := mover{

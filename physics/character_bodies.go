@@ -4,16 +4,17 @@ import (
 	"cmp"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 )
 
 // ride carries a character by what its ground is about to do, and weighs on it.
 func (m *mover) ride() {
 	w, ground := m.world, m.Ground.Body
-	row, arm := w.table.Row(ground.index()), w.arm(ground, m.ground.local)
-	turned := geom.Rotation(float64(w.env.Spin[row] * m.dt)).Apply(arm)
-	carry := turned.Sub(arm).AddScaled(w.velocity(row), m.dt)
-	m.anchor, m.expected = m.ground.local, w.center(row).Add(arm).Add(carry)
+	row, arm := w.store.Row(ground.index()), w.arm(ground, m.ground.local)
+	turned := geom.Rotation(float64(w.store.Env.Spin[row] * m.dt)).Apply(arm)
+	carry := turned.Sub(arm).AddScaled(w.store.Velocity(row), m.dt)
+	m.anchor, m.expected = m.ground.local, w.store.Center(row).Add(arm).Add(carry)
 	m.Ground.Point = m.Ground.Point.Add(carry)
 	m.slide(carry, castRule{ignore: ground, walking: true})
 
@@ -30,7 +31,7 @@ func (m *mover) catchUp() {
 	if !w.Alive(ground) {
 		return
 	}
-	stray := w.nearestImage(w.center(w.table.Row(ground.index())).Add(w.arm(ground, m.anchor)).Sub(m.expected))
+	stray := w.store.NearestImage(w.store.Center(w.store.Row(ground.index())).Add(w.arm(ground, m.anchor)).Sub(m.expected))
 	if stray.Len() <= m.bounds.Size().Len() { // ground that is teleported away leaves its rider behind
 		m.Ground.Point = m.Ground.Point.Add(stray)
 		m.slide(stray, castRule{ignore: ground, walking: true})
@@ -45,11 +46,11 @@ func (m *mover) absolute() Vec { return m.Velocity.Add(m.Ground.Velocity) }
 func (m *mover) push(o *barrier) {
 	w := m.world
 	closing := o.Velocity.Sub(m.absolute()).Dot(o.Normal)
-	if w.bodies[o.Body.index()].kind != Dynamic || closing <= 0 {
+	if w.store.Bodies[o.Body.index()].Kind != store.Dynamic || closing <= 0 {
 		return
 	}
-	row, lever := w.table.Row(o.Body.index()), w.arm(o.Body, o.local).Cross(o.Normal)
-	give := w.env.InvMass[row] + float64(lever*lever*w.env.InvInertia[row])
+	row, lever := w.store.Row(o.Body.index()), w.arm(o.Body, o.local).Cross(o.Normal)
+	give := w.store.Env.InvMass[row] + float64(lever*lever*w.store.Env.InvInertia[row])
 	force := min(closing/(give*m.dt), m.forceLeft)
 	m.forceLeft -= force
 	w.addForce(row, o.Normal.Scale(-force), float64(-force*lever))
@@ -66,7 +67,7 @@ func (m *mover) escape() (pushed bool) {
 		pushed = true
 	}
 	m.Squeezed = found && o.gap < -m.skin
-	if m.Squeezed && m.world.bodies[o.Body.index()].kind == Static {
+	if m.Squeezed && m.world.store.Bodies[o.Body.index()].Kind == store.Static {
 		m.Squeezed = !m.unbury()
 	}
 	return pushed
@@ -75,12 +76,12 @@ func (m *mover) escape() (pushed bool) {
 // intruder returns the shape that is deepest within the inner half of a character's skin.
 func (m *mover) intruder(position Vec) (deepest barrier, found bool) {
 	w := m.world
-	m.world.sightNear(m.bounds.Shift(position), &m.Shape.traits.filter, func(s sighting) {
+	m.world.sightNear(m.bounds.Shift(position), &m.Shape.traits.Filter, func(s sighting) {
 		if !m.meets(s.shape, Body{}) {
 			return
 		}
 		gap, least := s.gap(&m.Shape.convex, unturned(position)), m.skin/2
-		if m.Body != (Body{}) && w.bodies[w.shapes[s.shape].body].kind == Dynamic {
+		if m.Body != (Body{}) && w.store.Owner(s.shape).Kind == store.Dynamic {
 			least = -m.scale.Margin() // its body holds these off, and they may rest on it
 		}
 		order := cmp.Or(cmp.Compare(gap.Distance, deepest.gap), cmp.Compare(s.shape, deepest.shape()))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/internal/measure"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 )
 
@@ -19,7 +20,7 @@ type barrier struct {
 	standing bool // it is ground
 }
 
-func (o *barrier) shape() shapeIndex { return shapeIndex(o.Shape.Index()) }
+func (o *barrier) shape() store.ShapeIndex { return store.ShapeIndex(o.Shape.Index()) }
 
 // castRule relaxes what stops a cast.
 type castRule struct {
@@ -37,7 +38,7 @@ func (m *mover) cast(from, travel Vec, rule castRule) (first barrier, found bool
 	beyond := travel.AddScaled(travel.Unit(), tuning.GrazeSkins*m.skin)
 	var best sighting
 	first.fraction = 1
-	m.world.sightAlong(m.bounds.Shift(from), travel, &m.Shape.traits.filter, func(s sighting) float64 {
+	m.world.sightAlong(m.bounds.Shift(from), travel, &m.Shape.traits.Filter, func(s sighting) float64 {
 		if !m.meets(s.shape, rule.ignore) {
 			return first.fraction
 		}
@@ -67,15 +68,15 @@ func (m *mover) cast(from, travel Vec, rule castRule) (first barrier, found bool
 }
 
 // meets reports whether a shape that passes the character's filter can stop it.
-func (m *mover) meets(s shapeIndex, ignore Body) bool {
-	t, body := m.world.traitsOf(s), m.world.bodyHandle(m.world.shapes[s].body)
-	return body != m.Body && body != ignore && !t.sensor && t.filter.meets(&m.Shape.traits.filter) &&
-		(t.oneWay == Vec{} || !m.DropThrough)
+func (m *mover) meets(s store.ShapeIndex, ignore Body) bool {
+	t, body := m.world.store.TraitsOf(s), m.world.bodyHandle(m.world.store.Shapes[s].Body)
+	return body != m.Body && body != ignore && !t.Sensor && t.Filter.Meets(&m.Shape.traits.Filter) &&
+		(t.OneWay == Vec{} || !m.DropThrough)
 }
 
 // solidSide is zero unless the shape is a one-way platform.
 func (m *mover) solidSide(s *sighting) Vec {
-	return s.pose.Rotation.Apply(m.world.traitsOf(s.shape).oneWay)
+	return s.pose.Rotation.Apply(m.world.store.TraitsOf(s.shape).OneWay)
 }
 
 // isAbove reports whether a character is on the solid side of a one-way platform.
@@ -86,7 +87,7 @@ func (m *mover) isAbove(side, normal Vec, gap float64) bool {
 // examine completes a barrier that has a point and a normal, for a character at a position.
 func (m *mover) examine(o *barrier, s *sighting, position Vec) {
 	o.Party, o.local = m.world.party(s.shape), s.pose.Unapply(o.Point)
-	o.Velocity = m.world.pointVelocity(o.Body, o.local).AddScaled(clockwise(o.Normal), m.world.traitsOf(s.shape).ConveyorSpeed)
+	o.Velocity = m.world.pointVelocity(o.Body, o.local).AddScaled(clockwise(o.Normal), m.world.store.TraitsOf(s.shape).ConveyorSpeed)
 	o.face, o.standing = o.Normal, o.Normal.Dot(m.up) >= m.minRise
 
 	sides, ok := measure.SidesOfCorner(&s.convex, s.pose.Rotation.Unapply(o.Normal))
@@ -110,12 +111,12 @@ func (m *mover) withinStep(point Vec, floor float64) bool {
 
 // arm returns the offset from a body's centre of mass of a point of its frame.
 func (w *World) arm(b Body, local Vec) Vec {
-	return w.rotation(w.table.Row(b.index())).Apply(local.Sub(w.bodies[b.index()].center))
+	return w.store.Rotation(w.store.Row(b.index())).Apply(local.Sub(w.store.Bodies[b.index()].Center))
 }
 
 func (w *World) pointVelocity(b Body, local Vec) Vec {
-	row := w.table.Row(b.index())
-	return w.velocity(row).AddScaled(w.arm(b, local).Perp(), w.env.Spin[row])
+	row := w.store.Row(b.index())
+	return w.store.Velocity(row).AddScaled(w.arm(b, local).Perp(), w.store.Env.Spin[row])
 }
 
 // advance moves the character as far along a travel as it can go, and returns what stopped it.

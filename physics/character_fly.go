@@ -12,7 +12,7 @@ func (m *mover) takeOff() {
 	const trace = 1e-9
 	if m.Velocity.Dot(m.up) > trace*m.Velocity.Len() {
 		m.leaveGround()
-	} else if m.DropThrough && err == nil && m.world.traitsOf(index).oneWay != (Vec{}) {
+	} else if m.DropThrough && err == nil && m.world.store.TraitsOf(index).OneWay != (Vec{}) {
 		m.leaveGround()
 		m.advance(m.up.Scale(-3*m.skin), castRule{}) // once below its top, it is not held again
 	}

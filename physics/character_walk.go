@@ -14,7 +14,7 @@ func (m *mover) walk(seconds float64) {
 	run := m.Velocity.Dot(m.right)
 	m.Velocity = m.right.Scale(run)
 	if index, err := w.findShape(m.Ground.Shape); err == nil {
-		run += w.traitsOf(index).ConveyorSpeed
+		run += w.store.TraitsOf(index).ConveyorSpeed
 	}
 	way, left := math.Copysign(1, run), float64(math.Abs(run)*seconds)
 	normal, foothold := m.Ground.Normal, m.Ground.Point
@@ -111,7 +111,7 @@ func (m *mover) probe(reach float64) (o barrier, position Vec, found bool) {
 func (m *mover) leadsDown(edge *barrier) (found bool) {
 	from := edge.Point.AddScaled(m.right, math.Copysign(m.skin, edge.Normal.Dot(m.right))).AddScaled(m.up, m.skin)
 	travel := m.up.Scale(-m.snap - float64(3*m.skin))
-	m.world.sightAlong(geom.AABB{Min: from, Max: from}, travel, &m.Shape.traits.filter, func(s sighting) float64 {
+	m.world.sightAlong(geom.AABB{Min: from, Max: from}, travel, &m.Shape.traits.Filter, func(s sighting) float64 {
 		hit, ok := s.castRay(from, from.Add(travel))
 		found = found || ok && m.meets(s.shape, Body{}) && hit.Normal.Dot(m.up) >= m.minRise
 		return 1

@@ -5,39 +5,40 @@ import (
 
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 )
 
 // collideDiscs keeps the pairs of discs whose straight paths come within their margins.
 // The kernels work out the rest.
 func (w *World) collideDiscs(records span, out *edgeWriter) {
-	now, list := &w.contacts.now, w.proxies.list
-	keys, impulses := now.keys[discs][records.first:records.end], now.discImpulses[records.first:records.end]
+	now, list := &w.contacts.now, w.store.Proxies.List
+	keys, impulses := now.keys[store.DiscFamily][records.first:records.end], now.discImpulses[records.first:records.end]
 	touchGaps := [2]tuning.Scale{tuning.TouchGap, tuning.ContactMargin}
-	periodic := w.isPeriodic()
+	periodic := w.store.IsPeriodic()
 	for i := range keys {
 		key, impulse := &keys[i], &impulses[i]
 		a, b := &list[key.pair.A()], &list[key.pair.B()]
-		offset := b.center.Sub(a.center)
+		offset := b.Center.Sub(a.Center)
 		if periodic {
-			offset = offset.Add(w.shift(key.pair.Image()))
+			offset = offset.Add(w.store.Shift(key.pair.Image()))
 		}
-		distanceSq, radii := offset.LenSq(), a.reach+b.reach
-		size := w.scaleFor(2 * min(a.reach, b.reach))
+		distanceSq, radii := offset.LenSq(), a.Reach+b.Reach
+		size := w.store.ScaleFor(2 * min(a.Reach, b.Reach))
 
 		touching := num.OneIf(key.bits&near != 0) | num.OneIf(impulse.TotalNormal > 0)
 		touchAt := radii + float64(touchGaps[touching]*size)
 		before := key.bits
 		key.bits = key.bits&identity | keyBits(touching)*wasTouching | keyBits(num.OneIf(distanceSq < touchAt*touchAt))*near
 
-		limit := radii + float64(a.margin+b.margin) + size.Margin()
+		limit := radii + float64(a.Margin+b.Margin) + size.Margin()
 		if excess := distanceSq - float64(limit*limit); excess >= 0 {
-			travel := b.travel().Sub(a.travel())
+			travel := b.Travel().Sub(a.Travel())
 			// The squared distance, less the limit's, is excess - 2 closing t + length t^2.
 			closing, length := -offset.Dot(travel), travel.LenSq()
 			atEnd := num.OneIf(excess+length < 2*closing)
 			onTheWay := num.OneIf(closing > 0) & num.OneIf(closing < length) & num.OneIf(excess*length < closing*closing)
-			if atEnd|onTheWay == 0 || (a.outpaces() || b.outpaces()) && !w.anticipates(key.pair, math.Sqrt(distanceSq)-radii) {
+			if atEnd|onTheWay == 0 || (a.Outpaces() || b.Outpaces()) && !w.anticipates(key.pair, math.Sqrt(distanceSq)-radii) {
 				*impulse = record.DiscImpulse{}
 				continue
 			}
@@ -45,12 +46,12 @@ func (w *World) collideDiscs(records span, out *edgeWriter) {
 		if deep := radii - w.leastTangle(before, size); distanceSq < deep*deep && deep > 0 {
 			out.tangle(key, tangledAfter(before, radii-math.Sqrt(distanceSq), limit-radii))
 		}
-		kind := record.DiscContact + record.Kind(num.OneIf((a.flags|b.flags)&bouncy != 0))
-		out.add(record.NewEdge(kind, records.first+int32(i), record.End(a.row), record.End(b.row)))
+		kind := record.DiscContact + record.Kind(num.OneIf((a.Flags|b.Flags)&store.Bouncy != 0))
+		out.add(record.NewEdge(kind, records.first+int32(i), record.End(a.Row), record.End(b.Row)))
 	}
 }
 
 // anticipates reports whether two discs, of which one outpaces its box, are near enough for a contact.
 func (w *World) anticipates(pair record.Pair, gap float64) bool {
-	return gap <= furthestContact(num.Smaller(w.proxies.list[pair.A()].reach, w.proxies.list[pair.B()].reach)) && w.boxesOfPairMeet(pair)
+	return gap <= furthestContact(num.Smaller(w.store.Proxies.List[pair.A()].Reach, w.store.Proxies.List[pair.B()].Reach)) && w.boxesOfPairMeet(pair)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/jostle/jostle/internal/measure"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 )
 
@@ -59,8 +60,8 @@ func (w *World) collideManifolds(records span, out *edgeWriter, worker int) (com
 // enlist begins a round with the records from next on, and returns the first that it has no room for.
 func (c *collider) enlist(next, end int32) int32 {
 	w := c.w
-	keys, faces, impulses := w.contacts.now.keys[manifolds][:end], w.env.Faces[:end], w.env.ManifoldImpulses[:end]
-	boxes, listed := w.proxies.boxes, w.forms.listed
+	keys, faces, impulses := w.contacts.now.keys[store.ManifoldFamily][:end], w.store.Env.Faces[:end], w.store.Env.ManifoldImpulses[:end]
+	boxes, listed := w.boxes, w.forms.listed
 	lists := [2]*inquiries{&c.computed, &c.reused}
 	count, restored := uint8(0), c.restored[:0]
 	c.nextGhost = c.firstGhost
@@ -100,7 +101,7 @@ func (c *collider) enlist(next, end int32) int32 {
 // inquire gives every meeting a manifold and a verdict.
 func (c *collider) inquire() {
 	glancing := 0
-	for i, id := range c.reused.ask(&c.w.env, c.w.kernels.Reuse) {
+	for i, id := range c.reused.ask(&c.w.store.Env, c.w.store.Kernels.Reuse) {
 		if m, verdict := &c.meetings[id%roundSize], c.reused.verdict(i); verdict == record.Stale {
 			c.computed.add(id, m)
 		} else {
@@ -115,18 +116,18 @@ func (c *collider) inquire() {
 // conclude makes an edge of each meeting that the solver must see.
 func (c *collider) conclude(out *edgeWriter) {
 	w := c.w
-	keys, forms, touchGaps := w.contacts.now.keys[manifolds], w.env.Forms, [2]tuning.Scale{tuning.TouchGap, tuning.ContactMargin}
+	keys, forms, touchGaps := w.contacts.now.keys[store.ManifoldFamily], w.store.Env.Forms, [2]tuning.Scale{tuning.TouchGap, tuning.ContactMargin}
 	for i := range c.meetings[:c.count] {
 		met := &c.meetings[i]
-		f, a, b := &w.env.Faces[met.record], &forms[met.a], &forms[met.b]
+		f, a, b := &w.store.Env.Faces[met.record], &forms[met.a], &forms[met.b]
 		if met.verdict == record.Clear {
-			w.env.ManifoldImpulses[met.record] = record.ManifoldImpulse{}
+			w.store.Env.ManifoldImpulses[met.record] = record.ManifoldImpulse{}
 			if (a.Fussy || b.Fussy) && met.fresh {
 				f.Reusable = false // nobody has looked whether it is on a seam
 			}
 			continue
 		}
-		key, m := &keys[met.record], &w.env.Manifolds[met.record]
+		key, m := &keys[met.record], &w.store.Env.Manifolds[met.record]
 		gap := met.gap
 		if met.advance == 0 {
 			gap = m.Gap()
@@ -143,12 +144,12 @@ func (c *collider) conclude(out *edgeWriter) {
 		if a.Fussy || b.Fussy || f.OneWay || f.Kind == record.SurfaceContact {
 			var needed bool
 			if needed, touches = w.lookAgain(met, size, touches); !needed {
-				w.env.ManifoldImpulses[met.record] = record.ManifoldImpulse{}
+				w.store.Env.ManifoldImpulses[met.record] = record.ManifoldImpulse{}
 				continue
 			}
 		}
 		if gap > size.Touch() && w.misleads(met, key.pair, gap) {
-			w.env.ManifoldImpulses[met.record] = record.ManifoldImpulse{}
+			w.store.Env.ManifoldImpulses[met.record] = record.ManifoldImpulse{}
 			continue
 		}
 		key.bits |= keyBits(num.OneIf(touches)) * near
@@ -162,7 +163,7 @@ func (c *collider) conclude(out *edgeWriter) {
 
 // lookAgain applies the rules for seams, one-way platforms and special surfaces.
 func (w *World) lookAgain(met *meeting, size tuning.Scale, touches bool) (needed, stillTouches bool) {
-	key, f, m := &w.contacts.now.keys[manifolds][met.record], &w.env.Faces[met.record], &w.env.Manifolds[met.record]
+	key, f, m := &w.contacts.now.keys[store.ManifoldFamily][met.record], &w.store.Env.Faces[met.record], &w.store.Env.Manifolds[met.record]
 	if !met.fresh && !f.OneWay && f.Kind != record.SurfaceContact {
 		return true, touches
 	}
@@ -176,7 +177,7 @@ func (w *World) lookAgain(met *meeting, size tuning.Scale, touches bool) (needed
 		return false, false
 	}
 	if f.Kind == record.SurfaceContact {
-		w.describeSurface(a, b, &w.env.Surfaces[met.record])
+		w.describeSurface(a, b, &w.store.Env.Surfaces[met.record])
 	}
 	if !f.OneWay {
 		return true, touches

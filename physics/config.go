@@ -6,6 +6,7 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 )
 
@@ -158,4 +159,12 @@ func (c Config) withDefaults() Config {
 	c.Bounds.Friction = Some(c.Bounds.Friction.Or(tuning.DefaultFriction))
 	c.Workers = cmp.Or(c.Workers, min(runtime.GOMAXPROCS(0), tuning.MaxWorkers))
 	return c
+}
+
+// settings returns what the stages read of a Config that has its defaults.
+func (c *Config) settings() store.Settings {
+	return store.Settings{
+		UnitsPerMeter: c.UnitsPerMeter, Period: c.Bounds.period(), Origin: c.Bounds.Min, SleepSpeed: c.SleepSpeed, HitSpeed: c.HitSpeed.value,
+		DisableSleep: c.DisableSleep, DisableContinuous: c.DisableContinuous,
+	}
 }

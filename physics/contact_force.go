@@ -3,6 +3,7 @@ package physics
 import (
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 )
 
 // ContactForce returns the mean force that contacts put on a body over the last step, and their
@@ -15,23 +16,23 @@ func (w *World) ContactForce(b Body) (force Vec, torque float64, ok bool) {
 	if !w.Alive(b) {
 		return Vec{}, 0, false
 	}
-	force, torque = w.sumContacts(b, noShape)
+	force, torque = w.sumContacts(b, store.NoShape)
 	return force, torque, true
 }
 
 // ShapeContactForce is the part of ContactForce that acts on one shape: one of the [World.Walls], say.
 func (w *World) ShapeContactForce(s Shape) (force Vec, torque float64, ok bool) {
-	if !w.shapeHandles.Alive(s.handle) {
+	if !w.store.ShapeHandles.Alive(s.handle) {
 		return Vec{}, 0, false
 	}
-	force, torque = w.sumContacts(w.bodyHandle(w.shapes[s.Index()].body), shapeIndex(s.Index()))
+	force, torque = w.sumContacts(w.bodyHandle(w.store.Shapes[s.Index()].Body), store.ShapeIndex(s.Index()))
 	return force, torque, true
 }
 
-func (w *World) sumContacts(b Body, only shapeIndex) (force Vec, torque float64) {
-	center, perSubstep := w.center(w.table.Row(b.index())), num.InverseOrZero(w.env.H)
+func (w *World) sumContacts(b Body, only store.ShapeIndex) (force Vec, torque float64) {
+	center, perSubstep := w.store.Center(w.store.Row(b.index())), num.InverseOrZero(w.store.Env.H)
 	w.eachSummary(b, func(s parkedContact) bool {
-		if only != noShape && s.bits.shapeA() != only && s.bits.shapeB() != only {
+		if only != store.NoShape && s.bits.shapeA() != only && s.bits.shapeB() != only {
 			return true
 		}
 		if c, ok := w.describeContact(b.index(), &s); ok {
@@ -50,7 +51,7 @@ func (w *World) sumContacts(b Body, only shapeIndex) (force Vec, torque float64)
 
 // isFirstIn reports whether the solver had a body as a contact's A.
 func (w *World) isFirstIn(s *parkedContact, body record.BodyIndex) bool {
-	return (w.shapes[s.bits.shapeA()].body == body) != s.swapped
+	return (w.store.Shapes[s.bits.shapeA()].Body == body) != s.swapped
 }
 
 // centerOfPressure weights two points by their loads. Seen from B, they come in the other order.

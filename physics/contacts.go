@@ -6,15 +6,7 @@ import (
 
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
-)
-
-// family is how a contact is stored. Pairs of lean discs need no geometry of their own.
-type family uint8
-
-const (
-	discs family = iota
-	manifolds
-	familyCount
+	"github.com/jostle/jostle/internal/store"
 )
 
 // contacts has a record for each pair of nearby shapes, in the pairs' order. Each chunk has room of its
@@ -26,9 +18,10 @@ type contacts struct {
 	now, before book
 	turned      bool // the last step wrote now from before
 	rematched   bool // and found predecessors by their shapes
-	index       [familyCount]contactIndex
-	inherited   [familyCount][]bool // if rematched, by record of before: it has a successor
-	scratch     []linkScratch       // by worker
+	index       [store.FamilyCount]contactIndex
+	inherited   [store.FamilyCount][]bool // if rematched, by record of before: it has a successor
+	loaded      []contactKey              // while loading: the keys of all contacts, awake and asleep
+	scratch     []linkScratch             // by worker
 
 	chunks       []contactChunk
 	edges        []record.Edge
@@ -38,9 +31,9 @@ type contacts struct {
 
 // book is one generation of contacts.
 type book struct {
-	keys   [familyCount][]contactKey
-	spans  [][familyCount]span // by chunk: its records; spare room leaves gaps between spans
-	linked int                 // spans that belong to chunks; one more, the annex, may follow
+	keys   [store.FamilyCount][]contactKey
+	spans  [][store.FamilyCount]span // by chunk: its records; spare room leaves gaps between spans
+	linked int                       // spans that belong to chunks; one more, the annex, may follow
 
 	discImpulses     []record.DiscImpulse
 	manifoldImpulses []record.ManifoldImpulse
@@ -51,16 +44,15 @@ type span struct{ first, end int32 }
 
 // contactChunk is one chunk's share of the work.
 type contactChunk struct {
-	pairs     [familyCount]int32
-	room      [familyCount]int32 // for records
-	relink    bool               // in this step
-	parted    []shapePair        // that were touching, and whose records a merge dropped in the last step
-	warmed    proxyFlags         // only so that the compiler keeps the reads of warm
+	pairs     [store.FamilyCount]int32
+	room      [store.FamilyCount]int32 // for records
+	relink    bool                     // in this step
+	parted    []shapePair              // that were touching, and whose records a merge dropped in the last step
+	warmed    store.ProxyFlags         // only so that the compiler keeps the reads of warm
 	firstEdge int32
 	contacts  int
 	computed  int
 	tangled   int
-	watch     watch
 	drowsy    int                // bodies that could sleep
 	touched   []record.BodyIndex // sleepers
 	impacts   []impact
@@ -68,9 +60,9 @@ type contactChunk struct {
 }
 
 // records walks the records of the first spans.
-func (b *book) records(spans int) iter.Seq2[family, int32] {
-	return func(yield func(family, int32) bool) {
-		for f := range familyCount {
+func (b *book) records(spans int) iter.Seq2[store.Family, int32] {
+	return func(yield func(store.Family, int32) bool) {
+		for f := range store.FamilyCount {
 			for _, s := range b.spans[:spans] {
 				for i := s[f].first; i < s[f].end; i++ {
 					if !yield(f, i) {
@@ -82,15 +74,15 @@ func (b *book) records(spans int) iter.Seq2[family, int32] {
 	}
 }
 
-func (b *book) totalImpulse(f family, i int32) float32 {
-	if f == discs {
+func (b *book) totalImpulse(f store.Family, i int32) float32 {
+	if f == store.DiscFamily {
 		return b.discImpulses[i].TotalNormal
 	}
 	return b.manifoldImpulses[i].TotalNormal
 }
 
 // touching reports whether a record's shapes touched at some time in the step that last updated it.
-func (b *book) touching(f family, i int32) bool {
+func (b *book) touching(f store.Family, i int32) bool {
 	return b.keys[f][i].bits&near != 0 || b.totalImpulse(f, i) > 0
 }
 
@@ -120,8 +112,8 @@ const (
 	lasting = near | tangled // the flags that a successor inherits
 )
 
-func (k keyBits) shapeA() shapeIndex { return shapeIndex(k & shapeMask) }
-func (k keyBits) shapeB() shapeIndex { return shapeIndex(k >> shapeBits & shapeMask) }
+func (k keyBits) shapeA() store.ShapeIndex { return store.ShapeIndex(k & shapeMask) }
+func (k keyBits) shapeB() store.ShapeIndex { return store.ShapeIndex(k >> shapeBits & shapeMask) }
 
 // reversed returns the identity of the same contact with A and B exchanged.
 func (k keyBits) reversed() keyBits {
@@ -129,7 +121,9 @@ func (k keyBits) reversed() keyBits {
 	return keyBits(k.shapeB()) | keyBits(k.shapeA())<<shapeBits | (-laps&3|-(laps&12)&12)<<lapShift
 }
 
-func familyOfKind(kind record.Kind) family { return family(num.OneIf(kind >= record.ManifoldContact)) }
+func familyOfKind(kind record.Kind) store.Family {
+	return store.Family(num.OneIf(kind >= record.ManifoldContact))
+}
 
 // keyOf returns the key of the contact behind an edge, or nil for a joint.
 func (c *contacts) keyOf(e record.Edge) *contactKey {
@@ -142,12 +136,12 @@ func (c *contacts) keyOf(e record.Edge) *contactKey {
 // updateContacts reports whether the constraints differ from the last step's.
 func (w *World) updateContacts(pairsChanged bool) bool {
 	c := &w.contacts
-	c.turned, c.rematched = false, w.renumbered
+	c.turned, c.rematched = false, w.store.Renumbered
 	if pairsChanged {
 		w.makeRoom()
 	}
-	w.workers.Run(w.chunks.Count, w.jobs.collide)
-	return w.renumbered || slices.Contains(c.changes, true)
+	w.store.Workers.Run(w.store.Chunks.Count, w.jobs.collide)
+	return w.store.Renumbered || slices.Contains(c.changes, true)
 }
 
 // changedChunks tells the solver what it can keep of its last plan.
@@ -185,8 +179,8 @@ func (w *World) collideChunk(chunk, worker int) {
 	joints := w.jointEdges(chunk)
 	out.count = copy(out.edges, joints)
 	w.prepareJoints(chunk)
-	w.collideDiscs(c.now.spans[chunk][discs], &out)
-	share.computed = w.collideManifolds(c.now.spans[chunk][manifolds], &out, worker)
+	w.collideDiscs(c.now.spans[chunk][store.DiscFamily], &out)
+	share.computed = w.collideManifolds(c.now.spans[chunk][store.ManifoldFamily], &out, worker)
 	// In another book the edges are compared with leftovers.
 	if changed := out.changed || out.count-len(joints) != share.contacts || c.turned; changed != c.changes[chunk] {
 		c.changes[chunk] = changed

@@ -7,6 +7,7 @@ import (
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 )
 
 // While the proxies keep their numbers, a chunk's old and new records are in the same order, apart
@@ -33,11 +34,11 @@ func (s *linkScratch) reserve(discCount, manifoldCount int) {
 	s.manifolds, s.moves = buffer.Sized(s.manifolds, manifoldCount), buffer.Sized(s.moves, manifoldCount)
 }
 
-func (s *linkScratch) save(b *book, spans [familyCount]span) {
-	s.manifolds = append(s.manifolds[:0], b.keys[manifolds][spans[manifolds].first:spans[manifolds].end]...)
+func (s *linkScratch) save(b *book, spans [store.FamilyCount]span) {
+	s.manifolds = append(s.manifolds[:0], b.keys[store.ManifoldFamily][spans[store.ManifoldFamily].first:spans[store.ManifoldFamily].end]...)
 
-	keys := b.keys[discs][spans[discs].first:spans[discs].end]
-	impulses, saved, count := b.discImpulses[spans[discs].first:][:len(keys)], s.discs[:len(keys)], 0
+	keys := b.keys[store.DiscFamily][spans[store.DiscFamily].first:spans[store.DiscFamily].end]
+	impulses, saved, count := b.discImpulses[spans[store.DiscFamily].first:][:len(keys)], s.discs[:len(keys)], 0
 	for i := range keys {
 		impulse, to := &impulses[i], &saved[count]
 		to.key, to.impulse = keys[i], *impulse
@@ -49,8 +50,8 @@ func (s *linkScratch) save(b *book, spans [familyCount]span) {
 }
 
 func (c *contacts) mergeDiscs(chunk int, old []discRecord) {
-	share, records := &c.chunks[chunk], c.now.spans[chunk][discs]
-	keys := c.now.keys[discs][records.first:records.end]
+	share, records := &c.chunks[chunk], c.now.spans[chunk][store.DiscFamily]
+	keys := c.now.keys[store.DiscFamily][records.first:records.end]
 	impulses := c.now.discImpulses[records.first:][:len(keys)]
 	clear(impulses)
 	at := 0
@@ -71,8 +72,8 @@ func (c *contacts) mergeDiscs(chunk int, old []discRecord) {
 // mergeManifolds takes the old records from a book, which may be the present one, where they start at first.
 func (w *World) mergeManifolds(chunk int, scratch *linkScratch, from *book, first int32) {
 	c := &w.contacts
-	now, records := &c.now, c.now.spans[chunk][manifolds]
-	keys, old, moves := now.keys[manifolds][records.first:records.end], scratch.manifolds, scratch.moves[:0]
+	now, records := &c.now, c.now.spans[chunk][store.ManifoldFamily]
+	keys, old, moves := now.keys[store.ManifoldFamily][records.first:records.end], scratch.manifolds, scratch.moves[:0]
 	for i, j := 0, 0; j < len(old); {
 		if count := inheritRun(keys[i:], old[j:]); count > 0 {
 			moves = append(moves, move{first + int32(j), records.first + int32(i), int32(count)})
@@ -117,9 +118,9 @@ func inheritRun(keys, old []contactKey) int {
 func (b *book) bringForward(old []contactKey, first int32, key contactKey) bool {
 	for i := 1; i < len(old) && old[i].pair.WithoutImage() == key.pair.WithoutImage(); i++ {
 		if old[i].bits&identity == key.bits {
-			exchange(&old[0], &old[i])
-			exchange(&b.faces[first], &b.faces[first+int32(i)])
-			exchange(&b.manifoldImpulses[first], &b.manifoldImpulses[first+int32(i)])
+			buffer.Swap(&old[0], &old[i])
+			buffer.Swap(&b.faces[first], &b.faces[first+int32(i)])
+			buffer.Swap(&b.manifoldImpulses[first], &b.manifoldImpulses[first+int32(i)])
 			return true
 		}
 	}

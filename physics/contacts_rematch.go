@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/store"
 )
 
 // When the proxies have been renumbered, a record finds its predecessor by its shapes.
@@ -12,10 +13,10 @@ import (
 const noContact = -1
 
 func (c *contacts) rematchDiscs(records span) {
-	keys, impulses := c.now.keys[discs][records.first:records.end], c.now.discImpulses[records.first:records.end]
+	keys, impulses := c.now.keys[store.DiscFamily][records.first:records.end], c.now.discImpulses[records.first:records.end]
 	clear(impulses)
 	for i := range keys {
-		if old := c.inherit(discs, &keys[i]); old != noContact {
+		if old := c.inherit(store.DiscFamily, &keys[i]); old != noContact {
 			impulses[i] = c.before.discImpulses[old] // the same whichever disc is A
 		}
 	}
@@ -24,21 +25,21 @@ func (c *contacts) rematchDiscs(records span) {
 func (w *World) rematchManifolds(records span) {
 	now, before := &w.contacts.now, &w.contacts.before
 	for i := records.first; i < records.end; i++ {
-		key := &now.keys[manifolds][i]
-		old := w.contacts.inherit(manifolds, key)
+		key := &now.keys[store.ManifoldFamily][i]
+		old := w.contacts.inherit(store.ManifoldFamily, key)
 		if old == noContact {
 			w.startManifold(i)
 			continue
 		}
 		now.faces[i], now.manifoldImpulses[i] = before.faces[old], before.manifoldImpulses[old]
-		if reversed := before.keys[manifolds][old].bits.shapeA() != key.bits.shapeA(); w.describeFace(&now.faces[i], *key) != reversed {
+		if reversed := before.keys[store.ManifoldFamily][old].bits.shapeA() != key.bits.shapeA(); w.describeFace(&now.faces[i], *key) != reversed {
 			now.faces[i].Count = 0 // A and B have changed places
 		}
 	}
 }
 
 // inherit gives a key the flags of its predecessor, and returns that.
-func (c *contacts) inherit(f family, key *contactKey) int32 {
+func (c *contacts) inherit(f store.Family, key *contactKey) int32 {
 	old := c.index[f].find(c.before.keys[f], key.bits)
 	if old != noContact {
 		key.bits |= c.before.keys[f][old].bits & lasting
@@ -74,11 +75,11 @@ func (x *contactIndex) head(key keyBits) *int32 {
 // indexOldContacts leaves out blank records, which have nothing to hand on.
 func (w *World) indexOldContacts(chunk, _ int) {
 	c := &w.contacts
-	for f := range familyCount {
+	for f := range store.FamilyCount {
 		x, records := &c.index[f], c.before.spans[chunk][f]
 		clear(c.inherited[f][records.first:records.end])
 		for i := records.first; i < records.end; i++ {
-			if f == discs && c.before.keepsDisc(i) || f == manifolds && c.before.keepsManifold(i) {
+			if f == store.DiscFamily && c.before.keepsDisc(i) || f == store.ManifoldFamily && c.before.keepsManifold(i) {
 				x.next[i] = atomic.SwapInt32(x.head(c.before.keys[f][i].bits), i+1)
 			}
 		}

@@ -5,20 +5,21 @@ import (
 
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 )
 
 // makeRoom prepares for linking the chunks whose pairs have changed.
 func (w *World) makeRoom() {
 	c := &w.contacts
-	w.workers.Run(w.chunks.Count, w.jobs.countPairs)
-	c.turned = w.renumbered
+	w.store.Workers.Run(w.store.Chunks.Count, w.jobs.countPairs)
+	c.turned = w.store.Renumbered
 	for i := range c.chunks {
 		share := &c.chunks[i]
-		c.turned = c.turned || share.pairs[discs] > share.room[discs] || share.pairs[manifolds] > share.room[manifolds]
+		c.turned = c.turned || share.pairs[store.DiscFamily] > share.room[store.DiscFamily] || share.pairs[store.ManifoldFamily] > share.room[store.ManifoldFamily]
 	}
 	// Sized even when unused, so that they grow only when the records do.
 	c.before.reserve(&c.now)
-	for f := range familyCount {
+	for f := range store.FamilyCount {
 		room := cap(c.now.keys[f])
 		c.inherited[f] = buffer.Exact(c.inherited[f], room)
 		c.index[f].reserve(room)
@@ -26,31 +27,31 @@ func (w *World) makeRoom() {
 	if c.turned {
 		w.turnBook()
 	}
-	if w.renumbered {
-		for f := range familyCount {
+	if w.store.Renumbered {
+		for f := range store.FamilyCount {
 			c.index[f].reset(len(c.before.keys[f]))
 		}
-		w.workers.Run(len(c.before.spans), w.jobs.indexOld)
+		w.store.Workers.Run(len(c.before.spans), w.jobs.indexOld)
 	}
 }
 
-func familyOf(families []family, pair record.Pair) family {
+func familyOf(families []store.Family, pair record.Pair) store.Family {
 	if pair.Fixed() {
-		return manifolds
+		return store.ManifoldFamily
 	}
 	return families[pair.A()] | families[pair.B()]
 }
 
 func (w *World) countPairs(chunk, _ int) {
-	if !w.renumbered && !w.finder.Changed(chunk) {
+	if !w.store.Renumbered && !w.finder.Changed(chunk) {
 		return
 	}
-	share, families := &w.contacts.chunks[chunk], w.proxies.families
+	share, families := &w.contacts.chunks[chunk], w.store.Proxies.Families
 	pairs, others := w.finder.Pairs(chunk), int32(0)
 	for _, pair := range pairs {
 		others += int32(familyOf(families, pair))
 	}
-	share.pairs, share.relink = [familyCount]int32{discs: int32(len(pairs)) - others, manifolds: others}, true
+	share.pairs, share.relink = [store.FamilyCount]int32{store.DiscFamily: int32(len(pairs)) - others, store.ManifoldFamily: others}, true
 }
 
 // roomFor allows for a count that wanders as a sum of chances does. A chunk with more than about a
@@ -64,44 +65,44 @@ func (w *World) turnBook() {
 	c := &w.contacts
 	c.now, c.before = c.before, c.now
 	now := &c.now
-	now.spans, now.linked = buffer.Sized(now.spans, w.chunks.Count), w.chunks.Count
-	var total, most [familyCount]int32
+	now.spans, now.linked = buffer.Sized(now.spans, w.store.Chunks.Count), w.store.Chunks.Count
+	var total, most [store.FamilyCount]int32
 	joints := int32(0)
 	for i := range c.chunks {
 		share := &c.chunks[i]
-		share.firstEdge = joints + total[discs] + total[manifolds]
+		share.firstEdge = joints + total[store.DiscFamily] + total[store.ManifoldFamily]
 		joints += int32(len(w.jointEdges(i)))
-		for f := range familyCount {
+		for f := range store.FamilyCount {
 			now.spans[i][f], share.room[f] = span{total[f], total[f]}, roomFor(share.pairs[f])
 			total[f], most[f] = total[f]+share.room[f], max(most[f], share.room[f])
 		}
-		if share.parted == nil && w.chunks.Count > 1 {
+		if share.parted == nil && w.store.Chunks.Count > 1 {
 			const usualPartings = 64 // well above a chunk's in a gas, so that chance never allocates
 			share.parted = make([]shapePair, 0, usualPartings)
 		}
 	}
-	now.resize(int(total[discs]), int(total[manifolds]))
-	c.edges = buffer.Sized(c.edges, int(joints+total[discs]+total[manifolds]))
-	c.edgesByChunk, c.changes = buffer.Sized(c.edgesByChunk, w.chunks.Count), buffer.Sized(c.changes, w.chunks.Count)
-	c.scratch = buffer.Extended(c.scratch, w.workers.Workers())
+	now.resize(int(total[store.DiscFamily]), int(total[store.ManifoldFamily]))
+	c.edges = buffer.Sized(c.edges, int(joints+total[store.DiscFamily]+total[store.ManifoldFamily]))
+	c.edgesByChunk, c.changes = buffer.Sized(c.edgesByChunk, w.store.Chunks.Count), buffer.Sized(c.changes, w.store.Chunks.Count)
+	c.scratch = buffer.Extended(c.scratch, w.store.Workers.Workers())
 	for i := range c.scratch {
-		c.scratch[i].reserve(int(most[discs]), int(most[manifolds]))
+		c.scratch[i].reserve(int(most[store.DiscFamily]), int(most[store.ManifoldFamily]))
 	}
-	w.env.Manifolds = buffer.Sized(w.env.Manifolds, int(total[manifolds]))
-	w.env.Surfaces = buffer.Sized(w.env.Surfaces, int(total[manifolds]))
-	w.env.DiscImpulses, w.env.ManifoldImpulses, w.env.Faces = now.discImpulses, now.manifoldImpulses, now.faces
+	w.store.Env.Manifolds = buffer.Sized(w.store.Env.Manifolds, int(total[store.ManifoldFamily]))
+	w.store.Env.Surfaces = buffer.Sized(w.store.Env.Surfaces, int(total[store.ManifoldFamily]))
+	w.store.Env.DiscImpulses, w.store.Env.ManifoldImpulses, w.store.Env.Faces = now.discImpulses, now.manifoldImpulses, now.faces
 }
 
 func (b *book) resize(discCount, manifoldCount int) {
-	b.keys[discs], b.discImpulses = buffer.Sized(b.keys[discs], discCount), buffer.Sized(b.discImpulses, discCount)
-	b.keys[manifolds], b.faces = buffer.Sized(b.keys[manifolds], manifoldCount), buffer.Sized(b.faces, manifoldCount)
+	b.keys[store.DiscFamily], b.discImpulses = buffer.Sized(b.keys[store.DiscFamily], discCount), buffer.Sized(b.discImpulses, discCount)
+	b.keys[store.ManifoldFamily], b.faces = buffer.Sized(b.keys[store.ManifoldFamily], manifoldCount), buffer.Sized(b.faces, manifoldCount)
 	b.manifoldImpulses = buffer.Sized(b.manifoldImpulses, manifoldCount)
 }
 
 // reserve discards the records, and makes as much room as another book has.
 func (b *book) reserve(other *book) {
-	discCount, manifoldCount := cap(other.keys[discs]), cap(other.keys[manifolds])
-	b.keys[discs], b.discImpulses = buffer.Exact(b.keys[discs], discCount), buffer.Exact(b.discImpulses, discCount)
-	b.keys[manifolds], b.faces = buffer.Exact(b.keys[manifolds], manifoldCount), buffer.Exact(b.faces, manifoldCount)
+	discCount, manifoldCount := cap(other.keys[store.DiscFamily]), cap(other.keys[store.ManifoldFamily])
+	b.keys[store.DiscFamily], b.discImpulses = buffer.Exact(b.keys[store.DiscFamily], discCount), buffer.Exact(b.discImpulses, discCount)
+	b.keys[store.ManifoldFamily], b.faces = buffer.Exact(b.keys[store.ManifoldFamily], manifoldCount), buffer.Exact(b.faces, manifoldCount)
 	b.manifoldImpulses, b.spans = buffer.Exact(b.manifoldImpulses, manifoldCount), buffer.Exact(b.spans, cap(other.spans))
 }

@@ -1,12 +1,11 @@
 package physics
 
 import (
-	"math"
-
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 )
 
@@ -37,9 +36,7 @@ const (
 )
 
 type fastChunk struct {
-	leastDisc      float64 // the least radius if all its shapes are round, or else 0
-	leastThickness float64
-	outrun         bool // a shape began this step with more travel than it looks along
+	outrun bool // a shape began this step with more travel than it looks along
 
 	needs  sweepNeed      // of all its shapes together
 	strays []record.Proxy // ascending
@@ -51,25 +48,15 @@ type fastChunk struct {
 	_       [64]byte
 }
 
-// noteLeastDisc is for when a chunk's proxies have been listed.
-func (w *World) noteLeastDisc(chunk int) {
-	disc, thickness := math.Inf(1), math.Inf(1)
-	for i := w.proxies.starts[chunk]; i < w.proxies.starts[chunk+1]; i++ {
-		p := &w.proxies.list[i]
-		disc, thickness = num.Smaller(disc, p.reach*float64(num.OneIf(p.flags&round != 0))), num.Smaller(thickness, p.thickness())
-	}
-	w.continuous.chunks[chunk].leastDisc, w.continuous.chunks[chunk].leastThickness = disc, thickness
-}
-
 // isCalm reports whether a chunk has only discs, which began the step within the reach of their contacts
 // and end it slowly. It reads just the velocities, which are in cache when the proxies are not.
 func (w *World) isCalm(chunk int) bool {
 	share := &w.continuous.chunks[chunk]
-	if share.outrun || share.leastDisc == 0 {
+	if share.outrun || w.store.Summaries[chunk].LeastDisc == 0 {
 		return false
 	}
-	first, end := w.chunks.Range(chunk)
-	vx, vy, limit := w.env.VX[first:end], w.env.VY[first:end], tuning.FastTravel*share.leastDisc/w.env.Dt
+	first, end := w.store.Chunks.Range(chunk)
+	vx, vy, limit := w.store.Env.VX[first:end], w.store.Env.VY[first:end], tuning.FastTravel*w.store.Summaries[chunk].LeastDisc/w.store.Env.Dt
 	for i := range vx {
 		if V(vx[i], vy[i]).LenSq() > limit*limit {
 			return false
@@ -80,11 +67,11 @@ func (w *World) isCalm(chunk int) bool {
 
 // noteFast gives the shapes of a chunk their needs.
 func (w *World) noteFast(chunk int) {
-	share, list, needs, calm := &w.continuous.chunks[chunk], w.proxies.list, w.continuous.needs, w.isCalm(chunk)
-	first, end := w.proxies.starts[chunk], w.proxies.starts[chunk+1]
+	share, list, needs, calm := &w.continuous.chunks[chunk], w.store.Proxies.List, w.continuous.needs, w.isCalm(chunk)
+	first, end := w.store.Proxies.Starts[chunk], w.store.Proxies.Starts[chunk+1]
 	share.strays, share.outrun = share.strays[:0], false
 	for i := first; i < end && !calm; i++ {
-		if p := &list[i]; w.isFast(p) {
+		if p := &list[i]; w.store.IsFast(p) {
 			if needs[i] = fast; w.hasStrayed(p) {
 				needs[i], share.strays = stray, appendWithRoom(share.strays, i, int(end-first))
 			}
@@ -92,21 +79,14 @@ func (w *World) noteFast(chunk int) {
 		}
 	}
 	now := &w.contacts.now
-	for i := now.spans[chunk][manifolds].first; i < now.spans[chunk][manifolds].end; i++ {
-		if key := &now.keys[manifolds][i]; key.pair.Fixed() && now.touching(manifolds, i) {
-			if p := &list[key.pair.A()]; p.isCrushed(w.env.Manifolds[i].Gap()) || calm && w.isFast(p) {
+	for i := now.spans[chunk][store.ManifoldFamily].first; i < now.spans[chunk][store.ManifoldFamily].end; i++ {
+		if key := &now.keys[store.ManifoldFamily][i]; key.pair.Fixed() && now.touching(store.ManifoldFamily, i) {
+			if p := &list[key.pair.A()]; p.IsCrushed(w.store.Env.Manifolds[i].Gap()) || calm && w.store.IsFast(p) {
 				needs[key.pair.A()] |= crushed
 				share.needs |= crushed
 			}
 		}
 	}
-}
-
-// isCrushed reports whether a shape that touches a fixed one could get through it at any speed. One with
-// no girth always could, since it rests with its middle on the surface.
-func (p *proxy) isCrushed(gap float64) bool {
-	inner := p.innerRadius()
-	return gap < -tuning.CrushedDepth*inner || inner < p.thickness()
 }
 
 // appendWithRoom gives a list its usual room all at once, so that later steps allocate nothing.
@@ -118,10 +98,10 @@ func appendWithRoom[T any](list []T, item T, room int) []T {
 }
 
 // hasStrayed reports whether a shape went, or set out to go, further than its box.
-func (w *World) hasStrayed(p *proxy) bool {
-	moved, ahead := w.moved(p), w.lookAhead(p)
-	room := float64(p.margin) + float64(tuning.EscapeTravel*p.thickness()) - p.swing(w.env.Turn[p.row])
-	return room < 0 || ahead != p.travel() ||
+func (w *World) hasStrayed(p *store.Proxy) bool {
+	moved, ahead := w.store.Moved(p), w.store.LookAhead(p)
+	room := float64(p.Margin) + float64(tuning.EscapeTravel*p.Thickness()) - p.Swing(w.store.Env.Turn[p.Row])
+	return room < 0 || ahead != p.Travel() ||
 		moved.X > num.Larger(ahead.X, 0)+room || moved.X < num.Smaller(ahead.X, 0)-room ||
 		moved.Y > num.Larger(ahead.Y, 0)+room || moved.Y < num.Smaller(ahead.Y, 0)-room
 }
@@ -140,14 +120,14 @@ func (w *World) sweepFast() {
 	}
 	if c.sweepers == nil {
 		c.jobs.survey, c.jobs.list, c.jobs.sweep = w.surveyStrays, w.listTargets, w.sweepChunk
-		c.sweepers = make([]sweeper, w.workers.Workers())
+		c.sweepers = make([]sweeper, w.store.Workers.Workers())
 		for i := range c.sweepers {
 			c.sweepers[i].w = w
 		}
 	}
 	w.notePacking()
 	w.indexForStrays(needs&stray != 0)
-	w.workers.Run(w.chunks.Count, c.jobs.sweep)
+	w.store.Workers.Run(w.store.Chunks.Count, c.jobs.sweep)
 	w.settleImpacts()
 }
 

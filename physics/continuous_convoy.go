@@ -6,6 +6,7 @@ import (
 
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/narrowphase"
 )
@@ -71,7 +72,7 @@ func (v *convoys) begin(rows int) {
 	v.courseOf = buffer.Extended(v.courseOf, rows)
 	if v.changed == nil {
 		const room = 256 // so that a world in which impacts are few allocates only for the first
-		v.list, v.courses, v.changed = withRoom(v.list, room), withRoom(v.courses, room), withRoom(v.changed, room)
+		v.list, v.courses, v.changed = buffer.WithRoom(v.list, room), buffer.WithRoom(v.courses, room), buffer.WithRoom(v.changed, room)
 	}
 }
 
@@ -84,23 +85,23 @@ func (w *World) convoyOf(row record.Row) convoyIndex {
 	index, made := convoyIndex(len(v.list)), convoy{first: courseIndex(len(v.courses))}
 	enrol := func(row record.Row) {
 		c := w.solvedCourse(row)
-		made.last, made.mass = courseIndex(len(v.courses)), made.mass+1/w.env.InvMass[row]
+		made.last, made.mass = courseIndex(len(v.courses)), made.mass+1/w.store.Env.InvMass[row]
 		c.convoy, c.next, v.courseOf[row] = index, made.last+1, made.last
 		v.courses = append(v.courses, c)
 	}
 	enrol(row)
 	for i := made.first; i <= made.last; i++ {
-		body := w.env.Body[v.courses[i].row]
-		if w.bodies[body].flags&jointed == 0 {
+		body := w.store.Env.Body[v.courses[i].row]
+		if w.store.Bodies[body].Flags&store.Jointed == 0 {
 			continue
 		}
 		for end, j := range w.endsOn(body) {
 			switch other := j.bodies[1-end.side()]; {
-			case j.typ == filterJoint || other != theWorld && w.bodies[other].flags&disabled != 0:
-			case other == theWorld || w.bodies[other].kind != Dynamic || !w.isAwake(other):
+			case j.typ == filterJoint || other != theWorld && w.store.Bodies[other].Flags&store.Disabled != 0:
+			case other == theWorld || w.store.Bodies[other].Kind != store.Dynamic || !w.store.IsAwake(other):
 				made.anchored = true
-			case v.courseOf[w.table.Row(other)] == 0:
-				enrol(w.table.Row(other))
+			case v.courseOf[w.store.Row(other)] == 0:
+				enrol(w.store.Row(other))
 			}
 		}
 	}
@@ -120,20 +121,20 @@ func (v *convoys) absorb(into, from convoyIndex) {
 
 // settle changes the courses of those that an impact concerns, and lists them.
 func (w *World) settle(e *encounter) {
-	v, own := &w.continuous.convoys, &w.proxies.list[e.own]
-	a := w.convoyOf(own.row)
+	v, own := &w.continuous.convoys, &w.store.Proxies.List[e.own]
+	a := w.convoyOf(own.Row)
 	if e.other == noProxy {
 		w.halt(a, e.when)
 		return
 	}
-	other := &w.proxies.list[e.other]
-	if other.flags&driven != 0 {
+	other := &w.store.Proxies.List[e.other]
+	if other.Flags&store.Driven != 0 {
 		w.pickUp(a, other, e.when)
 		return
 	}
-	b := w.convoyOf(other.row)
-	if small, bulky := &v.list[a], &v.list[b]; other.reach >= tuning.BulkyReaches*own.reach && !small.anchored &&
-		(bulky.anchored || bulky.mass*w.env.InvMass[own.row] >= tuning.CarrierMasses && (small.hold != unheld || bulky.mass >= tuning.CarrierMasses*small.mass)) {
+	b := w.convoyOf(other.Row)
+	if small, bulky := &v.list[a], &v.list[b]; other.Reach >= tuning.BulkyReaches*own.Reach && !small.anchored &&
+		(bulky.anchored || bulky.mass*w.store.Env.InvMass[own.Row] >= tuning.CarrierMasses && (small.hold != unheld || bulky.mass >= tuning.CarrierMasses*small.mass)) {
 		bulky.recoil = bulky.recoil.Sub(w.pickUp(a, other, e.when))
 		return
 	}
@@ -156,12 +157,12 @@ func (w *World) settle(e *encounter) {
 
 // pickUp makes a convoy go on with a body that is kinematic, or far larger and heavier. That does not join it, and
 // so loses no time when what it carries meets a wall. It returns the momentum that the convoy gains.
-func (w *World) pickUp(index convoyIndex, carrier *proxy, when float64) (gained Vec) {
+func (w *World) pickUp(index convoyIndex, carrier *store.Proxy, when float64) (gained Vec) {
 	c := &w.continuous.convoys.list[index]
-	if c.pickups >= maxPickups || c.hold == heldByCarrier && c.carrier == carrier.row {
+	if c.pickups >= maxPickups || c.hold == heldByCarrier && c.carrier == carrier.Row {
 		return Vec{}
 	}
-	c.hold, c.carrier, c.pickups = heldByCarrier, carrier.row, c.pickups+1
+	c.hold, c.carrier, c.pickups = heldByCarrier, carrier.Row, c.pickups+1
 	return w.lead(index, w.pathSince(carrier, when).Sweep, when)
 }
 
@@ -180,7 +181,7 @@ func (w *World) unite(index convoyIndex, when float64) {
 	var mean narrowphase.Sweep
 	for _, c := range v.members(index) {
 		c.advance(when)
-		share := 1 / (w.env.InvMass[c.row] * v.list[index].mass)
+		share := 1 / (w.store.Env.InvMass[c.row] * v.list[index].mass)
 		mean.To, mean.Bend = mean.To.AddScaled(c.To.Sub(c.From), share), mean.Bend.AddScaled(c.Bend, share)
 	}
 	w.lead(index, mean, when)
@@ -192,7 +193,7 @@ func (w *World) lead(index convoyIndex, frame narrowphase.Sweep, when float64) (
 	v := &w.continuous.convoys
 	for i, c := range v.members(index) {
 		c.advance(when)
-		gained = gained.AddScaled(w.follow(c, &frame), 1/w.env.InvMass[c.row])
+		gained = gained.AddScaled(w.follow(c, &frame), 1/w.store.Env.InvMass[c.row])
 		c.diverted, v.changed = v.settled, append(v.changed, i)
 	}
 	return gained

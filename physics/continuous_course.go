@@ -7,6 +7,7 @@ import (
 	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/narrowphase"
 )
@@ -31,13 +32,12 @@ type courseIndex int32
 
 // solvedCourse returns the course that the solver gave a body.
 func (w *World) solvedCourse(row record.Row) course {
-	c, turn := course{row: row}, w.env.Turn[row]
-	c.Sweep = narrowphase.Sweep{LocalCenter: w.bodyAt(row).center, To: w.center(row), Rotation: w.rotation(row).Mul(geom.Rotation(-turn)), Turn: turn}
-	if c.first, c.end = w.proxies.ofRow(row); c.first < c.end {
-		c.From, c.Bend = w.proxies.list[c.first].center, w.bendOf(&w.proxies.list[c.first])
+	c, turn := course{row: row}, w.store.Env.Turn[row]
+	c.Sweep = narrowphase.Sweep{LocalCenter: w.store.BodyAt(row).Center, To: w.store.Center(row), Rotation: w.store.Rotation(row).Mul(geom.Rotation(-turn)), Turn: turn}
+	if c.first, c.end = w.store.Proxies.OfRow(row); c.first < c.end {
+		c.From, c.Bend = w.store.Proxies.List[c.first].Center, w.store.BendOf(&w.store.Proxies.List[c.first])
 	} else {
-		chunk := w.chunks.Of(row)
-		c.From = w.contacts.chunks[chunk].watch.starts[int(row)-chunk*w.chunks.Size]
+		c.From = w.store.StartOf(row)
 	}
 	c.curved = c.Bend != Vec{}
 	return c
@@ -72,32 +72,32 @@ func (c *course) advance(when float64) {
 }
 
 // pathSince returns a shape's present path from a fraction of the step on.
-func (w *World) pathSince(p *proxy, when float64) path {
+func (w *World) pathSince(p *store.Proxy, when float64) store.Path {
 	v := &w.continuous.convoys
-	if v.divertedAt(p.row) == 0 {
-		solved := w.curvedPath(p)
+	if v.divertedAt(p.Row) == 0 {
+		solved := w.store.CurvedPath(p)
 		solved.Sweep = restOf(solved.Sweep, when)
 		return solved
 	}
-	sweep := v.courses[v.courseOf[p.row]].after(when)
-	if p.flags&round != 0 {
+	sweep := v.courses[v.courseOf[p.Row]].after(when)
+	if p.Flags&store.Round != 0 {
 		sweep.Turn = 0
 	}
-	return path{sweep, endRotation(&sweep), w.convex(&w.shapes[p.shape]), p.shape, p}
+	return store.Path{sweep, endRotation(&sweep), w.store.Convex(&w.store.Shapes[p.Shape]), p.Shape, p}
 }
 
 // roughCorridorSince holds an image of a shape along pathSince, and is far cheaper to find.
-func (w *World) roughCorridorSince(p *proxy, when float64, shift Vec) corridor {
+func (w *World) roughCorridorSince(p *store.Proxy, when float64, shift Vec) store.SweptCircle {
 	v := &w.continuous.convoys
 	var from, to, bend Vec
-	if c := &v.courses[v.courseOf[p.row]]; c.diverted == 0 {
-		from, to, bend = p.center, w.center(p.row), w.bendOf(p)
+	if c := &v.courses[v.courseOf[p.Row]]; c.diverted == 0 {
+		from, to, bend = p.Center, w.store.Center(p.Row), w.store.BendOf(p)
 	} else if from, to, bend = c.From, c.To, c.Bend; when > c.since {
 		when = (when - c.since) / (1 - c.since)
 	} else {
 		when = 0
 	}
-	return corridor{from.AddScaled(to.Sub(from), when).Add(shift), to.Add(shift), p.reach + sagOf(bend)}
+	return store.SweptCircle{from.AddScaled(to.Sub(from), when).Add(shift), to.Add(shift), p.Reach + store.SagOf(bend)}
 }
 
 func endRotation(s *narrowphase.Sweep) geom.Rot {
@@ -110,19 +110,19 @@ func endRotation(s *narrowphase.Sweep) geom.Rot {
 // follow makes a body keep its place in a moving frame. It returns the change of velocity, which is
 // that of the acceleration that the body gains or loses.
 func (w *World) follow(c *course, frame *narrowphase.Sweep) (kick Vec) {
-	if seconds := (1 - c.since) * w.env.Dt; seconds > 0 {
+	if seconds := (1 - c.since) * w.store.Env.Dt; seconds > 0 {
 		kick = frame.Bend.Sub(c.Bend).Scale(1 / seconds)
 		if math.Abs(frame.Turn) > tuning.CarrierTurn { // the approach turns too, or the shapes might part without a hit
-			approach := w.velocity(c.row).Add(c.kick).AddScaled(frame.To.Sub(frame.From), -1/seconds)
+			approach := w.store.Velocity(c.row).Add(c.kick).AddScaled(frame.To.Sub(frame.From), -1/seconds)
 			kick = kick.Add(geom.Rotation(frame.Turn).Apply(approach).Sub(approach))
 		}
 		c.kick = c.kick.Add(kick)
 	}
 	c.To, c.Bend, c.Turn = c.From.Add(frame.To.Sub(frame.From)), frame.Bend, 0
 	if frame.Turn != 0 {
-		arm := w.nearestImage(c.From.Sub(frame.From))
+		arm := w.store.NearestImage(c.From.Sub(frame.From))
 		c.To = c.To.Add(geom.Rotation(frame.Turn).Apply(arm).Sub(arm))
-		if w.env.InvInertia[c.row] != 0 {
+		if w.store.Env.InvInertia[c.row] != 0 {
 			c.Turn = frame.Turn
 		}
 	}
@@ -131,14 +131,14 @@ func (w *World) follow(c *course, frame *narrowphase.Sweep) (kick Vec) {
 
 // arrive puts a body at the end of its course.
 func (w *World) arrive(c *course, in *convoy) {
-	env, row := &w.env, c.row
-	velocity := w.velocity(row).Add(c.kick)
+	env, row := &w.store.Env, c.row
+	velocity := w.store.Velocity(row).Add(c.kick)
 	if in.hold == unheld && !in.anchored {
 		velocity = velocity.AddScaled(in.recoil, 1/in.mass)
 	}
-	if pull := w.gravityOn(row); in.hold == heldByFixed && !c.curved && velocity.Dot(pull) > 0 {
+	if pull := w.store.GravityOn(row); in.hold == heldByFixed && !c.curved && velocity.Dot(pull) > 0 {
 		// With no bend to go by, it gives back the speed of the fall that it has not made.
-		down, unmade := pull.Unit(), num.Larger(pull.Dot(w.center(row).Sub(c.To)), 0)
+		down, unmade := pull.Unit(), num.Larger(pull.Dot(w.store.Center(row).Sub(c.To)), 0)
 		speed := velocity.Dot(down)
 		velocity = velocity.AddScaled(down, math.Sqrt(num.Larger(float64(speed*speed)-float64(2*unmade), 0))-speed)
 	}

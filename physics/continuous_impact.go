@@ -6,6 +6,7 @@ import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/measure"
 	"github.com/jostle/jostle/internal/num"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/narrowphase"
 )
@@ -13,7 +14,7 @@ import (
 // sweptPair is the paths of a dynamic shape and of an obstacle, over the same time.
 type sweptPair struct {
 	w             *World
-	own, obstacle *path
+	own, obstacle *store.Path
 	scale         tuning.Scale
 	girth         float64 // of the obstacle
 }
@@ -29,15 +30,15 @@ const (
 
 // graze is the overlap that a sweep lets pass.
 func (p *sweptPair) graze() float64 {
-	return num.Smaller(p.scale.Margin(), float64(tuning.GrazeDepth*(p.own.proxy.innerRadius()+p.girth)))
+	return num.Smaller(p.scale.Margin(), float64(tuning.GrazeDepth*(p.own.Proxy.Inradius()+p.girth)))
 }
 
 // impact returns the fraction of the paths at which the shapes must be stopped.
 func (p *sweptPair) impact(e *encounter) (float64, outcome) {
-	gap := narrowphase.Distance(&p.obstacle.convex, &p.own.convex, p.obstacle.start().Relative(p.own.start()))
-	touch, graze, inner := p.scale.Touch(), p.graze(), p.own.proxy.innerRadius()
+	gap := narrowphase.Distance(&p.obstacle.Convex, &p.own.Convex, p.obstacle.Start().Relative(p.own.Start()))
+	touch, graze, inner := p.scale.Touch(), p.graze(), p.own.Proxy.Inradius()
 	diverted := e.found > 0
-	if other := p.obstacle.proxy; diverted && other != nil && other.flags&driven == 0 && other.reach < tuning.BulkyReaches*p.own.proxy.reach {
+	if other := p.obstacle.Proxy; diverted && other != nil && other.Flags&store.Driven == 0 && other.Reach < tuning.BulkyReaches*p.own.Proxy.Reach {
 		// Bodies that can yield may sink further, so that one impact does not shift a whole pile.
 		graze = num.Larger(graze, float64(tuning.SinkDepth*num.Smaller(inner, p.girth)))
 	}
@@ -81,44 +82,44 @@ func (p *sweptPair) impact(e *encounter) (float64, outcome) {
 
 // reaches returns when the gap first falls to target.
 func (p *sweptPair) reaches(target, tolerance float64) (narrowphase.Hit, bool) {
-	return narrowphase.TimeOfImpact(&p.obstacle.convex, &p.own.convex, p.obstacle.Sweep, p.own.Sweep, target, tolerance)
+	return narrowphase.TimeOfImpact(&p.obstacle.Convex, &p.own.Convex, p.obstacle.Sweep, p.own.Sweep, target, tolerance)
 }
 
 // sunk returns how deep the shape begins in the level, or in the other shapes of a moving obstacle's body.
 func (p *sweptPair) sunk(e *encounter) (depth float64) {
-	w, pose := p.w, p.own.start()
-	box := p.own.convex.Bounds(pose)
-	measure := func(piece shapeIndex, at geom.Pose) {
-		if convex := w.convex(&w.shapes[piece]); piece != e.obstacle && w.mayCollide(p.own.shape, piece) && w.traitsOf(piece).oneWay == (Vec{}) {
-			depth = num.Larger(depth, -narrowphase.Distance(&convex, &p.own.convex, at.Relative(pose)).Distance)
+	w, pose := p.w, p.own.Start()
+	box := p.own.Convex.Bounds(pose)
+	measure := func(piece store.ShapeIndex, at geom.Pose) {
+		if convex := w.store.Convex(&w.store.Shapes[piece]); piece != e.obstacle && w.mayCollide(p.own.Shape, piece) && w.store.TraitsOf(piece).OneWay == (Vec{}) {
+			depth = num.Larger(depth, -narrowphase.Distance(&convex, &p.own.Convex, at.Relative(pose)).Distance)
 		}
 	}
 	if e.other != noProxy {
-		list, row, at := w.proxies.list, p.obstacle.proxy.row, p.obstacle.start()
+		list, row, at := w.store.Proxies.List, p.obstacle.Proxy.Row, p.obstacle.Start()
 		for _, stride := range [...]int{-1, 1} {
-			for n, i := 0, int(e.other)+stride; n < maxSiblings && i >= 0 && i < len(list) && list[i].row == row; n, i = n+1, i+stride {
-				if convex := w.convex(&w.shapes[list[i].shape]); convex.Bounds(at).Overlaps(box) {
-					measure(list[i].shape, at)
+			for n, i := 0, int(e.other)+stride; n < maxSiblings && i >= 0 && i < len(list) && list[i].Row == row; n, i = n+1, i+stride {
+				if convex := w.store.Convex(&w.store.Shapes[list[i].Shape]); convex.Bounds(at).Overlaps(box) {
+					measure(list[i].Shape, at)
 				}
 			}
 		}
 		return depth
 	}
 	met := 0
-	for item := range w.fixed.Overlapping(box.Shift(e.shift.Neg())) {
+	for item := range w.store.Fixed.Overlapping(box.Shift(e.shift.Neg())) {
 		if met++; met > maxMeetingPieces {
 			break
 		}
-		at := w.pose(w.table.Row(w.shapes[item].body))
+		at := w.store.Pose(w.store.Row(w.store.Shapes[item].Body))
 		at.Position = at.Position.Add(e.shift)
-		measure(shapeIndex(item), at)
+		measure(store.ShapeIndex(item), at)
 	}
 	return depth
 }
 
 // isOneWay reports whether the pair's contact, once it has one, decides if it is solid.
 func (p *sweptPair) isOneWay() bool {
-	return p.w.traitsOf(p.obstacle.shape).oneWay != Vec{} || p.w.traitsOf(p.own.shape).oneWay != Vec{}
+	return p.w.store.TraitsOf(p.obstacle.Shape).OneWay != Vec{} || p.w.store.TraitsOf(p.own.Shape).OneWay != Vec{}
 }
 
 func (p *sweptPair) isSolid(hit narrowphase.Hit) bool {
@@ -126,16 +127,16 @@ func (p *sweptPair) isSolid(hit narrowphase.Hit) bool {
 }
 
 // stopsVisitor reports whether a shape is solid to one that arrives where it has the given outward normal.
-func (w *World) stopsVisitor(platform, visitor *path, normal Vec, when float64) bool {
-	up := w.traitsOf(platform.shape).oneWay
+func (w *World) stopsVisitor(platform, visitor *store.Path, normal Vec, when float64) bool {
+	up := w.store.TraitsOf(platform.Shape).OneWay
 	if up == (Vec{}) {
 		return true
 	}
 	frame := platform.At(when)
-	if normal = frame.Rotation.Unapply(normal); w.bodies[w.shapes[visitor.shape].body].flags&dropThrough != 0 || normal.Dot(up) < minUpward {
+	if normal = frame.Rotation.Unapply(normal); w.store.Owner(visitor.Shape).Flags&store.DropThrough != 0 || normal.Dot(up) < minUpward {
 		return false
 	}
 	// At a corner, only to what comes more from above than from the side.
-	travel := frame.Rotation.Unapply(visitor.travel().Sub(platform.travel()))
-	return measure.IsFaceNormal(&platform.convex, normal) || -travel.Dot(up) >= math.Abs(travel.Cross(up))
+	travel := frame.Rotation.Unapply(visitor.Travel().Sub(platform.Travel()))
+	return measure.IsFaceNormal(&platform.Convex, normal) || -travel.Dot(up) >= math.Abs(travel.Cross(up))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/jostle/jostle/internal/measure"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 )
 
@@ -46,9 +47,9 @@ func (l lane) bounds() geom.AABB { return measure.Stretched(l.start, l.travel, 1
 
 // laneOf returns the lane of a shape's solved path. It takes the outline from the grid's box, which spares reading the shape.
 func (w *World) laneOf(i record.Proxy) lane {
-	p := &w.proxies.list[i]
-	more := p.swing(w.env.Turn[p.row]) + sagOf(w.bendOf(p)) - float64(p.margin)
-	return lane{measure.Stretched(w.proxies.boxes[i], w.lookAhead(p), -1).Grow(more), w.moved(p)}
+	p := &w.store.Proxies.List[i]
+	more := p.Swing(w.store.Env.Turn[p.Row]) + store.SagOf(w.store.BendOf(p)) - float64(p.Margin)
+	return lane{measure.Stretched(w.boxes[i], w.store.LookAhead(p), -1).Grow(more), w.store.Moved(p)}
 }
 
 // seen returns, in the index's frame, a lane that begins at a fraction of the step.
@@ -56,9 +57,9 @@ func (x *laneIndex) seen(l lane, since float64) lane {
 	return lane{l.start.Shift(x.drift.Scale(-since)), l.travel.AddScaled(x.drift, since-1)}
 }
 
-func (w *World) restsInFrame(p *proxy) bool {
+func (w *World) restsInFrame(p *store.Proxy) bool {
 	x := &w.continuous.index
-	return !exceeds(w.moved(p).Sub(x.drift), p.swing(w.env.Turn[p.row]), x.calm)
+	return !store.Exceeds(w.store.Moved(p).Sub(x.drift), p.Swing(w.store.Env.Turn[p.Row]), x.calm)
 }
 
 // commonTravel returns the median travel of a sample of the awake shapes.
@@ -66,7 +67,7 @@ func (w *World) commonTravel() Vec {
 	const samples = 15
 	var x, y [samples]float64
 	for i := range samples {
-		moved := w.moved(&w.proxies.list[(2*int64(i)+1)*int64(len(w.proxies.list))/(2*samples)])
+		moved := w.store.Moved(&w.store.Proxies.List[(2*int64(i)+1)*int64(len(w.store.Proxies.List))/(2*samples)])
 		x[i], y[i] = moved.X, moved.Y
 	}
 	slices.Sort(x[:])
@@ -83,9 +84,9 @@ func (w *World) indexForStrays(anyStrays bool) {
 		return
 	}
 	for i := range c.chunks {
-		x.calm = num.Smaller(x.calm, tuning.FastTravel/2*c.chunks[i].leastThickness)
+		x.calm = num.Smaller(x.calm, tuning.FastTravel/2*w.store.Summaries[i].LeastThickness)
 	}
-	w.workers.Run(w.chunks.Count, c.jobs.survey)
+	w.store.Workers.Run(w.store.Chunks.Count, c.jobs.survey)
 	for i := range c.chunks {
 		survey := &c.chunks[i].survey
 		x.wanted.moving, x.wanted.resting = x.wanted.moving.Union(survey.moving), x.wanted.resting.Union(survey.resting)
@@ -98,10 +99,10 @@ func (w *World) surveyStrays(chunk, _ int) {
 	survey := straySurvey{measure.Nowhere(), measure.Nowhere(), measure.Nowhere()}
 	for _, i := range share.strays {
 		own, area := w.laneOf(i), &survey.moving
-		if w.restsInFrame(&w.proxies.list[i]) {
+		if w.restsInFrame(&w.store.Proxies.List[i]) {
 			area = &survey.resting
 		}
-		if measure.Include(&survey.all, own.bounds()); w.isPeriodic() {
+		if measure.Include(&survey.all, own.bounds()); w.store.IsPeriodic() {
 			*area = measure.Everywhere()
 		}
 		measure.Include(area, x.seen(own, 0).bounds())
@@ -121,8 +122,8 @@ func (w *World) indexAround(box geom.AABB) {
 
 func (w *World) buildIndex() {
 	c, x := &w.continuous, &w.continuous.index
-	w.workers.Run(w.chunks.Count, c.jobs.list)
-	x.targets, x.boxes = buffer.Sized(x.targets, len(w.proxies.list))[:0], buffer.Sized(x.boxes, len(w.proxies.list))[:0]
+	w.store.Workers.Run(w.store.Chunks.Count, c.jobs.list)
+	x.targets, x.boxes = buffer.Sized(x.targets, len(w.store.Proxies.List))[:0], buffer.Sized(x.boxes, len(w.store.Proxies.List))[:0]
 	x.clustered.clear()
 	for i := range c.chunks {
 		for k, target := range c.chunks[i].targets {
@@ -135,18 +136,18 @@ func (w *World) buildIndex() {
 		}
 	}
 	if len(x.targets) > 0 {
-		x.oneBody = w.proxies.list[x.targets[0]].row == w.proxies.list[x.targets[len(x.targets)-1]].row
-		x.grid.BuildOn(w.workers, x.boxes)
+		x.oneBody = w.store.Proxies.List[x.targets[0]].Row == w.store.Proxies.List[x.targets[len(x.targets)-1]].Row
+		x.grid.BuildOn(w.store.Workers, x.boxes)
 	}
 }
 
 func (w *World) listTargets(chunk, _ int) {
 	share, x := &w.continuous.chunks[chunk], &w.continuous.index
-	first, end := w.proxies.starts[chunk], w.proxies.starts[chunk+1]
+	first, end := w.store.Proxies.Starts[chunk], w.store.Proxies.Starts[chunk+1]
 	share.targets, share.boxes = buffer.Sized(share.targets, int(end-first))[:0], buffer.Sized(share.boxes, int(end-first))[:0]
 	allRest := x.wanted.moving == measure.Nowhere()
 	for i := first; i < end; i++ {
-		p := &w.proxies.list[i]
+		p := &w.store.Proxies.List[i]
 		if allRest && w.restsInFrame(p) {
 			continue
 		}
@@ -158,25 +159,25 @@ func (w *World) listTargets(chunk, _ int) {
 
 // holdsFixed reports whether a box may meet a fixed shape.
 func (w *World) holdsFixed(box geom.AABB) bool {
-	for range w.fixed.Overlapping(box) {
+	for range w.store.Fixed.Overlapping(box) {
 		return true
 	}
-	return w.isPeriodic()
+	return w.store.IsPeriodic()
 }
 
 // alongIndex visits the indexed shapes of other bodies that a shape's lane meets. The lane is in the index's frame.
 func (w *World) alongIndex(own record.Proxy, l lane, visit func(other record.Proxy, shift Vec)) {
-	x, row := &w.continuous.index, w.proxies.list[own].row
+	x, row := &w.continuous.index, w.store.Proxies.List[own].Row
 	if x.anyClustered {
 		w.alongLanes(&x.clustered, own, l, visit)
 	}
-	if len(x.targets) == 0 || x.oneBody && w.proxies.list[x.targets[0]].row == row {
+	if len(x.targets) == 0 || x.oneBody && w.store.Proxies.List[x.targets[0]].Row == row {
 		return
 	}
-	for shift := range w.shifts() {
+	for shift := range w.store.Shifts() {
 		from := l.start.Center().Sub(shift)
 		x.grid.Along(from, from.Add(l.travel), l.start.Size().Scale(0.5), func(item int) float64 {
-			if other := x.targets[item]; w.proxies.list[other].row != row {
+			if other := x.targets[item]; w.store.Proxies.List[other].Row != row {
 				visit(other, shift)
 			}
 			return 1

@@ -5,6 +5,7 @@ import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 )
 
 // packing is how densely the pair stage found a shape to lie among others.
@@ -22,7 +23,7 @@ func (w *World) notePacking() {
 	c.packings = c.packings[:0]
 	w.finder.Clustered(func(p record.Proxy, isHeaped bool) {
 		if len(c.packings) == 0 {
-			c.packings = buffer.Sized(c.packings, len(w.proxies.list))
+			c.packings = buffer.Sized(c.packings, len(w.store.Proxies.List))
 			clear(c.packings)
 		}
 		if c.packings[p] = clustered; isHeaped {
@@ -52,12 +53,12 @@ func (w *World) fileLane(t *laneTrees, p record.Proxy, box geom.AABB) {
 	if w.continuous.packing(p) == heaped {
 		tree = &t.heaped
 	}
-	tree.SetClassed(int(p), box, w.solidClass(w.proxies.list[p].shape))
+	tree.SetClassed(int(p), box, w.store.SolidClass(w.store.Proxies.List[p].Shape))
 }
 
 // alongLanes visits the shapes in the trees that a shape's lane meets.
 func (w *World) alongLanes(t *laneTrees, own record.Proxy, l lane, visit func(other record.Proxy, shift Vec)) {
-	shape, visitItem := w.proxies.list[own].shape, func(item int, shift Vec) float64 {
+	shape, visitItem := w.store.Proxies.List[own].Shape, func(item int, shift Vec) float64 {
 		visit(record.Proxy(item), shift)
 		return 1
 	}
@@ -68,9 +69,9 @@ func (w *World) alongLanes(t *laneTrees, own record.Proxy, l lane, visit func(ot
 
 // alongTree visits the items of a tree that a shape's class meets, and whose images its lane meets.
 // Visit returns the fraction of the lane beyond which it wants no more.
-func (w *World) alongTree(tree *broadphase.Tree, shape shapeIndex, l lane, visit func(item int, shift Vec) float64) {
-	class := w.solidClass(shape)
-	for shift := range w.shifts() {
+func (w *World) alongTree(tree *broadphase.Tree, shape store.ShapeIndex, l lane, visit func(item int, shift Vec) float64) {
+	class := w.store.SolidClass(shape)
+	for shift := range w.store.Shifts() {
 		from := l.start.Center().Sub(shift)
 		tree.AlongFor(&class, from, from.Add(l.travel), l.start.Size().Scale(0.5), func(item int) float64 {
 			return visit(item, shift)
@@ -80,14 +81,14 @@ func (w *World) alongTree(tree *broadphase.Tree, shape shapeIndex, l lane, visit
 
 // alongFixed sweeps a shape against the fixed ones on a lane that begins at a fraction of the step, as far as its first
 // impact. A heaped shape passes over those of its heap, and stops once it has struck as many as make one.
-func (s *sweeper) alongFixed(own record.Proxy, l lane, since float64, sweep func(obstacle shapeIndex, shift Vec)) {
+func (s *sweeper) alongFixed(own record.Proxy, l lane, since float64, sweep func(obstacle store.ShapeIndex, shift Vec)) {
 	w, first := s.w, len(s.found.impacts)
 	inHeap := w.continuous.packing(own) == heaped
-	w.alongTree(&w.fixed, w.proxies.list[own].shape, l, func(item int, shift Vec) float64 {
+	w.alongTree(&w.store.Fixed, w.store.Proxies.List[own].Shape, l, func(item int, shift Vec) float64 {
 		if inHeap && w.finder.Heaped(item) {
 			return 1
 		}
-		sweep(shapeIndex(item), shift)
+		sweep(store.ShapeIndex(item), shift)
 		switch struck := s.found.impacts[first:]; {
 		case len(struck) == 0 || since == 1:
 			return 1

@@ -6,6 +6,7 @@ import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/narrowphase"
 )
@@ -15,7 +16,7 @@ import (
 
 // furthestContact is the widest gap that a contact spans if a sweep could take its place, for the reach
 // of the smaller shape. A bounce comes at the nearest substep, so across more it would be visibly early.
-func furthestContact(reach float64) float64 { return 2 * maxSweep(reach) }
+func furthestContact(reach float64) float64 { return 2 * store.MaxLookAhead(reach) }
 
 // forecast is the motion of a contact's two shapes if nothing touches them. Its unit of time is a step.
 type forecast struct {
@@ -31,7 +32,7 @@ func (w *World) turnOf(f *record.Form) float64 {
 	if f.End == record.Fixed || f.Count == 1 && f.Reach == f.Radius {
 		return 0
 	}
-	return float64(w.env.Spin[rowOf(f.End)] * w.env.Dt)
+	return float64(w.store.Env.Spin[rowOf(f.End)] * w.store.Env.Dt)
 }
 
 func rowOf(end record.End) record.Row {
@@ -43,17 +44,17 @@ func rowOf(end record.End) record.Row {
 
 // fallOf returns the bend of a shape's path if it falls freely.
 func (w *World) fallOf(f *record.Form) Vec {
-	if f.End < 0 || w.env.Gravity == 0 {
+	if f.End < 0 || w.store.Env.Gravity == 0 {
 		return Vec{}
 	}
-	return w.config.Gravity.Scale(w.env.GravityScale[f.End] * w.env.Dt * w.env.Dt)
+	return w.config.Gravity.Scale(w.store.Env.GravityScale[f.End] * w.store.Env.Dt * w.store.Env.Dt)
 }
 
 // misleads reports whether a contact would act where its shapes do not meet.
 func (w *World) misleads(met *meeting, pair record.Pair, gap float64) bool {
-	a, b := &w.env.Forms[met.a], &w.env.Forms[met.b]
-	f := forecast{w, a, b, &w.env.Manifolds[met.record], travelOf(b).Sub(travelOf(a)), V(w.turnOf(a), w.turnOf(b))}
-	if gap > furthestContact(b.Reach)*w.proxies.list[pair.A()].sight() && f.leaveToSweep(pair) {
+	a, b := &w.store.Env.Forms[met.a], &w.store.Env.Forms[met.b]
+	f := forecast{w, a, b, &w.store.Env.Manifolds[met.record], travelOf(b).Sub(travelOf(a)), V(w.turnOf(a), w.turnOf(b))}
+	if gap > furthestContact(b.Reach)*w.store.Proxies.List[pair.A()].LookAheadFactor() && f.leaveToSweep(pair) {
 		return true
 	}
 	fallA, fallB := w.fallOf(a), w.fallOf(b)
@@ -70,7 +71,7 @@ func (w *World) misleads(met *meeting, pair record.Pair, gap float64) bool {
 
 // misleads is for one bend of B's path relative to A's.
 func (f *forecast) misleads(met *meeting, pair record.Pair, bend Vec) bool {
-	horizon, size := f.w.env.Horizon, scaleOfForms(f.a, f.b)
+	horizon, size := f.w.store.Env.Horizon, scaleOfForms(f.a, f.b)
 	when := f.planeReached(bend)
 	if !(when < horizon) {
 		return false
@@ -78,7 +79,7 @@ func (f *forecast) misleads(met *meeting, pair record.Pair, bend Vec) bool {
 	if when >= 1 && f.leaveToSweep(pair) {
 		return true // braking for the next step would move the place of the impact
 	}
-	if unseen := (f.swing() + float64(4*sagOf(bend)*horizon)) * when; unseen < size.Touch() && !met.unsure {
+	if unseen := (f.swing() + float64(4*store.SagOf(bend)*horizon)) * when; unseen < size.Touch() && !met.unsure {
 		return false
 	}
 	convexA, convexB := f.w.outlineOf(f.a), f.w.outlineOf(f.b)
@@ -99,13 +100,13 @@ func (f *forecast) misleads(met *meeting, pair record.Pair, bend Vec) bool {
 
 // planeReached returns when the contact's first gap closes, as the solver will see it, or infinity.
 func (f *forecast) planeReached(bend Vec) float64 {
-	m, normal, horizon := f.m, V(f.m.NormalX, f.m.NormalY), f.w.env.Horizon
+	m, normal, horizon := f.m, V(f.m.NormalX, f.m.NormalY), f.w.store.Env.Horizon
 	pull, spins := -bend.Dot(normal), V(f.turns.X, -f.turns.Y)
 	closing, first := -f.launch(bend).Dot(normal), math.Inf(1)
 	for _, p := range [...]struct {
 		gap  float32
 		arms Vec
-	}{{m.Gap1, wide(m.ArmA1, m.ArmB1)}, {m.Gap2, wide(m.ArmA2, m.ArmB2)}} {
+	}{{m.Gap1, num.Wide(m.ArmA1, m.ArmB1)}, {m.Gap2, num.Wide(m.ArmA2, m.ArmB2)}} {
 		// The gap is gap - rate t - pull t²/2.
 		gap, rate := float64(p.gap), closing+p.arms.Dot(spins)
 		if gap <= 0 {
@@ -122,7 +123,9 @@ func (f *forecast) planeReached(bend Vec) float64 {
 
 // launch is the relative velocity with which a parabola passes through the places of the substeps,
 // each of which adds its gravity before it moves.
-func (f *forecast) launch(bend Vec) Vec { return f.travel.AddScaled(bend, f.w.env.H/(2*f.w.env.Dt)) }
+func (f *forecast) launch(bend Vec) Vec {
+	return f.travel.AddScaled(bend, f.w.store.Env.H/(2*f.w.store.Env.Dt))
+}
 
 func (f *forecast) swing() float64 {
 	swing := float64(math.Abs(f.turns.Y) * f.b.Reach)
@@ -150,14 +153,14 @@ func (f *forecast) sweeps(bend Vec, steps float64) (a, b narrowphase.Sweep) {
 // leaveToSweep reports whether the pair is fast enough for a sweep to look after it, and if so asks for one.
 func (f *forecast) leaveToSweep(pair record.Pair) bool {
 	w := f.w
-	first := &w.proxies.list[pair.A()]
-	limit := float64(tuning.FastTravel * first.thickness())
+	first := &w.store.Proxies.List[pair.A()]
+	limit := float64(tuning.FastTravel * first.Thickness())
 	if !pair.Fixed() {
-		limit = 2 * num.Smaller(limit, float64(tuning.FastTravel*w.proxies.list[pair.B()].thickness()))
+		limit = 2 * num.Smaller(limit, float64(tuning.FastTravel*w.store.Proxies.List[pair.B()].Thickness()))
 	}
-	if w.config.DisableContinuous || !exceeds(f.travel, f.swing(), limit) {
+	if w.config.DisableContinuous || !store.Exceeds(f.travel, f.swing(), limit) {
 		return false
 	}
-	w.continuous.needs[pair.A()], w.continuous.chunks[w.chunks.Of(first.row)].needs = fast, fast
+	w.continuous.needs[pair.A()], w.continuous.chunks[w.store.Chunks.Of(first.Row)].needs = fast, fast
 	return true
 }

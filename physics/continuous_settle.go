@@ -14,7 +14,7 @@ func (w *World) settleImpacts() {
 		v.found.breaches, v.found.sweeps = append(v.found.breaches, found.breaches...), v.found.sweeps+found.sweeps
 	}
 	if len(v.queue) > 0 {
-		v.begin(w.chunks.Rows)
+		v.begin(w.store.Chunks.Rows)
 		for len(v.queue) > 0 {
 			if e := v.queue.takeFirst(); w.isCurrent(&e) {
 				w.settleAndSweep(s, &e)
@@ -28,8 +28,8 @@ func (w *World) settleImpacts() {
 
 // isCurrent reports whether both bodies are still on the paths for which an impact was found.
 func (w *World) isCurrent(e *encounter) bool {
-	v, list := &w.continuous.convoys, w.proxies.list
-	return v.divertedAt(list[e.own].row) <= e.found && (e.other == noProxy || v.divertedAt(list[e.other].row) <= e.found)
+	v, list := &w.continuous.convoys, w.store.Proxies.List
+	return v.divertedAt(list[e.own].Row) <= e.found && (e.other == noProxy || v.divertedAt(list[e.other].Row) <= e.found)
 }
 
 func (w *World) settleAndSweep(s *sweeper, e *encounter) {

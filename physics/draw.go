@@ -5,6 +5,8 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/measure"
+	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 )
 
@@ -54,8 +56,8 @@ func (w *World) Draw(canvas Canvas, options DrawOptions) {
 		options.View = w.wholeView()
 	}
 	p := pen{canvas, measure.Intersection(options.View, geom.AABB{}.Grow(queryRange)), float64(markSize * w.config.UnitsPerMeter)}
-	w.sightNear(p.view, &Filter{}, func(s sighting) { w.drawShape(p, &s, options.Bounds) })
-	for shift := range w.imagesAround(p.view.Center()) {
+	w.sightNear(p.view, &store.Filter{}, func(s sighting) { w.drawShape(p, &s, options.Bounds) })
+	for shift := range w.store.ImagesAround(p.view.Center()) {
 		if options.Centers {
 			w.drawCenters(p, shift)
 		}
@@ -71,16 +73,16 @@ func (w *World) Draw(canvas Canvas, options DrawOptions) {
 // wholeView takes in the closed sides of Bounds, and all shapes but their walls.
 func (w *World) wholeView() geom.AABB {
 	view := geom.AABB{Min: w.config.Bounds.Min, Max: w.config.Bounds.Max}
-	for i := range w.shapes {
-		if s := shapeIndex(i); w.shapes[s].outline.count > 0 && !w.isWall(s) {
-			view = view.Union(w.shapeBounds(s))
+	for i := range w.store.Shapes {
+		if s := store.ShapeIndex(i); w.store.Shapes[s].Exists() && !w.isWall(s) {
+			view = view.Union(w.store.ShapeBounds(s))
 		}
 	}
 	return view.Grow(w.config.UnitsPerMeter)
 }
 
-func (w *World) isWall(s shapeIndex) bool {
-	return w.bodyHandle(w.shapes[s].body) == w.walls && w.shapeBounds(s).Size().Len() > tuning.WallDepth*w.config.UnitsPerMeter/2
+func (w *World) isWall(s store.ShapeIndex) bool {
+	return w.store.IsWalls(w.store.Shapes[s].Body) && w.store.ShapeBounds(s).Size().Len() > tuning.WallDepth*w.config.UnitsPerMeter/2
 }
 
 // room is the space between the walls of Bounds.
@@ -99,15 +101,15 @@ func (w *World) room() geom.AABB {
 }
 
 func (w *World) drawShape(p pen, s *sighting, bounds bool) {
-	b := &w.bodies[w.shapes[s.shape].body]
-	colour := [...]ink{Dynamic: dynamicInk, Static: staticInk, Kinematic: kinematicInk}[b.kind]
-	if w.traitsOf(s.shape).sensor {
+	b := w.store.Owner(s.shape)
+	colour := [...]ink{Dynamic: dynamicInk, Static: staticInk, Kinematic: kinematicInk}[b.Kind]
+	if w.store.TraitsOf(s.shape).Sensor {
 		colour = sensorInk
-	} else if b.flags&asleep != 0 {
+	} else if b.Flags&store.Asleep != 0 {
 		colour = asleepInk
 	}
 	if w.isWall(s.shape) { // only its face is of interest, and only once
-		if s.pose != w.pose(w.table.Row(w.walls.index())) {
+		if s.pose != w.store.Pose(w.store.Row(record.BodyIndex(w.store.Walls.Index))) {
 			return
 		}
 		p.view, bounds = measure.Intersection(p.view, w.room().Grow(tuning.FeatureTolerance*w.config.UnitsPerMeter)), false
@@ -120,9 +122,9 @@ func (w *World) drawShape(p pen, s *sighting, bounds bool) {
 
 func (w *World) drawCenters(p pen, shift Vec) {
 	for b := range w.Bodies() {
-		row := w.table.Row(b.index())
-		if body := w.bodyAt(row); body.kind == Dynamic && body.flags&disabled == 0 {
-			center, axis := w.center(row).Add(shift), w.rotation(row).Apply(V(4*p.mark, 0))
+		row := w.store.Row(b.index())
+		if body := w.store.BodyAt(row); body.Kind == store.Dynamic && body.Flags&store.Disabled == 0 {
+			center, axis := w.store.Center(row).Add(shift), w.store.Rotation(row).Apply(V(4*p.mark, 0))
 			p.line(center, center.Add(axis), centerInk)
 			p.line(center, center.AddScaled(axis.Perp(), 0.5), centerInk)
 		}
@@ -131,11 +133,11 @@ func (w *World) drawCenters(p pen, shift Vec) {
 
 func (w *World) drawContacts(p pen, shift Vec) {
 	for b := range w.Bodies() {
-		if w.bodies[b.index()].kind != Dynamic {
+		if w.store.Bodies[b.index()].Kind != store.Dynamic {
 			continue
 		}
 		for contact := range w.Contacts(b) {
-			if other := contact.B.Body; w.bodies[other.index()].kind == Dynamic && other.Index() < b.Index() {
+			if other := contact.B.Body; w.store.Bodies[other.index()].Kind == store.Dynamic && other.Index() < b.Index() {
 				continue // drawn from the other side
 			}
 			for _, point := range contact.Points[:contact.PointCount] {
@@ -151,8 +153,8 @@ func (w *World) drawContacts(p pen, shift Vec) {
 func (w *World) drawJoints(p pen, shift Vec) {
 	end := func(b Body, anchor Vec) {
 		p.circle(anchor, 2*p.mark, jointInk)
-		if w.Alive(b) && w.bodies[b.index()].kind != Static {
-			p.line(anchor, anchor.Add(w.nearestImage(w.center(w.table.Row(b.index())).Sub(anchor))), jointInk)
+		if w.Alive(b) && w.store.Bodies[b.index()].Kind != store.Static {
+			p.line(anchor, anchor.Add(w.store.NearestImage(w.store.Center(w.store.Row(b.index())).Sub(anchor))), jointInk)
 		}
 	}
 	for j := range w.Joints() {

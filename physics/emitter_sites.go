@@ -11,7 +11,9 @@ import (
 	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/measure"
 	"github.com/jostle/jostle/internal/num"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
+	"github.com/jostle/jostle/soa"
 )
 
 // sites are the places that emitters try in a step. They are drawn first and put in a grid, and the
@@ -29,13 +31,13 @@ type sites struct {
 // so that neither they nor those that it made before need search it.
 type siteGroup struct {
 	first int
-	burst *Filter // that all its sites have, or nil
+	burst *store.Filter // that all its sites have, or nil
 	grid  broadphase.Grid
 }
 
 type site struct {
 	pose    geom.Pose
-	outline outline // in sites.points
+	outline store.Outline // in sites.points
 	radius  float64
 	emitter int32
 	blocked uint32 // workers set it together
@@ -64,11 +66,11 @@ func (e *emitter) due() int {
 func (w *World) proposeSites() {
 	s := &w.flow.sites
 	s.list, s.boxes, s.points, s.groups = s.list[:0], s.boxes[:0], s.points[:0], s.groups[:0]
-	for index := range liveIndices[int32](w.flow.emitterHandles.Table()) {
+	for index := range soa.Live[int32](&w.flow.emitterHandles) {
 		e := &w.flow.emitters[index]
-		e.owed += float64(e.Def.Rate * w.env.Dt)
+		e.owed += float64(e.Def.Rate * w.store.Env.Dt)
 		due := float64(e.due())
-		if shape := &e.Def.Shape; due > 0 && shape.traits.filter.meets(&shape.traits.filter) {
+		if shape := &e.Def.Shape; due > 0 && shape.traits.Filter.Meets(&shape.traits.Filter) {
 			// A rate far above what fits must not cost in proportion.
 			size, width := e.Def.Region.Size(), max(2*measure.Inradius(&shape.convex)*(1-e.Def.SizeSpread), measure.Reach(&shape.convex, measure.Center(&shape.convex))/4)
 			due = min(due, (size.X/width+1)*(size.Y/width+1))
@@ -78,25 +80,25 @@ func (w *World) proposeSites() {
 		}
 		share := min(maxAllSites/w.flow.emitterHandles.Len(), maxSites) * siteCorners / max(len(e.Def.Shape.convex.Points), siteCorners)
 		count := min(sitesPerBody*int(due)+spareSites, max(share, 1))
-		s.openGroup(&e.Def.Shape.traits.filter, count)
+		s.openGroup(&e.Def.Shape.traits.Filter, count)
 		for range count {
 			w.proposeSite(e, index)
 		}
 	}
 	end := len(s.list)
 	for _, group := range slices.Backward(s.groups) {
-		group.grid.BuildOn(w.workers, s.boxes[group.first:end])
+		group.grid.BuildOn(w.store.Workers, s.boxes[group.first:end])
 		end = group.first
 	}
 }
 
 // openGroup makes the last group one that suits an emitter's sites.
-func (s *sites) openGroup(filter *Filter, count int) {
+func (s *sites) openGroup(filter *store.Filter, count int) {
 	next := len(s.groups)
 	if next > 0 && s.groups[next-1].burst != nil && *s.groups[next-1].burst == *filter {
 		return
 	}
-	if filter.meets(filter) || count < burstSites && next >= fewGroups {
+	if filter.Meets(filter) || count < burstSites && next >= fewGroups {
 		filter = nil
 	}
 	if next > 0 && filter == nil && s.groups[next-1].burst == nil {
@@ -110,9 +112,9 @@ func (s *sites) openGroup(filter *Filter, count int) {
 
 // eachNear visits the sites in a box, until visit returns false. It leaves out groups that an obstacle with
 // the given traits, unless they are nil, cannot block.
-func (s *sites) eachNear(box geom.AABB, t *traits, visit func(item int) bool) {
+func (s *sites) eachNear(box geom.AABB, t *store.Traits, visit func(item int) bool) {
 	for _, group := range s.groups {
-		if t != nil && (t.sensor || group.burst != nil && !t.filter.meets(group.burst)) {
+		if t != nil && (t.Sensor || group.burst != nil && !t.Filter.Meets(group.burst)) {
 			continue
 		}
 		for item := range group.grid.Overlapping(box) {
@@ -127,24 +129,23 @@ func (w *World) proposeSite(e *emitter, index int32) {
 	s, def := &w.flow.sites, &e.Def
 	half := def.Region.Size().Scale(0.5)
 	at := def.Region.Center().Add(V(float64(half.X*e.random(index)), float64(half.Y*e.random(index))))
-	wrapAxis(&at.X, w.config.Bounds.Min.X, w.period.X)
-	wrapAxis(&at.Y, w.config.Bounds.Min.Y, w.period.Y)
+	at = w.store.Wrapped(at)
 	first, count := len(s.points), len(def.Shape.convex.Points)
 	s.points = buffer.Extended(s.points, first+count)
 	convex := scaled(&def.Shape.convex, 1+float64(def.SizeSpread*e.random(index)), s.points[first:])
 	pose := geom.Pose{Position: at, Rotation: geom.Rotation(def.Body.Angle)}
-	s.list = append(s.list, site{pose: pose, outline: outline{int32(first), int32(count)}, radius: convex.Radius, emitter: index})
-	s.boxes = append(s.boxes, convex.Bounds(pose).Grow(w.scaleFor(float64(measure.Size(&convex))).Feature()))
+	s.list = append(s.list, site{pose: pose, outline: store.Outline{int32(first), int32(count)}, radius: convex.Radius, emitter: index})
+	s.boxes = append(s.boxes, convex.Bounds(pose).Grow(w.store.ScaleFor(float64(measure.Size(&convex))).Feature()))
 }
 
 func (w *World) siteShape(s *site) geom.Convex {
-	points := w.flow.sites.points[s.outline.first:][:s.outline.count]
+	points := w.flow.sites.points[s.outline.First:][:s.outline.Count]
 	return geom.Convex{Points: points, Normals: w.flow.emitters[s.emitter].Def.Shape.convex.Normals, Radius: s.radius}
 }
 
 // coversSite reports whether an obstacle leaves no room at a site.
-func (w *World) coversSite(obstacle *sighting, t *traits, s *site) bool {
-	if t.sensor || !t.filter.meets(&w.flow.emitters[s.emitter].Def.Shape.traits.filter) {
+func (w *World) coversSite(obstacle *sighting, t *store.Traits, s *site) bool {
+	if t.Sensor || !t.Filter.Meets(&w.flow.emitters[s.emitter].Def.Shape.traits.Filter) {
 		return false
 	}
 	convex := w.siteShape(s)
@@ -152,26 +153,26 @@ func (w *World) coversSite(obstacle *sighting, t *traits, s *site) bool {
 }
 
 // blockByProxies strikes out the sites under some of the step's moving shapes, which lie in extent.
-func (w *World) blockByProxies(proxies []proxy, extent geom.AABB) {
+func (w *World) blockByProxies(proxies []store.Proxy, extent geom.AABB) {
 	s := &w.flow.sites
-	for shift := range w.shifts() {
+	for shift := range w.store.Shifts() {
 		near := false
 		s.eachNear(extent.Shift(shift), nil, func(int) bool {
 			near = true
 			return false
 		})
 		for i := 0; near && i < len(proxies); i++ {
-			at := w.center(w.rowNow(proxies[i].row))
-			w.blockByShape(proxies[i].shape, geom.AABB{Min: at, Max: at}.Grow(proxies[i].reach), shift)
+			at := w.store.Center(w.rowNow(proxies[i].Row))
+			w.blockByShape(proxies[i].Shape, geom.AABB{Min: at, Max: at}.Grow(proxies[i].Reach), shift)
 		}
 	}
 }
 
-func (w *World) blockByShape(shape shapeIndex, box geom.AABB, shift Vec) {
+func (w *World) blockByShape(shape store.ShapeIndex, box geom.AABB, shift Vec) {
 	s := &w.flow.sites
-	s.eachNear(box.Shift(shift), w.traitsOf(shape), func(item int) bool {
+	s.eachNear(box.Shift(shift), w.store.TraitsOf(shape), func(item int) bool {
 		if site := &s.list[item]; atomic.LoadUint32(&site.blocked) == 0 {
-			if obstacle := w.sight(shape, shift); w.coversSite(&obstacle, w.traitsOf(shape), site) {
+			if obstacle := w.sight(shape, shift); w.coversSite(&obstacle, w.store.TraitsOf(shape), site) {
 				atomic.StoreUint32(&site.blocked, 1)
 			}
 		}
@@ -181,9 +182,9 @@ func (w *World) blockByShape(shape shapeIndex, box geom.AABB, shift Vec) {
 
 func (w *World) blockByWoken() {
 	for _, index := range w.sleepers.woken { // by a joint that broke just now: neither proxies nor fixed
-		for shape := range w.shapesOf(&w.bodies[index]) {
-			for shift := range w.shifts() {
-				w.blockByShape(shape, w.shapeBounds(shape), shift)
+		for shape := range w.store.ShapesOf(&w.store.Bodies[index]) {
+			for shift := range w.store.Shifts() {
+				w.blockByShape(shape, w.store.ShapeBounds(shape), shift)
 			}
 		}
 	}
@@ -196,15 +197,15 @@ func (w *World) claim(item int) bool {
 	if site.blocked != 0 {
 		return false
 	}
-	for shift := range w.shifts() {
-		for fixed := range w.fixed.Overlapping(box.Shift(shift.Neg())) {
-			if obstacle := w.sight(shapeIndex(fixed), shift); w.coversSite(&obstacle, w.traitsOf(obstacle.shape), site) {
+	for shift := range w.store.Shifts() {
+		for fixed := range w.store.Fixed.Overlapping(box.Shift(shift.Neg())) {
+			if obstacle := w.sight(store.ShapeIndex(fixed), shift); w.coversSite(&obstacle, w.store.TraitsOf(obstacle.shape), site) {
 				return false
 			}
 		}
 	}
 	own := &w.flow.emitters[site.emitter].Def.Shape.traits
-	for shift := range w.shifts() {
+	for shift := range w.store.Shifts() {
 		obstacle := sighting{convex: w.siteShape(site), pose: site.pose}
 		obstacle.pose.Position = obstacle.pose.Position.Add(shift)
 		s.eachNear(box.Shift(shift), own, func(other int) bool {
@@ -223,7 +224,7 @@ func (w *World) emit() {
 	if len(s.list) > 0 {
 		w.blockByWoken()
 	}
-	room := min(tuning.MaxBodies-w.bodyHandles.Len(), tuning.MaxShapes-w.shapeHandles.Len())
+	room := min(tuning.MaxBodies-w.store.BodyHandles.Len(), tuning.MaxShapes-w.store.ShapeHandles.Len())
 	for item := range s.list {
 		if e := &f.emitters[s.list[item].emitter]; len(s.chosen) < room && e.due() > 0 && w.claim(item) {
 			s.chosen = append(s.chosen, item)

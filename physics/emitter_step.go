@@ -53,8 +53,8 @@ func (w *World) emitAndRemove() {
 		if f.scanning == nil {
 			f.scanning = w.scanChunk
 		}
-		f.chunks = buffer.Extended(f.chunks, w.chunks.Count)
-		w.workers.Run(w.chunks.Count, f.scanning)
+		f.chunks = buffer.Extended(f.chunks, w.store.Chunks.Count)
+		w.store.Workers.Run(w.store.Chunks.Count, f.scanning)
 		for _, catches := range f.chunks {
 			f.catches = append(f.catches, catches...)
 		}
@@ -69,12 +69,12 @@ func (w *World) emitAndRemove() {
 func (w *World) scanChunk(chunk, _ int) {
 	f := &w.flow
 	f.chunks[chunk] = f.chunks[chunk][:0]
-	first, end := w.chunks.Range(chunk)
+	first, end := w.store.Chunks.Range(chunk)
 	if first == end {
 		return
 	}
-	proxies := w.proxies.list[w.proxies.starts[chunk]:w.proxies.starts[chunk+1]]
-	start := w.center(w.rowNow(record.Row(first)))
+	proxies := w.store.Proxies.List[w.store.Proxies.Starts[chunk]:w.store.Proxies.Starts[chunk+1]]
+	start := w.store.Center(w.rowNow(record.Row(first)))
 	extent, reach := geom.AABB{Min: start, Max: start}, 0.0
 	w.eachTrip(chunk, func(_ record.Row, from, to Vec) {
 		extent.Min = V(num.Smaller(num.Smaller(from.X, to.X), extent.Min.X), num.Smaller(num.Smaller(from.Y, to.Y), extent.Min.Y))
@@ -83,7 +83,7 @@ func (w *World) scanChunk(chunk, _ int) {
 	w.catchInChunk(chunk, extent)
 	if len(f.sites.list) > 0 {
 		for i := range proxies {
-			reach = num.Larger(proxies[i].reach, reach)
+			reach = num.Larger(proxies[i].Reach, reach)
 		}
 		w.blockByProxies(proxies, extent.Grow(reach))
 	}
@@ -91,8 +91,8 @@ func (w *World) scanChunk(chunk, _ int) {
 
 // rowNow follows a body from its row in this step, since falling asleep moves rows.
 func (w *World) rowNow(row record.Row) record.Row {
-	if index := w.proxies.bodies[row]; w.env.Body[row] != index {
-		return w.table.Row(index)
+	if index := w.store.Proxies.Bodies[row]; w.store.Env.Body[row] != index {
+		return w.store.Row(index)
 	}
 	return row
 }
@@ -100,22 +100,22 @@ func (w *World) rowNow(row record.Row) record.Row {
 // eachTrip visits the straight path that each of a chunk's centres took in this step. In a periodic
 // world it ends between the sides, and may start beyond one.
 func (w *World) eachTrip(chunk int, visit func(row record.Row, from, to Vec)) {
-	proxies := w.proxies.list[w.proxies.starts[chunk]:w.proxies.starts[chunk+1]]
-	first, end := w.chunks.Range(chunk)
-	periodic := w.isPeriodic()
+	proxies := w.store.Proxies.List[w.store.Proxies.Starts[chunk]:w.store.Proxies.Starts[chunk+1]]
+	first, end := w.store.Chunks.Range(chunk)
+	periodic := w.store.IsPeriodic()
 	for was := record.Row(first); was < record.Row(end); was++ {
-		for len(proxies) > 0 && proxies[0].row < was {
+		for len(proxies) > 0 && proxies[0].Row < was {
 			proxies = proxies[1:]
 		}
-		row, shaped := w.rowNow(was), len(proxies) > 0 && proxies[0].row == was
-		to := w.center(row)
+		row, shaped := w.rowNow(was), len(proxies) > 0 && proxies[0].Row == was
+		to := w.store.Center(row)
 		if shaped && !periodic {
-			visit(row, proxies[0].center, to)
+			visit(row, proxies[0].Center, to)
 			continue
 		}
-		from := to.AddScaled(w.velocity(row), -w.env.Dt)
+		from := to.AddScaled(w.store.Velocity(row), -w.store.Env.Dt)
 		if shaped {
-			from = from.Add(w.Offset(from, proxies[0].center))
+			from = from.Add(w.Offset(from, proxies[0].Center))
 		}
 		visit(row, from, to)
 	}
@@ -123,6 +123,6 @@ func (w *World) eachTrip(chunk int, visit func(row record.Row, from, to Vec)) {
 
 func (w *World) takeAway(b Body, sink Sink) {
 	state, _ := w.State(b)
-	w.events.removed = append(w.events.removed, Removal{b, w.bodies[b.index()].userData, sink, state})
+	w.events.removed = append(w.events.removed, Removal{b, w.store.Bodies[b.index()].UserData, sink, state})
 	_ = w.Remove(b) // which fails only on a stale handle
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/internal/lazy"
+	"github.com/jostle/jostle/internal/store"
 )
 
 // Events are what happened in the last step, in an order that is the same on every machine. The slices
@@ -117,7 +118,7 @@ func (w *World) deriveEvents() {
 	if !e.stepped {
 		return
 	}
-	for _, index := range w.proxies.bodies {
+	for _, index := range w.store.Proxies.Bodies {
 		e.moved = append(e.moved, w.bodyHandle(index))
 	}
 	if e.joined {
@@ -133,7 +134,7 @@ func (w *World) deriveEvents() {
 }
 
 func (w *World) findPairChanges(out *pairChanges) {
-	c, periodic := &w.contacts, w.isPeriodic()
+	c, periodic := &w.contacts, w.store.IsPeriodic()
 	out.began, out.ended, out.held = out.began[:0], out.ended[:0], out.held[:0]
 	for i := range c.chunks {
 		out.ended = append(out.ended, c.chunks[i].parted...)
@@ -151,7 +152,7 @@ func (w *World) findPairChanges(out *pairChanges) {
 			out.began = append(out.began, bits.shapePair())
 		case !touching && bits&wasTouching != 0:
 			out.ended = append(out.ended, bits.shapePair())
-		case touching && periodic && f == manifolds:
+		case touching && periodic && f == store.ManifoldFamily:
 			out.held = append(out.held, bits.shapePair())
 		}
 	}
@@ -184,9 +185,9 @@ func (w *World) touch(bits keyBits) Touch {
 }
 
 // party also serves for a shape that was removed before the last step.
-func (w *World) party(index shapeIndex) Party {
-	s := &w.shapes[index]
-	return Party{w.bodyHandle(s.body), w.shapeHandle(index), w.bodies[s.body].userData, s.userData}
+func (w *World) party(index store.ShapeIndex) Party {
+	s := &w.store.Shapes[index]
+	return Party{w.bodyHandle(s.Body), w.shapeHandle(index), w.store.Bodies[s.Body].UserData, s.UserData}
 }
 
 // reportWoken moves the bodies woken since the last step into its events.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/narrowphase"
 )
@@ -33,25 +34,25 @@ func (w *World) Explode(e Explosion) error {
 	}
 	// Pushing wakes bodies, which changes the index, and sums depend on their order: so list and sort first.
 	w.blasted = w.blasted[:0]
-	for shift := range w.shifts() {
+	for shift := range w.store.Shifts() {
 		at := e.Center.Add(shift)
 		for s := range w.shapesNear(geom.AABB{Min: at, Max: at}.Grow(e.Radius)) {
-			if t := w.traitsOf(s); w.bodies[w.shapes[s].body].kind == Dynamic && !t.sensor && e.Filter.finds(&t.filter) {
+			if t := w.store.TraitsOf(s); w.store.Owner(s).Kind == store.Dynamic && !t.Sensor && e.Filter.inner().Finds(&t.Filter) {
 				w.blasted = append(w.blasted, s)
 			}
 		}
 	}
 	slices.Sort(w.blasted)
 	for _, s := range slices.Compact(w.blasted) {
-		w.blast(&w.shapes[s], &e)
+		w.blast(&w.store.Shapes[s], &e)
 	}
 	return nil
 }
 
-func (w *World) blast(s *shape, e *Explosion) {
-	row := w.table.Row(s.body)
-	convex, pose, center := w.convex(s), w.pose(row), w.center(row)
-	source := pose.Unapply(center.Add(w.nearestImage(e.Center.Sub(center))))
+func (w *World) blast(s *store.Shape, e *Explosion) {
+	row := w.store.Row(s.Body)
+	convex, pose, center := w.store.Convex(s), w.store.Pose(row), w.store.Center(row)
+	source := pose.Unapply(center.Add(w.store.NearestImage(e.Center.Sub(center))))
 	var origin [1]Vec
 	gap := narrowphase.Distance(&convex, &geom.Convex{Points: origin[:], Normals: origin[:]}, geom.Pose{Position: source, Rotation: geom.Rot{Cos: 1}})
 	if gap.Distance >= e.Radius {
@@ -59,7 +60,7 @@ func (w *World) blast(s *shape, e *Explosion) {
 	}
 	point, direction := gap.OnA, gap.Normal.Neg()
 	if gap.Distance <= 0 { // from inside, it pushes the body's centre away
-		point, direction = source, w.bodies[s.body].center.Sub(source).Unit()
+		point, direction = source, w.store.Bodies[s.Body].Center.Sub(source).Unit()
 	}
 	low, high := math.Inf(1), math.Inf(-1)
 	for _, p := range convex.Points {

@@ -13,15 +13,15 @@ import (
 func (c *collider) compute(glancing int) int {
 	w := c.w
 	c.sortOutLarge()
-	glancing = c.note(&c.computed, w.kernels.Collide, glancing)
+	glancing = c.note(&c.computed, w.store.Kernels.Collide, glancing)
 	if c.large.count > 0 {
-		glancing = c.note(&c.large, w.kernels.Reuse, glancing)
+		glancing = c.note(&c.large, w.store.Kernels.Reuse, glancing)
 	}
 	return glancing
 }
 
 func (c *collider) note(q *inquiries, pass kernel.Pass, glancing int) int {
-	for i, id := range q.ask(&c.w.env, pass) {
+	for i, id := range q.ask(&c.w.store.Env, pass) {
 		m, verdict := &c.meetings[id%roundSize], q.verdict(i)%record.Stale // only a pose that is not finite is stale
 		m.verdict, m.fresh, c.glancing[uint(glancing)%roundSize] = verdict, true, id
 		glancing += num.OneIf(verdict == record.Glancing) | num.OneIf(m.advance != 0)
@@ -31,11 +31,11 @@ func (c *collider) note(q *inquiries, pass kernel.Pass, glancing int) int {
 
 // sortOutLarge readies the listed faces, and itself computes those with too many corners for the kernel.
 func (c *collider) sortOutLarge() {
-	w, forms, anyLarge := c.w, c.w.env.Forms, false
+	w, forms, anyLarge := c.w, c.w.store.Env.Forms, false
 	listed := c.computed.meetings[:c.computed.count]
 	for _, id := range listed {
 		m := &c.meetings[id%roundSize]
-		f, a, b := &w.env.Faces[m.record], forms[m.a].Count, forms[m.b].Count
+		f, a, b := &w.store.Env.Faces[m.record], forms[m.a].Count, forms[m.b].Count
 		// A circle's point moves round it as it rolls.
 		f.Reusable, f.Restored, f.Hidden = min(a, b) > 1, false, false
 		anyLarge = anyLarge || max(a, b) > record.MaxCorners
@@ -56,7 +56,7 @@ func (c *collider) sortOutLarge() {
 
 // computeLarge does what the Collide kernel does to a face, for cores of any size.
 func (w *World) computeLarge(m *meeting) {
-	f, a, b := &w.env.Faces[m.record], &w.env.Forms[m.a], &w.env.Forms[m.b]
+	f, a, b := &w.store.Env.Faces[m.record], &w.store.Env.Forms[m.a], &w.store.Env.Forms[m.b]
 	convexA, convexB := w.outlineOf(a), w.outlineOf(b)
 	centerA, centerB, turn := V(a.LocalX, a.LocalY), V(b.LocalX, b.LocalY), frameOf(a).Rotation
 	between := V(b.X-a.X, b.Y-a.Y).AddScaled(travelOf(b).Sub(travelOf(a)), m.advance)
@@ -66,7 +66,7 @@ func (w *World) computeLarge(m *meeting) {
 
 	origins := geom.Pose{Position: relative.Apply(centerB.Neg()).Add(centerA), Rotation: relative.Rotation}
 	found := narrowphase.Collide(&convexA, &convexB, origins, num.Smaller(scaleOfForms(a, b).Feature(), record.FeatureReach*b.Reach))
-	carryImpulses(f, &found, &w.env.ManifoldImpulses[m.record])
+	carryImpulses(f, &found, &w.store.Env.ManifoldImpulses[m.record])
 	first, last := &found.Points[0], &found.Points[found.Count-1]
 	f.Count, f.PlaneOnB = int32(found.Count), int32(num.OneIf(found.FaceOfB))
 	f.Feature1, f.Feature2 = int32(first.Feature), int32(last.Feature)
@@ -150,9 +150,9 @@ func (c *collider) rebuild(ids []uint8) {
 	}
 	for i, id := range ids {
 		m, k, first := c.meetings[id], &kept[i], c.nextGhost+2*formIndex(i)
-		f, ghosts := &w.env.Faces[m.record], w.env.Forms[first:][:2]
-		k.count, k.feature1, k.feature2, k.impulse = f.Count, f.Feature1, f.Feature2, w.env.ManifoldImpulses[m.record]
-		ghosts[0], ghosts[1], m.a, m.b = w.env.Forms[m.a], w.env.Forms[m.b], first, first+1
+		f, ghosts := &w.store.Env.Faces[m.record], w.store.Env.Forms[first:][:2]
+		k.count, k.feature1, k.feature2, k.impulse = f.Count, f.Feature1, f.Feature2, w.store.Env.ManifoldImpulses[m.record]
+		ghosts[0], ghosts[1], m.a, m.b = w.store.Env.Forms[m.a], w.store.Env.Forms[m.b], first, first+1
 		ghosts[0].X, ghosts[0].Y, ghosts[0].Cos, ghosts[0].Sin = 0, 0, 1, 0
 		ghosts[1].X, ghosts[1].Y, ghosts[1].Cos, ghosts[1].Sin = f.X, f.Y, f.Cos, f.Sin
 		if max(ghosts[0].Count, ghosts[1].Count) > record.MaxCorners {
@@ -161,11 +161,11 @@ func (c *collider) rebuild(ids []uint8) {
 			c.large.add(id, &m)
 		}
 	}
-	c.large.ask(&w.env, w.kernels.Collide)
+	c.large.ask(&w.store.Env, w.store.Kernels.Collide)
 	for i, id := range ids {
 		at, k := c.meetings[id].record, &kept[i]
-		f := &w.env.Faces[at]
+		f := &w.store.Env.Faces[at]
 		f.Count, f.Feature1, f.Feature2, f.Restored, f.Hidden = k.count, k.feature1, k.feature2, false, false
-		w.env.ManifoldImpulses[at] = k.impulse
+		w.store.Env.ManifoldImpulses[at] = k.impulse
 	}
 }

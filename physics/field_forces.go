@@ -6,6 +6,7 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/num"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 )
 
@@ -38,7 +39,7 @@ func (w *World) addFields(s *FieldSample, over float64) {
 	for index := range w.fields.list {
 		f := &w.fields.list[index]
 		if _, alive := w.fields.handles.At(uint32(index)); alive &&
-			(w.fields.handles.Len() == 1 || w.isPeriodic() || bounds.Overlaps(f.extent())) {
+			(w.fields.handles.Len() == 1 || w.store.IsPeriodic() || bounds.Overlaps(f.extent())) {
 			w.addField(f, s, over)
 		}
 	}
@@ -81,22 +82,22 @@ func (w *World) addField(f *field, s *FieldSample, over float64) {
 // higher order, for which over is 0, resolve the decay themselves, up to the substep rate.
 func (w *World) steppedDrag(drag, over float64) float64 {
 	if drag*over < 1e-6 {
-		return min(drag, w.env.InvH)
+		return min(drag, w.store.Env.InvH)
 	}
 	return (1 - geom.Exp(-drag*over)) / over
 }
 
 func (w *World) layersOf(b Body) uint64 {
-	if first := w.bodies[b.index()].firstShape; first != noShape {
-		return cmp.Or(w.traitsOf(first).filter.Layers, 1)
+	if first := w.store.Bodies[b.index()].FirstShape; first != store.NoShape {
+		return cmp.Or(w.store.TraitsOf(first).Filter.Layers, 1)
 	}
 	return 1
 }
 
 func (w *World) radial(f *RadialField, at Vec) Vec {
 	offset := at.Sub(f.Center)
-	if w.isPeriodic() {
-		offset = w.nearestImage(offset)
+	if w.store.IsPeriodic() {
+		offset = w.store.NearestImage(offset)
 	}
 	distance := offset.Len()
 	if f.Radius > 0 && distance > f.Radius {

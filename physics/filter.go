@@ -1,9 +1,8 @@
 package physics
 
 import (
-	"cmp"
-
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 )
 
 // Filter says which shapes meet. Two shapes collide unless either ignores all the layers of the other,
@@ -19,35 +18,22 @@ type Filter struct {
 	Group int32
 }
 
-func (f *Filter) meets(other *Filter) bool {
-	if f.Group != 0 && f.Group == other.Group {
-		return f.Group > 0
-	}
-	return cmp.Or(f.Layers, 1)&^other.Ignore != 0 && cmp.Or(other.Layers, 1)&^f.Ignore != 0
-}
-
-// finds is meets for a query.
-func (f *Filter) finds(shape *Filter) bool {
-	if f.Layers == 0 && (f.Group == 0 || f.Group != shape.Group) {
-		return cmp.Or(shape.Layers, 1)&^f.Ignore != 0
-	}
-	return f.meets(shape)
-}
+func (f *Filter) inner() *store.Filter { return (*store.Filter)(f) }
 
 // mayCollide reports whether filters, sensors and joints let two shapes push each other.
-func (w *World) mayCollide(a, b shapeIndex) bool {
-	first, second := &w.shapes[a], &w.shapes[b]
-	traitsA, traitsB := &w.catalog.traits[first.traits], &w.catalog.traits[second.traits]
-	if first.body == second.body || traitsA.sensor || traitsB.sensor || !traitsA.filter.meets(&traitsB.filter) {
+func (w *World) mayCollide(a, b store.ShapeIndex) bool {
+	first, second := &w.store.Shapes[a], &w.store.Shapes[b]
+	traitsA, traitsB := &w.store.Catalog.Traits[first.Traits], &w.store.Catalog.Traits[second.Traits]
+	if first.Body == second.Body || traitsA.Sensor || traitsB.Sensor || !traitsA.Filter.Meets(&traitsB.Filter) {
 		return false
 	}
-	return w.bodies[first.body].flags&w.bodies[second.body].flags&jointed == 0 || !w.jointForbids(first.body, second.body)
+	return w.store.Bodies[first.Body].Flags&w.store.Bodies[second.Body].Flags&store.Jointed == 0 || !w.jointForbids(first.Body, second.Body)
 }
 
 // colliding keeps the pairs whose shapes can push or wake each other.
 func (w *World) colliding(pairs []record.Pair) []record.Pair {
-	kept, choosy := 0, w.proxies.choosy
-	if !w.proxies.anyChoosy {
+	kept, choosy := 0, w.store.Proxies.Selective
+	if !w.store.Proxies.AnySelective {
 		for kept < len(pairs) && !pairs[kept].Fixed() {
 			kept++
 		}
@@ -62,11 +48,11 @@ func (w *World) colliding(pairs []record.Pair) []record.Pair {
 }
 
 func (w *World) pairCollides(pair record.Pair) bool {
-	a := &w.proxies.list[pair.A()]
+	a := &w.store.Proxies.List[pair.A()]
 	if pair.Fixed() {
-		other := shapeIndex(pair.B())
-		return (a.flags&driven == 0 || w.bodies[w.shapes[other].body].isSleeper()) && w.mayCollide(a.shape, other)
+		other := store.ShapeIndex(pair.B())
+		return (a.Flags&store.Driven == 0 || w.store.Owner(other).IsSleeper()) && w.mayCollide(a.Shape, other)
 	}
-	b := &w.proxies.list[pair.B()]
-	return a.row != b.row && a.flags&b.flags&driven == 0 && ((a.flags|b.flags)&picky == 0 || w.mayCollide(a.shape, b.shape))
+	b := &w.store.Proxies.List[pair.B()]
+	return a.Row != b.Row && a.Flags&b.Flags&store.Driven == 0 && ((a.Flags|b.Flags)&store.Filtered == 0 || w.mayCollide(a.Shape, b.Shape))
 }

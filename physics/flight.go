@@ -43,36 +43,36 @@ func (f *flight) part(group, chunk int) (first, end int) {
 
 // applyFields turns fields into forces on the held bodies, and flies the free ones.
 func (w *World) applyFields() {
-	f, chunks := &w.flight, w.chunks.Count
+	f, chunks := &w.flight, w.store.Chunks.Count
 	if f.active = w.fields.handles.Len() > 0 || w.customField != nil || w.config.Integrator != SemiImplicitEuler; !f.active {
 		return
 	}
-	w.env.Forced = 1
+	w.store.Env.Forced = 1
 	w.listFlyers()
 	if w.customField == nil {
-		w.workers.Run(chunks, f.jobs.fly)
+		w.store.Workers.Run(chunks, f.jobs.fly)
 		return
 	}
-	w.workers.Run(chunks, f.jobs.gather)
+	w.store.Workers.Run(chunks, f.jobs.gather)
 	w.callCustomField(heldBodies, w.time)
-	w.workers.Run(chunks, f.jobs.push)
+	w.store.Workers.Run(chunks, f.jobs.push)
 	method := w.config.Integrator
 	for f.substep = range w.pace.substeps {
 		for f.stage = range method.stages() {
-			w.callCustomField(freeBodies, w.time+float64((float64(f.substep)+method.stageTime(f.stage))*w.env.H))
-			w.workers.Run(chunks, f.jobs.advance)
+			w.callCustomField(freeBodies, w.time+float64((float64(f.substep)+method.stageTime(f.stage))*w.store.Env.H))
+			w.store.Workers.Run(chunks, f.jobs.advance)
 		}
 	}
 }
 
 func (w *World) listFlyers() {
-	f, chunks := &w.flight, w.chunks.Count
+	f, chunks := &w.flight, w.store.Chunks.Count
 	if f.jobs.count == nil {
 		f.jobs.count, f.jobs.gather, f.jobs.push, f.jobs.fly = w.countFlyers, w.gatherFlyers, w.pushHeld, w.flyWhole
 		f.jobs.advance = func(chunk, _ int) { w.advanceFlyers(chunk, f.substep, f.stage) }
 	}
 	f.starts[heldBodies], f.starts[freeBodies] = buffer.Sized(f.starts[heldBodies], chunks+1), buffer.Sized(f.starts[freeBodies], chunks+1)
-	w.workers.Run(chunks, f.jobs.count)
+	w.store.Workers.Run(chunks, f.jobs.count)
 	total := 0
 	for _, starts := range f.starts {
 		starts[0] = total
@@ -89,26 +89,26 @@ func (w *World) listFlyers() {
 
 func (w *World) countFlyers(chunk, _ int) {
 	var counts [2]int
-	for row, end := w.chunks.Range(chunk); row < end; row++ {
-		counts[num.OneIf(w.env.Flying[row] != 0)] += num.OneIf(w.env.InvMass[row] != 0)
+	for row, end := w.store.Chunks.Range(chunk); row < end; row++ {
+		counts[num.OneIf(w.store.Env.Flying[row] != 0)] += num.OneIf(w.store.Env.InvMass[row] != 0)
 	}
 	w.flight.starts[heldBodies][chunk+1], w.flight.starts[freeBodies][chunk+1] = counts[heldBodies], counts[freeBodies]
 }
 
 func (w *World) gatherFlyers(chunk, _ int) {
-	f, c, s := &w.flight, &w.env.Columns, &w.flight.all
+	f, c, s := &w.flight, &w.store.Env.Columns, &w.flight.all
 	next := [2]int{f.starts[heldBodies][chunk], f.starts[freeBodies][chunk]}
-	first, end := w.chunks.Range(chunk)
+	first, end := w.store.Chunks.Range(chunk)
 	for row := record.Row(first); row < record.Row(end); row++ {
 		if c.InvMass[row] == 0 {
 			continue
 		}
-		group := num.OneIf(w.env.Flying[row] != 0)
-		i, velocity := next[group], w.velocity(row)
+		group := num.OneIf(w.store.Env.Flying[row] != 0)
+		i, velocity := next[group], w.store.Velocity(row)
 		next[group]++
 		if group == freeBodies {
 			f.flyers[i] = flyer{
-				x: w.center(row), v: velocity, keep: w.config.Integrator.keep(c.LinearDrag[row], w.env.H),
+				x: w.store.Center(row), v: velocity, keep: w.config.Integrator.keep(c.LinearDrag[row], w.store.Env.H),
 				steady: w.config.Gravity.Scale(c.GravityScale[row]).AddScaled(V(c.ForceX[row], c.ForceY[row]), c.InvMass[row]),
 			}
 			velocity = w.config.Integrator.start(&f.flyers[i])
@@ -148,17 +148,17 @@ func (s *FieldSample) acceleration(i int) Vec {
 func (w *World) pushHeld(chunk, _ int) {
 	first, end := w.flight.part(heldBodies, chunk)
 	s := w.flight.sample(first, end)
-	w.addFields(&s, w.env.Dt)
+	w.addFields(&s, w.store.Env.Dt)
 	for i, row := range w.flight.rows[first:end] {
-		force := s.acceleration(i).Scale(1 / w.env.InvMass[row])
-		w.env.ForceX[row] += force.X
-		w.env.ForceY[row] += force.Y
+		force := s.acceleration(i).Scale(1 / w.store.Env.InvMass[row])
+		w.store.Env.ForceX[row] += force.X
+		w.store.Env.ForceY[row] += force.Y
 	}
 }
 
 func (w *World) advanceFlyers(chunk, substep, stage int) {
 	first, end := w.flight.part(freeBodies, chunk)
-	s, flyers, method, h := w.flight.sample(first, end), w.flight.flyers[first:end], w.config.Integrator, w.env.H
+	s, flyers, method, h := w.flight.sample(first, end), w.flight.flyers[first:end], w.config.Integrator, w.store.Env.H
 	w.addFields(&s, h*float64(num.OneIf(method < Verlet)))
 	restarts := stage == method.stages()-1 && substep < w.pace.substeps-1
 	for i := range flyers {
@@ -178,6 +178,6 @@ func (w *World) land(chunk int) {
 	}
 	for i, end := w.flight.part(freeBodies, chunk); i < end; i++ {
 		f, row := &w.flight.flyers[i], w.flight.rows[i]
-		w.env.X[row], w.env.Y[row], w.env.VX[row], w.env.VY[row] = f.x.X, f.x.Y, f.v.X, f.v.Y
+		w.store.Env.X[row], w.store.Env.Y[row], w.store.Env.VX[row], w.store.Env.VY[row] = f.x.X, f.x.Y, f.v.X, f.v.Y
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 )
 
 // checked returns a body's row, if the handle and the call's other values are sound.
@@ -24,7 +25,7 @@ func (w *World) SetVelocity(b Body, velocity Vec) error {
 	}
 	row, err := w.checked(b, k)
 	if err == nil {
-		w.setMotion(b.index(), velocity, w.env.Spin[row])
+		w.setMotion(b.index(), velocity, w.store.Env.Spin[row])
 	}
 	return err
 }
@@ -34,13 +35,13 @@ func (w *World) SetSpin(b Body, spin float64) error {
 	var k check.Values
 	k.Number("spin", spin)
 	if w.Alive(b) && spin != 0 {
-		if body := &w.bodies[b.index()]; body.kind == Static || body.flags&fixedRotation != 0 {
+		if body := &w.store.Bodies[b.index()]; body.Kind == store.Static || body.Flags&store.FixedRotation != 0 {
 			k.Fail("spin", fmt.Sprint(spin), "0 for a static body or one with FixedRotation")
 		}
 	}
 	row, err := w.checked(b, k)
 	if err == nil {
-		w.setMotion(b.index(), w.velocity(row), spin)
+		w.setMotion(b.index(), w.store.Velocity(row), spin)
 	}
 	return err
 }
@@ -64,7 +65,7 @@ func (w *World) ApplyForceAt(b Body, force, point Vec) error {
 	k.Vec("point", point)
 	row, err := w.checked(b, k)
 	if err == nil {
-		w.addForce(row, force, w.Offset(w.center(row), point).Cross(force))
+		w.addForce(row, force, w.Offset(w.store.Center(row), point).Cross(force))
 	}
 	return err
 }
@@ -98,7 +99,7 @@ func (w *World) ApplyImpulseAt(b Body, impulse, point Vec) error {
 	k.Vec("point", point)
 	row, err := w.checked(b, k)
 	if err == nil {
-		w.addImpulse(row, impulse, w.Offset(w.center(row), point).Cross(impulse))
+		w.addImpulse(row, impulse, w.Offset(w.store.Center(row), point).Cross(impulse))
 	}
 	return err
 }
@@ -119,33 +120,33 @@ func (w *World) setMotion(index record.BodyIndex, velocity Vec, spin float64) {
 		w.wake(index)
 		w.wakeJointed(index)
 	}
-	row := w.table.Row(index)
-	w.env.VX[row], w.env.VY[row], w.env.Spin[row] = velocity.X, velocity.Y, spin
+	row := w.store.Row(index)
+	w.store.Env.VX[row], w.store.Env.VY[row], w.store.Env.Spin[row] = velocity.X, velocity.Y, spin
 }
 
 // pushed wakes a body for a push, and returns its row then. It returns false if the push does nothing.
 func (w *World) pushed(row record.Row, linear Vec, angular float64) (record.Row, bool) {
-	index := w.env.Body[row]
-	if b := &w.bodies[index]; b.kind != Dynamic || b.flags&disabled != 0 || linear == (Vec{}) && angular == 0 {
+	index := w.store.Env.Body[row]
+	if b := &w.store.Bodies[index]; b.Kind != store.Dynamic || b.Flags&store.Disabled != 0 || linear == (Vec{}) && angular == 0 {
 		return row, false
 	}
 	w.wake(index)
-	return w.table.Row(index), true
+	return w.store.Row(index), true
 }
 
 func (w *World) addForce(row record.Row, force Vec, torque float64) {
 	if row, ok := w.pushed(row, force, torque); ok {
-		w.env.Forced = 1
-		w.env.ForceX[row] += force.X
-		w.env.ForceY[row] += force.Y
-		w.env.Torque[row] += torque
+		w.store.Env.Forced = 1
+		w.store.Env.ForceX[row] += force.X
+		w.store.Env.ForceY[row] += force.Y
+		w.store.Env.Torque[row] += torque
 	}
 }
 
 func (w *World) addImpulse(row record.Row, linear Vec, angular float64) {
 	if row, ok := w.pushed(row, linear, angular); ok {
-		c := &w.env.Columns
-		v := w.velocity(row).AddScaled(linear, c.InvMass[row])
+		c := &w.store.Env.Columns
+		v := w.store.Velocity(row).AddScaled(linear, c.InvMass[row])
 		c.VX[row], c.VY[row] = check.Capped(v.X), check.Capped(v.Y)
 		c.Spin[row] = check.Capped(c.Spin[row] + float64(angular*c.InvInertia[row]))
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/jostle/jostle/internal/measure"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 )
 
@@ -30,8 +31,8 @@ const ghostsPerWorker = 2 * (roundSize + record.Width)
 // prepareForms is for when the proxies have been listed.
 func (w *World) prepareForms() {
 	f, workers, pairs := &w.forms, 1, 0
-	if w.chunks.Count > 1 {
-		workers = w.workers.Workers()
+	if w.store.Chunks.Count > 1 {
+		workers = w.store.Workers.Workers()
 	}
 	if len(f.colliders) < workers {
 		f.colliders, f.first, f.listed = make([]collider, workers), formIndex(workers*ghostsPerWorker), false
@@ -40,36 +41,36 @@ func (w *World) prepareForms() {
 		}
 	}
 	for _, spans := range w.contacts.now.spans {
-		pairs += int(spans[manifolds].end - spans[manifolds].first)
+		pairs += int(spans[store.ManifoldFamily].end - spans[store.ManifoldFamily].first)
 	}
-	f.current = f.listed && !w.renumbered && f.catalog == w.catalog.compactions
-	f.listed, f.catalog = pairs > len(w.proxies.list)/4, w.catalog.compactions
-	w.env.Forms = buffer.Sized(w.env.Forms, int(f.first)+len(w.proxies.list)*num.OneIf(f.listed))
-	w.env.Points, w.env.Normals = w.catalog.points, w.catalog.normals
+	f.current = f.listed && !w.store.Renumbered && f.catalog == w.store.Catalog.Compactions
+	f.listed, f.catalog = pairs > len(w.store.Proxies.List)/4, w.store.Catalog.Compactions
+	w.store.Env.Forms = buffer.Sized(w.store.Env.Forms, int(f.first)+len(w.store.Proxies.List)*num.OneIf(f.listed))
+	w.store.Env.Points, w.store.Env.Normals = w.store.Catalog.Points, w.store.Catalog.Normals
 }
 
 // describeShape fills in what a form has from its shape and its body's mass.
-func (w *World) describeShape(f *record.Form, index shapeIndex) {
-	s := &w.shapes[index]
-	center := w.bodies[s.body].center
-	f.LocalX, f.LocalY, f.Radius, f.First, f.Count = center.X, center.Y, s.radius, s.outline.first, s.outline.count
-	f.Scale, f.Fussy = float32(w.scaleOf(index)), s.next != index
+func (w *World) describeShape(f *record.Form, index store.ShapeIndex) {
+	s := &w.store.Shapes[index]
+	center := w.store.Bodies[s.Body].Center
+	f.LocalX, f.LocalY, f.Radius, f.First, f.Count = center.X, center.Y, s.Radius, s.Outline.First, s.Outline.Count
+	f.Scale, f.Fussy = float32(w.store.ScaleOf(index)), s.Next != index
 }
 
-func (w *World) describeProxy(f *record.Form, p *proxy) {
-	w.describeShape(f, p.shape)
-	f.Reach, f.End = p.reach, p.end()
+func (w *World) describeProxy(f *record.Form, p *store.Proxy) {
+	w.describeShape(f, p.Shape)
+	f.Reach, f.End = p.Reach, p.End()
 }
 
 // placeProxy fills in what changes in each step.
-func (w *World) placeProxy(f *record.Form, p *proxy) {
-	f.X, f.Y, f.Cos, f.Sin = p.center.X, p.center.Y, w.env.Cos[p.row], w.env.Sin[p.row]
-	f.TravelX, f.TravelY, f.Margin = p.travelX, p.travelY, p.margin
+func (w *World) placeProxy(f *record.Form, p *store.Proxy) {
+	f.X, f.Y, f.Cos, f.Sin = p.Center.X, p.Center.Y, w.store.Env.Cos[p.Row], w.store.Env.Sin[p.Row]
+	f.TravelX, f.TravelY, f.Margin = p.TravelX, p.TravelY, p.Margin
 }
 
 func (w *World) outlineOf(f *record.Form) geom.Convex {
 	end := f.First + f.Count
-	return geom.Convex{Points: w.catalog.points[f.First:end], Normals: w.catalog.normals[f.First:end], Radius: f.Radius}
+	return geom.Convex{Points: w.store.Catalog.Points[f.First:end], Normals: w.store.Catalog.Normals[f.First:end], Radius: f.Radius}
 }
 
 func frameOf(f *record.Form) geom.Pose {
@@ -80,22 +81,20 @@ func scaleOfForms(a, b *record.Form) tuning.Scale {
 	return tuning.Scale(num.Smaller(float64(a.Scale), float64(b.Scale)))
 }
 
-func travelOf(f *record.Form) Vec { return wide(f.TravelX, f.TravelY) }
-
-func wide(x, y float32) Vec { return V(float64(x), float64(y)) }
+func travelOf(f *record.Form) Vec { return num.Wide(f.TravelX, f.TravelY) }
 
 // boxesOfPairMeet reports whether a pair's shapes are really near each other, and not only within the grid's margins.
 func (w *World) boxesOfPairMeet(pair record.Pair) bool {
 	var box geom.AABB
 	if pair.Fixed() {
-		box, _ = w.fixed.Box(int(pair.B()))
+		box, _ = w.store.Fixed.Box(int(pair.B()))
 	} else {
-		box = w.proxies.boxes[pair.B()]
+		box = w.boxes[pair.B()]
 	}
 	if pair.Image() != (record.Image{}) {
-		box = box.Shift(w.shift(pair.Image()))
+		box = box.Shift(w.store.Shift(pair.Image()))
 	}
-	return measure.BoxesMeet(&box, &w.proxies.boxes[pair.A()])
+	return measure.BoxesMeet(&box, &w.boxes[pair.A()])
 }
 
 // conjure reports whether the shapes of any pair are really near each other, and if so returns their forms.
@@ -108,12 +107,12 @@ func (c *collider) conjure(pair record.Pair) (a, b formIndex, near bool) {
 		a = c.movingGhost(pair.A())
 	}
 	if pair.Fixed() {
-		b = c.fixedGhost(shapeIndex(pair.B()))
+		b = c.fixedGhost(store.ShapeIndex(pair.B()))
 	} else {
 		b = c.movingGhost(record.Proxy(pair.B()))
 	}
 	if pair.Image() != (record.Image{}) {
-		f, shift := &w.env.Forms[b], w.shift(pair.Image())
+		f, shift := &w.store.Env.Forms[b], w.store.Shift(pair.Image())
 		f.X, f.Y = f.X+shift.X, f.Y+shift.Y
 	}
 	return a, b, true
@@ -121,19 +120,19 @@ func (c *collider) conjure(pair record.Pair) (a, b formIndex, near bool) {
 
 func (c *collider) newGhost() (formIndex, *record.Form) {
 	c.nextGhost++
-	return c.nextGhost - 1, &c.w.env.Forms[c.nextGhost-1]
+	return c.nextGhost - 1, &c.w.store.Env.Forms[c.nextGhost-1]
 }
 
 func (c *collider) movingGhost(of record.Proxy) formIndex {
 	index, f := c.newGhost()
-	c.w.describeProxy(f, &c.w.proxies.list[of])
-	c.w.placeProxy(f, &c.w.proxies.list[of])
+	c.w.describeProxy(f, &c.w.store.Proxies.List[of])
+	c.w.placeProxy(f, &c.w.store.Proxies.List[of])
 	return index
 }
 
-func (c *collider) fixedGhost(of shapeIndex) formIndex {
+func (c *collider) fixedGhost(of store.ShapeIndex) formIndex {
 	index, f := c.newGhost()
-	env, row := &c.w.env, c.w.table.Row(c.w.shapes[of].body)
+	env, row := &c.w.store.Env, c.w.store.Row(c.w.store.Shapes[of].Body)
 	c.w.describeShape(f, of)
 	f.X, f.Y, f.Cos, f.Sin = env.X[row], env.Y[row], env.Cos[row], env.Sin[row]
 	f.Reach, f.Scale, f.End, f.Fussy = math.Inf(1), float32(math.Inf(1)), record.Fixed, true

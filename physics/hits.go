@@ -3,7 +3,9 @@ package physics
 import (
 	"math"
 
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 )
 
@@ -18,16 +20,16 @@ type impact struct {
 func (w *World) findImpacts(chunk int) {
 	share := &w.contacts.chunks[chunk]
 	share.impacts = share.impacts[:0]
-	if w.hitShapes == 0 {
+	if w.store.HitShapes == 0 {
 		return
 	}
 	for _, e := range w.contacts.edgesByChunk[chunk] {
 		key := w.contacts.keyOf(e)
-		if key == nil || !w.traitsOf(key.bits.shapeA()).reportsHits && !w.traitsOf(key.bits.shapeB()).reportsHits {
+		if key == nil || !w.store.TraitsOf(key.bits.shapeA()).ReportsHits && !w.store.TraitsOf(key.bits.shapeB()).ReportsHits {
 			continue
 		}
 		var found impact
-		if familyOfKind(e.Kind()) == discs {
+		if familyOfKind(e.Kind()) == store.DiscFamily {
 			found = w.discImpact(e, key.pair)
 		} else {
 			found = w.manifoldImpact(e, key)
@@ -41,41 +43,41 @@ func (w *World) findImpacts(chunk int) {
 // A point that already carries an impulse is finishing an impact which the last step reported.
 
 func (w *World) discImpact(e record.Edge, pair record.Pair) impact {
-	if w.env.DiscImpulses[e.Index()].Normal > 0 {
+	if w.store.Env.DiscImpulses[e.Index()].Normal > 0 {
 		return impact{}
 	}
-	a, b := &w.proxies.list[pair.A()], &w.proxies.list[pair.B()]
-	offset, velocity := b.center.Add(w.shift(pair.Image())).Sub(a.center), w.velocity(b.row).Sub(w.velocity(a.row))
-	closing, radii := -offset.Dot(velocity), a.reach+b.reach
+	a, b := &w.store.Proxies.List[pair.A()], &w.store.Proxies.List[pair.B()]
+	offset, velocity := b.Center.Add(w.store.Shift(pair.Image())).Sub(a.Center), w.store.Velocity(b.Row).Sub(w.store.Velocity(a.Row))
+	closing, radii := -offset.Dot(velocity), a.Reach+b.Reach
 	if closing <= 0 {
 		return impact{}
 	}
 	root := math.Sqrt(max(0, float64(closing*closing)-float64(velocity.LenSq()*(offset.LenSq()-float64(radii*radii)))))
-	when := min(max((closing-root)/velocity.LenSq(), 0), w.env.Dt*w.env.Horizon)
+	when := min(max((closing-root)/velocity.LenSq(), 0), w.store.Env.Dt*w.store.Env.Horizon)
 	normal := offset.AddScaled(velocity, when).Unit()
-	point := a.center.AddScaled(w.velocity(a.row), when).AddScaled(normal, a.reach)
+	point := a.Center.AddScaled(w.store.Velocity(a.Row), when).AddScaled(normal, a.Reach)
 	return impact{point: point, normal: normal, speed: -velocity.Dot(normal)}
 }
 
 func (w *World) manifoldImpact(e record.Edge, key *contactKey) (found impact) {
-	m, impulse := &w.env.Manifolds[e.Index()], &w.env.ManifoldImpulses[e.Index()]
+	m, impulse := &w.store.Env.Manifolds[e.Index()], &w.store.Env.ManifoldImpulses[e.Index()]
 	shapeA, shapeB, swapped := key.bits.shapeA(), key.bits.shapeB(), w.contacts.now.faces[e.Index()].Swapped
 	if swapped {
 		shapeA, shapeB = shapeB, shapeA
 	}
-	a, b := w.table.Row(w.shapes[shapeA].body), w.table.Row(w.shapes[shapeB].body)
+	a, b := w.store.Row(w.store.Shapes[shapeA].Body), w.store.Row(w.store.Shapes[shapeB].Body)
 	normal := V(m.NormalX, m.NormalY)
-	closing := w.velocity(a).Sub(w.velocity(b)).Dot(normal)
-	pull := w.gravityOn(a).Sub(w.gravityOn(b)).Dot(normal)
+	closing := w.store.Velocity(a).Sub(w.store.Velocity(b)).Dot(normal)
+	pull := w.store.GravityOn(a).Sub(w.store.GravityOn(b)).Dot(normal)
 	// A flat landing is reported in the middle: the points count by their speed.
 	var arm, when, weight float64
 	for _, p := range [2]struct {
 		arms    Vec // of A and of B
 		gap     float64
 		impulse float32
-	}{{wide(m.ArmA1, m.ArmB1), float64(m.Gap1), impulse.Normal1}, {wide(m.ArmA2, m.ArmB2), float64(m.Gap2), impulse.Normal2}} {
-		speed := closing + p.arms.Dot(V(w.env.Spin[a], -w.env.Spin[b]))
-		if p.impulse == 0 && speed > 0 && p.gap < float64(speed*w.env.Dt*w.env.Horizon)+tuning.Scale(m.Scale).Margin() {
+	}{{num.Wide(m.ArmA1, m.ArmB1), float64(m.Gap1), impulse.Normal1}, {num.Wide(m.ArmA2, m.ArmB2), float64(m.Gap2), impulse.Normal2}} {
+		speed := closing + p.arms.Dot(V(w.store.Env.Spin[a], -w.store.Env.Spin[b]))
+		if p.impulse == 0 && speed > 0 && p.gap < float64(speed*w.store.Env.Dt*w.store.Env.Horizon)+tuning.Scale(m.Scale).Margin() {
 			arm, when, weight = arm+float64(p.arms.Y*speed), when+max(p.gap, 0), weight+speed
 			// Gravity goes on acting until the gap has closed.
 			squared := float64(speed*speed) + float64(2*pull*max(p.gap, 0))
@@ -85,24 +87,17 @@ func (w *World) manifoldImpact(e record.Edge, key *contactKey) (found impact) {
 	if weight == 0 {
 		return impact{}
 	}
-	found.point = w.center(b).AddScaled(w.velocity(b), when/weight).Add(normal.Scale(float64(m.SlideArmB))).AddScaled(normal.Perp(), -arm/weight)
+	found.point = w.store.Center(b).AddScaled(w.store.Velocity(b), when/weight).Add(normal.Scale(float64(m.SlideArmB))).AddScaled(normal.Perp(), -arm/weight)
 	if found.normal = normal; swapped {
 		found.normal = normal.Neg()
 	}
 	return found
 }
 
-func (w *World) gravityOn(row record.Row) Vec {
-	if w.env.InvMass[row] == 0 {
-		return Vec{}
-	}
-	return w.config.Gravity.Scale(w.env.GravityScale[row])
-}
-
 // reportHits keeps the impacts that the solver confirmed.
 func (w *World) reportHits() {
 	c := &w.contacts
-	for i := 0; i < len(c.chunks) && w.hitShapes > 0; i++ {
+	for i := 0; i < len(c.chunks) && w.store.HitShapes > 0; i++ {
 		for _, found := range c.chunks[i].impacts {
 			if c.now.totalImpulse(familyOfKind(found.edge.Kind()), found.edge.Index()) == 0 {
 				continue

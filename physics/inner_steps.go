@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 )
 
 // innerSteps makes a step that is cut into several look like one: forces last through all of them, a pair
@@ -33,7 +34,7 @@ type touchChange struct {
 type contactTotal struct {
 	identity        keyBits
 	normal, tangent float32
-	family          family
+	family          store.Family
 	listed          bool // it has a record as the step ends
 }
 
@@ -43,12 +44,12 @@ type sensorChange struct {
 }
 
 func (w *World) beginInnerSteps() {
-	s, c := &w.inner, &w.env
+	s, c := &w.inner, &w.store.Env
 	s.forces, s.touches, s.totals, s.sensed = s.forces[:0], s.touches[:0], s.totals[:0], s.sensed[:0]
 	if clear(s.totalOf); s.totalOf == nil {
 		s.totalOf = map[keyBits]int32{}
 	}
-	for row := record.Row(0); row < w.table.Awake() && c.Forced > 0; row++ {
+	for row := record.Row(0); row < w.store.Rows.Awake() && c.Forced > 0; row++ {
 		if force := V(c.ForceX[row], c.ForceY[row]); force != (Vec{}) || c.Torque[row] != 0 {
 			s.forces = append(s.forces, heldForce{w.bodyHandle(c.Body[row]), force, c.Torque[row]})
 		}
@@ -57,10 +58,10 @@ func (w *World) beginInnerSteps() {
 
 // renewForces puts back what the last inner step cleared.
 func (w *World) renewForces() {
-	c := &w.env
+	c := &w.store.Env
 	for _, f := range w.inner.forces {
-		if w.Alive(f.body) && w.isAwake(f.body.index()) {
-			row := w.table.Row(f.body.index())
+		if w.Alive(f.body) && w.store.IsAwake(f.body.index()) {
+			row := w.store.Row(f.body.index())
 			c.ForceX[row], c.ForceY[row], c.Torque[row], c.Forced = f.force.X, f.force.Y, f.torque, 1
 		}
 	}
@@ -102,8 +103,8 @@ func (w *World) noteInnerStep(step int) {
 	e.sensorBegan, e.sensorEnded = e.sensorBegan[:0], e.sensorEnded[:0]
 }
 
-func (b *book) totals(f family, i int32) (normal, tangent *float32) {
-	if f == discs {
+func (b *book) totals(f store.Family, i int32) (normal, tangent *float32) {
+	if f == store.DiscFamily {
 		return &b.discImpulses[i].TotalNormal, &b.discImpulses[i].TotalTangent
 	}
 	return &b.manifoldImpulses[i].TotalNormal, &b.manifoldImpulses[i].TotalTangent
@@ -115,7 +116,7 @@ func (w *World) joinInnerSteps() {
 	s, now := &w.inner, &w.contacts.now
 	for f, i := range now.records(now.linked) {
 		key := &now.keys[f][i]
-		if at, known := s.totalOf[key.bits.canonical()]; known && (f == discs && now.keepsDisc(i) || f == manifolds && now.keepsManifold(i)) {
+		if at, known := s.totalOf[key.bits.canonical()]; known && (f == store.DiscFamily && now.keepsDisc(i) || f == store.ManifoldFamily && now.keepsManifold(i)) {
 			t := &s.totals[at]
 			normal, tangent := now.totals(f, i)
 			if *normal, *tangent, t.listed = t.normal, t.tangent, true; t.normal == 0 {
@@ -129,7 +130,7 @@ func (w *World) joinInnerSteps() {
 			now.extend(&parkedContact{
 				bits: t.identity | near, family: t.family, impulse: record.ManifoldImpulse{TotalNormal: t.normal, TotalTangent: t.tangent},
 			})
-			w.renumbered = true
+			w.store.Renumbered = true
 		}
 	}
 	w.joinTouches()

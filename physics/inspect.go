@@ -6,6 +6,8 @@ import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
+	"github.com/jostle/jostle/soa"
 )
 
 // inspector reads a world between steps, in the order in which it is stored, so that a live picture
@@ -22,7 +24,7 @@ func (in inspector) place(p Vec) (x, y float32) {
 // Bodies returns a sample of every body, in no lasting order, and the activity of each body index.
 // It reuses its arguments.
 func (in inspector) Bodies(samples []record.BodySample, activities []record.Activity) ([]record.BodySample, []record.Activity) {
-	w, c := in.w, &in.w.env.Columns
+	w, c := in.w, &in.w.store.Env.Columns
 	n := len(c.Body)
 	samples = buffer.Sized(samples, n)
 	x, y, cos, sin, vx, vy := c.X[:n], c.Y[:n], c.Cos[:n], c.Sin[:n], c.VX[:n], c.VY[:n]
@@ -32,43 +34,29 @@ func (in inspector) Bodies(samples []record.BodySample, activities []record.Acti
 		s.Cos, s.Sin, s.SpeedSq, s.Body = float32(cos[row]), float32(sin[row]), float32(V(vx[row], vy[row]).LenSq()), body
 	}
 
-	activities = buffer.Sized(activities, w.bodyHandles.Indices())
+	activities = buffer.Sized(activities, w.store.BodyHandles.Indices())
 	clear(activities)
-	for index := range liveIndices[record.BodyIndex](w.bodyHandles.Table()) {
-		b := &w.bodies[index]
-		activities[index] = b.activity()
-		if b.center != (Vec{}) {
-			row := w.table.Row(index)
-			samples[row].X, samples[row].Y = in.place(w.pose(row).Position)
+	for index := range soa.Live[record.BodyIndex](&w.store.BodyHandles) {
+		b := &w.store.Bodies[index]
+		activities[index] = b.Activity()
+		if b.Center != (Vec{}) {
+			row := w.store.Row(index)
+			samples[row].X, samples[row].Y = in.place(w.store.Pose(row).Position)
 		}
 	}
 	return samples, activities
-}
-
-func (b *body) activity() record.Activity {
-	switch {
-	case b.flags&disabled != 0:
-		return record.Absent
-	case b.kind == Static:
-		return record.Stationary
-	case b.kind == Kinematic:
-		return record.Steered
-	case b.flags&asleep != 0:
-		return record.Sleeping
-	}
-	return record.Moving
 }
 
 // Islands returns, for each body index, the lowest index in its island as of the last step.
 // It reuses its argument.
 func (in inspector) Islands(islands []record.BodyIndex) []record.BodyIndex {
 	w := in.w
-	islands = buffer.Sized(islands, w.bodyHandles.Indices())
+	islands = buffer.Sized(islands, w.store.BodyHandles.Indices())
 	for i := range islands {
 		islands[i] = record.BodyIndex(i)
 	}
 	// Sleep and removals move rows, but the proxies remember those that the solver saw.
-	if solved := w.proxies.bodies; len(solved) > 0 && int(slices.Max(solved)) < len(islands) { // not so after some restores
+	if solved := w.store.Proxies.Bodies; len(solved) > 0 && int(slices.Max(solved)) < len(islands) { // not so after some restores
 		for row, body := range solved {
 			lowest := &islands[solved[w.solver.Island(record.Row(row))]]
 			*lowest = min(*lowest, body)
@@ -77,10 +65,10 @@ func (in inspector) Islands(islands []record.BodyIndex) []record.BodyIndex {
 			islands[body] = islands[solved[w.solver.Island(record.Row(row))]]
 		}
 	}
-	sleepers := w.env.Body[w.table.Awake():]
+	sleepers := w.store.Env.Body[w.store.Rows.Awake():]
 	const unvisited = -1
 	for _, body := range sleepers {
-		if w.bodies[body].flags&asleep != 0 {
+		if w.store.Bodies[body].Flags&store.Asleep != 0 {
 			islands[body] = unvisited
 		}
 	}
@@ -95,31 +83,31 @@ func (in inspector) Islands(islands []record.BodyIndex) []record.BodyIndex {
 // ShapeGenerations returns a view of a number for each shape index, which changes when a shape comes
 // or goes there. A shape's geometry never changes.
 func (in inspector) ShapeGenerations() []uint32 {
-	return in.w.shapeHandles.Table().Generations
+	return in.w.store.ShapeHandles.Table().Generations
 }
 
 // Shape returns the body of the shape at an index, and a view of its geometry. The view has no points
 // if there is no shape, or it is a wall of the world's Bounds.
 func (in inspector) Shape(index int) (body record.BodyIndex, convex geom.Convex, sensor bool) {
-	w, s := in.w, shapeIndex(index)
-	if w.shapes[s].outline.count == 0 || w.isWall(s) {
+	w, s := in.w, store.ShapeIndex(index)
+	if !w.store.Shapes[s].Exists() || w.isWall(s) {
 		return 0, geom.Convex{}, false
 	}
-	return w.shapes[s].body, w.convex(&w.shapes[s]), w.traitsOf(s).sensor
+	return w.store.Shapes[s].Body, w.store.Convex(&w.store.Shapes[s]), w.store.TraitsOf(s).Sensor
 }
 
 // Place returns the frame and the activity of the body at an index, which is Absent if there is none.
 func (in inspector) Place(body record.BodyIndex) (geom.Pose, record.Activity) {
-	if _, alive := in.w.bodyHandles.At(uint32(body)); !alive {
+	if _, alive := in.w.store.BodyHandles.At(uint32(body)); !alive {
 		return geom.Pose{}, record.Absent
 	}
-	return in.w.pose(in.w.table.Row(body)), in.w.bodies[body].activity()
+	return in.w.store.Pose(in.w.store.Row(body)), in.w.store.Bodies[body].Activity()
 }
 
 // AppendJoints appends every joint that holds something.
 func (in inspector) AppendJoints(samples []record.JointSample) []record.JointSample {
 	w := in.w
-	for index := range liveIndices[jointIndex](w.joints.handles.Table()) {
+	for index := range soa.Live[jointIndex](&w.joints.handles) {
 		j := &w.joints.list[index]
 		if j.typ == filterJoint {
 			continue
@@ -134,8 +122,8 @@ func (in inspector) AppendJoints(samples []record.JointSample) []record.JointSam
 			if body == theWorld {
 				continue
 			}
-			hidden = hidden || w.bodies[body].flags&disabled != 0
-			if w.bodies[body].kind == Static {
+			hidden = hidden || w.store.Bodies[body].Flags&store.Disabled != 0
+			if w.store.Bodies[body].Kind == store.Static {
 				path[3*side] = path[1+side]
 			}
 		}
@@ -160,14 +148,14 @@ func (in inspector) AppendContacts(samples []record.ContactSample) []record.Cont
 	}
 	for f, i := range now.records(now.linked) {
 		bits := now.keys[f][i].bits
-		a, b := &w.shapes[bits.shapeA()], &w.shapes[bits.shapeB()]
-		if bits&parked != 0 || !now.touching(f, i) || a.outline.count == 0 || b.outline.count == 0 {
+		a, b := &w.store.Shapes[bits.shapeA()], &w.store.Shapes[bits.shapeB()]
+		if bits&parked != 0 || !now.touching(f, i) || !a.Exists() || !b.Exists() {
 			continue
 		}
-		if f == discs {
-			center := w.center(w.table.Row(a.body))
-			normal := w.nearestImage(w.center(w.table.Row(b.body)).Sub(center)).Unit()
-			add(center.AddScaled(normal, a.radius), normal)
+		if f == store.DiscFamily {
+			center := w.store.Center(w.store.Row(a.Body))
+			normal := w.store.NearestImage(w.store.Center(w.store.Row(b.Body)).Sub(center)).Unit()
+			add(center.AddScaled(normal, a.Radius), normal)
 			continue
 		}
 		face := &now.faces[i]
@@ -177,15 +165,15 @@ func (in inspector) AppendContacts(samples []record.ContactSample) []record.Cont
 		if face.Swapped != (face.PlaneOnB != 0) {
 			a, b = b, a
 		}
-		plane, points := w.table.Row(a.body), w.table.Row(b.body)
-		normal, own := w.rotation(plane).Apply(V(face.NormalX, face.NormalY)), pointsOf(face)
+		plane, points := w.store.Row(a.Body), w.store.Row(b.Body)
+		normal, own := w.store.Rotation(plane).Apply(V(face.NormalX, face.NormalY)), pointsOf(face)
 		var gaps [2]float64 // but for a common constant
 		for k, p := range own[:face.Count] {
-			gaps[k] = w.rotation(points).Apply(p).Dot(normal)
+			gaps[k] = w.store.Rotation(points).Apply(p).Dot(normal)
 		}
 		for k, p := range own[:face.Count] {
-			if face.Count == 1 || gaps[k] < gaps[1-k]+min(w.scaleFor(float64(a.size)), w.scaleFor(float64(b.size))).Margin() {
-				add(w.center(points).Add(w.rotation(points).Apply(p)).AddScaled(normal, -face.Radius), normal)
+			if face.Count == 1 || gaps[k] < gaps[1-k]+min(w.store.ScaleFor(float64(a.Size)), w.store.ScaleFor(float64(b.Size))).Margin() {
+				add(w.store.Center(points).Add(w.store.Rotation(points).Apply(p)).AddScaled(normal, -face.Radius), normal)
 			}
 		}
 	}

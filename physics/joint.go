@@ -8,6 +8,7 @@ import (
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/soa"
 )
@@ -38,7 +39,8 @@ type joints struct {
 	settings []jointSettings
 	rings    []jointRing // by body; meaningful where it has the flag jointed
 
-	plan jointPlan
+	plan  jointPlan
+	marks []bool // by end, while loading: it has yet to be linked
 }
 
 // joint is a joint's place between its bodies, A then B. Its first cache line is all that a step
@@ -81,8 +83,8 @@ func (w *World) AddJoint(def JointDef) (Joint, error) {
 	added := Joint{js.handles.New()}
 	index, count := added.index(), js.handles.Indices()
 	js.list, js.settings = buffer.Extended(js.list, count), buffer.Extended(js.settings, count)
-	w.env.JointMemories, w.env.JointImpulses = buffer.Extended(w.env.JointMemories, count), buffer.Extended(w.env.JointImpulses, count)
-	w.env.JointMemories[index], w.env.JointImpulses[index] = record.JointMemory{}, record.JointImpulses{}
+	w.store.Env.JointMemories, w.store.Env.JointImpulses = buffer.Extended(w.store.Env.JointMemories, count), buffer.Extended(w.store.Env.JointImpulses, count)
+	w.store.Env.JointMemories[index], w.store.Env.JointImpulses[index] = record.JointMemory{}, record.JointImpulses{}
 	js.list[index] = joint{bodies: [2]record.BodyIndex{spec.a.index(), spec.b.index()}, typ: spec.typ}
 	if spec.a == (Body{}) {
 		js.list[index].bodies[0] = theWorld
@@ -92,14 +94,14 @@ func (w *World) AddJoint(def JointDef) (Joint, error) {
 	stirred := w.isDriving(index)
 	for end, body := range w.endsOf(index) {
 		w.linkJoint(end, body)
-		w.relist(body)
-		b := &w.bodies[body]
-		stirred = stirred || b.kind == Dynamic && b.flags&(unmet|disabled) == 0 || w.isAwake(body) && w.isMoving(w.table.Row(body))
+		w.store.Relist(body)
+		b := &w.store.Bodies[body]
+		stirred = stirred || b.Kind == store.Dynamic && b.Flags&(store.StartedAsleep|store.Disabled) == 0 || w.store.IsAwake(body) && w.store.IsMoving(w.store.Row(body))
 	}
 	if stirred {
 		w.wakeJoint(index)
 	}
-	w.renumbered = true
+	w.store.Renumbered = true
 	return added, nil
 }
 
@@ -116,14 +118,14 @@ func (w *World) removeJoint(index jointIndex) {
 	w.wakeJoint(index)
 	for end, body := range w.endsOf(index) {
 		w.unlinkJoint(end, body)
-		w.relist(body)
+		w.store.Relist(body)
 	}
 	w.joints.handles.Free(w.jointHandle(index).handle)
-	w.renumbered = true
+	w.store.Renumbered = true
 }
 
 func (w *World) removeJointsOf(body record.BodyIndex) {
-	for w.bodies[body].flags&jointed != 0 {
+	for w.store.Bodies[body].Flags&store.Jointed != 0 {
 		w.removeJoint(w.joints.rings[body].first.joint())
 	}
 }
@@ -172,7 +174,7 @@ func (w *World) jointHandle(index jointIndex) Joint {
 
 func (w *World) wakeJoint(index jointIndex) {
 	for _, body := range w.endsOf(index) {
-		if w.bodies[body].kind == Dynamic {
+		if w.store.Bodies[body].Kind == store.Dynamic {
 			w.wake(body)
 		}
 	}
@@ -192,7 +194,7 @@ func (w *World) endsOf(index jointIndex) iter.Seq2[jointEnd, record.BodyIndex] {
 // endsOn yields the ends on a body, each with its joint.
 func (w *World) endsOn(body record.BodyIndex) iter.Seq2[jointEnd, *joint] {
 	return func(yield func(jointEnd, *joint) bool) {
-		if w.bodies[body].flags&jointed == 0 {
+		if w.store.Bodies[body].Flags&store.Jointed == 0 {
 			return
 		}
 		for ring := w.joints.rings[body]; ring.count > 0; ring.count-- {
@@ -213,10 +215,10 @@ func (js *joints) chain(first, second jointEnd) {
 
 func (w *World) linkJoint(end jointEnd, body record.BodyIndex) {
 	js := &w.joints
-	js.rings = buffer.Extended(js.rings, len(w.bodies))
+	js.rings = buffer.Extended(js.rings, len(w.store.Bodies))
 	ring := &js.rings[body]
-	if w.bodies[body].flags&jointed == 0 {
-		w.bodies[body].flags |= jointed
+	if w.store.Bodies[body].Flags&store.Jointed == 0 {
+		w.store.Bodies[body].Flags |= store.Jointed
 		*ring = jointRing{first: end}
 	} else {
 		js.chain(*js.previous(ring.first), end)
@@ -232,7 +234,7 @@ func (w *World) unlinkJoint(end jointEnd, body record.BodyIndex) {
 	}
 	js.chain(*js.previous(end), *js.next(end))
 	if ring.count--; ring.count == 0 {
-		w.bodies[body].flags &^= jointed
+		w.store.Bodies[body].Flags &^= store.Jointed
 	}
 }
 

@@ -23,7 +23,7 @@ func (w *World) SetJoint(j Joint, def JointDef) error {
 		before := w.roleOf(j.index())
 		w.placeJoint(j.index(), &spec)
 		w.jointChanged(j.index(), before)
-		w.renumbered = w.renumbered || spec.collide != old.collide
+		w.store.Renumbered = w.store.Renumbered || spec.collide != old.collide
 	}
 	return k.Err
 }
@@ -117,7 +117,7 @@ func (w *World) changeFreedom(j Joint, field string, have, angular jointTypes, c
 func (w *World) jointChanged(index jointIndex, before jointRole) {
 	w.wakeJoint(index)
 	if w.roleOf(index) != before {
-		w.env.JointImpulses[index] = record.JointImpulses{}
-		w.renumbered = true
+		w.store.Env.JointImpulses[index] = record.JointImpulses{}
+		w.store.Renumbered = true
 	}
 }

@@ -73,7 +73,7 @@ func (w *World) specOf(def JointDef, k *check.Values) (s jointSpec) {
 		k.Vec("AnchorA", d.AnchorA)
 		k.Vec("AnchorB", d.AnchorB)
 		s.set(distanceJoint, d.A, d.B, d.Collide, d.BreakForce, d.BreakTorque, d.UserData)
-		s.anchor, s.offset, s.bungee = d.AnchorA, w.nearestImage(d.AnchorB.Sub(d.AnchorA)), d.Bungee
+		s.anchor, s.offset, s.bungee = d.AnchorA, w.store.NearestImage(d.AnchorB.Sub(d.AnchorA)), d.Bungee
 		s.linear = freedom{d.Spring, d.Length.Or(s.offset.Len()), d.Limit, d.Motor}
 	case RevoluteJoint:
 		s.set(revoluteJoint, d.A, d.B, d.Collide, d.BreakForce, d.BreakTorque, d.UserData)

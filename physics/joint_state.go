@@ -33,7 +33,7 @@ func (w *World) JointState(j Joint) (JointState, bool) {
 	if !w.joints.handles.Alive(j.handle) {
 		return JointState{}, false
 	}
-	spec, it, memory := w.currentSpec(j.index()), &w.joints.list[j.index()], &w.env.JointMemories[j.index()]
+	spec, it, memory := w.currentSpec(j.index()), &w.joints.list[j.index()], &w.store.Env.JointMemories[j.index()]
 	s := JointState{
 		A: spec.a, B: spec.b, AnchorA: spec.anchor, AnchorB: spec.anchor.Add(spec.offset), Angle: spec.angle,
 		Force: V(memory.ForceX, memory.ForceY), Torque: memory.Torque, UserData: spec.userData,
@@ -65,9 +65,9 @@ func (w *World) anchor(j *joint, side int) (center, arm Vec, rotation geom.Rot) 
 	if body == theWorld {
 		return j.anchors[side], Vec{}, geom.Rot{Cos: 1}
 	}
-	row := w.table.Row(body)
-	rotation = w.rotation(row)
-	return w.center(row), rotation.Apply(j.anchors[side].Sub(w.bodies[body].center)), rotation
+	row := w.store.Row(body)
+	rotation = w.store.Rotation(row)
+	return w.store.Center(row), rotation.Apply(j.anchors[side].Sub(w.store.Bodies[body].Center)), rotation
 }
 
 func (w *World) anchorMotion(j *joint, side int) (velocity Vec, spin float64) {
@@ -75,16 +75,16 @@ func (w *World) anchorMotion(j *joint, side int) (velocity Vec, spin float64) {
 		return Vec{}, 0
 	}
 	_, arm, _ := w.anchor(j, side)
-	row := w.table.Row(j.bodies[side])
-	return w.velocity(row).AddScaled(arm.Perp(), w.env.Spin[row]), w.env.Spin[row]
+	row := w.store.Row(j.bodies[side])
+	return w.store.Velocity(row).AddScaled(arm.Perp(), w.store.Env.Spin[row]), w.store.Env.Spin[row]
 }
 
 // gap returns the way from one anchor to another. Centres are subtracted first, to keep precision far
 // from the origin.
 func (w *World) gap(centerA, armA, centerB, armB Vec) Vec {
 	gap := centerB.Sub(centerA).Add(armB.Sub(armA))
-	if w.isPeriodic() {
-		return w.nearestImage(gap)
+	if w.store.IsPeriodic() {
+		return w.store.NearestImage(gap)
 	}
 	return gap
 }
@@ -92,7 +92,7 @@ func (w *World) gap(centerA, armA, centerB, armB Vec) Vec {
 // jointAngle takes the angle from the bodies' rotations, and the whole turns from the solver's count.
 func (w *World) jointAngle(index jointIndex, a, b geom.Rot) float64 {
 	angle := w.joints.list[index].zero.Relative(a.Relative(b)).Angle()
-	turns := math.Round((w.env.JointMemories[index].Angle - angle) / (2 * math.Pi))
+	turns := math.Round((w.store.Env.JointMemories[index].Angle - angle) / (2 * math.Pi))
 	return angle + float64(2*math.Pi*turns)
 }
 
@@ -121,13 +121,13 @@ func (w *World) placeJoint(index jointIndex, spec *jointSpec) {
 	_, _, rotationB := w.anchor(j, 1)
 	j.axis, j.collide = rotationA.Unapply(spec.axis.Unit()), spec.collide
 	j.zero = geom.Rotation(spec.angle).Relative(rotationA.Relative(rotationB))
-	w.joints.settings[index], w.env.JointMemories[index].Angle = spec.jointSettings, spec.angle
+	w.joints.settings[index], w.store.Env.JointMemories[index].Angle = spec.jointSettings, spec.angle
 }
 
 func (w *World) localAnchor(body record.BodyIndex, point Vec) Vec {
 	if body == theWorld {
 		return point
 	}
-	row := w.table.Row(body)
-	return w.rotation(row).Unapply(w.nearestImage(point.Sub(w.center(row)))).Add(w.bodies[body].center)
+	row := w.store.Row(body)
+	return w.store.Rotation(row).Unapply(w.store.NearestImage(point.Sub(w.store.Center(row)))).Add(w.store.Bodies[body].Center)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/measure"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 )
 
@@ -67,21 +68,21 @@ func (w *World) listJoints() {
 	}
 	p.edges, p.starts, p.struts, p.breakable = p.edges[:0], p.starts[:0], p.struts[:0], p.breakable[:0]
 	if count := len(w.joints.list); w.joints.handles.Len() > 0 {
-		w.env.JointFrames, w.env.JointRows = buffer.Sized(w.env.JointFrames, count), buffer.Sized(w.env.JointRows, count)
+		w.store.Env.JointFrames, w.store.Env.JointRows = buffer.Sized(w.store.Env.JointFrames, count), buffer.Sized(w.store.Env.JointRows, count)
 		p.starts = append(p.starts, 0)
-		for chunk := range w.chunks.Count {
-			for row, end := w.chunks.Range(chunk); row < end; row++ {
+		for chunk := range w.store.Chunks.Count {
+			for row, end := w.store.Chunks.Range(chunk); row < end; row++ {
 				w.listJointsOf(record.Row(row))
 			}
 			p.starts = append(p.starts, int32(len(p.edges)))
 		}
 	}
-	w.solver.SetStruts(w.chunks.Rows, p.struts)
+	w.solver.SetStruts(w.store.Chunks.Rows, p.struts)
 }
 
 func (w *World) listJointsOf(row record.Row) {
 	p := &w.joints.plan
-	for end, j := range w.endsOn(w.env.Body[row]) {
+	for end, j := range w.endsOn(w.store.Env.Body[row]) {
 		a, enabledA := w.solverEnd(j.bodies[0])
 		b, enabledB := w.solverEnd(j.bodies[1])
 		// As unsigned numbers, the ends that are not dynamic come last.
@@ -106,9 +107,9 @@ func (w *World) sizeOfJoint(j *joint) (size float64) {
 		if index == theWorld {
 			continue
 		}
-		if b := &w.bodies[index]; b.kind == Dynamic && b.firstShape != noShape {
-			convex := w.convex(&w.shapes[b.firstShape])
-			size = max(size, 2*measure.Reach(&convex, b.center))
+		if b := &w.store.Bodies[index]; b.Kind == store.Dynamic && b.FirstShape != store.NoShape {
+			convex := w.store.Convex(&w.store.Shapes[b.FirstShape])
+			size = max(size, 2*measure.Reach(&convex, b.Center))
 		}
 	}
 	return cmp.Or(size, w.config.UnitsPerMeter)
@@ -118,12 +119,12 @@ func (w *World) solverEnd(body record.BodyIndex) (end record.End, enabled bool) 
 	switch {
 	case body == theWorld:
 		return record.Fixed, true
-	case !w.isAwake(body):
-		return record.Fixed, w.bodies[body].flags&disabled == 0
-	case w.bodies[body].kind == Kinematic:
-		return record.Driven(w.table.Row(body)), true
+	case !w.store.IsAwake(body):
+		return record.Fixed, w.store.Bodies[body].Flags&store.Disabled == 0
+	case w.store.Bodies[body].Kind == store.Kinematic:
+		return record.Driven(w.store.Row(body)), true
 	default:
-		return record.End(w.table.Row(body)), true
+		return record.End(w.store.Row(body)), true
 	}
 }
 
@@ -139,7 +140,7 @@ func (w *World) jointEdges(chunk int) []record.Edge {
 func (w *World) prepareJoints(chunk int) {
 	for _, e := range w.jointEdges(chunk) {
 		index := jointIndex(e.Index())
-		j, frame := &w.joints.list[index], &w.env.JointFrames[index]
+		j, frame := &w.joints.list[index], &w.store.Env.JointFrames[index]
 		if e.Kind() == record.Hinge && min(e.A, e.B) >= 0 {
 			w.frameHinge(frame, j, record.Row(e.A), record.Row(e.B))
 			continue
@@ -153,27 +154,27 @@ func (w *World) prepareJoints(chunk int) {
 		}
 		axis := rotationA.Apply(j.axis)
 		frame.AxisX, frame.AxisY = axis.X, axis.Y
-		w.env.JointMemories[index].Angle = w.jointAngle(index, rotationA, rotationB)
+		w.store.Env.JointMemories[index].Angle = w.jointAngle(index, rotationA, rotationB)
 		w.setJointRows(index)
 		if w.isDriving(index) && !w.isAtStop(index, axis, gap) {
-			w.env.Still[min(uint32(e.A), uint32(e.B))] = -w.env.Dt // the row is in this chunk
+			w.store.Env.Still[min(uint32(e.A), uint32(e.B))] = -w.store.Env.Dt // the row is in this chunk
 		}
 	}
 }
 
 // frameHinge is the short way for the commonest joint, whose rows are known.
 func (w *World) frameHinge(frame *record.JointFrame, j *joint, a, b record.Row) {
-	armA := w.rotation(a).Apply(j.anchors[0].Sub(w.bodies[j.bodies[0]].center))
-	armB := w.rotation(b).Apply(j.anchors[1].Sub(w.bodies[j.bodies[1]].center))
-	gap := w.center(b).Sub(w.center(a)).Add(armB.Sub(armA))
-	if w.isPeriodic() {
-		gap = w.nearestImage(gap)
+	armA := w.store.Rotation(a).Apply(j.anchors[0].Sub(w.store.Bodies[j.bodies[0]].Center))
+	armB := w.store.Rotation(b).Apply(j.anchors[1].Sub(w.store.Bodies[j.bodies[1]].Center))
+	gap := w.store.Center(b).Sub(w.store.Center(a)).Add(armB.Sub(armA))
+	if w.store.IsPeriodic() {
+		gap = w.store.NearestImage(gap)
 	}
 	frame.ArmAX, frame.ArmAY, frame.ArmBX, frame.ArmBY, frame.GapX, frame.GapY = armA.X, armA.Y, armB.X, armB.Y, gap.X, gap.Y
 }
 
 func (w *World) setJointRows(index jointIndex) {
-	s, typ, rows := &w.joints.settings[index], w.joints.list[index].typ, &w.env.JointRows[index]
+	s, typ, rows := &w.joints.settings[index], w.joints.list[index].typ, &w.store.Env.JointRows[index]
 	role, linear := w.roleOf(index), s.linear
 	if typ == mouseJoint && linear.spring.Hertz == 0 {
 		linear.spring.Hertz, linear.spring.Damping = tuning.DefaultMouseHertz, cmp.Or(linear.spring.Damping, tuning.DefaultMouseDamping)
@@ -215,7 +216,7 @@ func (w *World) isAtStop(index jointIndex, axis, gap Vec) bool {
 	s := &w.joints.settings[index]
 	f, position := &s.linear, axis.Dot(gap)
 	if s.angular.motor.drives() {
-		f, position = &s.angular, w.env.JointMemories[index].Angle
+		f, position = &s.angular, w.store.Env.JointMemories[index].Angle
 	} else if w.joints.list[index].typ == distanceJoint {
 		position = gap.Len()
 	}
@@ -228,7 +229,7 @@ func (w *World) isAtStop(index jointIndex, axis, gap Vec) bool {
 // finishJoints breaks the joints that bore too much.
 func (w *World) finishJoints() {
 	for _, index := range w.joints.plan.breakable {
-		s, memory := &w.joints.settings[index], &w.env.JointMemories[index]
+		s, memory := &w.joints.settings[index], &w.store.Env.JointMemories[index]
 		force := V(memory.ForceX, memory.ForceY)
 		if s.breakForce > 0 && force.Len() > s.breakForce || s.breakTorque > 0 && math.Abs(memory.Torque) > s.breakTorque {
 			spec := w.currentSpec(index)

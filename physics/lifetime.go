@@ -45,7 +45,7 @@ func (w *World) lifeLeft(index record.BodyIndex) float64 {
 
 func (w *World) expire() {
 	const rounding = 1e-3 // of a step: 60 steps of 1/60 s must end a life of 1 s
-	l, now := &w.flow.lifetimes, w.time+float64(rounding*w.env.Dt)
+	l, now := &w.flow.lifetimes, w.time+float64(rounding*w.store.Env.Dt)
 	if now < l.soonest {
 		return
 	}
@@ -56,7 +56,7 @@ func (w *World) expire() {
 			l.soonest = num.Smaller(l.soonest, end)
 		case end != 0:
 			l.ends[index] = 0
-			if handle, alive := w.bodyHandles.At(uint32(index)); alive {
+			if handle, alive := w.store.BodyHandles.At(uint32(index)); alive {
 				w.takeAway(Body{handle}, Sink{})
 			}
 		}

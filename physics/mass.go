@@ -9,15 +9,15 @@ import (
 	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/measure"
 	"github.com/jostle/jostle/internal/num"
-	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 )
 
 // parts are the shapes that a body has, or would have: those of a ring but one, and then some defs.
 type parts struct {
 	w       *World
-	body    *body // nil for a new one
-	without shapeIndex
+	body    *store.Body // nil for a new one
+	without store.ShapeIndex
 	defs    []ShapeDef
 }
 
@@ -29,14 +29,14 @@ type part struct {
 
 func (p parts) all(yield func(part) bool) {
 	if p.body != nil {
-		for s := range p.w.shapesOf(p.body) {
-			if t := p.w.traitsOf(s); s != p.without && !yield(part{p.w.convex(&p.w.shapes[s]), t.Density, t.sensor}) {
+		for s := range p.w.store.ShapesOf(p.body) {
+			if t := p.w.store.TraitsOf(s); s != p.without && !yield(part{p.w.store.Convex(&p.w.store.Shapes[s]), t.Density, t.Sensor}) {
 				return
 			}
 		}
 	}
 	for i := range p.defs {
-		if def := &p.defs[i]; !yield(part{def.convex, def.traits.Density, def.traits.sensor}) {
+		if def := &p.defs[i]; !yield(part{def.convex, def.traits.Density, def.traits.Sensor}) {
 			return
 		}
 	}
@@ -55,8 +55,8 @@ func (w *World) weigh(kind Kind, given geom.Mass, shapes parts) (geom.Mass, erro
 			k.Between("the inertia of a body", mass.Inertia, tuning.MinInertia, tuning.MaxInertia)
 		}
 	}
-	if kind != Static && w.isPeriodic() {
-		limit := min(cmp.Or(w.period.X, math.Inf(1)), cmp.Or(w.period.Y, math.Inf(1))) / 4
+	if kind != Static && w.store.IsPeriodic() {
+		limit := min(cmp.Or(w.store.Period.X, math.Inf(1)), cmp.Or(w.store.Period.Y, math.Inf(1))) / 4
 		for shape := range shapes.all {
 			if r := measure.Reach(&shape.convex, mass.Center); r > limit {
 				k.Fail("a moving shape's reach", fmt.Sprint(r), fmt.Sprint("at most a quarter of the period, ", limit))
@@ -130,16 +130,6 @@ func combined(a, b geom.Mass) geom.Mass {
 	}
 }
 
-// setMass does not move the body's row to the new centre: place does.
-func (w *World) setMass(row record.Row, mass geom.Mass) {
-	b := w.bodyAt(row)
-	if b.flags&fixedRotation != 0 {
-		mass.Inertia = 0
-	}
-	b.center = mass.Center
-	w.env.InvMass[row], w.env.InvInertia[row] = num.InverseOrZero(mass.Mass), num.InverseOrZero(mass.Inertia)
-}
-
 // Mass returns a body's mass, its centre of mass in its own frame, and its inertia about that.
 // What cannot be changed by a push is given as zero: all of a static or kinematic body's, and the
 // inertia of a body whose rotation is fixed.
@@ -147,10 +137,10 @@ func (w *World) Mass(b Body) (geom.Mass, bool) {
 	if !w.Alive(b) {
 		return geom.Mass{}, false
 	}
-	row := w.table.Row(b.index())
+	row := w.store.Row(b.index())
 	return geom.Mass{
-		Mass:    num.InverseOrZero(w.env.InvMass[row]),
-		Center:  w.bodyAt(row).center,
-		Inertia: num.InverseOrZero(w.env.InvInertia[row]),
+		Mass:    num.InverseOrZero(w.store.Env.InvMass[row]),
+		Center:  w.store.BodyAt(row).Center,
+		Inertia: num.InverseOrZero(w.store.Env.InvInertia[row]),
 	}, true
 }

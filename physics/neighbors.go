@@ -8,9 +8,10 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/check"
-	"github.com/jostle/jostle/internal/lazy"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
+	"github.com/jostle/jostle/soa"
 )
 
 // Near says which bodies count as neighbours. Distance is between centres of mass, the shortest way
@@ -49,7 +50,7 @@ func (w *World) AppendNeighbors(buf []Neighbor, b Body, near Near) []Neighbor {
 	if !w.Alive(b) {
 		return buf
 	}
-	return w.appendNeighbors(buf, w.center(w.table.Row(b.index())), b, near)
+	return w.appendNeighbors(buf, w.store.Center(w.store.Row(b.index())), b, near)
 }
 
 // AppendNeighborsAt is like AppendNeighbors, for a point.
@@ -61,14 +62,14 @@ func (w *World) AppendNeighborsAt(buf []Neighbor, point Vec, near Near) []Neighb
 }
 
 // Offset returns the shortest way from one point to another, which may cross a periodic side.
-func (w *World) Offset(from, to Vec) Vec { return w.nearestImage(to.Sub(from)) }
+func (w *World) Offset(from, to Vec) Vec { return w.store.NearestImage(to.Sub(from)) }
 
 func (w *World) appendNeighbors(buf []Neighbor, point Vec, self Body, near Near) []Neighbor {
 	near, err := near.checked()
 	if err != nil {
 		return buf
 	}
-	w.offCenter.Ensure(w.measureOffCenter)
+	w.offCenter.log.Ensure(w.measureOffCenter)
 	radius, first := near.Radius, len(buf)
 	if near.Count < tuning.MaxBodies { // widening keeps the cost in proportion to the answer
 		radius = min(radius, w.config.UnitsPerMeter*math.Sqrt(float64(near.Count)))
@@ -85,17 +86,17 @@ func (w *World) appendNeighbors(buf []Neighbor, point Vec, self Body, near Near)
 func (w *World) appendWithin(buf []Neighbor, point Vec, self Body, radius float64, near *Near) []Neighbor {
 	first, sorted := len(buf), false
 	box := geom.AABB{Min: point, Max: point}.Grow(radius + w.offCenter.most)
-	for shift := range w.imagesAround(point) {
-		w.eachNear(box.Shift(shift.Neg()), func(s shapeIndex) bool {
-			index := w.shapes[s].body
-			if b := &w.bodies[index]; b.firstShape != s || b.kind == Static || !near.Filter.finds(&w.traitsOf(s).filter) {
+	for shift := range w.store.ImagesAround(point) {
+		w.eachNear(box.Shift(shift.Neg()), func(s store.ShapeIndex) bool {
+			index := w.store.Shapes[s].Body
+			if b := &w.store.Bodies[index]; b.FirstShape != s || b.Kind == store.Static || !near.Filter.inner().Finds(&w.store.TraitsOf(s).Filter) {
 				return true
 			}
-			direct := w.center(w.table.Row(index)).Sub(point)
-			found := Neighbor{w.bodyHandle(index), w.nearestImage(direct)}
+			direct := w.store.Center(w.store.Row(index)).Sub(point)
+			found := Neighbor{w.bodyHandle(index), w.store.NearestImage(direct)}
 			image := found.Offset.Sub(direct).Sub(shift) // zero but for rounding, if this is the nearest image
 			if found.Body == self || !(found.Offset.LenSq() <= radius*radius) ||
-				2*math.Abs(image.X) > w.period.X || 2*math.Abs(image.Y) > w.period.Y {
+				2*math.Abs(image.X) > w.store.Period.X || 2*math.Abs(image.Y) > w.store.Period.Y {
 				return true
 			}
 			if len(buf)-first < near.Count {
@@ -121,29 +122,30 @@ func (w *World) appendWithin(buf []Neighbor, point Vec, self Body, radius float6
 // offCenter bounds how far any moving body's centre of mass lies outside its first shape, by which
 // the query index finds it. It is zero unless there are compound bodies.
 type offCenter struct {
-	lazy.Guard
+	log  store.Log
 	most float64
 }
 
 func (w *World) measureOffCenter() {
-	w.offCenter.most = 0
-	for index := range liveIndices[record.BodyIndex](w.bodyHandles.Table()) {
-		w.includeOffCenter(&w.bodies[index])
+	o := &w.offCenter
+	if o.log.Running() {
+		for _, s := range o.log.Shapes() {
+			w.includeOffCenter(w.store.Owner(s))
+		}
+	} else {
+		o.most = 0
+		for index := range soa.Live[record.BodyIndex](&w.store.BodyHandles) {
+			w.includeOffCenter(&w.store.Bodies[index])
+		}
 	}
+	o.log.Restart()
 }
 
-// centerMoved is called when a body's shapes, centre of mass or kind may have changed.
-func (w *World) centerMoved(index record.BodyIndex) {
-	if w.offCenter.Current.Load() {
-		w.includeOffCenter(&w.bodies[index])
-	}
-}
-
-func (w *World) includeOffCenter(b *body) {
-	if b.kind == Static || b.firstShape == noShape {
+func (w *World) includeOffCenter(b *store.Body) {
+	if b.Kind == store.Static || b.FirstShape == store.NoShape {
 		return
 	}
-	if convex := w.convex(&w.shapes[b.firstShape]); !convex.Contains(b.center) {
-		w.offCenter.most = max(w.offCenter.most, convex.Points[0].Sub(b.center).Len())
+	if convex := w.store.Convex(&w.store.Shapes[b.FirstShape]); !convex.Contains(b.Center) {
+		w.offCenter.most = max(w.offCenter.most, convex.Points[0].Sub(b.Center).Len())
 	}
 }

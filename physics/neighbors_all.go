@@ -9,6 +9,7 @@ import (
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 )
 
 // NeighborList holds the neighbours of many bodies. The zero value is ready for [World.AllNeighbors],
@@ -83,27 +84,27 @@ func (w *World) AllNeighbors(list *NeighborList, seekers Filter, near Near) erro
 	if err != nil {
 		return err
 	}
-	w.queries.Lock.Lock() // another query may want the workers, to build its index
-	defer w.queries.Lock.Unlock()
-	w.workers.Hold(true)
-	defer w.workers.Hold(false)
+	w.queries.log.Lock() // another query may want the workers, to build its index
+	defer w.queries.log.Unlock()
+	w.store.Workers.Hold(true)
+	defer w.store.Workers.Hold(false)
 	if list.grid.owner != list {
 		*list = NeighborList{grid: pointGrid{owner: list}}
 		jobs := &list.jobs
 		jobs.enrol, jobs.locate, jobs.seek = list.enrolTask, list.locateTask, list.seekTask
 		jobs.classify, jobs.arrange = list.grid.classifyTask, list.arrangeTask
 	}
-	list.world, list.seekers, list.near, list.searches = w, seekers, near, w.kernels.Searches()
+	list.world, list.seekers, list.near, list.searches = w, seekers, near, w.store.Kernels.Searches()
 	defer func() { list.world = nil }()
 
 	count := list.enrol()
 	list.tasks = buffer.Extended(list.tasks, (count+seekersPerTask-1)/seekersPerTask)
 	list.Bodies, list.ends = buffer.Sized(list.Bodies, count), buffer.Sized(list.ends, count)
-	list.scratch = buffer.Extended(list.scratch, w.workers.Workers())
+	list.scratch = buffer.Extended(list.scratch, w.store.Workers.Workers())
 	list.grid.build(w, &near)
-	w.workers.Run(len(list.tasks), list.jobs.arrange)
+	w.store.Workers.Run(len(list.tasks), list.jobs.arrange)
 	list.overflow.Store(false)
-	w.workers.Run(len(list.tasks), list.jobs.seek)
+	w.store.Workers.Run(len(list.tasks), list.jobs.seek)
 	if list.overflow.Load() {
 		list.Bodies, list.ends = list.Bodies[:0], list.ends[:0]
 		return fmt.Errorf("physics: %w: Near finds over %d neighbours a body, want a smaller Radius or Count", ErrInvalid, maxNeighbors/len(list.tasks)/seekersPerTask)
@@ -115,16 +116,16 @@ func (w *World) AllNeighbors(list *NeighborList, seekers Filter, near Near) erro
 // It returns their number.
 func (l *NeighborList) enrol() (count int) {
 	w, g := l.world, &l.grid
-	l.roles = buffer.Sized(l.roles, w.bodyHandles.Indices())
+	l.roles = buffer.Sized(l.roles, w.store.BodyHandles.Indices())
 	l.rolls = buffer.Sized(l.rolls, (len(l.roles)+indicesPerRoll-1)/indicesPerRoll)
-	w.workers.Run(len(l.rolls), l.jobs.enrol)
+	w.store.Workers.Run(len(l.rolls), l.jobs.enrol)
 	g.findable = 0
 	for i := range l.rolls {
 		r := &l.rolls[i]
 		r.first, count, g.findable = count, count+r.members, g.findable+r.findable
 	}
 	g.members = buffer.Sized(g.members, count)
-	w.workers.Run(len(l.rolls), l.jobs.locate)
+	w.store.Workers.Run(len(l.rolls), l.jobs.locate)
 	return count
 }
 
@@ -136,17 +137,17 @@ func stretch[T any](list []T, task, size int) (first int, part []T) {
 func (l *NeighborList) enrolTask(task, _ int) {
 	w := l.world
 	first, roles := stretch(l.roles, task, indicesPerRoll)
-	generations := w.bodyHandles.Table().Generations[first:]
-	last, its, counted := traitsIndex(-1), role(0), roll{}
+	generations := w.store.BodyHandles.Table().Generations[first:]
+	last, its, counted := store.TraitsIndex(-1), role(0), roll{}
 	clear(roles)
 	for i := range roles {
-		b := &w.bodies[first+i]
-		if generations[i]&1 == 0 || !b.isMobile() || b.firstShape == noShape {
+		b := &w.store.Bodies[first+i]
+		if generations[i]&1 == 0 || !b.IsMobile() || b.FirstShape == store.NoShape {
 			continue
 		}
-		if t := w.shapes[b.firstShape].traits; t != last {
-			filter := &w.catalog.traits[t].filter
-			last, its = t, seeking*role(num.OneIf(l.seekers.finds(filter)))|findable*role(num.OneIf(l.near.Filter.finds(filter)))
+		if t := w.store.Shapes[b.FirstShape].Traits; t != last {
+			filter := &w.store.Catalog.Traits[t].Filter
+			last, its = t, seeking*role(num.OneIf(l.seekers.inner().Finds(filter)))|findable*role(num.OneIf(l.near.Filter.inner().Finds(filter)))
 		}
 		roles[i] = its
 		counted.members += num.OneIf(its != 0)
@@ -160,7 +161,7 @@ func (l *NeighborList) locateTask(task, _ int) {
 	first, roles := stretch(l.roles, task, indicesPerRoll)
 	for i, its := range roles {
 		if index := record.BodyIndex(first + i); its != 0 {
-			l.grid.members[next] = member{w.center(w.table.Row(index)), index, its}
+			l.grid.members[next] = member{w.store.Center(w.store.Row(index)), index, its}
 			next++
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
@@ -83,10 +84,10 @@ func least(all []candidate, count int) []candidate {
 // within returns the other findable points within a radius of one, in the order of the table.
 func (g *pointGrid) within(point int, radius float64, scratch *searchScratch) []candidate {
 	const usual = 512 // so that a worker does not allocate when it first meets a throng
-	at, found := g.points[point], withRoom(scratch.candidates[:0], usual)
+	at, found := g.points[point], buffer.WithRoom(scratch.candidates[:0], usual)
 	cells := g.around(geom.AABB{Min: at, Max: at}, radius)
 	for run := range g.runs(&cells) {
-		found = withRoom(found, len(found)+int(run.End-run.First))
+		found = buffer.WithRoom(found, len(found)+int(run.End-run.First))
 		if cells.crosses {
 			found = g.sieveImages(found, run, int32(point), radius*radius)
 		} else {

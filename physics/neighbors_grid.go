@@ -90,8 +90,8 @@ func (g *pointGrid) build(w *World, near *Near) {
 	if count == 0 {
 		return
 	}
-	g.x, g.y = gridAxis{period: w.period.X}, gridAxis{period: w.period.Y}
-	if w.isPeriodic() {
+	g.x, g.y = gridAxis{period: w.store.Period.X}, gridAxis{period: w.store.Period.Y}
+	if w.store.IsPeriodic() {
 		g.x.origin, g.y.origin = w.config.Bounds.Min.X, w.config.Bounds.Min.Y
 	}
 	size, finest := g.spread(), tuning.Scale(w.config.UnitsPerMeter).Feature()
@@ -145,7 +145,7 @@ func (g *pointGrid) count(size Vec) float64 {
 	g.y.fit(g.cell, rows)
 	cells := int(g.x.cells * g.y.cells)
 	g.starts = buffer.Sized(g.starts, cells<<num.OneIf(g.findable < len(g.members))+1)
-	g.owner.world.workers.Run(len(g.owner.tasks), g.owner.jobs.classify)
+	g.owner.world.store.Workers.Run(len(g.owner.tasks), g.owner.jobs.classify)
 	starts, pairs, total := g.starts, int64(0), int32(0)
 	clear(starts)
 	for _, key := range g.keys {

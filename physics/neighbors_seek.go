@@ -117,7 +117,7 @@ func (l *NeighborList) takeRanked(first, size int, s *searchScratch) {
 		}
 		had := len(s.task.found)
 		if had+len(least) > cap(s.task.found) {
-			s.task.found = withRoom(s.task.found, had+len(least))
+			s.task.found = buffer.WithRoom(s.task.found, had+len(least))
 		}
 		next := s.task.found[had:][:len(least)]
 		for j := range least { // all of them, since a loop of one length is predictable

@@ -5,6 +5,7 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/measure"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/narrowphase"
 )
 
@@ -27,13 +28,13 @@ func (w *World) passes(a, b *side, normal Vec, gap float64, touching bool) bool 
 }
 
 func (w *World) letsThrough(platform, rider *side, normal Vec, gap float64, touching bool) bool {
-	up := w.traitsOf(platform.shape).oneWay
+	up := w.store.TraitsOf(platform.shape).OneWay
 	if up == (Vec{}) {
 		return false
 	}
 	rotation := platform.frame.Rotation
 	normal = rotation.Unapply(normal)
-	if w.bodyAt(rider.row).flags&dropThrough != 0 || normal.Dot(up) < minUpward {
+	if w.store.BodyAt(rider.row).Flags&store.DropThrough != 0 || normal.Dot(up) < minUpward {
 		return true
 	}
 	return !touching && !w.landsOn(platform, rider, up, approach{
@@ -44,29 +45,29 @@ func (w *World) letsThrough(platform, rider *side, normal Vec, gap float64, touc
 
 // landsOn reports whether a platform takes hold of a shape that it does not yet touch.
 func (w *World) landsOn(platform, rider *side, up Vec, at approach) bool {
-	size := w.pairScale(platform.shape, rider.shape)
+	size := w.store.PairScale(platform.shape, rider.shape)
 	// A body that slides on from the next piece of the floor is sunk a little, but is not rising.
 	if at.gap < -size.Crack() || at.gap < 0 && at.travel.Dot(at.normal) > size.Feature() {
 		return false
 	}
-	surface := w.convex(&w.shapes[platform.shape])
+	surface := w.store.Convex(&w.store.Shapes[platform.shape])
 	if measure.IsFaceNormal(&surface, at.normal) || -at.travel.Dot(up) >= math.Abs(at.travel.Cross(up)) {
 		return true
 	}
 	// It comes at a corner from the side, and passes unless its feet clear it.
-	shape := w.convex(&w.shapes[rider.shape])
-	corner := measure.Support(&surface, at.normal).Sub(w.bodyAt(platform.row).center)
-	feet := at.pose.Apply(measure.Support(&shape, at.pose.Rotation.Unapply(up.Neg())).Sub(w.bodyAt(rider.row).center))
+	shape := w.store.Convex(&w.store.Shapes[rider.shape])
+	corner := measure.Support(&surface, at.normal).Sub(w.store.BodyAt(platform.row).Center)
+	feet := at.pose.Apply(measure.Support(&shape, at.pose.Rotation.Unapply(up.Neg())).Sub(w.store.BodyAt(rider.row).Center))
 	return feet.Sub(corner).Dot(up) >= -size.Crack()
 }
 
 // carries reports whether a one-way platform is under a shape at a pose in its frame, and would hold it.
-func (w *World) carries(platform, rider shapeIndex, pose geom.Pose) bool {
-	if w.bodies[w.shapes[rider].body].flags&dropThrough != 0 {
+func (w *World) carries(platform, rider store.ShapeIndex, pose geom.Pose) bool {
+	if w.store.Owner(rider).Flags&store.DropThrough != 0 {
 		return false
 	}
-	surface, shape := w.convex(&w.shapes[platform]), w.convex(&w.shapes[rider])
-	up, size := w.traitsOf(platform).oneWay, w.pairScale(platform, rider)
+	surface, shape := w.store.Convex(&w.store.Shapes[platform]), w.store.Convex(&w.store.Shapes[rider])
+	up, size := w.store.TraitsOf(platform).OneWay, w.store.PairScale(platform, rider)
 	gap := narrowphase.Distance(&surface, &shape, pose)
 	feet := pose.Apply(measure.Support(&shape, pose.Rotation.Unapply(up.Neg())))
 	return gap.Distance >= -size.Crack() && gap.Normal.Dot(up) >= minUpward ||

@@ -6,6 +6,7 @@ import (
 
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/solver"
 )
@@ -50,15 +51,15 @@ func (w *World) divide(dt float64) {
 // small bodies among many large ones so cost the rest nothing.
 func (w *World) typicalFall() float64 {
 	var sample [31]float64
-	gravity, rows := w.config.Gravity.Len(), int(w.table.Awake())
+	gravity, rows := w.config.Gravity.Len(), int(w.store.Rows.Awake())
 	if gravity == 0 || rows == 0 {
 		return 0
 	}
 	falls := sample[:0]
 	for i, count := 0, min(rows, len(sample)); i < count; i++ {
 		row := record.Row(int64(2*i+1) * int64(rows) / int64(2*count))
-		if size := w.sizeOfBody(row); size > 0 && w.env.InvMass[row] > 0 {
-			falls = append(falls, gravity*math.Abs(w.env.GravityScale[row])/size)
+		if size := w.sizeOfBody(row); size > 0 && w.store.Env.InvMass[row] > 0 {
+			falls = append(falls, gravity*math.Abs(w.store.Env.GravityScale[row])/size)
 		}
 	}
 	if len(falls) == 0 {
@@ -70,11 +71,11 @@ func (w *World) typicalFall() float64 {
 
 // sizeOfBody returns the size of a body's first shape or, if it is more, its radius of gyration.
 func (w *World) sizeOfBody(row record.Row) float64 {
-	first := w.bodyAt(row).firstShape
-	if first == noShape {
+	first := w.store.BodyAt(row).FirstShape
+	if first == store.NoShape {
 		return 0
 	}
-	return max(float64(w.shapes[first].size), math.Sqrt(w.env.InvMass[row]*num.InverseOrZero(w.env.InvInertia[row])))
+	return max(float64(w.store.Shapes[first].Size), math.Sqrt(w.store.Env.InvMass[row]*num.InverseOrZero(w.store.Env.InvInertia[row])))
 }
 
 // refine lets the solver double the substeps of islands, unless the Config says how many or how stiff.
@@ -85,7 +86,7 @@ func (w *World) refine() {
 			most++
 		}
 	}
-	w.solver.Refine(most, 2*math.Pi*w.pace.hertz, w.env.Forced > 0 && !w.pace.steered, w.pace.steps%tuning.LargeIslandReview != 0)
+	w.solver.Refine(most, 2*math.Pi*w.pace.hertz, w.store.Env.Forced > 0 && !w.pace.steered, w.pace.steps%tuning.LargeIslandReview != 0)
 	w.pace.steps++
 }
 
@@ -95,10 +96,10 @@ func (w *World) setParams() {
 	dt := p.dt / float64(p.innerSteps)
 	h, omega, gravity := dt/float64(p.substeps), float64(2*math.Pi*p.hertz), config.Gravity.Len()
 	jointOmega := 2 * math.Pi * tuning.JointHertzPerSubstepRate / h
-	w.env.Params = record.Params{
+	w.store.Env.Params = record.Params{
 		Substeps: int64(p.substeps), Dt: dt, H: h, InvH: 1 / h,
 		GravityX: config.Gravity.X, GravityY: config.Gravity.Y, Gravity: gravity, Meter: config.meter(),
-		WarmScale: warmScale(h, w.env.H), KeepScale: 1,
+		WarmScale: warmScale(h, w.store.Env.H), KeepScale: 1,
 
 		Contact:  record.NewSoftness(omega, tuning.ContactDamping, h),
 		Anchored: record.NewSoftness(tuning.AnchoredStiffening*omega, tuning.ContactDamping, h),
@@ -108,14 +109,14 @@ func (w *World) setParams() {
 		Threshold:      config.RestitutionThreshold.value, BriskShare: record.Unbounded, RestThreshold: tuning.RestKicks * gravity * h,
 		Horizon: horizon(p.substeps),
 
-		PeriodX: w.period.X, InvPeriodX: num.InverseOrZero(w.period.X),
-		PeriodY: w.period.Y, InvPeriodY: num.InverseOrZero(w.period.Y),
+		PeriodX: w.store.Period.X, InvPeriodX: num.InverseOrZero(w.store.Period.X),
+		PeriodY: w.store.Period.Y, InvPeriodY: num.InverseOrZero(w.store.Period.Y),
 	}
 	if !config.followsShapes() {
-		w.env.ScalePerRadius, w.env.GivenScale = 0, config.UnitsPerMeter
+		w.store.Env.ScalePerRadius, w.store.Env.GivenScale = 0, config.UnitsPerMeter
 	}
 	if !config.RestitutionThreshold.set {
-		w.env.Threshold, w.env.BriskShare = tuning.DefaultRestitutionThreshold*w.env.Meter, tuning.DefaultRestitutionThreshold
+		w.store.Env.Threshold, w.store.Env.BriskShare = tuning.DefaultRestitutionThreshold*w.store.Env.Meter, tuning.DefaultRestitutionThreshold
 	}
 }
 

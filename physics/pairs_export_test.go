@@ -1,14 +1,16 @@
 package physics
 
+import "github.com/jostle/jostle/internal/store"
+
 // EachPair visits the user data of the shapes of each pair that the last step found.
 func EachPair(w *World, visit func(a, b uint64)) {
-	for chunk := range w.chunks.Count {
+	for chunk := range w.store.Chunks.Count {
 		for _, pair := range w.finder.Pairs(chunk) {
-			other := shapeIndex(pair.B())
+			other := store.ShapeIndex(pair.B())
 			if !pair.Fixed() {
-				other = w.proxies.list[pair.B()].shape
+				other = w.store.Proxies.List[pair.B()].Shape
 			}
-			visit(w.shapes[w.proxies.list[pair.A()].shape].userData, w.shapes[other].userData)
+			visit(w.store.Shapes[w.store.Proxies.List[pair.A()].Shape].UserData, w.store.Shapes[other].UserData)
 		}
 	}
 }

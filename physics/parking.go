@@ -3,6 +3,7 @@ package physics
 import (
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/narrowphase"
 )
 
@@ -23,15 +24,15 @@ type parkedContact struct {
 	impulse  record.ManifoldImpulse
 	features [2]narrowphase.Feature
 	next     parkedIndex
-	family   family
+	family   store.Family
 	points   uint8
 	swapped  bool
 }
 
 // summary returns a record without its geometry.
-func (b *book) summary(f family, i int32) parkedContact {
+func (b *book) summary(f store.Family, i int32) parkedContact {
 	p := parkedContact{bits: b.keys[f][i].bits, family: f}
-	if f == discs {
+	if f == store.DiscFamily {
 		d := b.discImpulses[i]
 		p.impulse = record.ManifoldImpulse{
 			Normal1: d.Normal, Tangent: d.Tangent, TotalNormal: d.TotalNormal, TotalTangent: d.TotalTangent,
@@ -49,7 +50,7 @@ func (b *book) extend(p *parkedContact) {
 	b.keys[f] = buffer.Extended(b.keys[f], at+1)
 	b.keys[f][at] = contactKey{bits: p.bits}
 	b.spans[len(b.spans)-1][f].end++
-	if i := &p.impulse; f == discs {
+	if i := &p.impulse; f == store.DiscFamily {
 		b.discImpulses = buffer.Extended(b.discImpulses, at+1)
 		b.discImpulses[at] = record.DiscImpulse{Normal: i.Normal1, Tangent: i.Tangent, TotalNormal: i.TotalNormal, TotalTangent: i.TotalTangent}
 		return
@@ -62,8 +63,8 @@ func (b *book) extend(p *parkedContact) {
 // openAnnex adds a span after those of the chunks, once, for contacts that arrive between links.
 func (b *book) openAnnex() {
 	if len(b.spans) == b.linked {
-		d, m := int32(len(b.keys[discs])), int32(len(b.keys[manifolds]))
-		b.spans = append(b.spans, [familyCount]span{discs: {d, d}, manifolds: {m, m}})
+		d, m := int32(len(b.keys[store.DiscFamily])), int32(len(b.keys[store.ManifoldFamily]))
+		b.spans = append(b.spans, [store.FamilyCount]span{store.DiscFamily: {d, d}, store.ManifoldFamily: {m, m}})
 	}
 }
 
@@ -75,11 +76,11 @@ func (w *World) parkContacts() {
 			continue
 		}
 		key := &now.keys[f][i]
-		owner := w.shapes[key.bits.shapeA()].body
-		if !w.bodies[owner].isSleeper() {
-			owner = w.shapes[key.bits.shapeB()].body
+		owner := w.store.Shapes[key.bits.shapeA()].Body
+		if !w.store.Bodies[owner].IsSleeper() {
+			owner = w.store.Shapes[key.bits.shapeB()].Body
 		}
-		if w.bodies[owner].isSleeper() {
+		if w.store.Bodies[owner].IsSleeper() {
 			w.park(owner, now.summary(f, i))
 			key.bits |= parked
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/measure"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/narrowphase"
 )
@@ -42,19 +43,19 @@ func (w *World) eachInArea(area geom.AABB, filter Filter, yield func(Shape) bool
 	if !(area.Min.X <= area.Max.X && area.Min.Y <= area.Max.Y) {
 		return
 	}
-	w.eachPassing(area, &filter, yield, func(s sighting) bool { return s.overlapsArea(area) })
+	w.eachPassing(area, filter.inner(), yield, func(s sighting) bool { return s.overlapsArea(area) })
 }
 
 func (w *World) eachInShape(def ShapeDef, position Vec, angle float64, filter Filter, yield func(Shape) bool) {
 	if pose, ok := def.posed(position, angle); ok {
-		w.eachPassing(def.convex.Bounds(pose), &filter, yield, func(s sighting) bool {
+		w.eachPassing(def.convex.Bounds(pose), filter.inner(), yield, func(s sighting) bool {
 			return s.gap(&def.convex, pose).Distance <= 0
 		})
 	}
 }
 
 // eachPassing yields the shapes near a box that pass a test, once each and in order.
-func (w *World) eachPassing(box geom.AABB, filter *Filter, yield func(Shape) bool, test func(sighting) bool) {
+func (w *World) eachPassing(box geom.AABB, filter *store.Filter, yield func(Shape) bool, test func(sighting) bool) {
 	found := w.queries.borrow()
 	defer w.queries.scratch.Put(found)
 	w.sightNear(box, filter, func(s sighting) {
@@ -98,15 +99,15 @@ func (w *World) Closest(point Vec, within float64, filter Filter) (ClosestPoint,
 	within = min(within, 4*queryRange)
 	var origin [1]Vec
 	dot, pose := geom.Convex{Points: origin[:], Normals: origin[:]}, unturned(point)
-	best, gap := noShape, narrowphase.Gap{Distance: within}
+	best, gap := store.NoShape, narrowphase.Gap{Distance: within}
 	// Widening the search keeps its cost in proportion to what lies about as near as the answer.
 	for radius := min(within, w.config.UnitsPerMeter); ; radius = min(4*radius, gap.Distance) {
-		w.sightNear(geom.AABB{Min: point, Max: point}.Grow(radius), &filter, func(s sighting) {
-			if w.traitsOf(s.shape).sensor {
+		w.sightNear(geom.AABB{Min: point, Max: point}.Grow(radius), filter.inner(), func(s sighting) {
+			if w.store.TraitsOf(s.shape).Sensor {
 				return
 			}
 			g := s.gap(&dot, pose)
-			if order := cmp.Compare(g.Distance, gap.Distance); order < 0 || order == 0 && (best == noShape || s.shape < best) {
+			if order := cmp.Compare(g.Distance, gap.Distance); order < 0 || order == 0 && (best == store.NoShape || s.shape < best) {
 				best, gap = s.shape, g
 			}
 		})
@@ -114,7 +115,7 @@ func (w *World) Closest(point Vec, within float64, filter Filter) (ClosestPoint,
 			break
 		}
 	}
-	if best == noShape {
+	if best == store.NoShape {
 		return ClosestPoint{}, false
 	}
 	return ClosestPoint{w.party(best), gap.OnA, gap.Normal, gap.Distance}, true

@@ -7,6 +7,7 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/narrowphase"
 )
 
@@ -25,7 +26,7 @@ func (w *World) CastRay(from, to Vec, filter Filter) (CastHit, bool) {
 	if !check.InRange(from) || !check.InRange(to) {
 		return CastHit{}, false
 	}
-	return w.firstHit(geom.AABB{Min: from, Max: from}, to.Sub(from), &filter, func(s sighting) (narrowphase.Hit, bool) {
+	return w.firstHit(geom.AABB{Min: from, Max: from}, to.Sub(from), filter.inner(), func(s sighting) (narrowphase.Hit, bool) {
 		return s.castRay(from, to)
 	})
 }
@@ -41,7 +42,7 @@ func (w *World) eachOnRay(from, to Vec, filter Filter, yield func(CastHit) bool)
 	}
 	found := w.queries.borrow()
 	defer w.queries.scratch.Put(found)
-	w.sightAlong(geom.AABB{Min: from, Max: from}, to.Sub(from), &filter, func(s sighting) float64 {
+	w.sightAlong(geom.AABB{Min: from, Max: from}, to.Sub(from), filter.inner(), func(s sighting) float64 {
 		if hit, ok := s.castRay(from, to); ok {
 			found.hits = append(found.hits, CastHit{w.party(s.shape), hit.Point, hit.Normal, hit.Fraction})
 		}
@@ -51,7 +52,7 @@ func (w *World) eachOnRay(from, to Vec, filter Filter, yield func(CastHit) bool)
 		return cmp.Or(cmp.Compare(a.Fraction, b.Fraction), a.Shape.Index()-b.Shape.Index())
 	})
 	for _, hit := range slices.CompactFunc(found.hits, func(a, b CastHit) bool { return a.Shape == b.Shape && a.Fraction == b.Fraction }) {
-		if w.shapeHandles.Alive(hit.Shape.handle) && !yield(hit) {
+		if w.store.ShapeHandles.Alive(hit.Shape.handle) && !yield(hit) {
 			return
 		}
 	}
@@ -66,21 +67,21 @@ func (w *World) CastShape(def ShapeDef, from, to Vec, angle float64, filter Filt
 		return CastHit{}, false
 	}
 	travel := to.Sub(from)
-	return w.firstHit(def.convex.Bounds(pose), travel, &filter, func(s sighting) (narrowphase.Hit, bool) {
+	return w.firstHit(def.convex.Bounds(pose), travel, filter.inner(), func(s sighting) (narrowphase.Hit, bool) {
 		return s.castShape(&def.convex, pose, travel, 0)
 	})
 }
 
-func (w *World) firstHit(box geom.AABB, travel Vec, filter *Filter, cast func(sighting) (narrowphase.Hit, bool)) (CastHit, bool) {
-	best, first := noShape, narrowphase.Hit{Fraction: 1}
+func (w *World) firstHit(box geom.AABB, travel Vec, filter *store.Filter, cast func(sighting) (narrowphase.Hit, bool)) (CastHit, bool) {
+	best, first := store.NoShape, narrowphase.Hit{Fraction: 1}
 	w.sightAlong(box, travel, filter, func(s sighting) float64 {
 		hit, ok := cast(s)
-		if ok && (best == noShape || hit.Fraction < first.Fraction || hit.Fraction == first.Fraction && s.shape < best) {
+		if ok && (best == store.NoShape || hit.Fraction < first.Fraction || hit.Fraction == first.Fraction && s.shape < best) {
 			best, first = s.shape, hit
 		}
 		return first.Fraction
 	})
-	if best == noShape {
+	if best == store.NoShape {
 		return CastHit{}, false
 	}
 	return CastHit{w.party(best), first.Point, first.Normal, first.Fraction}, true

@@ -8,18 +8,18 @@ import (
 	"github.com/jostle/jostle/broadphase"
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
-	"github.com/jostle/jostle/internal/lazy"
 	"github.com/jostle/jostle/internal/pool"
+	"github.com/jostle/jostle/internal/store"
 )
 
 // queryIndex finds awake shapes by place; World.fixed has the rest. The first query after a step
 // builds its grid. A shape that changes after that becomes loose: its item in the grid is ignored,
 // and it is looked for in a short list.
 type queryIndex struct {
-	lazy.Guard
+	log    store.Log // of the shapes that changed after the last query; a step stops it
 	grid   broadphase.Grid
-	shapes []shapeIndex // by item
-	boxes  []geom.AABB  // by item
+	shapes []store.ShapeIndex // by item
+	boxes  []geom.AABB        // by item
 	bound  pool.Job
 	builds int // a work counter
 
@@ -31,51 +31,56 @@ type queryIndex struct {
 
 type looseShape struct {
 	box   geom.AABB
-	shape shapeIndex
+	shape store.ShapeIndex
 	awake bool // else the grid's item is all that there is to hide
 }
 
 const boxesPerTask = 2048
 
 // allMoved drops the grid.
-func (w *World) allMoved() { w.queries.Invalidate() }
+func (w *World) allMoved() { w.queries.log.Stop() }
 
-// shapeMoved is called after a shape has appeared, gone, jumped, woken or fallen asleep.
-func (w *World) shapeMoved(s shapeIndex) {
-	w.centerMoved(w.shapes[s].body)
+func (w *World) refreshQueryIndex() {
 	q := &w.queries
-	if !q.Current.Load() {
-		return
-	}
-	if !q.isLoose(s) {
-		// Each query reads the whole list and each overflow rebuilds the grid: the root balances the two.
-		if len(q.loose) >= 64+4*int(math.Sqrt(float64(len(q.shapes)))) {
-			q.Invalidate()
-			return
+	// Each query reads the whole list and each overflow rebuilds the grid: the root balances the two.
+	most := 64 + 4*int(math.Sqrt(float64(len(q.shapes))))
+	if !q.log.Running() || len(q.loose)+len(q.log.Shapes()) > most {
+		w.buildQueryIndex()
+	} else {
+		for _, s := range q.log.Shapes() {
+			w.loosen(s)
 		}
+	}
+	q.log.Restart()
+}
+
+// loosen takes a changed shape out of the grid's care.
+func (w *World) loosen(s store.ShapeIndex) {
+	q := &w.queries
+	if !q.isLoose(s) {
 		q.loose = append(q.loose, looseShape{})
 		q.looseAt = buffer.Extended(q.looseAt, max(len(q.looseAt), int(s)+1))
 		q.looseAt[s] = int32(len(q.loose))
 	}
-	entry := looseShape{shape: s, awake: w.shapes[s].outline.count > 0 && w.isAwake(w.shapes[s].body)}
+	entry := looseShape{shape: s, awake: w.store.Shapes[s].Exists() && w.store.IsAwake(w.store.Shapes[s].Body)}
 	if entry.awake {
 		entry.box = w.queryBounds(s)
 	}
 	q.loose[q.looseAt[s]-1] = entry
 }
 
-func (q *queryIndex) isLoose(s shapeIndex) bool {
+func (q *queryIndex) isLoose(s store.ShapeIndex) bool {
 	return len(q.loose) > 0 && int(s) < len(q.looseAt) && q.looseAt[s] != 0
 }
 
 // queryBounds is padded, so that rounding never hides a shape whose exact test would pass.
-func (w *World) queryBounds(s shapeIndex) geom.AABB {
-	return w.shapeBounds(s).Grow(w.scaleOf(s).Feature())
+func (w *World) queryBounds(s store.ShapeIndex) geom.AABB {
+	return w.store.ShapeBounds(s).Grow(w.store.ScaleOf(s).Feature())
 }
 
 // indexShapes brings the index up to date. It may use the workers, so call it before any job that queries.
 func (w *World) indexShapes() *queryIndex {
-	w.queries.Ensure(w.buildQueryIndex)
+	w.queries.log.Ensure(w.refreshQueryIndex)
 	return &w.queries
 }
 
@@ -85,22 +90,22 @@ func (w *World) buildQueryIndex() {
 		q.looseAt[l.shape] = 0
 	}
 	q.loose = q.loose[:0]
-	if w.renumbered {
+	if w.store.Renumbered {
 		q.shapes = q.shapes[:0]
-		for _, index := range w.env.Body[:w.table.Awake()] {
-			for s := range w.shapesOf(&w.bodies[index]) {
+		for _, index := range w.store.Env.Body[:w.store.Rows.Awake()] {
+			for s := range w.store.ShapesOf(&w.store.Bodies[index]) {
 				q.shapes = append(q.shapes, s)
 			}
 		}
 	} else {
-		q.shapes = buffer.Sized(q.shapes, len(w.proxies.list))
+		q.shapes = buffer.Sized(q.shapes, len(w.store.Proxies.List))
 	}
 	if q.bound == nil {
 		q.bound = w.boundForQueries
 	}
 	q.boxes = buffer.Sized(q.boxes, len(q.shapes))
-	w.workers.Run((len(q.shapes)+boxesPerTask-1)/boxesPerTask, q.bound)
-	q.grid.BuildOn(w.workers, q.boxes)
+	w.store.Workers.Run((len(q.shapes)+boxesPerTask-1)/boxesPerTask, q.bound)
+	q.grid.BuildOn(w.store.Workers, q.boxes)
 	q.builds++
 }
 
@@ -108,11 +113,11 @@ func (w *World) buildQueryIndex() {
 func (w *World) boundForQueries(task, _ int) {
 	q := &w.queries
 	for i := task * boxesPerTask; i < min((task+1)*boxesPerTask, len(q.shapes)); i++ {
-		if !w.renumbered {
-			p := &w.proxies.list[i]
-			if q.shapes[i] = p.shape; p.flags&round != 0 {
-				center := w.center(p.row)
-				q.boxes[i] = geom.AABB{Min: center, Max: center}.Grow(p.reach + w.scaleFor(2*p.reach).Feature())
+		if !w.store.Renumbered {
+			p := &w.store.Proxies.List[i]
+			if q.shapes[i] = p.Shape; p.Flags&store.Round != 0 {
+				center := w.store.Center(p.Row)
+				q.boxes[i] = geom.AABB{Min: center, Max: center}.Grow(p.Reach + w.store.ScaleFor(2*p.Reach).Feature())
 				continue
 			}
 		}
@@ -122,14 +127,14 @@ func (w *World) boundForQueries(task, _ int) {
 
 // shapesNear yields, once each, the enabled shapes whose padded bounds overlap a box. It ignores
 // periodic images. The order and the padding depend on history, so neither may reach a result.
-func (w *World) shapesNear(box geom.AABB) iter.Seq[shapeIndex] {
-	return func(yield func(shapeIndex) bool) { w.eachNear(box, yield) }
+func (w *World) shapesNear(box geom.AABB) iter.Seq[store.ShapeIndex] {
+	return func(yield func(store.ShapeIndex) bool) { w.eachNear(box, yield) }
 }
 
-func (w *World) eachNear(box geom.AABB, yield func(shapeIndex) bool) {
+func (w *World) eachNear(box geom.AABB, yield func(store.ShapeIndex) bool) {
 	q := w.indexShapes()
-	for item := range w.fixed.Overlapping(box) {
-		if !yield(shapeIndex(item)) {
+	for item := range w.store.Fixed.Overlapping(box) {
+		if !yield(store.ShapeIndex(item)) {
 			return
 		}
 	}
@@ -146,10 +151,10 @@ func (w *World) eachNear(box geom.AABB, yield func(shapeIndex) bool) {
 }
 
 // eachAlong is eachNear for a moving box. Visit returns the fraction of the way that is still wanted.
-func (w *World) eachAlong(from, to, halfSize Vec, visit func(shapeIndex) float64) {
+func (w *World) eachAlong(from, to, halfSize Vec, visit func(store.ShapeIndex) float64) {
 	q, limit := w.indexShapes(), 1.0
-	w.fixed.Along(from, to, halfSize, func(item int) float64 {
-		limit = visit(shapeIndex(item))
+	w.store.Fixed.Along(from, to, halfSize, func(item int) float64 {
+		limit = visit(store.ShapeIndex(item))
 		return limit
 	})
 	q.grid.Along(from, to, halfSize, func(item int) float64 {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 )
 
 func must[T any](value T, err error) T {
@@ -32,19 +33,19 @@ func scattered(side int, speed float64) *World {
 func TestASpreadSortContinuesFromASnapshot(t *testing.T) {
 	w, twin := scattered(190, 3), must(NewWorld(Config{Workers: 1}))
 	defer w.Close()
-	if w.order.sort.Pieces != 0 {
+	if w.store.Order.Sort.Pieces != 0 {
 		t.Fatal("rows in random order were not sorted at once")
 	}
 	for range 5 {
 		must(0, w.Step(1.0/60))
 	}
-	w.order.debt = int64(w.chunks.Rows) * sortCostPerRow
+	w.store.Order.Debt = int64(w.store.Chunks.Rows) * store.SortCostPerRow
 	for _, left := range []uint32{2, 1, 0} {
 		must(0, twin.Restore(w.AppendSnapshot(nil)))
 		must(0, w.Step(1.0/60))
 		must(0, twin.Step(1.0/60))
-		if w.order.sort.Pieces != left || !bytes.Equal(w.AppendSnapshot(nil), twin.AppendSnapshot(nil)) {
-			t.Fatalf("the twin differs, or the sort is at %+v when %d pieces should be left", w.order.sort, left)
+		if w.store.Order.Sort.Pieces != left || !bytes.Equal(w.AppendSnapshot(nil), twin.AppendSnapshot(nil)) {
+			t.Fatalf("the twin differs, or the sort is at %+v when %d pieces should be left", w.store.Order.Sort, left)
 		}
 	}
 }
@@ -52,9 +53,9 @@ func TestASpreadSortContinuesFromASnapshot(t *testing.T) {
 func TestRowsInOrderAreNotRenumbered(t *testing.T) {
 	w := scattered(30, 0)
 	defer w.Close()
-	w.order.debt = int64(w.chunks.Rows) * sortCostPerRow
-	if w.sortRows(); w.renumbered || w.order.debt != 0 {
-		t.Errorf("renumbered is %v, with a debt of %d", w.renumbered, w.order.debt)
+	w.store.Order.Debt = int64(w.store.Chunks.Rows) * store.SortCostPerRow
+	if w.store.SortRows(); w.store.Renumbered || w.store.Order.Debt != 0 {
+		t.Errorf("renumbered is %v, with a debt of %d", w.store.Renumbered, w.store.Order.Debt)
 	}
 }
 
@@ -62,19 +63,19 @@ func TestKeptProxiesMatchAFreshList(t *testing.T) {
 	w, r := scattered(20, 1), rand.New(rand.NewPCG(2, 2))
 	defer w.Close()
 	type listing struct {
-		shape  shapeIndex
+		shape  store.ShapeIndex
 		row    record.Row
-		flags  proxyFlags
+		flags  store.ProxyFlags
 		reach  float64
-		family family
+		family store.Family
 		disc   record.Disc
 	}
 	list := func() (all []listing) {
 		w.arrangeRows()
-		for i, p := range w.proxies.list {
-			all = append(all, listing{shape: p.shape, row: p.row, flags: p.flags, reach: p.reach, family: w.proxies.families[i]})
-			if all[i].family == discs {
-				all[i].disc = w.env.Discs[p.row]
+		for i, p := range w.store.Proxies.List {
+			all = append(all, listing{shape: p.Shape, row: p.Row, flags: p.Flags, reach: p.Reach, family: w.store.Proxies.Families[i]})
+			if all[i].family == store.DiscFamily {
+				all[i].disc = w.store.Env.Discs[p.Row]
 			}
 		}
 		return all
@@ -83,7 +84,7 @@ func TestKeptProxiesMatchAFreshList(t *testing.T) {
 		bodies := slices.Collect(w.Bodies())
 		for range r.IntN(4) {
 			b, other := bodies[r.IntN(len(bodies))], bodies[r.IntN(len(bodies))]
-			shape := w.shapeHandle(max(w.bodies[b.index()].firstShape, 0))
+			shape := w.shapeHandle(max(w.store.Bodies[b.index()].FirstShape, 0))
 			changes := []func() error{
 				func() error { return w.Remove(b) },
 				func() error { return w.RemoveShape(shape) },
@@ -102,15 +103,15 @@ func TestKeptProxiesMatchAFreshList(t *testing.T) {
 			_ = changes[r.IntN(len(changes))]() // a refusal changes nothing
 		}
 		if round%20 == 0 {
-			w.sortRows()
+			w.store.SortRows()
 		}
 		kept := list()
-		for _, index := range w.env.Body {
-			w.relist(index)
+		for _, index := range w.store.Env.Body {
+			w.store.Relist(index)
 		}
 		if !slices.Equal(kept, list()) {
 			t.Fatalf("the lists differ in round %d", round)
 		}
-		w.renumbered = false
+		w.store.Renumbered = false
 	}
 }

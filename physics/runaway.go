@@ -7,6 +7,7 @@ import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 )
 
@@ -14,25 +15,9 @@ import (
 // that fight each other. A body that leaves the range of input is a runaway. It is put back before any
 // later stage sees it, and disabled as the step ends.
 
-// watch is one chunk's part in this.
-type watch struct {
-	suspect   bool  // one of its bodies may have run away in this step
-	shapeless bool  // one has no proxy to remember where it began
-	starts    []Vec // if so, by row: the centres as the step began
-}
-
-func (w *World) noteStarts(chunk int) {
-	if watch := &w.contacts.chunks[chunk].watch; watch.shapeless {
-		watch.starts = watch.starts[:0]
-		for row, end := w.chunks.Range(chunk); row < end; row++ {
-			watch.starts = append(watch.starts, w.center(record.Row(row)))
-		}
-	}
-}
-
 // mayHoldRunaway reports whether some rows, taken together, are past the limit. It is also true of a NaN.
 func (w *World) mayHoldRunaway(first, end int) bool {
-	c := &w.env
+	c := &w.store.Env
 	x := c.X[first:end]
 	y, vx, vy, spin, turn := c.Y[first:][:len(x)], c.VX[first:][:len(x)], c.VY[first:][:len(x)], c.Spin[first:][:len(x)], c.Turn[first:][:len(x)]
 	size := 0.0
@@ -44,16 +29,16 @@ func (w *World) mayHoldRunaway(first, end int) bool {
 
 // isRunaway counts the step's turn as an angle. Within the limit, it always leaves a sound rotation.
 func (w *World) isRunaway(row record.Row) bool {
-	return !check.InRange(w.center(row)) || !check.InRange(w.velocity(row)) || !check.InRange(V(w.env.Spin[row], w.env.Turn[row]))
+	return !check.InRange(w.store.Center(row)) || !check.InRange(w.store.Velocity(row)) || !check.InRange(V(w.store.Env.Spin[row], w.store.Env.Turn[row]))
 }
 
 // haltRunaways lists the runaways and puts them back. It then does what flyChunk left undone.
 func (w *World) haltRunaways() {
 	earlier := len(w.events.halted) // in other inner steps
-	for chunk := range w.chunks.Count {
-		for row, end := w.chunks.Range(chunk); row < end && w.contacts.chunks[chunk].watch.suspect; row++ {
+	for chunk := range w.store.Chunks.Count {
+		for row, end := w.store.Chunks.Range(chunk); row < end && w.suspects[chunk]; row++ {
 			if w.isRunaway(record.Row(row)) {
-				w.events.halted = append(w.events.halted, w.bodyHandle(w.env.Body[row]))
+				w.events.halted = append(w.events.halted, w.bodyHandle(w.store.Env.Body[row]))
 			}
 		}
 	}
@@ -61,8 +46,9 @@ func (w *World) haltRunaways() {
 		w.undoStep(w.spoiledIslands(w.events.halted[earlier:]))
 		slices.SortFunc(w.events.halted, compareBodies)
 	}
-	for chunk := range w.chunks.Count {
-		if w.contacts.chunks[chunk].watch.suspect {
+	for chunk := range w.store.Chunks.Count {
+		if w.suspects[chunk] {
+			w.suspects[chunk] = false
 			w.noteMotion(chunk)
 		}
 	}
@@ -75,15 +61,15 @@ func (w *World) wasHalted(row record.Row) bool {
 	if len(w.events.halted) == 0 {
 		return false
 	}
-	_, found := slices.BinarySearchFunc(w.events.halted, w.bodyHandle(w.env.Body[row]), compareBodies)
+	_, found := slices.BinarySearchFunc(w.events.halted, w.bodyHandle(w.store.Env.Body[row]), compareBodies)
 	return found
 }
 
 // spoiledIslands marks, by their lowest rows, the islands that hold a runaway or were driven by one.
 func (w *World) spoiledIslands(halted []Body) []bool {
-	spoiled := make([]bool, w.chunks.Rows)
+	spoiled := make([]bool, w.store.Chunks.Rows)
 	for _, b := range halted {
-		spoiled[w.solver.Island(w.table.Row(b.index()))] = true
+		spoiled[w.solver.Island(w.store.Row(b.index()))] = true
 	}
 	for _, edges := range w.contacts.edgesByChunk {
 		for _, e := range edges {
@@ -104,17 +90,9 @@ func (w *World) undoStep(islands []bool) {
 			}
 		}
 	}
-	proxies := w.proxies.list
-	for row := range record.Row(w.chunks.Rows) {
-		for len(proxies) > 0 && proxies[0].row < row {
-			proxies = proxies[1:]
-		}
-		switch chunk := w.chunks.Of(row); {
-		case !islands[w.solver.Island(row)]:
-		case len(proxies) > 0 && proxies[0].row == row:
-			w.putBack(row, proxies[0].center)
-		default:
-			w.putBack(row, w.contacts.chunks[chunk].watch.starts[int(row)-chunk*w.chunks.Size])
+	for row := range record.Row(w.store.Chunks.Rows) {
+		if islands[w.solver.Island(row)] {
+			w.putBack(row, w.store.StartOf(row))
 		}
 	}
 }
@@ -122,11 +100,11 @@ func (w *World) undoStep(islands []bool) {
 func (w *World) forgetImpulses(e record.Edge) {
 	switch i := e.Index(); {
 	case w.contacts.keyOf(e) == nil:
-		w.env.JointMemories[i], w.env.JointImpulses[i] = record.JointMemory{Angle: w.angleBeforeStep(e)}, record.JointImpulses{}
-	case familyOfKind(e.Kind()) == discs:
-		w.env.DiscImpulses[i] = record.DiscImpulse{}
+		w.store.Env.JointMemories[i], w.store.Env.JointImpulses[i] = record.JointMemory{Angle: w.angleBeforeStep(e)}, record.JointImpulses{}
+	case familyOfKind(e.Kind()) == store.DiscFamily:
+		w.store.Env.DiscImpulses[i] = record.DiscImpulse{}
 	default:
-		w.env.ManifoldImpulses[i] = record.ManifoldImpulse{}
+		w.store.Env.ManifoldImpulses[i] = record.ManifoldImpulse{}
 	}
 }
 
@@ -137,18 +115,18 @@ func (w *World) angleBeforeStep(e record.Edge) float64 {
 		case end == record.Fixed:
 			return 0
 		case end < record.Fixed:
-			return w.env.Turn[end.DrivenRow()]
+			return w.store.Env.Turn[end.DrivenRow()]
 		}
-		return w.env.Turn[end]
+		return w.store.Env.Turn[end]
 	}
 	if turns := V(turnOf(e.A), turnOf(e.B)); check.InRange(turns) {
-		return w.env.JointMemories[e.Index()].Angle - (turns.Y - turns.X)
+		return w.store.Env.JointMemories[e.Index()].Angle - (turns.Y - turns.X)
 	}
 	return 0
 }
 
 func (w *World) putBack(row record.Row, center Vec) {
-	c, rotation := &w.env, w.rotationBeforeStep(row)
+	c, rotation := &w.store.Env, w.rotationBeforeStep(row)
 	c.X[row], c.Y[row], c.Cos[row], c.Sin[row] = center.X, center.Y, rotation.Cos, rotation.Sin
 	c.VX[row], c.VY[row], c.Spin[row], c.Turn[row], c.Still[row] = 0, 0, 0, 0, 0
 }
@@ -157,15 +135,15 @@ func (w *World) putBack(row record.Row, center Vec) {
 // rounding cancels. A turn far past the limit destroys a rotation, and the angle is then 0.
 func (w *World) rotationBeforeStep(row record.Row) geom.Rot {
 	const fullTurn = 2 * math.Pi
-	turn := w.env.Turn[row]
+	turn := w.store.Env.Turn[row]
 	if turn == 0 || math.IsNaN(turn) { // which the kernel skips
-		return w.rotation(row)
+		return w.store.Rotation(row)
 	}
 	turn -= float64(math.Floor(float64(turn*(1/fullTurn))+0.5) * fullTurn)
 	if !(math.Abs(turn) <= fullTurn) {
 		return geom.Rot{Cos: 1}
 	}
-	return w.rotation(row).Mul(geom.Rotation(-turn))
+	return w.store.Rotation(row).Mul(geom.Rotation(-turn))
 }
 
 func (w *World) disableRunaways() {

@@ -5,6 +5,7 @@ import (
 	"github.com/jostle/jostle/internal/measure"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/narrowphase"
 )
@@ -44,27 +45,27 @@ func (w *World) isHidden(f *record.Face, a, b *side) bool {
 
 // asFound returns a face's manifold and the pose of b's body, both in the frame of a's.
 func (w *World) asFound(f *record.Face, a, b *side) (narrowphase.Manifold, geom.Pose) {
-	centerA, pose := w.bodyAt(a.row).center, poseOf(f)
-	pose.Position = pose.Apply(w.bodyAt(b.row).center.Neg()).Add(centerA)
+	centerA, pose := w.store.BodyAt(a.row).Center, poseOf(f)
+	pose.Position = pose.Apply(w.store.BodyAt(b.row).Center.Neg()).Add(centerA)
 	return manifoldOf(f, centerA), pose
 }
 
 func (w *World) mayHaveSeams(s *side) bool {
-	return s.end == record.Fixed || w.shapes[s.shape].next != s.shape
+	return s.end == record.Fixed || w.store.Shapes[s.shape].Next != s.shape
 }
 
 // onSeam reports whether neighbours of a piece cover all the points where a visitor meets it. The
 // manifold and the visitor's pose are in the frame of the piece's body.
 func (w *World) onSeam(m *narrowphase.Manifold, piece, visitor *side, visitorPose geom.Pose) bool {
-	convex := w.convex(&w.shapes[piece.shape])
-	points, atCorner, size := m.Points[:m.Count], false, w.pairScale(piece.shape, visitor.shape)
+	convex := w.store.Convex(&w.store.Shapes[piece.shape])
+	points, atCorner, size := m.Points[:m.Count], false, w.store.PairScale(piece.shape, visitor.shape)
 	for _, p := range points {
 		atCorner = atCorner || measure.NearCorner(&convex, p.OnA, size.Margin())
 	}
 	if !atCorner {
 		return false
 	}
-	pose := w.pose(piece.row)
+	pose := w.store.Pose(piece.row)
 	probe := seamProbe{
 		normal: pose.Rotation.Apply(m.Normal), onFace: measure.IsFaceNormal(&convex, m.Normal),
 		scale: size, visitor: visitor.shape, visitorPose: visitorPose, frame: pose,
@@ -75,7 +76,7 @@ func (w *World) onSeam(m *narrowphase.Manifold, piece, visitor *side, visitorPos
 		}
 		probe.point, probe.length = pose.Apply(p.OnA), 4*size.Crack()
 		if !probe.onFace {
-			probe.length = max(probe.length, w.shapes[visitor.shape].radius+p.Separation)
+			probe.length = max(probe.length, w.store.Shapes[visitor.shape].Radius+p.Separation)
 		}
 		if !w.isCovered(&probe, piece) {
 			return false
@@ -92,7 +93,7 @@ type seamProbe struct {
 	onFace        bool
 	meeting       int // neighbours found to touch the point
 
-	visitor            shapeIndex
+	visitor            store.ShapeIndex
 	visitorPose, frame geom.Pose // the first is given in the second
 }
 
@@ -101,11 +102,11 @@ func (w *World) isCovered(probe *seamProbe, piece *side) bool {
 	around := geom.AABB{Min: probe.point, Max: probe.point}.Grow(probe.scale.Crack())
 	probe.meeting = 0
 	if piece.end != record.Fixed {
-		list := w.proxies.list
+		list := w.store.Proxies.List
 		for _, stride := range [...]int{-1, 1} {
 			i := int(piece.proxy) + stride
-			for n := 0; n < maxSiblings && probe.meeting < maxMeetingPieces && i >= 0 && i < len(list) && list[i].row == piece.row; n, i = n+1, i+stride {
-				if w.proxies.boxes[i].Overlaps(around) && w.covers(list[i].shape, probe, Vec{}) {
+			for n := 0; n < maxSiblings && probe.meeting < maxMeetingPieces && i >= 0 && i < len(list) && list[i].Row == piece.row; n, i = n+1, i+stride {
+				if w.boxes[i].Overlaps(around) && w.covers(list[i].Shape, probe, Vec{}) {
 					return true
 				}
 			}
@@ -113,14 +114,14 @@ func (w *World) isCovered(probe *seamProbe, piece *side) bool {
 		return false
 	}
 	near := 0
-	for shift := range w.shifts() {
-		for item := range w.fixed.Overlapping(around.Shift(shift)) {
+	for shift := range w.store.Shifts() {
+		for item := range w.store.Fixed.Overlapping(around.Shift(shift)) {
 			if near++; near > maxNearPieces || probe.meeting == maxMeetingPieces {
 				return false
 			}
-			s := shapeIndex(item)
-			owner := w.shapes[s].body
-			if (s != piece.shape || shift != Vec{}) && (w.bodies[owner].kind == Static || owner == w.shapes[piece.shape].body) &&
+			s := store.ShapeIndex(item)
+			owner := w.store.Shapes[s].Body
+			if (s != piece.shape || shift != Vec{}) && (w.store.Bodies[owner].Kind == store.Static || owner == w.store.Shapes[piece.shape].Body) &&
 				w.covers(s, probe, shift) {
 				return true
 			}
@@ -131,9 +132,9 @@ func (w *World) isCovered(probe *seamProbe, piece *side) bool {
 
 // covers reports whether a neighbour is solid to the visitor, touches the probe's point and is in the way
 // of its normal: for a face by lying over it, and for a corner by being nearer than it to the probe's end.
-func (w *World) covers(neighbour shapeIndex, probe *seamProbe, shift Vec) bool {
-	s := &w.shapes[neighbour]
-	convex, pose := w.convex(s), w.pose(w.table.Row(s.body))
+func (w *World) covers(neighbour store.ShapeIndex, probe *seamProbe, shift Vec) bool {
+	s := &w.store.Shapes[neighbour]
+	convex, pose := w.store.Convex(s), w.store.Pose(w.store.Row(s.Body))
 	pose.Position = pose.Position.Sub(shift)
 	start := pose.Unapply(probe.point)
 	if measure.DistanceTo(&convex, start) > probe.scale.Crack() {
@@ -152,7 +153,7 @@ func (w *World) covers(neighbour shapeIndex, probe *seamProbe, shift Vec) bool {
 		return false
 	}
 	// A one-way platform is part of the floor only to what stands on it.
-	return w.traitsOf(neighbour).oneWay == Vec{} ||
+	return w.store.TraitsOf(neighbour).OneWay == Vec{} ||
 		w.carries(neighbour, probe.visitor, probe.frame.Relative(pose).Relative(probe.visitorPose))
 }
 

@@ -14,8 +14,8 @@ import (
 
 // isLanding reports whether a shape approaches a fixed one that does not yet bear it.
 func (w *World) isLanding(met *meeting, size tuning.Scale) bool {
-	m, kept := &w.env.Manifolds[met.record], &w.env.ManifoldImpulses[met.record]
-	return kept.Normal1+kept.Normal2 == 0 && travelOf(&w.env.Forms[met.b]).Dot(V(m.NormalX, m.NormalY)) < -size.Touch()
+	m, kept := &w.store.Env.Manifolds[met.record], &w.store.Env.ManifoldImpulses[met.record]
+	return kept.Normal1+kept.Normal2 == 0 && travelOf(&w.store.Env.Forms[met.b]).Dot(V(m.NormalX, m.NormalY)) < -size.Touch()
 }
 
 // landAcrossJoins remakes a two-point manifold if it has a point at which a fixed piece ends and the next goes on,
@@ -24,8 +24,8 @@ func (w *World) landAcrossJoins(f *record.Face, m *record.Manifold, pair record.
 	var piece, visitor side
 	w.sides(&visitor, &piece, pair)
 	found, visitorPose := w.asFound(f, &piece, &visitor)
-	size, pose := w.pairScale(piece.shape, visitor.shape), w.pose(piece.row)
-	floor, landing := w.convex(&w.shapes[piece.shape]), w.convex(&w.shapes[visitor.shape])
+	size, pose := w.store.PairScale(piece.shape, visitor.shape), w.store.Pose(piece.row)
+	floor, landing := w.store.Convex(&w.store.Shapes[piece.shape]), w.store.Convex(&w.store.Shapes[visitor.shape])
 	joins := 0
 	for i, p := range found.Points {
 		if !measure.NearCorner(&floor, p.OnA, size.Crack()) {
@@ -55,9 +55,9 @@ func (w *World) landAcrossJoins(f *record.Face, m *record.Manifold, pair record.
 	}
 
 	// The visitor's two lowest corners over the piece stand for it. Friction acts at the depth of its lowest of all.
-	turn, center := piece.frame.Rotation, w.bodyAt(visitor.row).center
+	turn, center := piece.frame.Rotation, w.store.BodyAt(visitor.row).Center
 	normal := turn.Apply(up)
-	height := visitor.frame.Position.Sub(piece.frame.Apply(on.Sub(w.bodyAt(piece.row).center))).Dot(normal)
+	height := visitor.frame.Position.Sub(piece.frame.Apply(on.Sub(w.store.BodyAt(piece.row).Center))).Dot(normal)
 	m.NormalX, m.NormalY, m.Gap1, m.Gap2, m.SlideArmB = normal.X, normal.Y, record.NoPoint, record.NoPoint, record.NoPoint
 	for _, p := range landing.Points {
 		arm := visitor.frame.Rotation.Apply(p.Sub(center)).AddScaled(normal, -landing.Radius)

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/broadphase"
-	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/pool"
+	"github.com/jostle/jostle/internal/store"
 )
 
 // sensors tracks what overlaps each sensor. A step tests again only the overlaps of shapes that are
@@ -14,11 +14,10 @@ import (
 type sensors struct {
 	overlaps []overlap // ascending, as of the last step. All else but changed follows from the world
 
-	count   int
-	cuts    int             // heaped shapes that left out overlaps in the last step
-	tree    broadphase.Tree // of the sensors that are enabled
-	changed []shapeIndex    // since the last step
-	listed  []bool          // by shape: it is in changed
+	count int
+	cuts  int             // heaped shapes that left out overlaps in the last step
+	tree  broadphase.Tree // of the sensors that are enabled
+	log   store.Log       // the shapes that have changed since the last step; it runs while there are sensors
 
 	// Scratch.
 	proxyOf       []int32 // by shape, for the awake sensors
@@ -32,94 +31,68 @@ type sensors struct {
 // overlap holds a sensor's index in its high half and a visitor's in its low.
 type overlap uint64
 
-func overlapOf(sensor, visitor shapeIndex) overlap { return overlap(sensor)<<32 | overlap(visitor) }
+func overlapOf(sensor, visitor store.ShapeIndex) overlap {
+	return overlap(sensor)<<32 | overlap(visitor)
+}
 
-func (o overlap) sensor() shapeIndex  { return shapeIndex(o >> 32) }
-func (o overlap) visitor() shapeIndex { return shapeIndex(uint32(o)) }
+func (o overlap) sensor() store.ShapeIndex  { return store.ShapeIndex(o >> 32) }
+func (o overlap) visitor() store.ShapeIndex { return store.ShapeIndex(uint32(o)) }
 
 // SensorOverlaps returns the shapes that overlapped a sensor at the end of the last step, and are
 // still alive, in the order of Index. Bodies may be changed or removed while it runs.
 func (w *World) SensorOverlaps(sensor Shape) iter.Seq[Shape] {
 	return func(yield func(Shape) bool) {
-		if !w.shapeHandles.Alive(sensor.handle) {
+		if !w.store.ShapeHandles.Alive(sensor.handle) {
 			return
 		}
-		s, index := &w.sensors, shapeIndex(sensor.Index())
+		s, index := &w.sensors, store.ShapeIndex(sensor.Index())
 		i, _ := slices.BinarySearch(s.overlaps, overlapOf(index, 0))
 		for ; i < len(s.overlaps) && s.overlaps[i].sensor() == index; i++ {
-			if visitor := w.shapeHandle(s.overlaps[i].visitor()); w.shapeHandles.Alive(visitor.handle) && !yield(visitor) {
+			if visitor := w.shapeHandle(s.overlaps[i].visitor()); w.store.ShapeHandles.Alive(visitor.handle) && !yield(visitor) {
 				return
 			}
 		}
 	}
 }
 
-func (w *World) sensorAdded(s shapeIndex) {
-	w.sensors.count++
-	w.senseAgain(s)
+func (w *World) sensorAdded(s store.ShapeIndex) {
+	if w.sensors.count++; !w.sensors.log.Running() {
+		w.sensors.log.Restart()
+	}
+	w.sensors.log.Add(s)
 }
 
-func (w *World) sensorRemoved(s shapeIndex) {
-	w.sensors.count--
+func (w *World) sensorRemoved(s store.ShapeIndex) {
+	if w.sensors.count--; w.sensors.count == 0 {
+		w.sensors.log.Stop()
+	}
 	w.sensors.tree.Remove(int(s))
 }
 
-// senseAgain is for a shape whose place, filter or presence has changed other than by moving.
-func (w *World) senseAgain(index shapeIndex) {
-	s := &w.sensors
-	if s.count == 0 {
-		return
-	}
-	if s.listed = buffer.Extended(s.listed, len(w.shapes)); !s.listed[index] {
-		s.listed[index], s.changed = true, append(s.changed, index)
-	}
-}
-
 // resetSensors works out the rest from the shapes, after they and the overlaps have been replaced.
-func (w *World) resetSensors(changed []shapeIndex) {
+func (w *World) resetSensors(changed []store.ShapeIndex) {
 	s := &w.sensors
-	s.forgetChanges()
-	for index := range s.listed { // it reaches as far as any sensor has
-		s.tree.Remove(index)
-	}
+	s.tree.Clear()
 	s.count = 0
-	for index := range shapeIndex(len(w.shapes)) {
-		if w.isLiveSensor(index) {
-			if s.count++; w.isPresent(index) {
-				w.fileSensor(index, w.fixedBounds(index))
+	for index := range store.ShapeIndex(len(w.store.Shapes)) {
+		if w.store.IsSensor(index) {
+			if s.count++; w.store.IsPresent(index) {
+				w.fileSensor(index, w.store.FixedBounds(index))
 			}
 		}
 	}
-	if s.count+len(changed) > 0 {
-		s.listed = buffer.Extended(s.listed, len(w.shapes))
+	if s.count > 0 {
+		s.log.Restart()
 	}
-	s.changed = append(s.changed, changed...)
 	for _, index := range changed {
-		s.listed[index] = true
+		s.log.Add(index)
 	}
-}
-
-func (w *World) isLiveSensor(index shapeIndex) bool {
-	return w.shapes[index].outline.count > 0 && w.traitsOf(index).sensor
-}
-
-func (s *sensors) forgetChanges() {
-	for _, index := range s.changed {
-		s.listed[index] = false
-	}
-	s.changed = s.changed[:0]
-}
-
-// isPresent reports whether a shape is neither removed nor disabled.
-func (w *World) isPresent(index shapeIndex) bool {
-	s := &w.shapes[index]
-	return s.outline.count > 0 && w.bodies[s.body].flags&disabled == 0
 }
 
 // isSettled reports whether a shape is as it was when its overlaps were last tested.
-func (w *World) isSettled(index shapeIndex) bool {
-	s := &w.shapes[index]
-	return s.outline.count > 0 && w.bodies[s.body].isFixed() && (int(index) >= len(w.sensors.listed) || !w.sensors.listed[index])
+func (w *World) isSettled(index store.ShapeIndex) bool {
+	s := &w.store.Shapes[index]
+	return s.Exists() && w.store.Bodies[s.Body].IsFixed() && !w.sensors.log.Has(index)
 }
 
 func (w *World) updateSensors() {
@@ -136,8 +109,8 @@ func (w *World) updateSensors() {
 	kept := len(s.all.inside)
 	if s.count > 0 {
 		w.findOverlaps()
+		s.log.Restart()
 	}
-	s.forgetChanges()
 	if len(s.all.inside) > kept {
 		slices.Sort(s.all.inside)
 		s.all.inside = slices.Compact(s.all.inside)

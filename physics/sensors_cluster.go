@@ -4,25 +4,26 @@ import (
 	"github.com/jostle/jostle/broadphase"
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 )
 
 // sensorRules applies the rule for heaps to sensors and their visitors.
 type sensorRules struct{ w *World }
 
 func (r sensorRules) Fixed(item int32) record.Member {
-	return r.w.member(shapeIndex(item), record.NoProxy, r.w.sensingClass(shapeIndex(item)))
+	return r.w.member(store.ShapeIndex(item), record.NoProxy, r.w.store.SensingClass(store.ShapeIndex(item)))
 }
 
 func (r sensorRules) Buries(top, under *record.Member, image record.Image) bool {
-	return r.w.alikeInSize(shapeIndex(top.Shape), shapeIndex(under.Shape)) && r.w.buries(top, under, image)
+	return r.w.alikeInSize(store.ShapeIndex(top.Shape), store.ShapeIndex(under.Shape)) && r.w.buries(top, under, image)
 }
 
 // alikeInSize keeps wide sensors from burying what they watch, however many of them overlap.
-func (w *World) alikeInSize(a, b shapeIndex) bool { return w.canBury(a, b) && w.canBury(b, a) }
+func (w *World) alikeInSize(a, b store.ShapeIndex) bool { return w.canBury(a, b) && w.canBury(b, a) }
 
 // sensorMember describes a shape that leaves its search to the cluster.
-func (w *World) sensorMember(own *path, of record.Proxy) record.Member {
-	m := w.member(own.shape, of, w.sensingClass(own.shape))
+func (w *World) sensorMember(own *store.Path, of record.Proxy) record.Member {
+	m := w.member(own.Shape, of, w.store.SensingClass(own.Shape))
 	m.Box = w.sensingBounds(own)
 	return m
 }
@@ -33,19 +34,19 @@ func (w *World) searchCluster() {
 	if len(s.all.congested) == 0 {
 		return
 	}
-	if s.cluster == nil || s.period != w.period {
-		s.cluster, s.period = broadphase.NewCluster(w.workers, sensorRules{w}, w.period), w.period
+	if s.cluster == nil || s.period != w.store.Period {
+		s.cluster, s.period = broadphase.NewCluster(w.store.Workers, sensorRules{w}, w.store.Period), w.store.Period
 		s.linksJob = w.senseLinks
 	}
 	s.cluster.Reset()
 	for i := range s.all.congested {
 		s.cluster.Add(&s.all.congested[i])
 	}
-	s.cluster.Gather(&s.tree, &w.fixed)
+	s.cluster.Gather(&s.tree, &w.store.Fixed)
 	s.cluster.Search()
 	s.cuts = s.cluster.Cuts()
 	s.chunks = buffer.Extended(s.chunks, s.cluster.Tasks())
-	w.workers.Run(len(s.chunks), s.linksJob)
+	w.store.Workers.Run(len(s.chunks), s.linksJob)
 	s.collect()
 }
 
@@ -55,18 +56,18 @@ func (w *World) senseLinks(task, _ int) {
 	found.reset()
 	for _, link := range s.cluster.Links(task) {
 		sensor, visitor, image := s.cluster.Ends(link)
-		shift := w.shift(image)
-		if sensor.Class.Is&sensorRoles == 0 {
+		shift := w.store.Shift(image)
+		if sensor.Class.Is&store.SensorRoles == 0 {
 			sensor, visitor, shift = visitor, sensor, shift.Neg()
 		}
-		own := w.sensorPath(shapeIndex(sensor.Shape))
+		own := w.sensorPath(store.ShapeIndex(sensor.Shape))
 		w.sense(&own, w.visitorPath(visitor), shift, found)
 	}
 }
 
-func (w *World) visitorPath(visitor *record.Member) path {
+func (w *World) visitorPath(visitor *record.Member) store.Path {
 	if visitor.Proxy == record.NoProxy {
-		return w.fixedPath(shapeIndex(visitor.Shape))
+		return w.store.FixedPath(store.ShapeIndex(visitor.Shape))
 	}
-	return w.wrappedPath(&w.proxies.list[visitor.Proxy])
+	return w.store.WrappedPath(&w.store.Proxies.List[visitor.Proxy])
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/jostle/jostle/internal/measure"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/narrowphase"
 )
@@ -28,17 +29,17 @@ func (s *sightings) reset() {
 func (w *World) findOverlaps() {
 	s := &w.sensors
 	w.fileSensors()
-	for _, index := range s.changed {
-		if w.isPresent(index) && !w.isAwake(w.shapes[index].body) {
-			still := w.fixedPath(index)
+	for _, index := range s.log.Shapes() {
+		if w.store.IsPresent(index) && !w.store.IsAwake(w.store.Shapes[index].Body) {
+			still := w.store.FixedPath(index)
 			w.search(&still, record.NoProxy, &s.all)
 		}
 	}
 	if s.job == nil {
 		s.job = w.senseChunk
 	}
-	s.chunks = buffer.Extended(s.chunks, w.chunks.Count)
-	w.workers.Run(w.chunks.Count, s.job)
+	s.chunks = buffer.Extended(s.chunks, w.store.Chunks.Count)
+	w.store.Workers.Run(w.store.Chunks.Count, s.job)
 	s.collect()
 	w.searchCluster()
 }
@@ -55,77 +56,68 @@ func (s *sensors) collect() {
 // fileSensors brings the tree up to date. An awake sensor's box holds its whole path.
 func (w *World) fileSensors() {
 	s := &w.sensors
-	for _, index := range s.changed {
-		if !w.isPresent(index) {
+	for _, index := range s.log.Shapes() {
+		if !w.store.IsPresent(index) {
 			s.tree.Remove(int(index))
-		} else if w.traitsOf(index).sensor {
-			w.fileSensor(index, w.fixedBounds(index))
+		} else if w.store.TraitsOf(index).Sensor {
+			w.fileSensor(index, w.store.FixedBounds(index))
 		}
 	}
-	s.proxyOf = buffer.Extended(s.proxyOf, len(s.listed))
-	for i := range w.proxies.list {
-		if p := &w.proxies.list[i]; w.isSensor(p) {
-			moving := w.wrappedPath(p)
-			w.fileSensor(p.shape, w.sensingBounds(&moving))
-			s.proxyOf[p.shape] = int32(i)
+	s.proxyOf = buffer.Extended(s.proxyOf, len(w.store.Shapes))
+	for i := range w.store.Proxies.List {
+		if p := &w.store.Proxies.List[i]; w.isSensor(p) {
+			moving := w.store.WrappedPath(p)
+			w.fileSensor(p.Shape, w.sensingBounds(&moving))
+			s.proxyOf[p.Shape] = int32(i)
 		}
 	}
 }
 
-func (w *World) fileSensor(index shapeIndex, box geom.AABB) {
-	w.sensors.tree.SetClassed(int(index), box, w.classOf(index))
+func (w *World) fileSensor(index store.ShapeIndex, box geom.AABB) {
+	w.sensors.tree.SetClassed(int(index), box, w.store.ClassOf(index))
 }
 
-func (w *World) sensingBounds(p *path) geom.AABB {
-	return p.corridor().bounds().Grow(w.scaleOf(p.shape).Touch())
+func (w *World) sensingBounds(p *store.Path) geom.AABB {
+	return p.SweptCircle().Bounds().Grow(w.store.ScaleOf(p.Shape).Touch())
 }
 
-func (w *World) isSensor(p *proxy) bool { return p.flags&picky != 0 && w.traitsOf(p.shape).sensor }
-
-// wrappedPath is a shape's path, moved to end between the periodic sides.
-func (w *World) wrappedPath(p *proxy) path {
-	moving := w.movingPath(p)
-	if to := moving.To; w.isPeriodic() {
-		wrapAxis(&to.X, w.config.Bounds.Min.X, w.period.X)
-		wrapAxis(&to.Y, w.config.Bounds.Min.Y, w.period.Y)
-		moving.From, moving.To = moving.From.Add(to.Sub(moving.To)), to
-	}
-	return moving
+func (w *World) isSensor(p *store.Proxy) bool {
+	return p.Flags&store.Filtered != 0 && w.store.TraitsOf(p.Shape).Sensor
 }
 
 func (w *World) senseChunk(chunk, _ int) {
 	found := &w.sensors.chunks[chunk]
 	found.reset()
-	for i := w.proxies.starts[chunk]; i < w.proxies.starts[chunk+1]; i++ {
-		if p := &w.proxies.list[i]; w.isPeriodic() || w.isSensor(p) || w.isNearSensor(p) {
-			moving := w.wrappedPath(p)
+	for i := w.store.Proxies.Starts[chunk]; i < w.store.Proxies.Starts[chunk+1]; i++ {
+		if p := &w.store.Proxies.List[i]; w.store.IsPeriodic() || w.isSensor(p) || w.isNearSensor(p) {
+			moving := w.store.WrappedPath(p)
 			w.search(&moving, i, found)
 		}
 	}
 }
 
-func (w *World) isNearSensor(p *proxy) bool {
-	for range w.sensors.tree.Overlapping(w.roughCorridor(p).bounds()) {
+func (w *World) isNearSensor(p *store.Proxy) bool {
+	for range w.sensors.tree.Overlapping(w.store.RoughSweptCircle(p).Bounds()) {
 		return true
 	}
 	return false
 }
 
 // search finds a sensor's fixed visitors, or any other shape's sensors. One that may be in a heap is left to the cluster.
-func (w *World) search(own *path, of record.Proxy, found *sightings) {
-	isSensor, class, lane := w.traitsOf(own.shape).sensor, w.sensingClass(own.shape), own.corridor()
+func (w *World) search(own *store.Path, of record.Proxy, found *sightings) {
+	isSensor, class, lane := w.store.TraitsOf(own.Shape).Sensor, w.store.SensingClass(own.Shape), own.SweptCircle()
 	tree, inside, crossed, alike := &w.sensors.tree, len(found.inside), len(found.crossed), 0
 	if isSensor {
-		tree = &w.fixed
+		tree = &w.store.Fixed
 	}
-	for shift := range w.shifts() {
-		tree.AlongFor(&class, lane.from.Add(shift), lane.to.Add(shift), lane.halfSize(), func(item int) float64 {
-			other := shapeIndex(item)
-			switch alike += num.OneIf(w.alikeInSize(own.shape, other)); {
+	for shift := range w.store.Shifts() {
+		tree.AlongFor(&class, lane.From.Add(shift), lane.To.Add(shift), lane.HalfSize(), func(item int) float64 {
+			other := store.ShapeIndex(item)
+			switch alike += num.OneIf(w.alikeInSize(own.Shape, other)); {
 			case alike >= record.HeapDepth:
 				return 0
 			case isSensor:
-				w.sense(own, w.fixedPath(other), shift.Neg(), found)
+				w.sense(own, w.store.FixedPath(other), shift.Neg(), found)
 			default:
 				sensor := w.sensorPath(other)
 				w.sense(&sensor, *own, shift, found)
@@ -139,29 +131,29 @@ func (w *World) search(own *path, of record.Proxy, found *sightings) {
 	}
 }
 
-func (w *World) sensorPath(sensor shapeIndex) path {
-	if w.isAwake(w.shapes[sensor].body) {
-		return w.wrappedPath(&w.proxies.list[w.sensors.proxyOf[sensor]])
+func (w *World) sensorPath(sensor store.ShapeIndex) store.Path {
+	if w.store.IsAwake(w.store.Shapes[sensor].Body) {
+		return w.store.WrappedPath(&w.store.Proxies.List[w.sensors.proxyOf[sensor]])
 	}
-	return w.fixedPath(sensor)
+	return w.store.FixedPath(sensor)
 }
 
 // sense tests a sensor against a visitor that is seen moved by shift.
-func (w *World) sense(sensor *path, visitor path, shift Vec, found *sightings) {
+func (w *World) sense(sensor *store.Path, visitor store.Path, shift Vec, found *sightings) {
 	found.tests++
-	visitor.shift(shift)
-	pair := overlapOf(sensor.shape, visitor.shape)
-	if narrowphase.Distance(&sensor.convex, &visitor.convex, sensor.end().Relative(visitor.end())).Distance <= 0 {
+	visitor.Shift(shift)
+	pair := overlapOf(sensor.Shape, visitor.Shape)
+	if narrowphase.Distance(&sensor.Convex, &visitor.Convex, sensor.End().Relative(visitor.End())).Distance <= 0 {
 		found.inside = append(found.inside, pair)
 		return
 	}
-	isFast := func(p *path) bool { return p.proxy != nil && w.isFast(p.proxy) }
+	isFast := func(p *store.Path) bool { return p.Proxy != nil && w.store.IsFast(p.Proxy) }
 	if w.config.DisableContinuous || !isFast(sensor) && !isFast(&visitor) {
 		return
 	}
 	// A little depth, so that a shape which has just left, or is about to enter, has not crossed.
-	depth := num.Smaller(w.pairScale(sensor.shape, visitor.shape).Feature(), tuning.GrazeDepth*(measure.Inradius(&sensor.convex)+measure.Inradius(&visitor.convex)))
-	if _, ok := narrowphase.TimeOfImpact(&sensor.convex, &visitor.convex, sensor.Sweep, visitor.Sweep, -depth, 0.5*depth); ok {
+	depth := num.Smaller(w.store.PairScale(sensor.Shape, visitor.Shape).Feature(), tuning.GrazeDepth*(measure.Inradius(&sensor.Convex)+measure.Inradius(&visitor.Convex)))
+	if _, ok := narrowphase.TimeOfImpact(&sensor.Convex, &visitor.Convex, sensor.Sweep, visitor.Sweep, -depth, 0.5*depth); ok {
 		found.crossed = append(found.crossed, pair)
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 )
 
@@ -13,7 +14,7 @@ import (
 // value can serve any number of bodies. A mistake in it is reported when it is added.
 type ShapeDef struct {
 	convex   geom.Convex
-	traits   traits
+	traits   store.Traits
 	userData uint64
 	err      error
 }
@@ -22,7 +23,7 @@ func newShapeDef(k check.Values, points []Vec, radius float64) ShapeDef {
 	for _, p := range points {
 		k.Vec("a shape's point", p)
 	}
-	def := ShapeDef{traits: traits{Material: Material{Density: 1, Friction: tuning.DefaultFriction}}, err: k.Err}
+	def := ShapeDef{traits: store.Traits{Material: store.Material{Density: 1, Friction: tuning.DefaultFriction}}, err: k.Err}
 	if def.err == nil {
 		var err error
 		if def.convex, err = geom.NewConvex(points, radius); err != nil {
@@ -93,7 +94,7 @@ func (s ShapeDef) At(offset Vec, angle float64) ShapeDef {
 	}
 	placed := newShapeDef(k, points, s.convex.Radius)
 	s.convex, s.err = placed.convex, placed.err
-	s.traits.oneWay = pose.Rotation.Apply(s.traits.oneWay)
+	s.traits.OneWay = pose.Rotation.Apply(s.traits.OneWay)
 	return s
 }
 
@@ -102,6 +103,6 @@ func (s *ShapeDef) check() error {
 		return fmt.Errorf("physics: %w: a ShapeDef was not made by Circle, Box or their like", ErrDegenerate)
 	}
 	k := check.Values{Err: s.err}
-	s.traits.check(&k)
+	s.traits.Check(&k)
 	return k.Err
 }

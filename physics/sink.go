@@ -10,6 +10,7 @@ import (
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/soa"
 )
 
@@ -106,7 +107,7 @@ func (w *World) eachSinkImage(visit func(Sink, geom.AABB)) {
 	for index := range w.flow.sinks {
 		if handle, alive := w.flow.sinkHandles.At(uint32(index)); alive {
 			region := w.flow.sinks[index].Def.Region
-			for shift := range w.imagesAround(region.Center()) {
+			for shift := range w.store.ImagesAround(region.Center()) {
 				visit(Sink{handle}, region.Shift(shift.Neg()))
 			}
 		}
@@ -120,7 +121,7 @@ func (w *World) catchInChunk(chunk int, extent geom.AABB) {
 		}
 		w.eachTrip(chunk, func(row record.Row, from, to Vec) {
 			if when, enters := entry(region, from, to); enters && w.sinkTakes(sink, row) {
-				w.flow.chunks[chunk] = append(w.flow.chunks[chunk], catch{w.env.Body[row], sink, when})
+				w.flow.chunks[chunk] = append(w.flow.chunks[chunk], catch{w.store.Env.Body[row], sink, when})
 			}
 		})
 		if len(w.flow.chunks[chunk]) > 4*record.MaxChunk { // or sinks that overlap would multiply them
@@ -136,28 +137,28 @@ func (w *World) catchSleepers() {
 		return
 	}
 	f.sleepersUnchecked = false
-	first := w.table.Awake()
+	first := w.store.Rows.Awake()
 	if len(w.sleepers.woken) > 0 { // by a joint that broke just now
 		first = 0
 	}
 	w.eachSinkImage(func(sink Sink, region geom.AABB) {
-		for row := first; int(row) < len(w.env.Body); row++ {
-			if at := w.center(row); region.Contains(geom.AABB{Min: at, Max: at}) && w.sinkTakes(sink, row) {
-				f.catches = append(f.catches, catch{w.env.Body[row], sink, 1})
+		for row := first; int(row) < len(w.store.Env.Body); row++ {
+			if at := w.store.Center(row); region.Contains(geom.AABB{Min: at, Max: at}) && w.sinkTakes(sink, row) {
+				f.catches = append(f.catches, catch{w.store.Env.Body[row], sink, 1})
 			}
 		}
-		if len(f.catches) > 4*len(w.env.Body) {
+		if len(f.catches) > 4*len(w.store.Env.Body) {
 			f.catches = earliest(f.catches)
 		}
 	})
 }
 
 func (w *World) sinkTakes(sink Sink, row record.Row) bool {
-	b, filter := w.bodyAt(row), &Filter{}
-	if b.firstShape != noShape {
-		filter = &w.traitsOf(b.firstShape).filter
+	b, filter := w.store.BodyAt(row), &store.Filter{}
+	if b.FirstShape != store.NoShape {
+		filter = &w.store.TraitsOf(b.FirstShape).Filter
 	}
-	return b.kind == Dynamic && b.flags&disabled == 0 && w.flow.sinks[sink.handle.Index].Def.Filter.finds(filter)
+	return b.Kind == store.Dynamic && b.Flags&store.Disabled == 0 && w.flow.sinks[sink.handle.Index].Def.Filter.inner().Finds(filter)
 }
 
 // entry returns the share of a straight path after which it is first in a box.
@@ -191,7 +192,7 @@ func (w *World) drain() {
 		if b := w.bodyHandle(c.body); w.Alive(b) {
 			sink := &w.flow.sinks[c.sink.handle.Index]
 			sink.Count++
-			sink.Mass += 1 / w.env.InvMass[w.table.Row(c.body)]
+			sink.Mass += 1 / w.store.Env.InvMass[w.store.Row(c.body)]
 			w.takeAway(b, c.sink)
 		}
 	}

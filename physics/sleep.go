@@ -5,6 +5,7 @@ import (
 
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 )
 
@@ -20,6 +21,7 @@ type sleepers struct {
 	// Scratch.
 	restless []uint32 // by an island's lowest row: equal to round if it must stay awake
 	round    uint32
+	marks    []bool             // by body, while loading: it follows another in its island
 	falling  []record.BodyIndex // each sleeper, then its island's lowest body
 	stack    []record.BodyIndex
 	unmet    []record.BodyIndex // woken, and yet to wake what they touch
@@ -31,15 +33,11 @@ type sleeper struct {
 }
 
 func (w *World) isDrowsy(row record.Row) bool {
-	if w.env.Still[row] < tuning.TimeToSleep || w.sleepers.trends[w.env.Body[row]].seconds >= steadyTime {
+	if w.store.Env.Still[row] < tuning.TimeToSleep || w.sleepers.trends[w.store.Env.Body[row]].seconds >= steadyTime {
 		return false
 	}
-	b := w.bodyAt(row)
-	return b.flags&neverSleep == 0 && (b.kind == Dynamic || !w.isMoving(row))
-}
-
-func (w *World) isMoving(row record.Row) bool {
-	return w.velocity(row) != Vec{} || w.env.Spin[row] != 0
+	b := w.store.BodyAt(row)
+	return b.Flags&store.NeverSleep == 0 && (b.Kind == store.Dynamic || !w.store.IsMoving(row))
 }
 
 // markRestless marks the islands that one of a chunk's bodies or constraints keeps awake.
@@ -50,14 +48,14 @@ func (w *World) markRestless(chunk, _ int) {
 			atomic.StoreUint32(island, s.round)
 		}
 	}
-	first, end := w.chunks.Range(chunk)
+	first, end := w.store.Chunks.Range(chunk)
 	for row := record.Row(first); row < record.Row(end); row++ {
-		if w.env.Flying[row] == 0 && !w.isDrowsy(row) {
+		if w.store.Env.Flying[row] == 0 && !w.isDrowsy(row) {
 			mark(row)
 		}
 	}
 	for _, e := range w.contacts.edgesByChunk[chunk] {
-		if driver := min(e.A, e.B); driver < record.Fixed && w.isMoving(driver.DrivenRow()) ||
+		if driver := min(e.A, e.B); driver < record.Fixed && w.store.IsMoving(driver.DrivenRow()) ||
 			e.Kind() == record.SurfaceContact && w.isCarried(e) {
 			mark(record.Row(max(e.A, e.B)))
 		}
@@ -73,19 +71,19 @@ func (w *World) sleepIslands() {
 	if drowsy == 0 {
 		return
 	}
-	s.restless = buffer.Sized(s.restless, w.chunks.Rows)
+	s.restless = buffer.Sized(s.restless, w.store.Chunks.Rows)
 	if s.round++; s.round == 0 {
 		clear(s.restless[:cap(s.restless)])
 		s.round++
 	}
-	w.workers.Run(w.chunks.Count, w.jobs.markRestless)
+	w.store.Workers.Run(w.store.Chunks.Count, w.jobs.markRestless)
 
 	s.falling = s.falling[:0]
-	for chunk := range w.chunks.Count {
-		first, end := w.chunks.Range(chunk)
+	for chunk := range w.store.Chunks.Count {
+		first, end := w.store.Chunks.Range(chunk)
 		for row := record.Row(first); row < record.Row(end) && w.contacts.chunks[chunk].drowsy > 0; row++ {
 			if island := w.solver.Island(row); s.restless[island] != s.round && w.isDrowsy(row) {
-				s.falling = append(s.falling, w.env.Body[row], w.env.Body[island])
+				s.falling = append(s.falling, w.store.Env.Body[row], w.store.Env.Body[island])
 			}
 		}
 	}
@@ -102,16 +100,18 @@ func (w *World) sleepIslands() {
 func (w *World) fallAsleep(index, first record.BodyIndex) {
 	s := &w.sleepers
 	s.count++
-	s.links = buffer.Extended(s.links, len(w.bodies))
+	s.links = buffer.Extended(s.links, len(w.store.Bodies))
 	s.links[index] = sleeper{next: index, firstParked: noParked}
 	s.links[index].next, s.links[first].next = s.links[first].next, index
 
-	row := w.table.Row(index)
-	w.env.VX[row], w.env.VY[row], w.env.Spin[row] = 0, 0, 0
-	w.bodies[index].flags |= asleep
-	w.setAwake(index, false)
-	w.fileShapes(index)
+	row := w.store.Row(index)
+	w.store.Env.VX[row], w.store.Env.VY[row], w.store.Env.Spin[row] = 0, 0, 0
+	w.store.Bodies[index].Flags |= store.Asleep
+	w.store.SetAwake(index, false)
+	w.store.ReindexBody(index)
 }
 
 // Asleep reports whether a body is asleep.
-func (w *World) Asleep(b Body) bool { return w.Alive(b) && w.bodies[b.index()].flags&asleep != 0 }
+func (w *World) Asleep(b Body) bool {
+	return w.Alive(b) && w.store.Bodies[b.index()].Flags&store.Asleep != 0
+}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/num"
-	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/internal/wire"
 	"github.com/jostle/jostle/soa"
@@ -37,8 +37,8 @@ func (w *World) AppendSnapshot(buf []byte) []byte {
 	out := snapshotFormat().Begin(buf)
 	w.saveConfig(&out)
 	w.savePace(&out)
-	w.saveBodies(&out)
-	w.saveShapes(&out)
+	w.store.SaveBodies(&out)
+	w.store.SaveShapes(&out)
 	w.saveJoints(&out)
 	w.saveContacts(&out)
 	w.saveSleep(&out)
@@ -47,6 +47,17 @@ func (w *World) AppendSnapshot(buf []byte) []byte {
 	w.saveFlow(&out)
 	w.saveLayout(&out)
 	return out.Finish()
+}
+
+// saveLayout writes the history that decides the bits of later steps.
+func (w *World) saveLayout(out *wire.Writer) {
+	out.Section("LAYT")
+	out.U32(layoutVersion)
+	w.store.SaveRows(out)
+	w.saveFaces(out)
+	w.saveJointImpulses(out)
+	w.saveTrends(out)
+	w.saveUnsensed(out)
 }
 
 // Restore makes the world what it was when a snapshot was taken of it, or of any other world. Handles
@@ -68,8 +79,7 @@ func (w *World) stage(snapshot []byte) error {
 	sections, err := snapshotFormat().Open(snapshot)
 	if err == nil {
 		if w.staging == nil {
-			w.staging = &staging{}
-			w.staging.table = soa.NewBodies(&w.staging.env.Columns, nil)
+			w.staging = &staging{World{store: store.New(store.Settings{}, nil, nil)}}
 		}
 		err = w.staging.load(sections)
 	}
@@ -81,35 +91,7 @@ func (w *World) stage(snapshot []byte) error {
 
 // staging is a world that never steps. A snapshot is read into it and checked there, and only then
 // changes places with the real one's state.
-type staging struct {
-	World
-	rows   []record.BodyIndex
-	marks  []bool
-	points []Vec // of one outline: its points, then its normals
-
-	// By index: alive or retired. Only those can be named, since no record outlasts its subject by a step.
-	knownBodies, knownShapes []bool
-
-	keys []contactKey // of all contacts, awake and asleep
-}
-
-func markKnown(known []bool, t *record.HandleTable) []bool {
-	known = buffer.Sized(known, len(t.Generations))
-	for index, generation := range t.Generations {
-		known[index] = generation&1 == 1
-	}
-	for _, index := range t.Retired {
-		known[index] = true
-	}
-	return known
-}
-
-// readKnown reads the index of a body or a shape.
-func readKnown(in *wire.Reader, known []bool) int {
-	index := in.Index(len(known))
-	in.Require(!in.OK() || known[index], "it names a body or a shape that is long gone")
-	return index
-}
+type staging struct{ World }
 
 func (s *staging) load(sections wire.Sections) error {
 	layout := sections.Find("LAYT")
@@ -124,14 +106,16 @@ func (s *staging) load(sections wire.Sections) error {
 	if err := s.loadPace(sections.Find("PACE")); err != nil {
 		return err
 	}
-	if err := s.loadBodies(sections.Find("BODY"), &layout, hasLayout); err != nil {
+	if err := s.store.LoadBodies(sections.Find("BODY"), &layout, hasLayout); err != nil {
 		return cmp.Or(layout.Fault(), err)
+	}
+	if err := s.store.LoadShapes(sections.Find("SHAP")); err != nil {
+		return err
 	}
 	for _, section := range [...]struct {
 		tag  string
 		load func(*staging, wire.Reader) error
 	}{
-		{"SHAP", (*staging).loadShapes},
 		{"JOIN", (*staging).loadJoints},
 		{"CONT", (*staging).loadContacts},
 		{"SLEP", (*staging).loadSleep},
@@ -155,58 +139,35 @@ func (s *staging) load(sections wire.Sections) error {
 // adopt takes over a checked state, and forgets all that was derived from the old one.
 func (w *World) adopt(s *World) {
 	s.config.Workers, s.config.CellSize, s.config.GenericKernels = w.config.Workers, w.config.CellSize, w.config.GenericKernels
-	if s.period != w.period {
-		w.finder = w.newFinder(s.period)
+	if s.store.Period != w.store.Period {
+		w.finder = w.newFinder(s.store.Period)
 	}
-	w.config, w.period, w.walls, w.env.H = s.config, s.period, s.walls, s.env.H
-	w.time, w.pace, w.order, w.hitShapes = s.time, s.pace, s.order, s.hitShapes
-	exchange(&w.fields, &s.fields)
+	w.config, w.time, w.pace = s.config, s.time, s.pace
+	w.store.Adopt(s.store)
+	buffer.Swap(&w.fields, &s.fields)
 	w.adoptFlow(s)
-	exchange(&w.bodyHandles, &s.bodyHandles)
-	exchange(&w.shapeHandles, &s.shapeHandles)
-	exchange(&w.bodies, &s.bodies)
-	exchange(&w.givenMasses, &s.givenMasses)
-	exchange(&w.shapes, &s.shapes)
-	exchange(&w.catalog, &s.catalog)
-	exchange(&w.contacts.now, &s.contacts.now)
-	exchange(&w.sleepers.count, &s.sleepers.count)
-	exchange(&w.sleepers.trends, &s.sleepers.trends)
-	exchange(&w.sleepers.links, &s.sleepers.links)
-	exchange(&w.sleepers.parked, &s.sleepers.parked)
-	exchange(&w.sleepers.woken, &s.sleepers.woken)
-	exchange(&w.sensors.overlaps, &s.sensors.overlaps)
+	buffer.Swap(&w.contacts.now, &s.contacts.now)
+	buffer.Swap(&w.sleepers.count, &s.sleepers.count)
+	buffer.Swap(&w.sleepers.trends, &s.sleepers.trends)
+	buffer.Swap(&w.sleepers.links, &s.sleepers.links)
+	buffer.Swap(&w.sleepers.parked, &s.sleepers.parked)
+	buffer.Swap(&w.sleepers.woken, &s.sleepers.woken)
+	buffer.Swap(&w.sensors.overlaps, &s.sensors.overlaps)
 	w.adoptJoints(s)
-	w.table.Exchange(s.table)
-	w.resetSensors(s.sensors.changed)
-
-	for index := range shapeIndex(max(len(w.shapes), len(s.shapes))) {
-		if int(index) < len(w.shapes) && w.shapes[index].outline.count > 0 && w.bodies[w.shapes[index].body].isFixed() {
-			w.fileFixed(index)
-		} else {
-			w.fixed.Remove(int(index))
-		}
-	}
-	w.renumbered, w.env.Forced = true, 1
-	for row := range record.Row(len(w.env.Body)) {
-		w.noteTuning(row)
-	}
+	w.resetSensors(s.sensors.log.Shapes())
 	for i := range w.contacts.chunks {
 		w.contacts.chunks[i].drowsy = 0
 	}
 	w.events.reset(false)
 	w.touching.awake.Invalidate()
 	w.touching.parked.Invalidate()
-	w.offCenter.Invalidate()
-	w.allMoved()
 }
-
-func exchange[T any](a, b *T) { *a, *b = *b, *a }
 
 func (w *World) saveConfig(out *wire.Writer) {
 	c, b := w.Config(), &w.config.Bounds
 	out.Section("CONF")
 	out.F64(c.Gravity.X, c.Gravity.Y, c.UnitsPerMeter, c.ContactHertz, c.RestitutionThreshold.value, c.SleepSpeed, c.HitSpeed.value)
-	out.F64(b.Min.X, b.Min.Y, b.Max.X, b.Max.Y, b.Friction.value, b.Restitution, w.env.H, w.time)
+	out.F64(b.Min.X, b.Min.Y, b.Max.X, b.Max.Y, b.Friction.value, b.Restitution, w.store.Env.H, w.time)
 	for _, side := range [...]Side{b.MinX, b.MaxX, b.MinY, b.MaxY} {
 		out.U8(uint8(side))
 	}
@@ -214,8 +175,8 @@ func (w *World) saveConfig(out *wire.Writer) {
 	out.U8(uint8(c.Integrator))
 	out.Bool(c.DisableSleep)
 	out.Bool(c.DisableContinuous)
-	out.U32(w.walls.handle.Index)
-	out.U32(w.walls.handle.Generation)
+	out.U32(w.store.Walls.Index)
+	out.U32(w.store.Walls.Generation)
 }
 
 func (s *staging) loadConfig(in wire.Reader) error {
@@ -223,13 +184,13 @@ func (s *staging) loadConfig(in wire.Reader) error {
 	c, b := &s.config, &s.config.Bounds
 	in.F64s(&c.Gravity.X, &c.Gravity.Y, &c.UnitsPerMeter, &c.ContactHertz, &c.RestitutionThreshold.value, &c.SleepSpeed, &c.HitSpeed.value)
 	in.F64s(&b.Min.X, &b.Min.Y, &b.Max.X, &b.Max.Y, &b.Friction.value, &b.Restitution)
-	s.env.H, s.time = in.Between(0, tuning.MaxDt), in.Between(0, tuning.MaxStateSize)
+	s.store.Env.H, s.time = in.Between(0, tuning.MaxDt), in.Between(0, tuning.MaxStateSize)
 	b.MinX, b.MaxX, b.MinY, b.MaxY = Side(in.U8()), Side(in.U8()), Side(in.U8()), Side(in.U8())
 	c.Substeps, c.Integrator, c.DisableSleep, c.DisableContinuous = in.Index(tuning.MaxSubsteps+1), Integrator(in.U8()), in.Bool(), in.Bool()
-	s.walls.handle = soa.Handle{Index: in.U32(), Generation: in.U32()}
+	s.store.Settings = c.settings()
+	s.store.Walls = soa.Handle{Index: in.U32(), Generation: in.U32()}
 	in.Require(c.check() == nil && min(c.UnitsPerMeter, c.ContactHertz, c.SleepSpeed, float64(c.Substeps)) > 0, "a setting is out of range")
 	walled := b.MinX == Wall || b.MaxX == Wall || b.MinY == Wall || b.MaxY == Wall
-	in.Require(s.walls.handle == soa.Handle{Generation: uint32(num.OneIf(walled))}, "the walls are not the first body")
-	s.period = b.period()
+	in.Require(s.store.Walls == soa.Handle{Generation: uint32(num.OneIf(walled))}, "the walls are not the first body")
 	return in.Close()
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/internal/wire"
 	"github.com/jostle/jostle/narrowphase"
@@ -27,13 +28,13 @@ const (
 // Blank records are left out, so the bytes do not depend on the grid's margins.
 
 func (b *book) keepsDisc(i int32) bool {
-	bits := b.keys[discs][i].bits
+	bits := b.keys[store.DiscFamily][i].bits
 	return bits&parked == 0 && (bits&(near|tangled) != 0 || b.discImpulses[i] != record.DiscImpulse{})
 }
 
 func (b *book) keepsManifold(i int32) bool {
-	bits := b.keys[manifolds][i].bits
-	return bits&parked == 0 && (b.faces[i].Count > 0 || b.touching(manifolds, i))
+	bits := b.keys[store.ManifoldFamily][i].bits
+	return bits&parked == 0 && (b.faces[i].Count > 0 || b.touching(store.ManifoldFamily, i))
 }
 
 func (w *World) saveContacts(out *wire.Writer) {
@@ -41,9 +42,9 @@ func (w *World) saveContacts(out *wire.Writer) {
 	out.Section("CONT")
 	place, count := out.BeginCount(), 0
 	for _, spans := range now.spans {
-		for i := spans[discs].first; i < spans[discs].end; i++ {
+		for i := spans[store.DiscFamily].first; i < spans[store.DiscFamily].end; i++ {
 			if now.keepsDisc(i) {
-				saveDisc((*[discContactSize]byte)(out.Next(discContactSize)), now.keys[discs][i].bits, &now.discImpulses[i])
+				saveDisc((*[discContactSize]byte)(out.Next(discContactSize)), now.keys[store.DiscFamily][i].bits, &now.discImpulses[i])
 				count++
 			}
 		}
@@ -51,9 +52,9 @@ func (w *World) saveContacts(out *wire.Writer) {
 	out.EndCount(place, count)
 	place, count = out.BeginCount(), 0
 	for _, spans := range now.spans {
-		for i := spans[manifolds].first; i < spans[manifolds].end; i++ {
+		for i := spans[store.ManifoldFamily].first; i < spans[store.ManifoldFamily].end; i++ {
 			if now.keepsManifold(i) {
-				saveManifold((*[manifoldContactSize]byte)(out.Next(manifoldContactSize)), now.keys[manifolds][i].bits, &now.manifoldImpulses[i])
+				saveManifold((*[manifoldContactSize]byte)(out.Next(manifoldContactSize)), now.keys[store.ManifoldFamily][i].bits, &now.manifoldImpulses[i])
 				count++
 			}
 		}
@@ -89,19 +90,19 @@ func saveManifold(to *[manifoldContactSize]byte, bits keyBits, i *record.Manifol
 func (s *staging) takeKey(from []byte, faults *uint64) keyBits {
 	bits := keyBits(binary.LittleEndian.Uint64(from))
 	a, b := bits.shapeA(), bits.shapeB()
-	sound := int(max(a, b)) < len(s.shapes) && s.knownShapes[a] && s.knownShapes[b] && s.shapes[a].body != s.shapes[b].body
-	*faults |= uint64(bits&^savedBits) | uint64(uint8(bits>>lapShift)&15&^s.lapBits()) | uint64(num.OneIf(!sound))
-	s.keys = append(s.keys, contactKey{bits: bits})
+	sound := s.store.KnowsShape(a) && s.store.KnowsShape(b) && s.store.Shapes[a].Body != s.store.Shapes[b].Body
+	*faults |= uint64(bits&^savedBits) | uint64(uint8(bits>>lapShift)&15&^s.store.LapBits()) | uint64(num.OneIf(!sound))
+	s.contacts.loaded = append(s.contacts.loaded, contactKey{bits: bits})
 	return bits
 }
 
 // hasTwinKeys reports whether a contact is listed twice, which would leave its heir to chance.
 func (s *staging) hasTwinKeys() bool {
 	x := &s.contacts.index[0]
-	x.reserve(cap(s.keys))
-	x.reset(len(s.keys))
-	for i, key := range s.keys {
-		if x.find(s.keys, key.bits&identity) != noContact {
+	x.reserve(cap(s.contacts.loaded))
+	x.reset(len(s.contacts.loaded))
+	for i, key := range s.contacts.loaded {
+		if x.find(s.contacts.loaded, key.bits&identity) != noContact {
 			return true
 		}
 		head := x.head(key.bits)
@@ -124,18 +125,18 @@ func (s *staging) loadContacts(in wire.Reader) error {
 	data := in.Next(discCount * discContactSize)
 	manifoldCount := in.Count(manifoldContactSize)
 	now.resize(discCount, manifoldCount)
-	s.keys = buffer.Sized(s.keys, discCount+manifoldCount)[:0]
-	now.spans, now.linked = append(now.spans[:0], [familyCount]span{{0, int32(discCount)}, {0, int32(manifoldCount)}}), 0
+	s.contacts.loaded = buffer.Sized(s.contacts.loaded, discCount+manifoldCount)[:0]
+	now.spans, now.linked = append(now.spans[:0], [store.FamilyCount]span{{0, int32(discCount)}, {0, int32(manifoldCount)}}), 0
 	for i := range discCount {
 		from, impulse := (*[discContactSize]byte)(data[i*discContactSize:]), &now.discImpulses[i]
-		now.keys[discs][i] = contactKey{bits: s.takeKey(from[:], &faults)}
+		now.keys[store.DiscFamily][i] = contactKey{bits: s.takeKey(from[:], &faults)}
 		impulse.Normal, impulse.Tangent = takePair(from[8:], &faults)
 		impulse.TotalNormal, impulse.TotalTangent = takePair(from[16:], &faults)
 	}
 	data = in.Next(manifoldCount * manifoldContactSize)
 	for i := range manifoldCount {
 		from := (*[manifoldContactSize]byte)(data[i*manifoldContactSize:])
-		now.keys[manifolds][i] = contactKey{bits: s.takeManifold(from, &now.manifoldImpulses[i], &faults)}
+		now.keys[store.ManifoldFamily][i] = contactKey{bits: s.takeManifold(from, &now.manifoldImpulses[i], &faults)}
 		now.faces[i].Count, now.faces[i].Swapped, now.faces[i].Reusable = 0, false, false
 	}
 	in.Require(faults == 0, "a contact is impossible")
@@ -167,7 +168,7 @@ func (s *staging) loadFaceHead(in *wire.Reader, key keyBits) (features [2]narrow
 		key = key.reversed()
 	}
 	// A removed shape may have had any number of corners.
-	a, b := uint32(cmp.Or(s.shapes[key.shapeA()].outline.count, tuning.MaxCorners)), uint32(cmp.Or(s.shapes[key.shapeB()].outline.count, tuning.MaxCorners))
+	a, b := uint32(cmp.Or(s.store.Shapes[key.shapeA()].Outline.Count, tuning.MaxCorners)), uint32(cmp.Or(s.store.Shapes[key.shapeB()].Outline.Count, tuning.MaxCorners))
 	highA, highB := uint32(max(features[0], features[1]))>>16, uint32(max(uint16(features[0]), uint16(features[1])))
 	fits := highA < a && highB < b && (min(a, b) > 1 || !reusable)
 	if !fits || count > 2 || head[8] >= 2*faceReusable {
@@ -179,7 +180,7 @@ func (s *staging) loadFaceHead(in *wire.Reader, key keyBits) (features [2]narrow
 func (w *World) saveFaces(out *wire.Writer) {
 	now := &w.contacts.now
 	for _, spans := range now.spans {
-		for i := spans[manifolds].first; i < spans[manifolds].end; i++ {
+		for i := spans[store.ManifoldFamily].first; i < spans[store.ManifoldFamily].end; i++ {
 			if !now.keepsManifold(i) {
 				continue
 			}
@@ -200,7 +201,7 @@ func (w *World) saveFaces(out *wire.Writer) {
 
 // loadFaces need not compare a pose with the bodies' true one: the step uses it only if they are near.
 func (s *staging) loadFaces(in *wire.Reader) {
-	for i, key := range s.contacts.now.keys[manifolds] {
+	for i, key := range s.contacts.now.keys[store.ManifoldFamily] {
 		f := &s.contacts.now.faces[i]
 		features, count, swapped, reusable := s.loadFaceHead(in, key.bits)
 		if *f = faceWith(features, count, swapped); reusable {
@@ -220,8 +221,8 @@ func (s *staging) loadFaces(in *wire.Reader) {
 // parkedContacts walks the sleeping contacts, body by body.
 func (w *World) parkedContacts(yield func(*parkedContact) bool) {
 	s := &w.sleepers
-	for index := 0; index < len(w.bodies) && s.count > 0; index++ {
-		if w.bodies[index].flags&asleep == 0 {
+	for index := 0; index < len(w.store.Bodies) && s.count > 0; index++ {
+		if w.store.Bodies[index].Flags&store.Asleep == 0 {
 			continue
 		}
 		for at := s.links[index].firstParked; at != noParked; at = s.parked.records[at].next {
@@ -239,8 +240,8 @@ func (w *World) saveSleep(out *wire.Writer) {
 	for _, index := range s.woken {
 		out.U32(uint32(index))
 	}
-	for index := 0; index < len(w.bodies) && s.count > 0; index++ {
-		if w.bodies[index].flags&asleep == 0 {
+	for index := 0; index < len(w.store.Bodies) && s.count > 0; index++ {
+		if w.store.Bodies[index].Flags&store.Asleep == 0 {
 			continue
 		}
 		out.U32(uint32(s.links[index].next))
@@ -248,7 +249,7 @@ func (w *World) saveSleep(out *wire.Writer) {
 		for at := s.links[index].firstParked; at != noParked; at = s.parked.records[at].next {
 			p := &s.parked.records[at]
 			saveManifold((*[manifoldContactSize]byte)(out.Next(manifoldContactSize)), p.bits, &p.impulse)
-			out.Bool(p.family == discs)
+			out.Bool(p.family == store.DiscFamily)
 			count++
 		}
 		out.EndCount(place, count)
@@ -260,27 +261,27 @@ func (s *staging) loadSleep(in wire.Reader) error {
 	state.count, state.woken, state.links = 0, state.woken[:0], state.links[:0]
 	state.parked.records, state.parked.free = state.parked.records[:0], state.parked.free[:0]
 	for range in.Count(4) {
-		state.woken = append(state.woken, record.BodyIndex(readKnown(&in, s.knownBodies)))
+		state.woken = append(state.woken, s.store.ReadBody(&in))
 	}
-	s.marks = buffer.Sized(s.marks, len(s.bodies)) // those that follow another in its island
-	clear(s.marks)
-	for index := range s.bodies {
-		if s.bodies[index].flags&asleep == 0 || !in.OK() {
+	s.sleepers.marks = buffer.Sized(s.sleepers.marks, len(s.store.Bodies)) // those that follow another in its island
+	clear(s.sleepers.marks)
+	for index := range s.store.Bodies {
+		if s.store.Bodies[index].Flags&store.Asleep == 0 || !in.OK() {
 			continue
 		}
 		state.count++
-		state.links = buffer.Extended(state.links, len(s.bodies))
+		state.links = buffer.Extended(state.links, len(s.store.Bodies))
 		link := &state.links[index]
-		*link = sleeper{next: record.BodyIndex(in.Index(len(s.bodies))), firstParked: noParked}
-		in.Require(s.bodies[link.next].flags&asleep != 0, "an island holds a body that is not asleep")
-		in.Require(!s.marks[link.next], "an island is not a ring")
-		s.marks[link.next] = true
+		*link = sleeper{next: record.BodyIndex(in.Index(len(s.store.Bodies))), firstParked: noParked}
+		in.Require(s.store.Bodies[link.next].Flags&store.Asleep != 0, "an island holds a body that is not asleep")
+		in.Require(!s.sleepers.marks[link.next], "an island is not a ring")
+		s.sleepers.marks[link.next] = true
 		for i := range in.Count(manifoldContactSize + 1) {
 			p, at := parkedContact{next: noParked}, parkedIndex(len(state.parked.records))
 			p.bits = s.takeManifold((*[manifoldContactSize]byte)(in.Next(manifoldContactSize)), &p.impulse, &faults)
-			in.Require(faults != 0 || int(s.shapes[p.bits.shapeA()].body) == index || int(s.shapes[p.bits.shapeB()].body) == index,
+			in.Require(faults != 0 || int(s.store.Shapes[p.bits.shapeA()].Body) == index || int(s.store.Shapes[p.bits.shapeB()].Body) == index,
 				"a body holds the contact of others")
-			if p.family = family(num.OneIf(!in.Bool())); i == 0 {
+			if p.family = store.Family(num.OneIf(!in.Bool())); i == 0 {
 				link.firstParked = at
 			} else {
 				state.parked.records[at-1].next = at

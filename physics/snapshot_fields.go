@@ -4,6 +4,7 @@ import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/wire"
+	"github.com/jostle/jostle/soa"
 )
 
 const fieldSize = 9*8 + 8 + 2
@@ -12,7 +13,7 @@ func (w *World) saveFields(out *wire.Writer) {
 	handles := w.fields.handles.Table()
 	out.Section("FELD")
 	out.Handles(handles)
-	for index := range liveIndices[int32](handles) {
+	for index := range soa.Live[int32](&w.fields.handles) {
 		f := &w.fields.list[index]
 		out.F64(f.Region.Min.X, f.Region.Min.Y, f.Region.Max.X, f.Region.Max.Y, f.Center.X, f.Center.Y, f.Strength, f.Radius, f.Core)
 		out.U64(f.Ignore)
@@ -27,7 +28,7 @@ func (s *staging) loadFields(in wire.Reader) error {
 		return in.Close()
 	}
 	s.fields.list = buffer.Sized(s.fields.list, len(handles.Generations))
-	for index := range liveIndices[int32](handles) {
+	for index := range soa.Live[int32](&s.fields.handles) {
 		f := &s.fields.list[index]
 		f.Region, f.Center = geom.AABB{Min: in.Vec(), Max: in.Vec()}, in.Vec()
 		in.F64s(&f.Strength, &f.Radius, &f.Core)

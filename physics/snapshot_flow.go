@@ -5,7 +5,9 @@ import (
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/measure"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/wire"
+	"github.com/jostle/jostle/soa"
 )
 
 // The sizes of records. An emitter's is a lower bound.
@@ -20,11 +22,11 @@ func (w *World) saveFlow(out *wire.Writer) {
 	out.Section("FLOW")
 	emitters, sinks := f.emitterHandles.Table(), f.sinkHandles.Table()
 	out.Handles(emitters)
-	for index := range liveIndices[int32](emitters) {
+	for index := range soa.Live[int32](&f.emitterHandles) {
 		f.emitters[index].save(out)
 	}
 	out.Handles(sinks)
-	for index := range liveIndices[int32](sinks) {
+	for index := range soa.Live[int32](&f.sinkHandles) {
 		s := &f.sinks[index]
 		out.Vec(s.Def.Region.Min)
 		out.Vec(s.Def.Region.Max)
@@ -36,7 +38,7 @@ func (w *World) saveFlow(out *wire.Writer) {
 	}
 	place, count := out.BeginCount(), 0
 	for index, end := range f.lifetimes.ends {
-		if _, alive := w.bodyHandles.At(uint32(index)); alive && end != 0 {
+		if _, alive := w.store.BodyHandles.At(uint32(index)); alive && end != 0 {
 			out.Len(index)
 			out.F64(end)
 			count++
@@ -71,7 +73,7 @@ func (e *emitter) save(out *wire.Writer) {
 		out.U64(x)
 	}
 	out.U8(uint8(d.Body.Kind))
-	d.Shape.traits.save(out)
+	d.Shape.traits.Save(out)
 	out.Len(len(convex.Points))
 	for i := range convex.Points {
 		out.Vec(convex.Points[i])
@@ -87,13 +89,13 @@ func (s *staging) loadEmitter(in *wire.Reader, e *emitter) {
 		*x = in.Bool()
 	}
 	d.Limit, e.Count, d.Seed, e.draws, d.Body.UserData, d.Shape.userData = int64(in.U64()), in.Tally(), in.U64(), in.U64(), in.U64(), in.U64()
-	d.Body.Kind, d.Shape.traits = Kind(in.U8()), loadTraits(in)
-	count := readCorners(in)
+	d.Body.Kind, d.Shape.traits = Kind(in.U8()), store.LoadTraits(in)
+	count := store.ReadCorners(in)
 	convex.Points, convex.Normals = buffer.Sized(convex.Points, count), buffer.Sized(convex.Normals, count)
 	for i := range count {
 		convex.Points[i], convex.Normals[i] = in.Vec(), in.Vec()
 	}
-	in.Require(measure.IsWellFormed(convex.Points, convex.Normals) && convex.Radius >= 0 && s.checkEmitter(d, &s.points) == nil &&
+	in.Require(measure.IsWellFormed(convex.Points, convex.Normals) && convex.Radius >= 0 && s.checkEmitter(d, &s.flow.sites.points) == nil &&
 		e.owed >= -1 && e.owed <= 1, "an emitter is impossible")
 }
 
@@ -104,14 +106,14 @@ func (s *staging) loadFlow(in wire.Reader) error {
 		return in.Close()
 	}
 	f.emitters = buffer.Extended(f.emitters, len(emitters.Generations))
-	for index := range liveIndices[int32](emitters) {
+	for index := range soa.Live[int32](&f.emitterHandles) {
 		s.loadEmitter(&in, &f.emitters[index])
 	}
 	if in.Handles(sinks, maxSinks); !in.Holds(sinks.Alive, sinkSize) {
 		return in.Close()
 	}
 	f.sinks = buffer.Sized(f.sinks, len(sinks.Generations))
-	for index := range liveIndices[int32](sinks) {
+	for index := range soa.Live[int32](&f.sinkHandles) {
 		def := SinkDef{geom.AABB{Min: in.Vec(), Max: in.Vec()}, Filter{Layers: in.U64(), Ignore: in.U64(), Group: int32(in.U32())}}
 		sink := SinkInfo{def, in.Tally(), in.F64()}
 		f.sinks[index] = sink
@@ -119,8 +121,8 @@ func (s *staging) loadFlow(in wire.Reader) error {
 	}
 	f.lifetimes = lifetimes{ends: f.lifetimes.ends[:0]}
 	for range in.Count(lifetimeSize) {
-		index, end := in.Index(len(s.bodies)), in.F64()
-		if _, alive := s.bodyHandles.At(uint32(index)); in.Require(alive && index >= len(f.lifetimes.ends) && end > 0, "a lifetime is impossible") {
+		index, end := in.Index(len(s.store.Bodies)), in.F64()
+		if _, alive := s.store.BodyHandles.At(uint32(index)); in.Require(alive && index >= len(f.lifetimes.ends) && end > 0, "a lifetime is impossible") {
 			f.lifetimes.set(record.BodyIndex(index), end)
 		}
 	}
@@ -128,6 +130,6 @@ func (s *staging) loadFlow(in wire.Reader) error {
 }
 
 func (w *World) adoptFlow(s *World) {
-	exchange(&w.flow.flowState, &s.flow.flowState)
+	buffer.Swap(&w.flow.flowState, &s.flow.flowState)
 	w.flow.sleepersUnchecked = true
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/internal/wire"
+	"github.com/jostle/jostle/soa"
 )
 
 // leastJointSize is the size of a joint with no settings.
@@ -69,8 +70,8 @@ func (w *World) saveJoints(out *wire.Writer) {
 	handles := js.handles.Table()
 	out.Section("JOIN")
 	out.Handles(handles)
-	for index := range liveIndices[jointIndex](handles) {
-		j, s, m := &js.list[index], &js.settings[index], &w.env.JointMemories[index]
+	for index := range soa.Live[jointIndex](&js.handles) {
+		j, s, m := &js.list[index], &js.settings[index], &w.store.Env.JointMemories[index]
 		out.U64(s.userData)
 		out.U32(uint32(j.bodies[0]))
 		out.U32(uint32(j.bodies[1]))
@@ -91,7 +92,7 @@ func (w *World) saveJoints(out *wire.Writer) {
 		}
 	}
 	// The order of each body's joints, oldest first.
-	for index := 0; index < len(w.bodies) && handles.Alive > 0; index++ {
+	for index := 0; index < len(w.store.Bodies) && handles.Alive > 0; index++ {
 		for end := range w.endsOn(record.BodyIndex(index)) {
 			out.U32(uint32(end))
 		}
@@ -106,24 +107,24 @@ func (s *staging) loadJoints(in wire.Reader) error {
 	}
 	count, ends := len(handles.Generations), 0
 	js.list, js.settings = buffer.Sized(js.list, count), buffer.Sized(js.settings, count)
-	s.env.JointMemories, s.env.JointImpulses = buffer.Sized(s.env.JointMemories, count), buffer.Sized(s.env.JointImpulses, count)
-	s.marks = buffer.Sized(s.marks, 2*count) // the ends that are still to be linked
-	clear(s.marks)
-	for index := range liveIndices[jointIndex](handles) {
+	s.store.Env.JointMemories, s.store.Env.JointImpulses = buffer.Sized(s.store.Env.JointMemories, count), buffer.Sized(s.store.Env.JointImpulses, count)
+	js.marks = buffer.Sized(js.marks, 2*count) // the ends that are still to be linked
+	clear(js.marks)
+	for index := range soa.Live[jointIndex](&js.handles) {
 		if !s.loadJoint(&in, index) {
 			return in.Close()
 		}
 		for end := range s.endsOf(index) {
-			s.marks[end] = true
+			js.marks[end] = true
 			ends++
 		}
 	}
 	for range ends {
-		end := jointEnd(in.Index(len(s.marks)))
-		if !in.Require(s.marks[end], "a body's joints are listed wrongly") {
+		end := jointEnd(in.Index(len(js.marks)))
+		if !in.Require(js.marks[end], "a body's joints are listed wrongly") {
 			break
 		}
-		s.marks[end] = false
+		js.marks[end] = false
 		s.linkJoint(end, js.list[end.joint()].bodies[end.side()])
 	}
 	return in.Close()
@@ -134,8 +135,8 @@ func (s *staging) loadJoint(in *wire.Reader, index jointIndex) bool {
 	*settings = jointSettings{userData: in.U64()}
 	*j = joint{bodies: [2]record.BodyIndex{record.BodyIndex(in.U32()), record.BodyIndex(in.U32())}, typ: jointType(in.U8()), collide: in.Bool()}
 	j.anchors, j.axis, j.zero = [2]Vec{in.Vec(), in.Vec()}, in.Vec(), geom.Rot{Cos: in.F64(), Sin: in.F64()}
-	s.env.JointMemories[index] = record.JointMemory{ForceX: readLoad(in), ForceY: readLoad(in), Torque: readLoad(in), Angle: readLoad(in)}
-	s.env.JointImpulses[index] = record.JointImpulses{}
+	s.store.Env.JointMemories[index] = record.JointMemory{ForceX: readLoad(in), ForceY: readLoad(in), Torque: readLoad(in), Angle: readLoad(in)}
+	s.store.Env.JointImpulses[index] = record.JointImpulses{}
 	switches := in.U8()
 	for i, on := range settings.switches() {
 		*on = switches>>i&1 != 0
@@ -149,8 +150,8 @@ func (s *staging) loadJoint(in *wire.Reader, index jointIndex) bool {
 		}
 	}
 	in.Require(!foreign, "a joint has a setting of another type")
-	_, aliveA := s.bodyHandles.At(uint32(j.bodies[0]))
-	_, aliveB := s.bodyHandles.At(uint32(j.bodies[1]))
+	_, aliveA := s.store.BodyHandles.At(uint32(j.bodies[0]))
+	_, aliveB := s.store.BodyHandles.At(uint32(j.bodies[1]))
 	var k check.Values
 	settings.check(j.typ, &k)
 	return in.Require(k.Err == nil && j.typ <= filterJoint && (aliveA || j.bodies[0] == theWorld) && aliveB && j.bodies[0] != j.bodies[1] &&
@@ -160,7 +161,7 @@ func (s *staging) loadJoint(in *wire.Reader, index jointIndex) bool {
 // warmStart lists the impulses that a joint carries from step to step. They belong to this engine's
 // rows, so they are saved with the layout.
 func (w *World) warmStart(index jointIndex) [13]*float64 {
-	m, i := &w.env.JointMemories[index], &w.env.JointImpulses[index]
+	m, i := &w.store.Env.JointMemories[index], &w.store.Env.JointImpulses[index]
 	return [...]*float64{
 		&m.HoldX, &m.HoldY, &i.Linear.Spring, &i.Linear.Motor, &i.Linear.Lower, &i.Linear.Upper,
 		&i.Angular.Spring, &i.Angular.Motor, &i.Angular.Lower, &i.Angular.Upper, &i.PushX, &i.PushY,
@@ -170,7 +171,7 @@ func (w *World) warmStart(index jointIndex) [13]*float64 {
 
 // saveJointImpulses writes for each joint a mask of the impulses that are not zero, and then those.
 func (w *World) saveJointImpulses(out *wire.Writer) {
-	for index := range liveIndices[jointIndex](w.joints.handles.Table()) {
+	for index := range soa.Live[jointIndex](&w.joints.handles) {
 		place, mask := out.BeginCount(), 0
 		for i, x := range w.warmStart(index) {
 			if math.Float64bits(*x) != 0 {
@@ -183,7 +184,7 @@ func (w *World) saveJointImpulses(out *wire.Writer) {
 }
 
 func (s *staging) loadJointImpulses(in *wire.Reader) {
-	for index := range liveIndices[jointIndex](s.joints.handles.Table()) {
+	for index := range soa.Live[jointIndex](&s.joints.handles) {
 		impulses := s.warmStart(index)
 		mask := in.Index(1 << len(impulses))
 		for i, x := range impulses {
@@ -195,10 +196,10 @@ func (s *staging) loadJointImpulses(in *wire.Reader) {
 }
 
 func (w *World) adoptJoints(s *World) {
-	exchange(&w.joints.handles, &s.joints.handles)
-	exchange(&w.joints.list, &s.joints.list)
-	exchange(&w.joints.settings, &s.joints.settings)
-	exchange(&w.joints.rings, &s.joints.rings)
-	exchange(&w.env.JointMemories, &s.env.JointMemories)
-	exchange(&w.env.JointImpulses, &s.env.JointImpulses)
+	buffer.Swap(&w.joints.handles, &s.joints.handles)
+	buffer.Swap(&w.joints.list, &s.joints.list)
+	buffer.Swap(&w.joints.settings, &s.joints.settings)
+	buffer.Swap(&w.joints.rings, &s.joints.rings)
+	buffer.Swap(&w.store.Env.JointMemories, &s.store.Env.JointMemories)
+	buffer.Swap(&w.store.Env.JointImpulses, &s.store.Env.JointImpulses)
 }

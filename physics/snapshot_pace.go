@@ -21,7 +21,7 @@ func (w *World) savePace(out *wire.Writer) {
 
 func (s *staging) loadPace(in wire.Reader) error {
 	c := &s.config
-	if s.pace = (pace{dt: min(s.env.H*float64(c.Substeps), tuning.MaxDt)}); in.Empty() {
+	if s.pace = (pace{dt: min(s.store.Env.H*float64(c.Substeps), tuning.MaxDt)}); in.Empty() {
 		return in.Close()
 	}
 	given := *c

@@ -2,6 +2,7 @@ package physics
 
 import (
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/wire"
 )
 
@@ -17,12 +18,12 @@ func (w *World) saveSensors(out *wire.Writer) {
 func (s *staging) loadSensors(in wire.Reader) error {
 	overlaps := buffer.Sized(s.sensors.overlaps, in.Count(8))
 	for i := range overlaps {
-		sensor, visitor := shapeIndex(readKnown(&in, s.knownShapes)), shapeIndex(readKnown(&in, s.knownShapes))
+		sensor, visitor := s.store.ReadShape(&in), s.store.ReadShape(&in)
 		if !in.OK() {
 			break
 		}
 		overlaps[i] = overlapOf(sensor, visitor)
-		in.Require(sensor != visitor && (s.shapes[sensor].outline.count == 0 || s.traitsOf(sensor).sensor), "an overlap has no sensor")
+		in.Require(sensor != visitor && (!s.store.Shapes[sensor].Exists() || s.store.TraitsOf(sensor).Sensor), "an overlap has no sensor")
 		in.Require(i == 0 || overlaps[i-1] < overlaps[i], "the overlaps are out of order")
 	}
 	s.sensors.overlaps = overlaps
@@ -32,30 +33,35 @@ func (s *staging) loadSensors(in wire.Reader) error {
 // saveUnsensed lists the shapes whose overlaps the next step must find again. To search for others too
 // would give the same overlaps, except in a heap.
 func (w *World) saveUnsensed(out *wire.Writer) {
-	left := len(w.sensors.changed)
-	out.Len(left)
-	for index := 0; left > 0; index++ {
-		if w.sensors.listed[index] {
-			out.U32(uint32(index))
-			left--
+	place, count := out.BeginCount(), 0
+	for index, left := store.ShapeIndex(0), len(w.sensors.log.Shapes()); left > 0; index++ {
+		if w.sensors.log.Has(index) {
+			if left--; w.store.Shapes[index].Exists() {
+				out.U32(uint32(index))
+				count++
+			}
 		}
 	}
+	out.EndCount(place, count)
 }
 
 // loadUnsensed falls back on listing every sensor.
 func (s *staging) loadUnsensed(layout *wire.Reader, hasLayout bool) {
-	changed := s.sensors.changed[:0]
-	if hasLayout {
-		for i := range layout.Count(4) {
-			changed = append(changed, shapeIndex(layout.Index(len(s.shapes))))
-			layout.Require(i == 0 || changed[i-1] < changed[i], "the changed shapes are out of order")
-		}
-	} else {
-		for index := range shapeIndex(len(s.shapes)) {
-			if s.isLiveSensor(index) {
-				changed = append(changed, index)
+	log := &s.sensors.log
+	if log.Restart(); !hasLayout {
+		for index := range store.ShapeIndex(len(s.store.Shapes)) {
+			if s.store.IsSensor(index) {
+				log.Add(index)
 			}
 		}
+		return
 	}
-	s.sensors.changed = changed
+	last := store.NoShape
+	for range layout.Count(4) {
+		index := store.ShapeIndex(layout.Index(len(s.store.Shapes)))
+		if layout.Require(last < index, "the changed shapes are out of order") {
+			log.Add(index)
+		}
+		last = index
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/jostle/jostle/internal/pool"
+	"github.com/jostle/jostle/internal/store"
 )
 
 // Stats counts what is in a world, and the work of its last step.
@@ -41,8 +42,8 @@ type Stats struct {
 func (w *World) Stats() Stats {
 	grid, schedule := w.finder.Counters(), w.solver.Counters()
 	stats := Stats{
-		Workers: w.workers.Workers(), Kernels: w.kernels.Name,
-		Bodies: w.bodyHandles.Len(), Shapes: w.shapeHandles.Len(), Awake: int(w.table.Awake()), Asleep: w.sleepers.count,
+		Workers: w.store.Workers.Workers(), Kernels: w.store.Kernels.Name,
+		Bodies: w.store.BodyHandles.Len(), Shapes: w.store.ShapeHandles.Len(), Awake: int(w.store.Rows.Awake()), Asleep: w.sleepers.count,
 		GridLevels: grid.Levels, BoxTests: grid.Tests, CutSearches: grid.Cut + w.sensors.cuts,
 		Sweeps: w.continuous.sweeps, Islands: schedule.Islands, Tiles: schedule.Tiles,
 		InnerSteps: w.pace.innerSteps, Substeps: w.pace.innerSteps * w.pace.substeps, ContactHertz: w.pace.hertz,
@@ -50,7 +51,7 @@ func (w *World) Stats() Stats {
 	}
 	for i := range w.contacts.chunks {
 		chunk := &w.contacts.chunks[i]
-		stats.Pairs += int(chunk.pairs[discs] + chunk.pairs[manifolds])
+		stats.Pairs += int(chunk.pairs[store.DiscFamily] + chunk.pairs[store.ManifoldFamily])
 		stats.Contacts += chunk.contacts
 		stats.Manifolds += chunk.computed
 	}
@@ -97,5 +98,5 @@ func (w *World) enter(stage pool.Stage) {
 		w.clock.spent[stage-1] += now.Sub(w.clock.began)
 	}
 	w.clock.began = now
-	w.workers.SetStage(stage % noStage)
+	w.store.Workers.SetStage(stage % noStage)
 }

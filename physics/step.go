@@ -15,8 +15,8 @@ func (w *World) Step(dt float64) error {
 	if k.Err != nil || dt == 0 {
 		return k.Err
 	}
-	w.workers.Hold(true)
-	defer w.workers.Hold(false)
+	w.store.Workers.Hold(true)
+	defer w.store.Workers.Hold(false)
 	w.begin(dt)
 	for step := range w.pace.innerSteps {
 		w.innerStep(step)
@@ -25,8 +25,7 @@ func (w *World) Step(dt float64) error {
 }
 
 func (w *World) begin(dt float64) {
-	w.bodyHandles.Age()
-	w.shapeHandles.Age()
+	w.store.BeginStep()
 	w.events.reset(true)
 	w.touching.awake.Invalidate()
 	w.clock = stageClock{}
@@ -41,10 +40,10 @@ func (w *World) innerStep(step int) {
 	if w.setParams(); step > 0 {
 		w.renewForces()
 	}
-	w.sortRows()
+	w.store.SortRows()
 	w.arrangeRows()
 	if !w.config.DisableSleep {
-		w.sleepers.trends = buffer.Extended(w.sleepers.trends, len(w.bodies))
+		w.sleepers.trends = buffer.Extended(w.sleepers.trends, len(w.store.Bodies))
 	}
 
 	w.enter(gridStage)
@@ -55,8 +54,8 @@ func (w *World) innerStep(step int) {
 	}
 
 	w.enter(contactsStage)
-	edgesChanged := w.updateContacts(pairsChanged || w.renumbered)
-	w.renumbered = false
+	edgesChanged := w.updateContacts(pairsChanged || w.store.Renumbered)
+	w.store.Renumbered = false
 
 	w.enter(islandsStage)
 	w.plan(edgesChanged)
@@ -68,7 +67,7 @@ func (w *World) innerStep(step int) {
 	w.solver.Solve()
 
 	w.enter(flightStage)
-	w.workers.Run(w.chunks.Count, w.jobs.fly)
+	w.store.Workers.Run(w.store.Chunks.Count, w.jobs.fly)
 	w.haltRunaways()
 
 	w.enter(continuousStage)
@@ -81,17 +80,18 @@ func (w *World) innerStep(step int) {
 
 func (w *World) plan(edgesChanged bool) {
 	if edgesChanged {
-		w.solver.Plan(w.chunks, w.contacts.edgesByChunk, w.contacts.changedChunks())
+		w.solver.Plan(w.store.Chunks, w.contacts.edgesByChunk, w.contacts.changedChunks())
 	}
-	w.order.observe(w.solver.Counters().Crossings, w.chunks.Rows)
+	w.store.Order.Observe(w.solver.Counters().Crossings, w.store.Chunks.Rows)
 }
 
 // flyChunk completes a chunk's motion, and looks at the result while it is in cache.
 func (w *World) flyChunk(chunk, _ int) {
 	w.solver.Fly(chunk)
 	w.land(chunk)
-	watch := &w.contacts.chunks[chunk].watch
-	if watch.suspect = w.mayHoldRunaway(w.chunks.Range(chunk)); !watch.suspect {
+	if w.mayHoldRunaway(w.store.Chunks.Range(chunk)) {
+		w.suspects[chunk] = true
+	} else {
 		w.noteMotion(chunk)
 	}
 }
@@ -108,11 +108,11 @@ func (w *World) noteMotion(chunk int) {
 
 // finish ends an inner step. Sleep, breaking joints, emitters, sinks and disabling come last, since they move rows.
 func (w *World) finish(step int) {
-	w.time, w.env.Forced = w.time+w.env.Dt, 0
+	w.time, w.store.Env.Forced = w.time+w.store.Env.Dt, 0
 	w.allMoved()
 	w.updateSensors()
-	if w.isPeriodic() {
-		w.workers.Run(w.chunks.Count, w.jobs.wrap)
+	if w.store.IsPeriodic() {
+		w.store.WrapAll()
 		w.allMoved()
 	}
 	w.reportHits()

@@ -7,7 +7,6 @@ import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/check"
-	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/tuning"
 )
 
@@ -93,9 +92,9 @@ func (s *Stepper) step(dt float64) error {
 	for _, b := range s.moved {
 		s.strides[b.index()].body = Body{}
 	}
-	s.moved, s.strides = s.moved[:0], buffer.Extended(s.strides, len(w.bodies))
-	for row := range w.table.Awake() {
-		s.begin(w.bodyHandle(w.env.Body[row]), w.massPose(row))
+	s.moved, s.strides = s.moved[:0], buffer.Extended(s.strides, len(w.store.Bodies))
+	for row := range w.store.Rows.Awake() {
+		s.begin(w.bodyHandle(w.store.Env.Body[row]), w.store.MassPose(row))
 	}
 	if err := w.Step(dt); err != nil {
 		return err
@@ -103,23 +102,19 @@ func (s *Stepper) step(dt float64) error {
 	for _, b := range w.events.woke {
 		if w.Alive(b) && s.strides[b.index()].body != b {
 			// Woken within the step, so not seen before it. Its velocity says where it came from.
-			row := w.table.Row(b.index())
-			back := geom.Rotation(float64(-dt * w.env.Spin[row]))
-			s.begin(b, geom.Pose{Position: w.center(row).AddScaled(w.velocity(row), -dt), Rotation: w.rotation(row).Mul(back)})
+			row := w.store.Row(b.index())
+			back := geom.Rotation(float64(-dt * w.store.Env.Spin[row]))
+			s.begin(b, geom.Pose{Position: w.store.Center(row).AddScaled(w.store.Velocity(row), -dt), Rotation: w.store.Rotation(row).Mul(back)})
 		}
 	}
 	for _, b := range s.moved {
-		s.strides[b.index()].to = w.massPose(w.table.Row(b.index()))
+		s.strides[b.index()].to = w.store.MassPose(w.store.Row(b.index()))
 	}
 	return nil
 }
 
 func (s *Stepper) begin(b Body, from geom.Pose) {
 	s.moved, s.strides[b.index()] = append(s.moved, b), stride{body: b, from: from}
-}
-
-func (w *World) massPose(row record.Row) geom.Pose {
-	return geom.Pose{Position: w.center(row), Rotation: w.rotation(row)}
 }
 
 // Fraction returns how far the frame is from the last step's start to its end, from 0 to 1.
@@ -134,21 +129,20 @@ func (s *Stepper) Pose(b Body) (geom.Pose, bool) {
 	if w == nil || !w.Alive(b) {
 		return geom.Pose{}, false
 	}
-	row := w.table.Row(b.index())
+	row := w.store.Row(b.index())
 	if b.Index() >= len(s.strides) {
-		return w.pose(row), true
+		return w.store.Pose(row), true
 	}
 	last := &s.strides[b.index()]
-	if last.body != b || last.to != w.massPose(row) {
-		return w.pose(row), true
+	if last.body != b || last.to != w.store.MassPose(row) {
+		return w.store.Pose(row), true
 	}
 	back := 1 - s.fraction
-	center := last.to.Position.AddScaled(w.nearestImage(last.from.Position.Sub(last.to.Position)), back)
-	wrapAxis(&center.X, w.config.Bounds.Min.X, w.period.X)
-	wrapAxis(&center.Y, w.config.Bounds.Min.Y, w.period.Y)
+	center := last.to.Position.AddScaled(w.store.NearestImage(last.from.Position.Sub(last.to.Position)), back)
+	center = w.store.Wrapped(center)
 	rotation := last.to.Rotation
 	if last.from.Rotation != rotation {
 		rotation = rotation.Mul(geom.Rotation(float64(back * rotation.Relative(last.from.Rotation).Angle())))
 	}
-	return geom.Pose{Position: center.Sub(rotation.Apply(w.bodyAt(row).center)), Rotation: rotation}, true
+	return geom.Pose{Position: center.Sub(rotation.Apply(w.store.BodyAt(row).Center)), Rotation: rotation}, true
 }

@@ -57,28 +57,28 @@ func (t *trend) follow(velocity, drag [3]float64, dt, sleepSpeed float64) {
 
 // timeStillness updates how long each of a chunk's bodies has been still, and counts those that could sleep.
 func (w *World) timeStillness(chunk int) (drowsy int) {
-	c, dt := &w.env.Columns, w.env.Dt
-	first, end := w.chunks.Range(chunk)
-	still, list := c.Still[first:end], w.proxies.list[w.proxies.starts[chunk]:w.proxies.starts[chunk+1]]
+	c, dt := &w.store.Env.Columns, w.store.Env.Dt
+	first, end := w.store.Chunks.Range(chunk)
+	still, list := c.Still[first:end], w.store.Proxies.List[w.store.Proxies.Starts[chunk]:w.store.Proxies.Starts[chunk+1]]
 	vx, vy := c.VX[first:][:len(still)], c.VY[first:][:len(still)]
-	next, fastest := 0, w.sleepSpeed(tuning.MaxValue) // next is in list
+	next, fastest := 0, w.store.SleepSpeedAt(tuning.MaxValue) // next is in list
 	for i := range still {
 		if V(vx[i], vy[i]).LenSq() > fastest*fastest {
 			still[i], next = 0, next+1 // a guess, so that the proxies of moving bodies are not read
 			continue
 		}
 		row := record.Row(first + i)
-		for next = min(next, len(list)); next > 0 && list[next-1].row >= row; next-- {
+		for next = min(next, len(list)); next > 0 && list[next-1].Row >= row; next-- {
 		}
 		reach, moved := 0.0, Vec{}
-		for ; next < len(list) && list[next].row <= row; next++ {
-			if p := &list[next]; p.row == row {
-				reach, moved = num.Larger(reach, p.reach), w.center(row).Sub(p.center)
+		for ; next < len(list) && list[next].Row <= row; next++ {
+			if p := &list[next]; p.Row == row {
+				reach, moved = num.Larger(reach, p.Reach), w.store.Center(row).Sub(p.Center)
 			}
 		}
 		limit := fastest
 		if reach > 0 {
-			limit = w.sleepSpeed(w.scaleFor(2 * reach))
+			limit = w.store.SleepSpeedAt(w.store.ScaleFor(2 * reach))
 		}
 		// Being pushed out of an overlap is motion too, though it leaves no velocity.
 		if V(vx[i], vy[i]).LenSq() > limit*limit || math.Abs(c.Spin[row])*reach > limit || moved.LenSq() > 4*limit*limit*dt*dt {
@@ -105,8 +105,8 @@ func (t *trend) numbers() [7]*float32 {
 // saveTrends lists those of the awake bodies that have been still, in the order of their rows.
 func (w *World) saveTrends(out *wire.Writer) {
 	place, count := out.BeginCount(), 0
-	for row, index := range w.env.Body[:w.table.Awake()] {
-		if w.env.Still[row] > 0 && !w.config.DisableSleep {
+	for row, index := range w.store.Env.Body[:w.store.Rows.Awake()] {
+		if w.store.Env.Still[row] > 0 && !w.config.DisableSleep {
 			for _, x := range w.sleepers.trends[index].numbers() {
 				out.U32(math.Float32bits(*x))
 			}
@@ -117,13 +117,13 @@ func (w *World) saveTrends(out *wire.Writer) {
 }
 
 func (s *staging) loadTrends(in *wire.Reader, hasLayout bool) {
-	s.sleepers.trends = buffer.Sized(s.sleepers.trends, len(s.bodies)*num.OneIf(!s.config.DisableSleep))
+	s.sleepers.trends = buffer.Sized(s.sleepers.trends, len(s.store.Bodies)*num.OneIf(!s.config.DisableSleep))
 	if clear(s.sleepers.trends); !hasLayout {
 		return
 	}
 	count := in.Count(4 * len(new(trend).numbers()))
-	for row, index := range s.env.Body[:s.table.Awake()] {
-		if s.env.Still[row] > 0 && !s.config.DisableSleep {
+	for row, index := range s.store.Env.Body[:s.store.Rows.Awake()] {
+		if s.store.Env.Still[row] > 0 && !s.config.DisableSleep {
 			for _, x := range s.sleepers.trends[index].numbers() {
 				*x = math.Float32frombits(in.U32())
 				in.Require(math.Abs(float64(*x)) <= math.MaxFloat32, "a body's trend is impossible")

@@ -13,14 +13,14 @@ const carriedShare = 0.1
 
 // describeSurface fills in what only a record.SurfaceContact reads.
 func (w *World) describeSurface(a, b *side, m *record.Surface) {
-	first, second := w.traitsOf(a.shape), w.traitsOf(b.shape)
+	first, second := w.store.TraitsOf(a.shape), w.store.TraitsOf(b.shape)
 	// Clockwise is against the tangent on A and along it on B, so the two speeds add.
 	m.Conveyor = -float32(first.ConveyorSpeed + second.ConveyorSpeed)
 
 	// What rolls is the dynamic shape with the tighter curve.
 	radius := 0.0
 	for _, s := range [...]*side{a, b} {
-		if r := w.shapes[s.shape].radius; s.end > record.Fixed && r > 0 && (radius == 0 || r < radius) {
+		if r := w.store.Shapes[s.shape].Radius; s.end > record.Fixed && r > 0 && (radius == 0 || r < radius) {
 			radius = r
 		}
 	}
@@ -30,8 +30,8 @@ func (w *World) describeSurface(a, b *side, m *record.Surface) {
 // isCarried reports whether a surface contact is a conveyor that moves its load, however slowly.
 // A load that is blocked may sleep, since whatever frees it will wake it.
 func (w *World) isCarried(e record.Edge) bool {
-	m, conveyor := &w.env.Manifolds[e.Index()], float64(w.env.Surfaces[e.Index()].Conveyor)
-	if conveyor == 0 || w.env.ManifoldImpulses[e.Index()].TotalNormal == 0 {
+	m, conveyor := &w.store.Env.Manifolds[e.Index()], float64(w.store.Env.Surfaces[e.Index()].Conveyor)
+	if conveyor == 0 || w.store.Env.ManifoldImpulses[e.Index()].TotalNormal == 0 {
 		return false
 	}
 	tangent := V(m.NormalX, m.NormalY).Perp()
@@ -39,8 +39,8 @@ func (w *World) isCarried(e record.Edge) bool {
 		if end <= record.Fixed {
 			return 0
 		}
-		return w.velocity(record.Row(end)).Dot(tangent) + float64(w.env.Spin[end]*float64(arm))
+		return w.store.Velocity(record.Row(end)).Dot(tangent) + float64(w.store.Env.Spin[end]*float64(arm))
 	}
 	slide := speed(e.B, m.SlideArmB) - speed(e.A, m.SlideArmA)
-	return math.Abs(slide) > carriedShare*min(math.Abs(conveyor), w.sleepSpeed(tuning.Scale(m.Scale)))
+	return math.Abs(slide) > carriedShare*min(math.Abs(conveyor), w.store.SleepSpeedAt(tuning.Scale(m.Scale)))
 }

@@ -11,7 +11,7 @@ import (
 // leastTangle returns the overlap under which a contact is not tangled. One that was stays so until it has all but
 // parted, unless there is gravity, whose weight keeps some overlap for ever.
 func (w *World) leastTangle(before keyBits, size tuning.Scale) float64 {
-	if before&tangled != 0 && w.env.Gravity == 0 {
+	if before&tangled != 0 && w.store.Env.Gravity == 0 {
 		return size.Feature()
 	}
 	return size.Deep()

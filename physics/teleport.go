@@ -4,6 +4,7 @@ import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 )
 
 // Teleport puts a body's origin at a position and an angle, without sweeping it there. Its velocity stays
@@ -14,10 +15,10 @@ func (w *World) Teleport(b Body, position Vec, angle float64) error {
 		return err
 	}
 	w.wakeAround(b.index())
-	w.place(w.table.Row(b.index()), geom.Pose{Position: position, Rotation: geom.Rotation(angle)})
+	w.store.Place(w.store.Row(b.index()), geom.Pose{Position: position, Rotation: geom.Rotation(angle)})
 	w.bodyArrived(b.index())
 	for end := range w.endsOn(b.index()) {
-		w.env.JointMemories[end.joint()].Lead = float64(2*end.side() - 1)
+		w.store.Env.JointMemories[end.joint()].Lead = float64(2*end.side() - 1)
 	}
 	return nil
 }
@@ -37,7 +38,7 @@ func (w *World) TeleportJointed(b Body, position Vec, angle float64) error {
 	if err := w.checkTeleport(b, position, angle); err != nil {
 		return err
 	}
-	set, from := w.jointedSet(b.index()), w.pose(w.table.Row(b.index()))
+	set, from := w.jointedSet(b.index()), w.store.Pose(w.store.Row(b.index()))
 	to := geom.Pose{Position: position, Rotation: geom.Rotation(angle)}
 	var k check.Values
 	for i := range set {
@@ -51,10 +52,10 @@ func (w *World) TeleportJointed(b Body, position Vec, angle float64) error {
 		w.wakeAround(member.body)
 	}
 	for _, member := range set {
-		row := w.table.Row(member.body)
-		w.place(row, member.pose)
-		velocity := check.CappedVec(to.Rotation.Apply(from.Rotation.Unapply(w.velocity(row))))
-		w.env.VX[row], w.env.VY[row] = velocity.X, velocity.Y
+		row := w.store.Row(member.body)
+		w.store.Place(row, member.pose)
+		velocity := check.CappedVec(to.Rotation.Apply(from.Rotation.Unapply(w.store.Velocity(row))))
+		w.store.Env.VX[row], w.store.Env.VY[row] = velocity.X, velocity.Y
 	}
 	for _, member := range set {
 		w.bodyArrived(member.body)
@@ -70,13 +71,13 @@ type jointedMember struct {
 // jointedSet lists a body and the dynamic ones that joints connect to it, with their positions relative to its
 // own. Those are summed along the joints, so that they hold across periodic sides.
 func (w *World) jointedSet(first record.BodyIndex) []jointedMember {
-	set, listed := []jointedMember{{first, geom.Pose{Rotation: w.rotation(w.table.Row(first))}}}, map[record.BodyIndex]bool{first: true}
+	set, listed := []jointedMember{{first, geom.Pose{Rotation: w.store.Rotation(w.store.Row(first))}}}, map[record.BodyIndex]bool{first: true}
 	for i := 0; i < len(set); i++ {
-		here := w.pose(w.table.Row(set[i].body)).Position
+		here := w.store.Pose(w.store.Row(set[i].body)).Position
 		for other := range w.jointedTo(set[i].body) {
-			if !listed[other] && w.bodies[other].kind == Dynamic {
-				pose := w.pose(w.table.Row(other))
-				pose.Position = set[i].pose.Position.Add(w.nearestImage(pose.Position.Sub(here)))
+			if !listed[other] && w.store.Bodies[other].Kind == store.Dynamic {
+				pose := w.store.Pose(w.store.Row(other))
+				pose.Position = set[i].pose.Position.Add(w.store.NearestImage(pose.Position.Sub(here)))
 				set, listed[other] = append(set, jointedMember{other, pose}), true
 			}
 		}

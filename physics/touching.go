@@ -6,6 +6,7 @@ import (
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/lazy"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 )
 
 // Contact is a place where a body, A, touched another in the last step.
@@ -42,7 +43,7 @@ type adjacent struct {
 	body   record.BodyIndex
 	next   int32
 	index  int32 // in the book, or among the parked
-	family family
+	family store.Family
 }
 
 func (a *adjacency) reset(bodies int) {
@@ -52,9 +53,9 @@ func (a *adjacency) reset(bodies int) {
 	a.heads, a.entries = buffer.Extended(a.heads, max(bodies, len(a.heads))), a.entries[:0]
 }
 
-func (w *World) list(a *adjacency, bits keyBits, f family, index int32) {
-	for _, s := range [...]shapeIndex{bits.shapeA(), bits.shapeB()} {
-		body := w.shapes[s].body
+func (w *World) list(a *adjacency, bits keyBits, f store.Family, index int32) {
+	for _, s := range [...]store.ShapeIndex{bits.shapeA(), bits.shapeB()} {
+		body := w.store.Shapes[s].Body
 		a.entries = append(a.entries, adjacent{body, a.heads[body], index, f})
 		a.heads[body] = int32(len(a.entries))
 	}
@@ -62,7 +63,7 @@ func (w *World) list(a *adjacency, bits keyBits, f family, index int32) {
 
 func (w *World) listAwakeContacts() {
 	now := &w.contacts.now
-	w.touching.awake.reset(len(w.bodies))
+	w.touching.awake.reset(len(w.store.Bodies))
 	for f, i := range now.records(len(now.spans)) {
 		if bits := now.keys[f][i].bits; bits&parked == 0 && now.touching(f, i) {
 			w.list(&w.touching.awake, bits, f, i)
@@ -72,9 +73,9 @@ func (w *World) listAwakeContacts() {
 
 func (w *World) listParkedContacts() {
 	s := &w.sleepers
-	w.touching.parked.reset(len(w.bodies))
+	w.touching.parked.reset(len(w.store.Bodies))
 	for body := range s.links { // and not by record, whose order a snapshot does not keep
-		for at := s.links[body].firstParked; w.bodies[body].flags&asleep != 0 && at != noParked; at = s.parked.records[at].next {
+		for at := s.links[body].firstParked; w.store.Bodies[body].Flags&store.Asleep != 0 && at != noParked; at = s.parked.records[at].next {
 			w.list(&w.touching.parked, s.parked.records[at].bits, 0, int32(at))
 		}
 	}
@@ -131,26 +132,26 @@ func (w *World) gatherPair(a *adjacency, link int32) (sum parkedContact, next in
 // describeContact returns false if one of the shapes has been removed.
 func (w *World) describeContact(body record.BodyIndex, c *parkedContact) (Contact, bool) {
 	bits := c.bits
-	if w.shapes[bits.shapeA()].body != body {
+	if w.store.Shapes[bits.shapeA()].Body != body {
 		bits = bits.reversed()
 	}
 	own, other := bits.shapeA(), bits.shapeB()
-	if w.shapes[own].outline.count == 0 || w.shapes[other].outline.count == 0 {
+	if !w.store.Shapes[own].Exists() || !w.store.Shapes[other].Exists() {
 		return Contact{}, false
 	}
-	var m placedManifold
-	for shift := range w.shifts() {
-		if image := w.collide(own, other, shift); m.Count == 0 || image.gap() < m.gap() {
+	var m store.PlacedManifold
+	for shift := range w.store.Shifts() {
+		if image := w.store.Collide(own, other, shift); m.Count == 0 || image.Gap() < m.Gap() {
 			m = image
 		}
 	}
 	contact := Contact{
-		Touch: Touch{w.party(own), w.party(other)}, Normal: m.normal(), Gap: m.gap(),
+		Touch: Touch{w.party(own), w.party(other)}, Normal: m.Normal(), Gap: m.Gap(),
 		NormalImpulse: float64(c.impulse.TotalNormal), TangentImpulse: float64(c.impulse.TotalTangent),
 	}
 	for _, p := range m.Points[:m.Count] {
-		if p.Separation < contact.Gap+w.pairScale(own, other).Margin() {
-			contact.Points[contact.PointCount] = m.frame.Apply(p.OnA.Add(p.OnB).Scale(0.5))
+		if p.Separation < contact.Gap+w.store.PairScale(own, other).Margin() {
+			contact.Points[contact.PointCount] = m.Frame.Apply(p.OnA.Add(p.OnB).Scale(0.5))
 			contact.PointCount++
 		}
 	}

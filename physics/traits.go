@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/store"
 )
 
 // Material is what a shape is made of.
@@ -19,38 +20,6 @@ type Material struct {
 	// ConveyorSpeed moves the surface clockwise round the shape (with y up: toward +x on top),
 	// carrying along what friction holds to it.
 	ConveyorSpeed float64
-}
-
-func (m *Material) check(k *check.Values) {
-	k.ZeroOrPositive("density", m.Density)
-	k.NotNegative("friction", m.Friction)
-	k.Between("restitution", m.Restitution, 0, 1)
-	k.NotNegative("rolling resistance", m.RollingResistance)
-	k.Number("conveyor speed", m.ConveyorSpeed)
-}
-
-// traits are all that a shape has apart from geometry and user data.
-type traits struct {
-	Material
-	filter      Filter
-	oneWay      Vec // in the body's frame: the unit direction of the side that is solid, or zero
-	sensor      bool
-	reportsHits bool
-}
-
-// withoutNegativeZeros makes equal traits identical, so that sharing them can never change a result.
-func (t traits) withoutNegativeZeros() traits {
-	for _, x := range [...]*float64{
-		&t.Density, &t.Friction, &t.Restitution, &t.RollingResistance, &t.ConveyorSpeed, &t.oneWay.X, &t.oneWay.Y,
-	} {
-		*x += 0
-	}
-	return t
-}
-
-// isPlain reports whether a disc with these traits needs nothing beyond the disc kernels.
-func (t *traits) isPlain() bool {
-	return t.RollingResistance == 0 && t.ConveyorSpeed == 0 && t.oneWay == Vec{}
 }
 
 // WithDensity returns the shape with the given mass per unit of area.
@@ -85,7 +54,7 @@ func (s ShapeDef) WithConveyorSpeed(speed float64) ShapeDef {
 
 // WithFilter returns the shape with the given layers and group.
 func (s ShapeDef) WithFilter(filter Filter) ShapeDef {
-	s.traits.filter = filter
+	s.traits.Filter = store.Filter(filter)
 	return s
 }
 
@@ -97,14 +66,14 @@ func (s ShapeDef) WithUserData(data uint64) ShapeDef {
 
 // WithHitEvents returns a shape whose impacts are reported in [Events.Hits].
 func (s ShapeDef) WithHitEvents() ShapeDef {
-	s.traits.reportsHits = true
+	s.traits.ReportsHits = true
 	return s
 }
 
 // AsSensor returns a shape that pushes nothing, has no mass, and reports what overlaps it in
 // [Events.SensorBegan] and [Events.SensorEnded].
 func (s ShapeDef) AsSensor() ShapeDef {
-	s.traits.sensor = true
+	s.traits.Sensor = true
 	return s
 }
 
@@ -119,7 +88,7 @@ func (s ShapeDef) OneWay(up Vec) ShapeDef {
 	if math.Abs(up.LenSq()-1) > 1e-14 { // so that a direction from ShapeInfo keeps its bits
 		up = up.Unit()
 	}
-	s.traits.oneWay, s.err = up, k.Err
+	s.traits.OneWay, s.err = up, k.Err
 	return s
 }
 
@@ -136,13 +105,13 @@ type ShapeInfo struct {
 
 // ShapeInfo describes a shape, or returns false if the handle is stale.
 func (w *World) ShapeInfo(s Shape) (ShapeInfo, bool) {
-	if !w.shapeHandles.Alive(s.handle) {
+	if !w.store.ShapeHandles.Alive(s.handle) {
 		return ShapeInfo{}, false
 	}
-	index := shapeIndex(s.handle.Index)
-	t := w.traitsOf(index)
+	index := store.ShapeIndex(s.handle.Index)
+	t := w.store.TraitsOf(index)
 	return ShapeInfo{
-		Body: w.bodyHandle(w.shapes[index].body), Material: t.Material, Filter: t.filter,
-		Sensor: t.sensor, HitEvents: t.reportsHits, OneWay: t.oneWay, UserData: w.shapes[index].userData,
+		Body: w.bodyHandle(w.store.Shapes[index].Body), Material: Material(t.Material), Filter: Filter(t.Filter),
+		Sensor: t.Sensor, HitEvents: t.ReportsHits, OneWay: t.OneWay, UserData: w.store.Shapes[index].UserData,
 	}, true
 }

@@ -4,7 +4,7 @@ import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
-	"github.com/jostle/jostle/narrowphase"
+	"github.com/jostle/jostle/internal/store"
 )
 
 // Wake wakes a body with its island, and restarts its time to sleep. Pushing a body, changing it, or
@@ -19,8 +19,8 @@ func (w *World) Wake(b Body) error {
 
 // wake wakes a body's island, and the islands that joints or a sleeping start connect to it.
 func (w *World) wake(index record.BodyIndex) {
-	if w.bodies[index].flags&asleep == 0 {
-		w.env.Still[w.table.Row(index)] = 0
+	if w.store.Bodies[index].Flags&store.Asleep == 0 {
+		w.store.Env.Still[w.store.Row(index)] = 0
 		return
 	}
 	w.sleepers.stack = append(w.sleepers.stack, index)
@@ -33,7 +33,7 @@ func (w *World) wakeStacked() {
 	s := &w.sleepers
 	w.emptyStack()
 	for i := 0; i < len(s.unmet); i++ { //nolint:intrange // The list grows.
-		for shape := range w.shapesOf(&w.bodies[s.unmet[i]]) {
+		for shape := range w.store.ShapesOf(&w.store.Bodies[s.unmet[i]]) {
 			w.stackTouching(shape)
 			w.emptyStack()
 		}
@@ -46,33 +46,33 @@ func (w *World) emptyStack() {
 	for last := len(s.stack) - 1; last >= 0; last = len(s.stack) - 1 {
 		index := s.stack[last]
 		s.stack = s.stack[:last]
-		for ; w.bodies[index].flags&asleep != 0; index = s.links[index].next {
+		for ; w.store.Bodies[index].Flags&store.Asleep != 0; index = s.links[index].next {
 			w.wakeOne(index)
 		}
 	}
 }
 
 func (w *World) wakeOne(index record.BodyIndex) {
-	s, b := &w.sleepers, &w.bodies[index]
+	s, b := &w.sleepers, &w.store.Bodies[index]
 	s.count--
 	s.woken = append(s.woken, index)
 	w.unpark(index)
-	neverMet := b.flags&unmet != 0
-	b.flags &^= asleep | unmet
-	w.setAwake(index, true)
-	w.fileShapes(index)
+	neverMet := b.Flags&store.StartedAsleep != 0
+	b.Flags &^= store.Asleep | store.StartedAsleep
+	w.store.SetAwake(index, true)
+	w.store.ReindexBody(index)
 	w.stackJointed(index)
-	if neverMet && b.kind == Dynamic {
+	if neverMet && b.Kind == store.Dynamic {
 		s.unmet = append(s.unmet, index)
 	}
 }
 
 func (w *World) stackJointed(index record.BodyIndex) {
-	if w.bodies[index].flags&jointed == 0 {
+	if w.store.Bodies[index].Flags&store.Jointed == 0 {
 		return
 	}
 	for other := range w.jointedTo(index) {
-		if w.bodies[other].isSleeper() {
+		if w.store.Bodies[other].IsSleeper() {
 			w.sleepers.stack = append(w.sleepers.stack, other)
 		}
 	}
@@ -81,22 +81,22 @@ func (w *World) stackJointed(index record.BodyIndex) {
 // stackWithin stacks the sleepers that have a shape in a box. The tree's order depends only on its contents,
 // so the order of waking is the same after a restore.
 func (w *World) stackWithin(box geom.AABB) {
-	for shift := range w.shifts() {
-		w.fixed.WithRole(wakeableRole, box.Shift(shift), func(item int32) {
-			w.sleepers.stack = append(w.sleepers.stack, w.shapes[item].body)
+	for shift := range w.store.Shifts() {
+		w.store.Fixed.WithRole(store.WakeableRole, box.Shift(shift), func(item int32) {
+			w.sleepers.stack = append(w.sleepers.stack, w.store.Shapes[item].Body)
 		})
 	}
 }
 
 // stackTouching stacks the sleepers that would push an awake shape.
-func (w *World) stackTouching(shape shapeIndex) {
-	class, box := w.solidClass(shape), w.fixedBounds(shape)
-	class.Seeks &= sleeperRole
-	for shift := range w.shifts() {
-		w.fixed.Meeting(&class, box.Shift(shift), func(item int32) bool {
-			other := shapeIndex(item)
-			if w.mayCollide(shape, other) && w.collide(shape, other, shift.Neg()).gap() < w.pairScale(shape, other).Margin() {
-				w.sleepers.stack = append(w.sleepers.stack, w.shapes[other].body)
+func (w *World) stackTouching(shape store.ShapeIndex) {
+	class, box := w.store.SolidClass(shape), w.store.FixedBounds(shape)
+	class.Seeks &= store.SleeperRole
+	for shift := range w.store.Shifts() {
+		w.store.Fixed.Meeting(&class, box.Shift(shift), func(item int32) bool {
+			other := store.ShapeIndex(item)
+			if w.mayCollide(shape, other) && w.store.Collide(shape, other, shift.Neg()).Gap() < w.store.PairScale(shape, other).Margin() {
+				w.sleepers.stack = append(w.sleepers.stack, w.store.Shapes[other].Body)
 			}
 			return true
 		})
@@ -104,9 +104,9 @@ func (w *World) stackTouching(shape shapeIndex) {
 }
 
 // wakeNear wakes whatever may be resting on a shape, or is inside it.
-func (w *World) wakeNear(shape shapeIndex) {
-	if w.sleepers.count > 0 && w.bodies[w.shapes[shape].body].flags&disabled == 0 && !w.traitsOf(shape).sensor {
-		w.stackWithin(w.shapeBounds(shape))
+func (w *World) wakeNear(shape store.ShapeIndex) {
+	if w.sleepers.count > 0 && w.store.Owner(shape).Flags&store.Disabled == 0 && !w.store.TraitsOf(shape).Sensor {
+		w.stackWithin(w.store.ShapeBounds(shape))
 		w.wakeStacked()
 	}
 }
@@ -120,20 +120,20 @@ func (w *World) wakeJointed(index record.BodyIndex) {
 func (w *World) wakeAround(index record.BodyIndex) {
 	w.wake(index)
 	w.wakeJointed(index)
-	if b := &w.bodies[index]; b.kind != Dynamic { // what touches a dynamic body is in its island
-		for s := range w.shapesOf(b) {
+	if b := &w.store.Bodies[index]; b.Kind != store.Dynamic { // what touches a dynamic body is in its island
+		for s := range w.store.ShapesOf(b) {
 			w.wakeNear(s)
 		}
 	}
 }
 
 func (w *World) wakeAll() {
-	for index := 0; index < len(w.bodies) && w.sleepers.count > 0; index++ {
-		if w.bodies[index].isSleeper() {
+	for index := 0; index < len(w.store.Bodies) && w.sleepers.count > 0; index++ {
+		if w.store.Bodies[index].IsSleeper() {
 			w.wake(record.BodyIndex(index))
 		}
 	}
-	clear(w.env.Still[:w.table.Awake()])
+	clear(w.store.Env.Still[:w.store.Rows.Awake()])
 }
 
 // wakeTouched wakes the sleepers that awake shapes reach in this step, and reports whether there were any.
@@ -142,7 +142,7 @@ func (w *World) wakeTouched() bool {
 	if s.count == 0 {
 		return false
 	}
-	w.workers.Run(w.chunks.Count, w.jobs.findTouched)
+	w.store.Workers.Run(w.store.Chunks.Count, w.jobs.findTouched)
 	for i := range w.contacts.chunks {
 		s.stack = append(s.stack, w.contacts.chunks[i].touched...)
 	}
@@ -160,16 +160,16 @@ func (w *World) findTouched(chunk, _ int) {
 		if !pair.Fixed() {
 			continue
 		}
-		p, other := &w.proxies.list[pair.A()], shapeIndex(pair.B())
-		owner, shift := w.shapes[other].body, w.shift(pair.Image())
-		if !w.bodies[owner].isSleeper() || p.flags&driven != 0 && !w.isMoving(p.row) {
+		p, other := &w.store.Proxies.List[pair.A()], store.ShapeIndex(pair.B())
+		owner, shift := w.store.Shapes[other].Body, w.store.Shift(pair.Image())
+		if !w.store.Bodies[owner].IsSleeper() || p.Flags&store.Driven != 0 && !w.store.IsMoving(p.Row) {
 			continue
 		}
-		if box, _ := w.fixed.Box(int(pair.B())); !box.Shift(shift).Overlaps(w.proxies.boxes[pair.A()]) {
+		if box, _ := w.store.Fixed.Box(int(pair.B())); !box.Shift(shift).Overlaps(w.boxes[pair.A()]) {
 			continue
 		}
-		m := w.collide(p.shape, other, shift)
-		if m.gap()-num.Larger(p.travel().Dot(m.normal()), 0) < float64(p.margin)+w.pairScale(p.shape, other).Margin() && !w.restsBeside(pair, &m) {
+		m := w.store.Collide(p.Shape, other, shift)
+		if m.Gap()-num.Larger(p.Travel().Dot(m.Normal()), 0) < float64(p.Margin)+w.store.PairScale(p.Shape, other).Margin() && !w.restsBeside(pair, &m) {
 			share.touched = append(share.touched, owner)
 		}
 	}
@@ -177,30 +177,9 @@ func (w *World) findTouched(chunk, _ int) {
 
 // restsBeside reports whether a pair's awake shape is at rest, and passes through the sleeper or lets it
 // through. No contact would join their islands, so they would take turns to wake each other for ever.
-func (w *World) restsBeside(pair record.Pair, m *placedManifold) bool {
+func (w *World) restsBeside(pair record.Pair, m *store.PlacedManifold) bool {
 	var a, b side
 	w.sides(&a, &b, pair)
-	return a.end > record.Fixed && w.velocity(a.row).Len() <= w.sleepSpeed(w.scaleOf(a.shape)) &&
-		w.passes(&a, &b, m.normal(), m.gap(), false)
-}
-
-// placedManifold is a manifold with the frame that it is given in.
-type placedManifold struct {
-	narrowphase.Manifold
-	frame geom.Pose
-}
-
-func (m placedManifold) normal() Vec { return m.frame.Rotation.Apply(m.Normal) }
-
-func (m placedManifold) gap() float64 {
-	return min(m.Points[0].Separation, m.Points[m.Count-1].Separation)
-}
-
-// collide computes the manifold of two shapes where they are now, with b moved by shift.
-func (w *World) collide(a, b shapeIndex, shift Vec) placedManifold {
-	first, second := &w.shapes[a], &w.shapes[b]
-	convexA, convexB := w.convex(first), w.convex(second)
-	frame, other := w.pose(w.table.Row(first.body)), w.pose(w.table.Row(second.body))
-	other.Position = other.Position.Add(shift)
-	return placedManifold{narrowphase.Collide(&convexA, &convexB, frame.Relative(other), w.pairScale(a, b).Feature()), frame}
+	return a.end > record.Fixed && w.store.Velocity(a.row).Len() <= w.store.SleepSpeedAt(w.store.ScaleOf(a.shape)) &&
+		w.passes(&a, &b, m.Normal(), m.Gap(), false)
 }

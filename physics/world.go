@@ -9,8 +9,7 @@ import (
 	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/kernel"
 	"github.com/jostle/jostle/internal/pool"
-	"github.com/jostle/jostle/internal/record"
-	"github.com/jostle/jostle/soa"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/solver"
 )
 
@@ -20,19 +19,8 @@ type World struct {
 	bridgeAnchor
 
 	config Config // with its defaults filled in
-	period Vec
-	walls  Body
-
-	// What there is.
-	bodyHandles, shapeHandles soa.Handles
-	bodies                    []body  // by record.BodyIndex
-	shapes                    []shape // by shapeIndex
-	catalog                   catalog
-	givenMasses               []geom.Mass // by body, where it has the flag massGiven
-	joints                    joints
-	table                     *soa.Bodies
-	env                       record.Env
-	fixed                     broadphase.Tree // the shapes that do not move
+	store  *store.Store
+	joints joints
 
 	fields      fields
 	customField func(FieldSample)
@@ -41,30 +29,25 @@ type World struct {
 	// What earlier steps left for the next.
 	time     float64
 	pace     pace
-	order    rowOrder
 	contacts contacts
 	sleepers sleepers
 	sensors  sensors
 
 	// What can be worked out again from the above.
-	chunks     record.Chunks
-	proxies    proxies
 	forms      forms
-	renumbered bool // the awake shapes, their order or their traits changed since the last step
+	boxes      []geom.AABB
 	finder     *broadphase.Finder
 	solver     *solver.Solver
-	hitShapes  int // that report hits
 	continuous continuous
 	events     eventLog
 	touching   touchIndex
 	queries    queryIndex
 	offCenter  offCenter
 	flight     flight
-	blasted    []shapeIndex // scratch
+	blasted    []store.ShapeIndex // scratch
 	inner      innerSteps
+	suspects   []bool // by chunk: one of its bodies may have run away in this step
 
-	kernels *kernel.Set
-	workers *pool.Pool
 	jobs    jobs
 	staging *staging // made by the first restore
 	clock   stageClock
@@ -72,8 +55,8 @@ type World struct {
 
 // jobs are the methods that run on the workers, bound once so that a step allocates nothing.
 type jobs struct {
-	countProxies, fillProxies, bound, countPairs, indexOld, collide pool.Job
-	findTouched, fly, markRestless, wrap                            pool.Job
+	bound, countPairs, indexOld, collide pool.Job
+	findTouched, fly, markRestless       pool.Job
 }
 
 // NewWorld returns an empty world.
@@ -82,35 +65,36 @@ func NewWorld(config Config) (*World, error) {
 		return nil, err
 	}
 	config = config.withoutNominal().withDefaults()
-	w := &World{
-		config: config, period: config.Bounds.period(),
-		kernels: kernel.Fastest(), workers: pool.New(config.Workers, stageNames()...), renumbered: true,
-	}
-	w.bridgeAnchor = bridge.AnchorFor(engine{w})
+	kernels := kernel.Fastest()
 	if config.GenericKernels {
-		w.kernels = kernel.Portable()
+		kernels = kernel.Portable()
 	}
-	w.table = soa.NewBodies(&w.env.Columns, w.workers)
-	w.finder = w.newFinder(w.period)
-	w.solver = solver.New(&w.env, w.kernels, w.workers)
+	w := &World{config: config, store: store.New(config.settings(), pool.New(config.Workers, stageNames()...), kernels)}
+	w.bridgeAnchor = bridge.AnchorFor(engine{w})
+	w.store.Subscribe(&w.queries.log)
+	w.store.Subscribe(&w.sensors.log)
+	w.store.Subscribe(&w.offCenter.log)
+	w.finder = w.newFinder(w.store.Period)
+	w.solver = solver.New(&w.store.Env, w.store.Kernels, w.store.Workers)
 	w.jobs = jobs{
-		countProxies: w.countProxies, fillProxies: w.fillProxies, bound: w.boundChunk,
+		bound:      w.boundChunk,
 		countPairs: w.countPairs, indexOld: w.indexOldContacts, collide: w.collideChunk,
-		findTouched: w.findTouched, fly: w.flyChunk, markRestless: w.markRestless, wrap: w.wrapChunk,
+		findTouched: w.findTouched, fly: w.flyChunk, markRestless: w.markRestless,
 	}
 	if walls := config.Bounds.walls(config.UnitsPerMeter); len(walls) > 0 {
-		var err error
-		if w.walls, err = w.Add(BodyDef{Kind: Static}, walls...); err != nil {
+		body, err := w.Add(BodyDef{Kind: Static}, walls...)
+		if err != nil {
 			return nil, err
 		}
+		w.store.Walls = body.handle
 	}
-	runtime.AddCleanup(w, (*pool.Pool).Close, w.workers)
+	runtime.AddCleanup(w, (*pool.Pool).Close, w.store.Workers)
 	return w, nil
 }
 
 // Close stops the world's workers and waits for them. The world stays usable, on the caller's
 // goroutine alone. A world that is dropped without Close stops them when it is collected.
-func (w *World) Close() { w.workers.Close() }
+func (w *World) Close() { w.store.Workers.Close() }
 
 // Config returns the world's settings, with the defaults filled in. Those that the world chooses as it goes
 // have their values for bodies of a metre at 60 steps a second, and [World.Stats] says what it really chose.

@@ -1,10 +1,12 @@
 package soa
 
 import (
+	"iter"
 	"math"
 
 	"golang.org/x/exp/constraints"
 
+	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -75,6 +77,25 @@ func (h *Handles) Len() int { return h.table.Alive }
 
 // Indices returns the number of indices ever used: the length for an array that they index.
 func (h *Handles) Indices() int { return len(h.table.Generations) }
+
+// Reserve makes room for more handles, and returns what Indices will be once they have been given out.
+func (h *Handles) Reserve(count int) (indices int) {
+	t := &h.table
+	indices = len(t.Generations) + max(0, count-len(t.Free))
+	t.Generations = buffer.WithRoom(t.Generations, indices)
+	return indices
+}
+
+// Live walks the indices of the live handles, in order.
+func Live[I ~int32](h *Handles) iter.Seq[I] {
+	return func(yield func(I) bool) {
+		for index, generation := range h.table.Generations {
+			if generation&1 == 1 && !yield(I(index)) {
+				return
+			}
+		}
+	}
+}
 
 // Table returns the state behind the handles.
 func (h *Handles) Table() *record.HandleTable { return &h.table }

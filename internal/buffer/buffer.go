@@ -39,3 +39,9 @@ func roomFor(n, had, share int) int {
 	}
 	return n + max(spare, min(n, 2048)) + 16
 }
+
+// WithRoom returns s with the capacity for a total number of elements.
+func WithRoom[T any](s []T, total int) []T { return Extended(s, total)[:len(s)] }
+
+// Swap exchanges two values, so that each side keeps some memory to reuse.
+func Swap[T any](a, b *T) { *a, *b = *b, *a }

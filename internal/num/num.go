@@ -1,6 +1,8 @@
 // Package num has the small arithmetic of hot loops that the standard library lacks.
 package num
 
+import "github.com/jostle/jostle/geom"
+
 // OneIf turns a condition into a number, for where a branch on it would often be mispredicted.
 func OneIf(condition bool) int {
 	if condition {
@@ -32,3 +34,6 @@ func InverseOrZero(x float64) float64 {
 	}
 	return 1 / x
 }
+
+// Wide returns a vector that was kept in single precision.
+func Wide(x, y float32) geom.Vec { return geom.V(float64(x), float64(y)) }

@@ -1,0 +1,153 @@
+package store
+
+import (
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/num"
+	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/soa"
+)
+
+// Kind is physics.Kind, which documents it.
+type Kind uint8
+
+// The kinds of body. Snapshots hold these numbers.
+const (
+	Dynamic Kind = iota
+	Static
+	Kinematic
+)
+
+// Body is what a step seldom needs of a body. The rest is in the columns.
+type Body struct {
+	Center     geom.Vec // of mass, in the body's frame
+	UserData   uint64
+	FirstShape ShapeIndex
+	Flags      BodyFlags
+	Kind       Kind
+	Laps       uint8 // times round the periodic axes, modulo 4: two bits for x, then two for y
+}
+
+func (b *Body) IsMobile() bool { return b.Kind != Static && b.Flags&Disabled == 0 }
+
+func (b *Body) Activity() record.Activity {
+	switch {
+	case b.Flags&Disabled != 0:
+		return record.Absent
+	case b.Kind == Static:
+		return record.Stationary
+	case b.Kind == Kinematic:
+		return record.Steered
+	case b.Flags&Asleep != 0:
+		return record.Sleeping
+	}
+	return record.Moving
+}
+
+// A body is in one of three places: among the awake rows; in the index of fixed shapes, if it is
+// static or asleep; or in neither, if it is disabled.
+
+func (b *Body) IsFixed() bool {
+	return b.Flags&Disabled == 0 && (b.Kind == Static || b.Flags&Asleep != 0)
+}
+
+// IsSleeper reports whether a body is one that contact can wake.
+func (b *Body) IsSleeper() bool { return b.Kind == Dynamic && b.Flags&Asleep != 0 }
+
+type BodyFlags uint16
+
+const (
+	FixedRotation BodyFlags = 1 << iota
+	Bullet
+	DropThrough
+	NeverSleep
+	Disabled
+	Asleep
+	StartedAsleep // it started asleep, so its island does not yet hold what it touches
+	massGiven     // and not taken from the shapes
+	Jointed       // it has a joint
+)
+
+func (st *Store) BodyAt(row record.Row) *Body { return &st.Bodies[st.Env.Body[row]] }
+
+func (st *Store) IsAwake(index record.BodyIndex) bool { return st.Row(index) < st.Rows.Awake() }
+
+// SetAwake moves a body into or out of the rows that a step works on.
+func (st *Store) SetAwake(index record.BodyIndex, awake bool) {
+	if st.IsAwake(index) == awake {
+		return
+	}
+	c, row := &st.Env.Columns, st.Row(index)
+	c.ForceX[row], c.ForceY[row], c.Torque[row], c.Still[row], c.Refinement[row] = 0, 0, 0, 0, 0
+	st.Rows.SetAwake(index, awake)
+	st.Order.disturb()
+	st.Renumbered = true
+}
+
+// NoteTuning is for when a body's drag or gravity scale has been set.
+func (st *Store) NoteTuning(row record.Row) {
+	if c := &st.Env.Columns; c.LinearDrag[row] != 0 || c.AngularDrag[row] != 0 || c.GravityScale[row] != 1 {
+		st.Env.Tuned = 1
+	}
+}
+
+// SetMass does not move the body's row to the new centre: place does.
+func (st *Store) SetMass(row record.Row, mass geom.Mass) {
+	b := st.BodyAt(row)
+	if b.Flags&FixedRotation != 0 {
+		mass.Inertia = 0
+	}
+	b.Center = mass.Center
+	st.Env.InvMass[row], st.Env.InvInertia[row] = num.InverseOrZero(mass.Mass), num.InverseOrZero(mass.Inertia)
+}
+
+// Mass returns what the user set, if anything.
+func (st *Store) GivenMass(index record.BodyIndex) geom.Mass {
+	if st.Bodies[index].Flags&massGiven == 0 {
+		return geom.Mass{}
+	}
+	return st.givenMasses[index]
+}
+
+func (st *Store) GiveMass(index record.BodyIndex, mass geom.Mass) {
+	if st.Bodies[index].Flags &^= massGiven; mass.Mass != 0 {
+		st.Bodies[index].Flags |= massGiven
+		st.givenMasses = buffer.Extended(st.givenMasses, len(st.Bodies))
+		st.givenMasses[index] = mass
+	}
+}
+
+// Row returns where a body is in the columns now.
+func (st *Store) Row(index record.BodyIndex) record.Row { return st.Rows.Row(index) }
+
+// Owner returns the body that a shape is on.
+func (st *Store) Owner(s ShapeIndex) *Body { return &st.Bodies[st.Shapes[s].Body] }
+
+// IsWalls reports whether a body is the one that holds the walls of the bounds.
+func (st *Store) IsWalls(index record.BodyIndex) bool {
+	handle, _ := st.BodyHandles.At(uint32(index))
+	return handle == st.Walls
+}
+
+// AddBody makes a body with no shape, and a row of zeros that is not awake.
+func (st *Store) AddBody(kind Kind, flags BodyFlags, userData uint64) soa.Handle {
+	handle := st.BodyHandles.New()
+	st.Bodies = buffer.Extended(st.Bodies, st.BodyHandles.Indices())
+	st.Bodies[handle.Index] = Body{UserData: userData, FirstShape: NoShape, Kind: kind, Flags: flags}
+	st.Rows.Add(record.BodyIndex(handle.Index))
+	return handle
+}
+
+// RemoveBody takes away a body that has no shape. Its user data stays readable until its index is reused.
+func (st *Store) RemoveBody(handle soa.Handle) {
+	st.SetAwake(record.BodyIndex(handle.Index), false)
+	st.Rows.Remove(record.BodyIndex(handle.Index))
+	st.BodyHandles.Retire(handle)
+}
+
+// Reserve grows each array once, for more bodies of one shape each.
+func (st *Store) Reserve(count int) {
+	st.Bodies = buffer.WithRoom(st.Bodies, st.BodyHandles.Reserve(count))
+	st.Shapes = buffer.WithRoom(st.Shapes, st.ShapeHandles.Reserve(count))
+	st.Rows.Reserve(record.Row(len(st.Env.Body) + count))
+}

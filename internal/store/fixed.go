@@ -1,0 +1,36 @@
+package store
+
+import (
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/record"
+)
+
+// Reindex enters a shape where queries and pairs will look for it.
+func (st *Store) Reindex(s ShapeIndex) {
+	if b := st.Owner(s); b.IsFixed() {
+		st.indexFixed(s)
+	} else {
+		st.Fixed.Remove(int(s))
+	}
+	st.logShape(s)
+}
+
+func (st *Store) ReindexBody(index record.BodyIndex) {
+	for s := range st.ShapesOf(&st.Bodies[index]) {
+		st.Reindex(s)
+	}
+}
+
+// indexFixed enters a shape in the tree of those that do not move.
+func (st *Store) indexFixed(index ShapeIndex) {
+	st.Fixed.SetClassed(int(index), st.FixedBounds(index), st.ClassOf(index))
+}
+
+// FixedBounds has room for a whole contact margin round a sleeper, so that its neighbours find it. A static
+// shape has none, since the scale of its contacts is that of what touches it.
+func (st *Store) FixedBounds(s ShapeIndex) geom.AABB {
+	if st.Owner(s).Kind == Static {
+		return st.ShapeBounds(s)
+	}
+	return st.ShapeBounds(s).Grow(st.ScaleOf(s).Margin())
+}

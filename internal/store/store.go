@@ -1,0 +1,68 @@
+// Package store owns the bodies and shapes of a world: their records, their columns, the index of those that do
+// not move, the list of those that do, and the log of what has changed. Every stage reads it.
+package store
+
+import (
+	"github.com/jostle/jostle/broadphase"
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/kernel"
+	"github.com/jostle/jostle/internal/pool"
+	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/soa"
+)
+
+// Store holds a world's bodies and shapes. Other packages read its fields, and change it through its methods,
+// apart from the columns of Env, which the stages write.
+type Store struct {
+	Settings
+	Workers *pool.Pool
+	Kernels *kernel.Set
+	// Env has the columns, the numbers of the present step, and each stage's arrays for the kernels.
+	Env record.Env
+
+	BodyHandles, ShapeHandles soa.Handles
+	Bodies                    []Body  // by record.BodyIndex
+	Shapes                    []Shape // by ShapeIndex
+	Catalog                   Catalog
+	givenMasses               []geom.Mass // by body, where it has the flag massGiven
+	Rows                      *soa.Bodies
+	Order                     RowOrder
+
+	// The rest follows from the above.
+	HitShapes  int             // that report hits
+	Fixed      broadphase.Tree // the shapes of static and sleeping bodies
+	Chunks     record.Chunks
+	Proxies    Proxies
+	Summaries  []ChunkSummary // by chunk
+	Renumbered bool           // the awake shapes, their order or their traits changed since the last step
+	logs       []*Log
+
+	loading
+	jobs struct{ countProxies, fillProxies, wrap pool.Job }
+}
+
+// Settings are the parts of a world's configuration that the stages read.
+type Settings struct {
+	UnitsPerMeter float64
+	Period        geom.Vec   // 0 on an axis that is not periodic
+	Origin        geom.Vec   // the least corner of the periodic cell
+	Walls         soa.Handle // the body that holds the walls of the bounds, if there are any
+
+	SleepSpeed, HitSpeed            float64 // a SleepSpeed of 0 follows the shapes
+	DisableSleep, DisableContinuous bool
+}
+
+// New returns an empty store.
+func New(settings Settings, workers *pool.Pool, kernels *kernel.Set) *Store {
+	st := &Store{Settings: settings, Workers: workers, Kernels: kernels, Renumbered: true}
+	st.Rows = soa.NewBodies(&st.Env.Columns, workers)
+	st.jobs.countProxies, st.jobs.fillProxies, st.jobs.wrap = st.countProxies, st.fillProxies, st.wrapChunk
+	return st
+}
+
+// BeginStep brings the indices of removed bodies and shapes a step nearer to reuse. They are held back until
+// every record that names them has been reported.
+func (st *Store) BeginStep() {
+	st.BodyHandles.Age()
+	st.ShapeHandles.Age()
+}

@@ -146,10 +146,7 @@ func (d *BodyDef) check() error {
 	return k.Err
 }
 
-func (w *World) bodyHandle(b record.BodyIndex) Body {
-	handle, _ := w.store.BodyHandles.At(uint32(b))
-	return Body{handle}
-}
+func (w *World) bodyHandle(b record.BodyIndex) Body { return Body{w.store.BodyHandle(b)} }
 
 // findBody returns a live body's row.
 func (w *World) findBody(b Body) (record.Row, error) {

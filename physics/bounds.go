@@ -5,6 +5,7 @@ import (
 
 	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/tuning"
+	"github.com/jostle/jostle/soa"
 )
 
 // Side says what happens at one side of the world's bounds.
@@ -80,6 +81,14 @@ func (b *Bounds) walls(unit float64) (walls []ShapeDef) {
 	add(b.MinY, low, V(high.X, b.Min.Y))
 	add(b.MaxY, V(low.X, b.Max.Y), high)
 	return walls
+}
+
+// wallsHandle returns the handle of the body that holds the walls, which is a world's first, or zero if there are none.
+func (b *Bounds) wallsHandle() soa.Handle {
+	if b.MinX == Wall || b.MaxX == Wall || b.MinY == Wall || b.MaxY == Wall {
+		return soa.Handle{Index: 0, Generation: 1}
+	}
+	return soa.Handle{}
 }
 
 // Walls returns the static body that holds the walls of the world's Bounds, if there are any.

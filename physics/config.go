@@ -164,7 +164,8 @@ func (c Config) withDefaults() Config {
 // settings returns what the stages read of a Config that has its defaults.
 func (c *Config) settings() store.Settings {
 	return store.Settings{
-		UnitsPerMeter: c.UnitsPerMeter, Period: c.Bounds.period(), Origin: c.Bounds.Min, SleepSpeed: c.SleepSpeed, HitSpeed: c.HitSpeed.value,
+		UnitsPerMeter: c.UnitsPerMeter, Period: c.Bounds.period(), Origin: c.Bounds.Min, Walls: c.Bounds.wallsHandle(),
+		SleepSpeed: c.SleepSpeed, HitSpeed: c.HitSpeed.value,
 		DisableSleep: c.DisableSleep, DisableContinuous: c.DisableContinuous,
 	}
 }

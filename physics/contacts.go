@@ -176,9 +176,9 @@ func (w *World) collideChunk(chunk, worker int) {
 		share.relink = false
 	}
 	out := edgeWriter{edges: c.edges[share.firstEdge:]}
-	joints := w.jointEdges(chunk)
+	joints := w.joints.Edges(chunk)
 	out.count = copy(out.edges, joints)
-	w.prepareJoints(chunk)
+	w.joints.Prepare(chunk)
 	w.collideDiscs(c.now.spans[chunk][store.DiscFamily], &out)
 	share.computed = w.collideManifolds(c.now.spans[chunk][store.ManifoldFamily], &out, worker)
 	// In another book the edges are compared with leftovers.

@@ -71,7 +71,7 @@ func (w *World) turnBook() {
 	for i := range c.chunks {
 		share := &c.chunks[i]
 		share.firstEdge = joints + total[store.DiscFamily] + total[store.ManifoldFamily]
-		joints += int32(len(w.jointEdges(i)))
+		joints += int32(len(w.joints.Edges(i)))
 		for f := range store.FamilyCount {
 			now.spans[i][f], share.room[f] = span{total[f], total[f]}, roomFor(share.pairs[f])
 			total[f], most[f] = total[f]+share.room[f], max(most[f], share.room[f])

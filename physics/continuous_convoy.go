@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/joint"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
@@ -95,10 +96,10 @@ func (w *World) convoyOf(row record.Row) convoyIndex {
 		if w.store.Bodies[body].Flags&store.Jointed == 0 {
 			continue
 		}
-		for end, j := range w.endsOn(body) {
-			switch other := j.bodies[1-end.side()]; {
-			case j.typ == filterJoint || other != theWorld && w.store.Bodies[other].Flags&store.Disabled != 0:
-			case other == theWorld || w.store.Bodies[other].Kind != store.Dynamic || !w.store.IsAwake(other):
+		for end, j := range w.joints.EndsOn(body) {
+			switch other := j.Bodies[1-end.Side()]; {
+			case j.Type == joint.FilterType || other != joint.TheWorld && w.store.Bodies[other].Flags&store.Disabled != 0:
+			case other == joint.TheWorld || w.store.Bodies[other].Kind != store.Dynamic || !w.store.IsAwake(other):
 				made.anchored = true
 			case v.courseOf[w.store.Row(other)] == 0:
 				enrol(w.store.Row(other))

@@ -83,7 +83,7 @@ func (w *World) pathSince(p *store.Proxy, when float64) store.Path {
 	if p.Flags&store.Round != 0 {
 		sweep.Turn = 0
 	}
-	return store.Path{sweep, endRotation(&sweep), w.store.Convex(&w.store.Shapes[p.Shape]), p.Shape, p}
+	return store.Path{Sweep: sweep, Last: endRotation(&sweep), Convex: w.store.Convex(&w.store.Shapes[p.Shape]), Shape: p.Shape, Proxy: p}
 }
 
 // roughCorridorSince holds an image of a shape along pathSince, and is far cheaper to find.
@@ -97,7 +97,7 @@ func (w *World) roughCorridorSince(p *store.Proxy, when float64, shift Vec) stor
 	} else {
 		when = 0
 	}
-	return store.SweptCircle{from.AddScaled(to.Sub(from), when).Add(shift), to.Add(shift), p.Reach + store.SagOf(bend)}
+	return store.SweptCircle{From: from.AddScaled(to.Sub(from), when).Add(shift), To: to.Add(shift), Radius: p.Reach + store.SagOf(bend)}
 }
 
 func endRotation(s *narrowphase.Sweep) geom.Rot {

@@ -81,7 +81,7 @@ func (w *World) mayPass(first, second record.Proxy, shift Vec, share float64) bo
 	if a.Row == b.Row || !store.Exceeds(w.store.Moved(b).Sub(w.store.Moved(a)), swing, float64(share*num.Smaller(a.Thickness(), b.Thickness()))) {
 		return false
 	}
-	other := store.SweptCircle{b.Center.Add(shift), w.store.Center(b.Row).Add(shift), b.Reach + store.SagOf(w.store.BendOf(b).Sub(w.store.BendOf(a)))}
+	other := store.SweptCircle{From: b.Center.Add(shift), To: w.store.Center(b.Row).Add(shift), Radius: b.Reach + store.SagOf(w.store.BendOf(b).Sub(w.store.BendOf(a)))}
 	return !w.store.RoughSweptCircle(a).Misses(other)
 }
 

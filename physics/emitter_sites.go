@@ -134,7 +134,7 @@ func (w *World) proposeSite(e *emitter, index int32) {
 	s.points = buffer.Extended(s.points, first+count)
 	convex := scaled(&def.Shape.convex, 1+float64(def.SizeSpread*e.random(index)), s.points[first:])
 	pose := geom.Pose{Position: at, Rotation: geom.Rotation(def.Body.Angle)}
-	s.list = append(s.list, site{pose: pose, outline: store.Outline{int32(first), int32(count)}, radius: convex.Radius, emitter: index})
+	s.list = append(s.list, site{pose: pose, outline: store.Outline{First: int32(first), Count: int32(count)}, radius: convex.Radius, emitter: index})
 	s.boxes = append(s.boxes, convex.Bounds(pose).Grow(w.store.ScaleFor(float64(measure.Size(&convex))).Feature()))
 }
 

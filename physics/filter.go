@@ -27,7 +27,7 @@ func (w *World) mayCollide(a, b store.ShapeIndex) bool {
 	if first.Body == second.Body || traitsA.Sensor || traitsB.Sensor || !traitsA.Filter.Meets(&traitsB.Filter) {
 		return false
 	}
-	return w.store.Bodies[first.Body].Flags&w.store.Bodies[second.Body].Flags&store.Jointed == 0 || !w.jointForbids(first.Body, second.Body)
+	return w.store.Bodies[first.Body].Flags&w.store.Bodies[second.Body].Flags&store.Jointed == 0 || !w.joints.Forbids(first.Body, second.Body)
 }
 
 // colliding keeps the pairs whose shapes can push or wake each other.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/joint"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/soa"
@@ -107,19 +108,19 @@ func (in inspector) Place(body record.BodyIndex) (geom.Pose, record.Activity) {
 // AppendJoints appends every joint that holds something.
 func (in inspector) AppendJoints(samples []record.JointSample) []record.JointSample {
 	w := in.w
-	for index := range soa.Live[jointIndex](&w.joints.handles) {
-		j := &w.joints.list[index]
-		if j.typ == filterJoint {
+	for index := range soa.Live[joint.Index](&w.joints.Handles) {
+		j := &w.joints.List[index]
+		if j.Type == joint.FilterType {
 			continue
 		}
-		centerA, armA, _ := w.anchor(j, 0)
-		centerB, armB, _ := w.anchor(j, 1)
+		centerA, armA, _ := w.joints.Anchor(j, 0)
+		centerB, armB, _ := w.joints.Anchor(j, 1)
 		a := centerA.Add(armA)
-		b := a.Add(w.gap(centerA, armA, centerB, armB))
+		b := a.Add(w.joints.Gap(centerA, armA, centerB, armB))
 		path := [...]Vec{centerA, a, b, b.Sub(armB)}
 		hidden := false
-		for side, body := range j.bodies {
-			if body == theWorld {
+		for side, body := range j.Bodies {
+			if body == joint.TheWorld {
 				continue
 			}
 			hidden = hidden || w.store.Bodies[body].Flags&store.Disabled != 0

@@ -4,32 +4,16 @@ import (
 	"fmt"
 
 	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/joint"
 	"github.com/jostle/jostle/internal/tuning"
+	"github.com/jostle/jostle/soa"
 )
 
-// jointType says which JointDef made a joint.
-type jointType uint8
-
-const (
-	distanceJoint jointType = iota
-	revoluteJoint
-	prismaticJoint
-	weldJoint
-	wheelJoint
-	motorJoint
-	mouseJoint
-	filterJoint
-)
-
-func (t jointType) String() string {
-	return [...]string{
-		"DistanceJoint", "RevoluteJoint", "PrismaticJoint", "WeldJoint", "WheelJoint", "MotorJoint", "MouseJoint", "FilterJoint",
-	}[t]
+func (l Limit) inner() joint.Limit {
+	return joint.Limit{Min: l.Min.value, Max: l.Max.value, HasMin: l.Min.set, HasMax: l.Max.set}
 }
 
-func (t jointType) slides() bool { return t == prismaticJoint || t == wheelJoint }
-
-// freedom is what acts on a joint's position, or on its angle.
+// freedom is a joint.Freedom in this package's types.
 type freedom struct {
 	spring Spring
 	target float64
@@ -37,154 +21,122 @@ type freedom struct {
 	motor  Motor
 }
 
-// isFree reports whether nothing does.
-func (f *freedom) isFree() bool {
-	return f.spring.Hertz == 0 && f.motor.MaxForce == 0 && f.limit == Limit{}
+func (f freedom) inner() joint.Freedom {
+	return joint.Freedom{Spring: joint.Spring(f.spring), Target: f.target, Limit: f.limit.inner(), Motor: joint.Motor(f.motor)}
 }
 
-// jointSettings are all that a JointDef says apart from bodies and geometry.
-type jointSettings struct {
-	linear, angular         freedom
-	velocity                Vec // of a motor joint
-	breakForce, breakTorque float64
-	userData                uint64
-	bungee                  bool
+func freedomOf(f *joint.Freedom) freedom {
+	limit := Limit{Optional{f.Limit.Min, f.Limit.HasMin}, Optional{f.Limit.Max, f.Limit.HasMax}}
+	return freedom{Spring(f.Spring), f.Target, limit, Motor(f.Motor)}
 }
 
-// jointSpec is any JointDef.
-type jointSpec struct {
-	jointSettings
-	typ                  jointType
-	collide              bool
-	a, b                 Body
-	anchor, offset, axis Vec
-	angle                float64
+// newSpec returns the part of a spec that nearly every definition has.
+func newSpec(typ joint.Type, a, b Body, collide bool, breakForce, breakTorque float64, userData uint64) joint.Spec {
+	return joint.Spec{
+		Type: typ, A: a.handle, B: b.handle, Collide: collide, Axis: V(1, 0),
+		Settings: joint.Settings{BreakForce: breakForce, BreakTorque: breakTorque, UserData: userData},
+	}
 }
 
-func (s *jointSpec) set(typ jointType, a, b Body, collide bool, breakForce, breakTorque float64, userData uint64) {
-	s.typ, s.a, s.b, s.collide = typ, a, b, collide
-	s.breakForce, s.breakTorque, s.userData = breakForce, breakTorque, userData
-}
-
-func (w *World) specOf(def JointDef, k *check.Values) (s jointSpec) {
-	s.axis = V(1, 0)
+// specOf turns any definition into the one form that the engine knows.
+func (w *World) specOf(def JointDef, k *check.Values) (s joint.Spec) {
+	var linear, angular freedom
 	switch d := def.(type) {
 	case DistanceJoint:
 		k.Vec("AnchorA", d.AnchorA)
 		k.Vec("AnchorB", d.AnchorB)
-		s.set(distanceJoint, d.A, d.B, d.Collide, d.BreakForce, d.BreakTorque, d.UserData)
-		s.anchor, s.offset, s.bungee = d.AnchorA, w.store.NearestImage(d.AnchorB.Sub(d.AnchorA)), d.Bungee
-		s.linear = freedom{d.Spring, d.Length.Or(s.offset.Len()), d.Limit, d.Motor}
+		s = newSpec(joint.DistanceType, d.A, d.B, d.Collide, d.BreakForce, d.BreakTorque, d.UserData)
+		s.Anchor, s.Offset, s.Bungee = d.AnchorA, w.Offset(d.AnchorA, d.AnchorB), d.Bungee
+		linear = freedom{d.Spring, d.Length.Or(s.Offset.Len()), d.Limit, d.Motor}
 	case RevoluteJoint:
-		s.set(revoluteJoint, d.A, d.B, d.Collide, d.BreakForce, d.BreakTorque, d.UserData)
-		s.anchor, s.offset, s.angle = d.Anchor, d.Offset, d.Angle
-		s.angular = freedom{d.Spring, d.Target, d.Limit, d.Motor}
+		s = newSpec(joint.RevoluteType, d.A, d.B, d.Collide, d.BreakForce, d.BreakTorque, d.UserData)
+		s.Anchor, s.Offset, s.Angle = d.Anchor, d.Offset, d.Angle
+		angular = freedom{d.Spring, d.Target, d.Limit, d.Motor}
 	case PrismaticJoint:
-		s.set(prismaticJoint, d.A, d.B, d.Collide, d.BreakForce, d.BreakTorque, d.UserData)
-		s.anchor, s.offset, s.axis, s.angle = d.Anchor, d.Offset, d.Axis, d.Angle
-		s.linear = freedom{d.Spring, d.Target, d.Limit, d.Motor}
+		s = newSpec(joint.PrismaticType, d.A, d.B, d.Collide, d.BreakForce, d.BreakTorque, d.UserData)
+		s.Anchor, s.Offset, s.Axis, s.Angle = d.Anchor, d.Offset, d.Axis, d.Angle
+		linear = freedom{d.Spring, d.Target, d.Limit, d.Motor}
 	case WeldJoint:
-		s.set(weldJoint, d.A, d.B, d.Collide, d.BreakForce, d.BreakTorque, d.UserData)
-		s.anchor, s.offset, s.angle = d.Anchor, d.Offset, d.Angle
-		s.linear.spring, s.angular.spring = d.Linear, d.Angular
+		s = newSpec(joint.WeldType, d.A, d.B, d.Collide, d.BreakForce, d.BreakTorque, d.UserData)
+		s.Anchor, s.Offset, s.Angle = d.Anchor, d.Offset, d.Angle
+		linear.spring, angular.spring = d.Linear, d.Angular
 	case WheelJoint:
-		s.set(wheelJoint, d.A, d.B, d.Collide, d.BreakForce, d.BreakTorque, d.UserData)
-		s.anchor, s.offset, s.axis, s.angle = d.Anchor, d.Offset, d.Axis, d.Angle
-		s.linear, s.angular.motor = freedom{spring: d.Spring, target: d.Target, limit: d.Limit}, d.Motor
+		s = newSpec(joint.WheelType, d.A, d.B, d.Collide, d.BreakForce, d.BreakTorque, d.UserData)
+		s.Anchor, s.Offset, s.Axis, s.Angle = d.Anchor, d.Offset, d.Axis, d.Angle
+		linear, angular.motor = freedom{spring: d.Spring, target: d.Target, limit: d.Limit}, d.Motor
 	case MotorJoint:
-		s.set(motorJoint, d.A, d.B, d.Collide, d.BreakForce, d.BreakTorque, d.UserData)
-		s.anchor, s.offset, s.angle, s.velocity = d.Anchor, d.Offset, d.Angle, d.Velocity
-		s.linear = freedom{spring: d.Linear, motor: Motor{MaxForce: d.MaxForce}}
-		s.angular = freedom{spring: d.Angular, target: d.Target, motor: d.Motor}
+		s = newSpec(joint.MotorType, d.A, d.B, d.Collide, d.BreakForce, d.BreakTorque, d.UserData)
+		s.Anchor, s.Offset, s.Angle, s.Velocity = d.Anchor, d.Offset, d.Angle, d.Velocity
+		linear = freedom{spring: d.Linear, motor: Motor{MaxForce: d.MaxForce}}
+		angular = freedom{spring: d.Angular, target: d.Target, motor: d.Motor}
 	case MouseJoint:
-		s.set(mouseJoint, Body{}, d.B, true, d.BreakForce, 0, d.UserData)
-		s.anchor, s.offset, s.linear.spring = d.Anchor, d.Offset, d.Spring
+		s = newSpec(joint.MouseType, Body{}, d.B, true, d.BreakForce, 0, d.UserData)
+		s.Anchor, s.Offset, linear.spring = d.Anchor, d.Offset, d.Spring
 	case FilterJoint:
-		s.set(filterJoint, d.A, d.B, false, 0, 0, d.UserData)
+		s = newSpec(joint.FilterType, d.A, d.B, false, 0, 0, d.UserData)
 	default:
 		k.Fail("the JointDef", "nil or of another type", "one of this package's, by value")
 	}
+	s.Linear, s.Angular = linear.inner(), angular.inner()
 	return s
 }
 
-// def undoes specOf.
-func (s *jointSpec) def() JointDef {
-	l, r := &s.linear, &s.angular
-	switch s.typ {
-	case distanceJoint:
+// defOf undoes specOf.
+func defOf(s *joint.Spec) JointDef {
+	a, b, linear, angular := Body{s.A}, Body{s.B}, freedomOf(&s.Linear), freedomOf(&s.Angular)
+	switch s.Type {
+	case joint.DistanceType:
 		return DistanceJoint{
-			s.a, s.b, s.anchor, s.anchor.Add(s.offset), Some(l.target), l.spring, s.bungee, l.limit, l.motor,
-			s.collide, s.breakForce, s.breakTorque, s.userData,
+			a, b, s.Anchor, s.Anchor.Add(s.Offset), Some(linear.target), linear.spring, s.Bungee, linear.limit, linear.motor,
+			s.Collide, s.BreakForce, s.BreakTorque, s.UserData,
 		}
-	case revoluteJoint:
+	case joint.RevoluteType:
 		return RevoluteJoint{
-			s.a, s.b, s.anchor, s.offset, s.angle, r.spring, r.target, r.limit, r.motor,
-			s.collide, s.breakForce, s.breakTorque, s.userData,
+			a, b, s.Anchor, s.Offset, s.Angle, angular.spring, angular.target, angular.limit, angular.motor,
+			s.Collide, s.BreakForce, s.BreakTorque, s.UserData,
 		}
-	case prismaticJoint:
+	case joint.PrismaticType:
 		return PrismaticJoint{
-			s.a, s.b, s.anchor, s.offset, s.axis, s.angle, l.spring, l.target, l.limit, l.motor,
-			s.collide, s.breakForce, s.breakTorque, s.userData,
+			a, b, s.Anchor, s.Offset, s.Axis, s.Angle, linear.spring, linear.target, linear.limit, linear.motor,
+			s.Collide, s.BreakForce, s.BreakTorque, s.UserData,
 		}
-	case weldJoint:
-		return WeldJoint{s.a, s.b, s.anchor, s.offset, s.angle, l.spring, r.spring, s.collide, s.breakForce, s.breakTorque, s.userData}
-	case wheelJoint:
+	case joint.WeldType:
+		return WeldJoint{a, b, s.Anchor, s.Offset, s.Angle, linear.spring, angular.spring, s.Collide, s.BreakForce, s.BreakTorque, s.UserData}
+	case joint.WheelType:
 		return WheelJoint{
-			s.a, s.b, s.anchor, s.offset, s.axis, s.angle, l.spring, l.target, l.limit, r.motor,
-			s.collide, s.breakForce, s.breakTorque, s.userData,
+			a, b, s.Anchor, s.Offset, s.Axis, s.Angle, linear.spring, linear.target, linear.limit, angular.motor,
+			s.Collide, s.BreakForce, s.BreakTorque, s.UserData,
 		}
-	case motorJoint:
+	case joint.MotorType:
 		return MotorJoint{
-			s.a, s.b, s.anchor, s.offset, s.angle, s.velocity, l.motor.MaxForce, r.motor, l.spring, r.spring, r.target,
-			s.collide, s.breakForce, s.breakTorque, s.userData,
+			a, b, s.Anchor, s.Offset, s.Angle, s.Velocity, linear.motor.MaxForce, angular.motor, linear.spring, angular.spring, angular.target,
+			s.Collide, s.BreakForce, s.BreakTorque, s.UserData,
 		}
-	case mouseJoint:
-		return MouseJoint{s.b, s.anchor, s.offset, l.spring, s.breakForce, s.userData}
-	default:
-		return FilterJoint{s.a, s.b, s.userData}
+	case joint.MouseType:
+		return MouseJoint{b, s.Anchor, s.Offset, linear.spring, s.BreakForce, s.UserData}
+	case joint.FilterType:
+		return FilterJoint{a, b, s.UserData}
 	}
+	return nil
 }
 
 // checkedSpec returns the spec of a definition that is fit for this world.
-func (w *World) checkedSpec(def JointDef) (jointSpec, error) {
+func (w *World) checkedSpec(def JointDef) (joint.Spec, error) {
 	var k check.Values
 	s := w.specOf(def, &k)
-	k.Vec("Anchor", s.anchor)
-	k.Vec("Offset", s.offset)
-	k.Number("Angle", s.angle)
-	if k.Vec("Axis", s.axis); s.axis.Len() < tuning.MinValue {
-		k.Fail("Axis", fmt.Sprint(s.axis), "a direction")
+	k.Vec("Anchor", s.Anchor)
+	k.Vec("Offset", s.Offset)
+	k.Number("Angle", s.Angle)
+	if k.Vec("Axis", s.Axis); s.Axis.Len() < tuning.MinValue {
+		k.Fail("Axis", fmt.Sprint(s.Axis), "a direction")
 	}
-	s.check(s.typ, &k)
-	if s.a == s.b && w.Alive(s.b) {
-		k.Fail("a joint's A", s.a.String(), "another body than B")
+	s.Check(s.Type, &k)
+	if s.A == s.B && w.Alive(Body{s.B}) {
+		k.Fail("a joint's A", Body{s.A}.String(), "another body than B")
 	}
-	if _, err := w.checked(s.b, k); err != nil || s.a == (Body{}) {
+	if _, err := w.checked(Body{s.B}, k); err != nil || s.A == (soa.Handle{}) {
 		return s, err
 	}
-	_, err := w.findBody(s.a)
+	_, err := w.findBody(Body{s.A})
 	return s, err
-}
-
-func (s *jointSettings) check(typ jointType, k *check.Values) {
-	if typ == distanceJoint {
-		k.NotNegative("Length", s.linear.target)
-		k.NotNegative("Limit.Max", s.linear.limit.Max.Or(0))
-	}
-	s.linear.check(k)
-	s.angular.check(k)
-	k.Vec("Velocity", s.velocity)
-	k.NotNegative("BreakForce", s.breakForce)
-	k.NotNegative("BreakTorque", s.breakTorque)
-}
-
-func (f *freedom) check(k *check.Values) {
-	k.ZeroOrPositive("Spring.Hertz", f.spring.Hertz)
-	k.NotNegative("Spring.Damping", f.spring.Damping)
-	k.NotNegative("Spring.MaxForce", f.spring.MaxForce)
-	k.Number("Target", f.target)
-	k.Number("Motor.Speed", f.motor.Speed)
-	k.NotNegative("a motor's MaxForce", f.motor.MaxForce)
-	k.Number("Limit.Min", f.limit.Min.Or(0))
-	k.Between("Limit.Max", f.limit.Max.Or(tuning.MaxValue), f.limit.Min.Or(-tuning.MaxValue), tuning.MaxValue)
 }

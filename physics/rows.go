@@ -13,6 +13,6 @@ func (w *World) arrangeRows() {
 		w.continuous.chunks = buffer.Extended(w.continuous.chunks, w.store.Chunks.Count)
 		w.suspects = buffer.Extended(w.suspects, w.store.Chunks.Count)
 		w.store.ListProxies()
-		w.listJoints()
+		w.solver.SetStruts(w.store.Chunks.Rows, w.joints.Plan())
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/jostle/jostle/internal/buffer"
-	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/internal/wire"
@@ -39,7 +38,7 @@ func (w *World) AppendSnapshot(buf []byte) []byte {
 	w.savePace(&out)
 	w.store.SaveBodies(&out)
 	w.store.SaveShapes(&out)
-	w.saveJoints(&out)
+	w.joints.Save(&out)
 	w.saveContacts(&out)
 	w.saveSleep(&out)
 	w.saveSensors(&out)
@@ -55,7 +54,7 @@ func (w *World) saveLayout(out *wire.Writer) {
 	out.U32(layoutVersion)
 	w.store.SaveRows(out)
 	w.saveFaces(out)
-	w.saveJointImpulses(out)
+	w.joints.SaveImpulses(out)
 	w.saveTrends(out)
 	w.saveUnsensed(out)
 }
@@ -79,7 +78,7 @@ func (w *World) stage(snapshot []byte) error {
 	sections, err := snapshotFormat().Open(snapshot)
 	if err == nil {
 		if w.staging == nil {
-			w.staging = &staging{World{store: store.New(store.Settings{}, nil, nil)}}
+			w.staging = w.newStaging()
 		}
 		err = w.staging.load(sections)
 	}
@@ -91,7 +90,30 @@ func (w *World) stage(snapshot []byte) error {
 
 // staging is a world that never steps. A snapshot is read into it and checked there, and only then
 // changes places with the real one's state.
-type staging struct{ World }
+type staging struct {
+	World
+	sections []section // that follow the bodies. Each relies on the checks of those before it
+}
+
+type section struct {
+	tag  string
+	load func(wire.Reader) error
+}
+
+func (w *World) newStaging() *staging {
+	s := new(staging)
+	s.assemble(store.New(store.Settings{}, w.store.Workers, w.store.Kernels))
+	s.sections = []section{
+		{"SHAP", s.store.LoadShapes},
+		{"JOIN", s.joints.Load},
+		{"CONT", s.loadContacts},
+		{"SLEP", s.loadSleep},
+		{"SENS", s.loadSensors},
+		{"FELD", s.loadFields},
+		{"FLOW", s.loadFlow},
+	}
+	return s
+}
 
 func (s *staging) load(sections wire.Sections) error {
 	layout := sections.Find("LAYT")
@@ -99,37 +121,24 @@ func (s *staging) load(sections wire.Sections) error {
 		layout = wire.Reader{}
 	}
 	hasLayout := !layout.Empty()
-	// Each of these relies on the checks of the ones before it.
 	if err := s.loadConfig(sections.Find("CONF")); err != nil {
 		return err
 	}
 	if err := s.loadPace(sections.Find("PACE")); err != nil {
 		return err
 	}
+	s.store.Settings = s.config.settings()
 	if err := s.store.LoadBodies(sections.Find("BODY"), &layout, hasLayout); err != nil {
 		return cmp.Or(layout.Fault(), err)
 	}
-	if err := s.store.LoadShapes(sections.Find("SHAP")); err != nil {
-		return err
-	}
-	for _, section := range [...]struct {
-		tag  string
-		load func(*staging, wire.Reader) error
-	}{
-		{"JOIN", (*staging).loadJoints},
-		{"CONT", (*staging).loadContacts},
-		{"SLEP", (*staging).loadSleep},
-		{"SENS", (*staging).loadSensors},
-		{"FELD", (*staging).loadFields},
-		{"FLOW", (*staging).loadFlow},
-	} {
-		if err := section.load(s, sections.Find(section.tag)); err != nil {
+	for _, section := range s.sections {
+		if err := section.load(sections.Find(section.tag)); err != nil {
 			return err
 		}
 	}
 	if hasLayout {
 		s.loadFaces(&layout)
-		s.loadJointImpulses(&layout)
+		s.joints.LoadImpulses(&layout)
 	}
 	s.loadTrends(&layout, hasLayout)
 	s.loadUnsensed(&layout, hasLayout)
@@ -153,7 +162,7 @@ func (w *World) adopt(s *World) {
 	buffer.Swap(&w.sleepers.parked, &s.sleepers.parked)
 	buffer.Swap(&w.sleepers.woken, &s.sleepers.woken)
 	buffer.Swap(&w.sensors.overlaps, &s.sensors.overlaps)
-	w.adoptJoints(s)
+	w.joints.Adopt(s.joints)
 	w.resetSensors(s.sensors.log.Shapes())
 	for i := range w.contacts.chunks {
 		w.contacts.chunks[i].drowsy = 0
@@ -187,10 +196,8 @@ func (s *staging) loadConfig(in wire.Reader) error {
 	s.store.Env.H, s.time = in.Between(0, tuning.MaxDt), in.Between(0, tuning.MaxStateSize)
 	b.MinX, b.MaxX, b.MinY, b.MaxY = Side(in.U8()), Side(in.U8()), Side(in.U8()), Side(in.U8())
 	c.Substeps, c.Integrator, c.DisableSleep, c.DisableContinuous = in.Index(tuning.MaxSubsteps+1), Integrator(in.U8()), in.Bool(), in.Bool()
-	s.store.Settings = c.settings()
-	s.store.Walls = soa.Handle{Index: in.U32(), Generation: in.U32()}
+	walls := soa.Handle{Index: in.U32(), Generation: in.U32()}
 	in.Require(c.check() == nil && min(c.UnitsPerMeter, c.ContactHertz, c.SleepSpeed, float64(c.Substeps)) > 0, "a setting is out of range")
-	walled := b.MinX == Wall || b.MaxX == Wall || b.MinY == Wall || b.MaxY == Wall
-	in.Require(s.store.Walls == soa.Handle{Generation: uint32(num.OneIf(walled))}, "the walls are not the first body")
+	in.Require(walls == b.wallsHandle(), "the walls are not the first body")
 	return in.Close()
 }

@@ -127,7 +127,7 @@ func (w *World) finish(step int) {
 	if last {
 		w.sleepIslands()
 	}
-	w.finishJoints()
+	w.breakJoints()
 	w.emitAndRemove()
 	w.disableRunaways()
 }

@@ -17,9 +17,7 @@ func (w *World) Teleport(b Body, position Vec, angle float64) error {
 	w.wakeAround(b.index())
 	w.store.Place(w.store.Row(b.index()), geom.Pose{Position: position, Rotation: geom.Rotation(angle)})
 	w.bodyArrived(b.index())
-	for end := range w.endsOn(b.index()) {
-		w.store.Env.JointMemories[end.joint()].Lead = float64(2*end.side() - 1)
-	}
+	w.joints.NoteTeleport(b.index())
 	return nil
 }
 
@@ -74,7 +72,7 @@ func (w *World) jointedSet(first record.BodyIndex) []jointedMember {
 	set, listed := []jointedMember{{first, geom.Pose{Rotation: w.store.Rotation(w.store.Row(first))}}}, map[record.BodyIndex]bool{first: true}
 	for i := 0; i < len(set); i++ {
 		here := w.store.Pose(w.store.Row(set[i].body)).Position
-		for other := range w.jointedTo(set[i].body) {
+		for other := range w.joints.Neighbors(set[i].body) {
 			if !listed[other] && w.store.Bodies[other].Kind == store.Dynamic {
 				pose := w.store.Pose(w.store.Row(other))
 				pose.Position = set[i].pose.Position.Add(w.store.NearestImage(pose.Position.Sub(here)))

@@ -71,7 +71,7 @@ func (w *World) stackJointed(index record.BodyIndex) {
 	if w.store.Bodies[index].Flags&store.Jointed == 0 {
 		return
 	}
-	for other := range w.jointedTo(index) {
+	for other := range w.joints.Neighbors(index) {
 		if w.store.Bodies[other].IsSleeper() {
 			w.sleepers.stack = append(w.sleepers.stack, other)
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/bridge"
 	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/joint"
 	"github.com/jostle/jostle/internal/kernel"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/store"
@@ -20,7 +21,7 @@ type World struct {
 
 	config Config // with its defaults filled in
 	store  *store.Store
-	joints joints
+	joints *joint.Set
 
 	fields      fields
 	customField func(FieldSample)
@@ -69,9 +70,10 @@ func NewWorld(config Config) (*World, error) {
 	if config.GenericKernels {
 		kernels = kernel.Portable()
 	}
-	w := &World{config: config, store: store.New(config.settings(), pool.New(config.Workers, stageNames()...), kernels)}
-	w.bridgeAnchor = bridge.AnchorFor(engine{w})
+	w := &World{config: config}
+	w.assemble(store.New(config.settings(), pool.New(config.Workers, stageNames()...), kernels))
 	w.store.Subscribe(&w.queries.log)
+	w.bridgeAnchor = bridge.AnchorFor(engine{w})
 	w.store.Subscribe(&w.sensors.log)
 	w.store.Subscribe(&w.offCenter.log)
 	w.finder = w.newFinder(w.store.Period)
@@ -82,14 +84,18 @@ func NewWorld(config Config) (*World, error) {
 		findTouched: w.findTouched, fly: w.flyChunk, markRestless: w.markRestless,
 	}
 	if walls := config.Bounds.walls(config.UnitsPerMeter); len(walls) > 0 {
-		body, err := w.Add(BodyDef{Kind: Static}, walls...)
-		if err != nil {
+		if _, err := w.Add(BodyDef{Kind: Static}, walls...); err != nil {
 			return nil, err
 		}
-		w.store.Walls = body.handle
 	}
 	runtime.AddCleanup(w, (*pool.Pool).Close, w.store.Workers)
 	return w, nil
+}
+
+// assemble makes the owners of the world's state, each from those below it.
+func (w *World) assemble(st *store.Store) {
+	w.store = st
+	w.joints = joint.New(st)
 }
 
 // Close stops the world's workers and waits for them. The world stays usable, on the caller's

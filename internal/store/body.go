@@ -125,8 +125,7 @@ func (st *Store) Owner(s ShapeIndex) *Body { return &st.Bodies[st.Shapes[s].Body
 
 // IsWalls reports whether a body is the one that holds the walls of the bounds.
 func (st *Store) IsWalls(index record.BodyIndex) bool {
-	handle, _ := st.BodyHandles.At(uint32(index))
-	return handle == st.Walls
+	return st.BodyHandle(index) == st.Walls
 }
 
 // AddBody makes a body with no shape, and a row of zeros that is not awake.
@@ -150,4 +149,10 @@ func (st *Store) Reserve(count int) {
 	st.Bodies = buffer.WithRoom(st.Bodies, st.BodyHandles.Reserve(count))
 	st.Shapes = buffer.WithRoom(st.Shapes, st.ShapeHandles.Reserve(count))
 	st.Rows.Reserve(record.Row(len(st.Env.Body) + count))
+}
+
+// BodyHandle returns the last handle that was given out with an index.
+func (st *Store) BodyHandle(index record.BodyIndex) soa.Handle {
+	handle, _ := st.BodyHandles.At(uint32(index))
+	return handle
 }

@@ -1,0 +1,98 @@
+package joint
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
+)
+
+// Prepare tells the solver where a chunk's joints are and what they want.
+func (js *Set) Prepare(chunk int) {
+	for _, e := range js.Edges(chunk) {
+		index := Index(e.Index())
+		j, frame := &js.List[index], &js.store.Env.JointFrames[index]
+		if e.Kind() == record.Hinge && min(e.A, e.B) >= 0 {
+			js.frameHinge(frame, j, record.Row(e.A), record.Row(e.B))
+			continue
+		}
+		centerA, armA, rotationA := js.Anchor(j, 0)
+		centerB, armB, rotationB := js.Anchor(j, 1)
+		gap := js.Gap(centerA, armA, centerB, armB)
+		frame.ArmAX, frame.ArmAY, frame.ArmBX, frame.ArmBY, frame.GapX, frame.GapY = armA.X, armA.Y, armB.X, armB.Y, gap.X, gap.Y
+		if e.Kind() == record.Hinge {
+			continue
+		}
+		axis := rotationA.Apply(j.axis)
+		frame.AxisX, frame.AxisY = axis.X, axis.Y
+		js.store.Env.JointMemories[index].Angle = js.angle(index, rotationA, rotationB)
+		js.setRows(index)
+		if js.IsDriving(index) && !js.isAtStop(index, axis, gap) {
+			js.store.Env.Still[min(uint32(e.A), uint32(e.B))] = -js.store.Env.Dt // the row is in this chunk
+		}
+	}
+}
+
+// frameHinge is the short way for the commonest joint, whose rows are known.
+func (js *Set) frameHinge(frame *record.JointFrame, j *Joint, a, b record.Row) {
+	armA := js.store.Rotation(a).Apply(j.Anchors[0].Sub(js.store.Bodies[j.Bodies[0]].Center))
+	armB := js.store.Rotation(b).Apply(j.Anchors[1].Sub(js.store.Bodies[j.Bodies[1]].Center))
+	gap := js.store.Center(b).Sub(js.store.Center(a)).Add(armB.Sub(armA))
+	if js.store.IsPeriodic() {
+		gap = js.store.NearestImage(gap)
+	}
+	frame.ArmAX, frame.ArmAY, frame.ArmBX, frame.ArmBY, frame.GapX, frame.GapY = armA.X, armA.Y, armB.X, armB.Y, gap.X, gap.Y
+}
+
+func (js *Set) setRows(index Index) {
+	s, typ, rows := &js.Settings[index], js.List[index].Type, &js.store.Env.JointRows[index]
+	role, linear := js.roleOf(index), s.Linear
+	if typ == MouseType && linear.Spring.Hertz == 0 {
+		linear.Spring.Hertz, linear.Spring.Damping = tuning.DefaultMouseHertz, cmp.Or(linear.Spring.Damping, tuning.DefaultMouseDamping)
+	}
+	rows.Linear = linear.rows(role.locksPosition)
+	rows.Angular = s.Angular.rows(role.locksAngle)
+	rows.VelocityX, rows.VelocityY = s.Velocity.X, s.Velocity.Y
+	if s.Bungee && linear.Spring.Hertz > 0 {
+		rows.Linear.Most = 0
+	}
+}
+
+func (f *Freedom) rows(locked bool) record.Freedom {
+	rows := record.Freedom{
+		Omega: 2 * math.Pi * f.Spring.Hertz, Damping: f.Spring.Damping, Target: f.Target,
+		Least: -record.Unbounded, Most: record.Unbounded, Speed: f.Motor.Speed, MostMotor: f.Motor.MaxForce,
+		Lower: f.Limit.minOr(-record.Unbounded), Upper: f.Limit.maxOr(record.Unbounded),
+	}
+	if locked {
+		rows.Omega, rows.Damping, rows.Rigid = record.Unbounded, tuning.JointDamping, 1
+	} else if f.Spring.MaxForce > 0 {
+		rows.Least, rows.Most = -f.Spring.MaxForce, f.Spring.MaxForce
+	}
+	return rows
+}
+
+// IsDriving reports whether a joint may be moving its bodies, however slowly.
+func (js *Set) IsDriving(index Index) bool {
+	s := &js.Settings[index]
+	return s.Linear.Motor.drives() || s.Angular.Motor.drives() || js.List[index].Type == MouseType ||
+		s.Velocity != geom.Vec{} && s.Linear.Motor.MaxForce > 0
+}
+
+// isAtStop reports whether a motor has run into its own joint's limit.
+func (js *Set) isAtStop(index Index, axis, gap geom.Vec) bool {
+	const slack = 1e-6
+	s := &js.Settings[index]
+	f, position := &s.Linear, axis.Dot(gap)
+	if s.Angular.Motor.drives() {
+		f, position = &s.Angular, js.store.Env.JointMemories[index].Angle
+	} else if js.List[index].Type == DistanceType {
+		position = gap.Len()
+	}
+	if f.Motor.Speed > 0 {
+		return position+slack >= f.Limit.maxOr(record.Unbounded)
+	}
+	return position-slack <= f.Limit.minOr(-record.Unbounded)
+}

@@ -47,7 +47,7 @@ func (w *World) collideManifolds(records span, out *edgeWriter, worker int) (com
 	if records.first == records.end {
 		return 0
 	}
-	c := &w.forms.colliders[worker]
+	c := &w.contacts.workers[worker]
 	c.manifolds = 0
 	for next := records.first; next < records.end; {
 		next = c.enlist(next, records.end)
@@ -61,7 +61,7 @@ func (w *World) collideManifolds(records span, out *edgeWriter, worker int) (com
 func (c *collider) enlist(next, end int32) int32 {
 	w := c.w
 	keys, faces, impulses := w.contacts.now.keys[store.ManifoldFamily][:end], w.store.Env.Faces[:end], w.store.Env.ManifoldImpulses[:end]
-	boxes, listed := w.boxes, w.forms.listed
+	boxes, listed := w.boxes, w.listedColliders() > 0
 	lists := [2]*inquiries{&c.computed, &c.reused}
 	count, restored := uint8(0), c.restored[:0]
 	c.nextGhost = c.firstGhost
@@ -70,7 +70,7 @@ func (c *collider) enlist(next, end int32) int32 {
 		before := key.bits
 		key.bits = before&identity | keyBits(num.OneIf(before&near != 0)|num.OneIf(impulse.TotalNormal > 0))*wasTouching
 
-		a, b := w.forms.first+formIndex(key.pair.A()), w.forms.first+formIndex(key.pair.B())
+		a, b := formIndex(key.pair.A()), formIndex(key.pair.B())
 		var isNear bool
 		if listed && key.pair.Plain() {
 			isNear = measure.BoxesMeet(&boxes[key.pair.A()], &boxes[key.pair.B()])

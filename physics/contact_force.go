@@ -2,7 +2,6 @@ package physics
 
 import (
 	"github.com/jostle/jostle/internal/num"
-	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/store"
 )
 
@@ -31,12 +30,13 @@ func (w *World) ShapeContactForce(s Shape) (force Vec, torque float64, ok bool) 
 
 func (w *World) sumContacts(b Body, only store.ShapeIndex) (force Vec, torque float64) {
 	center, perSubstep := w.store.Center(w.store.Row(b.index())), num.InverseOrZero(w.store.Env.H)
-	w.eachSummary(b, func(s parkedContact) bool {
-		if only != store.NoShape && s.bits.shapeA() != only && s.bits.shapeB() != only {
+	w.eachSummary(b.index(), func(s parkedContact) bool {
+		shapeA, shapeB := s.shapes()
+		if only != store.NoShape && shapeA != only && shapeB != only {
 			return true
 		}
 		if c, ok := w.describeContact(b.index(), &s); ok {
-			first := w.isFirstIn(&s, b.index())
+			first := w.store.Shapes[shapeA].Body == b.index()
 			push := c.Normal.Scale(c.NormalImpulse).AddScaled(c.Normal.Perp(), c.TangentImpulse).Scale(-num.InverseOrZero(w.pace.dt))
 			rolling := float64(float64(s.impulse.Rolling) * perSubstep)
 			if first {
@@ -47,11 +47,6 @@ func (w *World) sumContacts(b Body, only store.ShapeIndex) (force Vec, torque fl
 		return true
 	})
 	return force, torque
-}
-
-// isFirstIn reports whether the solver had a body as a contact's A.
-func (w *World) isFirstIn(s *parkedContact, body record.BodyIndex) bool {
-	return (w.store.Shapes[s.bits.shapeA()].Body == body) != s.swapped
 }
 
 // centerOfPressure weights two points by their loads. Seen from B, they come in the other order.

@@ -4,7 +4,9 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/num"
+	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/store"
 )
@@ -20,8 +22,13 @@ type contacts struct {
 	rematched   bool // and found predecessors by their shapes
 	index       [store.FamilyCount]contactIndex
 	inherited   [store.FamilyCount][]bool // if rematched, by record of before: it has a successor
-	loaded      []contactKey              // while loading: the keys of all contacts, awake and asleep
-	scratch     []linkScratch             // by worker
+	workers     []collider
+	parked      parkedContacts
+	inner       innerTotals
+	touching    touchIndex
+	jobs        struct{ countPairs, indexOld pool.Job }
+	loaded      []contactKey  // while loading: the keys of all contacts, awake and asleep
+	scratch     []linkScratch // by worker
 
 	chunks       []contactChunk
 	edges        []record.Edge
@@ -53,9 +60,7 @@ type contactChunk struct {
 	contacts  int
 	computed  int
 	tangled   int
-	drowsy    int                // bodies that could sleep
-	touched   []record.BodyIndex // sleepers
-	impacts   []impact
+	unguarded []record.Proxy // that left a contact out, and so must be swept
 	_         [64]byte
 }
 
@@ -133,15 +138,53 @@ func (c *contacts) keyOf(e record.Edge) *contactKey {
 	return &c.now.keys[familyOfKind(e.Kind())][e.Index()]
 }
 
-// updateContacts reports whether the constraints differ from the last step's.
-func (w *World) updateContacts(pairsChanged bool) bool {
+// beginContacts readies the records for the pairs that have just been found. collideChunk must follow for every chunk.
+func (w *World) beginContacts(pairsChanged bool) {
 	c := &w.contacts
 	c.turned, c.rematched = false, w.store.Renumbered
-	if pairsChanged {
+	c.chunks = buffer.Extended(c.chunks, w.store.Chunks.Count)
+	if pairsChanged || w.store.Renumbered {
 		w.makeRoom()
 	}
-	w.store.Workers.Run(w.store.Chunks.Count, w.jobs.collide)
-	return w.store.Renumbered || slices.Contains(c.changes, true)
+	w.prepareWorkers()
+	c.touching.awake.Invalidate()
+}
+
+// edgesChanged reports whether the constraints differ from the last step's.
+func (c *contacts) edgesChanged() bool { return c.rematched || slices.Contains(c.changes, true) }
+
+// leftToSweep returns a chunk's shapes that go without a contact which they may need.
+func (w *World) leftToSweep(chunk int) []record.Proxy { return w.contacts.chunks[chunk].unguarded }
+
+// touchingFixed yields each of a chunk's shapes that touches a fixed one, with their gap.
+func (w *World) touchingFixed(chunk int) iter.Seq2[record.Proxy, float64] {
+	return func(yield func(record.Proxy, float64) bool) {
+		now := &w.contacts.now
+		for i := now.spans[chunk][store.ManifoldFamily].first; i < now.spans[chunk][store.ManifoldFamily].end; i++ {
+			if pair := now.keys[store.ManifoldFamily][i].pair; pair.Fixed() && now.touching(store.ManifoldFamily, i) && !yield(pair.A(), w.store.Env.Manifolds[i].Gap()) {
+				return
+			}
+		}
+	}
+}
+
+// forgetContactImpulses empties what the contact behind an edge carries to the next step.
+func (w *World) forgetContactImpulses(e record.Edge) {
+	if now := &w.contacts.now; familyOfKind(e.Kind()) == store.DiscFamily {
+		now.discImpulses[e.Index()] = record.DiscImpulse{}
+	} else {
+		now.manifoldImpulses[e.Index()] = record.ManifoldImpulse{}
+	}
+}
+
+// countContacts returns the work of the last step: pairs, those given to the solver, and manifolds computed afresh.
+func (w *World) countContacts() (pairs, constraints, computed int) {
+	for i := range w.contacts.chunks {
+		chunk := &w.contacts.chunks[i]
+		pairs += int(chunk.pairs[store.DiscFamily] + chunk.pairs[store.ManifoldFamily])
+		constraints, computed = constraints+chunk.contacts, computed+chunk.computed
+	}
+	return pairs, constraints, computed
 }
 
 // changedChunks tells the solver what it can keep of its last plan.
@@ -171,14 +214,14 @@ func (e *edgeWriter) add(edge record.Edge) {
 func (w *World) collideChunk(chunk, worker int) {
 	c := &w.contacts
 	share := &c.chunks[chunk]
-	if share.parted = share.parted[:0]; share.relink || c.turned {
+	share.parted, share.unguarded = share.parted[:0], share.unguarded[:0]
+	if share.relink || c.turned {
 		w.link(chunk, &c.scratch[worker])
 		share.relink = false
 	}
 	out := edgeWriter{edges: c.edges[share.firstEdge:]}
 	joints := w.joints.Edges(chunk)
 	out.count = copy(out.edges, joints)
-	w.joints.Prepare(chunk)
 	w.collideDiscs(c.now.spans[chunk][store.DiscFamily], &out)
 	share.computed = w.collideManifolds(c.now.spans[chunk][store.ManifoldFamily], &out, worker)
 	// In another book the edges are compared with leftovers.
@@ -187,5 +230,4 @@ func (w *World) collideChunk(chunk, worker int) {
 	}
 	share.tangled = out.tangled
 	share.contacts, c.edgesByChunk[chunk] = out.count-len(joints), out.edges[:out.count]
-	w.findImpacts(chunk)
 }

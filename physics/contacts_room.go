@@ -11,7 +11,7 @@ import (
 // makeRoom prepares for linking the chunks whose pairs have changed.
 func (w *World) makeRoom() {
 	c := &w.contacts
-	w.store.Workers.Run(w.store.Chunks.Count, w.jobs.countPairs)
+	w.store.Workers.Run(w.store.Chunks.Count, w.contacts.jobs.countPairs)
 	c.turned = w.store.Renumbered
 	for i := range c.chunks {
 		share := &c.chunks[i]
@@ -31,7 +31,7 @@ func (w *World) makeRoom() {
 		for f := range store.FamilyCount {
 			c.index[f].reset(len(c.before.keys[f]))
 		}
-		w.store.Workers.Run(len(c.before.spans), w.jobs.indexOld)
+		w.store.Workers.Run(len(c.before.spans), w.contacts.jobs.indexOld)
 	}
 }
 

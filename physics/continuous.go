@@ -2,6 +2,7 @@ package physics
 
 import (
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/record"
@@ -36,8 +37,6 @@ const (
 )
 
 type fastChunk struct {
-	outrun bool // a shape began this step with more travel than it looks along
-
 	needs  sweepNeed      // of all its shapes together
 	strays []record.Proxy // ascending
 	survey straySurvey
@@ -51,8 +50,7 @@ type fastChunk struct {
 // isCalm reports whether a chunk has only discs, which began the step within the reach of their contacts
 // and end it slowly. It reads just the velocities, which are in cache when the proxies are not.
 func (w *World) isCalm(chunk int) bool {
-	share := &w.continuous.chunks[chunk]
-	if share.outrun || w.store.Summaries[chunk].LeastDisc == 0 {
+	if w.outran[chunk] || w.store.Summaries[chunk].LeastDisc == 0 {
 		return false
 	}
 	first, end := w.store.Chunks.Range(chunk)
@@ -69,32 +67,25 @@ func (w *World) isCalm(chunk int) bool {
 func (w *World) noteFast(chunk int) {
 	share, list, needs, calm := &w.continuous.chunks[chunk], w.store.Proxies.List, w.continuous.needs, w.isCalm(chunk)
 	first, end := w.store.Proxies.Starts[chunk], w.store.Proxies.Starts[chunk+1]
-	share.strays, share.outrun = share.strays[:0], false
+	share.strays, share.needs = share.strays[:0], 0
+	clear(needs[first:end])
+	for _, i := range w.leftToSweep(chunk) {
+		needs[i], share.needs = fast, fast
+	}
 	for i := first; i < end && !calm; i++ {
 		if p := &list[i]; w.store.IsFast(p) {
 			if needs[i] = fast; w.hasStrayed(p) {
-				needs[i], share.strays = stray, appendWithRoom(share.strays, i, int(end-first))
+				needs[i], share.strays = stray, buffer.Append(share.strays, i, int(end-first))
 			}
 			share.needs |= needs[i]
 		}
 	}
-	now := &w.contacts.now
-	for i := now.spans[chunk][store.ManifoldFamily].first; i < now.spans[chunk][store.ManifoldFamily].end; i++ {
-		if key := &now.keys[store.ManifoldFamily][i]; key.pair.Fixed() && now.touching(store.ManifoldFamily, i) {
-			if p := &list[key.pair.A()]; p.IsCrushed(w.store.Env.Manifolds[i].Gap()) || calm && w.store.IsFast(p) {
-				needs[key.pair.A()] |= crushed
-				share.needs |= crushed
-			}
+	for i, gap := range w.touchingFixed(chunk) {
+		if p := &list[i]; p.IsCrushed(gap) || calm && w.store.IsFast(p) {
+			needs[i] |= crushed
+			share.needs |= crushed
 		}
 	}
-}
-
-// appendWithRoom gives a list its usual room all at once, so that later steps allocate nothing.
-func appendWithRoom[T any](list []T, item T, room int) []T {
-	if list == nil {
-		list = make([]T, 0, room)
-	}
-	return append(list, item)
 }
 
 // hasStrayed reports whether a shape went, or set out to go, further than its box.

@@ -97,7 +97,7 @@ func (p *sweptPair) sunk(e *encounter) (depth float64) {
 	if e.other != noProxy {
 		list, row, at := w.store.Proxies.List, p.obstacle.Proxy.Row, p.obstacle.Start()
 		for _, stride := range [...]int{-1, 1} {
-			for n, i := 0, int(e.other)+stride; n < maxSiblings && i >= 0 && i < len(list) && list[i].Row == row; n, i = n+1, i+stride {
+			for n, i := 0, int(e.other)+stride; n < tuning.MaxSiblings && i >= 0 && i < len(list) && list[i].Row == row; n, i = n+1, i+stride {
 				if convex := w.store.Convex(&w.store.Shapes[list[i].Shape]); convex.Bounds(at).Overlaps(box) {
 					measure(list[i].Shape, at)
 				}
@@ -107,7 +107,7 @@ func (p *sweptPair) sunk(e *encounter) (depth float64) {
 	}
 	met := 0
 	for item := range w.store.Fixed.Overlapping(box.Shift(e.shift.Neg())) {
-		if met++; met > maxMeetingPieces {
+		if met++; met > tuning.MaxMeetingPieces {
 			break
 		}
 		at := w.store.Pose(w.store.Row(w.store.Shapes[item].Body))
@@ -133,7 +133,7 @@ func (w *World) stopsVisitor(platform, visitor *store.Path, normal Vec, when flo
 		return true
 	}
 	frame := platform.At(when)
-	if normal = frame.Rotation.Unapply(normal); w.store.Owner(visitor.Shape).Flags&store.DropThrough != 0 || normal.Dot(up) < minUpward {
+	if normal = frame.Rotation.Unapply(normal); w.store.Owner(visitor.Shape).Flags&store.DropThrough != 0 || normal.Dot(up) < tuning.MinUpward {
 		return false
 	}
 	// At a corner, only to what comes more from above than from the side.

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/store"
@@ -161,6 +162,9 @@ func (f *forecast) leaveToSweep(pair record.Pair) bool {
 	if w.config.DisableContinuous || !store.Exceeds(f.travel, f.swing(), limit) {
 		return false
 	}
-	w.continuous.needs[pair.A()], w.continuous.chunks[w.store.Chunks.Of(first.Row)].needs = fast, fast
+	share := &w.contacts.chunks[w.store.Chunks.Of(first.Row)]
+	if last := len(share.unguarded) - 1; last < 0 || share.unguarded[last] != pair.A() {
+		share.unguarded = buffer.Append(share.unguarded, pair.A(), w.store.Chunks.Size)
+	}
 	return true
 }

@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/measure"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
@@ -133,10 +134,10 @@ func (s *sweeper) sweep(e encounter) {
 	switch when, outcome := pair.impact(&e); {
 	case outcome == struck:
 		e.when += float64(when * (1 - e.when))
-		s.found.impacts = appendWithRoom(s.found.impacts, e, room)
+		s.found.impacts = buffer.Append(s.found.impacts, e, room)
 	case outcome == pressed && pair.isGuarded():
 		if _, _, enters := pair.coreEntry(); enters {
-			s.found.breaches = appendWithRoom(s.found.breaches, e, room)
+			s.found.breaches = buffer.Append(s.found.breaches, e, room)
 		}
 	}
 }

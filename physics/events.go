@@ -104,6 +104,12 @@ func (k keyBits) shapePair() shapePair {
 	return shapePair(min(k.shapeA(), k.shapeB()))<<shapeBits | shapePair(max(k.shapeA(), k.shapeB()))
 }
 
+// low returns the shape with the lower index.
+func (p shapePair) low() store.ShapeIndex { return store.ShapeIndex(p >> shapeBits) }
+
+// high returns the other.
+func (p shapePair) high() store.ShapeIndex { return store.ShapeIndex(p & shapeMask) }
+
 // pairChanges sorts a step's records by what became of their touch.
 type pairChanges struct {
 	began, ended []shapePair
@@ -126,10 +132,10 @@ func (w *World) deriveEvents() {
 	}
 	w.findPairChanges(&e.changes)
 	for pair := range e.changes.begins {
-		e.began = append(e.began, w.touch(keyBits(pair)))
+		e.began = append(e.began, w.touch(pair))
 	}
 	for pair := range e.changes.ends {
-		e.ended = append(e.ended, w.touch(keyBits(pair)))
+		e.ended = append(e.ended, w.touch(pair))
 	}
 }
 
@@ -179,9 +185,16 @@ func (c *pairChanges) each(pairs, opposite []shapePair, yield func(shapePair) bo
 	}
 }
 
-// touch puts the shape with the lower index first, since the pair's own order follows the rows.
-func (w *World) touch(bits keyBits) Touch {
-	return Touch{w.party(min(bits.shapeA(), bits.shapeB())), w.party(max(bits.shapeA(), bits.shapeB()))}
+func (w *World) touch(pair shapePair) Touch { return Touch{w.party(pair.low()), w.party(pair.high())} }
+
+func (w *World) reportHits() {
+	e := &w.events
+	for hit := range w.confirmedHits {
+		// Each periodic image of a shape has a contact of its own.
+		if touch, last := w.touch(hit.shapes), len(e.hits)-1; last < 0 || e.hits[last].Touch != touch {
+			e.hits = append(e.hits, Hit{touch, hit.point, hit.normal, hit.speed})
+		}
+	}
 }
 
 // party also serves for a shape that was removed before the last step.

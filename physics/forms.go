@@ -12,15 +12,30 @@ import (
 	"github.com/jostle/jostle/internal/tuning"
 )
 
-// forms manages record.Env.Forms. It begins with each worker's ghosts, which are made for one contact:
-// of a fixed shape, of a periodic image, or of any shape in a world that has few manifolds. In other
-// worlds the form of every proxy follows. Which way a form was made never affects a result.
-type forms struct {
-	colliders []collider // by worker
-	first     formIndex  // that of proxy 0
-	listed    bool       // the proxies have forms
-	current   bool       // which are right but for what changes in each step
-	catalog   int        // its compactions when they were described
+// colliderList says what Env.Forms holds. If most shapes have manifolds, it begins with a collider for each proxy, which
+// is placed in the same pass as the proxy's box. Otherwise the narrow phase makes them as it needs them. Which way a
+// collider was made never affects a result.
+type colliderList struct {
+	listed  bool
+	current bool // they are right, but for what changes in each step
+	catalog int  // its compactions when they were described
+}
+
+// prepareColliders is for when the proxies have been listed.
+func (w *World) prepareColliders(manifolds int) {
+	f, st := &w.colliders, w.store
+	f.current = f.listed && !st.Renumbered && f.catalog == st.Catalog.Compactions
+	f.listed, f.catalog = manifolds > len(st.Proxies.List)/4, st.Catalog.Compactions
+	st.Env.Forms = buffer.Extended(st.Env.Forms, w.listedColliders())
+	st.Env.Points, st.Env.Normals = st.Catalog.Points, st.Catalog.Normals
+}
+
+// listedColliders returns how many colliders belong to proxies: all of them, or none.
+func (w *World) listedColliders() int {
+	if w.colliders.listed {
+		return len(w.store.Proxies.List)
+	}
+	return 0
 }
 
 type formIndex int32
@@ -28,25 +43,27 @@ type formIndex int32
 // ghostsPerWorker allows for both shapes of every meeting, and for a batch of pairs more.
 const ghostsPerWorker = 2 * (roundSize + record.Width)
 
-// prepareForms is for when the proxies have been listed.
-func (w *World) prepareForms() {
-	f, workers, pairs := &w.forms, 1, 0
+// prepareWorkers gives each worker room for temporary colliders, after those of the proxies.
+func (w *World) prepareWorkers() {
+	c, workers, first := &w.contacts, 1, w.listedColliders()
 	if w.store.Chunks.Count > 1 {
 		workers = w.store.Workers.Workers()
 	}
-	if len(f.colliders) < workers {
-		f.colliders, f.first, f.listed = make([]collider, workers), formIndex(workers*ghostsPerWorker), false
-		for i := range f.colliders {
-			f.colliders[i].w, f.colliders[i].firstGhost = w, formIndex(i*ghostsPerWorker)
-		}
+	if len(c.workers) < workers {
+		c.workers = make([]collider, workers)
 	}
+	for i := range c.workers {
+		c.workers[i].w, c.workers[i].firstGhost = w, formIndex(first+i*ghostsPerWorker)
+	}
+	w.store.Env.Forms = buffer.Extended(w.store.Env.Forms, first+len(c.workers)*ghostsPerWorker)
+}
+
+// manifoldCount returns the number of records that are not of two discs.
+func (w *World) manifoldCount() (count int) {
 	for _, spans := range w.contacts.now.spans {
-		pairs += int(spans[store.ManifoldFamily].end - spans[store.ManifoldFamily].first)
+		count += int(spans[store.ManifoldFamily].end - spans[store.ManifoldFamily].first)
 	}
-	f.current = f.listed && !w.store.Renumbered && f.catalog == w.store.Catalog.Compactions
-	f.listed, f.catalog = pairs > len(w.store.Proxies.List)/4, w.store.Catalog.Compactions
-	w.store.Env.Forms = buffer.Sized(w.store.Env.Forms, int(f.first)+len(w.store.Proxies.List)*num.OneIf(f.listed))
-	w.store.Env.Points, w.store.Env.Normals = w.store.Catalog.Points, w.store.Catalog.Normals
+	return count
 }
 
 // describeShape fills in what a form has from its shape and its body's mass.
@@ -103,7 +120,7 @@ func (c *collider) conjure(pair record.Pair) (a, b formIndex, near bool) {
 	if !w.boxesOfPairMeet(pair) {
 		return 0, 0, false
 	}
-	if a = w.forms.first + formIndex(pair.A()); !w.forms.listed {
+	if a = formIndex(pair.A()); w.listedColliders() == 0 {
 		a = c.movingGhost(pair.A())
 	}
 	if pair.Fixed() {

@@ -3,6 +3,7 @@ package physics
 import (
 	"math"
 
+	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/store"
@@ -16,13 +17,20 @@ type impact struct {
 	speed         float64
 }
 
+// hitFinder holds the impacts of a step that may be hits.
+type hitFinder struct {
+	chunks [][]impact
+}
+
+// beginHits comes before findImpacts in each step.
+func (w *World) beginHits() { w.hits.chunks = buffer.Extended(w.hits.chunks, w.store.Chunks.Count) }
+
 // findImpacts notes, before the solve, the contacts of a chunk that approach fast enough.
 func (w *World) findImpacts(chunk int) {
-	share := &w.contacts.chunks[chunk]
-	share.impacts = share.impacts[:0]
 	if w.store.HitShapes == 0 {
 		return
 	}
+	impacts := w.hits.chunks[chunk][:0]
 	for _, e := range w.contacts.edgesByChunk[chunk] {
 		key := w.contacts.keyOf(e)
 		if key == nil || !w.store.TraitsOf(key.bits.shapeA()).ReportsHits && !w.store.TraitsOf(key.bits.shapeB()).ReportsHits {
@@ -35,9 +43,10 @@ func (w *World) findImpacts(chunk int) {
 			found = w.manifoldImpact(e, key)
 		}
 		if found.edge = e; found.speed > w.config.HitSpeed.value {
-			share.impacts = append(share.impacts, found)
+			impacts = append(impacts, found)
 		}
 	}
+	w.hits.chunks[chunk] = impacts
 }
 
 // A point that already carries an impulse is finishing an impact which the last step reported.
@@ -94,23 +103,28 @@ func (w *World) manifoldImpact(e record.Edge, key *contactKey) (found impact) {
 	return found
 }
 
-// reportHits keeps the impacts that the solver confirmed.
-func (w *World) reportHits() {
+// confirmedHits yields the impacts at which the solver found that the shapes really met.
+func (w *World) confirmedHits(yield func(contactHit) bool) {
 	c := &w.contacts
-	for i := 0; i < len(c.chunks) && w.store.HitShapes > 0; i++ {
-		for _, found := range c.chunks[i].impacts {
+	for i := 0; i < len(w.hits.chunks) && w.store.HitShapes > 0; i++ {
+		for _, found := range w.hits.chunks[i] {
 			if c.now.totalImpulse(familyOfKind(found.edge.Kind()), found.edge.Index()) == 0 {
 				continue
 			}
 			bits := c.keyOf(found.edge).bits
-			touch := w.touch(bits)
-			if last := len(w.events.hits) - 1; last >= 0 && w.events.hits[last].Touch == touch {
-				continue // another periodic image of the same shape
-			}
 			if bits.shapeB() < bits.shapeA() {
 				found.normal = found.normal.Neg()
 			}
-			w.events.hits = append(w.events.hits, Hit{touch, found.point, found.normal, found.speed})
+			if !yield(contactHit{bits.shapePair(), found.point, found.normal, found.speed}) {
+				return
+			}
 		}
 	}
+}
+
+// contactHit is an impact between two shapes.
+type contactHit struct {
+	shapes        shapePair
+	point, normal Vec // the normal leads from the lower shape to the higher
+	speed         float64
 }

@@ -13,8 +13,6 @@ import (
 type innerSteps struct {
 	forces  []heldForce
 	touches []touchChange
-	totals  []contactTotal
-	totalOf map[keyBits]int32 // by canonical identity; never ranged over
 	sensed  []sensorChange
 }
 
@@ -45,10 +43,8 @@ type sensorChange struct {
 
 func (w *World) beginInnerSteps() {
 	s, c := &w.inner, &w.store.Env
-	s.forces, s.touches, s.totals, s.sensed = s.forces[:0], s.touches[:0], s.totals[:0], s.sensed[:0]
-	if clear(s.totalOf); s.totalOf == nil {
-		s.totalOf = map[keyBits]int32{}
-	}
+	s.forces, s.touches, s.sensed = s.forces[:0], s.touches[:0], s.sensed[:0]
+	w.beginTotals()
 	for row := record.Row(0); row < w.store.Rows.Awake() && c.Forced > 0; row++ {
 		if force := V(c.ForceX[row], c.ForceY[row]); force != (Vec{}) || c.Torque[row] != 0 {
 			s.forces = append(s.forces, heldForce{w.bodyHandle(c.Body[row]), force, c.Torque[row]})
@@ -71,7 +67,7 @@ func (k keyBits) canonical() keyBits { return min(k&identity, k.reversed()) }
 
 // noteInnerStep takes down the touches of one inner step.
 func (w *World) noteInnerStep(step int) {
-	s, e, now := &w.inner, &w.events, &w.contacts.now
+	s, e := &w.inner, &w.events
 	w.findPairChanges(&e.changes)
 	for pair := range e.changes.begins {
 		s.touches = append(s.touches, touchChange{pair, int32(step), true})
@@ -79,6 +75,35 @@ func (w *World) noteInnerStep(step int) {
 	for pair := range e.changes.ends {
 		s.touches = append(s.touches, touchChange{pair, int32(step), false})
 	}
+	w.addTotals()
+	// Within one inner step, a shape that crosses a sensor begins and then ends.
+	for _, touch := range e.sensorBegan {
+		s.sensed = append(s.sensed, sensorChange{touch, true})
+	}
+	for _, touch := range e.sensorEnded {
+		s.sensed = append(s.sensed, sensorChange{touch, false})
+	}
+	e.sensorBegan, e.sensorEnded = e.sensorBegan[:0], e.sensorEnded[:0]
+}
+
+// innerTotals sums the impulses of a step that has several inner steps.
+type innerTotals struct {
+	totals  []contactTotal
+	totalOf map[keyBits]int32 // by canonical identity; never ranged over
+}
+
+// beginTotals starts the sums of a step that has several inner steps.
+func (w *World) beginTotals() {
+	s := &w.contacts.inner
+	if s.totals = s.totals[:0]; s.totalOf == nil {
+		s.totalOf = map[keyBits]int32{}
+	}
+	clear(s.totalOf)
+}
+
+// addTotals adds the impulses of the inner step just solved.
+func (w *World) addTotals() {
+	s, now := &w.contacts.inner, &w.contacts.now
 	for f, i := range now.records(now.linked) {
 		if !now.touching(f, i) {
 			continue
@@ -93,14 +118,6 @@ func (w *World) noteInnerStep(step int) {
 		t := &s.totals[at]
 		t.normal, t.tangent, t.family = t.normal+*normal, t.tangent+*tangent, f
 	}
-	// Within one inner step, a shape that crosses a sensor begins and then ends.
-	for _, touch := range e.sensorBegan {
-		s.sensed = append(s.sensed, sensorChange{touch, true})
-	}
-	for _, touch := range e.sensorEnded {
-		s.sensed = append(s.sensed, sensorChange{touch, false})
-	}
-	e.sensorBegan, e.sensorEnded = e.sensorBegan[:0], e.sensorEnded[:0]
 }
 
 func (b *book) totals(f store.Family, i int32) (normal, tangent *float32) {
@@ -110,10 +127,10 @@ func (b *book) totals(f store.Family, i int32) (normal, tangent *float32) {
 	return &b.manifoldImpulses[i].TotalNormal, &b.manifoldImpulses[i].TotalTangent
 }
 
-// joinInnerSteps gives the records the totals of the whole step. A pair that has touched and parted gets a
+// endTotals gives the records the totals of the whole step. A pair that has touched and parted gets a
 // record in the annex, so that its end comes in the next step, as it does when a step is whole.
-func (w *World) joinInnerSteps() {
-	s, now := &w.inner, &w.contacts.now
+func (w *World) endTotals() {
+	s, now := &w.contacts.inner, &w.contacts.now
 	for f, i := range now.records(now.linked) {
 		key := &now.keys[f][i]
 		if at, known := s.totalOf[key.bits.canonical()]; known && (f == store.DiscFamily && now.keepsDisc(i) || f == store.ManifoldFamily && now.keepsManifold(i)) {
@@ -133,8 +150,6 @@ func (w *World) joinInnerSteps() {
 			w.store.Renumbered = true
 		}
 	}
-	w.joinTouches()
-	w.joinSensed()
 }
 
 // joinTouches makes the step's begins and ends. A pair has begun if its first change is a begin, and has
@@ -147,9 +162,9 @@ func (w *World) joinTouches() {
 		switch {
 		case i > 0 && all[i-1].pair == change.pair:
 		case change.began:
-			e.began = append(e.began, w.touch(keyBits(change.pair)))
+			e.began = append(e.began, w.touch(change.pair))
 		case change.step == 0 && (i == len(all)-1 || all[i+1].pair != change.pair):
-			e.ended = append(e.ended, w.touch(keyBits(change.pair)))
+			e.ended = append(e.ended, w.touch(change.pair))
 		}
 	}
 }

@@ -142,11 +142,23 @@ func (in inspector) AppendJoints(samples []record.JointSample) []record.JointSam
 // AppendContacts appends the points at which awake bodies touched in the last step. They come from the
 // contact records, with no new collision test.
 func (in inspector) AppendContacts(samples []record.ContactSample) []record.ContactSample {
-	w, now := in.w, &in.w.contacts.now
 	add := func(point, normal Vec) {
 		x, y := in.place(point)
 		samples = append(samples, record.ContactSample{x, y, float32(normal.X), float32(normal.Y)})
 	}
+	in.w.eachPoint(add)
+	return samples
+}
+
+// AppendCellSizes appends the side of a cell in each level of the grid, finest first.
+func (in inspector) AppendCellSizes(sizes []float64) []float64 {
+	return in.w.finder.AppendCellSizes(sizes)
+}
+
+// eachPoint visits the points at which awake bodies touched in the last step, with their normals. They come from the
+// records, with no new collision test.
+func (w *World) eachPoint(add func(point, normal Vec)) {
+	now := &w.contacts.now
 	for f, i := range now.records(now.linked) {
 		bits := now.keys[f][i].bits
 		a, b := &w.store.Shapes[bits.shapeA()], &w.store.Shapes[bits.shapeB()]
@@ -178,10 +190,4 @@ func (in inspector) AppendContacts(samples []record.ContactSample) []record.Cont
 			}
 		}
 	}
-	return samples
-}
-
-// AppendCellSizes appends the side of a cell in each level of the grid, finest first.
-func (in inspector) AppendCellSizes(sizes []float64) []float64 {
-	return in.w.finder.AppendCellSizes(sizes)
 }

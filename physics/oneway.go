@@ -6,14 +6,12 @@ import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/measure"
 	"github.com/jostle/jostle/internal/store"
+	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/narrowphase"
 )
 
 // A one-way platform holds what it already touches, and takes hold only of what is clear of it and
 // above it. So a body that is partly through, going up or down, needs no state to be left alone.
-
-// minUpward is the least cosine between a platform's up and the normal of a contact that it keeps.
-const minUpward = 0.1
 
 // approach is how a shape stands to a platform, in the platform's frame.
 type approach struct {
@@ -34,7 +32,7 @@ func (w *World) letsThrough(platform, rider *side, normal Vec, gap float64, touc
 	}
 	rotation := platform.frame.Rotation
 	normal = rotation.Unapply(normal)
-	if w.store.BodyAt(rider.row).Flags&store.DropThrough != 0 || normal.Dot(up) < minUpward {
+	if w.store.BodyAt(rider.row).Flags&store.DropThrough != 0 || normal.Dot(up) < tuning.MinUpward {
 		return true
 	}
 	return !touching && !w.landsOn(platform, rider, up, approach{
@@ -70,6 +68,6 @@ func (w *World) carries(platform, rider store.ShapeIndex, pose geom.Pose) bool {
 	up, size := w.store.TraitsOf(platform).OneWay, w.store.PairScale(platform, rider)
 	gap := narrowphase.Distance(&surface, &shape, pose)
 	feet := pose.Apply(measure.Support(&shape, pose.Rotation.Unapply(up.Neg())))
-	return gap.Distance >= -size.Crack() && gap.Normal.Dot(up) >= minUpward ||
+	return gap.Distance >= -size.Crack() && gap.Normal.Dot(up) >= tuning.MinUpward ||
 		feet.Sub(measure.Support(&surface, up)).Dot(up) >= -size.Crack()
 }

@@ -1,6 +1,8 @@
 package physics
 
 import (
+	"iter"
+
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/store"
@@ -12,6 +14,7 @@ import (
 type parkedContacts struct {
 	records []parkedContact
 	free    []parkedIndex
+	firsts  []parkedIndex // by body
 }
 
 type parkedIndex int32
@@ -27,6 +30,44 @@ type parkedContact struct {
 	family   store.Family
 	points   uint8
 	swapped  bool
+}
+
+// shapes returns the contact's A and B, as the solver had them.
+func (p *parkedContact) shapes() (a, b store.ShapeIndex) {
+	if p.swapped {
+		return p.bits.shapeB(), p.bits.shapeA()
+	}
+	return p.bits.shapeA(), p.bits.shapeB()
+}
+
+// firstOf returns the head of a body's list.
+func (p *parkedContacts) firstOf(body record.BodyIndex) *parkedIndex {
+	for int(body) >= len(p.firsts) {
+		p.firsts = append(p.firsts, noParked)
+	}
+	return &p.firsts[body]
+}
+
+// of walks a body's list.
+func (p *parkedContacts) of(body record.BodyIndex) iter.Seq[parkedIndex] {
+	return func(yield func(parkedIndex) bool) {
+		if int(body) >= len(p.firsts) {
+			return
+		}
+		for at := p.firsts[body]; at != noParked && yield(at); at = p.records[at].next {
+		}
+	}
+}
+
+// all walks the lists in the order of their bodies. A snapshot does not keep the order of the records.
+func (p *parkedContacts) all(yield func(parkedIndex) bool) {
+	for body := range record.BodyIndex(len(p.firsts)) {
+		for at := range p.of(body) {
+			if !yield(at) {
+				return
+			}
+		}
+	}
 }
 
 // summary returns a record without its geometry.
@@ -88,7 +129,7 @@ func (w *World) parkContacts() {
 }
 
 func (w *World) park(owner record.BodyIndex, contact parkedContact) {
-	p, first := &w.sleepers.parked, &w.sleepers.links[owner].firstParked
+	p, first := &w.contacts.parked, w.contacts.parked.firstOf(owner)
 	at := parkedIndex(len(p.records))
 	if last := len(p.free) - 1; last >= 0 {
 		at, p.free = p.free[last], p.free[:last]
@@ -97,17 +138,18 @@ func (w *World) park(owner record.BodyIndex, contact parkedContact) {
 	}
 	contact.next, *first = *first, at
 	p.records[at] = contact
-	w.touching.parked.Invalidate()
+	w.contacts.touching.parked.Invalidate()
 }
 
 // unpark returns a body's contacts to the book, where the next link will find them.
 func (w *World) unpark(owner record.BodyIndex) {
-	p, now := &w.sleepers.parked, &w.contacts.now
-	for at := w.sleepers.links[owner].firstParked; at != noParked; at = p.records[at].next {
+	p, now := &w.contacts.parked, &w.contacts.now
+	for at := range p.of(owner) {
 		now.openAnnex()
 		now.extend(&p.records[at])
 		p.records[at].bits, p.free = 0, append(p.free, at)
-		w.touching.parked.Invalidate()
-		w.touching.awake.Invalidate()
+		w.contacts.touching.parked.Invalidate()
+		w.contacts.touching.awake.Invalidate()
 	}
+	*p.firstOf(owner) = noParked
 }

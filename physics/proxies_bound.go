@@ -11,11 +11,12 @@ import (
 	"github.com/jostle/jostle/internal/tuning"
 )
 
-// findPairs reports whether the list of nearby shapes changed.
-func (w *World) findPairs() bool {
+// findPairs brings the pairs up to date for this step, and reports whether they changed. It is told about how many
+// manifolds there will be, which affects only speed.
+func (w *World) findPairs(manifolds int) bool {
 	w.boxes = w.finder.Begin(w.store.Proxies.Starts, w.store.Renumbered)
-	w.prepareForms()
-	w.continuous.needs = buffer.Sized(w.continuous.needs, len(w.store.Proxies.List))
+	w.prepareColliders(manifolds)
+	w.outran = buffer.Sized(w.outran, w.store.Chunks.Count)
 	w.store.Workers.Run(w.store.Chunks.Count, w.jobs.bound)
 	return w.finder.Update(&w.store.Fixed)
 }
@@ -28,10 +29,9 @@ func (w *World) boundChunk(chunk, _ int) {
 	x := c.X
 	y, vx, vy := c.Y[:len(x)], c.VX[:len(x)], c.VY[:len(x)]
 	fall := float64(w.store.Env.Gravity * dt * dt) // gravity bends a path by less
-	clear(w.continuous.needs[first:end])
-	w.continuous.chunks[chunk].needs = 0
+	outran := false
 	var lone record.Form
-	forms, listed, current := w.store.Env.Forms[w.forms.first:], w.forms.listed, w.forms.listed && w.forms.current
+	forms, listed, current := w.store.Env.Forms, w.colliders.listed, w.colliders.listed && w.colliders.current
 	for i := range list {
 		p, form := &list[i], &lone
 		if listed {
@@ -45,7 +45,7 @@ func (w *World) boundChunk(chunk, _ int) {
 		distance := travel.Len()
 		p.TravelX, p.TravelY = float32(travel.X), float32(travel.Y)
 		if travel = p.Travel(); distance > store.MaxLookAhead(p.Reach)*p.LookAheadFactor() {
-			travel, w.continuous.chunks[chunk].outrun = w.store.LookAhead(p), true
+			travel, outran = w.store.LookAhead(p), true
 		}
 		margin := num.Smaller(fall, p.Reach) + num.Smaller(float64(tuning.Swerve*distance), float64(tuning.SwerveReach*p.Reach))
 		var box geom.AABB
@@ -64,6 +64,9 @@ func (w *World) boundChunk(chunk, _ int) {
 		half := travel.Scale(0.5)
 		extent := V(math.Abs(half.X), math.Abs(half.Y))
 		boxes[i] = geom.AABB{Min: box.Min.Add(half.Sub(extent)), Max: box.Max.Add(half.Add(extent))}
+	}
+	if w.outran[chunk] != outran { // a write would take the cache line from other workers
+		w.outran[chunk] = outran
 	}
 	w.finder.Check(chunk)
 	w.store.NoteStarts(chunk)

@@ -9,10 +9,11 @@ import (
 func (w *World) arrangeRows() {
 	w.store.Chunks = record.Cut(int(w.store.Rows.Awake()))
 	if w.store.Renumbered {
-		w.contacts.chunks = buffer.Extended(w.contacts.chunks, w.store.Chunks.Count)
-		w.continuous.chunks = buffer.Extended(w.continuous.chunks, w.store.Chunks.Count)
-		w.suspects = buffer.Extended(w.suspects, w.store.Chunks.Count)
 		w.store.ListProxies()
+		w.sleepers.chunks = buffer.Extended(w.sleepers.chunks, w.store.Chunks.Count)
+		w.continuous.chunks = buffer.Extended(w.continuous.chunks, w.store.Chunks.Count)
+		w.continuous.needs = buffer.Sized(w.continuous.needs, len(w.store.Proxies.List))
+		w.suspects = buffer.Extended(w.suspects, w.store.Chunks.Count)
 		w.solver.SetStruts(w.store.Chunks.Rows, w.joints.Plan())
 	}
 }

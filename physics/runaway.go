@@ -6,8 +6,8 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/joint"
 	"github.com/jostle/jostle/internal/record"
-	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 )
 
@@ -98,13 +98,10 @@ func (w *World) undoStep(islands []bool) {
 }
 
 func (w *World) forgetImpulses(e record.Edge) {
-	switch i := e.Index(); {
-	case w.contacts.keyOf(e) == nil:
-		w.store.Env.JointMemories[i], w.store.Env.JointImpulses[i] = record.JointMemory{Angle: w.angleBeforeStep(e)}, record.JointImpulses{}
-	case familyOfKind(e.Kind()) == store.DiscFamily:
-		w.store.Env.DiscImpulses[i] = record.DiscImpulse{}
-	default:
-		w.store.Env.ManifoldImpulses[i] = record.ManifoldImpulse{}
+	if e.Kind() >= record.DiscContact {
+		w.forgetContactImpulses(e)
+	} else {
+		w.joints.ForgetImpulses(joint.Index(e.Index()), w.angleBeforeStep(e))
 	}
 }
 

@@ -14,12 +14,6 @@ import (
 // body sliding over the seam would catch on them. A manifold whose points all lie on such inner
 // features is hidden: the neighbouring piece holds the body instead.
 
-// maxSiblings bounds the search for a neighbour among a moving body's own shapes, in each direction.
-const maxSiblings = 1024
-
-// These bound it in a heap: among the fixed shapes near a point, and among any pieces that meet there.
-const maxNearPieces, maxMeetingPieces = 1024, 32
-
 // isHidden reports whether a face lies on a seam of either shape.
 func (w *World) isHidden(f *record.Face, a, b *side) bool {
 	piecedA, piecedB := w.mayHaveSeams(a), w.mayHaveSeams(b)
@@ -105,7 +99,7 @@ func (w *World) isCovered(probe *seamProbe, piece *side) bool {
 		list := w.store.Proxies.List
 		for _, stride := range [...]int{-1, 1} {
 			i := int(piece.proxy) + stride
-			for n := 0; n < maxSiblings && probe.meeting < maxMeetingPieces && i >= 0 && i < len(list) && list[i].Row == piece.row; n, i = n+1, i+stride {
+			for n := 0; n < tuning.MaxSiblings && probe.meeting < tuning.MaxMeetingPieces && i >= 0 && i < len(list) && list[i].Row == piece.row; n, i = n+1, i+stride {
 				if w.boxes[i].Overlaps(around) && w.covers(list[i].Shape, probe, Vec{}) {
 					return true
 				}
@@ -116,7 +110,7 @@ func (w *World) isCovered(probe *seamProbe, piece *side) bool {
 	near := 0
 	for shift := range w.store.Shifts() {
 		for item := range w.store.Fixed.Overlapping(around.Shift(shift)) {
-			if near++; near > maxNearPieces || probe.meeting == maxMeetingPieces {
+			if near++; near > tuning.MaxNearPieces || probe.meeting == tuning.MaxMeetingPieces {
 				return false
 			}
 			s := store.ShapeIndex(item)

@@ -12,13 +12,13 @@ import (
 // sleepers holds the sleeping islands. Their bodies are out of the awake rows and their shapes are
 // among the fixed ones, so a step spends nothing on them.
 type sleepers struct {
-	count  int       // of bodies
-	links  []sleeper // by body; meaningful while it is asleep
-	parked parkedContacts
+	count  int                // of bodies
+	links  []sleeper          // by body; meaningful while it is asleep
 	trends []trend            // by body; meaningful while it is awake and has been still for some time
 	woken  []record.BodyIndex // since the last step ended
 
 	// Scratch.
+	chunks   []sleepChunk
 	restless []uint32 // by an island's lowest row: equal to round if it must stay awake
 	round    uint32
 	marks    []bool             // by body, while loading: it follows another in its island
@@ -27,9 +27,15 @@ type sleepers struct {
 	unmet    []record.BodyIndex // woken, and yet to wake what they touch
 }
 
+// sleepChunk is what the workers find in one chunk.
+type sleepChunk struct {
+	drowsy  int                // bodies that could sleep
+	touched []record.BodyIndex // sleepers that its shapes reach
+	_       [32]byte           // fills the cache line
+}
+
 type sleeper struct {
-	next        record.BodyIndex // round its island
-	firstParked parkedIndex
+	next record.BodyIndex // round its island
 }
 
 func (w *World) isDrowsy(row record.Row) bool {
@@ -65,8 +71,8 @@ func (w *World) markRestless(chunk, _ int) {
 // sleepIslands puts to sleep every island whose bodies have all been still for long enough.
 func (w *World) sleepIslands() {
 	s, drowsy := &w.sleepers, 0
-	for i := range w.contacts.chunks {
-		drowsy += w.contacts.chunks[i].drowsy
+	for i := range w.sleepers.chunks {
+		drowsy += w.sleepers.chunks[i].drowsy
 	}
 	if drowsy == 0 {
 		return
@@ -81,7 +87,7 @@ func (w *World) sleepIslands() {
 	s.falling = s.falling[:0]
 	for chunk := range w.store.Chunks.Count {
 		first, end := w.store.Chunks.Range(chunk)
-		for row := record.Row(first); row < record.Row(end) && w.contacts.chunks[chunk].drowsy > 0; row++ {
+		for row := record.Row(first); row < record.Row(end) && w.sleepers.chunks[chunk].drowsy > 0; row++ {
 			if island := w.solver.Island(row); s.restless[island] != s.round && w.isDrowsy(row) {
 				s.falling = append(s.falling, w.store.Env.Body[row], w.store.Env.Body[island])
 			}
@@ -101,7 +107,7 @@ func (w *World) fallAsleep(index, first record.BodyIndex) {
 	s := &w.sleepers
 	s.count++
 	s.links = buffer.Extended(s.links, len(w.store.Bodies))
-	s.links[index] = sleeper{next: index, firstParked: noParked}
+	s.links[index] = sleeper{next: index}
 	s.links[index].next, s.links[first].next = s.links[first].next, index
 
 	row := w.store.Row(index)

@@ -155,21 +155,18 @@ func (w *World) adopt(s *World) {
 	w.store.Adopt(s.store)
 	buffer.Swap(&w.fields, &s.fields)
 	w.adoptFlow(s)
-	buffer.Swap(&w.contacts.now, &s.contacts.now)
+	w.adoptContacts(s)
 	buffer.Swap(&w.sleepers.count, &s.sleepers.count)
 	buffer.Swap(&w.sleepers.trends, &s.sleepers.trends)
 	buffer.Swap(&w.sleepers.links, &s.sleepers.links)
-	buffer.Swap(&w.sleepers.parked, &s.sleepers.parked)
 	buffer.Swap(&w.sleepers.woken, &s.sleepers.woken)
 	buffer.Swap(&w.sensors.overlaps, &s.sensors.overlaps)
 	w.joints.Adopt(s.joints)
 	w.resetSensors(s.sensors.log.Shapes())
-	for i := range w.contacts.chunks {
-		w.contacts.chunks[i].drowsy = 0
+	for i := range w.sleepers.chunks {
+		w.sleepers.chunks[i].drowsy = 0
 	}
 	w.events.reset(false)
-	w.touching.awake.Invalidate()
-	w.touching.parked.Invalidate()
 }
 
 func (w *World) saveConfig(out *wire.Writer) {

@@ -125,6 +125,8 @@ func (s *staging) loadContacts(in wire.Reader) error {
 	data := in.Next(discCount * discContactSize)
 	manifoldCount := in.Count(manifoldContactSize)
 	now.resize(discCount, manifoldCount)
+	p := &s.contacts.parked
+	p.records, p.free, p.firsts = p.records[:0], p.free[:0], p.firsts[:0]
 	s.contacts.loaded = buffer.Sized(s.contacts.loaded, discCount+manifoldCount)[:0]
 	now.spans, now.linked = append(now.spans[:0], [store.FamilyCount]span{{0, int32(discCount)}, {0, int32(manifoldCount)}}), 0
 	for i := range discCount {
@@ -194,7 +196,8 @@ func (w *World) saveFaces(out *wire.Writer) {
 			}
 		}
 	}
-	for p := range w.parkedContacts {
+	for at := range w.contacts.parked.all {
+		p := &w.contacts.parked.records[at]
 		saveFaceHead(out, p.features, p.points, p.swapped, false)
 	}
 }
@@ -211,25 +214,11 @@ func (s *staging) loadFaces(in *wire.Reader) {
 			in.Require(math.Abs(f.X)+math.Abs(f.Y) <= 4*tuning.MaxStateSize && math.Abs(V(f.Cos, f.Sin).LenSq()-1) < 1e-5, "a manifold's pose is impossible")
 		}
 	}
-	for p := range s.parkedContacts {
+	for at := range s.contacts.parked.all {
+		p := &s.contacts.parked.records[at]
 		var reusable bool
 		p.features, p.points, p.swapped, reusable = s.loadFaceHead(in, p.bits)
 		in.Require(!reusable, "a sleeping manifold has a pose")
-	}
-}
-
-// parkedContacts walks the sleeping contacts, body by body.
-func (w *World) parkedContacts(yield func(*parkedContact) bool) {
-	s := &w.sleepers
-	for index := 0; index < len(w.store.Bodies) && s.count > 0; index++ {
-		if w.store.Bodies[index].Flags&store.Asleep == 0 {
-			continue
-		}
-		for at := s.links[index].firstParked; at != noParked; at = s.parked.records[at].next {
-			if !yield(&s.parked.records[at]) {
-				return
-			}
-		}
 	}
 }
 
@@ -245,21 +234,13 @@ func (w *World) saveSleep(out *wire.Writer) {
 			continue
 		}
 		out.U32(uint32(s.links[index].next))
-		place, count := out.BeginCount(), 0
-		for at := s.links[index].firstParked; at != noParked; at = s.parked.records[at].next {
-			p := &s.parked.records[at]
-			saveManifold((*[manifoldContactSize]byte)(out.Next(manifoldContactSize)), p.bits, &p.impulse)
-			out.Bool(p.family == store.DiscFamily)
-			count++
-		}
-		out.EndCount(place, count)
+		w.saveParked(out, record.BodyIndex(index))
 	}
 }
 
 func (s *staging) loadSleep(in wire.Reader) error {
-	state, faults := &s.sleepers, uint64(0)
+	state := &s.sleepers
 	state.count, state.woken, state.links = 0, state.woken[:0], state.links[:0]
-	state.parked.records, state.parked.free = state.parked.records[:0], state.parked.free[:0]
 	for range in.Count(4) {
 		state.woken = append(state.woken, s.store.ReadBody(&in))
 	}
@@ -272,25 +253,51 @@ func (s *staging) loadSleep(in wire.Reader) error {
 		state.count++
 		state.links = buffer.Extended(state.links, len(s.store.Bodies))
 		link := &state.links[index]
-		*link = sleeper{next: record.BodyIndex(in.Index(len(s.store.Bodies))), firstParked: noParked}
+		*link = sleeper{next: record.BodyIndex(in.Index(len(s.store.Bodies)))}
 		in.Require(s.store.Bodies[link.next].Flags&store.Asleep != 0, "an island holds a body that is not asleep")
 		in.Require(!s.sleepers.marks[link.next], "an island is not a ring")
 		s.sleepers.marks[link.next] = true
-		for i := range in.Count(manifoldContactSize + 1) {
-			p, at := parkedContact{next: noParked}, parkedIndex(len(state.parked.records))
-			p.bits = s.takeManifold((*[manifoldContactSize]byte)(in.Next(manifoldContactSize)), &p.impulse, &faults)
-			in.Require(faults != 0 || int(s.store.Shapes[p.bits.shapeA()].Body) == index || int(s.store.Shapes[p.bits.shapeB()].Body) == index,
-				"a body holds the contact of others")
-			if p.family = store.Family(num.OneIf(!in.Bool())); i == 0 {
-				link.firstParked = at
-			} else {
-				state.parked.records[at-1].next = at
-			}
-			state.parked.records = append(state.parked.records, p)
-		}
+		s.loadParked(&in, record.BodyIndex(index))
 	}
-	if in.Require(faults == 0, "a contact is impossible") {
-		in.Require(!s.hasTwinKeys(), "a contact, here or in section CONT, is listed twice")
-	}
+	in.Require(!in.OK() || !s.hasTwinKeys(), "a contact, here or in section CONT, is listed twice")
 	return in.Close()
+}
+
+// saveParked writes a sleeping body's contacts.
+func (w *World) saveParked(out *wire.Writer, body record.BodyIndex) {
+	place, count := out.BeginCount(), 0
+	for at := range w.contacts.parked.of(body) {
+		p := &w.contacts.parked.records[at]
+		saveManifold((*[manifoldContactSize]byte)(out.Next(manifoldContactSize)), p.bits, &p.impulse)
+		out.Bool(p.family == store.DiscFamily)
+		count++
+	}
+	out.EndCount(place, count)
+}
+
+// loadParked reads what saveParked wrote. It follows loadContacts.
+func (s *staging) loadParked(in *wire.Reader, body record.BodyIndex) {
+	lists, faults := &s.contacts.parked, uint64(0)
+	for i := range in.Count(manifoldContactSize + 1) {
+		p, at := parkedContact{next: noParked}, parkedIndex(len(lists.records))
+		p.bits = s.takeManifold((*[manifoldContactSize]byte)(in.Next(manifoldContactSize)), &p.impulse, &faults)
+		if !in.Require(faults == 0, "a contact is impossible") {
+			return
+		}
+		in.Require(s.store.Shapes[p.bits.shapeA()].Body == body || s.store.Shapes[p.bits.shapeB()].Body == body, "a body holds the contact of others")
+		if p.family = store.Family(num.OneIf(!in.Bool())); i == 0 {
+			*lists.firstOf(body) = at
+		} else {
+			lists.records[at-1].next = at
+		}
+		lists.records = append(lists.records, p)
+	}
+}
+
+// adoptContacts exchanges records with a table that has loaded a snapshot.
+func (w *World) adoptContacts(loaded *World) {
+	buffer.Swap(&w.contacts.now, &loaded.contacts.now)
+	buffer.Swap(&w.contacts.parked, &loaded.contacts.parked)
+	w.contacts.touching.awake.Invalidate()
+	w.contacts.touching.parked.Invalidate()
 }

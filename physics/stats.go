@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/jostle/jostle/internal/pool"
-	"github.com/jostle/jostle/internal/store"
 )
 
 // Stats counts what is in a world, and the work of its last step.
@@ -49,12 +48,7 @@ func (w *World) Stats() Stats {
 		InnerSteps: w.pace.innerSteps, Substeps: w.pace.innerSteps * w.pace.substeps, ContactHertz: w.pace.hertz,
 		RefinedBodies: schedule.Refined, MostSubsteps: w.pace.innerSteps * w.pace.substeps << schedule.Refinement,
 	}
-	for i := range w.contacts.chunks {
-		chunk := &w.contacts.chunks[i]
-		stats.Pairs += int(chunk.pairs[store.DiscFamily] + chunk.pairs[store.ManifoldFamily])
-		stats.Contacts += chunk.contacts
-		stats.Manifolds += chunk.computed
-	}
+	stats.Pairs, stats.Contacts, stats.Manifolds = w.countContacts()
 	return stats
 }
 

@@ -27,7 +27,6 @@ func (w *World) Step(dt float64) error {
 func (w *World) begin(dt float64) {
 	w.store.BeginStep()
 	w.events.reset(true)
-	w.touching.awake.Invalidate()
 	w.clock = stageClock{}
 	if w.divide(dt); w.pace.innerSteps > 1 {
 		w.beginInnerSteps()
@@ -47,23 +46,27 @@ func (w *World) innerStep(step int) {
 	}
 
 	w.enter(gridStage)
-	pairsChanged := w.findPairs()
+	pairsChanged := w.findPairs(w.manifoldCount())
 	for w.wakeTouched() {
 		w.arrangeRows()
-		w.findPairs()
+		w.findPairs(w.manifoldCount())
 	}
 
 	w.enter(contactsStage)
-	edgesChanged := w.updateContacts(pairsChanged || w.store.Renumbered)
+	w.beginContacts(pairsChanged)
+	w.beginHits()
+	w.store.Workers.Run(w.store.Chunks.Count, w.jobs.collide)
 	w.store.Renumbered = false
 
 	w.enter(islandsStage)
-	w.plan(edgesChanged)
+	w.plan()
 
 	w.enter(solverStage)
 	w.applyFields()
 	w.refine()
-	w.calmTangles()
+	for row := range w.tangledRows {
+		w.solver.Calm(row)
+	}
 	w.solver.Solve()
 
 	w.enter(flightStage)
@@ -78,8 +81,15 @@ func (w *World) innerStep(step int) {
 	w.enter(noStage)
 }
 
-func (w *World) plan(edgesChanged bool) {
-	if edgesChanged {
+// constrainChunk makes a chunk's constraints, and notes the hits that they may bring.
+func (w *World) constrainChunk(chunk, worker int) {
+	w.joints.Prepare(chunk)
+	w.collideChunk(chunk, worker)
+	w.findImpacts(chunk)
+}
+
+func (w *World) plan() {
+	if w.contacts.edgesChanged() {
 		w.solver.Plan(w.store.Chunks, w.contacts.edgesByChunk, w.contacts.changedChunks())
 	}
 	w.store.Order.Observe(w.solver.Counters().Crossings, w.store.Chunks.Rows)
@@ -102,7 +112,7 @@ func (w *World) noteMotion(chunk int) {
 		w.noteFast(chunk)
 	}
 	if !w.config.DisableSleep {
-		w.contacts.chunks[chunk].drowsy = w.timeStillness(chunk)
+		w.sleepers.chunks[chunk].drowsy = w.timeStillness(chunk)
 	}
 }
 
@@ -122,7 +132,9 @@ func (w *World) finish(step int) {
 		w.noteInnerStep(step)
 	}
 	if several && last {
-		w.joinInnerSteps()
+		w.endTotals()
+		w.joinTouches()
+		w.joinSensed()
 	}
 	if last {
 		w.sleepIslands()

@@ -31,13 +31,16 @@ func (e *edgeWriter) tangle(key *contactKey, flag keyBits) {
 	e.tangled += int(flag / tangled)
 }
 
-func (w *World) calmTangles() {
+// tangledRows yields a dynamic body of each such contact.
+func (w *World) tangledRows(yield func(record.Row) bool) {
 	c := &w.contacts
 	for chunk := range c.chunks {
 		left := c.chunks[chunk].tangled
 		for edges := c.edgesByChunk[chunk]; left > 0 && len(edges) > 0; edges = edges[1:] {
 			if key := c.keyOf(edges[0]); key != nil && key.bits&tangled != 0 {
-				w.solver.Calm(record.Row(max(edges[0].A, edges[0].B)))
+				if !yield(record.Row(max(edges[0].A, edges[0].B))) {
+					return
+				}
 				left--
 			}
 		}

@@ -63,43 +63,42 @@ func (w *World) list(a *adjacency, bits keyBits, f store.Family, index int32) {
 
 func (w *World) listAwakeContacts() {
 	now := &w.contacts.now
-	w.touching.awake.reset(len(w.store.Bodies))
+	w.contacts.touching.awake.reset(len(w.store.Bodies))
 	for f, i := range now.records(len(now.spans)) {
 		if bits := now.keys[f][i].bits; bits&parked == 0 && now.touching(f, i) {
-			w.list(&w.touching.awake, bits, f, i)
+			w.list(&w.contacts.touching.awake, bits, f, i)
 		}
 	}
 }
 
 func (w *World) listParkedContacts() {
-	s := &w.sleepers
-	w.touching.parked.reset(len(w.store.Bodies))
-	for body := range s.links { // and not by record, whose order a snapshot does not keep
-		for at := s.links[body].firstParked; w.store.Bodies[body].Flags&store.Asleep != 0 && at != noParked; at = s.parked.records[at].next {
-			w.list(&w.touching.parked, s.parked.records[at].bits, 0, int32(at))
-		}
+	c := &w.contacts
+	c.touching.parked.reset(len(w.store.Bodies))
+	for at := range c.parked.all {
+		w.list(&c.touching.parked, c.parked.records[at].bits, 0, int32(at))
 	}
 }
 
 func (w *World) eachContact(b Body, yield func(Contact) bool) {
-	w.eachSummary(b, func(summary parkedContact) bool {
+	if !w.Alive(b) {
+		return
+	}
+	w.eachSummary(b.index(), func(summary parkedContact) bool {
 		contact, ok := w.describeContact(b.index(), &summary)
 		return !ok || yield(contact)
 	})
 }
 
-func (w *World) eachSummary(b Body, yield func(parkedContact) bool) {
-	if !w.Alive(b) {
-		return
-	}
-	t := &w.touching
+// eachSummary visits the contacts that a live body had in the last step, or has kept in its sleep.
+func (w *World) eachSummary(body record.BodyIndex, yield func(parkedContact) bool) {
+	t := &w.contacts.touching
 	t.awake.Ensure(w.listAwakeContacts)
 	t.parked.Ensure(w.listParkedContacts)
 	for _, a := range [...]*adjacency{&t.awake, &t.parked} {
-		if b.Index() >= len(a.heads) {
+		if int(body) >= len(a.heads) {
 			continue
 		}
-		for link := a.heads[b.index()]; link != 0; {
+		for link := a.heads[body]; link != 0; {
 			var summary parkedContact
 			summary, link = w.gatherPair(a, link)
 			if !yield(summary) {
@@ -114,8 +113,8 @@ func (w *World) eachSummary(b Body, yield func(parkedContact) bool) {
 func (w *World) gatherPair(a *adjacency, link int32) (sum parkedContact, next int32) {
 	for ; link != 0; link = a.entries[link-1].next {
 		var one parkedContact
-		if e := &a.entries[link-1]; a == &w.touching.parked {
-			one = w.sleepers.parked.records[e.index]
+		if e := &a.entries[link-1]; a == &w.contacts.touching.parked {
+			one = w.contacts.parked.records[e.index]
 		} else {
 			one = w.contacts.now.summary(e.family, e.index)
 		}
@@ -131,11 +130,10 @@ func (w *World) gatherPair(a *adjacency, link int32) (sum parkedContact, next in
 
 // describeContact returns false if one of the shapes has been removed.
 func (w *World) describeContact(body record.BodyIndex, c *parkedContact) (Contact, bool) {
-	bits := c.bits
-	if w.store.Shapes[bits.shapeA()].Body != body {
-		bits = bits.reversed()
+	own, other := c.shapes()
+	if w.store.Shapes[own].Body != body {
+		own, other = other, own
 	}
-	own, other := bits.shapeA(), bits.shapeB()
 	if !w.store.Shapes[own].Exists() || !w.store.Shapes[other].Exists() {
 		return Contact{}, false
 	}

@@ -143,8 +143,8 @@ func (w *World) wakeTouched() bool {
 		return false
 	}
 	w.store.Workers.Run(w.store.Chunks.Count, w.jobs.findTouched)
-	for i := range w.contacts.chunks {
-		s.stack = append(s.stack, w.contacts.chunks[i].touched...)
+	for i := range w.sleepers.chunks {
+		s.stack = append(s.stack, w.sleepers.chunks[i].touched...)
 	}
 	found := len(s.stack) > 0
 	w.wakeStacked()
@@ -154,7 +154,7 @@ func (w *World) wakeTouched() bool {
 // findTouched asks no more than a contact does, so that a woken island joins the one that woke it and
 // the two fall asleep together.
 func (w *World) findTouched(chunk, _ int) {
-	share := &w.contacts.chunks[chunk]
+	share := &w.sleepers.chunks[chunk]
 	share.touched = share.touched[:0]
 	for _, pair := range w.finder.Pairs(chunk) {
 		if !pair.Fixed() {

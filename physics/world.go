@@ -35,13 +35,15 @@ type World struct {
 	sensors  sensors
 
 	// What can be worked out again from the above.
-	forms      forms
+	colliders  colliderList
+	outran     []bool
+	pairs      struct{}
 	boxes      []geom.AABB
 	finder     *broadphase.Finder
 	solver     *solver.Solver
 	continuous continuous
 	events     eventLog
-	touching   touchIndex
+	hits       hitFinder
 	queries    queryIndex
 	offCenter  offCenter
 	flight     flight
@@ -56,8 +58,8 @@ type World struct {
 
 // jobs are the methods that run on the workers, bound once so that a step allocates nothing.
 type jobs struct {
-	bound, countPairs, indexOld, collide pool.Job
-	findTouched, fly, markRestless       pool.Job
+	bound, collide                 pool.Job
+	findTouched, fly, markRestless pool.Job
 }
 
 // NewWorld returns an empty world.
@@ -78,9 +80,10 @@ func NewWorld(config Config) (*World, error) {
 	w.store.Subscribe(&w.offCenter.log)
 	w.finder = w.newFinder(w.store.Period)
 	w.solver = solver.New(&w.store.Env, w.store.Kernels, w.store.Workers)
+	w.contacts.jobs.countPairs, w.contacts.jobs.indexOld = w.countPairs, w.indexOldContacts
 	w.jobs = jobs{
-		bound:      w.boundChunk,
-		countPairs: w.countPairs, indexOld: w.indexOldContacts, collide: w.collideChunk,
+		bound:       w.boundChunk,
+		collide:     w.constrainChunk,
 		findTouched: w.findTouched, fly: w.flyChunk, markRestless: w.markRestless,
 	}
 	if walls := config.Bounds.walls(config.UnitsPerMeter); len(walls) > 0 {

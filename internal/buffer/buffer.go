@@ -45,3 +45,11 @@ func WithRoom[T any](s []T, total int) []T { return Extended(s, total)[:len(s)] 
 
 // Swap exchanges two values, so that each side keeps some memory to reuse.
 func Swap[T any](a, b *T) { *a, *b = *b, *a }
+
+// Append gives a list its usual room all at once, so that later steps allocate nothing.
+func Append[T any](list []T, item T, room int) []T {
+	if list == nil {
+		list = make([]T, 0, room)
+	}
+	return append(list, item)
+}

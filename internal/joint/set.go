@@ -117,3 +117,8 @@ func (js *Set) NoteTeleport(body record.BodyIndex) {
 		js.store.Env.JointMemories[end.Joint()].Lead = float64(2*end.Side() - 1)
 	}
 }
+
+// ForgetImpulses empties what a joint carries to the next step, and sets its angle.
+func (js *Set) ForgetImpulses(index Index, angle float64) {
+	js.store.Env.JointMemories[index], js.store.Env.JointImpulses[index] = record.JointMemory{Angle: angle}, record.JointImpulses{}
+}

@@ -164,3 +164,13 @@ const (
 
 	DefaultSnapDistance = 0.25
 )
+
+// Seams and one-way platforms.
+const (
+	// MaxSiblings bounds the search for a neighbouring piece among a moving body's own shapes, in each direction.
+	MaxSiblings = 1024
+	// MaxNearPieces and MaxMeetingPieces bound it in a heap: among the fixed shapes near a point, and among any that meet there.
+	MaxNearPieces, MaxMeetingPieces = 1024, 32
+	// MinUpward is the least cosine between a one-way platform's up and the normal of a contact that it keeps.
+	MinUpward = 0.1
+)

@@ -53,5 +53,5 @@ func (w *World) collideDiscs(records span, out *edgeWriter) {
 
 // anticipates reports whether two discs, of which one outpaces its box, are near enough for a contact.
 func (w *World) anticipates(pair record.Pair, gap float64) bool {
-	return gap <= furthestContact(num.Smaller(w.store.Proxies.List[pair.A()].Reach, w.store.Proxies.List[pair.B()].Reach)) && w.boxesOfPairMeet(pair)
+	return gap <= furthestContact(num.Smaller(w.store.Proxies.List[pair.A()].Reach, w.store.Proxies.List[pair.B()].Reach)) && w.pairs.BoxesMeet(pair)
 }

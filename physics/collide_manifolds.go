@@ -61,7 +61,7 @@ func (w *World) collideManifolds(records span, out *edgeWriter, worker int) (com
 func (c *collider) enlist(next, end int32) int32 {
 	w := c.w
 	keys, faces, impulses := w.contacts.now.keys[store.ManifoldFamily][:end], w.store.Env.Faces[:end], w.store.Env.ManifoldImpulses[:end]
-	boxes, listed := w.boxes, w.listedColliders() > 0
+	boxes, listed := w.pairs.Boxes, w.pairs.Colliders() > 0
 	lists := [2]*inquiries{&c.computed, &c.reused}
 	count, restored := uint8(0), c.restored[:0]
 	c.nextGhost = c.firstGhost

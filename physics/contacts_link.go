@@ -34,7 +34,7 @@ func (w *World) writeKeys(chunk int) {
 	w.contacts.chunks[chunk].warmed = warm(list[w.store.Proxies.Starts[chunk]:w.store.Proxies.Starts[chunk+1]])
 	spans := &now.spans[chunk]
 	next := [store.FamilyCount]int32{spans[store.DiscFamily].first, spans[store.ManifoldFamily].first}
-	for pairs := w.finder.Pairs(chunk); ; pairs = pairs[1:] {
+	for pairs := w.pairs.Of(chunk); ; pairs = pairs[1:] {
 		if !w.store.IsPeriodic() {
 			pairs = now.writePlainKeys(&next, pairs, list, families)
 		}

@@ -43,11 +43,11 @@ func familyOf(families []store.Family, pair record.Pair) store.Family {
 }
 
 func (w *World) countPairs(chunk, _ int) {
-	if !w.store.Renumbered && !w.finder.Changed(chunk) {
+	if !w.store.Renumbered && !w.pairs.Changed(chunk) {
 		return
 	}
 	share, families := &w.contacts.chunks[chunk], w.store.Proxies.Families
-	pairs, others := w.finder.Pairs(chunk), int32(0)
+	pairs, others := w.pairs.Of(chunk), int32(0)
 	for _, pair := range pairs {
 		others += int32(familyOf(families, pair))
 	}

@@ -50,7 +50,7 @@ type fastChunk struct {
 // isCalm reports whether a chunk has only discs, which began the step within the reach of their contacts
 // and end it slowly. It reads just the velocities, which are in cache when the proxies are not.
 func (w *World) isCalm(chunk int) bool {
-	if w.outran[chunk] || w.store.Summaries[chunk].LeastDisc == 0 {
+	if w.pairs.Outran(chunk) || w.store.Summaries[chunk].LeastDisc == 0 {
 		return false
 	}
 	first, end := w.store.Chunks.Range(chunk)
@@ -127,7 +127,7 @@ func (w *World) sweepChunk(chunk, worker int) {
 	c := &w.continuous
 	share, s := &c.chunks[chunk], &c.sweepers[worker]
 	s.begin(&share.found)
-	for _, pair := range w.finder.Pairs(chunk) {
+	for _, pair := range w.pairs.Of(chunk) {
 		both := c.needs[pair.A()]
 		if !pair.Fixed() {
 			both = (both | c.needs[pair.B()]) &^ crushed

@@ -90,7 +90,7 @@ func (w *World) pushOutOfFixed(row record.Row, push Vec) {
 		for i := first; i < end; i++ {
 			own := w.store.MovingPath(&w.store.Proxies.List[i])
 			w.alongTree(&w.store.Fixed, own.Shape, divertedLane(&own), func(item int, shift Vec) float64 {
-				if obstacle := w.store.FixedPath(store.ShapeIndex(item)); w.mayCollide(own.Shape, obstacle.Shape) {
+				if obstacle := w.store.FixedPath(store.ShapeIndex(item)); w.pairs.MayCollide(own.Shape, obstacle.Shape) {
 					w.noteEntry(&earliest, encounter{shift: shift, own: i, obstacle: obstacle.Shape}, &own, &obstacle)
 				}
 				return 1

@@ -90,7 +90,7 @@ func (p *sweptPair) sunk(e *encounter) (depth float64) {
 	w, pose := p.w, p.own.Start()
 	box := p.own.Convex.Bounds(pose)
 	measure := func(piece store.ShapeIndex, at geom.Pose) {
-		if convex := w.store.Convex(&w.store.Shapes[piece]); piece != e.obstacle && w.mayCollide(p.own.Shape, piece) && w.store.TraitsOf(piece).OneWay == (Vec{}) {
+		if convex := w.store.Convex(&w.store.Shapes[piece]); piece != e.obstacle && w.pairs.MayCollide(p.own.Shape, piece) && w.store.TraitsOf(piece).OneWay == (Vec{}) {
 			depth = num.Larger(depth, -narrowphase.Distance(&convex, &p.own.Convex, at.Relative(pose)).Distance)
 		}
 	}

@@ -49,7 +49,7 @@ func (l lane) bounds() geom.AABB { return measure.Stretched(l.start, l.travel, 1
 func (w *World) laneOf(i record.Proxy) lane {
 	p := &w.store.Proxies.List[i]
 	more := p.Swing(w.store.Env.Turn[p.Row]) + store.SagOf(w.store.BendOf(p)) - float64(p.Margin)
-	return lane{measure.Stretched(w.boxes[i], w.store.LookAhead(p), -1).Grow(more), w.store.Moved(p)}
+	return lane{measure.Stretched(w.pairs.Boxes[i], w.store.LookAhead(p), -1).Grow(more), w.store.Moved(p)}
 }
 
 // seen returns, in the index's frame, a lane that begins at a fraction of the step.

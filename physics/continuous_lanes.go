@@ -21,7 +21,7 @@ const (
 func (w *World) notePacking() {
 	c := &w.continuous
 	c.packings = c.packings[:0]
-	w.finder.Clustered(func(p record.Proxy, isHeaped bool) {
+	w.pairs.Clustered(func(p record.Proxy, isHeaped bool) {
 		if len(c.packings) == 0 {
 			c.packings = buffer.Sized(c.packings, len(w.store.Proxies.List))
 			clear(c.packings)
@@ -85,7 +85,7 @@ func (s *sweeper) alongFixed(own record.Proxy, l lane, since float64, sweep func
 	w, first := s.w, len(s.found.impacts)
 	inHeap := w.continuous.packing(own) == heaped
 	w.alongTree(&w.store.Fixed, w.store.Proxies.List[own].Shape, l, func(item int, shift Vec) float64 {
-		if inHeap && w.finder.Heaped(item) {
+		if inHeap && w.pairs.Heaped(store.ShapeIndex(item)) {
 			return 1
 		}
 		sweep(store.ShapeIndex(item), shift)

@@ -83,7 +83,7 @@ func (f *forecast) misleads(met *meeting, pair record.Pair, bend Vec) bool {
 	if unseen := (f.swing() + float64(4*store.SagOf(bend)*horizon)) * when; unseen < size.Touch() && !met.unsure {
 		return false
 	}
-	convexA, convexB := f.w.outlineOf(f.a), f.w.outlineOf(f.b)
+	convexA, convexB := f.w.pairs.OutlineOf(f.a), f.w.pairs.OutlineOf(f.b)
 	sweepA, sweepB := f.sweeps(bend, when)
 	poseA := sweepA.At(1)
 	gap := narrowphase.Distance(&convexA, &convexB, poseA.Relative(sweepB.At(1)))

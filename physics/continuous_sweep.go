@@ -49,10 +49,10 @@ func (s *sweeper) sweepPair(pair record.Pair) {
 	w, a, b := s.w, pair.A(), record.Proxy(pair.B())
 	switch shift := w.store.Shift(pair.Image()); {
 	case pair.Fixed():
-		if w.boxesOfPairMeet(pair) {
+		if w.pairs.BoxesMeet(pair) {
 			s.sweepFixed(a, store.ShapeIndex(b), shift)
 		}
-	case w.mayPass(a, b, shift, 2*tuning.FastTravel) && w.boxesOfPairMeet(pair):
+	case w.mayPass(a, b, shift, 2*tuning.FastTravel) && w.pairs.BoxesMeet(pair):
 		s.sweepMoving(a, b, shift)
 	}
 }
@@ -87,7 +87,7 @@ func (w *World) mayPass(first, second record.Proxy, shift Vec, share float64) bo
 }
 
 func (s *sweeper) sweepFixed(own record.Proxy, obstacle store.ShapeIndex, shift Vec) {
-	if w, p := s.w, &s.w.store.Proxies.List[own]; p.Flags&store.Driven == 0 && w.mayCollide(p.Shape, obstacle) {
+	if w, p := s.w, &s.w.store.Proxies.List[own]; p.Flags&store.Driven == 0 && w.pairs.MayCollide(p.Shape, obstacle) {
 		s.load(&s.own, p)
 		s.obstacle = w.store.FixedPath(obstacle)
 		s.sweep(encounter{shift: shift, own: own, other: noProxy, obstacle: obstacle})
@@ -115,7 +115,7 @@ func (w *World) encounterOf(own, other record.Proxy, shift Vec) (encounter, bool
 	if a.Flags&store.Driven != 0 || b.Flags&store.Driven == 0 && (a.Reach > b.Reach || a.Reach == b.Reach && a.Shape < b.Shape) {
 		own, other, a, b, shift = other, own, b, a, shift.Neg()
 	}
-	return encounter{shift: shift, own: own, other: other, obstacle: b.Shape}, a.Flags&store.Driven == 0 && w.mayCollide(a.Shape, b.Shape)
+	return encounter{shift: shift, own: own, other: other, obstacle: b.Shape}, a.Flags&store.Driven == 0 && w.pairs.MayCollide(a.Shape, b.Shape)
 }
 
 // sweep notes what happens on the paths in hand, which begin at the time of the encounter.
@@ -150,7 +150,7 @@ func (s *sweeper) sweepAgain(own record.Proxy, since float64) {
 	l := divertedLane(&diverted)
 	if diverted.From != diverted.To || diverted.Turn != 0 {
 		s.alongFixed(own, l, since, func(obstacle store.ShapeIndex, shift Vec) {
-			if w.mayCollide(p.Shape, obstacle) {
+			if w.pairs.MayCollide(p.Shape, obstacle) {
 				s.own, s.obstacle = diverted, w.store.FixedPath(obstacle)
 				s.sweep(encounter{since, shift, own, noProxy, obstacle, v.settled})
 			}

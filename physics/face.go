@@ -57,7 +57,7 @@ func (c *collider) sortOutLarge() {
 // computeLarge does what the Collide kernel does to a face, for cores of any size.
 func (w *World) computeLarge(m *meeting) {
 	f, a, b := &w.store.Env.Faces[m.record], &w.store.Env.Forms[m.a], &w.store.Env.Forms[m.b]
-	convexA, convexB := w.outlineOf(a), w.outlineOf(b)
+	convexA, convexB := w.pairs.OutlineOf(a), w.pairs.OutlineOf(b)
 	centerA, centerB, turn := V(a.LocalX, a.LocalY), V(b.LocalX, b.LocalY), frameOf(a).Rotation
 	between := V(b.X-a.X, b.Y-a.Y).AddScaled(travelOf(b).Sub(travelOf(a)), m.advance)
 	relative := geom.Pose{Position: turn.Unapply(between), Rotation: turn.Relative(frameOf(b).Rotation)}

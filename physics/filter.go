@@ -1,7 +1,6 @@
 package physics
 
 import (
-	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/store"
 )
 
@@ -19,40 +18,3 @@ type Filter struct {
 }
 
 func (f *Filter) inner() *store.Filter { return (*store.Filter)(f) }
-
-// mayCollide reports whether filters, sensors and joints let two shapes push each other.
-func (w *World) mayCollide(a, b store.ShapeIndex) bool {
-	first, second := &w.store.Shapes[a], &w.store.Shapes[b]
-	traitsA, traitsB := &w.store.Catalog.Traits[first.Traits], &w.store.Catalog.Traits[second.Traits]
-	if first.Body == second.Body || traitsA.Sensor || traitsB.Sensor || !traitsA.Filter.Meets(&traitsB.Filter) {
-		return false
-	}
-	return w.store.Bodies[first.Body].Flags&w.store.Bodies[second.Body].Flags&store.Jointed == 0 || !w.joints.Forbids(first.Body, second.Body)
-}
-
-// colliding keeps the pairs whose shapes can push or wake each other.
-func (w *World) colliding(pairs []record.Pair) []record.Pair {
-	kept, choosy := 0, w.store.Proxies.Selective
-	if !w.store.Proxies.AnySelective {
-		for kept < len(pairs) && !pairs[kept].Fixed() {
-			kept++
-		}
-	}
-	for _, pair := range pairs[kept:] {
-		if !pair.Fixed() && !choosy[pair.A()] && !choosy[pair.B()] || w.pairCollides(pair) {
-			pairs[kept] = pair
-			kept++
-		}
-	}
-	return pairs[:kept]
-}
-
-func (w *World) pairCollides(pair record.Pair) bool {
-	a := &w.store.Proxies.List[pair.A()]
-	if pair.Fixed() {
-		other := store.ShapeIndex(pair.B())
-		return (a.Flags&store.Driven == 0 || w.store.Owner(other).IsSleeper()) && w.mayCollide(a.Shape, other)
-	}
-	b := &w.store.Proxies.List[pair.B()]
-	return a.Row != b.Row && a.Flags&b.Flags&store.Driven == 0 && ((a.Flags|b.Flags)&store.Filtered == 0 || w.mayCollide(a.Shape, b.Shape))
-}

@@ -152,7 +152,7 @@ func (in inspector) AppendContacts(samples []record.ContactSample) []record.Cont
 
 // AppendCellSizes appends the side of a cell in each level of the grid, finest first.
 func (in inspector) AppendCellSizes(sizes []float64) []float64 {
-	return in.w.finder.AppendCellSizes(sizes)
+	return in.w.pairs.AppendCellSizes(sizes)
 }
 
 // eachPoint visits the points at which awake bodies touched in the last step, with their normals. They come from the

@@ -13,7 +13,7 @@ import (
 // searchScratch is one worker's.
 type searchScratch struct {
 	ranking    record.Ranking
-	candidates []candidate
+	candidates []nearPoint
 	task       neighborTask
 	radius     float64  // a guess for the next search, from the last
 	_          [64]byte // keeps workers off each other's cache lines
@@ -131,7 +131,7 @@ func (l *NeighborList) takeRanked(first, size int, s *searchScratch) {
 func (l *NeighborList) seekAlone(point int, s *searchScratch) {
 	g, near := &l.grid, &l.near
 	if g.roles[point]&seeking != 0 {
-		var nearest []candidate
+		var nearest []nearPoint
 		if near.Count == tuning.MaxBodies {
 			nearest = g.within(point, near.Radius, s)
 		} else {

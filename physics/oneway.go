@@ -5,6 +5,7 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/measure"
+	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/narrowphase"
@@ -70,4 +71,13 @@ func (w *World) carries(platform, rider store.ShapeIndex, pose geom.Pose) bool {
 	feet := pose.Apply(measure.Support(&shape, pose.Rotation.Unapply(up.Neg())))
 	return gap.Distance >= -size.Crack() && gap.Normal.Dot(up) >= tuning.MinUpward ||
 		feet.Sub(measure.Support(&surface, up)).Dot(up) >= -size.Crack()
+}
+
+// restsBeside reports whether a pair's awake shape is at rest, and passes through the sleeper or lets it
+// through. No contact would join their islands, so they would take turns to wake each other for ever.
+func (w *World) restsBeside(pair record.Pair, m *store.PlacedManifold) bool {
+	var a, b side
+	w.sides(&a, &b, pair)
+	return a.end > record.Fixed && w.store.Velocity(a.row).Len() <= w.store.SleepSpeedAt(w.store.ScaleOf(a.shape)) &&
+		w.passes(&a, &b, m.Normal(), m.Gap(), false)
 }

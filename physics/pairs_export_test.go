@@ -5,7 +5,7 @@ import "github.com/jostle/jostle/internal/store"
 // EachPair visits the user data of the shapes of each pair that the last step found.
 func EachPair(w *World, visit func(a, b uint64)) {
 	for chunk := range w.store.Chunks.Count {
-		for _, pair := range w.finder.Pairs(chunk) {
+		for _, pair := range w.pairs.Of(chunk) {
 			other := store.ShapeIndex(pair.B())
 			if !pair.Fixed() {
 				other = w.store.Proxies.List[pair.B()].Shape

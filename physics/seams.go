@@ -100,7 +100,7 @@ func (w *World) isCovered(probe *seamProbe, piece *side) bool {
 		for _, stride := range [...]int{-1, 1} {
 			i := int(piece.proxy) + stride
 			for n := 0; n < tuning.MaxSiblings && probe.meeting < tuning.MaxMeetingPieces && i >= 0 && i < len(list) && list[i].Row == piece.row; n, i = n+1, i+stride {
-				if w.boxes[i].Overlaps(around) && w.covers(list[i].Shape, probe, Vec{}) {
+				if w.pairs.Boxes[i].Overlaps(around) && w.covers(list[i].Shape, probe, Vec{}) {
 					return true
 				}
 			}
@@ -134,7 +134,7 @@ func (w *World) covers(neighbour store.ShapeIndex, probe *seamProbe, shift Vec) 
 	if measure.DistanceTo(&convex, start) > probe.scale.Crack() {
 		return false
 	}
-	if probe.meeting++; !w.mayCollide(neighbour, probe.visitor) {
+	if probe.meeting++; !w.pairs.MayCollide(neighbour, probe.visitor) {
 		return false
 	}
 	normal := pose.Rotation.Unapply(probe.normal)

@@ -11,19 +11,21 @@ import (
 type sensorRules struct{ w *World }
 
 func (r sensorRules) Fixed(item int32) record.Member {
-	return r.w.member(store.ShapeIndex(item), record.NoProxy, r.w.store.SensingClass(store.ShapeIndex(item)))
+	return r.w.store.Member(store.ShapeIndex(item), record.NoProxy, r.w.store.SensingClass(store.ShapeIndex(item)))
 }
 
 func (r sensorRules) Buries(top, under *record.Member, image record.Image) bool {
-	return r.w.alikeInSize(store.ShapeIndex(top.Shape), store.ShapeIndex(under.Shape)) && r.w.buries(top, under, image)
+	return r.w.alikeInSize(store.ShapeIndex(top.Shape), store.ShapeIndex(under.Shape)) && r.w.store.Buries(top, under, image)
 }
 
 // alikeInSize keeps wide sensors from burying what they watch, however many of them overlap.
-func (w *World) alikeInSize(a, b store.ShapeIndex) bool { return w.canBury(a, b) && w.canBury(b, a) }
+func (w *World) alikeInSize(a, b store.ShapeIndex) bool {
+	return w.store.CanBury(a, b) && w.store.CanBury(b, a)
+}
 
 // sensorMember describes a shape that leaves its search to the cluster.
 func (w *World) sensorMember(own *store.Path, of record.Proxy) record.Member {
-	m := w.member(own.Shape, of, w.store.SensingClass(own.Shape))
+	m := w.store.Member(own.Shape, of, w.store.SensingClass(own.Shape))
 	m.Box = w.sensingBounds(own)
 	return m
 }

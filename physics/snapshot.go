@@ -148,11 +148,9 @@ func (s *staging) load(sections wire.Sections) error {
 // adopt takes over a checked state, and forgets all that was derived from the old one.
 func (w *World) adopt(s *World) {
 	s.config.Workers, s.config.CellSize, s.config.GenericKernels = w.config.Workers, w.config.CellSize, w.config.GenericKernels
-	if s.store.Period != w.store.Period {
-		w.finder = w.newFinder(s.store.Period)
-	}
 	w.config, w.time, w.pace = s.config, s.time, s.pace
 	w.store.Adopt(s.store)
+	w.pairs.Reset()
 	buffer.Swap(&w.fields, &s.fields)
 	w.adoptFlow(s)
 	w.adoptContacts(s)

@@ -39,7 +39,7 @@ type Stats struct {
 
 // Stats returns the world's counters.
 func (w *World) Stats() Stats {
-	grid, schedule := w.finder.Counters(), w.solver.Counters()
+	grid, schedule := w.pairs.Counters(), w.solver.Counters()
 	stats := Stats{
 		Workers: w.store.Workers.Workers(), Kernels: w.store.Kernels.Name,
 		Bodies: w.store.BodyHandles.Len(), Shapes: w.store.ShapeHandles.Len(), Awake: int(w.store.Rows.Awake()), Asleep: w.sleepers.count,

@@ -46,10 +46,10 @@ func (w *World) innerStep(step int) {
 	}
 
 	w.enter(gridStage)
-	pairsChanged := w.findPairs(w.manifoldCount())
+	pairsChanged := w.pairs.Find(w.manifoldCount())
 	for w.wakeTouched() {
 		w.arrangeRows()
-		w.findPairs(w.manifoldCount())
+		w.pairs.Find(w.manifoldCount())
 	}
 
 	w.enter(contactsStage)

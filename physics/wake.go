@@ -95,7 +95,7 @@ func (w *World) stackTouching(shape store.ShapeIndex) {
 	for shift := range w.store.Shifts() {
 		w.store.Fixed.Meeting(&class, box.Shift(shift), func(item int32) bool {
 			other := store.ShapeIndex(item)
-			if w.mayCollide(shape, other) && w.store.Collide(shape, other, shift.Neg()).Gap() < w.store.PairScale(shape, other).Margin() {
+			if w.pairs.MayCollide(shape, other) && w.store.Collide(shape, other, shift.Neg()).Gap() < w.store.PairScale(shape, other).Margin() {
 				w.sleepers.stack = append(w.sleepers.stack, w.store.Shapes[other].Body)
 			}
 			return true
@@ -156,7 +156,7 @@ func (w *World) wakeTouched() bool {
 func (w *World) findTouched(chunk, _ int) {
 	share := &w.sleepers.chunks[chunk]
 	share.touched = share.touched[:0]
-	for _, pair := range w.finder.Pairs(chunk) {
+	for _, pair := range w.pairs.Of(chunk) {
 		if !pair.Fixed() {
 			continue
 		}
@@ -165,7 +165,7 @@ func (w *World) findTouched(chunk, _ int) {
 		if !w.store.Bodies[owner].IsSleeper() || p.Flags&store.Driven != 0 && !w.store.IsMoving(p.Row) {
 			continue
 		}
-		if box, _ := w.store.Fixed.Box(int(pair.B())); !box.Shift(shift).Overlaps(w.boxes[pair.A()]) {
+		if box, _ := w.store.Fixed.Box(int(pair.B())); !box.Shift(shift).Overlaps(w.pairs.Boxes[pair.A()]) {
 			continue
 		}
 		m := w.store.Collide(p.Shape, other, shift)
@@ -173,13 +173,4 @@ func (w *World) findTouched(chunk, _ int) {
 			share.touched = append(share.touched, owner)
 		}
 	}
-}
-
-// restsBeside reports whether a pair's awake shape is at rest, and passes through the sleeper or lets it
-// through. No contact would join their islands, so they would take turns to wake each other for ever.
-func (w *World) restsBeside(pair record.Pair, m *store.PlacedManifold) bool {
-	var a, b side
-	w.sides(&a, &b, pair)
-	return a.end > record.Fixed && w.store.Velocity(a.row).Len() <= w.store.SleepSpeedAt(w.store.ScaleOf(a.shape)) &&
-		w.passes(&a, &b, m.Normal(), m.Gap(), false)
 }

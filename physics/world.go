@@ -3,9 +3,8 @@ package physics
 import (
 	"runtime"
 
-	"github.com/jostle/jostle/broadphase"
-	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/bridge"
+	"github.com/jostle/jostle/internal/candidate"
 	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/joint"
 	"github.com/jostle/jostle/internal/kernel"
@@ -35,11 +34,7 @@ type World struct {
 	sensors  sensors
 
 	// What can be worked out again from the above.
-	colliders  colliderList
-	outran     []bool
-	pairs      struct{}
-	boxes      []geom.AABB
-	finder     *broadphase.Finder
+	pairs      *candidate.Pairs
 	solver     *solver.Solver
 	continuous continuous
 	events     eventLog
@@ -58,7 +53,7 @@ type World struct {
 
 // jobs are the methods that run on the workers, bound once so that a step allocates nothing.
 type jobs struct {
-	bound, collide                 pool.Job
+	collide                        pool.Job
 	findTouched, fly, markRestless pool.Job
 }
 
@@ -78,11 +73,10 @@ func NewWorld(config Config) (*World, error) {
 	w.bridgeAnchor = bridge.AnchorFor(engine{w})
 	w.store.Subscribe(&w.sensors.log)
 	w.store.Subscribe(&w.offCenter.log)
-	w.finder = w.newFinder(w.store.Period)
 	w.solver = solver.New(&w.store.Env, w.store.Kernels, w.store.Workers)
 	w.contacts.jobs.countPairs, w.contacts.jobs.indexOld = w.countPairs, w.indexOldContacts
 	w.jobs = jobs{
-		bound:       w.boundChunk,
+
 		collide:     w.constrainChunk,
 		findTouched: w.findTouched, fly: w.flyChunk, markRestless: w.markRestless,
 	}
@@ -99,6 +93,7 @@ func NewWorld(config Config) (*World, error) {
 func (w *World) assemble(st *store.Store) {
 	w.store = st
 	w.joints = joint.New(st)
+	w.pairs = candidate.New(st, w.joints, w.config.CellSize)
 }
 
 // Close stops the world's workers and waits for them. The world stays usable, on the caller's

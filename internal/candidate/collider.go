@@ -1,0 +1,58 @@
+package candidate
+
+import (
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
+)
+
+// colliderList says what Env.Forms holds. If most shapes have manifolds, it begins with a collider for each proxy, which
+// is placed in the same pass as the proxy's box. Otherwise the narrow phase makes them as it needs them. Which way a
+// collider was made never affects a result.
+type colliderList struct {
+	listed  bool
+	current bool // they are right, but for what changes in each step
+	catalog int  // its compactions when they were described
+}
+
+// prepareColliders is for when the proxies have been listed.
+func (ps *Pairs) prepareColliders(manifolds int) {
+	f, st := &ps.colliders, ps.store
+	f.current = f.listed && !st.Renumbered && f.catalog == st.Catalog.Compactions
+	f.listed, f.catalog = manifolds > len(st.Proxies.List)/4, st.Catalog.Compactions
+	st.Env.Forms = buffer.Extended(st.Env.Forms, ps.Colliders())
+	st.Env.Points, st.Env.Normals = st.Catalog.Points, st.Catalog.Normals
+}
+
+// Colliders returns how many colliders belong to proxies: all of them, or none.
+func (ps *Pairs) Colliders() int {
+	if ps.colliders.listed {
+		return len(ps.store.Proxies.List)
+	}
+	return 0
+}
+
+// DescribeShape fills in what a form has from its shape and its body's mass.
+func (ps *Pairs) DescribeShape(f *record.Form, index store.ShapeIndex) {
+	s := &ps.store.Shapes[index]
+	center := ps.store.Bodies[s.Body].Center
+	f.LocalX, f.LocalY, f.Radius, f.First, f.Count = center.X, center.Y, s.Radius, s.Outline.First, s.Outline.Count
+	f.Scale, f.Fussy = float32(ps.store.ScaleOf(index)), s.Next != index
+}
+
+func (ps *Pairs) DescribeProxy(f *record.Form, p *store.Proxy) {
+	ps.DescribeShape(f, p.Shape)
+	f.Reach, f.End = p.Reach, p.End()
+}
+
+// PlaceProxy fills in what changes in each step.
+func (ps *Pairs) PlaceProxy(f *record.Form, p *store.Proxy) {
+	f.X, f.Y, f.Cos, f.Sin = p.Center.X, p.Center.Y, ps.store.Env.Cos[p.Row], ps.store.Env.Sin[p.Row]
+	f.TravelX, f.TravelY, f.Margin = p.TravelX, p.TravelY, p.Margin
+}
+
+func (ps *Pairs) OutlineOf(f *record.Form) geom.Convex {
+	end := f.First + f.Count
+	return geom.Convex{Points: ps.store.Catalog.Points[f.First:end], Normals: ps.store.Catalog.Normals[f.First:end], Radius: f.Radius}
+}

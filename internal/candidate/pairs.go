@@ -1,0 +1,62 @@
+// Package candidate finds a step's candidate pairs: the shapes that are near enough to touch, and may. It gives each
+// awake shape a box around its path, and tells package broadphase what filters, joints and heaps rule out.
+package candidate
+
+import (
+	"github.com/jostle/jostle/broadphase"
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/joint"
+	"github.com/jostle/jostle/internal/pool"
+	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
+)
+
+// Pairs keeps the candidate pairs from step to step. They are only a cache, so a snapshot holds nothing of them.
+type Pairs struct {
+	store  *store.Store
+	joints *joint.Set
+
+	finder    *broadphase.Finder
+	cellSize  float64
+	period    geom.Vec    // of the finder
+	Boxes     []geom.AABB // by proxy: all that it may touch in this step
+	outran    []bool      // by chunk
+	colliders colliderList
+	bound     pool.Job
+}
+
+// New returns an empty set of pairs. cellSize is the side of the grid's smallest cell, or 0 to follow the shapes.
+func New(st *store.Store, joints *joint.Set, cellSize float64) *Pairs {
+	ps := &Pairs{store: st, joints: joints, cellSize: cellSize}
+	ps.bound = ps.boundChunk
+	ps.Reset()
+	return ps
+}
+
+// Reset is for when the store has adopted a snapshot.
+func (ps *Pairs) Reset() {
+	if st := ps.store; ps.finder == nil || ps.period != st.Period {
+		ps.finder, ps.period = broadphase.NewFinder(st.Workers, st.Kernels.Grid(), pairRules{ps}, ps.cellSize, st.Period), st.Period
+	}
+}
+
+// Of returns the pairs whose A is in a chunk, ascending. Some of them may have moved apart: see BoxesMeet.
+func (ps *Pairs) Of(chunk int) []record.Pair { return ps.finder.Pairs(chunk) }
+
+// Changed reports, after a Find that returned true, whether a chunk's pairs may differ from before it.
+func (ps *Pairs) Changed(chunk int) bool { return ps.finder.Changed(chunk) }
+
+// Outran reports whether one of a chunk's shapes began the step with more travel than its box holds.
+func (ps *Pairs) Outran(chunk int) bool { return ps.outran[chunk] }
+
+// Clustered visits the proxies that lie too densely for the grid, and says which are in a heap.
+func (ps *Pairs) Clustered(visit func(p record.Proxy, heaped bool)) { ps.finder.Clustered(visit) }
+
+// Heaped reports whether a fixed shape is in a heap.
+func (ps *Pairs) Heaped(s store.ShapeIndex) bool { return ps.finder.Heaped(int(s)) }
+
+// Counters describes the last Find.
+func (ps *Pairs) Counters() record.FinderCounters { return ps.finder.Counters() }
+
+// AppendCellSizes appends the side of a cell in each level of the grid, finest first.
+func (ps *Pairs) AppendCellSizes(sizes []float64) []float64 { return ps.finder.AppendCellSizes(sizes) }

@@ -52,19 +52,7 @@ func (w *World) moveCenter(row record.Row, mass geom.Mass) {
 		w.store.Place(row, pose)
 		v := check.CappedVec(w.store.Velocity(row).AddScaled(shift.Perp(), w.store.Env.Spin[row]))
 		w.store.Env.VX[row], w.store.Env.VY[row] = v.X, v.Y
-		w.forgetFaces(w.store.Env.Body[row])
+		w.contacts.ForgetManifolds(w.store.Env.Body[row])
 		w.store.ReindexBody(w.store.Env.Body[row]) // it may have wrapped
-	}
-}
-
-// forgetFaces stops the reuse of a body's manifolds, which are relative to its centre of mass.
-func (w *World) forgetFaces(index record.BodyIndex) {
-	now := &w.contacts.now
-	for _, spans := range now.spans {
-		for i := spans[store.ManifoldFamily].first; i < spans[store.ManifoldFamily].end; i++ {
-			if bits := now.keys[store.ManifoldFamily][i].bits; w.store.Shapes[bits.shapeA()].Body == index || w.store.Shapes[bits.shapeB()].Body == index {
-				now.faces[i].Reusable = false
-			}
-		}
 	}
 }

@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"github.com/jostle/jostle/internal/contact"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/store"
 )
@@ -30,15 +31,15 @@ func (w *World) ShapeContactForce(s Shape) (force Vec, torque float64, ok bool) 
 
 func (w *World) sumContacts(b Body, only store.ShapeIndex) (force Vec, torque float64) {
 	center, perSubstep := w.store.Center(w.store.Row(b.index())), num.InverseOrZero(w.store.Env.H)
-	w.eachSummary(b.index(), func(s parkedContact) bool {
-		shapeA, shapeB := s.shapes()
+	w.contacts.EachOf(b.index(), func(s contact.Summary) bool {
+		shapeA, shapeB := s.Shapes()
 		if only != store.NoShape && shapeA != only && shapeB != only {
 			return true
 		}
 		if c, ok := w.describeContact(b.index(), &s); ok {
 			first := w.store.Shapes[shapeA].Body == b.index()
 			push := c.Normal.Scale(c.NormalImpulse).AddScaled(c.Normal.Perp(), c.TangentImpulse).Scale(-num.InverseOrZero(w.pace.dt))
-			rolling := float64(float64(s.impulse.Rolling) * perSubstep)
+			rolling := float64(float64(s.Impulse.Rolling) * perSubstep)
 			if first {
 				rolling = -rolling
 			}
@@ -50,12 +51,12 @@ func (w *World) sumContacts(b Body, only store.ShapeIndex) (force Vec, torque fl
 }
 
 // centerOfPressure weights two points by their loads. Seen from B, they come in the other order.
-func centerOfPressure(c *Contact, s *parkedContact, first bool) Vec {
+func centerOfPressure(c *Contact, s *contact.Summary, first bool) Vec {
 	if c.PointCount < 2 {
 		return c.Points[0]
 	}
-	share, loads := 0.5, [...]float64{float64(s.impulse.Normal1), float64(s.impulse.Normal2)}
-	if total := loads[0] + loads[1]; total > 0 && s.points == 2 {
+	share, loads := 0.5, [...]float64{float64(s.Impulse.Normal1), float64(s.Impulse.Normal2)}
+	if total := loads[0] + loads[1]; total > 0 && s.Points == 2 {
 		share = loads[num.OneIf(first)] / total
 	}
 	return c.Points[0].AddScaled(c.Points[1].Sub(c.Points[0]), share)

@@ -69,7 +69,7 @@ func (w *World) noteFast(chunk int) {
 	first, end := w.store.Proxies.Starts[chunk], w.store.Proxies.Starts[chunk+1]
 	share.strays, share.needs = share.strays[:0], 0
 	clear(needs[first:end])
-	for _, i := range w.leftToSweep(chunk) {
+	for _, i := range w.contacts.LeftToSweep(chunk) {
 		needs[i], share.needs = fast, fast
 	}
 	for i := first; i < end && !calm; i++ {
@@ -80,7 +80,7 @@ func (w *World) noteFast(chunk int) {
 			share.needs |= needs[i]
 		}
 	}
-	for i, gap := range w.touchingFixed(chunk) {
+	for i, gap := range w.contacts.TouchingFixed(chunk) {
 		if p := &list[i]; p.IsCrushed(gap) || calm && w.store.IsFast(p) {
 			needs[i] |= crushed
 			share.needs |= crushed

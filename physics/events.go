@@ -1,8 +1,7 @@
 package physics
 
 import (
-	"slices"
-
+	"github.com/jostle/jostle/internal/contact"
 	"github.com/jostle/jostle/internal/lazy"
 	"github.com/jostle/jostle/internal/store"
 )
@@ -73,7 +72,7 @@ type eventLog struct {
 	stepped      bool // since the world was made or restored
 	joined       bool // the step had inner steps, and has made began and ended itself
 	derived      lazy.Guard
-	changes      pairChanges
+	changes      contact.Changes
 	began, ended []Touch
 	moved        []Body
 }
@@ -97,25 +96,6 @@ func (w *World) Events() Events {
 	}
 }
 
-// shapePair is two shapes, with the lower index in the high bits, so that pairs sort by both.
-type shapePair uint64
-
-func (k keyBits) shapePair() shapePair {
-	return shapePair(min(k.shapeA(), k.shapeB()))<<shapeBits | shapePair(max(k.shapeA(), k.shapeB()))
-}
-
-// low returns the shape with the lower index.
-func (p shapePair) low() store.ShapeIndex { return store.ShapeIndex(p >> shapeBits) }
-
-// high returns the other.
-func (p shapePair) high() store.ShapeIndex { return store.ShapeIndex(p & shapeMask) }
-
-// pairChanges sorts a step's records by what became of their touch.
-type pairChanges struct {
-	began, ended []shapePair
-	held         []shapePair // only those that may have other records, for other periodic images
-}
-
 func (w *World) deriveEvents() {
 	e := &w.events
 	if e.moved = e.moved[:0]; !e.joined {
@@ -130,69 +110,25 @@ func (w *World) deriveEvents() {
 	if e.joined {
 		return
 	}
-	w.findPairChanges(&e.changes)
-	for pair := range e.changes.begins {
+	w.contacts.FindChanges(&e.changes)
+	for pair := range e.changes.Begins {
 		e.began = append(e.began, w.touch(pair))
 	}
-	for pair := range e.changes.ends {
+	for pair := range e.changes.Ends {
 		e.ended = append(e.ended, w.touch(pair))
 	}
 }
 
-func (w *World) findPairChanges(out *pairChanges) {
-	c, periodic := &w.contacts, w.store.IsPeriodic()
-	out.began, out.ended, out.held = out.began[:0], out.ended[:0], out.held[:0]
-	for i := range c.chunks {
-		out.ended = append(out.ended, c.chunks[i].parted...)
-	}
-	if c.rematched {
-		for f, i := range c.before.records(len(c.before.spans)) {
-			if bits := c.before.keys[f][i].bits; !c.inherited[f][i] && bits&parked == 0 && c.before.touching(f, i) {
-				out.ended = append(out.ended, bits.shapePair())
-			}
-		}
-	}
-	for f, i := range c.now.records(c.now.linked) {
-		switch bits, touching := c.now.keys[f][i].bits, c.now.touching(f, i); {
-		case touching && bits&wasTouching == 0:
-			out.began = append(out.began, bits.shapePair())
-		case !touching && bits&wasTouching != 0:
-			out.ended = append(out.ended, bits.shapePair())
-		case touching && periodic && f == store.ManifoldFamily:
-			out.held = append(out.held, bits.shapePair())
-		}
-	}
-	if len(out.began)+len(out.ended) > 0 {
-		// Which book an end comes from depends on the grid's margins. Its place must not.
-		slices.Sort(out.began)
-		slices.Sort(out.ended)
-		slices.Sort(out.held)
-	}
+func (w *World) touch(pair contact.ShapePair) Touch {
+	return Touch{w.party(pair.Low()), w.party(pair.High())}
 }
-
-func (c *pairChanges) begins(yield func(shapePair) bool) { c.each(c.began, c.ended, yield) }
-func (c *pairChanges) ends(yield func(shapePair) bool)   { c.each(c.ended, c.began, yield) }
-
-// each yields each pair once, unless another record says that it touched all along: one of
-// another periodic image, or one that took over when a change moved the pair to another family.
-func (c *pairChanges) each(pairs, opposite []shapePair, yield func(shapePair) bool) {
-	for i, pair := range pairs {
-		_, undone := slices.BinarySearch(opposite, pair)
-		_, kept := slices.BinarySearch(c.held, pair)
-		if !undone && !kept && (i == 0 || pairs[i-1] != pair) && !yield(pair) {
-			return
-		}
-	}
-}
-
-func (w *World) touch(pair shapePair) Touch { return Touch{w.party(pair.low()), w.party(pair.high())} }
 
 func (w *World) reportHits() {
 	e := &w.events
-	for hit := range w.confirmedHits {
+	for hit := range w.hits.Confirmed {
 		// Each periodic image of a shape has a contact of its own.
-		if touch, last := w.touch(hit.shapes), len(e.hits)-1; last < 0 || e.hits[last].Touch != touch {
-			e.hits = append(e.hits, Hit{touch, hit.point, hit.normal, hit.speed})
+		if touch, last := w.touch(hit.Shapes), len(e.hits)-1; last < 0 || e.hits[last].Touch != touch {
+			e.hits = append(e.hits, Hit{touch, hit.Point, hit.Normal, hit.Speed})
 		}
 	}
 }

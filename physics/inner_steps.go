@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/jostle/jostle/internal/contact"
 	"github.com/jostle/jostle/internal/record"
-	"github.com/jostle/jostle/internal/store"
 )
 
 // innerSteps makes a step that is cut into several look like one: forces last through all of them, a pair
@@ -24,16 +24,9 @@ type heldForce struct {
 
 // touchChange is a begin or an end in one inner step.
 type touchChange struct {
-	pair  shapePair
+	pair  contact.ShapePair
 	step  int32
 	began bool
-}
-
-type contactTotal struct {
-	identity        keyBits
-	normal, tangent float32
-	family          store.Family
-	listed          bool // it has a record as the step ends
 }
 
 type sensorChange struct {
@@ -44,7 +37,7 @@ type sensorChange struct {
 func (w *World) beginInnerSteps() {
 	s, c := &w.inner, &w.store.Env
 	s.forces, s.touches, s.sensed = s.forces[:0], s.touches[:0], s.sensed[:0]
-	w.beginTotals()
+	w.contacts.BeginTotals()
 	for row := record.Row(0); row < w.store.Rows.Awake() && c.Forced > 0; row++ {
 		if force := V(c.ForceX[row], c.ForceY[row]); force != (Vec{}) || c.Torque[row] != 0 {
 			s.forces = append(s.forces, heldForce{w.bodyHandle(c.Body[row]), force, c.Torque[row]})
@@ -63,19 +56,17 @@ func (w *World) renewForces() {
 	}
 }
 
-func (k keyBits) canonical() keyBits { return min(k&identity, k.reversed()) }
-
 // noteInnerStep takes down the touches of one inner step.
 func (w *World) noteInnerStep(step int) {
 	s, e := &w.inner, &w.events
-	w.findPairChanges(&e.changes)
-	for pair := range e.changes.begins {
+	w.contacts.FindChanges(&e.changes)
+	for pair := range e.changes.Begins {
 		s.touches = append(s.touches, touchChange{pair, int32(step), true})
 	}
-	for pair := range e.changes.ends {
+	for pair := range e.changes.Ends {
 		s.touches = append(s.touches, touchChange{pair, int32(step), false})
 	}
-	w.addTotals()
+	w.contacts.AddTotals()
 	// Within one inner step, a shape that crosses a sensor begins and then ends.
 	for _, touch := range e.sensorBegan {
 		s.sensed = append(s.sensed, sensorChange{touch, true})
@@ -84,72 +75,6 @@ func (w *World) noteInnerStep(step int) {
 		s.sensed = append(s.sensed, sensorChange{touch, false})
 	}
 	e.sensorBegan, e.sensorEnded = e.sensorBegan[:0], e.sensorEnded[:0]
-}
-
-// innerTotals sums the impulses of a step that has several inner steps.
-type innerTotals struct {
-	totals  []contactTotal
-	totalOf map[keyBits]int32 // by canonical identity; never ranged over
-}
-
-// beginTotals starts the sums of a step that has several inner steps.
-func (w *World) beginTotals() {
-	s := &w.contacts.inner
-	if s.totals = s.totals[:0]; s.totalOf == nil {
-		s.totalOf = map[keyBits]int32{}
-	}
-	clear(s.totalOf)
-}
-
-// addTotals adds the impulses of the inner step just solved.
-func (w *World) addTotals() {
-	s, now := &w.contacts.inner, &w.contacts.now
-	for f, i := range now.records(now.linked) {
-		if !now.touching(f, i) {
-			continue
-		}
-		key := now.keys[f][i].bits.canonical()
-		at, known := s.totalOf[key]
-		if !known {
-			at = int32(len(s.totals))
-			s.totalOf[key], s.totals = at, append(s.totals, contactTotal{identity: key})
-		}
-		normal, tangent := now.totals(f, i)
-		t := &s.totals[at]
-		t.normal, t.tangent, t.family = t.normal+*normal, t.tangent+*tangent, f
-	}
-}
-
-func (b *book) totals(f store.Family, i int32) (normal, tangent *float32) {
-	if f == store.DiscFamily {
-		return &b.discImpulses[i].TotalNormal, &b.discImpulses[i].TotalTangent
-	}
-	return &b.manifoldImpulses[i].TotalNormal, &b.manifoldImpulses[i].TotalTangent
-}
-
-// endTotals gives the records the totals of the whole step. A pair that has touched and parted gets a
-// record in the annex, so that its end comes in the next step, as it does when a step is whole.
-func (w *World) endTotals() {
-	s, now := &w.contacts.inner, &w.contacts.now
-	for f, i := range now.records(now.linked) {
-		key := &now.keys[f][i]
-		if at, known := s.totalOf[key.bits.canonical()]; known && (f == store.DiscFamily && now.keepsDisc(i) || f == store.ManifoldFamily && now.keepsManifold(i)) {
-			t := &s.totals[at]
-			normal, tangent := now.totals(f, i)
-			if *normal, *tangent, t.listed = t.normal, t.tangent, true; t.normal == 0 {
-				key.bits |= near
-			}
-		}
-	}
-	for _, t := range s.totals {
-		if !t.listed {
-			now.openAnnex()
-			now.extend(&parkedContact{
-				bits: t.identity | near, family: t.family, impulse: record.ManifoldImpulse{TotalNormal: t.normal, TotalTangent: t.tangent},
-			})
-			w.store.Renumbered = true
-		}
-	}
 }
 
 // joinTouches makes the step's begins and ends. A pair has begun if its first change is a begin, and has

@@ -146,48 +146,11 @@ func (in inspector) AppendContacts(samples []record.ContactSample) []record.Cont
 		x, y := in.place(point)
 		samples = append(samples, record.ContactSample{x, y, float32(normal.X), float32(normal.Y)})
 	}
-	in.w.eachPoint(add)
+	in.w.contacts.EachPoint(add)
 	return samples
 }
 
 // AppendCellSizes appends the side of a cell in each level of the grid, finest first.
 func (in inspector) AppendCellSizes(sizes []float64) []float64 {
 	return in.w.pairs.AppendCellSizes(sizes)
-}
-
-// eachPoint visits the points at which awake bodies touched in the last step, with their normals. They come from the
-// records, with no new collision test.
-func (w *World) eachPoint(add func(point, normal Vec)) {
-	now := &w.contacts.now
-	for f, i := range now.records(now.linked) {
-		bits := now.keys[f][i].bits
-		a, b := &w.store.Shapes[bits.shapeA()], &w.store.Shapes[bits.shapeB()]
-		if bits&parked != 0 || !now.touching(f, i) || !a.Exists() || !b.Exists() {
-			continue
-		}
-		if f == store.DiscFamily {
-			center := w.store.Center(w.store.Row(a.Body))
-			normal := w.store.NearestImage(w.store.Center(w.store.Row(b.Body)).Sub(center)).Unit()
-			add(center.AddScaled(normal, a.Radius), normal)
-			continue
-		}
-		face := &now.faces[i]
-		if face.Hidden || face.Restored {
-			continue
-		}
-		if face.Swapped != (face.PlaneOnB != 0) {
-			a, b = b, a
-		}
-		plane, points := w.store.Row(a.Body), w.store.Row(b.Body)
-		normal, own := w.store.Rotation(plane).Apply(V(face.NormalX, face.NormalY)), pointsOf(face)
-		var gaps [2]float64 // but for a common constant
-		for k, p := range own[:face.Count] {
-			gaps[k] = w.store.Rotation(points).Apply(p).Dot(normal)
-		}
-		for k, p := range own[:face.Count] {
-			if face.Count == 1 || gaps[k] < gaps[1-k]+min(w.store.ScaleFor(float64(a.Size)), w.store.ScaleFor(float64(b.Size))).Margin() {
-				add(w.store.Center(points).Add(w.store.Rotation(points).Apply(p)).AddScaled(normal, -face.Radius), normal)
-			}
-		}
-	}
 }

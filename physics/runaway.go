@@ -71,7 +71,7 @@ func (w *World) spoiledIslands(halted []Body) []bool {
 	for _, b := range halted {
 		spoiled[w.solver.Island(w.store.Row(b.index()))] = true
 	}
-	for _, edges := range w.contacts.edgesByChunk {
+	for _, edges := range w.contacts.Edges {
 		for _, e := range edges {
 			if driver := min(e.A, e.B); driver < record.Fixed && spoiled[driver.DrivenRow()] {
 				spoiled[w.solver.Island(record.Row(max(e.A, e.B)))] = true
@@ -83,7 +83,7 @@ func (w *World) spoiledIslands(halted []Body) []bool {
 
 // undoStep leaves the bodies of some islands where the step found them, at rest and bearing no load.
 func (w *World) undoStep(islands []bool) {
-	for _, edges := range w.contacts.edgesByChunk {
+	for _, edges := range w.contacts.Edges {
 		for _, e := range edges {
 			if islands[w.solver.Island(record.Row(max(e.A, e.B)))] {
 				w.forgetImpulses(e)
@@ -99,7 +99,7 @@ func (w *World) undoStep(islands []bool) {
 
 func (w *World) forgetImpulses(e record.Edge) {
 	if e.Kind() >= record.DiscContact {
-		w.forgetContactImpulses(e)
+		w.contacts.ForgetImpulses(e)
 	} else {
 		w.joints.ForgetImpulses(joint.Index(e.Index()), w.angleBeforeStep(e))
 	}

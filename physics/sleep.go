@@ -60,7 +60,7 @@ func (w *World) markRestless(chunk, _ int) {
 			mark(row)
 		}
 	}
-	for _, e := range w.contacts.edgesByChunk[chunk] {
+	for _, e := range w.contacts.Edges[chunk] {
 		if driver := min(e.A, e.B); driver < record.Fixed && w.store.IsMoving(driver.DrivenRow()) ||
 			e.Kind() == record.SurfaceContact && w.isCarried(e) {
 			mark(record.Row(max(e.A, e.B)))
@@ -98,7 +98,7 @@ func (w *World) sleepIslands() {
 		w.events.slept = append(w.events.slept, w.bodyHandle(s.falling[i]))
 	}
 	if len(s.falling) > 0 {
-		w.parkContacts()
+		w.contacts.Park()
 	}
 }
 

@@ -39,7 +39,7 @@ func (w *World) AppendSnapshot(buf []byte) []byte {
 	w.store.SaveBodies(&out)
 	w.store.SaveShapes(&out)
 	w.joints.Save(&out)
-	w.saveContacts(&out)
+	w.contacts.Save(&out)
 	w.saveSleep(&out)
 	w.saveSensors(&out)
 	w.saveFields(&out)
@@ -53,7 +53,7 @@ func (w *World) saveLayout(out *wire.Writer) {
 	out.Section("LAYT")
 	out.U32(layoutVersion)
 	w.store.SaveRows(out)
-	w.saveFaces(out)
+	w.contacts.SaveManifolds(out)
 	w.joints.SaveImpulses(out)
 	w.saveTrends(out)
 	w.saveUnsensed(out)
@@ -106,7 +106,7 @@ func (w *World) newStaging() *staging {
 	s.sections = []section{
 		{"SHAP", s.store.LoadShapes},
 		{"JOIN", s.joints.Load},
-		{"CONT", s.loadContacts},
+		{"CONT", s.contacts.Load},
 		{"SLEP", s.loadSleep},
 		{"SENS", s.loadSensors},
 		{"FELD", s.loadFields},
@@ -137,7 +137,7 @@ func (s *staging) load(sections wire.Sections) error {
 		}
 	}
 	if hasLayout {
-		s.loadFaces(&layout)
+		s.contacts.LoadManifolds(&layout)
 		s.joints.LoadImpulses(&layout)
 	}
 	s.loadTrends(&layout, hasLayout)
@@ -153,7 +153,7 @@ func (w *World) adopt(s *World) {
 	w.pairs.Reset()
 	buffer.Swap(&w.fields, &s.fields)
 	w.adoptFlow(s)
-	w.adoptContacts(s)
+	w.contacts.Adopt(s.contacts)
 	buffer.Swap(&w.sleepers.count, &s.sleepers.count)
 	buffer.Swap(&w.sleepers.trends, &s.sleepers.trends)
 	buffer.Swap(&w.sleepers.links, &s.sleepers.links)

@@ -48,7 +48,7 @@ func (w *World) Stats() Stats {
 		InnerSteps: w.pace.innerSteps, Substeps: w.pace.innerSteps * w.pace.substeps, ContactHertz: w.pace.hertz,
 		RefinedBodies: schedule.Refined, MostSubsteps: w.pace.innerSteps * w.pace.substeps << schedule.Refinement,
 	}
-	stats.Pairs, stats.Contacts, stats.Manifolds = w.countContacts()
+	stats.Pairs, stats.Contacts, stats.Manifolds = w.contacts.Counts()
 	return stats
 }
 

@@ -46,15 +46,15 @@ func (w *World) innerStep(step int) {
 	}
 
 	w.enter(gridStage)
-	pairsChanged := w.pairs.Find(w.manifoldCount())
+	pairsChanged := w.pairs.Find(w.contacts.ManifoldCount())
 	for w.wakeTouched() {
 		w.arrangeRows()
-		w.pairs.Find(w.manifoldCount())
+		w.pairs.Find(w.contacts.ManifoldCount())
 	}
 
 	w.enter(contactsStage)
-	w.beginContacts(pairsChanged)
-	w.beginHits()
+	w.contacts.Begin(pairsChanged)
+	w.hits.Begin()
 	w.store.Workers.Run(w.store.Chunks.Count, w.jobs.collide)
 	w.store.Renumbered = false
 
@@ -64,7 +64,7 @@ func (w *World) innerStep(step int) {
 	w.enter(solverStage)
 	w.applyFields()
 	w.refine()
-	for row := range w.tangledRows {
+	for row := range w.contacts.EmbeddedRows {
 		w.solver.Calm(row)
 	}
 	w.solver.Solve()
@@ -84,13 +84,13 @@ func (w *World) innerStep(step int) {
 // constrainChunk makes a chunk's constraints, and notes the hits that they may bring.
 func (w *World) constrainChunk(chunk, worker int) {
 	w.joints.Prepare(chunk)
-	w.collideChunk(chunk, worker)
-	w.findImpacts(chunk)
+	w.contacts.Collide(chunk, worker)
+	w.hits.Find(chunk)
 }
 
 func (w *World) plan() {
-	if w.contacts.edgesChanged() {
-		w.solver.Plan(w.store.Chunks, w.contacts.edgesByChunk, w.contacts.changedChunks())
+	if w.contacts.EdgesChanged() {
+		w.solver.Plan(w.store.Chunks, w.contacts.Edges, w.contacts.ChangedChunks())
 	}
 	w.store.Order.Observe(w.solver.Counters().Crossings, w.store.Chunks.Rows)
 }
@@ -132,7 +132,7 @@ func (w *World) finish(step int) {
 		w.noteInnerStep(step)
 	}
 	if several && last {
-		w.endTotals()
+		w.contacts.EndTotals()
 		w.joinTouches()
 		w.joinSensed()
 	}

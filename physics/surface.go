@@ -11,22 +11,6 @@ import (
 // a body counts as carried along.
 const carriedShare = 0.1
 
-// describeSurface fills in what only a record.SurfaceContact reads.
-func (w *World) describeSurface(a, b *side, m *record.Surface) {
-	first, second := w.store.TraitsOf(a.shape), w.store.TraitsOf(b.shape)
-	// Clockwise is against the tangent on A and along it on B, so the two speeds add.
-	m.Conveyor = -float32(first.ConveyorSpeed + second.ConveyorSpeed)
-
-	// What rolls is the dynamic shape with the tighter curve.
-	radius := 0.0
-	for _, s := range [...]*side{a, b} {
-		if r := w.store.Shapes[s.shape].Radius; s.end > record.Fixed && r > 0 && (radius == 0 || r < radius) {
-			radius = r
-		}
-	}
-	m.Rolling = float32(max(first.RollingResistance, second.RollingResistance) * radius)
-}
-
 // isCarried reports whether a surface contact is a conveyor that moves its load, however slowly.
 // A load that is blocked may sleep, since whatever frees it will wake it.
 func (w *World) isCarried(e record.Edge) bool {

@@ -56,7 +56,7 @@ func (w *World) wakeOne(index record.BodyIndex) {
 	s, b := &w.sleepers, &w.store.Bodies[index]
 	s.count--
 	s.woken = append(s.woken, index)
-	w.unpark(index)
+	w.contacts.Unpark(index)
 	neverMet := b.Flags&store.StartedAsleep != 0
 	b.Flags &^= store.Asleep | store.StartedAsleep
 	w.store.SetAwake(index, true)
@@ -169,7 +169,7 @@ func (w *World) findTouched(chunk, _ int) {
 			continue
 		}
 		m := w.store.Collide(p.Shape, other, shift)
-		if m.Gap()-num.Larger(p.Travel().Dot(m.Normal()), 0) < float64(p.Margin)+w.store.PairScale(p.Shape, other).Margin() && !w.restsBeside(pair, &m) {
+		if m.Gap()-num.Larger(p.Travel().Dot(m.Normal()), 0) < float64(p.Margin)+w.store.PairScale(p.Shape, other).Margin() && !w.contacts.RestsBeside(pair, &m) {
 			share.touched = append(share.touched, owner)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/jostle/jostle/internal/bridge"
 	"github.com/jostle/jostle/internal/candidate"
 	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/contact"
 	"github.com/jostle/jostle/internal/joint"
 	"github.com/jostle/jostle/internal/kernel"
 	"github.com/jostle/jostle/internal/pool"
@@ -29,7 +30,7 @@ type World struct {
 	// What earlier steps left for the next.
 	time     float64
 	pace     pace
-	contacts contacts
+	contacts *contact.Table
 	sleepers sleepers
 	sensors  sensors
 
@@ -38,7 +39,7 @@ type World struct {
 	solver     *solver.Solver
 	continuous continuous
 	events     eventLog
-	hits       hitFinder
+	hits       *contact.Hits
 	queries    queryIndex
 	offCenter  offCenter
 	flight     flight
@@ -74,7 +75,6 @@ func NewWorld(config Config) (*World, error) {
 	w.store.Subscribe(&w.sensors.log)
 	w.store.Subscribe(&w.offCenter.log)
 	w.solver = solver.New(&w.store.Env, w.store.Kernels, w.store.Workers)
-	w.contacts.jobs.countPairs, w.contacts.jobs.indexOld = w.countPairs, w.indexOldContacts
 	w.jobs = jobs{
 
 		collide:     w.constrainChunk,
@@ -94,6 +94,8 @@ func (w *World) assemble(st *store.Store) {
 	w.store = st
 	w.joints = joint.New(st)
 	w.pairs = candidate.New(st, w.joints, w.config.CellSize)
+	w.contacts = contact.New(st, w.joints, w.pairs)
+	w.hits = contact.NewHits(w.contacts)
 }
 
 // Close stops the world's workers and waits for them. The world stays usable, on the caller's

@@ -1,4 +1,4 @@
-package physics
+package contact
 
 import (
 	"github.com/jostle/jostle/geom"
@@ -10,32 +10,32 @@ import (
 
 // compute gives new faces to the meetings on the list for it. Those that may need another go, which are
 // the glancing and the advanced ones, are added to the first so many of c.glancing. It returns their number.
-func (c *collider) compute(glancing int) int {
-	w := c.w
-	c.sortOutLarge()
-	glancing = c.note(&c.computed, w.store.Kernels.Collide, glancing)
+func (c *narrowPhase) compute(glancing int) int {
+	t := c.table
+	c.separateLarge()
+	glancing = c.runKernel(&c.computed, t.store.Kernels.Collide, glancing)
 	if c.large.count > 0 {
-		glancing = c.note(&c.large, w.store.Kernels.Reuse, glancing)
+		glancing = c.runKernel(&c.large, t.store.Kernels.Reuse, glancing)
 	}
 	return glancing
 }
 
-func (c *collider) note(q *inquiries, pass kernel.Pass, glancing int) int {
-	for i, id := range q.ask(&c.w.store.Env, pass) {
-		m, verdict := &c.meetings[id%roundSize], q.verdict(i)%record.Stale // only a pose that is not finite is stale
+func (c *narrowPhase) runKernel(q *kernelQueue, pass kernel.Pass, glancing int) int {
+	for i, id := range q.run(&c.table.store.Env, pass) {
+		m, verdict := &c.near[id%roundSize], q.verdict(i)%record.Stale // only a pose that is not finite is stale
 		m.verdict, m.fresh, c.glancing[uint(glancing)%roundSize] = verdict, true, id
 		glancing += num.OneIf(verdict == record.Glancing) | num.OneIf(m.advance != 0)
 	}
 	return glancing
 }
 
-// sortOutLarge readies the listed faces, and itself computes those with too many corners for the kernel.
-func (c *collider) sortOutLarge() {
-	w, forms, anyLarge := c.w, c.w.store.Env.Forms, false
-	listed := c.computed.meetings[:c.computed.count]
+// separateLarge readies the listed faces, and itself computes those with too many corners for the kernel.
+func (c *narrowPhase) separateLarge() {
+	t, forms, anyLarge := c.table, c.table.store.Env.Forms, false
+	listed := c.computed.ids[:c.computed.count]
 	for _, id := range listed {
-		m := &c.meetings[id%roundSize]
-		f, a, b := &w.store.Env.Faces[m.record], forms[m.a].Count, forms[m.b].Count
+		m := &c.near[id%roundSize]
+		f, a, b := &t.store.Env.Faces[m.record], forms[m.a].Count, forms[m.b].Count
 		// A circle's point moves round it as it rolls.
 		f.Reusable, f.Restored, f.Hidden = min(a, b) > 1, false, false
 		anyLarge = anyLarge || max(a, b) > record.MaxCorners
@@ -45,8 +45,8 @@ func (c *collider) sortOutLarge() {
 	}
 	c.computed.count = 0
 	for _, id := range listed {
-		if m := &c.meetings[id]; max(forms[m.a].Count, forms[m.b].Count) > record.MaxCorners {
-			w.computeLarge(m)
+		if m := &c.near[id]; max(forms[m.a].Count, forms[m.b].Count) > record.MaxCorners {
+			t.computeLarge(m)
 			c.large.add(id, m)
 		} else {
 			c.computed.add(id, m)
@@ -55,23 +55,23 @@ func (c *collider) sortOutLarge() {
 }
 
 // computeLarge does what the Collide kernel does to a face, for cores of any size.
-func (w *World) computeLarge(m *meeting) {
-	f, a, b := &w.store.Env.Faces[m.record], &w.store.Env.Forms[m.a], &w.store.Env.Forms[m.b]
-	convexA, convexB := w.pairs.OutlineOf(a), w.pairs.OutlineOf(b)
-	centerA, centerB, turn := V(a.LocalX, a.LocalY), V(b.LocalX, b.LocalY), frameOf(a).Rotation
-	between := V(b.X-a.X, b.Y-a.Y).AddScaled(travelOf(b).Sub(travelOf(a)), m.advance)
+func (t *Table) computeLarge(m *nearPair) {
+	f, a, b := &t.store.Env.Faces[m.record], &t.store.Env.Forms[m.a], &t.store.Env.Forms[m.b]
+	convexA, convexB := t.pairs.OutlineOf(a), t.pairs.OutlineOf(b)
+	centerA, centerB, turn := geom.V(a.LocalX, a.LocalY), geom.V(b.LocalX, b.LocalY), frameOf(a).Rotation
+	between := geom.V(b.X-a.X, b.Y-a.Y).AddScaled(travelOf(b).Sub(travelOf(a)), m.advance)
 	relative := geom.Pose{Position: turn.Unapply(between), Rotation: turn.Relative(frameOf(b).Rotation)}
 	f.X, f.Y, f.Cos, f.Sin = relative.Position.X+0, relative.Position.Y+0, relative.Rotation.Cos+0, relative.Rotation.Sin+0
 	relative = poseOf(f)
 
 	origins := geom.Pose{Position: relative.Apply(centerB.Neg()).Add(centerA), Rotation: relative.Rotation}
-	found := narrowphase.Collide(&convexA, &convexB, origins, num.Smaller(scaleOfForms(a, b).Feature(), record.FeatureReach*b.Reach))
-	carryImpulses(f, &found, &w.store.Env.ManifoldImpulses[m.record])
+	found := narrowphase.Collide(&convexA, &convexB, origins, num.Smaller(scaleOf(a, b).Feature(), record.FeatureReach*b.Reach))
+	carryImpulses(f, &found, &t.store.Env.ManifoldImpulses[m.record])
 	first, last := &found.Points[0], &found.Points[found.Count-1]
 	f.Count, f.PlaneOnB = int32(found.Count), int32(num.OneIf(found.FaceOfB))
 	f.Feature1, f.Feature2 = int32(first.Feature), int32(last.Feature)
 
-	var normal, point1, point2 Vec
+	var normal, point1, point2 geom.Vec
 	if found.FaceOfB {
 		normal, f.Radius = relative.Rotation.Unapply(found.Normal.Neg()), a.Radius
 		f.Offset = relative.Position.Sub(first.OnB.Sub(centerA)).Dot(found.Normal) + f.Radius
@@ -103,23 +103,25 @@ func carryImpulses(f *record.Face, found *narrowphase.Manifold, impulse *record.
 }
 
 func poseOf(f *record.Face) geom.Pose {
-	return geom.Pose{Position: V(f.X, f.Y), Rotation: geom.Rot{Cos: f.Cos, Sin: f.Sin}}
+	return geom.Pose{Position: geom.V(f.X, f.Y), Rotation: geom.Rot{Cos: f.Cos, Sin: f.Sin}}
 }
 
-func pointsOf(f *record.Face) [2]Vec { return [2]Vec{V(f.Point1X, f.Point1Y), V(f.Point2X, f.Point2Y)} }
+func pointsOf(f *record.Face) [2]geom.Vec {
+	return [2]geom.Vec{geom.V(f.Point1X, f.Point1Y), geom.V(f.Point2X, f.Point2Y)}
+}
 
 func featuresOf(f *record.Face) [2]narrowphase.Feature {
 	return [2]narrowphase.Feature{narrowphase.Feature(f.Feature1), narrowphase.Feature(f.Feature2)}
 }
 
-// faceWith returns a face with no geometry, from which impulses can be carried over.
-func faceWith(features [2]narrowphase.Feature, count uint8, swapped bool) record.Face {
+// manifoldWith returns a face with no geometry, from which impulses can be carried over.
+func manifoldWith(features [2]narrowphase.Feature, count uint8, swapped bool) record.Face {
 	return record.Face{Feature1: int32(features[0]), Feature2: int32(features[1]), Count: int32(count), Swapped: swapped}
 }
 
-// manifoldOf returns a face as it was found, in the frame of A's body, where its centre of mass is as given.
-func manifoldOf(f *record.Face, centerA Vec) narrowphase.Manifold {
-	relative, up := poseOf(f), V(f.NormalX, f.NormalY)
+// asManifold returns a face as it was found, in the frame of A's body, where its centre of mass is as given.
+func asManifold(f *record.Face, centerA geom.Vec) narrowphase.Manifold {
+	relative, up := poseOf(f), geom.V(f.NormalX, f.NormalY)
 	m := narrowphase.Manifold{Normal: up, Count: int(f.Count), FaceOfB: f.PlaneOnB != 0}
 	if m.FaceOfB {
 		m.Normal = relative.Rotation.Apply(up).Neg()
@@ -142,30 +144,30 @@ func manifoldOf(f *record.Face, centerA Vec) narrowphase.Manifold {
 
 // rebuild makes the restored faces of up to record.Width meetings what they were, by computing them for
 // ghosts at the saved poses. They were not hidden then, or they would not be reusable.
-func (c *collider) rebuild(ids []uint8) {
-	w := c.w
+func (c *narrowPhase) rebuild(ids []uint8) {
+	t := c.table
 	var kept [record.Width]struct {
 		count, feature1, feature2 int32
 		impulse                   record.ManifoldImpulse
 	}
 	for i, id := range ids {
-		m, k, first := c.meetings[id], &kept[i], c.nextGhost+2*formIndex(i)
-		f, ghosts := &w.store.Env.Faces[m.record], w.store.Env.Forms[first:][:2]
-		k.count, k.feature1, k.feature2, k.impulse = f.Count, f.Feature1, f.Feature2, w.store.Env.ManifoldImpulses[m.record]
-		ghosts[0], ghosts[1], m.a, m.b = w.store.Env.Forms[m.a], w.store.Env.Forms[m.b], first, first+1
+		m, k, first := c.near[id], &kept[i], c.nextTemporary+2*colliderIndex(i)
+		f, ghosts := &t.store.Env.Faces[m.record], t.store.Env.Forms[first:][:2]
+		k.count, k.feature1, k.feature2, k.impulse = f.Count, f.Feature1, f.Feature2, t.store.Env.ManifoldImpulses[m.record]
+		ghosts[0], ghosts[1], m.a, m.b = t.store.Env.Forms[m.a], t.store.Env.Forms[m.b], first, first+1
 		ghosts[0].X, ghosts[0].Y, ghosts[0].Cos, ghosts[0].Sin = 0, 0, 1, 0
 		ghosts[1].X, ghosts[1].Y, ghosts[1].Cos, ghosts[1].Sin = f.X, f.Y, f.Cos, f.Sin
 		if max(ghosts[0].Count, ghosts[1].Count) > record.MaxCorners {
-			w.computeLarge(&m)
+			t.computeLarge(&m)
 		} else {
 			c.large.add(id, &m)
 		}
 	}
-	c.large.ask(&w.store.Env, w.store.Kernels.Collide)
+	c.large.run(&t.store.Env, t.store.Kernels.Collide)
 	for i, id := range ids {
-		at, k := c.meetings[id].record, &kept[i]
-		f := &w.store.Env.Faces[at]
+		at, k := c.near[id].record, &kept[i]
+		f := &t.store.Env.Faces[at]
 		f.Count, f.Feature1, f.Feature2, f.Restored, f.Hidden = k.count, k.feature1, k.feature2, false, false
-		w.store.Env.ManifoldImpulses[at] = k.impulse
+		t.store.Env.ManifoldImpulses[at] = k.impulse
 	}
 }

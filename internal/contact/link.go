@@ -1,41 +1,41 @@
-package physics
+package contact
 
 import (
 	"math"
 
+	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/store"
 )
 
 // link writes a record for each of a chunk's pairs, from its predecessor if it has one.
-func (w *World) link(chunk int, scratch *linkScratch) {
-	c := &w.contacts
-	if w.store.Renumbered {
-		w.writeKeys(chunk)
-		c.rematchDiscs(c.now.spans[chunk][store.DiscFamily])
-		w.rematchManifolds(c.now.spans[chunk][store.ManifoldFamily])
+func (t *Table) link(chunk int, scratch *linkScratch) {
+	if t.store.Renumbered {
+		t.writeKeys(chunk)
+		t.rematchDiscs(t.now.spans[chunk][discs])
+		t.rematchManifolds(t.now.spans[chunk][manifolds])
 		return
 	}
-	from := &c.now
-	if c.turned {
-		from = &c.before
+	from := &t.now
+	if t.swapped {
+		from = &t.before
 	}
 	old := from.spans[chunk]
 	scratch.save(from, old)
-	w.writeKeys(chunk)
-	c.mergeDiscs(chunk, scratch.discs)
-	w.mergeManifolds(chunk, scratch, from, old[store.ManifoldFamily].first)
+	t.writeKeys(chunk)
+	t.mergeDiscs(chunk, scratch.discs)
+	t.mergeManifolds(chunk, scratch, from, old[manifolds].first)
 }
 
 // writeKeys starts a chunk's spans again, with keys that have no flags.
-func (w *World) writeKeys(chunk int) {
-	now, list, families := &w.contacts.now, w.store.Proxies.List, w.store.Proxies.Families
-	w.contacts.chunks[chunk].warmed = warm(list[w.store.Proxies.Starts[chunk]:w.store.Proxies.Starts[chunk+1]])
+func (t *Table) writeKeys(chunk int) {
+	now, list, families := &t.now, t.store.Proxies.List, t.store.Proxies.Families
+	t.chunks[chunk].prefetched = prefetch(list[t.store.Proxies.Starts[chunk]:t.store.Proxies.Starts[chunk+1]])
 	spans := &now.spans[chunk]
-	next := [store.FamilyCount]int32{spans[store.DiscFamily].first, spans[store.ManifoldFamily].first}
-	for pairs := w.pairs.Of(chunk); ; pairs = pairs[1:] {
-		if !w.store.IsPeriodic() {
+	next := [familyCount]int32{spans[discs].first, spans[manifolds].first}
+	for pairs := t.pairs.Of(chunk); ; pairs = pairs[1:] {
+		if !t.store.IsPeriodic() {
 			pairs = now.writePlainKeys(&next, pairs, list, families)
 		}
 		if len(pairs) == 0 {
@@ -43,9 +43,9 @@ func (w *World) writeKeys(chunk int) {
 		}
 		pair := pairs[0]
 		a, f := &list[pair.A()], familyOf(families, pair)
-		key := contactKey{pair: pair}
-		if f == store.ManifoldFamily {
-			key.bits = w.identify(a, pair)
+		key := recordKey{pair: pair}
+		if f == manifolds {
+			key.bits = t.identify(a, pair)
 		} else {
 			key.bits = keyBits(a.Shape) | keyBits(list[pair.B()].Shape)<<shapeBits
 		}
@@ -54,11 +54,11 @@ func (w *World) writeKeys(chunk int) {
 			next[f]++
 		}
 	}
-	spans[store.DiscFamily].end, spans[store.ManifoldFamily].end = next[store.DiscFamily], next[store.ManifoldFamily]
+	spans[discs].end, spans[manifolds].end = next[discs], next[manifolds]
 }
 
-// warm reads proxies in order, which brings them into the cache much faster than their pairs would.
-func warm(list []store.Proxy) (flags store.ProxyFlags) {
+// prefetch reads proxies in order, which brings them into the cache much faster than their pairs would.
+func prefetch(list []store.Proxy) (flags store.ProxyFlags) {
 	for i := range list {
 		flags |= list[i].Flags
 	}
@@ -66,31 +66,31 @@ func warm(list []store.Proxy) (flags store.ProxyFlags) {
 }
 
 // writePlainKeys stops at a pair that needs a closer look, and returns the pairs from that one on.
-func (b *book) writePlainKeys(next *[store.FamilyCount]int32, pairs []record.Pair, list []store.Proxy, families []store.Family) []record.Pair {
+func (b *generation) writePlainKeys(next *[familyCount]int32, pairs []record.Pair, list []store.Proxy, families []store.Family) []record.Pair {
 	families = families[:len(list)]
 	for i, pair := range pairs {
 		if pair.Fixed() {
 			return pairs[i:]
 		}
 		first, second := &list[pair.A()], &list[pair.B()]
-		f := (families[pair.A()] | families[pair.B()]) % store.FamilyCount
-		b.keys[f][next[f]] = contactKey{pair, keyBits(first.Shape) | keyBits(second.Shape)<<shapeBits}
+		f := (families[pair.A()] | families[pair.B()]) % familyCount
+		b.keys[f][next[f]] = recordKey{pair, keyBits(first.Shape) | keyBits(second.Shape)<<shapeBits}
 		next[f]++
 	}
 	return nil
 }
 
 // startManifold makes a blank record for a key that has no predecessor.
-func (w *World) startManifold(at int32) {
-	now := &w.contacts.now
-	now.faces[at], now.manifoldImpulses[at] = record.Face{}, record.ManifoldImpulse{}
-	w.describeFace(&now.faces[at], now.keys[store.ManifoldFamily][at])
+func (t *Table) startManifold(at int32) {
+	now := &t.now
+	now.locals[at], now.manifoldImpulses[at] = record.Face{}, record.ManifoldImpulse{}
+	t.describeManifold(&now.locals[at], now.keys[manifolds][at])
 }
 
-// describeFace sets what a face takes from its shapes. It reports whether Swapped changed.
-func (w *World) describeFace(f *record.Face, key contactKey) (flipped bool) {
+// describeManifold sets what a face takes from its shapes. It reports whether Swapped changed.
+func (t *Table) describeManifold(f *record.Face, key recordKey) (flipped bool) {
 	// A is the static shape or else the larger, whatever the order of the rows.
-	list := w.store.Proxies.List
+	list := t.store.Proxies.List
 	first, second := key.bits.shapeA(), key.bits.shapeB()
 	swapped := key.pair.Fixed()
 	if !swapped {
@@ -98,13 +98,13 @@ func (w *World) describeFace(f *record.Face, key contactKey) (flipped bool) {
 		swapped = reachB > reachA || reachB == reachA && second < first
 	}
 	flipped, f.Swapped = f.Swapped != swapped, swapped
-	mix(f, w.store.TraitsOf(first), w.store.TraitsOf(second))
+	mix(f, t.store.TraitsOf(first), t.store.TraitsOf(second))
 	return flipped
 }
 
 func mix(f *record.Face, a, b *store.Traits) {
 	f.Friction, f.Restitution = float32(math.Sqrt(a.Friction*b.Friction)), float32(max(a.Restitution, b.Restitution))
-	f.OneWay = a.OneWay != Vec{} || b.OneWay != Vec{}
+	f.OneWay = a.OneWay != geom.Vec{} || b.OneWay != geom.Vec{}
 	switch {
 	case a.ConveyorSpeed+b.ConveyorSpeed != 0 || a.RollingResistance+b.RollingResistance > 0:
 		f.Kind = record.SurfaceContact
@@ -116,20 +116,20 @@ func mix(f *record.Face, a, b *store.Traits) {
 }
 
 // identify returns the identity of a pair that is not two lean discs, or 0 if it needs no record.
-func (w *World) identify(a *store.Proxy, pair record.Pair) keyBits {
+func (t *Table) identify(a *store.Proxy, pair record.Pair) keyBits {
 	other := store.ShapeIndex(pair.B())
 	if !pair.Fixed() {
-		other = w.store.Proxies.List[pair.B()].Shape
-	} else if w.store.Owner(other).IsSleeper() { // one that this step could reach has been woken
+		other = t.store.Proxies.List[pair.B()].Shape
+	} else if t.store.Owner(other).IsSleeper() { // one that this step could reach has been woken
 		return 0
 	}
 	key := keyBits(a.Shape) | keyBits(other)<<shapeBits
-	if w.store.IsPeriodic() && w.store.IsWalls(w.store.Shapes[other].Body) {
+	if t.store.IsPeriodic() && t.store.IsWalls(t.store.Shapes[other].Body) {
 		// A wall runs on past the periodic sides, so its images add nothing.
 		return key * keyBits(num.OneIf(pair.Image() == record.Image{}))
 	}
-	if w.store.IsPeriodic() {
-		lapsA, lapsB, image := w.store.BodyAt(a.Row).Laps, w.store.Owner(other).Laps, pair.Image()
+	if t.store.IsPeriodic() {
+		lapsA, lapsB, image := t.store.BodyAt(a.Row).Laps, t.store.Owner(other).Laps, pair.Image()
 		x, y := uint8(image.X)+lapsA-lapsB, uint8(image.Y)+lapsA>>2-lapsB>>2
 		key |= keyBits(x&3|y&3<<2) << lapShift
 	}

@@ -1,4 +1,4 @@
-package physics
+package contact
 
 import (
 	"math"
@@ -21,19 +21,19 @@ func furthestContact(reach float64) float64 { return 2 * store.MaxLookAhead(reac
 
 // forecast is the motion of a contact's two shapes if nothing touches them. Its unit of time is a step.
 type forecast struct {
-	w      *World
+	table  *Table
 	a, b   *record.Form // A is fixed, or else the larger
 	m      *record.Manifold
-	travel Vec // of B relative to A
-	turns  Vec // of A and of B
+	travel geom.Vec // of B relative to A
+	turns  geom.Vec // of A and of B
 }
 
 // turnOf returns the radians through which a shape's outline would turn in this step.
-func (w *World) turnOf(f *record.Form) float64 {
+func (t *Table) turnOf(f *record.Form) float64 {
 	if f.End == record.Fixed || f.Count == 1 && f.Reach == f.Radius {
 		return 0
 	}
-	return float64(w.store.Env.Spin[rowOf(f.End)] * w.store.Env.Dt)
+	return float64(t.store.Env.Spin[rowOf(f.End)] * t.store.Env.Dt)
 }
 
 func rowOf(end record.End) record.Row {
@@ -44,35 +44,35 @@ func rowOf(end record.End) record.Row {
 }
 
 // fallOf returns the bend of a shape's path if it falls freely.
-func (w *World) fallOf(f *record.Form) Vec {
-	if f.End < 0 || w.store.Env.Gravity == 0 {
-		return Vec{}
+func (t *Table) fallOf(f *record.Form) geom.Vec {
+	if f.End < 0 || t.store.Env.Gravity == 0 {
+		return geom.Vec{}
 	}
-	return w.config.Gravity.Scale(w.store.Env.GravityScale[f.End] * w.store.Env.Dt * w.store.Env.Dt)
+	return t.store.Gravity().Scale(t.store.Env.GravityScale[f.End] * t.store.Env.Dt * t.store.Env.Dt)
 }
 
-// misleads reports whether a contact would act where its shapes do not meet.
-func (w *World) misleads(met *meeting, pair record.Pair, gap float64) bool {
-	a, b := &w.store.Env.Forms[met.a], &w.store.Env.Forms[met.b]
-	f := forecast{w, a, b, &w.store.Env.Manifolds[met.record], travelOf(b).Sub(travelOf(a)), V(w.turnOf(a), w.turnOf(b))}
-	if gap > furthestContact(b.Reach)*w.store.Proxies.List[pair.A()].LookAheadFactor() && f.leaveToSweep(pair) {
+// isGhost reports whether a contact would act where its shapes do not meet.
+func (t *Table) isGhost(met *nearPair, pair record.Pair, gap float64) bool {
+	a, b := &t.store.Env.Forms[met.a], &t.store.Env.Forms[met.b]
+	f := forecast{t, a, b, &t.store.Env.Manifolds[met.record], travelOf(b).Sub(travelOf(a)), geom.V(t.turnOf(a), t.turnOf(b))}
+	if gap > furthestContact(b.Reach)*t.store.Proxies.List[pair.A()].LookAheadFactor() && f.leaveToSweep(pair) {
 		return true
 	}
-	fallA, fallB := w.fallOf(a), w.fallOf(b)
-	if f.misleads(met, pair, fallB.Sub(fallA)) {
+	fallA, fallB := t.fallOf(a), t.fallOf(b)
+	if f.isGhostWith(met, pair, fallB.Sub(fallA)) {
 		return true
 	}
 	// A shape that is passing by may as well be held up, or pass one that is.
-	fall, touch := num.Larger(fallA.LenSq(), fallB.LenSq()), scaleOfForms(a, b).Touch()
+	fall, touch := num.Larger(fallA.LenSq(), fallB.LenSq()), scaleOf(a, b).Touch()
 	if fall <= touch*touch || f.travel.LenSq() <= fall {
 		return false
 	}
-	return fallA != Vec{} && f.misleads(met, pair, fallB) || fallB != Vec{} && f.misleads(met, pair, fallA.Neg())
+	return fallA != geom.Vec{} && f.isGhostWith(met, pair, fallB) || fallB != geom.Vec{} && f.isGhostWith(met, pair, fallA.Neg())
 }
 
-// misleads is for one bend of B's path relative to A's.
-func (f *forecast) misleads(met *meeting, pair record.Pair, bend Vec) bool {
-	horizon, size := f.w.store.Env.Horizon, scaleOfForms(f.a, f.b)
+// isGhostWith is for one bend of B's path relative to A's.
+func (f *forecast) isGhostWith(met *nearPair, pair record.Pair, bend geom.Vec) bool {
+	horizon, size := f.table.store.Env.Horizon, scaleOf(f.a, f.b)
 	when := f.planeReached(bend)
 	if !(when < horizon) {
 		return false
@@ -83,11 +83,11 @@ func (f *forecast) misleads(met *meeting, pair record.Pair, bend Vec) bool {
 	if unseen := (f.swing() + float64(4*store.SagOf(bend)*horizon)) * when; unseen < size.Touch() && !met.unsure {
 		return false
 	}
-	convexA, convexB := f.w.pairs.OutlineOf(f.a), f.w.pairs.OutlineOf(f.b)
+	convexA, convexB := f.table.pairs.OutlineOf(f.a), f.table.pairs.OutlineOf(f.b)
 	sweepA, sweepB := f.sweeps(bend, when)
 	poseA := sweepA.At(1)
 	gap := narrowphase.Distance(&convexA, &convexB, poseA.Relative(sweepB.At(1)))
-	aligned := poseA.Rotation.Apply(gap.Normal).Dot(V(f.m.NormalX, f.m.NormalY)) > tuning.TrueNormal
+	aligned := poseA.Rotation.Apply(gap.Normal).Dot(geom.V(f.m.NormalX, f.m.NormalY)) > tuning.TrueNormal
 	if (gap.Distance > size.Margin() || !aligned) && f.leaveToSweep(pair) {
 		return true
 	}
@@ -100,13 +100,13 @@ func (f *forecast) misleads(met *meeting, pair record.Pair, bend Vec) bool {
 }
 
 // planeReached returns when the contact's first gap closes, as the solver will see it, or infinity.
-func (f *forecast) planeReached(bend Vec) float64 {
-	m, normal, horizon := f.m, V(f.m.NormalX, f.m.NormalY), f.w.store.Env.Horizon
-	pull, spins := -bend.Dot(normal), V(f.turns.X, -f.turns.Y)
+func (f *forecast) planeReached(bend geom.Vec) float64 {
+	m, normal, horizon := f.m, geom.V(f.m.NormalX, f.m.NormalY), f.table.store.Env.Horizon
+	pull, spins := -bend.Dot(normal), geom.V(f.turns.X, -f.turns.Y)
 	closing, first := -f.launch(bend).Dot(normal), math.Inf(1)
 	for _, p := range [...]struct {
 		gap  float32
-		arms Vec
+		arms geom.Vec
 	}{{m.Gap1, num.Wide(m.ArmA1, m.ArmB1)}, {m.Gap2, num.Wide(m.ArmA2, m.ArmB2)}} {
 		// The gap is gap - rate t - pull t²/2.
 		gap, rate := float64(p.gap), closing+p.arms.Dot(spins)
@@ -124,8 +124,8 @@ func (f *forecast) planeReached(bend Vec) float64 {
 
 // launch is the relative velocity with which a parabola passes through the places of the substeps,
 // each of which adds its gravity before it moves.
-func (f *forecast) launch(bend Vec) Vec {
-	return f.travel.AddScaled(bend, f.w.store.Env.H/(2*f.w.store.Env.Dt))
+func (f *forecast) launch(bend geom.Vec) geom.Vec {
+	return f.travel.AddScaled(bend, f.table.store.Env.H/(2*f.table.store.Env.Dt))
 }
 
 func (f *forecast) swing() float64 {
@@ -137,11 +137,11 @@ func (f *forecast) swing() float64 {
 }
 
 // sweeps returns the shapes' motions over so many steps, in a frame in which A's centre is at rest.
-func (f *forecast) sweeps(bend Vec, steps float64) (a, b narrowphase.Sweep) {
+func (f *forecast) sweeps(bend geom.Vec, steps float64) (a, b narrowphase.Sweep) {
 	still := func(form *record.Form, turn float64) narrowphase.Sweep {
-		at := V(form.X-f.a.X, form.Y-f.a.Y)
+		at := geom.V(form.X-f.a.X, form.Y-f.a.Y)
 		return narrowphase.Sweep{
-			LocalCenter: V(form.LocalX, form.LocalY), From: at, To: at,
+			LocalCenter: geom.V(form.LocalX, form.LocalY), From: at, To: at,
 			Rotation: geom.Rot{Cos: form.Cos, Sin: form.Sin}, Turn: float64(turn * steps),
 		}
 	}
@@ -153,18 +153,18 @@ func (f *forecast) sweeps(bend Vec, steps float64) (a, b narrowphase.Sweep) {
 
 // leaveToSweep reports whether the pair is fast enough for a sweep to look after it, and if so asks for one.
 func (f *forecast) leaveToSweep(pair record.Pair) bool {
-	w := f.w
-	first := &w.store.Proxies.List[pair.A()]
+	t := f.table
+	first := &t.store.Proxies.List[pair.A()]
 	limit := float64(tuning.FastTravel * first.Thickness())
 	if !pair.Fixed() {
-		limit = 2 * num.Smaller(limit, float64(tuning.FastTravel*w.store.Proxies.List[pair.B()].Thickness()))
+		limit = 2 * num.Smaller(limit, float64(tuning.FastTravel*t.store.Proxies.List[pair.B()].Thickness()))
 	}
-	if w.config.DisableContinuous || !store.Exceeds(f.travel, f.swing(), limit) {
+	if t.store.DisableContinuous || !store.Exceeds(f.travel, f.swing(), limit) {
 		return false
 	}
-	share := &w.contacts.chunks[w.store.Chunks.Of(first.Row)]
+	share := &t.chunks[t.store.Chunks.Of(first.Row)]
 	if last := len(share.unguarded) - 1; last < 0 || share.unguarded[last] != pair.A() {
-		share.unguarded = buffer.Append(share.unguarded, pair.A(), w.store.Chunks.Size)
+		share.unguarded = buffer.Append(share.unguarded, pair.A(), t.store.Chunks.Size)
 	}
 	return true
 }

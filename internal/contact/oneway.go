@@ -1,4 +1,4 @@
-package physics
+package contact
 
 import (
 	"math"
@@ -17,67 +17,67 @@ import (
 // approach is how a shape stands to a platform, in the platform's frame.
 type approach struct {
 	pose           geom.Pose // of the shape's centre of mass
-	normal, travel Vec
+	normal, travel geom.Vec
 	gap            float64
 }
 
 // passes reports whether either shape of a contact lets the other through. The normal leads from a to b.
-func (w *World) passes(a, b *side, normal Vec, gap float64, touching bool) bool {
-	return w.letsThrough(a, b, normal, gap, touching) || w.letsThrough(b, a, normal.Neg(), gap, touching)
+func (t *Table) passes(a, b *side, normal geom.Vec, gap float64, touching bool) bool {
+	return t.letsThrough(a, b, normal, gap, touching) || t.letsThrough(b, a, normal.Neg(), gap, touching)
 }
 
-func (w *World) letsThrough(platform, rider *side, normal Vec, gap float64, touching bool) bool {
-	up := w.store.TraitsOf(platform.shape).OneWay
-	if up == (Vec{}) {
+func (t *Table) letsThrough(platform, rider *side, normal geom.Vec, gap float64, touching bool) bool {
+	up := t.store.TraitsOf(platform.shape).OneWay
+	if up == (geom.Vec{}) {
 		return false
 	}
 	rotation := platform.frame.Rotation
 	normal = rotation.Unapply(normal)
-	if w.store.BodyAt(rider.row).Flags&store.DropThrough != 0 || normal.Dot(up) < tuning.MinUpward {
+	if t.store.BodyAt(rider.row).Flags&store.DropThrough != 0 || normal.Dot(up) < tuning.MinUpward {
 		return true
 	}
-	return !touching && !w.landsOn(platform, rider, up, approach{
+	return !touching && !t.landsOn(platform, rider, up, approach{
 		pose: platform.frame.Relative(rider.frame), normal: normal,
 		travel: rotation.Unapply(rider.travel.Sub(platform.travel)), gap: gap,
 	})
 }
 
 // landsOn reports whether a platform takes hold of a shape that it does not yet touch.
-func (w *World) landsOn(platform, rider *side, up Vec, at approach) bool {
-	size := w.store.PairScale(platform.shape, rider.shape)
+func (t *Table) landsOn(platform, rider *side, up geom.Vec, at approach) bool {
+	size := t.store.PairScale(platform.shape, rider.shape)
 	// A body that slides on from the next piece of the floor is sunk a little, but is not rising.
 	if at.gap < -size.Crack() || at.gap < 0 && at.travel.Dot(at.normal) > size.Feature() {
 		return false
 	}
-	surface := w.store.Convex(&w.store.Shapes[platform.shape])
+	surface := t.store.Convex(&t.store.Shapes[platform.shape])
 	if measure.IsFaceNormal(&surface, at.normal) || -at.travel.Dot(up) >= math.Abs(at.travel.Cross(up)) {
 		return true
 	}
 	// It comes at a corner from the side, and passes unless its feet clear it.
-	shape := w.store.Convex(&w.store.Shapes[rider.shape])
-	corner := measure.Support(&surface, at.normal).Sub(w.store.BodyAt(platform.row).Center)
-	feet := at.pose.Apply(measure.Support(&shape, at.pose.Rotation.Unapply(up.Neg())).Sub(w.store.BodyAt(rider.row).Center))
+	shape := t.store.Convex(&t.store.Shapes[rider.shape])
+	corner := measure.Support(&surface, at.normal).Sub(t.store.BodyAt(platform.row).Center)
+	feet := at.pose.Apply(measure.Support(&shape, at.pose.Rotation.Unapply(up.Neg())).Sub(t.store.BodyAt(rider.row).Center))
 	return feet.Sub(corner).Dot(up) >= -size.Crack()
 }
 
 // carries reports whether a one-way platform is under a shape at a pose in its frame, and would hold it.
-func (w *World) carries(platform, rider store.ShapeIndex, pose geom.Pose) bool {
-	if w.store.Owner(rider).Flags&store.DropThrough != 0 {
+func (t *Table) carries(platform, rider store.ShapeIndex, pose geom.Pose) bool {
+	if t.store.Owner(rider).Flags&store.DropThrough != 0 {
 		return false
 	}
-	surface, shape := w.store.Convex(&w.store.Shapes[platform]), w.store.Convex(&w.store.Shapes[rider])
-	up, size := w.store.TraitsOf(platform).OneWay, w.store.PairScale(platform, rider)
+	surface, shape := t.store.Convex(&t.store.Shapes[platform]), t.store.Convex(&t.store.Shapes[rider])
+	up, size := t.store.TraitsOf(platform).OneWay, t.store.PairScale(platform, rider)
 	gap := narrowphase.Distance(&surface, &shape, pose)
 	feet := pose.Apply(measure.Support(&shape, pose.Rotation.Unapply(up.Neg())))
 	return gap.Distance >= -size.Crack() && gap.Normal.Dot(up) >= tuning.MinUpward ||
 		feet.Sub(measure.Support(&surface, up)).Dot(up) >= -size.Crack()
 }
 
-// restsBeside reports whether a pair's awake shape is at rest, and passes through the sleeper or lets it
+// RestsBeside reports whether a pair's awake shape is at rest, and passes through the sleeper or lets it
 // through. No contact would join their islands, so they would take turns to wake each other for ever.
-func (w *World) restsBeside(pair record.Pair, m *store.PlacedManifold) bool {
+func (t *Table) RestsBeside(pair record.Pair, m *store.PlacedManifold) bool {
 	var a, b side
-	w.sides(&a, &b, pair)
-	return a.end > record.Fixed && w.store.Velocity(a.row).Len() <= w.store.SleepSpeedAt(w.store.ScaleOf(a.shape)) &&
-		w.passes(&a, &b, m.Normal(), m.Gap(), false)
+	t.sides(&a, &b, pair)
+	return a.end > record.Fixed && t.store.Velocity(a.row).Len() <= t.store.SleepSpeedAt(t.store.ScaleOf(a.shape)) &&
+		t.passes(&a, &b, m.Normal(), m.Gap(), false)
 }

@@ -1,4 +1,4 @@
-package physics
+package contact
 
 import (
 	"github.com/jostle/jostle/geom"
@@ -15,16 +15,16 @@ import (
 // features is hidden: the neighbouring piece holds the body instead.
 
 // isHidden reports whether a face lies on a seam of either shape.
-func (w *World) isHidden(f *record.Face, a, b *side) bool {
-	piecedA, piecedB := w.mayHaveSeams(a), w.mayHaveSeams(b)
+func (t *Table) isHidden(f *record.Face, a, b *side) bool {
+	piecedA, piecedB := t.mayHaveSeams(a), t.mayHaveSeams(b)
 	if !piecedA && !piecedB {
 		return false
 	}
-	m, pose := w.asFound(f, a, b)
+	m, pose := t.asFound(f, a, b)
 	if num.Smaller(m.Points[0].Separation, m.Points[m.Count-1].Separation) < -tuning.SeamDepthReach*b.reach {
 		return false // buried: any way out is better than none
 	}
-	if piecedA && w.onSeam(&m, a, b, pose) {
+	if piecedA && t.onSeam(&m, a, b, pose) {
 		return true
 	}
 	if !piecedB {
@@ -34,32 +34,32 @@ func (w *World) isHidden(f *record.Face, a, b *side) bool {
 	for i, p := range m.Points[:m.Count] {
 		seenFromB.Points[i] = narrowphase.Point{OnA: pose.Unapply(p.OnB), Separation: p.Separation}
 	}
-	return w.onSeam(&seenFromB, b, a, pose.Relative(geom.Pose{Rotation: geom.Rot{Cos: 1}}))
+	return t.onSeam(&seenFromB, b, a, pose.Relative(geom.Pose{Rotation: geom.Rot{Cos: 1}}))
 }
 
 // asFound returns a face's manifold and the pose of b's body, both in the frame of a's.
-func (w *World) asFound(f *record.Face, a, b *side) (narrowphase.Manifold, geom.Pose) {
-	centerA, pose := w.store.BodyAt(a.row).Center, poseOf(f)
-	pose.Position = pose.Apply(w.store.BodyAt(b.row).Center.Neg()).Add(centerA)
-	return manifoldOf(f, centerA), pose
+func (t *Table) asFound(f *record.Face, a, b *side) (narrowphase.Manifold, geom.Pose) {
+	centerA, pose := t.store.BodyAt(a.row).Center, poseOf(f)
+	pose.Position = pose.Apply(t.store.BodyAt(b.row).Center.Neg()).Add(centerA)
+	return asManifold(f, centerA), pose
 }
 
-func (w *World) mayHaveSeams(s *side) bool {
-	return s.end == record.Fixed || w.store.Shapes[s.shape].Next != s.shape
+func (t *Table) mayHaveSeams(s *side) bool {
+	return s.end == record.Fixed || t.store.Shapes[s.shape].Next != s.shape
 }
 
 // onSeam reports whether neighbours of a piece cover all the points where a visitor meets it. The
 // manifold and the visitor's pose are in the frame of the piece's body.
-func (w *World) onSeam(m *narrowphase.Manifold, piece, visitor *side, visitorPose geom.Pose) bool {
-	convex := w.store.Convex(&w.store.Shapes[piece.shape])
-	points, atCorner, size := m.Points[:m.Count], false, w.store.PairScale(piece.shape, visitor.shape)
+func (t *Table) onSeam(m *narrowphase.Manifold, piece, visitor *side, visitorPose geom.Pose) bool {
+	convex := t.store.Convex(&t.store.Shapes[piece.shape])
+	points, atCorner, size := m.Points[:m.Count], false, t.store.PairScale(piece.shape, visitor.shape)
 	for _, p := range points {
 		atCorner = atCorner || measure.NearCorner(&convex, p.OnA, size.Margin())
 	}
 	if !atCorner {
 		return false
 	}
-	pose := w.store.Pose(piece.row)
+	pose := t.store.Pose(piece.row)
 	probe := seamProbe{
 		normal: pose.Rotation.Apply(m.Normal), onFace: measure.IsFaceNormal(&convex, m.Normal),
 		scale: size, visitor: visitor.shape, visitorPose: visitorPose, frame: pose,
@@ -70,9 +70,9 @@ func (w *World) onSeam(m *narrowphase.Manifold, piece, visitor *side, visitorPos
 		}
 		probe.point, probe.length = pose.Apply(p.OnA), 4*size.Crack()
 		if !probe.onFace {
-			probe.length = max(probe.length, w.store.Shapes[visitor.shape].Radius+p.Separation)
+			probe.length = max(probe.length, t.store.Shapes[visitor.shape].Radius+p.Separation)
 		}
-		if !w.isCovered(&probe, piece) {
+		if !t.isCovered(&probe, piece) {
 			return false
 		}
 	}
@@ -81,7 +81,7 @@ func (w *World) onSeam(m *narrowphase.Manifold, piece, visitor *side, visitorPos
 
 // seamProbe is a step out from a contact point along its normal, in world coordinates.
 type seamProbe struct {
-	point, normal Vec
+	point, normal geom.Vec
 	length        float64
 	scale         tuning.Scale
 	onFace        bool
@@ -92,15 +92,15 @@ type seamProbe struct {
 }
 
 // isCovered looks for a neighbour of a piece that hides a probe: one of the same body, or a static one.
-func (w *World) isCovered(probe *seamProbe, piece *side) bool {
+func (t *Table) isCovered(probe *seamProbe, piece *side) bool {
 	around := geom.AABB{Min: probe.point, Max: probe.point}.Grow(probe.scale.Crack())
 	probe.meeting = 0
 	if piece.end != record.Fixed {
-		list := w.store.Proxies.List
+		list := t.store.Proxies.List
 		for _, stride := range [...]int{-1, 1} {
 			i := int(piece.proxy) + stride
 			for n := 0; n < tuning.MaxSiblings && probe.meeting < tuning.MaxMeetingPieces && i >= 0 && i < len(list) && list[i].Row == piece.row; n, i = n+1, i+stride {
-				if w.pairs.Boxes[i].Overlaps(around) && w.covers(list[i].Shape, probe, Vec{}) {
+				if t.pairs.Boxes[i].Overlaps(around) && t.covers(list[i].Shape, probe, geom.Vec{}) {
 					return true
 				}
 			}
@@ -108,15 +108,15 @@ func (w *World) isCovered(probe *seamProbe, piece *side) bool {
 		return false
 	}
 	near := 0
-	for shift := range w.store.Shifts() {
-		for item := range w.store.Fixed.Overlapping(around.Shift(shift)) {
+	for shift := range t.store.Shifts() {
+		for item := range t.store.Fixed.Overlapping(around.Shift(shift)) {
 			if near++; near > tuning.MaxNearPieces || probe.meeting == tuning.MaxMeetingPieces {
 				return false
 			}
 			s := store.ShapeIndex(item)
-			owner := w.store.Shapes[s].Body
-			if (s != piece.shape || shift != Vec{}) && (w.store.Bodies[owner].Kind == store.Static || owner == w.store.Shapes[piece.shape].Body) &&
-				w.covers(s, probe, shift) {
+			owner := t.store.Shapes[s].Body
+			if (s != piece.shape || shift != geom.Vec{}) && (t.store.Bodies[owner].Kind == store.Static || owner == t.store.Shapes[piece.shape].Body) &&
+				t.covers(s, probe, shift) {
 				return true
 			}
 		}
@@ -126,15 +126,15 @@ func (w *World) isCovered(probe *seamProbe, piece *side) bool {
 
 // covers reports whether a neighbour is solid to the visitor, touches the probe's point and is in the way
 // of its normal: for a face by lying over it, and for a corner by being nearer than it to the probe's end.
-func (w *World) covers(neighbour store.ShapeIndex, probe *seamProbe, shift Vec) bool {
-	s := &w.store.Shapes[neighbour]
-	convex, pose := w.store.Convex(s), w.store.Pose(w.store.Row(s.Body))
+func (t *Table) covers(neighbour store.ShapeIndex, probe *seamProbe, shift geom.Vec) bool {
+	s := &t.store.Shapes[neighbour]
+	convex, pose := t.store.Convex(s), t.store.Pose(t.store.Row(s.Body))
 	pose.Position = pose.Position.Sub(shift)
 	start := pose.Unapply(probe.point)
 	if measure.DistanceTo(&convex, start) > probe.scale.Crack() {
 		return false
 	}
-	if probe.meeting++; !w.pairs.MayCollide(neighbour, probe.visitor) {
+	if probe.meeting++; !t.pairs.MayCollide(neighbour, probe.visitor) {
 		return false
 	}
 	normal := pose.Rotation.Unapply(probe.normal)
@@ -147,13 +147,13 @@ func (w *World) covers(neighbour store.ShapeIndex, probe *seamProbe, shift Vec) 
 		return false
 	}
 	// A one-way platform is part of the floor only to what stands on it.
-	return w.store.TraitsOf(neighbour).OneWay == Vec{} ||
-		w.carries(neighbour, probe.visitor, probe.frame.Relative(pose).Relative(probe.visitorPose))
+	return t.store.TraitsOf(neighbour).OneWay == geom.Vec{} ||
+		t.carries(neighbour, probe.visitor, probe.frame.Relative(pose).Relative(probe.visitorPose))
 }
 
 // abuts reports whether a polygon has a face that lies against the one through a point with a normal.
 // A probe misses such a neighbour at the thin end of a slanting cut.
-func abuts(c *geom.Convex, point, normal Vec, size tuning.Scale) bool {
+func abuts(c *geom.Convex, point, normal geom.Vec, size tuning.Scale) bool {
 	for i := 0; i < len(c.Points) && len(c.Points) > 2; i++ {
 		gap := point.Sub(c.Points[i]).Dot(c.Normals[i]) - c.Radius
 		if c.Normals[i].Dot(normal) < -0.9999 && gap > -0.1*size.Feature() {

@@ -1,4 +1,4 @@
-package physics
+package contact
 
 import (
 	"math"
@@ -11,20 +11,20 @@ import (
 
 // collideDiscs keeps the pairs of discs whose straight paths come within their margins.
 // The kernels work out the rest.
-func (w *World) collideDiscs(records span, out *edgeWriter) {
-	now, list := &w.contacts.now, w.store.Proxies.List
-	keys, impulses := now.keys[store.DiscFamily][records.first:records.end], now.discImpulses[records.first:records.end]
+func (t *Table) collideDiscs(records span, out *edgeWriter) {
+	now, list := &t.now, t.store.Proxies.List
+	keys, impulses := now.keys[discs][records.first:records.end], now.discImpulses[records.first:records.end]
 	touchGaps := [2]tuning.Scale{tuning.TouchGap, tuning.ContactMargin}
-	periodic := w.store.IsPeriodic()
+	periodic := t.store.IsPeriodic()
 	for i := range keys {
 		key, impulse := &keys[i], &impulses[i]
 		a, b := &list[key.pair.A()], &list[key.pair.B()]
 		offset := b.Center.Sub(a.Center)
 		if periodic {
-			offset = offset.Add(w.store.Shift(key.pair.Image()))
+			offset = offset.Add(t.store.Shift(key.pair.Image()))
 		}
 		distanceSq, radii := offset.LenSq(), a.Reach+b.Reach
-		size := w.store.ScaleFor(2 * min(a.Reach, b.Reach))
+		size := t.store.ScaleFor(2 * min(a.Reach, b.Reach))
 
 		touching := num.OneIf(key.bits&near != 0) | num.OneIf(impulse.TotalNormal > 0)
 		touchAt := radii + float64(touchGaps[touching]*size)
@@ -38,13 +38,13 @@ func (w *World) collideDiscs(records span, out *edgeWriter) {
 			closing, length := -offset.Dot(travel), travel.LenSq()
 			atEnd := num.OneIf(excess+length < 2*closing)
 			onTheWay := num.OneIf(closing > 0) & num.OneIf(closing < length) & num.OneIf(excess*length < closing*closing)
-			if atEnd|onTheWay == 0 || (a.Outpaces() || b.Outpaces()) && !w.anticipates(key.pair, math.Sqrt(distanceSq)-radii) {
+			if atEnd|onTheWay == 0 || (a.Outpaces() || b.Outpaces()) && !t.anticipates(key.pair, math.Sqrt(distanceSq)-radii) {
 				*impulse = record.DiscImpulse{}
 				continue
 			}
 		}
-		if deep := radii - w.leastTangle(before, size); distanceSq < deep*deep && deep > 0 {
-			out.tangle(key, tangledAfter(before, radii-math.Sqrt(distanceSq), limit-radii))
+		if deep := radii - t.leastEmbedding(before, size); distanceSq < deep*deep && deep > 0 {
+			out.markEmbedded(key, embeddedAfter(before, radii-math.Sqrt(distanceSq), limit-radii))
 		}
 		kind := record.DiscContact + record.Kind(num.OneIf((a.Flags|b.Flags)&store.Bouncy != 0))
 		out.add(record.NewEdge(kind, records.first+int32(i), record.End(a.Row), record.End(b.Row)))
@@ -52,6 +52,6 @@ func (w *World) collideDiscs(records span, out *edgeWriter) {
 }
 
 // anticipates reports whether two discs, of which one outpaces its box, are near enough for a contact.
-func (w *World) anticipates(pair record.Pair, gap float64) bool {
-	return gap <= furthestContact(num.Smaller(w.store.Proxies.List[pair.A()].Reach, w.store.Proxies.List[pair.B()].Reach)) && w.pairs.BoxesMeet(pair)
+func (t *Table) anticipates(pair record.Pair, gap float64) bool {
+	return gap <= furthestContact(num.Smaller(t.store.Proxies.List[pair.A()].Reach, t.store.Proxies.List[pair.B()].Reach)) && t.pairs.BoxesMeet(pair)
 }

@@ -1,8 +1,9 @@
-package physics
+package contact
 
 import (
 	"math"
 
+	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/measure"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
@@ -13,25 +14,25 @@ import (
 // which would change the bounce.
 
 // isLanding reports whether a shape approaches a fixed one that does not yet bear it.
-func (w *World) isLanding(met *meeting, size tuning.Scale) bool {
-	m, kept := &w.store.Env.Manifolds[met.record], &w.store.Env.ManifoldImpulses[met.record]
-	return kept.Normal1+kept.Normal2 == 0 && travelOf(&w.store.Env.Forms[met.b]).Dot(V(m.NormalX, m.NormalY)) < -size.Touch()
+func (t *Table) isLanding(met *nearPair, size tuning.Scale) bool {
+	m, kept := &t.store.Env.Manifolds[met.record], &t.store.Env.ManifoldImpulses[met.record]
+	return kept.Normal1+kept.Normal2 == 0 && travelOf(&t.store.Env.Forms[met.b]).Dot(geom.V(m.NormalX, m.NormalY)) < -size.Touch()
 }
 
 // landAcrossJoins remakes a two-point manifold if it has a point at which a fixed piece ends and the next goes on,
 // and reports whether it did. No point may be left.
-func (w *World) landAcrossJoins(f *record.Face, m *record.Manifold, pair record.Pair) bool {
+func (t *Table) landAcrossJoins(f *record.Face, m *record.Manifold, pair record.Pair) bool {
 	var piece, visitor side
-	w.sides(&visitor, &piece, pair)
-	found, visitorPose := w.asFound(f, &piece, &visitor)
-	size, pose := w.store.PairScale(piece.shape, visitor.shape), w.store.Pose(piece.row)
-	floor, landing := w.store.Convex(&w.store.Shapes[piece.shape]), w.store.Convex(&w.store.Shapes[visitor.shape])
+	t.sides(&visitor, &piece, pair)
+	found, visitorPose := t.asFound(f, &piece, &visitor)
+	size, pose := t.store.PairScale(piece.shape, visitor.shape), t.store.Pose(piece.row)
+	floor, landing := t.store.Convex(&t.store.Shapes[piece.shape]), t.store.Convex(&t.store.Shapes[visitor.shape])
 	joins := 0
 	for i, p := range found.Points {
 		if !measure.NearCorner(&floor, p.OnA, size.Crack()) {
 			continue
 		}
-		if !w.isCovered(&seamProbe{
+		if !t.isCovered(&seamProbe{
 			point: pose.Apply(p.OnA), normal: pose.Rotation.Apply(p.OnA.Sub(found.Points[1-i].OnA).Unit()), length: 4 * size.Crack(),
 			scale: size, onFace: true, visitor: visitor.shape, visitorPose: visitorPose, frame: pose,
 		}, &piece) {
@@ -55,9 +56,9 @@ func (w *World) landAcrossJoins(f *record.Face, m *record.Manifold, pair record.
 	}
 
 	// The visitor's two lowest corners over the piece stand for it. Friction acts at the depth of its lowest of all.
-	turn, center := piece.frame.Rotation, w.store.BodyAt(visitor.row).Center
+	turn, center := piece.frame.Rotation, t.store.BodyAt(visitor.row).Center
 	normal := turn.Apply(up)
-	height := visitor.frame.Position.Sub(piece.frame.Apply(on.Sub(w.store.BodyAt(piece.row).Center))).Dot(normal)
+	height := visitor.frame.Position.Sub(piece.frame.Apply(on.Sub(t.store.BodyAt(piece.row).Center))).Dot(normal)
 	m.NormalX, m.NormalY, m.Gap1, m.Gap2, m.SlideArmB = normal.X, normal.Y, record.NoPoint, record.NoPoint, record.NoPoint
 	for _, p := range landing.Points {
 		arm := visitor.frame.Rotation.Apply(p.Sub(center)).AddScaled(normal, -landing.Radius)

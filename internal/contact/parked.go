@@ -1,0 +1,116 @@
+package contact
+
+import (
+	"iter"
+
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
+	"github.com/jostle/jostle/narrowphase"
+)
+
+// parkedContacts keeps the touching contacts of sleeping bodies, in a list for each body, so that
+// an island wakes with its impulses and with no events.
+type parkedContacts struct {
+	records []Summary
+	free    []parkedIndex
+	firsts  []parkedIndex // by body
+}
+
+type parkedIndex int32
+
+const noParked parkedIndex = -1
+
+// Summary is a contact of either family without its geometry.
+type Summary struct {
+	bits     keyBits // 0 in a free record
+	Impulse  record.ManifoldImpulse
+	features [2]narrowphase.Feature
+	next     parkedIndex
+	family   store.Family
+	Points   uint8
+	swapped  bool
+}
+
+// Shapes returns the contact's A and B, as the solver had them.
+func (p *Summary) Shapes() (a, b store.ShapeIndex) {
+	if p.swapped {
+		return p.bits.shapeB(), p.bits.shapeA()
+	}
+	return p.bits.shapeA(), p.bits.shapeB()
+}
+
+// firstOf returns the head of a body's list.
+func (p *parkedContacts) firstOf(body record.BodyIndex) *parkedIndex {
+	for int(body) >= len(p.firsts) {
+		p.firsts = append(p.firsts, noParked)
+	}
+	return &p.firsts[body]
+}
+
+// of walks a body's list.
+func (p *parkedContacts) of(body record.BodyIndex) iter.Seq[parkedIndex] {
+	return func(yield func(parkedIndex) bool) {
+		if int(body) >= len(p.firsts) {
+			return
+		}
+		for at := p.firsts[body]; at != noParked && yield(at); at = p.records[at].next {
+		}
+	}
+}
+
+// all walks the lists in the order of their bodies. A snapshot does not keep the order of the records.
+func (p *parkedContacts) all(yield func(parkedIndex) bool) {
+	for body := range record.BodyIndex(len(p.firsts)) {
+		for at := range p.of(body) {
+			if !yield(at) {
+				return
+			}
+		}
+	}
+}
+
+// Park hands the contacts of the bodies that have just fallen asleep over to them.
+func (t *Table) Park() {
+	now := &t.now
+	for f, i := range now.records(now.linked) {
+		if !now.touching(f, i) {
+			continue
+		}
+		key := &now.keys[f][i]
+		owner := t.store.Shapes[key.bits.shapeA()].Body
+		if !t.store.Bodies[owner].IsSleeper() {
+			owner = t.store.Shapes[key.bits.shapeB()].Body
+		}
+		if t.store.Bodies[owner].IsSleeper() {
+			t.park(owner, now.summary(f, i))
+			key.bits |= parked
+		}
+	}
+}
+
+func (t *Table) park(owner record.BodyIndex, contact Summary) {
+	p, first := &t.parked, t.parked.firstOf(owner)
+	at := parkedIndex(len(p.records))
+	if last := len(p.free) - 1; last >= 0 {
+		at, p.free = p.free[last], p.free[:last]
+	} else {
+		p.records = buffer.Extended(p.records, int(at)+1)
+	}
+	contact.next, *first = *first, at
+	p.records[at] = contact
+	t.touching.parked.Invalidate()
+}
+
+// Unpark returns a body's contacts to the book, where the next link will find them.
+func (t *Table) Unpark(owner record.BodyIndex) {
+	p, now := &t.parked, &t.now
+	for at := range p.of(owner) {
+		now.openOverflow()
+		now.add(&p.records[at])
+		p.records[at].bits, p.free = 0, append(p.free, at)
+		t.touching.parked.Invalidate()
+		t.touching.awake.Invalidate()
+	}
+	*p.firstOf(owner) = noParked
+}

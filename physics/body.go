@@ -200,8 +200,7 @@ func (w *World) add(def *BodyDef, shapes []ShapeDef, mass geom.Mass) Body {
 	c.GravityScale[row] = def.GravityScale.Or(1)
 	w.store.NoteTuning(row)
 	if def.Asleep && def.Kind != Static && !def.Disabled && !def.NeverSleep && !w.config.DisableSleep {
-		w.store.Bodies[index].Flags |= store.StartedAsleep
-		w.fallAsleep(index, index)
+		w.sleepers.StartAsleep(index)
 	} else {
 		w.admit(index)
 	}
@@ -213,7 +212,7 @@ func (w *World) Remove(b Body) error {
 	if _, err := w.findBody(b); err != nil {
 		return err
 	}
-	w.wakeAround(b.index())
+	w.sleepers.WakeAround(b.index())
 	w.removeJointsOf(b.index())
 	for doomed := &w.store.Bodies[b.index()]; doomed.FirstShape != store.NoShape; {
 		w.detach(doomed.FirstShape)

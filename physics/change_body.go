@@ -129,7 +129,7 @@ func (w *World) setFlag(index record.BodyIndex, flag store.BodyFlags, on bool) b
 		return false
 	}
 	w.store.Bodies[index].Flags ^= flag
-	w.wake(index)
+	w.sleepers.Wake(index)
 	w.store.Relist(index)
 	return true
 }
@@ -155,7 +155,7 @@ func (w *World) SetGravityScale(b Body, scale float64) error {
 	if err == nil && w.store.Env.GravityScale[row] != scale {
 		w.store.Env.GravityScale[row] = scale
 		w.store.NoteTuning(row)
-		w.wake(b.index())
+		w.sleepers.Wake(b.index())
 	}
 	return err
 }

@@ -37,7 +37,7 @@ func (w *World) reweigh(index record.BodyIndex, without store.ShapeIndex, with .
 // reshaped wakes a body whose shapes or mass have changed, and gives it the new mass.
 func (w *World) reshaped(index record.BodyIndex, mass geom.Mass) {
 	if w.store.Bodies[index].Kind != store.Static {
-		w.wake(index)
+		w.sleepers.Wake(index)
 		w.moveCenter(w.store.Row(index), mass)
 		w.store.Relist(index)
 	}

@@ -38,7 +38,7 @@ func (w *World) RemoveShape(s Shape) error {
 		return err
 	}
 	w.reshaped(owner, mass)
-	w.wakeNear(index)
+	w.sleepers.WakeNear(index)
 	w.detach(index)
 	return nil
 }
@@ -77,6 +77,6 @@ func (w *World) setTraits(index store.ShapeIndex, t store.Traits) {
 		return
 	}
 	w.store.SetTraits(index, t)
-	w.wake(w.store.Shapes[index].Body)
-	w.wakeNear(index)
+	w.sleepers.Wake(w.store.Shapes[index].Body)
+	w.sleepers.WakeNear(index)
 }

@@ -173,7 +173,7 @@ func (w *World) newMover(c *Character, dt float64) mover {
 	m.right = clockwise(m.up)
 	const rounding = 1e-9 // a slope of exactly MaxSlope is ground, and a wall never is
 	m.minRise = max(geom.Rotation(c.MaxSlope.Or(math.Pi/4)).Cos-rounding, rounding)
-	m.bounds = c.Shape.convex.Bounds(unturned(Vec{})).Grow(m.skin)
+	m.bounds = c.Shape.convex.Bounds(measure.Unturned(Vec{})).Grow(m.skin)
 	m.sole = math.Inf(1)
 	for _, p := range c.Shape.convex.Points {
 		m.sole = min(m.sole, p.Dot(m.up)-c.Shape.convex.Radius-m.skin)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/measure"
 	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 )
@@ -80,7 +81,7 @@ func (m *mover) intruder(position Vec) (deepest barrier, found bool) {
 		if !m.meets(s.shape, Body{}) {
 			return
 		}
-		gap, least := s.gap(&m.Shape.convex, unturned(position)), m.skin/2
+		gap, least := s.gap(&m.Shape.convex, measure.Unturned(position)), m.skin/2
 		if m.Body != (Body{}) && w.store.Owner(s.shape).Kind == store.Dynamic {
 			least = -m.scale.Margin() // its body holds these off, and they may rest on it
 		}

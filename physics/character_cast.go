@@ -34,7 +34,7 @@ func (m *mover) cast(from, travel Vec, rule castRule) (first barrier, found bool
 	if travel == (Vec{}) {
 		return first, false
 	}
-	own, pose := &m.Shape.convex, unturned(from)
+	own, pose := &m.Shape.convex, measure.Unturned(from)
 	beyond := travel.AddScaled(travel.Unit(), tuning.GrazeSkins*m.skin)
 	var best sighting
 	first.fraction = 1

@@ -1,6 +1,8 @@
 package physics
 
 import (
+	"slices"
+
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/num"
@@ -22,6 +24,7 @@ type continuous struct {
 	packings []packing // by proxy
 	index    laneIndex
 	convoys  convoys
+	halted   []record.BodyIndex
 	jobs     struct{ survey, list, sweep pool.Job }
 
 	sweeps int // pairs swept in the last step
@@ -97,8 +100,10 @@ func (w *World) hasStrayed(p *store.Proxy) bool {
 		moved.Y > num.Larger(ahead.Y, 0)+room || moved.Y < num.Smaller(ahead.Y, 0)-room
 }
 
-func (w *World) sweepFast() {
+// sweepFast stops the bodies that the solver took through others. It leaves the halted ones, which are ascending, where they are.
+func (w *World) sweepFast(halted []record.BodyIndex) {
 	c := &w.continuous
+	c.halted = halted
 	if c.sweeps = 0; w.config.DisableContinuous {
 		return
 	}
@@ -141,3 +146,17 @@ func (w *World) sweepChunk(chunk, worker int) {
 		s.sweepStray(i, nearFixed)
 	}
 }
+
+func (w *World) wasHalted(row record.Row) bool {
+	_, found := slices.BinarySearch(w.continuous.halted, w.store.Env.Body[row])
+	return found
+}
+
+// prepareSweeps sizes the arrays for a step, whenever the proxies have been listed.
+func (w *World) prepareSweeps() {
+	c := &w.continuous
+	c.chunks, c.needs = buffer.Extended(c.chunks, w.store.Chunks.Count), buffer.Sized(c.needs, len(w.store.Proxies.List))
+}
+
+// sweepCount returns the number of pairs that the last step swept.
+func (w *World) sweepCount() int { return w.continuous.sweeps }

@@ -55,7 +55,7 @@ func (w *World) Draw(canvas Canvas, options DrawOptions) {
 	if options.View == (geom.AABB{}) {
 		options.View = w.wholeView()
 	}
-	p := pen{canvas, measure.Intersection(options.View, geom.AABB{}.Grow(queryRange)), float64(markSize * w.config.UnitsPerMeter)}
+	p := pen{canvas, measure.Intersection(options.View, geom.AABB{}.Grow(tuning.QueryRange)), float64(markSize * w.config.UnitsPerMeter)}
 	w.sightNear(p.view, &store.Filter{}, func(s sighting) { w.drawShape(p, &s, options.Bounds) })
 	for shift := range w.store.ImagesAround(p.view.Center()) {
 		if options.Centers {

@@ -181,7 +181,7 @@ func (w *World) blockByShape(shape store.ShapeIndex, box geom.AABB, shift Vec) {
 }
 
 func (w *World) blockByWoken() {
-	for _, index := range w.sleepers.woken { // by a joint that broke just now: neither proxies nor fixed
+	for _, index := range w.sleepers.Woken() { // by a joint that broke just now: neither proxies nor fixed
 		for shape := range w.store.ShapesOf(&w.store.Bodies[index]) {
 			for shift := range w.store.Shifts() {
 				w.blockByShape(shape, w.store.ShapeBounds(shape), shift)

@@ -3,6 +3,7 @@ package physics
 import (
 	"github.com/jostle/jostle/internal/contact"
 	"github.com/jostle/jostle/internal/lazy"
+	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/store"
 )
 
@@ -104,9 +105,7 @@ func (w *World) deriveEvents() {
 	if !e.stepped {
 		return
 	}
-	for _, index := range w.store.Proxies.Bodies {
-		e.moved = append(e.moved, w.bodyHandle(index))
-	}
+	e.moved = w.appendHandles(e.moved, w.store.Proxies.Bodies)
 	if e.joined {
 		return
 	}
@@ -141,8 +140,23 @@ func (w *World) party(index store.ShapeIndex) Party {
 
 // reportWoken moves the bodies woken since the last step into its events.
 func (w *World) reportWoken() {
-	for _, index := range w.sleepers.woken {
-		w.events.woke = append(w.events.woke, w.bodyHandle(index))
+	w.events.woke = w.appendHandles(w.events.woke, w.sleepers.Woken())
+	w.sleepers.ForgetWoken()
+}
+
+func (w *World) reportOverlaps(began, ended []overlap) {
+	e := &w.events
+	for _, o := range began {
+		e.sensorBegan = append(e.sensorBegan, Touch{w.party(o.sensor()), w.party(o.visitor())})
 	}
-	w.sleepers.woken = w.sleepers.woken[:0]
+	for _, o := range ended {
+		e.sensorEnded = append(e.sensorEnded, Touch{w.party(o.sensor()), w.party(o.visitor())})
+	}
+}
+
+func (w *World) appendHandles(list []Body, bodies []record.BodyIndex) []Body {
+	for _, index := range bodies {
+		list = append(list, w.bodyHandle(index))
+	}
+	return list
 }

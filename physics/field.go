@@ -155,7 +155,7 @@ func (w *World) AddField(def FieldDef) (Field, error) {
 	added := Field{w.fields.handles.New()}
 	w.fields.list = buffer.Extended(w.fields.list, w.fields.handles.Indices())
 	w.fields.list[added.handle.Index] = f
-	w.wakeWithin(f.extent())
+	w.sleepers.WakeWithin(f.extent())
 	return added, nil
 }
 
@@ -166,9 +166,9 @@ func (w *World) SetField(f Field, def FieldDef) error {
 		err = w.findField(f)
 	}
 	if err == nil && w.fields.list[f.handle.Index] != changed {
-		w.wakeWithin(w.fields.list[f.handle.Index].extent())
+		w.sleepers.WakeWithin(w.fields.list[f.handle.Index].extent())
 		w.fields.list[f.handle.Index] = changed
-		w.wakeWithin(changed.extent())
+		w.sleepers.WakeWithin(changed.extent())
 	}
 	return err
 }
@@ -177,7 +177,7 @@ func (w *World) SetField(f Field, def FieldDef) error {
 func (w *World) RemoveField(f Field) error {
 	err := w.findField(f)
 	if err == nil {
-		w.wakeWithin(w.fields.list[f.handle.Index].extent())
+		w.sleepers.WakeWithin(w.fields.list[f.handle.Index].extent())
 		w.fields.handles.Free(f.handle)
 	}
 	return err
@@ -200,11 +200,4 @@ func (w *World) FieldDef(f Field) (FieldDef, bool) {
 		return nil, false
 	}
 	return w.fields.list[f.handle.Index].def(), true
-}
-
-func (w *World) wakeWithin(box geom.AABB) {
-	if w.sleepers.count > 0 {
-		w.stackWithin(box)
-		w.wakeStacked()
-	}
 }

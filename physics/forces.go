@@ -117,8 +117,8 @@ func (w *World) ApplyAngularImpulse(b Body, impulse float64) error {
 
 func (w *World) setMotion(index record.BodyIndex, velocity Vec, spin float64) {
 	if velocity != (Vec{}) || spin != 0 {
-		w.wake(index)
-		w.wakeJointed(index)
+		w.sleepers.Wake(index)
+		w.sleepers.WakeJointed(index)
 	}
 	row := w.store.Row(index)
 	w.store.Env.VX[row], w.store.Env.VY[row], w.store.Env.Spin[row] = velocity.X, velocity.Y, spin
@@ -130,7 +130,7 @@ func (w *World) pushed(row record.Row, linear Vec, angular float64) (record.Row,
 	if b := &w.store.Bodies[index]; b.Kind != store.Dynamic || b.Flags&store.Disabled != 0 || linear == (Vec{}) && angular == 0 {
 		return row, false
 	}
-	w.wake(index)
+	w.sleepers.Wake(index)
 	return w.store.Row(index), true
 }
 

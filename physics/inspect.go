@@ -74,7 +74,7 @@ func (in inspector) Islands(islands []record.BodyIndex) []record.BodyIndex {
 		}
 	}
 	for i := range islands {
-		for body := record.BodyIndex(i); islands[body] == unvisited; body = w.sleepers.links[body].next {
+		for body := record.BodyIndex(i); islands[body] == unvisited; body = w.sleepers.NextInIsland(body) {
 			islands[body] = record.BodyIndex(i)
 		}
 	}

@@ -41,7 +41,7 @@ func (w *World) AddJoint(def JointDef) (Joint, error) {
 		stirred = stirred || b.Kind == store.Dynamic && b.Flags&(store.StartedAsleep|store.Disabled) == 0 || w.store.IsAwake(body) && w.store.IsMoving(w.store.Row(body))
 	}
 	if stirred {
-		w.wakeJoint(index)
+		w.sleepers.WakeJoint(index)
 	}
 	return added, nil
 }
@@ -56,7 +56,7 @@ func (w *World) RemoveJoint(j Joint) error {
 }
 
 func (w *World) removeJoint(index joint.Index) {
-	w.wakeJoint(index)
+	w.sleepers.WakeJoint(index)
 	w.joints.Remove(index)
 }
 
@@ -106,12 +106,4 @@ func (w *World) findJoint(j Joint) error {
 func (w *World) jointHandle(index joint.Index) Joint {
 	handle, _ := w.joints.Handles.At(uint32(index))
 	return Joint{handle}
-}
-
-func (w *World) wakeJoint(index joint.Index) {
-	for _, body := range w.joints.EndsOf(index) {
-		if w.store.Bodies[body].Kind == store.Dynamic {
-			w.wake(body)
-		}
-	}
 }

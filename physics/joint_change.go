@@ -21,7 +21,7 @@ func (w *World) SetJoint(j Joint, def JointDef) error {
 	}
 	if k.Err == nil {
 		w.joints.Replace(j.index(), &spec)
-		w.wakeJoint(j.index())
+		w.sleepers.WakeJoint(j.index())
 	}
 	return k.Err
 }
@@ -70,7 +70,7 @@ func (w *World) SetTargetPoint(j Joint, target Vec) error {
 		k.Fail(j.String(), "a "+typ.String(), "one with a target to move")
 	}
 	if k.Err == nil && w.joints.MoveTargetPoint(j.index(), target) {
-		w.wakeJoint(j.index())
+		w.sleepers.WakeJoint(j.index())
 	}
 	return k.Err
 }
@@ -91,7 +91,7 @@ func (w *World) changeFreedom(j Joint, field string, part joint.Part, change fun
 	*freedom = change(*freedom)
 	if settings.Check(typ, &k); k.Err == nil && settings != w.joints.Settings[index] {
 		w.joints.SetSettings(index, &settings)
-		w.wakeJoint(index)
+		w.sleepers.WakeJoint(index)
 	}
 	return k.Err
 }

@@ -30,7 +30,7 @@ func (n Near) checked() (Near, error) {
 	if n.Count < 0 || n.Count == 0 && n.Radius == 0 {
 		k.Fail("Near.Count", fmt.Sprint(n.Count), "a positive number, or 0 with a Radius")
 	}
-	n.Radius, n.Count = min(cmp.Or(n.Radius, queryRange), queryRange), min(cmp.Or(n.Count, tuning.MaxBodies), tuning.MaxBodies)
+	n.Radius, n.Count = min(cmp.Or(n.Radius, tuning.QueryRange), tuning.QueryRange), min(cmp.Or(n.Count, tuning.MaxBodies), tuning.MaxBodies)
 	return n, k.Err
 }
 

@@ -9,7 +9,7 @@ import (
 func (w *World) shapeArrived(s store.ShapeIndex) {
 	w.store.Reindex(s)
 	if b := w.store.Owner(s); b.Kind != store.Dynamic { // a dynamic one wakes them by contact
-		w.wakeNear(s)
+		w.sleepers.WakeNear(s)
 	}
 }
 
@@ -21,7 +21,7 @@ func (w *World) bodyArrived(index record.BodyIndex) {
 
 // withdraw readies a body for a change of place: all that relied on it is woken. admit must follow.
 func (w *World) withdraw(index record.BodyIndex) {
-	w.wakeAround(index)
+	w.sleepers.WakeAround(index)
 	w.store.SetAwake(index, false)
 	w.store.Renumbered = true
 }
@@ -31,7 +31,7 @@ func (w *World) admit(index record.BodyIndex) {
 	b := &w.store.Bodies[index]
 	w.store.SetAwake(index, b.Kind != store.Static && b.Flags&store.Disabled == 0)
 	w.bodyArrived(index)
-	w.wakeJointed(index)
+	w.sleepers.WakeJointed(index)
 }
 
 // attach gives a body a shape that has been checked. The caller brings the body's mass up to date.

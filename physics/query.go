@@ -14,9 +14,6 @@ import (
 	"github.com/jostle/jostle/narrowphase"
 )
 
-// queryRange is how far from the origin an area reaches at most, so that its sums stay finite.
-const queryRange = 1e30
-
 // ShapesAt returns the shapes that hold a point, in the order of Index. Sensors count.
 //
 // Like every query, it sees each change at once, finds nothing if an argument is not valid, and may
@@ -39,7 +36,7 @@ func (w *World) OverlappingShape(def ShapeDef, position Vec, angle float64, filt
 }
 
 func (w *World) eachInArea(area geom.AABB, filter Filter, yield func(Shape) bool) {
-	area = measure.Intersection(area, geom.AABB{}.Grow(queryRange))
+	area = measure.Intersection(area, geom.AABB{}.Grow(tuning.QueryRange))
 	if !(area.Min.X <= area.Max.X && area.Min.Y <= area.Max.Y) {
 		return
 	}
@@ -56,8 +53,8 @@ func (w *World) eachInShape(def ShapeDef, position Vec, angle float64, filter Fi
 
 // eachPassing yields the shapes near a box that pass a test, once each and in order.
 func (w *World) eachPassing(box geom.AABB, filter *store.Filter, yield func(Shape) bool, test func(sighting) bool) {
-	found := w.queries.borrow()
-	defer w.queries.scratch.Put(found)
+	found := w.borrow()
+	defer w.findings.Put(found)
 	w.sightNear(box, filter, func(s sighting) {
 		if test(s) {
 			found.shapes = append(found.shapes, w.shapeHandle(s.shape))
@@ -73,8 +70,8 @@ type findings struct {
 	hits   []CastHit
 }
 
-func (q *queryIndex) borrow() *findings {
-	f, ok := q.scratch.Get().(*findings)
+func (w *World) borrow() *findings {
+	f, ok := w.findings.Get().(*findings)
 	if !ok {
 		return new(findings)
 	}
@@ -96,25 +93,7 @@ func (w *World) Closest(point Vec, within float64, filter Filter) (ClosestPoint,
 	if !check.InRange(point) || !(within >= 0) {
 		return ClosestPoint{}, false
 	}
-	within = min(within, 4*queryRange)
-	var origin [1]Vec
-	dot, pose := geom.Convex{Points: origin[:], Normals: origin[:]}, unturned(point)
-	best, gap := store.NoShape, narrowphase.Gap{Distance: within}
-	// Widening the search keeps its cost in proportion to what lies about as near as the answer.
-	for radius := min(within, w.config.UnitsPerMeter); ; radius = min(4*radius, gap.Distance) {
-		w.sightNear(geom.AABB{Min: point, Max: point}.Grow(radius), filter.inner(), func(s sighting) {
-			if w.store.TraitsOf(s.shape).Sensor {
-				return
-			}
-			g := s.gap(&dot, pose)
-			if order := cmp.Compare(g.Distance, gap.Distance); order < 0 || order == 0 && (best == store.NoShape || s.shape < best) {
-				best, gap = s.shape, g
-			}
-		})
-		if gap.Distance <= radius {
-			break
-		}
-	}
+	best, gap := w.closest(point, within, filter.inner())
 	if best == store.NoShape {
 		return ClosestPoint{}, false
 	}
@@ -145,11 +124,7 @@ func (s *sighting) overlapsArea(area geom.AABB) bool {
 		points[1], normals[0], normals[1] = size, side.Neg(), side
 		box = geom.Convex{Points: points[:2], Normals: normals[:2]}
 	}
-	return s.gap(&box, unturned(area.Min)).Distance <= 0
-}
-
-func unturned(position Vec) geom.Pose {
-	return geom.Pose{Position: position, Rotation: geom.Rot{Cos: 1}}
+	return s.gap(&box, measure.Unturned(area.Min)).Distance <= 0
 }
 
 // posed returns where a query's shape is, or false if it or its place is not valid.
@@ -158,4 +133,28 @@ func (s *ShapeDef) posed(position Vec, angle float64) (geom.Pose, bool) {
 		return geom.Pose{}, false
 	}
 	return geom.Pose{Position: position, Rotation: geom.Rotation(angle)}, true
+}
+
+// closest returns the nearest solid shape within a distance of a point and the way from it, or store.NoShape.
+func (w *World) closest(point Vec, within float64, filter *store.Filter) (store.ShapeIndex, narrowphase.Gap) {
+	within = min(within, 4*tuning.QueryRange)
+	var origin [1]Vec
+	dot, pose := geom.Convex{Points: origin[:], Normals: origin[:]}, measure.Unturned(point)
+	best, gap := store.NoShape, narrowphase.Gap{Distance: within}
+	// Widening the search keeps its cost in proportion to what lies about as near as the answer.
+	for radius := min(within, w.config.UnitsPerMeter); ; radius = min(4*radius, gap.Distance) {
+		w.sightNear(geom.AABB{Min: point, Max: point}.Grow(radius), filter, func(s sighting) {
+			if w.store.TraitsOf(s.shape).Sensor {
+				return
+			}
+			g := s.gap(&dot, pose)
+			if order := cmp.Compare(g.Distance, gap.Distance); order < 0 || order == 0 && (best == store.NoShape || s.shape < best) {
+				best, gap = s.shape, g
+			}
+		})
+		if gap.Distance <= radius {
+			break
+		}
+	}
+	return best, gap
 }

@@ -40,8 +40,8 @@ func (w *World) eachOnRay(from, to Vec, filter Filter, yield func(CastHit) bool)
 	if !check.InRange(from) || !check.InRange(to) {
 		return
 	}
-	found := w.queries.borrow()
-	defer w.queries.scratch.Put(found)
+	found := w.borrow()
+	defer w.findings.Put(found)
 	w.sightAlong(geom.AABB{Min: from, Max: from}, to.Sub(from), filter.inner(), func(s sighting) float64 {
 		if hit, ok := s.castRay(from, to); ok {
 			found.hits = append(found.hits, CastHit{w.party(s.shape), hit.Point, hit.Normal, hit.Fraction})
@@ -73,14 +73,7 @@ func (w *World) CastShape(def ShapeDef, from, to Vec, angle float64, filter Filt
 }
 
 func (w *World) firstHit(box geom.AABB, travel Vec, filter *store.Filter, cast func(sighting) (narrowphase.Hit, bool)) (CastHit, bool) {
-	best, first := store.NoShape, narrowphase.Hit{Fraction: 1}
-	w.sightAlong(box, travel, filter, func(s sighting) float64 {
-		hit, ok := cast(s)
-		if ok && (best == store.NoShape || hit.Fraction < first.Fraction || hit.Fraction == first.Fraction && s.shape < best) {
-			best, first = s.shape, hit
-		}
-		return first.Fraction
-	})
+	best, first := w.firstAlong(box, travel, filter, cast)
 	if best == store.NoShape {
 		return CastHit{}, false
 	}
@@ -98,4 +91,17 @@ func (s *sighting) castShape(moving *geom.Convex, pose geom.Pose, travel Vec, sk
 func (s *sighting) inWorld(hit narrowphase.Hit, ok bool) (narrowphase.Hit, bool) {
 	hit.Point, hit.Normal = s.pose.Apply(hit.Point), s.pose.Rotation.Apply(hit.Normal)
 	return hit, ok
+}
+
+// firstAlong returns the shape that a cast meets first as a box travels, or store.NoShape. Of equals it takes the lowest.
+func (w *World) firstAlong(box geom.AABB, travel Vec, filter *store.Filter, cast func(sighting) (narrowphase.Hit, bool)) (store.ShapeIndex, narrowphase.Hit) {
+	best, first := store.NoShape, narrowphase.Hit{Fraction: 1}
+	w.sightAlong(box, travel, filter, func(s sighting) float64 {
+		hit, ok := cast(s)
+		if ok && (best == store.NoShape || hit.Fraction < first.Fraction || hit.Fraction == first.Fraction && s.shape < best) {
+			best, first = s.shape, hit
+		}
+		return first.Fraction
+	})
+	return best, first
 }

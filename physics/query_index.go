@@ -3,7 +3,6 @@ package physics
 import (
 	"iter"
 	"math"
-	"sync"
 
 	"github.com/jostle/jostle/broadphase"
 	"github.com/jostle/jostle/geom"
@@ -26,7 +25,6 @@ type queryIndex struct {
 	loose   []looseShape
 	looseAt []int32 // by shape: its place in loose + 1, or 0
 
-	scratch sync.Pool // of *findings
 }
 
 type looseShape struct {
@@ -171,3 +169,9 @@ func (w *World) eachAlong(from, to, halfSize Vec, visit func(store.ShapeIndex) f
 		}
 	}
 }
+
+// lockQueries keeps other readers from building the index, and so from using the workers, until unlockQueries.
+func (w *World) lockQueries() { w.queries.log.Lock() }
+
+// unlockQueries undoes lockQueries.
+func (w *World) unlockQueries() { w.queries.log.Unlock() }

@@ -15,6 +15,12 @@ import (
 // that fight each other. A body that leaves the range of input is a runaway. It is put back before any
 // later stage sees it, and disabled as the step ends.
 
+// runaways is what a step finds of them.
+type runaways struct {
+	suspects []bool             // by chunk: it may hold one
+	halted   []record.BodyIndex // in this inner step, ascending
+}
+
 // mayHoldRunaway reports whether some rows, taken together, are past the limit. It is also true of a NaN.
 func (w *World) mayHoldRunaway(first, end int) bool {
 	c := &w.store.Env
@@ -34,21 +40,24 @@ func (w *World) isRunaway(row record.Row) bool {
 
 // haltRunaways lists the runaways and puts them back. It then does what flyChunk left undone.
 func (w *World) haltRunaways() {
-	earlier := len(w.events.halted) // in other inner steps
+	r := &w.runaways
+	r.halted = r.halted[:0]
 	for chunk := range w.store.Chunks.Count {
-		for row, end := w.store.Chunks.Range(chunk); row < end && w.suspects[chunk]; row++ {
+		for row, end := w.store.Chunks.Range(chunk); row < end && r.suspects[chunk]; row++ {
 			if w.isRunaway(record.Row(row)) {
-				w.events.halted = append(w.events.halted, w.bodyHandle(w.store.Env.Body[row]))
+				r.halted = append(r.halted, w.store.Env.Body[row])
 			}
 		}
 	}
-	if len(w.events.halted) > earlier {
-		w.undoStep(w.spoiledIslands(w.events.halted[earlier:]))
+	if len(r.halted) > 0 {
+		w.undoStep(w.spoiledIslands(r.halted))
+		slices.Sort(r.halted)
+		w.events.halted = w.appendHandles(w.events.halted, r.halted)
 		slices.SortFunc(w.events.halted, compareBodies)
 	}
 	for chunk := range w.store.Chunks.Count {
-		if w.suspects[chunk] {
-			w.suspects[chunk] = false
+		if r.suspects[chunk] {
+			r.suspects[chunk] = false
 			w.noteMotion(chunk)
 		}
 	}
@@ -56,20 +65,11 @@ func (w *World) haltRunaways() {
 
 func compareBodies(a, b Body) int { return a.Index() - b.Index() }
 
-// wasHalted is for a later stage of the step, which must leave such a body where it is.
-func (w *World) wasHalted(row record.Row) bool {
-	if len(w.events.halted) == 0 {
-		return false
-	}
-	_, found := slices.BinarySearchFunc(w.events.halted, w.bodyHandle(w.store.Env.Body[row]), compareBodies)
-	return found
-}
-
 // spoiledIslands marks, by their lowest rows, the islands that hold a runaway or were driven by one.
-func (w *World) spoiledIslands(halted []Body) []bool {
+func (w *World) spoiledIslands(halted []record.BodyIndex) []bool {
 	spoiled := make([]bool, w.store.Chunks.Rows)
 	for _, b := range halted {
-		spoiled[w.solver.Island(w.store.Row(b.index()))] = true
+		spoiled[w.solver.Island(w.store.Row(b))] = true
 	}
 	for _, edges := range w.contacts.Edges {
 		for _, e := range edges {

@@ -20,6 +20,7 @@ type sensors struct {
 	log   store.Log       // the shapes that have changed since the last step; it runs while there are sensors
 
 	// Scratch.
+	began, ended  []overlap
 	proxyOf       []int32 // by shape, for the awake sensors
 	chunks        []sightings
 	all           sightings
@@ -45,49 +46,42 @@ func (w *World) SensorOverlaps(sensor Shape) iter.Seq[Shape] {
 		if !w.store.ShapeHandles.Alive(sensor.handle) {
 			return
 		}
-		s, index := &w.sensors, store.ShapeIndex(sensor.Index())
-		i, _ := slices.BinarySearch(s.overlaps, overlapOf(index, 0))
-		for ; i < len(s.overlaps) && s.overlaps[i].sensor() == index; i++ {
-			if visitor := w.shapeHandle(s.overlaps[i].visitor()); w.store.ShapeHandles.Alive(visitor.handle) && !yield(visitor) {
+		for index := range w.visitorsOf(store.ShapeIndex(sensor.Index())) {
+			if visitor := w.shapeHandle(index); w.store.ShapeHandles.Alive(visitor.handle) && !yield(visitor) {
 				return
 			}
 		}
 	}
 }
 
-func (w *World) sensorAdded(s store.ShapeIndex) {
+// visitorsOf yields the shapes that overlapped a sensor at the end of the last step, ascending.
+func (w *World) visitorsOf(sensor store.ShapeIndex) iter.Seq[store.ShapeIndex] {
+	return func(yield func(store.ShapeIndex) bool) {
+		s := &w.sensors
+		i, _ := slices.BinarySearch(s.overlaps, overlapOf(sensor, 0))
+		for ; i < len(s.overlaps) && s.overlaps[i].sensor() == sensor && yield(s.overlaps[i].visitor()); i++ {
+		}
+	}
+}
+
+// sensorAdded is for a sensor that has just been attached.
+func (w *World) sensorAdded(index store.ShapeIndex) {
 	if w.sensors.count++; !w.sensors.log.Running() {
 		w.sensors.log.Restart()
 	}
-	w.sensors.log.Add(s)
+	w.sensors.log.Add(index)
 }
 
-func (w *World) sensorRemoved(s store.ShapeIndex) {
+// sensorRemoved is for a sensor that is about to be detached.
+func (w *World) sensorRemoved(index store.ShapeIndex) {
 	if w.sensors.count--; w.sensors.count == 0 {
 		w.sensors.log.Stop()
 	}
-	w.sensors.tree.Remove(int(s))
+	w.sensors.tree.Remove(int(index))
 }
 
-// resetSensors works out the rest from the shapes, after they and the overlaps have been replaced.
-func (w *World) resetSensors(changed []store.ShapeIndex) {
-	s := &w.sensors
-	s.tree.Clear()
-	s.count = 0
-	for index := range store.ShapeIndex(len(w.store.Shapes)) {
-		if w.store.IsSensor(index) {
-			if s.count++; w.store.IsPresent(index) {
-				w.fileSensor(index, w.store.FixedBounds(index))
-			}
-		}
-	}
-	if s.count > 0 {
-		s.log.Restart()
-	}
-	for _, index := range changed {
-		s.log.Add(index)
-	}
-}
+// sensorCuts returns the number of heaped shapes that left out overlaps in the last step.
+func (w *World) sensorCuts() int { return w.sensors.cuts }
 
 // isSettled reports whether a shape is as it was when its overlaps were last tested.
 func (w *World) isSettled(index store.ShapeIndex) bool {
@@ -95,10 +89,12 @@ func (w *World) isSettled(index store.ShapeIndex) bool {
 	return s.Exists() && w.store.Bodies[s.Body].IsFixed() && !w.sensors.log.Has(index)
 }
 
-func (w *World) updateSensors() {
+// updateSensors finds the overlaps as a step ends, and returns those that began and ended in it. A shape that
+// crossed a sensor is in both lists.
+func (w *World) updateSensors() (began, ended []overlap) {
 	s := &w.sensors
 	if s.cuts = 0; s.count == 0 && len(s.overlaps) == 0 {
-		return
+		return nil, nil
 	}
 	s.all.reset()
 	for _, o := range s.overlaps {
@@ -115,20 +111,21 @@ func (w *World) updateSensors() {
 		slices.Sort(s.all.inside)
 		s.all.inside = slices.Compact(s.all.inside)
 	}
-	w.reportOverlaps()
+	w.compareOverlaps()
 	s.overlaps, s.all.inside = s.all.inside, s.overlaps
+	return s.began, s.ended
 }
 
-// reportOverlaps compares the new overlaps with the old.
-func (w *World) reportOverlaps() {
-	s, e := &w.sensors, &w.events
-	touch := func(o overlap) Touch { return Touch{w.party(o.sensor()), w.party(o.visitor())} }
+// compareOverlaps compares the new overlaps with the old.
+func (w *World) compareOverlaps() {
+	s := &w.sensors
+	s.began, s.ended = s.began[:0], s.ended[:0]
 	for before, now := s.overlaps, s.all.inside; len(before)+len(now) > 0; {
 		switch {
 		case len(now) == 0 || len(before) > 0 && before[0] < now[0]:
-			e.sensorEnded, before = append(e.sensorEnded, touch(before[0])), before[1:]
+			s.ended, before = append(s.ended, before[0]), before[1:]
 		case len(before) == 0 || now[0] < before[0]:
-			e.sensorBegan, now = append(e.sensorBegan, touch(now[0])), now[1:]
+			s.began, now = append(s.began, now[0]), now[1:]
 		default:
 			before, now = before[1:], now[1:]
 		}
@@ -137,7 +134,7 @@ func (w *World) reportOverlaps() {
 	for _, o := range slices.Compact(s.all.crossed) {
 		_, was := slices.BinarySearch(s.overlaps, o)
 		if _, is := slices.BinarySearch(s.all.inside, o); !was && !is {
-			e.sensorBegan, e.sensorEnded = append(e.sensorBegan, touch(o)), append(e.sensorEnded, touch(o))
+			s.began, s.ended = append(s.began, o), append(s.ended, o)
 		}
 	}
 }

@@ -37,7 +37,7 @@ func TestOverlapsAreAllTheStateOfSensors(t *testing.T) {
 	step()
 	saved := slices.Clone(w.sensors.overlaps)
 	w.sensors = sensors{overlaps: slices.Clone(saved)}
-	w.resetSensors(nil)
+	w.adoptSensors(&World{sensors: sensors{overlaps: slices.Clone(saved)}})
 	step()
 	if e := w.Events(); len(e.SensorBegan)+len(e.SensorEnded) != 0 || !slices.Equal(w.sensors.overlaps, saved) {
 		t.Errorf("events %+v and overlaps %v, want none and %v", e, w.sensors.overlaps, saved)

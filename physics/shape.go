@@ -42,8 +42,8 @@ func (w *World) eachShape(b Body, yield func(Shape) bool) {
 	if !w.Alive(b) {
 		return
 	}
-	found := w.queries.borrow()
-	defer w.queries.scratch.Put(found)
+	found := w.borrow()
+	defer w.findings.Put(found)
 	for s := range w.store.ShapesOf(&w.store.Bodies[b.index()]) {
 		found.shapes = append(found.shapes, w.shapeHandle(s))
 	}

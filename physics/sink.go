@@ -138,7 +138,7 @@ func (w *World) catchSleepers() {
 	}
 	f.sleepersUnchecked = false
 	first := w.store.Rows.Awake()
-	if len(w.sleepers.woken) > 0 { // by a joint that broke just now
+	if len(w.sleepers.Woken()) > 0 { // by a joint that broke just now
 		first = 0
 	}
 	w.eachSinkImage(func(sink Sink, region geom.AABB) {

@@ -40,7 +40,7 @@ func (w *World) AppendSnapshot(buf []byte) []byte {
 	w.store.SaveShapes(&out)
 	w.joints.Save(&out)
 	w.contacts.Save(&out)
-	w.saveSleep(&out)
+	w.sleepers.Save(&out)
 	w.saveSensors(&out)
 	w.saveFields(&out)
 	w.saveFlow(&out)
@@ -55,7 +55,7 @@ func (w *World) saveLayout(out *wire.Writer) {
 	w.store.SaveRows(out)
 	w.contacts.SaveManifolds(out)
 	w.joints.SaveImpulses(out)
-	w.saveTrends(out)
+	w.sleepers.SaveTrends(out)
 	w.saveUnsensed(out)
 }
 
@@ -107,7 +107,7 @@ func (w *World) newStaging() *staging {
 		{"SHAP", s.store.LoadShapes},
 		{"JOIN", s.joints.Load},
 		{"CONT", s.contacts.Load},
-		{"SLEP", s.loadSleep},
+		{"SLEP", s.sleepers.Load},
 		{"SENS", s.loadSensors},
 		{"FELD", s.loadFields},
 		{"FLOW", s.loadFlow},
@@ -140,7 +140,7 @@ func (s *staging) load(sections wire.Sections) error {
 		s.contacts.LoadManifolds(&layout)
 		s.joints.LoadImpulses(&layout)
 	}
-	s.loadTrends(&layout, hasLayout)
+	s.sleepers.LoadTrends(&layout, hasLayout)
 	s.loadUnsensed(&layout, hasLayout)
 	return layout.Close()
 }
@@ -154,16 +154,9 @@ func (w *World) adopt(s *World) {
 	buffer.Swap(&w.fields, &s.fields)
 	w.adoptFlow(s)
 	w.contacts.Adopt(s.contacts)
-	buffer.Swap(&w.sleepers.count, &s.sleepers.count)
-	buffer.Swap(&w.sleepers.trends, &s.sleepers.trends)
-	buffer.Swap(&w.sleepers.links, &s.sleepers.links)
-	buffer.Swap(&w.sleepers.woken, &s.sleepers.woken)
-	buffer.Swap(&w.sensors.overlaps, &s.sensors.overlaps)
+	w.sleepers.Adopt(s.sleepers)
 	w.joints.Adopt(s.joints)
-	w.resetSensors(s.sensors.log.Shapes())
-	for i := range w.sleepers.chunks {
-		w.sleepers.chunks[i].drowsy = 0
-	}
+	w.adoptSensors(s)
 	w.events.reset(false)
 }
 

@@ -65,3 +65,24 @@ func (s *staging) loadUnsensed(layout *wire.Reader, hasLayout bool) {
 		last = index
 	}
 }
+
+// adoptSensors takes the state of a tracker that has loaded a snapshot, and works out the rest from the store.
+func (w *World) adoptSensors(loaded *World) {
+	s := &w.sensors
+	buffer.Swap(&s.overlaps, &loaded.sensors.overlaps)
+	s.tree.Clear()
+	s.count = 0
+	for index := range store.ShapeIndex(len(w.store.Shapes)) {
+		if w.store.IsSensor(index) {
+			if s.count++; w.store.IsPresent(index) {
+				w.fileSensor(index, w.store.FixedBounds(index))
+			}
+		}
+	}
+	if s.log.Stop(); s.count > 0 {
+		s.log.Restart()
+	}
+	for _, index := range loaded.sensors.log.Shapes() {
+		s.log.Add(index)
+	}
+}

@@ -42,9 +42,9 @@ func (w *World) Stats() Stats {
 	grid, schedule := w.pairs.Counters(), w.solver.Counters()
 	stats := Stats{
 		Workers: w.store.Workers.Workers(), Kernels: w.store.Kernels.Name,
-		Bodies: w.store.BodyHandles.Len(), Shapes: w.store.ShapeHandles.Len(), Awake: int(w.store.Rows.Awake()), Asleep: w.sleepers.count,
-		GridLevels: grid.Levels, BoxTests: grid.Tests, CutSearches: grid.Cut + w.sensors.cuts,
-		Sweeps: w.continuous.sweeps, Islands: schedule.Islands, Tiles: schedule.Tiles,
+		Bodies: w.store.BodyHandles.Len(), Shapes: w.store.ShapeHandles.Len(), Awake: int(w.store.Rows.Awake()), Asleep: w.sleepers.Count(),
+		GridLevels: grid.Levels, BoxTests: grid.Tests, CutSearches: grid.Cut + w.sensorCuts(),
+		Sweeps: w.sweepCount(), Islands: schedule.Islands, Tiles: schedule.Tiles,
 		InnerSteps: w.pace.innerSteps, Substeps: w.pace.innerSteps * w.pace.substeps, ContactHertz: w.pace.hertz,
 		RefinedBodies: schedule.Refined, MostSubsteps: w.pace.innerSteps * w.pace.substeps << schedule.Refinement,
 	}

@@ -3,6 +3,7 @@ package physics
 import (
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/tuning"
 )
 
@@ -41,13 +42,10 @@ func (w *World) innerStep(step int) {
 	}
 	w.store.SortRows()
 	w.arrangeRows()
-	if !w.config.DisableSleep {
-		w.sleepers.trends = buffer.Extended(w.sleepers.trends, len(w.store.Bodies))
-	}
 
 	w.enter(gridStage)
 	pairsChanged := w.pairs.Find(w.contacts.ManifoldCount())
-	for w.wakeTouched() {
+	for w.sleepers.WakeTouched() {
 		w.arrangeRows()
 		w.pairs.Find(w.contacts.ManifoldCount())
 	}
@@ -74,11 +72,23 @@ func (w *World) innerStep(step int) {
 	w.haltRunaways()
 
 	w.enter(continuousStage)
-	w.sweepFast()
+	w.sweepFast(w.runaways.halted)
 
 	w.enter(eventsStage)
 	w.finish(step)
 	w.enter(noStage)
+}
+
+// arrangeRows cuts the awake rows into chunks, and lists their shapes and joints if anything changed.
+func (w *World) arrangeRows() {
+	w.store.Chunks = record.Cut(int(w.store.Rows.Awake()))
+	if w.store.Renumbered {
+		w.store.ListProxies()
+		w.solver.SetStruts(w.store.Chunks.Rows, w.joints.Plan())
+	}
+	w.sleepers.Prepare()
+	w.prepareSweeps()
+	w.runaways.suspects = buffer.Extended(w.runaways.suspects, w.store.Chunks.Count)
 }
 
 // constrainChunk makes a chunk's constraints, and notes the hits that they may bring.
@@ -100,7 +110,7 @@ func (w *World) flyChunk(chunk, _ int) {
 	w.solver.Fly(chunk)
 	w.land(chunk)
 	if w.mayHoldRunaway(w.store.Chunks.Range(chunk)) {
-		w.suspects[chunk] = true
+		w.runaways.suspects[chunk] = true
 	} else {
 		w.noteMotion(chunk)
 	}
@@ -112,7 +122,7 @@ func (w *World) noteMotion(chunk int) {
 		w.noteFast(chunk)
 	}
 	if !w.config.DisableSleep {
-		w.sleepers.chunks[chunk].drowsy = w.timeStillness(chunk)
+		w.sleepers.TimeStillness(chunk)
 	}
 }
 
@@ -120,7 +130,7 @@ func (w *World) noteMotion(chunk int) {
 func (w *World) finish(step int) {
 	w.time, w.store.Env.Forced = w.time+w.store.Env.Dt, 0
 	w.allMoved()
-	w.updateSensors()
+	w.reportOverlaps(w.updateSensors())
 	if w.store.IsPeriodic() {
 		w.store.WrapAll()
 		w.allMoved()
@@ -137,7 +147,7 @@ func (w *World) finish(step int) {
 		w.joinSensed()
 	}
 	if last {
-		w.sleepIslands()
+		w.events.slept = w.appendHandles(w.events.slept, w.sleepers.PutToSleep())
 	}
 	w.breakJoints()
 	w.emitAndRemove()

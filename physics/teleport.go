@@ -14,7 +14,7 @@ func (w *World) Teleport(b Body, position Vec, angle float64) error {
 	if err := w.checkTeleport(b, position, angle); err != nil {
 		return err
 	}
-	w.wakeAround(b.index())
+	w.sleepers.WakeAround(b.index())
 	w.store.Place(w.store.Row(b.index()), geom.Pose{Position: position, Rotation: geom.Rotation(angle)})
 	w.bodyArrived(b.index())
 	w.joints.NoteTeleport(b.index())
@@ -47,7 +47,7 @@ func (w *World) TeleportJointed(b Body, position Vec, angle float64) error {
 		return k.Err
 	}
 	for _, member := range set {
-		w.wakeAround(member.body)
+		w.sleepers.WakeAround(member.body)
 	}
 	for _, member := range set {
 		row := w.store.Row(member.body)

@@ -2,6 +2,7 @@ package physics
 
 import (
 	"runtime"
+	"sync"
 
 	"github.com/jostle/jostle/internal/bridge"
 	"github.com/jostle/jostle/internal/candidate"
@@ -10,6 +11,7 @@ import (
 	"github.com/jostle/jostle/internal/joint"
 	"github.com/jostle/jostle/internal/kernel"
 	"github.com/jostle/jostle/internal/pool"
+	"github.com/jostle/jostle/internal/sleep"
 	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/solver"
 )
@@ -31,7 +33,7 @@ type World struct {
 	time     float64
 	pace     pace
 	contacts *contact.Table
-	sleepers sleepers
+	sleepers *sleep.Sleepers
 	sensors  sensors
 
 	// What can be worked out again from the above.
@@ -43,9 +45,10 @@ type World struct {
 	queries    queryIndex
 	offCenter  offCenter
 	flight     flight
+	findings   sync.Pool          // of *findings
 	blasted    []store.ShapeIndex // scratch
 	inner      innerSteps
-	suspects   []bool // by chunk: one of its bodies may have run away in this step
+	runaways   runaways
 
 	jobs    jobs
 	staging *staging // made by the first restore
@@ -54,8 +57,8 @@ type World struct {
 
 // jobs are the methods that run on the workers, bound once so that a step allocates nothing.
 type jobs struct {
-	collide                        pool.Job
-	findTouched, fly, markRestless pool.Job
+	collide pool.Job
+	fly     pool.Job
 }
 
 // NewWorld returns an empty world.
@@ -70,15 +73,12 @@ func NewWorld(config Config) (*World, error) {
 	}
 	w := &World{config: config}
 	w.assemble(store.New(config.settings(), pool.New(config.Workers, stageNames()...), kernels))
-	w.store.Subscribe(&w.queries.log)
 	w.bridgeAnchor = bridge.AnchorFor(engine{w})
-	w.store.Subscribe(&w.sensors.log)
 	w.store.Subscribe(&w.offCenter.log)
-	w.solver = solver.New(&w.store.Env, w.store.Kernels, w.store.Workers)
 	w.jobs = jobs{
 
-		collide:     w.constrainChunk,
-		findTouched: w.findTouched, fly: w.flyChunk, markRestless: w.markRestless,
+		collide: w.constrainChunk,
+		fly:     w.flyChunk,
 	}
 	if walls := config.Bounds.walls(config.UnitsPerMeter); len(walls) > 0 {
 		if _, err := w.Add(BodyDef{Kind: Static}, walls...); err != nil {
@@ -96,6 +96,8 @@ func (w *World) assemble(st *store.Store) {
 	w.pairs = candidate.New(st, w.joints, w.config.CellSize)
 	w.contacts = contact.New(st, w.joints, w.pairs)
 	w.hits = contact.NewHits(w.contacts)
+	w.solver = solver.New(&st.Env, st.Kernels, st.Workers)
+	w.sleepers = sleep.New(st, w.joints, w.pairs, w.contacts, w.solver)
 }
 
 // Close stops the world's workers and waits for them. The world stays usable, on the caller's
@@ -115,7 +117,7 @@ func (w *World) SetGravity(gravity Vec) error {
 	var k check.Values
 	if k.Vec("gravity", gravity); k.Err == nil && gravity != w.config.Gravity {
 		w.config.Gravity = gravity
-		w.wakeAll()
+		w.sleepers.WakeAll()
 	}
 	return k.Err
 }

@@ -120,3 +120,8 @@ func IsWellFormed(points, normals []geom.Vec) bool {
 	}
 	return len(points) < 3 || turns == 1 && area > 0
 }
+
+// Unturned returns the pose at a position with no rotation.
+func Unturned(position geom.Vec) geom.Pose {
+	return geom.Pose{Position: position, Rotation: geom.Rot{Cos: 1}}
+}

@@ -99,7 +99,9 @@ const (
 const (
 	MaxValue = 1e15
 	// MaxStateSize bounds the sum of a body's numbers in a snapshot, far above what valid calls can lead to.
-	MaxStateSize           = 1e40
+	MaxStateSize = 1e40
+	// QueryRange is how far from the origin a query reaches at most, so that its sums stay finite.
+	QueryRange             = 1e30
 	MinValue               = 1e-15
 	MaxSubsteps            = 1024
 	MaxWorkers             = 1024

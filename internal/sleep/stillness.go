@@ -1,14 +1,12 @@
-package physics
+package sleep
 
 import (
 	"math"
 
-	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/num"
-	"github.com/jostle/jostle/internal/tuning"
-	"github.com/jostle/jostle/internal/wire"
-
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 )
 
 // A body may sleep once it has been slow for TimeToSleep, unless it is still accelerating. A body that has
@@ -55,81 +53,45 @@ func (t *trend) follow(velocity, drag [3]float64, dt, sleepSpeed float64) {
 	}
 }
 
-// timeStillness updates how long each of a chunk's bodies has been still, and counts those that could sleep.
-func (w *World) timeStillness(chunk int) (drowsy int) {
-	c, dt := &w.store.Env.Columns, w.store.Env.Dt
-	first, end := w.store.Chunks.Range(chunk)
-	still, list := c.Still[first:end], w.store.Proxies.List[w.store.Proxies.Starts[chunk]:w.store.Proxies.Starts[chunk+1]]
+// TimeStillness updates how long each of a chunk's bodies has been still, and counts those that could sleep.
+func (sl *Sleepers) TimeStillness(chunk int) {
+	ready := 0
+	c, dt := &sl.store.Env.Columns, sl.store.Env.Dt
+	first, end := sl.store.Chunks.Range(chunk)
+	still, list := c.Still[first:end], sl.store.Proxies.List[sl.store.Proxies.Starts[chunk]:sl.store.Proxies.Starts[chunk+1]]
 	vx, vy := c.VX[first:][:len(still)], c.VY[first:][:len(still)]
-	next, fastest := 0, w.store.SleepSpeedAt(tuning.MaxValue) // next is in list
+	next, fastest := 0, sl.store.SleepSpeedAt(tuning.MaxValue) // next is in list
 	for i := range still {
-		if V(vx[i], vy[i]).LenSq() > fastest*fastest {
+		if geom.V(vx[i], vy[i]).LenSq() > fastest*fastest {
 			still[i], next = 0, next+1 // a guess, so that the proxies of moving bodies are not read
 			continue
 		}
 		row := record.Row(first + i)
 		for next = min(next, len(list)); next > 0 && list[next-1].Row >= row; next-- {
 		}
-		reach, moved := 0.0, Vec{}
+		reach, moved := 0.0, geom.Vec{}
 		for ; next < len(list) && list[next].Row <= row; next++ {
 			if p := &list[next]; p.Row == row {
-				reach, moved = num.Larger(reach, p.Reach), w.store.Center(row).Sub(p.Center)
+				reach, moved = num.Larger(reach, p.Reach), sl.store.Center(row).Sub(p.Center)
 			}
 		}
 		limit := fastest
 		if reach > 0 {
-			limit = w.store.SleepSpeedAt(w.store.ScaleFor(2 * reach))
+			limit = sl.store.SleepSpeedAt(sl.store.ScaleFor(2 * reach))
 		}
 		// Being pushed out of an overlap is motion too, though it leaves no velocity.
-		if V(vx[i], vy[i]).LenSq() > limit*limit || math.Abs(c.Spin[row])*reach > limit || moved.LenSq() > 4*limit*limit*dt*dt {
+		if geom.V(vx[i], vy[i]).LenSq() > limit*limit || math.Abs(c.Spin[row])*reach > limit || moved.LenSq() > 4*limit*limit*dt*dt {
 			still[i] = 0
 			continue
 		}
-		t, velocity := &w.sleepers.trends[c.Body[row]], [3]float64{vx[i], vy[i], c.Spin[row] * reach}
+		t, velocity := &sl.trends[c.Body[row]], [3]float64{vx[i], vy[i], c.Spin[row] * reach}
 		if still[i] <= 0 {
 			*t = trend{velocity: [3]float32{float32(velocity[0]), float32(velocity[1]), float32(velocity[2])}}
 		} else {
 			t.follow(velocity, [3]float64{c.LinearDrag[row], c.LinearDrag[row], c.AngularDrag[row]}, dt, limit)
 		}
 		still[i] += dt
-		drowsy += num.OneIf(still[i] >= tuning.TimeToSleep && t.seconds < steadyTime)
+		ready += num.OneIf(still[i] >= tuning.TimeToSleep && t.seconds < steadyTime)
 	}
-	return drowsy
-}
-
-func (t *trend) numbers() [7]*float32 {
-	v, a := &t.velocity, &t.acceleration
-	return [...]*float32{&v[0], &v[1], &v[2], &a[0], &a[1], &a[2], &t.seconds}
-}
-
-// saveTrends lists those of the awake bodies that have been still, in the order of their rows.
-func (w *World) saveTrends(out *wire.Writer) {
-	place, count := out.BeginCount(), 0
-	for row, index := range w.store.Env.Body[:w.store.Rows.Awake()] {
-		if w.store.Env.Still[row] > 0 && !w.config.DisableSleep {
-			for _, x := range w.sleepers.trends[index].numbers() {
-				out.U32(math.Float32bits(*x))
-			}
-			count++
-		}
-	}
-	out.EndCount(place, count)
-}
-
-func (s *staging) loadTrends(in *wire.Reader, hasLayout bool) {
-	s.sleepers.trends = buffer.Sized(s.sleepers.trends, len(s.store.Bodies)*num.OneIf(!s.config.DisableSleep))
-	if clear(s.sleepers.trends); !hasLayout {
-		return
-	}
-	count := in.Count(4 * len(new(trend).numbers()))
-	for row, index := range s.store.Env.Body[:s.store.Rows.Awake()] {
-		if s.store.Env.Still[row] > 0 && !s.config.DisableSleep {
-			for _, x := range s.sleepers.trends[index].numbers() {
-				*x = math.Float32frombits(in.U32())
-				in.Require(math.Abs(float64(*x)) <= math.MaxFloat32, "a body's trend is impossible")
-			}
-			count--
-		}
-	}
-	in.Require(count == 0, "the still bodies and their trends disagree")
+	sl.chunks[chunk].ready = ready
 }

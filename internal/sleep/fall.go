@@ -1,0 +1,117 @@
+package sleep
+
+import (
+	"math"
+	"sync/atomic"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
+	"github.com/jostle/jostle/internal/tuning"
+)
+
+func (sl *Sleepers) canSleep(row record.Row) bool {
+	if sl.store.Env.Still[row] < tuning.TimeToSleep || sl.trends[sl.store.Env.Body[row]].seconds >= steadyTime {
+		return false
+	}
+	b := sl.store.BodyAt(row)
+	return b.Flags&store.NeverSleep == 0 && (b.Kind == store.Dynamic || !sl.store.IsMoving(row))
+}
+
+// markKeptAwake marks the islands that one of a chunk's bodies or constraints keeps awake.
+func (sl *Sleepers) markKeptAwake(chunk, _ int) {
+	mark := func(row record.Row) {
+		if island := &sl.keptAwake[sl.solver.Island(row)]; atomic.LoadUint32(island) != sl.round {
+			atomic.StoreUint32(island, sl.round)
+		}
+	}
+	first, end := sl.store.Chunks.Range(chunk)
+	for row := record.Row(first); row < record.Row(end); row++ {
+		if sl.store.Env.Flying[row] == 0 && !sl.canSleep(row) {
+			mark(row)
+		}
+	}
+	for _, e := range sl.contacts.Edges[chunk] {
+		if driver := min(e.A, e.B); driver < record.Fixed && sl.store.IsMoving(driver.DrivenRow()) ||
+			e.Kind() == record.SurfaceContact && sl.isCarried(e) {
+			mark(record.Row(max(e.A, e.B)))
+		}
+	}
+}
+
+// PutToSleep puts to sleep every island whose bodies have all been still for long enough, and returns those bodies.
+func (sl *Sleepers) PutToSleep() (slept []record.BodyIndex) {
+	ready := 0
+	for i := range sl.chunks {
+		ready += sl.chunks[i].ready
+	}
+	if ready == 0 {
+		return nil
+	}
+	sl.keptAwake = buffer.Sized(sl.keptAwake, sl.store.Chunks.Rows)
+	if sl.round++; sl.round == 0 {
+		clear(sl.keptAwake[:cap(sl.keptAwake)])
+		sl.round++
+	}
+	sl.store.Workers.Run(sl.store.Chunks.Count, sl.jobs.markKeptAwake)
+
+	sl.falling, sl.firsts = sl.falling[:0], sl.firsts[:0]
+	for chunk := range sl.store.Chunks.Count {
+		first, end := sl.store.Chunks.Range(chunk)
+		for row := record.Row(first); row < record.Row(end) && sl.chunks[chunk].ready > 0; row++ {
+			if island := sl.solver.Island(row); sl.keptAwake[island] != sl.round && sl.canSleep(row) {
+				sl.falling, sl.firsts = append(sl.falling, sl.store.Env.Body[row]), append(sl.firsts, sl.store.Env.Body[island])
+			}
+		}
+	}
+	for i, index := range sl.falling {
+		sl.fallAsleep(index, sl.firsts[i])
+	}
+	if len(sl.falling) > 0 {
+		sl.contacts.Park()
+	}
+	return sl.falling
+}
+
+// fallAsleep adds a body to the island of first, which is itself or already asleep.
+func (sl *Sleepers) fallAsleep(index, first record.BodyIndex) {
+	sl.count++
+	sl.links = buffer.Extended(sl.links, len(sl.store.Bodies))
+	sl.links[index] = link{next: index}
+	sl.links[index].next, sl.links[first].next = sl.links[first].next, index
+
+	row := sl.store.Row(index)
+	sl.store.Env.VX[row], sl.store.Env.VY[row], sl.store.Env.Spin[row] = 0, 0, 0
+	sl.store.Bodies[index].Flags |= store.Asleep
+	sl.store.SetAwake(index, false)
+	sl.store.ReindexBody(index)
+}
+
+// StartAsleep makes a new body an island of its own. What it touches joins it only when it wakes.
+func (sl *Sleepers) StartAsleep(index record.BodyIndex) {
+	sl.store.Bodies[index].Flags |= store.StartedAsleep
+	sl.fallAsleep(index, index)
+}
+
+// carriedShare is the share of a conveyor's speed, or of the sleep speed if that is less, above which
+// a body counts as carried along.
+const carriedShare = 0.1
+
+// isCarried reports whether a surface contact is a conveyor that moves its load, however slowly.
+// A load that is blocked may sleep, since whatever frees it will wake it.
+func (sl *Sleepers) isCarried(e record.Edge) bool {
+	m, conveyor := &sl.store.Env.Manifolds[e.Index()], float64(sl.store.Env.Surfaces[e.Index()].Conveyor)
+	if conveyor == 0 || sl.store.Env.ManifoldImpulses[e.Index()].TotalNormal == 0 {
+		return false
+	}
+	tangent := geom.V(m.NormalX, m.NormalY).Perp()
+	speed := func(end record.End, arm float32) float64 {
+		if end <= record.Fixed {
+			return 0
+		}
+		return sl.store.Velocity(record.Row(end)).Dot(tangent) + float64(sl.store.Env.Spin[end]*float64(arm))
+	}
+	slide := speed(e.B, m.SlideArmB) - speed(e.A, m.SlideArmA)
+	return math.Abs(slide) > carriedShare*min(math.Abs(conveyor), sl.store.SleepSpeedAt(tuning.Scale(m.Scale)))
+}

@@ -1,0 +1,77 @@
+package sleep
+
+import (
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/candidate"
+	"github.com/jostle/jostle/internal/contact"
+	"github.com/jostle/jostle/internal/joint"
+	"github.com/jostle/jostle/internal/pool"
+	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
+	"github.com/jostle/jostle/solver"
+)
+
+// Sleepers holds the sleeping islands. Their bodies are out of the awake rows and their shapes are
+// among the fixed ones, so a step spends nothing on them.
+type Sleepers struct {
+	store    *store.Store
+	joints   *joint.Set
+	pairs    *candidate.Pairs
+	contacts *contact.Table
+	solver   *solver.Solver // for its islands
+
+	count  int                // of bodies
+	links  []link             // by body; meaningful while it is asleep
+	trends []trend            // by body; meaningful while it is awake and has been still for some time
+	woken  []record.BodyIndex // since the last step ended
+
+	// Scratch.
+	chunks          []chunkState
+	keptAwake       []uint32 // by an island's lowest row: equal to round if it must stay awake
+	round           uint32
+	marks           []bool             // by body, while loading: it follows another in its island
+	falling, firsts []record.BodyIndex // each new sleeper, and its island's lowest body
+	jobs            struct{ markKeptAwake, findTouched pool.Job }
+	stack           []record.BodyIndex
+	unjoined        []record.BodyIndex // woken, and yet to wake what they touch
+}
+
+// New returns an empty set of sleepers.
+func New(st *store.Store, joints *joint.Set, pairs *candidate.Pairs, contacts *contact.Table, islands *solver.Solver) *Sleepers {
+	sl := &Sleepers{store: st, joints: joints, pairs: pairs, contacts: contacts, solver: islands}
+	sl.jobs.markKeptAwake, sl.jobs.findTouched = sl.markKeptAwake, sl.findTouched
+	return sl
+}
+
+// chunkState is what the workers find in one chunk.
+type chunkState struct {
+	ready   int                // bodies that could sleep
+	touched []record.BodyIndex // sleepers that its shapes reach
+	_       [32]byte           // fills the cache line
+}
+
+type link struct {
+	next record.BodyIndex // round its island
+}
+
+// Prepare sizes the arrays for a step, whenever the chunks have been cut.
+func (sl *Sleepers) Prepare() {
+	sl.chunks = buffer.Extended(sl.chunks, sl.store.Chunks.Count)
+	if !sl.store.DisableSleep {
+		sl.trends = buffer.Extended(sl.trends, len(sl.store.Bodies))
+	}
+}
+
+// Count returns the number of sleeping bodies.
+func (sl *Sleepers) Count() int { return sl.count }
+
+// NextInIsland leads round the bodies of a sleeping island.
+func (sl *Sleepers) NextInIsland(index record.BodyIndex) record.BodyIndex {
+	return sl.links[index].next
+}
+
+// Woken returns those that have woken since the last ForgetWoken.
+func (sl *Sleepers) Woken() []record.BodyIndex { return sl.woken }
+
+// ForgetWoken is for when they have been reported.
+func (sl *Sleepers) ForgetWoken() { sl.woken = sl.woken[:0] }

@@ -72,7 +72,7 @@ func (w *World) innerStep(step int) {
 	w.haltRunaways()
 
 	w.enter(continuousStage)
-	w.sweepFast(w.runaways.halted)
+	w.sweeps.Run(w.runaways.halted)
 
 	w.enter(eventsStage)
 	w.finish(step)
@@ -87,7 +87,7 @@ func (w *World) arrangeRows() {
 		w.solver.SetStruts(w.store.Chunks.Rows, w.joints.Plan())
 	}
 	w.sleepers.Prepare()
-	w.prepareSweeps()
+	w.sweeps.Prepare()
 	w.runaways.suspects = buffer.Extended(w.runaways.suspects, w.store.Chunks.Count)
 }
 
@@ -119,7 +119,7 @@ func (w *World) flyChunk(chunk, _ int) {
 // noteMotion finds a chunk's fast bodies and its still ones.
 func (w *World) noteMotion(chunk int) {
 	if !w.config.DisableContinuous {
-		w.noteFast(chunk)
+		w.sweeps.NoteFast(chunk)
 	}
 	if !w.config.DisableSleep {
 		w.sleepers.TimeStillness(chunk)

@@ -13,6 +13,7 @@ import (
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/sleep"
 	"github.com/jostle/jostle/internal/store"
+	"github.com/jostle/jostle/internal/sweep"
 	"github.com/jostle/jostle/solver"
 )
 
@@ -37,18 +38,18 @@ type World struct {
 	sensors  sensors
 
 	// What can be worked out again from the above.
-	pairs      *candidate.Pairs
-	solver     *solver.Solver
-	continuous continuous
-	events     eventLog
-	hits       *contact.Hits
-	queries    queryIndex
-	offCenter  offCenter
-	flight     flight
-	findings   sync.Pool          // of *findings
-	blasted    []store.ShapeIndex // scratch
-	inner      innerSteps
-	runaways   runaways
+	pairs     *candidate.Pairs
+	solver    *solver.Solver
+	sweeps    *sweep.Sweeper
+	events    eventLog
+	hits      *contact.Hits
+	queries   queryIndex
+	offCenter offCenter
+	flight    flight
+	findings  sync.Pool          // of *findings
+	blasted   []store.ShapeIndex // scratch
+	inner     innerSteps
+	runaways  runaways
 
 	jobs    jobs
 	staging *staging // made by the first restore
@@ -98,6 +99,7 @@ func (w *World) assemble(st *store.Store) {
 	w.hits = contact.NewHits(w.contacts)
 	w.solver = solver.New(&st.Env, st.Kernels, st.Workers)
 	w.sleepers = sleep.New(st, w.joints, w.pairs, w.contacts, w.solver)
+	w.sweeps = sweep.New(st, w.joints, w.pairs, w.contacts)
 }
 
 // Close stops the world's workers and waits for them. The world stays usable, on the caller's

@@ -1,4 +1,4 @@
-package physics
+package sweep
 
 import (
 	"math"
@@ -14,32 +14,32 @@ import (
 
 // course is the rest of the step of a body that has to do with an impact.
 type course struct {
-	narrowphase.Sweep         // from since to the end of the step
-	since, turned     float64 // a fraction of the step, and the radians turned until then
-	kick              Vec     // what following other frames has added to its velocity
-	curved            bool    // its solved path had a bend
+	narrowphase.Sweep          // from since to the end of the step
+	since, turned     float64  // a fraction of the step, and the radians turned until then
+	kick              geom.Vec // what following other frames has added to its velocity
+	curved            bool     // its solved path had a bend
 
 	row        record.Row
 	first, end record.Proxy
 	diverted   int32 // the number of the last impact that changed it, or 0
 
-	convoy convoyIndex
-	next   courseIndex // in the convoy
+	zone zoneIndex
+	next courseIndex // in the convoy
 }
 
 // courseIndex counts from 1, so that 0 is none.
 type courseIndex int32
 
 // solvedCourse returns the course that the solver gave a body.
-func (w *World) solvedCourse(row record.Row) course {
-	c, turn := course{row: row}, w.store.Env.Turn[row]
-	c.Sweep = narrowphase.Sweep{LocalCenter: w.store.BodyAt(row).Center, To: w.store.Center(row), Rotation: w.store.Rotation(row).Mul(geom.Rotation(-turn)), Turn: turn}
-	if c.first, c.end = w.store.Proxies.OfRow(row); c.first < c.end {
-		c.From, c.Bend = w.store.Proxies.List[c.first].Center, w.store.BendOf(&w.store.Proxies.List[c.first])
+func (sw *Sweeper) solvedCourse(row record.Row) course {
+	c, turn := course{row: row}, sw.store.Env.Turn[row]
+	c.Sweep = narrowphase.Sweep{LocalCenter: sw.store.BodyAt(row).Center, To: sw.store.Center(row), Rotation: sw.store.Rotation(row).Mul(geom.Rotation(-turn)), Turn: turn}
+	if c.first, c.end = sw.store.Proxies.OfRow(row); c.first < c.end {
+		c.From, c.Bend = sw.store.Proxies.List[c.first].Center, sw.store.BendOf(&sw.store.Proxies.List[c.first])
 	} else {
-		c.From = w.store.StartOf(row)
+		c.From = sw.store.StartOf(row)
 	}
-	c.curved = c.Bend != Vec{}
+	c.curved = c.Bend != geom.Vec{}
 	return c
 }
 
@@ -72,10 +72,10 @@ func (c *course) advance(when float64) {
 }
 
 // pathSince returns a shape's present path from a fraction of the step on.
-func (w *World) pathSince(p *store.Proxy, when float64) store.Path {
-	v := &w.continuous.convoys
+func (sw *Sweeper) pathSince(p *store.Proxy, when float64) store.Path {
+	v := &sw.zones
 	if v.divertedAt(p.Row) == 0 {
-		solved := w.store.CurvedPath(p)
+		solved := sw.store.CurvedPath(p)
 		solved.Sweep = restOf(solved.Sweep, when)
 		return solved
 	}
@@ -83,15 +83,15 @@ func (w *World) pathSince(p *store.Proxy, when float64) store.Path {
 	if p.Flags&store.Round != 0 {
 		sweep.Turn = 0
 	}
-	return store.Path{Sweep: sweep, Last: endRotation(&sweep), Convex: w.store.Convex(&w.store.Shapes[p.Shape]), Shape: p.Shape, Proxy: p}
+	return store.Path{Sweep: sweep, Last: endRotation(&sweep), Convex: sw.store.Convex(&sw.store.Shapes[p.Shape]), Shape: p.Shape, Proxy: p}
 }
 
-// roughCorridorSince holds an image of a shape along pathSince, and is far cheaper to find.
-func (w *World) roughCorridorSince(p *store.Proxy, when float64, shift Vec) store.SweptCircle {
-	v := &w.continuous.convoys
-	var from, to, bend Vec
+// roughCircleSince holds an image of a shape along pathSince, and is far cheaper to find.
+func (sw *Sweeper) roughCircleSince(p *store.Proxy, when float64, shift geom.Vec) store.SweptCircle {
+	v := &sw.zones
+	var from, to, bend geom.Vec
 	if c := &v.courses[v.courseOf[p.Row]]; c.diverted == 0 {
-		from, to, bend = p.Center, w.store.Center(p.Row), w.store.BendOf(p)
+		from, to, bend = p.Center, sw.store.Center(p.Row), sw.store.BendOf(p)
 	} else if from, to, bend = c.From, c.To, c.Bend; when > c.since {
 		when = (when - c.since) / (1 - c.since)
 	} else {
@@ -109,20 +109,20 @@ func endRotation(s *narrowphase.Sweep) geom.Rot {
 
 // follow makes a body keep its place in a moving frame. It returns the change of velocity, which is
 // that of the acceleration that the body gains or loses.
-func (w *World) follow(c *course, frame *narrowphase.Sweep) (kick Vec) {
-	if seconds := (1 - c.since) * w.store.Env.Dt; seconds > 0 {
+func (sw *Sweeper) follow(c *course, frame *narrowphase.Sweep) (kick geom.Vec) {
+	if seconds := (1 - c.since) * sw.store.Env.Dt; seconds > 0 {
 		kick = frame.Bend.Sub(c.Bend).Scale(1 / seconds)
 		if math.Abs(frame.Turn) > tuning.CarrierTurn { // the approach turns too, or the shapes might part without a hit
-			approach := w.store.Velocity(c.row).Add(c.kick).AddScaled(frame.To.Sub(frame.From), -1/seconds)
+			approach := sw.store.Velocity(c.row).Add(c.kick).AddScaled(frame.To.Sub(frame.From), -1/seconds)
 			kick = kick.Add(geom.Rotation(frame.Turn).Apply(approach).Sub(approach))
 		}
 		c.kick = c.kick.Add(kick)
 	}
 	c.To, c.Bend, c.Turn = c.From.Add(frame.To.Sub(frame.From)), frame.Bend, 0
 	if frame.Turn != 0 {
-		arm := w.store.NearestImage(c.From.Sub(frame.From))
+		arm := sw.store.NearestImage(c.From.Sub(frame.From))
 		c.To = c.To.Add(geom.Rotation(frame.Turn).Apply(arm).Sub(arm))
-		if w.store.Env.InvInertia[c.row] != 0 {
+		if sw.store.Env.InvInertia[c.row] != 0 {
 			c.Turn = frame.Turn
 		}
 	}
@@ -130,15 +130,15 @@ func (w *World) follow(c *course, frame *narrowphase.Sweep) (kick Vec) {
 }
 
 // arrive puts a body at the end of its course.
-func (w *World) arrive(c *course, in *convoy) {
-	env, row := &w.store.Env, c.row
-	velocity := w.store.Velocity(row).Add(c.kick)
+func (sw *Sweeper) arrive(c *course, in *zone) {
+	env, row := &sw.store.Env, c.row
+	velocity := sw.store.Velocity(row).Add(c.kick)
 	if in.hold == unheld && !in.anchored {
 		velocity = velocity.AddScaled(in.recoil, 1/in.mass)
 	}
-	if pull := w.store.GravityOn(row); in.hold == heldByFixed && !c.curved && velocity.Dot(pull) > 0 {
+	if pull := sw.store.GravityOn(row); in.hold == heldByFixed && !c.curved && velocity.Dot(pull) > 0 {
 		// With no bend to go by, it gives back the speed of the fall that it has not made.
-		down, unmade := pull.Unit(), num.Larger(pull.Dot(w.store.Center(row).Sub(c.To)), 0)
+		down, unmade := pull.Unit(), num.Larger(pull.Dot(sw.store.Center(row).Sub(c.To)), 0)
 		speed := velocity.Dot(down)
 		velocity = velocity.AddScaled(down, math.Sqrt(num.Larger(float64(speed*speed)-float64(2*unmade), 0))-speed)
 	}

@@ -1,4 +1,4 @@
-package physics
+package sweep
 
 import (
 	"math"
@@ -13,7 +13,7 @@ import (
 
 // sweptPair is the paths of a dynamic shape and of an obstacle, over the same time.
 type sweptPair struct {
-	w             *World
+	owner         *Sweeper
 	own, obstacle *store.Path
 	scale         tuning.Scale
 	girth         float64 // of the obstacle
@@ -33,8 +33,8 @@ func (p *sweptPair) graze() float64 {
 	return num.Smaller(p.scale.Margin(), float64(tuning.GrazeDepth*(p.own.Proxy.Inradius()+p.girth)))
 }
 
-// impact returns the fraction of the paths at which the shapes must be stopped.
-func (p *sweptPair) impact(e *encounter) (float64, outcome) {
+// timeOfImpact returns the fraction of the paths at which the shapes must be stopped.
+func (p *sweptPair) timeOfImpact(e *impact) (float64, outcome) {
 	gap := narrowphase.Distance(&p.obstacle.Convex, &p.own.Convex, p.obstacle.Start().Relative(p.own.Start()))
 	touch, graze, inner := p.scale.Touch(), p.graze(), p.own.Proxy.Inradius()
 	diverted := e.found > 0
@@ -86,19 +86,19 @@ func (p *sweptPair) reaches(target, tolerance float64) (narrowphase.Hit, bool) {
 }
 
 // sunk returns how deep the shape begins in the level, or in the other shapes of a moving obstacle's body.
-func (p *sweptPair) sunk(e *encounter) (depth float64) {
-	w, pose := p.w, p.own.Start()
+func (p *sweptPair) sunk(e *impact) (depth float64) {
+	sw, pose := p.owner, p.own.Start()
 	box := p.own.Convex.Bounds(pose)
 	measure := func(piece store.ShapeIndex, at geom.Pose) {
-		if convex := w.store.Convex(&w.store.Shapes[piece]); piece != e.obstacle && w.pairs.MayCollide(p.own.Shape, piece) && w.store.TraitsOf(piece).OneWay == (Vec{}) {
+		if convex := sw.store.Convex(&sw.store.Shapes[piece]); piece != e.obstacle && sw.pairs.MayCollide(p.own.Shape, piece) && sw.store.TraitsOf(piece).OneWay == (geom.Vec{}) {
 			depth = num.Larger(depth, -narrowphase.Distance(&convex, &p.own.Convex, at.Relative(pose)).Distance)
 		}
 	}
 	if e.other != noProxy {
-		list, row, at := w.store.Proxies.List, p.obstacle.Proxy.Row, p.obstacle.Start()
+		list, row, at := sw.store.Proxies.List, p.obstacle.Proxy.Row, p.obstacle.Start()
 		for _, stride := range [...]int{-1, 1} {
 			for n, i := 0, int(e.other)+stride; n < tuning.MaxSiblings && i >= 0 && i < len(list) && list[i].Row == row; n, i = n+1, i+stride {
-				if convex := w.store.Convex(&w.store.Shapes[list[i].Shape]); convex.Bounds(at).Overlaps(box) {
+				if convex := sw.store.Convex(&sw.store.Shapes[list[i].Shape]); convex.Bounds(at).Overlaps(box) {
 					measure(list[i].Shape, at)
 				}
 			}
@@ -106,11 +106,11 @@ func (p *sweptPair) sunk(e *encounter) (depth float64) {
 		return depth
 	}
 	met := 0
-	for item := range w.store.Fixed.Overlapping(box.Shift(e.shift.Neg())) {
+	for item := range sw.store.Fixed.Overlapping(box.Shift(e.shift.Neg())) {
 		if met++; met > tuning.MaxMeetingPieces {
 			break
 		}
-		at := w.store.Pose(w.store.Row(w.store.Shapes[item].Body))
+		at := sw.store.Pose(sw.store.Row(sw.store.Shapes[item].Body))
 		at.Position = at.Position.Add(e.shift)
 		measure(store.ShapeIndex(item), at)
 	}
@@ -119,21 +119,21 @@ func (p *sweptPair) sunk(e *encounter) (depth float64) {
 
 // isOneWay reports whether the pair's contact, once it has one, decides if it is solid.
 func (p *sweptPair) isOneWay() bool {
-	return p.w.store.TraitsOf(p.obstacle.Shape).OneWay != Vec{} || p.w.store.TraitsOf(p.own.Shape).OneWay != Vec{}
+	return p.owner.store.TraitsOf(p.obstacle.Shape).OneWay != geom.Vec{} || p.owner.store.TraitsOf(p.own.Shape).OneWay != geom.Vec{}
 }
 
 func (p *sweptPair) isSolid(hit narrowphase.Hit) bool {
-	return p.w.stopsVisitor(p.obstacle, p.own, hit.Normal, hit.Fraction) && p.w.stopsVisitor(p.own, p.obstacle, hit.Normal.Neg(), hit.Fraction)
+	return p.owner.stopsVisitor(p.obstacle, p.own, hit.Normal, hit.Fraction) && p.owner.stopsVisitor(p.own, p.obstacle, hit.Normal.Neg(), hit.Fraction)
 }
 
 // stopsVisitor reports whether a shape is solid to one that arrives where it has the given outward normal.
-func (w *World) stopsVisitor(platform, visitor *store.Path, normal Vec, when float64) bool {
-	up := w.store.TraitsOf(platform.Shape).OneWay
-	if up == (Vec{}) {
+func (sw *Sweeper) stopsVisitor(platform, visitor *store.Path, normal geom.Vec, when float64) bool {
+	up := sw.store.TraitsOf(platform.Shape).OneWay
+	if up == (geom.Vec{}) {
 		return true
 	}
 	frame := platform.At(when)
-	if normal = frame.Rotation.Unapply(normal); w.store.Owner(visitor.Shape).Flags&store.DropThrough != 0 || normal.Dot(up) < tuning.MinUpward {
+	if normal = frame.Rotation.Unapply(normal); sw.store.Owner(visitor.Shape).Flags&store.DropThrough != 0 || normal.Dot(up) < tuning.MinUpward {
 		return false
 	}
 	// At a corner, only to what comes more from above than from the side.

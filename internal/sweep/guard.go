@@ -1,4 +1,4 @@
-package physics
+package sweep
 
 import (
 	"cmp"
@@ -27,8 +27,8 @@ func (p *sweptPair) isGuarded() bool {
 }
 
 // coreEntry returns when the shape's core enters the obstacle, and the move at the end of the path that undoes that.
-func (p *sweptPair) coreEntry() (when float64, push Vec, enters bool) {
-	var origin [1]Vec
+func (p *sweptPair) coreEntry() (when float64, push geom.Vec, enters bool) {
+	var origin [1]geom.Vec
 	point := geom.Convex{Points: origin[:], Normals: origin[:]}
 	o, inner, middle := p.obstacle, p.own.Proxy.Inradius(), measure.Center(&p.own.Convex)
 	hair := float64(0.002 * p.scale.Feature()) // keeps a core clear of rounding
@@ -45,62 +45,62 @@ func (p *sweptPair) coreEntry() (when float64, push Vec, enters bool) {
 
 // corePush is the earliest entry so far of a body's cores into obstacles.
 type corePush struct {
-	first encounter
-	push  Vec
+	first impact
+	push  geom.Vec
 }
 
-func (w *World) noteEntry(earliest *corePush, e encounter, own, obstacle *store.Path) {
+func (sw *Sweeper) noteEntry(earliest *corePush, e impact, own, obstacle *store.Path) {
 	obstacle.Shift(e.shift)
-	pair := sweptPair{w, own, obstacle, w.store.PairScale(own.Shape, obstacle.Shape), measure.Inradius(&obstacle.Convex)}
+	pair := sweptPair{sw, own, obstacle, sw.store.PairScale(own.Shape, obstacle.Shape), measure.Inradius(&obstacle.Convex)}
 	if !pair.isGuarded() {
 		return
 	}
 	when, push, enters := pair.coreEntry()
-	if e.when = when; enters && (earliest.push == Vec{} || e.compare(&earliest.first) < 0) {
+	if e.when = when; enters && (earliest.push == geom.Vec{} || e.compare(&earliest.first) < 0) {
 		*earliest = corePush{e, push}
 	}
 }
 
 // guardCores undoes the breaches that are left once the impacts are settled. Fixed shapes have the last word.
-func (w *World) guardCores(breaches []encounter) {
-	list := w.store.Proxies.List
-	slices.SortFunc(breaches, func(a, b encounter) int { return cmp.Compare(a.own, b.own) })
+func (sw *Sweeper) guardCores(breaches []impact) {
+	list := sw.store.Proxies.List
+	slices.SortFunc(breaches, func(a, b impact) int { return cmp.Compare(a.own, b.own) })
 	for len(breaches) > 0 {
 		row := list[breaches[0].own].Row
 		var moving corePush
 		for ; len(breaches) > 0 && list[breaches[0].own].Row == row; breaches = breaches[1:] {
 			if e := breaches[0]; e.other != noProxy {
-				own, obstacle := w.store.MovingPath(&list[e.own]), w.store.MovingPath(&list[e.other])
-				w.noteEntry(&moving, e, &own, &obstacle)
+				own, obstacle := sw.store.MovingPath(&list[e.own]), sw.store.MovingPath(&list[e.other])
+				sw.noteEntry(&moving, e, &own, &obstacle)
 			}
 		}
-		if !w.wasHalted(row) {
-			w.pushOutOfFixed(row, moving.push)
+		if !sw.wasHalted(row) {
+			sw.pushOutOfFixed(row, moving.push)
 		}
 	}
 }
 
 // pushOutOfFixed moves a body, and then takes back whatever brings its cores into fixed shapes.
-func (w *World) pushOutOfFixed(row record.Row, push Vec) {
+func (sw *Sweeper) pushOutOfFixed(row record.Row, push geom.Vec) {
 	const maxPushes = 6
-	first, end := w.store.Proxies.OfRow(row)
+	first, end := sw.store.Proxies.OfRow(row)
 	for range maxPushes {
-		w.store.Env.X[row], w.store.Env.Y[row] = w.store.Env.X[row]+push.X, w.store.Env.Y[row]+push.Y
+		sw.store.Env.X[row], sw.store.Env.Y[row] = sw.store.Env.X[row]+push.X, sw.store.Env.Y[row]+push.Y
 		var earliest corePush
 		for i := first; i < end; i++ {
-			own := w.store.MovingPath(&w.store.Proxies.List[i])
-			w.alongTree(&w.store.Fixed, own.Shape, divertedLane(&own), func(item int, shift Vec) float64 {
-				if obstacle := w.store.FixedPath(store.ShapeIndex(item)); w.pairs.MayCollide(own.Shape, obstacle.Shape) {
-					w.noteEntry(&earliest, encounter{shift: shift, own: i, obstacle: obstacle.Shape}, &own, &obstacle)
+			own := sw.store.MovingPath(&sw.store.Proxies.List[i])
+			sw.alongTree(&sw.store.Fixed, own.Shape, divertedBox(&own), func(item int, shift geom.Vec) float64 {
+				if obstacle := sw.store.FixedPath(store.ShapeIndex(item)); sw.pairs.MayCollide(own.Shape, obstacle.Shape) {
+					sw.noteEntry(&earliest, impact{shift: shift, own: i, obstacle: obstacle.Shape}, &own, &obstacle)
 				}
 				return 1
 			})
 		}
-		if push = earliest.push; push == (Vec{}) {
+		if push = earliest.push; push == (geom.Vec{}) {
 			return
 		}
 	}
-	wedged := w.store.MovingPath(&w.store.Proxies.List[first])
-	w.store.Env.X[row], w.store.Env.Y[row] = wedged.From.X, wedged.From.Y
-	w.store.Env.Cos[row], w.store.Env.Sin[row], w.store.Env.Turn[row] = wedged.Rotation.Cos, wedged.Rotation.Sin, w.store.Env.Turn[row]-wedged.Turn
+	wedged := sw.store.MovingPath(&sw.store.Proxies.List[first])
+	sw.store.Env.X[row], sw.store.Env.Y[row] = wedged.From.X, wedged.From.Y
+	sw.store.Env.Cos[row], sw.store.Env.Sin[row], sw.store.Env.Turn[row] = wedged.Rotation.Cos, wedged.Rotation.Sin, sw.store.Env.Turn[row]-wedged.Turn
 }

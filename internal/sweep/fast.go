@@ -1,0 +1,68 @@
+package sweep
+
+import (
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/num"
+	"github.com/jostle/jostle/internal/store"
+	"github.com/jostle/jostle/internal/tuning"
+)
+
+// need says how a shape's obstacles are found. It is 0 for a shape that needs no sweep of its own.
+type need uint8
+
+const (
+	fast    need = 1 << iota // it stayed in its box, so the grid's pairs hold them
+	escaped                  // it left its box, and has to search
+	crushed                  // it is deep in a fixed shape, and could get through however slow it is
+)
+
+// isCalm reports whether a chunk has only discs, which began the step within the reach of their contacts
+// and end it slowly. It reads just the velocities, which are in cache when the proxies are not.
+func (sw *Sweeper) isCalm(chunk int) bool {
+	if sw.pairs.Outran(chunk) || sw.store.Summaries[chunk].LeastDisc == 0 {
+		return false
+	}
+	first, end := sw.store.Chunks.Range(chunk)
+	vx, vy, limit := sw.store.Env.VX[first:end], sw.store.Env.VY[first:end], tuning.FastTravel*sw.store.Summaries[chunk].LeastDisc/sw.store.Env.Dt
+	for i := range vx {
+		if geom.V(vx[i], vy[i]).LenSq() > limit*limit {
+			return false
+		}
+	}
+	return true
+}
+
+// NoteFast gives the shapes of a chunk their needs.
+func (sw *Sweeper) NoteFast(chunk int) {
+	share, list, needs, calm := &sw.chunks[chunk], sw.store.Proxies.List, sw.needs, sw.isCalm(chunk)
+	first, end := sw.store.Proxies.Starts[chunk], sw.store.Proxies.Starts[chunk+1]
+	share.escapees, share.needs = share.escapees[:0], 0
+	clear(needs[first:end])
+	for _, i := range sw.contacts.LeftToSweep(chunk) {
+		needs[i], share.needs = fast, fast
+	}
+	for i := first; i < end && !calm; i++ {
+		if p := &list[i]; sw.store.IsFast(p) {
+			if needs[i] = fast; sw.hasEscaped(p) {
+				needs[i], share.escapees = escaped, buffer.Append(share.escapees, i, int(end-first))
+			}
+			share.needs |= needs[i]
+		}
+	}
+	for i, gap := range sw.contacts.TouchingFixed(chunk) {
+		if p := &list[i]; p.IsCrushed(gap) || calm && sw.store.IsFast(p) {
+			needs[i] |= crushed
+			share.needs |= crushed
+		}
+	}
+}
+
+// hasEscaped reports whether a shape went, or set out to go, further than its box.
+func (sw *Sweeper) hasEscaped(p *store.Proxy) bool {
+	moved, ahead := sw.store.Moved(p), sw.store.LookAhead(p)
+	room := float64(p.Margin) + float64(tuning.EscapeTravel*p.Thickness()) - p.Swing(sw.store.Env.Turn[p.Row])
+	return room < 0 || ahead != p.Travel() ||
+		moved.X > num.Larger(ahead.X, 0)+room || moved.X < num.Smaller(ahead.X, 0)-room ||
+		moved.Y > num.Larger(ahead.Y, 0)+room || moved.Y < num.Smaller(ahead.Y, 0)-room
+}

@@ -1,0 +1,112 @@
+package sweep
+
+import (
+	"slices"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/candidate"
+	"github.com/jostle/jostle/internal/contact"
+	"github.com/jostle/jostle/internal/joint"
+	"github.com/jostle/jostle/internal/pool"
+	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
+)
+
+// Sweeper is scratch memory for the stage that keeps bodies from passing through each other. It leaves
+// them touching, and the next step's contact stops or bounces them.
+//
+// First the workers, which only read poses, sweep the pairs that moved fast relative to each other.
+// Then the impacts that they found are settled in order of time.
+type Sweeper struct {
+	store    *store.Store
+	joints   *joint.Set
+	pairs    *candidate.Pairs
+	contacts *contact.Table
+
+	needs     []need // by proxy
+	chunks    []chunkState
+	searchers []searcher // by worker
+	packings  []packing  // by proxy
+	index     pathIndex
+	zones     zones
+	halted    []record.BodyIndex
+	jobs      struct{ survey, list, sweep pool.Job }
+
+	sweeps int // pairs swept in the last step
+}
+
+// New returns a sweeper for a world.
+func New(st *store.Store, joints *joint.Set, pairs *candidate.Pairs, contacts *contact.Table) *Sweeper {
+	return &Sweeper{store: st, joints: joints, pairs: pairs, contacts: contacts}
+}
+
+// chunkState is one chunk's share of the work.
+type chunkState struct {
+	needs    need           // of all its shapes together
+	escapees []record.Proxy // ascending
+	survey   survey
+
+	targets []record.Proxy // its part of the index
+	boxes   []geom.AABB
+	found   results
+	_       [64]byte
+}
+
+// Prepare sizes the arrays for a step, whenever the proxies have been listed.
+func (sw *Sweeper) Prepare() {
+	sw.chunks, sw.needs = buffer.Extended(sw.chunks, sw.store.Chunks.Count), buffer.Sized(sw.needs, len(sw.store.Proxies.List))
+}
+
+// Run stops the bodies that the solver took through others. It leaves the halted ones, which are ascending, where they are.
+func (sw *Sweeper) Run(halted []record.BodyIndex) {
+	sw.halted = halted
+	if sw.sweeps = 0; sw.store.DisableContinuous {
+		return
+	}
+	var needs need
+	for i := range sw.chunks {
+		needs |= sw.chunks[i].needs
+	}
+	if needs == 0 {
+		return
+	}
+	if sw.searchers == nil {
+		sw.jobs.survey, sw.jobs.list, sw.jobs.sweep = sw.surveyEscapees, sw.listTargets, sw.sweepChunk
+		sw.searchers = make([]searcher, sw.store.Workers.Workers())
+		for i := range sw.searchers {
+			sw.searchers[i].owner = sw
+		}
+	}
+	sw.notePacking()
+	sw.indexForEscapees(needs&escaped != 0)
+	sw.store.Workers.Run(sw.store.Chunks.Count, sw.jobs.sweep)
+	sw.settleImpacts()
+}
+
+// sweepChunk finds the impacts of a chunk's pairs and of its strays.
+func (sw *Sweeper) sweepChunk(chunk, worker int) {
+	share, s := &sw.chunks[chunk], &sw.searchers[worker]
+	s.begin(&share.found)
+	for _, pair := range sw.pairs.Of(chunk) {
+		both := sw.needs[pair.A()]
+		if !pair.Fixed() {
+			both = (both | sw.needs[pair.B()]) &^ crushed
+		}
+		if both != 0 && both&escaped == 0 {
+			s.sweepPair(pair)
+		}
+	}
+	nearFixed := len(share.escapees) > 0 && sw.holdsFixed(share.survey.all)
+	for _, i := range share.escapees {
+		s.sweepEscapee(i, nearFixed)
+	}
+}
+
+// Count returns the number of pairs that the last step swept.
+func (sw *Sweeper) Count() int { return sw.sweeps }
+
+func (sw *Sweeper) wasHalted(row record.Row) bool {
+	_, found := slices.BinarySearch(sw.halted, sw.store.Env.Body[row])
+	return found
+}

@@ -4,6 +4,7 @@ import (
 	"github.com/jostle/jostle/internal/contact"
 	"github.com/jostle/jostle/internal/lazy"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/sensor"
 	"github.com/jostle/jostle/internal/store"
 )
 
@@ -144,13 +145,13 @@ func (w *World) reportWoken() {
 	w.sleepers.ForgetWoken()
 }
 
-func (w *World) reportOverlaps(began, ended []overlap) {
+func (w *World) reportOverlaps(began, ended []sensor.Overlap) {
 	e := &w.events
 	for _, o := range began {
-		e.sensorBegan = append(e.sensorBegan, Touch{w.party(o.sensor()), w.party(o.visitor())})
+		e.sensorBegan = append(e.sensorBegan, Touch{w.party(o.Sensor()), w.party(o.Visitor())})
 	}
 	for _, o := range ended {
-		e.sensorEnded = append(e.sensorEnded, Touch{w.party(o.sensor()), w.party(o.visitor())})
+		e.sensorEnded = append(e.sensorEnded, Touch{w.party(o.Sensor()), w.party(o.Visitor())})
 	}
 }
 

@@ -38,14 +38,14 @@ func (w *World) admit(index record.BodyIndex) {
 func (w *World) attach(index record.BodyIndex, def *ShapeDef) store.ShapeIndex {
 	added := w.store.Attach(index, &def.convex, def.traits, def.userData)
 	if def.traits.Sensor {
-		w.sensorAdded(added)
+		w.sensors.Added(added)
 	}
 	return added
 }
 
 func (w *World) detach(s store.ShapeIndex) {
 	if w.store.TraitsOf(s).Sensor {
-		w.sensorRemoved(s)
+		w.sensors.Removed(s)
 	}
 	w.store.Detach(s)
 }

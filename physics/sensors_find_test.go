@@ -3,6 +3,8 @@ package physics
 import (
 	"slices"
 	"testing"
+
+	"github.com/jostle/jostle/internal/sensor"
 )
 
 // coinWorld has a row of static sensors, with a sleeper in each of the first ten and one awake body in the last.
@@ -27,19 +29,25 @@ func coinWorld(t *testing.T, coins int) (w *World, step func()) {
 func TestOnlySensorsNearAwakeBodiesAreTested(t *testing.T) {
 	w, step := coinWorld(t, 5000)
 	step()
-	if step(); w.sensors.all.tests != 1 || len(w.sensors.overlaps) != 11 {
-		t.Errorf("%d tests for %d overlaps, want 1 for 11", w.sensors.all.tests, len(w.sensors.overlaps))
+	overlaps := len(w.Events().SensorBegan)
+	if step(); w.sensors.Tests() != 1 || overlaps != 11 || len(w.Events().SensorEnded) != 0 {
+		t.Errorf("%d tests for %d overlaps, want 1 for 11, and none of them to end", w.sensors.Tests(), overlaps)
 	}
 }
 
 func TestOverlapsAreAllTheStateOfSensors(t *testing.T) {
 	w, step := coinWorld(t, 20)
 	step()
-	saved := slices.Clone(w.sensors.overlaps)
-	w.sensors = sensors{overlaps: slices.Clone(saved)}
-	w.adoptSensors(&World{sensors: sensors{overlaps: slices.Clone(saved)}})
+	began, loaded := slices.Clone(w.Events().SensorBegan), w.sensors
+	w.sensors = sensor.New(w.store)
+	w.sensors.Adopt(loaded)
 	step()
-	if e := w.Events(); len(e.SensorBegan)+len(e.SensorEnded) != 0 || !slices.Equal(w.sensors.overlaps, saved) {
-		t.Errorf("events %+v and overlaps %v, want none and %v", e, w.sensors.overlaps, saved)
+	if e := w.Events(); len(e.SensorBegan)+len(e.SensorEnded) != 0 || len(began) != 11 {
+		t.Errorf("events %+v after %d overlaps, want none after 11", e, len(began))
+	}
+	for _, touch := range began {
+		if got := slices.Collect(w.SensorOverlaps(touch.A.Shape)); !slices.Equal(got, []Shape{touch.B.Shape}) {
+			t.Errorf("%v holds %v, want %v", touch.A.Shape, got, touch.B.Shape)
+		}
 	}
 }

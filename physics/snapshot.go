@@ -41,7 +41,7 @@ func (w *World) AppendSnapshot(buf []byte) []byte {
 	w.joints.Save(&out)
 	w.contacts.Save(&out)
 	w.sleepers.Save(&out)
-	w.saveSensors(&out)
+	w.sensors.Save(&out)
 	w.saveFields(&out)
 	w.saveFlow(&out)
 	w.saveLayout(&out)
@@ -56,7 +56,7 @@ func (w *World) saveLayout(out *wire.Writer) {
 	w.contacts.SaveManifolds(out)
 	w.joints.SaveImpulses(out)
 	w.sleepers.SaveTrends(out)
-	w.saveUnsensed(out)
+	w.sensors.SaveChanged(out)
 }
 
 // Restore makes the world what it was when a snapshot was taken of it, or of any other world. Handles
@@ -108,7 +108,7 @@ func (w *World) newStaging() *staging {
 		{"JOIN", s.joints.Load},
 		{"CONT", s.contacts.Load},
 		{"SLEP", s.sleepers.Load},
-		{"SENS", s.loadSensors},
+		{"SENS", s.sensors.Load},
 		{"FELD", s.loadFields},
 		{"FLOW", s.loadFlow},
 	}
@@ -141,7 +141,7 @@ func (s *staging) load(sections wire.Sections) error {
 		s.joints.LoadImpulses(&layout)
 	}
 	s.sleepers.LoadTrends(&layout, hasLayout)
-	s.loadUnsensed(&layout, hasLayout)
+	s.sensors.LoadChanged(&layout, hasLayout)
 	return layout.Close()
 }
 
@@ -156,7 +156,7 @@ func (w *World) adopt(s *World) {
 	w.contacts.Adopt(s.contacts)
 	w.sleepers.Adopt(s.sleepers)
 	w.joints.Adopt(s.joints)
-	w.adoptSensors(s)
+	w.sensors.Adopt(s.sensors)
 	w.events.reset(false)
 }
 

@@ -43,7 +43,7 @@ func (w *World) Stats() Stats {
 	stats := Stats{
 		Workers: w.store.Workers.Workers(), Kernels: w.store.Kernels.Name,
 		Bodies: w.store.BodyHandles.Len(), Shapes: w.store.ShapeHandles.Len(), Awake: int(w.store.Rows.Awake()), Asleep: w.sleepers.Count(),
-		GridLevels: grid.Levels, BoxTests: grid.Tests, CutSearches: grid.Cut + w.sensorCuts(),
+		GridLevels: grid.Levels, BoxTests: grid.Tests, CutSearches: grid.Cut + w.sensors.Cuts(),
 		Sweeps: w.sweeps.Count(), Islands: schedule.Islands, Tiles: schedule.Tiles,
 		InnerSteps: w.pace.innerSteps, Substeps: w.pace.innerSteps * w.pace.substeps, ContactHertz: w.pace.hertz,
 		RefinedBodies: schedule.Refined, MostSubsteps: w.pace.innerSteps * w.pace.substeps << schedule.Refinement,

@@ -130,7 +130,7 @@ func (w *World) noteMotion(chunk int) {
 func (w *World) finish(step int) {
 	w.time, w.store.Env.Forced = w.time+w.store.Env.Dt, 0
 	w.allMoved()
-	w.reportOverlaps(w.updateSensors())
+	w.reportOverlaps(w.sensors.Update())
 	if w.store.IsPeriodic() {
 		w.store.WrapAll()
 		w.allMoved()

@@ -11,6 +11,7 @@ import (
 	"github.com/jostle/jostle/internal/joint"
 	"github.com/jostle/jostle/internal/kernel"
 	"github.com/jostle/jostle/internal/pool"
+	"github.com/jostle/jostle/internal/sensor"
 	"github.com/jostle/jostle/internal/sleep"
 	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/sweep"
@@ -35,7 +36,7 @@ type World struct {
 	pace     pace
 	contacts *contact.Table
 	sleepers *sleep.Sleepers
-	sensors  sensors
+	sensors  *sensor.Tracker
 
 	// What can be worked out again from the above.
 	pairs     *candidate.Pairs
@@ -100,6 +101,7 @@ func (w *World) assemble(st *store.Store) {
 	w.solver = solver.New(&st.Env, st.Kernels, st.Workers)
 	w.sleepers = sleep.New(st, w.joints, w.pairs, w.contacts, w.solver)
 	w.sweeps = sweep.New(st, w.joints, w.pairs, w.contacts)
+	w.sensors = sensor.New(st)
 }
 
 // Close stops the world's workers and waits for them. The world stays usable, on the caller's

@@ -1,0 +1,73 @@
+package sensor
+
+import (
+	"github.com/jostle/jostle/broadphase"
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
+)
+
+// rules applies the rule for heaps to sensors and their visitors.
+type rules struct{ tracker *Tracker }
+
+func (r rules) Fixed(item int32) record.Member {
+	return r.tracker.store.Member(store.ShapeIndex(item), record.NoProxy, r.tracker.store.SensingClass(store.ShapeIndex(item)))
+}
+
+func (r rules) Buries(top, under *record.Member, image record.Image) bool {
+	return r.tracker.alikeInSize(store.ShapeIndex(top.Shape), store.ShapeIndex(under.Shape)) && r.tracker.store.Buries(top, under, image)
+}
+
+// alikeInSize keeps wide sensors from burying what they watch, however many of them overlap.
+func (tr *Tracker) alikeInSize(a, b store.ShapeIndex) bool {
+	return tr.store.CanBury(a, b) && tr.store.CanBury(b, a)
+}
+
+// sensorMember describes a shape that leaves its search to the cluster.
+func (tr *Tracker) sensorMember(own *store.Path, of record.Proxy) record.Member {
+	m := tr.store.Member(own.Shape, of, tr.store.SensingClass(own.Shape))
+	m.Box = tr.sensingBounds(own)
+	return m
+}
+
+// searchCluster makes the searches that met too many shapes of their own size.
+func (tr *Tracker) searchCluster() {
+	if len(tr.all.congested) == 0 {
+		return
+	}
+	if tr.cluster == nil || tr.period != tr.store.Period {
+		tr.cluster, tr.period = broadphase.NewCluster(tr.store.Workers, rules{tr}, tr.store.Period), tr.store.Period
+		tr.linksJob = tr.senseLinks
+	}
+	tr.cluster.Reset()
+	for i := range tr.all.congested {
+		tr.cluster.Add(&tr.all.congested[i])
+	}
+	tr.cluster.Gather(&tr.tree, &tr.store.Fixed)
+	tr.cluster.Search()
+	tr.cuts = tr.cluster.Cuts()
+	tr.chunks = buffer.Extended(tr.chunks, tr.cluster.Tasks())
+	tr.store.Workers.Run(len(tr.chunks), tr.linksJob)
+	tr.collect()
+}
+
+func (tr *Tracker) senseLinks(task, _ int) {
+	found := &tr.chunks[task]
+	found.reset()
+	for _, link := range tr.cluster.Links(task) {
+		sensor, visitor, image := tr.cluster.Ends(link)
+		shift := tr.store.Shift(image)
+		if sensor.Class.Is&store.SensorRoles == 0 {
+			sensor, visitor, shift = visitor, sensor, shift.Neg()
+		}
+		own := tr.sensorPath(store.ShapeIndex(sensor.Shape))
+		tr.sense(&own, tr.visitorPath(visitor), shift, found)
+	}
+}
+
+func (tr *Tracker) visitorPath(visitor *record.Member) store.Path {
+	if visitor.Proxy == record.NoProxy {
+		return tr.store.FixedPath(store.ShapeIndex(visitor.Shape))
+	}
+	return tr.store.WrappedPath(&tr.store.Proxies.List[visitor.Proxy])
+}

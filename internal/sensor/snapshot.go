@@ -1,0 +1,87 @@
+package sensor
+
+import (
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/store"
+	"github.com/jostle/jostle/internal/wire"
+)
+
+func (tr *Tracker) Save(out *wire.Writer) {
+	out.Section("SENS")
+	out.Len(len(tr.overlaps))
+	for _, o := range tr.overlaps {
+		out.U32(uint32(o.Sensor()))
+		out.U32(uint32(o.Visitor()))
+	}
+}
+
+func (tr *Tracker) Load(in wire.Reader) error {
+	overlaps := buffer.Sized(tr.overlaps, in.Count(8))
+	for i := range overlaps {
+		sensor, visitor := tr.store.ReadShape(&in), tr.store.ReadShape(&in)
+		if !in.OK() {
+			break
+		}
+		overlaps[i] = overlapOf(sensor, visitor)
+		in.Require(sensor != visitor && (!tr.store.Shapes[sensor].Exists() || tr.store.TraitsOf(sensor).Sensor), "an overlap has no sensor")
+		in.Require(i == 0 || overlaps[i-1] < overlaps[i], "the overlaps are out of order")
+	}
+	tr.overlaps = overlaps
+	return in.Close()
+}
+
+// SaveChanged lists the shapes whose overlaps the next step must find again. To search for others too
+// would give the same overlaps, except in a heap.
+func (tr *Tracker) SaveChanged(out *wire.Writer) {
+	place, count := out.BeginCount(), 0
+	for index, left := store.ShapeIndex(0), len(tr.log.Shapes()); left > 0; index++ {
+		if tr.log.Has(index) {
+			if left--; tr.store.Shapes[index].Exists() {
+				out.U32(uint32(index))
+				count++
+			}
+		}
+	}
+	out.EndCount(place, count)
+}
+
+// LoadChanged falls back on listing every sensor.
+func (tr *Tracker) LoadChanged(layout *wire.Reader, hasLayout bool) {
+	log := &tr.log
+	if log.Restart(); !hasLayout {
+		for index := range store.ShapeIndex(len(tr.store.Shapes)) {
+			if tr.store.IsSensor(index) {
+				log.Add(index)
+			}
+		}
+		return
+	}
+	last := store.NoShape
+	for range layout.Count(4) {
+		index := store.ShapeIndex(layout.Index(len(tr.store.Shapes)))
+		if layout.Require(last < index, "the changed shapes are out of order") {
+			log.Add(index)
+		}
+		last = index
+	}
+}
+
+// Adopt takes the state of a tracker that has loaded a snapshot, and works out the rest from the store.
+func (tr *Tracker) Adopt(loaded *Tracker) {
+	buffer.Swap(&tr.overlaps, &loaded.overlaps)
+	tr.tree.Clear()
+	tr.count = 0
+	for index := range store.ShapeIndex(len(tr.store.Shapes)) {
+		if tr.store.IsSensor(index) {
+			if tr.count++; tr.store.IsPresent(index) {
+				tr.insert(index, tr.store.FixedBounds(index))
+			}
+		}
+	}
+	if tr.log.Stop(); tr.count > 0 {
+		tr.log.Restart()
+	}
+	for _, index := range loaded.log.Shapes() {
+		tr.log.Add(index)
+	}
+}

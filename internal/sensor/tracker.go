@@ -1,0 +1,136 @@
+package sensor
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/jostle/jostle/broadphase"
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/pool"
+	"github.com/jostle/jostle/internal/store"
+)
+
+// Tracker tracks what overlaps each sensor. A step tests again only the overlaps of shapes that are
+// awake or were changed, so sensors far from both cost nothing.
+type Tracker struct {
+	store *store.Store
+
+	overlaps []Overlap // ascending, as of the last step. All else but changed follows from the world
+
+	count int
+	cuts  int             // heaped shapes that left out overlaps in the last step
+	tree  broadphase.Tree // of the sensors that are enabled
+	log   store.Log       // the shapes that have changed since the last step; it runs while there are sensors
+
+	// Scratch.
+	began, ended  []Overlap
+	proxyOf       []int32 // by shape, for the awake sensors
+	chunks        []findings
+	all           findings
+	cluster       *broadphase.Cluster // made when first needed
+	period        geom.Vec            // of the cluster
+	job, linksJob pool.Job
+}
+
+// New returns a tracker of a store's sensors.
+func New(st *store.Store) *Tracker {
+	tr := &Tracker{store: st}
+	st.Subscribe(&tr.log)
+	return tr
+}
+
+// Tests returns how many pairs of shapes the last step tested.
+func (tr *Tracker) Tests() int { return tr.all.tests }
+
+// Overlap holds a sensor's index in its high half and a visitor's in its low.
+type Overlap uint64
+
+func overlapOf(sensor, visitor store.ShapeIndex) Overlap {
+	return Overlap(sensor)<<32 | Overlap(visitor)
+}
+
+func (o Overlap) Sensor() store.ShapeIndex { return store.ShapeIndex(o >> 32) }
+
+func (o Overlap) Visitor() store.ShapeIndex { return store.ShapeIndex(uint32(o)) }
+
+// VisitorsOf yields the shapes that overlapped a sensor at the end of the last step, ascending.
+func (tr *Tracker) VisitorsOf(sensor store.ShapeIndex) iter.Seq[store.ShapeIndex] {
+	return func(yield func(store.ShapeIndex) bool) {
+		i, _ := slices.BinarySearch(tr.overlaps, overlapOf(sensor, 0))
+		for ; i < len(tr.overlaps) && tr.overlaps[i].Sensor() == sensor && yield(tr.overlaps[i].Visitor()); i++ {
+		}
+	}
+}
+
+// Added is for a sensor that has just been attached.
+func (tr *Tracker) Added(index store.ShapeIndex) {
+	if tr.count++; !tr.log.Running() {
+		tr.log.Restart()
+	}
+	tr.log.Add(index)
+}
+
+// Removed is for a sensor that is about to be detached.
+func (tr *Tracker) Removed(index store.ShapeIndex) {
+	if tr.count--; tr.count == 0 {
+		tr.log.Stop()
+	}
+	tr.tree.Remove(int(index))
+}
+
+// Cuts returns the number of heaped shapes that left out overlaps in the last step.
+func (tr *Tracker) Cuts() int { return tr.cuts }
+
+// isSettled reports whether a shape is as it was when its overlaps were last tested.
+func (tr *Tracker) isSettled(index store.ShapeIndex) bool {
+	s := &tr.store.Shapes[index]
+	return s.Exists() && tr.store.Bodies[s.Body].IsFixed() && !tr.log.Has(index)
+}
+
+// Update finds the overlaps as a step ends, and returns those that began and ended in it. A shape that
+// crossed a sensor is in both lists.
+func (tr *Tracker) Update() (began, ended []Overlap) {
+	if tr.cuts = 0; tr.count == 0 && len(tr.overlaps) == 0 {
+		return nil, nil
+	}
+	tr.all.reset()
+	for _, o := range tr.overlaps {
+		if tr.isSettled(o.Sensor()) && tr.isSettled(o.Visitor()) {
+			tr.all.inside = append(tr.all.inside, o)
+		}
+	}
+	kept := len(tr.all.inside)
+	if tr.count > 0 {
+		tr.findOverlaps()
+		tr.log.Restart()
+	}
+	if len(tr.all.inside) > kept {
+		slices.Sort(tr.all.inside)
+		tr.all.inside = slices.Compact(tr.all.inside)
+	}
+	tr.compareOverlaps()
+	tr.overlaps, tr.all.inside = tr.all.inside, tr.overlaps
+	return tr.began, tr.ended
+}
+
+// compareOverlaps compares the new overlaps with the old.
+func (tr *Tracker) compareOverlaps() {
+	tr.began, tr.ended = tr.began[:0], tr.ended[:0]
+	for before, now := tr.overlaps, tr.all.inside; len(before)+len(now) > 0; {
+		switch {
+		case len(now) == 0 || len(before) > 0 && before[0] < now[0]:
+			tr.ended, before = append(tr.ended, before[0]), before[1:]
+		case len(before) == 0 || now[0] < before[0]:
+			tr.began, now = append(tr.began, now[0]), now[1:]
+		default:
+			before, now = before[1:], now[1:]
+		}
+	}
+	slices.Sort(tr.all.crossed)
+	for _, o := range slices.Compact(tr.all.crossed) {
+		_, was := slices.BinarySearch(tr.overlaps, o)
+		if _, is := slices.BinarySearch(tr.all.inside, o); !was && !is {
+			tr.began, tr.ended = append(tr.began, o), append(tr.ended, o)
+		}
+	}
+}

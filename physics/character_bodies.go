@@ -5,6 +5,7 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/measure"
+	"github.com/jostle/jostle/internal/query"
 	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 )
@@ -77,15 +78,15 @@ func (m *mover) escape() (pushed bool) {
 // intruder returns the shape that is deepest within the inner half of a character's skin.
 func (m *mover) intruder(position Vec) (deepest barrier, found bool) {
 	w := m.world
-	m.world.sightNear(m.bounds.Shift(position), &m.Shape.traits.Filter, func(s sighting) {
-		if !m.meets(s.shape, Body{}) {
+	m.world.queries.EachNear(m.bounds.Shift(position), &m.Shape.traits.Filter, func(s query.Placed) {
+		if !m.meets(s.Shape, Body{}) {
 			return
 		}
-		gap, least := s.gap(&m.Shape.convex, measure.Unturned(position)), m.skin/2
-		if m.Body != (Body{}) && w.store.Owner(s.shape).Kind == store.Dynamic {
+		gap, least := s.Gap(&m.Shape.convex, measure.Unturned(position)), m.skin/2
+		if m.Body != (Body{}) && w.store.Owner(s.Shape).Kind == store.Dynamic {
 			least = -m.scale.Margin() // its body holds these off, and they may rest on it
 		}
-		order := cmp.Or(cmp.Compare(gap.Distance, deepest.gap), cmp.Compare(s.shape, deepest.shape()))
+		order := cmp.Or(cmp.Compare(gap.Distance, deepest.gap), cmp.Compare(s.Shape, deepest.shape()))
 		if gap.Distance >= least || found && order >= 0 {
 			return
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/internal/measure"
+	"github.com/jostle/jostle/internal/query"
 	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 )
@@ -36,25 +37,25 @@ func (m *mover) cast(from, travel Vec, rule castRule) (first barrier, found bool
 	}
 	own, pose := &m.Shape.convex, measure.Unturned(from)
 	beyond := travel.AddScaled(travel.Unit(), tuning.GrazeSkins*m.skin)
-	var best sighting
+	var best query.Placed
 	first.fraction = 1
-	m.world.sightAlong(m.bounds.Shift(from), travel, &m.Shape.traits.Filter, func(s sighting) float64 {
-		if !m.meets(s.shape, rule.ignore) {
+	m.world.queries.EachAlong(m.bounds.Shift(from), travel, &m.Shape.traits.Filter, func(s query.Placed) float64 {
+		if !m.meets(s.Shape, rule.ignore) {
 			return first.fraction
 		}
-		hit, ok := s.castShape(own, pose, travel, m.skin)
+		hit, ok := s.CastShape(own, pose, travel, m.skin)
 		if !ok || hit.Fraction > first.fraction {
 			return first.fraction
 		}
-		if _, ok = s.castShape(own, pose, beyond, m.skin/2); !ok {
+		if _, ok = s.CastShape(own, pose, beyond, m.skin/2); !ok {
 			return first.fraction
 		}
-		gap := s.gap(own, pose).Distance
+		gap := s.Gap(own, pose).Distance
 		if side := m.solidSide(&s); side != (Vec{}) {
 			ok = m.isAbove(side, hit.Normal, gap) && (rule.walking || travel.Dot(side) <= 0)
 		}
 		// Of two pieces of one surface, the nearer has its true normal.
-		order := cmp.Or(cmp.Compare(hit.Fraction, first.fraction), cmp.Compare(gap, first.gap), cmp.Compare(s.shape, best.shape))
+		order := cmp.Or(cmp.Compare(hit.Fraction, first.fraction), cmp.Compare(gap, first.gap), cmp.Compare(s.Shape, best.Shape))
 		if ok && !(rule.escaping && gap < 0) && (!found || order < 0) {
 			best, found = s, true
 			first.Point, first.Normal, first.fraction, first.gap = hit.Point, hit.Normal, hit.Fraction, gap
@@ -75,8 +76,8 @@ func (m *mover) meets(s store.ShapeIndex, ignore Body) bool {
 }
 
 // solidSide is zero unless the shape is a one-way platform.
-func (m *mover) solidSide(s *sighting) Vec {
-	return s.pose.Rotation.Apply(m.world.store.TraitsOf(s.shape).OneWay)
+func (m *mover) solidSide(s *query.Placed) Vec {
+	return s.Pose.Rotation.Apply(m.world.store.TraitsOf(s.Shape).OneWay)
 }
 
 // isAbove reports whether a character is on the solid side of a one-way platform.
@@ -85,16 +86,16 @@ func (m *mover) isAbove(side, normal Vec, gap float64) bool {
 }
 
 // examine completes a barrier that has a point and a normal, for a character at a position.
-func (m *mover) examine(o *barrier, s *sighting, position Vec) {
-	o.Party, o.local = m.world.party(s.shape), s.pose.Unapply(o.Point)
-	o.Velocity = m.world.pointVelocity(o.Body, o.local).AddScaled(clockwise(o.Normal), m.world.store.TraitsOf(s.shape).ConveyorSpeed)
+func (m *mover) examine(o *barrier, s *query.Placed, position Vec) {
+	o.Party, o.local = m.world.party(s.Shape), s.Pose.Unapply(o.Point)
+	o.Velocity = m.world.pointVelocity(o.Body, o.local).AddScaled(clockwise(o.Normal), m.world.store.TraitsOf(s.Shape).ConveyorSpeed)
 	o.face, o.standing = o.Normal, o.Normal.Dot(m.up) >= m.minRise
 
-	sides, ok := measure.SidesOfCorner(&s.convex, s.pose.Rotation.Unapply(o.Normal))
+	sides, ok := measure.SidesOfCorner(&s.Convex, s.Pose.Rotation.Unapply(o.Normal))
 	if !ok {
 		return
 	}
-	top, other := s.pose.Rotation.Apply(sides[0]), s.pose.Rotation.Apply(sides[1])
+	top, other := s.Pose.Rotation.Apply(sides[0]), s.Pose.Rotation.Apply(sides[1])
 	if other.Dot(m.up) > top.Dot(m.up) {
 		top = other
 	}

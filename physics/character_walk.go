@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/query"
 	"github.com/jostle/jostle/internal/tuning"
 )
 
@@ -111,9 +112,9 @@ func (m *mover) probe(reach float64) (o barrier, position Vec, found bool) {
 func (m *mover) leadsDown(edge *barrier) (found bool) {
 	from := edge.Point.AddScaled(m.right, math.Copysign(m.skin, edge.Normal.Dot(m.right))).AddScaled(m.up, m.skin)
 	travel := m.up.Scale(-m.snap - float64(3*m.skin))
-	m.world.sightAlong(geom.AABB{Min: from, Max: from}, travel, &m.Shape.traits.Filter, func(s sighting) float64 {
-		hit, ok := s.castRay(from, from.Add(travel))
-		found = found || ok && m.meets(s.shape, Body{}) && hit.Normal.Dot(m.up) >= m.minRise
+	m.world.queries.EachAlong(geom.AABB{Min: from, Max: from}, travel, &m.Shape.traits.Filter, func(s query.Placed) float64 {
+		hit, ok := s.CastRay(from, from.Add(travel))
+		found = found || ok && m.meets(s.Shape, Body{}) && hit.Normal.Dot(m.up) >= m.minRise
 		return 1
 	})
 	return found

@@ -5,6 +5,7 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/measure"
+	"github.com/jostle/jostle/internal/query"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
@@ -56,7 +57,7 @@ func (w *World) Draw(canvas Canvas, options DrawOptions) {
 		options.View = w.wholeView()
 	}
 	p := pen{canvas, measure.Intersection(options.View, geom.AABB{}.Grow(tuning.QueryRange)), float64(markSize * w.config.UnitsPerMeter)}
-	w.sightNear(p.view, &store.Filter{}, func(s sighting) { w.drawShape(p, &s, options.Bounds) })
+	w.queries.EachNear(p.view, &store.Filter{}, func(s query.Placed) { w.drawShape(p, &s, options.Bounds) })
 	for shift := range w.store.ImagesAround(p.view.Center()) {
 		if options.Centers {
 			w.drawCenters(p, shift)
@@ -100,23 +101,23 @@ func (w *World) room() geom.AABB {
 	}
 }
 
-func (w *World) drawShape(p pen, s *sighting, bounds bool) {
-	b := w.store.Owner(s.shape)
+func (w *World) drawShape(p pen, s *query.Placed, bounds bool) {
+	b := w.store.Owner(s.Shape)
 	colour := [...]ink{Dynamic: dynamicInk, Static: staticInk, Kinematic: kinematicInk}[b.Kind]
-	if w.store.TraitsOf(s.shape).Sensor {
+	if w.store.TraitsOf(s.Shape).Sensor {
 		colour = sensorInk
 	} else if b.Flags&store.Asleep != 0 {
 		colour = asleepInk
 	}
-	if w.isWall(s.shape) { // only its face is of interest, and only once
-		if s.pose != w.store.Pose(w.store.Row(record.BodyIndex(w.store.Walls.Index))) {
+	if w.isWall(s.Shape) { // only its face is of interest, and only once
+		if s.Pose != w.store.Pose(w.store.Row(record.BodyIndex(w.store.Walls.Index))) {
 			return
 		}
 		p.view, bounds = measure.Intersection(p.view, w.room().Grow(tuning.FeatureTolerance*w.config.UnitsPerMeter)), false
 	}
-	p.outline(&s.convex, s.pose, colour)
+	p.outline(&s.Convex, s.Pose, colour)
 	if bounds {
-		p.box(s.convex.Bounds(s.pose), boundsInk)
+		p.box(s.Convex.Bounds(s.Pose), boundsInk)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/measure"
 	"github.com/jostle/jostle/internal/num"
+	"github.com/jostle/jostle/internal/query"
 	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/soa"
@@ -110,7 +111,7 @@ func (s *sites) openGroup(filter *store.Filter, count int) {
 	s.groups[next].first, s.groups[next].burst = len(s.list), filter
 }
 
-// eachNear visits the sites in a box, until visit returns false. It leaves out groups that an obstacle with
+// EachInBox visits the sites in a box, until visit returns false. It leaves out groups that an obstacle with
 // the given traits, unless they are nil, cannot block.
 func (s *sites) eachNear(box geom.AABB, t *store.Traits, visit func(item int) bool) {
 	for _, group := range s.groups {
@@ -144,12 +145,12 @@ func (w *World) siteShape(s *site) geom.Convex {
 }
 
 // coversSite reports whether an obstacle leaves no room at a site.
-func (w *World) coversSite(obstacle *sighting, t *store.Traits, s *site) bool {
+func (w *World) coversSite(obstacle *query.Placed, t *store.Traits, s *site) bool {
 	if t.Sensor || !t.Filter.Meets(&w.flow.emitters[s.emitter].Def.Shape.traits.Filter) {
 		return false
 	}
 	convex := w.siteShape(s)
-	return obstacle.gap(&convex, s.pose).Distance <= 0
+	return obstacle.Gap(&convex, s.pose).Distance <= 0
 }
 
 // blockByProxies strikes out the sites under some of the step's moving shapes, which lie in extent.
@@ -172,7 +173,7 @@ func (w *World) blockByShape(shape store.ShapeIndex, box geom.AABB, shift Vec) {
 	s := &w.flow.sites
 	s.eachNear(box.Shift(shift), w.store.TraitsOf(shape), func(item int) bool {
 		if site := &s.list[item]; atomic.LoadUint32(&site.blocked) == 0 {
-			if obstacle := w.sight(shape, shift); w.coversSite(&obstacle, w.store.TraitsOf(shape), site) {
+			if obstacle := w.queries.Place(shape, shift); w.coversSite(&obstacle, w.store.TraitsOf(shape), site) {
 				atomic.StoreUint32(&site.blocked, 1)
 			}
 		}
@@ -199,15 +200,15 @@ func (w *World) claim(item int) bool {
 	}
 	for shift := range w.store.Shifts() {
 		for fixed := range w.store.Fixed.Overlapping(box.Shift(shift.Neg())) {
-			if obstacle := w.sight(store.ShapeIndex(fixed), shift); w.coversSite(&obstacle, w.store.TraitsOf(obstacle.shape), site) {
+			if obstacle := w.queries.Place(store.ShapeIndex(fixed), shift); w.coversSite(&obstacle, w.store.TraitsOf(obstacle.Shape), site) {
 				return false
 			}
 		}
 	}
 	own := &w.flow.emitters[site.emitter].Def.Shape.traits
 	for shift := range w.store.Shifts() {
-		obstacle := sighting{convex: w.siteShape(site), pose: site.pose}
-		obstacle.pose.Position = obstacle.pose.Position.Add(shift)
+		obstacle := query.Placed{Convex: w.siteShape(site), Pose: site.pose}
+		obstacle.Pose.Position = obstacle.Pose.Position.Add(shift)
 		s.eachNear(box.Shift(shift), own, func(other int) bool {
 			if later := &s.list[other]; other > item && later.blocked == 0 && w.coversSite(&obstacle, own, later) {
 				later.blocked = 1

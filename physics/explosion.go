@@ -36,7 +36,7 @@ func (w *World) Explode(e Explosion) error {
 	w.blasted = w.blasted[:0]
 	for shift := range w.store.Shifts() {
 		at := e.Center.Add(shift)
-		for s := range w.shapesNear(geom.AABB{Min: at, Max: at}.Grow(e.Radius)) {
+		for s := range w.queries.InBox(geom.AABB{Min: at, Max: at}.Grow(e.Radius)) {
 			if t := w.store.TraitsOf(s); w.store.Owner(s).Kind == store.Dynamic && !t.Sensor && e.Filter.inner().Finds(&t.Filter) {
 				w.blasted = append(w.blasted, s)
 			}

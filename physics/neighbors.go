@@ -87,7 +87,7 @@ func (w *World) appendWithin(buf []Neighbor, point Vec, self Body, radius float6
 	first, sorted := len(buf), false
 	box := geom.AABB{Min: point, Max: point}.Grow(radius + w.offCenter.most)
 	for shift := range w.store.ImagesAround(point) {
-		w.eachNear(box.Shift(shift.Neg()), func(s store.ShapeIndex) bool {
+		w.queries.EachInBox(box.Shift(shift.Neg()), func(s store.ShapeIndex) bool {
 			index := w.store.Shapes[s].Body
 			if b := &w.store.Bodies[index]; b.FirstShape != s || b.Kind == store.Static || !near.Filter.inner().Finds(&w.store.TraitsOf(s).Filter) {
 				return true

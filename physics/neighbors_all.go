@@ -84,8 +84,8 @@ func (w *World) AllNeighbors(list *NeighborList, seekers Filter, near Near) erro
 	if err != nil {
 		return err
 	}
-	w.lockQueries() // another query may want the workers, to build its index
-	defer w.unlockQueries()
+	w.queries.Lock() // another query may want the workers, to build its index
+	defer w.queries.Unlock()
 	w.store.Workers.Hold(true)
 	defer w.store.Workers.Hold(false)
 	if list.grid.owner != list {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/query"
 	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/narrowphase"
 )
@@ -26,8 +27,8 @@ func (w *World) CastRay(from, to Vec, filter Filter) (CastHit, bool) {
 	if !check.InRange(from) || !check.InRange(to) {
 		return CastHit{}, false
 	}
-	return w.firstHit(geom.AABB{Min: from, Max: from}, to.Sub(from), filter.inner(), func(s sighting) (narrowphase.Hit, bool) {
-		return s.castRay(from, to)
+	return w.firstHit(geom.AABB{Min: from, Max: from}, to.Sub(from), filter.inner(), func(s query.Placed) (narrowphase.Hit, bool) {
+		return s.CastRay(from, to)
 	})
 }
 
@@ -42,9 +43,9 @@ func (w *World) eachOnRay(from, to Vec, filter Filter, yield func(CastHit) bool)
 	}
 	found := w.borrow()
 	defer w.findings.Put(found)
-	w.sightAlong(geom.AABB{Min: from, Max: from}, to.Sub(from), filter.inner(), func(s sighting) float64 {
-		if hit, ok := s.castRay(from, to); ok {
-			found.hits = append(found.hits, CastHit{w.party(s.shape), hit.Point, hit.Normal, hit.Fraction})
+	w.queries.EachAlong(geom.AABB{Min: from, Max: from}, to.Sub(from), filter.inner(), func(s query.Placed) float64 {
+		if hit, ok := s.CastRay(from, to); ok {
+			found.hits = append(found.hits, CastHit{w.party(s.Shape), hit.Point, hit.Normal, hit.Fraction})
 		}
 		return 1
 	})
@@ -67,41 +68,15 @@ func (w *World) CastShape(def ShapeDef, from, to Vec, angle float64, filter Filt
 		return CastHit{}, false
 	}
 	travel := to.Sub(from)
-	return w.firstHit(def.convex.Bounds(pose), travel, filter.inner(), func(s sighting) (narrowphase.Hit, bool) {
-		return s.castShape(&def.convex, pose, travel, 0)
+	return w.firstHit(def.convex.Bounds(pose), travel, filter.inner(), func(s query.Placed) (narrowphase.Hit, bool) {
+		return s.CastShape(&def.convex, pose, travel, 0)
 	})
 }
 
-func (w *World) firstHit(box geom.AABB, travel Vec, filter *store.Filter, cast func(sighting) (narrowphase.Hit, bool)) (CastHit, bool) {
-	best, first := w.firstAlong(box, travel, filter, cast)
+func (w *World) firstHit(box geom.AABB, travel Vec, filter *store.Filter, cast func(query.Placed) (narrowphase.Hit, bool)) (CastHit, bool) {
+	best, first := w.queries.FirstAlong(box, travel, filter, cast)
 	if best == store.NoShape {
 		return CastHit{}, false
 	}
 	return CastHit{w.party(best), first.Point, first.Normal, first.Fraction}, true
-}
-
-func (s *sighting) castRay(from, to Vec) (narrowphase.Hit, bool) {
-	return s.inWorld(narrowphase.CastRay(&s.convex, s.pose.Unapply(from), s.pose.Unapply(to)))
-}
-
-func (s *sighting) castShape(moving *geom.Convex, pose geom.Pose, travel Vec, skin float64) (narrowphase.Hit, bool) {
-	return s.inWorld(narrowphase.CastShape(&s.convex, moving, s.pose.Relative(pose), s.pose.Rotation.Unapply(travel), skin))
-}
-
-func (s *sighting) inWorld(hit narrowphase.Hit, ok bool) (narrowphase.Hit, bool) {
-	hit.Point, hit.Normal = s.pose.Apply(hit.Point), s.pose.Rotation.Apply(hit.Normal)
-	return hit, ok
-}
-
-// firstAlong returns the shape that a cast meets first as a box travels, or store.NoShape. Of equals it takes the lowest.
-func (w *World) firstAlong(box geom.AABB, travel Vec, filter *store.Filter, cast func(sighting) (narrowphase.Hit, bool)) (store.ShapeIndex, narrowphase.Hit) {
-	best, first := store.NoShape, narrowphase.Hit{Fraction: 1}
-	w.sightAlong(box, travel, filter, func(s sighting) float64 {
-		hit, ok := cast(s)
-		if ok && (best == store.NoShape || hit.Fraction < first.Fraction || hit.Fraction == first.Fraction && s.shape < best) {
-			best, first = s.shape, hit
-		}
-		return first.Fraction
-	})
-	return best, first
 }

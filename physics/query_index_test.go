@@ -14,12 +14,14 @@ func TestQueryGridIsBuiltOnlyWhenNeeded(t *testing.T) {
 		}
 		return b
 	}
+	before := 0
 	builds := func(when string, most int) {
 		t.Helper()
-		if w.queries.builds > most {
-			t.Errorf("%d builds %s, want at most %d", w.queries.builds, when, most)
+		now, _ := w.queries.Work()
+		if now-before > most {
+			t.Errorf("%d builds %s, want at most %d", now-before, when, most)
 		}
-		w.queries.builds = 0
+		before = now
 	}
 	for i := range 2000 {
 		add(float64(i))
@@ -42,7 +44,7 @@ func TestQueryGridIsBuiltOnlyWhenNeeded(t *testing.T) {
 		add(3000 + float64(i))
 	}
 	builds("in a bulk add", 0)
-	if len(w.queries.loose) > 300 {
-		t.Errorf("a bulk add listed %d shapes one by one", len(w.queries.loose))
+	if _, loose := w.queries.Work(); loose > 300 {
+		t.Errorf("a bulk add listed %d shapes one by one", loose)
 	}
 }

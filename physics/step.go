@@ -129,11 +129,11 @@ func (w *World) noteMotion(chunk int) {
 // finish ends an inner step. Sleep, breaking joints, emitters, sinks and disabling come last, since they move rows.
 func (w *World) finish(step int) {
 	w.time, w.store.Env.Forced = w.time+w.store.Env.Dt, 0
-	w.allMoved()
+	w.queries.AllMoved()
 	w.reportOverlaps(w.sensors.Update())
 	if w.store.IsPeriodic() {
 		w.store.WrapAll()
-		w.allMoved()
+		w.queries.AllMoved()
 	}
 	w.reportHits()
 	w.reportWoken()

@@ -11,6 +11,7 @@ import (
 	"github.com/jostle/jostle/internal/joint"
 	"github.com/jostle/jostle/internal/kernel"
 	"github.com/jostle/jostle/internal/pool"
+	"github.com/jostle/jostle/internal/query"
 	"github.com/jostle/jostle/internal/sensor"
 	"github.com/jostle/jostle/internal/sleep"
 	"github.com/jostle/jostle/internal/store"
@@ -44,7 +45,7 @@ type World struct {
 	sweeps    *sweep.Sweeper
 	events    eventLog
 	hits      *contact.Hits
-	queries   queryIndex
+	queries   *query.Index
 	offCenter offCenter
 	flight    flight
 	findings  sync.Pool          // of *findings
@@ -102,6 +103,7 @@ func (w *World) assemble(st *store.Store) {
 	w.sleepers = sleep.New(st, w.joints, w.pairs, w.contacts, w.solver)
 	w.sweeps = sweep.New(st, w.joints, w.pairs, w.contacts)
 	w.sensors = sensor.New(st)
+	w.queries = query.New(st)
 }
 
 // Close stops the world's workers and waits for them. The world stays usable, on the caller's

@@ -10,6 +10,7 @@ import (
 	"github.com/jostle/jostle/internal/contact"
 	"github.com/jostle/jostle/internal/joint"
 	"github.com/jostle/jostle/internal/kernel"
+	"github.com/jostle/jostle/internal/neighbors"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/query"
 	"github.com/jostle/jostle/internal/sensor"
@@ -46,7 +47,7 @@ type World struct {
 	events    eventLog
 	hits      *contact.Hits
 	queries   *query.Index
-	offCenter offCenter
+	neighbors *neighbors.Finder
 	flight    flight
 	findings  sync.Pool          // of *findings
 	blasted   []store.ShapeIndex // scratch
@@ -77,7 +78,6 @@ func NewWorld(config Config) (*World, error) {
 	w := &World{config: config}
 	w.assemble(store.New(config.settings(), pool.New(config.Workers, stageNames()...), kernels))
 	w.bridgeAnchor = bridge.AnchorFor(engine{w})
-	w.store.Subscribe(&w.offCenter.log)
 	w.jobs = jobs{
 
 		collide: w.constrainChunk,
@@ -104,6 +104,7 @@ func (w *World) assemble(st *store.Store) {
 	w.sweeps = sweep.New(st, w.joints, w.pairs, w.contacts)
 	w.sensors = sensor.New(st)
 	w.queries = query.New(st)
+	w.neighbors = neighbors.NewFinder(st, w.queries)
 }
 
 // Close stops the world's workers and waits for them. The world stays usable, on the caller's

@@ -1,4 +1,4 @@
-package physics
+package neighbors
 
 import (
 	"iter"
@@ -10,13 +10,14 @@ import (
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 )
 
 // pointGrid sorts centres by cell, for one search of all neighbours. The plane is wrapped round a table
 // with about as many cells as points, so a far body costs no memory, and a row of cells is one run of points.
 type pointGrid struct {
-	owner    *NeighborList
+	owner    *List
 	members  []member // in the order of Index
 	keys     []int32  // by member: its cell
 	findable int
@@ -26,12 +27,12 @@ type pointGrid struct {
 
 	// By cell: the findable points, then the others.
 	order  []int32 // in members
-	points []Vec
+	points []geom.Vec
 	roles  []role
 }
 
 type member struct {
-	at   Vec
+	at   geom.Vec
 	body record.BodyIndex
 	role role
 }
@@ -83,18 +84,18 @@ func (g *pointGrid) classifyTask(task, _ int) {
 }
 
 // build finds the order of the members, and leaves points and roles to be filled in.
-func (g *pointGrid) build(w *World, near *Near) {
+func (g *pointGrid) build(st *store.Store, near *Near) {
 	count := len(g.members)
 	g.keys, g.order = buffer.Sized(g.keys, count), buffer.Sized(g.order, count)
 	g.points, g.roles = buffer.Sized(g.points, count), buffer.Sized(g.roles, count)
 	if count == 0 {
 		return
 	}
-	g.x, g.y = gridAxis{period: w.store.Period.X}, gridAxis{period: w.store.Period.Y}
-	if w.store.IsPeriodic() {
-		g.x.origin, g.y.origin = w.config.Bounds.Min.X, w.config.Bounds.Min.Y
+	g.x, g.y = gridAxis{period: st.Period.X}, gridAxis{period: st.Period.Y}
+	if st.IsPeriodic() {
+		g.x.origin, g.y.origin = st.Origin.X, st.Origin.Y
 	}
-	size, finest := g.spread(), tuning.Scale(w.config.UnitsPerMeter).Feature()
+	size, finest := g.spread(), tuning.Scale(st.UnitsPerMeter).Feature()
 	share := float64(near.Count) / float64(g.findable+1)
 	g.cell = near.Radius
 	if near.Count < tuning.MaxBodies { // about the distance of the last neighbour, over an area or along a line
@@ -117,7 +118,7 @@ func (g *pointGrid) build(w *World, near *Near) {
 }
 
 // spread estimates the size of the area that the points fill, whatever a few far ones do.
-func (g *pointGrid) spread() Vec {
+func (g *pointGrid) spread() geom.Vec {
 	const samples = 64
 	var xs, ys [samples]float64
 	for i := range uint32(samples) {
@@ -127,12 +128,12 @@ func (g *pointGrid) spread() Vec {
 	slices.Sort(xs[:])
 	slices.Sort(ys[:])
 	const low, high = samples / 8, samples - samples/8
-	return V(xs[high]-xs[low], ys[high]-ys[low]).Scale(float64(samples) / (high - low))
+	return geom.V(xs[high]-xs[low], ys[high]-ys[low]).Scale(float64(samples) / (high - low))
 }
 
 // count shapes the table, and sets starts[key+1] to where a cell's points will begin. It returns how
 // many share a cell with a typical findable point.
-func (g *pointGrid) count(size Vec) float64 {
+func (g *pointGrid) count(size geom.Vec) float64 {
 	columns, rows := int64(1), int64(1)
 	for range bits.Len(uint(len(g.members))) {
 		if (size.X+g.cell)*float64(rows) >= (size.Y+g.cell)*float64(columns) {
@@ -145,7 +146,7 @@ func (g *pointGrid) count(size Vec) float64 {
 	g.y.fit(g.cell, rows)
 	cells := int(g.x.cells * g.y.cells)
 	g.starts = buffer.Sized(g.starts, cells<<num.OneIf(g.findable < len(g.members))+1)
-	g.owner.world.store.Workers.Run(len(g.owner.tasks), g.owner.jobs.classify)
+	g.owner.store.Workers.Run(len(g.owner.tasks), g.owner.jobs.classify)
 	starts, pairs, total := g.starts, int64(0), int32(0)
 	clear(starts)
 	for _, key := range g.keys {

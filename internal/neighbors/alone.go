@@ -1,4 +1,4 @@
-package physics
+package neighbors
 
 import (
 	"math"
@@ -10,25 +10,25 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// nearPoint is a point within a search's radius.
-type nearPoint struct {
+// candidate is a point within a search's radius.
+type candidate struct {
 	distanceSq float64
 	point      int32
 	member     int32 // which rises with Index
 }
 
-func (c *nearPoint) before(other *nearPoint) bool {
+func (c *candidate) before(other *candidate) bool {
 	return c.distanceSq < other.distanceSq || c.distanceSq == other.distanceSq && c.member < other.member
 }
 
 // nearest widens a guessed radius until it holds enough points. It also returns a guess for the next
 // point, which lies close by.
-func (g *pointGrid) nearest(point int, radius float64, near *Near, scratch *searchScratch) ([]nearPoint, float64) {
+func (g *pointGrid) nearest(point int, radius float64, near *Near, scratch *searchScratch) ([]candidate, float64) {
 	wanted := min(near.Count, g.findable-num.OneIf(g.roles[point]&findable != 0))
 	if wanted == 0 {
 		return nil, radius
 	}
-	if twins := g.twins(point, wanted, scratch); len(twins) == wanted {
+	if twins := g.coincident(point, wanted, scratch); len(twins) == wanted {
 		return twins, radius
 	}
 	found := g.within(point, radius, scratch)
@@ -42,16 +42,16 @@ func (g *pointGrid) nearest(point int, radius float64, near *Near, scratch *sear
 	return found, radius
 }
 
-// twins returns the first of the points that lie exactly on one, if its cell is crowded. A cell is in the
+// coincident returns the first of the points that lie exactly on one, if its cell is crowded. A cell is in the
 // order of Index, so in a heap this spares each search a reading of all the rest.
-func (g *pointGrid) twins(point, wanted int, scratch *searchScratch) []nearPoint {
+func (g *pointGrid) coincident(point, wanted int, scratch *searchScratch) []candidate {
 	const crowded = 64
 	at, found := g.points[point], scratch.candidates[:0]
 	cell := int64(g.keys[g.order[point]]) % (g.x.cells * g.y.cells)
 	first, end := g.starts[cell], g.starts[cell+1]
 	for other := first; end-first > crowded && other < end && len(found) < wanted; other++ {
 		if g.points[other] == at && int(other) != point {
-			found = append(found, nearPoint{0, other, g.order[other]})
+			found = append(found, candidate{0, other, g.order[other]})
 		}
 	}
 	scratch.candidates = found
@@ -65,10 +65,10 @@ func (g *pointGrid) guess(distanceSq, radius float64, near *Near) float64 {
 }
 
 // least returns the first candidates in order, at most count of them.
-func least(all []nearPoint, count int) []nearPoint {
+func least(all []candidate, count int) []candidate {
 	const few = 64 // for which insertion is the fastest way
 	if count = min(count, len(all)); count > few {
-		slices.SortFunc(all, func(a, b nearPoint) int { return num.OneIf(b.before(&a)) - num.OneIf(a.before(&b)) })
+		slices.SortFunc(all, func(a, b candidate) int { return num.OneIf(b.before(&a)) - num.OneIf(a.before(&b)) })
 		return all[:count]
 	}
 	for i := 1; i < len(all); i++ {
@@ -82,7 +82,7 @@ func least(all []nearPoint, count int) []nearPoint {
 }
 
 // within returns the other findable points within a radius of one, in the order of the table.
-func (g *pointGrid) within(point int, radius float64, scratch *searchScratch) []nearPoint {
+func (g *pointGrid) within(point int, radius float64, scratch *searchScratch) []candidate {
 	const usual = 512 // so that a worker does not allocate when it first meets a throng
 	at, found := g.points[point], buffer.WithRoom(scratch.candidates[:0], usual)
 	cells := g.around(geom.AABB{Min: at, Max: at}, radius)
@@ -99,21 +99,21 @@ func (g *pointGrid) within(point int, radius float64, scratch *searchScratch) []
 }
 
 // sieve writes every point and keeps those that pass, since a branch on that would be unpredictable.
-func (g *pointGrid) sieve(found []nearPoint, run record.Run, point int32, limit float64) []nearPoint {
+func (g *pointGrid) sieve(found []candidate, run record.Run, point int32, limit float64) []candidate {
 	at, kept, points, members := g.points[point], len(found), g.points[run.First:run.End], g.order[run.First:run.End]
 	found = found[:cap(found)]
 	for i, p := range points {
 		distanceSq, other := p.Sub(at).LenSq(), run.First+int32(i)
-		found[kept] = nearPoint{distanceSq, other, members[i]}
+		found[kept] = candidate{distanceSq, other, members[i]}
 		kept += num.OneIf(distanceSq <= limit) & num.OneIf(other != point)
 	}
 	return found[:kept]
 }
 
-func (g *pointGrid) sieveImages(found []nearPoint, run record.Run, point int32, limit float64) []nearPoint {
+func (g *pointGrid) sieveImages(found []candidate, run record.Run, point int32, limit float64) []candidate {
 	for other := run.First; other < run.End; other++ {
-		if distanceSq := g.owner.world.Offset(g.points[point], g.points[other]).LenSq(); distanceSq <= limit && other != point {
-			found = append(found, nearPoint{distanceSq, other, g.order[other]})
+		if distanceSq := g.owner.store.NearestImage(g.points[other].Sub(g.points[point])).LenSq(); distanceSq <= limit && other != point {
+			found = append(found, candidate{distanceSq, other, g.order[other]})
 		}
 	}
 	return found

@@ -1,4 +1,4 @@
-package physics
+package neighbors
 
 import (
 	"math"
@@ -13,17 +13,17 @@ import (
 // searchScratch is one worker's.
 type searchScratch struct {
 	ranking    record.Ranking
-	candidates []nearPoint
-	task       neighborTask
+	candidates []candidate
+	task       results
 	radius     float64  // a guess for the next search, from the last
 	_          [64]byte // keeps workers off each other's cache lines
 }
 
 // seekTask searches for a stretch of the points. Those that lie together share their candidates and are ranked
 // at once. One that this leaves in doubt, through a tie or a periodic side, searches alone.
-func (l *NeighborList) seekTask(task, worker int) {
+func (l *List) seekTask(task, worker int) {
 	g, s := &l.grid, &l.scratch[worker]
-	s.task, s.radius = neighborTask{found: l.tasks[task].found[:0]}, min(l.near.Radius, g.cell)
+	s.task, s.radius = results{found: l.tasks[task].found[:0]}, min(l.near.Radius, g.cell)
 	first, points := stretch(g.points, task, seekersPerTask)
 	for end, room := first+len(points), maxNeighbors/len(l.tasks); first < end && !l.overflow.Load(); {
 		size, box := g.group(g.points[first:end])
@@ -42,7 +42,7 @@ func (l *NeighborList) seekTask(task, worker int) {
 }
 
 // group returns how many of some points, from the first, lie close enough to be ranked at once, and their box.
-func (g *pointGrid) group(points []Vec) (size int, box geom.AABB) {
+func (g *pointGrid) group(points []geom.Vec) (size int, box geom.AABB) {
 	const widest = 12 // cells
 	from, width, height := points[0], widest*g.cell, 2*g.cell
 	low, high := from, from
@@ -51,13 +51,13 @@ func (g *pointGrid) group(points []Vec) (size int, box geom.AABB) {
 		if math.Abs(p.X-from.X) > width || math.Abs(p.Y-from.Y) > height {
 			break
 		}
-		low, high = V(min(low.X, p.X), min(low.Y, p.Y)), V(max(high.X, p.X), max(high.Y, p.Y))
+		low, high = geom.V(min(low.X, p.X), min(low.Y, p.Y)), geom.V(max(high.X, p.X), max(high.Y, p.Y))
 	}
 	return size, geom.AABB{Min: low, Max: high}
 }
 
 // rank widens a guessed radius until a group has enough neighbours. It reports false if a Ranking cannot serve.
-func (l *NeighborList) rank(first, size int, box geom.AABB, s *searchScratch) bool {
+func (l *List) rank(first, size int, box geom.AABB, s *searchScratch) bool {
 	g, near, r := &l.grid, &l.near, &s.ranking
 	if near.Count > record.RankingDepth || near.Count >= g.findable {
 		return false
@@ -69,7 +69,7 @@ func (l *NeighborList) rank(first, size int, box geom.AABB, s *searchScratch) bo
 		roles |= g.roles[point]
 	}
 	r.Depth = near.Count
-	for radius, growth := s.radius, 1.4; roles&seeking != 0 && g.nominate(r, box, radius); growth *= 1.25 {
+	for radius, growth := s.radius, 1.4; roles&seeking != 0 && g.setCandidates(r, box, radius); growth *= 1.25 {
 		l.searches.Rank(r, g.points)
 		fewest, farthest := uint32(r.Depth), uint32(0)
 		for lane, found := range r.Found {
@@ -88,8 +88,8 @@ func (l *NeighborList) rank(first, size int, box geom.AABB, s *searchScratch) bo
 	return false
 }
 
-// nominate gives a Ranking the candidates within a radius of a box, and reports whether it can take them.
-func (g *pointGrid) nominate(r *record.Ranking, box geom.AABB, radius float64) bool {
+// setCandidates gives a Ranking the candidates within a radius of a box, and reports whether it can take them.
+func (g *pointGrid) setCandidates(r *record.Ranking, box geom.AABB, radius float64) bool {
 	const widest = 1e18 // whose square is a float32
 	cells, runs, candidates := g.around(box, radius), 0, int32(0)
 	if cells.crosses || radius > widest {
@@ -106,7 +106,7 @@ func (g *pointGrid) nominate(r *record.Ranking, box geom.AABB, radius float64) b
 	return runs > 0 && candidates <= record.RankingCandidates
 }
 
-func (l *NeighborList) takeRanked(first, size int, s *searchScratch) {
+func (l *List) takeRanked(first, size int, s *searchScratch) {
 	r := &s.ranking
 	least := r.Least[:r.Depth]
 	for lane := range min(size, record.RankingSeekers) {
@@ -128,10 +128,10 @@ func (l *NeighborList) takeRanked(first, size int, s *searchScratch) {
 	}
 }
 
-func (l *NeighborList) seekAlone(point int, s *searchScratch) {
+func (l *List) seekAlone(point int, s *searchScratch) {
 	g, near := &l.grid, &l.near
 	if g.roles[point]&seeking != 0 {
-		var nearest []nearPoint
+		var nearest []candidate
 		if near.Count == tuning.MaxBodies {
 			nearest = g.within(point, near.Radius, s)
 		} else {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/jostle/jostle/internal/bridge"
+	"github.com/jostle/jostle/internal/inspect"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/record"
 )
@@ -34,4 +35,9 @@ func (e engine) RestoreAtScale(snapshot []byte, unitsPerMeter float64) error {
 
 func (e engine) HasCustomField() bool { return e.w.customField != nil }
 
-func (e engine) Inspect(origin Vec) bridge.Inspector { return inspector{e.w, origin} }
+func (e engine) Inspect(origin Vec) *inspect.Inspector {
+	w := e.w
+	return &inspect.Inspector{
+		Store: w.store, Joints: w.joints, Pairs: w.pairs, Contacts: w.contacts, Solver: w.solver, Sleepers: w.sleepers, Origin: origin,
+	}
+}

@@ -169,3 +169,12 @@ func (c *Config) settings() store.Settings {
 		DisableSleep: c.DisableSleep, DisableContinuous: c.DisableContinuous,
 	}
 }
+
+// meter guesses how many units make a metre, for the default speeds. Gravity far above Earth's
+// means smaller units, such as pixels.
+func (c *Config) meter() float64 {
+	if c.UnitsPerMeter == 1 {
+		return max(1, c.Gravity.Len()/tuning.EarthGravity)
+	}
+	return c.UnitsPerMeter
+}

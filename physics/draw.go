@@ -75,15 +75,11 @@ func (w *World) Draw(canvas Canvas, options DrawOptions) {
 func (w *World) wholeView() geom.AABB {
 	view := geom.AABB{Min: w.config.Bounds.Min, Max: w.config.Bounds.Max}
 	for i := range w.store.Shapes {
-		if s := store.ShapeIndex(i); w.store.Shapes[s].Exists() && !w.isWall(s) {
+		if s := store.ShapeIndex(i); w.store.Shapes[s].Exists() && !w.store.IsWall(s) {
 			view = view.Union(w.store.ShapeBounds(s))
 		}
 	}
 	return view.Grow(w.config.UnitsPerMeter)
-}
-
-func (w *World) isWall(s store.ShapeIndex) bool {
-	return w.store.IsWalls(w.store.Shapes[s].Body) && w.store.ShapeBounds(s).Size().Len() > tuning.WallDepth*w.config.UnitsPerMeter/2
 }
 
 // room is the space between the walls of Bounds.
@@ -109,7 +105,7 @@ func (w *World) drawShape(p pen, s *query.Placed, bounds bool) {
 	} else if b.Flags&store.Asleep != 0 {
 		colour = asleepInk
 	}
-	if w.isWall(s.Shape) { // only its face is of interest, and only once
+	if w.store.IsWall(s.Shape) { // only its face is of interest, and only once
 		if s.Pose != w.store.Pose(w.store.Row(record.BodyIndex(w.store.Walls.Index))) {
 			return
 		}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/jostle/jostle/internal/bridge"
+	"github.com/jostle/jostle/internal/inspect"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/physics"
 )
@@ -36,7 +37,7 @@ func TestInspectedContactsAreThoseOfTheBodies(t *testing.T) {
 		t.Fatalf("%d points, want %d", len(got), len(want))
 	}
 	for _, point := range want {
-		if !slices.ContainsFunc(got, func(c record.ContactSample) bool { return sampled(c[0], c[1]).Add(origin).Sub(point).Len() < 0.02 }) {
+		if !slices.ContainsFunc(got, func(c inspect.ContactSample) bool { return sampled(c[0], c[1]).Add(origin).Sub(point).Len() < 0.02 }) {
 			t.Errorf("no contact at %v", point)
 		}
 	}
@@ -77,7 +78,7 @@ func TestInspectedJointsAndCells(t *testing.T) {
 	}
 	f.steps(1)
 	in := bridge.Of(f.World).Inspect(v(0, -1))
-	if got := in.AppendJoints(nil); !slices.Equal(got, []record.JointSample{{1, 1, 1, 1, 2, 1, 3, 1}}) {
+	if got := in.AppendJoints(nil); !slices.Equal(got, []inspect.JointSample{{1, 1, 1, 1, 2, 1, 3, 1}}) {
 		t.Errorf("the joints are %v", got)
 	}
 	if cells := in.AppendCellSizes(nil); len(cells) != 1 || cells[0] < 4 || cells[0] > 4.01 {

@@ -112,7 +112,7 @@ func (w *World) setParams() {
 		PeriodX: w.store.Period.X, InvPeriodX: num.InverseOrZero(w.store.Period.X),
 		PeriodY: w.store.Period.Y, InvPeriodY: num.InverseOrZero(w.store.Period.Y),
 	}
-	if !config.followsShapes() {
+	if !w.store.FollowsShapes() {
 		w.store.Env.ScalePerRadius, w.store.Env.GivenScale = 0, config.UnitsPerMeter
 	}
 	if !config.RestitutionThreshold.set {
@@ -128,3 +128,7 @@ func warmScale(h, lastH float64) float64 {
 	}
 	return min(h/lastH, most)
 }
+
+// horizon is how many steps ahead a contact's plane acts: the last relax already brakes for the
+// next substep, and gravity adds a little to the travel.
+func horizon(substeps int) float64 { return 1.05 + 1/float64(substeps) }

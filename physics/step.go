@@ -53,7 +53,7 @@ func (w *World) innerStep(step int) {
 	w.enter(contactsStage)
 	w.contacts.Begin(pairsChanged)
 	w.hits.Begin()
-	w.store.Workers.Run(w.store.Chunks.Count, w.jobs.collide)
+	w.store.Workers.Run(w.store.Chunks.Count, w.jobs.constrain)
 	w.store.Renumbered = false
 
 	w.enter(islandsStage)

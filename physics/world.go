@@ -26,43 +26,37 @@ type World struct {
 	bridgeAnchor
 
 	config Config // with its defaults filled in
-	store  *store.Store
-	joints *joint.Set
 
-	fields      fields
-	customField func(FieldSample)
-	flow        flow
-
-	// What earlier steps left for the next.
-	time     float64
-	pace     pace
-	contacts *contact.Table
-	sleepers *sleep.Sleepers
-	sensors  *sensor.Tracker
-
-	// What can be worked out again from the above.
+	// The owners of the engine's state. Each uses only those before it.
+	store     *store.Store
+	joints    *joint.Set
 	pairs     *candidate.Pairs
-	solver    *solver.Solver
-	sweeps    *sweep.Sweeper
-	events    eventLog
+	contacts  *contact.Table
 	hits      *contact.Hits
+	solver    *solver.Solver
+	sleepers  *sleep.Sleepers
+	sweeps    *sweep.Sweeper
+	sensors   *sensor.Tracker
 	queries   *query.Index
 	neighbors *neighbors.Finder
-	flight    flight
-	findings  sync.Pool          // of *findings
-	blasted   []store.ShapeIndex // scratch
-	inner     innerSteps
-	runaways  runaways
 
-	jobs    jobs
-	staging *staging // made by the first restore
-	clock   stageClock
-}
+	// What this package owns.
+	time        float64
+	pace        pace
+	inner       innerSteps
+	runaways    runaways
+	events      eventLog
+	fields      fields
+	customField func(FieldSample)
+	flight      flight
+	flow        flow
+	clock       stageClock
 
-// jobs are the methods that run on the workers, bound once so that a step allocates nothing.
-type jobs struct {
-	collide pool.Job
-	fly     pool.Job
+	// Scratch.
+	findings sync.Pool // of *findings
+	blasted  []store.ShapeIndex
+	staging  *staging                          // made by the first restore
+	jobs     struct{ constrain, fly pool.Job } // bound once, so that a step allocates nothing
 }
 
 // NewWorld returns an empty world.
@@ -78,11 +72,7 @@ func NewWorld(config Config) (*World, error) {
 	w := &World{config: config}
 	w.assemble(store.New(config.settings(), pool.New(config.Workers, stageNames()...), kernels))
 	w.bridgeAnchor = bridge.AnchorFor(engine{w})
-	w.jobs = jobs{
-
-		collide: w.constrainChunk,
-		fly:     w.flyChunk,
-	}
+	w.jobs.constrain, w.jobs.fly = w.constrainChunk, w.flyChunk
 	if walls := config.Bounds.walls(config.UnitsPerMeter); len(walls) > 0 {
 		if _, err := w.Add(BodyDef{Kind: Static}, walls...); err != nil {
 			return nil, err

@@ -12,7 +12,7 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/jostle/jostle/geom"
-	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/inspect"
 	"github.com/jostle/jostle/physics"
 	"github.com/jostle/jostle/scene"
 )
@@ -82,7 +82,7 @@ type seenShape struct {
 
 type seenBody struct {
 	geom.Pose
-	activity record.Activity
+	activity inspect.Activity
 	speed    float64
 	island   uint8
 }
@@ -183,7 +183,7 @@ func (w *words) readFrame(t testing.TB) seenFrame {
 			angle = math.Pi - angle
 		}
 		f.bodies[i] = seenBody{
-			geom.Pose{Position: position, Rotation: geom.Rotation(angle)}, record.Activity(look & 7),
+			geom.Pose{Position: position, Rotation: geom.Rotation(angle)}, inspect.Activity(look & 7),
 			math.Sqrt(float64(math.Float32frombits(look &^ 0xffff))), uint8(look >> 8),
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/jostle/jostle/internal/inspect"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -21,7 +22,7 @@ const (
 //
 //	frameMessage, the number of body indices, of joints, of contacts
 //	for each body index: x, y, tan(angle/2) with the angle mirrored into ±90°, look
-//	record.JointSample for each joint; record.ContactSample for each contact
+//	inspect.JointSample for each joint; inspect.ContactSample for each contact
 //	the header, as JSON, to the end
 //
 // A look is the activity in bits 0 to 2, mirroredFlag, a hash of the island in bits 8 to 15, and the
@@ -57,11 +58,11 @@ type frame struct {
 	about      *sceneInfo
 	pages      []*page
 	header     header
-	bodies     []record.BodySample
-	activities []record.Activity  // by body index
+	bodies     []inspect.BodySample
+	activities []inspect.Activity // by body index
 	islands    []record.BodyIndex // by body index, or empty
-	joints     []record.JointSample
-	contacts   []record.ContactSample
+	joints     []inspect.JointSample
+	contacts   []inspect.ContactSample
 
 	encoding sync.Mutex
 	message  []byte // empty until encoded
@@ -133,7 +134,7 @@ func (f *frame) encodeBodies(out []byte) (rmsSpeed float64) {
 		if len(f.islands) > 0 {
 			look |= uint32(hue(f.islands[b.Body])) << 8
 		}
-		if activity == record.Moving && b.SpeedSq <= math.MaxFloat32 {
+		if activity == inspect.Moving && b.SpeedSq <= math.MaxFloat32 {
 			sum, moving = sum+float64(b.SpeedSq), moving+1
 		}
 		words := (*[bodyBytes]byte)(out[bodyBytes*int(b.Body):])

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/geom"
-	"github.com/jostle/jostle/internal/bridge"
+	"github.com/jostle/jostle/internal/inspect"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/physics"
 )
@@ -47,7 +47,7 @@ type shapePages struct {
 	scratch     []byte
 }
 
-func (s *shapePages) update(world *physics.World, in bridge.Inspector, origin geom.Vec) []*page {
+func (s *shapePages) update(world *physics.World, in *inspect.Inspector, origin geom.Vec) []*page {
 	if world.Time() < s.time { // A restored world may reuse a generation for another shape.
 		s.pages = nil
 	}
@@ -75,7 +75,7 @@ func pageOf(generations []uint32, number int) []uint32 {
 	return generations[min(number*pageSize, len(generations)):min((number+1)*pageSize, len(generations))]
 }
 
-func (p *page) holds(in bridge.Inspector) bool {
+func (p *page) holds(in *inspect.Inspector) bool {
 	if p == nil {
 		return false
 	}
@@ -87,7 +87,7 @@ func (p *page) holds(in bridge.Inspector) bool {
 	return true
 }
 
-func (s *shapePages) build(in bridge.Inspector, origin geom.Vec, number int) *page {
+func (s *shapePages) build(in *inspect.Inspector, origin geom.Vec, number int) *page {
 	p, words := &page{}, appendWords(s.scratch[:0], uint32(number))
 	unmoved := geom.Pose{Rotation: geom.Rot{Cos: 1}}
 	used := len(pageOf(in.ShapeGenerations(), number))

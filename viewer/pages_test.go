@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/jostle/jostle/geom"
-	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/inspect"
 	"github.com/jostle/jostle/physics"
 	"github.com/jostle/jostle/scene"
 )
@@ -137,7 +137,7 @@ func TestFramesTellHowToColourEachBody(t *testing.T) {
 	}})
 	must(t, m.session.step(0))
 	f, _ := m.look(overlays{Contacts: true, Islands: true})
-	for i, want := range []record.Activity{record.Stationary, record.Steered, record.Sleeping, record.Absent, record.Moving} {
+	for i, want := range []inspect.Activity{inspect.Stationary, inspect.Steered, inspect.Sleeping, inspect.Absent, inspect.Moving} {
 		if f.bodies[i].activity != want {
 			t.Errorf("body %d has activity %d, want %d", i, f.bodies[i].activity, want)
 		}

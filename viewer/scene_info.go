@@ -3,7 +3,7 @@ package viewer
 import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/bridge"
-	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/inspect"
 	"github.com/jostle/jostle/physics"
 	"github.com/jostle/jostle/scene"
 )
@@ -82,7 +82,7 @@ func homeView(sim *scene.Simulation) geom.AABB {
 			pose, activity := in.Place(body)
 			box := convex.Bounds(pose)
 			all.add(box)
-			if activity != record.Stationary {
+			if activity != inspect.Stationary {
 				moving.add(box)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/bridge"
+	"github.com/jostle/jostle/internal/inspect"
 	"github.com/jostle/jostle/physics"
 	"github.com/jostle/jostle/scene"
 )
@@ -17,7 +18,7 @@ type session struct {
 	sim       *scene.Simulation
 	about     *sceneInfo
 	origin    geom.Vec // of all that a browser sees, so that single precision will do
-	inspector bridge.Inspector
+	inspector *inspect.Inspector
 	shapes    shapePages
 
 	spent []time.Duration // in each stage, since the last frame

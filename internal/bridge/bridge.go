@@ -4,6 +4,7 @@ package bridge
 
 import (
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/inspect"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/record"
 )
@@ -18,7 +19,7 @@ type Engine interface {
 	// HasCustomField reports whether a step calls user code, which no file can hold.
 	HasCustomField() bool
 	// Inspect returns a reader whose samples are relative to an origin.
-	Inspect(origin geom.Vec) Inspector
+	Inspect(origin geom.Vec) *inspect.Inspector
 }
 
 // Anchor is embedded in a World. It has no exported member, but its method makes the World an argument for Of.
@@ -34,15 +35,3 @@ type World interface{ bridged() Engine }
 
 // Of returns the engine behind a world.
 func Of(w World) Engine { return w.bridged() }
-
-// Inspector is temporary.
-type Inspector interface {
-	Bodies([]record.BodySample, []record.Activity) ([]record.BodySample, []record.Activity)
-	Islands([]record.BodyIndex) []record.BodyIndex
-	ShapeGenerations() []uint32
-	Shape(int) (record.BodyIndex, geom.Convex, bool)
-	Place(record.BodyIndex) (geom.Pose, record.Activity)
-	AppendJoints([]record.JointSample) []record.JointSample
-	AppendContacts([]record.ContactSample) []record.ContactSample
-	AppendCellSizes([]float64) []float64
-}

@@ -30,20 +30,6 @@ type Body struct {
 
 func (b *Body) IsMobile() bool { return b.Kind != Static && b.Flags&Disabled == 0 }
 
-func (b *Body) Activity() record.Activity {
-	switch {
-	case b.Flags&Disabled != 0:
-		return record.Absent
-	case b.Kind == Static:
-		return record.Stationary
-	case b.Kind == Kinematic:
-		return record.Steered
-	case b.Flags&Asleep != 0:
-		return record.Sleeping
-	}
-	return record.Moving
-}
-
 // A body is in one of three places: among the awake rows; in the index of fixed shapes, if it is
 // static or asleep; or in neither, if it is disabled.
 

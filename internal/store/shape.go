@@ -8,6 +8,7 @@ import (
 	"github.com/jostle/jostle/internal/measure"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/narrowphase"
 )
 
@@ -129,4 +130,9 @@ func (st *Store) Collide(a, b ShapeIndex, shift geom.Vec) PlacedManifold {
 	frame, other := st.Pose(st.Row(first.Body)), st.Pose(st.Row(second.Body))
 	other.Position = other.Position.Add(shift)
 	return PlacedManifold{narrowphase.Collide(&convexA, &convexB, frame.Relative(other), st.PairScale(a, b).Feature()), frame}
+}
+
+// IsWall reports whether a shape is one of the walls of the bounds, and not one that a user added to their body.
+func (st *Store) IsWall(s ShapeIndex) bool {
+	return st.IsWalls(st.Shapes[s].Body) && st.ShapeBounds(s).Size().Len() > tuning.WallDepth*st.UnitsPerMeter/2
 }

@@ -1,11 +1,13 @@
-package record
+package inspect
+
+import "github.com/jostle/jostle/internal/record"
 
 // BodySample is a body's motion in single precision, for a picture.
 type BodySample struct {
 	X, Y     float32 // of its frame, from an origin of the caller's choice
 	Cos, Sin float32
 	SpeedSq  float32
-	Body     BodyIndex
+	Body     record.BodyIndex
 }
 
 // Activity says how a body takes part in a step.

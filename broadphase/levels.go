@@ -93,7 +93,7 @@ func (t *table) classify(slice, _ int) {
 // sharedCell returns the size of cell that some boxes need, and whether it suits them all.
 func (t *table) sharedCell(boxes *record.Survey) (size float64, alike bool) {
 	size = max(boxes.Longest+blur(&boxes.Bounds), t.floor)
-	return size, size <= max(boxes.LeastGirth, 2*t.floor)
+	return size, size <= max(boxes.MinHalfPerimeter, 2*t.floor)
 }
 
 func classOf(size float64) uint8 {

@@ -33,11 +33,11 @@ func overlapBit(a, b *geom.AABB) int {
 }
 
 // noSurvey returns the survey of no boxes.
-func noSurvey() record.Survey { return record.Survey{Bounds: nowhere(), LeastGirth: math.Inf(1)} }
+func noSurvey() record.Survey { return record.Survey{Bounds: nowhere(), MinHalfPerimeter: math.Inf(1)} }
 
 func addSurvey(s, other *record.Survey) {
 	s.Bounds = s.Bounds.Union(other.Bounds)
-	s.Longest, s.LeastGirth = max(s.Longest, other.Longest), min(s.LeastGirth, other.LeastGirth)
+	s.Longest, s.MinHalfPerimeter = max(s.Longest, other.Longest), min(s.MinHalfPerimeter, other.MinHalfPerimeter)
 }
 
 // survey measures any number of boxes, a few thousand to a call of the kernel.

@@ -198,7 +198,7 @@ func (w *World) add(def *BodyDef, shapes []ShapeDef, mass geom.Mass) Body {
 	c.VX[row], c.VY[row], c.Spin[row] = def.Velocity.X, def.Velocity.Y, def.Spin
 	c.LinearDrag[row], c.AngularDrag[row] = def.LinearDrag, def.AngularDrag
 	c.GravityScale[row] = def.GravityScale.Or(1)
-	w.store.NoteTuning(row)
+	w.store.NoteDragOrGravityScale(row)
 	if def.Asleep && def.Kind != Static && !def.Disabled && !def.NeverSleep && !w.config.DisableSleep {
 		w.sleepers.StartAsleep(index)
 	} else {

@@ -17,7 +17,7 @@ type engine struct{ w *World }
 
 func (e engine) Steer() (workers *pool.Pool, columns *record.Columns, awake int) {
 	w := e.w
-	w.store.Env.Forced, w.pace.steered = 1, true
+	w.store.Env.HasForces, w.pace.steered = 1, true
 	return w.store.Workers, &w.store.Env.Columns, int(w.store.Rows.Awake())
 }
 

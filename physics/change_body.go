@@ -142,7 +142,7 @@ func (w *World) SetDrag(b Body, linear, angular float64) error {
 	row, err := w.checked(b, k)
 	if err == nil {
 		w.store.Env.LinearDrag[row], w.store.Env.AngularDrag[row] = linear, angular
-		w.store.NoteTuning(row)
+		w.store.NoteDragOrGravityScale(row)
 	}
 	return err
 }
@@ -154,7 +154,7 @@ func (w *World) SetGravityScale(b Body, scale float64) error {
 	row, err := w.checked(b, k)
 	if err == nil && w.store.Env.GravityScale[row] != scale {
 		w.store.Env.GravityScale[row] = scale
-		w.store.NoteTuning(row)
+		w.store.NoteDragOrGravityScale(row)
 		w.sleepers.Wake(b.index())
 	}
 	return err

@@ -47,7 +47,7 @@ func (w *World) applyFields() {
 	if f.active = w.fields.handles.Len() > 0 || w.customField != nil || w.config.Integrator != SemiImplicitEuler; !f.active {
 		return
 	}
-	w.store.Env.Forced = 1
+	w.store.Env.HasForces = 1
 	w.listFlyers()
 	if w.customField == nil {
 		w.store.Workers.Run(chunks, f.jobs.fly)

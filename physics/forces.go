@@ -136,7 +136,7 @@ func (w *World) pushed(row record.Row, linear Vec, angular float64) (record.Row,
 
 func (w *World) addForce(row record.Row, force Vec, torque float64) {
 	if row, ok := w.pushed(row, force, torque); ok {
-		w.store.Env.Forced = 1
+		w.store.Env.HasForces = 1
 		w.store.Env.ForceX[row] += force.X
 		w.store.Env.ForceY[row] += force.Y
 		w.store.Env.Torque[row] += torque

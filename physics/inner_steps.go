@@ -38,7 +38,7 @@ func (w *World) beginInnerSteps() {
 	s, c := &w.inner, &w.store.Env
 	s.forces, s.touches, s.sensed = s.forces[:0], s.touches[:0], s.sensed[:0]
 	w.contacts.BeginTotals()
-	for row := record.Row(0); row < w.store.Rows.Awake() && c.Forced > 0; row++ {
+	for row := record.Row(0); row < w.store.Rows.Awake() && c.HasForces > 0; row++ {
 		if force := V(c.ForceX[row], c.ForceY[row]); force != (Vec{}) || c.Torque[row] != 0 {
 			s.forces = append(s.forces, heldForce{w.bodyHandle(c.Body[row]), force, c.Torque[row]})
 		}
@@ -51,7 +51,7 @@ func (w *World) renewForces() {
 	for _, f := range w.inner.forces {
 		if w.Alive(f.body) && w.store.IsAwake(f.body.index()) {
 			row := w.store.Row(f.body.index())
-			c.ForceX[row], c.ForceY[row], c.Torque[row], c.Forced = f.force.X, f.force.Y, f.torque, 1
+			c.ForceX[row], c.ForceY[row], c.Torque[row], c.HasForces = f.force.X, f.force.Y, f.torque, 1
 		}
 	}
 }

@@ -86,7 +86,7 @@ func (w *World) refine() {
 			most++
 		}
 	}
-	w.solver.Refine(most, 2*math.Pi*w.pace.hertz, w.store.Env.Forced > 0 && !w.pace.steered, w.pace.steps%tuning.LargeIslandReview != 0)
+	w.solver.Refine(most, 2*math.Pi*w.pace.hertz, w.store.Env.HasForces > 0 && !w.pace.steered, w.pace.steps%tuning.LargeIslandReview != 0)
 	w.pace.steps++
 }
 
@@ -99,7 +99,7 @@ func (w *World) setParams() {
 	w.store.Env.Params = record.Params{
 		Substeps: int64(p.substeps), Dt: dt, H: h, InvH: 1 / h,
 		GravityX: config.Gravity.X, GravityY: config.Gravity.Y, Gravity: gravity, Meter: config.meter(),
-		WarmScale: warmScale(h, w.store.Env.H), KeepScale: 1,
+		WarmScale: warmScale(h, w.store.Env.H), StoreScale: 1,
 
 		Contact:  record.NewSoftness(omega, tuning.ContactDamping, h),
 		Anchored: record.NewSoftness(tuning.AnchoredStiffening*omega, tuning.ContactDamping, h),

@@ -73,7 +73,7 @@ func (w *World) spoiledIslands(halted []record.BodyIndex) []bool {
 	}
 	for _, edges := range w.contacts.Edges {
 		for _, e := range edges {
-			if driver := min(e.A, e.B); driver < record.Fixed && spoiled[driver.DrivenRow()] {
+			if driver := min(e.A, e.B); driver < record.Fixed && spoiled[driver.KinematicRow()] {
 				spoiled[w.solver.Island(record.Row(max(e.A, e.B)))] = true
 			}
 		}
@@ -112,7 +112,7 @@ func (w *World) angleBeforeStep(e record.Edge) float64 {
 		case end == record.Fixed:
 			return 0
 		case end < record.Fixed:
-			return w.store.Env.Turn[end.DrivenRow()]
+			return w.store.Env.Turn[end.KinematicRow()]
 		}
 		return w.store.Env.Turn[end]
 	}

@@ -63,7 +63,7 @@ func (w *World) innerStep(step int) {
 	w.applyFields()
 	w.refine()
 	for row := range w.contacts.EmbeddedRows {
-		w.solver.Calm(row)
+		w.solver.LimitEnergy(row)
 	}
 	w.solver.Solve()
 
@@ -84,7 +84,7 @@ func (w *World) arrangeRows() {
 	w.store.Chunks = record.Cut(int(w.store.Rows.Awake()))
 	if w.store.Renumbered {
 		w.store.ListProxies()
-		w.solver.SetStruts(w.store.Chunks.Rows, w.joints.Plan())
+		w.solver.SetRigidJoints(w.store.Chunks.Rows, w.joints.Plan())
 	}
 	w.sleepers.Prepare()
 	w.sweeps.Prepare()
@@ -128,7 +128,7 @@ func (w *World) noteMotion(chunk int) {
 
 // finish ends an inner step. Sleep, breaking joints, emitters, sinks and disabling come last, since they move rows.
 func (w *World) finish(step int) {
-	w.time, w.store.Env.Forced = w.time+w.store.Env.Dt, 0
+	w.time, w.store.Env.HasForces = w.time+w.store.Env.Dt, 0
 	w.queries.AllMoved()
 	w.reportOverlaps(w.sensors.Update())
 	if w.store.IsPeriodic() {

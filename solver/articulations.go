@@ -21,9 +21,9 @@ type assignment struct {
 	next int32 // an index plus 1, or 0 at the end
 }
 
-// SetStruts builds the articulations from the rigid joints, and must come before Plan. They hold until
+// SetRigidJoints builds the articulations from the rigid joints, and must come before Plan. They hold until
 // those joints or the rows change.
-func (s *Solver) SetStruts(rows int, joints []record.Strut) {
+func (s *Solver) SetRigidJoints(rows int, joints []record.RigidJoint) {
 	set := &s.articulations
 	set.Build(rows, joints)
 	set.ownsJoint, set.assignments = buffer.Sized(set.ownsJoint, len(s.env.JointFrames)), buffer.Sized(set.assignments, len(set.All))

@@ -81,7 +81,7 @@ func (b *impactBody) speed(env *record.Env, direction geom.Vec, arm float64) flo
 	if b.end == record.Fixed {
 		return 0
 	}
-	row := b.end.DrivenRow()
+	row := b.end.KinematicRow()
 	return geom.V(env.VX[row], env.VY[row]).Dot(direction) + float64(env.Spin[row]*arm)
 }
 

@@ -45,8 +45,8 @@ type limitedBody struct {
 	spin     float64
 }
 
-// Calm limits the energy of a row's island in this step. It follows Plan and Refine.
-func (s *Solver) Calm(row record.Row) {
+// LimitEnergy limits the energy of a row's island in this step. It follows Plan and Refine.
+func (s *Solver) LimitEnergy(row record.Row) {
 	c, root := &s.energy, s.Island(row)
 	if c.indexOf = buffer.Extended(c.indexOf, s.chunks.Rows); c.indexOf[root] == 0 {
 		c.islands = append(c.islands, limitedIsland{root: root})
@@ -60,7 +60,7 @@ func (s *Solver) beginEnergyLimit() {
 		if p := &s.plans[chunk]; p.refined {
 			for _, t := range p.summaries {
 				if s.refinementOf(t.root) > 0 {
-					s.Calm(t.root)
+					s.LimitEnergy(t.root)
 				}
 			}
 		}
@@ -173,7 +173,7 @@ func (s *Solver) maxWork(e record.Edge) float64 {
 		} else if end >= 0 {
 			return geom.V(env.Motions[end].VX, env.Motions[end].VY), env.Motions[end].Spin
 		}
-		row := end.DrivenRow()
+		row := end.KinematicRow()
 		return geom.V(env.VX[row], env.VY[row]), env.Spin[row]
 	}
 	velocityA, spinA := motion(e.A)

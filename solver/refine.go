@@ -25,8 +25,8 @@ const MaxRefinement = 8
 // heldSteps. The column record.Columns.Refinement is that countdown, of heldSteps for each doubling.
 const (
 	heldSteps = 30
-	// MaxHeld is the largest value of the countdown.
-	MaxHeld = MaxRefinement * heldSteps
+	// MaxCountdown is the largest value of the countdown.
+	MaxCountdown = MaxRefinement * heldSteps
 )
 
 // levelAt returns the refinement that a countdown stands for.

@@ -53,7 +53,7 @@ func (m *instant) motion(end record.End) (now record.Motion) {
 			now.VX, now.VY, now.Spin = env.Drives[end].FreeX, env.Drives[end].FreeY, env.Drives[end].FreeSpin
 		}
 	case end != record.Fixed:
-		row := end.DrivenRow()
+		row := end.KinematicRow()
 		now.VX, now.VY, now.Spin = env.VX[row], env.VY[row], env.Spin[row]
 		now.DX, now.DY, now.Turn = float64(now.VX*m.elapsed), float64(now.VY*m.elapsed), float64(now.Spin*m.elapsed)
 	}

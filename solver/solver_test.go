@@ -29,7 +29,7 @@ func drawGraph(t *rapid.T) graph {
 	join := func(row, other int) {
 		a, b := record.End(row), record.End(other)
 		if other == row || other >= g.rows || random.IntN(10) == 0 {
-			b = []record.End{record.Fixed, record.Driven(0)}[random.IntN(2)]
+			b = []record.End{record.Fixed, record.Kinematic(0)}[random.IntN(2)]
 		}
 		if random.IntN(2) == 0 {
 			a, b = b, a

@@ -96,7 +96,7 @@ func (s *Solver) prepare(v visit) {
 		clear(env.Drives[first+v.kinematicCount : first+standIns])
 	}
 	for i, slot := range v.kinematic() {
-		row := v.standIns.items[i].DrivenRow()
+		row := v.standIns.items[i].KinematicRow()
 		m := record.Motion{VX: env.VX[row], VY: env.VY[row], Spin: env.Spin[row]}
 		env.Motions[slot] = m
 		env.Drives[slot] = record.Drive{FreeX: m.VX, FreeY: m.VY, FreeSpin: m.Spin, KeepLinear: 1, KeepSpin: 1}

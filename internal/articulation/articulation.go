@@ -130,7 +130,7 @@ func (b *body) load(env *record.Env) {
 	case b.end == record.Fixed:
 		return
 	case b.end < record.Fixed:
-		row = b.end.DrivenRow()
+		row = b.end.KinematicRow()
 	default:
 		b.inverse = vec3{env.InvMass[row], env.InvMass[row], env.InvInertia[row]}
 		mass := 1 / b.inverse.x

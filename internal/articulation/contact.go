@@ -140,7 +140,7 @@ func (m *Articulation) sumContact(c *contact) {
 }
 
 func (m *Articulation) storeContact(c *contact) {
-	rows, scale := m.rows[c.firstRow:c.endRow], m.env.KeepScale
+	rows, scale := m.rows[c.firstRow:c.endRow], m.env.StoreScale
 	stored := record.ManifoldImpulse{
 		Normal1: float32(rows[0].impulse * scale), Tangent: float32(rows[c.points].impulse * scale),
 		TotalNormal: float32(c.totals[0]), TotalTangent: float32(c.totals[1]),

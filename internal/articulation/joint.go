@@ -21,7 +21,7 @@ import (
 // The across axis is locked, except in a distance joint. The along axis is locked in a pivot, and otherwise has
 // the linear record.Freedom. The angle has the angular one.
 type joint struct {
-	record.Strut
+	record.RigidJoint
 	a, b  bodyIndex
 	block blockIndex
 
@@ -121,7 +121,7 @@ func (m *Articulation) storeJoint(j *joint) {
 	for i := j.firstRow; i < j.endRow; i++ {
 		r := &m.rows[i]
 		if stored, sign := m.storedImpulse(j, r); stored != nil {
-			*stored = sign * r.impulse * env.KeepScale
+			*stored = sign * r.impulse * env.StoreScale
 		}
 	}
 	memory := &env.JointMemories[j.Index]
@@ -138,11 +138,11 @@ func (m *Articulation) storedImpulse(j *joint, r *row) (stored *float64, sign fl
 	case r.role == damper:
 		return nil, 0
 	case which == acrossAxis:
-		return &memory.HoldX, 1
+		return &memory.AnchorX, 1
 	case which == angleAxis:
 		freedom = &all.Angular
 	case j.Kind == record.Pivot || j.Kind == record.Hinge:
-		return &memory.HoldY, -1
+		return &memory.AnchorY, -1
 	}
 	switch r.role {
 	case lower:

@@ -59,11 +59,11 @@ func (m *Articulation) addFreedom(j *joint, axis int32, f *record.Freedom, rigid
 		mass := m.massAlong(j, axis)
 		hk := float64(h * mass * f.Omega * f.Omega)
 		r := m.addRow(axis, spring, f.Target, float64(h*hk*atMost(f.Omega*h*f.Omega*h, 1))+float64(2*h*mass*f.Damping*f.Omega), 0)
-		r.minImpulse, r.maxImpulse, r.rate = f.Least*h, f.Most*h, hk
+		r.minImpulse, r.maxImpulse, r.rate = f.MinForce*h, f.MaxForce*h, hk
 	}
-	if f.MostMotor > 0 {
+	if f.MaxMotorForce > 0 {
 		r := m.addRow(axis, motor, f.Speed, rigid, 0)
-		r.minImpulse, r.maxImpulse = -f.MostMotor*h, f.MostMotor*h
+		r.minImpulse, r.maxImpulse = -f.MaxMotorForce*h, f.MaxMotorForce*h
 	}
 	if f.Lower > -record.Unbounded {
 		m.addRow(axis, lower, f.Lower, rigid, 0)

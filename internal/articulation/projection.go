@@ -52,7 +52,7 @@ func (m *Articulation) project() {
 	worst := m.worstExcess(maxMove, maxTurn)
 	if m.baumgarte, m.separated = baumgarteFactor/atLeast(worst, 1), worst > 0; !m.separated {
 		for i := range m.joints {
-			m.env.JointMemories[m.joints[i].Index].Lead = 0
+			m.env.JointMemories[m.joints[i].Index].Teleported = 0
 		}
 		return
 	}
@@ -119,7 +119,7 @@ func (m *Articulation) weightTeleported() {
 	for i := 0; i < len(m.joints) && !m.anchored; i++ {
 		j := &m.joints[i]
 		teleported := j.b
-		switch side := m.env.JointMemories[j.Index].Lead; {
+		switch side := m.env.JointMemories[j.Index].Teleported; {
 		case side == 0:
 			continue
 		case side < 0:

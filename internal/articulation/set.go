@@ -43,7 +43,7 @@ func (s *Set) IndexOf(end record.End) int { return int(s.places[end].articulatio
 
 // Build makes an articulation of each set of bodies that rigid joints connect. It leaves out a mesh that would be
 // too costly to factorise, which the kernels then iterate.
-func (s *Set) Build(rows int, joints []record.Strut) {
+func (s *Set) Build(rows int, joints []record.RigidJoint) {
 	if s.All, s.places = s.All[:0], s.places[:0]; len(joints) == 0 {
 		return
 	}
@@ -68,7 +68,7 @@ func (s *Set) Build(rows int, joints []record.Strut) {
 }
 
 // findConnected lists the rows and the joints that are connected to a row, breadth first.
-func (s *Set) findConnected(first record.Row, joints []record.Strut) {
+func (s *Set) findConnected(first record.Row, joints []record.RigidJoint) {
 	s.rows, s.joints = s.rows[:0], s.joints[:0]
 	find := func(row record.Row) {
 		if p := &s.places[row]; !p.found {
@@ -92,7 +92,7 @@ func (s *Set) findConnected(first record.Row, joints []record.Strut) {
 
 // number sorts the joints by index, and numbers the bodies in the order in which those name them. Rows move
 // whenever any body sleeps, and that must not affect an articulation's rounding.
-func (s *Set) number(joints []record.Strut) {
+func (s *Set) number(joints []record.RigidJoint) {
 	slices.SortFunc(s.joints, func(a, b int32) int { return cmp.Compare(joints[a].Index, joints[b].Index) })
 	s.rows = s.rows[:0]
 	for _, i := range s.joints {
@@ -105,7 +105,7 @@ func (s *Set) number(joints []record.Strut) {
 }
 
 // order chooses the order of elimination, and reports whether the factorisation is cheap enough.
-func (s *Set) order(joints []record.Strut) bool {
+func (s *Set) order(joints []record.RigidJoint) bool {
 	s.ordering.reset(len(s.rows))
 	for _, i := range s.joints {
 		if rigid := &joints[i]; min(rigid.A, rigid.B) >= 0 {
@@ -116,7 +116,7 @@ func (s *Set) order(joints []record.Strut) bool {
 }
 
 // add makes an articulation of what has been listed and ordered. It reuses the memory of an earlier one.
-func (s *Set) add(joints []record.Strut) {
+func (s *Set) add(joints []record.RigidJoint) {
 	s.All = buffer.Extended(s.All, len(s.All)+1)
 	m, nodes := &s.All[len(s.All)-1], s.ordering.nodes
 	*m = Articulation{
@@ -136,7 +136,7 @@ func (s *Set) add(joints []record.Strut) {
 	m.bodies = append(m.bodies, body{end: record.Fixed})
 	for _, i := range s.joints {
 		rigid := &joints[i]
-		j := joint{Strut: *rigid, a: m.bodyFor(rigid.A), b: m.bodyFor(rigid.B)}
+		j := joint{RigidJoint: *rigid, a: m.bodyFor(rigid.A), b: m.bodyFor(rigid.B)}
 		m.maxJointRows += maxRows(rigid.Kind)
 		j.block = m.blockOf(min(j.a, j.b), max(j.a, j.b))
 		m.joints, m.anchored = append(m.joints, j), m.anchored || j.block == noBlock

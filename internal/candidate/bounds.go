@@ -31,8 +31,8 @@ func (ps *Pairs) boundChunk(chunk, _ int) {
 	y, vx, vy := c.Y[:len(x)], c.VX[:len(x)], c.VY[:len(x)]
 	fall := float64(ps.store.Env.Gravity * dt * dt) // gravity bends a path by less
 	outran := false
-	var lone record.Form
-	forms, listed, current := ps.store.Env.Forms, ps.colliders.listed, ps.colliders.listed && ps.colliders.current
+	var lone record.Collider
+	forms, listed, current := ps.store.Env.Colliders, ps.colliders.listed, ps.colliders.listed && ps.colliders.current
 	for i := range list {
 		p, form := &list[i], &lone
 		if listed {
@@ -53,7 +53,7 @@ func (ps *Pairs) boundChunk(chunk, _ int) {
 		if p.Flags&store.Round != 0 {
 			box = geom.AABB{Min: p.Center, Max: p.Center}.Grow(p.Reach + margin + ps.store.ScaleFor(2*p.Reach).HalfMargin())
 		} else {
-			mostTurn := [2]float64{tuning.SwerveReach, tuning.WidestSwing}[num.OneIf(p.Flags&store.Driven != 0)]
+			mostTurn := [2]float64{tuning.SwerveReach, tuning.WidestSwing}[num.OneIf(p.Flags&store.OnKinematic != 0)]
 			margin += float64(num.Smaller(math.Abs(c.Spin[p.Row])*dt, mostTurn) * p.Reach)
 			convex, turn := ps.OutlineOf(form), ps.store.Rotation(p.Row)
 			box = convex.Bounds(geom.Pose{Position: p.Center.Sub(turn.Apply(geom.V(form.LocalX, form.LocalY))), Rotation: turn}).Grow(margin + tuning.Scale(form.Scale).HalfMargin())

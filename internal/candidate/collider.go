@@ -21,7 +21,7 @@ func (ps *Pairs) prepareColliders(manifolds int) {
 	f, st := &ps.colliders, ps.store
 	f.current = f.listed && !st.Renumbered && f.catalog == st.Catalog.Compactions
 	f.listed, f.catalog = manifolds > len(st.Proxies.List)/4, st.Catalog.Compactions
-	st.Env.Forms = buffer.Extended(st.Env.Forms, ps.Colliders())
+	st.Env.Colliders = buffer.Extended(st.Env.Colliders, ps.Colliders())
 	st.Env.Points, st.Env.Normals = st.Catalog.Points, st.Catalog.Normals
 }
 
@@ -34,25 +34,25 @@ func (ps *Pairs) Colliders() int {
 }
 
 // DescribeShape fills in what a form has from its shape and its body's mass.
-func (ps *Pairs) DescribeShape(f *record.Form, index store.ShapeIndex) {
+func (ps *Pairs) DescribeShape(f *record.Collider, index store.ShapeIndex) {
 	s := &ps.store.Shapes[index]
 	center := ps.store.Bodies[s.Body].Center
 	f.LocalX, f.LocalY, f.Radius, f.First, f.Count = center.X, center.Y, s.Radius, s.Outline.First, s.Outline.Count
-	f.Scale, f.Fussy = float32(ps.store.ScaleOf(index)), s.Next != index
+	f.Scale, f.MayHaveSeams = float32(ps.store.ScaleOf(index)), s.Next != index
 }
 
-func (ps *Pairs) DescribeProxy(f *record.Form, p *store.Proxy) {
+func (ps *Pairs) DescribeProxy(f *record.Collider, p *store.Proxy) {
 	ps.DescribeShape(f, p.Shape)
 	f.Reach, f.End = p.Reach, p.End()
 }
 
 // PlaceProxy fills in what changes in each step.
-func (ps *Pairs) PlaceProxy(f *record.Form, p *store.Proxy) {
+func (ps *Pairs) PlaceProxy(f *record.Collider, p *store.Proxy) {
 	f.X, f.Y, f.Cos, f.Sin = p.Center.X, p.Center.Y, ps.store.Env.Cos[p.Row], ps.store.Env.Sin[p.Row]
 	f.TravelX, f.TravelY, f.Margin = p.TravelX, p.TravelY, p.Margin
 }
 
-func (ps *Pairs) OutlineOf(f *record.Form) geom.Convex {
+func (ps *Pairs) OutlineOf(f *record.Collider) geom.Convex {
 	end := f.First + f.Count
 	return geom.Convex{Points: ps.store.Catalog.Points[f.First:end], Normals: ps.store.Catalog.Normals[f.First:end], Radius: f.Radius}
 }

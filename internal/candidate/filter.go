@@ -36,8 +36,8 @@ func (ps *Pairs) pairCollides(pair record.Pair) bool {
 	a := &ps.store.Proxies.List[pair.A()]
 	if pair.Fixed() {
 		other := store.ShapeIndex(pair.B())
-		return (a.Flags&store.Driven == 0 || ps.store.Owner(other).IsSleeper()) && ps.MayCollide(a.Shape, other)
+		return (a.Flags&store.OnKinematic == 0 || ps.store.Owner(other).IsSleeper()) && ps.MayCollide(a.Shape, other)
 	}
 	b := &ps.store.Proxies.List[pair.B()]
-	return a.Row != b.Row && a.Flags&b.Flags&store.Driven == 0 && ((a.Flags|b.Flags)&store.Filtered == 0 || ps.MayCollide(a.Shape, b.Shape))
+	return a.Row != b.Row && a.Flags&b.Flags&store.OnKinematic == 0 && ((a.Flags|b.Flags)&store.Filtered == 0 || ps.MayCollide(a.Shape, b.Shape))
 }

@@ -19,10 +19,10 @@ func (c *narrowPhase) anticipate(glancing int) {
 			met := &c.near[id%roundSize]
 			m := &env.Manifolds[met.record]
 			gap := m.Gap()
-			closing := travelOf(&env.Forms[met.a]).Sub(travelOf(&env.Forms[met.b])).Dot(geom.V(m.NormalX, m.NormalY))
+			closing := travelOf(&env.Colliders[met.a]).Sub(travelOf(&env.Colliders[met.b])).Dot(geom.V(m.NormalX, m.NormalY))
 			if advances == 0 {
 				met.gap = gap
-			} else if advances == maxAdvances || !(gap >= scaleOf(&env.Forms[met.a], &env.Forms[met.b]).Touch() && gap < closing*(env.Horizon-met.advance)) {
+			} else if advances == maxAdvances || !(gap >= scaleOf(&env.Colliders[met.a], &env.Colliders[met.b]).Touch() && gap < closing*(env.Horizon-met.advance)) {
 				// The arms stay those of the impact; the gaps are measured from the start of the step.
 				closed := float64(closing * met.advance)
 				met.unsure = advances == maxAdvances

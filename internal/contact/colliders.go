@@ -28,18 +28,18 @@ func (t *Table) prepareWorkers() {
 	for i := range t.workers {
 		t.workers[i].table, t.workers[i].firstTemporary = t, colliderIndex(first+i*temporariesPerWorker)
 	}
-	t.store.Env.Forms = buffer.Extended(t.store.Env.Forms, first+len(t.workers)*temporariesPerWorker)
+	t.store.Env.Colliders = buffer.Extended(t.store.Env.Colliders, first+len(t.workers)*temporariesPerWorker)
 }
 
-func frameOf(f *record.Form) geom.Pose {
+func frameOf(f *record.Collider) geom.Pose {
 	return geom.Pose{Position: geom.V(f.X, f.Y), Rotation: geom.Rot{Cos: f.Cos, Sin: f.Sin}}
 }
 
-func scaleOf(a, b *record.Form) tuning.Scale {
+func scaleOf(a, b *record.Collider) tuning.Scale {
 	return tuning.Scale(num.Smaller(float64(a.Scale), float64(b.Scale)))
 }
 
-func travelOf(f *record.Form) geom.Vec { return num.Wide(f.TravelX, f.TravelY) }
+func travelOf(f *record.Collider) geom.Vec { return num.Wide(f.TravelX, f.TravelY) }
 
 // collidersOf reports whether the shapes of any pair are really near each other, and if so returns their forms.
 func (c *narrowPhase) collidersOf(pair record.Pair) (a, b colliderIndex, near bool) {
@@ -56,15 +56,15 @@ func (c *narrowPhase) collidersOf(pair record.Pair) (a, b colliderIndex, near bo
 		b = c.movingCollider(record.Proxy(pair.B()))
 	}
 	if pair.Image() != (record.Image{}) {
-		f, shift := &t.store.Env.Forms[b], t.store.Shift(pair.Image())
+		f, shift := &t.store.Env.Colliders[b], t.store.Shift(pair.Image())
 		f.X, f.Y = f.X+shift.X, f.Y+shift.Y
 	}
 	return a, b, true
 }
 
-func (c *narrowPhase) newTemporary() (colliderIndex, *record.Form) {
+func (c *narrowPhase) newTemporary() (colliderIndex, *record.Collider) {
 	c.nextTemporary++
-	return c.nextTemporary - 1, &c.table.store.Env.Forms[c.nextTemporary-1]
+	return c.nextTemporary - 1, &c.table.store.Env.Colliders[c.nextTemporary-1]
 }
 
 func (c *narrowPhase) movingCollider(of record.Proxy) colliderIndex {
@@ -79,7 +79,7 @@ func (c *narrowPhase) fixedCollider(of store.ShapeIndex) colliderIndex {
 	env, row := &c.table.store.Env, c.table.store.Row(c.table.store.Shapes[of].Body)
 	c.table.pairs.DescribeShape(f, of)
 	f.X, f.Y, f.Cos, f.Sin = env.X[row], env.Y[row], env.Cos[row], env.Sin[row]
-	f.Reach, f.Scale, f.End, f.Fussy = math.Inf(1), float32(math.Inf(1)), record.Fixed, true
+	f.Reach, f.Scale, f.End, f.MayHaveSeams = math.Inf(1), float32(math.Inf(1)), record.Fixed, true
 	f.Margin, f.TravelX, f.TravelY = 0, 0, 0
 	return index
 }

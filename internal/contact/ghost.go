@@ -22,14 +22,14 @@ func furthestContact(reach float64) float64 { return 2 * store.MaxLookAhead(reac
 // forecast is the motion of a contact's two shapes if nothing touches them. Its unit of time is a step.
 type forecast struct {
 	table  *Table
-	a, b   *record.Form // A is fixed, or else the larger
+	a, b   *record.Collider // A is fixed, or else the larger
 	m      *record.Manifold
 	travel geom.Vec // of B relative to A
 	turns  geom.Vec // of A and of B
 }
 
 // turnOf returns the radians through which a shape's outline would turn in this step.
-func (t *Table) turnOf(f *record.Form) float64 {
+func (t *Table) turnOf(f *record.Collider) float64 {
 	if f.End == record.Fixed || f.Count == 1 && f.Reach == f.Radius {
 		return 0
 	}
@@ -38,13 +38,13 @@ func (t *Table) turnOf(f *record.Form) float64 {
 
 func rowOf(end record.End) record.Row {
 	if end < record.Fixed {
-		return end.DrivenRow()
+		return end.KinematicRow()
 	}
 	return record.Row(end)
 }
 
 // fallOf returns the bend of a shape's path if it falls freely.
-func (t *Table) fallOf(f *record.Form) geom.Vec {
+func (t *Table) fallOf(f *record.Collider) geom.Vec {
 	if f.End < 0 || t.store.Env.Gravity == 0 {
 		return geom.Vec{}
 	}
@@ -53,7 +53,7 @@ func (t *Table) fallOf(f *record.Form) geom.Vec {
 
 // isGhost reports whether a contact would act where its shapes do not meet.
 func (t *Table) isGhost(met *nearPair, pair record.Pair, gap float64) bool {
-	a, b := &t.store.Env.Forms[met.a], &t.store.Env.Forms[met.b]
+	a, b := &t.store.Env.Colliders[met.a], &t.store.Env.Colliders[met.b]
 	f := forecast{t, a, b, &t.store.Env.Manifolds[met.record], travelOf(b).Sub(travelOf(a)), geom.V(t.turnOf(a), t.turnOf(b))}
 	if gap > furthestContact(b.Reach)*t.store.Proxies.List[pair.A()].LookAheadFactor() && f.leaveToSweep(pair) {
 		return true
@@ -138,7 +138,7 @@ func (f *forecast) swing() float64 {
 
 // sweeps returns the shapes' motions over so many steps, in a frame in which A's centre is at rest.
 func (f *forecast) sweeps(bend geom.Vec, steps float64) (a, b narrowphase.Sweep) {
-	still := func(form *record.Form, turn float64) narrowphase.Sweep {
+	still := func(form *record.Collider, turn float64) narrowphase.Sweep {
 		at := geom.V(form.X-f.a.X, form.Y-f.a.Y)
 		return narrowphase.Sweep{
 			LocalCenter: geom.V(form.LocalX, form.LocalY), From: at, To: at,

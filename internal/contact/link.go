@@ -83,12 +83,12 @@ func (b *generation) writePlainKeys(next *[familyCount]int32, pairs []record.Pai
 // startManifold makes a blank record for a key that has no predecessor.
 func (t *Table) startManifold(at int32) {
 	now := &t.now
-	now.locals[at], now.manifoldImpulses[at] = record.Face{}, record.ManifoldImpulse{}
+	now.locals[at], now.manifoldImpulses[at] = record.LocalManifold{}, record.ManifoldImpulse{}
 	t.describeManifold(&now.locals[at], now.keys[manifolds][at])
 }
 
 // describeManifold sets what a face takes from its shapes. It reports whether Swapped changed.
-func (t *Table) describeManifold(f *record.Face, key recordKey) (flipped bool) {
+func (t *Table) describeManifold(f *record.LocalManifold, key recordKey) (flipped bool) {
 	// A is the static shape or else the larger, whatever the order of the rows.
 	list := t.store.Proxies.List
 	first, second := key.bits.shapeA(), key.bits.shapeB()
@@ -102,7 +102,7 @@ func (t *Table) describeManifold(f *record.Face, key recordKey) (flipped bool) {
 	return flipped
 }
 
-func mix(f *record.Face, a, b *store.Traits) {
+func mix(f *record.LocalManifold, a, b *store.Traits) {
 	f.Friction, f.Restitution = float32(math.Sqrt(a.Friction*b.Friction)), float32(max(a.Restitution, b.Restitution))
 	f.OneWay = a.OneWay != geom.Vec{} || b.OneWay != geom.Vec{}
 	switch {

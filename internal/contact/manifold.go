@@ -31,11 +31,11 @@ func (c *narrowPhase) runKernel(q *kernelQueue, pass kernel.Pass, glancing int) 
 
 // separateLarge readies the listed faces, and itself computes those with too many corners for the kernel.
 func (c *narrowPhase) separateLarge() {
-	t, forms, anyLarge := c.table, c.table.store.Env.Forms, false
+	t, forms, anyLarge := c.table, c.table.store.Env.Colliders, false
 	listed := c.computed.ids[:c.computed.count]
 	for _, id := range listed {
 		m := &c.near[id%roundSize]
-		f, a, b := &t.store.Env.Faces[m.record], forms[m.a].Count, forms[m.b].Count
+		f, a, b := &t.store.Env.LocalManifolds[m.record], forms[m.a].Count, forms[m.b].Count
 		// A circle's point moves round it as it rolls.
 		f.Reusable, f.Restored, f.Hidden = min(a, b) > 1, false, false
 		anyLarge = anyLarge || max(a, b) > record.MaxCorners
@@ -56,7 +56,7 @@ func (c *narrowPhase) separateLarge() {
 
 // computeLarge does what the Collide kernel does to a face, for cores of any size.
 func (t *Table) computeLarge(m *nearPair) {
-	f, a, b := &t.store.Env.Faces[m.record], &t.store.Env.Forms[m.a], &t.store.Env.Forms[m.b]
+	f, a, b := &t.store.Env.LocalManifolds[m.record], &t.store.Env.Colliders[m.a], &t.store.Env.Colliders[m.b]
 	convexA, convexB := t.pairs.OutlineOf(a), t.pairs.OutlineOf(b)
 	centerA, centerB, turn := geom.V(a.LocalX, a.LocalY), geom.V(b.LocalX, b.LocalY), frameOf(a).Rotation
 	between := geom.V(b.X-a.X, b.Y-a.Y).AddScaled(travelOf(b).Sub(travelOf(a)), m.advance)
@@ -86,7 +86,7 @@ func (t *Table) computeLarge(m *nearPair) {
 }
 
 // carryImpulses moves the last step's impulses to the points that have the same features.
-func carryImpulses(f *record.Face, found *narrowphase.Manifold, impulse *record.ManifoldImpulse) {
+func carryImpulses(f *record.LocalManifold, found *narrowphase.Manifold, impulse *record.ManifoldImpulse) {
 	old, features := [2]float32{impulse.Normal1, impulse.Normal2}, featuresOf(f)
 	var carried [2]float32
 	for i := range found.Count {
@@ -102,25 +102,25 @@ func carryImpulses(f *record.Face, found *narrowphase.Manifold, impulse *record.
 	}
 }
 
-func poseOf(f *record.Face) geom.Pose {
+func poseOf(f *record.LocalManifold) geom.Pose {
 	return geom.Pose{Position: geom.V(f.X, f.Y), Rotation: geom.Rot{Cos: f.Cos, Sin: f.Sin}}
 }
 
-func pointsOf(f *record.Face) [2]geom.Vec {
+func pointsOf(f *record.LocalManifold) [2]geom.Vec {
 	return [2]geom.Vec{geom.V(f.Point1X, f.Point1Y), geom.V(f.Point2X, f.Point2Y)}
 }
 
-func featuresOf(f *record.Face) [2]narrowphase.Feature {
+func featuresOf(f *record.LocalManifold) [2]narrowphase.Feature {
 	return [2]narrowphase.Feature{narrowphase.Feature(f.Feature1), narrowphase.Feature(f.Feature2)}
 }
 
 // manifoldWith returns a face with no geometry, from which impulses can be carried over.
-func manifoldWith(features [2]narrowphase.Feature, count uint8, swapped bool) record.Face {
-	return record.Face{Feature1: int32(features[0]), Feature2: int32(features[1]), Count: int32(count), Swapped: swapped}
+func manifoldWith(features [2]narrowphase.Feature, count uint8, swapped bool) record.LocalManifold {
+	return record.LocalManifold{Feature1: int32(features[0]), Feature2: int32(features[1]), Count: int32(count), Swapped: swapped}
 }
 
 // asManifold returns a face as it was found, in the frame of A's body, where its centre of mass is as given.
-func asManifold(f *record.Face, centerA geom.Vec) narrowphase.Manifold {
+func asManifold(f *record.LocalManifold, centerA geom.Vec) narrowphase.Manifold {
 	relative, up := poseOf(f), geom.V(f.NormalX, f.NormalY)
 	m := narrowphase.Manifold{Normal: up, Count: int(f.Count), FaceOfB: f.PlaneOnB != 0}
 	if m.FaceOfB {
@@ -152,9 +152,9 @@ func (c *narrowPhase) rebuild(ids []uint8) {
 	}
 	for i, id := range ids {
 		m, k, first := c.near[id], &kept[i], c.nextTemporary+2*colliderIndex(i)
-		f, ghosts := &t.store.Env.Faces[m.record], t.store.Env.Forms[first:][:2]
+		f, ghosts := &t.store.Env.LocalManifolds[m.record], t.store.Env.Colliders[first:][:2]
 		k.count, k.feature1, k.feature2, k.impulse = f.Count, f.Feature1, f.Feature2, t.store.Env.ManifoldImpulses[m.record]
-		ghosts[0], ghosts[1], m.a, m.b = t.store.Env.Forms[m.a], t.store.Env.Forms[m.b], first, first+1
+		ghosts[0], ghosts[1], m.a, m.b = t.store.Env.Colliders[m.a], t.store.Env.Colliders[m.b], first, first+1
 		ghosts[0].X, ghosts[0].Y, ghosts[0].Cos, ghosts[0].Sin = 0, 0, 1, 0
 		ghosts[1].X, ghosts[1].Y, ghosts[1].Cos, ghosts[1].Sin = f.X, f.Y, f.Cos, f.Sin
 		if max(ghosts[0].Count, ghosts[1].Count) > record.MaxCorners {
@@ -166,7 +166,7 @@ func (c *narrowPhase) rebuild(ids []uint8) {
 	c.large.run(&t.store.Env, t.store.Kernels.Collide)
 	for i, id := range ids {
 		at, k := c.near[id].record, &kept[i]
-		f := &t.store.Env.Faces[at]
+		f := &t.store.Env.LocalManifolds[at]
 		f.Count, f.Feature1, f.Feature2, f.Restored, f.Hidden = k.count, k.feature1, k.feature2, false, false
 		t.store.Env.ManifoldImpulses[at] = k.impulse
 	}

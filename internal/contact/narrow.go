@@ -60,7 +60,7 @@ func (t *Table) collideManifolds(records span, out *edgeWriter, worker int) (com
 // gather begins a round with the records from next on, and returns the first that it has no room for.
 func (c *narrowPhase) gather(next, end int32) int32 {
 	t := c.table
-	keys, faces, impulses := t.now.keys[manifolds][:end], t.store.Env.Faces[:end], t.store.Env.ManifoldImpulses[:end]
+	keys, faces, impulses := t.now.keys[manifolds][:end], t.store.Env.LocalManifolds[:end], t.store.Env.ManifoldImpulses[:end]
 	boxes, listed := t.pairs.Boxes, t.pairs.Colliders() > 0
 	lists := [2]*kernelQueue{&c.computed, &c.reused}
 	count, restored := uint8(0), c.restored[:0]
@@ -116,13 +116,13 @@ func (c *narrowPhase) findManifolds() {
 // addEdges makes an edge of each meeting that the solver must see.
 func (c *narrowPhase) addEdges(out *edgeWriter) {
 	t := c.table
-	keys, forms, touchGaps := t.now.keys[manifolds], t.store.Env.Forms, [2]tuning.Scale{tuning.TouchGap, tuning.ContactMargin}
+	keys, forms, touchGaps := t.now.keys[manifolds], t.store.Env.Colliders, [2]tuning.Scale{tuning.TouchGap, tuning.ContactMargin}
 	for i := range c.near[:c.count] {
 		met := &c.near[i]
-		f, a, b := &t.store.Env.Faces[met.record], &forms[met.a], &forms[met.b]
+		f, a, b := &t.store.Env.LocalManifolds[met.record], &forms[met.a], &forms[met.b]
 		if met.verdict == record.Clear {
 			t.store.Env.ManifoldImpulses[met.record] = record.ManifoldImpulse{}
-			if (a.Fussy || b.Fussy) && met.fresh {
+			if (a.MayHaveSeams || b.MayHaveSeams) && met.fresh {
 				f.Reusable = false // nobody has looked whether it is on a seam
 			}
 			continue
@@ -141,7 +141,7 @@ func (c *narrowPhase) addEdges(out *edgeWriter) {
 			}
 		}
 		touches := gap < float64(touchGaps[touching]*size)
-		if a.Fussy || b.Fussy || f.OneWay || f.Kind == record.SurfaceContact {
+		if a.MayHaveSeams || b.MayHaveSeams || f.OneWay || f.Kind == record.SurfaceContact {
 			var needed bool
 			if needed, touches = t.applySpecialRules(met, size, touches); !needed {
 				t.store.Env.ManifoldImpulses[met.record] = record.ManifoldImpulse{}
@@ -163,7 +163,7 @@ func (c *narrowPhase) addEdges(out *edgeWriter) {
 
 // applySpecialRules applies the rules for seams, one-way platforms and special surfaces.
 func (t *Table) applySpecialRules(met *nearPair, size tuning.Scale, touches bool) (needed, stillTouches bool) {
-	key, f, m := &t.now.keys[manifolds][met.record], &t.store.Env.Faces[met.record], &t.store.Env.Manifolds[met.record]
+	key, f, m := &t.now.keys[manifolds][met.record], &t.store.Env.LocalManifolds[met.record], &t.store.Env.Manifolds[met.record]
 	if !met.fresh && !f.OneWay && f.Kind != record.SurfaceContact {
 		return true, touches
 	}

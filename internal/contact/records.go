@@ -20,7 +20,7 @@ type generation struct {
 
 	discImpulses     []record.DiscImpulse
 	manifoldImpulses []record.ManifoldImpulse
-	locals           []record.Face
+	locals           []record.LocalManifold
 }
 
 type span struct{ first, end int32 }

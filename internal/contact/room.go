@@ -88,5 +88,5 @@ func (t *Table) swapGenerations() {
 	}
 	t.store.Env.Manifolds = buffer.Sized(t.store.Env.Manifolds, int(total[manifolds]))
 	t.store.Env.Surfaces = buffer.Sized(t.store.Env.Surfaces, int(total[manifolds]))
-	t.store.Env.DiscImpulses, t.store.Env.ManifoldImpulses, t.store.Env.Faces = now.discImpulses, now.manifoldImpulses, now.locals
+	t.store.Env.DiscImpulses, t.store.Env.ManifoldImpulses, t.store.Env.LocalManifolds = now.discImpulses, now.manifoldImpulses, now.locals
 }

@@ -15,7 +15,7 @@ import (
 // features is hidden: the neighbouring piece holds the body instead.
 
 // isHidden reports whether a face lies on a seam of either shape.
-func (t *Table) isHidden(f *record.Face, a, b *side) bool {
+func (t *Table) isHidden(f *record.LocalManifold, a, b *side) bool {
 	piecedA, piecedB := t.mayHaveSeams(a), t.mayHaveSeams(b)
 	if !piecedA && !piecedB {
 		return false
@@ -38,7 +38,7 @@ func (t *Table) isHidden(f *record.Face, a, b *side) bool {
 }
 
 // asFound returns a face's manifold and the pose of b's body, both in the frame of a's.
-func (t *Table) asFound(f *record.Face, a, b *side) (narrowphase.Manifold, geom.Pose) {
+func (t *Table) asFound(f *record.LocalManifold, a, b *side) (narrowphase.Manifold, geom.Pose) {
 	centerA, pose := t.store.BodyAt(a.row).Center, poseOf(f)
 	pose.Position = pose.Apply(t.store.BodyAt(b.row).Center.Neg()).Add(centerA)
 	return asManifold(f, centerA), pose

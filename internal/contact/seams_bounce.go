@@ -16,12 +16,12 @@ import (
 // isLanding reports whether a shape approaches a fixed one that does not yet bear it.
 func (t *Table) isLanding(met *nearPair, size tuning.Scale) bool {
 	m, kept := &t.store.Env.Manifolds[met.record], &t.store.Env.ManifoldImpulses[met.record]
-	return kept.Normal1+kept.Normal2 == 0 && travelOf(&t.store.Env.Forms[met.b]).Dot(geom.V(m.NormalX, m.NormalY)) < -size.Touch()
+	return kept.Normal1+kept.Normal2 == 0 && travelOf(&t.store.Env.Colliders[met.b]).Dot(geom.V(m.NormalX, m.NormalY)) < -size.Touch()
 }
 
 // landAcrossJoins remakes a two-point manifold if it has a point at which a fixed piece ends and the next goes on,
 // and reports whether it did. No point may be left.
-func (t *Table) landAcrossJoins(f *record.Face, m *record.Manifold, pair record.Pair) bool {
+func (t *Table) landAcrossJoins(f *record.LocalManifold, m *record.Manifold, pair record.Pair) bool {
 	var piece, visitor side
 	t.sides(&visitor, &piece, pair)
 	found, visitorPose := t.asFound(f, &piece, &visitor)

@@ -14,13 +14,13 @@ import (
 type plan struct {
 	edges     []record.Edge
 	starts    []int32 // by chunk, and one more; empty if there are no joints
-	rigid     []record.Strut
+	rigid     []record.RigidJoint
 	breakable []Index
 }
 
 // Plan lists the joints that a step solves, and returns those that have something rigid in them.
 // It visits only awake bodies, so sleeping joints cost nothing.
-func (js *Set) Plan() (rigid []record.Strut) {
+func (js *Set) Plan() (rigid []record.RigidJoint) {
 	p := &js.plan
 	p.edges, p.starts, p.rigid, p.breakable = p.edges[:0], p.starts[:0], p.rigid[:0], p.breakable[:0]
 	if count := len(js.List); js.Handles.Len() > 0 {
@@ -49,7 +49,7 @@ func (js *Set) planRow(row record.Row) {
 		role := js.roleOf(index)
 		p.edges = append(p.edges, record.NewEdge(role.kind, int32(index), a, b))
 		if role.rigid {
-			p.rigid = append(p.rigid, record.Strut{A: a, B: b, Index: int32(index), Kind: role.kind, Size: js.sizeOf(j)})
+			p.rigid = append(p.rigid, record.RigidJoint{A: a, B: b, Index: int32(index), Kind: role.kind, Size: js.sizeOf(j)})
 		}
 		if role.breakable {
 			p.breakable = append(p.breakable, index)
@@ -78,7 +78,7 @@ func (js *Set) solverEnd(body record.BodyIndex) (end record.End, enabled bool) {
 	case !js.store.IsAwake(body):
 		return record.Fixed, js.store.Bodies[body].Flags&store.Disabled == 0
 	case js.store.Bodies[body].Kind == store.Kinematic:
-		return record.Driven(js.store.Row(body)), true
+		return record.Kinematic(js.store.Row(body)), true
 	default:
 		return record.End(js.store.Row(body)), true
 	}

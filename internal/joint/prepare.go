@@ -56,20 +56,20 @@ func (js *Set) setRows(index Index) {
 	rows.Angular = s.Angular.rows(role.locksAngle)
 	rows.VelocityX, rows.VelocityY = s.Velocity.X, s.Velocity.Y
 	if s.Bungee && linear.Spring.Hertz > 0 {
-		rows.Linear.Most = 0
+		rows.Linear.MaxForce = 0
 	}
 }
 
 func (f *Freedom) rows(locked bool) record.Freedom {
 	rows := record.Freedom{
 		Omega: 2 * math.Pi * f.Spring.Hertz, Damping: f.Spring.Damping, Target: f.Target,
-		Least: -record.Unbounded, Most: record.Unbounded, Speed: f.Motor.Speed, MostMotor: f.Motor.MaxForce,
+		MinForce: -record.Unbounded, MaxForce: record.Unbounded, Speed: f.Motor.Speed, MaxMotorForce: f.Motor.MaxForce,
 		Lower: f.Limit.minOr(-record.Unbounded), Upper: f.Limit.maxOr(record.Unbounded),
 	}
 	if locked {
 		rows.Omega, rows.Damping, rows.Rigid = record.Unbounded, tuning.JointDamping, 1
 	} else if f.Spring.MaxForce > 0 {
-		rows.Least, rows.Most = -f.Spring.MaxForce, f.Spring.MaxForce
+		rows.MinForce, rows.MaxForce = -f.Spring.MaxForce, f.Spring.MaxForce
 	}
 	return rows
 }

@@ -114,7 +114,7 @@ func (js *Set) MoveTargetPoint(index Index, point geom.Vec) bool {
 // NoteTeleport makes a body's joints draw their other ends after it, instead of meeting half way.
 func (js *Set) NoteTeleport(body record.BodyIndex) {
 	for end := range js.EndsOn(body) {
-		js.store.Env.JointMemories[end.Joint()].Lead = float64(2*end.Side() - 1)
+		js.store.Env.JointMemories[end.Joint()].Teleported = float64(2*end.Side() - 1)
 	}
 }
 

@@ -143,9 +143,9 @@ func (js *Set) loadOne(in *wire.Reader, index Index) bool {
 func (js *Set) warmStart(index Index) [13]*float64 {
 	m, i := &js.store.Env.JointMemories[index], &js.store.Env.JointImpulses[index]
 	return [...]*float64{
-		&m.HoldX, &m.HoldY, &i.Linear.Spring, &i.Linear.Motor, &i.Linear.Lower, &i.Linear.Upper,
-		&i.Angular.Spring, &i.Angular.Motor, &i.Angular.Lower, &i.Angular.Upper, &i.PushX, &i.PushY,
-		&m.Lead,
+		&m.AnchorX, &m.AnchorY, &i.Linear.Spring, &i.Linear.Motor, &i.Linear.Lower, &i.Linear.Upper,
+		&i.Angular.Spring, &i.Angular.Motor, &i.Angular.Lower, &i.Angular.Upper, &i.MotorX, &i.MotorY,
+		&m.Teleported,
 	}
 }
 

@@ -22,7 +22,7 @@ func survey(boxes []geom.AABB) record.Survey {
 			longest, halfPerimeter = max(longest, width, height), min(halfPerimeter, width+height)
 		}
 	}
-	return record.Survey{Bounds: geom.AABB{Min: geom.V(minX, minY), Max: geom.V(-maxX, -maxY)}, Longest: longest, LeastGirth: halfPerimeter}
+	return record.Survey{Bounds: geom.AABB{Min: geom.V(minX, minY), Max: geom.V(-maxX, -maxY)}, Longest: longest, MinHalfPerimeter: halfPerimeter}
 }
 
 func firstMisfit(given, kept []geom.AABB, slack float64) int {

@@ -20,7 +20,7 @@ const lengths = 2*record.Width + 2
 // envOf returns a random Env whose tables all have one length.
 func envOf(length int) *record.Env {
 	env := randomEnv(uint64(length))
-	env.Forced, env.Tuned = 1, 1 // so that every column is read
+	env.HasForces, env.HasDragOrGravityScale = 1, 1 // so that every column is read
 	for row := range env.Flying {
 		env.Flying[row] = 1
 	}
@@ -109,9 +109,9 @@ func constraintTrials() (trials []trial) {
 func narrowTrials(t *testing.T) (trials []trial) {
 	for seed := range 8 * lengths {
 		count, start := seed%lengths, newNarrowScene(t, uint64(seed/3)).env
-		end := start.Forms[2*count].First
-		start.Forms, start.Points, start.Normals = start.Forms[:2*count], start.Points[:end], start.Normals[:end]
-		start.Faces, start.Manifolds, start.ManifoldImpulses = start.Faces[:count], start.Manifolds[:count], start.ManifoldImpulses[:count]
+		end := start.Colliders[2*count].First
+		start.Colliders, start.Points, start.Normals = start.Colliders[:2*count], start.Points[:end], start.Normals[:end]
+		start.LocalManifolds, start.Manifolds, start.ManifoldImpulses = start.LocalManifolds[:count], start.Manifolds[:count], start.ManifoldImpulses[:count]
 		turn := seed / lengths
 		batches := batchesOf(count, []int{record.Width, 1}[turn/2%2], func(i int) (a, b, index int) { return 2*i + turn%2, 2*i + 1 - turn%2, i })
 		add := func(name string, call func(a *arena, set *kernel.Set, env *record.Env, verdicts []float64) string) {
@@ -137,10 +137,10 @@ func narrowTrials(t *testing.T) (trials []trial) {
 		})
 		// Collide works out which corners to read. No pose, and no feature of an old manifold, may lead it astray.
 		add("Collide at wild poses", func(a *arena, set *kernel.Set, env *record.Env, verdicts []float64) string {
-			for i := range env.Forms {
-				f := &env.Forms[i]
+			for i := range env.Colliders {
+				f := &env.Colliders[i]
 				*[]*float64{&f.X, &f.Y, &f.Cos, &f.Sin}[(i+turn)%4] = []float64{math.NaN(), math.Inf(1), -1e300}[(i+seed)%3]
-				env.Faces[i/2] = record.Face{Count: 2, Feature1: math.MaxInt32, Feature2: math.MinInt32}
+				env.LocalManifolds[i/2] = record.LocalManifold{Count: 2, Feature1: math.MaxInt32, Feature2: math.MinInt32}
 			}
 			ask(a, set.Collide, env, verdicts)
 			return "a NaN has no promised bits"

@@ -62,11 +62,11 @@ func randomEnv(seed uint64) *record.Env {
 		case "InvMass", "Radius":
 			x = math.Abs(x) + 0.1
 		case "InvInertia", "LinearDrag", "AngularDrag", "Friction", "RootFriction", "Rolling", "Threshold",
-			"RestThreshold", "Gravity", "Scale", "GivenScale", "ScalePerRadius", "BriskShare", "Rate", "WarmScale", "Normal", "Normal1", "Normal2", "Most", "MostMotor":
+			"RestThreshold", "Gravity", "Scale", "GivenScale", "ScalePerRadius", "BriskShare", "Rate", "WarmScale", "Normal", "Normal1", "Normal2", "MaxForce", "MaxMotorForce":
 			x = math.Abs(x)
 		case "Restitution", "MassScale", "Leak", "KeepLinear", "KeepSpin", "Rigid":
 			x = min(math.Abs(x), 1)
-		case "Flying", "Forced", "Tuned":
+		case "Flying", "HasForces", "HasDragOrGravityScale":
 			x = float64(random.IntN(2))
 		case "Gap2":
 			x = []float64{x, x, record.NoPoint}[random.IntN(3)]
@@ -195,7 +195,7 @@ func TestConstraintKernelsMatchPortable(t *testing.T) {
 // flown returns the bodies after one free step of a second, in a single substep.
 func flown(set *kernel.Set, prepare func(env *record.Env, row int)) *record.Env {
 	env := blankEnv()
-	env.Substeps, env.Dt, env.H, env.InvH, env.Tuned = 1, 1, 1, 1, 1
+	env.Substeps, env.Dt, env.H, env.InvH, env.HasDragOrGravityScale = 1, 1, 1, 1, 1
 	for row := range rows {
 		env.Flying[row], env.InvMass[row], env.Cos[row] = 1, 1, 1
 		prepare(env, row)

@@ -51,14 +51,14 @@ func newNarrowScene(t *testing.T, seed uint64) *narrowScene {
 	t.Helper()
 	random := rand.New(rand.NewPCG(seed, 3))
 	env := &record.Env{
-		Faces: make([]record.Face, narrowPairs), Manifolds: make([]record.Manifold, narrowPairs),
+		LocalManifolds: make([]record.LocalManifold, narrowPairs), Manifolds: make([]record.Manifold, narrowPairs),
 		ManifoldImpulses: make([]record.ManifoldImpulse, narrowPairs),
 		Params:           record.Params{Horizon: 1.3},
 	}
 	s := &narrowScene{env: env, lanes: make([]record.Lanes, (narrowPairs+record.Width-1)/record.Width)}
 	for range 2 * narrowPairs {
 		shape := randomShape(t, random)
-		f := record.Form{
+		f := record.Collider{
 			X: float64(random.IntN(4)) / 2, Y: float64(random.IntN(4)) / 2, Cos: 1, Reach: 1, Scale: 1,
 			Radius: shape.Radius, First: int32(len(env.Points)), Count: int32(len(shape.Points)),
 		}
@@ -67,7 +67,7 @@ func newNarrowScene(t *testing.T, seed uint64) *narrowScene {
 			f.Sin, f.Cos = math.Sincos(7 * random.Float64())
 			f.TravelX, f.TravelY = float32(0.2*random.NormFloat64()), float32(0.2*random.NormFloat64())
 		}
-		env.Forms, s.shapes = append(env.Forms, f), append(s.shapes, shape)
+		env.Colliders, s.shapes = append(env.Colliders, f), append(s.shapes, shape)
 		env.Points, env.Normals = append(env.Points, shape.Points...), append(env.Normals, shape.Normals...)
 	}
 	for at := range len(s.lanes) * record.Width {
@@ -84,7 +84,7 @@ func (s *narrowScene) ask(pass kernel.Pass, advance float64) (verdicts []float64
 }
 
 func (s *narrowScene) pose(collider int) geom.Pose {
-	f := &s.env.Forms[collider]
+	f := &s.env.Colliders[collider]
 	turn := geom.Rot{Cos: f.Cos, Sin: f.Sin}
 	return geom.Pose{Position: geom.V(f.X, f.Y).Sub(turn.Apply(geom.V(f.LocalX, f.LocalY))), Rotation: turn}
 }
@@ -97,7 +97,7 @@ func (s *narrowScene) load() {
 
 // support returns how far a shape reaches from its centre of mass along a direction.
 func (s *narrowScene) support(collider int, direction geom.Vec) float64 {
-	f, most := &s.env.Forms[collider], math.Inf(-1)
+	f, most := &s.env.Colliders[collider], math.Inf(-1)
 	for _, p := range s.shapes[collider].Points {
 		most = max(most, s.pose(collider).Apply(p).Sub(geom.V(f.X, f.Y)).Dot(direction))
 	}
@@ -113,7 +113,7 @@ func TestCollideFindsTheTrueDistance(t *testing.T) {
 			want := narrowphase.Distance(&s.shapes[a], &s.shapes[b], s.pose(a).Relative(s.pose(b))).Distance
 			// Deep in each other, the corner that is deepest may lie beyond the ends of the face.
 			apart := want+s.shapes[a].Radius+s.shapes[b].Radius > 0
-			between := geom.V(s.env.Forms[b].X-s.env.Forms[a].X, s.env.Forms[b].Y-s.env.Forms[a].Y)
+			between := geom.V(s.env.Colliders[b].X-s.env.Colliders[a].X, s.env.Colliders[b].Y-s.env.Colliders[a].Y)
 			alongNormal := between.Dot(normal) - s.support(a, normal) - s.support(b, normal.Neg())
 			switch {
 			case !(math.Abs(normal.Len()-1) < 1e-12):
@@ -134,10 +134,10 @@ func TestCollideAgreesWithTheGeneralRoutine(t *testing.T) {
 		s := newNarrowScene(t, seed)
 		s.ask(kernel.Fastest().Collide, 0)
 		for i, m := range s.env.Manifolds {
-			frame, center := s.pose(2*i), geom.V(s.env.Forms[2*i].X, s.env.Forms[2*i].Y)
+			frame, center := s.pose(2*i), geom.V(s.env.Colliders[2*i].X, s.env.Colliders[2*i].Y)
 			want := narrowphase.Collide(&s.shapes[2*i], &s.shapes[2*i+1], frame.Relative(s.pose(2*i+1)), tolerance)
 			normal := frame.Rotation.Apply(want.Normal)
-			if int(s.env.Faces[i].Count) != want.Count || !(normal.Sub(geom.V(m.NormalX, m.NormalY)).Len() < 1e-6) {
+			if int(s.env.LocalManifolds[i].Count) != want.Count || !(normal.Sub(geom.V(m.NormalX, m.NormalY)).Len() < 1e-6) {
 				t.Fatalf("seed %d, pair %d: got %+v, want %+v", seed, i, m, want)
 			}
 			for k, p := range want.Points[:want.Count] {
@@ -161,10 +161,10 @@ func TestAnUnmovedPairKeepsItsFaceAndItsImpulses(t *testing.T) {
 		s.load()
 		s.ask(set.Collide, 0)
 		for i, got := range s.env.ManifoldImpulses {
-			if want := (record.ManifoldImpulse{Normal1: 1, Normal2: 2 * float32(s.env.Faces[i].Count-1), Tangent: 3}); got != want {
+			if want := (record.ManifoldImpulse{Normal1: 1, Normal2: 2 * float32(s.env.LocalManifolds[i].Count-1), Tangent: 3}); got != want {
 				t.Fatalf("seed %d, pair %d: the impulses are %+v, want %+v", seed, i, got, want)
 			}
-			s.env.Forms[2*i].X += 0.02
+			s.env.Colliders[2*i].X += 0.02
 		}
 		if verdicts = s.ask(set.Reuse, 0); slices.Min(verdicts) != float64(record.Stale) {
 			t.Fatalf("seed %d: after a move of 2 cm the verdicts are %v", seed, verdicts)
@@ -193,9 +193,9 @@ func TestNarrowKernelsMatchPortable(t *testing.T) {
 
 // bitsOf lists all that the narrow kernels write.
 func bitsOf(env *record.Env) (bits []uint64) {
-	written := record.Env{Faces: env.Faces, Manifolds: env.Manifolds, ManifoldImpulses: env.ManifoldImpulses}
+	written := record.Env{LocalManifolds: env.LocalManifolds, Manifolds: env.Manifolds, ManifoldImpulses: env.ManifoldImpulses}
 	eachFloat(reflect.ValueOf(written), "", func(_ string, x reflect.Value) { bits = append(bits, math.Float64bits(x.Float())) })
-	for _, f := range env.Faces {
+	for _, f := range env.LocalManifolds {
 		bits = append(bits, uint64(f.Feature1), uint64(f.Feature2), uint64(f.Count), uint64(f.PlaneOnB))
 	}
 	return bits

@@ -119,24 +119,24 @@ type servoBatch struct {
 	linearRate           [record.Width]float64
 	linearMassScale      [record.Width]float64
 	linearRigid          [record.Width]float64
-	linearLeast          [record.Width]float64
-	linearMost           [record.Width]float64
+	linearMinForce       [record.Width]float64
+	linearMaxForce       [record.Width]float64
 	angularLeak          [record.Width]float64
 	angularRate          [record.Width]float64
 	angularMassScale     [record.Width]float64
 	angularRigid         [record.Width]float64
-	angularLeast         [record.Width]float64
-	angularMost          [record.Width]float64
+	angularMinForce      [record.Width]float64
+	angularMaxForce      [record.Width]float64
 	angularSpeed         [record.Width]float64
 	angularLower         [record.Width]float64
 	angularUpper         [record.Width]float64
 	angularTarget        [record.Width]float64
-	angularMostMotor     [record.Width]float64
+	angularMaxMotorForce [record.Width]float64
 	angularSpringImpulse [record.Width]float64
 	angularMotorImpulse  [record.Width]float64
 	angularLowerImpulse  [record.Width]float64
 	angularUpperImpulse  [record.Width]float64
-	linearMostMotor      [record.Width]float64
+	linearMaxMotorForce  [record.Width]float64
 	velocityX            [record.Width]float64
 	velocityY            [record.Width]float64
 	motorImpulseX        [record.Width]float64
@@ -171,13 +171,13 @@ type distanceBatch struct {
 	linearRate          [record.Width]float64
 	linearMassScale     [record.Width]float64
 	linearRigid         [record.Width]float64
-	linearLeast         [record.Width]float64
-	linearMost          [record.Width]float64
+	linearMinForce      [record.Width]float64
+	linearMaxForce      [record.Width]float64
 	linearSpeed         [record.Width]float64
 	linearLower         [record.Width]float64
 	linearUpper         [record.Width]float64
 	linearTarget        [record.Width]float64
-	linearMostMotor     [record.Width]float64
+	linearMaxMotorForce [record.Width]float64
 	linearSpringImpulse [record.Width]float64
 	linearMotorImpulse  [record.Width]float64
 	linearLowerImpulse  [record.Width]float64
@@ -207,13 +207,13 @@ type sliderBatch struct {
 	linearRate           [record.Width]float64
 	linearMassScale      [record.Width]float64
 	linearRigid          [record.Width]float64
-	linearLeast          [record.Width]float64
-	linearMost           [record.Width]float64
+	linearMinForce       [record.Width]float64
+	linearMaxForce       [record.Width]float64
 	linearSpeed          [record.Width]float64
 	linearLower          [record.Width]float64
 	linearUpper          [record.Width]float64
 	linearTarget         [record.Width]float64
-	linearMostMotor      [record.Width]float64
+	linearMaxMotorForce  [record.Width]float64
 	linearSpringImpulse  [record.Width]float64
 	linearMotorImpulse   [record.Width]float64
 	linearLowerImpulse   [record.Width]float64
@@ -222,13 +222,13 @@ type sliderBatch struct {
 	angularRate          [record.Width]float64
 	angularMassScale     [record.Width]float64
 	angularRigid         [record.Width]float64
-	angularLeast         [record.Width]float64
-	angularMost          [record.Width]float64
+	angularMinForce      [record.Width]float64
+	angularMaxForce      [record.Width]float64
 	angularSpeed         [record.Width]float64
 	angularLower         [record.Width]float64
 	angularUpper         [record.Width]float64
 	angularTarget        [record.Width]float64
-	angularMostMotor     [record.Width]float64
+	angularMaxMotorForce [record.Width]float64
 	angularSpringImpulse [record.Width]float64
 	angularMotorImpulse  [record.Width]float64
 	angularLowerImpulse  [record.Width]float64
@@ -268,19 +268,19 @@ type pivotBatch struct {
 	linearRate           [record.Width]float64
 	linearMassScale      [record.Width]float64
 	linearRigid          [record.Width]float64
-	linearLeast          [record.Width]float64
-	linearMost           [record.Width]float64
+	linearMinForce       [record.Width]float64
+	linearMaxForce       [record.Width]float64
 	angularLeak          [record.Width]float64
 	angularRate          [record.Width]float64
 	angularMassScale     [record.Width]float64
 	angularRigid         [record.Width]float64
-	angularLeast         [record.Width]float64
-	angularMost          [record.Width]float64
+	angularMinForce      [record.Width]float64
+	angularMaxForce      [record.Width]float64
 	angularSpeed         [record.Width]float64
 	angularLower         [record.Width]float64
 	angularUpper         [record.Width]float64
 	angularTarget        [record.Width]float64
-	angularMostMotor     [record.Width]float64
+	angularMaxMotorForce [record.Width]float64
 	angularSpringImpulse [record.Width]float64
 	angularMotorImpulse  [record.Width]float64
 	angularLowerImpulse  [record.Width]float64
@@ -479,7 +479,7 @@ func load(env *record.Env, slots []record.Slot) {
 		local0 = v3
 		local1 = v3
 		local2 = v3
-		v4 := float64(env.Tuned)
+		v4 := float64(env.HasDragOrGravityScale)
 		v5 := float64(0)
 		v6 := v5 < v4
 		if v6 {
@@ -535,7 +535,7 @@ func load(env *record.Env, slots []record.Slot) {
 		local3 = v2
 		local4 = v2
 		local5 = v2
-		v52 := float64(env.Forced)
+		v52 := float64(env.HasForces)
 		v53 := float64(0)
 		v54 := v53 < v52
 		if v54 {
@@ -719,7 +719,7 @@ func fly(env *record.Env, first, end int) {
 			local0 = v11
 			local1 = v11
 			local2 = v11
-			v12 := float64(env.Tuned)
+			v12 := float64(env.HasDragOrGravityScale)
 			v13 := float64(0)
 			v14 := v13 < v12
 			if v14 {
@@ -775,7 +775,7 @@ func fly(env *record.Env, first, end int) {
 			local3 = v10
 			local4 = v10
 			local5 = v10
-			v60 := float64(env.Forced)
+			v60 := float64(env.HasForces)
 			v61 := float64(0)
 			v62 := v61 < v60
 			if v62 {
@@ -876,7 +876,7 @@ func fly(env *record.Env, first, end int) {
 			v134 := choose(v3, v132, v133)
 			env.Turn[row] = v134
 		}
-		v135 := float64(env.Forced)
+		v135 := float64(env.HasForces)
 		v136 := float64(0)
 		v137 := v136 < v135
 		if v137 {
@@ -983,18 +983,18 @@ func reuse(env *record.Env, batches []record.Lanes, data []float64) {
 		lanes := &batches[i]
 		batch := (*colliderBatch)(unsafe.Pointer((*[4]float64)(data[i*4:])))
 		for lane := range min(lanes.Count, record.Width) {
-			formsB := &env.Forms[lanes.B[lane]]
-			v1 := float64(formsB.TravelX)
-			v2 := float64(formsB.TravelY)
-			formsA := &env.Forms[lanes.A[lane]]
-			v3 := float64(formsA.TravelX)
-			v4 := float64(formsA.TravelY)
+			collidersB := &env.Colliders[lanes.B[lane]]
+			v1 := float64(collidersB.TravelX)
+			v2 := float64(collidersB.TravelY)
+			collidersA := &env.Colliders[lanes.A[lane]]
+			v3 := float64(collidersA.TravelX)
+			v4 := float64(collidersA.TravelY)
 			v5 := v1 - v3
 			v6 := v2 - v4
-			v7 := float64(formsB.X)
-			v8 := float64(formsB.Y)
-			v9 := float64(formsA.X)
-			v10 := float64(formsA.Y)
+			v7 := float64(collidersB.X)
+			v8 := float64(collidersB.Y)
+			v9 := float64(collidersA.X)
+			v10 := float64(collidersA.Y)
 			v11 := v7 - v9
 			v12 := v8 - v10
 			v13 := float64(batch.advanceOrVerdict[lane])
@@ -1002,20 +1002,20 @@ func reuse(env *record.Env, batches []record.Lanes, data []float64) {
 			v15 := float64(v6 * v13)
 			v16 := v11 + v14
 			v17 := v12 + v15
-			v18 := float64(formsA.Margin)
-			v19 := float64(formsA.Scale)
-			v20 := float64(formsB.Margin)
-			v21 := float64(formsB.Scale)
+			v18 := float64(collidersA.Margin)
+			v19 := float64(collidersA.Scale)
+			v20 := float64(collidersB.Margin)
+			v21 := float64(collidersB.Scale)
 			v22 := choose(v19 < v21, v19, v21)
-			v23 := float64(formsB.Reach)
+			v23 := float64(collidersB.Reach)
 			v24 := v18 + v20
 			v25 := float64(0.02)
 			v26 := float64(v22 * v25)
 			v27 := v24 + v26
-			v28 := float64(formsA.Cos)
-			v29 := float64(formsA.Sin)
-			v30 := float64(formsB.Cos)
-			v31 := float64(formsB.Sin)
+			v28 := float64(collidersA.Cos)
+			v29 := float64(collidersA.Sin)
+			v30 := float64(collidersB.Cos)
+			v31 := float64(collidersB.Sin)
 			v32 := float64(v28 * v16)
 			v33 := float64(v29 * v17)
 			v34 := v32 + v33
@@ -1028,11 +1028,11 @@ func reuse(env *record.Env, batches []record.Lanes, data []float64) {
 			v41 := float64(v28 * v31)
 			v42 := float64(v29 * v30)
 			v43 := v41 - v42
-			facesIndex := &env.Faces[lanes.Index[lane]]
-			v44 := float64(facesIndex.Cos)
-			v45 := float64(facesIndex.Sin)
-			v46 := float64(facesIndex.X)
-			v47 := float64(facesIndex.Y)
+			localManifoldsIndex := &env.LocalManifolds[lanes.Index[lane]]
+			v44 := float64(localManifoldsIndex.Cos)
+			v45 := float64(localManifoldsIndex.Sin)
+			v46 := float64(localManifoldsIndex.X)
+			v47 := float64(localManifoldsIndex.Y)
 			v48 := v34 - v46
 			v49 := v37 - v47
 			v50 := v40 - v44
@@ -1055,16 +1055,16 @@ func reuse(env *record.Env, batches []record.Lanes, data []float64) {
 			v67 := float64(v65 * v66)
 			v68 := float64(v58 * v58)
 			v69 := v67 < v68
-			v70 := float64(facesIndex.NormalX)
-			v71 := float64(facesIndex.NormalY)
-			v72 := float64(facesIndex.Point1X)
-			v73 := float64(facesIndex.Point1Y)
-			v74 := float64(facesIndex.Point2X)
-			v75 := float64(facesIndex.Point2Y)
-			v76 := float64(facesIndex.Offset)
-			v77 := float64(facesIndex.Radius)
-			v78 := float64(facesIndex.Count)
-			v79 := float64(facesIndex.PlaneOnB)
+			v70 := float64(localManifoldsIndex.NormalX)
+			v71 := float64(localManifoldsIndex.NormalY)
+			v72 := float64(localManifoldsIndex.Point1X)
+			v73 := float64(localManifoldsIndex.Point1Y)
+			v74 := float64(localManifoldsIndex.Point2X)
+			v75 := float64(localManifoldsIndex.Point2Y)
+			v76 := float64(localManifoldsIndex.Offset)
+			v77 := float64(localManifoldsIndex.Radius)
+			v78 := float64(localManifoldsIndex.Count)
+			v79 := float64(localManifoldsIndex.PlaneOnB)
 			v80 := float64(1)
 			v81 := v80 < v78
 			v82 := float64(0)
@@ -1201,18 +1201,18 @@ func collide(env *record.Env, batches []record.Lanes, data []float64) {
 			var local15 float64
 			var local16 float64
 			var local17 float64
-			formsB := &env.Forms[lanes.B[lane]]
-			v1 := float64(formsB.TravelX)
-			v2 := float64(formsB.TravelY)
-			formsA := &env.Forms[lanes.A[lane]]
-			v3 := float64(formsA.TravelX)
-			v4 := float64(formsA.TravelY)
+			collidersB := &env.Colliders[lanes.B[lane]]
+			v1 := float64(collidersB.TravelX)
+			v2 := float64(collidersB.TravelY)
+			collidersA := &env.Colliders[lanes.A[lane]]
+			v3 := float64(collidersA.TravelX)
+			v4 := float64(collidersA.TravelY)
 			v5 := v1 - v3
 			v6 := v2 - v4
-			v7 := float64(formsB.X)
-			v8 := float64(formsB.Y)
-			v9 := float64(formsA.X)
-			v10 := float64(formsA.Y)
+			v7 := float64(collidersB.X)
+			v8 := float64(collidersB.Y)
+			v9 := float64(collidersA.X)
+			v10 := float64(collidersA.Y)
 			v11 := v7 - v9
 			v12 := v8 - v10
 			v13 := float64(batch.advanceOrVerdict[lane])
@@ -1220,20 +1220,20 @@ func collide(env *record.Env, batches []record.Lanes, data []float64) {
 			v15 := float64(v6 * v13)
 			v16 := v11 + v14
 			v17 := v12 + v15
-			v18 := float64(formsA.Margin)
-			v19 := float64(formsA.Scale)
-			v20 := float64(formsB.Margin)
-			v21 := float64(formsB.Scale)
+			v18 := float64(collidersA.Margin)
+			v19 := float64(collidersA.Scale)
+			v20 := float64(collidersB.Margin)
+			v21 := float64(collidersB.Scale)
 			v22 := choose(v19 < v21, v19, v21)
-			v23 := float64(formsB.Reach)
+			v23 := float64(collidersB.Reach)
 			v24 := v18 + v20
 			v25 := float64(0.02)
 			v26 := float64(v22 * v25)
 			v27 := v24 + v26
-			v28 := float64(formsA.Cos)
-			v29 := float64(formsA.Sin)
-			v30 := float64(formsB.Cos)
-			v31 := float64(formsB.Sin)
+			v28 := float64(collidersA.Cos)
+			v29 := float64(collidersA.Sin)
+			v30 := float64(collidersB.Cos)
+			v31 := float64(collidersB.Sin)
 			v32 := float64(v28 * v16)
 			v33 := float64(v29 * v17)
 			v34 := v32 + v33
@@ -1251,23 +1251,23 @@ func collide(env *record.Env, batches []record.Lanes, data []float64) {
 			v46 := v37 + v44
 			v47 := v40 + v44
 			v48 := v43 + v44
-			facesIndex := &env.Faces[lanes.Index[lane]]
-			facesIndex.X = v45
-			facesIndex.Y = v46
-			facesIndex.Cos = v47
-			facesIndex.Sin = v48
-			v49 := float64(formsA.LocalX)
-			v50 := float64(formsA.LocalY)
+			localManifoldsIndex := &env.LocalManifolds[lanes.Index[lane]]
+			localManifoldsIndex.X = v45
+			localManifoldsIndex.Y = v46
+			localManifoldsIndex.Cos = v47
+			localManifoldsIndex.Sin = v48
+			v49 := float64(collidersA.LocalX)
+			v50 := float64(collidersA.LocalY)
 			v51 := v45 + v49
 			v52 := v46 + v50
-			v53 := float64(formsA.First)
-			v54 := float64(formsA.Count)
-			v55 := float64(formsA.Radius)
-			v56 := float64(formsB.LocalX)
-			v57 := float64(formsB.LocalY)
-			v58 := float64(formsB.First)
-			v59 := float64(formsB.Count)
-			v60 := float64(formsB.Radius)
+			v53 := float64(collidersA.First)
+			v54 := float64(collidersA.Count)
+			v55 := float64(collidersA.Radius)
+			v56 := float64(collidersB.LocalX)
+			v57 := float64(collidersB.LocalY)
+			v58 := float64(collidersB.First)
+			v59 := float64(collidersB.Count)
+			v60 := float64(collidersB.Radius)
 			v61 := float64(4)
 			v62 := choose(v54 > v59, v54, v59)
 			v63 := v61 < v62
@@ -4673,9 +4673,9 @@ func collide(env *record.Env, batches []record.Lanes, data []float64) {
 			v3274 := float64(local13)
 			v3275 := float64(local14)
 			v3276 := float64(local15)
-			v3277 := float64(facesIndex.Count)
-			v3279 := float64(facesIndex.Feature1)
-			v3280 := float64(facesIndex.Feature2)
+			v3277 := float64(localManifoldsIndex.Count)
+			v3279 := float64(localManifoldsIndex.Feature1)
+			v3280 := float64(localManifoldsIndex.Feature2)
 			manifoldImpulsesIndex := &env.ManifoldImpulses[lanes.Index[lane]]
 			v3281 := float64(manifoldImpulsesIndex.Normal1)
 			v3282 := float64(manifoldImpulsesIndex.Normal2)
@@ -4713,8 +4713,8 @@ func collide(env *record.Env, batches []record.Lanes, data []float64) {
 			v3314 := choose(v3313, v3285, 0)
 			v3315 := choose(v3309, v3282, v3314)
 			v3316 := choose(v3304, v3315, 0)
-			facesIndex.Feature1 = int32(v3275)
-			facesIndex.Feature2 = int32(v3276)
+			localManifoldsIndex.Feature1 = int32(v3275)
+			localManifoldsIndex.Feature2 = int32(v3276)
 			manifoldImpulsesIndex.Normal1 = float32(v3302)
 			manifoldImpulsesIndex.Normal2 = float32(v3316)
 			v3317 := float64(manifoldImpulsesIndex.Tangent)
@@ -4727,8 +4727,8 @@ func collide(env *record.Env, batches []record.Lanes, data []float64) {
 			manifoldImpulsesIndex.Tangent = float32(v3322)
 			manifoldImpulsesIndex.Rolling = float32(v3323)
 			v3324 := float64(local16)
-			facesIndex.Count = int32(v3274)
-			facesIndex.PlaneOnB = int32(v3324)
+			localManifoldsIndex.Count = int32(v3274)
+			localManifoldsIndex.PlaneOnB = int32(v3324)
 			v3325 := float64(local16)
 			v3326 := float64(0)
 			v3327 := v3326 < v3325
@@ -4753,10 +4753,10 @@ func collide(env *record.Env, batches []record.Lanes, data []float64) {
 			v3346 := v3345 - v3273
 			v3347 := v55 + v60
 			v3348 := v3346 + v3347
-			facesIndex.NormalX = v3337
-			facesIndex.NormalY = v3338
-			facesIndex.Offset = v3348
-			facesIndex.Radius = v3330
+			localManifoldsIndex.NormalX = v3337
+			localManifoldsIndex.NormalY = v3338
+			localManifoldsIndex.Offset = v3348
+			localManifoldsIndex.Radius = v3330
 			v3349 := v3269 + v45
 			v3350 := v3270 + v46
 			v3351 := float64(v47 * v3269)
@@ -4767,8 +4767,8 @@ func collide(env *record.Env, batches []record.Lanes, data []float64) {
 			v3356 := v3354 - v3355
 			v3357 := choose(v3327, v3349, v3353)
 			v3358 := choose(v3327, v3350, v3356)
-			facesIndex.Point1X = v3357
-			facesIndex.Point1Y = v3358
+			localManifoldsIndex.Point1X = v3357
+			localManifoldsIndex.Point1Y = v3358
 			v3359 := v3271 + v45
 			v3360 := v3272 + v46
 			v3361 := float64(v47 * v3271)
@@ -4779,8 +4779,8 @@ func collide(env *record.Env, batches []record.Lanes, data []float64) {
 			v3366 := v3364 - v3365
 			v3367 := choose(v3327, v3359, v3363)
 			v3368 := choose(v3327, v3360, v3366)
-			facesIndex.Point2X = v3367
-			facesIndex.Point2Y = v3368
+			localManifoldsIndex.Point2X = v3367
+			localManifoldsIndex.Point2Y = v3368
 			v3369 := float64(-1)
 			v3370 := float64(1)
 			v3371 := choose(v3327, v3369, v3370)
@@ -4916,8 +4916,8 @@ func servoPrepare(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.totalX[lane] = v1
 			batch.totalY[lane] = v1
 			jointMemoriesIndex := &env.JointMemories[lanes.Index[lane]]
-			v12 := float64(jointMemoriesIndex.HoldX)
-			v13 := float64(jointMemoriesIndex.HoldY)
+			v12 := float64(jointMemoriesIndex.AnchorX)
+			v13 := float64(jointMemoriesIndex.AnchorY)
 			v14 := float64(env.WarmScale)
 			v15 := float64(v12 * v14)
 			v16 := float64(v13 * v14)
@@ -4947,14 +4947,14 @@ func servoPrepare(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.linearMassScale[lane] = v34
 			v35 := float64(jointRowsIndex.Linear.Rigid)
 			batch.linearRigid[lane] = v35
-			v36 := float64(jointRowsIndex.Linear.Least)
+			v36 := float64(jointRowsIndex.Linear.MinForce)
 			v37 := float64(env.H)
 			v38 := float64(v36 * v37)
-			batch.linearLeast[lane] = v38
-			v39 := float64(jointRowsIndex.Linear.Most)
+			batch.linearMinForce[lane] = v38
+			v39 := float64(jointRowsIndex.Linear.MaxForce)
 			v40 := float64(env.H)
 			v41 := float64(v39 * v40)
-			batch.linearMost[lane] = v41
+			batch.linearMaxForce[lane] = v41
 			v42 := float64(env.H)
 			v43 := float64(jointRowsIndex.Angular.Omega)
 			v44 := float64(env.JointOmega)
@@ -4978,14 +4978,14 @@ func servoPrepare(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.angularMassScale[lane] = v59
 			v60 := float64(jointRowsIndex.Angular.Rigid)
 			batch.angularRigid[lane] = v60
-			v61 := float64(jointRowsIndex.Angular.Least)
+			v61 := float64(jointRowsIndex.Angular.MinForce)
 			v62 := float64(env.H)
 			v63 := float64(v61 * v62)
-			batch.angularLeast[lane] = v63
-			v64 := float64(jointRowsIndex.Angular.Most)
+			batch.angularMinForce[lane] = v63
+			v64 := float64(jointRowsIndex.Angular.MaxForce)
 			v65 := float64(env.H)
 			v66 := float64(v64 * v65)
-			batch.angularMost[lane] = v66
+			batch.angularMaxForce[lane] = v66
 			v67 := float64(jointRowsIndex.Angular.Speed)
 			batch.angularSpeed[lane] = v67
 			v68 := float64(jointRowsIndex.Angular.Lower)
@@ -4994,10 +4994,10 @@ func servoPrepare(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.angularUpper[lane] = v69
 			v70 := float64(jointRowsIndex.Angular.Target)
 			batch.angularTarget[lane] = v70
-			v71 := float64(jointRowsIndex.Angular.MostMotor)
+			v71 := float64(jointRowsIndex.Angular.MaxMotorForce)
 			v72 := float64(env.H)
 			v73 := float64(v71 * v72)
-			batch.angularMostMotor[lane] = v73
+			batch.angularMaxMotorForce[lane] = v73
 			jointImpulsesIndex := &env.JointImpulses[lanes.Index[lane]]
 			v74 := float64(jointImpulsesIndex.Angular.Spring)
 			v75 := float64(jointImpulsesIndex.Angular.Motor)
@@ -5015,16 +5015,16 @@ func servoPrepare(env *record.Env, batches []record.Lanes, data []float64) {
 			v84 := float64(env.WarmScale)
 			v85 := float64(v81 * v84)
 			batch.angularUpperImpulse[lane] = v85
-			v86 := float64(jointRowsIndex.Linear.MostMotor)
+			v86 := float64(jointRowsIndex.Linear.MaxMotorForce)
 			v87 := float64(env.H)
 			v88 := float64(v86 * v87)
-			batch.linearMostMotor[lane] = v88
+			batch.linearMaxMotorForce[lane] = v88
 			v89 := float64(jointRowsIndex.VelocityX)
 			v90 := float64(jointRowsIndex.VelocityY)
 			batch.velocityX[lane] = v89
 			batch.velocityY[lane] = v90
-			v91 := float64(jointImpulsesIndex.PushX)
-			v92 := float64(jointImpulsesIndex.PushY)
+			v91 := float64(jointImpulsesIndex.MotorX)
+			v92 := float64(jointImpulsesIndex.MotorY)
 			v93 := float64(env.WarmScale)
 			v94 := float64(v91 * v93)
 			v95 := float64(v92 * v93)
@@ -5240,7 +5240,7 @@ func servoSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v68 := v66 + v67
 			v69 := v58 - v64
 			v70 := v59 - v68
-			v71 := float64(batch.linearMost[lane])
+			v71 := float64(batch.linearMaxForce[lane])
 			v72 := float64(v69 * v69)
 			v73 := float64(v70 * v70)
 			v74 := v72 + v73
@@ -5307,7 +5307,7 @@ func servoSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v133 := v131 + v132
 			v134 := v105 - v129
 			v135 := v106 - v133
-			v136 := float64(batch.linearMostMotor[lane])
+			v136 := float64(batch.linearMaxMotorForce[lane])
 			v137 := float64(v134 * v134)
 			v138 := float64(v135 * v135)
 			v139 := v137 + v138
@@ -5361,9 +5361,9 @@ func servoSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v185 := float64(0)
 			v186 := v185 - v184
 			v187 := v173 + v186
-			v188 := float64(batch.angularMost[lane])
+			v188 := float64(batch.angularMaxForce[lane])
 			v189 := choose(v187 < v188, v187, v188)
-			v190 := float64(batch.angularLeast[lane])
+			v190 := float64(batch.angularMinForce[lane])
 			v191 := choose(v189 > v190, v189, v190)
 			batch.angularSpringImpulse[lane] = v191
 			v192 := v191 - v173
@@ -5375,7 +5375,7 @@ func servoSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v198 := v195 - v197
 			v199 := float64(v198 * v171)
 			v200 := v196 - v199
-			v201 := float64(batch.angularMostMotor[lane])
+			v201 := float64(batch.angularMaxMotorForce[lane])
 			v202 := choose(v200 < v201, v200, v201)
 			v203 := float64(0)
 			v204 := v203 - v201
@@ -5774,7 +5774,7 @@ func servoRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v244 := v242 + v243
 			v245 := v216 - v240
 			v246 := v217 - v244
-			v247 := float64(batch.linearMostMotor[lane])
+			v247 := float64(batch.linearMaxMotorForce[lane])
 			v248 := float64(v245 * v245)
 			v249 := float64(v246 * v246)
 			v250 := v248 + v249
@@ -5828,7 +5828,7 @@ func servoRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v295 := v292 - v294
 			v296 := float64(v295 * v282)
 			v297 := v293 - v296
-			v298 := float64(batch.angularMostMotor[lane])
+			v298 := float64(batch.angularMaxMotorForce[lane])
 			v299 := choose(v297 < v298, v297, v298)
 			v300 := float64(0)
 			v301 := v300 - v298
@@ -5959,36 +5959,36 @@ func servoStore(env *record.Env, batches []record.Lanes, data []float64) {
 		for lane := range min(lanes.Count, record.Width) {
 			v1 := float64(batch.anchorImpulseX[lane])
 			v2 := float64(batch.anchorImpulseY[lane])
-			v3 := float64(env.KeepScale)
+			v3 := float64(env.StoreScale)
 			v4 := float64(v1 * v3)
 			v5 := float64(v2 * v3)
 			jointMemoriesIndex := &env.JointMemories[lanes.Index[lane]]
-			jointMemoriesIndex.HoldX = v4
-			jointMemoriesIndex.HoldY = v5
+			jointMemoriesIndex.AnchorX = v4
+			jointMemoriesIndex.AnchorY = v5
 			v6 := float64(batch.angularSpringImpulse[lane])
-			v7 := float64(env.KeepScale)
+			v7 := float64(env.StoreScale)
 			v8 := float64(v6 * v7)
 			v9 := float64(batch.angularMotorImpulse[lane])
-			v10 := float64(env.KeepScale)
+			v10 := float64(env.StoreScale)
 			v11 := float64(v9 * v10)
 			jointImpulsesIndex := &env.JointImpulses[lanes.Index[lane]]
 			jointImpulsesIndex.Angular.Spring = v8
 			jointImpulsesIndex.Angular.Motor = v11
 			v12 := float64(batch.angularLowerImpulse[lane])
-			v13 := float64(env.KeepScale)
+			v13 := float64(env.StoreScale)
 			v14 := float64(v12 * v13)
 			v15 := float64(batch.angularUpperImpulse[lane])
-			v16 := float64(env.KeepScale)
+			v16 := float64(env.StoreScale)
 			v17 := float64(v15 * v16)
 			jointImpulsesIndex.Angular.Lower = v14
 			jointImpulsesIndex.Angular.Upper = v17
 			v18 := float64(batch.motorImpulseX[lane])
 			v19 := float64(batch.motorImpulseY[lane])
-			v20 := float64(env.KeepScale)
+			v20 := float64(env.StoreScale)
 			v21 := float64(v18 * v20)
 			v22 := float64(v19 * v20)
-			jointImpulsesIndex.PushX = v21
-			jointImpulsesIndex.PushY = v22
+			jointImpulsesIndex.MotorX = v21
+			jointImpulsesIndex.MotorY = v22
 			v23 := float64(env.Dt)
 			v24 := float64(1)
 			v25 := float64(v24 / v23)
@@ -6066,14 +6066,14 @@ func distancePrepare(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.linearMassScale[lane] = v31
 			v32 := float64(jointRowsIndex.Linear.Rigid)
 			batch.linearRigid[lane] = v32
-			v33 := float64(jointRowsIndex.Linear.Least)
+			v33 := float64(jointRowsIndex.Linear.MinForce)
 			v34 := float64(env.H)
 			v35 := float64(v33 * v34)
-			batch.linearLeast[lane] = v35
-			v36 := float64(jointRowsIndex.Linear.Most)
+			batch.linearMinForce[lane] = v35
+			v36 := float64(jointRowsIndex.Linear.MaxForce)
 			v37 := float64(env.H)
 			v38 := float64(v36 * v37)
-			batch.linearMost[lane] = v38
+			batch.linearMaxForce[lane] = v38
 			v39 := float64(jointRowsIndex.Linear.Speed)
 			batch.linearSpeed[lane] = v39
 			v40 := float64(jointRowsIndex.Linear.Lower)
@@ -6082,10 +6082,10 @@ func distancePrepare(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.linearUpper[lane] = v41
 			v42 := float64(jointRowsIndex.Linear.Target)
 			batch.linearTarget[lane] = v42
-			v43 := float64(jointRowsIndex.Linear.MostMotor)
+			v43 := float64(jointRowsIndex.Linear.MaxMotorForce)
 			v44 := float64(env.H)
 			v45 := float64(v43 * v44)
-			batch.linearMostMotor[lane] = v45
+			batch.linearMaxMotorForce[lane] = v45
 			jointImpulsesIndex := &env.JointImpulses[lanes.Index[lane]]
 			v46 := float64(jointImpulsesIndex.Linear.Spring)
 			v47 := float64(jointImpulsesIndex.Linear.Motor)
@@ -6242,9 +6242,9 @@ func distanceSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v40 := float64(0)
 			v41 := v40 - v39
 			v42 := v28 + v41
-			v43 := float64(batch.linearMost[lane])
+			v43 := float64(batch.linearMaxForce[lane])
 			v44 := choose(v42 < v43, v42, v43)
-			v45 := float64(batch.linearLeast[lane])
+			v45 := float64(batch.linearMinForce[lane])
 			v46 := choose(v44 > v45, v44, v45)
 			batch.linearSpringImpulse[lane] = v46
 			v47 := v46 - v28
@@ -6256,7 +6256,7 @@ func distanceSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v53 := v50 - v52
 			v54 := float64(v53 * v26)
 			v55 := v51 - v54
-			v56 := float64(batch.linearMostMotor[lane])
+			v56 := float64(batch.linearMaxMotorForce[lane])
 			v57 := choose(v55 < v56, v55, v56)
 			v58 := float64(0)
 			v59 := v58 - v56
@@ -6596,7 +6596,7 @@ func distanceRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v195 := v192 - v194
 			v196 := float64(v195 * v182)
 			v197 := v193 - v196
-			v198 := float64(batch.linearMostMotor[lane])
+			v198 := float64(batch.linearMaxMotorForce[lane])
 			v199 := choose(v197 < v198, v197, v198)
 			v200 := float64(0)
 			v201 := v200 - v198
@@ -6701,19 +6701,19 @@ func distanceStore(env *record.Env, batches []record.Lanes, data []float64) {
 		batch := (*distanceBatch)(unsafe.Pointer((*[128]float64)(data[i*128:])))
 		for lane := range min(lanes.Count, record.Width) {
 			v1 := float64(batch.linearSpringImpulse[lane])
-			v2 := float64(env.KeepScale)
+			v2 := float64(env.StoreScale)
 			v3 := float64(v1 * v2)
 			v4 := float64(batch.linearMotorImpulse[lane])
-			v5 := float64(env.KeepScale)
+			v5 := float64(env.StoreScale)
 			v6 := float64(v4 * v5)
 			jointImpulsesIndex := &env.JointImpulses[lanes.Index[lane]]
 			jointImpulsesIndex.Linear.Spring = v3
 			jointImpulsesIndex.Linear.Motor = v6
 			v7 := float64(batch.linearLowerImpulse[lane])
-			v8 := float64(env.KeepScale)
+			v8 := float64(env.StoreScale)
 			v9 := float64(v7 * v8)
 			v10 := float64(batch.linearUpperImpulse[lane])
-			v11 := float64(env.KeepScale)
+			v11 := float64(env.StoreScale)
 			v12 := float64(v10 * v11)
 			jointImpulsesIndex.Linear.Lower = v9
 			jointImpulsesIndex.Linear.Upper = v12
@@ -6771,7 +6771,7 @@ func sliderPrepare(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.axisX[lane] = v12
 			batch.axisY[lane] = v13
 			jointMemoriesIndex := &env.JointMemories[lanes.Index[lane]]
-			v14 := float64(jointMemoriesIndex.HoldX)
+			v14 := float64(jointMemoriesIndex.AnchorX)
 			v16 := float64(env.WarmScale)
 			v17 := float64(v14 * v16)
 			batch.acrossImpulse[lane] = v17
@@ -6799,14 +6799,14 @@ func sliderPrepare(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.linearMassScale[lane] = v35
 			v36 := float64(jointRowsIndex.Linear.Rigid)
 			batch.linearRigid[lane] = v36
-			v37 := float64(jointRowsIndex.Linear.Least)
+			v37 := float64(jointRowsIndex.Linear.MinForce)
 			v38 := float64(env.H)
 			v39 := float64(v37 * v38)
-			batch.linearLeast[lane] = v39
-			v40 := float64(jointRowsIndex.Linear.Most)
+			batch.linearMinForce[lane] = v39
+			v40 := float64(jointRowsIndex.Linear.MaxForce)
 			v41 := float64(env.H)
 			v42 := float64(v40 * v41)
-			batch.linearMost[lane] = v42
+			batch.linearMaxForce[lane] = v42
 			v43 := float64(jointRowsIndex.Linear.Speed)
 			batch.linearSpeed[lane] = v43
 			v44 := float64(jointRowsIndex.Linear.Lower)
@@ -6815,10 +6815,10 @@ func sliderPrepare(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.linearUpper[lane] = v45
 			v46 := float64(jointRowsIndex.Linear.Target)
 			batch.linearTarget[lane] = v46
-			v47 := float64(jointRowsIndex.Linear.MostMotor)
+			v47 := float64(jointRowsIndex.Linear.MaxMotorForce)
 			v48 := float64(env.H)
 			v49 := float64(v47 * v48)
-			batch.linearMostMotor[lane] = v49
+			batch.linearMaxMotorForce[lane] = v49
 			jointImpulsesIndex := &env.JointImpulses[lanes.Index[lane]]
 			v50 := float64(jointImpulsesIndex.Linear.Spring)
 			v51 := float64(jointImpulsesIndex.Linear.Motor)
@@ -6859,14 +6859,14 @@ func sliderPrepare(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.angularMassScale[lane] = v79
 			v80 := float64(jointRowsIndex.Angular.Rigid)
 			batch.angularRigid[lane] = v80
-			v81 := float64(jointRowsIndex.Angular.Least)
+			v81 := float64(jointRowsIndex.Angular.MinForce)
 			v82 := float64(env.H)
 			v83 := float64(v81 * v82)
-			batch.angularLeast[lane] = v83
-			v84 := float64(jointRowsIndex.Angular.Most)
+			batch.angularMinForce[lane] = v83
+			v84 := float64(jointRowsIndex.Angular.MaxForce)
 			v85 := float64(env.H)
 			v86 := float64(v84 * v85)
-			batch.angularMost[lane] = v86
+			batch.angularMaxForce[lane] = v86
 			v87 := float64(jointRowsIndex.Angular.Speed)
 			batch.angularSpeed[lane] = v87
 			v88 := float64(jointRowsIndex.Angular.Lower)
@@ -6875,10 +6875,10 @@ func sliderPrepare(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.angularUpper[lane] = v89
 			v90 := float64(jointRowsIndex.Angular.Target)
 			batch.angularTarget[lane] = v90
-			v91 := float64(jointRowsIndex.Angular.MostMotor)
+			v91 := float64(jointRowsIndex.Angular.MaxMotorForce)
 			v92 := float64(env.H)
 			v93 := float64(v91 * v92)
-			batch.angularMostMotor[lane] = v93
+			batch.angularMaxMotorForce[lane] = v93
 			v94 := float64(jointImpulsesIndex.Angular.Spring)
 			v95 := float64(jointImpulsesIndex.Angular.Motor)
 			v96 := float64(env.WarmScale)
@@ -7184,9 +7184,9 @@ func sliderSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v115 := float64(0)
 			v116 := v115 - v114
 			v117 := v102 + v116
-			v118 := float64(batch.angularMost[lane])
+			v118 := float64(batch.angularMaxForce[lane])
 			v119 := choose(v117 < v118, v117, v118)
-			v120 := float64(batch.angularLeast[lane])
+			v120 := float64(batch.angularMinForce[lane])
 			v121 := choose(v119 > v120, v119, v120)
 			batch.angularSpringImpulse[lane] = v121
 			v122 := v121 - v102
@@ -7198,7 +7198,7 @@ func sliderSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v128 := v125 - v127
 			v129 := float64(v128 * v100)
 			v130 := v126 - v129
-			v131 := float64(batch.angularMostMotor[lane])
+			v131 := float64(batch.angularMaxMotorForce[lane])
 			v132 := choose(v130 < v131, v130, v131)
 			v133 := float64(0)
 			v134 := v133 - v131
@@ -7333,9 +7333,9 @@ func sliderSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v262 := float64(0)
 			v263 := v262 - v261
 			v264 := v250 + v263
-			v265 := float64(batch.linearMost[lane])
+			v265 := float64(batch.linearMaxForce[lane])
 			v266 := choose(v264 < v265, v264, v265)
-			v267 := float64(batch.linearLeast[lane])
+			v267 := float64(batch.linearMinForce[lane])
 			v268 := choose(v266 > v267, v266, v267)
 			batch.linearSpringImpulse[lane] = v268
 			v269 := v268 - v250
@@ -7347,7 +7347,7 @@ func sliderSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v275 := v272 - v274
 			v276 := float64(v275 * v248)
 			v277 := v273 - v276
-			v278 := float64(batch.linearMostMotor[lane])
+			v278 := float64(batch.linearMaxMotorForce[lane])
 			v279 := choose(v277 < v278, v277, v278)
 			v280 := float64(0)
 			v281 := v280 - v278
@@ -7871,7 +7871,7 @@ func sliderRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v342 := v339 - v341
 			v343 := float64(v342 * v329)
 			v344 := v340 - v343
-			v345 := float64(batch.angularMostMotor[lane])
+			v345 := float64(batch.angularMaxMotorForce[lane])
 			v346 := choose(v344 < v345, v344, v345)
 			v347 := float64(0)
 			v348 := v347 - v345
@@ -7976,7 +7976,7 @@ func sliderRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v445 := v442 - v444
 			v446 := float64(v445 * v432)
 			v447 := v443 - v446
-			v448 := float64(batch.linearMostMotor[lane])
+			v448 := float64(batch.linearMaxMotorForce[lane])
 			v449 := choose(v447 < v448, v447, v448)
 			v450 := float64(0)
 			v451 := v450 - v448
@@ -8135,42 +8135,42 @@ func sliderStore(env *record.Env, batches []record.Lanes, data []float64) {
 		batch := (*sliderBatch)(unsafe.Pointer((*[236]float64)(data[i*236:])))
 		for lane := range min(lanes.Count, record.Width) {
 			v1 := float64(batch.acrossImpulse[lane])
-			v2 := float64(env.KeepScale)
+			v2 := float64(env.StoreScale)
 			v3 := float64(v1 * v2)
 			v4 := float64(0)
 			jointMemoriesIndex := &env.JointMemories[lanes.Index[lane]]
-			jointMemoriesIndex.HoldX = v3
-			jointMemoriesIndex.HoldY = v4
+			jointMemoriesIndex.AnchorX = v3
+			jointMemoriesIndex.AnchorY = v4
 			v5 := float64(batch.linearSpringImpulse[lane])
-			v6 := float64(env.KeepScale)
+			v6 := float64(env.StoreScale)
 			v7 := float64(v5 * v6)
 			v8 := float64(batch.linearMotorImpulse[lane])
-			v9 := float64(env.KeepScale)
+			v9 := float64(env.StoreScale)
 			v10 := float64(v8 * v9)
 			jointImpulsesIndex := &env.JointImpulses[lanes.Index[lane]]
 			jointImpulsesIndex.Linear.Spring = v7
 			jointImpulsesIndex.Linear.Motor = v10
 			v11 := float64(batch.linearLowerImpulse[lane])
-			v12 := float64(env.KeepScale)
+			v12 := float64(env.StoreScale)
 			v13 := float64(v11 * v12)
 			v14 := float64(batch.linearUpperImpulse[lane])
-			v15 := float64(env.KeepScale)
+			v15 := float64(env.StoreScale)
 			v16 := float64(v14 * v15)
 			jointImpulsesIndex.Linear.Lower = v13
 			jointImpulsesIndex.Linear.Upper = v16
 			v17 := float64(batch.angularSpringImpulse[lane])
-			v18 := float64(env.KeepScale)
+			v18 := float64(env.StoreScale)
 			v19 := float64(v17 * v18)
 			v20 := float64(batch.angularMotorImpulse[lane])
-			v21 := float64(env.KeepScale)
+			v21 := float64(env.StoreScale)
 			v22 := float64(v20 * v21)
 			jointImpulsesIndex.Angular.Spring = v19
 			jointImpulsesIndex.Angular.Motor = v22
 			v23 := float64(batch.angularLowerImpulse[lane])
-			v24 := float64(env.KeepScale)
+			v24 := float64(env.StoreScale)
 			v25 := float64(v23 * v24)
 			v26 := float64(batch.angularUpperImpulse[lane])
-			v27 := float64(env.KeepScale)
+			v27 := float64(env.StoreScale)
 			v28 := float64(v26 * v27)
 			jointImpulsesIndex.Angular.Lower = v25
 			jointImpulsesIndex.Angular.Upper = v28
@@ -8224,8 +8224,8 @@ func pivotPrepare(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.totalX[lane] = v1
 			batch.totalY[lane] = v1
 			jointMemoriesIndex := &env.JointMemories[lanes.Index[lane]]
-			v12 := float64(jointMemoriesIndex.HoldX)
-			v13 := float64(jointMemoriesIndex.HoldY)
+			v12 := float64(jointMemoriesIndex.AnchorX)
+			v13 := float64(jointMemoriesIndex.AnchorY)
 			v14 := float64(env.WarmScale)
 			v15 := float64(v12 * v14)
 			v16 := float64(v13 * v14)
@@ -8255,14 +8255,14 @@ func pivotPrepare(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.linearMassScale[lane] = v34
 			v35 := float64(jointRowsIndex.Linear.Rigid)
 			batch.linearRigid[lane] = v35
-			v36 := float64(jointRowsIndex.Linear.Least)
+			v36 := float64(jointRowsIndex.Linear.MinForce)
 			v37 := float64(env.H)
 			v38 := float64(v36 * v37)
-			batch.linearLeast[lane] = v38
-			v39 := float64(jointRowsIndex.Linear.Most)
+			batch.linearMinForce[lane] = v38
+			v39 := float64(jointRowsIndex.Linear.MaxForce)
 			v40 := float64(env.H)
 			v41 := float64(v39 * v40)
-			batch.linearMost[lane] = v41
+			batch.linearMaxForce[lane] = v41
 			v42 := float64(env.H)
 			v43 := float64(jointRowsIndex.Angular.Omega)
 			v44 := float64(env.JointOmega)
@@ -8286,14 +8286,14 @@ func pivotPrepare(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.angularMassScale[lane] = v59
 			v60 := float64(jointRowsIndex.Angular.Rigid)
 			batch.angularRigid[lane] = v60
-			v61 := float64(jointRowsIndex.Angular.Least)
+			v61 := float64(jointRowsIndex.Angular.MinForce)
 			v62 := float64(env.H)
 			v63 := float64(v61 * v62)
-			batch.angularLeast[lane] = v63
-			v64 := float64(jointRowsIndex.Angular.Most)
+			batch.angularMinForce[lane] = v63
+			v64 := float64(jointRowsIndex.Angular.MaxForce)
 			v65 := float64(env.H)
 			v66 := float64(v64 * v65)
-			batch.angularMost[lane] = v66
+			batch.angularMaxForce[lane] = v66
 			v67 := float64(jointRowsIndex.Angular.Speed)
 			batch.angularSpeed[lane] = v67
 			v68 := float64(jointRowsIndex.Angular.Lower)
@@ -8302,10 +8302,10 @@ func pivotPrepare(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.angularUpper[lane] = v69
 			v70 := float64(jointRowsIndex.Angular.Target)
 			batch.angularTarget[lane] = v70
-			v71 := float64(jointRowsIndex.Angular.MostMotor)
+			v71 := float64(jointRowsIndex.Angular.MaxMotorForce)
 			v72 := float64(env.H)
 			v73 := float64(v71 * v72)
-			batch.angularMostMotor[lane] = v73
+			batch.angularMaxMotorForce[lane] = v73
 			jointImpulsesIndex := &env.JointImpulses[lanes.Index[lane]]
 			v74 := float64(jointImpulsesIndex.Angular.Spring)
 			v75 := float64(jointImpulsesIndex.Angular.Motor)
@@ -8529,7 +8529,7 @@ func pivotSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v68 := v66 + v67
 			v69 := v58 - v64
 			v70 := v59 - v68
-			v71 := float64(batch.linearMost[lane])
+			v71 := float64(batch.linearMaxForce[lane])
 			v72 := float64(v69 * v69)
 			v73 := float64(v70 * v70)
 			v74 := v72 + v73
@@ -8583,9 +8583,9 @@ func pivotSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v120 := float64(0)
 			v121 := v120 - v119
 			v122 := v108 + v121
-			v123 := float64(batch.angularMost[lane])
+			v123 := float64(batch.angularMaxForce[lane])
 			v124 := choose(v122 < v123, v122, v123)
-			v125 := float64(batch.angularLeast[lane])
+			v125 := float64(batch.angularMinForce[lane])
 			v126 := choose(v124 > v125, v124, v125)
 			batch.angularSpringImpulse[lane] = v126
 			v127 := v126 - v108
@@ -8597,7 +8597,7 @@ func pivotSolve(env *record.Env, batches []record.Lanes, data []float64) {
 			v133 := v130 - v132
 			v134 := float64(v133 * v106)
 			v135 := v131 - v134
-			v136 := float64(batch.angularMostMotor[lane])
+			v136 := float64(batch.angularMaxMotorForce[lane])
 			v137 := choose(v135 < v136, v135, v136)
 			v138 := float64(0)
 			v139 := v138 - v136
@@ -9031,7 +9031,7 @@ func pivotRelax(env *record.Env, batches []record.Lanes, data []float64) {
 			v274 := v271 - v273
 			v275 := float64(v274 * v261)
 			v276 := v272 - v275
-			v277 := float64(batch.angularMostMotor[lane])
+			v277 := float64(batch.angularMaxMotorForce[lane])
 			v278 := choose(v276 < v277, v276, v277)
 			v279 := float64(0)
 			v280 := v279 - v277
@@ -9158,26 +9158,26 @@ func pivotStore(env *record.Env, batches []record.Lanes, data []float64) {
 		for lane := range min(lanes.Count, record.Width) {
 			v1 := float64(batch.anchorImpulseX[lane])
 			v2 := float64(batch.anchorImpulseY[lane])
-			v3 := float64(env.KeepScale)
+			v3 := float64(env.StoreScale)
 			v4 := float64(v1 * v3)
 			v5 := float64(v2 * v3)
 			jointMemoriesIndex := &env.JointMemories[lanes.Index[lane]]
-			jointMemoriesIndex.HoldX = v4
-			jointMemoriesIndex.HoldY = v5
+			jointMemoriesIndex.AnchorX = v4
+			jointMemoriesIndex.AnchorY = v5
 			v6 := float64(batch.angularSpringImpulse[lane])
-			v7 := float64(env.KeepScale)
+			v7 := float64(env.StoreScale)
 			v8 := float64(v6 * v7)
 			v9 := float64(batch.angularMotorImpulse[lane])
-			v10 := float64(env.KeepScale)
+			v10 := float64(env.StoreScale)
 			v11 := float64(v9 * v10)
 			jointImpulsesIndex := &env.JointImpulses[lanes.Index[lane]]
 			jointImpulsesIndex.Angular.Spring = v8
 			jointImpulsesIndex.Angular.Motor = v11
 			v12 := float64(batch.angularLowerImpulse[lane])
-			v13 := float64(env.KeepScale)
+			v13 := float64(env.StoreScale)
 			v14 := float64(v12 * v13)
 			v15 := float64(batch.angularUpperImpulse[lane])
-			v16 := float64(env.KeepScale)
+			v16 := float64(env.StoreScale)
 			v17 := float64(v15 * v16)
 			jointImpulsesIndex.Angular.Lower = v14
 			jointImpulsesIndex.Angular.Upper = v17
@@ -9231,8 +9231,8 @@ func hingePrepare(env *record.Env, batches []record.Lanes, data []float64) {
 			batch.totalX[lane] = v1
 			batch.totalY[lane] = v1
 			jointMemoriesIndex := &env.JointMemories[lanes.Index[lane]]
-			v12 := float64(jointMemoriesIndex.HoldX)
-			v13 := float64(jointMemoriesIndex.HoldY)
+			v12 := float64(jointMemoriesIndex.AnchorX)
+			v13 := float64(jointMemoriesIndex.AnchorY)
 			v14 := float64(env.WarmScale)
 			v15 := float64(v12 * v14)
 			v16 := float64(v13 * v14)
@@ -9670,12 +9670,12 @@ func hingeStore(env *record.Env, batches []record.Lanes, data []float64) {
 		for lane := range min(lanes.Count, record.Width) {
 			v1 := float64(batch.anchorImpulseX[lane])
 			v2 := float64(batch.anchorImpulseY[lane])
-			v3 := float64(env.KeepScale)
+			v3 := float64(env.StoreScale)
 			v4 := float64(v1 * v3)
 			v5 := float64(v2 * v3)
 			jointMemoriesIndex := &env.JointMemories[lanes.Index[lane]]
-			jointMemoriesIndex.HoldX = v4
-			jointMemoriesIndex.HoldY = v5
+			jointMemoriesIndex.AnchorX = v4
+			jointMemoriesIndex.AnchorY = v5
 			v6 := float64(env.Dt)
 			v7 := float64(1)
 			v8 := float64(v7 / v6)
@@ -10079,10 +10079,10 @@ func discContactStore(env *record.Env, batches []record.Lanes, data []float64) {
 		batch := (*discContactBatch)(unsafe.Pointer((*[32]float64)(data[i*32:])))
 		for lane := range min(lanes.Count, record.Width) {
 			v5 := float64(batch.impulse1[lane])
-			v6 := float64(env.KeepScale)
+			v6 := float64(env.StoreScale)
 			v7 := float64(v5 * v6)
 			v8 := float64(batch.impulseSlide[lane])
-			v9 := float64(env.KeepScale)
+			v9 := float64(env.StoreScale)
 			v10 := float64(v8 * v9)
 			discImpulsesIndex := &env.DiscImpulses[lanes.Index[lane]]
 			discImpulsesIndex.Normal = float32(v7)
@@ -10620,10 +10620,10 @@ func bouncyDiscContactStore(env *record.Env, batches []record.Lanes, data []floa
 		batch := (*bouncyDiscContactBatch)(unsafe.Pointer((*[64]float64)(data[i*64:])))
 		for lane := range min(lanes.Count, record.Width) {
 			v5 := float64(batch.impulse1[lane])
-			v6 := float64(env.KeepScale)
+			v6 := float64(env.StoreScale)
 			v7 := float64(v5 * v6)
 			v8 := float64(batch.impulseSlide[lane])
-			v9 := float64(env.KeepScale)
+			v9 := float64(env.StoreScale)
 			v10 := float64(v8 * v9)
 			discImpulsesIndex := &env.DiscImpulses[lanes.Index[lane]]
 			discImpulsesIndex.Normal = float32(v7)
@@ -11155,16 +11155,16 @@ func manifoldContactStore(env *record.Env, batches []record.Lanes, data []float6
 		for lane := range min(lanes.Count, record.Width) {
 			v19 := float64(0)
 			v20 := float64(batch.impulse1[lane])
-			v21 := float64(env.KeepScale)
+			v21 := float64(env.StoreScale)
 			v22 := float64(v20 * v21)
 			v23 := float64(batch.impulse2[lane])
-			v24 := float64(env.KeepScale)
+			v24 := float64(env.StoreScale)
 			v25 := float64(v23 * v24)
 			manifoldImpulsesIndex := &env.ManifoldImpulses[lanes.Index[lane]]
 			manifoldImpulsesIndex.Normal1 = float32(v22)
 			manifoldImpulsesIndex.Normal2 = float32(v25)
 			v26 := float64(batch.impulseSlide[lane])
-			v27 := float64(env.KeepScale)
+			v27 := float64(env.StoreScale)
 			v28 := float64(v26 * v27)
 			manifoldImpulsesIndex.Tangent = float32(v28)
 			manifoldImpulsesIndex.Rolling = float32(v19)
@@ -11915,16 +11915,16 @@ func bouncyManifoldContactStore(env *record.Env, batches []record.Lanes, data []
 		for lane := range min(lanes.Count, record.Width) {
 			v19 := float64(0)
 			v20 := float64(batch.impulse1[lane])
-			v21 := float64(env.KeepScale)
+			v21 := float64(env.StoreScale)
 			v22 := float64(v20 * v21)
 			v23 := float64(batch.impulse2[lane])
-			v24 := float64(env.KeepScale)
+			v24 := float64(env.StoreScale)
 			v25 := float64(v23 * v24)
 			manifoldImpulsesIndex := &env.ManifoldImpulses[lanes.Index[lane]]
 			manifoldImpulsesIndex.Normal1 = float32(v22)
 			manifoldImpulsesIndex.Normal2 = float32(v25)
 			v26 := float64(batch.impulseSlide[lane])
-			v27 := float64(env.KeepScale)
+			v27 := float64(env.StoreScale)
 			v28 := float64(v26 * v27)
 			manifoldImpulsesIndex.Tangent = float32(v28)
 			manifoldImpulsesIndex.Rolling = float32(v19)
@@ -12717,19 +12717,19 @@ func surfaceContactStore(env *record.Env, batches []record.Lanes, data []float64
 		batch := (*surfaceContactBatch)(unsafe.Pointer((*[92]float64)(data[i*92:])))
 		for lane := range min(lanes.Count, record.Width) {
 			v20 := float64(batch.impulseRolling[lane])
-			v21 := float64(env.KeepScale)
+			v21 := float64(env.StoreScale)
 			v22 := float64(v20 * v21)
 			v23 := float64(batch.impulse1[lane])
-			v24 := float64(env.KeepScale)
+			v24 := float64(env.StoreScale)
 			v25 := float64(v23 * v24)
 			v26 := float64(batch.impulse2[lane])
-			v27 := float64(env.KeepScale)
+			v27 := float64(env.StoreScale)
 			v28 := float64(v26 * v27)
 			manifoldImpulsesIndex := &env.ManifoldImpulses[lanes.Index[lane]]
 			manifoldImpulsesIndex.Normal1 = float32(v25)
 			manifoldImpulsesIndex.Normal2 = float32(v28)
 			v29 := float64(batch.impulseSlide[lane])
-			v30 := float64(env.KeepScale)
+			v30 := float64(env.StoreScale)
 			v31 := float64(v29 * v30)
 			manifoldImpulsesIndex.Tangent = float32(v31)
 			manifoldImpulsesIndex.Rolling = float32(v22)

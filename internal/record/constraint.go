@@ -22,17 +22,17 @@ const (
 	KindCount
 )
 
-// End is one end of a constraint: the row of a dynamic body, Fixed, or a Driven row.
+// End is one end of a constraint: the row of a dynamic body, Fixed, or a Kinematic row.
 type End int32
 
 // Fixed is the end of a constraint that a static body holds.
 const Fixed End = -1
 
-// Driven returns the end for a kinematic body, which the solver reads and never writes.
-func Driven(row Row) End { return -2 - End(row) }
+// Kinematic returns the end for a kinematic body, which the solver reads and never writes.
+func Kinematic(row Row) End { return -2 - End(row) }
 
-// DrivenRow undoes Driven.
-func (e End) DrivenRow() Row { return Row(-2 - e) }
+// KinematicRow undoes Kinematic.
+func (e End) KinematicRow() Row { return Row(-2 - e) }
 
 // Edge is a constraint as the schedule sees it, in 12 bytes. At least one end is dynamic.
 type Edge struct {

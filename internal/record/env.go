@@ -13,8 +13,8 @@ type Env struct {
 	Params
 
 	// Each is 1 unless its columns are known to hold only their defaults, which the kernels then do not read.
-	Forced float64 // forces and torques
-	Tuned  float64 // drags and gravity scales
+	HasForces             float64 // forces and torques
+	HasDragOrGravityScale float64 // drags and gravity scales
 
 	// By awake row.
 	Flying []float64 // 1 for a body that no constraint touches, else 0
@@ -25,11 +25,11 @@ type Env struct {
 	Motions []Motion
 	Drives  []Drive
 
-	Forms           []Form     // by proxy if most have one, then some for each worker
+	Colliders       []Collider // by proxy if most have one, then some for each worker
 	Points, Normals []geom.Vec // of all outlines
 
 	// By Edge.Index.
-	Faces            []Face
+	LocalManifolds   []LocalManifold
 	DiscImpulses     []DiscImpulse
 	Manifolds        []Manifold
 	Surfaces         []Surface
@@ -47,8 +47,8 @@ type Params struct {
 	GravityX, GravityY float64
 
 	// Impulses carry over from step to step as forces, and are kept as they would be in the world's own
-	// substep, whatever their island's. They are multiplied by WarmScale when read, and KeepScale when kept.
-	WarmScale, KeepScale float64
+	// substep, whatever their island's. They are multiplied by WarmScale when read, and StoreScale when kept.
+	WarmScale, StoreScale float64
 
 	Contact, Anchored Softness // between dynamic bodies; against static and kinematic ones
 	Joint             Softness // of the locks and limits of joints that the kernels solve
@@ -97,7 +97,7 @@ func NewSoftness(omega, damping, h float64) Softness {
 func (p Params) Refined(level int) Params {
 	times := float64(int(1) << level)
 	p.Substeps <<= level
-	p.H, p.InvH, p.WarmScale, p.KeepScale, p.JointOmega = p.H/times, p.InvH*times, p.WarmScale/times, times, p.JointOmega*times
+	p.H, p.InvH, p.WarmScale, p.StoreScale, p.JointOmega = p.H/times, p.InvH*times, p.WarmScale/times, times, p.JointOmega*times
 	p.Contact.Rate, p.Anchored.Rate, p.Joint.Rate = p.Contact.Rate*times, p.Anchored.Rate*times, p.Joint.Rate*times
 	return p
 }

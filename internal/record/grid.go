@@ -5,9 +5,9 @@ import "github.com/jostle/jostle/geom"
 // Survey is what a grid must know of its boxes to tell whether one level will do.
 // A NaN in any box spreads to its sizes.
 type Survey struct {
-	Bounds     geom.AABB
-	Longest    float64 // side
-	LeastGirth float64 // width plus height
+	Bounds           geom.AABB
+	Longest          float64 // side
+	MinHalfPerimeter float64 // width plus height
 }
 
 // GridEntry is an item (low half) and its box in a grid's units, modulo 8 cells (a byte for each of

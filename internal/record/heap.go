@@ -25,7 +25,7 @@ const NoProxy Proxy = -1
 type Member struct {
 	Box       geom.AABB // all that it may touch in this step
 	Center    geom.Vec
-	Girth     float64 // the radius of the largest circle about Center that fits in the shape
+	Inradius  float64 // the radius of the largest circle about Center that fits in the shape
 	Class     Class
 	Shape     int32
 	Proxy     Proxy

@@ -10,17 +10,17 @@ type JointFrame struct {
 
 // JointMemory is what every joint keeps from one step to the next. A Hinge needs no more.
 type JointMemory struct {
-	HoldX, HoldY   float64 // the last substep's impulse that keeps the anchors together; a slider has only HoldX, across its axis
-	ForceX, ForceY float64 // on B, averaged over the step
-	Torque         float64 // on B about its anchor, likewise
-	Angle          float64 // of B relative to A, with whole turns
-	Lead           float64 // -1 if A was teleported and the joint has yet to close, 1 if B was, else 0
+	AnchorX, AnchorY float64 // the last substep's impulse that keeps the anchors together; a slider has only AnchorX, across its axis
+	ForceX, ForceY   float64 // on B, averaged over the step
+	Torque           float64 // on B about its anchor, likewise
+	Angle            float64 // of B relative to A, with whole turns
+	Teleported       float64 // -1 if A was teleported and the joint has yet to close, 1 if B was, else 0
 }
 
 // JointImpulses are the last substep's other impulses.
 type JointImpulses struct {
 	Linear, Angular FreedomImpulses
-	PushX, PushY    float64 // the impulse of a Servo's motor
+	MotorX, MotorY  float64 // the impulse of a Servo's motor
 }
 
 // FreedomImpulses are the impulses of a Freedom's rows.
@@ -28,26 +28,26 @@ type FreedomImpulses struct{ Spring, Motor, Lower, Upper float64 }
 
 // JointRows are the settings, for one step, of any joint but a Hinge.
 type JointRows struct {
-	Linear, Angular      Freedom // of Linear, a Pivot uses only the spring, and a Servo also MostMotor
+	Linear, Angular      Freedom // of Linear, a Pivot uses only the spring, and a Servo also MaxMotorForce
 	VelocityX, VelocityY float64 // that a Servo's motor seeks
 }
 
 // Freedom is the spring, motor and limits on one degree of freedom of a joint: a length or an angle.
 // Its forces are torques if it is an angle.
 type Freedom struct {
-	Omega, Damping   float64 // of the spring: its frequency in radians a second, or 0 for none; its damping ratio
-	Rigid            float64 // 1 if the spring stands for a lock, else 0
-	Least, Most      float64 // the bounds of the spring's force
-	Speed, MostMotor float64 // that the motor seeks; its largest force, or 0 for none
-	Lower, Upper     float64 // the limits, or ±Unbounded
-	Target           float64 // the spring's rest position
+	Omega, Damping       float64 // of the spring: its frequency in radians a second, or 0 for none; its damping ratio
+	Rigid                float64 // 1 if the spring stands for a lock, else 0
+	MinForce, MaxForce   float64 // the bounds of the spring's force
+	Speed, MaxMotorForce float64 // that the motor seeks; its largest force, or 0 for none
+	Lower, Upper         float64 // the limits, or ±Unbounded
+	Target               float64 // the spring's rest position
 }
 
 // Unbounded is a limit that is never reached.
 const Unbounded = 1e60
 
-// Strut is a rigid joint: one with a lock, limit or motor, which an articulation may solve together with its neighbours.
-type Strut struct {
+// RigidJoint is a rigid joint: one with a lock, limit or motor, which an articulation may solve together with its neighbours.
+type RigidJoint struct {
 	A, B  End
 	Index int32   // of the joint
 	Kind  Kind    // not a Servo, nor a Pivot whose anchors are joined by a spring

@@ -33,7 +33,7 @@ func (sl *Sleepers) markKeptAwake(chunk, _ int) {
 		}
 	}
 	for _, e := range sl.contacts.Edges[chunk] {
-		if driver := min(e.A, e.B); driver < record.Fixed && sl.store.IsMoving(driver.DrivenRow()) ||
+		if driver := min(e.A, e.B); driver < record.Fixed && sl.store.IsMoving(driver.KinematicRow()) ||
 			e.Kind() == record.SurfaceContact && sl.isCarried(e) {
 			mark(record.Row(max(e.A, e.B)))
 		}

@@ -150,7 +150,7 @@ func (sl *Sleepers) findTouched(chunk, _ int) {
 		}
 		p, other := &sl.store.Proxies.List[pair.A()], store.ShapeIndex(pair.B())
 		owner, shift := sl.store.Shapes[other].Body, sl.store.Shift(pair.Image())
-		if !sl.store.Bodies[owner].IsSleeper() || p.Flags&store.Driven != 0 && !sl.store.IsMoving(p.Row) {
+		if !sl.store.Bodies[owner].IsSleeper() || p.Flags&store.OnKinematic != 0 && !sl.store.IsMoving(p.Row) {
 			continue
 		}
 		if box, _ := sl.store.Fixed.Box(int(pair.B())); !box.Shift(shift).Overlaps(sl.pairs.Boxes[pair.A()]) {

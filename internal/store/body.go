@@ -70,10 +70,10 @@ func (st *Store) SetAwake(index record.BodyIndex, awake bool) {
 	st.Renumbered = true
 }
 
-// NoteTuning is for when a body's drag or gravity scale has been set.
-func (st *Store) NoteTuning(row record.Row) {
+// NoteDragOrGravityScale is for when a body's drag or gravity scale has been set.
+func (st *Store) NoteDragOrGravityScale(row record.Row) {
 	if c := &st.Env.Columns; c.LinearDrag[row] != 0 || c.AngularDrag[row] != 0 || c.GravityScale[row] != 1 {
-		st.Env.Tuned = 1
+		st.Env.HasDragOrGravityScale = 1
 	}
 }
 

@@ -16,7 +16,7 @@ func (st *Store) Member(index ShapeIndex, of record.Proxy, class record.Class) r
 	s := &st.Shapes[index]
 	convex := st.Convex(s)
 	return record.Member{
-		Center: st.Pose(st.Row(s.Body)).Apply(measure.Center(&convex)), Girth: measure.Inradius(&convex), Class: class,
+		Center: st.Pose(st.Row(s.Body)).Apply(measure.Center(&convex)), Inradius: measure.Inradius(&convex), Class: class,
 		Shape: int32(index), Proxy: of, Immovable: st.Bodies[s.Body].Kind != Dynamic,
 	}
 }
@@ -33,8 +33,8 @@ func (st *Store) Buries(top, under *record.Member, image record.Image) bool {
 	if !st.CanBury(b, a) {
 		return false
 	}
-	shift, depth := st.Shift(image), float64(buriedDepth*num.Larger(top.Girth, under.Girth))
-	if apart := top.Center.Add(shift).Sub(under.Center).Len(); apart < top.Girth+num.Smaller(under.Girth-depth, 0) {
+	shift, depth := st.Shift(image), float64(buriedDepth*num.Larger(top.Inradius, under.Inradius))
+	if apart := top.Center.Add(shift).Sub(under.Center).Len(); apart < top.Inradius+num.Smaller(under.Inradius-depth, 0) {
 		return true // the circles inside them are enough to tell
 	}
 	slack := st.PairScale(a, b).Touch() // so that one segment can bury another

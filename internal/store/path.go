@@ -76,7 +76,7 @@ func (st *Store) FixedPath(s ShapeIndex) Path {
 func (st *Store) BendOf(p *Proxy) geom.Vec {
 	const precision = 1e-6 // of a proxy's travel
 	dt := st.Env.Dt
-	if st.Env.Gravity == 0 || p.Flags&Driven != 0 {
+	if st.Env.Gravity == 0 || p.Flags&OnKinematic != 0 {
 		return geom.Vec{}
 	}
 	last := st.Velocity(p.Row).Scale(dt)

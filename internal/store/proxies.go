@@ -30,8 +30,8 @@ func (p *Proxy) Travel() geom.Vec { return geom.V(float64(p.TravelX), float64(p.
 
 // End returns the proxy's body as the end of a constraint.
 func (p *Proxy) End() record.End {
-	if p.Flags&Driven != 0 {
-		return record.Driven(p.Row)
+	if p.Flags&OnKinematic != 0 {
+		return record.Kinematic(p.Row)
 	}
 	return record.End(p.Row)
 }
@@ -97,7 +97,7 @@ func (st *Store) fillProxies(chunk, _ int) {
 		b := st.BodyAt(row)
 		for index := range st.ShapesOf(b) {
 			p.Families[next] = st.describe(&p.List[next], row, b, index)
-			p.Selective[next] = p.List[next].Flags&(Filtered|Driven) != 0 || p.counts[row] > 1
+			p.Selective[next] = p.List[next].Flags&(Filtered|OnKinematic) != 0 || p.counts[row] > 1
 			next++
 		}
 	}
@@ -114,7 +114,7 @@ func (st *Store) describe(p *Proxy, row record.Row, b *Body, index ShapeIndex) F
 		p.Flags |= Filtered
 	}
 	if b.Kind == Kinematic {
-		p.Flags |= Driven
+		p.Flags |= OnKinematic
 	}
 	if t.Restitution > 0 {
 		p.Flags |= Bouncy

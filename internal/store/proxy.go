@@ -71,11 +71,11 @@ func (p *Proxy) Outpaces() bool {
 type ProxyFlags uint8
 
 const (
-	Round    ProxyFlags = 1 << iota // a circle about the centre of mass, which turning does not move
-	Bouncy                          // has restitution
-	Driven                          // on a kinematic body
-	Filtered                        // a filter or a joint may rule out its pairs
-	looksFar                        // its contacts anticipate more travel
+	Round       ProxyFlags = 1 << iota // a circle about the centre of mass, which turning does not move
+	Bouncy                             // has restitution
+	OnKinematic                        // on a kinematic body
+	Filtered                           // a filter or a joint may rule out its pairs
+	looksFar                           // its contacts anticipate more travel
 )
 
 // Family is how a contact is stored. Pairs of lean discs need no geometry of their own.
@@ -94,7 +94,7 @@ func MaxLookAhead(reach float64) float64 { return float64(tuning.LookAheadReache
 // so it looks all the way, and wakes whatever lies there.
 func (st *Store) LookAhead(p *Proxy) geom.Vec {
 	travel, limit := p.Travel(), MaxLookAhead(p.Reach)*p.LookAheadFactor()
-	if p.Flags&Driven != 0 {
+	if p.Flags&OnKinematic != 0 {
 		limit = math.Inf(1)
 		for _, period := range [...]float64{st.Period.X, st.Period.Y} {
 			if period > 0 {

@@ -65,9 +65,9 @@ func (st *Store) Adopt(loaded *Store) {
 			st.Fixed.Remove(int(index))
 		}
 	}
-	st.Renumbered, st.Env.Forced = true, 1
+	st.Renumbered, st.Env.HasForces = true, 1
 	for row := range record.Row(len(st.Env.Body)) {
-		st.NoteTuning(row)
+		st.NoteDragOrGravityScale(row)
 	}
 	for _, l := range st.logs {
 		l.Stop()

@@ -98,7 +98,7 @@ func (st *Store) LoadBodies(in wire.Reader, layout *wire.Reader, hasLayout bool)
 	}
 	for row := 0; row < int(st.Rows.Awake()) && hasLayout; row++ {
 		c.Refinement[row] = float64(layout.U8())
-		layout.Require(c.Refinement[row] <= solver.MaxHeld, "an island has too many substeps")
+		layout.Require(c.Refinement[row] <= solver.MaxCountdown, "an island has too many substeps")
 	}
 	columns := usualColumns(c)
 	for index := range soa.Live[record.BodyIndex](&st.BodyHandles) {

@@ -23,7 +23,7 @@ func (p *sweptPair) isGuarded() bool {
 	const maxTurn = 0.25 // of an obstacle in whose frame a path still looks straight
 	other := p.obstacle.Proxy
 	return !p.isOneWay() &&
-		(other == nil || math.Abs(p.obstacle.Turn) < maxTurn && (other.Flags&store.Driven != 0 || other.Reach >= tuning.BulkyReaches*p.own.Proxy.Reach))
+		(other == nil || math.Abs(p.obstacle.Turn) < maxTurn && (other.Flags&store.OnKinematic != 0 || other.Reach >= tuning.BulkyReaches*p.own.Proxy.Reach))
 }
 
 // coreEntry returns when the shape's core enters the obstacle, and the move at the end of the path that undoes that.

@@ -88,7 +88,7 @@ func (sw *Sweeper) mayPass(first, second record.Proxy, shift geom.Vec, share flo
 }
 
 func (s *searcher) sweepFixed(own record.Proxy, obstacle store.ShapeIndex, shift geom.Vec) {
-	if sw, p := s.owner, &s.owner.store.Proxies.List[own]; p.Flags&store.Driven == 0 && sw.pairs.MayCollide(p.Shape, obstacle) {
+	if sw, p := s.owner, &s.owner.store.Proxies.List[own]; p.Flags&store.OnKinematic == 0 && sw.pairs.MayCollide(p.Shape, obstacle) {
 		s.load(&s.own, p)
 		s.obstacle = sw.store.FixedPath(obstacle)
 		s.sweep(impact{shift: shift, own: own, other: noProxy, obstacle: obstacle})
@@ -113,10 +113,10 @@ func (s *searcher) load(into *store.Path, p *store.Proxy) {
 // impactOf says which of two moving shapes is the obstacle, and whether they can collide at all.
 func (sw *Sweeper) impactOf(own, other record.Proxy, shift geom.Vec) (impact, bool) {
 	a, b := &sw.store.Proxies.List[own], &sw.store.Proxies.List[other]
-	if a.Flags&store.Driven != 0 || b.Flags&store.Driven == 0 && (a.Reach > b.Reach || a.Reach == b.Reach && a.Shape < b.Shape) {
+	if a.Flags&store.OnKinematic != 0 || b.Flags&store.OnKinematic == 0 && (a.Reach > b.Reach || a.Reach == b.Reach && a.Shape < b.Shape) {
 		own, other, a, b, shift = other, own, b, a, shift.Neg()
 	}
-	return impact{shift: shift, own: own, other: other, obstacle: b.Shape}, a.Flags&store.Driven == 0 && sw.pairs.MayCollide(a.Shape, b.Shape)
+	return impact{shift: shift, own: own, other: other, obstacle: b.Shape}, a.Flags&store.OnKinematic == 0 && sw.pairs.MayCollide(a.Shape, b.Shape)
 }
 
 // sweep notes what happens on the paths in hand, which begin at the time of the encounter.

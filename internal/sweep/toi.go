@@ -38,7 +38,7 @@ func (p *sweptPair) timeOfImpact(e *impact) (float64, outcome) {
 	gap := narrowphase.Distance(&p.obstacle.Convex, &p.own.Convex, p.obstacle.Start().Relative(p.own.Start()))
 	touch, graze, inner := p.scale.Touch(), p.graze(), p.own.Proxy.Inradius()
 	diverted := e.found > 0
-	if other := p.obstacle.Proxy; diverted && other != nil && other.Flags&store.Driven == 0 && other.Reach < tuning.BulkyReaches*p.own.Proxy.Reach {
+	if other := p.obstacle.Proxy; diverted && other != nil && other.Flags&store.OnKinematic == 0 && other.Reach < tuning.BulkyReaches*p.own.Proxy.Reach {
 		// Bodies that can yield may sink further, so that one impact does not shift a whole pile.
 		graze = num.Larger(graze, float64(tuning.SinkDepth*num.Smaller(inner, p.girth)))
 	}

@@ -130,7 +130,7 @@ func (sw *Sweeper) settle(e *impact) {
 		return
 	}
 	other := &sw.store.Proxies.List[e.other]
-	if other.Flags&store.Driven != 0 {
+	if other.Flags&store.OnKinematic != 0 {
 		sw.pickUp(a, other, e.when)
 		return
 	}

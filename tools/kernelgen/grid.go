@@ -133,7 +133,7 @@ func (g gridAssembler) survey() {
 	result, other := g.argument("result"), g.XMM()
 	g.VMOVUPD(fold(lowest, g.VMINPD), memberAt(result, unsafe.Offsetof(layout.Bounds)))
 	g.VMOVUPD(fold(highest, g.VMAXPD), memberAt(result, unsafe.Offsetof(layout.Bounds)+boxBytes/2))
-	g.VMOVSD(fold(leastHalfPerimeter, g.VMINPD), memberAt(result, unsafe.Offsetof(layout.LeastGirth)))
+	g.VMOVSD(fold(leastHalfPerimeter, g.VMINPD), memberAt(result, unsafe.Offsetof(layout.MinHalfPerimeter)))
 	side := fold(longest, g.VMAXPD)
 	g.VPERMILPD(operand.U8(1), side, other)
 	g.VMAXPD(other, side, side)

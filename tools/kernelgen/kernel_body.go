@@ -30,13 +30,13 @@ type drive struct {
 func newDrive(p *program, h *value, column func(string) *value) drive {
 	zero, one := p.constant(0), p.constant(1)
 	scale, keepLinear, keepSpin := p.local(one), p.local(one), p.local(one)
-	p.param("Tuned").positive().either(func() {
+	p.param("HasDragOrGravityScale").positive().either(func() {
 		scale.set(column("GravityScale"))
 		keepLinear.set(decay(column("LinearDrag").mul(h)))
 		keepSpin.set(decay(column("AngularDrag").mul(h)))
 	}, nil)
 	accelerationX, accelerationY, angularAcceleration := p.local(zero), p.local(zero), p.local(zero)
-	p.param("Forced").positive().either(func() {
+	p.param("HasForces").positive().either(func() {
 		invMass := column("InvMass")
 		// Adding zero makes a force of -0 like none.
 		accelerationX.increase(column("ForceX").mul(invMass))
@@ -127,7 +127,7 @@ func unload(p *program) {
 func fly(p *program) {
 	flying := p.column("Flying").get().positive()
 	flying.either(func() { integrateFree(p, flying) }, nil)
-	p.param("Forced").positive().either(func() {
+	p.param("HasForces").positive().either(func() {
 		for _, name := range []string{"ForceX", "ForceY", "Torque"} {
 			p.column(name).set(p.constant(0))
 		}

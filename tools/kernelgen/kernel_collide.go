@@ -212,7 +212,7 @@ func collide(p *program) {
 	e, zero := loadColliders(p), p.constant(0)
 	// With no negative zero in it, a pose gives the same manifold however it was arrived at.
 	e.position, e.turn = e.position.add(vec{zero, zero}), e.turn.add(vec{zero, zero})
-	kept := p.at("Faces", "Index")
+	kept := p.at("LocalManifolds", "Index")
 	kept.setVec("", e.position)
 	kept.setPair("Cos", "Sin", e.turn.x, e.turn.y)
 	a := newHull(e.a, e.position.add, nil)

@@ -281,7 +281,7 @@ func (c contact) impulses(p *program) element {
 }
 
 // stored returns an impulse as it is stored for the next step.
-func stored(impulse variable) *value { return impulse.get().mul(impulse.p.param("KeepScale")) }
+func stored(impulse variable) *value { return impulse.get().mul(impulse.p.param("StoreScale")) }
 
 // store keeps the impulses for the next step and for the user.
 func (c contact) store(p *program) {

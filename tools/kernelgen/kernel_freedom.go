@@ -4,8 +4,8 @@ package main
 // the coordinate's Jacobian and its effective mass m, which the joint supplies.
 //
 //	row     C           dC/dt          Δλ in the solve    Δλ in the relax              λ is clamped to
-//	spring  q - Target  dq/dt          soft               -m dC/dt if Rigid, else 0    h Least..h Most, in the solve
-//	motor               dq/dt - Speed  -m dC/dt           the same                     ±h MostMotor
+//	spring  q - Target  dq/dt          soft               -m dC/dt if Rigid, else 0    h MinForce..h MaxForce, in the solve
+//	motor               dq/dt - Speed  -m dC/dt           the same                     ±h MaxMotorForce
 //	lower   q - Lower   dq/dt          soft if C ≤ 0      -m (dC/dt + max(C, 0)/h)     0 or more
 //	upper   Upper - q   -dq/dt         soft if C ≤ 0      -m (dC/dt + max(C, 0)/h)     0 or more
 //
@@ -45,7 +45,7 @@ func (f freedom) loadSpring() {
 	f.field("Rate").set(hOmegaSq.mul(leak))
 	f.field("MassScale").set(a.mul(leak))
 	f.loadSettings("Rigid")
-	f.loadBounds("Least", "Most")
+	f.loadBounds("MinForce", "MaxForce")
 }
 
 func (f freedom) spring() softness {
@@ -57,7 +57,7 @@ func impulsePairs() [2][2]string { return [2][2]string{{"Spring", "Motor"}, {"Lo
 func (f freedom) load() {
 	f.loadSpring()
 	f.loadSettings("Speed", "Lower", "Upper", "Target")
-	f.loadBounds("MostMotor")
+	f.loadBounds("MaxMotorForce")
 	for _, rows := range impulsePairs() {
 		a, b := f.p.at("JointImpulses", "Index").pair(f.name+"."+rows[0], f.name+"."+rows[1])
 		f.field(rows[0] + "Impulse").set(a.mul(f.p.param("WarmScale")))
@@ -99,10 +99,10 @@ func (f freedom) solve(speed, reaction *value, relaxing bool) (applied *value) {
 		if relaxing {
 			return old.sub(speed.mul(mass).mul(f.get("Rigid")))
 		}
-		return old.add(f.spring().deltaImpulse(mass, speed, position.sub(f.get("Target")), sum(reaction, old))).min(f.get("Most")).max(f.get("Least"))
+		return old.add(f.spring().deltaImpulse(mass, speed, position.sub(f.get("Target")), sum(reaction, old))).min(f.get("MaxForce")).max(f.get("MinForce"))
 	})
 	update("Motor", 1, func(old *value) *value {
-		return old.sub(speed.sub(f.get("Speed")).mul(mass)).clampAbs(f.get("MostMotor"))
+		return old.sub(speed.sub(f.get("Speed")).mul(mass)).clampAbs(f.get("MaxMotorForce"))
 	})
 	limit := func(c, cDot, old *value) *value {
 		lambda := old.sub(c.notNegative().mul(p.param("InvH")).add(cDot).mul(mass))

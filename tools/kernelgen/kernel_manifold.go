@@ -34,7 +34,7 @@ type colliderPair struct {
 }
 
 func loadColliders(p *program) *colliderPair {
-	e := &colliderPair{p: p, a: p.at("Forms", "A"), b: p.at("Forms", "B")}
+	e := &colliderPair{p: p, a: p.at("Colliders", "A"), b: p.at("Colliders", "B")}
 	e.travel = e.b.vec("Travel").sub(e.a.vec("Travel"))
 	e.between = e.b.vec("").sub(e.a.vec("")).add(e.travel.mul(p.wide("advanceOrVerdict").get()))
 	marginA, scaleA := e.a.pair("Margin", "Scale")
@@ -58,7 +58,7 @@ type localManifold struct {
 // reuse evaluates the pairs' local manifolds, and reports as stale those whose bodies have moved too far since they
 // were computed. No point of B has moved by more than |slid| + |turned|, whose square is at most twice the sum of theirs.
 func reuse(p *program) {
-	e, kept := loadColliders(p), p.at("Faces", "Index")
+	e, kept := loadColliders(p), p.at("LocalManifolds", "Index")
 	var oldTurn vec
 	oldTurn.x, oldTurn.y = kept.pair("Cos", "Sin")
 	slid, turned := e.position.sub(kept.vec("")), e.turn.sub(oldTurn).mul(e.reachB)

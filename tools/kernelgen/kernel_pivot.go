@@ -7,9 +7,9 @@ package main
 //	J = [-I, -perp(rA), I, perp(rB)]
 //	K = (wA + wB) I + iA perp(rA) perp(rA)ᵀ + iB perp(rB) perp(rB)ᵀ
 //
-//	solve    Δλ = -K⁻¹ (MassScale dC/dt + Rate C) - Leak λ    with |λ| ≤ h Most, unless it is a hinge
+//	solve    Δλ = -K⁻¹ (MassScale dC/dt + Rate C) - Leak λ    with |λ| ≤ h MaxForce, unless it is a hinge
 //	relax    Δλ = -K⁻¹ dC/dt                                  unless the block is a true spring
-//	motor    Δλ = -K⁻¹ (dC/dt - Velocity)                     with |λ| ≤ h MostMotor; only in a servo
+//	motor    Δλ = -K⁻¹ (dC/dt - Velocity)                     with |λ| ≤ h MaxMotorForce; only in a servo
 //
 // The angle θB - θA is a freedom, with Jθ = [0, -1, 0, 1]. It is solved as if a rigid block held exactly, so a
 // motor, spring or limit feels the inertia about the anchor, however long the arm. With the coupling
@@ -23,25 +23,25 @@ type pivot struct {
 }
 
 func (j pivot) load(p *program) {
-	p.wideVec("anchorImpulse").set(p.at("JointMemories", "Index").vec("Hold").mul(p.param("WarmScale")))
+	p.wideVec("anchorImpulse").set(p.at("JointMemories", "Index").vec("Anchor").mul(p.param("WarmScale")))
 	if j.angular {
 		freedom{p, "Linear"}.loadSpring()
 		freedom{p, "Angular"}.load()
 	}
 	if j.servo {
-		freedom{p, "Linear"}.loadBounds("MostMotor")
+		freedom{p, "Linear"}.loadBounds("MaxMotorForce")
 		p.wideVec("velocity").set(p.at("JointRows", "Index").vec("Velocity"))
-		p.wideVec("motorImpulse").set(p.at("JointImpulses", "Index").vec("Push").mul(p.param("WarmScale")))
+		p.wideVec("motorImpulse").set(p.at("JointImpulses", "Index").vec("Motor").mul(p.param("WarmScale")))
 	}
 }
 
 func (j pivot) save(p *program) {
-	p.at("JointMemories", "Index").setVec("Hold", p.wideVec("anchorImpulse").get().mul(p.param("KeepScale")))
+	p.at("JointMemories", "Index").setVec("Anchor", p.wideVec("anchorImpulse").get().mul(p.param("StoreScale")))
 	if j.angular {
 		freedom{p, "Angular"}.save()
 	}
 	if j.servo {
-		p.at("JointImpulses", "Index").setVec("Push", p.wideVec("motorImpulse").get().mul(p.param("KeepScale")))
+		p.at("JointImpulses", "Index").setVec("Motor", p.wideVec("motorImpulse").get().mul(p.param("StoreScale")))
 	}
 }
 
@@ -113,7 +113,7 @@ func (j pivot) solve(e *jointBodies, relaxing bool) {
 		}
 		lambda := old.sub(leaking.mul(soft.leak)).sub(solveBlock(p, biasedCDot))
 		if j.angular {
-			lambda = lambda.clampLength(linear.get("Most"))
+			lambda = lambda.clampLength(linear.get("MaxForce"))
 		}
 		setImpulse(anchorImpulse, old, lambda)
 	case !j.angular:
@@ -123,7 +123,7 @@ func (j pivot) solve(e *jointBodies, relaxing bool) {
 	}
 	if j.servo {
 		old, cDot := p.wideVec("motorImpulse").get(), e.anchorVelocity().sub(p.wideVec("velocity").get())
-		setImpulse(p.wideVec("motorImpulse"), old, old.sub(solveBlock(p, cDot)).clampLength(linear.get("MostMotor")))
+		setImpulse(p.wideVec("motorImpulse"), old, old.sub(solveBlock(p, cDot)).clampLength(linear.get("MaxMotorForce")))
 	}
 	if j.angular {
 		torque := freedom{p, "Angular"}.solve(e.spinB.sub(e.spinA), nil, relaxing)

@@ -107,13 +107,13 @@ type slider struct{}
 
 func (slider) load(p *program) {
 	p.wideVec("axis").set(p.at("JointFrames", "Index").vec("Axis"))
-	p.wide("acrossImpulse").set(p.at("JointMemories", "Index").vec("Hold").x.mul(p.param("WarmScale")))
+	p.wide("acrossImpulse").set(p.at("JointMemories", "Index").vec("Anchor").x.mul(p.param("WarmScale")))
 	freedom{p, "Linear"}.load()
 	freedom{p, "Angular"}.load()
 }
 
 func (slider) save(p *program) {
-	p.at("JointMemories", "Index").setVec("Hold", vec{stored(p.wide("acrossImpulse")), p.constant(0)})
+	p.at("JointMemories", "Index").setVec("Anchor", vec{stored(p.wide("acrossImpulse")), p.constant(0)})
 	freedom{p, "Linear"}.save()
 	freedom{p, "Angular"}.save()
 }

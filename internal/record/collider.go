@@ -1,14 +1,14 @@
 package record
 
-// Form is a shape as the narrow phase sees it in one step, in 96 bytes. Reusing a face reads the first 64.
-type Form struct {
+// Collider is a shape as the narrow phase sees it in one step, in 96 bytes. Reusing a face reads the first 64.
+type Collider struct {
 	X, Y             float64 // the centre of mass
 	Cos, Sin         float64
 	Reach            float64 // from the centre of mass; infinite for a fixed shape
 	Margin, Scale    float32 // Margin is beside ContactMargin. Scale is infinite for a fixed shape
 	TravelX, TravelY float32
 	End              End
-	Fussy            bool // it may have seams: its contacts need a second look
+	MayHaveSeams     bool // it may have seams: its contacts need a second look
 
 	LocalX, LocalY float64 // the centre of mass in the body's frame
 	Radius         float64
@@ -22,9 +22,9 @@ const (
 	FeatureReach = 0.01
 )
 
-// Face is a manifold in a form that stays true while the bodies move a little: a plane fixed to one
+// LocalManifold is a manifold in a form that stays true while the bodies move a little: a plane fixed to one
 // body, and up to two points fixed to the other. All is relative to the centres of mass. It is 128 bytes.
-type Face struct {
+type LocalManifold struct {
 	X, Y, Cos, Sin   float64 // B in A's frame when the manifold was computed
 	NormalX, NormalY float64 // out of the plane, in its body's frame
 	Offset           float64 // of the plane along the normal, plus Radius

@@ -109,11 +109,10 @@ func (t *Table) isCovered(probe *seamProbe, piece *side) bool {
 	}
 	near := 0
 	for shift := range t.store.Shifts() {
-		for item := range t.store.Fixed.Overlapping(around.Shift(shift)) {
+		for s := range t.store.FixedIn(around.Shift(shift)) {
 			if near++; near > tuning.MaxNearPieces || probe.meeting == tuning.MaxMeetingPieces {
 				return false
 			}
-			s := store.ShapeIndex(item)
 			owner := t.store.Shapes[s].Body
 			if (s != piece.shape || shift != geom.Vec{}) && (t.store.Bodies[owner].Kind == store.Static || owner == t.store.Shapes[piece.shape].Body) &&
 				t.covers(s, probe, shift) {

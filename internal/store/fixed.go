@@ -1,6 +1,8 @@
 package store
 
 import (
+	"iter"
+
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/record"
 )
@@ -33,4 +35,17 @@ func (st *Store) FixedBounds(s ShapeIndex) geom.AABB {
 		return st.ShapeBounds(s)
 	}
 	return st.ShapeBounds(s).Grow(st.ScaleOf(s).Margin())
+}
+
+// FixedIn yields the fixed shapes whose bounds overlap a box.
+func (st *Store) FixedIn(box geom.AABB) iter.Seq[ShapeIndex] {
+	return func(yield func(ShapeIndex) bool) { st.eachFixedIn(box, yield) }
+}
+
+func (st *Store) eachFixedIn(box geom.AABB, yield func(ShapeIndex) bool) {
+	for item := range st.Fixed.Overlapping(box) {
+		if !yield(ShapeIndex(item)) {
+			return
+		}
+	}
 }

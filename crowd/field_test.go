@@ -91,8 +91,8 @@ func TestGridAgreesWithBruteForce(t *testing.T) {
 		}
 		c.borrow()
 		c.fileAgents()
-		if cells := len(c.grid.starts); cells > 10*c.Len() {
-			t.Errorf("a stray makes the grid take %d cells", cells)
+		if cells := len(c.grid.Starts); cells > 10*c.Len() {
+			t.Errorf("a far agent makes the grid take %d cells", cells)
 		}
 		for a := range c.all {
 			reach, want := 3*r.Float64(), 0

@@ -6,6 +6,7 @@ import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/bridge"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/cellsort"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
@@ -52,8 +53,7 @@ func (c *Crowd) fileAgents() {
 	for i := range c.shares {
 		box = box.Union(c.shares[i].box)
 	}
-	g.lay(&c.space, box, c.count)
-	g.walkers, g.cells, g.ranks = buffer.Sized(g.walkers, rows), buffer.Sized(g.cells, rows), buffer.Sized(g.ranks, rows)
+	g.reset(&c.space, box, c.count, rows)
 	c.byRow, c.wanted = buffer.Sized(c.byRow, rows), buffer.Sized(c.wanted, rows)
 	if c.followed() {
 		c.starts, c.rows = buffer.Sized(c.starts, len(c.slots)), buffer.Sized(c.rows, len(c.slots))
@@ -61,7 +61,7 @@ func (c *Crowd) fileAgents() {
 	}
 	c.rebuildDue.Store(true)
 	c.workers.Run(c.chunks.Count, c.jobs.gather)
-	g.rank()
+	g.assignSlots()
 	c.workers.Run(c.chunks.Count, c.jobs.scatter)
 
 	if len(g.sorted) != c.count {
@@ -149,17 +149,17 @@ func (c *Crowd) gather(chunk, _ int) {
 	first, end := c.chunks.Range(chunk)
 	c.findSlots(chunk)
 	byRow := c.byRow[first:end]
-	walkers, wanted, cells := g.walkers[first:end], c.wanted[first:end], g.cells[first:end]
+	walkers, wanted, cells := g.walkers[first:end], c.wanted[first:end], g.Keys[first:end]
 	xs, ys := c.columns.X[first:end], c.columns.Y[first:end]
 	for i, s := range byRow {
 		if s == noSlot {
-			cells[i] = noCell
+			cells[i] = cellsort.Skip
 			continue
 		}
 		a, w := c.in(s), &walkers[i]
 		w.Position, w.HeadingX, w.HeadingY, w.Radius = geom.V(xs[i], ys[i]), a.heading.x, a.heading.y, float32(a.radius)
 		w.Room, w.SettledAt, wanted[i] = 0, a.goal*uint16(num.OneIf(a.settled)), a.wanted
-		cells[i] = int32(g.y.cellOf(ys[i])*g.x.cells + g.x.cellOf(xs[i]))
+		cells[i] = g.Key(w.Position)
 	}
 	if f := c.floor; f != nil {
 		for i, s := range byRow {
@@ -199,8 +199,8 @@ func (c *Crowd) scatter(chunk, _ int) {
 	g := &c.grid
 	first, end := c.chunks.Range(chunk)
 	for row := first; row < end; row++ {
-		if g.cells[row] != noCell {
-			g.sorted[g.slot(row)] = g.walkers[row]
+		if g.Keys[row] != cellsort.Skip {
+			g.sorted[g.Slot(row)] = g.walkers[row]
 		}
 	}
 }

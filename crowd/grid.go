@@ -1,76 +1,33 @@
 package crowd
 
 import (
-	"math"
-
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
-	"github.com/jostle/jostle/internal/num"
+	"github.com/jostle/jostle/internal/cellsort"
+	"github.com/jostle/jostle/internal/kernel"
 	"github.com/jostle/jostle/internal/record"
 )
 
+// A walker is the part of an agent that its neighbours read, copied as the step begins.
 type walker = record.Walker
 
-// grid holds the walkers in the order of their cells, row by row, so that a search reads a few
-// unbroken runs. Both axes wrap around: at the period if there is one, and otherwise wherever the
-// table ends, so that a far stray costs nothing.
+// grid holds the walkers in the order of their cells, so that a search reads a few unbroken runs.
+// The table's items are the world's awake rows, and it skips those that are not agents.
 type grid struct {
-	x, y   axis
-	space  *space
-	starts []int32 // by cell, and one more
-	sorted []walker
-
-	// By row of the world.
-	walkers []walker
-	cells   []int32 // noCell for a body that is not an agent
-	ranks   []int32 // within the cell
+	cellsort.Table
+	space   *space
+	walkers []walker // by row of the world
+	sorted  []walker // by slot of the table
 }
-
-const noCell = -1
 
 // Cells are tall and narrow, in metres, because a search pays more for each run than for its length.
 const cellWidth, cellHeight = 0.6, 1.6
 
-type axis struct {
-	origin, perCell float64
-	cells           int
-}
-
-func floorInt(x float64) int64 {
-	const limit = 1 << 60
-	if !(math.Abs(x) < limit) {
-		return limit
-	}
-	i := int64(x)
-	return i - int64(num.OneIf(float64(i) > x))
-}
-
-func (a *axis) cellOf(x float64) int {
-	at := (x - a.origin) * a.perCell
-	if at >= 0 && at < float64(a.cells) {
-		return int(at)
-	}
-	return a.wrap(at)
-}
-
-func (a *axis) wrap(at float64) int {
-	n := int64(a.cells)
-	return int((floorInt(at)%n + n) % n)
-}
-
-// cover returns the first of the cells within reach of x, and their number.
-func (a *axis) cover(x, reach float64) (first, count int) {
-	low, high := (x-reach-a.origin)*a.perCell, (x+reach-a.origin)*a.perCell
-	if low >= 0 && high < float64(a.cells) {
-		return int(low), int(high) - int(low) + 1
-	}
-	return a.wrap(low), int(max(0, min(floorInt(high)-floorInt(low)+1, int64(a.cells))))
-}
-
-// lay sizes the grid for a number of walkers in a box.
-func (g *grid) lay(in *space, box geom.AABB, walkers int) {
+// reset sizes the grid for a number of agents in a box, among a number of rows. The table covers the box
+// unless that would take too many cells, and then it wraps.
+func (g *grid) reset(in *space, box geom.AABB, agents, worldRows int) {
 	cell, size := geom.V(cellWidth, cellHeight).Scale(in.unit), box.Size()
-	most := 4*walkers + 1024
+	most := 4*agents + 1024
 	wanted := func(size, period, cell float64) int {
 		if period != 0 {
 			return max(1, clampInt(period/cell, most))
@@ -85,36 +42,41 @@ func (g *grid) lay(in *space, box geom.AABB, walkers int) {
 			rows = (rows + 1) / 2
 		}
 	}
-	fit := func(low, period, cell float64, cells int) axis {
-		if period != 0 { // a whole number of tables fits in the period
-			tables := max(1, math.Floor(period/cell/float64(cells)))
-			return axis{low, tables * float64(cells) / period, cells}
-		}
-		return axis{low, 1 / cell, cells}
+	if cap(g.Starts) <= cols*rows { // grow to the limit at once, so that a crowd that spreads out does not allocate
+		g.Starts = buffer.Sized(g.Starts, most+1)
 	}
-	g.space, g.x, g.y = in, fit(box.Min.X, in.period.X, cell.X, cols), fit(box.Min.Y, in.period.Y, cell.Y, rows)
-	if cap(g.starts) <= cols*rows {
-		g.starts = buffer.Sized(g.starts, most+1)
-	}
-	g.starts = g.starts[:cols*rows+1]
+	g.Reset(cellsort.NewAxis(box.Min.X, in.period.X, cell.X, cols), cellsort.NewAxis(box.Min.Y, in.period.Y, cell.Y, rows), 1, worldRows)
+	g.space, g.walkers = in, buffer.Sized(g.walkers, worldRows)
 }
 
-// rank is the serial part of a counting sort.
-func (g *grid) rank() {
-	starts, ranks := g.starts, g.ranks[:len(g.cells)]
-	clear(starts)
-	for row, cell := range g.cells {
-		if cell != noCell {
-			ranks[row] = starts[cell]
-			starts[cell]++
-		}
-	}
-	total := int32(0)
-	for cell, count := range starts {
-		starts[cell] = total
-		total += count
-	}
-	g.sorted = buffer.Sized(g.sorted, int(total)+record.Width)[:total] // see record.View
+// assignSlots sorts the keys, and leaves sorted to be filled in.
+func (g *grid) assignSlots() {
+	total := g.Count()
+	g.sorted = buffer.Sized(g.sorted, total+record.Width)[:total] // the kernels read past the end: see record.View
 }
 
-func (g *grid) slot(row int) int32 { return g.starts[g.cells[row]] + g.ranks[row] }
+// within lists in s the walkers within a radius of from + lead, with their offsets from the point from.
+// It returns their indices in sorted.
+func (g *grid) within(s *sight, from, lead Vec, radius float64) []int64 {
+	s.From, s.Lead, s.ReachSq, s.Count = from, lead, radius*radius, 0
+	center := from.Add(lead)
+	runs, total := 0, int32(0)
+	for run := range g.Runs(g.Cover(geom.AABB{Min: center, Max: center}.Grow(radius))) {
+		if runs == len(s.Runs) {
+			g.sift(s, runs, total)
+			runs, total = 0, 0
+		}
+		s.Runs[runs], runs, total = run, runs+1, total+run.End-run.First
+	}
+	g.sift(s, runs, total)
+	return s.Index[:s.Count]
+}
+
+// sift adds to s the walkers that are near enough, from its first runs, which hold total in all.
+func (g *grid) sift(s *sight, runs int, total int32) {
+	if s.RunCount = runs; !g.space.periodic() && s.Count == 0 && total > 0 && total <= record.MaxSeen {
+		s.searches.Sift(&s.View, g.sorted)
+	} else {
+		kernel.SiftMore(&s.View, g.sorted, g.space.period)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/cellsort"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/physics"
 )
@@ -129,7 +130,7 @@ type discSet struct {
 }
 
 func (s *discSet) key(p Vec) [2]int64 {
-	return [2]int64{floorInt(p.X / s.cell), floorInt(p.Y / s.cell)}
+	return [2]int64{cellsort.Floor(p.X / s.cell), cellsort.Floor(p.Y / s.cell)}
 }
 
 // add also files the disc's periodic images.

@@ -70,11 +70,11 @@ func (c *Crowd) prefetch(rows []int32) {
 		row := rows[2*stage]
 		kernel.Prefetch(&c.in(c.byRow[row]).body, 3)
 		kernel.Prefetch(&g.walkers[row], 0)
-		kernel.Prefetch(&g.starts[max(0, int(g.cells[row])-g.x.cells)], g.x.cells)
+		kernel.Prefetch(&g.Starts[max(0, int(g.Keys[row])-g.X.Cells())], g.X.Cells())
 	}
 	if len(rows) > stage {
 		row := rows[stage]
-		kernel.Prefetch(&g.sorted[max(0, g.starts[g.cells[row]]-3)], 2)
+		kernel.Prefetch(&g.sorted[max(0, g.Starts[g.Keys[row]]-3)], 2)
 		if costs := c.goals[c.in(c.byRow[row]).goal].field.costs; costs != nil {
 			left, low := c.floor.cellOf(g.walkers[row].Position)
 			kernel.Prefetch(&costs[max(0, low-1)*c.floor.cols+left], c.floor.cols)

@@ -22,25 +22,25 @@ type Finder struct {
 	store   *store.Store
 	queries *query.Index
 	log     store.Log
-	// offCenter bounds how far any moving body's centre of mass lies outside its first shape, by which
-	// the index finds it. It is zero unless there are compound bodies.
+	// The index finds a body by its first shape, and offCenter bounds how far outside that any moving body's
+	// centre of mass lies. It is zero unless there are compound bodies.
 	offCenter float64
 }
 
 // NewFinder returns a finder of a store's bodies.
 func NewFinder(st *store.Store, queries *query.Index) *Finder {
-	nf := &Finder{store: st, queries: queries}
-	st.Subscribe(&nf.log)
-	return nf
+	f := &Finder{store: st, queries: queries}
+	st.Subscribe(&f.log)
+	return f
 }
 
 // EachWithin visits the moving bodies that a filter finds, whose centres are within a radius of a point, each with the
 // shortest way to it. The order depends on history. Any number of goroutines may call it between changes.
-func (nf *Finder) EachWithin(point geom.Vec, radius float64, filter *store.Filter, visit func(body record.BodyIndex, offset geom.Vec)) {
-	nf.log.Ensure(nf.measureOffCenter)
-	st, box := nf.store, geom.AABB{Min: point, Max: point}.Grow(radius+nf.offCenter)
+func (f *Finder) EachWithin(point geom.Vec, radius float64, filter *store.Filter, visit func(body record.BodyIndex, offset geom.Vec)) {
+	f.log.Ensure(f.measureOffCenter)
+	st, box := f.store, geom.AABB{Min: point, Max: point}.Grow(radius+f.offCenter)
 	for shift := range st.ImagesAround(point) {
-		nf.queries.EachInBox(box.Shift(shift.Neg()), func(s store.ShapeIndex) bool {
+		f.queries.EachInBox(box.Shift(shift.Neg()), func(s store.ShapeIndex) bool {
 			index := st.Shapes[s].Body
 			if b := &st.Bodies[index]; b.FirstShape != s || b.Kind == store.Static || !filter.Finds(&st.TraitsOf(s).Filter) {
 				return true
@@ -56,25 +56,28 @@ func (nf *Finder) EachWithin(point geom.Vec, radius float64, filter *store.Filte
 	}
 }
 
-func (nf *Finder) measureOffCenter() {
-	if nf.log.Running() {
-		for _, s := range nf.log.Shapes() {
-			nf.includeOffCenter(nf.store.Owner(s))
+// measureOffCenter brings offCenter up to date: from the changed shapes if the log has them, or else from all
+// bodies.
+func (f *Finder) measureOffCenter() {
+	if f.log.Running() {
+		for _, s := range f.log.Shapes() {
+			f.includeOffCenter(f.store.Owner(s))
 		}
 	} else {
-		nf.offCenter = 0
-		for index := range soa.Live[record.BodyIndex](&nf.store.BodyHandles) {
-			nf.includeOffCenter(&nf.store.Bodies[index])
+		f.offCenter = 0
+		for index := range soa.Live[record.BodyIndex](&f.store.BodyHandles) {
+			f.includeOffCenter(&f.store.Bodies[index])
 		}
 	}
-	nf.log.Restart()
+	f.log.Restart()
 }
 
-func (nf *Finder) includeOffCenter(b *store.Body) {
+// includeOffCenter raises offCenter to cover a body.
+func (f *Finder) includeOffCenter(b *store.Body) {
 	if b.Kind == store.Static || b.FirstShape == store.NoShape {
 		return
 	}
-	if convex := nf.store.Convex(&nf.store.Shapes[b.FirstShape]); !convex.Contains(b.Center) {
-		nf.offCenter = max(nf.offCenter, convex.Points[0].Sub(b.Center).Len())
+	if convex := f.store.Convex(&f.store.Shapes[b.FirstShape]); !convex.Contains(b.Center) {
+		f.offCenter = max(f.offCenter, convex.Points[0].Sub(b.Center).Len())
 	}
 }

@@ -7,24 +7,24 @@ import (
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
-	"github.com/jostle/jostle/internal/tuning"
 )
 
-// searchScratch is one worker's.
+// searchScratch is one worker's scratch memory.
 type searchScratch struct {
 	ranking    record.Ranking
 	candidates []candidate
-	task       results
+	task       taskResult
 	radius     float64  // a guess for the next search, from the last
 	_          [64]byte // keeps workers off each other's cache lines
 }
 
-// seekTask searches for a stretch of the points. Those that lie together share their candidates and are ranked
-// at once. One that this leaves in doubt, through a tie or a periodic side, searches alone.
+// seekTask finds the neighbours of one task's points. Points that lie together form a group, which shares its
+// candidates and is ranked by one call of a kernel. A point that this cannot settle, because of a tie or a periodic
+// side, searches alone.
 func (l *List) seekTask(task, worker int) {
 	g, s := &l.grid, &l.scratch[worker]
-	s.task, s.radius = results{found: l.tasks[task].found[:0]}, min(l.near.Radius, g.cell)
-	first, points := stretch(g.points, task, seekersPerTask)
+	s.task, s.radius = taskResult{found: l.tasks[task].found[:0]}, min(l.near.Radius, g.cell)
+	first, points := taskPart(g.points, task, pointsPerTask)
 	for end, room := first+len(points), maxNeighbors/len(l.tasks); first < end && !l.overflow.Load(); {
 		size, box := g.group(g.points[first:end])
 		if l.rank(first, size, box, s) {
@@ -56,24 +56,25 @@ func (g *pointGrid) group(points []geom.Vec) (size int, box geom.AABB) {
 	return size, geom.AABB{Min: low, Max: high}
 }
 
-// rank widens a guessed radius until a group has enough neighbours. It reports false if a Ranking cannot serve.
+// rank ranks the candidates of a group, widening a guessed radius until each point has enough neighbours. It
+// reports false if the search does not fit in a Ranking.
 func (l *List) rank(first, size int, box geom.AABB, s *searchScratch) bool {
 	g, near, r := &l.grid, &l.near, &s.ranking
 	if near.Count > record.RankingDepth || near.Count >= g.findable {
 		return false
 	}
 	roles := role(0)
-	for lane := range record.RankingSeekers {
-		point := first + min(lane, size-1)
-		r.X[lane], r.Y[lane], r.Self[lane] = g.points[point].X, g.points[point].Y, int32(point)
+	for seeker := range record.RankingSeekers {
+		point := first + min(seeker, size-1)
+		r.X[seeker], r.Y[seeker], r.Self[seeker] = g.points[point].X, g.points[point].Y, int32(point)
 		roles |= g.roles[point]
 	}
 	r.Depth = near.Count
 	for radius, growth := s.radius, 1.4; roles&seeking != 0 && g.setCandidates(r, box, radius); growth *= 1.25 {
 		l.searches.Rank(r, g.points)
 		fewest, farthest := uint32(r.Depth), uint32(0)
-		for lane, found := range r.Found {
-			fewest, farthest = min(fewest, found), max(farthest, r.Least[r.Depth-1][lane])
+		for seeker, found := range r.Found {
+			fewest, farthest = min(fewest, found), max(farthest, r.Least[r.Depth-1][seeker])
 		}
 		if int(fewest) == r.Depth {
 			s.radius = g.guess(float64(math.Float32frombits(farthest)), radius, near)
@@ -91,11 +92,12 @@ func (l *List) rank(first, size int, box geom.AABB, s *searchScratch) bool {
 // setCandidates gives a Ranking the candidates within a radius of a box, and reports whether it can take them.
 func (g *pointGrid) setCandidates(r *record.Ranking, box geom.AABB, radius float64) bool {
 	const widest = 1e18 // whose square is a float32
-	cells, runs, candidates := g.around(box, radius), 0, int32(0)
-	if cells.crosses || radius > widest {
+	cells, crosses := g.around(box, radius)
+	runs, candidates := 0, int32(0)
+	if crosses || radius > widest {
 		return false
 	}
-	for run := range g.runs(&cells) {
+	for run := range g.table.Runs(cells) {
 		if runs == len(r.Runs) {
 			return false
 		}
@@ -106,12 +108,13 @@ func (g *pointGrid) setCandidates(r *record.Ranking, box geom.AABB, radius float
 	return runs > 0 && candidates <= record.RankingCandidates
 }
 
+// takeRanked appends a ranked group's neighbours to the task's result.
 func (l *List) takeRanked(first, size int, s *searchScratch) {
 	r := &s.ranking
 	least := r.Least[:r.Depth]
-	for lane := range min(size, record.RankingSeekers) {
-		point := first + lane
-		if r.Doubt[lane] != 0 || l.grid.roles[point]&seeking == 0 {
+	for seeker := range min(size, record.RankingSeekers) {
+		point := first + seeker
+		if r.Doubt[seeker] != 0 || l.grid.roles[point]&seeking == 0 {
 			l.seekAlone(point, s)
 			continue
 		}
@@ -121,29 +124,9 @@ func (l *List) takeRanked(first, size int, s *searchScratch) {
 		}
 		next := s.task.found[had:][:len(least)]
 		for j := range least { // all of them, since a loop of one length is predictable
-			next[j] = r.Point(least[j][lane])
+			next[j] = r.Point(least[j][seeker])
 		}
-		s.task.found = s.task.found[:had+int(r.Found[lane])]
+		s.task.found = s.task.found[:had+int(r.Found[seeker])]
 		l.ends[point] = int32(len(s.task.found))
 	}
-}
-
-func (l *List) seekAlone(point int, s *searchScratch) {
-	g, near := &l.grid, &l.near
-	if g.roles[point]&seeking != 0 {
-		var nearest []candidate
-		if near.Count == tuning.MaxBodies {
-			nearest = g.within(point, near.Radius, s)
-		} else {
-			nearest, s.radius = g.nearest(point, s.radius, near, s)
-		}
-		had := len(s.task.found)
-		found := buffer.Extended(s.task.found, had+len(nearest))
-		for j, c := range nearest {
-			found[had+j] = c.point
-		}
-		s.task.found = found
-		s.task.alone++
-	}
-	l.ends[point] = int32(len(s.task.found))
 }

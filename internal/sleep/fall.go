@@ -11,12 +11,39 @@ import (
 	"github.com/jostle/jostle/internal/tuning"
 )
 
-func (sl *Sleepers) canSleep(row record.Row) bool {
-	if sl.store.Env.Still[row] < tuning.TimeToSleep || sl.trends[sl.store.Env.Body[row]].seconds >= steadyTime {
-		return false
+// PutToSleep puts to sleep every island whose bodies have all been still for long enough. It returns those bodies,
+// in a slice that the next call reuses.
+func (sl *Sleepers) PutToSleep() (slept []record.BodyIndex) {
+	ready := 0
+	for i := range sl.chunks {
+		ready += sl.chunks[i].ready
 	}
-	b := sl.store.BodyAt(row)
-	return b.Flags&store.NeverSleep == 0 && (b.Kind == store.Dynamic || !sl.store.IsMoving(row))
+	if ready == 0 {
+		return nil
+	}
+	sl.keptAwake = buffer.Sized(sl.keptAwake, sl.store.Chunks.Rows)
+	if sl.round++; sl.round == 0 {
+		clear(sl.keptAwake[:cap(sl.keptAwake)])
+		sl.round++
+	}
+	sl.store.Workers.Run(sl.store.Chunks.Count, sl.jobs.markKeptAwake)
+
+	sl.slept, sl.roots = sl.slept[:0], sl.roots[:0]
+	for chunk := range sl.store.Chunks.Count {
+		first, end := sl.store.Chunks.Range(chunk)
+		for row := record.Row(first); row < record.Row(end) && sl.chunks[chunk].ready > 0; row++ {
+			if island := sl.solver.Island(row); sl.keptAwake[island] != sl.round && sl.canSleep(row) {
+				sl.slept, sl.roots = append(sl.slept, sl.store.Env.Body[row]), append(sl.roots, sl.store.Env.Body[island])
+			}
+		}
+	}
+	for i, index := range sl.slept {
+		sl.fallAsleep(index, sl.roots[i])
+	}
+	if len(sl.slept) > 0 {
+		sl.contacts.Park()
+	}
+	return sl.slept
 }
 
 // markKeptAwake marks the islands that one of a chunk's bodies or constraints keeps awake.
@@ -33,6 +60,7 @@ func (sl *Sleepers) markKeptAwake(chunk, _ int) {
 		}
 	}
 	for _, e := range sl.contacts.Edges[chunk] {
+		// An end below record.Fixed is a kinematic body, and keeps awake what it touches while it moves.
 		if driver := min(e.A, e.B); driver < record.Fixed && sl.store.IsMoving(driver.KinematicRow()) ||
 			e.Kind() == record.SurfaceContact && sl.isCarried(e) {
 			mark(record.Row(max(e.A, e.B)))
@@ -40,58 +68,13 @@ func (sl *Sleepers) markKeptAwake(chunk, _ int) {
 	}
 }
 
-// PutToSleep puts to sleep every island whose bodies have all been still for long enough, and returns those bodies.
-func (sl *Sleepers) PutToSleep() (slept []record.BodyIndex) {
-	ready := 0
-	for i := range sl.chunks {
-		ready += sl.chunks[i].ready
+// canSleep reports whether a body would sleep if the rest of its island could.
+func (sl *Sleepers) canSleep(row record.Row) bool {
+	if sl.store.Env.Still[row] < tuning.TimeToSleep || sl.trends[sl.store.Env.Body[row]].seconds >= steadyTime {
+		return false
 	}
-	if ready == 0 {
-		return nil
-	}
-	sl.keptAwake = buffer.Sized(sl.keptAwake, sl.store.Chunks.Rows)
-	if sl.round++; sl.round == 0 {
-		clear(sl.keptAwake[:cap(sl.keptAwake)])
-		sl.round++
-	}
-	sl.store.Workers.Run(sl.store.Chunks.Count, sl.jobs.markKeptAwake)
-
-	sl.falling, sl.firsts = sl.falling[:0], sl.firsts[:0]
-	for chunk := range sl.store.Chunks.Count {
-		first, end := sl.store.Chunks.Range(chunk)
-		for row := record.Row(first); row < record.Row(end) && sl.chunks[chunk].ready > 0; row++ {
-			if island := sl.solver.Island(row); sl.keptAwake[island] != sl.round && sl.canSleep(row) {
-				sl.falling, sl.firsts = append(sl.falling, sl.store.Env.Body[row]), append(sl.firsts, sl.store.Env.Body[island])
-			}
-		}
-	}
-	for i, index := range sl.falling {
-		sl.fallAsleep(index, sl.firsts[i])
-	}
-	if len(sl.falling) > 0 {
-		sl.contacts.Park()
-	}
-	return sl.falling
-}
-
-// fallAsleep adds a body to the island of first, which is itself or already asleep.
-func (sl *Sleepers) fallAsleep(index, first record.BodyIndex) {
-	sl.count++
-	sl.links = buffer.Extended(sl.links, len(sl.store.Bodies))
-	sl.links[index] = link{next: index}
-	sl.links[index].next, sl.links[first].next = sl.links[first].next, index
-
-	row := sl.store.Row(index)
-	sl.store.Env.VX[row], sl.store.Env.VY[row], sl.store.Env.Spin[row] = 0, 0, 0
-	sl.store.Bodies[index].Flags |= store.Asleep
-	sl.store.SetAwake(index, false)
-	sl.store.ReindexBody(index)
-}
-
-// StartAsleep makes a new body an island of its own. What it touches joins it only when it wakes.
-func (sl *Sleepers) StartAsleep(index record.BodyIndex) {
-	sl.store.Bodies[index].Flags |= store.StartedAsleep
-	sl.fallAsleep(index, index)
+	b := sl.store.BodyAt(row)
+	return b.Flags&store.NeverSleep == 0 && (b.Kind == store.Dynamic || !sl.store.IsMoving(row))
 }
 
 // carriedShare is the share of a conveyor's speed, or of the sleep speed if that is less, above which
@@ -114,4 +97,25 @@ func (sl *Sleepers) isCarried(e record.Edge) bool {
 	}
 	slide := speed(e.B, m.SlideArmB) - speed(e.A, m.SlideArmA)
 	return math.Abs(slide) > carriedShare*min(math.Abs(conveyor), sl.store.SleepSpeedAt(tuning.Scale(m.Scale)))
+}
+
+// fallAsleep puts a body to sleep in the island of root, which is the body itself or one that is already asleep.
+func (sl *Sleepers) fallAsleep(index, root record.BodyIndex) {
+	sl.count++
+	sl.next = buffer.Extended(sl.next, len(sl.store.Bodies))
+	sl.next[index] = index
+	sl.next[index], sl.next[root] = sl.next[root], index
+
+	row := sl.store.Row(index)
+	sl.store.Env.VX[row], sl.store.Env.VY[row], sl.store.Env.Spin[row] = 0, 0, 0
+	sl.store.Bodies[index].Flags |= store.Asleep
+	sl.store.SetAwake(index, false)
+	sl.store.ReindexBody(index)
+}
+
+// StartAsleep puts a new body to sleep as an island of its own. It has no contacts yet, so when it wakes it
+// searches for the sleepers that it touches.
+func (sl *Sleepers) StartAsleep(index record.BodyIndex) {
+	sl.store.Bodies[index].Flags |= store.StartedAsleep
+	sl.fallAsleep(index, index)
 }

@@ -20,20 +20,20 @@ type Sleepers struct {
 	contacts *contact.Table
 	solver   *solver.Solver // for its islands
 
-	count  int                // of bodies
-	links  []link             // by body; meaningful while it is asleep
+	count  int                // of sleeping bodies
+	next   []record.BodyIndex // by sleeping body: the next in the ring of its island
 	trends []trend            // by body; meaningful while it is awake and has been still for some time
 	woken  []record.BodyIndex // since the last step ended
 
 	// Scratch.
-	chunks          []chunkState
-	keptAwake       []uint32 // by an island's lowest row: equal to round if it must stay awake
-	round           uint32
-	marks           []bool             // by body, while loading: it follows another in its island
-	falling, firsts []record.BodyIndex // each new sleeper, and its island's lowest body
-	jobs            struct{ markKeptAwake, findTouched pool.Job }
-	stack           []record.BodyIndex
-	unjoined        []record.BodyIndex // woken, and yet to wake what they touch
+	chunks         []chunkState
+	keptAwake      []uint32           // by an island's lowest row: equal to round if it must stay awake
+	round          uint32             // counts the searches for islands, so that keptAwake need not be cleared
+	hasPredecessor []bool             // by body, while loading: some ring leads to it
+	slept, roots   []record.BodyIndex // each new sleeper, and its island's lowest body
+	jobs           struct{ markKeptAwake, findTouched pool.Job }
+	stack          []record.BodyIndex // sleepers whose islands are to be woken
+	unmet          []record.BodyIndex // woken bodies that started asleep, and so have yet to wake what they touch
 }
 
 // New returns an empty set of sleepers.
@@ -50,10 +50,6 @@ type chunkState struct {
 	_       [32]byte           // fills the cache line
 }
 
-type link struct {
-	next record.BodyIndex // round its island
-}
-
 // Prepare sizes the arrays for a step, whenever the chunks have been cut.
 func (sl *Sleepers) Prepare() {
 	sl.chunks = buffer.Extended(sl.chunks, sl.store.Chunks.Count)
@@ -65,13 +61,13 @@ func (sl *Sleepers) Prepare() {
 // Count returns the number of sleeping bodies.
 func (sl *Sleepers) Count() int { return sl.count }
 
-// NextInIsland leads round the bodies of a sleeping island.
+// NextInIsland returns the next body in the ring of a sleeping body's island.
 func (sl *Sleepers) NextInIsland(index record.BodyIndex) record.BodyIndex {
-	return sl.links[index].next
+	return sl.next[index]
 }
 
-// Woken returns those that have woken since the last ForgetWoken.
+// Woken returns the bodies that have woken since the last ForgetWoken.
 func (sl *Sleepers) Woken() []record.BodyIndex { return sl.woken }
 
-// ForgetWoken is for when they have been reported.
+// ForgetWoken empties the list of woken bodies, once they have been reported.
 func (sl *Sleepers) ForgetWoken() { sl.woken = sl.woken[:0] }

@@ -10,6 +10,7 @@ import (
 	"github.com/jostle/jostle/internal/wire"
 )
 
+// Save writes the section SLEP: the woken bodies, and each sleeper's link and parked contacts.
 func (sl *Sleepers) Save(out *wire.Writer) {
 	out.Section("SLEP")
 	out.Len(len(sl.woken))
@@ -20,36 +21,37 @@ func (sl *Sleepers) Save(out *wire.Writer) {
 		if sl.store.Bodies[index].Flags&store.Asleep == 0 {
 			continue
 		}
-		out.U32(uint32(sl.links[index].next))
+		out.U32(uint32(sl.next[index]))
 		sl.contacts.SaveParked(out, record.BodyIndex(index))
 	}
 }
 
+// Load reads and checks what Save wrote. The store and the awake contacts must have been loaded.
 func (sl *Sleepers) Load(in wire.Reader) error {
-	sl.count, sl.woken, sl.links = 0, sl.woken[:0], sl.links[:0]
+	sl.count, sl.woken, sl.next = 0, sl.woken[:0], sl.next[:0]
 	for range in.Count(4) {
 		sl.woken = append(sl.woken, sl.store.ReadBody(&in))
 	}
-	sl.marks = buffer.Sized(sl.marks, len(sl.store.Bodies)) // those that follow another in its island
-	clear(sl.marks)
+	sl.hasPredecessor = buffer.Sized(sl.hasPredecessor, len(sl.store.Bodies))
+	clear(sl.hasPredecessor)
 	for index := range sl.store.Bodies {
 		if sl.store.Bodies[index].Flags&store.Asleep == 0 || !in.OK() {
 			continue
 		}
 		sl.count++
-		sl.links = buffer.Extended(sl.links, len(sl.store.Bodies))
-		own := &sl.links[index]
-		*own = link{next: record.BodyIndex(in.Index(len(sl.store.Bodies)))}
-		in.Require(sl.store.Bodies[own.next].Flags&store.Asleep != 0, "an island holds a body that is not asleep")
-		in.Require(!sl.marks[own.next], "an island is not a ring")
-		sl.marks[own.next] = true
+		sl.next = buffer.Extended(sl.next, len(sl.store.Bodies))
+		next := record.BodyIndex(in.Index(len(sl.store.Bodies)))
+		sl.next[index] = next
+		in.Require(sl.store.Bodies[next].Flags&store.Asleep != 0, "an island holds a body that is not asleep")
+		in.Require(!sl.hasPredecessor[next], "an island is not a ring")
+		sl.hasPredecessor[next] = true
 		sl.contacts.LoadParked(&in, record.BodyIndex(index))
 	}
 	in.Require(!in.OK() || !sl.contacts.HasDuplicates(), "a contact, here or in section CONT, is listed twice")
 	return in.Close()
 }
 
-// SaveTrends lists those of the awake bodies that have been still, in the order of their rows.
+// SaveTrends writes the trends of the awake bodies that have been still, in the order of their rows.
 func (sl *Sleepers) SaveTrends(out *wire.Writer) {
 	place, count := out.BeginCount(), 0
 	for row, index := range sl.store.Env.Body[:sl.store.Rows.Awake()] {
@@ -63,6 +65,7 @@ func (sl *Sleepers) SaveTrends(out *wire.Writer) {
 	out.EndCount(place, count)
 }
 
+// LoadTrends reads what SaveTrends wrote. If the snapshot has no layout section, all trends start afresh.
 func (sl *Sleepers) LoadTrends(in *wire.Reader, hasLayout bool) {
 	sl.trends = buffer.Sized(sl.trends, len(sl.store.Bodies)*num.OneIf(!sl.store.DisableSleep))
 	if clear(sl.trends); !hasLayout {
@@ -81,6 +84,7 @@ func (sl *Sleepers) LoadTrends(in *wire.Reader, hasLayout bool) {
 	in.Require(count == 0, "the still bodies and their trends disagree")
 }
 
+// numbers lists a trend's fields in the order in which a snapshot holds them.
 func (t *trend) numbers() [7]*float32 {
 	v, a := &t.velocity, &t.acceleration
 	return [...]*float32{&v[0], &v[1], &v[2], &a[0], &a[1], &a[2], &t.seconds}
@@ -90,6 +94,6 @@ func (t *trend) numbers() [7]*float32 {
 func (sl *Sleepers) Adopt(loaded *Sleepers) {
 	sl.count = loaded.count
 	buffer.Swap(&sl.trends, &loaded.trends)
-	buffer.Swap(&sl.links, &loaded.links)
+	buffer.Swap(&sl.next, &loaded.next)
 	buffer.Swap(&sl.woken, &loaded.woken)
 }

@@ -23,55 +23,26 @@ const (
 	strongAcceleration = 0.4
 )
 
-// trend follows a slow body's acceleration. Each triple is along x, along y, and round its rim.
-type trend struct {
-	velocity     [3]float32 // after the last step
-	acceleration [3]float32 // the greatest since it became steady
-	seconds      float32    // for which it has been steady
-}
-
-// follow takes a slow body's new velocity, and the part of its change that drag explains.
-func (t *trend) follow(velocity, drag [3]float64, dt, sleepSpeed float64) {
-	var now [3]float32
-	var along, size, peak float64
-	for i, v := range velocity {
-		a, before := (float64(float32(v))-float64(t.velocity[i]))/dt+float64(drag[i]*v), float64(t.acceleration[i])
-		along, size, peak = along+float64(a*before), size+float64(a*a), peak+float64(before*before)
-		t.velocity[i], now[i] = float32(v), float32(a)
-	}
-	least, strong := leastAcceleration*sleepSpeed, strongAcceleration*sleepSpeed
-	kept := peak * max(peak, size)
-	if size > strong*strong {
-		kept = peak * size
-	}
-	steady := size > least*least && along > 0 && along*along >= steadyShare*steadyShare*kept
-	if t.seconds += float32(dt); !steady {
-		t.seconds = 0
-	}
-	if !steady || size > peak {
-		t.acceleration = now
-	}
-}
-
 // TimeStillness updates how long each of a chunk's bodies has been still, and counts those that could sleep.
 func (sl *Sleepers) TimeStillness(chunk int) {
 	ready := 0
 	c, dt := &sl.store.Env.Columns, sl.store.Env.Dt
 	first, end := sl.store.Chunks.Range(chunk)
-	still, list := c.Still[first:end], sl.store.Proxies.List[sl.store.Proxies.Starts[chunk]:sl.store.Proxies.Starts[chunk+1]]
+	still, proxies := c.Still[first:end], sl.store.Proxies.List[sl.store.Proxies.Starts[chunk]:sl.store.Proxies.Starts[chunk+1]]
 	vx, vy := c.VX[first:][:len(still)], c.VY[first:][:len(still)]
-	next, fastest := 0, sl.store.SleepSpeedAt(tuning.MaxValue) // next is in list
+	next, fastest := 0, sl.store.SleepSpeedAt(tuning.MaxValue) // next is a cursor in proxies
 	for i := range still {
 		if geom.V(vx[i], vy[i]).LenSq() > fastest*fastest {
-			still[i], next = 0, next+1 // a guess, so that the proxies of moving bodies are not read
+			still[i], next = 0, next+1 // assumes one shape, so that a moving body's proxies are not read
 			continue
 		}
 		row := record.Row(first + i)
-		for next = min(next, len(list)); next > 0 && list[next-1].Row >= row; next-- {
+		// Back the cursor up if that assumption overshot.
+		for next = min(next, len(proxies)); next > 0 && proxies[next-1].Row >= row; next-- {
 		}
 		reach, moved := 0.0, geom.Vec{}
-		for ; next < len(list) && list[next].Row <= row; next++ {
-			if p := &list[next]; p.Row == row {
+		for ; next < len(proxies) && proxies[next].Row <= row; next++ {
+			if p := &proxies[next]; p.Row == row {
 				reach, moved = num.Larger(reach, p.Reach), sl.store.Center(row).Sub(p.Center)
 			}
 		}
@@ -88,10 +59,42 @@ func (sl *Sleepers) TimeStillness(chunk int) {
 		if still[i] <= 0 {
 			*t = trend{velocity: [3]float32{float32(velocity[0]), float32(velocity[1]), float32(velocity[2])}}
 		} else {
-			t.follow(velocity, [3]float64{c.LinearDrag[row], c.LinearDrag[row], c.AngularDrag[row]}, dt, limit)
+			t.update(velocity, [3]float64{c.LinearDrag[row], c.LinearDrag[row], c.AngularDrag[row]}, dt, limit)
 		}
 		still[i] += dt
 		ready += num.OneIf(still[i] >= tuning.TimeToSleep && t.seconds < steadyTime)
 	}
 	sl.chunks[chunk].ready = ready
+}
+
+// trend follows a slow body's acceleration. Each triple is along x, along y, and spin times reach.
+type trend struct {
+	velocity     [3]float32 // after the last step
+	acceleration [3]float32 // the greatest since it became steady
+	seconds      float32    // for which it has been steady
+}
+
+// update takes a slow body's new velocity. The acceleration that it measures leaves out drag, at the given rates.
+func (t *trend) update(velocity, drag [3]float64, dt, sleepSpeed float64) {
+	var now [3]float32
+	var along, sizeSq, peakSq float64
+	for i, v := range velocity {
+		a, before := (float64(float32(v))-float64(t.velocity[i]))/dt+float64(drag[i]*v), float64(t.acceleration[i])
+		along, sizeSq, peakSq = along+float64(a*before), sizeSq+float64(a*a), peakSq+float64(before*before)
+		t.velocity[i], now[i] = float32(v), float32(a)
+	}
+	least, strong := leastAcceleration*sleepSpeed, strongAcceleration*sleepSpeed
+	// With a the acceleration and p its peak, a is steady if a·p >= steadyShare |p| max(|p|, |a|). That asks it to keep
+	// both its direction and its size. A strong one need keep only its direction: a·p >= steadyShare |p| |a|.
+	kept := peakSq * max(peakSq, sizeSq)
+	if sizeSq > strong*strong {
+		kept = peakSq * sizeSq
+	}
+	steady := sizeSq > least*least && along > 0 && along*along >= steadyShare*steadyShare*kept
+	if t.seconds += float32(dt); !steady {
+		t.seconds = 0
+	}
+	if !steady || sizeSq > peakSq {
+		t.acceleration = now
+	}
 }

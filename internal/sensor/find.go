@@ -11,21 +11,20 @@ import (
 	"github.com/jostle/jostle/narrowphase"
 )
 
-// findings are pairs that overlap as the step ends, and pairs that did on the way. They may repeat.
+// findings is what some searches found: the pairs that overlap as the step ends (inside), and those that did so
+// only on the way (crossed). Both lists may have repeats.
 type findings struct {
 	inside, crossed []Overlap
 	congested       []record.Member // shapes that left their searches to the cluster
 	tests           int             // of one shape against another
-	_               [48]byte
+	_               [48]byte        // keeps workers off each other's cache lines
 }
 
-func (s *findings) reset() {
-	s.inside, s.crossed, s.congested, s.tests = s.inside[:0], s.crossed[:0], s.congested[:0], 0
+func (f *findings) reset() {
+	f.inside, f.crossed, f.congested, f.tests = f.inside[:0], f.crossed[:0], f.congested[:0], 0
 }
 
-// findOverlaps tests every pair of which a shape is awake or changed. A visitor searches the tree of
-// sensors, and a sensor searches the fixed shapes. The grid's pairs would not do: they were found
-// before the solve, for where the shapes were heading.
+// findOverlaps tests every sensor and visitor of which at least one is awake or changed.
 func (tr *Tracker) findOverlaps() {
 	tr.updateTree()
 	for _, index := range tr.log.Shapes() {
@@ -34,22 +33,10 @@ func (tr *Tracker) findOverlaps() {
 			tr.search(&still, record.NoProxy, &tr.all)
 		}
 	}
-	if tr.job == nil {
-		tr.job = tr.senseChunk
-	}
 	tr.chunks = buffer.Extended(tr.chunks, tr.store.Chunks.Count)
-	tr.store.Workers.Run(tr.store.Chunks.Count, tr.job)
+	tr.store.Workers.Run(tr.store.Chunks.Count, tr.jobs.senseChunk)
 	tr.collect()
 	tr.searchCluster()
-}
-
-// collect adds what the tasks found to the whole.
-func (tr *Tracker) collect() {
-	for i := range tr.chunks {
-		found := &tr.chunks[i]
-		tr.all.inside, tr.all.crossed = append(tr.all.inside, found.inside...), append(tr.all.crossed, found.crossed...)
-		tr.all.congested, tr.all.tests = append(tr.all.congested, found.congested...), tr.all.tests+found.tests
-	}
 }
 
 // updateTree brings the tree up to date. An awake sensor's box holds its whole path.
@@ -75,14 +62,12 @@ func (tr *Tracker) insert(index store.ShapeIndex, box geom.AABB) {
 	tr.tree.SetClassed(int(index), box, tr.store.ClassOf(index))
 }
 
+// sensingBounds returns a box around a shape's whole path.
 func (tr *Tracker) sensingBounds(p *store.Path) geom.AABB {
 	return p.SweptCircle().Bounds().Grow(tr.store.ScaleOf(p.Shape).Touch())
 }
 
-func (tr *Tracker) isSensor(p *store.Proxy) bool {
-	return p.Flags&store.Filtered != 0 && tr.store.TraitsOf(p.Shape).Sensor
-}
-
+// senseChunk makes the searches of a chunk's shapes.
 func (tr *Tracker) senseChunk(chunk, _ int) {
 	found := &tr.chunks[chunk]
 	found.reset()
@@ -94,6 +79,11 @@ func (tr *Tracker) senseChunk(chunk, _ int) {
 	}
 }
 
+func (tr *Tracker) isSensor(p *store.Proxy) bool {
+	return p.Flags&store.Filtered != 0 && tr.store.TraitsOf(p.Shape).Sensor
+}
+
+// isNearSensor is a cheap test that reads only the proxy. It ignores periodic images.
 func (tr *Tracker) isNearSensor(p *store.Proxy) bool {
 	for range tr.tree.Overlapping(tr.store.RoughSweptCircle(p).Bounds()) {
 		return true
@@ -101,15 +91,16 @@ func (tr *Tracker) isNearSensor(p *store.Proxy) bool {
 	return false
 }
 
-// search finds a sensor's fixed visitors, or any other shape's sensors. One that may be in a heap is left to the cluster.
-func (tr *Tracker) search(own *store.Path, of record.Proxy, found *findings) {
-	isSensor, class, lane := tr.store.TraitsOf(own.Shape).Sensor, tr.store.SensingClass(own.Shape), own.SweptCircle()
+// search finds a sensor's fixed visitors, or any other shape's sensors. If it meets enough shapes of its own size
+// to make a heap, it takes back what it found and leaves the search to the cluster.
+func (tr *Tracker) search(own *store.Path, proxy record.Proxy, found *findings) {
+	isSensor, class, circle := tr.store.TraitsOf(own.Shape).Sensor, tr.store.SensingClass(own.Shape), own.SweptCircle()
 	tree, inside, crossed, alike := &tr.tree, len(found.inside), len(found.crossed), 0
 	if isSensor {
 		tree = &tr.store.Fixed
 	}
 	for shift := range tr.store.Shifts() {
-		tree.AlongFor(&class, lane.From.Add(shift), lane.To.Add(shift), lane.HalfSize(), func(item int) float64 {
+		tree.AlongFor(&class, circle.From.Add(shift), circle.To.Add(shift), circle.HalfSize(), func(item int) float64 {
 			other := store.ShapeIndex(item)
 			switch alike += num.OneIf(tr.alikeInSize(own.Shape, other)); {
 			case alike >= record.HeapDepth:
@@ -125,18 +116,12 @@ func (tr *Tracker) search(own *store.Path, of record.Proxy, found *findings) {
 	}
 	if alike >= record.HeapDepth {
 		found.inside, found.crossed = found.inside[:inside], found.crossed[:crossed]
-		found.congested = append(found.congested, tr.sensorMember(own, of))
+		found.congested = append(found.congested, tr.clusterMember(own, proxy))
 	}
 }
 
-func (tr *Tracker) sensorPath(sensor store.ShapeIndex) store.Path {
-	if tr.store.IsAwake(tr.store.Shapes[sensor].Body) {
-		return tr.store.WrappedPath(&tr.store.Proxies.List[tr.proxyOf[sensor]])
-	}
-	return tr.store.FixedPath(sensor)
-}
-
-// sense tests a sensor against a visitor that is seen moved by shift.
+// sense tests a sensor against the image of a visitor at a shift. If they end apart and either is fast, it sweeps
+// them.
 func (tr *Tracker) sense(sensor *store.Path, visitor store.Path, shift geom.Vec, found *findings) {
 	found.tests++
 	visitor.Shift(shift)
@@ -153,5 +138,21 @@ func (tr *Tracker) sense(sensor *store.Path, visitor store.Path, shift geom.Vec,
 	depth := num.Smaller(tr.store.PairScale(sensor.Shape, visitor.Shape).Feature(), tuning.GrazeDepth*(measure.Inradius(&sensor.Convex)+measure.Inradius(&visitor.Convex)))
 	if _, ok := narrowphase.TimeOfImpact(&sensor.Convex, &visitor.Convex, sensor.Sweep, visitor.Sweep, -depth, 0.5*depth); ok {
 		found.crossed = append(found.crossed, pair)
+	}
+}
+
+func (tr *Tracker) sensorPath(sensor store.ShapeIndex) store.Path {
+	if tr.store.IsAwake(tr.store.Shapes[sensor].Body) {
+		return tr.store.WrappedPath(&tr.store.Proxies.List[tr.proxyOf[sensor]])
+	}
+	return tr.store.FixedPath(sensor)
+}
+
+// collect adds the tasks' findings to all, in the order of the tasks.
+func (tr *Tracker) collect() {
+	for i := range tr.chunks {
+		found := &tr.chunks[i]
+		tr.all.inside, tr.all.crossed = append(tr.all.inside, found.inside...), append(tr.all.crossed, found.crossed...)
+		tr.all.congested, tr.all.tests = append(tr.all.congested, found.congested...), tr.all.tests+found.tests
 	}
 }

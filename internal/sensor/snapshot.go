@@ -6,6 +6,7 @@ import (
 	"github.com/jostle/jostle/internal/wire"
 )
 
+// Save writes the section SENS, which holds the overlaps.
 func (tr *Tracker) Save(out *wire.Writer) {
 	out.Section("SENS")
 	out.Len(len(tr.overlaps))
@@ -15,6 +16,7 @@ func (tr *Tracker) Save(out *wire.Writer) {
 	}
 }
 
+// Load reads and checks what Save wrote. The store must have been loaded.
 func (tr *Tracker) Load(in wire.Reader) error {
 	overlaps := buffer.Sized(tr.overlaps, in.Count(8))
 	for i := range overlaps {
@@ -45,7 +47,7 @@ func (tr *Tracker) SaveChanged(out *wire.Writer) {
 	out.EndCount(place, count)
 }
 
-// LoadChanged falls back on listing every sensor.
+// LoadChanged reads what SaveChanged wrote. If the snapshot has no layout section, every sensor counts as changed.
 func (tr *Tracker) LoadChanged(layout *wire.Reader, hasLayout bool) {
 	log := &tr.log
 	if log.Restart(); !hasLayout {

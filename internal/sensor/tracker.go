@@ -15,54 +15,32 @@ import (
 type Tracker struct {
 	store *store.Store
 
-	overlaps []Overlap // ascending, as of the last step. All else but changed follows from the world
+	overlaps []Overlap // ascending, as of the last step
 
-	count int
+	count int             // of sensors
 	cuts  int             // heaped shapes that left out overlaps in the last step
 	tree  broadphase.Tree // of the sensors that are enabled
 	log   store.Log       // the shapes that have changed since the last step; it runs while there are sensors
 
 	// Scratch.
-	began, ended  []Overlap
-	proxyOf       []int32 // by shape, for the awake sensors
-	chunks        []findings
-	all           findings
-	cluster       *broadphase.Cluster // made when first needed
-	period        geom.Vec            // of the cluster
-	job, linksJob pool.Job
+	began, ended []Overlap
+	proxyOf      []int32    // by shape, for the awake sensors
+	chunks       []findings // by task
+	all          findings
+	cluster      *broadphase.Cluster // made when first needed
+	period       geom.Vec            // of the cluster
+	jobs         struct{ senseChunk, senseLinks pool.Job }
 }
 
 // New returns a tracker of a store's sensors.
 func New(st *store.Store) *Tracker {
 	tr := &Tracker{store: st}
+	tr.jobs.senseChunk, tr.jobs.senseLinks = tr.senseChunk, tr.senseLinks
 	st.Subscribe(&tr.log)
 	return tr
 }
 
-// Tests returns how many pairs of shapes the last step tested.
-func (tr *Tracker) Tests() int { return tr.all.tests }
-
-// Overlap holds a sensor's index in its high half and a visitor's in its low.
-type Overlap uint64
-
-func overlapOf(sensor, visitor store.ShapeIndex) Overlap {
-	return Overlap(sensor)<<32 | Overlap(visitor)
-}
-
-func (o Overlap) Sensor() store.ShapeIndex { return store.ShapeIndex(o >> 32) }
-
-func (o Overlap) Visitor() store.ShapeIndex { return store.ShapeIndex(uint32(o)) }
-
-// VisitorsOf yields the shapes that overlapped a sensor at the end of the last step, ascending.
-func (tr *Tracker) VisitorsOf(sensor store.ShapeIndex) iter.Seq[store.ShapeIndex] {
-	return func(yield func(store.ShapeIndex) bool) {
-		i, _ := slices.BinarySearch(tr.overlaps, overlapOf(sensor, 0))
-		for ; i < len(tr.overlaps) && tr.overlaps[i].Sensor() == sensor && yield(tr.overlaps[i].Visitor()); i++ {
-		}
-	}
-}
-
-// Added is for a sensor that has just been attached.
+// Added tells the tracker of a sensor that has just been attached.
 func (tr *Tracker) Added(index store.ShapeIndex) {
 	if tr.count++; !tr.log.Running() {
 		tr.log.Restart()
@@ -70,21 +48,12 @@ func (tr *Tracker) Added(index store.ShapeIndex) {
 	tr.log.Add(index)
 }
 
-// Removed is for a sensor that is about to be detached.
+// Removed tells the tracker of a sensor that is about to be detached.
 func (tr *Tracker) Removed(index store.ShapeIndex) {
 	if tr.count--; tr.count == 0 {
 		tr.log.Stop()
 	}
 	tr.tree.Remove(int(index))
-}
-
-// Cuts returns the number of heaped shapes that left out overlaps in the last step.
-func (tr *Tracker) Cuts() int { return tr.cuts }
-
-// isSettled reports whether a shape is as it was when its overlaps were last tested.
-func (tr *Tracker) isSettled(index store.ShapeIndex) bool {
-	s := &tr.store.Shapes[index]
-	return s.Exists() && tr.store.Bodies[s.Body].IsFixed() && !tr.log.Has(index)
 }
 
 // Update finds the overlaps as a step ends, and returns those that began and ended in it. A shape that
@@ -95,7 +64,7 @@ func (tr *Tracker) Update() (began, ended []Overlap) {
 	}
 	tr.all.reset()
 	for _, o := range tr.overlaps {
-		if tr.isSettled(o.Sensor()) && tr.isSettled(o.Visitor()) {
+		if tr.isUnchanged(o.Sensor()) && tr.isUnchanged(o.Visitor()) {
 			tr.all.inside = append(tr.all.inside, o)
 		}
 	}
@@ -113,7 +82,14 @@ func (tr *Tracker) Update() (began, ended []Overlap) {
 	return tr.began, tr.ended
 }
 
-// compareOverlaps compares the new overlaps with the old.
+// isUnchanged reports whether a shape is fixed, and as it was when its overlaps were last tested.
+func (tr *Tracker) isUnchanged(index store.ShapeIndex) bool {
+	s := &tr.store.Shapes[index]
+	return s.Exists() && tr.store.Bodies[s.Body].IsFixed() && !tr.log.Has(index)
+}
+
+// compareOverlaps merges the old overlaps with the new to list those that began and ended. A pair that crossed, and
+// is in neither, does both.
 func (tr *Tracker) compareOverlaps() {
 	tr.began, tr.ended = tr.began[:0], tr.ended[:0]
 	for before, now := tr.overlaps, tr.all.inside; len(before)+len(now) > 0; {
@@ -134,3 +110,18 @@ func (tr *Tracker) compareOverlaps() {
 		}
 	}
 }
+
+// VisitorsOf yields the shapes that overlapped a sensor at the end of the last step, ascending.
+func (tr *Tracker) VisitorsOf(sensor store.ShapeIndex) iter.Seq[store.ShapeIndex] {
+	return func(yield func(store.ShapeIndex) bool) {
+		i, _ := slices.BinarySearch(tr.overlaps, overlapOf(sensor, 0))
+		for ; i < len(tr.overlaps) && tr.overlaps[i].Sensor() == sensor && yield(tr.overlaps[i].Visitor()); i++ {
+		}
+	}
+}
+
+// Tests returns how many pairs of shapes the last step tested.
+func (tr *Tracker) Tests() int { return tr.all.tests }
+
+// Cuts returns the number of heaped shapes that left out overlaps in the last step.
+func (tr *Tracker) Cuts() int { return tr.cuts }

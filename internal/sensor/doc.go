@@ -1,0 +1,11 @@
+// Package sensor tracks which shapes overlap each sensor. Such a shape is the sensor's visitor.
+//
+// A step calls [Tracker.Update] once the bodies have reached their final poses. The candidate pairs would not do
+// for this, since they were found before the solve, so the sensors have a tree of their own. Each shape that is awake
+// or was changed searches along its path: a visitor searches the tree of sensors, and a sensor searches the fixed
+// shapes. Overlaps between unchanged fixed shapes are carried over untested. Comparing the sorted result with the
+// last step's gives the overlaps that began and ended.
+//
+// A search that meets a heap of shapes of its own size would be quadratic. It is abandoned and made again by a
+// [broadphase.Cluster], which applies the rule for heaps that docs/limits.md describes.
+package sensor

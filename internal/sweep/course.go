@@ -12,22 +12,22 @@ import (
 	"github.com/jostle/jostle/narrowphase"
 )
 
-// course is the rest of the step of a body that has to do with an impact.
+// course is the path, through the rest of the step, of a body that is in an impact zone.
 type course struct {
 	narrowphase.Sweep          // from since to the end of the step
 	since, turned     float64  // a fraction of the step, and the radians turned until then
-	kick              geom.Vec // what following other frames has added to its velocity
+	deltaV            geom.Vec // what impacts have added to its velocity
 	curved            bool     // its solved path had a bend
 
 	row        record.Row
-	first, end record.Proxy
-	diverted   int32 // the number of the last impact that changed it, or 0
+	first, end record.Proxy // its shapes
+	diverted   int32        // the number of the last impact that changed it, or 0
 
 	zone zoneIndex
-	next courseIndex // in the convoy
+	next courseIndex // in the zone
 }
 
-// courseIndex counts from 1, so that 0 is none.
+// courseIndex is a place in settlement.courses. It counts from 1, so that 0 is none.
 type courseIndex int32
 
 // solvedCourse returns the course that the solver gave a body.
@@ -73,24 +73,25 @@ func (c *course) advance(when float64) {
 
 // pathSince returns a shape's present path from a fraction of the step on.
 func (sw *Sweeper) pathSince(p *store.Proxy, when float64) store.Path {
-	v := &sw.zones
-	if v.divertedAt(p.Row) == 0 {
+	zs := &sw.settling
+	if zs.divertedAt(p.Row) == 0 {
 		solved := sw.store.CurvedPath(p)
 		solved.Sweep = restOf(solved.Sweep, when)
 		return solved
 	}
-	sweep := v.courses[v.courseOf[p.Row]].after(when)
+	sweep := zs.courses[zs.courseOf[p.Row]].after(when)
 	if p.Flags&store.Round != 0 {
 		sweep.Turn = 0
 	}
 	return store.Path{Sweep: sweep, Last: endRotation(&sweep), Convex: sw.store.Convex(&sw.store.Shapes[p.Shape]), Shape: p.Shape, Proxy: p}
 }
 
-// roughCircleSince holds an image of a shape along pathSince, and is far cheaper to find.
+// roughCircleSince returns a swept circle that holds an image of a shape along pathSince, and is far cheaper to
+// find.
 func (sw *Sweeper) roughCircleSince(p *store.Proxy, when float64, shift geom.Vec) store.SweptCircle {
-	v := &sw.zones
+	zs := &sw.settling
 	var from, to, bend geom.Vec
-	if c := &v.courses[v.courseOf[p.Row]]; c.diverted == 0 {
+	if c := &zs.courses[zs.courseOf[p.Row]]; c.diverted == 0 {
 		from, to, bend = p.Center, sw.store.Center(p.Row), sw.store.BendOf(p)
 	} else if from, to, bend = c.From, c.To, c.Bend; when > c.since {
 		when = (when - c.since) / (1 - c.since)
@@ -107,16 +108,16 @@ func endRotation(s *narrowphase.Sweep) geom.Rot {
 	return s.Rotation.Mul(geom.Rotation(s.Turn))
 }
 
-// follow makes a body keep its place in a moving frame. It returns the change of velocity, which is
-// that of the acceleration that the body gains or loses.
-func (sw *Sweeper) follow(c *course, frame *narrowphase.Sweep) (kick geom.Vec) {
+// follow makes a body keep its place in a moving frame. It returns the change of velocity, which comes only from
+// trading the body's acceleration for the frame's: the velocity of approach is left for the next step's contact.
+func (sw *Sweeper) follow(c *course, frame *narrowphase.Sweep) (deltaV geom.Vec) {
 	if seconds := (1 - c.since) * sw.store.Env.Dt; seconds > 0 {
-		kick = frame.Bend.Sub(c.Bend).Scale(1 / seconds)
+		deltaV = frame.Bend.Sub(c.Bend).Scale(1 / seconds)
 		if math.Abs(frame.Turn) > tuning.CarrierTurn { // the approach turns too, or the shapes might part without a hit
-			approach := sw.store.Velocity(c.row).Add(c.kick).AddScaled(frame.To.Sub(frame.From), -1/seconds)
-			kick = kick.Add(geom.Rotation(frame.Turn).Apply(approach).Sub(approach))
+			approach := sw.store.Velocity(c.row).Add(c.deltaV).AddScaled(frame.To.Sub(frame.From), -1/seconds)
+			deltaV = deltaV.Add(geom.Rotation(frame.Turn).Apply(approach).Sub(approach))
 		}
-		c.kick = c.kick.Add(kick)
+		c.deltaV = c.deltaV.Add(deltaV)
 	}
 	c.To, c.Bend, c.Turn = c.From.Add(frame.To.Sub(frame.From)), frame.Bend, 0
 	if frame.Turn != 0 {
@@ -126,21 +127,21 @@ func (sw *Sweeper) follow(c *course, frame *narrowphase.Sweep) (kick geom.Vec) {
 			c.Turn = frame.Turn
 		}
 	}
-	return kick
+	return deltaV
 }
 
-// arrive puts a body at the end of its course.
-func (sw *Sweeper) arrive(c *course, in *zone) {
+// finishCourse writes the end of a body's course to its row.
+func (sw *Sweeper) finishCourse(c *course, in *zone) {
 	env, row := &sw.store.Env, c.row
-	velocity := sw.store.Velocity(row).Add(c.kick)
+	velocity := sw.store.Velocity(row).Add(c.deltaV)
 	if in.hold == unheld && !in.anchored {
-		velocity = velocity.AddScaled(in.recoil, 1/in.mass)
+		velocity = velocity.AddScaled(in.reaction, 1/in.mass)
 	}
 	if pull := sw.store.GravityOn(row); in.hold == heldByFixed && !c.curved && velocity.Dot(pull) > 0 {
-		// With no bend to go by, it gives back the speed of the fall that it has not made.
-		down, unmade := pull.Unit(), num.Larger(pull.Dot(sw.store.Center(row).Sub(c.To)), 0)
+		// With no bend to go by, it gives back the speed of the fall h that it has not made: v² - 2gh.
+		down, lostWork := pull.Unit(), num.Larger(pull.Dot(sw.store.Center(row).Sub(c.To)), 0)
 		speed := velocity.Dot(down)
-		velocity = velocity.AddScaled(down, math.Sqrt(num.Larger(float64(speed*speed)-float64(2*unmade), 0))-speed)
+		velocity = velocity.AddScaled(down, math.Sqrt(num.Larger(float64(speed*speed)-float64(2*lostWork), 0))-speed)
 	}
 	center := check.CappedVec(c.To)
 	velocity = check.CappedVec(velocity)

@@ -8,17 +8,43 @@ import (
 	"github.com/jostle/jostle/internal/tuning"
 )
 
-// need says how a shape's obstacles are found. It is 0 for a shape that needs no sweep of its own.
+// need says why a shape must be swept, and so how its obstacles are found. It is 0 if the shape needs no sweep of
+// its own.
 type need uint8
 
 const (
-	fast    need = 1 << iota // it stayed in its box, so the grid's pairs hold them
+	fast    need = 1 << iota // it stayed in its box, so its candidate pairs hold its obstacles
 	escaped                  // it left its box, and has to search
 	crushed                  // it is deep in a fixed shape, and could get through however slow it is
 )
 
-// isCalm reports whether a chunk has only discs, which began the step within the reach of their contacts
-// and end it slowly. It reads just the velocities, which are in cache when the proxies are not.
+// NoteFast finds which of a chunk's shapes need a sweep. Workers may call it for different chunks at once.
+func (sw *Sweeper) NoteFast(chunk int) {
+	state, list, needs, calm := &sw.chunks[chunk], sw.store.Proxies.List, sw.needs, sw.isCalm(chunk)
+	first, end := sw.store.Proxies.Starts[chunk], sw.store.Proxies.Starts[chunk+1]
+	state.escapees, state.needs = state.escapees[:0], 0
+	clear(needs[first:end])
+	for _, i := range sw.contacts.LeftToSweep(chunk) {
+		needs[i], state.needs = fast, fast
+	}
+	for i := first; i < end && !calm; i++ {
+		if p := &list[i]; sw.store.IsFast(p) {
+			if needs[i] = fast; sw.hasEscaped(p) {
+				needs[i], state.escapees = escaped, buffer.Append(state.escapees, i, int(end-first))
+			}
+			state.needs |= needs[i]
+		}
+	}
+	for i, gap := range sw.contacts.TouchingFixed(chunk) {
+		if p := &list[i]; p.IsCrushed(gap) || calm && sw.store.IsFast(p) {
+			needs[i] |= crushed
+			state.needs |= crushed
+		}
+	}
+}
+
+// isCalm reports whether a chunk has only discs, which began the step no faster than their contacts look ahead, and
+// end it slowly. It reads just the velocities, which are in cache when the proxies are not.
 func (sw *Sweeper) isCalm(chunk int) bool {
 	if sw.pairs.Outran(chunk) || sw.store.Summaries[chunk].LeastDisc == 0 {
 		return false
@@ -31,31 +57,6 @@ func (sw *Sweeper) isCalm(chunk int) bool {
 		}
 	}
 	return true
-}
-
-// NoteFast gives the shapes of a chunk their needs.
-func (sw *Sweeper) NoteFast(chunk int) {
-	share, list, needs, calm := &sw.chunks[chunk], sw.store.Proxies.List, sw.needs, sw.isCalm(chunk)
-	first, end := sw.store.Proxies.Starts[chunk], sw.store.Proxies.Starts[chunk+1]
-	share.escapees, share.needs = share.escapees[:0], 0
-	clear(needs[first:end])
-	for _, i := range sw.contacts.LeftToSweep(chunk) {
-		needs[i], share.needs = fast, fast
-	}
-	for i := first; i < end && !calm; i++ {
-		if p := &list[i]; sw.store.IsFast(p) {
-			if needs[i] = fast; sw.hasEscaped(p) {
-				needs[i], share.escapees = escaped, buffer.Append(share.escapees, i, int(end-first))
-			}
-			share.needs |= needs[i]
-		}
-	}
-	for i, gap := range sw.contacts.TouchingFixed(chunk) {
-		if p := &list[i]; p.IsCrushed(gap) || calm && sw.store.IsFast(p) {
-			needs[i] |= crushed
-			share.needs |= crushed
-		}
-	}
 }
 
 // hasEscaped reports whether a shape went, or set out to go, further than its box.

@@ -11,68 +11,152 @@ import (
 	"github.com/jostle/jostle/narrowphase"
 )
 
-// searcher finds when pairs of shapes meet. What it finds for a pair depends on no other sweep.
+// searcher is one worker's state for finding times of impact. What it finds for a pair depends on no other sweep.
 type searcher struct {
-	owner *Sweeper
+	*Sweeper
 	found *results
 
 	// The paths of the pair in hand. The obstacle is fixed or kinematic, or else the larger.
 	own, obstacle store.Path
-	_             [64]byte
+	_             [64]byte // keeps workers off each other's cache lines
 }
 
 // results is what some sweeps have found.
 type results struct {
-	impacts  []impact
-	breaches []impact // the core of the shape gets into the obstacle
-	sweeps   int
+	impacts     []impact
+	coreEntries []impact // pairs in which the shape's core gets into the obstacle
+	sweeps      int
 }
 
-// impact is a dynamic shape and an obstacle.
-type impact struct {
-	when       float64  // as a fraction of the step
-	shift      geom.Vec // of the obstacle's periodic image
-	own, other record.Proxy
-	obstacle   store.ShapeIndex
-	found      int32 // how many impacts had been settled by then
-}
-
-// noProxy is the proxy of a fixed shape.
-const noProxy record.Proxy = -1
-
+// begin empties a list of results, and directs the searcher to it.
 func (s *searcher) begin(found *results) {
-	found.impacts, found.breaches, found.sweeps = found.impacts[:0], found.breaches[:0], 0
+	found.impacts, found.coreEntries, found.sweeps = found.impacts[:0], found.coreEntries[:0], 0
 	s.found, s.own.Proxy, s.obstacle.Proxy = found, nil, nil
 }
 
-// sweepPair sweeps one of the grid's pairs. Its contact has looked ahead, so it has twice the usual leeway.
+// sweepPair sweeps a candidate pair. Its contact has looked ahead, so it may move twice as far as usual unswept.
 func (s *searcher) sweepPair(pair record.Pair) {
-	sw, a, b := s.owner, pair.A(), record.Proxy(pair.B())
-	switch shift := sw.store.Shift(pair.Image()); {
+	a, b := pair.A(), record.Proxy(pair.B())
+	switch shift := s.store.Shift(pair.Image()); {
 	case pair.Fixed():
-		if sw.pairs.BoxesMeet(pair) {
+		if s.pairs.BoxesMeet(pair) {
 			s.sweepFixed(a, store.ShapeIndex(b), shift)
 		}
-	case sw.mayPass(a, b, shift, 2*tuning.FastTravel) && sw.pairs.BoxesMeet(pair):
+	case s.mayPass(a, b, shift, 2*tuning.FastTravel) && s.pairs.BoxesMeet(pair):
 		s.sweepMoving(a, b, shift)
 	}
 }
 
-// sweepEscapee searches along a shape's lane. Of two strays, the first looks for the second.
+// sweepEscapee searches along an escapee's swept box. Of two escapees, the one with the lower proxy sweeps the
+// pair.
 func (s *searcher) sweepEscapee(own record.Proxy, nearFixed bool) {
-	sw, c := s.owner, s.owner
-	if !nearFixed && len(c.index.targets) == 0 && !c.index.anyClustered {
+	if !nearFixed && len(s.index.targets) == 0 && !s.index.anyClustered {
 		return
 	}
-	l := sw.sweptBoxOf(own)
+	swept := s.sweptBoxOf(own)
 	if nearFixed {
-		s.alongFixed(own, l, 0, func(obstacle store.ShapeIndex, shift geom.Vec) { s.sweepFixed(own, obstacle, shift) })
+		s.alongFixed(own, swept, 0, func(obstacle store.ShapeIndex, shift geom.Vec) { s.sweepFixed(own, obstacle, shift) })
 	}
-	sw.alongIndex(own, c.index.seen(l, 0), func(other record.Proxy, shift geom.Vec) {
-		if (c.needs[other]&escaped == 0 || own < other) && sw.mayPass(own, other, shift, tuning.FastTravel) {
+	s.alongIndex(own, s.index.inFrame(swept, 0), func(other record.Proxy, shift geom.Vec) {
+		if (s.needs[other]&escaped == 0 || own < other) && s.mayPass(own, other, shift, tuning.FastTravel) {
 			s.sweepMoving(own, other, shift)
 		}
 	})
+}
+
+// sweepAgain searches along the path that an impact has given a shape, from that moment on.
+func (s *searcher) sweepAgain(own record.Proxy, since float64) {
+	x, zs := &s.index, &s.settling
+	p := &s.store.Proxies.List[own]
+	diverted := s.pathSince(p, since)
+	swept := divertedBox(&diverted)
+	if diverted.From != diverted.To || diverted.Turn != 0 {
+		s.alongFixed(own, swept, since, func(obstacle store.ShapeIndex, shift geom.Vec) {
+			if s.pairs.MayCollide(p.Shape, obstacle) {
+				s.own, s.obstacle = diverted, s.store.FixedPath(obstacle)
+				s.sweep(impact{since, shift, own, noProxy, obstacle, zs.settled})
+			}
+		})
+	}
+	circle := diverted.SweptCircle()
+	circle.Radius += store.SagOf(diverted.Bend)
+	meet := func(other record.Proxy, shift geom.Vec) {
+		q := &s.store.Proxies.List[other]
+		if zs.together(p.Row, q.Row) || circle.Misses(s.roughCircleSince(q, since, shift)) {
+			return
+		}
+		e, ok := s.impactOf(own, other, shift)
+		if !ok {
+			return
+		}
+		s.own, s.obstacle = diverted, s.pathSince(q, since)
+		swing, least := p.Swing(s.own.Turn)+q.Swing(s.obstacle.Turn), num.Smaller(p.Thickness(), q.Thickness())
+		if !store.Exceeds(s.obstacle.Travel().Sub(s.own.Travel()), swing, float64(tuning.SinkDepth*least)) {
+			return
+		}
+		if e.when, e.epoch = since, zs.settled; e.own != own {
+			s.own, s.obstacle = s.obstacle, s.own
+		}
+		s.sweep(e)
+	}
+	swept = x.inFrame(swept, since)
+	s.indexAround(swept.bounds())
+	s.alongIndex(own, swept, func(other record.Proxy, shift geom.Vec) {
+		if zs.divertedAt(s.store.Proxies.List[other].Row) == 0 {
+			meet(other, shift)
+		}
+	})
+	s.alongTrees(&zs.paths, own, swept, meet)
+	s.insertPath(&zs.paths, own, swept.bounds())
+}
+
+// sweepFixed sweeps a shape's solved path against a fixed shape.
+func (s *searcher) sweepFixed(own record.Proxy, obstacle store.ShapeIndex, shift geom.Vec) {
+	if p := &s.store.Proxies.List[own]; p.Flags&store.OnKinematic == 0 && s.pairs.MayCollide(p.Shape, obstacle) {
+		s.load(&s.own, p)
+		s.obstacle = s.store.FixedPath(obstacle)
+		s.sweep(impact{shift: shift, own: own, other: noProxy, obstacle: obstacle})
+	}
+}
+
+// sweepMoving sweeps the solved paths of two awake shapes.
+func (s *searcher) sweepMoving(first, second record.Proxy, shift geom.Vec) {
+	if e, ok := s.impactOf(first, second, shift); ok {
+		s.load(&s.own, &s.store.Proxies.List[e.own])
+		s.load(&s.obstacle, &s.store.Proxies.List[e.other])
+		s.sweep(e)
+	}
+}
+
+// load fetches a shape's path unless it is there already, since one shape is often swept against many.
+func (s *searcher) load(into *store.Path, p *store.Proxy) {
+	if into.Proxy != p {
+		*into = s.store.CurvedPath(p)
+	}
+}
+
+// sweep tests the paths in hand, which begin at e.when, and notes an impact or a core entry.
+func (s *searcher) sweep(e impact) {
+	if e.shift != (geom.Vec{}) {
+		defer func(unshifted narrowphase.Sweep) { s.obstacle.Sweep = unshifted }(s.obstacle.Sweep)
+		s.obstacle.Shift(e.shift)
+	}
+	circle := s.own.SweptCircle()
+	if circle.Radius += store.SagOf(s.own.Bend.Sub(s.obstacle.Bend)); s.obstacle.Avoids(circle) {
+		return
+	}
+	const room = 64
+	s.found.sweeps++
+	pair := sweptPair{owner: s.Sweeper, own: &s.own, obstacle: &s.obstacle, scale: s.store.PairScale(s.own.Shape, s.obstacle.Shape), obstacleInradius: measure.Inradius(&s.obstacle.Convex)}
+	switch when, outcome := pair.timeOfImpact(&e); {
+	case outcome == struck:
+		e.when += float64(when * (1 - e.when))
+		s.found.impacts = buffer.Append(s.found.impacts, e, room)
+	case outcome == pressed && pair.isGuarded():
+		if _, _, enters := pair.coreEntry(); enters {
+			s.found.coreEntries = buffer.Append(s.found.coreEntries, e, room)
+		}
+	}
 }
 
 // mayPass reports whether two shapes came near each other, with a relative motion of more than a
@@ -87,29 +171,6 @@ func (sw *Sweeper) mayPass(first, second record.Proxy, shift geom.Vec, share flo
 	return !sw.store.RoughSweptCircle(a).Misses(other)
 }
 
-func (s *searcher) sweepFixed(own record.Proxy, obstacle store.ShapeIndex, shift geom.Vec) {
-	if sw, p := s.owner, &s.owner.store.Proxies.List[own]; p.Flags&store.OnKinematic == 0 && sw.pairs.MayCollide(p.Shape, obstacle) {
-		s.load(&s.own, p)
-		s.obstacle = sw.store.FixedPath(obstacle)
-		s.sweep(impact{shift: shift, own: own, other: noProxy, obstacle: obstacle})
-	}
-}
-
-func (s *searcher) sweepMoving(first, second record.Proxy, shift geom.Vec) {
-	if e, ok := s.owner.impactOf(first, second, shift); ok {
-		s.load(&s.own, &s.owner.store.Proxies.List[e.own])
-		s.load(&s.obstacle, &s.owner.store.Proxies.List[e.other])
-		s.sweep(e)
-	}
-}
-
-// load keeps the path that it has, since one shape is often swept against many.
-func (s *searcher) load(into *store.Path, p *store.Proxy) {
-	if into.Proxy != p {
-		*into = s.owner.store.CurvedPath(p)
-	}
-}
-
 // impactOf says which of two moving shapes is the obstacle, and whether they can collide at all.
 func (sw *Sweeper) impactOf(own, other record.Proxy, shift geom.Vec) (impact, bool) {
 	a, b := &sw.store.Proxies.List[own], &sw.store.Proxies.List[other]
@@ -117,79 +178,4 @@ func (sw *Sweeper) impactOf(own, other record.Proxy, shift geom.Vec) (impact, bo
 		own, other, a, b, shift = other, own, b, a, shift.Neg()
 	}
 	return impact{shift: shift, own: own, other: other, obstacle: b.Shape}, a.Flags&store.OnKinematic == 0 && sw.pairs.MayCollide(a.Shape, b.Shape)
-}
-
-// sweep notes what happens on the paths in hand, which begin at the time of the encounter.
-func (s *searcher) sweep(e impact) {
-	if e.shift != (geom.Vec{}) {
-		defer func(unshifted narrowphase.Sweep) { s.obstacle.Sweep = unshifted }(s.obstacle.Sweep)
-		s.obstacle.Shift(e.shift)
-	}
-	lane := s.own.SweptCircle()
-	if lane.Radius += store.SagOf(s.own.Bend.Sub(s.obstacle.Bend)); s.obstacle.Avoids(lane) {
-		return
-	}
-	const room = 64
-	s.found.sweeps++
-	pair := sweptPair{owner: s.owner, own: &s.own, obstacle: &s.obstacle, scale: s.owner.store.PairScale(s.own.Shape, s.obstacle.Shape), girth: measure.Inradius(&s.obstacle.Convex)}
-	switch when, outcome := pair.timeOfImpact(&e); {
-	case outcome == struck:
-		e.when += float64(when * (1 - e.when))
-		s.found.impacts = buffer.Append(s.found.impacts, e, room)
-	case outcome == pressed && pair.isGuarded():
-		if _, _, enters := pair.coreEntry(); enters {
-			s.found.breaches = buffer.Append(s.found.breaches, e, room)
-		}
-	}
-}
-
-// sweepAgain searches along the path that an impact has given a shape, from that moment on.
-func (s *searcher) sweepAgain(own record.Proxy, since float64) {
-	sw, x, v := s.owner, &s.owner.index, &s.owner.zones
-	p := &sw.store.Proxies.List[own]
-	diverted := sw.pathSince(p, since)
-	l := divertedBox(&diverted)
-	if diverted.From != diverted.To || diverted.Turn != 0 {
-		s.alongFixed(own, l, since, func(obstacle store.ShapeIndex, shift geom.Vec) {
-			if sw.pairs.MayCollide(p.Shape, obstacle) {
-				s.own, s.obstacle = diverted, sw.store.FixedPath(obstacle)
-				s.sweep(impact{since, shift, own, noProxy, obstacle, v.settled})
-			}
-		})
-	}
-	corridor := diverted.SweptCircle()
-	corridor.Radius += store.SagOf(diverted.Bend)
-	meet := func(other record.Proxy, shift geom.Vec) {
-		q := &sw.store.Proxies.List[other]
-		if v.together(p.Row, q.Row) || corridor.Misses(sw.roughCircleSince(q, since, shift)) {
-			return
-		}
-		e, ok := sw.impactOf(own, other, shift)
-		if !ok {
-			return
-		}
-		s.own, s.obstacle = diverted, sw.pathSince(q, since)
-		swing, least := p.Swing(s.own.Turn)+q.Swing(s.obstacle.Turn), num.Smaller(p.Thickness(), q.Thickness())
-		if !store.Exceeds(s.obstacle.Travel().Sub(s.own.Travel()), swing, float64(tuning.SinkDepth*least)) {
-			return
-		}
-		if e.when, e.found = since, v.settled; e.own != own {
-			s.own, s.obstacle = s.obstacle, s.own
-		}
-		s.sweep(e)
-	}
-	l = x.seen(l, since)
-	sw.indexAround(l.bounds())
-	sw.alongIndex(own, l, func(other record.Proxy, shift geom.Vec) {
-		if v.divertedAt(sw.store.Proxies.List[other].Row) == 0 {
-			meet(other, shift)
-		}
-	})
-	sw.alongTrees(&v.paths, own, l, meet)
-	sw.insertPath(&v.paths, own, l.bounds())
-}
-
-func divertedBox(p *store.Path) sweptBox {
-	more := p.Proxy.Swing(p.Turn) + store.SagOf(p.Bend)
-	return sweptBox{p.Convex.Bounds(p.Start()).Grow(more), p.Travel()}
 }

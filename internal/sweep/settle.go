@@ -1,95 +1,86 @@
 package sweep
 
-import "cmp"
+import (
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/record"
+)
 
-// settleImpacts takes the impacts that the workers found in order of time, and those that follow from them.
-// Each joins two convoys or strengthens the hold on one, so they come to an end.
+// settlement is the state of settling one step's impacts.
+type settlement struct {
+	queue   impactQueue
+	found   results
+	settled int32 // impacts so far
+
+	list     []zone
+	courses  []course      // the first is blank, and stands for every body that is in no zone
+	courseOf []courseIndex // by row, and all 0 between steps
+	paths    pathTrees     // of the diverted shapes, in the index's frame
+	changed  []courseIndex // by the impact in hand
+}
+
+func (zs *settlement) begin(rows int) {
+	zs.settled, zs.list, zs.courses = 0, zs.list[:0], append(zs.courses[:0], course{})
+	zs.courseOf = buffer.Extended(zs.courseOf, rows)
+	if zs.changed == nil {
+		const room = 256 // so that a world in which impacts are few allocates only for the first
+		zs.list, zs.courses, zs.changed = buffer.WithRoom(zs.list, room), buffer.WithRoom(zs.courses, room), buffer.WithRoom(zs.changed, room)
+	}
+}
+
+// settleImpacts takes the impacts that the workers found, and those that follow from them, in order of time. Each
+// merges two zones or strengthens the hold on one, so they come to an end.
 func (sw *Sweeper) settleImpacts() {
-	v := &sw.zones
+	zs := &sw.settling
 	s := &sw.searchers[0]
-	s.begin(&v.found)
+	s.begin(&zs.found)
 	for i := range sw.chunks {
 		found := &sw.chunks[i].found
-		v.queue.add(found.impacts)
-		v.found.breaches, v.found.sweeps = append(v.found.breaches, found.breaches...), v.found.sweeps+found.sweeps
+		zs.queue.add(found.impacts)
+		zs.found.coreEntries, zs.found.sweeps = append(zs.found.coreEntries, found.coreEntries...), zs.found.sweeps+found.sweeps
 	}
-	if len(v.queue) > 0 {
-		v.begin(sw.store.Chunks.Rows)
-		for len(v.queue) > 0 {
-			if e := v.queue.takeFirst(); sw.isCurrent(&e) {
+	if len(zs.queue) > 0 {
+		zs.begin(sw.store.Chunks.Rows)
+		for len(zs.queue) > 0 {
+			if e := zs.queue.takeFirst(); sw.isCurrent(&e) {
 				sw.settleAndSweep(s, &e)
 			}
 		}
 		sw.endCourses()
 	}
-	sw.guardCores(v.found.breaches)
-	sw.sweeps = v.found.sweeps
+	sw.guardCores(zs.found.coreEntries)
+	sw.sweeps = zs.found.sweeps
 }
 
 // isCurrent reports whether both bodies are still on the paths for which an impact was found.
 func (sw *Sweeper) isCurrent(e *impact) bool {
-	v, list := &sw.zones, sw.store.Proxies.List
-	return v.divertedAt(list[e.own].Row) <= e.found && (e.other == noProxy || v.divertedAt(list[e.other].Row) <= e.found)
+	zs, list := &sw.settling, sw.store.Proxies.List
+	return zs.divertedAt(list[e.own].Row) <= e.epoch && (e.other == noProxy || zs.divertedAt(list[e.other].Row) <= e.epoch)
 }
 
+// settleAndSweep settles one impact, sweeps the paths that it changed, and queues the impacts on those.
 func (sw *Sweeper) settleAndSweep(s *searcher, e *impact) {
-	v := &sw.zones
-	v.settled, v.changed, v.found.impacts = v.settled+1, v.changed[:0], v.found.impacts[:0]
+	zs := &sw.settling
+	zs.settled, zs.changed, zs.found.impacts = zs.settled+1, zs.changed[:0], zs.found.impacts[:0]
 	sw.settle(e)
-	for _, i := range v.changed {
-		for p := v.courses[i].first; p < v.courses[i].end; p++ {
+	for _, i := range zs.changed {
+		for p := zs.courses[i].first; p < zs.courses[i].end; p++ {
 			s.sweepAgain(p, e.when)
 		}
 	}
-	v.queue.add(v.found.impacts)
+	zs.queue.add(zs.found.impacts)
 }
 
-// endCourses moves the diverted bodies, and forgets the convoys.
+// endCourses moves the diverted bodies, and forgets the zones.
 func (sw *Sweeper) endCourses() {
-	v := &sw.zones
-	v.paths.clear()
-	for i := 1; i < len(v.courses); i++ {
-		c := &v.courses[i]
-		if v.courseOf[c.row] = 0; !sw.wasHalted(c.row) {
-			sw.arrive(c, &v.list[c.zone])
+	zs := &sw.settling
+	zs.paths.clear()
+	for i := 1; i < len(zs.courses); i++ {
+		c := &zs.courses[i]
+		if zs.courseOf[c.row] = 0; !sw.wasHalted(c.row) {
+			sw.finishCourse(c, &zs.list[c.zone])
 		}
 	}
 }
 
-// compare orders encounters by time. Ties are broken so that the order in which they were found never shows.
-func (e *impact) compare(other *impact) int {
-	if e.when != other.when {
-		return cmp.Compare(e.when, other.when)
-	}
-	return cmp.Or(cmp.Compare(e.obstacle, other.obstacle), cmp.Compare(e.own, other.own),
-		cmp.Compare(e.shift.X, other.shift.X), cmp.Compare(e.shift.Y, other.shift.Y), cmp.Compare(e.found, other.found))
-}
-
-// impactQueue is a binary heap with the earliest impact first.
-type impactQueue []impact
-
-func (q *impactQueue) add(impacts []impact) {
-	for _, e := range impacts {
-		heap := append(*q, e)
-		for i := len(heap) - 1; i > 0 && heap[i].compare(&heap[(i-1)/2]) < 0; i = (i - 1) / 2 {
-			heap[i], heap[(i-1)/2] = heap[(i-1)/2], heap[i]
-		}
-		*q = heap
-	}
-}
-
-func (q *impactQueue) takeFirst() impact {
-	heap, last := *q, len(*q)-1
-	first := heap[0]
-	heap[0], *q = heap[last], heap[:last]
-	for i, child := 0, 1; child < last; i, child = child, 2*child+1 {
-		if child+1 < last && heap[child+1].compare(&heap[child]) < 0 {
-			child++
-		}
-		if heap[i].compare(&heap[child]) <= 0 {
-			break
-		}
-		heap[i], heap[child] = heap[child], heap[i]
-	}
-	return first
-}
+// divertedAt returns the number of the last impact that changed a body's course, or 0.
+func (zs *settlement) divertedAt(row record.Row) int32 { return zs.courses[zs.courseOf[row]].diverted }

@@ -13,11 +13,7 @@ import (
 	"github.com/jostle/jostle/internal/store"
 )
 
-// Sweeper is scratch memory for the stage that keeps bodies from passing through each other. It leaves
-// them touching, and the next step's contact stops or bounces them.
-//
-// First the workers, which only read poses, sweep the pairs that moved fast relative to each other.
-// Then the impacts that they found are settled in order of time.
+// Sweeper holds the scratch memory of continuous collision.
 type Sweeper struct {
 	store    *store.Store
 	joints   *joint.Set
@@ -29,28 +25,30 @@ type Sweeper struct {
 	searchers []searcher // by worker
 	packings  []packing  // by proxy
 	index     pathIndex
-	zones     zones
-	halted    []record.BodyIndex
+	settling  settlement
+	halted    []record.BodyIndex // ascending; see Run
 	jobs      struct{ survey, list, sweep pool.Job }
 
 	sweeps int // pairs swept in the last step
-}
-
-// New returns a sweeper for a world.
-func New(st *store.Store, joints *joint.Set, pairs *candidate.Pairs, contacts *contact.Table) *Sweeper {
-	return &Sweeper{store: st, joints: joints, pairs: pairs, contacts: contacts}
 }
 
 // chunkState is one chunk's share of the work.
 type chunkState struct {
 	needs    need           // of all its shapes together
 	escapees []record.Proxy // ascending
-	survey   survey
+	bounds   escapeeBounds
 
 	targets []record.Proxy // its part of the index
 	boxes   []geom.AABB
 	found   results
-	_       [64]byte
+	_       [64]byte // keeps workers off each other's cache lines
+}
+
+// New returns a sweeper for a world.
+func New(st *store.Store, joints *joint.Set, pairs *candidate.Pairs, contacts *contact.Table) *Sweeper {
+	sw := &Sweeper{store: st, joints: joints, pairs: pairs, contacts: contacts}
+	sw.jobs.survey, sw.jobs.list, sw.jobs.sweep = sw.surveyEscapees, sw.listTargets, sw.sweepChunk
+	return sw
 }
 
 // Prepare sizes the arrays for a step, whenever the proxies have been listed.
@@ -58,7 +56,8 @@ func (sw *Sweeper) Prepare() {
 	sw.chunks, sw.needs = buffer.Extended(sw.chunks, sw.store.Chunks.Count), buffer.Sized(sw.needs, len(sw.store.Proxies.List))
 }
 
-// Run stops the bodies that the solver took through others. It leaves the halted ones, which are ascending, where they are.
+// Run stops the bodies that the solver took through others. Halted lists, ascending, the bodies that must be left
+// where they are.
 func (sw *Sweeper) Run(halted []record.BodyIndex) {
 	sw.halted = halted
 	if sw.sweeps = 0; sw.store.DisableContinuous {
@@ -71,11 +70,10 @@ func (sw *Sweeper) Run(halted []record.BodyIndex) {
 	if needs == 0 {
 		return
 	}
-	if sw.searchers == nil {
-		sw.jobs.survey, sw.jobs.list, sw.jobs.sweep = sw.surveyEscapees, sw.listTargets, sw.sweepChunk
+	if sw.searchers == nil { // made late, since there is one for each worker and many worlds never sweep
 		sw.searchers = make([]searcher, sw.store.Workers.Workers())
 		for i := range sw.searchers {
-			sw.searchers[i].owner = sw
+			sw.searchers[i].Sweeper = sw
 		}
 	}
 	sw.notePacking()
@@ -84,21 +82,22 @@ func (sw *Sweeper) Run(halted []record.BodyIndex) {
 	sw.settleImpacts()
 }
 
-// sweepChunk finds the impacts of a chunk's pairs and of its strays.
+// sweepChunk finds the impacts of a chunk's candidate pairs and of its escapees.
 func (sw *Sweeper) sweepChunk(chunk, worker int) {
-	share, s := &sw.chunks[chunk], &sw.searchers[worker]
-	s.begin(&share.found)
+	state, s := &sw.chunks[chunk], &sw.searchers[worker]
+	s.begin(&state.found)
 	for _, pair := range sw.pairs.Of(chunk) {
 		both := sw.needs[pair.A()]
 		if !pair.Fixed() {
 			both = (both | sw.needs[pair.B()]) &^ crushed
 		}
+		// An escapee's own search finds all its pairs.
 		if both != 0 && both&escaped == 0 {
 			s.sweepPair(pair)
 		}
 	}
-	nearFixed := len(share.escapees) > 0 && sw.holdsFixed(share.survey.all)
-	for _, i := range share.escapees {
+	nearFixed := len(state.escapees) > 0 && sw.mayMeetFixed(state.bounds.all)
+	for _, i := range state.escapees {
 		s.sweepEscapee(i, nearFixed)
 	}
 }

@@ -8,16 +8,16 @@ import (
 	"github.com/jostle/jostle/internal/store"
 )
 
-// packing is how densely the pair stage found a shape to lie among others.
+// packing is how densely a shape lay among others when the candidate pairs were found.
 type packing uint8
 
 const (
-	sparse packing = iota
-	clustered
-	heaped
+	sparse    packing = iota
+	clustered         // a cluster found its pairs
+	heaped            // and left some out, by the rule for heaps
 )
 
-// notePacking leaves the list empty if every shape is sparse.
+// notePacking finds the packing of each proxy. It leaves the list empty if every shape is sparse.
 func (sw *Sweeper) notePacking() {
 	sw.packings = sw.packings[:0]
 	sw.pairs.Clustered(func(p record.Proxy, isHeaped bool) {
@@ -38,7 +38,7 @@ func (sw *Sweeper) packing(p record.Proxy) packing {
 	return sw.packings[p]
 }
 
-// pathTrees holds the bounds of lanes, by proxy. A search passes over whole branches of shapes that it cannot
+// pathTrees holds the bounds of swept boxes, by proxy. A search passes over whole branches of shapes that it cannot
 // collide with, and one heaped shape does not search for another.
 type pathTrees struct{ loose, heaped broadphase.Tree }
 
@@ -55,36 +55,36 @@ func (sw *Sweeper) insertPath(t *pathTrees, p record.Proxy, box geom.AABB) {
 	tree.SetClassed(int(p), box, sw.store.SolidClass(sw.store.Proxies.List[p].Shape))
 }
 
-// alongTrees visits the shapes in the trees that a shape's lane meets.
-func (sw *Sweeper) alongTrees(t *pathTrees, own record.Proxy, l sweptBox, visit func(other record.Proxy, shift geom.Vec)) {
+// alongTrees visits the shapes in the trees that a shape's swept box meets.
+func (sw *Sweeper) alongTrees(t *pathTrees, own record.Proxy, swept sweptBox, visit func(other record.Proxy, shift geom.Vec)) {
 	shape, visitItem := sw.store.Proxies.List[own].Shape, func(item int, shift geom.Vec) float64 {
 		visit(record.Proxy(item), shift)
 		return 1
 	}
-	if sw.alongTree(&t.loose, shape, l, visitItem); sw.packing(own) != heaped {
-		sw.alongTree(&t.heaped, shape, l, visitItem)
+	if sw.alongTree(&t.loose, shape, swept, visitItem); sw.packing(own) != heaped {
+		sw.alongTree(&t.heaped, shape, swept, visitItem)
 	}
 }
 
-// alongTree visits the items of a tree that a shape's class meets, and whose images its lane meets.
-// Visit returns the fraction of the lane beyond which it wants no more.
-func (sw *Sweeper) alongTree(tree *broadphase.Tree, shape store.ShapeIndex, l sweptBox, visit func(item int, shift geom.Vec) float64) {
+// alongTree visits the items of a tree that a shape can collide with, and whose images its swept box meets. Visit
+// returns the fraction of the way beyond which it wants no more.
+func (sw *Sweeper) alongTree(tree *broadphase.Tree, shape store.ShapeIndex, swept sweptBox, visit func(item int, shift geom.Vec) float64) {
 	class := sw.store.SolidClass(shape)
 	for shift := range sw.store.Shifts() {
-		from := l.start.Center().Sub(shift)
-		tree.AlongFor(&class, from, from.Add(l.travel), l.start.Size().Scale(0.5), func(item int) float64 {
+		from := swept.start.Center().Sub(shift)
+		tree.AlongFor(&class, from, from.Add(swept.travel), swept.start.Size().Scale(0.5), func(item int) float64 {
 			return visit(item, shift)
 		})
 	}
 }
 
-// alongFixed sweeps a shape against the fixed ones on a lane that begins at a fraction of the step, as far as its first
-// impact. A heaped shape passes over those of its heap, and stops once it has struck as many as make one.
-func (s *searcher) alongFixed(own record.Proxy, l sweptBox, since float64, sweep func(obstacle store.ShapeIndex, shift geom.Vec)) {
-	sw, first := s.owner, len(s.found.impacts)
-	inHeap := sw.packing(own) == heaped
-	sw.alongTree(&sw.store.Fixed, sw.store.Proxies.List[own].Shape, l, func(item int, shift geom.Vec) float64 {
-		if inHeap && sw.pairs.Heaped(store.ShapeIndex(item)) {
+// alongFixed sweeps a shape against the fixed ones, along a swept box that begins at a fraction of the step, as far
+// as its first impact. A heaped shape passes over other heaped ones, and stops after record.HeapDepth impacts.
+func (s *searcher) alongFixed(own record.Proxy, swept sweptBox, since float64, sweep func(obstacle store.ShapeIndex, shift geom.Vec)) {
+	first := len(s.found.impacts)
+	inHeap := s.packing(own) == heaped
+	s.alongTree(&s.store.Fixed, s.store.Proxies.List[own].Shape, swept, func(item int, shift geom.Vec) float64 {
+		if inHeap && s.pairs.Heaped(store.ShapeIndex(item)) {
 			return 1
 		}
 		sweep(store.ShapeIndex(item), shift)

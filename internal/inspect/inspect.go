@@ -1,4 +1,3 @@
-// Package inspect samples a world for a live picture. It reads in the order of storage, so that it costs little.
 package inspect
 
 import (
@@ -27,10 +26,6 @@ type Inspector struct {
 	Origin   geom.Vec // of all samples, so that single precision will do
 }
 
-func (in *Inspector) place(p geom.Vec) (x, y float32) {
-	return float32(p.X - in.Origin.X), float32(p.Y - in.Origin.Y)
-}
-
 // Bodies returns a sample of every body, in no lasting order, and the activity of each body index.
 // It reuses its arguments.
 func (in *Inspector) Bodies(samples []BodySample, activities []Activity) ([]BodySample, []Activity) {
@@ -40,7 +35,7 @@ func (in *Inspector) Bodies(samples []BodySample, activities []Activity) ([]Body
 	x, y, cos, sin, vx, vy := c.X[:n], c.Y[:n], c.Cos[:n], c.Sin[:n], c.VX[:n], c.VY[:n]
 	for row, body := range c.Body {
 		s := &samples[row]
-		s.X, s.Y = in.place(geom.V(x[row], y[row]))
+		s.X, s.Y = in.relative(geom.V(x[row], y[row]))
 		s.Cos, s.Sin, s.SpeedSq, s.Body = float32(cos[row]), float32(sin[row]), float32(geom.V(vx[row], vy[row]).LenSq()), body
 	}
 
@@ -51,7 +46,7 @@ func (in *Inspector) Bodies(samples []BodySample, activities []Activity) ([]Body
 		activities[index] = activityOf(b)
 		if b.Center != (geom.Vec{}) {
 			row := st.Row(index)
-			samples[row].X, samples[row].Y = in.place(st.Pose(row).Position)
+			samples[row].X, samples[row].Y = in.relative(st.Pose(row).Position)
 		}
 	}
 	return samples, activities
@@ -66,7 +61,7 @@ func (in *Inspector) Islands(islands []record.BodyIndex) []record.BodyIndex {
 		islands[i] = record.BodyIndex(i)
 	}
 	// Sleep and removals move rows, but the proxies remember those that the solver saw.
-	if solved := st.Proxies.Bodies; len(solved) > 0 && int(slices.Max(solved)) < len(islands) { // not so after some restores
+	if solved := st.Proxies.Bodies; len(solved) > 0 && int(slices.Max(solved)) < len(islands) { // a restore can leave them stale
 		for row, body := range solved {
 			lowest := &islands[solved[in.Solver.Island(record.Row(row))]]
 			*lowest = min(*lowest, body)
@@ -114,7 +109,7 @@ func (in *Inspector) Place(body record.BodyIndex) (geom.Pose, Activity) {
 	return in.Store.Pose(in.Store.Row(body)), activityOf(&in.Store.Bodies[body])
 }
 
-// AppendJoints appends every joint that holds something.
+// AppendJoints appends every joint but filter joints and those on a disabled body.
 func (in *Inspector) AppendJoints(samples []JointSample) []JointSample {
 	st := in.Store
 	for index := range soa.Live[joint.Index](&in.Joints.Handles) {
@@ -140,7 +135,7 @@ func (in *Inspector) AppendJoints(samples []JointSample) []JointSample {
 		if !hidden {
 			var sample JointSample
 			for i, p := range path {
-				sample[2*i], sample[2*i+1] = in.place(p)
+				sample[2*i], sample[2*i+1] = in.relative(p)
 			}
 			samples = append(samples, sample)
 		}
@@ -152,7 +147,7 @@ func (in *Inspector) AppendJoints(samples []JointSample) []JointSample {
 // contact records, with no new collision test.
 func (in *Inspector) AppendContacts(samples []ContactSample) []ContactSample {
 	add := func(point, normal geom.Vec) {
-		x, y := in.place(point)
+		x, y := in.relative(point)
 		samples = append(samples, ContactSample{x, y, float32(normal.X), float32(normal.Y)})
 	}
 	in.Contacts.EachPoint(add)
@@ -162,6 +157,11 @@ func (in *Inspector) AppendContacts(samples []ContactSample) []ContactSample {
 // AppendCellSizes appends the side of a cell in each level of the grid, finest first.
 func (in *Inspector) AppendCellSizes(sizes []float64) []float64 {
 	return in.Pairs.AppendCellSizes(sizes)
+}
+
+// relative returns a point as an offset from Origin.
+func (in *Inspector) relative(p geom.Vec) (x, y float32) {
+	return float32(p.X - in.Origin.X), float32(p.Y - in.Origin.Y)
 }
 
 func activityOf(b *store.Body) Activity {

@@ -15,11 +15,11 @@ type Activity uint8
 
 // The activities.
 const (
-	Absent Activity = iota // removed or disabled
-	Stationary
-	Steered // kinematic
+	Absent     Activity = iota // removed or disabled
+	Stationary                 // static
+	Steered                    // kinematic
 	Sleeping
-	Moving
+	Moving // dynamic and awake
 )
 
 // JointSample is a path of four points: from the centre of A through both anchors to the centre of B.

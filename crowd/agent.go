@@ -29,31 +29,6 @@ type AgentDef struct {
 	UserData uint64
 }
 
-func (s *space) resolve(def AgentDef, goals int) (AgentDef, error) {
-	def.Radius = cmp.Or(def.Radius, s.metres(defaultRadius))
-	if def.Speed == 0 {
-		def.Speed, def.SpeedDeviation = s.metres(defaultSpeed), cmp.Or(def.SpeedDeviation, s.metres(defaultDeviation))
-	}
-	return def, cmp.Or(
-		known("goal", int(def.Goal), goals),
-		between("AgentDef.Radius", def.Radius, s.metres(minRadius), s.metres(maxRadius)),
-		between("AgentDef.Speed", def.Speed, 0, s.metres(maxSpeed)),
-		between("AgentDef.SpeedDeviation", def.SpeedDeviation, 0, s.metres(maxSpeed)),
-		between("AgentDef.Delay", def.Delay, 0, maxValue),
-		between("AgentDef.Push", def.Push, 0, 1),
-		between("AgentDef.Mass", cmp.Or(def.Mass, 1), 1/maxValue, maxValue))
-}
-
-// prepare fills in and checks a definition, and plans its way.
-func (c *Crowd) prepare(def AgentDef) (AgentDef, []leg, error) {
-	def, err := c.space.resolve(def, len(c.goals))
-	if err != nil {
-		return def, nil, err
-	}
-	legs, err := c.plan(def.Goal, def.Radius)
-	return def, legs, err
-}
-
 // Agent is an agent as it is now.
 type Agent struct {
 	Body               physics.Body
@@ -64,29 +39,6 @@ type Agent struct {
 	Settled            bool    // it has stopped at or around its point
 }
 
-// agent is kept small, since every step reads all of them.
-type agent struct {
-	body          physics.Body
-	radius, speed float64
-	start         float64 // the time at which it sets off
-	wanted        vec32   // the velocity that it last picked
-	heading       vec32   // the direction of its route then, or zero if it stands
-	push, waver   float32
-	best, stalled float32 // the least distance to its point, and the seconds since
-	moves         uint32  // of its goal, when best was noted
-	goal          uint16
-	settled       bool
-}
-
-type vec32 struct{ x, y float32 }
-
-func narrow(v Vec) vec32  { return vec32{float32(v.X), float32(v.Y)} }
-func (v vec32) wide() Vec { return Vec{X: float64(v.x), Y: float64(v.y)} }
-
-func (a *agent) aim(id Goal, g *goal) {
-	a.goal, a.moves, a.best, a.stalled, a.settled = uint16(id), g.moves, math.MaxFloat32, 0, false
-}
-
 // Add makes an agent, which is named by its body. It may overlap others or graze a wall, but its centre
 // must be walkable and have a route to its goal.
 func (c *Crowd) Add(position Vec, def AgentDef) (physics.Body, error) {
@@ -94,19 +46,46 @@ func (c *Crowd) Add(position Vec, def AgentDef) (physics.Body, error) {
 		return physics.Body{}, err
 	}
 	if c.floor != nil && !c.floor.fits(position, touchDistance) { // which could push it out either way
-		return physics.Body{}, failure(ErrOutside, "the start at %s is on a wall", place(position))
+		return physics.Body{}, failure(ErrOutside, "the start at %s is on a wall", formatPoint(position))
 	}
-	def, legs, err := c.prepare(def)
+	def, planned, err := c.prepare(def)
 	if err == nil {
-		err = c.checkRoute(legs, "the start", position)
+		err = c.checkRoute(planned, "the start", position)
 	}
 	if err != nil {
 		return physics.Body{}, err
 	}
-	c.commit(legs)
+	c.commit(planned)
 	return c.add(position, &def)
 }
 
+// resolve fills in a definition's defaults and checks it, for a crowd with so many goals.
+func (s *space) resolve(def AgentDef, goals int) (AgentDef, error) {
+	def.Radius = cmp.Or(def.Radius, s.metres(defaultRadius))
+	if def.Speed == 0 {
+		def.Speed, def.SpeedDeviation = s.metres(defaultSpeed), cmp.Or(def.SpeedDeviation, s.metres(defaultDeviation))
+	}
+	return def, cmp.Or(
+		checkIndex("goal", int(def.Goal), goals),
+		checkRange("AgentDef.Radius", def.Radius, s.metres(minRadius), s.metres(maxRadius)),
+		checkRange("AgentDef.Speed", def.Speed, 0, s.metres(maxSpeed)),
+		checkRange("AgentDef.SpeedDeviation", def.SpeedDeviation, 0, s.metres(maxSpeed)),
+		checkRange("AgentDef.Delay", def.Delay, 0, maxValue),
+		checkRange("AgentDef.Push", def.Push, 0, 1),
+		checkRange("AgentDef.Mass", cmp.Or(def.Mass, 1), 1/maxValue, maxValue))
+}
+
+// prepare resolves a definition, and plans the flow fields that its agents need.
+func (c *Crowd) prepare(def AgentDef) (AgentDef, []plannedField, error) {
+	def, err := c.space.resolve(def, len(c.goals))
+	if err != nil {
+		return def, nil, err
+	}
+	planned, err := c.plan(def.Goal, def.Radius)
+	return def, planned, err
+}
+
+// add makes an agent from a resolved definition, with no check of its place.
 func (c *Crowd) add(position Vec, def *AgentDef) (physics.Body, error) {
 	if c.shape.radius != def.Radius {
 		c.shape.radius, c.shape.def = def.Radius, physics.Circle(def.Radius).WithFriction(0)
@@ -119,16 +98,16 @@ func (c *Crowd) add(position Vec, def *AgentDef) (physics.Body, error) {
 		return body, err
 	}
 	const slowest = 0.25 // of the mean
-	speed := max(def.Speed+float64(def.SpeedDeviation*bell(c.random.next())), slowest*def.Speed)
+	speed := max(def.Speed+float64(def.SpeedDeviation*normal(c.random.next())), slowest*def.Speed)
 	a := agent{body: body, radius: def.Radius, speed: speed, start: c.time + def.Delay, push: float32(math.Abs(def.Push))} // never -0: see clamp
-	a.aim(def.Goal, &c.goals[def.Goal])
-	c.enrol(a)
+	a.setGoal(def.Goal, &c.goals[def.Goal])
+	c.insert(a)
 	c.widest = max(c.widest, def.Radius)
 	return body, nil
 }
 
 func (c *Crowd) find(body physics.Body) (*agent, error) {
-	if a := c.at(body.Index()); a != nil && a.body == body && c.world.Alive(body) {
+	if a := c.ofBody(body.Index()); a != nil && a.body == body && c.world.Alive(body) {
 		return a, nil
 	}
 	return nil, failure(physics.ErrStale, "%v is not an agent of this crowd", body)
@@ -150,10 +129,10 @@ func (c *Crowd) SetGoal(body physics.Body, id Goal) error {
 	if err = cmp.Or(err, c.checkGoal(id)); err != nil {
 		return err
 	}
-	legs, err := c.plan(id, a.radius)
+	planned, err := c.plan(id, a.radius)
 	if err == nil {
-		c.commit(legs)
-		a.aim(id, &c.goals[id])
+		c.commit(planned)
+		a.setGoal(id, &c.goals[id])
 	}
 	return err
 }
@@ -163,7 +142,7 @@ func (c *Crowd) Len() int { return c.count }
 
 // Agent returns an agent, or false if the body is not one.
 func (c *Crowd) Agent(body physics.Body) (Agent, bool) {
-	if a := c.at(body.Index()); a != nil && a.body == body {
+	if a := c.ofBody(body.Index()); a != nil && a.body == body {
 		return c.describe(a)
 	}
 	return Agent{}, false
@@ -177,6 +156,7 @@ func (c *Crowd) describe(a *agent) (Agent, bool) {
 	return Agent{a.body, s.Position, s.Velocity, a.radius, a.speed, Goal(a.goal), a.settled}, true
 }
 
+// all yields the agents whose bodies are alive, in the order of Body.Index.
 func (c *Crowd) all(yield func(Agent) bool) {
 	for stored := range c.byIndex {
 		if a, ok := c.describe(stored); ok && !yield(a) {

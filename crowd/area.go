@@ -123,7 +123,7 @@ func boxHolds(box geom.AABB, p Vec) bool {
 
 func (z *zone) holds(p Vec) bool { return boxHolds(z.box, p) && z.Contains(p) }
 
-// borders reports whether a point is on the zone's edge, which holds counts in on some sides and out on others.
+// borders reports whether a point is on the zone's edge. There, holds is true on some sides and false on others.
 func (z *zone) borders(p Vec) bool {
 	return boxHolds(z.box.Grow(touchDistance), p) && z.nearestEdge(p).Sub(p).Len() <= touchDistance
 }
@@ -187,13 +187,13 @@ func withoutRepeats(loop []Vec) []Vec {
 func (p *Polygon) checkLoops(what string) error {
 	for loop := range (Area{*p}).loops {
 		if loopSize(loop) == 0 {
-			return failure(physics.ErrDegenerate, "%s has a loop with no area at %s", what, place(loop[0]))
+			return failure(physics.ErrDegenerate, "%s has a loop with no area at %s", what, formatPoint(loop[0]))
 		}
 	}
 	outline := Outline(p.Outline...)
 	for _, hole := range p.Holes {
 		if at := hole[0]; !outline.Contains(at) && outline.nearestEdge(at).Sub(at).Len() > touchDistance {
-			return failure(physics.ErrDegenerate, "%s has a hole outside its outline at %s", what, place(at))
+			return failure(physics.ErrDegenerate, "%s has a hole outside its outline at %s", what, formatPoint(at))
 		}
 	}
 	return nil
@@ -211,7 +211,7 @@ func (a Area) checkCrossings(what string) error {
 			}
 			if s.crosses(t) && s.endsGapSq(t) > touchDistance*touchDistance {
 				at := s.at(t.side(s.a) / (t.side(s.a) - t.side(s.b)))
-				return failure(physics.ErrDegenerate, "%s crosses itself at %s", what, place(at))
+				return failure(physics.ErrDegenerate, "%s crosses itself at %s", what, formatPoint(at))
 			}
 		}
 	}

@@ -1,23 +1,23 @@
 package crowd
 
-// pursue returns the direction of an agent's route, or zero if it should stand, and the distance left.
+// followRoute returns the direction of an agent's route, or zero if it should stand, and the distance left.
 // It moves the agent on from waypoints that it has reached.
-func (c *Crowd) pursue(a *agent, me *walker) (route Vec, distance float64) {
-	room := 0.0
+func (c *Crowd) followRoute(a *agent, me *walker) (route Vec, distance float64) {
+	clearance := 0.0
 	if c.floor != nil {
-		room = float64(float64(me.Room) * c.floor.roomUnit)
+		clearance = float64(float64(me.Room) * c.floor.clearanceUnit)
 	}
 	for {
 		g := &c.goals[a.goal]
 		if a.moves != g.moves {
-			a.aim(Goal(a.goal), g)
+			a.setGoal(Goal(a.goal), g)
 		}
-		route, distance = c.route(g, me.Position, room)
+		route, distance = c.route(g, me.Position, clearance)
 		switch {
 		case g.kind == via && distance <= g.within+a.radius:
-			a.aim(g.next, &c.goals[g.next])
+			a.setGoal(g.next, &c.goals[g.next])
 		case a.settled && distance > float64(a.best)+c.space.metres(unsettleDistance):
-			a.aim(Goal(a.goal), g)
+			a.setGoal(Goal(a.goal), g)
 			return route, distance
 		case a.settled:
 			return Vec{}, distance
@@ -31,19 +31,19 @@ func (c *Crowd) pursue(a *agent, me *walker) (route Vec, distance float64) {
 	}
 }
 
-// stalls notes an agent's distance from its goal, and reports whether it has long come no nearer.
+// stalls notes an agent's distance from its goal, and reports whether it has come no nearer for a long time.
 func (c *Crowd) stalls(a *agent, distance float64) bool {
 	if distance < float64(a.best)-c.space.metres(settleProgress) {
 		a.best, a.stalled = float32(distance), 0
 	} else {
-		a.stalled += float32(c.pace.interval)
+		a.stalled += float32(c.rates.interval)
 	}
 	return float64(a.stalled) >= settleTime+detour*distance/a.speed
 }
 
 // settle reports whether an agent bound for a point should stop for good. The first stops on the point.
 // The others work their way round those who have stopped, for as long as that brings them nearer.
-func (c *Crowd) settle(a *agent, distance float64, s *sight) bool {
+func (c *Crowd) settle(a *agent, distance float64, s *neighborhood) bool {
 	stalled := c.stalls(a, distance)
 	a.settled = 2*distance < a.radius
 	if gap := c.space.metres(settleGap); !a.settled && stalled {
@@ -59,8 +59,8 @@ func (c *Crowd) settle(a *agent, distance float64, s *sight) bool {
 	return a.settled
 }
 
-// foremost reports whether no neighbour is nearer to a target, given as an offset, than the agent is.
-func (s *sight) foremost(target Vec) bool {
+// isNearestTo reports whether no neighbour is nearer to a target, given as an offset, than the agent is.
+func (s *neighborhood) isNearestTo(target Vec) bool {
 	for i := range s.Count {
 		if s.Offset(i).Sub(target).LenSq() < target.LenSq() {
 			return false

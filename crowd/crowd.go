@@ -43,24 +43,24 @@ type Crowd struct {
 		radius float64
 		def    physics.ShapeDef
 	}
-	legs    []leg
-	born    []disc
-	byRow   []slot
-	wanted  []vec32            // by row
-	filed   []record.BodyIndex // by row, as the step began: the agent's body, or noBody
-	rows    []int32            // by the index of the body: its place in filed, if that agrees
-	starts  []Vec              // likewise: where an agent that was not filed began the step
-	grid    grid
-	pace    pace
-	chunks  record.Chunks
-	shares  []share
-	sights  []sight // by worker
-	columns *record.Columns
-	workers *pool.Pool
-	jobs    jobs
-	staging state
+	planned        []plannedField
+	emitted        []disc
+	byRow          []slot
+	wanted         []vec32            // by row: the velocity that the agent wants
+	startBodies    []record.BodyIndex // by row as the step began: the agent's body, or noBody
+	startRows      []int32            // by the index of the body: its row as the step began, if startBodies agrees
+	startPositions []Vec              // by the index of the body: where an agent with no walker began the step
+	grid           grid
+	rates          rates
+	chunks         record.Chunks
+	perChunk       []chunkState
+	neighborhoods  []neighborhood // by worker
+	columns        *record.Columns
+	workers        *pool.Pool
+	jobs           jobs
+	staging        state
 
-	rebuildDue atomic.Bool
+	rebuildDue atomic.Bool // no worker has yet taken on this step's rebuild of flow fields
 }
 
 // state is all that a snapshot holds.
@@ -86,7 +86,7 @@ type state struct {
 }
 
 // jobs are the methods that run on the workers, bound once so that a step allocates nothing.
-type jobs struct{ survey, gather, scatter, restack, steer, follow pool.Job }
+type jobs struct{ boundChunk, gather, placeWalkers, reorderChunk, steer, traceChunk pool.Job }
 
 // New returns an empty crowd, and adds the walls of its area to the world. A world has at most one crowd.
 func New(world *physics.World, config Config) (*Crowd, error) {
@@ -100,9 +100,9 @@ func New(world *physics.World, config Config) (*Crowd, error) {
 	if c.searches = kernel.Fastest().Searches(); world.Config().GenericKernels {
 		c.searches = kernel.Portable().Searches()
 	}
-	c.jobs = jobs{c.survey, c.gather, c.scatter, c.restack, c.steer, c.follow}
+	c.jobs = jobs{c.boundChunk, c.gather, c.placeWalkers, c.reorderChunk, c.steer, c.traceChunk}
 	cell := cmp.Or(config.CellSize, c.space.metres(defaultCellSize))
-	err := cmp.Or(c.space.checkCell(cell), between("Config.RebuildCells", float64(c.rebuildCells), 1, math.MaxInt32))
+	err := cmp.Or(c.space.checkCell(cell), checkRange("Config.RebuildCells", float64(c.rebuildCells), 1, math.MaxInt32))
 	if err == nil && len(config.Area) > 0 {
 		err = c.layFloor(config.Area, cell)
 	}
@@ -113,9 +113,10 @@ func New(world *physics.World, config Config) (*Crowd, error) {
 }
 
 func (s *space) checkCell(cell float64) error {
-	return between("Config.CellSize", cell, s.metres(roomUnit), s.metres(100))
+	return checkRange("Config.CellSize", cell, s.metres(clearanceUnit), s.metres(100))
 }
 
+// layFloor checks the walkable area, builds its floor and adds its walls to the world.
 func (c *Crowd) layFloor(area Area, cell float64) error {
 	const what = "the walkable area"
 	z, err := newZone(what, area)
@@ -129,7 +130,7 @@ func (c *Crowd) layFloor(area Area, cell float64) error {
 		return err
 	}
 	walls := c.space.wallsOf(z.Area)
-	c.floor.draw(walls)
+	c.floor.build(walls)
 	_, err = c.addWalls(walls)
 	return err
 }
@@ -144,14 +145,14 @@ func (c *Crowd) Step(dt float64) error {
 	if dt == 0 {
 		return nil
 	}
-	if err := between("dt", dt, 1e-6, 1); err != nil {
+	if err := checkRange("dt", dt, 1e-6, 1); err != nil {
 		return err
 	}
-	c.pace = c.paceOf(dt)
+	c.rates = c.ratesFor(dt)
 
-	c.borrow()
+	c.bindWorld()
 	c.workers.Hold(true)
-	c.fileAgents()
+	c.sortAgents()
 	c.workers.Run(c.chunks.Count, c.jobs.steer)
 	err := c.emit(dt)
 	c.workers.Hold(false)
@@ -160,5 +161,5 @@ func (c *Crowd) Step(dt float64) error {
 	}
 	c.time += dt
 	c.steps++
-	return c.account(dt)
+	return c.applyEvents(dt)
 }

@@ -21,12 +21,13 @@ func failure(kind error, format string, args ...any) error {
 	return fmt.Errorf("crowd: %w: %s", kind, fmt.Sprintf(format, args...))
 }
 
-// place prints a point to the millimetre, without the exponent that map coordinates would get.
-func place(p Vec) string {
+// formatPoint prints a point to the millimetre, without the exponent that map coordinates would get.
+func formatPoint(p Vec) string {
 	return fmt.Sprintf("(%.12g, %.12g)", math.Round(p.X*1000)/1000, math.Round(p.Y*1000)/1000)
 }
 
-func between(field string, value, low, high float64) error {
+// checkRange returns an error that names a field unless its value is from low to high.
+func checkRange(field string, value, low, high float64) error {
 	if value >= low && value <= high {
 		return nil
 	}
@@ -40,8 +41,8 @@ func checkVec(field string, v Vec) error {
 	return failure(physics.ErrInvalid, "%s is (%v, %v), want numbers from %g to %g", field, v.X, v.Y, -maxValue, maxValue)
 }
 
-// known checks a number that names one of count things.
-func known(what string, index, count int) error {
+// checkIndex returns an error unless an index names one of count things.
+func checkIndex(what string, index, count int) error {
 	if index >= 0 && index < count {
 		return nil
 	}

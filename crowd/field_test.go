@@ -34,7 +34,7 @@ func TestFieldIsTheDistanceInTheOpen(t *testing.T) {
 	ok(t, err)
 	for angle := 0.0; angle < 2*math.Pi; angle += 0.1 {
 		p := geom.Rotation(angle).Apply(geom.V(8, 0))
-		direction, cost, _ := c.floor.downhill(&way, p, c.floor.room(p))
+		direction, cost, _ := c.floor.downhill(&way, p, c.floor.clearance(p))
 		if math.Abs(cost-8) > 0.12 || direction.Unit().Dot(p.Unit()) > -0.999 {
 			t.Errorf("from %v the way is %v, at a cost of %v", p, direction.Unit(), cost)
 		}
@@ -62,13 +62,13 @@ func TestFloorAgreesWithBruteForce(t *testing.T) {
 			for _, w := range walls {
 				nearest = min(nearest, math.Sqrt(w.distanceSq(path.a)))
 			}
-			if f.blocked(path) != slices.ContainsFunc(walls, path.crosses) || f.room(path.a) > nearest+1e-5 ||
+			if f.blocked(path) != slices.ContainsFunc(walls, path.crosses) || f.clearance(path.a) > nearest+1e-5 ||
 				f.fits(path.a, 0.5) != (nearest >= 0.5) || f.walkable(path.a) != (area.Contains(path.a) && !blocks.Contains(path.a)) {
 				t.Fatalf("with cells of %v, the floor is wrong about %v", cell, path)
 			}
 		}
 		mended := f.nodes
-		if f.draw(slices.Collect(area.edges)); !slices.Equal(mended, f.nodes) {
+		if f.build(slices.Collect(area.edges)); !slices.Equal(mended, f.nodes) {
 			t.Errorf("with cells of %v, the mended floor differs from a new one", cell)
 		}
 	}
@@ -89,18 +89,18 @@ func TestGridAgreesWithBruteForce(t *testing.T) {
 			_, err := c.Add(at, AgentDef{})
 			ok(t, err)
 		}
-		c.borrow()
-		c.fileAgents()
+		c.bindWorld()
+		c.sortAgents()
 		if cells := len(c.grid.Starts); cells > 10*c.Len() {
 			t.Errorf("a far agent makes the grid take %d cells", cells)
 		}
 		for a := range c.all {
-			reach, want := 3*r.Float64(), 0
+			radius, want := 3*r.Float64(), 0
 			for b := range c.all {
-				want += num.OneIf(c.space.shortest(b.Position.Sub(a.Position)).Len() < reach)
+				want += num.OneIf(c.space.shortest(b.Position.Sub(a.Position)).Len() < radius)
 			}
-			if got := len(c.grid.within(&c.sights[0], a.Position, Vec{}, reach)); got != want {
-				t.Fatalf("in %+v, %d are within %v of %v, want %d", bounds, got, reach, a.Position, want)
+			if got := len(c.grid.within(&c.neighborhoods[0], a.Position, Vec{}, radius)); got != want {
+				t.Fatalf("in %+v, %d are within %v of %v, want %d", bounds, got, radius, a.Position, want)
 			}
 		}
 	}

@@ -29,28 +29,29 @@ type goal struct {
 	within float64 // of a waypoint
 	next   Goal    // after a waypoint; always an earlier goal
 	exits  []Exit
-	moves  uint32
+	moves  uint32 // how often the point has been moved
 	field  field
-	stale  bool
+	stale  bool // the field is out of date
 }
 
+// routed reports whether the goal is a place, and so has a flow field if there is a floor.
 func (g *goal) routed() bool { return g.kind != toward }
 
 func (c *Crowd) addGoal(g goal, faults ...error) (Goal, error) {
-	if err := cmp.Or(cmp.Or(faults...), between("the number of goals", float64(len(c.goals)), 0, maxGoals)); err != nil {
+	if err := cmp.Or(cmp.Or(faults...), checkRange("the number of goals", float64(len(c.goals)), 0, maxGoals)); err != nil {
 		return 0, err
 	}
 	c.goals = append(c.goals, g)
 	return Goal(len(c.goals) - 1), nil
 }
 
-func (c *Crowd) checkGoal(id Goal) error { return known("goal", int(id), len(c.goals)) }
+func (c *Crowd) checkGoal(id Goal) error { return checkIndex("goal", int(id), len(c.goals)) }
 
 func (c *Crowd) checkPlace(what string, p Vec) error {
 	if err := checkVec(what, p); err != nil || c.Walkable(p) {
 		return err
 	}
-	return failure(ErrOutside, "%s at %s", what, place(p))
+	return failure(ErrOutside, "%s at %s", what, formatPoint(p))
 }
 
 // Toward makes the goal of walking in a direction for ever. Agents slide along walls that are in the way.
@@ -70,7 +71,7 @@ func (c *Crowd) ToPoint(point Vec) (Goal, error) {
 // Build a route of several waypoints from its end.
 func (c *Crowd) Via(waypoint Vec, within float64, next Goal) (Goal, error) {
 	return c.addGoal(goal{kind: via, point: waypoint, within: within, next: next},
-		c.checkPlace("the waypoint", waypoint), between("within", within, 0, maxValue), c.checkGoal(next))
+		c.checkPlace("the waypoint", waypoint), checkRange("within", within, 0, maxValue), c.checkGoal(next))
 }
 
 // ToExits makes the goal of leaving by whichever of the exits is nearest on foot. It is an error
@@ -80,7 +81,7 @@ func (c *Crowd) ToExits(exits ...Exit) (Goal, error) {
 		return 0, failure(physics.ErrInvalid, "the goal has no exit")
 	}
 	for _, e := range exits {
-		if err := known("exit", int(e), len(c.exits)); err != nil {
+		if err := checkIndex("exit", int(e), len(c.exits)); err != nil {
 			return 0, err
 		}
 	}

@@ -57,7 +57,7 @@ func (g *grid) assignSlots() {
 
 // within lists in s the walkers within a radius of from + lead, with their offsets from the point from.
 // It returns their indices in sorted.
-func (g *grid) within(s *sight, from, lead Vec, radius float64) []int64 {
+func (g *grid) within(s *neighborhood, from, lead Vec, radius float64) []int64 {
 	s.From, s.Lead, s.ReachSq, s.Count = from, lead, radius*radius, 0
 	center := from.Add(lead)
 	runs, total := 0, int32(0)
@@ -73,7 +73,7 @@ func (g *grid) within(s *sight, from, lead Vec, radius float64) []int64 {
 }
 
 // sift adds to s the walkers that are near enough, from its first runs, which hold total in all.
-func (g *grid) sift(s *sight, runs int, total int32) {
+func (g *grid) sift(s *neighborhood, runs int, total int32) {
 	if s.RunCount = runs; !g.space.periodic() && s.Count == 0 && total > 0 && total <= record.MaxSeen {
 		s.searches.Sift(&s.View, g.sorted)
 	} else {

@@ -50,7 +50,7 @@ func (c *Crowd) AddLine(a, b Vec) (Line, error) {
 		return 0, err
 	}
 	if a == b {
-		return 0, failure(physics.ErrDegenerate, "the line at %s has no length", place(a))
+		return 0, failure(physics.ErrDegenerate, "the line at %s has no length", formatPoint(a))
 	}
 	c.lines = append(c.lines, line{segment: segment{a, b}})
 	return Line(len(c.lines) - 1), nil

@@ -9,9 +9,9 @@ func hash(z uint64) uint64 {
 	return z ^ z>>31
 }
 
-// bell turns random bits into a nearly normal number of mean 0 and deviation 1: the sum of four
-// uniform ones, which stays within 3.5.
-func bell(bits uint64) float64 {
+// normal turns random bits into a nearly normal number of mean 0 and deviation 1: the sum of four uniform ones,
+// which stays within 3.5.
+func normal(bits uint64) float64 {
 	const mask, mean, deviation = 0xffff, 2 * 0xffff, 37837.2
 	sum := int64(bits&mask + bits>>16&mask + bits>>32&mask + bits>>48)
 	return float64(float64(sum-mean) * (1 / deviation))

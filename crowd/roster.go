@@ -1,8 +1,36 @@
 package crowd
 
 import (
+	"math"
+
 	"github.com/jostle/jostle/physics"
 )
+
+// agent is the crowd's own record of an agent. It is kept small, since every step reads all of them.
+type agent struct {
+	body               physics.Body
+	radius, speed      float64
+	start              float64 // the time at which it sets off
+	wanted             vec32   // the velocity that it last picked
+	heading            vec32   // the direction of its route then, or zero if it stands
+	push, headingNoise float32
+	best, stalled      float32 // the least distance to its point, and the seconds since
+	moves              uint32  // of its goal, when best was noted
+	goal               uint16
+	settled            bool
+}
+
+// vec32 is a vector in single precision.
+type vec32 struct{ x, y float32 }
+
+func toVec32(v Vec) vec32 { return vec32{float32(v.X), float32(v.Y)} }
+
+func (v vec32) toVec() Vec { return Vec{X: float64(v.x), Y: float64(v.y)} }
+
+// setGoal gives an agent a goal, and forgets its progress toward the last one.
+func (a *agent) setGoal(id Goal, g *goal) {
+	a.goal, a.moves, a.best, a.stalled, a.settled = uint16(id), g.moves, math.MaxFloat32, 0, false
+}
 
 // roster stores the agents. A step visits them in the order of the world's rows, so they are moved
 // into that order now and then. Where an agent is stored never affects a result.
@@ -19,26 +47,27 @@ type slot int32
 
 const noSlot slot = 0
 
-func (r *roster) in(s slot) *agent { return &r.agents[s-1] }
+func (r *roster) inSlot(s slot) *agent { return &r.agents[s-1] }
 
-// at returns the agent whose body has an index, or nil. The body may have left the world since.
-func (r *roster) at(index int) *agent {
+// ofBody returns the agent whose body has an index, or nil. The body may have left the world since.
+func (r *roster) ofBody(index int) *agent {
 	if index >= len(r.slots) || r.slots[index] == noSlot {
 		return nil
 	}
-	return r.in(r.slots[index])
+	return r.inSlot(r.slots[index])
 }
 
-// byIndex lists the agents in the order of their bodies. They may be forgotten while it runs.
+// byIndex lists the agents in the order of their bodies. Agents may be forgotten while it runs.
 func (r *roster) byIndex(yield func(*agent) bool) {
 	for _, s := range r.slots {
-		if s != noSlot && !yield(r.in(s)) {
+		if s != noSlot && !yield(r.inSlot(s)) {
 			return
 		}
 	}
 }
 
-func (r *roster) enrol(a agent) {
+// insert stores an agent, in place of any whose body had the same index.
+func (r *roster) insert(a agent) {
 	index := a.body.Index()
 	r.forget(a.body) // an earlier body with its index
 	for len(r.slots) <= index {
@@ -46,7 +75,7 @@ func (r *roster) enrol(a agent) {
 	}
 	if last := len(r.free) - 1; last >= 0 {
 		r.slots[index], r.free = r.free[last], r.free[:last]
-		*r.at(index) = a
+		*r.ofBody(index) = a
 	} else {
 		r.agents = append(r.agents, a)
 		r.slots[index] = slot(len(r.agents))
@@ -54,8 +83,9 @@ func (r *roster) enrol(a agent) {
 	r.count++
 }
 
+// forget drops the agent whose body has the index of this one, if there is any.
 func (r *roster) forget(body physics.Body) {
-	if index := body.Index(); r.at(index) != nil {
+	if index := body.Index(); r.ofBody(index) != nil {
 		r.free, r.slots[index] = append(r.free, r.slots[index]), noSlot
 		r.count--
 	}

@@ -56,13 +56,13 @@ func (c *Crowd) Restore(snapshot []byte) error {
 	if f, old := c.floor, c.staging.floor; f != nil && old != nil && c.space == c.staging.space && f.sameAs(old) {
 		f.nodes, f.buckets = old.nodes, old.buckets
 	} else if f != nil {
-		f.draw(c.space.wallsOf(f.area.Area))
+		f.build(c.space.wallsOf(f.area.Area))
 	}
 	c.staging.floor = nil
 	return nil
 }
 
-// load reads and checks all but the world, reusing the large arrays. The floor is left to be drawn.
+// load reads and checks all but the world, reusing the large arrays. The floor is left to be built.
 func (s *state) load(sections wire.Sections) error {
 	// Each of these relies on the checks of the ones before it.
 	for _, part := range [...]struct {

@@ -29,8 +29,9 @@ func saveCosts(out *wire.Writer, costs []float32) {
 	}
 }
 
-// soundCost leaves room above for the longest route, so that no sum overflows.
-func soundCost(bits uint32) bool {
+// isValidCost reports whether a cost is unreached, or so far below overflow that the longest route can be added to
+// it.
+func isValidCost(bits uint32) bool {
 	return bits <= math.Float32bits(1e30) || bits == math.Float32bits(unreached)
 }
 
@@ -39,7 +40,7 @@ func loadCosts(in *wire.Reader, costs []float32) []float32 {
 	data, sound := in.Next(4*len(costs)), true
 	for i := range costs {
 		bits := binary.LittleEndian.Uint32(data[4*i:])
-		costs[i], sound = math.Float32frombits(bits), sound && soundCost(bits)
+		costs[i], sound = math.Float32frombits(bits), sound && isValidCost(bits)
 	}
 	in.Require(sound, "a cost is out of range")
 	return costs
@@ -58,7 +59,7 @@ func (s *state) saveGoals(out *wire.Writer) {
 		for _, e := range g.exits {
 			out.Len(int(e))
 		}
-		if out.U8(g.field.need); g.field.need > 0 {
+		if out.U8(g.field.minClearance); g.field.minClearance > 0 {
 			out.Bool(g.stale)
 			out.Vec(g.field.point)
 			saveCosts(out, g.field.costs)
@@ -90,7 +91,7 @@ func (s *state) loadGoals(in *wire.Reader) {
 			g.exits = append(g.exits, Exit(in.Index(len(s.exits))))
 		}
 		in.Require(g.isOfItsKind(), "a goal is of no known kind")
-		if g.field.need = in.U8(); g.field.need > 0 {
+		if g.field.minClearance = in.U8(); g.field.minClearance > 0 {
 			g.stale, g.field.point, g.field.costs = in.Bool(), readVec(in), loadCosts(in, old.field.costs)
 			in.Require(len(g.field.costs) == nodes, "a field does not fit the floor")
 			in.Require(g.routed() && s.isPlanned(g.next), "a field leads nowhere")
@@ -102,10 +103,10 @@ func (s *state) loadGoals(in *wire.Reader) {
 		return
 	}
 	r.point, r.costs = readVec(in), loadCosts(in, r.costs)
-	in.Require(s.goals[r.goal].field.need > 0 && len(r.costs) <= nodes, "the rebuild does not fit its goal")
+	in.Require(s.goals[r.goal].field.minClearance > 0 && len(r.costs) <= nodes, "the rebuild does not fit its goal")
 	for i := range in.Count(8) {
 		key := in.U64()
-		in.Require(len(r.costs) == nodes && int64(uint32(key)) < int64(nodes) && soundCost(uint32(key>>32)), "the front is off the field")
+		in.Require(len(r.costs) == nodes && int64(uint32(key)) < int64(nodes) && isValidCost(uint32(key>>32)), "the front is off the field")
 		in.Require(i == 0 || r.front[(i-1)/2] <= key, "the front is not a heap")
 		r.front = append(r.front, key)
 	}
@@ -120,12 +121,12 @@ func (g *goal) isOfItsKind() bool {
 
 // isPlanned reports whether a goal has the field that it gets when an agent is first sent there.
 func (s *state) isPlanned(id Goal) bool {
-	return s.floor == nil || !s.goals[id].routed() || s.goals[id].field.need > 0
+	return s.floor == nil || !s.goals[id].routed() || s.goals[id].field.minClearance > 0
 }
 
 // singles lists the fields of an agent that are saved as float32.
 func (a *agent) singles() [8]*float32 {
-	return [...]*float32{&a.wanted.x, &a.wanted.y, &a.heading.x, &a.heading.y, &a.push, &a.waver, &a.stalled, &a.best}
+	return [...]*float32{&a.wanted.x, &a.wanted.y, &a.heading.x, &a.heading.y, &a.push, &a.headingNoise, &a.stalled, &a.best}
 }
 
 func (s *state) saveAgents(out *wire.Writer) {
@@ -143,16 +144,18 @@ func (s *state) saveAgents(out *wire.Writer) {
 	}
 }
 
-// isSound refuses -0 where clamp would take it for the least of all numbers.
-func (a *agent) isSound(in *space) bool {
-	const wildest = 10 // radians of wavering
+// isValid reports whether an agent's numbers are possible. It refuses -0 where clamp would take that for the least
+// of all numbers.
+func (a *agent) isValid(in *space) bool {
+	const wildest = 10 // radians of heading noise
 	upTo := func(x, high float64) bool { return !math.Signbit(x) && x <= high }
 	fastest := in.metres(5 * maxSpeed) // above the mean and 3.5 deviations
-	return upTo(a.speed, fastest) && upTo(float64(a.push), 1) && a.wanted.wide().Len() <= 4*fastest && a.heading.wide().Len() <= 4 &&
-		math.Abs(float64(a.waver)) <= wildest && upTo(float64(a.stalled), maxTime) && a.best >= 0 && a.best <= math.MaxFloat32
+	return upTo(a.speed, fastest) && upTo(float64(a.push), 1) && a.wanted.toVec().Len() <= 4*fastest && a.heading.toVec().Len() <= 4 &&
+		math.Abs(float64(a.headingNoise)) <= wildest && upTo(float64(a.stalled), maxTime) && a.best >= 0 && a.best <= math.MaxFloat32
 }
 
-// loadAgents is given the snapshot's size, of which the world spends 4 bytes or more on each body index.
+// loadAgents reads the agents. Size is that of the snapshot. It bounds a body's index, since the world spends 4
+// bytes or more on each.
 func (s *state) loadAgents(in *wire.Reader, size int) {
 	s.reset()
 	for range in.Count(73) {
@@ -164,11 +167,11 @@ func (s *state) loadAgents(in *wire.Reader, size int) {
 			*x = math.Float32frombits(in.U32())
 		}
 		a.moves, a.goal, a.settled = in.U32(), uint16(in.Index(len(s.goals))), in.Bool()
-		in.Require(a.isSound(&s.space) && s.isPlanned(Goal(a.goal)), "an agent's state is impossible")
+		in.Require(a.isValid(&s.space) && s.isPlanned(Goal(a.goal)), "an agent's state is impossible")
 		index := a.body.Index()
 		if !in.Require(index >= len(s.slots) && index < size/4, "an agent's body is out of order") {
 			return
 		}
-		s.enrol(a)
+		s.insert(a)
 	}
 }

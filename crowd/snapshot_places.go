@@ -47,9 +47,9 @@ func (a Area) sameAs(b Area) bool {
 	})
 }
 
-// sameAs reports whether two floors would be drawn alike.
+// sameAs reports whether two floors would be built alike.
 func (f *floor) sameAs(other *floor) bool {
-	return f.cell == other.cell && f.roomUnit == other.roomUnit && f.area.sameAs(other.area.Area) &&
+	return f.cell == other.cell && f.clearanceUnit == other.clearanceUnit && f.area.sameAs(other.area.Area) &&
 		slices.EqualFunc(f.obstacles, other.obstacles, func(a, b obstacle) bool { return a.id == b.id && a.sameAs(b.Area) })
 }
 

@@ -33,25 +33,25 @@ const maxRate = 1e6
 // find no place wait their turn.
 func (c *Crowd) AddSource(def SourceDef) (Source, error) {
 	z, err := newZone("the source", def.Area)
-	err = cmp.Or(err, between("SourceDef.Rate", def.Rate, 0, maxRate), between("SourceDef.Limit", float64(def.Limit), 0, math.MaxInt32))
+	err = cmp.Or(err, checkRange("SourceDef.Rate", def.Rate, 0, maxRate), checkRange("SourceDef.Limit", float64(def.Limit), 0, math.MaxInt32))
 	if err != nil {
 		return 0, err
 	}
-	agent, legs, err := c.prepare(def.Agent)
+	agent, planned, err := c.prepare(def.Agent)
 	if err == nil {
-		_, err = c.usable(&z, agent.Radius, legs)
+		_, err = c.usableArea(&z, agent.Radius, planned)
 	}
 	if err != nil {
 		return 0, err
 	}
-	c.commit(legs)
+	c.commit(planned)
 	c.sources = append(c.sources, source{zone: z, agent: agent, rate: def.Rate, left: cmp.Or(def.Limit, -1)})
 	return Source(len(c.sources) - 1), nil
 }
 
 // SetRate changes a source's rate. A rate of 0 stops it, and drops the agents that were waiting.
 func (c *Crowd) SetRate(id Source, rate float64) error {
-	if err := cmp.Or(known("source", int(id), len(c.sources)), between("the rate", rate, 0, maxRate)); err != nil {
+	if err := cmp.Or(checkIndex("source", int(id), len(c.sources)), checkRange("the rate", rate, 0, maxRate)); err != nil {
 		return err
 	}
 	if c.sources[id].rate = rate; rate == 0 {
@@ -63,19 +63,19 @@ func (c *Crowd) SetRate(id Source, rate float64) error {
 // emit lets the sources add the agents that are due. The grid must be current.
 func (c *Crowd) emit(dt float64) error {
 	const patience, rounding = 16, 1e-9
-	c.born = c.born[:0]
-	var flood discSet
+	c.emitted = c.emitted[:0]
+	var many discSet
 	for i := range c.sources {
 		s := &c.sources[i]
 		s.owed += float64(s.rate * dt)
-		legs := c.legs[:0]
+		planned := c.planned[:0]
 		if g := &c.goals[s.agent.Goal]; g.field.costs != nil {
-			legs = append(legs, leg{s.agent.Goal, g.field})
+			planned = append(planned, plannedField{s.agent.Goal, g.field})
 		}
-		c.legs = legs
+		c.planned = planned
 		for misses := 0; s.owed >= 1-rounding && s.left != 0 && misses < patience; {
-			p, ok := c.draw(&c.random, &s.zone, s.agent.Radius, legs)
-			if !ok || c.occupied(disc{p, s.agent.Radius}, &flood) {
+			p, ok := c.sampleStart(&c.random, &s.zone, s.agent.Radius, planned)
+			if !ok || c.occupied(disc{p, s.agent.Radius}, &many) {
 				misses++
 				continue
 			}
@@ -84,8 +84,8 @@ func (c *Crowd) emit(dt float64) error {
 				return err
 			}
 			c.noteStart(body.Index(), p)
-			if c.born = append(c.born, disc{p, s.agent.Radius}); len(c.born) == fewBorn {
-				c.fileBorn(&flood)
+			if c.emitted = append(c.emitted, disc{p, s.agent.Radius}); len(c.emitted) == fewEmitted {
+				c.indexEmitted(&many)
 			}
 			s.owed, s.left, misses = s.owed-1, s.left-num.OneIf(s.left > 0), 0
 		}
@@ -93,29 +93,30 @@ func (c *Crowd) emit(dt float64) error {
 	return nil
 }
 
-// fewBorn is how many of a step's new agents are tested one by one, which allocates nothing.
-const fewBorn = 256
+// fewEmitted is how many of a step's new agents are tested one by one, which allocates nothing.
+const fewEmitted = 256
 
-// fileBorn moves the new agents from their list to a set.
-func (c *Crowd) fileBorn(flood *discSet) {
-	if flood.cells == nil {
-		flood.cells = map[[2]int64][]disc{}
+// indexEmitted moves the step's new agents from their list to a set, which is faster to search when they are many.
+func (c *Crowd) indexEmitted(many *discSet) {
+	if many.cells == nil {
+		many.cells = map[[2]int64][]disc{}
 		for i := range c.sources {
-			flood.cell = max(flood.cell, 2*c.sources[i].agent.Radius)
+			many.cell = max(many.cell, 2*c.sources[i].agent.Radius)
 		}
 	}
-	for _, d := range c.born {
-		flood.add(&c.space, d)
+	for _, d := range c.emitted {
+		many.add(&c.space, d)
 	}
-	c.born = c.born[:0]
+	c.emitted = c.emitted[:0]
 }
 
-func (c *Crowd) occupied(d disc, flood *discSet) bool {
-	s := &c.sights[0]
+// occupied reports whether a disc overlaps an agent: one in the grid, or one that was emitted in this step.
+func (c *Crowd) occupied(d disc, many *discSet) bool {
+	s := &c.neighborhoods[0]
 	for i, index := range c.grid.within(s, d.center, Vec{}, d.radius+c.widest) {
 		if s.Offset(i).Len() < d.radius+float64(c.grid.sorted[index].Radius) {
 			return true
 		}
 	}
-	return flood.cells != nil && flood.overlaps(d) || slices.ContainsFunc(c.born, func(other disc) bool { return c.overlap(d, other) })
+	return many.cells != nil && many.overlaps(d) || slices.ContainsFunc(c.emitted, func(other disc) bool { return c.overlap(d, other) })
 }

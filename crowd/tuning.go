@@ -13,11 +13,11 @@ const (
 	// timeGap is the headway that it keeps: its speed is at most the gap ahead over this.
 	timeGap = 0.85
 
-	// A neighbour turns an agent away by repulsion * exp(-gap/repulsionRange), where its route counts 1.
+	// A neighbour turns an agent away by repulsion * exp(-gap/repulsionRange), beside a route of weight 1.
 	repulsion      = 3.0
 	repulsionRange = 0.2
-	// repulsionReach is the gap beyond which that is under 2% and is left out.
-	repulsionReach = 0.9
+	// repulsionCutoff is the gap beyond which that is under 2% and is left out.
+	repulsionCutoff = 0.9
 
 	// Heading noise, in radians, breaks the symmetry that would lock a doorway.
 	noiseAngle  = 0.1
@@ -27,7 +27,7 @@ const (
 	// of their bodies. Without that, counterflow locks in a narrow corridor.
 	sidestepAhead = 1.7
 	sidestepWidth = 0.3
-	// sidestepWeight is what each metre of the other's coming nearer adds, where the route counts 1.
+	// sidestepWeight is the sideways pull for each metre by which the other is inside them, beside a route of weight 1.
 	sidestepWeight = 0.5
 	// oncoming is the cosine between two routes below which they are opposed.
 	oncoming = -0.5
@@ -61,9 +61,9 @@ const (
 const (
 	defaultCellSize     = 0.1
 	defaultRebuildCells = 20_000
-	// roomUnit is the step in which distances to walls are kept, up to maxRoom of them.
-	roomUnit = 0.01
-	maxRoom  = 255
+	// clearanceUnit is the step in which distances to walls are kept, up to maxClearance of them.
+	clearanceUnit = 0.01
+	maxClearance  = 255
 )
 
 // Limits on input.

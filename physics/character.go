@@ -3,9 +3,7 @@ package physics
 import (
 	"math"
 
-	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/check"
-	"github.com/jostle/jostle/internal/measure"
 	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 )
@@ -57,8 +55,8 @@ type Character struct {
 	// Squeezed reports that the last move found no way out of an overlap.
 	Squeezed bool
 
-	anchor   Vec // the foothold, in the frame of the ground's body
-	expected Vec // where the step was expected to take it
+	anchor   Vec // the point that it stands on, in the frame of the ground's body
+	expected Vec // where the step was expected to take that point
 	sliding  Vec // the level velocity that a steep slope gave it in the last move
 	hits     [tuning.MaxSlides]Surface
 	hitCount int
@@ -134,72 +132,4 @@ func (w *World) MoveCharacter(c *Character, dt float64) error {
 	// It is too far or too fast to follow, and the move can no longer be refused.
 	w.setMotion(c.Body.index(), Vec{}, 0)
 	return w.Teleport(c.Body, check.CappedVec(c.Position), 0)
-}
-
-// negligibleSkins is a distance, in skins, that only rounding leaves. It starts no climb and wakes no body.
-const negligibleSkins = 1e-6
-
-// mover is a character in the course of one move.
-type mover struct {
-	*Character
-	world     *World
-	dt        float64
-	up, right Vec
-	skin      float64
-	snap      float64
-	minRise   float64   // the least Normal.Dot(up) of ground
-	sole      float64   // the height, from Position, of level ground that it stands on
-	bounds    geom.AABB // of the shape and its skin, about the origin
-
-	scale     tuning.Scale
-	forceLeft float64
-	ground    barrier // if Grounded, once the move has found it
-}
-
-func (w *World) newMover(c *Character, dt float64) mover {
-	size, unit := float64(measure.Size(&c.Shape.convex)), w.config.UnitsPerMeter
-	if w.store.FollowsShapes() {
-		unit = size / min(max(size, tuning.SmallCharacter), tuning.LargeCharacter)
-	}
-	m := mover{
-		Character: c, world: w, scale: tuning.Scale(unit), dt: dt, forceLeft: c.PushForce,
-		skin: float64(tuning.CharacterSkin * unit), snap: c.SnapDistance.Or(float64(tuning.DefaultSnapDistance * unit)),
-	}
-	for _, up := range [...]Vec{c.Up, w.config.Gravity.Neg(), {Y: 1}} {
-		if m.up = up.Unit(); m.up != (Vec{}) {
-			break
-		}
-	}
-	m.right = clockwise(m.up)
-	const rounding = 1e-9 // a slope of exactly MaxSlope is ground, and a wall never is
-	m.minRise = max(geom.Rotation(c.MaxSlope.Or(math.Pi/4)).Cos-rounding, rounding)
-	m.bounds = c.Shape.convex.Bounds(measure.Unturned(Vec{})).Grow(m.skin)
-	m.sole = math.Inf(1)
-	for _, p := range c.Shape.convex.Points {
-		m.sole = min(m.sole, p.Dot(m.up)-c.Shape.convex.Radius-m.skin)
-	}
-	return m
-}
-
-func clockwise(v Vec) Vec { return V(v.Y, -v.X) }
-
-// move sees the world as it is before the step, and only at the end adds what the ground will do in it.
-func (m *mover) move() {
-	m.hitCount = 0
-	m.catchUp()
-	pushed := m.escape()
-	m.takeOff()
-	if pushed && !m.Grounded {
-		m.land()
-	}
-	seconds := m.dt
-	if !m.Grounded {
-		seconds = m.fly()
-	}
-	if m.Grounded {
-		m.walk(seconds)
-	}
-	if m.Grounded {
-		m.ride()
-	}
 }

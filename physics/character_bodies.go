@@ -10,7 +10,7 @@ import (
 	"github.com/jostle/jostle/internal/tuning"
 )
 
-// ride carries a character by what its ground is about to do, and weighs on it.
+// ride carries a character by what its ground is about to do in the step, and puts its weight on the ground.
 func (m *mover) ride() {
 	w, ground := m.world, m.Ground.Body
 	row, arm := w.store.Row(ground.index()), w.arm(ground, m.ground.local)
@@ -24,8 +24,9 @@ func (m *mover) ride() {
 	w.addForce(row, weight, arm.Cross(weight))
 }
 
-// catchUp carries a character by however much its ground strayed from what ride expected.
-func (m *mover) catchUp() {
+// correctRide carries a character by the difference between what its ground did in the last step and what ride
+// expected.
+func (m *mover) correctRide() {
 	w, ground := m.world, m.Ground.Body
 	if !m.Grounded {
 		m.Ground = Surface{}
@@ -33,50 +34,50 @@ func (m *mover) catchUp() {
 	if !w.Alive(ground) {
 		return
 	}
-	stray := w.store.NearestImage(w.store.Center(w.store.Row(ground.index())).Add(w.arm(ground, m.anchor)).Sub(m.expected))
-	if stray.Len() <= m.bounds.Size().Len() { // ground that is teleported away leaves its rider behind
-		m.Ground.Point = m.Ground.Point.Add(stray)
-		m.slide(stray, castRule{ignore: ground, walking: true})
+	drift := w.store.NearestImage(w.store.Center(w.store.Row(ground.index())).Add(w.arm(ground, m.anchor)).Sub(m.expected))
+	if drift.Len() <= m.bounds.Size().Len() { // ground that is teleported away leaves its rider behind
+		m.Ground.Point = m.Ground.Point.Add(drift)
+		m.slide(drift, castRule{ignore: ground, walking: true})
 	}
 }
 
-// absolute returns the character's velocity in the world.
-func (m *mover) absolute() Vec { return m.Velocity.Add(m.Ground.Velocity) }
+// worldVelocity returns the character's velocity in the world, and not relative to its ground.
+func (m *mover) worldVelocity() Vec { return m.Velocity.Add(m.Ground.Velocity) }
 
 // push presses on a dynamic obstacle with the force that would bring it to the character's speed
 // in one step, or with what is left of PushForce.
-func (m *mover) push(o *barrier) {
+func (m *mover) push(o *characterHit) {
 	w := m.world
-	closing := o.Velocity.Sub(m.absolute()).Dot(o.Normal)
+	closing := o.Velocity.Sub(m.worldVelocity()).Dot(o.Normal)
 	if w.store.Bodies[o.Body.index()].Kind != store.Dynamic || closing <= 0 {
 		return
 	}
 	row, lever := w.store.Row(o.Body.index()), w.arm(o.Body, o.local).Cross(o.Normal)
-	give := w.store.Env.InvMass[row] + float64(lever*lever*w.store.Env.InvInertia[row])
-	force := min(closing/(give*m.dt), m.forceLeft)
+	inverseMass := w.store.Env.InvMass[row] + float64(lever*lever*w.store.Env.InvInertia[row])
+	force := min(closing/(inverseMass*m.dt), m.forceLeft)
 	m.forceLeft -= force
 	w.addForce(row, o.Normal.Scale(-force), float64(-force*lever))
 }
 
-// escape takes a character out of what has come too near, and reports whether there was anything.
-// Deepest first: that is never the inner side of a tile that it has only just sunk into.
-func (m *mover) escape() (pushed bool) {
-	o, found := m.intruder(m.Position)
+// depenetrate pushes a character out of the shapes that have come too near, and reports whether there were any. It
+// takes the deepest first, since that is never the inner side of a seam that it has only just sunk into.
+func (m *mover) depenetrate() (pushed bool) {
+	o, found := m.deepestOverlap(m.Position)
 	for i := 0; found && i < tuning.MaxSlides; i++ {
-		m.note(&o)
-		m.slide(o.Normal.Scale(m.skin-o.gap), castRule{escaping: true})
-		o, found = m.intruder(m.Position)
+		m.recordSurface(&o)
+		m.slide(o.Normal.Scale(m.skin-o.gap), castRule{depenetrating: true})
+		o, found = m.deepestOverlap(m.Position)
 		pushed = true
 	}
 	m.Squeezed = found && o.gap < -m.skin
 	if m.Squeezed && m.world.store.Bodies[o.Body.index()].Kind == store.Static {
-		m.Squeezed = !m.unbury()
+		m.Squeezed = !m.moveToFreePlace()
 	}
 	return pushed
 }
 
-// intruder returns the shape that is deepest within the inner half of a character's skin.
-func (m *mover) intruder(position Vec) (deepest barrier, found bool) {
+// deepestOverlap returns the shape that is deepest within the inner half of a character's skin.
+func (m *mover) deepestOverlap(position Vec) (deepest characterHit, found bool) {
 	w := m.world
 	m.world.queries.EachNear(m.bounds.Shift(position), &m.Shape.traits.Filter, func(s query.Placed) {
 		if !m.meets(s.Shape, Body{}) {
@@ -84,17 +85,17 @@ func (m *mover) intruder(position Vec) (deepest barrier, found bool) {
 		}
 		gap, least := s.Gap(&m.Shape.convex, measure.Unturned(position)), m.skin/2
 		if m.Body != (Body{}) && w.store.Owner(s.Shape).Kind == store.Dynamic {
-			least = -m.scale.Margin() // its body holds these off, and they may rest on it
+			least = -m.scale.Margin() // the character's kinematic body holds these off, and they may rest on it
 		}
 		order := cmp.Or(cmp.Compare(gap.Distance, deepest.gap), cmp.Compare(s.Shape, deepest.shape()))
 		if gap.Distance >= least || found && order >= 0 {
 			return
 		}
-		o := barrier{Surface: Surface{Point: gap.OnA, Normal: gap.Normal}, gap: gap.Distance}
-		m.examine(&o, &s, position)
+		o := characterHit{Surface: Surface{Point: gap.OnA, Normal: gap.Normal}, gap: gap.Distance}
+		m.completeHit(&o, &s, position)
 		if side := m.solidSide(&s); side != (Vec{}) {
 			// A one-way platform holds a character only if it has risen into it in the last step.
-			rising, closing := max(o.Velocity.Dot(o.Normal), 0), o.Velocity.Sub(m.absolute()).Dot(o.Normal)
+			rising, closing := max(o.Velocity.Dot(o.Normal), 0), o.Velocity.Sub(m.worldVelocity()).Dot(o.Normal)
 			if closing < 0 || !m.isAbove(side, o.Normal, o.gap+float64(min(rising, closing)*m.dt)) {
 				return
 			}
@@ -104,14 +105,15 @@ func (m *mover) intruder(position Vec) (deepest barrier, found bool) {
 	return deepest, found
 }
 
-// unbury looks for a free place up to four times the character's size away, above for choice.
-func (m *mover) unbury() bool {
+// moveToFreePlace looks for a free place up to four times the character's size away, and prefers one above. It
+// reports whether it found one.
+func (m *mover) moveToFreePlace() bool {
 	const tries = 32
 	stride := m.bounds.Size().Len() * 4 / tries
 	for i := 1.0; i <= tries; i++ {
 		for _, way := range [...]Vec{m.up, m.right, m.right.Neg(), m.up.Neg()} {
 			place := m.Position.AddScaled(way, i*stride)
-			if _, taken := m.intruder(place); !taken {
+			if _, taken := m.deepestOverlap(place); !taken {
 				m.Position = place
 				return true
 			}

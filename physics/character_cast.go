@@ -10,28 +10,28 @@ import (
 	"github.com/jostle/jostle/internal/tuning"
 )
 
-// barrier is a shape that a character meets.
-type barrier struct {
+// characterHit is a place where a character meets a shape.
+type characterHit struct {
 	Surface
-	local    Vec     // Point, in the frame of its body
-	face     Vec     // Normal; or at a corner, that of the more level side
-	fraction float64 // of the travel
-	gap      float64 // before the travel
-	corner   bool
-	standing bool // it is ground
+	local        Vec     // Point, in the frame of its body
+	groundNormal Vec     // Normal; or at a corner, that of the more level face
+	fraction     float64 // of the travel
+	gap          float64 // before the travel
+	corner       bool
+	isGround     bool // it can be stood on
 }
 
-func (o *barrier) shape() store.ShapeIndex { return store.ShapeIndex(o.Shape.Index()) }
+func (o *characterHit) shape() store.ShapeIndex { return store.ShapeIndex(o.Shape.Index()) }
 
 // castRule relaxes what stops a cast.
 type castRule struct {
-	ignore   Body
-	walking  bool // a one-way slope is solid even on the way up
-	escaping bool // what it overlaps is no obstacle
+	ignore        Body
+	walking       bool // a one-way slope is solid even on the way up
+	depenetrating bool // what it overlaps is no obstacle
 }
 
 // cast returns the first thing in the way of a travel.
-func (m *mover) cast(from, travel Vec, rule castRule) (first barrier, found bool) {
+func (m *mover) cast(from, travel Vec, rule castRule) (first characterHit, found bool) {
 	if travel == (Vec{}) {
 		return first, false
 	}
@@ -47,6 +47,7 @@ func (m *mover) cast(from, travel Vec, rule castRule) (first barrier, found bool
 		if !ok || hit.Fraction > first.fraction {
 			return first.fraction
 		}
+		// What would never come within the inner half of the skin is only grazed, so a seam does not catch.
 		if _, ok = s.CastShape(own, pose, beyond, m.skin/2); !ok {
 			return first.fraction
 		}
@@ -56,14 +57,14 @@ func (m *mover) cast(from, travel Vec, rule castRule) (first barrier, found bool
 		}
 		// Of two pieces of one surface, the nearer has its true normal.
 		order := cmp.Or(cmp.Compare(hit.Fraction, first.fraction), cmp.Compare(gap, first.gap), cmp.Compare(s.Shape, best.Shape))
-		if ok && !(rule.escaping && gap < 0) && (!found || order < 0) {
+		if ok && !(rule.depenetrating && gap < 0) && (!found || order < 0) {
 			best, found = s, true
 			first.Point, first.Normal, first.fraction, first.gap = hit.Point, hit.Normal, hit.Fraction, gap
 		}
 		return first.fraction
 	})
 	if found {
-		m.examine(&first, &best, from.AddScaled(travel, first.fraction))
+		m.completeHit(&first, &best, from.AddScaled(travel, first.fraction))
 	}
 	return first, found
 }
@@ -75,21 +76,21 @@ func (m *mover) meets(s store.ShapeIndex, ignore Body) bool {
 		(t.OneWay == Vec{} || !m.DropThrough)
 }
 
-// solidSide is zero unless the shape is a one-way platform.
+// solidSide returns the world direction from which a one-way platform is solid, or zero for any other shape.
 func (m *mover) solidSide(s *query.Placed) Vec {
 	return s.Pose.Rotation.Apply(m.world.store.TraitsOf(s.Shape).OneWay)
 }
 
 // isAbove reports whether a character is on the solid side of a one-way platform.
 func (m *mover) isAbove(side, normal Vec, gap float64) bool {
-	return gap >= -m.scale.Crack() && normal.Dot(side) >= min(tuning.OneWayCosine, m.minRise)
+	return gap >= -m.scale.Crack() && normal.Dot(side) >= min(tuning.OneWayCosine, m.minGroundCos)
 }
 
-// examine completes a barrier that has a point and a normal, for a character at a position.
-func (m *mover) examine(o *barrier, s *query.Placed, position Vec) {
+// completeHit fills in the rest of a hit that has a point and a normal, for a character at a position.
+func (m *mover) completeHit(o *characterHit, s *query.Placed, position Vec) {
 	o.Party, o.local = m.world.party(s.Shape), s.Pose.Unapply(o.Point)
 	o.Velocity = m.world.pointVelocity(o.Body, o.local).AddScaled(clockwise(o.Normal), m.world.store.TraitsOf(s.Shape).ConveyorSpeed)
-	o.face, o.standing = o.Normal, o.Normal.Dot(m.up) >= m.minRise
+	o.groundNormal, o.isGround = o.Normal, o.Normal.Dot(m.up) >= m.minGroundCos
 
 	sides, ok := measure.SidesOfCorner(&s.Convex, s.Pose.Rotation.Unapply(o.Normal))
 	if !ok {
@@ -100,12 +101,13 @@ func (m *mover) examine(o *barrier, s *query.Placed, position Vec) {
 		top = other
 	}
 	// The edge of a step meets a round foot at a steep angle, and yet it can be stood on.
-	if top.Dot(m.up) >= m.minRise && o.Normal.Dot(m.up) > 0 {
-		o.face, o.corner = top, true
-		o.standing = o.standing || m.withinStep(o.Point, position.Dot(m.up)+m.sole)
+	if top.Dot(m.up) >= m.minGroundCos && o.Normal.Dot(m.up) > 0 {
+		o.groundNormal, o.corner = top, true
+		o.isGround = o.isGround || m.withinStep(o.Point, position.Dot(m.up)+m.footHeight)
 	}
 }
 
+// withinStep reports whether a point is at most StepHeight above a floor, which is a height along up.
 func (m *mover) withinStep(point Vec, floor float64) bool {
 	return point.Dot(m.up)-floor <= m.StepHeight+m.scale.Crack()
 }
@@ -115,23 +117,25 @@ func (w *World) arm(b Body, local Vec) Vec {
 	return w.store.Rotation(w.store.Row(b.index())).Apply(local.Sub(w.store.Bodies[b.index()].Center))
 }
 
+// pointVelocity returns the velocity of a point of a body's frame.
 func (w *World) pointVelocity(b Body, local Vec) Vec {
 	row := w.store.Row(b.index())
 	return w.store.Velocity(row).AddScaled(w.arm(b, local).Perp(), w.store.Env.Spin[row])
 }
 
 // advance moves the character as far along a travel as it can go, and returns what stopped it.
-func (m *mover) advance(travel Vec, rule castRule) (barrier, bool) {
+func (m *mover) advance(travel Vec, rule castRule) (characterHit, bool) {
 	o, hit := m.cast(m.Position, travel, rule)
 	if hit {
 		travel = travel.Scale(o.fraction)
-		m.note(&o)
+		m.recordSurface(&o)
 	}
 	m.Position = m.Position.Add(travel)
 	return o, hit
 }
 
-func (m *mover) note(o *barrier) {
+// recordSurface adds a hit to the character's Surfaces, once for each shape.
+func (m *mover) recordSurface(o *characterHit) {
 	if m.hitCount < len(m.hits) && !slices.ContainsFunc(m.Surfaces(), func(s Surface) bool { return s.Shape == o.Shape }) {
 		m.hits[m.hitCount] = o.Surface
 		m.hitCount++

@@ -34,13 +34,13 @@ func (m *mover) fly() (seconds float64) {
 		}
 		travel, seconds = travel.Scale(1-o.fraction), float64(seconds*(1-o.fraction))
 		switch {
-		case o.standing && m.fallsOnto(&o):
+		case o.isGround && m.fallsOnto(&o):
 			m.stand(&o, m.Position)
 			return seconds
-		case o.standing: // a jump that brushes an edge or a slope loses nothing
+		case o.isGround: // a jump that brushes an edge or a slope loses nothing
 			travel = clipped(travel, o.Normal)
 		default:
-			travel = m.glance(travel, &o)
+			travel = m.deflect(travel, &o)
 		}
 		if travel.Dot(last) < 0 {
 			break // into a crease
@@ -50,20 +50,20 @@ func (m *mover) fly() (seconds float64) {
 	// While it rises, ground that rises faster is not yet where it seems. The next move meets that.
 	if m.Velocity.Dot(m.up) <= 0 {
 		if slope, steep := m.land(); steep {
-			m.glance(Vec{}, &slope) // a fast slide only grazes its slope
+			m.deflect(Vec{}, &slope) // a fast slide only grazes its slope
 		}
 	}
 	return 0
 }
 
-// glance turns a travel and the velocity aside from a wall, a ceiling or a steep slope.
-func (m *mover) glance(travel Vec, o *barrier) Vec {
+// deflect turns a travel and the velocity aside from a wall, a ceiling or a steep slope. It returns the new travel.
+func (m *mover) deflect(travel Vec, o *characterHit) Vec {
 	m.push(o)
 	steep := o.Normal.Dot(m.up) > 0
 	away := m.right.Scale(o.Normal.Dot(m.right)).Unit()
-	// What gives way is followed at its own pace.
-	giving := o.Normal.Scale(min(o.Velocity.Dot(o.Normal), 0))
-	velocity := m.Velocity.Sub(giving)
+	// An obstacle that recedes is followed at its own speed.
+	receding := o.Normal.Scale(min(o.Velocity.Dot(o.Normal), 0))
+	velocity := m.Velocity.Sub(receding)
 	// To a run, a steep slope is a wall, or running would climb it. So is a steep overhang, or running
 	// would drive the character down.
 	if o.Normal.Dot(away) > -o.Normal.Dot(m.up) {
@@ -73,18 +73,19 @@ func (m *mover) glance(travel Vec, o *barrier) Vec {
 		fall := m.up.Scale(min(velocity.Dot(m.up), 0))
 		m.sliding = away.Scale(min(clipped(velocity, o.Normal).Dot(away), -fall.Dot(o.Normal)/o.Normal.Dot(away)))
 	}
-	m.Velocity = clipped(velocity, o.Normal).Add(giving)
+	m.Velocity = clipped(velocity, o.Normal).Add(receding)
 	return clipped(travel, o.Normal)
 }
 
 // land grounds a character that is right on the ground and not leaving it. If it is on
 // something too steep, it returns that.
-func (m *mover) land() (slope barrier, steep bool) {
-	o, position, found := m.probe(m.scale.Feature())
-	if found && o.standing && m.fallsOnto(&o) {
+func (m *mover) land() (slope characterHit, steep bool) {
+	o, position, found := m.probeGround(m.scale.Feature())
+	if found && o.isGround && m.fallsOnto(&o) {
 		m.stand(&o, position)
 	}
-	return o, found && !o.standing
+	return o, found && !o.isGround
 }
 
-func (m *mover) fallsOnto(o *barrier) bool { return m.Velocity.Sub(o.Velocity).Dot(m.up) <= 0 }
+// fallsOnto reports whether the character is not rising relative to a surface.
+func (m *mover) fallsOnto(o *characterHit) bool { return m.Velocity.Sub(o.Velocity).Dot(m.up) <= 0 }

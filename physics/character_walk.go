@@ -8,8 +8,8 @@ import (
 	"github.com/jostle/jostle/internal/tuning"
 )
 
-// walk takes a grounded character along the surface. In the plane that is a path with no choices:
-// whatever is neither ground nor a step ends it.
+// walk takes a grounded character along the surface for some seconds, until it meets something that is neither
+// ground nor a step.
 func (m *mover) walk(seconds float64) {
 	w, height := m.world, m.Position.Dot(m.up)
 	run := m.Velocity.Dot(m.right)
@@ -17,20 +17,20 @@ func (m *mover) walk(seconds float64) {
 	if index, err := w.findShape(m.Ground.Shape); err == nil {
 		run += w.store.TraitsOf(index).ConveyorSpeed
 	}
-	way, left := math.Copysign(1, run), float64(math.Abs(run)*seconds)
+	sign, left := math.Copysign(1, run), float64(math.Abs(run)*seconds)
 	normal, foothold := m.Ground.Normal, m.Ground.Point
 	for i := 0; i < tuning.MaxSlides && left > negligibleSkins*m.skin; i++ {
-		o, hit := m.advance(clockwise(normal).Scale(way*left), castRule{walking: true})
+		o, hit := m.advance(clockwise(normal).Scale(sign*left), castRule{walking: true})
 		if !hit {
 			break
 		}
 		left = float64(left * (1 - o.fraction))
-		if o.Normal.Dot(m.up) >= m.minRise {
+		if o.Normal.Dot(m.up) >= m.minGroundCos {
 			normal, foothold = o.Normal, o.Point
 			continue
 		}
-		before, heading := m.Position, m.right.Scale(way)
-		tread, ok := m.climb(heading, left, foothold)
+		before, heading := m.Position, m.right.Scale(sign)
+		tread, ok := m.stepUp(heading, left, foothold)
 		if !ok {
 			m.push(&o)
 			if most := max(o.Velocity.Sub(m.Ground.Velocity).Dot(heading), 0); m.Velocity.Dot(heading) > most {
@@ -38,19 +38,19 @@ func (m *mover) walk(seconds float64) {
 			}
 			break
 		}
-		normal, foothold, left = tread.face, tread.Point, left-m.Position.Sub(before).Dot(heading)
+		normal, foothold, left = tread.groundNormal, tread.Point, left-m.Position.Sub(before).Dot(heading)
 	}
-	// What it has just gone up, it may have overshot at a crest.
-	m.keepFooting(m.snap + m.skin + max(m.Position.Dot(m.up)-height, 0))
+	// At a crest it may have overshot by as much as it has just risen.
+	m.snapToGround(m.snap + m.skin + max(m.Position.Dot(m.up)-height, 0))
 }
 
-// climb tries to get over what is ahead by going up, along and down, and returns the new ground.
-func (m *mover) climb(heading Vec, distance float64, foothold Vec) (barrier, bool) {
+// stepUp tries to get over what is ahead by casting up, along and down, and returns the new ground.
+func (m *mover) stepUp(heading Vec, distance float64, foothold Vec) (characterHit, bool) {
 	if m.StepHeight == 0 {
-		return barrier{}, false
+		return characterHit{}, false
 	}
 	// A round foot hangs below the edge that it stands on, and the next step counts from that edge.
-	sole := m.Position.Dot(m.up) + m.sole
+	sole := m.Position.Dot(m.up) + m.footHeight
 	floor := max(sole, min(foothold.Dot(m.up), sole+m.StepHeight))
 	rise := m.StepHeight + (floor - sole)
 	if o, hit := m.cast(m.Position, m.up.Scale(rise), castRule{}); hit {
@@ -66,73 +66,74 @@ func (m *mover) climb(heading Vec, distance float64, foothold Vec) (barrier, boo
 			break
 		}
 		over, down := raised.AddScaled(heading, along), m.up.Scale(-rise-m.skin)
-		if tread, hit := m.cast(over, down, castRule{}); hit && tread.standing && m.withinStep(tread.Point, floor) {
+		if tread, hit := m.cast(over, down, castRule{}); hit && tread.isGround && m.withinStep(tread.Point, floor) {
 			m.Position = over.AddScaled(down, tread.fraction)
 			return tread, true
 		}
 	}
-	return barrier{}, false
+	return characterHit{}, false
 }
 
-// keepFooting brings a walker down to the ground within reach, or lets it fall.
-func (m *mover) keepFooting(reach float64) {
-	o, position, found := m.probe(reach)
-	if found && o.corner && (!o.standing || m.Position.Sub(position).Dot(m.up) > m.skin) {
-		o.standing = m.leadsDown(&o) // stairs hold a walker, but the brink of a cliff must not drag it down
+// snapToGround brings a walking character down to ground that is within a depth, or else lets it fall.
+func (m *mover) snapToGround(depth float64) {
+	o, position, found := m.probeGround(depth)
+	if found && o.corner && (!o.isGround || m.Position.Sub(position).Dot(m.up) > m.skin) {
+		o.isGround = m.leadsDown(&o) // stairs hold a walker, but the brink of a cliff must not drag it down
 	}
-	if found && o.standing {
+	if found && o.isGround {
 		m.stand(&o, position)
 	} else {
 		m.leaveGround()
 	}
 }
 
-// probe returns what is under a character, within reach, and where it would rest on it.
-func (m *mover) probe(reach float64) (o barrier, position Vec, found bool) {
-	down := m.up.Scale(-reach)
+// probeGround returns what is under a character, within a depth, and where the character would rest on it.
+func (m *mover) probeGround(depth float64) (o characterHit, position Vec, found bool) {
+	down := m.up.Scale(-depth)
 	if o, found = m.cast(m.Position, down, castRule{}); !found {
 		return o, m.Position, false
 	}
-	if position = m.Position.AddScaled(down, o.fraction); o.standing {
+	if position = m.Position.AddScaled(down, o.fraction); o.isGround {
 		return o, position, true
 	}
 	// At the foot of a steep slope it touches the ground as well. Between two, it is held all the same.
 	downhill := clipped(down, o.Normal).Unit().Scale(2 * m.skin)
 	next, hit := m.cast(position, downhill, castRule{})
-	if hit && !next.standing && next.Normal.Dot(m.right)*o.Normal.Dot(m.right) < 0 {
-		next.face, next.standing = m.up, true
+	if hit && !next.isGround && next.Normal.Dot(m.right)*o.Normal.Dot(m.right) < 0 {
+		next.groundNormal, next.isGround = m.up, true
 	}
-	if hit && next.standing {
+	if hit && next.isGround {
 		return next, position.AddScaled(downhill, next.fraction), true
 	}
 	return o, position, true
 }
 
 // leadsDown reports whether there is ground just past an edge, within the snap distance.
-func (m *mover) leadsDown(edge *barrier) (found bool) {
+func (m *mover) leadsDown(edge *characterHit) (found bool) {
 	from := edge.Point.AddScaled(m.right, math.Copysign(m.skin, edge.Normal.Dot(m.right))).AddScaled(m.up, m.skin)
 	travel := m.up.Scale(-m.snap - float64(3*m.skin))
 	m.world.queries.EachAlong(geom.AABB{Min: from, Max: from}, travel, &m.Shape.traits.Filter, func(s query.Placed) float64 {
 		hit, ok := s.CastRay(from, from.Add(travel))
-		found = found || ok && m.meets(s.Shape, Body{}) && hit.Normal.Dot(m.up) >= m.minRise
+		found = found || ok && m.meets(s.Shape, Body{}) && hit.Normal.Dot(m.up) >= m.minGroundCos
 		return 1
 	})
 	return found
 }
 
 // stand puts a character on ground. If it was in the air, its velocity becomes relative to that.
-func (m *mover) stand(o *barrier, position Vec) {
+func (m *mover) stand(o *characterHit, position Vec) {
 	m.Position = position
-	if rise := o.Normal.Dot(m.up); o.gap < m.skin && rise >= m.minRise {
+	if rise := o.Normal.Dot(m.up); o.gap < m.skin && rise >= m.minGroundCos {
 		m.advance(m.up.Scale(min((m.skin-o.gap)/rise, m.skin)), castRule{})
 	}
 	if !m.Grounded {
 		m.Velocity = m.right.Scale(m.Velocity.Sub(o.Velocity).Dot(m.right))
 	}
 	m.Grounded, m.Ground, m.ground, m.sliding = true, o.Surface, *o, Vec{}
-	m.Ground.Normal = o.face
+	m.Ground.Normal = o.groundNormal
 }
 
+// leaveGround puts a character in the air, where its velocity is relative to the world.
 func (m *mover) leaveGround() {
 	m.Velocity = m.Velocity.Add(m.Ground.Velocity)
 	m.Grounded, m.Ground = false, Surface{}

@@ -29,19 +29,19 @@ type DrawOptions struct {
 	Joints   bool
 }
 
-// ink is a colour, as 0xRRGGBB.
-type ink uint32
+// rgb is a colour, as 0xRRGGBB.
+type rgb uint32
 
 const (
-	dynamicInk   ink = 0xf0a050
-	kinematicInk ink = 0x6090f0
-	staticInk    ink = 0x70c070
-	asleepInk    ink = 0x909090
-	sensorInk    ink = 0xe0e040
-	boundsInk    ink = 0xb070d0
-	centerInk    ink = 0xf070c0
-	contactInk   ink = 0xf04040
-	jointInk     ink = 0x40d0d0
+	dynamicColor   rgb = 0xf0a050
+	kinematicColor rgb = 0x6090f0
+	staticColor    rgb = 0x70c070
+	asleepColor    rgb = 0x909090
+	sensorColor    rgb = 0xe0e040
+	boundsColor    rgb = 0xb070d0
+	centerColor    rgb = 0xf070c0
+	contactColor   rgb = 0xf04040
+	jointColor     rgb = 0x40d0d0
 )
 
 // markSize is the radius, in metres, of the marks for points.
@@ -82,8 +82,28 @@ func (w *World) wholeView() geom.AABB {
 	return view.Grow(w.config.UnitsPerMeter)
 }
 
-// room is the space between the walls of Bounds.
-func (w *World) room() geom.AABB {
+func (w *World) drawShape(p pen, s *query.Placed, bounds bool) {
+	b := w.store.Owner(s.Shape)
+	colour := [...]rgb{Dynamic: dynamicColor, Static: staticColor, Kinematic: kinematicColor}[b.Kind]
+	if w.store.TraitsOf(s.Shape).Sensor {
+		colour = sensorColor
+	} else if b.Flags&store.Asleep != 0 {
+		colour = asleepColor
+	}
+	if w.store.IsWall(s.Shape) { // draw only its inner face, and none of its periodic images
+		if s.Pose != w.store.Pose(w.store.Row(record.BodyIndex(w.store.Walls.Index))) {
+			return
+		}
+		p.view, bounds = measure.Intersection(p.view, w.interior().Grow(tuning.FeatureTolerance*w.config.UnitsPerMeter)), false
+	}
+	p.outline(&s.Convex, s.Pose, colour)
+	if bounds {
+		p.box(s.Convex.Bounds(s.Pose), boundsColor)
+	}
+}
+
+// interior returns the space between the walls of Bounds.
+func (w *World) interior() geom.AABB {
 	b := &w.config.Bounds
 	edge := func(side Side, wall, open float64) float64 {
 		if side == Wall {
@@ -97,33 +117,13 @@ func (w *World) room() geom.AABB {
 	}
 }
 
-func (w *World) drawShape(p pen, s *query.Placed, bounds bool) {
-	b := w.store.Owner(s.Shape)
-	colour := [...]ink{Dynamic: dynamicInk, Static: staticInk, Kinematic: kinematicInk}[b.Kind]
-	if w.store.TraitsOf(s.Shape).Sensor {
-		colour = sensorInk
-	} else if b.Flags&store.Asleep != 0 {
-		colour = asleepInk
-	}
-	if w.store.IsWall(s.Shape) { // only its face is of interest, and only once
-		if s.Pose != w.store.Pose(w.store.Row(record.BodyIndex(w.store.Walls.Index))) {
-			return
-		}
-		p.view, bounds = measure.Intersection(p.view, w.room().Grow(tuning.FeatureTolerance*w.config.UnitsPerMeter)), false
-	}
-	p.outline(&s.Convex, s.Pose, colour)
-	if bounds {
-		p.box(s.Convex.Bounds(s.Pose), boundsInk)
-	}
-}
-
 func (w *World) drawCenters(p pen, shift Vec) {
 	for b := range w.Bodies() {
 		row := w.store.Row(b.index())
 		if body := w.store.BodyAt(row); body.Kind == store.Dynamic && body.Flags&store.Disabled == 0 {
 			center, axis := w.store.Center(row).Add(shift), w.store.Rotation(row).Apply(V(4*p.mark, 0))
-			p.line(center, center.Add(axis), centerInk)
-			p.line(center, center.AddScaled(axis.Perp(), 0.5), centerInk)
+			p.line(center, center.Add(axis), centerColor)
+			p.line(center, center.AddScaled(axis.Perp(), 0.5), centerColor)
 		}
 	}
 }
@@ -139,8 +139,8 @@ func (w *World) drawContacts(p pen, shift Vec) {
 			}
 			for _, point := range contact.Points[:contact.PointCount] {
 				point = point.Add(shift)
-				p.circle(point, p.mark, contactInk)
-				p.line(point, point.AddScaled(contact.Normal, -4*p.mark), contactInk)
+				p.circle(point, p.mark, contactColor)
+				p.line(point, point.AddScaled(contact.Normal, -4*p.mark), contactColor)
 			}
 		}
 	}
@@ -149,9 +149,9 @@ func (w *World) drawContacts(p pen, shift Vec) {
 // drawJoints draws from one body's centre of mass through the anchors to the other's.
 func (w *World) drawJoints(p pen, shift Vec) {
 	end := func(b Body, anchor Vec) {
-		p.circle(anchor, 2*p.mark, jointInk)
+		p.circle(anchor, 2*p.mark, jointColor)
 		if w.Alive(b) && w.store.Bodies[b.index()].Kind != store.Static {
-			p.line(anchor, anchor.Add(w.store.NearestImage(w.store.Center(w.store.Row(b.index())).Sub(anchor))), jointInk)
+			p.line(anchor, anchor.Add(w.store.NearestImage(w.store.Center(w.store.Row(b.index())).Sub(anchor))), jointColor)
 		}
 	}
 	for j := range w.Joints() {
@@ -159,6 +159,6 @@ func (w *World) drawJoints(p pen, shift Vec) {
 		a, b := state.AnchorA.Add(shift), state.AnchorB.Add(shift)
 		end(state.A, a)
 		end(state.B, b)
-		p.line(a, b, jointInk)
+		p.line(a, b, jointColor)
 	}
 }

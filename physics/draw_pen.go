@@ -14,12 +14,12 @@ type pen struct {
 	mark   float64 // the radius of a mark for a point
 }
 
-func (i ink) rgba() color.RGBA {
-	return color.RGBA{R: uint8(i >> 16), G: uint8(i >> 8), B: uint8(i), A: 0xff}
+func (c rgb) rgba() color.RGBA {
+	return color.RGBA{R: uint8(c >> 16), G: uint8(c >> 8), B: uint8(c), A: 0xff}
 }
 
-// line is cut to the view, since a renderer in single precision cannot place one whose ends are far away.
-func (p *pen) line(from, to Vec, colour ink) {
+// line draws a line cut to the view, since a renderer in single precision cannot place one whose ends are far away.
+func (p *pen) line(from, to Vec, colour rgb) {
 	for _, side := range [...]struct{ outward, corner Vec }{
 		{V(-1, 0), p.view.Min}, {V(0, -1), p.view.Min}, {V(1, 0), p.view.Max}, {V(0, 1), p.view.Max},
 	} {
@@ -38,13 +38,13 @@ func (p *pen) line(from, to Vec, colour ink) {
 	}
 }
 
-func (p *pen) circle(center Vec, radius float64, colour ink) {
+func (p *pen) circle(center Vec, radius float64, colour rgb) {
 	if p.view.Overlaps(geom.AABB{Min: center, Max: center}.Grow(radius)) {
 		p.canvas.Circle(center, radius, colour.rgba())
 	}
 }
 
-func (p *pen) box(box geom.AABB, colour ink) {
+func (p *pen) box(box geom.AABB, colour rgb) {
 	for _, corner := range [...]Vec{V(box.Min.X, box.Max.Y), V(box.Max.X, box.Min.Y)} {
 		p.line(box.Min, corner, colour)
 		p.line(corner, box.Max, colour)
@@ -52,7 +52,7 @@ func (p *pen) box(box geom.AABB, colour ink) {
 }
 
 // outline draws a shape's surface. A circle gets a spoke, which shows it turning.
-func (p *pen) outline(c *geom.Convex, pose geom.Pose, colour ink) {
+func (p *pen) outline(c *geom.Convex, pose geom.Pose, colour rgb) {
 	if len(c.Points) == 1 {
 		center := pose.Apply(c.Points[0])
 		p.circle(center, c.Radius, colour)
@@ -74,8 +74,8 @@ func (p *pen) outline(c *geom.Convex, pose geom.Pose, colour ink) {
 	}
 }
 
-// arc turns an offset about a centre, in chords that stray by under half a percent of the radius.
-func (p *pen) arc(center, offset Vec, angle float64, colour ink) {
+// arc draws the arc of an offset that turns about a centre, in chords that are off by under 0.5% of the radius.
+func (p *pen) arc(center, offset Vec, angle float64, colour rgb) {
 	const longestChord = math.Pi / 16
 	chords := math.Ceil(angle / longestChord)
 	if !(chords > 0) {

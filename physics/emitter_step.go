@@ -3,22 +3,24 @@ package physics
 import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/tuning"
 	"github.com/jostle/jostle/soa"
 )
 
-// flow is what brings bodies into the world and takes them out, at the end of each step.
+// flow holds the emitters, sinks and lifetimes, which add and remove bodies at the end of each step.
 type flow struct {
 	flowState
-	sleepersUnchecked bool // one may be in a sink
+	sleepersUnchecked bool // a sink or a sleeping body is new, so a sleeper may be in a sink
 
 	// Scratch.
-	sites    sites
-	chunks   [][]catch
-	catches  []catch
-	scanning pool.Job
+	sites        sites
+	chunkEntries [][]sinkEntry
+	entries      []sinkEntry
+	scanJob      pool.Job
 }
 
 // flowState is the part that a snapshot holds.
@@ -29,46 +31,32 @@ type flowState struct {
 	lifetimes                   lifetimes
 }
 
-// Emission is a body that an emitter made.
-type Emission struct {
-	Body     Body
-	UserData uint64
-	Emitter  Emitter
-}
-
-// Removal is a body that a sink took, or whose lifetime ended.
-type Removal struct {
-	Body     Body // stale by now
-	UserData uint64
-	Sink     Sink // zero if its lifetime ended
-	State    State
-}
-
-// emitAndRemove judges everything by the world as the step left it, and only then changes it.
+// emitAndRemove runs the emitters, sinks and lifetimes. It tests sites and sinks against the world as the step left
+// it, and only then adds or removes any body.
 func (w *World) emitAndRemove() {
 	f := &w.flow
 	w.proposeSites()
-	f.catches = f.catches[:0]
+	f.entries = f.entries[:0]
 	if len(f.sites.list) > 0 || f.sinkHandles.Len() > 0 {
-		if f.scanning == nil {
-			f.scanning = w.scanChunk
+		if f.scanJob == nil {
+			f.scanJob = w.scanChunk
 		}
-		f.chunks = buffer.Extended(f.chunks, w.store.Chunks.Count)
-		w.store.Workers.Run(w.store.Chunks.Count, f.scanning)
-		for _, catches := range f.chunks {
-			f.catches = append(f.catches, catches...)
+		f.chunkEntries = buffer.Extended(f.chunkEntries, w.store.Chunks.Count)
+		w.store.Workers.Run(w.store.Chunks.Count, f.scanJob)
+		for _, entries := range f.chunkEntries {
+			f.entries = append(f.entries, entries...)
 		}
-		w.catchSleepers()
+		w.findSleepersInSinks()
 	}
 	w.emit()
-	w.drain()
+	w.applySinks()
 	w.expire()
 }
 
-// scanChunk tests a chunk's bodies against the sinks and sites that are near it, which is mostly none.
+// scanChunk tests a chunk's bodies against the sinks and sites that are near the chunk. Usually there are none.
 func (w *World) scanChunk(chunk, _ int) {
 	f := &w.flow
-	f.chunks[chunk] = f.chunks[chunk][:0]
+	f.chunkEntries[chunk] = f.chunkEntries[chunk][:0]
 	first, end := w.store.Chunks.Range(chunk)
 	if first == end {
 		return
@@ -76,11 +64,11 @@ func (w *World) scanChunk(chunk, _ int) {
 	proxies := w.store.Proxies.List[w.store.Proxies.Starts[chunk]:w.store.Proxies.Starts[chunk+1]]
 	start := w.store.Center(w.rowNow(record.Row(first)))
 	extent, reach := geom.AABB{Min: start, Max: start}, 0.0
-	w.eachTrip(chunk, func(_ record.Row, from, to Vec) {
+	w.eachCenterPath(chunk, func(_ record.Row, from, to Vec) {
 		extent.Min = V(num.Smaller(num.Smaller(from.X, to.X), extent.Min.X), num.Smaller(num.Smaller(from.Y, to.Y), extent.Min.Y))
 		extent.Max = V(num.Larger(num.Larger(from.X, to.X), extent.Max.X), num.Larger(num.Larger(from.Y, to.Y), extent.Max.Y))
 	})
-	w.catchInChunk(chunk, extent)
+	w.findSinkEntries(chunk, extent)
 	if len(f.sites.list) > 0 {
 		for i := range proxies {
 			reach = num.Larger(proxies[i].Reach, reach)
@@ -89,17 +77,9 @@ func (w *World) scanChunk(chunk, _ int) {
 	}
 }
 
-// rowNow follows a body from its row in this step, since falling asleep moves rows.
-func (w *World) rowNow(row record.Row) record.Row {
-	if index := w.store.Proxies.Bodies[row]; w.store.Env.Body[row] != index {
-		return w.store.Row(index)
-	}
-	return row
-}
-
-// eachTrip visits the straight path that each of a chunk's centres took in this step. In a periodic
+// eachCenterPath visits the straight path that each of a chunk's centres took in this step. In a periodic
 // world it ends between the sides, and may start beyond one.
-func (w *World) eachTrip(chunk int, visit func(row record.Row, from, to Vec)) {
+func (w *World) eachCenterPath(chunk int, visit func(row record.Row, from, to Vec)) {
 	proxies := w.store.Proxies.List[w.store.Proxies.Starts[chunk]:w.store.Proxies.Starts[chunk+1]]
 	first, end := w.store.Chunks.Range(chunk)
 	periodic := w.store.IsPeriodic()
@@ -107,21 +87,64 @@ func (w *World) eachTrip(chunk int, visit func(row record.Row, from, to Vec)) {
 		for len(proxies) > 0 && proxies[0].Row < was {
 			proxies = proxies[1:]
 		}
-		row, shaped := w.rowNow(was), len(proxies) > 0 && proxies[0].Row == was
+		row, hasShape := w.rowNow(was), len(proxies) > 0 && proxies[0].Row == was
 		to := w.store.Center(row)
-		if shaped && !periodic {
+		if hasShape && !periodic {
 			visit(row, proxies[0].Center, to)
 			continue
 		}
 		from := to.AddScaled(w.store.Velocity(row), -w.store.Env.Dt)
-		if shaped {
+		if hasShape {
 			from = from.Add(w.Offset(from, proxies[0].Center))
 		}
 		visit(row, from, to)
 	}
 }
 
-func (w *World) takeAway(b Body, sink Sink) {
+// rowNow returns the present row of the body that had a row during the solve. Falling asleep moves rows.
+func (w *World) rowNow(row record.Row) record.Row {
+	if index := w.store.Proxies.Bodies[row]; w.store.Env.Body[row] != index {
+		return w.store.Row(index)
+	}
+	return row
+}
+
+// emit makes the bodies that are due, at the first sites that are free.
+func (w *World) emit() {
+	f, s := &w.flow, &w.flow.sites
+	s.chosen = s.chosen[:0]
+	if len(s.list) > 0 {
+		w.blockByWoken()
+	}
+	room := min(tuning.MaxBodies-w.store.BodyHandles.Len(), tuning.MaxShapes-w.store.ShapeHandles.Len())
+	for item := range s.list {
+		if e := &f.emitters[s.list[item].emitter]; len(s.chosen) < room && e.due() > 0 && w.claimSite(item) {
+			s.chosen = append(s.chosen, item)
+			e.Count++
+			e.owed--
+		}
+	}
+	for i := range f.emitters {
+		f.emitters[i].owed = min(f.emitters[i].owed, 1) // so that a blocked emitter builds up no backlog
+	}
+	for _, item := range s.chosen {
+		w.emitAt(&s.list[item])
+	}
+}
+
+// emitAt makes a body at a site, and reports it.
+func (w *World) emitAt(s *site) {
+	e := &w.flow.emitters[s.emitter]
+	def, shapes, spread := e.Def.Body, [...]ShapeDef{e.Def.Shape}, e.Def.VelocitySpread
+	def.Position, shapes[0].convex = s.pose.Position, w.siteShape(s)
+	def.Velocity = check.CappedVec(def.Velocity.Add(V(float64(spread.X*e.random(s.emitter)), float64(spread.Y*e.random(s.emitter)))))
+	mass, _ := w.weighSole(&def, shapes[0]) // checkEmitter has tried the extremes
+	handle, _ := w.flow.emitterHandles.At(uint32(s.emitter))
+	w.events.emitted = append(w.events.emitted, Emission{w.add(&def, shapes[:], mass), def.UserData, Emitter{handle}})
+}
+
+// removeAndReport removes a body, and lists it in Events.Removed.
+func (w *World) removeAndReport(b Body, sink Sink) {
 	state, _ := w.State(b)
 	w.events.removed = append(w.events.removed, Removal{b, w.store.Bodies[b.index()].UserData, sink, state})
 	_ = w.Remove(b) // which fails only on a stale handle

@@ -14,6 +14,7 @@ import (
 // Field is a handle to a force field. The zero Field is never alive.
 type Field struct{ handle soa.Handle }
 
+// String returns the handle's index and generation.
 func (f Field) String() string {
 	return fmt.Sprintf("field %d/%d", f.handle.Index, f.handle.Generation)
 }
@@ -52,97 +53,6 @@ type WindField struct {
 	Scope
 	Velocity Vec
 	Drag     float64 // the difference in velocity decays as exp(-Drag t)
-}
-
-type fieldKind uint8
-
-// Snapshots hold these numbers.
-const (
-	uniformField fieldKind = iota
-	radialField
-	vortexField
-	windField
-)
-
-// field holds any kind of def.
-type field struct {
-	RadialField // Center is also an acceleration or a velocity, and Strength a drag
-	kind        fieldKind
-}
-
-func (f UniformField) field() field {
-	return field{RadialField{Scope: f.Scope, Center: f.Acceleration}, uniformField}
-}
-func (f RadialField) field() field { return field{f, radialField} }
-func (f VortexField) field() field { return field{RadialField(f), vortexField} }
-func (f WindField) field() field {
-	return field{RadialField{Scope: f.Scope, Center: f.Velocity, Strength: f.Drag}, windField}
-}
-
-func (f *field) def() FieldDef {
-	switch f.kind {
-	case uniformField:
-		return UniformField{f.Scope, f.Center}
-	case radialField:
-		return f.RadialField
-	case vortexField:
-		return VortexField(f.RadialField)
-	default:
-		return WindField{f.Scope, f.Center, f.Strength}
-	}
-}
-
-func (f *field) check() error {
-	var k check.Values
-	k.Vec("a field's Region.Min", f.Region.Min)
-	k.Vec("a field's Region.Max", f.Region.Max)
-	if size := f.Region.Size(); size.X < 0 || size.Y < 0 {
-		k.Fail("a field's Region", fmt.Sprint(f.Region), "Min below Max")
-	}
-	k.Vec([...]string{"UniformField.Acceleration", "RadialField.Center", "VortexField.Center", "WindField.Velocity"}[f.kind], f.Center)
-	if f.kind == windField {
-		k.NotNegative("WindField.Drag", f.Strength)
-	}
-	k.Number("a field's Strength", f.Strength)
-	k.Between("a field's Falloff", float64(f.Falloff), -1, 3)
-	k.NotNegative("a field's Radius", f.Radius)
-	k.NotNegative("a field's Core", f.Core)
-	return k.Err
-}
-
-// extent returns a box outside which the field is zero.
-func (f *field) extent() geom.AABB {
-	if f.Region != (geom.AABB{}) {
-		return f.Region
-	}
-	if f.Radius > 0 {
-		return geom.AABB{Min: f.Center, Max: f.Center}.Grow(f.Radius)
-	}
-	return geom.AABB{}.Grow(math.MaxFloat64)
-}
-
-// fields are a world's force fields. They act in the order of their indices.
-type fields struct {
-	handles soa.Handles
-	list    []field
-}
-
-const maxFields = 1 << 16
-
-func checkedField(def FieldDef) (field, error) {
-	switch def.(type) {
-	case UniformField, RadialField, VortexField, WindField: // a pointer to one has the method too, and may be nil
-		f := def.field()
-		return f, f.check()
-	}
-	return field{}, fmt.Errorf("physics: %w: a FieldDef is %T, want one of the four fields, by value", ErrInvalid, def)
-}
-
-func (w *World) findField(f Field) error {
-	if !w.fields.handles.Alive(f.handle) {
-		return fmt.Errorf("physics: %w: %v is not in this world", ErrStale, f)
-	}
-	return nil
 }
 
 // AddField adds a force field. Adding, changing or removing one wakes the bodies in it.
@@ -200,4 +110,99 @@ func (w *World) FieldDef(f Field) (FieldDef, bool) {
 		return nil, false
 	}
 	return w.fields.list[f.handle.Index].def(), true
+}
+
+// fields are a world's force fields. They act in the order of their indices.
+type fields struct {
+	handles soa.Handles
+	list    []field
+}
+
+const maxFields = 1 << 16
+
+func (w *World) findField(f Field) error {
+	if !w.fields.handles.Alive(f.handle) {
+		return fmt.Errorf("physics: %w: %v is not in this world", ErrStale, f)
+	}
+	return nil
+}
+
+// checkedField converts and checks a definition.
+func checkedField(def FieldDef) (field, error) {
+	switch def.(type) {
+	case UniformField, RadialField, VortexField, WindField: // a pointer to one has the method too, and may be nil
+		f := def.field()
+		return f, f.check()
+	}
+	return field{}, fmt.Errorf("physics: %w: a FieldDef is %T, want one of the four fields, by value", ErrInvalid, def)
+}
+
+type fieldKind uint8
+
+// Snapshots hold these numbers.
+const (
+	uniformField fieldKind = iota
+	radialField
+	vortexField
+	windField
+)
+
+// field holds any kind of def.
+type field struct {
+	RadialField // Center is also an acceleration or a velocity, and Strength a drag
+	kind        fieldKind
+}
+
+func (f UniformField) field() field {
+	return field{RadialField{Scope: f.Scope, Center: f.Acceleration}, uniformField}
+}
+
+func (f RadialField) field() field { return field{f, radialField} }
+
+func (f VortexField) field() field { return field{RadialField(f), vortexField} }
+
+func (f WindField) field() field {
+	return field{RadialField{Scope: f.Scope, Center: f.Velocity, Strength: f.Drag}, windField}
+}
+
+func (f *field) def() FieldDef {
+	switch f.kind {
+	case uniformField:
+		return UniformField{f.Scope, f.Center}
+	case radialField:
+		return f.RadialField
+	case vortexField:
+		return VortexField(f.RadialField)
+	default:
+		return WindField{f.Scope, f.Center, f.Strength}
+	}
+}
+
+func (f *field) check() error {
+	var k check.Values
+	k.Vec("a field's Region.Min", f.Region.Min)
+	k.Vec("a field's Region.Max", f.Region.Max)
+	if size := f.Region.Size(); size.X < 0 || size.Y < 0 {
+		k.Fail("a field's Region", fmt.Sprint(f.Region), "Min below Max")
+	}
+	k.Vec([...]string{"UniformField.Acceleration", "RadialField.Center", "VortexField.Center", "WindField.Velocity"}[f.kind], f.Center)
+	if f.kind == windField {
+		k.NotNegative("WindField.Drag", f.Strength)
+	}
+	k.Number("a field's Strength", f.Strength)
+	k.Between("a field's Falloff", float64(f.Falloff), -1, 3)
+	k.NotNegative("a field's Radius", f.Radius)
+	k.NotNegative("a field's Core", f.Core)
+	return k.Err
+}
+
+// extent returns a box outside which the field is zero.
+func (f *field) extent() geom.AABB {
+	if f.Region != (geom.AABB{}) {
+		return f.Region
+	}
+	if f.Radius > 0 {
+		return geom.AABB{Min: f.Center, Max: f.Center}.Grow(f.Radius)
+	}
+	return geom.AABB{}.Grow(math.MaxFloat64)
 }

@@ -26,9 +26,9 @@ type FieldSample struct {
 // Restore leaves it in place. An acceleration that is not finite counts as zero.
 func (w *World) SetCustomField(field func(FieldSample)) { w.customField = field }
 
-// addFields adds the built-in fields to a sample. Wind acts as it would over the given time, so that
-// no drag is too strong for the step.
-func (w *World) addFields(s *FieldSample, over float64) {
+// addFields adds the built-in fields to a sample. Wind acts as it would over the given seconds, so that no drag is
+// too strong for the step.
+func (w *World) addFields(s *FieldSample, seconds float64) {
 	if len(s.X) == 0 || w.fields.handles.Len() == 0 {
 		return
 	}
@@ -40,7 +40,7 @@ func (w *World) addFields(s *FieldSample, over float64) {
 		f := &w.fields.list[index]
 		if _, alive := w.fields.handles.At(uint32(index)); alive &&
 			(w.fields.handles.Len() == 1 || w.store.IsPeriodic() || bounds.Overlaps(f.extent())) {
-			w.addField(f, s, over)
+			w.addField(f, s, seconds)
 		}
 	}
 }
@@ -53,10 +53,10 @@ func boundsOf(x, y []float64) geom.AABB {
 	return box
 }
 
-func (w *World) addField(f *field, s *FieldSample, over float64) {
+func (w *World) addField(f *field, s *FieldSample, seconds float64) {
 	bounded, drag := f.Region != geom.AABB{}, 0.0
 	if f.kind == windField {
-		drag = w.steppedDrag(f.Strength, over)
+		drag = w.steppedDrag(f.Strength, seconds)
 	}
 	for i := range s.X {
 		p := V(s.X[i], s.Y[i])
@@ -78,15 +78,17 @@ func (w *World) addField(f *field, s *FieldSample, over float64) {
 	}
 }
 
-// steppedDrag returns the rate that, held for a time, decays as the true drag does. Integrators of
-// higher order, for which over is 0, resolve the decay themselves, up to the substep rate.
-func (w *World) steppedDrag(drag, over float64) float64 {
-	if drag*over < 1e-6 {
+// steppedDrag returns the rate k that, held for t seconds, decays a velocity as the true drag does: 1 - kt =
+// exp(-drag t). Integrators of higher order pass 0 seconds, and resolve the decay themselves, up to the substep
+// rate.
+func (w *World) steppedDrag(drag, seconds float64) float64 {
+	if drag*seconds < 1e-6 {
 		return min(drag, w.store.Env.InvH)
 	}
-	return (1 - geom.Exp(-drag*over)) / over
+	return (1 - geom.Exp(-drag*seconds)) / seconds
 }
 
+// layersOf returns the layers of a body's first shape, or the default layer.
 func (w *World) layersOf(b Body) uint64 {
 	if first := w.store.Bodies[b.index()].FirstShape; first != store.NoShape {
 		return cmp.Or(w.store.TraitsOf(first).Filter.Layers, 1)
@@ -94,6 +96,7 @@ func (w *World) layersOf(b Body) uint64 {
 	return 1
 }
 
+// radial returns a radial field's acceleration at a point.
 func (w *World) radial(f *RadialField, at Vec) Vec {
 	offset := at.Sub(f.Center)
 	if w.store.IsPeriodic() {

@@ -14,21 +14,23 @@ import (
 // vector kernel alone moves the free bodies. Otherwise they are flown here first, and the result
 // replaces the kernel's.
 //
-// The awake dynamic bodies are listed in two groups, each chunk after chunk: the held ones, which have
-// a constraint, and then the free ones. So a custom field gets each group in one call.
+// The awake dynamic bodies are listed in two groups, each chunk after chunk: the constrained
+// ones, and then the free ones. So a custom field gets each group in one call.
 type flight struct {
 	active bool
-	starts [2][]int // by group, then chunk, and one more
-	rows   []record.Row
+	starts [2][]int     // by group, then chunk, and one more
+	rows   []record.Row // by place in the list
 	all    FieldSample
-	flyers []flyer // of the free bodies only
+	flyers []flyer // by place in the list; used for the free bodies only
 
-	substep, stage int
+	substep, stage int // that the job advance is to take
 	jobs           struct{ count, gather, push, fly, advance pool.Job }
 }
 
-const heldBodies, freeBodies = 0, 1
+// The groups.
+const constrainedBodies, freeBodies = 0, 1
 
+// sample returns a view of a range of the list.
 func (f *flight) sample(first, end int) FieldSample {
 	s := &f.all
 	return FieldSample{
@@ -37,11 +39,13 @@ func (f *flight) sample(first, end int) FieldSample {
 	}
 }
 
+// part returns the range of the list that holds a chunk's bodies of one group.
 func (f *flight) part(group, chunk int) (first, end int) {
 	return f.starts[group][chunk], f.starts[group][chunk+1]
 }
 
-// applyFields turns fields into forces on the held bodies, and flies the free ones.
+// applyFields turns fields into forces on the constrained bodies, and flies the free ones. A custom field runs on
+// the caller's goroutine, so with one the workers stop after every stage of the integrator.
 func (w *World) applyFields() {
 	f, chunks := &w.flight, w.store.Chunks.Count
 	if f.active = w.fields.handles.Len() > 0 || w.customField != nil || w.config.Integrator != SemiImplicitEuler; !f.active {
@@ -54,7 +58,7 @@ func (w *World) applyFields() {
 		return
 	}
 	w.store.Workers.Run(chunks, f.jobs.gather)
-	w.callCustomField(heldBodies, w.time)
+	w.callCustomField(constrainedBodies, w.time)
 	w.store.Workers.Run(chunks, f.jobs.push)
 	method := w.config.Integrator
 	for f.substep = range w.pace.substeps {
@@ -65,13 +69,14 @@ func (w *World) applyFields() {
 	}
 }
 
+// listFlyers counts each chunk's bodies of each group, and sizes the list.
 func (w *World) listFlyers() {
 	f, chunks := &w.flight, w.store.Chunks.Count
 	if f.jobs.count == nil {
-		f.jobs.count, f.jobs.gather, f.jobs.push, f.jobs.fly = w.countFlyers, w.gatherFlyers, w.pushHeld, w.flyWhole
+		f.jobs.count, f.jobs.gather, f.jobs.push, f.jobs.fly = w.countFlyers, w.gatherFlyers, w.addFieldForces, w.integrateChunk
 		f.jobs.advance = func(chunk, _ int) { w.advanceFlyers(chunk, f.substep, f.stage) }
 	}
-	f.starts[heldBodies], f.starts[freeBodies] = buffer.Sized(f.starts[heldBodies], chunks+1), buffer.Sized(f.starts[freeBodies], chunks+1)
+	f.starts[constrainedBodies], f.starts[freeBodies] = buffer.Sized(f.starts[constrainedBodies], chunks+1), buffer.Sized(f.starts[freeBodies], chunks+1)
 	w.store.Workers.Run(chunks, f.jobs.count)
 	total := 0
 	for _, starts := range f.starts {
@@ -92,12 +97,13 @@ func (w *World) countFlyers(chunk, _ int) {
 	for row, end := w.store.Chunks.Range(chunk); row < end; row++ {
 		counts[num.OneIf(w.store.Env.Flying[row] != 0)] += num.OneIf(w.store.Env.InvMass[row] != 0)
 	}
-	w.flight.starts[heldBodies][chunk+1], w.flight.starts[freeBodies][chunk+1] = counts[heldBodies], counts[freeBodies]
+	w.flight.starts[constrainedBodies][chunk+1], w.flight.starts[freeBodies][chunk+1] = counts[constrainedBodies], counts[freeBodies]
 }
 
+// gatherFlyers copies a chunk's bodies into the list.
 func (w *World) gatherFlyers(chunk, _ int) {
 	f, c, s := &w.flight, &w.store.Env.Columns, &w.flight.all
-	next := [2]int{f.starts[heldBodies][chunk], f.starts[freeBodies][chunk]}
+	next := [2]int{f.starts[constrainedBodies][chunk], f.starts[freeBodies][chunk]}
 	first, end := w.store.Chunks.Range(chunk)
 	for row := record.Row(first); row < record.Row(end); row++ {
 		if c.InvMass[row] == 0 {
@@ -126,10 +132,10 @@ func (w *World) callCustomField(group int, time float64) {
 	}
 }
 
-// flyWhole does all of a chunk's work at once, while it is in cache.
-func (w *World) flyWhole(chunk, worker int) {
+// integrateChunk does all of a chunk's work at once, while it is in cache. It serves when there is no custom field.
+func (w *World) integrateChunk(chunk, worker int) {
 	w.gatherFlyers(chunk, worker)
-	w.pushHeld(chunk, worker)
+	w.addFieldForces(chunk, worker)
 	for substep := range w.pace.substeps {
 		for stage := range w.config.Integrator.stages() {
 			w.advanceFlyers(chunk, substep, stage)
@@ -137,7 +143,7 @@ func (w *World) flyWhole(chunk, worker int) {
 	}
 }
 
-// acceleration returns a sample's, unless a custom field made it wild.
+// acceleration returns a body's acceleration, or zero if a custom field made it huge or not finite.
 func (s *FieldSample) acceleration(i int) Vec {
 	if math.Abs(s.AX[i])+math.Abs(s.AY[i]) <= tuning.MaxValue*tuning.MaxValue {
 		return V(s.AX[i], s.AY[i])
@@ -145,8 +151,9 @@ func (s *FieldSample) acceleration(i int) Vec {
 	return Vec{}
 }
 
-func (w *World) pushHeld(chunk, _ int) {
-	first, end := w.flight.part(heldBodies, chunk)
+// addFieldForces gives a chunk's constrained bodies the fields as one force for the whole step.
+func (w *World) addFieldForces(chunk, _ int) {
+	first, end := w.flight.part(constrainedBodies, chunk)
 	s := w.flight.sample(first, end)
 	w.addFields(&s, w.store.Env.Dt)
 	for i, row := range w.flight.rows[first:end] {
@@ -156,6 +163,7 @@ func (w *World) pushHeld(chunk, _ int) {
 	}
 }
 
+// advanceFlyers takes a chunk's free bodies through one stage of the integrator.
 func (w *World) advanceFlyers(chunk, substep, stage int) {
 	first, end := w.flight.part(freeBodies, chunk)
 	s, flyers, method, h := w.flight.sample(first, end), w.flight.flyers[first:end], w.config.Integrator, w.store.Env.H
@@ -171,7 +179,7 @@ func (w *World) advanceFlyers(chunk, substep, stage int) {
 	}
 }
 
-// land puts the flown bodies of a chunk in the columns.
+// land writes the flown bodies of a chunk to the columns, over what the solver's kernel gave them.
 func (w *World) land(chunk int) {
 	if !w.flight.active {
 		return

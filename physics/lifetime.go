@@ -16,6 +16,7 @@ type lifetimes struct {
 	soonest float64   // no later than any of them
 }
 
+// set gives a body the time at which it expires, or 0 for never.
 func (l *lifetimes) set(index record.BodyIndex, end float64) {
 	if had := len(l.ends); int(index) >= had {
 		if end == 0 {
@@ -29,13 +30,13 @@ func (l *lifetimes) set(index record.BodyIndex, end float64) {
 	}
 }
 
-// bodyBorn is called for every new body.
+// bodyBorn starts a new body's lifetime, and notes that it may be asleep in a sink.
 func (w *World) bodyBorn(index record.BodyIndex, def *BodyDef) {
 	w.flow.lifetimes.set(index, float64((w.time+def.Lifetime)*float64(num.OneIf(def.Lifetime > 0))))
 	w.flow.sleepersUnchecked = w.flow.sleepersUnchecked || def.Asleep
 }
 
-// lifeLeft returns 0 for a body that never expires.
+// lifeLeft returns the seconds until a body expires, or 0 if it never does.
 func (w *World) lifeLeft(index record.BodyIndex) float64 {
 	if ends := w.flow.lifetimes.ends; int(index) < len(ends) && ends[index] != 0 {
 		return min(max(ends[index]-w.time, tuning.MinValue), tuning.MaxValue)
@@ -43,6 +44,7 @@ func (w *World) lifeLeft(index record.BodyIndex) float64 {
 	return 0
 }
 
+// expire removes the bodies whose lifetimes have ended.
 func (w *World) expire() {
 	const rounding = 1e-3 // of a step: 60 steps of 1/60 s must end a life of 1 s
 	l, now := &w.flow.lifetimes, w.time+float64(rounding*w.store.Env.Dt)
@@ -57,7 +59,7 @@ func (w *World) expire() {
 		case end != 0:
 			l.ends[index] = 0
 			if handle, alive := w.store.BodyHandles.At(uint32(index)); alive {
-				w.takeAway(Body{handle}, Sink{})
+				w.removeAndReport(Body{handle}, Sink{})
 			}
 		}
 	}

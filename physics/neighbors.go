@@ -63,6 +63,7 @@ func (w *World) AppendNeighborsAt(buf []Neighbor, point Vec, near Near) []Neighb
 // Offset returns the shortest way from one point to another, which may cross a periodic side.
 func (w *World) Offset(from, to Vec) Vec { return w.store.NearestImage(to.Sub(from)) }
 
+// appendNeighbors appends the neighbours of a point, other than self.
 func (w *World) appendNeighbors(buf []Neighbor, point Vec, self Body, given Near) []Neighbor {
 	near, err := given.checked()
 	if err != nil {
@@ -81,6 +82,8 @@ func (w *World) appendNeighbors(buf []Neighbor, point Vec, self Body, given Near
 	}
 }
 
+// appendWithin appends, in order, the nearest near.Count bodies within a radius. Once it has that many, each nearer
+// one displaces the farthest, so buf never holds more.
 func (w *World) appendWithin(buf []Neighbor, point Vec, self Body, radius float64, near *neighbors.Near) []Neighbor {
 	first, sorted := len(buf), false
 	w.neighbors.EachWithin(point, radius, &near.Filter, func(index record.BodyIndex, offset Vec) {

@@ -63,12 +63,15 @@ func (w *World) eachPassing(box geom.AABB, filter *store.Filter, yield func(Shap
 	w.eachAlive(slices.Compact(found.shapes), yield)
 }
 
-// findings holds a query's results while they are put in an order that history has no part in.
+// findings holds a query's results while they are sorted, so that their order does not depend on the index's
+// history.
 type findings struct {
 	shapes []Shape
 	hits   []CastHit
 }
 
+// borrow returns empty findings, which the caller puts back in w.findings. They are pooled because queries may be
+// concurrent or nested.
 func (w *World) borrow() *findings {
 	f, ok := w.findings.Get().(*findings)
 	if !ok {

@@ -73,6 +73,7 @@ func (w *World) CastShape(def ShapeDef, from, to Vec, angle float64, filter Filt
 	})
 }
 
+// firstHit returns the first hit that a cast reports, among the shapes that a travelling box meets.
 func (w *World) firstHit(box geom.AABB, travel Vec, filter *store.Filter, cast func(query.Placed) (narrowphase.Hit, bool)) (CastHit, bool) {
 	best, first := w.queries.FirstAlong(box, travel, filter, cast)
 	if best == store.NoShape {

@@ -7,8 +7,10 @@ import (
 	"github.com/jostle/jostle/soa"
 )
 
+// fieldSize is the bytes that a field takes in a snapshot.
 const fieldSize = 9*8 + 8 + 2
 
+// saveFields writes the section FELD, which holds the force fields.
 func (w *World) saveFields(out *wire.Writer) {
 	handles := w.fields.handles.Table()
 	out.Section("FELD")
@@ -22,6 +24,7 @@ func (w *World) saveFields(out *wire.Writer) {
 	}
 }
 
+// loadFields reads and checks what saveFields wrote.
 func (s *staging) loadFields(in wire.Reader) error {
 	handles := s.fields.handles.Table()
 	if in.Handles(handles, maxFields); !in.Holds(handles.Alive, fieldSize) {

@@ -17,6 +17,7 @@ const (
 	lifetimeSize = 4 + 8
 )
 
+// saveFlow writes the section FLOW: the emitters, sinks and lifetimes.
 func (w *World) saveFlow(out *wire.Writer) {
 	f := &w.flow
 	out.Section("FLOW")
@@ -47,6 +48,7 @@ func (w *World) saveFlow(out *wire.Writer) {
 	out.EndCount(place, count)
 }
 
+// numbers lists an emitter's floats in the order in which a snapshot holds them.
 func (e *emitter) numbers() [19]*float64 {
 	d, b := &e.Def, &e.Def.Body
 	return [...]*float64{
@@ -56,7 +58,8 @@ func (e *emitter) numbers() [19]*float64 {
 	}
 }
 
-func (e *emitter) switches() [5]*bool {
+// flags does the same for its booleans.
+func (e *emitter) flags() [5]*bool {
 	b := &e.Def.Body
 	return [...]*bool{&b.GravityScale.set, &b.FixedRotation, &b.Bullet, &b.DropThrough, &b.NeverSleep}
 }
@@ -66,7 +69,7 @@ func (e *emitter) save(out *wire.Writer) {
 	for _, x := range e.numbers() {
 		out.F64(*x)
 	}
-	for _, x := range e.switches() {
+	for _, x := range e.flags() {
 		out.Bool(*x)
 	}
 	for _, x := range [...]uint64{uint64(d.Limit), uint64(e.Count), d.Seed, e.draws, d.Body.UserData, d.Shape.userData} {
@@ -85,7 +88,7 @@ func (s *staging) loadEmitter(in *wire.Reader, e *emitter) {
 	d, convex := &e.Def, &e.Def.Shape.convex
 	numbers := e.numbers()
 	in.F64s(numbers[:]...)
-	for _, x := range e.switches() {
+	for _, x := range e.flags() {
 		*x = in.Bool()
 	}
 	d.Limit, e.Count, d.Seed, e.draws, d.Body.UserData, d.Shape.userData = int64(in.U64()), in.Tally(), in.U64(), in.U64(), in.U64(), in.U64()
@@ -99,6 +102,7 @@ func (s *staging) loadEmitter(in *wire.Reader, e *emitter) {
 		e.owed >= -1 && e.owed <= 1, "an emitter is impossible")
 }
 
+// loadFlow reads and checks what saveFlow wrote.
 func (s *staging) loadFlow(in wire.Reader) error {
 	f := &s.flow.flowState
 	emitters, sinks := f.emitterHandles.Table(), f.sinkHandles.Table()
@@ -129,6 +133,7 @@ func (s *staging) loadFlow(in wire.Reader) error {
 	return in.Close()
 }
 
+// adoptFlow exchanges state with a world that has loaded a snapshot.
 func (w *World) adoptFlow(s *World) {
 	buffer.Swap(&w.flow.flowState, &s.flow.flowState)
 	w.flow.sleepersUnchecked = true

@@ -36,9 +36,9 @@ func (f *Finder) meet(c *chunk, a, b int, image record.Image) bool {
 	return c.post(a, b, image)
 }
 
-// shedCongested looks among a chunk's pairs, from first on, for proxies with many partners in one place, and drops
+// dropCongested looks among a chunk's pairs, from first on, for proxies with many partners in one place, and drops
 // their pairs.
-func (f *Finder) shedCongested(c *chunk, first int) {
+func (f *Finder) dropCongested(c *chunk, first int) {
 	pairs := c.pairs[first:]
 	if !mayHaveRun(pairs, manyPartners-c.mostMet) {
 		return
@@ -98,15 +98,15 @@ func mayHaveRun(pairs []record.Pair, length int) bool {
 func (f *Finder) searchCluster() {
 	k := &f.cluster
 	k.Reset()
-	if f.enrol(); len(k.members) == 0 {
+	if f.addToCluster(); len(k.members) == 0 {
 		return
 	}
 	f.eachChunk(len(f.fat), f.jobs.surround)
-	f.enrol()
+	f.addToCluster()
 	if f.tree != nil {
 		k.Gather(f.tree)
 	}
-	f.eachChunk(len(f.fat), f.jobs.yield)
+	f.eachChunk(len(f.fat), f.jobs.dropClustered)
 	k.Search()
 	outbox := &f.chunks[0].outbox
 	for task := range k.Tasks() {
@@ -124,13 +124,13 @@ func (f *Finder) searchCluster() {
 	}
 }
 
-// enrol adds to the cluster the proxies that the chunks have listed for it.
-func (f *Finder) enrol() {
+// addToCluster adds to the cluster the proxies that the chunks have listed for it.
+func (f *Finder) addToCluster() {
 	for i := range f.chunks {
 		c := &f.chunks[i]
 		for _, a := range c.congested {
 			m := f.rules.Awake(a)
-			m.Box = f.given[a]
+			m.Box = f.exact[a]
 			f.cluster.Add(&m)
 		}
 		c.congested = c.congested[:0]
@@ -147,15 +147,15 @@ func (f *Finder) surroundChunk(chunk, _ int) {
 			continue
 		}
 		for a := c.first; a < c.end; a++ {
-			if box := f.facing(&f.given[a], image); f.met[a] != congested && !tree.region(tree.root, &box, &c.tests, stop) {
+			if box := f.facing(&f.exact[a], image); f.met[a] != congested && !tree.region(tree.root, &box, &c.tests, stop) {
 				f.congest(c, a)
 			}
 		}
 	}
 }
 
-// yieldChunk drops the pairs that the cluster will find, or leave out.
-func (f *Finder) yieldChunk(chunk, _ int) {
+// dropClustered drops the pairs that the cluster will find, or leave out.
+func (f *Finder) dropClustered(chunk, _ int) {
 	c := &f.chunks[chunk]
 	within := func(pair record.Pair) bool {
 		return f.met[pair.A()] == congested && (pair.Fixed() || f.met[pair.B()] == congested)

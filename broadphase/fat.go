@@ -15,14 +15,14 @@ const (
 	longMargin  = 0.01
 
 	// A fat box is refitted when its girth is this many times the given box's.
-	slackGirth = 1.4
+	refitSlack = 1.4
 
 	// Boxes that move this part of their girth in a step escape from margins too often for mending.
 	fastTravel = 0.004
 
 	// A chunk may lose its margins once one in so many of its boxes escapes for so many steps running.
-	restlessShare = 5
-	restlessSteps = 3
+	busyShare         = 5
+	busyStepsToGiveUp = 3
 
 	motionSamples = 16
 )
@@ -31,41 +31,49 @@ const (
 // Different chunks may be checked at once.
 func (f *Finder) Check(chunk int) {
 	c := &f.chunks[chunk]
-	given, kept := f.given[c.first:c.end], f.kept[c.first:c.end]
+	given, kept := f.exact[c.first:c.end], f.kept[c.first:c.end]
 	switch {
 	case len(given) == 0:
-	case f.fresh && f.allFleeting:
-		f.fleet(c, given, kept)
-	case f.fresh:
+	case f.cache == nothingCached && f.mode == transient:
+		f.makeTransient(c, given, kept)
+	case f.cache == nothingCached:
 		f.tighten(c)
-	case (c.restless >= restlessSteps || c.restless > 0 && c.tight) && mostlyFast(given, kept):
-		f.fleet(c, given, kept)
+	case (c.busySteps >= busyStepsToGiveUp || c.busySteps > 0 && c.mode != padded) && mostlyFast(given, kept):
+		f.makeTransient(c, given, kept)
 	default:
 		c.refit(f.table.kernels, given, kept)
 	}
-	c.restless = min(c.restless+1, restlessSteps) * num.OneIf(c.escapes*restlessShare > len(given))
+	c.busySteps = min(c.busySteps+1, busyStepsToGiveUp) * num.OneIf(c.escapes*busyShare > len(given))
 }
 
-// fleet treats a chunk as a gas, where margins would only make more pairs and even a copy of the
+// Recheck stands for Check in a second search of one step, for a chunk whose boxes have not been filled in again.
+func (f *Finder) Recheck(chunk int) {
+	if f.chunks[chunk].mode == transient {
+		f.Check(chunk)
+	}
+}
+
+// makeTransient treats a chunk as a gas, where margins would only make more pairs and even a copy of the
 // boxes would be wasted.
-func (f *Finder) fleet(c *chunk, given, kept []geom.AABB) {
+func (f *Finder) makeTransient(c *chunk, given, kept []geom.AABB) {
 	for i := 0; i < len(given); i += sampleStride(len(given)) {
 		kept[i] = given[i]
 	}
-	c.survey, c.surveyed, c.tight, c.fleeting, c.escapes = f.table.survey(given), true, true, true, len(given)
+	c.survey, c.surveyed, c.mode, c.escapes = f.table.survey(given), true, transient, len(given)
+	c.covered = c.covered.Union(c.survey.Bounds)
 }
 
 // tighten makes a chunk's fat boxes the given ones.
 func (f *Finder) tighten(c *chunk) {
 	kept := f.kept[c.first:c.end]
-	copy(kept, f.given[c.first:c.end])
-	c.survey, c.surveyed, c.tight, c.fleeting, c.escapes = f.table.survey(kept), true, true, false, len(kept)
+	copy(kept, f.exact[c.first:c.end])
+	c.survey, c.surveyed, c.mode, c.escapes = f.table.survey(kept), true, tight, len(kept)
 }
 
 // keepChunk makes the copy that Check put off.
 func (f *Finder) keepChunk(chunk, _ int) {
-	if c := &f.chunks[chunk]; c.fleeting {
-		copy(f.kept[c.first:c.end], f.given[c.first:c.end])
+	if c := &f.chunks[chunk]; c.mode == transient {
+		copy(f.kept[c.first:c.end], f.exact[c.first:c.end])
 	}
 }
 
@@ -75,7 +83,7 @@ func (f *Finder) surveyChunk(chunk, _ int) {
 	}
 }
 
-func girth(box *geom.AABB) float64 { return (box.Max.X - box.Min.X) + (box.Max.Y - box.Min.Y) }
+func halfPerimeter(box *geom.AABB) float64 { return (box.Max.X - box.Min.X) + (box.Max.Y - box.Min.Y) }
 
 func sampleStride(count int) int { return max(count/motionSamples, 4) }
 
@@ -84,36 +92,37 @@ func mostlyFast(given, kept []geom.AABB) bool {
 	lead := 0
 	for i := 0; i < len(given); i += sampleStride(len(given)) {
 		travel := given[i].Center().Sub(kept[i].Center())
-		lead += 2*num.OneIf(math.Abs(travel.X)+math.Abs(travel.Y) > fastTravel*girth(&given[i])) - 1
+		lead += 2*num.OneIf(math.Abs(travel.X)+math.Abs(travel.Y) > fastTravel*halfPerimeter(&given[i])) - 1
 	}
 	return lead > 0
 }
 
 // refit gives a new fat box to each proxy that has left its own or has shrunk inside it.
 func (c *chunk) refit(kernels kernel.Grid, given, kept []geom.AABB) {
-	if c.fleeting {
+	if c.mode == transient {
 		for i := range kept {
 			kept[i] = nowhere()
 		}
 	}
 	for i := 0; i < len(given); i++ {
-		if i += kernels.FirstMisfit(given[i:], kept[i:], slackGirth); i == len(given) {
+		if i += kernels.FirstMisfit(given[i:], kept[i:], refitSlack); i == len(given) {
 			break
 		}
 		box := &given[i]
 		c.moved = append(c.moved, record.Proxy(c.first+i))
-		if len(c.were) < cap(c.were) {
-			c.were = append(c.were, kept[i])
+		if len(c.oldBoxes) < cap(c.oldBoxes) {
+			c.oldBoxes = append(c.oldBoxes, kept[i])
 		}
-		if girth(&kept[i]) > slackGirth*girth(box) {
-			c.litter = len(c.pairs)
+		if halfPerimeter(&kept[i]) > refitSlack*halfPerimeter(box) {
+			c.stale = len(c.pairs)
 		}
 		size := box.Size()
 		kept[i] = *box
 		if margin := float64(shortMargin*min(size.X, size.Y)) + float64(longMargin*max(size.X, size.Y)); margin < largestCell {
 			kept[i] = box.Grow(margin)
 		}
+		c.covered = c.covered.Union(kept[i])
 	}
-	c.tight, c.fleeting, c.escapes = false, false, len(c.moved)
+	c.mode, c.escapes = padded, len(c.moved)
 	c.surveyed = c.surveyed && c.escapes == 0
 }

@@ -1,8 +1,6 @@
 package broadphase
 
 import (
-	"slices"
-
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/kernel"
@@ -28,24 +26,40 @@ type Finder struct {
 	chunks  []chunk
 	scratch []scratch // by worker
 
-	given, kept []geom.AABB
-	fat         []geom.AABB // what is searched: kept, or given if every chunk is fleeting
-	table       table       // of the fat boxes as they were at the last full search
-	strays      strays
-
+	exact, kept []geom.AABB // by proxy: this step's boxes, and the fat ones that the pairs were found for
+	fat         []geom.AABB // what is searched: kept, or exact if every chunk is transient
+	table       table       // of the fat boxes as they were when it was built
+	overlay     overlay
 	tree        *Tree
-	treeVersion uint64
-	treeChanged bool
+	changes     *record.Changes // of this step
 
-	met     []uint8 // by proxy: partners in coarser levels and across seams, or congested
+	met     []uint8 // by proxy: partners in coarser levels and across periodic sides, or congested
 	cluster Cluster
 
-	fresh       bool // nothing is known of these proxies
-	allFleeting bool // as of the last step that had any work
-	counters    record.FinderCounters
+	cache    cacheState
+	mode     boxMode // transient if every chunk was, at the last Update that had any work
+	counters record.FinderCounters
 
-	jobs struct{ keep, survey, search, file, searchMoved, mend, surround, yield pool.Job }
+	jobs struct{ keep, survey, search, file, searchMoved, mend, surround, dropClustered pool.Job }
 }
+
+// cacheState says how much of the last step's work can be used. Each state has less than the one before.
+type cacheState uint8
+
+const (
+	pairsAndTable cacheState = iota
+	pairsOnly                // proxies have been renumbered since the table was built
+	nothingCached
+)
+
+// boxMode says how a chunk's fat boxes follow its exact ones.
+type boxMode uint8
+
+const (
+	padded    boxMode = iota // each has a margin, and lasts until its shape leaves it
+	tight                    // they are copies of the exact ones, until it is known how fast those move
+	transient                // the exact ones move too fast for margins. Only samples are copied, to watch their speed
+)
 
 // chunk is the state of a range of proxies. Only the task of that number writes it.
 type chunk struct {
@@ -53,21 +67,22 @@ type chunk struct {
 	pairs      []record.Pair // ascending
 	unfiled    []record.Pair // found for this chunk, in any order and perhaps repeated
 	outbox     []record.Pair // found here for other chunks
+	highest    record.Proxy  // no proxy in pairs is higher
+	stale      int           // a measure of the pairs that may have parted since the last were dropped
 
-	moved    []record.Proxy // whose fat boxes changed in this step; not listed if tight
-	were     []geom.AABB    // the old fat boxes of the first of those
-	litter   int            // a measure of the pairs that may have parted since the list was last weeded
-	escapes  int            // how many fat boxes changed in this step
-	restless int            // steps running in which many did
-	tight    bool           // the fat boxes are the given ones
-	fleeting bool           // and are sure to be left in the next step, so that only samples of them are kept
-	survey   record.Survey  // of the fat boxes
-	surveyed bool
+	mode      boxMode
+	moved     []record.Proxy // whose fat boxes changed in this step; listed only while padded
+	oldBoxes  []geom.AABB    // of the first of those
+	escapes   int            // how many fat boxes changed in this step
+	busySteps int            // steps running in which many did
+	survey    record.Survey  // of the fat boxes
+	surveyed  bool
+	covered   geom.AABB // holds every fat box that it has had since the last full search
 
 	congested []record.Proxy // and then the others that join the cluster
 	mostMet   int            // the greatest of its proxies' counts in met
 
-	changed bool
+	changed bool // its pairs, in the last Update
 	tests   int
 	_       [64]byte // keeps neighbours off each other's cache lines
 }
@@ -85,24 +100,31 @@ const parallelProxies = 1024
 // NewFinder returns a finder with the given least cell size, or 0 to follow the boxes, and the
 // period of each axis, or 0 if it has none.
 func NewFinder(workers *pool.Pool, kernels kernel.Grid, rules record.PairRules, cellSize float64, period geom.Vec) *Finder {
-	f := &Finder{space: spaceOf(period), workers: workers, rules: rules, cellSize: cellSize, fresh: true}
-	f.table.kernels, f.strays.table.kernels = kernels, kernels
-	f.table.widened, f.table.impatient, f.strays.table.impatient = true, true, true
+	f := &Finder{space: spaceOf(period), workers: workers, rules: rules, cellSize: cellSize, cache: nothingCached}
+	f.table.kernels, f.overlay.table.kernels = kernels, kernels
+	f.table.widened, f.table.impatient, f.overlay.table.impatient = true, true, true
 	f.cluster.init(workers, rules, period)
 	f.scratch = make([]scratch, workers.Workers())
 	f.jobs.keep, f.jobs.survey, f.jobs.search = f.keepChunk, f.surveyChunk, f.searchChunk
-	f.jobs.surround, f.jobs.yield = f.surroundChunk, f.yieldChunk
+	f.jobs.surround, f.jobs.dropClustered = f.surroundChunk, f.dropClustered
 	f.jobs.file, f.jobs.searchMoved, f.jobs.mend = f.fileChunk, f.searchMoved, f.mendChunk
 	return f
 }
 
-// Begin starts a step, and returns the boxes for the caller to fill. Chunk c owns the proxies from
-// starts[c] to starts[c+1]. Renumbered says that proxies or chunks differ from the last step's.
-func (f *Finder) Begin(starts []record.Proxy, renumbered bool) []geom.AABB {
-	if !renumbered && slices.Equal(starts, f.starts) {
-		return f.given
+// Begin starts a step, and returns the boxes for the caller to fill. Those of kept proxies are still the last step's.
+// Chunk c owns the proxies from starts[c] to starts[c+1]. The changes must hold until Update has returned.
+func (f *Finder) Begin(starts []record.Proxy, changes *record.Changes) []geom.AABB {
+	if f.changes = changes; changes.All || f.starts == nil {
+		f.restart(starts)
+	} else if len(changes.Edits) > 0 {
+		f.follow(starts)
 	}
-	f.fresh = true
+	return f.exact
+}
+
+// restart sizes everything for proxies of which nothing is known.
+func (f *Finder) restart(starts []record.Proxy) {
+	f.cache = nothingCached
 	f.starts = buffer.Sized(f.starts, len(starts))
 	copy(f.starts, starts)
 	f.chunks = buffer.Extended(f.chunks, max(len(starts)-1, 0))
@@ -116,16 +138,15 @@ func (f *Finder) Begin(starts []record.Proxy, renumbered bool) []geom.AABB {
 		c.outbox = reserve(c.outbox, size/4+64)
 		c.moved = reserve(c.moved, size)
 		c.congested = reserve(c.congested, size/16+8)
-		c.were = reserve(c.were, size/8+8)
-		c.escapes, c.surveyed, c.tight, c.fleeting = 0, false, false, false
+		c.oldBoxes = reserve(c.oldBoxes, size/8+8)
+		c.escapes, c.surveyed, c.mode = 0, false, padded
 		count, largest = c.end, max(largest, size)
 	}
 	for i := range f.scratch {
 		f.scratch[i].counts = buffer.Sized(f.scratch[i].counts, largest+1)
 	}
-	f.given, f.kept = buffer.Sized(f.given, count), buffer.Sized(f.kept, count)
+	f.exact, f.kept = buffer.Sized(f.exact, count), buffer.Sized(f.kept, count)
 	f.met = buffer.Sized(f.met, count)
-	return f.given
 }
 
 // reserve empties a chunk's list and gives it room for n. There are many such lists, so each gets
@@ -137,30 +158,28 @@ func reserve[T any](list []T, n int) []T {
 	return list[:0]
 }
 
-// Update brings the pairs up to date, and returns false only if every list is as it was.
-// The tree may be nil.
-func (f *Finder) Update(fixed *Tree) (changed bool) {
-	version := uint64(0)
-	if fixed != nil {
-		version = fixed.version
-	}
-	f.treeChanged = fixed != f.tree || version != f.treeVersion
-	f.tree, f.treeVersion = fixed, version
-	escapes, fleeting := 0, 0
+// Update brings the pairs up to date. The tree must be the same in every step, and may be nil.
+func (f *Finder) Update(fixed *Tree) {
+	escapes, transients := 0, 0
 	for i := range f.chunks {
 		c := &f.chunks[i]
-		escapes, fleeting = escapes+c.escapes, fleeting+num.OneIf(c.fleeting)*c.escapes
+		escapes, transients = escapes+c.escapes, transients+num.OneIf(c.mode == transient)*c.escapes
+		if c.changed { // a write would take the cache line from the chunk's worker
+			c.changed = false
+		}
 	}
-	f.counters.Tests, f.counters.Searched = 0, 0
-	f.fresh = f.fresh || len(f.cluster.members) > 0 // its pairs are of the given boxes, so they hold for one step
-	if escapes == 0 && !f.treeChanged && !f.fresh {
-		return false
+	f.tree, f.counters.Tests, f.counters.Searched = fixed, 0, 0
+	if len(f.cluster.members) > 0 { // its pairs are of the exact boxes, so they hold for one step
+		f.cache = nothingCached
 	}
-	f.fat, f.allFleeting = f.kept, fleeting > 0 && fleeting == len(f.given)
-	if f.allFleeting {
-		f.fat = f.given
-	} else if fleeting > 0 {
-		f.eachChunk(fleeting/8, f.jobs.keep)
+	if escapes == 0 && !f.changes.Any() && f.cache != nothingCached {
+		return
+	}
+	f.fat, f.mode = f.kept, padded
+	if transients > 0 && transients == len(f.exact) {
+		f.fat, f.mode = f.exact, transient
+	} else if transients > 0 {
+		f.eachChunk(transients/8, f.jobs.keep)
 	}
 	mended := f.worthMending(escapes) && f.mend(escapes)
 	if !mended {
@@ -172,18 +191,15 @@ func (f *Finder) Update(fixed *Tree) (changed bool) {
 		c := &f.chunks[i]
 		f.counters.Tests += c.tests
 		c.changed = c.changed || !mended
-		changed = changed || c.changed
-		c.escapes, c.moved, c.were = 0, c.moved[:0], c.were[:0]
+		c.escapes, c.moved, c.oldBoxes = 0, c.moved[:0], c.oldBoxes[:0]
 	}
-	f.fresh = false
-	return changed || !mended
 }
 
 // Pairs returns the pairs whose A is in a chunk, ascending, each once. They last until the next
 // Begin or Update, and must not be changed.
 func (f *Finder) Pairs(chunk int) []record.Pair { return f.chunks[chunk].pairs }
 
-// Changed reports, after an Update that returned true, whether a chunk's list may differ from before it.
+// Changed reports whether the last Update may have added pairs to a chunk's list or dropped any.
 func (f *Finder) Changed(chunk int) bool { return f.chunks[chunk].changed }
 
 // Clustered visits the proxies that lay too densely for the grid in the last Update, and says which are heaped.

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/kernel"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/record"
@@ -21,6 +22,7 @@ type rig struct {
 	starts        []record.Proxy
 	source, boxes []geom.AABB
 	fill          pool.Job
+	changes       record.Changes
 	solid         bool // its boxes bury each other
 }
 
@@ -41,7 +43,40 @@ func fixedClass() record.Class {
 }
 
 func (r *rig) fix(item int, box geom.AABB) {
+	r.unfix(item)
 	r.tree.SetClassed(item, box, fixedClass())
+	r.noteFixed(item)
+}
+
+func (r *rig) unfix(item int) {
+	r.noteFixed(item)
+	r.tree.Remove(item)
+}
+
+func (r *rig) noteFixed(item int) {
+	if box, ok := r.tree.Box(item); ok {
+		r.changes.FixedShapes = buffer.Extended(r.changes.FixedShapes, max(len(r.changes.FixedShapes), item+1))
+		r.changes.FixedShapes[item], r.changes.Regions = true, append(r.changes.Regions, box)
+	}
+}
+
+// replace exchanges up to two proxies in each of some chunks for up to two others, and returns the new list.
+func (r *rig) replace(boxes []geom.AABB, s scatter) (replaced []geom.AABB) {
+	old := slices.Clone(r.starts)
+	for chunk := range len(old) - 1 {
+		first, end := old[chunk], old[chunk+1]
+		if s.IntN(len(old)) < 2 {
+			at := first + record.Proxy(s.IntN(int(end-first)+1))
+			e := record.Edit{Old: record.ProxyRange{First: at, End: min(at+record.Proxy(s.IntN(3)), end)}}
+			replaced = append(replaced, boxes[first:at]...)
+			e.New.First, replaced = record.Proxy(len(replaced)), append(replaced, s.boxes(s.IntN(3))...)
+			e.New.End, first = record.Proxy(len(replaced)), e.Old.End
+			r.changes.Edits = append(r.changes.Edits, e)
+		}
+		replaced = append(replaced, boxes[first:end]...)
+		r.starts[chunk+1] = record.Proxy(len(replaced))
+	}
+	return replaced
 }
 
 func (r *rig) boxOf(shape int32) geom.AABB {
@@ -82,10 +117,16 @@ func evenRig(tb testing.TB, workers, count, chunkSize int) *rig {
 	return r
 }
 
-func (r *rig) step(boxes []geom.AABB, renumbered bool) bool {
-	r.source, r.boxes = boxes, r.Begin(r.starts, renumbered)
+// step reports whether any chunk's pairs may have changed.
+func (r *rig) step(boxes []geom.AABB, all bool) (changed bool) {
+	if r.changes.All, r.changes.Proxies = all, len(boxes); !all {
+		r.changes.SetOffsets(len(r.source))
+	}
+	r.source, r.boxes = boxes, r.Begin(r.starts, &r.changes)
 	r.workers.Run(len(r.starts)-1, r.fill)
-	return r.Update(&r.tree)
+	r.Update(&r.tree)
+	r.changes.Clear()
+	return slices.ContainsFunc(r.chunks, func(c chunk) bool { return c.changed })
 }
 
 type failer interface {
@@ -178,13 +219,17 @@ func TestFinderHoldsAllPairsThroughMotion(t *testing.T) {
 					boxes[i] = s.box()
 				}
 			}
+			if !renumbered && s.IntN(3) == 0 {
+				boxes = r.replace(boxes, s)
+			}
+			shifts := len(r.changes.Edits) > 0
 			for range s.IntN(3) / 2 * s.IntN(30) {
 				r.fix(s.IntN(60), s.box())
-				r.tree.Remove(s.IntN(60))
+				r.unfix(s.IntN(60))
 			}
 			changed := r.step(boxes, renumbered)
 			after := r.checkSuperset(t)
-			if !changed && !slices.Equal(before, after) {
+			if !changed && !shifts && !slices.Equal(before, after) {
 				t.Fatalf("step %d changed the lists and did not say so", step)
 			}
 			before = after

@@ -50,13 +50,13 @@ func (f *Finder) meeting(g *group, box *geom.AABB) members {
 	return g.members & members(f.table.kernels.Meet(g.boxes, box))
 }
 
-// shedOutliers keeps the members that are near the most compact quarter of a group, and returns
+// removeOutliers keeps the members that are near the most compact quarter of a group, and returns
 // the others. A row that was filled since the last sort can be anywhere.
-func (f *Finder) shedOutliers(g *group) (outliers members) {
+func (f *Finder) removeOutliers(g *group) (outliers members) {
 	core, least := nowhere(), math.Inf(1)
 	for i := 0; i+groupSize/4 <= len(g.boxes); i += groupSize / 4 {
-		if quarter := f.table.survey(g.boxes[i : i+groupSize/4]).Bounds; girth(&quarter) < least {
-			core, least = quarter, girth(&quarter)
+		if quarter := f.table.survey(g.boxes[i : i+groupSize/4]).Bounds; halfPerimeter(&quarter) < least {
+			core, least = quarter, halfPerimeter(&quarter)
 		}
 	}
 	core = core.Grow(least)
@@ -71,7 +71,7 @@ func (f *Finder) shedOutliers(g *group) (outliers members) {
 // searchCoarser finds the partners of a chunk's proxies in coarser levels and across seams.
 func (f *Finder) searchCoarser(c *chunk) {
 	t := &f.table
-	seam := f.nearSeam(&c.survey.Bounds)
+	seam := f.nearPeriodicSide(&c.survey.Bounds)
 	apart := proper(&c.survey.Bounds) && !seam
 	for rank := 1; rank < len(t.levels) && apart; rank++ {
 		apart = !overlap(&t.levels[rank].bounds, &c.survey.Bounds)
@@ -82,7 +82,7 @@ func (f *Finder) searchCoarser(c *chunk) {
 	for first := c.first; first < c.end; first += groupSize {
 		g := f.groupAt(c, first)
 		alone := g.members
-		if !seam || !f.nearSeam(&g.bounds) { // else each proxy counts its partners on both sides
+		if !seam || !f.nearPeriodicSide(&g.bounds) { // else each proxy counts its partners on both sides
 			alone = f.searchTogether(c, &g)
 		}
 		for alone != 0 {
@@ -96,7 +96,7 @@ func (f *Finder) searchTogether(c *chunk, g *group) (rest members) {
 	if f.searchGroup(c, g) {
 		return 0
 	}
-	rest = f.shedOutliers(g)
+	rest = f.removeOutliers(g)
 	if rest == 0 || !f.searchGroup(c, g) {
 		rest |= g.members
 	}
@@ -137,7 +137,7 @@ func (f *Finder) searchAlone(c *chunk, a int, seam bool) {
 	box := &f.fat[a]
 	if !f.table.region(f.table.rank(a)+1, box, &c.tests, func(b int) bool { return f.meet(c, a, b, record.Image{}) }) {
 		f.congest(c, a)
-	} else if seam && f.nearSeam(box) {
+	} else if seam && f.nearPeriodicSide(box) {
 		f.searchImages(c, a)
 	}
 }
@@ -169,7 +169,7 @@ func (f *Finder) searchTree(c *chunk) {
 			if f.searchTreeGroup(c, &g, image) {
 				continue
 			}
-			alone := f.shedOutliers(&g)
+			alone := f.removeOutliers(&g)
 			if alone == 0 || !f.searchTreeGroup(c, &g, image) {
 				alone |= g.members
 			}

@@ -46,7 +46,7 @@ func TestKernelSetsAgreeOnOddBoxes(t *testing.T) {
 				given, kept := gas(12, 1)[:count], gas(12, 1)[:count]
 				*[]*float64{&kept[at].Min.X, &kept[at].Min.Y, &kept[at].Max.X, &kept[at].Max.Y}[(count+at)%4] = odd
 				results := func(g kernel.Grid) string {
-					return fmt.Sprint(g.Survey(kept), g.FirstMisfit(given, kept, slackGirth), g.FirstMisfit(kept, given, slackGirth))
+					return fmt.Sprint(g.Survey(kept), g.FirstMisfit(given, kept, refitSlack), g.FirstMisfit(kept, given, refitSlack))
 				}
 				if got, want := results(fastest), results(portable); got != want {
 					t.Fatalf("%v in box %d of %d: got %s, want %s", odd, at, count, got, want)

@@ -2,6 +2,7 @@ package broadphase
 
 import (
 	"math"
+	"slices"
 	"sync/atomic"
 
 	"github.com/jostle/jostle/geom"
@@ -10,13 +11,13 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// strays are the proxies whose fat boxes have changed since the main table was built. Their entries
+// overlay are the proxies whose fat boxes have changed since the main table was built. Their entries
 // there are ignored, and a small table of their own is rebuilt instead.
-type strays struct {
+type overlay struct {
 	proxies []record.Proxy
 	boxes   []geom.AABB
 	table   table
-	rent    int // entries built since the last full search
+	rebuilt int // entries built since the last full search
 
 	marks []uint8 // by proxy, and all zero after a full search
 
@@ -26,47 +27,58 @@ type strays struct {
 }
 
 const (
-	strayMark = 1 << iota
-	movedMark // in this step
+	inOverlay = 1 << iota
+	movedNow  // in this step
+	removed   // it is past the last proxy
 )
 
 const (
 	// Mending costs about this many times more for each proxy than a full search does.
 	mendCost = 10
 
-	litterShare = 16
+	staleShare = 16
 )
 
-func (s *strays) forget() {
-	if len(s.proxies) > 0 {
-		clear(s.marks)
+func (s *overlay) forget() {
+	clear(s.marks)
+	s.proxies, s.rebuilt = s.proxies[:0], 0
+}
+
+// hide makes searches pass over some last proxies, which have gone.
+func (s *overlay) hide(first, end int) {
+	s.marks = buffer.Extended(s.marks, max(len(s.marks), end))
+	listed := uint8(0)
+	for a := first; a < end; a++ {
+		listed, s.marks[a] = listed|s.marks[a]&inOverlay, removed
 	}
-	s.proxies, s.rent = s.proxies[:0], 0
+	if listed != 0 {
+		s.proxies = slices.DeleteFunc(s.proxies, func(a record.Proxy) bool { return int(a) >= first })
+	}
 }
 
 // worthMending reports whether to search only for what has moved. Once the strays' table has cost
 // as much as a full search, it is time for one.
 func (f *Finder) worthMending(escapes int) bool {
-	if f.fresh {
+	if f.cache == nothingCached {
 		return false
 	}
 	count := len(f.fat)
 	return escapes == 0 || escapes*mendCost <= count &&
-		len(f.strays.proxies)+escapes <= count/strayShare && f.strays.rent <= 2*count
+		len(f.overlay.proxies)+escapes <= count/overlayShare && f.overlay.rebuilt <= 2*count
 }
 
-// At most one proxy in strayShare may be outside the main table.
-const strayShare = 8
+// At most one proxy in overlayShare may be outside the main table.
+const overlayShare = 8
 
 // mend updates the lists for the proxies that moved and for the tree. If that proves costly or
 // a proxy may have become congested, it gives up and returns false.
 func (f *Finder) mend(escapes int) bool {
-	s := &f.strays
+	s := &f.overlay
 	s.failed.Store(false)
 	s.wrapped.Store(false)
 	s.effort.Store(0)
-	f.gatherStrays(escapes)
-	work := escapes*mendCost + num.OneIf(f.treeChanged)*len(f.fat)/4
+	f.buildOverlay(escapes)
+	work := escapes*mendCost + len(f.changes.Regions)*mendCost + num.OneIf(f.changes.Shifted)*len(f.fat)/4
 	f.eachChunk(work, f.jobs.searchMoved)
 	if s.failed.Load() {
 		return false
@@ -76,18 +88,21 @@ func (f *Finder) mend(escapes int) bool {
 	return true
 }
 
-func (f *Finder) gatherStrays(escapes int) {
-	s, count := &f.strays, len(f.fat)
+func (f *Finder) buildOverlay(escapes int) {
+	s, count := &f.overlay, len(f.fat)
+	if escapes > 0 && f.cache == pairsOnly {
+		f.buildTable()
+	}
+	s.marks = buffer.Extended(s.marks, max(len(s.marks), count))
 	if len(s.proxies) == 0 {
-		s.marks = buffer.Sized(s.marks, count)
-		s.proxies, s.boxes = buffer.Sized(s.proxies, count/strayShare)[:0], buffer.Sized(s.boxes, count/strayShare)
-		s.table.reserve(f.workers, count/strayShare)
+		s.proxies, s.boxes = buffer.Sized(s.proxies, count/overlayShare)[:0], buffer.Sized(s.boxes, count/overlayShare)
+		s.table.reserve(f.workers, count/overlayShare)
 	}
 	if escapes == 0 {
 		return
 	}
 	for _, a := range s.proxies {
-		s.marks[a] = strayMark
+		s.marks[a] = inOverlay
 	}
 	for i := range f.chunks {
 		c := &f.chunks[i]
@@ -95,23 +110,23 @@ func (f *Finder) gatherStrays(escapes int) {
 			c.moved = append(c.moved, record.Proxy(a))
 		}
 		for _, a := range c.moved {
-			if s.marks[a] == 0 {
+			if s.marks[a]&inOverlay == 0 {
 				s.proxies = append(s.proxies, a)
 			}
-			s.marks[a] = strayMark | movedMark
+			s.marks[a] = inOverlay | movedNow
 		}
 	}
-	s.boxes = s.boxes[:len(s.proxies)]
+	s.boxes = buffer.Sized(s.boxes, len(s.proxies))
 	for i, a := range s.proxies {
 		s.boxes[i] = f.fat[a]
 	}
 	s.table.build(f.workers, s.boxes, s.table.survey(s.boxes), f.cellSize)
-	s.rent += len(s.proxies)
+	s.rebuilt += len(s.proxies)
 }
 
 // neighbours visits every other proxy that overlaps a, until visit returns false.
 func (f *Finder) neighbours(a int, tests *int, visit func(b int, image record.Image) bool) bool {
-	s := &f.strays
+	s := &f.overlay
 	for _, image := range f.images {
 		box := f.facing(&f.fat[a], image)
 		if !f.table.region(0, &box, tests, func(b int) bool {
@@ -126,12 +141,14 @@ func (f *Finder) neighbours(a int, tests *int, visit func(b int, image record.Im
 }
 
 func (f *Finder) searchMoved(chunk, _ int) {
-	c, s := &f.chunks[chunk], &f.strays
+	c, s := &f.chunks[chunk], &f.overlay
 	c.reset()
+	fixedChanged := f.nearFixedChange(c)
+	f.followPairs(c, fixedChanged)
 	for i, proxy := range c.moved {
 		a, before, was := int(proxy), c.tests, nowhere()
-		if i < len(c.were) {
-			was = c.were[i]
+		if i < len(c.oldBoxes) {
+			was = c.oldBoxes[i]
 		}
 		if len(f.images) > 1 && !s.wrapped.Load() && f.mayHaveWrapped(&was, &f.fat[a]) {
 			s.wrapped.Store(true)
@@ -143,13 +160,13 @@ func (f *Finder) searchMoved(chunk, _ int) {
 		if s.failed.Load() {
 			return
 		}
-		if f.tree != nil && !f.treeChanged {
+		if f.tree != nil && !fixedChanged {
 			for _, image := range f.images {
 				f.searchTreeFor(c, a, image)
 			}
 		}
 	}
-	if f.treeChanged && c.first < c.end {
+	if fixedChanged && c.first < c.end {
 		f.surveyChunk(chunk, 0)
 		f.searchTree(c)
 	}
@@ -162,7 +179,7 @@ func (f *Finder) searchMoved(chunk, _ int) {
 // complete a heap, for which both of its proxies must have many neighbours.
 func (f *Finder) searchNew(c *chunk, a int, was *geom.AABB) bool {
 	listed := func(b int, image record.Image) bool {
-		return f.strays.marks[b]&movedMark == 0 && image == (record.Image{}) && proper(was) && overlap(was, &f.fat[b])
+		return f.overlay.marks[b]&movedNow == 0 && image == (record.Image{}) && proper(was) && overlap(was, &f.fat[b])
 	}
 	count := 0
 	if !f.neighbours(a, &c.tests, func(b int, image record.Image) bool {
@@ -198,21 +215,24 @@ func (f *Finder) mayHaveWrapped(was, now *geom.AABB) bool {
 // images. And its new pairs are a change even if they were listed, since their images mean something else now.
 func (f *Finder) mendChunk(chunk, worker int) {
 	c := &f.chunks[chunk]
-	wrapped := len(c.unfiled) > 0 && f.strays.wrapped.Load()
-	if wrapped || f.treeChanged || c.litter > len(c.pairs)/litterShare {
+	wrapped := len(c.unfiled) > 0 && f.overlay.wrapped.Load()
+	if wrapped || c.stale > len(c.pairs)/staleShare {
 		f.dropParted(c)
 		c.changed = c.changed || wrapped
 	}
 	before := len(c.pairs)
+	for _, pair := range c.unfiled {
+		c.highest = max(c.highest, higherProxy(pair))
+	}
 	f.fileChunk(chunk, worker)
-	c.litter += len(c.pairs) - before + len(c.moved)
+	c.stale += len(c.pairs) - before + len(c.moved)
 }
 
 func (f *Finder) dropParted(c *chunk) {
-	marks, kept := f.strays.marks, 0
+	marks, kept := f.overlay.marks, 0
 	for _, pair := range c.pairs {
 		if pair.Fixed() {
-			if (f.treeChanged || marks[pair.A()] != 0) && f.parted(pair) {
+			if marks[pair.A()] != 0 && f.parted(pair) {
 				continue
 			}
 		} else if marks[pair.A()]|marks[pair.B()] != 0 && f.parted(pair) {
@@ -221,10 +241,7 @@ func (f *Finder) dropParted(c *chunk) {
 		c.pairs[kept] = pair
 		kept++
 	}
-	if f.treeChanged { // an item may be another shape now
-		kept = len(f.rules.Colliding(c.pairs[:kept]))
-	}
-	c.pairs, c.changed, c.litter = c.pairs[:kept], kept < len(c.pairs), 0
+	c.pairs, c.changed, c.stale = c.pairs[:kept], c.changed || kept < len(c.pairs), 0
 }
 
 func (f *Finder) parted(pair record.Pair) bool {

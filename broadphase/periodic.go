@@ -55,8 +55,8 @@ func shiftOutward(low, high, by float64) (float64, float64) {
 	return low + by - float64((max(low, -low)+size)*slack), high + by + float64((max(high, -high)+size)*slack)
 }
 
-// nearSeam reports whether an image of some box in the table might overlap the given one.
-func (f *Finder) nearSeam(box *geom.AABB) bool {
+// nearPeriodicSide reports whether an image of some box in the table might overlap the given one.
+func (f *Finder) nearPeriodicSide(box *geom.AABB) bool {
 	if len(f.images) == 1 {
 		return false
 	}

@@ -30,12 +30,12 @@ func (f *Finder) scanLevels(c *chunk, b *batch) {
 	t := &f.table
 	if len(t.boxes) <= directProxies && len(t.levels) == 1 {
 		c.scanDirectly(t.boxes)
-		f.shedCongested(c, 0)
+		f.dropCongested(c, 0)
 		return
 	}
 	// Where cells seldom share buckets the rounded test passes only a few percent too many. That
 	// costs less than weeding them out, if the list is for one step only.
-	weed := !c.fleeting || !t.dense()
+	weed := c.mode != transient || !t.dense()
 	b.Keys, b.Buckets, b.Ranks = t.keys, t.buckets, t.ranks[:len(t.ranks)*num.OneIf(len(t.levels) > 1)]
 	b.Levels, b.Starts, b.Entries = t.layouts, t.starts, t.entries
 	for a := c.first; a < c.end; {
@@ -44,7 +44,7 @@ func (f *Finder) scanLevels(c *chunk, b *batch) {
 		stuck, first := next < end && b.Hits <= record.FullScan, len(c.pairs)
 		c.tests += b.Tests
 		c.pairs = slices.Grow(c.pairs, b.Hits)
-		found := b.spell(c.pairs[first : first+b.Hits])
+		found := b.writePairs(c.pairs[first : first+b.Hits])
 		if weed {
 			found = t.kernels.Weed(t.boxes, found)
 		}
@@ -53,7 +53,7 @@ func (f *Finder) scanLevels(c *chunk, b *batch) {
 			f.scanCarefully(c, a)
 			a++
 		}
-		f.shedCongested(c, first)
+		f.dropCongested(c, first)
 	}
 }
 
@@ -63,9 +63,9 @@ func (t *table) dense() bool {
 	return len(t.levels) == 1 && (size.X/l.largest)*(size.Y/l.largest) <= float64(l.Mask)
 }
 
-// spell writes out the hits as pairs, and leaves Owners clear. It holds back the three highest so
+// writePairs writes out the hits as pairs, and leaves Owners clear. It holds back the three highest so
 // far, which sorts runs of up to four without a branch.
-func (b *batch) spell(pairs []record.Pair) []record.Pair {
+func (b *batch) writePairs(pairs []record.Pair) []record.Pair {
 	partners, owners := b.Partners[:len(pairs)], b.Owners[:len(pairs)]
 	var a uint32
 	var low, middle, high record.Pair

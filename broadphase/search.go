@@ -1,10 +1,21 @@
 package broadphase
 
-import "github.com/jostle/jostle/internal/num"
+import (
+	"github.com/jostle/jostle/internal/num"
+	"github.com/jostle/jostle/internal/record"
+)
 
 // searchAll finds every pair afresh.
 func (f *Finder) searchAll() {
-	f.strays.forget()
+	f.buildTable()
+	f.eachChunk(len(f.fat), f.jobs.search)
+	f.searchCluster()
+	f.eachChunk(f.deliver(), f.jobs.file)
+}
+
+// buildTable files every fat box in the main table.
+func (f *Finder) buildTable() {
+	f.overlay.forget()
 	unsurveyed := 0
 	for i := range f.chunks {
 		c := &f.chunks[i]
@@ -16,14 +27,12 @@ func (f *Finder) searchAll() {
 		addSurvey(&all, &f.chunks[i].survey)
 	}
 	f.table.build(f.workers, f.fat, all, f.cellSize)
-	f.eachChunk(len(f.fat), f.jobs.search)
-	f.searchCluster()
-	f.eachChunk(f.deliver(), f.jobs.file)
+	f.cache = pairsAndTable
 }
 
 func (f *Finder) searchChunk(chunk, worker int) {
 	c := &f.chunks[chunk]
-	c.pairs, c.litter = c.pairs[:0], 0
+	c.pairs, c.stale, c.highest, c.covered = c.pairs[:0], 0, record.MaxProxies, c.survey.Bounds
 	c.reset()
 	if c.first == c.end {
 		return

@@ -20,7 +20,6 @@ type Tree struct {
 	root    nodeID
 	free    nodeID // a list linked through parent
 	count   int
-	version uint64 // counts changes
 }
 
 type nodeID int32
@@ -81,7 +80,6 @@ func (t *Tree) SetClassed(item int, box geom.AABB, class record.Class) {
 	leaf := t.allocate(node{box: box, label: int32(item)})
 	t.leaves[item], t.digests[leaf] = leaf, digest{class, int32(item), int32(item)}
 	t.count++
-	t.version++
 	if t.root == 0 {
 		t.root = leaf
 		return
@@ -118,7 +116,6 @@ func (t *Tree) Remove(item int) {
 	}
 	t.leaves[item] = 0
 	t.count--
-	t.version++
 	branch := t.nodes[leaf].parent
 	t.release(leaf)
 	if branch == 0 {
@@ -138,7 +135,7 @@ func (t *Tree) Clear() {
 			t.leaves[n.label] = 0
 		}
 	}
-	*t = Tree{nodes: t.nodes[:0], digests: t.digests[:0], leaves: t.leaves, version: t.version + 1}
+	*t = Tree{nodes: t.nodes[:0], digests: t.digests[:0], leaves: t.leaves}
 }
 
 // replace hangs heir where old hangs.

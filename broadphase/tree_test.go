@@ -104,7 +104,7 @@ func TestTreeWalksNearestFirst(t *testing.T) {
 func TestTreeIgnoresWhatChangesNothing(t *testing.T) {
 	var tree Tree
 	tree.Set(2, everywhere())
-	version := tree.version
+	before := slices.Clone(tree.nodes)
 	tree.Set(2, everywhere())
 	tree.Set(-1, geom.AABB{})
 	tree.Set(math.MaxInt32, geom.AABB{})
@@ -112,7 +112,7 @@ func TestTreeIgnoresWhatChangesNothing(t *testing.T) {
 	for _, item := range []int{-1, 0, 99} {
 		tree.Remove(item)
 	}
-	if tree.version != version || tree.Len() != 1 {
-		t.Errorf("%d changes, %d items", tree.version-version, tree.Len())
+	if !slices.Equal(tree.nodes, before) || tree.Len() != 1 {
+		t.Errorf("nodes %v were %v; %d items", tree.nodes, before, tree.Len())
 	}
 }

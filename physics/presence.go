@@ -23,7 +23,7 @@ func (w *World) bodyArrived(index record.BodyIndex) {
 func (w *World) withdraw(index record.BodyIndex) {
 	w.sleepers.WakeAround(index)
 	w.store.SetAwake(index, false)
-	w.store.Renumbered = true
+	w.store.Relist(index)
 }
 
 // admit puts a body that is not asleep where its kind and flags say.

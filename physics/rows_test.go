@@ -54,8 +54,8 @@ func TestRowsInOrderAreNotRenumbered(t *testing.T) {
 	w := scattered(30, 0)
 	defer w.Close()
 	w.store.Order.Debt = int64(w.store.Chunks.Rows) * store.SortCostPerRow
-	if w.store.SortRows(); w.store.Renumbered || w.store.Order.Debt != 0 {
-		t.Errorf("renumbered is %v, with a debt of %d", w.store.Renumbered, w.store.Order.Debt)
+	if w.store.SortRows(); !w.store.ProxiesAreCurrent() || w.store.Order.Debt != 0 {
+		t.Errorf("current is %v, with a debt of %d", w.store.ProxiesAreCurrent(), w.store.Order.Debt)
 	}
 }
 
@@ -71,7 +71,8 @@ func TestKeptProxiesMatchAFreshList(t *testing.T) {
 		disc   record.Disc
 	}
 	list := func() (all []listing) {
-		w.arrangeRows()
+		w.store.Arrange()
+		w.store.ForgetChanges()
 		for i, p := range w.store.Proxies.List {
 			all = append(all, listing{shape: p.Shape, row: p.Row, flags: p.Flags, reach: p.Reach, family: w.store.Proxies.Families[i]})
 			if all[i].family == store.DiscFamily {
@@ -112,6 +113,5 @@ func TestKeptProxiesMatchAFreshList(t *testing.T) {
 		if !slices.Equal(kept, list()) {
 			t.Fatalf("the lists differ in round %d", round)
 		}
-		w.store.Renumbered = false
 	}
 }

@@ -25,7 +25,7 @@ const (
 
 	// layoutVersion tags the history that only this engine can use. Raise it when that section changes,
 	// and the sections of other versions are ignored.
-	layoutVersion = 4
+	layoutVersion = 5
 )
 
 func snapshotFormat() wire.Format { return wire.Format{Magic: snapshotMagic, Version: snapshotVersion} }

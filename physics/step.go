@@ -41,23 +41,24 @@ func (w *World) innerStep(step int) {
 		w.renewForces()
 	}
 	w.store.SortRows()
-	w.arrangeRows()
+	changes := w.arrange()
 
 	w.enter(gridStage)
-	pairsChanged := w.pairs.Find(w.contacts.ManifoldCount())
-	for w.sleepers.WakeTouched() {
-		w.arrangeRows()
-		w.pairs.Find(w.contacts.ManifoldCount())
+	w.pairs.Find(changes, w.contacts.ManifoldCount())
+	for w.followPairs(changes); w.sleepers.WakeTouched(); w.followPairs(changes) {
+		changes = w.arrange()
+		w.pairs.FindAgain(changes, w.contacts.ManifoldCount())
 	}
 
 	w.enter(contactsStage)
-	w.contacts.Begin(pairsChanged)
+	w.contacts.Begin()
 	w.hits.Begin()
 	w.store.Workers.Run(w.store.Chunks.Count, w.jobs.constrain)
-	w.store.Renumbered = false
+	w.contacts.End()
 
 	w.enter(islandsStage)
-	w.plan()
+	w.solver.Plan(w.contacts.Edges, w.contacts.EdgesChanged)
+	w.store.Order.Observe(w.solver.Counters().Crossings, w.store.Chunks.Rows)
 
 	w.enter(solverStage)
 	w.applyFields()
@@ -79,16 +80,20 @@ func (w *World) innerStep(step int) {
 	w.enter(noStage)
 }
 
-// arrangeRows cuts the awake rows into chunks, and lists their shapes and joints if anything changed.
-func (w *World) arrangeRows() {
-	w.store.Chunks = record.Cut(int(w.store.Rows.Awake()))
-	if w.store.Renumbered {
-		w.store.ListProxies()
-		w.solver.SetRigidJoints(w.store.Chunks.Rows, w.joints.Plan())
-	}
+// arrange cuts the awake rows into chunks, and has the owners that work by row follow what has changed.
+func (w *World) arrange() *record.Changes {
+	changes := w.store.Arrange()
+	w.solver.Follow(w.store.Chunks, changes, w.joints.Follow(changes), w.joints)
 	w.sleepers.Prepare()
 	w.sweeps.Prepare()
 	w.runaways.suspects = buffer.Extended(w.runaways.suspects, w.store.Chunks.Count)
+	return changes
+}
+
+// followPairs is the last use of the changes, once the pairs have followed them.
+func (w *World) followPairs(changes *record.Changes) {
+	w.contacts.Follow(changes)
+	w.store.ForgetChanges()
 }
 
 // constrainChunk makes a chunk's constraints, and notes the hits that they may bring.
@@ -96,13 +101,6 @@ func (w *World) constrainChunk(chunk, worker int) {
 	w.joints.Prepare(chunk)
 	w.contacts.Collide(chunk, worker)
 	w.hits.Find(chunk)
-}
-
-func (w *World) plan() {
-	if w.contacts.EdgesChanged() {
-		w.solver.Plan(w.store.Chunks, w.contacts.Edges, w.contacts.ChangedChunks())
-	}
-	w.store.Order.Observe(w.solver.Counters().Crossings, w.store.Chunks.Rows)
 }
 
 // flyChunk completes a chunk's motion, and looks at the result while it is in cache.

@@ -11,7 +11,7 @@ type Bodies struct {
 	columns *record.Columns
 	floats  []*[]float64
 	rows    []record.Row // by body
-	changed []bool       // by row
+	changed []uint8      // by row
 	awake   int
 	sorter  sorter
 }
@@ -29,12 +29,12 @@ func (b *Bodies) Row(body record.BodyIndex) record.Row { return b.rows[body] }
 // Awake returns the number of awake rows.
 func (b *Bodies) Awake() record.Row { return record.Row(b.awake) }
 
-// Changed returns, for each awake row, whether its body has come there or been marked since the
-// caller last cleared the element.
-func (b *Bodies) Changed() []bool { return b.changed[:b.awake] }
+// Changed returns, for each awake row, 1 if its body has come there or been marked since the
+// caller last cleared the element, and otherwise 0.
+func (b *Bodies) Changed() []uint8 { return b.changed[:b.awake] }
 
 // MarkChanged sets a body's element of Changed.
-func (b *Bodies) MarkChanged(body record.BodyIndex) { b.changed[b.rows[body]] = true }
+func (b *Bodies) MarkChanged(body record.BodyIndex) { b.changed[b.rows[body]] = 1 }
 
 // Reserve makes room for a total number of rows.
 func (b *Bodies) Reserve(total record.Row) {
@@ -109,7 +109,7 @@ func (b *Bodies) swap(i, j record.Row) {
 }
 
 func (b *Bodies) seat(body record.BodyIndex, row record.Row) {
-	b.columns.Body[row], b.rows[body], b.changed[row] = body, row, true
+	b.columns.Body[row], b.rows[body], b.changed[row] = body, row, 1
 }
 
 // Rebuild makes the table hold the given distinct bodies in that order, the first ones awake, with

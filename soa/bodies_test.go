@@ -63,7 +63,7 @@ func TestBodiesMatchAModel(t *testing.T) {
 			},
 			"": func(t *rapid.T) {
 				for row, changed := range table.Changed() {
-					if !changed && (row >= len(listed) || listed[row] != columns.Body[row]) {
+					if changed == 0 && (row >= len(listed) || listed[row] != columns.Body[row]) {
 						t.Fatalf("row %d has changed unmarked", row)
 					}
 				}

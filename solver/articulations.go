@@ -11,7 +11,6 @@ import (
 type articulations struct {
 	articulation.Set
 	contacts    []record.Edge // of all articulations, against static and kinematic bodies
-	ownsJoint   []bool        // by joint: an articulation solves it
 	assignments []assignment  // by articulation
 }
 
@@ -21,25 +20,13 @@ type assignment struct {
 	next int32 // an index plus 1, or 0 at the end
 }
 
-// SetRigidJoints builds the articulations from the rigid joints, and must come before Plan. They hold until
-// those joints or the rows change.
-func (s *Solver) SetRigidJoints(rows int, joints []record.RigidJoint) {
-	set := &s.articulations
-	set.Build(rows, joints)
-	set.ownsJoint, set.assignments = buffer.Sized(set.ownsJoint, len(s.env.JointFrames)), buffer.Sized(set.assignments, len(set.All))
-	clear(set.ownsJoint)
-	for _, joint := range joints {
-		set.ownsJoint[joint.Index] = set.Of(max(joint.A, joint.B)) != nil
-	}
-}
-
 // owns reports whether an articulation solves an edge.
 func (a *articulations) owns(e record.Edge) bool {
 	if a.Of(max(e.A, e.B)) == nil {
 		return false
 	}
 	if e.Kind() < record.DiscContact {
-		return a.ownsJoint[e.Index()]
+		return a.Owns(e.Index())
 	}
 	return min(e.A, e.B) < 0
 }
@@ -51,8 +38,9 @@ func (s *Solver) assignArticulations() {
 	for i := range s.tasks {
 		s.tasks[i].firstArticulation = 0
 	}
+	set.assignments = buffer.Sized(set.assignments, len(set.All))
 	for i := range set.All {
-		it := &set.All[i]
+		it := set.All[i]
 		to := s.separator(it.Low, it.High)
 		for row := range it.Rows {
 			s.markUsed(row, to)
@@ -75,7 +63,7 @@ func (s *Solver) assignArticulations() {
 func (s *Solver) articulationsOf(t *task, level refinement) func(yield func(*articulation.Articulation) bool) {
 	return func(yield func(*articulation.Articulation) bool) {
 		for i := t.firstArticulation; i != 0; i = s.articulations.assignments[i-1].next {
-			if it := &s.articulations.All[i-1]; s.refinementOf(it.Low) == level && !yield(it) {
+			if it := s.articulations.All[i-1]; s.refinementOf(it.Low) == level && !yield(it) {
 				return
 			}
 		}

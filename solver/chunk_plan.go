@@ -12,7 +12,7 @@ import (
 type chunkPlan struct {
 	// These depend on the chunk's edges alone.
 	changed              bool   // the edges differ from those of the last plan
-	touched              rowSet // its task: that, or the bundle of its island
+	touched              rowSet // the rows that an edge within the chunk uses
 	fragments            int    // the number among those rows
 	crossings            []crossing
 	articulationContacts []record.Edge // against static and kinematic bodies
@@ -47,23 +47,25 @@ type crossing struct {
 	edge      record.Edge
 	separator taskID // the lowest common ancestor of its ends' subdomains
 	to        taskID // that, or the bundle of its island
+	level     refinement
 }
 
 // fragmentPair is the root rows of two fragments that a crossing joins.
 type fragmentPair struct{ a, b record.Row }
 
 // resetPlans sizes everything for new chunks, in which no row has an edge yet.
-func (s *Solver) resetPlans(chunks record.Chunks) {
+func (s *Solver) resetPlans() {
+	chunks := s.chunks
 	// Well above the crossings of a chunk in a gas, so that a steady step does not allocate. A world of few
 	// chunks can afford more, for a boundary that moves through a dense pile.
 	usualCrossings, usualGroups := 96*max(1, 16/max(chunks.Count, 1)), 24
 
-	s.chunks, s.treeHeight = chunks, bits.Len(uint(chunks.Count))
-	s.env.Flying = buffer.Sized(s.env.Flying, chunks.Rows)
-	s.env.Turn = buffer.Sized(s.env.Turn, chunks.Rows)
+	s.treeHeight = bits.Len(uint(chunks.Count))
+	s.env.Flying = buffer.Sized(s.env.Flying, chunks.Capacity())
+	s.env.Turn = buffer.Sized(s.env.Turn, chunks.Capacity())
 	s.tasks = buffer.Sized(s.tasks, 3*chunks.Count)
-	s.rows, s.roots = buffer.Sized(s.rows, chunks.Rows), buffer.Sized(s.roots, chunks.Rows)
-	s.merged, s.fragmentTask = buffer.Sized(s.merged, chunks.Rows/4)[:0], buffer.Sized(s.fragmentTask, chunks.Rows)
+	s.rows, s.roots = buffer.Sized(s.rows, chunks.Capacity()), buffer.Sized(s.roots, chunks.Capacity())
+	s.merged, s.fragmentTask = buffer.Sized(s.merged, chunks.Capacity()/4)[:0], buffer.Sized(s.fragmentTask, chunks.Capacity())
 	s.usedAt = buffer.Sized(s.usedAt, chunks.Count*s.treeHeight)
 	s.lastUsedAt = buffer.Sized(s.lastUsedAt, len(s.usedAt))
 	s.plans = buffer.Extended(s.plans, chunks.Count)
@@ -75,9 +77,15 @@ func (s *Solver) resetPlans(chunks record.Chunks) {
 	}
 }
 
+// room returns the rows that a chunk has or may get. Planning covers them all, so that it holds when bodies with no
+// edge come and go.
+func (s *Solver) room(chunk int) (first, end int) {
+	return chunk * s.chunks.Size, (chunk + 1) * s.chunks.Size
+}
+
 // setMembers sets which of a chunk's rows have constraints, and marks the others as flying.
 func (s *Solver) setMembers(chunk int, members *rowSet) {
-	first, end := s.chunks.Range(chunk)
+	first, end := s.room(chunk)
 	p, flying := &s.plans[chunk], s.env.Flying[first:end]
 	if s.fromScratch {
 		p.members = rowSet{}

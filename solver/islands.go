@@ -99,7 +99,7 @@ func (s *Solver) linkChunk(chunk, worker int) {
 	if !p.changed {
 		return
 	}
-	first, end := s.chunks.Range(chunk)
+	first, end := s.room(chunk)
 	edges, f := s.edges[chunk], &w.unionFind
 	inner, others := findInner(edges, record.End(first), uint32(end-first), w.inner, w.others)
 	f.parents, f.touched = singletons, [record.MaxChunk]uint8{}

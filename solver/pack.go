@@ -29,7 +29,7 @@ func (s *Solver) pack(rerouted int) {
 		if s.needsFiltering() {
 			w.taskEdges, w.taskBodies = buffer.Sized(w.taskEdges, edges), buffer.Sized(w.taskBodies, len(w.bodies))
 		}
-		w.usedColours, w.packed = buffer.Sized(w.usedColours, s.chunks.Rows), 0
+		w.usedColours = buffer.Sized(w.usedColours, s.chunks.Capacity())
 	}
 	if s.packAll = 8*rerouted > 7*s.chunks.Count; !s.packAll {
 		s.workers.Run(s.chunks.Count, s.jobs.pack)
@@ -73,11 +73,11 @@ func (s *Solver) placeData() {
 		return
 	}
 	s.stats.Refinement = bits.Len16(uint16(s.bundleLevels|s.subdomainLevels)) - 1
-	slots := s.chunks.Rows + len(s.standIns.items)
-	if slots > cap(s.env.Motions) && s.chunks.Rows == s.slottedRows {
+	slots := s.chunks.Capacity() + len(s.standIns.items)
+	if slots > cap(s.env.Motions) && s.chunks.Capacity() == s.slottedRows {
 		s.env.Motions, s.env.Drives = nil, nil // only standIns have been added, so the rows need no headroom
 	}
-	s.env.Motions, s.env.Drives, s.slottedRows = buffer.Sized(s.env.Motions, slots), buffer.Sized(s.env.Drives, slots), s.chunks.Rows
+	s.env.Motions, s.env.Drives, s.slottedRows = buffer.Sized(s.env.Motions, slots), buffer.Sized(s.env.Drives, slots), s.chunks.Capacity()
 	for i := range s.scratch {
 		s.scratch[i].data = buffer.Sized(s.scratch[i].data, largest)
 	}

@@ -100,7 +100,7 @@ func (s *Solver) assignSlots(w *scratch, t *layer) bool {
 	}
 	t.slots, t.kinematicCount = t.slotSpan.items, kinematic
 	copy(t.slots, w.bodies)
-	first := record.End(s.chunks.Rows + t.standIns.first)
+	first := record.End(s.chunks.Capacity() + t.standIns.first)
 	nextKinematic, nextStatic := 0, first+record.End(kinematic)
 	for _, i := range w.anchored {
 		end := &w.edges[i].A

@@ -72,7 +72,7 @@ func (s *Solver) addLocalEdges(w *scratch, chunk int, rows *rowSet) {
 	if *rows == (rowSet{}) {
 		return
 	}
-	first, end := s.chunks.Range(chunk)
+	first, end := s.room(chunk)
 	for edges := s.edges[chunk]; ; edges = edges[1:] {
 		if edges = w.addInnerEdges(edges, record.End(first), uint32(end-first), rows); len(edges) == 0 {
 			return

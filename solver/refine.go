@@ -90,7 +90,7 @@ func (s *Solver) Refine(maxLevel int, omega float64, forcesLoad, skipLarge bool)
 		changed, s.refined = changed || s.changed[i], s.refined || s.plans[i].refined
 	}
 	if changed {
-		s.Plan(s.chunks, s.edges, s.changed)
+		s.Plan(s.edges, s.changed)
 	}
 }
 

@@ -49,7 +49,7 @@ func (s *Solver) routeChunk(chunk, worker int) {
 		border = border.union(&used[height])
 	}
 	if p.rerouted = p.changed || !slices.Equal(used, lastUsed); p.rerouted {
-		first, end := s.chunks.Range(chunk)
+		first, end := s.room(chunk)
 		clear(s.fragmentTask[first:end])
 		copy(lastUsed, used)
 	}
@@ -111,8 +111,12 @@ func (s *Solver) routeCrossings(p *chunkPlan) {
 		if island := s.Island(record.Row(max(c.edge.A, c.edge.B))); !s.isLarge(island) {
 			to = s.bundle(s.chunks.Of(island))
 		}
-		if c.to != to {
-			c.to, p.rerouted = to, true
+		var level refinement
+		if s.refined {
+			level = s.refinementOf(record.Row(max(c.edge.A, c.edge.B)))
+		}
+		if c.to != to || c.level != level {
+			c.to, c.level, p.rerouted = to, level, true
 		}
 	}
 }
@@ -121,7 +125,7 @@ func (s *Solver) routeCrossings(p *chunkPlan) {
 // that are exported to another chunk's bundle, and for their edges.
 func (s *Solver) routeMembers(chunk int, transfers []transfer) []transfer {
 	p, subdomain := &s.plans[chunk], s.subdomain(chunk)
-	first, end := s.chunks.Range(chunk)
+	first, end := s.room(chunk)
 	rows, tasks := s.rows[first:end], s.fragmentTask[first:end]
 	var exported rowSet
 	for i, word := range &p.members {

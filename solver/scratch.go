@@ -23,7 +23,7 @@ type scratch struct {
 	colours       []uint32 // by edge
 	usedColours   []uint32 // by row: a bit for the colour of each of its constraints so far
 	colourings    [record.KindCount]colouring
-	packed        int // tasks, in this plan
+	packed        int // tasks, ever
 
 	taskEdges  []record.Edge // of all a task's layers, while they are sorted into those
 	taskBodies []record.Slot

@@ -3,6 +3,7 @@ package solver
 import (
 	"slices"
 
+	"github.com/jostle/jostle/internal/articulation"
 	"github.com/jostle/jostle/internal/kernel"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/record"
@@ -17,7 +18,7 @@ type Solver struct {
 	chunks record.Chunks
 	edges  [][]record.Edge // by chunk
 
-	fromScratch bool        // this plan keeps nothing of the last
+	fromScratch bool        // the next plan keeps nothing of the last
 	packAll     bool        // this plan packs every task, changed or not
 	plans       []chunkPlan // by chunk
 	islands
@@ -56,25 +57,60 @@ func New(env *record.Env, kernels *kernel.Set, workers *pool.Pool) *Solver {
 	return s
 }
 
-// Plan finds the islands and makes the schedule, which holds until the edges or the rows change.
-// Each chunk's edges should mostly join its own rows.
-//
-// If only edges have changed since the last plan, changed may say in which chunks, and the work is then
-// mostly confined to those. Otherwise it must be nil. The schedule is the same either way.
-func (s *Solver) Plan(chunks record.Chunks, edges [][]record.Edge, changed []bool) {
-	s.undoMerges()
-	if s.fromScratch = changed == nil; s.fromScratch {
-		s.resetPlans(chunks)
-		s.refined = slices.ContainsFunc(s.env.Refinement[:chunks.Rows], func(level float64) bool { return level > 0 })
+// Follow takes note of changes to the rows, and must come before Plan. jointed lists the rows whose joints may be different.
+func (s *Solver) Follow(chunks record.Chunks, changes *record.Changes, jointed []record.Row, joints articulation.Joints) {
+	if s.chunks = chunks; changes.All {
+		s.fromScratch = true
+		s.articulations.Clear()
 	}
+	visited := s.articulations.Update(chunks.Capacity(), jointed, joints)
+	if s.fromScratch {
+		return
+	}
+	// The same edges may join other bodies now, or be solved in another way.
+	for _, e := range changes.Edits {
+		for row := e.FirstRow; row < e.EndRow; row++ {
+			if p := &s.plans[chunks.Of(row)]; p.members.count(uint32(int(row)%chunks.Size)) != 0 {
+				p.changed = true
+			}
+		}
+	}
+	for _, row := range visited {
+		s.plans[chunks.Of(row)].changed = true
+	}
+	for i := 0; i < len(s.plans) && len(visited) > 0; i++ {
+		p := &s.plans[i]
+		p.changed = p.changed || slices.ContainsFunc(p.crossings, func(c crossing) bool { return min(c.edge.A, c.edge.B) < 0 })
+	}
+}
+
+// Plan finds the islands and makes the schedule. Each chunk's edges should mostly join its own rows. changed says in
+// which chunks they differ from those of the last plan, and the work is mostly confined to those. The schedule is the
+// same as if it were made from scratch.
+func (s *Solver) Plan(edges [][]record.Edge, changed []bool) {
+	anyChanged := s.fromScratch
+	for i := 0; i < len(s.plans) && !anyChanged; i++ {
+		anyChanged = changed[i] || s.plans[i].changed
+	}
+	if !anyChanged {
+		return
+	}
+	if s.undoMerges(); s.fromScratch {
+		s.resetPlans()
+	}
+	s.refined = (s.fromScratch || s.refined) && slices.ContainsFunc(s.env.Refinement[:s.chunks.Rows], func(level float64) bool { return level > 0 })
 	for i := range s.plans {
-		s.plans[i].changed = s.fromScratch || changed[i]
+		s.plans[i].changed = s.fromScratch || changed[i] || s.plans[i].changed
 	}
 	s.edges, s.stats = edges, record.SolverCounters{}
 	s.findIslands()
 	s.assignArticulations()
 	s.route()
 	s.pack(s.collectTransfers())
+	for i := range s.plans {
+		s.plans[i].changed = false
+	}
+	s.fromScratch = false
 }
 
 // Solve takes the bodies that have constraints through the step.
@@ -105,6 +141,14 @@ func (s *Solver) Solve() {
 
 // Counters describes the present schedule.
 func (s *Solver) Counters() record.SolverCounters { return s.stats }
+
+// Packed returns how many tasks have ever been packed, as a measure of the work of planning.
+func (s *Solver) Packed() (tasks int) {
+	for i := range s.scratch {
+		tasks += s.scratch[i].packed
+	}
+	return tasks
+}
 
 // Fly follows Solve. It writes the results of a chunk's subdomain to the columns, and integrates the
 // chunk's unconstrained bodies. Chunks are independent.

@@ -69,7 +69,8 @@ func (g graph) plan(s *Solver) {
 		chunk := chunks.Of(record.Row(ends[i%len(ends)]))
 		byChunk[chunk] = append(byChunk[chunk], e)
 	}
-	s.Plan(chunks, byChunk, nil)
+	s.Follow(chunks, &record.Changes{All: true}, nil, nil)
+	s.Plan(byChunk, nil)
 }
 
 // flood returns the lowest row of each row's island, or -1 for a row with no edge.

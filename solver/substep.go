@@ -91,7 +91,7 @@ func (s *Solver) load(v visit) {
 // prepare sets a layer's stand-ins, and readies its constraints for the step.
 func (s *Solver) prepare(v visit) {
 	env := v.env
-	if first, standIns := s.chunks.Rows+v.standIns.first, len(v.standIns.items); standIns > v.kinematicCount {
+	if first, standIns := s.chunks.Capacity()+v.standIns.first, len(v.standIns.items); standIns > v.kinematicCount {
 		clear(env.Motions[first+v.kinematicCount : first+standIns])
 		clear(env.Drives[first+v.kinematicCount : first+standIns])
 	}

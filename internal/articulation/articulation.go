@@ -22,6 +22,7 @@ const (
 // Articulation is a set of bodies that rigid joints connect. A step is Prepare, then Solve and Relax in each
 // substep, then Store. Its methods are called by one worker at a time.
 type Articulation struct {
+	index     int        // in Set.All, or -1 once it is dissolved
 	Low, High record.Row // the lowest and highest rows of its bodies
 
 	set           *Set

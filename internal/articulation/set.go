@@ -8,95 +8,130 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// Set is all the articulations among the awake bodies. It depends only on the rigid joints that it was last built from.
+// Set is all the articulations among the awake bodies. It depends only on the present joints and rows, and not on
+// the order in which they came about.
 type Set struct {
-	All    []Articulation
-	places []place // by row; empty if there are no joints
+	All    []*Articulation // ascending by Low
+	spare  []*Articulation // whose memory can be reused
+	places []place         // by row; empty until there are joints
+	owned  []bool          // by joint: an articulation solves it
 
 	storage storage
 
-	// Scratch, for Build.
-	next     []int32 // by 2*joint + side: the next end on the same body, plus 1
+	// Scratch, for Update.
+	visited  []record.Row
 	rows     []record.Row
-	joints   []int32
+	joints   []record.RigidJoint
 	ordering ordering
+}
+
+// Joints is where a Set learns of the rigid joints.
+type Joints interface {
+	// AppendRigid appends those on the body in a row, which may be past the last.
+	AppendRigid(list []record.RigidJoint, row record.Row) []record.RigidJoint
 }
 
 // place locates a body in the set.
 type place struct {
-	articulation int32 // an index in All plus 1, or 0 for none
+	articulation *Articulation
 	body         bodyIndex
-	firstEnd     int32 // the head of its list in Set.next
-	found        bool
+	found        bool // during an Update
 }
 
 // Of returns the articulation of the body at an end, or nil. Only a dynamic body can have one.
 func (s *Set) Of(end record.End) *Articulation {
-	if uint(end) >= uint(len(s.places)) || s.places[end].articulation == 0 {
+	if uint(end) >= uint(len(s.places)) {
 		return nil
 	}
-	return &s.All[s.places[end].articulation-1]
+	return s.places[end].articulation
 }
 
 // IndexOf returns the place in All of the articulation that a row is in.
-func (s *Set) IndexOf(end record.End) int { return int(s.places[end].articulation) - 1 }
+func (s *Set) IndexOf(end record.End) int { return s.places[end].articulation.index }
 
-// Build makes an articulation of each set of bodies that rigid joints connect. It leaves out a mesh that would be
-// too costly to factorise, which the kernels then iterate.
-func (s *Set) Build(rows int, joints []record.RigidJoint) {
-	if s.All, s.places = s.All[:0], s.places[:0]; len(joints) == 0 {
-		return
+// Owns reports whether an articulation solves a joint.
+func (s *Set) Owns(joint int32) bool { return int(joint) < len(s.owned) && s.owned[joint] }
+
+// Clear removes every articulation.
+func (s *Set) Clear() {
+	for _, m := range slices.Backward(s.All) {
+		s.dissolve(m)
 	}
-	s.places, s.next = buffer.Sized(s.places, rows), buffer.Sized(s.next, 2*len(joints))
-	clear(s.places)
-	for i, rigid := range joints {
-		for side, end := range [2]record.End{rigid.A, rigid.B} {
-			if end >= 0 {
-				s.next[2*i+side], s.places[end].firstEnd = s.places[end].firstEnd, int32(2*i+side+1)
-			}
-		}
-	}
-	for row := range s.places {
-		if p := &s.places[row]; p.firstEnd != 0 && !p.found {
-			s.findConnected(record.Row(row), joints)
-			s.number(joints)
-			if s.order(joints) {
-				s.add(joints)
-			}
-		}
-	}
+	s.All, s.places, s.visited = s.All[:0], s.places[:0], s.visited[:0]
 }
 
-// findConnected lists the rows and the joints that are connected to a row, breadth first.
-func (s *Set) findConnected(first record.Row, joints []record.RigidJoint) {
-	s.rows, s.joints = s.rows[:0], s.joints[:0]
-	find := func(row record.Row) {
-		if p := &s.places[row]; !p.found {
-			p.found, p.body, s.rows = true, unplaced, append(s.rows, row)
+// Update is for when the joints or the bodies of some rows, out of so many, have changed. It makes an articulation of
+// each set of bodies that rigid joints connect to them, but for a mesh that would be too costly to factorise, which the
+// kernels then iterate. It returns the rows that it looked at again, until the next call.
+func (s *Set) Update(rows int, changed []record.Row, joints Joints) (visited []record.Row) {
+	if s.visited = s.visited[:0]; len(changed) == 0 {
+		return nil
+	}
+	s.places = buffer.Extended(s.places, rows)
+	for _, row := range changed {
+		if m := s.places[row].articulation; m != nil {
+			s.dissolve(m)
 		}
 	}
-	find(first)
-	for i := 0; i < len(s.rows); i++ { //nolint:intrange // The list grows.
-		for end := s.places[s.rows[i]].firstEnd; end != 0; end = s.next[end-1] {
-			index, side := (end-1)/2, (end-1)%2
-			other := [2]record.End{joints[index].B, joints[index].A}[side]
-			if other < 0 || side == 0 {
-				s.joints = append(s.joints, index)
-			}
-			if other >= 0 {
-				find(record.Row(other))
+	// Each part that is left of an articulation has a changed row, at the place where it was cut.
+	if len(s.visited) > 0 {
+		s.All = slices.DeleteFunc(s.All, func(m *Articulation) bool { return m.index < 0 })
+	}
+	for _, row := range changed {
+		if !s.places[row].found && s.findConnected(row, joints) {
+			if s.number(); s.order() {
+				s.add()
 			}
 		}
 	}
+	for _, row := range s.visited {
+		s.places[row].found = false
+	}
+	if len(s.visited) > 0 {
+		slices.SortFunc(s.All, func(a, b *Articulation) int { return cmp.Compare(a.Low, b.Low) })
+		for i, m := range s.All {
+			m.index = i
+		}
+	}
+	return s.visited
+}
+
+// dissolve frees an articulation's rows, joints and memory. The caller takes it out of All.
+func (s *Set) dissolve(m *Articulation) {
+	for row := range m.Rows {
+		s.places[row], s.visited = place{}, append(s.visited, row)
+	}
+	for i := range m.joints {
+		s.owned[m.joints[i].Index] = false
+	}
+	m.index, s.spare = -1, append(s.spare, m)
+}
+
+// findConnected lists the joints that are connected to a row, and reports whether there are any.
+func (s *Set) findConnected(first record.Row, joints Joints) bool {
+	if s.joints = joints.AppendRigid(s.joints[:0], first); len(s.joints) == 0 {
+		return false
+	}
+	s.places[first], s.visited = place{body: unplaced, found: true}, append(s.visited, first)
+	for i := 0; i < len(s.joints); i++ { //nolint:intrange // The list grows.
+		for _, end := range [2]record.End{s.joints[i].A, s.joints[i].B} {
+			if end >= 0 && !s.places[end].found {
+				s.places[end], s.visited = place{body: unplaced, found: true}, append(s.visited, record.Row(end))
+				s.joints = joints.AppendRigid(s.joints, record.Row(end))
+			}
+		}
+	}
+	return true
 }
 
 // number sorts the joints by index, and numbers the bodies in the order in which those name them. Rows move
 // whenever any body sleeps, and that must not affect an articulation's rounding.
-func (s *Set) number(joints []record.RigidJoint) {
-	slices.SortFunc(s.joints, func(a, b int32) int { return cmp.Compare(joints[a].Index, joints[b].Index) })
+func (s *Set) number() {
+	slices.SortFunc(s.joints, func(a, b record.RigidJoint) int { return cmp.Compare(a.Index, b.Index) })
+	s.joints = slices.Compact(s.joints) // each end listed it
 	s.rows = s.rows[:0]
-	for _, i := range s.joints {
-		for _, end := range [2]record.End{joints[i].A, joints[i].B} {
+	for i := range s.joints {
+		for _, end := range [2]record.End{s.joints[i].A, s.joints[i].B} {
 			if end >= 0 && s.places[end].body == unplaced {
 				s.places[end].body, s.rows = bodyIndex(len(s.rows)), append(s.rows, record.Row(end))
 			}
@@ -105,10 +140,10 @@ func (s *Set) number(joints []record.RigidJoint) {
 }
 
 // order chooses the order of elimination, and reports whether the factorisation is cheap enough.
-func (s *Set) order(joints []record.RigidJoint) bool {
+func (s *Set) order() bool {
 	s.ordering.reset(len(s.rows))
-	for _, i := range s.joints {
-		if rigid := &joints[i]; min(rigid.A, rigid.B) >= 0 {
+	for i := range s.joints {
+		if rigid := &s.joints[i]; min(rigid.A, rigid.B) >= 0 {
 			s.ordering.link(s.places[rigid.A].body, s.places[rigid.B].body)
 		}
 	}
@@ -116,9 +151,13 @@ func (s *Set) order(joints []record.RigidJoint) bool {
 }
 
 // add makes an articulation of what has been listed and ordered. It reuses the memory of an earlier one.
-func (s *Set) add(joints []record.RigidJoint) {
-	s.All = buffer.Extended(s.All, len(s.All)+1)
-	m, nodes := &s.All[len(s.All)-1], s.ordering.nodes
+func (s *Set) add() {
+	if len(s.spare) == 0 {
+		s.spare = append(s.spare, new(Articulation))
+	}
+	m, nodes := s.spare[len(s.spare)-1], s.ordering.nodes
+	s.All, s.spare = append(s.All, m), s.spare[:len(s.spare)-1]
+	s.owned = buffer.Extended(s.owned, max(len(s.owned), int(s.joints[len(s.joints)-1].Index)+1))
 	*m = Articulation{
 		set: s, dynamicCount: bodyIndex(len(s.rows)), Low: slices.Min(s.rows), High: slices.Max(s.rows),
 		bodies: m.bodies[:0], blocks: m.blocks[:0], joints: m.joints[:0],
@@ -131,12 +170,13 @@ func (s *Set) add(joints []record.RigidJoint) {
 		}
 		slices.SortFunc(m.blocks[first:], func(a, b block) int { return cmp.Compare(a.later, b.later) })
 		m.bodies = append(m.bodies, body{end: record.End(row), firstBlock: blockIndex(first), endBlock: blockIndex(len(m.blocks))})
-		s.places[row].articulation, s.places[row].body = int32(len(s.All)), nodes[n].place
+		s.places[row].articulation, s.places[row].body = m, nodes[n].place
 	}
 	m.bodies = append(m.bodies, body{end: record.Fixed})
-	for _, i := range s.joints {
-		rigid := &joints[i]
+	for i := range s.joints {
+		rigid := &s.joints[i]
 		j := joint{RigidJoint: *rigid, a: m.bodyFor(rigid.A), b: m.bodyFor(rigid.B)}
+		s.owned[rigid.Index] = true
 		m.maxJointRows += maxRows(rigid.Kind)
 		j.block = m.blockOf(min(j.a, j.b), max(j.a, j.b))
 		m.joints, m.anchored = append(m.joints, j), m.anchored || j.block == noBlock

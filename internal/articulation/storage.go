@@ -35,7 +35,7 @@ func (s *Set) SetContacts(edges []record.Edge) {
 	r.contacts, r.axes, r.rows = buffer.Sized(r.contacts, contacts), buffer.Sized(r.axes, axes), buffer.Sized(r.rows, rows)
 	left := *r
 	for i, count := range r.counts {
-		m := &s.All[i]
+		m := s.All[i]
 		axes, rows = m.capacity(count)
 		m.bodies, m.contacts, m.axes, m.rows = m.bodies[:m.jointedBodies], take(&left.contacts, count), take(&left.axes, axes), take(&left.rows, rows)
 	}

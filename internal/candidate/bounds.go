@@ -12,18 +12,33 @@ import (
 	"github.com/jostle/jostle/internal/tuning"
 )
 
-// Find brings the pairs up to date for this step, and reports whether they changed. It is told about how many
-// manifolds there will be, which affects only speed.
-func (ps *Pairs) Find(manifolds int) bool {
-	ps.Boxes = ps.finder.Begin(ps.store.Proxies.Starts, ps.store.Renumbered)
-	ps.prepareColliders(manifolds)
-	ps.outran = buffer.Sized(ps.outran, ps.store.Chunks.Count)
-	ps.store.Workers.Run(ps.store.Chunks.Count, ps.bound)
-	return ps.finder.Update(&ps.store.Fixed)
+// Find brings the pairs up to date for this step. It is told about how many manifolds there will be, which affects
+// only speed.
+func (ps *Pairs) Find(changes *record.Changes, manifolds int) { ps.find(changes, manifolds, false) }
+
+// FindAgain is Find after a change within the step, when nothing has moved.
+func (ps *Pairs) FindAgain(changes *record.Changes, manifolds int) {
+	ps.find(changes, manifolds, !changes.All)
+}
+
+func (ps *Pairs) find(changes *record.Changes, manifolds int, again bool) {
+	st := ps.store
+	ps.Boxes = ps.finder.Begin(st.Proxies.Starts, changes)
+	ps.followColliders(changes, manifolds)
+	ps.outran, ps.editsOnly = buffer.Sized(ps.outran, st.Chunks.Count), nil
+	if again && (ps.colliders.current || !ps.colliders.listed) {
+		ps.editsOnly = changes
+	}
+	st.Workers.Run(st.Chunks.Count, ps.bound)
+	ps.finder.Update(&st.Fixed)
 }
 
 // boundChunk works out how far each shape looks in this step.
 func (ps *Pairs) boundChunk(chunk, _ int) {
+	if ps.editsOnly != nil && len(ps.editsOnly.EditsIn(ps.store.Chunks, chunk)) == 0 {
+		ps.finder.Recheck(chunk)
+		return
+	}
 	first, end := ps.store.Proxies.Starts[chunk], ps.store.Proxies.Starts[chunk+1]
 	list, boxes := ps.store.Proxies.List[first:end], ps.Boxes[first:end]
 	c, dt := &ps.store.Env.Columns, ps.store.Env.Dt
@@ -32,14 +47,14 @@ func (ps *Pairs) boundChunk(chunk, _ int) {
 	fall := float64(ps.store.Env.Gravity * dt * dt) // gravity bends a path by less
 	outran := false
 	var lone record.Collider
-	forms, listed, current := ps.store.Env.Colliders, ps.colliders.listed, ps.colliders.listed && ps.colliders.current
+	colliders, listed, current := ps.store.Env.Colliders, ps.colliders.listed, ps.colliders.current
 	for i := range list {
-		p, form := &list[i], &lone
+		p, collider := &list[i], &lone
 		if listed {
-			form = &forms[int(first)+i]
+			collider = &colliders[int(first)+i]
 		}
 		if !current && (listed || p.Flags&store.Round == 0) {
-			ps.DescribeProxy(form, p)
+			ps.DescribeProxy(collider, p)
 		}
 		p.Center = geom.V(x[p.Row], y[p.Row])
 		travel := geom.V(vx[p.Row], vy[p.Row]).Scale(dt)
@@ -55,11 +70,11 @@ func (ps *Pairs) boundChunk(chunk, _ int) {
 		} else {
 			mostTurn := [2]float64{tuning.SwerveReach, tuning.WidestSwing}[num.OneIf(p.Flags&store.OnKinematic != 0)]
 			margin += float64(num.Smaller(math.Abs(c.Spin[p.Row])*dt, mostTurn) * p.Reach)
-			convex, turn := ps.OutlineOf(form), ps.store.Rotation(p.Row)
-			box = convex.Bounds(geom.Pose{Position: p.Center.Sub(turn.Apply(geom.V(form.LocalX, form.LocalY))), Rotation: turn}).Grow(margin + tuning.Scale(form.Scale).HalfMargin())
+			convex, turn := ps.OutlineOf(collider), ps.store.Rotation(p.Row)
+			box = convex.Bounds(geom.Pose{Position: p.Center.Sub(turn.Apply(geom.V(collider.LocalX, collider.LocalY))), Rotation: turn}).Grow(margin + tuning.Scale(collider.Scale).HalfMargin())
 		}
 		if p.Margin = float32(margin); listed {
-			ps.PlaceProxy(form, p)
+			ps.PlaceProxy(collider, p)
 		}
 		// Half of the travel, less or plus half of its size, is its negative or positive part.
 		half := travel.Scale(0.5)

@@ -16,13 +16,23 @@ type colliderList struct {
 	catalog int  // its compactions when they were described
 }
 
-// prepareColliders is for when the proxies have been listed.
-func (ps *Pairs) prepareColliders(manifolds int) {
-	f, st := &ps.colliders, ps.store
-	f.current = f.listed && !st.Renumbered && f.catalog == st.Catalog.Compactions
-	f.listed, f.catalog = manifolds > len(st.Proxies.List)/4, st.Catalog.Compactions
-	st.Env.Colliders = buffer.Extended(st.Env.Colliders, ps.Colliders())
+// followColliders describes the new proxies, if the other colliders can be kept.
+func (ps *Pairs) followColliders(changes *record.Changes, manifolds int) {
+	l, st := &ps.colliders, ps.store
+	wasListed := l.listed
+	l.listed = manifolds > len(st.Proxies.List)/4
+	l.current, l.catalog = wasListed && l.listed && !changes.All && l.catalog == st.Catalog.Compactions, st.Catalog.Compactions
 	st.Env.Points, st.Env.Normals = st.Catalog.Points, st.Catalog.Normals
+	if !l.current {
+		st.Env.Colliders = buffer.Extended(st.Env.Colliders, ps.Colliders())
+		return
+	}
+	st.Env.Colliders = record.Carry(st.Env.Colliders[:len(changes.Offsets)], changes)
+	for _, e := range changes.Edits {
+		for i := e.New.First; i < e.New.End; i++ {
+			ps.DescribeProxy(&st.Env.Colliders[i], &st.Proxies.List[i])
+		}
+	}
 }
 
 // Colliders returns how many colliders belong to proxies: all of them, or none.

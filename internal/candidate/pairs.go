@@ -22,6 +22,7 @@ type Pairs struct {
 	Boxes     []geom.AABB // by proxy: all that it may touch in this step
 	outran    []bool      // by chunk
 	colliders colliderList
+	editsOnly *record.Changes // if set, the boxes of chunks with no edit are right already
 	bound     pool.Job
 }
 
@@ -43,7 +44,7 @@ func (ps *Pairs) Reset() {
 // Of returns the pairs whose A is in a chunk, ascending. Some of them may have moved apart: see BoxesMeet.
 func (ps *Pairs) Of(chunk int) []record.Pair { return ps.finder.Pairs(chunk) }
 
-// Changed reports, after a Find that returned true, whether a chunk's pairs may differ from before it.
+// Changed reports whether the last search may have added to a chunk's pairs, or dropped any.
 func (ps *Pairs) Changed(chunk int) bool { return ps.finder.Changed(chunk) }
 
 // Outran reports whether one of a chunk's shapes began the step with more travel than its box holds.

@@ -30,13 +30,7 @@ func (t *Table) FindChanges(out *Changes) {
 	for i := range t.chunks {
 		out.ended = append(out.ended, t.chunks[i].parted...)
 	}
-	if t.rematched {
-		for f, i := range t.before.records(len(t.before.spans)) {
-			if bits := t.before.keys[f][i].bits; !t.inherited[f][i] && bits&parked == 0 && t.before.touching(f, i) {
-				out.ended = append(out.ended, bits.shapePair())
-			}
-		}
-	}
+	out.ended = append(out.ended, t.orphans.parted...)
 	for f, i := range t.now.records(t.now.linked) {
 		switch bits, touching := t.now.keys[f][i].bits, t.now.touching(f, i); {
 		case touching && bits&wasTouching == 0:

@@ -11,20 +11,18 @@ import (
 
 // link writes a record for each of a chunk's pairs, from its predecessor if it has one.
 func (t *Table) link(chunk int, scratch *linkScratch) {
-	if t.store.Renumbered {
-		t.writeKeys(chunk)
-		t.rematchDiscs(t.now.spans[chunk][discs])
-		t.rematchManifolds(t.now.spans[chunk][manifolds])
-		return
-	}
 	from := &t.now
 	if t.swapped {
 		from = &t.before
 	}
-	old := from.spans[chunk]
+	var old [familyCount]span
+	if !t.orphans.all {
+		old = from.spans[chunk]
+	}
 	scratch.save(from, old)
 	t.writeKeys(chunk)
 	t.mergeDiscs(chunk, scratch.discs)
+	t.inheritDiscs(t.now.spans[chunk][discs])
 	t.mergeManifolds(chunk, scratch, from, old[manifolds].first)
 }
 
@@ -78,13 +76,6 @@ func (b *generation) writePlainKeys(next *[familyCount]int32, pairs []record.Pai
 		next[f]++
 	}
 	return nil
-}
-
-// startManifold makes a blank record for a key that has no predecessor.
-func (t *Table) startManifold(at int32) {
-	now := &t.now
-	now.locals[at], now.manifoldImpulses[at] = record.LocalManifold{}, record.ManifoldImpulse{}
-	t.describeManifold(&now.locals[at], now.keys[manifolds][at])
 }
 
 // describeManifold sets what a face takes from its shapes. It reports whether Swapped changed.

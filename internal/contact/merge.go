@@ -9,8 +9,8 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// While the proxies keep their numbers, a chunk's old and new records are in the same order, apart
-// from periodic images, and are merged.
+// Once the old records of a chunk have been renumbered, they are in the same order as the new ones, apart from periodic
+// images, and the two are merged.
 
 // linkScratch is one worker's memory of the old records that the new ones overwrite.
 type linkScratch struct {

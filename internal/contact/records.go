@@ -123,3 +123,20 @@ func (t *Table) keyOf(e record.Edge) *recordKey {
 func familyOfKind(kind record.Kind) store.Family {
 	return store.Family(num.OneIf(kind >= record.ManifoldContact))
 }
+
+// closeOverflow drops the overflow span, if there is one.
+func (b *generation) closeOverflow() {
+	if len(b.spans) > b.linked {
+		overflow := b.spans[b.linked]
+		b.resize(int(overflow[discs].first), int(overflow[manifolds].first))
+		b.spans = b.spans[:b.linked]
+	}
+}
+
+// keeps reports whether a record has anything to hand on.
+func (b *generation) keeps(f store.Family, i int32) bool {
+	if f == discs {
+		return b.keepsDisc(i)
+	}
+	return b.keepsManifold(i)
+}

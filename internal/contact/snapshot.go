@@ -99,7 +99,7 @@ func (t *Table) takeKey(from []byte, faults *uint64) keyBits {
 
 // HasDuplicates reports whether a contact is listed twice, which would leave its heir to chance.
 func (t *Table) HasDuplicates() bool {
-	x := &t.index[0]
+	x := &t.orphans.index[0]
 	x.reserve(cap(t.loaded))
 	x.reset(len(t.loaded))
 	for i, key := range t.loaded {
@@ -188,7 +188,8 @@ func (t *Table) SaveManifolds(out *wire.Writer) {
 				continue
 			}
 			f := &now.locals[i]
-			if saveManifoldHead(out, featuresOf(f), uint8(f.Count), f.Swapped, f.Reusable); f.Reusable {
+			reusable := t.isReusable(f, now.keys[manifolds][i].bits)
+			if saveManifoldHead(out, featuresOf(f), uint8(f.Count), f.Swapped, reusable); reusable {
 				pose := (*[manifoldPoseSize]byte)(out.Next(manifoldPoseSize))
 				binary.LittleEndian.PutUint64(pose[0:], math.Float64bits(f.X))
 				binary.LittleEndian.PutUint64(pose[8:], math.Float64bits(f.Y))
@@ -257,6 +258,7 @@ func (t *Table) LoadParked(in *wire.Reader, body record.BodyIndex) {
 // Adopt exchanges records with a table that has loaded a snapshot.
 func (t *Table) Adopt(loaded *Table) {
 	buffer.Swap(&t.now, &loaded.now)
+	t.recentred.Restart()
 	buffer.Swap(&t.parked, &loaded.parked)
 	t.touching.awake.Invalidate()
 	t.touching.parked.Invalidate()

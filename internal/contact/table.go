@@ -4,7 +4,6 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/candidate"
 	"github.com/jostle/jostle/internal/joint"
 	"github.com/jostle/jostle/internal/pool"
@@ -12,9 +11,9 @@ import (
 	"github.com/jostle/jostle/internal/store"
 )
 
-// Table has a record for each pair of nearby shapes, in the pairs' order. Each chunk has room of its
-// own, within which its records are updated and, when its pairs change, moved. Only when the proxies are
-// renumbered, or a chunk outgrows its room, are all written anew in the other book.
+// Table has a record for each candidate pair, in the pairs' order. Each chunk has room of its own, within which its
+// records are updated and, when its pairs change, moved. Only when a chunk outgrows its room, or the store says that
+// everything has changed, are all written anew in the other generation.
 //
 // A record whose shapes are not really near is blank, so margins in the grid never affect a result.
 type Table struct {
@@ -23,28 +22,33 @@ type Table struct {
 	pairs  *candidate.Pairs
 
 	now, before generation
-	swapped     bool // the last step wrote now from before
-	rematched   bool // and found predecessors by their shapes
-	index       [familyCount]keyIndex
-	inherited   [familyCount][]bool // if rematched, by record of before: it has a successor
-	workers     []narrowPhase
+	swapped     bool // this step writes now from before
+	orphans     orphans
+	changes     *record.Changes // while they are being followed
+	recentred   store.Log       // the shapes whose bodies' centres of mass have moved since the last step
 	parked      parkedContacts
-	inner       innerTotals
-	touching    touchIndex
-	jobs        struct{ countPairs, indexOld pool.Job }
-	loaded      []recordKey   // while loading: the keys of all contacts, awake and asleep
-	scratch     []linkScratch // by worker
 
 	chunks   []chunkState
 	allEdges []record.Edge
-	Edges    [][]record.Edge
-	changes  []bool // by chunk: its edges differ from the last step's
+	// Edges holds each chunk's constraints: its joints, then its contacts. EdgesChanged says where they differ from the last step's.
+	Edges        [][]record.Edge
+	EdgesChanged []bool
+
+	inner    innerTotals
+	touching touchIndex
+
+	// Scratch.
+	workers []narrowPhase
+	scratch []linkScratch // by worker
+	loaded  []recordKey   // while loading: the keys of all contacts, awake and asleep
+	jobs    struct{ renumber, countPairs, indexOrphans pool.Job }
 }
 
 // New returns an empty table for a world's candidate pairs.
 func New(st *store.Store, joints *joint.Set, pairs *candidate.Pairs) *Table {
 	t := &Table{store: st, joints: joints, pairs: pairs}
-	t.jobs.countPairs, t.jobs.indexOld = t.countPairs, t.indexOldContacts
+	t.jobs.renumber, t.jobs.countPairs, t.jobs.indexOrphans = t.renumber, t.countPairs, t.indexOrphans
+	t.recentred.Restart()
 	return t
 }
 
@@ -54,8 +58,11 @@ type chunkState struct {
 	room       [familyCount]int32 // for records
 	relink     bool               // in this step
 	parted     []ShapePair        // that were touching, and whose records a merge dropped in the last step
-	prefetched store.ProxyFlags   // only so that the compiler keeps the reads of warm
+	prefetched store.ProxyFlags   // only so that the compiler keeps the reads of prefetch
 	firstEdge  int32
+	edgeRoom   int32
+	orphans    int // records that renumber has marked
+	links      int // a work counter
 	contacts   int
 	computed   int
 	embedded   int
@@ -63,26 +70,18 @@ type chunkState struct {
 	_          [64]byte
 }
 
-// Begin readies the records for the pairs that have just been found. Collide must follow for every chunk.
-func (t *Table) Begin(pairsChanged bool) {
-	t.swapped, t.rematched = false, t.store.Renumbered
-	t.chunks = buffer.Extended(t.chunks, t.store.Chunks.Count)
-	if pairsChanged || t.store.Renumbered {
-		t.makeRoom()
-	}
+// Begin readies the records for the pairs that have been found and followed. Collide must follow for every chunk, and then End.
+func (t *Table) Begin() {
+	t.makeRoom()
+	t.findOrphans()
 	t.prepareWorkers()
 	t.touching.awake.Invalidate()
 }
 
-// EdgesChanged reports whether the constraints differ from the last step's.
-func (t *Table) EdgesChanged() bool { return t.rematched || slices.Contains(t.changes, true) }
-
-// ChangedChunks tells the solver what it can keep of its last plan.
-func (t *Table) ChangedChunks() []bool {
-	if t.rematched {
-		return nil
-	}
-	return t.changes
+// End drops the records that found no successor.
+func (t *Table) End() {
+	t.dropOrphans()
+	t.recentred.Restart()
 }
 
 // Collide decides which of a chunk's pairs the solver must see.
@@ -91,16 +90,17 @@ func (t *Table) Collide(chunk, worker int) {
 	share.parted, share.unguarded = share.parted[:0], share.unguarded[:0]
 	if share.relink || t.swapped {
 		t.link(chunk, &t.scratch[worker])
-		share.relink = false
+		share.relink, share.links = false, share.links+1
 	}
 	out := edgeWriter{edges: t.allEdges[share.firstEdge:]}
 	joints := t.joints.Edges(chunk)
+	out.changed = !slices.Equal(out.edges[:len(joints)], joints)
 	out.count = copy(out.edges, joints)
 	t.collideDiscs(t.now.spans[chunk][discs], &out)
 	share.computed = t.collideManifolds(t.now.spans[chunk][manifolds], &out, worker)
-	// In another book the edges are compared with leftovers.
-	if changed := out.changed || out.count-len(joints) != share.contacts || t.swapped; changed != t.changes[chunk] {
-		t.changes[chunk] = changed
+	// In another generation the edges are compared with leftovers.
+	if changed := out.changed || out.count != len(t.Edges[chunk]) || t.swapped; changed != t.EdgesChanged[chunk] {
+		t.EdgesChanged[chunk] = changed
 	}
 	share.embedded = out.embedded
 	share.contacts, t.Edges[chunk] = out.count-len(joints), out.edges[:out.count]
@@ -155,6 +155,14 @@ func (t *Table) Counts() (pairs, constraints, computed int) {
 	return pairs, constraints, computed
 }
 
+// Links returns how often a chunk's records have been matched with its pairs, as a measure of work.
+func (t *Table) Links() (count int) {
+	for i := range t.chunks {
+		count += t.chunks[i].links
+	}
+	return count
+}
+
 // ManifoldCount returns the number of records that are not of two discs.
 func (t *Table) ManifoldCount() (count int) {
 	for _, spans := range t.now.spans {
@@ -163,14 +171,14 @@ func (t *Table) ManifoldCount() (count int) {
 	return count
 }
 
-// ForgetManifolds stops the reuse of a body's manifolds, which are relative to its centre of mass.
+// ForgetManifolds stops the reuse of a body's manifolds, which are relative to its centre of mass. The body must be relisted too.
 func (t *Table) ForgetManifolds(index record.BodyIndex) {
-	now := &t.now
-	for _, spans := range now.spans {
-		for i := spans[manifolds].first; i < spans[manifolds].end; i++ {
-			if bits := now.keys[manifolds][i].bits; t.store.Shapes[bits.shapeA()].Body == index || t.store.Shapes[bits.shapeB()].Body == index {
-				now.locals[i].Reusable = false
-			}
-		}
+	for s := range t.store.ShapesOf(&t.store.Bodies[index]) {
+		t.recentred.Add(s)
 	}
+}
+
+// isReusable reports whether the next step may reuse the manifold of the shapes in a key.
+func (t *Table) isReusable(m *record.LocalManifold, bits keyBits) bool {
+	return m.Reusable && !t.recentred.Has(bits.shapeA()) && !t.recentred.Has(bits.shapeB())
 }

@@ -52,7 +52,7 @@ func (t *Table) EndTotals() {
 	s, now := &t.inner, &t.now
 	for f, i := range now.records(now.linked) {
 		key := &now.keys[f][i]
-		if at, known := s.totalOf[key.bits.canonical()]; known && (f == discs && now.keepsDisc(i) || f == manifolds && now.keepsManifold(i)) {
+		if at, known := s.totalOf[key.bits.canonical()]; known && now.keeps(f, i) {
 			sum := &s.totals[at]
 			normal, tangent := now.totals(f, i)
 			if *normal, *tangent, sum.listed = sum.normal, sum.tangent, true; sum.normal == 0 {
@@ -66,7 +66,9 @@ func (t *Table) EndTotals() {
 			now.add(&Summary{
 				bits: sum.identity | near, family: sum.family, Impulse: record.ManifoldImpulse{TotalNormal: sum.normal, TotalTangent: sum.tangent},
 			})
-			t.store.Renumbered = true
+			// Its pair may have a blank record, which must not take the orphan's place.
+			t.store.Relist(t.store.Shapes[sum.identity.shapeA()].Body)
+			t.store.Relist(t.store.Shapes[sum.identity.shapeB()].Body)
 		}
 	}
 }

@@ -10,51 +10,105 @@ import (
 	"github.com/jostle/jostle/internal/store"
 )
 
-// plan lists the joints that a step solves, in the order of their first dynamic rows.
+// plan lists the joints that a step solves. Each is in the chunk of its first dynamic row, in the order of those rows.
+// Only awake bodies are visited, so sleeping joints cost nothing.
 type plan struct {
+	chunks []chunkPlan
+	rows   []record.Row // whose joints may have changed
+}
+
+type chunkPlan struct {
 	edges     []record.Edge
-	starts    []int32 // by chunk, and one more; empty if there are no joints
-	rigid     []record.RigidJoint
 	breakable []Index
+	outdated  bool
 }
 
-// Plan lists the joints that a step solves, and returns those that have something rigid in them.
-// It visits only awake bodies, so sleeping joints cost nothing.
-func (js *Set) Plan() (rigid []record.RigidJoint) {
-	p := &js.plan
-	p.edges, p.starts, p.rigid, p.breakable = p.edges[:0], p.starts[:0], p.rigid[:0], p.breakable[:0]
-	if count := len(js.List); js.Handles.Len() > 0 {
-		js.store.Env.JointFrames, js.store.Env.JointRows = buffer.Sized(js.store.Env.JointFrames, count), buffer.Sized(js.store.Env.JointRows, count)
-		p.starts = append(p.starts, 0)
-		for chunk := range js.store.Chunks.Count {
-			for row, end := js.store.Chunks.Range(chunk); row < end; row++ {
-				js.planRow(record.Row(row))
+// Follow lists again the joints of the chunks that changes affect. It returns the rows whose joints may be different
+// now, some of them more than once, and some past the last.
+func (js *Set) Follow(changes *record.Changes) []record.Row {
+	p, st := &js.plan, js.store
+	p.chunks, p.rows = buffer.Extended(p.chunks, st.Chunks.Count), p.rows[:0]
+	if changes.All {
+		for chunk := range p.chunks {
+			js.planChunk(chunk)
+			for _, e := range p.chunks[chunk].edges {
+				p.rows = append(p.rows, record.Row(max(e.A, e.B)))
 			}
-			p.starts = append(p.starts, int32(len(p.edges)))
+		}
+	} else if js.Handles.Indices() > 0 {
+		js.findAffectedRows(changes)
+		for chunk := range p.chunks {
+			if p.chunks[chunk].outdated {
+				js.planChunk(chunk)
+			}
 		}
 	}
-	return p.rigid
+	st.Env.JointFrames, st.Env.JointRows = buffer.Sized(st.Env.JointFrames, len(js.List)), buffer.Sized(st.Env.JointRows, len(js.List))
+	return p.rows
 }
 
-func (js *Set) planRow(row record.Row) {
-	p := &js.plan
-	for end, j := range js.EndsOn(js.store.Env.Body[row]) {
-		a, enabledA := js.solverEnd(j.Bodies[0])
-		b, enabledB := js.solverEnd(j.Bodies[1])
-		// As unsigned numbers, the ends that are not dynamic come last.
-		if min(uint32(a), uint32(b)) != uint32(row) || !enabledA || !enabledB || j.Type == FilterType {
-			continue
-		}
-		index := end.Joint()
-		role := js.roleOf(index)
-		p.edges = append(p.edges, record.NewEdge(role.kind, int32(index), a, b))
-		if role.rigid {
-			p.rigid = append(p.rigid, record.RigidJoint{A: a, B: b, Index: int32(index), Kind: role.kind, Size: js.sizeOf(j)})
-		}
-		if role.breakable {
-			p.breakable = append(p.breakable, index)
+// findAffectedRows lists the edited rows, and those of the bodies that are jointed to one that changed.
+func (js *Set) findAffectedRows(changes *record.Changes) {
+	p, st := &js.plan, js.store
+	affect := func(row record.Row, jointed bool) {
+		chunk := &p.chunks[st.Chunks.Of(row)]
+		p.rows, chunk.outdated = append(p.rows, row), chunk.outdated || jointed || len(chunk.edges) > 0
+	}
+	affectNeighbors := func(body record.BodyIndex) {
+		for end, j := range js.EndsOn(body) {
+			if other := j.Bodies[1-end.Side()]; other != TheWorld && st.IsAwake(other) {
+				affect(st.Row(other), true)
+			}
 		}
 	}
+	for _, e := range changes.Edits {
+		for row := e.FirstRow; row < e.EndRow; row++ {
+			jointed := int(row) < st.Chunks.Rows && st.BodyAt(row).Flags&store.Jointed != 0
+			if affect(row, jointed); jointed {
+				affectNeighbors(st.Env.Body[row])
+			}
+		}
+	}
+	for _, body := range changes.Inactive {
+		affectNeighbors(body)
+	}
+}
+
+func (js *Set) planChunk(chunk int) {
+	p := &js.plan.chunks[chunk]
+	p.edges, p.breakable, p.outdated = p.edges[:0], p.breakable[:0], false
+	for row, end := js.store.Chunks.Range(chunk); row < end && js.Handles.Len() > 0; row++ {
+		for on, j := range js.EndsOn(js.store.Env.Body[row]) {
+			// As unsigned numbers, the ends that are not dynamic come last.
+			if a, b, active := js.solverEnds(j); active && min(uint32(a), uint32(b)) == uint32(row) {
+				role := js.roleOf(on.Joint())
+				if p.edges = append(p.edges, record.NewEdge(role.kind, int32(on.Joint()), a, b)); role.breakable {
+					p.breakable = append(p.breakable, on.Joint())
+				}
+			}
+		}
+	}
+}
+
+// AppendRigid appends the joints on a row's body that have something rigid in them, if that body is awake and dynamic.
+func (js *Set) AppendRigid(list []record.RigidJoint, row record.Row) []record.RigidJoint {
+	if int(row) >= js.store.Chunks.Rows || js.store.BodyAt(row).Kind != store.Dynamic {
+		return list
+	}
+	for on, j := range js.EndsOn(js.store.Env.Body[row]) {
+		a, b, active := js.solverEnds(j)
+		if role := js.roleOf(on.Joint()); active && role.rigid {
+			list = append(list, record.RigidJoint{A: a, B: b, Index: int32(on.Joint()), Kind: role.kind, Size: js.sizeOf(j)})
+		}
+	}
+	return list
+}
+
+// solverEnds returns a joint's ends as the solver knows them, and false if the joint does nothing.
+func (js *Set) solverEnds(j *Joint) (a, b record.End, active bool) {
+	a, enabledA := js.solverEnd(j.Bodies[0])
+	b, enabledB := js.solverEnd(j.Bodies[1])
+	return a, b, enabledA && enabledB && descriptions[j.Type].kind != noConstraint
 }
 
 // sizeOf returns the width of the larger of a joint's dynamic bodies, going by their first shapes.
@@ -85,22 +139,18 @@ func (js *Set) solverEnd(body record.BodyIndex) (end record.End, enabled bool) {
 }
 
 // Edges returns a chunk's joints as constraints.
-func (js *Set) Edges(chunk int) []record.Edge {
-	p := &js.plan
-	if len(p.starts) == 0 {
-		return nil
-	}
-	return p.edges[p.starts[chunk]:p.starts[chunk+1]]
-}
+func (js *Set) Edges(chunk int) []record.Edge { return js.plan.chunks[chunk].edges }
 
 // Overloaded yields the joints that bore more than their breaking force or torque in the last step.
 // A loop over them may remove them.
 func (js *Set) Overloaded(yield func(Index) bool) {
-	for _, index := range js.plan.breakable {
-		s := &js.Settings[index]
-		force, torque := js.Reaction(index)
-		if (s.BreakForce > 0 && force.Len() > s.BreakForce || s.BreakTorque > 0 && math.Abs(torque) > s.BreakTorque) && !yield(index) {
-			return
+	for chunk := range js.plan.chunks {
+		for _, index := range js.plan.chunks[chunk].breakable {
+			s := &js.Settings[index]
+			force, torque := js.Reaction(index)
+			if (s.BreakForce > 0 && force.Len() > s.BreakForce || s.BreakTorque > 0 && math.Abs(torque) > s.BreakTorque) && !yield(index) {
+				return
+			}
 		}
 	}
 }

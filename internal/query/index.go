@@ -12,13 +12,14 @@ import (
 
 // Index finds a store's enabled shapes by place.
 type Index struct {
-	store    *store.Store
-	log      store.Log // of the shapes that changed after the last query; a step stops it
-	grid     broadphase.Grid
-	shapes   []store.ShapeIndex // by item of the grid
-	boxes    []geom.AABB        // by item
-	boundJob pool.Job
-	builds   int // of the grid, for tests
+	store       *store.Store
+	log         store.Log // of the shapes that changed after the last query; a step stops it
+	grid        broadphase.Grid
+	shapes      []store.ShapeIndex // by item of the grid
+	boxes       []geom.AABB        // by item
+	boundJob    pool.Job
+	builds      int  // of the grid, for tests
+	fromProxies bool // the items are the step's proxies
 
 	loose   []looseShape
 	looseAt []int32 // by shape: its place in loose + 1, or 0
@@ -92,7 +93,7 @@ func (qi *Index) build() {
 		qi.looseAt[l.shape] = 0
 	}
 	qi.loose = qi.loose[:0]
-	if qi.store.Renumbered {
+	if qi.fromProxies = qi.store.ProxiesAreCurrent(); !qi.fromProxies {
 		qi.shapes = qi.shapes[:0]
 		for _, index := range qi.store.Env.Body[:qi.store.Rows.Awake()] {
 			for s := range qi.store.ShapesOf(&qi.store.Bodies[index]) {
@@ -114,7 +115,7 @@ const boxesPerTask = 2048
 // reading the record of a disc.
 func (qi *Index) boundTask(task, _ int) {
 	for i := task * boxesPerTask; i < min((task+1)*boxesPerTask, len(qi.shapes)); i++ {
-		if !qi.store.Renumbered {
+		if qi.fromProxies {
 			p := &qi.store.Proxies.List[i]
 			if qi.shapes[i] = p.Shape; p.Flags&store.Round != 0 {
 				center := qi.store.Center(p.Row)

@@ -1,7 +1,7 @@
 package record
 
 // Chunks cuts the awake rows into equal runs, the unit of parallel work. Rows are in spatial order,
-// so a chunk is a compact patch. The cut depends on the number of rows alone, never on the workers.
+// so a chunk is a compact patch. The cut depends on the numbers of rows so far, never on the workers.
 type Chunks struct {
 	Rows  int
 	Count int // a power of two
@@ -23,6 +23,25 @@ func Cut(rows int) Chunks {
 		count *= 2
 	}
 	return Chunks{Rows: rows, Count: count, Size: max(8, ((rows+count-1)/count+7)&^7)}
+}
+
+// Holding returns the chunks for a new number of rows. It keeps the present cut while that is nearly full, since a new
+// one costs every stage all that it has kept, and otherwise makes one with some room to grow.
+func (c Chunks) Holding(rows int) Chunks {
+	spare := max(8, rows/64)
+	if free := c.Capacity() - rows; free < 0 || free > 3*spare+8*c.Count || c.Count == 0 {
+		c = Cut(rows + spare)
+	}
+	c.Rows = rows
+	return c
+}
+
+// Capacity returns the number of rows that the chunks have room for.
+func (c Chunks) Capacity() int { return c.Count * c.Size }
+
+// IsValid reports whether chunks that were read from a snapshot are zero, or could have come from Cut.
+func (c Chunks) IsValid() bool {
+	return c == Chunks{} || c.Count&(c.Count-1) == 0 && c.Size%8 == 0 && c.Size <= MaxChunk && (c.Count == 1 || c.Count > 1 && c.Size >= minChunk)
 }
 
 // Range returns a chunk's rows, [first, end).

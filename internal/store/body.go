@@ -67,7 +67,9 @@ func (st *Store) SetAwake(index record.BodyIndex, awake bool) {
 	c.ForceX[row], c.ForceY[row], c.Torque[row], c.Still[row], c.Refinement[row] = 0, 0, 0, 0, 0
 	st.Rows.SetAwake(index, awake)
 	st.Order.disturb()
-	st.Renumbered = true
+	if !awake {
+		st.noteInactive(index)
+	}
 }
 
 // NoteDragOrGravityScale is for when a body's drag or gravity scale has been set.

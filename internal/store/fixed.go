@@ -9,8 +9,10 @@ import (
 
 // Reindex enters a shape where queries and pairs will look for it.
 func (st *Store) Reindex(s ShapeIndex) {
-	if b := st.Owner(s); b.IsFixed() {
+	st.noteFixed(s)
+	if st.Owner(s).IsFixed() {
 		st.indexFixed(s)
+		st.noteFixed(s)
 	} else {
 		st.Fixed.Remove(int(s))
 	}

@@ -7,163 +7,147 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
-	"github.com/jostle/jostle/internal/measure"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
-	"github.com/jostle/jostle/internal/tuning"
 )
 
 // Proxies lists the awake shapes in the order of their rows.
 type Proxies struct {
-	List     []Proxy
-	Families []Family           // by proxy: discs if it is lean. Apart from list, so that counting pairs stays in cache
-	Starts   []record.Proxy     // by chunk, and one more
-	Bodies   []record.BodyIndex // the awake ones when the list was made
-	counts   []uint8            // by row: its proxies, or manyShapes
-	listed   record.Proxy       // while listing: the length of the last list
+	List   []Proxy
+	Starts []record.Proxy     // by chunk, and one more
+	Bodies []record.BodyIndex // by row, when the list was made
 
-	Selective    []bool // by proxy: it may be unable to collide with another. Kept apart so that most pairs need not read list
+	// These are by proxy too. They are apart from List so that a pass over the pairs stays in cache.
+	Families     []Family
+	Selective    []bool // it may be unable to collide with another
 	AnySelective bool
 }
 
-func (p *Proxy) Travel() geom.Vec { return geom.V(float64(p.TravelX), float64(p.TravelY)) }
+// OfRow returns the range of a body's proxies, which may be empty.
+func (p *Proxies) OfRow(row record.Row) (first, end record.Proxy) {
+	first = p.firstFrom(row, record.Proxy(row))
+	return first, p.firstFrom(row+1, first+1)
+}
 
-// End returns the proxy's body as the end of a constraint.
-func (p *Proxy) End() record.End {
-	if p.Flags&OnKinematic != 0 {
-		return record.Kinematic(p.Row)
+// firstFrom returns the first proxy of a row or a later one. It tries a guess before it searches.
+func (p *Proxies) firstFrom(row record.Row, guess record.Proxy) record.Proxy {
+	if i := int(guess); i <= len(p.List) && (i == 0 || p.List[i-1].Row < row) && (i == len(p.List) || p.List[i].Row >= row) {
+		return guess
 	}
-	return record.End(p.Row)
+	first, _ := slices.BinarySearchFunc(p.List, row, func(q Proxy, row record.Row) int { return int(q.Row - row) })
+	return record.Proxy(first)
 }
 
-// manyShapes is the count of a body that has at least so many. It is listed afresh every time.
-const manyShapes = math.MaxUint8
-
-// Relist is for a body that has changed in anything that describe reads.
-func (st *Store) Relist(index record.BodyIndex) {
-	st.Rows.MarkChanged(index)
-	st.Renumbered = true
-}
-
-// ListProxies brings the list up to date. Reading the records of bodies and shapes is what costs, so
-// the proxies of a row that has not changed are kept if they are in the right place.
-func (st *Store) ListProxies() {
-	p := &st.Proxies
-	p.Starts = buffer.Sized(p.Starts, st.Chunks.Count+1)
-	p.Starts[0], p.listed = 0, record.Proxy(len(p.List))
-	p.Bodies, p.counts = buffer.Sized(p.Bodies, st.Chunks.Rows), buffer.Extended(p.counts, st.Chunks.Rows)
-	st.Workers.Run(st.Chunks.Count, st.jobs.countProxies)
-	for chunk := range st.Chunks.Count {
-		p.Starts[chunk+1] += p.Starts[chunk]
+// listEdits finds the runs of changed rows, among so many old ones and the present ones, and sets Starts.
+// It returns the number of rows in them.
+func (st *Store) listEdits(oldRows int) (edited int) {
+	p, c, changed := &st.Proxies, &st.changes, st.Rows.Changed()
+	var row record.Row
+	var old, offset record.Proxy // row's first proxy in the old list, and how far that moves
+	advance := func(to int) {
+		old, row = p.firstFrom(record.Row(to), old+record.Proxy(to-int(row))), record.Row(to)
 	}
-	p.List = buffer.Extended(p.List, int(p.Starts[st.Chunks.Count]))
-	p.Families = buffer.Extended(p.Families, len(p.List))
-	st.Env.Discs = buffer.Extended(st.Env.Discs, st.Chunks.Rows)
-	st.Summaries = buffer.Extended(st.Summaries, st.Chunks.Count)
-	p.Selective = buffer.Extended(p.Selective, len(p.List))
-	st.Workers.Run(st.Chunks.Count, st.jobs.fillProxies)
-	p.AnySelective = slices.Contains(p.Selective, true)
-}
-
-func (st *Store) countProxies(chunk, _ int) {
-	first, end := st.Chunks.Range(chunk)
-	bodies, counts, changed := st.Env.Body[first:end], st.Proxies.counts[first:end], st.Rows.Changed()[first:end]
-	copy(st.Proxies.Bodies[first:end], bodies)
-	total := 0
-	for i, index := range bodies {
-		count := int(counts[i])
-		if changed[i] || count == manyShapes {
-			count = 0
+	edit := func(first, end int) {
+		advance(first)
+		e := record.Edit{FirstRow: row, Old: record.ProxyRange{First: old}, New: record.ProxyRange{First: old + offset, End: old + offset}}
+		for _, index := range st.Env.Body[min(first, len(changed)):min(end, len(changed))] {
 			for range st.ShapesOf(&st.Bodies[index]) {
-				count++
+				e.New.End++
 			}
-			counts[i], changed[i] = uint8(min(count, manyShapes)), true
 		}
-		total += count
+		advance(end)
+		e.EndRow, e.Old.End, offset, edited = row, old, e.New.End-old, edited+end-first
+		c.Edits = append(c.Edits, e)
 	}
-	st.Proxies.Starts[chunk+1] = record.Proxy(total)
+	p.Starts = buffer.Sized(p.Starts, st.Chunks.Count+1)
+	for chunk := range st.Chunks.Count {
+		advance(chunk * st.Chunks.Size)
+		p.Starts[chunk] = old + offset
+		first, end := st.Chunks.Range(chunk)
+		for first < end {
+			unchanged := bytes.IndexByte(changed[first:end], 1)
+			if unchanged < 0 {
+				break
+			}
+			first += unchanged
+			count := bytes.IndexByte(changed[first:end], 0)
+			if count < 0 {
+				count = end - first
+			}
+			edit(first, first+count)
+			first += count
+		}
+		if first, gone := max(end, chunk*st.Chunks.Size), min(oldRows, (chunk+1)*st.Chunks.Size); first < gone {
+			edit(first, gone)
+		}
+	}
+	if capacity := st.Chunks.Capacity(); capacity < oldRows {
+		edit(capacity, oldRows)
+	}
+	c.Proxies = len(p.List) + int(offset)
+	p.Starts[st.Chunks.Count] = record.Proxy(c.Proxies)
+	return edited
 }
 
-func (st *Store) fillProxies(chunk, _ int) {
-	p, changed := &st.Proxies, st.Rows.Changed()
-	first, end := st.Chunks.Range(chunk)
-	next := p.Starts[chunk]
-	for row := record.Row(first); row < record.Row(end); row++ {
-		after := next + record.Proxy(p.counts[row])
-		if !changed[row] && (after == next || after <= p.listed && p.List[next].Row == row && p.List[after-1].Row == row) {
-			next = after
-			continue
-		}
-		b := st.BodyAt(row)
-		for index := range st.ShapesOf(b) {
-			p.Families[next] = st.describe(&p.List[next], row, b, index)
-			p.Selective[next] = p.List[next].Flags&(Filtered|OnKinematic) != 0 || p.counts[row] > 1
-			next++
+// applyEdits moves the proxies that are kept, and describes the new ones. That reads the records of their bodies
+// and shapes, which is what costs.
+func (st *Store) applyEdits() {
+	p, c := &st.Proxies, &st.changes
+	p.List, p.Families, p.Selective = record.Carry(p.List, c), record.Carry(p.Families, c), record.Carry(p.Selective, c)
+	p.Bodies, st.Env.Discs = buffer.Extended(p.Bodies, st.Chunks.Rows), buffer.Extended(st.Env.Discs, st.Chunks.Rows)
+	st.Summaries = buffer.Extended(st.Summaries, st.Chunks.Count)
+	if c.All || len(c.Edits) > st.Chunks.Count {
+		st.Workers.Run(st.Chunks.Count, st.jobs.describe)
+	} else {
+		for chunk := range st.Chunks.Count {
+			st.describeChunk(chunk, 0)
 		}
 	}
-	clear(changed[first:end])
-	st.summarize(chunk)
+	p.AnySelective = slices.ContainsFunc(st.Summaries, func(s ChunkSummary) bool { return s.selective })
 }
 
-// describe fills in a proxy. A lean one, a dynamic disc alone on its body, can use the disc kernels.
-func (st *Store) describe(p *Proxy, row record.Row, b *Body, index ShapeIndex) Family {
-	s := &st.Shapes[index]
-	t := &st.Catalog.Traits[s.Traits]
-	*p = Proxy{Reach: s.Radius, Row: row, Shape: index, inradius: math.MaxUint16}
-	if t.Sensor || t.Filter.Ignore != 0 || t.Filter.Group != 0 || b.Flags&Jointed != 0 {
-		p.Flags |= Filtered
-	}
-	if b.Kind == Kinematic {
-		p.Flags |= OnKinematic
-	}
-	if t.Restitution > 0 {
-		p.Flags |= Bouncy
-		if b.Flags&Jointed != 0 && !st.IsPeriodic() {
-			p.Flags |= looksFar
+func (st *Store) describeChunk(chunk, _ int) {
+	p, changed, edits := &st.Proxies, st.Rows.Changed(), st.changes.EditsIn(st.Chunks, chunk)
+	for _, e := range edits {
+		next := e.New.First
+		for row := e.FirstRow; row < min(e.EndRow, record.Row(len(changed))); row++ {
+			b := st.BodyAt(row)
+			for index := range st.ShapesOf(b) {
+				p.Families[next] = st.describe(&p.List[next], row, b, index)
+				p.Selective[next] = p.List[next].Flags&(Filtered|OnKinematic) != 0 || st.Shapes[index].Next != index
+				next++
+			}
+			p.Bodies[row], changed[row] = st.Env.Body[row], 0
 		}
 	}
-	if s.Outline.Count > 1 || st.Catalog.Points[s.Outline.First] != b.Center {
-		convex := st.Convex(s)
-		p.Reach = measure.Reach(&convex, b.Center)
-		p.inradius = uint16(min(measure.Inradius(&convex)/p.Reach, 1) * math.MaxUint16)
-		return ManifoldFamily
+	if len(edits) > 0 || st.changes.All {
+		st.summarize(chunk)
 	}
-	p.Flags |= Round
-	if b.Kind == Dynamic && s.Next == index && t.isPlain() && st.meetsOneImage(s.Radius) {
-		const goldenRatio = 0x9e3779b9 // times 2^32: consecutive indices land far apart
-		scatter := float32(int32(uint32(index)*goldenRatio)) / (1 << 31)
-		st.Env.Discs[row] = record.Disc{
-			Radius: s.Radius, Scatter: scatter, RootFriction: float32(math.Sqrt(t.Friction)), Restitution: t.Restitution,
-		}
-		return DiscFamily
-	}
-	return ManifoldFamily
-}
-
-// meetsOneImage reports whether two discs of a radius can only meet by their nearest periodic image.
-func (st *Store) meetsOneImage(radius float64) bool {
-	// In a long step, the allowance for gravity grows to a radius.
-	furthest := float64((2+tuning.SwerveReach)*radius) + MaxLookAhead(radius) + st.ScaleFor(2*radius).Margin()
-	return (st.Period.X == 0 || 4*furthest < st.Period.X) && (st.Period.Y == 0 || 4*furthest < st.Period.Y)
 }
 
 // ChunkSummary is what later stages want to know of a chunk without reading its proxies.
 type ChunkSummary struct {
 	LeastDisc      float64 // the least radius if all its shapes are round, or else 0
 	LeastThickness float64
+	HasKinematic   bool
+	selective      bool
 	shapeless      bool       // one of its bodies has no proxy to remember where it began the step
 	starts         []geom.Vec // if so, by row: the centres as the step began
 }
 
 func (st *Store) summarize(chunk int) {
-	disc, thickness := math.Inf(1), math.Inf(1)
-	for i := st.Proxies.Starts[chunk]; i < st.Proxies.Starts[chunk+1]; i++ {
+	first, end := st.Proxies.Starts[chunk], st.Proxies.Starts[chunk+1]
+	disc, thickness, flags, rows, row := math.Inf(1), math.Inf(1), ProxyFlags(0), 0, record.Row(-1)
+	for i := first; i < end; i++ {
 		p := &st.Proxies.List[i]
 		disc, thickness = num.Smaller(disc, p.Reach*float64(num.OneIf(p.Flags&Round != 0))), num.Smaller(thickness, p.Thickness())
+		flags, rows, row = flags|p.Flags, rows+num.OneIf(p.Row != row), p.Row
 	}
-	first, end := st.Chunks.Range(chunk)
-	summary := &st.Summaries[chunk]
-	summary.LeastDisc, summary.LeastThickness, summary.shapeless = disc, thickness, bytes.IndexByte(st.Proxies.counts[first:end], 0) >= 0
+	firstRow, endRow := st.Chunks.Range(chunk)
+	st.Summaries[chunk] = ChunkSummary{
+		LeastDisc: disc, LeastThickness: thickness, HasKinematic: flags&OnKinematic != 0,
+		selective: flags&(Filtered|OnKinematic) != 0 || rows < int(end-first), shapeless: rows < endRow-firstRow, starts: st.Summaries[chunk].starts,
+	}
 }
 
 // NoteStarts remembers where a chunk's bodies begin the step, unless their proxies do.
@@ -183,12 +167,4 @@ func (st *Store) StartOf(row record.Row) geom.Vec {
 	}
 	chunk := st.Chunks.Of(row)
 	return st.Summaries[chunk].starts[int(row)-chunk*st.Chunks.Size]
-}
-
-// OfRow returns the range of a body's proxies, which may be empty.
-func (p *Proxies) OfRow(row record.Row) (first, end record.Proxy) {
-	at, _ := slices.BinarySearchFunc(p.List, row, func(q Proxy, row record.Row) int { return int(q.Row - row) })
-	for first, end = record.Proxy(at), record.Proxy(at); int(end) < len(p.List) && p.List[end].Row == row; end++ {
-	}
-	return first, end
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/measure"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/tuning"
@@ -118,3 +119,55 @@ func Exceeds(travel geom.Vec, swing, limit float64) bool {
 func (st *Store) Moved(p *Proxy) geom.Vec { return st.Center(p.Row).Sub(p.Center) }
 
 func (st *Store) IsFast(p *Proxy) bool { return p.outruns(st.Moved(p), st.Env.Turn[p.Row]) }
+
+func (p *Proxy) Travel() geom.Vec { return geom.V(float64(p.TravelX), float64(p.TravelY)) }
+
+// End returns the proxy's body as the end of a constraint.
+func (p *Proxy) End() record.End {
+	if p.Flags&OnKinematic != 0 {
+		return record.Kinematic(p.Row)
+	}
+	return record.End(p.Row)
+}
+
+// describe fills in a proxy. A plain disc, which is dynamic, centred and alone on its body, can use the disc kernels.
+func (st *Store) describe(p *Proxy, row record.Row, b *Body, index ShapeIndex) Family {
+	s := &st.Shapes[index]
+	t := &st.Catalog.Traits[s.Traits]
+	*p = Proxy{Reach: s.Radius, Row: row, Shape: index, inradius: math.MaxUint16}
+	if t.Sensor || t.Filter.Ignore != 0 || t.Filter.Group != 0 || b.Flags&Jointed != 0 {
+		p.Flags |= Filtered
+	}
+	if b.Kind == Kinematic {
+		p.Flags |= OnKinematic
+	}
+	if t.Restitution > 0 {
+		p.Flags |= Bouncy
+		if b.Flags&Jointed != 0 && !st.IsPeriodic() {
+			p.Flags |= looksFar
+		}
+	}
+	if s.Outline.Count > 1 || st.Catalog.Points[s.Outline.First] != b.Center {
+		convex := st.Convex(s)
+		p.Reach = measure.Reach(&convex, b.Center)
+		p.inradius = uint16(min(measure.Inradius(&convex)/p.Reach, 1) * math.MaxUint16)
+		return ManifoldFamily
+	}
+	p.Flags |= Round
+	if b.Kind == Dynamic && s.Next == index && t.isPlain() && st.meetsOneImage(s.Radius) {
+		const goldenRatio = 0x9e3779b9 // times 2^32: consecutive indices land far apart
+		scatter := float32(int32(uint32(index)*goldenRatio)) / (1 << 31)
+		st.Env.Discs[row] = record.Disc{
+			Radius: s.Radius, Scatter: scatter, RootFriction: float32(math.Sqrt(t.Friction)), Restitution: t.Restitution,
+		}
+		return DiscFamily
+	}
+	return ManifoldFamily
+}
+
+// meetsOneImage reports whether two discs of a radius can only meet by their nearest periodic image.
+func (st *Store) meetsOneImage(radius float64) bool {
+	// In a long step, the allowance for gravity grows to a radius.
+	furthest := float64((2+tuning.SwerveReach)*radius) + MaxLookAhead(radius) + st.ScaleFor(2*radius).Margin()
+	return (st.Period.X == 0 || 4*furthest < st.Period.X) && (st.Period.Y == 0 || 4*furthest < st.Period.Y)
+}

@@ -14,6 +14,7 @@ type RowOrder struct {
 	Debt     int64
 	baseline int64 // crossings after the last sort; negative until they are counted
 	Sort     record.Sort
+	cut      record.Chunks // the last one, which is kept while it fits, but not through a sort
 }
 
 // disturb accounts for a body that joined or left the awake rows.
@@ -49,8 +50,8 @@ func (st *Store) SortRows() {
 		}
 		*o = RowOrder{baseline: -1, Sort: st.Rows.BeginSort(st.typicalSize(), uint32(pieces))}
 	}
-	if o.Sort.Pieces > 0 && st.Rows.SortPiece(&o.Sort) {
-		st.Renumbered = true
+	if o.Sort.Pieces > 0 {
+		st.Rows.SortPiece(&o.Sort)
 	}
 }
 

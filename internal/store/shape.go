@@ -88,7 +88,9 @@ func (st *Store) Detach(index ShapeIndex) {
 	st.Shapes[s.prev].Next, st.Shapes[s.Next].prev = s.Next, s.prev
 	st.HitShapes -= num.OneIf(st.TraitsOf(index).ReportsHits)
 	s.Outline = Outline{}
+	st.noteFixed(index)
 	st.Fixed.Remove(int(index))
+	st.Relist(s.Body)
 	st.logShape(index)
 	handle, _ := st.ShapeHandles.At(uint32(index))
 	st.ShapeHandles.Retire(handle)

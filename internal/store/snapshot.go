@@ -65,7 +65,7 @@ func (st *Store) Adopt(loaded *Store) {
 			st.Fixed.Remove(int(index))
 		}
 	}
-	st.Renumbered, st.Env.HasForces = true, 1
+	st.changes.All, st.Env.HasForces = true, 1
 	for row := range record.Row(len(st.Env.Body)) {
 		st.NoteDragOrGravityScale(row)
 	}

@@ -175,6 +175,8 @@ func (st *Store) SaveRows(out *wire.Writer) {
 	out.F64(sort.OriginX, sort.OriginY, sort.Cell)
 	out.U32(sort.Done)
 	out.U32(sort.Pieces)
+	out.Len(st.Order.cut.Count)
+	out.Len(st.Order.cut.Size)
 	for _, level := range st.Env.Refinement[:len(awake)] {
 		out.U8(uint8(level))
 	}
@@ -199,6 +201,8 @@ func (st *Store) loadRows(layout *wire.Reader, hasLayout bool) {
 		sort := &st.Order.Sort
 		layout.F64s(&sort.OriginX, &sort.OriginY, &sort.Cell)
 		sort.Done, sort.Pieces = layout.U32(), layout.U32()
+		st.Order.cut = record.Chunks{Count: layout.Index(tuning.MaxBodies), Size: layout.Index(record.MaxChunk + 1)}
+		layout.Require(st.Order.cut.IsValid(), "the chunks are impossible")
 		underWay := sort.Pieces > 0 && sort.Pieces < maxPieces && sort.Done > 0 && sort.Done <= tuning.MaxBodies && sort.Cell > 0
 		layout.Require(underWay || *sort == record.Sort{}, "the sort of the rows is impossible")
 	}

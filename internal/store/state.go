@@ -27,8 +27,9 @@ func (st *Store) Place(row record.Row, pose geom.Pose) {
 	st.Env.Cos[row], st.Env.Sin[row] = pose.Rotation.Cos, pose.Rotation.Sin
 	if laps := b.Laps; b.Kind != Static {
 		// A jump of whole periods changes the identities of contacts, and nothing that the grid sees.
-		st.wrap(row)
-		st.Renumbered = st.Renumbered || b.Laps != laps
+		if st.wrap(row); b.Laps != laps {
+			st.Relist(st.Env.Body[row])
+		}
 	}
 }
 

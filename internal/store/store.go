@@ -29,16 +29,19 @@ type Store struct {
 	Order                     RowOrder
 
 	// The rest follows from the above.
-	HitShapes  int             // that report hits
-	Fixed      broadphase.Tree // the shapes of static and sleeping bodies
-	Chunks     record.Chunks
-	Proxies    Proxies
-	Summaries  []ChunkSummary // by chunk
-	Renumbered bool           // the awake shapes, their order or their traits changed since the last step
-	logs       []*Log
+	HitShapes int             // that report hits
+	Fixed     broadphase.Tree // the shapes of static and sleeping bodies
+	Chunks    record.Chunks
+	Proxies   Proxies
+	Summaries []ChunkSummary // by chunk
+
+	// What has changed.
+	changes  record.Changes
+	fixedLog Log
+	logs     []*Log
 
 	loading
-	jobs struct{ countProxies, fillProxies, wrap pool.Job }
+	jobs struct{ describe, wrap pool.Job }
 }
 
 // Settings are the parts of a world's configuration that the stages read.
@@ -54,9 +57,9 @@ type Settings struct {
 
 // New returns an empty store.
 func New(settings Settings, workers *pool.Pool, kernels *kernel.Set) *Store {
-	st := &Store{Settings: settings, Workers: workers, Kernels: kernels, Renumbered: true}
+	st := &Store{Settings: settings, Workers: workers, Kernels: kernels, changes: record.Changes{All: true}}
 	st.Rows = soa.NewBodies(&st.Env.Columns, workers)
-	st.jobs.countProxies, st.jobs.fillProxies, st.jobs.wrap = st.countProxies, st.fillProxies, st.wrapChunk
+	st.jobs.describe, st.jobs.wrap = st.describeChunk, st.wrapChunk
 	return st
 }
 

@@ -14,3 +14,6 @@ func EachPair(w *World, visit func(a, b uint64)) {
 		}
 	}
 }
+
+// Mending returns the chunks of contacts that have been linked so far, and the solver's tasks that have been packed.
+func Mending(w *World) (links, packed int) { return w.contacts.Links(), w.solver.Packed() }

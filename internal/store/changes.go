@@ -1,0 +1,78 @@
+package store
+
+import (
+	"bytes"
+
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/record"
+)
+
+// The store records what changes between steps in two ways. Awake rows are marked, and Arrange turns the marks into a
+// record.Changes, by which the stages of a step mend what they keep. A reader that works by shape has a Log instead.
+
+const (
+	// Mending gives way to starting afresh when more than one row in mendShare has changed, and more than a few.
+	mendShare, fewEdits = 8, 8
+	// maxRegions bounds Changes.Regions. Any more are merged into the last.
+	maxRegions = 1024
+)
+
+// Relist is for a body that has changed in anything that its proxies, contacts or joints are made from.
+func (st *Store) Relist(index record.BodyIndex) {
+	if st.IsAwake(index) {
+		st.Rows.MarkChanged(index)
+	} else {
+		st.noteInactive(index)
+	}
+}
+
+func (st *Store) noteInactive(index record.BodyIndex) {
+	if c := &st.changes; st.Bodies[index].Flags&Jointed != 0 && !c.All {
+		c.Inactive = append(c.Inactive, index)
+		c.All = len(c.Inactive) > len(st.Bodies) // so that the list is bounded in a world that is not stepped
+	}
+}
+
+// noteFixed is called before and after a shape's entry in the index of fixed shapes changes.
+func (st *Store) noteFixed(s ShapeIndex) {
+	box, present := st.Fixed.Box(int(s))
+	if !present || st.changes.All {
+		return
+	}
+	st.fixedLog.Add(s)
+	if regions := &st.changes.Regions; len(*regions) < maxRegions {
+		*regions = append(*regions, box)
+	} else {
+		(*regions)[maxRegions-1] = (*regions)[maxRegions-1].Union(box)
+	}
+}
+
+// Arrange cuts the awake rows into chunks, brings their proxies up to date, and returns what has changed. Every stage
+// must follow that before anything changes again, and then ForgetChanges must be called.
+func (st *Store) Arrange() *record.Changes {
+	c, before, proxies := &st.changes, st.Chunks, len(st.Proxies.List)
+	st.Order.cut = st.Order.cut.Holding(int(st.Rows.Awake()))
+	st.Chunks = st.Order.cut
+	edited := st.listEdits(before.Rows)
+	c.All = c.All || before.Count != st.Chunks.Count || before.Size != st.Chunks.Size || edited > st.Chunks.Rows/mendShare+fewEdits
+	if !c.All {
+		c.SetOffsets(proxies)
+	}
+	if c.All || edited > 0 {
+		st.applyEdits()
+	}
+	c.FixedShapes = st.fixedLog.listed
+	return c
+}
+
+// ForgetChanges starts a new record of changes.
+func (st *Store) ForgetChanges() {
+	st.changes.Clear()
+	st.changes.Offsets = buffer.Extended(st.changes.Offsets, len(st.Proxies.List))
+	st.fixedLog.Restart()
+}
+
+// ProxiesAreCurrent reports whether the proxies still list the awake shapes.
+func (st *Store) ProxiesAreCurrent() bool {
+	return int(st.Rows.Awake()) == st.Chunks.Rows && bytes.IndexByte(st.Rows.Changed(), 1) < 0
+}

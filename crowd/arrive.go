@@ -5,7 +5,7 @@ package crowd
 func (c *Crowd) followRoute(a *agent, me *walker) (route Vec, distance float64) {
 	clearance := 0.0
 	if c.floor != nil {
-		clearance = float64(float64(me.Room) * c.floor.clearanceUnit)
+		clearance = float64(float64(me.Clearance) * c.floor.clearanceUnit)
 	}
 	for {
 		g := &c.goals[a.goal]

@@ -57,7 +57,7 @@ func (c *Crowd) dropHidden(me *walker, circle disc, s *neighborhood) {
 // mayHide reports whether a wall could stand between an agent and a neighbour. It cannot if their clearances span
 // the distance between them, which is so for most pairs.
 func (c *Crowd) mayHide(me *walker, s *neighborhood, i int) bool {
-	clearance := float64(me.Room+c.grid.sorted[s.Index[i]].Room) * c.floor.clearanceUnit
+	clearance := float64(me.Clearance+c.grid.sorted[s.Index[i]].Clearance) * c.floor.clearanceUnit
 	return s.Offset(i).LenSq() > clearance*clearance
 }
 

@@ -105,13 +105,13 @@ func (c *Crowd) gather(chunk, _ int) {
 		}
 		a, w := c.inSlot(s), &walkers[i]
 		w.Position, w.HeadingX, w.HeadingY, w.Radius = geom.V(xs[i], ys[i]), a.heading.x, a.heading.y, float32(a.radius)
-		w.Room, w.SettledAt, wanted[i] = 0, a.goal*uint16(num.OneIf(a.settled)), a.wanted
+		w.Clearance, w.SettledAt, wanted[i] = 0, a.goal*uint16(num.OneIf(a.settled)), a.wanted
 		cells[i] = g.Key(w.Position)
 	}
 	if f := c.floor; f != nil {
 		for i, s := range byRow {
 			if w := &walkers[i]; s != noSlot {
-				w.Room = uint16(f.clearance(w.Position) / f.clearanceUnit)
+				w.Clearance = uint16(f.clearance(w.Position) / f.clearanceUnit)
 			}
 		}
 	}

@@ -89,7 +89,7 @@ func (c *Crowd) rowsToTrace(chunk int, rows []int32) []int32 {
 	for row := first; row < end; row++ {
 		rows[count] = int32(row)
 		if w := c.startWalker(c.columns.Body[row]); w != nil {
-			clearance := float64(w.Room) * clearanceUnit
+			clearance := float64(w.Clearance) * clearanceUnit
 			count += num.OneIf(c.positionAt(row).Sub(w.Position).LenSq() >= clearance*clearance)
 		} else {
 			count += num.OneIf(c.slotAt(row) != noSlot)

@@ -186,7 +186,7 @@ func (w *World) add(def *BodyDef, shapes []ShapeDef, mass geom.Mass) Body {
 	}
 	added := Body{w.store.AddBody(store.Kind(def.Kind), flags&^store.Asleep, def.UserData)}
 	index := added.index()
-	w.bodyBorn(index, def)
+	w.startLife(index, def)
 	w.store.GiveMass(index, geom.Mass{Mass: def.Mass})
 	for i := range shapes {
 		w.attach(index, &shapes[i])

@@ -70,6 +70,7 @@ func (w *World) SetKind(b Body, kind Kind) error {
 	}
 	w.withdraw(index)
 	w.store.Bodies[index].Kind = store.Kind(kind)
+	w.contacts.ForgetManifolds(index)
 	w.moveCenter(w.store.Row(index), mass)
 	if row := w.store.Row(index); kind == Static {
 		w.store.Env.VX[row], w.store.Env.VY[row], w.store.Env.Spin[row] = 0, 0, 0

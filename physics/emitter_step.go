@@ -14,7 +14,8 @@ import (
 // flow holds the emitters, sinks and lifetimes, which add and remove bodies at the end of each step.
 type flow struct {
 	flowState
-	sleepersUnchecked bool // a sink or a sleeping body is new, so a sleeper may be in a sink
+	sleepersUnchecked bool   // a sink is new, so any sleeper may be in it
+	newSleepers       []Body // that started asleep since the last step, while there were sinks
 
 	// Scratch.
 	sites        sites
@@ -38,9 +39,6 @@ func (w *World) emitAndRemove() {
 	w.proposeSites()
 	f.entries = f.entries[:0]
 	if len(f.sites.list) > 0 || f.sinkHandles.Len() > 0 {
-		if f.scanJob == nil {
-			f.scanJob = w.scanChunk
-		}
 		f.chunkEntries = buffer.Extended(f.chunkEntries, w.store.Chunks.Count)
 		w.store.Workers.Run(w.store.Chunks.Count, f.scanJob)
 		for _, entries := range f.chunkEntries {

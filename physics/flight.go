@@ -70,12 +70,14 @@ func (w *World) applyFields() {
 }
 
 // listFlyers counts each chunk's bodies of each group, and sizes the list.
+func (w *World) bindFlight() {
+	f := &w.flight
+	f.jobs.count, f.jobs.gather, f.jobs.push, f.jobs.fly = w.countFlyers, w.gatherFlyers, w.addFieldForces, w.integrateChunk
+	f.jobs.advance = func(chunk, _ int) { w.advanceFlyers(chunk, f.substep, f.stage) }
+}
+
 func (w *World) listFlyers() {
 	f, chunks := &w.flight, w.store.Chunks.Count
-	if f.jobs.count == nil {
-		f.jobs.count, f.jobs.gather, f.jobs.push, f.jobs.fly = w.countFlyers, w.gatherFlyers, w.addFieldForces, w.integrateChunk
-		f.jobs.advance = func(chunk, _ int) { w.advanceFlyers(chunk, f.substep, f.stage) }
-	}
 	f.starts[constrainedBodies], f.starts[freeBodies] = buffer.Sized(f.starts[constrainedBodies], chunks+1), buffer.Sized(f.starts[freeBodies], chunks+1)
 	w.store.Workers.Run(chunks, f.jobs.count)
 	total := 0
@@ -179,8 +181,8 @@ func (w *World) advanceFlyers(chunk, substep, stage int) {
 	}
 }
 
-// land writes the flown bodies of a chunk to the columns, over what the solver's kernel gave them.
-func (w *World) land(chunk int) {
+// storeFlight writes the flown bodies of a chunk to the columns, over what the solver's kernel gave them.
+func (w *World) storeFlight(chunk int) {
 	if !w.flight.active {
 		return
 	}

@@ -30,10 +30,12 @@ func (l *lifetimes) set(index record.BodyIndex, end float64) {
 	}
 }
 
-// bodyBorn starts a new body's lifetime, and notes that it may be asleep in a sink.
-func (w *World) bodyBorn(index record.BodyIndex, def *BodyDef) {
+// startLife starts a new body's lifetime, and notes that it may be asleep in a sink.
+func (w *World) startLife(index record.BodyIndex, def *BodyDef) {
 	w.flow.lifetimes.set(index, float64((w.time+def.Lifetime)*float64(num.OneIf(def.Lifetime > 0))))
-	w.flow.sleepersUnchecked = w.flow.sleepersUnchecked || def.Asleep
+	if def.Asleep && w.flow.sinkHandles.Len() > 0 {
+		w.flow.newSleepers = append(w.flow.newSleepers, w.bodyHandle(index))
+	}
 }
 
 // lifeLeft returns the seconds until a body expires, or 0 if it never does.

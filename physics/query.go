@@ -52,7 +52,7 @@ func (w *World) eachInShape(def ShapeDef, position Vec, angle float64, filter Fi
 
 // eachPassing yields the shapes near a box that pass a test, once each and in order.
 func (w *World) eachPassing(box geom.AABB, filter *store.Filter, yield func(Shape) bool, test func(query.Placed) bool) {
-	found := w.borrow()
+	found := w.borrowFindings()
 	defer w.findings.Put(found)
 	w.queries.EachNear(box, filter, func(s query.Placed) {
 		if test(s) {
@@ -70,9 +70,9 @@ type findings struct {
 	hits   []CastHit
 }
 
-// borrow returns empty findings, which the caller puts back in w.findings. They are pooled because queries may be
+// borrowFindings returns empty findings, which the caller puts back in w.findings. They are pooled because queries may be
 // concurrent or nested.
-func (w *World) borrow() *findings {
+func (w *World) borrowFindings() *findings {
 	f, ok := w.findings.Get().(*findings)
 	if !ok {
 		return new(findings)

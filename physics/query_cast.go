@@ -41,7 +41,7 @@ func (w *World) eachOnRay(from, to Vec, filter Filter, yield func(CastHit) bool)
 	if !check.InRange(from) || !check.InRange(to) {
 		return
 	}
-	found := w.borrow()
+	found := w.borrowFindings()
 	defer w.findings.Put(found)
 	w.queries.EachAlong(geom.AABB{Min: from, Max: from}, to.Sub(from), filter.inner(), func(s query.Placed) float64 {
 		if hit, ok := s.CastRay(from, to); ok {

@@ -42,7 +42,7 @@ func (w *World) eachShape(b Body, yield func(Shape) bool) {
 	if !w.Alive(b) {
 		return
 	}
-	found := w.borrow()
+	found := w.borrowFindings()
 	defer w.findings.Put(found)
 	for s := range w.store.ShapesOf(&w.store.Bodies[b.index()]) {
 		found.shapes = append(found.shapes, w.shapeHandle(s))

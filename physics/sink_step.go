@@ -35,25 +35,36 @@ func (w *World) findSinkEntries(chunk int, extent geom.AABB) {
 
 // findSleepersInSinks looks at the bodies that took no part in the step, if they or the sinks are new.
 func (w *World) findSleepersInSinks() {
-	f := &w.flow
-	if !f.sleepersUnchecked {
+	f, rows := &w.flow, record.Row(len(w.store.Env.Body))
+	if !f.sleepersUnchecked && len(f.newSleepers) == 0 {
 		return
 	}
-	f.sleepersUnchecked = false
-	first := w.store.Rows.Awake()
-	if len(w.sleepers.Woken()) > 0 { // a joint that broke just now has moved sleepers into the awake rows
-		first = 0
+	first := rows
+	if f.sleepersUnchecked {
+		first = w.store.Rows.Awake()
+		if len(w.sleepers.Woken()) > 0 { // a joint that broke just now has moved sleepers into the awake rows
+			first = 0
+		}
 	}
 	w.eachSinkImage(func(sink Sink, region geom.AABB) {
-		for row := first; int(row) < len(w.store.Env.Body); row++ {
+		look := func(row record.Row) {
 			if at := w.store.Center(row); region.Contains(geom.AABB{Min: at, Max: at}) && w.sinkTakes(sink, row) {
 				f.entries = append(f.entries, sinkEntry{w.store.Env.Body[row], sink, 1})
 			}
 		}
-		if len(f.entries) > 4*len(w.store.Env.Body) {
+		for row := first; row < rows; row++ {
+			look(row)
+		}
+		for _, b := range f.newSleepers {
+			if w.Alive(b) {
+				look(w.store.Row(b.index()))
+			}
+		}
+		if len(f.entries) > 4*int(rows) {
 			f.entries = firstEntries(f.entries)
 		}
 	})
+	f.sleepersUnchecked, f.newSleepers = false, f.newSleepers[:0]
 }
 
 // applySinks removes each body that entered a sink, and counts it for the sink that it reached first.

@@ -106,7 +106,7 @@ func (w *World) constrainChunk(chunk, worker int) {
 // flyChunk completes a chunk's motion, and looks at the result while it is in cache.
 func (w *World) flyChunk(chunk, _ int) {
 	w.solver.Fly(chunk)
-	w.land(chunk)
+	w.storeFlight(chunk)
 	if w.mayHoldRunaway(w.store.Chunks.Range(chunk)) {
 		w.runaways.suspects[chunk] = true
 	} else {
@@ -117,10 +117,10 @@ func (w *World) flyChunk(chunk, _ int) {
 // noteMotion finds a chunk's fast bodies and its still ones.
 func (w *World) noteMotion(chunk int) {
 	if !w.config.DisableContinuous {
-		w.sweeps.NoteFast(chunk)
+		w.sweeps.Classify(chunk)
 	}
 	if !w.config.DisableSleep {
-		w.sleepers.TimeStillness(chunk)
+		w.sleepers.UpdateTimers(chunk)
 	}
 }
 

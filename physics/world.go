@@ -72,7 +72,8 @@ func NewWorld(config Config) (*World, error) {
 	w := &World{config: config}
 	w.assemble(store.New(config.settings(), pool.New(config.Workers, stageNames()...), kernels))
 	w.bridgeAnchor = bridge.AnchorFor(engine{w})
-	w.jobs.constrain, w.jobs.fly = w.constrainChunk, w.flyChunk
+	w.jobs.constrain, w.jobs.fly, w.flow.scanJob = w.constrainChunk, w.flyChunk, w.scanChunk
+	w.bindFlight()
 	if walls := config.Bounds.walls(config.UnitsPerMeter); len(walls) > 0 {
 		if _, err := w.Add(BodyDef{Kind: Static}, walls...); err != nil {
 			return nil, err

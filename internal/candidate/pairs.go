@@ -47,6 +47,9 @@ func (ps *Pairs) Of(chunk int) []record.Pair { return ps.finder.Pairs(chunk) }
 // Changed reports whether the last search may have added to a chunk's pairs, or dropped any.
 func (ps *Pairs) Changed(chunk int) bool { return ps.finder.Changed(chunk) }
 
+// Repeats reports whether the last search was a FindAgain that left a chunk's pairs as they were.
+func (ps *Pairs) Repeats(chunk int) bool { return ps.editsOnly != nil && !ps.Changed(chunk) }
+
 // Outran reports whether one of a chunk's shapes began the step with more travel than its box holds.
 func (ps *Pairs) Outran(chunk int) bool { return ps.outran[chunk] }
 

@@ -70,10 +70,21 @@ func (p *parkedContacts) all(yield func(parkedIndex) bool) {
 	}
 }
 
-// Park hands the contacts of the bodies that have just fallen asleep over to them.
-func (t *Table) Park() {
+// Park hands the contacts of the bodies that have just fallen asleep over to them. sleptIn says which chunks have such bodies.
+func (t *Table) Park(sleptIn []bool) {
+	for f := range familyCount {
+		for chunk, slept := range sleptIn {
+			// A record is in the chunk of one of its bodies, and of those only a kinematic one can have stayed awake.
+			if slept || t.store.Summaries[chunk].HasKinematic {
+				t.parkSpan(f, t.now.spans[chunk][f])
+			}
+		}
+	}
+}
+
+func (t *Table) parkSpan(f store.Family, records span) {
 	now := &t.now
-	for f, i := range now.records(now.linked) {
+	for i := records.first; i < records.end; i++ {
 		if !now.touching(f, i) {
 			continue
 		}

@@ -258,7 +258,7 @@ func (t *Table) LoadParked(in *wire.Reader, body record.BodyIndex) {
 // Adopt exchanges records with a table that has loaded a snapshot.
 func (t *Table) Adopt(loaded *Table) {
 	buffer.Swap(&t.now, &loaded.now)
-	t.recentred.Restart()
+	t.forgotten.Restart()
 	buffer.Swap(&t.parked, &loaded.parked)
 	t.touching.awake.Invalidate()
 	t.touching.parked.Invalidate()

@@ -25,7 +25,7 @@ type Table struct {
 	swapped     bool // this step writes now from before
 	orphans     orphans
 	changes     *record.Changes // while they are being followed
-	recentred   store.Log       // the shapes whose bodies' centres of mass have moved since the last step
+	forgotten   store.Log       // the shapes whose manifolds may not be reused
 	parked      parkedContacts
 
 	chunks   []chunkState
@@ -48,7 +48,7 @@ type Table struct {
 func New(st *store.Store, joints *joint.Set, pairs *candidate.Pairs) *Table {
 	t := &Table{store: st, joints: joints, pairs: pairs}
 	t.jobs.renumber, t.jobs.countPairs, t.jobs.indexOrphans = t.renumber, t.countPairs, t.indexOrphans
-	t.recentred.Restart()
+	t.forgotten.Restart()
 	return t
 }
 
@@ -81,7 +81,7 @@ func (t *Table) Begin() {
 // End drops the records that found no successor.
 func (t *Table) End() {
 	t.dropOrphans()
-	t.recentred.Restart()
+	t.forgotten.Restart()
 }
 
 // Collide decides which of a chunk's pairs the solver must see.
@@ -171,14 +171,15 @@ func (t *Table) ManifoldCount() (count int) {
 	return count
 }
 
-// ForgetManifolds stops the reuse of a body's manifolds, which are relative to its centre of mass. The body must be relisted too.
+// ForgetManifolds stops the reuse of a body's manifolds. They depend on its centre of mass, and on whether it is
+// fixed, so it is for when either changes.
 func (t *Table) ForgetManifolds(index record.BodyIndex) {
 	for s := range t.store.ShapesOf(&t.store.Bodies[index]) {
-		t.recentred.Add(s)
+		t.forgotten.Add(s)
 	}
 }
 
 // isReusable reports whether the next step may reuse the manifold of the shapes in a key.
 func (t *Table) isReusable(m *record.LocalManifold, bits keyBits) bool {
-	return m.Reusable && !t.recentred.Has(bits.shapeA()) && !t.recentred.Has(bits.shapeB())
+	return m.Reusable && !t.forgotten.Has(bits.shapeA()) && !t.forgotten.Has(bits.shapeB())
 }

@@ -133,7 +133,7 @@ func lookTrials() (trials []trial) {
 			walkers = append(walkers, record.Walker{Position: p, HeadingX: -float32(p.Y), Radius: 0.01})
 		}
 		empty := record.View{
-			From: geom.V(-0.1, 0.5), ReachSq: []float64{9, 0.8}[count%2], Direction: geom.V(1, 0), Radius: 0.05,
+			From: geom.V(-0.1, 0.5), RadiusSq: []float64{9, 0.8}[count%2], Direction: geom.V(1, 0), Radius: 0.05,
 			Model: record.Avoidance{PerRange: 5, Ahead: 1.7, Aside: 0.3, Bias: 0.05, Oncoming: -0.5},
 			Runs:  [record.ViewRuns]record.Run{{End: int32(count)}, {First: int32(count), End: int32(count)}}, RunCount: 2,
 		}

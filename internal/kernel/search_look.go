@@ -16,7 +16,7 @@ func sift(v *record.View, walkers []record.Walker) { SiftMore(v, walkers, geom.V
 // SiftMore is Searches.Sift for any view: one that lists some walkers already, has too many in its runs,
 // or is of a periodic world.
 func SiftMore(v *record.View, all []record.Walker, period geom.Vec) {
-	from, lead, reachSq, count, periodic := v.From, v.Lead, v.ReachSq, v.Count, period != geom.Vec{}
+	from, lead, reachSq, count, periodic := v.From, v.Lead, v.RadiusSq, v.Count, period != geom.Vec{}
 	for _, run := range v.Runs[:v.RunCount] {
 		walkers := all[run.First:min(run.End, run.First+int32(record.MaxSeen-count))]
 		for k := range walkers {

@@ -7,7 +7,7 @@ type Walker struct {
 	Position           geom.Vec
 	HeadingX, HeadingY float32
 	Radius             float32
-	Room               uint16 // the distance within which there is no wall, in the floor's units
+	Clearance          uint16 // the distance within which there is no wall, in the floor's units
 	SettledAt          uint16 // its goal, if it has settled
 }
 
@@ -23,7 +23,7 @@ const (
 type View struct {
 	// For sifting: those within reach of From + Lead.
 	From, Lead geom.Vec
-	ReachSq    float64
+	RadiusSq   float64
 	Runs       [ViewRuns]Run // of MaxSeen walkers at most in all
 	RunCount   int
 

@@ -9,7 +9,7 @@
 //   - Prepare, whenever the awake rows have been cut into chunks.
 //   - WakeTouched, after the candidate pairs are found. If it wakes anything the pairs are found again, so that no
 //     body ever hits one that cannot yield.
-//   - TimeStillness, on the workers, as each chunk's motion is completed.
+//   - UpdateTimers, on the workers, as each chunk's motion is completed.
 //   - PutToSleep, as the step ends.
 //
 // The other Wake methods are for changes that a program makes between steps.

@@ -28,20 +28,22 @@ func (sl *Sleepers) PutToSleep() (slept []record.BodyIndex) {
 	}
 	sl.store.Workers.Run(sl.store.Chunks.Count, sl.jobs.markKeptAwake)
 
-	sl.slept, sl.roots = sl.slept[:0], sl.roots[:0]
+	sl.slept, sl.roots, sl.sleptIn = sl.slept[:0], sl.roots[:0], buffer.Sized(sl.sleptIn, len(sl.chunks))
 	for chunk := range sl.store.Chunks.Count {
 		first, end := sl.store.Chunks.Range(chunk)
+		before := len(sl.slept)
 		for row := record.Row(first); row < record.Row(end) && sl.chunks[chunk].ready > 0; row++ {
 			if island := sl.solver.Island(row); sl.keptAwake[island] != sl.round && sl.canSleep(row) {
 				sl.slept, sl.roots = append(sl.slept, sl.store.Env.Body[row]), append(sl.roots, sl.store.Env.Body[island])
 			}
 		}
+		sl.sleptIn[chunk] = len(sl.slept) > before
 	}
 	for i, index := range sl.slept {
 		sl.fallAsleep(index, sl.roots[i])
 	}
 	if len(sl.slept) > 0 {
-		sl.contacts.Park()
+		sl.contacts.Park(sl.sleptIn)
 	}
 	return sl.slept
 }
@@ -111,6 +113,15 @@ func (sl *Sleepers) fallAsleep(index, root record.BodyIndex) {
 	sl.store.Bodies[index].Flags |= store.Asleep
 	sl.store.SetAwake(index, false)
 	sl.store.ReindexBody(index)
+	sl.forgetKinematicManifolds(index)
+}
+
+// forgetKinematicManifolds is for a body that falls asleep or wakes. Only a kinematic one does so while what
+// it touches stays awake.
+func (sl *Sleepers) forgetKinematicManifolds(index record.BodyIndex) {
+	if sl.store.Bodies[index].Kind == store.Kinematic {
+		sl.contacts.ForgetManifolds(index)
+	}
 }
 
 // StartAsleep puts a new body to sleep as an island of its own. It has no contacts yet, so when it wakes it

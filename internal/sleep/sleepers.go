@@ -31,6 +31,7 @@ type Sleepers struct {
 	round          uint32             // counts the searches for islands, so that keptAwake need not be cleared
 	hasPredecessor []bool             // by body, while loading: some ring leads to it
 	slept, roots   []record.BodyIndex // each new sleeper, and its island's lowest body
+	sleptIn        []bool             // by chunk: it has a new sleeper
 	jobs           struct{ markKeptAwake, findTouched pool.Job }
 	stack          []record.BodyIndex // sleepers whose islands are to be woken
 	unmet          []record.BodyIndex // woken bodies that started asleep, and so have yet to wake what they touch

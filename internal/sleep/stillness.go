@@ -23,8 +23,8 @@ const (
 	strongAcceleration = 0.4
 )
 
-// TimeStillness updates how long each of a chunk's bodies has been still, and counts those that could sleep.
-func (sl *Sleepers) TimeStillness(chunk int) {
+// UpdateTimers updates how long each of a chunk's bodies has been still, and counts those that could sleep.
+func (sl *Sleepers) UpdateTimers(chunk int) {
 	ready := 0
 	c, dt := &sl.store.Env.Columns, sl.store.Env.Dt
 	first, end := sl.store.Chunks.Range(chunk)

@@ -23,7 +23,9 @@ func (sl *Sleepers) WakeTouched() bool {
 // island joins the one that woke it, and the two later fall asleep together.
 func (sl *Sleepers) findTouched(chunk, _ int) {
 	state := &sl.chunks[chunk]
-	state.touched = state.touched[:0]
+	if state.touched = state.touched[:0]; sl.pairs.Repeats(chunk) {
+		return
+	}
 	for _, pair := range sl.pairs.Of(chunk) {
 		if !pair.Fixed() {
 			continue

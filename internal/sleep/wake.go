@@ -105,6 +105,7 @@ func (sl *Sleepers) wakeOne(index record.BodyIndex) {
 	b.Flags &^= store.Asleep | store.StartedAsleep
 	sl.store.SetAwake(index, true)
 	sl.store.ReindexBody(index)
+	sl.forgetKinematicManifolds(index)
 	sl.pushJointed(index)
 	if startedAsleep && b.Kind == store.Dynamic {
 		sl.unmet = append(sl.unmet, index)

@@ -5,7 +5,7 @@
 // leaves the velocity of approach for the next step's contact, so that friction, bounces and events have one
 // implementation. It keeps nothing from one step to the next.
 //
-// A step calls Prepare when the proxies have been listed, NoteFast on the workers as each chunk's motion is completed,
+// A step calls Prepare when the proxies have been listed, Classify on the workers as each chunk's motion is completed,
 // and then Run. The work has four parts:
 //
 //  1. Classify (fast.go). A shape is fast if it moved far for its inradius. It has escaped if it also left the box

@@ -18,8 +18,8 @@ const (
 	crushed                  // it is deep in a fixed shape, and could get through however slow it is
 )
 
-// NoteFast finds which of a chunk's shapes need a sweep. Workers may call it for different chunks at once.
-func (sw *Sweeper) NoteFast(chunk int) {
+// Classify finds which of a chunk's shapes need a sweep. Workers may call it for different chunks at once.
+func (sw *Sweeper) Classify(chunk int) {
 	state, list, needs, calm := &sw.chunks[chunk], sw.store.Proxies.List, sw.needs, sw.isCalm(chunk)
 	first, end := sw.store.Proxies.Starts[chunk], sw.store.Proxies.Starts[chunk+1]
 	state.escapees, state.needs = state.escapees[:0], 0

@@ -130,7 +130,7 @@ func (l *looker) zeroed() reg.GPVirtual {
 func (l *looker) sift() {
 	l.begin("siftAssembly", "func(view, walkers *byte)")
 	walkers, run, packings := l.Load(l.Param("walkers"), l.GP64()), l.addressOf(l.field("Runs")), l.addressOf(l.packings)
-	from, lead, reachSq := l.spreadVec("From"), l.spreadVec("Lead"), l.spread(l.field("ReachSq"))
+	from, lead, reachSq := l.spreadVec("From"), l.spreadVec("Lead"), l.spread(l.field("RadiusSq"))
 	count, runs, next, left, kept := l.zeroed(), l.GP64(), l.GP64(), l.GP64(), l.GP64()
 	l.MOVQ(l.field("RunCount"), runs)
 	l.Label("run")

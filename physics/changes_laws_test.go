@@ -127,10 +127,12 @@ func restingBoxes(t reporter) (fixture, physics.Body) {
 	for i := range 200 {
 		f.pyramid(12*float64(i), 10, 1)
 	}
-	disc := f.at(-100, 1000, physics.Circle(0.5))
+	disc := f.add(hovering(), physics.Circle(0.5))
 	f.steps(90)
 	return f, disc
 }
+
+func hovering() bodyDef { return bodyDef{Position: v(-100, 1000), GravityScale: physics.Some(0)} }
 
 // localChanges are ways in which a game changes one body in each step. Each returns the body to change next.
 func localChanges() map[string]func(fixture, physics.Body) physics.Body {
@@ -142,11 +144,11 @@ func localChanges() map[string]func(fixture, physics.Body) physics.Body {
 	}
 	return map[string]func(fixture, physics.Body) physics.Body{
 		"nothing":       func(_ fixture, b physics.Body) physics.Body { return b },
-		"distant disc":  replace(bodyDef{Position: v(-100, 1000)}, physics.Circle(0.5)),
+		"distant disc":  replace(hovering(), physics.Circle(0.5)),
 		"box on a peak": replace(bodyDef{Position: v(1200, 10.5)}, physics.Box(1, 1)),
 		"static box":    replace(bodyDef{Kind: physics.Static, Position: v(1200, 10.5)}, physics.Box(1, 1)),
 		"jointed disc": func(f fixture, old physics.Body) physics.Body {
-			b := replace(bodyDef{Position: v(-100, 1000)}, physics.Circle(0.5))(f, old)
+			b := replace(hovering(), physics.Circle(0.5))(f, old)
 			f.join(physics.RevoluteJoint{B: b, Anchor: v(-100, 1001)})
 			return b
 		},

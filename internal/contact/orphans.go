@@ -173,7 +173,8 @@ func (t *Table) startManifold(at int32) {
 // dropOrphans notes the touches that end with them.
 func (t *Table) dropOrphans() {
 	o := &t.orphans
-	o.parted = o.parted[:0]
+	// Room for a usual share at once, so that chance does not allocate.
+	o.parted = buffer.Sized(o.parted, (len(t.now.keys[discs])+len(t.now.keys[manifolds]))/16)[:0]
 	for _, s := range o.spans {
 		for f := range familyCount {
 			for i := s[f].first; i < s[f].end; i++ {

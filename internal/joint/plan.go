@@ -77,6 +77,9 @@ func (js *Set) findAffectedRows(changes *record.Changes) {
 func (js *Set) planChunk(chunk int) {
 	p := &js.plan.chunks[chunk]
 	p.edges, p.breakable, p.outdated = p.edges[:0], p.breakable[:0], false
+	if p.edges == nil && js.Handles.Len() > 0 { // a sort may bring joints to any chunk
+		p.edges = buffer.Sized(p.edges, min(js.Handles.Len(), js.store.Chunks.Size/4))[:0]
+	}
 	for row, end := js.store.Chunks.Range(chunk); row < end && js.Handles.Len() > 0; row++ {
 		for on, j := range js.EndsOn(js.store.Env.Body[row]) {
 			// As unsigned numbers, the ends that are not dynamic come last.

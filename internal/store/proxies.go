@@ -59,6 +59,9 @@ func (st *Store) listEdits(oldRows int) (edited int) {
 		e.EndRow, e.Old.End, offset, edited = row, old, e.New.End-old, edited+end-first
 		c.Edits = append(c.Edits, e)
 	}
+	// Past so many edits nothing will be mended, and each takes the rest of its chunk.
+	mostEdits := st.Chunks.Rows/4 + fewEdits
+	c.Edits = buffer.Sized(c.Edits, mostEdits+2*st.Chunks.Count+1)[:0]
 	p.Starts = buffer.Sized(p.Starts, st.Chunks.Count+1)
 	for chunk := range st.Chunks.Count {
 		advance(chunk * st.Chunks.Size)
@@ -71,7 +74,7 @@ func (st *Store) listEdits(oldRows int) (edited int) {
 			}
 			first += unchanged
 			count := bytes.IndexByte(changed[first:end], 0)
-			if count < 0 {
+			if count < 0 || len(c.Edits) >= mostEdits {
 				count = end - first
 			}
 			edit(first, first+count)

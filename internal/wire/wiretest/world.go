@@ -177,7 +177,7 @@ func (m *Map) layout(faces, joints int) {
 	rows := m.list("rows", func() { m.index("row") })
 	m.take(opaque, 8, "debt baseline")
 	m.f64("sortX sortY sortCell")
-	m.index("sortDone sortPieces")
+	m.index("sortDone sortPieces chunkCount chunkSize")
 	m.repeat(rows, func() { m.take(code, 1, "refinement") })
 	m.repeat(faces, func() {
 		m.take(code, 4, "feature1 feature2")

@@ -27,12 +27,17 @@ linters:
             - "**/narrowphase/*.go"
             - "**/solver/*.go"
             - "**/physics/*.go"
+            - "${base-path}/internal/**"
             - "!$test"
           allow:
             - $gostd
             - github.com/jostle/jostle
             - github.com/klauspost/cpuid/v2
             - golang.org/x/exp
+        layers: # Imports point down.
+          files: ["${base-path}/internal/**", "!$test"]
+          deny:
+            - {pkg: github.com/jostle/jostle/physics, desc: the engine's parts are below it}
     forbidigo:
       forbid:
         - pattern: ^math\.(A?(Sin|Cos|Tan|sin|cos|tan)h?|Sincos|Atan2|Exp(2|m1)?|Log(2|10|1p)?|Pow|Hypot|Cbrt)$

@@ -74,7 +74,7 @@ type eventLog struct {
 	stepped      bool // since the world was made or restored
 	joined       bool // the step had inner steps, and has made began and ended itself
 	derived      lazy.Guard
-	changes      contact.Changes
+	changes      contact.TouchChanges
 	began, ended []Touch
 	moved        []Body
 }
@@ -110,7 +110,7 @@ func (w *World) deriveEvents() {
 	if e.joined {
 		return
 	}
-	w.contacts.FindChanges(&e.changes)
+	w.contacts.FindTouchChanges(&e.changes)
 	for pair := range e.changes.Begins {
 		e.began = append(e.began, w.touch(pair))
 	}

@@ -59,7 +59,7 @@ func (w *World) renewForces() {
 // noteInnerStep takes down the touches of one inner step.
 func (w *World) noteInnerStep(step int) {
 	s, e := &w.inner, &w.events
-	w.contacts.FindChanges(&e.changes)
+	w.contacts.FindTouchChanges(&e.changes)
 	for pair := range e.changes.Begins {
 		s.touches = append(s.touches, touchChange{pair, int32(step), true})
 	}

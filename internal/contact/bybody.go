@@ -1,65 +1,34 @@
 package contact
 
 import (
-	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/lazy"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/store"
 )
 
-// touchIndex finds contacts by body. It is made when first needed, in two parts so that sleeping
-// contacts are not listed again for every step.
-type touchIndex struct{ awake, parked adjacency }
+// bodyContacts finds contacts by body. It is built on demand, in two parts, so that the contacts of sleeping bodies are
+// not listed again after every step.
+type bodyContacts struct{ awake, parked adjacency }
 
+// adjacency is a linked list of contacts for each body. A link is an index in entries plus 1, and 0 ends a list.
 type adjacency struct {
 	lazy.Guard
-	heads   []int32 // by body: an entry + 1
+	heads   []int32 // by body: its first entry + 1, or 0 for none
 	entries []adjacent
 }
 
-func (a *adjacency) reset(bodies int) {
-	for _, e := range a.entries {
-		a.heads[e.body] = 0
-	}
-	a.heads, a.entries = buffer.Extended(a.heads, max(bodies, len(a.heads))), a.entries[:0]
-}
-
+// adjacent is one contact in one body's list.
 type adjacent struct {
 	body   record.BodyIndex
 	next   int32
-	index  int32 // in the book, or among the parked
+	index  int32 // of a record in the present generation, or of a parked one
 	family store.Family
-}
-
-func (t *Table) list(a *adjacency, bits keyBits, f store.Family, index int32) {
-	for _, s := range [...]store.ShapeIndex{bits.shapeA(), bits.shapeB()} {
-		body := t.store.Shapes[s].Body
-		a.entries = append(a.entries, adjacent{body, a.heads[body], index, f})
-		a.heads[body] = int32(len(a.entries))
-	}
-}
-
-func (t *Table) listAwakeContacts() {
-	now := &t.now
-	t.touching.awake.reset(len(t.store.Bodies))
-	for f, i := range now.records(len(now.spans)) {
-		if bits := now.keys[f][i].bits; bits&parked == 0 && now.touching(f, i) {
-			t.list(&t.touching.awake, bits, f, i)
-		}
-	}
-}
-
-func (t *Table) listParkedContacts() {
-	t.touching.parked.reset(len(t.store.Bodies))
-	for at := range t.parked.all {
-		t.list(&t.touching.parked, t.parked.records[at].bits, 0, int32(at))
-	}
 }
 
 // EachOf visits the contacts that a live body had in the last step, or has kept in its sleep.
 func (t *Table) EachOf(body record.BodyIndex, yield func(Summary) bool) {
-	index := &t.touching
+	index := &t.byBody
 	index.awake.Ensure(t.listAwakeContacts)
 	index.parked.Ensure(t.listParkedContacts)
 	for _, a := range [...]*adjacency{&index.awake, &index.parked} {
@@ -81,7 +50,7 @@ func (t *Table) EachOf(body record.BodyIndex, yield func(Summary) bool) {
 func (t *Table) gatherPair(a *adjacency, link int32) (sum Summary, next int32) {
 	for ; link != 0; link = a.entries[link-1].next {
 		var one Summary
-		if e := &a.entries[link-1]; a == &t.touching.parked {
+		if e := &a.entries[link-1]; a == &t.byBody.parked {
 			one = t.parked.records[e.index]
 		} else {
 			one = t.now.summary(e.family, e.index)
@@ -96,39 +65,35 @@ func (t *Table) gatherPair(a *adjacency, link int32) (sum Summary, next int32) {
 	return sum, link
 }
 
-// EachPoint visits the points at which awake bodies touched in the last step, with their normals. They come from the
-// records, with no new collision test.
-func (t *Table) EachPoint(add func(point, normal geom.Vec)) {
+func (t *Table) listAwakeContacts() {
 	now := &t.now
-	for f, i := range now.records(now.linked) {
-		bits := now.keys[f][i].bits
-		a, b := &t.store.Shapes[bits.shapeA()], &t.store.Shapes[bits.shapeB()]
-		if bits&parked != 0 || !now.touching(f, i) || !a.Exists() || !b.Exists() {
-			continue
-		}
-		if f == discs {
-			center := t.store.Center(t.store.Row(a.Body))
-			normal := t.store.NearestImage(t.store.Center(t.store.Row(b.Body)).Sub(center)).Unit()
-			add(center.AddScaled(normal, a.Radius), normal)
-			continue
-		}
-		face := &now.locals[i]
-		if face.Hidden || face.Restored {
-			continue
-		}
-		if face.Swapped != (face.PlaneOnB != 0) {
-			a, b = b, a
-		}
-		plane, points := t.store.Row(a.Body), t.store.Row(b.Body)
-		normal, own := t.store.Rotation(plane).Apply(geom.V(face.NormalX, face.NormalY)), pointsOf(face)
-		var gaps [2]float64 // but for a common constant
-		for k, p := range own[:face.Count] {
-			gaps[k] = t.store.Rotation(points).Apply(p).Dot(normal)
-		}
-		for k, p := range own[:face.Count] {
-			if face.Count == 1 || gaps[k] < gaps[1-k]+min(t.store.ScaleFor(float64(a.Size)), t.store.ScaleFor(float64(b.Size))).Margin() {
-				add(t.store.Center(points).Add(t.store.Rotation(points).Apply(p)).AddScaled(normal, -face.Radius), normal)
-			}
+	t.byBody.awake.reset(len(t.store.Bodies))
+	for f, i := range now.records(len(now.spans)) {
+		if bits := now.keys[f][i].bits; bits&parked == 0 && now.touching(f, i) {
+			t.addAdjacent(&t.byBody.awake, bits, f, i)
 		}
 	}
+}
+
+func (t *Table) listParkedContacts() {
+	t.byBody.parked.reset(len(t.store.Bodies))
+	for at := range t.parked.all {
+		t.addAdjacent(&t.byBody.parked, t.parked.records[at].bits, 0, int32(at))
+	}
+}
+
+// addAdjacent enters a contact in the lists of both its bodies.
+func (t *Table) addAdjacent(a *adjacency, bits keyBits, f store.Family, index int32) {
+	for _, s := range [...]store.ShapeIndex{bits.shapeA(), bits.shapeB()} {
+		body := t.store.Shapes[s].Body
+		a.entries = append(a.entries, adjacent{body, a.heads[body], index, f})
+		a.heads[body] = int32(len(a.entries))
+	}
+}
+
+func (a *adjacency) reset(bodies int) {
+	for _, e := range a.entries {
+		a.heads[e.body] = 0
+	}
+	a.heads, a.entries = buffer.Extended(a.heads, max(bodies, len(a.heads))), a.entries[:0]
 }

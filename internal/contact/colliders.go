@@ -11,9 +11,11 @@ import (
 	"github.com/jostle/jostle/internal/tuning"
 )
 
+// colliderIndex is an index in Env.Colliders. The proxies' colliders come first, if they are listed, and then each
+// worker's temporary ones: for fixed shapes, periodic images and unlisted proxies. A temporary collider lasts a round.
 type colliderIndex int32
 
-// temporariesPerWorker allows for both shapes of every meeting, and for a batch of pairs more.
+// temporariesPerWorker allows for both shapes of every near pair in a round, and for one batch of rebuild.
 const temporariesPerWorker = 2 * (roundSize + record.Width)
 
 // prepareWorkers gives each worker room for temporary colliders, after those of the proxies.
@@ -31,55 +33,59 @@ func (t *Table) prepareWorkers() {
 	t.store.Env.Colliders = buffer.Extended(t.store.Env.Colliders, first+len(t.workers)*temporariesPerWorker)
 }
 
-func frameOf(f *record.Collider) geom.Pose {
-	return geom.Pose{Position: geom.V(f.X, f.Y), Rotation: geom.Rot{Cos: f.Cos, Sin: f.Sin}}
-}
-
-func scaleOf(a, b *record.Collider) tuning.Scale {
-	return tuning.Scale(num.Smaller(float64(a.Scale), float64(b.Scale)))
-}
-
-func travelOf(f *record.Collider) geom.Vec { return num.Wide(f.TravelX, f.TravelY) }
-
-// collidersOf reports whether the shapes of any pair are really near each other, and if so returns their forms.
-func (c *narrowPhase) collidersOf(pair record.Pair) (a, b colliderIndex, near bool) {
-	t := c.table
+// collidersOf reports whether the exact boxes of a pair overlap, and if so returns its colliders. It makes temporary
+// ones as needed.
+func (np *narrowPhase) collidersOf(pair record.Pair) (a, b colliderIndex, near bool) {
+	t := np.table
 	if !t.pairs.BoxesMeet(pair) {
 		return 0, 0, false
 	}
 	if a = colliderIndex(pair.A()); t.pairs.Colliders() == 0 {
-		a = c.movingCollider(pair.A())
+		a = np.movingCollider(pair.A())
 	}
 	if pair.Fixed() {
-		b = c.fixedCollider(store.ShapeIndex(pair.B()))
+		b = np.fixedCollider(store.ShapeIndex(pair.B()))
 	} else {
-		b = c.movingCollider(record.Proxy(pair.B()))
+		b = np.movingCollider(record.Proxy(pair.B()))
 	}
 	if pair.Image() != (record.Image{}) {
-		f, shift := &t.store.Env.Colliders[b], t.store.Shift(pair.Image())
-		f.X, f.Y = f.X+shift.X, f.Y+shift.Y
+		collider, shift := &t.store.Env.Colliders[b], t.store.Shift(pair.Image())
+		collider.X, collider.Y = collider.X+shift.X, collider.Y+shift.Y
 	}
 	return a, b, true
 }
 
-func (c *narrowPhase) newTemporary() (colliderIndex, *record.Collider) {
-	c.nextTemporary++
-	return c.nextTemporary - 1, &c.table.store.Env.Colliders[c.nextTemporary-1]
+func (np *narrowPhase) newTemporary() (colliderIndex, *record.Collider) {
+	np.nextTemporary++
+	return np.nextTemporary - 1, &np.table.store.Env.Colliders[np.nextTemporary-1]
 }
 
-func (c *narrowPhase) movingCollider(of record.Proxy) colliderIndex {
-	index, f := c.newTemporary()
-	c.table.pairs.DescribeProxy(f, &c.table.store.Proxies.List[of])
-	c.table.pairs.PlaceProxy(f, &c.table.store.Proxies.List[of])
+func (np *narrowPhase) movingCollider(of record.Proxy) colliderIndex {
+	index, collider := np.newTemporary()
+	np.table.pairs.DescribeProxy(collider, &np.table.store.Proxies.List[of])
+	np.table.pairs.PlaceProxy(collider, &np.table.store.Proxies.List[of])
 	return index
 }
 
-func (c *narrowPhase) fixedCollider(of store.ShapeIndex) colliderIndex {
-	index, f := c.newTemporary()
-	env, row := &c.table.store.Env, c.table.store.Row(c.table.store.Shapes[of].Body)
-	c.table.pairs.DescribeShape(f, of)
-	f.X, f.Y, f.Cos, f.Sin = env.X[row], env.Y[row], env.Cos[row], env.Sin[row]
-	f.Reach, f.Scale, f.End, f.MayHaveSeams = math.Inf(1), float32(math.Inf(1)), record.Fixed, true
-	f.Margin, f.TravelX, f.TravelY = 0, 0, 0
+func (np *narrowPhase) fixedCollider(of store.ShapeIndex) colliderIndex {
+	index, collider := np.newTemporary()
+	env, row := &np.table.store.Env, np.table.store.Row(np.table.store.Shapes[of].Body)
+	np.table.pairs.DescribeShape(collider, of)
+	collider.X, collider.Y, collider.Cos, collider.Sin = env.X[row], env.Y[row], env.Cos[row], env.Sin[row]
+	collider.Reach, collider.Scale, collider.End, collider.MayHaveSeams = math.Inf(1), float32(math.Inf(1)), record.Fixed, true
+	collider.Margin, collider.TravelX, collider.TravelY = 0, 0, 0
 	return index
+}
+
+func frameOf(collider *record.Collider) geom.Pose {
+	return geom.Pose{Position: geom.V(collider.X, collider.Y), Rotation: geom.Rot{Cos: collider.Cos, Sin: collider.Sin}}
+}
+
+// scaleOf returns the length from which a contact's tolerances are derived: that of the smaller shape.
+func scaleOf(a, b *record.Collider) tuning.Scale {
+	return tuning.Scale(num.Smaller(float64(a.Scale), float64(b.Scale)))
+}
+
+func travelOf(collider *record.Collider) geom.Vec {
+	return num.Wide(collider.TravelX, collider.TravelY)
 }

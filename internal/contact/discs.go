@@ -9,8 +9,9 @@ import (
 	"github.com/jostle/jostle/internal/tuning"
 )
 
-// collideDiscs keeps the pairs of discs whose straight paths come within their margins.
-// The kernels work out the rest.
+// collideDiscs updates the flags of a span of plain discs, and writes an edge for each pair whose straight paths come
+// within their margins. A pair that touched in the last step counts as touching up to a wider gap, so that events do
+// not flicker.
 func (t *Table) collideDiscs(records span, out *edgeWriter) {
 	now, list := &t.now, t.store.Proxies.List
 	keys, impulses := now.keys[discs][records.first:records.end], now.discImpulses[records.first:records.end]
@@ -26,10 +27,10 @@ func (t *Table) collideDiscs(records span, out *edgeWriter) {
 		distanceSq, radii := offset.LenSq(), a.Reach+b.Reach
 		size := t.store.ScaleFor(2 * min(a.Reach, b.Reach))
 
-		touching := num.OneIf(key.bits&near != 0) | num.OneIf(impulse.TotalNormal > 0)
+		touching := num.OneIf(key.bits&withinTouch != 0) | num.OneIf(impulse.TotalNormal > 0)
 		touchAt := radii + float64(touchGaps[touching]*size)
 		before := key.bits
-		key.bits = key.bits&identity | keyBits(touching)*wasTouching | keyBits(num.OneIf(distanceSq < touchAt*touchAt))*near
+		key.bits = key.bits&identity | keyBits(touching)*wasTouching | keyBits(num.OneIf(distanceSq < touchAt*touchAt))*withinTouch
 
 		limit := radii + float64(a.Margin+b.Margin) + size.Margin()
 		if excess := distanceSq - float64(limit*limit); excess >= 0 {

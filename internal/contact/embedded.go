@@ -5,11 +5,12 @@ import (
 	"github.com/jostle/jostle/internal/tuning"
 )
 
-// Shapes placed inside each other are tangled until they have nearly parted. Their overlap did not come from
-// motion, so undoing it must leave none: the solver calms their island.
+// Shapes that were placed inside each other are embedded until they have nearly parted. Their overlap did not come from
+// motion, so undoing it must not leave them moving: the solver limits the energy of their island.
 
-// leastEmbedding returns the overlap under which a contact is not tangled. One that was stays so until it has all but
-// parted, unless there is gravity, whose weight keeps some overlap for ever.
+// leastEmbedding returns the overlap below which a contact is not embedded, given its flags in the last step. An
+// embedded contact stays so until it has all but parted, except under gravity, where weight keeps some overlap for
+// ever.
 func (t *Table) leastEmbedding(before keyBits, size tuning.Scale) float64 {
 	if before&embedded != 0 && t.store.Env.Gravity == 0 {
 		return size.Feature()
@@ -17,21 +18,16 @@ func (t *Table) leastEmbedding(before keyBits, size tuning.Scale) float64 {
 	return size.Deep()
 }
 
-// embeddedAfter returns the tangled flag of a contact that overlaps by more than that.
-// margins is the sum of the two shapes': a new overlap of twice that did not come from their motion.
+// embeddedAfter returns the embedded flag, or 0, for a contact that overlaps by more than leastEmbedding. margins is
+// the sum of the two shapes' margins: a new overlap of twice that cannot have come from their motion.
 func embeddedAfter(before keyBits, overlap, margins float64) keyBits {
-	if before&embedded != 0 || before&near == 0 && overlap > 2*margins {
+	if before&embedded != 0 || before&withinTouch == 0 && overlap > 2*margins {
 		return embedded
 	}
 	return 0
 }
 
-func (e *edgeWriter) markEmbedded(key *recordKey, flag keyBits) {
-	key.bits |= flag
-	e.embedded += int(flag / embedded)
-}
-
-// EmbeddedRows yields a dynamic body of each such contact.
+// EmbeddedRows yields the row of one dynamic body of each embedded contact.
 func (t *Table) EmbeddedRows(yield func(record.Row) bool) {
 	for chunk := range t.chunks {
 		left := t.chunks[chunk].embedded

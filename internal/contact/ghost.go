@@ -12,11 +12,32 @@ import (
 	"github.com/jostle/jostle/narrowphase"
 )
 
-// A contact between shapes that are apart is an endless plane, found along a straight path and blind to
-// turning. Where a shape would reach the plane but not the other shape, the contact is left out.
+// A speculative contact is an infinite plane, found along a straight path with no regard to rotation or gravity. A
+// ghost collision is a shape hitting that plane where it would miss the other shape. Such a contact is left out, and if
+// the pair is fast, continuous collision takes it over.
 
-// furthestContact is the widest gap that a contact spans if a sweep could take its place, for the reach
-// of the smaller shape. A bounce comes at the nearest substep, so across more it would be visibly early.
+// isGhost reports whether a contact with a positive gap should be left out, because it would act where the shapes do
+// not meet or because a sweep will handle the pair better.
+func (t *Table) isGhost(near *nearPair, pair record.Pair, gap float64) bool {
+	a, b := &t.store.Env.Colliders[near.a], &t.store.Env.Colliders[near.b]
+	f := forecast{t, a, b, &t.store.Env.Manifolds[near.record], travelOf(b).Sub(travelOf(a)), geom.V(t.turnOf(a), t.turnOf(b))}
+	if gap > furthestContact(b.Reach)*t.store.Proxies.List[pair.A()].LookAheadFactor() && f.leaveToSweep(pair) {
+		return true
+	}
+	fallA, fallB := t.fallOf(a), t.fallOf(b)
+	if f.isGhostWith(near, pair, fallB.Sub(fallA)) {
+		return true
+	}
+	// Either shape may be supported and so not fall. If that matters over this path, try both cases too.
+	fall, touch := num.Larger(fallA.LenSq(), fallB.LenSq()), scaleOf(a, b).Touch()
+	if fall <= touch*touch || f.travel.LenSq() <= fall {
+		return false
+	}
+	return fallA != geom.Vec{} && f.isGhostWith(near, pair, fallB) || fallB != geom.Vec{} && f.isGhostWith(near, pair, fallA.Neg())
+}
+
+// furthestContact returns the widest gap that a contact may span when a sweep could replace it, given the reach of the
+// smaller shape. A bounce happens at the nearest substep, so across a wider gap it would be visibly early.
 func furthestContact(reach float64) float64 { return 2 * store.MaxLookAhead(reach) }
 
 // forecast is the motion of a contact's two shapes if nothing touches them. Its unit of time is a step.
@@ -28,50 +49,9 @@ type forecast struct {
 	turns  geom.Vec // of A and of B
 }
 
-// turnOf returns the radians through which a shape's outline would turn in this step.
-func (t *Table) turnOf(f *record.Collider) float64 {
-	if f.End == record.Fixed || f.Count == 1 && f.Reach == f.Radius {
-		return 0
-	}
-	return float64(t.store.Env.Spin[rowOf(f.End)] * t.store.Env.Dt)
-}
-
-func rowOf(end record.End) record.Row {
-	if end < record.Fixed {
-		return end.KinematicRow()
-	}
-	return record.Row(end)
-}
-
-// fallOf returns the bend of a shape's path if it falls freely.
-func (t *Table) fallOf(f *record.Collider) geom.Vec {
-	if f.End < 0 || t.store.Env.Gravity == 0 {
-		return geom.Vec{}
-	}
-	return t.store.Gravity().Scale(t.store.Env.GravityScale[f.End] * t.store.Env.Dt * t.store.Env.Dt)
-}
-
-// isGhost reports whether a contact would act where its shapes do not meet.
-func (t *Table) isGhost(met *nearPair, pair record.Pair, gap float64) bool {
-	a, b := &t.store.Env.Colliders[met.a], &t.store.Env.Colliders[met.b]
-	f := forecast{t, a, b, &t.store.Env.Manifolds[met.record], travelOf(b).Sub(travelOf(a)), geom.V(t.turnOf(a), t.turnOf(b))}
-	if gap > furthestContact(b.Reach)*t.store.Proxies.List[pair.A()].LookAheadFactor() && f.leaveToSweep(pair) {
-		return true
-	}
-	fallA, fallB := t.fallOf(a), t.fallOf(b)
-	if f.isGhostWith(met, pair, fallB.Sub(fallA)) {
-		return true
-	}
-	// A shape that is passing by may as well be held up, or pass one that is.
-	fall, touch := num.Larger(fallA.LenSq(), fallB.LenSq()), scaleOf(a, b).Touch()
-	if fall <= touch*touch || f.travel.LenSq() <= fall {
-		return false
-	}
-	return fallA != geom.Vec{} && f.isGhostWith(met, pair, fallB) || fallB != geom.Vec{} && f.isGhostWith(met, pair, fallA.Neg())
-}
-
-// isGhostWith is for one bend of B's path relative to A's.
-func (f *forecast) isGhostWith(met *nearPair, pair record.Pair, bend geom.Vec) bool {
+// isGhostWith is isGhost for one bend of B's path relative to A's. It moves the shapes to the time at which the plane
+// would stop them, and tests whether they really touch there.
+func (f *forecast) isGhostWith(near *nearPair, pair record.Pair, bend geom.Vec) bool {
 	horizon, size := f.table.store.Env.Horizon, scaleOf(f.a, f.b)
 	when := f.planeReached(bend)
 	if !(when < horizon) {
@@ -80,7 +60,7 @@ func (f *forecast) isGhostWith(met *nearPair, pair record.Pair, bend geom.Vec) b
 	if when >= 1 && f.leaveToSweep(pair) {
 		return true // braking for the next step would move the place of the impact
 	}
-	if unseen := (f.swing() + float64(4*store.SagOf(bend)*horizon)) * when; unseen < size.Touch() && !met.unsure {
+	if unseen := (f.swing() + float64(4*store.SagOf(bend)*horizon)) * when; unseen < size.Touch() && !near.gaveUp {
 		return false
 	}
 	convexA, convexB := f.table.pairs.OutlineOf(f.a), f.table.pairs.OutlineOf(f.b)
@@ -103,7 +83,7 @@ func (f *forecast) isGhostWith(met *nearPair, pair record.Pair, bend geom.Vec) b
 func (f *forecast) planeReached(bend geom.Vec) float64 {
 	m, normal, horizon := f.m, geom.V(f.m.NormalX, f.m.NormalY), f.table.store.Env.Horizon
 	pull, spins := -bend.Dot(normal), geom.V(f.turns.X, -f.turns.Y)
-	closing, first := -f.launch(bend).Dot(normal), math.Inf(1)
+	closing, first := -f.launchTravel(bend).Dot(normal), math.Inf(1)
 	for _, p := range [...]struct {
 		gap  float32
 		arms geom.Vec
@@ -122,12 +102,13 @@ func (f *forecast) planeReached(bend geom.Vec) float64 {
 	return first
 }
 
-// launch is the relative velocity with which a parabola passes through the places of the substeps,
-// each of which adds its gravity before it moves.
-func (f *forecast) launch(bend geom.Vec) geom.Vec {
+// launchTravel returns the initial relative velocity, per step, of the parabola through the positions that the substeps
+// will reach. Each substep adds gravity before it moves, which is a head start of half a substep's gravity.
+func (f *forecast) launchTravel(bend geom.Vec) geom.Vec {
 	return f.travel.AddScaled(bend, f.table.store.Env.H/(2*f.table.store.Env.Dt))
 }
 
+// swing bounds how far the rotation of both shapes moves their outlines in a step.
 func (f *forecast) swing() float64 {
 	swing := float64(math.Abs(f.turns.Y) * f.b.Reach)
 	if f.turns.X != 0 { // a fixed shape's reach is infinite
@@ -138,16 +119,16 @@ func (f *forecast) swing() float64 {
 
 // sweeps returns the shapes' motions over so many steps, in a frame in which A's centre is at rest.
 func (f *forecast) sweeps(bend geom.Vec, steps float64) (a, b narrowphase.Sweep) {
-	still := func(form *record.Collider, turn float64) narrowphase.Sweep {
-		at := geom.V(form.X-f.a.X, form.Y-f.a.Y)
+	still := func(collider *record.Collider, turn float64) narrowphase.Sweep {
+		at := geom.V(collider.X-f.a.X, collider.Y-f.a.Y)
 		return narrowphase.Sweep{
-			LocalCenter: geom.V(form.LocalX, form.LocalY), From: at, To: at,
-			Rotation: geom.Rot{Cos: form.Cos, Sin: form.Sin}, Turn: float64(turn * steps),
+			LocalCenter: geom.V(collider.LocalX, collider.LocalY), From: at, To: at,
+			Rotation: geom.Rot{Cos: collider.Cos, Sin: collider.Sin}, Turn: float64(turn * steps),
 		}
 	}
 	a, b = still(f.a, f.turns.X), still(f.b, f.turns.Y)
 	b.Bend = bend.Scale(steps * steps)
-	b.To = b.To.AddScaled(f.launch(bend), steps).AddScaled(b.Bend, 0.5)
+	b.To = b.To.AddScaled(f.launchTravel(bend), steps).AddScaled(b.Bend, 0.5)
 	return a, b
 }
 
@@ -162,9 +143,32 @@ func (f *forecast) leaveToSweep(pair record.Pair) bool {
 	if t.store.DisableContinuous || !store.Exceeds(f.travel, f.swing(), limit) {
 		return false
 	}
-	share := &t.chunks[t.store.Chunks.Of(first.Row)]
-	if last := len(share.unguarded) - 1; last < 0 || share.unguarded[last] != pair.A() {
-		share.unguarded = buffer.Append(share.unguarded, pair.A(), t.store.Chunks.Size)
+	state := &t.chunks[t.store.Chunks.Of(first.Row)]
+	if last := len(state.leftToSweep) - 1; last < 0 || state.leftToSweep[last] != pair.A() {
+		state.leftToSweep = buffer.Append(state.leftToSweep, pair.A(), t.store.Chunks.Size)
 	}
 	return true
+}
+
+// turnOf returns the radians through which a shape's outline would turn in this step.
+func (t *Table) turnOf(collider *record.Collider) float64 {
+	if collider.End == record.Fixed || collider.Count == 1 && collider.Reach == collider.Radius {
+		return 0
+	}
+	return float64(t.store.Env.Spin[rowOf(collider.End)] * t.store.Env.Dt)
+}
+
+// fallOf returns the bend of a shape's path in free fall: its gravity times the square of the step.
+func (t *Table) fallOf(collider *record.Collider) geom.Vec {
+	if collider.End < 0 || t.store.Env.Gravity == 0 {
+		return geom.Vec{}
+	}
+	return t.store.Gravity().Scale(t.store.Env.GravityScale[collider.End] * t.store.Env.Dt * t.store.Env.Dt)
+}
+
+func rowOf(end record.End) record.Row {
+	if end < record.Fixed {
+		return end.KinematicRow()
+	}
+	return record.Row(end)
 }

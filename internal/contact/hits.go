@@ -10,6 +10,20 @@ import (
 	"github.com/jostle/jostle/internal/tuning"
 )
 
+// Hit is an impact between two shapes.
+type Hit struct {
+	Shapes        ShapePair
+	Point, Normal geom.Vec // the normal leads from the lower shape to the higher
+	Speed         float64
+}
+
+// Hits finds hit events. Speeds of approach must be taken before the solve, but only the solve shows which speculative
+// contacts really met, so Find lists the possible ones and Confirmed filters them.
+type Hits struct {
+	table  *Table
+	chunks [][]impact
+}
+
 // impact is a hit that will be reported if the solver finds that the shapes really met.
 type impact struct {
 	edge          record.Edge
@@ -17,19 +31,12 @@ type impact struct {
 	speed         float64
 }
 
-// Hits holds the impacts of a step that may be hits.
-type Hits struct {
-	table  *Table
-	chunks [][]impact
-}
-
 // NewHits returns a finder of the hits among a table's contacts.
 func NewHits(t *Table) *Hits { return &Hits{table: t} }
 
 // Begin comes before Find in each step.
 func (h *Hits) Begin() {
-	t := h.table
-	h.chunks = buffer.Extended(h.chunks, t.store.Chunks.Count)
+	h.chunks = buffer.Extended(h.chunks, h.table.store.Chunks.Count)
 }
 
 // Find notes, before the solve, the contacts of a chunk that approach fast enough.
@@ -57,8 +64,30 @@ func (h *Hits) Find(chunk int) {
 	h.chunks[chunk] = impacts
 }
 
-// A point that already carries an impulse is finishing an impact which the last step reported.
+// Confirmed yields the impacts at which the solver found that the shapes really met.
+func (h *Hits) Confirmed(yield func(Hit) bool) {
+	t := h.table
+	for i := 0; i < len(h.chunks) && t.store.HitShapes > 0; i++ {
+		for _, found := range h.chunks[i] {
+			if t.now.totalImpulse(familyOfKind(found.edge.Kind()), found.edge.Index()) == 0 {
+				continue
+			}
+			bits := t.keyOf(found.edge).bits
+			if bits.shapeB() < bits.shapeA() {
+				found.normal = found.normal.Neg()
+			}
+			if !yield(Hit{bits.shapePair(), found.point, found.normal, found.speed}) {
+				return
+			}
+		}
+	}
+}
 
+// discImpact returns where and how fast two plain discs first touch: at the lesser root t, in seconds, of
+//
+//	|offset + velocity t|² = radii²
+//
+// A contact that already carries an impulse is finishing an impact that the last step reported, and gives none.
 func (t *Table) discImpact(e record.Edge, pair record.Pair) impact {
 	if t.store.Env.DiscImpulses[e.Index()].Normal > 0 {
 		return impact{}
@@ -76,6 +105,7 @@ func (t *Table) discImpact(e record.Edge, pair record.Pair) impact {
 	return impact{point: point, normal: normal, speed: -velocity.Dot(normal)}
 }
 
+// manifoldImpact returns the impact of the points that will close in this step and carry no impulse yet.
 func (t *Table) manifoldImpact(e record.Edge, key *recordKey) (found impact) {
 	m, impulse := &t.store.Env.Manifolds[e.Index()], &t.store.Env.ManifoldImpulses[e.Index()]
 	shapeA, shapeB, swapped := key.bits.shapeA(), key.bits.shapeB(), t.now.locals[e.Index()].Swapped
@@ -109,30 +139,4 @@ func (t *Table) manifoldImpact(e record.Edge, key *recordKey) (found impact) {
 		found.normal = normal.Neg()
 	}
 	return found
-}
-
-// Confirmed yields the impacts at which the solver found that the shapes really met.
-func (h *Hits) Confirmed(yield func(Hit) bool) {
-	t := h.table
-	for i := 0; i < len(h.chunks) && t.store.HitShapes > 0; i++ {
-		for _, found := range h.chunks[i] {
-			if t.now.totalImpulse(familyOfKind(found.edge.Kind()), found.edge.Index()) == 0 {
-				continue
-			}
-			bits := t.keyOf(found.edge).bits
-			if bits.shapeB() < bits.shapeA() {
-				found.normal = found.normal.Neg()
-			}
-			if !yield(Hit{bits.shapePair(), found.point, found.normal, found.speed}) {
-				return
-			}
-		}
-	}
-}
-
-// Hit is an impact between two shapes.
-type Hit struct {
-	Shapes        ShapePair
-	Point, Normal geom.Vec // the normal leads from the lower shape to the higher
-	Speed         float64
 }

@@ -11,8 +11,26 @@ type recordKey struct {
 	bits keyBits
 }
 
-// keyBits holds the pair's shape A in the low 28 bits, its shape B in the next 28, then flags.
+// keyBits holds the pair's shape A in the low 28 bits, its shape B in the next 28 and the periodic image in the next 4.
+// Together those are the contact's identity. The top 4 bits are flags.
 type keyBits uint64
+
+const (
+	shapeBits = 28
+	shapeMask = 1<<shapeBits - 1
+
+	// lapShift places the periodic image, corrected for the laps of the two bodies so that it does not
+	// change when one wraps: two bits for each axis.
+	lapShift         = 2 * shapeBits
+	identity keyBits = 1<<(lapShift+4) - 1
+
+	withinTouch keyBits = 1 << 60 // within touching distance when the step began
+	wasTouching keyBits = 1 << 61 // in the step before
+	embedded    keyBits = 1 << 62 // placed deep inside each other, and still there
+	parked      keyBits = 1 << 63 // a sleeping body has taken the contact over
+
+	inheritedFlags = withinTouch | embedded // the flags that a successor inherits
+)
 
 func (k keyBits) shapeA() store.ShapeIndex { return store.ShapeIndex(k & shapeMask) }
 
@@ -28,24 +46,8 @@ func (k keyBits) shapePair() ShapePair {
 	return ShapePair(min(k.shapeA(), k.shapeB()))<<shapeBits | ShapePair(max(k.shapeA(), k.shapeB()))
 }
 
+// canonical returns an identity that is the same whichever shape is A.
 func (k keyBits) canonical() keyBits { return min(k&identity, k.reversed()) }
-
-const (
-	shapeBits = 28
-	shapeMask = 1<<shapeBits - 1
-
-	// lapShift places the periodic image, corrected for the laps of the two bodies so that it does not
-	// change when one wraps: two bits for each axis.
-	lapShift         = 2 * shapeBits
-	identity keyBits = 1<<(lapShift+4) - 1
-
-	near        keyBits = 1 << 60 // within touching distance when the step began
-	wasTouching keyBits = 1 << 61 // in the step before
-	embedded    keyBits = 1 << 62 // placed deep inside each other, and still there
-	parked      keyBits = 1 << 63 // a sleeping body has taken the contact over
-
-	lasting = near | embedded // the flags that a successor inherits
-)
 
 // ShapePair is two shapes, with the lower index in the high bits, so that pairs sort by both.
 type ShapePair uint64
@@ -53,5 +55,5 @@ type ShapePair uint64
 // Low returns the shape with the lower index.
 func (p ShapePair) Low() store.ShapeIndex { return store.ShapeIndex(p >> shapeBits) }
 
-// High returns the other.
+// High returns the shape with the higher index.
 func (p ShapePair) High() store.ShapeIndex { return store.ShapeIndex(p & shapeMask) }

@@ -32,6 +32,7 @@ func (x *keyIndex) head(key keyBits) *int32 {
 	return &x.heads[(2*low+high+low>>6*40503)&uint32(len(x.heads)-1)]
 }
 
+// find returns the record with an identity, in either order of its shapes, or noRecord.
 func (x *keyIndex) find(old []recordKey, key keyBits) int32 {
 	reversed := key.reversed()
 	for link := *x.head(key); link != 0; link = x.next[link-1] {

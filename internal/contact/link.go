@@ -9,7 +9,8 @@ import (
 	"github.com/jostle/jostle/internal/store"
 )
 
-// link writes a record for each of a chunk's pairs, from its predecessor if it has one.
+// link gives each of a chunk's candidate pairs a record. That is the pair's old record if the merge finds one, or else
+// its orphan, or else a blank.
 func (t *Table) link(chunk int, scratch *linkScratch) {
 	from := &t.now
 	if t.swapped {
@@ -63,8 +64,9 @@ func prefetch(list []store.Proxy) (flags store.ProxyFlags) {
 	return flags
 }
 
-// writePlainKeys stops at a pair that needs a closer look, and returns the pairs from that one on.
-func (b *generation) writePlainKeys(next *[familyCount]int32, pairs []record.Pair, list []store.Proxy, families []store.Family) []record.Pair {
+// writePlainKeys is the fast path of writeKeys, for a world that is not periodic. It stops at the first pair with a
+// fixed shape, and returns the pairs from that one on.
+func (g *generation) writePlainKeys(next *[familyCount]int32, pairs []record.Pair, list []store.Proxy, families []store.Family) []record.Pair {
 	families = families[:len(list)]
 	for i, pair := range pairs {
 		if pair.Fixed() {
@@ -72,46 +74,18 @@ func (b *generation) writePlainKeys(next *[familyCount]int32, pairs []record.Pai
 		}
 		first, second := &list[pair.A()], &list[pair.B()]
 		f := (families[pair.A()] | families[pair.B()]) % familyCount
-		b.keys[f][next[f]] = recordKey{pair, keyBits(first.Shape) | keyBits(second.Shape)<<shapeBits}
+		g.keys[f][next[f]] = recordKey{pair, keyBits(first.Shape) | keyBits(second.Shape)<<shapeBits}
 		next[f]++
 	}
 	return nil
 }
 
-// describeManifold sets what a face takes from its shapes. It reports whether Swapped changed.
-func (t *Table) describeManifold(f *record.LocalManifold, key recordKey) (flipped bool) {
-	// A is the static shape or else the larger, whatever the order of the rows.
-	list := t.store.Proxies.List
-	first, second := key.bits.shapeA(), key.bits.shapeB()
-	swapped := key.pair.Fixed()
-	if !swapped {
-		reachA, reachB := list[key.pair.A()].Reach, list[key.pair.B()].Reach
-		swapped = reachB > reachA || reachB == reachA && second < first
-	}
-	flipped, f.Swapped = f.Swapped != swapped, swapped
-	mix(f, t.store.TraitsOf(first), t.store.TraitsOf(second))
-	return flipped
-}
-
-func mix(f *record.LocalManifold, a, b *store.Traits) {
-	f.Friction, f.Restitution = float32(math.Sqrt(a.Friction*b.Friction)), float32(max(a.Restitution, b.Restitution))
-	f.OneWay = a.OneWay != geom.Vec{} || b.OneWay != geom.Vec{}
-	switch {
-	case a.ConveyorSpeed+b.ConveyorSpeed != 0 || a.RollingResistance+b.RollingResistance > 0:
-		f.Kind = record.SurfaceContact
-	case f.Restitution > 0:
-		f.Kind = record.BouncyManifoldContact
-	default:
-		f.Kind = record.ManifoldContact
-	}
-}
-
-// identify returns the identity of a pair that is not two lean discs, or 0 if it needs no record.
+// identify returns the identity of a pair in the manifold family, or 0 if it needs no record.
 func (t *Table) identify(a *store.Proxy, pair record.Pair) keyBits {
 	other := store.ShapeIndex(pair.B())
 	if !pair.Fixed() {
 		other = t.store.Proxies.List[pair.B()].Shape
-	} else if t.store.Owner(other).IsSleeper() { // one that this step could reach has been woken
+	} else if t.store.Owner(other).IsSleeper() { // any sleeper that this step could touch is awake by now
 		return 0
 	}
 	key := keyBits(a.Shape) | keyBits(other)<<shapeBits
@@ -125,4 +99,42 @@ func (t *Table) identify(a *store.Proxy, pair record.Pair) keyBits {
 		key |= keyBits(x&3|y&3<<2) << lapShift
 	}
 	return key
+}
+
+func familyOf(families []store.Family, pair record.Pair) store.Family {
+	if pair.Fixed() {
+		return manifolds
+	}
+	return families[pair.A()] | families[pair.B()]
+}
+
+// describeManifold sets what a local manifold takes from its shapes: their order and their materials. It reports
+// whether Swapped changed.
+func (t *Table) describeManifold(local *record.LocalManifold, key recordKey) (flipped bool) {
+	// A is the fixed shape or else the larger, whatever the order of the rows.
+	list := t.store.Proxies.List
+	first, second := key.bits.shapeA(), key.bits.shapeB()
+	swapped := key.pair.Fixed()
+	if !swapped {
+		reachA, reachB := list[key.pair.A()].Reach, list[key.pair.B()].Reach
+		swapped = reachB > reachA || reachB == reachA && second < first
+	}
+	flipped, local.Swapped = local.Swapped != swapped, swapped
+	mixMaterials(local, t.store.TraitsOf(first), t.store.TraitsOf(second))
+	return flipped
+}
+
+// mixMaterials takes the geometric mean of the frictions and the greater restitution, and picks the cheapest kind of
+// constraint that can solve the contact.
+func mixMaterials(local *record.LocalManifold, a, b *store.Traits) {
+	local.Friction, local.Restitution = float32(math.Sqrt(a.Friction*b.Friction)), float32(max(a.Restitution, b.Restitution))
+	local.OneWay = a.OneWay != geom.Vec{} || b.OneWay != geom.Vec{}
+	switch {
+	case a.ConveyorSpeed+b.ConveyorSpeed != 0 || a.RollingResistance+b.RollingResistance > 0:
+		local.Kind = record.SurfaceContact
+	case local.Restitution > 0:
+		local.Kind = record.BouncyManifoldContact
+	default:
+		local.Kind = record.ManifoldContact
+	}
 }

@@ -33,23 +33,26 @@ func (s *linkScratch) reserve(discCount, manifoldCount int) {
 	s.manifolds, s.moves = buffer.Sized(s.manifolds, manifoldCount), buffer.Sized(s.moves, manifoldCount)
 }
 
-func (s *linkScratch) save(b *generation, spans [familyCount]span) {
-	s.manifolds = append(s.manifolds[:0], b.keys[manifolds][spans[manifolds].first:spans[manifolds].end]...)
+// save copies what the merge needs of a chunk's old records.
+func (s *linkScratch) save(g *generation, spans [familyCount]span) {
+	s.manifolds = append(s.manifolds[:0], g.keys[manifolds][spans[manifolds].first:spans[manifolds].end]...)
 
-	keys := b.keys[discs][spans[discs].first:spans[discs].end]
-	impulses, saved, count := b.discImpulses[spans[discs].first:][:len(keys)], s.discs[:len(keys)], 0
+	keys := g.keys[discs][spans[discs].first:spans[discs].end]
+	impulses, saved, count := g.discImpulses[spans[discs].first:][:len(keys)], s.discs[:len(keys)], 0
 	for i := range keys {
 		impulse, to := &impulses[i], &saved[count]
 		to.key, to.impulse = keys[i], *impulse
 		pushed := math.Float32bits(impulse.Normal) | math.Float32bits(impulse.Tangent) |
 			math.Float32bits(impulse.TotalNormal) | math.Float32bits(impulse.TotalTangent)
-		count += num.OneIf(keys[i].bits&lasting|keyBits(pushed) != 0)
+		count += num.OneIf(keys[i].bits&inheritedFlags|keyBits(pushed) != 0)
 	}
 	s.discs = saved[:count]
 }
 
+// mergeDiscs hands the flags and impulses of old records to the new ones with the same proxies, and notes the touches
+// that have no successor. Plain discs can touch by only one periodic image, so images are ignored.
 func (t *Table) mergeDiscs(chunk int, old []discRecord) {
-	share, records := &t.chunks[chunk], t.now.spans[chunk][discs]
+	state, records := &t.chunks[chunk], t.now.spans[chunk][discs]
 	keys := t.now.keys[discs][records.first:records.end]
 	impulses := t.now.discImpulses[records.first:][:len(keys)]
 	clear(impulses)
@@ -58,17 +61,19 @@ func (t *Table) mergeDiscs(chunk int, old []discRecord) {
 		wanted, found := old[i].key.pair.WithoutImage(), false
 		for ; at < len(keys) && keys[at].pair.WithoutImage() <= wanted; at++ {
 			if found = keys[at].pair.WithoutImage() == wanted; found {
-				keys[at].bits |= old[i].key.bits & lasting
+				keys[at].bits |= old[i].key.bits & inheritedFlags
 				impulses[at] = old[i].impulse
 			}
 		}
-		if !found && (old[i].key.bits&near != 0 || old[i].impulse.TotalNormal > 0) {
-			share.parted = append(share.parted, old[i].key.bits.shapePair())
+		if !found && (old[i].key.bits&withinTouch != 0 || old[i].impulse.TotalNormal > 0) {
+			state.parted = append(state.parted, old[i].key.bits.shapePair())
 		}
 	}
 }
 
-// mergeManifolds takes the old records from a book, which may be the present one, where they start at first.
+// mergeManifolds moves a chunk's old records to the places of their new keys, and starts the other records afresh. The
+// old ones begin at index first of from, which may be the present generation. They are large, so the merge reads only
+// keys, and the records then move in runs.
 func (t *Table) mergeManifolds(chunk int, scratch *linkScratch, from *generation, first int32) {
 	now, records := &t.now, t.now.spans[chunk][manifolds]
 	keys, old, moves := now.keys[manifolds][records.first:records.end], scratch.manifolds, scratch.moves[:0]
@@ -77,7 +82,7 @@ func (t *Table) mergeManifolds(chunk int, scratch *linkScratch, from *generation
 			moves = append(moves, move{first + int32(j), records.first + int32(i), int32(count)})
 			i, j = i+count, j+count
 		} else if i == len(keys) || old[j].pair.WithoutImage() < keys[i].pair.WithoutImage() {
-			if old[j].bits&near != 0 || from.manifoldImpulses[first+int32(j)].TotalNormal > 0 {
+			if old[j].bits&withinTouch != 0 || from.manifoldImpulses[first+int32(j)].TotalNormal > 0 {
 				t.chunks[chunk].parted = append(t.chunks[chunk].parted, old[j].bits.shapePair())
 			}
 			j++
@@ -106,19 +111,19 @@ func inheritRun(keys, old []recordKey) int {
 		if old[i].bits&identity != keys[i].bits || old[i].pair.WithoutImage() != keys[i].pair.WithoutImage() {
 			return i
 		}
-		keys[i].bits |= old[i].bits & lasting
+		keys[i].bits |= old[i].bits & inheritedFlags
 	}
 	return len(keys)
 }
 
 // bringForward looks for a key's predecessor among the later images of the first old pair, and if it is
 // there exchanges the two. The old records start at first. Images change order when a body wraps.
-func (b *generation) bringForward(old []recordKey, first int32, key recordKey) bool {
+func (g *generation) bringForward(old []recordKey, first int32, key recordKey) bool {
 	for i := 1; i < len(old) && old[i].pair.WithoutImage() == key.pair.WithoutImage(); i++ {
 		if old[i].bits&identity == key.bits {
 			buffer.Swap(&old[0], &old[i])
-			buffer.Swap(&b.locals[first], &b.locals[first+int32(i)])
-			buffer.Swap(&b.manifoldImpulses[first], &b.manifoldImpulses[first+int32(i)])
+			buffer.Swap(&g.locals[first], &g.locals[first+int32(i)])
+			buffer.Swap(&g.manifoldImpulses[first], &g.manifoldImpulses[first+int32(i)])
 			return true
 		}
 	}
@@ -127,18 +132,18 @@ func (b *generation) bringForward(old []recordKey, first int32, key recordKey) b
 
 // moveManifolds makes the moves, which are in rising order, so that none overwrites a record that has
 // yet to move.
-func (b *generation) moveManifolds(from *generation, moves []move) {
+func (g *generation) moveManifolds(from *generation, moves []move) {
 	apply := func(m move) {
-		copy(b.locals[m.to:m.to+m.count], from.locals[m.from:])
-		copy(b.manifoldImpulses[m.to:m.to+m.count], from.manifoldImpulses[m.from:])
+		copy(g.locals[m.to:m.to+m.count], from.locals[m.from:])
+		copy(g.manifoldImpulses[m.to:m.to+m.count], from.manifoldImpulses[m.from:])
 	}
 	for _, m := range moves {
-		if m.to < m.from || from != b {
+		if m.to < m.from || from != g {
 			apply(m)
 		}
 	}
 	for _, m := range slices.Backward(moves) {
-		if m.to > m.from && from == b {
+		if m.to > m.from && from == g {
 			apply(m)
 		}
 	}

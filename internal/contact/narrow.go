@@ -10,17 +10,16 @@ import (
 	"github.com/jostle/jostle/internal/tuning"
 )
 
-// narrowPhase is one worker's memory for the contacts that are not between two lean discs. It takes them a
-// round at a time: it lists those whose shapes are near, hands the lists to the kernels, and turns their
-// verdicts into edges.
+// narrowPhase is one worker's state for the manifold family. It takes records in rounds of three passes: gather queues
+// the near pairs, findManifolds runs the kernels on the queues, and addEdges turns their verdicts into edges.
 type narrowPhase struct {
 	table *Table
 	near  [roundSize]nearPair
 	count int
 
 	reused, computed, large kernelQueue
-	glancing, restored      [roundSize]uint8 // meetings
-	manifolds               int              // computed for the chunk
+	glancing, restored      [roundSize]uint8 // indices in near
+	computedCount           int              // manifolds computed afresh for the chunk
 
 	firstTemporary, nextTemporary colliderIndex
 	_                             [64]byte
@@ -29,16 +28,16 @@ type narrowPhase struct {
 // roundSize keeps a round's records in the nearest cache, and the kernels' lanes full.
 const roundSize = 128
 
-// nearPair is a contact whose shapes are near each other.
+// nearPair is a candidate pair whose exact boxes overlap. Its colliders are in the manifold's order.
 type nearPair struct {
-	record  int32
-	a, b    colliderIndex
-	verdict record.Verdict
-	fresh   bool  // its face was computed in this step
-	unsure  bool  // the search for the place of its impact gave up
-	before  uint8 // the highest byte of its key's bits as the step began
+	record   int32
+	a, b     colliderIndex
+	verdict  record.Verdict
+	fresh    bool  // its local manifold was computed in this step
+	gaveUp   bool  // the search for the place of its impact gave up
+	oldFlags uint8 // the highest byte of its key's bits as the step began
 
-	// Unless it is 0, the face is for B advanced by so many steps, and gap is the one at the start.
+	// Unless it is 0, the manifold is for B moved so many steps along its path, and gap is the one at the start.
 	advance, gap float64
 }
 
@@ -48,138 +47,142 @@ func (t *Table) collideManifolds(records span, out *edgeWriter, worker int) (com
 		return 0
 	}
 	c := &t.workers[worker]
-	c.manifolds = 0
+	c.computedCount = 0
 	for next := records.first; next < records.end; {
 		next = c.gather(next, records.end)
 		c.findManifolds()
 		c.addEdges(out)
 	}
-	return c.manifolds
+	return c.computedCount
 }
 
-// gather begins a round with the records from next on, and returns the first that it has no room for.
-func (c *narrowPhase) gather(next, end int32) int32 {
-	t := c.table
-	keys, faces, impulses := t.now.keys[manifolds][:end], t.store.Env.LocalManifolds[:end], t.store.Env.ManifoldImpulses[:end]
+// gather begins a round with the records from next on, and returns the first that it has no room for. It blanks the
+// records whose shapes are not near, and queues the others to have their manifolds reused or computed.
+func (np *narrowPhase) gather(next, end int32) int32 {
+	t := np.table
+	keys, locals, impulses := t.now.keys[manifolds][:end], t.store.Env.LocalManifolds[:end], t.store.Env.ManifoldImpulses[:end]
 	boxes, listed := t.pairs.Boxes, t.pairs.Colliders() > 0
-	lists := [2]*kernelQueue{&c.computed, &c.reused}
-	count, restored := uint8(0), c.restored[:0]
-	c.nextTemporary = c.firstTemporary
+	queues := [2]*kernelQueue{&np.computed, &np.reused}
+	count, restored := uint8(0), np.restored[:0]
+	np.nextTemporary = np.firstTemporary
 	for ; next < end && count < roundSize; next++ {
-		key, f, impulse := &keys[next], &faces[next], &impulses[next]
+		key, local, impulse := &keys[next], &locals[next], &impulses[next]
 		before := key.bits
-		key.bits = before&identity | keyBits(num.OneIf(before&near != 0)|num.OneIf(impulse.TotalNormal > 0))*wasTouching
+		key.bits = before&identity | keyBits(num.OneIf(before&withinTouch != 0)|num.OneIf(impulse.TotalNormal > 0))*wasTouching
 
 		a, b := colliderIndex(key.pair.A()), colliderIndex(key.pair.B())
 		var isNear bool
 		if listed && key.pair.Plain() {
 			isNear = measure.BoxesMeet(&boxes[key.pair.A()], &boxes[key.pair.B()])
 		} else {
-			a, b, isNear = c.collidersOf(key.pair)
+			a, b, isNear = np.collidersOf(key.pair)
 		}
 		if !isNear {
-			f.Count, *impulse = 0, record.ManifoldImpulse{}
+			local.Count, *impulse = 0, record.ManifoldImpulse{}
 			continue
 		}
-		swap := (a ^ b) * colliderIndex(num.OneIf(f.Swapped))
-		m := &c.near[count]
-		m.record, m.a, m.b, m.fresh, m.unsure, m.before, m.advance = next, a^swap, b^swap, false, false, uint8(before>>56), 0
-		reusable := num.OneIf(f.Count != 0) & num.OneIf(f.Reusable)
-		if f.Restored && reusable != 0 {
+		swap := (a ^ b) * colliderIndex(num.OneIf(local.Swapped))
+		near := &np.near[count]
+		near.record, near.a, near.b, near.fresh, near.gaveUp, near.oldFlags, near.advance = next, a^swap, b^swap, false, false, uint8(before>>56), 0
+		reusable := num.OneIf(local.Count != 0) & num.OneIf(local.Reusable)
+		if local.Restored && reusable != 0 {
 			restored = append(restored, count)
 		}
-		lists[reusable].add(count, m)
+		queues[reusable].add(count, near)
 		count++
 	}
-	c.count = int(count)
+	np.count = int(count)
 	for ids := range slices.Chunk(restored, record.Width) {
-		c.rebuild(ids)
+		np.rebuild(ids)
 	}
 	return next
 }
 
-// findManifolds gives every meeting a manifold and a verdict.
-func (c *narrowPhase) findManifolds() {
+// findManifolds gives every near pair a manifold and a verdict. It tries reuse first, and computes those that prove
+// stale.
+func (np *narrowPhase) findManifolds() {
 	glancing := 0
-	for i, id := range c.reused.run(&c.table.store.Env, c.table.store.Kernels.Reuse) {
-		if m, verdict := &c.near[id%roundSize], c.reused.verdict(i); verdict == record.Stale {
-			c.computed.add(id, m)
+	for i, id := range np.reused.run(&np.table.store.Env, np.table.store.Kernels.Reuse) {
+		if near, verdict := &np.near[id%roundSize], np.reused.verdict(i); verdict == record.Stale {
+			np.computed.add(id, near)
 		} else {
-			m.verdict, c.glancing[glancing] = verdict, id
+			near.verdict, np.glancing[glancing] = verdict, id
 			glancing += num.OneIf(verdict == record.Glancing)
 		}
 	}
-	c.manifolds += c.computed.count
-	c.anticipate(c.compute(glancing))
+	np.computedCount += np.computed.count
+	np.anticipate(np.compute(glancing))
 }
 
-// addEdges makes an edge of each meeting that the solver must see.
-func (c *narrowPhase) addEdges(out *edgeWriter) {
-	t := c.table
-	keys, forms, touchGaps := t.now.keys[manifolds], t.store.Env.Colliders, [2]tuning.Scale{tuning.TouchGap, tuning.ContactMargin}
-	for i := range c.near[:c.count] {
-		met := &c.near[i]
-		f, a, b := &t.store.Env.LocalManifolds[met.record], &forms[met.a], &forms[met.b]
-		if met.verdict == record.Clear {
-			t.store.Env.ManifoldImpulses[met.record] = record.ManifoldImpulse{}
-			if (a.MayHaveSeams || b.MayHaveSeams) && met.fresh {
-				f.Reusable = false // nobody has looked whether it is on a seam
+// addEdges applies the rules of the narrow phase to each near pair, sets its flags, and writes an edge if the solver
+// must see it. A contact that is left out loses its impulses.
+func (np *narrowPhase) addEdges(out *edgeWriter) {
+	t := np.table
+	keys, colliders, touchGaps := t.now.keys[manifolds], t.store.Env.Colliders, [2]tuning.Scale{tuning.TouchGap, tuning.ContactMargin}
+	for i := range np.near[:np.count] {
+		near := &np.near[i]
+		local, a, b := &t.store.Env.LocalManifolds[near.record], &colliders[near.a], &colliders[near.b]
+		if near.verdict == record.Clear {
+			t.store.Env.ManifoldImpulses[near.record] = record.ManifoldImpulse{}
+			if (a.MayHaveSeams || b.MayHaveSeams) && near.fresh {
+				local.Reusable = false // it has not been tested against seams
 			}
 			continue
 		}
-		key, m := &keys[met.record], &t.store.Env.Manifolds[met.record]
-		gap := met.gap
-		if met.advance == 0 {
+		key, m := &keys[near.record], &t.store.Env.Manifolds[near.record]
+		gap := near.gap
+		if near.advance == 0 {
 			gap = m.Gap()
 		}
 		touching := num.OneIf(key.bits&wasTouching != 0)
 		size := scaleOf(a, b)
-		if f.Restitution > 0 && a.End == record.Fixed && f.Count == 2 && t.isLanding(met, size) && t.landAcrossJoins(f, m, key.pair) {
-			met.fresh, f.Reusable = false, false // so it is not hidden
+		if local.Restitution > 0 && a.End == record.Fixed && local.Count == 2 && t.isLanding(near, size) && t.landAcrossSeams(local, m, key.pair) {
+			near.fresh, local.Reusable = false, false // which skips the test that would hide it
 			if gap = m.Gap(); gap >= record.NoPoint/2 {
 				continue
 			}
 		}
 		touches := gap < float64(touchGaps[touching]*size)
-		if a.MayHaveSeams || b.MayHaveSeams || f.OneWay || f.Kind == record.SurfaceContact {
+		if a.MayHaveSeams || b.MayHaveSeams || local.OneWay || local.Kind == record.SurfaceContact {
 			var needed bool
-			if needed, touches = t.applySpecialRules(met, size, touches); !needed {
-				t.store.Env.ManifoldImpulses[met.record] = record.ManifoldImpulse{}
+			if needed, touches = t.applySpecialRules(near, size, touches); !needed {
+				t.store.Env.ManifoldImpulses[near.record] = record.ManifoldImpulse{}
 				continue
 			}
 		}
-		if gap > size.Touch() && t.isGhost(met, key.pair, gap) {
-			t.store.Env.ManifoldImpulses[met.record] = record.ManifoldImpulse{}
+		if gap > size.Touch() && t.isGhost(near, key.pair, gap) {
+			t.store.Env.ManifoldImpulses[near.record] = record.ManifoldImpulse{}
 			continue
 		}
-		key.bits |= keyBits(num.OneIf(touches)) * near
-		if before := keyBits(met.before) << 56; gap < -t.leastEmbedding(before, size) {
+		key.bits |= keyBits(num.OneIf(touches)) * withinTouch
+		if before := keyBits(near.oldFlags) << 56; gap < -t.leastEmbedding(before, size) {
 			out.markEmbedded(key, embeddedAfter(before, -gap, float64(a.Margin+b.Margin)+size.Margin()))
 		}
-		m.Friction, m.Restitution, m.Scale = f.Friction, f.Restitution, float32(size)
-		out.add(record.NewEdge(f.Kind, met.record, a.End, b.End))
+		m.Friction, m.Restitution, m.Scale = local.Friction, local.Restitution, float32(size)
+		out.add(record.NewEdge(local.Kind, near.record, a.End, b.End))
 	}
 }
 
-// applySpecialRules applies the rules for seams, one-way platforms and special surfaces.
-func (t *Table) applySpecialRules(met *nearPair, size tuning.Scale, touches bool) (needed, stillTouches bool) {
-	key, f, m := &t.now.keys[manifolds][met.record], &t.store.Env.LocalManifolds[met.record], &t.store.Env.Manifolds[met.record]
-	if !met.fresh && !f.OneWay && f.Kind != record.SurfaceContact {
+// applySpecialRules applies the rules for seams, one-way platforms, conveyors and rolling resistance. It reports
+// whether the solver needs the contact, and whether the shapes still count as touching.
+func (t *Table) applySpecialRules(near *nearPair, size tuning.Scale, touches bool) (needed, stillTouches bool) {
+	key, local, m := &t.now.keys[manifolds][near.record], &t.store.Env.LocalManifolds[near.record], &t.store.Env.Manifolds[near.record]
+	if !near.fresh && !local.OneWay && local.Kind != record.SurfaceContact {
 		return true, touches
 	}
 	var first, second side
 	a, b := &first, &second
-	if t.sides(a, b, key.pair); f.Swapped {
+	if t.sides(a, b, key.pair); local.Swapped {
 		a, b = b, a
 	}
-	if met.fresh && t.isHidden(f, a, b) {
-		f.Hidden, f.Reusable = true, false
+	if near.fresh && t.isHidden(local, a, b) {
+		local.Hidden, local.Reusable = true, false
 		return false, false
 	}
-	if f.Kind == record.SurfaceContact {
-		t.describeSurface(a, b, &t.store.Env.Surfaces[met.record])
+	if local.Kind == record.SurfaceContact {
+		t.describeSurface(a, b, &t.store.Env.Surfaces[near.record])
 	}
-	if !f.OneWay {
+	if !local.OneWay {
 		return true, touches
 	}
 	// What has just risen through a platform is not touching it.

@@ -14,7 +14,7 @@ import (
 // A one-way platform holds what it already touches, and takes hold only of what is clear of it and
 // above it. So a body that is partly through, going up or down, needs no state to be left alone.
 
-// approach is how a shape stands to a platform, in the platform's frame.
+// approach is a shape's position and motion relative to a platform, in the platform's frame.
 type approach struct {
 	pose           geom.Pose // of the shape's centre of mass
 	normal, travel geom.Vec
@@ -26,6 +26,7 @@ func (t *Table) passes(a, b *side, normal geom.Vec, gap float64, touching bool) 
 	return t.letsThrough(a, b, normal, gap, touching) || t.letsThrough(b, a, normal.Neg(), gap, touching)
 }
 
+// letsThrough reports whether platform is one-way and does not hold rider. The normal leads from platform to rider.
 func (t *Table) letsThrough(platform, rider *side, normal geom.Vec, gap float64, touching bool) bool {
 	up := t.store.TraitsOf(platform.shape).OneWay
 	if up == (geom.Vec{}) {

@@ -12,18 +12,19 @@ import (
 // body brings, and those from a snapshot. They wait in the overflow span, and a new pair finds its own by its shapes.
 // When the store says that everything has changed, every record is one.
 type orphans struct {
-	all       bool
-	home      *generation
+	all       bool                // every record is an orphan
+	home      *generation         // that holds them
 	spans     [][familyCount]span // in home; empty if there are none
 	index     [familyCount]keyIndex
 	inherited [familyCount][]bool // by record of home: it has a successor
-	parted    []ShapePair         // that were touching, and had none in the last step
+	parted    []ShapePair         // touching orphans that found no successor in the last step
 }
 
 // orphaned is the pair of a record that is about to become an orphan, or has left a blank behind. It is below any real one.
 const orphaned record.Pair = 0
 
-// Follow comes after each search for pairs. It renumbers the records of kept shapes, and makes orphans of the others.
+// Follow must come after each search for pairs, before the store forgets its changes. It marks for linking the chunks
+// whose pairs have changed, renumbers the records of kept shapes, and makes orphans of the others.
 func (t *Table) Follow(changes *record.Changes) {
 	t.chunks = buffer.Extended(t.chunks, t.store.Chunks.Count)
 	if t.orphans.all = t.orphans.all || changes.All; t.orphans.all {
@@ -47,7 +48,8 @@ func (t *Table) Follow(changes *record.Changes) {
 	}
 }
 
-// renumber marks the records that must be evicted, and blanks the others of changed shapes.
+// renumber gives a chunk's records their new proxy numbers, and marks those of changed shapes as orphaned. A chunk can
+// be skipped if no proxy shifted and its pairs are the same, since the broad phase drops every pair of a changed shape.
 func (t *Table) renumber(chunk, _ int) {
 	if !t.changes.Shifted && !t.pairs.Changed(chunk) {
 		return
@@ -79,7 +81,7 @@ func (t *Table) evict(chunk int) {
 			if now.keys[f][i].pair != orphaned {
 				continue
 			}
-			if now.keeps(f, i) {
+			if now.hasState(f, i) {
 				summary := now.summary(f, i)
 				if now.add(&summary); f == manifolds {
 					now.locals[len(now.locals)-1] = now.locals[i]
@@ -95,7 +97,7 @@ func (t *Table) evict(chunk int) {
 	t.chunks[chunk].orphans = 0
 }
 
-// findOrphans indexes them by their shapes.
+// findOrphans indexes the orphans by identity.
 func (t *Table) findOrphans() {
 	o := &t.orphans
 	if o.home = &t.now; t.swapped {
@@ -124,21 +126,22 @@ func (t *Table) indexOrphans(task, _ int) {
 		x, records := &o.index[f], o.spans[task][f]
 		clear(o.inherited[f][records.first:records.end])
 		for i := records.first; i < records.end; i++ {
-			if o.home.keeps(f, i) {
+			if o.home.hasState(f, i) {
 				x.next[i] = atomic.SwapInt32(x.head(o.home.keys[f][i].bits), i+1)
 			}
 		}
 	}
 }
 
-// inherit gives a key the flags of the orphan with the same shapes, and returns that or noRecord.
+// inherit gives a key the flags of the orphan with the same identity, and returns that orphan or noRecord. Keys are
+// unique, so no two workers claim the same one.
 func (o *orphans) inherit(f store.Family, key *recordKey) int32 {
 	if len(o.spans) == 0 {
 		return noRecord
 	}
 	old := o.index[f].find(o.home.keys[f], key.bits&identity)
 	if old != noRecord {
-		key.bits |= o.home.keys[f][old].bits & lasting
+		key.bits |= o.home.keys[f][old].bits & inheritedFlags
 		o.inherited[f][old] = true
 	}
 	return old
@@ -170,7 +173,7 @@ func (t *Table) startManifold(at int32) {
 	}
 }
 
-// dropOrphans notes the touches that end with them.
+// dropOrphans discards all orphans, and notes the touches that end because no pair claimed them.
 func (t *Table) dropOrphans() {
 	o := &t.orphans
 	// Room for a usual share at once, so that chance does not allocate.

@@ -6,7 +6,6 @@ import (
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/store"
-	"github.com/jostle/jostle/narrowphase"
 )
 
 // parkedContacts keeps the touching contacts of sleeping bodies, in a list for each body, so that
@@ -20,55 +19,6 @@ type parkedContacts struct {
 type parkedIndex int32
 
 const noParked parkedIndex = -1
-
-// Summary is a contact of either family without its geometry.
-type Summary struct {
-	bits     keyBits // 0 in a free record
-	Impulse  record.ManifoldImpulse
-	features [2]narrowphase.Feature
-	next     parkedIndex
-	family   store.Family
-	Points   uint8
-	swapped  bool
-}
-
-// Shapes returns the contact's A and B, as the solver had them.
-func (p *Summary) Shapes() (a, b store.ShapeIndex) {
-	if p.swapped {
-		return p.bits.shapeB(), p.bits.shapeA()
-	}
-	return p.bits.shapeA(), p.bits.shapeB()
-}
-
-// firstOf returns the head of a body's list.
-func (p *parkedContacts) firstOf(body record.BodyIndex) *parkedIndex {
-	for int(body) >= len(p.firsts) {
-		p.firsts = append(p.firsts, noParked)
-	}
-	return &p.firsts[body]
-}
-
-// of walks a body's list.
-func (p *parkedContacts) of(body record.BodyIndex) iter.Seq[parkedIndex] {
-	return func(yield func(parkedIndex) bool) {
-		if int(body) >= len(p.firsts) {
-			return
-		}
-		for at := p.firsts[body]; at != noParked && yield(at); at = p.records[at].next {
-		}
-	}
-}
-
-// all walks the lists in the order of their bodies. A snapshot does not keep the order of the records.
-func (p *parkedContacts) all(yield func(parkedIndex) bool) {
-	for body := range record.BodyIndex(len(p.firsts)) {
-		for at := range p.of(body) {
-			if !yield(at) {
-				return
-			}
-		}
-	}
-}
 
 // Park hands the contacts of the bodies that have just fallen asleep over to them. sleptIn says which chunks have such bodies.
 func (t *Table) Park(sleptIn []bool) {
@@ -110,18 +60,48 @@ func (t *Table) park(owner record.BodyIndex, contact Summary) {
 	}
 	contact.next, *first = *first, at
 	p.records[at] = contact
-	t.touching.parked.Invalidate()
+	t.byBody.parked.Invalidate()
 }
 
-// Unpark returns a body's contacts to the book, where the next link will find them.
+// Unpark moves a waking body's contacts to the overflow span, where the next link finds them as orphans.
 func (t *Table) Unpark(owner record.BodyIndex) {
 	p, now := &t.parked, &t.now
 	for at := range p.of(owner) {
 		now.openOverflow()
 		now.add(&p.records[at])
 		p.records[at].bits, p.free = 0, append(p.free, at)
-		t.touching.parked.Invalidate()
-		t.touching.awake.Invalidate()
+		t.byBody.parked.Invalidate()
+		t.byBody.awake.Invalidate()
 	}
 	*p.firstOf(owner) = noParked
+}
+
+// firstOf returns the head of a body's list.
+func (p *parkedContacts) firstOf(body record.BodyIndex) *parkedIndex {
+	for int(body) >= len(p.firsts) {
+		p.firsts = append(p.firsts, noParked)
+	}
+	return &p.firsts[body]
+}
+
+// of walks a body's list.
+func (p *parkedContacts) of(body record.BodyIndex) iter.Seq[parkedIndex] {
+	return func(yield func(parkedIndex) bool) {
+		if int(body) >= len(p.firsts) {
+			return
+		}
+		for at := p.firsts[body]; at != noParked && yield(at); at = p.records[at].next {
+		}
+	}
+}
+
+// all walks the lists in the order of their bodies. A snapshot does not keep the order of the records.
+func (p *parkedContacts) all(yield func(parkedIndex) bool) {
+	for body := range record.BodyIndex(len(p.firsts)) {
+		for at := range p.of(body) {
+			if !yield(at) {
+				return
+			}
+		}
+	}
 }

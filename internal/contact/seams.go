@@ -14,20 +14,20 @@ import (
 // body sliding over the seam would catch on them. A manifold whose points all lie on such inner
 // features is hidden: the neighbouring piece holds the body instead.
 
-// isHidden reports whether a face lies on a seam of either shape.
-func (t *Table) isHidden(f *record.LocalManifold, a, b *side) bool {
-	piecedA, piecedB := t.mayHaveSeams(a), t.mayHaveSeams(b)
-	if !piecedA && !piecedB {
+// isHidden reports whether a local manifold lies on a seam of either shape.
+func (t *Table) isHidden(local *record.LocalManifold, a, b *side) bool {
+	seamsA, seamsB := t.mayHaveSeams(a), t.mayHaveSeams(b)
+	if !seamsA && !seamsB {
 		return false
 	}
-	m, pose := t.asFound(f, a, b)
+	m, pose := t.asFound(local, a, b)
 	if num.Smaller(m.Points[0].Separation, m.Points[m.Count-1].Separation) < -tuning.SeamDepthReach*b.reach {
 		return false // buried: any way out is better than none
 	}
-	if piecedA && t.onSeam(&m, a, b, pose) {
+	if seamsA && t.onSeam(&m, a, b, pose) {
 		return true
 	}
-	if !piecedB {
+	if !seamsB {
 		return false
 	}
 	seenFromB := narrowphase.Manifold{Normal: pose.Rotation.Unapply(m.Normal.Neg()), Count: m.Count}
@@ -37,13 +37,14 @@ func (t *Table) isHidden(f *record.LocalManifold, a, b *side) bool {
 	return t.onSeam(&seenFromB, b, a, pose.Relative(geom.Pose{Rotation: geom.Rot{Cos: 1}}))
 }
 
-// asFound returns a face's manifold and the pose of b's body, both in the frame of a's.
-func (t *Table) asFound(f *record.LocalManifold, a, b *side) (narrowphase.Manifold, geom.Pose) {
-	centerA, pose := t.store.BodyAt(a.row).Center, poseOf(f)
+// asFound returns a local manifold as it was when computed, and the pose of b's body then, both in the frame of a's.
+func (t *Table) asFound(local *record.LocalManifold, a, b *side) (narrowphase.Manifold, geom.Pose) {
+	centerA, pose := t.store.BodyAt(a.row).Center, poseOf(local)
 	pose.Position = pose.Apply(t.store.BodyAt(b.row).Center.Neg()).Add(centerA)
-	return asManifold(f, centerA), pose
+	return asManifold(local, centerA), pose
 }
 
+// mayHaveSeams reports whether a shape is fixed or is one of several on its body.
 func (t *Table) mayHaveSeams(s *side) bool {
 	return s.end == record.Fixed || t.store.Shapes[s.shape].Next != s.shape
 }
@@ -85,7 +86,7 @@ type seamProbe struct {
 	length        float64
 	scale         tuning.Scale
 	onFace        bool
-	meeting       int // neighbours found to touch the point
+	touching      int // neighbours found to touch the point
 
 	visitor            store.ShapeIndex
 	visitorPose, frame geom.Pose // the first is given in the second
@@ -94,12 +95,12 @@ type seamProbe struct {
 // isCovered looks for a neighbour of a piece that hides a probe: one of the same body, or a static one.
 func (t *Table) isCovered(probe *seamProbe, piece *side) bool {
 	around := geom.AABB{Min: probe.point, Max: probe.point}.Grow(probe.scale.Crack())
-	probe.meeting = 0
+	probe.touching = 0
 	if piece.end != record.Fixed {
 		list := t.store.Proxies.List
 		for _, stride := range [...]int{-1, 1} {
 			i := int(piece.proxy) + stride
-			for n := 0; n < tuning.MaxSiblings && probe.meeting < tuning.MaxMeetingPieces && i >= 0 && i < len(list) && list[i].Row == piece.row; n, i = n+1, i+stride {
+			for n := 0; n < tuning.MaxSiblings && probe.touching < tuning.MaxMeetingPieces && i >= 0 && i < len(list) && list[i].Row == piece.row; n, i = n+1, i+stride {
 				if t.pairs.Boxes[i].Overlaps(around) && t.covers(list[i].Shape, probe, geom.Vec{}) {
 					return true
 				}
@@ -107,10 +108,10 @@ func (t *Table) isCovered(probe *seamProbe, piece *side) bool {
 		}
 		return false
 	}
-	near := 0
+	visited := 0
 	for shift := range t.store.Shifts() {
 		for s := range t.store.FixedIn(around.Shift(shift)) {
-			if near++; near > tuning.MaxNearPieces || probe.meeting == tuning.MaxMeetingPieces {
+			if visited++; visited > tuning.MaxNearPieces || probe.touching == tuning.MaxMeetingPieces {
 				return false
 			}
 			owner := t.store.Shapes[s].Body
@@ -133,7 +134,7 @@ func (t *Table) covers(neighbour store.ShapeIndex, probe *seamProbe, shift geom.
 	if measure.DistanceTo(&convex, start) > probe.scale.Crack() {
 		return false
 	}
-	if probe.meeting++; !t.pairs.MayCollide(neighbour, probe.visitor) {
+	if probe.touching++; !t.pairs.MayCollide(neighbour, probe.visitor) {
 		return false
 	}
 	normal := pose.Rotation.Unapply(probe.normal)

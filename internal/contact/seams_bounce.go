@@ -10,24 +10,25 @@ import (
 	"github.com/jostle/jostle/internal/tuning"
 )
 
-// A side that lands on one slab bounces on its ends. On tiles each piece cuts it, and adds points in between,
-// which would change the bounce.
+// A box that lands flat on one slab bounces on its two corners. On a floor of several pieces, each piece clips the
+// box's face and adds points at the seams, which would change the bounce. So those points are replaced by the box's
+// corners.
 
 // isLanding reports whether a shape approaches a fixed one that does not yet bear it.
-func (t *Table) isLanding(met *nearPair, size tuning.Scale) bool {
-	m, kept := &t.store.Env.Manifolds[met.record], &t.store.Env.ManifoldImpulses[met.record]
-	return kept.Normal1+kept.Normal2 == 0 && travelOf(&t.store.Env.Colliders[met.b]).Dot(geom.V(m.NormalX, m.NormalY)) < -size.Touch()
+func (t *Table) isLanding(near *nearPair, size tuning.Scale) bool {
+	m, kept := &t.store.Env.Manifolds[near.record], &t.store.Env.ManifoldImpulses[near.record]
+	return kept.Normal1+kept.Normal2 == 0 && travelOf(&t.store.Env.Colliders[near.b]).Dot(geom.V(m.NormalX, m.NormalY)) < -size.Touch()
 }
 
-// landAcrossJoins remakes a two-point manifold if it has a point at which a fixed piece ends and the next goes on,
-// and reports whether it did. No point may be left.
-func (t *Table) landAcrossJoins(f *record.LocalManifold, m *record.Manifold, pair record.Pair) bool {
+// landAcrossSeams remakes a two-point manifold if one of its points is on a seam of the fixed shape, and reports
+// whether it did. The result may have no point left.
+func (t *Table) landAcrossSeams(local *record.LocalManifold, m *record.Manifold, pair record.Pair) bool {
 	var piece, visitor side
 	t.sides(&visitor, &piece, pair)
-	found, visitorPose := t.asFound(f, &piece, &visitor)
+	found, visitorPose := t.asFound(local, &piece, &visitor)
 	size, pose := t.store.PairScale(piece.shape, visitor.shape), t.store.Pose(piece.row)
 	floor, landing := t.store.Convex(&t.store.Shapes[piece.shape]), t.store.Convex(&t.store.Shapes[visitor.shape])
-	joins := 0
+	seams := 0
 	for i, p := range found.Points {
 		if !measure.NearCorner(&floor, p.OnA, size.Crack()) {
 			continue
@@ -38,9 +39,9 @@ func (t *Table) landAcrossJoins(f *record.LocalManifold, m *record.Manifold, pai
 		}, &piece) {
 			return false // a real edge
 		}
-		joins++
+		seams++
 	}
-	if joins == 0 {
+	if seams == 0 {
 		return false
 	}
 	// The manifold's own normal may be that of the visitor's slanting side.

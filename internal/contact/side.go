@@ -47,10 +47,10 @@ func (t *Table) sides(a, b *side, pair record.Pair) {
 }
 
 // describeSurface fills in what only a record.SurfaceContact reads.
-func (t *Table) describeSurface(a, b *side, m *record.Surface) {
+func (t *Table) describeSurface(a, b *side, surface *record.Surface) {
 	first, second := t.store.TraitsOf(a.shape), t.store.TraitsOf(b.shape)
 	// Clockwise is against the tangent on A and along it on B, so the two speeds add.
-	m.Conveyor = -float32(first.ConveyorSpeed + second.ConveyorSpeed)
+	surface.Conveyor = -float32(first.ConveyorSpeed + second.ConveyorSpeed)
 
 	// What rolls is the dynamic shape with the tighter curve.
 	radius := 0.0
@@ -59,5 +59,5 @@ func (t *Table) describeSurface(a, b *side, m *record.Surface) {
 			radius = r
 		}
 	}
-	m.Rolling = float32(max(first.RollingResistance, second.RollingResistance) * radius)
+	surface.Rolling = float32(max(first.RollingResistance, second.RollingResistance) * radius)
 }

@@ -22,10 +22,10 @@ type Table struct {
 	pairs  *candidate.Pairs
 
 	now, before generation
-	swapped     bool // this step writes now from before
+	swapped     bool // the generations were swapped in this step, so the old records are in before
 	orphans     orphans
 	changes     *record.Changes // while they are being followed
-	forgotten   store.Log       // the shapes whose manifolds may not be reused
+	unreusable  store.Log       // the shapes whose manifolds may not be reused
 	parked      parkedContacts
 
 	chunks   []chunkState
@@ -34,8 +34,8 @@ type Table struct {
 	Edges        [][]record.Edge
 	EdgesChanged []bool
 
-	inner    innerTotals
-	touching touchIndex
+	inner  innerTotals
+	byBody bodyContacts
 
 	// Scratch.
 	workers []narrowPhase
@@ -44,30 +44,30 @@ type Table struct {
 	jobs    struct{ renumber, countPairs, indexOrphans pool.Job }
 }
 
+// chunkState is what the table keeps for one chunk. It is padded, since different workers write neighbouring ones.
+type chunkState struct {
+	pairs       [familyCount]int32 // candidate pairs, when they were last counted
+	room        [familyCount]int32 // for records
+	relink      bool               // its pairs have changed since its last link
+	parted      []ShapePair        // that were touching, and whose records a merge dropped in the last step
+	prefetched  store.ProxyFlags   // only so that the compiler keeps the reads of prefetch
+	firstEdge   int32              // in allEdges
+	edgeRoom    int32
+	orphans     int            // records that renumber has marked
+	links       int            // a work counter
+	contacts    int            // edges that are not joints
+	computed    int            // manifolds computed afresh in this step
+	embedded    int            // contacts with that flag
+	leftToSweep []record.Proxy // that left a contact out, and so must be swept
+	_           [64]byte
+}
+
 // New returns an empty table for a world's candidate pairs.
 func New(st *store.Store, joints *joint.Set, pairs *candidate.Pairs) *Table {
 	t := &Table{store: st, joints: joints, pairs: pairs}
 	t.jobs.renumber, t.jobs.countPairs, t.jobs.indexOrphans = t.renumber, t.countPairs, t.indexOrphans
-	t.forgotten.Restart()
+	t.unreusable.Restart()
 	return t
-}
-
-// chunkState is one chunk's share of the work.
-type chunkState struct {
-	pairs      [familyCount]int32
-	room       [familyCount]int32 // for records
-	relink     bool               // in this step
-	parted     []ShapePair        // that were touching, and whose records a merge dropped in the last step
-	prefetched store.ProxyFlags   // only so that the compiler keeps the reads of prefetch
-	firstEdge  int32
-	edgeRoom   int32
-	orphans    int // records that renumber has marked
-	links      int // a work counter
-	contacts   int
-	computed   int
-	embedded   int
-	unguarded  []record.Proxy // that left a contact out, and so must be swept
-	_          [64]byte
 }
 
 // Begin readies the records for the pairs that have been found and followed. Collide must follow for every chunk, and then End.
@@ -75,54 +75,41 @@ func (t *Table) Begin() {
 	t.makeRoom()
 	t.findOrphans()
 	t.prepareWorkers()
-	t.touching.awake.Invalidate()
+	t.byBody.awake.Invalidate()
+}
+
+// Collide updates a chunk's records and writes its edges: its joints, then the contacts that the solver must see.
+// Workers may call it for different chunks at once.
+func (t *Table) Collide(chunk, worker int) {
+	state := &t.chunks[chunk]
+	state.parted, state.leftToSweep = state.parted[:0], state.leftToSweep[:0]
+	if state.relink || t.swapped {
+		t.link(chunk, &t.scratch[worker])
+		state.relink, state.links = false, state.links+1
+	}
+	out := edgeWriter{edges: t.allEdges[state.firstEdge:]}
+	joints := t.joints.Edges(chunk)
+	out.changed = !slices.Equal(out.edges[:len(joints)], joints)
+	out.count = copy(out.edges, joints)
+	t.collideDiscs(t.now.spans[chunk][discs], &out)
+	state.computed = t.collideManifolds(t.now.spans[chunk][manifolds], &out, worker)
+	// After a swap the chunk's edges have a new place, so the comparison with what lay there means nothing.
+	if changed := out.changed || out.count != len(t.Edges[chunk]) || t.swapped; changed != t.EdgesChanged[chunk] {
+		t.EdgesChanged[chunk] = changed
+	}
+	state.embedded = out.embedded
+	state.contacts, t.Edges[chunk] = out.count-len(joints), out.edges[:out.count]
 }
 
 // End drops the records that found no successor.
 func (t *Table) End() {
 	t.dropOrphans()
-	t.forgotten.Restart()
+	t.unreusable.Restart()
 }
 
-// Collide decides which of a chunk's pairs the solver must see.
-func (t *Table) Collide(chunk, worker int) {
-	share := &t.chunks[chunk]
-	share.parted, share.unguarded = share.parted[:0], share.unguarded[:0]
-	if share.relink || t.swapped {
-		t.link(chunk, &t.scratch[worker])
-		share.relink, share.links = false, share.links+1
-	}
-	out := edgeWriter{edges: t.allEdges[share.firstEdge:]}
-	joints := t.joints.Edges(chunk)
-	out.changed = !slices.Equal(out.edges[:len(joints)], joints)
-	out.count = copy(out.edges, joints)
-	t.collideDiscs(t.now.spans[chunk][discs], &out)
-	share.computed = t.collideManifolds(t.now.spans[chunk][manifolds], &out, worker)
-	// In another generation the edges are compared with leftovers.
-	if changed := out.changed || out.count != len(t.Edges[chunk]) || t.swapped; changed != t.EdgesChanged[chunk] {
-		t.EdgesChanged[chunk] = changed
-	}
-	share.embedded = out.embedded
-	share.contacts, t.Edges[chunk] = out.count-len(joints), out.edges[:out.count]
-}
-
-// edgeWriter overwrites a chunk's edges and notices whether they change.
-type edgeWriter struct {
-	edges    []record.Edge
-	count    int
-	embedded int
-	changed  bool
-}
-
-func (e *edgeWriter) add(edge record.Edge) {
-	if slot := &e.edges[e.count]; *slot != edge {
-		*slot, e.changed = edge, true
-	}
-	e.count++
-}
-
-// LeftToSweep returns a chunk's shapes that go without a contact which they may need.
-func (t *Table) LeftToSweep(chunk int) []record.Proxy { return t.chunks[chunk].unguarded }
+// LeftToSweep returns a chunk's shapes that must be swept, because a contact of theirs was left to continuous
+// collision.
+func (t *Table) LeftToSweep(chunk int) []record.Proxy { return t.chunks[chunk].leftToSweep }
 
 // TouchingFixed yields each of a chunk's shapes that touches a fixed one, with their gap.
 func (t *Table) TouchingFixed(chunk int) iter.Seq2[record.Proxy, float64] {
@@ -136,13 +123,17 @@ func (t *Table) TouchingFixed(chunk int) iter.Seq2[record.Proxy, float64] {
 	}
 }
 
-// ForgetImpulses empties what the contact behind an edge carries to the next step.
-func (t *Table) ForgetImpulses(e record.Edge) {
-	if now := &t.now; familyOfKind(e.Kind()) == discs {
-		now.discImpulses[e.Index()] = record.DiscImpulse{}
-	} else {
-		now.manifoldImpulses[e.Index()] = record.ManifoldImpulse{}
+// ForgetManifolds stops the reuse of a body's local manifolds, for when its centre of mass changes or it becomes or
+// ceases to be fixed. Only orphans are checked, so the store must have been told of the change too.
+func (t *Table) ForgetManifolds(index record.BodyIndex) {
+	for s := range t.store.ShapesOf(&t.store.Bodies[index]) {
+		t.unreusable.Add(s)
 	}
+}
+
+// isReusable reports whether the next step may reuse the manifold of the shapes in a key.
+func (t *Table) isReusable(local *record.LocalManifold, bits keyBits) bool {
+	return local.Reusable && !t.unreusable.Has(bits.shapeA()) && !t.unreusable.Has(bits.shapeB())
 }
 
 // Counts returns the work of the last step: pairs, those given to the solver, and manifolds computed afresh.
@@ -169,17 +160,4 @@ func (t *Table) ManifoldCount() (count int) {
 		count += int(spans[manifolds].end - spans[manifolds].first)
 	}
 	return count
-}
-
-// ForgetManifolds stops the reuse of a body's manifolds. They depend on its centre of mass, and on whether it is
-// fixed, so it is for when either changes.
-func (t *Table) ForgetManifolds(index record.BodyIndex) {
-	for s := range t.store.ShapesOf(&t.store.Bodies[index]) {
-		t.forgotten.Add(s)
-	}
-}
-
-// isReusable reports whether the next step may reuse the manifold of the shapes in a key.
-func (t *Table) isReusable(m *record.LocalManifold, bits keyBits) bool {
-	return m.Reusable && !t.forgotten.Has(bits.shapeA()) && !t.forgotten.Has(bits.shapeB())
 }

@@ -5,6 +5,7 @@ import (
 	"github.com/jostle/jostle/internal/store"
 )
 
+// contactTotal is one contact's impulses, summed over the inner steps so far.
 type contactTotal struct {
 	identity        keyBits
 	normal, tangent float32
@@ -46,17 +47,17 @@ func (t *Table) AddTotals() {
 	}
 }
 
-// EndTotals gives the records the totals of the whole step. A pair that has touched and parted gets a
-// record in the annex, so that its end comes in the next step, as it does when a step is whole.
+// EndTotals gives the records the totals of the whole step. A pair that touched and then parted gets a record in the
+// overflow span, so that its end is reported in the next step, as it is when a step is not divided.
 func (t *Table) EndTotals() {
 	s, now := &t.inner, &t.now
 	for f, i := range now.records(now.linked) {
 		key := &now.keys[f][i]
-		if at, known := s.totalOf[key.bits.canonical()]; known && now.keeps(f, i) {
+		if at, known := s.totalOf[key.bits.canonical()]; known && now.hasState(f, i) {
 			sum := &s.totals[at]
 			normal, tangent := now.totals(f, i)
 			if *normal, *tangent, sum.listed = sum.normal, sum.tangent, true; sum.normal == 0 {
-				key.bits |= near
+				key.bits |= withinTouch
 			}
 		}
 	}
@@ -64,7 +65,7 @@ func (t *Table) EndTotals() {
 		if !sum.listed {
 			now.openOverflow()
 			now.add(&Summary{
-				bits: sum.identity | near, family: sum.family, Impulse: record.ManifoldImpulse{TotalNormal: sum.normal, TotalTangent: sum.tangent},
+				bits: sum.identity | withinTouch, family: sum.family, Impulse: record.ManifoldImpulse{TotalNormal: sum.normal, TotalTangent: sum.tangent},
 			})
 			// Its pair may have a blank record, which must not take the orphan's place.
 			t.store.Relist(t.store.Shapes[sum.identity.shapeA()].Body)

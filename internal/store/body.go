@@ -3,7 +3,6 @@ package store
 import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
-	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/soa"
 )
@@ -28,20 +27,10 @@ type Body struct {
 	Laps       uint8 // times round the periodic axes, modulo 4: two bits for x, then two for y
 }
 
-func (b *Body) IsMobile() bool { return b.Kind != Static && b.Flags&Disabled == 0 }
-
-// A body is in one of three places: among the awake rows; in the index of fixed shapes, if it is
-// static or asleep; or in neither, if it is disabled.
-
-func (b *Body) IsFixed() bool {
-	return b.Flags&Disabled == 0 && (b.Kind == Static || b.Flags&Asleep != 0)
-}
-
-// IsSleeper reports whether a body is one that contact can wake.
-func (b *Body) IsSleeper() bool { return b.Kind == Dynamic && b.Flags&Asleep != 0 }
-
+// BodyFlags is a set of a body's switches and states.
 type BodyFlags uint16
 
+// The flags of a body. The first five are set by the user, and physics.BodyDef documents them.
 const (
 	FixedRotation BodyFlags = 1 << iota
 	Bullet
@@ -54,67 +43,16 @@ const (
 	Jointed       // it has a joint
 )
 
-func (st *Store) BodyAt(row record.Row) *Body { return &st.Bodies[st.Env.Body[row]] }
+// IsMobile reports whether a body is enabled and not static. It may be asleep.
+func (b *Body) IsMobile() bool { return b.Kind != Static && b.Flags&Disabled == 0 }
 
-func (st *Store) IsAwake(index record.BodyIndex) bool { return st.Row(index) < st.Rows.Awake() }
-
-// SetAwake moves a body into or out of the rows that a step works on.
-func (st *Store) SetAwake(index record.BodyIndex, awake bool) {
-	if st.IsAwake(index) == awake {
-		return
-	}
-	c, row := &st.Env.Columns, st.Row(index)
-	c.ForceX[row], c.ForceY[row], c.Torque[row], c.Still[row], c.Refinement[row] = 0, 0, 0, 0, 0
-	st.Rows.SetAwake(index, awake)
-	st.Order.disturb()
-	if !awake {
-		st.noteInactive(index)
-	}
+// IsFixed reports whether a body's shapes belong in the tree of fixed shapes: it is enabled, and static or asleep.
+func (b *Body) IsFixed() bool {
+	return b.Flags&Disabled == 0 && (b.Kind == Static || b.Flags&Asleep != 0)
 }
 
-// NoteDragOrGravityScale is for when a body's drag or gravity scale has been set.
-func (st *Store) NoteDragOrGravityScale(row record.Row) {
-	if c := &st.Env.Columns; c.LinearDrag[row] != 0 || c.AngularDrag[row] != 0 || c.GravityScale[row] != 1 {
-		st.Env.HasDragOrGravityScale = 1
-	}
-}
-
-// SetMass does not move the body's row to the new centre: place does.
-func (st *Store) SetMass(row record.Row, mass geom.Mass) {
-	b := st.BodyAt(row)
-	if b.Flags&FixedRotation != 0 {
-		mass.Inertia = 0
-	}
-	b.Center = mass.Center
-	st.Env.InvMass[row], st.Env.InvInertia[row] = num.InverseOrZero(mass.Mass), num.InverseOrZero(mass.Inertia)
-}
-
-// Mass returns what the user set, if anything.
-func (st *Store) GivenMass(index record.BodyIndex) geom.Mass {
-	if st.Bodies[index].Flags&massGiven == 0 {
-		return geom.Mass{}
-	}
-	return st.givenMasses[index]
-}
-
-func (st *Store) GiveMass(index record.BodyIndex, mass geom.Mass) {
-	if st.Bodies[index].Flags &^= massGiven; mass.Mass != 0 {
-		st.Bodies[index].Flags |= massGiven
-		st.givenMasses = buffer.Extended(st.givenMasses, len(st.Bodies))
-		st.givenMasses[index] = mass
-	}
-}
-
-// Row returns where a body is in the columns now.
-func (st *Store) Row(index record.BodyIndex) record.Row { return st.Rows.Row(index) }
-
-// Owner returns the body that a shape is on.
-func (st *Store) Owner(s ShapeIndex) *Body { return &st.Bodies[st.Shapes[s].Body] }
-
-// IsWalls reports whether a body is the one that holds the walls of the bounds.
-func (st *Store) IsWalls(index record.BodyIndex) bool {
-	return st.BodyHandle(index) == st.Walls
-}
+// IsSleeper reports whether a body is one that contact can wake.
+func (b *Body) IsSleeper() bool { return b.Kind == Dynamic && b.Flags&Asleep != 0 }
 
 // AddBody makes a body with no shape, and a row of zeros that is not awake.
 func (st *Store) AddBody(kind Kind, flags BodyFlags, userData uint64) soa.Handle {
@@ -143,4 +81,35 @@ func (st *Store) Reserve(count int) {
 func (st *Store) BodyHandle(index record.BodyIndex) soa.Handle {
 	handle, _ := st.BodyHandles.At(uint32(index))
 	return handle
+}
+
+// Row returns where a body is in the columns now.
+func (st *Store) Row(index record.BodyIndex) record.Row { return st.Rows.Row(index) }
+
+// BodyAt returns the body in a row.
+func (st *Store) BodyAt(row record.Row) *Body { return &st.Bodies[st.Env.Body[row]] }
+
+// Owner returns the body that a shape is on.
+func (st *Store) Owner(s ShapeIndex) *Body { return &st.Bodies[st.Shapes[s].Body] }
+
+// IsWalls reports whether a body is the one that holds the walls of the bounds.
+func (st *Store) IsWalls(index record.BodyIndex) bool {
+	return st.BodyHandle(index) == st.Walls
+}
+
+// IsAwake reports whether a body is among the rows that a step works on.
+func (st *Store) IsAwake(index record.BodyIndex) bool { return st.Row(index) < st.Rows.Awake() }
+
+// SetAwake moves a body into or out of the rows that a step works on.
+func (st *Store) SetAwake(index record.BodyIndex, awake bool) {
+	if st.IsAwake(index) == awake {
+		return
+	}
+	c, row := &st.Env.Columns, st.Row(index)
+	c.ForceX[row], c.ForceY[row], c.Torque[row], c.Still[row], c.Refinement[row] = 0, 0, 0, 0, 0
+	st.Rows.SetAwake(index, awake)
+	st.Order.disturb()
+	if !awake {
+		st.noteInactive(index)
+	}
 }

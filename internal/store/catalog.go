@@ -17,7 +17,7 @@ type Catalog struct {
 
 	recent      [lookBack]Outline
 	added       int // outlines, ever
-	Compactions int
+	Compactions int // so far. Each moves the entries, so copies of an Outline go stale
 	kept        int // entries after the last compaction
 
 	spare struct {
@@ -30,9 +30,10 @@ type Catalog struct {
 // lookBack is how many recent entries a new shape is compared with.
 const lookBack = 8
 
-// Outline is a range of catalog.points and catalog.normals.
+// Outline is a range of Catalog.Points and Catalog.Normals.
 type Outline struct{ First, Count int32 }
 
+// TraitsIndex is an index in Catalog.Traits. A compaction changes it.
 type TraitsIndex int32
 
 func (c *Catalog) reset() {

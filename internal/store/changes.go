@@ -7,9 +7,6 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// The store records what changes between steps in two ways. Awake rows are marked, and Arrange turns the marks into a
-// record.Changes, by which the stages of a step mend what they keep. A reader that works by shape has a Log instead.
-
 const (
 	// Mending gives way to starting afresh when more than one row in mendShare has changed, and more than a few.
 	mendShare, fewEdits = 8, 8
@@ -17,7 +14,8 @@ const (
 	maxRegions = 1024
 )
 
-// Relist is for a body that has changed in anything that its proxies, contacts or joints are made from.
+// Relist records that a body has changed in something that its proxies, contacts or joints are made from. The next
+// Arrange replaces its proxies, which makes orphans of its contacts.
 func (st *Store) Relist(index record.BodyIndex) {
 	if st.IsAwake(index) {
 		st.Rows.MarkChanged(index)
@@ -26,6 +24,7 @@ func (st *Store) Relist(index record.BodyIndex) {
 	}
 }
 
+// noteInactive lists a jointed body that has no awake row to mark, so that the joints that hold it are planned again.
 func (st *Store) noteInactive(index record.BodyIndex) {
 	if c := &st.changes; st.Bodies[index].Flags&Jointed != 0 && !c.All {
 		c.Inactive = append(c.Inactive, index)
@@ -33,7 +32,7 @@ func (st *Store) noteInactive(index record.BodyIndex) {
 	}
 }
 
-// noteFixed is called before and after a shape's entry in the index of fixed shapes changes.
+// noteFixed records a shape's present box in the tree of fixed shapes. It is called before and after that changes.
 func (st *Store) noteFixed(s ShapeIndex) {
 	box, present := st.Fixed.Box(int(s))
 	if !present || st.changes.All {
@@ -65,7 +64,7 @@ func (st *Store) Arrange() *record.Changes {
 	return c
 }
 
-// ForgetChanges starts a new record of changes.
+// ForgetChanges starts a new record of changes, once every stage has followed the last.
 func (st *Store) ForgetChanges() {
 	st.changes.Clear()
 	st.changes.Offsets = buffer.Extended(st.changes.Offsets, len(st.Proxies.List))

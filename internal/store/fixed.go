@@ -7,7 +7,7 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// Reindex enters a shape where queries and pairs will look for it.
+// Reindex puts a shape in the tree of fixed shapes or takes it out, as its body's state requires, and tells the logs.
 func (st *Store) Reindex(s ShapeIndex) {
 	st.noteFixed(s)
 	if st.Owner(s).IsFixed() {
@@ -19,6 +19,7 @@ func (st *Store) Reindex(s ShapeIndex) {
 	st.logShape(s)
 }
 
+// ReindexBody is Reindex for each of a body's shapes.
 func (st *Store) ReindexBody(index record.BodyIndex) {
 	for s := range st.ShapesOf(&st.Bodies[index]) {
 		st.Reindex(s)
@@ -30,8 +31,8 @@ func (st *Store) indexFixed(index ShapeIndex) {
 	st.Fixed.SetClassed(int(index), st.FixedBounds(index), st.ClassOf(index))
 }
 
-// FixedBounds has room for a whole contact margin round a sleeper, so that its neighbours find it. A static
-// shape has none, since the scale of its contacts is that of what touches it.
+// FixedBounds returns a shape's box in the tree of fixed shapes. A sleeper's has a whole contact margin, so that its
+// neighbours find it. A static shape's has none, since the scale of its contacts is that of what touches it.
 func (st *Store) FixedBounds(s ShapeIndex) geom.AABB {
 	if st.Owner(s).Kind == Static {
 		return st.ShapeBounds(s)

@@ -21,13 +21,14 @@ func (st *Store) Member(index ShapeIndex, of record.Proxy, class record.Class) r
 	}
 }
 
-// CanBury leaves small shapes out, so that a slab under a heap is not part of it.
+// CanBury reports whether top is large enough to bury under. Small shapes are not, so that a slab under a heap is not
+// part of it.
 func (st *Store) CanBury(top, under ShapeIndex) bool {
 	return st.Shapes[top].Size >= record.BurySize*st.Shapes[under].Size
 }
 
-// Buries reports whether an image of top is not much smaller than under, has its centre within its bounds, and
-// lies deep in it.
+// Buries reports whether an image of top is not much smaller than under, has under's centre within its bounds, and
+// overlaps it deeply.
 func (st *Store) Buries(top, under *record.Member, image record.Image) bool {
 	a, b := ShapeIndex(under.Shape), ShapeIndex(top.Shape)
 	if !st.CanBury(b, a) {

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
-	"github.com/jostle/jostle/internal/measure"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/narrowphase"
 )
@@ -21,41 +20,20 @@ type Path struct {
 // Travel returns how far the centre of mass moves.
 func (p *Path) Travel() geom.Vec { return p.To.Sub(p.From) }
 
+// Shift moves the whole path.
 func (p *Path) Shift(by geom.Vec) { p.From, p.To = p.From.Add(by), p.To.Add(by) }
 
+// Start returns the pose of the body's frame as the step began.
 func (p *Path) Start() geom.Pose { return p.poseWith(p.From, p.Rotation) }
 
+// End returns the pose of the body's frame as the step ends.
 func (p *Path) End() geom.Pose { return p.poseWith(p.To, p.Last) }
 
 func (p *Path) poseWith(center geom.Vec, rotation geom.Rot) geom.Pose {
 	return geom.Pose{Position: center.Sub(rotation.Apply(p.LocalCenter)), Rotation: rotation}
 }
 
-func (p *Path) SweptCircle() SweptCircle {
-	middle := measure.Center(&p.Convex)
-	bulge := float64(middle.Sub(p.LocalCenter).Len() * num.Smaller(p.Turn*p.Turn/8, 2)) // of an arc from its chord
-	return SweptCircle{p.Start().Apply(middle), p.End().Apply(middle), measure.Reach(&p.Convex, middle) + bulge}
-}
-
-// Avoids reports whether a corridor stays outside one of the shape's sides, which is a cheap proof of a miss.
-func (p *Path) Avoids(c SweptCircle) bool {
-	if len(p.Convex.Points) < 2 {
-		return false
-	}
-	from, to, clearance := p.Start().Unapply(c.From), p.End().Unapply(c.To), c.Radius+p.Convex.Radius
-	if p.Turn != 0 { // a turning frame sees the corridor curve
-		first, last, turn := c.From.Sub(p.From), c.To.Sub(p.To), math.Abs(p.Turn)
-		furthest := math.Sqrt(num.Larger(first.LenSq(), last.LenSq()))
-		clearance += float64(turn * (float64(turn*furthest) + float64(2*last.Sub(first).Len())) / 8)
-	}
-	for i, normal := range p.Convex.Normals {
-		if corner := p.Convex.Points[i]; normal.Dot(from.Sub(corner)) > clearance && normal.Dot(to.Sub(corner)) > clearance {
-			return true
-		}
-	}
-	return false
-}
-
+// MovingPath returns the straight path of an awake shape. It must follow the solve.
 func (st *Store) MovingPath(p *Proxy) Path {
 	last := st.Rotation(p.Row)
 	sweep := narrowphase.Sweep{LocalCenter: st.BodyAt(p.Row).Center, From: p.Center, To: st.Center(p.Row), Rotation: last}
@@ -65,6 +43,7 @@ func (st *Store) MovingPath(p *Proxy) Path {
 	return Path{sweep, last, st.Convex(&st.Shapes[p.Shape]), p.Shape, p}
 }
 
+// FixedPath returns the path of a shape that stays where it is.
 func (st *Store) FixedPath(s ShapeIndex) Path {
 	pose := st.Pose(st.Row(st.Shapes[s].Body))
 	sweep := narrowphase.Sweep{From: pose.Position, To: pose.Position, Rotation: pose.Rotation}
@@ -106,32 +85,4 @@ func (st *Store) WrappedPath(p *Proxy) Path {
 		moving.From, moving.To = moving.From.Add(to.Sub(moving.To)), to
 	}
 	return moving
-}
-
-// SweptCircle holds a shape all along its path: a circle whose centre moves straight.
-type SweptCircle struct {
-	From, To geom.Vec
-	Radius   float64
-}
-
-func (c SweptCircle) HalfSize() geom.Vec { return geom.V(c.Radius, c.Radius) }
-
-func (c SweptCircle) Bounds() geom.AABB {
-	low, high := geom.V(num.Smaller(c.From.X, c.To.X), num.Smaller(c.From.Y, c.To.Y)), geom.V(num.Larger(c.From.X, c.To.X), num.Larger(c.From.Y, c.To.Y))
-	return geom.AABB{Min: low, Max: high}.Grow(c.Radius)
-}
-
-// Misses reports whether two corridors' circles stay apart.
-func (c SweptCircle) Misses(other SweptCircle) bool {
-	offset, radii := other.From.Sub(c.From), c.Radius+other.Radius
-	travel := other.To.Sub(c.To).Sub(offset)
-	if closing := -offset.Dot(travel); closing > 0 {
-		offset = offset.AddScaled(travel, num.Smaller(closing/travel.LenSq(), 1))
-	}
-	return offset.LenSq() > radii*radii
-}
-
-// RoughSweptCircle is wider than path.corridor on a compound body, but reads only the proxy.
-func (st *Store) RoughSweptCircle(p *Proxy) SweptCircle {
-	return SweptCircle{p.Center, st.Center(p.Row), p.Reach}
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// RowOrder decides when to sort the rows. Disorder runs up a debt, in edges that cross between chunks
-// beyond those that crossed just after the last sort. Sorting when the debt reaches the cost of a sort
+// RowOrder decides when to sort the rows. As bodies mix, more edges cross between chunks, which slows the solver. Each
+// step adds to Debt the crossings above those just after the last sort. Sorting when Debt reaches the cost of a sort
 // spends at most as much on sorting as disorder wastes.
 type RowOrder struct {
 	Debt     int64
@@ -17,19 +17,7 @@ type RowOrder struct {
 	cut      record.Chunks // the last one, which is kept while it fits, but not through a sort
 }
 
-// disturb accounts for a body that joined or left the awake rows.
-func (o *RowOrder) disturb() { o.Debt += 4 * SortCostPerRow }
-
-func (o *RowOrder) Observe(crossings, rows int) {
-	if o.Sort.Pieces > 0 {
-		return
-	}
-	if o.baseline < 0 {
-		o.baseline = int64(crossings)
-	}
-	o.Debt += max(0, int64(crossings)-o.baseline) + int64(rows*SortCostPerRow/maxSortAge)
-}
-
+// The costs and limits of sorting.
 const (
 	SortCostPerRow = 2    // in crossings
 	maxSortAge     = 1024 // steps, for bodies that mix without touching
@@ -39,6 +27,20 @@ const (
 	rowsPerPiece = 1 << 14
 	maxPieces    = 4
 )
+
+// disturb accounts for a body that joined or left the awake rows.
+func (o *RowOrder) disturb() { o.Debt += 4 * SortCostPerRow }
+
+// Observe adds a step's crossings to the debt, with a little for each row so that a gas is sorted too.
+func (o *RowOrder) Observe(crossings, rows int) {
+	if o.Sort.Pieces > 0 {
+		return
+	}
+	if o.baseline < 0 {
+		o.baseline = int64(crossings)
+	}
+	o.Debt += max(0, int64(crossings)-o.baseline) + int64(rows*SortCostPerRow/maxSortAge)
+}
 
 // SortRows begins a sort if it is time, and does a piece of one that is under way.
 func (st *Store) SortRows() {

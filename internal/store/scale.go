@@ -7,6 +7,11 @@ import (
 	"github.com/jostle/jostle/internal/tuning"
 )
 
+// FollowsShapes reports whether tolerances come from the shapes.
+func (s *Settings) FollowsShapes() bool { return s.UnitsPerMeter == 1 }
+
+// ScaleFor returns the length from which the tolerances of a shape of some size are derived: that size, or a metre if
+// the world has units of its own.
 func (st *Store) ScaleFor(size float64) tuning.Scale {
 	if st.FollowsShapes() {
 		return tuning.Scale(size)
@@ -14,6 +19,7 @@ func (st *Store) ScaleFor(size float64) tuning.Scale {
 	return tuning.Scale(st.UnitsPerMeter)
 }
 
+// ScaleOf is ScaleFor a shape's size.
 func (st *Store) ScaleOf(s ShapeIndex) tuning.Scale { return st.ScaleFor(float64(st.Shapes[s].Size)) }
 
 // PairScale is that of the smaller of two shapes. A static one does not count, so that the way in which
@@ -36,6 +42,3 @@ func (st *Store) SleepSpeedAt(s tuning.Scale) float64 {
 	}
 	return float64(tuning.DefaultSleepSpeed * num.Smaller(st.Env.Meter, num.Larger(float64(s), math.Sqrt(st.Env.Gravity*float64(s)))))
 }
-
-// FollowsShapes reports whether tolerances come from the shapes.
-func (s *Settings) FollowsShapes() bool { return s.UnitsPerMeter == 1 }

@@ -9,11 +9,12 @@ import (
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/tuning"
-	"github.com/jostle/jostle/narrowphase"
 )
 
+// ShapeIndex is the index part of a shape's handle. It is fixed for the shape's life.
 type ShapeIndex int32
 
+// NoShape is the FirstShape of a body that has none.
 const NoShape ShapeIndex = -1
 
 // Shape is a shape's record, 48 bytes. A body's shapes form a ring, in the order they were added.
@@ -24,7 +25,7 @@ type Shape struct {
 	Traits     TraitsIndex
 	Body       record.BodyIndex
 	prev, Next ShapeIndex
-	Size       float32 // see Size
+	Size       float32 // see measure.Size
 }
 
 // Exists reports whether the shape has not been removed.
@@ -36,6 +37,7 @@ func (st *Store) Convex(s *Shape) geom.Convex {
 	return geom.Convex{Points: st.Catalog.Points[first:end], Normals: st.Catalog.Normals[first:end], Radius: s.Radius}
 }
 
+// TraitsOf returns a shape's traits, which other shapes may share. Change them only with SetTraits.
 func (st *Store) TraitsOf(s ShapeIndex) *Traits { return &st.Catalog.Traits[st.Shapes[s].Traits] }
 
 // ShapesOf walks a body's ring.
@@ -109,29 +111,9 @@ func (st *Store) IsPresent(index ShapeIndex) bool {
 	return s.Exists() && st.Bodies[s.Body].Flags&Disabled == 0
 }
 
+// IsSensor reports whether a shape exists and is a sensor.
 func (st *Store) IsSensor(index ShapeIndex) bool {
 	return st.Shapes[index].Exists() && st.TraitsOf(index).Sensor
-}
-
-// PlacedManifold is a manifold with the frame that it is given in.
-type PlacedManifold struct {
-	narrowphase.Manifold
-	Frame geom.Pose
-}
-
-func (m PlacedManifold) Normal() geom.Vec { return m.Frame.Rotation.Apply(m.Manifold.Normal) }
-
-func (m PlacedManifold) Gap() float64 {
-	return min(m.Points[0].Separation, m.Points[m.Count-1].Separation)
-}
-
-// Collide computes the manifold of two shapes where they are now, with b moved by shift.
-func (st *Store) Collide(a, b ShapeIndex, shift geom.Vec) PlacedManifold {
-	first, second := &st.Shapes[a], &st.Shapes[b]
-	convexA, convexB := st.Convex(first), st.Convex(second)
-	frame, other := st.Pose(st.Row(first.Body)), st.Pose(st.Row(second.Body))
-	other.Position = other.Position.Add(shift)
-	return PlacedManifold{narrowphase.Collide(&convexA, &convexB, frame.Relative(other), st.PairScale(a, b).Feature()), frame}
 }
 
 // IsWall reports whether a shape is one of the walls of the bounds, and not one that a user added to their body.

@@ -42,6 +42,7 @@ func (st *Store) hasRareFields(row record.Row) bool {
 		bits(c.LinearDrag[row])|bits(c.AngularDrag[row]) != 0 || c.GravityScale[row] != 1
 }
 
+// SaveBodies writes the section of bodies, in the order of their indices.
 func (st *Store) SaveBodies(out *wire.Writer) {
 	handles := st.BodyHandles.Table()
 	out.Section("BODY")
@@ -73,6 +74,8 @@ func (st *Store) SaveBodies(out *wire.Writer) {
 	}
 }
 
+// LoadBodies reads and checks what SaveBodies wrote. If hasLayout, it takes the order of the rows from layout, where
+// SaveRows wrote it.
 func (st *Store) LoadBodies(in wire.Reader, layout *wire.Reader, hasLayout bool) error {
 	handles := st.BodyHandles.Table()
 	if in.RetiringHandles(handles, tuning.MaxBodies); !in.Holds(handles.Alive, bodyHeadSize+bodyStateSize) {

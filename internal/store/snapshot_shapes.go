@@ -26,6 +26,7 @@ const (
 	traitsFollow   = 2
 )
 
+// SaveShapes writes the section of shapes, in the order of their indices.
 func (st *Store) SaveShapes(out *wire.Writer) {
 	handles, c := st.ShapeHandles.Table(), &st.Catalog
 	out.Section("SHAP")
@@ -64,6 +65,7 @@ func (st *Store) SaveShapes(out *wire.Writer) {
 	}
 }
 
+// Save writes the traits to a snapshot.
 func (t *Traits) Save(out *wire.Writer) {
 	out.F64(t.Density, t.Friction, t.Restitution, t.RollingResistance, t.ConveyorSpeed, t.OneWay.X, t.OneWay.Y)
 	out.U64(t.Filter.Layers)
@@ -73,6 +75,7 @@ func (t *Traits) Save(out *wire.Writer) {
 	out.Bool(t.ReportsHits)
 }
 
+// LoadTraits reads and checks what Traits.Save wrote.
 func LoadTraits(in *wire.Reader) (t Traits) {
 	in.F64s(&t.Density, &t.Friction, &t.Restitution, &t.RollingResistance, &t.ConveyorSpeed, &t.OneWay.X, &t.OneWay.Y)
 	t.Filter = Filter{Layers: in.U64(), Ignore: in.U64(), Group: int32(in.U32())}
@@ -83,6 +86,7 @@ func LoadTraits(in *wire.Reader) (t Traits) {
 	return t
 }
 
+// LoadShapes reads and checks what SaveShapes wrote. It follows LoadBodies.
 func (st *Store) LoadShapes(in wire.Reader) error {
 	handles := st.ShapeHandles.Table()
 	if in.RetiringHandles(handles, tuning.MaxShapes); !in.Holds(handles.Alive, shapeHeadSize) {
@@ -123,7 +127,8 @@ func (st *Store) LoadShapes(in wire.Reader) error {
 	return in.Close()
 }
 
-// shapesFitPeriod checks what weigh does, with room for the rounding of an emitted shape.
+// shapesFitPeriod checks that no moving shape reaches past a quarter of the period, with room for the rounding of an
+// emitted shape.
 func (st *Store) shapesFitPeriod() bool {
 	limit := 1.001 * min(cmp.Or(st.Period.X, math.Inf(1)), cmp.Or(st.Period.Y, math.Inf(1))) / 4
 	for index := range soa.Live[ShapeIndex](&st.ShapeHandles) {

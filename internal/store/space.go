@@ -9,6 +9,7 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
+// IsPeriodic reports whether either axis wraps round.
 func (st *Store) IsPeriodic() bool { return st.Period != geom.Vec{} }
 
 // Shift returns how far away an image of a shape is seen.

@@ -1,5 +1,3 @@
-// Package store owns the bodies and shapes of a world: their records, their columns, the index of those that do
-// not move, the list of those that do, and the log of what has changed. Every stage reads it.
 package store
 
 import (

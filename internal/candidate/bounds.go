@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
-	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/measure"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
@@ -12,28 +11,8 @@ import (
 	"github.com/jostle/jostle/internal/tuning"
 )
 
-// Find brings the pairs up to date for this step. It is told about how many manifolds there will be, which affects
-// only speed.
-func (ps *Pairs) Find(changes *record.Changes, manifolds int) { ps.find(changes, manifolds, false) }
-
-// FindAgain is Find after a change within the step, when nothing has moved.
-func (ps *Pairs) FindAgain(changes *record.Changes, manifolds int) {
-	ps.find(changes, manifolds, !changes.All)
-}
-
-func (ps *Pairs) find(changes *record.Changes, manifolds int, again bool) {
-	st := ps.store
-	ps.Boxes = ps.finder.Begin(st.Proxies.Starts, changes)
-	ps.followColliders(changes, manifolds)
-	ps.outran, ps.editsOnly = buffer.Sized(ps.outran, st.Chunks.Count), nil
-	if again && (ps.colliders.current || !ps.colliders.listed) {
-		ps.editsOnly = changes
-	}
-	st.Workers.Run(st.Chunks.Count, ps.bound)
-	ps.finder.Update(&st.Fixed)
-}
-
-// boundChunk works out how far each shape looks in this step.
+// boundChunk gives each of a chunk's proxies its centre, travel, margin and exact box. The box holds the shape along
+// its look-ahead. The margin allows for what may bend that path: gravity, a push from a contact, and rotation.
 func (ps *Pairs) boundChunk(chunk, _ int) {
 	if ps.editsOnly != nil && len(ps.editsOnly.EditsIn(ps.store.Chunks, chunk)) == 0 {
 		ps.finder.Recheck(chunk)
@@ -46,10 +25,10 @@ func (ps *Pairs) boundChunk(chunk, _ int) {
 	y, vx, vy := c.Y[:len(x)], c.VX[:len(x)], c.VY[:len(x)]
 	fall := float64(ps.store.Env.Gravity * dt * dt) // gravity bends a path by less
 	outran := false
-	var lone record.Collider
+	var unlisted record.Collider
 	colliders, listed, current := ps.store.Env.Colliders, ps.colliders.listed, ps.colliders.current
 	for i := range list {
-		p, collider := &list[i], &lone
+		p, collider := &list[i], &unlisted
 		if listed {
 			collider = &colliders[int(first)+i]
 		}
@@ -88,7 +67,7 @@ func (ps *Pairs) boundChunk(chunk, _ int) {
 	ps.store.NoteStarts(chunk)
 }
 
-// BoxesMeet reports whether a pair's shapes are really near each other, and not only within the grid's margins.
+// BoxesMeet reports whether a pair's exact boxes overlap, and not only the finder's fat ones.
 func (ps *Pairs) BoxesMeet(pair record.Pair) bool {
 	var box geom.AABB
 	if pair.Fixed() {

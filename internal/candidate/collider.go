@@ -7,13 +7,13 @@ import (
 	"github.com/jostle/jostle/internal/store"
 )
 
-// colliderList says what Env.Forms holds. If most shapes have manifolds, it begins with a collider for each proxy, which
-// is placed in the same pass as the proxy's box. Otherwise the narrow phase makes them as it needs them. Which way a
-// collider was made never affects a result.
+// colliderList says what Env.Colliders holds. If many shapes have manifolds, it begins with a collider for each proxy,
+// which is placed in the same pass as the proxy's box. Otherwise the narrow phase makes temporary ones as it needs
+// them. Which way a collider was made never affects a result.
 type colliderList struct {
-	listed  bool
-	current bool // they are right, but for what changes in each step
-	catalog int  // its compactions when they were described
+	listed  bool // each proxy has a collider
+	current bool // they need only PlaceProxy in this step
+	catalog int  // Catalog.Compactions when they were described
 }
 
 // followColliders describes the new proxies, if the other colliders can be kept.
@@ -43,26 +43,28 @@ func (ps *Pairs) Colliders() int {
 	return 0
 }
 
-// DescribeShape fills in what a form has from its shape and its body's mass.
-func (ps *Pairs) DescribeShape(f *record.Collider, index store.ShapeIndex) {
+// DescribeShape fills in what a collider takes from its shape and its body's centre of mass.
+func (ps *Pairs) DescribeShape(collider *record.Collider, index store.ShapeIndex) {
 	s := &ps.store.Shapes[index]
 	center := ps.store.Bodies[s.Body].Center
-	f.LocalX, f.LocalY, f.Radius, f.First, f.Count = center.X, center.Y, s.Radius, s.Outline.First, s.Outline.Count
-	f.Scale, f.MayHaveSeams = float32(ps.store.ScaleOf(index)), s.Next != index
+	collider.LocalX, collider.LocalY, collider.Radius, collider.First, collider.Count = center.X, center.Y, s.Radius, s.Outline.First, s.Outline.Count
+	collider.Scale, collider.MayHaveSeams = float32(ps.store.ScaleOf(index)), s.Next != index
 }
 
-func (ps *Pairs) DescribeProxy(f *record.Collider, p *store.Proxy) {
-	ps.DescribeShape(f, p.Shape)
-	f.Reach, f.End = p.Reach, p.End()
+// DescribeProxy is DescribeShape for an awake shape, with its reach and its end.
+func (ps *Pairs) DescribeProxy(collider *record.Collider, p *store.Proxy) {
+	ps.DescribeShape(collider, p.Shape)
+	collider.Reach, collider.End = p.Reach, p.End()
 }
 
 // PlaceProxy fills in what changes in each step.
-func (ps *Pairs) PlaceProxy(f *record.Collider, p *store.Proxy) {
-	f.X, f.Y, f.Cos, f.Sin = p.Center.X, p.Center.Y, ps.store.Env.Cos[p.Row], ps.store.Env.Sin[p.Row]
-	f.TravelX, f.TravelY, f.Margin = p.TravelX, p.TravelY, p.Margin
+func (ps *Pairs) PlaceProxy(collider *record.Collider, p *store.Proxy) {
+	collider.X, collider.Y, collider.Cos, collider.Sin = p.Center.X, p.Center.Y, ps.store.Env.Cos[p.Row], ps.store.Env.Sin[p.Row]
+	collider.TravelX, collider.TravelY, collider.Margin = p.TravelX, p.TravelY, p.Margin
 }
 
-func (ps *Pairs) OutlineOf(f *record.Collider) geom.Convex {
-	end := f.First + f.Count
-	return geom.Convex{Points: ps.store.Catalog.Points[f.First:end], Normals: ps.store.Catalog.Normals[f.First:end], Radius: f.Radius}
+// OutlineOf returns a view of a collider's geometry in its body's frame.
+func (ps *Pairs) OutlineOf(collider *record.Collider) geom.Convex {
+	end := collider.First + collider.Count
+	return geom.Convex{Points: ps.store.Catalog.Points[collider.First:end], Normals: ps.store.Catalog.Normals[collider.First:end], Radius: collider.Radius}
 }

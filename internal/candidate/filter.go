@@ -17,14 +17,14 @@ func (ps *Pairs) MayCollide(a, b store.ShapeIndex) bool {
 
 // colliding keeps the pairs whose shapes can push or wake each other.
 func (ps *Pairs) colliding(pairs []record.Pair) []record.Pair {
-	kept, choosy := 0, ps.store.Proxies.Selective
+	kept, selective := 0, ps.store.Proxies.Selective
 	if !ps.store.Proxies.AnySelective {
 		for kept < len(pairs) && !pairs[kept].Fixed() {
 			kept++
 		}
 	}
 	for _, pair := range pairs[kept:] {
-		if !pair.Fixed() && !choosy[pair.A()] && !choosy[pair.B()] || ps.pairCollides(pair) {
+		if !pair.Fixed() && !selective[pair.A()] && !selective[pair.B()] || ps.pairCollides(pair) {
 			pairs[kept] = pair
 			kept++
 		}

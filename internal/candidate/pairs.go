@@ -1,10 +1,9 @@
-// Package candidate finds a step's candidate pairs: the shapes that are near enough to touch, and may. It gives each
-// awake shape a box around its path, and tells package broadphase what filters, joints and heaps rule out.
 package candidate
 
 import (
 	"github.com/jostle/jostle/broadphase"
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/joint"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/record"
@@ -20,7 +19,7 @@ type Pairs struct {
 	cellSize  float64
 	period    geom.Vec    // of the finder
 	Boxes     []geom.AABB // by proxy: all that it may touch in this step
-	outran    []bool      // by chunk
+	outran    []bool      // by chunk: see Outran
 	colliders colliderList
 	editsOnly *record.Changes // if set, the boxes of chunks with no edit are right already
 	bound     pool.Job
@@ -39,6 +38,27 @@ func (ps *Pairs) Reset() {
 	if st := ps.store; ps.finder == nil || ps.period != st.Period {
 		ps.finder, ps.period = broadphase.NewFinder(st.Workers, st.Kernels.Grid(), pairRules{ps}, ps.cellSize, st.Period), st.Period
 	}
+}
+
+// Find brings the pairs up to date for this step. manifolds estimates how many pairs are not of plain discs, which
+// affects only speed.
+func (ps *Pairs) Find(changes *record.Changes, manifolds int) { ps.find(changes, manifolds, false) }
+
+// FindAgain is Find after a change within the step, when nothing has moved.
+func (ps *Pairs) FindAgain(changes *record.Changes, manifolds int) {
+	ps.find(changes, manifolds, !changes.All)
+}
+
+func (ps *Pairs) find(changes *record.Changes, manifolds int, again bool) {
+	st := ps.store
+	ps.Boxes = ps.finder.Begin(st.Proxies.Starts, changes)
+	ps.followColliders(changes, manifolds)
+	ps.outran, ps.editsOnly = buffer.Sized(ps.outran, st.Chunks.Count), nil
+	if again && (ps.colliders.current || !ps.colliders.listed) {
+		ps.editsOnly = changes
+	}
+	st.Workers.Run(st.Chunks.Count, ps.bound)
+	ps.finder.Update(&st.Fixed)
 }
 
 // Of returns the pairs whose A is in a chunk, ascending. Some of them may have moved apart: see BoxesMeet.

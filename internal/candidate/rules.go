@@ -5,7 +5,7 @@ import (
 	"github.com/jostle/jostle/internal/store"
 )
 
-// pairRules tells the pair stage what it needs to know of shapes.
+// pairRules implements record.PairRules, by which the finder asks about shapes.
 type pairRules struct{ *Pairs }
 
 func (r pairRules) Awake(of record.Proxy) record.Member {

@@ -1,11 +1,9 @@
 package joint
 
 import (
-	"cmp"
 	"math"
 
 	"github.com/jostle/jostle/internal/buffer"
-	"github.com/jostle/jostle/internal/measure"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/store"
 )
@@ -47,7 +45,8 @@ func (js *Set) Follow(changes *record.Changes) []record.Row {
 	return p.rows
 }
 
-// findAffectedRows lists the edited rows, and those of the bodies that are jointed to one that changed.
+// findAffectedRows lists the edited rows, and the rows of the awake bodies that are jointed to one that changed, since
+// an edge holds the rows of both its ends. It marks their chunks as outdated if they had joints or may have now.
 func (js *Set) findAffectedRows(changes *record.Changes) {
 	p, st := &js.plan, js.store
 	affect := func(row record.Row, jointed bool) {
@@ -74,6 +73,7 @@ func (js *Set) findAffectedRows(changes *record.Changes) {
 	}
 }
 
+// planChunk lists the joints whose lowest dynamic row is in a chunk.
 func (js *Set) planChunk(chunk int) {
 	p := &js.plan.chunks[chunk]
 	p.edges, p.breakable, p.outdated = p.edges[:0], p.breakable[:0], false
@@ -93,54 +93,6 @@ func (js *Set) planChunk(chunk int) {
 	}
 }
 
-// AppendRigid appends the joints on a row's body that have something rigid in them, if that body is awake and dynamic.
-func (js *Set) AppendRigid(list []record.RigidJoint, row record.Row) []record.RigidJoint {
-	if int(row) >= js.store.Chunks.Rows || js.store.BodyAt(row).Kind != store.Dynamic {
-		return list
-	}
-	for on, j := range js.EndsOn(js.store.Env.Body[row]) {
-		a, b, active := js.solverEnds(j)
-		if role := js.roleOf(on.Joint()); active && role.rigid {
-			list = append(list, record.RigidJoint{A: a, B: b, Index: int32(on.Joint()), Kind: role.kind, Size: js.sizeOf(j)})
-		}
-	}
-	return list
-}
-
-// solverEnds returns a joint's ends as the solver knows them, and false if the joint does nothing.
-func (js *Set) solverEnds(j *Joint) (a, b record.End, active bool) {
-	a, enabledA := js.solverEnd(j.Bodies[0])
-	b, enabledB := js.solverEnd(j.Bodies[1])
-	return a, b, enabledA && enabledB && descriptions[j.Type].kind != noConstraint
-}
-
-// sizeOf returns the width of the larger of a joint's dynamic bodies, going by their first shapes.
-func (js *Set) sizeOf(j *Joint) (size float64) {
-	for _, index := range j.Bodies {
-		if index == TheWorld {
-			continue
-		}
-		if b := &js.store.Bodies[index]; b.Kind == store.Dynamic && b.FirstShape != store.NoShape {
-			convex := js.store.Convex(&js.store.Shapes[b.FirstShape])
-			size = max(size, 2*measure.Reach(&convex, b.Center))
-		}
-	}
-	return cmp.Or(size, js.store.UnitsPerMeter)
-}
-
-func (js *Set) solverEnd(body record.BodyIndex) (end record.End, enabled bool) {
-	switch {
-	case body == TheWorld:
-		return record.Fixed, true
-	case !js.store.IsAwake(body):
-		return record.Fixed, js.store.Bodies[body].Flags&store.Disabled == 0
-	case js.store.Bodies[body].Kind == store.Kinematic:
-		return record.Kinematic(js.store.Row(body)), true
-	default:
-		return record.End(js.store.Row(body)), true
-	}
-}
-
 // Edges returns a chunk's joints as constraints.
 func (js *Set) Edges(chunk int) []record.Edge { return js.plan.chunks[chunk].edges }
 
@@ -155,5 +107,25 @@ func (js *Set) Overloaded(yield func(Index) bool) {
 				return
 			}
 		}
+	}
+}
+
+// solverEnds returns a joint's ends as the solver knows them, and false if the joint does nothing.
+func (js *Set) solverEnds(j *Joint) (a, b record.End, active bool) {
+	a, enabledA := js.solverEnd(j.Bodies[0])
+	b, enabledB := js.solverEnd(j.Bodies[1])
+	return a, b, enabledA && enabledB && descriptions[j.Type].kind != noConstraint
+}
+
+func (js *Set) solverEnd(body record.BodyIndex) (end record.End, enabled bool) {
+	switch {
+	case body == TheWorld:
+		return record.Fixed, true
+	case !js.store.IsAwake(body):
+		return record.Fixed, js.store.Bodies[body].Flags&store.Disabled == 0
+	case js.store.Bodies[body].Kind == store.Kinematic:
+		return record.Kinematic(js.store.Row(body)), true
+	default:
+		return record.End(js.store.Row(body)), true
 	}
 }

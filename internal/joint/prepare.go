@@ -2,20 +2,20 @@ package joint
 
 import (
 	"cmp"
-	"math"
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/tuning"
 )
 
-// Prepare tells the solver where a chunk's joints are and what they want.
+// Prepare writes the frames and rows of a chunk's joints for the kernels, and keeps the bodies of driving joints awake.
+// Workers may call it for different chunks at once.
 func (js *Set) Prepare(chunk int) {
 	for _, e := range js.Edges(chunk) {
 		index := Index(e.Index())
 		j, frame := &js.List[index], &js.store.Env.JointFrames[index]
 		if e.Kind() == record.Hinge && min(e.A, e.B) >= 0 {
-			js.frameHinge(frame, j, record.Row(e.A), record.Row(e.B))
+			js.prepareHinge(frame, j, record.Row(e.A), record.Row(e.B))
 			continue
 		}
 		centerA, armA, rotationA := js.Anchor(j, 0)
@@ -35,10 +35,10 @@ func (js *Set) Prepare(chunk int) {
 	}
 }
 
-// frameHinge is the short way for the commonest joint, whose rows are known.
-func (js *Set) frameHinge(frame *record.JointFrame, j *Joint, a, b record.Row) {
-	armA := js.store.Rotation(a).Apply(j.Anchors[0].Sub(js.store.Bodies[j.Bodies[0]].Center))
-	armB := js.store.Rotation(b).Apply(j.Anchors[1].Sub(js.store.Bodies[j.Bodies[1]].Center))
+// prepareHinge is the fast path for the commonest joint: a hinge between two awake dynamic bodies.
+func (js *Set) prepareHinge(frame *record.JointFrame, j *Joint, a, b record.Row) {
+	armA := js.store.Rotation(a).Apply(j.anchors[0].Sub(js.store.Bodies[j.Bodies[0]].Center))
+	armB := js.store.Rotation(b).Apply(j.anchors[1].Sub(js.store.Bodies[j.Bodies[1]].Center))
 	gap := js.store.Center(b).Sub(js.store.Center(a)).Add(armB.Sub(armA))
 	if js.store.IsPeriodic() {
 		gap = js.store.NearestImage(gap)
@@ -46,6 +46,7 @@ func (js *Set) frameHinge(frame *record.JointFrame, j *Joint, a, b record.Row) {
 	frame.ArmAX, frame.ArmAY, frame.ArmBX, frame.ArmBY, frame.GapX, frame.GapY = armA.X, armA.Y, armB.X, armB.Y, gap.X, gap.Y
 }
 
+// setRows turns a joint's settings into the form that the kernels read.
 func (js *Set) setRows(index Index) {
 	s, typ, rows := &js.Settings[index], js.List[index].Type, &js.store.Env.JointRows[index]
 	role, linear := js.roleOf(index), s.Linear
@@ -58,20 +59,6 @@ func (js *Set) setRows(index Index) {
 	if s.Bungee && linear.Spring.Hertz > 0 {
 		rows.Linear.MaxForce = 0
 	}
-}
-
-func (f *Freedom) rows(locked bool) record.Freedom {
-	rows := record.Freedom{
-		Omega: 2 * math.Pi * f.Spring.Hertz, Damping: f.Spring.Damping, Target: f.Target,
-		MinForce: -record.Unbounded, MaxForce: record.Unbounded, Speed: f.Motor.Speed, MaxMotorForce: f.Motor.MaxForce,
-		Lower: f.Limit.minOr(-record.Unbounded), Upper: f.Limit.maxOr(record.Unbounded),
-	}
-	if locked {
-		rows.Omega, rows.Damping, rows.Rigid = record.Unbounded, tuning.JointDamping, 1
-	} else if f.Spring.MaxForce > 0 {
-		rows.MinForce, rows.MaxForce = -f.Spring.MaxForce, f.Spring.MaxForce
-	}
-	return rows
 }
 
 // IsDriving reports whether a joint may be moving its bodies, however slowly.

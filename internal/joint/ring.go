@@ -61,6 +61,7 @@ func (js *Set) EndsOn(body record.BodyIndex) iter.Seq2[End, *Joint] {
 	}
 }
 
+// link appends an end to its body's ring.
 func (js *Set) link(end End, body record.BodyIndex) {
 	js.rings = buffer.Extended(js.rings, len(js.store.Bodies))
 	own := &js.rings[body]

@@ -1,5 +1,3 @@
-// Package joint owns a world's joints: their records, the ring of them on each body, and the list that a step solves.
-// It tells the solver where each joint is and what it wants. The solver's kernels hold the equations.
 package joint
 
 import (
@@ -19,7 +17,7 @@ type Set struct {
 	Settings []Settings // by Index
 	rings    []ring     // by body; meaningful where it has the flag Jointed
 
-	plan  plan   // which follows from the above and the order of the rows
+	plan  plan   // derived from the above and the order of the rows
 	marks []bool // by End, while loading: it has yet to be linked
 }
 
@@ -29,7 +27,7 @@ func New(st *store.Store) *Set { return &Set{store: st} }
 // Joint is a joint's place between its bodies, A then B. Its first cache line is all that a step
 // reads of a plain hinge.
 type Joint struct {
-	Anchors [2]geom.Vec // in each body's frame
+	anchors [2]geom.Vec // in each body's frame
 	Bodies  [2]record.BodyIndex
 	Type    Type
 	collide bool
@@ -104,11 +102,11 @@ func (js *Set) changed(index Index, before role, collided bool) {
 // MoveTargetPoint puts A's anchor at a point of the world, and reports whether that is a change.
 func (js *Set) MoveTargetPoint(index Index, point geom.Vec) bool {
 	j := &js.List[index]
-	before := j.Anchors[0]
+	before := j.anchors[0]
 	if anchor := js.localAnchor(j.Bodies[0], point); anchor != before {
-		j.Anchors[0] = anchor
+		j.anchors[0] = anchor
 	}
-	return j.Anchors[0] != before
+	return j.anchors[0] != before
 }
 
 // NoteTeleport makes a body's joints draw their other ends after it, instead of meeting half way.

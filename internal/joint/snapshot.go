@@ -30,6 +30,7 @@ func (s *Settings) switches() [5]*bool {
 	return [...]*bool{&s.Linear.Limit.HasMin, &s.Linear.Limit.HasMax, &s.Angular.Limit.HasMin, &s.Angular.Limit.HasMax, &s.Bungee}
 }
 
+// settingsFollow is set in a joint's byte of switches if any of its numbers is not zero.
 const settingsFollow = 0x80
 
 // settingsOf returns a bit for each of the numbers, and of the switches, that a type of joint can set.
@@ -54,7 +55,7 @@ func (js *Set) Save(out *wire.Writer) {
 		out.U32(uint32(j.Bodies[1]))
 		out.U8(uint8(j.Type))
 		out.Bool(j.collide)
-		out.F64(j.Anchors[0].X, j.Anchors[0].Y, j.Anchors[1].X, j.Anchors[1].Y, j.axis.X, j.axis.Y, j.zero.Cos, j.zero.Sin)
+		out.F64(j.anchors[0].X, j.anchors[0].Y, j.anchors[1].X, j.anchors[1].Y, j.axis.X, j.axis.Y, j.zero.Cos, j.zero.Sin)
 		out.F64(m.ForceX, m.ForceY, m.Torque, m.Angle)
 		switches, numbers := 0, s.numbers()
 		for i, on := range s.switches() {
@@ -111,7 +112,7 @@ func (js *Set) loadOne(in *wire.Reader, index Index) bool {
 	j, settings := &js.List[index], &js.Settings[index]
 	*settings = Settings{UserData: in.U64()}
 	*j = Joint{Bodies: [2]record.BodyIndex{record.BodyIndex(in.U32()), record.BodyIndex(in.U32())}, Type: Type(in.U8()), collide: in.Bool()}
-	j.Anchors, j.axis, j.zero = [2]geom.Vec{in.Vec(), in.Vec()}, in.Vec(), geom.Rot{Cos: in.F64(), Sin: in.F64()}
+	j.anchors, j.axis, j.zero = [2]geom.Vec{in.Vec(), in.Vec()}, in.Vec(), geom.Rot{Cos: in.F64(), Sin: in.F64()}
 	js.store.Env.JointMemories[index] = record.JointMemory{ForceX: readLoad(in), ForceY: readLoad(in), Torque: readLoad(in), Angle: readLoad(in)}
 	js.store.Env.JointImpulses[index] = record.JointImpulses{}
 	switches := in.U8()
@@ -135,7 +136,7 @@ func (js *Set) loadOne(in *wire.Reader, index Index) bool {
 	var k check.Values
 	settings.Check(j.Type, &k)
 	return in.Require(k.Err == nil && (aliveA || j.Bodies[0] == TheWorld) && aliveB && j.Bodies[0] != j.Bodies[1] &&
-		check.IsUnit(j.axis) && check.IsUnit(geom.V(j.zero.Cos, j.zero.Sin)) && j.Anchors[0].Len()+j.Anchors[1].Len() <= tuning.MaxStateSize, "a joint is impossible")
+		check.IsUnit(j.axis) && check.IsUnit(geom.V(j.zero.Cos, j.zero.Sin)) && j.anchors[0].Len()+j.anchors[1].Len() <= tuning.MaxStateSize, "a joint is impossible")
 }
 
 // warmStart lists the impulses that a joint carries from step to step. They belong to this engine's

@@ -18,15 +18,61 @@ type Spec struct {
 	Angle                float64
 }
 
+// Spec returns a joint as it stands now.
+func (js *Set) Spec(index Index) Spec {
+	j := &js.List[index]
+	centerA, armA, rotationA := js.Anchor(j, 0)
+	centerB, armB, rotationB := js.Anchor(j, 1)
+	spec := Spec{
+		Settings: js.Settings[index], Type: j.Type, Collide: j.collide, B: js.store.BodyHandle(j.Bodies[1]),
+		Anchor: centerA.Add(armA), Offset: js.Gap(centerA, armA, centerB, armB), Axis: rotationA.Apply(j.axis),
+		Angle: js.angle(index, rotationA, rotationB),
+	}
+	if j.Bodies[0] != TheWorld {
+		spec.A = js.store.BodyHandle(j.Bodies[0])
+	}
+	return spec
+}
+
+// place sets a joint's geometry and settings from a spec, at its bodies' present poses. A filter joint's anchors stay
+// at their origins.
+func (js *Set) place(index Index, spec *Spec) {
+	j := &js.List[index]
+	if j.Type != FilterType {
+		j.anchors = [2]geom.Vec{js.localAnchor(j.Bodies[0], spec.Anchor), js.localAnchor(j.Bodies[1], spec.Anchor.Add(spec.Offset))}
+	}
+	_, _, rotationA := js.Anchor(j, 0)
+	_, _, rotationB := js.Anchor(j, 1)
+	j.axis, j.collide = rotationA.Unapply(spec.Axis.Unit()), spec.Collide
+	j.zero = geom.Rotation(spec.Angle).Relative(rotationA.Relative(rotationB))
+	js.Settings[index], js.store.Env.JointMemories[index].Angle = spec.Settings, spec.Angle
+}
+
+// angle returns a joint's angle in radians. The rotations give it modulo a turn, and the solver's running sum gives the
+// whole turns.
+func (js *Set) angle(index Index, a, b geom.Rot) float64 {
+	angle := js.List[index].zero.Relative(a.Relative(b)).Angle()
+	turns := math.Round((js.store.Env.JointMemories[index].Angle - angle) / (2 * math.Pi))
+	return angle + float64(2*math.Pi*turns)
+}
+
+func (js *Set) localAnchor(body record.BodyIndex, point geom.Vec) geom.Vec {
+	if body == TheWorld {
+		return point
+	}
+	row := js.store.Row(body)
+	return js.store.Rotation(row).Unapply(js.store.NearestImage(point.Sub(js.store.Center(row)))).Add(js.store.Bodies[body].Center)
+}
+
 // Anchor returns the centre of mass at one side of a joint, the arm from it to the anchor, and the rotation.
 func (js *Set) Anchor(j *Joint, side int) (center, arm geom.Vec, rotation geom.Rot) {
 	body := j.Bodies[side]
 	if body == TheWorld {
-		return j.Anchors[side], geom.Vec{}, geom.Rot{Cos: 1}
+		return j.anchors[side], geom.Vec{}, geom.Rot{Cos: 1}
 	}
 	row := js.store.Row(body)
 	rotation = js.store.Rotation(row)
-	return js.store.Center(row), rotation.Apply(j.Anchors[side].Sub(js.store.Bodies[body].Center)), rotation
+	return js.store.Center(row), rotation.Apply(j.anchors[side].Sub(js.store.Bodies[body].Center)), rotation
 }
 
 // AnchorMotion returns the velocity of the anchor at one side of a joint, and the spin of its body.
@@ -47,50 +93,6 @@ func (js *Set) Gap(centerA, armA, centerB, armB geom.Vec) geom.Vec {
 		return js.store.NearestImage(gap)
 	}
 	return gap
-}
-
-// angle takes the angle from the bodies' rotations, and the whole turns from the solver's count.
-func (js *Set) angle(index Index, a, b geom.Rot) float64 {
-	angle := js.List[index].zero.Relative(a.Relative(b)).Angle()
-	turns := math.Round((js.store.Env.JointMemories[index].Angle - angle) / (2 * math.Pi))
-	return angle + float64(2*math.Pi*turns)
-}
-
-// Spec returns a joint as it stands now.
-func (js *Set) Spec(index Index) Spec {
-	j := &js.List[index]
-	centerA, armA, rotationA := js.Anchor(j, 0)
-	centerB, armB, rotationB := js.Anchor(j, 1)
-	spec := Spec{
-		Settings: js.Settings[index], Type: j.Type, Collide: j.collide, B: js.store.BodyHandle(j.Bodies[1]),
-		Anchor: centerA.Add(armA), Offset: js.Gap(centerA, armA, centerB, armB), Axis: rotationA.Apply(j.axis),
-		Angle: js.angle(index, rotationA, rotationB),
-	}
-	if j.Bodies[0] != TheWorld {
-		spec.A = js.store.BodyHandle(j.Bodies[0])
-	}
-	return spec
-}
-
-// place undoes Spec, apart from the type and the bodies. A filter joint is at their origins.
-func (js *Set) place(index Index, spec *Spec) {
-	j := &js.List[index]
-	if j.Type != FilterType {
-		j.Anchors = [2]geom.Vec{js.localAnchor(j.Bodies[0], spec.Anchor), js.localAnchor(j.Bodies[1], spec.Anchor.Add(spec.Offset))}
-	}
-	_, _, rotationA := js.Anchor(j, 0)
-	_, _, rotationB := js.Anchor(j, 1)
-	j.axis, j.collide = rotationA.Unapply(spec.Axis.Unit()), spec.Collide
-	j.zero = geom.Rotation(spec.Angle).Relative(rotationA.Relative(rotationB))
-	js.Settings[index], js.store.Env.JointMemories[index].Angle = spec.Settings, spec.Angle
-}
-
-func (js *Set) localAnchor(body record.BodyIndex, point geom.Vec) geom.Vec {
-	if body == TheWorld {
-		return point
-	}
-	row := js.store.Row(body)
-	return js.store.Rotation(row).Unapply(js.store.NearestImage(point.Sub(js.store.Center(row)))).Add(js.store.Bodies[body].Center)
 }
 
 // Reaction returns what a joint exerted on B at its anchor, averaged over the last step in which it was awake.

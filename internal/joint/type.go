@@ -77,6 +77,7 @@ const (
 	breaks            = breakForce | breakTorque
 )
 
+// String returns the name of the type's definition in package physics.
 func (t Type) String() string { return descriptions[t].name }
 
 // Slides reports whether B's anchor moves along an axis of A.
@@ -101,7 +102,7 @@ func (t Type) FreedomWith(part Part, s *Settings) *Freedom {
 type role struct {
 	kind                      record.Kind
 	locksPosition, locksAngle bool
-	rigid                     bool // something in it is, so an articulation may solve it
+	rigid                     bool // it has a lock, limit or motor that an articulation may solve
 	breakable                 bool
 }
 

@@ -20,6 +20,14 @@ type Columns struct {
 	Body                    []BodyIndex
 }
 
+// Floats lists the float columns.
+func (c *Columns) Floats() []*[]float64 {
+	return []*[]float64{
+		&c.X, &c.Y, &c.Cos, &c.Sin, &c.VX, &c.VY, &c.Spin, &c.ForceX, &c.ForceY, &c.Torque,
+		&c.InvMass, &c.InvInertia, &c.LinearDrag, &c.AngularDrag, &c.GravityScale, &c.Still, &c.Refinement,
+	}
+}
+
 // Motion is all that constraints read and write of a body during a solve: one cache line. DX, DY and Turn
 // are its displacement and rotation since the step began, so precision does not depend on where it is.
 type Motion struct {
@@ -36,12 +44,4 @@ type Drive struct {
 	FreeSpin, KeepLinear float64 // Keep is the share of velocity that a substep's drag leaves
 	KickX, KickY         float64 // velocity gained in a substep from gravity and forces
 	KickSpin, KeepSpin   float64
-}
-
-// Floats lists the float columns.
-func (c *Columns) Floats() []*[]float64 {
-	return []*[]float64{
-		&c.X, &c.Y, &c.Cos, &c.Sin, &c.VX, &c.VY, &c.Spin, &c.ForceX, &c.ForceY, &c.Torque,
-		&c.InvMass, &c.InvInertia, &c.LinearDrag, &c.AngularDrag, &c.GravityScale, &c.Still, &c.Refinement,
-	}
 }

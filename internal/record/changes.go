@@ -11,7 +11,8 @@ import (
 // Changes says how this step's proxies and fixed shapes differ from the last step's, so that each stage can mend
 // what it keeps.
 type Changes struct {
-	// All says that too much has changed for mending, or that the chunks have been cut anew. Only Edits then holds.
+	// All says that too much has changed for mending, or that the chunks have been cut anew. Only Edits and Proxies
+	// then hold.
 	All bool
 	// Edits lists the rows whose bodies are new there, changed or gone, ascending. None crosses the edge of a
 	// chunk. The proxies between two edits are kept, in their order.
@@ -20,7 +21,7 @@ type Changes struct {
 	Proxies int
 	// Shifted says that some kept proxies have new numbers, because an edit before them changed the number of shapes.
 	Shifted bool
-	// Offsets is by old proxy: what to add to its number, or Replaced.
+	// Offsets is by old proxy: what to add to its number, or replaced.
 	Offsets []int32
 
 	// FixedShapes says, by shape, that it has entered the index of fixed shapes, left it or changed in it. It may be
@@ -40,8 +41,8 @@ type Edit struct {
 // ProxyRange is the proxies from First up to, but without, End.
 type ProxyRange struct{ First, End Proxy }
 
-// Replaced is the offset of a proxy that is not kept.
-const Replaced = math.MinInt32
+// replaced is the offset of a proxy that is not kept.
+const replaced = math.MinInt32
 
 // Any reports whether a pair could be affected.
 func (c *Changes) Any() bool { return c.All || len(c.Edits)+len(c.Regions) > 0 }
@@ -64,12 +65,12 @@ func (c *Changes) Follow(p Pair) (Pair, bool) {
 	if !p.Fixed() {
 		b = c.Offsets[p.B()]
 	} else if shape := int(p.B()); shape < len(c.FixedShapes) && c.FixedShapes[shape] {
-		b = Replaced
+		b = replaced
 	}
-	return p + Pair(int64(a)<<pairShiftA+int64(b)<<pairShiftB), a != Replaced && b != Replaced
+	return p + Pair(int64(a)<<pairShiftA+int64(b)<<pairShiftB), a != replaced && b != replaced
 }
 
-// Carry takes an array by old proxy to one by new proxy. The elements of new proxies are unspecified.
+// Carry rearranges in place an array by old proxy into one by new proxy. The elements of new proxies are unspecified.
 func Carry[T any](list []T, c *Changes) []T {
 	count := Proxy(len(list))
 	list = buffer.Extended(list, max(len(list), c.Proxies))
@@ -97,14 +98,14 @@ func Carry[T any](list []T, c *Changes) []T {
 func (c *Changes) SetOffsets(before int) {
 	c.Offsets = buffer.Extended(c.Offsets, before)
 	c.eachRenumbered(func(run []int32, offset int32) {
-		c.Shifted = c.Shifted || offset != Replaced && len(run) > 0
+		c.Shifted = c.Shifted || offset != replaced && len(run) > 0
 		for i := range run {
 			run[i] = offset
 		}
 	})
 }
 
-// Clear says that nothing has changed, in time that follows what had.
+// Clear resets the record to no changes, in time proportional to the proxies that were renumbered.
 func (c *Changes) Clear() {
 	if !c.All {
 		c.eachRenumbered(func(run []int32, _ int32) { clear(run) })
@@ -112,9 +113,10 @@ func (c *Changes) Clear() {
 	*c = Changes{Edits: c.Edits[:0], Offsets: c.Offsets, Regions: c.Regions[:0], Inactive: c.Inactive[:0]}
 }
 
+// eachRenumbered visits each run of Offsets that is not zero, with the value that it should hold.
 func (c *Changes) eachRenumbered(visit func(offsets []int32, offset int32)) {
 	for i, e := range c.Edits {
-		visit(c.Offsets[e.Old.First:e.Old.End], Replaced)
+		visit(c.Offsets[e.Old.First:e.Old.End], replaced)
 		end := Proxy(len(c.Offsets))
 		if i+1 < len(c.Edits) {
 			end = c.Edits[i+1].Old.First

@@ -1,6 +1,6 @@
 package record
 
-// Roles is a set of kinds of shape, which package physics defines.
+// Roles is a set of kinds of shape, which package store defines.
 type Roles uint16
 
 // NoOwner is the owner of a class that covers the shapes of several bodies.

@@ -1,6 +1,6 @@
 package record
 
-// Collider is a shape as the narrow phase sees it in one step, in 96 bytes. Reusing a face reads the first 64.
+// Collider is a shape as the narrow phase sees it in one step, in 96 bytes. Reusing a local manifold reads the first 64.
 type Collider struct {
 	X, Y             float64 // the centre of mass
 	Cos, Sin         float64
@@ -8,7 +8,7 @@ type Collider struct {
 	Margin, Scale    float32 // Margin is beside ContactMargin. Scale is infinite for a fixed shape
 	TravelX, TravelY float32
 	End              End
-	MayHaveSeams     bool // it may have seams: its contacts need a second look
+	MayHaveSeams     bool // it is fixed, or one of several on its body
 
 	LocalX, LocalY float64 // the centre of mass in the body's frame
 	Radius         float64
@@ -53,5 +53,5 @@ const (
 	Clear    Verdict = iota // the shapes will not meet in this step
 	Needed                  // they may
 	Glancing                // the plane will stop them, but may not be the one that they meet at
-	Stale                   // the bodies have moved too far for the face
+	Stale                   // the bodies have moved too far to reuse the local manifold
 )

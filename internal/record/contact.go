@@ -28,21 +28,21 @@ type Manifold struct {
 	Scale, Spare          float32 // Scale is the length of which its tolerances are shares; Spare is padding
 }
 
-// Surface is what a SurfaceContact needs beside its Manifold.
-type Surface struct {
-	Conveyor float32 // the speed of B along the tangent, relative to A, that friction seeks
-	Rolling  float32 // the largest torque against rolling, per unit of normal force
-}
+// NoPoint is a gap that can never close.
+const NoPoint = 1e30
 
 // Gap returns the least gap.
 func (m *Manifold) Gap() float64 { return float64(min(m.Gap1, m.Gap2)) }
-
-// NoPoint is a gap that can never close.
-const NoPoint = 1e30
 
 // ManifoldImpulse is the counterpart of DiscImpulse for a Manifold.
 type ManifoldImpulse struct {
 	Normal1, Normal2          float32
 	Tangent, Rolling          float32
 	TotalNormal, TotalTangent float32
+}
+
+// Surface is what a SurfaceContact needs beside its Manifold.
+type Surface struct {
+	Conveyor float32 // the speed of B along the tangent, relative to A, that friction seeks
+	Rolling  float32 // the largest torque against rolling, per unit of normal force
 }

@@ -46,7 +46,7 @@ type Freedom struct {
 // Unbounded is a limit that is never reached.
 const Unbounded = 1e60
 
-// RigidJoint is a rigid joint: one with a lock, limit or motor, which an articulation may solve together with its neighbours.
+// RigidJoint is a joint with a lock, limit or motor, which an articulation may solve together with its neighbours.
 type RigidJoint struct {
 	A, B  End
 	Index int32   // of the joint

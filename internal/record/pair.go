@@ -44,6 +44,9 @@ func (p Pair) Plain() bool { return p&(pairFixed|1<<pairShiftB-1) == MovingPair(
 // Image returns the copy of B that A meets.
 func (p Pair) Image() Image { return Image{int8(p>>2&3) - 1, int8(p&3) - 1} }
 
+// WithoutImage returns a number that orders pairs by their shapes alone.
+func (p Pair) WithoutImage() uint64 { return uint64(p) >> pairShiftB }
+
 // FinderCounters describes the last update of the pairs.
 type FinderCounters struct {
 	Tests    int // box tests

@@ -9,7 +9,7 @@ const (
 	RankingDepth      = 8*RankingPass - 1
 )
 
-// Run is a stretch of a list of points, [First, End).
+// Run is a range of a list of points, [First, End).
 type Run struct{ First, End int32 }
 
 // Keys holds a number for each seeker of a Ranking.

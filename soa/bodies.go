@@ -108,6 +108,7 @@ func (b *Bodies) swap(i, j record.Row) {
 	b.seat(second, i)
 }
 
+// seat records that a body is in a row, and marks the row as changed.
 func (b *Bodies) seat(body record.BodyIndex, row record.Row) {
 	b.columns.Body[row], b.rows[body], b.changed[row] = body, row, 1
 }

@@ -4,8 +4,6 @@ import (
 	"iter"
 	"math"
 
-	"golang.org/x/exp/constraints"
-
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
 )
@@ -99,12 +97,3 @@ func Live[I ~int32](h *Handles) iter.Seq[I] {
 
 // Table returns the state behind the handles.
 func (h *Handles) Table() *record.HandleTable { return &h.table }
-
-// Gather sets to[i] = from[order[i]] for every i in order: one column's part in reordering rows.
-// The two columns must not overlap.
-func Gather[T any, I constraints.Integer](to, from []T, order []I) {
-	to = to[:len(order)]
-	for i, source := range order {
-		to[i] = from[source]
-	}
-}

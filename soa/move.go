@@ -5,6 +5,8 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"golang.org/x/exp/constraints"
+
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/record"
@@ -55,12 +57,12 @@ func (m *mover) makeRoom(first int, piece []uint64) {
 // move carries out the plan for the piece, now sorted, and reports whether any row moved. It
 // overwrites both arrays, which must have room for every awake row.
 func (m *mover) move(piece, spare []uint64) bool {
-	var strays record.Row
+	var misplaced record.Row
 	for i, key := range piece {
 		m.sources[i] = rowOf(key)
-		strays |= rowOf(key) ^ record.Row(m.first+i)
+		misplaced |= rowOf(key) ^ record.Row(m.first+i)
 	}
-	if strays == 0 {
+	if misplaced == 0 {
 		return false
 	}
 	m.tasks = record.Cut(len(m.sources))
@@ -136,5 +138,14 @@ func (m *mover) place(task, _ int) {
 	first += copy(m.column[low:high], m.waiting[first:])
 	for i, row := range vacated {
 		m.column[row] = m.waiting[first+i]
+	}
+}
+
+// Gather sets to[i] = from[order[i]] for every i in order: one column's part in reordering rows.
+// The two columns must not overlap.
+func Gather[T any, I constraints.Integer](to, from []T, order []I) {
+	to = to[:len(order)]
+	for i, source := range order {
+		to[i] = from[source]
 	}
 }

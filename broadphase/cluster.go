@@ -43,70 +43,70 @@ const membersPerTask = 256
 
 // NewCluster returns an empty cluster, given the period of each axis, or 0 if it has none.
 func NewCluster(workers *pool.Pool, rules record.HeapRules, period geom.Vec) *Cluster {
-	k := new(Cluster)
-	k.init(workers, rules, period)
-	return k
+	cl := new(Cluster)
+	cl.init(workers, rules, period)
+	return cl
 }
 
-func (k *Cluster) init(workers *pool.Pool, rules record.HeapRules, period geom.Vec) {
-	k.space, k.workers, k.rules = spaceOf(period), workers, rules
-	k.jobs.classify, k.jobs.link = k.classifyTask, k.linkTask
+func (cl *Cluster) init(workers *pool.Pool, rules record.HeapRules, period geom.Vec) {
+	cl.space, cl.workers, cl.rules = spaceOf(period), workers, rules
+	cl.jobs.classify, cl.jobs.link = cl.classifyTask, cl.linkTask
 }
 
 // Reset removes all members.
-func (k *Cluster) Reset() {
-	k.members, k.tasks, k.tests = k.members[:0], k.tasks[:0], 0
-	k.loose.Clear()
-	k.heaps[0].Clear()
-	k.heaps[1].Clear()
+func (cl *Cluster) Reset() {
+	cl.members, cl.tasks, cl.tests = cl.members[:0], cl.tasks[:0], 0
+	cl.loose.Clear()
+	cl.heaps[0].Clear()
+	cl.heaps[1].Clear()
 }
 
 // Add makes a shape a member, unless it is one.
-func (k *Cluster) Add(m *record.Member) {
-	if k.loose.leaf(int(m.Shape)) != 0 {
+func (cl *Cluster) Add(m *record.Member) {
+	if cl.loose.leaf(int(m.Shape)) != 0 {
 		return
 	}
-	k.slots = buffer.Extended(k.slots, max(len(k.slots), int(m.Shape)+1))
-	k.slots[m.Shape], k.members = int32(len(k.members)), append(k.members, *m)
-	k.loose.SetClassed(int(m.Shape), m.Box, m.Class)
+	cl.slots = buffer.Extended(cl.slots, max(len(cl.slots), int(m.Shape)+1))
+	cl.slots[m.Shape], cl.members = int32(len(cl.members)), append(cl.members, *m)
+	cl.loose.SetClassed(int(m.Shape), m.Box, m.Class)
 }
 
 // Gather adds the items of some trees that the present members meet.
-func (k *Cluster) Gather(trees ...*Tree) {
+func (cl *Cluster) Gather(trees ...*Tree) {
 	for _, tree := range trees {
-		k.gatherUnder(tree, tree.root)
-		k.gathered = append(k.gathered, endOfTree)
+		cl.gatherUnder(tree, tree.root)
+		cl.gathered = append(cl.gathered, endOfTree)
 	}
-	for _, item := range k.gathered {
+	for _, item := range cl.gathered {
 		if item == endOfTree {
 			trees = trees[1:]
 			continue
 		}
-		m := k.rules.Fixed(item)
+		m := cl.rules.Fixed(item)
 		m.Box, _ = trees[0].Box(int(item))
-		k.Add(&m)
+		cl.Add(&m)
 	}
-	k.gathered = k.gathered[:0]
+	cl.gathered = cl.gathered[:0]
 }
 
 const endOfTree = -1
 
-func (k *Cluster) gatherUnder(tree *Tree, id nodeID) {
-	for ; id != 0 && k.meets(&tree.digests[id].class, &tree.nodes[id].box); id = tree.nodes[id].children[1] {
+func (cl *Cluster) gatherUnder(tree *Tree, id nodeID) {
+	for ; id != 0 && cl.meets(&tree.digests[id].class, &tree.nodes[id].box); id = tree.nodes[id].children[1] {
 		if n := &tree.nodes[id]; n.isLeaf() {
-			k.gathered = append(k.gathered, n.label)
+			cl.gathered = append(cl.gathered, n.label)
 		} else {
-			k.gatherUnder(tree, n.children[0])
+			cl.gatherUnder(tree, n.children[0])
 		}
 	}
 }
 
 // meets reports whether any member may meet a class within a box.
-func (k *Cluster) meets(class *record.Class, box *geom.AABB) bool {
-	for _, image := range k.images {
-		s := searchFor(class, k.facing(box, image))
-		none := k.loose.find(&s, func(int32) bool { return false })
-		if k.tests += s.tests; !none {
+func (cl *Cluster) meets(class *record.Class, box *geom.AABB) bool {
+	for _, image := range cl.images {
+		s := searchFor(class, cl.facing(box, image))
+		none := cl.loose.find(&s, func(int32) bool { return false })
+		if cl.tests += s.tests; !none {
 			return true
 		}
 	}
@@ -114,70 +114,70 @@ func (k *Cluster) meets(class *record.Class, box *geom.AABB) bool {
 }
 
 // Search finds the links.
-func (k *Cluster) Search() {
-	k.tasks = buffer.Extended(k.tasks, (len(k.members)+membersPerTask-1)/membersPerTask)
-	k.heaped = buffer.Sized(k.heaped, len(k.members))
-	run(k.workers, len(k.tasks), k.jobs.classify)
-	k.separateHeaps()
-	run(k.workers, len(k.tasks), k.jobs.link)
+func (cl *Cluster) Search() {
+	cl.tasks = buffer.Extended(cl.tasks, (len(cl.members)+membersPerTask-1)/membersPerTask)
+	cl.heaped = buffer.Sized(cl.heaped, len(cl.members))
+	run(cl.workers, len(cl.tasks), cl.jobs.classify)
+	cl.separateHeaps()
+	run(cl.workers, len(cl.tasks), cl.jobs.link)
 }
 
-func (k *Cluster) membersOf(task int) (first, end int) {
-	return task * membersPerTask, min((task+1)*membersPerTask, len(k.members))
+func (cl *Cluster) membersOf(task int) (first, end int) {
+	return task * membersPerTask, min((task+1)*membersPerTask, len(cl.members))
 }
 
 // linkTask finds a pair of loose members from the lower shape, and one of a loose and a heaped member from the loose one.
-func (k *Cluster) linkTask(task, _ int) {
-	out := &k.tasks[task]
-	first, end := k.membersOf(task)
+func (cl *Cluster) linkTask(task, _ int) {
+	out := &cl.tasks[task]
+	first, end := cl.membersOf(task)
 	for a := first; a < end; a++ {
-		if k.heaped[a] {
-			out.cuts += num.OneIf(k.linkHeaped(out, a))
+		if cl.heaped[a] {
+			out.cuts += num.OneIf(cl.linkHeaped(out, a))
 			continue
 		}
-		m := &k.members[a]
-		for _, image := range k.images {
-			s := searchFor(&m.Class, k.facing(&m.Box, image))
-			link := func(shape int32) bool { return k.link(out, a, shape, image) }
-			k.heaps[0].find(&s, link)
-			k.heaps[1].find(&s, link)
+		m := &cl.members[a]
+		for _, image := range cl.images {
+			s := searchFor(&m.Class, cl.facing(&m.Box, image))
+			link := func(shape int32) bool { return cl.link(out, a, shape, image) }
+			cl.heaps[0].find(&s, link)
+			cl.heaps[1].find(&s, link)
 			s.low = m.Shape + 1
-			k.loose.find(&s, link)
+			cl.loose.find(&s, link)
 			out.tests += s.tests
 		}
 	}
 }
 
-// link returns true, for searches to go on.
-func (k *Cluster) link(out *clusterTask, a int, shape int32, image record.Image) bool {
-	out.links = append(out.links, record.MovingPair(record.Proxy(a), record.Proxy(k.slots[shape]), image))
+// link records a link. It returns true, so that it can be a search's visitor.
+func (cl *Cluster) link(out *clusterTask, a int, shape int32, image record.Image) bool {
+	out.links = append(out.links, record.MovingPair(record.Proxy(a), record.Proxy(cl.slots[shape]), image))
 	return true
 }
 
 // Tasks returns the number of lists of links.
-func (k *Cluster) Tasks() int { return len(k.tasks) }
+func (cl *Cluster) Tasks() int { return len(cl.tasks) }
 
 // Links returns one of the lists. A link may be listed twice.
-func (k *Cluster) Links(task int) []record.Pair { return k.tasks[task].links }
+func (cl *Cluster) Links(task int) []record.Pair { return cl.tasks[task].links }
 
 // Ends returns the members of a link, of which a meets an image of b.
-func (k *Cluster) Ends(link record.Pair) (a, b *record.Member, image record.Image) {
-	return &k.members[link.A()], &k.members[link.B()], link.Image()
+func (cl *Cluster) Ends(link record.Pair) (a, b *record.Member, image record.Image) {
+	return &cl.members[link.A()], &cl.members[link.B()], link.Image()
 }
 
 // Cuts returns how many heaped members had more heaped partners than they keep.
-func (k *Cluster) Cuts() (total int) {
-	for i := range k.tasks {
-		total += k.tasks[i].cuts
+func (cl *Cluster) Cuts() (total int) {
+	for i := range cl.tasks {
+		total += cl.tasks[i].cuts
 	}
 	return total
 }
 
 // Tests returns how many boxes the last search tested.
-func (k *Cluster) Tests() int {
-	total := k.tests
-	for i := range k.tasks {
-		total += k.tasks[i].tests
+func (cl *Cluster) Tests() int {
+	total := cl.tests
+	for i := range cl.tasks {
+		total += cl.tasks[i].tests
 	}
 	return total
 }

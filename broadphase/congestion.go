@@ -13,26 +13,28 @@ import (
 // among those.
 //
 // Which proxies are congested depends on margins, cells and rows, but the result does not, since every heap is in the
-// Cluster whole: the boxes that bury a shape share a point, so the first of them in the grid's order meets all the rest.
+// cluster whole: the boxes that bury a shape share a point, so the first of them in the grid's order meets all the rest.
 const (
 	manyPartners = record.HeapDepth - 1
 	congested    = math.MaxUint8
 )
 
+// congest hands a proxy over to the cluster.
 func (f *Finder) congest(c *chunk, a int) {
-	if f.met[a] != congested {
-		f.met[a], c.congested = congested, append(c.congested, record.Proxy(a))
+	if f.partners[a] != congested {
+		f.partners[a], c.congested = congested, append(c.congested, record.Proxy(a))
 	}
 }
 
-// meet posts a partner that a has found outside its own level, and reports whether its search may go on.
-func (f *Finder) meet(c *chunk, a, b int, image record.Image) bool {
-	if f.met[a] >= manyPartners-1 {
+// postPartner posts a partner that a has found outside its own level, and reports whether its search may go on. A proxy
+// with too many is congested instead.
+func (f *Finder) postPartner(c *chunk, a, b int, image record.Image) bool {
+	if f.partners[a] >= manyPartners-1 {
 		f.congest(c, a)
 		return false
 	}
-	f.met[a]++
-	c.mostMet = max(c.mostMet, int(f.met[a]))
+	f.partners[a]++
+	c.mostPartners = max(c.mostPartners, int(f.partners[a]))
 	return c.post(a, b, image)
 }
 
@@ -40,7 +42,7 @@ func (f *Finder) meet(c *chunk, a, b int, image record.Image) bool {
 // their pairs.
 func (f *Finder) dropCongested(c *chunk, first int) {
 	pairs := c.pairs[first:]
-	if !mayHaveRun(pairs, manyPartners-c.mostMet) {
+	if !mayHaveRun(pairs, manyPartners-c.mostPartners) {
 		return
 	}
 	c.pairs = c.pairs[:first]
@@ -49,7 +51,7 @@ func (f *Finder) dropCongested(c *chunk, first int) {
 		for run < len(pairs) && pairs[run].A() == a {
 			run++
 		}
-		if depth := manyPartners - int(f.met[a]); run >= depth && mayStack(f.fat, pairs[:run], depth) {
+		if depth := manyPartners - int(f.partners[a]); run >= depth && mayStack(f.fat, pairs[:run], depth) {
 			f.congest(c, int(a))
 		} else {
 			c.pairs = append(c.pairs, pairs[:run]...)
@@ -96,22 +98,22 @@ func mayHaveRun(pairs []record.Pair, length int) bool {
 
 // searchCluster replaces the pairs that the grid found about the congested proxies with the cluster's.
 func (f *Finder) searchCluster() {
-	k := &f.cluster
-	k.Reset()
-	if f.addToCluster(); len(k.members) == 0 {
+	cl := &f.cluster
+	cl.Reset()
+	if f.addToCluster(); len(cl.members) == 0 {
 		return
 	}
 	f.eachChunk(len(f.fat), f.jobs.surround)
 	f.addToCluster()
 	if f.tree != nil {
-		k.Gather(f.tree)
+		cl.Gather(f.tree)
 	}
 	f.eachChunk(len(f.fat), f.jobs.dropClustered)
-	k.Search()
+	cl.Search()
 	outbox := &f.chunks[0].outbox
-	for task := range k.Tasks() {
-		for _, link := range k.Links(task) {
-			a, b, image := k.Ends(link)
+	for task := range cl.Tasks() {
+		for _, link := range cl.Links(task) {
+			a, b, image := cl.Ends(link)
 			if a.Proxy == record.NoProxy || b.Proxy != record.NoProxy && b.Proxy < a.Proxy {
 				a, b, image = b, a, opposite(image)
 			}
@@ -137,8 +139,8 @@ func (f *Finder) addToCluster() {
 	}
 }
 
-// surroundChunk lists the proxies that overlap a congested one, whether or not they can collide.
-func (f *Finder) surroundChunk(chunk, _ int) {
+// congestNeighbors lists the proxies that overlap a congested one, whether or not they can collide.
+func (f *Finder) congestNeighbors(chunk, _ int) {
 	c, tree := &f.chunks[chunk], &f.cluster.loose
 	stop := func(int) bool { return false }
 	for _, image := range f.images {
@@ -147,7 +149,7 @@ func (f *Finder) surroundChunk(chunk, _ int) {
 			continue
 		}
 		for a := c.first; a < c.end; a++ {
-			if box := f.facing(&f.exact[a], image); f.met[a] != congested && !tree.region(tree.root, &box, &c.tests, stop) {
+			if box := f.facing(&f.exact[a], image); f.partners[a] != congested && !tree.region(tree.root, &box, &c.tests, stop) {
 				f.congest(c, a)
 			}
 		}
@@ -158,7 +160,7 @@ func (f *Finder) surroundChunk(chunk, _ int) {
 func (f *Finder) dropClustered(chunk, _ int) {
 	c := &f.chunks[chunk]
 	within := func(pair record.Pair) bool {
-		return f.met[pair.A()] == congested && (pair.Fixed() || f.met[pair.B()] == congested)
+		return f.partners[pair.A()] == congested && (pair.Fixed() || f.partners[pair.B()] == congested)
 	}
 	c.pairs, c.unfiled, c.outbox = slices.DeleteFunc(c.pairs, within), slices.DeleteFunc(c.unfiled, within), slices.DeleteFunc(c.outbox, within)
 }

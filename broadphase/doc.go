@@ -7,5 +7,21 @@
 // Their queries write nothing, so any number may run at once between changes. A box includes its
 // boundary: boxes that only touch overlap.
 //
-// [Finder] is the engine's pair stage, built on both. The package is a part of the engine, and may change in any release.
+// # The engine's pair stage
+//
+// A [Finder] is built on both, and runs in each step before the narrow phase. Each proxy, or awake shape, has an exact
+// box for the step, and a fat box with a margin around that. Pairs are found for the fat boxes, so they hold until a
+// proxy leaves its own (fat.go). An update then does one of three things:
+//
+//   - Nothing, if no proxy has left its fat box and no shape has changed.
+//   - It mends the lists, if few have (follow.go, mend.go). Only those proxies search. They go in the overlay, a small
+//     grid that overrides their entries in the main one.
+//   - It searches afresh (search.go): each proxy's own level of the grid (scan.go), then coarser levels and the tree of
+//     fixed shapes (group.go), and across periodic sides (periodic.go).
+//
+// A chunk whose boxes move too fast for margins, as in a gas, is transient: its exact boxes are searched directly.
+// Proxies that lie too densely for the grid go to a [Cluster] (congestion.go), which bounds the pairs in a heap of
+// coincident shapes (heap.go).
+//
+// The package is a part of the engine, and may change in any release.
 package broadphase

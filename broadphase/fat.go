@@ -10,20 +10,21 @@ import (
 )
 
 const (
-	// A fat box's margin, as parts of the given box's shorter and longer sides.
+	// A fat box's margin, as parts of the exact box's shorter and longer sides.
 	shortMargin = 0.05
 	longMargin  = 0.01
 
-	// A fat box is refitted when its girth is this many times the given box's.
+	// A fat box is refitted when its half perimeter is this many times the exact box's.
 	refitSlack = 1.4
 
-	// Boxes that move this part of their girth in a step escape from margins too often for mending.
+	// Boxes that move this part of their half perimeter in a step escape from margins too often for mending.
 	fastTravel = 0.004
 
 	// A chunk may lose its margins once one in so many of its boxes escapes for so many steps running.
 	busyShare         = 5
 	busyStepsToGiveUp = 3
 
+	// About this many of a chunk's boxes are sampled to judge its speed.
 	motionSamples = 16
 )
 
@@ -31,22 +32,22 @@ const (
 // Different chunks may be checked at once.
 func (f *Finder) Check(chunk int) {
 	c := &f.chunks[chunk]
-	given, kept := f.exact[c.first:c.end], f.kept[c.first:c.end]
+	exact, kept := f.exact[c.first:c.end], f.kept[c.first:c.end]
 	switch {
-	case len(given) == 0:
+	case len(exact) == 0:
 	case f.cache == nothingCached && f.mode == transient:
-		f.makeTransient(c, given, kept)
+		f.makeTransient(c, exact, kept)
 	case f.cache == nothingCached:
 		f.tighten(c)
-	case (c.busySteps >= busyStepsToGiveUp || c.busySteps > 0 && c.mode != padded) && mostlyFast(given, kept):
-		f.makeTransient(c, given, kept)
+	case (c.busySteps >= busyStepsToGiveUp || c.busySteps > 0 && c.mode != padded) && mostlyFast(exact, kept):
+		f.makeTransient(c, exact, kept)
 	default:
-		c.refit(f.table.kernels, given, kept)
+		c.refit(f.table.kernels, exact, kept)
 	}
-	c.busySteps = min(c.busySteps+1, busyStepsToGiveUp) * num.OneIf(c.escapes*busyShare > len(given))
+	c.busySteps = min(c.busySteps+1, busyStepsToGiveUp) * num.OneIf(c.escapes*busyShare > len(exact))
 }
 
-// Recheck stands for Check in a second search of one step, for a chunk whose boxes have not been filled in again.
+// Recheck replaces Check in a second search of one step, for a chunk whose boxes have not been filled in again.
 func (f *Finder) Recheck(chunk int) {
 	if f.chunks[chunk].mode == transient {
 		f.Check(chunk)
@@ -55,22 +56,23 @@ func (f *Finder) Recheck(chunk int) {
 
 // makeTransient treats a chunk as a gas, where margins would only make more pairs and even a copy of the
 // boxes would be wasted.
-func (f *Finder) makeTransient(c *chunk, given, kept []geom.AABB) {
-	for i := 0; i < len(given); i += sampleStride(len(given)) {
-		kept[i] = given[i]
+func (f *Finder) makeTransient(c *chunk, exact, kept []geom.AABB) {
+	for i := 0; i < len(exact); i += sampleStride(len(exact)) {
+		kept[i] = exact[i]
 	}
-	c.survey, c.surveyed, c.mode, c.escapes = f.table.survey(given), true, transient, len(given)
+	c.survey, c.surveyed, c.mode, c.escapes = f.table.survey(exact), true, transient, len(exact)
 	c.covered = c.covered.Union(c.survey.Bounds)
 }
 
-// tighten makes a chunk's fat boxes the given ones.
+// tighten makes a chunk's fat boxes copies of the exact ones.
 func (f *Finder) tighten(c *chunk) {
 	kept := f.kept[c.first:c.end]
 	copy(kept, f.exact[c.first:c.end])
 	c.survey, c.surveyed, c.mode, c.escapes = f.table.survey(kept), true, tight, len(kept)
 }
 
-// keepChunk makes the copy that Check put off.
+// keepChunk copies a transient chunk's exact boxes to its fat ones. Check puts that off, since it is needed only if
+// some other chunk is not transient.
 func (f *Finder) keepChunk(chunk, _ int) {
 	if c := &f.chunks[chunk]; c.mode == transient {
 		copy(f.kept[c.first:c.end], f.exact[c.first:c.end])
@@ -83,32 +85,30 @@ func (f *Finder) surveyChunk(chunk, _ int) {
 	}
 }
 
-func halfPerimeter(box *geom.AABB) float64 { return (box.Max.X - box.Min.X) + (box.Max.Y - box.Min.Y) }
-
 func sampleStride(count int) int { return max(count/motionSamples, 4) }
 
 // mostlyFast judges by a sample whether margins would be wasted.
-func mostlyFast(given, kept []geom.AABB) bool {
+func mostlyFast(exact, kept []geom.AABB) bool {
 	lead := 0
-	for i := 0; i < len(given); i += sampleStride(len(given)) {
-		travel := given[i].Center().Sub(kept[i].Center())
-		lead += 2*num.OneIf(math.Abs(travel.X)+math.Abs(travel.Y) > fastTravel*halfPerimeter(&given[i])) - 1
+	for i := 0; i < len(exact); i += sampleStride(len(exact)) {
+		travel := exact[i].Center().Sub(kept[i].Center())
+		lead += 2*num.OneIf(math.Abs(travel.X)+math.Abs(travel.Y) > fastTravel*halfPerimeter(&exact[i])) - 1
 	}
 	return lead > 0
 }
 
 // refit gives a new fat box to each proxy that has left its own or has shrunk inside it.
-func (c *chunk) refit(kernels kernel.Grid, given, kept []geom.AABB) {
+func (c *chunk) refit(kernels kernel.Grid, exact, kept []geom.AABB) {
 	if c.mode == transient {
 		for i := range kept {
 			kept[i] = nowhere()
 		}
 	}
-	for i := 0; i < len(given); i++ {
-		if i += kernels.FirstMisfit(given[i:], kept[i:], refitSlack); i == len(given) {
+	for i := 0; i < len(exact); i++ {
+		if i += kernels.FirstMisfit(exact[i:], kept[i:], refitSlack); i == len(exact) {
 			break
 		}
-		box := &given[i]
+		box := &exact[i]
 		c.moved = append(c.moved, record.Proxy(c.first+i))
 		if len(c.oldBoxes) < cap(c.oldBoxes) {
 			c.oldBoxes = append(c.oldBoxes, kept[i])

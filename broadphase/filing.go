@@ -7,7 +7,8 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// post notes that a, of this chunk, overlaps an image of b. It returns true, for searches to go on.
+// post notes that a, of this chunk, overlaps an image of b. The pair belongs to the chunk of its lower proxy. It
+// returns true, so that it can be a search's visitor.
 func (c *chunk) post(a, b int, image record.Image) bool {
 	if b < a {
 		a, b, image = b, a, opposite(image)

@@ -33,8 +33,8 @@ type Finder struct {
 	tree        *Tree
 	changes     *record.Changes // of this step
 
-	met     []uint8 // by proxy: partners in coarser levels and across periodic sides, or congested
-	cluster Cluster
+	partners []uint8 // by proxy: partners in coarser levels and across periodic sides, or congested
+	cluster  Cluster
 
 	cache    cacheState
 	mode     boxMode // transient if every chunk was, at the last Update that had any work
@@ -52,48 +52,6 @@ const (
 	nothingCached
 )
 
-// boxMode says how a chunk's fat boxes follow its exact ones.
-type boxMode uint8
-
-const (
-	padded    boxMode = iota // each has a margin, and lasts until its shape leaves it
-	tight                    // they are copies of the exact ones, until it is known how fast those move
-	transient                // the exact ones move too fast for margins. Only samples are copied, to watch their speed
-)
-
-// chunk is the state of a range of proxies. Only the task of that number writes it.
-type chunk struct {
-	first, end int
-	pairs      []record.Pair // ascending
-	unfiled    []record.Pair // found for this chunk, in any order and perhaps repeated
-	outbox     []record.Pair // found here for other chunks
-	highest    record.Proxy  // no proxy in pairs is higher
-	stale      int           // a measure of the pairs that may have parted since the last were dropped
-
-	mode      boxMode
-	moved     []record.Proxy // whose fat boxes changed in this step; listed only while padded
-	oldBoxes  []geom.AABB    // of the first of those
-	escapes   int            // how many fat boxes changed in this step
-	busySteps int            // steps running in which many did
-	survey    record.Survey  // of the fat boxes
-	surveyed  bool
-	covered   geom.AABB // holds every fat box that it has had since the last full search
-
-	congested []record.Proxy // and then the others that join the cluster
-	mostMet   int            // the greatest of its proxies' counts in met
-
-	changed bool // its pairs, in the last Update
-	tests   int
-	_       [64]byte // keeps neighbours off each other's cache lines
-}
-
-// scratch is one worker's.
-type scratch struct {
-	batch  batch
-	counts []uint32 // by proxy of a chunk
-	sorted []record.Pair
-}
-
 // Searches of fewer proxies than this stay on the caller's goroutine.
 const parallelProxies = 1024
 
@@ -102,11 +60,11 @@ const parallelProxies = 1024
 func NewFinder(workers *pool.Pool, kernels kernel.Grid, rules record.PairRules, cellSize float64, period geom.Vec) *Finder {
 	f := &Finder{space: spaceOf(period), workers: workers, rules: rules, cellSize: cellSize, cache: nothingCached}
 	f.table.kernels, f.overlay.table.kernels = kernels, kernels
-	f.table.widened, f.table.impatient, f.overlay.table.impatient = true, true, true
+	f.table.floorsCellsOnly, f.table.stopsWhenCrowded, f.overlay.table.stopsWhenCrowded = true, true, true
 	f.cluster.init(workers, rules, period)
 	f.scratch = make([]scratch, workers.Workers())
 	f.jobs.keep, f.jobs.survey, f.jobs.search = f.keepChunk, f.surveyChunk, f.searchChunk
-	f.jobs.surround, f.jobs.dropClustered = f.surroundChunk, f.dropClustered
+	f.jobs.surround, f.jobs.dropClustered = f.congestNeighbors, f.dropClustered
 	f.jobs.file, f.jobs.searchMoved, f.jobs.mend = f.fileChunk, f.searchMoved, f.mendChunk
 	return f
 }
@@ -146,16 +104,7 @@ func (f *Finder) restart(starts []record.Proxy) {
 		f.scratch[i].counts = buffer.Sized(f.scratch[i].counts, largest+1)
 	}
 	f.exact, f.kept = buffer.Sized(f.exact, count), buffer.Sized(f.kept, count)
-	f.met = buffer.Sized(f.met, count)
-}
-
-// reserve empties a chunk's list and gives it room for n. There are many such lists, so each gets
-// little to spare.
-func reserve[T any](list []T, n int) []T {
-	if n > cap(list) {
-		return make([]T, 0, n+n/8)
-	}
-	return list[:0]
+	f.partners = buffer.Sized(f.partners, count)
 }
 
 // Update brings the pairs up to date. The tree must be the same in every step, and may be nil.
@@ -219,6 +168,17 @@ func (f *Finder) Heaped(item int) bool {
 // Counters describes the last Update.
 func (f *Finder) Counters() record.FinderCounters { return f.counters }
 
+// AppendCellSizes appends the side of a cell in each bounded level, finest first, as of the last full
+// search. Cells have a corner at the origin.
+func (f *Finder) AppendCellSizes(sizes []float64) []float64 {
+	for i := range f.table.levels {
+		if scale := f.table.levels[i].Scale; scale > 0 {
+			sizes = append(sizes, cellUnits/scale)
+		}
+	}
+	return sizes
+}
+
 // poolFor returns the workers if work worth that many proxies' searches repays their barrier.
 func (f *Finder) poolFor(work int) *pool.Pool {
 	if work < parallelProxies {
@@ -229,3 +189,12 @@ func (f *Finder) poolFor(work int) *pool.Pool {
 
 // eachChunk runs a job for every chunk.
 func (f *Finder) eachChunk(work int, job pool.Job) { run(f.poolFor(work), len(f.chunks), job) }
+
+// reserve empties a chunk's list and gives it room for n. There are many such lists, so each gets
+// little to spare.
+func reserve[T any](list []T, n int) []T {
+	if n > cap(list) {
+		return make([]T, 0, n+n/8)
+	}
+	return list[:0]
+}

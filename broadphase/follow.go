@@ -7,8 +7,8 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// follow takes over what is known of the kept proxies. A new one gets a fat box that holds nothing, so it searches
-// as any proxy does that has left its own.
+// follow renumbers what is known of the kept proxies. A new proxy gets an empty fat box, so that Check finds it outside
+// and it searches like any other that has moved.
 func (f *Finder) follow(starts []record.Proxy) {
 	before := len(f.kept)
 	copy(f.starts, starts)
@@ -22,10 +22,10 @@ func (f *Finder) follow(starts []record.Proxy) {
 			f.scratch[w].counts = buffer.Sized(f.scratch[w].counts, max(len(f.scratch[w].counts), c.end-c.first+1))
 		}
 	}
-	f.exact, f.kept, f.met = record.Carry(f.exact, f.changes), record.Carry(f.kept, f.changes), record.Carry(f.met, f.changes)
+	f.exact, f.kept, f.partners = record.Carry(f.exact, f.changes), record.Carry(f.kept, f.changes), record.Carry(f.partners, f.changes)
 	for _, e := range f.changes.Edits {
 		for a := e.New.First; a < e.New.End; a++ {
-			f.kept[a], f.met[a] = nowhere(), 0
+			f.kept[a], f.partners[a] = nowhere(), 0
 		}
 	}
 	switch {

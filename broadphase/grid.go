@@ -64,7 +64,7 @@ func (g *Grid) BuildOn(workers *pool.Pool, boxes []geom.AABB) {
 }
 
 func (g *Grid) copySlice(slice, _ int) {
-	first, end := share(slice, len(g.surveys), len(g.boxes))
+	first, end := taskRange(slice, len(g.surveys), len(g.boxes))
 	all := noSurvey()
 	for ; first < end; first += itemsPerSlice {
 		part := g.boxes[first:min(first+itemsPerSlice, end)]

@@ -5,7 +5,6 @@ import (
 	"math/bits"
 
 	"github.com/jostle/jostle/geom"
-	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -18,7 +17,7 @@ const (
 	groupTests = 256
 )
 
-// group is some of a run of proxies.
+// group is a subset of a run of consecutive proxies, which search together.
 type group struct {
 	first   int
 	boxes   []geom.AABB // of the whole run
@@ -45,8 +44,8 @@ func (f *Finder) groupAt(c *chunk, first int) group {
 	return g
 }
 
-// meeting returns the members that overlap a box.
-func (f *Finder) meeting(g *group, box *geom.AABB) members {
+// overlapping returns the members that overlap a box.
+func (f *Finder) overlapping(g *group, box *geom.AABB) members {
 	return g.members & members(f.table.kernels.Meet(g.boxes, box))
 }
 
@@ -60,7 +59,7 @@ func (f *Finder) removeOutliers(g *group) (outliers members) {
 		}
 	}
 	core = core.Grow(least)
-	outliers = g.members &^ f.meeting(g, &core)
+	outliers = g.members &^ f.overlapping(g, &core)
 	g.members, g.bounds = g.members&^outliers, nowhere()
 	for rest := g.members; rest != 0; {
 		stretch(&g.bounds, &g.boxes[rest.take()])
@@ -68,25 +67,25 @@ func (f *Finder) removeOutliers(g *group) (outliers members) {
 	return outliers
 }
 
-// searchCoarser finds the partners of a chunk's proxies in coarser levels and across seams.
+// searchCoarser finds the partners of a chunk's proxies in coarser levels and across periodic sides.
 func (f *Finder) searchCoarser(c *chunk) {
 	t := &f.table
-	seam := f.nearPeriodicSide(&c.survey.Bounds)
-	apart := proper(&c.survey.Bounds) && !seam
+	nearSide := f.nearPeriodicSide(&c.survey.Bounds)
+	apart := proper(&c.survey.Bounds) && !nearSide
 	for rank := 1; rank < len(t.levels) && apart; rank++ {
 		apart = !overlap(&t.levels[rank].bounds, &c.survey.Bounds)
 	}
-	if apart || !seam && len(t.levels) == 1 {
+	if apart || !nearSide && len(t.levels) == 1 {
 		return
 	}
 	for first := c.first; first < c.end; first += groupSize {
 		g := f.groupAt(c, first)
 		alone := g.members
-		if !seam || !f.nearPeriodicSide(&g.bounds) { // else each proxy counts its partners on both sides
+		if !nearSide || !f.nearPeriodicSide(&g.bounds) { // else each proxy counts its partners on both sides
 			alone = f.searchTogether(c, &g)
 		}
 		for alone != 0 {
-			f.searchAlone(c, first+alone.take(), seam)
+			f.searchAlone(c, first+alone.take(), nearSide)
 		}
 	}
 }
@@ -124,20 +123,20 @@ func (f *Finder) searchGroup(c *chunk, g *group) bool {
 	}
 	c.tests += count * len(g.boxes)
 	for _, b := range near[:count] {
-		for met := f.meeting(g, &f.fat[b]); met != 0; {
-			if a := g.first + met.take(); t.ranks[b] > t.ranks[a] {
-				f.meet(c, a, b, record.Image{})
+		for hit := f.overlapping(g, &f.fat[b]); hit != 0; {
+			if a := g.first + hit.take(); t.ranks[b] > t.ranks[a] {
+				f.postPartner(c, a, b, record.Image{})
 			}
 		}
 	}
 	return true
 }
 
-func (f *Finder) searchAlone(c *chunk, a int, seam bool) {
+func (f *Finder) searchAlone(c *chunk, a int, nearSide bool) {
 	box := &f.fat[a]
-	if !f.table.region(f.table.rank(a)+1, box, &c.tests, func(b int) bool { return f.meet(c, a, b, record.Image{}) }) {
+	if !f.table.region(f.table.rank(a)+1, box, &c.tests, func(b int) bool { return f.postPartner(c, a, b, record.Image{}) }) {
 		f.congest(c, a)
-	} else if seam && f.nearPeriodicSide(box) {
+	} else if nearSide && f.nearPeriodicSide(box) {
 		f.searchImages(c, a)
 	}
 }
@@ -152,72 +151,4 @@ func (t *table) cheapRegion(rank int, box *geom.AABB) bool {
 		}
 	}
 	return true
-}
-
-// searchTree finds the fixed pairs of a whole chunk, whose survey must be current.
-func (f *Finder) searchTree(c *chunk) {
-	if f.tree == nil || f.tree.root == 0 {
-		return
-	}
-	for _, image := range f.images {
-		area := f.facing(&c.survey.Bounds, image)
-		if proper(&area) && f.tree.region(f.tree.root, &area, &c.tests, func(int) bool { return false }) {
-			continue
-		}
-		for first := c.first; first < c.end; first += groupSize {
-			g := f.groupAt(c, first)
-			if f.searchTreeGroup(c, &g, image) {
-				continue
-			}
-			alone := f.removeOutliers(&g)
-			if alone == 0 || !f.searchTreeGroup(c, &g, image) {
-				alone |= g.members
-			}
-			for alone != 0 {
-				f.searchTreeFor(c, first+alone.take(), image)
-			}
-		}
-	}
-}
-
-// searchTreeGroup finds a group's fixed pairs, or reports that too much is near it.
-func (f *Finder) searchTreeGroup(c *chunk, g *group, image record.Image) bool {
-	area := f.facing(&g.bounds, image)
-	var near [groupFinds + 1]int32
-	count, ok := f.tree.collect(&area, &c.tests, &near)
-	if !ok || !proper(&area) {
-		return false
-	}
-	c.tests += count * len(g.boxes)
-	for _, item := range near[:count] {
-		box := f.facing(&f.tree.nodes[f.tree.leaves[item]].box, opposite(image))
-		for met := f.meeting(g, &box); met != 0; {
-			c.unfiled = append(c.unfiled, record.FixedPair(record.Proxy(g.first+met.take()), item, image))
-		}
-	}
-	return true
-}
-
-func (f *Finder) searchTreeFor(c *chunk, a int, image record.Image) {
-	if f.met[a] == congested {
-		return
-	}
-	box := f.facing(&f.fat[a], image)
-	var near [groupFinds + 1]int32
-	if count, ok := f.tree.collect(&box, &c.tests, &near); ok {
-		for _, item := range near[:count] {
-			c.unfiled = append(c.unfiled, record.FixedPair(record.Proxy(a), item, image))
-		}
-		return
-	}
-	own, large := f.rules.Awake(record.Proxy(a)), 0
-	s := searchFor(&own.Class, box)
-	if !f.tree.find(&s, func(item int32) bool {
-		c.unfiled = append(c.unfiled, record.FixedPair(record.Proxy(a), item, image))
-		large += num.OneIf(f.rules.CanBury(item, own.Shape))
-		return large < record.HeapDepth
-	}) {
-		f.congest(c, a)
-	}
-	c.tests += s.tests
 }

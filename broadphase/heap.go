@@ -10,25 +10,25 @@ import (
 // meet bury it. A heaped member keeps the heaped partners that are next to it in the order of shapes, and a pair of
 // two heaped members is dropped if neither keeps it. All of that follows from the shapes at the place alone.
 
-func (k *Cluster) classifyTask(task, _ int) {
-	out := &k.tasks[task]
+func (cl *Cluster) classifyTask(task, _ int) {
+	out := &cl.tasks[task]
 	out.links, out.tests, out.cuts = out.links[:0], 0, 0
-	first, end := k.membersOf(task)
+	first, end := cl.membersOf(task)
 	for a := first; a < end; a++ {
-		k.heaped[a] = k.isHeaped(&k.members[a], &out.tests)
+		cl.heaped[a] = cl.isHeaped(&cl.members[a], &out.tests)
 	}
 }
 
 // isHeaped counts awake and fixed shapes apart, and each periodic image, as the searches that find congestion do.
-func (k *Cluster) isHeaped(m *record.Member, tests *int) bool {
+func (cl *Cluster) isHeaped(m *record.Member, tests *int) bool {
 	center, key := geom.AABB{Min: m.Center, Max: m.Center}, keyOf(m.Shape, &m.Box, &m.Class)
-	for _, image := range k.images {
+	for _, image := range cl.images {
 		var stacks [2]stack
-		buries := func(top *record.Member) bool { return k.rules.Buries(top, m, image) }
-		s := searchFor(&m.Class, k.facing(&center, image))
+		buries := func(top *record.Member) bool { return cl.rules.Buries(top, m, image) }
+		s := searchFor(&m.Class, cl.facing(&center, image))
 		s.near = key
-		shallow := k.loose.find(&s, func(shape int32) bool {
-			top := &k.members[k.slots[shape]]
+		shallow := cl.loose.find(&s, func(shape int32) bool {
+			top := &cl.members[cl.slots[shape]]
 			return !stacks[num.OneIf(top.Proxy == record.NoProxy)].add(top, buries)
 		})
 		if *tests += s.tests; !shallow {
@@ -56,25 +56,25 @@ func (s *stack) add(top *record.Member, buries func(top *record.Member) bool) bo
 }
 
 // separateHeaps moves the heaped members to trees of their own.
-func (k *Cluster) separateHeaps() {
-	for a, heaped := range k.heaped {
-		if m := &k.members[a]; heaped {
-			k.loose.Remove(int(m.Shape))
-			k.heaps[num.OneIf(m.Immovable)].SetClassed(int(m.Shape), m.Box, m.Class)
+func (cl *Cluster) separateHeaps() {
+	for a, heaped := range cl.heaped {
+		if m := &cl.members[a]; heaped {
+			cl.loose.Remove(int(m.Shape))
+			cl.heaps[num.OneIf(m.Immovable)].SetClassed(int(m.Shape), m.Box, m.Class)
 		}
 	}
 }
 
 // linkHeaped links a heaped member to the heaped partners that it keeps, and reports whether it has others.
-func (k *Cluster) linkHeaped(out *clusterTask, a int) (cut bool) {
-	m := &k.members[a]
+func (cl *Cluster) linkHeaped(out *clusterTask, a int) (cut bool) {
+	m := &cl.members[a]
 	key := keyOf(m.Shape, &m.Box, &m.Class)
-	for i := range k.heaps {
-		for _, image := range k.images {
+	for i := range cl.heaps {
+		for _, image := range cl.images {
 			var below, above nearest
-			s := searchFor(&m.Class, k.facing(&m.Box, image))
+			s := searchFor(&m.Class, cl.facing(&m.Box, image))
 			s.near = key
-			k.heaps[i].find(&s, func(shape int32) bool {
+			cl.heaps[i].find(&s, func(shape int32) bool {
 				if shape < m.Shape && below.add(m.Shape-shape) {
 					s.low = m.Shape - below.furthestKept()
 				} else if shape > m.Shape && above.add(shape-m.Shape) {
@@ -83,10 +83,10 @@ func (k *Cluster) linkHeaped(out *clusterTask, a int) (cut bool) {
 				return true
 			})
 			for _, distance := range below.kept() {
-				k.link(out, a, m.Shape-distance, image)
+				cl.link(out, a, m.Shape-distance, image)
 			}
 			for _, distance := range above.kept() {
-				k.link(out, a, m.Shape+distance, image)
+				cl.link(out, a, m.Shape+distance, image)
 			}
 			out.tests, cut = out.tests+s.tests, cut || below.overflowed() || above.overflowed()
 		}
@@ -111,6 +111,8 @@ func (n *nearest) add(distance int32) bool {
 	return n.overflowed()
 }
 
-func (n *nearest) kept() []int32       { return n.sorted[:min(n.count, record.HeapPartners)] }
+func (n *nearest) kept() []int32 { return n.sorted[:min(n.count, record.HeapPartners)] }
+
 func (n *nearest) furthestKept() int32 { return n.sorted[record.HeapPartners-1] }
-func (n *nearest) overflowed() bool    { return n.count > record.HeapPartners }
+
+func (n *nearest) overflowed() bool { return n.count > record.HeapPartners }

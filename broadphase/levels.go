@@ -73,7 +73,7 @@ func (t *table) chooseLevels(workers *pool.Pool, all record.Survey) {
 func (t *table) classify(slice, _ int) {
 	histogram := &t.classes.histograms[slice]
 	clear(histogram[:])
-	firstRun, endRun := share(slice, t.slices, (len(t.boxes)+classRun-1)/classRun)
+	firstRun, endRun := taskRange(slice, t.slices, (len(t.boxes)+classRun-1)/classRun)
 	for first := firstRun * classRun; first < endRun*classRun; first += classRun {
 		end := min(first+classRun, len(t.boxes))
 		run := t.kernels.Survey(t.boxes[first:end])
@@ -92,7 +92,7 @@ func (t *table) classify(slice, _ int) {
 
 // sharedCell returns the size of cell that some boxes need, and whether it suits them all.
 func (t *table) sharedCell(boxes *record.Survey) (size float64, alike bool) {
-	size = max(boxes.Longest+blur(&boxes.Bounds), t.floor)
+	size = max(boxes.Longest+roundingError(&boxes.Bounds), t.floor)
 	return size, size <= max(boxes.MinHalfPerimeter, 2*t.floor)
 }
 
@@ -123,22 +123,6 @@ func (t *table) classifyEach(histogram *[classCount]census, first, end int) {
 			c.largest = size
 		}
 		stretch(&c.bounds, box)
-	}
-}
-
-// stretch makes bounds hold box. It beats Union where bounds seldom changes.
-func stretch(bounds, box *geom.AABB) {
-	if box.Min.X < bounds.Min.X {
-		bounds.Min.X = box.Min.X
-	}
-	if box.Min.Y < bounds.Min.Y {
-		bounds.Min.Y = box.Min.Y
-	}
-	if box.Max.X > bounds.Max.X {
-		bounds.Max.X = box.Max.X
-	}
-	if box.Max.Y > bounds.Max.Y {
-		bounds.Max.Y = box.Max.Y
 	}
 }
 

@@ -18,7 +18,7 @@ type path struct {
 // newPath returns false if the path is not finite.
 func newPath(from, to, halfSize geom.Vec) (path, bool) {
 	half := geom.V(math.Abs(halfSize.X), math.Abs(halfSize.Y))
-	pad := float64(4*blur(&geom.AABB{Min: from, Max: to})) + float64(4*blur(&geom.AABB{Max: half}))
+	pad := float64(4*roundingError(&geom.AABB{Min: from, Max: to})) + float64(4*roundingError(&geom.AABB{Max: half}))
 	return path{from: from, travel: to.Sub(from), half: half.Add(geom.V(pad, pad)), pad: pad, limit: 1}, pad <= math.MaxFloat64
 }
 

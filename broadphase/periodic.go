@@ -61,22 +61,22 @@ func (f *Finder) nearPeriodicSide(box *geom.AABB) bool {
 		return false
 	}
 	all := &f.table.bounds
-	pad := float64(4*blur(all)) + float64((f.period.X+f.period.Y)*0x1p-48)
+	pad := float64(4*roundingError(all)) + float64((f.period.X+f.period.Y)*0x1p-48)
 	return f.period.X > 0 && !(max(all.Max.X-box.Min.X, box.Max.X-all.Min.X)+pad < f.period.X) ||
 		f.period.Y > 0 && !(max(all.Max.Y-box.Min.Y, box.Max.Y-all.Min.Y)+pad < f.period.Y)
 }
 
-// searchImages goes on with a proxy's search across the seams.
+// searchImages goes on with a proxy's search across the periodic sides.
 func (f *Finder) searchImages(c *chunk, a int) {
 	t := &f.table
 	rank := t.rank(a)
 	for _, image := range f.images[1:] {
 		box := f.shifted(&f.fat[a], image)
-		// Within a level, a pair across a seam is found from one side, whatever its indices:
+		// Within a level, a pair across a periodic side is found from one side, whatever its indices:
 		// then no search wades through boxes that it must leave to others.
 		from := rank + num.OneIf(image.X < 0 || image.X == 0 && image.Y < 0)
 		if !t.region(from, &box, &c.tests, func(b int) bool {
-			return b == a || f.meet(c, a, b, image)
+			return b == a || f.postPartner(c, a, b, image)
 		}) {
 			f.congest(c, a)
 			return

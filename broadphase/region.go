@@ -57,13 +57,13 @@ func (t *table) levelRegion(l *level, box *geom.AABB, tests *int, visit func(ite
 		return true
 	}
 	if l.Scale == 0 {
-		return t.sweep(l, box, tests, visit)
+		return t.testAll(l, box, tests, visit)
 	}
 	minX, minY, maxX, maxY := l.clipped(box)
 	left, bottom := minX>>record.CellShift-1, minY>>record.CellShift-1
 	columns, rows := maxX>>record.CellShift-left+1, maxY>>record.CellShift-bottom+1
 	if count := int64(l.count); columns > count || rows > count || columns*rows > count {
-		return t.sweep(l, box, tests, visit)
+		return t.testAll(l, box, tests, visit)
 	}
 	if columns <= 0 {
 		return true
@@ -75,7 +75,7 @@ func (t *table) levelRegion(l *level, box *geom.AABB, tests *int, visit func(ite
 	for y := bottom; y < bottom+rows; y++ {
 		part, rest := t.row(l, left, y, columns)
 		for ; len(part)+len(rest) > 0; part, rest = rest, nil {
-			if t.impatient && int64(len(part)) > record.LongRow*columns {
+			if t.stopsWhenCrowded && int64(len(part)) > record.LongRow*columns {
 				return false
 			}
 			*tests += len(part)
@@ -94,8 +94,8 @@ func (t *table) levelRegion(l *level, box *geom.AABB, tests *int, visit func(ite
 	return true
 }
 
-// sweep is levelRegion for a box that covers more cells than the level has items.
-func (t *table) sweep(l *level, box *geom.AABB, tests *int, visit func(item int) bool) bool {
+// testAll is levelRegion for a box that covers more cells than the level has items.
+func (t *table) testAll(l *level, box *geom.AABB, tests *int, visit func(item int) bool) bool {
 	for _, e := range t.all(l) {
 		*tests++
 		if overlap(&t.boxes[e.Item()], box) && !visit(e.Item()) {

@@ -30,6 +30,7 @@ func (f *Finder) buildTable() {
 	f.cache = pairsAndTable
 }
 
+// searchChunk finds all the pairs of a chunk's proxies afresh.
 func (f *Finder) searchChunk(chunk, worker int) {
 	c := &f.chunks[chunk]
 	c.pairs, c.stale, c.highest, c.covered = c.pairs[:0], 0, record.MaxProxies, c.survey.Bounds
@@ -37,14 +38,9 @@ func (f *Finder) searchChunk(chunk, worker int) {
 	if c.first == c.end {
 		return
 	}
-	clear(f.met[c.first:c.end])
+	clear(f.partners[c.first:c.end])
 	f.searchCoarser(c)
 	f.scanLevels(c, &f.scratch[worker].batch)
 	c.pairs = f.rules.Colliding(c.pairs)
 	f.searchTree(c)
-}
-
-func (c *chunk) reset() {
-	c.unfiled, c.outbox, c.congested = c.unfiled[:0], c.outbox[:0], c.congested[:0]
-	c.tests, c.mostMet, c.changed = 0, 0, false
 }

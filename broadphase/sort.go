@@ -71,7 +71,7 @@ func (t *table) locate(first, end int) {
 }
 
 func (t *table) deal(slice, _ int) {
-	first, end := share(slice, t.slices, len(t.boxes))
+	first, end := taskRange(slice, t.slices, len(t.boxes))
 	t.locate(first, end)
 	buckets, dealt, shift := t.buckets[first:end], t.bands.dealt[first:end], t.bands.shift&31
 	var next [maxBands]uint32
@@ -90,9 +90,9 @@ func (t *table) deal(slice, _ int) {
 	}
 }
 
-// hand returns the items that a slice dealt to a band.
-func (t *table) hand(slice, band int) []uint32 {
-	first, _ := share(slice, t.slices, len(t.boxes))
+// dealtTo returns the items that a slice dealt to a band.
+func (t *table) dealtTo(slice, band int) []uint32 {
+	first, _ := taskRange(slice, t.slices, len(t.boxes))
 	starts := &t.bands.starts[slice]
 	return t.bands.dealt[first:][starts[band]:starts[band+1]]
 }
@@ -104,17 +104,17 @@ func (t *table) sortBand(band, _ int) {
 	before := uint32(0)
 	for slice := range t.slices {
 		before += t.bands.starts[slice][band]
-		for _, item := range t.hand(slice, band) {
+		for _, item := range t.dealtTo(slice, band) {
 			starts[buckets[item]]++
 		}
 	}
 	accumulate(own, before)
 	for slice := t.slices - 1; slice >= 0; slice-- {
-		hand := t.hand(slice, band)
-		for i := len(hand) - 1; i >= 0; i-- {
-			at := &starts[buckets[hand[i]]]
+		dealt := t.dealtTo(slice, band)
+		for i := len(dealt) - 1; i >= 0; i-- {
+			at := &starts[buckets[dealt[i]]]
 			*at--
-			entries[*at] = keys[hand[i]]
+			entries[*at] = keys[dealt[i]]
 		}
 	}
 }

@@ -29,13 +29,13 @@ type table struct {
 	starts  []uint32           // bucket b is entries[starts[b]:starts[b+1]], in ascending order of item
 	entries []record.GridEntry // followed by a block of padding
 
-	floor     float64 // the least size that a box counts as
-	widened   bool    // levels follow the boxes alone, and only their cells keep to a least size
-	impatient bool    // region gives up at a crowded cell
-	slices    int     // tasks that the items are divided among
-	classes   classifier
-	bands     bandSorter
-	jobs      struct{ classify, deal, sortBand pool.Job }
+	floor            float64 // the least size that a box counts as
+	floorsCellsOnly  bool    // levels follow the boxes alone, and only their cells keep to a least size
+	stopsWhenCrowded bool    // region gives up at a crowded cell
+	slices           int     // tasks that the items are divided among
+	classes          classifier
+	bands            bandSorter
+	jobs             struct{ classify, deal, sortBand pool.Job }
 }
 
 // level is a grid of boxes of like size. Its stride is near the golden section of its buckets, which
@@ -63,7 +63,7 @@ func (t *table) build(workers *pool.Pool, boxes []geom.AABB, all record.Survey, 
 	if floor > smallestCell {
 		leastCell = min(floor, largestCell)
 	}
-	if !t.widened {
+	if !t.floorsCellsOnly {
 		t.floor = leastCell
 	}
 	if t.bands.owner != t {
@@ -119,27 +119,4 @@ func (t *table) rank(item int) int {
 		return 0
 	}
 	return int(t.ranks[item])
-}
-
-func sliceCount(workers *pool.Pool, items int) int {
-	if workers == nil || workers.Workers() == 1 {
-		return 1
-	}
-	return max(1, min(items/itemsPerSlice, 4*workers.Workers(), maxSlices))
-}
-
-// share returns the range of items that one of several tasks takes.
-func share(task, tasks, items int) (first, end int) {
-	return int(int64(task) * int64(items) / int64(tasks)), int(int64(task+1) * int64(items) / int64(tasks))
-}
-
-// run is Pool.Run, on the caller alone if there is no pool.
-func run(workers *pool.Pool, tasks int, job pool.Job) {
-	if workers != nil {
-		workers.Run(tasks, job)
-		return
-	}
-	for task := range tasks {
-		job(task, 0)
-	}
 }

@@ -42,9 +42,9 @@ func (t *Tree) collect(box *geom.AABB, tests *int, items *[groupFinds + 1]int32)
 	nodes, head, tail := t.nodes, 0, num.OneIf(t.root != 0)
 	for ; head < tail && tail <= len(queue)-2 && count <= groupFinds; head++ {
 		n := &nodes[queue[head]]
-		met, leaf := overlapBit(&n.box, box), num.OneIf(n.isLeaf())
+		hit, leaf := overlapBit(&n.box, box), num.OneIf(n.isLeaf())
 		items[count], queue[tail], queue[tail+1] = n.label, n.children[0], n.children[1]
-		count, tail = count+met&leaf, tail+2*(met&^leaf)
+		count, tail = count+hit&leaf, tail+2*(hit&^leaf)
 	}
 	*tests += head
 	return count, head == tail && count <= groupFinds

@@ -170,7 +170,7 @@ func (w *World) Add(def BodyDef, shapes ...ShapeDef) (Body, error) {
 	if k.Err != nil {
 		return Body{}, k.Err
 	}
-	mass, err := w.weigh(def.Kind, geom.Mass{Mass: def.Mass}, parts{defs: shapes})
+	mass, err := w.checkedMass(def.Kind, geom.Mass{Mass: def.Mass}, parts{defs: shapes})
 	if err != nil {
 		return Body{}, err
 	}

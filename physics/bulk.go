@@ -96,7 +96,7 @@ func (w *World) roomFor(count int) error {
 }
 
 func (w *World) weighSole(def *BodyDef, shape ShapeDef) (geom.Mass, error) {
-	return w.weigh(def.Kind, geom.Mass{Mass: def.Mass}, parts{defs: []ShapeDef{shape}})
+	return w.checkedMass(def.Kind, geom.Mass{Mass: def.Mass}, parts{defs: []ShapeDef{shape}})
 }
 
 // weighBatch tries only the extreme radii, since all that it checks grows with the radius.

@@ -64,7 +64,7 @@ func (w *World) SetKind(b Body, kind Kind) error {
 		return err
 	}
 	index := b.index()
-	mass, err := w.weigh(kind, w.store.GivenMass(index), w.partsOf(index, store.NoShape))
+	mass, err := w.checkedMass(kind, w.store.GivenMass(index), w.partsOf(index, store.NoShape))
 	if err != nil {
 		return err
 	}

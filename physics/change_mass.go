@@ -16,7 +16,7 @@ func (w *World) SetMass(b Body, mass geom.Mass) error {
 	if _, err := w.checked(b, k); err != nil {
 		return err
 	}
-	total, err := w.weigh(Kind(w.store.Bodies[b.index()].Kind), mass, w.partsOf(b.index(), store.NoShape))
+	total, err := w.checkedMass(Kind(w.store.Bodies[b.index()].Kind), mass, w.partsOf(b.index(), store.NoShape))
 	if err == nil {
 		w.store.GiveMass(b.index(), mass)
 		w.reshaped(b.index(), total)
@@ -31,7 +31,7 @@ func (w *World) partsOf(index record.BodyIndex, without store.ShapeIndex, with .
 
 // reweigh returns the mass that a body would have after a change of shapes.
 func (w *World) reweigh(index record.BodyIndex, without store.ShapeIndex, with ...ShapeDef) (geom.Mass, error) {
-	return w.weigh(Kind(w.store.Bodies[index].Kind), w.store.GivenMass(index), w.partsOf(index, without, with...))
+	return w.checkedMass(Kind(w.store.Bodies[index].Kind), w.store.GivenMass(index), w.partsOf(index, without, with...))
 }
 
 // reshaped wakes a body whose shapes or mass have changed, and gives it the new mass.

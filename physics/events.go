@@ -98,6 +98,7 @@ func (w *World) Events() Events {
 	}
 }
 
+// deriveEvents makes the lists that a step leaves until they are asked for.
 func (w *World) deriveEvents() {
 	e := &w.events
 	if e.moved = e.moved[:0]; !e.joined {
@@ -133,7 +134,7 @@ func (w *World) reportHits() {
 	}
 }
 
-// party also serves for a shape that was removed before the last step.
+// party describes a shape for an event. It also works for one that was removed before the last step.
 func (w *World) party(index store.ShapeIndex) Party {
 	s := &w.store.Shapes[index]
 	return Party{w.bodyHandle(s.Body), w.shapeHandle(index), w.store.Bodies[s.Body].UserData, s.UserData}

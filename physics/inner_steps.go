@@ -16,6 +16,7 @@ type innerSteps struct {
 	sensed  []sensorChange
 }
 
+// heldForce is a force that the user applied before the step, kept for its later inner steps.
 type heldForce struct {
 	body   Body
 	force  Vec
@@ -29,11 +30,13 @@ type touchChange struct {
 	began bool
 }
 
+// sensorChange is a sensor's begin or end in one inner step.
 type sensorChange struct {
 	Touch
 	began bool
 }
 
+// beginInnerSteps saves the applied forces, and starts the step's totals.
 func (w *World) beginInnerSteps() {
 	s, c := &w.inner, &w.store.Env
 	s.forces, s.touches, s.sensed = s.forces[:0], s.touches[:0], s.sensed[:0]
@@ -45,7 +48,7 @@ func (w *World) beginInnerSteps() {
 	}
 }
 
-// renewForces puts back what the last inner step cleared.
+// renewForces puts back the applied forces, which each inner step clears.
 func (w *World) renewForces() {
 	c := &w.store.Env
 	for _, f := range w.inner.forces {
@@ -56,7 +59,7 @@ func (w *World) renewForces() {
 	}
 }
 
-// noteInnerStep takes down the touches of one inner step.
+// noteInnerStep collects the touches, impulses and sensor events of one inner step.
 func (w *World) noteInnerStep(step int) {
 	s, e := &w.inner, &w.events
 	w.contacts.FindTouchChanges(&e.changes)
@@ -77,9 +80,9 @@ func (w *World) noteInnerStep(step int) {
 	e.sensorBegan, e.sensorEnded = e.sensorBegan[:0], e.sensorEnded[:0]
 }
 
-// joinTouches makes the step's begins and ends. A pair has begun if its first change is a begin, and has
+// mergeTouches makes the step's begins and ends. A pair has begun if its first change is a begin, and has
 // ended if it touched in no inner step.
-func (w *World) joinTouches() {
+func (w *World) mergeTouches() {
 	all, e := w.inner.touches, &w.events
 	slices.SortFunc(all, func(a, b touchChange) int { return cmp.Or(cmp.Compare(a.pair, b.pair), cmp.Compare(a.step, b.step)) })
 	e.began, e.ended, e.joined = e.began[:0], e.ended[:0], true
@@ -94,8 +97,8 @@ func (w *World) joinTouches() {
 	}
 }
 
-// joinSensed reports a begin if a pair was apart as the step began, and an end if it is as the step ends.
-func (w *World) joinSensed() {
+// mergeSensorEvents reports a begin if a pair was apart as the step began, and an end if it is as the step ends.
+func (w *World) mergeSensorEvents() {
 	all, e := w.inner.sensed, &w.events
 	slices.SortStableFunc(all, func(a, b sensorChange) int {
 		return cmp.Or(a.A.Shape.Index()-b.A.Shape.Index(), a.B.Shape.Index()-b.B.Shape.Index())

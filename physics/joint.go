@@ -26,7 +26,7 @@ func (j Joint) String() string {
 func (j Joint) index() joint.Index { return joint.Index(j.handle.Index) }
 
 // AddJoint joins two bodies. It wakes them, unless both are still as [BodyDef.Asleep] made them, or
-// do not move, and the joint has nothing to drive: so a whole machine can start asleep.
+// do not move, and the joint has nothing to drive: so a whole mechanism can start asleep.
 func (w *World) AddJoint(def JointDef) (Joint, error) {
 	spec, err := w.checkedSpec(def)
 	k := check.Values{Err: err}

@@ -38,7 +38,7 @@ func newSpec(typ joint.Type, a, b Body, collide bool, breakForce, breakTorque fl
 	}
 }
 
-// specOf turns any definition into the one form that the engine knows.
+// specOf turns any definition into the joint.Spec that the engine knows.
 func (w *World) specOf(def JointDef, k *check.Values) (s joint.Spec) {
 	var linear, angular freedom
 	switch d := def.(type) {

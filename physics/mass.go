@@ -13,7 +13,7 @@ import (
 	"github.com/jostle/jostle/internal/tuning"
 )
 
-// parts are the shapes that a body has, or would have: those of a ring but one, and then some defs.
+// parts are the shapes that a body would have after a change: its own, except without, and then defs.
 type parts struct {
 	w       *World
 	body    *store.Body // nil for a new one
@@ -42,8 +42,9 @@ func (p parts) all(yield func(part) bool) {
 	}
 }
 
-// weigh returns the mass of a body of the given kind, or why it cannot have those shapes.
-func (w *World) weigh(kind Kind, given geom.Mass, shapes parts) (geom.Mass, error) {
+// checkedMass returns the mass that a body of some kind would have with some shapes, or an error if that mass or a
+// shape's reach is out of range.
+func (w *World) checkedMass(kind Kind, given geom.Mass, shapes parts) (geom.Mass, error) {
 	var k check.Values
 	var mass geom.Mass
 	if kind == Dynamic {
@@ -84,6 +85,7 @@ func totalMass(given float64, shapes parts) geom.Mass {
 	return total
 }
 
+// spread is a way to distribute mass over shapes.
 type spread int
 
 const (

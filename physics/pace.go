@@ -22,14 +22,14 @@ import (
 type pace struct {
 	dt         float64 // of the whole step
 	innerSteps int
-	substeps   int // in each inner step, before any doubling
-	hertz      float64
-	steps      uint32 // inner steps so far, which time the review of large islands
-	steered    bool   // a crowd applies the forces, and walkers are meant to be soft, so those are no load
+	substeps   int     // in each inner step, before any doubling
+	hertz      float64 // the frequency of the contacts' springs
+	steps      uint32  // inner steps so far, which time the review of large islands
+	steered    bool    // a crowd applies the forces, and walkers are meant to be soft, so those are no load
 }
 
-// divide chooses the inner steps and substeps of a step.
-func (w *World) divide(dt float64) {
+// divideStep chooses the inner steps and substeps of a step.
+func (w *World) divideStep(dt float64) {
 	config, p := &w.config, &w.pace
 	p.dt, p.innerSteps, p.substeps = dt, 1, config.Substeps
 	if p.substeps == 0 {
@@ -47,8 +47,8 @@ func (w *World) divide(dt float64) {
 	}
 }
 
-// typicalFall returns the median, over a sample of the awake bodies, of their gravity over their size. A few
-// small bodies among many large ones so cost the rest nothing.
+// typicalFall returns the median, over a sample of the awake bodies, of gravity divided by size, in 1/s². With a
+// median, a few small bodies among many large ones do not slow the whole world.
 func (w *World) typicalFall() float64 {
 	var sample [31]float64
 	gravity, rows := w.config.Gravity.Len(), int(w.store.Rows.Awake())
@@ -78,7 +78,7 @@ func (w *World) sizeOfBody(row record.Row) float64 {
 	return max(float64(w.store.Shapes[first].Size), math.Sqrt(w.store.Env.InvMass[row]*num.InverseOrZero(w.store.Env.InvInertia[row])))
 }
 
-// refine lets the solver double the substeps of islands, unless the Config says how many or how stiff.
+// refine lets the solver double the substeps of loaded islands, unless the Config sets Substeps or ContactHertz.
 func (w *World) refine() {
 	most := 0
 	if w.config.Substeps == 0 && w.config.ContactHertz == 0 {
@@ -120,7 +120,8 @@ func (w *World) setParams() {
 	}
 }
 
-// warmScale is capped, since the impulse of a very short step may be an impact and not a steady force.
+// warmScale returns the factor that turns the last step's impulses into this step's: the ratio of their substeps'
+// lengths. It is capped, since the impulse of a very short step may be an impact and not a steady force.
 func warmScale(h, lastH float64) float64 {
 	const most = 4
 	if lastH == 0 {

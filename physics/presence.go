@@ -5,7 +5,8 @@ import (
 	"github.com/jostle/jostle/internal/store"
 )
 
-// shapeArrived is for a shape that has appeared somewhere without moving there.
+// shapeArrived indexes a shape that has appeared somewhere without moving there, and wakes the sleepers that it may
+// touch.
 func (w *World) shapeArrived(s store.ShapeIndex) {
 	w.store.Reindex(s)
 	if b := w.store.Owner(s); b.Kind != store.Dynamic { // a dynamic one wakes them by contact
@@ -13,20 +14,23 @@ func (w *World) shapeArrived(s store.ShapeIndex) {
 	}
 }
 
+// bodyArrived is shapeArrived for each of a body's shapes.
 func (w *World) bodyArrived(index record.BodyIndex) {
 	for s := range w.store.ShapesOf(&w.store.Bodies[index]) {
 		w.shapeArrived(s)
 	}
 }
 
-// withdraw readies a body for a change of place: all that relied on it is woken. admit must follow.
+// withdraw takes a body out of the awake rows before a change of its place, kind or flags, and wakes all that rested on
+// it. admit must follow.
 func (w *World) withdraw(index record.BodyIndex) {
 	w.sleepers.WakeAround(index)
 	w.store.SetAwake(index, false)
 	w.store.Relist(index)
 }
 
-// admit puts a body that is not asleep where its kind and flags say.
+// admit ends what withdraw began. It makes a body that is not asleep awake, fixed or neither, as its kind and flags
+// say.
 func (w *World) admit(index record.BodyIndex) {
 	b := &w.store.Bodies[index]
 	w.store.SetAwake(index, b.Kind != store.Static && b.Flags&store.Disabled == 0)
@@ -43,6 +47,7 @@ func (w *World) attach(index record.BodyIndex, def *ShapeDef) store.ShapeIndex {
 	return added
 }
 
+// detach removes a shape. The caller brings the body's mass up to date.
 func (w *World) detach(s store.ShapeIndex) {
 	if w.store.TraitsOf(s).Sensor {
 		w.sensors.Removed(s)

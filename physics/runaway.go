@@ -11,17 +11,18 @@ import (
 	"github.com/jostle/jostle/internal/tuning"
 )
 
-// Sound calls can still make motion grow without bound: a bead on a spinning rod does, and so do joints
-// that fight each other. A body that leaves the range of input is a runaway. It is put back before any
-// later stage sees it, and disabled as the step ends.
+// Valid input can still make motion grow without bound: a bead on a spinning rod does, and so do joints that fight each
+// other. A body that leaves the range of valid input is a runaway. It is put back before any later stage sees it, and
+// disabled as the step ends.
 
-// runaways is what a step finds of them.
+// runaways holds the runaways that a step finds.
 type runaways struct {
 	suspects []bool             // by chunk: it may hold one
 	halted   []record.BodyIndex // in this inner step, ascending
 }
 
-// mayHoldRunaway reports whether some rows, taken together, are past the limit. It is also true of a NaN.
+// mayHoldRunaway is a cheap test with no false negatives: whether the sum of squares over some rows is past the limit
+// for one value, or is NaN.
 func (w *World) mayHoldRunaway(first, end int) bool {
 	c := &w.store.Env
 	x := c.X[first:end]
@@ -33,12 +34,14 @@ func (w *World) mayHoldRunaway(first, end int) bool {
 	return !(size <= tuning.MaxValue*tuning.MaxValue)
 }
 
-// isRunaway counts the step's turn as an angle. Within the limit, it always leaves a sound rotation.
+// isRunaway reports whether a row's position, velocity, spin or turn is out of range. A turn within range always leaves
+// a valid rotation.
 func (w *World) isRunaway(row record.Row) bool {
 	return !check.InRange(w.store.Center(row)) || !check.InRange(w.store.Velocity(row)) || !check.InRange(V(w.store.Env.Spin[row], w.store.Env.Turn[row]))
 }
 
-// haltRunaways lists the runaways and puts them back. It then does what flyChunk left undone.
+// haltRunaways lists the runaways and puts their islands back. It then calls noteMotion for the chunks that flyChunk
+// skipped.
 func (w *World) haltRunaways() {
 	r := &w.runaways
 	r.halted = r.halted[:0]
@@ -50,7 +53,7 @@ func (w *World) haltRunaways() {
 		}
 	}
 	if len(r.halted) > 0 {
-		w.undoStep(w.spoiledIslands(r.halted))
+		w.undoStep(w.runawayIslands(r.halted))
 		slices.Sort(r.halted)
 		w.events.halted = w.appendHandles(w.events.halted, r.halted)
 		slices.SortFunc(w.events.halted, compareBodies)
@@ -65,8 +68,8 @@ func (w *World) haltRunaways() {
 
 func compareBodies(a, b Body) int { return a.Index() - b.Index() }
 
-// spoiledIslands marks, by their lowest rows, the islands that hold a runaway or were driven by one.
-func (w *World) spoiledIslands(halted []record.BodyIndex) []bool {
+// runawayIslands marks, by their lowest rows, the islands that hold a runaway or were driven by one.
+func (w *World) runawayIslands(halted []record.BodyIndex) []bool {
 	spoiled := make([]bool, w.store.Chunks.Rows)
 	for _, b := range halted {
 		spoiled[w.solver.Island(w.store.Row(b))] = true
@@ -105,7 +108,8 @@ func (w *World) forgetImpulses(e record.Edge) {
 	}
 }
 
-// angleBeforeStep returns a joint's angle with its whole turns, or 0 if the step has drowned them.
+// angleBeforeStep returns a joint's angle as the step began, with its whole turns, or 0 if the step's turns are too
+// large to subtract.
 func (w *World) angleBeforeStep(e record.Edge) float64 {
 	turnOf := func(end record.End) float64 {
 		switch {

@@ -74,6 +74,7 @@ func (w *World) Restore(snapshot []byte) error {
 	return err
 }
 
+// stage reads and checks a snapshot in the staging world.
 func (w *World) stage(snapshot []byte) error {
 	sections, err := snapshotFormat().Open(snapshot)
 	if err == nil {

@@ -25,7 +25,7 @@ type Stats struct {
 	Manifolds int // computed afresh, as opposed to reused
 	Sweeps    int // pairs whose paths were searched for an impact
 	Islands   int
-	Tiles     int // into which large islands were cut
+	Tiles     int // the subdomains into which large islands were cut
 
 	// How the last step was divided. Unless the Config says, the world chooses.
 	InnerSteps   int     // times that contacts were found; the counts of work above are of the last

@@ -25,16 +25,17 @@ func (w *World) Step(dt float64) error {
 	return nil
 }
 
+// begin does what a step needs only once, however many inner steps it has.
 func (w *World) begin(dt float64) {
 	w.store.BeginStep()
 	w.events.reset(true)
 	w.clock = stageClock{}
-	if w.divide(dt); w.pace.innerSteps > 1 {
+	if w.divideStep(dt); w.pace.innerSteps > 1 {
 		w.beginInnerSteps()
 	}
 }
 
-// innerStep runs every stage once. Most steps have only one.
+// innerStep runs every stage once. Most steps have only one inner step.
 func (w *World) innerStep(step int) {
 	w.enter(rowsStage)
 	if w.setParams(); step > 0 {
@@ -45,6 +46,7 @@ func (w *World) innerStep(step int) {
 
 	w.enter(gridStage)
 	w.pairs.Find(changes, w.contacts.ManifoldCount())
+	// Waking a body changes the rows and may bring new pairs, which may wake more.
 	for w.followPairs(changes); w.sleepers.WakeTouched(); w.followPairs(changes) {
 		changes = w.arrange()
 		w.pairs.FindAgain(changes, w.contacts.ManifoldCount())
@@ -80,7 +82,7 @@ func (w *World) innerStep(step int) {
 	w.enter(noStage)
 }
 
-// arrange cuts the awake rows into chunks, and has the owners that work by row follow what has changed.
+// arrange cuts the awake rows into chunks, and lets the owners that work by row follow what has changed.
 func (w *World) arrange() *record.Changes {
 	changes := w.store.Arrange()
 	w.solver.Follow(w.store.Chunks, changes, w.joints.Follow(changes), w.joints)
@@ -90,7 +92,7 @@ func (w *World) arrange() *record.Changes {
 	return changes
 }
 
-// followPairs is the last use of the changes, once the pairs have followed them.
+// followPairs lets the contacts follow the changes and the new pairs. They are the last to need the changes.
 func (w *World) followPairs(changes *record.Changes) {
 	w.contacts.Follow(changes)
 	w.store.ForgetChanges()
@@ -103,7 +105,8 @@ func (w *World) constrainChunk(chunk, worker int) {
 	w.hits.Find(chunk)
 }
 
-// flyChunk completes a chunk's motion, and looks at the result while it is in cache.
+// flyChunk completes a chunk's motion, and classifies the result while it is in cache. If the chunk may hold a runaway,
+// that waits for haltRunaways.
 func (w *World) flyChunk(chunk, _ int) {
 	w.solver.Fly(chunk)
 	w.storeFlight(chunk)
@@ -114,7 +117,7 @@ func (w *World) flyChunk(chunk, _ int) {
 	}
 }
 
-// noteMotion finds a chunk's fast bodies and its still ones.
+// noteMotion finds a chunk's fast shapes, for sweeps, and its still bodies, for sleep.
 func (w *World) noteMotion(chunk int) {
 	if !w.config.DisableContinuous {
 		w.sweeps.Classify(chunk)
@@ -141,8 +144,8 @@ func (w *World) finish(step int) {
 	}
 	if several && last {
 		w.contacts.EndTotals()
-		w.joinTouches()
-		w.joinSensed()
+		w.mergeTouches()
+		w.mergeSensorEvents()
 	}
 	if last {
 		w.events.slept = w.appendHandles(w.events.slept, w.sleepers.PutToSleep())

@@ -46,14 +46,14 @@ func (t *Table) collideManifolds(records span, out *edgeWriter, worker int) (com
 	if records.first == records.end {
 		return 0
 	}
-	c := &t.workers[worker]
-	c.computedCount = 0
+	np := &t.workers[worker]
+	np.computedCount = 0
 	for next := records.first; next < records.end; {
-		next = c.gather(next, records.end)
-		c.findManifolds()
-		c.addEdges(out)
+		next = np.gather(next, records.end)
+		np.findManifolds()
+		np.addEdges(out)
 	}
-	return c.computedCount
+	return np.computedCount
 }
 
 // gather begins a round with the records from next on, and returns the first that it has no room for. It blanks the

@@ -43,10 +43,10 @@ func TestKernelSetsAgreeOnOddBoxes(t *testing.T) {
 	for count := range 12 {
 		for at := range count {
 			for _, odd := range []float64{math.NaN(), math.Inf(1), math.Inf(-1), -1e9, 1e9} {
-				given, kept := gas(12, 1)[:count], gas(12, 1)[:count]
+				exact, kept := gas(12, 1)[:count], gas(12, 1)[:count]
 				*[]*float64{&kept[at].Min.X, &kept[at].Min.Y, &kept[at].Max.X, &kept[at].Max.Y}[(count+at)%4] = odd
 				results := func(g kernel.Grid) string {
-					return fmt.Sprint(g.Survey(kept), g.FirstMisfit(given, kept, refitSlack), g.FirstMisfit(kept, given, refitSlack))
+					return fmt.Sprint(g.Survey(kept), g.FirstMisfit(exact, kept, refitSlack), g.FirstMisfit(kept, exact, refitSlack))
 				}
 				if got, want := results(fastest), results(portable); got != want {
 					t.Fatalf("%v in box %d of %d: got %s, want %s", odd, at, count, got, want)

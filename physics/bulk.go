@@ -33,7 +33,7 @@ func (w *World) AddBatch(def BodyDef, shape ShapeDef, batch *Batch) error {
 	if err := cmp.Or(def.check(), shape.check(), batch.check(&def, &shape), w.roomFor(len(batch.Positions))); err != nil {
 		return err
 	}
-	mass, err := w.weighBatch(&def, shape, batch.Radii)
+	mass, err := w.checkedBatchMass(&def, shape, batch.Radii)
 	if err != nil {
 		return err
 	}
@@ -53,7 +53,7 @@ func (w *World) AddBatch(def BodyDef, shape ShapeDef, batch *Batch) error {
 		}
 		if len(batch.Radii) > 0 {
 			shapes[0].convex.Radius = batch.Radii[i]
-			mass, _ = w.weighSole(&def, shapes[0]) // weighBatch has checked it
+			mass, _ = w.weighSole(&def, shapes[0]) // checkedBatchMass has checked it
 		}
 		batch.Bodies[i] = w.add(&def, shapes[:], mass)
 	}
@@ -99,8 +99,9 @@ func (w *World) weighSole(def *BodyDef, shape ShapeDef) (geom.Mass, error) {
 	return w.checkedMass(def.Kind, geom.Mass{Mass: def.Mass}, parts{defs: []ShapeDef{shape}})
 }
 
-// weighBatch tries only the extreme radii, since all that it checks grows with the radius.
-func (w *World) weighBatch(def *BodyDef, shape ShapeDef, radii []float64) (geom.Mass, error) {
+// checkedBatchMass checks the masses of a batch. It tries only the extreme radii, since all that it checks grows with
+// the radius.
+func (w *World) checkedBatchMass(def *BodyDef, shape ShapeDef, radii []float64) (geom.Mass, error) {
 	if len(radii) > 0 {
 		shape.convex.Radius = slices.Min(radii)
 		if _, err := w.weighSole(def, shape); err != nil {

@@ -96,7 +96,7 @@ func (w *World) SetFixedRotation(b Body, fixed bool) error {
 	if _, err := w.findBody(b); err != nil {
 		return err
 	}
-	mass, err := w.reweigh(b.index(), store.NoShape)
+	mass, err := w.massAfterChange(b.index(), store.NoShape)
 	if err == nil && w.setFlag(b.index(), store.FixedRotation, fixed) {
 		w.reshaped(b.index(), mass)
 		if fixed {

@@ -29,8 +29,8 @@ func (w *World) partsOf(index record.BodyIndex, without store.ShapeIndex, with .
 	return parts{w, &w.store.Bodies[index], without, with}
 }
 
-// reweigh returns the mass that a body would have after a change of shapes.
-func (w *World) reweigh(index record.BodyIndex, without store.ShapeIndex, with ...ShapeDef) (geom.Mass, error) {
+// massAfterChange returns the mass that a body would have after a change of shapes.
+func (w *World) massAfterChange(index record.BodyIndex, without store.ShapeIndex, with ...ShapeDef) (geom.Mass, error) {
 	return w.checkedMass(Kind(w.store.Bodies[index].Kind), w.store.GivenMass(index), w.partsOf(index, without, with...))
 }
 

@@ -16,7 +16,7 @@ func (w *World) AddShape(b Body, def ShapeDef) (Shape, error) {
 	if k.Between("the number of shapes", float64(w.store.ShapeHandles.Len()+1), 0, tuning.MaxShapes); k.Err != nil {
 		return Shape{}, k.Err
 	}
-	mass, err := w.reweigh(b.index(), store.NoShape, def)
+	mass, err := w.massAfterChange(b.index(), store.NoShape, def)
 	if err != nil {
 		return Shape{}, err
 	}
@@ -33,7 +33,7 @@ func (w *World) RemoveShape(s Shape) error {
 		return err
 	}
 	owner := w.store.Shapes[index].Body
-	mass, err := w.reweigh(owner, index)
+	mass, err := w.massAfterChange(owner, index)
 	if err != nil {
 		return err
 	}
@@ -54,7 +54,7 @@ func (w *World) SetMaterial(s Shape, material Material) error {
 	def := ShapeDef{convex: w.store.Convex(&w.store.Shapes[index]), traits: *w.store.TraitsOf(index)}
 	def.traits.Material = store.Material(material)
 	var mass geom.Mass
-	if mass, err = w.reweigh(owner, index, def); err == nil {
+	if mass, err = w.massAfterChange(owner, index, def); err == nil {
 		w.setTraits(index, def.traits)
 		w.reshaped(owner, mass)
 	}

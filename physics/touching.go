@@ -38,7 +38,8 @@ func (w *World) eachContact(b Body, yield func(Contact) bool) {
 	})
 }
 
-// describeContact returns false if one of the shapes has been removed.
+// describeContact turns a contact's summary into its public form. It returns false if one of the shapes has been
+// removed.
 func (w *World) describeContact(body record.BodyIndex, c *contact.Summary) (Contact, bool) {
 	own, other := c.Shapes()
 	if w.store.Shapes[own].Body != body {

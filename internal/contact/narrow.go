@@ -37,7 +37,7 @@ type nearPair struct {
 	gaveUp   bool  // the search for the place of its impact gave up
 	oldFlags uint8 // the highest byte of its key's bits as the step began
 
-	// Unless it is 0, the manifold is for B moved so many steps along its path, and gap is the one at the start.
+	// If advance is not 0, the manifold is for B moved that many steps along its path, and gap is the gap before that.
 	advance, gap float64
 }
 

@@ -279,6 +279,20 @@ func TestFinderRestsWhileBoxesStayInTheirMargins(t *testing.T) {
 	}
 }
 
+func TestAPairThatPartedBeforeAWrapIsNotListedUnderTwoImages(t *testing.T) {
+	at := func(x, y float64) geom.AABB { return geom.AABB{Min: geom.V(x-0.5, y-0.5), Max: geom.V(x+0.5, y+0.5)} }
+	boxes := append(pile(1000), at(0.2, -50), at(1, -50))
+	r := newRig(pool.New(1), 0, geom.V(1000, 0))
+	r.starts = []record.Proxy{0, record.Proxy(len(boxes))}
+	for step, box := range []geom.AABB{at(1, -50), at(1, -50), at(1, -50), at(1, -60), at(999.6, -60), at(999.6, -50)} {
+		boxes[1001] = box
+		r.step(boxes, step == 0)
+	}
+	if pairs := slices.DeleteFunc(r.checkSuperset(t), func(p record.Pair) bool { return p.A() != 1000 }); len(pairs) != 1 {
+		t.Errorf("the two boxes have %d pairs, want 1", len(pairs))
+	}
+}
+
 func TestFinderShrinksFatBoxes(t *testing.T) {
 	boxes := pile(400)
 	small := boxes[0]

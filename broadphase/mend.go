@@ -122,10 +122,10 @@ func (f *Finder) mayHaveWrapped(was, now *geom.AABB) bool {
 // images. And its new pairs are a change even if they were listed, since their images mean something else now.
 func (f *Finder) mendChunk(chunk, worker int) {
 	c := &f.chunks[chunk]
-	wrapped := len(c.unfiled) > 0 && f.overlay.wrapped.Load()
+	wrapped := f.overlay.wrapped.Load()
 	if wrapped || c.stale > len(c.pairs)/staleShare {
 		f.dropParted(c)
-		c.changed = c.changed || wrapped
+		c.changed = c.changed || wrapped && len(c.unfiled) > 0
 	}
 	before := len(c.pairs)
 	for _, pair := range c.unfiled {

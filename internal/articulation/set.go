@@ -113,7 +113,7 @@ func (s *Set) findConnected(first record.Row, joints Joints) bool {
 		return false
 	}
 	s.places[first], s.visited = place{body: unplaced, found: true}, append(s.visited, first)
-	for i := 0; i < len(s.joints); i++ { //nolint:intrange // The list grows.
+	for i := 0; i < len(s.joints); i++ { // the list grows
 		for _, end := range [2]record.End{s.joints[i].A, s.joints[i].B} {
 			if end >= 0 && !s.places[end].found {
 				s.places[end], s.visited = place{body: unplaced, found: true}, append(s.visited, record.Row(end))

@@ -68,16 +68,20 @@ func (js *Set) IsDriving(index Index) bool {
 		s.Velocity != geom.Vec{} && s.Linear.Motor.MaxForce > 0
 }
 
-// isAtStop reports whether a motor has run into its own joint's limit.
+// isAtStop reports whether every motor that drives a joint has run into that joint's limit.
 func (js *Set) isAtStop(index Index, axis, gap geom.Vec) bool {
-	const slack = 1e-6
-	s := &js.Settings[index]
-	f, position := &s.Linear, axis.Dot(gap)
-	if s.Angular.Motor.drives() {
-		f, position = &s.Angular, js.store.Env.JointMemories[index].Angle
-	} else if js.List[index].Type == DistanceType {
+	s, position := &js.Settings[index], axis.Dot(gap)
+	if js.List[index].Type == DistanceType {
 		position = gap.Len()
 	}
+	slides, turns := s.Linear.Motor.drives(), s.Angular.Motor.drives()
+	return (slides || turns) && (!slides || s.Linear.isAtStop(position)) &&
+		(!turns || s.Angular.isAtStop(js.store.Env.JointMemories[index].Angle))
+}
+
+// isAtStop reports whether a position is at the limit towards which the motor drives.
+func (f *Freedom) isAtStop(position float64) bool {
+	const slack = 1e-6
 	if f.Motor.Speed > 0 {
 		return position+slack >= f.Limit.maxOr(record.Unbounded)
 	}

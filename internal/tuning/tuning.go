@@ -1,4 +1,5 @@
-// Package tuning holds every tolerance, default and limit of the rigid-body engine, each with its reason.
+// Package tuning holds the tolerances, defaults and limits that shape the rigid-body engine's behaviour, each with its
+// reason. A constant that serves only one algorithm stands beside it.
 package tuning
 
 // These are shares of a shape's scale, which is its size unless Config.UnitsPerMeter is set.
@@ -70,7 +71,8 @@ const (
 
 	// LookAheadReaches caps the travel that contacts anticipate, in multiples of a shape's reach, so that
 	// cost does not grow with speed.
-	LookAheadReaches, FarLookAhead = 2.0, 8.0
+	LookAheadReaches = 2.0
+	FarLookAhead     = 8.0
 	// Swerve is the share of its travel that a shape also looks to every side, in case it is deflected
 	// within the step. SwerveReach caps that, as a share of its reach.
 	Swerve      = 0.5
@@ -87,9 +89,10 @@ const (
 
 	// SubstepRate is the substeps in a second under gravity. SubstepSlack lets a step be a little longer
 	// than its nominal length without taking another.
-	SubstepRate, SubstepSlack = 240.0, 0.25
-	LeastSubsteps             = 4
-	MaxPlainSubsteps          = 64
+	SubstepRate      = 240.0
+	SubstepSlack     = 0.25
+	LeastSubsteps    = 4
+	MaxPlainSubsteps = 64
 
 	// LargeIslandReview is how many steps may pass before the strain in a large island is looked at.
 	LargeIslandReview = 8
@@ -101,17 +104,20 @@ const (
 	// MaxStateSize bounds the sum of a body's numbers in a snapshot, far above what valid calls can lead to.
 	MaxStateSize = 1e40
 	// QueryRange is how far from the origin a query reaches at most, so that its sums stay finite.
-	QueryRange             = 1e30
-	MinValue               = 1e-15
-	MaxSubsteps            = 1024
-	MaxWorkers             = 1024
-	MaxCorners             = 2048 // of a polygon: as many as an outline may have
-	MaxShapes              = 1 << 24
-	MaxBodies              = 1 << 24
-	MaxJoints              = 1 << 24
-	MinDt, MaxDt           = 1e-12, 1e6
-	MinMass, MaxMass       = 1e-18, 1e18 // within which impulses fit the solver's single-precision records
-	MinInertia, MaxInertia = 1e-30, 1e30
+	QueryRange  = 1e30
+	MinValue    = 1e-15
+	MaxSubsteps = 1024
+	MaxWorkers  = 1024
+	MaxCorners  = 2048 // of a polygon: as many as an outline may have
+	MaxShapes   = 1 << 24
+	MaxBodies   = 1 << 24
+	MaxJoints   = 1 << 24
+	MinDt       = 1e-12
+	MaxDt       = 1e6
+	MinMass     = 1e-18 // within which impulses fit the solver's single-precision records
+	MaxMass     = 1e18
+	MinInertia  = 1e-30
+	MaxInertia  = 1e30
 )
 
 // Continuous collision. A shape's inradius is the radius of the largest circle inside it.
@@ -132,7 +138,8 @@ const (
 	BulkyReaches = 4.0
 	// CarrierMasses is how many times heavier a body must be to keep its path at an impact, and CarrierTurn
 	// the most radians through which a free one then takes the other round.
-	CarrierMasses, CarrierTurn = 16.0, 0.1
+	CarrierMasses = 16.0
+	CarrierTurn   = 0.1
 	// WidestSwing is the furthest that turning can move a point of a shape, in reaches.
 	WidestSwing = 2.0
 	// TrueNormal is the least cosine between a contact's normal and that of the fast impact that it stands for.
@@ -152,7 +159,8 @@ const (
 
 // Characters. Lengths are in metres for one whose size is between these two, and otherwise in proportion.
 const (
-	SmallCharacter, LargeCharacter = 0.25, 4.0
+	SmallCharacter = 0.25
+	LargeCharacter = 4.0
 
 	// CharacterSkin is the gap that a character keeps from everything. It passes what would only come
 	// within the outer half of that, which is why it never catches on a seam.
@@ -172,7 +180,8 @@ const (
 	// MaxSiblings bounds the search for a neighbouring piece among a moving body's own shapes, in each direction.
 	MaxSiblings = 1024
 	// MaxNearPieces and MaxMeetingPieces bound it in a heap: among the fixed shapes near a point, and among any that meet there.
-	MaxNearPieces, MaxMeetingPieces = 1024, 32
+	MaxNearPieces    = 1024
+	MaxMeetingPieces = 32
 	// MinUpward is the least cosine between a one-way platform's up and the normal of a contact that it keeps.
 	MinUpward = 0.1
 )

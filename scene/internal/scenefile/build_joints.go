@@ -79,7 +79,8 @@ func (e *jointEntry) def(a, b physics.Body, anchorA, anchor geom.Vec) physics.Jo
 		}
 	case "mouse":
 		return physics.MouseJoint{B: b, Anchor: anchor, Offset: e.Offset, Spring: spring, BreakForce: e.BreakForce, UserData: e.UserData}
-	default:
+	case "filter":
 		return physics.FilterJoint{A: a, B: b, UserData: e.UserData}
 	}
+	return nil // which AddJoint refuses
 }

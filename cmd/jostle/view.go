@@ -11,8 +11,8 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/jostle/jostle/viewer"
 	"github.com/jostle/jostle/scene"
+	"github.com/jostle/jostle/viewer"
 )
 
 // Without --addr the viewer takes the usual port, so that an open tab finds it again, or else any.

@@ -5,8 +5,8 @@ import (
 	"math"
 	"testing"
 
-	"github.com/jostle/jostle/validation/grains"
 	"github.com/jostle/jostle/physics"
+	"github.com/jostle/jostle/validation/grains"
 )
 
 var full = flag.Bool("full", false, "run every experiment at the size that docs/validation.md reports")

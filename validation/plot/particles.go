@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/jostle/jostle/validation/grains"
 	"github.com/jostle/jostle/physics"
+	"github.com/jostle/jostle/validation/grains"
 )
 
 func measureParticles(r *report) error {

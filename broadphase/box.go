@@ -31,6 +31,11 @@ func overlapBit(a, b *geom.AABB) int {
 	return num.OneIf(a.Min.X <= b.Max.X) & num.OneIf(b.Min.X <= a.Max.X) & num.OneIf(a.Min.Y <= b.Max.Y) & num.OneIf(b.Min.Y <= a.Max.Y)
 }
 
+// holds reports whether one box contains another.
+func holds(outer, inner *geom.AABB) bool {
+	return outer.Min.X <= inner.Min.X && outer.Min.Y <= inner.Min.Y && inner.Max.X <= outer.Max.X && inner.Max.Y <= outer.Max.Y
+}
+
 func halfPerimeter(box *geom.AABB) float64 { return (box.Max.X - box.Min.X) + (box.Max.Y - box.Min.Y) }
 
 // stretch makes bounds hold box. It beats Union where bounds seldom changes.

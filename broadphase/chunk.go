@@ -23,6 +23,9 @@ type chunk struct {
 	surveyed  bool
 	covered   geom.AABB // holds every fat box that it has had since the last full search
 
+	vicinities Vicinities
+	amongMany  int // searches since it last found too many fixed items near it to test them all, or 0
+
 	congested    []record.Proxy // and then the others that join the cluster
 	mostPartners int            // the greatest of its proxies' counts in partners
 

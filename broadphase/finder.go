@@ -20,6 +20,7 @@ type Finder struct {
 	space
 	workers  *pool.Pool
 	rules    record.PairRules
+	solid    record.Roles // of the fixed items with which a proxy can have a pair
 	cellSize float64
 
 	starts  []record.Proxy
@@ -58,7 +59,7 @@ const parallelProxies = 1024
 // NewFinder returns a finder with the given least cell size, or 0 to follow the boxes, and the
 // period of each axis, or 0 if it has none.
 func NewFinder(workers *pool.Pool, kernels kernel.Grid, rules record.PairRules, cellSize float64, period geom.Vec) *Finder {
-	f := &Finder{space: spaceOf(period), workers: workers, rules: rules, cellSize: cellSize, cache: nothingCached}
+	f := &Finder{space: spaceOf(period), workers: workers, rules: rules, solid: rules.SolidRoles(), cellSize: cellSize, cache: nothingCached}
 	f.table.kernels, f.overlay.table.kernels = kernels, kernels
 	f.table.floorsCellsOnly, f.table.stopsWhenCrowded, f.overlay.table.stopsWhenCrowded = true, true, true
 	f.cluster.init(workers, rules, period)
@@ -118,6 +119,9 @@ func (f *Finder) Update(fixed *Tree) {
 		}
 	}
 	f.tree, f.counters.Tests, f.counters.Searched = fixed, 0, 0
+	if fixed != nil && fixed.count > fewFixed {
+		fixed.journal.start()
+	}
 	if len(f.cluster.members) > 0 { // its pairs are of the exact boxes, so they hold for one step
 		f.cache = nothingCached
 	}

@@ -96,6 +96,10 @@ func (r *rig) Fixed(item int32) record.Member {
 	return record.Member{Center: r.boxOf(item).Center(), Class: fixedClass(), Shape: item, Proxy: record.NoProxy, Immovable: true}
 }
 
+func (*rig) Travel(record.Proxy) geom.Vec { return geom.V(0.01, 0) }
+
+func (*rig) SolidRoles() record.Roles { return fixedClass().Is }
+
 func (r *rig) CanBury(top, under int32) bool {
 	return r.boxOf(top).Size().X >= record.BurySize*r.boxOf(under).Size().X
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/kernel"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/record"
 )
@@ -22,6 +23,7 @@ type Grid struct {
 	// It affects speed and the order of results, never what is found.
 	CellSize float64
 
+	unfiled bool // its boxes are so few that each query tests them all
 	table   table
 	boxes   []geom.AABB
 	source  []geom.AABB     // during a build
@@ -29,15 +31,26 @@ type Grid struct {
 	copyJob pool.Job
 }
 
+// unfiledItems is the most boxes that the Meet kernel tests in about the time of a search of the cells.
+const unfiledItems = 512
+
+// UseKernels makes the grid use the kernels of a processor, and not the portable ones.
+func (g *Grid) UseKernels(kernels kernel.Grid) { g.table.kernels = kernels }
+
 // Build replaces the grid's contents with a copy of boxes. A box with a NaN overlaps nothing.
 func (g *Grid) Build(boxes []geom.AABB) { g.BuildOn(nil, boxes) }
 
 // BuildOn is Build shared among workers.
 func (g *Grid) BuildOn(workers *pool.Pool, boxes []geom.AABB) {
-	if g.table.bands.owner != &g.table {
+	g.source, g.boxes = boxes, buffer.Sized(g.boxes, len(boxes))
+	if g.unfiled = len(boxes) <= unfiledItems && g.CellSize == 0; g.unfiled {
+		copy(g.boxes, boxes)
+		g.source = nil
+		return
+	}
+	if g.copyJob == nil {
 		g.copyJob = g.copySlice
 	}
-	g.source, g.boxes = boxes, buffer.Sized(g.boxes, len(boxes))
 	g.surveys = buffer.Sized(g.surveys, sliceCount(workers, len(boxes)))
 	run(workers, len(g.surveys), g.copyJob)
 	g.source = nil
@@ -123,7 +136,32 @@ func (t *table) finestLoad() float64 {
 
 // Pairs yields each pair of overlapping items once, the lower first.
 func (g *Grid) Pairs() iter.Seq2[int, int] {
-	return func(yield func(int, int) bool) { g.table.pairs(yield) }
+	return func(yield func(int, int) bool) {
+		if !g.unfiled {
+			g.table.pairs(yield)
+			return
+		}
+		for a := range g.boxes {
+			if !g.region(&g.boxes[a], func(b int) bool { return b <= a || yield(a, b) }) {
+				return
+			}
+		}
+	}
+}
+
+// region visits the items that overlap a box until visit returns false, and reports whether it reached the end.
+func (g *Grid) region(box *geom.AABB, visit func(item int) bool) bool {
+	if tests := 0; !g.unfiled {
+		return g.table.region(0, box, &tests, visit)
+	}
+	for first := 0; first < len(g.boxes); first += meetRun {
+		for hit := members(g.table.kernels.Meet(g.boxes[first:min(first+meetRun, len(g.boxes))], box)); hit != 0; {
+			if !visit(first + hit.take()) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func (t *table) pairs(yield func(int, int) bool) {
@@ -141,9 +179,14 @@ func (t *table) pairs(yield func(int, int) bool) {
 // Overlapping yields each item that overlaps box, once.
 func (g *Grid) Overlapping(box geom.AABB) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		tests, box := 0, box
-		g.table.region(0, &box, &tests, yield)
+		box := box
+		g.region(&box, yield)
 	}
+}
+
+// Within is Overlapping with a callback, which is also given the item's box. It reports whether it reached the end.
+func (g *Grid) Within(box *geom.AABB, visit func(item int, bounds *geom.AABB) bool) bool {
+	return g.region(box, func(item int) bool { return visit(item, &g.boxes[item]) })
 }
 
 // Along visits, once each, the items met by a box that reaches halfSize from its centre as that
@@ -154,7 +197,12 @@ func (g *Grid) Overlapping(box geom.AABB) iter.Seq[int] {
 // left, and 0 or less stops. A path that is not finite meets nothing.
 func (g *Grid) Along(from, to, halfSize geom.Vec, visit func(item int) (limit float64)) {
 	p, ok := newPath(from, to, halfSize)
-	for rank := len(g.table.levels) - 1; ok && rank >= 0; rank-- {
-		ok = g.table.walk(&g.table.levels[rank], &p, visit)
+	if !g.unfiled {
+		g.table.walkPadded(&p, 0, ok, visit)
+	} else if bounds := p.swept(0, 1); ok {
+		g.region(&bounds, func(item int) bool {
+			_, _, met := p.meets(&g.boxes[item])
+			return !met || p.shorten(visit(item))
+		})
 	}
 }

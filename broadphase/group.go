@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -15,6 +16,9 @@ const (
 	// ...unless that is more than this many boxes, or takes more than this many tests to find.
 	groupFinds = 12
 	groupTests = 256
+
+	// So few search quicker one by one.
+	fewToGroup = 3
 )
 
 // group is a subset of a run of consecutive proxies, which search together.
@@ -79,6 +83,12 @@ func (f *Finder) searchCoarser(c *chunk) {
 		return
 	}
 	for first := c.first; first < c.end; first += groupSize {
+		if finer := t.finerThanTop(first, min(first+groupSize, c.end)); !nearSide && bits.OnesCount64(uint64(finer)) <= fewToGroup {
+			for finer != 0 {
+				f.searchAlone(c, first+finer.take(), false)
+			}
+			continue
+		}
 		g := f.groupAt(c, first)
 		alone := g.members
 		if !nearSide || !f.nearPeriodicSide(&g.bounds) { // else each proxy counts its partners on both sides
@@ -88,6 +98,16 @@ func (f *Finder) searchCoarser(c *chunk) {
 			f.searchAlone(c, first+alone.take(), nearSide)
 		}
 	}
+}
+
+// finerThanTop returns those of a run of items that are not in the coarsest level.
+func (t *table) finerThanTop(first, end int) (finer members) {
+	if top := uint8(len(t.levels) - 1); top > 0 {
+		for i, rank := range t.ranks[first:end] {
+			finer |= members(num.OneIf(rank < top)) << i
+		}
+	}
+	return finer
 }
 
 // searchTogether searches coarser levels for as much of a group as it can, and returns the rest.

@@ -19,6 +19,8 @@ const (
 
 	classRun = 32 // boxes
 
+	trustedBuilds = 7
+
 	// fewItems are quicker to test one by one than to give a level.
 	fewItems = 16
 )
@@ -44,6 +46,10 @@ func (c *census) add(other *census) {
 type classifier struct {
 	histograms [][classCount]census // by slice
 	rankOf     [classCount]uint8
+
+	// Once all sizes have shared a level, that many more builds take it that they still can, if none has outgrown the cell.
+	trust       int
+	trustedCell float64
 }
 
 // chooseLevels sets the census of each level. If there are several, ranks holds each item's class.
@@ -52,6 +58,10 @@ func (t *table) chooseLevels(workers *pool.Pool, all record.Survey) {
 		return
 	}
 	largest, alike := t.sharedCell(&all)
+	if t.classes.trust > 0 && largest <= t.classes.trustedCell {
+		alike = true
+		t.classes.trust--
+	}
 	if largest <= largestCell && (alike || len(t.boxes) <= fewItems) {
 		t.levels = append(t.levels, level{census: census{all.Bounds, largest, len(t.boxes)}})
 		return
@@ -66,7 +76,9 @@ func (t *table) chooseLevels(workers *pool.Pool, all record.Survey) {
 			histogram[class].add(&t.classes.histograms[slice][class])
 		}
 	}
-	t.groupClasses(histogram)
+	if t.groupClasses(histogram); len(t.levels) == 1 {
+		t.classes.trust, t.classes.trustedCell = trustedBuilds, 1.25*t.levels[0].largest
+	}
 }
 
 // classify takes runs of boxes as one where they are alike, as most are even in a mixed scene.
@@ -127,7 +139,7 @@ func (t *table) classifyEach(histogram *[classCount]census, first, end int) {
 }
 
 // groupClasses makes a level of each octave, placed so that the commonest sizes share one. A level
-// joins the next if it has few items, or if the next is both near in size and more populous.
+// joins the next if it has few items, or if the next is near in size and more populous by as much.
 func (t *table) groupClasses(histogram *[classCount]census) {
 	peak, most := 0, 0
 	for class := range unboundedClass - 1 {
@@ -150,7 +162,7 @@ func (t *table) groupClasses(histogram *[classCount]census) {
 		case last >= 0 && t.levels[last].count <= fewItems:
 			t.levels[last].add(&octave)
 			lowest = class
-		case last >= 0 && class-lowest == 2 && t.levels[last].count <= octave.count:
+		case last >= 0 && class-lowest <= 4 && t.levels[last].count<<(class-lowest-2) <= octave.count:
 			t.levels[last].add(&octave)
 		default:
 			t.levels = append(t.levels, level{census: octave})

@@ -68,9 +68,7 @@ func (f *Finder) searchMoved(chunk, _ int) {
 			return
 		}
 		if f.tree != nil && !fixedChanged {
-			for _, image := range f.images {
-				f.searchTreeFor(c, a, image)
-			}
+			f.searchFixed(c, a)
 		}
 	}
 	if fixedChanged && c.first < c.end {

@@ -12,10 +12,11 @@ import (
 // overlay holds the proxies whose fat boxes have changed since the main table was built. Their entries there are
 // ignored, and a small table of their own is rebuilt instead.
 type overlay struct {
-	proxies []record.Proxy
-	boxes   []geom.AABB
-	table   table
-	rebuilt int // entries built since the last full search
+	proxies  []record.Proxy
+	boxes    []geom.AABB
+	table    table
+	outdated bool // proxies have been taken out since the table was built
+	rebuilt  int  // entries built since the last full search
 
 	marks []uint8 // by proxy, and all zero after a full search
 
@@ -35,7 +36,7 @@ const overlayShare = 8
 
 func (o *overlay) forget() {
 	clear(o.marks)
-	o.proxies, o.rebuilt = o.proxies[:0], 0
+	o.proxies, o.rebuilt, o.outdated = o.proxies[:0], 0, false
 }
 
 // hide makes searches skip the proxies from first to end, which were the last ones and no longer exist.
@@ -46,7 +47,7 @@ func (o *overlay) hide(first, end int) {
 		listed, o.marks[a] = listed|o.marks[a]&inOverlay, removed
 	}
 	if listed != 0 {
-		o.proxies = slices.DeleteFunc(o.proxies, func(a record.Proxy) bool { return int(a) >= first })
+		o.proxies, o.outdated = slices.DeleteFunc(o.proxies, func(a record.Proxy) bool { return int(a) >= first }), true
 	}
 }
 
@@ -62,7 +63,7 @@ func (f *Finder) buildOverlay(escapes int) {
 		o.proxies, o.boxes = buffer.Sized(o.proxies, count/overlayShare)[:0], buffer.Sized(o.boxes, count/overlayShare)
 		o.table.reserve(f.workers, count/overlayShare)
 	}
-	if escapes == 0 {
+	if escapes == 0 && !o.outdated {
 		return
 	}
 	for _, a := range o.proxies {
@@ -85,7 +86,7 @@ func (f *Finder) buildOverlay(escapes int) {
 		o.boxes[i] = f.fat[a]
 	}
 	o.table.build(f.workers, o.boxes, o.table.survey(o.boxes), f.cellSize)
-	o.rebuilt += len(o.proxies)
+	o.rebuilt, o.outdated = o.rebuilt+len(o.proxies), false
 }
 
 // neighbors visits every other proxy that overlaps a, until visit returns false.

@@ -4,12 +4,13 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
-	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/internal/num"
 )
 
 // path is a box moving in a straight line, from fraction 0 to limit.
 type path struct {
 	from, travel geom.Vec
+	perTravel    geom.Vec // the inverse of each component, and finite
 	half         geom.Vec // padded, so that rounding never loses a box that is only grazed
 	pad          float64
 	limit        float64
@@ -19,27 +20,31 @@ type path struct {
 func newPath(from, to, halfSize geom.Vec) (path, bool) {
 	half := geom.V(math.Abs(halfSize.X), math.Abs(halfSize.Y))
 	pad := float64(4*roundingError(&geom.AABB{Min: from, Max: to})) + float64(4*roundingError(&geom.AABB{Max: half}))
-	return path{from: from, travel: to.Sub(from), half: half.Add(geom.V(pad, pad)), pad: pad, limit: 1}, pad <= math.MaxFloat64
+	travel := to.Sub(from)
+	return path{from, travel, geom.V(inverse(travel.X), inverse(travel.Y)), half.Add(geom.V(pad, pad)), pad, 1}, pad <= math.MaxFloat64
+}
+
+func inverse(x float64) float64 {
+	if math.Abs(x) < smallestCell {
+		return 1 / smallestCell
+	}
+	return 1 / x
 }
 
 // meets returns the fractions between which the path overlaps box, and whether there are any.
 func (p *path) meets(box *geom.AABB) (enter, leave float64, ok bool) {
-	enter, leave = slab(box.Min.X-p.half.X-p.from.X, box.Max.X+p.half.X-p.from.X, p.travel.X, 0, p.limit)
-	enter, leave = slab(box.Min.Y-p.half.Y-p.from.Y, box.Max.Y+p.half.Y-p.from.Y, p.travel.Y, enter, leave)
-	return enter, leave, enter <= leave
-}
-
-// slab narrows a range of fractions to those at which fraction*travel lies between low and high.
-func slab(low, high, travel, enter, leave float64) (float64, float64) {
-	switch {
-	case travel > 0:
-		return max(enter, low/travel), min(leave, high/travel)
-	case travel < 0:
-		return max(enter, high/travel), min(leave, low/travel)
-	case low <= 0 && high >= 0:
-		return enter, leave
+	x0, x1 := (box.Min.X-p.half.X-p.from.X)*p.perTravel.X, (box.Max.X+p.half.X-p.from.X)*p.perTravel.X
+	y0, y1 := (box.Min.Y-p.half.Y-p.from.Y)*p.perTravel.Y, (box.Max.Y+p.half.Y-p.from.Y)*p.perTravel.Y
+	if p.perTravel.X < 0 {
+		x0, x1 = x1, x0
 	}
-	return 1, 0
+	if p.perTravel.Y < 0 {
+		y0, y1 = y1, y0
+	}
+	if num.OneIf(x0 <= y1)&num.OneIf(y0 <= x1)&num.OneIf(x0 <= p.limit)&num.OneIf(y0 <= p.limit)&num.OneIf(x1 >= 0)&num.OneIf(y1 >= 0) == 0 {
+		return math.Inf(1), 0, false
+	}
+	return -min(-x0, -y0, 0), min(x1, y1, p.limit), true
 }
 
 // shorten applies what a visit returned, and reports whether any of the path is left.
@@ -60,102 +65,42 @@ func (p *path) swept(enter, leave float64) geom.AABB {
 	}
 }
 
-// strideCells is how many cells of a row a walk takes before it looks at its limit again.
-const strideCells = 16
+// A walk searches by the bounds of one leg of its path at a time. A leg covers legCells along its two axes together, or
+// more if the moving box is large.
+const legCells = 3
 
 // walk visits the items of a level that the path meets, and reports whether any of the path is left.
 func (t *table) walk(l *level, p *path, visit func(item int) float64) bool {
+	length, width := math.Abs(p.travel.X)+math.Abs(p.travel.Y), p.half.X+p.half.Y
+	leg := (float64(legCells*l.largest) + float64(2*width)) / length
+	if !(leg < p.limit) {
+		return t.walkLeg(l, p, 0, math.Inf(1), visit)
+	}
 	enter, leave, ok := p.meets(&l.bounds)
 	if !ok {
 		return true
 	}
-	if l.Scale > 0 {
-		swept := p.swept(enter, leave)
-		_, minY, _, maxY := l.clipped(&swept)
-		bottom, top := minY>>record.CellShift-1, maxY>>record.CellShift
-		// Each row costs the width of the moving box, and the rows share its travel.
-		width := float64(min(2*(p.half.X+p.pad), l.bounds.Size().X)/l.largest) + 3
-		height := float64(min(2*(p.half.Y+p.pad), l.bounds.Size().Y)/l.largest) + 3
-		travel := math.Abs(p.travel.X) * (leave - enter) / l.largest
-		if float64(float64(top-bottom+1)*width)+float64(travel*height) <= float64(l.count) {
-			return t.walkRows(l, p, bottom, top, visit)
+	if side := float64(2*width)/l.largest + legCells; !((leave-enter)/leg*side*side <= float64(l.count)) || leave+leg/2 == leave {
+		for _, e := range t.all(l) {
+			if _, _, ok := p.meets(&t.boxes[e.Item()]); ok && !p.shorten(visit(e.Item())) {
+				return false
+			}
 		}
+		return true
 	}
-	for _, e := range t.all(l) {
-		if _, _, ok := p.meets(&t.boxes[e.Item()]); ok && !p.shorten(visit(e.Item())) {
+	for ; enter <= leave && enter <= p.limit; enter += leg {
+		if !t.walkLeg(l, p, enter, enter+leg, visit) {
 			return false
 		}
 	}
 	return true
 }
 
-// walkRows takes the rows, and the cells of each, in the direction of travel.
-func (t *table) walkRows(l *level, p *path, bottom, top int64, visit func(item int) float64) bool {
-	for i := int64(0); i <= top-bottom; i++ {
-		y := bottom + i
-		if p.travel.Y < 0 {
-			y = top - i
-		}
-		// The boxes of a row start in it and end in it or the next.
-		strip := l.bounds
-		strip.Min.Y, strip.Max.Y = float64(y*cellUnits-1)/l.Scale, float64((y+2)*cellUnits+1)/l.Scale
-		left, right := l.columnsMet(p, &strip)
-		for limit := p.limit; left <= right; {
-			x, count := left, min(right-left+1, strideCells)
-			if p.travel.X < 0 {
-				right -= count
-				x = right + 1
-			} else {
-				left += count
-			}
-			if !t.walkCells(l, p, x, y, count, visit) {
-				return false
-			}
-			if p.limit < limit {
-				low, high := l.columnsMet(p, &strip)
-				left, right, limit = max(left, low), min(right, high), p.limit
-			}
-		}
-		if p.limit < 1 && p.passed(&strip) {
-			break
-		}
-	}
-	return true
-}
-
-// passed reports whether a strip, and so each that follows it, lies beyond the end of the path.
-func (p *path) passed(strip *geom.AABB) bool {
-	rest := p.swept(0, p.limit)
-	if p.travel.Y < 0 {
-		return strip.Max.Y < rest.Min.Y
-	}
-	return strip.Min.Y > rest.Max.Y
-}
-
-// columnsMet returns the columns that can hold a box which the path meets within a strip.
-func (l *level) columnsMet(p *path, strip *geom.AABB) (left, right int64) {
-	enter, leave, ok := p.meets(strip)
-	if !ok {
-		return 1, 0
-	}
-	swept := p.swept(enter, leave)
-	minX, _, maxX, _ := l.clipped(&swept)
-	return minX>>record.CellShift - 1, maxX >> record.CellShift
-}
-
-func (t *table) walkCells(l *level, p *path, x, y, count int64, visit func(item int) float64) bool {
-	part, rest := t.row(l, x, y, count)
-	for ; len(part)+len(rest) > 0; part, rest = rest, nil {
-		for _, e := range part {
-			box := &t.boxes[e.Item()]
-			if column := l.Units(box.Min.X) >> record.CellShift; column < x || column >= x+count ||
-				l.Units(box.Min.Y)>>record.CellShift != y {
-				continue
-			}
-			if _, _, ok := p.meets(box); ok && !p.shorten(visit(e.Item())) {
-				return false
-			}
-		}
-	}
-	return true
+// walkLeg visits the items that the path enters from one fraction up to another.
+func (t *table) walkLeg(l *level, p *path, first, end float64, visit func(item int) float64) bool {
+	bounds, tests := p.swept(first, num.Smaller(end, p.limit)), 0
+	return t.levelRegion(l, &bounds, false, &tests, func(item int) bool {
+		enter, _, ok := p.meets(&t.boxes[item])
+		return !ok || enter < first || enter >= end || p.shorten(visit(item))
+	})
 }

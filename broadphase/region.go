@@ -2,6 +2,7 @@ package broadphase
 
 import (
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -9,7 +10,7 @@ import (
 // It adds the tests that it makes to a counter, and reports whether it reached the end.
 func (t *table) region(rank int, box *geom.AABB, tests *int, visit func(item int) bool) bool {
 	for ; rank < len(t.levels); rank++ {
-		if !t.levelRegion(&t.levels[rank], box, tests, visit) {
+		if !t.levelRegion(&t.levels[rank], box, t.stopsWhenCrowded, tests, visit) {
 			return false
 		}
 	}
@@ -52,7 +53,7 @@ func clamp(x, low, high float64) float64 {
 	return x
 }
 
-func (t *table) levelRegion(l *level, box *geom.AABB, tests *int, visit func(item int) bool) bool {
+func (t *table) levelRegion(l *level, box *geom.AABB, stopsWhenCrowded bool, tests *int, visit func(item int) bool) bool {
 	if !overlap(&l.bounds, box) {
 		return true
 	}
@@ -72,23 +73,47 @@ func (t *table) levelRegion(l *level, box *geom.AABB, tests *int, visit func(ite
 	if max(maxX-minX, maxY-minY) > probeSpan {
 		signs = 0
 	}
+	var found shortlist
 	for y := bottom; y < bottom+rows; y++ {
 		part, rest := t.row(l, left, y, columns)
 		for ; len(part)+len(rest) > 0; part, rest = rest, nil {
-			if t.stopsWhenCrowded && int64(len(part)) > record.LongRow*columns {
+			if stopsWhenCrowded && int64(len(part)) > record.LongRow*columns {
 				return false
 			}
 			*tests += len(part)
 			for _, e := range part {
-				if (e+probe)&signs != 0 {
-					continue
-				}
-				// Rows can share buckets: an item counts only in its own.
-				other := &t.boxes[e.Item()]
-				if overlap(other, box) && l.Units(other.Min.Y)>>record.CellShift == y && !visit(e.Item()) {
+				found.items[found.count%shortlistSize], found.rows[found.count%shortlistSize] = int32(e.Item()), int32(y)
+				if found.count += uint(num.OneIf((e+probe)&signs == 0)); found.count == shortlistSize && !found.flush(t, l, box, visit) {
 					return false
 				}
 			}
+		}
+	}
+	return found.flush(t, l, box, visit)
+}
+
+// shortlist holds the entries that have passed the rounded test. Their boxes are then read together, with no branch between
+// them, so that the waits for memory overlap.
+type shortlist struct {
+	items, rows [shortlistSize]int32
+	count       uint
+}
+
+const shortlistSize = 32
+
+// flush visits the listed items that overlap a box, and empties the list. Rows can share buckets, so an item counts only
+// in its own.
+func (s *shortlist) flush(t *table, l *level, box *geom.AABB, visit func(item int) bool) bool {
+	kept := 0
+	for i, item := range s.items[:s.count] {
+		other := &t.boxes[item]
+		s.items[kept] = item
+		kept += overlapBit(other, box) & num.OneIf(int32(l.Units(other.Min.Y)>>record.CellShift) == s.rows[i])
+	}
+	s.count = 0
+	for _, item := range s.items[:kept] {
+		if !visit(int(item)) {
+			return false
 		}
 	}
 	return true

@@ -11,8 +11,8 @@ import (
 )
 
 // table is the hash grid behind Grid and Finder. Each box is filed once, in a level whose cells are
-// at least its size, under the cell of its lower corner. Its layout depends on the boxes alone,
-// never on the workers that built it.
+// at least its size, under the cell of its lower corner. Its layout never depends on the workers
+// that built it.
 type table struct {
 	boxes     []geom.AABB
 	bounds    geom.AABB

@@ -20,6 +20,7 @@ type Tree struct {
 	root    nodeID
 	free    nodeID // a list linked through parent
 	count   int
+	journal journal
 }
 
 type nodeID int32
@@ -45,6 +46,17 @@ func (n *node) isLeaf() bool { return n.children[0] == 0 }
 
 // Len returns the number of items.
 func (t *Tree) Len() int { return t.count }
+
+// Roles returns those of all the items together.
+func (t *Tree) Roles() record.Roles {
+	if t.root == 0 {
+		return 0
+	}
+	return t.digests[t.root].class.Is
+}
+
+// Class returns that of an item, which must be present.
+func (t *Tree) Class(item int) *record.Class { return &t.digests[t.leaves[item]].class }
 
 // Box returns an item's box, and whether the item is present.
 func (t *Tree) Box(item int) (geom.AABB, bool) {
@@ -80,6 +92,7 @@ func (t *Tree) SetClassed(item int, box geom.AABB, class record.Class) {
 	leaf := t.allocate(node{box: box, label: int32(item)})
 	t.leaves[item], t.digests[leaf] = leaf, digest{class, int32(item), int32(item)}
 	t.count++
+	t.journal.note(&box)
 	if t.root == 0 {
 		t.root = leaf
 		return
@@ -116,6 +129,7 @@ func (t *Tree) Remove(item int) {
 	}
 	t.leaves[item] = 0
 	t.count--
+	t.journal.note(&t.nodes[leaf].box)
 	branch := t.nodes[leaf].parent
 	t.release(leaf)
 	if branch == 0 {
@@ -135,7 +149,10 @@ func (t *Tree) Clear() {
 			t.leaves[n.label] = 0
 		}
 	}
-	*t = Tree{nodes: t.nodes[:0], digests: t.digests[:0], leaves: t.leaves}
+	if t.root != 0 {
+		t.journal.note(&t.nodes[t.root].box)
+	}
+	*t = Tree{nodes: t.nodes[:0], digests: t.digests[:0], leaves: t.leaves, journal: t.journal}
 }
 
 // replace hangs heir where old hangs.

@@ -16,6 +16,21 @@ func (t *Tree) Overlapping(box geom.AABB) iter.Seq[int] {
 	}
 }
 
+// Within is Overlapping with a callback, which is also given the item's box. It reports whether it reached the end.
+func (t *Tree) Within(box *geom.AABB, visit func(item int, bounds *geom.AABB) bool) bool {
+	var found collection
+	tests := 0
+	if !t.collect(box, vicinityItems, &tests, &found) {
+		return t.region(t.root, box, &tests, func(item int) bool { return visit(item, &t.nodes[t.leaves[item]].box) })
+	}
+	for _, leaf := range found.leaves[:found.count] {
+		if n := &t.nodes[leaf]; !visit(int(n.label), &n.box) {
+			return false
+		}
+	}
+	return true
+}
+
 // region is like table.region, for a subtree.
 func (t *Tree) region(id nodeID, box *geom.AABB, tests *int, visit func(item int) bool) bool {
 	for id != 0 {
@@ -34,20 +49,26 @@ func (t *Tree) region(id nodeID, box *geom.AABB, tests *int, visit func(item int
 	return true
 }
 
-// collect lists the items that overlap a box, or reports that they are too many or too hard to find.
+// collection is the leaves that collect has found.
+type collection struct {
+	leaves [vicinityItems + 1]nodeID
+	count  int
+}
+
+// collect lists the leaves that overlap a box, or reports that they are more than a limit or too hard to find.
 // It goes breadth first, with no branch on an overlap, and takes half the time of region.
-func (t *Tree) collect(box *geom.AABB, tests *int, items *[groupFinds + 1]int32) (count int, ok bool) {
-	var queue [groupTests]nodeID
+func (t *Tree) collect(box *geom.AABB, limit int, tests *int, found *collection) bool {
+	var queue [256]nodeID
 	queue[0] = t.root
-	nodes, head, tail := t.nodes, 0, num.OneIf(t.root != 0)
-	for ; head < tail && tail <= len(queue)-2 && count <= groupFinds; head++ {
+	nodes, head, tail, count := t.nodes, 0, num.OneIf(t.root != 0), 0
+	for ; head < tail && tail <= len(queue)-2 && count <= limit; head++ {
 		n := &nodes[queue[head]]
 		hit, leaf := overlapBit(&n.box, box), num.OneIf(n.isLeaf())
-		items[count], queue[tail], queue[tail+1] = n.label, n.children[0], n.children[1]
+		found.leaves[count], queue[tail], queue[tail+1] = queue[head], n.children[0], n.children[1]
 		count, tail = count+hit&leaf, tail+2*(hit&^leaf)
 	}
-	*tests += head
-	return count, head == tail && count <= groupFinds
+	*tests, found.count = *tests+head, count
+	return head == tail && count <= limit
 }
 
 // Along is like [Grid.Along]. The tree must not change meanwhile.
@@ -55,12 +76,33 @@ func (t *Tree) Along(from, to, halfSize geom.Vec, visit func(item int) (limit fl
 	t.AlongFor(nil, from, to, halfSize, visit)
 }
 
+// AlongUpTo is Along for a path of which only a fraction is wanted.
+func (t *Tree) AlongUpTo(limit float64, from, to, halfSize geom.Vec, visit func(item int) (limit float64)) {
+	if p, ok := newPath(from, to, halfSize); ok && t.root != 0 && p.shorten(limit) {
+		t.walkFromRoot(&p, nil, visit)
+	}
+}
+
 // AlongFor is Along for the items that a class meets, or for all if it is nil.
 func (t *Tree) AlongFor(class *record.Class, from, to, halfSize geom.Vec, visit func(item int) (limit float64)) {
 	if p, ok := newPath(from, to, halfSize); ok && t.root != 0 {
-		if _, _, ok := p.meets(&t.nodes[t.root].box); ok {
-			t.walk(t.root, &p, class, visit)
+		t.walkFromRoot(&p, class, visit)
+	}
+}
+
+// walkFromRoot visits the items that a path meets. It starts below the branches of which the path's bounds meet only one
+// child, since those are quicker to pass by the bounds.
+func (t *Tree) walkFromRoot(p *path, class *record.Class, visit func(item int) float64) {
+	id, bounds := t.root, p.swept(0, p.limit)
+	for n := &t.nodes[id]; !n.isLeaf(); n = &t.nodes[id] {
+		first, second := overlapBit(&t.nodes[n.children[0]].box, &bounds), overlapBit(&t.nodes[n.children[1]].box, &bounds)
+		if first == second {
+			break
 		}
+		id = n.children[second&1]
+	}
+	if _, _, ok := p.meets(&t.nodes[id].box); ok {
+		t.walk(id, p, class, visit)
 	}
 }
 

@@ -18,7 +18,7 @@ func (w *World) blockByProxies(proxies []store.Proxy, extent geom.AABB) {
 			return false
 		})
 		for i := 0; near && i < len(proxies); i++ {
-			at := w.store.Center(w.rowNow(proxies[i].Row))
+			at := w.store.Center(w.store.RowNow(proxies[i].Row))
 			w.blockByShape(proxies[i].Shape, geom.AABB{Min: at, Max: at}.Grow(proxies[i].Reach), shift)
 		}
 	}

@@ -60,7 +60,7 @@ func (w *World) scanChunk(chunk, _ int) {
 		return
 	}
 	proxies := w.store.Proxies.List[w.store.Proxies.Starts[chunk]:w.store.Proxies.Starts[chunk+1]]
-	start := w.store.Center(w.rowNow(record.Row(first)))
+	start := w.store.Center(w.store.RowNow(record.Row(first)))
 	extent, reach := geom.AABB{Min: start, Max: start}, 0.0
 	w.eachCenterPath(chunk, func(_ record.Row, from, to Vec) {
 		extent.Min = V(num.Smaller(num.Smaller(from.X, to.X), extent.Min.X), num.Smaller(num.Smaller(from.Y, to.Y), extent.Min.Y))
@@ -85,7 +85,7 @@ func (w *World) eachCenterPath(chunk int, visit func(row record.Row, from, to Ve
 		for len(proxies) > 0 && proxies[0].Row < was {
 			proxies = proxies[1:]
 		}
-		row, hasShape := w.rowNow(was), len(proxies) > 0 && proxies[0].Row == was
+		row, hasShape := w.store.RowNow(was), len(proxies) > 0 && proxies[0].Row == was
 		to := w.store.Center(row)
 		if hasShape && !periodic {
 			visit(row, proxies[0].Center, to)
@@ -97,14 +97,6 @@ func (w *World) eachCenterPath(chunk int, visit func(row record.Row, from, to Ve
 		}
 		visit(row, from, to)
 	}
-}
-
-// rowNow returns the present row of the body that had a row during the solve. Falling asleep moves rows.
-func (w *World) rowNow(row record.Row) record.Row {
-	if index := w.store.Proxies.Bodies[row]; w.store.Env.Body[row] != index {
-		return w.store.Row(index)
-	}
-	return row
 }
 
 // emit makes the bodies that are due, at the first sites that are free.

@@ -48,6 +48,7 @@ type rig struct {
 	joints   []physics.Joint
 	looped   bool
 	iterated bool // some joints are outside the direct solve, so their order shows
+	limp     bool // it is a rag doll: a tree of limited hinges between parts of like mass
 	springs  bool // they store energy, which the tests cannot see
 }
 
@@ -71,6 +72,9 @@ func (r *rig) part(at vec, wheel bool) physics.Body {
 		shape = shape.WithRollingResistance(0.1)
 	}
 	def := bodyDef{Position: at, Angle: r.between(-3, 3), Mass: r.spread(1, 100)}
+	if r.limp {
+		def.Mass = 1 + def.Mass/40
+	}
 	part := r.add(r.view.body(def), shape.WithFilter(physics.Filter{Group: -1}))
 	r.parts = append(r.parts, part)
 	return part
@@ -87,7 +91,7 @@ func (r *rig) link(a, b physics.Body, at vec, mayRunOff bool) {
 	if w.mirror < 0 {
 		turns = physics.Between(-high, low)
 	}
-	if r.chance(0.5) {
+	if r.chance(0.5) && !r.limp {
 		if turns = (physics.Limit{}); mayRunOff {
 			travel = physics.Limit{}
 		}
@@ -111,6 +115,9 @@ func (r *rig) link(a, b physics.Body, at vec, mayRunOff bool) {
 		physics.DistanceJoint{A: a, B: b, AnchorA: anchor, AnchorB: far},
 		physics.DistanceJoint{A: a, B: b, AnchorA: anchor, AnchorB: far, Limit: rope},
 	}
+	if r.limp {
+		kinds = kinds[1:3]
+	}
 	r.joints = append(r.joints, r.join(kinds[r.IntN(len(kinds))]))
 	if r.chance(0.1) && r.springs {
 		r.iterated = true
@@ -128,12 +135,12 @@ func (r *rig) build(how mounting, mayRunOff bool) {
 	if how == hung {
 		r.link(physics.Body{}, r.parts[0], start.AddScaled(r.direction(), 0.3), false)
 	}
-	for range 2 + r.IntN(10) {
+	for range 2 + r.IntN(10) + 3*num.OneIf(r.limp) {
 		parent := r.parts[r.IntN(len(r.parts))]
 		from, way := r.placeOf(parent), r.direction().Scale(r.between(0.15, 0.22))
 		r.link(parent, r.part(from.AddScaled(way, 2), false), from.Add(way), mayRunOff)
 	}
-	for loops := r.IntN(3) * num.OneIf(r.chance(0.5)); loops > 0; loops-- {
+	for loops := r.IntN(3) * num.OneIf(r.chance(0.5) && !r.limp); loops > 0; loops-- {
 		if a, b := r.parts[r.IntN(len(r.parts))], r.parts[r.IntN(len(r.parts))]; a != b {
 			r.looped = true
 			r.link(a, b, r.placeOf(a).Add(r.placeOf(b)).Scale(0.5), mayRunOff)
@@ -154,6 +161,14 @@ func (r *rig) build(how mounting, mayRunOff bool) {
 
 func newRig(t *testing.T, seed uint64, w view, config physics.Config) *rig {
 	return &rig{fixture: newWorld(t, config), draw: drawFor(seed), view: w}
+}
+
+// eachRig tries a law on machines, and then on rag dolls, which are iterated.
+func eachRig(t *testing.T, quick int, law func(t *testing.T, seed uint64, limp bool)) {
+	eachSeed(t, quick, func(t *testing.T, seed uint64) { law(t, seed, false) })
+	t.Run("rag dolls", func(t *testing.T) {
+		eachSeed(t, quick, func(t *testing.T, seed uint64) { law(t, seed, true) })
+	})
 }
 
 // widestGap returns how far the joint that is most open is from where it should be.
@@ -184,8 +199,9 @@ func (r *rig) widestGap() (widest float64) {
 var anyStep = [...]float64{1.0 / 60, 1.0 / 240, 1.0 / 60, 1.0 / 30, 1.0 / 60, 1.0 / 20, 1.0 / 10}
 
 func TestLawMachinesGainNoEnergy(t *testing.T) {
-	eachSeed(t, 56, func(t *testing.T, seed uint64) {
+	eachRig(t, 56, func(t *testing.T, seed uint64, limp bool) {
 		r, step := newRig(t, seed, plainView(), earth()), anyStep[seed%7]
+		r.limp = limp
 		r.springs = seed%3 == 0
 		r.build(mounting(seed%uint64(mountings)), seed%5 == 0)
 		start, least := r.height(), r.height()
@@ -208,8 +224,9 @@ func TestLawMachinesGainNoEnergy(t *testing.T) {
 
 // With drag, every way of moving loses energy, so whatever still moves is being driven.
 func TestLawMachinesComeToRest(t *testing.T) {
-	eachSeed(t, 40, func(t *testing.T, seed uint64) {
+	eachRig(t, 40, func(t *testing.T, seed uint64, limp bool) {
 		r, step := newRig(t, seed, plainView(), earth()), anyStep[seed%7]
+		r.limp = limp
 		r.springs = seed%3 == 0
 		r.build(mounting(seed%uint64(mountings)), false)
 		for _, b := range r.parts {
@@ -219,7 +236,11 @@ func TestLawMachinesComeToRest(t *testing.T) {
 			r.must(r.Step(step))
 		}
 		r.wantAsleep(r.parts...)
-		r.atMost("the widest gap in a joint", r.widestGap(), 0.001)
+		stretch := 0.001
+		if limp { // an iterated joint is a stiff spring, which the doll's weight stretches
+			stretch = 0.01
+		}
+		r.atMost("the widest gap in a joint", r.widestGap(), stretch)
 	})
 }
 
@@ -240,8 +261,9 @@ func (r *rig) stir(speed float64) {
 }
 
 func TestLawMachinesKeepMomentum(t *testing.T) {
-	eachSeed(t, 40, func(t *testing.T, seed uint64) {
+	eachRig(t, 40, func(t *testing.T, seed uint64, limp bool) {
 		r := newRig(t, seed, plainView(), physics.Config{DisableSleep: true})
+		r.limp = limp
 		r.build(adrift, seed%5 == 0)
 		r.stir(3)
 		momentum, angular, energy, mass := r.momentum(), r.angularMomentum(), r.energy(), r.totalMass()
@@ -282,8 +304,9 @@ func TestLawMachinesLookAlikeInEveryView(t *testing.T) {
 }
 
 func TestLawATeleportedPartPullsTheRestAfterIt(t *testing.T) {
-	eachSeed(t, 40, func(t *testing.T, seed uint64) {
+	eachRig(t, 40, func(t *testing.T, seed uint64, limp bool) {
 		r, how := newRig(t, seed, plainView(), earth()), []mounting{adrift, dropped, hung}[seed%3]
+		r.limp = limp
 		if how == adrift {
 			r.must(r.SetGravity(vec{}))
 		}

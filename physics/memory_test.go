@@ -34,7 +34,8 @@ func novelShape(random *rand.Rand) physics.ShapeDef {
 
 // A leak of one byte in a step would fail.
 func TestMemoryIsFlatWhileBodiesComeAndGo(t *testing.T) {
-	steps := unlessShort(100_000, 4000)
+	const warmUp = 20_000 // by when the lists have met their greatest lengths
+	steps := warmUp + unlessShort(80_000, 4000)
 	f, random := newWorld(t, physics.Config{}), rand.New(rand.NewPCG(1, 2))
 	var bodies [16]physics.Body
 	var seen struct{ began, sensed, slept, woke, joints int }
@@ -67,7 +68,7 @@ func TestMemoryIsFlatWhileBodiesComeAndGo(t *testing.T) {
 			f.CastRay(at, at.Add(v(5, 1)), physics.Filter{})
 			f.ContactForce(bodies[i])
 		}
-		if step == steps/5 {
+		if step == warmUp {
 			settled = liveHeap()
 		}
 	}

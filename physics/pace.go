@@ -65,6 +65,9 @@ func (w *World) typicalFall() float64 {
 	if len(falls) == 0 {
 		return 0
 	}
+	if most := slices.Max(falls); most*w.pace.dt*w.pace.dt < 2*tuning.InnerStepFall {
+		return most // which asks for one inner step, as the median must
+	}
 	slices.Sort(falls)
 	return falls[(len(falls)-1)/2]
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/measure"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/query"
 	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
@@ -39,35 +40,48 @@ func (w *World) eachInArea(area geom.AABB, filter Filter, yield func(Shape) bool
 	if !(area.Min.X <= area.Max.X && area.Min.Y <= area.Max.Y) {
 		return
 	}
-	w.eachPassing(area, filter.inner(), yield, func(s query.Placed) bool { return s.OverlapsArea(area) })
+	found := w.borrowFindings()
+	defer w.findings.Put(found)
+	found.indices = w.queries.AppendInArea(found.indices, area, filter.inner())
+	w.eachFound(found, yield)
 }
 
 func (w *World) eachInShape(def ShapeDef, position Vec, angle float64, filter Filter, yield func(Shape) bool) {
-	if pose, ok := def.posed(position, angle); ok {
-		w.eachPassing(def.convex.Bounds(pose), filter.inner(), yield, func(s query.Placed) bool {
-			return s.Gap(&def.convex, pose).Distance <= 0
-		})
+	pose, ok := def.posed(position, angle)
+	if !ok {
+		return
 	}
-}
-
-// eachPassing yields the shapes near a box that pass a test, once each and in order.
-func (w *World) eachPassing(box geom.AABB, filter *store.Filter, yield func(Shape) bool, test func(query.Placed) bool) {
 	found := w.borrowFindings()
 	defer w.findings.Put(found)
-	w.queries.EachNear(box, filter, func(s query.Placed) {
-		if test(s) {
-			found.shapes = append(found.shapes, w.shapeHandle(s.Shape))
+	w.queries.EachNear(def.convex.Bounds(pose), filter.inner(), func(s query.Placed) {
+		if s.Gap(&def.convex, pose).Distance <= 0 {
+			found.indices = append(found.indices, s.Shape)
 		}
 	})
-	slices.SortFunc(found.shapes, func(a, b Shape) int { return a.Index() - b.Index() })
-	w.eachAlive(slices.Compact(found.shapes), yield)
+	w.eachFound(found, yield)
+}
+
+// eachFound yields the shapes that a query has found, once each and in order.
+func (w *World) eachFound(found *findings, yield func(Shape) bool) {
+	found.shapes = w.appendSorted(found.shapes, found.indices)
+	w.eachAlive(found.shapes, yield)
+}
+
+// appendSorted appends the handles of some shapes, once each and in order. It overwrites indices.
+func (w *World) appendSorted(shapes []Shape, indices []store.ShapeIndex) []Shape {
+	num.SortFew(indices)
+	for _, s := range slices.Compact(indices) {
+		shapes = append(shapes, w.shapeHandle(s))
+	}
+	return shapes
 }
 
 // findings holds a query's results while they are sorted, so that their order does not depend on the index's
 // history.
 type findings struct {
-	shapes []Shape
-	hits   []CastHit
+	indices []store.ShapeIndex
+	shapes  []Shape
+	hits    []CastHit
 }
 
 // borrowFindings returns empty findings, which the caller puts back in w.findings. They are pooled because queries may be
@@ -77,7 +91,7 @@ func (w *World) borrowFindings() *findings {
 	if !ok {
 		return new(findings)
 	}
-	f.shapes, f.hits = f.shapes[:0], f.hits[:0]
+	f.indices, f.shapes, f.hits = f.indices[:0], f.shapes[:0], f.hits[:0]
 	return f
 }
 

@@ -9,7 +9,6 @@ import (
 	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/query"
 	"github.com/jostle/jostle/internal/store"
-	"github.com/jostle/jostle/narrowphase"
 )
 
 // CastHit is the place where a ray or a moving shape meets a shape of the world. In a periodic world
@@ -27,9 +26,7 @@ func (w *World) CastRay(from, to Vec, filter Filter) (CastHit, bool) {
 	if !check.InRange(from) || !check.InRange(to) {
 		return CastHit{}, false
 	}
-	return w.firstHit(geom.AABB{Min: from, Max: from}, to.Sub(from), filter.inner(), func(s query.Placed) (narrowphase.Hit, bool) {
-		return s.CastRay(from, to)
-	})
+	return w.castHit(w.queries.CastRay(from, to, filter.inner()))
 }
 
 // CastRayAll is like [World.CastRay], but returns every shape that the line enters, nearest first.
@@ -67,17 +64,12 @@ func (w *World) CastShape(def ShapeDef, from, to Vec, angle float64, filter Filt
 	if !ok || !check.InRange(to) {
 		return CastHit{}, false
 	}
-	travel := to.Sub(from)
-	return w.firstHit(def.convex.Bounds(pose), travel, filter.inner(), func(s query.Placed) (narrowphase.Hit, bool) {
-		return s.CastShape(&def.convex, pose, travel, 0)
-	})
+	return w.castHit(w.queries.CastShape(&def.convex, pose, to.Sub(from), filter.inner()))
 }
 
-// firstHit returns the first hit that a cast reports, among the shapes that a travelling box meets.
-func (w *World) firstHit(box geom.AABB, travel Vec, filter *store.Filter, cast func(query.Placed) (narrowphase.Hit, bool)) (CastHit, bool) {
-	best, first := w.queries.FirstAlong(box, travel, filter, cast)
-	if best == store.NoShape {
+func (w *World) castHit(first query.First) (CastHit, bool) {
+	if first.Shape == store.NoShape {
 		return CastHit{}, false
 	}
-	return CastHit{w.party(best), first.Point, first.Normal, first.Fraction}, true
+	return CastHit{w.party(first.Shape), first.Point, first.Normal, first.Fraction}, true
 }

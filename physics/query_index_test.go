@@ -19,7 +19,7 @@ func TestQueryGridIsBuiltOnlyWhenNeeded(t *testing.T) {
 		t.Helper()
 		now, _ := w.queries.Work()
 		if now-before > most {
-			t.Errorf("%d builds %s, want at most %d", now-before, when, most)
+			t.Errorf("%d shapes indexed %s, want at most %d", now-before, when, most)
 		}
 		before = now
 	}
@@ -38,7 +38,7 @@ func TestQueryGridIsBuiltOnlyWhenNeeded(t *testing.T) {
 			t.Fatalf("the ray hit %v, want %v", hit.Body, b)
 		}
 	}
-	builds("in 1,000 changes with a query after each", 5)
+	builds("in 1,000 changes with a query after each", 5*3000)
 
 	for i := range 2000 {
 		add(3000 + float64(i))

@@ -120,6 +120,10 @@ func (q queryScene) compareWithBruteForce() {
 		note(&inShape, 0, distance < 6 && narrowphase.Distance(c, &box, pose.Relative(turned)).Distance <= 0)
 		note(&nearest, distance, !sensor)
 		hit, ok := narrowphase.CastRay(c, pose.Unapply(from), pose.Unapply(to))
+		if len(c.Points) == 1 { // a circle needs no rotation, and is spared its rounding
+			center := pose.Apply(c.Points[0])
+			hit, ok = narrowphase.CastRay(&geom.Convex{Points: dot.Points, Normals: dot.Normals, Radius: c.Radius}, from.Sub(center), to.Sub(center))
+		}
 		note(&onRay, hit.Fraction, ok && !sensor)
 		hit, ok = narrowphase.CastShape(c, &box, pose.Relative(turned), pose.Rotation.Unapply(to.Sub(from)), 0)
 		note(&onCast, hit.Fraction, ok && !sensor)

@@ -54,8 +54,9 @@ func TestRowsInOrderAreNotRenumbered(t *testing.T) {
 	w := scattered(30, 0)
 	defer w.Close()
 	w.store.Order.Debt = int64(w.store.Chunks.Rows) * store.SortCostPerRow
-	if w.store.SortRows(); !w.store.ProxiesAreCurrent() || w.store.Order.Debt != 0 {
-		t.Errorf("current is %v, with a debt of %d", w.store.ProxiesAreCurrent(), w.store.Order.Debt)
+	w.store.SortRows()
+	if changed := slices.Contains(w.store.Rows.Changed(), 1); changed || w.store.Order.Debt != 0 {
+		t.Errorf("changed is %v, with a debt of %d", changed, w.store.Order.Debt)
 	}
 }
 

@@ -39,7 +39,7 @@ func TestOverlapsAreAllTheStateOfSensors(t *testing.T) {
 	w, step := coinWorld(t, 20)
 	step()
 	began, loaded := slices.Clone(w.Events().SensorBegan), w.sensors
-	w.sensors = sensor.New(w.store)
+	w.sensors = sensor.New(w.store, w.pairs)
 	w.sensors.Adopt(loaded)
 	step()
 	if e := w.Events(); len(e.SensorBegan)+len(e.SensorEnded) != 0 || len(began) != 11 {

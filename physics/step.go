@@ -130,12 +130,12 @@ func (w *World) noteMotion(chunk int) {
 // finish ends an inner step. Sleep, breaking joints, emitters, sinks and disabling come last, since they move rows.
 func (w *World) finish(step int) {
 	w.time, w.store.Env.HasForces = w.time+w.store.Env.Dt, 0
-	w.queries.AllMoved()
 	w.reportOverlaps(w.sensors.Update())
 	if w.store.IsPeriodic() {
 		w.store.WrapAll()
-		w.queries.AllMoved()
 	}
+	w.queries.AllMoved()
+	w.joints.NoteClosed()
 	w.reportHits()
 	w.reportWoken()
 	several, last := w.pace.innerSteps > 1, step == w.pace.innerSteps-1

@@ -93,8 +93,8 @@ func (w *World) assemble(st *store.Store) {
 	w.solver = solver.New(&st.Env, st.Kernels, st.Workers)
 	w.sleepers = sleep.New(st, w.joints, w.pairs, w.contacts, w.solver)
 	w.sweeps = sweep.New(st, w.joints, w.pairs, w.contacts)
-	w.sensors = sensor.New(st)
-	w.queries = query.New(st)
+	w.sensors = sensor.New(st, w.pairs)
+	w.queries = query.New(st, w.pairs)
 	w.neighbors = neighbors.NewFinder(st, w.queries)
 }
 

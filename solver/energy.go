@@ -10,8 +10,8 @@ import (
 
 // A contact is a spring that should only ever lose energy. The relax ensures that for one contact, but along a
 // chain of deep overlaps some of the push is left as velocity, and a light body under a heavy one springs back.
-// So energy is limited where that matters: in refined islands, and in those with shapes that were placed inside
-// each other. Their kinetic energy may grow by the work done on them, and by no more.
+// So energy is limited where that matters: in refined islands, in those with shapes that were placed inside each
+// other, and in rag dolls, whose stretched joints spring back likewise. Their kinetic energy may grow by the work done on them, and by no more.
 //
 // With v the velocities before the step, d their changes, and products weighted by mass, keeping a share a of the
 // changes adds the energy a v·d + a² d·d/2. If that is above the work W at a = 1, then
@@ -54,8 +54,16 @@ func (s *Solver) LimitEnergy(row record.Row) {
 	}
 }
 
-// beginEnergyLimit adds the refined islands to those that Calm has marked, and records their velocities.
+// beginEnergyLimit adds the refined islands, and those with iterated pivots, to those that LimitEnergy has marked. It
+// records their velocities.
 func (s *Solver) beginEnergyLimit() {
+	for _, edges := range s.edges {
+		for i := 0; i < len(edges) && edges[i].Kind() < record.DiscContact; i++ { // joints come first
+			if e := edges[i]; s.isIteratedHinge(e) {
+				s.LimitEnergy(record.Row(max(e.A, e.B)))
+			}
+		}
+	}
 	for chunk := 0; chunk < len(s.plans) && s.refined; chunk++ {
 		if p := &s.plans[chunk]; p.refined {
 			for _, t := range p.summaries {
@@ -68,6 +76,15 @@ func (s *Solver) beginEnergyLimit() {
 	if len(s.energy.islands) > 0 {
 		s.workers.Run(s.chunks.Count, s.jobs.listLimited)
 	}
+}
+
+// isIteratedHinge reports whether the kernels solve an edge as a hinge between dynamic bodies, with a spring, a motor or limits.
+func (s *Solver) isIteratedHinge(e record.Edge) bool {
+	if e.Kind() != record.Pivot || e.A|e.B < 0 || s.articulations.Owns(e.Index()) {
+		return false
+	}
+	rows := &s.env.JointRows[e.Index()]
+	return rows.Linear.Rigid != 0 && rows.Angular.Rigid == 0
 }
 
 func (s *Solver) limitedIslandOf(row record.Row) *limitedIsland {
@@ -179,7 +196,11 @@ func (s *Solver) maxWork(e record.Edge) float64 {
 	velocityA, spinA := motion(e.A)
 	velocityB, spinB := motion(e.B)
 	if e.Kind() < record.DiscContact {
-		const safetyFactor = 2 // the speeds are those at the end of the step, and the arms those at its start
+		const safetyFactor = 2                                                                  // the speeds are those at the end of the step, and the arms those at its start
+		if rows := &env.JointRows[e.Index()]; s.isIteratedHinge(e) && rows.Angular.Speed == 0 { // only its spring can work
+			torque := math.Abs(env.JointImpulses[e.Index()].Angular.Spring) * env.InvH
+			return float64(safetyFactor * env.Dt * torque * math.Abs(spinB-spinA))
+		}
 		frame, memory := &env.JointFrames[e.Index()], &env.JointMemories[e.Index()]
 		atA := velocityA.AddScaled(geom.V(frame.ArmAX+frame.GapX, frame.ArmAY+frame.GapY).Perp(), spinA)
 		atB := velocityB.AddScaled(geom.V(frame.ArmBX, frame.ArmBY).Perp(), spinB)

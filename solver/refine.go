@@ -123,9 +123,7 @@ func (s *Solver) summariseChunk(chunk, worker int) {
 		if s.forcesLoad {
 			weight = weight.Add(geom.V(env.ForceX[row], env.ForceY[row]))
 		}
-		t.add(&loadSummary{
-			bodies: 1, weight: weight.Len(), low: place, high: place, velocity: velocity, speedSq: velocity.LenSq(), countdown: env.Refinement[row],
-		})
+		t.addBody(weight.Len(), place, velocity, env.Refinement[row])
 	}
 	if p.summaries = summaries; len(summaries) == 0 {
 		return

@@ -3,6 +3,7 @@ package solver
 import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/tuning"
 )
@@ -19,7 +20,7 @@ type contactLoad struct {
 
 // count adds the contact to the summary, with a force of at least minForce.
 func (l *contactLoad) count(minForce float64) {
-	if force := max(l.force, minForce); force > 0 {
+	if force := num.Larger(minForce, l.force); force > 0 {
 		l.summary.addContact(force, l.scale, force*l.strainPerForce)
 	}
 }

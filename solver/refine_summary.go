@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -48,6 +49,7 @@ type loadSummary struct {
 	rootStrain   float64       // Σ sqrt(strain)
 	virial       float64       // Σ force scale
 	virialStrain float64       // Σ force scale strain
+	most         float64       // strain
 	worst        contactStrain // the one with the greatest force times strain
 }
 
@@ -64,17 +66,26 @@ func (t *loadSummary) add(u *loadSummary) {
 	t.low, t.high = geom.V(min(t.low.X, u.low.X), min(t.low.Y, u.low.Y)), geom.V(max(t.high.X, u.high.X), max(t.high.Y, u.high.Y))
 	t.countdown += u.countdown
 	t.worst.keepWorse(u.worst)
+	t.most = max(t.most, u.most)
 	t.joints, t.leverSpin, t.force, t.torque = t.joints+u.joints, max(t.leverSpin, u.leverSpin), t.force+u.force, t.torque+u.torque
 	t.contacts, t.scale, t.rootStrain = t.contacts+u.contacts, t.scale+u.scale, t.rootStrain+u.rootStrain
 	t.virial, t.virialStrain = t.virial+u.virial, t.virialStrain+u.virialStrain
 }
 
+func (t *loadSummary) addBody(weight float64, place, velocity geom.Vec, countdown float64) {
+	t.bodies, t.weight, t.velocity, t.speedSq = t.bodies+1, t.weight+weight, t.velocity.Add(velocity), t.speedSq+velocity.LenSq()
+	t.low = geom.V(num.Smaller(place.X, t.low.X), num.Smaller(place.Y, t.low.Y))
+	t.high = geom.V(num.Larger(place.X, t.high.X), num.Larger(place.Y, t.high.Y))
+	t.countdown += countdown
+}
+
 func (t *loadSummary) addContact(force, scale, strain float64) {
 	const maxStrain = 16 // so that one crushed crumb counts for little among many
-	virial := float64(force * scale)
-	t.contacts, t.scale, t.rootStrain = t.contacts+1, t.scale+scale, t.rootStrain+math.Sqrt(min(strain, maxStrain))
+	virial, capped := float64(force*scale), num.Smaller(strain, maxStrain)
+	t.contacts, t.scale, t.rootStrain = t.contacts+1, t.scale+scale, t.rootStrain+math.Sqrt(capped)
 	t.virial, t.virialStrain = t.virial+virial, t.virialStrain+float64(virial*strain)
-	t.worst.keepWorse(contactStrain{force, min(strain, maxStrain)})
+	t.most = num.Larger(strain, t.most)
+	t.worst.keepWorse(contactStrain{force, capped})
 }
 
 func (t *loadSummary) addJoint(env *record.Env, e record.Edge, perImpulse float64) {
@@ -130,7 +141,8 @@ func (t *loadSummary) nextCountdown(maxLevel refinement, env *record.Env) float6
 // one by count, which detects small bodies on a large one. Only as much load counts as weight and motors could
 // cause, since no stiffness helps bodies that are confined in too small a space.
 func (t *loadSummary) strainRatio(env *record.Env) float64 {
-	if !(t.virial > 0) {
+	// Neither mean is more than the worst strain, and no island is more slender than its contacts are many.
+	if height := num.Larger(t.contacts, 1); !(t.virial > 0) || t.most < releaseShare*baseStrain && t.most*height*height < releaseShare*bucklingStrain {
 		return 0
 	}
 	scale, byCount := t.scale/t.contacts, t.rootStrain/t.contacts

@@ -5,6 +5,7 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/tuning"
 )
@@ -94,22 +95,46 @@ func (c *contactID) measure(at *instant) (now contactState) {
 // minShockSpeed returns the slowest approach that counts as a shock: the speed of a fall through a hundredth of
 // the scale or, with no gravity, half a scale a second.
 func minShockSpeed(env *record.Env, scale float64) float64 {
+	return math.Sqrt(minShockSpeedSq(env, scale))
+}
+
+func minShockSpeedSq(env *record.Env, scale float64) float64 {
 	if env.Gravity == 0 {
-		return scale / 2
+		return scale * scale / 4
 	}
-	return math.Sqrt(env.Gravity * scale / 50)
+	return env.Gravity * scale * 0.02
 }
 
 // closesFast reports, as a step begins, whether a point is fast enough for a shock and will come within braking
 // distance during the step.
 func (c *contactID) closesFast(at *instant) bool {
-	env, now := at.env, c.measure(at)
+	env := at.env
+	if !at.between && c.a|c.b >= 0 && c.isSlow(env) {
+		return false
+	}
+	now := c.measure(at)
 	for i, speed := range now.speeds {
 		if speed > 0 && now.gaps[i] < speed*(env.Dt+float64(brakingSubsteps*env.H)) && speed > minShockSpeed(env, now.scale) {
 			return true
 		}
 	}
 	return false
+}
+
+// isSlow is a cheap proof that a contact closes at less than minShockSpeed.
+func (c *contactID) isSlow(env *record.Env) bool {
+	a, b := &env.Drives[c.a], &env.Drives[c.b]
+	closing := geom.V(a.FreeX-b.FreeX, a.FreeY-b.FreeY)
+	var speedSq, scale float64
+	if c.kind < record.ManifoldContact {
+		speedSq, scale = closing.LenSq(), float64(num.Smaller(env.Discs[c.a].Radius, env.Discs[c.b].Radius)*env.ScalePerRadius)+env.GivenScale
+	} else {
+		m := &env.Manifolds[c.index]
+		spins, along := geom.V(a.FreeSpin, -b.FreeSpin), closing.Dot(geom.V(m.NormalX, m.NormalY))
+		speeds := geom.V(along+num.Wide(m.ArmA1, m.ArmB1).Dot(spins), along+num.Wide(m.ArmA2, m.ArmB2).Dot(spins))
+		speedSq, scale = speeds.LenSq(), float64(m.Scale)
+	}
+	return speedSq < 0.99*minShockSpeedSq(env, scale)
 }
 
 // isLoaded reports whether the contact pushed in the last step's last substep.

@@ -2,7 +2,6 @@ package solver
 
 import (
 	"math"
-	"slices"
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
@@ -29,9 +28,9 @@ type shockSearch struct {
 // candidate is a contact that may take part in a shock.
 type candidate struct {
 	contactID
-	next         [2]int32 // the next end on each of its bodies
-	seen         int32    // the candidate whose search last met it, plus 1
-	fast, chosen bool     // it closes fast; it takes part
+	next   [2]int32 // the next end on each of its bodies
+	seen   int32    // the candidate whose search last met it, plus 1
+	chosen bool     // it takes part
 }
 
 // push is a body that a shock has reached.
@@ -52,26 +51,24 @@ func (s *Solver) findShocks(v visit) {
 	for _, r := range v.runs[:v.runCount] {
 		for i := 0; i < len(r.lanes) && r.kind >= record.DiscContact; i++ {
 			for batch, lane := &r.lanes[i], int32(0); lane < batch.Count; lane++ {
-				k.consider(contactID{record.End(batch.A[lane]), record.End(batch.B[lane]), batch.Index[lane], r.kind})
+				k.consider(record.End(batch.A[lane]), record.End(batch.B[lane]), batch.Index[lane], r.kind)
 			}
 		}
 	}
 	k.choose(s.chunks.Rows)
 }
 
-func (k *shocks) consider(id contactID) {
+func (k *shocks) consider(a, b record.End, index int32, kind record.Kind) {
 	k.candidates = buffer.Extended(k.candidates, len(k.candidates)+1)
-	k.candidates[len(k.candidates)-1] = candidate{contactID: id, fast: id.closesFast(&k.instant)}
+	c := &k.candidates[len(k.candidates)-1]
+	c.a, c.b, c.index, c.kind, c.seen, c.chosen = a, b, index, kind, 0, false
 }
 
 // choose lists those of the considered contacts that take part in a shock.
 func (k *shocks) choose(rows int) {
-	if !slices.ContainsFunc(k.candidates, func(c candidate) bool { return c.fast }) {
-		return
-	}
 	k.link(rows)
 	for i := range k.candidates {
-		if k.candidates[i].fast && k.trace(&k.instant, int32(i)) {
+		if c := &k.candidates[i]; k.mayBeSupported(c) && c.closesFast(&k.instant) && k.trace(&k.instant, int32(i)) {
 			for _, p := range k.pushes {
 				k.candidates[p.through].chosen = true
 			}
@@ -85,9 +82,21 @@ func (k *shocks) choose(rows int) {
 			}
 		}
 		if c.chosen {
-			k.add(c.contactID, c.fast)
+			k.add(c.contactID, c.closesFast(&k.instant))
 		}
 	}
+}
+
+// mayBeSupported reports whether either of a contact's bodies has another.
+func (f *shockSearch) mayBeSupported(c *candidate) bool {
+	shared := func(end record.End) bool {
+		if uint(end) >= uint(len(f.heads)) || f.heads[end] == 0 {
+			return false
+		}
+		first := f.heads[end] - 1
+		return f.candidates[first/2].next[first%2] != 0
+	}
+	return shared(c.a) || shared(c.b)
 }
 
 // reserveShockSearch gives every worker the memory that any has needed, since any may get that bundle next.

@@ -70,7 +70,7 @@ func (s *Solver) findLargeShocks() {
 			for _, e := range s.edges[chunk] {
 				if row := record.Row(max(e.A, e.B)); e.Kind() >= record.DiscContact && !s.articulations.owns(e) &&
 					s.refinementOf(row) == s.level && s.isLarge(s.Island(row)) {
-					k.consider(contactID{e.A, e.B, e.Index(), e.Kind()})
+					k.consider(e.A, e.B, e.Index(), e.Kind())
 				}
 			}
 		}

@@ -120,7 +120,7 @@ func (m *Articulation) weightTeleported() {
 		j := &m.joints[i]
 		teleported := j.b
 		switch side := m.env.JointMemories[j.Index].Teleported; {
-		case side == 0:
+		case side == 0, side == record.MadeApart:
 			continue
 		case side < 0:
 			teleported = j.a

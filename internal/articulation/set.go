@@ -61,8 +61,8 @@ func (s *Set) Clear() {
 }
 
 // Update is for when the joints or the bodies of some rows, out of so many, have changed. It makes an articulation of
-// each set of bodies that rigid joints connect to them, but for a mesh that would be too costly to factorise, which the
-// kernels then iterate. It returns the rows that it looked at again, until the next call.
+// each set of bodies that rigid joints connect to them, but for a rag doll or a mesh that would be too costly to
+// factorise, which the kernels then iterate. It returns the rows that it looked at again, until the next call.
 func (s *Set) Update(rows int, changed []record.Row, joints Joints) (visited []record.Row) {
 	if s.visited = s.visited[:0]; len(changed) == 0 {
 		return nil
@@ -79,7 +79,7 @@ func (s *Set) Update(rows int, changed []record.Row, joints Joints) (visited []r
 	}
 	for _, row := range changed {
 		if !s.places[row].found && s.findConnected(row, joints) {
-			if s.number(); s.order() {
+			if s.number(); !s.isRagDoll() && s.order() {
 				s.add()
 			}
 		}
@@ -137,6 +137,30 @@ func (s *Set) number() {
 			}
 		}
 	}
+}
+
+// A rag doll has from fewestDollBodies to dollBodies, and weighs at most dollMasses times its lightest. Fewer cost little.
+const fewestDollBodies, dollBodies, dollMasses = 6, 24, 32
+
+// isRagDoll reports whether the listed joints are a small tree of limp hinges that nothing holds, between bodies of like
+// mass. No joint then bears more than a few times its own bodies' weight, so iteration holds it at a thirtieth of the cost.
+func (s *Set) isRagDoll() bool {
+	if len(s.rows) < fewestDollBodies || len(s.rows) > dollBodies || len(s.joints) != len(s.rows)-1 {
+		return false
+	}
+	var masses [dollBodies]float64
+	for i := range s.joints {
+		j := &s.joints[i]
+		if !j.Limp {
+			return false
+		}
+		masses[s.places[j.A].body], masses[s.places[j.B].body] = j.Masses[0], j.Masses[1]
+	}
+	total := 0.0
+	for _, mass := range masses {
+		total += mass
+	}
+	return total <= dollMasses*slices.Min(masses[:len(s.rows)])
 }
 
 // order chooses the order of elimination, and reports whether the factorisation is cheap enough.

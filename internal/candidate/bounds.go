@@ -55,10 +55,7 @@ func (ps *Pairs) boundChunk(chunk, _ int) {
 		if p.Margin = float32(margin); listed {
 			ps.PlaceProxy(collider, p)
 		}
-		// Half of the travel, less or plus half of its size, is its negative or positive part.
-		half := travel.Scale(0.5)
-		extent := geom.V(math.Abs(half.X), math.Abs(half.Y))
-		boxes[i] = geom.AABB{Min: box.Min.Add(half.Sub(extent)), Max: box.Max.Add(half.Add(extent))}
+		boxes[i] = measure.Stretched(box, travel)
 	}
 	if ps.outran[chunk] != outran { // a write would take the cache line from other workers
 		ps.outran[chunk] = outran

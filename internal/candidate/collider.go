@@ -48,13 +48,13 @@ func (ps *Pairs) DescribeShape(collider *record.Collider, index store.ShapeIndex
 	s := &ps.store.Shapes[index]
 	center := ps.store.Bodies[s.Body].Center
 	collider.LocalX, collider.LocalY, collider.Radius, collider.First, collider.Count = center.X, center.Y, s.Radius, s.Outline.First, s.Outline.Count
-	collider.Scale, collider.MayHaveSeams = float32(ps.store.ScaleOf(index)), s.Next != index
+	collider.Scale = float32(ps.store.ScaleOf(index))
 }
 
 // DescribeProxy is DescribeShape for an awake shape, with its reach and its end.
 func (ps *Pairs) DescribeProxy(collider *record.Collider, p *store.Proxy) {
 	ps.DescribeShape(collider, p.Shape)
-	collider.Reach, collider.End = p.Reach, p.End()
+	collider.Reach, collider.End, collider.MayHaveSeams = p.Reach, p.End(), p.Flags&store.HasSiblings != 0
 }
 
 // PlaceProxy fills in what changes in each step.

@@ -32,12 +32,24 @@ func (ps *Pairs) colliding(pairs []record.Pair) []record.Pair {
 	return pairs[:kept]
 }
 
+// pairCollides is MayCollide for a pair. It reads as little as it can beyond the proxies.
 func (ps *Pairs) pairCollides(pair record.Pair) bool {
-	a := &ps.store.Proxies.List[pair.A()]
-	if pair.Fixed() {
-		other := store.ShapeIndex(pair.B())
-		return (a.Flags&store.OnKinematic == 0 || ps.store.Owner(other).IsSleeper()) && ps.MayCollide(a.Shape, other)
+	st := ps.store
+	a := &st.Proxies.List[pair.A()]
+	if !pair.Fixed() {
+		return a.Flags&st.Proxies.List[pair.B()].Flags&store.OnKinematic == 0 && ps.ProxiesMayCollide(pair.A(), record.Proxy(pair.B()))
 	}
-	b := &ps.store.Proxies.List[pair.B()]
-	return a.Row != b.Row && a.Flags&b.Flags&store.OnKinematic == 0 && ((a.Flags|b.Flags)&store.Filtered == 0 || ps.MayCollide(a.Shape, b.Shape))
+	other := &st.Shapes[pair.B()]
+	traits := &st.Catalog.Traits[other.Traits]
+	return !traits.Sensor && traits.Filter.Meets(&st.Catalog.Traits[st.Proxies.Traits[pair.A()]].Filter) &&
+		(a.Flags&store.OnKinematic == 0 || st.Bodies[other.Body].IsSleeper()) &&
+		(a.Flags&store.OnJointed == 0 || st.Bodies[other.Body].Flags&store.Jointed == 0 || !ps.joints.Forbids(st.Proxies.Bodies[a.Row], other.Body))
+}
+
+// ProxiesMayCollide is MayCollide for two awake shapes.
+func (ps *Pairs) ProxiesMayCollide(first, second record.Proxy) bool {
+	proxies, traits := &ps.store.Proxies, ps.store.Catalog.Traits
+	a, b := &proxies.List[first], &proxies.List[second]
+	return a.Row != b.Row && ((a.Flags|b.Flags)&store.Filtered == 0 || traits[proxies.Traits[first]].Filter.Meets(&traits[proxies.Traits[second]].Filter)) &&
+		(a.Flags&b.Flags&store.OnJointed == 0 || !ps.joints.Forbids(proxies.Bodies[a.Row], proxies.Bodies[b.Row]))
 }

@@ -70,6 +70,14 @@ func (ps *Pairs) Changed(chunk int) bool { return ps.finder.Changed(chunk) }
 // Repeats reports whether the last search was a FindAgain that left a chunk's pairs as they were.
 func (ps *Pairs) Repeats(chunk int) bool { return ps.editsOnly != nil && !ps.Changed(chunk) }
 
+// Vicinities returns what fixed shapes lie around a chunk's proxies. Only that chunk's task may call it.
+func (ps *Pairs) Vicinities(chunk int) *broadphase.Vicinities { return ps.finder.Vicinities(chunk) }
+
+// MayMeetFixed is false only if no fixed solid overlaps a box near one of a chunk's proxies. Only that chunk's task may call it.
+func (ps *Pairs) MayMeetFixed(chunk int, a record.Proxy, box *geom.AABB) bool {
+	return ps.finder.MayMeetFixed(chunk, a, box)
+}
+
 // Outran reports whether one of a chunk's shapes began the step with more travel than its box holds.
 func (ps *Pairs) Outran(chunk int) bool { return ps.outran[chunk] }
 

@@ -1,6 +1,7 @@
 package candidate
 
 import (
+	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/store"
 )
@@ -16,6 +17,10 @@ func (r pairRules) Awake(of record.Proxy) record.Member {
 func (r pairRules) Fixed(item int32) record.Member {
 	return r.store.Member(store.ShapeIndex(item), record.NoProxy, r.store.SolidClass(store.ShapeIndex(item)))
 }
+
+func (r pairRules) Travel(of record.Proxy) geom.Vec { return r.store.Proxies.List[of].Travel() }
+
+func (pairRules) SolidRoles() record.Roles { return store.SolidRoles }
 
 func (r pairRules) CanBury(top, under int32) bool {
 	return r.store.CanBury(store.ShapeIndex(top), store.ShapeIndex(under))

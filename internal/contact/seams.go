@@ -46,7 +46,7 @@ func (t *Table) asFound(local *record.LocalManifold, a, b *side) (narrowphase.Ma
 
 // mayHaveSeams reports whether a shape is fixed or is one of several on its body.
 func (t *Table) mayHaveSeams(s *side) bool {
-	return s.end == record.Fixed || t.store.Shapes[s.shape].Next != s.shape
+	return s.end == record.Fixed || t.store.Proxies.List[s.proxy].Flags&store.HasSiblings != 0
 }
 
 // onSeam reports whether neighbours of a piece cover all the points where a visitor meets it. The

@@ -18,6 +18,7 @@ type plan struct {
 type chunkPlan struct {
 	edges     []record.Edge
 	breakable []Index
+	apart     []Index // as the step began
 	outdated  bool
 }
 
@@ -26,6 +27,7 @@ type chunkPlan struct {
 func (js *Set) Follow(changes *record.Changes) []record.Row {
 	p, st := &js.plan, js.store
 	p.chunks, p.rows = buffer.Extended(p.chunks, st.Chunks.Count), p.rows[:0]
+	st.Env.JointFrames, st.Env.JointRows = buffer.Sized(st.Env.JointFrames, len(js.List)), buffer.Extended(st.Env.JointRows, len(js.List))
 	if changes.All {
 		for chunk := range p.chunks {
 			js.planChunk(chunk)
@@ -41,7 +43,6 @@ func (js *Set) Follow(changes *record.Changes) []record.Row {
 			}
 		}
 	}
-	st.Env.JointFrames, st.Env.JointRows = buffer.Sized(st.Env.JointFrames, len(js.List)), buffer.Sized(st.Env.JointRows, len(js.List))
 	return p.rows
 }
 
@@ -85,6 +86,9 @@ func (js *Set) planChunk(chunk int) {
 			// As unsigned numbers, the ends that are not dynamic come last.
 			if a, b, active := js.solverEnds(j); active && min(uint32(a), uint32(b)) == uint32(row) {
 				role := js.roleOf(on.Joint())
+				if role.kind != record.Hinge {
+					js.setRows(on.Joint())
+				}
 				if p.edges = append(p.edges, record.NewEdge(role.kind, int32(on.Joint()), a, b)); role.breakable {
 					p.breakable = append(p.breakable, on.Joint())
 				}

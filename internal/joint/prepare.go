@@ -8,35 +8,48 @@ import (
 	"github.com/jostle/jostle/internal/tuning"
 )
 
-// Prepare writes the frames and rows of a chunk's joints for the kernels, and keeps the bodies of driving joints awake.
+// Prepare writes the frames of a chunk's joints for the kernels, and keeps the bodies of driving joints awake.
 // Workers may call it for different chunks at once.
 func (js *Set) Prepare(chunk int) {
-	for _, e := range js.Edges(chunk) {
+	plan := &js.plan.chunks[chunk]
+	plan.apart = plan.apart[:0]
+	for _, e := range plan.edges {
 		index := Index(e.Index())
 		j, frame := &js.List[index], &js.store.Env.JointFrames[index]
-		if e.Kind() == record.Hinge && min(e.A, e.B) >= 0 {
-			js.prepareHinge(frame, j, record.Row(e.A), record.Row(e.B))
-			continue
+		var rotationA, rotationB geom.Rot
+		if a, b := record.Row(e.A), record.Row(e.B); min(a, b) >= 0 {
+			js.prepareDynamic(frame, j, a, b)
+			rotationA, rotationB = js.store.Rotation(a), js.store.Rotation(b)
+		} else {
+			rotationA, rotationB = js.prepareHeld(frame, j)
 		}
-		centerA, armA, rotationA := js.Anchor(j, 0)
-		centerB, armB, rotationB := js.Anchor(j, 1)
-		gap := js.Gap(centerA, armA, centerB, armB)
-		frame.ArmAX, frame.ArmAY, frame.ArmBX, frame.ArmBY, frame.GapX, frame.GapY = armA.X, armA.Y, armB.X, armB.Y, gap.X, gap.Y
 		if e.Kind() == record.Hinge {
 			continue
 		}
-		axis := rotationA.Apply(j.axis)
+		axis, gap := rotationA.Apply(j.axis), geom.V(frame.GapX, frame.GapY)
 		frame.AxisX, frame.AxisY = axis.X, axis.Y
 		js.store.Env.JointMemories[index].Angle = js.angle(index, rotationA, rotationB)
-		js.setRows(index)
-		if js.IsDriving(index) && !js.isAtStop(index, axis, gap) {
+		if js.store.Env.JointMemories[index].Teleported != 0 {
+			plan.apart = append(plan.apart, index)
+		}
+		rows := &js.store.Env.JointRows[index]
+		if (rows.Linear.Speed != 0 || rows.Angular.Speed != 0 || e.Kind() == record.Servo) && js.IsDriving(index) && !js.isAtStop(index, axis, gap) {
 			js.store.Env.Still[min(uint32(e.A), uint32(e.B))] = -js.store.Env.Dt // the row is in this chunk
 		}
 	}
 }
 
-// prepareHinge is the fast path for the commonest joint: a hinge between two awake dynamic bodies.
-func (js *Set) prepareHinge(frame *record.JointFrame, j *Joint, a, b record.Row) {
+// prepareHeld sets the arms and the gap of any joint, and returns its bodies' rotations.
+func (js *Set) prepareHeld(frame *record.JointFrame, j *Joint) (a, b geom.Rot) {
+	centerA, armA, a := js.Anchor(j, 0)
+	centerB, armB, b := js.Anchor(j, 1)
+	gap := js.Gap(centerA, armA, centerB, armB)
+	frame.ArmAX, frame.ArmAY, frame.ArmBX, frame.ArmBY, frame.GapX, frame.GapY = armA.X, armA.Y, armB.X, armB.Y, gap.X, gap.Y
+	return a, b
+}
+
+// prepareDynamic is quicker, for a joint between two awake dynamic bodies.
+func (js *Set) prepareDynamic(frame *record.JointFrame, j *Joint, a, b record.Row) {
 	armA := js.store.Rotation(a).Apply(j.anchors[0].Sub(js.store.Bodies[j.Bodies[0]].Center))
 	armB := js.store.Rotation(b).Apply(j.anchors[1].Sub(js.store.Bodies[j.Bodies[1]].Center))
 	gap := js.store.Center(b).Sub(js.store.Center(a)).Add(armB.Sub(armA))

@@ -54,6 +54,7 @@ func (js *Set) Add(spec *Spec) soa.Handle {
 	if spec.A == (soa.Handle{}) {
 		js.List[index].Bodies[0] = TheWorld
 	}
+	env.JointRows = buffer.Extended(env.JointRows, count)
 	js.place(index, spec)
 	for end, body := range js.EndsOf(index) {
 		js.link(end, body)
@@ -77,6 +78,7 @@ func (js *Set) Replace(index Index, spec *Spec) {
 	before, collided := js.roleOf(index), js.List[index].collide
 	js.place(index, spec)
 	js.changed(index, before, collided)
+	js.relistIfLimp(index)
 }
 
 // SetSettings changes a joint's settings to others that have been checked.
@@ -88,8 +90,10 @@ func (js *Set) SetSettings(index Index, settings *Settings) {
 
 // changed has the joint's bodies listed again if its part in a step is no longer the same.
 func (js *Set) changed(index Index, before role, collided bool) {
-	newRole := js.roleOf(index) != before
-	if newRole {
+	js.setRows(index)
+	now := js.roleOf(index)
+	newRole := now != before
+	if now.limp = before.limp; now != before {
 		js.store.Env.JointImpulses[index] = record.JointImpulses{}
 	}
 	if newRole || js.List[index].collide != collided {
@@ -113,6 +117,7 @@ func (js *Set) MoveTargetPoint(index Index, point geom.Vec) bool {
 func (js *Set) NoteTeleport(body record.BodyIndex) {
 	for end := range js.EndsOn(body) {
 		js.store.Env.JointMemories[end.Joint()].Teleported = float64(2*end.Side() - 1)
+		js.relistIfLimp(end.Joint())
 	}
 }
 

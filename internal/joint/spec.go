@@ -46,6 +46,9 @@ func (js *Set) place(index Index, spec *Spec) {
 	j.axis, j.collide = rotationA.Unapply(spec.Axis.Unit()), spec.Collide
 	j.zero = geom.Rotation(spec.Angle).Relative(rotationA.Relative(rotationB))
 	js.Settings[index], js.store.Env.JointMemories[index].Angle = spec.Settings, spec.Angle
+	if js.roleOf(index).limp && spec.Offset != (geom.Vec{}) {
+		js.store.Env.JointMemories[index].Teleported = record.MadeApart
+	}
 }
 
 // angle returns a joint's angle in radians. The rotations give it modulo a turn, and the solver's running sum gives the

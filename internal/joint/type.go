@@ -103,6 +103,7 @@ type role struct {
 	kind                      record.Kind
 	locksPosition, locksAngle bool
 	rigid                     bool // it has a lock, limit or motor that an articulation may solve
+	limp                      bool // see record.RigidJoint
 	breakable                 bool
 }
 
@@ -115,6 +116,7 @@ func (js *Set) roleOf(index Index) role {
 	if r.kind == record.Pivot && r.locksPosition && !d.locksAngle && s.Angular.isFree() {
 		r.kind = record.Hinge // the same, with less to do
 	}
+	r.limp = r.kind == record.Pivot && !d.locksAngle && s.Angular.Limit.HasMin && s.Angular.Limit.HasMax && !s.Angular.Motor.drives()
 	r.rigid = r.kind == record.Slider || r.locksPosition ||
 		r.kind == record.Distance && (s.Linear.Limit != Limit{} || s.Linear.Motor.MaxForce > 0)
 	return r

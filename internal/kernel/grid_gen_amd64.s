@@ -753,7 +753,7 @@ pair:
 	RET
 
 // func meetAssembly(boxes *byte, count int, box *byte) (mask uint64)
-// Requires: AVX
+// Requires: AVX, AVX2
 TEXT ·meetAssembly(SB), NOSPLIT, $0-32
 	MOVQ boxes+0(FP), AX
 	MOVQ count+8(FP), CX
@@ -761,7 +761,9 @@ TEXT ·meetAssembly(SB), NOSPLIT, $0-32
 	XORL BX, BX
 	SHLQ $0x05, CX
 
-box:
+one:
+	TESTQ       $0x0000007f, CX
+	JEQ         fours
 	VMOVUPD     -32(AX)(CX*1), X0
 	VINSERTF128 $0x01, (DX), Y0, Y0
 	VMOVUPD     16(DX), X1
@@ -772,7 +774,42 @@ box:
 	SHRL        $0x04, SI
 	LEAQ        (SI)(BX*2), BX
 	SUBQ        $0x20, CX
-	JNE         box
-	MOVQ        BX, mask+24(FP)
+	JMP         one
+
+fours:
+	VMOVUPD  (DX), Y0
+	VPERMPD  $0x4e, Y0, Y0
+	VPCMPEQQ X0, X0, X2
+	VPSLLQ   $0x3f, Y2, Y2
+	VPERMPD  $0x4e, Y2, Y2
+	VXORPD   Y2, Y0, Y0
+	TESTQ    CX, CX
+	JEQ      done
+
+four:
+	VXORPD    -128(AX)(CX*1), Y2, Y1
+	VCMPPD    $0x02, Y0, Y1, Y1
+	VXORPD    -96(AX)(CX*1), Y2, Y3
+	VCMPPD    $0x02, Y0, Y3, Y3
+	VXORPD    -64(AX)(CX*1), Y2, Y4
+	VCMPPD    $0x02, Y0, Y4, Y4
+	VXORPD    -32(AX)(CX*1), Y2, Y5
+	VCMPPD    $0x02, Y0, Y5, Y5
+	VSHUFPS   $0x88, Y3, Y1, Y1
+	VSHUFPS   $0x88, Y5, Y4, Y4
+	VSHUFPS   $0x88, Y4, Y1, Y3
+	VSHUFPS   $0xdd, Y4, Y1, Y5
+	VANDPS    Y3, Y5, Y1
+	VMOVMSKPS Y1, SI
+	MOVL      SI, DX
+	SHRL      $0x04, DX
+	ANDL      DX, SI
+	SHLQ      $0x04, BX
+	ORQ       SI, BX
+	SUBQ      $0x00000080, CX
+	JNE       four
+
+done:
+	MOVQ BX, mask+24(FP)
 	VZEROUPPER
 	RET

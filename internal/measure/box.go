@@ -26,12 +26,12 @@ func Include(area *geom.AABB, box geom.AABB) {
 	area.Max = geom.V(num.Larger(area.Max.X, box.Max.X), num.Larger(area.Max.Y, box.Max.Y))
 }
 
-// Stretched moves the leading sides of a box along a travel, so many times.
-func Stretched(box geom.AABB, travel geom.Vec, times float64) geom.AABB {
-	return geom.AABB{
-		Min: box.Min.AddScaled(geom.V(num.Smaller(travel.X, 0), num.Smaller(travel.Y, 0)), times),
-		Max: box.Max.AddScaled(geom.V(num.Larger(travel.X, 0), num.Larger(travel.Y, 0)), times),
-	}
+// Stretched returns the box that holds another all along a travel.
+func Stretched(box geom.AABB, travel geom.Vec) geom.AABB {
+	// Half of the travel, less or plus half of its size, is its negative or positive part.
+	half := travel.Scale(0.5)
+	extent := geom.V(math.Abs(half.X), math.Abs(half.Y))
+	return geom.AABB{Min: box.Min.Add(half.Sub(extent)), Max: box.Max.Add(half.Add(extent))}
 }
 
 // Intersection returns the common part of two boxes, which is inside out if there is none.

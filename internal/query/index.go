@@ -2,27 +2,50 @@ package query
 
 import (
 	"math"
+	"sync/atomic"
 
 	"github.com/jostle/jostle/broadphase"
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/candidate"
 	"github.com/jostle/jostle/internal/pool"
+	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/store"
 )
 
-// Index finds a store's enabled shapes by place.
+// Index finds a store's enabled shapes by place. Its grid holds all the awake shapes or, if there were few queries
+// after the last step, only the strays. The grid of the candidate pairs then serves for the rest.
 type Index struct {
-	store       *store.Store
-	log         store.Log // of the shapes that changed after the last query; a step stops it
+	store *store.Store
+	pairs *candidate.Pairs
+	log   store.Log // of the shapes that changed after the last step or query
+
+	moved       bool // a step has made the grid out of date
+	straysOnly  bool
+	strays      []bool       // by proxy, if straysOnly
+	queries     atomic.Int64 // since the last step, counted until they are many
+	expectFew   bool
+	everQueried bool // if not, the log stays stopped
+
 	grid        broadphase.Grid
-	shapes      []store.ShapeIndex // by item of the grid
-	boxes       []geom.AABB        // by item
-	boundJob    pool.Job
-	builds      int  // of the grid, for tests
-	fromProxies bool // the items are the step's proxies
+	items       []Entry
+	boxes       []geom.AABB      // by item
+	catalog     int              // Catalog.Compactions when the items were listed
+	fromProxies int              // how many of them stand for the step's proxies, in their order
+	found       [][]record.Proxy // by task: the strays
+	jobs        struct{ bound, findStrays pool.Job }
+
+	indexed int // shapes ever put in the grid, for tests
 
 	loose   []looseShape
 	looseAt []int32 // by shape: its place in loose + 1, or 0
+}
+
+// Entry is what the index knows of a shape without reading its record.
+type Entry struct {
+	Shape  store.ShapeIndex
+	traits store.TraitsIndex
+	disc   disc // of a circle, or else its radius is 0
 }
 
 // looseShape is a shape that has changed since the grid was built.
@@ -33,15 +56,29 @@ type looseShape struct {
 }
 
 // New returns an index of a store's shapes.
-func New(st *store.Store) *Index {
-	qi := &Index{store: st}
-	qi.boundJob = qi.boundTask
+func New(st *store.Store, pairs *candidate.Pairs) *Index {
+	qi := &Index{store: st, pairs: pairs}
+	qi.jobs.bound, qi.jobs.findStrays = qi.boundTask, qi.findStrays
+	qi.grid.UseKernels(st.Kernels.Grid())
 	st.Subscribe(&qi.log)
 	return qi
 }
 
-// AllMoved marks the grid as out of date.
-func (qi *Index) AllMoved() { qi.log.Stop() }
+// AllMoved marks the grid as out of date. It follows the motion of a step, and comes before any change to the rows.
+func (qi *Index) AllMoved() {
+	if qi.moved = true; qi.queries.Load() > 0 {
+		qi.expectFew, qi.everQueried = qi.queries.Swap(0) < qi.manyQueries(), true
+	}
+	if qi.log.Stop(); qi.everQueried {
+		qi.log.Restart()
+	}
+}
+
+// manyQueries is how many repay a grid of their own.
+func (qi *Index) manyQueries() int64 {
+	const shapesPerQuery = 128
+	return int64(len(qi.store.Proxies.List) / shapesPerQuery)
+}
 
 // Lock keeps other readers from building the index, and so from using the workers, until Unlock.
 func (qi *Index) Lock() { qi.log.Lock() }
@@ -49,82 +86,74 @@ func (qi *Index) Lock() { qi.log.Lock() }
 // Unlock undoes Lock.
 func (qi *Index) Unlock() { qi.log.Unlock() }
 
-// Work returns how often the grid has been built, and how many shapes are loose now.
-func (qi *Index) Work() (builds, loose int) { return qi.builds, len(qi.loose) }
+// Work returns how many shapes have ever been put in the grid, and how many are loose now.
+func (qi *Index) Work() (indexed, loose int) { return qi.indexed, len(qi.loose) }
 
-// update brings the index up to date. It may use the workers, so call it before any job that queries.
-func (qi *Index) update() { qi.log.Ensure(qi.refresh) }
+// update begins a query. It may use the workers, so call Prepare before any job that queries.
+func (qi *Index) update() {
+	if qi.queries.Load() <= qi.manyQueries() {
+		qi.queries.Add(1)
+	}
+	qi.log.Ensure(qi.refresh)
+}
+
+// Prepare brings the index up to date for a number of queries.
+func (qi *Index) Prepare(queries int) {
+	qi.queries.Add(int64(queries))
+	qi.log.Ensure(qi.refresh)
+}
 
 // refresh makes the changed shapes loose, or builds the grid again if they are too many or unknown.
 func (qi *Index) refresh() {
 	// Each query reads the whole list and each overflow rebuilds the grid: the square root balances the two.
-	most := 64 + 4*int(math.Sqrt(float64(len(qi.shapes))))
-	if !qi.log.Running() || len(qi.loose)+len(qi.log.Shapes()) > most {
+	most := 64 + 4*int(math.Sqrt(float64(len(qi.store.Proxies.List))))
+	switch changed := qi.log.Shapes(); {
+	case !qi.log.Running() || !qi.moved && (len(qi.loose)+len(changed) > most || qi.catalog != qi.store.Catalog.Compactions):
+		qi.listByRows()
 		qi.build()
-	} else {
-		for _, s := range qi.log.Shapes() {
-			qi.loosen(s)
-		}
+	case !qi.moved:
+		qi.loosen(changed)
+	case qi.expectFew && qi.queries.Load() <= qi.manyQueries() && len(changed) <= most && qi.pairs.Searchable():
+		qi.listStrays()
+		qi.build()
+		qi.loosen(changed)
+	default:
+		qi.listByProxies()
+		qi.build()
 	}
+	qi.moved = false
 	qi.log.Restart()
 }
 
-// loosen adds a changed shape to the loose ones, or renews its entry there.
-func (qi *Index) loosen(s store.ShapeIndex) {
-	if !qi.isLoose(s) {
-		qi.loose = append(qi.loose, looseShape{})
-		qi.looseAt = buffer.Extended(qi.looseAt, max(len(qi.looseAt), int(s)+1))
-		qi.looseAt[s] = int32(len(qi.loose))
+// loosen adds changed shapes to the loose ones, or renews their entries there.
+func (qi *Index) loosen(changed []store.ShapeIndex) {
+	for _, s := range changed {
+		if !qi.isLoose(s) {
+			qi.loose = append(qi.loose, looseShape{})
+			qi.looseAt = buffer.Extended(qi.looseAt, max(len(qi.looseAt), int(s)+1))
+			qi.looseAt[s] = int32(len(qi.loose))
+		}
+		entry := looseShape{shape: s, awake: qi.isAwake(s)}
+		if entry.awake {
+			entry.box = qi.bounds(s)
+		}
+		qi.loose[qi.looseAt[s]-1] = entry
 	}
-	entry := looseShape{shape: s, awake: qi.store.Shapes[s].Exists() && qi.store.IsAwake(qi.store.Shapes[s].Body)}
-	if entry.awake {
-		entry.box = qi.bounds(s)
-	}
-	qi.loose[qi.looseAt[s]-1] = entry
+}
+
+func (qi *Index) isAwake(s store.ShapeIndex) bool {
+	return qi.store.Shapes[s].Exists() && qi.store.IsAwake(qi.store.Shapes[s].Body)
 }
 
 func (qi *Index) isLoose(s store.ShapeIndex) bool {
 	return len(qi.loose) > 0 && int(s) < len(qi.looseAt) && qi.looseAt[s] != 0
 }
 
-// build puts all the awake shapes in the grid, and leaves none loose.
-func (qi *Index) build() {
+func (qi *Index) forgetLoose() {
 	for _, l := range qi.loose {
 		qi.looseAt[l.shape] = 0
 	}
 	qi.loose = qi.loose[:0]
-	if qi.fromProxies = qi.store.ProxiesAreCurrent(); !qi.fromProxies {
-		qi.shapes = qi.shapes[:0]
-		for _, index := range qi.store.Env.Body[:qi.store.Rows.Awake()] {
-			for s := range qi.store.ShapesOf(&qi.store.Bodies[index]) {
-				qi.shapes = append(qi.shapes, s)
-			}
-		}
-	} else {
-		qi.shapes = buffer.Sized(qi.shapes, len(qi.store.Proxies.List))
-	}
-	qi.boxes = buffer.Sized(qi.boxes, len(qi.shapes))
-	qi.store.Workers.Run((len(qi.shapes)+boxesPerTask-1)/boxesPerTask, qi.boundJob)
-	qi.grid.BuildOn(qi.store.Workers, qi.boxes)
-	qi.builds++
-}
-
-const boxesPerTask = 2048
-
-// boundTask finds the boxes of one task's shapes. While the step's proxies are valid it goes by them, which spares
-// reading the record of a disc.
-func (qi *Index) boundTask(task, _ int) {
-	for i := task * boxesPerTask; i < min((task+1)*boxesPerTask, len(qi.shapes)); i++ {
-		if qi.fromProxies {
-			p := &qi.store.Proxies.List[i]
-			if qi.shapes[i] = p.Shape; p.Flags&store.Round != 0 {
-				center := qi.store.Center(p.Row)
-				qi.boxes[i] = geom.AABB{Min: center, Max: center}.Grow(p.Reach + qi.store.ScaleFor(2*p.Reach).Feature())
-				continue
-			}
-		}
-		qi.boxes[i] = qi.bounds(qi.shapes[i])
-	}
 }
 
 // bounds returns a shape's box, padded so that rounding never hides a shape whose exact test would pass.

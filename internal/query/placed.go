@@ -30,6 +30,14 @@ func (s *Placed) Gap(other *geom.Convex, pose geom.Pose) narrowphase.Gap {
 
 // OverlapsArea reports whether the shape shares a point with a box, which may be a line or a point.
 func (s *Placed) OverlapsArea(area geom.AABB) bool {
+	if d, ok := s.disc(); ok {
+		return d.overlapsArea(&area)
+	}
+	for _, corner := range s.Convex.Points {
+		if at := s.Pose.Apply(corner); area.Contains(geom.AABB{Min: at, Max: at}) {
+			return true
+		}
+	}
 	bounds := s.Convex.Bounds(s.Pose)
 	if inside := area.Contains(bounds); inside || !area.Overlaps(bounds) {
 		return inside
@@ -51,6 +59,9 @@ func (s *Placed) OverlapsArea(area geom.AABB) bool {
 
 // CastRay returns where the line between two points enters the shape, in world coordinates.
 func (s *Placed) CastRay(from, to geom.Vec) (narrowphase.Hit, bool) {
+	if d, ok := s.disc(); ok {
+		return d.castRay(from, to)
+	}
 	return s.inWorld(narrowphase.CastRay(&s.Convex, s.Pose.Unapply(from), s.Pose.Unapply(to)))
 }
 

@@ -3,7 +3,6 @@ package query
 import (
 	"cmp"
 	"iter"
-	"math"
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/measure"
@@ -22,39 +21,81 @@ func (qi *Index) InBox(box geom.AABB) iter.Seq[store.ShapeIndex] {
 // EachInBox is InBox with a callback, which returns false to stop.
 func (qi *Index) EachInBox(box geom.AABB, yield func(store.ShapeIndex) bool) {
 	qi.update()
-	for item := range qi.store.Fixed.Overlapping(box) {
-		if !yield(store.ShapeIndex(item)) {
-			return
-		}
+	qi.entriesIn(&box, func(e Entry, _ *geom.AABB) bool { return yield(e.Shape) })
+}
+
+// entriesIn visits the shapes whose boxes overlap a box, until visit returns false.
+func (qi *Index) entriesIn(box *geom.AABB, visit func(e Entry, bounds *geom.AABB) bool) {
+	more := qi.store.Fixed.Within(box, func(item int, bounds *geom.AABB) bool { return visit(qi.entryOf(store.ShapeIndex(item)), bounds) }) &&
+		qi.grid.Within(box, func(item int, bounds *geom.AABB) bool {
+			return !qi.isCurrent(item) || visit(qi.items[item], bounds)
+		})
+	if more && qi.straysOnly {
+		qi.alongPairs(box.Center(), box.Center(), box.Size().Scale(0.5), func(e Entry, bounds *geom.AABB) float64 {
+			more = visit(e, bounds)
+			return float64(num.OneIf(more))
+		})
 	}
-	for item := range qi.grid.Overlapping(box) {
-		if s := qi.shapes[item]; !qi.isLoose(s) && !yield(s) {
-			return
-		}
-	}
-	for i := range qi.loose {
-		if l := &qi.loose[i]; l.awake && l.box.Overlaps(box) && !yield(l.shape) {
-			return
-		}
+	for i := 0; more && i < len(qi.loose); i++ {
+		l := &qi.loose[i]
+		more = !l.awake || !measure.BoxesMeet(&l.box, box) || visit(qi.entryOf(l.shape), &l.box)
 	}
 }
 
+// alongPairs visits the shapes near a path for which the pairs' grid answers.
+func (qi *Index) alongPairs(from, to, halfSize geom.Vec, visit func(e Entry, bounds *geom.AABB) float64) {
+	qi.pairs.Along(from, to, halfSize, func(proxy int) float64 {
+		s := qi.store.Proxies.List[proxy].Shape
+		if qi.strays[proxy] || qi.isLoose(s) {
+			return 1
+		}
+		return visit(qi.entryOf(s), &anywhere)
+	})
+}
+
+// anywhere stands for the bounds of a shape whose own are not at hand.
+var anywhere = measure.Everywhere()
+
 // EachNear visits every image of a shape that a filter finds, and that may overlap a box.
 func (qi *Index) EachNear(box geom.AABB, filter *store.Filter, visit func(Placed)) {
+	qi.update()
 	for shift := range qi.store.ImagesAround(box.Center()) {
-		qi.EachInBox(box.Shift(shift.Neg()), func(s store.ShapeIndex) bool {
-			if filter.Finds(&qi.store.TraitsOf(s).Filter) {
-				visit(qi.Place(s, shift))
+		image := box.Shift(shift.Neg())
+		qi.entriesIn(&image, func(e Entry, _ *geom.AABB) bool {
+			if filter.Finds(&qi.store.Catalog.Traits[e.traits].Filter) {
+				visit(qi.Place(e.Shape, shift))
 			}
 			return true
 		})
 	}
 }
 
+// AppendInArea appends, in any order and perhaps more than once, the shapes that a filter finds and that share a point with an
+// area. It reads a shape only where its box leaves a doubt.
+func (qi *Index) AppendInArea(found []store.ShapeIndex, area geom.AABB, filter *store.Filter) []store.ShapeIndex {
+	qi.update()
+	for shift := range qi.store.ImagesAround(area.Center()) {
+		image := area.Shift(shift.Neg())
+		qi.entriesIn(&image, func(e Entry, bounds *geom.AABB) bool {
+			var overlaps bool
+			if e.disc.radius > 0 {
+				overlaps = e.disc.shifted(shift).overlapsArea(&area)
+			} else if overlaps = image.Contains(*bounds); !overlaps {
+				placed := qi.Place(e.Shape, shift)
+				overlaps = placed.OverlapsArea(area)
+			}
+			if overlaps && filter.Finds(&qi.store.Catalog.Traits[e.traits].Filter) {
+				found = append(found, e.Shape)
+			}
+			return true
+		})
+	}
+	return found
+}
+
 // Closest returns the nearest solid shape within a distance of a point and the way from it, or store.NoShape.
 func (qi *Index) Closest(point geom.Vec, within float64, filter *store.Filter) (store.ShapeIndex, narrowphase.Gap) {
 	within = min(within, 4*tuning.QueryRange)
-	var origin [1]geom.Vec
 	probe, pose := geom.Convex{Points: origin[:], Normals: origin[:]}, measure.Unturned(point)
 	best, gap := store.NoShape, narrowphase.Gap{Distance: within}
 	// Widening the search keeps its cost in proportion to what lies about as near as the answer.
@@ -73,63 +114,4 @@ func (qi *Index) Closest(point geom.Vec, within float64, filter *store.Filter) (
 		}
 	}
 	return best, gap
-}
-
-// maxLegs is how many times a cast goes round a periodic world before it gives up.
-const maxLegs = 1024
-
-// EachAlong visits the images of solid shapes that a filter finds, and that a box may meet as it
-// travels. It may visit one twice. Visit returns the fraction of the way that is still wanted.
-func (qi *Index) EachAlong(box geom.AABB, travel geom.Vec, filter *store.Filter, visit func(Placed) float64) {
-	// A leg is no longer than a period, so the images around its middle are all that it can meet.
-	legs := max(1, math.Ceil(math.Abs(travel.X)*num.InverseOrZero(qi.store.Period.X)), math.Ceil(math.Abs(travel.Y)*num.InverseOrZero(qi.store.Period.Y)))
-	start, halfSize, wanted := box.Center(), box.Size().Scale(0.5), 1.0
-	for leg := 0.0; leg < min(legs, maxLegs) && leg <= wanted*legs; leg++ {
-		from, to := start.AddScaled(travel, leg/legs), start.AddScaled(travel, (leg+1)/legs)
-		for shift := range qi.store.ImagesAround(from.Add(to).Scale(0.5)) {
-			qi.eachOnPath(from.Sub(shift), to.Sub(shift), halfSize, func(s store.ShapeIndex) float64 {
-				if t := qi.store.TraitsOf(s); !t.Sensor && filter.Finds(&t.Filter) {
-					wanted = visit(qi.Place(s, shift))
-				}
-				const ties = 1e-9 // a shape at the very same fraction must still be seen
-				return float64(wanted*legs) - leg + ties
-			})
-		}
-	}
-}
-
-// eachOnPath is EachInBox for a moving box. Visit returns the fraction of the way beyond which it wants no more.
-func (qi *Index) eachOnPath(from, to, halfSize geom.Vec, visit func(store.ShapeIndex) float64) {
-	qi.update()
-	limit := 1.0
-	qi.store.Fixed.Along(from, to, halfSize, func(item int) float64 {
-		limit = visit(store.ShapeIndex(item))
-		return limit
-	})
-	qi.grid.Along(from, to, halfSize, func(item int) float64 {
-		if s := qi.shapes[item]; !qi.isLoose(s) {
-			limit = visit(s)
-		}
-		return limit
-	})
-	swept := geom.AABB{Min: from.Sub(halfSize), Max: from.Add(halfSize)}
-	swept = swept.Union(swept.Shift(to.Sub(from)))
-	for i := range qi.loose {
-		if l := &qi.loose[i]; l.awake && l.box.Overlaps(swept) {
-			visit(l.shape)
-		}
-	}
-}
-
-// FirstAlong returns the shape that a cast meets first as a box travels, or store.NoShape. Of equals it takes the lowest.
-func (qi *Index) FirstAlong(box geom.AABB, travel geom.Vec, filter *store.Filter, cast func(Placed) (narrowphase.Hit, bool)) (store.ShapeIndex, narrowphase.Hit) {
-	best, first := store.NoShape, narrowphase.Hit{Fraction: 1}
-	qi.EachAlong(box, travel, filter, func(s Placed) float64 {
-		hit, ok := cast(s)
-		if ok && (best == store.NoShape || hit.Fraction < first.Fraction || hit.Fraction == first.Fraction && s.Shape < best) {
-			best, first = s.Shape, hit
-		}
-		return first.Fraction
-	})
-	return best, first
 }

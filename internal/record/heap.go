@@ -48,6 +48,12 @@ type PairRules interface {
 	// Awake describes a proxy, but for its box.
 	Awake(Proxy) Member
 
+	// Travel returns how far a proxy is likely to move in each step. It affects only speed.
+	Travel(Proxy) geom.Vec
+
+	// SolidRoles returns the roles of the shapes that can collide at all.
+	SolidRoles() Roles
+
 	// CanBury reports whether one shape is large enough to bury another.
 	CanBury(top, under int32) bool
 

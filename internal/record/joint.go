@@ -14,7 +14,7 @@ type JointMemory struct {
 	ForceX, ForceY   float64 // on B, averaged over the step
 	Torque           float64 // on B about its anchor, likewise
 	Angle            float64 // of B relative to A, with whole turns
-	Teleported       float64 // -1 if A was teleported and the joint has yet to close, 1 if B was, else 0
+	Teleported       float64 // -1 if A was teleported and the joint has yet to close, 1 if B was, MadeApart, or 0
 }
 
 // JointImpulses are the last substep's other impulses.
@@ -46,10 +46,18 @@ type Freedom struct {
 // Unbounded is a limit that is never reached.
 const Unbounded = 1e60
 
+// MadeApart marks a joint that was made with its anchors apart, and has yet to close.
+const MadeApart = 2
+
 // RigidJoint is a joint with a lock, limit or motor, which an articulation may solve together with its neighbours.
 type RigidJoint struct {
 	A, B  End
 	Index int32   // of the joint
 	Kind  Kind    // not a Servo, nor a Pivot whose anchors are joined by a spring
 	Size  float64 // the width of its larger dynamic body
+
+	// Limp is true of a hinge within both its bodies, with two limits and no drive, as in a rag doll.
+	// One that has been set apart is not, until it has closed.
+	Limp   bool
+	Masses [2]float64 // of its bodies, if it is limp
 }

@@ -19,6 +19,9 @@ func (tr *Tracker) searchCluster() {
 	for i := range tr.all.congested {
 		tr.cluster.Add(&tr.all.congested[i])
 	}
+	for i := range tr.awake { // the cluster takes its boxes from the tree, and must have exact ones
+		tr.insert(tr.awake[i].path.Shape, tr.awake[i].bounds)
+	}
 	tr.cluster.Gather(&tr.tree, &tr.store.Fixed)
 	tr.cluster.Search()
 	tr.cuts = tr.cluster.Cuts()
@@ -27,7 +30,7 @@ func (tr *Tracker) searchCluster() {
 	tr.collect()
 }
 
-// sensorMember describes a shape that leaves its search to the cluster.
+// clusterMember describes a shape that leaves its search to the cluster.
 func (tr *Tracker) clusterMember(own *store.Path, proxy record.Proxy) record.Member {
 	m := tr.store.Member(own.Shape, proxy, tr.store.SensingClass(own.Shape))
 	m.Box = tr.sensingBounds(own)
@@ -44,8 +47,8 @@ func (tr *Tracker) senseLinks(task, _ int) {
 		if sensor.Class.Is&store.SensorRoles == 0 {
 			sensor, visitor, shift = visitor, sensor, shift.Neg()
 		}
-		own := tr.sensorPath(store.ShapeIndex(sensor.Shape))
-		tr.sense(&own, tr.visitorPath(visitor), shift, found)
+		own, other := tr.sensorPath(store.ShapeIndex(sensor.Shape)), tr.visitorPath(visitor)
+		tr.sense(&own, &other, shift, found)
 	}
 }
 

@@ -1,8 +1,8 @@
 // Package sensor tracks which shapes overlap each sensor. Such a shape is the sensor's visitor.
 //
-// A step calls [Tracker.Update] once the bodies have reached their final poses. The candidate pairs would not do
-// for this, since they were found before the solve, so the sensors have a tree of their own. Each shape that is awake
-// or was changed searches along its path: a visitor searches the tree of sensors, and a sensor searches the fixed
+// A step calls [Tracker.Update] once the bodies have reached their final poses. Sensors have no candidate pairs.
+// Each shape that is awake or was changed searches along its path instead. A visitor looks for fixed sensors in its
+// vicinity, which is usually empty, and for awake ones in a tree of their own. A sensor searches the fixed
 // shapes. Overlaps between unchanged fixed shapes are carried over untested. Comparing the sorted result with the
 // last step's gives the overlaps that began and ended.
 //

@@ -1,14 +1,14 @@
 package sensor
 
 import (
+	"math"
+
+	"github.com/jostle/jostle/broadphase"
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
-	"github.com/jostle/jostle/internal/measure"
-	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
-	"github.com/jostle/jostle/narrowphase"
 )
 
 // findings is what some searches found: the pairs that overlap as the step ends (inside), and those that did so
@@ -26,11 +26,12 @@ func (f *findings) reset() {
 
 // findOverlaps tests every sensor and visitor of which at least one is awake or changed.
 func (tr *Tracker) findOverlaps() {
-	tr.updateTree()
+	tr.updateAwake()
 	for _, index := range tr.log.Shapes() {
 		if tr.store.IsPresent(index) && !tr.store.IsAwake(tr.store.Shapes[index].Body) {
-			still := tr.store.FixedPath(index)
-			tr.search(&still, record.NoProxy, &tr.all)
+			s := tr.newSearch(tr.store.FixedPath(index), record.NoProxy, &tr.all)
+			s.walkFixed()
+			s.end()
 		}
 	}
 	tr.chunks = buffer.Extended(tr.chunks, tr.store.Chunks.Count)
@@ -39,113 +40,67 @@ func (tr *Tracker) findOverlaps() {
 	tr.searchCluster()
 }
 
-// updateTree brings the tree up to date. An awake sensor's box holds its whole path.
-func (tr *Tracker) updateTree() {
-	for _, index := range tr.log.Shapes() {
-		if !tr.store.IsPresent(index) {
-			tr.tree.Remove(int(index))
-		} else if tr.store.TraitsOf(index).Sensor {
-			tr.insert(index, tr.store.FixedBounds(index))
-		}
-	}
-	tr.proxyOf = buffer.Extended(tr.proxyOf, len(tr.store.Shapes))
-	for i := range tr.store.Proxies.List {
-		if p := &tr.store.Proxies.List[i]; tr.isSensor(p) {
-			moving := tr.store.WrappedPath(p)
-			tr.insert(p.Shape, tr.sensingBounds(&moving))
-			tr.proxyOf[p.Shape] = int32(i)
-		}
-	}
-}
-
-func (tr *Tracker) insert(index store.ShapeIndex, box geom.AABB) {
-	tr.tree.SetClassed(int(index), box, tr.store.ClassOf(index))
-}
-
-// sensingBounds returns a box around a shape's whole path.
-func (tr *Tracker) sensingBounds(p *store.Path) geom.AABB {
-	return p.SweptCircle().Bounds().Grow(tr.store.ScaleOf(p.Shape).Touch())
-}
-
 // senseChunk makes the searches of a chunk's shapes.
 func (tr *Tracker) senseChunk(chunk, _ int) {
-	found := &tr.chunks[chunk]
+	st, found := tr.store, &tr.chunks[chunk]
 	found.reset()
-	for i := tr.store.Proxies.Starts[chunk]; i < tr.store.Proxies.Starts[chunk+1]; i++ {
-		if p := &tr.store.Proxies.List[i]; tr.store.IsPeriodic() || tr.isSensor(p) || tr.isNearSensor(p) {
-			moving := tr.store.WrappedPath(p)
-			tr.search(&moving, i, found)
-		}
+	for _, p := range st.SensorsOf(chunk) {
+		s := tr.newSearch(tr.awake[tr.placeOf[p.Shape]].path, record.NoProxy, found)
+		s.walkFixed()
+		s.end()
 	}
-}
-
-func (tr *Tracker) isSensor(p *store.Proxy) bool {
-	return p.Flags&store.Filtered != 0 && tr.store.TraitsOf(p.Shape).Sensor
-}
-
-// isNearSensor is a cheap test that reads only the proxy. It ignores periodic images.
-func (tr *Tracker) isNearSensor(p *store.Proxy) bool {
-	for range tr.tree.Overlapping(tr.store.RoughSweptCircle(p).Bounds()) {
-		return true
+	var vicinities *broadphase.Vicinities
+	if st.Fixed.Roles()&store.SensorRoles != 0 {
+		vicinities = tr.pairs.Vicinities(chunk)
+		vicinities.Warm()
+	} else if len(tr.awake) == 0 {
+		return
 	}
-	return false
-}
-
-// search finds a sensor's fixed visitors, or any other shape's sensors. If it meets enough shapes of its own size
-// to make a heap, it takes back what it found and leaves the search to the cluster.
-func (tr *Tracker) search(own *store.Path, proxy record.Proxy, found *findings) {
-	isSensor, class, circle := tr.store.TraitsOf(own.Shape).Sensor, tr.store.SensingClass(own.Shape), own.SweptCircle()
-	tree, inside, crossed, alike := &tr.tree, len(found.inside), len(found.crossed), 0
-	if isSensor {
-		tree = &tr.store.Fixed
-	}
-	for shift := range tr.store.Shifts() {
-		tree.AlongFor(&class, circle.From.Add(shift), circle.To.Add(shift), circle.HalfSize(), func(item int) float64 {
-			other := store.ShapeIndex(item)
-			switch alike += num.OneIf(tr.alikeInSize(own.Shape, other)); {
-			case alike >= record.HeapDepth:
-				return 0
-			case isSensor:
-				tr.sense(own, tr.store.FixedPath(other), shift.Neg(), found)
-			default:
-				sensor := tr.sensorPath(other)
-				tr.sense(&sensor, *own, shift, found)
+	list, x, y, quick := st.Proxies.List, st.Env.X, st.Env.Y, len(tr.awake) == 0 && !st.IsPeriodic()
+	padding := 1 + tuning.ContactMargin
+	for i, end := st.Proxies.Starts[chunk], st.Proxies.Starts[chunk+1]; i < end; i++ {
+		if p := &list[i]; quick { // a circle about the whole move is enough to dismiss most
+			at := geom.V(x[p.Row], y[p.Row])
+			reach := float64(p.Reach*padding) + math.Abs(at.X-p.Center.X) + math.Abs(at.Y-p.Center.Y)
+			if box := (geom.AABB{Min: geom.V(at.X-reach, at.Y-reach), Max: geom.V(at.X+reach, at.Y+reach)}); vicinities.Lacks(i, &box, store.SensorRoles) {
+				continue
 			}
-			return 1
-		})
-	}
-	if alike >= record.HeapDepth {
-		found.inside, found.crossed = found.inside[:inside], found.crossed[:crossed]
-		found.congested = append(found.congested, tr.clusterMember(own, proxy))
+		}
+		tr.findSensors(i, vicinities, found)
 	}
 }
 
-// sense tests a sensor against the image of a visitor at a shift. If they end apart and either is fast, it sweeps
-// them.
-func (tr *Tracker) sense(sensor *store.Path, visitor store.Path, shift geom.Vec, found *findings) {
-	found.tests++
-	visitor.Shift(shift)
-	pair := overlapOf(sensor.Shape, visitor.Shape)
-	if narrowphase.Distance(&sensor.Convex, &visitor.Convex, sensor.End().Relative(visitor.End())).Distance <= 0 {
-		found.inside = append(found.inside, pair)
+// findSensors makes the search of an awake solid shape. It reads the shape itself only if a sensor is near.
+func (tr *Tracker) findSensors(i record.Proxy, vicinities *broadphase.Vicinities, found *findings) {
+	p, periodic := &tr.store.Proxies.List[i], tr.store.IsPeriodic()
+	box := tr.roughBounds(i)
+	var vicinity *broadphase.Vicinity
+	nearFixed := vicinities != nil && periodic
+	if vicinities != nil && !periodic {
+		vicinity = vicinities.Around(i, &box)
+		nearFixed = vicinity.Has(store.SensorRoles) && vicinities.MayMeet(i, &box, store.SensorRoles)
+	}
+	if !nearFixed && (len(tr.awake) == 0 || !periodic && !tr.isNearAwake(&box)) {
 		return
 	}
-	isFast := func(p *store.Path) bool { return p.Proxy != nil && tr.store.IsFast(p.Proxy) }
-	if tr.store.DisableContinuous || !isFast(sensor) && !isFast(&visitor) {
-		return
+	s := tr.newSearch(tr.store.WrappedPath(p), i, found)
+	if nearFixed && (periodic || vicinity.Crowded()) {
+		s.walkFixed()
+	} else if nearFixed {
+		vicinities.Meeting(vicinity, &box, store.SensorRoles, s.meetFixed)
 	}
-	// A little depth, so that a shape which has just left, or is about to enter, has not crossed.
-	depth := num.Smaller(tr.store.PairScale(sensor.Shape, visitor.Shape).Feature(), tuning.GrazeDepth*(measure.Inradius(&sensor.Convex)+measure.Inradius(&visitor.Convex)))
-	if _, ok := narrowphase.TimeOfImpact(&sensor.Convex, &visitor.Convex, sensor.Sweep, visitor.Sweep, -depth, 0.5*depth); ok {
-		found.crossed = append(found.crossed, pair)
-	}
+	s.end()
 }
 
-func (tr *Tracker) sensorPath(sensor store.ShapeIndex) store.Path {
-	if tr.store.IsAwake(tr.store.Shapes[sensor].Body) {
-		return tr.store.WrappedPath(&tr.store.Proxies.List[tr.proxyOf[sensor]])
+// roughBounds returns a box around a shape's path, from its proxy alone.
+func (tr *Tracker) roughBounds(i record.Proxy) geom.AABB {
+	if p := &tr.store.Proxies.List[i]; p.Flags&store.Round != 0 {
+		middle, half := p.Center.Add(tr.store.Center(p.Row)).Scale(0.5), tr.store.Moved(p).Scale(0.5)
+		reach := p.Reach + tr.store.ScaleFor(2*p.Reach).HalfMargin()
+		half = geom.V(math.Abs(half.X)+reach, math.Abs(half.Y)+reach)
+		return geom.AABB{Min: middle.Sub(half), Max: middle.Add(half)}
 	}
-	return tr.store.FixedPath(sensor)
+	return tr.pairs.SweptBoxOf(i).Bounds()
 }
 
 // collect adds the tasks' findings to all, in the order of the tasks.

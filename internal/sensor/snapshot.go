@@ -2,6 +2,7 @@ package sensor
 
 import (
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/wire"
 )
@@ -74,11 +75,7 @@ func (tr *Tracker) Adopt(loaded *Tracker) {
 	tr.tree.Clear()
 	tr.count = 0
 	for index := range store.ShapeIndex(len(tr.store.Shapes)) {
-		if tr.store.IsSensor(index) {
-			if tr.count++; tr.store.IsPresent(index) {
-				tr.insert(index, tr.store.FixedBounds(index))
-			}
-		}
+		tr.count += num.OneIf(tr.store.IsSensor(index))
 	}
 	if tr.log.Stop(); tr.count > 0 {
 		tr.log.Restart()

@@ -6,6 +6,8 @@ import (
 
 	"github.com/jostle/jostle/broadphase"
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/candidate"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/store"
 )
@@ -14,28 +16,32 @@ import (
 // awake or were changed, so sensors far from both cost nothing.
 type Tracker struct {
 	store *store.Store
+	pairs *candidate.Pairs
 
 	overlaps []Overlap // ascending, as of the last step
 
 	count int             // of sensors
 	cuts  int             // heaped shapes that left out overlaps in the last step
-	tree  broadphase.Tree // of the sensors that are enabled
+	tree  broadphase.Tree // of the awake sensors, with margins
 	log   store.Log       // the shapes that have changed since the last step; it runs while there are sensors
 
 	// Scratch.
 	began, ended []Overlap
-	proxyOf      []int32    // by shape, for the awake sensors
-	chunks       []findings // by task
+	spare        []Overlap
+	awake        []awakeSensor // as in the store's Proxies.Sensors
+	placeOf      []int32       // by shape, in awake
+	moved        [][]int32     // by chunk: the places of the sensors that need a new box in the tree
+	chunks       []findings    // by task
 	all          findings
 	cluster      *broadphase.Cluster // made when first needed
 	period       geom.Vec            // of the cluster
-	jobs         struct{ senseChunk, senseLinks pool.Job }
+	jobs         struct{ follow, senseChunk, senseLinks pool.Job }
 }
 
 // New returns a tracker of a store's sensors.
-func New(st *store.Store) *Tracker {
-	tr := &Tracker{store: st}
-	tr.jobs.senseChunk, tr.jobs.senseLinks = tr.senseChunk, tr.senseLinks
+func New(st *store.Store, pairs *candidate.Pairs) *Tracker {
+	tr := &Tracker{store: st, pairs: pairs}
+	tr.jobs.follow, tr.jobs.senseChunk, tr.jobs.senseLinks = tr.followChunk, tr.senseChunk, tr.senseLinks
 	st.Subscribe(&tr.log)
 	return tr
 }
@@ -74,7 +80,7 @@ func (tr *Tracker) Update() (began, ended []Overlap) {
 		tr.log.Restart()
 	}
 	if len(tr.all.inside) > kept {
-		slices.Sort(tr.all.inside)
+		tr.spare = num.SortKeys(tr.all.inside, tr.spare)
 		tr.all.inside = slices.Compact(tr.all.inside)
 	}
 	tr.compareOverlaps()

@@ -2,6 +2,7 @@ package sleep
 
 import (
 	"math"
+	"slices"
 	"sync/atomic"
 
 	"github.com/jostle/jostle/geom"
@@ -14,9 +15,10 @@ import (
 // PutToSleep puts to sleep every island whose bodies have all been still for long enough. It returns those bodies,
 // in a slice that the next call reuses.
 func (sl *Sleepers) PutToSleep() (slept []record.BodyIndex) {
-	ready := 0
+	ready, constrained := 0, false
 	for i := range sl.chunks {
-		ready += sl.chunks[i].ready
+		rows := sl.chunks[i].ready
+		ready, constrained = ready+len(rows), constrained || slices.ContainsFunc(rows, func(row record.Row) bool { return sl.store.Env.Flying[row] == 0 })
 	}
 	if ready == 0 {
 		return nil
@@ -26,13 +28,14 @@ func (sl *Sleepers) PutToSleep() (slept []record.BodyIndex) {
 		clear(sl.keptAwake[:cap(sl.keptAwake)])
 		sl.round++
 	}
-	sl.store.Workers.Run(sl.store.Chunks.Count, sl.jobs.markKeptAwake)
+	if constrained {
+		sl.store.Workers.Run(sl.store.Chunks.Count, sl.jobs.markKeptAwake)
+	}
 
 	sl.slept, sl.roots, sl.sleptIn = sl.slept[:0], sl.roots[:0], buffer.Sized(sl.sleptIn, len(sl.chunks))
 	for chunk := range sl.store.Chunks.Count {
-		first, end := sl.store.Chunks.Range(chunk)
 		before := len(sl.slept)
-		for row := record.Row(first); row < record.Row(end) && sl.chunks[chunk].ready > 0; row++ {
+		for _, row := range sl.chunks[chunk].ready {
 			if island := sl.solver.Island(row); sl.keptAwake[island] != sl.round && sl.canSleep(row) {
 				sl.slept, sl.roots = append(sl.slept, sl.store.Env.Body[row]), append(sl.roots, sl.store.Env.Body[island])
 			}

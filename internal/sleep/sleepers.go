@@ -46,9 +46,9 @@ func New(st *store.Store, joints *joint.Set, pairs *candidate.Pairs, contacts *c
 
 // chunkState is what the workers find in one chunk.
 type chunkState struct {
-	ready   int                // bodies that could sleep
+	ready   []record.Row       // bodies that could sleep
 	touched []record.BodyIndex // sleepers that its shapes reach
-	_       [32]byte           // fills the cache line
+	_       [16]byte           // fills the cache line
 }
 
 // Prepare sizes the arrays for a step, whenever the chunks have been cut.

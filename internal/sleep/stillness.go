@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/tuning"
@@ -23,13 +24,15 @@ const (
 	strongAcceleration = 0.4
 )
 
-// UpdateTimers updates how long each of a chunk's bodies has been still, and counts those that could sleep.
+// UpdateTimers updates how long each of a chunk's bodies has been still, and lists those that could sleep.
 func (sl *Sleepers) UpdateTimers(chunk int) {
-	ready := 0
+	state, perDt := &sl.chunks[chunk], 1/sl.store.Env.Dt
+	ready, lastReach, lastLimit := buffer.Sized(state.ready, sl.store.Chunks.Size)[:0], 0.0, sl.store.SleepSpeedAt(tuning.MaxValue)
 	c, dt := &sl.store.Env.Columns, sl.store.Env.Dt
 	first, end := sl.store.Chunks.Range(chunk)
 	still, proxies := c.Still[first:end], sl.store.Proxies.List[sl.store.Proxies.Starts[chunk]:sl.store.Proxies.Starts[chunk+1]]
 	vx, vy := c.VX[first:][:len(still)], c.VY[first:][:len(still)]
+	sensors := sl.store.SensorsOf(chunk)
 	next, fastest := 0, sl.store.SleepSpeedAt(tuning.MaxValue) // next is a cursor in proxies
 	for i := range still {
 		if geom.V(vx[i], vy[i]).LenSq() > fastest*fastest {
@@ -46,25 +49,37 @@ func (sl *Sleepers) UpdateTimers(chunk int) {
 				reach, moved = num.Larger(reach, p.Reach), sl.store.Center(row).Sub(p.Center)
 			}
 		}
-		limit := fastest
-		if reach > 0 {
-			limit = sl.store.SleepSpeedAt(sl.store.ScaleFor(2 * reach))
+		for ; len(sensors) > 0 && sensors[0].Row <= row; sensors = sensors[1:] {
+			if p := &sensors[0]; p.Row == row {
+				reach, moved = num.Larger(reach, p.Reach), sl.store.Center(row).Sub(p.Center)
+			}
 		}
+		if reach != lastReach && reach > 0 {
+			lastReach, lastLimit = reach, sl.store.SleepSpeedAt(sl.store.ScaleFor(2*reach))
+		}
+		limit := [2]float64{fastest, lastLimit}[num.OneIf(reach > 0)]
 		// Being pushed out of an overlap is motion too, though it leaves no velocity.
 		if geom.V(vx[i], vy[i]).LenSq() > limit*limit || math.Abs(c.Spin[row])*reach > limit || moved.LenSq() > 4*limit*limit*dt*dt {
 			still[i] = 0
 			continue
 		}
-		t, velocity := &sl.trends[c.Body[row]], [3]float64{vx[i], vy[i], c.Spin[row] * reach}
+		t, velocity := &sl.trends[c.Body[row]], motion{vx[i], vy[i], c.Spin[row] * reach}
 		if still[i] <= 0 {
-			*t = trend{velocity: [3]float32{float32(velocity[0]), float32(velocity[1]), float32(velocity[2])}}
+			*t = trend{}
+			velocity.store(&t.velocity)
 		} else {
-			t.update(velocity, [3]float64{c.LinearDrag[row], c.LinearDrag[row], c.AngularDrag[row]}, dt, limit)
+			var drag motion
+			if sl.store.Env.HasDragOrGravityScale != 0 {
+				drag = motion{float64(c.LinearDrag[row] * velocity.x), float64(c.LinearDrag[row] * velocity.y), float64(c.AngularDrag[row] * velocity.spin)}
+			}
+			t.update(velocity, drag, dt, perDt, limit)
 		}
 		still[i] += dt
-		ready += num.OneIf(still[i] >= tuning.TimeToSleep && t.seconds < steadyTime)
+		if still[i] >= tuning.TimeToSleep && t.seconds < steadyTime {
+			ready = append(ready, row)
+		}
 	}
-	sl.chunks[chunk].ready = ready
+	state.ready = ready
 }
 
 // trend follows a slow body's acceleration. Each triple is along x, along y, and spin times reach.
@@ -74,27 +89,40 @@ type trend struct {
 	seconds      float32    // for which it has been steady
 }
 
-// update takes a slow body's new velocity. The acceleration that it measures leaves out drag, at the given rates.
-func (t *trend) update(velocity, drag [3]float64, dt, sleepSpeed float64) {
-	var now [3]float32
-	var along, sizeSq, peakSq float64
-	for i, v := range velocity {
-		a, before := (float64(float32(v))-float64(t.velocity[i]))/dt+float64(drag[i]*v), float64(t.acceleration[i])
-		along, sizeSq, peakSq = along+float64(a*before), sizeSq+float64(a*a), peakSq+float64(before*before)
-		t.velocity[i], now[i] = float32(v), float32(a)
-	}
+// update takes a slow body's new velocity, and what drag took from it in a second.
+func (t *trend) update(velocity, drag motion, dt, perDt, sleepSpeed float64) {
+	last, peak := widen(&t.velocity), widen(&t.acceleration)
+	velocity.store(&t.velocity)
+	now := widen(&t.velocity)
+	a := motion{float64((now.x-last.x)*perDt) + drag.x, float64((now.y-last.y)*perDt) + drag.y, float64((now.spin-last.spin)*perDt) + drag.spin}
+	along, sizeSq, peakSq := a.dot(peak), a.dot(a), peak.dot(peak)
 	least, strong := leastAcceleration*sleepSpeed, strongAcceleration*sleepSpeed
 	// With a the acceleration and p its peak, a is steady if a·p >= steadyShare |p| max(|p|, |a|). That asks it to keep
 	// both its direction and its size. A strong one need keep only its direction: a·p >= steadyShare |p| |a|.
-	kept := peakSq * max(peakSq, sizeSq)
-	if sizeSq > strong*strong {
-		kept = peakSq * sizeSq
+	kept := peakSq * sizeSq
+	if sizeSq <= strong*strong {
+		kept = -min(-kept, -peakSq*peakSq)
 	}
-	steady := sizeSq > least*least && along > 0 && along*along >= steadyShare*steadyShare*kept
+	steady := num.OneIf(sizeSq > least*least)&num.OneIf(along > 0)&num.OneIf(along*along >= steadyShare*steadyShare*kept) != 0
 	if t.seconds += float32(dt); !steady {
 		t.seconds = 0
 	}
 	if !steady || sizeSq > peakSq {
-		t.acceleration = now
+		a.store(&t.acceleration)
 	}
+}
+
+// motion is one of a trend's triples.
+type motion struct{ x, y, spin float64 }
+
+func widen(kept *[3]float32) motion {
+	return motion{float64(kept[0]), float64(kept[1]), float64(kept[2])}
+}
+
+func (m motion) store(kept *[3]float32) {
+	kept[0], kept[1], kept[2] = float32(m.x), float32(m.y), float32(m.spin)
+}
+
+func (m motion) dot(n motion) float64 {
+	return float64(m.x*n.x) + float64(m.y*n.y) + float64(m.spin*n.spin)
 }

@@ -1,8 +1,6 @@
 package store
 
 import (
-	"bytes"
-
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
 )
@@ -60,6 +58,7 @@ func (st *Store) Arrange() *record.Changes {
 	if c.All || edited > 0 {
 		st.applyEdits()
 	}
+	st.followCatalog()
 	c.FixedShapes = st.fixedLog.listed
 	return c
 }
@@ -71,7 +70,10 @@ func (st *Store) ForgetChanges() {
 	st.fixedLog.Restart()
 }
 
-// ProxiesAreCurrent reports whether the proxies still list the awake shapes.
-func (st *Store) ProxiesAreCurrent() bool {
-	return int(st.Rows.Awake()) == st.Chunks.Rows && bytes.IndexByte(st.Rows.Changed(), 1) < 0
+// RowNow returns the present row of the body that had a row at the last Arrange. The body must still exist.
+func (st *Store) RowNow(row record.Row) record.Row {
+	if index := st.Proxies.Bodies[row]; int(row) >= len(st.Env.Body) || st.Env.Body[row] != index {
+		return st.Row(index)
+	}
+	return row
 }

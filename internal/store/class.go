@@ -1,8 +1,6 @@
 package store
 
 import (
-	"cmp"
-
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -19,21 +17,21 @@ const (
 	WakeableRole // besides its own, for any shape of a sleeper
 
 	SensorRoles = sensorRole | staticSensorRole
-	solidRoles  = dynamicRole | kinematicRole | SleeperRole | sleepingKinematicRole | staticRole
+	SolidRoles  = dynamicRole | kinematicRole | SleeperRole | sleepingKinematicRole | staticRole
 )
 
 // ClassOf returns the class of a shape, which meets all that it can push, wake, sense or be sensed by.
 func (st *Store) ClassOf(index ShapeIndex) record.Class {
 	owner, t := st.Shapes[index].Body, st.TraitsOf(index)
 	c := record.Class{
-		Layers: cmp.Or(t.Filter.Layers, 1), Ignore: t.Filter.Ignore, Group: t.Filter.Group, Bonded: t.Filter.Group > 0, Owner: owner,
+		Layers: max(t.Filter.Layers, 1), Ignore: t.Filter.Ignore, Group: t.Filter.Group, Bonded: t.Filter.Group > 0, Owner: owner,
 	}
 	b := &st.Bodies[owner]
 	switch {
 	case t.Sensor && b.Kind == Static:
-		c.Is, c.Seeks = staticSensorRole, solidRoles&^staticRole
+		c.Is, c.Seeks = staticSensorRole, SolidRoles&^staticRole
 	case t.Sensor:
-		c.Is, c.Seeks = sensorRole, solidRoles
+		c.Is, c.Seeks = sensorRole, SolidRoles
 	case b.Kind == Static:
 		c.Is, c.Seeks = staticRole, dynamicRole|sensorRole
 	case b.IsSleeper():
@@ -43,7 +41,7 @@ func (st *Store) ClassOf(index ShapeIndex) record.Class {
 	case b.Kind == Kinematic:
 		c.Is, c.Seeks = kinematicRole, dynamicRole|SleeperRole|SensorRoles
 	default:
-		c.Is, c.Seeks = dynamicRole, solidRoles|SensorRoles
+		c.Is, c.Seeks = dynamicRole, SolidRoles|SensorRoles
 	}
 	if b.IsSleeper() {
 		c.Is |= WakeableRole
@@ -54,7 +52,7 @@ func (st *Store) ClassOf(index ShapeIndex) record.Class {
 // SolidClass meets only what a shape can push or wake.
 func (st *Store) SolidClass(index ShapeIndex) record.Class {
 	c := st.ClassOf(index)
-	if c.Seeks &= solidRoles; c.Is&SensorRoles != 0 {
+	if c.Seeks &= SolidRoles; c.Is&SensorRoles != 0 {
 		c.Seeks = 0
 	}
 	return c

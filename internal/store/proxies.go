@@ -5,10 +5,11 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
 
-// Proxies lists the awake shapes in the order of their rows.
+// Proxies lists the awake solid shapes in the order of their rows. Sensors collide with nothing, and are listed apart.
 type Proxies struct {
 	List   []Proxy
 	Starts []record.Proxy     // by chunk, and one more
@@ -16,8 +17,13 @@ type Proxies struct {
 
 	// These are by proxy too. They are apart from List so that a pass over the pairs stays in cache.
 	Families     []Family
+	Traits       []TraitsIndex
 	Selective    []bool // it may be unable to collide with another
 	AnySelective bool
+
+	Sensors                  []Proxy // in the order of their rows
+	newSensors, spareSensors []Proxy
+	Catalog                  int // Catalog.Compactions when Traits was right
 }
 
 // OfRow returns the range of a body's proxies, which may be empty.
@@ -31,8 +37,7 @@ func (p *Proxies) firstFrom(row record.Row, guess record.Proxy) record.Proxy {
 	if i := int(guess); i <= len(p.List) && (i == 0 || p.List[i-1].Row < row) && (i == len(p.List) || p.List[i].Row >= row) {
 		return guess
 	}
-	first, _ := slices.BinarySearchFunc(p.List, row, func(q Proxy, row record.Row) int { return int(q.Row - row) })
-	return record.Proxy(first)
+	return record.Proxy(countBefore(p.List, row))
 }
 
 // listEdits turns the runs of changed rows into Changes.Edits, and sets Proxies.Starts. oldRows is the number of awake
@@ -48,8 +53,13 @@ func (st *Store) listEdits(oldRows int) (edited int) {
 		advance(first)
 		e := record.Edit{FirstRow: row, Old: record.ProxyRange{First: old}, New: record.ProxyRange{First: old + offset, End: old + offset}}
 		for _, index := range st.Env.Body[min(first, len(changed)):min(end, len(changed))] {
-			for range st.ShapesOf(&st.Bodies[index]) {
-				e.New.End++
+			for s := range st.ShapesOf(&st.Bodies[index]) {
+				if st.TraitsOf(s).Sensor {
+					p.newSensors = append(p.newSensors, Proxy{})
+					st.describe(&p.newSensors[len(p.newSensors)-1], st.Row(index), &st.Bodies[index], s, false)
+				} else {
+					e.New.End++
+				}
 			}
 		}
 		advance(end)
@@ -57,6 +67,7 @@ func (st *Store) listEdits(oldRows int) (edited int) {
 		c.Edits = append(c.Edits, e)
 	}
 	// Past so many edits nothing will be mended, and each takes the rest of its chunk.
+	p.newSensors = p.newSensors[:0]
 	mostEdits := st.Chunks.Rows/4 + fewEdits
 	c.Edits = buffer.Sized(c.Edits, mostEdits+2*st.Chunks.Count+1)[:0]
 	p.Starts = buffer.Sized(p.Starts, st.Chunks.Count+1)
@@ -94,6 +105,8 @@ func (st *Store) listEdits(oldRows int) (edited int) {
 func (st *Store) applyEdits() {
 	p, c := &st.Proxies, &st.changes
 	p.List, p.Families, p.Selective = record.Carry(p.List, c), record.Carry(p.Families, c), record.Carry(p.Selective, c)
+	p.Traits = record.Carry(p.Traits, c)
+	p.mergeSensors(c.Edits)
 	p.Bodies, st.Env.Discs = buffer.Extended(p.Bodies, st.Chunks.Rows), buffer.Extended(st.Env.Discs, st.Chunks.Rows)
 	st.Summaries = buffer.Extended(st.Summaries, st.Chunks.Count)
 	if c.All || len(c.Edits) > st.Chunks.Count {
@@ -113,15 +126,38 @@ func (st *Store) describeChunk(chunk, _ int) {
 		next := e.New.First
 		for row := e.FirstRow; row < min(e.EndRow, record.Row(len(changed))); row++ {
 			b := st.BodyAt(row)
+			alone := st.hasOneSolid(b)
 			for index := range st.ShapesOf(b) {
-				p.Families[next] = st.describe(&p.List[next], row, b, index)
-				p.Selective[next] = p.List[next].Flags&(Filtered|OnKinematic) != 0 || st.Shapes[index].Next != index
-				next++
+				if !st.TraitsOf(index).Sensor {
+					p.Families[next] = st.describe(&p.List[next], row, b, index, alone)
+					p.Traits[next], p.Selective[next] = st.Shapes[index].Traits, p.List[next].Flags&selective != 0
+					next++
+				}
 			}
 			p.Bodies[row], changed[row] = st.Env.Body[row], 0
 		}
 	}
 	if len(edits) > 0 || st.changes.All {
 		st.summarize(chunk)
+	}
+}
+
+func (st *Store) hasOneSolid(b *Body) bool {
+	solids := 0
+	for index := range st.ShapesOf(b) {
+		if solids += num.OneIf(!st.TraitsOf(index).Sensor); solids > 1 {
+			break
+		}
+	}
+	return solids == 1
+}
+
+// followCatalog renews Proxies.Traits after a compaction.
+func (st *Store) followCatalog() {
+	if p := &st.Proxies; p.Catalog != st.Catalog.Compactions {
+		for i := range p.List {
+			p.Traits[i] = st.Shapes[p.List[i].Shape].Traits
+		}
+		p.Catalog = st.Catalog.Compactions
 	}
 }

@@ -31,11 +31,17 @@ type ProxyFlags uint8
 // The flags of a proxy.
 const (
 	Round       ProxyFlags = 1 << iota // a circle about the centre of mass, which turning does not move
+	Centered                           // a round shape about its body's origin too
 	Bouncy                             // has restitution
 	OnKinematic                        // on a kinematic body
-	Filtered                           // a filter or a joint may rule out its pairs
+	Filtered                           // its filter may rule out its pairs
+	OnJointed                          // on a body with a joint, which may rule them out too
+	HasSiblings                        // its body has other solid shapes
 	looksFar                           // its contacts anticipate more travel
 )
+
+// selective are the flags of a proxy that may be unable to collide with another.
+const selective = Filtered | OnJointed | OnKinematic | HasSiblings
 
 // Family says how a contact is stored. Pairs of plain discs need no geometry of their own.
 type Family uint8
@@ -47,14 +53,20 @@ const (
 	FamilyCount
 )
 
-// describe fills in a proxy and returns its family. A plain disc is a dynamic circle, centred and alone on its body,
-// with no special surface. It also gets a record in Env.Discs.
-func (st *Store) describe(p *Proxy, row record.Row, b *Body, index ShapeIndex) Family {
+// describe fills in a proxy and returns its family. A plain disc is a dynamic circle, centred and the only solid
+// shape of its body, with no special surface. It also gets a record in Env.Discs.
+func (st *Store) describe(p *Proxy, row record.Row, b *Body, index ShapeIndex, alone bool) Family {
 	s := &st.Shapes[index]
 	t := &st.Catalog.Traits[s.Traits]
 	*p = Proxy{Reach: s.Radius, Row: row, Shape: index, inradius: math.MaxUint16}
-	if t.Sensor || t.Filter.Ignore != 0 || t.Filter.Group != 0 || b.Flags&Jointed != 0 {
+	if t.Filter.Ignore != 0 || t.Filter.Group != 0 {
 		p.Flags |= Filtered
+	}
+	if b.Flags&Jointed != 0 {
+		p.Flags |= OnJointed
+	}
+	if !alone {
+		p.Flags |= HasSiblings
 	}
 	if b.Kind == Kinematic {
 		p.Flags |= OnKinematic
@@ -71,8 +83,10 @@ func (st *Store) describe(p *Proxy, row record.Row, b *Body, index ShapeIndex) F
 		p.inradius = uint16(min(measure.Inradius(&convex)/p.Reach, 1) * math.MaxUint16)
 		return ManifoldFamily
 	}
-	p.Flags |= Round
-	if b.Kind == Dynamic && s.Next == index && t.isPlain() && st.meetsOneImage(s.Radius) {
+	if p.Flags |= Round; b.Center == (geom.Vec{}) {
+		p.Flags |= Centered
+	}
+	if b.Kind == Dynamic && alone && t.isPlain() && st.meetsOneImage(s.Radius) {
 		const goldenRatio = 0x9e3779b9 // times 2^32: consecutive indices land far apart
 		scatter := float32(int32(uint32(index)*goldenRatio)) / (1 << 31)
 		st.Env.Discs[row] = record.Disc{

@@ -29,12 +29,16 @@ func (st *Store) summarize(chunk int) {
 	firstRow, endRow := st.Chunks.Range(chunk)
 	st.Summaries[chunk] = ChunkSummary{
 		LeastDisc: disc, LeastThickness: thickness, HasKinematic: flags&OnKinematic != 0,
-		selective: flags&(Filtered|OnKinematic) != 0 || rows < int(end-first), shapeless: rows < endRow-firstRow, starts: st.Summaries[chunk].starts,
+		selective: flags&selective != 0, shapeless: rows < endRow-firstRow, starts: st.Summaries[chunk].starts,
 	}
 }
 
-// NoteStarts remembers where a chunk's bodies begin the step, unless their proxies do.
+// NoteStarts remembers where a chunk's bodies begin the step, unless their proxies do, and tells their sensors.
 func (st *Store) NoteStarts(chunk int) {
+	sensors := st.SensorsOf(chunk)
+	for i := range sensors {
+		sensors[i].Center = st.Center(sensors[i].Row)
+	}
 	if summary := &st.Summaries[chunk]; summary.shapeless {
 		summary.starts = summary.starts[:0]
 		for row, end := st.Chunks.Range(chunk); row < end; row++ {

@@ -46,6 +46,12 @@ func (c SweptCircle) Misses(other SweptCircle) bool {
 	return offset.LenSq() > radii*radii
 }
 
+// PassesBy reports whether the circle's box stays to one side of another box all along the line of its travel.
+func (c SweptCircle) PassesBy(box geom.AABB) bool {
+	travel, half := c.To.Sub(c.From), box.Size().Scale(0.5).Add(c.HalfSize())
+	return math.Abs(travel.Cross(box.Center().Sub(c.From))) > float64(math.Abs(travel.X)*half.Y)+float64(math.Abs(travel.Y)*half.X)
+}
+
 // Avoids reports whether a swept circle stays outside one of the shape's faces, which is a cheap proof of a miss.
 func (p *Path) Avoids(c SweptCircle) bool {
 	if len(p.Convex.Points) < 2 {

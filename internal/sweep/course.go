@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/candidate"
 	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
@@ -86,19 +87,19 @@ func (sw *Sweeper) pathSince(p *store.Proxy, when float64) store.Path {
 	return store.Path{Sweep: sweep, Last: endRotation(&sweep), Convex: sw.store.Convex(&sw.store.Shapes[p.Shape]), Shape: p.Shape, Proxy: p}
 }
 
-// roughCircleSince returns a swept circle that holds an image of a shape along pathSince, and is far cheaper to
-// find.
-func (sw *Sweeper) roughCircleSince(p *store.Proxy, when float64, shift geom.Vec) store.SweptCircle {
+// roughPathSince returns a swept circle that holds an image of a shape along pathSince, and the shape's turn. It is far
+// cheaper to find.
+func (sw *Sweeper) roughPathSince(p *store.Proxy, when float64, shift geom.Vec) (circle store.SweptCircle, turn float64) {
 	zs := &sw.settling
 	var from, to, bend geom.Vec
 	if c := &zs.courses[zs.courseOf[p.Row]]; c.diverted == 0 {
-		from, to, bend = p.Center, sw.store.Center(p.Row), sw.store.BendOf(p)
-	} else if from, to, bend = c.From, c.To, c.Bend; when > c.since {
+		from, to, bend, turn = p.Center, sw.store.Center(p.Row), sw.store.BendOf(p), sw.store.Env.Turn[p.Row]
+	} else if from, to, bend, turn = c.From, c.To, c.Bend, c.Turn; when > c.since {
 		when = (when - c.since) / (1 - c.since)
 	} else {
 		when = 0
 	}
-	return store.SweptCircle{From: from.AddScaled(to.Sub(from), when).Add(shift), To: to.Add(shift), Radius: p.Reach + store.SagOf(bend)}
+	return store.SweptCircle{From: from.AddScaled(to.Sub(from), when).Add(shift), To: to.Add(shift), Radius: p.Reach + store.SagOf(bend)}, turn * (1 - when)
 }
 
 func endRotation(s *narrowphase.Sweep) geom.Rot {
@@ -150,4 +151,9 @@ func (sw *Sweeper) finishCourse(c *course, in *zone) {
 		rotation := endRotation(&c.Sweep)
 		env.Cos[row], env.Sin[row], env.Turn[row] = rotation.Cos, rotation.Sin, c.turned+c.Turn
 	}
+}
+
+// divertedBox returns the swept box of any path, such as one that an impact has changed.
+func divertedBox(p *store.Path) candidate.SweptBox {
+	return candidate.SweptBox{Start: p.Convex.Bounds(p.Start()).Grow(p.Proxy.Swing(p.Turn) + store.SagOf(p.Bend)), Travel: p.Travel()}
 }

@@ -3,7 +3,7 @@ package sweep
 import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
-	"github.com/jostle/jostle/internal/num"
+	"github.com/jostle/jostle/internal/candidate"
 	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 )
@@ -23,12 +23,15 @@ func (sw *Sweeper) Classify(chunk int) {
 	state, list, needs, calm := &sw.chunks[chunk], sw.store.Proxies.List, sw.needs, sw.isCalm(chunk)
 	first, end := sw.store.Proxies.Starts[chunk], sw.store.Proxies.Starts[chunk+1]
 	state.escapees, state.needs = state.escapees[:0], 0
+	env := &sw.store.Env // a margin allows for the sag of a fall, up to the shape's reach
+	state.slowStay = !calm && (env.Gravity == 0 || env.HasDragOrGravityScale == 0 && env.Gravity*env.Dt*env.Dt <= sw.store.Summaries[chunk].LeastThickness)
 	clear(needs[first:end])
 	for _, i := range sw.contacts.LeftToSweep(chunk) {
 		needs[i], state.needs = fast, fast
 	}
+	x, y, turn := env.X, env.Y, env.Turn
 	for i := first; i < end && !calm; i++ {
-		if p := &list[i]; sw.store.IsFast(p) {
+		if p := &list[i]; store.Exceeds(geom.V(x[p.Row], y[p.Row]).Sub(p.Center), p.Swing(turn[p.Row]), float64(tuning.FastTravel*p.Thickness())) {
 			if needs[i] = fast; sw.hasEscaped(p) {
 				needs[i], state.escapees = escaped, buffer.Append(state.escapees, i, int(end-first))
 			}
@@ -63,7 +66,5 @@ func (sw *Sweeper) isCalm(chunk int) bool {
 func (sw *Sweeper) hasEscaped(p *store.Proxy) bool {
 	moved, ahead := sw.store.Moved(p), sw.store.LookAhead(p)
 	room := float64(p.Margin) + float64(tuning.EscapeTravel*p.Thickness()) - p.Swing(sw.store.Env.Turn[p.Row])
-	return room < 0 || ahead != p.Travel() ||
-		moved.X > num.Larger(ahead.X, 0)+room || moved.X < num.Smaller(ahead.X, 0)-room ||
-		moved.Y > num.Larger(ahead.Y, 0)+room || moved.Y < num.Smaller(ahead.Y, 0)-room
+	return ahead != p.Travel() || candidate.Leaves(moved, ahead, room)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/jostle/jostle/broadphase"
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/candidate"
 	"github.com/jostle/jostle/internal/measure"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
@@ -17,7 +18,11 @@ import (
 // pathIndex holds the paths of awake shapes as they look from a frame that moves with most of them. Shapes
 // that rest in that frame cannot meet, so a cloud that falls together is neither indexed nor searched.
 // The choice of frame affects the work and never what is found.
+//
+// If the escapees are few, it holds only the strays, and the grid of the candidate pairs serves for the rest.
 type pathIndex struct {
+	straysOnly bool
+
 	drift     geom.Vec      // the frame's travel in this step
 	restLimit float64       // the motion in it below which a shape rests
 	needed    escapeeBounds // where searches will look; only the shapes there are indexed
@@ -34,19 +39,31 @@ type pathIndex struct {
 // escapeeBounds bounds the swept boxes of some escapees.
 type escapeeBounds struct {
 	moving, resting geom.AABB // in the index's frame, by whether they rest there
-	all             geom.AABB // in the world's
 }
 
 func noBounds() escapeeBounds {
-	return escapeeBounds{measure.Nowhere(), measure.Nowhere(), measure.Nowhere()}
+	return escapeeBounds{measure.Nowhere(), measure.Nowhere()}
 }
 
 // indexForEscapees chooses the frame, and indexes the shapes that the escapees could meet.
-func (sw *Sweeper) indexForEscapees(anyEscaped bool) {
-	x := &sw.index
-	x.drift, x.restLimit, x.targets = sw.commonTravel(), math.Inf(1), x.targets[:0]
-	x.anyClustered = false
-	if x.needed = noBounds(); !anyEscaped {
+func (sw *Sweeper) indexForEscapees() {
+	// A search of the pairs' grid costs about as much as indexing this many shapes.
+	const shapesPerSearch = 8
+	x, escapees := &sw.index, 0
+	for i := range sw.chunks {
+		escapees += len(sw.chunks[i].escapees)
+	}
+	x.straysOnly = escapees*shapesPerSearch < len(sw.store.Proxies.List) && sw.pairs.Searchable()
+	x.drift, x.restLimit, x.targets, x.anyClustered, x.needed = geom.Vec{}, math.Inf(1), x.targets[:0], false, noBounds()
+	if !x.straysOnly {
+		x.drift = sw.commonTravel()
+	}
+	if escapees == 0 {
+		return
+	}
+	if x.straysOnly {
+		x.needed.moving = measure.Everywhere()
+		sw.buildIndex()
 		return
 	}
 	for i := range sw.chunks {
@@ -78,14 +95,14 @@ func (sw *Sweeper) surveyEscapees(chunk, _ int) {
 	state, x := &sw.chunks[chunk], &sw.index
 	bounds := noBounds()
 	for _, i := range state.escapees {
-		own, area := sw.sweptBoxOf(i), &bounds.moving
+		own, area := sw.pairs.SweptBoxOf(i), &bounds.moving
 		if sw.restsInFrame(&sw.store.Proxies.List[i]) {
 			area = &bounds.resting
 		}
-		if measure.Include(&bounds.all, own.bounds()); sw.store.IsPeriodic() {
+		if sw.store.IsPeriodic() {
 			*area = measure.Everywhere()
 		}
-		measure.Include(area, x.inFrame(own, 0).bounds())
+		measure.Include(area, x.inFrame(own, 0).Bounds())
 	}
 	state.bounds = bounds
 }
@@ -120,10 +137,10 @@ func (sw *Sweeper) listTargets(chunk, _ int) {
 	allRest := x.needed.moving == measure.Nowhere()
 	for i := first; i < end; i++ {
 		p := &sw.store.Proxies.List[i]
-		if allRest && sw.restsInFrame(p) {
+		if x.straysOnly && (state.slowStay && sw.needs[i] == 0 || !sw.isStray(p)) || allRest && sw.restsInFrame(p) {
 			continue
 		}
-		if box := x.inFrame(sw.sweptBoxOf(i), 0).bounds(); measure.BoxesMeet(&box, &x.needed.moving) || measure.BoxesMeet(&box, &x.needed.resting) && !sw.restsInFrame(p) {
+		if box := x.inFrame(sw.pairs.SweptBoxOf(i), 0).Bounds(); measure.BoxesMeet(&box, &x.needed.moving) || measure.BoxesMeet(&box, &x.needed.resting) && !sw.restsInFrame(p) {
 			state.targets, state.boxes = append(state.targets, i), append(state.boxes, box)
 		}
 	}
@@ -142,40 +159,45 @@ func (sw *Sweeper) indexAround(box geom.AABB) {
 
 // alongIndex visits the indexed shapes of other bodies that a shape's swept box meets. The box is in the index's
 // frame.
-func (sw *Sweeper) alongIndex(own record.Proxy, swept sweptBox, visit func(other record.Proxy, shift geom.Vec)) {
+func (sw *Sweeper) alongIndex(own record.Proxy, swept candidate.SweptBox, visit func(other record.Proxy, shift geom.Vec)) {
 	x, row := &sw.index, sw.store.Proxies.List[own].Row
 	if x.anyClustered {
 		sw.alongTrees(&x.clustered, own, swept, visit)
 	}
-	if len(x.targets) == 0 || x.oneBody && sw.store.Proxies.List[x.targets[0]].Row == row {
-		return
-	}
+	list, half := sw.store.Proxies.List, swept.Start.Size().Scale(0.5)
+	anyOther := len(x.targets) > 0 && !(x.oneBody && list[x.targets[0]].Row == row)
 	for shift := range sw.store.Shifts() {
-		from := swept.start.Center().Sub(shift)
-		x.grid.Along(from, from.Add(swept.travel), swept.start.Size().Scale(0.5), func(item int) float64 {
-			if other := x.targets[item]; sw.store.Proxies.List[other].Row != row {
-				visit(other, shift)
-			}
-			return 1
-		})
+		from := swept.Start.Center().Sub(shift)
+		if anyOther {
+			x.grid.Along(from, from.Add(swept.Travel), half, func(item int) float64 {
+				if other := x.targets[item]; list[other].Row != row {
+					visit(other, shift)
+				}
+				return 1
+			})
+		}
+		if x.straysOnly {
+			sw.pairs.Along(from, from.Add(swept.Travel), half, func(other int) float64 {
+				if p := &list[other]; p.Row != row && !sw.isStray(p) {
+					visit(record.Proxy(other), shift)
+				}
+				return 1
+			})
+		}
 	}
 }
 
+func (sw *Sweeper) isStray(p *store.Proxy) bool {
+	return sw.pairs.IsStray(p, sw.store.Moved(p), sw.pairs.Deviation(p))
+}
+
 // inFrame returns a swept box, which begins at a fraction of the step, as it looks from the index's frame.
-func (x *pathIndex) inFrame(swept sweptBox, since float64) sweptBox {
-	return sweptBox{swept.start.Shift(x.drift.Scale(-since)), swept.travel.AddScaled(x.drift, since-1)}
+func (x *pathIndex) inFrame(swept candidate.SweptBox, since float64) candidate.SweptBox {
+	return candidate.SweptBox{Start: swept.Start.Shift(x.drift.Scale(-since)), Travel: swept.Travel.AddScaled(x.drift, since-1)}
 }
 
 // restsInFrame reports whether a shape moves so little in the index's frame that it cannot pass another that rests.
 func (sw *Sweeper) restsInFrame(p *store.Proxy) bool {
 	x := &sw.index
 	return !store.Exceeds(sw.store.Moved(p).Sub(x.drift), p.Swing(sw.store.Env.Turn[p.Row]), x.restLimit)
-}
-
-// mayMeetFixed reports whether a box may meet a fixed shape.
-func (sw *Sweeper) mayMeetFixed(box geom.AABB) bool {
-	for range sw.store.Fixed.Overlapping(box) {
-		return true
-	}
-	return sw.store.IsPeriodic()
 }

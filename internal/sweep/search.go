@@ -49,12 +49,13 @@ func (s *searcher) sweepPair(pair record.Pair) {
 
 // sweepEscapee searches along an escapee's swept box. Of two escapees, the one with the lower proxy sweeps the
 // pair.
-func (s *searcher) sweepEscapee(own record.Proxy, nearFixed bool) {
-	if !nearFixed && len(s.index.targets) == 0 && !s.index.anyClustered {
+func (s *searcher) sweepEscapee(chunk int, own record.Proxy) {
+	anyFixed := s.store.Fixed.Roles()&store.SolidRoles != 0 && s.store.Proxies.List[own].Flags&store.OnKinematic == 0
+	if x := &s.index; !anyFixed && len(x.targets) == 0 && !x.anyClustered && !x.straysOnly {
 		return
 	}
-	swept := s.sweptBoxOf(own)
-	if nearFixed {
+	swept := s.pairs.SweptBoxOf(own)
+	if bounds := swept.Bounds(); anyFixed && (s.store.IsPeriodic() || s.pairs.MayMeetFixed(chunk, own, &bounds)) {
 		s.alongFixed(own, swept, 0, func(obstacle store.ShapeIndex, shift geom.Vec) { s.sweepFixed(own, obstacle, shift) })
 	}
 	s.alongIndex(own, s.index.inFrame(swept, 0), func(other record.Proxy, shift geom.Vec) {
@@ -82,7 +83,12 @@ func (s *searcher) sweepAgain(own record.Proxy, since float64) {
 	circle.Radius += store.SagOf(diverted.Bend)
 	meet := func(other record.Proxy, shift geom.Vec) {
 		q := &s.store.Proxies.List[other]
-		if zs.together(p.Row, q.Row) || circle.Misses(s.roughCircleSince(q, since, shift)) {
+		if zs.together(p.Row, q.Row) {
+			return
+		}
+		rough, turn := s.roughPathSince(q, since, shift)
+		swing, least := p.Swing(diverted.Turn)+q.Swing(turn), num.Smaller(p.Thickness(), q.Thickness())
+		if circle.Misses(rough) || !store.Exceeds(rough.To.Sub(rough.From).Sub(diverted.Travel()), swing, float64(tuning.SinkDepth*least)) {
 			return
 		}
 		e, ok := s.impactOf(own, other, shift)
@@ -90,24 +96,20 @@ func (s *searcher) sweepAgain(own record.Proxy, since float64) {
 			return
 		}
 		s.own, s.obstacle = diverted, s.pathSince(q, since)
-		swing, least := p.Swing(s.own.Turn)+q.Swing(s.obstacle.Turn), num.Smaller(p.Thickness(), q.Thickness())
-		if !store.Exceeds(s.obstacle.Travel().Sub(s.own.Travel()), swing, float64(tuning.SinkDepth*least)) {
-			return
-		}
 		if e.when, e.epoch = since, zs.settled; e.own != own {
 			s.own, s.obstacle = s.obstacle, s.own
 		}
 		s.sweep(e)
 	}
 	swept = x.inFrame(swept, since)
-	s.indexAround(swept.bounds())
+	s.indexAround(swept.Bounds())
 	s.alongIndex(own, swept, func(other record.Proxy, shift geom.Vec) {
 		if zs.divertedAt(s.store.Proxies.List[other].Row) == 0 {
 			meet(other, shift)
 		}
 	})
 	s.alongTrees(&zs.paths, own, swept, meet)
-	s.insertPath(&zs.paths, own, swept.bounds())
+	s.insertPath(&zs.paths, own, swept.Bounds())
 }
 
 // sweepFixed sweeps a shape's solved path against a fixed shape.
@@ -177,5 +179,5 @@ func (sw *Sweeper) impactOf(own, other record.Proxy, shift geom.Vec) (impact, bo
 	if a.Flags&store.OnKinematic != 0 || b.Flags&store.OnKinematic == 0 && (a.Reach > b.Reach || a.Reach == b.Reach && a.Shape < b.Shape) {
 		own, other, a, b, shift = other, own, b, a, shift.Neg()
 	}
-	return impact{shift: shift, own: own, other: other, obstacle: b.Shape}, a.Flags&store.OnKinematic == 0 && sw.pairs.MayCollide(a.Shape, b.Shape)
+	return impact{shift: shift, own: own, other: other, obstacle: b.Shape}, a.Flags&store.OnKinematic == 0 && sw.pairs.ProxiesMayCollide(own, other)
 }

@@ -36,6 +36,7 @@ type Sweeper struct {
 type chunkState struct {
 	needs    need           // of all its shapes together
 	escapees []record.Proxy // ascending
+	slowStay bool           // a shape with no need is known to be no stray
 	bounds   escapeeBounds
 
 	targets []record.Proxy // its part of the index
@@ -47,6 +48,7 @@ type chunkState struct {
 // New returns a sweeper for a world.
 func New(st *store.Store, joints *joint.Set, pairs *candidate.Pairs, contacts *contact.Table) *Sweeper {
 	sw := &Sweeper{store: st, joints: joints, pairs: pairs, contacts: contacts}
+	sw.index.grid.UseKernels(st.Kernels.Grid())
 	sw.jobs.survey, sw.jobs.list, sw.jobs.sweep = sw.surveyEscapees, sw.listTargets, sw.sweepChunk
 	return sw
 }
@@ -77,7 +79,7 @@ func (sw *Sweeper) Run(halted []record.BodyIndex) {
 		}
 	}
 	sw.notePacking()
-	sw.indexForEscapees(needs&escaped != 0)
+	sw.indexForEscapees()
 	sw.store.Workers.Run(sw.store.Chunks.Count, sw.jobs.sweep)
 	sw.settleImpacts()
 }
@@ -96,9 +98,8 @@ func (sw *Sweeper) sweepChunk(chunk, worker int) {
 			s.sweepPair(pair)
 		}
 	}
-	nearFixed := len(state.escapees) > 0 && sw.mayMeetFixed(state.bounds.all)
 	for _, i := range state.escapees {
-		s.sweepEscapee(i, nearFixed)
+		s.sweepEscapee(chunk, i)
 	}
 }
 

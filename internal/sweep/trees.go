@@ -4,6 +4,7 @@ import (
 	"github.com/jostle/jostle/broadphase"
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/candidate"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/store"
 )
@@ -56,7 +57,7 @@ func (sw *Sweeper) insertPath(t *pathTrees, p record.Proxy, box geom.AABB) {
 }
 
 // alongTrees visits the shapes in the trees that a shape's swept box meets.
-func (sw *Sweeper) alongTrees(t *pathTrees, own record.Proxy, swept sweptBox, visit func(other record.Proxy, shift geom.Vec)) {
+func (sw *Sweeper) alongTrees(t *pathTrees, own record.Proxy, swept candidate.SweptBox, visit func(other record.Proxy, shift geom.Vec)) {
 	shape, visitItem := sw.store.Proxies.List[own].Shape, func(item int, shift geom.Vec) float64 {
 		visit(record.Proxy(item), shift)
 		return 1
@@ -68,11 +69,11 @@ func (sw *Sweeper) alongTrees(t *pathTrees, own record.Proxy, swept sweptBox, vi
 
 // alongTree visits the items of a tree that a shape can collide with, and whose images its swept box meets. Visit
 // returns the fraction of the way beyond which it wants no more.
-func (sw *Sweeper) alongTree(tree *broadphase.Tree, shape store.ShapeIndex, swept sweptBox, visit func(item int, shift geom.Vec) float64) {
+func (sw *Sweeper) alongTree(tree *broadphase.Tree, shape store.ShapeIndex, swept candidate.SweptBox, visit func(item int, shift geom.Vec) float64) {
 	class := sw.store.SolidClass(shape)
 	for shift := range sw.store.Shifts() {
-		from := swept.start.Center().Sub(shift)
-		tree.AlongFor(&class, from, from.Add(swept.travel), swept.start.Size().Scale(0.5), func(item int) float64 {
+		from := swept.Start.Center().Sub(shift)
+		tree.AlongFor(&class, from, from.Add(swept.Travel), swept.Start.Size().Scale(0.5), func(item int) float64 {
 			return visit(item, shift)
 		})
 	}
@@ -80,7 +81,7 @@ func (sw *Sweeper) alongTree(tree *broadphase.Tree, shape store.ShapeIndex, swep
 
 // alongFixed sweeps a shape against the fixed ones, along a swept box that begins at a fraction of the step, as far
 // as its first impact. A heaped shape passes over other heaped ones, and stops after record.HeapDepth impacts.
-func (s *searcher) alongFixed(own record.Proxy, swept sweptBox, since float64, sweep func(obstacle store.ShapeIndex, shift geom.Vec)) {
+func (s *searcher) alongFixed(own record.Proxy, swept candidate.SweptBox, since float64, sweep func(obstacle store.ShapeIndex, shift geom.Vec)) {
 	first := len(s.found.impacts)
 	inHeap := s.packing(own) == heaped
 	s.alongTree(&s.store.Fixed, s.store.Proxies.List[own].Shape, swept, func(item int, shift geom.Vec) float64 {

@@ -211,18 +211,55 @@ func (g gridAssembler) weed() {
 	g.finish(kept)
 }
 
-// meet goes from the last box to the first, shifting in a bit for each.
+// meet goes from the last box to the first, shifting in a bit for each: one at a time until fours are left. With its
+// maxima negated, a box overlaps another if all four of its numbers are at most the other's maxima and negated minima.
 func (g gridAssembler) meet() {
 	g.begin("meetAssembly", "func(boxes *byte, count int, box *byte) (mask uint64)")
 	boxes, offset, box := g.argument("boxes"), g.argument("count"), g.argument("box")
-	mask, met := g.GP64(), g.GP64()
+	mask, met, high := g.GP64(), g.GP64(), g.GP64()
 	g.XORL(mask.As32(), mask.As32())
 	g.SHLQ(operand.U8(5), offset)
 
-	g.Label("box")
+	g.Label("one")
+	g.TESTQ(operand.U32(4*boxBytes-1), offset)
+	g.JEQ(operand.LabelRef("fours"))
 	g.overlapping(memberAt(boxes, 0).Offset(-boxBytes).Idx(offset, 1), memberAt(box, 0), met)
 	g.LEAQ(memberAt(met, 0).Idx(mask, 2), mask)
 	g.SUBQ(operand.U8(boxBytes), offset)
-	g.JNE(operand.LabelRef("box"))
+	g.JMP(operand.LabelRef("one"))
+
+	g.Label("fours")
+	signs, limits := g.YMM(), g.YMM()
+	g.VMOVUPD(memberAt(box, 0), limits)
+	g.VPERMPD(operand.U8(0x4e), limits, limits)
+	g.VPCMPEQQ(limits.AsX(), limits.AsX(), signs.AsX())
+	g.VPSLLQ(operand.U8(63), signs, signs)
+	g.VPERMPD(operand.U8(0x4e), signs, signs)
+	g.VXORPD(signs, limits, limits)
+	g.TESTQ(offset, offset)
+	g.JEQ(operand.LabelRef("done"))
+
+	g.Label("four")
+	var tests [4]reg.VecVirtual
+	for i := range tests {
+		tests[i] = g.YMM()
+		g.VXORPD(memberAt(boxes, 0).Offset((i-4)*boxBytes).Idx(offset, 1), signs, tests[i])
+		g.VCMPPD(operand.U8(2), limits, tests[i], tests[i])
+	}
+	const evens, odds = operand.U8(0x88), operand.U8(0xdd)
+	g.VSHUFPS(evens, tests[1], tests[0], tests[0])
+	g.VSHUFPS(evens, tests[3], tests[2], tests[2])
+	g.VSHUFPS(evens, tests[2], tests[0], tests[1]) // the tests of x: those of the minima, then the maxima
+	g.VSHUFPS(odds, tests[2], tests[0], tests[3])
+	g.VANDPS(tests[1], tests[3], tests[0])
+	g.VMOVMSKPS(tests[0], met.As32())
+	g.MOVL(met.As32(), high.As32())
+	g.SHRL(operand.U8(4), high.As32())
+	g.ANDL(high.As32(), met.As32())
+	g.SHLQ(operand.U8(4), mask)
+	g.ORQ(met, mask)
+	g.SUBQ(operand.U32(4*boxBytes), offset)
+	g.JNE(operand.LabelRef("four"))
+	g.Label("done")
 	g.finish(mask)
 }

@@ -80,7 +80,7 @@ func (t *table) walk(l *level, p *path, visit func(item int) float64) bool {
 	if !ok {
 		return true
 	}
-	if side := float64(2*width)/l.largest + legCells; !((leave-enter)/leg*side*side <= float64(l.count)) || leave+leg/2 == leave {
+	if side := float64(2*width)/l.largest + legCells; !((leave-enter)/leg*side*side <= float64(l.count)) || leave+float64(leg/2) == leave {
 		for _, e := range t.all(l) {
 			if _, _, ok := p.meets(&t.boxes[e.Item()]); ok && !p.shorten(visit(e.Item())) {
 				return false

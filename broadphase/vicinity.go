@@ -85,10 +85,25 @@ func (f *Finder) vicinitiesOf(c *chunk) *Vicinities {
 		vs.list, vs.regions, vs.items = buffer.Extended(vs.list, count), buffer.Extended(vs.regions, count), buffer.WithRoom(vs.items, max(len(vs.items), count))
 		forget(vs.regions[had:])
 	}
+	if len(vs.items) > cap(vs.items)/4*3 {
+		vs.makeRoom()
+	}
 	if vs.version != vs.tree.journal.version {
 		vs.follow()
 	}
 	return vs
+}
+
+// makeRoom forgets every vicinity, which frees the items' room that they have outgrown or no longer need.
+func (vs *Vicinities) makeRoom() {
+	used := 0
+	for i := range vs.list {
+		used, vs.list[i] = used+int(vs.list[i].count), Vicinity{}
+	}
+	forget(vs.regions)
+	if vs.items, vs.bounds = vs.items[:0], nowhere(); 3*used > cap(vs.items) {
+		vs.items = buffer.Exact(vs.items, 6*used)[:0]
+	}
 }
 
 func forget(regions []geom.AABB) {
@@ -159,7 +174,7 @@ func (vs *Vicinities) renew(a record.Proxy, box *geom.AABB) {
 	if v.count, v.roles = 0, crowded; !ok {
 		return
 	}
-	if found.count > int(v.room) { // room only doubles, so what is abandoned stays less than what is in use
+	if found.count > int(v.room) {
 		v.first, v.room = int32(len(vs.items)), 1<<bits.Len(uint(found.count-1))
 		vs.items = buffer.Extended(vs.items, len(vs.items)+int(v.room))
 	}

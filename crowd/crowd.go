@@ -32,8 +32,9 @@ type Config struct {
 // Crowd is the agents of one world, with their goals and the floor that they walk on.
 // Like the world, it may be changed by one goroutine at a time.
 type Crowd struct {
-	world    *physics.World
-	searches kernel.Searches
+	world       *physics.World
+	searches    kernel.Searches
+	gridKernels kernel.Grid
 	state
 
 	departures []Departure // of the last step
@@ -43,6 +44,7 @@ type Crowd struct {
 		radius float64
 		def    physics.ShapeDef
 	}
+	places         placeIndex
 	planned        []plannedField
 	emitted        []disc
 	byRow          []slot
@@ -97,9 +99,11 @@ func New(world *physics.World, config Config) (*Crowd, error) {
 		space: spaceOf(world.Config()), rebuildCells: cmp.Or(config.RebuildCells, defaultRebuildCells),
 		noiseSeed: hash(config.Seed), random: random(hash(^config.Seed)), goals: []goal{{}},
 	}}
-	if c.searches = kernel.Fastest().Searches(); world.Config().GenericKernels {
-		c.searches = kernel.Portable().Searches()
+	kernels := kernel.Fastest()
+	if world.Config().GenericKernels {
+		kernels = kernel.Portable()
 	}
+	c.searches, c.gridKernels = kernels.Searches(), kernels.Grid()
 	c.jobs = jobs{c.boundChunk, c.gather, c.placeWalkers, c.reorderChunk, c.steer, c.traceChunk}
 	cell := cmp.Or(config.CellSize, c.space.metres(defaultCellSize))
 	err := cmp.Or(c.space.checkCell(cell), checkRange("Config.RebuildCells", float64(c.rebuildCells), 1, math.MaxInt32))
@@ -150,6 +154,7 @@ func (c *Crowd) Step(dt float64) error {
 	}
 	c.rates = c.ratesFor(dt)
 
+	c.indexPlaces()
 	c.bindWorld()
 	c.workers.Hold(true)
 	c.sortAgents()

@@ -24,14 +24,15 @@ const (
 )
 
 type goal struct {
-	kind   goalKind
-	point  Vec     // or the direction
-	within float64 // of a waypoint
-	next   Goal    // after a waypoint; always an earlier goal
-	exits  []Exit
-	moves  uint32 // how often the point has been moved
-	field  field
-	stale  bool // the field is out of date
+	kind      goalKind
+	point     Vec     // or the direction
+	within    float64 // of a waypoint
+	next      Goal    // after a waypoint; always an earlier goal
+	exits     []Exit
+	exitIndex *boxIndex // of their boxes, from the next step on
+	moves     uint32    // how often the point has been moved
+	field     field
+	stale     bool // the field is out of date
 }
 
 // routed reports whether the goal is a place, and so has a flow field if there is a floor.

@@ -35,15 +35,7 @@ func (c *Crowd) straightOffset(g *goal, p Vec) Vec {
 	if g.kind != toExits {
 		return c.space.shortest(g.point.Sub(p))
 	}
-	best, least := Vec{}, math.Inf(1)
-	for _, e := range g.exits {
-		z := &c.exits[e].zone
-		seenFrom := z.box.Center().Add(c.space.shortest(p.Sub(z.box.Center())))
-		if offset := z.nearestEdge(seenFrom).Sub(seenFrom); offset.LenSq() < least {
-			best, least = offset, offset.LenSq()
-		}
-	}
-	return best
+	return c.nearestExit(g, p)
 }
 
 // plannedField is a field that has not yet been given to its goal, so that a call which fails leaves no trace.

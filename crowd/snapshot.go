@@ -52,6 +52,8 @@ func (c *Crowd) Restore(snapshot []byte) error {
 		return fmt.Errorf("crowd: %w", err)
 	}
 	c.state, c.staging = c.staging, c.state
+	c.places.forget()
+	c.indexPlaces()
 	c.space, c.departures = spaceOf(c.world.Config()), c.departures[:0]
 	if f, old := c.floor, c.staging.floor; f != nil && old != nil && c.space == c.staging.space && f.sameAs(old) {
 		f.nodes, f.buckets = old.nodes, old.buckets

@@ -95,11 +95,11 @@ func (c *Crowd) decide(a *agent, me *walker, s *neighborhood) {
 		return
 	}
 	free := a.speed
-	for i := range c.slowZones {
+	c.places.slowZones.each(geom.AABB{Min: me.Position, Max: me.Position}, func(i int) {
 		if z := &c.slowZones[i]; z.holds(me.Position) {
 			free = min(free, a.speed*z.factor)
 		}
-	}
+	})
 	c.look(me, route, free, s)
 	bend := c.avoid(s, float64(me.Radius), route)
 	push := float64(a.push)

@@ -103,19 +103,25 @@ func (c *Crowd) trace(events []event, a *agent, path segment, last bool) []event
 	if f := c.floor; f != nil && f.clearance(path.b) <= path.b.Sub(path.a).Len() && f.blocked(path) {
 		return append(events, event{body: a.body, kind: crossedWall})
 	}
-	for i := range c.lines {
+	bounds := path.bounds()
+	c.places.lines.each(bounds, func(i int) {
 		if l := &c.lines[i]; l.crosses(path) {
 			before, after := l.side(path.a), l.side(path.b)
 			events = append(events, event{a.body, eventKind(num.OneIf(before > 0)), i, before / (before - after)})
 		}
-	}
-	if !last || len(c.exits) == 0 {
+	})
+	g := &c.goals[a.goal]
+	if !last || len(g.exits) == 0 {
 		return events
 	}
-	for _, e := range c.goals[a.goal].exits {
-		if c.exits[e].meets(path) {
-			return append(events, event{a.body, departed, int(e), 1})
+	first := len(g.exits)
+	g.exitIndex.each(bounds, func(i int) {
+		if i < first && c.exits[g.exits[i]].meets(path) {
+			first = i
 		}
+	})
+	if first < len(g.exits) {
+		return append(events, event{a.body, departed, int(g.exits[first]), 1})
 	}
 	return events
 }

@@ -75,7 +75,8 @@ type Config struct {
 	// The rest changes only speed, never a result.
 
 	// Workers is the number of goroutines that share a step, the caller's included.
-	// The default is GOMAXPROCS. A small world uses only the caller's.
+	// The default is one for each core that the program may use. A small world uses only the
+	// caller's, and fewer take part while the machine is too busy for them to help.
 	Workers int
 
 	// CellSize is the side of the grid's smallest cell. By default it follows the shapes.
@@ -157,7 +158,7 @@ func (c Config) withDefaults() Config {
 	c.UnitsPerMeter = cmp.Or(c.UnitsPerMeter, 1)
 	c.HitSpeed = Some(c.HitSpeed.Or(tuning.DefaultHitSpeed * c.UnitsPerMeter))
 	c.Bounds.Friction = Some(c.Bounds.Friction.Or(tuning.DefaultFriction))
-	c.Workers = cmp.Or(c.Workers, min(runtime.GOMAXPROCS(0), tuning.MaxWorkers))
+	c.Workers = cmp.Or(c.Workers, min(runtime.GOMAXPROCS(0), runtime.NumCPU(), tuning.MaxWorkers))
 	return c
 }
 

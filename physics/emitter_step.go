@@ -18,6 +18,7 @@ type flow struct {
 	newSleepers       []Body // that started asleep since the last step, while there were sinks
 
 	// Scratch.
+	sinkIndex    sinkIndex
 	sites        sites
 	chunkEntries [][]sinkEntry
 	entries      []sinkEntry
@@ -39,6 +40,7 @@ func (w *World) emitAndRemove() {
 	w.proposeSites()
 	f.entries = f.entries[:0]
 	if len(f.sites.list) > 0 || f.sinkHandles.Len() > 0 {
+		w.indexSinks()
 		f.chunkEntries = buffer.Extended(f.chunkEntries, w.store.Chunks.Count)
 		w.store.Workers.Run(w.store.Chunks.Count, f.scanJob)
 		for _, entries := range f.chunkEntries {

@@ -104,7 +104,7 @@ func ifFound[T any](result T, found bool) []T {
 func (d *dice) checkRay(query string, most int, cast func(from, to vec, filter physics.Filter) []physics.CastHit) string {
 	from, to, filter := d.spot(), d.spot(), d.queryFilter()
 	return d.checkCast(query, cast(from, to, filter), most, d.dot(from).tame && d.dot(to).tame, filter, func(x exhibit) (narrowphase.Hit, bool) {
-		return narrowphase.CastRay(&x.convex, x.pose.Unapply(from), x.pose.Unapply(to))
+		return castRayAt(&x.convex, x.pose, from, to)
 	})
 }
 
@@ -237,4 +237,23 @@ func readAllNeighbors(d *dice) string {
 		lists = append(lists, list.Of(i))
 	}
 	return fmt.Sprint(list.Bodies, lists)
+}
+
+func readCastRays(d *dice) string {
+	return d.checkRay("CastRays", 1, func(from, to vec, filter physics.Filter) []physics.CastHit {
+		hit := d.CastRays([]physics.Ray{{From: to, To: from}, {From: from, To: to, Filter: filter}}, nil)[1]
+		return ifFound(hit, hit.Shape != physics.Shape{})
+	})
+}
+
+func readOverlappingEach(d *dice) string {
+	areas := []physics.Area{{Box: d.region(), Filter: d.queryFilter()}, {Box: d.region(), Filter: d.queryFilter()}}
+	var found physics.Overlaps
+	d.OverlappingEach(areas, &found)
+	for i, area := range areas {
+		if want := slices.Collect(d.Overlapping(area.Box, area.Filter)); !slices.Equal(found.Of(i), want) {
+			d.t.Errorf("OverlappingEach finds %v, and Overlapping %v", found.Of(i), want)
+		}
+	}
+	return fmt.Sprint(found.Of(0), found.Of(1))
 }

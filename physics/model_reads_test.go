@@ -80,6 +80,7 @@ func modelReads() map[string]modelRead {
 	type world = physics.World
 	return map[string]modelRead{
 		"ShapesAt": readShapesAt, "Overlapping": readOverlapping, "OverlappingShape": readOverlappingShape,
+		"CastRays": readCastRays, "OverlappingEach": readOverlappingEach,
 		"CastRay": readCastRay, "CastRayAll": readCastRayAll, "CastShape": readCastShape, "Closest": readClosest,
 		"AppendNeighborsAt": readNeighborsAt, "AllNeighbors": readAllNeighbors,
 		"AppendNeighbors": func(d *dice) string { return fmt.Sprint(d.neighborsOf(d.body(), d.nearness())) },

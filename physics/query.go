@@ -36,14 +36,18 @@ func (w *World) OverlappingShape(def ShapeDef, position Vec, angle float64, filt
 }
 
 func (w *World) eachInArea(area geom.AABB, filter Filter, yield func(Shape) bool) {
-	area = measure.Intersection(area, geom.AABB{}.Grow(tuning.QueryRange))
-	if !(area.Min.X <= area.Max.X && area.Min.Y <= area.Max.Y) {
-		return
-	}
 	found := w.borrowFindings()
 	defer w.findings.Put(found)
-	found.indices = w.queries.AppendInArea(found.indices, area, filter.inner())
+	found.indices = w.appendInArea(found.indices, area, filter)
 	w.eachFound(found, yield)
+}
+
+func (w *World) appendInArea(found []store.ShapeIndex, area geom.AABB, filter Filter) []store.ShapeIndex {
+	area = measure.Intersection(area, geom.AABB{}.Grow(tuning.QueryRange))
+	if !(area.Min.X <= area.Max.X && area.Min.Y <= area.Max.Y) {
+		return found
+	}
+	return w.queries.AppendInArea(found, area, filter.inner())
 }
 
 func (w *World) eachInShape(def ShapeDef, position Vec, angle float64, filter Filter, yield func(Shape) bool) {

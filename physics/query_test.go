@@ -119,11 +119,7 @@ func (q queryScene) compareWithBruteForce() {
 		note(&inArea, 0, distance < 6 && narrowphase.Distance(c, &box, pose.Relative(level)).Distance <= 0)
 		note(&inShape, 0, distance < 6 && narrowphase.Distance(c, &box, pose.Relative(turned)).Distance <= 0)
 		note(&nearest, distance, !sensor)
-		hit, ok := narrowphase.CastRay(c, pose.Unapply(from), pose.Unapply(to))
-		if len(c.Points) == 1 { // a circle needs no rotation, and is spared its rounding
-			center := pose.Apply(c.Points[0])
-			hit, ok = narrowphase.CastRay(&geom.Convex{Points: dot.Points, Normals: dot.Normals, Radius: c.Radius}, from.Sub(center), to.Sub(center))
-		}
+		hit, ok := castRayAt(c, pose, from, to)
 		note(&onRay, hit.Fraction, ok && !sensor)
 		hit, ok = narrowphase.CastShape(c, &box, pose.Relative(turned), pose.Rotation.Unapply(to.Sub(from)), 0)
 		note(&onCast, hit.Fraction, ok && !sensor)
@@ -332,4 +328,15 @@ func BenchmarkQueries(b *testing.B) {
 			}
 		}
 	})
+}
+
+// castRayAt casts a ray at one shape. A circle needs no rotation, and is spared its rounding.
+func castRayAt(c *geom.Convex, pose geom.Pose, from, to vec) (narrowphase.Hit, bool) {
+	if len(c.Points) > 1 {
+		return narrowphase.CastRay(c, pose.Unapply(from), pose.Unapply(to))
+	}
+	center, origin := pose.Apply(c.Points[0]), []vec{{}}
+	hit, ok := narrowphase.CastRay(&geom.Convex{Points: origin, Normals: origin, Radius: c.Radius}, from.Sub(center), to.Sub(center))
+	hit.Point, hit.Normal = pose.Unapply(hit.Point.Add(center)), pose.Rotation.Unapply(hit.Normal)
+	return hit, ok
 }

@@ -48,6 +48,7 @@ func (w *World) AddSink(def SinkDef) (Sink, error) {
 		return Sink{}, k.Err
 	}
 	added := Sink{f.sinkHandles.New()}
+	f.sinkIndex.current = false
 	f.sinks = buffer.Extended(f.sinks, f.sinkHandles.Indices())
 	f.sinks[added.handle.Index], f.sleepersUnchecked = SinkInfo{Def: def}, true
 	return added, nil
@@ -57,7 +58,7 @@ func (w *World) AddSink(def SinkDef) (Sink, error) {
 func (w *World) SetSink(s Sink, def SinkDef) error {
 	err := cmp.Or(def.check(), w.findSink(s))
 	if err == nil {
-		w.flow.sinks[s.handle.Index].Def, w.flow.sleepersUnchecked = def, true
+		w.flow.sinks[s.handle.Index].Def, w.flow.sleepersUnchecked, w.flow.sinkIndex.current = def, true, false
 	}
 	return err
 }
@@ -66,6 +67,7 @@ func (w *World) SetSink(s Sink, def SinkDef) error {
 func (w *World) RemoveSink(s Sink) error {
 	err := w.findSink(s)
 	w.flow.sinkHandles.Free(s.handle)
+	w.flow.sinkIndex.current = false
 	return err
 }
 

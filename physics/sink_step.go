@@ -2,8 +2,10 @@ package physics
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
+	"github.com/jostle/jostle/broadphase"
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/store"
@@ -16,21 +18,61 @@ type sinkEntry struct {
 	when float64 // as a share of the step
 }
 
+func (e sinkEntry) compare(other sinkEntry) int {
+	return cmp.Or(cmp.Compare(e.body, other.body), cmp.Compare(e.when, other.when), cmp.Compare(e.sink.handle.Index, other.sink.handle.Index))
+}
+
+// sinkIndex finds the sinks, and their periodic images, by place.
+type sinkIndex struct {
+	current bool
+	sinks   []Sink      // by item
+	regions []geom.AABB // by item
+	grid    broadphase.Grid
+}
+
+// indexSinks brings the index up to date.
+func (w *World) indexSinks() {
+	x := &w.flow.sinkIndex
+	if x.current {
+		return
+	}
+	x.current, x.sinks, x.regions = true, x.sinks[:0], x.regions[:0]
+	for index := range w.flow.sinks {
+		if handle, alive := w.flow.sinkHandles.At(uint32(index)); alive {
+			region := w.flow.sinks[index].Def.Region
+			for shift := range w.store.ImagesAround(region.Center()) {
+				x.sinks, x.regions = append(x.sinks, Sink{handle}), append(x.regions, region.Shift(shift.Neg()))
+			}
+		}
+	}
+	x.grid.UseKernels(w.store.Kernels.Grid())
+	x.grid.Build(x.regions)
+}
+
 // findSinkEntries lists the entries of a chunk's bodies, whose paths all lie in extent.
 func (w *World) findSinkEntries(chunk int, extent geom.AABB) {
-	w.eachSinkImage(func(sink Sink, region geom.AABB) {
-		if !region.Overlaps(extent) {
-			return
-		}
+	if !w.flow.sinkIndex.grid.Within(&extent, func(int, *geom.AABB) bool { return false }) {
 		w.eachCenterPath(chunk, func(row record.Row, from, to Vec) {
-			if when, enters := entryFraction(region, from, to); enters && w.sinkTakes(sink, row) {
-				w.flow.chunkEntries[chunk] = append(w.flow.chunkEntries[chunk], sinkEntry{w.store.Env.Body[row], sink, when})
-			}
+			w.flow.chunkEntries[chunk] = w.appendSinkEntry(w.flow.chunkEntries[chunk], row, from, to)
 		})
-		if len(w.flow.chunkEntries[chunk]) > 4*record.MaxChunk { // bounds the list where many sinks overlap
-			w.flow.chunkEntries[chunk] = firstEntries(w.flow.chunkEntries[chunk])
+	}
+}
+
+// appendSinkEntry appends the first entry, if any, of a body whose centre takes a straight path.
+func (w *World) appendSinkEntry(entries []sinkEntry, row record.Row, from, to Vec) []sinkEntry {
+	x, first := &w.flow.sinkIndex, sinkEntry{body: w.store.Env.Body[row], when: math.Inf(1)}
+	bounds := geom.AABB{Min: from, Max: from}.Union(geom.AABB{Min: to, Max: to})
+	x.grid.Within(&bounds, func(item int, region *geom.AABB) bool {
+		when, enters := entryFraction(*region, from, to)
+		if entry := (sinkEntry{first.body, x.sinks[item], when}); enters && entry.compare(first) < 0 && w.sinkTakes(entry.sink, row) {
+			first = entry
 		}
+		return true
 	})
+	if first.when > 1 {
+		return entries
+	}
+	return append(entries, first)
 }
 
 // findSleepersInSinks looks at the bodies that took no part in the step, if they or the sinks are new.
@@ -46,24 +88,19 @@ func (w *World) findSleepersInSinks() {
 			first = 0
 		}
 	}
-	w.eachSinkImage(func(sink Sink, region geom.AABB) {
-		look := func(row record.Row) {
-			if at := w.store.Center(row); region.Contains(geom.AABB{Min: at, Max: at}) && w.sinkTakes(sink, row) {
-				f.entries = append(f.entries, sinkEntry{w.store.Env.Body[row], sink, 1})
-			}
+	awake := len(f.entries)
+	for row := first; row < rows; row++ {
+		f.entries = w.appendSinkEntry(f.entries, row, w.store.Center(row), w.store.Center(row))
+	}
+	for _, b := range f.newSleepers {
+		if w.Alive(b) {
+			row := w.store.Row(b.index())
+			f.entries = w.appendSinkEntry(f.entries, row, w.store.Center(row), w.store.Center(row))
 		}
-		for row := first; row < rows; row++ {
-			look(row)
-		}
-		for _, b := range f.newSleepers {
-			if w.Alive(b) {
-				look(w.store.Row(b.index()))
-			}
-		}
-		if len(f.entries) > 4*int(rows) {
-			f.entries = firstEntries(f.entries)
-		}
-	})
+	}
+	for i := awake; i < len(f.entries); i++ {
+		f.entries[i].when = 1 // so that it yields to an entry on the way
+	}
 	f.sleepersUnchecked, f.newSleepers = false, f.newSleepers[:0]
 }
 
@@ -75,18 +112,6 @@ func (w *World) applySinks() {
 			sink.Count++
 			sink.Mass += 1 / w.store.Env.InvMass[w.store.Row(c.body)]
 			w.removeAndReport(b, c.sink)
-		}
-	}
-}
-
-// eachSinkImage visits the region of every sink, and its periodic images.
-func (w *World) eachSinkImage(visit func(Sink, geom.AABB)) {
-	for index := range w.flow.sinks {
-		if handle, alive := w.flow.sinkHandles.At(uint32(index)); alive {
-			region := w.flow.sinks[index].Def.Region
-			for shift := range w.store.ImagesAround(region.Center()) {
-				visit(Sink{handle}, region.Shift(shift.Neg()))
-			}
 		}
 	}
 }
@@ -119,8 +144,6 @@ func entryFraction(box geom.AABB, from, to Vec) (float64, bool) {
 
 // firstEntries keeps the earliest entry of each body, in the order of the bodies.
 func firstEntries(entries []sinkEntry) []sinkEntry {
-	slices.SortFunc(entries, func(a, b sinkEntry) int {
-		return cmp.Or(cmp.Compare(a.body, b.body), cmp.Compare(a.when, b.when), cmp.Compare(a.sink.handle.Index, b.sink.handle.Index))
-	})
+	slices.SortFunc(entries, sinkEntry.compare)
 	return slices.CompactFunc(entries, func(a, b sinkEntry) bool { return a.body == b.body })
 }

@@ -136,5 +136,5 @@ func (s *staging) loadFlow(in wire.Reader) error {
 // adoptFlow exchanges state with a world that has loaded a snapshot.
 func (w *World) adoptFlow(s *World) {
 	buffer.Swap(&w.flow.flowState, &s.flow.flowState)
-	w.flow.sleepersUnchecked = true
+	w.flow.sleepersUnchecked, w.flow.sinkIndex.current = true, false
 }

@@ -28,6 +28,8 @@ func (w *World) Step(dt float64) error {
 // begin does what a step needs only once, however many inner steps it has.
 func (w *World) begin(dt float64) {
 	w.store.BeginStep()
+	w.joints.Handles.Tidy()
+	w.shrink()
 	w.events.reset(true)
 	w.clock = stageClock{}
 	if w.divideStep(dt); w.pace.innerSteps > 1 {

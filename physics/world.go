@@ -53,7 +53,9 @@ type World struct {
 	clock       stageClock
 
 	// Scratch.
+	largest  int       // the most bodies, shapes and joints that its arrays have held
 	findings sync.Pool // of *findings
+	bulk     bulkQuery
 	blasted  []store.ShapeIndex
 	staging  *staging                          // made by the first restore
 	jobs     struct{ constrain, fly pool.Job } // bound once, so that a step allocates nothing
@@ -72,8 +74,7 @@ func NewWorld(config Config) (*World, error) {
 	w := &World{config: config}
 	w.assemble(store.New(config.settings(), pool.New(config.Workers, stageNames()...), kernels))
 	w.bridgeAnchor = bridge.AnchorFor(engine{w})
-	w.jobs.constrain, w.jobs.fly, w.flow.scanJob = w.constrainChunk, w.flyChunk, w.scanChunk
-	w.bindFlight()
+	w.bindJobs()
 	if walls := config.Bounds.walls(config.UnitsPerMeter); len(walls) > 0 {
 		if _, err := w.Add(BodyDef{Kind: Static}, walls...); err != nil {
 			return nil, err
@@ -81,6 +82,11 @@ func NewWorld(config Config) (*World, error) {
 	}
 	runtime.AddCleanup(w, (*pool.Pool).Close, w.store.Workers)
 	return w, nil
+}
+
+func (w *World) bindJobs() {
+	w.jobs.constrain, w.jobs.fly, w.flow.scanJob = w.constrainChunk, w.flyChunk, w.scanChunk
+	w.bindFlight()
 }
 
 // assemble makes the owners of the world's state, each from those below it.

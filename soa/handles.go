@@ -3,6 +3,7 @@ package soa
 import (
 	"iter"
 	"math"
+	"slices"
 
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
@@ -20,9 +21,9 @@ func (h *Handles) New() Handle {
 	t := &h.table
 	index := uint32(len(t.Generations))
 	if last := len(t.Free) - 1; last >= 0 {
-		index, t.Free = t.Free[last], t.Free[:last]
+		index, t.Free, t.Tidy = t.Free[last], t.Free[:last], min(t.Tidy, last)
 	} else {
-		t.Generations = append(t.Generations, 0)
+		t.Generations = append(t.Generations, t.Floor)
 	}
 	t.Generations[index]++
 	t.Alive++
@@ -58,6 +59,40 @@ func (h *Handles) Age() {
 	t.Aged, t.Retired = t.Retired, t.Aged[:0]
 }
 
+// Tidy acts once most indices have been freed. It cuts off the free ones at the end, and arranges that the lowest of the
+// rest are reused first. They all get one generation, so that a snapshot can hold them in runs.
+func (h *Handles) Tidy() {
+	const fewIndices = 1024
+	t := &h.table
+	if len(t.Free)-t.Tidy <= max(fewIndices, 3*t.Alive, t.Tidy/8) {
+		return
+	}
+	floor := t.Floor
+	for _, index := range t.Free {
+		floor = max(floor, t.Generations[index])
+	}
+	if floor > math.MaxInt32 { // one index that is nearly spent must not spend them all
+		t.Tidy = len(t.Free)
+		return
+	}
+	for _, index := range t.Free {
+		t.Generations[index] = 0
+	}
+	for len(t.Generations) > 0 && t.Generations[len(t.Generations)-1] == 0 {
+		t.Generations = t.Generations[:len(t.Generations)-1]
+	}
+	t.Free = t.Free[:0]
+	for index, generation := range slices.Backward(t.Generations) {
+		if generation == 0 {
+			t.Generations[index], t.Free = floor, append(t.Free, uint32(index))
+		}
+	}
+	t.Floor, t.Tidy = floor, len(t.Free)
+}
+
+// Held returns how many indices are alive or are yet to be free.
+func (h *Handles) Held() int { return h.table.Alive + len(h.table.Retired) + len(h.table.Aged) }
+
 func (h *Handles) end(handle Handle, list *[]uint32) bool {
 	if !h.Alive(handle) {
 		return false
@@ -73,7 +108,7 @@ func (h *Handles) end(handle Handle, list *[]uint32) bool {
 // Len returns the number of live handles.
 func (h *Handles) Len() int { return h.table.Alive }
 
-// Indices returns the number of indices ever used: the length for an array that they index.
+// Indices returns the number of indices in the table: the length for an array that they index.
 func (h *Handles) Indices() int { return len(h.table.Generations) }
 
 // Reserve makes room for more handles, and returns what Indices will be once they have been given out.

@@ -105,6 +105,7 @@ func checkPlans(t *testing.T, kernels *kernel.Set, check func(*rapid.T, graph, *
 		s := New(env, kernels, workers)
 		for range 2 {
 			g := drawGraph(t)
+			env.JointRows = make([]record.JointRows, len(g.edges))
 			g.plan(s)
 			check(t, g, s)
 		}

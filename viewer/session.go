@@ -5,7 +5,6 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/bridge"
-	"github.com/jostle/jostle/internal/inspect"
 	"github.com/jostle/jostle/physics"
 	"github.com/jostle/jostle/scene"
 )
@@ -15,11 +14,10 @@ const maxDragAcceleration = 1000
 
 // session is one run of a scene.
 type session struct {
-	sim       *scene.Simulation
-	about     *sceneInfo
-	origin    geom.Vec // of all that a browser sees, so that single precision will do
-	inspector *inspect.Inspector
-	shapes    shapePages
+	sim    *scene.Simulation
+	about  *sceneInfo
+	origin geom.Vec // of all that a browser sees, so that single precision will do
+	shapes shapePages
 
 	spent []time.Duration // in each stage, since the last frame
 	timed int             // steps in spent
@@ -32,7 +30,6 @@ func newSession(choices []Choice, index int) (*session, error) {
 	}
 	view := homeView(sim)
 	s := &session{sim: sim, about: describe(choices, index, sim, view), origin: view.Center()}
-	s.inspector = bridge.Of(sim.World).Inspect(s.origin)
 	s.spent = make([]time.Duration, len(s.about.Stages))
 	return s, nil
 }
@@ -53,7 +50,7 @@ func (s *session) step(keys scene.Keys) error {
 
 // sample copies into a frame all that its encoding needs of the world.
 func (s *session) sample(f *frame, wanted overlays) {
-	world, in := s.sim.World, s.inspector
+	world, in := s.sim.World, bridge.Of(s.sim.World).Inspect(s.origin)
 	f.reset()
 	f.about, f.pages = s.about, s.shapes.update(world, in, s.origin)
 	f.bodies, f.activities = in.Bodies(f.bodies, f.activities)

@@ -18,7 +18,7 @@ type Engine interface {
 	RestoreAtScale(snapshot []byte, unitsPerMeter float64) error
 	// HasCustomField reports whether a step calls user code, which no file can hold.
 	HasCustomField() bool
-	// Inspect returns a reader whose samples are relative to an origin.
+	// Inspect returns a reader whose samples are relative to an origin. It lasts until the next step.
 	Inspect(origin geom.Vec) *inspect.Inspector
 }
 

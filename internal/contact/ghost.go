@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
-	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/store"
@@ -145,7 +144,7 @@ func (f *forecast) leaveToSweep(pair record.Pair) bool {
 	}
 	state := &t.chunks[t.store.Chunks.Of(first.Row)]
 	if last := len(state.leftToSweep) - 1; last < 0 || state.leftToSweep[last] != pair.A() {
-		state.leftToSweep = buffer.Append(state.leftToSweep, pair.A(), t.store.Chunks.Size)
+		state.leftToSweep = append(state.leftToSweep, pair.A())
 	}
 	return true
 }

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/candidate"
 	"github.com/jostle/jostle/internal/joint"
 	"github.com/jostle/jostle/internal/pool"
@@ -82,7 +83,7 @@ func (t *Table) Begin() {
 // Workers may call it for different chunks at once.
 func (t *Table) Collide(chunk, worker int) {
 	state := &t.chunks[chunk]
-	state.parted, state.leftToSweep = state.parted[:0], state.leftToSweep[:0]
+	state.parted, state.leftToSweep = state.parted[:0], buffer.Sized(state.leftToSweep, t.store.Chunks.Size/8)[:0]
 	if state.relink || t.swapped {
 		t.link(chunk, &t.scratch[worker])
 		state.relink, state.links = false, state.links+1

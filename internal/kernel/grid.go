@@ -10,7 +10,7 @@ import (
 type Grid struct{ vector bool }
 
 // Grid returns the broad phase's kernels for the same processor as the set.
-func (s *Set) Grid() Grid { return Grid{vector: s.Name != Portable().Name} }
+func (s *Set) Grid() Grid { return Grid{vector: s.Name == "avx2"} }
 
 // Survey measures some boxes.
 func (g Grid) Survey(boxes []geom.AABB) (result record.Survey) {

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // Job does one task. The worker number, below Pool.Workers, selects scratch memory and must never
@@ -21,11 +22,13 @@ type Stage int
 // Pool is a set of workers, of which the goroutine that calls Run is number 0. The others start
 // when first needed, spin between nearby Runs and otherwise sleep. One goroutine at a time may use it.
 type Pool struct {
-	workers []worker
-	stages  []string
-	started bool
-	cores   int // GOMAXPROCS when the workers started
-	exited  sync.WaitGroup
+	workers   []worker
+	stages    []string
+	started   bool
+	cores     int // that the process could use when the workers started
+	governor  governor
+	heldSince time.Time // of the first shared Run since Hold(true), or zero
+	exited    sync.WaitGroup
 
 	// Written before the shares are dealt, and read only by whoever has claimed a task.
 	job      Job
@@ -36,8 +39,10 @@ type Pool struct {
 	round   atomic.Uint32 // counts Runs: what spinning workers watch
 	closed  atomic.Bool
 	held    atomic.Bool
+	active  atomic.Int32 // workers that the governor allows
 	_       [cacheLine]byte
 	pending atomic.Int32 // tasks of this Run not yet finished
+	stalled atomic.Int64 // nanoseconds for which workers were found to have been set aside
 	_       [cacheLine]byte
 }
 
@@ -68,11 +73,18 @@ func (p *Pool) SetStage(stage Stage) { p.stage = stage }
 
 // Hold tells the workers that more Runs are coming, so that they stay awake through serial work
 // in between. Hold(false) lets them sleep.
-func (p *Pool) Hold(held bool) { p.held.Store(held) }
+func (p *Pool) Hold(held bool) {
+	p.held.Store(held)
+	if !held && !p.heldSince.IsZero() {
+		p.governor.observe(time.Since(p.heldSince), time.Duration(p.stalled.Swap(0)))
+		p.active.Store(int32(p.governor.active))
+		p.heldSince = time.Time{}
+	}
+}
 
 // Run calls job for every task in [0, tasks) and returns when all are done. Each worker starts on
 // the same stretch of tasks in every Run, where its cache is warm, and then helps the others.
-// Run never waits for a worker that has no task, so too few cores cost little.
+// Run never waits for a worker that has no task, and takes fewer workers when cores are short.
 func (p *Pool) Run(tasks int, job Job) {
 	p.backward = !p.backward
 	if tasks <= 1 || len(p.workers) == 1 || p.closed.Load() {
@@ -84,9 +96,13 @@ func (p *Pool) Run(tasks int, job Job) {
 	if !p.started {
 		p.start()
 	}
+	began := time.Now()
+	if p.heldSince.IsZero() && p.held.Load() {
+		p.heldSince = began
+	}
 	p.job = job
 	p.pending.Store(int32(tasks))
-	count := min(len(p.workers), tasks)
+	count := min(p.governor.active, tasks)
 	for i := range count {
 		w := &p.workers[i]
 		w.first, w.end = i*tasks/count, (i+1)*tasks/count
@@ -95,10 +111,24 @@ func (p *Pool) Run(tasks int, job Job) {
 	p.round.Add(1)
 	p.wake(count)
 	p.drain(0, nil)
+	if p.pending.Load() != 0 {
+		p.awaitHelpers(began)
+	}
+	p.job = nil // so that sleeping workers do not keep the job's world alive
+}
+
+// leastStall is a delay that only the system's scheduler would cause.
+const leastStall = 300 * time.Microsecond
+
+// awaitHelpers waits for the tasks that others have claimed. To wait far longer than its own share took counts as a stall.
+func (p *Pool) awaitHelpers(began time.Time) {
+	own := time.Since(began)
 	for wait := Backoff(0); p.pending.Load() != 0; {
 		wait.Pause()
 	}
-	p.job = nil // so that sleeping workers do not keep the job's world alive
+	if excess := time.Since(began) - 3*own; excess > leastStall {
+		p.stalled.Add(int64(excess))
+	}
 }
 
 // inTurn reverses a stretch of tasks in every other Run, so that a Run starts on what the last one
@@ -119,7 +149,9 @@ func (p *Pool) Close() {
 }
 
 func (p *Pool) start() {
-	p.started, p.cores = true, runtime.GOMAXPROCS(0)
+	p.started, p.cores = true, min(runtime.GOMAXPROCS(0), runtime.NumCPU())
+	p.governor = newGovernor(len(p.workers))
+	p.active.Store(int32(len(p.workers)))
 	for i := 1; i < len(p.workers); i++ {
 		p.workers[i].alarm = make(chan struct{}, 1)
 		labels := make([]context.Context, len(p.stages))
@@ -156,14 +188,21 @@ const (
 	heldYields = 5000
 )
 
-// await returns when a Run later than round may have begun. A worker beyond the cores sleeps at once,
-// since it would spin in the place of one that has work.
+// await returns when a Run later than round may have begun. A worker beyond the cores, or that the governor leaves out,
+// sleeps at once, since it would spin in the place of one that has work. A gap in its spinning counts as a stall.
 func (p *Pool) await(self int, round uint32) {
-	for wait := Backoff(0); self < p.cores && (wait.yields() < idleYields || p.held.Load() && wait.yields() < heldYields); {
+	spins, last := self < min(p.cores, int(p.active.Load())), time.Time{}
+	for wait := Backoff(0); spins && (wait.yields() < idleYields || p.held.Load() && wait.yields() < heldYields); {
 		if p.round.Load() != round {
 			return
 		}
-		wait.Pause()
+		if wait.Pause(); wait%spinsPerYield == 0 {
+			now := time.Now()
+			if gap := now.Sub(last); !last.IsZero() && gap > leastStall && p.held.Load() {
+				p.stalled.Add(int64(gap))
+			}
+			last = now
+		}
 	}
 	w := &p.workers[self]
 	w.asleep.Store(true)

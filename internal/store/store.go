@@ -66,4 +66,6 @@ func New(settings Settings, workers *pool.Pool, kernels *kernel.Set) *Store {
 func (st *Store) BeginStep() {
 	st.BodyHandles.Age()
 	st.ShapeHandles.Age()
+	st.BodyHandles.Tidy()
+	st.ShapeHandles.Tidy()
 }

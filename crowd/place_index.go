@@ -1,0 +1,96 @@
+package crowd
+
+import (
+	"math"
+
+	"github.com/jostle/jostle/broadphase"
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/kernel"
+)
+
+// placeIndex finds lines, slow zones and exits by where they are. All of those are only ever added.
+type placeIndex struct {
+	lines, slowZones boxIndex
+	exits            []*boxIndex // by goal: its items are places in the goal's list
+}
+
+// boxIndex is a grid of the boxes of a list.
+type boxIndex struct {
+	broadphase.Grid
+	boxes []geom.AABB
+}
+
+// follow builds the grid again if the list's length has changed.
+func (x *boxIndex) follow(kernels kernel.Grid, count int, boxOf func(i int) geom.AABB) {
+	if len(x.boxes) == count {
+		return
+	}
+	x.boxes = x.boxes[:0]
+	for i := range count {
+		x.boxes = append(x.boxes, boxOf(i))
+	}
+	x.UseKernels(kernels)
+	x.Build(x.boxes)
+}
+
+// each visits the items whose boxes overlap a box, in any order.
+func (x *boxIndex) each(box geom.AABB, visit func(item int)) {
+	if len(x.boxes) > 0 {
+		x.Within(&box, func(item int, _ *geom.AABB) bool {
+			visit(item)
+			return true
+		})
+	}
+}
+
+// forget is for when the lists have been replaced.
+func (x *placeIndex) forget() {
+	x.lines.boxes, x.slowZones.boxes = x.lines.boxes[:0], x.slowZones.boxes[:0]
+	for _, exits := range x.exits {
+		exits.boxes = exits.boxes[:0]
+	}
+}
+
+// indexPlaces brings the index up to date, before a step.
+func (c *Crowd) indexPlaces() {
+	x := &c.places
+	x.lines.follow(c.gridKernels, len(c.lines), func(i int) geom.AABB { return c.lines[i].bounds() })
+	x.slowZones.follow(c.gridKernels, len(c.slowZones), func(i int) geom.AABB { return c.slowZones[i].box })
+	for id := range c.goals {
+		if id == len(x.exits) {
+			x.exits = append(x.exits, new(boxIndex))
+		}
+		g := &c.goals[id]
+		x.exits[id].follow(c.gridKernels, len(g.exits), func(i int) geom.AABB { return c.exits[g.exits[i]].box })
+		g.exitIndex = x.exits[id]
+	}
+}
+
+// nearestExit returns the offset from a point to the nearest of a goal's exits; of equals, the first in its list.
+func (c *Crowd) nearestExit(g *goal, p Vec) Vec {
+	const fewExits = 8
+	best, least, first := Vec{}, math.Inf(1), 0
+	consider := func(i int) {
+		z := &c.exits[g.exits[i]].zone
+		seenFrom := z.box.Center().Add(c.space.shortest(p.Sub(z.box.Center())))
+		outside := geom.V(max(z.box.Min.X-seenFrom.X, seenFrom.X-z.box.Max.X, 0), max(z.box.Min.Y-seenFrom.Y, seenFrom.Y-z.box.Max.Y, 0))
+		if outside.LenSq() > 1.01*least {
+			return
+		}
+		if offset := z.nearestEdge(seenFrom).Sub(seenFrom); offset.LenSq() < least || offset.LenSq() == least && i < first {
+			best, least, first = offset, offset.LenSq(), i
+		}
+	}
+	if len(g.exits) <= fewExits || g.exitIndex == nil || c.space.periodic() {
+		for i := range g.exits {
+			consider(i)
+		}
+		return best
+	}
+	// Widening the search keeps its cost in proportion to the exits about as near as the answer.
+	for radius := c.space.metres(4); ; radius = min(4*radius, 1.01*math.Sqrt(least)) {
+		if g.exitIndex.each(geom.AABB{Min: p, Max: p}.Grow(radius), consider); !(least > radius*radius) {
+			return best
+		}
+	}
+}

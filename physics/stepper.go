@@ -108,7 +108,9 @@ func (s *Stepper) step(dt float64) error {
 		}
 	}
 	for _, b := range s.moved {
-		s.strides[b.index()].to = w.store.MassPose(w.store.Row(b.index()))
+		if w.Alive(b) { // a sink or its lifetime may have ended it
+			s.strides[b.index()].to = w.store.MassPose(w.store.Row(b.index()))
+		}
 	}
 	return nil
 }

@@ -103,3 +103,15 @@ func TestStepperReportsErrors(t *testing.T) {
 		t.Errorf("got %v after %d steps, want %v after 1", err, frame.Steps, over)
 	}
 }
+
+func TestStepperOutlivesABodyThatItsStepRemoves(t *testing.T) {
+	f := newWorld(t, physics.Config{})
+	stepper := physics.Stepper{World: f.World}
+	b := f.add(bodyDef{Velocity: v(1, 0), Lifetime: 1.5 * dt}, physics.Circle(1))
+	for range 3 {
+		f.frame(&stepper, dt)
+	}
+	if _, ok := stepper.Pose(b); ok {
+		t.Error("a body that has expired is still drawn")
+	}
+}

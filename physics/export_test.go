@@ -1,6 +1,10 @@
 package physics
 
-import "github.com/jostle/jostle/internal/store"
+import (
+	"reflect"
+
+	"github.com/jostle/jostle/internal/store"
+)
 
 // EachPair visits the user data of the shapes of each pair that the last step found.
 func EachPair(w *World, visit func(a, b uint64)) {
@@ -17,3 +21,17 @@ func EachPair(w *World, visit func(a, b uint64)) {
 
 // Mending returns the chunks of contacts that have been linked so far, and the solver's tasks that have been packed.
 func Mending(w *World) (links, packed int) { return w.contacts.Links(), w.solver.Packed() }
+
+// Indexed returns how many shapes have ever been put in the grid for queries.
+func Indexed(w *World) int {
+	indexed, _ := w.queries.Work()
+	return indexed
+}
+
+// Room returns the most bodies, shapes and joints that the world's arrays have held. It falls when the world shrinks.
+func Room(w *World) int { return w.largest }
+
+// Articulations returns how many jointed sets the last step solved directly.
+func Articulations(w *World) int {
+	return reflect.ValueOf(w.solver).Elem().FieldByName("articulations").FieldByName("All").Len()
+}

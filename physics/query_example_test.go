@@ -102,3 +102,42 @@ func ExampleWorld_Closest() {
 	}
 	// Output: post 20 is 4 away
 }
+
+func ExampleWorld_CastRays() {
+	world := threePosts()
+	defer world.Close()
+	var rays []physics.Ray
+	for _, x := range []float64{10, 15, 20} {
+		rays = append(rays, physics.Ray{From: physics.V(x, 5), To: physics.V(x, -5)})
+	}
+	var hits []physics.CastHit // keep it, and casting allocates nothing
+	hits = world.CastRays(rays, hits)
+	for i, hit := range hits {
+		if hit.Shape == (physics.Shape{}) {
+			fmt.Println("ray", i, "is clear")
+		} else {
+			fmt.Printf("ray %d meets post %d after %.1f of its length\n", i, hit.UserData, hit.Fraction)
+		}
+	}
+	// Output:
+	// ray 0 meets post 10 after 0.4 of its length
+	// ray 1 is clear
+	// ray 2 meets post 20 after 0.4 of its length
+}
+
+func ExampleWorld_OverlappingEach() {
+	world := threePosts()
+	defer world.Close()
+	areas := []physics.Area{
+		{Box: geom.AABB{Min: physics.V(0, -5), Max: physics.V(25, 5)}},
+		{Box: geom.AABB{Min: physics.V(25, -5), Max: physics.V(50, 5)}},
+	}
+	var found physics.Overlaps // keep it, and searching allocates nothing
+	world.OverlappingEach(areas, &found)
+	for i := range areas {
+		fmt.Println("posts in area", i, "=", len(found.Of(i)))
+	}
+	// Output:
+	// posts in area 0 = 2
+	// posts in area 1 = 1
+}

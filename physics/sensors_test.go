@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/narrowphase"
 	"github.com/jostle/jostle/physics"
 )
@@ -35,32 +36,42 @@ func (s sensed) step(f fixture) (began, ended int) {
 
 // overlapsByBruteForce knows only the filters that ignore everything or nothing.
 func overlapsByBruteForce(f fixture, shifts []vec) sensed {
-	var parties []physics.Party
+	type placed struct {
+		physics.Party
+		static bool
+		convex geom.Convex
+		pose   geom.Pose
+		bounds geom.AABB
+	}
+	var sensors, solids []placed
 	for b := range f.Bodies() {
 		def, _ := f.BodyDef(b)
 		for s := range f.Shapes(b) {
-			if info, _ := f.ShapeInfo(s); !def.Disabled && info.Filter.Ignore == 0 {
-				parties = append(parties, physics.Party{Body: b, Shape: s, UserData: def.UserData, ShapeUserData: info.UserData})
+			info, _ := f.ShapeInfo(s)
+			if def.Disabled || info.Filter.Ignore != 0 {
+				continue
+			}
+			convex, _ := f.Geometry(s)
+			party, pose := physics.Party{Body: b, Shape: s, UserData: def.UserData, ShapeUserData: info.UserData}, f.state(b).Pose()
+			if p := (placed{party, def.Kind == physics.Static, convex, pose, convex.Bounds(pose).Grow(0.01)}); info.Sensor {
+				sensors = append(sensors, p)
+			} else {
+				solids = append(solids, p)
 			}
 		}
 	}
 	all := sensed{}
-	for _, a := range parties {
-		for _, b := range parties {
-			infoA, _ := f.ShapeInfo(a.Shape)
-			infoB, _ := f.ShapeInfo(b.Shape)
-			kindA, _ := f.Kind(a.Body)
-			kindB, _ := f.Kind(b.Body)
-			if !infoA.Sensor || infoB.Sensor || a.Body == b.Body || kindA == physics.Static && kindB == physics.Static {
-				continue
-			}
-			convexA, _ := f.Geometry(a.Shape)
-			convexB, _ := f.Geometry(b.Shape)
+	for _, a := range sensors {
+		for i := range solids {
+			b := &solids[i]
 			for _, shift := range shifts {
-				pose := f.state(b.Body).Pose()
+				if a.Body == b.Body || a.static && b.static || !a.bounds.Overlaps(b.bounds.Shift(shift)) {
+					continue
+				}
+				pose := b.pose
 				pose.Position = pose.Position.Add(shift)
-				if narrowphase.Distance(&convexA, &convexB, f.state(a.Body).Pose().Relative(pose)).Distance <= 0 {
-					all[physics.Touch{A: a, B: b}] = true
+				if narrowphase.Distance(&a.convex, &b.convex, a.pose.Relative(pose)).Distance <= 0 {
+					all[physics.Touch{A: a.Party, B: b.Party}] = true
 				}
 			}
 		}

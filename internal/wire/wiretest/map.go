@@ -2,6 +2,7 @@ package wiretest
 
 import (
 	"encoding/binary"
+	"math"
 	"strings"
 )
 
@@ -64,9 +65,26 @@ func (m *Map) repeat(times int, item func()) {
 }
 
 func (m *Map) handles(of string) (alive, retired int) {
-	m.list(of+"Indices", func() { alive += int(m.take(code, 4, of+"Generation") & 1) })
-	m.list(of+"FreeCount", func() { m.index(of + "Free") })
+	if m.Whole && m.at+4 <= m.end && binary.LittleEndian.Uint32(m.data[m.at:]) == math.MaxUint32 {
+		alive = m.tidiedHandles(of)
+	} else {
+		m.list(of+"Indices", func() { alive += int(m.take(code, 4, of+"Generation") & 1) })
+		m.list(of+"FreeCount", func() { m.index(of + "Free") })
+	}
 	retired = m.list(of+"RetiredCount", func() { m.index(of + "Retired") })
 	m.list(of+"AgedCount", func() { m.index(of + "Aged") })
 	return alive, retired
+}
+
+// tidiedHandles follows the generations and free indices of a table that holds them in runs.
+func (m *Map) tidiedHandles(of string) (alive int) {
+	m.take(opaque, 4, of+"Tidied")
+	m.take(code, 4, of+"Floor")
+	m.index(of + "TidyCount")
+	m.list(of+"GenerationRuns", func() {
+		generation := m.take(code, 4, of+"RunGeneration")
+		alive += int(generation&1) * m.index(of+"RunLength")
+	})
+	m.list(of+"FreeRuns", func() { m.index(of + "FreeRunFirst " + of + "FreeRunLength") })
+	return alive
 }

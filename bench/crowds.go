@@ -21,9 +21,7 @@ func addCrowd(sim *scene.Simulation, config crowd.Config) *crowd.Crowd {
 }
 
 // counterflow is the scene "crowd": two streams, interleaved like a checkerboard, pass through each other.
-func counterflow(opts scene.Options) scene.Setup { return meteredCounterflow(opts, new(progressMeter)) }
-
-func meteredCounterflow(opts scene.Options, meter *progressMeter) scene.Setup {
+func counterflow(opts scene.Options) scene.Setup {
 	const jitter, speed = 0.3, 1.34
 	return scene.Setup{Dt: crowdDt, Populate: func(sim *scene.Simulation) {
 		people := addCrowd(sim, crowd.Config{Seed: opts.Seed})
@@ -39,7 +37,7 @@ func meteredCounterflow(opts scene.Options, meter *progressMeter) scene.Setup {
 			_, err = people.Add(at, crowd.AgentDef{Goal: [...]crowd.Goal{east, west}[(i+j)%2], Speed: speed})
 		}
 		sim.Fail(err)
-		*meter = new(origins).meter(people, func(goal crowd.Goal, _ physics.Vec) physics.Vec {
+		sim.Status = new(origins).status(people, func(goal crowd.Goal, _ physics.Vec) physics.Vec {
 			if goal == east {
 				return physics.V(1, 0)
 			}
@@ -75,9 +73,7 @@ type army struct {
 }
 
 // horde is a game server's load: units chase goals that patrol the streets, die, respawn and look around.
-func horde(opts scene.Options) scene.Setup { return meteredHorde(opts, new(progressMeter)) }
-
-func meteredHorde(opts scene.Options, meter *progressMeter) scene.Setup {
+func horde(opts scene.Options) scene.Setup {
 	return scene.Setup{Dt: crowdDt, Populate: func(sim *scene.Simulation) {
 		a := &army{world: sim.World, random: splitMix(opts.Seed)}
 		a.blocks = max(2, int(math.Ceil(math.Sqrt(float64(opts.Bodies)/hordePerBlock))))
@@ -86,7 +82,7 @@ func meteredHorde(opts scene.Options, meter *progressMeter) scene.Setup {
 		}
 		sim.Fail(a.deploy(opts.Bodies))
 		sim.BeforeStep = a.tick
-		*meter = a.origins.meter(a.people, func(goal crowd.Goal, origin physics.Vec) physics.Vec {
+		sim.Status = a.origins.status(a.people, func(goal crowd.Goal, origin physics.Vec) physics.Vec {
 			return a.points[slices.Index(a.goals[:], goal)].Sub(origin)
 		})
 	}}

@@ -10,18 +10,16 @@ import (
 
 // jostleEngine puts a physics.World under the stopwatch.
 type jostleEngine struct {
-	sim      *scene.Simulation
-	took     *time.Duration // the last step, with all that drives it
-	progress progressMeter  // nil unless the scene is one of the crowds
+	sim  *scene.Simulation
+	took *time.Duration // the last step, with all that drives it
 }
 
 func startJostle(s scene.Scene, opts scene.Options) (engine, error) {
-	var progress progressMeter
-	sim, err := withProgressMeter(s, &progress).Start(opts)
+	sim, err := s.Start(opts)
 	if err != nil {
 		return nil, err
 	}
-	return jostleEngine{sim, new(time.Duration), progress}, nil
+	return jostleEngine{sim, new(time.Duration)}, nil
 }
 
 func (e jostleEngine) step() error {
@@ -31,7 +29,7 @@ func (e jostleEngine) step() error {
 	return err
 }
 
-// timings gives a crowd one more stage: all of the step that is not the world's.
+// timings gives a crowd, or a scene that makes calls, one more stage: all of the step that is not the world's.
 func (e jostleEngine) timings(yield func(string, time.Duration) bool) {
 	rest := *e.took
 	for stage, took := range e.sim.World.Timings() {
@@ -41,6 +39,8 @@ func (e jostleEngine) timings(yield func(string, time.Duration) bool) {
 	}
 	if e.sim.Crowd != nil {
 		yield("steering", rest)
+	} else if e.sim.BeforeStep != nil {
+		yield("calls", rest)
 	}
 }
 
@@ -48,9 +48,7 @@ func (e jostleEngine) describe(result *Result) {
 	stats := e.sim.World.Stats()
 	result.Engine, result.Kernels, result.Workers = "jostle", stats.Kernels, stats.Workers
 	result.Hash = fmt.Sprintf("%016x", e.sim.World.Hash())
-	if e.progress != nil {
-		result.MeanProgress = e.progress()
-	}
+	result.MeanProgress = meanProgress(e.sim)
 }
 
 func (e jostleEngine) snapshot() snapshot {
@@ -66,8 +64,15 @@ func (e jostleEngine) snapshot() snapshot {
 		b.State, _ = world.State(body)
 		b.mass, _ = world.Mass(body)
 		for shape := range world.Shapes(body) {
+			info, _ := world.ShapeInfo(shape)
+			if info.Sensor {
+				continue
+			}
+			if len(b.shapes) > 0 && info.Filter.Group != b.group {
+				info.Filter.Group = 0
+			}
 			geometry, _ := world.Geometry(shape)
-			b.shapes = append(b.shapes, geometry)
+			b.shapes, b.group = append(b.shapes, geometry), info.Filter.Group
 		}
 		s.bodies = append(s.bodies, b)
 	}

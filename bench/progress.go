@@ -1,7 +1,7 @@
 package bench
 
 import (
-	"reflect"
+	"fmt"
 
 	"github.com/jostle/jostle/crowd"
 	"github.com/jostle/jostle/internal/buffer"
@@ -9,19 +9,16 @@ import (
 	"github.com/jostle/jostle/scene"
 )
 
-// progressMeter returns the mean distance that a crowd's agents have come toward their goals.
-type progressMeter func() float64
+// progressLabel starts the status of this package's crowds. The mean distance that their agents have
+// come toward their goals follows it.
+const progressLabel = "mean progress"
 
-// withProgressMeter returns a scene that sets *meter when it starts, if it is one of this package's crowds.
-// They are recognised by their Setup, so that a caller's own scene of the same name runs as it is.
-func withProgressMeter(s scene.Scene, meter *progressMeter) scene.Scene {
-	switch reflect.ValueOf(s.Setup).Pointer() {
-	case reflect.ValueOf(counterflow).Pointer():
-		s.Setup = func(opts scene.Options) scene.Setup { return meteredCounterflow(opts, meter) }
-	case reflect.ValueOf(horde).Pointer():
-		s.Setup = func(opts scene.Options) scene.Setup { return meteredHorde(opts, meter) }
+// meanProgress reads the distance from a simulation's status. It is 0 for any other scene.
+func meanProgress(sim *scene.Simulation) (distance float64) {
+	if sim.Status != nil {
+		_, _ = fmt.Sscanf(sim.Status(), progressLabel+" %g", &distance) // Another status leaves it 0.
 	}
-	return s
+	return distance
 }
 
 // origins holds where each agent started, by the index of its body.
@@ -32,18 +29,20 @@ func (o *origins) note(body physics.Body, at physics.Vec) {
 	(*o)[body.Index()] = at
 }
 
-// meter takes the agents' present positions as their origins. It measures how far they have come
+// status takes the agents' present positions as their origins. It tells how far they have come
 // from there, in the direction that toward gives for each.
-func (o *origins) meter(people *crowd.Crowd, toward func(goal crowd.Goal, origin physics.Vec) physics.Vec) progressMeter {
+func (o *origins) status(people *crowd.Crowd, toward func(goal crowd.Goal, origin physics.Vec) physics.Vec) func() string {
 	for _, a := range people.AppendAgents(nil) {
 		o.note(a.Body, a.Position)
 	}
-	return func() float64 {
+	var agents []crowd.Agent // kept, since a viewer asks in every frame
+	return func() string {
 		sum := 0.0
-		for _, a := range people.AppendAgents(nil) {
+		agents = people.AppendAgents(agents[:0])
+		for _, a := range agents {
 			origin := (*o)[a.Body.Index()]
 			sum += a.Position.Sub(origin).Dot(toward(a.Goal, origin).Unit())
 		}
-		return sum / float64(max(people.Len(), 1))
+		return fmt.Sprintf("%s %.4f m", progressLabel, sum/float64(max(len(agents), 1)))
 	}
 }

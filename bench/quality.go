@@ -22,7 +22,13 @@ type bodySnapshot struct {
 	physics.State
 	dynamic bool
 	mass    geom.Mass
-	shapes  []geom.Convex
+	shapes  []geom.Convex // without sensors
+	group   int32         // of the filter, if all its shapes share one
+}
+
+// collidesWith reports whether an overlap of two bodies is an error.
+func (b *bodySnapshot) collidesWith(other *bodySnapshot) bool {
+	return b != other && (b.dynamic || other.dynamic) && (b.group >= 0 || b.group != other.group)
 }
 
 // measure fills in the result's count of bodies and its quality figures.
@@ -101,7 +107,7 @@ func (s snapshot) overlaps() overlaps {
 		}
 		for j := i + 1; j < len(all) && all[j].box.Min.X <= a.box.Max.X; j++ {
 			b := &all[j]
-			if a.box.Overlaps(b.box) && a.body != b.body && (a.body.dynamic || b.body.dynamic) {
+			if a.box.Overlaps(b.box) && a.body.collidesWith(b.body) {
 				found.add(-narrowphase.Distance(a.shape, b.shape, a.body.Pose().Relative(b.body.Pose())).Distance)
 			}
 		}

@@ -32,8 +32,8 @@ func BenchmarkUnlisted(b *testing.B) {
 			}
 			b.ReportMetric(sum/float64(b.N), "ms/step")
 			b.ReportMetric(float64(last.Bodies), "bodies")
-			b.ReportMetric(last.MeanOverlap, "mean-overlap") // That of ragdolls counts limbs of one figure, which do not collide.
-			b.ReportMetric(0, "ns/op")                       // Hides a time that includes setting up.
+			b.ReportMetric(last.MeanOverlap, "mean-overlap")
+			b.ReportMetric(0, "ns/op") // Hides a time that includes setting up.
 			if testing.Verbose() {
 				for _, phase := range last.Phases {
 					b.ReportMetric(last.PhasesMs[phase], phase+"-ms")

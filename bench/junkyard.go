@@ -16,16 +16,7 @@ func junkyard(opts scene.Options) scene.Setup {
 		Config: physics.Config{Gravity: physics.V(0, -gravity)},
 		Watch:  "pusher",
 		Populate: func(sim *scene.Simulation) {
-			var tiles []physics.ShapeDef
-			for x := -halfWidth; x <= halfWidth; x++ {
-				tiles = append(tiles, physics.Box(1.1, 1).At(physics.V(float64(x), 0), 0))
-			}
-			for _, x := range [...]float64{-halfWidth, halfWidth} {
-				for y := 1; y <= wallHeight; y++ {
-					tiles = append(tiles, physics.Box(1, 1.1).At(physics.V(x, float64(y)), 0))
-				}
-			}
-			sim.Add("yard", physics.BodyDef{Kind: physics.Static}, tiles...)
+			sim.Add("yard", physics.BodyDef{Kind: physics.Static}, yardTiles(halfWidth, wallHeight)...)
 
 			var corners [5]physics.Vec
 			for k := range corners {

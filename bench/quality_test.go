@@ -6,6 +6,7 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/physics"
+	"github.com/jostle/jostle/scene"
 )
 
 func TestFiguresOfAKnownArrangement(t *testing.T) {
@@ -55,4 +56,13 @@ func TestOverlapsMatchAllPairs(t *testing.T) {
 	got := e.snapshot().overlaps()
 	wantNear(t, "pairs", float64(got.count), float64(want.count), 0)
 	wantNear(t, "sum of depths", got.sum, want.sum, 1e-9)
+}
+
+func TestSensorsAndLimbsOfOneDollAreNoOverlap(t *testing.T) {
+	for _, name := range []string{"calm20k", "rain"} {
+		r, err := Run(t.Context(), named(t, name), Options{Options: scene.Options{Bodies: 200, Seed: 1}, Steps: 1})
+		if err != nil || r.MaxOverlap != 0 {
+			t.Errorf("%s: the largest overlap is %g, with error %v", name, r.MaxOverlap, err)
+		}
+	}
 }

@@ -22,5 +22,22 @@ func Scenes() []scene.Scene {
 		{Name: "tumbler", About: "Small boxes in a drum that a motor turns", Bodies: 2026, Warmup: 1, Steps: 749, Setup: tumbler},
 		{Name: "net", About: "A hanging net of 19,800 hinges", Bodies: 9993, Warmup: 1, Steps: 499, Setup: net},
 		{Name: "spinner", About: "A driven bar stirs mixed shapes in a round tank", Bodies: 6077, Warmup: 1, Steps: 499, Setup: spinner},
+		{Name: "compounds", About: "Darts of two triangles each fall into a barrel", Bodies: 3000, Warmup: 1, Steps: 499, Setup: compounds},
+		{Name: "washer", About: "Small boxes in a kinematic drum with paddles", Bodies: 8100, Warmup: 1, Steps: 499, Setup: washer},
+		{Name: "rain", About: "Rag dolls are dropped onto tiles, and replaced", Bodies: 11_000, Steps: 1000, Setup: rain},
+		{Name: "sleepy", About: "A level of sleeping stacks, of which a few are knocked", Bodies: 50_000, Warmup: sleepyWarmup, Steps: 1000, Setup: sleepy},
+		{Name: "heap30", About: "A handful of mixed shapes fall and stay awake", Bodies: 30, Steps: 6000, Setup: heap},
+		{Name: "heap300", About: "A small heap of mixed shapes that stay awake", Bodies: 300, Steps: 1500, Setup: heap},
+		{Name: "heap20k", About: "A large heap of mixed shapes as it lands", Bodies: 20_000, Steps: 240, Setup: heap},
+		arenaScene("arena200", "A small match: units, walls, sensors, bullets and queries", 3000, arenaLoad{units: 200, shots: 4, rays: 20, areas: 20}),
+		arenaScene("arena2k", "Units wander among walls and sensors, with 10 shots a step", 600, arenaLoad{units: 2000, shots: 10}),
+		arenaScene("calm20k", "A large arena without bullets", 200, arenaLoad{units: 20_000}),
+		arenaScene("arena20k", "A large arena with 50 shots a step", 200, arenaLoad{units: 20_000, shots: 50}),
+		arenaScene("rays", "A large arena with 10,000 rays a step", 60, arenaLoad{units: 20_000, rays: 10_000}),
+		arenaScene("areas", "A large arena with 5,000 queries of an area a step", 60, arenaLoad{units: 20_000, areas: 5000}),
 	}
+}
+
+func arenaScene(name, about string, steps int, load arenaLoad) scene.Scene {
+	return scene.Scene{Name: name, About: about, Bodies: load.units, Warmup: arenaWarmup, Steps: steps, Setup: arena(load)}
 }

@@ -19,7 +19,10 @@ const (
 
 	classRun = 32 // boxes
 
-	trustedBuilds = 7
+	trustedBuilds, doubtedBuilds = 7, 64
+
+	// Sparse boxes join a level that is up to so many classes larger, unless its cells then hold more than sparseLoad.
+	sparseClasses, sparseLoad = 8, 4
 
 	// fewItems are quicker to test one by one than to give a level.
 	fewItems = 16
@@ -42,6 +45,11 @@ func (c *census) add(other *census) {
 	}
 }
 
+// isSparseIn reports whether the boxes would have about a cell each, of some size, if they were spread evenly.
+func (c *census) isSparseIn(cell float64) bool {
+	return float64(c.count)*cell*cell <= c.bounds.Size().X*c.bounds.Size().Y
+}
+
 // classifier sorts boxes of mixed sizes into levels.
 type classifier struct {
 	histograms [][classCount]census // by slice
@@ -50,6 +58,9 @@ type classifier struct {
 	// Once all sizes have shared a level, that many more builds take it that they still can, if none has outgrown the cell.
 	trust       int
 	trustedCell float64
+
+	guessed bool // the present levels take it that some boxes are sparse
+	doubt   int  // builds for which that is not tried, since it proved false
 }
 
 // chooseLevels sets the census of each level. If there are several, ranks holds each item's class.
@@ -69,6 +80,7 @@ func (t *table) chooseLevels(workers *pool.Pool, all record.Survey) {
 	if t.classes.histograms == nil { // few items, one of them unbounded
 		t.classes.histograms = make([][classCount]census, 1)
 	}
+	t.classes.guessed = false
 	run(workers, t.slices, t.jobs.classify)
 	histogram := &t.classes.histograms[0]
 	for slice := 1; slice < t.slices; slice++ {
@@ -139,7 +151,8 @@ func (t *table) classifyEach(histogram *[classCount]census, first, end int) {
 }
 
 // groupClasses makes a level of each octave, placed so that the commonest sizes share one. A level
-// joins the next if it has few items, or if the next is near in size and more populous by as much.
+// joins the next if it has few items, or if the next is near in size and more populous by as much, or if it
+// looks so sparse that it would hardly fill the larger cells.
 func (t *table) groupClasses(histogram *[classCount]census) {
 	peak, most := 0, 0
 	for class := range unboundedClass - 1 {
@@ -164,6 +177,9 @@ func (t *table) groupClasses(histogram *[classCount]census) {
 			lowest = class
 		case last >= 0 && class-lowest <= 4 && t.levels[last].count<<(class-lowest-2) <= octave.count:
 			t.levels[last].add(&octave)
+		case last >= 0 && t.classes.doubt == 0 && class-lowest <= sparseClasses && t.levels[last].isSparseIn(octave.largest):
+			t.levels[last].add(&octave)
+			t.classes.guessed = true
 		default:
 			t.levels = append(t.levels, level{census: octave})
 			lowest = class

@@ -91,6 +91,11 @@ func (t *table) build(workers *pool.Pool, boxes []geom.AABB, all record.Survey, 
 	}
 	t.starts = buffer.Sized(t.starts, int(total)+1)
 	t.sort(workers)
+	c := &t.classes
+	if c.doubt = max(c.doubt-1, 0); c.guessed && len(boxes) > 0 && t.finestLoad() > sparseLoad {
+		c.guessed, c.trust, c.doubt = false, 0, doubtedBuilds
+		t.build(workers, boxes, all, floor)
+	}
 }
 
 func bucketsFor(items int) int { return 1 << bits.Len(uint(max(2*items, 64)-1)) }

@@ -36,8 +36,9 @@ type chunkPlan struct {
 	refined   bool          // a row has a refinement
 
 	// These are listed in every step that limits an island's energy.
-	limited   []limitedBody
-	workEdges []record.Edge // those that may do work on such an island, or hold it in place
+	limited     []limitedBody
+	limitedSums []limitedIsland
+	workEdges   []record.Edge // those that may do work on such an island, or hold it in place
 
 	_ [64]byte // against false sharing
 }

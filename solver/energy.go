@@ -59,8 +59,10 @@ func (s *Solver) LimitEnergy(row record.Row) {
 func (s *Solver) beginEnergyLimit() {
 	for _, edges := range s.edges {
 		for i := 0; i < len(edges) && edges[i].Kind() < record.DiscContact; i++ { // joints come first
-			if e := edges[i]; s.isIteratedHinge(e) {
-				s.LimitEnergy(record.Row(max(e.A, e.B)))
+			if e := edges[i]; e.Kind() == record.Pivot {
+				if root := s.Island(record.Row(max(e.A, e.B))); !s.isLimited(root) && s.isIteratedHinge(e) {
+					s.LimitEnergy(root)
+				}
 			}
 		}
 	}
@@ -85,6 +87,10 @@ func (s *Solver) isIteratedHinge(e record.Edge) bool {
 	}
 	rows := &s.env.JointRows[e.Index()]
 	return rows.Linear.Rigid != 0 && rows.Angular.Rigid == 0
+}
+
+func (s *Solver) isLimited(root record.Row) bool {
+	return len(s.energy.islands) > 0 && s.energy.indexOf[root] != 0
 }
 
 func (s *Solver) limitedIslandOf(row record.Row) *limitedIsland {
@@ -120,13 +126,11 @@ func (s *Solver) applyEnergyLimit() {
 	if len(c.islands) == 0 {
 		return
 	}
+	s.workers.Run(s.chunks.Count, s.jobs.sumLimited)
 	for i := range s.plans {
-		for _, b := range s.plans[i].limited {
-			s.limitedIslandOf(b.row).add(&b, s.envOf(s.refinementOf(b.row)))
-		}
-		for _, e := range s.plans[i].workEdges {
-			island := s.limitedIslandOf(record.Row(max(e.A, e.B)))
-			island.anchored, island.work = island.anchored || e.A|e.B < 0, island.work+s.maxWork(e)
+		for k := range s.plans[i].limitedSums {
+			part := &s.plans[i].limitedSums[k]
+			s.limitedIslandOf(part.root).merge(part)
 		}
 	}
 	excess := false
@@ -148,6 +152,33 @@ func (s *Solver) applyEnergyLimit() {
 		c.indexOf[island.root] = 0
 	}
 	c.islands = c.islands[:0]
+}
+
+// sumLimited makes the sums of each run of a chunk's listed bodies and edges that are in one island.
+func (s *Solver) sumLimited(chunk, _ int) {
+	p := &s.plans[chunk]
+	sums := p.limitedSums[:0]
+	sumsOf := func(row record.Row) *limitedIsland {
+		if root := s.Island(row); len(sums) == 0 || sums[len(sums)-1].root != root {
+			sums = buffer.Extended(sums, len(sums)+1)
+			sums[len(sums)-1] = limitedIsland{root: root}
+		}
+		return &sums[len(sums)-1]
+	}
+	for i := range p.limited {
+		b := &p.limited[i]
+		sumsOf(b.row).add(b, s.envOf(s.refinementOf(b.row)))
+	}
+	for _, e := range p.workEdges {
+		part := sumsOf(record.Row(max(e.A, e.B)))
+		part.anchored, part.work = part.anchored || e.A|e.B < 0, part.work+s.maxWork(e)
+	}
+	p.limitedSums = sums
+}
+
+func (c *limitedIsland) merge(part *limitedIsland) {
+	c.mass, c.momentum, c.impulse = c.mass+part.mass, c.momentum.Add(part.momentum), c.impulse.Add(part.impulse)
+	c.vDotD, c.dDotD, c.work, c.anchored = c.vDotD+part.vDotD, c.dDotD+part.dDotD, c.work+part.work, c.anchored || part.anchored
 }
 
 // add counts a body in the sums.

@@ -68,7 +68,7 @@ func (k *shocks) consider(a, b record.End, index int32, kind record.Kind) {
 func (k *shocks) choose(rows int) {
 	k.link(rows)
 	for i := range k.candidates {
-		if c := &k.candidates[i]; k.mayBeSupported(c) && c.closesFast(&k.instant) && k.trace(&k.instant, int32(i)) {
+		if c := &k.candidates[i]; (!k.between || c.isHeavy(k.env)) && k.mayBeSupported(c) && c.closesFast(&k.instant) && k.trace(&k.instant, int32(i)) {
 			for _, p := range k.pushes {
 				k.candidates[p.through].chosen = true
 			}

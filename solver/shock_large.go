@@ -21,6 +21,11 @@ type heavyImpact struct {
 	heavy, light record.Row
 }
 
+// isHeavy reports whether a contact of a large island can be a heavy impact.
+func (c *contactID) isHeavy(env *record.Env) bool {
+	return c.a|c.b >= 0 && (heavyMassRatio*env.InvMass[c.a] < env.InvMass[c.b] || heavyMassRatio*env.InvMass[c.b] < env.InvMass[c.a])
+}
+
 // findHeavyImpact finds the hardest heavy impact among a chunk's contacts in large islands.
 func (s *Solver) findHeavyImpact(chunk int) {
 	env, hardest := s.env, &s.plans[chunk].heavyImpact

@@ -45,7 +45,7 @@ type Solver struct {
 	substepSerial uint64 // counts the substeps of the tree, and is never reset
 	stats         record.SolverCounters
 
-	jobs struct{ link, scanCrossings, route, pack, summarise, refine, listLimited, begin, substep pool.Job }
+	jobs struct{ link, scanCrossings, route, pack, summarise, refine, listLimited, sumLimited, begin, substep pool.Job }
 }
 
 // New returns a solver for the bodies in env.
@@ -53,7 +53,7 @@ func New(env *record.Env, kernels *kernel.Set, workers *pool.Pool) *Solver {
 	s := &Solver{env: env, kernels: kernels, workers: workers, scratch: make([]scratch, workers.Workers())}
 	s.jobs.link, s.jobs.scanCrossings, s.jobs.route, s.jobs.pack = s.linkChunk, s.scanCrossings, s.routeChunk, s.packChunk
 	s.jobs.summarise, s.jobs.refine, s.jobs.begin, s.jobs.substep = s.summariseChunk, s.refineChunk, s.beginChunk, s.substepSubdomain
-	s.jobs.listLimited = s.listLimited
+	s.jobs.listLimited, s.jobs.sumLimited = s.listLimited, s.sumLimited
 	return s
 }
 

@@ -32,8 +32,7 @@ func (js *Set) Prepare(chunk int) {
 		if js.store.Env.JointMemories[index].Teleported != 0 {
 			plan.apart = append(plan.apart, index)
 		}
-		rows := &js.store.Env.JointRows[index]
-		if (rows.Linear.Speed != 0 || rows.Angular.Speed != 0 || e.Kind() == record.Servo) && js.IsDriving(index) && !js.isAtStop(index, axis, gap) {
+		if j.driving && !js.isAtStop(index, axis, gap) {
 			js.store.Env.Still[min(uint32(e.A), uint32(e.B))] = -js.store.Env.Dt // the row is in this chunk
 		}
 	}
@@ -63,6 +62,7 @@ func (js *Set) prepareDynamic(frame *record.JointFrame, j *Joint, a, b record.Ro
 func (js *Set) setRows(index Index) {
 	s, typ, rows := &js.Settings[index], js.List[index].Type, &js.store.Env.JointRows[index]
 	role, linear := js.roleOf(index), s.Linear
+	js.List[index].driving = js.IsDriving(index)
 	if typ == MouseType && linear.Spring.Hertz == 0 {
 		linear.Spring.Hertz, linear.Spring.Damping = tuning.DefaultMouseHertz, cmp.Or(linear.Spring.Damping, tuning.DefaultMouseDamping)
 	}

@@ -31,6 +31,7 @@ type Joint struct {
 	Bodies  [2]record.BodyIndex
 	Type    Type
 	collide bool
+	driving bool // as IsDriving said when its rows were set
 
 	next, previous [2]End   // round each body's ring
 	axis           geom.Vec // a unit vector in A's frame

@@ -22,6 +22,7 @@ import (
 // If the escapees are few, it holds only the strays, and the grid of the candidate pairs serves for the rest.
 type pathIndex struct {
 	straysOnly bool
+	outgrown   bool // the last step searched along paths that impacts had changed, which may lead anywhere
 
 	drift     geom.Vec      // the frame's travel in this step
 	restLimit float64       // the motion in it below which a shape rests
@@ -49,7 +50,8 @@ func noBounds() escapeeBounds {
 func (sw *Sweeper) indexForEscapees() {
 	// A search of the pairs' grid costs about as much as indexing this many shapes.
 	const shapesPerSearch = 8
-	x, escapees := &sw.index, 0
+	x, escapees, outgrown := &sw.index, 0, sw.index.outgrown
+	x.outgrown = false
 	for i := range sw.chunks {
 		escapees += len(sw.chunks[i].escapees)
 	}
@@ -61,7 +63,7 @@ func (sw *Sweeper) indexForEscapees() {
 	if escapees == 0 {
 		return
 	}
-	if x.straysOnly {
+	if x.straysOnly || outgrown {
 		x.needed.moving = measure.Everywhere()
 		sw.buildIndex()
 		return
@@ -151,6 +153,7 @@ func (sw *Sweeper) listTargets(chunk, _ int) {
 func (sw *Sweeper) indexAround(box geom.AABB) {
 	x := &sw.index
 	area := x.needed.moving
+	x.outgrown = true
 	if measure.Include(&area, box); area != x.needed.moving {
 		x.needed.moving = measure.Everywhere()
 		sw.buildIndex()

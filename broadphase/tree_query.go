@@ -2,6 +2,7 @@ package broadphase
 
 import (
 	"iter"
+	"math"
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/num"
@@ -126,4 +127,35 @@ func (t *Tree) walk(id nodeID, p *path, class *record.Class, visit func(item int
 		return false
 	}
 	return !farMet || farEnter > p.limit || t.walk(far, p, class, visit)
+}
+
+// Nearest visits the items whose boxes are near a point, nearer ones first as a rule. Visit returns the square of the
+// distance beyond which it wants no more.
+func (t *Tree) Nearest(point geom.Vec, visit func(item int) (limitSq float64)) {
+	if t.root != 0 {
+		t.nearest(t.root, point, math.Inf(1), visit)
+	}
+}
+
+func (t *Tree) nearest(id nodeID, point geom.Vec, limitSq float64, visit func(item int) float64) float64 {
+	n := &t.nodes[id]
+	if n.isLeaf() {
+		return visit(int(n.label))
+	}
+	near, far := n.children[0], n.children[1]
+	nearSq, farSq := distanceSq(&t.nodes[near].box, point), distanceSq(&t.nodes[far].box, point)
+	if farSq < nearSq {
+		near, far, nearSq, farSq = far, near, farSq, nearSq
+	}
+	if nearSq <= limitSq {
+		limitSq = t.nearest(near, point, limitSq, visit)
+	}
+	if farSq <= limitSq {
+		limitSq = t.nearest(far, point, limitSq, visit)
+	}
+	return limitSq
+}
+
+func distanceSq(box *geom.AABB, p geom.Vec) float64 {
+	return geom.V(min(p.X-box.Min.X, box.Max.X-p.X, 0), min(p.Y-box.Min.Y, box.Max.Y-p.Y, 0)).LenSq()
 }

@@ -18,6 +18,7 @@ type placeIndex struct {
 type boxIndex struct {
 	broadphase.Grid
 	boxes []geom.AABB
+	tree  broadphase.Tree // of the same boxes, for the nearest
 }
 
 // follow builds the grid again if the list's length has changed.
@@ -26,8 +27,10 @@ func (x *boxIndex) follow(kernels kernel.Grid, count int, boxOf func(i int) geom
 		return
 	}
 	x.boxes = x.boxes[:0]
+	x.tree.Clear()
 	for i := range count {
 		x.boxes = append(x.boxes, boxOf(i))
+		x.tree.Set(i, x.boxes[i])
 	}
 	x.UseKernels(kernels)
 	x.Build(x.boxes)
@@ -73,10 +76,6 @@ func (c *Crowd) nearestExit(g *goal, p Vec) Vec {
 	consider := func(i int) {
 		z := &c.exits[g.exits[i]].zone
 		seenFrom := z.box.Center().Add(c.space.shortest(p.Sub(z.box.Center())))
-		outside := geom.V(max(z.box.Min.X-seenFrom.X, seenFrom.X-z.box.Max.X, 0), max(z.box.Min.Y-seenFrom.Y, seenFrom.Y-z.box.Max.Y, 0))
-		if outside.LenSq() > 1.01*least {
-			return
-		}
 		if offset := z.nearestEdge(seenFrom).Sub(seenFrom); offset.LenSq() < least || offset.LenSq() == least && i < first {
 			best, least, first = offset, offset.LenSq(), i
 		}
@@ -87,10 +86,10 @@ func (c *Crowd) nearestExit(g *goal, p Vec) Vec {
 		}
 		return best
 	}
-	// Widening the search keeps its cost in proportion to the exits about as near as the answer.
-	for radius := c.space.metres(4); ; radius = min(4*radius, 1.01*math.Sqrt(least)) {
-		if g.exitIndex.each(geom.AABB{Min: p, Max: p}.Grow(radius), consider); !(least > radius*radius) {
-			return best
-		}
-	}
+	g.exitIndex.tree.Nearest(p, func(i int) float64 {
+		consider(i)
+		const ties = 1 + 1e-9
+		return least * ties
+	})
+	return best
 }

@@ -16,8 +16,8 @@
 //   - Nothing, if no proxy has left its fat box and no shape has changed.
 //   - It mends the lists, if few have (follow.go, mend.go). Only those proxies search. They go in the overlay, a small
 //     grid that overrides their entries in the main one.
-//   - It searches afresh (search.go): each proxy's own level of the grid (scan.go), then coarser levels and the tree of
-//     fixed shapes (group.go), and across periodic sides (periodic.go).
+//   - It searches afresh (search.go): each proxy's own level of the grid (scan.go), then coarser levels (group.go), the
+//     fixed shapes in its vicinity (search_tree.go, vicinity.go), and across periodic sides (periodic.go).
 //
 // A chunk whose boxes move too fast for margins, as in a gas, is transient: its exact boxes are searched directly.
 // Proxies that lie too densely for the grid go to a [Cluster] (congestion.go), which bounds the pairs in a heap of

@@ -204,7 +204,7 @@ func addTo(totals []float64, impulse float64) {
 // Niebe and Erleben, "A nonsmooth nonlinear conjugate gradient method for interactive contact force problems", 2010.
 // To bound the cost, a large group gets few sweeps.
 func (c *impactGroup) solve() {
-	const rowBudget, minSweeps, tolerance = 512, 4, 1e-16
+	const rowBudget, minSweeps, tolerance = 512, 4, 1e-10
 	if len(c.rows) == 0 {
 		return
 	}

@@ -109,9 +109,10 @@ func (m *Articulation) solveActiveSet(revise func(m *Articulation, round int) bo
 
 // measureSpeeds computes J v for every axis.
 func (m *Articulation) measureSpeeds() {
-	for i := range m.axes {
-		a := &m.axes[i]
-		first, second := &m.bodies[a.a].velocity, &m.bodies[a.b].velocity
+	axes, bodies := m.axes, m.bodies
+	for i := range axes {
+		a := &axes[i]
+		first, second := &bodies[a.a].velocity, &bodies[a.b].velocity
 		a.speed = a.direction.Dot(geom.V(second.x-first.x, second.y-first.y)) + float64(a.leverB*second.w) - float64(a.leverA*first.w)
 	}
 }
@@ -163,13 +164,18 @@ func (m *Articulation) solveLinear() {
 
 // updateStates gives each row its impulse, and reports whether any had the wrong state.
 func (m *Articulation) updateStates(mayLeaveBounds bool) (changed bool) {
-	for i := range m.axes {
-		m.axes[i].impulse = 0
+	axes, rows := m.axes, m.rows
+	for i := range axes {
+		axes[i].impulse = 0
 	}
-	for i := range m.rows {
-		r := &m.rows[i]
-		a := &m.axes[r.axis]
+	for i := range rows {
+		r := &rows[i]
+		a := &axes[r.axis]
 		raw, was := r.rawImpulse(a.speed), r.state
+		if was == unclamped && raw >= r.minImpulse && raw <= r.maxImpulse {
+			r.impulse, a.impulse = raw, a.impulse+raw
+			continue
+		}
 		switch {
 		case r.state == unclamped && raw < r.minImpulse:
 			r.state = atMin

@@ -24,7 +24,8 @@ func (t *Table) isHidden(local *record.LocalManifold, a, b *side) bool {
 	if num.Smaller(m.Points[0].Separation, m.Points[m.Count-1].Separation) < -tuning.SeamDepthReach*b.reach {
 		return false // buried: any way out is better than none
 	}
-	if seamsA && t.onSeam(&m, a, b, pose) {
+	size := t.store.PairScale(a.shape, b.shape)
+	if seamsA && t.onSeam(&m, a, b, pose, size) {
 		return true
 	}
 	if !seamsB {
@@ -34,7 +35,7 @@ func (t *Table) isHidden(local *record.LocalManifold, a, b *side) bool {
 	for i, p := range m.Points[:m.Count] {
 		seenFromB.Points[i] = narrowphase.Point{OnA: pose.Unapply(p.OnB), Separation: p.Separation}
 	}
-	return t.onSeam(&seenFromB, b, a, pose.Relative(geom.Pose{Rotation: geom.Rot{Cos: 1}}))
+	return t.onSeam(&seenFromB, b, a, pose.Relative(geom.Pose{Rotation: geom.Rot{Cos: 1}}), size)
 }
 
 // asFound returns a local manifold as it was when computed, and the pose of b's body then, both in the frame of a's.
@@ -51,9 +52,9 @@ func (t *Table) mayHaveSeams(s *side) bool {
 
 // onSeam reports whether neighbours of a piece cover all the points where a visitor meets it. The
 // manifold and the visitor's pose are in the frame of the piece's body.
-func (t *Table) onSeam(m *narrowphase.Manifold, piece, visitor *side, visitorPose geom.Pose) bool {
+func (t *Table) onSeam(m *narrowphase.Manifold, piece, visitor *side, visitorPose geom.Pose, size tuning.Scale) bool {
 	convex := t.store.Convex(&t.store.Shapes[piece.shape])
-	points, atCorner, size := m.Points[:m.Count], false, t.store.PairScale(piece.shape, visitor.shape)
+	points, atCorner := m.Points[:m.Count], false
 	for _, p := range points {
 		atCorner = atCorner || measure.NearCorner(&convex, p.OnA, size.Margin())
 	}
@@ -131,7 +132,7 @@ func (t *Table) covers(neighbour store.ShapeIndex, probe *seamProbe, shift geom.
 	convex, pose := t.store.Convex(s), t.store.Pose(t.store.Row(s.Body))
 	pose.Position = pose.Position.Sub(shift)
 	start := pose.Unapply(probe.point)
-	if measure.DistanceTo(&convex, start) > probe.scale.Crack() {
+	if measure.IsBeyondAFace(&convex, start, probe.scale.Crack()) || measure.DistanceTo(&convex, start) > probe.scale.Crack() {
 		return false
 	}
 	if probe.touching++; !t.pairs.MayCollide(neighbour, probe.visitor) {

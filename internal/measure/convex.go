@@ -125,3 +125,13 @@ func IsWellFormed(points, normals []geom.Vec) bool {
 func Unturned(position geom.Vec) geom.Pose {
 	return geom.Pose{Position: position, Rotation: geom.Rot{Cos: 1}}
 }
+
+// IsBeyondAFace is a quick proof that a point is further than some distance from a shape.
+func IsBeyondAFace(c *geom.Convex, local geom.Vec, distance float64) bool {
+	for i := 0; i < len(c.Points) && len(c.Points) > 1; i++ {
+		if local.Sub(c.Points[i]).Dot(c.Normals[i]) > distance+c.Radius {
+			return true
+		}
+	}
+	return false
+}

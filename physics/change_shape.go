@@ -64,12 +64,13 @@ func (w *World) SetMaterial(s Shape, material Material) error {
 // SetFilter changes what a shape collides with.
 func (w *World) SetFilter(s Shape, filter Filter) error {
 	index, err := w.findShape(s)
-	if err == nil {
+	k := check.Values{Err: err}
+	if filter.checkLasting(&k); k.Err == nil {
 		t := *w.store.TraitsOf(index)
-		t.Filter = store.Filter(filter)
+		t.Filter = *filter.inner()
 		w.setTraits(index, t)
 	}
-	return err
+	return k.Err
 }
 
 func (w *World) setTraits(index store.ShapeIndex, t store.Traits) {

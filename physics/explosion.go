@@ -34,10 +34,11 @@ func (w *World) Explode(e Explosion) error {
 	}
 	// Pushing wakes bodies, which changes the index, and sums depend on their order: so list and sort first.
 	w.blasted = w.blasted[:0]
+	options := w.queryOptions(&e.Filter)
 	for shift := range w.store.Shifts() {
 		at := e.Center.Add(shift)
 		for s := range w.queries.InBox(geom.AABB{Min: at, Max: at}.Grow(e.Radius)) {
-			if t := w.store.TraitsOf(s); w.store.Owner(s).Kind == store.Dynamic && !t.Sensor && e.Filter.inner().Finds(&t.Filter) {
+			if t := w.store.TraitsOf(s); w.store.Owner(s).Kind == store.Dynamic && !t.Sensor && options.Filter.Finds(&t.Filter) && !options.LeavesOutShape(w.store, s) {
 				w.blasted = append(w.blasted, s)
 			}
 		}

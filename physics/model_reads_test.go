@@ -82,6 +82,11 @@ func modelReads() map[string]modelRead {
 		"ShapesAt": readShapesAt, "Overlapping": readOverlapping, "OverlappingShape": readOverlappingShape,
 		"CastRays": readCastRays, "OverlappingEach": readOverlappingEach,
 		"CastRay": readCastRay, "CastRayAll": readCastRayAll, "CastShape": readCastShape, "Closest": readClosest,
+		"CastRayAgainst": func(d *dice) string {
+			hit, ok := d.CastRayAgainst(d.shape(), d.spot(), d.spot(), d.queryFilter())
+			d.wantFinite("a hit", fmt.Sprint(hit))
+			return fmt.Sprint(hit, ok)
+		},
 		"AppendNeighborsAt": readNeighborsAt, "AllNeighbors": readAllNeighbors,
 		"AppendNeighbors": func(d *dice) string { return fmt.Sprint(d.neighborsOf(d.body(), d.nearness())) },
 

@@ -9,7 +9,6 @@ import (
 	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/neighbors"
 	"github.com/jostle/jostle/internal/record"
-	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 )
 
@@ -23,14 +22,14 @@ type Near struct {
 }
 
 // checked returns the search with its limits filled in.
-func (n Near) checked() (neighbors.Near, error) {
+func (n Near) checked(w *World) (neighbors.Near, error) {
 	var k check.Values
 	k.Between("Near.Radius", n.Radius, 0, math.Inf(1))
 	if n.Count < 0 || n.Count == 0 && n.Radius == 0 {
 		k.Fail("Near.Count", fmt.Sprint(n.Count), "a positive number, or 0 with a Radius")
 	}
 	n.Radius, n.Count = min(cmp.Or(n.Radius, tuning.QueryRange), tuning.QueryRange), min(cmp.Or(n.Count, tuning.MaxBodies), tuning.MaxBodies)
-	return neighbors.Near{Radius: n.Radius, Count: n.Count, Filter: store.Filter(n.Filter)}, k.Err
+	return neighbors.Near{Radius: n.Radius, Count: n.Count, Options: w.queryOptions(&n.Filter)}, k.Err
 }
 
 // Neighbor is a body near a place.
@@ -65,7 +64,7 @@ func (w *World) Offset(from, to Vec) Vec { return w.store.NearestImage(to.Sub(fr
 
 // appendNeighbors appends the neighbours of a point, other than self.
 func (w *World) appendNeighbors(buf []Neighbor, point Vec, self Body, given Near) []Neighbor {
-	near, err := given.checked()
+	near, err := given.checked(w)
 	if err != nil {
 		return buf
 	}
@@ -88,7 +87,7 @@ func (w *World) appendWithin(buf []Neighbor, point Vec, self Body, radius float6
 	first, sorted := len(buf), false
 	w.neighbors.EachWithin(point, radius, &near.Filter, func(index record.BodyIndex, offset Vec) {
 		found := Neighbor{w.bodyHandle(index), offset}
-		if found.Body == self {
+		if found.Body == self || near.LeavesOut(index) {
 			return
 		}
 		if len(buf)-first < near.Count {

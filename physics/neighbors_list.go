@@ -5,7 +5,6 @@ import (
 
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/neighbors"
-	"github.com/jostle/jostle/internal/store"
 )
 
 // NeighborList holds the neighbours of many bodies. The zero value is ready for [World.AllNeighbors],
@@ -30,13 +29,13 @@ func (w *World) AllNeighbors(list *NeighborList, seekers Filter, near Near) erro
 		return fmt.Errorf("physics: %w: the NeighborList is nil", ErrInvalid)
 	}
 	list.search.Clear()
-	spec, err := near.checked()
+	spec, err := near.checked(w)
 	if err == nil {
 		w.queries.Lock() // another query may want the workers, to build its index
 		defer w.queries.Unlock()
 		w.store.Workers.Hold(true)
 		defer w.store.Workers.Hold(false)
-		err = list.search.Search(w.store, store.Filter(seekers), spec)
+		err = list.search.Search(w.store, w.queryOptions(&seekers), spec)
 	}
 	list.Bodies = buffer.Sized(list.Bodies, list.search.Len())
 	for i := range list.Bodies {

@@ -47,7 +47,8 @@ func (w *World) appendInArea(found []store.ShapeIndex, area geom.AABB, filter Fi
 	if !(area.Min.X <= area.Max.X && area.Min.Y <= area.Max.Y) {
 		return found
 	}
-	return w.queries.AppendInArea(found, area, filter.inner())
+	options := w.queryOptions(&filter)
+	return w.queries.AppendInArea(found, area, &options)
 }
 
 func (w *World) eachInShape(def ShapeDef, position Vec, angle float64, filter Filter, yield func(Shape) bool) {
@@ -57,8 +58,9 @@ func (w *World) eachInShape(def ShapeDef, position Vec, angle float64, filter Fi
 	}
 	found := w.borrowFindings()
 	defer w.findings.Put(found)
-	w.queries.EachNear(def.convex.Bounds(pose), filter.inner(), func(s query.Placed) {
-		if s.Gap(&def.convex, pose).Distance <= 0 {
+	options := w.queryOptions(&filter)
+	w.queries.EachNear(def.convex.Bounds(pose), &options.Filter, func(s query.Placed) {
+		if !options.LeavesOutShape(w.store, s.Shape) && s.Gap(&def.convex, pose).Distance <= 0 {
 			found.indices = append(found.indices, s.Shape)
 		}
 	})
@@ -113,7 +115,8 @@ func (w *World) Closest(point Vec, within float64, filter Filter) (ClosestPoint,
 	if !check.InRange(point) || !(within >= 0) {
 		return ClosestPoint{}, false
 	}
-	best, gap := w.queries.Closest(point, within, filter.inner())
+	options := w.queryOptions(&filter)
+	best, gap := w.queries.Closest(point, within, &options)
 	if best == store.NoShape {
 		return ClosestPoint{}, false
 	}

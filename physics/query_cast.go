@@ -21,12 +21,23 @@ type CastHit struct {
 }
 
 // CastRay returns the first shape that the line between two points enters; of equals, the one with the
-// lowest Index. It skips sensors, and any shape that it starts in or on.
+// lowest Index. It skips sensors, and any shape that it starts in or on unless [Filter.StartInside] is set.
 func (w *World) CastRay(from, to Vec, filter Filter) (CastHit, bool) {
 	if !check.InRange(from) || !check.InRange(to) {
 		return CastHit{}, false
 	}
-	return w.castHit(w.queries.CastRay(from, to, filter.inner()))
+	options := w.queryOptions(&filter)
+	return w.castHit(w.queries.CastRay(from, to, &options))
+}
+
+// CastRayAgainst is [World.CastRay] for one shape, which may be a sensor or on a disabled body. Its cost does not
+// depend on what else is in the world.
+func (w *World) CastRayAgainst(s Shape, from, to Vec, filter Filter) (CastHit, bool) {
+	if !w.store.ShapeHandles.Alive(s.handle) || !check.InRange(from) || !check.InRange(to) {
+		return CastHit{}, false
+	}
+	options := w.queryOptions(&filter)
+	return w.castHit(w.queries.CastRayAgainst(store.ShapeIndex(s.Index()), from, to, &options))
 }
 
 // CastRayAll is like [World.CastRay], but returns every shape that the line enters, nearest first.
@@ -40,8 +51,12 @@ func (w *World) eachOnRay(from, to Vec, filter Filter, yield func(CastHit) bool)
 	}
 	found := w.borrowFindings()
 	defer w.findings.Put(found)
-	w.queries.EachAlong(geom.AABB{Min: from, Max: from}, to.Sub(from), filter.inner(), func(s query.Placed) float64 {
-		if hit, ok := s.CastRay(from, to); ok {
+	options := w.queryOptions(&filter)
+	w.queries.EachHolding(from, &options, func(f query.First) {
+		found.hits = append(found.hits, CastHit{w.party(f.Shape), f.Point, f.Normal, 0})
+	})
+	w.queries.EachAlong(geom.AABB{Min: from, Max: from}, to.Sub(from), &options.Filter, func(s query.Placed) float64 {
+		if hit, ok := s.CastRay(from, to); ok && !options.LeavesOutShape(w.store, s.Shape) {
 			found.hits = append(found.hits, CastHit{w.party(s.Shape), hit.Point, hit.Normal, hit.Fraction})
 		}
 		return 1
@@ -58,13 +73,15 @@ func (w *World) eachOnRay(from, to Vec, filter Filter, yield func(CastHit) bool)
 
 // CastShape moves a shape between two points, held at an angle, and returns the first shape that it
 // meets; of equals, the one with the lowest Index. One that it touches or overlaps at the start is a hit,
-// at fraction 0, only if it moves further in. It skips sensors. Only the geometry of def is used.
+// at fraction 0, only if it moves further in or [Filter.StartInside] is set. It skips sensors.
+// Only the geometry of def is used.
 func (w *World) CastShape(def ShapeDef, from, to Vec, angle float64, filter Filter) (CastHit, bool) {
 	pose, ok := def.posed(from, angle)
 	if !ok || !check.InRange(to) {
 		return CastHit{}, false
 	}
-	return w.castHit(w.queries.CastShape(&def.convex, pose, to.Sub(from), filter.inner()))
+	options := w.queryOptions(&filter)
+	return w.castHit(w.queries.CastShape(&def.convex, pose, to.Sub(from), &options))
 }
 
 func (w *World) castHit(first query.First) (CastHit, bool) {

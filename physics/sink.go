@@ -93,6 +93,7 @@ func (w *World) Sinks() iter.Seq[Sink] {
 func (d *SinkDef) check() error {
 	var k check.Values
 	k.Region("SinkDef.Region", d.Region)
+	d.Filter.checkLasting(&k)
 	return k.Err
 }
 

@@ -54,7 +54,9 @@ func (s ShapeDef) WithConveyorSpeed(speed float64) ShapeDef {
 
 // WithFilter returns the shape with the given layers and group.
 func (s ShapeDef) WithFilter(filter Filter) ShapeDef {
-	s.traits.Filter = store.Filter(filter)
+	k := check.Values{Err: s.err}
+	filter.checkLasting(&k)
+	s.traits.Filter, s.err = *filter.inner(), k.Err
 	return s
 }
 
@@ -111,7 +113,7 @@ func (w *World) ShapeInfo(s Shape) (ShapeInfo, bool) {
 	index := store.ShapeIndex(s.handle.Index)
 	t := w.store.TraitsOf(index)
 	return ShapeInfo{
-		Body: w.bodyHandle(w.store.Shapes[index].Body), Material: Material(t.Material), Filter: Filter(t.Filter),
+		Body: w.bodyHandle(w.store.Shapes[index].Body), Material: Material(t.Material), Filter: outerFilter(t.Filter),
 		Sensor: t.Sensor, HitEvents: t.ReportsHits, OneWay: t.OneWay, UserData: w.store.Shapes[index].UserData,
 	}, true
 }

@@ -14,7 +14,7 @@ import (
 type Near struct {
 	Radius float64
 	Count  int // tuning.MaxBodies for no limit
-	Filter store.Filter
+	query.Options
 }
 
 // Finder finds the bodies near one point, through the index of shapes.

@@ -8,6 +8,7 @@ import (
 	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/kernel"
 	"github.com/jostle/jostle/internal/pool"
+	"github.com/jostle/jostle/internal/query"
 	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/soa"
 )
@@ -21,7 +22,7 @@ type List struct {
 	self   *List // that the jobs are bound to, since the zero List has no constructor
 
 	// During a search.
-	seekers  store.Filter
+	seekers  query.Options
 	near     Near
 	searches kernel.Searches
 	overflow atomic.Bool // a task has found too many, so the others need not search
@@ -54,7 +55,7 @@ const (
 
 // Search finds, on the store's workers, the neighbours of every body that the filter seekers finds. If the lists
 // would take gigabytes it returns an error, and leaves none.
-func (l *List) Search(st *store.Store, seekers store.Filter, near Near) error {
+func (l *List) Search(st *store.Store, seekers query.Options, near Near) error {
 	if l.self != l {
 		*l = List{self: l}
 		l.jobs.choose, l.jobs.locate, l.jobs.seek = l.selectTask, l.locateTask, l.seekTask

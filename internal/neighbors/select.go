@@ -41,11 +41,12 @@ func (l *List) selectTask(task, _ int) {
 		}
 		if t := st.Shapes[b.FirstShape].Traits; t != last {
 			filter := &st.Catalog.Traits[t].Filter
-			last, bodyRole = t, seeking*role(num.OneIf(l.seekers.Finds(filter)))|findable*role(num.OneIf(l.near.Filter.Finds(filter)))
+			last, bodyRole = t, seeking*role(num.OneIf(l.seekers.Filter.Finds(filter)))|findable*role(num.OneIf(l.near.Filter.Finds(filter)))
 		}
-		roles[i] = bodyRole
-		counted.members += num.OneIf(bodyRole != 0)
-		counted.findable += num.OneIf(bodyRole&findable != 0)
+		index := record.BodyIndex(first + i)
+		roles[i] = bodyRole &^ (seeking*role(num.OneIf(l.seekers.LeavesOut(index))) | findable*role(num.OneIf(l.near.LeavesOut(index))))
+		counted.members += num.OneIf(roles[i] != 0)
+		counted.findable += num.OneIf(roles[i]&findable != 0)
 	}
 	l.selections[task] = counted
 }

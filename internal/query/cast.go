@@ -20,11 +20,8 @@ func (qi *Index) EachAlong(box geom.AABB, travel geom.Vec, filter *store.Filter,
 }
 
 func (qi *Index) entriesAlong(box geom.AABB, travel geom.Vec, filter *store.Filter, visit func(e Entry, shift geom.Vec) float64) {
-	// A leg is no longer than a period, so the images around its middle are all that it can meet.
-	legs := 1.0
-	if qi.update(); qi.store.IsPeriodic() {
-		legs = max(1, math.Ceil(math.Abs(travel.X)*num.InverseOrZero(qi.store.Period.X)), math.Ceil(math.Abs(travel.Y)*num.InverseOrZero(qi.store.Period.Y)))
-	}
+	qi.update()
+	legs := qi.legsOf(travel)
 	start, halfSize, wanted := box.Center(), box.Size().Scale(0.5), 1.0
 	for leg := 0.0; leg < min(legs, maxLegs) && leg <= wanted*legs; leg++ {
 		from, to := start.AddScaled(travel, leg/legs), start.AddScaled(travel, (leg+1)/legs)
@@ -38,6 +35,15 @@ func (qi *Index) entriesAlong(box geom.AABB, travel geom.Vec, filter *store.Filt
 			})
 		}
 	}
+}
+
+// legsOf returns the number of legs into which a cast is cut. A leg is no longer than a period, so the images around
+// its middle are all that it can meet.
+func (qi *Index) legsOf(travel geom.Vec) float64 {
+	if !qi.store.IsPeriodic() {
+		return 1
+	}
+	return max(1, math.Ceil(math.Abs(travel.X)*num.InverseOrZero(qi.store.Period.X)), math.Ceil(math.Abs(travel.Y)*num.InverseOrZero(qi.store.Period.Y)))
 }
 
 // eachOnPath is EachInBox for a moving box. Visit returns the fraction of the way beyond which it wants no more. The
@@ -82,9 +88,12 @@ func (f *First) keep(s store.ShapeIndex, hit *narrowphase.Hit) {
 }
 
 // CastRay returns the first solid shape that the line between two points enters.
-func (qi *Index) CastRay(from, to geom.Vec, filter *store.Filter) First {
+func (qi *Index) CastRay(from, to geom.Vec, o *Options) First {
 	first := noHit()
-	qi.entriesAlong(geom.AABB{Min: from, Max: from}, to.Sub(from), filter, func(e Entry, shift geom.Vec) float64 {
+	if qi.EachHolding(from, o, func(f First) { first.keep(f.Shape, &f.Hit) }); first.Shape != store.NoShape {
+		return first
+	}
+	qi.entriesAlong(geom.AABB{Min: from, Max: from}, to.Sub(from), &o.Filter, func(e Entry, shift geom.Vec) float64 {
 		var hit narrowphase.Hit
 		var ok bool
 		if e.disc.radius > 0 {
@@ -93,7 +102,7 @@ func (qi *Index) CastRay(from, to geom.Vec, filter *store.Filter) First {
 			placed := qi.Place(e.Shape, shift)
 			hit, ok = placed.CastRay(from, to)
 		}
-		if ok {
+		if ok && !o.LeavesOutShape(qi.store, e.Shape) {
 			first.keep(e.Shape, &hit)
 		}
 		return first.Fraction
@@ -101,11 +110,46 @@ func (qi *Index) CastRay(from, to geom.Vec, filter *store.Filter) First {
 	return first
 }
 
-// CastShape returns the first solid shape that a travelling one meets.
-func (qi *Index) CastShape(convex *geom.Convex, pose geom.Pose, travel geom.Vec, filter *store.Filter) First {
+// CastRayAgainst is CastRay for one shape, which may be a sensor or disabled.
+func (qi *Index) CastRayAgainst(s store.ShapeIndex, from, to geom.Vec, o *Options) First {
 	first := noHit()
-	qi.EachAlong(convex.Bounds(pose), travel, filter, func(s Placed) float64 {
-		if hit, ok := s.CastShape(convex, pose, travel, 0); ok {
+	if !o.Filter.Finds(&qi.store.TraitsOf(s).Filter) || o.LeavesOutShape(qi.store, s) {
+		return first
+	}
+	for shift := range qi.store.ImagesAround(from) {
+		if placed := qi.Place(s, shift); o.StartInside {
+			if hit, ok := placed.RayInside(from); ok {
+				return First{s, hit}
+			}
+		}
+	}
+	travel := to.Sub(from)
+	for leg, legs := 0.0, qi.legsOf(travel); leg < min(legs, maxLegs) && leg <= first.Fraction*legs; leg++ {
+		for shift := range qi.store.ImagesAround(from.AddScaled(travel, (leg+0.5)/legs)) {
+			placed := qi.Place(s, shift)
+			if hit, ok := placed.CastRay(from, to); ok {
+				first.keep(s, &hit)
+			}
+		}
+	}
+	return first
+}
+
+// CastShape returns the first solid shape that a travelling one meets.
+func (qi *Index) CastShape(convex *geom.Convex, pose geom.Pose, travel geom.Vec, o *Options) First {
+	first := noHit()
+	if o.StartInside {
+		qi.eachSolidNear(convex.Bounds(pose), o, func(s Placed) {
+			if hit, ok := s.ShapeInside(convex, pose); ok {
+				first.keep(s.Shape, &hit)
+			}
+		})
+		if first.Shape != store.NoShape {
+			return first
+		}
+	}
+	qi.EachAlong(convex.Bounds(pose), travel, &o.Filter, func(s Placed) float64 {
+		if hit, ok := s.CastShape(convex, pose, travel, 0); ok && !o.LeavesOutShape(qi.store, s.Shape) {
 			first.keep(s.Shape, &hit)
 		}
 		return first.Fraction

@@ -72,7 +72,7 @@ func (qi *Index) EachNear(box geom.AABB, filter *store.Filter, visit func(Placed
 
 // AppendInArea appends, in any order and perhaps more than once, the shapes that a filter finds and that share a point with an
 // area. It reads a shape only where its box leaves a doubt.
-func (qi *Index) AppendInArea(found []store.ShapeIndex, area geom.AABB, filter *store.Filter) []store.ShapeIndex {
+func (qi *Index) AppendInArea(found []store.ShapeIndex, area geom.AABB, o *Options) []store.ShapeIndex {
 	qi.update()
 	for shift := range qi.store.ImagesAround(area.Center()) {
 		image := area.Shift(shift.Neg())
@@ -84,7 +84,7 @@ func (qi *Index) AppendInArea(found []store.ShapeIndex, area geom.AABB, filter *
 				placed := qi.Place(e.Shape, shift)
 				overlaps = placed.OverlapsArea(area)
 			}
-			if overlaps && filter.Finds(&qi.store.Catalog.Traits[e.traits].Filter) {
+			if overlaps && o.Filter.Finds(&qi.store.Catalog.Traits[e.traits].Filter) && !o.LeavesOutShape(qi.store, e.Shape) {
 				found = append(found, e.Shape)
 			}
 			return true
@@ -94,16 +94,13 @@ func (qi *Index) AppendInArea(found []store.ShapeIndex, area geom.AABB, filter *
 }
 
 // Closest returns the nearest solid shape within a distance of a point and the way from it, or store.NoShape.
-func (qi *Index) Closest(point geom.Vec, within float64, filter *store.Filter) (store.ShapeIndex, narrowphase.Gap) {
+func (qi *Index) Closest(point geom.Vec, within float64, o *Options) (store.ShapeIndex, narrowphase.Gap) {
 	within = min(within, 4*tuning.QueryRange)
 	probe, pose := geom.Convex{Points: origin[:], Normals: origin[:]}, measure.Unturned(point)
 	best, gap := store.NoShape, narrowphase.Gap{Distance: within}
 	// Widening the search keeps its cost in proportion to what lies about as near as the answer.
 	for radius := min(within, qi.store.UnitsPerMeter); ; radius = min(4*radius, gap.Distance) {
-		qi.EachNear(geom.AABB{Min: point, Max: point}.Grow(radius), filter, func(s Placed) {
-			if qi.store.TraitsOf(s.Shape).Sensor {
-				return
-			}
+		qi.eachSolidNear(geom.AABB{Min: point, Max: point}.Grow(radius), o, func(s Placed) {
 			g := s.Gap(&probe, pose)
 			if order := cmp.Compare(g.Distance, gap.Distance); order < 0 || order == 0 && (best == store.NoShape || s.Shape < best) {
 				best, gap = s.Shape, g

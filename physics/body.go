@@ -148,11 +148,12 @@ func (d *BodyDef) check() error {
 
 func (w *World) bodyHandle(b record.BodyIndex) Body { return Body{w.store.BodyHandle(b)} }
 
-// findBody returns a live body's row.
+// findBody returns the row of a body that is about to be changed. A call that only reads must not use it.
 func (w *World) findBody(b Body) (record.Row, error) {
 	if !w.Alive(b) {
 		return 0, fmt.Errorf("physics: %w: %v is not in this world", ErrStale, b)
 	}
+	w.store.TouchBody(b.index())
 	return w.store.Row(b.index()), nil
 }
 

@@ -29,7 +29,7 @@ func (e engine) RestoreAtScale(snapshot []byte, unitsPerMeter float64) error {
 	if found := w.staging.config.UnitsPerMeter; found != unitsPerMeter {
 		return fmt.Errorf("physics: %w: its world has %v units to the metre, and the rest of it %v", ErrDamagedSnapshot, found, unitsPerMeter)
 	}
-	w.adopt(&w.staging.World)
+	w.adoptRestored()
 	return nil
 }
 

@@ -118,6 +118,7 @@ func (w *World) findAll(bodies []Body) error {
 		if !w.Alive(b) {
 			return fmt.Errorf("physics: %w: %v, at %d in the list, is not in this world", ErrStale, b, i)
 		}
+		w.store.TouchBody(b.index())
 	}
 	return nil
 }

@@ -80,6 +80,10 @@ func modelReads() map[string]modelRead {
 	type world = physics.World
 	return map[string]modelRead{
 		"ShapesAt": readShapesAt, "Overlapping": readOverlapping, "OverlappingShape": readOverlappingShape,
+		"KeepHistory": func(d *dice) string { // the model has one already, which a refusal must leave alone
+			_, err := d.KeepHistory(-d.IntN(2))
+			return err.Error()
+		},
 		"CastRays": readCastRays, "OverlappingEach": readOverlappingEach,
 		"CastRay": readCastRay, "CastRayAll": readCastRayAll, "CastShape": readCastShape, "Closest": readClosest,
 		"CastRayAgainst": func(d *dice) string {

@@ -34,6 +34,14 @@ type model struct {
 	twinSnapshot []byte
 	saved        []byte
 	savedOpen    ledger
+	history      *physics.History
+	ticks        []modelTick // by tick
+}
+
+// modelTick is the world as a snapshot had it when a tick was saved.
+type modelTick struct {
+	snapshot []byte
+	open     ledger
 }
 
 // repertoire is what all sequences draw from, and a count of what they did.
@@ -48,7 +56,7 @@ type repertoire struct {
 func newRepertoire() *repertoire {
 	r := &repertoire{calls: modelCalls(), reads: modelReads(), succeeded: map[string]int{}}
 	r.moves, r.readNames = slices.Collect(maps.Keys(r.calls)), slices.Sorted(maps.Keys(r.reads))
-	for name, weight := range map[string]int{"Add": 6, "AddJoint": 5, "Step": 20, "rest": 1, "save": 1, "roll back": 1, "copy to twin": 3} {
+	for name, weight := range map[string]int{"Add": 6, "AddJoint": 5, "Step": 20, "rest": 1, "save": 1, "roll back": 1, "copy to twin": 3, "save a tick": 12, "rewind": 4} {
 		r.moves = append(r.moves, slices.Repeat([]string{name}, weight)...)
 	}
 	slices.Sort(r.moves)
@@ -137,6 +145,7 @@ func newModel(t *testing.T, r *repertoire, seed uint64) *model {
 	}
 	m.compare("the start", false)
 	m.saved, m.savedOpen = m.snapshot, ledger{}
+	m.history, _ = m.world.KeepHistory(5)
 	for range d.IntN(20) {
 		m.play("Add")
 	}
@@ -150,6 +159,20 @@ func (m *model) play(name string) {
 	case "roll back":
 		m.snapshot, m.open = m.saved, maps.Clone(m.savedOpen)
 		m.call("Restore", func(d *dice) error { d.idle = true; return d.Restore(m.saved) })
+	case "save a tick":
+		m.world.must(m.history.Save(int64(len(m.ticks))))
+		m.ticks = append(m.ticks, modelTick{m.snapshot, maps.Clone(m.open)})
+	case "rewind":
+		if oldest, newest, ok := m.history.Ticks(); ok {
+			tick := oldest + m.dice.Int64N(newest-oldest+1)
+			m.snapshot, m.open, m.ticks = m.ticks[tick].snapshot, maps.Clone(m.ticks[tick].open), m.ticks[:tick+1]
+			m.call("Restore", func(d *dice) error {
+				if d.idle = true; d.World == m.world.World {
+					return m.history.Rewind(tick)
+				}
+				return d.Restore(m.snapshot)
+			})
+		}
 	case "copy to twin":
 		m.twin.must(m.twin.Restore(m.snapshot))
 		m.compare(name, true)

@@ -25,10 +25,13 @@ func (w *World) shapeHandle(s store.ShapeIndex) Shape {
 	return Shape{handle}
 }
 
+// findShape is findBody for a shape.
 func (w *World) findShape(s Shape) (store.ShapeIndex, error) {
 	if !w.store.ShapeHandles.Alive(s.handle) {
 		return store.NoShape, fmt.Errorf("physics: %w: %v is not in this world", ErrStale, s)
 	}
+	w.store.TouchShape(store.ShapeIndex(s.handle.Index))
+	w.store.TouchBody(w.store.Shapes[s.handle.Index].Body)
 	return store.ShapeIndex(s.handle.Index), nil
 }
 

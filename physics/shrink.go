@@ -14,7 +14,9 @@ func (w *World) shrink() {
 	}
 	w.largest, w.staging = size, nil
 	if w.stage(w.AppendSnapshot(nil)) == nil {
-		w.assemble(store.New(w.store.Settings, w.store.Workers, w.store.Kernels))
+		old := w.store
+		w.assemble(store.New(old.Settings, old.Workers, old.Kernels))
+		w.store.TakeJournal(old)
 		w.inner, w.runaways, w.flight, w.flow, w.blasted = innerSteps{}, runaways{}, flight{}, flow{}, nil
 		w.events, w.bulk = eventLog{}, bulkQuery{}
 		w.bindJobs()

@@ -32,28 +32,39 @@ func snapshotFormat() wire.Format { return wire.Format{Magic: snapshotMagic, Ver
 
 // AppendSnapshot appends the world's whole state to buf, for rollback or a saved game. It allocates
 // nothing if buf has room. Equal worlds give equal bytes, on every machine.
-func (w *World) AppendSnapshot(buf []byte) []byte {
+func (w *World) AppendSnapshot(buf []byte) []byte { return w.appendState(buf, true) }
+
+// appendState appends a snapshot. Unless whole, it leaves out what a History keeps in its own way.
+func (w *World) appendState(buf []byte, whole bool) []byte {
 	out := snapshotFormat().Begin(buf)
 	w.saveConfig(&out)
 	w.savePace(&out)
-	w.store.SaveBodies(&out)
-	w.store.SaveShapes(&out)
+	if whole {
+		w.store.SaveBodies(&out)
+		w.store.SaveShapes(&out)
+	}
 	w.joints.Save(&out)
 	w.contacts.Save(&out)
-	w.sleepers.Save(&out)
+	if whole {
+		w.sleepers.Save(&out)
+	}
 	w.sensors.Save(&out)
 	w.saveFields(&out)
 	w.saveFlow(&out)
-	w.saveLayout(&out)
+	w.saveLayout(&out, whole)
 	return out.Finish()
 }
 
 // saveLayout writes the history that decides the bits of later steps.
-func (w *World) saveLayout(out *wire.Writer) {
+func (w *World) saveLayout(out *wire.Writer, whole bool) {
 	out.Section("LAYT")
 	out.U32(layoutVersion)
-	w.store.SaveRows(out)
-	w.contacts.SaveManifolds(out)
+	if whole {
+		w.store.SaveRows(out)
+	}
+	if w.contacts.SaveManifolds(out); whole {
+		w.contacts.SaveParkedManifolds(out)
+	}
 	w.joints.SaveImpulses(out)
 	w.sleepers.SaveTrends(out)
 	w.sensors.SaveChanged(out)
@@ -61,7 +72,7 @@ func (w *World) saveLayout(out *wire.Writer) {
 
 // Restore makes the world what it was when a snapshot was taken of it, or of any other world. Handles
 // from then work again, and the same calls give the same bits, handles and events. Of the Config only
-// Workers, CellSize and GenericKernels are kept. Events are empty until the next step.
+// Workers, CellSize and GenericKernels are kept. Events are empty until the next step, and its [History] is cleared.
 //
 // A snapshot from an earlier release opens whole, but may go on with other bits than it did then.
 // After an error the world is unchanged. The world keeps the memory of the state that it replaces,
@@ -69,9 +80,17 @@ func (w *World) saveLayout(out *wire.Writer) {
 func (w *World) Restore(snapshot []byte) error {
 	err := w.stage(snapshot)
 	if err == nil {
-		w.adopt(&w.staging.World)
+		w.adoptRestored()
 	}
 	return err
+}
+
+// adoptRestored takes over the staging world, which has no past in common with this one.
+func (w *World) adoptRestored() {
+	if w.history != nil {
+		w.history.Clear()
+	}
+	w.adopt(&w.staging.World)
 }
 
 // stage reads and checks a snapshot in the staging world.
@@ -79,9 +98,9 @@ func (w *World) stage(snapshot []byte) error {
 	sections, err := snapshotFormat().Open(snapshot)
 	if err == nil {
 		if w.staging == nil {
-			w.staging = w.newStaging()
+			w.staging = newStaging(store.New(store.Settings{}, w.store.Workers, w.store.Kernels))
 		}
-		err = w.staging.load(sections)
+		err = w.staging.load(sections, true)
 	}
 	if err != nil {
 		return fmt.Errorf("physics: %w", err)
@@ -101,9 +120,9 @@ type section struct {
 	load func(wire.Reader) error
 }
 
-func (w *World) newStaging() *staging {
+func newStaging(st *store.Store) *staging {
 	s := new(staging)
-	s.assemble(store.New(store.Settings{}, w.store.Workers, w.store.Kernels))
+	s.assemble(st)
 	s.sections = []section{
 		{"SHAP", s.store.LoadShapes},
 		{"JOIN", s.joints.Load},
@@ -116,7 +135,8 @@ func (w *World) newStaging() *staging {
 	return s
 }
 
-func (s *staging) load(sections wire.Sections) error {
+// load reads what appendState wrote.
+func (s *staging) load(sections wire.Sections, whole bool) error {
 	layout := sections.Find("LAYT")
 	if layout.Empty() || layout.U32() != layoutVersion {
 		layout = wire.Reader{}
@@ -129,16 +149,23 @@ func (s *staging) load(sections wire.Sections) error {
 		return err
 	}
 	s.store.Settings = s.config.settings()
-	if err := s.store.LoadBodies(sections.Find("BODY"), &layout, hasLayout); err != nil {
-		return cmp.Or(layout.Fault(), err)
+	if whole {
+		if err := s.store.LoadBodies(sections.Find("BODY"), &layout, hasLayout); err != nil {
+			return cmp.Or(layout.Fault(), err)
+		}
 	}
 	for _, section := range s.sections {
+		if !whole && (section.tag == "SHAP" || section.tag == "SLEP") {
+			continue
+		}
 		if err := section.load(sections.Find(section.tag)); err != nil {
 			return err
 		}
 	}
 	if hasLayout {
-		s.contacts.LoadManifolds(&layout)
+		if s.contacts.LoadManifolds(&layout); whole {
+			s.contacts.LoadParkedManifolds(&layout)
+		}
 		s.joints.LoadImpulses(&layout)
 	}
 	s.sleepers.LoadTrends(&layout, hasLayout)
@@ -148,16 +175,21 @@ func (s *staging) load(sections wire.Sections) error {
 
 // adopt takes over a checked state, and forgets all that was derived from the old one.
 func (w *World) adopt(s *World) {
+	w.store.Adopt(s.store)
+	w.contacts.Adopt(s.contacts)
+	w.sleepers.Adopt(s.sleepers)
+	w.sensors.Adopt(s.sensors)
+	w.adoptAroundStore(s)
+}
+
+// adoptAroundStore takes over the state that a History keeps as sections and needs no more help with.
+func (w *World) adoptAroundStore(s *World) {
 	s.config.Workers, s.config.CellSize, s.config.GenericKernels = w.config.Workers, w.config.CellSize, w.config.GenericKernels
 	w.config, w.time, w.pace = s.config, s.time, s.pace
-	w.store.Adopt(s.store)
 	w.pairs.Reset()
 	buffer.Swap(&w.fields, &s.fields)
 	w.adoptFlow(s)
-	w.contacts.Adopt(s.contacts)
-	w.sleepers.Adopt(s.sleepers)
 	w.joints.Adopt(s.joints)
-	w.sensors.Adopt(s.sensors)
 	w.events.reset(false)
 }
 

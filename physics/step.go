@@ -28,7 +28,7 @@ func (w *World) Step(dt float64) error {
 // begin does what a step needs only once, however many inner steps it has.
 func (w *World) begin(dt float64) {
 	w.store.BeginStep()
-	w.joints.Handles.Tidy()
+	w.joints.Handles.Tidy(nil)
 	w.shrink()
 	w.events.reset(true)
 	w.clock = stageClock{}

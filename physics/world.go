@@ -51,6 +51,7 @@ type World struct {
 	flight      flight
 	flow        flow
 	clock       stageClock
+	history     *History
 
 	// Scratch.
 	largest  int       // the most bodies, shapes and joints that its arrays have held

@@ -96,6 +96,26 @@ func (b *Bodies) SetAwake(body record.BodyIndex, awake bool) {
 	}
 }
 
+// ClearAwake makes no row awake, and moves none.
+func (b *Bodies) ClearAwake() { b.awake = 0 }
+
+// AppendValues appends a row's number in each column.
+func (b *Bodies) AppendValues(values []float64, row record.Row) []float64 {
+	values = buffer.Extended(values, len(values)+len(b.floats))
+	own := values[len(values)-len(b.floats):]
+	for i, column := range b.floats {
+		own[i] = (*column)[row]
+	}
+	return values
+}
+
+// SetValues undoes AppendValues.
+func (b *Bodies) SetValues(row record.Row, values []float64) {
+	for i, column := range b.floats {
+		(*column)[row] = values[i]
+	}
+}
+
 func (b *Bodies) swap(i, j record.Row) {
 	if i == j {
 		return

@@ -30,6 +30,14 @@ func (h *Handles) New() Handle {
 	return Handle{index, t.Generations[index]}
 }
 
+// Next returns the index that New will give out.
+func (h *Handles) Next() uint32 {
+	if free := h.table.Free; len(free) > 0 {
+		return free[len(free)-1]
+	}
+	return uint32(len(h.table.Generations))
+}
+
 // Alive reports whether a handle came from New and has not been freed.
 func (h *Handles) Alive(handle Handle) bool {
 	current, alive := h.At(handle.Index)
@@ -60,8 +68,9 @@ func (h *Handles) Age() {
 }
 
 // Tidy acts once most indices have been freed. It cuts off the free ones at the end, and arranges that the lowest of the
-// rest are reused first. They all get one generation, so that a snapshot can hold them in runs.
-func (h *Handles) Tidy() {
+// rest are reused first. They all get one generation, so that a snapshot can hold them in runs. Unless it is nil, touch is first
+// told of each.
+func (h *Handles) Tidy(touch func(index uint32)) {
 	const fewIndices = 1024
 	t := &h.table
 	if len(t.Free)-t.Tidy <= max(fewIndices, 3*t.Alive, t.Tidy/8) {
@@ -76,6 +85,9 @@ func (h *Handles) Tidy() {
 		return
 	}
 	for _, index := range t.Free {
+		if touch != nil {
+			touch(index)
+		}
 		t.Generations[index] = 0
 	}
 	for len(t.Generations) > 0 && t.Generations[len(t.Generations)-1] == 0 {

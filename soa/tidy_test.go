@@ -32,7 +32,7 @@ func TestTidyingRevivesNoHandle(t *testing.T) {
 		live = live[:kept]
 		floor := h.table.Floor
 		h.Age()
-		if h.Tidy(); h.table.Floor != floor {
+		if h.Tidy(nil); h.table.Floor != floor {
 			tidied++
 		}
 		for handle, want := range alive {
@@ -57,7 +57,7 @@ func TestTidyingCutsTheTableAndReusesTheLowestFirst(t *testing.T) {
 			h.Free(handle)
 		}
 	}
-	if h.Tidy(); h.Indices() != 3 {
+	if h.Tidy(nil); h.Indices() != 3 {
 		t.Errorf("the table has %d indices, want 3", h.Indices())
 	}
 	for _, want := range []uint32{0, 1, 3} {
@@ -76,7 +76,7 @@ func TestTidyingDoesNotSpreadAnOldGeneration(t *testing.T) {
 		h.Free(Handle{index, 1})
 	}
 	h.table.Generations[0] = math.MaxUint32 - 9
-	if h.Tidy(); h.New().Generation != 3 {
+	if h.Tidy(nil); h.New().Generation != 3 {
 		t.Error("one old index has aged the others")
 	}
 }

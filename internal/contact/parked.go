@@ -2,6 +2,7 @@ package contact
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
@@ -74,6 +75,28 @@ func (t *Table) Unpark(owner record.BodyIndex) {
 		t.byBody.awake.Invalidate()
 	}
 	*p.firstOf(owner) = noParked
+}
+
+// AppendParked appends a sleeping body's contacts.
+func (t *Table) AppendParked(list []Summary, owner record.BodyIndex) []Summary {
+	for at := range t.parked.of(owner) {
+		list = append(list, t.parked.records[at])
+	}
+	return list
+}
+
+// ReplaceParked gives a body the contacts that AppendParked found, in place of any that it has.
+func (t *Table) ReplaceParked(owner record.BodyIndex, list []Summary) {
+	p := &t.parked
+	for at := range p.of(owner) {
+		p.records[at].bits, p.free = 0, append(p.free, at)
+	}
+	if int(owner) < len(p.firsts) {
+		p.firsts[owner] = noParked
+	}
+	for _, contact := range slices.Backward(list) {
+		t.park(owner, contact)
+	}
 }
 
 // firstOf returns the head of a body's list.

@@ -125,9 +125,14 @@ func (t *Table) HasDuplicates() bool {
 
 // Adopt exchanges records with a table that has loaded a snapshot.
 func (t *Table) Adopt(loaded *Table) {
+	buffer.Swap(&t.parked, &loaded.parked)
+	t.AdoptAwake(loaded)
+}
+
+// AdoptAwake is Adopt, but leaves the contacts of sleepers alone.
+func (t *Table) AdoptAwake(loaded *Table) {
 	buffer.Swap(&t.now, &loaded.now)
 	t.unreusable.Restart()
-	buffer.Swap(&t.parked, &loaded.parked)
 	t.byBody.awake.Invalidate()
 	t.byBody.parked.Invalidate()
 }

@@ -19,7 +19,7 @@ const (
 	reusableBit    = 8 // its pose follows
 )
 
-// SaveManifolds writes the features of the local manifolds, in the order of Save and then of the parked contacts. A
+// SaveManifolds writes the features of the local manifolds, in the order of Save. A
 // reusable manifold is a function of the pose at which it was computed, so that pose stands for its geometry.
 func (t *Table) SaveManifolds(out *wire.Writer) {
 	now := &t.now
@@ -39,6 +39,10 @@ func (t *Table) SaveManifolds(out *wire.Writer) {
 			}
 		}
 	}
+}
+
+// SaveParkedManifolds writes the features of the sleepers' contacts.
+func (t *Table) SaveParkedManifolds(out *wire.Writer) {
 	for at := range t.parked.all {
 		p := &t.parked.records[at]
 		saveManifoldHead(out, p.features, p.Points, p.swapped, false)
@@ -58,6 +62,10 @@ func (t *Table) LoadManifolds(in *wire.Reader) {
 			in.Require(math.Abs(local.X)+math.Abs(local.Y) <= 4*tuning.MaxStateSize && math.Abs(geom.V(local.Cos, local.Sin).LenSq()-1) < 1e-5, "a manifold's pose is impossible")
 		}
 	}
+}
+
+// LoadParkedManifolds reads what SaveParkedManifolds wrote.
+func (t *Table) LoadParkedManifolds(in *wire.Reader) {
 	for at := range t.parked.all {
 		p := &t.parked.records[at]
 		var reusable bool

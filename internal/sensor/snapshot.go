@@ -1,6 +1,8 @@
 package sensor
 
 import (
+	"slices"
+
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/store"
@@ -37,12 +39,14 @@ func (tr *Tracker) Load(in wire.Reader) error {
 // would give the same overlaps, except in a heap.
 func (tr *Tracker) SaveChanged(out *wire.Writer) {
 	place, count := out.BeginCount(), 0
-	for index, left := store.ShapeIndex(0), len(tr.log.Shapes()); left > 0; index++ {
-		if tr.log.Has(index) {
-			if left--; tr.store.Shapes[index].Exists() {
-				out.U32(uint32(index))
-				count++
-			}
+	first, last := store.ShapeIndex(0), store.NoShape
+	if changed := tr.log.Shapes(); len(changed) > 0 {
+		first, last = slices.Min(changed), slices.Max(changed)
+	}
+	for index := first; index <= last; index++ {
+		if tr.log.Has(index) && tr.store.Shapes[index].Exists() {
+			out.U32(uint32(index))
+			count++
 		}
 	}
 	out.EndCount(place, count)
@@ -71,16 +75,26 @@ func (tr *Tracker) LoadChanged(layout *wire.Reader, hasLayout bool) {
 
 // Adopt takes the state of a tracker that has loaded a snapshot, and works out the rest from the store.
 func (tr *Tracker) Adopt(loaded *Tracker) {
+	count := 0
+	for index := range store.ShapeIndex(len(tr.store.Shapes)) {
+		count += num.OneIf(tr.store.IsSensor(index))
+	}
+	tr.AdoptCounted(loaded, count)
+}
+
+// Count returns the number of sensors.
+func (tr *Tracker) Count() int { return tr.count }
+
+// AdoptCounted is Adopt when the number of sensors is known.
+func (tr *Tracker) AdoptCounted(loaded *Tracker, count int) {
 	buffer.Swap(&tr.overlaps, &loaded.overlaps)
 	tr.tree.Clear()
-	tr.count = 0
-	for index := range store.ShapeIndex(len(tr.store.Shapes)) {
-		tr.count += num.OneIf(tr.store.IsSensor(index))
-	}
+	tr.count = count
 	if tr.log.Stop(); tr.count > 0 {
 		tr.log.Restart()
 	}
 	for _, index := range loaded.log.Shapes() {
 		tr.log.Add(index)
 	}
+	loaded.log.Stop()
 }

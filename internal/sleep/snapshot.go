@@ -68,7 +68,8 @@ func (sl *Sleepers) SaveTrends(out *wire.Writer) {
 // LoadTrends reads what SaveTrends wrote. If the snapshot has no layout section, all trends start afresh.
 func (sl *Sleepers) LoadTrends(in *wire.Reader, hasLayout bool) {
 	sl.trends = buffer.Sized(sl.trends, len(sl.store.Bodies)*num.OneIf(!sl.store.DisableSleep))
-	if clear(sl.trends); !hasLayout {
+	if !hasLayout {
+		clear(sl.trends)
 		return
 	}
 	count := in.Count(4 * len(new(trend).numbers()))

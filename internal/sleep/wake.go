@@ -97,6 +97,7 @@ func (sl *Sleepers) drainStack() {
 
 // wakeOne returns one body to the awake rows, and pushes the sleepers that are jointed to it.
 func (sl *Sleepers) wakeOne(index record.BodyIndex) {
+	sl.store.TouchBody(index)
 	b := &sl.store.Bodies[index]
 	sl.count--
 	sl.woken = append(sl.woken, index)

@@ -56,6 +56,7 @@ func (b *Body) IsSleeper() bool { return b.Kind == Dynamic && b.Flags&Asleep != 
 
 // AddBody makes a body with no shape, and a row of zeros that is not awake.
 func (st *Store) AddBody(kind Kind, flags BodyFlags, userData uint64) soa.Handle {
+	st.TouchBody(record.BodyIndex(st.BodyHandles.Next()))
 	handle := st.BodyHandles.New()
 	st.Bodies = buffer.Extended(st.Bodies, st.BodyHandles.Indices())
 	st.Bodies[handle.Index] = Body{UserData: userData, FirstShape: NoShape, Kind: kind, Flags: flags}

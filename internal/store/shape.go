@@ -54,6 +54,8 @@ func (st *Store) ShapesOf(b *Body) iter.Seq[ShapeIndex] {
 // Attach gives a body a shape that has been checked. The caller brings the body's mass up to date.
 func (st *Store) Attach(index record.BodyIndex, convex *geom.Convex, traits Traits, userData uint64) ShapeIndex {
 	st.Catalog.compact(st.Shapes)
+	st.TouchBody(index)
+	st.TouchShape(ShapeIndex(st.ShapeHandles.Next()))
 	added := ShapeIndex(st.ShapeHandles.New().Index)
 	st.Shapes = buffer.Extended(st.Shapes, st.ShapeHandles.Indices())
 	s, b := &st.Shapes[added], &st.Bodies[index]
@@ -66,6 +68,8 @@ func (st *Store) Attach(index record.BodyIndex, convex *geom.Convex, traits Trai
 		b.FirstShape = added
 	} else {
 		s.prev, s.Next = st.Shapes[b.FirstShape].prev, b.FirstShape
+		st.TouchShape(s.prev)
+		st.TouchShape(s.Next)
 		st.Shapes[s.prev].Next, st.Shapes[s.Next].prev = added, added
 	}
 	return added
@@ -74,6 +78,7 @@ func (st *Store) Attach(index record.BodyIndex, convex *geom.Convex, traits Trai
 // SetTraits changes a shape's traits, but not whether it is a sensor or reports hits.
 func (st *Store) SetTraits(index ShapeIndex, t Traits) {
 	st.Catalog.compact(st.Shapes)
+	st.TouchShape(index)
 	st.Shapes[index].Traits = st.Catalog.addTraits(t)
 	st.Reindex(index)
 	st.Relist(st.Shapes[index].Body)
@@ -82,6 +87,10 @@ func (st *Store) SetTraits(index ShapeIndex, t Traits) {
 // Detach removes a shape. Its body and user data stay readable until its index is reused.
 func (st *Store) Detach(index ShapeIndex) {
 	s := &st.Shapes[index]
+	st.TouchBody(s.Body)
+	st.TouchShape(index)
+	st.TouchShape(s.prev)
+	st.TouchShape(s.Next)
 	if b := &st.Bodies[s.Body]; s.Next == index {
 		b.FirstShape = NoShape
 	} else if b.FirstShape == index {

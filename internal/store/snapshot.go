@@ -15,6 +15,8 @@ type loading struct {
 
 	// By index: alive or retired. Only those can be named, since no record outlasts its subject by a step.
 	knownBodies, knownShapes []bool
+	// Trusted is set while sections are read that this store wrote itself, for which those two are not at hand.
+	Trusted bool
 }
 
 func markKnown(known []bool, t *record.HandleTable) []bool {
@@ -29,7 +31,10 @@ func markKnown(known []bool, t *record.HandleTable) []bool {
 }
 
 // readKnown reads the index of a body or a shape.
-func readKnown(in *wire.Reader, known []bool) int {
+func (st *Store) readKnown(in *wire.Reader, known []bool) int {
+	if st.Trusted {
+		return int(in.U32())
+	}
 	index := in.Index(len(known))
 	in.Require(!in.OK() || known[index], "it names a body or a shape that is long gone")
 	return index
@@ -37,16 +42,18 @@ func readKnown(in *wire.Reader, known []bool) int {
 
 // ReadBody reads the index of a body that the loaded snapshot knows.
 func (st *Store) ReadBody(in *wire.Reader) record.BodyIndex {
-	return record.BodyIndex(readKnown(in, st.knownBodies))
+	return record.BodyIndex(st.readKnown(in, st.knownBodies))
 }
 
 // ReadShape reads the index of a shape that the loaded snapshot knows.
 func (st *Store) ReadShape(in *wire.Reader) ShapeIndex {
-	return ShapeIndex(readKnown(in, st.knownShapes))
+	return ShapeIndex(st.readKnown(in, st.knownShapes))
 }
 
 // KnowsShape reports whether the loaded snapshot may name a shape.
-func (st *Store) KnowsShape(s ShapeIndex) bool { return int(s) < len(st.Shapes) && st.knownShapes[s] }
+func (st *Store) KnowsShape(s ShapeIndex) bool {
+	return st.Trusted || int(s) < len(st.Shapes) && st.knownShapes[s]
+}
 
 // Adopt exchanges contents with a store that has loaded a snapshot, and works out the rest again. It stops every log.
 func (st *Store) Adopt(loaded *Store) {

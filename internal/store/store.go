@@ -37,6 +37,11 @@ type Store struct {
 	changes  record.Changes
 	fixedLog Log
 	logs     []*Log
+	journal  journal
+
+	// Scratch, for Rewind: what may have to move in the tree.
+	misplacedBodies []record.BodyIndex
+	misplacedShapes []ShapeIndex
 
 	loading
 	jobs struct{ describe, wrap pool.Job }
@@ -66,6 +71,6 @@ func New(settings Settings, workers *pool.Pool, kernels *kernel.Set) *Store {
 func (st *Store) BeginStep() {
 	st.BodyHandles.Age()
 	st.ShapeHandles.Age()
-	st.BodyHandles.Tidy()
-	st.ShapeHandles.Tidy()
+	st.BodyHandles.Tidy(func(index uint32) { st.TouchBody(record.BodyIndex(index)) })
+	st.ShapeHandles.Tidy(func(index uint32) { st.TouchShape(ShapeIndex(index)) })
 }

@@ -1,0 +1,3 @@
+package physics
+
+type pastView struct{}

@@ -106,9 +106,14 @@ func (h *History) beginFrame(f *frame) {
 	h.world.store.BeginFrame(&f.store, h.onSleeper)
 }
 
-// find returns a tick's place in the ring.
+// placeOf returns a tick's place in the ring.
+func (h *History) placeOf(tick int64) (int, bool) {
+	return slices.BinarySearchFunc(h.ring, tick, func(f *frame, tick int64) int { return cmp.Compare(f.tick, tick) })
+}
+
+// find is placeOf with an error.
 func (h *History) find(tick int64) (int, error) {
-	at, found := slices.BinarySearchFunc(h.ring, tick, func(f *frame, tick int64) int { return cmp.Compare(f.tick, tick) })
+	at, found := h.placeOf(tick)
 	switch oldest, newest, ok := h.Ticks(); {
 	case found:
 		return at, nil

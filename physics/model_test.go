@@ -42,6 +42,7 @@ type model struct {
 type modelTick struct {
 	snapshot []byte
 	open     ledger
+	seen     string // by queries
 }
 
 // repertoire is what all sequences draw from, and a count of what they did.
@@ -161,10 +162,15 @@ func (m *model) play(name string) {
 		m.call("Restore", func(d *dice) error { d.idle = true; return d.Restore(m.saved) })
 	case "save a tick":
 		m.world.must(m.history.Save(int64(len(m.ticks))))
-		m.ticks = append(m.ticks, modelTick{m.snapshot, maps.Clone(m.open)})
+		m.ticks = append(m.ticks, modelTick{m.snapshot, maps.Clone(m.open), surveyOf(presentOf(m.world.World), int64(len(m.ticks)))})
 	case "rewind":
 		if oldest, newest, ok := m.history.Ticks(); ok {
 			tick := oldest + m.dice.Int64N(newest-oldest+1)
+			past, err := m.history.At(tick)
+			m.world.must(err)
+			if seen := surveyOf(past, tick); seen != m.ticks[tick].seen {
+				m.t.Fatalf("the past shows\n%s, and the world showed\n%s", seen, m.ticks[tick].seen)
+			}
 			m.snapshot, m.open, m.ticks = m.ticks[tick].snapshot, maps.Clone(m.ticks[tick].open), m.ticks[:tick+1]
 			m.call("Restore", func(d *dice) error {
 				if d.idle = true; d.World == m.world.World {

@@ -9,7 +9,6 @@ import (
 	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/measure"
 	"github.com/jostle/jostle/internal/num"
-	"github.com/jostle/jostle/internal/query"
 	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 )
@@ -43,12 +42,18 @@ func (w *World) eachInArea(area geom.AABB, filter Filter, yield func(Shape) bool
 }
 
 func (w *World) appendInArea(found []store.ShapeIndex, area geom.AABB, filter Filter) []store.ShapeIndex {
-	area = measure.Intersection(area, geom.AABB{}.Grow(tuning.QueryRange))
-	if !(area.Min.X <= area.Max.X && area.Min.Y <= area.Max.Y) {
+	area, ok := clippedArea(area)
+	if !ok {
 		return found
 	}
 	options := w.queryOptions(&filter)
 	return w.queries.AppendInArea(found, area, &options)
+}
+
+// clippedArea returns the part of an area that queries reach, or false if there is none.
+func clippedArea(area geom.AABB) (geom.AABB, bool) {
+	area = measure.Intersection(area, geom.AABB{}.Grow(tuning.QueryRange))
+	return area, area.Min.X <= area.Max.X && area.Min.Y <= area.Max.Y
 }
 
 func (w *World) eachInShape(def ShapeDef, position Vec, angle float64, filter Filter, yield func(Shape) bool) {
@@ -59,11 +64,7 @@ func (w *World) eachInShape(def ShapeDef, position Vec, angle float64, filter Fi
 	found := w.borrowFindings()
 	defer w.findings.Put(found)
 	options := w.queryOptions(&filter)
-	w.queries.EachNear(def.convex.Bounds(pose), &options.Filter, func(s query.Placed) {
-		if !options.LeavesOutShape(w.store, s.Shape) && s.Gap(&def.convex, pose).Distance <= 0 {
-			found.indices = append(found.indices, s.Shape)
-		}
-	})
+	found.indices = w.queries.AppendInShape(found.indices, &def.convex, pose, &options)
 	w.eachFound(found, yield)
 }
 

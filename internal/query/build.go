@@ -111,6 +111,16 @@ func (qi *Index) isCurrent(item int) bool {
 	return s != store.NoShape && !qi.isLoose(s)
 }
 
+func (qi *Index) traitsOf(e Entry) *store.Traits {
+	if qi.past.has(e.Shape) {
+		return qi.past.of(e.Shape).traits
+	}
+	return &qi.store.Catalog.Traits[e.traits]
+}
+
 func (qi *Index) entryOf(s store.ShapeIndex) Entry {
+	if qi.past.has(s) {
+		return Entry{Shape: s}
+	}
 	return Entry{Shape: s, traits: qi.store.Shapes[s].Traits}
 }

@@ -27,7 +27,7 @@ func (qi *Index) entriesAlong(box geom.AABB, travel geom.Vec, filter *store.Filt
 		from, to := start.AddScaled(travel, leg/legs), start.AddScaled(travel, (leg+1)/legs)
 		for shift := range qi.store.ImagesAround(from.Add(to).Scale(0.5)) {
 			qi.eachOnPath(from.Sub(shift), to.Sub(shift), halfSize, func(e Entry) float64 {
-				if t := &qi.store.Catalog.Traits[e.traits]; !t.Sensor && filter.Finds(&t.Filter) {
+				if t := qi.traitsOf(e); !t.Sensor && filter.Finds(&t.Filter) {
 					wanted = visit(e, shift)
 				}
 				const ties = 1e-9 // a shape at the very same fraction must still be seen
@@ -63,6 +63,9 @@ func (qi *Index) eachOnPath(from, to, halfSize geom.Vec, visit func(Entry) float
 		})
 	}
 	qi.store.Fixed.AlongUpTo(limit, from, to, halfSize, func(item int) float64 {
+		if qi.past.has(store.ShapeIndex(item)) {
+			return 1
+		}
 		return visit(qi.entryOf(store.ShapeIndex(item)))
 	})
 	swept := measure.Stretched(geom.AABB{Min: from.Sub(halfSize), Max: from.Add(halfSize)}, travel)
@@ -102,7 +105,7 @@ func (qi *Index) CastRay(from, to geom.Vec, o *Options) First {
 			placed := qi.Place(e.Shape, shift)
 			hit, ok = placed.CastRay(from, to)
 		}
-		if ok && !o.LeavesOutShape(qi.store, e.Shape) {
+		if ok && !qi.LeavesOut(o, e.Shape) {
 			first.keep(e.Shape, &hit)
 		}
 		return first.Fraction
@@ -113,7 +116,7 @@ func (qi *Index) CastRay(from, to geom.Vec, o *Options) First {
 // CastRayAgainst is CastRay for one shape, which may be a sensor or disabled.
 func (qi *Index) CastRayAgainst(s store.ShapeIndex, from, to geom.Vec, o *Options) First {
 	first := noHit()
-	if !o.Filter.Finds(&qi.store.TraitsOf(s).Filter) || o.LeavesOutShape(qi.store, s) {
+	if !o.Filter.Finds(&qi.store.TraitsOf(s).Filter) || qi.LeavesOut(o, s) {
 		return first
 	}
 	for shift := range qi.store.ImagesAround(from) {
@@ -149,7 +152,7 @@ func (qi *Index) CastShape(convex *geom.Convex, pose geom.Pose, travel geom.Vec,
 		}
 	}
 	qi.EachAlong(convex.Bounds(pose), travel, &o.Filter, func(s Placed) float64 {
-		if hit, ok := s.CastShape(convex, pose, travel, 0); ok && !o.LeavesOutShape(qi.store, s.Shape) {
+		if hit, ok := s.CastShape(convex, pose, travel, 0); ok && !qi.LeavesOut(o, s.Shape) {
 			first.keep(s.Shape, &hit)
 		}
 		return first.Fraction

@@ -37,6 +37,8 @@ type Index struct {
 
 	indexed int // shapes ever put in the grid, for tests
 
+	past *past // if set, the index shows the world as it was, and its grid holds what differs from the fixed shapes of now
+
 	loose   []looseShape
 	looseAt []int32 // by shape: its place in loose + 1, or 0
 }
@@ -91,6 +93,9 @@ func (qi *Index) Work() (indexed, loose int) { return qi.indexed, len(qi.loose) 
 
 // update begins a query. It may use the workers, so call Prepare before any job that queries.
 func (qi *Index) update() {
+	if qi.past != nil {
+		return
+	}
 	if qi.queries.Load() <= qi.manyQueries() {
 		qi.queries.Add(1)
 	}

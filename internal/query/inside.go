@@ -24,7 +24,7 @@ func (s *Placed) ShapeInside(moving *geom.Convex, pose geom.Pose) (narrowphase.H
 // eachSolidNear is EachNear for the solid shapes that some options find.
 func (qi *Index) eachSolidNear(box geom.AABB, o *Options, visit func(Placed)) {
 	qi.EachNear(box, &o.Filter, func(s Placed) {
-		if !qi.store.TraitsOf(s.Shape).Sensor && !o.LeavesOutShape(qi.store, s.Shape) {
+		if !qi.traitsOf(qi.entryOf(s.Shape)).Sensor && !qi.LeavesOut(o, s.Shape) {
 			visit(s)
 		}
 	})

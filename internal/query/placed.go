@@ -16,6 +16,11 @@ type Placed struct {
 
 // Place returns the image of a shape at a periodic shift.
 func (qi *Index) Place(s store.ShapeIndex, shift geom.Vec) Placed {
+	if qi.past.has(s) {
+		placed := qi.past.of(s).Placed
+		placed.Pose.Position = placed.Pose.Position.Add(shift)
+		return placed
+	}
 	pose := qi.store.Pose(qi.store.Row(qi.store.Shapes[s].Body))
 	pose.Position = pose.Position.Add(shift)
 	return Placed{s, qi.store.Convex(&qi.store.Shapes[s]), pose}

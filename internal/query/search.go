@@ -26,7 +26,9 @@ func (qi *Index) EachInBox(box geom.AABB, yield func(store.ShapeIndex) bool) {
 
 // entriesIn visits the shapes whose boxes overlap a box, until visit returns false.
 func (qi *Index) entriesIn(box *geom.AABB, visit func(e Entry, bounds *geom.AABB) bool) {
-	more := qi.store.Fixed.Within(box, func(item int, bounds *geom.AABB) bool { return visit(qi.entryOf(store.ShapeIndex(item)), bounds) }) &&
+	more := qi.store.Fixed.Within(box, func(item int, bounds *geom.AABB) bool {
+		return qi.past.has(store.ShapeIndex(item)) || visit(qi.entryOf(store.ShapeIndex(item)), bounds)
+	}) &&
 		qi.grid.Within(box, func(item int, bounds *geom.AABB) bool {
 			return !qi.isCurrent(item) || visit(qi.items[item], bounds)
 		})
@@ -62,7 +64,7 @@ func (qi *Index) EachNear(box geom.AABB, filter *store.Filter, visit func(Placed
 	for shift := range qi.store.ImagesAround(box.Center()) {
 		image := box.Shift(shift.Neg())
 		qi.entriesIn(&image, func(e Entry, _ *geom.AABB) bool {
-			if filter.Finds(&qi.store.Catalog.Traits[e.traits].Filter) {
+			if filter.Finds(&qi.traitsOf(e).Filter) {
 				visit(qi.Place(e.Shape, shift))
 			}
 			return true
@@ -84,12 +86,22 @@ func (qi *Index) AppendInArea(found []store.ShapeIndex, area geom.AABB, o *Optio
 				placed := qi.Place(e.Shape, shift)
 				overlaps = placed.OverlapsArea(area)
 			}
-			if overlaps && o.Filter.Finds(&qi.store.Catalog.Traits[e.traits].Filter) && !o.LeavesOutShape(qi.store, e.Shape) {
+			if overlaps && o.Filter.Finds(&qi.traitsOf(e).Filter) && !qi.LeavesOut(o, e.Shape) {
 				found = append(found, e.Shape)
 			}
 			return true
 		})
 	}
+	return found
+}
+
+// AppendInShape is AppendInArea for a shape at a pose.
+func (qi *Index) AppendInShape(found []store.ShapeIndex, convex *geom.Convex, pose geom.Pose, o *Options) []store.ShapeIndex {
+	qi.EachNear(convex.Bounds(pose), &o.Filter, func(s Placed) {
+		if !qi.LeavesOut(o, s.Shape) && s.Gap(convex, pose).Distance <= 0 {
+			found = append(found, s.Shape)
+		}
+	})
 	return found
 }
 

@@ -10,6 +10,7 @@
 //   - Advance time: [World.Step], [Stepper].
 //   - Push things: [World.ApplyForce], [World.ApplyImpulse], [World.SetVelocity], [World.Explode].
 //   - Add fields of force: [World.AddField], [World.SetCustomField], [Integrator].
+//   - Float things: [World.AddWater], [World.Immersion], [World.ShapeImmersion].
 //   - Change a body: [World.Teleport], [World.TeleportJointed], [World.DriveTo], [World.SetKind], [World.SetDisabled],
 //     [World.AddShape], [World.SetMass], [World.SetMaterial], [World.SetFilter].
 //   - Read a body: [World.State], [World.BodyDef], [World.Mass], [World.Bodies], [World.Shapes], [World.Geometry].

@@ -42,13 +42,15 @@ const (
 	centerColor    rgb = 0xf070c0
 	contactColor   rgb = 0xf04040
 	jointColor     rgb = 0x40d0d0
+	waterColor     rgb = 0x3080d0
 )
 
 // markSize is the radius, in metres, of the marks for points.
 const markSize = 0.04
 
 // Draw shows the world as the engine sees it, for debugging. Shapes are orange if dynamic, blue if
-// kinematic, green if static, grey if asleep and yellow if sensors. The order of drawing is unspecified.
+// kinematic, green if static, grey if asleep and yellow if sensors. Water is dark blue.
+// The order of drawing is unspecified.
 func (w *World) Draw(canvas Canvas, options DrawOptions) {
 	if canvas == nil {
 		return
@@ -59,6 +61,7 @@ func (w *World) Draw(canvas Canvas, options DrawOptions) {
 	p := pen{canvas, measure.Intersection(options.View, geom.AABB{}.Grow(tuning.QueryRange)), float64(markSize * w.config.UnitsPerMeter)}
 	w.queries.EachNear(p.view, &store.Filter{}, func(s query.Placed) { w.drawShape(p, &s, options.Bounds) })
 	for shift := range w.store.ImagesAround(p.view.Center()) {
+		w.drawWater(p, shift)
 		if options.Centers {
 			w.drawCenters(p, shift)
 		}

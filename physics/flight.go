@@ -30,6 +30,11 @@ type flight struct {
 // The groups.
 const constrainedBodies, freeBodies = 0, 1
 
+// groupOf returns a row's group. Water must know all the forces on a body, so one near it counts as constrained.
+func (w *World) groupOf(row record.Row) int {
+	return num.OneIf(w.store.Env.Flying[row] != 0 && !w.water.IsNear(row))
+}
+
 // sample returns a view of a range of the list.
 func (f *flight) sample(first, end int) FieldSample {
 	s := &f.all
@@ -69,13 +74,13 @@ func (w *World) applyFields() {
 	}
 }
 
-// listFlyers counts each chunk's bodies of each group, and sizes the list.
 func (w *World) bindFlight() {
 	f := &w.flight
 	f.jobs.count, f.jobs.gather, f.jobs.push, f.jobs.fly = w.countFlyers, w.gatherFlyers, w.addFieldForces, w.integrateChunk
 	f.jobs.advance = func(chunk, _ int) { w.advanceFlyers(chunk, f.substep, f.stage) }
 }
 
+// listFlyers counts each chunk's bodies of each group, and sizes the list.
 func (w *World) listFlyers() {
 	f, chunks := &w.flight, w.store.Chunks.Count
 	f.starts[constrainedBodies], f.starts[freeBodies] = buffer.Sized(f.starts[constrainedBodies], chunks+1), buffer.Sized(f.starts[freeBodies], chunks+1)
@@ -97,7 +102,7 @@ func (w *World) listFlyers() {
 func (w *World) countFlyers(chunk, _ int) {
 	var counts [2]int
 	for row, end := w.store.Chunks.Range(chunk); row < end; row++ {
-		counts[num.OneIf(w.store.Env.Flying[row] != 0)] += num.OneIf(w.store.Env.InvMass[row] != 0)
+		counts[w.groupOf(record.Row(row))] += num.OneIf(w.store.Env.InvMass[row] != 0)
 	}
 	w.flight.starts[constrainedBodies][chunk+1], w.flight.starts[freeBodies][chunk+1] = counts[constrainedBodies], counts[freeBodies]
 }
@@ -111,7 +116,7 @@ func (w *World) gatherFlyers(chunk, _ int) {
 		if c.InvMass[row] == 0 {
 			continue
 		}
-		group := num.OneIf(w.store.Env.Flying[row] != 0)
+		group := w.groupOf(row)
 		i, velocity := next[group], w.store.Velocity(row)
 		next[group]++
 		if group == freeBodies {

@@ -26,12 +26,14 @@ type handles struct {
 	fields   []physics.Field
 	emitters []physics.Emitter
 	sinks    []physics.Sink
+	waters   []physics.Water
 }
 
 func handlesOf(w *physics.World) handles {
 	h := handles{
 		bodies: slices.Collect(w.Bodies()), joints: slices.Collect(w.Joints()), fields: slices.Collect(w.Fields()),
 		emitters: slices.Collect(w.Emitters()), sinks: slices.Collect(w.Sinks()),
+		waters: slices.Collect(w.Waters()),
 	}
 	for _, b := range h.bodies {
 		h.shapes = slices.AppendSeq(h.shapes, w.Shapes(b))
@@ -44,6 +46,7 @@ func (h *handles) note(before, after handles) {
 	h.bodies, h.shapes = appendMissing(h.bodies, before.bodies, after.bodies), appendMissing(h.shapes, before.shapes, after.shapes)
 	h.joints, h.fields = appendMissing(h.joints, before.joints, after.joints), appendMissing(h.fields, before.fields, after.fields)
 	h.emitters, h.sinks = appendMissing(h.emitters, before.emitters, after.emitters), appendMissing(h.sinks, before.sinks, after.sinks)
+	h.waters = appendMissing(h.waters, before.waters, after.waters)
 }
 
 func appendMissing[T comparable](to, before, after []T) []T {
@@ -95,6 +98,7 @@ func (d *dice) joint() physics.Joint     { return pick(d, d.live.joints, d.gone.
 func (d *dice) field() physics.Field     { return pick(d, d.live.fields, d.gone.fields) }
 func (d *dice) emitter() physics.Emitter { return pick(d, d.live.emitters, d.gone.emitters) }
 func (d *dice) sink() physics.Sink       { return pick(d, d.live.sinks, d.gone.sinks) }
+func (d *dice) water() physics.Water     { return pick(d, d.live.waters, d.gone.waters) }
 func (d *dice) signed(x float64) float64 { return d.size(x) * oneOf(d, 1.0, -1) }
 func (d *dice) vec(x float64) vec        { return v(d.signed(x), d.signed(x)) }
 func (d *dice) velocity() vec            { return d.vec(oneOf(d, 1.0, 5, 5, 200)) }
@@ -255,6 +259,14 @@ func (d *dice) fieldDef() physics.FieldDef {
 	}
 	d.spoiled = true
 	return oneOf[physics.FieldDef](d, nil, (*physics.WindField)(nil))
+}
+
+func (d *dice) waterDef() physics.WaterDef {
+	def := physics.WaterDef{Region: d.region(), Angle: d.seldom(3), Density: d.size(5), Current: d.vec(2)}
+	if d.oneIn(2) {
+		def.Drag = physics.Some(d.size(10))
+	}
+	return def
 }
 
 func (d *dice) region() geom.AABB {

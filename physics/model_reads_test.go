@@ -100,6 +100,7 @@ func modelReads() map[string]modelRead {
 		"Geometry": lookUp((*dice).shape, (*world).Geometry), "ShapeInfo": lookUp((*dice).shape, (*world).ShapeInfo),
 		"JointState": lookUp((*dice).joint, (*world).JointState), "JointDef": lookUp((*dice).joint, (*world).JointDef),
 		"EmitterInfo": lookUp((*dice).emitter, (*world).EmitterInfo), "SinkInfo": lookUp((*dice).sink, (*world).SinkInfo),
+		"WaterDef": lookUp((*dice).water, (*world).WaterDef), "Immersion": lookUp((*dice).body, (*world).Immersion),
 
 		"Alive":          func(d *dice) string { return fmt.Sprint(d.wantAccepted("Alive", d.Alive(d.body()))) },
 		"Asleep":         func(d *dice) string { return fmt.Sprint(d.Asleep(d.body())) },
@@ -112,6 +113,8 @@ func modelReads() map[string]modelRead {
 		"Fields":         func(d *dice) string { return fmt.Sprint(slices.Collect(d.Fields())) },
 		"Emitters":       func(d *dice) string { return fmt.Sprint(slices.Collect(d.Emitters())) },
 		"Sinks":          func(d *dice) string { return fmt.Sprint(slices.Collect(d.Sinks())) },
+		"Waters":         func(d *dice) string { return fmt.Sprint(slices.Collect(d.Waters())) },
+		"ShapeImmersion": func(d *dice) string { return fmt.Sprint(d.ShapeImmersion(d.shapeDef(), d.vec(3), d.seldom(3))) },
 		"Walls":          func(d *dice) string { return fmt.Sprint(d.Walls()) },
 		"Hash":           func(d *dice) string { return fmt.Sprint(d.Hash()) },
 		"Time":           func(d *dice) string { return fmt.Sprint(d.Time()) },

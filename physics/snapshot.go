@@ -51,6 +51,7 @@ func (w *World) appendState(buf []byte, whole bool) []byte {
 	w.sensors.Save(&out)
 	w.saveFields(&out)
 	w.saveFlow(&out)
+	w.water.Save(&out)
 	w.saveLayout(&out, whole)
 	return out.Finish()
 }
@@ -131,6 +132,7 @@ func newStaging(st *store.Store) *staging {
 		{"SENS", s.sensors.Load},
 		{"FELD", s.loadFields},
 		{"FLOW", s.loadFlow},
+		{"WATR", s.water.Load},
 	}
 	return s
 }
@@ -189,6 +191,7 @@ func (w *World) adoptAroundStore(s *World) {
 	w.pairs.Reset()
 	buffer.Swap(&w.fields, &s.fields)
 	w.adoptFlow(s)
+	w.water.Adopt(s.water)
 	w.joints.Adopt(s.joints)
 	w.events.reset(false)
 }

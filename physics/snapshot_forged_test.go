@@ -29,6 +29,7 @@ func richSnapshot(t reporter) []byte {
 	f := playground(t, physics.Config{}, 6)
 	f.add(bodyDef{Position: v(32, 0.5), NeverSleep: true}, physics.Circle(0.5))
 	f.at(32, 1.5, physics.Circle(0.5))
+	f.water(physics.WaterDef{Region: region(27, 0, 34, 1), Angle: 0.1, Density: 0.5, Current: v(1, 0)})
 	f.add(bodyDef{Position: v(29, 0.5), NeverSleep: true}, physics.Box(2, 1))
 	f.at(29, 1.4, regular(12, 0.4))
 	f.add(bodyDef{Position: v(20, 0.25), NeverSleep: true}, physics.Box(1, 0.5))
@@ -111,7 +112,7 @@ func (f fixture) use(round int) (seen noticed) {
 func TestEachFieldOfASnapshotIsChecked(t *testing.T) {
 	fields, host := wiretest.World(richSnapshot(t)), newWorld(t, physics.Config{})
 	for _, name := range strings.Fields(`BODY.bodyFree BODY.bodyAged BODY.retiredData BODY.centerX BODY.mass SHAP.retiredBody
-		JOIN.hertz CONT.discKey CONT.key SLEP.woken SLEP.key SENS.sensor FELD.kind FLOW.rate FLOW.sinkMass FLOW.expiry LAYT.faceX LAYT.impulse`) {
+		JOIN.hertz CONT.discKey CONT.key SLEP.woken SLEP.key SENS.sensor FELD.kind FLOW.rate FLOW.sinkMass FLOW.expiry WATR.density LAYT.faceX LAYT.impulse`) {
 		if fields.Fields[name] == nil {
 			t.Errorf("the snapshot has no %s", name)
 		}

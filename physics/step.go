@@ -65,11 +65,13 @@ func (w *World) innerStep(step int) {
 	w.store.Order.Observe(w.solver.Counters().Crossings, w.store.Chunks.Rows)
 
 	w.enter(solverStage)
+	w.water.Find()
 	w.applyFields()
 	w.refine()
 	for row := range w.contacts.EmbeddedRows {
 		w.solver.LimitEnergy(row)
 	}
+	w.water.Apply()
 	w.solver.Solve()
 
 	w.enter(flightStage)
@@ -112,6 +114,7 @@ func (w *World) constrainChunk(chunk, worker int) {
 func (w *World) flyChunk(chunk, _ int) {
 	w.solver.Fly(chunk)
 	w.storeFlight(chunk)
+	w.water.Finish(chunk)
 	if w.mayHoldRunaway(w.store.Chunks.Range(chunk)) {
 		w.runaways.suspects[chunk] = true
 	} else {

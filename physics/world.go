@@ -17,6 +17,7 @@ import (
 	"github.com/jostle/jostle/internal/sleep"
 	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/sweep"
+	"github.com/jostle/jostle/internal/water"
 	"github.com/jostle/jostle/solver"
 )
 
@@ -39,6 +40,7 @@ type World struct {
 	sensors   *sensor.Tracker
 	queries   *query.Index
 	neighbors *neighbors.Finder
+	water     *water.Pools
 
 	// What this package owns.
 	time        float64
@@ -103,6 +105,7 @@ func (w *World) assemble(st *store.Store) {
 	w.sensors = sensor.New(st, w.pairs)
 	w.queries = query.New(st, w.pairs)
 	w.neighbors = neighbors.NewFinder(st, w.queries)
+	w.water = water.New(st)
 }
 
 // Close stops the world's workers and waits for them. The world stays usable, on the caller's

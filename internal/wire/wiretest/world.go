@@ -1,5 +1,7 @@
 package wiretest
 
+import "bytes"
+
 // World maps the snapshot of a world.
 func World(snapshot []byte) *Map {
 	m := newMap(snapshot)
@@ -12,6 +14,7 @@ func World(snapshot []byte) *Map {
 	m.list("overlaps", func() { m.index("sensor visitor") })
 	m.fields()
 	m.flow()
+	m.water()
 	m.layout(manifolds, joints)
 	m.Whole = m.Whole && m.at == m.end && m.end == len(snapshot)-checksumSize
 	return m
@@ -167,6 +170,19 @@ func (m *Map) flow() {
 	m.list("lifetimes", func() {
 		m.index("mortal")
 		m.f64("expiry")
+	})
+}
+
+// water follows a section that is absent from a world that has had none.
+func (m *Map) water() {
+	if !bytes.HasPrefix(m.data[min(m.end, len(m.data)):], []byte("WATR")) {
+		return
+	}
+	m.section("WATR")
+	alive, _ := m.handles("pool")
+	m.repeat(alive, func() {
+		m.f64("minX minY maxX maxY currentX currentY angle density drag")
+		m.take(opaque, 8, "ignore")
 	})
 }
 

@@ -4,7 +4,7 @@
 //
 //   - Make a world: [NewWorld], [Config], [Bounds].
 //   - Add and remove bodies: [World.Add], [BodyDef], [Circle], [Box], [Polygon], [Capsule], [Segment], [World.Remove].
-//   - Build a level: [Chain], [Loop], [Outline], [Tiles], [ShapeDef.OneWay], [Material].
+//   - Build a level: [Chain], [Loop], [Outline], [Tiles], [World.DigTile], [ShapeDef.OneWay], [Material].
 //   - Choose what collides: [Filter], [ShapeDef.AsSensor].
 //   - Join bodies: [World.AddJoint], [JointDef], [World.JointState], [World.SetMotor].
 //   - Advance time: [World.Step], [Stepper].

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/tiling"
 )
 
 // These bound the time and the memory that Tiles takes.
@@ -13,7 +14,7 @@ const maxTiles, maxTileBlocks = 1 << 28, 1 << 22
 // square whose least corner is (column*size, row*size). Solid is asked once about each.
 //
 // The boxes are solid throughout, so a query finds a point deep in the ground. For hollow borders,
-// give each of [geom.TileOutlines] to [Loop].
+// give each of [geom.TileOutlines] to [Loop]. To change the map later, see [TileGrid].
 func Tiles(columns, rows int, size float64, solid func(column, row int) bool) Pieces {
 	var k check.Values
 	k.Between("the number of columns", float64(columns), 0, maxTiles)
@@ -32,44 +33,25 @@ func Tiles(columns, rows int, size float64, solid func(column, row int) bool) Pi
 	}
 	pieces := make(Pieces, len(blocks))
 	for i, b := range blocks {
-		low, high := V(float64(b.left), float64(b.bottom)).Scale(size), V(float64(b.right), float64(b.top)).Scale(size)
-		pieces[i] = Polygon(low, V(high.X, low.Y), high, V(low.X, high.Y))
+		pieces[i] = boxBetween(V(float64(b.Column), float64(b.Row)).Scale(size), V(float64(b.EndColumn), float64(b.EndRow)).Scale(size))
 	}
 	return pieces
 }
 
-// tileBlock is a rectangle of tiles, without its right column and top row.
-type tileBlock struct{ left, right, bottom, top int }
-
-// mergeTiles joins each row's tiles into runs, and stacks equal runs. A floor is thus one piece.
-// It gives up as soon as there are too many.
-func mergeTiles(columns, rows int, solid func(column, row int) bool) (blocks []tileBlock) {
-	var below, here []int // blocks that reach the last row and this one, from left to right
+// mergeTiles gives up soon after there are too many blocks.
+func mergeTiles(columns, rows int, solid func(column, row int) bool) []tiling.Block {
+	var merger tiling.Merger
 	for row := range rows {
-		next := 0
-		for column := 0; column < columns; column++ {
-			left := column
-			for column < columns && solid(column, row) {
-				column++
-			}
-			if column == left {
-				continue
-			}
-			for next < len(below) && blocks[below[next]].left < left {
-				next++
-			}
-			if next < len(below) && blocks[below[next]].left == left && blocks[below[next]].right == column {
-				blocks[below[next]].top++
-				here = append(here, below[next])
-			} else {
-				here = append(here, len(blocks))
-				blocks = append(blocks, tileBlock{left, column, row, row + 1})
-			}
-			if len(blocks) > maxTileBlocks {
-				return blocks
+		for column := 0; column < columns && merger.Len() <= maxTileBlocks; column++ {
+			if solid(column, row) {
+				merger.Add(column, row, 0)
 			}
 		}
-		below, here = here, below[:0]
 	}
-	return blocks
+	return merger.Finish()
+}
+
+// boxBetween returns the rectangle with two opposite corners.
+func boxBetween(low, high Vec) ShapeDef {
+	return Polygon(low, V(high.X, low.Y), high, V(low.X, high.Y))
 }

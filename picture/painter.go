@@ -68,6 +68,7 @@ func (p *painter) paint(sim *scene.Simulation, paths *trails) *image.RGBA {
 	if paths != nil {
 		paths.paint(p.image)
 	}
+	p.paintWater(w)
 	p.sortShapes(w)
 	for l, colour := range [...]ink{scenery: sceneryInk, platforms: platformInk, bumpers: bumperInk} {
 		for _, shape := range p.layers[l] {
@@ -86,6 +87,28 @@ func (p *painter) paint(sim *scene.Simulation, paths *trails) *image.RGBA {
 		p.caption.paint(p.image, sim.Status())
 	}
 	return p.image
+}
+
+// paintWater fills all the pools at once, so that those that abut show no seam.
+func (p *painter) paintWater(w *physics.World) {
+	bounds := w.Config().Bounds
+	period := bounds.Max.Sub(bounds.Min)
+	for pool := range w.Waters() {
+		def, _ := w.WaterDef(pool)
+		for _, y := range periodOffsets(bounds.MinY) {
+			for _, x := range periodOffsets(bounds.MinX) {
+				p.core = p.core[:0]
+				for _, corner := range def.Corners() {
+					p.core = append(p.core, p.pixel(corner.Add(geom.V(float64(x*period.X), float64(y*period.Y)))))
+				}
+				if p.down < 0 {
+					slices.Reverse(p.core)
+				}
+				p.add(p.core, 0)
+			}
+		}
+	}
+	p.fill(waterInk, 255)
 }
 
 func (p *painter) sortShapes(w *physics.World) {

@@ -33,6 +33,17 @@ func TestShapesCoverTheirAreaAnywhereOnTheMap(t *testing.T) {
 	}
 }
 
+func TestWaterIsDrawnBehindBodies(t *testing.T) {
+	sim := start(t, scene.Setup{View: around(v(0, 0)), Populate: holding(physics.BodyDef{}, physics.Circle(1))})
+	_, err := sim.World.AddWater(physics.WaterDef{Region: geom.AABB{Min: v(-1e6, -4), Max: v(3, 0)}, Density: 1})
+	check(t, err)
+	picture := still(t, sim, 0)
+	got := [...]ink{inkAt(picture, 10, 60), inkAt(picture, 50, 55), inkAt(picture, 10, 40), inkAt(picture, 90, 60)}
+	if want := [...]ink{waterInk, bodyInks()[0], backdropInk, backdropInk}; got != want {
+		t.Errorf("the inks are %x, want %x", got, want)
+	}
+}
+
 func TestWallsOfBoundsAreDrawnToTheEdge(t *testing.T) {
 	config := physics.Config{Bounds: physics.Walled(v(-4.25, -3), v(4, 3))}
 	near(t, "the walls' area", sceneryArea(still(t, start(t, scene.Setup{Config: config, View: around(v(0, 0))}), 0))/100, 100-8.25*6, 0.1)

@@ -10,6 +10,7 @@ type ink uint32
 const (
 	backdropInk ink = 0x141923
 	floorInk    ink = 0x202837 // where a crowd can walk
+	waterInk    ink = 0x1f4a70
 	sceneryInk  ink = 0x56637a
 	platformInk ink = 0x9aa8bf // one-way
 	bumperInk   ink = 0xd9668c // scenery that reports its hits
@@ -47,7 +48,7 @@ func mix(from, to, share uint8) uint8 {
 func gifPalette() color.Palette {
 	bodies := bodyInks()
 	inks := append(bodies[:], sceneryInk, platformInk, bumperInk, drivenInk, sensorInk, exitInk, markInk)
-	palette := color.Palette{backdropInk.rgba(), floorInk.rgba(), floorInk.toward(exitInk, exitOpacity).rgba()}
+	palette := color.Palette{backdropInk.rgba(), floorInk.rgba(), floorInk.toward(exitInk, exitOpacity).rgba(), waterInk.rgba()}
 	for i, a := range inks {
 		for fade := range 10 {
 			palette = append(palette, a.toward(backdropInk, uint8(fade*255/10)).rgba())

@@ -88,7 +88,9 @@ func TestAGoSceneRunsTheSameOnceSaved(t *testing.T) {
 	}
 	_, errEmitter := sim.World.AddEmitter(physics.EmitterDef{Region: region, Rate: 90, Shape: physics.Box(0.1, 0.2), SizeSpread: 0.2, Seed: 4})
 	_, errSink := sim.World.AddSink(physics.SinkDef{Region: region.Shift(v(0, -1.1)), Filter: physics.Filter{Ignore: 8}})
-	if err := errors.Join(errEmitter, errSink); err != nil {
+	_, errSea := sim.World.AddWater(physics.WaterDef{Region: region.Grow(30), Angle: 0.1, Density: 0.5, Current: v(1, 0), Ignore: 4})
+	_, errOil := sim.World.AddWater(physics.WaterDef{Region: region, Density: 2, Drag: physics.Some(0)})
+	if err := errors.Join(errEmitter, errSink, errSea, errOil); err != nil {
 		t.Fatal(err)
 	}
 	requireRoundTrip(t, sim, 60)

@@ -225,7 +225,7 @@ func TestBrowser(t *testing.T) {
 
 	// The sink is twice as wide as it is high, and has its lower left corner in the middle of the view.
 	b.pick(3, "regions")
-	eventually(t, "the regions are drawn", func() bool { return evaluate[int](b, "regions.children.length") == 4 })
+	eventually(t, "the regions are drawn", func() bool { return evaluate[int](b, "regions.children.length") == 5 })
 	sink := evaluate[[3]float64](b, `(r => [r.x - world.clientWidth / 2, r.y + r.height - world.clientHeight / 2, r.width - 2 * r.height])(
 		regions.querySelector('.sink').getBBox())`)
 	if max(math.Abs(sink[0]), math.Abs(sink[1]), math.Abs(sink[2])) > 0.5 {

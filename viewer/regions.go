@@ -12,7 +12,7 @@ type region struct {
 	Loops [][][2]float64 `json:"loops"` // the outline, then its holes
 }
 
-// regionsOf returns the exits, emitters, sinks and bounded fields, relative to an origin.
+// regionsOf returns the exits, emitters, sinks, pools and bounded fields, relative to an origin.
 func regionsOf(sim *scene.Simulation, origin geom.Vec) (regions []region) {
 	add := func(kind string, loops ...[]geom.Vec) {
 		r := region{kind, make([][][2]float64, len(loops))}
@@ -38,6 +38,11 @@ func regionsOf(sim *scene.Simulation, origin geom.Vec) (regions []region) {
 	for sink := range world.Sinks() {
 		info, _ := world.SinkInfo(sink)
 		add("sink", cornersOf(info.Def.Region))
+	}
+	for pool := range world.Waters() {
+		def, _ := world.WaterDef(pool)
+		corners := def.Corners()
+		add("water", corners[:])
 	}
 	for field := range world.Fields() {
 		if def, _ := world.FieldDef(field); reachOf(def) != (geom.AABB{}) {

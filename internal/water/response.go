@@ -40,6 +40,7 @@ type response struct {
 	pose        geom.Pose
 	up, across  geom.Vec
 	gravity     float64
+	force       geom.Vec // all but drag
 	start       immersion
 	heave, roll mode
 }
@@ -62,37 +63,51 @@ func (ps *Pools) respond(g *gauge, b *nearBody) {
 	mass, inertia := 1/b.invMass, num.InverseOrZero(b.invInertia)
 	force, velocity := geom.V(env.ForceX[row], env.ForceY[row]).AddScaled(gravity, mass), ps.store.Velocity(row)
 	lift, torque := r.lift(&r.start)
-	force, torque = force.AddScaled(r.up, lift), torque+env.Torque[row]
-	r.heave, r.roll = mode{mass: mass, speed: velocity.Dot(r.up), force: force.Dot(r.up)}, mode{mass: inertia, speed: env.Spin[row], force: torque}
+	r.force, torque = force.AddScaled(r.up, lift), torque+env.Torque[row]
+	r.heave, r.roll = mode{mass: mass, speed: velocity.Dot(r.up), force: r.force.Dot(r.up)}, mode{mass: inertia, speed: env.Spin[row], force: torque}
 
 	fall, gyration, line := float64(r.gravity*dt*dt), math.Sqrt(inertia/mass), &r.start.waterline
 	heave, roll := diagonal(line[0], line[1], line[2]+r.start.displaced.first.Dot(r.up), gyration)
 	r.heave.stiffness, r.roll.stiffness = float64(fall*heave), float64(fall*roll)
-	if widest := 2 * b.reach * b.densest * fall; widest > softness*mass || inertia > 0 && widest*b.reach*b.reach > 12*softness*inertia {
+	widest := 2 * b.reach * b.densest * fall // the most that dt² K can be in heave
+	if !b.wet || widest > softness*mass || inertia > 0 && widest*b.reach*b.reach > 12*softness*inertia {
 		ps.stiffen(g, &r)
 	}
-	if !b.wet && r.heave.stiffness == 0 {
-		return
+	if b.wet || r.heave.stiffness > 0 {
+		r.drive(env)
 	}
+}
 
-	velocity = velocity.AddScaled(r.up, r.heave.slowed()-r.heave.speed)
-	spin, drag := r.roll.slowed(), &r.start.drag
-	env.VX[row], env.VY[row], env.Spin[row] = velocity.X, velocity.Y, spin
-	force = force.Add(r.start.push).AddScaled(velocity, -drag.total).AddScaled(drag.first.Perp(), -spin)
-	torque += r.start.twist - drag.first.Cross(velocity) - float64(drag.second*spin)
+// drive slows the body, and sets the forces and masses with which the solver takes it through the step.
+func (r *response) drive(env *record.Env) {
+	row, mass, inertia, drag := r.row, r.heave.mass, r.roll.mass, r.start.drag
+	if drag.total > 0 { // a small wet patch resists turning as the whole body would, or a light ball would roll on it like a wheel
+		drag.second = max(drag.second, drag.first.LenSq()/drag.total+drag.total*inertia/mass)
+	}
+	velocity, spin := geom.V(env.VX[row], env.VY[row]).AddScaled(r.up, r.heave.slowed()-r.heave.speed), r.roll.slowed()
+	force := r.force.Add(r.start.push).AddScaled(velocity, -drag.total).AddScaled(drag.first.Perp(), -spin)
+	torque := r.roll.force + r.start.twist - drag.first.Cross(velocity) - float64(drag.second*spin)
 
-	linear, angular := diagonal(drag.total, drag.first.Len(), drag.second, gyration)
-	swayMass := mass + float64(dt*linear)
-	heaveMass, rollMass := swayMass+r.heave.stiffness, inertia+float64(dt*angular)+r.roll.stiffness
-	if env.Flying[row] != 0 { // scaling the forces does the same, and can tell the directions apart
-		force = r.up.Scale(force.Dot(r.up)*mass/heaveMass).AddScaled(r.across, force.Dot(r.across)*mass/swayMass)
+	linear, angular := diagonal(drag.total, drag.first.Len(), drag.second, math.Sqrt(inertia/mass))
+	swayMass := mass + float64(env.Dt*linear)
+	heaveMass, rollMass := swayMass+r.heave.stiffness, inertia+float64(env.Dt*angular)+r.roll.stiffness
+	if env.Flying[row] != 0 { // scaling the forces does as well as adding mass, and can tell the directions apart
+		acceleration := force.Dot(r.up) / heaveMass
+		// If the body turns back, drag was reckoned on its way back, so on the whole it must not go the other way.
+		if speed := velocity.Dot(r.up); speed*(speed+float64(env.Dt*acceleration)) < 0 {
+			if excess := float64(2*speed) + float64(env.Dt*acceleration); excess*speed > 0 {
+				velocity, acceleration = velocity.AddScaled(r.up, -excess), acceleration+excess/env.Dt
+			}
+		}
+		force = r.up.Scale(acceleration*mass).AddScaled(r.across, force.Dot(r.across)*mass/swayMass)
 		torque *= inertia * num.InverseOrZero(rollMass)
 	} else {
 		if mass, env.InvMass[row] = heaveMass, 1/heaveMass; inertia > 0 {
 			env.InvInertia[row] = 1 / rollMass
 		}
 	}
-	force = force.AddScaled(gravity, -mass) // the solver adds the weight again
+	force = force.AddScaled(r.up, r.gravity*mass) // the solver adds the weight again
+	env.VX[row], env.VY[row], env.Spin[row] = velocity.X, velocity.Y, spin
 	env.ForceX[row], env.ForceY[row], env.Torque[row] = force.X, force.Y, torque
 }
 

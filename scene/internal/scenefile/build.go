@@ -21,6 +21,7 @@ type Instance struct {
 	bodies     names[physics.Body]
 	joints     names[namedJoint]
 	fields     names[toggle]
+	pools      names[toggle]
 	sinks      names[toggle]
 	emitters   names[physics.Emitter]
 	crowdParts crowdParts
@@ -115,6 +116,7 @@ func (s *Instance) build() error {
 		s.addFills,
 		func() error { return each(d.Joints, s.addJoint) },
 		func() error { return each(d.Fields, s.addField) },
+		func() error { return each(d.Water, s.addWater) },
 		func() error { return each(d.Emitters, s.addEmitter) },
 		func() error { return each(d.Sinks, s.addSink) },
 		s.addCrowd,

@@ -27,6 +27,16 @@ func (s *Instance) addField(e *fieldEntry) error {
 	return set(!e.Disabled)
 }
 
+func (s *Instance) addWater(e *waterEntry) error {
+	world := s.world
+	def := physics.WaterDef{
+		Region: e.Region, Angle: e.Angle, Density: e.Density, Drag: physics.Some(e.Drag), Current: e.Current, Ignore: layerBits(e.Ignore),
+	}
+	set := newToggle(func() (physics.Water, error) { return world.AddWater(def) }, world.RemoveWater)
+	s.pools.add(e.Name, set)
+	return set(!e.Disabled)
+}
+
 func (s *Instance) addSink(e *sinkEntry) error {
 	world, def := s.world, physics.SinkDef{Region: e.Region, Filter: e.filter()}
 	set := newToggle(func() (physics.Sink, error) { return world.AddSink(def) }, world.RemoveSink)

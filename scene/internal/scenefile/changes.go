@@ -93,6 +93,8 @@ func (s *Instance) change(e *changeEntry) (func() error, error) {
 		return s.jointChange(e)
 	case e.Field != "":
 		return flip(s.fields, "field", e.Field)
+	case e.Water != "":
+		return flip(s.pools, "water", e.Water)
 	case e.Sink != "":
 		return flip(s.sinks, "sink", e.Sink)
 	case e.Door != "":

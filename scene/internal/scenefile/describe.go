@@ -37,6 +37,12 @@ func (s *Description) Encode() ([]byte, error) {
 		def, _ := s.World.FieldDef(field)
 		doc.Fields = append(doc.Fields, describeField(def))
 	}
+	for pool := range s.World.Waters() {
+		d, _ := s.World.WaterDef(pool)
+		doc.Water = append(doc.Water, waterEntry{
+			Region: d.Region, Angle: d.Angle, Density: d.Density, Drag: d.Drag.Or(0), Current: d.Current, Ignore: layerList(d.Ignore),
+		})
+	}
 	for sink := range s.World.Sinks() {
 		info, _ := s.World.SinkInfo(sink)
 		doc.Sinks = append(doc.Sinks, sinkEntry{Region: info.Def.Region, filterKeys: filterKeysOf(info.Def.Filter)})

@@ -37,6 +37,7 @@ type document struct {
 	Fills    []fillEntry    `key:"fills" doc:"Areas that are filled with copies of a body."`
 	Joints   []jointEntry   `key:"joints" doc:"The joints."`
 	Fields   []fieldEntry   `key:"fields" doc:"The force fields."`
+	Water    []waterEntry   `key:"water" doc:"The pools of water."`
 	Emitters []emitterEntry `key:"emitters" doc:"Where bodies appear."`
 	Sinks    []sinkEntry    `key:"sinks" doc:"Where bodies vanish."`
 	Crowd    *crowdEntry    `key:"crowd" doc:"Pedestrians, and the floor that they walk on."`
@@ -180,6 +181,18 @@ type fieldEntry struct {
 	Core         float64   `key:"core" for:"radial vortex" range:"0.." doc:"Within it the field fades to zero at the centre."`
 	Velocity     geom.Vec  `key:"velocity" for:"wind" doc:"Of the air."`
 	Drag         float64   `key:"drag" for:"wind" need:"*" range:"0.." doc:"The difference from the air's velocity falls by exp(-drag) each second."`
+}
+
+type waterEntry struct {
+	location
+	Name     string    `key:"name" doc:"For changes."`
+	Region   geom.AABB `key:"region" need:"*" doc:"What it fills. Where pools overlap, only the densest counts."`
+	Angle    float64   `key:"angle" doc:"Turns the region about its centre."`
+	Density  float64   `key:"density" need:"*" range:"+" doc:"Bodies that are less dense float."`
+	Drag     float64   `key:"drag" default:"2" range:"0.." doc:"A floating body's difference from the current falls by exp(-drag) each second."`
+	Current  geom.Vec  `key:"current" doc:"The water's velocity."`
+	Ignore   []int     `key:"ignore" range:"0..63" doc:"The layers that it leaves alone."`
+	Disabled bool      `key:"disabled" doc:"It does nothing until a change enables it."`
 }
 
 type emitterEntry struct {

@@ -23,6 +23,7 @@ type changeEntry struct {
 	Body    bodyRef `key:"body" need:"one" for:"remove disable enable velocity impulse teleport kind" doc:"The body, or all with this name."`
 	Joint   string  `key:"joint" need:"one" for:"remove motor limit spring target move_target" doc:"The joint."`
 	Field   string  `key:"field" need:"one" for:"disable enable" doc:"The field."`
+	Water   string  `key:"water" need:"one" for:"disable enable" doc:"The pool."`
 	Sink    string  `key:"sink" need:"one" for:"disable enable" doc:"The sink."`
 	Emitter string  `key:"emitter" need:"one" for:"rate" doc:"The emitter."`
 	Source  string  `key:"source" need:"one" for:"rate" doc:"The crowd's source."`

@@ -4,6 +4,7 @@ import (
 	"image/color"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/joint"
 	"github.com/jostle/jostle/internal/measure"
 	"github.com/jostle/jostle/internal/query"
 	"github.com/jostle/jostle/internal/record"
@@ -162,6 +163,13 @@ func (w *World) drawJoints(p pen, shift Vec) {
 		a, b := state.AnchorA.Add(shift), state.AnchorB.Add(shift)
 		end(state.A, a)
 		end(state.B, b)
+		if w.joints.List[j.index()].Type == joint.PulleyType {
+			strands := w.joints.Strands(j.index())
+			groundA, groundB := a.Sub(strands[0]), b.Sub(strands[1])
+			p.line(a, groundA, jointColor)
+			p.line(b, groundB, jointColor)
+			a, b = groundA, groundB
+		}
 		p.line(a, b, jointColor)
 	}
 }

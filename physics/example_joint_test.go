@@ -1,6 +1,7 @@
 package physics_test
 
 import (
+	"errors"
 	"fmt"
 	"log"
 	"math"
@@ -164,4 +165,49 @@ func ExampleBreak() {
 		fmt.Printf("joint %d broke under %.0f\n", broken.UserData, broken.Force.Len())
 	}
 	// Output: joint 42 broke under 10
+}
+
+// A motor turns one wheel, and that turns another twice as fast the other way.
+func ExampleGearJoint() {
+	world, large := crateAt(0, 0)
+	small, _ := world.Add(physics.BodyDef{Position: physics.V(1.5, 0)}, physics.Circle(0.5))
+	_, errDrive := world.AddJoint(physics.RevoluteJoint{B: large, Motor: physics.Motor{Speed: 1, MaxForce: 100}})
+	hinge, errHinge := world.AddJoint(physics.RevoluteJoint{B: small, Anchor: physics.V(1.5, 0)})
+	_, errGear := world.AddJoint(physics.GearJoint{A: large, B: small, Ratio: -2})
+	if err := errors.Join(errDrive, errHinge, errGear); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("spin %.1f\n", jointAfter(1, world, hinge).Spin)
+	// Output: spin -2.0
+}
+
+// A motor turns a pinion, which lifts a rack on its right.
+func ExampleRackJoint() {
+	world, rack := crateAt(1, 0)
+	pinion, _ := world.Add(physics.BodyDef{}, physics.Circle(0.5))
+	up := physics.V(0, 1)
+	_, errDrive := world.AddJoint(physics.RevoluteJoint{B: pinion, Motor: physics.Motor{Speed: 3, MaxForce: 100}})
+	rail, errRail := world.AddJoint(physics.PrismaticJoint{B: rack, Anchor: physics.V(1, 0), Axis: up})
+	_, errRack := world.AddJoint(physics.RackJoint{A: rack, B: pinion, Axis: up, Radius: 0.5})
+	if err := errors.Join(errDrive, errRail, errRack); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("speed %.1f\n", jointAfter(1, world, rail).Speed)
+	// Output: speed 1.5
+}
+
+// With a block and tackle, a crate balances one of twice its mass.
+func ExamplePulleyJoint() {
+	world, light := crateAt(0, 0)
+	heavy, _ := world.Add(physics.BodyDef{Position: physics.V(3, 0), Mass: 2}, physics.Box(1, 1))
+	rope, err := world.AddJoint(physics.PulleyJoint{
+		A: light, B: heavy, AnchorA: physics.V(0, 0), AnchorB: physics.V(3, 0),
+		GroundA: physics.V(0, 5), GroundB: physics.V(3, 5), Ratio: 2,
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	state := jointAfter(2, world, rope)
+	fmt.Printf("%.1f below its pulley, which pulls with %.1f\n", 5-state.AnchorB.Y, state.Force.Y)
+	// Output: 5.0 below its pulley, which pulls with 20.0
 }

@@ -51,7 +51,8 @@ func (w *World) SetSpring(j Joint, spring Spring) error {
 	})
 }
 
-// SetTarget changes the Target of a revolute, prismatic, wheel or motor joint, or the Length of a distance joint.
+// SetTarget changes the Target of a revolute, prismatic, wheel or motor joint, or the Length of a distance joint
+// or a pulley.
 func (w *World) SetTarget(j Joint, target float64) error {
 	return w.changeFreedom(j, "Target", joint.TargetPart, func(f joint.Freedom) joint.Freedom {
 		f.Target = target

@@ -1,7 +1,7 @@
 package physics
 
 // JointDef describes a joint: a [DistanceJoint], [RevoluteJoint], [PrismaticJoint], [WeldJoint],
-// [WheelJoint], [MotorJoint], [MouseJoint] or [FilterJoint], by value.
+// [WheelJoint], [MotorJoint], [MouseJoint], [GearJoint], [RackJoint], [PulleyJoint] or [FilterJoint], by value.
 //
 // Anchors and axes are in world coordinates, with the bodies where they are now. A zero Body as A is
 // the world itself. Positions, angles and speeds are those of B relative to A.
@@ -135,6 +135,49 @@ type MouseJoint struct {
 	UserData   uint64
 }
 
+// GearJoint makes B turn Ratio times for each turn of A. It does not hold the wheels in place: hinges do that.
+type GearJoint struct {
+	A, B  Body
+	Ratio float64 // negative for wheels that mesh, and positive for a belt or a ring gear; from 1e-4 to 1e4 in size
+
+	// If the axles differ, turns are counted against the line between them, as real teeth count them. That is right on
+	// a frame that turns, and for a planet wheel. If they are equal, as by default, turns are counted against the world.
+	AxleA, AxleB Vec
+
+	Lead float64 // the angle by which B is already ahead, and which the joint takes back
+
+	Collide                 bool    // lets A and B collide
+	BreakForce, BreakTorque float64 // past either the joint breaks; 0 is never
+	UserData                uint64
+}
+
+// RackJoint is a rack and pinion: B rolls along an axis of A without slipping. Other joints must hold them in place.
+type RackJoint struct {
+	A, B   Body
+	Axle   Vec     // of the pinion, B
+	Axis   Vec     // of the rack, of any length but zero
+	Radius float64 // of the pinion: positive if it is on the side of Axis.Perp(), as a wheel on a floor along +x with y up
+	Lead   float64 // the distance by which B is already ahead, and which the joint takes back
+
+	Collide                 bool    // lets A and B collide
+	BreakForce, BreakTorque float64 // past either the joint breaks; 0 is never
+	UserData                uint64
+}
+
+// PulleyJoint is a rope from A over two points of the world to B. It keeps lengthA + Ratio*lengthB at Length or
+// less, where each length is from a ground point to its anchor. So the rope may go slack.
+type PulleyJoint struct {
+	A, B             Body
+	AnchorA, AnchorB Vec
+	GroundA, GroundB Vec
+	Ratio            float64  // how many times harder B is pulled than A, from 1e-4 to 1e4; 0 means 1
+	Length           Optional // by default the rope is just taut
+
+	Collide    bool    // lets A and B collide
+	BreakForce float64 // on B; past it the joint breaks; 0 is never
+	UserData   uint64
+}
+
 // FilterJoint only keeps two bodies from colliding.
 type FilterJoint struct {
 	A, B     Body
@@ -148,4 +191,7 @@ func (WeldJoint) isJointDef()      {}
 func (WheelJoint) isJointDef()     {}
 func (MotorJoint) isJointDef()     {}
 func (MouseJoint) isJointDef()     {}
+func (GearJoint) isJointDef()      {}
+func (RackJoint) isJointDef()      {}
+func (PulleyJoint) isJointDef()    {}
 func (FilterJoint) isJointDef()    {}

@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/jostle/jostle/internal/check"
@@ -72,6 +73,22 @@ func (w *World) specOf(def JointDef, k *check.Values) (s joint.Spec) {
 	case MouseJoint:
 		s = newSpec(joint.MouseType, Body{}, d.B, true, d.BreakForce, 0, d.UserData)
 		s.Anchor, s.Offset, linear.spring = d.Anchor, d.Offset, d.Spring
+	case GearJoint:
+		k.Vec("AxleA", d.AxleA)
+		k.Vec("AxleB", d.AxleB)
+		s = newSpec(joint.GearType, d.A, d.B, d.Collide, d.BreakForce, d.BreakTorque, d.UserData)
+		s.Anchor, s.Offset, s.Lead = d.AxleA, w.Offset(d.AxleA, d.AxleB), d.Lead
+		s.Ratio, s.Span = d.Ratio, s.Offset.Len()
+	case RackJoint:
+		k.Vec("Axle", d.Axle)
+		s = newSpec(joint.RackType, d.A, d.B, d.Collide, d.BreakForce, d.BreakTorque, d.UserData)
+		s.Anchor, s.Axis, s.Ratio, s.Lead = d.Axle, d.Axis, d.Radius, d.Lead
+	case PulleyJoint:
+		k.Vec("AnchorA", d.AnchorA)
+		k.Vec("AnchorB", d.AnchorB)
+		s = newSpec(joint.PulleyType, d.A, d.B, d.Collide, d.BreakForce, 0, d.UserData)
+		s.Anchor, s.Offset, s.Ratio, s.Grounds = d.AnchorA, w.Offset(d.AnchorA, d.AnchorB), cmp.Or(d.Ratio, 1), [2]Vec{d.GroundA, d.GroundB}
+		linear.target = d.Length.Or(w.Offset(d.GroundA, d.AnchorA).Len() + float64(s.Ratio*w.Offset(d.GroundB, d.AnchorB).Len()))
 	case FilterJoint:
 		s = newSpec(joint.FilterType, d.A, d.B, false, 0, 0, d.UserData)
 	default:
@@ -114,6 +131,18 @@ func defOf(s *joint.Spec) JointDef {
 		}
 	case joint.MouseType:
 		return MouseJoint{b, s.Anchor, s.Offset, linear.spring, s.BreakForce, s.UserData}
+	case joint.GearType:
+		d := GearJoint{a, b, s.Ratio, Vec{}, Vec{}, s.Lead, s.Collide, s.BreakForce, s.BreakTorque, s.UserData}
+		if s.Span != 0 {
+			d.AxleA, d.AxleB = s.Anchor, s.Anchor.Add(s.Offset)
+		}
+		return d
+	case joint.RackType:
+		return RackJoint{a, b, s.Anchor.Add(s.Offset), s.Axis, s.Ratio, s.Lead, s.Collide, s.BreakForce, s.BreakTorque, s.UserData}
+	case joint.PulleyType:
+		return PulleyJoint{
+			a, b, s.Anchor, s.Anchor.Add(s.Offset), s.Grounds[0], s.Grounds[1], s.Ratio, Some(linear.target), s.Collide, s.BreakForce, s.UserData,
+		}
 	case joint.FilterType:
 		return FilterJoint{a, b, s.UserData}
 	}
@@ -130,7 +159,9 @@ func (w *World) checkedSpec(def JointDef) (joint.Spec, error) {
 	if k.Vec("Axis", s.Axis); s.Axis.Len() < tuning.MinValue {
 		k.Fail("Axis", fmt.Sprint(s.Axis), "a direction")
 	}
-	s.Check(s.Type, &k)
+	if s.Check(&k); s.A == (soa.Handle{}) && s.NeedsA(s.Type) {
+		k.Fail("the A of a "+s.Type.String(), "missing", "a body")
+	}
 	if s.A == s.B && w.Alive(Body{s.B}) {
 		k.Fail("a joint's A", Body{s.A}.String(), "another body than B")
 	}

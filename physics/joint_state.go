@@ -6,7 +6,8 @@ type JointState struct {
 	AnchorA, AnchorB Vec  // in a periodic world, AnchorB is the image nearest to AnchorA
 
 	// Position is how far B's anchor is along the axis of a prismatic or wheel joint, and otherwise the
-	// distance between the anchors. Speed is its rate of change.
+	// distance between the anchors. For a pulley it is lengthA + Ratio*lengthB, and for a gear or a rack its Lead.
+	// Speed is its rate of change.
 	Position, Speed float64
 
 	// Angle is that of B relative to A, counting whole turns; where the definition has no Angle, since
@@ -40,6 +41,9 @@ func (w *World) JointState(j Joint) (JointState, bool) {
 	velocityB, spinB := w.joints.AnchorMotion(it, 1)
 	velocityA = velocityA.AddScaled(spec.Offset.Perp(), spinA)
 	s.Position, s.Speed, s.Spin = direction.Dot(spec.Offset), direction.Dot(velocityB.Sub(velocityA)), spinB-spinA
+	if it.Type.IsCoupling() {
+		s.Position, s.Speed = w.joints.Travel(j.index())
+	}
 	return s, true
 }
 

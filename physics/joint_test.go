@@ -25,6 +25,10 @@ func everyJoint(a, b physics.Body, at vec) []physics.JointDef {
 		physics.MotorJoint{A: a, B: b, Anchor: at, Velocity: axis, MaxForce: 2, Motor: motor, Linear: spring, Angular: spring, Target: 1},
 		physics.MouseJoint{B: b, Anchor: at, Offset: v(0.1, 0)},
 		physics.FilterJoint{A: a, B: b, UserData: 2},
+		physics.GearJoint{A: a, B: b, Ratio: -1.5, BreakTorque: 1e9},
+		physics.GearJoint{A: a, B: b, Ratio: 0.7, AxleB: at.Add(v(1, -0.5)), Lead: 0.1},
+		physics.RackJoint{A: a, B: b, Axle: at, Axis: axis, Radius: 0.5, Lead: 0.1},
+		physics.PulleyJoint{A: a, B: b, AnchorA: at.Sub(axis), AnchorB: at, GroundA: at.Add(v(0, -9)), GroundB: at.Add(v(1, -9)), Ratio: 2},
 	}
 }
 

@@ -43,12 +43,12 @@ func (w view) earth() physics.Config { return physics.Config{Gravity: w.way(v(0,
 type rig struct {
 	fixture
 	draw
+	style
 	view     view
 	parts    []physics.Body
 	joints   []physics.Joint
 	looped   bool
 	iterated bool // some joints are outside the direct solve, so their order shows
-	limp     bool // it is a rag doll: a tree of limited hinges between parts of like mass
 	springs  bool // they store energy, which the tests cannot see
 }
 
@@ -125,6 +125,34 @@ func (r *rig) link(a, b physics.Body, at vec, mayRunOff bool) {
 	}
 }
 
+// couple mounts two meshing wheels or a rack and pinion on the machine, or hangs it from a pulley with a counterweight.
+func (r *rig) couple(how mounting) {
+	w, frame := r.view, r.parts[r.IntN(len(r.parts))]
+	at, way := r.placeOf(frame), r.direction().Scale(0.4)
+	mount := func(at vec) physics.Body {
+		wheel := r.part(at, true)
+		r.joints = append(r.joints, r.join(physics.RevoluteJoint{A: frame, B: wheel, Anchor: w.at(at)}))
+		return wheel
+	}
+	var def physics.JointDef
+	switch r.IntN(3 - num.OneIf(how == adrift)) {
+	case 0:
+		first, second := at.Add(way), at.Sub(way)
+		def = physics.GearJoint{A: mount(first), B: mount(second), AxleA: w.at(first), AxleB: w.at(second), Ratio: r.spread(0.2, 5) * float64(2*r.IntN(2)-1)}
+	case 1:
+		rack, travel := r.part(at.Sub(way), false), physics.Between(-w.scale/2, w.scale/2)
+		r.joints = append(r.joints, r.join(physics.PrismaticJoint{A: frame, B: rack, Anchor: w.at(at.Sub(way)), Axis: w.way(way.Perp()), Limit: travel}))
+		def = physics.RackJoint{A: rack, B: mount(at), Axle: w.at(at), Axis: w.way(way.Perp()), Radius: 0.4 * w.scale * w.mirror}
+	default:
+		beside := at.Add(v(4, 0))
+		def = physics.PulleyJoint{
+			A: frame, B: r.part(beside, false), AnchorA: w.at(at.Add(way)), AnchorB: w.at(beside),
+			GroundA: w.at(at.Add(v(1, 60))), GroundB: w.at(beside.Add(v(0, 60))), Ratio: r.spread(0.5, 2),
+		}
+	}
+	r.joints = append(r.joints, r.join(def))
+}
+
 // build makes a tree of 3 to 12 parts, a third of the time with some loops.
 func (r *rig) build(how mounting, mayRunOff bool) {
 	w, start := r.view, v(0, 12)
@@ -150,6 +178,9 @@ func (r *rig) build(how mounting, mayRunOff bool) {
 		at := start.Add(v(float64(3*i)-1.5, -1.5))
 		r.joints = append(r.joints, r.join(physics.RevoluteJoint{A: r.parts[0], B: r.part(at, true), Anchor: w.at(at)}))
 	}
+	if r.coupled {
+		r.couple(how)
+	}
 	static := func(at vec) bodyDef { return w.body(bodyDef{Kind: physics.Static, Position: at}) }
 	for i := 0; i < 6 && how == overPegs; i++ {
 		r.add(static(v(r.between(-2, 2), r.between(2, 6))), physics.Circle(r.between(0.1, 0.4)*w.scale))
@@ -163,11 +194,20 @@ func newRig(t *testing.T, seed uint64, w view, config physics.Config) *rig {
 	return &rig{fixture: newWorld(t, config), draw: drawFor(seed), view: w}
 }
 
-// eachRig tries a law on machines, and then on rag dolls, which are iterated.
-func eachRig(t *testing.T, quick int, law func(t *testing.T, seed uint64, limp bool)) {
-	eachSeed(t, quick, func(t *testing.T, seed uint64) { law(t, seed, false) })
+// style is a family of rigs.
+type style struct {
+	limp    bool // it is a rag doll: a tree of limited hinges between parts of like mass
+	coupled bool // it has gears, a rack or a pulley
+}
+
+// eachRig tries a law on machines, on some with couplings, and then on rag dolls, which are iterated.
+func eachRig(t *testing.T, quick int, law func(t *testing.T, seed uint64, style style)) {
+	eachSeed(t, quick, func(t *testing.T, seed uint64) { law(t, seed, style{}) })
+	t.Run("couplings", func(t *testing.T) {
+		eachSeed(t, quick/4, func(t *testing.T, seed uint64) { law(t, seed, style{coupled: true}) })
+	})
 	t.Run("rag dolls", func(t *testing.T) {
-		eachSeed(t, quick, func(t *testing.T, seed uint64) { law(t, seed, true) })
+		eachSeed(t, quick, func(t *testing.T, seed uint64) { law(t, seed, style{limp: true}) })
 	})
 }
 
@@ -189,6 +229,12 @@ func (r *rig) widestGap() (widest float64) {
 				d.Limit = physics.Limit{Min: d.Length, Max: d.Length}
 			}
 			widest = max(widest, outside(d.Limit))
+		case physics.GearJoint:
+			widest = max(widest, math.Abs(s.Position)*gap.Len()/2)
+		case physics.RackJoint:
+			widest = max(widest, math.Abs(s.Position))
+		case physics.PulleyJoint:
+			widest = max(widest, outside(physics.Limit{Max: d.Length}))
 		default:
 			widest = max(widest, gap.Len())
 		}
@@ -199,9 +245,9 @@ func (r *rig) widestGap() (widest float64) {
 var anyStep = [...]float64{1.0 / 60, 1.0 / 240, 1.0 / 60, 1.0 / 30, 1.0 / 60, 1.0 / 20, 1.0 / 10}
 
 func TestLawMachinesGainNoEnergy(t *testing.T) {
-	eachRig(t, 56, func(t *testing.T, seed uint64, limp bool) {
+	eachRig(t, 56, func(t *testing.T, seed uint64, style style) {
 		r, step := newRig(t, seed, plainView(), earth()), anyStep[seed%7]
-		r.limp = limp
+		r.style = style
 		r.springs = seed%3 == 0
 		r.build(mounting(seed%uint64(mountings)), seed%5 == 0)
 		start, least := r.height(), r.height()
@@ -224,9 +270,9 @@ func TestLawMachinesGainNoEnergy(t *testing.T) {
 
 // With drag, every way of moving loses energy, so whatever still moves is being driven.
 func TestLawMachinesComeToRest(t *testing.T) {
-	eachRig(t, 40, func(t *testing.T, seed uint64, limp bool) {
+	eachRig(t, 40, func(t *testing.T, seed uint64, style style) {
 		r, step := newRig(t, seed, plainView(), earth()), anyStep[seed%7]
-		r.limp = limp
+		r.style = style
 		r.springs = seed%3 == 0
 		r.build(mounting(seed%uint64(mountings)), false)
 		for _, b := range r.parts {
@@ -237,7 +283,7 @@ func TestLawMachinesComeToRest(t *testing.T) {
 		}
 		r.wantAsleep(r.parts...)
 		stretch := 0.001
-		if limp { // an iterated joint is a stiff spring, which the doll's weight stretches
+		if r.limp { // an iterated joint is a stiff spring, which the doll's weight stretches
 			stretch = 0.01
 		}
 		r.atMost("the widest gap in a joint", r.widestGap(), stretch)
@@ -261,9 +307,9 @@ func (r *rig) stir(speed float64) {
 }
 
 func TestLawMachinesKeepMomentum(t *testing.T) {
-	eachRig(t, 40, func(t *testing.T, seed uint64, limp bool) {
+	eachRig(t, 40, func(t *testing.T, seed uint64, style style) {
 		r := newRig(t, seed, plainView(), physics.Config{DisableSleep: true})
-		r.limp = limp
+		r.style = style
 		r.build(adrift, seed%5 == 0)
 		r.stir(3)
 		momentum, angular, energy, mass := r.momentum(), r.angularMomentum(), r.energy(), r.totalMass()
@@ -284,7 +330,7 @@ func TestLawMachinesLookAlikeInEveryView(t *testing.T) {
 				r.add(w.body(bodyDef{Position: v(500, 0.001)}), physics.Box(0.002*w.scale, 0.002*w.scale))
 				r.add(w.body(bodyDef{Position: v(-900, 50)}), physics.Box(100*w.scale, 100*w.scale))
 			}
-			r.springs = true
+			r.springs, r.coupled = true, seed%4 == 3
 			r.build(hung, false)
 			r.run(1)
 			farTolerance = 0.02 * float64(num.OneIf(r.iterated))
@@ -304,9 +350,9 @@ func TestLawMachinesLookAlikeInEveryView(t *testing.T) {
 }
 
 func TestLawATeleportedPartPullsTheRestAfterIt(t *testing.T) {
-	eachRig(t, 40, func(t *testing.T, seed uint64, limp bool) {
+	eachRig(t, 40, func(t *testing.T, seed uint64, style style) {
 		r, how := newRig(t, seed, plainView(), earth()), []mounting{adrift, dropped, hung}[seed%3]
-		r.limp = limp
+		r.style = style
 		if how == adrift {
 			r.must(r.SetGravity(vec{}))
 		}

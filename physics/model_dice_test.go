@@ -226,7 +226,7 @@ func (d *dice) jointDef() physics.JointDef {
 	if d.oneIn(6) {
 		return physics.MouseJoint{B: b, Anchor: d.vec(3)}
 	}
-	switch a := d.bodyOrNone(); d.IntN(8) {
+	switch a := d.bodyOrNone(); d.IntN(11) {
 	case 0:
 		return physics.DistanceJoint{A: a, B: b, AnchorA: d.vec(3), AnchorB: d.vec(3), Spring: d.spring(), Limit: d.limit(), Motor: d.motor()}
 	case 1:
@@ -241,6 +241,12 @@ func (d *dice) jointDef() physics.JointDef {
 		return physics.MotorJoint{A: a, B: b, Anchor: d.vec(3), Velocity: d.vec(1), MaxForce: d.size(50), Linear: d.spring()}
 	case 6:
 		return physics.FilterJoint{A: a, B: b}
+	case 7:
+		return physics.GearJoint{A: a, B: b, Ratio: d.signed(3), AxleB: v(d.seldom(3), 0), Lead: d.seldom(1), BreakTorque: d.seldom(50)}
+	case 8:
+		return physics.RackJoint{A: a, B: b, Axle: d.vec(3), Axis: d.vec(1), Radius: d.signed(1), Lead: d.seldom(1)}
+	case 9:
+		return physics.PulleyJoint{A: a, B: b, AnchorA: d.vec(3), AnchorB: d.vec(3), GroundA: d.vec(3), GroundB: d.vec(3), Ratio: d.seldom(3)}
 	}
 	d.spoiled = true
 	return oneOf[physics.JointDef](d, nil, (*physics.WeldJoint)(nil))

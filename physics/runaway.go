@@ -111,16 +111,7 @@ func (w *World) forgetImpulses(e record.Edge) {
 // angleBeforeStep returns a joint's angle as the step began, with its whole turns, or 0 if the step's turns are too
 // large to subtract.
 func (w *World) angleBeforeStep(e record.Edge) float64 {
-	turnOf := func(end record.End) float64 {
-		switch {
-		case end == record.Fixed:
-			return 0
-		case end < record.Fixed:
-			return w.store.Env.Turn[end.KinematicRow()]
-		}
-		return w.store.Env.Turn[end]
-	}
-	if turns := V(turnOf(e.A), turnOf(e.B)); check.InRange(turns) {
+	if turns := V(w.store.Env.TurnOf(e.A), w.store.Env.TurnOf(e.B)); check.InRange(turns) {
 		return w.store.Env.JointMemories[e.Index()].Angle - (turns.Y - turns.X)
 	}
 	return 0

@@ -141,6 +141,7 @@ func (w *World) finish(step int) {
 	}
 	w.queries.AllMoved()
 	w.joints.NoteClosed()
+	w.joints.CountTurns()
 	w.reportHits()
 	w.reportWoken()
 	several, last := w.pace.innerSteps > 1, step == w.pace.innerSteps-1

@@ -57,6 +57,7 @@ func (w *World) TeleportJointed(b Body, position Vec, angle float64) error {
 	}
 	for _, member := range set {
 		w.bodyArrived(member.body)
+		w.joints.Remesh(member.body)
 	}
 	return nil
 }

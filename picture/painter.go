@@ -240,6 +240,15 @@ func (p *painter) paintJoints(w *physics.World) {
 		}
 		state, _ := w.JointState(joint)
 		a, b := p.pixel(state.AnchorA), p.pixel(state.AnchorB)
+		if pulley, ok := def.(physics.PulleyJoint); ok {
+			groundA := p.pixel(state.AnchorA.Add(w.Offset(state.AnchorA, pulley.GroundA)))
+			groundB := p.pixel(state.AnchorB.Add(w.Offset(state.AnchorB, pulley.GroundB)))
+			for _, strand := range [2][2]physics.Vec{{a, groundA}, {b, groundB}} {
+				p.line(strand[0], strand[1], 1, markInk, 153)
+				p.line(strand[0], strand[0], 2*pin, markInk, 255)
+			}
+			a, b = groundA, groundB
+		}
 		if a.Sub(b).Len() > 1 {
 			p.line(a, b, 1, markInk, 153)
 			p.line(a, a, 2*pin, markInk, 255)

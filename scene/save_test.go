@@ -70,6 +70,10 @@ func TestAGoSceneRunsTheSameOnceSaved(t *testing.T) {
 				physics.MotorJoint{A: b[4], B: b[5], Anchor: at, Velocity: off, MaxForce: 2, Motor: motor, Linear: spring, Angular: spring, Target: 1},
 				physics.MouseJoint{B: b[6], Anchor: at, Offset: off},
 				physics.FilterJoint{A: b[7], B: b[8]},
+				physics.GearJoint{A: b[6], B: b[7], Ratio: -2, Lead: 0.1, BreakTorque: 99},
+				physics.GearJoint{A: b[5], B: b[7], Ratio: 0.5, AxleA: at, AxleB: off, Collide: true},
+				physics.RackJoint{A: b[5], B: b[8], Axle: at, Axis: v(1, 3), Radius: -0.5, Lead: 0.1},
+				physics.PulleyJoint{A: b[6], B: b[8], AnchorA: at, AnchorB: off, GroundA: v(0, 20), GroundB: v(9, 20), Length: physics.Some(40)},
 			} {
 				sim.AddJoint(def)
 			}

@@ -171,7 +171,7 @@ func (s *Solver) sumLimited(chunk, _ int) {
 	}
 	for _, e := range p.workEdges {
 		part := sumsOf(record.Row(max(e.A, e.B)))
-		part.anchored, part.work = part.anchored || e.A|e.B < 0, part.work+s.maxWork(e)
+		part.anchored, part.work = part.anchored || e.A|e.B < 0 || e.Kind() == record.Pulley, part.work+s.maxWork(e)
 	}
 	p.limitedSums = sums
 }

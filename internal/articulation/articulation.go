@@ -34,6 +34,7 @@ type Articulation struct {
 	joints        []joint
 	contacts      []contact
 	maxJointRows  int
+	pulleys       int // among the joints
 
 	// For one step.
 	env           *record.Env

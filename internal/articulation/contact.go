@@ -31,7 +31,8 @@ func (m *Articulation) prepareContact(c *contact) {
 	add := func(role role, direction geom.Vec, leverA, leverB, goal, impulse float32) *row {
 		index := m.addAxis(c.a, c.b, noBlock)
 		a := &m.axes[index]
-		a.direction, a.leverA, a.leverB = direction, float64(leverA), float64(leverB)
+		a.setDirection(direction)
+		a.leverA, a.leverB = float64(leverA), float64(leverB)
 		return m.addRow(index, role, float64(goal), stiffness, float64(impulse)*env.WarmScale)
 	}
 	c.firstRow, c.points, c.totals, c.bouncing = int32(len(m.rows)), 1, [2]float64{}, false

@@ -44,10 +44,19 @@ func (m *Articulation) updateDampers(h float64, onlyRaise bool) (raised bool) {
 		j := &m.joints[i]
 		axes, a, b := m.axesOf(j), &m.bodies[j.a], &m.bodies[j.b]
 		pull := float64(h * geom.V(axes[acrossAxis].impulse, axes[alongAxis].impulse).Len())
-		a.geometricStiffness += float64(pull * j.reachA)
-		b.geometricStiffness += float64(pull * j.reachB)
-		if j.Kind == record.Distance {
+		pullA, pullB := pull, pull
+		if j.Kind == record.Gear || j.Kind == record.Pulley { // their directions are not of unit length
+			pullA, pullB = float64(pull*axes[alongAxis].directionA.Len()), float64(pull*axes[alongAxis].direction.Len())
+		}
+		a.geometricStiffness += float64(pullA * j.reachA)
+		b.geometricStiffness += float64(pullB * j.reachB)
+		switch j.Kind {
+		case record.Distance:
 			set(&m.rows[j.firstRow], pull/atLeast(axes[alongAxis].position, slop*m.size)-explicitLimit/(2*(a.inverse.x+b.inverse.x)))
+		case record.Pulley:
+			set(&m.rows[j.firstRow], m.strandDamping(j, 0, pullA))
+			set(&m.rows[j.firstRow+1], m.strandDamping(j, 1, pullB))
+		default:
 		}
 	}
 	for i := range m.dynamic() {

@@ -19,7 +19,7 @@ import (
 // rA + g in place of rA.
 //
 // The across axis is locked, except in a distance joint. The along axis is locked in a pivot, and otherwise has
-// the linear record.Freedom. The angle has the angular one.
+// the linear record.Freedom. The angle has the angular one. Gears and pulleys differ: see coupling.go.
 type joint struct {
 	record.RigidJoint
 	a, b  bodyIndex
@@ -49,8 +49,15 @@ func (m *Articulation) updateJointAxes(j *joint) {
 	startA, startB := geom.V(frame.ArmAX, frame.ArmAY), geom.V(frame.ArmBX, frame.ArmBY)
 	j.armA, j.armB = a.turn.Apply(startA), b.turn.Apply(startB)
 	j.gap = geom.V(frame.GapX, frame.GapY).Add(geom.V(b.moved.x-a.moved.x, b.moved.y-a.moved.y)).Add(j.armB.Sub(startB)).Sub(j.armA.Sub(startA))
+	axes[angleAxis].leverA, axes[angleAxis].leverB, axes[angleAxis].position = 1, 1, j.startAngle+(b.moved.w-a.moved.w)
 	along, armA, armB := geom.V(0, -1), j.armA, j.armB
 	switch j.Kind {
+	case record.Gear:
+		m.updateGearAxis(j)
+		return
+	case record.Pulley:
+		m.updatePulleyAxes(j)
+		return
 	case record.Slider: // the line turns with A, so A is pushed where B's anchor is
 		along, armA = a.turn.Apply(geom.V(frame.AxisX, frame.AxisY)), armA.Add(j.gap)
 		j.reachA = armA.Len()
@@ -67,10 +74,13 @@ func (m *Articulation) updateJointAxes(j *joint) {
 	}
 	for i, direction := range [2]geom.Vec{acrossAxis: along.Perp(), alongAxis: along} {
 		x := &axes[i]
-		x.direction, x.leverA, x.leverB, x.position = direction, armA.Cross(direction), armB.Cross(direction), j.gap.Dot(direction)
+		x.setDirection(direction)
+		x.leverA, x.leverB, x.position = armA.Cross(direction), armB.Cross(direction), j.gap.Dot(direction)
 	}
-	axes[angleAxis].leverA, axes[angleAxis].leverB, axes[angleAxis].position = 1, 1, j.startAngle+(b.moved.w-a.moved.w)
 }
+
+// maxSeriesTurn is the turn in a substep, in radians, past which the Taylor series of a curvature does not hold.
+const maxSeriesTurn = 0.5
 
 // updateCurvature sets the curvature of a joint's linear axes, h/2 d²C/dt² at constant velocities. It uses those
 // from before the substep if atStart, and else the present ones. It reports whether the curvature changed much.
@@ -79,32 +89,39 @@ func (m *Articulation) updateJointAxes(j *joint) {
 //	(g·d)'' = g''·d + 2 ωA g'·perp(d) - ωA² g·d    for a direction d that turns with A
 //	|g|'' = g''·t + (g'·n)²/|g|
 func (m *Articulation) updateCurvature(j *joint, atStart bool) bool {
-	const (
-		maxTurn   = 0.5  // radians in a substep, past which the Taylor series does not hold
-		tolerance = 1e-4 // of the articulation's size
-	)
+	const tolerance = 1e-4 // of the articulation's size
 	first, second := m.bodies[j.a].velocity, m.bodies[j.b].velocity
 	if atStart {
 		first, second = m.bodies[j.a].before, m.bodies[j.b].before
 	}
 	h, axes := m.env.H, m.axesOf(j)
-	spinA, spinB := clampAbs(first.w, maxTurn*m.env.InvH), clampAbs(second.w, maxTurn*m.env.InvH)
+	spinA, spinB := clampAbs(first.w, maxSeriesTurn*m.env.InvH), clampAbs(second.w, maxSeriesTurn*m.env.InvH)
 	centripetal := j.armA.Scale(spinA*spinA).AddScaled(j.armB, -spinB*spinB)
 	rate := geom.V(second.x-first.x, second.y-first.y).AddScaled(j.armB.Perp(), spinB).AddScaled(j.armA.Perp(), -spinA)
 	var change geom.Vec
 	for i := range axes[:angleAxis] {
 		x := &axes[i]
 		acceleration := centripetal.Dot(x.direction)
-		if j.Kind == record.Slider {
+		switch {
+		case j.Kind == record.Slider:
 			acceleration += float64(spinA * (float64(2*x.direction.Cross(rate)) - float64(spinA*x.position)))
-		} else if sideways := x.direction.Cross(rate); j.Kind == record.Distance && i == alongAxis {
-			acceleration += float64(math.Abs(sideways) * atMost(math.Abs(sideways)/x.position, maxTurn*m.env.InvH))
+		case i == acrossAxis:
+		case j.Kind == record.Distance:
+			sideways := math.Abs(x.direction.Cross(rate))
+			acceleration += float64(sideways * atMost(sideways/x.position, maxSeriesTurn*m.env.InvH))
+		case j.Kind == record.Gear:
+			acceleration = m.gearAcceleration(j, spinA, rate, centripetal)
+		case j.Kind == record.Pulley:
+			acceleration = m.strandAcceleration(j, 0, first, j.armA) + float64(m.env.Couplings[j.Index].Along*m.strandAcceleration(j, 1, second, j.armB))
 		}
 		curvature := float64(0.5 * h * acceleration)
 		if m.baumgarte < baumgarteFactor { // the series does not hold across a wide gap, which projection is closing anyway
 			curvature = 0
 		}
 		change, x.curvature = geom.V(change.Y, curvature-x.curvature), curvature
+	}
+	if axes[alongAxis].inRadians {
+		return change.Len()*h > tolerance
 	}
 	return change.Len()*h > tolerance*m.size
 }
@@ -114,6 +131,9 @@ func (m *Articulation) sumJoint(j *joint) {
 	axes := m.axesOf(j)
 	j.force = j.force.AddScaled(axes[acrossAxis].direction, axes[acrossAxis].impulse).AddScaled(axes[alongAxis].direction, axes[alongAxis].impulse)
 	j.torque += axes[angleAxis].impulse
+	if j.Kind == record.Gear {
+		j.torque += float64(m.env.Couplings[j.Index].TurnB * axes[alongAxis].impulse)
+	}
 }
 
 func (m *Articulation) storeJoint(j *joint) {

@@ -13,6 +13,9 @@ func (m *Articulation) prepareJoint(j *joint) {
 	for range 3 {
 		m.addAxis(j.a, j.b, j.block)
 	}
+	if j.Kind == record.Pulley {
+		m.addStrandAxes(j)
+	}
 	frame := &env.JointFrames[j.Index]
 	j.reachA, j.reachB = geom.V(frame.ArmAX, frame.ArmAY).Len(), geom.V(frame.ArmBX, frame.ArmBY).Len()
 	m.updateJointAxes(j)
@@ -24,6 +27,14 @@ func (m *Articulation) prepareJoint(j *joint) {
 	case record.Distance:
 		m.addRow(across, damper, 0, 0, 0)
 		m.addFreedom(j, along, &settings.Linear, linear)
+	case record.Gear:
+		c := &env.Couplings[j.Index]
+		if c.Along != 0 { // a rack's coordinate is a length
+			angular = linear + angular/(c.TurnB*c.TurnB)
+		}
+		m.addFreedom(j, along, &settings.Linear, angular)
+	case record.Pulley:
+		m.addPulleyRows(j, linear)
 	case record.Slider:
 		m.addRow(across, lock, 0, linear, 0)
 		m.addFreedom(j, angle, &settings.Angular, angular)
@@ -100,7 +111,7 @@ func (m *Articulation) massAlong(j *joint, index int32) float64 {
 
 // slopOf returns the largest error on an axis that is corrected through velocity.
 func (m *Articulation) slopOf(a *axis) float64 {
-	if a.direction == (geom.Vec{}) {
+	if a.isAngle() {
 		return slop
 	}
 	return float64(slop * m.size)

@@ -35,7 +35,7 @@ func (m *Articulation) excessError(r *row) float64 {
 func (m *Articulation) worstExcess(maxMove, maxTurn float64) (worst float64) {
 	for i := range m.rows[:m.jointRows] {
 		if r := &m.rows[i]; r.role <= upper {
-			if excess := math.Abs(m.excessError(r)); m.axes[r.axis].direction == (geom.Vec{}) {
+			if excess := math.Abs(m.excessError(r)); m.axes[r.axis].isAngle() {
 				worst = atLeast(worst, excess/maxTurn)
 			} else {
 				worst = atLeast(worst, excess/maxMove)

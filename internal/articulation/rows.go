@@ -15,6 +15,8 @@ type axis struct {
 	a, b           bodyIndex
 	block          blockIndex
 	direction      geom.Vec // zero for an angle
+	directionA     geom.Vec // the same, but in a pulley, where it takes the direction's place in A's part of J
+	inRadians      bool     // C is a gear's, which is an angle though it may have a direction
 	leverA, leverB float64  // arm × direction, or 1 for an angle
 	position       float64  // C
 	curvature      float64  // h/2 d²C/dt², so that C changes by h (J v + curvature) in a substep
@@ -26,8 +28,12 @@ type axis struct {
 }
 
 // jacobianA returns minus A's part of J, and jacobianB returns B's part.
-func (a *axis) jacobianA() vec3 { return vec3{a.direction.X, a.direction.Y, a.leverA} }
+func (a *axis) jacobianA() vec3 { return vec3{a.directionA.X, a.directionA.Y, a.leverA} }
 func (a *axis) jacobianB() vec3 { return vec3{a.direction.X, a.direction.Y, a.leverB} }
+
+func (a *axis) setDirection(d geom.Vec) { a.direction, a.directionA = d, d }
+
+func (a *axis) isAngle() bool { return a.inRadians || a.direction == geom.Vec{} }
 
 // role says what a row does on its axis. Those up to upper constrain the position, and so can have an error.
 type role uint8
@@ -114,6 +120,9 @@ func (m *Articulation) measureSpeeds() {
 		a := &axes[i]
 		first, second := &bodies[a.a].velocity, &bodies[a.b].velocity
 		a.speed = a.direction.Dot(geom.V(second.x-first.x, second.y-first.y)) + float64(a.leverB*second.w) - float64(a.leverA*first.w)
+	}
+	if m.pulleys > 0 {
+		m.measurePulleySpeeds()
 	}
 }
 

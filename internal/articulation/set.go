@@ -204,6 +204,9 @@ func (s *Set) add() {
 		m.maxJointRows += maxRows(rigid.Kind)
 		j.block = m.blockOf(min(j.a, j.b), max(j.a, j.b))
 		m.joints, m.anchored = append(m.joints, j), m.anchored || j.block == noBlock
+		if rigid.Kind == record.Pulley {
+			m.pulleys, m.anchored = m.pulleys+1, true
+		}
 	}
 	m.jointedBodies = len(m.bodies)
 }

@@ -54,7 +54,7 @@ func take[T any](from *[]T, n int) (list []T) {
 // capacity returns the most axes and rows that an articulation has with so many contacts.
 func (m *Articulation) capacity(contacts int) (axes, rows int) {
 	own := int(m.dynamicCount) + rowsPerContact*contacts
-	return own + 3*len(m.joints), own + m.maxJointRows
+	return own + 3*len(m.joints) + pulleyAxes*m.pulleys, own + m.maxJointRows
 }
 
 // maxRows returns the most rows that prepareJoint makes: the joint's locks or damper, and a spring, a motor
@@ -66,7 +66,9 @@ func maxRows(kind record.Kind) int {
 		return 1 + perFreedom
 	case record.Slider:
 		return 1 + 2*perFreedom
-	case record.Pivot:
+	case record.Gear:
+		return perFreedom
+	case record.Pivot, record.Pulley:
 		return 2 + perFreedom
 	default:
 		return 2

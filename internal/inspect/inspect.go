@@ -132,6 +132,10 @@ func (in *Inspector) AppendJoints(samples []JointSample) []JointSample {
 				path[3*side] = path[1+side]
 			}
 		}
+		if j.Type == joint.PulleyType {
+			strands := in.Joints.Strands(index)
+			path = [...]geom.Vec{a, a.Sub(strands[0]), b.Sub(strands[1]), b}
+		}
 		if !hidden {
 			var sample JointSample
 			for i, p := range path {

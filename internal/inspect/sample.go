@@ -23,7 +23,7 @@ const (
 )
 
 // JointSample is a path of four points: from the centre of A through both anchors to the centre of B.
-// A static body's centre is given as its anchor.
+// A static body's centre is given as its anchor. A pulley's path is its rope.
 type JointSample [8]float32
 
 // ContactSample is a point of contact, then its unit normal.

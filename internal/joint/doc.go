@@ -3,7 +3,7 @@
 //
 // Package physics checks a joint's definition and turns it into a [Spec], which is the same for every type. A table
 // (type.go) maps each type to a kind of constraint, which leaves one position and one angle free. A spring, a limit and
-// a motor can act on either [Freedom].
+// a motor can act on either [Freedom]. Gears, racks and pulleys have a [Coupling] as well.
 //
 // A step uses a [Set] three times:
 //

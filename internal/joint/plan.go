@@ -17,6 +17,7 @@ type plan struct {
 
 type chunkPlan struct {
 	edges     []record.Edge
+	gears     []record.Edge // those of the edges that are gears or racks
 	breakable []Index
 	apart     []Index // as the step began
 	outdated  bool
@@ -28,6 +29,7 @@ func (js *Set) Follow(changes *record.Changes) []record.Row {
 	p, st := &js.plan, js.store
 	p.chunks, p.rows = buffer.Extended(p.chunks, st.Chunks.Count), p.rows[:0]
 	st.Env.JointFrames, st.Env.JointRows = buffer.Sized(st.Env.JointFrames, len(js.List)), buffer.Extended(st.Env.JointRows, len(js.List))
+	st.Env.Couplings = buffer.Sized(st.Env.Couplings, len(js.couplings))
 	if changes.All {
 		for chunk := range p.chunks {
 			js.planChunk(chunk)
@@ -77,7 +79,7 @@ func (js *Set) findAffectedRows(changes *record.Changes) {
 // planChunk lists the joints whose lowest dynamic row is in a chunk.
 func (js *Set) planChunk(chunk int) {
 	p := &js.plan.chunks[chunk]
-	p.edges, p.breakable, p.outdated = p.edges[:0], p.breakable[:0], false
+	p.edges, p.gears, p.breakable, p.outdated = p.edges[:0], p.gears[:0], p.breakable[:0], false
 	if p.edges == nil && js.Handles.Len() > 0 { // a sort may bring joints to any chunk
 		p.edges = buffer.Sized(p.edges, min(js.Handles.Len(), js.store.Chunks.Size/4))[:0]
 	}
@@ -91,6 +93,9 @@ func (js *Set) planChunk(chunk int) {
 				}
 				if p.edges = append(p.edges, record.NewEdge(role.kind, int32(on.Joint()), a, b)); role.breakable {
 					p.breakable = append(p.breakable, on.Joint())
+				}
+				if role.kind == record.Gear {
+					p.gears = append(p.gears, p.edges[len(p.edges)-1])
 				}
 			}
 		}

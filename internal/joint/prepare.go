@@ -29,6 +29,9 @@ func (js *Set) Prepare(chunk int) {
 		axis, gap := rotationA.Apply(j.axis), geom.V(frame.GapX, frame.GapY)
 		frame.AxisX, frame.AxisY = axis.X, axis.Y
 		js.store.Env.JointMemories[index].Angle = js.angle(index, rotationA, rotationB)
+		if e.Kind() == record.Gear || e.Kind() == record.Pulley {
+			js.prepareCoupling(index, frame)
+		}
 		if js.store.Env.JointMemories[index].Teleported != 0 {
 			plan.apart = append(plan.apart, index)
 		}
@@ -65,6 +68,9 @@ func (js *Set) setRows(index Index) {
 	js.List[index].driving = js.IsDriving(index)
 	if typ == MouseType && linear.Spring.Hertz == 0 {
 		linear.Spring.Hertz, linear.Spring.Damping = tuning.DefaultMouseHertz, cmp.Or(linear.Spring.Damping, tuning.DefaultMouseDamping)
+	}
+	if typ == PulleyType {
+		linear.Limit = Limit{Max: linear.Target, HasMax: true}
 	}
 	rows.Linear = linear.rows(role.locksPosition)
 	rows.Angular = s.Angular.rows(role.locksAngle)

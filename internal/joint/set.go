@@ -12,10 +12,11 @@ import (
 type Set struct {
 	store *store.Store
 
-	Handles  soa.Handles
-	List     []Joint    // by Index
-	Settings []Settings // by Index
-	rings    []ring     // by body; meaningful where it has the flag Jointed
+	Handles   soa.Handles
+	List      []Joint    // by Index
+	Settings  []Settings // by Index
+	couplings []coupling // by Index, as far as the last gear, rack or pulley
+	rings     []ring     // by body; meaningful where it has the flag Jointed
 
 	plan  plan   // derived from the above and the order of the rows
 	marks []bool // by End, while loading: it has yet to be linked

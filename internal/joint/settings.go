@@ -20,7 +20,7 @@ type Settings struct {
 
 // Check finds the first value that is out of range for a type of joint.
 func (s *Settings) Check(typ Type, k *check.Values) {
-	if typ == DistanceType {
+	if typ == DistanceType || typ == PulleyType {
 		k.NotNegative("Length", s.Linear.Target)
 		k.NotNegative("Limit.Max", s.Linear.Limit.maxOr(0))
 	}

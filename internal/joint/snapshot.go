@@ -68,6 +68,9 @@ func (js *Set) Save(out *wire.Writer) {
 		for i := 0; i < len(numbers) && switches&settingsFollow != 0; i++ {
 			out.F64(*numbers[i])
 		}
+		if j.Type.IsCoupling() {
+			js.saveCoupling(out, index)
+		}
 	}
 	// The order of each body's joints, oldest first.
 	for index := 0; index < len(js.store.Bodies) && handles.Alive > 0; index++ {
@@ -134,7 +137,9 @@ func (js *Set) loadOne(in *wire.Reader, index Index) bool {
 	_, aliveA := js.store.BodyHandles.At(uint32(j.Bodies[0]))
 	_, aliveB := js.store.BodyHandles.At(uint32(j.Bodies[1]))
 	var k check.Values
-	settings.Check(j.Type, &k)
+	if settings.Check(j.Type, &k); j.Type.IsCoupling() {
+		js.loadCoupling(in, index, &k)
+	}
 	return in.Require(k.Err == nil && (aliveA || j.Bodies[0] == TheWorld) && aliveB && j.Bodies[0] != j.Bodies[1] &&
 		check.IsUnit(j.axis) && check.IsUnit(geom.V(j.zero.Cos, j.zero.Sin)) && j.anchors[0].Len()+j.anchors[1].Len() <= tuning.MaxStateSize, "a joint is impossible")
 }
@@ -182,6 +187,7 @@ func (js *Set) Adopt(loaded *Set) {
 	buffer.Swap(&js.Handles, &loaded.Handles)
 	buffer.Swap(&js.List, &loaded.List)
 	buffer.Swap(&js.Settings, &loaded.Settings)
+	buffer.Swap(&js.couplings, &loaded.couplings)
 	buffer.Swap(&js.rings, &loaded.rings)
 	buffer.Swap(&js.store.Env.JointMemories, &loaded.store.Env.JointMemories)
 	buffer.Swap(&js.store.Env.JointImpulses, &loaded.store.Env.JointImpulses)

@@ -1,9 +1,8 @@
 package joint
 
 import (
-	"math"
-
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/soa"
 )
@@ -11,11 +10,20 @@ import (
 // Spec is a joint of any type, in world coordinates. A zero handle as A is the world.
 type Spec struct {
 	Settings
+	Coupling
 	Type                 Type
 	Collide              bool
 	A, B                 soa.Handle
 	Anchor, Offset, Axis geom.Vec
 	Angle                float64
+	Lead                 float64 // of a gear or a rack
+}
+
+// Check finds the first of a spec's settings that is out of range.
+func (s *Spec) Check(k *check.Values) {
+	s.Coupling.Check(s.Type, k)
+	s.Settings.Check(s.Type, k)
+	k.Number("Lead", s.Lead)
 }
 
 // Spec returns a joint as it stands now.
@@ -30,6 +38,13 @@ func (js *Set) Spec(index Index) Spec {
 	}
 	if j.Bodies[0] != TheWorld {
 		spec.A = js.store.BodyHandle(j.Bodies[0])
+	}
+	if j.Type.IsCoupling() {
+		spec.Coupling = js.couplings[index].Coupling
+	}
+	if j.Type.isGear() {
+		row, _ := js.measureGear(index)
+		spec.Lead = row.Lead
 	}
 	return spec
 }
@@ -46,6 +61,9 @@ func (js *Set) place(index Index, spec *Spec) {
 	j.axis, j.collide = rotationA.Unapply(spec.Axis.Unit()), spec.Collide
 	j.zero = geom.Rotation(spec.Angle).Relative(rotationA.Relative(rotationB))
 	js.Settings[index], js.store.Env.JointMemories[index].Angle = spec.Settings, spec.Angle
+	if j.Type.IsCoupling() {
+		js.placeCoupling(index, spec)
+	}
 	if js.roleOf(index).limp && spec.Offset != (geom.Vec{}) {
 		js.store.Env.JointMemories[index].Teleported = record.MadeApart
 	}
@@ -54,9 +72,7 @@ func (js *Set) place(index Index, spec *Spec) {
 // angle returns a joint's angle in radians. The rotations give it modulo a turn, and the solver's running sum gives the
 // whole turns.
 func (js *Set) angle(index Index, a, b geom.Rot) float64 {
-	angle := js.List[index].zero.Relative(a.Relative(b)).Angle()
-	turns := math.Round((js.store.Env.JointMemories[index].Angle - angle) / (2 * math.Pi))
-	return angle + float64(2*math.Pi*turns)
+	return unwound(js.List[index].zero.Relative(a.Relative(b)), js.store.Env.JointMemories[index].Angle)
 }
 
 func (js *Set) localAnchor(body record.BodyIndex, point geom.Vec) geom.Vec {

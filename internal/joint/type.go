@@ -15,6 +15,9 @@ const (
 	MotorType
 	MouseType
 	FilterType
+	GearType
+	RackType
+	PulleyType
 	typeCount
 )
 
@@ -46,6 +49,9 @@ var descriptions = [typeCount]description{
 	},
 	MouseType:  {name: "MouseJoint", kind: record.Servo, linear: SpringPart, extras: breakForce},
 	FilterType: {name: "FilterJoint", kind: noConstraint},
+	GearType:   {name: "GearJoint", kind: record.Gear, locksPosition: true, extras: breaks},
+	RackType:   {name: "RackJoint", kind: record.Gear, locksPosition: true, extras: breaks},
+	PulleyType: {name: "PulleyJoint", kind: record.Pulley, linear: TargetPart, extras: breakForce},
 }
 
 // noConstraint is the kind of a joint that the solver never sees.
@@ -83,6 +89,11 @@ func (t Type) String() string { return descriptions[t].name }
 // Slides reports whether B's anchor moves along an axis of A.
 func (t Type) Slides() bool { return descriptions[t].kind == record.Slider }
 
+// IsCoupling reports whether it is a gear, a rack or a pulley.
+func (t Type) IsCoupling() bool { return t.isGear() || t == PulleyType }
+
+func (t Type) isGear() bool { return descriptions[t].kind == record.Gear }
+
 // HasTargetPoint reports whether A's anchor is only a point to which B's is drawn, so that it can be moved freely.
 func (t Type) HasTargetPoint() bool { return descriptions[t].kind == record.Servo }
 
@@ -117,7 +128,7 @@ func (js *Set) roleOf(index Index) role {
 		r.kind = record.Hinge // the same, with less to do
 	}
 	r.limp = r.kind == record.Pivot && !d.locksAngle && s.Angular.Limit.HasMin && s.Angular.Limit.HasMax && !s.Angular.Motor.drives()
-	r.rigid = r.kind == record.Slider || r.locksPosition ||
+	r.rigid = r.kind == record.Slider || r.kind == record.Pulley || r.locksPosition ||
 		r.kind == record.Distance && (s.Linear.Limit != Limit{} || s.Linear.Motor.MaxForce > 0)
 	return r
 }

@@ -35,6 +35,20 @@ func avx2() *Set {
 				Relax:   distanceRelaxAVX2,
 				Store:   distanceStoreAVX2,
 			},
+			record.Gear: {
+				Stride:  172,
+				Prepare: gearPrepareAVX2,
+				Solve:   gearSolveAVX2,
+				Relax:   gearRelaxAVX2,
+				Store:   gearStoreAVX2,
+			},
+			record.Pulley: {
+				Stride:  156,
+				Prepare: pulleyPrepareAVX2,
+				Solve:   pulleySolveAVX2,
+				Relax:   pulleyRelaxAVX2,
+				Store:   pulleyStoreAVX2,
+			},
 			record.Slider: {
 				Stride:  236,
 				Prepare: sliderPrepareAVX2,
@@ -250,6 +264,86 @@ func distanceStoreAVX2(env *record.Env, batches []record.Lanes, data []float64) 
 	if len(batches) > 0 {
 		_ = data[len(batches)*128-1]
 		distanceStoreAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
+}
+
+//go:noescape
+func gearPrepareAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func gearPrepareAVX2(env *record.Env, batches []record.Lanes, data []float64) {
+	if len(batches) > 0 {
+		_ = data[len(batches)*172-1]
+		gearPrepareAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
+}
+
+//go:noescape
+func gearSolveAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func gearSolveAVX2(env *record.Env, batches []record.Lanes, data []float64) {
+	if len(batches) > 0 {
+		_ = data[len(batches)*172-1]
+		gearSolveAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
+}
+
+//go:noescape
+func gearRelaxAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func gearRelaxAVX2(env *record.Env, batches []record.Lanes, data []float64) {
+	if len(batches) > 0 {
+		_ = data[len(batches)*172-1]
+		gearRelaxAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
+}
+
+//go:noescape
+func gearStoreAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func gearStoreAVX2(env *record.Env, batches []record.Lanes, data []float64) {
+	if len(batches) > 0 {
+		_ = data[len(batches)*172-1]
+		gearStoreAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
+}
+
+//go:noescape
+func pulleyPrepareAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func pulleyPrepareAVX2(env *record.Env, batches []record.Lanes, data []float64) {
+	if len(batches) > 0 {
+		_ = data[len(batches)*156-1]
+		pulleyPrepareAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
+}
+
+//go:noescape
+func pulleySolveAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func pulleySolveAVX2(env *record.Env, batches []record.Lanes, data []float64) {
+	if len(batches) > 0 {
+		_ = data[len(batches)*156-1]
+		pulleySolveAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
+}
+
+//go:noescape
+func pulleyRelaxAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func pulleyRelaxAVX2(env *record.Env, batches []record.Lanes, data []float64) {
+	if len(batches) > 0 {
+		_ = data[len(batches)*156-1]
+		pulleyRelaxAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
+}
+
+//go:noescape
+func pulleyStoreAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func pulleyStoreAVX2(env *record.Env, batches []record.Lanes, data []float64) {
+	if len(batches) > 0 {
+		_ = data[len(batches)*156-1]
+		pulleyStoreAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
 	}
 }
 

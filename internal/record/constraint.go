@@ -10,6 +10,8 @@ type Kind uint8
 const (
 	Servo    Kind = iota // a Pivot whose anchors are drawn together by a bounded spring and a motor
 	Distance             // a Freedom along the line between the anchors
+	Gear                 // a Freedom for a sum of angles and positions; see Coupling
+	Pulley               // a Freedom for the length of a rope over two ground points
 	Slider               // B's anchor on a line of A, with a Freedom along it and one for the angle
 	Pivot                // the anchors together, with a Freedom for the angle
 	Hinge                // the anchors together, and no more

@@ -35,4 +35,16 @@ type Env struct {
 	JointRows        []JointRows
 	JointMemories    []JointMemory
 	JointImpulses    []JointImpulses
+	Couplings        []Coupling // as far as the last gear or pulley
+}
+
+// TurnOf returns the radians that the body at an end has turned in this step.
+func (e *Env) TurnOf(end End) float64 {
+	switch {
+	case end == Fixed:
+		return 0
+	case end < Fixed:
+		return e.Turn[end.KinematicRow()]
+	}
+	return e.Turn[end]
 }

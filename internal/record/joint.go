@@ -1,6 +1,7 @@
 package record
 
-// JointFrame is where a joint is as a step begins, in world axes: one cache line.
+// JointFrame is where a joint is as a step begins, in world axes: one cache line. In a Pulley, Axis leads from A's
+// ground point to its anchor, and Gap from B's to its own.
 type JointFrame struct {
 	ArmAX, ArmAY float64 // from each centre of mass to its anchor
 	ArmBX, ArmBY float64
@@ -41,6 +42,19 @@ type Freedom struct {
 	Speed, MaxMotorForce float64 // that the motor seeks; its largest force, or 0 for none
 	Lower, Upper         float64 // the limits, or ±Unbounded
 	Target               float64 // the spring's rest position
+}
+
+// Coupling is the coordinate of a Gear, for one step. With the gap g between the anchors, the angle φ of that gap, and
+// the joint's axis t, which turns with A, it is
+//
+//	TurnB θB - TurnA θA - Orbit φ + Along g·t + a constant
+//
+// A Pulley uses only Along, as its ratio.
+type Coupling struct {
+	TurnA, TurnB float64
+	Orbit, Along float64
+	LeastGapSq   float64 // bounds the rate of φ, should the axles come together
+	Lead         float64 // the coordinate as the step begins
 }
 
 // Unbounded is a limit that is never reached.

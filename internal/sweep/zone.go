@@ -144,6 +144,7 @@ func (sw *Sweeper) zoneOf(row record.Row) zoneIndex {
 			continue
 		}
 		for end, j := range sw.joints.EndsOn(body) {
+			created.anchored = created.anchored || j.Type == joint.PulleyType
 			switch other := j.Bodies[1-end.Side()]; {
 			case j.Type == joint.FilterType || other != joint.TheWorld && sw.store.Bodies[other].Flags&store.Disabled != 0:
 			case other == joint.TheWorld || sw.store.Bodies[other].Kind != store.Dynamic || !sw.store.IsAwake(other):

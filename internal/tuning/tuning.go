@@ -185,3 +185,6 @@ const (
 	// MinUpward is the least cosine between a one-way platform's up and the normal of a contact that it keeps.
 	MinUpward = 0.1
 )
+
+// MaxRatio is the largest ratio of a gear or a pulley, and its inverse the least.
+const MaxRatio = 1e4

@@ -29,6 +29,8 @@ func jointKernels() []*constraint {
 	return []*constraint{
 		jointKind("Servo", pivot{angular: true, servo: true}),
 		jointKind("Distance", distance{}),
+		jointKind("Gear", gear{}),
+		jointKind("Pulley", pulley{}),
 		jointKind("Slider", slider{}),
 		jointKind("Pivot", pivot{angular: true}),
 		jointKind("Hinge", pivot{}),
@@ -65,10 +67,18 @@ func (a vec) perp() vec { return vec{a.y.neg(), a.x} }
 type wrench struct {
 	linear           vec
 	momentA, momentB *value
+	linearA          *vec // what A loses instead, unless nil
+}
+
+func (w wrench) lostByA() vec {
+	if w.linearA != nil {
+		return *w.linearA
+	}
+	return w.linear
 }
 
 func (w wrench) plusTorque(torque *value) wrench {
-	return wrench{w.linear, w.momentA.add(torque), w.momentB.add(torque)}
+	return wrench{w.linear, w.momentA.add(torque), w.momentB.add(torque), w.linearA}
 }
 
 // jointBodies is the velocities and inverse masses of a joint's two bodies.
@@ -93,7 +103,7 @@ func loadJointBodies(p *program) *jointBodies {
 
 // apply changes the velocities by M⁻¹ times a wrench.
 func (e *jointBodies) apply(w wrench) {
-	e.vA, e.vB = e.vA.sub(w.linear.mul(e.invMassA)), e.vB.add(w.linear.mul(e.invMassB))
+	e.vA, e.vB = e.vA.sub(w.lostByA().mul(e.invMassA)), e.vB.add(w.linear.mul(e.invMassB))
 	e.spinA, e.spinB = e.spinA.sub(w.momentA.mul(e.invInertiaA)), e.spinB.add(w.momentB.mul(e.invInertiaB))
 }
 
@@ -182,7 +192,11 @@ func turnWarmStart(e *jointBodies, before, after wrench, linear bool) {
 	a, b := e.p.at("Drives", "A"), e.p.at("Drives", "B")
 	if linear {
 		change := after.linear.sub(before.linear)
-		a.setVec("Free", a.vec("Free").add(change.mul(e.invMassA)))
+		changeA := change
+		if after.linearA != nil {
+			changeA = after.lostByA().sub(before.lostByA())
+		}
+		a.setVec("Free", a.vec("Free").add(changeA.mul(e.invMassA)))
 		b.setVec("Free", b.vec("Free").sub(change.mul(e.invMassB)))
 	}
 	spin, keep := a.pair("FreeSpin", "KeepLinear")

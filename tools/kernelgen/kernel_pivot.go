@@ -70,7 +70,7 @@ func solveBlock(p *program, v vec) vec {
 
 // atAnchors returns Jᵀ λ.
 func atAnchors(p *program, impulse vec) wrench {
-	return wrench{impulse, p.wideVec("armA").get().cross(impulse), p.wideVec("armB").get().cross(impulse)}
+	return wrench{impulse, p.wideVec("armA").get().cross(impulse), p.wideVec("armB").get().cross(impulse), nil}
 }
 
 func (j pivot) accumulated(p *program) (wrench, *value) {

@@ -29,11 +29,11 @@ func across(p *program) linearRow {
 
 // times returns Jᵀ λ.
 func (l linearRow) times(impulse *value) wrench {
-	return wrench{l.direction.mul(impulse), l.armA.mul(impulse), l.armB.mul(impulse)}
+	return wrench{l.direction.mul(impulse), l.armA.mul(impulse), l.armB.mul(impulse), nil}
 }
 
 func (w wrench) add(v wrench) wrench {
-	return wrench{w.linear.add(v.linear), w.momentA.add(v.momentA), w.momentB.add(v.momentB)}
+	return wrench{w.linear.add(v.linear), w.momentA.add(v.momentA), w.momentB.add(v.momentB), nil}
 }
 
 // cDot returns J v.

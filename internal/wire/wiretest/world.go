@@ -89,6 +89,7 @@ func (m *Map) shapes() {
 }
 
 func (m *Map) joints() (alive int) {
+	const gear, rack, pulley = 8, 9, 10
 	m.section("JOIN")
 	alive, _ = m.handles("joint")
 	ends := 2 * alive
@@ -98,13 +99,19 @@ func (m *Map) joints() (alive int) {
 			ends--
 		}
 		m.index("b")
-		m.take(code, 1, "type")
+		typ := m.take(code, 1, "type")
 		m.flag("collide")
 		m.f64("anchorAX anchorAY anchorBX anchorBY axisX axisY zeroCos zeroSin forceX forceY torque angle")
 		if m.take(code, 1, "switches")&0x80 != 0 {
 			m.f64("hertz damping springForce target min max speed motorForce")
 			m.f64("turnHertz turnDamping springTorque turnTarget turnMin turnMax spin motorTorque")
 			m.f64("velocityX velocityY breakForce breakTorque")
+		}
+		switch typ {
+		case gear, rack:
+			m.f64("gearRatio angleA angleB gapAngle phase span")
+		case pulley:
+			m.f64("pulleyRatio groundAX groundAY groundBX groundBY")
 		}
 	})
 	m.repeat(ends, func() { m.index("end") })

@@ -42,7 +42,7 @@ func (s *Instance) addJoint(e *jointEntry) error {
 	return err
 }
 
-// def takes the anchor on a only for a distance joint.
+// def takes the anchor on a only for a distance joint, a gear or a pulley.
 func (e *jointEntry) def(a, b physics.Body, anchorA, anchor geom.Vec) physics.JointDef {
 	spring, limit, motor := physics.Spring(e.Spring), physics.Limit(e.Limit), physics.Motor(e.Motor)
 	linear, angular := physics.Spring(e.Linear), physics.Spring(e.Angular)
@@ -79,6 +79,21 @@ func (e *jointEntry) def(a, b physics.Body, anchorA, anchor geom.Vec) physics.Jo
 		}
 	case "mouse":
 		return physics.MouseJoint{B: b, Anchor: anchor, Offset: e.Offset, Spring: spring, BreakForce: e.BreakForce, UserData: e.UserData}
+	case "gear":
+		return physics.GearJoint{
+			A: a, B: b, Ratio: e.Ratio, AxleA: anchorA, AxleB: anchor, Lead: e.Lead,
+			Collide: e.Collide, BreakForce: e.BreakForce, BreakTorque: e.BreakTorque, UserData: e.UserData,
+		}
+	case "rack":
+		return physics.RackJoint{
+			A: a, B: b, Axle: anchor, Axis: e.Axis, Radius: e.Radius, Lead: e.Lead,
+			Collide: e.Collide, BreakForce: e.BreakForce, BreakTorque: e.BreakTorque, UserData: e.UserData,
+		}
+	case "pulley":
+		return physics.PulleyJoint{
+			A: a, B: b, AnchorA: anchorA, AnchorB: anchor, GroundA: e.GroundA, GroundB: e.GroundB, Ratio: e.Ratio, Length: e.Length,
+			Collide: e.Collide, BreakForce: e.BreakForce, UserData: e.UserData,
+		}
 	case "filter":
 		return physics.FilterJoint{A: a, B: b, UserData: e.UserData}
 	}

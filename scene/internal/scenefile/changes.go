@@ -168,7 +168,7 @@ func (s *Instance) jointChange(e *changeEntry) (func() error, error) {
 // takes reports whether a joint has what a change sets. Most changes are named after its key.
 func (t jointType) takes(change changeType) bool {
 	switch {
-	case change == "remove", change == "target" && t == "distance":
+	case change == "remove", change == "target" && (t == "distance" || t == "pulley"):
 		return true
 	case change == "move_target":
 		return t == "mouse" || t == "motor"

@@ -1,6 +1,7 @@
 package scenefile
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/jostle/jostle/physics"
@@ -179,6 +180,21 @@ func describeJoint(def physics.JointDef) (e jointEntry, a, b physics.Body) {
 	case physics.MouseJoint:
 		e = jointEntry{Type: "mouse", Anchor: &d.Anchor, Offset: d.Offset, Spring: springEntry(d.Spring), BreakForce: d.BreakForce, UserData: d.UserData}
 		b = d.B
+	case physics.GearJoint:
+		return jointEntry{
+			Type: "gear", Ratio: d.Ratio, AnchorA: &d.AxleA, AnchorB: &d.AxleB, Lead: d.Lead,
+			Collide: d.Collide, BreakForce: d.BreakForce, BreakTorque: d.BreakTorque, UserData: d.UserData,
+		}, d.A, d.B
+	case physics.RackJoint:
+		return jointEntry{
+			Type: "rack", Anchor: &d.Axle, Axis: d.Axis, Radius: d.Radius, Lead: d.Lead,
+			Collide: d.Collide, BreakForce: d.BreakForce, BreakTorque: d.BreakTorque, UserData: d.UserData,
+		}, d.A, d.B
+	case physics.PulleyJoint:
+		return jointEntry{
+			Type: "pulley", AnchorA: &d.AnchorA, AnchorB: &d.AnchorB, GroundA: d.GroundA, GroundB: d.GroundB, Ratio: cmp.Or(d.Ratio, 1), Length: d.Length,
+			Collide: d.Collide, BreakForce: d.BreakForce, UserData: d.UserData,
+		}, d.A, d.B
 	case physics.FilterJoint:
 		e, a, b = jointEntry{Type: "filter", UserData: d.UserData}, d.A, d.B
 	}

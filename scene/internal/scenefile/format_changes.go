@@ -41,7 +41,7 @@ type changeEntry struct {
 	Motor    motorEntry       `key:"motor" for:"motor" need:"*" doc:"The new motor."`
 	Limit    limitEntry       `key:"limit" for:"limit" need:"*" doc:"The new limit."`
 	Spring   springEntry      `key:"spring" for:"spring" need:"*" doc:"The new spring."`
-	Target   float64          `key:"target" for:"target" need:"*" doc:"The spring's new target, or a distance joint's length."`
+	Target   float64          `key:"target" for:"target" need:"*" doc:"The spring's new target, or the length of a distance joint or a pulley."`
 	Gravity  geom.Vec         `key:"gravity" for:"gravity" need:"*" doc:"The new gravity."`
 	Rate     float64          `key:"rate" for:"rate" need:"*" range:"0.." doc:"The new rate. 0 stops it."`
 	Center   geom.Vec         `key:"center" for:"explosion" need:"*" doc:"Of the blast."`

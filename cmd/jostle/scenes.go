@@ -30,18 +30,29 @@ func builtInScenes() []scene.Scene { return append(scene.Demos(), bench.Scenes()
 
 // sceneFlags choose a scene and vary it.
 type sceneFlags struct {
-	Scene   string  `arg:"" help:"A name from 'jostle scenes', or the path of a scene file."`
+	Scene   string  `arg:"" help:"A name from 'jostle scenes', or the path of a scene file or a map (.tmx, .tmj, .ldtk)."`
 	Bodies  *int    `placeholder:"N" help:"Dynamic bodies (default: the scene's)."`
 	Workers int     `placeholder:"W" help:"Threads (default: all cores). Results do not depend on it."`
 	Seed    *uint64 `placeholder:"S" help:"Seed of the scene's random numbers (default: the file's, or 1)."`
+	mapFlags
 }
 
 func (f sceneFlags) resolve() (scene.Scene, scene.Options, error) {
 	if err := checkMinimums(minimum{"bodies", f.Bodies, 1}, minimum{"workers", &f.Workers, 0}); err != nil {
 		return scene.Scene{}, scene.Options{}, err
 	}
-	s, err := findScene(f.Scene)
+	s, err := f.find()
 	return s, scene.Options{Bodies: valueOr(f.Bodies, s.Bodies), Workers: f.Workers, Seed: valueOr(f.Seed, cmp.Or(s.Seed, 1))}, err
+}
+
+func (f sceneFlags) find() (scene.Scene, error) {
+	if f.isMap(f.Scene) {
+		return f.loadScene(f.Scene)
+	}
+	if err := f.refuse(f.Scene); err != nil {
+		return scene.Scene{}, err
+	}
+	return findScene(f.Scene)
 }
 
 // findScene prefers a built-in scene to a file of the same name, which ./name reaches.

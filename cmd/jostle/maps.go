@@ -1,0 +1,123 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/jostle/jostle/level"
+	"github.com/jostle/jostle/physics"
+	"github.com/jostle/jostle/scene"
+)
+
+// A map's scene is in the editor's pixels, with y down, and falls as if a tile were a metre high.
+const (
+	mapGravity = 9.81 // tiles a second squared
+	mapSteps   = 600
+)
+
+// mapFlags say how a map becomes a scene.
+type mapFlags struct {
+	Solid []string `placeholder:"LAYER" sep:"none" help:"Make every tile of this layer of a map solid. Repeat for more."`
+	Level string   `placeholder:"NAME" help:"The level of an LDtk project (default: the first)."`
+}
+
+// isMap takes .json for a scene file, unless a layer is named: Tiled may use that extension too.
+func (f mapFlags) isMap(name string) bool {
+	ext := strings.ToLower(filepath.Ext(name))
+	return slices.Contains([]string{".tmx", ".tmj", ".ldtk", ".ldtkl"}, ext) || ext == ".json" && len(f.Solid) > 0
+}
+
+// refuse makes sure that no flag for a map is silently ignored.
+func (f mapFlags) refuse(name string) error {
+	if len(f.Solid) > 0 || f.Level != "" {
+		return fmt.Errorf("--solid and --level are for maps (.tmx, .tmj, .ldtk), and %s is not one", name)
+	}
+	return nil
+}
+
+func (f mapFlags) loadScene(name string) (scene.Scene, error) {
+	m, err := f.loadMap(name)
+	if err != nil {
+		return scene.Scene{}, fmt.Errorf("%s: %w", name, err)
+	}
+	bodies := bodiesOf(m)
+	if len(bodies) == 0 {
+		return scene.Scene{}, fmt.Errorf("%s: %w", name, f.nothingSolid(m))
+	}
+	s := scene.Scene{Name: name, About: "The map " + m.Name, FixedSize: true, Steps: mapSteps}
+	for _, b := range bodies {
+		if b.def.Kind == physics.Dynamic {
+			s.Bodies++
+		}
+	}
+	s.Setup = func(scene.Options) scene.Setup {
+		return scene.Setup{
+			Config: physics.Config{Gravity: physics.V(0, mapGravity*m.TileSize.Y)}, View: m.Bounds, YDown: true,
+			Populate: func(sim *scene.Simulation) {
+				for _, b := range bodies {
+					sim.Add(b.name, b.def, b.shapes...)
+				}
+			},
+		}
+	}
+	return s, nil
+}
+
+// loadMap reads from the root of the map's volume, since its tilesets are often in a folder above it.
+func (f mapFlags) loadMap(name string) (*level.Map, error) {
+	whole, err := filepath.Abs(name)
+	if err != nil {
+		return nil, err
+	}
+	root := filepath.VolumeName(whole) + string(filepath.Separator)
+	m, err := level.Load(os.DirFS(root), filepath.ToSlash(strings.TrimPrefix(whole, root)), level.Options{Solid: f.Solid, Level: f.Level})
+	return m, errors.Unwrap(err) // The caller names the file as the user did.
+}
+
+func (f mapFlags) nothingSolid(m *level.Map) error {
+	var layers []string
+	for _, l := range m.Layers {
+		layers = append(layers, strconv.Quote(l.Path))
+	}
+	cause := "nothing in the map is solid"
+	if len(f.Solid) > 0 {
+		cause += ", since the layers that you chose hold nothing that can be"
+	}
+	return fmt.Errorf("%s: choose layers with --solid LAYER (it has %s)", cause, cmp.Or(strings.Join(layers, ", "), "none"))
+}
+
+type mapBody struct {
+	name   string
+	def    physics.BodyDef
+	shapes physics.Pieces
+}
+
+// bodiesOf numbers names that repeat, since those in a scene file may not.
+func bodiesOf(m *level.Map) (bodies []mapBody) {
+	uses := map[string]int{}
+	add := func(base string, def physics.BodyDef, shapes physics.Pieces) {
+		if len(shapes) == 0 {
+			return
+		}
+		name := base
+		for name != "" && uses[name] > 0 {
+			uses[base]++
+			name = fmt.Sprint(base, " ", uses[base])
+		}
+		uses[name] = 1
+		bodies = append(bodies, mapBody{name, def, shapes})
+	}
+	for _, l := range m.Layers {
+		add(l.Path, l.Def, l.Shapes)
+	}
+	for _, o := range m.Objects {
+		add(o.Name, o.Def, o.Shapes)
+	}
+	return bodies
+}

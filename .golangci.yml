@@ -34,10 +34,22 @@ linters:
             - github.com/jostle/jostle
             - github.com/klauspost/cpuid/v2
             - golang.org/x/exp
+        level: # A game that reads maps gets the engine, zstd and text encodings, and no layer above.
+          list-mode: strict
+          files: ["${base-path}/level/**", "!$test"]
+          allow:
+            - $gostd
+            - github.com/jostle/jostle/geom
+            - github.com/jostle/jostle/internal
+            - github.com/jostle/jostle/level
+            - github.com/jostle/jostle/physics
+            - github.com/klauspost/compress/zstd
+            - golang.org/x/text
         layers: # Imports point down.
           files: ["${base-path}/internal/**", "!$test"]
           deny:
             - {pkg: github.com/jostle/jostle/physics, desc: the engine's parts are below it}
+            - {pkg: github.com/jostle/jostle/level, desc: the engine's parts are below it}
     forbidigo:
       forbid:
         - pattern: ^math\.(A?(Sin|Cos|Tan|sin|cos|tan)h?|Sincos|Atan2|Exp(2|m1)?|Log(2|10|1p)?|Pow|Hypot|Cbrt)$

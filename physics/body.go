@@ -80,6 +80,9 @@ type BodyDef struct {
 	// LinearDrag and AngularDrag slow the body by the factor exp(-drag) each second.
 	LinearDrag, AngularDrag float64
 
+	// MaxSpeed and MaxSpin, unless zero, cap a dynamic body's speed and spin as each step begins and ends.
+	MaxSpeed, MaxSpin float64
+
 	// GravityScale multiplies the world's gravity. The default is 1.
 	GravityScale Optional
 
@@ -132,6 +135,8 @@ func (d *BodyDef) check() error {
 	k.ZeroOrPositive("BodyDef.Mass", d.Mass)
 	k.NotNegative("BodyDef.LinearDrag", d.LinearDrag)
 	k.NotNegative("BodyDef.AngularDrag", d.AngularDrag)
+	k.ZeroOrPositive("BodyDef.MaxSpeed", d.MaxSpeed)
+	k.ZeroOrPositive("BodyDef.MaxSpin", d.MaxSpin)
 	k.ZeroOrPositive("BodyDef.Lifetime", d.Lifetime)
 	k.Number("BodyDef.GravityScale", d.GravityScale.Or(1))
 	if d.Kind == Static && (d.Velocity != Vec{} || d.Spin != 0) {
@@ -154,7 +159,7 @@ func (w *World) findBody(b Body) (record.Row, error) {
 		return 0, fmt.Errorf("physics: %w: %v is not in this world", ErrStale, b)
 	}
 	w.store.TouchBody(b.index())
-	return w.store.Row(b.index()), nil
+	return w.store.Row(b.index()), w.changeable()
 }
 
 // Add makes a body with the given shapes.
@@ -162,7 +167,7 @@ func (w *World) Add(def BodyDef, shapes ...ShapeDef) (Body, error) {
 	if err := def.check(); err != nil {
 		return Body{}, err
 	}
-	var k check.Values
+	k := check.Values{Err: w.changeable()}
 	k.Between("the number of bodies", float64(w.store.BodyHandles.Len()+1), 0, tuning.MaxBodies)
 	k.Between("the number of shapes", float64(w.store.ShapeHandles.Len()+len(shapes)), 0, tuning.MaxShapes)
 	for i := 0; i < len(shapes) && k.Err == nil; i++ {
@@ -188,6 +193,7 @@ func (w *World) add(def *BodyDef, shapes []ShapeDef, mass geom.Mass) Body {
 	added := Body{w.store.AddBody(store.Kind(def.Kind), flags&^store.Asleep, def.UserData)}
 	index := added.index()
 	w.startLife(index, def)
+	w.store.Caps.Set(index, store.SpeedCap{Speed: def.MaxSpeed, Spin: def.MaxSpin})
 	w.store.GiveMass(index, geom.Mass{Mass: def.Mass})
 	for i := range shapes {
 		w.attach(index, &shapes[i])

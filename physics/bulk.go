@@ -89,7 +89,7 @@ func (b *Batch) check(def *BodyDef, shape *ShapeDef) error {
 
 // roomFor checks that the world can hold more bodies of one shape each.
 func (w *World) roomFor(count int) error {
-	var k check.Values
+	k := check.Values{Err: w.changeable()}
 	k.Between("the number of bodies", float64(w.store.BodyHandles.Len()+count), 0, tuning.MaxBodies)
 	k.Between("the number of shapes", float64(w.store.ShapeHandles.Len()+count), 0, tuning.MaxShapes)
 	return k.Err
@@ -125,7 +125,7 @@ func (w *World) findAll(bodies []Body) error {
 
 // RemoveBodies removes the listed bodies, or none if a handle is stale. A body may be listed twice.
 func (w *World) RemoveBodies(bodies []Body) error {
-	if err := w.findAll(bodies); err != nil {
+	if err := cmp.Or(w.findAll(bodies), w.changeable()); err != nil {
 		return err
 	}
 	for _, b := range bodies {
@@ -140,7 +140,7 @@ func (w *World) checkEach(bodies []Body, name string, values []Vec) error {
 	var k check.Values
 	k.Length(name, len(values), len(bodies))
 	k.Vecs(name, values)
-	return cmp.Or(k.Err, w.findAll(bodies))
+	return cmp.Or(k.Err, w.findAll(bodies), w.changeable())
 }
 
 // ApplyForces is ApplyForce for each body, with the force at the same index. After an error it has done nothing.

@@ -21,6 +21,7 @@ func (w *World) BodyDef(b Body) (BodyDef, bool) {
 		Mass: w.store.GivenMass(b.index()).Mass, LinearDrag: c.LinearDrag[row], AngularDrag: c.AngularDrag[row],
 		Lifetime: w.lifeLeft(b.index()), UserData: body.UserData,
 	}
+	def.MaxSpeed, def.MaxSpin = w.store.Caps.Of(b.index()).Speed, w.store.Caps.Of(b.index()).Spin
 	if c.GravityScale[row] != 1 {
 		def.GravityScale = Some(c.GravityScale[row])
 	}

@@ -1,7 +1,6 @@
 package physics
 
 import (
-	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
@@ -43,41 +42,26 @@ func (w *World) RemoveShape(s Shape) error {
 	return nil
 }
 
-// SetMaterial changes what a shape is made of, and brings its body's mass up to date.
-func (w *World) SetMaterial(s Shape, material Material) error {
+// SetGeometry gives a shape the geometry of def, and brings its body's mass up to date. The shape keeps its handle,
+// its other properties, and its touches with what it still meets.
+func (w *World) SetGeometry(s Shape, def ShapeDef) error {
 	index, err := w.findShape(s)
-	k := check.Values{Err: err}
-	if (*store.Material)(&material).Check(&k); k.Err != nil {
-		return k.Err
+	if err != nil {
+		return err
 	}
 	owner := w.store.Shapes[index].Body
-	def := ShapeDef{convex: w.store.Convex(&w.store.Shapes[index]), traits: *w.store.TraitsOf(index)}
-	def.traits.Material = store.Material(material)
-	var mass geom.Mass
-	if mass, err = w.massAfterChange(owner, index, def); err == nil {
-		w.setTraits(index, def.traits)
-		w.reshaped(owner, mass)
+	def.traits = *w.store.TraitsOf(index)
+	if err = def.check(); err != nil {
+		return err
 	}
-	return err
-}
-
-// SetFilter changes what a shape collides with.
-func (w *World) SetFilter(s Shape, filter Filter) error {
-	index, err := w.findShape(s)
-	k := check.Values{Err: err}
-	if filter.checkLasting(&k); k.Err == nil {
-		t := *w.store.TraitsOf(index)
-		t.Filter = *filter.inner()
-		w.setTraits(index, t)
+	mass, err := w.massAfterChange(owner, index, def)
+	if err != nil {
+		return err
 	}
-	return k.Err
-}
-
-func (w *World) setTraits(index store.ShapeIndex, t store.Traits) {
-	if t == *w.store.TraitsOf(index) {
-		return
-	}
-	w.store.SetTraits(index, t)
-	w.sleepers.Wake(w.store.Shapes[index].Body)
 	w.sleepers.WakeNear(index)
+	w.contacts.Reshaped(index, len(def.convex.Points) < int(w.store.Shapes[index].Outline.Count))
+	w.store.SetGeometry(index, &def.convex)
+	w.reshaped(owner, mass)
+	w.shapeArrived(index)
+	return nil
 }

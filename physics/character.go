@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/jostle/jostle/internal/check"
@@ -80,7 +81,7 @@ func (w *World) checkCharacter(c *Character, dt float64) error {
 		k.Fail("the character", "nil", "a pointer to one")
 		return k.Err
 	}
-	if k.Err = c.Shape.check(); dt != 0 {
+	if k.Err = cmp.Or(w.changeable(), c.Shape.check()); dt != 0 {
 		k.Between("dt", dt, tuning.MinDt, tuning.MaxDt)
 	}
 	k.Vec("Character.Up", c.Up)

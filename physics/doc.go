@@ -5,14 +5,15 @@
 //   - Make a world: [NewWorld], [Config], [Bounds].
 //   - Add and remove bodies: [World.Add], [BodyDef], [Circle], [Box], [Polygon], [Capsule], [Segment], [World.Remove].
 //   - Build a level: [Chain], [Loop], [Outline], [Tiles], [World.DigTile], [ShapeDef.OneWay], [Material].
-//   - Choose what collides: [Filter], [ShapeDef.AsSensor].
+//   - Choose what collides: [Filter], [ShapeDef.AsSensor], [World.SetContactHook].
 //   - Join bodies: [World.AddJoint], [JointDef], [World.JointState], [World.SetMotor].
 //   - Advance time: [World.Step], [Stepper].
 //   - Push things: [World.ApplyForce], [World.ApplyImpulse], [World.SetVelocity], [World.Explode].
 //   - Add fields of force: [World.AddField], [World.SetCustomField], [Integrator].
 //   - Float things: [World.AddWater], [World.Immersion], [World.ShapeImmersion].
 //   - Change a body: [World.Teleport], [World.TeleportJointed], [World.DriveTo], [World.SetKind], [World.SetDisabled],
-//     [World.AddShape], [World.SetMass], [World.SetMaterial], [World.SetFilter].
+//     [World.AddShape], [World.SetMass], [World.SetMaterial], [World.SetFilter], [World.SetGeometry],
+//     [World.SetSpeedCap], [World.Sleep].
 //   - Read a body: [World.State], [World.BodyDef], [World.Mass], [World.Bodies], [World.Shapes], [World.Geometry].
 //   - Learn what happened: [World.Events], [World.Contacts], [World.ContactForce], [World.SensorOverlaps], [World.Asleep].
 //   - Find things: [World.CastRay], [World.CastShape], [World.Overlapping], [World.ShapesAt], [World.Closest].

@@ -26,7 +26,7 @@ type Explosion struct {
 // Explode applies an explosion at once, to the point of each shape that is nearest to its centre.
 // Nothing gives shelter from it.
 func (w *World) Explode(e Explosion) error {
-	var k check.Values
+	k := check.Values{Err: w.changeable()}
 	k.Vec("Explosion.Center", e.Center)
 	k.Between("Explosion.Radius", e.Radius, tuning.MinValue, tuning.MaxValue)
 	if k.Number("Explosion.Impulse", e.Impulse); k.Err != nil {

@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"math"
@@ -58,7 +59,7 @@ type WindField struct {
 // AddField adds a force field. Adding, changing or removing one wakes the bodies in it.
 func (w *World) AddField(def FieldDef) (Field, error) {
 	f, err := checkedField(def)
-	k := check.Values{Err: err}
+	k := check.Values{Err: cmp.Or(err, w.changeable())}
 	if k.Between("the number of fields", float64(w.fields.handles.Len()+1), 0, maxFields); k.Err != nil {
 		return Field{}, k.Err
 	}
@@ -124,7 +125,7 @@ func (w *World) findField(f Field) error {
 	if !w.fields.handles.Alive(f.handle) {
 		return fmt.Errorf("physics: %w: %v is not in this world", ErrStale, f)
 	}
-	return nil
+	return w.changeable()
 }
 
 // checkedField converts and checks a definition.

@@ -87,6 +87,9 @@ func (h *History) Save(tick int64) error {
 	} else if _, newest, ok := h.Ticks(); ok && tick <= newest {
 		k.Fail("the tick", strconv.FormatInt(tick, 10), fmt.Sprintf("one after %d, or a Rewind first", newest))
 	}
+	if k.Err == nil {
+		k.Err = h.world.changeable()
+	}
 	if k.Err != nil {
 		return k.Err
 	}
@@ -142,6 +145,9 @@ func (h *History) Rewind(tick int64) error {
 		return err
 	}
 	w, f := h.world, h.ring[at]
+	if err = w.changeable(); err != nil {
+		return err
+	}
 	for _, later := range slices.Backward(h.ring[at:]) {
 		w.sleepers.Undo(&later.sleep, later.store.Bodies)
 	}

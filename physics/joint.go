@@ -100,7 +100,7 @@ func (w *World) findJoint(j Joint) error {
 	if !w.joints.Handles.Alive(j.handle) {
 		return fmt.Errorf("physics: %w: %v is not in this world", ErrStale, j)
 	}
-	return nil
+	return w.changeable()
 }
 
 func (w *World) jointHandle(index joint.Index) Joint {

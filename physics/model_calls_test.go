@@ -67,6 +67,32 @@ func modelCalls() map[string]modelCall {
 			}
 			return nil
 		},
+		"SetContactHook": func(d *dice) error {
+			d.idle = true // since a snapshot does not hold it
+			friction, bounce, speed := d.size(1), d.seldom(1), d.seldom(2)
+			if d.spoiled = false; d.oneIn(4) {
+				d.SetContactHook(nil)
+				return nil
+			}
+			d.SetContactHook(func(c *physics.PendingContact) {
+				c.Veto = (c.A.Shape.Index()+c.B.Shape.Index())%3 == 0 || c.Normal.X > 0.9
+				c.Friction, c.Restitution, c.SurfaceSpeed = friction, bounce, speed
+			})
+			return nil
+		},
+		"SetHooked":            func(d *dice) error { return d.SetHooked(d.shape(), !d.oneIn(4)) },
+		"SetDensity":           func(d *dice) error { return d.SetDensity(d.shape(), d.size(4)) },
+		"SetFriction":          func(d *dice) error { return d.SetFriction(d.shape(), d.size(1)) },
+		"SetRestitution":       func(d *dice) error { return d.SetRestitution(d.shape(), d.size(1)) },
+		"SetRollingResistance": func(d *dice) error { return d.SetRollingResistance(d.shape(), d.size(0.2)) },
+		"SetConveyorSpeed":     func(d *dice) error { return d.SetConveyorSpeed(d.shape(), d.signed(2)) },
+		"SetOneWay":            func(d *dice) error { return d.SetOneWay(d.shape(), v(d.seldom(1), d.seldom(1))) },
+		"SetSensor":            func(d *dice) error { return d.SetSensor(d.shape(), d.oneIn(2)) },
+		"SetHitEvents":         func(d *dice) error { return d.SetHitEvents(d.shape(), d.oneIn(2)) },
+		"SetShapeUserData":     func(d *dice) error { return d.SetShapeUserData(d.shape(), d.Uint64()) },
+		"SetGeometry":          func(d *dice) error { return d.SetGeometry(d.shape(), d.geometry()) },
+		"SetSpeedCap":          func(d *dice) error { return d.SetSpeedCap(d.body(), d.size(5), d.size(5)) },
+		"Sleep":                func(d *dice) error { return d.Sleep(d.body()) },
 		"MoveCharacter": func(d *dice) error {
 			c := physics.Character{Shape: d.shapeDef(), Position: d.vec(3), Velocity: d.velocity(), StepHeight: d.seldom(1), PushForce: d.size(100), Mass: d.size(5)}
 			if d.oneIn(2) {

@@ -170,6 +170,9 @@ func (d *dice) geometry() physics.ShapeDef {
 
 func (d *dice) shapeDef() physics.ShapeDef {
 	s := d.geometry()
+	if d.oneIn(4) {
+		s = s.WithContactHook()
+	}
 	switch d.IntN(14) {
 	case 0:
 		return s.At(d.vec(1), d.signed(3))

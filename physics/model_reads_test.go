@@ -131,6 +131,11 @@ func modelReads() map[string]modelRead {
 			}
 			return stages
 		},
+		"ShapeBounds": lookUp((*dice).shape, (*world).ShapeBounds),
+		"VelocityAt": func(d *dice) string {
+			velocity, ok := d.VelocityAt(d.body(), d.vec(3))
+			return fmt.Sprint(velocity, d.wantAccepted("VelocityAt", ok))
+		},
 		"ContactForce": func(d *dice) string {
 			force, torque, ok := d.ContactForce(d.body())
 			return fmt.Sprint(force, torque, d.wantAccepted("ContactForce", ok))

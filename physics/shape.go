@@ -32,7 +32,7 @@ func (w *World) findShape(s Shape) (store.ShapeIndex, error) {
 	}
 	w.store.TouchShape(store.ShapeIndex(s.handle.Index))
 	w.store.TouchBody(w.store.Shapes[s.handle.Index].Body)
-	return store.ShapeIndex(s.handle.Index), nil
+	return store.ShapeIndex(s.handle.Index), w.changeable()
 }
 
 // Shapes returns a body's shapes, in the order in which they were added. A loop over them may change
@@ -68,4 +68,12 @@ func (w *World) Geometry(s Shape) (geom.Convex, bool) {
 	}
 	c := w.store.Convex(&w.store.Shapes[s.handle.Index])
 	return geom.Convex{Points: slices.Clone(c.Points), Normals: slices.Clone(c.Normals), Radius: c.Radius}, true
+}
+
+// ShapeBounds returns the smallest upright box around a shape where it is now, or false if the handle is stale.
+func (w *World) ShapeBounds(s Shape) (geom.AABB, bool) {
+	if !w.store.ShapeHandles.Alive(s.handle) {
+		return geom.AABB{}, false
+	}
+	return w.store.ShapeBounds(store.ShapeIndex(s.handle.Index)), true
 }

@@ -19,6 +19,7 @@ func (w *World) shrink() {
 		w.store.TakeJournal(old)
 		w.inner, w.runaways, w.flight, w.flow, w.blasted = innerSteps{}, runaways{}, flight{}, flow{}, nil
 		w.events, w.bulk = eventLog{}, bulkQuery{}
+		w.caps = speedCaps{}
 		w.bindJobs()
 		w.adopt(&w.staging.World)
 	}

@@ -51,6 +51,7 @@ func (w *World) appendState(buf []byte, whole bool) []byte {
 	w.sensors.Save(&out)
 	w.saveFields(&out)
 	w.saveFlow(&out)
+	w.saveControl(&out, whole)
 	w.water.Save(&out)
 	w.saveLayout(&out, whole)
 	return out.Finish()
@@ -79,6 +80,9 @@ func (w *World) saveLayout(out *wire.Writer, whole bool) {
 // After an error the world is unchanged. The world keeps the memory of the state that it replaces,
 // and from the third restore on allocates nothing.
 func (w *World) Restore(snapshot []byte) error {
+	if err := w.changeable(); err != nil {
+		return err
+	}
 	err := w.stage(snapshot)
 	if err == nil {
 		w.adoptRestored()
@@ -132,6 +136,7 @@ func newStaging(st *store.Store) *staging {
 		{"SENS", s.sensors.Load},
 		{"FELD", s.loadFields},
 		{"FLOW", s.loadFlow},
+		{"CTRL", s.loadControl},
 		{"WATR", s.water.Load},
 	}
 	return s

@@ -86,6 +86,7 @@ func (e *emitter) save(out *wire.Writer) {
 
 func (s *staging) loadEmitter(in *wire.Reader, e *emitter) {
 	d, convex := &e.Def, &e.Def.Shape.convex
+	d.Body.MaxSpeed, d.Body.MaxSpin = 0, 0 // unless section CTRL has them
 	numbers := e.numbers()
 	in.F64s(numbers[:]...)
 	for _, x := range e.flags() {

@@ -33,6 +33,7 @@ func richSnapshot(t reporter) []byte {
 	f.add(bodyDef{Position: v(29, 0.5), NeverSleep: true}, physics.Box(2, 1))
 	f.at(29, 1.4, regular(12, 0.4))
 	f.add(bodyDef{Position: v(20, 0.25), NeverSleep: true}, physics.Box(1, 0.5))
+	f.add(bodyDef{Position: v(8, 60), MaxSpeed: 2, MaxSpin: 1}, physics.Circle(0.5).WithContactHook())
 	sleeper := f.add(bodyDef{Position: v(5, 60), Asleep: true}, physics.Circle(0.5))
 	f.steps(60)
 	for doomed := range slices.Chunk(f.pyramid(-100, 3, 0.1), 2) { // for handles that are free, aged and retired
@@ -112,7 +113,7 @@ func (f fixture) use(round int) (seen noticed) {
 func TestEachFieldOfASnapshotIsChecked(t *testing.T) {
 	fields, host := wiretest.World(richSnapshot(t)), newWorld(t, physics.Config{})
 	for _, name := range strings.Fields(`BODY.bodyFree BODY.bodyAged BODY.retiredData BODY.centerX BODY.mass SHAP.retiredBody
-		JOIN.hertz CONT.discKey CONT.key SLEP.woken SLEP.key SENS.sensor FELD.kind FLOW.rate FLOW.sinkMass FLOW.expiry WATR.density LAYT.faceX LAYT.impulse`) {
+		JOIN.hertz CONT.discKey CONT.key SLEP.woken SLEP.key SENS.sensor FELD.kind FLOW.rate FLOW.sinkMass FLOW.expiry CTRL.hooked CTRL.maxSpin CTRL.emitsHooked WATR.density LAYT.faceX LAYT.impulse`) {
 		if fields.Fields[name] == nil {
 			t.Errorf("the snapshot has no %s", name)
 		}

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/check"
 )
 
 // State is where a body is and how it moves.
@@ -29,6 +30,16 @@ func (w *World) State(b Body) (State, bool) {
 	row := w.store.Row(b.index())
 	pose := w.store.Pose(row)
 	return State{pose.Position, pose.Rotation, w.store.Velocity(row), w.store.Env.Spin[row]}, true
+}
+
+// VelocityAt returns the velocity of the point of a body that is at a place in the world. It returns false if the
+// handle is stale or the point is not valid.
+func (w *World) VelocityAt(b Body, point Vec) (Vec, bool) {
+	if !w.Alive(b) || !check.InRange(point) {
+		return Vec{}, false
+	}
+	row := w.store.Row(b.index())
+	return w.store.Velocity(row).AddScaled(w.Offset(w.store.Center(row), point).Perp(), w.store.Env.Spin[row]), true
 }
 
 // Hash returns a digest of every body's pose and velocity, in the order of Index. Compare it between

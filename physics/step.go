@@ -9,7 +9,7 @@ import (
 
 // Step advances the world by dt seconds. A steady dt gives the best results. A dt of 0 changes nothing.
 func (w *World) Step(dt float64) error {
-	var k check.Values
+	k := check.Values{Err: w.changeable()}
 	if dt != 0 {
 		k.Between("dt", dt, tuning.MinDt, tuning.MaxDt)
 	}
@@ -45,6 +45,8 @@ func (w *World) innerStep(step int) {
 	}
 	w.store.SortRows()
 	changes := w.arrange()
+	w.capPushes()
+	w.contacts.Hook.Begin(w.hook.ask)
 
 	w.enter(gridStage)
 	w.pairs.Find(changes, w.contacts.ManifoldCount())
@@ -67,6 +69,7 @@ func (w *World) innerStep(step int) {
 	w.enter(solverStage)
 	w.water.Find()
 	w.applyFields()
+	w.noteOwnTravel()
 	w.refine()
 	for row := range w.contacts.EmbeddedRows {
 		w.solver.LimitEnergy(row)
@@ -79,6 +82,7 @@ func (w *World) innerStep(step int) {
 	w.haltRunaways()
 
 	w.enter(continuousStage)
+	w.readyForHook()
 	w.sweeps.Run(w.runaways.halted)
 
 	w.enter(eventsStage)
@@ -97,9 +101,11 @@ func (w *World) arrange() *record.Changes {
 }
 
 // followPairs lets the contacts follow the changes and the new pairs. They are the last to need the changes.
+// The contact hook then has its say, before anything is woken.
 func (w *World) followPairs(changes *record.Changes) {
 	w.contacts.Follow(changes)
 	w.store.ForgetChanges()
+	w.askAboutNearPairs()
 }
 
 // constrainChunk makes a chunk's constraints, and notes the hits that they may bring.
@@ -115,6 +121,7 @@ func (w *World) flyChunk(chunk, _ int) {
 	w.solver.Fly(chunk)
 	w.storeFlight(chunk)
 	w.water.Finish(chunk)
+	w.capMotion(chunk)
 	if w.mayHoldRunaway(w.store.Chunks.Range(chunk)) {
 		w.runaways.suspects[chunk] = true
 	} else {

@@ -72,6 +72,12 @@ func (s ShapeDef) WithHitEvents() ShapeDef {
 	return s
 }
 
+// WithContactHook returns a shape whose contacts are put to the function of [World.SetContactHook].
+func (s ShapeDef) WithContactHook() ShapeDef {
+	s.traits.Hooked = true
+	return s
+}
+
 // AsSensor returns a shape that pushes nothing, has no mass, and reports what overlaps it in
 // [Events.SensorBegan] and [Events.SensorEnded].
 func (s ShapeDef) AsSensor() ShapeDef {
@@ -103,6 +109,7 @@ type ShapeInfo struct {
 	HitEvents bool
 	OneWay    Vec // zero for a shape that is solid from every side
 	UserData  uint64
+	Hooked    bool // see [ShapeDef.WithContactHook]
 }
 
 // ShapeInfo describes a shape, or returns false if the handle is stale.
@@ -115,5 +122,6 @@ func (w *World) ShapeInfo(s Shape) (ShapeInfo, bool) {
 	return ShapeInfo{
 		Body: w.bodyHandle(w.store.Shapes[index].Body), Material: Material(t.Material), Filter: outerFilter(t.Filter),
 		Sensor: t.Sensor, HitEvents: t.ReportsHits, OneWay: t.OneWay, UserData: w.store.Shapes[index].UserData,
+		Hooked: t.Hooked,
 	}, true
 }

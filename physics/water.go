@@ -110,7 +110,7 @@ func (w *World) findWater(p Water) error {
 	if !w.water.Handles.Alive(p.handle) {
 		return fmt.Errorf("physics: %w: %v is not in this world", ErrStale, p)
 	}
-	return nil
+	return w.changeable()
 }
 
 // Immersion is how much of a body or a shape is under water. It is all zero for one that is dry.

@@ -315,7 +315,9 @@ func regatta(t reporter, workers, count int) fixture {
 	return f
 }
 
-func TestAPoolFullOfBodiesFallsAsleep(t *testing.T) { regatta(t, 1, 40).untilAsleep("the pool", dt, 90) }
+func TestAPoolFullOfBodiesFallsAsleep(t *testing.T) {
+	regatta(t, 1, 40).untilAsleep("the pool", dt, 90)
+}
 
 func TestWaterRollsBackWithAnyWorkers(t *testing.T) {
 	f, twin := regatta(t, 1, 1200), regatta(t, 3, 4)

@@ -50,6 +50,8 @@ type World struct {
 	events      eventLog
 	fields      fields
 	customField func(FieldSample)
+	hook        contactHook
+	caps        speedCaps
 	flight      flight
 	flow        flow
 	clock       stageClock
@@ -89,6 +91,7 @@ func NewWorld(config Config) (*World, error) {
 
 func (w *World) bindJobs() {
 	w.jobs.constrain, w.jobs.fly, w.flow.scanJob = w.constrainChunk, w.flyChunk, w.scanChunk
+	w.caps.jobs.cut, w.caps.jobs.note = w.capPushesIn, w.noteOwnTravelIn
 	w.bindFlight()
 }
 
@@ -122,7 +125,7 @@ func (w *World) Time() float64 { return w.time }
 
 // SetGravity changes gravity, which wakes every body.
 func (w *World) SetGravity(gravity Vec) error {
-	var k check.Values
+	k := check.Values{Err: w.changeable()}
 	if k.Vec("gravity", gravity); k.Err == nil && gravity != w.config.Gravity {
 		w.config.Gravity = gravity
 		w.sleepers.WakeAll()

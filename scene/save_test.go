@@ -53,10 +53,10 @@ func TestAGoSceneRunsTheSameOnceSaved(t *testing.T) {
 			var b [9]physics.Body
 			for i := range b {
 				x := float64(i)
-				b[i] = sim.Add([]string{"", "twin", "=one\n"}[min(i%4, 2)], physics.BodyDef{Position: v(0.1+2.3*x, 7.7), Angle: 1.7 * x, Velocity: v(0, 0).Neg(), Spin: x},
+				b[i] = sim.Add([]string{"", "twin", "=one\n"}[min(i%4, 2)], physics.BodyDef{Position: v(0.1+2.3*x, 7.7), Angle: 1.7 * x, Velocity: v(0, 0).Neg(), Spin: x, MaxSpeed: x / 4, MaxSpin: x / 2},
 					physics.Box(0.3, 0.7).Rounded(0.1).At(v(0.31, 1e-3), x).OneWay(v(x, 3)).At(v(0, 0.1), 0.2),
 					physics.Circle(0.2).At(v(-0.1, 0.3), 1).WithFilter(physics.Filter{Layers: 1 << 63, Ignore: 6, Group: -1}),
-					physics.Capsule(v(0, 0), v(0.3, 0.1), 0.05).WithDensity(0).WithFriction(0))
+					physics.Capsule(v(0, 0), v(0.3, 0.1), 0.05).WithDensity(0).WithFriction(0).WithContactHook())
 			}
 			sim.AddBatch(physics.BodyDef{Lifetime: 0.2, GravityScale: physics.Some(0)}, physics.Box(1, 1).At(v(0.3, 0), 0),
 				&physics.Batch{Positions: []physics.Vec{v(0.1, 12.3)}, Rotations: []geom.Rot{geom.Rotation(2.9)}})

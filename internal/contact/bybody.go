@@ -38,7 +38,7 @@ func (t *Table) EachOf(body record.BodyIndex, yield func(Summary) bool) {
 		for link := a.heads[body]; link != 0; {
 			var summary Summary
 			summary, link = t.gatherPair(a, link)
-			if !yield(summary) {
+			if summary.bits&parked == 0 && !yield(summary) { // ParkBody leaves its records listed
 				return
 			}
 		}

@@ -31,6 +31,7 @@
 //   - ghost.go drops a contact whose plane would stop a shape that really misses.
 //   - seams.go hides the inner corners where two pieces of a level join.
 //   - oneway.go lets shapes through one-way platforms.
+//   - hook.go lets the user veto a contact, or change its materials.
 //   - embedded.go marks shapes that were placed inside each other, so that they part gently.
 //
 // # Invariants

@@ -42,15 +42,17 @@ func (k keyBits) reversed() keyBits {
 	return keyBits(k.shapeB()) | keyBits(k.shapeA())<<shapeBits | (-laps&3|-(laps&12)&12)<<lapShift
 }
 
-func (k keyBits) shapePair() ShapePair {
-	return ShapePair(min(k.shapeA(), k.shapeB()))<<shapeBits | ShapePair(max(k.shapeA(), k.shapeB()))
-}
+func (k keyBits) shapePair() ShapePair { return pairOf(k.shapeA(), k.shapeB()) }
 
 // canonical returns an identity that is the same whichever shape is A.
 func (k keyBits) canonical() keyBits { return min(k&identity, k.reversed()) }
 
 // ShapePair is two shapes, with the lower index in the high bits, so that pairs sort by both.
 type ShapePair uint64
+
+func pairOf(a, b store.ShapeIndex) ShapePair {
+	return ShapePair(min(a, b))<<shapeBits | ShapePair(max(a, b))
+}
 
 // Low returns the shape with the lower index.
 func (p ShapePair) Low() store.ShapeIndex { return store.ShapeIndex(p >> shapeBits) }

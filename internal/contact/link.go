@@ -124,13 +124,23 @@ func (t *Table) describeManifold(local *record.LocalManifold, key recordKey) (fl
 	return flipped
 }
 
-// mixMaterials takes the geometric mean of the frictions and the greater restitution, and picks the cheapest kind of
-// constraint that can solve the contact.
+// mixMaterials sets what a local manifold takes from the traits of its shapes.
 func mixMaterials(local *record.LocalManifold, a, b *store.Traits) {
-	local.Friction, local.Restitution = float32(math.Sqrt(a.Friction*b.Friction)), float32(max(a.Restitution, b.Restitution))
-	local.OneWay = a.OneWay != geom.Vec{} || b.OneWay != geom.Vec{}
+	local.OneWay, local.Hooked = a.OneWay != geom.Vec{} || b.OneWay != geom.Vec{}, a.Hooked || b.Hooked
+	setMaterials(local, usualAnswer(a, b), a.RollingResistance+b.RollingResistance > 0)
+}
+
+// usualAnswer takes the geometric mean of the frictions and the greater restitution. Clockwise is against the tangent
+// on A and along it on B, so the two conveyor speeds add.
+func usualAnswer(a, b *store.Traits) Answer {
+	return Answer{Friction: math.Sqrt(a.Friction * b.Friction), Restitution: max(a.Restitution, b.Restitution), SurfaceSpeed: a.ConveyorSpeed + b.ConveyorSpeed}
+}
+
+// setMaterials also picks the cheapest kind of constraint that can solve the contact.
+func setMaterials(local *record.LocalManifold, mixed Answer, resistsRolling bool) {
+	local.Friction, local.Restitution = float32(mixed.Friction), float32(mixed.Restitution)
 	switch {
-	case a.ConveyorSpeed+b.ConveyorSpeed != 0 || a.RollingResistance+b.RollingResistance > 0:
+	case mixed.SurfaceSpeed != 0 || resistsRolling:
 		local.Kind = record.SurfaceContact
 	case local.Restitution > 0:
 		local.Kind = record.BouncyManifoldContact

@@ -122,7 +122,7 @@ func (np *narrowPhase) addEdges(out *edgeWriter) {
 	for i := range np.near[:np.count] {
 		near := &np.near[i]
 		local, a, b := &t.store.Env.LocalManifolds[near.record], &colliders[near.a], &colliders[near.b]
-		if near.verdict == record.Clear {
+		if near.verdict == record.Clear || local.Hooked && !t.Hook.applyAnswer(local, keys[near.record].bits) {
 			t.store.Env.ManifoldImpulses[near.record] = record.ManifoldImpulse{}
 			if (a.MayHaveSeams || b.MayHaveSeams) && near.fresh {
 				local.Reusable = false // it has not been tested against seams

@@ -135,7 +135,7 @@ func (t *Table) covers(neighbour store.ShapeIndex, probe *seamProbe, shift geom.
 	if measure.IsBeyondAFace(&convex, start, probe.scale.Crack()) || measure.DistanceTo(&convex, start) > probe.scale.Crack() {
 		return false
 	}
-	if probe.touching++; !t.pairs.MayCollide(neighbour, probe.visitor) {
+	if probe.touching++; !t.pairs.MayCollide(neighbour, probe.visitor) || t.Hook.Vetoed(neighbour, probe.visitor) {
 		return false
 	}
 	normal := pose.Rotation.Unapply(probe.normal)

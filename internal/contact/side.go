@@ -49,8 +49,10 @@ func (t *Table) sides(a, b *side, pair record.Pair) {
 // describeSurface fills in what only a record.SurfaceContact reads.
 func (t *Table) describeSurface(a, b *side, surface *record.Surface) {
 	first, second := t.store.TraitsOf(a.shape), t.store.TraitsOf(b.shape)
-	// Clockwise is against the tangent on A and along it on B, so the two speeds add.
 	surface.Conveyor = -float32(first.ConveyorSpeed + second.ConveyorSpeed)
+	if t.Hook.Concerns(a.shape, b.shape) {
+		surface.Conveyor = -float32(t.Hook.answers.find(pairOf(a.shape, b.shape)).SurfaceSpeed)
+	}
 
 	// What rolls is the dynamic shape with the tighter curve.
 	radius := 0.0

@@ -35,6 +35,9 @@ type Table struct {
 	Edges        [][]record.Edge
 	EdgesChanged []bool
 
+	// Hook holds what the user has said about pairs in this step.
+	Hook Hook
+
 	inner  innerTotals
 	byBody bodyContacts
 
@@ -67,6 +70,7 @@ type chunkState struct {
 func New(st *store.Store, joints *joint.Set, pairs *candidate.Pairs) *Table {
 	t := &Table{store: st, joints: joints, pairs: pairs}
 	t.jobs.renumber, t.jobs.countPairs, t.jobs.indexOrphans = t.renumber, t.countPairs, t.indexOrphans
+	t.Hook.table, t.Hook.find = t, t.Hook.findNear
 	t.unreusable.Restart()
 	return t
 }

@@ -43,6 +43,7 @@ type LocalManifold struct {
 	OneWay                bool // either shape is a one-way platform
 	Swapped               bool // A is the pair's second shape
 	Kind                  Kind
+	Hooked                bool // the contact hook has a say about the pair
 }
 
 // Verdict is what a kernel of the narrow phase makes of a pair.

@@ -28,11 +28,20 @@ func (tr *Tracker) Load(in wire.Reader) error {
 			break
 		}
 		overlaps[i] = overlapOf(sensor, visitor)
-		in.Require(sensor != visitor && (!tr.store.Shapes[sensor].Exists() || tr.store.TraitsOf(sensor).Sensor), "an overlap has no sensor")
+		in.Require(sensor != visitor, "an overlap has no sensor")
 		in.Require(i == 0 || overlaps[i-1] < overlaps[i], "the overlaps are out of order")
 	}
 	tr.overlaps = overlaps
 	return in.Close()
+}
+
+// Lapsed counts the overlaps whose sensor has been made solid since the last step. A snapshot holds that number
+// elsewhere, as a check.
+func (tr *Tracker) Lapsed() (count int) {
+	for _, o := range tr.overlaps {
+		count += num.OneIf(tr.store.Shapes[o.Sensor()].Exists() && !tr.store.TraitsOf(o.Sensor()).Sensor)
+	}
+	return count
 }
 
 // SaveChanged lists the shapes whose overlaps the next step must find again. To search for others too

@@ -46,7 +46,7 @@ func New(st *store.Store, pairs *candidate.Pairs) *Tracker {
 	return tr
 }
 
-// Added tells the tracker of a sensor that has just been attached.
+// Added tells the tracker of a sensor that has just been attached, or of a shape that becomes one.
 func (tr *Tracker) Added(index store.ShapeIndex) {
 	if tr.count++; !tr.log.Running() {
 		tr.log.Restart()
@@ -54,7 +54,7 @@ func (tr *Tracker) Added(index store.ShapeIndex) {
 	tr.log.Add(index)
 }
 
-// Removed tells the tracker of a sensor that is about to be detached.
+// Removed tells the tracker of a sensor that is about to be detached or made solid.
 func (tr *Tracker) Removed(index store.ShapeIndex) {
 	if tr.count--; tr.count == 0 {
 		tr.log.Stop()
@@ -70,7 +70,7 @@ func (tr *Tracker) Update() (began, ended []Overlap) {
 	}
 	tr.all.reset()
 	for _, o := range tr.overlaps {
-		if tr.isUnchanged(o.Sensor()) && tr.isUnchanged(o.Visitor()) {
+		if tr.isUnchanged(o.Sensor()) && tr.isUnchanged(o.Visitor()) && tr.store.IsSensor(o.Sensor()) {
 			tr.all.inside = append(tr.all.inside, o)
 		}
 	}

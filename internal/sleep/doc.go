@@ -12,5 +12,5 @@
 //   - UpdateTimers, on the workers, as each chunk's motion is completed.
 //   - PutToSleep, as the step ends.
 //
-// The other Wake methods are for changes that a program makes between steps.
+// Force and the other Wake methods are for changes that a program makes between steps.
 package sleep

@@ -38,6 +38,9 @@ func (sl *Sleepers) findTouched(chunk, _ int) {
 		if box, _ := sl.store.Fixed.Box(int(pair.B())); !box.Shift(shift).Overlaps(sl.pairs.Boxes[pair.A()]) {
 			continue
 		}
+		if sl.contacts.Hook.Vetoed(p.Shape, other) {
+			continue
+		}
 		m := sl.store.Collide(p.Shape, other, shift)
 		if m.Gap()-num.Larger(p.Travel().Dot(m.Normal()), 0) < float64(p.Margin)+sl.store.PairScale(p.Shape, other).Margin() && !sl.contacts.RestsBeside(pair, &m) {
 			state.touched = append(state.touched, owner)

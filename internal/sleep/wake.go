@@ -135,14 +135,16 @@ func (sl *Sleepers) pushWithin(box geom.AABB) {
 	}
 }
 
-// pushTouching pushes the sleepers that are within the contact margin of an awake shape.
+// pushTouching pushes the sleepers that are within the contact margin of an awake shape. It leaves hooked pairs to
+// WakeTouched, which knows the hook's answer.
 func (sl *Sleepers) pushTouching(shape store.ShapeIndex) {
 	class, box := sl.store.SolidClass(shape), sl.store.FixedBounds(shape)
 	class.Seeks &= store.SleeperRole
 	for shift := range sl.store.Shifts() {
 		sl.store.Fixed.Meeting(&class, box.Shift(shift), func(item int32) bool {
 			other := store.ShapeIndex(item)
-			if sl.pairs.MayCollide(shape, other) && sl.store.Collide(shape, other, shift.Neg()).Gap() < sl.store.PairScale(shape, other).Margin() {
+			if sl.pairs.MayCollide(shape, other) && !sl.store.EitherHooked(shape, other) &&
+				sl.store.Collide(shape, other, shift.Neg()).Gap() < sl.store.PairScale(shape, other).Margin() {
 				sl.stack = append(sl.stack, sl.store.Shapes[other].Body)
 			}
 			return true

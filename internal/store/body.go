@@ -68,6 +68,7 @@ func (st *Store) AddBody(kind Kind, flags BodyFlags, userData uint64) soa.Handle
 func (st *Store) RemoveBody(handle soa.Handle) {
 	st.SetAwake(record.BodyIndex(handle.Index), false)
 	st.Rows.Remove(record.BodyIndex(handle.Index))
+	st.Caps.Set(record.BodyIndex(handle.Index), SpeedCap{})
 	st.BodyHandles.Retire(handle)
 }
 

@@ -21,7 +21,7 @@ type Frame struct {
 	bodyHandles, shapeHandles handleRecord
 	order                     RowOrder
 	substep                   float64
-	hitShapes                 int
+	hitShapes, hookedShapes   int
 }
 
 // BodyRecord is a body's index as it was.
@@ -31,6 +31,7 @@ type BodyRecord struct {
 	Generation uint32    // odd if it was alive
 	Pose       geom.Pose // of its frame, if it was alive
 	mass       geom.Mass
+	speedCap   SpeedCap
 	values     int // where its own begin
 }
 
@@ -69,6 +70,7 @@ func (st *Store) BeginFrame(f *Frame, onSleeper func(record.BodyIndex)) {
 	j.frame, j.onSleeper, j.touches = f, onSleeper, j.touches+1
 	f.Bodies, f.Shapes, f.values, f.points, f.normals = f.Bodies[:0], f.Shapes[:0], f.values[:0], f.points[:0], f.normals[:0]
 	f.Awake, f.order, f.substep, f.hitShapes = int(st.Rows.Awake()), st.Order, st.Env.H, st.HitShapes
+	f.hookedShapes = st.HookedShapes
 	f.bodyHandles.keep(st.BodyHandles.Table())
 	f.shapeHandles.keep(st.ShapeHandles.Table())
 	for _, index := range st.Env.Body[:f.Awake] {
@@ -124,6 +126,7 @@ func (st *Store) recordBody(index record.BodyIndex) {
 		return
 	}
 	row := st.Row(index)
+	r.speedCap = st.Caps.Of(index)
 	r.Pose, r.mass, f.values = st.Pose(row), st.GivenMass(index), st.Rows.AppendValues(f.values, row)
 	if r.Flags&Asleep != 0 {
 		j.onSleeper(index)

@@ -32,6 +32,7 @@ func (st *Store) Rewind(frames []*Frame) {
 	first.shapeHandles.restore(st.ShapeHandles.Table())
 	st.Bodies, st.Shapes = buffer.Extended(st.Bodies, max(len(st.Bodies), first.bodyHandles.indices)), buffer.Extended(st.Shapes, max(len(st.Shapes), first.shapeHandles.indices))
 	st.Order, st.Env.H, st.HitShapes = first.order, first.substep, first.hitShapes
+	st.HookedShapes = first.hookedShapes
 	st.Rows.ClearAwake()
 	for i := range first.Bodies[:first.Awake] {
 		st.Rows.SetAwake(first.Bodies[i].Index, true)
@@ -58,6 +59,7 @@ func (st *Store) restoreBody(f *Frame, r *BodyRecord) {
 	}
 	setGeneration(st.BodyHandles.Table(), int(r.Index), r.Generation)
 	st.Bodies[r.Index] = r.Body
+	st.Caps.Set(r.Index, r.speedCap)
 	switch {
 	case alive && !r.IsAlive():
 		st.Rows.Remove(r.Index)

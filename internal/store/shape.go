@@ -63,7 +63,7 @@ func (st *Store) Attach(index record.BodyIndex, convex *geom.Convex, traits Trai
 		Radius: convex.Radius, Size: measure.Size(convex), UserData: userData, Body: index, prev: added, Next: added,
 		Outline: st.Catalog.addOutline(convex.Points, convex.Normals), Traits: st.Catalog.addTraits(traits),
 	}
-	st.HitShapes += num.OneIf(traits.ReportsHits)
+	st.countTraits(added, 1)
 	if b.FirstShape == NoShape {
 		b.FirstShape = added
 	} else {
@@ -75,11 +75,35 @@ func (st *Store) Attach(index record.BodyIndex, convex *geom.Convex, traits Trai
 	return added
 }
 
-// SetTraits changes a shape's traits, but not whether it is a sensor or reports hits.
+// countTraits adds a shape to the counts of those with certain traits, or with a sign of -1 takes it off.
+func (st *Store) countTraits(index ShapeIndex, sign int) {
+	t := st.TraitsOf(index)
+	st.HitShapes += sign * num.OneIf(t.ReportsHits)
+	st.HookedShapes += sign * num.OneIf(t.Hooked)
+}
+
+// EitherHooked reports whether one of two shapes asks for the contact hook.
+func (st *Store) EitherHooked(a, b ShapeIndex) bool {
+	return st.HookedShapes > 0 && (st.TraitsOf(a).Hooked || st.TraitsOf(b).Hooked)
+}
+
+// SetGeometry gives a shape a geometry that has been checked. The caller brings the body's mass up to date.
+func (st *Store) SetGeometry(index ShapeIndex, convex *geom.Convex) {
+	st.Catalog.compact(st.Shapes)
+	st.TouchShape(index)
+	s := &st.Shapes[index]
+	s.Radius, s.Size, s.Outline = convex.Radius, measure.Size(convex), st.Catalog.addOutline(convex.Points, convex.Normals)
+	st.Reindex(index)
+	st.Relist(s.Body)
+}
+
+// SetTraits changes a shape's traits.
 func (st *Store) SetTraits(index ShapeIndex, t Traits) {
 	st.Catalog.compact(st.Shapes)
 	st.TouchShape(index)
+	st.countTraits(index, -1)
 	st.Shapes[index].Traits = st.Catalog.addTraits(t)
+	st.countTraits(index, 1)
 	st.Reindex(index)
 	st.Relist(st.Shapes[index].Body)
 }
@@ -97,7 +121,7 @@ func (st *Store) Detach(index ShapeIndex) {
 		b.FirstShape = s.Next
 	}
 	st.Shapes[s.prev].Next, st.Shapes[s.Next].prev = s.Next, s.prev
-	st.HitShapes -= num.OneIf(st.TraitsOf(index).ReportsHits)
+	st.countTraits(index, -1)
 	s.Outline = Outline{}
 	st.noteFixed(index)
 	st.Fixed.Remove(int(index))

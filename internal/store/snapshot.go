@@ -58,10 +58,12 @@ func (st *Store) KnowsShape(s ShapeIndex) bool {
 // Adopt exchanges contents with a store that has loaded a snapshot, and works out the rest again. It stops every log.
 func (st *Store) Adopt(loaded *Store) {
 	st.Settings, st.Env.H, st.Order, st.HitShapes = loaded.Settings, loaded.Env.H, loaded.Order, loaded.HitShapes
+	st.HookedShapes = loaded.HookedShapes
 	buffer.Swap(&st.BodyHandles, &loaded.BodyHandles)
 	buffer.Swap(&st.ShapeHandles, &loaded.ShapeHandles)
 	buffer.Swap(&st.Bodies, &loaded.Bodies)
 	buffer.Swap(&st.givenMasses, &loaded.givenMasses)
+	buffer.Swap(&st.Caps, &loaded.Caps)
 	buffer.Swap(&st.Shapes, &loaded.Shapes)
 	buffer.Swap(&st.Catalog, &loaded.Catalog)
 	st.Rows.Exchange(loaded.Rows)

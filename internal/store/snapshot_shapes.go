@@ -93,6 +93,8 @@ func (st *Store) LoadShapes(in wire.Reader) error {
 		return in.Close()
 	}
 	st.Shapes, st.HitShapes = buffer.Sized(st.Shapes, len(handles.Generations)), 0
+	st.HookedShapes = 0 // until section CTRL is read, as for the caps
+	st.Caps.Reset()
 	clear(st.Shapes)
 	st.Catalog.reset()
 	st.knownShapes = markKnown(st.knownShapes, handles)
@@ -125,6 +127,14 @@ func (st *Store) LoadShapes(in wire.Reader) error {
 		in.Require(st.shapesFitPeriod(), "a moving shape is too large for the period")
 	}
 	return in.Close()
+}
+
+// LoadHooked marks a loaded shape as asking for the contact hook.
+func (st *Store) LoadHooked(index ShapeIndex) {
+	t := *st.TraitsOf(index)
+	t.Hooked = true
+	st.Shapes[index].Traits = st.Catalog.addTraits(t)
+	st.HookedShapes++
 }
 
 // shapesFitPeriod checks that no moving shape reaches past a quarter of the period, with room for the rounding of an

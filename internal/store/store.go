@@ -23,15 +23,17 @@ type Store struct {
 	Shapes                    []Shape // by ShapeIndex
 	Catalog                   Catalog
 	givenMasses               []geom.Mass // by body, where it has the flag massGiven
+	Caps                      SpeedCaps
 	Rows                      *soa.Bodies
 	Order                     RowOrder
 
 	// The rest follows from the above.
-	HitShapes int             // that report hits
-	Fixed     broadphase.Tree // the shapes of static and sleeping bodies
-	Chunks    record.Chunks
-	Proxies   Proxies
-	Summaries []ChunkSummary // by chunk
+	HookedShapes int             // that ask for the contact hook
+	HitShapes    int             // that report hits
+	Fixed        broadphase.Tree // the shapes of static and sleeping bodies
+	Chunks       record.Chunks
+	Proxies      Proxies
+	Summaries    []ChunkSummary // by chunk
 
 	// What has changed.
 	changes  record.Changes

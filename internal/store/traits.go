@@ -26,6 +26,7 @@ type Traits struct {
 	OneWay      geom.Vec // in the body's frame: the unit direction of the side that is solid, or zero
 	Sensor      bool
 	ReportsHits bool
+	Hooked      bool // it asks for the contact hook. A snapshot holds this apart from the rest
 }
 
 // withoutNegativeZeros makes equal traits identical, so that sharing them can never change a result.
@@ -40,5 +41,5 @@ func (t Traits) withoutNegativeZeros() Traits {
 
 // isPlain reports whether a disc with these traits needs nothing beyond the disc kernels.
 func (t *Traits) isPlain() bool {
-	return t.RollingResistance == 0 && t.ConveyorSpeed == 0 && t.OneWay == geom.Vec{}
+	return t.RollingResistance == 0 && t.ConveyorSpeed == 0 && t.OneWay == geom.Vec{} && !t.Hooked
 }

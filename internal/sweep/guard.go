@@ -22,7 +22,9 @@ import (
 // so that they win.
 func (sw *Sweeper) guardCores(coreEntries []impact) {
 	list := sw.store.Proxies.List
-	slices.SortFunc(coreEntries, func(a, b impact) int { return cmp.Compare(a.own, b.own) })
+	slices.SortFunc(coreEntries, func(a, b impact) int {
+		return cmp.Or(cmp.Compare(a.body, b.body), cmp.Compare(a.own, b.own), cmp.Compare(a.obstacle, b.obstacle), a.compare(&b))
+	})
 	for len(coreEntries) > 0 {
 		row := list[coreEntries[0].own].Row
 		var moving corePush
@@ -78,7 +80,7 @@ func (sw *Sweeper) noteEntry(earliest *corePush, e impact, own, obstacle *store.
 		return
 	}
 	when, push, enters := pair.coreEntry()
-	if e.when = when; enters && (earliest.push == geom.Vec{} || e.compare(&earliest.first) < 0) {
+	if e.when = when; enters && sw.hookAllowsAt(own, obstacle, when) && (earliest.push == geom.Vec{} || e.compare(&earliest.first) < 0) {
 		*earliest = corePush{e, push}
 	}
 }

@@ -15,6 +15,10 @@ type impact struct {
 	own, other record.Proxy
 	obstacle   store.ShapeIndex
 	epoch      int32 // how many impacts had been settled when it was found
+
+	// With a contact hook, own's body breaks ties before its proxy does, so that the order of the calls does not
+	// depend on the rows. Otherwise this is 0.
+	body record.BodyIndex
 }
 
 // noProxy is the proxy of a fixed shape.
@@ -25,7 +29,7 @@ func (e *impact) compare(other *impact) int {
 	if e.when != other.when {
 		return cmp.Compare(e.when, other.when)
 	}
-	return cmp.Or(cmp.Compare(e.obstacle, other.obstacle), cmp.Compare(e.own, other.own),
+	return cmp.Or(cmp.Compare(e.obstacle, other.obstacle), cmp.Compare(e.body, other.body), cmp.Compare(e.own, other.own),
 		cmp.Compare(e.shift.X, other.shift.X), cmp.Compare(e.shift.Y, other.shift.Y), cmp.Compare(e.epoch, other.epoch))
 }
 

@@ -75,7 +75,7 @@ func (s *searcher) sweepAgain(own record.Proxy, since float64) {
 		s.alongFixed(own, swept, since, func(obstacle store.ShapeIndex, shift geom.Vec) {
 			if s.pairs.MayCollide(p.Shape, obstacle) {
 				s.own, s.obstacle = diverted, s.store.FixedPath(obstacle)
-				s.sweep(impact{since, shift, own, noProxy, obstacle, zs.settled})
+				s.sweep(impact{when: since, shift: shift, own: own, other: noProxy, obstacle: obstacle, epoch: zs.settled})
 			}
 		})
 	}
@@ -146,6 +146,11 @@ func (s *searcher) sweep(e impact) {
 	circle := s.own.SweptCircle()
 	if circle.Radius += store.SagOf(s.own.Bend.Sub(s.obstacle.Bend)); s.obstacle.Avoids(circle) {
 		return
+	}
+	if hook := &s.contacts.Hook; hook.Active() {
+		if e.body = s.store.Shapes[s.own.Shape].Body; hook.Vetoed(s.own.Shape, s.obstacle.Shape) {
+			return
+		}
 	}
 	const room = 64
 	s.found.sweeps++

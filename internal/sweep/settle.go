@@ -41,7 +41,7 @@ func (sw *Sweeper) settleImpacts() {
 	if len(zs.queue) > 0 {
 		zs.begin(sw.store.Chunks.Rows)
 		for len(zs.queue) > 0 {
-			if e := zs.queue.takeFirst(); sw.isCurrent(&e) {
+			if e := zs.queue.takeFirst(); sw.isCurrent(&e) && sw.hookAllows(&e) {
 				sw.settleAndSweep(s, &e)
 			}
 		}

@@ -91,7 +91,8 @@ func (p *sweptPair) initialDepth(e *impact) (depth float64) {
 	sw, pose := p.owner, p.own.Start()
 	box := p.own.Convex.Bounds(pose)
 	include := func(piece store.ShapeIndex, at geom.Pose) {
-		if convex := sw.store.Convex(&sw.store.Shapes[piece]); piece != e.obstacle && sw.pairs.MayCollide(p.own.Shape, piece) && sw.store.TraitsOf(piece).OneWay == (geom.Vec{}) {
+		if convex := sw.store.Convex(&sw.store.Shapes[piece]); piece != e.obstacle && sw.pairs.MayCollide(p.own.Shape, piece) &&
+			!sw.contacts.Hook.Vetoed(p.own.Shape, piece) && sw.store.TraitsOf(piece).OneWay == (geom.Vec{}) {
 			depth = num.Larger(depth, -narrowphase.Distance(&convex, &p.own.Convex, at.Relative(pose)).Distance)
 		}
 	}

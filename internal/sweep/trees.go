@@ -81,21 +81,26 @@ func (sw *Sweeper) alongTree(tree *broadphase.Tree, shape store.ShapeIndex, swep
 
 // alongFixed sweeps a shape against the fixed ones, along a swept box that begins at a fraction of the step, as far
 // as its first impact. A heaped shape passes over other heaped ones, and stops after record.HeapDepth impacts.
+// An impact that the contact hook may yet veto does not shorten the search.
 func (s *searcher) alongFixed(own record.Proxy, swept candidate.SweptBox, since float64, sweep func(obstacle store.ShapeIndex, shift geom.Vec)) {
-	first := len(s.found.impacts)
+	struck, last := 0, 0.0
 	inHeap := s.packing(own) == heaped
 	s.alongTree(&s.store.Fixed, s.store.Proxies.List[own].Shape, swept, func(item int, shift geom.Vec) float64 {
 		if inHeap && s.pairs.Heaped(store.ShapeIndex(item)) {
 			return 1
 		}
+		before := len(s.found.impacts)
 		sweep(store.ShapeIndex(item), shift)
-		switch struck := s.found.impacts[first:]; {
-		case len(struck) == 0 || since == 1:
+		if len(s.found.impacts) > before && !s.contacts.Hook.Concerns(s.store.Proxies.List[own].Shape, store.ShapeIndex(item)) {
+			struck, last = struck+1, s.found.impacts[before].when
+		}
+		switch {
+		case struck == 0 || since == 1:
 			return 1
-		case inHeap && len(struck) >= record.HeapDepth:
+		case inHeap && struck >= record.HeapDepth:
 			return 0
 		default: // never 0, so that the order of the search does not show in a tie
-			return (struck[len(struck)-1].when-since)/(1-since) + 1e-9
+			return (last-since)/(1-since) + 1e-9
 		}
 	})
 }

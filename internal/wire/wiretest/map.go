@@ -31,6 +31,11 @@ func (m *Map) section(tag string) {
 	}
 }
 
+// hasNext reports whether the next section has a tag, for one that may be left out.
+func (m *Map) hasNext(tag string) bool {
+	return m.end+4 <= len(m.data) && string(m.data[m.end:m.end+4]) == tag
+}
+
 // take notes a field for each of some names, which spaces separate, and returns the bits of the last.
 func (m *Map) take(kind kind, size int, names string) (bits uint64) {
 	for name := range strings.SplitSeq(names, " ") {

@@ -13,7 +13,7 @@ func World(snapshot []byte) *Map {
 	m.section("SENS")
 	m.list("overlaps", func() { m.index("sensor visitor") })
 	m.fields()
-	m.flow()
+	m.control(m.flow())
 	m.water()
 	m.layout(manifolds, joints)
 	m.Whole = m.Whole && m.at == m.end && m.end == len(snapshot)-checksumSize
@@ -153,9 +153,9 @@ func (m *Map) fields() {
 	})
 }
 
-func (m *Map) flow() {
+func (m *Map) flow() (emitters int) {
 	m.section("FLOW")
-	emitters, _ := m.handles("emitter")
+	emitters, _ = m.handles("emitter")
 	m.repeat(emitters, func() {
 		m.f64("minX minY maxX maxY rate spreadX spreadY sizeSpread radius owed")
 		m.f64("angle vx vy spin mass linearDrag angularDrag gravityScale lifetime")
@@ -177,6 +177,24 @@ func (m *Map) flow() {
 	m.list("lifetimes", func() {
 		m.index("mortal")
 		m.f64("expiry")
+	})
+	return emitters
+}
+
+func (m *Map) control(emitters int) {
+	if !m.hasNext("CTRL") {
+		return
+	}
+	m.section("CTRL")
+	m.index("lapsed")
+	m.list("hookedCount", func() { m.index("hooked") })
+	m.list("cappedCount", func() {
+		m.index("capped")
+		m.f64("maxSpeed maxSpin")
+	})
+	m.repeat(emitters, func() {
+		m.flag("emitsHooked")
+		m.f64("emittedMaxSpeed emittedMaxSpin")
 	})
 }
 

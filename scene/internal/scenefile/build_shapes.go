@@ -83,6 +83,9 @@ func (e *shapeEntry) withProperties(def physics.ShapeDef) physics.ShapeDef {
 	if e.Sensor {
 		def = def.AsSensor()
 	}
+	if e.ContactHook {
+		def = def.WithContactHook()
+	}
 	if e.HitEvents {
 		def = def.WithHitEvents()
 	}
@@ -153,7 +156,7 @@ func describeShapes(world *physics.World, body physics.Body) (entries []shapeEnt
 			Radius: convex.Radius, TileSize: 1,
 			Density: m.Density, Friction: m.Friction, Restitution: m.Restitution,
 			RollingResistance: m.RollingResistance, ConveyorSpeed: m.ConveyorSpeed,
-			Sensor: info.Sensor, HitEvents: info.HitEvents, filterKeys: filterKeysOf(info.Filter), UserData: info.UserData,
+			Sensor: info.Sensor, HitEvents: info.HitEvents, ContactHook: info.Hooked, filterKeys: filterKeysOf(info.Filter), UserData: info.UserData,
 		}
 		if info.OneWay != (geom.Vec{}) {
 			e.OneWay = new(info.OneWay)

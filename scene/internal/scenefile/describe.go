@@ -119,6 +119,7 @@ func describeBody(d physics.BodyDef, shapes []shapeEntry) bodyEntry {
 	return bodyEntry{
 		Kind: kindWord(d.Kind), Position: d.Position, Angle: d.Angle, Velocity: d.Velocity, Spin: d.Spin,
 		Mass: d.Mass, LinearDrag: d.LinearDrag, AngularDrag: d.AngularDrag, GravityScale: d.GravityScale,
+		MaxSpeed: d.MaxSpeed, MaxSpin: d.MaxSpin,
 		FixedRotation: d.FixedRotation, Bullet: d.Bullet, DropThrough: d.DropThrough, Asleep: d.Asleep,
 		NeverSleep: d.NeverSleep, Disabled: d.Disabled, Lifetime: d.Lifetime, UserData: d.UserData, Shapes: shapes,
 	}

@@ -91,6 +91,8 @@ type bodyEntry struct {
 	CenterOfMass  geom.Vec         `key:"center_of_mass" doc:"With inertia: in the body's frame."`
 	LinearDrag    float64          `key:"linear_drag" range:"0.." doc:"Slows it by the factor exp(-drag) each second."`
 	AngularDrag   float64          `key:"angular_drag" range:"0.." doc:"The same for its spin."`
+	MaxSpeed      float64          `key:"max_speed" range:"+" doc:"Caps its speed."`
+	MaxSpin       float64          `key:"max_spin" range:"+" doc:"Caps its spin, in radians a second."`
 	GravityScale  physics.Optional `key:"gravity_scale" doc:"Multiplies gravity. By default 1."`
 	Lifetime      float64          `key:"lifetime" range:"+" doc:"Seconds after which it is removed."`
 	FixedRotation bool             `key:"fixed_rotation" doc:"It never turns."`
@@ -129,6 +131,7 @@ type shapeEntry struct {
 	OneWay            *geom.Vec `key:"one_way" doc:"It is solid only from the side that this points to."`
 	Sensor            bool      `key:"sensor" doc:"It pushes nothing, and reports what overlaps it."`
 	HitEvents         bool      `key:"hit_events" doc:"Its impacts are reported."`
+	ContactHook       bool      `key:"contact_hook" doc:"Its contacts are put to the hook of the program that loads the scene, if that sets one."`
 	filterKeys
 	UserData uint64 `key:"user_data" doc:"A number for the program that loads the scene."`
 }

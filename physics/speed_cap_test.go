@@ -1,6 +1,7 @@
 package physics_test
 
 import (
+	"bytes"
 	"testing"
 
 	"github.com/jostle/jostle/physics"
@@ -57,5 +58,31 @@ func TestCapsAndHooksSurviveSnapshotsAndNotRemoval(t *testing.T) {
 	f.must(restored.Restore(plain))
 	if def, _ := restored.BodyDef(restored.at(0, 0)); def.MaxSpeed != 0 {
 		t.Errorf("a new body has the cap %g", def.MaxSpeed)
+	}
+}
+
+func TestARewindUndoesCapsHooksAndSleep(t *testing.T) {
+	f := newWorld(t, earth())
+	floor, sleeper := f.floor(), f.add(bodyDef{Position: v(0, 0.5), MaxSpin: 1}, physics.Box(1, 1))
+	f.run(1)
+	faller := f.add(bodyDef{Position: v(9, 9), MaxSpeed: 1}, physics.Circle(1).WithContactHook())
+	history, err := f.KeepHistory(2)
+	f.must(err)
+	want := f.AppendSnapshot(nil)
+	grid := physics.TileGrid{Body: floor, Size: v(1, 1)}
+	for i, change := range []func() error{
+		func() error { return f.SetSpeedCap(sleeper, 3, 0) },
+		func() error { return f.SetHooked(f.firstShape(floor), true) },
+		func() error { return f.SetGeometry(f.firstShape(floor), physics.Circle(1)) },
+		func() error { return errorOf(f.DigTile(grid, 20, -1)) }, // which hands the sleeper's contact to a new shape
+		func() error { return f.Sleep(faller) },
+		func() error { return f.Remove(faller) },
+	} {
+		f.must(history.Save(int64(i)))
+		f.must(change())
+		f.steps(2)
+		if f.must(history.Rewind(int64(i))); !bytes.Equal(f.AppendSnapshot(nil), want) {
+			t.Fatalf("change %d was not undone", i)
+		}
 	}
 }

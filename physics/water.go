@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 
@@ -50,7 +51,7 @@ func (d WaterDef) Corners() [4]Vec {
 // AddWater adds a pool. Adding, changing or removing one wakes the bodies in it.
 func (w *World) AddWater(def WaterDef) (Water, error) {
 	added := def.inner()
-	k := check.Values{Err: added.Check()}
+	k := check.Values{Err: cmp.Or(added.Check(), w.changeable())}
 	if k.Between("the number of pools", float64(w.water.Handles.Len()+1), 0, water.MaxPools); k.Err != nil {
 		return Water{}, k.Err
 	}

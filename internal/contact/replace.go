@@ -15,6 +15,7 @@ func (t *Table) HandOver(old store.ShapeIndex, pieces []store.ShapeIndex) {
 	bounds := t.store.ShapeBounds(old)
 	for shift := range t.store.Shifts() {
 		t.store.Fixed.WithRole(store.WakeableRole, bounds.Shift(shift), func(item int32) {
+			t.store.TouchBody(t.store.Shapes[item].Body)
 			for at := range t.parked.of(t.store.Shapes[item].Body) {
 				switch bits := &t.parked.records[at].bits; old {
 				case bits.shapeA():

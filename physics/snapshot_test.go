@@ -205,6 +205,22 @@ func setFields(value reflect.Value) string {
 	return "{" + strings.Join(fields, " ") + "}"
 }
 
+// inOrder prints a value as %v does, which is how the fixtures have emitters and sinks. It leaves out the fields that
+// came after them, if those are zero.
+func inOrder(value reflect.Value) string {
+	if value.Kind() != reflect.Struct {
+		return fmt.Sprint(value)
+	}
+	later := []string{"MaxSpeed", "MaxSpin", "Hooked", "Only", "Except", "StartInside"}
+	var fields []string
+	for i := range value.NumField() {
+		if !value.Field(i).IsZero() || !slices.Contains(later, value.Type().Field(i).Name) {
+			fields = append(fields, inOrder(value.Field(i)))
+		}
+	}
+	return "{" + strings.Join(fields, " ") + "}"
+}
+
 // describe lists what a user can read of a world.
 func (f fixture) describe() string {
 	var text strings.Builder
@@ -217,11 +233,11 @@ func (f fixture) describe() string {
 	}
 	for emitter := range f.Emitters() {
 		info, _ := f.EmitterInfo(emitter)
-		fmt.Fprintln(&text, emitter, info)
+		fmt.Fprintln(&text, emitter, inOrder(reflect.ValueOf(info)))
 	}
 	for sink := range f.Sinks() {
 		info, _ := f.SinkInfo(sink)
-		fmt.Fprintln(&text, sink, info)
+		fmt.Fprintln(&text, sink, inOrder(reflect.ValueOf(info)))
 	}
 	for j := range f.Joints() {
 		def, _ := f.JointDef(j)

@@ -21,7 +21,7 @@ type FieldSample struct {
 }
 
 // SetCustomField makes every step call a field of your own, or with nil stop. It runs on the goroutine
-// that calls Step: once for the bodies that touch something, and for the others as often as the
+// that calls Step: once for the bodies that touch something or are near water, and for the others as often as the
 // [Integrator] needs. It must not use the world. It wakes nothing, and is not part of a snapshot:
 // Restore leaves it in place. An acceleration that is not finite counts as zero.
 func (w *World) SetCustomField(field func(FieldSample)) { w.customField = field }

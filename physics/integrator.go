@@ -7,7 +7,7 @@ import (
 )
 
 // Integrator is the method that moves bodies in free flight, once a substep. A body with a contact or
-// a joint always moves by semi-implicit Euler, and feels fields as they were when the step began.
+// a joint, or in water, always moves by semi-implicit Euler, and feels fields as they were when the step began.
 type Integrator uint8
 
 // The integrators. Snapshots hold these numbers.

@@ -256,6 +256,18 @@ func TestWaterWrapsRoundAPeriodicWorld(t *testing.T) {
 	f.near("the share three periods away", f.ShapeImmersion(physics.Circle(1), v(30, 0), 0).Share, 0.5, 1e-12)
 }
 
+func TestABoatFloatsOnTheAirInIt(t *testing.T) {
+	f, def := newWorld(t, earth()), sea()
+	def.Ignore = 2 // the cargo is below the waterline, but dry
+	f.water(def)
+	air := physics.Box(3.8, 0.9).WithDensity(0).WithFilter(physics.Filter{Ignore: ^uint64(0)})
+	side := physics.Box(0.1, 0.9).WithDensity(2)
+	boat := f.at(0, 0.5, physics.Box(4, 0.1).At(v(0, -0.5), 0).WithDensity(2), side.At(v(-1.95, 0), 0), side.At(v(1.95, 0), 0), air)
+	f.at(0, 0.5, physics.Box(0.5, 0.5).WithFilter(physics.Filter{Layers: 2}).WithDensity(2))
+	f.untilAsleep("the boat", dt, 20)
+	f.near("the water displaced", f.immersion(boat).Mass, 0.8+0.36+0.5, 0.01)
+}
+
 func TestWaterIgnoresLayers(t *testing.T) {
 	f, def := newWorld(t, earth()), sea()
 	def.Ignore = 2

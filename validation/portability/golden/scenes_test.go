@@ -11,6 +11,7 @@ var scenes = []scene{
 	contacts, sleep, joints, continuous, character, chunks, far, pedestrians,
 	fields(physics.SemiImplicitEuler, "euler"), fields(physics.ExplicitEuler, "explicit"),
 	fields(physics.Verlet, "verlet"), fields(physics.RK4, "rk4"),
+	water,
 }
 
 var down = v(0, -10)

@@ -10,6 +10,7 @@ import (
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
+	"github.com/jostle/jostle/soa"
 )
 
 // Canvas is what [World.Draw] draws on, in world coordinates. Its methods must not change the world.
@@ -75,13 +76,17 @@ func (w *World) Draw(canvas Canvas, options DrawOptions) {
 	}
 }
 
-// wholeView takes in the closed sides of Bounds, and all shapes but their walls.
+// wholeView takes in the closed sides of Bounds, the water, and all shapes but their walls.
 func (w *World) wholeView() geom.AABB {
 	view := geom.AABB{Min: w.config.Bounds.Min, Max: w.config.Bounds.Max}
 	for i := range w.store.Shapes {
 		if s := store.ShapeIndex(i); w.store.Shapes[s].Exists() && !w.store.IsWall(s) {
 			view = view.Union(w.store.ShapeBounds(s))
 		}
+	}
+	for index := range soa.Live[int32](&w.water.Handles) {
+		def := w.water.Def(uint32(index))
+		view = view.Union(def.Bounds())
 	}
 	return view.Grow(w.config.UnitsPerMeter)
 }

@@ -69,12 +69,12 @@ func (w *World) innerStep(step int) {
 	w.enter(solverStage)
 	w.water.Find()
 	w.applyFields()
-	w.noteOwnTravel()
 	w.refine()
 	for row := range w.contacts.EmbeddedRows {
 		w.solver.LimitEnergy(row)
 	}
 	w.water.Apply()
+	w.noteOwnTravel()
 	w.solver.Solve()
 
 	w.enter(flightStage)

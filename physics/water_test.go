@@ -345,6 +345,30 @@ func TestWaterRollsBackWithAnyWorkers(t *testing.T) {
 	}
 }
 
+func TestAHistoryRewindsATide(t *testing.T) {
+	f := regatta(t, 1, 12)
+	history, err := f.KeepHistory(4)
+	f.must(err)
+	f.steps(30)
+	f.must(history.Save(0))
+	tide := func() []byte {
+		f.must(f.SetWater(slices.Collect(f.Waters())[0], physics.WaterDef{Region: region(-2, -4, 3, 1), Density: 2}))
+		f.water(sea())
+		f.steps(20)
+		return f.AppendSnapshot(nil)
+	}
+	first := tide()
+	if f.must(history.Rewind(0)); !bytes.Equal(tide(), first) {
+		t.Error("the replay went another way")
+	}
+}
+
+func TestDrawOutlinesWater(t *testing.T) {
+	f := newWorld(t, earth())
+	f.water(physics.WaterDef{Region: region(30, 40, 33, 42), Angle: 1, Density: 1})
+	f.near("the length drawn", f.sketch(physics.DrawOptions{}).length, 10, 1e-9)
+}
+
 func TestAStepInWaterAllocatesNothing(t *testing.T) {
 	f := newWorld(t, physics.Config{Gravity: v(0, -gravity), DisableSleep: true})
 	f.water(sea())

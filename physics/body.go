@@ -1,7 +1,6 @@
 package physics
 
 import (
-	"encoding/binary"
 	"fmt"
 	"iter"
 
@@ -15,33 +14,13 @@ import (
 
 // Body is a handle to a body. It is comparable, and stale once the body is removed.
 // The zero Body is never alive.
+// It means something only in its own world and that world's copies, also after it has been encoded.
 type Body struct{ handle soa.Handle }
 
 // Index returns a small number that no other live body of the world has, for indexing your own slices.
 func (b Body) Index() int { return int(b.handle.Index) }
 
 func (b Body) String() string { return fmt.Sprintf("body %d/%d", b.handle.Index, b.handle.Generation) }
-
-// AppendBinary appends the handle's 8 bytes. They mean something only in its own world, and in that world's copies.
-func (b Body) AppendBinary(buf []byte) ([]byte, error) {
-	return binary.LittleEndian.AppendUint64(buf, uint64(b.handle.Generation)<<32|uint64(b.handle.Index)), nil
-}
-
-// MarshalBinary returns what [Body.AppendBinary] appends.
-func (b Body) MarshalBinary() ([]byte, error) { return b.AppendBinary(nil) }
-
-// UnmarshalBinary undoes [Body.MarshalBinary]. It refuses bytes that no handle has.
-func (b *Body) UnmarshalBinary(data []byte) error {
-	if len(data) != 8 {
-		return fmt.Errorf("physics: %w: a handle has %d bytes, want 8", ErrInvalid, len(data))
-	}
-	handle := soa.Handle{Index: binary.LittleEndian.Uint32(data), Generation: binary.LittleEndian.Uint32(data[4:])}
-	if handle != (soa.Handle{}) && (handle.Index >= record.MaxProxies || handle.Generation&1 == 0) {
-		return fmt.Errorf("physics: %w: no world gives out %v", ErrInvalid, Body{handle})
-	}
-	b.handle = handle
-	return nil
-}
 
 func (b Body) index() record.BodyIndex { return record.BodyIndex(b.handle.Index) }
 

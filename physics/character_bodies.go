@@ -1,123 +1,156 @@
 package physics
 
 import (
-	"cmp"
+	"math"
+	"slices"
 
-	"github.com/jostle/jostle/geom"
-	"github.com/jostle/jostle/internal/measure"
-	"github.com/jostle/jostle/internal/query"
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
 )
 
-// ride carries a character by what its ground is about to do in the step, and puts its weight on the ground.
-func (m *mover) ride() {
-	w, ground := m.world, m.Ground.Body
-	row, arm := w.store.Row(ground.index()), w.arm(ground, m.ground.local)
-	turned := geom.Rotation(float64(w.store.Env.Spin[row] * m.dt)).Apply(arm)
-	carry := turned.Sub(arm).AddScaled(w.store.Velocity(row), m.dt)
-	m.anchor, m.expected = m.ground.local, w.store.Center(row).Add(arm).Add(carry)
-	m.Ground.Point = m.Ground.Point.Add(carry)
-	m.slide(carry, castRule{ignore: ground, walking: true})
+// characters is what a world keeps for the bodies of characters.
+type characters struct {
+	bodies  []characterBody // that were moved since the step before last, by index
+	touches characterTouches
 
-	weight := w.config.Gravity.Scale(m.Mass)
-	w.addForce(row, weight, arm.Cross(weight))
+	farthest float64 // bounds the travel and the carry of each moved body together, on each axis
+	pushers  pushers
+	near     []obstacle // the present move's
+	distant  obstacle
 }
 
-// correctRide carries a character by the difference between what its ground did in the last step and what ride
-// expected.
-func (m *mover) correctRide() {
-	w, ground := m.world, m.Ground.Body
-	if !m.Grounded {
-		m.Ground = Surface{}
-	}
-	if !w.Alive(ground) {
-		return
-	}
-	drift := w.store.NearestImage(w.store.Center(w.store.Row(ground.index())).Add(w.arm(ground, m.anchor)).Sub(m.expected))
-	if drift.Len() <= m.bounds.Size().Len() { // ground that is teleported away leaves its rider behind
-		m.Ground.Point = m.Ground.Point.Add(drift)
-		m.slide(drift, castRule{ignore: ground, walking: true})
-	}
+// characterBody is what the last move of a character did with its body.
+type characterBody struct {
+	body    record.BodyIndex
+	carrier record.BodyIndex // what it rode without hindrance, or -1
+
+	velocity      Vec // that the body was given
+	travel, carry Vec // of the body in the step, and the carrier's share of that
+	pace          Vec // the character's velocity in the world, which has none of the jumps of its position
+	skin          float64
+	moved         bool // since the last step
+
+	// rank is 1 if a kinematic body shoved it, 2 if a character of rank 1 did, and so on. It is otherwise 0.
+	rank uint8
+
+	met      [2 * tuning.MaxSlides]store.ShapeIndex // since the last step
+	metCount int
 }
 
-// worldVelocity returns the character's velocity in the world, and not relative to its ground.
-func (m *mover) worldVelocity() Vec { return m.Velocity.Add(m.Ground.Velocity) }
+// search returns where a body is or belongs in the list.
+func (c *characters) search(body record.BodyIndex) (at int, found bool) {
+	for end := len(c.bodies); at < end; {
+		if middle := (at + end) / 2; c.bodies[middle].body < body {
+			at = middle + 1
+		} else {
+			end = middle
+		}
+	}
+	return at, at < len(c.bodies) && c.bodies[at].body == body
+}
 
-// push presses on a dynamic obstacle with the force that would bring it to the character's speed
-// in one step, or with what is left of PushForce.
-func (m *mover) push(o *characterHit) {
+// find returns the record of a character's body, or nil for any other body.
+func (c *characters) find(body record.BodyIndex) *characterBody {
+	if at, found := c.search(body); found {
+		return &c.bodies[at]
+	}
+	return nil
+}
+
+// widen makes farthest allow for a body.
+func (c *characters) widen(b *characterBody) {
+	c.farthest = max(c.farthest, math.Abs(b.travel.X)+math.Abs(b.carry.X), math.Abs(b.travel.Y)+math.Abs(b.carry.Y))
+}
+
+// adopt takes over the state that a snapshot was read into.
+func (c *characters) adopt(loaded *characters) {
+	buffer.Swap(&c.bodies, &loaded.bodies)
+	buffer.Swap(&c.touches.now, &loaded.touches.now)
+	c.farthest = loaded.farthest
+	c.pushers.log.Stop()
+}
+
+// driveBody sends a character's body after it, from where the move began.
+func (m *mover) driveBody(start Vec) error {
 	w := m.world
-	closing := o.Velocity.Sub(m.worldVelocity()).Dot(o.Normal)
-	if w.store.Bodies[o.Body.index()].Kind != store.Dynamic || closing <= 0 {
-		return
+	at := w.store.Pose(w.store.Row(m.Body.index())).Position
+	// A body that is not where the character was must not sweep through all that lies between. Nor may it cut the
+	// corner of a step that it would kick away.
+	if w.store.NearestImage(at.Sub(start)).Len() > m.skin || m.climbed > 0 {
+		if err := w.Teleport(m.Body, check.CappedVec(start.AddScaled(m.up, m.climbed)), 0); err != nil {
+			return err
+		}
+		at = w.store.Pose(w.store.Row(m.Body.index())).Position
 	}
-	row, lever := w.store.Row(o.Body.index()), w.arm(o.Body, o.local).Cross(o.Normal)
-	inverseMass := w.store.Env.InvMass[row] + float64(lever*lever*w.store.Env.InvInertia[row])
-	force := min(closing/(inverseMass*m.dt), m.forceLeft)
-	m.forceLeft -= force
-	w.addForce(row, o.Normal.Scale(-force), float64(-force*lever))
+	if w.store.NearestImage(at.Sub(m.Position)).Len() < m.negligible() {
+		return w.DriveTo(m.Body, check.CappedVec(at), 0, m.dt)
+	}
+	if w.DriveTo(m.Body, m.Position, 0, m.dt) == nil {
+		return nil
+	}
+	// It is too far or too fast to follow, and the move can no longer be refused.
+	w.setMotion(m.Body.index(), Vec{}, 0)
+	return w.Teleport(m.Body, check.CappedVec(m.Position), 0)
 }
 
-// depenetrate pushes a character out of the shapes that have come too near, and reports whether there were any. It
-// takes the deepest first, since that is never the inner side of a seam that it has only just sunk into.
-func (m *mover) depenetrate() (pushed bool) {
-	o, found := m.deepestOverlap(m.Position)
-	for i := 0; found && i < tuning.MaxSlides; i++ {
-		m.recordSurface(&o)
-		m.slide(o.Normal.Scale(m.skin-o.gap), castRule{depenetrating: true})
-		o, found = m.deepestOverlap(m.Position)
-		pushed = true
+// noteBody records a move for the other characters and for the step.
+func (m *mover) noteBody() {
+	c, index := &m.world.characters, m.Body.index()
+	at, found := c.search(index)
+	if !found {
+		c.bodies = slices.Insert(c.bodies, at, characterBody{body: index})
 	}
-	m.Squeezed = found && o.gap < -m.skin
-	if m.Squeezed && m.world.store.Bodies[o.Body.index()].Kind == store.Static {
-		m.Squeezed = !m.moveToFreePlace()
+	b := &c.bodies[at]
+	b.velocity, b.pace = m.world.store.Velocity(m.world.store.Row(index)), check.CappedVec(m.worldVelocity().Add(m.Inherited))
+	b.travel, b.skin, b.moved, b.rank = b.velocity.Scale(m.dt), m.skin, true, m.rank
+	if b.carrier, b.carry = -1, (Vec{}); m.carried && m.carrier.Body != (Body{}) {
+		b.carrier, b.carry = m.carrier.Body.index(), check.CappedVec(m.carry)
 	}
-	return pushed
+	c.widen(b)
+	if m.Grounded {
+		b.meet(m.ground.shape())
+	}
+	for i := range m.hitCount {
+		b.meet(store.ShapeIndex(m.hits[i].Shape.Index()))
+	}
 }
 
-// deepestOverlap returns the shape that is deepest within the inner half of a character's skin.
-func (m *mover) deepestOverlap(position Vec) (deepest characterHit, found bool) {
-	w := m.world
-	m.world.queries.EachNear(m.bounds.Shift(position), &m.Shape.traits.Filter, func(s query.Placed) {
-		if !m.meets(s.Shape, Body{}) {
-			return
-		}
-		gap, least := s.Gap(&m.Shape.convex, measure.Unturned(position)), m.skin/2
-		if m.Body != (Body{}) && w.store.Owner(s.Shape).Kind == store.Dynamic {
-			least = -m.scale.Margin() // the character's kinematic body holds these off, and they may rest on it
-		}
-		order := cmp.Or(cmp.Compare(gap.Distance, deepest.gap), cmp.Compare(s.Shape, deepest.shape()))
-		if gap.Distance >= least || found && order >= 0 {
-			return
-		}
-		o := characterHit{Surface: Surface{Point: gap.OnA, Normal: gap.Normal}, gap: gap.Distance}
-		m.completeHit(&o, &s, position)
-		if side := m.solidSide(&s); side != (Vec{}) {
-			// A one-way platform holds a character only if it has risen into it in the last step.
-			rising, closing := max(o.Velocity.Dot(o.Normal), 0), o.Velocity.Sub(m.worldVelocity()).Dot(o.Normal)
-			if closing < 0 || !m.isAbove(side, o.Normal, o.gap+float64(min(rising, closing)*m.dt)) {
-				return
-			}
-		}
-		deepest, found = o, true
-	})
-	return deepest, found
+func (b *characterBody) meet(s store.ShapeIndex) {
+	if b.metCount < len(b.met) && !slices.Contains(b.met[:b.metCount], s) {
+		b.met[b.metCount] = s
+		b.metCount++
+	}
 }
 
-// moveToFreePlace looks for a free place up to four times the character's size away, and prefers one above. It
-// reports whether it found one.
-func (m *mover) moveToFreePlace() bool {
-	const tries = 32
-	stride := m.bounds.Size().Len() * 4 / tries
-	for i := 1.0; i <= tries; i++ {
-		for _, way := range [...]Vec{m.up, m.right, m.right.Neg(), m.up.Neg()} {
-			place := m.Position.AddScaled(way, i*stride)
-			if _, taken := m.deepestOverlap(place); !taken {
-				m.Position = place
-				return true
-			}
+// stopIdleCharacters begins a step. It stops and forgets the bodies whose characters have not moved since the last,
+// unless the game has taken them over.
+func (w *World) stopIdleCharacters() {
+	c, kept := &w.characters, 0
+	for i := range c.bodies {
+		b := &c.bodies[i]
+		switch _, alive := w.store.BodyHandles.At(uint32(b.body)); {
+		case !alive:
+		case b.moved:
+			c.bodies[kept] = *b
+			kept++
+		case w.store.Bodies[b.body].Kind == store.Kinematic && w.store.Velocity(w.store.Row(b.body)) == b.velocity:
+			w.setMotion(b.body, Vec{}, 0)
 		}
 	}
-	return false
+	c.bodies = c.bodies[:kept]
+	c.pushers.log.Stop()
+}
+
+// finishCharacters ends a step.
+func (w *World) finishCharacters() {
+	c := &w.characters
+	w.updateCharacterTouches()
+	for i := range c.bodies {
+		b := &c.bodies[i]
+		b.moved, b.metCount, b.travel = false, 0, Vec{}
+	}
+	c.farthest = 0
 }

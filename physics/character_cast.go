@@ -2,17 +2,19 @@ package physics
 
 import (
 	"cmp"
-	"slices"
+	"math"
 
 	"github.com/jostle/jostle/internal/measure"
-	"github.com/jostle/jostle/internal/query"
 	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
+	"github.com/jostle/jostle/narrowphase"
 )
 
 // characterHit is a place where a character meets a shape.
 type characterHit struct {
 	Surface
+	role         obstacleRole
+	drift        Vec     // Velocity without a conveyor's, or zero for another character
 	local        Vec     // Point, in the frame of its body
 	groundNormal Vec     // Normal; or at a corner, that of the more level face
 	fraction     float64 // of the travel
@@ -26,8 +28,10 @@ func (o *characterHit) shape() store.ShapeIndex { return store.ShapeIndex(o.Shap
 // castRule relaxes what stops a cast.
 type castRule struct {
 	ignore        Body
-	walking       bool // a one-way slope is solid even on the way up
-	depenetrating bool // what it overlaps is no obstacle
+	passes        obstacleRole // a set
+	keepsCarrier  bool         // which is solid even if its role passes
+	walking       bool         // a one-way slope is solid even on the way up
+	depenetrating bool         // what it was put inside is no obstacle
 }
 
 // cast returns the first thing in the way of a travel.
@@ -35,31 +39,32 @@ func (m *mover) cast(from, travel Vec, rule castRule) (first characterHit, found
 	if travel == (Vec{}) {
 		return first, false
 	}
-	own, pose := &m.Shape.convex, measure.Unturned(from)
-	beyond := travel.AddScaled(travel.Unit(), tuning.GrazeSkins*m.skin)
-	var best query.Placed
+	const rounding = 1e-15
+	length := travel.Len()
+	path := castPath{from, travel, length}
+	slack := float64(m.negligible()/10) + float64(rounding*(math.Abs(from.X)+math.Abs(from.Y)))
+	var best obstacle
 	first.fraction = 1
-	m.world.queries.EachAlong(m.bounds.Shift(from), travel, &m.Shape.traits.Filter, func(s query.Placed) float64 {
-		if !m.meets(s.Shape, rule.ignore) {
+	m.eachAlong(m.bounds.Shift(from), travel, func(o *obstacle) float64 {
+		if o.body == rule.ignore || o.role&rule.passes != 0 && !(rule.keepsCarrier && o.body == m.carrier.Body) {
 			return first.fraction
 		}
-		hit, ok := s.CastShape(own, pose, travel, m.skin)
-		if !ok || hit.Fraction > first.fraction {
+		start := m.gapTo(o, from)
+		gap, fraction, ok := m.approach(o, &path, start, 0, first.fraction, m.skin, slack)
+		if !ok || start.Distance < 0 && m.isPassable(o, from, start.Distance, rule) {
+			return first.fraction
+		}
+		// Of two pieces of one surface, the nearer has its true normal.
+		if found && cmp.Or(cmp.Compare(fraction, first.fraction), cmp.Compare(start.Distance, first.gap), cmp.Compare(o.Shape, best.Shape)) >= 0 {
+			return first.fraction
+		}
+		if o.side != (Vec{}) && !(m.isAbove(o.side, gap.Normal, start.Distance) && (rule.walking || travel.Dot(o.side) <= 0)) {
 			return first.fraction
 		}
 		// What would never come within the inner half of the skin is only grazed, so a seam does not catch.
-		if _, ok = s.CastShape(own, pose, beyond, m.skin/2); !ok {
-			return first.fraction
-		}
-		gap := s.Gap(own, pose).Distance
-		if side := m.solidSide(&s); side != (Vec{}) {
-			ok = m.isAbove(side, hit.Normal, gap) && (rule.walking || travel.Dot(side) <= 0)
-		}
-		// Of two pieces of one surface, the nearer has its true normal.
-		order := cmp.Or(cmp.Compare(hit.Fraction, first.fraction), cmp.Compare(gap, first.gap), cmp.Compare(s.Shape, best.Shape))
-		if ok && !(rule.depenetrating && gap < 0) && (!found || order < 0) {
-			best, found = s, true
-			first.Point, first.Normal, first.fraction, first.gap = hit.Point, hit.Normal, hit.Fraction, gap
+		if _, _, ok = m.approach(o, &path, gap, fraction, 1+tuning.GrazeSkins*m.skin/length, m.skin/2, m.skin/32); ok {
+			best, found = *o, true
+			first.Point, first.Normal, first.fraction, first.gap = gap.OnA, gap.Normal, fraction, start.Distance
 		}
 		return first.fraction
 	})
@@ -69,16 +74,35 @@ func (m *mover) cast(from, travel Vec, rule castRule) (first characterHit, found
 	return first, found
 }
 
-// meets reports whether a shape that passes the character's filter can stop it.
-func (m *mover) meets(s store.ShapeIndex, ignore Body) bool {
-	t, body := m.world.store.TraitsOf(s), m.world.bodyHandle(m.world.store.Shapes[s].Body)
-	return body != m.Body && body != ignore && !t.Sensor && t.Filter.Meets(&m.Shape.traits.Filter) &&
-		(t.OneWay == Vec{} || !m.DropThrough)
+type castPath struct {
+	from, travel Vec
+	length       float64
 }
 
-// solidSide returns the world direction from which a one-way platform is solid, or zero for any other shape.
-func (m *mover) solidSide(s *query.Placed) Vec {
-	return s.Pose.Rotation.Apply(m.world.store.TraitsOf(s.Shape).OneWay)
+// approach follows a path from a fraction, where the gap is known, until the gap is within slack of a target. It
+// returns false if that does not happen by the limit. The gap is a convex function of the fraction, so Newton's method
+// never overshoots, and a gap that has stopped closing never closes again.
+func (m *mover) approach(o *obstacle, path *castPath, gap narrowphase.Gap, fraction, limit, target, slack float64) (narrowphase.Gap, float64, bool) {
+	const maxAdvances, grazingSine = 64, 1e-10
+	for range maxAdvances {
+		closing, room := -gap.Normal.Dot(path.travel), gap.Distance-target
+		if !(closing > grazingSine*path.length) {
+			return gap, fraction, false
+		}
+		if room <= slack {
+			break
+		}
+		if fraction += room / closing; !(fraction <= limit) {
+			return gap, fraction, false
+		}
+		gap = m.measureGap(o, path.from.AddScaled(path.travel, fraction))
+	}
+	return gap, fraction, true
+}
+
+// isPassable reports whether a character may go on through something that it overlaps.
+func (m *mover) isPassable(o *obstacle, position Vec, gap float64, rule castRule) bool {
+	return o.role == lightRole && gap < -m.skin || rule.depenetrating && (m.placed || o.contains(position.Add(m.core)))
 }
 
 // isAbove reports whether a character is on the solid side of a one-way platform.
@@ -87,11 +111,24 @@ func (m *mover) isAbove(side, normal Vec, gap float64) bool {
 }
 
 // completeHit fills in the rest of a hit that has a point and a normal, for a character at a position.
-func (m *mover) completeHit(o *characterHit, s *query.Placed, position Vec) {
-	o.Party, o.local = m.world.party(s.Shape), s.Pose.Unapply(o.Point)
-	o.Velocity = m.world.pointVelocity(o.Body, o.local).AddScaled(clockwise(o.Normal), m.world.store.TraitsOf(s.Shape).ConveyorSpeed)
+func (m *mover) completeHit(o *characterHit, s *obstacle, position Vec) {
+	o.Party, o.role, o.local = m.world.party(s.Shape), s.role, s.Pose.Unapply(o.Point)
+	if s.role == fellowRole {
+		o.Velocity = m.world.characters.find(s.body.index()).pace
+	} else {
+		o.drift = m.world.pointVelocity(o.Body, o.local)
+		o.Velocity = o.drift.AddScaled(clockwise(o.Normal), m.world.store.TraitsOf(s.Shape).ConveyorSpeed)
+	}
+	if m.up == (Vec{}) {
+		return
+	}
 	o.groundNormal, o.isGround = o.Normal, o.Normal.Dot(m.up) >= m.minGroundCos
 
+	floor := position.Dot(m.up) + m.footHeight
+	if len(s.Convex.Points) == 1 && !o.isGround && o.Normal.Dot(m.up) > 0 && m.StepHeight > 0 &&
+		m.withinStep(s.Pose.Apply(s.Convex.Points[0]).AddScaled(m.up, s.Convex.Radius), floor) {
+		o.groundNormal, o.corner, o.isGround = m.up, true, true // a low ball is a step too
+	}
 	sides, ok := measure.SidesOfCorner(&s.Convex, s.Pose.Rotation.Unapply(o.Normal))
 	if !ok {
 		return
@@ -103,7 +140,7 @@ func (m *mover) completeHit(o *characterHit, s *query.Placed, position Vec) {
 	// The edge of a step meets a round foot at a steep angle, and yet it can be stood on.
 	if top.Dot(m.up) >= m.minGroundCos && o.Normal.Dot(m.up) > 0 {
 		o.groundNormal, o.corner = top, true
-		o.isGround = o.isGround || m.withinStep(o.Point, position.Dot(m.up)+m.footHeight)
+		o.isGround = o.isGround || m.withinStep(o.Point, floor)
 	}
 }
 
@@ -136,7 +173,12 @@ func (m *mover) advance(travel Vec, rule castRule) (characterHit, bool) {
 
 // recordSurface adds a hit to the character's Surfaces, once for each shape.
 func (m *mover) recordSurface(o *characterHit) {
-	if m.hitCount < len(m.hits) && !slices.ContainsFunc(m.Surfaces(), func(s Surface) bool { return s.Shape == o.Shape }) {
+	for i := range m.hitCount {
+		if m.hits[i].Shape == o.Shape {
+			return
+		}
+	}
+	if m.hitCount < len(m.hits) {
 		m.hits[m.hitCount] = o.Surface
 		m.hitCount++
 	}

@@ -68,6 +68,7 @@ func (m *mover) deflect(travel Vec, o *characterHit) Vec {
 	// would drive the character down.
 	if o.Normal.Dot(away) > -o.Normal.Dot(m.up) {
 		travel, velocity = clipped(travel, away), clipped(velocity, away)
+		m.Inherited = m.Inherited.AddScaled(away, max(receding.Dot(away)-m.Inherited.Dot(away), 0))
 	}
 	if steep && velocity.Dot(o.Normal) < 0 {
 		fall := m.up.Scale(min(velocity.Dot(m.up), 0))
@@ -87,5 +88,10 @@ func (m *mover) land() (slope characterHit, steep bool) {
 	return o, found && !o.isGround
 }
 
-// fallsOnto reports whether the character is not rising relative to a surface.
-func (m *mover) fallsOnto(o *characterHit) bool { return m.Velocity.Sub(o.Velocity).Dot(m.up) <= 0 }
+// fallsOnto reports whether the character is not rising relative to a surface. A light one cannot catch it up.
+func (m *mover) fallsOnto(o *characterHit) bool {
+	if o.role == lightRole {
+		return m.Velocity.Dot(m.up) <= 0
+	}
+	return m.Velocity.Sub(o.Velocity).Dot(m.up) <= 0
+}

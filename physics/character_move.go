@@ -15,9 +15,11 @@ const negligibleSkins = 1e-6
 // gap, the skin, from everything.
 type mover struct {
 	*Character
+	*CharacterMemory
 	world        *World
 	dt           float64
-	up, right    Vec
+	up, right    Vec // zero if it is seen from above
+	size         float64
 	skin         float64
 	snap         float64
 	minGroundCos float64   // the least Normal.Dot(up) of ground: the cosine of MaxSlope
@@ -26,7 +28,16 @@ type mover struct {
 
 	scale     tuning.Scale
 	forceLeft float64
-	ground    characterHit // if Grounded, once the move has found it
+	placed    bool // it is new or was teleported, so nothing says on which side of a wall it belongs
+
+	ground, support characterHit // if Grounded, once the move has found it, and the place that it rides
+	riding          bool         // the move has come to what its carrier will do in the step
+	carry           Vec          // which is this
+	carried         bool         // nothing held it back from that
+	climbed         float64      // up steps that are dynamic bodies
+	rank, lastRank  uint8        // see characterBody.rank
+
+	region geom.AABB // in which the world's list of obstacles is complete
 }
 
 // newMover begins a move. If the world has no fixed unit of length, the tolerances follow the character's size.
@@ -36,13 +47,12 @@ func (w *World) newMover(c *Character, dt float64) mover {
 		unit = size / min(max(size, tuning.SmallCharacter), tuning.LargeCharacter)
 	}
 	m := mover{
-		Character: c, world: w, scale: tuning.Scale(unit), dt: dt, forceLeft: c.PushForce,
+		Character: c, CharacterMemory: &c.Memory, world: w, size: size, region: measure.Nowhere(),
+		scale: tuning.Scale(unit), dt: dt, forceLeft: c.PushForce,
 		skin: float64(tuning.CharacterSkin * unit), snap: c.SnapDistance.Or(float64(tuning.DefaultSnapDistance * unit)),
 	}
-	for _, up := range [...]Vec{c.Up, w.config.Gravity.Neg(), {Y: 1}} {
-		if m.up = up.Unit(); m.up != (Vec{}) {
-			break
-		}
+	if m.up = c.Up.Unit(); m.up == (Vec{}) {
+		m.up = w.config.Gravity.Neg().Unit()
 	}
 	m.right = clockwise(m.up)
 	const rounding = 1e-9 // a slope of exactly MaxSlope is ground, and a wall never is
@@ -55,14 +65,61 @@ func (w *World) newMover(c *Character, dt float64) mover {
 	return m
 }
 
-// move makes the whole move. It sees the world as it is before the step, and only at the end adds what the ground
-// will do in that step.
+// move makes the whole move. It sees the world as it is before the step, and only at the end adds what its ground and
+// other kinematic bodies will do in that step.
 func (m *mover) move() {
-	m.hitCount = 0
+	m.recall()
 	m.correctRide()
 	pushed := m.depenetrate()
+	if m.up == (Vec{}) {
+		m.glide()
+	} else {
+		m.walkOrFly(pushed)
+	}
+	if m.Grounded {
+		m.weigh()
+		m.planRide()
+	}
+	if m.shove(); m.Grounded {
+		m.ride()
+	} else {
+		m.Velocity, m.laden = m.Velocity.Sub(m.Inherited), Body{}
+	}
+	if !m.Squeezed {
+		m.core = measure.Center(&m.Shape.convex)
+	}
+}
+
+// recall begins a move by dropping what the game's changes have made untrue. Until the move ends, the Velocity of a
+// character in the air includes what it has inherited.
+func (m *mover) recall() {
+	clear(m.Surfaces())
+	m.hitCount = 0
+	m.core = m.core.Add(m.last.Sub(m.Position))
+	if !m.moved || !m.Shape.convex.Contains(m.core) {
+		m.placed, m.core = !m.moved || m.last != m.Position, measure.Center(&m.Shape.convex)
+	}
+	if m.moved && m.world.store.NearestImage(m.last.Sub(m.Position)).Len() > 2*m.size && m.placed {
+		m.Inherited, m.Ground.Velocity, m.sliding = Vec{}, Vec{}, Vec{}
+	}
+	if m.Grounded {
+		m.Inherited = Vec{}
+	} else {
+		m.Velocity, m.Ground, m.carrier = m.Velocity.Add(m.Inherited), Surface{}, Party{}
+	}
+	if m.up == (Vec{}) {
+		m.leaveGround()
+		m.sliding = Vec{}
+	}
+	if own := m.world.characters.find(m.Body.index()); own != nil && m.Body != (Body{}) {
+		m.lastRank = own.rank
+	}
+}
+
+// walkOrFly moves a character that has an up by its own velocity.
+func (m *mover) walkOrFly(pushed bool) {
 	m.takeOff()
-	if pushed && !m.Grounded {
+	if !m.Grounded && (pushed || m.touchesPusher()) {
 		m.land()
 	}
 	seconds := m.dt
@@ -72,9 +129,31 @@ func (m *mover) move() {
 	if m.Grounded {
 		m.walk(seconds)
 	}
-	if m.Grounded {
-		m.ride()
+}
+
+// glide moves a character that is seen from above. What is left of its travel is turned along each thing that it
+// meets, and never along the turn before, so that it makes no move against its velocity and cannot shake.
+func (m *mover) glide() {
+	var last Vec
+	wish, velocity := m.Velocity.Scale(m.dt), m.Velocity
+	for i, travel := 0, wish; i < tuning.MaxSlides && travel.LenSq() > m.negligible()*m.negligible(); i++ {
+		o, hit := m.advance(travel, castRule{})
+		if !hit {
+			return
+		}
+		m.Velocity = velocity
+		m.push(&o)
+		// An obstacle that recedes is followed at its own speed.
+		receding := o.Normal.Scale(min(o.Velocity.Dot(o.Normal), 0))
+		wish, m.Velocity = wish.Scale(1-o.fraction), clipped(velocity.Sub(receding), o.Normal).Add(receding)
+		if travel = clipped(wish, o.Normal); travel.Dot(last) < 0 {
+			m.Velocity = Vec{} // into a crease
+			return
+		}
+		last = o.Normal
 	}
 }
+
+func (m *mover) negligible() float64 { return float64(negligibleSkins * m.skin) }
 
 func clockwise(v Vec) Vec { return V(v.Y, -v.X) }

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
-	"github.com/jostle/jostle/internal/query"
 	"github.com/jostle/jostle/internal/tuning"
 )
 
@@ -14,12 +13,14 @@ func (m *mover) walk(seconds float64) {
 	w, height := m.world, m.Position.Dot(m.up)
 	run := m.Velocity.Dot(m.right)
 	m.Velocity = m.right.Scale(run)
-	if index, err := w.findShape(m.Ground.Shape); err == nil {
+	if index, err := w.findShape(m.carrier.Shape); err == nil {
 		run += w.store.TraitsOf(index).ConveyorSpeed
 	}
-	sign, left := math.Copysign(1, run), float64(math.Abs(run)*seconds)
+	// Ground that it has just landed on was moving while it flew, and the ride will add that part of the step too.
+	distance := float64(run*seconds) - float64(m.support.drift.Dot(m.right)*(m.dt-seconds))
+	sign, left := math.Copysign(1, distance), math.Abs(distance)
 	normal, foothold := m.Ground.Normal, m.Ground.Point
-	for i := 0; i < tuning.MaxSlides && left > negligibleSkins*m.skin; i++ {
+	for i := 0; i < tuning.MaxSlides && left > m.negligible(); i++ {
 		o, hit := m.advance(clockwise(normal).Scale(sign*left), castRule{walking: true})
 		if !hit {
 			break
@@ -37,6 +38,9 @@ func (m *mover) walk(seconds float64) {
 				m.Velocity = heading.Scale(most)
 			}
 			break
+		}
+		if o.role&dynamicRoles != 0 {
+			m.climbed += max(m.Position.Sub(before).Dot(m.up), 0)
 		}
 		normal, foothold, left = tread.groundNormal, tread.Point, left-m.Position.Sub(before).Dot(heading)
 	}
@@ -112,9 +116,9 @@ func (m *mover) probeGround(depth float64) (o characterHit, position Vec, found 
 func (m *mover) leadsDown(edge *characterHit) (found bool) {
 	from := edge.Point.AddScaled(m.right, math.Copysign(m.skin, edge.Normal.Dot(m.right))).AddScaled(m.up, m.skin)
 	travel := m.up.Scale(-m.snap - float64(3*m.skin))
-	m.world.queries.EachAlong(geom.AABB{Min: from, Max: from}, travel, &m.Shape.traits.Filter, func(s query.Placed) float64 {
-		hit, ok := s.CastRay(from, from.Add(travel))
-		found = found || ok && m.meets(s.Shape, Body{}) && hit.Normal.Dot(m.up) >= m.minGroundCos
+	m.eachAlong(geom.AABB{Min: from, Max: from}.Grow(m.skin), travel, func(o *obstacle) float64 {
+		hit, ok := o.CastRay(from, from.Add(travel))
+		found = found || ok && hit.Normal.Dot(m.up) >= m.minGroundCos
 		return 1
 	})
 	return found
@@ -123,18 +127,25 @@ func (m *mover) leadsDown(edge *characterHit) (found bool) {
 // stand puts a character on ground. If it was in the air, its velocity becomes relative to that.
 func (m *mover) stand(o *characterHit, position Vec) {
 	m.Position = position
-	if rise := o.Normal.Dot(m.up); o.gap < m.skin && rise >= m.minGroundCos {
+	if rise := o.Normal.Dot(m.up); math.Abs(o.gap) < m.skin && rise >= m.minGroundCos && o.role != lightRole {
 		m.advance(m.up.Scale(min((m.skin-o.gap)/rise, m.skin)), castRule{})
 	}
-	if !m.Grounded {
-		m.Velocity = m.right.Scale(m.Velocity.Sub(o.Velocity).Dot(m.right))
+	if m.ground, m.support = *o, *o; o.role == lightRole {
+		m.support = m.supportUnder()
 	}
-	m.Grounded, m.Ground, m.ground, m.sliding = true, o.Surface, *o, Vec{}
-	m.Ground.Normal = o.groundNormal
+	if !m.Grounded {
+		m.Velocity = m.right.Scale(m.Velocity.Sub(m.support.Velocity).Dot(m.right))
+	}
+	m.Grounded, m.Ground, m.sliding, m.Inherited = true, o.Surface, Vec{}, Vec{}
+	m.Ground.Normal, m.Ground.Velocity = o.groundNormal, m.support.Velocity
+	m.setCarrier(Party{Body: m.support.Body, Shape: m.support.Shape})
 }
 
 // leaveGround puts a character in the air, where its velocity is relative to the world.
 func (m *mover) leaveGround() {
-	m.Velocity = m.Velocity.Add(m.Ground.Velocity)
+	if m.Grounded {
+		m.Velocity, m.Inherited = m.Velocity.Add(m.Ground.Velocity), m.right.Scale(m.Ground.Velocity.Dot(m.right))
+	}
 	m.Grounded, m.Ground = false, Surface{}
+	m.setCarrier(Party{})
 }

@@ -15,6 +15,7 @@ import (
 )
 
 // Emitter is a handle to an emitter. The zero Emitter is never alive.
+// It means something only in its own world and that world's copies, also after it has been encoded.
 type Emitter struct{ handle soa.Handle }
 
 // String returns the handle's index and generation.

@@ -14,7 +14,7 @@ import (
 type Events struct {
 	// Began and Ended list the pairs of shapes that began and ceased to touch. Every begin gets exactly
 	// one end, also when a shape is removed, disabled or refiltered. Sleep ends nothing.
-	// No pair is in both lists.
+	// No pair is in both lists. A [Character] with a Body touches what it stands on or runs into.
 	Began, Ended []Touch
 
 	// Hits lists the impacts above Config.HitSpeed on shapes made WithHitEvents.
@@ -108,16 +108,16 @@ func (w *World) deriveEvents() {
 		return
 	}
 	e.moved = w.appendHandles(e.moved, w.store.Proxies.Bodies)
-	if e.joined {
-		return
+	if !e.joined {
+		w.contacts.FindTouchChanges(&e.changes)
+		for pair := range e.changes.Begins {
+			e.began = append(e.began, w.touch(pair))
+		}
+		for pair := range e.changes.Ends {
+			e.ended = append(e.ended, w.touch(pair))
+		}
 	}
-	w.contacts.FindTouchChanges(&e.changes)
-	for pair := range e.changes.Begins {
-		e.began = append(e.began, w.touch(pair))
-	}
-	for pair := range e.changes.Ends {
-		e.ended = append(e.ended, w.touch(pair))
-	}
+	w.addCharacterEvents()
 }
 
 func (w *World) touch(pair contact.ShapePair) Touch {

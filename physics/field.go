@@ -13,6 +13,7 @@ import (
 )
 
 // Field is a handle to a force field. The zero Field is never alive.
+// It means something only in its own world and that world's copies, also after it has been encoded.
 type Field struct{ handle soa.Handle }
 
 // String returns the handle's index and generation.

@@ -14,6 +14,7 @@ import (
 
 // Joint is a handle to a joint. It is comparable, and stale once the joint is removed, breaks or
 // loses a body. The zero Joint is never alive.
+// It means something only in its own world and that world's copies, also after it has been encoded.
 type Joint struct{ handle soa.Handle }
 
 // Index returns a small number that no other live joint of the world has, for indexing your own slices.

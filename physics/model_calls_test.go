@@ -104,6 +104,10 @@ func modelCalls() map[string]modelCall {
 			}
 			return err
 		},
+		"ReshapeCharacter": func(d *dice) error {
+			c := physics.Character{Shape: d.shapeDef(), Position: d.vec(3), Body: d.bodyOrNone()}
+			return errorOf(d.ReshapeCharacter(unlessNil(d, &c), d.shapeDef()))
+		},
 		"SetMass": func(d *dice) error {
 			if d.oneIn(2) {
 				return d.SetMass(d.body(), geom.Mass{Mass: d.size(10)})

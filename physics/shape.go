@@ -11,6 +11,7 @@ import (
 )
 
 // Shape is a handle to a shape on a body. The zero Shape is never alive.
+// It means something only in its own world and that world's copies, also after it has been encoded.
 type Shape struct{ handle soa.Handle }
 
 // Index returns a small number that no other live shape of the world has.

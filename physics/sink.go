@@ -12,6 +12,7 @@ import (
 )
 
 // Sink is a handle to a sink. The zero Sink is never alive.
+// It means something only in its own world and that world's copies, also after it has been encoded.
 type Sink struct{ handle soa.Handle }
 
 // String returns the handle's index and generation.

@@ -53,6 +53,7 @@ func (w *World) appendState(buf []byte, whole bool) []byte {
 	w.saveFlow(&out)
 	w.saveControl(&out, whole)
 	w.water.Save(&out)
+	w.saveCharacters(&out)
 	w.saveLayout(&out, whole)
 	return out.Finish()
 }
@@ -138,6 +139,7 @@ func newStaging(st *store.Store) *staging {
 		{"FLOW", s.loadFlow},
 		{"CTRL", s.loadControl},
 		{"WATR", s.water.Load},
+		{"CHAR", s.loadCharacters},
 	}
 	return s
 }
@@ -197,6 +199,7 @@ func (w *World) adoptAroundStore(s *World) {
 	buffer.Swap(&w.fields, &s.fields)
 	w.adoptFlow(s)
 	w.water.Adopt(s.water)
+	w.characters.adopt(&s.characters)
 	w.joints.Adopt(s.joints)
 	w.events.reset(false)
 }

@@ -22,6 +22,7 @@ func (w *World) Step(dt float64) error {
 	for step := range w.pace.innerSteps {
 		w.innerStep(step)
 	}
+	w.finishCharacters()
 	return nil
 }
 
@@ -31,6 +32,7 @@ func (w *World) begin(dt float64) {
 	w.joints.Handles.Tidy(nil)
 	w.shrink()
 	w.events.reset(true)
+	w.stopIdleCharacters()
 	w.clock = stageClock{}
 	if w.divideStep(dt); w.pace.innerSteps > 1 {
 		w.beginInnerSteps()

@@ -12,6 +12,7 @@ import (
 )
 
 // Water is a handle to a pool of water. The zero Water is never alive.
+// It means something only in its own world and that world's copies, also after it has been encoded.
 type Water struct{ handle soa.Handle }
 
 // String returns the handle's index and generation.

@@ -54,6 +54,7 @@ type World struct {
 	caps        speedCaps
 	flight      flight
 	flow        flow
+	characters  characters
 	clock       stageClock
 	history     *History
 
@@ -109,6 +110,8 @@ func (w *World) assemble(st *store.Store) {
 	w.queries = query.New(st, w.pairs)
 	w.neighbors = neighbors.NewFinder(st, w.queries)
 	w.water = water.New(st)
+	w.characters = characters{}
+	st.Subscribe(&w.characters.pushers.log)
 }
 
 // Close stops the world's workers and waits for them. The world stays usable, on the caller's

@@ -67,7 +67,7 @@ func (h *Hook) Concerns(a, b store.ShapeIndex) bool {
 func (h *Hook) Vetoed(a, b store.ShapeIndex) bool { return h.ask != nil && h.wasVetoed(a, b) }
 
 func (h *Hook) wasVetoed(a, b store.ShapeIndex) bool {
-	answer := h.answers.find(pairOf(a, b))
+	answer := h.answers.find(PairOf(a, b))
 	return answer != nil && answer.Veto
 }
 
@@ -111,7 +111,7 @@ func (h *Hook) findNear(chunk, _ int) {
 		} else if !st.EitherHooked(a.Shape, b.Shape) || a.Flags&store.OnKinematic != 0 && !st.IsMoving(a.Row) {
 			continue
 		}
-		near := hookedPair{shapes: pairOf(a.Shape, b.Shape), shift: st.Shift(pair.Image())}
+		near := hookedPair{shapes: PairOf(a.Shape, b.Shape), shift: st.Shift(pair.Image())}
 		if !pairs.BoxesMeet(pair) || h.answers.find(near.shapes) != nil {
 			continue
 		}
@@ -131,7 +131,7 @@ func (h *Hook) findNear(chunk, _ int) {
 // Allows reports whether two shapes that the hook concerns may touch. If they have no answer yet it asks, with their
 // bodies at the given poses, so only the goroutine that steps may call it.
 func (h *Hook) Allows(a, b store.ShapeIndex, poseA, poseB geom.Pose) bool {
-	shapes := pairOf(a, b)
+	shapes := PairOf(a, b)
 	if answer := h.answers.find(shapes); answer != nil {
 		return !answer.Veto
 	}

@@ -42,7 +42,7 @@ func (k keyBits) reversed() keyBits {
 	return keyBits(k.shapeB()) | keyBits(k.shapeA())<<shapeBits | (-laps&3|-(laps&12)&12)<<lapShift
 }
 
-func (k keyBits) shapePair() ShapePair { return pairOf(k.shapeA(), k.shapeB()) }
+func (k keyBits) shapePair() ShapePair { return PairOf(k.shapeA(), k.shapeB()) }
 
 // canonical returns an identity that is the same whichever shape is A.
 func (k keyBits) canonical() keyBits { return min(k&identity, k.reversed()) }
@@ -50,7 +50,8 @@ func (k keyBits) canonical() keyBits { return min(k&identity, k.reversed()) }
 // ShapePair is two shapes, with the lower index in the high bits, so that pairs sort by both.
 type ShapePair uint64
 
-func pairOf(a, b store.ShapeIndex) ShapePair {
+// PairOf returns the pair of two shapes, in either order.
+func PairOf(a, b store.ShapeIndex) ShapePair {
 	return ShapePair(min(a, b))<<shapeBits | ShapePair(max(a, b))
 }
 

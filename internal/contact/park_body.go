@@ -24,7 +24,7 @@ func (t *Table) eachAwakeOf(body record.BodyIndex, visit func(f store.Family, i 
 // Touched reports whether an awake shape touched another in the last step.
 func (t *Table) Touched(own, other store.ShapeIndex) (touched bool) {
 	t.eachAwakeOf(t.store.Shapes[own].Body, func(f store.Family, i int32) {
-		touched = touched || t.now.keys[f][i].bits.shapePair() == pairOf(own, other)
+		touched = touched || t.now.keys[f][i].bits.shapePair() == PairOf(own, other)
 	})
 	return touched
 }

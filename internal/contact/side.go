@@ -51,7 +51,7 @@ func (t *Table) describeSurface(a, b *side, surface *record.Surface) {
 	first, second := t.store.TraitsOf(a.shape), t.store.TraitsOf(b.shape)
 	surface.Conveyor = -float32(first.ConveyorSpeed + second.ConveyorSpeed)
 	if t.Hook.Concerns(a.shape, b.shape) {
-		surface.Conveyor = -float32(t.Hook.answers.find(pairOf(a.shape, b.shape)).SurfaceSpeed)
+		surface.Conveyor = -float32(t.Hook.answers.find(PairOf(a.shape, b.shape)).SurfaceSpeed)
 	}
 
 	// What rolls is the dynamic shape with the tighter curve.

@@ -173,6 +173,24 @@ const (
 	OneWayCosine = 0.7
 
 	DefaultSnapDistance = 0.25
+
+	// LightShare is the share of a character's mass under which a loose body is too light to carry or shove it.
+	LightShare = 0.25
+
+	// SupportSizes is how far below, in its sizes, a character on something light looks for what carries them both.
+	SupportSizes = 4
+
+	// MaxLoad is the most that a character weighs on a body, in that body's weights: more would press it into the
+	// floor. MaxLitterLoad is for one narrower than the character, which would shoot out from under it.
+	MaxLoad       = 100.0
+	MaxLitterLoad = 4.0
+
+	// A kinematic body's motion is followed in at most MaxShoves parts, each of ShoveSizes of a character's size.
+	ShoveSizes = 0.25
+	MaxShoves  = 256
+
+	// TouchSkins is the gap, in skins, at which a character ceases to touch what it has met.
+	TouchSkins = 2
 )
 
 // Seams and one-way platforms.

@@ -15,6 +15,7 @@ func World(snapshot []byte) *Map {
 	m.fields()
 	m.control(m.flow())
 	m.water()
+	m.characters()
 	m.layout(manifolds, joints)
 	m.Whole = m.Whole && m.at == m.end && m.end == len(snapshot)-checksumSize
 	return m

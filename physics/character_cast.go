@@ -55,7 +55,7 @@ func (m *mover) cast(from, travel Vec, rule castRule) (first characterHit, found
 			return first.fraction
 		}
 		// Of two pieces of one surface, the nearer has its true normal.
-		if found && cmp.Or(cmp.Compare(fraction, first.fraction), cmp.Compare(start.Distance, first.gap), cmp.Compare(o.Shape, best.Shape)) >= 0 {
+		if found && cmp.Or(cmp.Compare(fraction, first.fraction), m.compareGaps(start.Distance, first.gap), cmp.Compare(o.Shape, best.Shape)) >= 0 {
 			return first.fraction
 		}
 		if o.side != (Vec{}) && !(m.isAbove(o.side, gap.Normal, start.Distance) && (rule.walking || travel.Dot(o.side) <= 0)) {
@@ -72,6 +72,11 @@ func (m *mover) cast(from, travel Vec, rule castRule) (first characterHit, found
 		m.completeHit(&first, &best, from.AddScaled(travel, first.fraction))
 	}
 	return first, found
+}
+
+// compareGaps orders two gaps. Rounding does not part those that are both at the skin.
+func (m *mover) compareGaps(a, b float64) int {
+	return cmp.Compare(math.Round(a/m.negligible()), math.Round(b/m.negligible()))
 }
 
 type castPath struct {
@@ -124,8 +129,11 @@ func (m *mover) completeHit(o *characterHit, s *obstacle, position Vec) {
 	}
 	o.groundNormal, o.isGround = o.Normal, o.Normal.Dot(m.up) >= m.minGroundCos
 
+	if s.role == fellowRole || o.Normal.Dot(m.up) <= trace { // another character is no step
+		return
+	}
 	floor := position.Dot(m.up) + m.footHeight
-	if len(s.Convex.Points) == 1 && !o.isGround && o.Normal.Dot(m.up) > 0 && m.StepHeight > 0 &&
+	if len(s.Convex.Points) == 1 && !o.isGround && m.StepHeight > 0 &&
 		m.withinStep(s.Pose.Apply(s.Convex.Points[0]).AddScaled(m.up, s.Convex.Radius), floor) {
 		o.groundNormal, o.corner, o.isGround = m.up, true, true // a low ball is a step too
 	}
@@ -138,7 +146,7 @@ func (m *mover) completeHit(o *characterHit, s *obstacle, position Vec) {
 		top = other
 	}
 	// The edge of a step meets a round foot at a steep angle, and yet it can be stood on.
-	if top.Dot(m.up) >= m.minGroundCos && o.Normal.Dot(m.up) > 0 {
+	if top.Dot(m.up) >= m.minGroundCos {
 		o.groundNormal, o.corner = top, true
 		o.isGround = o.isGround || m.withinStep(o.Point, floor)
 	}

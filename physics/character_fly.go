@@ -8,8 +8,6 @@ func (m *mover) takeOff() {
 		return
 	}
 	index, err := m.world.findShape(m.Ground.Shape)
-	// Rounding leaves a level velocity with a trace of a tilted Up.
-	const trace = 1e-9
 	if m.Velocity.Dot(m.up) > trace*m.Velocity.Len() {
 		m.leaveGround()
 	} else if m.DropThrough && err == nil && m.world.store.TraitsOf(index).OneWay != (Vec{}) {
@@ -59,7 +57,7 @@ func (m *mover) fly() (seconds float64) {
 // deflect turns a travel and the velocity aside from a wall, a ceiling or a steep slope. It returns the new travel.
 func (m *mover) deflect(travel Vec, o *characterHit) Vec {
 	m.push(o)
-	steep := o.Normal.Dot(m.up) > 0
+	steep := o.Normal.Dot(m.up) > trace
 	away := m.right.Scale(o.Normal.Dot(m.right)).Unit()
 	// An obstacle that recedes is followed at its own speed.
 	receding := o.Normal.Scale(min(o.Velocity.Dot(o.Normal), 0))

@@ -11,6 +11,9 @@ import (
 // negligibleSkins is a distance, in skins, that only rounding leaves. It starts no climb and wakes no body.
 const negligibleSkins = 1e-6
 
+// trace is the most of a tilted Up that rounding leaves in a level direction.
+const trace = 1e-9
+
 // mover is a character in the course of one move, with its defaults filled in. It moves by shape casts, and keeps a
 // gap, the skin, from everything.
 type mover struct {
@@ -55,8 +58,10 @@ func (w *World) newMover(c *Character, dt float64) mover {
 		m.up = w.config.Gravity.Neg().Unit()
 	}
 	m.right = clockwise(m.up)
-	const rounding = 1e-9 // a slope of exactly MaxSlope is ground, and a wall never is
-	m.minGroundCos = max(geom.Rotation(c.MaxSlope.Or(math.Pi/4)).Cos-rounding, rounding)
+	// A slope of exactly MaxSlope is ground, and a wall never is.
+	if m.minGroundCos = math.Sqrt2/2 - trace; c.MaxSlope.set {
+		m.minGroundCos = max(geom.Rotation(c.MaxSlope.value).Cos-trace, trace)
+	}
 	m.bounds = c.Shape.convex.Bounds(measure.Unturned(Vec{})).Grow(m.skin)
 	m.footHeight = math.Inf(1)
 	for _, p := range c.Shape.convex.Points {

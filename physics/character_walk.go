@@ -31,7 +31,7 @@ func (m *mover) walk(seconds float64) {
 			continue
 		}
 		before, heading := m.Position, m.right.Scale(sign)
-		tread, ok := m.stepUp(heading, left, foothold)
+		tread, ok := m.stepUp(&o, heading, left, foothold)
 		if !ok {
 			m.push(&o)
 			if most := max(o.Velocity.Sub(m.Ground.Velocity).Dot(heading), 0); m.Velocity.Dot(heading) > most {
@@ -49,8 +49,8 @@ func (m *mover) walk(seconds float64) {
 }
 
 // stepUp tries to get over what is ahead by casting up, along and down, and returns the new ground.
-func (m *mover) stepUp(heading Vec, distance float64, foothold Vec) (characterHit, bool) {
-	if m.StepHeight == 0 {
+func (m *mover) stepUp(ahead *characterHit, heading Vec, distance float64, foothold Vec) (characterHit, bool) {
+	if m.StepHeight == 0 || ahead.role == fellowRole {
 		return characterHit{}, false
 	}
 	// A round foot hangs below the edge that it stands on, and the next step counts from that edge.
@@ -70,7 +70,7 @@ func (m *mover) stepUp(heading Vec, distance float64, foothold Vec) (characterHi
 			break
 		}
 		over, down := raised.AddScaled(heading, along), m.up.Scale(-rise-m.skin)
-		if tread, hit := m.cast(over, down, castRule{}); hit && tread.isGround && m.withinStep(tread.Point, floor) {
+		if tread, hit := m.cast(over, down, castRule{}); hit && tread.isGround && tread.role != fellowRole && m.withinStep(tread.Point, floor) {
 			m.Position = over.AddScaled(down, tread.fraction)
 			return tread, true
 		}
@@ -132,6 +132,8 @@ func (m *mover) stand(o *characterHit, position Vec) {
 	}
 	if m.ground, m.support = *o, *o; o.role == lightRole {
 		m.support = m.supportUnder()
+	} else if o.role == fellowRole { // its run must not add to a jump off its head
+		m.support.Velocity = m.world.characters.find(o.Body.index()).carry.Scale(1 / m.dt)
 	}
 	if !m.Grounded {
 		m.Velocity = m.right.Scale(m.Velocity.Sub(m.support.Velocity).Dot(m.right))

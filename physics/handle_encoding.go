@@ -135,16 +135,16 @@ func (s Sink) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 func (s *Sink) UnmarshalText(text []byte) error { return parseHandle(&s.handle, "sink", text) }
 
 // AppendBinary appends the handle's 8 bytes. They mean something only in its own world, and in that world's copies.
-func (w Water) AppendBinary(buf []byte) ([]byte, error) { return appendHandle(buf, w.handle), nil }
+func (p Water) AppendBinary(buf []byte) ([]byte, error) { return appendHandle(buf, p.handle), nil }
 
 // MarshalBinary returns what [Water.AppendBinary] appends.
-func (w Water) MarshalBinary() ([]byte, error) { return w.AppendBinary(nil) }
+func (p Water) MarshalBinary() ([]byte, error) { return p.AppendBinary(nil) }
 
 // UnmarshalBinary undoes [Water.MarshalBinary]. It refuses bytes that no handle has.
-func (w *Water) UnmarshalBinary(data []byte) error { return unmarshalHandle(&w.handle, "water", data) }
+func (p *Water) UnmarshalBinary(data []byte) error { return unmarshalHandle(&p.handle, "water", data) }
 
 // MarshalText returns text such as "water 7/1", which serves in JSON as a value or a key.
-func (w Water) MarshalText() ([]byte, error) { return []byte(w.String()), nil }
+func (p Water) MarshalText() ([]byte, error) { return []byte(p.String()), nil }
 
 // UnmarshalText undoes [Water.MarshalText].
-func (w *Water) UnmarshalText(text []byte) error { return parseHandle(&w.handle, "water", text) }
+func (p *Water) UnmarshalText(text []byte) error { return parseHandle(&p.handle, "water", text) }

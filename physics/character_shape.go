@@ -10,8 +10,7 @@ import (
 // standing up, and reports whether there was. Otherwise nothing changes. One-way platforms and light bodies are not in
 // the way, and a shape that lies within the present one always fits.
 //
-// The first solid shape of its Body changes too, and keeps its handle and its touches. It is replaced instead if the
-// two differ in user data, in hit events or in being a sensor.
+// The first solid shape of its Body changes too, and keeps its handle and its touches.
 func (w *World) ReshapeCharacter(c *Character, shape ShapeDef) (bool, error) {
 	if err := w.checkCharacter(c, 0); err != nil {
 		return false, err
@@ -23,7 +22,7 @@ func (w *World) ReshapeCharacter(c *Character, shape ShapeDef) (bool, error) {
 		return false, nil
 	}
 	if c.Body != (Body{}) {
-		if err := w.reshapeBody(c.Body, &shape); err != nil {
+		if err := w.reshapeBody(c.Body, shape); err != nil {
 			return false, err
 		}
 	}
@@ -48,27 +47,18 @@ func (w *World) hasRoom(c *Character, shape *ShapeDef) bool {
 }
 
 // reshapeBody changes the shape that stands for a character on its body.
-func (w *World) reshapeBody(b Body, shape *ShapeDef) error {
+func (w *World) reshapeBody(b Body, shape ShapeDef) error {
+	shape.traits.Sensor = false
 	old := w.firstSolid(b.index())
 	if old == store.NoShape {
-		_, err := w.AddShape(b, *shape)
+		_, err := w.AddShape(b, shape)
 		return err
 	}
-	mass, err := w.massAfterChange(b.index(), old, *shape)
-	if err != nil {
+	if _, err := w.massAfterChange(b.index(), old, shape); err != nil {
 		return err
 	}
-	if shape.traits.Sensor || shape.traits.ReportsHits != w.store.TraitsOf(old).ReportsHits || shape.userData != w.store.Shapes[old].UserData {
-		if _, err = w.AddShape(b, *shape); err != nil {
-			return err
-		}
-		return w.RemoveShape(w.shapeHandle(old))
-	}
-	w.sleepers.WakeAround(b.index())
 	w.setTraits(old, shape.traits)
-	w.store.SetGeometry(old, &shape.convex)
-	w.contacts.ForgetManifolds(b.index())
-	w.reshaped(b.index(), mass)
-	w.shapeArrived(old)
-	return nil
+	w.store.TouchShape(old)
+	w.store.Shapes[old].UserData = shape.userData
+	return w.SetGeometry(w.shapeHandle(old), shape)
 }

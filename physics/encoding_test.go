@@ -77,7 +77,7 @@ func fancyShape() physics.ShapeDef {
 
 func TestShapeDefsSurviveEncoding(t *testing.T) {
 	recoded(t, physics.ShapeDef{})
-	recoded(t, fancyShape().AsSensor())
+	recoded(t, fancyShape().AsSensor().WithContactHook())
 	for _, s := range specimens(0.7) {
 		recoded(t, s.shape)
 	}

@@ -112,6 +112,7 @@ func (s *ShapeDef) save(out *wire.Writer) {
 	out.F64(s.convex.Radius)
 	out.U64(s.userData)
 	s.traits.Save(out)
+	out.Bool(s.traits.Hooked)
 }
 
 func (s *ShapeDef) load(sections wire.Sections) error {
@@ -121,6 +122,7 @@ func (s *ShapeDef) load(sections wire.Sections) error {
 		s.convex.Normals = append(s.convex.Normals, in.Vec())
 	}
 	s.convex.Radius, s.userData, s.traits = in.F64(), in.U64(), store.LoadTraits(&in)
+	s.traits.Hooked = in.Bool()
 	if err := in.Close(); err != nil {
 		return err
 	}

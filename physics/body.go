@@ -52,6 +52,10 @@ type BodyDef struct {
 	// FixedRotation keeps the body at its angle, whatever hits it.
 	FixedRotation bool
 
+	// FixedX and FixedY keep its centre of mass from moving along that axis of the world, whatever acts on it.
+	// The part of any velocity or push along such an axis is dropped. Only a teleport moves it there.
+	FixedX, FixedY bool
+
 	// Mass, unless zero, replaces the mass that the shapes' densities give. They still say how it is
 	// spread. A dynamic body with no mass from either has mass 1.
 	Mass float64
@@ -91,10 +95,11 @@ type flagField struct {
 	field *bool
 }
 
-func (d *BodyDef) flagFields() [6]flagField {
+func (d *BodyDef) flagFields() [8]flagField {
 	return [...]flagField{
 		{store.FixedRotation, &d.FixedRotation}, {store.Bullet, &d.Bullet}, {store.DropThrough, &d.DropThrough},
 		{store.Asleep, &d.Asleep}, {store.NeverSleep, &d.NeverSleep}, {store.Disabled, &d.Disabled},
+		{store.FixedX, &d.FixedX}, {store.FixedY, &d.FixedY},
 	}
 }
 
@@ -182,6 +187,7 @@ func (w *World) add(def *BodyDef, shapes []ShapeDef, mass geom.Mass) Body {
 	w.store.SetMass(row, mass)
 	w.store.Place(row, geom.Pose{Position: def.Position, Rotation: geom.Rotation(def.Angle)})
 	c.VX[row], c.VY[row], c.Spin[row] = def.Velocity.X, def.Velocity.Y, def.Spin
+	w.store.StopOnLockedAxes(row)
 	c.LinearDrag[row], c.AngularDrag[row] = def.LinearDrag, def.AngularDrag
 	c.GravityScale[row] = def.GravityScale.Or(1)
 	w.store.NoteDragOrGravityScale(row)

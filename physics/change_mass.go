@@ -52,6 +52,7 @@ func (w *World) moveCenter(row record.Row, mass geom.Mass) {
 		w.store.Place(row, pose)
 		v := check.CappedVec(w.store.Velocity(row).AddScaled(shift.Perp(), w.store.Env.Spin[row]))
 		w.store.Env.VX[row], w.store.Env.VY[row] = v.X, v.Y
+		w.store.StopOnLockedAxes(row)
 		w.contacts.ForgetManifolds(w.store.Env.Body[row])
 		w.store.ReindexBody(w.store.Env.Body[row]) // it may have wrapped
 	}

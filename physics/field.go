@@ -58,9 +58,11 @@ type WindField struct {
 }
 
 // AddField adds a force field. Adding, changing or removing one wakes the bodies in it.
+// It refuses a [WindField] with a Velocity and no Drag, which would do nothing.
 func (w *World) AddField(def FieldDef) (Field, error) {
 	f, err := checkedField(def)
 	k := check.Values{Err: cmp.Or(err, w.changeable())}
+	checkCompleteField(def, &k)
 	if k.Between("the number of fields", float64(w.fields.handles.Len()+1), 0, maxFields); k.Err != nil {
 		return Field{}, k.Err
 	}
@@ -164,7 +166,7 @@ func (f RadialField) field() field { return field{f, radialField} }
 func (f VortexField) field() field { return field{RadialField(f), vortexField} }
 
 func (f WindField) field() field {
-	return field{RadialField{Scope: f.Scope, Center: f.Velocity, Strength: f.Drag}, windField}
+	return field{RadialField{Scope: f.Scope, Center: f.Velocity, Strength: check.Unmarked(f.Drag)}, windField}
 }
 
 func (f *field) def() FieldDef {
@@ -176,7 +178,7 @@ func (f *field) def() FieldDef {
 	case vortexField:
 		return VortexField(f.RadialField)
 	default:
-		return WindField{f.Scope, f.Center, f.Strength}
+		return WindField{f.Scope, f.Center, check.Off(f.Strength, f.Center != Vec{})}
 	}
 }
 

@@ -116,7 +116,7 @@ func (w *World) ApplyAngularImpulse(b Body, impulse float64) error {
 }
 
 func (w *World) setMotion(index record.BodyIndex, velocity Vec, spin float64) {
-	if velocity != (Vec{}) || spin != 0 {
+	if velocity = w.store.Bodies[index].Locks().Free(velocity); velocity != (Vec{}) || spin != 0 {
 		w.sleepers.Wake(index)
 		w.sleepers.WakeJointed(index)
 	}
@@ -135,6 +135,7 @@ func (w *World) pushed(row record.Row, linear Vec, angular float64) (record.Row,
 }
 
 func (w *World) addForce(row record.Row, force Vec, torque float64) {
+	force = w.store.LocksAt(row).Free(force)
 	if row, ok := w.pushed(row, force, torque); ok {
 		w.store.Env.HasForces = 1
 		w.store.Env.ForceX[row] += force.X
@@ -144,6 +145,7 @@ func (w *World) addForce(row record.Row, force Vec, torque float64) {
 }
 
 func (w *World) addImpulse(row record.Row, linear Vec, angular float64) {
+	linear = w.store.LocksAt(row).Free(linear)
 	if row, ok := w.pushed(row, linear, angular); ok {
 		c := &w.store.Env.Columns
 		v := w.store.Velocity(row).AddScaled(linear, c.InvMass[row])

@@ -28,9 +28,13 @@ func (j Joint) index() joint.Index { return joint.Index(j.handle.Index) }
 
 // AddJoint joins two bodies. It wakes them, unless both are still as [BodyDef.Asleep] made them, or
 // do not move, and the joint has nothing to drive: so a whole mechanism can start asleep.
+//
+// It refuses a [Motor] with a Speed and no MaxForce, and a [Spring] with Damping or MaxForce and no Hertz, since they
+// would do nothing. The setters take those, as a way to switch off a live joint's motor or spring.
 func (w *World) AddJoint(def JointDef) (Joint, error) {
 	spec, err := w.checkedSpec(def)
 	k := check.Values{Err: err}
+	checkComplete(&spec, &k)
 	if k.Between("the number of joints", float64(w.joints.Handles.Len()+1), 0, tuning.MaxJoints); k.Err != nil {
 		return Joint{}, k.Err
 	}

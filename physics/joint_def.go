@@ -12,7 +12,7 @@ type JointDef interface{ isJointDef() }
 
 // Spring is a damped spring. Its stiffness is given as a frequency, so that it suits any mass.
 type Spring struct {
-	Hertz    float64 // 0 is no spring
+	Hertz    float64 // 0 is no spring, and a new joint then needs the rest to be 0 too
 	Damping  float64 // as a ratio: 0 rings on, and 1 just does not overshoot
 	MaxForce float64 // a torque for an angle; 0 is unlimited
 }
@@ -20,7 +20,7 @@ type Spring struct {
 // Motor seeks a speed. With a speed of zero it is friction.
 type Motor struct {
 	Speed    float64 // radians a second for an angle
-	MaxForce float64 // a torque for an angle; 0 is no motor
+	MaxForce float64 // a torque for an angle; 0 is no motor, and a new joint then needs a Speed of 0
 }
 
 // Limit bounds a position, a length or an angle. Angles may be of any number of turns.
@@ -112,7 +112,7 @@ type MotorJoint struct {
 	Angle          float64
 
 	Velocity Vec     // that B's anchor seeks, in world axes
-	MaxForce float64 // with which it does; 0 is not at all
+	MaxForce float64 // with which it does; 0 is not at all, and a new joint then needs a Velocity of 0
 	Motor    Motor   // turns B
 
 	Linear  Spring // draws B's anchor to A's, which [World.SetTargetPoint] moves

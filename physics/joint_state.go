@@ -54,5 +54,6 @@ func (w *World) JointDef(j Joint) (JointDef, bool) {
 		return nil, false
 	}
 	spec := w.joints.Spec(j.index())
+	markSwitchedOff(&spec)
 	return defOf(&spec), true
 }

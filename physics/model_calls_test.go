@@ -146,6 +146,7 @@ func modelCalls() map[string]modelCall {
 		"DriveTo":          func(d *dice) error { return d.DriveTo(d.body(), d.vec(3), d.signed(3), d.size(1)) },
 		"SetKind":          func(d *dice) error { return d.SetKind(d.body(), max(d.kind(), physics.Kind(d.IntN(3)))) },
 		"SetDisabled":      func(d *dice) error { return d.SetDisabled(d.body(), d.oneIn(2)) },
+		"SetFixedAxes":     func(d *dice) error { return d.SetFixedAxes(d.body(), d.oneIn(2), d.oneIn(2)) },
 		"SetFixedRotation": func(d *dice) error { return d.SetFixedRotation(d.body(), d.oneIn(2)) },
 		"SetBullet":        func(d *dice) error { return d.SetBullet(d.body(), d.oneIn(2)) },
 		"SetNeverSleep":    func(d *dice) error { return d.SetNeverSleep(d.body(), d.oneIn(4)) },

@@ -196,6 +196,7 @@ func (d *dice) bodyDef() bodyDef {
 	def := bodyDef{
 		Kind: d.kind(), Position: d.vec(3), Angle: d.seldom(3), Mass: d.seldom(10), LinearDrag: d.seldom(2), AngularDrag: d.seldom(2),
 		FixedRotation: d.oneIn(6), Bullet: d.oneIn(6), Asleep: d.oneIn(6), NeverSleep: d.oneIn(20), Disabled: d.oneIn(20), UserData: d.Uint64(),
+		FixedX: d.oneIn(10), FixedY: d.oneIn(10),
 	}
 	if d.oneIn(8) {
 		def.GravityScale = physics.Some(d.signed(2))

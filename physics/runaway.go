@@ -103,7 +103,7 @@ func (w *World) undoStep(islands []bool) {
 func (w *World) forgetImpulses(e record.Edge) {
 	if e.Kind() >= record.DiscContact {
 		w.contacts.ForgetImpulses(e)
-	} else {
+	} else if e.Kind() != record.Lock {
 		w.joints.ForgetImpulses(joint.Index(e.Index()), w.angleBeforeStep(e))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/measure"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/wire"
@@ -64,6 +65,9 @@ func (e *emitter) flags() [5]*bool {
 	return [...]*bool{&b.GravityScale.set, &b.FixedRotation, &b.Bullet, &b.DropThrough, &b.NeverSleep}
 }
 
+// These bits share a byte with the kind of an emitter's bodies.
+const emitsFixedX, emitsFixedY = 0x10, 0x20
+
 func (e *emitter) save(out *wire.Writer) {
 	d, convex := &e.Def, &e.Def.Shape.convex
 	for _, x := range e.numbers() {
@@ -75,7 +79,7 @@ func (e *emitter) save(out *wire.Writer) {
 	for _, x := range [...]uint64{uint64(d.Limit), uint64(e.Count), d.Seed, e.draws, d.Body.UserData, d.Shape.userData} {
 		out.U64(x)
 	}
-	out.U8(uint8(d.Body.Kind))
+	out.U8(uint8(int(d.Body.Kind) | emitsFixedX*num.OneIf(d.Body.FixedX) | emitsFixedY*num.OneIf(d.Body.FixedY)))
 	d.Shape.traits.Save(out)
 	out.Len(len(convex.Points))
 	for i := range convex.Points {
@@ -93,7 +97,9 @@ func (s *staging) loadEmitter(in *wire.Reader, e *emitter) {
 		*x = in.Bool()
 	}
 	d.Limit, e.Count, d.Seed, e.draws, d.Body.UserData, d.Shape.userData = int64(in.U64()), in.Tally(), in.U64(), in.U64(), in.U64(), in.U64()
-	d.Body.Kind, d.Shape.traits = Kind(in.U8()), store.LoadTraits(in)
+	kind := in.U8()
+	d.Body.FixedX, d.Body.FixedY = kind&emitsFixedX != 0, kind&emitsFixedY != 0
+	d.Body.Kind, d.Shape.traits = Kind(kind&^(emitsFixedX|emitsFixedY)), store.LoadTraits(in)
 	count := store.ReadCorners(in)
 	convex.Points, convex.Normals = buffer.Sized(convex.Points, count), buffer.Sized(convex.Normals, count)
 	for i := range count {

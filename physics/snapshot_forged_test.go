@@ -35,6 +35,9 @@ func richSnapshot(t reporter) []byte {
 	f.add(bodyDef{Position: v(20, 0.25), NeverSleep: true}, physics.Box(1, 0.5))
 	f.add(bodyDef{Position: v(8, 60), MaxSpeed: 2, MaxSpin: 1}, physics.Circle(0.5).WithContactHook())
 	sleeper := f.add(bodyDef{Position: v(5, 60), Asleep: true}, physics.Circle(0.5))
+	a, b, _ := f.atwood(1, 1, 1)
+	f.join(physics.GearJoint{A: a, B: b, Ratio: -2, AxleA: v(-2, 0), AxleB: v(2, 0)})
+	f.must(f.SetFixedAxes(a, true, false))
 	f.steps(60)
 	for doomed := range slices.Chunk(f.pyramid(-100, 3, 0.1), 2) { // for handles that are free, aged and retired
 		f.steps(1)

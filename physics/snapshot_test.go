@@ -211,7 +211,7 @@ func inOrder(value reflect.Value) string {
 	if value.Kind() != reflect.Struct {
 		return fmt.Sprint(value)
 	}
-	later := []string{"MaxSpeed", "MaxSpin", "Hooked", "Only", "Except", "StartInside"}
+	later := []string{"MaxSpeed", "MaxSpin", "Hooked", "Only", "Except", "StartInside", "FixedX", "FixedY"}
 	var fields []string
 	for i := range value.NumField() {
 		if !value.Field(i).IsZero() || !slices.Contains(later, value.Type().Field(i).Name) {

@@ -123,6 +123,7 @@ func (w *World) flyChunk(chunk, _ int) {
 	w.solver.Fly(chunk)
 	w.storeFlight(chunk)
 	w.water.Finish(chunk)
+	w.joints.StopLocked(chunk)
 	w.capMotion(chunk)
 	if w.mayHoldRunaway(w.store.Chunks.Range(chunk)) {
 		w.runaways.suspects[chunk] = true

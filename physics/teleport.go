@@ -54,6 +54,7 @@ func (w *World) TeleportJointed(b Body, position Vec, angle float64) error {
 		w.store.Place(row, member.pose)
 		velocity := check.CappedVec(to.Rotation.Apply(from.Rotation.Unapply(w.store.Velocity(row))))
 		w.store.Env.VX[row], w.store.Env.VY[row] = velocity.X, velocity.Y
+		w.store.StopOnLockedAxes(row)
 	}
 	for _, member := range set {
 		w.bodyArrived(member.body)

@@ -129,3 +129,25 @@ func TestSaveRefusesWhatItWouldLose(t *testing.T) {
 		}
 	}
 }
+
+// Go code may no longer make these, but released files hold them.
+func TestAFileMayStartAMotorASpringOrAWindSwitchedOff(t *testing.T) {
+	sim := start(t, load(t, `{
+		"gravity": [0, -10],
+		"bodies": [{"shapes": [{"box": [1, 1]}]}],
+		"joints": [
+			{"type": "revolute", "b": 0, "anchor": [1, 0], "motor": {"speed": 2, "max_force": 0}, "spring": {"damping": 1}},
+			{"type": "motor", "b": 0, "velocity": [1, 0], "linear": {"max_force": 1}}
+		],
+		"fields": [{"type": "wind", "velocity": [1, 0], "drag": 0}]
+	}`), Options{})
+	var saved strings.Builder
+	if err := Save(&saved, sim); err != nil || strings.Contains(saved.String(), "-0") || !strings.Contains(saved.String(), `"speed": 2`) {
+		t.Errorf("it is saved as %s, with error %v", &saved, err)
+	}
+	requireRoundTrip(t, sim, 10)
+}
+
+func TestAFileOfMachinesRunsTheSameOnceSaved(t *testing.T) {
+	requireRoundTrip(t, start(t, load(t, fixture(t, "machines")), Options{}), 30)
+}

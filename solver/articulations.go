@@ -26,7 +26,7 @@ func (a *articulations) owns(e record.Edge) bool {
 		return false
 	}
 	if e.Kind() < record.DiscContact {
-		return a.Owns(e.Index())
+		return e.Kind() == record.Lock || a.Owns(e.Index())
 	}
 	return min(e.A, e.B) < 0
 }

@@ -189,10 +189,13 @@ func (s *Solver) resolveGroup(v *visit, first int32) {
 	}
 	c := &w.group
 	c.env, c.between, c.impacts = v.env, v.betweenSubsteps(), c.impacts[:0]
+	body := func(end record.End) impactBody {
+		return c.body(end, s.articulationAt(v, end), s.articulations.LocksOf(end))
+	}
 	for i := first; ; {
 		impact := &w.list[i]
 		closes = closes || max(impact.Closing[0], impact.Closing[1]) == record.Closes
-		c.impacts = append(c.impacts, groupImpact{Impact: impact, a: c.body(impact.A, s.articulationAt(v, impact.A)), b: c.body(impact.B, s.articulationAt(v, impact.B))})
+		c.impacts = append(c.impacts, groupImpact{Impact: impact, a: body(impact.A), b: body(impact.B)})
 		if i = w.links[i].next; i == 0 {
 			break
 		}

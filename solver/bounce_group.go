@@ -39,6 +39,7 @@ type impactBody struct {
 	motion       *record.Motion // nil unless it is dynamic
 	articulation *articulation.Articulation
 	end          record.End
+	locks        record.Locks // for when its articulation is in another task
 }
 
 // slideArm is the index of the friction row among an Impact's arms.
@@ -58,8 +59,8 @@ type impactRow struct {
 	step, search float64 // the last sweep's change of impulse, and the direction of the conjugate gradient
 }
 
-func (c *impactGroup) body(end record.End, m *articulation.Articulation) impactBody {
-	b := impactBody{articulation: m, end: end}
+func (c *impactGroup) body(end record.End, m *articulation.Articulation, locks record.Locks) impactBody {
+	b := impactBody{articulation: m, end: end, locks: locks}
 	if end >= 0 {
 		b.motion = &c.env.Motions[end]
 	}
@@ -90,6 +91,8 @@ func (b *impactBody) invMassAlong(direction geom.Vec, arm float64) float64 {
 	switch {
 	case b.articulation != nil:
 		return b.articulation.InvMassAlong(record.Row(b.end), direction, arm)
+	case b.locks != 0:
+		return float64(b.motion.InvMass*b.locks.Free(direction).LenSq()) + float64(arm*arm*b.motion.InvInertia)
 	case b.motion != nil:
 		return b.motion.InvMass + float64(arm*arm*b.motion.InvInertia)
 	}
@@ -100,7 +103,7 @@ func (b *impactBody) applyImpulse(env *record.Env, impulse geom.Vec, moment floa
 	if b.articulation != nil {
 		b.articulation.ApplyImpulse(record.Row(b.end), impulse, moment)
 	} else if b.motion != nil {
-		env.Jolt(record.Slot(b.end), impulse.Scale(b.motion.InvMass), float64(moment*b.motion.InvInertia))
+		env.Jolt(record.Slot(b.end), b.locks.Free(impulse).Scale(b.motion.InvMass), float64(moment*b.motion.InvInertia))
 	}
 }
 

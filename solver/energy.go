@@ -214,6 +214,9 @@ func (c *limitedIsland) limit() bool {
 
 // maxWork returns an upper bound on the work that a joint, a conveyor or a kinematic body did through an edge in this step.
 func (s *Solver) maxWork(e record.Edge) float64 {
+	if e.Kind() == record.Lock {
+		return 0
+	}
 	env := s.env
 	motion := func(end record.End) (geom.Vec, float64) {
 		if end == record.Fixed {

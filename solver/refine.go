@@ -140,7 +140,7 @@ func (s *Solver) summariseChunk(chunk, worker int) {
 		}
 		t := &summaries[s.summaryOf[s.fragment(record.Row(first)+record.Row(own))]]
 		if e.Kind() < record.DiscContact {
-			if s.articulations.owns(e) {
+			if e.Kind() != record.Lock && s.articulations.owns(e) {
 				t.addJoint(env, e, perImpulse)
 			}
 			continue

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/articulation"
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/tuning"
@@ -20,6 +21,7 @@ const (
 
 // shockSearch is the contact graph in which shocks are traced.
 type shockSearch struct {
+	locks      *articulation.Set // a locked axis supports a body as a contact does
 	candidates []candidate
 	heads      []int32 // by row: its first end in candidates, as 2*index + side + 1; zero between uses
 	pushes     []push  // the queue of the present search
@@ -55,7 +57,7 @@ func (s *Solver) findShocks(v visit) {
 			}
 		}
 	}
-	k.choose(s.chunks.Rows)
+	k.choose(s.chunks.Rows, &s.articulations.Set)
 }
 
 func (k *shocks) consider(a, b record.End, index int32, kind record.Kind) {
@@ -65,7 +67,8 @@ func (k *shocks) consider(a, b record.End, index int32, kind record.Kind) {
 }
 
 // choose lists those of the considered contacts that take part in a shock.
-func (k *shocks) choose(rows int) {
+func (k *shocks) choose(rows int, locks *articulation.Set) {
+	k.locks = locks
 	k.link(rows)
 	for i := range k.candidates {
 		if c := &k.candidates[i]; (!k.between || c.isHeavy(k.env)) && k.mayBeSupported(c) && c.closesFast(&k.instant) && k.trace(&k.instant, int32(i)) {
@@ -87,7 +90,7 @@ func (k *shocks) choose(rows int) {
 	}
 }
 
-// mayBeSupported reports whether either of a contact's bodies has another.
+// mayBeSupported reports whether either of a contact's bodies has another, or a lock.
 func (f *shockSearch) mayBeSupported(c *candidate) bool {
 	shared := func(end record.End) bool {
 		if uint(end) >= uint(len(f.heads)) || f.heads[end] == 0 {
@@ -96,7 +99,7 @@ func (f *shockSearch) mayBeSupported(c *candidate) bool {
 		first := f.heads[end] - 1
 		return f.candidates[first/2].next[first%2] != 0
 	}
-	return shared(c.a) || shared(c.b)
+	return shared(c.a) || shared(c.b) || f.locks.LocksOf(c.a)|f.locks.LocksOf(c.b) != 0
 }
 
 // reserveShockSearch gives every worker the memory that any has needed, since any may get that bundle next.
@@ -157,6 +160,9 @@ func (f *shockSearch) trace(at *instant, from int32) (needed bool) {
 		p := f.pushes[i]
 		if uint(p.body) >= uint(len(f.heads)) {
 			continue
+		}
+		if locks := f.locks.LocksOf(p.body); locks != 0 && p.direction.Sub(locks.Free(p.direction)).Len() >= minPushCosine {
+			needed = needed || p.behind > 0 && at.motion(p.body).InvMass > shockMassRatio*p.behind
 		}
 		for end := f.heads[p.body]; end != 0 && len(f.pushes) < 2+maxSupports; {
 			index, side := (end-1)/2, (end-1)%2

@@ -80,7 +80,7 @@ func (s *Solver) findLargeShocks() {
 			}
 		}
 	}
-	k.choose(s.chunks.Rows)
+	k.choose(s.chunks.Rows, &s.articulations.Set)
 }
 
 func (s *Solver) propagateLargeShocks() {

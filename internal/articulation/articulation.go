@@ -26,10 +26,11 @@ type Articulation struct {
 	Low, High record.Row // the lowest and highest rows of its bodies
 
 	set           *Set
-	bodies        []body    // the dynamic ones in the order of elimination, the static one, then copies of kinematic ones
-	dynamicCount  bodyIndex // also the index of the static body
-	jointedBodies int       // the number of bodies, without the copies that contacts add
-	anchored      bool      // a joint holds it to a static or kinematic body
+	bodies        []body       // the dynamic ones in the order of elimination, the static one, then copies of kinematic ones
+	dynamicCount  bodyIndex    // also the index of the static body
+	jointedBodies int          // the number of bodies, without the copies that contacts add
+	anchored      bool         // a joint holds it to a static or kinematic body
+	locks         record.Locks // of any of its bodies
 	blocks        []block
 	joints        []joint
 	contacts      []contact
@@ -63,9 +64,10 @@ const noBlock blockIndex = -1
 // body is one of an articulation's bodies, with its part of the linear system.
 type body struct {
 	end                  record.End
+	locks                record.Locks
 	firstBlock, endBlock blockIndex // the blocks that couple it to later bodies
 
-	mass, inverse      vec3 // both are zero for a body that is not dynamic, or for a spin that is fixed
+	mass, inverse      vec3 // both are zero for a body that is not dynamic, or for a spin that is fixed; inverse is also along a locked axis
 	velocity           vec3
 	free               vec3 // the velocity without the articulation's impulses of this substep
 	ownChange          vec3 // what those impulses added to it, which the next kick repeats as the warm start
@@ -98,6 +100,7 @@ func (m *Articulation) Rows(yield func(record.Row) bool) {
 // Prepare begins a step, once the bodies have been loaded, and applies the last step's impulses as a first guess.
 func (m *Articulation) Prepare(env *record.Env) {
 	m.env, m.axes, m.rows, m.stale = env, m.axes[:0], m.rows[:0], true
+	m.holdLocks()
 	for i := range m.bodies {
 		m.bodies[i].load(env)
 	}
@@ -126,7 +129,7 @@ func (m *Articulation) Prepare(env *record.Env) {
 }
 
 func (b *body) load(env *record.Env) {
-	*b = body{end: b.end, firstBlock: b.firstBlock, endBlock: b.endBlock, turn: geom.Rot{Cos: 1}}
+	*b = body{end: b.end, locks: b.locks, firstBlock: b.firstBlock, endBlock: b.endBlock, turn: geom.Rot{Cos: 1}}
 	row := record.Row(b.end)
 	switch {
 	case b.end == record.Fixed:
@@ -136,9 +139,9 @@ func (b *body) load(env *record.Env) {
 	default:
 		b.inverse = vec3{env.InvMass[row], env.InvMass[row], env.InvInertia[row]}
 		mass := 1 / b.inverse.x
-		b.mass = vec3{mass, mass, inverseOrZero(b.inverse.w)}
+		b.mass, b.inverse = vec3{mass, mass, inverseOrZero(b.inverse.w)}, b.unlocked(b.inverse)
 	}
-	b.velocity, b.center = vec3{env.VX[row], env.VY[row], env.Spin[row]}, geom.V(env.X[row], env.Y[row])
+	b.velocity, b.center = b.unlocked(vec3{env.VX[row], env.VY[row], env.Spin[row]}), geom.V(env.X[row], env.Y[row])
 	b.before = b.velocity
 }
 
@@ -202,6 +205,7 @@ func (m *Articulation) writeVelocities() {
 
 // Solve finds the velocities for a substep's move.
 func (m *Articulation) Solve() {
+	m.holdLocks()
 	m.project()
 	m.readVelocities()
 	for i := range m.joints {
@@ -237,6 +241,7 @@ func (m *Articulation) reviseSolve(round int) bool {
 
 // Relax follows the move. It turns the axes with the bodies, and removes the speed that corrected errors.
 func (m *Articulation) Relax() {
+	m.holdLocks()
 	h := m.env.H
 	for i := range m.bodies {
 		if b := &m.bodies[i]; b.end >= 0 {

@@ -52,7 +52,7 @@ func (m *Articulation) updateDampers(h float64, onlyRaise bool) (raised bool) {
 		b.geometricStiffness += float64(pullB * j.reachB)
 		switch j.Kind {
 		case record.Distance:
-			set(&m.rows[j.firstRow], pull/atLeast(axes[alongAxis].position, slop*m.size)-explicitLimit/(2*(a.inverse.x+b.inverse.x)))
+			set(&m.rows[j.firstRow], pull/atLeast(axes[alongAxis].position, slop*m.size)-explicitLimit/(2*(a.invMass()+b.invMass())))
 		case record.Pulley:
 			set(&m.rows[j.firstRow], m.strandDamping(j, 0, pullA))
 			set(&m.rows[j.firstRow+1], m.strandDamping(j, 1, pullB))
@@ -106,7 +106,7 @@ func (m *Articulation) findSmoothSpin() float64 {
 // as a turn of the whole.
 func (m *Articulation) restoreAngularMomentum() {
 	taken := 0.0
-	for i := 0; i < m.jointRows && !m.anchored; i++ {
+	for i := 0; i < m.jointRows && !m.isHeld(); i++ {
 		if r := &m.rows[i]; r.role == damper && r.impulse != 0 {
 			if i < int(m.dynamicCount) {
 				taken -= r.impulse

@@ -21,5 +21,7 @@
 // molecular dynamics calculations", 1983). Solve finds the velocities that leave the joints closed after
 // the move, and Relax then removes what would open them again. That keeps energy and momentum.
 //
+// A body with a locked axis is always in an articulation, if need be alone: see locks.go.
+//
 // In comments h is the substep, in seconds.
 package articulation

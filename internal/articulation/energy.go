@@ -70,7 +70,7 @@ func (m *Articulation) limitEnergy() {
 	for i := range bodies {
 		bodies[i].before = bodies[i].velocity
 	}
-	if !(excess > 0) {
+	if !(excess > 0) || len(m.joints) == 0 {
 		return
 	}
 	m.findRigidMotion()
@@ -94,7 +94,7 @@ func (m *Articulation) jolt(b *body, by vec3) {
 
 // findRigidMotion leaves in each body's change the velocity that carries the momentum, and so must not be slowed:
 // that of the articulation as one rigid body. It is zero if the articulation is anchored, or is separated and bears
-// on the ground, where joints that cannot all close would drive it along.
+// on the ground, where joints that cannot all close would drive it along. With a lock, only its drift along the free axis is left.
 func (m *Articulation) findRigidMotion() {
 	held := m.anchored
 	for i := 0; i < len(m.contacts) && m.separated; i++ {
@@ -107,6 +107,10 @@ func (m *Articulation) findRigidMotion() {
 		b := &m.bodies[i]
 		drift.addScaled(vec3{b.velocity.x, b.velocity.y, 0}, b.mass.x/m.mass)
 		angular += b.rigidVelocity(center, 1).times(b.mass).dot(b.velocity)
+	}
+	if m.locks != 0 {
+		free := m.locks.Free(geom.V(drift.x, drift.y))
+		drift, angular = vec3{free.X, free.Y, 0}, 0
 	}
 	for i := range m.dynamic() {
 		m.bodies[i].change = drift.add(m.bodies[i].rigidVelocity(center, angular*inverseOrZero(inertia)))

@@ -1,5 +1,7 @@
 package articulation
 
+import "github.com/jostle/jostle/internal/record"
+
 // vec3 has a body's three coordinates: x, y and the angle w. It holds a velocity, an impulse, or the diagonal of M.
 type vec3 struct{ x, y, w float64 }
 
@@ -40,11 +42,17 @@ func (p *diagonalBlock) addOuter(j vec3, d float64) {
 }
 
 // factor computes L D Lᵀ in place. It keeps D at the body's own mass or above, as it would be without rounding.
-// A body that cannot turn gets no spin.
+// A body that cannot turn gets no spin, and likewise along a locked axis.
 func (p *diagonalBlock) factor(b *body) {
 	ix := 1 / atLeast(p.xx, b.mass.x)
+	if b.locks&record.LockX != 0 {
+		ix = 0
+	}
 	yx, wx := float64(p.yx*ix), float64(p.wx*ix)
 	iy := 1 / atLeast(p.yy-float64(yx*p.yx), b.mass.y)
+	if b.locks&record.LockY != 0 {
+		iy = 0
+	}
 	rest := p.wy - float64(wx*p.yx)
 	wy, iw := float64(rest*iy), 0.0
 	if b.mass.w > 0 {

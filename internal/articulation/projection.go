@@ -85,7 +85,7 @@ func (m *Articulation) project() {
 	}
 	copy(m.rows, m.savedRows)
 	copy(m.bodies, m.savedBodies)
-	if m.updateAxes(); m.anchored && worst > 1 {
+	if m.updateAxes(); m.isHeld() && worst > 1 {
 		m.brake(atMost(projectionDrag*m.env.H*share, 1))
 	}
 }
@@ -116,7 +116,7 @@ func (m *Articulation) reviseProjection(round int) bool {
 
 // weightTeleported makes teleported parts heavy, unless an anchor means that they must come back.
 func (m *Articulation) weightTeleported() {
-	for i := 0; i < len(m.joints) && !m.anchored; i++ {
+	for i := 0; i < len(m.joints) && !m.isHeld(); i++ {
 		j := &m.joints[i]
 		teleported := j.b
 		switch side := m.env.JointMemories[j.Index].Teleported; {

@@ -19,16 +19,19 @@ type Set struct {
 	storage storage
 
 	// Scratch, for Update.
-	visited  []record.Row
-	rows     []record.Row
-	joints   []record.RigidJoint
-	ordering ordering
+	visited    []record.Row
+	rows       []record.Row
+	lockedRows []record.Row
+	joints     []record.RigidJoint
+	ordering   ordering
 }
 
 // Joints is where a Set learns of the rigid joints.
 type Joints interface {
 	// AppendRigid appends those on the body in a row, which may be past the last.
 	AppendRigid(list []record.RigidJoint, row record.Row) []record.RigidJoint
+	// LocksOf returns the locked axes of the body in such a row, if it is dynamic.
+	LocksOf(row record.Row) record.Locks
 }
 
 // place locates a body in the set.
@@ -62,7 +65,8 @@ func (s *Set) Clear() {
 
 // Update is for when the joints or the bodies of some rows, out of so many, have changed. It makes an articulation of
 // each set of bodies that rigid joints connect to them, but for a rag doll or a mesh that would be too costly to
-// factorise, which the kernels then iterate. It returns the rows that it looked at again, until the next call.
+// factorise, which the kernels then iterate. A locked body that would be left out gets an articulation to itself.
+// It returns the rows that it looked at again, until the next call.
 func (s *Set) Update(rows int, changed []record.Row, joints Joints) (visited []record.Row) {
 	if s.visited = s.visited[:0]; len(changed) == 0 {
 		return nil
@@ -75,13 +79,11 @@ func (s *Set) Update(rows int, changed []record.Row, joints Joints) (visited []r
 	}
 	// Each part that is left of an articulation has a changed row, at the place where it was cut.
 	if len(s.visited) > 0 {
-		s.All = slices.DeleteFunc(s.All, func(m *Articulation) bool { return m.index < 0 })
+		s.sweepDissolved()
 	}
 	for _, row := range changed {
 		if !s.places[row].found && s.findConnected(row, joints) {
-			if s.number(); !s.isRagDoll() && s.order() {
-				s.add()
-			}
+			s.addConnected(row, joints)
 		}
 	}
 	for _, row := range s.visited {
@@ -96,6 +98,38 @@ func (s *Set) Update(rows int, changed []record.Row, joints Joints) (visited []r
 	return s.visited
 }
 
+func (s *Set) sweepDissolved() {
+	s.All = slices.DeleteFunc(s.All, func(m *Articulation) bool { return m.index < 0 })
+}
+
+// addConnected makes the articulations of the joints that have been found from a row.
+func (s *Set) addConnected(first record.Row, joints Joints) {
+	if s.number(); len(s.joints) == 0 {
+		s.addAlone(first, joints)
+		return
+	}
+	s.lockedRows = s.lockedRows[:0]
+	for _, row := range s.rows {
+		if joints.LocksOf(row) != 0 {
+			s.lockedRows = append(s.lockedRows, row)
+		}
+	}
+	if (len(s.lockedRows) > 0 || !s.isRagDoll()) && s.order() {
+		s.add(joints)
+		return
+	}
+	for _, row := range s.lockedRows {
+		s.addAlone(row, joints)
+	}
+}
+
+// addAlone makes an articulation of one locked body, without its joints.
+func (s *Set) addAlone(row record.Row, joints Joints) {
+	s.rows, s.joints = append(s.rows[:0], row), s.joints[:0]
+	s.order()
+	s.add(joints)
+}
+
 // dissolve frees an articulation's rows, joints and memory. The caller takes it out of All.
 func (s *Set) dissolve(m *Articulation) {
 	for row := range m.Rows {
@@ -107,19 +141,30 @@ func (s *Set) dissolve(m *Articulation) {
 	m.index, s.spare = -1, append(s.spare, m)
 }
 
-// findConnected lists the joints that are connected to a row, and reports whether there are any.
+// findConnected lists the joints that are connected to a row, and reports whether there are any, or the row is locked.
 func (s *Set) findConnected(first record.Row, joints Joints) bool {
-	if s.joints = joints.AppendRigid(s.joints[:0], first); len(s.joints) == 0 {
+	if s.joints = joints.AppendRigid(s.joints[:0], first); len(s.joints) == 0 && joints.LocksOf(first) == 0 {
 		return false
 	}
-	s.places[first], s.visited = place{body: unplaced, found: true}, append(s.visited, first)
+	dissolved := false
+	visit := func(row record.Row) {
+		if m := s.places[row].articulation; m != nil { // that of a locked body in a mesh, which has not changed itself
+			s.dissolve(m)
+			dissolved = true
+		}
+		s.places[row], s.visited = place{body: unplaced, found: true}, append(s.visited, row)
+	}
+	visit(first)
 	for i := 0; i < len(s.joints); i++ { // the list grows
 		for _, end := range [2]record.End{s.joints[i].A, s.joints[i].B} {
 			if end >= 0 && !s.places[end].found {
-				s.places[end], s.visited = place{body: unplaced, found: true}, append(s.visited, record.Row(end))
+				visit(record.Row(end))
 				s.joints = joints.AppendRigid(s.joints, record.Row(end))
 			}
 		}
+	}
+	if dissolved {
+		s.sweepDissolved()
 	}
 	return true
 }
@@ -175,13 +220,15 @@ func (s *Set) order() bool {
 }
 
 // add makes an articulation of what has been listed and ordered. It reuses the memory of an earlier one.
-func (s *Set) add() {
+func (s *Set) add(joints Joints) {
 	if len(s.spare) == 0 {
 		s.spare = append(s.spare, new(Articulation))
 	}
 	m, nodes := s.spare[len(s.spare)-1], s.ordering.nodes
 	s.All, s.spare = append(s.All, m), s.spare[:len(s.spare)-1]
-	s.owned = buffer.Extended(s.owned, max(len(s.owned), int(s.joints[len(s.joints)-1].Index)+1))
+	if len(s.joints) > 0 {
+		s.owned = buffer.Extended(s.owned, max(len(s.owned), int(s.joints[len(s.joints)-1].Index)+1))
+	}
 	*m = Articulation{
 		set: s, dynamicCount: bodyIndex(len(s.rows)), Low: slices.Min(s.rows), High: slices.Max(s.rows),
 		bodies: m.bodies[:0], blocks: m.blocks[:0], joints: m.joints[:0],
@@ -193,7 +240,9 @@ func (s *Set) add() {
 			m.blocks = append(m.blocks, block{later: nodes[other].place})
 		}
 		slices.SortFunc(m.blocks[first:], func(a, b block) int { return cmp.Compare(a.later, b.later) })
-		m.bodies = append(m.bodies, body{end: record.End(row), firstBlock: blockIndex(first), endBlock: blockIndex(len(m.blocks))})
+		locks := joints.LocksOf(row)
+		m.locks |= locks
+		m.bodies = append(m.bodies, body{end: record.End(row), locks: locks, firstBlock: blockIndex(first), endBlock: blockIndex(len(m.blocks))})
 		s.places[row].articulation, s.places[row].body = m, nodes[n].place
 	}
 	m.bodies = append(m.bodies, body{end: record.Fixed})

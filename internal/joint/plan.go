@@ -18,6 +18,7 @@ type plan struct {
 type chunkPlan struct {
 	edges     []record.Edge
 	gears     []record.Edge // those of the edges that are gears or racks
+	locked    []record.Row
 	breakable []Index
 	apart     []Index // as the step began
 	outdated  bool
@@ -37,7 +38,7 @@ func (js *Set) Follow(changes *record.Changes) []record.Row {
 				p.rows = append(p.rows, record.Row(max(e.A, e.B)))
 			}
 		}
-	} else if js.Handles.Indices() > 0 {
+	} else if js.Handles.Indices() > 0 || st.MayHaveLocks {
 		js.findAffectedRows(changes)
 		for chunk := range p.chunks {
 			if p.chunks[chunk].outdated {
@@ -66,7 +67,7 @@ func (js *Set) findAffectedRows(changes *record.Changes) {
 	for _, e := range changes.Edits {
 		for row := e.FirstRow; row < e.EndRow; row++ {
 			jointed := int(row) < st.Chunks.Rows && st.BodyAt(row).Flags&store.Jointed != 0
-			if affect(row, jointed); jointed {
+			if affect(row, jointed || js.LocksOf(row) != 0); jointed {
 				affectNeighbors(st.Env.Body[row])
 			}
 		}
@@ -79,11 +80,14 @@ func (js *Set) findAffectedRows(changes *record.Changes) {
 // planChunk lists the joints whose lowest dynamic row is in a chunk.
 func (js *Set) planChunk(chunk int) {
 	p := &js.plan.chunks[chunk]
-	p.edges, p.gears, p.breakable, p.outdated = p.edges[:0], p.gears[:0], p.breakable[:0], false
+	p.edges, p.gears, p.locked, p.breakable, p.outdated = p.edges[:0], p.gears[:0], p.locked[:0], p.breakable[:0], false
 	if p.edges == nil && js.Handles.Len() > 0 { // a sort may bring joints to any chunk
 		p.edges = buffer.Sized(p.edges, min(js.Handles.Len(), js.store.Chunks.Size/4))[:0]
 	}
-	for row, end := js.store.Chunks.Range(chunk); row < end && js.Handles.Len() > 0; row++ {
+	for row, end := js.store.Chunks.Range(chunk); row < end && (js.Handles.Len() > 0 || js.store.MayHaveLocks); row++ {
+		if js.LocksOf(record.Row(row)) != 0 {
+			p.edges, p.locked = append(p.edges, record.NewEdge(record.Lock, 0, record.Fixed, record.End(row))), append(p.locked, record.Row(row))
+		}
 		for on, j := range js.EndsOn(js.store.Env.Body[row]) {
 			// As unsigned numbers, the ends that are not dynamic come last.
 			if a, b, active := js.solverEnds(j); active && min(uint32(a), uint32(b)) == uint32(row) {

@@ -14,6 +14,9 @@ func (js *Set) Prepare(chunk int) {
 	plan := &js.plan.chunks[chunk]
 	plan.apart = plan.apart[:0]
 	for _, e := range plan.edges {
+		if e.Kind() == record.Lock {
+			continue
+		}
 		index := Index(e.Index())
 		j, frame := &js.List[index], &js.store.Env.JointFrames[index]
 		var rotationA, rotationB geom.Rot

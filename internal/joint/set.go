@@ -86,7 +86,7 @@ func (js *Set) Replace(index Index, spec *Spec) {
 // SetSettings changes a joint's settings to others that have been checked.
 func (js *Set) SetSettings(index Index, settings *Settings) {
 	before := js.roleOf(index)
-	js.Settings[index] = *settings
+	js.Settings[index] = settings.unmarked()
 	js.changed(index, before, js.List[index].collide)
 }
 

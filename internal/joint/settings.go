@@ -31,6 +31,15 @@ func (s *Settings) Check(typ Type, k *check.Values) {
 	k.NotNegative("BreakTorque", s.BreakTorque)
 }
 
+// unmarked returns the settings without the marks of check.Off.
+func (s *Settings) unmarked() Settings {
+	plain := *s
+	for _, f := range [2]*Freedom{&plain.Linear, &plain.Angular} {
+		f.Spring.Hertz, f.Motor.MaxForce = check.Unmarked(f.Spring.Hertz), check.Unmarked(f.Motor.MaxForce)
+	}
+	return plain
+}
+
 // Freedom is what acts on a joint's position, or on its angle.
 type Freedom struct {
 	Spring Spring

@@ -60,7 +60,7 @@ func (js *Set) place(index Index, spec *Spec) {
 	_, _, rotationB := js.Anchor(j, 1)
 	j.axis, j.collide = rotationA.Unapply(spec.Axis.Unit()), spec.Collide
 	j.zero = geom.Rotation(spec.Angle).Relative(rotationA.Relative(rotationB))
-	js.Settings[index], js.store.Env.JointMemories[index].Angle = spec.Settings, spec.Angle
+	js.Settings[index], js.store.Env.JointMemories[index].Angle = spec.unmarked(), spec.Angle
 	if j.Type.IsCoupling() {
 		js.placeCoupling(index, spec)
 	}

@@ -15,6 +15,7 @@ const (
 	Slider               // B's anchor on a line of A, with a Freedom along it and one for the angle
 	Pivot                // the anchors together, with a Freedom for the angle
 	Hinge                // the anchors together, and no more
+	Lock                 // a body with Locks, from Fixed. It has no record and no kernels, since an articulation always solves it
 
 	DiscContact           // two dynamic discs, each alone on its body and centred
 	BouncyDiscContact     // the same with restitution

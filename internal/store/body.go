@@ -41,6 +41,8 @@ const (
 	StartedAsleep // it started asleep, so its island does not yet hold what it touches
 	massGiven     // and not taken from the shapes
 	Jointed       // it has a joint
+	FixedX        // set by the user, as is FixedY; they are in the order of record.Locks
+	FixedY
 )
 
 // IsMobile reports whether a body is enabled and not static. It may be asleep.
@@ -60,6 +62,7 @@ func (st *Store) AddBody(kind Kind, flags BodyFlags, userData uint64) soa.Handle
 	handle := st.BodyHandles.New()
 	st.Bodies = buffer.Extended(st.Bodies, st.BodyHandles.Indices())
 	st.Bodies[handle.Index] = Body{UserData: userData, FirstShape: NoShape, Kind: kind, Flags: flags}
+	st.NoteLocks(&st.Bodies[handle.Index])
 	st.Rows.Add(record.BodyIndex(handle.Index))
 	return handle
 }

@@ -60,6 +60,7 @@ func (st *Store) restoreBody(f *Frame, r *BodyRecord) {
 	setGeneration(st.BodyHandles.Table(), int(r.Index), r.Generation)
 	st.Bodies[r.Index] = r.Body
 	st.Caps.Set(r.Index, r.speedCap)
+	st.NoteLocks(&r.Body)
 	switch {
 	case alive && !r.IsAlive():
 		st.Rows.Remove(r.Index)

@@ -57,6 +57,7 @@ func (st *Store) KnowsShape(s ShapeIndex) bool {
 
 // Adopt exchanges contents with a store that has loaded a snapshot, and works out the rest again. It stops every log.
 func (st *Store) Adopt(loaded *Store) {
+	st.MayHaveLocks = st.MayHaveLocks || loaded.MayHaveLocks
 	st.Settings, st.Env.H, st.Order, st.HitShapes = loaded.Settings, loaded.Env.H, loaded.Order, loaded.HitShapes
 	st.HookedShapes = loaded.HookedShapes
 	buffer.Swap(&st.BodyHandles, &loaded.BodyHandles)

@@ -16,7 +16,7 @@ import (
 )
 
 // savedFlags are the body flags that a snapshot holds, by their present values: do not renumber them.
-const savedFlags = FixedRotation | Bullet | DropThrough | NeverSleep | Disabled | Asleep | StartedAsleep | massGiven
+const savedFlags = FixedRotation | Bullet | DropThrough | NeverSleep | Disabled | Asleep | StartedAsleep | massGiven | FixedX | FixedY
 
 const (
 	bodyHeadSize  = 17
@@ -138,6 +138,7 @@ func (st *Store) loadBodyHeads(in *wire.Reader, heads []byte) {
 		b := &st.Bodies[index]
 		b.UserData, b.FirstShape = binary.LittleEndian.Uint64(head[0:]), ShapeIndex(binary.LittleEndian.Uint32(head[8:]))
 		b.Flags, b.Kind, b.Laps = BodyFlags(binary.LittleEndian.Uint16(head[12:])), Kind(head[14]), head[15]
+		st.NoteLocks(b)
 		maySleep := b.Kind != Static && b.Flags&(Disabled|NeverSleep) == 0 && !st.DisableSleep
 		in.Require(b.Flags&^savedFlags == 0 && b.Kind <= Kinematic && b.Laps&^lapBits == 0 && head[16] <= 1 &&
 			(b.Flags&(Asleep|StartedAsleep) == 0 || b.Flags&Asleep != 0 && maySleep), "a body's kind or flags are impossible")

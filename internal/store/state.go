@@ -51,7 +51,7 @@ func (st *Store) GravityOn(row record.Row) geom.Vec {
 	if st.Env.InvMass[row] == 0 {
 		return geom.Vec{}
 	}
-	return st.Gravity().Scale(st.Env.GravityScale[row])
+	return st.LocksAt(row).Free(st.Gravity().Scale(st.Env.GravityScale[row]))
 }
 
 // Gravity returns the gravity of the present step.

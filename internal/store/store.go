@@ -28,8 +28,11 @@ type Store struct {
 	Order                     RowOrder
 
 	// The rest follows from the above.
-	HookedShapes int             // that ask for the contact hook
-	HitShapes    int             // that report hits
+	HookedShapes int // that ask for the contact hook
+	HitShapes    int // that report hits
+
+	// MayHaveLocks is false until some body has a locked axis, and until then no stage looks for one.
+	MayHaveLocks bool
 	Fixed        broadphase.Tree // the shapes of static and sleeping bodies
 	Chunks       record.Chunks
 	Proxies      Proxies

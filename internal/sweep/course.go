@@ -112,12 +112,14 @@ func endRotation(s *narrowphase.Sweep) geom.Rot {
 // follow makes a body keep its place in a moving frame. It returns the change of velocity, which comes only from
 // trading the body's acceleration for the frame's: the velocity of approach is left for the next step's contact.
 func (sw *Sweeper) follow(c *course, frame *narrowphase.Sweep) (deltaV geom.Vec) {
+	locks := sw.store.LocksAt(c.row)
 	if seconds := (1 - c.since) * sw.store.Env.Dt; seconds > 0 {
 		deltaV = frame.Bend.Sub(c.Bend).Scale(1 / seconds)
 		if math.Abs(frame.Turn) > tuning.CarrierTurn { // the approach turns too, or the shapes might part without a hit
 			approach := sw.store.Velocity(c.row).Add(c.deltaV).AddScaled(frame.To.Sub(frame.From), -1/seconds)
 			deltaV = deltaV.Add(geom.Rotation(frame.Turn).Apply(approach).Sub(approach))
 		}
+		deltaV = locks.Free(deltaV)
 		c.deltaV = c.deltaV.Add(deltaV)
 	}
 	c.To, c.Bend, c.Turn = c.From.Add(frame.To.Sub(frame.From)), frame.Bend, 0
@@ -128,6 +130,7 @@ func (sw *Sweeper) follow(c *course, frame *narrowphase.Sweep) (deltaV geom.Vec)
 			c.Turn = frame.Turn
 		}
 	}
+	c.To, c.Bend = locks.Keep(c.To, c.From), locks.Free(c.Bend)
 	return deltaV
 }
 
@@ -145,7 +148,7 @@ func (sw *Sweeper) finishCourse(c *course, in *zone) {
 		velocity = velocity.AddScaled(down, math.Sqrt(num.Larger(float64(speed*speed)-float64(2*lostWork), 0))-speed)
 	}
 	center := check.CappedVec(c.To)
-	velocity = check.CappedVec(velocity)
+	velocity = check.CappedVec(sw.store.LocksAt(row).Free(velocity))
 	env.X[row], env.Y[row], env.VX[row], env.VY[row] = center.X, center.Y, velocity.X, velocity.Y
 	if c.diverted != 0 && (env.Turn[row] != 0 || c.turned+c.Turn != 0) {
 		rotation := endRotation(&c.Sweep)

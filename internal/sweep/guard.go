@@ -46,6 +46,7 @@ func (sw *Sweeper) pushOutOfFixed(row record.Row, push geom.Vec) {
 	const maxPushes = 6
 	first, end := sw.store.Proxies.OfRow(row)
 	for range maxPushes {
+		push = sw.store.LocksAt(row).Free(push)
 		sw.store.Env.X[row], sw.store.Env.Y[row] = sw.store.Env.X[row]+push.X, sw.store.Env.Y[row]+push.Y
 		var earliest corePush
 		for i := first; i < end; i++ {

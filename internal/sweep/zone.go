@@ -18,8 +18,9 @@ import (
 type zone struct {
 	first, last courseIndex // a linked list of its members
 	mass        float64
-	reaction    geom.Vec // momentum that it gains, opposite to what it gave the bodies that it carries
-	anchored    bool     // by a joint to something that is not dynamic
+	reaction    geom.Vec     // momentum that it gains, opposite to what it gave the bodies that it carries
+	anchored    bool         // by a joint to something that is not dynamic
+	locks       record.Locks // of any member: along those axes its mass is infinite
 	hold        hold
 	carrier     record.Row // if heldByCarrier
 	pickups     int        // how often a carrier has taken it over
@@ -57,7 +58,7 @@ func (sw *Sweeper) settle(e *impact) {
 		return
 	}
 	b := sw.zoneOf(other.Row)
-	if small, bulky := &zs.list[a], &zs.list[b]; other.Reach >= tuning.BulkyReaches*own.Reach && !small.anchored &&
+	if small, bulky := &zs.list[a], &zs.list[b]; other.Reach >= tuning.BulkyReaches*own.Reach && !small.anchored && small.locks == 0 &&
 		(bulky.anchored || bulky.mass*sw.store.Env.InvMass[own.Row] >= tuning.CarrierMasses && (small.hold != unheld || bulky.mass >= tuning.CarrierMasses*small.mass)) {
 		bulky.reaction = bulky.reaction.Sub(sw.pickUp(a, other, e.when))
 		return
@@ -66,7 +67,7 @@ func (sw *Sweeper) settle(e *impact) {
 		a, b, other = b, a, own
 	}
 	light, heavy, frame := &zs.list[a], &zs.list[b], sw.pathSince(other, e.when).Sweep
-	outweighs := heavy.mass >= tuning.CarrierMasses*light.mass && !light.anchored && (heavy.anchored || math.Abs(frame.Turn) <= tuning.CarrierTurn)
+	outweighs := heavy.mass >= tuning.CarrierMasses*light.mass && !light.anchored && light.locks == 0 && (heavy.anchored || math.Abs(frame.Turn) <= tuning.CarrierTurn)
 	switch {
 	case a == b: // two parts of a jointed set
 		sw.moveAsOne(b, e.when)
@@ -109,6 +110,7 @@ func (sw *Sweeper) moveAsOne(index zoneIndex, when float64) {
 		share := 1 / (sw.store.Env.InvMass[c.row] * zs.list[index].mass)
 		mean.To, mean.Bend = mean.To.AddScaled(c.To.Sub(c.From), share), mean.Bend.AddScaled(c.Bend, share)
 	}
+	mean.To, mean.Bend = zs.list[index].locks.Free(mean.To), zs.list[index].locks.Free(mean.Bend)
 	sw.moveWith(index, mean, when)
 }
 
@@ -134,6 +136,7 @@ func (sw *Sweeper) zoneOf(row record.Row) zoneIndex {
 	addMember := func(row record.Row) {
 		c := sw.solvedCourse(row)
 		created.last, created.mass = courseIndex(len(zs.courses)), created.mass+1/sw.store.Env.InvMass[row]
+		created.locks |= sw.store.LocksAt(row)
 		c.zone, c.next, zs.courseOf[row] = index, created.last+1, created.last
 		zs.courses = append(zs.courses, c)
 	}
@@ -165,6 +168,7 @@ func (zs *settlement) merge(into, from zoneIndex) {
 	}
 	a, b := &zs.list[into], &zs.list[from]
 	zs.courses[a.last].next, a.reaction = b.first, a.reaction.Add(b.reaction)
+	a.locks |= b.locks
 	a.last, a.mass, a.anchored, a.pickups = b.last, a.mass+b.mass, a.anchored || b.anchored, max(a.pickups, b.pickups)
 }
 

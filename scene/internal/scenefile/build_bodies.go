@@ -10,7 +10,7 @@ func (e *bodyEntry) def() physics.BodyDef {
 		Kind: physics.Kind(e.Kind), Position: e.Position, Angle: e.Angle, Velocity: e.Velocity, Spin: e.Spin,
 		Mass: e.Mass, LinearDrag: e.LinearDrag, AngularDrag: e.AngularDrag, GravityScale: e.GravityScale,
 		MaxSpeed: e.MaxSpeed, MaxSpin: e.MaxSpin,
-		FixedRotation: e.FixedRotation, Bullet: e.Bullet, DropThrough: e.DropThrough, Asleep: e.Asleep,
+		FixedRotation: e.FixedRotation, FixedX: e.FixedX, FixedY: e.FixedY, Bullet: e.Bullet, DropThrough: e.DropThrough, Asleep: e.Asleep,
 		NeverSleep: e.NeverSleep, Disabled: e.Disabled, Lifetime: e.Lifetime, UserData: e.UserData,
 	}
 }

@@ -2,6 +2,7 @@ package scenefile
 
 import (
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -16,7 +17,7 @@ func (e *fieldEntry) def() physics.FieldDef {
 	case "vortex":
 		return physics.VortexField(radial)
 	default:
-		return physics.WindField{Scope: scope, Velocity: e.Velocity, Drag: e.Drag}
+		return physics.WindField{Scope: scope, Velocity: e.Velocity, Drag: check.Off(e.Drag, true)}
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -42,10 +43,22 @@ func (s *Instance) addJoint(e *jointEntry) error {
 	return err
 }
 
+// def lets a spring start switched off, as released files may have it.
+func (e springEntry) def() physics.Spring {
+	e.Hertz = check.Off(e.Hertz, true)
+	return physics.Spring(e)
+}
+
+// def does the same for a motor.
+func (e motorEntry) def() physics.Motor {
+	e.MaxForce = check.Off(e.MaxForce, true)
+	return physics.Motor(e)
+}
+
 // def takes the anchor on a only for a distance joint, a gear or a pulley.
 func (e *jointEntry) def(a, b physics.Body, anchorA, anchor geom.Vec) physics.JointDef {
-	spring, limit, motor := physics.Spring(e.Spring), physics.Limit(e.Limit), physics.Motor(e.Motor)
-	linear, angular := physics.Spring(e.Linear), physics.Spring(e.Angular)
+	spring, limit, motor := e.Spring.def(), physics.Limit(e.Limit), e.Motor.def()
+	linear, angular := e.Linear.def(), e.Angular.def()
 	switch e.Type {
 	case "distance":
 		return physics.DistanceJoint{
@@ -73,7 +86,7 @@ func (e *jointEntry) def(a, b physics.Body, anchorA, anchor geom.Vec) physics.Jo
 		}
 	case "motor":
 		return physics.MotorJoint{
-			A: a, B: b, Anchor: anchor, Offset: e.Offset, Angle: e.Angle, Velocity: e.Velocity, MaxForce: e.MaxForce, Motor: motor,
+			A: a, B: b, Anchor: anchor, Offset: e.Offset, Angle: e.Angle, Velocity: e.Velocity, MaxForce: check.Off(e.MaxForce, true), Motor: motor,
 			Linear: linear, Angular: angular, Target: e.Target,
 			Collide: e.Collide, BreakForce: e.BreakForce, BreakTorque: e.BreakTorque, UserData: e.UserData,
 		}

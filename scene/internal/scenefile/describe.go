@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 
+	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -32,6 +33,9 @@ func (s *Description) Encode() ([]byte, error) {
 			return nil, errors.New("a joint holds on to the walls")
 		}
 		e.A, e.B = refs[a], refs[b]
+		for _, x := range [...]*float64{&e.Spring.Hertz, &e.Linear.Hertz, &e.Angular.Hertz, &e.Motor.MaxForce, &e.MaxForce} {
+			*x = check.Unmarked(*x)
+		}
 		doc.Joints = append(doc.Joints, e)
 	}
 	for field := range s.World.Fields() {
@@ -120,7 +124,7 @@ func describeBody(d physics.BodyDef, shapes []shapeEntry) bodyEntry {
 		Kind: kindWord(d.Kind), Position: d.Position, Angle: d.Angle, Velocity: d.Velocity, Spin: d.Spin,
 		Mass: d.Mass, LinearDrag: d.LinearDrag, AngularDrag: d.AngularDrag, GravityScale: d.GravityScale,
 		MaxSpeed: d.MaxSpeed, MaxSpin: d.MaxSpin,
-		FixedRotation: d.FixedRotation, Bullet: d.Bullet, DropThrough: d.DropThrough, Asleep: d.Asleep,
+		FixedRotation: d.FixedRotation, FixedX: d.FixedX, FixedY: d.FixedY, Bullet: d.Bullet, DropThrough: d.DropThrough, Asleep: d.Asleep,
 		NeverSleep: d.NeverSleep, Disabled: d.Disabled, Lifetime: d.Lifetime, UserData: d.UserData, Shapes: shapes,
 	}
 }
@@ -138,7 +142,7 @@ func describeField(def physics.FieldDef) (e fieldEntry) {
 		e = describeField(physics.RadialField(d))
 		e.Type = "vortex"
 	case physics.WindField:
-		e = fieldEntry{Type: "wind", Region: d.Region, Ignore: layerList(d.Ignore), Velocity: d.Velocity, Drag: d.Drag}
+		e = fieldEntry{Type: "wind", Region: d.Region, Ignore: layerList(d.Ignore), Velocity: d.Velocity, Drag: check.Unmarked(d.Drag)}
 	}
 	return e
 }

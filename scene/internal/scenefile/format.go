@@ -96,6 +96,8 @@ type bodyEntry struct {
 	GravityScale  physics.Optional `key:"gravity_scale" doc:"Multiplies gravity. By default 1."`
 	Lifetime      float64          `key:"lifetime" range:"+" doc:"Seconds after which it is removed."`
 	FixedRotation bool             `key:"fixed_rotation" doc:"It never turns."`
+	FixedX        bool             `key:"fixed_x" doc:"Its centre of mass never moves along x."`
+	FixedY        bool             `key:"fixed_y" doc:"Likewise along y."`
 	Bullet        bool             `key:"bullet" doc:"Only a label: every fast body stops at all that it meets."`
 	DropThrough   bool             `key:"drop_through" doc:"It falls through one-way platforms."`
 	Asleep        bool             `key:"asleep" doc:"It starts asleep."`

@@ -57,7 +57,7 @@ func pathOf(groups []*draft.Group) string {
 // answersTo reports whether a name or a path is that of a layer, or of a group that holds it.
 func answersTo(l *draft.Layer, name string) bool {
 	for i, g := range l.Groups {
-		if g.Name == name || strings.HasSuffix(name, g.Name) && pathOf(l.Groups[:i+1]) == name {
+		if sameName(g.Name, name) || strings.Contains(name, "/") && sameName(pathOf(l.Groups[:i+1]), name) {
 			return true
 		}
 	}

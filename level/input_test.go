@@ -26,6 +26,19 @@ func TestTextHoweverItWasSaved(t *testing.T) {
 	}
 }
 
+func TestNamesHoweverTheirAccentsAreComposed(t *testing.T) {
+	for _, c := range [][2]string{{"caf\u00e9", "cafe\u0301"}, {"cafe\u0301", "caf\u00e9"}} {
+		saved, asked := c[0], c[1]
+		text := tmx(1, 1, plainSet+`<group name="g">`+csvLayer(saved, "1")+`</group><objectgroup><object name="`+saved+`"/></objectgroup>`)
+		for _, layer := range []string{asked, "g/" + asked} {
+			l := load(t, solid(layer), "m.tmx", text)
+			_, hasGrid := l.placed.Grid(layer)
+			_, hasObject := l.Object(asked)
+			equal(t, "the finding of the layer and the object", [2]bool{hasGrid, hasObject}, [2]bool{true, true})
+		}
+	}
+}
+
 type badInput struct {
 	name, text string
 	options    level.Options

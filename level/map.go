@@ -4,6 +4,8 @@ import (
 	"iter"
 	"slices"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/level/internal/draft"
 	"github.com/jostle/jostle/physics"
@@ -99,15 +101,18 @@ func (m *Map) Layer(name string) (Layer, bool) {
 	return Layer{}, false
 }
 
+// sameName takes an accented letter to be the same whether it is one code point or two.
+func sameName(a, b string) bool { return a == b || norm.NFC.String(a) == norm.NFC.String(b) }
+
 func (m *Map) objectIndex(name string) int {
-	return slices.IndexFunc(m.Objects, func(o Object) bool { return o.Name == name })
+	return slices.IndexFunc(m.Objects, func(o Object) bool { return sameName(o.Name, name) })
 }
 
 func (m *Map) layerIndex(name string) int {
-	if i := slices.IndexFunc(m.Layers, func(l Layer) bool { return l.Path == name }); i >= 0 {
+	if i := slices.IndexFunc(m.Layers, func(l Layer) bool { return sameName(l.Path, name) }); i >= 0 {
 		return i
 	}
-	return slices.IndexFunc(m.Layers, func(l Layer) bool { return l.Name == name })
+	return slices.IndexFunc(m.Layers, func(l Layer) bool { return sameName(l.Name, name) })
 }
 
 // Tile returns the tile at a column and a row, or false if there is none.

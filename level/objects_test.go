@@ -97,7 +97,7 @@ func TestTemplatesAndExternalTilesets(t *testing.T) {
 	l := load(t, solid(),
 		"maps/m.tmx", tmx(8, 8, plainSet+`<tileset firstgid="9" source="..\art\set.tsj"/><objectgroup>
 			<object template="../parts/door.tx" x="20" y="20"/>
-			<object template="../parts/door.tx" name="wide" x="60" y="60" width="64" gid="2147483659">`+property("friction", 1)+`</object>
+			<object template="../parts/door.tx" name="wide" x="60" y="60" width="64" height="32" gid="2147483659">`+property("friction", 1)+`</object>
 			<object template="../parts/ramp.tj" x="0" y="100" rotation="0"/></objectgroup>`),
 		"art/set.tsj", `{"type": "tileset", "name": "art", "tilewidth": 16, "tileheight": 16, "objectalignment": "center", "tiles": [{"id": 2, "type": "gate",
 			"properties": [{"name": "key", "value": "red"}], "objectgroup": {"objects": [{"width": 4, "height": 16}]}}]}`,
@@ -108,6 +108,30 @@ func TestTemplatesAndExternalTilesets(t *testing.T) {
 	wide, _ := l.Object("wide")
 	equal(t, "the class", door.Class+" "+door.Properties.Text("key")+" "+door.Tile.Tileset, "gate red art")
 	equal(t, "the frictions", [2]float64{door.Properties.Number("friction", 9), wide.Properties.Number("friction", 9)}, [2]float64{0, 1})
+}
+
+func TestASizeWithNoAreaLeavesTheTemplates(t *testing.T) {
+	for _, size := range []string{``, `width="0" height="0"`, `width="30"`} {
+		load(t, solid(), "m.tmx", objects(`<object template="wall.tx" x="2" y="4" `+size+`/>`),
+			"wall.tx", `<template><object width="10" height="6"/></template>`).covers(size, box(2, 4, 12, 10))
+	}
+}
+
+func TestListsInClassesAndClassesInLists(t *testing.T) {
+	want := level.Properties{"bag": map[string]any{"coins": []any{5.0}}, "foes": []any{map[string]any{"hp": 3.0}}}
+	for _, text := range []string{
+		objects(`<object><properties>
+			<property name="bag" type="class"><properties><property name="coins" type="list"><item type="int" value="5"/></property></properties></property>
+			<property name="foes" type="list"><item type="class"><properties><property name="hp" type="int" value="3"/></properties></item></property>
+			</properties></object>`),
+		objectsJSON(`{"properties": [{"name": "bag", "type": "class", "value": {"coins": [{"type": "int", "value": 5}]}},
+			{"name": "foes", "type": "list", "value": [{"type": "class", "value": {"hp": 3}}]}]}`),
+		objectsJSON(`{"properties": {"bag": {"coins": [5]}, "foes": [{"hp": 3}]}}`),
+	} {
+		if got := load(t, solid(), "m.tmx", text).Objects[0].Properties; !reflect.DeepEqual(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
 }
 
 func TestPropertiesAreTheSameInEveryFormat(t *testing.T) {

@@ -122,7 +122,7 @@ type tileDef struct {
 	} `xml:"image" json:"-"`
 }
 
-// objectDef has pointers for what a template may give instead.
+// objectDef has a pointer for its rotation, since 0 overrules a template's.
 type objectDef struct {
 	ID         int          `xml:"id,attr"`
 	Template   string       `xml:"template,attr"`
@@ -131,8 +131,8 @@ type objectDef struct {
 	Class      string       `xml:"class,attr"`
 	X          float64      `xml:"x,attr"`
 	Y          float64      `xml:"y,attr"`
-	Width      *float64     `xml:"width,attr"`
-	Height     *float64     `xml:"height,attr"`
+	Width      float64      `xml:"width,attr"`
+	Height     float64      `xml:"height,attr"`
 	Rotation   *float64     `xml:"rotation,attr"`
 	GID        uint32       `xml:"gid,attr"`
 	Properties propertyList `xml:"properties>property"`

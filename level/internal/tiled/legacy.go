@@ -36,7 +36,7 @@ func (l *propertyList) UnmarshalJSON(text []byte) error {
 	var byName map[string]any
 	err := json.Unmarshal(text, &byName)
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		*l = append(*l, propertyDef{Name: name, Value: byName[name]})
+		*l = append(*l, propertyDef{Name: name, Value: byName[name], bare: true})
 	}
 	return within("properties", err)
 }

@@ -36,7 +36,9 @@ func (r *reader) object(def *objectDef, s scope) (o draft.Object, err error) {
 	}
 	o.ID, o.Name, o.Class = strconv.Itoa(def.ID), cmp.Or(def.Name, o.Name), cmp.Or(def.Type, def.Class, o.Class)
 	o.Position, o.Degrees = geom.V(def.X, def.Y), valueOr(def.Rotation, o.Degrees)
-	o.Size = geom.V(valueOr(def.Width, o.Size.X), valueOr(def.Height, o.Size.Y))
+	if def.Template == "" || def.Width != 0 && def.Height != 0 { // As in Tiled, a size with no area overrules nothing.
+		o.Size = geom.V(def.Width, def.Height)
+	}
 	switch {
 	case def.GID&idMask != 0:
 		if o.Tile, err = r.tile(s, def.GID); err != nil {

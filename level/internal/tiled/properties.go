@@ -13,6 +13,7 @@ type propertyDef struct {
 	Name  string `xml:"name,attr"`
 	Type  string `xml:"type,attr"`
 	Value any    `xml:"-"`
+	bare  bool   // Value is from the old JSON, whose lists hold plain values
 
 	Attribute string        `xml:"value,attr" json:"-"`
 	Lines     string        `xml:",chardata" json:"-"`
@@ -34,7 +35,9 @@ func (l propertyList) values() (draft.Properties, error) {
 }
 
 func (p *propertyDef) value() (any, error) {
-	if p.Value != nil {
+	if p.Value != nil && p.bare {
+		return p.Value, nil
+	} else if p.Value != nil {
 		return bareItems(p.Value), nil
 	}
 	text := cmp.Or(p.Attribute, p.Lines)
@@ -67,11 +70,18 @@ func (p *propertyDef) value() (any, error) {
 }
 
 // bareItems replaces each item of a JSON list, which is an object with a type and a value, by its value.
+// Lists may be in other lists, and in the members of a class.
 func bareItems(value any) any {
-	items, _ := value.([]any)
-	for i, item := range items {
-		if typed, ok := item.(map[string]any); ok {
-			items[i] = bareItems(typed["value"])
+	switch v := value.(type) {
+	case map[string]any:
+		for _, member := range v {
+			bareItems(member)
+		}
+	case []any:
+		for i, item := range v {
+			if typed, ok := item.(map[string]any); ok {
+				v[i] = bareItems(typed["value"])
+			}
 		}
 	}
 	return value

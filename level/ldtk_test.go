@@ -43,6 +43,10 @@ func TestLDtkLayersAndEntities(t *testing.T) {
 	load(t, solid("Decor"), "p.ldtk", ldtkProject).covers("tiles", union(box(8, 0, 16, 8), box(68, 58, 72, 62)))
 }
 
+func TestLDtkProjectsMayEndInJSON(t *testing.T) {
+	load(t, level.Options{Solid: []string{"Walls"}, Level: "Old"}, "p.json", ldtkProject).covers("the level", box(8, 8, 16, 16))
+}
+
 func TestLDtkLevelsWorldsAndSeparateFiles(t *testing.T) {
 	const separate = `{"identifier": "Old", "layerInstances": null, "externalRelPath": "p/old.ldtkl"}`
 	worlds := `{` + ldtkDefs + `, "levels": [], "worlds": [{"identifier": "A", "levels": [` + ldtkCave + `]}, {"identifier": "B", "levels": [` + separate + `]}]}`

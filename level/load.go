@@ -46,9 +46,9 @@ func (e *FileError) Error() string { return e.File + ": " + e.Err.Error() }
 
 func (e *FileError) Unwrap() error { return e.Err }
 
-// Load reads an LDtk project if the name ends in .ldtk, and otherwise a Tiled map in XML or JSON. It also reads the
-// tilesets, templates and level files that the map names, which must be in fsys. It opens no image.
-// Every error is a [*FileError].
+// Load reads an LDtk project if the name ends in .ldtk or is that of a .json file that holds one, and otherwise a
+// Tiled map in XML or JSON. It also reads the tilesets, templates and level files that the map names, which must be in
+// fsys. It opens no image. Every error is a [*FileError].
 func Load(fsys fs.FS, name string, options Options) (*Map, error) {
 	m, err := load(fsys, name, options)
 	if err != nil {
@@ -83,6 +83,10 @@ func read(files *source.Files, name, level string) (*draft.Map, error) {
 	switch strings.ToLower(path.Ext(name)) {
 	case ".ldtk":
 		return ldtk.Read(files, file, level)
+	case ".json":
+		if ldtk.IsProject(file) {
+			return ldtk.Read(files, file, level)
+		}
 	case ".ldtkl":
 		return nil, errors.New("the file is one level of an LDtk project: load the project's .ldtk file, and name the level")
 	}

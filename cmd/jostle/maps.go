@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -21,16 +23,29 @@ const (
 	mapSteps   = 600
 )
 
+// maxMapBytes is the most that package level reads.
+const maxMapBytes = 128 << 20
+
 // mapFlags say how a map becomes a scene.
 type mapFlags struct {
 	Solid []string `placeholder:"LAYER" sep:"none" help:"Make every tile of this layer of a map solid. Repeat for more."`
 	Level string   `placeholder:"NAME" help:"The level of an LDtk project (default: the first)."`
 }
 
-// isMap takes .json for a scene file, unless a layer is named: Tiled may use that extension too.
+// isMap looks inside a .json file, since scene files and both editors use that extension.
 func (f mapFlags) isMap(name string) bool {
 	ext := strings.ToLower(filepath.Ext(name))
-	return slices.Contains([]string{".tmx", ".tmj", ".ldtk", ".ldtkl"}, ext) || ext == ".json" && len(f.Solid) > 0
+	return slices.Contains([]string{".tmx", ".tmj", ".ldtk", ".ldtkl"}, ext) || ext == ".json" && (len(f.Solid) > 0 || holdsMap(name))
+}
+
+// holdsMap looks for a key that every Tiled map or LDtk project has, and no scene file. It leaves errors to the readers.
+func holdsMap(name string) bool {
+	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > maxMapBytes {
+		return false
+	}
+	text, _ := os.ReadFile(name)
+	var keys struct{ Orientation, Defs json.RawMessage }
+	return json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &keys) == nil && (keys.Orientation != nil || keys.Defs != nil)
 }
 
 // refuse makes sure that no flag for a map is silently ignored.

@@ -23,6 +23,8 @@ func writeMaps(t *testing.T) string {
 		"crates.tmx": head + `<objectgroup><object name="crate" x="4" rotation="10" ` + crate + `<object name="crate" x="30" ` + crate + `
 			<object x="60" width="9" height="5" rotation="30"><ellipse/></object><object x="80" width="9" height="5"><capsule/></object>
 			<object x="99" rotation="20"><polyline points="0,0 9,3"/><properties><property name="oneway" value="true"/></properties></object></objectgroup></map>`,
+		"tiled.json": `{"orientation": "orthogonal", "tilewidth": 8, "tileheight": 8, "layers": [{"type": "objectgroup", "name": "things"}]}`,
+		"ldtk.json":  `{"defs": {}, "levels": [{"identifier": "A"}]}`,
 		"p.ldtk": `{"defs": {}, "levels": [{"identifier": "A"}, {"identifier": "B", "layerInstances": [
 			{"__identifier": "Walls", "__type": "IntGrid", "__cWid": 1, "__cHei": 1, "__gridSize": 8, "intGridCsv": [1]}]}]}`,
 	} {
@@ -61,6 +63,8 @@ func TestMistakesWithMaps(t *testing.T) {
 		{"run bare.tmx", `bare.tmx: nothing in the map is solid: choose layers with --solid LAYER (it has "rock, hard")`},
 		{"save bare.tmx --solid rock", `bare.tmx: there is no layer "rock" to make solid: the map has "rock, hard"`},
 		{"run p.ldtk --level C", `p.ldtk: there is no level "C": choose from A, B`},
+		{"run tiled.json", `tiled.json: nothing in the map is solid: choose layers with --solid LAYER (it has "things")`},
+		{"run ldtk.json --level C", `ldtk.json: there is no level "C": choose from A`},
 		{"run gone.tmj", "gone.tmj: cannot read it"},
 		{"run boxes --solid rock", "--solid and --level are for maps"},
 	} {

@@ -41,6 +41,12 @@ func Read(files *source.Files, file source.File, name string) (*draft.Map, error
 	return m, nil
 }
 
+// IsProject tells a project from other JSON.
+func IsProject(file source.File) bool {
+	var keys struct{ Defs *struct{} }
+	return decode(file, &keys) == nil && keys.Defs != nil
+}
+
 func decode(file source.File, into any) error {
 	if file.IsXML() {
 		return errors.New("the file is XML, and LDtk writes JSON")

@@ -13,7 +13,8 @@ import (
 
 // evacuationFlags describe a floor and the people on it.
 type evacuationFlags struct {
-	Plan           string   `arg:"" help:"A WKT file of the walkable area, in metres."`
+	Plan           string   `arg:"" help:"A WKT or GeoJSON file of the walkable area."`
+	Unit           string   `placeholder:"U" help:"What the plan is drawn in: m, cm, mm, ft, us-ft or in (default: by its SRID, or metres)."`
 	Exit           []string `placeholder:"WKT" sep:"none" help:"A polygon that people leave by; repeat for more (default: the plan's)."`
 	Agents         *int     `placeholder:"N" help:"Start N people at random places."`
 	Spawn          []string `placeholder:"WKT" sep:"none" help:"A polygon that they start in; repeat for more (default: the plan's, or anywhere)."`
@@ -36,20 +37,24 @@ func (f *evacuationFlags) resolve() (e scene.Evacuation, err error) {
 	if err := f.copyNumbers(&e); err != nil {
 		return e, err
 	}
-	if e.Plan, err = readInput(f.Plan, scene.ReadPlan); err != nil {
+	readPlan := func(r io.Reader) (scene.Plan, error) { return scene.ReadPlanIn(r, f.Unit) }
+	if e.Plan, err = readInput(f.Plan, readPlan); err != nil {
 		return e, err
 	}
-	if e.Plan.Exits, err = areaFlag("exit", f.Exit, e.Plan.Exits); err != nil {
+	if e.Plan.Exits, err = areaFlag(e.Plan, "exit", f.Exit, e.Plan.Exits); err != nil {
 		return e, err
+	}
+	if err := e.Plan.CheckScale(); err != nil {
+		return e, fmt.Errorf("%s: %w: give --unit mm, cm or m", f.Plan, err)
 	}
 	if len(e.Plan.Exits) == 0 {
 		return e, fmt.Errorf("%s has no exit: give one as --exit 'POLYGON((x y, x y, ...))'", f.Plan)
 	}
-	if e.Plan.Spawns, err = areaFlag("spawn", f.Spawn, e.Plan.Spawns); err != nil {
+	if e.Plan.Spawns, err = areaFlag(e.Plan, "spawn", f.Spawn, e.Plan.Spawns); err != nil {
 		return e, err
 	}
 	if f.Positions != "" {
-		e.Positions, err = readInput(f.Positions, scene.ReadPositions)
+		e.Positions, err = readInput(f.Positions, e.Plan.ReadPositions)
 	}
 	return e, err
 }
@@ -75,13 +80,13 @@ func (f *evacuationFlags) copyNumbers(e *scene.Evacuation) error {
 }
 
 // areaFlag returns the polygons of a flag's values, or the plan's own if it was not given.
-func areaFlag(flag string, values []string, own crowd.Area) (crowd.Area, error) {
+func areaFlag(plan scene.Plan, flag string, values []string, own crowd.Area) (crowd.Area, error) {
 	if len(values) == 0 {
 		return own, nil
 	}
 	var all crowd.Area
 	for i, wkt := range values {
-		area, err := scene.ParseArea(wkt)
+		area, err := plan.ParseArea(wkt)
 		if err != nil {
 			if len(values) > 1 {
 				flag += fmt.Sprintf(" number %d", i+1)

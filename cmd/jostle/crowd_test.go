@@ -140,7 +140,7 @@ func TestCrowdMistakesGetOneMessageAndKeepTheOutput(t *testing.T) {
 		{"plan.wkt|--agents=1|--positions=shut.csv", "cannot go with"},
 		{"gone.wkt|--agents=1", "cannot read gone.wkt"},
 		{"bow.wkt|--agents=1", "bow.wkt: walkable area: the outline crosses or touches itself at (2, 2)"},
-		{"mm.wkt|--agents=1|" + eastExit, "--cell"},
+		{"mm.wkt|--agents=1|" + eastExit, "millimetres"},
 		{"plan.wkt|--agents=1|--exit=POLYGON((0 0,1 0,1 1))", "--exit: the outline is not closed"},
 		{"plan.wkt|--agents=1|" + eastExit + "|--exit=POLYGON((20 0,21 0,21 1,20 0))", "exit 2: outside"},
 		{"plan.wkt|--agents=1|--spawn=POLYGON((0 3,2 3,2 5,0 3))|" + eastExit, "spawn zone 1: no route"},

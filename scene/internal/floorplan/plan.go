@@ -1,11 +1,12 @@
-// Package floorplan reads what an evacuation starts from: floor plans in well-known text (WKT), and
-// tables of positions.
+// Package floorplan reads what an evacuation starts from: floor plans in well-known text (WKT) or
+// GeoJSON, and tables of positions.
 package floorplan
 
 import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	sf "github.com/peterstace/simplefeatures/geom"
 
@@ -20,46 +21,90 @@ const maxFileBytes = 256 << 20
 // nestedParts counts the parts of the nested form: walkable area, exits, spawn zones, waypoints, journeys.
 const nestedParts = 5
 
-// Plan has the fields of scene.Plan, which describes them.
-type Plan struct{ Area, Exits, Spawns crowd.Area }
+// Plan has the fields of scene.Plan, which describes them, and the system that they were converted from.
+type Plan struct {
+	Area, Exits, Spawns crowd.Area
+	System              System
+}
 
-// ReadPlan reads a floor plan in well-known text (WKT), in the forms that scene.ReadPlan lists.
-func ReadPlan(r io.Reader) (Plan, error) {
+// role is what a polygon is to a plan. The first three are in the order of the nested form.
+type role int
+
+const (
+	floorRole role = iota
+	exitRole
+	spawnRole
+	obstacleRole
+	roleCount
+)
+
+// drawing is what a text holds, in its own coordinates: one geometry, or features.
+type drawing struct {
+	srid     int // 0 if it names none.
+	whole    sf.Geometry
+	features [roleCount][]sf.Geometry // Valid polygons.
+}
+
+func parseDrawing(text string) (drawing, error) {
+	if isGeoJSON(text) {
+		return parseGeoJSON(text)
+	}
+	return parseWKT(text)
+}
+
+// ReadPlan reads a floor plan in the forms that scene.ReadPlan lists, and converts it to metres.
+// The zero System leaves the unit to the plan.
+func (s System) ReadPlan(r io.Reader) (Plan, error) {
 	text, err := textfile.Read(r, maxFileBytes)
 	if err != nil {
 		return Plan{}, err
 	}
-	whole, err := parseWKT(text)
+	d, err := parseDrawing(text)
 	if err != nil {
 		return Plan{}, err
 	}
-	parts, err := splitPlan(whole)
+	parts, err := splitPlan(d.whole)
 	if err != nil {
 		return Plan{}, err
 	}
-	var plan Plan
-	if plan.Area, err = walkableArea(parts[0]); err != nil {
+	for role, name := range []string{"walkable area", "exits", "spawn zones"} {
+		pieces, err := validPieces(parts[role])
+		if err != nil {
+			return Plan{}, fmt.Errorf("%s: %w", name, err)
+		}
+		d.features[role] = append(d.features[role], pieces...)
+	}
+	area, err := walkableArea(d.features[floorRole], d.features[obstacleRole])
+	if err != nil {
 		return Plan{}, fmt.Errorf("walkable area: %w", err)
 	}
-	if plan.Exits, err = zones(parts[1]); err != nil {
-		return Plan{}, fmt.Errorf("exits: %w", err)
+	if s, err = s.fit(d.srid, Bounds(area)); err != nil {
+		return Plan{}, err
 	}
-	if plan.Spawns, err = zones(parts[2]); err != nil {
-		return Plan{}, fmt.Errorf("spawn zones: %w", err)
-	}
-	return plan, nil
+	return Plan{s.Area(area), s.Area(toArea(d.features[exitRole])), s.Area(toArea(d.features[spawnRole])), s}, nil
 }
 
-// ParseArea reads one polygon or more from WKT, in the dialects of [ReadPlan].
-func ParseArea(wkt string) (crowd.Area, error) {
-	whole, err := parseWKT(wkt)
+// Fit returns the system of a walkable area that names no SRID, which is s if that is already settled.
+func (s System) Fit(area crowd.Area) (System, error) { return s.fit(0, Bounds(area)) }
+
+// ParseArea reads one polygon or more that are in the system's coordinates, and converts them to metres.
+func (s System) ParseArea(text string) (crowd.Area, error) {
+	d, err := parseDrawing(text)
 	if err != nil {
 		return nil, err
 	}
-	if whole.IsEmpty() {
+	pieces, err := validPieces(d.whole)
+	if err != nil {
+		return nil, err
+	}
+	area := toArea(slices.Concat(pieces, d.features[floorRole], d.features[exitRole], d.features[spawnRole], d.features[obstacleRole]))
+	if len(area) == 0 {
 		return nil, errors.New("it holds no polygon")
 	}
-	return zones(whole)
+	if err := s.admit(d.srid, Bounds(area)); err != nil {
+		return nil, err
+	}
+	return s.Area(area), nil
 }
 
 func splitPlan(whole sf.Geometry) (parts [nestedParts]sf.Geometry, err error) {
@@ -85,28 +130,22 @@ func splitPlan(whole sf.Geometry) (parts [nestedParts]sf.Geometry, err error) {
 	return parts, nil
 }
 
-// walkableArea merges the polygons of g, so that no wall stands where two rooms meet.
-func walkableArea(g sf.Geometry) (crowd.Area, error) {
-	pieces, err := validPieces(g)
-	if err != nil {
-		return nil, err
-	}
-	if len(pieces) > 1 {
-		merged, err := sf.UnionMany(pieces)
+// walkableArea merges the rooms, so that no wall stands where two meet, and cuts the obstacles out.
+func walkableArea(rooms, obstacles []sf.Geometry) (crowd.Area, error) {
+	if len(rooms) > 1 || len(obstacles) > 0 {
+		merged, err := sf.UnionMany(rooms)
+		if err == nil && len(obstacles) > 0 {
+			merged, err = subtract(merged, obstacles)
+		}
 		if err != nil {
 			return nil, err
 		}
-		pieces = merged.Dump()
+		rooms = slices.DeleteFunc(merged.Dump(), sf.Geometry.IsEmpty)
 	}
-	if len(pieces) == 0 {
+	if len(rooms) == 0 {
 		return nil, errors.New("it is empty")
 	}
-	return toArea(pieces), nil
-}
-
-func zones(g sf.Geometry) (crowd.Area, error) {
-	pieces, err := validPieces(g)
-	return toArea(pieces), err
+	return toArea(rooms), nil
 }
 
 func toArea(pieces []sf.Geometry) crowd.Area {

@@ -12,7 +12,7 @@ import (
 
 func mustReadPlan(t *testing.T, text string) Plan {
 	t.Helper()
-	plan, err := ReadPlan(strings.NewReader(text))
+	plan, err := unstated.ReadPlan(strings.NewReader(text))
 	if err != nil {
 		t.Fatalf("%q: %v", text, err)
 	}
@@ -33,6 +33,7 @@ func TestDialectsOfWKT(t *testing.T) {
 		"POLYGON((0 -1,5268347.448105887 0,4 3,0 -1))",
 		"\ufeffpolygon (\r\n\t(0 -1., 5.268347448105887E6 0,\r\n+4 03, 4 3, 0 -1)\r\n)\r\n",
 		"Polygon z ((0 -1 7,5268347.448105887 0 7,4 3 7,0 -1 8))",
+		"POLYGON Z ((0 -1 NaN,5268347.448105887 0 nan,4 3 -nan,0 -1 NaN))",
 		"POLYGONM((0 -1 7,5268347.448105887 0 7,4 3 7,0 -1 7))",
 		"SRID=25832;POLYGON((0 -1 7 1,5268347.448105887 0 7 1,4 3 7 1,0 -1 7 1))",
 		"MULTIPOLYGON(empty,((0 -1,5268347.448105887 0,4 3,0 -1)))",
@@ -99,9 +100,10 @@ func TestBadPlansNameThePlace(t *testing.T) {
 		"POLYGON((0 0,\n4 0 4 4,0 0))":     "line 2, column 8: a point has 4 numbers",
 		"POLYGON((0,5 0,4 0,4 4,0,5 0))":   "decimal points",
 		"POLYGON((0 0,4 O,4 4,0 0))":       `column 16: unexpected "O"`,
+		"POLYGON((0 0,4 NaN,4 4,0 0))":     `unexpected "NaN"`,
 		"POLYGON((0 0,4e99 0,4 4,0 0))":    "beyond the limit",
 		"LINESTRING(1 2,3 4)":              "LineString at (1, 2) has no area",
-		"SRID=4326;" + room:                "degrees",
+		"SRID=4326;" + room:                "in degrees (SRID 4326), the plan's unit, it spans 999 km",
 		room + "\n" + room:                 "line 2, column 1",
 		strings.Repeat("(", 1000):          "nested",
 		"POLYGON((0 0,1 0,1 1,0 0),EMPTY)": "hole 1 is empty",
@@ -111,7 +113,7 @@ func TestBadPlansNameThePlace(t *testing.T) {
 		"GEOMETRYCOLLECTION(GEOMETRYCOLLECTION(" + room + "),POINT(1 1))":     "exits: the Point",
 		"MULTIPOLYGON(((0 0,1 0,1 1,0 0)),((5268000 0,5268001 0,5268001 1)))": "polygon 2: the outline is not closed: it starts at (5268000, 0)",
 	} {
-		_, err := ReadPlan(strings.NewReader(text))
+		_, err := unstated.ReadPlan(strings.NewReader(text))
 		wantError(t, text, err, want)
 	}
 }

@@ -21,7 +21,7 @@ func FuzzReadPositions(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, saved string) {
-		positions, err := ReadPositions(strings.NewReader(saved))
+		positions, err := unstated.ReadPositions(strings.NewReader(saved))
 		if err != nil {
 			if positions != nil || strings.Contains(err.Error(), "\n") || !utf8.ValidString(err.Error()) {
 				t.Fatalf("want an error of one line, and nothing else: %v, %q", positions, err)
@@ -48,7 +48,7 @@ func FuzzReadPositions(f *testing.F) {
 			"with semicolons":  strings.NewReplacer(",", ";", ".", ",").Replace(plain.String()),
 			"as Windows would": windows,
 		} {
-			if again, err := ReadPositions(strings.NewReader(other)); len(positions) == 0 || !slices.Equal(again, positions) {
+			if again, err := unstated.ReadPositions(strings.NewReader(other)); len(positions) == 0 || !slices.Equal(again, positions) {
 				t.Fatalf("%v, saved %s, reads as %v, %v", positions, how, again, err)
 			}
 		}

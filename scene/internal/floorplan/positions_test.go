@@ -9,7 +9,7 @@ import (
 )
 
 func readPoints(text string) ([]geom.Vec, error) {
-	positions, err := ReadPositions(strings.NewReader(text))
+	positions, err := unstated.ReadPositions(strings.NewReader(text))
 	var points []geom.Vec
 	for _, p := range positions {
 		points = append(points, p.At)
@@ -27,6 +27,11 @@ var spreadsheets = []string{
 	"x/m\tnote\ty/m\n1,125\t\t-2,5\n3\tlate\t4\n",
 	"x/cm,y_mm\n112.5,-2500\n# a remark\nx/cm,y_mm\n300,\"4,000\"\n",
 	"# id x/m y/m\n1  1.125 -2.5\n2  3     4\n",
+	"# id x/m y/m\n1 1.125\t-2.5\n2 \t3 4\n",
+	"name x y\nA. Ng\t1.125\t-2.5\n\t3\t4\n",
+	"# framerate: 20 fps\n# id frame x/m y/m z/m\n1 0 1.1250 -2.5000 0\n2 0 3.0000 4.0000 0\n1 1 9.0000 9.0000 0\n",
+	"#X,Y,Z: in metres\n\n#ID\tFR\tX\tY\tZ\n1\t7\t9\t9\t0\n2\t5\t1.125\t-2.500\t0\n2\t6\t9\t9\t0\n3\t5\t3.000\t4.000\t0\n",
+	"step,id,name,x,y\n0,1,,1.125,-2.5\n0,2,,3,4\n1,1,,9,9\n",
 	"pos_x,pos_y,max\n1.125,-2.5\n3,4,5,,\n",
 }
 
@@ -59,6 +64,8 @@ func TestBadPositionsNameTheLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                         "columns x and y",
 		"1,2\n3,4":                 "columns x and y",
+		"lon,lat\n7,51":            "the plan is in metres",
+		"frame,x,y\nfirst,1,2":     "line 2: the frame",
 		"x,y\n":                    "no positions",
 		"x,y,x\n1,2,3":             "columns 1 and 3",
 		"x/px,y/px\n1,2":           "unknown unit",

@@ -60,15 +60,19 @@ func cutHoles(polygon sf.Polygon) (sf.Geometry, error) {
 			return sf.Geometry{}, fmt.Errorf("%s, at %s, is outside the outline", name, point(corners(ring)[0]))
 		}
 	}
-	holes, err := sf.UnionMany(filled[1:])
-	if err != nil {
-		return sf.Geometry{}, err
-	}
-	rest, err := sf.Difference(filled[0], holes)
+	rest, err := subtract(filled[0], filled[1:])
 	if err == nil && rest.IsEmpty() {
 		err = errors.New("the holes cover the whole outline, which must come first")
 	}
 	return rest, err
+}
+
+func subtract(area sf.Geometry, holes []sf.Geometry) (sf.Geometry, error) {
+	merged, err := sf.UnionMany(holes)
+	if err != nil {
+		return sf.Geometry{}, err
+	}
+	return sf.Difference(area, merged)
 }
 
 // checkRing returns an error that reads on from the ring's name.
@@ -116,8 +120,8 @@ func selfCrossing(loop []geom.Vec) geom.Vec {
 	return at
 }
 
-// point formats p for a message: to a micron, and without the exponent that map coordinates would get.
+// point formats p for a message: finely enough for degrees, and without the exponent that map coordinates would get.
 func point(p geom.Vec) string {
-	format := func(v float64) string { return strconv.FormatFloat(math.Round(v*1e6)/1e6, 'f', -1, 64) }
+	format := func(v float64) string { return strconv.FormatFloat(math.Round(v*1e7)/1e7, 'f', -1, 64) }
 	return "(" + format(p.X) + ", " + format(p.Y) + ")"
 }

@@ -22,34 +22,33 @@ const (
 var (
 	sridPrefix    = regexp.MustCompile(`(?i)^\s*SRID\s*=\s*(-?\d+)\s*;`)
 	noBreakSpaces = strings.NewReplacer("\u00a0", " ", "\xa0", " ") // In UTF-8 and in Windows-1252.
+	notANumber    = regexp.MustCompile(`(?i)^[+-]?nan$`)
 	wktToken      = regexp.MustCompile(`[(),]|[^(),\s\p{Z}]+`)
 	wktTag        = regexp.MustCompile(`^(GEOMETRYCOLLECTION|(?:MULTI)?(?:POLYGON|LINESTRING|POINT))?(ZM|Z|M)?$`)
 )
 
 // parseWKT reads one geometry in the plane, and does not check its outlines.
-func parseWKT(text string) (sf.Geometry, error) {
+func parseWKT(text string) (d drawing, err error) {
 	text = noBreakSpaces.Replace(text)
 	start := 0
-	if srid := sridPrefix.FindStringSubmatch(text); srid != nil {
-		switch srid[1] {
-		case "4326", "4258", "4269": // WGS 84, ETRS89, NAD83.
-			return sf.Geometry{}, fmt.Errorf("SRID %s is in degrees: project it to metres", srid[1])
-		}
-		start = len(srid[0])
+	if prefix := sridPrefix.FindStringSubmatch(text); prefix != nil {
+		srid, _ := strconv.Atoi(prefix[1])           // Too many digits give a code that nothing has.
+		d.srid, start = max(srid, 0), len(prefix[0]) // PostGIS writes 0 or -1 for none.
 	}
 	var n wktNormalizer
 	for _, span := range wktToken.FindAllStringIndex(text[start:], -1) {
 		if err := n.take(text[start+span[0] : start+span[1]]); err != nil {
-			return sf.Geometry{}, fmt.Errorf("%s: %w", placeIn(text, start+span[0]), err)
+			return d, fmt.Errorf("%s: %w", placeIn(text, start+span[0]), err)
 		}
 	}
 	switch {
 	case n.out.Len() == 0:
-		return sf.Geometry{}, errors.New("it is empty, want WKT such as POLYGON((0 0, 4 0, 4 3, 0 0))")
+		return d, errors.New("it is empty, want WKT such as POLYGON((0 0, 4 0, 4 3, 0 0))")
 	case n.depth > 0:
-		return sf.Geometry{}, fmt.Errorf("the text ends with %d of its brackets still open", n.depth)
+		return d, fmt.Errorf("the text ends with %d of its brackets still open", n.depth)
 	}
-	return sf.UnmarshalWKT(n.out.String(), sf.NoValidate{})
+	d.whole, err = sf.UnmarshalWKT(n.out.String(), sf.NoValidate{})
+	return d, err
 }
 
 // wktNormalizer rewrites the dialects of WKT into the one that simplefeatures parses: upper case, with x
@@ -85,6 +84,9 @@ func (n *wktNormalizer) take(token string) error {
 		if err := n.endPoint(); err != nil {
 			return err
 		}
+	case n.numbers >= 2 && notANumber.MatchString(token): // A height that is not known.
+		n.numbers++
+		return nil
 	case strings.ContainsRune("+-.0123456789", rune(token[0])):
 		return n.takeNumber(token)
 	default:

@@ -18,7 +18,7 @@ func (a *area) isSet() bool { return a.wkt != "" || a.points != nil }
 // polygons returns the area's parts, which have been checked.
 func (a *area) polygons() (crowd.Area, error) {
 	if a.wkt != "" {
-		polygons, err := floorplan.ParseArea(a.wkt)
+		polygons, err := floorplan.AsDrawn.ParseArea(a.wkt)
 		return polygons, a.wrap(err)
 	}
 	polygons := crowd.Outline(a.points...)

@@ -70,7 +70,7 @@ func (s *Instance) addCrowd() error {
 func (s *Instance) floor(a *area) (_ crowd.Area, err error) {
 	switch {
 	case a.wkt != "":
-		s.crowdParts.plan, err = floorplan.ReadPlan(strings.NewReader(a.wkt))
+		s.crowdParts.plan, err = floorplan.AsDrawn.ReadPlan(strings.NewReader(a.wkt))
 		return s.crowdParts.plan.Area, a.wrap(err)
 	case a.isSet():
 		return a.polygons()

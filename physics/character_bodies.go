@@ -6,6 +6,7 @@ import (
 
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/contact"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/store"
 	"github.com/jostle/jostle/internal/tuning"
@@ -79,8 +80,9 @@ func (m *mover) driveBody(start Vec) error {
 	at := w.store.Pose(w.store.Row(m.Body.index())).Position
 	// A body that is not where the character was must not sweep through all that lies between. Nor may it cut the
 	// corner of a step that it would kick away.
-	if w.store.NearestImage(at.Sub(start)).Len() > m.skin || m.climbed > 0 {
-		if err := w.Teleport(m.Body, check.CappedVec(start.AddScaled(m.up, m.climbed)), 0); err != nil {
+	from := m.harmlessStart(start.AddScaled(m.up, m.climbed))
+	if w.store.NearestImage(at.Sub(start)).Len() > m.skin || from != start {
+		if err := w.Teleport(m.Body, check.CappedVec(from), 0); err != nil {
 			return err
 		}
 		at = w.store.Pose(w.store.Row(m.Body.index())).Position
@@ -94,6 +96,45 @@ func (m *mover) driveBody(start Vec) error {
 	// It is too far or too fast to follow, and the move can no longer be refused.
 	w.setMotion(m.Body.index(), Vec{}, 0)
 	return w.Teleport(m.Body, check.CappedVec(m.Position), 0)
+}
+
+// harmlessStart returns a place from which a character's body can reach its Position without striking a heavy body.
+// The solver would take it to go on at the same velocity, and nothing can resist a kinematic body, though the
+// character has stopped short. So the part of the travel that is toward such a body is made at once.
+func (m *mover) harmlessStart(start Vec) Vec {
+	for range tuning.MaxSlides {
+		excess := m.hardestBlow(m.world.store.NearestImage(m.Position.Sub(start)))
+		if excess == (Vec{}) {
+			break
+		}
+		start = start.Add(excess)
+	}
+	return start
+}
+
+// hardestBlow returns by how much a travel that ends at Position closes on a heavy body faster than the gap that it
+// leaves, or zero if that is under half the skin for all of them.
+func (m *mover) hardestBlow(travel Vec) (excess Vec) {
+	most, struck, length := m.skin/2, store.NoShape, travel.Len()
+	if length <= most {
+		return excess
+	}
+	m.eachAlong(m.bounds.Shift(m.Position).Grow(min(length, m.size)), Vec{}, func(o *obstacle) float64 {
+		if o.role != heavyRole {
+			return 1
+		}
+		position := m.Position
+		if o.body == m.carrier.Body {
+			position = position.Sub(m.carry)
+		}
+		gap := m.gapTo(o, position)
+		receding := max(float64(-m.world.pointVelocity(o.body, o.Pose.Unapply(gap.OnA)).Dot(gap.Normal)*m.dt), 0)
+		if blow := -travel.Dot(gap.Normal) - receding - max(gap.Distance, 0); blow > most || blow == most && o.Shape < struck {
+			most, struck, excess = blow, o.Shape, gap.Normal.Scale(-blow)
+		}
+		return 1
+	})
+	return excess
 }
 
 // noteBody records a move for the other characters and for the step.
@@ -142,6 +183,18 @@ func (w *World) stopIdleCharacters() {
 	}
 	c.bodies = c.bodies[:kept]
 	c.pushers.log.Stop()
+}
+
+// listRides tells the step which characters' bodies move on dynamic carriers. They act on those only by their weight.
+func (w *World) listRides() {
+	rides := w.contacts.Rides[:0]
+	for i := range w.characters.bodies {
+		b := &w.characters.bodies[i]
+		if _, alive := w.store.BodyHandles.At(uint32(b.carrier)); alive && w.store.Bodies[b.carrier].Kind == store.Dynamic && b.travel.Len() > b.skin {
+			rides = append(rides, contact.Ride{Rider: b.body, Carrier: b.carrier})
+		}
+	}
+	w.contacts.Rides = rides
 }
 
 // finishCharacters ends a step.

@@ -75,6 +75,61 @@ func TestLitterDoesNotLaunchACharacter(t *testing.T) {
 	}
 }
 
+func TestPointedLitterDoesNotStopACharacter(t *testing.T) {
+	for _, tip := range []float64{-0.1, 0, 0.1} {
+		for _, push := range []float64{0, 500} {
+			p := newHero(t)
+			p.PushForce = push
+			p.floor()
+			p.at(1, 0, physics.Polygon(v(-0.12, 0), v(0.12, 0), v(tip, 0.2)))
+			p.hold(5, 1)
+			p.near("the distance", p.Position.X, 5, 0.5)
+		}
+	}
+}
+
+// The crate's friction is 6,000 N, so neither force can move it.
+func TestACharactersBodyPushesNoHarderThanItsPushForce(t *testing.T) {
+	for _, speed := range []float64{3, 5, 10, 30} {
+		for i := range 16 {
+			p := newHero(t)
+			p.PushForce = 500 * float64(i%2)
+			p.floor()
+			at := 2 + speed*dt*float64(i)/16
+			crate := p.add(bodyDef{Position: v(at, 1), Mass: 1000}, physics.Box(2, 2))
+			p.hold(speed, 1)
+			p.near(fmt.Sprint("the crate's place at ", speed), p.state(crate).Position.X, at, 1e-3)
+			p.nearVec("the body's place", p.state(p.Body).Position, p.Position, 1e-6)
+		}
+	}
+}
+
+// A character of 70 kg that drops by 3 m at a run of 6 m/s brings 3,360 J, and the crates have under 2,400 J to fall by.
+func TestACharacterGivesWhatItRidesNoMoreEnergyThanItBrings(t *testing.T) {
+	eachArena(t, 160, func(t *testing.T, seed uint64) {
+		a := newArena(t, seed, 0, gravity, 0)
+		var crates []physics.Body
+		for i := range 6 {
+			def := bodyDef{Position: v(1.2*float64(i)-4, 0.6), Mass: a.between(18, 60)}
+			crates = append(crates, a.add(def, a.piece(0, 0, a.between(0.35, 0.45))))
+		}
+		shape := []physics.ShapeDef{roundFigure(), squareFigure(), physics.Circle(0.3)}[seed%3]
+		p := &player{fixture: a.fixture, Character: physics.Character{Shape: shape, Position: v(a.between(-5, -3.5), a.between(1.6, 3)), StepHeight: 0.3, Mass: 70}}
+		p.embody()
+		run := a.between(0, 1) * a.between(0, 6)
+		for tick := 0; tick < 200 && !t.Failed(); tick++ {
+			p.tick(run)
+			energy := 0.0
+			for _, crate := range crates {
+				mass, _ := a.Mass(crate)
+				state := a.state(crate)
+				energy += (mass.Mass*state.Velocity.LenSq() + mass.Inertia*state.Spin*state.Spin) / 2
+			}
+			a.atMost(fmt.Sprint("the crates' energy at tick ", tick), energy, 3360+2400)
+		}
+	})
+}
+
 func TestAShotDoesNotMoveACharacter(t *testing.T) {
 	for i := range 100 {
 		p := newDisc(t)

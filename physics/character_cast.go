@@ -133,9 +133,9 @@ func (m *mover) completeHit(o *characterHit, s *obstacle, position Vec) {
 		return
 	}
 	floor := position.Dot(m.up) + m.footHeight
-	if len(s.Convex.Points) == 1 && !o.isGround && m.StepHeight > 0 &&
-		m.withinStep(s.Pose.Apply(s.Convex.Points[0]).AddScaled(m.up, s.Convex.Radius), floor) {
-		o.groundNormal, o.corner, o.isGround = m.up, true, true // a low ball is a step too
+	if (len(s.Convex.Points) == 1 || s.role == lightRole) && !o.isGround && m.StepHeight > 0 &&
+		m.withinStep(s.Pose.Apply(measure.Support(&s.Convex, s.Pose.Rotation.Unapply(m.up))), floor) {
+		o.groundNormal, o.corner, o.isGround = m.up, true, true // a low ball is a step too, and so is litter of any form
 	}
 	sides, ok := measure.SidesOfCorner(&s.Convex, s.Pose.Rotation.Unapply(o.Normal))
 	if !ok {

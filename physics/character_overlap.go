@@ -56,14 +56,14 @@ func (m *mover) yieldsTo(rank uint8) bool {
 	return rank > 0 && (own == 0 || rank < own)
 }
 
-// isPushedBy reports whether it is for the character to undo an overlap. Its body holds off dynamic ones, and those
-// further along a line that is being pushed make way for it.
+// isPushedBy reports whether it is for the character to undo an overlap. Its body holds off dynamic ones other than
+// its carrier, and those further along a line that is being pushed make way for it.
 func (m *mover) isPushedBy(o *obstacle) bool {
 	switch o.role {
 	case lightRole:
 		return false
 	case heavyRole:
-		return m.placed || m.Body == Body{}
+		return m.placed || m.Body == Body{} || o.body == m.carrier.Body
 	case fellowRole:
 		return m.rank|m.lastRank == 0 || m.yieldsTo(m.rankOf(o.role, o.body))
 	default:

@@ -33,6 +33,7 @@ func (w *World) begin(dt float64) {
 	w.shrink()
 	w.events.reset(true)
 	w.stopIdleCharacters()
+	w.listRides()
 	w.clock = stageClock{}
 	if w.divideStep(dt); w.pace.innerSteps > 1 {
 		w.beginInnerSteps()

@@ -44,6 +44,10 @@ func (t *Table) collideDiscs(records span, out *edgeWriter) {
 				continue
 			}
 		}
+		if len(t.Rides) > 0 && t.findRide(a.Shape, b.Shape) {
+			*impulse = record.DiscImpulse{}
+			continue
+		}
 		if deep := radii - t.leastEmbedding(before, size); distanceSq < deep*deep && deep > 0 {
 			out.markEmbedded(key, embeddedAfter(before, radii-math.Sqrt(distanceSq), limit-radii))
 		}

@@ -32,6 +32,7 @@
 //   - seams.go hides the inner corners where two pieces of a level join.
 //   - oneway.go lets shapes through one-way platforms.
 //   - hook.go lets the user veto a contact, or change its materials.
+//   - riders.go keeps the body of a character from driving what carries it.
 //   - embedded.go marks shapes that were placed inside each other, so that they part gently.
 //
 // # Invariants

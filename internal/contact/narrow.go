@@ -122,7 +122,8 @@ func (np *narrowPhase) addEdges(out *edgeWriter) {
 	for i := range np.near[:np.count] {
 		near := &np.near[i]
 		local, a, b := &t.store.Env.LocalManifolds[near.record], &colliders[near.a], &colliders[near.b]
-		if near.verdict == record.Clear || local.Hooked && !t.Hook.applyAnswer(local, keys[near.record].bits) {
+		if bits := &keys[near.record].bits; near.verdict == record.Clear || local.Hooked && !t.Hook.applyAnswer(local, *bits) ||
+			len(t.Rides) > 0 && t.findRide(bits.shapeA(), bits.shapeB()) {
 			t.store.Env.ManifoldImpulses[near.record] = record.ManifoldImpulse{}
 			if (a.MayHaveSeams || b.MayHaveSeams) && near.fresh {
 				local.Reusable = false // it has not been tested against seams

@@ -38,6 +38,9 @@ type Table struct {
 	// Hook holds what the user has said about pairs in this step.
 	Hook Hook
 
+	// Rides are those of this step, in the order of their riders.
+	Rides []Ride
+
 	inner  innerTotals
 	byBody bodyContacts
 

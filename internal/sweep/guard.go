@@ -77,7 +77,7 @@ type corePush struct {
 func (sw *Sweeper) noteEntry(earliest *corePush, e impact, own, obstacle *store.Path) {
 	obstacle.Shift(e.shift)
 	pair := sweptPair{sw, own, obstacle, sw.store.PairScale(own.Shape, obstacle.Shape), measure.Inradius(&obstacle.Convex)}
-	if !pair.isGuarded() {
+	if !pair.isGuarded() || sw.contacts.OnARide(own.Shape, obstacle.Shape) {
 		return
 	}
 	when, push, enters := pair.coreEntry()

@@ -144,7 +144,7 @@ func (s *searcher) sweep(e impact) {
 		s.obstacle.Shift(e.shift)
 	}
 	circle := s.own.SweptCircle()
-	if circle.Radius += store.SagOf(s.own.Bend.Sub(s.obstacle.Bend)); s.obstacle.Avoids(circle) {
+	if circle.Radius += store.SagOf(s.own.Bend.Sub(s.obstacle.Bend)); s.obstacle.Avoids(circle) || s.contacts.OnARide(s.own.Shape, s.obstacle.Shape) {
 		return
 	}
 	if hook := &s.contacts.Hook; hook.Active() {

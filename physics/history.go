@@ -34,6 +34,7 @@ type History struct {
 // frame is the world at one tick.
 type frame struct {
 	tick     int64
+	outsized bool // it has room for a world that has since shrunk
 	store    store.Frame
 	sleep    sleep.Frame
 	sensors  int
@@ -98,11 +99,29 @@ func (h *History) Save(tick int64) error {
 	} else {
 		h.ring = h.ring[:len(h.ring)+1]
 	}
+	if last := len(h.ring) - 1; h.ring[last].outsized {
+		h.ring[last] = new(frame)
+		h.dropScratch()
+	}
 	w, f := h.world, h.ring[len(h.ring)-1]
 	f.tick, f.sensors, f.sections = tick, w.sensors.Count(), w.appendState(f.sections[:0], false)
 	h.beginFrame(f)
 	return nil
 }
+
+// shrink follows the world's. The ticks that it holds keep their memory until they are dropped.
+func (h *History) shrink() {
+	for _, f := range h.ring {
+		f.outsized = true
+	}
+	spare := h.ring[len(h.ring):cap(h.ring)]
+	for i := range spare {
+		spare[i] = new(frame)
+	}
+	h.dropScratch()
+}
+
+func (h *History) dropScratch() { h.past, h.loader, h.frames = pastView{}, nil, nil }
 
 func (h *History) beginFrame(f *frame) {
 	h.world.sleepers.BeginFrame(&f.sleep)

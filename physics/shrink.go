@@ -22,6 +22,9 @@ func (w *World) shrink() {
 		w.caps = speedCaps{}
 		w.bindJobs()
 		w.adopt(&w.staging.World)
+		if w.history != nil {
+			w.history.shrink()
+		}
 	}
 	w.staging = nil
 }

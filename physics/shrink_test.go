@@ -65,6 +65,32 @@ func TestAWorldThatShrinksGivesMemoryBack(t *testing.T) {
 	}
 }
 
+func TestAHistoryGivesMemoryBackOnceItsLargeTicksAreDropped(t *testing.T) {
+	const many, few, ticks = 50_000, 100, 4
+	empty := liveHeap()
+	f := newWorld(t, physics.Config{})
+	bodies := f.drifters(many, 250, vec{})
+	history, err := f.KeepHistory(2 * ticks)
+	f.must(err)
+	play := func(from, to int64) {
+		for tick := from; tick < to; tick++ {
+			f.steps(1)
+			f.must(history.Save(tick))
+		}
+	}
+	play(0, 2*ticks)
+	full, hash := liveHeap()-empty, f.Hash()
+	f.thin(bodies, func(i int) bool { return i < few })
+	play(2*ticks, 3*ticks)
+	if f.must(history.Rewind(2*ticks - 1)); f.Hash() != hash {
+		t.Error("the world did not go back to before it shrank")
+	}
+	f.thin(bodies, func(i int) bool { return i < few })
+	play(2*ticks, 6*ticks)
+	f.atMost("the share of the memory that is held", (liveHeap()-empty)/full, 0.02)
+	f.near("bodies", float64(f.Stats().Bodies), few, 0)
+}
+
 func TestStaleHandlesStayStaleWhileAWorldShrinksAndGrows(t *testing.T) {
 	f, d := newWorld(t, physics.Config{}), drawFor(1)
 	bodies, shapes, joints := map[physics.Body]bool{}, map[physics.Shape]bool{}, map[physics.Joint]bool{}

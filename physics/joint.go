@@ -29,8 +29,9 @@ func (j Joint) index() joint.Index { return joint.Index(j.handle.Index) }
 // AddJoint joins two bodies. It wakes them, unless both are still as [BodyDef.Asleep] made them, or
 // do not move, and the joint has nothing to drive: so a whole mechanism can start asleep.
 //
-// It refuses a [Motor] with a Speed and no MaxForce, and a [Spring] with Damping or MaxForce and no Hertz, since they
-// would do nothing. The setters take those, as a way to switch off a live joint's motor or spring.
+// It refuses a [Motor] with a Speed and no MaxForce, a [Spring] with Damping or MaxForce and no Hertz, and a Target or
+// Bungee with no spring, since they would do nothing. The setters take those, as a way to switch off a live joint's motor
+// or spring.
 func (w *World) AddJoint(def JointDef) (Joint, error) {
 	spec, err := w.checkedSpec(def)
 	k := check.Values{Err: err}

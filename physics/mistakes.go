@@ -23,6 +23,12 @@ func checkComplete(s *joint.Spec, k *check.Values) {
 	}
 	spring(linear, s.Linear.Spring)
 	spring(angular, s.Angular.Spring)
+	if countsOnSpring(s, &s.Linear) {
+		k.Needed(linear+".Hertz", s.Linear.Spring.Hertz, "a frequency, since only a spring heeds Target or Bungee")
+	}
+	if countsOnSpring(s, &s.Angular) {
+		k.Needed(angular+".Hertz", s.Angular.Spring.Hertz, "a frequency, since only a spring heeds Target")
+	}
 	for _, motor := range [2]joint.Motor{s.Linear.Motor, s.Angular.Motor} {
 		if motor.Speed != 0 && check.IsMissing(motor.MaxForce) {
 			k.Needed("Motor.MaxForce", 0, fmt.Sprint("the force or torque with which the motor seeks its Speed of ", motor.Speed))
@@ -33,10 +39,18 @@ func checkComplete(s *joint.Spec, k *check.Values) {
 	}
 }
 
+// countsOnSpring reports whether one of a joint's freedoms has a setting that acts only through its spring.
+func countsOnSpring(s *joint.Spec, f *joint.Freedom) bool {
+	if s.Type == joint.DistanceType || s.Type == joint.PulleyType { // their target is a length
+		return s.Bungee && f == &s.Linear
+	}
+	return f.Target != 0
+}
+
 // markSwitchedOff marks the zeros that checkComplete would refuse, so that a live joint's definition makes a copy of it.
 func markSwitchedOff(s *joint.Spec) {
 	for _, f := range [2]*joint.Freedom{&s.Linear, &s.Angular} {
-		f.Spring.Hertz = check.Off(f.Spring.Hertz, f.Spring != joint.Spring{} && s.Type != joint.MouseType)
+		f.Spring.Hertz = check.Off(f.Spring.Hertz, f.Spring != joint.Spring{} && s.Type != joint.MouseType || countsOnSpring(s, f))
 		f.Motor.MaxForce = check.Off(f.Motor.MaxForce, f.Motor.Speed != 0 || f == &s.Linear && s.Velocity != Vec{})
 	}
 }

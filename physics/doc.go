@@ -16,11 +16,12 @@
 //     [World.SetSpeedCap], [World.Sleep].
 //   - Read a body: [World.State], [World.BodyDef], [World.Mass], [World.Bodies], [World.Shapes], [World.Geometry].
 //   - Learn what happened: [World.Events], [World.Contacts], [World.ContactForce], [World.SensorOverlaps], [World.Asleep].
-//   - Find things: [World.CastRay], [World.CastShape], [World.Overlapping], [World.ShapesAt], [World.Closest].
-//   - Move a player: [Character], [World.MoveCharacter].
+//   - Find things: [World.CastRay], [World.CastShape], [World.Overlapping], [World.ShapesAt], [World.Closest],
+//     [World.CastRays], [World.OverlappingEach].
+//   - Move a player: [Character], [World.MoveCharacter], [World.ReshapeCharacter].
 //   - Work with many bodies at once: [Batch], [World.AddBatch], [World.ReadAll], [World.AllNeighbors].
 //   - Make bodies come and go: [World.AddEmitter], [World.AddSink], [BodyDef.Lifetime].
-//   - Save, roll back and compare: [World.AppendSnapshot], [World.Restore], [World.Hash].
+//   - Save, roll back and compare: [World.KeepHistory], [World.AppendSnapshot], [World.Restore], [World.Hash].
 //   - See what the engine sees, and where its time goes: [World.Draw], [World.Stats], [World.Timings].
 //
 // Sizes are full sizes, angles are radians, and time is in seconds. A bad value or a stale handle

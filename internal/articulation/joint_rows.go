@@ -20,7 +20,7 @@ func (m *Articulation) prepareJoint(j *joint) {
 	j.reachA, j.reachB = geom.V(frame.ArmAX, frame.ArmAY).Len(), geom.V(frame.ArmBX, frame.ArmBY).Len()
 	m.updateJointAxes(j)
 	across, along, angle := j.firstAxis+acrossAxis, j.firstAxis+alongAxis, j.firstAxis+angleAxis
-	linear := rigidity * m.mass
+	linear := float64(rigidity * m.mass)
 	angular := rigidity * (m.inertia + float64(m.mass*(j.armA.LenSq()+j.armB.LenSq())))
 	settings := &env.JointRows[j.Index]
 	switch j.Kind {

@@ -85,7 +85,7 @@ func (f *Finder) vicinitiesOf(c *chunk) *Vicinities {
 		vs.list, vs.regions, vs.items = buffer.Extended(vs.list, count), buffer.Extended(vs.regions, count), buffer.WithRoom(vs.items, max(len(vs.items), count))
 		forget(vs.regions[had:])
 	}
-	if len(vs.items) > cap(vs.items)/4*3 {
+	if vs.isFullWith(len(vs.items)) {
 		vs.makeRoom()
 	}
 	if vs.version != vs.tree.journal.version {
@@ -94,6 +94,9 @@ func (f *Finder) vicinitiesOf(c *chunk) *Vicinities {
 	return vs
 }
 
+// isFullWith reports whether so many items leave too little room for those that a step may add.
+func (vs *Vicinities) isFullWith(items int) bool { return items > cap(vs.items)/4*3 }
+
 // makeRoom forgets every vicinity, which frees the items' room that they have outgrown or no longer need.
 func (vs *Vicinities) makeRoom() {
 	used := 0
@@ -101,7 +104,8 @@ func (vs *Vicinities) makeRoom() {
 		used, vs.list[i] = used+int(vs.list[i].count), Vicinity{}
 	}
 	forget(vs.regions)
-	if vs.items, vs.bounds = vs.items[:0], nowhere(); 3*used > cap(vs.items) {
+	// A vicinity takes up to twice its count, so the list grows only if finding them again might fill it at once.
+	if vs.items, vs.bounds = vs.items[:0], nowhere(); vs.isFullWith(2 * used) {
 		vs.items = buffer.Exact(vs.items, 6*used)[:0]
 	}
 }

@@ -17,7 +17,7 @@ func checkComplete(s *joint.Spec, k *check.Values) {
 		linear, angular = "Linear", "Angular"
 	}
 	spring := func(name string, spring joint.Spring) {
-		if s.Type != joint.MouseType && (spring.Damping != 0 || spring.MaxForce != 0) {
+		if s.Type != joint.MouseType && (spring.Damping != 0 || spring.MaxForce != 0) && check.IsMissing(spring.Hertz) {
 			k.Needed(name+".Hertz", spring.Hertz, "a frequency, since with none the spring's Damping and MaxForce do nothing")
 		}
 	}

@@ -1,8 +1,9 @@
 package sweep
 
 import (
+	"slices"
+
 	"github.com/jostle/jostle/geom"
-	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/measure"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
@@ -26,6 +27,14 @@ type results struct {
 	impacts     []impact
 	coreEntries []impact // pairs in which the shape's core gets into the obstacle
 	sweeps      int
+}
+
+// reserve gives both lists their usual room at the first sweep, since the first core entry may come much later.
+func (r *results) reserve() {
+	const room = 64
+	if r.impacts == nil {
+		r.impacts, r.coreEntries = make([]impact, 0, room), slices.Grow(r.coreEntries, room)
+	}
 }
 
 // begin empties a list of results, and directs the searcher to it.
@@ -152,16 +161,16 @@ func (s *searcher) sweep(e impact) {
 			return
 		}
 	}
-	const room = 64
+	s.found.reserve()
 	s.found.sweeps++
 	pair := sweptPair{owner: s.Sweeper, own: &s.own, obstacle: &s.obstacle, scale: s.store.PairScale(s.own.Shape, s.obstacle.Shape), obstacleInradius: measure.Inradius(&s.obstacle.Convex)}
 	switch when, outcome := pair.timeOfImpact(&e); {
 	case outcome == struck:
 		e.when += float64(when * (1 - e.when))
-		s.found.impacts = buffer.Append(s.found.impacts, e, room)
+		s.found.impacts = append(s.found.impacts, e)
 	case outcome == pressed && pair.isGuarded():
 		if _, _, enters := pair.coreEntry(); enters {
-			s.found.coreEntries = buffer.Append(s.found.coreEntries, e, room)
+			s.found.coreEntries = append(s.found.coreEntries, e)
 		}
 	}
 }

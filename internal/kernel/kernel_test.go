@@ -173,9 +173,9 @@ func TestConstraintKernelsMatchPortable(t *testing.T) {
 			pass("Prepare")
 			for range 2 {
 				pass("FindImpacts")
-				for i := range batches {
+				for i := 0; i < len(batches) && kernel.Portable().Constraints[kind].FindImpacts != nil; i++ {
 					at := i*len(data[0])/len(batches) + record.ClosingField
-					if a, b := data[0][at:][:batches[i].Count], data[1][at:][:batches[i].Count]; kernel.Portable().Constraints[kind].FindImpacts != nil && !slices.Equal(a, b) {
+					if a, b := data[0][at:][:batches[i].Count], data[1][at:][:batches[i].Count]; !slices.Equal(a, b) {
 						t.Fatalf("the impacts are %v and %v", a, b)
 					}
 				}

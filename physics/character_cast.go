@@ -46,7 +46,7 @@ func (m *mover) cast(from, travel Vec, rule castRule) (first characterHit, found
 	var best obstacle
 	first.fraction = 1
 	m.eachAlong(m.bounds.Shift(from), travel, func(o *obstacle) float64 {
-		if o.body == rule.ignore || o.role&rule.passes != 0 && !(rule.keepsCarrier && o.body == m.carrier.Body) {
+		if o.body == rule.ignore || o.role&rule.passes != 0 && (!rule.keepsCarrier || o.body != m.carrier.Body) {
 			return first.fraction
 		}
 		start := m.gapTo(o, from)

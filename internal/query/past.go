@@ -81,7 +81,7 @@ func (qi *Index) ShowPast(st *store.Store, frames []*store.Frame) {
 		}
 	}
 	for _, r := range p.bodies.values {
-		if _, alive := st.BodyHandles.At(uint32(r.Index)); r.IsAlive() && !(alive && r.IsFixed() && st.IsAsRecorded(r)) {
+		if _, alive := st.BodyHandles.At(uint32(r.Index)); r.IsAlive() && (!alive || !r.IsFixed() || !st.IsAsRecorded(r)) {
 			qi.addShapesOf(r)
 		}
 	}

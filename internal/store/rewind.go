@@ -54,7 +54,7 @@ func (st *Store) Rewind(frames []*Frame) {
 func (st *Store) restoreBody(f *Frame, r *BodyRecord) {
 	_, alive := st.BodyHandles.At(uint32(r.Index))
 	st.Bodies = buffer.Extended(st.Bodies, max(len(st.Bodies), int(r.Index)+1))
-	if r.IsAlive() && (r.IsFixed() || alive && st.Bodies[r.Index].IsFixed()) && !(alive && st.IsAsRecorded(r)) {
+	if r.IsAlive() && (r.IsFixed() || alive && st.Bodies[r.Index].IsFixed()) && (!alive || !st.IsAsRecorded(r)) {
 		st.misplacedBodies = append(st.misplacedBodies, r.Index)
 	}
 	setGeneration(st.BodyHandles.Table(), int(r.Index), r.Generation)

@@ -168,7 +168,7 @@ func (sw *Sweeper) alongIndex(own record.Proxy, swept candidate.SweptBox, visit 
 		sw.alongTrees(&x.clustered, own, swept, visit)
 	}
 	list, half := sw.store.Proxies.List, swept.Start.Size().Scale(0.5)
-	anyOther := len(x.targets) > 0 && !(x.oneBody && list[x.targets[0]].Row == row)
+	anyOther := len(x.targets) > 0 && (!x.oneBody || list[x.targets[0]].Row != row)
 	for shift := range sw.store.Shifts() {
 		from := swept.Start.Center().Sub(shift)
 		if anyOther {

@@ -13,7 +13,7 @@
 //   - Float things: [World.AddWater], [World.Immersion], [World.ShapeImmersion].
 //   - Change a body: [World.Teleport], [World.TeleportJointed], [World.DriveTo], [World.SetKind], [World.SetDisabled],
 //     [World.AddShape], [World.SetMass], [World.SetMaterial], [World.SetFilter], [World.SetGeometry],
-//     [World.SetSpeedCap], [World.Sleep].
+//     [World.SetFixedAxes], [World.SetSpeedCap], [World.Sleep].
 //   - Read a body: [World.State], [World.BodyDef], [World.Mass], [World.Bodies], [World.Shapes], [World.Geometry].
 //   - Learn what happened: [World.Events], [World.Contacts], [World.ContactForce], [World.SensorOverlaps], [World.Asleep].
 //   - Find things: [World.CastRay], [World.CastShape], [World.Overlapping], [World.ShapesAt], [World.Closest],
@@ -21,7 +21,7 @@
 //   - Move a player: [Character], [World.MoveCharacter], [World.ReshapeCharacter].
 //   - Work with many bodies at once: [Batch], [World.AddBatch], [World.ReadAll], [World.AllNeighbors].
 //   - Make bodies come and go: [World.AddEmitter], [World.AddSink], [BodyDef.Lifetime].
-//   - Save, roll back and compare: [World.KeepHistory], [World.AppendSnapshot], [World.Restore], [World.Hash].
+//   - Save, roll back and compare: [World.KeepHistory], [History], [Past], [World.AppendSnapshot], [World.Restore], [World.Hash].
 //   - See what the engine sees, and where its time goes: [World.Draw], [World.Stats], [World.Timings].
 //
 // Sizes are full sizes, angles are radians, and time is in seconds. A bad value or a stale handle

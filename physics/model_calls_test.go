@@ -124,6 +124,23 @@ func modelCalls() map[string]modelCall {
 		"Explode": func(d *dice) error {
 			return d.Explode(physics.Explosion{Center: d.vec(3), Radius: d.size(4), Impulse: d.signed(10)})
 		},
+		"DigTile": func(d *dice) error {
+			grid, column, row := d.tile()
+			dug, err := d.DigTile(grid, column, row)
+			if d.idle = !dug; err == nil {
+				if again, err := d.DigTile(grid, column, row); again && d.extremes == 0 {
+					d.t.Fatalf("tile (%d, %d) of %v was dug twice, with error %v", column, row, grid, err)
+				}
+			}
+			return err
+		},
+		"FillTile": func(d *dice) error {
+			grid, column, row := d.tile()
+			if d.oneIn(2) {
+				return d.FillTile(grid, column, row, d.shapeDef())
+			}
+			return d.FillTile(grid, column, row, physics.Box(math.Abs(grid.Size.X), math.Abs(grid.Size.Y)))
+		},
 		"AddEmitter":    func(d *dice) error { return errorOf(d.AddEmitter(d.emitterDef())) },
 		"SetEmitter":    func(d *dice) error { return d.SetEmitter(d.emitter(), d.emitterDef()) },
 		"RemoveEmitter": func(d *dice) error { return d.RemoveEmitter(d.emitter()) },
@@ -172,11 +189,11 @@ func modelCalls() map[string]modelCall {
 		"ApplyAngularImpulse": func(d *dice) error { return d.ApplyAngularImpulse(d.body(), d.signed(5)) },
 		"AddJoint":            func(d *dice) error { return errorOf(d.AddJoint(d.jointDef())) },
 		"RemoveJoint":         func(d *dice) error { return d.RemoveJoint(d.joint()) },
-		"SetMotor":            func(d *dice) error { return d.SetMotor(d.joint(), d.motor()) },
-		"SetLimit":            func(d *dice) error { return d.SetLimit(d.joint(), d.limit()) },
-		"SetSpring":           func(d *dice) error { return d.SetSpring(d.joint(), d.spring()) },
-		"SetTarget":           func(d *dice) error { return d.SetTarget(d.joint(), d.signed(3)) },
-		"SetTargetPoint":      func(d *dice) error { return d.SetTargetPoint(d.joint(), d.vec(3)) },
+		"SetMotor":            func(d *dice) error { return d.SetMotor(d.jointThat(hasFreedom), d.motor()) },
+		"SetLimit":            func(d *dice) error { return d.SetLimit(d.jointThat(hasFreedom), d.limit()) },
+		"SetSpring":           func(d *dice) error { return d.SetSpring(d.jointThat(hasFreedom), d.spring()) },
+		"SetTarget":           func(d *dice) error { return d.SetTarget(d.jointThat(hasFreedom), d.signed(3)) },
+		"SetTargetPoint":      func(d *dice) error { return d.SetTargetPoint(d.jointThat(hasTargetPoint), d.vec(3)) },
 		"AddField":            func(d *dice) error { return errorOf(d.AddField(d.fieldDef())) },
 		"SetField":            func(d *dice) error { return d.SetField(d.field(), d.fieldDef()) },
 		"RemoveField":         func(d *dice) error { return d.RemoveField(d.field()) },

@@ -120,6 +120,63 @@ func (d *dice) bodyOrNone() physics.Body {
 	return physics.Body{}
 }
 
+func hasFreedom(def physics.JointDef) bool {
+	switch def.(type) {
+	case physics.DistanceJoint, physics.RevoluteJoint, physics.PrismaticJoint, physics.WheelJoint:
+		return true
+	}
+	return false
+}
+
+func hasTargetPoint(def physics.JointDef) bool {
+	switch def.(type) {
+	case physics.MouseJoint, physics.MotorJoint:
+		return true
+	}
+	return false
+}
+
+func (f fixture) jointsThat(fits func(physics.JointDef) bool) []physics.Joint {
+	return slices.DeleteFunc(slices.Collect(f.Joints()), func(j physics.Joint) bool {
+		def, _ := f.JointDef(j)
+		return !fits(def)
+	})
+}
+
+// jointThat is like joint, but mostly picks one that fits a call, if there is any.
+func (d *dice) jointThat(fits func(physics.JointDef) bool) physics.Joint {
+	fitting := d.jointsThat(fits)
+	if len(fitting) == 0 || d.oneIn(4) {
+		return d.joint()
+	}
+	return oneOf(d, fitting...)
+}
+
+// tileGrid mostly lies over a static body.
+func (d *dice) tileGrid() physics.TileGrid {
+	size := oneOf(d, v(1, 1), v(0.5, -0.5), v(2, 0.25))
+	if d.oneIn(4) {
+		size = d.vec(2)
+	}
+	static := slices.DeleteFunc(slices.Clone(d.live.bodies), func(b physics.Body) bool {
+		kind, _ := d.Kind(b)
+		return kind != physics.Static
+	})
+	if len(static) == 0 || d.oneIn(6) {
+		return physics.TileGrid{Body: d.body(), Size: size}
+	}
+	return physics.TileGrid{Body: oneOf(d, static...), Size: size}
+}
+
+// tile returns one that is near its body's origin, or now and then out of range.
+func (d *dice) tile() (grid physics.TileGrid, column, row int) {
+	grid, column, row = d.tileGrid(), d.IntN(4)-2, d.IntN(2)-1
+	if d.oneIn(30) {
+		d.spoiled, column = true, oneOf(d, math.MinInt, math.MaxInt)
+	}
+	return grid, column, row
+}
+
 // size returns a number from 0 to most, often a round one so that shapes line up exactly.
 func (d *dice) size(most float64) float64 {
 	switch {
@@ -210,12 +267,19 @@ func (d *dice) bodyDef() bodyDef {
 	return def
 }
 
+// spring is mostly absent or complete, as is motor, since AddJoint refuses a part that could do nothing.
 func (d *dice) spring() physics.Spring {
-	return physics.Spring{Hertz: d.seldom(10), Damping: d.size(1), MaxForce: d.seldom(100)}
+	if !d.oneIn(3) {
+		return physics.Spring{}
+	}
+	return physics.Spring{Hertz: d.size(10), Damping: d.size(1), MaxForce: d.seldom(100)}
 }
 
 func (d *dice) motor() physics.Motor {
-	return physics.Motor{Speed: d.signed(3), MaxForce: d.seldom(100)}
+	if !d.oneIn(3) {
+		return physics.Motor{}
+	}
+	return physics.Motor{Speed: d.signed(3), MaxForce: d.size(100)}
 }
 
 func (d *dice) limit() (limit physics.Limit) {

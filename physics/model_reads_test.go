@@ -3,6 +3,7 @@ package physics_test
 import (
 	"fmt"
 	"image/color"
+	"math"
 	"slices"
 
 	"github.com/jostle/jostle/geom"
@@ -135,6 +136,21 @@ func modelReads() map[string]modelRead {
 		"VelocityAt": func(d *dice) string {
 			velocity, ok := d.VelocityAt(d.body(), d.vec(3))
 			return fmt.Sprint(velocity, d.wantAccepted("VelocityAt", ok))
+		},
+		"TileAt": func(d *dice) string {
+			grid, point := d.tileGrid(), d.vec(3)
+			column, row, ok := d.TileAt(grid, point)
+			if !ok {
+				d.spoiled = true // so that it does not count as a success
+				return ""
+			}
+			d.wantAccepted("TileAt", ok)
+			def, _ := d.BodyDef(grid.Body)
+			local := geom.Pose{Position: def.Position, Rotation: d.state(grid.Body).Rotation}.Unapply(point)
+			slack := relativeRounding * largest(def.Position, point, grid.Size)
+			d.near("x in the tile", local.X, (float64(column)+0.5)*grid.Size.X, math.Abs(grid.Size.X)/2+slack)
+			d.near("y in the tile", local.Y, (float64(row)+0.5)*grid.Size.Y, math.Abs(grid.Size.Y)/2+slack)
+			return fmt.Sprint(column, row)
 		},
 		"ContactForce": func(d *dice) string {
 			force, torque, ok := d.ContactForce(d.body())

@@ -187,8 +187,37 @@ func (m *model) play(name string) {
 			m.call("Step", func(d *dice) error { return d.Step(2 * dt) })
 		}
 	default:
+		for tries := m.dice.IntN(8); tries > 0 && m.neededBefore(name) != ""; tries-- {
+			m.play(m.neededBefore(name))
+		}
 		m.call(name, m.calls[name])
 	}
+}
+
+// neededBefore names the call that makes what another call changes, if the world has no such thing.
+func (m *model) neededBefore(name string) string {
+	var adder string
+	var count int
+	switch name {
+	case "SetMotor", "SetLimit", "SetSpring", "SetTarget":
+		adder, count = "AddJoint", len(m.world.jointsThat(hasFreedom))
+	case "SetTargetPoint":
+		adder, count = "AddJoint", len(m.world.jointsThat(hasTargetPoint))
+	case "SetJoint", "RemoveJoint":
+		adder, count = "AddJoint", len(m.live.joints)
+	case "SetField", "RemoveField":
+		adder, count = "AddField", len(m.live.fields)
+	case "SetEmitter", "RemoveEmitter":
+		adder, count = "AddEmitter", len(m.live.emitters)
+	case "SetSink", "RemoveSink":
+		adder, count = "AddSink", len(m.live.sinks)
+	case "SetWater", "RemoveWater":
+		adder, count = "AddWater", len(m.live.waters)
+	}
+	if count > 0 {
+		return ""
+	}
+	return adder
 }
 
 // roll returns dice that fall alike for the world and for its twin.

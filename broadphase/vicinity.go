@@ -21,6 +21,9 @@ const (
 	// vicinityItems is the most that a vicinity lists. They are too few to make a heap.
 	vicinityItems = record.HeapDepth - 1
 
+	// Small counts vary most, so a chunk's list of items gets room for at least so many once it has been full.
+	leastNearItems = 1024
+
 	// Past so many changes among a chunk's vicinities, it is quicker to find them all again than to test them.
 	mostNearChanges = 32
 )
@@ -105,9 +108,11 @@ func (vs *Vicinities) makeRoom() {
 	}
 	forget(vs.regions)
 	// A vicinity takes up to twice its count, so the list grows only if finding them again might fill it at once.
-	if vs.items, vs.bounds = vs.items[:0], nowhere(); vs.isFullWith(2 * used) {
-		vs.items = buffer.Exact(vs.items, 6*used)[:0]
+	room := leastNearItems
+	if vs.isFullWith(2 * used) {
+		room = max(room, 6*used)
 	}
+	vs.items, vs.bounds = buffer.Exact(vs.items, room)[:0], nowhere()
 }
 
 func forget(regions []geom.AABB) {

@@ -21,8 +21,8 @@ const (
 	// vicinityItems is the most that a vicinity lists. They are too few to make a heap.
 	vicinityItems = record.HeapDepth - 1
 
-	// Small counts vary most, so a chunk's list of items gets room for at least so many once it has been full.
-	leastNearItems = 1024
+	// Small counts vary most, so a chunk's list of items starts with room for at least so many.
+	leastNearItems = 256
 
 	// Past so many changes among a chunk's vicinities, it is quicker to find them all again than to test them.
 	mostNearChanges = 32
@@ -85,7 +85,7 @@ func (f *Finder) vicinitiesOf(c *chunk) *Vicinities {
 	}
 	if vs.first = record.Proxy(c.first); len(vs.list) < c.end-c.first {
 		had, count := len(vs.list), c.end-c.first
-		vs.list, vs.regions, vs.items = buffer.Extended(vs.list, count), buffer.Extended(vs.regions, count), buffer.WithRoom(vs.items, max(len(vs.items), count))
+		vs.list, vs.regions, vs.items = buffer.Extended(vs.list, count), buffer.Extended(vs.regions, count), buffer.WithRoom(vs.items, max(len(vs.items), count, leastNearItems))
 		forget(vs.regions[had:])
 	}
 	if vs.isFullWith(len(vs.items)) {
@@ -108,11 +108,9 @@ func (vs *Vicinities) makeRoom() {
 	}
 	forget(vs.regions)
 	// A vicinity takes up to twice its count, so the list grows only if finding them again might fill it at once.
-	room := leastNearItems
-	if vs.isFullWith(2 * used) {
-		room = max(room, 6*used)
+	if vs.items, vs.bounds = vs.items[:0], nowhere(); vs.isFullWith(2 * used) {
+		vs.items = buffer.Exact(vs.items, 6*used)[:0]
 	}
-	vs.items, vs.bounds = buffer.Exact(vs.items, room)[:0], nowhere()
 }
 
 func forget(regions []geom.AABB) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -21,6 +22,10 @@ type AgentDef struct {
 	// Delay is how many seconds the agent stands before it starts.
 	Delay float64
 
+	// Speeds and Radii, if set, take the place of Speed and Radius, and each agent draws its own. [AgeGroup.Speeds] has
+	// presets. Delays, a reaction time, adds to Delay.
+	Speeds, Radii, Delays Distribution
+
 	// Push is the share of its free speed that it keeps up when there is no gap ahead, from 0 to 1.
 	Push float64
 
@@ -37,6 +42,7 @@ type Agent struct {
 	Speed              float64 // when it is free
 	Goal               Goal    // after a waypoint, the next goal
 	Settled            bool    // it has stopped at or around its point
+	Waiting            bool    // it is in its delay, a timed wait or the line of a counter
 }
 
 // Add makes an agent, which is named by its body. It may overlap others or graze a wall, but its centre
@@ -46,64 +52,79 @@ func (c *Crowd) Add(position Vec, def AgentDef) (physics.Body, error) {
 		return physics.Body{}, err
 	}
 	if c.floor != nil && !c.floor.fits(position, touchDistance) { // which could push it out either way
-		return physics.Body{}, failure(ErrOutside, "the start at %s is on a wall", formatPoint(position))
+		return physics.Body{}, failure(ErrOutside, "the start at %s is on a wall", c.where(position))
 	}
-	def, planned, err := c.prepare(def)
-	if err == nil {
-		err = c.checkRoute(planned, "the start", position)
+	def, slot, err := c.prepare(def)
+	if err != nil {
+		return physics.Body{}, err
+	}
+	r := c.random
+	p := def.draw(&r)
+	check := func(care rigour) error {
+		c.plan.reset()
+		if err := c.planFor(slot, p.radius, care); err != nil {
+			return err
+		}
+		if l := c.lacking(position, p.radius); l != nil {
+			return c.noRoute(l, "the start", position)
+		}
+		return nil
+	}
+	// A field that is being mended may lack a route for a moment.
+	if err = check(checkedFields); err != nil && c.Rebuilding() {
+		err = check(currentFields)
 	}
 	if err != nil {
 		return physics.Body{}, err
 	}
-	c.commit(planned)
-	return c.add(position, &def)
+	body, err := c.addBody(position, &def, p)
+	if err == nil {
+		c.random = r
+		c.commit()
+		c.enrol(body, &def, p, slot)
+	}
+	return body, err
 }
 
-// resolve fills in a definition's defaults and checks it, for a crowd with so many goals.
-func (s *space) resolve(def AgentDef, goals int) (AgentDef, error) {
-	def.Radius = cmp.Or(def.Radius, s.metres(defaultRadius))
-	if def.Speed == 0 {
-		def.Speed, def.SpeedDeviation = s.metres(defaultSpeed), cmp.Or(def.SpeedDeviation, s.metres(defaultDeviation))
-	}
-	return def, cmp.Or(
-		checkIndex("goal", int(def.Goal), goals),
-		checkRange("AgentDef.Radius", def.Radius, s.metres(minRadius), s.metres(maxRadius)),
-		checkRange("AgentDef.Speed", def.Speed, 0, s.metres(maxSpeed)),
-		checkRange("AgentDef.SpeedDeviation", def.SpeedDeviation, 0, s.metres(maxSpeed)),
-		checkRange("AgentDef.Delay", def.Delay, 0, maxValue),
-		checkRange("AgentDef.Push", def.Push, 0, 1),
-		checkRange("AgentDef.Mass", cmp.Or(def.Mass, 1), 1/maxValue, maxValue))
+// prepare resolves a definition and finds its goal, and starts a plan.
+func (c *Crowd) prepare(def AgentDef) (AgentDef, goalSlot, error) {
+	c.plan.reset()
+	slot, stale := c.slotOf(def.Goal)
+	def, err := c.space.resolve(def)
+	return def, slot, cmp.Or(stale, err)
 }
 
-// prepare resolves a definition, and plans the flow fields that its agents need.
-func (c *Crowd) prepare(def AgentDef) (AgentDef, []plannedField, error) {
-	def, err := c.space.resolve(def, len(c.goals))
-	if err != nil {
-		return def, nil, err
+// addBody makes the body of an agent, with no check of its place.
+func (c *Crowd) addBody(position Vec, def *AgentDef, p person) (physics.Body, error) {
+	if c.shape.radius != p.radius {
+		c.shape.radius, c.shape.def = p.radius, physics.Circle(p.radius).WithFriction(0)
 	}
-	planned, err := c.plan(def.Goal, def.Radius)
-	return def, planned, err
-}
-
-// add makes an agent from a resolved definition, with no check of its place.
-func (c *Crowd) add(position Vec, def *AgentDef) (physics.Body, error) {
-	if c.shape.radius != def.Radius {
-		c.shape.radius, c.shape.def = def.Radius, physics.Circle(def.Radius).WithFriction(0)
-	}
-	body, err := c.world.Add(physics.BodyDef{
+	return c.world.Add(physics.BodyDef{
 		Position: position, Mass: def.Mass, UserData: def.UserData,
 		FixedRotation: true, NeverSleep: true, GravityScale: physics.Some(0),
 	}, c.shape.def)
-	if err != nil {
-		return body, err
+}
+
+// enrol makes a body an agent.
+func (c *Crowd) enrol(body physics.Body, def *AgentDef, p person, slot goalSlot) {
+	a := agent{body: body, radius: p.radius, speed: p.speed, start: c.time + p.delay, push: float32(math.Abs(def.Push))} // never -0: see clamp
+	if c.floor != nil {
+		a.clearance = c.floor.clearanceFor(p.radius)
 	}
-	const slowest = 0.25 // of the mean
-	speed := max(def.Speed+float64(def.SpeedDeviation*normal(c.random.next())), slowest*def.Speed)
-	a := agent{body: body, radius: def.Radius, speed: speed, start: c.time + def.Delay, push: float32(math.Abs(def.Push))} // never -0: see clamp
-	a.setGoal(def.Goal, &c.goals[def.Goal])
+	c.takeUp(&a, slot)
 	c.insert(a)
-	c.widest = max(c.widest, def.Radius)
-	return body, nil
+	c.widest = max(c.widest, p.radius)
+}
+
+// freeSpeed returns the speed at which an agent would walk at a point if it were alone, on the level.
+func (c *Crowd) freeSpeed(a *agent, p Vec) float64 {
+	free := a.speed
+	c.places.slowZones.each(geom.AABB{Min: p, Max: p}, func(i int) {
+		if z := &c.slowZones[i]; z.holds(p) {
+			free = min(free, a.speed*z.factor)
+		}
+	})
+	return free
 }
 
 func (c *Crowd) find(body physics.Body) (*agent, error) {
@@ -126,13 +147,18 @@ func (c *Crowd) Remove(body physics.Body) error {
 // SetGoal sends an agent somewhere else. If there is no route from where it is, it waits for one.
 func (c *Crowd) SetGoal(body physics.Body, id Goal) error {
 	a, err := c.find(body)
-	if err = cmp.Or(err, c.checkGoal(id)); err != nil {
+	slot, stale := c.slotOf(id)
+	if err = cmp.Or(err, stale); err != nil {
 		return err
 	}
-	planned, err := c.plan(id, a.radius)
+	c.plan.reset()
+	if err = c.planFor(slot, a.radius, checkedFields); err != nil && c.Rebuilding() {
+		c.plan.reset()
+		err = c.planFor(slot, a.radius, currentFields)
+	}
 	if err == nil {
-		c.commit(planned)
-		a.setGoal(id, &c.goals[id])
+		c.commit()
+		c.takeUp(a, slot)
 	}
 	return err
 }
@@ -153,7 +179,8 @@ func (c *Crowd) describe(a *agent) (Agent, bool) {
 	if !ok {
 		return Agent{}, false
 	}
-	return Agent{a.body, s.Position, s.Velocity, a.radius, a.speed, Goal(a.goal), a.settled}, true
+	g := &c.goals[a.goal]
+	return Agent{a.body, s.Position, s.Velocity, a.radius, a.speed, g.id, a.settled, c.time < a.start || g.kind == pause || a.place != 0}, true
 }
 
 // all yields the agents whose bodies are alive, in the order of Body.Index.

@@ -81,7 +81,8 @@ func loopSize(loop []Vec) (size float64) {
 	return float64(math.Abs(size) / 2)
 }
 
-func (a Area) size() (size float64) {
+// Size returns the number of square units that an area covers, if its polygons do not overlap.
+func (a Area) Size() (size float64) {
 	for i := range a {
 		size += loopSize(a[i].Outline)
 		for _, hole := range a[i].Holes {

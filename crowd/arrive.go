@@ -1,34 +1,44 @@
 package crowd
 
+import "math"
+
 // followRoute returns the direction of an agent's route, or zero if it should stand, and the distance left.
-// It moves the agent on from waypoints that it has reached.
 func (c *Crowd) followRoute(a *agent, me *walker) (route Vec, distance float64) {
-	clearance := 0.0
+	g := &c.goals[a.goal]
+	switch {
+	case a.place != 0:
+		return c.followLine(a, &g.queue, me.Position)
+	case !g.routed():
+		if g.kind == pause && c.time >= a.until {
+			c.finishLeg(a)
+		}
+		return g.point, math.Inf(1)
+	case a.moves != g.moves:
+		a.restart(g)
+	}
+	flow, clearance := g.field(a.clearance), 0.0
 	if c.floor != nil {
-		clearance = float64(float64(me.Clearance) * c.floor.clearanceUnit)
-	}
-	for {
-		g := &c.goals[a.goal]
-		if a.moves != g.moves {
-			a.setGoal(Goal(a.goal), g)
+		if clearance = float64(float64(me.Clearance) * c.floor.clearanceUnit); flow == nil {
+			c.finishLeg(a)
+			return Vec{}, math.Inf(1)
 		}
-		route, distance = c.route(g, me.Position, clearance)
-		switch {
-		case g.kind == via && distance <= g.within+a.radius:
-			a.setGoal(g.next, &c.goals[g.next])
-		case a.settled && distance > float64(a.best)+c.space.metres(unsettleDistance):
-			a.setGoal(Goal(a.goal), g)
-			return route, distance
-		case a.settled:
+	}
+	route, distance = c.route(g, flow, me.Position, clearance)
+	switch {
+	case g.kind == via && distance <= g.within+a.radius:
+		c.finishLeg(a)
+	case g.kind == toCounter && distance <= g.within+float64(2*a.radius):
+		if c.finishLeg(a); !g.queue.hasRoom {
 			return Vec{}, distance
-		default:
-			a.settled = g.kind == toPoint && distance == 0
-			if a.settled {
-				a.best = 0
-			}
-			return route, distance
 		}
+	case a.settled && distance > float64(a.best)+c.space.metres(unsettleDistance):
+		a.restart(g)
+	case a.settled:
+		return Vec{}, distance
+	case g.kind == toPoint && distance == 0:
+		a.settled, a.best = true, 0
 	}
+	return route, distance
 }
 
 // stalls notes an agent's distance from its goal, and reports whether it has come no nearer for a long time.

@@ -17,13 +17,28 @@ type Config struct {
 	// world, unless it lies on a periodic side.
 	Area Area
 
+	// Floors, in place of Area, are the floors of a building, and Stairs join them. They lie side by side in the
+	// world: see [Crowd.PointOn] and [Crowd.Locate].
+	Floors []FloorDef
+	Stairs []StairsDef
+
 	// Seed picks the random numbers: places, free speeds and wavering.
 	Seed uint64
 
-	// CellSize is the grain of the flow fields. The default is 0.1 m. The box around Area may hold
-	// 2^24 cells, which is 409 m square by default. Each costs 3 bytes, and 4 more for each goal.
-	// A passage is sure to be found if it is 1.5 cells wider than an agent.
+	// Routing says whether agents take the shortest way, which is the default, or the quickest.
+	Routing Routing
+
+	// TimeGap is the headway that agents keep, from 0.1 to 5 s. A longer one lowers the flow through doors.
+	// The default fits the experiments in docs/validation.md.
+	TimeGap float64
+
+	// CellSize is the grain of the flow fields. The default is 0.1 m, or up to 0.2 m if the floor is too large for that.
+	// The walkable area may hold 2^25 cells. Each costs about 5 bytes, and 4 more for each flow field.
 	CellSize float64
+
+	// PassageRadius, if set, lowers the cell until every passage that is 5 cm wider than an agent of this
+	// radius is found. Without it, a passage is sure to be found if it is 1.5 cells wider than an agent.
+	PassageRadius float64
 
 	// RebuildCells is how many cells of outdated flow fields a step works out again. The default is 20,000.
 	RebuildCells int
@@ -45,7 +60,9 @@ type Crowd struct {
 		def    physics.ShapeDef
 	}
 	places         placeIndex
-	planned        []plannedField
+	plan           plan
+	seeds          []seed
+	zonesUnpainted bool // congestion.zones is out of date
 	emitted        []disc
 	byRow          []slot
 	wanted         []vec32            // by row: the velocity that the agent wants
@@ -62,26 +79,33 @@ type Crowd struct {
 	jobs           jobs
 	staging        state
 
-	rebuildDue atomic.Bool // no worker has yet taken on this step's rebuild of flow fields
+	rebuildDue  atomic.Bool // no worker has yet taken on this step's rebuild of flow fields
+	anyFinished atomic.Bool // some agent waits for moveOn
 }
 
 // state is all that a snapshot holds.
 type state struct {
 	space        space
 	rebuildCells int
+	routing      Routing
+	timeGap      float64
 	noiseSeed    uint64
 	random       random
 	time         float64
 	steps        uint64
 
-	floor        *floor // nil on an open plain
-	lastObstacle Obstacle
-	exits        []exit
-	slowZones    []slowZone
-	lines        []line
-	sources      []source
-	goals        []goal
-	rebuild      rebuild
+	floor          *floor // nil on an open plain
+	lastObstacle   Obstacle
+	exits          []exit
+	slowZones      []slowZone
+	lines          []line
+	sources        []source
+	issued         issued
+	byRemovedExits Tally
+	goals          []goal     // by slot
+	goalOrder      []goalSlot // those in use, by rising Goal
+	congestion     congestion
+	rebuild        rebuild
 
 	roster
 	widest float64 // the largest radius that there has been
@@ -97,7 +121,8 @@ func New(world *physics.World, config Config) (*Crowd, error) {
 	}
 	c := &Crowd{world: world, state: state{
 		space: spaceOf(world.Config()), rebuildCells: cmp.Or(config.RebuildCells, defaultRebuildCells),
-		noiseSeed: hash(config.Seed), random: random(hash(^config.Seed)), goals: []goal{{}},
+		noiseSeed: hash(config.Seed), random: random(hash(^config.Seed)), goals: []goal{{}}, goalOrder: []goalSlot{0},
+		routing: config.Routing, timeGap: cmp.Or(config.TimeGap, defaultTimeGap),
 	}}
 	kernels := kernel.Fastest()
 	if world.Config().GenericKernels {
@@ -105,10 +130,12 @@ func New(world *physics.World, config Config) (*Crowd, error) {
 	}
 	c.searches, c.gridKernels = kernels.Searches(), kernels.Grid()
 	c.jobs = jobs{c.boundChunk, c.gather, c.placeWalkers, c.reorderChunk, c.steer, c.traceChunk}
-	cell := cmp.Or(config.CellSize, c.space.metres(defaultCellSize))
-	err := cmp.Or(c.space.checkCell(cell), checkRange("Config.RebuildCells", float64(c.rebuildCells), 1, math.MaxInt32))
-	if err == nil && len(config.Area) > 0 {
-		err = c.layFloor(config.Area, cell)
+	metre := c.space.unit
+	err := cmp.Or(c.space.checkCell(cmp.Or(config.CellSize, metre)), checkRange("Config.RebuildCells", float64(c.rebuildCells), 1, math.MaxInt32),
+		checkRange("Config.PassageRadius", cmp.Or(config.PassageRadius, metre), c.space.metres(minRadius), c.space.metres(maxRadius)),
+		checkRange("Config.Routing", float64(c.routing), 0, float64(Quickest)), checkRange("Config.TimeGap", c.timeGap, minTimeGap, maxTimeGap))
+	if err == nil && len(config.Area)+len(config.Floors)+len(config.Stairs) > 0 {
+		err = c.layFloor(&config)
 	}
 	if err != nil {
 		return nil, err
@@ -120,20 +147,22 @@ func (s *space) checkCell(cell float64) error {
 	return checkRange("Config.CellSize", cell, s.metres(clearanceUnit), s.metres(100))
 }
 
-// layFloor checks the walkable area, builds its floor and adds its walls to the world.
-func (c *Crowd) layFloor(area Area, cell float64) error {
-	const what = "the walkable area"
-	z, err := newZone(what, area)
-	if err == nil && len(area) > 1 {
-		err = z.checkCrossings(what)
+// layFloor checks the building, builds its floor and adds its walls to the world.
+func (c *Crowd) layFloor(config *Config) error {
+	floors := config.Floors
+	if len(config.Area) > 0 && len(floors) > 0 {
+		return failure(physics.ErrInvalid, "Config.Floors takes the place of Config.Area, so only one may be set")
+	} else if len(config.Area) > 0 {
+		floors = []FloorDef{{Area: config.Area}}
 	}
-	if err == nil {
-		c.floor, err = newFloor(z, cell, c.space.unit)
+	b, err := newBuilding(floors, config.Stairs, &c.space)
+	if err = cmp.Or(err, checkOpenWorld(c.world.Config().Bounds, len(floors))); err == nil {
+		c.floor, err = newFloor(b, b.chooseCell(config.CellSize, config.PassageRadius))
 	}
 	if err != nil {
 		return err
 	}
-	walls := c.space.wallsOf(z.Area)
+	walls := c.floor.walls(&c.space)
 	c.floor.build(walls)
 	_, err = c.addWalls(walls)
 	return err
@@ -155,11 +184,13 @@ func (c *Crowd) Step(dt float64) error {
 	c.rates = c.ratesFor(dt)
 
 	c.indexPlaces()
+	c.tendFields(dt)
+	c.runCounters(dt)
 	c.bindWorld()
 	c.workers.Hold(true)
 	c.sortAgents()
 	c.workers.Run(c.chunks.Count, c.jobs.steer)
-	err := c.emit(dt)
+	err := cmp.Or(c.moveOn(), c.emit(dt))
 	c.workers.Hold(false)
 	if err = cmp.Or(err, c.world.Step(dt)); err != nil {
 		return err

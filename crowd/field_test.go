@@ -30,8 +30,10 @@ func ok(t *testing.T, err error) {
 
 func TestFieldIsTheDistanceInTheOpen(t *testing.T) {
 	c := open(t, physics.Config{}, Config{Area: Rect(geom.V(-10, -10), geom.V(10, 10))})
-	way, err := c.fieldFor(&goal{kind: toPoint}, defaultRadius)
+	goal, err := c.ToPoint(Vec{})
 	ok(t, err)
+	ok(t, c.provide(goalSlot(goal), defaultRadius))
+	way := c.goals[goal].fields[0]
 	for angle := 0.0; angle < 2*math.Pi; angle += 0.1 {
 		p := geom.Rotation(angle).Apply(geom.V(8, 0))
 		direction, cost, _ := c.floor.downhill(&way, p, c.floor.clearance(p))
@@ -62,8 +64,8 @@ func TestFloorAgreesWithBruteForce(t *testing.T) {
 			for _, w := range walls {
 				nearest = min(nearest, math.Sqrt(w.distanceSq(path.a)))
 			}
-			if f.blocked(path) != slices.ContainsFunc(walls, path.crosses) || f.clearance(path.a) > nearest+1e-5 ||
-				f.fits(path.a, 0.5) != (nearest >= 0.5) || f.walkable(path.a) != (area.Contains(path.a) && !blocks.Contains(path.a)) {
+			if f.clearance(path.a) > nearest+1e-5 || f.walkable(path.a) != (area.Contains(path.a) && !blocks.Contains(path.a)) ||
+				area.Contains(path.a) && (f.blocked(path) != slices.ContainsFunc(walls, path.crosses) || f.fits(path.a, 0.5) != (nearest >= 0.5)) {
 				t.Fatalf("with cells of %v, the floor is wrong about %v", cell, path)
 			}
 		}

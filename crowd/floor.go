@@ -8,19 +8,17 @@ import (
 	"github.com/jostle/jostle/internal/num"
 )
 
-// floor is the walkable area in the form that routes and lines of sight need. It has a lattice of nodes, one cell
-// apart, each with its clearance: the distance to the nearest wall. Square buckets of nodes list the walls near
-// them. It is a pure function of the area and the obstacles. The outermost nodes are never walkable.
+// floor is all the walkable ground, in the form that routes and lines of sight need. Each node of its lattice has its
+// clearance: the distance to the nearest wall. Square buckets of nodes list the walls near them. It is a pure function
+// of the building and the obstacles.
 type floor struct {
-	area          zone
+	building
+	lattice
 	obstacles     []obstacle // in the order of their making
-	origin        Vec        // of node 0
-	cell, perCell float64
 	clearanceUnit float64
-	cols, rows    int
 	nodes         []node
-	bucketCols    int
 	buckets       [][]wall // all the walls within wallRange of each
+	twins         twins
 }
 
 // node holds three clearances, in clearance units and rounded down: its own, and those of its links to two
@@ -29,81 +27,46 @@ type node struct{ clearance, east, north uint8 }
 
 type wall struct {
 	segment
-	owner Obstacle // 0 for the area's own
+	owner Obstacle // 0 for the building's own
 }
 
-const bucketNodes = 8 // along a side
+// A bucket is a quarter of a tile.
+const (
+	bucketShift    = tileShift - 1
+	bucketSide     = 1 << bucketShift // nodes
+	bucketsPerTile = 4
+)
 
 // wallRange is the distance within which a bucket lists every wall.
 func (f *floor) wallRange() float64 { return float64(maxClearance*f.clearanceUnit) + f.cell }
 
-func (f *floor) position(i, j int) Vec {
-	return f.origin.AddScaled(geom.V(float64(i), float64(j)), f.cell)
+func bucketOf(index int) int {
+	return index>>(2*tileShift)*bucketsPerTile + index>>(tileShift+bucketShift)&1<<1 + index>>bucketShift&1
 }
 
-// cellOf returns the node at the least corner of the cell around p.
-func (f *floor) cellOf(p Vec) (i, j int) {
-	at := p.Sub(f.origin).Scale(f.perCell)
-	return clampInt(at.X, f.cols-2), clampInt(at.Y, f.rows-2)
-}
+// wallsAt returns the walls in a node's bucket. The void has none.
+func (f *floor) wallsAt(i, j int) []wall { return f.buckets[bucketOf(f.index(i, j))] }
 
-// clampInt rounds x down into 0..last.
-func clampInt(x float64, last int) int {
-	switch {
-	case !(x > 0):
-		return 0
-	case x >= float64(last):
-		return last
-	}
-	return int(x)
-}
-
-// span is a block of nodes, both ends included.
-type span struct{ left, right, low, high int }
-
-// spanOf returns the inner nodes in a box, and perhaps some just around it.
-func (f *floor) spanOf(box geom.AABB) span {
-	left, low := f.cellOf(box.Min)
-	right, high := f.cellOf(box.Max)
-	return span{max(left, 1), min(right+1, f.cols-2), max(low, 1), min(high+1, f.rows-2)}
-}
-
-func (s span) nodes(yield func(i, j int) bool) {
-	for j := s.low; j <= s.high; j++ {
-		for i := s.left; i <= s.right; i++ {
-			if !yield(i, j) {
-				return
-			}
-		}
-	}
-}
-
-func (f *floor) bucketsIn(box geom.AABB) span {
-	left, low := f.cellOf(box.Min)
-	right, high := f.cellOf(box.Max)
-	return span{left / bucketNodes, (right + 1) / bucketNodes, low / bucketNodes, (high + 1) / bucketNodes}
-}
-
-// wallsAt returns the walls in a node's bucket.
-func (f *floor) wallsAt(i, j int) []wall {
-	return f.buckets[j/bucketNodes*f.bucketCols+i/bucketNodes]
-}
-
-// clearance returns a distance from p within which there is no wall, and all is walkable. It is 0 near a wall.
+// clearance returns a distance from p within which there is no wall. It is 0 near a wall, and within one.
 func (f *floor) clearance(p Vec) float64 {
 	i, j := f.cellOf(p.AddScaled(geom.V(f.cell, f.cell), 0.5))
-	clearance := float64(float64(f.nodes[j*f.cols+i].clearance)*f.clearanceUnit) - p.Sub(f.position(i, j)).Len()
+	clearance := float64(float64(f.nodes[f.index(i, j)].clearance)*f.clearanceUnit) - p.Sub(f.position(i, j)).Len()
 	return math.Float64frombits(math.Float64bits(clearance) &^ signMask(clearance))
 }
 
 // signMask returns all ones if x has its sign bit set, and otherwise zero.
 func signMask(x float64) uint64 { return uint64(int64(math.Float64bits(x)) >> 63) }
 
+// tileAt returns the tile of the cell around a point.
+func (f *floor) tileAt(p Vec) *tile { return f.tileOf(f.index(f.cellOf(p))) }
+
 func (f *floor) walkable(p Vec) bool {
-	if !boxHolds(f.area.box, p) {
+	t := f.tileAt(p)
+	if !boxHolds(f.box, p) || t == &f.tiles[0] {
 		return false
 	}
-	return f.clearance(p) > f.clearanceUnit || f.area.Contains(p) && !slices.ContainsFunc(f.obstacles, func(o obstacle) bool { return o.holds(p) })
+	return t.aprons == nil && f.clearance(p) > f.clearanceUnit ||
+		f.storeys[t.storey].holds(p) && !slices.ContainsFunc(f.obstacles, func(o obstacle) bool { return o.holds(p) })
 }
 
 // fits reports whether a disc at p is clear of the walls.
@@ -111,13 +74,14 @@ func (f *floor) fits(p Vec, radius float64) bool {
 	return f.clearance(p) >= radius || !slices.ContainsFunc(f.wallsAt(f.cellOf(p)), func(w wall) bool { return w.distanceSq(p) < radius*radius })
 }
 
-// wallsIn lists the walls that may reach into a circle. It returns nil if the radius is above wallRange, or if they
-// do not fit in the capacity of walls.
+// wallsIn lists the walls that may reach into a circle. It returns nil if it cannot tell, or if they do not fit in the
+// capacity of walls.
 func (f *floor) wallsIn(circle disc, walls []segment) []segment {
-	if circle.radius > f.wallRange() {
+	index := f.index(f.cellOf(circle.center))
+	if circle.radius > f.wallRange() || index < tileNodes {
 		return nil
 	}
-	near, count := f.wallsAt(f.cellOf(circle.center)), 0
+	near, count := f.buckets[bucketOf(index)], 0
 	walls = walls[:cap(walls)]
 	for k := range near {
 		if count == len(walls) {
@@ -131,11 +95,11 @@ func (f *floor) wallsIn(circle disc, walls []segment) []segment {
 	return walls[:count]
 }
 
-// blocked reports whether a wall crosses a path.
+// blocked reports whether a wall crosses a path, which must begin on walkable ground or just beside it.
 func (f *floor) blocked(path segment) bool {
-	pieces := clampInt(path.b.Sub(path.a).Len()/(2*f.wallRange()), f.cols+f.rows) + 1
+	pieces := clampInt(path.b.Sub(path.a).Len()/f.wallRange(), f.cols+f.rows) + 1
 	for piece := range pieces {
-		walls := f.wallsAt(f.cellOf(path.at((float64(piece) + 0.5) / float64(pieces))))
+		walls := f.wallsAt(f.cellOf(path.at(float64(piece) / float64(pieces))))
 		for k := range walls {
 			if walls[k].crosses(path) {
 				return true
@@ -143,4 +107,24 @@ func (f *floor) blocked(path segment) bool {
 		}
 	}
 	return false
+}
+
+// sees reports whether no wall stands between a point, which has a clearance, and a node.
+func (f *floor) sees(p Vec, clearance float64, index int, at Vec) bool {
+	return at.Sub(p).Len() <= clearance+float64(float64(f.nodes[index].clearance)*f.clearanceUnit) || !f.blocked(segment{p, at})
+}
+
+// admits reports whether a disc can go along a short path. It may stay as near to the walls as it starts.
+func (f *floor) admits(path segment, radius float64) bool {
+	walls, least := f.wallsAt(f.cellOf(path.a)), radius*radius
+	for k := range walls {
+		least = min(least, walls[k].distanceSq(path.a))
+	}
+	const graze = 0.999 // of the square of the gap
+	for k := range walls {
+		if walls[k].gapSq(path) <= graze*least {
+			return false
+		}
+	}
+	return true
 }

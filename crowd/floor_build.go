@@ -7,25 +7,36 @@ import (
 	"github.com/jostle/jostle/geom"
 )
 
-// newFloor sizes a floor, and leaves it to be built.
-func newFloor(area zone, cell, unit float64) (*floor, error) {
-	size := area.box.Size()
-	cols, rows := math.Ceil(size.X/cell)+2, math.Ceil(size.Y/cell)+2
-	if cols*rows > maxCells {
-		return nil, failure(ErrTooLarge, "the area is %.6g by %.6g, which makes %.0f cells of %g, and the limit is %d; check its units or use larger cells",
-			size.X, size.Y, cols*rows, cell, maxCells)
+// newFloor lays a building out on a lattice, and leaves the nodes to be built.
+func newFloor(b building, cell float64) (*floor, error) {
+	f := &floor{building: b, clearanceUnit: clearanceUnit * b.unit}
+	if err := f.layOut(cell); err != nil {
+		return nil, err
 	}
-	return &floor{
-		area: area, origin: area.box.Min.AddScaled(geom.V(cell, cell), -0.5),
-		cell: cell, perCell: 1 / cell, clearanceUnit: clearanceUnit * unit,
-		cols: int(cols), rows: int(rows), bucketCols: int(cols)/bucketNodes + 1,
-	}, nil
+	// The first floor's least corner is in the middle of a cell, so that walls at round distances from it miss the nodes.
+	margin, corner := float64((apronDepth+1)*cell), f.storeys[0].box.Min
+	before := corner.Sub(f.box.Min).Scale(1 / cell)
+	origin := corner.AddScaled(geom.V(math.Ceil(before.X+apronDepth+1)+0.5, math.Ceil(before.Y+apronDepth+1)+0.5), -cell)
+	var fits bool
+	f.lattice, fits = newLattice(origin, f.box.Grow(margin), cell)
+	fits = fits && f.size()/(cell*cell) <= maxCells
+	for i := 0; fits && i < len(f.storeys); i++ {
+		fits = f.cover(f.storeys[i].Area, margin, i)
+	}
+	if !fits {
+		size := f.box.Size()
+		return nil, failure(ErrTooLarge, "the area is %.6g by %.6g, with %.6g walkable, which is too much for cells of %g: the limit is %d of them; check its units or use larger cells",
+			size.X, size.Y, f.size(), cell, maxCells)
+	}
+	f.linkTiles()
+	f.pairTwins()
+	return f, nil
 }
 
-// build fills in the buckets and the nodes, from the area's walls and the obstacles.
+// build fills in the buckets and the nodes, from the building's walls and the obstacles.
 func (f *floor) build(walls []segment) {
-	f.nodes = make([]node, f.cols*f.rows)
-	f.buckets = make([][]wall, f.bucketCols*(f.rows/bucketNodes+1))
+	f.nodes = make([]node, f.nodeCount())
+	f.buckets = make([][]wall, bucketsPerTile*len(f.tiles))
 	for _, s := range walls {
 		f.addWall(wall{segment: s})
 	}
@@ -34,80 +45,89 @@ func (f *floor) build(walls []segment) {
 			f.addWall(wall{s, o.id})
 		}
 	}
-	f.updateNodes(f.area.box)
+	f.updateNodes(f.box)
 }
 
-// addWall lists a wall in every bucket that is within range of it.
+// bucketsIn visits the buckets in a box, each with its middle.
+func (f *floor) bucketsIn(box geom.AABB, visit func(bucket *[]wall, middle Vec)) {
+	f.partsOf(f.spanOf(box), func(part span) bool {
+		for i, j := range part.coarse(bucketShift).nodes {
+			i, j = i<<bucketShift+bucketSide/2, j<<bucketShift+bucketSide/2
+			visit(&f.buckets[bucketOf(f.index(i, j))], f.position(i, j))
+		}
+		return true
+	})
+}
+
+// addWall lists a wall in every bucket that is within range of it. It goes piece by piece, since the box around a
+// long slanting wall is mostly far from it.
 func (f *floor) addWall(w wall) {
-	const halfDiagonal = 0.71 * bucketNodes
+	const halfDiagonal, pieceRanges = 0.71 * bucketSide, 8
 	radius := f.wallRange() + float64(halfDiagonal*f.cell)
-	for i, j := range f.bucketsIn(w.bounds().Grow(f.wallRange())).nodes {
-		if w.distanceSq(f.position(i*bucketNodes+bucketNodes/2, j*bucketNodes+bucketNodes/2)) <= radius*radius {
-			f.buckets[j*f.bucketCols+i] = append(f.buckets[j*f.bucketCols+i], w)
-		}
+	from, to := w.inside(corners(f.box.Grow(2 * radius)))
+	if from > to {
+		return
+	}
+	part := segment{w.at(from), w.at(to)}
+	pieces := math.Floor(part.b.Sub(part.a).Len()/(pieceRanges*radius)) + 1
+	for piece := 0.0; piece < pieces; piece++ {
+		f.bucketsIn(segment{part.at(piece / pieces), part.at((piece + 1) / pieces)}.bounds().Grow(f.wallRange()), func(bucket *[]wall, middle Vec) {
+			if n := len(*bucket); w.distanceSq(middle) <= radius*radius && (n == 0 || (*bucket)[n-1] != w) {
+				*bucket = append(*bucket, w)
+			}
+		})
 	}
 }
 
-// updateNodes works out again the nodes that a change within a box can affect.
-func (f *floor) updateNodes(changed geom.AABB) {
-	changed = changed.Grow(f.wallRange())
-	block := f.spanOf(changed)
-	for i, j := range block.nodes {
-		f.nodes[j*f.cols+i] = node{}
+func (f *floor) removeWalls(o *obstacle) {
+	f.bucketsIn(o.box.Grow(2*f.wallRange()), func(bucket *[]wall, _ Vec) {
+		*bucket = slices.DeleteFunc(*bucket, func(w wall) bool { return w.owner == o.id })
+	})
+}
+
+// updateNodes works out again the nodes that a change within a box can affect. It returns that box, and those at the
+// other side of any end of stairs that it reaches.
+func (f *floor) updateNodes(changed geom.AABB) []geom.AABB {
+	reach := f.wallRange() + float64(2*f.cell)
+	boxes := []geom.AABB{changed}
+	for i := range f.portals {
+		if p := &f.portals[i]; changed.Grow(reach).Overlaps(f.apronBox(p)) && changed != f.box {
+			boxes = append(boxes, f.apronBox(p), f.apronBox(p).Shift(p.offset))
+		}
 	}
-	f.fill(f.area.Area, block, node{maxClearance, maxClearance, maxClearance})
+	for _, box := range boxes {
+		block := f.spanOf(box.Grow(reach))
+		f.markWalkable(block)
+		f.partsOf(block, func(part span) bool {
+			f.measure(part)
+			return true
+		})
+	}
+	f.joinTwins()
+	return boxes
+}
+
+// markWalkable gives the walkable nodes of a block the greatest clearance, and the others none.
+func (f *floor) markWalkable(block span) {
+	open := func(index int) { f.nodes[index] = node{maxClearance, maxClearance, maxClearance} }
+	shut := func(index int) { f.nodes[index] = node{} }
+	f.partsOf(block, func(part span) bool {
+		for i, j := range part.nodes {
+			shut(f.index(i, j))
+		}
+		return true
+	})
+	for i := range f.storeys {
+		s := &f.storeys[i]
+		f.inside(s.Area, block, open)
+		for _, q := range s.stairwells {
+			f.inside(q.area(), block, shut)
+		}
+		for _, p := range s.portals {
+			f.inside(p.mouth.area(), block, open)
+		}
+	}
 	for _, o := range f.obstacles {
-		f.fill(o.Area, block, node{})
-	}
-	for i, j := range block.nodes {
-		if n, walls := &f.nodes[j*f.cols+i], f.wallsAt(i, j); n.clearance > 0 && len(walls) > 0 {
-			*n = f.measureNode(i, j, walls)
-		}
+		f.inside(o.Area, block, shut)
 	}
 }
-
-// fill sets the nodes of a block that are inside an area, row by row.
-func (f *floor) fill(area Area, block span, value node) {
-	var crossings []float64
-	for k := range area {
-		polygon := area[k : k+1]
-		own := f.spanOf(polygon.bounds())
-		for j := max(block.low, own.low); j <= min(block.high, own.high); j++ {
-			y := f.position(0, j).Y
-			crossings = crossings[:0]
-			for s := range polygon.edges {
-				if (s.a.Y > y) != (s.b.Y > y) {
-					crossings = append(crossings, (s.at((y-s.a.Y)/(s.b.Y-s.a.Y)).X-f.origin.X)/f.cell)
-				}
-			}
-			slices.Sort(crossings)
-			for pair := range slices.Chunk(crossings, 2) {
-				for i := max(block.left, clampInt(pair[0], f.cols)+1); i <= min(block.right, clampInt(pair[1], f.cols)); i++ {
-					f.nodes[j*f.cols+i] = value
-				}
-			}
-		}
-	}
-}
-
-// measureNode returns a walkable node's clearances from the walls near it.
-func (f *floor) measureNode(i, j int, walls []wall) node {
-	p, own := f.position(i, j), math.Inf(1)
-	for k := range walls {
-		own = min(own, walls[k].distanceSq(p))
-	}
-	east, north, radius := own, own, math.Sqrt(own)+f.cell
-	for k := range walls {
-		if w := &walls[k]; w.distanceSq(p) < radius*radius {
-			east = min(east, w.gapSq(segment{p, f.position(i+1, j)}))
-			north = min(north, w.gapSq(segment{p, f.position(i, j+1)}))
-		}
-	}
-	units := func(squared float64) uint8 {
-		return uint8(clampInt(math.Sqrt(squared)/f.clearanceUnit+clearanceSlack, maxClearance))
-	}
-	return node{units(own), units(east), units(north)}
-}
-
-// clearanceSlack keeps a distance that is meant to be a whole number of clearance units from being rounded down.
-const clearanceSlack = 1e-4

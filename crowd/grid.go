@@ -58,7 +58,13 @@ func (g *grid) assignSlots() {
 // within lists in s the walkers within a radius of from + lead, with their offsets from the point from.
 // It returns their indices in sorted.
 func (g *grid) within(s *neighborhood, from, lead Vec, radius float64) []int64 {
-	s.From, s.Lead, s.RadiusSq, s.Count = from, lead, radius*radius, 0
+	s.Count = 0
+	return g.alsoWithin(s, from, lead, radius)
+}
+
+// alsoWithin is within, but adds to those that s lists.
+func (g *grid) alsoWithin(s *neighborhood, from, lead Vec, radius float64) []int64 {
+	s.From, s.Lead, s.RadiusSq = from, lead, radius*radius
 	center := from.Add(lead)
 	runs, total := 0, int32(0)
 	for run := range g.Runs(g.Cover(geom.AABB{Min: center, Max: center}.Grow(radius))) {

@@ -19,12 +19,15 @@ type neighborhood struct {
 func (c *Crowd) look(me *walker, route Vec, free float64, s *neighborhood) {
 	in := &c.space
 	// One circle, set ahead of the agent, holds them all.
-	behind, ahead := in.metres(repulsionCutoff), clamp(free*timeGap, in.metres(sidestepAhead), in.metres(maxLook))
+	behind, ahead := in.metres(repulsionCutoff), clamp(free*c.timeGap, in.metres(sidestepAhead), in.metres(maxLook))
 	lead := route.Scale((ahead - behind) / 2)
 	radius := float64(me.Radius) + c.widest + float64((ahead+behind)/2)
 	c.grid.within(s, me.Position, lead, radius)
 	if c.floor != nil {
 		c.dropHidden(me, disc{me.Position.Add(lead), radius}, s)
+	}
+	if c.hasStoreys() {
+		c.lookAcross(me, lead, radius, s)
 	}
 }
 

@@ -3,7 +3,6 @@ package crowd
 import (
 	"math"
 
-	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/num"
 )
 
@@ -14,9 +13,13 @@ const unreached = math.MaxFloat32
 // resume, so that the work is spread over steps.
 type march struct {
 	costs []float32 // by node; it grows as it is cleared
-	// front is a binary heap of a cost's bits above a node's index, so ties break the same way
-	// everywhere. A node may be in it more than once, and its least cost counts.
-	front []uint64
+	front heap      // a node's least cost in it counts
+}
+
+// tariff says what a step from node to node costs.
+type tariff struct {
+	minClearance uint8
+	delays       *congestion // if it is time that counts, and not length
 }
 
 // clearsPerCell is how many nodes can be cleared for the price of marching one.
@@ -36,96 +39,68 @@ func (m *march) clear(nodes, budget int) int {
 	return budget - spent
 }
 
-// seedPoint starts a march from the nodes around a point.
-func (f *floor) seedPoint(m *march, point Vec, minClearance uint8) {
-	radius := f.snapRadius(minClearance)
-	for i, j := range f.spanOf(geom.AABB{Min: point, Max: point}.Grow(radius)).nodes {
-		p := f.position(i, j)
-		if distance := p.Sub(point).Len(); f.nodes[j*f.cols+i].clearance >= minClearance && distance <= radius && !f.blocked(segment{p, point}) {
-			m.push(j*f.cols+i, distance)
-		}
+func (m *march) start(seeds []seed) {
+	for _, s := range seeds {
+		m.front.push(int(s.index), s.cost)
 	}
 }
 
-// seedZone starts a march from the nodes in a zone, and from those a short step from it, in case it
-// is thinner than a cell.
-func (f *floor) seedZone(m *march, z *zone, minClearance uint8) {
-	radius := float64(float64(minClearance) * f.clearanceUnit)
-	for i, j := range f.spanOf(z.box.Grow(f.cell)).nodes {
-		if f.nodes[j*f.cols+i].clearance < minClearance {
-			continue
-		}
-		p := f.position(i, j)
-		if z.holds(p) {
-			m.push(j*f.cols+i, 0)
-		} else if to := z.nearestEdge(p); to.Sub(p).Len() <= f.cell && f.fits(to, radius) && !f.blocked(segment{p, to}) {
-			m.push(j*f.cols+i, to.Sub(p).Len())
+// advance fixes the cost of up to budget nodes. It returns what is left of the budget.
+func (m *march) advance(f *floor, t tariff, budget int) int {
+	relax := func(index int, link uint8) {
+		if link >= t.minClearance && m.costs[index] == unreached && f.nodes[index].clearance > 0 && !f.isApron(index) {
+			m.front.push(index, f.estimate(m.costs, index, t))
 		}
 	}
-}
-
-// advance fixes the cost of up to budget nodes, for routes that keep a clearance. It returns what is left of the
-// budget.
-func (m *march) advance(f *floor, minClearance uint8, budget int) int {
 	for budget > 0 && len(m.front) > 0 {
-		index, cost := m.pop()
+		index, cost := m.front.pop()
 		if m.costs[index] != unreached || f.nodes[index].clearance == 0 {
 			continue
 		}
 		m.costs[index] = cost
 		budget--
-		m.relax(f, index+1, f.nodes[index].east, minClearance)
-		m.relax(f, index-1, f.nodes[index-1].east, minClearance)
-		m.relax(f, index+f.cols, f.nodes[index].north, minClearance)
-		m.relax(f, index-f.cols, f.nodes[index-f.cols].north, minClearance)
+		west, south := f.west(index), f.south(index)
+		relax(f.east(index), f.nodes[index].east)
+		relax(west, f.nodes[west].east)
+		relax(f.north(index), f.nodes[index].north)
+		relax(south, f.nodes[south].north)
+		for _, twin := range f.copiesOf(index) {
+			if twin.open {
+				m.front.push(int(twin.apron), cost)
+			}
+		}
 	}
 	return budget
 }
 
-// relax puts a node on the front at the cost that its fixed neighbours give it, if it and the link to it have
-// enough clearance. A step costs more near a wall: see wallCost.
-func (m *march) relax(f *floor, index int, link, minClearance uint8) {
-	clearance := f.nodes[index].clearance
-	if link < minClearance || clearance < minClearance || m.costs[index] != unreached {
-		return
+// estimate returns the cost that its neighbours give a node, or unreached. A step costs more near a wall: see wallCost.
+func (f *floor) estimate(costs []float32, index int, t tariff) float32 {
+	west, east, south, north := f.around(costs, index, t.minClearance)
+	along, across := min(west, east), min(south, north)
+	if min(along, across) == unreachedBits {
+		return unreached
 	}
 	step := f.cell
-	if tight := wallGap/clearanceUnit - float64(clearance-minClearance); tight > 0 {
-		step = float64(step * (1 + float64(tight*((wallCost-1)*clearanceUnit/wallGap))))
+	if tight := wallGap/clearanceUnit - float64(int(f.nodes[index].clearance)-int(t.minClearance)); tight > 0 {
+		step = float64(step * min(1+float64(tight*((wallCost-1)*clearanceUnit/wallGap)), maxWallCost))
 	}
-	west, east, south, north := f.around(m.costs, index, minClearance)
-	along, across := min(west, east), min(south, north)
+	if t.delays != nil {
+		step = float64(step * t.delays.slowness(index))
+	}
+	if flight := f.storeys[f.tileOf(index).storey].flight; flight != nil && t.delays != nil {
+		toward := func(before, after costBits) float64 {
+			return float64(num.OneIf(after < before) - num.OneIf(before < after))
+		}
+		step /= flight.pace(Vec{X: toward(west, east), Y: toward(south, north)}) + flight.beltPace
+	} else if flight != nil {
+		step = float64(step * flight.stretch)
+	}
 	x, y := float64(min(along, across).cost()), float64(max(along, across).cost())
 	// The cost t solves (t - x)² + (t - y)² = step², unless the dearer neighbour is too dear to matter.
 	if apart := y - x; apart < step {
-		m.push(index, (x+y+math.Sqrt(float64(2*step*step)-float64(apart*apart)))/2)
-	} else {
-		m.push(index, x+step)
+		return float32((x + y + math.Sqrt(float64(2*step*step)-float64(apart*apart))) / 2)
 	}
-}
-
-func (m *march) push(index int, cost float64) {
-	key := uint64(math.Float32bits(float32(cost)))<<32 | uint64(index)
-	m.front = append(m.front, key)
-	heap, at := m.front, len(m.front)-1
-	for ; at > 0 && heap[(at-1)/2] > key; at = (at - 1) / 2 {
-		heap[at] = heap[(at-1)/2]
-	}
-	heap[at] = key
-}
-
-func (m *march) pop() (index int, cost float32) {
-	heap, last := m.front, len(m.front)-1
-	least, key, at := heap[0], heap[last], 0
-	for child := 1; child < last; child = 2*at + 1 {
-		child += num.OneIf(heap[child+1] < heap[child])
-		if heap[child] >= key {
-			break
-		}
-		heap[at], at = heap[child], child
-	}
-	heap[at], m.front = key, heap[:last]
-	return int(uint32(least)), math.Float32frombits(uint32(least >> 32))
+	return float32(x + step)
 }
 
 // costBits is the bits of a cost. Costs are never negative, so their bits have the same order, and choosing between
@@ -138,11 +113,11 @@ func (r costBits) cost() float32 { return math.Float32frombits(uint32(r)) }
 
 func bitsOf(cost float32) costBits { return costBits(math.Float32bits(cost)) }
 
-// around returns the costs of an inner node's neighbours, as unreached where the link has too little clearance.
+// around returns the costs of a node's neighbours, as unreached where the link has too little clearance.
 func (f *floor) around(costs []float32, index int, minClearance uint8) (west, east, south, north costBits) {
-	here := &f.nodes[index]
-	return overLink(f.nodes[index-1].east, minClearance, costs[index-1]), overLink(here.east, minClearance, costs[index+1]),
-		overLink(f.nodes[index-f.cols].north, minClearance, costs[index-f.cols]), overLink(here.north, minClearance, costs[index+f.cols])
+	here, westAt, southAt := &f.nodes[index], f.west(index), f.south(index)
+	return overLink(f.nodes[westAt].east, minClearance, costs[westAt]), overLink(here.east, minClearance, costs[f.east(index)]),
+		overLink(f.nodes[southAt].north, minClearance, costs[southAt]), overLink(here.north, minClearance, costs[f.north(index)])
 }
 
 // overLink returns a neighbour's cost, or unreached if the link to it has too little clearance.

@@ -39,6 +39,7 @@ func (t *Tally) merge(other Tally) {
 type Line int
 
 type line struct {
+	numbered
 	segment
 	tally Tally
 }
@@ -46,29 +47,41 @@ type line struct {
 // AddLine starts to count the centres that cross the line between a and b. Forward is toward
 // b.Sub(a).Perp(): toward +y across a line that is drawn along +x, and toward +x across one along -y.
 func (c *Crowd) AddLine(a, b Vec) (Line, error) {
-	if err := cmp.Or(checkVec("the line's start", a), checkVec("the line's end", b)); err != nil {
+	if err := cmp.Or(checkVec("the line's start", a), checkVec("the line's end", b), checkNumber("lines", c.issued.lines)); err != nil {
 		return 0, err
 	}
 	if a == b {
-		return 0, failure(physics.ErrDegenerate, "the line at %s has no length", formatPoint(a))
+		return 0, failure(physics.ErrDegenerate, "the line at %s has no length", c.where(a))
 	}
-	c.lines = append(c.lines, line{segment: segment{a, b}})
-	return Line(len(c.lines) - 1), nil
+	c.lines = append(c.lines, line{numbered: next(&c.issued.lines), segment: segment{a, b}})
+	return Line(c.issued.lines - 1), nil
+}
+
+// RemoveLine undoes AddLine, and forgets its count.
+func (c *Crowd) RemoveLine(id Line) error {
+	err := remove(&c.lines, "line", int(id))
+	if err == nil {
+		c.places.lines.forget()
+	}
+	return err
 }
 
 // Flow returns what has crossed a line. An unknown line has counted nothing.
 func (c *Crowd) Flow(id Line) Tally {
-	if id < 0 || int(id) >= len(c.lines) {
-		return Tally{}
+	if at, err := find(c.lines, "line", int(id)); err == nil {
+		return c.lines[at].tally
 	}
-	return c.lines[id].tally
+	return Tally{}
 }
 
 // Evacuated returns what has left by the given exits, or by any if none is given. Once Len is 0,
 // Last is the time that the evacuation took.
 func (c *Crowd) Evacuated(exits ...Exit) (total Tally) {
+	if len(exits) == 0 {
+		total = c.byRemovedExits
+	}
 	for i := range c.exits {
-		if len(exits) == 0 || slices.Contains(exits, Exit(i)) {
+		if len(exits) == 0 || slices.Contains(exits, Exit(c.exits[i].id)) {
 			total.merge(c.exits[i].tally)
 		}
 	}
@@ -77,7 +90,7 @@ func (c *Crowd) Evacuated(exits ...Exit) (total Tally) {
 
 // Density returns the number of centres in an area over its size, walkable or not. An empty area gives 0.
 func (c *Crowd) Density(area Area) float64 {
-	z, size, count := zone{area, area.bounds()}, area.size(), 0
+	z, size, count := zone{area, area.bounds()}, area.Size(), 0
 	if !(size > 0) {
 		return 0
 	}

@@ -92,12 +92,19 @@ func (m *model) playSequence(t *testing.T, moves []string) {
 		Area: oneOf(d, nil, room, with(rect(0, 0, side, side), rect(2, 3, 6, 4))),
 		Seed: d.Uint64(), CellSize: oneOf(d, 0.2, 0.2, 0.5), RebuildCells: oneOf(d, 0, 300),
 	}
+	if settings.Bounds == (physics.Bounds{}) && d.oneIn(3) {
+		config.Area, config.Floors = nil, []crowd.FloorDef{{Area: room}, {Area: room, Height: 1}}
+		config.Stairs = []crowd.StairsDef{{
+			Kind: oneOf(d, crowd.Steps, crowd.EscalatorDown), Upper: 1, Bottom: [2]crowd.Vec{v(3, 5), v(3, 7)}, Top: [2]crowd.Vec{v(6, 5), v(6, 7)},
+		}}
+	}
+	config.Routing = oneOf(d, crowd.Nearest, crowd.Nearest, crowd.Quickest)
 	m.own = newCrowdIn(t, settings, config)
 	settings.Workers, settings.GenericKernels = 3, true
 	m.twin = newCrowdIn(t, settings, config)
 	m.compare("the start", false)
 	m.saved = m.snapshot
-	for _, name := range []string{"AddExit", "ToExits", "ToPoint", "Toward"} {
+	for _, name := range []string{"AddExit", "ToExits", "ToPoint", "Toward", "AddSource", "AddLine", "AddSlowZone"} {
 		m.play(name)
 	}
 	for range 80 {
@@ -229,7 +236,21 @@ func (d *dice) seldom(most float64) float64 {
 	return 0
 }
 
-func (d *dice) point() crowd.Vec { return v(d.size(side), d.size(side)) }
+func (d *dice) point() crowd.Vec {
+	p := v(d.size(side), d.size(side))
+	if len(d.Floors()) > 1 && !d.spoiled && d.oneIn(3) {
+		return d.PointOn(crowd.Floor(1+d.IntN(2)), p)
+	}
+	return p
+}
+
+func (d *dice) distribution(most float64) crowd.Distribution {
+	return oneOf(d, func() crowd.Distribution { return crowd.Distribution{} }, func() crowd.Distribution { return crowd.Distribution{Mean: d.size(most)} },
+		func() crowd.Distribution { return crowd.Distribution{Kind: crowd.Uniform, Min: 0.8 * most, Max: most} },
+		func() crowd.Distribution {
+			return crowd.Distribution{Kind: crowd.DistributionKind(2 + d.IntN(4)), Mean: d.size(most), Deviation: d.seldom(most / 20), Max: d.seldom(most)}
+		})()
+}
 
 // number is for a goal, an exit or their like, which may not exist.
 func (d *dice) number() int { return oneOf(d, 0, 0, 0, 1, 1, 1, 2, 2, 3, 4, -1, 1<<16) }
@@ -253,6 +274,9 @@ func (d *dice) area() crowd.Area {
 }
 
 func (d *dice) agentDef() crowd.AgentDef {
+	if d.oneIn(6) {
+		return crowd.AgentDef{Goal: crowd.Goal(d.number()), Speeds: d.distribution(3), Radii: d.distribution(0.2), Delays: d.distribution(1)}
+	}
 	return crowd.AgentDef{
 		Goal: crowd.Goal(d.number()), Radius: d.seldom(0.4), Speed: d.seldom(8), SpeedDeviation: d.seldom(1),
 		Delay: d.seldom(1), Push: d.seldom(1), Mass: d.seldom(80), UserData: d.Uint64(),
@@ -297,12 +321,24 @@ func modelCalls() map[string]modelCall {
 		"ToExits": answering(func(d *dice) (crowd.Goal, error) {
 			return d.ToExits([]crowd.Exit{0, crowd.Exit(d.number())}[:oneOf(d, 0, 1, 1, 1, 2, 2)]...)
 		}),
+		"Wait": answering(func(d *dice) (crowd.Goal, error) { return d.Wait(d.distribution(1), crowd.Goal(d.number())) }),
+		"Queue": answering(func(d *dice) (crowd.Goal, error) {
+			return d.Queue(crowd.QueueDef{Line: []crowd.Vec{d.point(), d.point()}, Spacing: d.seldom(1), Service: d.distribution(1)}, crowd.Goal(d.number()))
+		}),
+		"Split": answering(func(d *dice) (crowd.Goal, error) {
+			return d.Split(crowd.Share{Goal: crowd.Goal(d.number()), Share: d.size(1)}, crowd.Share{Goal: crowd.Goal(d.number()), Share: d.size(1)})
+		}),
 		"AddExit":     answering(func(d *dice) (crowd.Exit, error) { return d.AddExit(d.area()) }),
 		"AddObstacle": answering(func(d *dice) (crowd.Obstacle, error) { return d.AddObstacle(d.area()) }),
 		"AddLine":     answering(func(d *dice) (crowd.Line, error) { return d.AddLine(d.point(), d.point()) }),
 
 		"AddSlowZone":    func(d *dice) error { return d.AddSlowZone(d.area(), d.size(1)) },
 		"RemoveObstacle": func(d *dice) error { return d.RemoveObstacle(crowd.Obstacle(d.number())) },
+		"RemoveGoal":     func(d *dice) error { return d.RemoveGoal(crowd.Goal(d.number())) },
+		"RemoveExit":     func(d *dice) error { return d.RemoveExit(crowd.Exit(d.number())) },
+		"RemoveLine":     func(d *dice) error { return d.RemoveLine(crowd.Line(d.number())) },
+		"RemoveSlowZone": func(d *dice) error { return d.RemoveSlowZone(crowd.SlowZone(d.number())) },
+		"RemoveSource":   func(d *dice) error { return d.RemoveSource(crowd.Source(d.number())) },
 		"MoveGoal":       func(d *dice) error { return d.MoveGoal(crowd.Goal(d.number()), d.point()) },
 		"SetGoal":        func(d *dice) error { return d.SetGoal(d.body(), crowd.Goal(d.number())) },
 		"SetRate":        func(d *dice) error { return d.SetRate(crowd.Source(d.number()), d.size(20)) },
@@ -324,6 +360,13 @@ func modelCalls() map[string]modelCall {
 		},
 
 		"Len":            reading(func(d *dice) string { return fmt.Sprint(d.Len()) }),
+		"CellSize":       reading(func(d *dice) string { return fmt.Sprint(d.CellSize()) }),
+		"Floors":         reading(func(d *dice) string { return fmt.Sprint(d.Floors()) }),
+		"Stairs":         reading(func(d *dice) string { return fmt.Sprint(d.Stairs()) }),
+		"SlowZones":      reading(func(d *dice) string { return fmt.Sprint(maps.Collect(d.SlowZones())) }),
+		"PointOn":        reading(func(d *dice) string { return fmt.Sprint(d.Walkable(d.PointOn(crowd.Floor(d.number()), d.point()))) }),
+		"AreaOn":         reading(func(d *dice) string { return fmt.Sprint(d.Density(d.AreaOn(crowd.Floor(d.number()), d.area()))) }),
+		"Locate":         reading(func(d *dice) string { return fmt.Sprint(d.Locate(d.point()).Floor) }),
 		"Time":           reading(func(d *dice) string { return fmt.Sprint(d.Time()) }),
 		"Rebuilding":     reading(func(d *dice) string { return fmt.Sprint(d.Rebuilding()) }),
 		"Agent":          reading(func(d *dice) string { return fmt.Sprint(d.Agent(d.body())) }),
@@ -335,10 +378,10 @@ func modelCalls() map[string]modelCall {
 		"Exits": reading(func(d *dice) (answer string) {
 			next := crowd.Exit(0)
 			for exit, area := range d.Exits() {
-				if exit != next || len(area) == 0 {
-					d.t.Fatalf("got exit %d with the area %v, want exit %d", exit, area, next)
+				if exit < next || len(area) == 0 {
+					d.t.Fatalf("got exit %d with the area %v, want one from %d on", exit, area, next)
 				}
-				answer, next = answer+fmt.Sprint(area), next+1
+				answer, next = answer+fmt.Sprint(area), exit+1
 				clear(area[0].Outline) // It is a copy, so the snapshot must not change.
 			}
 			return answer

@@ -18,7 +18,7 @@ type obstacle struct {
 }
 
 // AddObstacle takes a part out of the walkable area and walls it: a door that shuts, or a new building.
-// Agents in it are moved to its edge. Fields are rebuilt over the next steps, and agents whom it cuts
+// Agents in it are moved to its edge. Routes are mended over the next steps, outward from it, and agents whom it cuts
 // off from their goal then wait. It needs a crowd with a walkable area, and must not pass a periodic side.
 func (c *Crowd) AddObstacle(area Area) (Obstacle, error) {
 	if c.floor == nil {
@@ -29,7 +29,7 @@ func (c *Crowd) AddObstacle(area Area) (Obstacle, error) {
 		return 0, err
 	}
 	if c.space.passesSide(z.box) { // its walls would come round at the other side, where all is walkable
-		return 0, failure(physics.ErrInvalid, "the obstacle around %s passes a periodic side; give a part for each side", formatPoint(z.box.Center()))
+		return 0, failure(physics.ErrInvalid, "the obstacle around %s passes a periodic side; give a part for each side", c.where(z.box.Center()))
 	}
 	evicted, err := c.evict(&z)
 	if err != nil {
@@ -68,7 +68,7 @@ func (c *Crowd) evict(z *zone) (evicted []Agent, err error) {
 			}
 		}
 		if !found {
-			return nil, failure(ErrNoRoom, "the obstacle would bury the agent at %s", formatPoint(from))
+			return nil, failure(ErrNoRoom, "the obstacle would bury the agent at %s", c.where(from))
 		}
 		evicted = append(evicted, a)
 	}
@@ -86,10 +86,7 @@ func (c *Crowd) RemoveObstacle(id Obstacle) error {
 	}
 	o := f.obstacles[at]
 	f.obstacles = slices.Delete(f.obstacles, at, at+1)
-	for i, j := range f.bucketsIn(o.box.Grow(f.wallRange())).nodes {
-		bucket := &f.buckets[j*f.bucketCols+i]
-		*bucket = slices.DeleteFunc(*bucket, func(w wall) bool { return w.owner == id })
-	}
+	f.removeWalls(&o)
 	c.floorChanged(o.box)
 	if !c.world.Alive(o.body) {
 		return nil
@@ -97,17 +94,14 @@ func (c *Crowd) RemoveObstacle(id Obstacle) error {
 	return c.world.Remove(o.body)
 }
 
-// floorChanged updates the floor within a box, and marks every flow field as out of date.
+// floorChanged updates the floor within a box, and starts to mend the flow fields.
 func (c *Crowd) floorChanged(box geom.AABB) {
-	c.floor.updateNodes(box)
-	for i := range c.goals {
-		c.goals[i].stale = c.goals[i].field.costs != nil
-	}
+	c.routesChanged(c.floor.updateNodes(box), func(*goal) bool { return true })
 }
 
 // addWalls makes one static body of smooth segments.
 func (c *Crowd) addWalls(walls []segment) (physics.Body, error) {
-	origin := c.floor.area.box.Min
+	origin := c.floor.box.Min
 	shapes := make([]physics.ShapeDef, 0, len(walls))
 	for _, s := range walls {
 		if s.b.Sub(s.a).Len() > touchDistance {

@@ -8,7 +8,7 @@ import (
 	"github.com/jostle/jostle/internal/kernel"
 )
 
-// placeIndex finds lines, slow zones and exits by where they are. All of those are only ever added.
+// placeIndex finds lines, slow zones and exits by where they are.
 type placeIndex struct {
 	lines, slowZones boxIndex
 	exits            []*boxIndex // by goal: its items are places in the goal's list
@@ -21,7 +21,7 @@ type boxIndex struct {
 	tree  broadphase.Tree // of the same boxes, for the nearest
 }
 
-// follow builds the grid again if the list's length has changed.
+// follow builds the grid again if the list has grown, or was forgotten.
 func (x *boxIndex) follow(kernels kernel.Grid, count int, boxOf func(i int) geom.AABB) {
 	if len(x.boxes) == count {
 		return
@@ -46,11 +46,21 @@ func (x *boxIndex) each(box geom.AABB, visit func(item int)) {
 	}
 }
 
+// forget is for when an item has been taken out of the list.
+func (x *boxIndex) forget() { x.boxes = x.boxes[:0] }
+
+func (x *placeIndex) forgetExits(slot goalSlot) {
+	if int(slot) < len(x.exits) {
+		x.exits[slot].forget()
+	}
+}
+
 // forget is for when the lists have been replaced.
 func (x *placeIndex) forget() {
-	x.lines.boxes, x.slowZones.boxes = x.lines.boxes[:0], x.slowZones.boxes[:0]
+	x.lines.forget()
+	x.slowZones.forget()
 	for _, exits := range x.exits {
-		exits.boxes = exits.boxes[:0]
+		exits.forget()
 	}
 }
 
@@ -64,7 +74,7 @@ func (c *Crowd) indexPlaces() {
 			x.exits = append(x.exits, new(boxIndex))
 		}
 		g := &c.goals[id]
-		x.exits[id].follow(c.gridKernels, len(g.exits), func(i int) geom.AABB { return c.exits[g.exits[i]].box })
+		x.exits[id].follow(c.gridKernels, len(g.exits), func(i int) geom.AABB { return c.exit(g.exits[i]).box })
 		g.exitIndex = x.exits[id]
 	}
 }
@@ -74,7 +84,7 @@ func (c *Crowd) nearestExit(g *goal, p Vec) Vec {
 	const fewExits = 8
 	best, least, first := Vec{}, math.Inf(1), 0
 	consider := func(i int) {
-		z := &c.exits[g.exits[i]].zone
+		z := &c.exit(g.exits[i]).zone
 		seenFrom := z.box.Center().Add(c.space.shortest(p.Sub(z.box.Center())))
 		if offset := z.nearestEdge(seenFrom).Sub(seenFrom); offset.LenSq() < least || offset.LenSq() == least && i < first {
 			best, least, first = offset, offset.LenSq(), i

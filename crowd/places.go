@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+
+	"github.com/jostle/jostle/geom"
 )
 
 // Exit names an exit. Exits are numbered from 0, in the order of their making.
 type Exit int
 
 type exit struct {
+	numbered
 	zone
 	tally Tally
 }
@@ -17,24 +20,51 @@ type exit struct {
 // AddExit makes an exit. An agent whose goal names it leaves the world when its centre enters the area.
 func (c *Crowd) AddExit(area Area) (Exit, error) {
 	z, err := newZone("the exit", area)
-	if err != nil {
+	if err = cmp.Or(err, checkNumber("exits", c.issued.exits)); err != nil {
 		return 0, err
 	}
 	if c.floor != nil && !c.floor.canEnter(&z, 1) {
 		if c.floor.touchesZone(&z) {
-			return 0, failure(ErrUnreachable, "the exit around %s is too small or too hemmed in for cells of %g", formatPoint(z.box.Center()), c.floor.cell)
+			return 0, failure(ErrUnreachable, "the exit around %s is too small or too hemmed in for cells of %g", c.where(z.box.Center()), c.floor.cell)
 		}
-		return 0, failure(ErrOutside, "the exit around %s", formatPoint(z.box.Center()))
+		return 0, failure(ErrOutside, "the exit around %s", c.where(z.box.Center()))
 	}
-	c.exits = append(c.exits, exit{zone: z})
-	return Exit(len(c.exits) - 1), nil
+	c.exits = append(c.exits, exit{numbered: next(&c.issued.exits), zone: z})
+	return Exit(c.issued.exits - 1), nil
+}
+
+// exit returns an exit that exists.
+func (s *state) exit(id Exit) *exit {
+	at, _ := find(s.exits, "exit", int(id))
+	return &s.exits[at]
+}
+
+// RemoveExit takes an exit away. Agents that were bound for it turn to their goal's other exits, or wait if there is none.
+// Those who left by it still count in the total of [Crowd.Evacuated].
+func (c *Crowd) RemoveExit(id Exit) error {
+	at, err := find(c.exits, "exit", int(id))
+	if err != nil {
+		return err
+	}
+	gone := c.exits[at]
+	c.exits = slices.Delete(c.exits, at, at+1)
+	c.byRemovedExits.merge(gone.tally)
+	affected := map[*goal]bool{}
+	for slot := range c.goals {
+		if g := &c.goals[slot]; slices.Contains(g.exits, id) {
+			g.exits, affected[g] = slices.DeleteFunc(g.exits, func(e Exit) bool { return e == id }), true
+			c.places.forgetExits(goalSlot(slot))
+		}
+	}
+	if c.floor != nil {
+		c.routesChanged([]geom.AABB{gone.box}, func(g *goal) bool { return affected[g] })
+	}
+	return nil
 }
 
 // canEnter reports whether a route that keeps a clearance can end in a zone.
 func (f *floor) canEnter(z *zone, minClearance uint8) bool {
-	var m march
-	f.seedZone(&m, z, minClearance)
-	return len(m.front) > 0
+	return len(f.seedZone(nil, z, minClearance)) > 0
 }
 
 // touchesZone reports whether a zone is walkable just inside the middle of one of its edges.
@@ -54,7 +84,7 @@ func (f *floor) touchesZone(z *zone) bool {
 func (c *Crowd) ExitAt(p Vec) (Exit, bool) {
 	for i := range c.exits {
 		if c.exits[i].holds(p) {
-			return Exit(i), true
+			return Exit(c.exits[i].id), true
 		}
 	}
 	return 0, false
@@ -64,36 +94,51 @@ func (c *Crowd) ExitAt(p Vec) (Exit, bool) {
 // those that a scene file or a snapshot brought.
 func (c *Crowd) Exits() iter.Seq2[Exit, Area] {
 	return func(yield func(Exit, Area) bool) {
-		for i, e := range c.exits {
-			if !yield(Exit(i), e.clone()) {
+		for _, e := range slices.Clone(c.exits) {
+			if !yield(Exit(e.id), e.clone()) {
 				return
 			}
 		}
 	}
 }
 
-func (a Area) clone() Area {
-	copied := make(Area, len(a))
-	for i, polygon := range a {
-		copied[i].Outline = slices.Clone(polygon.Outline)
-		for _, hole := range polygon.Holes {
-			copied[i].Holes = append(copied[i].Holes, slices.Clone(hole))
-		}
-	}
-	return copied
-}
+// SlowZone names a slow zone. They are numbered from 0, in the order of their making.
+type SlowZone int
 
 type slowZone struct {
+	numbered
 	zone
 	factor float64
 }
 
-// AddSlowZone multiplies the free speed of agents in an area, such as stairs, by a factor from 0.01 to 1.
-// Where zones overlap the slowest counts. Routes do not avoid them.
+// AddSlowZone multiplies the free speed of agents in an area, such as mud or smoke, by a factor from 0.01 to 1.
+// Where zones overlap the slowest counts. Quickest routes allow for them. [Crowd.SlowZones] gives the zone's number.
 func (c *Crowd) AddSlowZone(area Area, factor float64) error {
 	z, err := newZone("the slow zone", area)
-	if err = cmp.Or(err, checkRange("the slow zone's factor", factor, 0.01, 1)); err == nil {
-		c.slowZones = append(c.slowZones, slowZone{z, factor})
+	if err = cmp.Or(err, checkRange("the slow zone's factor", factor, 0.01, 1), checkNumber("slow zones", c.issued.slowZones)); err == nil {
+		c.slowZones = append(c.slowZones, slowZone{next(&c.issued.slowZones), z, factor})
+		c.slowZonesChanged()
+	}
+	return err
+}
+
+// SlowZones yields every slow zone in order, with a copy of its area. The loop may remove them.
+func (c *Crowd) SlowZones() iter.Seq2[SlowZone, Area] {
+	return func(yield func(SlowZone, Area) bool) {
+		for _, z := range slices.Clone(c.slowZones) {
+			if !yield(SlowZone(z.id), z.clone()) {
+				return
+			}
+		}
+	}
+}
+
+// RemoveSlowZone undoes AddSlowZone.
+func (c *Crowd) RemoveSlowZone(id SlowZone) error {
+	err := remove(&c.slowZones, "slow zone", int(id))
+	if err == nil {
+		c.places.slowZones.forget()
+		c.slowZonesChanged()
 	}
 	return err
 }

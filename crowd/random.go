@@ -1,5 +1,11 @@
 package crowd
 
+import (
+	"math"
+
+	"github.com/jostle/jostle/geom"
+)
+
 // hash is the output function of SplitMix64 (Steele, Lea and Flood). Applied to a counter, it gives
 // random numbers that do not depend on the order in which workers ask for them.
 func hash(z uint64) uint64 {
@@ -27,4 +33,14 @@ func (r *random) next() uint64 {
 
 func (r *random) uniform(low, high float64) float64 {
 	return low + float64((high-low)*(float64(r.next()>>11)/(1<<53)))
+}
+
+// gaussian returns a standard normal variate, with the true tails that normal lacks. The method is Marsaglia's polar one.
+func (r *random) gaussian() float64 {
+	for {
+		p := geom.V(r.uniform(-1, 1), r.uniform(-1, 1))
+		if s := p.LenSq(); s > 0 && s < 1 {
+			return float64(p.X * math.Sqrt(-2*geom.Log(s)/s))
+		}
+	}
 }

@@ -11,12 +11,17 @@ type agent struct {
 	body               physics.Body
 	radius, speed      float64
 	start              float64 // the time at which it sets off
+	until              float64 // the time at which its pause ends
 	wanted             vec32   // the velocity that it last picked
 	heading            vec32   // the direction of its route then, or zero if it stands
 	push, headingNoise float32
 	best, stalled      float32 // the least distance to its point, and the seconds since
+	limit              float32 // how near to its counter it may go, along the line; set in each step
 	moves              uint32  // of its goal, when best was noted
-	goal               uint16
+	goal               goalSlot
+	place              uint16 // in the line of its counter, from 1
+	clearance          uint8  // that it needs, which picks its flow field
+	finished           bool   // within a step: see finishLeg
 	settled            bool
 }
 
@@ -27,9 +32,9 @@ func toVec32(v Vec) vec32 { return vec32{float32(v.X), float32(v.Y)} }
 
 func (v vec32) toVec() Vec { return Vec{X: float64(v.x), Y: float64(v.y)} }
 
-// setGoal gives an agent a goal, and forgets its progress toward the last one.
-func (a *agent) setGoal(id Goal, g *goal) {
-	a.goal, a.moves, a.best, a.stalled, a.settled = uint16(id), g.moves, math.MaxFloat32, 0, false
+// restart forgets an agent's progress toward its goal.
+func (a *agent) restart(g *goal) {
+	a.moves, a.best, a.stalled, a.settled = g.moves, math.MaxFloat32, 0, false
 }
 
 // roster stores the agents. A step visits them in the order of the world's rows, so they are moved

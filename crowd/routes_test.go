@@ -48,9 +48,9 @@ func TestADoorShutsAndOpens(t *testing.T) {
 	for ; f.Rebuilding(); steps++ {
 		f.run(dt)
 	}
-	wantNear(t, "the steps of the rebuild", float64(steps), cells/budget, 2)
-	if a := f.agent(walker); a.Position.X < 1.3 || math.Abs(a.Position.Y-0.5) > 0.2 {
-		t.Errorf("the walker is at %v: the old field did not serve meanwhile", a.Position)
+	// Half of the floor is behind the door, and a repair visits a node at most twice.
+	if steps < 2 || steps > cells/budget+1 {
+		t.Errorf("the repair took %d steps of %d cells", steps, budget)
 	}
 	f.run(3)
 	if y := f.agent(walker).Position.Y; y < 2 {

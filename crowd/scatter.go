@@ -10,107 +10,160 @@ import (
 )
 
 // Scatter adds n agents at random places in an area, clear of walls and of other agents, from which
-// their goal can be reached. An empty area stands for the whole walkable one. Up to about half of the
+// their goal can be reached. An empty area stands for every floor, without the stairs. Up to about half of the
 // floor can be covered: 7 agents of the default size to a square metre.
 func (c *Crowd) Scatter(n int, area Area, def AgentDef) ([]physics.Body, error) {
-	if len(area) == 0 && c.floor != nil {
-		area = Rect(c.floor.area.box.Min, c.floor.area.box.Max)
+	var z *zone // nil for everywhere
+	if len(area) > 0 || c.floor == nil {
+		own, err := newZone("the zone", area)
+		if z = &own; err != nil {
+			return nil, err
+		}
 	}
-	z, err := newZone("the zone", area)
-	if err = cmp.Or(err, checkRange("the number of agents", float64(n), 0, maxAgents)); err != nil {
+	def, slot, err := c.prepare(def)
+	if err = cmp.Or(checkRange("the number of agents", float64(n), 0, maxAgents), err); err != nil {
 		return nil, err
 	}
-	def, planned, err := c.prepare(def)
+	r := c.random
+	people, err := c.drawPeople(&r, n, &def, slot)
 	if err != nil {
 		return nil, err
 	}
-	places, err := c.findPlaces(n, &z, def.Radius, planned)
+	places, err := c.findPlaces(&r, people, n, z)
 	if err != nil {
 		return nil, err
 	}
-	c.commit(planned)
 	bodies := make([]physics.Body, n)
 	for i, p := range places {
-		if bodies[i], err = c.add(p, &def); err != nil {
+		if bodies[i], err = c.addBody(p, &def, people[i]); err != nil {
 			for _, body := range bodies[:i] {
-				err = cmp.Or(err, c.Remove(body))
+				err = cmp.Or(err, c.world.Remove(body))
 			}
 			return nil, err
 		}
 	}
+	c.random = r
+	c.commit()
+	for i, body := range bodies {
+		c.enrol(body, &def, people[i], slot)
+	}
 	return bodies, nil
 }
 
-// findPlaces picks random places and rejects those that overlap (random sequential adsorption). That jams when
-// discs cover 54.7% of a large floor (Feder, 1980).
-func (c *Crowd) findPlaces(n int, z *zone, radius float64, planned []plannedField) ([]Vec, error) {
+// drawPeople draws n people and plans their routes. For an n of 0 it draws one, so that a zone can be checked.
+func (c *Crowd) drawPeople(r *random, n int, def *AgentDef, slot goalSlot) ([]person, error) {
+	people, planned := make([]person, max(n, 1)), widths{}
+	if n == 0 {
+		r = new(*r)
+	}
+	for i := range people {
+		if people[i] = def.draw(r); c.floor == nil || planned.has(c.floor.clearanceFor(people[i].radius)) {
+			continue
+		}
+		planned.add(c.floor.clearanceFor(people[i].radius))
+		if err := c.planFor(slot, people[i].radius, currentFields); err != nil {
+			return nil, err
+		}
+	}
+	return people, nil
+}
+
+// findPlaces picks random places for the first n people, and rejects those that overlap (random sequential adsorption).
+// That jams when discs cover 54.7% of a large floor (Feder, 1980).
+func (c *Crowd) findPlaces(r *random, people []person, n int, z *zone) ([]Vec, error) {
 	const jammed, leeway, patience = 0.547, 1.3, 2000
-	usable, err := c.usableArea(z, radius, planned)
+	largest, covered := 0.0, 0.0
+	for _, p := range people {
+		largest, covered = max(largest, p.radius), covered+float64(math.Pi*p.radius*p.radius)
+	}
+	usable, err := c.usableArea(z, largest)
 	if err != nil {
 		return nil, err
 	}
 	noRoom := func(fit int) error {
-		return failure(ErrNoRoom, "%d agents of radius %g do not fit in the zone around %s, which holds about %d",
-			n, radius, formatPoint(z.box.Center()), fit)
+		return failure(ErrNoRoom, "%d agents of radius %.3g do not fit in %s, which holds about %d", n, largest, c.describeZone(z), fit)
 	}
 	// In a small zone, whose edge counts for much, only trying tells.
-	if fit := jammed * usable / (math.Pi * radius * radius); float64(n) > float64(leeway*fit)+patience {
+	if fit := jammed * usable / (covered / float64(len(people))); float64(n) > float64(leeway*fit)+patience {
 		return nil, noRoom(int(fit))
 	}
-	taken := discSet{cell: radius + max(radius, c.widest), cells: map[[2]int64][]disc{}}
+	taken := discSet{cell: largest + max(largest, c.widest), cells: map[[2]int64][]disc{}}
 	for a := range c.all {
 		taken.add(&c.space, disc{a.Position, a.Radius})
 	}
-	r, places := c.random, make([]Vec, 0, n)
-	for misses := 0; len(places) < n; {
-		switch p, ok := c.sampleStart(&r, z, radius, planned); {
-		case !ok:
-		case !taken.overlaps(disc{p, radius}):
+	places := make([]Vec, 0, n)
+	for misses, tries := 0, 0; len(places) < n; tries++ {
+		radius := people[len(places)].radius
+		switch p, ok := c.sampleStart(r, z, radius); {
+		case ok && !taken.overlaps(disc{p, radius}):
 			taken.add(&c.space, disc{p, radius})
-			places, misses = append(places, p), 0
-		case misses == patience:
+			places, misses, tries = append(places, p), 0, 0
+		case misses == patience || tries > 50*mostSamples:
 			return nil, noRoom(len(places))
-		default:
+		case ok:
 			misses++
 		}
 	}
-	c.random = r
 	return places, nil
 }
 
-// usableArea estimates, by sampling, the area of a zone in which agents could start. It fails if it finds none.
-func (c *Crowd) usableArea(z *zone, radius float64, planned []plannedField) (float64, error) {
-	const enough, most = 400, 200_000
+func (c *Crowd) describeZone(z *zone) string {
+	if z == nil {
+		return "the zone around " + c.where(c.floor.storeys[0].box.Center())
+	}
+	return "the zone around " + c.where(z.box.Center())
+}
+
+const mostSamples = 200_000
+
+// usableArea estimates, by sampling, the area of a zone in which the planned agents of a radius could start. It fails if it
+// finds none.
+func (c *Crowd) usableArea(z *zone, radius float64) (float64, error) {
+	const enough = 400
 	var r random
-	hits, tries := 0, 0
-	for ; hits < enough && tries < most; tries++ {
-		_, ok := c.sampleStart(&r, z, radius, planned)
-		hits += num.OneIf(ok)
+	hits, tries, standing := 0, 0, false
+	for ; hits < enough && tries < mostSamples; tries++ {
+		p, ok := c.samplePlace(&r, z, radius)
+		standing, hits = standing || ok, hits+num.OneIf(ok && c.lacking(p, radius) == nil)
 	}
-	if hits > 0 {
-		size := c.walkableBox(z).Size()
-		return size.X * size.Y * float64(hits) / float64(tries), nil
+	switch {
+	case hits > 0:
+		box, tiles := c.sampled(z)
+		return min(box.Size().X*box.Size().Y, tiles) * float64(hits) / float64(tries), nil
+	case standing:
+		return 0, failure(ErrUnreachable, "no start in %s can reach the goal", c.describeZone(z))
 	}
-	if len(planned) == 0 {
-		return 0, failure(ErrOutside, "the zone around %s has no place for an agent", formatPoint(z.box.Center()))
-	}
-	_, err := c.usableArea(z, radius, nil)
-	return 0, cmp.Or(err, failure(ErrUnreachable, "no start in the zone around %s can reach the goal", formatPoint(z.box.Center())))
+	return 0, failure(ErrOutside, "%s has no place for an agent", c.describeZone(z))
 }
 
-// sampleStart picks a random point in a zone's box, and reports whether an agent could start there if no other were
-// in the way.
-func (c *Crowd) sampleStart(r *random, z *zone, radius float64, planned []plannedField) (Vec, bool) {
-	box := c.walkableBox(z)
+// sampleStart picks a random point, and reports whether an agent of the plan could start there if no other were in the way.
+func (c *Crowd) sampleStart(r *random, z *zone, radius float64) (Vec, bool) {
+	p, ok := c.samplePlace(r, z, radius)
+	return p, ok && c.lacking(p, radius) == nil
+}
+
+// samplePlace picks a random point in the zone's box or in the floor's tiles, whichever is smaller, and reports whether an
+// agent could stand there. With no zone it may not be on stairs.
+func (c *Crowd) samplePlace(r *random, z *zone, radius float64) (Vec, bool) {
+	f := c.floor
+	box, tiles := c.sampled(z)
+	if tiles < box.Size().X*box.Size().Y {
+		t := &f.tiles[1+r.next()%uint64(len(f.tiles)-1)]
+		box = geom.AABB{Min: f.position(int(t.col), int(t.row)), Max: f.position(int(t.col)+tileSide, int(t.row)+tileSide)}
+	}
 	p := geom.V(r.uniform(box.Min.X, box.Max.X), r.uniform(box.Min.Y, box.Max.Y))
-	return p, z.holds(p) && (c.floor == nil || c.floor.fits(p, radius) && c.floor.walkable(p) && c.leadsFrom(planned, p))
+	return p, (z == nil && f.flightAt(p) == nil || z != nil && z.holds(p)) && (f == nil || f.fits(p, radius) && f.walkable(p))
 }
 
-func (c *Crowd) walkableBox(z *zone) geom.AABB {
-	if c.floor == nil {
-		return z.box
+// sampled returns the box around the walkable part of a zone, and the area of all the floor's tiles.
+func (c *Crowd) sampled(z *zone) (box geom.AABB, tiles float64) {
+	f := c.floor
+	if f == nil {
+		return z.box, math.Inf(1)
 	}
-	a, b := z.box, c.floor.area.box
-	low := geom.V(max(a.Min.X, b.Min.X), max(a.Min.Y, b.Min.Y))
-	return geom.AABB{Min: low, Max: geom.V(max(low.X, min(a.Max.X, b.Max.X)), max(low.Y, min(a.Max.Y, b.Max.Y)))}
+	if box = f.box; z != nil {
+		box.Min = geom.V(max(box.Min.X, z.box.Min.X), max(box.Min.Y, z.box.Min.Y))
+		box.Max = geom.V(max(box.Min.X, min(box.Max.X, z.box.Max.X)), max(box.Min.Y, min(box.Max.Y, z.box.Max.Y)))
+	}
+	return box, float64(f.nodeCount()-tileNodes) * f.cell * f.cell
 }

@@ -44,3 +44,6 @@ func (s segment) gapSq(t segment) float64 {
 func (s segment) endsGapSq(t segment) float64 {
 	return min(s.distanceSq(t.a), s.distanceSq(t.b), t.distanceSq(s.a), t.distanceSq(s.b))
 }
+
+// depth is the distance from the segment's line, positive to its left.
+func (s segment) depth(p Vec) float64 { return s.side(p) / s.b.Sub(s.a).Len() }

@@ -8,10 +8,10 @@ import (
 )
 
 // docs/crowds.md describes the format. Every later release must read these sections as they are
-// written here: add sections, and raise the version, but never change one.
+// written here: add or replace sections, and raise the version, but never change one.
 const (
 	snapshotMagic   = "JOSTLECR"
-	snapshotVersion = 1
+	snapshotVersion = 2
 )
 
 // maxTime is far above the seconds that can be stepped.
@@ -25,10 +25,15 @@ func (c *Crowd) AppendSnapshot(buf []byte) []byte {
 	out := snapshotFormat().Begin(buf)
 	c.saveClock(&out)
 	c.saveFloor(&out)
+	c.saveBuilding(&out)
 	c.savePlaces(&out)
+	c.saveNumbers(&out)
 	c.saveGoals(&out)
+	c.saveRoutes(&out)
 	c.saveSources(&out)
+	c.savePopulations(&out)
 	c.saveAgents(&out)
+	c.saveJourneys(&out)
 	out.Section("WRLD")
 	out.Embed(c.world.AppendSnapshot)
 	return out.Finish()
@@ -55,25 +60,55 @@ func (c *Crowd) Restore(snapshot []byte) error {
 	c.places.forget()
 	c.indexPlaces()
 	c.space, c.departures = spaceOf(c.world.Config()), c.departures[:0]
-	if f, old := c.floor, c.staging.floor; f != nil && old != nil && c.space == c.staging.space && f.sameAs(old) {
-		f.nodes, f.buckets = old.nodes, old.buckets
-	} else if f != nil {
-		f.build(c.space.wallsOf(f.area.Area))
-	}
+	c.resume(c.staging.floor, c.staging.space)
 	c.staging.floor = nil
+	if old := sections.Find("GOAL"); !old.Empty() {
+		c.remakeFields()
+	}
 	return nil
 }
 
-// load reads and checks all but the world, reusing the large arrays. The floor is left to be built.
+// resume works out what follows from a state that was loaded. The floor that it replaces lends its nodes if it is alike.
+func (c *Crowd) resume(old *floor, oldSpace space) {
+	f := c.floor
+	switch {
+	case f == nil:
+		return
+	case old != nil && c.space == oldSpace && f.sameAs(old):
+		f.nodes, f.buckets = old.nodes, old.buckets
+	default:
+		f.build(f.walls(&c.space))
+	}
+	c.zonesUnpainted = true
+	for slot, flow := range c.fields {
+		if len(flow.repairs) > 0 {
+			c.startRepair(&c.goals[slot], flow, nil)
+		}
+	}
+}
+
+// load reads and checks all but the world, reusing the large arrays. The floor's nodes are left to be built.
 func (s *state) load(sections wire.Sections) error {
-	// Each of these relies on the checks of the ones before it.
-	for _, part := range [...]struct {
+	type part struct {
 		tag  string
 		load func(*wire.Reader)
-	}{
-		{"CLCK", s.loadClock}, {"FLOR", s.loadFloor}, {"PLAC", s.loadPlaces}, {"GOAL", s.loadGoals}, {"SRCS", s.loadSources},
-		{"AGNT", func(in *wire.Reader) { s.loadAgents(in, len(sections)) }},
-	} {
+	}
+	var ground groundFloor
+	loadGround := func(in *wire.Reader) { ground = s.loadFloor(in) }
+	loadAgents := func(in *wire.Reader) { s.loadAgents(in, len(sections)) }
+	// Each of these relies on the checks of the ones before it.
+	parts := []part{
+		{"CLCK", s.loadClock}, {"FLOR", loadGround}, {"BLDG", func(in *wire.Reader) { s.loadBuilding(in, ground) }},
+		{"PLAC", s.loadPlaces}, {"NUMB", s.loadNumbers}, {"AIMS", s.loadGoals}, {"ROUT", s.loadRoutes},
+		{"SRCS", s.loadSources}, {"POPS", s.loadPopulations}, {"AGNT", loadAgents}, {"TRIP", s.loadJourneys},
+	}
+	if old := sections.Find("GOAL"); !old.Empty() {
+		parts = []part{
+			{"CLCK", s.loadClock}, {"FLOR", s.loadVersion1Floor}, {"PLAC", s.loadPlaces}, {"GOAL", s.loadVersion1Goals},
+			{"SRCS", s.loadVersion1Sources}, {"AGNT", loadAgents},
+		}
+	}
+	for _, part := range parts {
 		in := sections.Find(part.tag)
 		part.load(&in)
 		if err := in.Close(); err != nil {

@@ -1,10 +1,8 @@
 package crowd
 
 import (
-	"encoding/binary"
 	"math"
 
-	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/wire"
 	"github.com/jostle/jostle/physics"
 )
@@ -19,109 +17,6 @@ func saveBody(out *wire.Writer, body physics.Body) {
 func loadBody(in *wire.Reader) (body physics.Body) {
 	in.Require(body.UnmarshalBinary(in.Next(handleSize)) == nil && body != physics.Body{}, "a body was never alive")
 	return body
-}
-
-func saveCosts(out *wire.Writer, costs []float32) {
-	out.Len(len(costs))
-	data := out.Next(4 * len(costs))
-	for i, cost := range costs {
-		binary.LittleEndian.PutUint32(data[4*i:], math.Float32bits(cost))
-	}
-}
-
-// isValidCost reports whether a cost is unreached, or so far below overflow that the longest route can be added to
-// it.
-func isValidCost(bits uint32) bool {
-	return bits <= math.Float32bits(1e30) || bits == math.Float32bits(unreached)
-}
-
-func loadCosts(in *wire.Reader, costs []float32) []float32 {
-	costs = buffer.Exact(costs, in.Count(4))
-	data, sound := in.Next(4*len(costs)), true
-	for i := range costs {
-		bits := binary.LittleEndian.Uint32(data[4*i:])
-		costs[i], sound = math.Float32frombits(bits), sound && isValidCost(bits)
-	}
-	in.Require(sound, "a cost is out of range")
-	return costs
-}
-
-func (s *state) saveGoals(out *wire.Writer) {
-	out.Section("GOAL")
-	out.Len(len(s.goals) - 1)
-	for i := 1; i < len(s.goals); i++ {
-		g := &s.goals[i]
-		out.U8(uint8(g.kind))
-		out.F64(g.point.X, g.point.Y, g.within)
-		out.Len(int(g.next))
-		out.U32(g.moves)
-		out.Len(len(g.exits))
-		for _, e := range g.exits {
-			out.Len(int(e))
-		}
-		if out.U8(g.field.minClearance); g.field.minClearance > 0 {
-			out.Bool(g.stale)
-			out.Vec(g.field.point)
-			saveCosts(out, g.field.costs)
-		}
-	}
-	r := &s.rebuild
-	out.Len(int(r.goal))
-	if out.Bool(r.active); r.active {
-		out.Vec(r.point)
-		saveCosts(out, r.costs)
-		out.Len(len(r.front))
-		for _, key := range r.front {
-			out.U64(key)
-		}
-	}
-}
-
-func (s *state) loadGoals(in *wire.Reader) {
-	nodes := -1
-	if s.floor != nil {
-		nodes = s.floor.cols * s.floor.rows
-	}
-	s.goals = buffer.Extended(s.goals, 1+in.Count(38))
-	in.Require(len(s.goals) <= maxGoals+1, "there are too many goals")
-	for i := 1; i < len(s.goals); i++ {
-		g, old := &s.goals[i], s.goals[i]
-		*g = goal{kind: goalKind(in.U8()), point: readVec(in), within: in.Between(0, maxValue), next: Goal(in.Index(i)), moves: in.U32()}
-		for range in.Count(4) {
-			g.exits = append(g.exits, Exit(in.Index(len(s.exits))))
-		}
-		in.Require(g.isOfItsKind(), "a goal is of no known kind")
-		if g.field.minClearance = in.U8(); g.field.minClearance > 0 {
-			g.stale, g.field.point, g.field.costs = in.Bool(), readVec(in), loadCosts(in, old.field.costs)
-			in.Require(len(g.field.costs) == nodes, "a field does not fit the floor")
-			in.Require(g.routed() && s.isPlanned(g.next), "a field leads nowhere")
-		}
-	}
-	r := &s.rebuild
-	r.goal, r.active, r.front = Goal(in.Index(len(s.goals))), in.Bool(), r.front[:0]
-	if !r.active {
-		return
-	}
-	r.point, r.costs = readVec(in), loadCosts(in, r.costs)
-	in.Require(s.goals[r.goal].field.minClearance > 0 && len(r.costs) <= nodes, "the rebuild does not fit its goal")
-	for i := range in.Count(8) {
-		key := in.U64()
-		in.Require(len(r.costs) == nodes && int64(uint32(key)) < int64(nodes) && isValidCost(uint32(key>>32)), "the front is off the field")
-		in.Require(i == 0 || r.front[(i-1)/2] <= key, "the front is not a heap")
-		r.front = append(r.front, key)
-	}
-}
-
-// isOfItsKind reports whether a goal has only the parts that its kind does.
-func (g *goal) isOfItsKind() bool {
-	const longest = 2 // of a direction, which is a poor unit vector if it was made from a tiny one
-	return g.kind <= toExits && (g.kind == toExits) == (g.exits != nil) && (g.kind == via || g.next == 0 && g.within == 0) &&
-		(g.kind != toward || g.point.Len() <= longest)
-}
-
-// isPlanned reports whether a goal has the field that it gets when an agent is first sent there.
-func (s *state) isPlanned(id Goal) bool {
-	return s.floor == nil || !s.goals[id].routed() || s.goals[id].field.minClearance > 0
 }
 
 // singles lists the fields of an agent that are saved as float32.
@@ -167,11 +62,132 @@ func (s *state) loadAgents(in *wire.Reader, size int) {
 			*x = math.Float32frombits(in.U32())
 		}
 		a.moves, a.goal, a.settled = in.U32(), uint16(in.Index(len(s.goals))), in.Bool()
-		in.Require(a.isValid(&s.space) && s.isPlanned(Goal(a.goal)), "an agent's state is impossible")
+		in.Require(a.isValid(&s.space) && s.isFollowable(a.goal), "an agent's state is impossible")
+		if s.floor != nil {
+			a.clearance = s.floor.clearanceFor(a.radius)
+		}
 		index := a.body.Index()
 		if !in.Require(index >= len(s.slots) && index < size/4, "an agent's body is out of order") {
 			return
 		}
 		s.insert(a)
 	}
+}
+
+// isFollowable reports whether an agent can have the goal in a slot.
+func (s *state) isFollowable(slot goalSlot) bool {
+	return slot == 0 || s.goals[slot].id != 0 && s.goals[slot].kind != fork
+}
+
+// saveJourneys saves the end of each pause, and who stands in each line.
+func (s *state) saveJourneys(out *wire.Writer) {
+	out.Section("TRIP")
+	for a := range s.byIndex {
+		if s.goals[a.goal].kind == pause {
+			out.F64(a.until)
+		}
+	}
+	for slot := range s.goals {
+		if q := &s.goals[slot].queue; q.line != nil {
+			out.Bool(q.serving)
+			out.F64(q.until)
+			out.Len(len(q.members))
+			for _, body := range q.members {
+				saveBody(out, body)
+				a := s.ofBody(body.Index())
+				out.Bool(a != nil && a.body == body && int(a.goal) == slot && a.place != 0)
+			}
+		}
+	}
+}
+
+func (s *state) loadJourneys(in *wire.Reader) {
+	for a := range s.byIndex {
+		if s.goals[a.goal].kind == pause {
+			a.until = in.Between(0, 3*maxTime)
+		}
+	}
+	for slot := range s.goals {
+		q := &s.goals[slot].queue
+		if q.line == nil {
+			continue
+		}
+		q.serving, q.until = in.Bool(), in.Between(0, 3*maxTime)
+		for i := range in.Count(handleSize + 1) {
+			body := loadBody(in)
+			if q.members = append(q.members, body); !in.Bool() {
+				continue
+			}
+			a := s.ofBody(body.Index())
+			if in.Require(a != nil && a.body == body && int(a.goal) == slot && a.place == 0 && i < maxQueue &&
+				float64(a.best) <= 2*q.length(), "a line holds someone who is not in it") {
+				a.place = uint16(i + 1)
+			}
+		}
+		in.Require(!q.serving || len(q.members) > 0, "a counter serves nobody")
+	}
+}
+
+func (s *state) saveSources(out *wire.Writer) {
+	out.Section("SRCS")
+	out.Len(len(s.sources))
+	for i := range s.sources {
+		from, def := &s.sources[i], &s.sources[i].agent
+		saveArea(out, from.Area)
+		out.F64(from.rate, from.owed, def.Radius, def.Speed, def.SpeedDeviation, def.Delay, def.Push, def.Mass)
+		out.U64(def.UserData)
+		out.Len(int(from.goal))
+		out.U32(uint32(from.left))
+	}
+}
+
+func (s *state) loadSources(in *wire.Reader) {
+	s.sources = s.sources[:0]
+	for range in.Count(84) {
+		from := source{zone: loadZone(in), rate: in.Between(0, maxRate), owed: in.Between(-1, maxRate*maxTime)}
+		def := &from.agent
+		in.F64s(&def.Radius, &def.Speed, &def.SpeedDeviation, &def.Delay, &def.Push, &def.Mass)
+		def.UserData, from.goal, from.left = in.U64(), goalSlot(in.Index(len(s.goals))), int(int32(in.U32()))
+		def.Goal = s.goals[from.goal].id
+		in.Require(from.left >= -1 && (from.goal == 0 || def.Goal != 0), "a source is impossible")
+		s.sources = append(s.sources, from)
+	}
+}
+
+func saveDistribution(out *wire.Writer, d *Distribution) {
+	out.U8(uint8(d.Kind))
+	out.F64(d.Mean, d.Deviation, d.Min, d.Max)
+}
+
+func loadDistribution(in *wire.Reader) Distribution {
+	return Distribution{DistributionKind(in.U8()), in.F64(), in.F64(), in.F64(), in.F64()}
+}
+
+func (s *state) savePopulations(out *wire.Writer) {
+	out.Section("POPS")
+	out.Len(s.issued.sources)
+	for i := range s.sources {
+		from := &s.sources[i]
+		out.Len(from.id)
+		out.U64(uint64(from.draws))
+		saveDistribution(out, &from.agent.Speeds)
+		saveDistribution(out, &from.agent.Radii)
+		saveDistribution(out, &from.agent.Delays)
+	}
+}
+
+func (s *state) loadPopulations(in *wire.Reader) {
+	list := startNumbering(in, &s.issued.sources)
+	for i := range s.sources {
+		from := &s.sources[i]
+		from.numbered, from.draws = list.read(in), random(in.U64())
+		from.agent.Speeds, from.agent.Radii, from.agent.Delays = loadDistribution(in), loadDistribution(in), loadDistribution(in)
+		s.checkSource(in, from)
+	}
+}
+
+func (s *state) checkSource(in *wire.Reader, from *source) {
+	resolved, err := s.space.resolve(from.agent)
+	check(in, err)
+	in.Require(resolved == from.agent, "a source is impossible")
 }

@@ -14,10 +14,18 @@ import (
 	"github.com/jostle/jostle/physics"
 )
 
-// richSnapshot has every field of the format.
+// richSnapshot has every field of one floor with nearest routes, and towerSnapshot has the others.
 func richSnapshot(t testing.TB) []byte {
 	f := station(t, 1, 12, 8)
+	f.must(f.MoveGoal(2, v(6, 7)))
+	f.run(1)
 	f.play(0, 12)
+	return f.AppendSnapshot(nil)
+}
+
+func towerSnapshot(t testing.TB) []byte {
+	f := tower(t, 1, 12, crowd.Quickest)
+	f.run(8)
 	return f.AppendSnapshot(nil)
 }
 
@@ -59,15 +67,21 @@ func (f fixture) use(round int) string {
 }
 
 func TestEachFieldOfASnapshotIsChecked(t *testing.T) {
-	fields, host := wiretest.Crowd(richSnapshot(t)), newCrowdIn(t, physics.Config{Workers: 1}, crowd.Config{})
-	for _, name := range strings.Fields("FLOR.obstacleX PLAC.factor PLAC.fromX GOAL.exit GOAL.cost GOAL.node SRCS.rate AGNT.push") {
-		if fields.Fields[name] == nil {
-			t.Errorf("the snapshot has no %s", name)
+	host := newCrowdIn(t, physics.Config{Workers: 1}, crowd.Config{})
+	for names, snapshot := range map[string][]byte{
+		"FLOR.obstacleX PLAC.factor PLAC.fromX AIMS.exit ROUT.cost ROUT.node ROUT.repair SRCS.rate AGNT.push": richSnapshot(t),
+		"BLDG.belt AIMS.lineX AIMS.share ROUT.delay POPS.radiiMax TRIP.until TRIP.inLine":                     towerSnapshot(t),
+	} {
+		fields := wiretest.Crowd(snapshot)
+		for name := range strings.FieldsSeq(names) {
+			if fields.Fields[name] == nil {
+				t.Errorf("the snapshot has no %s", name)
+			}
 		}
+		fields.DamageEachField(t, func(t *testing.T, snapshot []byte) bool {
+			return fixture{host.Crowd, host.world, t}.tryForgery(snapshot)
+		})
 	}
-	fields.DamageEachField(t, func(t *testing.T, snapshot []byte) bool {
-		return fixture{host.Crowd, host.world, t}.tryForgery(snapshot)
-	})
 }
 
 func TestSnapshotsThatContradictThemselvesAreRefused(t *testing.T) {
@@ -80,13 +94,13 @@ func TestSnapshotsThatContradictThemselvesAreRefused(t *testing.T) {
 	}{
 		{"CONF.unit", 2, "units to the metre"},
 		{"CLCK.widest", 0.1, "range"},
-		{"FLOR.cell", 0.5, "does not fit the floor"},
+		{"FLOR.cell", 0.1, "does not fit the floor"},
 		{"FLOR.generation", 2, "never alive"},
 		{"PLAC.factor", 0, "range"},
-		{"GOAL.within", 1, "kind"},
-		{"GOAL.node", 1e6, "off the field"},
-		{"GOAL.nodeCost", 1e6, "heap"},
-		{"GOAL.rebuilt", 0, "rebuild"},
+		{"AIMS.within", 1, "kind"},
+		{"ROUT.node", 1e6, "off the field"},
+		{"ROUT.nodeCost", 1e6, "heap"},
+		{"ROUT.rebuilt", 0, "rebuild"},
 		{"SRCS.radius", 0, "source"},
 		{"AGNT.push", 2, "agent"},
 		{"AGNT.speed", math.Copysign(0, -1), "agent"},
@@ -119,6 +133,7 @@ func TestAPushOfNegativeZeroIsNone(t *testing.T) {
 // FuzzRestore changes a snapshot both byte by byte and field by field.
 func FuzzRestore(fuzz *testing.F) {
 	fuzz.Add(richSnapshot(fuzz), []byte("edits"))
+	fuzz.Add(towerSnapshot(fuzz), []byte("edits"))
 	const p = physics.Periodic
 	for _, c := range []struct {
 		bounds physics.Bounds

@@ -7,11 +7,11 @@ import (
 	"github.com/jostle/jostle/internal/wire"
 )
 
-func saveZone(out *wire.Writer, z *zone) {
-	out.Len(len(z.Area))
-	for i := range z.Area {
-		out.Len(len(z.Area[i].Holes))
-		for loop := range z.Area[i : i+1].loops {
+func saveArea(out *wire.Writer, area Area) {
+	out.Len(len(area))
+	for i := range area {
+		out.Len(len(area[i].Holes))
+		for loop := range area[i : i+1].loops {
 			out.Len(len(loop))
 			for _, p := range loop {
 				out.Vec(p)
@@ -47,53 +47,6 @@ func (a Area) sameAs(b Area) bool {
 	})
 }
 
-// sameAs reports whether two floors would be built alike.
-func (f *floor) sameAs(other *floor) bool {
-	return f.cell == other.cell && f.clearanceUnit == other.clearanceUnit && f.area.sameAs(other.area.Area) &&
-		slices.EqualFunc(f.obstacles, other.obstacles, func(a, b obstacle) bool { return a.id == b.id && a.sameAs(b.Area) })
-}
-
-func (s *state) saveFloor(out *wire.Writer) {
-	out.Section("FLOR")
-	if out.Bool(s.floor != nil); s.floor == nil {
-		return
-	}
-	out.F64(s.floor.cell)
-	saveZone(out, &s.floor.area)
-	out.Len(int(s.lastObstacle))
-	out.Len(len(s.floor.obstacles))
-	for i := range s.floor.obstacles {
-		o := &s.floor.obstacles[i]
-		out.Len(int(o.id))
-		saveBody(out, o.body)
-		saveZone(out, &o.zone)
-	}
-}
-
-func (s *state) loadFloor(in *wire.Reader) {
-	if s.floor, s.lastObstacle = nil, 0; !in.Bool() {
-		return
-	}
-	cell, area := in.F64(), loadZone(in)
-	if check(in, s.space.checkCell(cell)); !in.OK() {
-		return
-	}
-	if len(area.Area) > 1 {
-		check(in, area.checkCrossings("the walkable area"))
-	}
-	f, err := newFloor(area, cell, s.space.unit)
-	if check(in, err); err != nil {
-		return
-	}
-	s.floor, s.lastObstacle = f, Obstacle(in.Index(math.MaxInt32))
-	last := Obstacle(0)
-	for range in.Count(16) {
-		o := obstacle{id: Obstacle(in.Index(int(s.lastObstacle) + 1)), body: loadBody(in), zone: loadZone(in)}
-		in.Require(o.id > last, "the obstacles are out of order")
-		f.obstacles, last = append(f.obstacles, o), o.id
-	}
-}
-
 func saveTally(out *wire.Writer, t Tally) {
 	out.U64(uint64(t.Count))
 	out.U64(uint64(t.Back))
@@ -111,12 +64,12 @@ func (s *state) savePlaces(out *wire.Writer) {
 	out.Section("PLAC")
 	out.Len(len(s.exits))
 	for i := range s.exits {
-		saveZone(out, &s.exits[i].zone)
+		saveArea(out, s.exits[i].Area)
 		saveTally(out, s.exits[i].tally)
 	}
 	out.Len(len(s.slowZones))
 	for i := range s.slowZones {
-		saveZone(out, &s.slowZones[i].zone)
+		saveArea(out, s.slowZones[i].Area)
 		out.F64(s.slowZones[i].factor)
 	}
 	out.Len(len(s.lines))
@@ -129,41 +82,57 @@ func (s *state) savePlaces(out *wire.Writer) {
 func (s *state) loadPlaces(in *wire.Reader) {
 	s.exits, s.slowZones, s.lines = s.exits[:0], s.slowZones[:0], s.lines[:0]
 	for range in.Count(36) {
-		s.exits = append(s.exits, exit{loadZone(in), loadTally(in)})
+		s.exits = append(s.exits, exit{numbered{len(s.exits)}, loadZone(in), loadTally(in)})
 	}
 	for range in.Count(12) {
-		s.slowZones = append(s.slowZones, slowZone{loadZone(in), in.Between(0.01, 1)})
+		s.slowZones = append(s.slowZones, slowZone{numbered{len(s.slowZones)}, loadZone(in), in.Between(0.01, 1)})
 	}
 	for range in.Count(64) {
-		l := line{segment{readVec(in), readVec(in)}, loadTally(in)}
+		l := line{numbered{len(s.lines)}, segment{readVec(in), readVec(in)}, loadTally(in)}
 		in.Require(l.a != l.b, "a line has no length")
 		s.lines = append(s.lines, l)
 	}
 }
 
-func (s *state) saveSources(out *wire.Writer) {
-	out.Section("SRCS")
-	out.Len(len(s.sources))
-	for i := range s.sources {
-		from, def := &s.sources[i], &s.sources[i].agent
-		saveZone(out, &from.zone)
-		out.F64(from.rate, from.owed, def.Radius, def.Speed, def.SpeedDeviation, def.Delay, def.Push, def.Mass)
-		out.U64(def.UserData)
-		out.Len(int(def.Goal))
-		out.U32(uint32(from.left))
+// eachNumber visits the count and the numbers of the exits, the slow zones and the lines.
+func (s *state) eachNumber(count func(*int), number func(*numbered)) {
+	count(&s.issued.exits)
+	for i := range s.exits {
+		number(&s.exits[i].numbered)
+	}
+	count(&s.issued.slowZones)
+	for i := range s.slowZones {
+		number(&s.slowZones[i].numbered)
+	}
+	count(&s.issued.lines)
+	for i := range s.lines {
+		number(&s.lines[i].numbered)
 	}
 }
 
-func (s *state) loadSources(in *wire.Reader) {
-	s.sources = s.sources[:0]
-	for range in.Count(84) {
-		from := source{zone: loadZone(in), rate: in.Between(0, maxRate), owed: in.Between(-1, maxRate*maxTime)}
-		def := &from.agent
-		in.F64s(&def.Radius, &def.Speed, &def.SpeedDeviation, &def.Delay, &def.Push, &def.Mass)
-		def.UserData, def.Goal, from.left = in.U64(), Goal(in.Index(len(s.goals))), int(int32(in.U32()))
-		resolved, err := s.space.resolve(*def, len(s.goals))
-		check(in, err)
-		in.Require(resolved == *def && from.left >= -1 && s.isPlanned(def.Goal), "a source is impossible")
-		s.sources = append(s.sources, from)
-	}
+func (s *state) saveNumbers(out *wire.Writer) {
+	out.Section("NUMB")
+	s.eachNumber(func(count *int) { out.Len(*count) }, func(n *numbered) { out.Len(n.id) })
+	saveTally(out, s.byRemovedExits)
+}
+
+func (s *state) loadNumbers(in *wire.Reader) {
+	var list numbering
+	s.eachNumber(func(count *int) { list = startNumbering(in, count) }, func(n *numbered) { *n = list.read(in) })
+	s.byRemovedExits = loadTally(in)
+}
+
+// numbering reads the rising numbers of one list.
+type numbering struct{ least, issued int }
+
+func startNumbering(in *wire.Reader, count *int) numbering {
+	*count = in.Index(maxIssued + 1)
+	return numbering{issued: *count}
+}
+
+func (n *numbering) read(in *wire.Reader) numbered {
+	id := in.Index(n.issued)
+	in.Require(id >= n.least, "numbers are out of order")
+	n.least = id + 1
+	return numbered{id}
 }

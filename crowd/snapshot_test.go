@@ -2,7 +2,6 @@ package crowd_test
 
 import (
 	"bytes"
-	"flag"
 	"fmt"
 	"hash/crc32"
 	"os"
@@ -12,8 +11,6 @@ import (
 	"github.com/jostle/jostle/crowd"
 	"github.com/jostle/jostle/physics"
 )
-
-var writeFixture = flag.Bool("write-fixture", false, "write the snapshot fixture of this version")
 
 // station has some of everything that a snapshot holds. Its goals are 1, the exit; 2, a point; and 3, a waypoint.
 func station(t testing.TB, workers, agents int, side float64) fixture {
@@ -30,6 +27,46 @@ func station(t testing.TB, workers, agents int, side float64) fixture {
 		f.scatter(agents/4, nil, crowd.AgentDef{Goal: goal, Push: 0.2})
 	}
 	return f
+}
+
+// tower has what station lacks: floors, journeys and populations. Its goal 2 is a point.
+func tower(t testing.TB, workers, agents int, routing crowd.Routing) fixture {
+	f := newCrowdIn(t, physics.Config{Workers: workers}, crowd.Config{
+		Floors: []crowd.FloorDef{{Name: "street", Area: rect(0, 0, 8, 8)}, {Name: "shop", Area: rect(0, 0, 8, 8), Height: 1.5}},
+		Stairs: []crowd.StairsDef{flight(0, 1, 2, 4.5, 6, 7.5), {
+			Kind: crowd.EscalatorDown, Upper: 1, Bottom: [2]crowd.Vec{v(2, 4), v(2, 5)}, Top: [2]crowd.Vec{v(4.5, 4), v(4.5, 5)},
+		}},
+		CellSize: 0.4, RebuildCells: 50, Routing: routing, TimeGap: 0.7, Seed: 4,
+	})
+	out := f.leaveBy(rect(0, 0, 1, 2))
+	f.goal(f.ToPoint(v(6, 6)))
+	f.must(f.RemoveGoal(f.goal(f.Toward(v(1, 0)))))
+	till := f.goal(f.Queue(crowd.QueueDef{Line: []crowd.Vec{f.PointOn(1, v(1, 1)), f.PointOn(1, v(4, 1))}, Service: crowd.Distribution{Kind: crowd.Exponential, Mean: 3}}, out))
+	browse := f.goal(f.Wait(crowd.Distribution{Kind: crowd.Uniform, Min: 1, Max: 20}, till))
+	who := crowd.AgentDef{
+		Goal:   f.goal(f.Split(crowd.Share{Goal: out, Share: 2}, crowd.Share{Goal: till, Share: 1}, crowd.Share{Goal: browse, Share: 1})),
+		Speeds: crowd.Over50.Speeds(), Radii: crowd.Distribution{Kind: crowd.Uniform, Min: 0.15, Max: 0.16}, Delays: crowd.Distribution{Kind: crowd.LogNormal, Mean: 0.5, Deviation: 0.3},
+	}
+	f.scatter(agents, f.AreaOn(1, rect(4, 0, 8, 8)), who)
+	f.must(second(f.AddSource(crowd.SourceDef{Area: f.AreaOn(1, rect(6, 0, 8, 2)), Rate: 0.5, Limit: 9, Agent: who})))
+	f.must(f.AddSlowZone(rect(1, 0, 2, 4), 0.6))
+	return f
+}
+
+func TestABuildingGoesOnBitForBit(t *testing.T) {
+	for _, routing := range []crowd.Routing{crowd.Nearest, crowd.Quickest} {
+		const ticks = 400
+		want, f, copied := tower(t, 1, 40, routing).play(0, ticks), tower(t, 3, 40, routing), newCrowd(t, crowd.Config{})
+		for at := 0; at < ticks; at += 16 {
+			copied.must(copied.Restore(f.AppendSnapshot(nil)))
+			if !slices.Equal(copied.play(at, at+16), want[at:at+16]) || !slices.Equal(f.play(at, at+16), want[at:at+16]) {
+				t.Fatalf("with routing %d, a copy from tick %d goes on differently", routing, at)
+			}
+		}
+		if f.Evacuated().Count == 0 {
+			t.Error("nobody came down the stairs")
+		}
+	}
 }
 
 // play runs some ticks with changes at fixed ones, and returns all that a program could see of each.
@@ -125,12 +162,6 @@ func TestDamagedSnapshotsChangeNothing(t *testing.T) {
 // The fixture is never rewritten: every release must open it.
 func TestVersion1StillOpens(t *testing.T) {
 	const path = "testdata/version1.snapshot"
-	if *writeFixture {
-		f := station(t, 1, 12, 8)
-		f.play(0, 25)
-		f.must(os.WriteFile(path, f.AppendSnapshot(nil), 0o600))
-		t.Log(f.Len(), f.Evacuated(), f.Flow(0))
-	}
 	f := newCrowd(t, crowd.Config{})
 	saved, err := os.ReadFile(path)
 	f.must(err)

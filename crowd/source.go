@@ -20,8 +20,11 @@ type SourceDef struct {
 type Source int
 
 type source struct {
+	numbered
 	zone
 	agent AgentDef
+	goal  goalSlot
+	draws random // its own, so that someone who finds no place is not drawn again
 	rate  float64
 	owed  float64 // agents that are due
 	left  int     // negative if there is no end
@@ -37,21 +40,36 @@ func (c *Crowd) AddSource(def SourceDef) (Source, error) {
 	if err != nil {
 		return 0, err
 	}
-	agent, planned, err := c.prepare(def.Agent)
+	agent, slot, err := c.prepare(def.Agent)
+	if err = cmp.Or(err, checkNumber("sources", c.issued.sources)); err != nil {
+		return 0, err
+	}
+	low, high := agent.radii()
+	for i := 0; err == nil && c.floor != nil && i <= int(c.floor.clearanceFor(high)-c.floor.clearanceFor(low)); i++ {
+		err = c.planFor(slot, min(high, low+float64(float64(i)*c.floor.clearanceUnit)), currentFields)
+	}
 	if err == nil {
-		_, err = c.usableArea(&z, agent.Radius, planned)
+		_, err = c.usableArea(&z, high)
 	}
 	if err != nil {
 		return 0, err
 	}
-	c.commit(planned)
-	c.sources = append(c.sources, source{zone: z, agent: agent, rate: def.Rate, left: cmp.Or(def.Limit, -1)})
-	return Source(len(c.sources) - 1), nil
+	c.commit()
+	s := source{numbered: next(&c.issued.sources), zone: z, agent: agent, goal: slot, rate: def.Rate, left: cmp.Or(def.Limit, -1)}
+	s.draws = c.drawsOf(s.id)
+	c.sources = append(c.sources, s)
+	return Source(s.id), nil
 }
 
+func (s *state) drawsOf(source int) random { return random(hash(hash(s.noiseSeed) + uint64(source))) }
+
+// RemoveSource stops a source for good. The agents that it has made stay.
+func (c *Crowd) RemoveSource(id Source) error { return remove(&c.sources, "source", int(id)) }
+
 // SetRate changes a source's rate. A rate of 0 stops it, and drops the agents that were waiting.
-func (c *Crowd) SetRate(id Source, rate float64) error {
-	if err := cmp.Or(checkIndex("source", int(id), len(c.sources)), checkRange("the rate", rate, 0, maxRate)); err != nil {
+func (c *Crowd) SetRate(source Source, rate float64) error {
+	id, err := find(c.sources, "source", int(source))
+	if err = cmp.Or(err, checkRange("the rate", rate, 0, maxRate)); err != nil {
 		return err
 	}
 	if c.sources[id].rate = rate; rate == 0 {
@@ -68,23 +86,26 @@ func (c *Crowd) emit(dt float64) error {
 	for i := range c.sources {
 		s := &c.sources[i]
 		s.owed += float64(s.rate * dt)
-		planned := c.planned[:0]
-		if g := &c.goals[s.agent.Goal]; g.field.costs != nil {
-			planned = append(planned, plannedField{s.agent.Goal, g.field})
-		}
-		c.planned = planned
 		for misses := 0; s.owed >= 1-rounding && s.left != 0 && misses < patience; {
-			p, ok := c.sampleStart(&c.random, &s.zone, s.agent.Radius, planned)
-			if !ok || c.occupied(disc{p, s.agent.Radius}, &many) {
+			draws := s.draws
+			who := s.agent.draw(&draws)
+			c.plan.reset()
+			if err := c.planFor(s.goal, who.radius, missingFields); err != nil {
+				return err
+			}
+			p, ok := c.sampleStart(&c.random, &s.zone, who.radius)
+			if c.commit(); !ok || c.occupied(disc{p, who.radius}, &many) {
 				misses++
 				continue
 			}
-			body, err := c.add(p, &s.agent)
+			body, err := c.addBody(p, &s.agent, who)
 			if err != nil {
 				return err
 			}
+			s.draws = draws
+			c.enrol(body, &s.agent, who, s.goal)
 			c.noteStart(body.Index(), p)
-			if c.emitted = append(c.emitted, disc{p, s.agent.Radius}); len(c.emitted) == fewEmitted {
+			if c.emitted = append(c.emitted, disc{p, who.radius}); len(c.emitted) == fewEmitted {
 				c.indexEmitted(&many)
 			}
 			s.owed, s.left, misses = s.owed-1, s.left-num.OneIf(s.left > 0), 0
@@ -101,7 +122,8 @@ func (c *Crowd) indexEmitted(many *discSet) {
 	if many.cells == nil {
 		many.cells = map[[2]int64][]disc{}
 		for i := range c.sources {
-			many.cell = max(many.cell, 2*c.sources[i].agent.Radius)
+			_, radius := c.sources[i].agent.radii()
+			many.cell = max(many.cell, 2*radius)
 		}
 	}
 	for _, d := range c.emitted {

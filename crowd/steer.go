@@ -44,6 +44,9 @@ func (c *Crowd) steer(chunk, worker int) {
 		c.prefetch(deciding[i:])
 		a := c.inSlot(c.byRow[row])
 		c.decide(a, &c.grid.walkers[row], s)
+		if c.hasStoreys() {
+			c.climb(a, &c.grid.walkers[row], s)
+		}
 		c.wanted[row] = a.wanted
 	}
 	for row := first; row < end; row++ {
@@ -76,9 +79,9 @@ func (c *Crowd) prefetch(rows []int32) {
 	if len(rows) > lookAhead {
 		row := rows[lookAhead]
 		kernel.Prefetch(&g.sorted[max(0, g.Starts[g.Keys[row]]-3)], 2)
-		if costs := c.goals[c.inSlot(c.byRow[row]).goal].field.costs; costs != nil {
-			left, low := c.floor.cellOf(g.walkers[row].Position)
-			kernel.Prefetch(&costs[max(0, low-1)*c.floor.cols+left], c.floor.cols)
+		if a := c.inSlot(c.byRow[row]); c.goals[a.goal].field(a.clearance) != nil {
+			index := c.floor.index(c.floor.cellOf(g.walkers[row].Position))
+			kernel.Prefetch(&c.goals[a.goal].field(a.clearance).costs[max(0, index-tileSide)], tileSide)
 		}
 	}
 }
@@ -94,19 +97,14 @@ func (c *Crowd) decide(a *agent, me *walker, s *neighborhood) {
 	if route == (Vec{}) {
 		return
 	}
-	free := a.speed
-	c.places.slowZones.each(geom.AABB{Min: me.Position, Max: me.Position}, func(i int) {
-		if z := &c.slowZones[i]; z.holds(me.Position) {
-			free = min(free, a.speed*z.factor)
-		}
-	})
+	free := c.freeSpeed(a, me.Position)
 	c.look(me, route, free, s)
 	bend := c.avoid(s, float64(me.Radius), route)
 	push := float64(a.push)
 	switch kind := c.goals[a.goal].kind; {
 	case kind == toward:
-	case kind == toPoint:
-		if c.settle(a, distance, s) {
+	case kind == toPoint || a.place != 0:
+		if a.place == 0 && c.settle(a, distance, s) {
 			return
 		}
 		free = min(free, distance/(2*(relaxTime+c.rates.interval))) // so as not to overshoot
@@ -117,7 +115,7 @@ func (c *Crowd) decide(a *agent, me *walker, s *neighborhood) {
 	noise := float64(float64(a.headingNoise)*c.rates.noiseDecay) + float64(c.rates.noiseScale*normal(hash(c.rates.noise+uint64(a.body.Index()))))
 	direction := route.Add(bend)
 	direction = direction.AddScaled(direction.Perp(), noise).Unit()
-	speed := clamp(s.gapAhead(direction)/timeGap, free*push, free)
+	speed := clamp(s.gapAhead(direction)/c.timeGap, free*push, free)
 	a.headingNoise, a.heading, a.wanted = float32(noise), toVec32(route), toVec32(direction.Scale(speed))
 }
 

@@ -56,7 +56,6 @@ func TestCrowdsStepAndAreReadAtOnce(t *testing.T) {
 	group.Wait()
 }
 
-// Goals last as long as their crowd, so a game moves its goals.
 func TestMemoryIsFlatWhileAgentsAndObstaclesComeAndGo(t *testing.T) {
 	steps, random := unlessShort(100_000, 2000), rand.New(rand.NewPCG(1, 2))
 	f := newCrowd(t, crowd.Config{Area: rect(0, 0, 8, 8), CellSize: 0.5, RebuildCells: 20})
@@ -64,6 +63,14 @@ func TestMemoryIsFlatWhileAgentsAndObstaclesComeAndGo(t *testing.T) {
 	var agents [8]physics.Body
 	door, settled := f.obstacle(rect(1, 6, 2, 7)), 0.0
 	anywhere := func() crowd.Vec { return v(1+6*random.Float64(), 1+3*random.Float64()) }
+	// The number of flow fields depends on who is there, so the heap is weighed with nobody, and after a change that drops them.
+	emptyHeap := func() float64 {
+		for _, a := range f.AppendAgents(nil) {
+			f.must(f.Remove(a.Body))
+		}
+		f.must(f.RemoveObstacle(f.obstacle(rect(0, 0, 1, 1))))
+		return liveHeap()
+	}
 	for step := range steps {
 		i := random.IntN(len(agents))
 		if f.world.Alive(agents[i]) {
@@ -77,10 +84,10 @@ func TestMemoryIsFlatWhileAgentsAndObstaclesComeAndGo(t *testing.T) {
 			door = f.obstacle(rect(x, 6, x+1, 6.5+random.Float64()))
 		}
 		if f.must(f.Step(dt)); step == steps/5 {
-			settled = liveHeap()
+			settled = emptyHeap()
 		}
 	}
-	if grown, left := liveHeap()-settled, f.Evacuated().Count; grown > 16<<10 || left == 0 {
+	if grown, left := emptyHeap()-settled, f.Evacuated().Count; grown > 16<<10 || left == 0 {
 		t.Errorf("the heap grew by %.0f bytes, and %d agents left", grown, left)
 	}
 }

@@ -14,7 +14,7 @@ import (
 type event struct {
 	body     physics.Body
 	kind     eventKind
-	index    int     // of the line or exit
+	index    int     // of the line in its list, the exit, or the portal among those of its storey
 	fraction float64 // of the step at which it happened
 }
 
@@ -25,6 +25,7 @@ const (
 	crossedBack
 	departed
 	crossedWall
+	changedFloor
 )
 
 // tracesPaths reports whether anything depends on the paths that agents take within a step.
@@ -46,10 +47,14 @@ func (c *Crowd) applyEvents(dt float64) (err error) {
 			case crossed, crossedBack:
 				c.lines[e.index].tally.merge(Tally{num.OneIf(e.kind == crossed), num.OneIf(e.kind == crossedBack), at, at})
 			case departed:
-				c.exits[e.index].tally.merge(Tally{1, 0, at, at})
+				c.exit(Exit(e.index)).tally.merge(Tally{1, 0, at, at})
 				state, _ := c.world.State(e.body)
 				data, _ := c.world.UserData(e.body)
 				c.departures = append(c.departures, Departure{e.body, data, Exit(e.index), state.Position, c.ofBody(e.body.Index()).start, at})
+			case changedFloor:
+				state, _ := c.world.State(e.body)
+				to := state.Position.Add(c.floor.portalsAt(c.startOf(record.BodyIndex(e.body.Index())))[e.index].offset)
+				err = cmp.Or(err, c.world.Teleport(e.body, to, 0))
 			case crossedWall: // contacts are soft, and a great enough crush could squeeze a centre through
 				err = cmp.Or(err, c.world.Teleport(e.body, c.startOf(record.BodyIndex(e.body.Index())), 0), c.world.SetVelocity(e.body, Vec{}))
 			}
@@ -73,9 +78,33 @@ func (c *Crowd) traceChunk(chunk, worker int) {
 			events = c.trace(events, a, segment{from, from.Add(moved)}, false)
 			path.a = to.Sub(moved)
 		}
-		events = c.trace(events, a, path, true)
+		if c.hasStoreys() {
+			events = c.traceStoreys(events, a, path)
+		} else {
+			events = c.trace(events, a, path, true)
+		}
 	}
 	c.perChunk[chunk].events = events
+}
+
+// traceStoreys is trace for a path that may lead off the end of stairs, or onto them. It then has a part on each side.
+func (c *Crowd) traceStoreys(events []event, a *agent, path segment) []event {
+	f := c.floor
+	for k, p := range f.portalsAt(path.a) {
+		if !p.passes(path, c.space.metres(mouthDepth)) {
+			continue
+		}
+		near := max(0, p.side(path.a))
+		beyond := segment{path.at(near / (near - p.side(path.b))).Add(p.offset), path.b.Add(p.offset)}
+		if f.blocked(path) || f.blocked(beyond) || !f.walkable(beyond.b.AddScaled(p.inward(), -c.space.metres(hair))) {
+			return append(events, event{body: a.body, kind: crossedWall})
+		}
+		if events = c.trace(events, a, path, true); len(events) > 0 && events[len(events)-1].kind == departed && events[len(events)-1].body == a.body {
+			return events
+		}
+		return c.meetPlaces(append(events, event{body: a.body, kind: changedFloor, index: k}), a, segment{path.a.Add(p.offset), beyond.b}, true)
+	}
+	return c.trace(events, a, path, true)
 }
 
 // rowsToTrace lists the rows of the agents that may have met something. If there are only walls, it leaves out all
@@ -83,7 +112,7 @@ func (c *Crowd) traceChunk(chunk, worker int) {
 func (c *Crowd) rowsToTrace(chunk int, rows []int32) []int32 {
 	first, end := c.chunks.Range(chunk)
 	clearanceUnit, count := 0.0, 0
-	if len(c.exits)+len(c.lines) == 0 {
+	if len(c.exits)+len(c.lines) == 0 && !c.hasStoreys() {
 		clearanceUnit = c.floor.clearanceUnit
 	}
 	for row := first; row < end; row++ {
@@ -103,6 +132,11 @@ func (c *Crowd) trace(events []event, a *agent, path segment, last bool) []event
 	if f := c.floor; f != nil && f.clearance(path.b) <= path.b.Sub(path.a).Len() && f.blocked(path) {
 		return append(events, event{body: a.body, kind: crossedWall})
 	}
+	return c.meetPlaces(events, a, path, last)
+}
+
+// meetPlaces appends the lines that a path crosses, and the exit that it enters.
+func (c *Crowd) meetPlaces(events []event, a *agent, path segment, last bool) []event {
 	bounds := path.bounds()
 	c.places.lines.each(bounds, func(i int) {
 		if l := &c.lines[i]; l.crosses(path) {
@@ -116,7 +150,7 @@ func (c *Crowd) trace(events []event, a *agent, path segment, last bool) []event
 	}
 	first := len(g.exits)
 	g.exitIndex.each(bounds, func(i int) {
-		if i < first && c.exits[g.exits[i]].meets(path) {
+		if i < first && c.exit(g.exits[i]).meets(path) {
 			first = i
 		}
 	})

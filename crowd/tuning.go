@@ -10,8 +10,8 @@ const (
 	decisionTime = 0.15
 	// relaxTime is how quickly it takes up that velocity.
 	relaxTime = 0.1
-	// timeGap is the headway that it keeps: its speed is at most the gap ahead over this.
-	timeGap = 0.85
+	// defaultTimeGap is the headway that it keeps: its speed is at most the gap ahead over this.
+	defaultTimeGap = 0.85
 
 	// A neighbour turns an agent away by repulsion * exp(-gap/repulsionRange), beside a route of weight 1.
 	repulsion      = 3.0
@@ -40,6 +40,8 @@ const (
 	// Repulsion from walls would clog narrow doors.
 	wallCost = 2.0
 	wallGap  = 0.15
+	// maxWallCost is the most, for a node that is nearer to a wall than the agent can be.
+	maxWallCost = 3.0
 
 	// An agent bound for a point settles once it has not come settleProgress nearer for settleTime,
 	// if it is within settleGap of the point or of one who has settled there.
@@ -57,10 +59,53 @@ const (
 	restSpeed = 1e-4
 )
 
+// Stairs, in metres and seconds.
+const (
+	// The speeds on the plan of someone who walks at defaultSpeed on the level (Weidmann, 1993).
+	defaultSpeedUp, defaultSpeedDown = 0.61, 0.694
+	defaultBeltSpeed                 = 0.5
+	// beltTimeGap is the headway below which an escalator stops carrying someone on.
+	beltTimeGap = 0.3
+)
+
+// Counters, in metres.
+const (
+	defaultSpacing = 0.6
+	// Someone in a line aims at a point up to lineLead ahead, which moves along the line by lineStride.
+	lineLead, lineStride = 0.8, 0.2
+	// linePatience is the seconds for which someone keeps a place that they cannot get to.
+	linePatience = 6
+)
+
+// Quickest routes, in metres and seconds.
+const (
+	// The pace of those within queueRadius of a node is measured every watchInterval.
+	queueRadius, watchInterval = 0.8, 1.0
+	// rerouteInterval is how often the fields are made anew, if the budget allows.
+	rerouteInterval = 2.0
+	// emptyWeight is the number of free walkers that every node counts as having, so that an empty one is not slow.
+	emptyWeight = 0.05
+	// A node's delay changes by at most delayRise / (1 + delay/delayEase) in a measurement. Long queues have the greatest
+	// delays and the most nodes, so they must change the slowest.
+	delayRise, delayEase = 0.4, 2.0
+	// Where fewer than deserted people are near, only delayKept of it is left after each.
+	deserted, delayKept = 0.3, 0.9
+	// slowestPace is the least share of its speed that an agent counts as making.
+	slowestPace = 0.02
+	// arrivalSight is how near a point that is in sight must be for its distance to count, and not the time to it.
+	arrivalSight = 20.0
+)
+
 // Routes.
 const (
 	defaultCellSize     = 0.1
 	defaultRebuildCells = 20_000
+	// coarsestDefault is the cell that a plan too large for the default may get.
+	coarsestDefault = 0.2
+	// maxShift is the furthest that a node's stand-in may be from it.
+	maxShift = 0.2
+	// surePlay is how much wider than an agent a passage must be for a cell to be chosen that finds it.
+	surePlay = 0.05
 	// clearanceUnit is the step in which distances to walls are kept, up to maxClearance of them.
 	clearanceUnit = 0.01
 	maxClearance  = 255
@@ -68,7 +113,9 @@ const (
 
 // Limits on input.
 const (
-	maxCells   = 1 << 24
+	maxCells   = 1 << 25
+	maxPages   = 1 << 22 // in the box around the floor
+	maxFloors  = 4096
 	maxRouted  = 1 << 30 // cells in all the goals' fields
 	maxCorners = 1 << 16
 	maxGoals   = 1<<16 - 1
@@ -76,5 +123,13 @@ const (
 	maxValue   = 1e12
 	minRadius  = 0.01
 	maxRadius  = 2.0
+	minSpeed   = 0.01 // in a distribution
 	maxSpeed   = 100.0
+	// leastShare is the least of its mean that a drawn speed or radius may be, unless a Min is given.
+	leastShare = 0.25
+
+	minTimeGap, maxTimeGap         = 0.1, 5.0
+	minStairsSpeed, maxStairsSpeed = 0.05, 10.0
+	maxSpacing                     = 10.0
+	maxQueue                       = 1<<16 - 1
 )

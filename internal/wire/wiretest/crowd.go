@@ -8,9 +8,16 @@ func Crowd(snapshot []byte) *Map {
 	m.take(opaque, 8, "steps noise random")
 	m.take(code, 4, "budget")
 	m.floor()
-	m.places()
-	m.goals()
-	m.people()
+	numbers := m.places()
+	m.section("NUMB")
+	for _, count := range numbers {
+		m.index("issued")
+		m.repeat(count, func() { m.index("number") })
+	}
+	m.tally()
+	goals := m.goals()
+	m.routes(len(goals))
+	m.people(goals)
 	m.section("WRLD")
 	m.at += headerSize
 	m.end = m.at
@@ -35,71 +42,147 @@ func (m *Map) body() {
 }
 
 func (m *Map) floor() {
-	if m.section("FLOR"); !m.flag("present") {
+	m.section("FLOR")
+	present := m.flag("present")
+	if present {
+		m.f64("cell")
+		m.area("floor")
+		m.index("lastObstacle")
+		m.list("obstacles", func() {
+			m.index("number")
+			m.body()
+			m.area("obstacle")
+		})
+	}
+	m.section("BLDG")
+	m.take(code, 1, "routing")
+	if m.f64("timeGap"); !present {
 		return
 	}
-	m.f64("cell")
-	m.area("floor")
-	m.index("lastObstacle")
-	m.list("obstacles", func() {
-		m.index("number")
-		m.body()
-		m.area("obstacle")
+	name, first := func() { m.list("name", func() { m.take(opaque, 1, "letter") }) }, true
+	m.list("floors", func() {
+		name()
+		if m.f64("height"); !first {
+			m.area("floor")
+		}
+		first = false
+	})
+	m.list("stairs", func() {
+		name()
+		m.take(code, 1, "kind")
+		m.index("lower")
+		m.index("upper")
+		m.f64("aX aY bX bY cX cY dX dY up down belt")
 	})
 }
 
-func (m *Map) places() {
-	tally := func() {
-		m.take(code, 8, "count back")
-		m.f64("first last")
-	}
+func (m *Map) tally() {
+	m.take(code, 8, "count back")
+	m.f64("first last")
+}
+
+func (m *Map) distribution(name string) {
+	m.take(code, 1, name+"Kind")
+	m.f64(name + "Mean " + name + "Deviation " + name + "Min " + name + "Max")
+}
+
+// places returns the numbers of exits, slow zones and lines.
+func (m *Map) places() (counts [3]int) {
 	m.section("PLAC")
 	m.list("exits", func() {
+		counts[0]++
 		m.area("exit")
-		tally()
+		m.tally()
 	})
 	m.list("slowZones", func() {
+		counts[1]++
 		m.area("slow")
 		m.f64("factor")
 	})
 	m.list("lines", func() {
+		counts[2]++
 		m.f64("fromX fromY toX toY")
-		tally()
+		m.tally()
 	})
+	return counts
 }
 
-func (m *Map) goals() {
-	m.section("GOAL")
+// The kinds of goal that have state in the section TRIP.
+const counterGoal, pauseGoal = 4, 5
+
+// goals returns the kind of goal in each slot.
+func (m *Map) goals() []uint64 {
+	kinds := []uint64{0}
+	m.section("AIMS")
+	m.index("issued")
 	m.list("goals", func() {
-		m.take(code, 1, "kind")
+		if kinds = append(kinds, 0); m.take(code, 4, "number") == 0 {
+			return
+		}
+		kinds[len(kinds)-1] = m.take(code, 1, "kind")
 		m.f64("x y within")
 		m.index("next")
 		m.take(opaque, 4, "moves")
 		m.list("exits", func() { m.index("exit") })
-		if m.take(opaque, 1, "clearance") != 0 {
-			m.flag("stale")
-			m.f64("fieldX fieldY")
-			m.list("costs", func() { m.f32("cost") })
-		}
-	})
-	if m.index("rebuilt"); m.flag("rebuilding") {
-		m.f64("newX newY")
-		m.list("newCosts", func() { m.f32("newCost") })
-		m.list("front", func() {
-			m.index("node")
-			m.f32("nodeCost")
+		m.distribution("seconds")
+		m.list("line", func() { m.f64("lineX lineY") })
+		m.list("branches", func() {
+			m.index("branch")
+			m.f64("share")
+			m.take(code, 8, "sent")
 		})
-	}
+	})
+	return kinds
 }
 
-func (m *Map) people() {
+func (m *Map) routes(slots int) {
+	costs := func(name string) { m.list(name+"s", func() { m.f32(name) }) }
+	heap := func(name string) {
+		m.list(name+"s", func() {
+			m.index(name)
+			m.f32(name + "Cost")
+		})
+	}
+	m.section("ROUT")
+	m.repeat(slots, func() {
+		m.list("fields", func() {
+			m.take(opaque, 1, "clearance")
+			m.flag("stale")
+			m.flag("aged")
+			m.f64("fieldX fieldY")
+			costs("cost")
+			heap("repair")
+		})
+	})
+	m.index("rebuilt")
+	if m.take(opaque, 1, "rebuiltClearance"); m.flag("rebuilding") {
+		m.flag("needed")
+		m.f64("newX newY")
+		costs("newCost")
+		heap("node")
+	}
+	costs("delay")
+}
+
+func (m *Map) people(goals []uint64) {
+	sources, pausing := 0, 0
 	m.section("SRCS")
 	m.list("sources", func() {
+		sources++
 		m.area("source")
 		m.f64("rate due radius speed deviation delay push mass")
 		m.take(opaque, 8, "data")
 		m.index("goal")
 		m.take(opaque, 4, "left")
+	})
+	m.section("POPS")
+	m.index("issued")
+	m.repeat(sources, func() {
+		m.index("number")
+		m.take(opaque, 8, "draws")
+		m.distribution("speeds")
+		m.distribution("radii")
+		m.distribution("delays")
 	})
 	m.section("AGNT")
 	m.list("agents", func() {
@@ -107,7 +190,21 @@ func (m *Map) people() {
 		m.f64("radius speed start")
 		m.f32("wantedX wantedY headingX headingY push waver stalled best")
 		m.take(opaque, 4, "moves")
-		m.index("goal")
+		if slot := m.take(code, 4, "goal"); slot < uint64(len(goals)) && goals[slot] == pauseGoal {
+			pausing++
+		}
 		m.flag("settled")
 	})
+	m.section("TRIP")
+	m.repeat(pausing, func() { m.f64("until") })
+	for _, kind := range goals {
+		if kind == counterGoal {
+			m.flag("serving")
+			m.f64("served")
+			m.list("members", func() {
+				m.body()
+				m.flag("inLine")
+			})
+		}
+	}
 }

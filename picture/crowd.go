@@ -10,8 +10,8 @@ import (
 
 const exitOpacity = 150
 
-// paintFloor shades where agents could walk in the first frame, and the exits.
-func (p *painter) paintFloor(people *crowd.Crowd) {
+// paintFloor shades where agents could walk in the first frame, and the exits. It adds a building's stairs and names.
+func (p *painter) paintFloor(people *crowd.Crowd, metre float64) {
 	if p.floor != nil {
 		copy(p.image.Pix, p.floor.Pix)
 		return
@@ -26,6 +26,8 @@ func (p *painter) paintFloor(people *crowd.Crowd) {
 			}
 		}
 	}
+	p.paintStairs(people, metre)
+	p.paintFloorNames(people)
 	p.floor = image.NewRGBA(p.image.Rect)
 	copy(p.floor.Pix, p.image.Pix)
 }

@@ -63,7 +63,7 @@ func (p *painter) paint(sim *scene.Simulation, paths *trails) *image.RGBA {
 	w := sim.World
 	draw.Draw(p.image, p.image.Rect, image.NewUniform(backdropInk.rgba()), image.Point{}, draw.Src)
 	if sim.Crowd != nil {
-		p.paintFloor(sim.Crowd)
+		p.paintFloor(sim.Crowd, w.Config().UnitsPerMeter)
 	}
 	if paths != nil {
 		paths.paint(p.image)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 
+	"github.com/jostle/jostle/crowd"
 	"github.com/jostle/jostle/scene/internal/scenefile"
 )
 
@@ -36,6 +37,22 @@ func fileSetup(f *scenefile.File, opts Options) Setup {
 			}
 		},
 	}
+}
+
+// Conversion is [Plan.Conversion] for the crowd of a scene file.
+func (s *Simulation) Conversion() string {
+	if s.file == nil {
+		return ""
+	}
+	return s.file.Conversion()
+}
+
+// ExitName returns the name that a scene file gives an exit of its crowd, or "".
+func (s *Simulation) ExitName(exit crowd.Exit) string {
+	if s.file == nil {
+		return ""
+	}
+	return s.file.ExitName(exit)
 }
 
 // FileError is a mistake in a scene file.

@@ -8,6 +8,7 @@ import (
 
 // CSVWriter writes a trajectory under the header step,id,name,x,y,angle,vx,vy,spin. Its numbers read
 // back to the same bits. A name that a spreadsheet would take for a formula gets an apostrophe in front.
+// If a crowd has several floors, x and y are on the plan, and the columns z and floor follow.
 type CSVWriter struct{ format trajectory.CSV }
 
 // NewCSVWriter returns a writer of trajectories to w.
@@ -19,7 +20,8 @@ func NewCSVWriter(w io.Writer) *CSVWriter {
 func (c *CSVWriter) WriteFrame(sim *Simulation) error { return c.format.Write(sim.frame()) }
 
 // XYZWriter writes a trajectory as extended XYZ, which OVITO and ASE read. Each body is a sphere in
-// the plane z = 0 that reaches as far from the body's origin as its shapes do.
+// the plane z = 0 that reaches as far from the body's origin as its shapes do. If a crowd has several floors,
+// each sphere is at its place on the plan and at its height.
 type XYZWriter struct{ format trajectory.XYZ }
 
 // NewXYZWriter returns a writer of trajectories to w.
@@ -32,6 +34,7 @@ func (x *XYZWriter) WriteFrame(sim *Simulation) error { return x.format.Write(si
 
 // PedPyWriter writes a trajectory in the text format of PedPy: two lines of header, then rows of id,
 // frame, x, y and z, in metres to a tenth of a millimetre. No two bodies share an id.
+// If a crowd has several floors, x and y are on the plan and z is the height.
 type PedPyWriter struct{ format trajectory.PedPy }
 
 // NewPedPyWriter returns a writer of trajectories to w, with a frame every so many steps.
@@ -44,5 +47,5 @@ func NewPedPyWriter(w io.Writer, every int) *PedPyWriter {
 func (p *PedPyWriter) WriteFrame(sim *Simulation) error { return p.format.Write(sim.frame()) }
 
 func (s *Simulation) frame() trajectory.Frame {
-	return trajectory.Frame{World: s.World, Names: s.names, Step: s.taken, Dt: s.Setup.Dt}
+	return trajectory.Frame{World: s.World, Crowd: s.Crowd, Names: s.names, Step: s.taken, Dt: s.Setup.Dt}
 }

@@ -69,7 +69,7 @@ func (e *extent) add(box geom.AABB) {
 }
 
 // homeView is the scene's own view, or else one of its shapes and bounds. Ground that reaches far
-// beyond all that moves is cropped.
+// beyond all that moves is cropped, but the floors of a building are not.
 func homeView(sim *scene.Simulation) geom.AABB {
 	if size := sim.Setup.View.Size(); size.X > 0 && size.Y > 0 {
 		return sim.Setup.View
@@ -88,7 +88,7 @@ func homeView(sim *scene.Simulation) geom.AABB {
 		}
 	}
 	view := all.box
-	if moving.some {
+	if inBuilding := sim.Crowd != nil && len(sim.Crowd.Floors()) > 1; moving.some && !inBuilding {
 		size := moving.box.Size()
 		near := moving.box.Grow(max(size.X, size.Y, 15*config.UnitsPerMeter))
 		view.Min = geom.Vec{X: max(view.Min.X, near.Min.X), Y: max(view.Min.Y, near.Min.Y)}

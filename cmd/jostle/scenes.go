@@ -64,7 +64,7 @@ func findScene(name string) (scene.Scene, error) {
 		}
 		names = append(names, s.Name)
 	}
-	if strings.EqualFold(filepath.Ext(name), ".wkt") {
+	if ext := filepath.Ext(name); strings.EqualFold(ext, ".wkt") || strings.EqualFold(ext, ".geojson") {
 		return scene.Scene{}, fmt.Errorf(`%s is a floor plan: give it to jostle crowd, or make it the "area" of a scene file's "crowd"`, name)
 	}
 	file, err := os.Open(name)

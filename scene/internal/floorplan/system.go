@@ -65,6 +65,9 @@ func SystemOf(name string) (System, error) {
 // Converts reports whether the coordinates are other than metres.
 func (s System) Converts() bool { return cmp.Or(s.unit, metres) != metres }
 
+// IsGuess reports whether the plan was taken to be in degrees for its size alone.
+func (s System) IsGuess() bool { return s.unit == degrees && s.srid == 0 }
+
 // fit returns the system of a walkable area, which is s if that is already settled.
 func (s System) fit(srid int, box geom.AABB) (_ System, err error) {
 	if s.unit != "" {

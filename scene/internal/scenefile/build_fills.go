@@ -7,6 +7,7 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/physics"
+	"github.com/jostle/jostle/scene/internal/floorplan"
 )
 
 // fillRandom draws from a generator whose sequence is fixed for good, unlike the helpers of rand.Rand.
@@ -71,7 +72,7 @@ func (e *fillEntry) footprint(pieces []shapeEntry) geom.AABB {
 
 func (s *Instance) fill(e *fillEntry, pieces []shapeEntry, random fillRandom, work *int64) error {
 	s.bodies.add(e.Body.Name)
-	polygons, err := e.Area.polygons()
+	polygons, err := e.Area.polygons(floorplan.AsDrawn)
 	if err != nil || e.Count == 0 {
 		return err
 	}

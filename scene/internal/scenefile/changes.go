@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/jostle/jostle/crowd"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -106,9 +105,8 @@ func (s *Instance) change(e *changeEntry) (func() error, error) {
 			info.Def.Rate = e.Rate
 			return world.SetEmitter(emitter, info.Def)
 		}), err
-	case e.Source != "":
-		sources, err := s.crowdParts.sources.find(e.location, "source", "source", e.Source)
-		return toAll(sources, func(source crowd.Source) error { return s.Crowd.SetRate(source, e.Rate) }), err
+	case e.Source != "" || e.Exit != "" || e.SlowZone != "":
+		return s.placeChange(e)
 	case e.Goal != "":
 		return s.goalChange(e)
 	}
@@ -174,31 +172,4 @@ func (t jointType) takes(change changeType) bool {
 		return t == "mouse" || t == "motor"
 	}
 	return slices.Contains(keyNames(keyCache{}.keys(reflect.TypeFor[jointEntry]()), string(t), ""), string(change))
-}
-
-func (s *Instance) goalChange(e *changeEntry) (func() error, error) {
-	goal, err := s.findGoal(e.location, "goal", e.Goal)
-	if err != nil {
-		return nil, err
-	}
-	c := s.Crowd
-	if e.Type == "move_goal" {
-		if typ := s.crowdParts.goals[e.Goal][0].entry.Type; typ != "point" && typ != "waypoint" {
-			return nil, e.errorf("goal", "only a point or a waypoint can move")
-		}
-		return func() error { return c.MoveGoal(goal, e.Position) }, nil
-	}
-	if e.Agents != "" {
-		_, err = s.bodies.find(e.location, "agents", "agent", e.Agents)
-	}
-	return func() error {
-		for _, agent := range c.AppendAgents(nil) {
-			if e.Agents == "" || s.bodyNames[agent.Body] == e.Agents {
-				if err := c.SetGoal(agent.Body, goal); err != nil {
-					return err
-				}
-			}
-		}
-		return nil
-	}, err
 }

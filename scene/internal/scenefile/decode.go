@@ -60,6 +60,8 @@ func (d keyCache) decode(value *hujson.Value, out reflect.Value, numbers numberR
 		return d.decodeRef(value, target)
 	case *area:
 		return d.decodeArea(value, target)
+	case *quantity:
+		return d.decodeQuantity(value, target, numbers)
 	case choice:
 		return decodeChoice(value, out, target.words())
 	}
@@ -207,8 +209,29 @@ func (d keyCache) decodeArea(value *hujson.Value, a *area) error {
 		return d.decodeList(value, reflect.ValueOf(&a.points).Elem(), "")
 	}
 	if literal, _ := value.Value.(hujson.Literal); value.Value.Kind() == '"' && literal.String() != "" {
-		a.wkt = literal.String()
+		a.text = literal.String()
 		return nil
 	}
-	return mismatch(value, "WKT in double quotes, two opposite corners, or the points of an outline")
+	if value.Value.Kind() == '{' {
+		geoJSON := value.Clone()
+		geoJSON.Minimize()
+		a.text = geoJSON.String()
+		return nil
+	}
+	return mismatch(value, "WKT in double quotes, two opposite corners, the points of an outline, or GeoJSON")
+}
+
+func (d keyCache) decodeQuantity(value *hujson.Value, q *quantity, numbers numberRange) (err error) {
+	switch value.Value.Kind() {
+	case '0':
+		q.fixed, err = decodeNumber(value, numbers)
+		return err
+	case '{':
+		q.drawn = &distributionEntry{}
+		if err := d.decodeEntry(value, reflect.ValueOf(q.drawn).Elem()); err != nil {
+			return err
+		}
+		return q.drawn.check()
+	}
+	return mismatch(value, `a number, or a distribution such as {"type": "uniform", "min": 1, "max": 2}`)
 }

@@ -40,10 +40,19 @@ func (e *encoder) value(v reflect.Value, margin string) {
 			e.write(strconv.Itoa(x.ordinal - 1))
 		}
 	case area:
-		if x.wkt != "" {
-			e.value(reflect.ValueOf(x.wkt), "")
-		} else {
+		switch {
+		case x.text == "":
 			e.value(reflect.ValueOf(x.points), "")
+		case x.text[0] == '{' && json.Valid([]byte(x.text)):
+			e.write(x.text)
+		default:
+			e.value(reflect.ValueOf(x.text), "")
+		}
+	case quantity:
+		if x.drawn != nil {
+			e.value(reflect.ValueOf(x.drawn), "")
+		} else {
+			e.value(reflect.ValueOf(x.fixed), "")
 		}
 	case crowdEntry:
 		e.entry(v, margin)

@@ -116,6 +116,7 @@ func nameOf(member *hujson.ObjectMember) string {
 // mentionsKey reports whether a message such as "BodyDef.LinearDrag is -1" is about a key such as linear_drag.
 func mentionsKey(message, key string) bool {
 	subject, _, found := strings.Cut(message, " is ")
+	subject = strings.NewReplacer(".Radii.", ".Radius.", ".Speeds.", ".Speed.", ".Delays.", ".Delay.").Replace(subject)
 	words := strings.FieldsFunc(strings.ToLower(subject), func(r rune) bool { return !unicode.IsLetter(r) })
 	return found && len(key) > 1 && slices.Contains(words, foldKey(key))
 }

@@ -24,7 +24,7 @@ func IsQuick(text string) bool {
 	}
 	for _, e := range d.Fills {
 		// Shrinking to fit a long sliver takes all of maxFillWork, and the test builds a file three times.
-		if area, err := e.Area.polygons(); err == nil && e.Shrink && floorplan.Bounds(area).Size().Len() > 1e4 {
+		if area, err := e.Area.polygons(floorplan.AsDrawn); err == nil && e.Shrink && floorplan.Bounds(area).Size().Len() > 1e4 {
 			return false
 		}
 	}
@@ -36,10 +36,13 @@ func IsQuick(text string) bool {
 	if d.Crowd == nil {
 		return true
 	}
-	floor, _ := new(Instance).floor(&d.Crowd.Area)
-	if len(floor) > 0 {
-		size, cell := floorplan.Bounds(floor).Size(), cmp.Or(d.Crowd.CellSize, defaultCrowdCell*d.UnitsPerMeter)
-		if cells := (size.X/cell + 2) * (size.Y/cell + 2); cells > 1e5 && cells <= 1<<24 {
+	if b, err := d.readBuilding(); err == nil {
+		cells, cell := 0.0, cmp.Or(d.Crowd.CellSize, 0.05*d.UnitsPerMeter)
+		for _, plan := range b.plans {
+			size := floorplan.Bounds(plan.Area).Size()
+			cells += (size.X/cell + 2) * (size.Y/cell + 2)
+		}
+		if cells > 4e5 {
 			return false
 		}
 	}

@@ -20,21 +20,23 @@ type changeEntry struct {
 	Time  float64    `key:"time" need:"*" range:"0.." doc:"In seconds. The change comes before the first step that starts then or later."`
 	Every float64    `key:"every" range:"+" doc:"Repeats it after this many seconds, at most once a step."`
 
-	Body    bodyRef `key:"body" need:"one" for:"remove disable enable velocity impulse teleport kind" doc:"The body, or all with this name."`
-	Joint   string  `key:"joint" need:"one" for:"remove motor limit spring target move_target" doc:"The joint."`
-	Field   string  `key:"field" need:"one" for:"disable enable" doc:"The field."`
-	Water   string  `key:"water" need:"one" for:"disable enable" doc:"The pool."`
-	Sink    string  `key:"sink" need:"one" for:"disable enable" doc:"The sink."`
-	Emitter string  `key:"emitter" need:"one" for:"rate" doc:"The emitter."`
-	Source  string  `key:"source" need:"one" for:"rate" doc:"The crowd's source."`
-	Door    string  `key:"door" need:"*" for:"shut open" doc:"The crowd's door."`
-	Goal    string  `key:"goal" need:"*" for:"move_goal send" doc:"The crowd's goal."`
-	Agents  string  `key:"agents" for:"send" doc:"The name of the agents that are sent to it. By default all are."`
+	Body     bodyRef `key:"body" need:"one" for:"remove disable enable velocity impulse teleport kind" doc:"The body, or all with this name."`
+	Joint    string  `key:"joint" need:"one" for:"remove motor limit spring target move_target" doc:"The joint."`
+	Field    string  `key:"field" need:"one" for:"disable enable" doc:"The field."`
+	Water    string  `key:"water" need:"one" for:"disable enable" doc:"The pool."`
+	Sink     string  `key:"sink" need:"one" for:"disable enable" doc:"The sink."`
+	Emitter  string  `key:"emitter" need:"one" for:"rate" doc:"The emitter."`
+	Source   string  `key:"source" need:"one" for:"remove rate" doc:"The crowd's source."`
+	Door     string  `key:"door" need:"one" for:"shut open" doc:"The crowd's door."`
+	Exit     string  `key:"exit" need:"one" for:"remove shut open" doc:"The crowd's exit. One that is shut is walled off, and one that is removed becomes plain floor."`
+	SlowZone string  `key:"slow_zone" need:"one" for:"remove" doc:"The crowd's slow zone."`
+	Goal     string  `key:"goal" need:"*" for:"move_goal send" doc:"The crowd's goal."`
+	Agents   string  `key:"agents" for:"send" doc:"The name of the agents that are sent to it. By default all are."`
 
 	Velocity *geom.Vec        `key:"velocity" for:"velocity" doc:"The new velocity. By default it stays."`
 	Spin     physics.Optional `key:"spin" for:"velocity" doc:"The new spin. By default it stays."`
 	Impulse  geom.Vec         `key:"impulse" for:"impulse" need:"*" doc:"Applied to the centre of mass."`
-	Position geom.Vec         `key:"position" for:"teleport move_target move_goal" need:"*" doc:"The new position."`
+	Position geom.Vec         `key:"position" for:"teleport move_target move_goal" need:"*" doc:"The new position. A goal stays on its floor."`
 	Angle    physics.Optional `key:"angle" for:"teleport" doc:"The new angle. By default it stays."`
 	Jointed  bool             `key:"jointed" for:"teleport" doc:"All that is jointed to the body goes with it."`
 	Kind     kindWord         `key:"kind" for:"kind" need:"*" doc:"The new kind."`

@@ -38,7 +38,7 @@ func withNumbersChanged(text string, edits []byte) string {
 // file, runs the same on both sets of kernels, and has a snapshot that restores, which no NaN would.
 func FuzzLoad(f *testing.F) {
 	for _, text := range []string{
-		scenefile.Fixture(f, "pendulum"), scenefile.Fixture(f, "everything"), scenefile.Fixture(f, "sleeper"),
+		scenefile.Fixture(f, "pendulum"), scenefile.Fixture(f, "everything"), scenefile.Fixture(f, "sleeper"), scenefile.Fixture(f, "building"),
 		`{"bodies":[],"fills":[{"area":[[0,0],[9,1],[3,7]],"count":9,"shrink":true,"pattern":"hex","body":{"shapes":[{"box":[1,2]}]}}]}`,
 		`{"bodies":[],"fills":[{"area":"POLYGON((0 0,9 0,9 9,0 9,0 0),(3 3,4 3,4 4,3 3))","count":5,"pattern":"scatter","body":{"shapes":[{"circle":0.5}]}}]}`,
 		`{"bodies":[{"shapes":[{"tiles":["#"]}]}],"joints":[{"type":"mouse","b":0}],"changes":[{"type":"remove","time":0,"body":0}]}`,

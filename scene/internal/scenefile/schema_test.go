@@ -29,6 +29,9 @@ func entryType(t reflect.Type) reflect.Type {
 	for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
 		t = t.Elem()
 	}
+	if t == reflect.TypeFor[quantity]() {
+		return reflect.TypeFor[distributionEntry]()
+	}
 	return t
 }
 
@@ -78,7 +81,11 @@ func describeType(t reflect.Type, numbers numberRange) (object, string) {
 	case bodyRef:
 		return object{"type": []string{"string", "integer"}, "minLength": 1, "minimum": 0}, "name or index"
 	case area:
-		return object{"type": []string{"string", "array"}, "minLength": 1, "items": point, "minItems": 2}, "area"
+		return object{"type": []string{"string", "array", "object"}, "minLength": 1, "items": point, "minItems": 2}, "area"
+	case quantity:
+		fixed, name := number("number", "number")
+		drawn, link := describeType(entryType(t), "")
+		return object{"oneOf": []object{fixed, drawn}}, name + "; or " + link
 	case string:
 		return object{"type": "string"}, "text"
 	case bool:
@@ -210,7 +217,7 @@ func TestTheSchemaAndTheReferenceFollowTheTags(t *testing.T) {
 	}
 	limits := strings.NewReplacer(",", "", "\n", " ").Replace(readDoc(t, "../../../docs/limits.md"))
 	_, limits, _ = strings.Cut(limits, "### Files")
-	for _, limit := range []int{maxFileBytes >> 20, maxFileDepth, maxFileValues, maxFileBodies, maxFileShapes, maxFilePoints, maxFileTiles, maxFileCells} {
+	for _, limit := range []int{maxFileBytes >> 20, maxFileDepth, maxFileValues, maxFileBodies, maxFileShapes, maxFilePoints, maxFileTiles, maxFileCells, maxFileFloors} {
 		if !strings.Contains(limits, fmt.Sprintf(" %d ", limit)) {
 			t.Errorf("docs/limits.md does not state the limit of %d", limit)
 		}

@@ -14,6 +14,7 @@ type CSV struct {
 	out     *bufio.Writer
 	row     []byte
 	started bool
+	storeys storeys
 }
 
 // NewCSV returns a writer of trajectories to w.
@@ -22,9 +23,14 @@ func NewCSV(w io.Writer) CSV { return CSV{out: bufio.NewWriter(w)} }
 // Write writes and flushes a frame.
 // It reads one body at a time, as a physics.Batch has neither spins nor disabled bodies.
 func (c *CSV) Write(f Frame) error {
+	c.storeys.follow(f)
 	if !c.started {
 		c.started = true
-		if _, err := c.out.WriteString("step,id,name,x,y,angle,vx,vy,spin\n"); err != nil {
+		header := "step,id,name,x,y,angle,vx,vy,spin"
+		if c.storeys.several() {
+			header += ",z,floor"
+		}
+		if _, err := c.out.WriteString(header + "\n"); err != nil {
 			return err
 		}
 	}
@@ -36,7 +42,12 @@ func (c *CSV) Write(f Frame) error {
 		row := append(strconv.AppendInt(c.row[:0], int64(f.Step), 10), ',')
 		row = append(strconv.AppendInt(row, int64(body.Index()), 10), ',')
 		row = appendCell(row, f.Names[body])
-		c.row = append(appendNumbers(row, ',', s.Position.X, s.Position.Y, s.Angle(), s.Velocity.X, s.Velocity.Y, s.Spin), '\n')
+		at := c.storeys.locate(s.Position)
+		row = appendNumbers(row, ',', at.Position.X, at.Position.Y, s.Angle(), s.Velocity.X, s.Velocity.Y, s.Spin)
+		if c.storeys.several() {
+			row = appendCell(append(appendNumbers(row, ',', at.Height), ','), c.storeys.floors[at.Floor].Name)
+		}
+		c.row = append(row, '\n')
 		if _, err := c.out.Write(c.row); err != nil {
 			return err
 		}

@@ -16,6 +16,8 @@ type PedPy struct {
 	begun bool
 	text  []byte
 
+	storeys storeys
+
 	tracks []track // By body index.
 	nextID int64
 }
@@ -52,6 +54,7 @@ func (p *PedPy) Write(f Frame) error {
 		return nil
 	}
 	p.text = p.text[:0]
+	p.storeys.follow(f)
 	if !p.begun {
 		// No other comment may be added: PedPy searches them all for a unit.
 		p.begun = true
@@ -65,8 +68,14 @@ func (p *PedPy) Write(f Frame) error {
 		s, _ := f.World.State(body)
 		p.text = append(strconv.AppendInt(p.text, p.idOf(body), 10), ' ')
 		p.text = append(strconv.AppendInt(p.text, frame, 10), ' ')
-		p.text = append(appendMetres(p.text, s.Position.X/perMetre), ' ')
-		p.text = append(appendMetres(p.text, s.Position.Y/perMetre), " 0\n"...)
+		at := p.storeys.locate(s.Position)
+		p.text = append(appendMetres(p.text, at.Position.X/perMetre), ' ')
+		p.text = append(appendMetres(p.text, at.Position.Y/perMetre), ' ')
+		if p.storeys.several() {
+			p.text = append(appendMetres(p.text, at.Height/perMetre), '\n')
+		} else {
+			p.text = append(p.text, "0\n"...)
+		}
 	}
 	_, err := p.out.Write(p.text)
 	return err

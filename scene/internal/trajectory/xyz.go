@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"math"
 	"strconv"
 
 	"github.com/jostle/jostle/geom"
@@ -16,6 +17,9 @@ type XYZ struct {
 	batch physics.Batch
 	row   []byte
 	seen  geom.AABB // Around every sphere so far.
+
+	storeys storeys
+	heights []float64
 }
 
 // NewXYZ returns a writer of trajectories to w.
@@ -25,6 +29,7 @@ func NewXYZ(w io.Writer) XYZ { return XYZ{out: bufio.NewWriter(w)} }
 func (x *XYZ) Write(f Frame) error {
 	b := &x.batch
 	f.World.ReadAll(b, physics.Positions|physics.Velocities|physics.Radii)
+	low, high := x.lift(f)
 	bounds := f.World.Config().Bounds
 	cell := x.cell(bounds)
 	pbc := func(side physics.Side) string {
@@ -34,17 +39,36 @@ func (x *XYZ) Write(f Frame) error {
 		return "F"
 	}
 	_, err := fmt.Fprintf(x.out,
-		"%d\n"+`Lattice="%v 0 0 0 %v 0 0 0 1" Origin="%v %v -0.5" pbc="%s %s F" Properties=id:I:1:pos:R:3:velo:R:3:radius:R:1 Time=%v`+"\n",
-		len(b.Bodies), cell.Size().X, cell.Size().Y, cell.Min.X, cell.Min.Y, pbc(bounds.MinX), pbc(bounds.MinY), float64(f.Step)*f.Dt)
+		"%d\n"+`Lattice="%v 0 0 0 %v 0 0 0 %v" Origin="%v %v %v" pbc="%s %s F" Properties=id:I:1:pos:R:3:velo:R:3:radius:R:1 Time=%v`+"\n",
+		len(b.Bodies), cell.Size().X, cell.Size().Y, high-low+1, cell.Min.X, cell.Min.Y, low-0.5,
+		pbc(bounds.MinX), pbc(bounds.MinY), float64(f.Step)*f.Dt)
 	for i := 0; i < len(b.Bodies) && err == nil; i++ {
 		row := strconv.AppendInt(x.row[:0], int64(b.Bodies[i].Index()), 10)
-		x.row = append(appendNumbers(row, ' ', b.Positions[i].X, b.Positions[i].Y, 0, b.Velocities[i].X, b.Velocities[i].Y, 0, b.Radii[i]), '\n')
+		x.row = append(appendNumbers(row, ' ', b.Positions[i].X, b.Positions[i].Y, x.heights[i], b.Velocities[i].X, b.Velocities[i].Y, 0, b.Radii[i]), '\n')
 		_, err = x.out.Write(x.row)
 	}
 	if err != nil {
 		return err
 	}
 	return x.out.Flush()
+}
+
+// lift moves the batch's positions to the plan and finds their heights. It returns those of the lowest and the highest floor.
+func (x *XYZ) lift(f Frame) (low, high float64) {
+	x.storeys.follow(f)
+	x.heights = x.heights[:0]
+	for i, p := range x.batch.Positions {
+		at := x.storeys.locate(p)
+		x.batch.Positions[i], x.heights = at.Position, append(x.heights, at.Height)
+	}
+	if !x.storeys.several() {
+		return 0, 0
+	}
+	low, high = math.Inf(1), math.Inf(-1)
+	for _, floor := range x.storeys.floors {
+		low, high = min(low, floor.Height), max(high, floor.Height)
+	}
+	return low, high
 }
 
 // cell returns the world's bounds. At an open side it grows to hold the bodies, and never shrinks.

@@ -45,6 +45,20 @@ linters:
             - github.com/jostle/jostle/physics
             - github.com/klauspost/compress/zstd
             - golang.org/x/text
+        study: # It runs scenes, and draws its report with the standard library alone.
+          list-mode: strict
+          files: ["${base-path}/study/**", "!$test"]
+          allow:
+            - $gostd
+            - github.com/jostle/jostle/crowd
+            - github.com/jostle/jostle/geom
+            - github.com/jostle/jostle/physics
+            - github.com/jostle/jostle/scene
+            - golang.org/x/text
+        below-study:
+          files: ["${base-path}/crowd/**", "${base-path}/physics/**", "${base-path}/scene/**", "${base-path}/internal/**", "!$test"]
+          deny:
+            - {pkg: github.com/jostle/jostle/study, desc: it is above scene}
         layers: # Imports point down.
           files: ["${base-path}/internal/**", "!$test"]
           deny:

@@ -31,6 +31,8 @@ type Simulation struct {
 	names   map[physics.Body]string // Only for look-up: its order must not reach the world.
 	taken   int
 	err     error // The first failure of Add.
+
+	sourceStarts map[crowd.Source]float64 // For lastStart, which fills it in.
 }
 
 // Keys is a set of a player's controls.

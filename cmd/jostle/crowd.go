@@ -7,21 +7,21 @@ import (
 	"strings"
 
 	"github.com/jostle/jostle/crowd"
+	"github.com/jostle/jostle/physics"
 	"github.com/jostle/jostle/scene"
+	"github.com/jostle/jostle/study"
 )
-
-// crowdStatusEvery is the steps between reports of progress: a simulated minute.
-const crowdStatusEvery = 1200
 
 type crowdCommand struct {
 	evacuationFlags
-	Runs       *int    `placeholder:"N" help:"Run N seeds from --seed on, and report the spread."`
-	Seed       uint64  `placeholder:"S" default:"1" help:"Seed of places, speeds and wavering (default: 1)."`
+	Runs       *int    `placeholder:"N" help:"Run N seeds from --seed on, side by side, and report the spread."`
+	Seed       *uint64 `placeholder:"S" help:"Seed of places, speeds and wavering (default: the scene file's, or 1)."`
 	MaxSeconds float64 `placeholder:"T" default:"3600" help:"Stop after T simulated seconds (default: 3600)."`
 	Workers    int     `placeholder:"W" help:"Threads (default: all cores). Results do not depend on it."`
 	Out        string  `placeholder:"FILE" help:"Save the first run, in the format of the extension: .txt (PedPy), .csv, .xyz, .png, .gif."`
-	Every      int     `placeholder:"K" default:"1" help:"Save every K steps of 0.05 s (default: 1)."`
-	JSON       bool    `help:"Print one JSON object."`
+	Every      int     `placeholder:"K" default:"1" help:"Save every K steps, which last 0.05 s on a plan (default: 1)."`
+	Report     string  `placeholder:"FILE.html" help:"Write a report of all runs, as one page."`
+	JSON       bool    `help:"Print one JSON object, which 'jostle report' can join with others."`
 	pictureFlags
 }
 
@@ -32,9 +32,13 @@ func (c *crowdCommand) Run(ctx context.Context, out console) error {
 	if !(c.MaxSeconds >= 0) {
 		return fmt.Errorf("--max-seconds is %v, want 0 or more", c.MaxSeconds)
 	}
-	evacuation, err := c.resolve()
+	s, err := c.resolve()
 	if err != nil {
 		return err
+	}
+	s.Seed, s.Runs, s.Workers, s.MaxSeconds, s.FrameEvery = valueOr(c.Seed, s.Seed), valueOr(c.Runs, 0), c.Workers, physics.Some(c.MaxSeconds), c.Every
+	s.Progress = func(seed uint64, seconds float64, inside int) {
+		out.status("seed %d: %d inside at %.0f s", seed, inside, seconds)
 	}
 	var files outputs
 	defer files.discard()
@@ -42,69 +46,82 @@ func (c *crowdCommand) Run(ctx context.Context, out console) error {
 	if err != nil {
 		return err
 	}
-	var runs []crowdRun
-	for i := range valueOr(c.Runs, 1) {
-		run, err := c.evacuate(ctx, out, evacuation, c.Seed+uint64(i), trajectory)
-		if err != nil {
-			return err
-		}
-		runs, trajectory = append(runs, run), nil
+	if trajectory != nil {
+		s.Trajectory = namedTrajectory{trajectory, c.Out}
 	}
-	if err := files.commit(); err != nil {
+	page, err := openReport(&files, "report", c.Report, c.Plan, c.Positions)
+	if err != nil {
 		return err
 	}
-	report := crowdReport{crowdRun: runs[0]}
-	if c.Runs != nil {
-		report.Runs, report.Spread = runs, spreadOf(runs)
+	result, err := s.Run(ctx)
+	if err != nil {
+		return c.inUsersTerms(s.Scenario, err)
 	}
-	return report.print(out.results, c.JSON)
+	if page != nil {
+		if err := result.WriteReport(page); err != nil {
+			return writeError(c.Report, err)
+		}
+	}
+	// The figures are printed even if a file cannot be put in place, since they may have taken hours.
+	saved := files.commit()
+	if err := printResult(out.results, result, c.JSON); saved == nil {
+		return err
+	}
+	return saved
 }
 
-// evacuate runs one seed until everyone has left or the time is up.
-func (c *crowdCommand) evacuate(ctx context.Context, out console, e scene.Evacuation, seed uint64, trajectory frameWriter) (crowdRun, error) {
-	sim, err := e.Start(scene.Options{Seed: seed, Workers: c.Workers})
-	if err != nil {
-		return crowdRun{}, inUsersTerms(err)
+// namedTrajectory puts the path of --out in a writer's errors.
+type namedTrajectory struct {
+	frames frameWriter
+	path   string
+}
+
+func (t namedTrajectory) WriteFrame(sim *scene.Simulation) error {
+	if err := t.frames.WriteFrame(sim); err != nil {
+		return writeError(t.path, err)
 	}
-	defer sim.Close()
-	for {
-		step := sim.Steps()
-		seconds := float64(step) * sim.Setup.Dt
-		if trajectory != nil && step%c.Every == 0 {
-			if err := trajectory.WriteFrame(sim); err != nil {
-				return crowdRun{}, writeError(c.Out, err)
-			}
-		}
-		if sim.Crowd.Len() == 0 || seconds+sim.Setup.Dt/2 > c.MaxSeconds {
-			return summarize(sim.Crowd, e.Plan.Exits, seed), finishPicture(trajectory, sim, c.Out)
-		}
-		if step%crowdStatusEvery == 0 {
-			out.status("seed %d: %d inside at %.0f s", seed, sim.Crowd.Len(), seconds)
-		}
-		if err := ctx.Err(); err != nil {
-			return crowdRun{}, err
-		}
-		if err := sim.Step(); err != nil {
-			return crowdRun{}, err
-		}
-	}
+	return nil
+}
+
+func (t namedTrajectory) Finish(sim *scene.Simulation) error {
+	return finishPicture(t.frames, sim, t.path)
 }
 
 // inUsersTerms puts flags in place of the names that the library uses.
-func inUsersTerms(err error) error {
+func (f *evacuationFlags) inUsersTerms(scenario study.Scenario, err error) error {
+	if errors.Is(err, study.ErrNoCrowd) {
+		return fmt.Errorf(`%s has no "crowd": run it with jostle run`, f.Plan)
+	}
+	if _, isPlan := scenario.(scene.Evacuation); !isPlan || errors.Is(err, context.Canceled) {
+		return err
+	}
+	radius := "--radius"
+	if f.Radii != nil {
+		radius = "--radii"
+	}
 	message := strings.NewReplacer(
 		"crowd: ", "",
-		"AgentDef.Radius", "--radius",
+		"AgentDef.Radius", radius,
+		"Config.PassageRadius", radius,
+		"AgentDef.Radii", "--radii",
 		"AgentDef.SpeedDeviation", "--speed-deviation",
+		"AgentDef.Speeds", "--speeds",
 		"AgentDef.Speed", "--speed",
+		"AgentDef.Delays", "--reaction",
+		"AgentDef.Delay", "--reaction",
+		".Mean is", "'s MEAN is",
+		".Deviation is", "'s SD is",
+		".Min is", "'s MIN is",
+		".Max is", "'s MAX is",
 		"Config.CellSize", "--cell",
+		"Config.TimeGap", "--time-gap",
 		"the number of agents", "--agents",
 	).Replace(err.Error())
 	if errors.Is(err, crowd.ErrTooLarge) && strings.HasSuffix(message, "cells") {
 		message += " (--cell)"
 	}
 	if errors.Is(err, crowd.ErrUnreachable) {
-		message += "; doors must be wider than a person, and an exit must reach more than --radius from the walls"
+		message += "; doors must be wider than a person, and an exit must reach more than " + radius + " from the walls"
 	}
 	return errors.New(message)
 }

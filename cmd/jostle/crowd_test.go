@@ -9,6 +9,9 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"github.com/jostle/jostle/crowd"
+	"github.com/jostle/jostle/study"
 )
 
 // A corridor 12 m by 2, and a cupboard beside it that has no door.
@@ -26,6 +29,13 @@ func amongFiles(t *testing.T, files map[string]string) {
 			t.Fatal(err)
 		}
 	}
+}
+
+// crowdReport is what --json prints.
+type crowdReport struct {
+	study.Run
+	Spread *study.Spread
+	Runs   []study.Run
 }
 
 func evacuationReport(t *testing.T, line string, more ...string) (r crowdReport) {
@@ -105,12 +115,12 @@ func TestCrowdRunsAreTheSeedsOneByOne(t *testing.T) {
 	amongFiles(t, map[string]string{"plan.wkt": corridor})
 	all := evacuationReport(t, "crowd plan.wkt --agents 8 --seed 5 --runs 2 --workers 2", eastExit)
 	second := evacuationReport(t, "crowd plan.wkt --agents 8 --seed 6 --workers 1", eastExit)
-	if len(all.Runs) != 2 || !reflect.DeepEqual(all.Runs[1], second.crowdRun) || second.Spread != nil {
+	if len(all.Runs) != 2 || !reflect.DeepEqual(all.Runs[1], second.Run) || second.Spread != nil {
 		t.Fatalf("runs %+v, second alone %+v", all, second)
 	}
 	a, b, s := all.Seconds, second.Seconds, all.Spread.Seconds
-	if a == b || s.Min != min(a, b) || s.Max != max(a, b) ||
-		math.Abs(s.Mean-(a+b)/2) > 1e-3 || s.Median != s.Mean || math.Abs(s.Deviation-math.Abs(a-b)/math.Sqrt2) > 1e-3 {
+	if a == b || *s.Min != min(a, b) || *s.Max != max(a, b) ||
+		math.Abs(*s.Mean-(a+b)/2) > 1e-3 || *s.Median != *s.Mean || math.Abs(*s.Deviation-math.Abs(a-b)/math.Sqrt2) > 1e-3 {
 		t.Errorf("spread of %v and %v is %+v", a, b, s)
 	}
 }
@@ -118,13 +128,66 @@ func TestCrowdRunsAreTheSeedsOneByOne(t *testing.T) {
 func TestCrowdSaysWhenTheTimeRanOut(t *testing.T) {
 	amongFiles(t, map[string]string{"plan.wkt": corridor, "two.csv": "x,y\n1,1\n10.5,1\n"})
 	const line = "crowd plan.wkt --positions two.csv --max-seconds 3"
-	if r := evacuationReport(t, line, eastExit); r.Agents != 2 || r.Evacuated != 1 || r.Seconds != 3 {
-		t.Errorf("%+v", r)
+	var r struct {
+		Agents, Evacuated, Seconds float64
+		Remaining                  []map[string]float64
+		Spread                     struct{ Seconds map[string]*float64 }
 	}
-	for flags, want := range map[string]string{"": "1 of 2 left; 1 still inside", " --runs 2": "still inside"} {
-		if printed := succeed(t, line+flags, eastExit); !strings.Contains(printed, want) {
+	printed := succeed(t, line+" --speed 1 --runs 2 --json", eastExit)
+	if err := json.Unmarshal([]byte(printed), &r); err != nil || r.Agents != 2 || r.Evacuated != 1 || r.Seconds != 3 || len(r.Remaining) != 1 {
+		t.Fatalf("%v: %s", err, printed)
+	}
+	if who := r.Remaining[0]; len(who) != 4 || who["id"] != 1 || math.Hypot(who["x"]-4, who["y"]-1) > 0.3 || who["floor"] != 0 {
+		t.Errorf("after 3 m from (1, 1): %v", who)
+	}
+	if mean, listed := r.Spread.Seconds["mean"]; mean != nil || !listed {
+		t.Errorf("the times are %v, want a mean of null", r.Spread.Seconds)
+	}
+	for flags, want := range map[string]string{"": "1 of 2 left; 1 still inside", " --runs 2": "2 timed out", " --runs 20": "95th percentile: not known"} {
+		if printed := succeed(t, line+flags, eastExit); !strings.Contains(printed, want) || !strings.Contains(printed, "id 1") {
 			t.Errorf("printed %s", printed)
 		}
+	}
+}
+
+func TestCrowdDescribesThePlan(t *testing.T) {
+	amongFiles(t, map[string]string{"plan.wkt": corridor})
+	printed := succeed(t, "crowd plan.wkt --agents 1 --cell 0.05", eastExit)
+	for _, want := range []string{"12.0 x 5.0 m, 28 square metres, in cells of 0.05 m", "no way out: about 4 square metres (14."} { // The cupboard.
+		if !strings.Contains(printed, want) {
+			t.Errorf("printed %s, want %q", printed, want)
+		}
+	}
+}
+
+func TestCrowdPopulations(t *testing.T) {
+	amongFiles(t, map[string]string{"plan.wkt": corridor, "one.csv": "x,y\n1,1\n"})
+	under30 := crowd.Under30.Speeds()
+	for flags, want := range map[string][2]float64{ // The least and the most time for 10 m.
+		"--speed 2 --reaction 7":                 {12, 12},
+		"--speed 2 --reaction uniform:10,20":     {15, 25},
+		"--speeds uniform:1,2":                   {5, 10},
+		"--speeds normal:2,5,1,2.5":              {4, 10},
+		"--speeds 2 --radii uniform:0.1,0.3":     {5, 5},
+		"--speed 2 --reaction lognormal:5,9,3,8": {8, 13},
+		"--ages under_30":                        {10 / under30.Max, 10 / under30.Min},
+	} {
+		s := evacuationReport(t, "crowd plan.wkt --positions one.csv --runs 20 "+flags, eastExit).Spread.Seconds
+		if *s.Min < want[0] || *s.Max > want[1]+0.5 || *s.Max-*s.Min < (want[1]-want[0])/2 {
+			t.Errorf("%s: from %v to %v s, want about %v", flags, *s.Min, *s.Max, want)
+		}
+	}
+}
+
+// In single file, each keeps the time gap behind the one ahead, so a longer gap adds that much to each headway.
+func TestCrowdTimeGap(t *testing.T) {
+	amongFiles(t, map[string]string{"lane.wkt": "POLYGON((0 0,30 0,30 0.45,0 0.45,0 0))"})
+	headway := func(gap string) float64 {
+		return 1 / evacuationReport(t, "crowd lane.wkt --agents 12 --speed 1.3 --time-gap "+gap, "--spawn=POLYGON((0 0,7 0,7 1,0 1,0 0))",
+			"--exit=POLYGON((29 0,30 0,30 1,29 1,29 0))").Exits[0].Flow
+	}
+	if short, long := headway("1"), headway("1.5"); math.Abs(long-short-0.5) > 0.15 {
+		t.Errorf("headways of %v and %v s", short, long)
 	}
 }
 
@@ -132,6 +195,7 @@ func TestCrowdMistakesGetOneMessageAndKeepTheOutput(t *testing.T) {
 	files := map[string]string{
 		"plan.wkt": corridor, "bow.wkt": "POLYGON((0 0,4 4,4 0,0 4,0 0))", "mm.wkt": "POLYGON((0 0,12000 0,12000 2000,0 2000,0 0))",
 		"shut.csv": "x,y\n1,1\n1,4\n", "wall.csv": "x,y\n1,2.5\n", "odd.csv": "x;y\n1.125;1\n", "old.txt": "kept",
+		"hall.json": hall, "ball.json": `{"bodies": []}`, "cut.json": hall[:60],
 	}
 	amongFiles(t, files)
 	for _, c := range []struct{ flags, want string }{ // Flags are parted by |.
@@ -149,6 +213,23 @@ func TestCrowdMistakesGetOneMessageAndKeepTheOutput(t *testing.T) {
 		{"plan.wkt|--positions=shut.csv|" + eastExit, "line 3 of the positions: no route"},
 		{"plan.wkt|--positions=wall.csv|" + eastExit, "line 2 of the positions: outside"},
 		{"plan.wkt|--positions=odd.csv|" + eastExit, "odd.csv: line 2"},
+		{"plan.wkt|--agents=1|--speeds=uniform:2,1", "MIN must be less than MAX"},
+		{"plan.wkt|--agents=1|--speeds=1,3", "want a number, uniform:"},
+		{"plan.wkt|--agents=1|--reaction=-1", "--reaction"},
+		{"plan.wkt|--agents=1|--radii=uniform:1,9|" + eastExit, "--radii"},
+		{"plan.wkt|--agents=1|--speed=1|--ages=over_50", "give only one"},
+		{"plan.wkt|--agents=1|--ages=young=3", `unknown group "young"`},
+		{"plan.wkt|--agents=1|--ages=over_50,under_30", "needs a share"},
+		{"plan.wkt|--agents=1|--time-gap=0", "--time-gap is 0"},
+		{"plan.wkt|--agents=1|--time-gap=1000|" + eastExit, "--time-gap is 1000"},
+		{"plan.wkt|--agents=1|--routing=best", "quickest"},
+		{"plan.wkt|--agents=1|--report=plan.wkt|" + eastExit, "overwrite"},
+		{"plan.wkt|--agents=1|--report=page.pdf|" + eastExit, ".html"},
+		{"hall.json|--agents=1", "--agents is for a floor plan"},
+		{"hall.json|--reaction=5", "--reaction is for a floor plan"},
+		{"hall.json|--seed=0", "seed 0"},
+		{"ball.json", `ball.json has no "crowd"`},
+		{"cut.json", "cut.json"},
 		{"plan.wkt|--agents=0", "--agents is 0"},
 		{"plan.wkt|--agents=1|--runs=0", "--runs is 0"},
 		{"plan.wkt|--agents=1|--speed=0", "--speed is 0"},

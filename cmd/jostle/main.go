@@ -30,7 +30,8 @@ type commandLine struct {
 	Save   saveCommand   `cmd:"" help:"Write a scene as a scene file, to edit or to keep."`
 	Bench  benchCommand  `cmd:"" help:"Time a scene, beside the naive all-pairs loop."`
 	View   viewCommand   `cmd:"" help:"Watch and poke a scene in a browser."`
-	Crowd  crowdCommand  `cmd:"" help:"Evacuate a floor plan, and report how long it takes."`
+	Crowd  crowdCommand  `cmd:"" help:"Evacuate a floor plan or a scene file, and report how long it takes."`
+	Report reportCommand `cmd:"" help:"Join the results of separate crowd jobs into one report."`
 }
 
 // console is where a command reports.

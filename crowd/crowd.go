@@ -108,7 +108,8 @@ type state struct {
 	rebuild        rebuild
 
 	roster
-	widest float64 // the largest radius that there has been
+	leavers []leaver
+	widest  float64 // the largest radius that there has been
 }
 
 // jobs are the methods that run on the workers, bound once so that a step allocates nothing.
@@ -190,6 +191,7 @@ func (c *Crowd) Step(dt float64) error {
 	c.workers.Hold(true)
 	c.sortAgents()
 	c.workers.Run(c.chunks.Count, c.jobs.steer)
+	c.moveLeavers(dt)
 	err := cmp.Or(c.moveOn(), c.emit(dt))
 	c.workers.Hold(false)
 	if err = cmp.Or(err, c.world.Step(dt)); err != nil {

@@ -11,6 +11,26 @@ import (
 // A walker is the part of an agent that its neighbours read, copied as the step begins.
 type walker = record.Walker
 
+// The roles of a walker.
+const (
+	walking  uint8 = iota // or standing
+	claiming              // it is held up, and asks others to give way
+	yielding              // it gives way, and asks for the room to do so
+	leaving               // it is a leaver
+)
+
+// claims reports whether a walker asks for room.
+func claims(w *walker) bool { return w.Role == claiming || w.Role == yielding }
+
+func headingOf(w *walker) Vec { return geom.V(float64(w.HeadingX), float64(w.HeadingY)) }
+
+// A note is what there is to know of a walker that has a role.
+type note struct {
+	way  vec32   // the direction that it claims; or for a leaver, the offset to where it left
+	rank float32 // of its claim: the least goes first
+	goal uint16
+}
+
 // grid holds the walkers in the order of their cells, so that a search reads a few unbroken runs.
 // The table's items are the world's awake rows, and it skips those that are not agents.
 type grid struct {
@@ -18,6 +38,8 @@ type grid struct {
 	space   *space
 	walkers []walker // by row of the world
 	sorted  []walker // by slot of the table
+	notes   []note   // by slot, and written only for walkers with a role
+	claimed bool     // somebody claims the way
 }
 
 // Cells are tall and narrow, in metres, because a search pays more for each run than for its length.
@@ -53,6 +75,7 @@ func (g *grid) reset(in *space, box geom.AABB, agents, worldRows int) {
 func (g *grid) assignSlots() {
 	total := g.Count()
 	g.sorted = buffer.Sized(g.sorted, total+record.Width)[:total] // the kernels read past the end: see record.View
+	g.notes = buffer.Sized(g.notes, total)
 }
 
 // within lists in s the walkers within a radius of from + lead, with their offsets from the point from.

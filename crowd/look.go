@@ -11,24 +11,36 @@ type neighborhood struct {
 	record.View
 	searches kernel.Searches
 	walls    [64]segment
+	near     [record.MaxSeen]int16
 	rows     []int32 // a list of some of one chunk's rows
 }
 
 // look lists in s the walkers that an agent can see and that may matter to it, itself among them. Route is the
 // direction of its route, and free its free speed.
 func (c *Crowd) look(me *walker, route Vec, free float64, s *neighborhood) {
-	in := &c.space
-	// One circle, set ahead of the agent, holds them all.
-	behind, ahead := in.metres(repulsionCutoff), clamp(free*c.timeGap, in.metres(sidestepAhead), in.metres(maxLook))
-	lead := route.Scale((ahead - behind) / 2)
-	radius := float64(me.Radius) + c.widest + float64((ahead+behind)/2)
+	lead, radius := c.sight(me, route, free)
+	c.lookAround(me, lead, radius, route, s)
+}
+
+// lookAround is look for a circle whose centre is set ahead of the agent by lead.
+func (c *Crowd) lookAround(me *walker, lead Vec, radius float64, route Vec, s *neighborhood) {
 	c.grid.within(s, me.Position, lead, radius)
+	if len(c.leavers) > 0 {
+		c.dropLeavers(me, route, s)
+	}
 	if c.floor != nil {
 		c.dropHidden(me, disc{me.Position.Add(lead), radius}, s)
 	}
 	if c.hasStoreys() {
 		c.lookAcross(me, lead, radius, s)
 	}
+}
+
+// sight returns the circle that holds all who may matter to an agent. Its centre is set ahead of the agent by lead.
+func (c *Crowd) sight(me *walker, route Vec, free float64) (lead Vec, radius float64) {
+	in := &c.space
+	behind, ahead := in.metres(repulsionCutoff), clamp(free*c.timeGap, in.metres(sidestepAhead), in.metres(maxLook))
+	return route.Scale((ahead - behind) / 2), float64(me.Radius) + c.widest + float64((ahead+behind)/2)
 }
 
 // dropHidden drops the neighbours that are behind a wall. They must all be within the circle.
@@ -60,7 +72,7 @@ func (c *Crowd) dropHidden(me *walker, circle disc, s *neighborhood) {
 // mayHide reports whether a wall could stand between an agent and a neighbour. It cannot if their clearances span
 // the distance between them, which is so for most pairs.
 func (c *Crowd) mayHide(me *walker, s *neighborhood, i int) bool {
-	clearance := float64(me.Clearance+c.grid.sorted[s.Index[i]].Clearance) * c.floor.clearanceUnit
+	clearance := float64(int(me.Clearance)+int(c.grid.sorted[s.Index[i]].Clearance)) * c.floor.clearanceUnit
 	return s.Offset(i).LenSq() > clearance*clearance
 }
 
@@ -71,6 +83,16 @@ func (s *neighborhood) drop(i int) {
 	}
 }
 
+// nearerThan lists the neighbours whose gap is below a limit. It needs avoid's gaps.
+func (s *neighborhood) nearerThan(limit float64) []int16 {
+	count := 0
+	for i, gap := range s.Gap[:s.Count] {
+		s.near[count%len(s.near)] = int16(i)
+		count += num.OneIf(gap < limit)
+	}
+	return s.near[:count]
+}
+
 // avoidance returns the constants of the walking model that the kernels need, in the world's units.
 func (s *space) avoidance() record.Avoidance {
 	return record.Avoidance{
@@ -79,12 +101,12 @@ func (s *space) avoidance() record.Avoidance {
 	}
 }
 
-// avoid returns what repulsion and sidestepping add to the direction of a route. It also fills in the neighbours'
-// gaps and widths, which gapAhead needs.
-func (c *Crowd) avoid(s *neighborhood, radius float64, route Vec) Vec {
+// avoid returns what repulsion and sidestepping add to the direction of a route. Spread is the extra repulsion across
+// it. It also fills in the crowding and the neighbours' gaps and widths, which pace needs.
+func (c *Crowd) avoid(s *neighborhood, radius float64, route Vec, spread float64) Vec {
 	s.Direction, s.Radius = route, radius
 	s.searches.Bend(&s.View, c.grid.sorted)
-	return s.Away.Scale(-repulsion).AddScaled(route.Perp(), s.Sidestep*(-sidestepWeight/c.space.unit))
+	return s.Away.Scale(-repulsion).AddScaled(route.Perp(), float64(s.Sidestep*(-sidestepWeight/c.space.unit))-float64(spread*route.Cross(s.Away)))
 }
 
 // gapAhead returns the gap to the nearest neighbour that an agent would hit if it walked in a direction.

@@ -17,12 +17,15 @@ type agent struct {
 	push, headingNoise float32
 	best, stalled      float32 // the least distance to its point, and the seconds since
 	limit              float32 // how near to its counter it may go, along the line; set in each step
+	rank               float32 // of its claim to the way
+	held, denied       ticks   // for how long it has been held up, and has had to let others go first
 	moves              uint32  // of its goal, when best was noted
 	goal               goalSlot
 	place              uint16 // in the line of its counter, from 1
 	clearance          uint8  // that it needs, which picks its flow field
 	finished           bool   // within a step: see finishLeg
 	settled            bool
+	role               uint8 // as a walker
 }
 
 // vec32 is a vector in single precision.

@@ -34,6 +34,7 @@ func (c *Crowd) AppendSnapshot(buf []byte) []byte {
 	c.savePopulations(&out)
 	c.saveAgents(&out)
 	c.saveJourneys(&out)
+	c.saveWalk(&out)
 	out.Section("WRLD")
 	out.Embed(c.world.AppendSnapshot)
 	return out.Finish()
@@ -108,7 +109,7 @@ func (s *state) load(sections wire.Sections) error {
 			{"SRCS", s.loadVersion1Sources}, {"AGNT", loadAgents},
 		}
 	}
-	for _, part := range parts {
+	for _, part := range append(parts, part{"WALK", s.loadWalk}) {
 		in := sections.Find(part.tag)
 		part.load(&in)
 		if err := in.Close(); err != nil {

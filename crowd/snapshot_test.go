@@ -139,7 +139,7 @@ func TestASteadyStepAllocatesNothing(t *testing.T) {
 			agents, saved = f.AppendAgents(agents[:0]), f.AppendSnapshot(saved[:0])
 		}
 	}
-	for range 12 {
+	for range 36 { // lists reach their most, and somebody has brushed a wall
 		steps()
 	}
 	if allocs := testing.AllocsPerRun(1, steps); allocs != 0 {

@@ -2,6 +2,7 @@ package crowd
 
 import (
 	"math"
+	"slices"
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/bridge"
@@ -13,11 +14,12 @@ import (
 
 // chunkState is what the workers find in one chunk of the world's rows.
 type chunkState struct {
-	box    geom.AABB
-	agents int
-	first  slot // of its agents, when they are reordered
-	jumps  int  // from one agent to another that is stored far from it
-	events []event
+	box     geom.AABB
+	agents  int
+	first   slot // of its agents, when they are reordered
+	jumps   int  // from one agent to another that is stored far from it
+	claimed bool // one of its agents claims the way
+	events  []event
 }
 
 // bindWorld fetches the world's workers and columns as they are now, and sizes the scratch memory for them.
@@ -41,7 +43,7 @@ func (c *Crowd) sortAgents() {
 	for i := range c.perChunk {
 		box = box.Union(c.perChunk[i].box)
 	}
-	g.reset(&c.space, box, c.count, rows)
+	g.reset(&c.space, box, c.count, rows+len(c.leavers))
 	c.byRow, c.wanted = buffer.Sized(c.byRow, rows), buffer.Sized(c.wanted, rows)
 	if c.tracesPaths() {
 		c.startPositions, c.startRows = buffer.Sized(c.startPositions, len(c.slots)), buffer.Sized(c.startRows, len(c.slots))
@@ -49,10 +51,13 @@ func (c *Crowd) sortAgents() {
 	}
 	c.rebuildDue.Store(true)
 	c.workers.Run(c.chunks.Count, c.jobs.gather)
+	c.gatherLeavers()
 	g.assignSlots()
 	c.workers.Run(c.chunks.Count, c.jobs.placeWalkers)
+	c.placeLeavers()
+	g.claimed = slices.ContainsFunc(c.perChunk, func(s chunkState) bool { return s.claimed })
 
-	if len(g.sorted) != c.count {
+	if len(g.sorted) != c.count+len(c.leavers) {
 		c.findAbsent()
 	} else if c.isDisordered() {
 		c.reorder()
@@ -105,13 +110,13 @@ func (c *Crowd) gather(chunk, _ int) {
 		}
 		a, w := c.inSlot(s), &walkers[i]
 		w.Position, w.HeadingX, w.HeadingY, w.Radius = geom.V(xs[i], ys[i]), a.heading.x, a.heading.y, float32(a.radius)
-		w.Clearance, w.SettledAt, wanted[i] = 0, a.goal*uint16(num.OneIf(a.settled)), a.wanted
-		cells[i] = g.Key(w.Position)
+		w.Clearance, w.SettledAt, wanted[i] = 0, a.goal*uint16(num.OneIf(a.settled)|num.OneIf(a.place != 0)), a.wanted
+		w.Role, cells[i] = a.role, g.Key(w.Position)
 	}
 	if f := c.floor; f != nil {
 		for i, s := range byRow {
 			if w := &walkers[i]; s != noSlot {
-				w.Clearance = uint16(f.clearance(w.Position) / f.clearanceUnit)
+				w.Clearance = uint8(f.clearance(w.Position) / f.clearanceUnit)
 			}
 		}
 	}
@@ -158,11 +163,17 @@ func (c *Crowd) positionAt(row int) Vec { return geom.V(c.columns.X[row], c.colu
 func (c *Crowd) placeWalkers(chunk, _ int) {
 	g := &c.grid
 	first, end := c.chunks.Range(chunk)
+	claimed := false
 	for row := first; row < end; row++ {
-		if g.Keys[row] != cellsort.Skip {
-			g.sorted[g.Slot(row)] = g.walkers[row]
+		if g.Keys[row] == cellsort.Skip {
+			continue
+		}
+		at := g.Slot(row)
+		if g.sorted[at] = g.walkers[row]; g.walkers[row].Role != walking {
+			g.notes[at], claimed = c.inSlot(c.byRow[row]).claim(), true
 		}
 	}
+	c.perChunk[chunk].claimed = claimed
 }
 
 // findAbsent deals with agents that were removed, disabled or let sleep through the world.

@@ -162,7 +162,7 @@ func (c *Crowd) climb(a *agent, me *walker, s *neighborhood) {
 	if belt := f.belt.Len(); belt > 0 {
 		along := f.belt.Unit()
 		c.look(me, along, belt, s)
-		c.avoid(s, float64(me.Radius), along)
+		c.avoid(s, float64(me.Radius), along, 0)
 		wanted = wanted.AddScaled(along, min(belt, max(0, s.gapAhead(along))/beltTimeGap))
 	}
 	a.wanted = toVec32(wanted)

@@ -13,6 +13,7 @@ type rates struct {
 	turns                  uint32  // steps from one of an agent's decisions to the next
 	turn                   uint32  // an agent decides in this step if its body's index modulo turns is this
 	interval               float64 // seconds between decisions
+	ticks                  ticks   // the same
 	gain                   float64 // acceleration for each unit of velocity that is missing
 	noiseDecay, noiseScale float64 // heading noise is an Ornstein-Uhlenbeck process: n = decay*n + scale*normal
 	noise                  uint64  // the seed of this step's heading noise
@@ -23,6 +24,7 @@ func (c *Crowd) ratesFor(dt float64) rates {
 	decay := geom.Exp(-float64(turns*dt) / noiseMemory)
 	return rates{
 		turns: uint32(turns), turn: uint32(c.steps % uint64(turns)), interval: float64(turns * dt),
+		ticks:      ticks(float64(turns*dt*ticksPerSecond) + 0.5),
 		gain:       (1 - geom.Exp(-dt/relaxTime)) / dt,
 		noiseDecay: decay, noiseScale: noiseAngle * math.Sqrt(1-float64(decay*decay)),
 		noise: hash(c.noiseSeed + c.steps),
@@ -43,7 +45,7 @@ func (c *Crowd) steer(chunk, worker int) {
 	for i, row := range deciding {
 		c.prefetch(deciding[i:])
 		a := c.inSlot(c.byRow[row])
-		c.decide(a, &c.grid.walkers[row], s)
+		c.decide(a, &c.grid.walkers[row], geom.V(columns.VX[row], columns.VY[row]), s)
 		if c.hasStoreys() {
 			c.climb(a, &c.grid.walkers[row], s)
 		}
@@ -87,20 +89,23 @@ func (c *Crowd) prefetch(rows []int32) {
 }
 
 // decide picks a velocity by the collision-free speed model of Tordeux, Chraibi and Seyfried (2016):
-// neighbours bend the route's direction, and the gap to the nearest one that way sets the speed.
-func (c *Crowd) decide(a *agent, me *walker, s *neighborhood) {
+// neighbours bend the route's direction, and the gap to the nearest one that way sets the speed. A dense crowd ahead
+// lowers it further, and one who is held up goes by the rules of yield.go.
+func (c *Crowd) decide(a *agent, me *walker, velocity Vec, s *neighborhood) {
 	a.wanted, a.heading = vec32{}, vec32{}
-	if c.time < a.start {
-		return
+	var route Vec
+	var distance float64
+	if c.time >= a.start {
+		route, distance = c.followRoute(a, me)
 	}
-	route, distance := c.followRoute(a, me)
 	if route == (Vec{}) {
+		c.stand(a, me, s)
 		return
 	}
 	free := c.freeSpeed(a, me.Position)
 	c.look(me, route, free, s)
-	bend := c.avoid(s, float64(me.Radius), route)
 	push := float64(a.push)
+	bend := c.avoid(s, float64(me.Radius), route, spread*float64(num.OneIf(a.held < patienceTicks))).Scale(1 - float64(push/2))
 	switch kind := c.goals[a.goal].kind; {
 	case kind == toward:
 	case kind == toPoint || a.place != 0:
@@ -115,8 +120,22 @@ func (c *Crowd) decide(a *agent, me *walker, s *neighborhood) {
 	noise := float64(float64(a.headingNoise)*c.rates.noiseDecay) + float64(c.rates.noiseScale*normal(hash(c.rates.noise+uint64(a.body.Index()))))
 	direction := route.Add(bend)
 	direction = direction.AddScaled(direction.Perp(), noise).Unit()
-	speed := clamp(s.gapAhead(direction)/c.timeGap, free*push, free)
-	a.headingNoise, a.heading, a.wanted = float32(noise), toVec32(route), toVec32(direction.Scale(speed))
+	most := free
+	if slid := c.alongWalls(me, direction, s); slid != direction {
+		direction, most = slid.Unit(), free*slid.Len()
+	}
+	wanted := direction.Scale(clamp(c.pace(s, direction, most), most*push, most))
+	a.headingNoise, a.heading = float32(noise), toVec32(route)
+	if a.isHeldUp(c.isSlow(me, route, velocity, free), c.rates.ticks) {
+		wanted = c.negotiate(a, me, distance, free, wanted, s)
+	}
+	a.wanted = toVec32(wanted)
+}
+
+// pace returns the speed, up to free, that the neighbours allow in a direction. It needs avoid's sums.
+func (c *Crowd) pace(s *neighborhood, direction Vec, free float64) float64 {
+	room := clamp((jamCrowding-s.Crowding)*(1/(jamCrowding-freeCrowding)), creep, 1)
+	return float64(clamp(s.gapAhead(direction)/c.timeGap, 0, free) * room)
 }
 
 // clamp limits x to a range whose ends must not be negative, nor -0. It compares bits, which compiles to no branch.

@@ -51,6 +51,7 @@ func (c *Crowd) applyEvents(dt float64) (err error) {
 				state, _ := c.world.State(e.body)
 				data, _ := c.world.UserData(e.body)
 				c.departures = append(c.departures, Departure{e.body, data, Exit(e.index), state.Position, c.ofBody(e.body.Index()).start, at})
+				c.addLeaver(c.ofBody(e.body.Index()), &c.exit(Exit(e.index)).zone, state.Position)
 			case changedFloor:
 				state, _ := c.world.State(e.body)
 				to := state.Position.Add(c.floor.portalsAt(c.startOf(record.BodyIndex(e.body.Index())))[e.index].offset)

@@ -14,10 +14,19 @@ const (
 	defaultTimeGap = 0.85
 
 	// A neighbour turns an agent away by repulsion * exp(-gap/repulsionRange), beside a route of weight 1.
-	repulsion      = 3.0
-	repulsionRange = 0.2
-	// repulsionCutoff is the gap beyond which that is under 2% and is left out.
+	repulsion      = 1.6
+	repulsionRange = 0.4
+	// repulsionCutoff is the gap beyond which that is under a tenth of its most, and may be left out.
 	repulsionCutoff = 0.9
+	// spread adds to repulsion across the route, for those who are not held up. Routes all touch the inside of a corner,
+	// and without it a wide stream would queue there.
+	spread = 2.0
+
+	// Crowding is the sum over the neighbours ahead of exp(-gap/repulsionRange) times the cosine of their bearing.
+	// Speed falls from all of itself at freeCrowding, about 3 people per m², to the share creep at jamCrowding, about 5.5.
+	freeCrowding = 1.4
+	jamCrowding  = 2.7
+	creep        = 0.05
 
 	// Heading noise, in radians, breaks the symmetry that would lock a doorway.
 	noiseAngle  = 0.1
@@ -36,6 +45,32 @@ const (
 	// maxLook caps the gap ahead that a fast agent heeds.
 	maxLook = 5.0
 
+	// An agent is held up once it has made less than heldPace of its free speed along its route for patience seconds.
+	heldPace = 0.25
+	patience = 0.75
+	// shuffle is the share of its free speed at which it then edges on, or gives way.
+	shuffle = 0.3
+	// It deals with those within claimGap, and those within yieldGap of it give way.
+	claimGap = 0.35
+	yieldGap = 0.1
+	// sameWay is the cosine between two routes above which one agent queues behind the other.
+	sameWay = 0.3
+	// dodge is its sideways pull away from one who is in its way, beside a route of weight 1.
+	dodge = 0.4
+	// squeeze is the overlap at which it stops pressing. No contact stops it across the end of stairs.
+	squeeze = 0.01
+	// A claim gains (t/turnTime)² metres once its maker has let others go first for t seconds, so that a stream cannot
+	// keep a passage for ever. Each change of direction costs time, so turns are long.
+	turnTime = 30.0
+	// rankStep is how much worse a claim gets each time that it is passed on.
+	rankStep = 0.05
+
+	// A leaver is forgotten leaveDistance beyond its doorway, where it is out of sight of the queue, or after leaveTime.
+	leaveDistance = 2.0
+	leaveTime     = 8.0
+
+	// wallTouch is the gap below which an agent slides along a wall.
+	wallTouch = 0.01
 	// A route costs up to wallCost times more as the gap between body and wall falls below wallGap.
 	// Repulsion from walls would clog narrow doors.
 	wallCost = 2.0
@@ -47,7 +82,7 @@ const (
 	// if it is within settleGap of the point or of one who has settled there.
 	settleProgress = 0.05
 	settleTime     = 4.0
-	settleGap      = 0.5
+	settleGap      = 0.8
 	// detour adds the time for a walk of so many times its distance, since a large group is far to go round.
 	detour = 2.0
 	// insistDistance is how near its exit or waypoint an agent that is stalled for as long stops giving way,

@@ -156,7 +156,7 @@ func lookTrials() (trials []trial) {
 		add("Bend", func(a *arena, searches kernel.Searches) string {
 			v := placedStruct(a, &seen)
 			searches.Bend(v, placed(a, walkers))
-			return fmt.Sprint(v.Away, v.Sidestep, v.Gap[:v.Count], v.Width[:v.Count])
+			return fmt.Sprint(v.Away, v.Sidestep, v.Crowding, v.Gap[:v.Count], v.Width[:v.Count])
 		})
 		add("GapAhead", func(a *arena, searches kernel.Searches) string {
 			return fmt.Sprint(searches.GapAhead(&placed(a, []record.View{bent})[0]))

@@ -291,11 +291,11 @@ group:
 	SHLQ        $0x05, R10
 	VMOVUPD     (BX)(R10*1), Y11
 	VPERMD      Y9, Y11, Y9
-	VMOVUPD     Y9, 8496(AX)(SI*8)
+	VMOVUPD     Y9, 8504(AX)(SI*8)
 	VPERMD      Y10, Y11, Y9
-	VMOVUPD     Y9, 16720(AX)(SI*8)
+	VMOVUPD     Y9, 16728(AX)(SI*8)
 	VPERMD      Y5, Y11, Y9
-	VMOVUPD     Y9, 272(AX)(SI*8)
+	VMOVUPD     Y9, 280(AX)(SI*8)
 	POPCNTQ     R10, R10
 	ADDQ        R10, SI
 	VPADDQ      constants<>+0(SB), Y5, Y5
@@ -305,7 +305,7 @@ group:
 	ADDQ        $0x08, DX
 	DECQ        DI
 	JNZ         run
-	MOVQ        SI, 264(AX)
+	MOVQ        SI, 272(AX)
 	VZEROUPPER
 	RET
 
@@ -320,21 +320,21 @@ TEXT ·bendAssembly(SB), NOSPLIT, $0-16
 	VMOVAPD      X4, X2
 	VMOVAPD      X4, X3
 	MOVQ         $0x00000000, DX
-	VPBROADCASTQ 264(AX), Y5
+	VPBROADCASTQ 272(AX), Y5
 	VPSUBQ       lanes<>+0(SB), Y5, Y5
 
 group:
 	VPCMPGTQ     constants<>+32(SB), Y5, Y6
-	MOVQ         272(AX)(DX*8), BX
-	SHLQ         $0x05, BX
-	VMOVUPS      16(CX)(BX*1), X7
 	MOVQ         280(AX)(DX*8), BX
 	SHLQ         $0x05, BX
-	VMOVUPS      16(CX)(BX*1), X8
+	VMOVUPS      16(CX)(BX*1), X7
 	MOVQ         288(AX)(DX*8), BX
 	SHLQ         $0x05, BX
-	VMOVUPS      16(CX)(BX*1), X9
+	VMOVUPS      16(CX)(BX*1), X8
 	MOVQ         296(AX)(DX*8), BX
+	SHLQ         $0x05, BX
+	VMOVUPS      16(CX)(BX*1), X9
+	MOVQ         304(AX)(DX*8), BX
 	SHLQ         $0x05, BX
 	VMOVUPS      16(CX)(BX*1), X10
 	VUNPCKHPS    X8, X7, X11
@@ -352,9 +352,8 @@ group:
 	VADDPD       Y7, Y8, Y7
 	VPBROADCASTQ 208(AX), Y8
 	VSUBPD       Y8, Y7, Y7
-	VANDPD       Y7, Y6, Y7
-	VMOVUPD      8496(AX)(DX*8), Y8
-	VMOVUPD      16720(AX)(DX*8), Y9
+	VMOVUPD      8504(AX)(DX*8), Y8
+	VMOVUPD      16728(AX)(DX*8), Y9
 	VMULPD       Y8, Y8, Y10
 	VMULPD       Y9, Y9, Y12
 	VADDPD       Y12, Y10, Y10
@@ -362,8 +361,8 @@ group:
 	VPBROADCASTQ 232(AX), Y12
 	VADDPD       Y11, Y12, Y11
 	VSUBPD       Y11, Y10, Y12
-	VMOVUPD      Y12, 24944(AX)(DX*8)
-	VMOVUPD      Y11, 33168(AX)(DX*8)
+	VMOVUPD      Y12, 24952(AX)(DX*8)
+	VMOVUPD      Y11, 33176(AX)(DX*8)
 	VMOVUPD      constants<>+64(SB), Y13
 	VPBROADCASTQ 176(AX), Y14
 	VMULPD       Y14, Y12, Y14
@@ -378,40 +377,43 @@ group:
 	VDIVPD       Y10, Y13, Y10
 	VMULPD       Y10, Y8, Y13
 	VANDPD       Y13, Y6, Y13
-	VMULPD       Y10, Y9, Y10
-	VANDPD       Y10, Y6, Y6
-	VUNPCKLPD    Y6, Y13, Y10
-	VUNPCKHPD    Y6, Y13, Y6
-	VADDPD       X10, X2, X2
-	VADDPD       X6, X2, X2
-	VEXTRACTF128 $0x01, Y10, X10
-	VADDPD       X10, X2, X2
-	VEXTRACTF128 $0x01, Y6, X6
-	VADDPD       X6, X2, X2
-	VMULPD       Y9, Y0, Y6
-	VMULPD       Y8, Y1, Y10
-	VSUBPD       Y10, Y6, Y6
-	VPBROADCASTQ 184(AX), Y10
-	VSUBPD       Y12, Y10, Y10
-	VMOVUPD      constants<>+128(SB), Y12
+	VMULPD       Y10, Y9, Y14
+	VANDPD       Y14, Y6, Y14
+	VUNPCKLPD    Y14, Y13, Y15
+	VUNPCKHPD    Y14, Y13, Y13
+	VADDPD       X15, X2, X2
+	VADDPD       X13, X2, X2
+	VEXTRACTF128 $0x01, Y15, X15
+	VADDPD       X15, X2, X2
+	VEXTRACTF128 $0x01, Y13, X13
+	VADDPD       X13, X2, X2
+	VMULPD       Y9, Y0, Y13
+	VMULPD       Y8, Y1, Y14
+	VSUBPD       Y14, Y13, Y13
+	VPBROADCASTQ 184(AX), Y14
+	VSUBPD       Y12, Y14, Y12
 	VMULPD       Y8, Y0, Y8
 	VMULPD       Y9, Y1, Y9
 	VADDPD       Y9, Y8, Y8
-	VSUBPD       Y8, Y12, Y8
-	VANDPD       Y8, Y7, Y7
-	VANDPD       constants<>+160(SB), Y6, Y8
-	VSUBPD       Y11, Y8, Y8
+	VMOVUPD      constants<>+128(SB), Y9
+	VSUBPD       Y8, Y9, Y9
+	VANDPD       Y9, Y6, Y6
+	VMULPD       Y10, Y8, Y8
+	VBLENDVPD    Y6, Y8, Y4, Y8
+	VANDPD       Y6, Y7, Y6
+	VANDPD       constants<>+160(SB), Y13, Y7
+	VSUBPD       Y11, Y7, Y7
 	VPBROADCASTQ 192(AX), Y9
-	VSUBPD       Y9, Y8, Y8
-	VANDPD       Y8, Y7, Y7
-	VPBROADCASTQ 200(AX), Y8
-	VADDPD       Y8, Y6, Y6
-	VANDPD       constants<>+192(SB), Y6, Y6
-	VANDNPD      Y7, Y10, Y7
-	VORPD        Y6, Y10, Y6
-	VBLENDVPD    Y7, Y6, Y4, Y6
-	VUNPCKLPD    Y4, Y6, Y7
-	VUNPCKHPD    Y4, Y6, Y6
+	VSUBPD       Y9, Y7, Y7
+	VANDPD       Y7, Y6, Y6
+	VPBROADCASTQ 200(AX), Y7
+	VADDPD       Y7, Y13, Y7
+	VANDPD       constants<>+192(SB), Y7, Y7
+	VANDNPD      Y6, Y12, Y6
+	VORPD        Y7, Y12, Y7
+	VBLENDVPD    Y6, Y7, Y4, Y6
+	VUNPCKLPD    Y8, Y6, Y7
+	VUNPCKHPD    Y8, Y6, Y6
 	VADDPD       X7, X3, X3
 	VADDPD       X6, X3, X3
 	VEXTRACTF128 $0x01, Y7, X7
@@ -420,10 +422,10 @@ group:
 	VADDPD       X6, X3, X3
 	VPSUBQ       constants<>+0(SB), Y5, Y5
 	ADDQ         $0x04, DX
-	CMPQ         DX, 264(AX)
+	CMPQ         DX, 272(AX)
 	JLT          group
 	VMOVUPD      X2, 240(AX)
-	VMOVSD       X3, 256(AX)
+	VMOVUPD      X3, 256(AX)
 	VZEROUPPER
 	RET
 
@@ -435,13 +437,13 @@ TEXT ·gapAheadAssembly(SB), NOSPLIT, $0-16
 	VPBROADCASTQ 224(AX), Y1
 	VMOVUPD      constants<>+224(SB), Y2
 	MOVQ         $0x00000000, CX
-	VPBROADCASTQ 264(AX), Y3
+	VPBROADCASTQ 272(AX), Y3
 	VPSUBQ       lanes<>+0(SB), Y3, Y3
 
 group:
 	VPCMPGTQ     constants<>+32(SB), Y3, Y4
-	VMOVUPD      8496(AX)(CX*8), Y5
-	VMOVUPD      16720(AX)(CX*8), Y6
+	VMOVUPD      8504(AX)(CX*8), Y5
+	VMOVUPD      16728(AX)(CX*8), Y6
 	VMOVUPD      constants<>+128(SB), Y7
 	VMULPD       Y5, Y0, Y8
 	VMULPD       Y6, Y1, Y9
@@ -452,14 +454,14 @@ group:
 	VMULPD       Y5, Y1, Y5
 	VSUBPD       Y5, Y6, Y5
 	VANDPD       constants<>+160(SB), Y5, Y5
-	VSUBPD       33168(AX)(CX*8), Y5, Y5
+	VSUBPD       33176(AX)(CX*8), Y5, Y5
 	VANDPD       Y5, Y4, Y4
 	VMOVUPD      constants<>+224(SB), Y5
-	VBLENDVPD    Y4, 24944(AX)(CX*8), Y5, Y4
+	VBLENDVPD    Y4, 24952(AX)(CX*8), Y5, Y4
 	VMINPD       Y4, Y2, Y2
 	VPSUBQ       constants<>+0(SB), Y3, Y3
 	ADDQ         $0x04, CX
-	CMPQ         CX, 264(AX)
+	CMPQ         CX, 272(AX)
 	JLT          group
 	VEXTRACTF128 $0x01, Y2, X0
 	VMINPD       X0, X2, X1

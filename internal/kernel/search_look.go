@@ -42,20 +42,23 @@ func Shortest(x, period float64) float64 {
 func bend(v *record.View, walkers []record.Walker) {
 	model, route := &v.Model, v.Direction
 	var away geom.Vec
-	sidestep := 0.0
+	sidestep, crowding := 0.0, 0.0
 	for i, index := range v.Index[:v.Count] {
 		other, offset := &walkers[index], v.Offset(i)
 		distance, width := offset.Len(), v.Radius+float64(other.Radius)
 		gap := distance - width
 		v.Gap[i], v.Width[i] = gap, width
-		away = away.AddScaled(offset, decay(gap*model.PerRange)/(distance+record.Tiny))
+		weight, along := decay(gap*model.PerRange)/(distance+record.Tiny), route.Dot(offset)
+		ahead := negative(record.Tiny - along)
+		away = away.AddScaled(offset, weight)
+		crowding += math.Float64frombits(math.Float64bits(along*weight) & ahead)
 
 		left, nearness := route.Cross(offset), model.Ahead-gap
-		heeded := negative(record.Tiny-route.Dot(offset)) & negative(-nearness) & negative(math.Abs(left)-width-model.Aside) &
+		heeded := ahead & negative(-nearness) & negative(math.Abs(left)-width-model.Aside) &
 			negative(route.Dot(geom.V(float64(other.HeadingX), float64(other.HeadingY)))-model.Oncoming)
 		sidestep += math.Float64frombits(math.Float64bits(math.Copysign(nearness, left+model.Bias)) & heeded)
 	}
-	v.Away, v.Sidestep = away, sidestep
+	v.Away, v.Sidestep, v.Crowding = away, sidestep, crowding
 }
 
 func gapAhead(v *record.View) float64 {

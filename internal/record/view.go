@@ -7,8 +7,9 @@ type Walker struct {
 	Position           geom.Vec
 	HeadingX, HeadingY float32
 	Radius             float32
-	Clearance          uint16 // the distance within which there is no wall, in the floor's units
-	SettledAt          uint16 // its goal, if it has settled
+	Clearance          uint8  // the distance within which there is no wall, in the floor's units
+	Role               uint8  // which says what else the crowd has noted of it
+	SettledAt          uint16 // its goal, if it has settled, or is in the line at a counter
 }
 
 // A View's capacities.
@@ -33,6 +34,7 @@ type View struct {
 	Radius    float64
 	Away      geom.Vec // the sum of the neighbours' directions, each weighted by its repulsion
 	Sidestep  float64
+	Crowding  float64 // the part of Away that lies along Direction, from the neighbours ahead alone. It must follow Sidestep.
 
 	Count      int
 	Index      [MaxSeen + Width]int64   // among the walkers

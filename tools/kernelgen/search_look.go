@@ -227,7 +227,7 @@ func (l *looker) bend() {
 	l.VMOVAPD(zero.AsX(), sidestep)
 	l.eachGroup(func(column func(string) operand.Mem, used reg.VecVirtual) {
 		heading, radius := l.traits(walkers, column("Index"))
-		heeded := l.and(used, l.sub(l.dot(route, heading), model("Oncoming")))
+		heeded := l.sub(l.dot(route, heading), model("Oncoming"))
 		offset, distance := lanePair{l.read(column("X")), l.read(column("Y"))}, l.YMM()
 		l.VSQRTPD(l.dot(offset, offset), distance)
 		width := l.add(l.spread(l.field("Radius")), radius)
@@ -243,13 +243,16 @@ func (l *looker) bend() {
 		l.accumulate(away, l.and(used, l.mul(offset.x, weight)), l.and(used, l.mul(offset.y, weight)))
 
 		left, nearness := l.cross(route, offset), l.sub(model("Ahead"), gap)
-		heeded = l.and(heeded, l.sub(l.constant(record.Tiny), l.dot(route, offset)))
+		along := l.dot(route, offset)
+		ahead := l.and(used, l.sub(l.constant(record.Tiny), along))
+		crowding := l.choose(ahead, l.mul(along, weight), zero)
+		heeded = l.and(heeded, ahead)
 		heeded = l.and(heeded, l.sub(l.sub(l.abs(left), width), model("Aside")))
 		side := l.and(l.add(left, model("Bias")), l.constants.address(math.Copysign(0, -1)))
-		l.accumulate(sidestep, l.choose(l.do(l.VANDNPD, nearness, heeded), l.do(l.VORPD, nearness, side), zero), zero)
+		l.accumulate(sidestep, l.choose(l.do(l.VANDNPD, nearness, heeded), l.do(l.VORPD, nearness, side), zero), crowding)
 	})
 	l.VMOVUPD(away, l.field("Away"))
-	l.VMOVSD(sidestep, l.field("Sidestep"))
+	l.VMOVUPD(sidestep, l.field("Sidestep")) // and Crowding
 	l.VZEROUPPER()
 	l.RET()
 }

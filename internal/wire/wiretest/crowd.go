@@ -18,6 +18,7 @@ func Crowd(snapshot []byte) *Map {
 	goals := m.goals()
 	m.routes(len(goals))
 	m.people(goals)
+	m.walk()
 	m.section("WRLD")
 	m.at += headerSize
 	m.end = m.at
@@ -207,4 +208,14 @@ func (m *Map) people(goals []uint64) {
 			})
 		}
 	}
+}
+
+func (m *Map) walk() {
+	m.section("WALK")
+	m.repeat(len(m.Fields["AGNT.radius"]), func() {
+		m.take(opaque, 4, "times")
+		m.f32("rank")
+		m.take(code, 1, "role")
+	})
+	m.list("leavers", func() { m.f64("entryX entryY wayX wayY x y vx vy right left end radius speed until") })
 }

@@ -1,0 +1,117 @@
+package crowd
+
+import (
+	"math"
+	"slices"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/buffer"
+)
+
+// A leaver stands in for an agent that has left. It has no body, but walks on through an imagined passage as wide as
+// the exit, and those behind keep their distance from it. Without it, an exit would swallow a queue at full speed.
+type leaver struct {
+	entry Vec // where it left
+	way   Vec // the direction of the passage
+
+	// These are measured from entry, with X along the passage and Y to its left.
+	at, velocity     Vec
+	right, left, end float64 // the bounds of its centre
+
+	radius, speed float64
+	until         float64 // the time at which it is forgotten, however far it has come
+}
+
+// inWorld turns a vector from the passage's axes to the world's.
+func (l *leaver) inWorld(v Vec) Vec { return l.way.Scale(v.X).AddScaled(l.way.Perp(), v.Y) }
+
+// addLeaver lets an agent that has entered an exit at a point walk on.
+func (c *Crowd) addLeaver(a *agent, exit *zone, at Vec) {
+	heading, length := a.heading.toVec().Unit(), c.space.metres(leaveDistance)
+	if heading == (Vec{}) { // it was pushed in, or began there
+		return
+	}
+	l := leaver{
+		entry: at, way: heading, velocity: geom.V(a.wanted.toVec().Len(), 0), right: -length, left: length, end: length,
+		radius: a.radius, speed: c.freeSpeed(a, at), until: c.time + leaveTime,
+	}
+	if c.floor != nil {
+		door, ok := c.floor.opening(exit, at, a.radius)
+		across := door.b.Sub(door.a).Unit()
+		if way := across.Perp().Neg(); ok && way.Dot(heading) > oncoming {
+			l.way, l.right = way, door.a.Sub(at).Dot(across)+a.radius
+			l.left, l.end = max(l.right, door.b.Sub(at).Dot(across)-a.radius), length+max(0, door.a.Sub(at).Dot(way))
+		}
+	}
+	c.leavers = buffer.Append(c.leavers, l, 64)
+}
+
+// gatherLeavers makes the leavers' walkers, in the rows after the world's.
+func (c *Crowd) gatherLeavers() {
+	g := &c.grid
+	for i := range c.leavers {
+		l, row := &c.leavers[i], c.chunks.Rows+i
+		way := toVec32(l.way)
+		g.walkers[row] = walker{
+			Position: l.entry.Add(l.inWorld(l.at)), HeadingX: way.x, HeadingY: way.y, Radius: float32(l.radius), Role: leaving,
+			Clearance: math.MaxUint8, // walls hide it only by the rule of dropLeavers
+		}
+		g.Keys[row] = g.Key(g.walkers[row].Position)
+	}
+}
+
+// placeLeavers copies the leavers' walkers to their slots in the grid.
+func (c *Crowd) placeLeavers() {
+	g := &c.grid
+	for i := range c.leavers {
+		l, row := &c.leavers[i], c.chunks.Rows+i
+		g.sorted[g.Slot(row)], g.notes[g.Slot(row)] = g.walkers[row], note{way: toVec32(l.inWorld(l.at.Neg()))}
+	}
+}
+
+// dropLeavers drops from an agent's neighbours the leavers that come toward it, and those that left where it cannot see.
+// They may be beyond a wall by now, since a plan can end at its exit.
+func (c *Crowd) dropLeavers(me *walker, route Vec, s *neighborhood) {
+	for i := s.Count - 1; i >= 0; i-- {
+		other := &c.grid.sorted[s.Index[i]]
+		if other.Role != leaving {
+			continue
+		}
+		entry := me.Position.Add(s.Offset(i)).Add(c.grid.notes[s.Index[i]].way.toVec())
+		if route.Dot(headingOf(other)) < oncoming || c.floor != nil && c.floor.blocked(segment{me.Position, entry}) {
+			s.drop(i)
+		}
+	}
+}
+
+// moveLeavers takes the leavers through a step, and forgets those that are far enough on. The grid must be current.
+func (c *Crowd) moveLeavers(dt float64) {
+	for i := range c.leavers {
+		l := &c.leavers[i]
+		if c.rates.turn == 0 {
+			c.steerLeaver(l, &c.grid.walkers[c.chunks.Rows+i], &c.neighborhoods[0])
+		}
+		// One who entered from the side is outside the passage, and moves over at half its speed.
+		to, most := l.at.AddScaled(l.velocity, dt), float64(l.speed*dt/2)
+		inside := min(max(to.Y, l.right), l.left)
+		l.at = geom.V(to.X, min(max(inside, l.at.Y-most), l.at.Y+most))
+	}
+	c.leavers = slices.DeleteFunc(c.leavers, func(l leaver) bool { return l.at.X >= l.end || c.time >= l.until })
+}
+
+// steerLeaver is decide for a leaver. It heeds only the leavers that go its way.
+func (c *Crowd) steerLeaver(l *leaver, me *walker, s *neighborhood) {
+	lead, radius := c.sight(me, l.way, l.speed)
+	c.grid.within(s, me.Position, lead, radius)
+	for i := s.Count - 1; i >= 0; i-- {
+		if other := &c.grid.sorted[s.Index[i]]; other.Role != leaving || l.way.Dot(headingOf(other)) < sameWay {
+			s.drop(i)
+		}
+	}
+	bent := l.way.Add(c.avoid(s, l.radius, l.way, 0)).Unit()
+	direction := geom.V(max(0, l.way.Dot(bent)), l.way.Cross(bent))
+	if l.at.Y <= l.right && direction.Y < 0 || l.at.Y >= l.left && direction.Y > 0 {
+		direction.Y = 0
+	}
+	l.velocity = direction.Unit().Scale(c.pace(s, l.inWorld(direction.Unit()), l.speed*direction.Len()))
+}

@@ -15,7 +15,7 @@ var reportHTML string
 var reportTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("report").Funcs(template.FuncMap{
 		"seconds": seconds,
-		"drawing": func(f floorFigure, m floorMap) drawing { return drawing{f, m} },
+		"drawing": func(f floorFigure, m floorMap, s scale) drawing { return drawing{f, m, s} },
 	}).Parse(reportHTML))
 })
 
@@ -49,6 +49,7 @@ type page struct {
 type drawing struct {
 	Floor floorFigure
 	Map   floorMap
+	Scale scale
 }
 
 // WriteReport writes one HTML page that needs no other file and has no script. The same result gives the same bytes.

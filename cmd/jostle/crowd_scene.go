@@ -2,8 +2,10 @@ package main
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tailscale/hujson"
 	"golang.org/x/text/encoding/unicode"
@@ -13,10 +15,10 @@ import (
 	"github.com/jostle/jostle/study"
 )
 
-// asUTF8 drops a byte-order mark, and converts from UTF-16 if it says so.
+// asUTF8 gives the text of a file in any of the encodings and line ends that scene.Load takes.
 func asUTF8(content []byte) []byte {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), content) // The file's reader reports what is wrong.
-	return text
+	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "").Replace(strings.ToValidUTF8(strings.TrimSuffix(string(text), "\x1a"), "?")))
 }
 
 // isSceneFile tells a scene file from a plan. Both may be JSON objects, but only GeoJSON has a "type" at the top.
@@ -25,11 +27,11 @@ func isSceneFile(content []byte) bool {
 	if !bytes.HasPrefix(text, []byte("{")) && !bytes.HasPrefix(text, []byte("/")) {
 		return false
 	}
-	root, err := hujson.Parse(text)
-	if err != nil {
+	var top struct{ Type json.RawMessage }
+	if json.Unmarshal(text, &top) != nil { // It has comments, or a mistake for its reader to name.
 		return bytes.Contains(text, []byte(`"crowd"`)) || !bytes.Contains(text, []byte(`"coordinates"`))
 	}
-	return root.Find("/type") == nil
+	return top.Type == nil
 }
 
 // sceneStudy loads a scene file, which says for itself all that most flags say of a plan.
@@ -51,27 +53,51 @@ func (f *evacuationFlags) sceneStudy(content []byte) (s study.Study, err error) 
 	if err != nil {
 		return s, err
 	}
+	root, err := hujson.Parse(append(asUTF8(content), '\n')) // A final comment needs a line end.
+	if err != nil {
+		return s, fmt.Errorf("%s: %w", f.Plan, err)
+	}
+	if f.Routing != nil {
+		setRouting(&root, *f.Routing)
+		if loaded, err = scene.Load(f.Plan, bytes.NewReader(root.Pack())); err != nil {
+			return s, err
+		}
+	}
 	s.Inputs = []study.Input{study.FileInput("Scene file", f.Plan, content)}
 	if loaded.About != "" {
 		s.Inputs = append(s.Inputs, study.Input{Name: "About", Value: loaded.About})
 	}
-	routing := study.Input{Name: routingInput, Value: "as in the scene file"}
-	if f.Routing != nil {
-		routing.Value = routings[*f.Routing].about
-		if loaded, err = withRouting(f.Plan, content, *f.Routing); err != nil {
-			return s, err
-		}
-	}
-	s.Scenario, s.Seed, s.Inputs = loaded, loaded.Seed, append(s.Inputs, routing)
+	s.Scenario, s.Seed, s.Inputs = loaded, loaded.Seed, append(s.Inputs, sceneInputs(&root)...)
 	return s, nil
 }
 
-// withRouting loads a scene file as if its crowd had the key "routing". Its lines keep their numbers.
-func withRouting(path string, content []byte, routing string) (scene.Scene, error) {
-	root, err := hujson.Parse(asUTF8(content))
-	if err != nil {
-		return scene.Scene{}, fmt.Errorf("--routing cannot overrule %s: %w", path, err)
+// sceneInputs quotes what a scene file says that the report's plan does not show.
+func sceneInputs(root *hujson.Value) (inputs []study.Input) {
+	const longest = 800
+	root.Minimize()
+	for _, part := range [][2]string{
+		{"People", "/crowd/agents"}, {"Sources", "/crowd/sources"}, {"Goals", "/crowd/goals"}, {"Stairs", "/crowd/stairs"}, {"Doors", "/crowd/doors"},
+		{"Slow zones", "/crowd/slow_zones"}, {"Timed changes", "/changes"}, {"Time gap", "/crowd/time_gap"},
+	} {
+		if value := root.Find(part[1]); value != nil {
+			text := []rune(strings.NewReplacer(`,"`, `, "`, `":`, `": `, "},{", "}, {").Replace(value.String()))
+			if len(text) > longest {
+				text = append(text[:longest], []rune(" ... and more, in the file")...)
+			}
+			inputs = append(inputs, study.Input{Name: part[0], Value: string(text)})
+		}
 	}
+	routing := "nearest"
+	if own := root.Find("/crowd/routing"); own != nil {
+		if word, ok := own.Value.(hujson.Literal); ok && word.Kind() == '"' {
+			routing = word.String()
+		}
+	}
+	return append(inputs, study.Input{Name: routingInput, Value: routings[routing].about})
+}
+
+// setRouting gives a scene file's crowd the key "routing". Its lines keep their numbers.
+func setRouting(root *hujson.Value, routing string) {
 	value := hujson.String(routing)
 	if own := root.Find("/crowd/routing"); own != nil {
 		own.Value = value
@@ -80,5 +106,4 @@ func withRouting(path string, content []byte, routing string) (scene.Scene, erro
 			object.Members = append(object.Members, hujson.ObjectMember{Name: hujson.Value{Value: hujson.String("routing")}, Value: hujson.Value{Value: value}})
 		}
 	}
-	return scene.Load(path, bytes.NewReader(root.Pack()))
 }

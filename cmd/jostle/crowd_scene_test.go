@@ -1,6 +1,7 @@
 package main
 
 import (
+	"html"
 	"os"
 	"reflect"
 	"strings"
@@ -44,6 +45,17 @@ func TestRoutingOverrulesASceneFile(t *testing.T) {
 		"--exit=POLYGON((-2 2,-1.5 2,-1.5 4,-2 4,-2 2))", "--exit=POLYGON((15 0,16 0,16 6,15 6,15 0))")
 	if onPlan.Exits[1].Count == 0 {
 		t.Errorf("on a plan nobody took the far exit: %+v", onPlan)
+	}
+}
+
+func TestReportQuotesASceneFile(t *testing.T) {
+	amongFiles(t, map[string]string{"hall.json": "// Caf\xe9\r" + strings.ReplaceAll(hall, "\n", "\r") + "// End"})
+	succeed(t, "crowd hall.json --max-seconds 0 --routing quickest --report hall.html")
+	page, _ := os.ReadFile("hall.html")
+	for _, want := range []string{`[{"count": 70, "area": [[0,0],[5,6]]}]`, "the exit that is quickest"} {
+		if !strings.Contains(html.UnescapeString(string(page)), want) {
+			t.Errorf("the report lacks %q", want)
+		}
 	}
 }
 

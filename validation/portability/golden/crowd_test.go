@@ -56,3 +56,42 @@ var pedestrians = scene{
 		r.shows("a rebuild under way at the end", people.Rebuilding())
 	},
 }
+
+// shoppers go through a building: by stairs and an escalator, on quickest routes, with a counter and a wait on the way.
+var shoppers = scene{
+	name: "building",
+	crowd: &crowd.Config{
+		Floors: []crowd.FloorDef{{Area: crowd.Rect(v(0, 0), v(7, 6))}, {Area: crowd.Rect(v(0, 0), v(7, 6)), Height: 1}},
+		Stairs: []crowd.StairsDef{
+			{Upper: 1, Bottom: [2]physics.Vec{v(2, 4), v(2, 5.5)}, Top: [2]physics.Vec{v(4, 4.2), v(4, 5.5)}},
+			{Kind: crowd.EscalatorDown, Upper: 1, Bottom: [2]physics.Vec{v(2, 2), v(2, 3)}, Top: [2]physics.Vec{v(4, 2), v(4, 3)}},
+		},
+		CellSize: 0.25, RebuildCells: 400, Routing: crowd.Quickest, Seed: 5,
+	},
+	build: func(r *run) {
+		people, goal := r.people, made[crowd.Goal](r)
+		out := goal(people.ToExits(made[crowd.Exit](r)(people.AddExit(crowd.Rect(v(0, 0), v(0.8, 6))))))
+		till := goal(people.Queue(crowd.QueueDef{
+			Line: []physics.Vec{people.PointOn(1, v(3, 1)), people.PointOn(1, v(6, 1))}, Service: crowd.Distribution{Kind: crowd.Exponential, Mean: 1},
+		}, out))
+		browse := goal(people.Wait(crowd.Distribution{Kind: crowd.LogNormal, Mean: 6, Deviation: 3}, till))
+		made[[]physics.Body](r)(people.Scatter(40, people.AreaOn(1, crowd.Rect(v(4, 0), v(7, 6))), crowd.AgentDef{
+			Goal:   goal(people.Split(crowd.Share{Goal: out, Share: 3}, crowd.Share{Goal: browse, Share: 1})),
+			Speeds: crowd.Distribution{Kind: crowd.Normal, Mean: 1.3, Deviation: 0.2}, Radii: crowd.Distribution{Kind: crowd.Uniform, Min: 0.15, Max: 0.17},
+		}))
+	},
+	play: func(r *run) {
+		people := r.people
+		for range 200 {
+			r.must(people.Step(0.05))
+			note(r, r.Hash())
+			r.shows("a departure", len(note(r, people.Departures())) > 0)
+			for _, a := range note(r, people.AppendAgents(nil)) {
+				at := note(r, people.Locate(a.Position))
+				r.shows("someone on the stairs", at.Floor == 2)
+				r.shows("someone on the escalator", at.Floor == 3)
+				r.shows("someone who waits", a.Waiting)
+			}
+		}
+	},
+}

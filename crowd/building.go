@@ -191,6 +191,9 @@ func (c *Crowd) where(p Vec) string {
 		return formatPoint(p)
 	}
 	at := c.Locate(p)
+	if !boxHolds(c.floor.storeys[at.Floor].bay.Grow(-2*c.floor.cell), p) { // PointOn has moved it there
+		return "a place far off " + c.floor.nameOf(at.Floor)
+	}
 	return formatPoint(at.Position) + " on " + c.floor.nameOf(at.Floor)
 }
 

@@ -2,9 +2,11 @@
 // [physics.World], so it pushes and is pushed by everything else there.
 //
 //   - Start: [New], with a walkable [Area] or without. Then call [Crowd.Step] in place of the world's.
-//   - Goals: [Crowd.Toward], [Crowd.ToPoint], [Crowd.ToExits], [Crowd.Via]; [Crowd.MoveGoal].
-//   - Agents: [Crowd.Add], [Crowd.Scatter], [Crowd.AddSource]; [Crowd.SetGoal], [Crowd.Remove].
-//   - The floor: [Crowd.AddExit], [Crowd.AddSlowZone], [Crowd.AddObstacle].
+//   - Buildings: [Config.Floors], [StairsDef], [Crowd.PointOn], [Crowd.AreaOn], [Crowd.Locate].
+//   - Goals: [Crowd.Toward], [Crowd.ToPoint], [Crowd.ToExits]; [Crowd.MoveGoal], [Crowd.RemoveGoal], [Routing].
+//   - Journeys: [Crowd.Via], [Crowd.Wait], [Crowd.Queue], [Crowd.Split].
+//   - Agents: [Crowd.Add], [Crowd.Scatter], [Crowd.AddSource]; [Crowd.SetGoal], [Crowd.Remove]; [Distribution], [AgeGroup].
+//   - The floor: [Crowd.AddExit], [Crowd.AddSlowZone], [Crowd.AddObstacle], and a Remove for each.
 //   - Reading: [Crowd.AppendAgents], [Crowd.Agent].
 //   - Measuring: [Crowd.AddLine] and [Crowd.Flow], [Crowd.Density], [Crowd.Evacuated], [Crowd.Departures].
 //   - Rollback and saved games: [Crowd.AppendSnapshot], [Crowd.Restore].

@@ -143,7 +143,7 @@ func emptyRandomBuilding(t *testing.T, seed uint64) {
 	goals := []crowd.Goal{f.goal(f.ToExits(exits...)), f.goal(f.ToExits(exits[len(exits)-1]))}
 	people := int(a.between(0.5, 2.5) * float64(floors*a.columns*a.rows) * a.room.X * a.room.Y / 2)
 	f.scatter(people, nil, crowd.AgentDef{Goal: goals[0], Radius: 0.15 + 0.05*float64(a.IntN(2))})
-	f.scatter(people/2, nil, crowd.AgentDef{
+	f.scatter(people/2*a.IntN(2), nil, crowd.AgentDef{
 		Goal: goals[1], Speeds: crowd.AgeGroup(a.IntN(4)).Speeds(), Radii: crowd.Distribution{Kind: crowd.Uniform, Min: 0.22, Max: 0.24},
 		Delays: crowd.Distribution{Kind: crowd.Uniform, Max: a.between(1, 60)},
 	})

@@ -12,7 +12,7 @@ func (c *Crowd) route(g *goal, flow *field, p Vec, clearance float64) (direction
 	f := c.floor
 	direction, distance, ok := f.downhill(flow, p, clearance)
 	if !ok {
-		return Vec{}, math.Inf(1)
+		return f.escape(flow, p).Unit(), math.Inf(1)
 	}
 	if c.routing == Quickest && g.kind != toExits {
 		// The cost is a time, and arrival goes by distance.

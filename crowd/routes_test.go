@@ -125,3 +125,24 @@ func TestAnExitThatStartsShutIsNoError(t *testing.T) {
 	f.evacuate(10)
 	wantNear(t, "the count at the open exit", float64(f.Evacuated(east).Count), 1, 0)
 }
+
+func TestAWideAgentClosesNoDoorToOthers(t *testing.T) {
+	seconds := func(wide bool) float64 {
+		f := newCrowd(t, crowd.Config{Area: with(rect(0, 0, 12, 6), rect(6, 0, 6.2, 2.6), rect(6, 3.4, 6.2, 6))})
+		out := f.leaveBy(rect(11, 0, 12, 6))
+		if f.scatter(30, rect(0, 0, 6, 6), crowd.AgentDef{Goal: out}); wide {
+			wantError(t, second(f.Add(v(1, 1), crowd.AgentDef{Goal: out, Radius: 0.45})), crowd.ErrUnreachable, "radius of 0.45")
+			f.add(v(9, 3), crowd.AgentDef{Goal: out, Radius: 0.45})
+		}
+		return f.evacuate(60)
+	}
+	wantNear(t, "the time", seconds(true), seconds(false), 2)
+}
+
+func TestSomeoneWedgedBetweenSeatsGetsOut(t *testing.T) {
+	f := newCrowd(t, crowd.Config{Area: with(rect(0, 0, 10, 6), rect(2, 2, 8, 2.4), rect(2, 2.801, 8, 3.2))})
+	def := crowd.AgentDef{Goal: f.leaveBy(rect(9, 0, 10, 6)), Radius: 0.2}
+	wantError(t, second(f.Add(v(4, 2.6), def)), crowd.ErrUnreachable, "cannot reach")
+	f.must(f.world.Teleport(f.add(v(1, 1), def), v(4, 2.6005), 0))
+	f.evacuate(20)
+}

@@ -2,6 +2,7 @@ package crowd
 
 import (
 	"cmp"
+	"errors"
 	"math"
 
 	"github.com/jostle/jostle/geom"
@@ -10,7 +11,7 @@ import (
 )
 
 // Scatter adds n agents at random places in an area, clear of walls and of other agents, from which
-// their goal can be reached. An empty area stands for every floor, without the stairs. Up to about half of the
+// their goal can be reached. An empty area stands for every floor, without the stairs, and each must then have a route. Up to about half of the
 // floor can be covered: 7 agents of the default size to a square metre.
 func (c *Crowd) Scatter(n int, area Area, def AgentDef) ([]physics.Body, error) {
 	var z *zone // nil for everywhere
@@ -79,6 +80,11 @@ func (c *Crowd) findPlaces(r *random, people []person, n int, z *zone) ([]Vec, e
 	usable, err := c.usableArea(z, largest)
 	if err != nil {
 		return nil, err
+	}
+	for i := 0; z == nil && c.hasStoreys() && i < len(c.floor.floors); i++ { // or one would stay empty without a word
+		if _, err := c.usableArea(&c.floor.storeys[i].zone, largest); errors.Is(err, ErrUnreachable) {
+			return nil, failure(ErrUnreachable, "no start on %s can reach the goal", c.floor.nameOf(Floor(i)))
+		}
 	}
 	noRoom := func(fit int) error {
 		return failure(ErrNoRoom, "%d agents of radius %.3g do not fit in %s, which holds about %d", n, largest, c.describeZone(z), fit)

@@ -100,6 +100,8 @@ func TestAnEscalatorGoesOneWay(t *testing.T) {
 	s := newSplitLevel(t, 0, crowd.StairsDef{Kind: crowd.EscalatorUp}, crowd.Config{})
 	start, goal := s.way(false)
 	wantError(t, second(s.Scatter(1, start, crowd.AgentDef{Goal: goal})), crowd.ErrUnreachable, "on floor 1")
+	wantError(t, second(s.Scatter(1, nil, crowd.AgentDef{Goal: goal})), crowd.ErrUnreachable, "no start on floor 1")
+	wantError(t, second(s.Add(s.PointOn(1, v(0, 0)), crowd.AgentDef{})), crowd.ErrOutside, "far off floor 1")
 	idle := s.add(s.PointOn(2, s.turn(6, 0)), crowd.AgentDef{})
 	if s.run(10); s.Locate(s.agent(idle).Position).Floor != 1 {
 		t.Errorf("someone who stands on it is at %+v", s.Locate(s.agent(idle).Position))

@@ -40,6 +40,9 @@ func (s *Solver) findHeavyImpact(chunk int) {
 		} else if !(heavyMassRatio*env.InvMass[heavy] < env.InvMass[light]) {
 			continue
 		}
+		if !s.isLarge(s.Island(heavy)) { // Another worker may be solving a small island.
+			continue
+		}
 		if m := s.articulations.Of(record.End(heavy)); e.Kind() < record.DiscContact || m != nil && m.Anchored() {
 			continue
 		}
@@ -47,7 +50,7 @@ func (s *Solver) findHeavyImpact(chunk int) {
 		velocity := geom.V(env.VX[heavy], env.VY[heavy])
 		speed := min(velocity.Len(), velocity.Sub(geom.V(env.VX[light], env.VY[light])).Len())
 		strength := speed * env.InvMass[light] / env.InvMass[heavy]
-		if _, scale, _ := s.contactSpring(e); strength > hardest.strength && speed > minShockSpeed(env, scale) && s.isLarge(s.Island(heavy)) {
+		if _, scale, _ := s.contactSpring(e); strength > hardest.strength && speed > minShockSpeed(env, scale) {
 			*hardest = heavyImpact{strength, heavy, light}
 		}
 	}

@@ -159,18 +159,18 @@ func (c *Crowd) slotAt(row int) slot {
 
 func (c *Crowd) positionAt(row int) Vec { return geom.V(c.columns.X[row], c.columns.Y[row]) }
 
-// placeWalkers copies a chunk's walkers to their slots in the grid.
+// placeWalkers copies a chunk's walkers to their slots in the grid, with their claims.
 func (c *Crowd) placeWalkers(chunk, _ int) {
 	g := &c.grid
 	first, end := c.chunks.Range(chunk)
-	claimed := false
-	for row := first; row < end; row++ {
-		if g.Keys[row] == cellsort.Skip {
+	walkers, claimed := g.walkers[first:end], false
+	for i, key := range g.Keys[first:end] {
+		if key == cellsort.Skip {
 			continue
 		}
-		at := g.Slot(row)
-		if g.sorted[at] = g.walkers[row]; g.walkers[row].Role != walking {
-			g.notes[at], claimed = c.inSlot(c.byRow[row]).claim(), true
+		at := g.Slot(first + i)
+		if g.sorted[at] = walkers[i]; walkers[i].Role != walking {
+			g.notes[at], claimed = c.inSlot(c.byRow[first+i]).claim(), true
 		}
 	}
 	c.perChunk[chunk].claimed = claimed

@@ -31,15 +31,15 @@ func (c *Crowd) ratesFor(dt float64) rates {
 	}
 }
 
-// steer lets the agents whose turn it is decide, and drives all toward the velocities that they want.
-// The drive is a force, so the solver weighs it against contacts in every substep.
+// steer lets the agents whose turn it is decide, and drives all of them.
 func (c *Crowd) steer(chunk, worker int) {
-	columns, rest, s := c.columns, c.space.metres(restSpeed), &c.neighborhoods[worker]
+	columns, s := c.columns, &c.neighborhoods[worker]
 	first, end := c.chunks.Range(chunk)
 	deciding, count := s.rows[:end-first], 0
-	for row := first; row < end; row++ {
-		deciding[count] = int32(row)
-		count += num.OneIf(c.byRow[row] != noSlot) & num.OneIf(uint32(columns.Body[row])%c.rates.turns == c.rates.turn)
+	bodies, turns, turn := columns.Body[first:end], c.rates.turns, c.rates.turn
+	for i, slot := range c.byRow[first:end] {
+		deciding[count] = int32(first + i)
+		count += num.OneIf(slot != noSlot) & num.OneIf(uint32(bodies[i])%turns == turn)
 	}
 	deciding = deciding[:count]
 	for i, row := range deciding {
@@ -51,19 +51,27 @@ func (c *Crowd) steer(chunk, worker int) {
 		}
 		c.wanted[row] = a.wanted
 	}
-	for row := first; row < end; row++ {
-		if c.byRow[row] == noSlot || columns.InvMass[row] == 0 {
+	c.drive(first, end)
+}
+
+// drive pulls the agents in some rows toward the velocities that they want. It uses a force, so the solver weighs it
+// against contacts in every substep.
+func (c *Crowd) drive(first, end int) {
+	columns, rest, gain := c.columns, c.space.metres(restSpeed), c.rates.gain
+	wanted, invMass, vx, vy := c.wanted[first:end], columns.InvMass[first:end], columns.VX[first:end], columns.VY[first:end]
+	forceX, forceY := columns.ForceX[first:end], columns.ForceY[first:end]
+	for i, slot := range c.byRow[first:end] {
+		if slot == noSlot || invMass[i] == 0 {
 			continue
 		}
-		wanted := c.wanted[row]
-		missing := wanted.toVec().Sub(geom.V(columns.VX[row], columns.VY[row]))
-		if missing.LenSq() < rest*rest && wanted == (vec32{}) {
-			columns.VX[row], columns.VY[row] = 0, 0
+		missing := wanted[i].toVec().Sub(geom.V(vx[i], vy[i]))
+		if missing.LenSq() < rest*rest && wanted[i] == (vec32{}) {
+			vx[i], vy[i] = 0, 0
 			continue
 		}
-		force := missing.Scale(c.rates.gain / columns.InvMass[row])
-		columns.ForceX[row] += force.X
-		columns.ForceY[row] += force.Y
+		force := missing.Scale(gain / invMass[i])
+		forceX[i] += force.X
+		forceY[i] += force.Y
 	}
 }
 
@@ -121,8 +129,10 @@ func (c *Crowd) decide(a *agent, me *walker, velocity Vec, s *neighborhood) {
 	direction := route.Add(bend)
 	direction = direction.AddScaled(direction.Perp(), noise).Unit()
 	most := free
-	if slid := c.alongWalls(me, direction, s); slid != direction {
-		direction, most = slid.Unit(), free*slid.Len()
+	if c.floor != nil {
+		if slid := c.alongWalls(me, direction, s); slid != direction {
+			direction, most = slid.Unit(), free*slid.Len()
+		}
 	}
 	wanted := direction.Scale(clamp(c.pace(s, direction, most), most*push, most))
 	a.headingNoise, a.heading = float32(noise), toVec32(route)

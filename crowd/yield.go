@@ -140,7 +140,7 @@ func (c *Crowd) negotiate(a *agent, me *walker, distance, free float64, usual Ve
 			if crossed = true; inWay && gap < blockerGap {
 				blockerGap, aside = gap, -math.Copysign(dodge, left)
 			}
-		case claims(other) && claim.rank > a.rank && claim.goal == a.goal && heading.Dot(offset) < 0:
+		case claims(other) && claim.rank > a.rank && heading.Dot(offset) < 0:
 			// Each is ahead of the other, as where two files merge, and this agent goes first.
 		default:
 			if first = false; inWay {

@@ -31,7 +31,7 @@ func (c *Crowd) followRoute(a *agent, me *walker) (route Vec, distance float64) 
 		if c.finishLeg(a); !g.queue.hasRoom {
 			return Vec{}, distance
 		}
-	case a.settled && distance > float64(a.best)+c.space.metres(unsettleDistance):
+	case a.settled && a.aside == 0 && distance > float64(a.best)+c.space.metres(unsettleDistance):
 		a.restart(g)
 	case a.settled:
 		return Vec{}, distance

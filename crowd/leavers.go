@@ -28,7 +28,7 @@ func (l *leaver) inWorld(v Vec) Vec { return l.way.Scale(v.X).AddScaled(l.way.Pe
 // addLeaver lets an agent that has entered an exit at a point walk on.
 func (c *Crowd) addLeaver(a *agent, exit *zone, at Vec) {
 	heading, length := a.heading.toVec().Unit(), c.space.metres(leaveDistance)
-	if heading == (Vec{}) { // it was pushed in, or began there
+	if heading == (Vec{}) || !boxHolds(exit.box.Grow(length), at) { // it began there, or was pushed in or thrown through
 		return
 	}
 	l := leaver{

@@ -18,7 +18,8 @@ type agent struct {
 	best, stalled      float32 // the least distance to its point, and the seconds since
 	limit              float32 // how near to its counter it may go, along the line; set in each step
 	rank               float32 // of its claim to the way
-	held, denied       ticks   // for how long it has been held up, and has had to let others go first
+	denied             ticks   // for how long it has had to let others go first
+	held, aside        uint8   // in ticks: for how long it has been held up, and will yet stay where it gave way
 	moves              uint32  // of its goal, when best was noted
 	goal               goalSlot
 	place              uint16 // in the line of its counter, from 1
@@ -37,6 +38,7 @@ func (v vec32) toVec() Vec { return Vec{X: float64(v.x), Y: float64(v.y)} }
 
 // restart forgets an agent's progress toward its goal.
 func (a *agent) restart(g *goal) {
+	a.aside = 0
 	a.moves, a.best, a.stalled, a.settled = g.moves, math.MaxFloat32, 0, false
 }
 

@@ -18,6 +18,7 @@ import (
 func richSnapshot(t testing.TB) []byte {
 	f := station(t, 1, 12, 8)
 	f.must(f.MoveGoal(2, v(6, 7)))
+	f.add(v(1.5, 7), crowd.AgentDef{Goal: 1}) // who will have just left
 	f.run(1)
 	f.play(0, 12)
 	return f.AppendSnapshot(nil)
@@ -69,8 +70,8 @@ func (f fixture) use(round int) string {
 func TestEachFieldOfASnapshotIsChecked(t *testing.T) {
 	host := newCrowdIn(t, physics.Config{Workers: 1}, crowd.Config{})
 	for names, snapshot := range map[string][]byte{
-		"FLOR.obstacleX PLAC.factor PLAC.fromX AIMS.exit ROUT.cost ROUT.node ROUT.repair SRCS.rate AGNT.push": richSnapshot(t),
-		"BLDG.belt AIMS.lineX AIMS.share ROUT.delay POPS.radiiMax TRIP.until TRIP.inLine":                     towerSnapshot(t),
+		"FLOR.obstacleX PLAC.factor PLAC.fromX AIMS.exit ROUT.cost ROUT.node ROUT.repair SRCS.rate AGNT.push WALK.entryX": richSnapshot(t),
+		"BLDG.belt AIMS.lineX AIMS.share ROUT.delay POPS.radiiMax TRIP.until TRIP.inLine":                                 towerSnapshot(t),
 	} {
 		fields := wiretest.Crowd(snapshot)
 		for name := range strings.FieldsSeq(names) {

@@ -10,7 +10,7 @@ import (
 func (s *state) saveWalk(out *wire.Writer) {
 	out.Section("WALK")
 	for a := range s.byIndex {
-		out.U32(uint32(a.held) | uint32(a.denied)<<16)
+		out.U32(uint32(a.held) | uint32(a.aside)<<8 | uint32(a.denied)<<16)
 		out.U32(math.Float32bits(a.rank))
 		out.U8(a.role)
 	}
@@ -29,16 +29,17 @@ func (s *state) loadWalk(in *wire.Reader) {
 	}
 	for a := range s.byIndex {
 		times := in.U32()
-		a.held, a.denied, a.rank, a.role = ticks(times), ticks(times>>16), math.Float32frombits(in.U32()), in.U8()
+		a.held, a.aside, a.denied = uint8(times), uint8(times>>8), ticks(times>>16)
+		a.rank, a.role = math.Float32frombits(in.U32()), in.U8()
 		in.Require(a.held <= 2*patienceTicks && a.rank >= -noRank && a.rank <= noRank && a.role <= yielding, "an agent's claim is impossible")
 	}
 	within := func(most float64) float64 { return in.Between(-most, most) }
 	const longest = 2 // of a direction
-	far, fastest := s.space.metres(1e4), s.space.metres(20*maxSpeed)
+	far, fastest := 10*maxValue, s.space.metres(20*maxSpeed)
 	for range in.Count(14 * 8) {
 		s.leavers = append(s.leavers, leaver{
-			entry: Vec{X: within(2 * maxValue), Y: within(2 * maxValue)}, way: Vec{X: within(longest), Y: within(longest)},
-			at: Vec{X: within(maxValue), Y: within(maxValue)}, velocity: Vec{X: within(fastest), Y: within(fastest)},
+			entry: Vec{X: within(far), Y: within(far)}, way: Vec{X: within(longest), Y: within(longest)},
+			at: Vec{X: within(far), Y: within(far)}, velocity: Vec{X: within(fastest), Y: within(fastest)},
 			right: within(far), left: within(far), end: within(far),
 			radius: in.Between(s.space.metres(minRadius), s.widest), speed: math.Abs(in.Between(0, fastest)), until: in.Between(0, 2*maxTime),
 		})

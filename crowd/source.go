@@ -136,7 +136,7 @@ func (c *Crowd) indexEmitted(many *discSet) {
 func (c *Crowd) occupied(d disc, many *discSet) bool {
 	s := &c.neighborhoods[0]
 	for i, index := range c.grid.within(s, d.center, Vec{}, d.radius+c.widest) {
-		if s.Offset(i).Len() < d.radius+float64(c.grid.sorted[index].Radius) {
+		if w := &c.grid.sorted[index]; w.Role != leaving && s.Offset(i).Len() < d.radius+float64(w.Radius) {
 			return true
 		}
 	}

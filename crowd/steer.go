@@ -106,7 +106,7 @@ func (c *Crowd) decide(a *agent, me *walker, velocity Vec, s *neighborhood) {
 	if c.time >= a.start {
 		route, distance = c.followRoute(a, me)
 	}
-	if route == (Vec{}) {
+	if route == (Vec{}) || a.aside > 0 && a.place != 0 {
 		c.stand(a, me, s)
 		return
 	}

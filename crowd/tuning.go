@@ -62,6 +62,9 @@ const (
 	// A claim gains (t/turnTime)² metres once its maker has let others go first for t seconds, so that a stream cannot
 	// keep a passage for ever. Each change of direction costs time, so turns are long.
 	turnTime = 30.0
+	// asideTime is how long one who stood and gave way waits before it goes back to its place. Its short way back would
+	// otherwise outrank the one that it is letting by.
+	asideTime = 2.0
 	// rankStep is how much worse a claim gets each time that it is passed on.
 	rankStep = 0.05
 

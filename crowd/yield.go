@@ -10,12 +10,13 @@ import "math"
 // noRank is the rank of one who stands, and so gives way to anyone.
 const noRank = math.MaxFloat32
 
-// ticks is a time in little room, since every step reads every agent.
+// ticks is a time in little room, since every step reads every agent. The interval between decisions is at most 100.
 type ticks uint16
 
 const (
-	ticksPerSecond       = 100
-	patienceTicks  ticks = patience * ticksPerSecond
+	ticksPerSecond = 100
+	patienceTicks  = patience * ticksPerSecond
+	asideTicks     = asideTime * ticksPerSecond
 )
 
 // isSlow reports whether an agent is making too little way along its route.
@@ -31,9 +32,9 @@ func (c *Crowd) isSlow(me *walker, route, velocity Vec, free float64) bool {
 // isHeldUp notes whether an agent is slow, and reports whether it has been for long enough to claim the way.
 func (a *agent) isHeldUp(slow bool, interval ticks) bool {
 	if a.role = walking; slow {
-		a.held = min(a.held+interval, 2*patienceTicks)
-	} else if a.held|a.denied != 0 {
-		a.held, a.denied = a.held-min(a.held, interval), a.denied-min(a.denied, interval)
+		a.held = min(a.held+uint8(interval), 2*patienceTicks)
+	} else if ticks(a.held)|a.denied != 0 {
+		a.held, a.denied = a.held-min(a.held, uint8(interval)), a.denied-min(a.denied, interval)
 	}
 	return a.held >= patienceTicks
 }
@@ -57,7 +58,8 @@ func (a *agent) claim() note {
 
 // stand is the decision of an agent with nowhere to go. It moves only out of a claimed way.
 func (c *Crowd) stand(a *agent, me *walker, s *neighborhood) {
-	if a.held, a.denied, a.rank, a.role = 0, 0, noRank, walking; !c.grid.claimed {
+	a.held, a.denied, a.rank, a.role = 0, 0, noRank, walking
+	if a.aside -= min(a.aside, uint8(c.rates.ticks)); !c.grid.claimed {
 		return
 	}
 	c.lookAround(me, Vec{}, float64(me.Radius)+c.widest+c.space.metres(yieldGap), Vec{}, s)
@@ -68,7 +70,7 @@ func (c *Crowd) stand(a *agent, me *walker, s *neighborhood) {
 		}
 	}
 	if by >= 0 {
-		a.wanted = toVec32(c.giveWay(a, me, c.freeSpeed(a, me.Position), s, by))
+		a.wanted, a.aside = toVec32(c.giveWay(a, me, c.freeSpeed(a, me.Position), s, by)), asideTicks
 	}
 }
 

@@ -55,9 +55,13 @@ func Gate(size Size) (Series, error) {
 // overSeeds measures, for each of 50 seeds, the time that everyone takes to arrive. There is no
 // expected time, only a limit.
 func overSeeds(name string, size Size, plan crowd.Area, fill func(*trial)) (Series, error) {
-	const limit = 200
+	return timeSeeds(name, size.pick(50, 5), 200, plan, fill)
+}
+
+// timeSeeds is overSeeds for any number of seeds and limit.
+func timeSeeds(name string, seeds int, limit float64, plan crowd.Area, fill func(*trial)) (Series, error) {
 	series := Series{Name: name, XLabel: "seed", YLabel: "time until all have arrived (s)"}
-	for seed := 1; seed <= size.pick(50, 5); seed++ {
+	for seed := 1; seed <= seeds; seed++ {
 		seconds, err := run(physics.Bounds{}, plan, seed, func(t *trial) float64 {
 			fill(t)
 			return t.evacuate(limit)
@@ -117,5 +121,8 @@ type Experiment func(Size) (Series, error)
 
 // All lists the experiments.
 func All() []Experiment {
-	return []Experiment{Walker, Corridor, Delays, Corner, Doors, Bottleneck, Gate, HeadOn, Counterflow, Pillar, Hairpin}
+	return []Experiment{
+		Walker, Corridor, Jam, Delays, Corner, Doors, SingleFile, Bottleneck, Gate, ExitInPassage, ExitOnWall, Queue,
+		HeadOn, Counterflow, Pillar, Hairpin, Crossing, Junction, Passage, NarrowPassage, MixedPassage, Bystanders,
+	}
 }

@@ -23,22 +23,11 @@ func Walker(Size) (Series, error) {
 // others, 2011), and Expected is Weidmann's.
 func Corridor(size Size) (Series, error) {
 	const length, width, leeway = 20, 10, 0.15
-	drop, average := float64(size.pick(30, 15)), float64(size.pick(60, 15))
-	bounds := physics.Bounds{Max: physics.V(length, width), MinX: physics.Periodic, MaxX: physics.Periodic}
 	series := Series{Name: "RiMEA 4: speed against density", XLabel: "people per m²", YLabel: "speed (m/s)"}
 	for _, row := range []struct{ density, weidmann, juelich float64 }{{0.5, 1.30, 1.34}, {1, 1.06, 1.24}, {2, 0.61, 0.71}, {3, 0.33, 0.35}} {
-		speed, err := mean(bounds, rect(0, 0, length, width), size.pick(3, 1), func(t *trial) float64 {
-			along, err := t.Toward(physics.V(1, 0))
-			t.note(err)
-			t.scatter(int(row.density*length*width), nil, along)
-			t.until(drop, nil)
-			sum, count := 0.0, 0
-			t.until(drop+average, func(agents []crowd.Agent) {
-				for _, a := range agents {
-					sum, count = sum+a.Velocity.X, count+1
-				}
-			})
-			return sum / float64(count)
+		speed, err := mean(ring(length, width), rect(0, 0, length, width), size.pick(3, 1), func(t *trial) float64 {
+			t.scatter(int(row.density*length*width), nil, t.along())
+			return t.meanSpeed(size)
 		})
 		if err != nil {
 			return series, err

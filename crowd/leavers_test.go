@@ -1,0 +1,34 @@
+package crowd_test
+
+import (
+	"bytes"
+	"testing"
+
+	"github.com/jostle/jostle/crowd"
+)
+
+func TestThoseWhoLeftAreNotSeenBeyondTheWall(t *testing.T) {
+	walk := func(leaving int) crowd.Vec {
+		f := newCrowd(t, crowd.Config{Area: with(rect(-5, -8, 3, 8), rect(0, -8, 0.05, 8))})
+		walker := f.add(v(0.6, -7), crowd.AgentDef{Goal: f.goal(f.Toward(v(0, 1))), Speed: 1.3})
+		f.scatter(leaving, rect(-5, -3, -1, 3), crowd.AgentDef{Goal: f.leaveBy(rect(-0.4, -0.5, 0, 0.5))})
+		f.run(9)
+		return f.agent(walker).Position
+	}
+	if alone, beside := walk(0), walk(40); alone.Sub(beside).Len() > 1e-9 {
+		t.Errorf("the walker got to %v behind the exit, and %v alone", beside, alone)
+	}
+}
+
+func TestASnapshotHoldsLeaversAndClaims(t *testing.T) {
+	f, twin := newCrowd(t, crowd.Config{Area: twoRooms(0.8)}), newCrowd(t, crowd.Config{})
+	f.scatter(30, rect(-4, -4, 0, 4), crowd.AgentDef{Goal: f.leaveBy(rect(2, -0.4, 2.5, 0.4))})
+	f.scatter(10, rect(3, -4, 6, 4), crowd.AgentDef{Goal: f.leaveBy(rect(-8, -4, -7, 4))})
+	for range 8 {
+		twin.must(twin.Restore(f.AppendSnapshot(nil)))
+		f.run(5)
+		if twin.run(5); !bytes.Equal(f.AppendSnapshot(nil), twin.AppendSnapshot(nil)) {
+			t.Fatalf("at %.0f s the restored crowd differs", f.Time())
+		}
+	}
+}

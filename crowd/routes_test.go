@@ -127,8 +127,8 @@ func TestAnExitThatStartsShutIsNoError(t *testing.T) {
 }
 
 func TestAWideAgentClosesNoDoorToOthers(t *testing.T) {
-	seconds := func(wide bool) float64 {
-		f := newCrowd(t, crowd.Config{Area: with(rect(0, 0, 12, 6), rect(6, 0, 6.2, 2.6), rect(6, 3.4, 6.2, 6))})
+	seconds := func(wide bool, seed uint64) float64 {
+		f := newCrowd(t, crowd.Config{Area: with(rect(0, 0, 12, 6), rect(6, 0, 6.2, 2.6), rect(6, 3.4, 6.2, 6)), Seed: seed})
 		out := f.leaveBy(rect(11, 0, 12, 6))
 		if f.scatter(30, rect(0, 0, 6, 6), crowd.AgentDef{Goal: out}); wide {
 			wantError(t, second(f.Add(v(1, 1), crowd.AgentDef{Goal: out, Radius: 0.45})), crowd.ErrUnreachable, "radius of 0.45")
@@ -136,7 +136,12 @@ func TestAWideAgentClosesNoDoorToOthers(t *testing.T) {
 		}
 		return f.evacuate(60)
 	}
-	wantNear(t, "the time", seconds(true), seconds(false), 2)
+	const seeds = 8 // since two runs that differ in anything differ by seconds
+	delay := 0.0
+	for seed := range uint64(seeds) {
+		delay += (seconds(true, seed) - seconds(false, seed)) / seeds
+	}
+	wantNear(t, "the mean delay", delay, 0, 2)
 }
 
 func TestSomeoneWedgedBetweenSeatsGetsOut(t *testing.T) {

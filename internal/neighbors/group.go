@@ -18,6 +18,9 @@ type searchScratch struct {
 	_          [64]byte // keeps workers off each other's cache lines
 }
 
+// Up to this Count, lists get all their room at once, so that they do not grow as bodies crowd together.
+const mostReserved = 32
+
 // seekTask finds the neighbours of one task's points. Points that lie together form a group, which shares its
 // candidates and is ranked by one call of a kernel. A point that this cannot settle, because of a tie or a periodic
 // side, searches alone.
@@ -25,6 +28,9 @@ func (l *List) seekTask(task, worker int) {
 	g, s := &l.grid, &l.scratch[worker]
 	s.task, s.radius = taskResult{found: l.tasks[task].found[:0]}, min(l.near.Radius, g.cell)
 	first, points := taskPart(g.points, task, pointsPerTask)
+	if count := l.near.Count; count > 0 && count <= mostReserved {
+		s.task.found = buffer.WithRoom(s.task.found, len(points)*count)
+	}
 	for end, room := first+len(points), maxNeighbors/len(l.tasks); first < end && !l.overflow.Load(); {
 		size, box := g.group(g.points[first:end])
 		if l.rank(first, size, box, s) {

@@ -19,11 +19,10 @@ func TestExperiments(t *testing.T) {
 		run  crowds.Experiment
 		slow bool
 	}{
-		{"walker", crowds.Walker, false}, {"corridor", crowds.Corridor, true}, {"delays", crowds.Delays, false},
-		{"corner", crowds.Corner, false}, {"doors", crowds.Doors, true}, {"bottleneck", crowds.Bottleneck, true},
+		{"bottleneck", crowds.Bottleneck, true},
 		{"gate", crowds.Gate, true}, {"head-on", crowds.HeadOn, false}, {"counterflow", crowds.Counterflow, true},
-		{"pillar", crowds.Pillar, true}, {"hairpin", crowds.Hairpin, true}, {"jam", crowds.Jam, true},
-		{"single-file", crowds.SingleFile, false}, {"queue", crowds.Queue, true}, {"exit-in-passage", crowds.ExitInPassage, false},
+		{"pillar", crowds.Pillar, true}, {"hairpin", crowds.Hairpin, true},
+		{"queue", crowds.Queue, true}, {"exit-in-passage", crowds.ExitInPassage, false},
 		{"exit-on-wall", crowds.ExitOnWall, true}, {"crossing", crowds.Crossing, true}, {"junction", crowds.Junction, true},
 		{"passage", crowds.Passage, true}, {"narrow-passage", crowds.NarrowPassage, true}, {"mixed-passage", crowds.MixedPassage, true},
 		{"bystanders", crowds.Bystanders, false},
@@ -40,9 +39,6 @@ func TestExperiments(t *testing.T) {
 			for i, p := range series.Points {
 				if measured[i] = p.Measured; !p.Holds() {
 					t.Errorf("at %s %g, %s is %.3f, want %.3f to %.3f", series.XLabel, p.X, series.YLabel, p.Measured, p.Low, p.High)
-				}
-				if (e.name == "corridor" || e.name == "jam") && i > 0 && p.Measured >= measured[i-1] {
-					t.Errorf("speed does not fall with density: %.3f", measured)
 				}
 			}
 			t.Logf("%s: %.3g", series.YLabel, measured)

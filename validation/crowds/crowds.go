@@ -1,5 +1,5 @@
-// Package crowds runs the experiments that hold the crowd model against guidelines and measurements.
-// Each uses the model's defaults, and returns what it measured beside what is expected.
+// Package crowds runs the experiments that hold the crowd model against measurements, and cases that can lock.
+// Each uses the model's defaults, and returns what it measured beside what is expected. RiMEA's tests are in package rimea.
 package crowds
 
 import (
@@ -35,7 +35,7 @@ type Size int
 
 // The sizes.
 const (
-	Full  Size = iota // as the guideline or the reference has it
+	Full  Size = iota // as the reference has it
 	Quick             // fewer seeds, people or seconds, against the same ranges
 )
 
@@ -54,8 +54,8 @@ type trial struct {
 }
 
 // run makes a crowd, and returns what the experiment measures on it.
-func run(bounds physics.Bounds, area crowd.Area, seed int, experiment func(*trial) float64) (float64, error) {
-	world, err := physics.NewWorld(physics.Config{Bounds: bounds})
+func run(area crowd.Area, seed int, experiment func(*trial) float64) (float64, error) {
+	world, err := physics.NewWorld(physics.Config{})
 	if err != nil {
 		return 0, err
 	}
@@ -73,10 +73,10 @@ func run(bounds physics.Bounds, area crowd.Area, seed int, experiment func(*tria
 }
 
 // mean averages an experiment over the seeds from 1.
-func mean(bounds physics.Bounds, area crowd.Area, seeds int, experiment func(*trial) float64) (float64, error) {
+func mean(area crowd.Area, seeds int, experiment func(*trial) float64) (float64, error) {
 	sum := 0.0
 	for seed := range seeds {
-		measured, err := run(bounds, area, seed+1, experiment)
+		measured, err := run(area, seed+1, experiment)
 		if err != nil {
 			return 0, err
 		}

@@ -2,7 +2,6 @@ package crowds
 
 import (
 	"github.com/jostle/jostle/crowd"
-	"github.com/jostle/jostle/physics"
 )
 
 // doorFlows measures the flow of 400 people from a room of 20 by 20 m, whose door is 1 m wide and centred on the origin.
@@ -12,7 +11,7 @@ func doorFlows(series Series, size Size, xs []float64, draw func(x float64) (pla
 	series.YLabel = "people per second"
 	for _, x := range xs {
 		plan, exit := draw(x)
-		flow, err := mean(physics.Bounds{}, plan, size.pick(3, 1), func(t *trial) float64 {
+		flow, err := mean(plan, size.pick(3, 1), func(t *trial) float64 {
 			t.scatter(size.pick(400, 100), rect(-20, -10, -1, 10), t.leaveBy(exit))
 			t.evacuate(400)
 			return t.Evacuated().Rate()

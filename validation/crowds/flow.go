@@ -20,7 +20,7 @@ func Bottleneck(size Size) (Series, error) {
 		high := float64(width / 2)
 		low := -high
 		plan := outline(0, -4, 10, -4, 10, low, 12, low, 12, -4, 15, -4, 15, 4, 12, 4, 12, high, 10, high, 10, 4, 0, 4)
-		flow, err := mean(physics.Bounds{}, plan, size.pick(3, 1), func(t *trial) float64 {
+		flow, err := mean(plan, size.pick(3, 1), func(t *trial) float64 {
 			line, err := t.AddLine(physics.V(11, high), physics.V(11, low))
 			t.note(err)
 			t.scatter(200, rect(0, -4, 10, 4), t.leaveBy(rect(14, -4, 15, 4)))
@@ -41,7 +41,7 @@ func Gate(size Size) (Series, error) {
 	const expected = 1.15
 	plan := outline(-2.8, 6, -2.8, 0, -0.4, 0, -0.25, -0.15, -0.25, -1, -2, -1, -2, -2,
 		2, -2, 2, -1, 0.25, -1, 0.25, -0.15, 0.4, 0, 2.8, 0, 2.8, 6)
-	flow, err := mean(physics.Bounds{}, plan, size.pick(10, 2), func(t *trial) float64 {
+	flow, err := mean(plan, size.pick(10, 2), func(t *trial) float64 {
 		line, err := t.AddLine(physics.V(-1, -0.5), physics.V(1, -0.5))
 		t.note(err)
 		t.scatter(75, rect(-2.8, 0, 2.8, 5), t.leaveBy(rect(-2, -2, 2, -1.5)))
@@ -62,7 +62,7 @@ func overSeeds(name string, size Size, plan crowd.Area, fill func(*trial)) (Seri
 func timeSeeds(name string, seeds int, limit float64, plan crowd.Area, fill func(*trial)) (Series, error) {
 	series := Series{Name: name, XLabel: "seed", YLabel: "time until all have arrived (s)"}
 	for seed := 1; seed <= seeds; seed++ {
-		seconds, err := run(physics.Bounds{}, plan, seed, func(t *trial) float64 {
+		seconds, err := run(plan, seed, func(t *trial) float64 {
 			fill(t)
 			return t.evacuate(limit)
 		})
@@ -122,7 +122,7 @@ type Experiment func(Size) (Series, error)
 // All lists the experiments.
 func All() []Experiment {
 	return []Experiment{
-		Walker, Corridor, Jam, Delays, Corner, Doors, SingleFile, Bottleneck, Gate, ExitInPassage, ExitOnWall, Queue,
+		Bottleneck, Gate, ExitInPassage, ExitOnWall, Queue,
 		HeadOn, Counterflow, Pillar, Hairpin, Crossing, Junction, Passage, NarrowPassage, MixedPassage, Bystanders,
 	}
 }

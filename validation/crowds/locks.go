@@ -68,7 +68,7 @@ func Bystanders(size Size) (Series, error) {
 	plan := outline(-3, -0.5, 2, -0.5, 2, -5, 11, -5, 11, 5, 2, 5, 2, 0.5, -3, 0.5)
 	series := Series{Name: "People who stand in the way", XLabel: "seed", YLabel: "time to get by (s)"}
 	for seed := 1; seed <= size.pick(50, 5); seed++ {
-		seconds, err := run(physics.Bounds{}, plan, seed, func(t *trial) float64 {
+		seconds, err := run(plan, seed, func(t *trial) float64 {
 			for _, at := range loop(0, 0, 6, -0.35, 6, 0.35) {
 				t.add(at, crowd.AgentDef{})
 			}

@@ -113,5 +113,5 @@ func (c *Crowd) steerLeaver(l *leaver, me *walker, s *neighborhood) {
 	if l.at.Y <= l.right && direction.Y < 0 || l.at.Y >= l.left && direction.Y > 0 {
 		direction.Y = 0
 	}
-	l.velocity = direction.Unit().Scale(c.pace(s, l.inWorld(direction.Unit()), l.speed*direction.Len()))
+	l.velocity = direction.Unit().Scale(c.pace(s, l.inWorld(direction.Unit()), 0, l.speed*direction.Len()))
 }

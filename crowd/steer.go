@@ -36,10 +36,11 @@ func (c *Crowd) steer(chunk, worker int) {
 	columns, s := c.columns, &c.neighborhoods[worker]
 	first, end := c.chunks.Range(chunk)
 	deciding, count := s.rows[:end-first], 0
-	bodies, turns, turn := columns.Body[first:end], c.rates.turns, c.rates.turn
+	// A multiple of turns is found without dividing, as by Lemire, Kaser and Kurz (2019).
+	bodies, wait, inverse := columns.Body[first:end], uint64(c.rates.turns-c.rates.turn), math.MaxUint64/uint64(c.rates.turns)+1
 	for i, slot := range c.byRow[first:end] {
 		deciding[count] = int32(first + i)
-		count += num.OneIf(slot != noSlot) & num.OneIf(uint32(bodies[i])%turns == turn)
+		count += num.OneIf(slot != noSlot) & num.OneIf((uint64(bodies[i])+wait)*inverse <= inverse-1)
 	}
 	deciding = deciding[:count]
 	for i, row := range deciding {
@@ -110,8 +111,12 @@ func (c *Crowd) decide(a *agent, me *walker, velocity Vec, s *neighborhood) {
 		c.stand(a, me, s)
 		return
 	}
-	free := c.freeSpeed(a, me.Position)
-	c.look(me, route, free, s)
+	free := a.speed
+	if len(c.slowZones) > 0 {
+		free = c.freeSpeed(a, me.Position)
+	}
+	lead, radius := c.sight(me, route, free)
+	c.lookAround(me, lead, radius, route, s)
 	push := float64(a.push)
 	bend := c.avoid(s, float64(me.Radius), route, spread*float64(num.OneIf(a.held < patienceTicks))).Scale(1 - float64(push/2))
 	switch kind := c.goals[a.goal].kind; {
@@ -134,7 +139,7 @@ func (c *Crowd) decide(a *agent, me *walker, velocity Vec, s *neighborhood) {
 			direction, most = slid.Unit(), free*slid.Len()
 		}
 	}
-	wanted := direction.Scale(clamp(c.pace(s, direction, most), most*push, most))
+	wanted := direction.Scale(c.pace(s, direction, most*push, most))
 	a.headingNoise, a.heading = float32(noise), toVec32(route)
 	if a.isHeldUp(c.isSlow(me, route, velocity, free), c.rates.ticks) {
 		wanted = c.negotiate(a, me, distance, free, wanted, s)
@@ -142,10 +147,11 @@ func (c *Crowd) decide(a *agent, me *walker, velocity Vec, s *neighborhood) {
 	a.wanted = toVec32(wanted)
 }
 
-// pace returns the speed, up to free, that the neighbours allow in a direction. It needs avoid's sums.
-func (c *Crowd) pace(s *neighborhood, direction Vec, free float64) float64 {
+// pace returns the speed, from least to free, that the neighbours allow in a direction. It needs avoid's sums.
+func (c *Crowd) pace(s *neighborhood, direction Vec, least, free float64) float64 {
 	room := clamp((jamCrowding-s.Crowding)*(1/(jamCrowding-freeCrowding)), creep, 1)
-	return float64(clamp(s.gapAhead(direction)/c.timeGap, 0, free) * room)
+	perGap, most := room/c.timeGap, clamp(free*room, least, free)
+	return clamp(s.gapAhead(direction)*perGap, least, most)
 }
 
 // clamp limits x to a range whose ends must not be negative, nor -0. It compares bits, which compiles to no branch.

@@ -37,7 +37,7 @@ const (
 	sidestepAhead = 1.7
 	sidestepWidth = 0.3
 	// sidestepWeight is the sideways pull for each metre by which the other is inside them, beside a route of weight 1.
-	sidestepWeight = 0.5
+	sidestepWeight = 0.8
 	// oncoming is the cosine between two routes below which they are opposed.
 	oncoming = -0.5
 	// keepRight is how far to its right an agent must see the other before it goes left.

@@ -1,6 +1,10 @@
 package crowd
 
-import "math"
+import (
+	"math"
+
+	"github.com/jostle/jostle/internal/num"
+)
 
 // Repulsion and the gap ahead are the same for both of two people who block each other, so alone they lock. An agent that
 // is held up therefore claims the way, with a rank: the distance that it has left. Whoever blocks a better claim gives way,
@@ -31,11 +35,9 @@ func (c *Crowd) isSlow(me *walker, route, velocity Vec, free float64) bool {
 
 // isHeldUp notes whether an agent is slow, and reports whether it has been for long enough to claim the way.
 func (a *agent) isHeldUp(slow bool, interval ticks) bool {
-	if a.role = walking; slow {
-		a.held = min(a.held+uint8(interval), 2*patienceTicks)
-	} else if ticks(a.held)|a.denied != 0 {
-		a.held, a.denied = a.held-min(a.held, uint8(interval)), a.denied-min(a.denied, interval)
-	}
+	gain, loss := int(interval)*num.OneIf(slow), int(interval)*num.OneIf(!slow) // no branch could predict it
+	a.held, a.denied = uint8(min(max(int(a.held)+gain-loss, 0), 2*patienceTicks)), ticks(max(int(a.denied)-loss, 0))
+	a.role = walking
 	return a.held >= patienceTicks
 }
 

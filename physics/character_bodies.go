@@ -21,15 +21,16 @@ type characters struct {
 	pushers  pushers
 	near     []obstacle // the present move's
 	distant  obstacle
+	standIns []*Character // spare, for sendAhead
 }
 
 // characterBody is what the last move of a character did with its body.
 type characterBody struct {
 	body    record.BodyIndex
-	carrier record.BodyIndex // what it rode without hindrance, or -1
+	carrier record.BodyIndex // what it rode with no hindrance but other characters, or -1
 
 	velocity      Vec // that the body was given
-	travel, carry Vec // of the body in the step, and the carrier's share of that
+	travel, carry Vec // of the body in the step, and the carrier's share of that. Before its move, travel leads to the place that it holds
 	pace          Vec // the character's velocity in the world, which has none of the jumps of its position
 	skin          float64
 	moved         bool // since the last step

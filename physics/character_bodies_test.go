@@ -376,6 +376,66 @@ func TestPassengersKeepTheirPlaces(t *testing.T) {
 	}
 }
 
+func TestPassengersThatAreCarriedIntoAWallStayApart(t *testing.T) {
+	for _, kind := range []physics.Kind{physics.Kinematic, physics.Dynamic} {
+		for _, reversed := range []bool{false, true} {
+			p := newHero(t)
+			p.scenery(slab(-30, -1, 30, -0.2).WithFriction(0), slab(3, 0.1, 4, 9))
+			platform := p.add(bodyDef{Kind: kind}, slab(-20, -0.2, 9, 0).WithDensity(1000).WithFriction(0))
+			line := []*player{p, p.another(v(0.6+skin, skin)), p.another(v(2*(0.6+skin), skin))}
+			order := slices.Clone(line)
+			if reversed {
+				slices.Reverse(order)
+			}
+			for i := range 90 {
+				p.must(p.SetVelocity(platform, v(4*float64(min(i/10, 1)), 0)))
+				for _, q := range order {
+					q.steer(vec{})
+				}
+				p.steps(1)
+				for j, q := range line[1:] {
+					p.near(fmt.Sprint("a gap at tick ", i), q.Position.X-line[j].Position.X-0.6, skin, skin/2)
+				}
+			}
+			p.near("the first one's place", line[2].Position.X, 2.7-skin, skin/2)
+		}
+	}
+}
+
+func TestPassengersMakeWayWithoutAllocating(t *testing.T) {
+	p := newHero(t)
+	p.add(bodyDef{Kind: physics.Kinematic, Velocity: v(4, 0)}, slab(-9, -0.2, 9, 0))
+	q := p.another(v(0.6+skin, skin))
+	ride := func() {
+		for range 30 {
+			p.Velocity, q.Velocity = v(1, -1), v(0, -1)
+			_, _, _ = p.MoveCharacter(&p.Character, dt), p.MoveCharacter(&q.Character, dt), p.Step(dt)
+		}
+	}
+	p.atMost("the number of allocations", testing.AllocsPerRun(1, ride), 0)
+}
+
+func TestAStackOfCharactersRidesALift(t *testing.T) {
+	for _, velocity := range []vec{v(0, 3), v(0, -3), v(4, 1)} {
+		for _, reversed := range []bool{false, true} {
+			p := newHero(t)
+			lift := p.add(bodyDef{Kind: physics.Kinematic}, slab(-9, -0.2, 9, 0))
+			q := p.another(v(0, 1.8+2*skin))
+			order := []*player{p, q}
+			if reversed {
+				slices.Reverse(order)
+			}
+			for i := range 60 {
+				p.must(p.SetVelocity(lift, velocity.Scale(float64(i/10%2))))
+				order[0].steer(vec{})
+				order[1].stroll(vec{}, 1)
+				p.nearVec(fmt.Sprint("the lower place at tick ", i), p.Position.Sub(p.state(lift).Position), v(0, skin), 1e-6)
+				p.nearVec(fmt.Sprint("the upper place at tick ", i), q.Position.Sub(p.Position), v(0, 1.8+skin), 1e-6)
+			}
+		}
+	}
+}
+
 func TestACharacterFallsNoFasterOnALightPlank(t *testing.T) {
 	p := newHero(t)
 	p.add(bodyDef{Mass: 20}, slab(-2, -0.2, 2, 0))

@@ -192,19 +192,22 @@ func (m *mover) recordSurface(o *characterHit) {
 	}
 }
 
-// slide is advance for a move that is not the character's own: it goes on along whatever it meets.
-func (m *mover) slide(travel Vec, rule castRule) {
+// slide is advance for a move that is not the character's own: it goes on along whatever it meets. It returns the
+// roles of those things.
+func (m *mover) slide(travel Vec, rule castRule) (met obstacleRole) {
 	var last Vec
 	for range tuning.MaxSlides {
 		o, hit := m.advance(travel, rule)
 		if !hit {
-			return
+			break
 		}
+		met |= o.role
 		if travel = clipped(travel.Scale(1-o.fraction), o.Normal); travel.Dot(last) < 0 {
-			return // into a crease
+			break // into a crease
 		}
 		last = o.Normal
 	}
+	return met
 }
 
 // clipped returns v without any part that goes against a unit normal.

@@ -155,6 +155,50 @@ func TestNoLitterOrShotLaunchesACharacter(t *testing.T) {
 	})
 }
 
+// Tumbling bodies carry their riders at different speeds, into each other and into walls.
+func TestCharactersAmongTumblingCratesDoNotOverlap(t *testing.T) {
+	eachArena(t, 60, func(t *testing.T, seed uint64) {
+		a := newArena(t, seed, seed%4, gravity, int(seed%3)*4)
+		a.populate(10, 3)
+		for range 20 {
+			def := bodyDef{Position: a.place(a.between(-5, 5), a.between(5.8, 6.5)), Mass: a.between(1, 60), Spin: a.between(-6, 6)}
+			a.add(def, a.piece(0, 0, a.between(0.1, 0.7)))
+		}
+		runs := make([]float64, len(a.players))
+		for range 200 {
+			for i, p := range a.players {
+				if a.IntN(40) == 0 {
+					runs[i] = a.between(-6, 6)
+				}
+				if p.Grounded && a.IntN(50) == 0 {
+					p.Velocity = a.place(0, 6)
+				}
+				if a.IntN(60) == 0 {
+					p.must(errorOf(p.ReshapeCharacter(&p.Character, physics.Capsule(a.place(0, -0.5), a.place(0, a.between(-0.3, 0.5)), 0.3))))
+				}
+				p.steer(a.place(runs[i], 0))
+			}
+			a.steps(1)
+			a.wantApart()
+		}
+	})
+}
+
+// wantApart checks that no character overlaps another or the scenery, though a crate may be squeezing it.
+func (a *arena) wantApart() {
+	others := a.solids[:len(a.solids):len(a.solids)]
+	for i, p := range a.players {
+		for own := range a.Shapes(p.Body) {
+			for _, other := range others {
+				if gap := a.gap(own, other); gap <= 0 {
+					a.t.Fatalf("at %.3f s character %d is %g from %v", a.Time(), i, gap, other)
+				}
+			}
+			others = append(others, own)
+		}
+	}
+}
+
 func TestAThrongNeitherOverlapsNorShakes(t *testing.T) {
 	eachArena(t, 16, func(t *testing.T, seed uint64) {
 		g := gravity * float64(seed%2)

@@ -36,7 +36,8 @@ type mover struct {
 	ground, support characterHit // if Grounded, once the move has found it, and the place that it rides
 	riding          bool         // the move has come to what its carrier will do in the step
 	carry           Vec          // which is this
-	carried         bool         // nothing held it back from that
+	carried         bool         // nothing but other characters held it back from that
+	displaced       bool         // it has seen another character away from the place that that one holds
 	climbed         float64      // up steps that are dynamic bodies
 	rank, lastRank  uint8        // see characterBody.rank
 
@@ -74,6 +75,7 @@ func (w *World) newMover(c *Character, dt float64) mover {
 // other kinematic bodies will do in that step.
 func (m *mover) move() {
 	m.recall()
+	held := m.heldPlace()
 	m.correctRide()
 	pushed := m.depenetrate()
 	if m.up == (Vec{}) {
@@ -90,7 +92,7 @@ func (m *mover) move() {
 	} else {
 		m.Velocity, m.laden = m.Velocity.Sub(m.Inherited), Body{}
 	}
-	if !m.Squeezed {
+	if m.keepApart(held); !m.Squeezed {
 		m.core = measure.Center(&m.Shape.convex)
 	}
 }

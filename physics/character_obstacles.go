@@ -104,27 +104,6 @@ func (m *mover) describe(o *obstacle, s *query.Placed) bool {
 	return true
 }
 
-// offsetOf returns how far from its body another character is seen. One that has moved is where it will be after the
-// step, so that no two take the same place. Those that are carried along with this one keep their places beside it.
-func (m *mover) offsetOf(fellow *characterBody) Vec {
-	alongside := fellow.carrier == m.carrier.Body.index() && m.carrier.Body != Body{}
-	onTop := fellow.carrier == m.Body.index() && m.Body != Body{}
-	switch {
-	case fellow.moved && (alongside || onTop) && !m.riding:
-		return fellow.travel.Sub(fellow.carry)
-	case fellow.moved && onTop:
-		return fellow.travel.Sub(fellow.carry).Add(m.carry)
-	case fellow.moved:
-		return fellow.travel
-	case (alongside || onTop) && m.riding:
-		return m.carry
-	}
-	return Vec{}
-}
-
-// fellowsOffset bounds offsetOf on each axis.
-func (m *mover) fellowsOffset() float64 { return m.world.characters.farthest + m.carry.Len() }
-
 // dynamicRole returns the role of a dynamic body, or 0 for a shot: one that is small, and so fast that it will be gone
 // before the character can reach it.
 func (m *mover) dynamicRole(b Body) obstacleRole {

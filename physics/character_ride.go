@@ -43,13 +43,22 @@ func (m *mover) planRide() {
 	}
 	m.anchor = m.support.local
 	if m.support.role != fellowRole {
-		row, arm := w.store.Row(body.index()), w.arm(body, m.anchor)
-		turned := geom.Rotation(float64(w.store.Env.Spin[row] * m.dt)).Apply(arm)
-		m.carry = turned.Sub(arm).AddScaled(w.store.Velocity(row), m.dt)
+		m.carry = m.travelOf(body, w.arm(body, m.anchor))
 	} else if fellow := w.characters.find(body.index()); !fellow.moved {
-		m.carry = fellow.carry // a guess, which the next move corrects
+		if base, lowest := w.baseOf(body); base != (Body{}) { // a guess, which the next move corrects
+			arm := w.Offset(w.store.Center(w.store.Row(base.index())), w.store.Pose(w.store.Row(lowest.index())).Position)
+			m.carry = m.travelOf(base, arm).Sub(m.offsetOf(fellow))
+		}
 	}
 	m.expected = m.anchorNow().Add(m.carry)
+}
+
+// travelOf returns how far the step will take a point of a body, which is given from its centre of mass.
+func (m *mover) travelOf(b Body, arm Vec) Vec {
+	st := m.world.store
+	row := st.Row(b.index())
+	turned := geom.Rotation(float64(st.Env.Spin[row] * m.dt)).Apply(arm)
+	return turned.Sub(arm).AddScaled(st.Velocity(row), m.dt)
 }
 
 // ride carries a character as planned. Other kinematic bodies have had their turn in shove.
@@ -60,8 +69,11 @@ func (m *mover) ride() {
 	m.riding, m.region = true, measure.Nowhere()
 	m.Ground.Point = m.Ground.Point.Add(m.carry)
 	goal := m.Position.Add(m.carry)
-	m.slide(m.carry, castRule{ignore: m.carrier.Body, passes: lightRole | pusherRole, walking: true})
-	m.carried = m.Position.Sub(goal).Len() <= m.negligible()
+	m.clearWay()
+	met := m.slide(m.carry, m.rideRule())
+	if m.carried = m.Position.Sub(goal).Len() <= m.negligible(); !m.carried && met == fellowRole {
+		m.carried, m.carry = true, m.carry.Add(m.Position.Sub(goal))
+	}
 }
 
 // correctRide carries a character by the difference between what its carrier did in the last step and what was

@@ -34,8 +34,19 @@ func (w *World) ReshapeCharacter(c *Character, shape ShapeDef) (bool, error) {
 func (w *World) hasRoom(c *Character, shape *ShapeDef) bool {
 	trial := new(Character)
 	*trial = Character{Shape: *shape, Position: c.Position, Mass: c.Mass, Body: c.Body, Ground: c.Ground, Memory: c.Memory}
-	m, fits := w.newMover(trial, tuning.MinDt), true
+	m := w.newMover(trial, tuning.MinDt)
 	m.placed = true
+	if !m.fitsInPlaceOf(c) {
+		return false
+	}
+	m.Position = m.heldPlace()
+	m.seeHeldPlaces()
+	return m.fitsInPlaceOf(c)
+}
+
+// fitsInPlaceOf is hasRoom for one position.
+func (m *mover) fitsInPlaceOf(c *Character) bool {
+	w, fits := m.world, true
 	m.eachAlong(m.bounds.Shift(m.Position), Vec{}, func(o *obstacle) float64 {
 		if gap := m.gapTo(o, m.Position).Distance; gap < m.skin/2 && o.role != lightRole && o.side == (Vec{}) {
 			met := w.store.TraitsOf(o.Shape).Filter.Meets(&c.Shape.traits.Filter)

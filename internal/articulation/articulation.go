@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// rigidity is the D of a rigid row, in multiples of the articulation's mass.
+	// rigidity is the D of a rigid row, in multiples of the articulation's mass, as its gears magnify that.
 	rigidity = 200
 	// baumgarteFactor is the share of a joint's position error that a substep corrects through velocity.
 	baumgarteFactor = 0.5
@@ -38,17 +38,18 @@ type Articulation struct {
 	pulleys       int // among the joints
 
 	// For one step.
-	env           *record.Env
-	axes          []axis
-	rows          []row   // the bodies' dampers, the joints' rows, then the contacts'
-	jointRows     int     // the number before the contacts'
-	mass, inertia float64 // of the whole, the latter about its centre of mass
-	size          float64 // of a typical part
-	baumgarte     float64 // baumgarteFactor, or less while an error is more than a substep can project away
-	separated     bool    // some joint's error is above the slop
-	smoothSpin    float64 // the fastest spin that dampers leave alone, in radians a second
-	stale         bool    // the matrix has changed since it was factored
-	energyBudget  float64 // the most kinetic energy that it may have after this substep
+	env                   *record.Env
+	axes                  []axis
+	rows                  []row   // the bodies' dampers, the joints' rows, then the contacts'
+	jointRows             int     // the number before the contacts'
+	mass, inertia         float64 // of the whole, the latter about its centre of mass
+	heldMass, heldInertia float64 // the same, or more as gears magnify them
+	size                  float64 // of a typical part
+	baumgarte             float64 // baumgarteFactor, or less while an error is more than a substep can project away
+	separated             bool    // some joint's error is above the slop
+	smoothSpin            float64 // the fastest spin that dampers leave alone, in radians a second
+	stale                 bool    // the matrix has changed since it was factored
+	energyBudget          float64 // the most kinetic energy that it may have after this substep
 
 	savedRows   []row // during a projection
 	savedBodies []body
@@ -77,6 +78,7 @@ type body struct {
 	change             vec3 // the right-hand side of the system, and then its solution
 	diagonal           diagonalBlock
 	geometricStiffness float64 // h² T r, summed over its joints; see dampers.go
+	gearSpeed          float64 // relative to the other wheels of a train; see gearing.go
 
 	moved  vec3     // since the step began
 	turn   geom.Rot // the rotation by moved.w
@@ -105,6 +107,7 @@ func (m *Articulation) Prepare(env *record.Env) {
 		m.bodies[i].load(env)
 	}
 	m.computeMass()
+	m.computeLoads()
 	m.prepareDampers()
 	for i := range m.joints {
 		m.prepareJoint(&m.joints[i])

@@ -30,6 +30,8 @@ type joint struct {
 	firstRow, endRow int32
 	armA, armB, gap  geom.Vec // rA, rB and g
 	reachA, reachB   float64  // the lengths of the lever arms
+	speed            float64  // of a gear's B while its train is measured: 0 before, and -1 after
+	load             float64  // of a gear: the most inertia that its B may have to drive
 	startAngle       float64
 	force            geom.Vec // the sum of the substeps' impulses, as is torque
 	torque           float64
@@ -70,13 +72,22 @@ func (m *Articulation) updateJointAxes(j *joint) {
 		if limit := maxSharedGap * m.size; half.LenSq() > limit*limit {
 			half = half.Scale(limit / half.Len())
 		}
-		armA, armB = armA.Add(half), armB.Sub(half)
+		halvesA, halvesB := m.mostHalves(a), m.mostHalves(b)
+		armA = armA.AddScaled(half, atMost(halvesA, 2-atMost(halvesB, 1)))
+		armB = armB.AddScaled(half, -atMost(halvesB, 2-atMost(halvesA, 1)))
 	}
 	for i, direction := range [2]geom.Vec{acrossAxis: along.Perp(), alongAxis: along} {
 		x := &axes[i]
 		x.setDirection(direction)
 		x.leverA, x.leverB, x.position = armA.Cross(direction), armB.Cross(direction), j.gap.Dot(direction)
 	}
+}
+
+// mostHalves returns how many halves of a pivot's gap may be added to a body's lever, up to both. The body's spin swings
+// that part of the gap along a tangent, which at a fast spin would open the joint faster than it is closed.
+func (m *Articulation) mostHalves(b *body) float64 {
+	turn := math.Abs(b.before.w) * m.env.H
+	return maxSeriesTurn / atLeast(turn, maxSeriesTurn/2)
 }
 
 // maxSeriesTurn is the turn in a substep, in radians, past which the Taylor series of a curvature does not hold.

@@ -20,8 +20,8 @@ func (m *Articulation) prepareJoint(j *joint) {
 	j.reachA, j.reachB = geom.V(frame.ArmAX, frame.ArmAY).Len(), geom.V(frame.ArmBX, frame.ArmBY).Len()
 	m.updateJointAxes(j)
 	across, along, angle := j.firstAxis+acrossAxis, j.firstAxis+alongAxis, j.firstAxis+angleAxis
-	linear := float64(rigidity * m.mass)
-	angular := rigidity * (m.inertia + float64(m.mass*(j.armA.LenSq()+j.armB.LenSq())))
+	linear := float64(rigidity * m.heldMass)
+	angular := rigidity * (m.heldInertia + float64(m.mass*(j.armA.LenSq()+j.armB.LenSq())))
 	settings := &env.JointRows[j.Index]
 	switch j.Kind {
 	case record.Distance:
@@ -31,6 +31,8 @@ func (m *Articulation) prepareJoint(j *joint) {
 		c := &env.Couplings[j.Index]
 		if c.Along != 0 { // a rack's coordinate is a length
 			angular = linear + angular/(c.TurnB*c.TurnB)
+		} else {
+			angular = rigidity * (j.load + float64(m.mass*(j.armA.LenSq()+j.armB.LenSq())))
 		}
 		m.addFreedom(j, along, &settings.Linear, angular)
 	case record.Pulley:

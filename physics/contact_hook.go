@@ -33,9 +33,9 @@ type PendingContact struct {
 // touch and has an awake body. That is once in a step, or in each of its inner steps. A call does not mean that the
 // shapes will meet: [World.Events] says which did. Sleep keeps the last answer, so wake a body if its answer changes.
 //
-// The hook must not keep its argument, and may read the world but not change it. Step, Restore and the calls that change
-// bodies, shapes, joints, fields or water return ErrInvalid there. Events, contacts and snapshots mean nothing until
-// the step is over.
+// The hook must not keep its argument, and may read the world but not change it. Step, Restore, KeepHistory and the calls
+// that change bodies, shapes, joints, fields, water, emitters or sinks return ErrInvalid there. Events, contacts and
+// snapshots mean nothing until the step is over.
 func (w *World) SetContactHook(hook func(*PendingContact)) {
 	if w.hook.user, w.hook.ask = hook, nil; hook != nil {
 		w.hook.ask = w.askHook

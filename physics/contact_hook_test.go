@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -189,6 +190,12 @@ func TestAHookCannotChangeTheWorld(t *testing.T) {
 	b := f.at(0, 0.5, physics.Box(1, 1).WithContactHook())
 	hinge, err := f.AddJoint(physics.RevoluteJoint{B: b})
 	f.must(err)
+	drain := physics.SinkDef{Region: geom.AABB{Min: v(50, 50), Max: v(51, 51)}}
+	sink, err := f.AddSink(drain)
+	f.must(err)
+	spout := physics.EmitterDef{Shape: physics.Circle(0.1), Region: geom.AABB{Min: v(60, 60), Max: v(61, 61)}, Rate: 1}
+	emitter, err := f.AddEmitter(spout)
+	f.must(err)
 	saved, calls := f.AppendSnapshot(nil), 0
 	f.SetContactHook(func(c *physics.PendingContact) {
 		calls++
@@ -199,7 +206,9 @@ func TestAHookCannotChangeTheWorld(t *testing.T) {
 			f.AddBatch(bodyDef{}, physics.Circle(1), &physics.Batch{}), f.RemoveBodies([]physics.Body{b}),
 			f.SetVelocities([]physics.Body{b}, []vec{{X: 1}}), f.ApplyForces([]physics.Body{b}, []vec{{X: 1}}),
 			f.Explode(physics.Explosion{Radius: 1}), errorOf(f.AddField(physics.UniformField{})),
-			f.MoveCharacter(&physics.Character{Shape: physics.Circle(1)}, dt),
+			f.MoveCharacter(&physics.Character{Shape: physics.Circle(1)}, dt), errorOf(f.KeepHistory(3)),
+			errorOf(f.AddSink(drain)), f.SetSink(sink, drain), f.RemoveSink(sink),
+			errorOf(f.AddEmitter(spout)), f.SetEmitter(emitter, spout), f.RemoveEmitter(emitter),
 		} {
 			if !errors.Is(err, physics.ErrInvalid) {
 				t.Errorf("call %d gives %v, want ErrInvalid", i, err)
@@ -212,4 +221,6 @@ func TestAHookCannotChangeTheWorld(t *testing.T) {
 	if f.steps(1); calls != 1 || len(f.Events().Began) != 1 || len(slices.Collect(f.Contacts(b))) != 1 {
 		t.Errorf("after %d calls the events are %+v", calls, f.Events())
 	}
+	f.must(f.RemoveSink(sink))
+	f.must(f.RemoveEmitter(emitter))
 }

@@ -64,7 +64,7 @@ const maxEmitters = 1 << 16
 // AddEmitter adds an emitter.
 func (w *World) AddEmitter(def EmitterDef) (Emitter, error) {
 	f := &w.flow
-	k := check.Values{Err: w.checkEmitter(&def, &f.sites.points)}
+	k := check.Values{Err: cmp.Or(w.checkEmitter(&def, &f.sites.points), w.changeable())}
 	if k.Between("the number of emitters", float64(f.emitterHandles.Len()+1), 0, maxEmitters); k.Err != nil {
 		return Emitter{}, k.Err
 	}
@@ -88,7 +88,9 @@ func (w *World) SetEmitter(e Emitter, def EmitterDef) error {
 // RemoveEmitter removes an emitter. The bodies that it made stay.
 func (w *World) RemoveEmitter(e Emitter) error {
 	err := w.findEmitter(e)
-	w.flow.emitterHandles.Free(e.handle)
+	if err == nil {
+		w.flow.emitterHandles.Free(e.handle)
+	}
 	return err
 }
 
@@ -118,7 +120,7 @@ func (w *World) findEmitter(e Emitter) error {
 	if !w.flow.emitterHandles.Alive(e.handle) {
 		return fmt.Errorf("physics: %w: %v is not in this world", ErrStale, e)
 	}
-	return nil
+	return w.changeable()
 }
 
 // define copies a definition, and the points of its shape into the emitter's own memory.

@@ -46,7 +46,7 @@ const maxHistory = 1 << 16
 // KeepHistory returns an empty history that holds the last so many ticks that are saved in it. A world has one
 // history at a time: an earlier one is emptied, and can save no more.
 func (w *World) KeepHistory(ticks int) (*History, error) {
-	var k check.Values
+	k := check.Values{Err: w.changeable()}
 	if k.Between("ticks", float64(ticks), 1, maxHistory); k.Err != nil {
 		return nil, k.Err
 	}

@@ -31,7 +31,7 @@ func (j Joint) index() joint.Index { return joint.Index(j.handle.Index) }
 //
 // It refuses a [Motor] with a Speed and no MaxForce, a [Spring] with Damping or MaxForce and no Hertz, and a Target or
 // Bungee with no spring, since they would do nothing. The setters take those, as a way to switch off a live joint's motor
-// or spring.
+// or spring. It also refuses a [PulleyJoint] with neither anchor.
 func (w *World) AddJoint(def JointDef) (Joint, error) {
 	spec, err := w.checkedSpec(def)
 	k := check.Values{Err: err}

@@ -2,6 +2,7 @@ package physics_test
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"testing"
 
@@ -138,6 +139,51 @@ func TestAGearTrainHasItsReflectedInertia(t *testing.T) {
 	}
 }
 
+// The slowest wheel is driven so that the fastest reaches up to 2,000 rad/s, which is more than a turn in a substep.
+func TestHardDrivenGearsHoldAtAnyRatio(t *testing.T) {
+	for _, ratios := range [][]float64{{-200}, {-400}, {400}, {-1000}, {-1e4}, {-1.0 / 400}, {1e-4}, {-20, -20}, {-100, -100}, {-0.1, -0.1, -0.1}} {
+		for _, apart := range []float64{0, 3} { // whether the axles are given
+			f := newWorld(t, physics.Config{DisableSleep: true})
+			first, _, reflected := f.wheel(physics.Body{}, vec{}, 1)
+			wheels, speeds := []physics.Body{first}, []float64{1}
+			for i, ratio := range ratios {
+				at := v(3*float64(i+1), 0)
+				next, _, inertia := f.wheel(physics.Body{}, at, 0.5)
+				f.join(physics.GearJoint{A: wheels[i], B: next, Ratio: ratio, AxleA: at.Sub(v(apart, 0)), AxleB: at})
+				wheels, speeds = append(wheels, next), append(speeds, speeds[i]*ratio)
+				reflected += inertia * speeds[i+1] * speeds[i+1]
+			}
+			slow, fast := 0, len(ratios)
+			if math.Abs(speeds[fast]) < 1 {
+				slow, fast = fast, slow
+			}
+			acceleration := min(1/math.Abs(speeds[slow]), 1000/math.Abs(speeds[fast])) // of the first wheel
+			for range 120 {
+				f.must(f.ApplyTorque(wheels[slow], acceleration*reflected/speeds[slow]))
+				f.steps(1)
+			}
+			for i, wheel := range wheels {
+				what := fmt.Sprint("wheel ", i, " of ", ratios, " with axles ", apart, " apart")
+				f.near("the spin of "+what, f.state(wheel).Spin/(speeds[i]*acceleration), 2, 1e-3)
+				f.nearVec("the place of "+what, f.state(wheel).Position, v(3*float64(i), 0), 1e-5)
+			}
+		}
+	}
+}
+
+func TestAFastWheelStaysOnItsHinge(t *testing.T) {
+	for _, spin := range []float64{100, 700, -3000} {
+		bothWays(t, earth(), func(f fixture, ready func(physics.Body)) {
+			wheel, _, _ := f.wheel(physics.Body{}, vec{}, 0.5)
+			ready(wheel)
+			f.must(f.SetSpin(wheel, spin))
+			f.run(2)
+			f.near("the spin", f.state(wheel).Spin/spin, 1, 1e-6)
+			f.nearVec("the place", f.state(wheel).Position, vec{}, 1e-3)
+		})
+	}
+}
+
 func TestGearsDoNotDriftInThousandsOfTurns(t *testing.T) {
 	const ratio, spin = -math.Sqrt2, 250 // over half a turn in each step
 	bothWays(t, physics.Config{}, func(f fixture, ready func(physics.Body)) {
@@ -204,10 +250,35 @@ func TestCouplingsRefuseWhatCannotWork(t *testing.T) {
 	for _, def := range []physics.JointDef{
 		physics.GearJoint{A: a, B: b}, physics.GearJoint{B: b, Ratio: 1}, physics.GearJoint{A: a, B: b, Ratio: 1, Lead: math.NaN()},
 		physics.RackJoint{A: a, B: b, Axis: v(1, 0)}, physics.RackJoint{A: a, B: b, Radius: 1},
-		physics.PulleyJoint{B: b}, physics.PulleyJoint{A: a, B: b, Ratio: -1}, physics.PulleyJoint{A: a, B: b, Length: physics.Some(-1)},
+		physics.PulleyJoint{B: b, AnchorB: v(2, 0)}, physics.PulleyJoint{A: a, B: b, AnchorB: v(2, 0), Ratio: -1},
+		physics.PulleyJoint{A: a, B: b, AnchorB: v(2, 0), Length: physics.Some(-1)},
+		physics.PulleyJoint{A: a, B: b}, physics.PulleyJoint{A: a, B: b, GroundA: v(0, 5), GroundB: v(2, 5)},
 	} {
 		if _, err := f.AddJoint(def); !errors.Is(err, physics.ErrInvalid) {
 			t.Errorf("%+v gives %v", def, err)
 		}
 	}
+}
+
+func TestAJointMayWaitForALaterCall(t *testing.T) {
+	f := newWorld(t, physics.Config{})
+	drone := f.at(0, 9, physics.Circle(1))
+	f.must(f.SetMotor(f.join(physics.MotorJoint{B: drone}), physics.Motor{Speed: 2, MaxForce: 100}))
+	frame, door := f.scenery(physics.Circle(1)), f.scenery(physics.Circle(1))
+	f.join(physics.RevoluteJoint{A: frame, B: door})
+	f.must(f.SetKind(door, physics.Dynamic))
+	f.must(f.SetVelocity(door, v(1, 0)))
+	f.run(1)
+	f.near("the drone's spin", f.state(drone).Spin, 2, 1e-6)
+	f.nearVec("the door's place", f.state(door).Position, vec{}, 1e-6)
+}
+
+func TestAPulleyAtTheOriginCanBeCopied(t *testing.T) {
+	f := newWorld(t, earth())
+	a, b := f.weight(0, 0, 1), f.weight(0, 0, 1)
+	def := physics.PulleyJoint{A: a, B: b, AnchorA: v(0, -1), AnchorB: v(0, -2)} // over one peg
+	rope := f.join(def)
+	f.must(f.SetJoint(rope, physics.PulleyJoint{A: a, B: b, GroundA: v(0, 5), GroundB: v(2, 5)}))
+	live, _ := f.JointDef(rope)
+	f.join(live)
 }

@@ -10,7 +10,7 @@ import (
 // A new joint or field must not have a part that is set up but lacks the one number that makes it act. A live one may
 // have such a part, since that is how it is switched off, and its definition then marks the zero with check.Off.
 
-// checkComplete finds the first motor or spring of a new joint that could do nothing.
+// checkComplete finds the first motor, spring or rope of a new joint that could do nothing.
 func checkComplete(s *joint.Spec, k *check.Values) {
 	linear, angular := "Spring", "Spring"
 	if s.Type == joint.WeldType || s.Type == joint.MotorType {
@@ -37,6 +37,15 @@ func checkComplete(s *joint.Spec, k *check.Values) {
 	if s.Velocity != (Vec{}) {
 		k.Needed("MaxForce", s.Linear.Motor.MaxForce, "the force with which the joint seeks its Velocity")
 	}
+	if isUnanchoredPulley(s) {
+		k.Needed("each of AnchorA and AnchorB", s.Anchor.X, "the points where the rope is tied to A and to B, with GroundA and GroundB for those that it runs over")
+	}
+}
+
+// isUnanchoredPulley reports whether a joint is a pulley with both anchors at the origin. Both ground points may be
+// there, as for a rope over one peg.
+func isUnanchoredPulley(s *joint.Spec) bool {
+	return s.Type == joint.PulleyType && s.Anchor == Vec{} && s.Offset == Vec{}
 }
 
 // countsOnSpring reports whether one of a joint's freedoms has a setting that acts only through its spring.
@@ -53,6 +62,7 @@ func markSwitchedOff(s *joint.Spec) {
 		f.Spring.Hertz = check.Off(f.Spring.Hertz, f.Spring != joint.Spring{} && s.Type != joint.MouseType || countsOnSpring(s, f))
 		f.Motor.MaxForce = check.Off(f.Motor.MaxForce, f.Motor.Speed != 0 || f == &s.Linear && s.Velocity != Vec{})
 	}
+	s.Anchor.X = check.Off(s.Anchor.X, isUnanchoredPulley(s))
 }
 
 // checkCompleteField finds a new field that could do nothing.

@@ -44,7 +44,7 @@ const maxSinks = 1 << 16
 
 // AddSink adds a sink.
 func (w *World) AddSink(def SinkDef) (Sink, error) {
-	f, k := &w.flow, check.Values{Err: def.check()}
+	f, k := &w.flow, check.Values{Err: cmp.Or(def.check(), w.changeable())}
 	if k.Between("the number of sinks", float64(f.sinkHandles.Len()+1), 0, maxSinks); k.Err != nil {
 		return Sink{}, k.Err
 	}
@@ -67,8 +67,10 @@ func (w *World) SetSink(s Sink, def SinkDef) error {
 // RemoveSink removes a sink.
 func (w *World) RemoveSink(s Sink) error {
 	err := w.findSink(s)
-	w.flow.sinkHandles.Free(s.handle)
-	w.flow.sinkIndex.current = false
+	if err == nil {
+		w.flow.sinkHandles.Free(s.handle)
+		w.flow.sinkIndex.current = false
+	}
 	return err
 }
 
@@ -102,5 +104,5 @@ func (w *World) findSink(s Sink) error {
 	if !w.flow.sinkHandles.Alive(s.handle) {
 		return fmt.Errorf("physics: %w: %v is not in this world", ErrStale, s)
 	}
-	return nil
+	return w.changeable()
 }

@@ -103,6 +103,7 @@ func (e *jointEntry) def(a, b physics.Body, anchorA, anchor geom.Vec) physics.Jo
 			Collide: e.Collide, BreakForce: e.BreakForce, BreakTorque: e.BreakTorque, UserData: e.UserData,
 		}
 	case "pulley":
+		anchorA.X = check.Off(anchorA.X, anchorA == anchor) // a saved world may have both at the origin
 		return physics.PulleyJoint{
 			A: a, B: b, AnchorA: anchorA, AnchorB: anchor, GroundA: e.GroundA, GroundB: e.GroundB, Ratio: e.Ratio, Length: e.Length,
 			Collide: e.Collide, BreakForce: e.BreakForce, UserData: e.UserData,

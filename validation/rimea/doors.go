@@ -26,7 +26,7 @@ func doors(r *Result, size Size) error {
 		}
 		r.within(fmt.Sprintf("Exits %s the doors: time with two doors over four (%.0f s, %.0f s)", place.name, two.seconds(), four.seconds()),
 			two.seconds()/four.seconds(), 1.6, 2.4)
-		curves = append(curves, four.departures("exits "+place.name+" the doors", ""), two.departures("", ""))
+		curves = append(curves, departures("exits "+place.name+" the doors", four.left), departures("", two.left))
 		fours = append(fours, four.seconds())
 	}
 	r.within("Longest of the three times with four doors over the shortest", slices.Max(fours)/slices.Min(fours), 1, 1.2)

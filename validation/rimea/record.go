@@ -52,20 +52,25 @@ func newRecord(sim *scene.Simulation) *record {
 // seconds returns when the last one left.
 func (rec *record) seconds() float64 { return rec.left[len(rec.left)-1].end }
 
-// departures returns the number who have left by an exit against time. The name "" stands for all exits.
-func (rec *record) departures(label, exit string) Curve {
+// leftBy returns those who took an exit, in the order of their leaving.
+func (rec *record) leftBy(exit string) (left []*person) {
+	for _, p := range rec.left {
+		if p.exit == exit {
+			left = append(left, p)
+		}
+	}
+	return left
+}
+
+// departures returns how many have left against time.
+func departures(label string, left []*person) Curve {
 	c := Curve{Label: label, Joined: true}
 	c.add(0, 0)
-	for _, p := range rec.left {
-		if exit == "" || p.exit == exit {
-			c.add(p.end, float64(len(c.X)))
-		}
+	for i, p := range left {
+		c.add(p.end, float64(i+1))
 	}
 	return c
 }
-
-// last returns a curve's last point.
-func (c *Curve) last() (x, measured float64) { return c.X[len(c.X)-1], c.Measured[len(c.X)-1] }
 
 // frames returns the samples that pass a test, by the moment at which they were taken.
 func (rec *record) frames(keep func(sample) bool) (frames [][]sample) {

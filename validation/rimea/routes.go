@@ -34,18 +34,20 @@ func assignedExits(r *Result, _ Size) error {
 	return nil
 }
 
-// exitChoice is test 11.
+// exitChoice is test 11, for both routings.
 func exitChoice(r *Result, size Size) error {
-	rec, err := file("11").set("count", 1000, size.pick(1000, 300)).evacuate(1)
-	if err != nil {
-		return err
+	room := file("11").set("count", 1000, size.pick(1000, 300))
+	for _, routing := range []string{"nearest", "quickest"} {
+		rec, err := room.set("routing", "nearest", routing).evacuate(1)
+		if err != nil {
+			return err
+		}
+		nearer := len(rec.leftBy("nearer"))
+		farther := len(rec.left) - nearer
+		r.row(fmt.Sprintf("Routing `%s`: people by the nearer exit and by the farther", routing),
+			fmt.Sprintf("%d, %d", nearer, farther), "most, and some", nearer > farther && farther > 0)
+		r.Plans = append(r.Plans, rec.plan("Every tenth path, routing "+routing, 10, byExit))
 	}
-	nearer, farther := rec.departures("nearer", "nearer"), rec.departures("farther", "farther")
-	_, near := nearer.last()
-	_, far := farther.last()
-	r.row("People by the nearer exit and by the farther", fmt.Sprintf("%g, %g", near, far), "most, and some", near > far && far > 0)
-	r.chart("People out by each exit", "time (s)", "people out", farther, nearer)
-	r.Plans = append(r.Plans, rec.plan("Every tenth path, by exit", 10, byExit))
 	return nil
 }
 
@@ -77,8 +79,12 @@ func crowdAtCorner(r *Result, size Size) error {
 		var curves []Curve
 		var own []float64
 		for i, exit := range exits {
-			curves = append(curves, rec.departures(exit, exit))
-			seconds, _ := curves[i].last()
+			left := rec.leftBy(exit)
+			if len(left) == 0 {
+				return fmt.Errorf("nobody left by the exit %q", exit)
+			}
+			seconds := left[len(left)-1].end
+			curves = append(curves, departures(exit, left))
 			times[i].add(seconds)
 			own = append(own, seconds)
 		}

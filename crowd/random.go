@@ -32,7 +32,7 @@ func (r *random) next() uint64 {
 }
 
 func (r *random) uniform(low, high float64) float64 {
-	return low + float64((high-low)*(float64(r.next()>>11)/(1<<53)))
+	return low + float64((high-low)*float64(float64(r.next()>>11)/(1<<53)))
 }
 
 // gaussian returns a standard normal variate, with the true tails that normal lacks. The method is Marsaglia's polar one.

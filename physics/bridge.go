@@ -3,10 +3,12 @@ package physics
 import (
 	"fmt"
 
+	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/bridge"
 	"github.com/jostle/jostle/internal/inspect"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/soa"
 )
 
 // bridgeAnchor hides the name of the field by which a World embeds it.
@@ -19,6 +21,34 @@ func (e engine) Steer() (workers *pool.Pool, columns *record.Columns, awake int)
 	w := e.w
 	w.store.Env.HasForces, w.pace.steered = 1, true
 	return w.store.Workers, &w.store.Env.Columns, int(w.store.Rows.Awake())
+}
+
+func (e engine) Workers() *pool.Pool { return e.w.store.Workers }
+
+func (e engine) StepInParts(dt float64, parts int, before func()) error {
+	return e.w.step(dt, parts, before)
+}
+
+func (e engine) Nudge(body record.BodyIndex, impulse Vec, angular float64) {
+	if s := e.w.store; s.IsAwake(body) {
+		e.w.changeMomentum(s.Row(body), s.Bodies[body].Locks().Free(impulse), angular)
+	}
+}
+
+func (e engine) Convex(shape int) geom.Convex { return e.w.store.Convex(&e.w.store.Shapes[shape]) }
+
+func (e engine) AddFields(x, y, vx, vy, ax, ay []float64, seconds float64, layers uint64) {
+	e.w.addFieldsOn(&FieldSample{X: x, Y: y, VX: vx, VY: vy, AX: ax, AY: ay}, seconds, layers)
+}
+
+func (e engine) AppendFields(numbers []float64, box geom.AABB) []float64 {
+	for index := range soa.Live[int32](&e.w.fields.handles) {
+		if f := &e.w.fields.list[index]; box.Overlaps(f.extent()) {
+			numbers = append(numbers, f.Region.Min.X, f.Region.Min.Y, f.Region.Max.X, f.Region.Max.Y, f.Center.X, f.Center.Y,
+				f.Strength, f.Radius, f.Core, float64(f.Ignore>>32), float64(uint32(f.Ignore)), float64(f.Falloff), float64(f.kind))
+		}
+	}
+	return numbers
 }
 
 func (e engine) RestoreAtScale(snapshot []byte, unitsPerMeter float64) error {

@@ -28,7 +28,9 @@ func (w *World) SetCustomField(field func(FieldSample)) { w.customField = field 
 
 // addFields adds the built-in fields to a sample. Wind acts as it would over the given seconds, so that no drag is
 // too strong for the step.
-func (w *World) addFields(s *FieldSample, seconds float64) {
+func (w *World) addFields(s *FieldSample, seconds float64) { w.addFieldsOn(s, seconds, 0) }
+
+func (w *World) addFieldsOn(s *FieldSample, seconds float64, layers uint64) {
 	if len(s.X) == 0 || w.fields.handles.Len() == 0 {
 		return
 	}
@@ -40,7 +42,7 @@ func (w *World) addFields(s *FieldSample, seconds float64) {
 		f := &w.fields.list[index]
 		if _, alive := w.fields.handles.At(uint32(index)); alive &&
 			(w.fields.handles.Len() == 1 || w.store.IsPeriodic() || bounds.Overlaps(f.extent())) {
-			w.addField(f, s, seconds)
+			w.addField(f, s, seconds, layers)
 		}
 	}
 }
@@ -53,14 +55,22 @@ func boundsOf(x, y []float64) geom.AABB {
 	return box
 }
 
-func (w *World) addField(f *field, s *FieldSample, seconds float64) {
+// layersAt returns the layers of a sample's body, or the given ones if the sample is not of bodies.
+func (w *World) layersAt(s *FieldSample, i int, layers uint64) uint64 {
+	if s.Bodies == nil {
+		return layers
+	}
+	return w.layersOf(s.Bodies[i])
+}
+
+func (w *World) addField(f *field, s *FieldSample, seconds float64, layers uint64) {
 	bounded, drag := f.Region != geom.AABB{}, 0.0
 	if f.kind == windField {
 		drag = w.steppedDrag(f.Strength, seconds)
 	}
 	for i := range s.X {
 		p := V(s.X[i], s.Y[i])
-		if bounded && !f.Region.Contains(geom.AABB{Min: p, Max: p}) || f.Ignore != 0 && w.layersOf(s.Bodies[i])&^f.Ignore == 0 {
+		if bounded && !f.Region.Contains(geom.AABB{Min: p, Max: p}) || f.Ignore != 0 && w.layersAt(s, i, layers)&^f.Ignore == 0 {
 			continue
 		}
 		a := f.Center

@@ -147,9 +147,13 @@ func (w *World) addForce(row record.Row, force Vec, torque float64) {
 func (w *World) addImpulse(row record.Row, linear Vec, angular float64) {
 	linear = w.store.LocksAt(row).Free(linear)
 	if row, ok := w.pushed(row, linear, angular); ok {
-		c := &w.store.Env.Columns
-		v := w.store.Velocity(row).AddScaled(linear, c.InvMass[row])
-		c.VX[row], c.VY[row] = check.Capped(v.X), check.Capped(v.Y)
-		c.Spin[row] = check.Capped(c.Spin[row] + float64(angular*c.InvInertia[row]))
+		w.changeMomentum(row, linear, angular)
 	}
+}
+
+func (w *World) changeMomentum(row record.Row, linear Vec, angular float64) {
+	c := &w.store.Env.Columns
+	v := w.store.Velocity(row).AddScaled(linear, c.InvMass[row])
+	c.VX[row], c.VY[row] = check.Capped(v.X), check.Capped(v.Y)
+	c.Spin[row] = check.Capped(c.Spin[row] + float64(angular*c.InvInertia[row]))
 }

@@ -28,12 +28,13 @@ type pace struct {
 	steered    bool    // a crowd applies the forces, and walkers are meant to be soft, so those are no load
 }
 
-// divideStep chooses the inner steps and substeps of a step.
-func (w *World) divideStep(dt float64) {
+// divideStep chooses the inner steps and substeps of a step. The inner steps are a multiple of parts.
+func (w *World) divideStep(dt float64, parts int) {
 	config, p := &w.config, &w.pace
-	p.dt, p.innerSteps, p.substeps = dt, 1, config.Substeps
+	p.dt, p.innerSteps, p.substeps = dt, parts, config.Substeps
 	if p.substeps == 0 {
 		p.innerSteps = int(min(max(math.Round(dt*math.Sqrt(w.typicalFall()/tuning.InnerStepFall)), 1), tuning.MaxInnerSteps))
+		p.innerSteps = (p.innerSteps + parts - 1) / parts * parts
 		inner, wanted := dt/float64(p.innerSteps), 0.0
 		if config.Gravity != (Vec{}) {
 			wanted = min(inner*tuning.SubstepRate, tuning.MaxPlainSubsteps)

@@ -8,7 +8,10 @@ import (
 )
 
 // Step advances the world by dt seconds. A steady dt gives the best results. A dt of 0 changes nothing.
-func (w *World) Step(dt float64) error {
+func (w *World) Step(dt float64) error { return w.step(dt, 1, nil) }
+
+// step lets a layer above, such as a fluid, act at the start of each of some equal parts of the step.
+func (w *World) step(dt float64, parts int, before func()) error {
 	k := check.Values{Err: w.changeable()}
 	if dt != 0 {
 		k.Between("dt", dt, tuning.MinDt, tuning.MaxDt)
@@ -18,8 +21,11 @@ func (w *World) Step(dt float64) error {
 	}
 	w.store.Workers.Hold(true)
 	defer w.store.Workers.Hold(false)
-	w.begin(dt)
+	w.begin(dt, parts)
 	for step := range w.pace.innerSteps {
+		if before != nil && step%(w.pace.innerSteps/parts) == 0 {
+			before()
+		}
 		w.innerStep(step)
 	}
 	w.finishCharacters()
@@ -27,7 +33,7 @@ func (w *World) Step(dt float64) error {
 }
 
 // begin does what a step needs only once, however many inner steps it has.
-func (w *World) begin(dt float64) {
+func (w *World) begin(dt float64, parts int) {
 	w.store.BeginStep()
 	w.joints.Handles.Tidy(nil)
 	w.shrink()
@@ -35,7 +41,7 @@ func (w *World) begin(dt float64) {
 	w.stopIdleCharacters()
 	w.listRides()
 	w.clock = stageClock{}
-	if w.divideStep(dt); w.pace.innerSteps > 1 {
+	if w.divideStep(dt, parts); w.pace.innerSteps > 1 {
 		w.beginInnerSteps()
 	}
 }

@@ -143,7 +143,7 @@ func (g *game) steer(in input) {
 		hero.Velocity, hero.Inherited = physics.V(0, climbSpeed*in.y), physics.Vec{}
 		return
 	}
-	hero.Velocity.Y -= gravity * (1 - g.wet.Share/afloat) * dt
+	hero.Velocity.Y -= float64(gravity * (1 - float64(g.wet.Share/afloat)) * dt)
 	if g.swimming() {
 		slip := physics.V(in.x, in.y).Scale(swimSpeed).Sub(hero.Velocity)
 		hero.Velocity = hero.Velocity.AddScaled(slip, waterDrag*g.wet.Share*dt)

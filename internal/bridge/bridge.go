@@ -1,4 +1,4 @@
-// Package bridge lets this module's upper packages (crowd, scene, viewer) reach into a physics.World, with no
+// Package bridge lets this module's upper packages (crowd, fluid, scene, viewer) reach into a physics.World, with no
 // exported name that a user could call or would see in the reference.
 package bridge
 
@@ -14,6 +14,19 @@ type Engine interface {
 	// Steer lends the workers and the body columns to a layer that drives the bodies, as a crowd does.
 	// Rows below awake are those that the next step moves, and a force may be added to them directly.
 	Steer() (workers *pool.Pool, columns *record.Columns, awake int)
+	// Workers lends the workers.
+	Workers() *pool.Pool
+	// StepInParts is World.Step in at least so many inner steps. It calls before at the start of each part, which may
+	// read the world and call Nudge.
+	StepInParts(dt float64, parts int, before func()) error
+	// Nudge gives an awake body an impulse, and does not restart its time to sleep.
+	Nudge(body record.BodyIndex, impulse geom.Vec, angular float64)
+	// Convex returns the geometry of a live shape, which lasts until the world changes.
+	Convex(shape int) geom.Convex
+	// AddFields adds the accelerations of the world's fields at some points, which last for some seconds. Workers may call it.
+	AddFields(x, y, vx, vy, ax, ay []float64, seconds float64, layers uint64)
+	// AppendFields appends numbers that change whenever a field that reaches into a box does.
+	AppendFields(numbers []float64, box geom.AABB) []float64
 	// RestoreAtScale is World.Restore, but refuses a snapshot with another Config.UnitsPerMeter.
 	RestoreAtScale(snapshot []byte, unitsPerMeter float64) error
 	// HasCustomField reports whether a step calls user code, which no file can hold.

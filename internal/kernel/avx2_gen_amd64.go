@@ -20,6 +20,12 @@ func avx2() *Set {
 		Fly:     flyAVX2,
 		Reuse:   reuseAVX2,
 		Collide: collideAVX2,
+		Sift:    siftFluidAVX2,
+		Measure: measureFluidAVX2,
+		Cohere:  cohereFluidAVX2,
+		Prime:   primeFluidAVX2,
+		Press:   pressFluidAVX2,
+		Push:    pushFluidAVX2,
 		Constraints: [record.KindCount]Constraint{
 			record.Servo: {
 				Stride:  196,
@@ -184,6 +190,60 @@ func collideAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 	if len(batches) > 0 {
 		_ = data[len(batches)*4-1]
 		collideAssembly(unsafe.Pointer(env), unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))
+	}
+}
+
+//go:noescape
+func siftFluidAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func siftFluidAVX2(env *record.Fluid, first, end int) {
+	if first < end {
+		siftFluidAssembly(unsafe.Pointer(env), nil, nil, first*8, (end-first)/record.Width)
+	}
+}
+
+//go:noescape
+func measureFluidAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func measureFluidAVX2(env *record.Fluid, first, end int) {
+	if first < end {
+		measureFluidAssembly(unsafe.Pointer(env), nil, nil, first*8, (end-first)/record.Width)
+	}
+}
+
+//go:noescape
+func cohereFluidAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func cohereFluidAVX2(env *record.Fluid, first, end int) {
+	if first < end {
+		cohereFluidAssembly(unsafe.Pointer(env), nil, nil, first*8, (end-first)/record.Width)
+	}
+}
+
+//go:noescape
+func primeFluidAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func primeFluidAVX2(env *record.Fluid, first, end int) {
+	if first < end {
+		primeFluidAssembly(unsafe.Pointer(env), nil, nil, first*8, (end-first)/record.Width)
+	}
+}
+
+//go:noescape
+func pressFluidAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func pressFluidAVX2(env *record.Fluid, first, end int) {
+	if first < end {
+		pressFluidAssembly(unsafe.Pointer(env), nil, nil, first*8, (end-first)/record.Width)
+	}
+}
+
+//go:noescape
+func pushFluidAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func pushFluidAVX2(env *record.Fluid, first, end int) {
+	if first < end {
+		pushFluidAssembly(unsafe.Pointer(env), nil, nil, first*8, (end-first)/record.Width)
 	}
 }
 

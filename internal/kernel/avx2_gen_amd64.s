@@ -6440,6 +6440,530 @@ unless2903:
 	VZEROUPPER
 	RET
 
+// func siftFluidAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX
+TEXT ·siftFluidAssembly(SB), $96-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ offset+24(FP), SI
+	MOVQ 536(BX), DX
+	MOVQ 560(BX), R8
+	MOVQ 584(BX), R9
+	MOVQ 560(BX), R9
+	MOVQ 128(BX), R11
+	MOVQ 152(BX), R12
+
+group:
+	MOVQ         128(BX), DI
+	VMOVUPD      (DI)(SI*1), Y0
+	VMOVUPD      Y0, (SP)
+	MOVQ         152(BX), DI
+	VMOVUPD      (DI)(SI*1), Y0
+	VMOVUPD      Y0, 32(SP)
+	VBROADCASTSD (BX), Y0
+	VMULPD       Y0, Y0, Y0
+	VMOVUPD      Y0, 64(SP)
+	MOVL         (DX), R10
+	ADDQ         $0x00000004, DX
+	XORL         R14, R14
+
+neighbor:
+	MOVL         (R8), AX
+	VBROADCASTSD (R11)(AX*8), Y0
+	VSUBPD       (SP), Y0, Y0
+	VBROADCASTSD (R12)(AX*8), Y1
+	VSUBPD       32(SP), Y1, Y1
+	VMULPD       Y0, Y0, Y0
+	VMULPD       Y1, Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VCMPPD       $0x11, 64(SP), Y0, Y0
+	MOVL         AX, (R9)(R14*4)
+	VMOVMSKPD    Y0, AX
+	CMPL         AX, $0x01
+	SBBL         $-1, R14
+	ADDQ         $0x00000004, R8
+	DECL         R10
+	JNZ          neighbor
+	MOVL         R14, -4(DX)
+	LEAQ         (R9)(R14*4), R9
+	ADDQ         $0x00000020, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
+// func measureFluidAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX
+TEXT ·measureFluidAssembly(SB), $320-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ offset+24(FP), SI
+	MOVQ 536(BX), DX
+	MOVQ 560(BX), R8
+	MOVQ 584(BX), R9
+	MOVQ 128(BX), R11
+	MOVQ 152(BX), R12
+	MOVQ 176(BX), R13
+	MOVQ 200(BX), R14
+
+group:
+	MOVQ         128(BX), DI
+	VMOVUPD      (DI)(SI*1), Y0
+	VMOVUPD      Y0, (SP)
+	MOVQ         152(BX), DI
+	VMOVUPD      (DI)(SI*1), Y0
+	VMOVUPD      Y0, 32(SP)
+	MOVQ         176(BX), DI
+	VMOVUPD      (DI)(SI*1), Y0
+	VMOVUPD      Y0, 64(SP)
+	MOVQ         200(BX), DI
+	VMOVUPD      (DI)(SI*1), Y0
+	VMOVUPD      Y0, 96(SP)
+	MOVQ         296(BX), DI
+	VMOVUPD      (DI)(SI*1), Y0
+	VMOVUPD      Y0, 128(SP)
+	VBROADCASTSD 8(BX), Y0
+	VMOVUPD      Y0, 160(SP)
+	VBROADCASTSD 24(BX), Y0
+	VMOVUPD      Y0, 192(SP)
+	VBROADCASTSD 56(BX), Y0
+	VMOVUPD      Y0, 224(SP)
+	VBROADCASTSD 8(BX), Y0
+	VMULPD       Y0, Y0, Y0
+	VMOVUPD      constants<>+0(SB), Y1
+	VDIVPD       Y0, Y1, Y1
+	VMOVUPD      Y1, 256(SP)
+	VBROADCASTSD 48(BX), Y0
+	VBROADCASTSD 56(BX), Y1
+	VADDPD       Y1, Y0, Y1
+	VBROADCASTSD 24(BX), Y0
+	VMULPD       Y0, Y1, Y1
+	VBROADCASTSD 16(BX), Y0
+	VDIVPD       Y0, Y1, Y1
+	VMOVUPD      Y1, 288(SP)
+	VXORPD       Y15, Y15, Y15
+	VXORPD       Y14, Y14, Y14
+	VXORPD       Y13, Y13, Y13
+	VXORPD       Y12, Y12, Y12
+	VXORPD       Y11, Y11, Y11
+	VXORPD       Y10, Y10, Y10
+	MOVL         (DX), R10
+	ADDQ         $0x00000004, DX
+
+neighbor:
+	MOVL         (R8), AX
+	VMOVUPD      (SP), Y0
+	VBROADCASTSD (R11)(AX*8), Y1
+	VSUBPD       Y1, Y0, Y0
+	VMOVUPD      32(SP), Y1
+	VBROADCASTSD (R12)(AX*8), Y2
+	VSUBPD       Y2, Y1, Y1
+	VBROADCASTSD (R13)(AX*8), Y2
+	VSUBPD       64(SP), Y2, Y2
+	VBROADCASTSD (R14)(AX*8), Y3
+	VSUBPD       96(SP), Y3, Y3
+	VMULPD       224(SP), Y2, Y4
+	VMULPD       224(SP), Y3, Y5
+	VSUBPD       Y4, Y0, Y4
+	VSUBPD       Y5, Y1, Y5
+	VMULPD       Y4, Y4, Y6
+	VMULPD       Y5, Y5, Y7
+	VADDPD       Y7, Y6, Y6
+	VSQRTPD      Y6, Y6
+	VMULPD       160(SP), Y6, Y6
+	VMULPD       Y0, Y0, Y0
+	VMULPD       Y1, Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VCMPPD       $0x11, 256(SP), Y0, Y0
+	VMOVUPD      constants<>+0(SB), Y1
+	VSUBPD       Y6, Y1, Y1
+	VMAXPD       constants<>+32(SB), Y1, Y1
+	VANDPD       Y1, Y0, Y0
+	VMULPD       Y0, Y0, Y1
+	VMULPD       Y0, Y1, Y1
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y5, Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       192(SP), Y1, Y3
+	VMULPD       Y3, Y4, Y7
+	VMULPD       Y3, Y5, Y3
+	VCVTPD2PSY   Y7, X8
+	VMOVUPS      X8, (R9)
+	VCVTPD2PSY   Y3, X7
+	VMOVUPS      X7, 16(R9)
+	MOVQ         296(BX), DI
+	VBROADCASTSD (DI)(AX*8), Y3
+	VMINPD       128(SP), Y3, Y3
+	VMULPD       Y3, Y2, Y3
+	VMULPD       Y1, Y3, Y3
+	VMULPD       Y3, Y4, Y4
+	VMULPD       Y3, Y5, Y5
+	VMULPD       constants<>+800(SB), Y6, Y6
+	VADDPD       constants<>+0(SB), Y6, Y6
+	VMULPD       Y6, Y0, Y0
+	VMULPD       288(SP), Y2, Y2
+	VADDPD       Y2, Y0, Y0
+	VMULPD       Y0, Y1, Y1
+	VCVTPS2PD    (R9), Y0
+	VMULPD       Y0, Y0, Y2
+	VCVTPS2PD    16(R9), Y3
+	VMULPD       Y3, Y3, Y6
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y1, Y15, Y15
+	VADDPD       Y0, Y14, Y14
+	VADDPD       Y3, Y13, Y13
+	VADDPD       Y2, Y12, Y12
+	VADDPD       Y4, Y11, Y11
+	VADDPD       Y5, Y10, Y10
+	ADDQ         $0x00000004, R8
+	ADDQ         $0x00000020, R9
+	DECL         R10
+	JNZ          neighbor
+	VBROADCASTSD 16(BX), Y0
+	VMOVAPD      Y15, Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         320(BX), DI
+	VMOVUPD      Y1, (DI)(SI*1)
+	VMOVAPD      Y14, Y0
+	MOVQ         344(BX), DI
+	VMOVUPD      Y0, (DI)(SI*1)
+	VMOVAPD      Y13, Y0
+	MOVQ         368(BX), DI
+	VMOVUPD      Y0, (DI)(SI*1)
+	VMOVAPD      Y12, Y0
+	MOVQ         392(BX), DI
+	VMOVUPD      Y0, (DI)(SI*1)
+	VMOVAPD      Y11, Y0
+	MOVQ         464(BX), DI
+	VMOVUPD      Y0, (DI)(SI*1)
+	VMOVAPD      Y10, Y0
+	MOVQ         488(BX), DI
+	VMOVUPD      Y0, (DI)(SI*1)
+	VBROADCASTSD 32(BX), Y0
+	MOVQ         416(BX), DI
+	VMOVUPD      Y0, (DI)(SI*1)
+	VBROADCASTSD 40(BX), Y0
+	MOVQ         440(BX), DI
+	VMOVUPD      Y0, (DI)(SI*1)
+	ADDQ         $0x00000020, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
+// func cohereFluidAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX
+TEXT ·cohereFluidAssembly(SB), $128-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ offset+24(FP), SI
+	MOVQ 536(BX), DX
+	MOVQ 560(BX), R8
+	MOVQ 584(BX), R9
+	MOVQ 128(BX), R11
+	MOVQ 152(BX), R12
+	MOVQ 512(BX), R13
+
+group:
+	MOVQ         128(BX), DI
+	VMOVUPD      (DI)(SI*1), Y0
+	VMOVUPD      Y0, (SP)
+	MOVQ         152(BX), DI
+	VMOVUPD      (DI)(SI*1), Y0
+	VMOVUPD      Y0, 32(SP)
+	MOVQ         512(BX), DI
+	VMOVUPD      (DI)(SI*1), Y0
+	VMOVUPD      Y0, 64(SP)
+	VBROADCASTSD 8(BX), Y0
+	VMOVUPD      Y0, 96(SP)
+	VXORPD       Y15, Y15, Y15
+	VXORPD       Y14, Y14, Y14
+	MOVL         (DX), R10
+	ADDQ         $0x00000004, DX
+
+neighbor:
+	MOVL         (R8), AX
+	VBROADCASTSD (R11)(AX*8), Y0
+	VSUBPD       (SP), Y0, Y0
+	VBROADCASTSD (R12)(AX*8), Y1
+	VSUBPD       32(SP), Y1, Y1
+	VMULPD       Y0, Y0, Y2
+	VMULPD       Y1, Y1, Y3
+	VADDPD       Y3, Y2, Y2
+	VSQRTPD      Y2, Y2
+	VMULPD       96(SP), Y2, Y2
+	VMINPD       constants<>+0(SB), Y2, Y2
+	VBROADCASTSD (R13)(AX*8), Y3
+	VCMPPD       $0x11, 64(SP), Y3, Y4
+	VMOVUPD      64(SP), Y5
+	VCMPPD       $0x11, Y3, Y5, Y5
+	VORPD        Y5, Y4, Y4
+	VMOVUPD      constants<>+0(SB), Y3
+	VSUBPD       Y2, Y3, Y3
+	VMULPD       Y3, Y2, Y2
+	VMULPD       Y2, Y2, Y2
+	VBLENDVPD    Y4, constants<>+32(SB), Y2, Y4
+	VMULPD       Y4, Y0, Y0
+	VMULPD       Y4, Y1, Y1
+	VADDPD       Y0, Y15, Y15
+	VADDPD       Y1, Y14, Y14
+	ADDQ         $0x00000004, R8
+	ADDQ         $0x00000020, R9
+	DECL         R10
+	JNZ          neighbor
+	MOVQ         272(BX), DI
+	VMOVUPD      (DI)(SI*1), Y0
+	VMULPD       64(SP), Y0, Y0
+	VMOVAPD      Y15, Y1
+	VMULPD       Y1, Y0, Y1
+	VMOVAPD      Y14, Y2
+	VMULPD       Y2, Y0, Y2
+	MOVQ         416(BX), DI
+	VMOVUPD      (DI)(SI*1), Y0
+	VADDPD       Y0, Y1, Y0
+	MOVQ         440(BX), DI
+	VMOVUPD      (DI)(SI*1), Y1
+	VADDPD       Y1, Y2, Y1
+	MOVQ         416(BX), DI
+	VMOVUPD      Y0, (DI)(SI*1)
+	MOVQ         440(BX), DI
+	VMOVUPD      Y1, (DI)(SI*1)
+	ADDQ         $0x00000020, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
+// func primeFluidAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX
+TEXT ·primeFluidAssembly(SB), $0-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ offset+24(FP), SI
+
+group:
+	VMOVUPD      constants<>+672(SB), Y0
+	MOVQ         320(BX), DI
+	VMOVUPD      (DI)(SI*1), Y1
+	VADDPD       Y1, Y0, Y1
+	MOVQ         224(BX), DI
+	VMOVUPD      (DI)(SI*1), Y0
+	VMAXPD       constants<>+32(SB), Y0, Y0
+	VBROADCASTSD 88(BX), Y2
+	VADDPD       Y2, Y0, Y0
+	VMINPD       Y0, Y1, Y1
+	VMOVUPD      Y1, (DI)(SI*1)
+	MOVQ         344(BX), DI
+	VMOVUPD      (DI)(SI*1), Y0
+	VMULPD       Y0, Y0, Y0
+	MOVQ         368(BX), DI
+	VMOVUPD      (DI)(SI*1), Y1
+	VMULPD       Y1, Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	MOVQ         392(BX), DI
+	VMOVUPD      (DI)(SI*1), Y1
+	VADDPD       Y1, Y0, Y1
+	VBROADCASTSD 80(BX), Y0
+	VDIVPD       Y1, Y0, Y0
+	VBROADCASTSD 72(BX), Y1
+	VMINPD       Y1, Y0, Y0
+	VMOVUPD      Y0, (DI)(SI*1)
+	ADDQ         $0x00000020, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
+// func pressFluidAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX
+TEXT ·pressFluidAssembly(SB), $0-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ offset+24(FP), SI
+	MOVQ 536(BX), DX
+	MOVQ 560(BX), R8
+	MOVQ 584(BX), R9
+	MOVQ 176(BX), R11
+	MOVQ 200(BX), R12
+
+group:
+	VXORPD Y15, Y15, Y15
+	VXORPD Y14, Y14, Y14
+	MOVL   (DX), R10
+	ADDQ   $0x00000004, DX
+
+neighbor:
+	MOVL         (R8), AX
+	VBROADCASTSD (R11)(AX*8), Y0
+	VCVTPS2PD    (R9), Y1
+	VMULPD       Y1, Y0, Y1
+	VBROADCASTSD (R12)(AX*8), Y0
+	VCVTPS2PD    16(R9), Y2
+	VMULPD       Y2, Y0, Y2
+	VADDPD       Y1, Y15, Y15
+	VADDPD       Y2, Y14, Y14
+	ADDQ         $0x00000004, R8
+	ADDQ         $0x00000020, R9
+	DECL         R10
+	JNZ          neighbor
+	MOVQ         344(BX), DI
+	VMOVUPD      (DI)(SI*1), Y0
+	MOVQ         176(BX), DI
+	VMOVUPD      (DI)(SI*1), Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         368(BX), DI
+	VMOVUPD      (DI)(SI*1), Y0
+	MOVQ         200(BX), DI
+	VMOVUPD      (DI)(SI*1), Y2
+	VMULPD       Y2, Y0, Y2
+	VADDPD       Y2, Y1, Y1
+	VMOVAPD      Y14, Y0
+	VMOVAPD      Y15, Y2
+	VADDPD       Y2, Y0, Y2
+	VSUBPD       Y2, Y1, Y1
+	MOVQ         320(BX), DI
+	VMOVUPD      (DI)(SI*1), Y0
+	VADDPD       Y0, Y1, Y1
+	VBROADCASTSD 48(BX), Y0
+	VMULPD       Y0, Y1, Y0
+	MOVQ         224(BX), DI
+	VMOVUPD      (DI)(SI*1), Y2
+	VADDPD       Y2, Y0, Y2
+	VMOVUPD      Y2, (DI)(SI*1)
+	VMAXPD       constants<>+32(SB), Y2, Y0
+	MOVQ         248(BX), DI
+	VMOVUPD      (DI)(SI*1), Y3
+	VSUBPD       Y3, Y0, Y0
+	VBROADCASTSD 112(BX), Y3
+	VMULPD       Y3, Y0, Y0
+	VMOVUPD      (DI)(SI*1), Y3
+	VADDPD       Y3, Y0, Y3
+	VMOVUPD      Y3, (DI)(SI*1)
+	VBROADCASTSD 96(BX), Y0
+	VMULPD       Y0, Y1, Y1
+	VADDPD       Y1, Y2, Y2
+	VBROADCASTSD 104(BX), Y0
+	VMULPD       Y0, Y3, Y3
+	VSUBPD       Y3, Y2, Y2
+	VMAXPD       constants<>+32(SB), Y2, Y2
+	MOVQ         392(BX), DI
+	VMOVUPD      (DI)(SI*1), Y0
+	VMULPD       Y0, Y2, Y2
+	MOVQ         320(BX), DI
+	VMOVUPD      Y2, (DI)(SI*1)
+	ADDQ         $0x00000020, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
+// func pushFluidAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX
+TEXT ·pushFluidAssembly(SB), $0-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ offset+24(FP), SI
+	MOVQ 536(BX), DX
+	MOVQ 560(BX), R8
+	MOVQ 584(BX), R9
+	MOVQ 320(BX), R11
+
+group:
+	VXORPD Y15, Y15, Y15
+	VXORPD Y14, Y14, Y14
+	MOVL   (DX), R10
+	ADDQ   $0x00000004, DX
+
+neighbor:
+	MOVL         (R8), AX
+	VBROADCASTSD (R11)(AX*8), Y0
+	VCVTPS2PD    (R9), Y1
+	VMULPD       Y1, Y0, Y1
+	VCVTPS2PD    16(R9), Y2
+	VMULPD       Y2, Y0, Y2
+	VADDPD       Y1, Y15, Y15
+	VADDPD       Y2, Y14, Y14
+	ADDQ         $0x00000004, R8
+	ADDQ         $0x00000020, R9
+	DECL         R10
+	JNZ          neighbor
+	MOVQ         320(BX), DI
+	VMOVUPD      (DI)(SI*1), Y0
+	MOVQ         344(BX), DI
+	VMOVUPD      (DI)(SI*1), Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         368(BX), DI
+	VMOVUPD      (DI)(SI*1), Y2
+	VMULPD       Y2, Y0, Y2
+	VMOVAPD      Y15, Y0
+	VADDPD       Y0, Y1, Y1
+	VMOVAPD      Y14, Y0
+	VADDPD       Y0, Y2, Y2
+	VBROADCASTSD 64(BX), Y0
+	MOVQ         464(BX), DI
+	VMOVUPD      (DI)(SI*1), Y3
+	VMULPD       Y3, Y0, Y3
+	MOVQ         488(BX), DI
+	VMOVUPD      (DI)(SI*1), Y4
+	VMULPD       Y4, Y0, Y4
+	VSUBPD       Y3, Y1, Y1
+	VSUBPD       Y4, Y2, Y2
+	MOVQ         272(BX), DI
+	VMOVUPD      (DI)(SI*1), Y0
+	VMULPD       Y0, Y1, Y1
+	VMULPD       Y0, Y2, Y2
+	MOVQ         416(BX), DI
+	VMOVUPD      (DI)(SI*1), Y0
+	VSUBPD       Y1, Y0, Y0
+	MOVQ         440(BX), DI
+	VMOVUPD      (DI)(SI*1), Y1
+	VSUBPD       Y2, Y1, Y1
+	VBROADCASTSD 48(BX), Y2
+	VMULPD       Y2, Y0, Y0
+	VMULPD       Y2, Y1, Y1
+	MOVQ         176(BX), DI
+	VMOVUPD      (DI)(SI*1), Y3
+	VADDPD       Y3, Y0, Y3
+	MOVQ         200(BX), DI
+	VMOVUPD      (DI)(SI*1), Y0
+	VADDPD       Y0, Y1, Y0
+	VBROADCASTSD 120(BX), Y1
+	VMINPD       Y1, Y3, Y3
+	VMOVUPD      constants<>+32(SB), Y4
+	VSUBPD       Y1, Y4, Y4
+	VMAXPD       Y4, Y3, Y3
+	VMINPD       Y1, Y0, Y0
+	VMOVUPD      constants<>+32(SB), Y4
+	VSUBPD       Y1, Y4, Y4
+	VMAXPD       Y4, Y0, Y0
+	MOVQ         176(BX), DI
+	VMOVUPD      Y3, (DI)(SI*1)
+	MOVQ         200(BX), DI
+	VMOVUPD      Y0, (DI)(SI*1)
+	VMULPD       Y2, Y3, Y3
+	VMULPD       Y2, Y0, Y0
+	MOVQ         128(BX), DI
+	VMOVUPD      (DI)(SI*1), Y1
+	VADDPD       Y1, Y3, Y1
+	MOVQ         152(BX), DI
+	VMOVUPD      (DI)(SI*1), Y2
+	VADDPD       Y2, Y0, Y2
+	MOVQ         128(BX), DI
+	VMOVUPD      Y1, (DI)(SI*1)
+	MOVQ         152(BX), DI
+	VMOVUPD      Y2, (DI)(SI*1)
+	ADDQ         $0x00000020, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
 // func servoPrepareAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX, MMX+
 TEXT ·servoPrepareAssembly(SB), $256-40

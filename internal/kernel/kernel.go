@@ -27,7 +27,17 @@ type Set struct {
 	Collide Pass // from a new local manifold, to which the impulses are carried over
 
 	Constraints [record.KindCount]Constraint
+
+	Sift    Particles // drops from the lists those that are out of reach. What lies beyond the new lists is undefined
+	Measure Particles // the links, the density and the viscous force
+	Cohere  Particles // surface tension
+	Prime   Particles // the strain and the stiffness, from what Measure and the walls gave
+	Press   Particles // a substep's pressure
+	Push    Particles // a substep's move
 }
+
+// Particles is a kernel over a range of a fluid's particles, both of whose ends are multiples of record.Width.
+type Particles func(env *record.Fluid, first, end int)
 
 // Bodies is a kernel over a list of distinct bodies.
 type Bodies func(env *record.Env, slots []record.Slot)

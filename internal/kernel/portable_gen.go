@@ -20,6 +20,12 @@ func Portable() *Set {
 		Fly:     fly,
 		Reuse:   reuse,
 		Collide: collide,
+		Sift:    siftFluid,
+		Measure: measureFluid,
+		Cohere:  cohereFluid,
+		Prime:   primeFluid,
+		Press:   pressFluid,
+		Push:    pushFluid,
 		Constraints: [record.KindCount]Constraint{
 			record.Servo: {
 				Stride:  196,
@@ -4986,6 +4992,437 @@ func collide(env *record.Env, batches []record.Lanes, data []float64) {
 			v3458 := choose(v3455, v3456, v3457)
 			v3459 := choose(v3446, v3458, 0)
 			batch.advanceOrVerdict[lane] = v3459
+		}
+	}
+}
+
+func siftFluid(env *record.Fluid, first, end int) {
+	listed, kept := 0, 0
+	for group, count := range env.Counts[:(end-first)/record.Width] {
+		neighbors := env.Neighbors[listed:][:count]
+		listed += len(neighbors)
+		for lane := range record.Width {
+			row := first + group*record.Width + lane
+			var local0 float64
+			var local1 float64
+			var local2 float64
+			v1 := float64(env.X[row])
+			v2 := float64(env.Y[row])
+			local0 = v1
+			local1 = v2
+			v3 := float64(env.ListReach)
+			v4 := float64(v3 * v3)
+			local2 = v4
+			for k, neighbor := range neighbors {
+				_ = k
+				neighbor &= math.MaxInt32
+				v5 := float64(env.X[neighbor])
+				v6 := float64(env.Y[neighbor])
+				v7 := float64(local0)
+				v8 := float64(local1)
+				v9 := v5 - v7
+				v10 := v6 - v8
+				v11 := float64(v9 * v9)
+				v12 := float64(v10 * v10)
+				v13 := v11 + v12
+				v14 := float64(local2)
+				v15 := v13 < v14
+				if v15 {
+					neighbors[k] |= math.MinInt32
+				}
+			}
+		}
+		env.Counts[group] = 0
+		for _, neighbor := range neighbors {
+			if neighbor < 0 {
+				env.Neighbors[kept] = neighbor & math.MaxInt32
+				kept++
+				env.Counts[group]++
+			}
+		}
+	}
+}
+
+func measureFluid(env *record.Fluid, first, end int) {
+	listed := 0
+	for group, count := range env.Counts[:(end-first)/record.Width] {
+		neighbors, links := env.Neighbors[listed:][:count], env.Links[listed:][:count]
+		listed += len(links)
+		for lane := range record.Width {
+			row := first + group*record.Width + lane
+			var sum0 float64
+			var sum1 float64
+			var sum2 float64
+			var sum3 float64
+			var sum4 float64
+			var sum5 float64
+			var local0 float64
+			var local1 float64
+			var local2 float64
+			var local3 float64
+			var local4 float64
+			var local5 float64
+			var local6 float64
+			var local7 float64
+			var local8 float64
+			var local9 float64
+			v1 := float64(env.X[row])
+			v2 := float64(env.Y[row])
+			local0 = v1
+			local1 = v2
+			v3 := float64(env.VX[row])
+			v4 := float64(env.VY[row])
+			local2 = v3
+			local3 = v4
+			v5 := float64(env.Viscosity[row])
+			local4 = v5
+			v6 := float64(env.InvReach)
+			local5 = v6
+			v7 := float64(env.GradientScale)
+			local6 = v7
+			v8 := float64(env.Lead)
+			local7 = v8
+			v9 := float64(env.InvReach)
+			v10 := float64(v9 * v9)
+			v11 := float64(1)
+			v12 := float64(v11 / v10)
+			local8 = v12
+			v13 := float64(env.Lead)
+			v14 := float64(env.H)
+			v15 := v13 + v14
+			v16 := float64(env.GradientScale)
+			v17 := float64(v15 * v16)
+			v18 := float64(env.DensityScale)
+			v19 := float64(v17 / v18)
+			local9 = v19
+			for k, neighbor := range neighbors {
+				_ = k
+				neighbor &= math.MaxInt32
+				v20 := float64(local0)
+				v21 := float64(local1)
+				v22 := float64(env.X[neighbor])
+				v23 := float64(env.Y[neighbor])
+				v24 := v20 - v22
+				v25 := v21 - v23
+				v26 := float64(env.VX[neighbor])
+				v27 := float64(env.VY[neighbor])
+				v28 := float64(local2)
+				v29 := float64(local3)
+				v30 := v26 - v28
+				v31 := v27 - v29
+				v32 := float64(local7)
+				v33 := float64(v30 * v32)
+				v34 := float64(v31 * v32)
+				v35 := v24 - v33
+				v36 := v25 - v34
+				v37 := float64(v35 * v35)
+				v38 := float64(v36 * v36)
+				v39 := v37 + v38
+				v40 := math.Sqrt(v39)
+				v41 := float64(local5)
+				v42 := float64(v40 * v41)
+				v43 := float64(v24 * v24)
+				v44 := float64(v25 * v25)
+				v45 := v43 + v44
+				v46 := float64(local8)
+				v47 := v45 < v46
+				v48 := float64(1)
+				v49 := v48 - v42
+				v50 := float64(0)
+				v51 := choose(v49 > v50, v49, v50)
+				v52 := choose(v47, v51, 0)
+				v53 := float64(v52 * v52)
+				v54 := float64(v53 * v52)
+				v55 := float64(v30 * v35)
+				v56 := float64(v31 * v36)
+				v57 := v55 + v56
+				v58 := float64(local6)
+				v59 := float64(v54 * v58)
+				v60 := float64(v35 * v59)
+				v61 := float64(v36 * v59)
+				links[k].X[lane] = float32(v60)
+				links[k].Y[lane] = float32(v61)
+				v62 := float64(env.Viscosity[neighbor])
+				v63 := float64(local4)
+				v64 := choose(v62 < v63, v62, v63)
+				v65 := float64(v57 * v64)
+				v66 := float64(v65 * v54)
+				v67 := float64(v35 * v66)
+				v68 := float64(v36 * v66)
+				v69 := float64(links[k].X[lane])
+				v70 := float64(links[k].Y[lane])
+				v71 := float64(4)
+				v72 := float64(v42 * v71)
+				v73 := float64(1)
+				v74 := v72 + v73
+				v75 := float64(v52 * v74)
+				v76 := float64(local9)
+				v77 := float64(v57 * v76)
+				v78 := v75 + v77
+				v79 := float64(v54 * v78)
+				v80 := float64(v69 * v69)
+				v81 := float64(v70 * v70)
+				v82 := v80 + v81
+				sum0 += v79
+				sum1 += v69
+				sum2 += v70
+				sum3 += v82
+				sum4 += v67
+				sum5 += v68
+			}
+			v83 := float64(sum0)
+			v84 := float64(sum1)
+			v85 := float64(sum2)
+			v86 := float64(sum3)
+			v87 := float64(sum4)
+			v88 := float64(sum5)
+			v89 := float64(env.DensityScale)
+			v90 := float64(v83 * v89)
+			env.Pressure[row] = v90
+			env.SumX[row] = v84
+			env.SumY[row] = v85
+			env.Stiffness[row] = v86
+			env.DragX[row] = v87
+			env.DragY[row] = v88
+			v91 := float64(env.GravityX)
+			v92 := float64(env.GravityY)
+			env.AX[row] = v91
+			env.AY[row] = v92
+		}
+	}
+}
+
+func cohereFluid(env *record.Fluid, first, end int) {
+	listed := 0
+	for group, count := range env.Counts[:(end-first)/record.Width] {
+		neighbors, links := env.Neighbors[listed:][:count], env.Links[listed:][:count]
+		listed += len(links)
+		for lane := range record.Width {
+			row := first + group*record.Width + lane
+			var sum0 float64
+			var sum1 float64
+			var local0 float64
+			var local1 float64
+			var local2 float64
+			var local3 float64
+			v1 := float64(env.X[row])
+			v2 := float64(env.Y[row])
+			local0 = v1
+			local1 = v2
+			v3 := float64(env.Tension[row])
+			local2 = v3
+			v4 := float64(env.InvReach)
+			local3 = v4
+			for k, neighbor := range neighbors {
+				_ = k
+				neighbor &= math.MaxInt32
+				v5 := float64(env.X[neighbor])
+				v6 := float64(env.Y[neighbor])
+				v7 := float64(local0)
+				v8 := float64(local1)
+				v9 := v5 - v7
+				v10 := v6 - v8
+				v11 := float64(env.Tension[neighbor])
+				v12 := float64(v9 * v9)
+				v13 := float64(v10 * v10)
+				v14 := v12 + v13
+				v15 := math.Sqrt(v14)
+				v16 := float64(local3)
+				v17 := float64(v15 * v16)
+				v18 := float64(1)
+				v19 := choose(v17 < v18, v17, v18)
+				v20 := float64(local2)
+				v21 := v11 < v20
+				v22 := float64(local2)
+				v23 := v22 < v11
+				v24 := v21 || v23
+				v25 := float64(0)
+				v26 := float64(1)
+				v27 := v26 - v19
+				v28 := float64(v19 * v27)
+				v29 := float64(v28 * v28)
+				v30 := choose(v24, v25, v29)
+				v31 := float64(v9 * v30)
+				v32 := float64(v10 * v30)
+				sum0 += v31
+				sum1 += v32
+			}
+			v33 := float64(sum0)
+			v34 := float64(sum1)
+			v35 := float64(env.AX[row])
+			v36 := float64(env.AY[row])
+			v37 := float64(local2)
+			v38 := float64(env.InvDensity[row])
+			v39 := float64(v37 * v38)
+			v40 := float64(v33 * v39)
+			v41 := float64(v34 * v39)
+			v42 := v35 + v40
+			v43 := v36 + v41
+			env.AX[row] = v42
+			env.AY[row] = v43
+		}
+	}
+}
+
+func primeFluid(env *record.Fluid, first, end int) {
+	for row := first; row < end; row++ {
+		v1 := float64(env.SumX[row])
+		v2 := float64(env.SumY[row])
+		v3 := float64(env.Pressure[row])
+		v4 := float64(-1)
+		v5 := v3 + v4
+		v6 := float64(env.Strain[row])
+		v7 := float64(0)
+		v8 := choose(v6 > v7, v6, v7)
+		v9 := float64(env.Relief)
+		v10 := v8 + v9
+		v11 := choose(v5 < v10, v5, v10)
+		env.Strain[row] = v11
+		v12 := float64(env.Stability)
+		v13 := float64(env.Stiffness[row])
+		v14 := float64(v1 * v1)
+		v15 := float64(v2 * v2)
+		v16 := v14 + v15
+		v17 := v13 + v16
+		v18 := float64(v12 / v17)
+		v19 := float64(env.Modulus)
+		v20 := choose(v18 < v19, v18, v19)
+		env.Stiffness[row] = v20
+	}
+}
+
+func pressFluid(env *record.Fluid, first, end int) {
+	listed := 0
+	for group, count := range env.Counts[:(end-first)/record.Width] {
+		neighbors, links := env.Neighbors[listed:][:count], env.Links[listed:][:count]
+		listed += len(links)
+		for lane := range record.Width {
+			row := first + group*record.Width + lane
+			var sum0 float64
+			var sum1 float64
+			for k, neighbor := range neighbors {
+				_ = k
+				neighbor &= math.MaxInt32
+				v1 := float64(links[k].X[lane])
+				v2 := float64(env.VX[neighbor])
+				v3 := float64(v1 * v2)
+				v4 := float64(links[k].Y[lane])
+				v5 := float64(env.VY[neighbor])
+				v6 := float64(v4 * v5)
+				sum0 += v3
+				sum1 += v6
+			}
+			v7 := float64(sum0)
+			v8 := float64(sum1)
+			v9 := float64(env.VX[row])
+			v10 := float64(env.VY[row])
+			v11 := float64(env.SumX[row])
+			v12 := float64(env.SumY[row])
+			v13 := float64(v9 * v11)
+			v14 := float64(v10 * v12)
+			v15 := v13 + v14
+			v16 := v7 + v8
+			v17 := v15 - v16
+			v18 := float64(env.Pressure[row])
+			v19 := v17 + v18
+			v20 := float64(env.H)
+			v21 := float64(v19 * v20)
+			v22 := float64(env.Strain[row])
+			v23 := v22 + v21
+			env.Strain[row] = v23
+			v24 := float64(0)
+			v25 := choose(v23 > v24, v23, v24)
+			v26 := float64(env.Creep[row])
+			v27 := v25 - v26
+			v28 := float64(env.CreepRate)
+			v29 := float64(v27 * v28)
+			v30 := float64(env.Creep[row])
+			v31 := v30 + v29
+			env.Creep[row] = v31
+			v32 := float64(env.Damping)
+			v33 := float64(v19 * v32)
+			v34 := v23 + v33
+			v35 := float64(env.CreepShare)
+			v36 := float64(v31 * v35)
+			v37 := v34 - v36
+			v38 := float64(0)
+			v39 := choose(v37 > v38, v37, v38)
+			v40 := float64(env.Stiffness[row])
+			v41 := float64(v39 * v40)
+			env.Pressure[row] = v41
+		}
+	}
+}
+
+func pushFluid(env *record.Fluid, first, end int) {
+	listed := 0
+	for group, count := range env.Counts[:(end-first)/record.Width] {
+		neighbors, links := env.Neighbors[listed:][:count], env.Links[listed:][:count]
+		listed += len(links)
+		for lane := range record.Width {
+			row := first + group*record.Width + lane
+			var sum0 float64
+			var sum1 float64
+			for k, neighbor := range neighbors {
+				_ = k
+				neighbor &= math.MaxInt32
+				v1 := float64(links[k].X[lane])
+				v2 := float64(links[k].Y[lane])
+				v3 := float64(env.Pressure[neighbor])
+				v4 := float64(v1 * v3)
+				v5 := float64(v2 * v3)
+				sum0 += v4
+				sum1 += v5
+			}
+			v6 := float64(sum0)
+			v7 := float64(sum1)
+			v8 := float64(env.H)
+			v9 := float64(env.SpeedLimit)
+			v10 := float64(env.SumX[row])
+			v11 := float64(env.SumY[row])
+			v12 := float64(env.Pressure[row])
+			v13 := float64(v10 * v12)
+			v14 := float64(v11 * v12)
+			v15 := v13 + v6
+			v16 := v14 + v7
+			v17 := float64(env.DragX[row])
+			v18 := float64(env.DragY[row])
+			v19 := float64(env.DragSubsteps)
+			v20 := float64(v17 * v19)
+			v21 := float64(v18 * v19)
+			v22 := v15 - v20
+			v23 := v16 - v21
+			v24 := float64(env.VX[row])
+			v25 := float64(env.VY[row])
+			v26 := float64(env.AX[row])
+			v27 := float64(env.AY[row])
+			v28 := float64(env.InvDensity[row])
+			v29 := float64(v22 * v28)
+			v30 := float64(v23 * v28)
+			v31 := v26 - v29
+			v32 := v27 - v30
+			v33 := float64(v31 * v8)
+			v34 := float64(v32 * v8)
+			v35 := v24 + v33
+			v36 := v25 + v34
+			v37 := choose(v35 < v9, v35, v9)
+			v38 := float64(0)
+			v39 := v38 - v9
+			v40 := choose(v37 > v39, v37, v39)
+			v41 := choose(v36 < v9, v36, v9)
+			v42 := float64(0)
+			v43 := v42 - v9
+			v44 := choose(v41 > v43, v41, v43)
+			env.VX[row] = v40
+			env.VY[row] = v44
+			v45 := float64(env.X[row])
+			v46 := float64(env.Y[row])
+			v47 := float64(v40 * v8)
+			v48 := float64(v44 * v8)
+			v49 := v45 + v47
+			v50 := v46 + v48
+			env.X[row] = v49
+			env.Y[row] = v50
 		}
 	}
 }

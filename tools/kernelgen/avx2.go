@@ -46,6 +46,9 @@ func emitAVX2Wrappers(lib *library) ([]byte, error) {
 			s.line("groups := (end - first) / record.Width\nif groups > 0 {")
 			s.line(call, "nil, nil, first*8, groups)\n}")
 			s.line(p.name, "(env, first+groups*record.Width, end)")
+		case overGroups:
+			s.line("if first < end {")
+			s.line(call, "nil, nil, first*8, (end-first)/record.Width)\n}")
 		}
 		s.line("}\n")
 	}
@@ -100,7 +103,8 @@ type assembler struct {
 	locals     []operand.Mem
 	computed   map[int]operand.Mem // four int32 for each opIndex
 	branches   []branch            // that are open
-	prefetched map[string]bool     // by table
+	loop       neighborLoop
+	prefetched map[string]bool // by table
 
 	env, groups, indices, data, scratch reg.GPPhysical
 }
@@ -122,13 +126,16 @@ func (a *assembler) function() {
 	a.Load(a.Param("env"), a.env)
 	a.Load(a.Param("groups"), a.groups)
 	a.Load(a.Param("indices"), a.indices)
-	if a.p.walk == overRows {
+	if a.p.walk == overRows || a.p.walk == overGroups {
 		a.Load(a.Param("offset"), a.data)
 	} else {
 		a.Load(a.Param("data"), a.data)
 	}
 	for range a.p.locals {
 		a.locals = append(a.locals, a.AllocLocal(vectorBytes))
+	}
+	if a.p.loops {
+		a.beginLists()
 	}
 	a.Label("group")
 	if a.p.walk == overBatches {
@@ -146,7 +153,7 @@ func (a *assembler) function() {
 		a.ADDQ(operand.U32(size), a.data)
 	case overSlots:
 		a.ADDQ(operand.U32(4*record.Width), a.indices)
-	case overRows:
+	case overRows, overGroups:
 		a.ADDQ(operand.U32(vectorBytes), a.data)
 	}
 	a.DECQ(a.groups)
@@ -176,6 +183,15 @@ func (a *assembler) instruction(ins *instruction) {
 		v.flush()
 		a.DECQ(a.indices)
 		a.JNZ(operand.LabelRef("repeat"))
+	case opNeighbors:
+		a.openNeighbors()
+	case opAccumulate:
+		sum := a.loop.sums[ins.place.offset]
+		a.VADDPD(v.anywhere(ins.in[0]), sum, sum)
+	case opRetain:
+		a.retain(ins.in[0])
+	case opEndNeighbors:
+		a.closeNeighbors()
 	case opIf:
 		a.openBranch(ins.in[0])
 	case opElse:
@@ -229,25 +245,37 @@ func (a *assembler) address(p place) operand.Mem {
 		return operand.Mem{Base: a.env, Disp: p.offset}
 	case inColumn:
 		at := operand.Mem{Base: a.tableStart(p.name), Index: a.data, Scale: 1}
-		a.prefetchBeyond(p.name, []operand.Mem{at}, 8)
+		if a.p.walk == overRows {
+			a.prefetchBeyond(p.name, []operand.Mem{at}, 8)
+		}
 		return at
 	case inBatch:
 		_, offsets, _ := a.p.batch.layout()
 		return operand.Mem{Base: a.data, Disp: offsets[p.field]}
+	case inNeighbor:
+		return a.neighborAddress(p.name)
+	case inLink:
+		return operand.Mem{Base: a.loop.link, Disp: p.offset}
 	case inLocal:
 		return a.locals[p.offset]
 	}
 	panic(fmt.Sprint("unknown region ", p.region))
 }
 
-func (p place) isNarrow() bool { return p.field != nil && p.field.narrow }
+func (p place) isNarrow() bool { return p.region == inLink || p.field != nil && p.field.narrow }
 
 // isOperand reports whether an instruction can read the place directly.
-func (p place) isOperand() bool { return p.region != inParam && p.region != inColumn && !p.isNarrow() }
+func (p place) isOperand() bool {
+	return (p.region == inConstant || p.region == inBatch || p.region == inLocal) && !p.isNarrow()
+}
 
 func (a *assembler) load(p place, to reg.VecPhysical) {
+	if p.region == inSum {
+		a.VMOVAPD(a.loop.sums[p.offset], to)
+		return
+	}
 	switch from := a.address(p); {
-	case p.region == inParam:
+	case p.region == inParam || p.region == inNeighbor:
 		a.VBROADCASTSD(from, to)
 	case p.isNarrow():
 		a.VCVTPS2PD(from, to)

@@ -26,7 +26,7 @@ type addressCache struct {
 func (a *assembler) tableStart(table string) reg.GPPhysical {
 	if a.addresses.table != table {
 		a.addresses.table = table
-		a.MOVQ(operand.Mem{Base: a.env, Disp: envField(inColumn, table).offset}, a.scratch)
+		a.MOVQ(operand.Mem{Base: a.env, Disp: a.p.envField(inColumn, table).offset}, a.scratch)
 	}
 	return a.scratch
 }

@@ -16,6 +16,9 @@ const (
 	inColumn          // a slice in record.Env, at the loop's rows
 	inBatch
 	inLocal
+	inNeighbor // a column of record.Fluid, at the neighbour
+	inLink
+	inSum
 )
 
 // place is somewhere that holds a whole value.
@@ -27,9 +30,9 @@ type place struct {
 	field    *batchField
 }
 
-// envField finds a field of record.Env by its dotted path.
-func envField(r region, path string) place {
-	offset, _ := lookUp(reflect.TypeFor[record.Env](), path)
+// envField finds a field of the kernel's env by its dotted path.
+func (p *program) envField(r region, path string) place {
+	offset, _ := lookUp(p.env(), path)
 	return place{region: r, name: path, offset: offset}
 }
 
@@ -71,9 +74,9 @@ func (p *program) constant(c float64) *value {
 	return variable{p, place{region: inConstant, constant: c}}.get()
 }
 
-func (p *program) param(path string) *value { return variable{p, envField(inParam, path)}.get() }
+func (p *program) param(path string) *value { return variable{p, p.envField(inParam, path)}.get() }
 
-func (p *program) column(name string) variable { return variable{p, envField(inColumn, name)} }
+func (p *program) column(name string) variable { return variable{p, p.envField(inColumn, name)} }
 
 // unset returns a local that must be set before it is read.
 func (p *program) unset() variable {

@@ -26,6 +26,7 @@ func (p *program) signature() string {
 		overBatches: "(env *record.Env, batches []record.Lanes, data []float64)",
 		overSlots:   "(env *record.Env, slots []record.Slot)",
 		overRows:    "(env *record.Env, first, end int)",
+		overGroups:  "(env *record.Fluid, first, end int)",
 	}[p.walk]
 }
 
@@ -79,6 +80,8 @@ func (s *source) kernel(p *program) {
 		s.line("for _, slot := range slots {")
 	case overRows:
 		s.line("for row := first; row < end; row++ {")
+	case overGroups:
+		s.groups(p)
 	}
 	for i := range p.locals {
 		s.line("var local", strconv.Itoa(i), " float64")
@@ -93,10 +96,34 @@ func (s *source) kernel(p *program) {
 		}
 		s.instruction(ins, scopes[len(scopes)-1])
 	}
-	if p.walk == overBatches {
+	if p.walk == overBatches || p.loops {
 		s.line("}")
 	}
+	if p.sifts {
+		s.line("env.Counts[group] = 0\nfor _, neighbor := range neighbors {\nif neighbor < 0 {")
+		s.line("env.Neighbors[kept] = neighbor & math.MaxInt32\nkept++\nenv.Counts[group]++\n}\n}")
+	}
 	s.line("}\n}\n")
+}
+
+// groups opens the loops of a kernel over groups.
+func (s *source) groups(p *program) {
+	if !p.loops {
+		s.line("for row := first; row < end; row++ {")
+		return
+	}
+	if p.sifts { // one lane after another marks what it keeps in the sign bit
+		s.line("listed, kept := 0, 0\nfor group, count := range env.Counts[:(end-first)/record.Width] {")
+		s.line("neighbors := env.Neighbors[listed:][:count]\nlisted += len(neighbors)")
+		s.line("for lane := range record.Width {\nrow := first + group*record.Width + lane")
+		return
+	}
+	s.line("listed := 0\nfor group, count := range env.Counts[:(end-first)/record.Width] {")
+	s.line("neighbors, links := env.Neighbors[listed:][:count], env.Links[listed:][:count]\nlisted += len(links)")
+	s.line("for lane := range record.Width {\nrow := first + group*record.Width + lane")
+	for i := range p.sums {
+		s.line("var sum", strconv.Itoa(i), " float64")
+	}
 }
 
 func (v *value) String() string { return "v" + strconv.Itoa(v.id) }
@@ -119,13 +146,19 @@ func (s *source) instruction(ins *instruction, pointers map[element]bool) {
 		}
 	case opRepeat:
 		s.line("for range ", ins.place.goText(), " {")
+	case opNeighbors:
+		s.line("for k, neighbor := range neighbors {\n_ = k\nneighbor &= math.MaxInt32")
+	case opRetain:
+		s.line("if ", ins.in[0].String(), " {\nneighbors[k] |= math.MinInt32\n}")
+	case opAccumulate:
+		s.line(ins.place.goText(), " += ", ins.in[0].String())
 	case opIf:
 		s.line("if ", ins.in[0].String(), " {")
 	case opElse:
 		s.line("} else {")
 	case opIndex:
 		s.line(ins.from.indexText(), " := int(", ins.in[0].String(), ")")
-	case opEndRepeat, opEndIf:
+	case opEndRepeat, opEndIf, opEndNeighbors:
 		s.line("}")
 	default:
 		text := goArithmetic(ins.op)
@@ -174,6 +207,12 @@ func (p place) goText() string {
 		return "env." + p.name + "[row]"
 	case inBatch:
 		return "batch." + p.name + "[lane]"
+	case inNeighbor:
+		return "env." + p.name + "[neighbor]"
+	case inLink:
+		return "links[k]." + p.name + "[lane]"
+	case inSum:
+		return fmt.Sprint("sum", p.offset)
 	default:
 		return fmt.Sprint("local", p.offset)
 	}

@@ -12,6 +12,7 @@ const (
 	overBatches walk = iota // constraints, a record.Lanes at a time
 	overSlots               // a list of bodies
 	overRows                // a range of rows
+	overGroups              // a range of a fluid's particles, in whole groups
 )
 
 type opcode int
@@ -23,6 +24,10 @@ const (
 	opScatter
 	opRepeat
 	opEndRepeat
+	opNeighbors
+	opAccumulate // adds its input to a sum
+	opRetain     // keeps the neighbour in the list if its input holds in any lane
+	opEndNeighbors
 	opIf // any lane holds
 	opElse
 	opEndIf
@@ -55,13 +60,15 @@ type instruction struct {
 
 // program is a kernel in static single assignment form.
 type program struct {
-	name, role string
-	walk       walk
-	batch      *batch
-	code       []*instruction
-	values     int
-	locals     int
-	indices    int
+	name, role   string
+	walk         walk
+	batch        *batch
+	code         []*instruction
+	values       int
+	locals       int
+	indices      int
+	loops, sifts bool // over neighbours; and drops some
+	sums         int  // of its loop over neighbours
 }
 
 // value is a number in each lane.
@@ -132,7 +139,7 @@ func (m mask) choose(yes, no *value) *value { return yes.p.emit(opSelect, m.v, y
 // repeat runs body as often as an integer field of record.Env says, at least once. Values cross
 // from one round to the next, and out of the loop, only through locals.
 func (p *program) repeat(count string, body func()) {
-	p.code = append(p.code, &instruction{op: opRepeat, place: envField(inParam, count)})
+	p.code = append(p.code, &instruction{op: opRepeat, place: p.envField(inParam, count)})
 	body()
 	p.code = append(p.code, &instruction{op: opEndRepeat})
 }

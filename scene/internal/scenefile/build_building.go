@@ -144,7 +144,9 @@ func (b *building) explain(e *crowdEntry, err error) error {
 			err = fmt.Errorf(`%w; %w: set "units_per_meter" to 1000 or 100`, err, cause)
 		}
 	}
-	mentions := func(format string, name any) bool { return strings.Contains(err.Error()+" ", fmt.Sprintf(format, name)) }
+	mentions := func(format string, name any) bool {
+		return strings.Contains(err.Error()+" ", fmt.Sprintf(format, name))
+	}
 	for i := range e.Stairs {
 		if mentions("stairs %q", e.Stairs[i].Name) || mentions("stairs %d ", i) {
 			return e.Stairs[i].wrap(err)

@@ -1,0 +1,114 @@
+package fluid
+
+import (
+	"math"
+
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/cellsort"
+	"github.com/jostle/jostle/internal/record"
+)
+
+// clock is how a step is divided, and how far it has come.
+type clock struct {
+	dt         float64
+	longestRun float64 // seconds for which the forces of one search may be held
+	hasTension bool
+	traits     [maxLiquids]traits
+
+	taken            int     // substeps
+	runStart, runEnd int     // the substeps for which the links serve
+	bodyTravel       float64 // the most that a body has moved in this run
+	anyFastest       float64 // the greatest speed as it began
+
+	isSorted bool    // the particles were sorted for this run
+	skin     float64 // spacings beyond their reach to which the lists of neighbours go
+	drift    float64 // the most that two particles have closed since those were made
+
+	stacks []float64 // scratch, for weighStacks
+}
+
+// traits is a liquid as the kernels take it.
+type traits struct{ invDensity, viscosity, tension float64 }
+
+// divideStep chooses the substeps. The stiffness is the most that they can bear, so they are chosen for the stiffness that
+// keeps the strain small: under the fluid's weight, under the pressure that it has, and in the impacts that its speed may bring.
+func (f *Fluid) divideStep(dt float64) {
+	c, play, gravity := &f.clock, &f.survey.play, f.world.Config().Gravity
+	lightest, densest, forceRate := math.Inf(1), 0.0, 0.0
+	c.hasTension = false
+	for i := range f.liquids {
+		l := &f.liquids[i]
+		lightest, densest, c.hasTension = min(lightest, l.Density), max(densest, l.Density), c.hasTension || l.SurfaceTension > 0
+		// Viscosity and tension are held from search to search, which is stable only for so long.
+		const viscous, capillary = 8, 6
+		forceRate = max(forceRate, viscous*l.Viscosity/(f.spacing*f.spacing), capillary*math.Sqrt(l.SurfaceTension/(l.Density*f.spacing))/f.spacing)
+	}
+	count, fastest, weight := float64(max(play.count, 1)), math.Sqrt(play.fastestSq), float64(f.weighStacks(gravity)*gravity.Len())
+	stirredSq := max(0, play.speedsSq/count-play.velocity.Scale(1/count).LenSq())
+	for i := range f.solids.bodies {
+		fastest = max(fastest, f.solids.bodies[i].fastest())
+	}
+	modulus := max(max(weight/2, 0.4*play.pressure/count)/(targetStrain*(1-creepShare)), densest*stirredSq/(machNumber*machNumber))
+	perRateSq := stability * lightest / (headroom * f.smoothing.linksSquared)
+	rate := max(math.Sqrt(modulus/perRateSq), fastest/(travelPerSubstep*f.spacing), forceRate, leastSubstepRate, f.substepRate*(1-float64(paceDecay*dt)))
+	rate = min(rate, maxSubsteps/dt)
+	f.stiffen(rate)
+	f.substepRate, f.stats.Substeps = rate, int(max(1, math.Ceil(float64(rate*dt)-1e-9)))
+
+	h := dt / float64(f.stats.Substeps)
+	modulus = float64(perRateSq * rate * rate)
+	sound := math.Sqrt(modulus / densest)
+	// The slowest sound wave crosses the depth of the fluid, or with no gravity its width.
+	depth := max(f.spacing, math.Sqrt(count)*f.spacing/2)
+	if weight > 0 {
+		depth = max(f.spacing, weight/(gravity.Len()*densest))
+	}
+	f.columns.FluidParams = record.FluidParams{
+		InvReach: 1 / f.smoothing.reach, DensityScale: f.smoothing.densityScale, GradientScale: f.smoothing.gradientScale,
+		GravityX: gravity.X, GravityY: gravity.Y, H: h, Modulus: modulus, Stability: stability * lightest / (h * h),
+		Damping: damping * h, CreepShare: creepShare, CreepRate: min(1.5*sound/depth*h, 0.5), SpeedLimit: maxSubsteps * travelPerSubstep * f.spacing / dt,
+	}
+	c.dt, c.taken, c.runStart, c.runEnd, c.longestRun = dt, 0, 0, 0, min(mostPerRun*h, 1/forceRate)*(1+1e-9)
+	for i := range f.liquids {
+		l, stable := &f.liquids[i], 1/max(forceRate*h, 1) // which is below 1 only at the limit on substeps
+		viscosity := max(l.Viscosity*stable, leastViscosity*sound*f.spacing)
+		// Only particles of equal tension attract each other, so each liquid's differs in its last digits.
+		tension := float64(l.SurfaceTension * stable * stable * f.smoothing.tension * (1 + float64(float64(i)*1e-12)))
+		c.traits[i] = traits{1 / l.Density, viscosity * l.Density * f.smoothing.viscosity, tension}
+	}
+}
+
+// stiffen keeps the pressures as they are if the stiffness rises, which would otherwise give the fluid energy.
+func (f *Fluid) stiffen(rate float64) {
+	if f.substepRate >= rate {
+		return
+	}
+	c, kept := &f.columns, f.substepRate/rate*(f.substepRate/rate)
+	for i := range f.count {
+		c.Strain[i], c.Creep[i] = c.Strain[i]*kept, c.Creep[i]*kept
+	}
+}
+
+// weighStacks returns the greatest mass that lies over a unit of length, along gravity.
+func (f *Fluid) weighStacks(gravity Vec) float64 {
+	const width = 4 // spacings in a stack
+	if gravity == (Vec{}) || f.survey.play.count == 0 {
+		return 0
+	}
+	across, stacks := gravity.Unit().Perp().Scale(1/(width*f.spacing)), 64
+	for stacks < f.count/width && float64(stacks) < f.survey.play.box.Size().Len()/(width*f.spacing)+2 {
+		stacks *= 2
+	}
+	masses, most := buffer.Sized(f.clock.stacks, stacks), 0.0
+	clear(masses)
+	for i := range f.count {
+		if p := f.position(i); holds(&f.survey.play.box, p) {
+			masses[cellsort.Floor(across.Dot(p))&int64(stacks-1)] += f.liquids[f.kinds[i]].Density
+		}
+	}
+	for _, mass := range masses {
+		most = max(most, mass)
+	}
+	f.clock.stacks = masses
+	return most * f.spacing / width
+}

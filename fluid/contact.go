@@ -1,0 +1,214 @@
+package fluid
+
+import (
+	"math"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/num"
+	"github.com/jostle/jostle/internal/record"
+)
+
+// contact is a particle near a shape, which it takes for a flat wall until the next search. The wall adds to its density,
+// and so takes its pressure. That keeps it off as a rule, and a least gap is enforced besides.
+type contact struct {
+	particle, owner         int32
+	point, normal           Vec // on the wall, and out of it
+	localPoint, localNormal Vec // the same in the body's frame
+	gradient                Vec // of the density that the wall adds
+	leastGap                float64
+	grip                    float64 // the share of the sliding speed that viscosity takes in a substep
+	impulse                 Vec     // on the body, not yet given
+}
+
+// nearest returns the distance of a point from a shape, which is negative inside, and the direction out of it.
+func nearest(c *geom.Convex, p Vec) (gap float64, normal Vec) {
+	n := len(c.Points)
+	face, deepest := 0, math.Inf(-1)
+	for i := 0; n > 1 && i < n; i++ {
+		if depth := c.Normals[i].Dot(p.Sub(c.Points[i])); depth > deepest {
+			face, deepest = i, depth
+		}
+	}
+	if n > 2 && deepest <= 0 {
+		return deepest - c.Radius, c.Normals[face]
+	}
+	from, edge := p.Sub(c.Points[face]), c.Points[(face+1)%n].Sub(c.Points[face])
+	switch along := from.Dot(edge); {
+	case along >= edge.LenSq():
+		from = from.Sub(edge)
+	case along > 0:
+		return deepest - c.Radius, c.Normals[face]
+	}
+	if distance := from.Len(); distance > 0 {
+		return distance - c.Radius, from.Scale(1 / distance)
+	}
+	return -c.Radius, geom.V(0, 1)
+}
+
+// touch is a shape that a particle is near.
+type touch struct {
+	gap    float64
+	normal Vec
+	owner  int32
+}
+
+// touches is the nearest few, in order.
+type touches struct {
+	list  [6]touch
+	count int
+}
+
+func (t *touches) add(next touch) {
+	at := t.count
+	for t.count = min(t.count+1, len(t.list)); at > 0 && t.list[at-1].gap > next.gap; at-- {
+		if at < len(t.list) {
+			t.list[at] = t.list[at-1]
+		}
+	}
+	if at < len(t.list) {
+		t.list[at] = next
+	}
+}
+
+// shoreGroup is some particles, and a shape that they are near. Those of the same particles follow each other.
+type shoreGroup struct {
+	first, end, shape int32
+	isLast            bool // for these particles
+}
+
+// noteShore notes the shapes that are near some particles, which are in a box.
+func (f *Fluid) noteShore(c *chunk, first, end int, box geom.AABB) {
+	before := len(c.shore)
+	for _, index := range c.shapes {
+		s := &f.solids.shapes[index]
+		if !s.box.Overlaps(box) {
+			continue
+		}
+		if gap, _ := nearest(&s.convex, f.solids.bodies[s.owner].pose.Unapply(box.Center())); gap < float64(box.Size().Len()/2)+float64((wallReach+skin)*f.spacing) {
+			c.shore = append(c.shore, shoreGroup{int32(first), int32(end), index, false})
+		}
+	}
+	if len(c.shore) > before {
+		c.shore[len(c.shore)-1].isLast = true
+	}
+}
+
+func (f *Fluid) findContacts(c *chunk, group shoreGroup) {
+	s := &f.solids.shapes[group.shape]
+	b := &f.solids.bodies[s.owner]
+	for i := int(group.first); i < int(group.end); i++ {
+		near := &c.touches[i%record.Width]
+		gap, normal := nearest(&s.convex, b.pose.Unapply(f.position(i)))
+		if gap < wallReach*f.spacing && !b.gone && s.liquids>>f.kinds[i]&1 != 0 && (s.oneWay == Vec{} || gap > 0 && normal.Dot(s.oneWay) > 0) {
+			near.add(touch{gap, b.pose.Rotation.Apply(normal), s.owner})
+		}
+		if group.isLast {
+			f.keepContacts(c, i, near)
+			near.count = 0
+		}
+	}
+}
+
+// keepContacts turns a particle's touches into contacts. A level is often made of many pieces, and must not count more than
+// once. So a shape that lies behind a nearer one's wall is left out, and one that leans only a little from it counts little.
+func (f *Fluid) keepContacts(c *chunk, particle int, near *touches) {
+	const hair = 1e-3 // spacings
+	first, p := len(c.contacts), f.position(particle)
+	for _, t := range near.list[:near.count] {
+		point, weight := p.AddScaled(t.normal, -t.gap), 1.0
+		for _, nearer := range c.contacts[first:] {
+			// A shape of another body keeps its contact, since that may move out.
+			behind := point.Sub(nearer.point).Dot(nearer.normal) < hair*f.spacing
+			if weight = min(weight, max(0, 1-t.normal.Dot(nearer.normal))); behind && (t.owner == nearer.owner || !f.solids.bodies[t.owner].awake) {
+				weight = -1
+			} else if behind {
+				weight = min(weight, 0)
+			}
+		}
+		if weight < 0 {
+			continue
+		}
+		pose := &f.solids.bodies[t.owner].pose
+		parting := f.velocity(particle).Sub(f.solids.bodies[t.owner].velocityAt(point)).Dot(t.normal)
+		density, slope := wall(t.gap+float64(parting*f.columns.Lead), f.spacing) // ahead and carried back, as for the links
+		density += float64(slope * parting * (f.columns.Lead + f.columns.H))
+		c.contacts = append(c.contacts, contact{
+			particle: int32(particle), owner: t.owner, point: point, normal: t.normal,
+			localPoint: pose.Unapply(point), localNormal: pose.Rotation.Unapply(t.normal), gradient: t.normal.Scale(-weight * slope),
+			leastGap: min(leastGap*f.spacing, t.gap+float64(escapeGap*f.spacing)),
+			grip:     min(f.liquids[f.kinds[particle]].Viscosity*f.columns.H*weight*slope*2/f.spacing, 0.5),
+		})
+		c.wallDensity = append(c.wallDensity, float64(weight*density))
+	}
+}
+
+// addWalls adds a chunk's contacts to the sums that Measure has left.
+func (f *Fluid) addWalls(c *chunk) {
+	for k := range c.contacts {
+		i, gradient := c.contacts[k].particle, c.contacts[k].gradient
+		f.columns.Pressure[i] += c.wallDensity[k]
+		f.columns.SumX[i] += gradient.X
+		f.columns.SumY[i] += gradient.Y
+	}
+}
+
+// soften lowers the stiffness of the particles that press on light bodies, which would otherwise be shaken apart.
+func (f *Fluid) soften() {
+	bodies := f.solids.bodies
+	for i := range bodies {
+		bodies[i].contacts = 0
+	}
+	for i := range f.chunks {
+		for k := range f.chunks[i].contacts {
+			bodies[f.chunks[i].contacts[k].owner].contacts++
+		}
+	}
+	scale := float64(f.spacing*f.spacing) * f.columns.H * f.columns.H / stability
+	for i := range f.chunks {
+		for k := range f.chunks[i].contacts {
+			c := &f.chunks[i].contacts[k]
+			if b, stiffness := &bodies[c.owner], &f.columns.Stiffness[c.particle]; b.invMass > 0 {
+				limit := 1 / (float64(b.give(c.point, c.normal)*c.gradient.LenSq()*scale) + 0.5/f.columns.Modulus)
+				*stiffness = min(*stiffness, limit)
+			}
+		}
+	}
+}
+
+// followWalls moves a chunk's contacts with their bodies, and notes the strain that their motion brings.
+func (f *Fluid) followWalls(c *chunk) {
+	for k := range c.contacts {
+		t := &c.contacts[k]
+		if b := &f.solids.bodies[t.owner]; b.awake {
+			t.point, t.normal = b.pose.Apply(t.localPoint), b.pose.Rotation.Apply(t.localNormal)
+			f.columns.Pressure[t.particle] -= b.velocityAt(t.point).Dot(t.gradient)
+		}
+	}
+}
+
+// meetWalls follows Push. It gives the walls their share of the pressure and of viscosity, and keeps the particles out of them.
+func (f *Fluid) meetWalls(c *chunk) {
+	columns, area, h := &f.columns, float64(f.spacing*f.spacing), f.columns.H
+	for k := len(c.contacts) - 1; k >= 0; k-- { // the nearest wall has the last word
+		t := &c.contacts[k]
+		i, b := t.particle, &f.solids.bodies[t.owner]
+		t.impulse = t.impulse.AddScaled(t.gradient, h*area*columns.Pressure[i])
+		p, wall := f.position(int(i)), Vec{}
+		if b.awake {
+			wall = b.velocityAt(t.point)
+		}
+		lack := t.leastGap - p.AddScaled(wall, -h).Sub(t.point).Dot(t.normal)
+		if lack <= 0 && t.grip == 0 || b.gone {
+			continue
+		}
+		invMass, relative := columns.InvDensity[i]/area, f.velocity(int(i)).Sub(wall)
+		tangent := t.normal.Perp()
+		impulse := tangent.Scale(t.grip * relative.Dot(tangent) / (invMass + float64(t.grip*b.give(t.point, tangent))))
+		if lack > 0 {
+			impulse = impulse.AddScaled(t.normal, num.Smaller(relative.Dot(t.normal), 0)/(invMass+b.give(t.point, t.normal)))
+			p = p.AddScaled(t.normal, lack)
+		}
+		v := f.velocity(int(i)).AddScaled(impulse, -invMass)
+		columns.X[i], columns.Y[i], columns.VX[i], columns.VY[i], t.impulse = p.X, p.Y, v.X, v.Y, t.impulse.Add(impulse)
+	}
+}

@@ -1,0 +1,221 @@
+package fluid
+
+import (
+	"math"
+	"slices"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/num"
+	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/physics"
+)
+
+// solids is the shapes that the particles can meet in a step, and their bodies.
+type solids struct {
+	shapes []solid
+	bodies []solidBody // by Index
+	arena  geom.AABB   // around every shape near the fluid, or all the plane if there is none
+	moving bool        // some body is awake, so the world must step with every substep
+
+	found   []foundShape
+	corners []Vec // copies of the shapes' geometry, since the world may move its own
+}
+
+type foundShape struct {
+	shape   physics.Shape
+	body    physics.Body
+	liquids uint64 // a bit for each that meets it
+}
+
+type solid struct {
+	foundShape
+	convex geom.Convex
+	oneWay Vec // in its body's frame
+	owner  int32
+	box    geom.AABB // as of the last search, grown by the walls' reach
+}
+
+// solidBody is a body as it was at the start of a substep.
+type solidBody struct {
+	body                physics.Body
+	pose                geom.Pose
+	center, velocity    Vec
+	spin                float64
+	localCenter         Vec
+	invMass, invInertia float64
+	radius              float64 // of its shapes here, about the centre
+	kind                physics.Kind
+	awake, gone         bool
+	contacts            int
+	impulse             Vec // that the fluid has yet to give it
+	angularImpulse      float64
+}
+
+func (b *solidBody) velocityAt(p Vec) Vec {
+	return b.velocity.AddScaled(p.Sub(b.center).Perp(), b.spin)
+}
+
+func (b *solidBody) fastest() float64 { return b.velocity.Len() + float64(math.Abs(b.spin)*b.radius) }
+
+// give returns the speed along a normal that a point gains from a unit impulse there, if all the body's contacts
+// push at once (mass splitting: Tonge and others, 2012).
+func (b *solidBody) give(point, normal Vec) float64 {
+	arm := point.Sub(b.center).Cross(normal)
+	return float64(float64(b.contacts) * (b.invMass + float64(arm*arm*b.invInertia)))
+}
+
+func (f *Fluid) readBody(b *solidBody) {
+	state, alive := f.world.State(b.body)
+	if b.gone = !alive; alive {
+		b.pose, b.velocity, b.spin = state.Pose(), state.Velocity, state.Spin
+		b.center = b.pose.Apply(b.localCenter)
+	}
+}
+
+// lookOut is how far from the fluid a body is looked for, in spacings: further than most come in a step.
+const lookOut = 32
+
+// findSolids lists the shapes that some particle may come near in a step.
+func (f *Fluid) findSolids(dt float64) {
+	s := &f.solids
+	f.takeSurvey()
+	travel := func(speedSq float64) float64 {
+		const leeway = 1.5 // for what is gained within the step
+		return float64(leeway*dt*(math.Sqrt(speedSq)+float64(f.world.Config().Gravity.Len()*dt))) + float64((wallReach+1)*f.spacing)
+	}
+	f.listShapes(f.survey.box.Grow(travel(f.survey.fastestSq) + float64(lookOut*f.spacing)))
+	arena := noBox()
+	for _, found := range s.found {
+		box, _ := f.world.ShapeBounds(found.shape)
+		arena = arena.Union(box)
+	}
+	if arena = arena.Grow(lookOut * f.spacing); len(s.found) == 0 {
+		arena = around(Vec{}, math.Inf(1))
+	}
+	if arena != s.arena && (!arena.Contains(f.survey.box) || !s.arena.Contains(f.survey.box)) {
+		f.survey.isCurrent = false
+	}
+	s.arena = arena
+	f.takeSurvey()
+
+	s.shapes, s.bodies, s.corners = s.shapes[:0], s.bodies[:0], s.corners[:0]
+	for _, found := range s.found {
+		b := solidBody{body: found.body}
+		if last := len(s.bodies) - 1; last >= 0 && s.bodies[last].body == found.body {
+			b, s.bodies = s.bodies[last], s.bodies[:last]
+		} else {
+			f.describeBody(&b)
+		}
+		box, _ := f.world.ShapeBounds(found.shape)
+		near := b
+		near.radius = max(b.radius, box.Center().Sub(b.center).Len()+float64(box.Size().Len()/2))
+		if f.anyIn(box.Grow(travel(f.survey.play.fastestSq) + float64(near.fastest()*dt))) {
+			b = near
+			s.shapes = append(s.shapes, f.copyShape(found, len(s.bodies)))
+		}
+		if b.radius > 0 {
+			s.bodies = append(s.bodies, b)
+		}
+	}
+}
+
+// listShapes finds the solid shapes in an area that some liquid meets, in the order of their bodies.
+func (f *Fluid) listShapes(area geom.AABB) {
+	found := f.solids.found[:0]
+	for i := range f.liquids {
+		for shape := range f.world.Overlapping(area, f.liquids[i].queryFilter()) {
+			if info, _ := f.world.ShapeInfo(shape); !info.Sensor {
+				found = append(found, foundShape{shape, info.Body, 1 << i})
+			}
+		}
+	}
+	slices.SortFunc(found, func(a, b foundShape) int {
+		if a.body != b.body {
+			return a.body.Index() - b.body.Index()
+		}
+		return a.shape.Index() - b.shape.Index()
+	})
+	kept := found[:0]
+	for _, shape := range found {
+		if last := len(kept) - 1; last >= 0 && kept[last].shape == shape.shape {
+			kept[last].liquids |= shape.liquids
+		} else {
+			kept = append(kept, shape)
+		}
+	}
+	f.solids.found = kept
+}
+
+func (f *Fluid) describeBody(b *solidBody) {
+	mass, _ := f.world.Mass(b.body)
+	b.localCenter, b.invMass, b.invInertia = mass.Center, num.InverseOrZero(mass.Mass), num.InverseOrZero(mass.Inertia)
+	b.kind, _ = f.world.Kind(b.body)
+	b.awake = b.kind != physics.Static && !f.world.Asleep(b.body)
+	f.readBody(b)
+}
+
+func (f *Fluid) copyShape(found foundShape, owner int) solid {
+	s, convex := &f.solids, f.engine.Convex(found.shape.Index())
+	info, _ := f.world.ShapeInfo(found.shape)
+	first, n := len(s.corners), len(convex.Points)
+	s.corners = append(append(s.corners, convex.Points...), convex.Normals...)
+	convex.Points, convex.Normals = s.corners[first:][:n], s.corners[first+n:][:n]
+	return solid{foundShape: found, convex: convex, oneWay: info.OneWay, owner: int32(owner)}
+}
+
+// wakeBodies keeps the bodies in a restless fluid awake. In a calm one they may fall asleep.
+func (f *Fluid) wakeBodies() {
+	s := &f.solids
+	s.moving = false
+	for i := range s.bodies {
+		b := &s.bodies[i]
+		if b.kind == physics.Dynamic && f.rest.seconds == 0 {
+			b.awake = f.world.Wake(b.body) == nil
+		}
+		if !b.awake {
+			b.invMass, b.invInertia = 0, 0
+		}
+		s.moving = s.moving || b.awake && (b.kind == physics.Dynamic || b.fastest() > 0)
+	}
+}
+
+// pushBodies gives the bodies the impulses that their contacts have gathered.
+func (f *Fluid) pushBodies() {
+	for i := range f.chunks {
+		for k := range f.chunks[i].contacts {
+			c := &f.chunks[i].contacts[k]
+			if c.impulse == (Vec{}) {
+				continue
+			}
+			b := &f.solids.bodies[c.owner]
+			b.impulse, b.angularImpulse = b.impulse.Add(c.impulse), b.angularImpulse+c.point.Sub(b.center).Cross(c.impulse)
+			c.impulse = Vec{}
+		}
+	}
+	for i := range f.solids.bodies {
+		b := &f.solids.bodies[i]
+		if b.invMass > 0 && !b.gone {
+			f.engine.Nudge(record.BodyIndex(b.body.Index()), b.impulse, b.angularImpulse)
+		}
+		load := &f.rest.loads[i]
+		load.force, load.torque = load.force.AddScaled(b.impulse, 1/f.clock.dt), load.torque+b.angularImpulse/f.clock.dt
+		b.impulse, b.angularImpulse = Vec{}, 0
+	}
+}
+
+// load is what the fluid does to a body.
+type load struct {
+	body   physics.Body
+	force  Vec
+	torque float64
+}
+
+// ForceOn returns the mean force of the fluid on a body, static or not, in the last step for which the fluid was awake.
+// The torque is about the body's centre of mass.
+func (f *Fluid) ForceOn(body physics.Body) (force Vec, torque float64) {
+	loads := f.rest.loads
+	if at, found := slices.BinarySearchFunc(loads, body.Index(), func(l load, index int) int { return l.body.Index() - index }); found && loads[at].body == body {
+		return loads[at].force, loads[at].torque
+	}
+	return Vec{}, 0
+}

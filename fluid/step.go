@@ -1,0 +1,154 @@
+package fluid
+
+import (
+	"math"
+
+	"github.com/jostle/jostle/internal/buffer"
+	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/num"
+)
+
+// Step advances the fluid and its world by dt seconds, of which the most is 1. It chooses its own substeps. A dt of 0
+// changes nothing.
+func (f *Fluid) Step(dt float64) error {
+	var k check.Values
+	if dt != 0 {
+		k.Between("dt", dt, minDt, maxDt)
+	}
+	if k.Err != nil || dt == 0 {
+		return k.Err
+	}
+	if err := f.world.Step(0); err != nil { // which says whether the world may change now
+		return err
+	}
+	if err := checkBounds(f.world); err != nil { // a snapshot may have replaced them
+		return err
+	}
+	f.stats = Stats{Compression: f.stats.Compression}
+	err := f.advance(dt)
+	f.emit(dt)
+	f.drain()
+	return err
+}
+
+func (f *Fluid) advance(dt float64) error {
+	if f.count == 0 {
+		f.rest.loads, f.stats.Compression = f.rest.loads[:0], 0
+		return f.world.Step(dt)
+	}
+	if f.findSolids(dt); f.sleeps(dt) {
+		return f.world.Step(dt)
+	}
+	f.wakeBodies()
+	f.begin(dt)
+	defer f.resize(f.count)
+	if f.solids.moving {
+		return f.engine.StepInParts(dt, f.stats.Substeps, f.jobs.substep)
+	}
+	workers := f.engine.Workers()
+	workers.Hold(true)
+	for range f.stats.Substeps {
+		f.substep()
+	}
+	workers.Hold(false)
+	return f.world.Step(dt)
+}
+
+func (f *Fluid) begin(dt float64) {
+	f.divideStep(dt)
+	box := f.survey.play.box
+	if f.survey.play.count == 0 {
+		box = f.survey.box
+	}
+	// Whole cells of margin keep the rows of a fresh lattice in pairs.
+	cells := math.Ceil(math.Sqrt(f.survey.play.fastestSq)*dt/(2*f.spacing)) + 1
+	f.layGrid(box.Grow(float64(2*cells*f.spacing) + float64(f.spacing/2)))
+	f.lists = buffer.Extended(f.lists, f.engine.Workers().Workers())
+	f.rest.loads = f.rest.loads[:0]
+	for i := range f.solids.bodies {
+		f.rest.loads = append(f.rest.loads, load{body: f.solids.bodies[i].body})
+	}
+	f.survey.isCurrent = false
+}
+
+// substep moves the particles once. The links serve for a run of substeps.
+func (f *Fluid) substep() {
+	c, workers, fastestBody := &f.clock, f.engine.Workers(), 0.0
+	for i := range f.solids.bodies {
+		if b := &f.solids.bodies[i]; b.awake {
+			f.readBody(b)
+			fastestBody = max(fastestBody, b.fastest())
+		}
+	}
+	h := f.columns.H
+	if c.taken == c.runEnd || c.bodyTravel+float64(fastestBody*h) > travelPerRun*f.spacing { // the second if a body was struck
+		f.beginRun(fastestBody)
+	}
+	workers.Run(len(f.chunks), f.jobs.press)
+	workers.Run(len(f.chunks), f.jobs.push)
+	c.taken, c.bodyTravel = c.taken+1, c.bodyTravel+float64(fastestBody*h)
+	if f.solids.moving || c.taken == c.runEnd {
+		f.pushBodies()
+	}
+}
+
+// beginRun chooses the length of a run, and works out its links. Neighbours are searched for again only if they may have changed.
+func (f *Fluid) beginRun(fastestBody float64) {
+	c, s, h := &f.clock, &f.stats, f.columns.H
+	fastestSq, anySq := f.survey.play.fastestSq, f.survey.fastestSq
+	if c.taken > 0 && c.taken == c.runEnd {
+		fastestSq, anySq = 0, 0
+		for i := range f.chunks {
+			fastestSq, anySq = max(fastestSq, f.chunks[i].fastestSq), max(anySq, f.chunks[i].anyFastestSq)
+		}
+	}
+	fastest, anyFastest, left := max(math.Sqrt(fastestSq), fastestBody), max(math.Sqrt(anySq), fastestBody), s.Substeps-c.taken
+	longest := int(max(1, min(c.longestRun, travelPerRun*f.spacing/fastest)/h))
+	runs := (left + longest - 1) / longest
+	length := (left + runs - 1) / runs
+
+	// A speed may have peaked between two looks at it, hence the leeway.
+	const leeway = 1.5
+	elapsed := float64(float64(c.taken-c.runStart) * h)
+	c.drift += float64(2 * leeway * max(anyFastest, c.anyFastest) * elapsed)
+	if c.taken == 0 {
+		elapsed = float64(float64(length) * h) // as the last step is likely to have ended
+	}
+	f.columns.Relief, f.columns.Lead = reliefRate*elapsed, float64(length-1)*h/2
+	c.runStart, c.runEnd, c.bodyTravel, c.anyFastest = c.taken, c.taken+length, 0, anyFastest
+	if c.isSorted = c.taken == 0 || c.drift >= c.skin*f.spacing; c.isSorted {
+		if c.drift, c.skin = 0, 0; 2*leeway*anyFastest*float64(length)*h < skin*f.spacing {
+			c.skin = skin
+		}
+		f.columns.ListReach = f.smoothing.reach + float64(c.skin*f.spacing)
+		f.sort()
+		s.Searches++
+	}
+	f.measure()
+	compression := 0.0
+	s.Neighbors, s.Contacts = 0, 0
+	for i := range f.chunks {
+		chunk := &f.chunks[i]
+		compression, s.Neighbors, s.Contacts = compression+chunk.compression, s.Neighbors+len(chunk.env.Links), s.Contacts+len(chunk.contacts)
+	}
+	s.Compression = compression / float64(f.count)
+}
+
+func (f *Fluid) pressChunk(chunk, _ int) {
+	c := &f.chunks[chunk]
+	first, end := f.groupRange(chunk)
+	if clear(f.columns.Pressure[first:end]); f.solids.moving {
+		f.followWalls(c)
+	}
+	f.kernels.Press(&c.env, first, end)
+}
+
+func (f *Fluid) pushChunk(chunk, _ int) {
+	c := &f.chunks[chunk]
+	first, end := f.groupRange(chunk)
+	c.env.DragSubsteps = float64(num.OneIf(f.clock.taken == f.clock.runStart) * (f.clock.runEnd - f.clock.runStart))
+	f.kernels.Push(&c.env, first, end)
+	if f.meetWalls(c); f.clock.taken+1 == f.clock.runEnd {
+		f.noteFastest(chunk)
+	}
+}

@@ -42,7 +42,7 @@ type Config struct {
 	UnitsPerMeter float64
 
 	// Substeps fixes how often contacts are solved in a step, for every body. By default the world takes
-	// as many as its bodies' sizes and loads need, and at least 4.
+	// as many as its bodies' sizes and loads need, and at least 4. Pair forces are evaluated in each that is given.
 	Substeps int
 
 	// ContactHertz fixes the stiffness of contacts, as the frequency of a spring: overlap under load

@@ -10,6 +10,8 @@
 //   - Advance time: [World.Step], [Stepper].
 //   - Push things: [World.ApplyForce], [World.ApplyImpulse], [World.SetVelocity], [World.Explode].
 //   - Add fields of force: [World.AddField], [World.SetCustomField], [Integrator].
+//   - Make neighbours attract or repel: [World.AddPairForce], [PairForceDef], [World.PairEnergy].
+//   - Measure forces and stress in bulk: [World.ReadLoads], [World.AppendContactForces], [World.AppendPairForces].
 //   - Float things: [World.AddWater], [World.Immersion], [World.ShapeImmersion].
 //   - Change a body: [World.Teleport], [World.TeleportJointed], [World.DriveTo], [World.SetKind], [World.SetDisabled],
 //     [World.AddShape], [World.SetMass], [World.SetMaterial], [World.SetFilter], [World.SetGeometry],

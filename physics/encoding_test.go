@@ -55,6 +55,7 @@ func TestHandlesAndOptionalsSurviveEncoding(t *testing.T) {
 	recoded(t, field)
 	recoded(t, sink)
 	recoded(t, water)
+	recoded(t, f.pairForce(physics.SoftRepulsion{Stiffness: 1}))
 	recoded(t, f.emitter(physics.EmitterDef{Region: region, Rate: 1, Shape: physics.Circle(0.1)}))
 	recoded(t, physics.Optional{})
 	recoded(t, physics.Some(0))

@@ -148,3 +148,22 @@ func (p Water) MarshalText() ([]byte, error) { return []byte(p.String()), nil }
 
 // UnmarshalText undoes [Water.MarshalText].
 func (p *Water) UnmarshalText(text []byte) error { return parseHandle(&p.handle, "water", text) }
+
+// AppendBinary appends the handle's 8 bytes. They mean something only in its own world, and in that world's copies.
+func (f PairForce) AppendBinary(buf []byte) ([]byte, error) { return appendHandle(buf, f.handle), nil }
+
+// MarshalBinary returns what [PairForce.AppendBinary] appends.
+func (f PairForce) MarshalBinary() ([]byte, error) { return f.AppendBinary(nil) }
+
+// UnmarshalBinary undoes [PairForce.MarshalBinary]. It refuses bytes that no handle has.
+func (f *PairForce) UnmarshalBinary(data []byte) error {
+	return unmarshalHandle(&f.handle, "pair force", data)
+}
+
+// MarshalText returns text such as "pair force 7/1", which serves in JSON as a value or a key.
+func (f PairForce) MarshalText() ([]byte, error) { return []byte(f.String()), nil }
+
+// UnmarshalText undoes [PairForce.MarshalText].
+func (f *PairForce) UnmarshalText(text []byte) error {
+	return parseHandle(&f.handle, "pair force", text)
+}

@@ -20,20 +20,21 @@ type dice struct {
 }
 
 type handles struct {
-	bodies   []physics.Body
-	shapes   []physics.Shape
-	joints   []physics.Joint
-	fields   []physics.Field
-	emitters []physics.Emitter
-	sinks    []physics.Sink
-	waters   []physics.Water
+	bodies     []physics.Body
+	shapes     []physics.Shape
+	joints     []physics.Joint
+	fields     []physics.Field
+	emitters   []physics.Emitter
+	sinks      []physics.Sink
+	waters     []physics.Water
+	pairForces []physics.PairForce
 }
 
 func handlesOf(w *physics.World) handles {
 	h := handles{
 		bodies: slices.Collect(w.Bodies()), joints: slices.Collect(w.Joints()), fields: slices.Collect(w.Fields()),
 		emitters: slices.Collect(w.Emitters()), sinks: slices.Collect(w.Sinks()),
-		waters: slices.Collect(w.Waters()),
+		waters: slices.Collect(w.Waters()), pairForces: slices.Collect(w.PairForces()),
 	}
 	for _, b := range h.bodies {
 		h.shapes = slices.AppendSeq(h.shapes, w.Shapes(b))
@@ -46,7 +47,7 @@ func (h *handles) note(before, after handles) {
 	h.bodies, h.shapes = appendMissing(h.bodies, before.bodies, after.bodies), appendMissing(h.shapes, before.shapes, after.shapes)
 	h.joints, h.fields = appendMissing(h.joints, before.joints, after.joints), appendMissing(h.fields, before.fields, after.fields)
 	h.emitters, h.sinks = appendMissing(h.emitters, before.emitters, after.emitters), appendMissing(h.sinks, before.sinks, after.sinks)
-	h.waters = appendMissing(h.waters, before.waters, after.waters)
+	h.waters, h.pairForces = appendMissing(h.waters, before.waters, after.waters), appendMissing(h.pairForces, before.pairForces, after.pairForces)
 }
 
 func appendMissing[T comparable](to, before, after []T) []T {
@@ -341,6 +342,25 @@ func (d *dice) waterDef() physics.WaterDef {
 		def.Drag = physics.Some(d.size(10))
 	}
 	return def
+}
+
+func (d *dice) pairForce() physics.PairForce { return pick(d, d.live.pairForces, d.gone.pairForces) }
+
+// pairForceDef always sets MaxStep, since a stiff force on a speck would otherwise take a thousand inner steps.
+func (d *dice) pairForceDef() physics.PairForceDef {
+	scope := physics.PairScope{Layers: oneOf[uint64](d, 0, 0, 1, 2), With: oneOf[uint64](d, 0, 0, 3), MaxStep: oneOf(d, 0.01, 1)}
+	switch d.IntN(9) {
+	case 0, 1:
+		return physics.Cohesion{PairScope: scope, Force: d.size(10), Range: d.size(0.5)}
+	case 2, 3:
+		return physics.SoftRepulsion{PairScope: scope, Stiffness: d.size(10), Range: d.size(1)}
+	case 4, 5:
+		return physics.LennardJones{PairScope: scope, Epsilon: d.size(0.01), Sigma: d.size(0.5)}
+	case 6, 7:
+		return physics.ForceTable{PairScope: scope, To: d.size(2), Forces: []float64{d.signed(5), d.signed(5), 0}, ByGap: d.oneIn(2)}
+	}
+	d.spoiled = true
+	return oneOf[physics.PairForceDef](d, nil, (*physics.Cohesion)(nil))
 }
 
 func (d *dice) region() geom.AABB {

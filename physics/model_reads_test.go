@@ -102,19 +102,30 @@ func modelReads() map[string]modelRead {
 		"JointState": lookUp((*dice).joint, (*world).JointState), "JointDef": lookUp((*dice).joint, (*world).JointDef),
 		"EmitterInfo": lookUp((*dice).emitter, (*world).EmitterInfo), "SinkInfo": lookUp((*dice).sink, (*world).SinkInfo),
 		"WaterDef": lookUp((*dice).water, (*world).WaterDef), "Immersion": lookUp((*dice).body, (*world).Immersion),
+		"PairForceDef": lookUp((*dice).pairForce, (*world).PairForceDef),
 
-		"Alive":          func(d *dice) string { return fmt.Sprint(d.wantAccepted("Alive", d.Alive(d.body()))) },
-		"Asleep":         func(d *dice) string { return fmt.Sprint(d.Asleep(d.body())) },
-		"Shapes":         func(d *dice) string { return listOf(d, "Shapes", slices.Collect(d.Shapes(d.body()))) },
-		"JointsOf":       func(d *dice) string { return listOf(d, "JointsOf", slices.Collect(d.JointsOf(d.body()))) },
-		"Contacts":       func(d *dice) string { return listOf(d, "Contacts", slices.Collect(d.Contacts(d.body()))) },
-		"SensorOverlaps": func(d *dice) string { return listOf(d, "SensorOverlaps", slices.Collect(d.SensorOverlaps(d.shape()))) },
-		"Bodies":         func(d *dice) string { return fmt.Sprint(slices.Collect(d.Bodies())) },
-		"Joints":         func(d *dice) string { return fmt.Sprint(slices.Collect(d.Joints())) },
-		"Fields":         func(d *dice) string { return fmt.Sprint(slices.Collect(d.Fields())) },
-		"Emitters":       func(d *dice) string { return fmt.Sprint(slices.Collect(d.Emitters())) },
-		"Sinks":          func(d *dice) string { return fmt.Sprint(slices.Collect(d.Sinks())) },
-		"Waters":         func(d *dice) string { return fmt.Sprint(slices.Collect(d.Waters())) },
+		"Alive":               func(d *dice) string { return fmt.Sprint(d.wantAccepted("Alive", d.Alive(d.body()))) },
+		"Asleep":              func(d *dice) string { return fmt.Sprint(d.Asleep(d.body())) },
+		"Shapes":              func(d *dice) string { return listOf(d, "Shapes", slices.Collect(d.Shapes(d.body()))) },
+		"JointsOf":            func(d *dice) string { return listOf(d, "JointsOf", slices.Collect(d.JointsOf(d.body()))) },
+		"Contacts":            func(d *dice) string { return listOf(d, "Contacts", slices.Collect(d.Contacts(d.body()))) },
+		"SensorOverlaps":      func(d *dice) string { return listOf(d, "SensorOverlaps", slices.Collect(d.SensorOverlaps(d.shape()))) },
+		"Bodies":              func(d *dice) string { return fmt.Sprint(slices.Collect(d.Bodies())) },
+		"Joints":              func(d *dice) string { return fmt.Sprint(slices.Collect(d.Joints())) },
+		"Fields":              func(d *dice) string { return fmt.Sprint(slices.Collect(d.Fields())) },
+		"Emitters":            func(d *dice) string { return fmt.Sprint(slices.Collect(d.Emitters())) },
+		"Sinks":               func(d *dice) string { return fmt.Sprint(slices.Collect(d.Sinks())) },
+		"Waters":              func(d *dice) string { return fmt.Sprint(slices.Collect(d.Waters())) },
+		"PairForces":          func(d *dice) string { return fmt.Sprint(slices.Collect(d.PairForces())) },
+		"PairEnergy":          func(d *dice) string { return finite(d, "PairEnergy", d.PairEnergy()) },
+		"AppendPairForces":    func(d *dice) string { return finite(d, "AppendPairForces", d.AppendPairForces(nil)) },
+		"AppendContactForces": func(d *dice) string { return finite(d, "AppendContactForces", d.AppendContactForces(nil)) },
+		"ReadLoads": func(d *dice) string {
+			var loads physics.Loads
+			d.ReadLoads(nil)
+			d.ReadLoads(&loads)
+			return finite(d, "ReadLoads", []any{loads.Bodies, loads.Forces, loads.Contacts, loads.Stresses, loads.Areas})
+		},
 		"ShapeImmersion": func(d *dice) string { return fmt.Sprint(d.ShapeImmersion(d.shapeDef(), d.vec(3), d.seldom(3))) },
 		"Walls":          func(d *dice) string { return fmt.Sprint(d.Walls()) },
 		"Hash":           func(d *dice) string { return fmt.Sprint(d.Hash()) },
@@ -188,4 +199,11 @@ func modelReads() map[string]modelRead {
 			return fmt.Sprint(canvas)
 		},
 	}
+}
+
+// finite returns a result as text, which must hold only finite numbers.
+func finite(d *dice, method string, result any) string {
+	text := fmt.Sprint(result)
+	d.wantFinite(method, text)
+	return text
 }

@@ -14,7 +14,7 @@ import (
 // Time is divided at three levels, each only as far as it must be:
 //
 //   - A step is cut into inner steps if the typical body would otherwise fall far, for its size, between two
-//     searches for contacts.
+//     searches for contacts, or a pair force must be evaluated more often.
 //   - An inner step is cut into substeps, at a steady rate under gravity.
 //   - The solver doubles the substeps of each island that bears too much for them.
 
@@ -34,6 +34,9 @@ func (w *World) divideStep(dt float64, parts int) {
 	p.dt, p.innerSteps, p.substeps = dt, parts, config.Substeps
 	if p.substeps == 0 {
 		p.innerSteps = int(min(max(math.Round(dt*math.Sqrt(w.typicalFall()/tuning.InnerStepFall)), 1), tuning.MaxInnerSteps))
+		if w.pairForces.Any() {
+			p.innerSteps = max(p.innerSteps, int(min(math.Ceil(dt*w.pairForces.Rate()*(1-1e-9)), tuning.MaxPairSteps)))
+		}
 		p.innerSteps = (p.innerSteps + parts - 1) / parts * parts
 		inner, wanted := dt/float64(p.innerSteps), 0.0
 		if config.Gravity != (Vec{}) {
@@ -41,6 +44,8 @@ func (w *World) divideStep(dt float64, parts int) {
 		}
 		wanted = max(wanted, tuning.LeastSubsteps, inner*config.ContactHertz/tuning.HertzPerSubstepRate)
 		p.substeps = int(min(math.Ceil(wanted-tuning.SubstepSlack), tuning.MaxSubsteps))
+	} else if w.pairForces.Any() { // they are evaluated in each of the given substeps
+		p.innerSteps, p.substeps = parts*p.substeps, 1
 	}
 	p.hertz = tuning.HertzPerSubstepRate * float64(p.substeps*p.innerSteps) / dt
 	if config.ContactHertz > 0 {

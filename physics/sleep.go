@@ -25,7 +25,7 @@ func (w *World) Wake(b Body) error {
 }
 
 // Sleep stops a body and puts it to sleep at once, even in the air. Its island goes with it: the dynamic bodies that it
-// touches or is jointed to, and so on. [Events.Slept] does not list them. They wake as any sleeper does.
+// touches, is jointed to or has a pair force with, and so on. [Events.Slept] does not list them. They wake as any sleeper does.
 //
 // It is an error if one of them cannot sleep: it is static or disabled, has NeverSleep, or is jointed to a
 // kinematic body that moves, or the world has DisableSleep.
@@ -76,7 +76,7 @@ func (w *World) islandOf(first record.BodyIndex) []record.BodyIndex {
 	for i := 0; i < len(island) && st.Bodies[first].Kind == store.Dynamic && st.IsAwake(first); i++ {
 		b := &st.Bodies[island[i]]
 		for own := range st.ShapesOf(b) {
-			w.queries.EachNear(st.FixedBounds(own), &store.Filter{}, func(near query.Placed) {
+			w.queries.EachNear(st.FixedBounds(own).Grow(w.pairForces.Margin(own)), &store.Filter{}, func(near query.Placed) {
 				if owner := st.Shapes[near.Shape].Body; canJoin(owner) && w.sleepers.Joins(own, near.Shape) {
 					join(owner)
 				}

@@ -54,6 +54,7 @@ func (w *World) appendState(buf []byte, whole bool) []byte {
 	w.saveControl(&out, whole)
 	w.water.Save(&out)
 	w.saveCharacters(&out)
+	w.pairForces.Save(&out)
 	w.saveLayout(&out, whole)
 	return out.Finish()
 }
@@ -140,6 +141,7 @@ func newStaging(st *store.Store) *staging {
 		{"CTRL", s.loadControl},
 		{"WATR", s.water.Load},
 		{"CHAR", s.loadCharacters},
+		{"PAIR", s.pairForces.Load},
 	}
 	return s
 }
@@ -199,6 +201,7 @@ func (w *World) adoptAroundStore(s *World) {
 	buffer.Swap(&w.fields, &s.fields)
 	w.adoptFlow(s)
 	w.water.Adopt(s.water)
+	w.pairForces.Adopt(s.pairForces)
 	w.characters.adopt(&s.characters)
 	w.joints.Adopt(s.joints)
 	w.events.reset(false)

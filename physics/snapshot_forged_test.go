@@ -38,6 +38,8 @@ func richSnapshot(t reporter) []byte {
 	a, b, _ := f.atwood(1, 1, 1)
 	f.join(physics.GearJoint{A: a, B: b, Ratio: -2, AxleA: v(-2, 0), AxleB: v(2, 0)})
 	f.must(f.SetFixedAxes(a, true, false))
+	f.pairForce(physics.Cohesion{PairScope: physics.PairScope{Layers: 1 << 41, With: 1 << 40, MaxStep: 1}, Force: 0.1, Range: 0.05})
+	f.pairForce(physics.ForceTable{PairScope: physics.PairScope{Layers: 1 << 40, With: 1 << 40}, From: 1, To: 2, Forces: []float64{1, 0}})
 	f.steps(60)
 	for doomed := range slices.Chunk(f.pyramid(-100, 3, 0.1), 2) { // for handles that are free, aged and retired
 		f.steps(1)

@@ -60,7 +60,7 @@ func (w *World) innerStep(step int) {
 	w.enter(gridStage)
 	w.pairs.Find(changes, w.contacts.ManifoldCount())
 	// Waking a body changes the rows and may bring new pairs, which may wake more.
-	for w.followPairs(changes); w.sleepers.WakeTouched(); w.followPairs(changes) {
+	for w.followPairs(changes); w.sleepers.WakeTouched() || w.wakeLinked(); w.followPairs(changes) {
 		changes = w.arrange()
 		w.pairs.FindAgain(changes, w.contacts.ManifoldCount())
 	}
@@ -76,6 +76,9 @@ func (w *World) innerStep(step int) {
 	w.store.Order.Observe(w.solver.Counters().Crossings, w.store.Chunks.Rows)
 
 	w.enter(solverStage)
+	if w.pairForces.Any() {
+		w.pairForces.Apply()
+	}
 	w.water.Find()
 	w.applyFields()
 	w.refine()

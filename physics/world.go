@@ -11,6 +11,7 @@ import (
 	"github.com/jostle/jostle/internal/joint"
 	"github.com/jostle/jostle/internal/kernel"
 	"github.com/jostle/jostle/internal/neighbors"
+	"github.com/jostle/jostle/internal/pairforce"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/query"
 	"github.com/jostle/jostle/internal/sensor"
@@ -29,18 +30,19 @@ type World struct {
 	config Config // with its defaults filled in
 
 	// The owners of the engine's state. Each uses only those before it.
-	store     *store.Store
-	joints    *joint.Set
-	pairs     *candidate.Pairs
-	contacts  *contact.Table
-	hits      *contact.Hits
-	solver    *solver.Solver
-	sleepers  *sleep.Sleepers
-	sweeps    *sweep.Sweeper
-	sensors   *sensor.Tracker
-	queries   *query.Index
-	neighbors *neighbors.Finder
-	water     *water.Pools
+	store      *store.Store
+	joints     *joint.Set
+	pairs      *candidate.Pairs
+	contacts   *contact.Table
+	hits       *contact.Hits
+	solver     *solver.Solver
+	pairForces *pairforce.Set
+	sleepers   *sleep.Sleepers
+	sweeps     *sweep.Sweeper
+	sensors    *sensor.Tracker
+	queries    *query.Index
+	neighbors  *neighbors.Finder
+	water      *water.Pools
 
 	// What this package owns.
 	time        float64
@@ -104,7 +106,8 @@ func (w *World) assemble(st *store.Store) {
 	w.contacts = contact.New(st, w.joints, w.pairs)
 	w.hits = contact.NewHits(w.contacts)
 	w.solver = solver.New(&st.Env, st.Kernels, st.Workers)
-	w.sleepers = sleep.New(st, w.joints, w.pairs, w.contacts, w.solver)
+	w.pairForces = pairforce.New(st)
+	w.sleepers = sleep.New(st, w.joints, w.pairs, w.contacts, w.solver, w.pairForces)
 	w.sweeps = sweep.New(st, w.joints, w.pairs, w.contacts)
 	w.sensors = sensor.New(st, w.pairs)
 	w.queries = query.New(st, w.pairs)

@@ -35,6 +35,8 @@ type painter struct {
 
 	layers [layerCount][]physics.Shape
 	core   []geom.Vec
+
+	contacts []physics.Interaction
 }
 
 // layer is a group of shapes. They are painted in this order.
@@ -81,6 +83,9 @@ func (p *painter) paint(sim *scene.Simulation, paths *trails) *image.RGBA {
 	}
 	for _, shape := range p.layers[movers] {
 		p.eachCopy(w, shape, func(body physics.Body, turn geom.Rot, radius float64) { p.paintMover(sim, body, turn, radius) })
+	}
+	if sim.Setup.ForceChains {
+		p.paintChains(w)
 	}
 	p.paintJoints(w)
 	if sim.Status != nil {
@@ -201,6 +206,9 @@ func (p *painter) paintSensor(radius float64) {
 
 func (p *painter) paintMover(sim *scene.Simulation, body physics.Body, turn geom.Rot, radius float64) {
 	colour := p.inkOf(sim, body)
+	if sim.Setup.ForceChains {
+		colour = colour.toward(backdropInk, dimming)
+	}
 	if p.addVisible(radius) < leastRimmed {
 		p.fill(colour, 255)
 		return

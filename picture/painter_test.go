@@ -89,3 +89,21 @@ func BenchmarkPaint100k(b *testing.B) {
 		p.paint(sim, nil)
 	}
 }
+
+func TestForceChainsAreAsWideAsTheirLoads(t *testing.T) {
+	config := physics.Config{Gravity: v(0, -10), Bounds: physics.Walled(v(-9, -4), v(9, 9))}
+	sim := start(t, scene.Setup{Config: config, View: around(v(0, 0)), ForceChains: true, Populate: func(sim *scene.Simulation) {
+		sim.Add("", physics.BodyDef{Position: v(0, -2), Mass: 2}, physics.Circle(2))
+		sim.Add("", physics.BodyDef{Position: v(0, 2), Mass: 1}, physics.Circle(2))
+	}})
+	picture := still(t, sim, 30)
+	for y, want := range map[int]float64{50: 3, 80: 9} { // half and one and a half times the mean, at 10 pixels a metre
+		width := 0.0
+		for x := range 100 {
+			if inkAt(picture, x, y) == sensorInk {
+				width++
+			}
+		}
+		near(t, "the width", width, want, 1.5)
+	}
+}

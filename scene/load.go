@@ -24,7 +24,7 @@ func Load(name string, r io.Reader) (Scene, error) {
 
 func fileSetup(f *scenefile.File, opts Options) Setup {
 	return Setup{
-		Config: f.Config, Dt: f.Dt, Watch: f.Watch, View: f.View, YDown: f.YDown, Help: f.Help, file: f,
+		Config: f.Config, Dt: f.Dt, Watch: f.Watch, View: f.View, YDown: f.YDown, Help: f.Help, ForceChains: f.ForceChains, file: f,
 		Populate: func(sim *Simulation) {
 			built, err := f.Build(sim.World, sim.names, opts.Bodies, opts.Seed)
 			if err != nil {

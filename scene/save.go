@@ -74,7 +74,7 @@ func (s *Simulation) encode() ([]byte, error) {
 	description := scenefile.Description{
 		Settings: scenefile.Settings{
 			About: s.scene.About, Warmup: s.scene.Warmup, Steps: s.scene.Steps, Config: s.Setup.Config, Dt: s.Setup.Dt,
-			View: s.Setup.View, YDown: s.Setup.YDown, Watch: s.Setup.Watch, Help: s.Setup.Help,
+			View: s.Setup.View, YDown: s.Setup.YDown, Watch: s.Setup.Watch, Help: s.Setup.Help, ForceChains: s.Setup.ForceChains,
 		},
 		World: s.World, Names: s.names, Origins: s.origins,
 	}

@@ -56,6 +56,8 @@ type Setup struct {
 	YDown bool      // The scene is meant to be seen with y growing downward.
 	Help  string    // One line on the keys of a scene that can be played.
 
+	ForceChains bool // Pictures and the viewer draw each contact as a line, as wide as its force is large.
+
 	// Populate fills the empty world by calling Simulation.Add.
 	Populate func(*Simulation)
 

@@ -22,6 +22,9 @@ func (c *CSVWriter) WriteFrame(sim *Simulation) error { return c.format.Write(si
 // XYZWriter writes a trajectory as extended XYZ, which OVITO and ASE read. Each body is a sphere in
 // the plane z = 0 that reaches as far from the body's origin as its shapes do. If a crowd has several floors,
 // each sphere is at its place on the plan and at its height.
+//
+// The columns are id, pos, velo and radius; type, which is the body's name or else its lowest layer; omega, the spin;
+// and from [physics.Loads], force, n_neighb (the number of contacts), stress and area.
 type XYZWriter struct{ format trajectory.XYZ }
 
 // NewXYZWriter returns a writer of trajectories to w.
@@ -31,6 +34,19 @@ func NewXYZWriter(w io.Writer) *XYZWriter {
 
 // WriteFrame writes and flushes every body that is neither static nor disabled, in handle order.
 func (x *XYZWriter) WriteFrame(sim *Simulation) error { return x.format.Write(sim.frame()) }
+
+// ContactsWriter writes CSV under the header step,kind,a,b,x,y,nx,ny,fx,fy,fn,ft,gap,lx,ly. A row is a
+// [physics.Interaction] of the kind "contact" or "pair": the ids of its bodies, its point and normal, the force that
+// a puts on b, that force along and across the normal, the gap, and the branch vector.
+type ContactsWriter struct{ format trajectory.Contacts }
+
+// NewContactsWriter returns a writer of contacts to w.
+func NewContactsWriter(w io.Writer) *ContactsWriter {
+	return &ContactsWriter{trajectory.NewContacts(w)}
+}
+
+// WriteFrame writes and flushes every contact and every pair force that is not zero.
+func (c *ContactsWriter) WriteFrame(sim *Simulation) error { return c.format.Write(sim.frame()) }
 
 // PedPyWriter writes a trajectory in the text format of PedPy: two lines of header, then rows of id,
 // frame, x, y and z, in metres to a tenth of a millimetre. No two bodies share an id.

@@ -9,13 +9,14 @@ import (
 func TestXYZFrames(t *testing.T) {
 	const bodies = `"dt": 0.5, "bodies": [{"kind": "static", "position": [9, 9], "shapes": [{"circle": 1}]},
 		{"position": [2, 3], "velocity": [0, 4], "shapes": [{"circle": 0.5}]}]}`
-	const properties = ` Properties=id:I:1:pos:R:3:velo:R:3:radius:R:1 Time=`
+	const properties = ` Properties=id:I:1:pos:R:3:velo:R:3:radius:R:1:type:S:1:omega:R:3:force:R:3:n_neighb:I:1:stress:R:6:area:R:1 Time=`
+	const loads = " layer0 0 0 0 0 0 0 0 0 0 0 0 0 0 0.7853981633974483\n"
 	for settings, want := range map[string]string{
-		`{`: "1\n" + `Lattice="1 0 0 0 1 0 0 0 1" Origin="1.5 2.5 -0.5" pbc="F F F"` + properties + "0\n1 2 3 0 0 4 0 0.5\n" +
-			"1\n" + `Lattice="1 0 0 0 3 0 0 0 1" Origin="1.5 2.5 -0.5" pbc="F F F"` + properties + "0.5\n1 2 5 0 0 4 0 0.5\n",
+		`{`: "1\n" + `Lattice="1 0 0 0 1 0 0 0 1" Origin="1.5 2.5 -0.5" pbc="F F F"` + properties + "0\n1 2 3 0 0 4 0 0.5" + loads +
+			"1\n" + `Lattice="1 0 0 0 3 0 0 0 1" Origin="1.5 2.5 -0.5" pbc="F F F"` + properties + "0.5\n1 2 5 0 0 4 0 0.5" + loads,
 		`{"bounds": {"min": [-1, 0], "max": [19, 30], "min_x": "periodic", "max_x": "periodic"},`: "" +
-			"1\n" + `Lattice="20 0 0 0 30 0 0 0 1" Origin="-1 0 -0.5" pbc="T F F"` + properties + "0\n2 2 3 0 0 4 0 0.5\n" +
-			"1\n" + `Lattice="20 0 0 0 30 0 0 0 1" Origin="-1 0 -0.5" pbc="T F F"` + properties + "0.5\n2 2 5 0 0 4 0 0.5\n",
+			"1\n" + `Lattice="20 0 0 0 30 0 0 0 1" Origin="-1 0 -0.5" pbc="T F F"` + properties + "0\n2 2 3 0 0 4 0 0.5" + loads +
+			"1\n" + `Lattice="20 0 0 0 30 0 0 0 1" Origin="-1 0 -0.5" pbc="T F F"` + properties + "0.5\n2 2 5 0 0 4 0 0.5" + loads,
 	} {
 		sim := start(t, load(t, settings+bodies), Options{})
 		var file strings.Builder
@@ -34,7 +35,7 @@ func TestXYZFrames(t *testing.T) {
 
 func TestAFrameAllocatesNothingForItsBodies(t *testing.T) {
 	sim := start(t, load(t, `{"bodies": [], "fills": [{"area": [[0, 0], [99, 99]], "count": 500, "body": {"name": "a,b", "shapes": [{"circle": 1}]}}]}`), Options{})
-	for _, write := range []func(*Simulation) error{NewCSVWriter(io.Discard).WriteFrame, NewXYZWriter(io.Discard).WriteFrame} {
+	for _, write := range []func(*Simulation) error{NewCSVWriter(io.Discard).WriteFrame, NewXYZWriter(io.Discard).WriteFrame, NewContactsWriter(io.Discard).WriteFrame} {
 		if allocations := testing.AllocsPerRun(3, func() { _ = write(sim) }); allocations > 20 {
 			t.Errorf("%v allocations for 500 bodies", allocations)
 		}

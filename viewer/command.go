@@ -56,6 +56,7 @@ type command struct {
 type overlays struct {
 	Contacts bool `json:"contacts"`
 	Islands  bool `json:"islands"`
+	Loads    bool `json:"loads"` // force chains
 }
 
 func parseCommand(message []byte, choices int) (command, error) {

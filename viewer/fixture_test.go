@@ -91,6 +91,7 @@ type seenFrame struct {
 	header
 	bodies           []seenBody
 	joints, contacts int
+	chains           int
 }
 
 func connect(t testing.TB, url string) *tab {
@@ -175,7 +176,7 @@ func (w *words) readPages(shapes map[int]seenShape) (pages int) {
 }
 
 func (w *words) readFrame(t testing.TB) seenFrame {
-	f := seenFrame{bodies: make([]seenBody, w.word()), joints: int(w.word()), contacts: int(w.word())}
+	f := seenFrame{bodies: make([]seenBody, w.word()), joints: int(w.word()), contacts: int(w.word()), chains: int(w.word())}
 	for i := range f.bodies {
 		position, tan, look := physics.V(w.float(), w.float()), w.float(), w.word()
 		angle := 2 * math.Atan(tan)
@@ -187,7 +188,7 @@ func (w *words) readFrame(t testing.TB) seenFrame {
 			math.Sqrt(float64(math.Float32frombits(look &^ 0xffff))), uint8(look >> 8),
 		}
 	}
-	must(t, json.Unmarshal((*w)[32*f.joints+16*f.contacts:], &f.header))
+	must(t, json.Unmarshal((*w)[32*f.joints+16*f.contacts+32*f.chains:], &f.header))
 	return f
 }
 

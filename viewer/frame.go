@@ -20,9 +20,9 @@ const (
 
 // A frame's message is little-endian 32-bit words:
 //
-//	frameMessage, the number of body indices, of joints, of contacts
+//	frameMessage, the number of body indices, of joints, of contacts, of links of force chains
 //	for each body index: x, y, tan(angle/2) with the angle mirrored into ±90°, look
-//	inspect.JointSample for each joint; inspect.ContactSample for each contact
+//	inspect.JointSample for each joint; inspect.ContactSample for each contact; chainSample for each link
 //	the header, as JSON, to the end
 //
 // A look is the activity in bits 0 to 2, mirroredFlag, a hash of the island in bits 8 to 15, and the
@@ -63,6 +63,7 @@ type frame struct {
 	islands    []record.BodyIndex // by body index, or empty
 	joints     []inspect.JointSample
 	contacts   []inspect.ContactSample
+	chains     []chainSample
 
 	encoding sync.Mutex
 	message  []byte // empty until encoded
@@ -73,7 +74,7 @@ type frame struct {
 
 func (f *frame) reset() {
 	f.header = header{Cells: f.header.Cells[:0], StageMs: f.header.StageMs[:0]}
-	f.islands, f.joints, f.contacts, f.message = f.islands[:0], f.joints[:0], f.contacts[:0], f.message[:0]
+	f.islands, f.joints, f.contacts, f.chains, f.message = f.islands[:0], f.joints[:0], f.contacts[:0], f.chains[:0], f.message[:0]
 }
 
 // release lets the runner reuse the frame once no one holds it.
@@ -88,7 +89,7 @@ func (f *frame) release() {
 
 // weight is about how many bodies would cost as much to stream.
 func (f *frame) weight() int {
-	return len(f.activities) + len(f.islands) + 4*len(f.joints) + 3*len(f.contacts)
+	return len(f.activities) + len(f.islands) + 4*len(f.joints) + 3*len(f.contacts) + 6*len(f.chains)
 }
 
 func (f *frame) encoded() ([]byte, error) {
@@ -97,7 +98,7 @@ func (f *frame) encoded() ([]byte, error) {
 	if len(f.message) > 0 {
 		return f.message, nil
 	}
-	m := appendWords(f.message, frameMessage, uint32(len(f.activities)), uint32(len(f.joints)), uint32(len(f.contacts)))
+	m := appendWords(f.message, frameMessage, uint32(len(f.activities)), uint32(len(f.joints)), uint32(len(f.contacts)), uint32(len(f.chains)))
 	start, size := len(m), bodyBytes*len(f.activities)
 	m = slices.Grow(m, size)[:start+size]
 	f.header.RMSSpeed, f.header.Pages = f.encodeBodies(m[start:]), len(f.pages)
@@ -106,6 +107,9 @@ func (f *frame) encoded() ([]byte, error) {
 	}
 	for i := range f.contacts {
 		m = appendFloats(m, f.contacts[i][:]...)
+	}
+	for i := range f.chains {
+		m = appendFloats(m, f.chains[i][:]...)
 	}
 	text, err := json.Marshal(&f.header)
 	if err != nil {

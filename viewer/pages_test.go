@@ -152,3 +152,23 @@ func TestFramesTellHowToColourEachBody(t *testing.T) {
 		t.Error("contacts were sent unasked")
 	}
 }
+
+func TestForceChainsAreSentOnDemand(t *testing.T) {
+	m := newMirror(t, scene.Setup{Config: physics.Config{Gravity: physics.V(0, -10)}, Populate: func(sim *scene.Simulation) {
+		for i, kind := range []physics.Kind{physics.Static, physics.Dynamic, physics.Dynamic} {
+			sim.Add("", physics.BodyDef{Kind: kind, Position: physics.V(0, float64(i))}, physics.Box(1, 1))
+		}
+	}})
+	for range 60 {
+		must(t, m.session.step(0))
+	}
+	if f, _ := m.look(overlays{}); f.chains != 0 {
+		t.Error("force chains were sent unasked")
+	}
+	if f, _ := m.look(overlays{Loads: true}); f.chains != 2 || f.Asleep != 2 {
+		t.Errorf("%d sleepers have %d links", f.Asleep, f.chains)
+	}
+	if links := m.session.appendChains(nil); math.Abs(float64(links[0][4]/links[1][4])-2) > 0.01 {
+		t.Errorf("the lower link does not bear twice the upper's load: %v", links)
+	}
+}

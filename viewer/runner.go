@@ -132,7 +132,7 @@ func (s *runner) publish(now time.Time) {
 	var wanted overlays
 	for _, c := range s.clients {
 		if s.wantsFrame(c) {
-			wanted = overlays{wanted.Contacts || c.wants.Contacts, wanted.Islands || c.wants.Islands}
+			wanted = overlays{wanted.Contacts || c.wants.Contacts, wanted.Islands || c.wants.Islands, wanted.Loads || c.wants.Loads}
 		}
 	}
 	s.session.sample(f, wanted)

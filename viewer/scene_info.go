@@ -19,6 +19,7 @@ type sceneInfo struct {
 	Bodies int       `json:"bodies"` // as many as the scene expects to have
 
 	YDown  bool       `json:"yDown"`
+	Loads  bool       `json:"loads"`  // it starts with force chains shown
 	Origin [2]float64 `json:"origin"` // the middle of the first view; all other points are relative to it
 	Size   [2]float64 `json:"size"`   // of the first view
 
@@ -37,7 +38,7 @@ func describe(choices []Choice, index int, sim *scene.Simulation, view geom.AABB
 	b := config.Bounds
 	low, high := b.Min.Sub(origin), b.Max.Sub(origin)
 	a := &sceneInfo{
-		Scene: index, Help: sim.Setup.Help, Dt: sim.Setup.Dt, Meter: config.UnitsPerMeter, YDown: sim.Setup.YDown,
+		Scene: index, Help: sim.Setup.Help, Dt: sim.Setup.Dt, Meter: config.UnitsPerMeter, YDown: sim.Setup.YDown, Loads: sim.Setup.ForceChains,
 		Origin: [...]float64{origin.X, origin.Y}, Size: [...]float64{size.X, size.Y},
 		Bounds: [...]float64{low.X, low.Y, high.X, high.Y},
 		Sides:  [...]int{int(b.MinX), int(b.MinY), int(b.MaxX), int(b.MaxY)},

@@ -19,6 +19,8 @@ type session struct {
 	origin geom.Vec // of all that a browser sees, so that single precision will do
 	shapes shapePages
 
+	contacts []physics.Interaction // scratch for force chains
+
 	spent []time.Duration // in each stage, since the last frame
 	timed int             // steps in spent
 }
@@ -57,6 +59,9 @@ func (s *session) sample(f *frame, wanted overlays) {
 	f.joints = in.AppendJoints(f.joints)
 	if wanted.Contacts {
 		f.contacts = in.AppendContacts(f.contacts)
+	}
+	if wanted.Loads {
+		f.chains = s.appendChains(f.chains)
 	}
 	if wanted.Islands {
 		f.islands = in.Islands(f.islands)

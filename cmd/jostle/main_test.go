@@ -45,6 +45,7 @@ func TestMistakesGetOneClearMessage(t *testing.T) {
 		{"run boxes --every 0", "--every is 0"},
 		{"run boxes --bodies 9", "always has 5"},
 		{"run boxes --out boxes.doc", ".csv"},
+		{"run boxes --out same.csv --contacts same.csv", "--contacts and --out"},
 		{"bench fog", `unknown scene "fog"`},
 		{"bench gas --bodies 0", "--bodies is 0"},
 		{"bench gas --bodies 2000000000", "bodies is 2000000000"},

@@ -21,6 +21,9 @@ type runCommand struct {
 	Every *int   `placeholder:"K" help:"Print and save every K steps (default: print every 60, save every 1)."`
 	Out   string `placeholder:"FILE" help:"Save the trajectory, in the format of the extension: .csv, .xyz, .txt, .png, .gif."`
 	pictureFlags
+
+	Contacts    string `placeholder:"FILE" help:"Save the contacts and pair forces, with their forces, as CSV."`
+	ForceChains bool   `help:"Draw the force chains in a .png or .gif."`
 }
 
 func (c *runCommand) Run(ctx context.Context, out console, parsed *kong.Context) error {
@@ -37,15 +40,20 @@ func (c *runCommand) Run(ctx context.Context, out console, parsed *kong.Context)
 	if err != nil {
 		return err
 	}
+	contacts, err := c.openContacts(&files)
+	if err != nil {
+		return err
+	}
 	sim, err := s.Start(opts)
 	if err != nil {
 		return err
 	}
 	defer sim.Close()
+	sim.Setup.ForceChains = sim.Setup.ForceChains || c.ForceChains
 
 	var warned warnings
 	defer warned.print(parsed.Stderr)
-	if err := c.play(ctx, sim, valueOr(c.Steps, s.Warmup+s.Steps), out, trajectory, &warned); err != nil {
+	if err := c.play(ctx, sim, valueOr(c.Steps, s.Warmup+s.Steps), out, trajectory, contacts, &warned); err != nil {
 		return err
 	}
 	if err := finishPicture(trajectory, sim, c.Out); err != nil {
@@ -55,7 +63,7 @@ func (c *runCommand) Run(ctx context.Context, out console, parsed *kong.Context)
 }
 
 // play saves from step 0 on. It prints from the first interval on, and always at the end.
-func (c *runCommand) play(ctx context.Context, sim *scene.Simulation, steps int, out console, trajectory frameWriter, warned *warnings) error {
+func (c *runCommand) play(ctx context.Context, sim *scene.Simulation, steps int, out console, trajectory, contacts frameWriter, warned *warnings) error {
 	bar := out.startProgress(steps)
 	defer bar.clear()
 	printEvery, saveEvery := valueOr(c.Every, defaultPrintEvery), valueOr(c.Every, defaultSaveEvery)
@@ -64,6 +72,11 @@ func (c *runCommand) play(ctx context.Context, sim *scene.Simulation, steps int,
 		if trajectory != nil && step%saveEvery == 0 {
 			if err := trajectory.WriteFrame(sim); err != nil {
 				return writeError(c.Out, err)
+			}
+		}
+		if contacts != nil && step%saveEvery == 0 {
+			if err := contacts.WriteFrame(sim); err != nil {
+				return writeError(c.Contacts, err)
 			}
 		}
 		if step == steps || step > 0 && step%printEvery == 0 {

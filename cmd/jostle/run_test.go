@@ -88,3 +88,21 @@ func TestRunSavesStepZeroAndEveryKSteps(t *testing.T) {
 		}
 	}
 }
+
+func TestRunSavesContactsAndDrawsForceChains(t *testing.T) {
+	dir := t.TempDir()
+	contacts, plain, chains := filepath.Join(dir, "c.csv"), filepath.Join(dir, "plain.png"), filepath.Join(dir, "chains.png")
+	const run = "run pile --bodies 100 --steps 120 --every 120 --size 200"
+	succeed(t, run, "--out", plain)
+	succeed(t, run, "--out", chains, "--force-chains", "--contacts", contacts)
+	read := func(path string) string {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(data)
+	}
+	if rows := strings.Count(read(contacts), "\n120,contact,"); rows < 100 || read(plain) == read(chains) {
+		t.Errorf("there are %d contacts, or the pictures are the same", rows)
+	}
+}

@@ -43,3 +43,17 @@ func (f pictureFlags) openTrajectory(files *outputs, path string, every *int, in
 	}
 	return nil, fmt.Errorf("--out %s: unknown format, want the extension .csv, .xyz, .txt, .png or .gif", path)
 }
+
+// openContacts returns the writer for --contacts, or nil if it is not given.
+func (c *runCommand) openContacts(files *outputs) (frameWriter, error) {
+	switch {
+	case c.Contacts == "":
+		return nil, nil
+	case sameFile(c.Contacts, c.Scene):
+		return nil, fmt.Errorf("--contacts %s would overwrite an input", c.Contacts)
+	case sameFile(c.Contacts, c.Out) || filepath.Clean(c.Contacts) == filepath.Clean(c.Out):
+		return nil, fmt.Errorf("--contacts and --out are both %s", c.Contacts)
+	}
+	file, err := files.create(c.Contacts)
+	return scene.NewContactsWriter(file), err
+}

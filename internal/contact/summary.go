@@ -26,6 +26,9 @@ func (s *Summary) Shapes() (a, b store.ShapeIndex) {
 	return s.bits.shapeA(), s.bits.shapeB()
 }
 
+// IsOfDiscs reports whether the contact is between two plain discs.
+func (s *Summary) IsOfDiscs() bool { return s.family == discs }
+
 // summary returns a record without its geometry.
 func (g *generation) summary(f store.Family, i int32) Summary {
 	s := Summary{bits: g.keys[f][i].bits, family: f}

@@ -2,8 +2,6 @@ package neighbors
 
 import (
 	"math"
-	"math/bits"
-	"slices"
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/buffer"
@@ -46,7 +44,8 @@ func (g *pointGrid) build(near *Near) {
 	if count == 0 {
 		return
 	}
-	size, finest := g.spread(), tuning.Scale(g.store.UnitsPerMeter).Feature()
+	size := cellsort.Spread(count, func(i int) geom.Vec { return g.members[i].at })
+	finest := tuning.Scale(g.store.UnitsPerMeter).Feature()
 	share := float64(near.Count) / float64(g.findable+1)
 	g.cell = near.Radius
 	if near.Count < tuning.MaxBodies { // about the distance of the last neighbour, over an area or along a line
@@ -70,48 +69,12 @@ func (g *pointGrid) build(near *Near) {
 	}
 }
 
-// spread estimates the size of the area that the points fill. It uses quantiles of a sample, so outliers do not
-// count.
-func (g *pointGrid) spread() geom.Vec {
-	const samples = 64
-	var xs, ys [samples]float64
-	for i := range uint32(samples) {
-		at := g.members[uint64(i*0x9e3779b9)*uint64(len(g.members))>>32].at // a golden-ratio stride, which no lattice lines up with
-		xs[i], ys[i] = at.X, at.Y
-	}
-	slices.Sort(xs[:])
-	slices.Sort(ys[:])
-	const low, high = samples / 8, samples - samples/8
-	return geom.V(xs[high]-xs[low], ys[high]-ys[low]).Scale(float64(samples) / (high - low))
-}
-
 // sort shapes the table like an area of the given size, and gives each member a slot.
 func (g *pointGrid) sort(size geom.Vec) {
-	columns, rows := 1, 1
-	for range bits.Len(uint(len(g.members))) {
-		if (size.X+g.cell)*float64(rows) >= (size.Y+g.cell)*float64(columns) {
-			columns *= 2
-		} else {
-			rows *= 2
-		}
-	}
-	var origin geom.Vec
-	if g.store.IsPeriodic() {
-		origin = g.store.Origin
-	}
-	layers := 1 + num.OneIf(g.findable < len(g.members))
-	g.table.Reset(g.axis(origin.X, g.store.Period.X, columns), g.axis(origin.Y, g.store.Period.Y, rows), layers, len(g.members))
+	x, y := cellsort.Axes(size, g.store.Origin, g.store.Period, g.cell, len(g.members))
+	g.table.Reset(x, y, 1+num.OneIf(g.findable < len(g.members)), len(g.members))
 	g.store.Workers.Run(taskCount(len(g.members), pointsPerTask), g.keysJob)
 	g.table.Count()
-}
-
-// axis returns an axis of a power of two of cells: as many as are given, or as fit in the period.
-func (g *pointGrid) axis(origin, period float64, cells int) cellsort.Axis {
-	cell := max(g.cell, 1e-12*period) // so that the number of a cell never saturates on a periodic axis
-	for period != 0 && cells > 1 && float64(cells)*cell > period {
-		cells /= 2
-	}
-	return cellsort.NewAxis(origin, period, cell, cells)
 }
 
 // findKeys finds the cells of one task's members.

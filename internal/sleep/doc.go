@@ -8,7 +8,7 @@
 //
 //   - Prepare, whenever the awake rows have been cut into chunks.
 //   - WakeTouched, after the candidate pairs are found. If it wakes anything the pairs are found again, so that no
-//     body ever hits one that cannot yield.
+//     body ever hits one that cannot yield. WakeLinked does the same for pair forces.
 //   - UpdateTimers, on the workers, as each chunk's motion is completed.
 //   - PutToSleep, as the step ends.
 //

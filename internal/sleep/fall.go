@@ -31,12 +31,15 @@ func (sl *Sleepers) PutToSleep() (slept []record.BodyIndex) {
 	if constrained {
 		sl.store.Workers.Run(sl.store.Chunks.Count, sl.jobs.markKeptAwake)
 	}
+	if sl.pairForces.Any() {
+		sl.groupIslands()
+	}
 
 	sl.slept, sl.roots, sl.sleptIn = sl.slept[:0], sl.roots[:0], buffer.Sized(sl.sleptIn, len(sl.chunks))
 	for chunk := range sl.store.Chunks.Count {
 		before := len(sl.slept)
 		for _, row := range sl.chunks[chunk].ready {
-			if island := sl.solver.Island(row); sl.keptAwake[island] != sl.round && sl.canSleep(row) {
+			if island := sl.groupOf(row); sl.keptAwake[island] != sl.round && sl.canSleep(row) {
 				sl.slept, sl.roots = append(sl.slept, sl.store.Env.Body[row]), append(sl.roots, sl.store.Env.Body[island])
 			}
 		}

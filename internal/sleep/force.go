@@ -26,7 +26,7 @@ func (sl *Sleepers) Force(island []record.BodyIndex) {
 func (sl *Sleepers) Joins(own, other store.ShapeIndex) bool {
 	st := sl.store
 	mayPass := st.EitherHooked(own, other) || st.TraitsOf(own).OneWay != geom.Vec{} || st.TraitsOf(other).OneWay != geom.Vec{}
-	return sl.abuts(own, other) && (!mayPass || sl.contacts.Touched(own, other))
+	return sl.abuts(own, other) && (!mayPass || sl.contacts.Touched(own, other)) || sl.pairForces.Acts(own, other)
 }
 
 // abuts reports whether two shapes can collide, and are within the contact margin.

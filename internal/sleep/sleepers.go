@@ -5,6 +5,7 @@ import (
 	"github.com/jostle/jostle/internal/candidate"
 	"github.com/jostle/jostle/internal/contact"
 	"github.com/jostle/jostle/internal/joint"
+	"github.com/jostle/jostle/internal/pairforce"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/internal/store"
@@ -20,6 +21,8 @@ type Sleepers struct {
 	contacts *contact.Table
 	solver   *solver.Solver // for its islands
 
+	pairForces *pairforce.Set
+
 	count  int                // of sleeping bodies
 	next   []record.BodyIndex // by sleeping body: the next in the ring of its island
 	trends []trend            // by body; meaningful while it is awake and has been still for some time
@@ -32,14 +35,16 @@ type Sleepers struct {
 	hasPredecessor []bool             // by body, while loading: some ring leads to it
 	slept, roots   []record.BodyIndex // each new sleeper, and its island's lowest body
 	sleptIn        []bool             // by chunk: it has a new sleeper
+	groups         []record.Row       // by an island's lowest row: a lower one in its group, or itself
+	held           []record.Row       // could sleep, but are linked to a body that cannot
 	jobs           struct{ markKeptAwake, findTouched pool.Job }
 	stack          []record.BodyIndex // sleepers whose islands are to be woken
 	unmet          []record.BodyIndex // woken bodies that started asleep, and so have yet to wake what they touch
 }
 
 // New returns an empty set of sleepers.
-func New(st *store.Store, joints *joint.Set, pairs *candidate.Pairs, contacts *contact.Table, islands *solver.Solver) *Sleepers {
-	sl := &Sleepers{store: st, joints: joints, pairs: pairs, contacts: contacts, solver: islands}
+func New(st *store.Store, joints *joint.Set, pairs *candidate.Pairs, contacts *contact.Table, islands *solver.Solver, pairForces *pairforce.Set) *Sleepers {
+	sl := &Sleepers{store: st, joints: joints, pairs: pairs, contacts: contacts, solver: islands, pairForces: pairForces}
 	sl.jobs.markKeptAwake, sl.jobs.findTouched = sl.markKeptAwake, sl.findTouched
 	return sl
 }

@@ -44,10 +44,10 @@ func (sl *Sleepers) WakeJoint(index joint.Index) {
 	}
 }
 
-// WakeNear wakes whatever may be resting on a shape, or is inside it.
+// WakeNear wakes whatever may be resting on a shape, is inside it, or may feel its pair forces.
 func (sl *Sleepers) WakeNear(shape store.ShapeIndex) {
 	if sl.count > 0 && sl.store.Owner(shape).Flags&store.Disabled == 0 && !sl.store.TraitsOf(shape).Sensor {
-		sl.pushWithin(sl.store.ShapeBounds(shape))
+		sl.pushWithin(sl.store.ShapeBounds(shape).Grow(sl.pairForces.Margin(shape)))
 		sl.wakeStacked()
 	}
 }
@@ -80,6 +80,8 @@ func (sl *Sleepers) wakeStacked() {
 			sl.pushTouching(shape)
 			sl.drainStack()
 		}
+		sl.pushLinked(sl.unmet[i])
+		sl.drainStack()
 	}
 	sl.unmet = sl.unmet[:0]
 }

@@ -98,6 +98,19 @@ const (
 	LargeIslandReview = 8
 )
 
+// Pair forces.
+const (
+	// PairStepRadians is the most of a pair's vibration that an inner step covers, so a collision takes 16 of them.
+	// For Lennard-Jones that is 0.0066 in reduced units.
+	PairStepRadians = 0.2
+	// CohesionStiffnessShare is how much of cohesion's slope counts. It makes nothing vibrate, so a longer step will do.
+	CohesionStiffnessShare = 1.0 / 16
+	// MaxPairSteps is the most inner steps that pair forces ask for.
+	MaxPairSteps = 1024
+	// LennardJonesCore is the distance, in σ, within which the force is constant. The energy there is 1,750 ε.
+	LennardJonesCore = 0.6
+)
+
 // Limits on input. They keep every product in a step finite.
 const (
 	MaxValue = 1e15

@@ -1,7 +1,7 @@
 // Package grains runs experiments on discs whose outcomes theory or the laboratory knows.
 // Its tests assert them, and validation/plot draws them. docs/validation.md gives the methods.
 //
-// Discs have a diameter of 1, nothing sleeps, and every impact bounces.
+// Discs have a diameter of about 1, nothing sleeps, and every impact bounces.
 package grains
 
 import (

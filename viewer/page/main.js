@@ -12,7 +12,7 @@ import {Connection} from './wire.js';
 const WINDOW = 2; // frames asked for ahead
 
 const canvas = element('world'), camera = new Camera(), panel = new Panel();
-const options = {colouring: 'body', joints: true, contacts: false, grid: false};
+const options = {colouring: 'body', joints: true, contacts: false, loads: false, grid: false};
 let renderer, about, geometry, frame, topSpeed;
 let owed = 0, drawing = false;
 
@@ -40,6 +40,7 @@ const connection = new Connection({
   about(next) {
     const framing = a => String([a?.scene, a?.origin, a?.size]);
     if (framing(next) !== framing(about)) camera.frame(next); // A reset keeps the view.
+    if (next.loads && next.scene !== about?.scene) applyOptions({loads: true});
     [about, geometry, topSpeed] = [next, new Geometry(), 0];
     panel.showScene(about);
   },
@@ -72,7 +73,7 @@ function redraw() {
 function applyOptions(changes) {
   Object.assign(options, changes);
   panel.showOptions(options);
-  send('show', {contacts: options.contacts, islands: options.colouring === 'island'});
+  send('show', {contacts: options.contacts, loads: options.loads, islands: options.colouring === 'island'});
   redraw();
 }
 

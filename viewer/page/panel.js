@@ -3,7 +3,7 @@
 import {Chart, stageColour} from './chart.js';
 import {COLOURINGS, SPEEDS} from './palette.js';
 
-export const OVERLAYS = ['joints', 'contacts', 'grid'];
+export const OVERLAYS = ['joints', 'contacts', 'loads', 'grid'];
 const SAMPLE_MS = 80; // between the chart's samples, and between changes of the figures
 const PACE_MS = 1000; // over which rates are taken
 

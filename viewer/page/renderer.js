@@ -1,4 +1,4 @@
-// Draws a frame in at most seven calls, whatever it holds.
+// Draws a frame in at most eight calls, whatever it holds.
 
 import {PAGE} from './geometry.js';
 import {Table, compile} from './gl.js';
@@ -17,7 +17,7 @@ export class Renderer {
   constructor(canvas) {
     const gl = this.#gl = canvas.getContext('webgl2', {alpha: false, antialias: false, depth: false});
     if (!gl) throw new Error('This browser has no WebGL2.');
-    this.#tables = Object.fromEntries(['shapes', 'edges', 'bodies', 'joints', 'contacts'].map((name, unit) => [name, new Table(gl, unit)]));
+    this.#tables = Object.fromEntries(['shapes', 'edges', 'bodies', 'joints', 'contacts', 'loads'].map((name, unit) => [name, new Table(gl, unit)]));
     this.#programs = {backdrop: compile(gl, BACKDROP), shapes: compile(gl, SHAPES), strokes: compile(gl, STROKES), grid: compile(gl, GRID)};
     const quads = Uint16Array.from({length: 6 * PAGE}, (_, i) => 4 * Math.floor(i / 6) + [0, 1, 2, 2, 1, 3][i % 6]);
     gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
@@ -58,7 +58,7 @@ export class Renderer {
       gl.drawArrays(gl.TRIANGLES, 0, 3);
     }
 
-    for (const [name, count] of [['joints', 3 * frame.jointWords.length / 8], ['contacts', frame.contactWords.length / 4]]) {
+    for (const [name, count] of [['loads', frame.chainWords.length / 8], ['joints', 3 * frame.jointWords.length / 8], ['contacts', frame.contactWords.length / 4]]) {
       if (!options[name]) continue;
       // Marks shrink with the bodies, unless they are too few to hide any.
       const dotSize = view.hair * Math.min(Math.max(0.09 * geometry.grain * camera.zoom, 12 / Math.sqrt(count), 0.6), 3);
@@ -76,6 +76,7 @@ export class Renderer {
     tables.bodies.upload(frame.bodyWords);
     tables.joints.upload(frame.jointWords);
     tables.contacts.upload(frame.contactWords);
+    tables.loads.upload(frame.chainWords);
   }
 
   // fitCanvas returns the uniforms that every program has.

@@ -6,7 +6,7 @@ import {ROW} from './gl.js';
 import {SPEEDS, WHEEL, glsl} from './palette.js';
 
 export const LAYERS = {rims: 0, solids: 1, movers: 2};
-export const MARKS = {joints: 0, contacts: 1};
+export const MARKS = {joints: 0, contacts: 1, loads: 2};
 export const GRID_LEVELS = 4;
 
 const COMMON = `#version 300 es
@@ -152,7 +152,7 @@ flat ${way} vec3 sizes; // half its width, and the radii of the dots at its ends
 flat ${way} vec4 paint;
 `;
 
-// A joint is three strokes, and a contact one.
+// A joint is three strokes, and a contact or a link of a force chain one.
 export const STROKES = {
   vertex: COMMON + QUADS + MARK_VARYINGS('out') + `
 uniform usampler2D marks;
@@ -169,6 +169,14 @@ void main() {
     along = contact.zw * 3.0 * dotSize;
     sizes = vec3(0.22, 0.9, 0) * dotSize;
     paint = vec4(1);
+  } else if (kind == ${MARKS.loads}) {
+    vec4 ends = fetchFloats(marks, 2 * item());
+    vec2 link = fetchFloats(marks, 2 * item() + 1).xy; // its load over the mean, and the mean arm
+    from = ends.xy;
+    along = (ends.zw - from) * zoom;
+    float halfWidth = 0.15 * min(link.x, 4.0) * link.y * zoom;
+    sizes = vec3(halfWidth);
+    paint = vec4(${glsl('#fff6d0')}, min(2.0 * halfWidth, 1.0));
   } else {
     int part = item() % 3;
     vec4 a = fetchFloats(marks, item() / 3 * 2), b = fetchFloats(marks, item() / 3 * 2 + 1);
@@ -178,7 +186,7 @@ void main() {
     sizes = (part == 2 ? vec3(0.3, 1, 1) : vec3(0.2, 0, 0)) * dotSize;
     paint = vec4(${glsl('#eef2ff')}, part == 2 ? 0.95 : 0.4);
   }
-  float span = length(along), margin = dotSize + hair + 1.0;
+  float span = length(along), margin = max(dotSize, sizes.x) + hair + 1.0;
   vec2 axis = span > 0.01 ? along / span : vec2(1, 0);
   local = mat2(axis, -axis.y, axis.x) * mix(vec2(-margin), vec2(span + margin, margin), corner());
   gl_Position = vec4(((from - centre) * zoom + local) / halfSize, 0, 1);

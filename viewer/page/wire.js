@@ -45,8 +45,8 @@ export class Connection {
 }
 
 function decodeFrame(data) {
-  const [, bodies, joints, contacts] = new Uint32Array(data, 0, 4);
-  let at = 16;
+  const [, bodies, joints, contacts, chains] = new Uint32Array(data, 0, 5);
+  let at = 20;
   const take = words => {
     at += 4 * words;
     return new Uint32Array(data, at - 4 * words, words);
@@ -55,6 +55,7 @@ function decodeFrame(data) {
     bodyWords: take(4 * bodies),
     jointWords: take(8 * joints),
     contactWords: take(4 * contacts),
+    chainWords: take(8 * chains),
     ...JSON.parse(new TextDecoder().decode(new Uint8Array(data, at))),
   };
 }

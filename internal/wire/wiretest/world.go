@@ -16,6 +16,7 @@ func World(snapshot []byte) *Map {
 	m.control(m.flow())
 	m.water()
 	m.characters()
+	m.pairForces()
 	m.layout(manifolds, joints)
 	m.Whole = m.Whole && m.at == m.end && m.end == len(snapshot)-checksumSize
 	return m
@@ -209,6 +210,22 @@ func (m *Map) water() {
 	m.repeat(alive, func() {
 		m.f64("minX minY maxX maxY currentX currentY angle density drag")
 		m.take(opaque, 8, "ignore")
+	})
+}
+
+// pairForces follows a section that is absent from a world that has had none.
+func (m *Map) pairForces() {
+	if !bytes.HasPrefix(m.data[min(m.end, len(m.data)):], []byte("PAIR")) {
+		return
+	}
+	m.section("PAIR")
+	alive, _ := m.handles("pairForce")
+	m.repeat(alive, func() {
+		m.take(code, 1, "law")
+		m.flag("byGap")
+		m.take(opaque, 8, "layers with")
+		m.f64("maxStep strength length range")
+		m.list("entries", func() { m.f64("entry") })
 	})
 }
 

@@ -22,6 +22,7 @@ type Instance struct {
 	joints     names[namedJoint]
 	fields     names[toggle]
 	pools      names[toggle]
+	pairForces names[toggle]
 	sinks      names[toggle]
 	emitters   names[physics.Emitter]
 	crowdParts crowdParts
@@ -117,6 +118,7 @@ func (s *Instance) build() error {
 		func() error { return each(d.Joints, s.addJoint) },
 		func() error { return each(d.Fields, s.addField) },
 		func() error { return each(d.Water, s.addWater) },
+		func() error { return each(d.PairForces, s.addPairForce) },
 		func() error { return each(d.Emitters, s.addEmitter) },
 		func() error { return each(d.Sinks, s.addSink) },
 		s.addCrowd,

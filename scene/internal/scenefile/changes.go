@@ -94,6 +94,8 @@ func (s *Instance) change(e *changeEntry) (func() error, error) {
 		return flip(s.fields, "field", e.Field)
 	case e.Water != "":
 		return flip(s.pools, "water", e.Water)
+	case e.Pair != "":
+		return flip(s.pairForces, "pair_force", e.Pair)
 	case e.Sink != "":
 		return flip(s.sinks, "sink", e.Sink)
 	case e.Door != "":

@@ -48,6 +48,10 @@ func (s *Description) Encode() ([]byte, error) {
 			Region: d.Region, Angle: d.Angle, Density: d.Density, Drag: d.Drag.Or(0), Current: d.Current, Ignore: layerList(d.Ignore),
 		})
 	}
+	for force := range s.World.PairForces() {
+		def, _ := s.World.PairForceDef(force)
+		doc.PairForces = append(doc.PairForces, describePairForce(def))
+	}
 	for sink := range s.World.Sinks() {
 		info, _ := s.World.SinkInfo(sink)
 		doc.Sinks = append(doc.Sinks, sinkEntry{Region: info.Def.Region, filterKeys: filterKeysOf(info.Def.Filter)})
@@ -88,7 +92,7 @@ func (s *Description) describeSettings() *document {
 			Friction: b.Friction.Or(0), Restitution: b.Restitution,
 		}
 	}
-	if view := (viewEntry{Region: s.View, YDown: s.YDown, Watch: s.Watch, Help: s.Help}); view != (viewEntry{}) {
+	if view := (viewEntry{Region: s.View, YDown: s.YDown, Watch: s.Watch, Help: s.Help, ForceChains: s.ForceChains}); view != (viewEntry{}) {
 		doc.View = &view
 	}
 	return doc

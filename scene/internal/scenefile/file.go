@@ -22,6 +22,7 @@ type Settings struct {
 	Dt            float64
 	View          geom.AABB
 	YDown         bool
+	ForceChains   bool
 	Watch, Help   string
 }
 
@@ -70,7 +71,7 @@ func (d *document) settings() Settings {
 	view := cmp.Or(d.View, &viewEntry{})
 	return Settings{
 		About: d.About, Warmup: d.Warmup, Steps: d.Steps, Config: d.config(), Dt: d.Dt,
-		View: view.Region, YDown: view.YDown, Watch: view.Watch, Help: view.Help,
+		View: view.Region, YDown: view.YDown, Watch: view.Watch, Help: view.Help, ForceChains: view.ForceChains,
 	}
 }
 

@@ -42,6 +42,8 @@ type document struct {
 	Sinks    []sinkEntry    `key:"sinks" doc:"Where bodies vanish."`
 	Crowd    *crowdEntry    `key:"crowd" doc:"Pedestrians, and the floor that they walk on."`
 	Changes  []changeEntry  `key:"changes" doc:"What happens at set times."`
+
+	PairForces []pairForceEntry `key:"pair_forces" doc:"The forces between neighbouring circles."`
 }
 
 // These are in the order of the constants of package physics.
@@ -76,6 +78,8 @@ type viewEntry struct {
 	YDown  bool      `key:"y_down" doc:"Shows y growing downward."`
 	Watch  string    `key:"watch" doc:"The name of a body that is worth following."`
 	Help   string    `key:"help" doc:"One line for the viewer to show."`
+
+	ForceChains bool `key:"force_chains" doc:"Draws each contact as a line, as wide as its force is large."`
 }
 
 type bodyEntry struct {

@@ -24,6 +24,7 @@ type changeEntry struct {
 	Joint    string  `key:"joint" need:"one" for:"remove motor limit spring target move_target" doc:"The joint."`
 	Field    string  `key:"field" need:"one" for:"disable enable" doc:"The field."`
 	Water    string  `key:"water" need:"one" for:"disable enable" doc:"The pool."`
+	Pair     string  `key:"pair_force" need:"one" for:"disable enable" doc:"The pair force."`
 	Sink     string  `key:"sink" need:"one" for:"disable enable" doc:"The sink."`
 	Emitter  string  `key:"emitter" need:"one" for:"rate" doc:"The emitter."`
 	Source   string  `key:"source" need:"one" for:"remove rate" doc:"The crowd's source."`

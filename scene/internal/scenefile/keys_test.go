@@ -32,7 +32,7 @@ func course(text string, steps int, known ...string) (seen []string, err error) 
 	if err != nil {
 		return nil, err
 	}
-	labels := fmt.Sprint(f.About, f.Steps, f.Warmup, f.View, f.YDown, f.Watch, f.Help, slices.Sorted(maps.Values(names)))
+	labels := fmt.Sprint(f.About, f.Steps, f.Warmup, f.View, f.YDown, f.ForceChains, f.Watch, f.Help, slices.Sorted(maps.Values(names)))
 	advance, snapshot := world.Step, world.AppendSnapshot
 	if built.Crowd != nil {
 		advance, snapshot, labels = built.Crowd.Step, built.Crowd.AppendSnapshot, labels+built.CrowdStatus()
@@ -52,7 +52,7 @@ func course(text string, steps int, known ...string) (seen []string, err error) 
 func TestNoKeyIsIgnored(t *testing.T) {
 	const steps = 12
 	d, used := keyCache{}, map[string]bool{}
-	for _, name := range []string{"everything", "sleeper", "control", "jointed", "water", "machines", "building"} {
+	for _, name := range []string{"everything", "sleeper", "control", "jointed", "water", "pairs", "machines", "building"} {
 		text := fixture(t, name)
 		whole, err := course(text, steps)
 		if err != nil {

@@ -15,6 +15,7 @@ import (
 type XYZ struct {
 	out   *bufio.Writer
 	batch physics.Batch
+	loads physics.Loads
 	row   []byte
 	seen  geom.AABB // Around every sphere so far.
 
@@ -29,6 +30,7 @@ func NewXYZ(w io.Writer) XYZ { return XYZ{out: bufio.NewWriter(w)} }
 func (x *XYZ) Write(f Frame) error {
 	b := &x.batch
 	f.World.ReadAll(b, physics.Positions|physics.Velocities|physics.Radii)
+	f.World.ReadLoads(&x.loads)
 	low, high := x.lift(f)
 	bounds := f.World.Config().Bounds
 	cell := x.cell(bounds)
@@ -39,12 +41,13 @@ func (x *XYZ) Write(f Frame) error {
 		return "F"
 	}
 	_, err := fmt.Fprintf(x.out,
-		"%d\n"+`Lattice="%v 0 0 0 %v 0 0 0 %v" Origin="%v %v %v" pbc="%s %s F" Properties=id:I:1:pos:R:3:velo:R:3:radius:R:1 Time=%v`+"\n",
+		"%d\n"+`Lattice="%v 0 0 0 %v 0 0 0 %v" Origin="%v %v %v" pbc="%s %s F" Properties=`+xyzProperties+` Time=%v`+"\n",
 		len(b.Bodies), cell.Size().X, cell.Size().Y, high-low+1, cell.Min.X, cell.Min.Y, low-0.5,
 		pbc(bounds.MinX), pbc(bounds.MinY), float64(f.Step)*f.Dt)
 	for i := 0; i < len(b.Bodies) && err == nil; i++ {
 		row := strconv.AppendInt(x.row[:0], int64(b.Bodies[i].Index()), 10)
-		x.row = append(appendNumbers(row, ' ', b.Positions[i].X, b.Positions[i].Y, x.heights[i], b.Velocities[i].X, b.Velocities[i].Y, 0, b.Radii[i]), '\n')
+		row = appendNumbers(row, ' ', b.Positions[i].X, b.Positions[i].Y, x.heights[i], b.Velocities[i].X, b.Velocities[i].Y, 0, b.Radii[i])
+		x.row = append(x.appendLoads(row, &f, i), '\n')
 		_, err = x.out.Write(x.row)
 	}
 	if err != nil {

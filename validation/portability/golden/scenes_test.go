@@ -11,7 +11,7 @@ var scenes = []scene{
 	contacts, sleep, joints, continuous, character, chunks, far, pedestrians, shoppers,
 	fields(physics.SemiImplicitEuler, "euler"), fields(physics.ExplicitEuler, "explicit"),
 	fields(physics.Verlet, "verlet"), fields(physics.RK4, "rk4"),
-	water,
+	water, pairForces,
 }
 
 var down = v(0, -10)

@@ -29,7 +29,7 @@ func (e jostleEngine) step() error {
 	return err
 }
 
-// timings gives a crowd, or a scene that makes calls, one more stage: all of the step that is not the world's.
+// timings gives a crowd, a fluid or a scene that makes calls, one more stage: all of the step that is not the world's.
 func (e jostleEngine) timings(yield func(string, time.Duration) bool) {
 	rest := *e.took
 	for stage, took := range e.sim.World.Timings() {
@@ -39,6 +39,8 @@ func (e jostleEngine) timings(yield func(string, time.Duration) bool) {
 	}
 	if e.sim.Crowd != nil {
 		yield("steering", rest)
+	} else if e.sim.Fluid != nil {
+		yield("fluid", rest)
 	} else if e.sim.BeforeStep != nil {
 		yield("calls", rest)
 	}
@@ -47,7 +49,7 @@ func (e jostleEngine) timings(yield func(string, time.Duration) bool) {
 func (e jostleEngine) describe(result *Result) {
 	stats := e.sim.World.Stats()
 	result.Engine, result.Kernels, result.Workers = "jostle", stats.Kernels, stats.Workers
-	result.Hash = fmt.Sprintf("%016x", e.sim.World.Hash())
+	result.Hash = fmt.Sprintf("%016x", e.sim.Hash())
 	result.MeanProgress = meanProgress(e.sim)
 }
 
@@ -76,6 +78,7 @@ func (e jostleEngine) snapshot() snapshot {
 		}
 		s.bodies = append(s.bodies, b)
 	}
+	s.bodies = appendParticles(s.bodies, e.sim.Fluid)
 	for joint := range world.Joints() {
 		def, _ := world.JointDef(joint)
 		if hinge, ok := def.(physics.RevoluteJoint); ok {

@@ -31,7 +31,7 @@ type Result struct {
 	Engine  string `json:"engine"`  // "jostle" or "naive".
 	Kernels string `json:"kernels"` // The set that really ran: "avx2" or "generic".
 	Workers int    `json:"workers"`
-	Bodies  int    `json:"bodies"` // Dynamic ones.
+	Bodies  int    `json:"bodies"` // Dynamic ones, and a fluid's particles.
 	Warmup  int    `json:"warmup"`
 	Steps   int    `json:"steps"`
 
@@ -55,6 +55,11 @@ type Result struct {
 
 	// MeanProgress is the mean distance that a crowd's agents have come toward their goals.
 	MeanProgress float64 `json:"mean_progress,omitempty"`
+
+	// A fluid's particles, and the mean share by which they were denser than at rest: over the timed steps, and in the worst.
+	Particles       int     `json:"particles,omitempty"`
+	MeanCompression float64 `json:"mean_compression,omitempty"`
+	MaxCompression  float64 `json:"max_compression,omitempty"`
 }
 
 // Run times Jostle on a scene.
@@ -150,6 +155,7 @@ func timeSteps(ctx context.Context, e engine, result *Result) error {
 		steps[i] = time.Since(start)
 		total += steps[i]
 		e.timings(addPhase)
+		result.noteFluid(e)
 	}
 	count := float64(len(steps))
 	result.AllocsPerStep = float64(memStats().Mallocs-mallocs) / count

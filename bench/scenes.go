@@ -15,6 +15,8 @@ func Scenes() []scene.Scene {
 		{Name: "deep", About: "A deep bin of discs that is still settling", Bodies: 100_000, Warmup: 480, Steps: 60, Setup: deep},
 		{Name: "crowd", About: "Two interleaved streams of pedestrians pass through each other", Bodies: 100_000, Warmup: 40, Steps: 60, Setup: counterflow},
 		{Name: "horde", About: "A game's units chase 20 moving goals through a town", Bodies: 50_000, Warmup: 100, Steps: 200, Setup: horde},
+		{Name: "dam", About: "A column of water 2 m high collapses in a tank six times as wide", Bodies: 5000, Steps: 120, Setup: waterColumn(6)},
+		{Name: "tank", About: "Water stands 2 m deep in a tank, and stays awake", Bodies: 5000, Steps: 120, Setup: waterColumn(1)},
 		{Name: "pyramid", About: "One pyramid of boxes, 100 high", Bodies: 5050, Warmup: 1, Steps: 499, Setup: pyramid},
 		{Name: "pyramids", About: "400 pyramids of 55 boxes: many islands", Bodies: 22_000, Warmup: 1, Steps: 199, Setup: pyramids},
 		{Name: "smash", About: "A heavy box flies into a block of sleeping ones", Bodies: 9601, Warmup: 1, Steps: 299, Setup: smash},

@@ -31,7 +31,7 @@ func fileSetup(f *scenefile.File, opts Options) Setup {
 				sim.Fail(asFileError(err))
 				return
 			}
-			sim.file = built
+			sim.file, sim.Fluid = built, built.Fluid
 			if built.Crowd != nil {
 				sim.Crowd, sim.Status = built.Crowd, built.CrowdStatus
 			}

@@ -16,7 +16,7 @@ var ErrUnsavable = errors.New("cannot be saved as a scene file")
 // Save writes a simulation that has not yet stepped as a scene file, which runs to the same bits. To be
 // sure of that it loads what it would write and compares the two worlds, and otherwise writes nothing.
 //
-// A file cannot hold Go code, so BeforeStep and a custom field are refused, as is a crowd that did not
+// A file cannot hold Go code, so BeforeStep and a custom field are refused, as is a crowd or a fluid that did not
 // come from a file. Status, which changes nothing, is left out. To save a world that is under way, use
 // [physics.World.AppendSnapshot].
 func Save(w io.Writer, sim *Simulation) error {
@@ -38,6 +38,8 @@ func (s *Simulation) asFile() ([]byte, error) {
 		return nil, errors.New("it is driven by Go code")
 	case s.Crowd != nil && (s.file == nil || s.file.Crowd == nil):
 		return nil, errors.New("its crowd was made by Go code")
+	case s.Fluid != nil && (s.file == nil || s.file.Fluid == nil):
+		return nil, errors.New("its fluid was made by Go code")
 	}
 	text, err := s.encode()
 	if err != nil {
@@ -62,6 +64,9 @@ func (s *Simulation) asFile() ([]byte, error) {
 func (s *Simulation) snapshot() []byte {
 	if s.Crowd != nil {
 		return s.Crowd.AppendSnapshot(nil) // It holds the world's.
+	}
+	if s.Fluid != nil {
+		return s.Fluid.AppendSnapshot(nil) // Likewise.
 	}
 	return s.World.AppendSnapshot(nil)
 }

@@ -94,6 +94,9 @@ func (s Scene) Start(opts Options) (*Simulation, error) {
 	if setup.Populate != nil {
 		setup.Populate(sim)
 	}
+	if sim.Crowd != nil && sim.Fluid != nil {
+		sim.Fail(errCrowdAndFluid)
+	}
 	if sim.err != nil {
 		sim.Close()
 		return nil, s.failure(sim.err)

@@ -38,7 +38,7 @@ func compileSchema(t *testing.T) (validate func(text string) error) {
 
 func TestTheSchemaAgreesWithTheReader(t *testing.T) {
 	validate, whole := compileSchema(t), fixture(t, "everything")
-	valid := []string{whole, fixture(t, "pendulum"), fixture(t, "sleeper"), fixture(t, "building")}
+	valid := []string{whole, fixture(t, "pendulum"), fixture(t, "sleeper"), fixture(t, "building"), fixture(t, "fluids")}
 	for _, example := range regexp.MustCompile("(?s)```jsonc?\n(.*?)```").FindAllStringSubmatch(readDoc(t, "../docs/scene-file.md"), -1) {
 		valid = append(valid, example[1])
 	}

@@ -1,9 +1,11 @@
 package scene
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/jostle/jostle/crowd"
+	"github.com/jostle/jostle/fluid"
 	"github.com/jostle/jostle/physics"
 	"github.com/jostle/jostle/scene/internal/scenefile"
 )
@@ -15,6 +17,9 @@ type Simulation struct {
 
 	// Crowd, if set, steers agents in World, and Step steps it in the world's place.
 	Crowd *crowd.Crowd
+
+	// Fluid, if set, is the liquids in World, and Step steps it in the world's place. It cannot stand with Crowd.
+	Fluid *fluid.Fluid
 
 	// BeforeStep, if set, drives the scene. It is given the number of steps taken so far.
 	BeforeStep func(taken int) error
@@ -109,16 +114,29 @@ func (s *Simulation) Step() error {
 	if err == nil && s.BeforeStep != nil {
 		err = s.BeforeStep(s.taken)
 	}
-	if err == nil && s.Crowd != nil {
-		err = s.Crowd.Step(s.Setup.Dt)
-	} else if err == nil {
-		err = s.World.Step(s.Setup.Dt)
+	if err == nil {
+		err = s.advance()
 	}
 	if err != nil {
 		return fmt.Errorf("step %d: %w", s.taken+1, err)
 	}
 	s.taken++
 	return nil
+}
+
+var errCrowdAndFluid = errors.New("it cannot have both a crowd and a fluid, since each steps the world itself")
+
+// advance steps the world, or what steps it.
+func (s *Simulation) advance() error {
+	switch {
+	case s.Crowd != nil && s.Fluid != nil:
+		return errCrowdAndFluid
+	case s.Crowd != nil:
+		return s.Crowd.Step(s.Setup.Dt)
+	case s.Fluid != nil:
+		return s.Fluid.Step(s.Setup.Dt)
+	}
+	return s.World.Step(s.Setup.Dt)
 }
 
 // Steps returns the number of steps taken.

@@ -16,7 +16,8 @@ func NewCSVWriter(w io.Writer) *CSVWriter {
 	return &CSVWriter{trajectory.NewCSV(w)}
 }
 
-// WriteFrame writes and flushes a row for every body that is not static, in handle order.
+// WriteFrame writes and flushes a row for every body that is not static, in handle order. A fluid's particles
+// follow in the order of their making, each with its liquid's name, and 1,000,000,000 plus its own ID as its id.
 func (c *CSVWriter) WriteFrame(sim *Simulation) error { return c.format.Write(sim.frame()) }
 
 // XYZWriter writes a trajectory as extended XYZ, which OVITO and ASE read. Each body is a sphere in
@@ -33,6 +34,7 @@ func NewXYZWriter(w io.Writer) *XYZWriter {
 }
 
 // WriteFrame writes and flushes every body that is neither static nor disabled, in handle order.
+// A fluid's particles follow, with the ids that [CSVWriter] gives them and a radius of half their spacing.
 func (x *XYZWriter) WriteFrame(sim *Simulation) error { return x.format.Write(sim.frame()) }
 
 // ContactsWriter writes CSV under the header step,kind,a,b,x,y,nx,ny,fx,fy,fn,ft,gap,lx,ly. A row is a
@@ -63,5 +65,5 @@ func NewPedPyWriter(w io.Writer, every int) *PedPyWriter {
 func (p *PedPyWriter) WriteFrame(sim *Simulation) error { return p.format.Write(sim.frame()) }
 
 func (s *Simulation) frame() trajectory.Frame {
-	return trajectory.Frame{World: s.World, Crowd: s.Crowd, Names: s.names, Step: s.taken, Dt: s.Setup.Dt}
+	return trajectory.Frame{World: s.World, Crowd: s.Crowd, Fluid: s.Fluid, Names: s.names, Step: s.taken, Dt: s.Setup.Dt}
 }

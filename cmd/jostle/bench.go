@@ -103,6 +103,12 @@ func printResults(w io.Writer, results []bench.Result) error {
 	if first.Bodies == 1 {
 		noun = "body"
 	}
+	if first.Particles > 0 && first.Bodies > 1 {
+		noun = "particles"
+		if first.Bodies > first.Particles {
+			noun = "bodies and particles"
+		}
+	}
 	add(fmt.Sprintf("%s, %d %s", first.Scene, first.Bodies, noun), func(r bench.Result) string { return r.Engine })
 	add("workers", func(r bench.Result) string { return fmt.Sprint(r.Workers) })
 	add("kernels", func(r bench.Result) string { return r.Kernels })
@@ -126,6 +132,10 @@ func printResults(w io.Writer, results []bench.Result) error {
 	if first.MaxGap > 0 {
 		addFinal("mean hinge gap", func(r bench.Result) string { return fmt.Sprintf("%.4f", r.MeanGap) })
 		addFinal("largest hinge gap", func(r bench.Result) string { return fmt.Sprintf("%.4f", r.MaxGap) })
+	}
+	if first.Particles > 0 {
+		add("mean compression", func(r bench.Result) string { return fmt.Sprintf("%.2f%%", 100*r.MeanCompression) })
+		add("largest compression", func(r bench.Result) string { return fmt.Sprintf("%.2f%%", 100*r.MaxCompression) })
 	}
 	if first.MeanProgress != 0 {
 		addFinal("mean progress", func(r bench.Result) string { return fmt.Sprintf("%.3f", r.MeanProgress) })

@@ -98,10 +98,14 @@ func (c *runCommand) play(ctx context.Context, sim *scene.Simulation, steps int,
 
 // describe reports on the body that the scene follows, or else on the whole world, and adds the scene's own word.
 func describe(sim *scene.Simulation) string {
-	if sim.Status != nil {
-		return describeWorld(sim) + "  " + sim.Status()
+	line := describeWorld(sim)
+	if sim.Fluid != nil {
+		line += fmt.Sprintf("  particles %d", sim.Fluid.Len())
 	}
-	return describeWorld(sim)
+	if sim.Status != nil {
+		line += "  " + sim.Status()
+	}
+	return line
 }
 
 func describeWorld(sim *scene.Simulation) string {
@@ -115,5 +119,5 @@ func describeWorld(sim *scene.Simulation) string {
 	}
 	stats := sim.World.Stats()
 	return fmt.Sprintf("bodies %d  awake %d  contacts %d  islands %d  hash %016x",
-		stats.Bodies, stats.Awake, stats.Contacts, stats.Islands, sim.World.Hash())
+		stats.Bodies, stats.Awake, stats.Contacts, stats.Islands, sim.Hash())
 }

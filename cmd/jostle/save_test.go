@@ -36,7 +36,7 @@ func TestEveryBuiltInSceneRunsTheSameOnceSaved(t *testing.T) {
 		path := filepath.Join(t.TempDir(), "saved.json")
 		var stderr bytes.Buffer
 		if execute(t.Context(), append([]string{"save", "--out", path}, args...), io.Discard, &stderr) != 0 {
-			if hooked := sim.BeforeStep != nil || sim.Crowd != nil; !hooked || !strings.Contains(stderr.String(), "Go code") {
+			if hooked := sim.BeforeStep != nil || sim.Crowd != nil || sim.Fluid != nil; !hooked || !strings.Contains(stderr.String(), "Go code") {
 				t.Errorf("%s: %s", s.Name, &stderr)
 			}
 		} else if got, want := hashOf(path), hashOf(args...); got != want {

@@ -5,12 +5,14 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/crowd"
+	"github.com/jostle/jostle/fluid"
 	"github.com/jostle/jostle/physics"
 )
 
 // Instance is a scene file as built in one world. It keeps the handles that its timed changes need.
 type Instance struct {
 	Crowd *crowd.Crowd // Nil unless the file has one.
+	Fluid *fluid.Fluid // Likewise.
 
 	*source
 	doc       *document
@@ -122,6 +124,7 @@ func (s *Instance) build() error {
 		func() error { return each(d.Emitters, s.addEmitter) },
 		func() error { return each(d.Sinks, s.addSink) },
 		s.addCrowd,
+		s.addFluids,
 		func() error { return each(d.Changes, s.addChange) },
 		s.checkWatch,
 	)

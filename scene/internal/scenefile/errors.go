@@ -27,7 +27,7 @@ func (e *Error) Error() string {
 	if e.Key != "" {
 		where += ": " + e.Key
 	}
-	return where + ": " + strings.NewReplacer("physics: ", "", "crowd: ", "").Replace(e.Err.Error())
+	return where + ": " + strings.NewReplacer("physics: ", "", "crowd: ", "", "fluid: ", "").Replace(e.Err.Error())
 }
 
 func (e *Error) Unwrap() error { return e.Err }

@@ -33,6 +33,17 @@ func IsQuick(text string) bool {
 			return false
 		}
 	}
+	for _, e := range d.Fluids {
+		spacing := d.fluidSpacing()
+		if e.Area.isSet() { // Load has checked it.
+			if area, _ := e.Area.polygons(floorplan.AsDrawn); floorplan.Bounds(area).Size().Len() > 30*spacing {
+				return false
+			}
+		}
+		if slices.ContainsFunc(e.Emitters, func(n nozzleEntry) bool { return n.Width+n.Velocity.Len()*d.Dt > 20*spacing }) {
+			return false
+		}
+	}
 	if d.Crowd == nil {
 		return true
 	}

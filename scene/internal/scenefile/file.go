@@ -52,7 +52,7 @@ func Load(name string, r io.Reader) (*File, error) {
 		return nil, f.fileError(err)
 	}
 	fixed, scalable, err := f.doc.countBodies()
-	if err := cmp.Or(err, f.doc.checkTiles()); err != nil {
+	if err := cmp.Or(err, f.doc.checkTiles(), f.doc.checkFluids()); err != nil {
 		return nil, f.fileError(err)
 	}
 	f.Settings, f.Seed, f.Bodies, f.FixedSize = f.doc.settings(), f.doc.Seed, fixed+scalable, scalable == 0

@@ -41,6 +41,7 @@ type document struct {
 	Emitters []emitterEntry `key:"emitters" doc:"Where bodies appear."`
 	Sinks    []sinkEntry    `key:"sinks" doc:"Where bodies vanish."`
 	Crowd    *crowdEntry    `key:"crowd" doc:"Pedestrians, and the floor that they walk on."`
+	Fluids   []fluidEntry   `key:"fluids" doc:"Liquids that are made of particles. A scene with a crowd has none."`
 	Changes  []changeEntry  `key:"changes" doc:"What happens at set times."`
 
 	PairForces []pairForceEntry `key:"pair_forces" doc:"The forces between neighbouring circles."`

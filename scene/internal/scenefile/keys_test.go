@@ -37,6 +37,9 @@ func course(text string, steps int, known ...string) (seen []string, err error) 
 	if built.Crowd != nil {
 		advance, snapshot, labels = built.Crowd.Step, built.Crowd.AppendSnapshot, labels+built.CrowdStatus()
 	}
+	if built.Fluid != nil {
+		advance, snapshot = built.Fluid.Step, built.Fluid.AppendSnapshot
+	}
 	for step := 0; step <= steps && err == nil; step++ {
 		if seen = append(seen, labels+string(snapshot(nil))); known != nil && seen[step] != known[step] {
 			break
@@ -52,7 +55,7 @@ func course(text string, steps int, known ...string) (seen []string, err error) 
 func TestNoKeyIsIgnored(t *testing.T) {
 	const steps = 12
 	d, used := keyCache{}, map[string]bool{}
-	for _, name := range []string{"everything", "sleeper", "control", "jointed", "water", "pairs", "machines", "building"} {
+	for _, name := range []string{"everything", "sleeper", "control", "jointed", "water", "pairs", "machines", "fluids", "building"} {
 		text := fixture(t, name)
 		whole, err := course(text, steps)
 		if err != nil {

@@ -11,4 +11,7 @@ const (
 	maxFileBodies = 2_000_000   // From fills and the crowd.
 	maxFileShapes = 4_000_000   // From fills.
 	maxFilePoints = 32_000_000  // Corners of those shapes.
+
+	maxFileParticles = 4_000_000 // Of fluids, at the start.
+	maxFluidDt       = 1         // Seconds.
 )

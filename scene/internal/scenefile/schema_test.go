@@ -217,7 +217,7 @@ func TestTheSchemaAndTheReferenceFollowTheTags(t *testing.T) {
 	}
 	limits := strings.NewReplacer(",", "", "\n", " ").Replace(readDoc(t, "../../../docs/limits.md"))
 	_, limits, _ = strings.Cut(limits, "### Files")
-	for _, limit := range []int{maxFileBytes >> 20, maxFileDepth, maxFileValues, maxFileBodies, maxFileShapes, maxFilePoints, maxFileTiles, maxFileCells, maxFileFloors} {
+	for _, limit := range []int{maxFileBytes >> 20, maxFileDepth, maxFileValues, maxFileBodies, maxFileShapes, maxFilePoints, maxFileTiles, maxFileCells, maxFileFloors, maxFileParticles} {
 		if !strings.Contains(limits, fmt.Sprintf(" %d ", limit)) {
 			t.Errorf("docs/limits.md does not state the limit of %d", limit)
 		}

@@ -15,6 +15,8 @@ type CSV struct {
 	row     []byte
 	started bool
 	storeys storeys
+
+	particles []particle
 }
 
 // NewCSV returns a writer of trajectories to w.
@@ -51,6 +53,9 @@ func (c *CSV) Write(f Frame) error {
 		if _, err := c.out.Write(c.row); err != nil {
 			return err
 		}
+	}
+	if err := c.writeParticles(f); err != nil {
+		return err
 	}
 	return c.out.Flush()
 }

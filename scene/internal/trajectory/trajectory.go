@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/jostle/jostle/crowd"
+	"github.com/jostle/jostle/fluid"
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/physics"
 )
@@ -14,6 +15,7 @@ import (
 type Frame struct {
 	World *physics.World
 	Crowd *crowd.Crowd // May be nil.
+	Fluid *fluid.Fluid // Likewise.
 	Names map[physics.Body]string
 	Step  int     // Steps taken so far.
 	Dt    float64 // Seconds a step.

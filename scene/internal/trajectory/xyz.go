@@ -2,6 +2,7 @@ package trajectory
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -21,6 +22,8 @@ type XYZ struct {
 
 	storeys storeys
 	heights []float64
+
+	particles []particle
 }
 
 // NewXYZ returns a writer of trajectories to w.
@@ -33,6 +36,7 @@ func (x *XYZ) Write(f Frame) error {
 	f.World.ReadLoads(&x.loads)
 	low, high := x.lift(f)
 	bounds := f.World.Config().Bounds
+	x.readParticles(f)
 	cell := x.cell(bounds)
 	pbc := func(side physics.Side) string {
 		if side == physics.Periodic {
@@ -42,13 +46,16 @@ func (x *XYZ) Write(f Frame) error {
 	}
 	_, err := fmt.Fprintf(x.out,
 		"%d\n"+`Lattice="%v 0 0 0 %v 0 0 0 %v" Origin="%v %v %v" pbc="%s %s F" Properties=`+xyzProperties+` Time=%v`+"\n",
-		len(b.Bodies), cell.Size().X, cell.Size().Y, high-low+1, cell.Min.X, cell.Min.Y, low-0.5,
+		len(b.Bodies)+len(x.particles), cell.Size().X, cell.Size().Y, high-low+1, cell.Min.X, cell.Min.Y, low-0.5,
 		pbc(bounds.MinX), pbc(bounds.MinY), float64(f.Step)*f.Dt)
 	for i := 0; i < len(b.Bodies) && err == nil; i++ {
 		row := strconv.AppendInt(x.row[:0], int64(b.Bodies[i].Index()), 10)
 		row = appendNumbers(row, ' ', b.Positions[i].X, b.Positions[i].Y, x.heights[i], b.Velocities[i].X, b.Velocities[i].Y, 0, b.Radii[i])
 		x.row = append(x.appendLoads(row, &f, i), '\n')
 		_, err = x.out.Write(x.row)
+	}
+	if err == nil {
+		err = x.writeParticles(f)
 	}
 	if err != nil {
 		return err
@@ -80,16 +87,16 @@ func (x *XYZ) cell(bounds physics.Bounds) geom.AABB {
 		x.seen = geom.AABB{Min: bounds.Min, Max: bounds.Max}
 	}
 	for i, p := range x.batch.Positions {
-		if sphere := (geom.AABB{Min: p, Max: p}).Grow(x.batch.Radii[i]); x.seen == (geom.AABB{}) {
-			x.seen = sphere
-		} else {
-			x.seen = x.seen.Union(sphere)
-		}
+		x.see(bounds, geom.AABB{Min: p, Max: p}.Grow(x.batch.Radii[i]))
 	}
 	cell := x.seen
 	cell.Min.X, cell.Max.X = cellSides(cell.Min.X, cell.Max.X, bounds.Min.X, bounds.Max.X, bounds.MinX, bounds.MaxX)
 	cell.Min.Y, cell.Max.Y = cellSides(cell.Min.Y, cell.Max.Y, bounds.Min.Y, bounds.Max.Y, bounds.MinY, bounds.MaxY)
 	return cell
+}
+
+func (x *XYZ) see(bounds physics.Bounds, sphere geom.AABB) {
+	x.seen = cmp.Or(x.seen, geom.AABB{Min: bounds.Min, Max: bounds.Max}, sphere).Union(sphere)
 }
 
 func cellSides(low, high, lowBound, highBound float64, lowSide, highSide physics.Side) (float64, float64) {

@@ -20,17 +20,21 @@ func (x *XYZ) appendLoads(row []byte, f *Frame, i int) []byte {
 	return appendNumbers(row, ' ', stress.XX, stress.YY, 0, stress.XY, 0, 0, x.loads.Areas[i])
 }
 
-// appendType appends a body's name as one word of ASCII or, if it has none, its first shape's lowest layer.
-func appendType(row []byte, f *Frame, body physics.Body) []byte {
-	name := f.Names[body]
+// appendWord appends a name as one word of ASCII.
+func appendWord(row []byte, name string) []byte {
 	for _, letter := range name {
 		if letter <= ' ' || letter == '"' || letter == '\'' || letter >= utf8.RuneSelf-1 {
 			letter = '_'
 		}
 		row = append(row, byte(letter))
 	}
-	if name != "" {
-		return row
+	return row
+}
+
+// appendType appends a body's name or, if it has none, its first shape's lowest layer.
+func appendType(row []byte, f *Frame, body physics.Body) []byte {
+	if name := f.Names[body]; name != "" {
+		return appendWord(row, name)
 	}
 	layer := 0
 	for shape := range f.World.Shapes(body) {

@@ -118,7 +118,7 @@ func (c *Crowd) decide(a *agent, me *walker, velocity Vec, s *neighborhood) {
 	lead, radius := c.sight(me, route, free)
 	c.lookAround(me, lead, radius, route, s)
 	push := float64(a.push)
-	bend := c.avoid(s, float64(me.Radius), route, spread*float64(num.OneIf(a.held < patienceTicks))).Scale(1 - float64(push/2))
+	bend := c.avoid(s, float64(me.Radius), route, spread*float64(num.OneIf(a.held < patienceTicks)&num.OneIf(a.place == 0))).Scale(1 - float64(push/2))
 	switch kind := c.goals[a.goal].kind; {
 	case kind == toward:
 	case kind == toPoint || a.place != 0:
@@ -126,6 +126,9 @@ func (c *Crowd) decide(a *agent, me *walker, velocity Vec, s *neighborhood) {
 			return
 		}
 		free = min(free, distance/(2*(relaxTime+c.rates.interval))) // so as not to overshoot
+		if a.place != 0 {
+			bend = bend.Scale(lineBend)
+		}
 	case c.stalls(a, distance) && distance < a.radius+c.space.metres(insistDistance) && s.isNearestTo(route.Scale(distance)):
 		bend, push = Vec{}, max(push, 0.5) // stop giving way: see insistDistance
 	}

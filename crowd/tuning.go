@@ -14,18 +14,20 @@ const (
 	defaultTimeGap = 0.85
 
 	// A neighbour turns an agent away by repulsion * exp(-gap/repulsionRange), beside a route of weight 1.
-	repulsion      = 1.6
-	repulsionRange = 0.4
-	// repulsionCutoff is the gap beyond which that is under a tenth of its most, and may be left out.
+	repulsion      = 1.15
+	repulsionRange = 0.5
+	// repulsionCutoff is the gap beyond which that is under a sixth of its most, and may be left out.
 	repulsionCutoff = 0.9
 	// spread adds to repulsion across the route, for those who are not held up. Routes all touch the inside of a corner,
 	// and without it a wide stream would queue there.
 	spread = 2.0
+	// lineBend is the share of repulsion that those in the line at a counter heed. All of it would drive some out of their turn.
+	lineBend = 0.5
 
 	// Crowding is the sum over the neighbours ahead of exp(-gap/repulsionRange) times the cosine of their bearing.
 	// Speed falls from all of itself at freeCrowding, about 3 people per m², to the share creep at jamCrowding, about 5.5.
-	freeCrowding = 1.4
-	jamCrowding  = 2.7
+	freeCrowding = 2.15
+	jamCrowding  = 3.5
 	creep        = 0.05
 
 	// Heading noise, in radians, breaks the symmetry that would lock a doorway.

@@ -29,6 +29,7 @@ type painter struct {
 	canvas
 	floor   *image.RGBA // What lies under a crowd, once it has been drawn.
 	caption caption
+	blobs   blobs
 
 	band  int            // How many unnamed bodies in a row share an ink.
 	kinds map[string]int // The ink for each name, less its number.
@@ -71,6 +72,9 @@ func (p *painter) paint(sim *scene.Simulation, paths *trails) *image.RGBA {
 		paths.paint(p.image)
 	}
 	p.paintWater(w)
+	if sim.Fluid != nil {
+		p.blobs.paint(p.image, &p.camera, sim.Fluid, w.Config().Gravity)
+	}
 	p.sortShapes(w)
 	for l, colour := range [...]ink{scenery: sceneryInk, platforms: platformInk, bumpers: bumperInk} {
 		for _, shape := range p.layers[l] {

@@ -44,7 +44,7 @@ func mix(from, to, share uint8) uint8 {
 }
 
 // gifPalette holds every ink, its fades into the backdrop, which smooth edges, and the even blend of each
-// pair. Its last entry is transparent.
+// pair, and the shades of liquids. Its last entry is transparent.
 func gifPalette() color.Palette {
 	bodies := bodyInks()
 	inks := append(bodies[:], sceneryInk, platformInk, bumperInk, drivenInk, sensorInk, exitInk, markInk)
@@ -57,6 +57,7 @@ func gifPalette() color.Palette {
 			palette = append(palette, a.toward(b, 128).rgba())
 		}
 	}
+	palette = appendLiquidShades(palette)
 	for len(palette) < transparent {
 		palette = append(palette, backdropInk.rgba())
 	}

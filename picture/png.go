@@ -31,17 +31,23 @@ func (p *PNG) WriteFrame(sim *scene.Simulation) error {
 }
 
 // Finish writes the simulation as it is now. It keeps the first frame's view, so that a body that falls
-// for ever does not shrink the rest to a dot, unless most bodies have left it.
+// for ever does not shrink the rest to a dot, unless most bodies and particles have left it.
 func (p *PNG) Finish(sim *scene.Simulation) error {
-	if p.painter == nil || !hasArea(sim.Setup.View) && !holdsMost(p.painter.seen(), sim.World) {
+	if p.painter == nil || !hasArea(sim.Setup.View) && !holdsMost(p.painter.seen(), sim) {
 		p.painter, p.trails = newPainter(sim, p.size), trails{}
 	}
 	return png.Encode(p.out, p.painter.paint(sim, &p.trails))
 }
 
-func holdsMost(view geom.AABB, w *physics.World) bool {
+func holdsMost(view geom.AABB, sim *scene.Simulation) bool {
 	var batch physics.Batch
-	w.ReadAll(&batch, physics.Positions)
+	sim.World.ReadAll(&batch, physics.Positions)
+	if sim.Fluid != nil {
+		p := sim.Fluid.Particles()
+		for i := range p.X {
+			batch.Positions = append(batch.Positions, geom.V(p.X[i], p.Y[i]))
+		}
+	}
 	inside := 0
 	for _, at := range batch.Positions {
 		if view.Contains(geom.AABB{Min: at, Max: at}) {

@@ -126,13 +126,16 @@ func bounded(low, high, lowEdge, highEdge float64, lowSide, highSide physics.Sid
 	return low, high
 }
 
-// content returns the box around all shapes but the walls of Bounds. Of scenery that dwarfs all the
+// content returns the box around all particles, and all shapes but the walls of Bounds. Of scenery that dwarfs all the
 // rest, such as a very wide ground, it takes only the nearest part. A crowd's floor counts whole.
 func content(sim *scene.Simulation) geom.AABB {
-	const dwarfs = 4
-	var box geom.AABB
+	dwarfs := 4.0
+	if sim.Fluid != nil {
+		dwarfs = 16 // A liquid spreads far.
+	}
 	var scenery []geom.AABB
-	empty := true
+	box, wet := liquidBox(sim.Fluid)
+	empty := !wet
 	w := sim.World
 	walls, _ := w.Walls()
 	for body := range w.Bodies() {

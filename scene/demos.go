@@ -15,7 +15,9 @@ func Demos() []Scene {
 		{Name: "hourglass", About: "Sand runs through an hourglass", Bodies: 3000, Steps: 900, Setup: demoSetup(demo.Hourglass)},
 		{Name: "galton", About: "Balls fall through pegs into a bell curve", Bodies: 1000, Steps: 3000, Setup: demoSetup(demo.Galton)},
 		{Name: "bridge", About: "A car drives over a bridge of planks", Bodies: demo.BridgeBodies, FixedSize: true, Steps: 600, Setup: demoSetup(demo.Bridge)},
-		{Name: "evacuation", About: "A crowd leaves a floor of seven rooms", Bodies: 300, Steps: 2000, Setup: evacuationDemo},
+		{Name: "evacuation", About: "A crowd leaves a floor of seven rooms", Bodies: 300, Steps: 2000, Setup: fileDemo("evacuation", demo.EvacuationFile)},
+		{Name: "dambreak", About: "A wall of water sweeps away a stack of crates", Bodies: 6, FixedSize: true, Steps: 600, Setup: fileDemo("dambreak", demo.DamBreakFile)},
+		{Name: "waterwheel", About: "Water from a flume turns a wheel, and drains away", Bodies: 1, FixedSize: true, Steps: 900, Setup: fileDemo("waterwheel", demo.WaterWheelFile)},
 	}
 }
 
@@ -39,10 +41,13 @@ func demoSetup(setup func(demo.Options) demo.Setup) func(Options) Setup {
 	}
 }
 
-func evacuationDemo(opts Options) Setup {
-	loaded, err := Load("evacuation", strings.NewReader(demo.EvacuationFile))
-	if err != nil {
-		return Setup{Populate: func(sim *Simulation) { sim.Fail(err) }}
+// fileDemo makes the text of a scene file into the Setup of a scene.
+func fileDemo(name, text string) func(Options) Setup {
+	return func(opts Options) Setup {
+		loaded, err := Load(name, strings.NewReader(text))
+		if err != nil {
+			return Setup{Populate: func(sim *Simulation) { sim.Fail(err) }}
+		}
+		return loaded.Setup(opts)
 	}
-	return loaded.Setup(opts)
 }

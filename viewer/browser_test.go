@@ -161,6 +161,7 @@ func TestBrowser(t *testing.T) {
 		lone("box", physics.BodyDef{Position: physics.V(3.2, 3.2), FixedRotation: true}, physics.Box(4, 2)),
 		{Scene: spyOn(pinball, "left flipper", &flipper)},
 		withRegions(),
+		slab(t),
 	}})
 	b := openBrowser(t, path, url)
 
@@ -230,6 +231,14 @@ func TestBrowser(t *testing.T) {
 		regions.querySelector('.sink').getBBox())`)
 	if max(math.Abs(sink[0]), math.Abs(sink[1]), math.Abs(sink[2])) > 0.5 {
 		t.Errorf("the sink's left, bottom and width are off by %v pixels", sink)
+	}
+
+	// A liquid has no gaps between its particles.
+	b.pick(4, "slab")
+	eventually(t, "the particles are counted", func() bool { return b.text("#counts dd:last-of-type") == "512" })
+	liquid := b.look(1)
+	if size := liquid.bounds.Size(); size.Y < 100 || math.Abs(float64(size.X)/float64(size.Y)-2) > 0.1 || float64(liquid.pixels) < 0.96*float64(size.X*size.Y) {
+		t.Errorf("the slab is drawn as %+v", liquid)
 	}
 }
 

@@ -90,6 +90,7 @@ type seenBody struct {
 type seenFrame struct {
 	header
 	bodies           []seenBody
+	particles        []particleSample
 	joints, contacts int
 	chains           int
 }
@@ -177,6 +178,7 @@ func (w *words) readPages(shapes map[int]seenShape) (pages int) {
 
 func (w *words) readFrame(t testing.TB) seenFrame {
 	f := seenFrame{bodies: make([]seenBody, w.word()), joints: int(w.word()), contacts: int(w.word()), chains: int(w.word())}
+	f.particles = make([]particleSample, w.word())
 	for i := range f.bodies {
 		position, tan, look := physics.V(w.float(), w.float()), w.float(), w.word()
 		angle := 2 * math.Atan(tan)
@@ -188,7 +190,11 @@ func (w *words) readFrame(t testing.TB) seenFrame {
 			math.Sqrt(float64(math.Float32frombits(look &^ 0xffff))), uint8(look >> 8),
 		}
 	}
-	must(t, json.Unmarshal((*w)[32*f.joints+16*f.contacts+32*f.chains:], &f.header))
+	*w = (*w)[32*f.joints+16*f.contacts+32*f.chains:]
+	for i := range f.particles {
+		f.particles[i] = particleSample{float32(w.float()), float32(w.float()), float32(w.float()), float32(w.float())}
+	}
+	must(t, json.Unmarshal(*w, &f.header))
 	return f
 }
 

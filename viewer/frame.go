@@ -20,9 +20,10 @@ const (
 
 // A frame's message is little-endian 32-bit words:
 //
-//	frameMessage, the number of body indices, of joints, of contacts, of links of force chains
+//	frameMessage, the number of body indices, of joints, of contacts, of links of force chains, of particles
 //	for each body index: x, y, tan(angle/2) with the angle mirrored into ±90°, look
 //	inspect.JointSample for each joint; inspect.ContactSample for each contact; chainSample for each link
+//	particleSample for each particle
 //	the header, as JSON, to the end
 //
 // A look is the activity in bits 0 to 2, mirroredFlag, a hash of the island in bits 8 to 15, and the
@@ -44,7 +45,10 @@ type header struct {
 	Asleep   int     `json:"asleep"`
 	Contacts int     `json:"contacts"`
 	Islands  int     `json:"islands"`
-	RMSSpeed float64 `json:"rmsSpeed"` // of the awake dynamic bodies
+	RMSSpeed float64 `json:"rmsSpeed"` // of the awake dynamic bodies and the particles
+
+	Particles int     `json:"particles"`
+	Spacing   float64 `json:"spacing,omitempty"` // between them
 
 	Pages   int       `json:"pages"`
 	Walled  bool      `json:"walled"` // the walls of the bounds still stand
@@ -64,6 +68,7 @@ type frame struct {
 	joints     []inspect.JointSample
 	contacts   []inspect.ContactSample
 	chains     []chainSample
+	particles  []particleSample
 
 	encoding sync.Mutex
 	message  []byte // empty until encoded
@@ -89,7 +94,7 @@ func (f *frame) release() {
 
 // weight is about how many bodies would cost as much to stream.
 func (f *frame) weight() int {
-	return len(f.activities) + len(f.islands) + 4*len(f.joints) + 3*len(f.contacts) + 6*len(f.chains)
+	return len(f.activities) + len(f.islands) + 4*len(f.joints) + 3*len(f.contacts) + len(f.particles) + 6*len(f.chains)
 }
 
 func (f *frame) encoded() ([]byte, error) {
@@ -98,7 +103,7 @@ func (f *frame) encoded() ([]byte, error) {
 	if len(f.message) > 0 {
 		return f.message, nil
 	}
-	m := appendWords(f.message, frameMessage, uint32(len(f.activities)), uint32(len(f.joints)), uint32(len(f.contacts)), uint32(len(f.chains)))
+	m := appendWords(f.message, frameMessage, uint32(len(f.activities)), uint32(len(f.joints)), uint32(len(f.contacts)), uint32(len(f.chains)), uint32(len(f.particles)))
 	start, size := len(m), bodyBytes*len(f.activities)
 	m = slices.Grow(m, size)[:start+size]
 	f.header.RMSSpeed, f.header.Pages = f.encodeBodies(m[start:]), len(f.pages)
@@ -110,6 +115,9 @@ func (f *frame) encoded() ([]byte, error) {
 	}
 	for i := range f.chains {
 		m = appendFloats(m, f.chains[i][:]...)
+	}
+	for i := range f.particles {
+		m = appendFloats(m, f.particles[i][:]...)
 	}
 	text, err := json.Marshal(&f.header)
 	if err != nil {
@@ -146,6 +154,9 @@ func (f *frame) encodeBodies(out []byte) (rmsSpeed float64) {
 		binary.LittleEndian.PutUint32(words[4:], math.Float32bits(b.Y))
 		binary.LittleEndian.PutUint32(words[8:], math.Float32bits(b.Sin/(1+math.Float32frombits(cos&^(1<<31)))))
 		binary.LittleEndian.PutUint32(words[12:], look)
+	}
+	for _, p := range f.particles {
+		sum, moving = sum+float64(p[2])*float64(p[2]), moving+1
 	}
 	return math.Sqrt(sum / float64(max(moving, 1)))
 }

@@ -10,13 +10,14 @@ import (
 
 // sceneInfo is what holds for a whole run of a scene. It is sent as JSON, before the run's first frame.
 type sceneInfo struct {
-	Scenes []listing `json:"scenes"`
-	Scene  int       `json:"scene"`
-	Help   string    `json:"help"`
-	Stages []string  `json:"stages"`
-	Dt     float64   `json:"dt"`
-	Meter  float64   `json:"meter"`  // in the world's units
-	Bodies int       `json:"bodies"` // as many as the scene expects to have
+	Scenes  []listing `json:"scenes"`
+	Scene   int       `json:"scene"`
+	Help    string    `json:"help"`
+	Stages  []string  `json:"stages"`
+	Dt      float64   `json:"dt"`
+	Meter   float64   `json:"meter"`   // in the world's units
+	Bodies  int       `json:"bodies"`  // as many as the scene expects to have
+	Gravity float64   `json:"gravity"` // its strength at the start
 
 	YDown  bool       `json:"yDown"`
 	Loads  bool       `json:"loads"`  // it starts with force chains shown
@@ -42,7 +43,7 @@ func describe(choices []Choice, index int, sim *scene.Simulation, view geom.AABB
 		Origin: [...]float64{origin.X, origin.Y}, Size: [...]float64{size.X, size.Y},
 		Bounds: [...]float64{low.X, low.Y, high.X, high.Y},
 		Sides:  [...]int{int(b.MinX), int(b.MinY), int(b.MaxX), int(b.MaxY)},
-		Bodies: choices[index].Options.Bodies,
+		Bodies: choices[index].Options.Bodies, Gravity: config.Gravity.Len(),
 	}
 	if a.Bodies == 0 {
 		a.Bodies = choices[index].Scene.Bodies
@@ -52,6 +53,9 @@ func describe(choices []Choice, index int, sim *scene.Simulation, view geom.AABB
 	}
 	for name := range sim.World.Timings() {
 		a.Stages = append(a.Stages, name)
+	}
+	if sim.Fluid != nil {
+		a.Stages = append(a.Stages, "fluid") // All of a step that is not the world's.
 	}
 	return a
 }
@@ -69,7 +73,7 @@ func (e *extent) add(box geom.AABB) {
 	*e = extent{box, true}
 }
 
-// homeView is the scene's own view, or else one of its shapes and bounds. Ground that reaches far
+// homeView is the scene's own view, or else one of its shapes, particles and bounds. Ground that reaches far
 // beyond all that moves is cropped, but the floors of a building are not.
 func homeView(sim *scene.Simulation) geom.AABB {
 	if size := sim.Setup.View.Size(); size.X > 0 && size.Y > 0 {
@@ -88,6 +92,8 @@ func homeView(sim *scene.Simulation) geom.AABB {
 			}
 		}
 	}
+	all.addFluid(sim.Fluid)
+	moving.addFluid(sim.Fluid)
 	view := all.box
 	if inBuilding := sim.Crowd != nil && len(sim.Crowd.Floors()) > 1; moving.some && !inBuilding {
 		size := moving.box.Size()

@@ -38,13 +38,17 @@ func newSession(choices []Choice, index int) (*session, error) {
 
 func (s *session) step(keys scene.Keys) error {
 	s.sim.Keys = keys
+	start := time.Now()
 	if err := s.sim.Step(); err != nil {
 		return err
 	}
-	stage := 0
+	stage, rest := 0, time.Since(start)
 	for _, spent := range s.sim.World.Timings() {
 		s.spent[stage] += spent
-		stage++
+		stage, rest = stage+1, rest-spent
+	}
+	if stage < len(s.spent) { // the fluid's
+		s.spent[stage] += rest
 	}
 	s.timed++
 	return nil
@@ -57,6 +61,7 @@ func (s *session) sample(f *frame, wanted overlays) {
 	f.about, f.pages = s.about, s.shapes.update(world, in, s.origin)
 	f.bodies, f.activities = in.Bodies(f.bodies, f.activities)
 	f.joints = in.AppendJoints(f.joints)
+	f.sampleFluid(s.sim.Fluid, s.origin)
 	if wanted.Contacts {
 		f.contacts = in.AppendContacts(f.contacts)
 	}

@@ -1,11 +1,11 @@
 // A stacked chart of the time in each stage of recent steps.
 
 import {roundDown} from './camera.js';
-import {WHEEL} from './palette.js';
+import {LIQUIDS, WHEEL} from './palette.js';
 
 const SAMPLES = 80;
 
-export const stageColour = stage => WHEEL[(stage + 4) % WHEEL.length];
+export const stageColour = stage => stage < WHEEL.length ? WHEEL[(stage + 4) % WHEEL.length] : LIQUIDS[0];
 
 export class Chart {
   #samples = []; // each has the milliseconds of every stage

@@ -24,7 +24,7 @@ function fillList(list, names) {
 
 export class Panel {
   #chart = new Chart(element('chart'));
-  #counts = fillList(element('counts'), ['Awake', 'Asleep', 'Contacts', 'Islands', 'Step', 'Time', 'Pace', 'Frames']);
+  #counts = fillList(element('counts'), ['Awake', 'Asleep', 'Contacts', 'Islands', 'Step', 'Time', 'Pace', 'Frames', 'Particles']);
   #stages = [];
   #about;
   #pending = []; // stage times since the chart's last sample
@@ -77,6 +77,9 @@ export class Panel {
 
     const counts = [frame.awake, frame.asleep, frame.contacts, frame.islands, frame.step].map(n => n.toLocaleString('en'));
     [...counts, `${frame.time.toFixed(2)} s`, ...rates].forEach((text, i) => setText(this.#counts[i], text));
+    const particles = this.#counts.at(-1);
+    setText(particles, frame.particles.toLocaleString('en'));
+    particles.hidden = particles.previousSibling.hidden = !frame.spacing;
     const pending = this.#pending.splice(0);
     if (pending.length) this.#chart.add(pending[0].map((_, i) => pending.reduce((sum, ms) => sum + ms[i], 0) / pending.length));
     this.#chart.draw();

@@ -1,7 +1,8 @@
-// Draws a frame in at most eight calls, whatever it holds.
+// Draws a frame in at most ten calls, whatever it holds.
 
 import {PAGE} from './geometry.js';
 import {Table, compile} from './gl.js';
+import {Liquid} from './liquid.js';
 import {COLOURINGS} from './palette.js';
 import {BACKDROP, GRID, GRID_LEVELS, LAYERS, MARKS, SHAPES, STROKES} from './shaders.js';
 
@@ -12,6 +13,7 @@ export class Renderer {
   #gl;
   #tables;
   #programs;
+  #liquid; // made for the first frame that has particles
   #uploaded = null; // the frame in the tables
 
   constructor(canvas) {
@@ -39,6 +41,13 @@ export class Renderer {
       seams: sides(about, view, PERIODIC),
     });
     gl.drawArrays(gl.TRIANGLES, 0, 3);
+
+    if (frame.particles) {
+      // Foam is whitest at the speed of a fall from the top of the first view, or of crossing it in a second.
+      const foamSpeed = Math.sqrt(2 * about.gravity * about.size[1]) || about.size[1];
+      this.#liquid ??= new Liquid(gl, Object.keys(tables).length);
+      this.#liquid.draw(frame, view, {bySpeed: +(options.colouring === 'speed'), topSpeed, foamSpeed}, quads);
+    }
 
     for (const layer of Object.values(LAYERS)) {
       programs.shapes({

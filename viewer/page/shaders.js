@@ -9,7 +9,7 @@ export const LAYERS = {rims: 0, solids: 1, movers: 2};
 export const MARKS = {joints: 0, contacts: 1, loads: 2};
 export const GRID_LEVELS = 4;
 
-const COMMON = `#version 300 es
+export const COMMON = `#version 300 es
 precision highp float;
 precision highp int;
 precision highp usampler2D;
@@ -28,7 +28,7 @@ float toSegment(vec2 p, vec2 along) {
 `;
 
 // An instance is a page of quads, since instances of four vertices would leave most of a GPU idle.
-const QUADS = `
+export const QUADS = `
 int item() { return gl_InstanceID * ${PAGE} + gl_VertexID / 4; }
 bvec2 corner() { return bvec2(gl_VertexID & 1, gl_VertexID & 2); }
 const vec4 NOWHERE = vec4(2, 2, 2, 1);
@@ -204,7 +204,7 @@ void main() {
 
 // The backdrop also draws the world's bounds, whose walls are too large to be shapes in single precision.
 // Its places are worked out in double precision, and given in pixels from the middle of the view.
-const FULL_SCREEN = COMMON + `
+export const FULL_SCREEN = COMMON + `
 out vec2 place;
 void main() {
   gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1);

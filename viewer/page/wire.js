@@ -45,8 +45,8 @@ export class Connection {
 }
 
 function decodeFrame(data) {
-  const [, bodies, joints, contacts, chains] = new Uint32Array(data, 0, 5);
-  let at = 20;
+  const [, bodies, joints, contacts, chains, particles] = new Uint32Array(data, 0, 6);
+  let at = 24;
   const take = words => {
     at += 4 * words;
     return new Uint32Array(data, at - 4 * words, words);
@@ -56,6 +56,7 @@ function decodeFrame(data) {
     jointWords: take(8 * joints),
     contactWords: take(4 * contacts),
     chainWords: take(8 * chains),
+    particleWords: take(4 * particles),
     ...JSON.parse(new TextDecoder().decode(new Uint8Array(data, at))),
   };
 }

@@ -12,6 +12,7 @@ import (
 type clock struct {
 	dt         float64
 	longestRun float64 // seconds for which the forces of one search may be held
+	lightest   float64 // density
 	hasTension bool
 	traits     [maxLiquids]traits
 
@@ -40,11 +41,14 @@ func (f *Fluid) divideStep(dt float64) {
 		l := &f.liquids[i]
 		lightest, densest, c.hasTension = min(lightest, l.Density), max(densest, l.Density), c.hasTension || l.SurfaceTension > 0
 		// Viscosity and tension are held from search to search, which is stable only for so long.
-		const viscous, capillary = 8, 6
+		const viscous, capillary = 16, 6
 		forceRate = max(forceRate, viscous*l.Viscosity/(f.spacing*f.spacing), capillary*math.Sqrt(l.SurfaceTension/(l.Density*f.spacing))/f.spacing)
 	}
 	count, fastest, weight := float64(max(play.count, 1)), math.Sqrt(play.fastestSq), float64(f.weighStacks(gravity)*gravity.Len())
-	stirredSq := max(0, play.speedsSq/count-play.velocity.Scale(1/count).LenSq())
+	stirredSq := play.speedsSq / count
+	if len(f.solids.shapes) == 0 { // with nothing to hit but itself
+		stirredSq = max(0, stirredSq-play.velocity.Scale(1/count).LenSq())
+	}
 	for i := range f.solids.bodies {
 		fastest = max(fastest, f.solids.bodies[i].fastest())
 	}
@@ -66,8 +70,9 @@ func (f *Fluid) divideStep(dt float64) {
 	f.columns.FluidParams = record.FluidParams{
 		InvReach: 1 / f.smoothing.reach, DensityScale: f.smoothing.densityScale, GradientScale: f.smoothing.gradientScale,
 		GravityX: gravity.X, GravityY: gravity.Y, H: h, Modulus: modulus, Stability: stability * lightest / (h * h),
-		Damping: damping * h, CreepShare: creepShare, CreepRate: min(1.5*sound/depth*h, 0.5), SpeedLimit: maxSubsteps * travelPerSubstep * f.spacing / dt,
+		ReliefCeiling: reliefCeiling, Damping: damping * h, CreepShare: creepShare, CreepRate: min(1.5*sound/depth*h, 0.5), SpeedLimit: maxSubsteps * travelPerSubstep * f.spacing / dt,
 	}
+	c.lightest = lightest
 	c.dt, c.taken, c.runStart, c.runEnd, c.longestRun = dt, 0, 0, 0, min(mostPerRun*h, 1/forceRate)*(1+1e-9)
 	for i := range f.liquids {
 		l, stable := &f.liquids[i], 1/max(forceRate*h, 1) // which is below 1 only at the limit on substeps

@@ -1,7 +1,9 @@
 package fluid
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/num"
@@ -15,7 +17,7 @@ type contact struct {
 	point, normal           Vec // on the wall, and out of it
 	localPoint, localNormal Vec // the same in the body's frame
 	gradient                Vec // of the density that the wall adds
-	leastGap                float64
+	density, leastGap       float64
 	grip                    float64 // the share of the sliding speed that viscosity takes in a substep
 	impulse                 Vec     // on the body, not yet given
 }
@@ -49,7 +51,7 @@ func nearest(c *geom.Convex, p Vec) (gap float64, normal Vec) {
 type touch struct {
 	gap    float64
 	normal Vec
-	owner  int32
+	shape  *solid
 }
 
 // touches is the nearest few, in order.
@@ -100,7 +102,7 @@ func (f *Fluid) findContacts(c *chunk, group shoreGroup) {
 		near := &c.touches[i%record.Width]
 		gap, normal := nearest(&s.convex, b.pose.Unapply(f.position(i)))
 		if gap < wallReach*f.spacing && !b.gone && s.liquids>>f.kinds[i]&1 != 0 && (s.oneWay == Vec{} || gap > 0 && normal.Dot(s.oneWay) > 0) {
-			near.add(touch{gap, b.pose.Rotation.Apply(normal), s.owner})
+			near.add(touch{gap, b.pose.Rotation.Apply(normal), s})
 		}
 		if group.isLast {
 			f.keepContacts(c, i, near)
@@ -110,49 +112,81 @@ func (f *Fluid) findContacts(c *chunk, group shoreGroup) {
 }
 
 // keepContacts turns a particle's touches into contacts. A level is often made of many pieces, and must not count more than
-// once. So a shape that lies behind a nearer one's wall is left out, and one that leans only a little from it counts little.
+// once. So a shape that lies behind a nearer one's wall adds no density, and one that leans only a little from it adds little.
 func (f *Fluid) keepContacts(c *chunk, particle int, near *touches) {
-	const hair = 1e-3 // spacings
 	first, p := len(c.contacts), f.position(particle)
 	for _, t := range near.list[:near.count] {
-		point, weight := p.AddScaled(t.normal, -t.gap), 1.0
+		owner, weight, kept := t.shape.owner, 1.0, true
 		for _, nearer := range c.contacts[first:] {
+			weight = min(weight, max(0, 1-t.normal.Dot(nearer.normal)))
+			if p.AddScaled(t.normal, -t.gap).Sub(nearer.point).Dot(nearer.normal) >= hair*f.spacing {
+				continue
+			}
 			// A shape of another body keeps its contact, since that may move out.
-			behind := point.Sub(nearer.point).Dot(nearer.normal) < hair*f.spacing
-			if weight = min(weight, max(0, 1-t.normal.Dot(nearer.normal))); behind && (t.owner == nearer.owner || !f.solids.bodies[t.owner].awake) {
-				weight = -1
-			} else if behind {
-				weight = min(weight, 0)
+			if weight = 0; owner == nearer.owner || !f.solids.bodies[owner].awake {
+				kept = f.findRise(&t, p, nearer.normal)
+				break
 			}
 		}
-		if weight < 0 {
+		if !kept {
 			continue
 		}
-		pose := &f.solids.bodies[t.owner].pose
-		parting := f.velocity(particle).Sub(f.solids.bodies[t.owner].velocityAt(point)).Dot(t.normal)
+		point := p.AddScaled(t.normal, -t.gap)
+		pose := &f.solids.bodies[owner].pose
+		parting := f.velocity(particle).Sub(f.solids.bodies[owner].velocityAt(point)).Dot(t.normal)
 		density, slope := wall(t.gap+float64(parting*f.columns.Lead), f.spacing) // ahead and carried back, as for the links
 		density += float64(slope * parting * (f.columns.Lead + f.columns.H))
 		c.contacts = append(c.contacts, contact{
-			particle: int32(particle), owner: t.owner, point: point, normal: t.normal,
-			localPoint: pose.Unapply(point), localNormal: pose.Rotation.Unapply(t.normal), gradient: t.normal.Scale(-weight * slope),
+			particle: int32(particle), owner: owner, point: point, normal: t.normal,
+			localPoint: pose.Unapply(point), localNormal: pose.Rotation.Unapply(t.normal), gradient: t.normal.Scale(-weight * slope), density: float64(weight * density),
 			leastGap: min(leastGap*f.spacing, t.gap+float64(escapeGap*f.spacing)),
 			grip:     min(f.liquids[f.kinds[particle]].Viscosity*f.columns.H*weight*slope*2/f.spacing, 0.5),
 		})
-		c.wallDensity = append(c.wallDensity, float64(weight*density))
 	}
+	// A particle that is crushed must go into the lighter body, and not through a wall, so the heaviest has the last word.
+	slices.SortStableFunc(c.contacts[first:], func(a, b contact) int {
+		return cmp.Compare(f.solids.bodies[b.owner].invMass, f.solids.bodies[a.owner].invMass)
+	})
+}
+
+// hair, in spacings, is how far one piece of a level may stand out from another and still be flush.
+const hair = 1e-3
+
+// findRise is for a touch on a corner that is flush with a wall. If an edge of the shape rises from there, as in a bowl, it
+// makes that the touch, since the particle may slide onto it.
+func (f *Fluid) findRise(t *touch, p, wallNormal Vec) bool {
+	pose, convex := &f.solids.bodies[t.shape.owner].pose, &t.shape.convex
+	at, up, n, corner := pose.Unapply(p), pose.Rotation.Unapply(wallNormal), len(convex.Points), 0
+	for i, point := range convex.Points {
+		if point.Sub(at).LenSq() < convex.Points[corner].Sub(at).LenSq() {
+			corner = i
+		}
+	}
+	from := convex.Points[corner]
+	edge := convex.Points[(corner+1)%n].Sub(from).Unit()
+	if other := convex.Points[(corner+n-1)%n].Sub(from).Unit(); other.Dot(up) > edge.Dot(up) {
+		edge = other
+	}
+	normal := edge.Perp()
+	if normal.Dot(at.Sub(from)) < 0 {
+		normal = normal.Neg()
+	}
+	t.gap, t.normal = normal.Dot(at.Sub(from))-convex.Radius, pose.Rotation.Apply(normal)
+	return edge.Dot(up) > hair && normal.Dot(up) > 0 && t.gap > 0
 }
 
 // addWalls adds a chunk's contacts to the sums that Measure has left.
 func (f *Fluid) addWalls(c *chunk) {
 	for k := range c.contacts {
 		i, gradient := c.contacts[k].particle, c.contacts[k].gradient
-		f.columns.Pressure[i] += c.wallDensity[k]
+		f.columns.Pressure[i] += c.contacts[k].density
 		f.columns.SumX[i] += gradient.X
 		f.columns.SumY[i] += gradient.Y
 	}
 }
 
-// soften lowers the stiffness of the particles that press on light bodies, which would otherwise be shaken apart.
+// soften counts a body as one more link of each particle that presses on it, so that Prime makes those on a light one softer.
+// It would otherwise be shaken apart.
 func (f *Fluid) soften() {
 	bodies := f.solids.bodies
 	for i := range bodies {
@@ -163,13 +197,12 @@ func (f *Fluid) soften() {
 			bodies[f.chunks[i].contacts[k].owner].contacts++
 		}
 	}
-	scale := float64(f.spacing*f.spacing) * f.columns.H * f.columns.H / stability
 	for i := range f.chunks {
 		for k := range f.chunks[i].contacts {
 			c := &f.chunks[i].contacts[k]
-			if b, stiffness := &bodies[c.owner], &f.columns.Stiffness[c.particle]; b.invMass > 0 {
-				limit := 1 / (float64(b.give(c.point, c.normal)*c.gradient.LenSq()*scale) + 0.5/f.columns.Modulus)
-				*stiffness = min(*stiffness, limit)
+			if b := &bodies[c.owner]; b.invMass > 0 {
+				const lift = 0.5 // a body's mode is half as stiff, for its links, as the fluid's stiffest
+				f.columns.Stiffness[c.particle] += float64(lift * b.give(c.point, c.normal) * f.clock.lightest * f.spacing * f.spacing * c.gradient.LenSq())
 			}
 		}
 	}
@@ -189,7 +222,7 @@ func (f *Fluid) followWalls(c *chunk) {
 // meetWalls follows Push. It gives the walls their share of the pressure and of viscosity, and keeps the particles out of them.
 func (f *Fluid) meetWalls(c *chunk) {
 	columns, area, h := &f.columns, float64(f.spacing*f.spacing), f.columns.H
-	for k := len(c.contacts) - 1; k >= 0; k-- { // the nearest wall has the last word
+	for k := range c.contacts {
 		t := &c.contacts[k]
 		i, b := t.particle, &f.solids.bodies[t.owner]
 		t.impulse = t.impulse.AddScaled(t.gradient, h*area*columns.Pressure[i])
@@ -210,5 +243,23 @@ func (f *Fluid) meetWalls(c *chunk) {
 		}
 		v := f.velocity(int(i)).AddScaled(impulse, -invMass)
 		columns.X[i], columns.Y[i], columns.VX[i], columns.VY[i], t.impulse = p.X, p.Y, v.X, v.Y, t.impulse.Add(impulse)
+		if lack > 0 && b.invMass == 0 {
+			f.clearWedge(c, k)
+		}
+	}
+}
+
+// clearWedge follows a move out of a wall. In a sharp corner that may have been into the wall before, and the particle
+// then goes to where both gaps are kept.
+func (f *Fluid) clearWedge(c *chunk, k int) {
+	t := &c.contacts[k]
+	if k == 0 || c.contacts[k-1].particle != t.particle {
+		return
+	}
+	before, p, along := &c.contacts[k-1], f.position(int(t.particle)), t.normal.Perp()
+	lack, slope := before.leastGap-p.Sub(before.point).Dot(before.normal), along.Dot(before.normal)
+	if lack > 0 && f.solids.bodies[before.owner].invMass == 0 && lack < math.Abs(slope)*f.spacing/2 {
+		p = p.AddScaled(along, lack/slope)
+		f.columns.X[t.particle], f.columns.Y[t.particle] = p.X, p.Y
 	}
 }

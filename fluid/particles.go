@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
-	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/cellsort"
 	"github.com/jostle/jostle/internal/check"
 	"github.com/jostle/jostle/internal/record"
@@ -36,9 +35,9 @@ func (p *particles) kept() [7]*[]float64 {
 // resize keeps the first particles, and leaves any new ones undefined.
 func (p *particles) resize(length int) {
 	for _, column := range p.kept() {
-		*column = buffer.Extended(*column, length)
+		*column = sized(*column, length)
 	}
-	p.ids, p.kinds = buffer.Extended(p.ids, length), buffer.Extended(p.kinds, length)
+	p.ids, p.kinds = sized(p.ids, length), sized(p.kinds, length)
 }
 
 func (p *particles) position(i int) Vec { return geom.V(p.columns.X[i], p.columns.Y[i]) }
@@ -143,10 +142,9 @@ func (l *lattice) mark(box geom.AABB, test func(Vec) bool) {
 	}
 }
 
-// markTaken takes the places that are too near a particle or a shape. The limits are such that, on average, the liquid
-// that is left out is that which is displaced.
+// markTaken takes the places that are too near a particle or a shape. Those would begin compressed.
 func (f *Fluid) markTaken(l *lattice, def FillDef) {
-	const fromParticle, fromShape = 0.75, 0.25
+	const fromParticle, fromShape = 0.95, 0.45
 	for i := range f.count {
 		p := f.position(i)
 		l.mark(around(p, f.spacing), func(at Vec) bool { return at.Sub(p).Len() < fromParticle*f.spacing })

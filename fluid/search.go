@@ -28,7 +28,6 @@ type chunk struct {
 	compression  float64 // the sum over its particles
 	shapes       []int32 // of the solids, those near it
 	contacts     []contact
-	wallDensity  []float64 // by contact
 	touches      [record.Width]touches
 }
 
@@ -53,12 +52,12 @@ func (f *Fluid) sort() {
 	c, workers, padded := &f.columns, f.engine.Workers(), (f.count+record.Width-1)/record.Width*record.Width
 	f.resize(padded)
 	for _, column := range [...]*[]float64{&c.InvDensity, &c.Viscosity, &c.SumX, &c.SumY, &c.Stiffness, &c.AX, &c.AY, &c.DragX, &c.DragY} {
-		*column = buffer.Sized(*column, padded)
+		*column = sized(*column, padded)
 	}
 	if f.clock.hasTension {
 		c.Tension = buffer.Sized(c.Tension, padded)
 	}
-	f.spareIDs, f.spareKinds = buffer.Sized(f.spareIDs, padded), buffer.Sized(f.spareKinds, padded)
+	f.spareIDs, f.spareKinds = sized(f.spareIDs, padded), sized(f.spareKinds, padded)
 	f.grid.Reset(f.grid.x, f.grid.y, 1, f.count)
 	workers.Run(len(f.chunks), f.jobs.locate)
 	f.grid.Count()
@@ -84,6 +83,7 @@ func (f *Fluid) measure() {
 	f.engine.Workers().Run(len(f.chunks), f.jobs.measure)
 	if f.solids.moving {
 		f.soften()
+		f.engine.Workers().Run(len(f.chunks), f.jobs.prime)
 	}
 }
 
@@ -111,8 +111,10 @@ func (f *Fluid) locateChunk(chunk, _ int) {
 	}
 }
 
-// noteFastest finds the greatest speed in a chunk.
-func (f *Fluid) noteFastest(chunk int) {
+// settleChunk ends a run, and finds the greatest speed.
+func (f *Fluid) settleChunk(chunk, _ int) {
+	first, end := f.groupRange(chunk)
+	f.kernels.Settle(&f.chunks[chunk].env, first, end)
 	fastestSq, anySq := 0.0, 0.0
 	for i, end := f.chunkRange(chunk); i < end; i++ {
 		if v := f.velocity(i); v.LenSq() > fastestSq {
@@ -192,7 +194,7 @@ func (f *Fluid) measureChunk(chunk, worker int) {
 	if f.clock.isSorted {
 		f.listChunk(chunk, worker)
 	}
-	c.env.FluidParams, c.contacts, c.wallDensity = f.columns.FluidParams, c.contacts[:0], c.wallDensity[:0]
+	c.env.FluidParams, c.contacts = f.columns.FluidParams, c.contacts[:0]
 	for _, group := range c.shore {
 		f.findContacts(c, group)
 	}
@@ -209,7 +211,14 @@ func (f *Fluid) measureChunk(chunk, worker int) {
 		}
 	}
 	f.addFields(first, end)
-	f.kernels.Prime(e, first, padded)
+	if !f.solids.moving {
+		f.primeChunk(chunk, worker)
+	}
+}
+
+func (f *Fluid) primeChunk(chunk, _ int) {
+	first, end := f.groupRange(chunk)
+	f.kernels.Prime(&f.chunks[chunk].env, first, end)
 }
 
 // addFields adds the world's fields, to one run of particles with the same layers at a time.
@@ -224,10 +233,10 @@ func (f *Fluid) addFields(first, end int) {
 	}
 }
 
-// sized is buffer.Sized with little headroom, since the lists are most of the memory.
+// sized is buffer.Extended with little headroom, since a fluid's memory is a multiple of these.
 func sized[T any](list []T, length int) []T {
 	if cap(list) < length {
-		return make([]T, length, length+length/16)
+		list = append(make([]T, 0, length+length/16+64), list...)
 	}
 	return list[:length]
 }

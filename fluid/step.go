@@ -96,7 +96,10 @@ func (f *Fluid) substep() {
 func (f *Fluid) beginRun(fastestBody float64) {
 	c, s, h := &f.clock, &f.stats, f.columns.H
 	fastestSq, anySq := f.survey.play.fastestSq, f.survey.fastestSq
-	if c.taken > 0 && c.taken == c.runEnd {
+	if c.taken != c.runEnd {
+		f.engine.Workers().Run(len(f.chunks), f.jobs.settle)
+	}
+	if c.taken > 0 {
 		fastestSq, anySq = 0, 0
 		for i := range f.chunks {
 			fastestSq, anySq = max(fastestSq, f.chunks[i].fastestSq), max(anySq, f.chunks[i].anyFastestSq)
@@ -143,12 +146,12 @@ func (f *Fluid) pressChunk(chunk, _ int) {
 	f.kernels.Press(&c.env, first, end)
 }
 
-func (f *Fluid) pushChunk(chunk, _ int) {
+func (f *Fluid) pushChunk(chunk, worker int) {
 	c := &f.chunks[chunk]
 	first, end := f.groupRange(chunk)
 	c.env.DragSubsteps = float64(num.OneIf(f.clock.taken == f.clock.runStart) * (f.clock.runEnd - f.clock.runStart))
 	f.kernels.Push(&c.env, first, end)
 	if f.meetWalls(c); f.clock.taken+1 == f.clock.runEnd {
-		f.noteFastest(chunk)
+		f.settleChunk(chunk, worker)
 	}
 }

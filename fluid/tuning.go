@@ -12,8 +12,8 @@ var (
 	damping = 0.4
 	// creepShare is the share of the stiffness that relaxes, in about the period of the slowest sound wave.
 	creepShare = 0.15
-	// reliefRate is the strain a second by which crowded particles may part.
-	reliefRate = 2.0
+	// reliefRate is the strain a second by which crowded particles may part, and reliefCeiling the most strain that drives them.
+	reliefRate, reliefCeiling = 2.0, 0.03
 	// leastViscosity, times the speed of sound and the spacing, is the kinematic viscosity that quiets the particles' own jitter.
 	leastViscosity = 0.002
 

@@ -26,6 +26,7 @@ func avx2() *Set {
 		Prime:   primeFluidAVX2,
 		Press:   pressFluidAVX2,
 		Push:    pushFluidAVX2,
+		Settle:  settleFluidAVX2,
 		Constraints: [record.KindCount]Constraint{
 			record.Servo: {
 				Stride:  196,
@@ -244,6 +245,15 @@ func pushFluidAssembly(env, indices, data unsafe.Pointer, offset, groups int)
 func pushFluidAVX2(env *record.Fluid, first, end int) {
 	if first < end {
 		pushFluidAssembly(unsafe.Pointer(env), nil, nil, first*8, (end-first)/record.Width)
+	}
+}
+
+//go:noescape
+func settleFluidAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func settleFluidAVX2(env *record.Fluid, first, end int) {
+	if first < end {
+		settleFluidAssembly(unsafe.Pointer(env), nil, nil, first*8, (end-first)/record.Width)
 	}
 }
 

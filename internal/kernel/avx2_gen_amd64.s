@@ -152,35 +152,39 @@ DATA constants<>+1152(SB)/8, $0x20ca2fe76a3f9475
 DATA constants<>+1160(SB)/8, $0x20ca2fe76a3f9475
 DATA constants<>+1168(SB)/8, $0x20ca2fe76a3f9475
 DATA constants<>+1176(SB)/8, $0x20ca2fe76a3f9475
-DATA constants<>+1184(SB)/8, $0x3d719799812dea11
-DATA constants<>+1192(SB)/8, $0x3d719799812dea11
-DATA constants<>+1200(SB)/8, $0x3d719799812dea11
-DATA constants<>+1208(SB)/8, $0x3d719799812dea11
-DATA constants<>+1216(SB)/8, $0x3f71111111111111
-DATA constants<>+1224(SB)/8, $0x3f71111111111111
-DATA constants<>+1232(SB)/8, $0x3f71111111111111
-DATA constants<>+1240(SB)/8, $0x3f71111111111111
-DATA constants<>+1248(SB)/8, $0x3fb3333333333333
-DATA constants<>+1256(SB)/8, $0x3fb3333333333333
-DATA constants<>+1264(SB)/8, $0x3fb3333333333333
-DATA constants<>+1272(SB)/8, $0x3fb3333333333333
-DATA constants<>+1280(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+1288(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+1296(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+1304(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+1312(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+1320(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+1328(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+1336(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+1344(SB)/8, $0x4024000000000000
-DATA constants<>+1352(SB)/8, $0x4024000000000000
-DATA constants<>+1360(SB)/8, $0x4024000000000000
-DATA constants<>+1368(SB)/8, $0x4024000000000000
-DATA constants<>+1376(SB)/8, $0x3fb999999999999a
-DATA constants<>+1384(SB)/8, $0x3fb999999999999a
-DATA constants<>+1392(SB)/8, $0x3fb999999999999a
-DATA constants<>+1400(SB)/8, $0x3fb999999999999a
-GLOBL constants<>(SB), RODATA|NOPTR, $1408
+DATA constants<>+1184(SB)/8, $0x3ff999999999999a
+DATA constants<>+1192(SB)/8, $0x3ff999999999999a
+DATA constants<>+1200(SB)/8, $0x3ff999999999999a
+DATA constants<>+1208(SB)/8, $0x3ff999999999999a
+DATA constants<>+1216(SB)/8, $0x3d719799812dea11
+DATA constants<>+1224(SB)/8, $0x3d719799812dea11
+DATA constants<>+1232(SB)/8, $0x3d719799812dea11
+DATA constants<>+1240(SB)/8, $0x3d719799812dea11
+DATA constants<>+1248(SB)/8, $0x3f71111111111111
+DATA constants<>+1256(SB)/8, $0x3f71111111111111
+DATA constants<>+1264(SB)/8, $0x3f71111111111111
+DATA constants<>+1272(SB)/8, $0x3f71111111111111
+DATA constants<>+1280(SB)/8, $0x3fb3333333333333
+DATA constants<>+1288(SB)/8, $0x3fb3333333333333
+DATA constants<>+1296(SB)/8, $0x3fb3333333333333
+DATA constants<>+1304(SB)/8, $0x3fb3333333333333
+DATA constants<>+1312(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+1320(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+1328(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+1336(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+1344(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+1352(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+1360(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+1368(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+1376(SB)/8, $0x4024000000000000
+DATA constants<>+1384(SB)/8, $0x4024000000000000
+DATA constants<>+1392(SB)/8, $0x4024000000000000
+DATA constants<>+1400(SB)/8, $0x4024000000000000
+DATA constants<>+1408(SB)/8, $0x3fb999999999999a
+DATA constants<>+1416(SB)/8, $0x3fb999999999999a
+DATA constants<>+1424(SB)/8, $0x3fb999999999999a
+DATA constants<>+1432(SB)/8, $0x3fb999999999999a
+GLOBL constants<>(SB), RODATA|NOPTR, $1440
 
 // func loadAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX, MMX+
@@ -6447,18 +6451,18 @@ TEXT ·siftFluidAssembly(SB), $96-40
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
 	MOVQ offset+24(FP), SI
-	MOVQ 536(BX), DX
-	MOVQ 560(BX), R8
-	MOVQ 584(BX), R9
-	MOVQ 560(BX), R9
-	MOVQ 128(BX), R11
-	MOVQ 152(BX), R12
+	MOVQ 544(BX), DX
+	MOVQ 568(BX), R8
+	MOVQ 592(BX), R9
+	MOVQ 568(BX), R9
+	MOVQ 136(BX), R11
+	MOVQ 160(BX), R12
 
 group:
-	MOVQ         128(BX), DI
+	MOVQ         136(BX), DI
 	VMOVUPD      (DI)(SI*1), Y0
 	VMOVUPD      Y0, (SP)
-	MOVQ         152(BX), DI
+	MOVQ         160(BX), DI
 	VMOVUPD      (DI)(SI*1), Y0
 	VMOVUPD      Y0, 32(SP)
 	VBROADCASTSD (BX), Y0
@@ -6500,28 +6504,28 @@ TEXT ·measureFluidAssembly(SB), $320-40
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
 	MOVQ offset+24(FP), SI
-	MOVQ 536(BX), DX
-	MOVQ 560(BX), R8
-	MOVQ 584(BX), R9
-	MOVQ 128(BX), R11
-	MOVQ 152(BX), R12
-	MOVQ 176(BX), R13
-	MOVQ 200(BX), R14
+	MOVQ 544(BX), DX
+	MOVQ 568(BX), R8
+	MOVQ 592(BX), R9
+	MOVQ 136(BX), R11
+	MOVQ 160(BX), R12
+	MOVQ 184(BX), R13
+	MOVQ 208(BX), R14
 
 group:
-	MOVQ         128(BX), DI
+	MOVQ         136(BX), DI
 	VMOVUPD      (DI)(SI*1), Y0
 	VMOVUPD      Y0, (SP)
-	MOVQ         152(BX), DI
+	MOVQ         160(BX), DI
 	VMOVUPD      (DI)(SI*1), Y0
 	VMOVUPD      Y0, 32(SP)
-	MOVQ         176(BX), DI
+	MOVQ         184(BX), DI
 	VMOVUPD      (DI)(SI*1), Y0
 	VMOVUPD      Y0, 64(SP)
-	MOVQ         200(BX), DI
+	MOVQ         208(BX), DI
 	VMOVUPD      (DI)(SI*1), Y0
 	VMOVUPD      Y0, 96(SP)
-	MOVQ         296(BX), DI
+	MOVQ         304(BX), DI
 	VMOVUPD      (DI)(SI*1), Y0
 	VMOVUPD      Y0, 128(SP)
 	VBROADCASTSD 8(BX), Y0
@@ -6593,7 +6597,7 @@ neighbor:
 	VMOVUPS      X8, (R9)
 	VCVTPD2PSY   Y3, X7
 	VMOVUPS      X7, 16(R9)
-	MOVQ         296(BX), DI
+	MOVQ         304(BX), DI
 	VBROADCASTSD (DI)(AX*8), Y3
 	VMINPD       128(SP), Y3, Y3
 	VMULPD       Y3, Y2, Y3
@@ -6624,28 +6628,33 @@ neighbor:
 	VBROADCASTSD 16(BX), Y0
 	VMOVAPD      Y15, Y1
 	VMULPD       Y1, Y0, Y1
-	MOVQ         320(BX), DI
+	MOVQ         328(BX), DI
 	VMOVUPD      Y1, (DI)(SI*1)
 	VMOVAPD      Y14, Y0
-	MOVQ         344(BX), DI
+	MOVQ         352(BX), DI
 	VMOVUPD      Y0, (DI)(SI*1)
 	VMOVAPD      Y13, Y0
-	MOVQ         368(BX), DI
+	MOVQ         376(BX), DI
 	VMOVUPD      Y0, (DI)(SI*1)
 	VMOVAPD      Y12, Y0
-	MOVQ         392(BX), DI
+	MOVQ         400(BX), DI
 	VMOVUPD      Y0, (DI)(SI*1)
-	VMOVAPD      Y11, Y0
-	MOVQ         464(BX), DI
-	VMOVUPD      Y0, (DI)(SI*1)
-	VMOVAPD      Y10, Y0
-	MOVQ         488(BX), DI
-	VMOVUPD      Y0, (DI)(SI*1)
+	VMAXPD       constants<>+1184(SB), Y1, Y1
+	VMOVUPD      constants<>+1184(SB), Y0
+	VDIVPD       Y1, Y0, Y0
+	VMOVAPD      Y11, Y1
+	VMULPD       Y1, Y0, Y1
+	VMOVAPD      Y10, Y2
+	VMULPD       Y2, Y0, Y2
+	MOVQ         472(BX), DI
+	VMOVUPD      Y1, (DI)(SI*1)
+	MOVQ         496(BX), DI
+	VMOVUPD      Y2, (DI)(SI*1)
 	VBROADCASTSD 32(BX), Y0
-	MOVQ         416(BX), DI
+	MOVQ         424(BX), DI
 	VMOVUPD      Y0, (DI)(SI*1)
 	VBROADCASTSD 40(BX), Y0
-	MOVQ         440(BX), DI
+	MOVQ         448(BX), DI
 	VMOVUPD      Y0, (DI)(SI*1)
 	ADDQ         $0x00000020, SI
 	DECQ         CX
@@ -6660,21 +6669,21 @@ TEXT ·cohereFluidAssembly(SB), $128-40
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
 	MOVQ offset+24(FP), SI
-	MOVQ 536(BX), DX
-	MOVQ 560(BX), R8
-	MOVQ 584(BX), R9
-	MOVQ 128(BX), R11
-	MOVQ 152(BX), R12
-	MOVQ 512(BX), R13
+	MOVQ 544(BX), DX
+	MOVQ 568(BX), R8
+	MOVQ 592(BX), R9
+	MOVQ 136(BX), R11
+	MOVQ 160(BX), R12
+	MOVQ 520(BX), R13
 
 group:
-	MOVQ         128(BX), DI
+	MOVQ         136(BX), DI
 	VMOVUPD      (DI)(SI*1), Y0
 	VMOVUPD      Y0, (SP)
-	MOVQ         152(BX), DI
+	MOVQ         160(BX), DI
 	VMOVUPD      (DI)(SI*1), Y0
 	VMOVUPD      Y0, 32(SP)
-	MOVQ         512(BX), DI
+	MOVQ         520(BX), DI
 	VMOVUPD      (DI)(SI*1), Y0
 	VMOVUPD      Y0, 64(SP)
 	VBROADCASTSD 8(BX), Y0
@@ -6714,22 +6723,22 @@ neighbor:
 	ADDQ         $0x00000020, R9
 	DECL         R10
 	JNZ          neighbor
-	MOVQ         272(BX), DI
+	MOVQ         280(BX), DI
 	VMOVUPD      (DI)(SI*1), Y0
 	VMULPD       64(SP), Y0, Y0
 	VMOVAPD      Y15, Y1
 	VMULPD       Y1, Y0, Y1
 	VMOVAPD      Y14, Y2
 	VMULPD       Y2, Y0, Y2
-	MOVQ         416(BX), DI
+	MOVQ         424(BX), DI
 	VMOVUPD      (DI)(SI*1), Y0
 	VADDPD       Y0, Y1, Y0
-	MOVQ         440(BX), DI
+	MOVQ         448(BX), DI
 	VMOVUPD      (DI)(SI*1), Y1
 	VADDPD       Y1, Y2, Y1
-	MOVQ         416(BX), DI
+	MOVQ         424(BX), DI
 	VMOVUPD      Y0, (DI)(SI*1)
-	MOVQ         440(BX), DI
+	MOVQ         448(BX), DI
 	VMOVUPD      Y1, (DI)(SI*1)
 	ADDQ         $0x00000020, SI
 	DECQ         CX
@@ -6746,25 +6755,14 @@ TEXT ·primeFluidAssembly(SB), $0-40
 	MOVQ offset+24(FP), SI
 
 group:
-	VMOVUPD      constants<>+672(SB), Y0
-	MOVQ         320(BX), DI
-	VMOVUPD      (DI)(SI*1), Y1
-	VADDPD       Y1, Y0, Y1
-	MOVQ         224(BX), DI
-	VMOVUPD      (DI)(SI*1), Y0
-	VMAXPD       constants<>+32(SB), Y0, Y0
-	VBROADCASTSD 88(BX), Y2
-	VADDPD       Y2, Y0, Y0
-	VMINPD       Y0, Y1, Y1
-	VMOVUPD      Y1, (DI)(SI*1)
-	MOVQ         344(BX), DI
+	MOVQ         352(BX), DI
 	VMOVUPD      (DI)(SI*1), Y0
 	VMULPD       Y0, Y0, Y0
-	MOVQ         368(BX), DI
+	MOVQ         376(BX), DI
 	VMOVUPD      (DI)(SI*1), Y1
 	VMULPD       Y1, Y1, Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         392(BX), DI
+	MOVQ         400(BX), DI
 	VMOVUPD      (DI)(SI*1), Y1
 	VADDPD       Y1, Y0, Y1
 	VBROADCASTSD 80(BX), Y0
@@ -6772,6 +6770,29 @@ group:
 	VBROADCASTSD 72(BX), Y1
 	VMINPD       Y1, Y0, Y0
 	VMOVUPD      Y0, (DI)(SI*1)
+	VBROADCASTSD 72(BX), Y1
+	VDIVPD       Y0, Y1, Y1
+	MOVQ         232(BX), DI
+	VMOVUPD      (DI)(SI*1), Y0
+	VMAXPD       constants<>+32(SB), Y0, Y0
+	VMULPD       Y1, Y0, Y0
+	MOVQ         256(BX), DI
+	VMOVUPD      (DI)(SI*1), Y2
+	VMULPD       Y2, Y1, Y2
+	VMOVUPD      Y2, (DI)(SI*1)
+	VMOVUPD      constants<>+672(SB), Y1
+	MOVQ         328(BX), DI
+	VMOVUPD      (DI)(SI*1), Y2
+	VADDPD       Y2, Y1, Y1
+	VBROADCASTSD 88(BX), Y3
+	VMULPD       Y3, Y2, Y3
+	VADDPD       Y3, Y0, Y3
+	VBROADCASTSD 96(BX), Y2
+	VMINPD       Y2, Y3, Y3
+	VMAXPD       Y0, Y3, Y3
+	VMINPD       Y3, Y1, Y1
+	MOVQ         232(BX), DI
+	VMOVUPD      Y1, (DI)(SI*1)
 	ADDQ         $0x00000020, SI
 	DECQ         CX
 	JNZ          group
@@ -6785,11 +6806,11 @@ TEXT ·pressFluidAssembly(SB), $0-40
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
 	MOVQ offset+24(FP), SI
-	MOVQ 536(BX), DX
-	MOVQ 560(BX), R8
-	MOVQ 584(BX), R9
-	MOVQ 176(BX), R11
-	MOVQ 200(BX), R12
+	MOVQ 544(BX), DX
+	MOVQ 568(BX), R8
+	MOVQ 592(BX), R9
+	MOVQ 184(BX), R11
+	MOVQ 208(BX), R12
 
 group:
 	VXORPD Y15, Y15, Y15
@@ -6811,14 +6832,14 @@ neighbor:
 	ADDQ         $0x00000020, R9
 	DECL         R10
 	JNZ          neighbor
-	MOVQ         344(BX), DI
+	MOVQ         352(BX), DI
 	VMOVUPD      (DI)(SI*1), Y0
-	MOVQ         176(BX), DI
+	MOVQ         184(BX), DI
 	VMOVUPD      (DI)(SI*1), Y1
 	VMULPD       Y1, Y0, Y1
-	MOVQ         368(BX), DI
+	MOVQ         376(BX), DI
 	VMOVUPD      (DI)(SI*1), Y0
-	MOVQ         200(BX), DI
+	MOVQ         208(BX), DI
 	VMOVUPD      (DI)(SI*1), Y2
 	VMULPD       Y2, Y0, Y2
 	VADDPD       Y2, Y1, Y1
@@ -6826,35 +6847,35 @@ neighbor:
 	VMOVAPD      Y15, Y2
 	VADDPD       Y2, Y0, Y2
 	VSUBPD       Y2, Y1, Y1
-	MOVQ         320(BX), DI
+	MOVQ         328(BX), DI
 	VMOVUPD      (DI)(SI*1), Y0
 	VADDPD       Y0, Y1, Y1
 	VBROADCASTSD 48(BX), Y0
 	VMULPD       Y0, Y1, Y0
-	MOVQ         224(BX), DI
+	MOVQ         232(BX), DI
 	VMOVUPD      (DI)(SI*1), Y2
 	VADDPD       Y2, Y0, Y2
 	VMOVUPD      Y2, (DI)(SI*1)
 	VMAXPD       constants<>+32(SB), Y2, Y0
-	MOVQ         248(BX), DI
+	MOVQ         256(BX), DI
 	VMOVUPD      (DI)(SI*1), Y3
 	VSUBPD       Y3, Y0, Y0
-	VBROADCASTSD 112(BX), Y3
+	VBROADCASTSD 120(BX), Y3
 	VMULPD       Y3, Y0, Y0
 	VMOVUPD      (DI)(SI*1), Y3
 	VADDPD       Y3, Y0, Y3
 	VMOVUPD      Y3, (DI)(SI*1)
-	VBROADCASTSD 96(BX), Y0
+	VBROADCASTSD 104(BX), Y0
 	VMULPD       Y0, Y1, Y1
 	VADDPD       Y1, Y2, Y2
-	VBROADCASTSD 104(BX), Y0
+	VBROADCASTSD 112(BX), Y0
 	VMULPD       Y0, Y3, Y3
 	VSUBPD       Y3, Y2, Y2
 	VMAXPD       constants<>+32(SB), Y2, Y2
-	MOVQ         392(BX), DI
+	MOVQ         400(BX), DI
 	VMOVUPD      (DI)(SI*1), Y0
 	VMULPD       Y0, Y2, Y2
-	MOVQ         320(BX), DI
+	MOVQ         328(BX), DI
 	VMOVUPD      Y2, (DI)(SI*1)
 	ADDQ         $0x00000020, SI
 	DECQ         CX
@@ -6869,10 +6890,10 @@ TEXT ·pushFluidAssembly(SB), $0-40
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
 	MOVQ offset+24(FP), SI
-	MOVQ 536(BX), DX
-	MOVQ 560(BX), R8
-	MOVQ 584(BX), R9
-	MOVQ 320(BX), R11
+	MOVQ 544(BX), DX
+	MOVQ 568(BX), R8
+	MOVQ 592(BX), R9
+	MOVQ 328(BX), R11
 
 group:
 	VXORPD Y15, Y15, Y15
@@ -6893,12 +6914,12 @@ neighbor:
 	ADDQ         $0x00000020, R9
 	DECL         R10
 	JNZ          neighbor
-	MOVQ         320(BX), DI
+	MOVQ         328(BX), DI
 	VMOVUPD      (DI)(SI*1), Y0
-	MOVQ         344(BX), DI
+	MOVQ         352(BX), DI
 	VMOVUPD      (DI)(SI*1), Y1
 	VMULPD       Y1, Y0, Y1
-	MOVQ         368(BX), DI
+	MOVQ         376(BX), DI
 	VMOVUPD      (DI)(SI*1), Y2
 	VMULPD       Y2, Y0, Y2
 	VMOVAPD      Y15, Y0
@@ -6906,34 +6927,34 @@ neighbor:
 	VMOVAPD      Y14, Y0
 	VADDPD       Y0, Y2, Y2
 	VBROADCASTSD 64(BX), Y0
-	MOVQ         464(BX), DI
+	MOVQ         472(BX), DI
 	VMOVUPD      (DI)(SI*1), Y3
 	VMULPD       Y3, Y0, Y3
-	MOVQ         488(BX), DI
+	MOVQ         496(BX), DI
 	VMOVUPD      (DI)(SI*1), Y4
 	VMULPD       Y4, Y0, Y4
 	VSUBPD       Y3, Y1, Y1
 	VSUBPD       Y4, Y2, Y2
-	MOVQ         272(BX), DI
+	MOVQ         280(BX), DI
 	VMOVUPD      (DI)(SI*1), Y0
 	VMULPD       Y0, Y1, Y1
 	VMULPD       Y0, Y2, Y2
-	MOVQ         416(BX), DI
+	MOVQ         424(BX), DI
 	VMOVUPD      (DI)(SI*1), Y0
 	VSUBPD       Y1, Y0, Y0
-	MOVQ         440(BX), DI
+	MOVQ         448(BX), DI
 	VMOVUPD      (DI)(SI*1), Y1
 	VSUBPD       Y2, Y1, Y1
 	VBROADCASTSD 48(BX), Y2
 	VMULPD       Y2, Y0, Y0
 	VMULPD       Y2, Y1, Y1
-	MOVQ         176(BX), DI
+	MOVQ         184(BX), DI
 	VMOVUPD      (DI)(SI*1), Y3
 	VADDPD       Y3, Y0, Y3
-	MOVQ         200(BX), DI
+	MOVQ         208(BX), DI
 	VMOVUPD      (DI)(SI*1), Y0
 	VADDPD       Y0, Y1, Y0
-	VBROADCASTSD 120(BX), Y1
+	VBROADCASTSD 128(BX), Y1
 	VMINPD       Y1, Y3, Y3
 	VMOVUPD      constants<>+32(SB), Y4
 	VSUBPD       Y1, Y4, Y4
@@ -6942,22 +6963,49 @@ neighbor:
 	VMOVUPD      constants<>+32(SB), Y4
 	VSUBPD       Y1, Y4, Y4
 	VMAXPD       Y4, Y0, Y0
-	MOVQ         176(BX), DI
+	MOVQ         184(BX), DI
 	VMOVUPD      Y3, (DI)(SI*1)
-	MOVQ         200(BX), DI
+	MOVQ         208(BX), DI
 	VMOVUPD      Y0, (DI)(SI*1)
 	VMULPD       Y2, Y3, Y3
 	VMULPD       Y2, Y0, Y0
-	MOVQ         128(BX), DI
+	MOVQ         136(BX), DI
 	VMOVUPD      (DI)(SI*1), Y1
 	VADDPD       Y1, Y3, Y1
-	MOVQ         152(BX), DI
+	MOVQ         160(BX), DI
 	VMOVUPD      (DI)(SI*1), Y2
 	VADDPD       Y2, Y0, Y2
-	MOVQ         128(BX), DI
+	MOVQ         136(BX), DI
 	VMOVUPD      Y1, (DI)(SI*1)
-	MOVQ         152(BX), DI
+	MOVQ         160(BX), DI
 	VMOVUPD      Y2, (DI)(SI*1)
+	ADDQ         $0x00000020, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
+// func settleFluidAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX
+TEXT ·settleFluidAssembly(SB), $0-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ offset+24(FP), SI
+
+group:
+	MOVQ         400(BX), DI
+	VMOVUPD      (DI)(SI*1), Y0
+	VBROADCASTSD 72(BX), Y1
+	VDIVPD       Y1, Y0, Y0
+	MOVQ         232(BX), DI
+	VMOVUPD      (DI)(SI*1), Y1
+	VMULPD       Y1, Y0, Y1
+	VMOVUPD      Y1, (DI)(SI*1)
+	MOVQ         256(BX), DI
+	VMOVUPD      (DI)(SI*1), Y1
+	VMULPD       Y1, Y0, Y1
+	VMOVUPD      Y1, (DI)(SI*1)
 	ADDQ         $0x00000020, SI
 	DECQ         CX
 	JNZ          group
@@ -7418,7 +7466,7 @@ prefetched:
 	VMULPD       Y6, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y3, Y1
-	VMULPD       constants<>+1184(SB), Y3, Y3
+	VMULPD       constants<>+1216(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y5, 1440(SI)
 	VMOVUPD      Y1, 1504(SI)
@@ -7983,7 +8031,7 @@ prefetched:
 	VSUBPD       192(SI), Y12, Y0
 	VMULPD       Y0, Y0, Y2
 	VMOVUPD      Y5, (SP)
-	VMULPD       constants<>+1216(SB), Y2, Y5
+	VMULPD       constants<>+1248(SB), Y2, Y5
 	VADDPD       constants<>+96(SB), Y5, Y5
 	VMULPD       Y2, Y5, Y5
 	VADDPD       constants<>+160(SB), Y5, Y5
@@ -8006,7 +8054,7 @@ prefetched:
 	VSUBPD       224(SI), Y14, Y0
 	VMULPD       Y0, Y0, Y12
 	VMOVUPD      Y7, 32(SP)
-	VMULPD       constants<>+1216(SB), Y12, Y7
+	VMULPD       constants<>+1248(SB), Y12, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y12, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -8123,7 +8171,7 @@ prefetched:
 	VMULPD       Y4, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y3, Y1
-	VMULPD       constants<>+1184(SB), Y3, Y3
+	VMULPD       constants<>+1216(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y6, 1440(SI)
 	VMOVUPD      Y1, 1504(SI)
@@ -9210,7 +9258,7 @@ group:
 	VSUBPD       192(SI), Y14, Y4
 	VMULPD       Y4, Y4, Y5
 	VMOVUPD      Y7, 64(SP)
-	VMULPD       constants<>+1216(SB), Y5, Y7
+	VMULPD       constants<>+1248(SB), Y5, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y5, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -9233,7 +9281,7 @@ group:
 	VSUBPD       224(SI), Y10, Y4
 	VMULPD       Y4, Y4, Y14
 	VMOVUPD      Y9, 96(SP)
-	VMULPD       constants<>+1216(SB), Y14, Y9
+	VMULPD       constants<>+1248(SB), Y14, Y9
 	VADDPD       constants<>+96(SB), Y9, Y9
 	VMULPD       Y14, Y9, Y9
 	VADDPD       constants<>+160(SB), Y9, Y9
@@ -10448,7 +10496,7 @@ group:
 	VSUBPD       192(SI), Y14, Y4
 	VMULPD       Y4, Y4, Y5
 	VMOVUPD      Y7, 64(SP)
-	VMULPD       constants<>+1216(SB), Y5, Y7
+	VMULPD       constants<>+1248(SB), Y5, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y5, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -10473,7 +10521,7 @@ group:
 	VMOVUPD      Y6, 128(SP)
 	VMULPD       Y9, Y9, Y6
 	VMOVUPD      Y8, 160(SP)
-	VMULPD       constants<>+1216(SB), Y6, Y8
+	VMULPD       constants<>+1248(SB), Y6, Y8
 	VADDPD       constants<>+96(SB), Y8, Y8
 	VMULPD       Y6, Y8, Y8
 	VADDPD       constants<>+160(SB), Y8, Y8
@@ -10543,7 +10591,7 @@ group:
 	VSUBPD       constants<>+0(SB), Y6, Y6
 	VMAXPD       Y6, Y4, Y4
 	VMULPD       Y4, Y4, Y6
-	VMULPD       constants<>+1248(SB), Y6, Y10
+	VMULPD       constants<>+1280(SB), Y6, Y10
 	VADDPD       constants<>+128(SB), Y10, Y10
 	VMULPD       Y6, Y10, Y10
 	VADDPD       constants<>+0(SB), Y10, Y10
@@ -11714,7 +11762,7 @@ group:
 	VSUBPD       192(SI), Y12, Y6
 	VMULPD       Y6, Y6, Y7
 	VMOVUPD      Y11, 128(SP)
-	VMULPD       constants<>+1216(SB), Y7, Y11
+	VMULPD       constants<>+1248(SB), Y7, Y11
 	VADDPD       constants<>+96(SB), Y11, Y11
 	VMULPD       Y7, Y11, Y11
 	VADDPD       constants<>+160(SB), Y11, Y11
@@ -11737,7 +11785,7 @@ group:
 	VSUBPD       224(SI), Y8, Y6
 	VMULPD       Y6, Y6, Y12
 	VMOVUPD      Y10, 160(SP)
-	VMULPD       constants<>+1216(SB), Y12, Y10
+	VMULPD       constants<>+1248(SB), Y12, Y10
 	VADDPD       constants<>+96(SB), Y10, Y10
 	VMULPD       Y12, Y10, Y10
 	VADDPD       constants<>+160(SB), Y10, Y10
@@ -12662,7 +12710,7 @@ prefetched:
 	VADDPD       Y12, Y15, Y10
 	VMULPD       Y3, Y4, Y4
 	VSUBPD       Y4, Y10, Y4
-	VMULPD       constants<>+1184(SB), Y10, Y10
+	VMULPD       constants<>+1216(SB), Y10, Y10
 	VMAXPD       Y10, Y4, Y4
 	VMOVUPD      Y9, 1632(SI)
 	VMOVUPD      Y4, 1696(SI)
@@ -12694,7 +12742,7 @@ prefetched:
 	VADDPD       Y8, Y1, Y1
 	VADDPD       Y1, Y2, Y2
 	VSUBPD       Y5, Y2, Y5
-	VMULPD       constants<>+1184(SB), Y2, Y2
+	VMULPD       constants<>+1216(SB), Y2, Y2
 	VMAXPD       Y2, Y5, Y5
 	VMOVUPD      Y6, 1760(SI)
 	VMOVUPD      Y5, 1824(SI)
@@ -13373,7 +13421,7 @@ prefetched:
 	VSUBPD       192(SI), Y14, Y0
 	VMULPD       Y0, Y0, Y5
 	VMOVUPD      Y7, 64(SP)
-	VMULPD       constants<>+1216(SB), Y5, Y7
+	VMULPD       constants<>+1248(SB), Y5, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y5, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -13398,7 +13446,7 @@ prefetched:
 	VMOVUPD      Y6, 128(SP)
 	VMULPD       Y9, Y9, Y6
 	VMOVUPD      Y8, 160(SP)
-	VMULPD       constants<>+1216(SB), Y6, Y8
+	VMULPD       constants<>+1248(SB), Y6, Y8
 	VADDPD       constants<>+96(SB), Y8, Y8
 	VMULPD       Y6, Y8, Y8
 	VADDPD       constants<>+160(SB), Y8, Y8
@@ -13515,7 +13563,7 @@ prefetched:
 	VADDPD       Y12, Y15, Y10
 	VMULPD       Y6, Y8, Y8
 	VSUBPD       Y8, Y10, Y8
-	VMULPD       constants<>+1184(SB), Y10, Y10
+	VMULPD       constants<>+1216(SB), Y10, Y10
 	VMAXPD       Y10, Y8, Y8
 	VMOVUPD      Y11, 1632(SI)
 	VMOVUPD      Y8, 1696(SI)
@@ -13547,7 +13595,7 @@ prefetched:
 	VADDPD       Y3, Y0, Y0
 	VADDPD       Y0, Y1, Y1
 	VSUBPD       Y9, Y1, Y9
-	VMULPD       constants<>+1184(SB), Y1, Y1
+	VMULPD       constants<>+1216(SB), Y1, Y1
 	VMAXPD       Y1, Y9, Y9
 	VMOVUPD      Y2, 1760(SI)
 	VMOVUPD      Y9, 1824(SI)
@@ -14530,7 +14578,7 @@ prefetched:
 	VMULPD       Y6, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y3, Y1
-	VMULPD       constants<>+1184(SB), Y3, Y3
+	VMULPD       constants<>+1216(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y5, 1280(SI)
 	VMOVUPD      Y1, 1344(SI)
@@ -15032,7 +15080,7 @@ prefetched:
 	VSUBPD       192(SI), Y12, Y0
 	VMULPD       Y0, Y0, Y3
 	VMOVUPD      Y5, (SP)
-	VMULPD       constants<>+1216(SB), Y3, Y5
+	VMULPD       constants<>+1248(SB), Y3, Y5
 	VADDPD       constants<>+96(SB), Y5, Y5
 	VMULPD       Y3, Y5, Y5
 	VADDPD       constants<>+160(SB), Y5, Y5
@@ -15055,7 +15103,7 @@ prefetched:
 	VSUBPD       224(SI), Y14, Y0
 	VMULPD       Y0, Y0, Y12
 	VMOVUPD      Y7, 32(SP)
-	VMULPD       constants<>+1216(SB), Y12, Y7
+	VMULPD       constants<>+1248(SB), Y12, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y12, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -15172,7 +15220,7 @@ prefetched:
 	VMULPD       Y4, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y3, Y1
-	VMULPD       constants<>+1184(SB), Y3, Y3
+	VMULPD       constants<>+1216(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y6, 1280(SI)
 	VMOVUPD      Y1, 1344(SI)
@@ -16006,7 +16054,7 @@ group:
 	VSUBPD       192(SI), Y12, Y2
 	VMULPD       Y2, Y2, Y3
 	VMOVUPD      Y5, (SP)
-	VMULPD       constants<>+1216(SB), Y3, Y5
+	VMULPD       constants<>+1248(SB), Y3, Y5
 	VADDPD       constants<>+96(SB), Y5, Y5
 	VMULPD       Y3, Y5, Y5
 	VADDPD       constants<>+160(SB), Y5, Y5
@@ -16029,7 +16077,7 @@ group:
 	VSUBPD       224(SI), Y14, Y2
 	VMULPD       Y2, Y2, Y12
 	VMOVUPD      Y7, 32(SP)
-	VMULPD       constants<>+1216(SB), Y12, Y7
+	VMULPD       constants<>+1248(SB), Y12, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y12, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -16502,7 +16550,7 @@ prefetched:
 	VADDPD       Y6, Y4, Y6
 	VADDPD       Y7, Y5, Y7
 	VSUBPD       Y11, Y13, Y1
-	VADDPD       constants<>+1184(SB), Y1, Y1
+	VADDPD       constants<>+1216(SB), Y1, Y1
 	VMULPD       Y13, Y13, Y13
 	VMULPD       Y11, Y11, Y11
 	VSUBPD       Y11, Y13, Y13
@@ -16510,7 +16558,7 @@ prefetched:
 	VMULPD       Y7, Y7, Y11
 	VADDPD       Y11, Y10, Y10
 	VMULPD       Y0, Y0, Y11
-	VMULPD       constants<>+1280(SB), Y11, Y11
+	VMULPD       constants<>+1312(SB), Y11, Y11
 	VCMPPD       $0x11, Y11, Y10, Y10
 	VBLENDVPD    Y10, Y1, Y6, Y1
 	VBLENDVPD    Y10, Y13, Y7, Y10
@@ -17227,7 +17275,7 @@ prefetched:
 	VADDPD       Y6, Y4, Y6
 	VADDPD       Y7, Y5, Y7
 	VSUBPD       Y13, Y15, Y1
-	VADDPD       constants<>+1184(SB), Y1, Y1
+	VADDPD       constants<>+1216(SB), Y1, Y1
 	VMULPD       Y15, Y15, Y15
 	VMULPD       Y13, Y13, Y13
 	VSUBPD       Y13, Y15, Y15
@@ -17235,7 +17283,7 @@ prefetched:
 	VMULPD       Y7, Y7, Y11
 	VADDPD       Y11, Y9, Y9
 	VMULPD       Y0, Y0, Y11
-	VMULPD       constants<>+1280(SB), Y11, Y11
+	VMULPD       constants<>+1312(SB), Y11, Y11
 	VCMPPD       $0x11, Y11, Y9, Y9
 	VBLENDVPD    Y9, Y1, Y6, Y1
 	VBLENDVPD    Y9, Y15, Y7, Y9
@@ -17399,10 +17447,10 @@ prefetched:
 	VUNPCKHPD    Y14, Y13, Y0
 	VMOVUPD      X0, 16(DI)(R13*8)
 	VEXTRACTF128 $0x01, Y0, 16(DI)(AX*8)
-	VMULPD       constants<>+1312(SB), Y8, Y0
+	VMULPD       constants<>+1344(SB), Y8, Y0
 	VCVTPD2PSY   Y0, X2
 	VMOVUPS      X2, 448(SI)
-	VMULPD       constants<>+1344(SB), Y8, Y8
+	VMULPD       constants<>+1376(SB), Y8, Y8
 	VMAXPD       Y1, Y8, Y8
 	VBROADCASTSD 616(BX), Y0
 	VMULPD       Y0, Y8, Y8
@@ -17508,7 +17556,7 @@ group:
 	VCMPPD       $0x11, Y1, Y3, Y1
 	VANDPD       Y1, Y2, Y2
 	VMULPD       288(SI), Y0, Y0
-	VMULPD       constants<>+1376(SB), Y0, Y0
+	VMULPD       constants<>+1408(SB), Y0, Y0
 	VCVTPS2PD    416(SI), Y1
 	VCMPPD       $0x11, Y1, Y0, Y0
 	VANDNPD      Y2, Y0, Y0
@@ -17594,7 +17642,7 @@ group:
 	VCMPPD       $0x11, Y9, Y1, Y9
 	VANDNPD      Y6, Y9, Y9
 	VMULPD       288(SI), Y1, Y1
-	VMULPD       constants<>+1376(SB), Y1, Y1
+	VMULPD       constants<>+1408(SB), Y1, Y1
 	VCVTPS2PD    416(SI), Y6
 	VCMPPD       $0x11, Y6, Y1, Y1
 	VANDNPD      Y9, Y1, Y1
@@ -17755,7 +17803,7 @@ group:
 	VCMPPD       $0x11, Y13, Y7, Y13
 	VANDNPD      Y12, Y13, Y13
 	VMULPD       288(SI), Y7, Y7
-	VMULPD       constants<>+1376(SB), Y7, Y7
+	VMULPD       constants<>+1408(SB), Y7, Y7
 	VCVTPS2PD    416(SI), Y12
 	VCMPPD       $0x11, Y12, Y7, Y7
 	VANDNPD      Y13, Y7, Y7
@@ -19204,11 +19252,11 @@ prefetched:
 	VANDPD       Y2, Y0, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 592(SI)
-	VMOVUPD      constants<>+1312(SB), Y0
+	VMOVUPD      constants<>+1344(SB), Y0
 	VMULPD       64(SP), Y0, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 608(SI)
-	VMOVUPD      constants<>+1344(SB), Y0
+	VMOVUPD      constants<>+1376(SB), Y0
 	VMULPD       64(SP), Y0, Y0
 	VMAXPD       32(SP), Y0, Y0
 	VBROADCASTSD 616(BX), Y1
@@ -19337,7 +19385,7 @@ group:
 	VCVTPS2PD    512(SI), Y8
 	VADDPD       Y8, Y7, Y8
 	VMULPD       224(SI), Y5, Y5
-	VMULPD       constants<>+1376(SB), Y5, Y5
+	VMULPD       constants<>+1408(SB), Y5, Y5
 	VCMPPD       $0x11, Y8, Y5, Y5
 	VANDNPD      Y0, Y5, Y5
 	VCMPPD       $0x11, constants<>+32(SB), Y6, Y6
@@ -19365,7 +19413,7 @@ group:
 	VCVTPS2PD    512(SI), Y4
 	VADDPD       Y4, Y1, Y4
 	VMULPD       224(SI), Y0, Y0
-	VMULPD       constants<>+1376(SB), Y0, Y0
+	VMULPD       constants<>+1408(SB), Y0, Y0
 	VCMPPD       $0x11, Y4, Y0, Y0
 	VANDNPD      Y2, Y0, Y0
 	VMULPD       constants<>+768(SB), Y5, Y5
@@ -19491,7 +19539,7 @@ group:
 	VCVTPS2PD    512(SI), Y13
 	VADDPD       Y13, Y4, Y13
 	VMULPD       224(SI), Y3, Y3
-	VMULPD       constants<>+1376(SB), Y3, Y3
+	VMULPD       constants<>+1408(SB), Y3, Y3
 	VCMPPD       $0x11, Y13, Y3, Y3
 	VANDNPD      Y2, Y3, Y3
 	VMOVUPD      constants<>+0(SB), Y2
@@ -19815,7 +19863,7 @@ group:
 	VCVTPS2PD    512(SI), Y11
 	VADDPD       Y11, Y1, Y11
 	VMULPD       224(SI), Y5, Y5
-	VMULPD       constants<>+1376(SB), Y5, Y5
+	VMULPD       constants<>+1408(SB), Y5, Y5
 	VCMPPD       $0x11, Y11, Y5, Y5
 	VANDNPD      Y9, Y5, Y5
 	VCVTPS2PD    656(SI), Y1
@@ -20435,11 +20483,11 @@ prefetched:
 	VANDPD       Y2, Y0, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 656(SI)
-	VMOVUPD      constants<>+1312(SB), Y0
+	VMOVUPD      constants<>+1344(SB), Y0
 	VMULPD       64(SP), Y0, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 672(SI)
-	VMOVUPD      constants<>+1344(SB), Y0
+	VMOVUPD      constants<>+1376(SB), Y0
 	VMULPD       64(SP), Y0, Y0
 	VMAXPD       32(SP), Y0, Y0
 	VBROADCASTSD 616(BX), Y1
@@ -20569,7 +20617,7 @@ group:
 	VCVTPS2PD    560(SI), Y8
 	VADDPD       Y8, Y7, Y8
 	VMULPD       224(SI), Y5, Y5
-	VMULPD       constants<>+1376(SB), Y5, Y5
+	VMULPD       constants<>+1408(SB), Y5, Y5
 	VCMPPD       $0x11, Y8, Y5, Y5
 	VANDNPD      Y0, Y5, Y5
 	VCMPPD       $0x11, constants<>+32(SB), Y6, Y6
@@ -20597,7 +20645,7 @@ group:
 	VCVTPS2PD    560(SI), Y4
 	VADDPD       Y4, Y1, Y4
 	VMULPD       224(SI), Y0, Y0
-	VMULPD       constants<>+1376(SB), Y0, Y0
+	VMULPD       constants<>+1408(SB), Y0, Y0
 	VCMPPD       $0x11, Y4, Y0, Y0
 	VANDNPD      Y2, Y0, Y0
 	VMULPD       constants<>+768(SB), Y5, Y5
@@ -20724,7 +20772,7 @@ group:
 	VCVTPS2PD    560(SI), Y13
 	VADDPD       Y13, Y4, Y13
 	VMULPD       224(SI), Y3, Y3
-	VMULPD       constants<>+1376(SB), Y3, Y3
+	VMULPD       constants<>+1408(SB), Y3, Y3
 	VCMPPD       $0x11, Y13, Y3, Y3
 	VANDNPD      Y2, Y3, Y3
 	VMOVUPD      constants<>+0(SB), Y2
@@ -21049,7 +21097,7 @@ group:
 	VCVTPS2PD    560(SI), Y11
 	VADDPD       Y11, Y1, Y11
 	VMULPD       224(SI), Y5, Y5
-	VMULPD       constants<>+1376(SB), Y5, Y5
+	VMULPD       constants<>+1408(SB), Y5, Y5
 	VCMPPD       $0x11, Y11, Y5, Y5
 	VANDNPD      Y9, Y5, Y5
 	VCVTPS2PD    720(SI), Y1

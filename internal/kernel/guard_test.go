@@ -114,7 +114,7 @@ func allTrials(t *testing.T) []trial {
 	if !cpu.HasAVX2() {
 		t.Skip("this processor cannot run the assembly")
 	}
-	return slices.Concat(bodyTrials(), constraintTrials(), narrowTrials(t), boxTrials(), scanTrials(), rankTrials(), lookTrials())
+	return slices.Concat(bodyTrials(), constraintTrials(), narrowTrials(t), boxTrials(), scanTrials(), rankTrials(), lookTrials(), fluidTrials())
 }
 
 func TestKernelsKeepWithinTheirBuffers(t *testing.T) {

@@ -34,6 +34,7 @@ type Set struct {
 	Prime   Particles // the strain and the stiffness, from what Measure and the walls gave
 	Press   Particles // a substep's pressure
 	Push    Particles // a substep's move
+	Settle  Particles // ends a run of substeps with the same links
 }
 
 // Particles is a kernel over a range of a fluid's particles, both of whose ends are multiples of record.Width.

@@ -26,6 +26,7 @@ func Portable() *Set {
 		Prime:   primeFluid,
 		Press:   pressFluid,
 		Push:    pushFluid,
+		Settle:  settleFluid,
 		Constraints: [record.KindCount]Constraint{
 			record.Servo: {
 				Stride:  196,
@@ -5182,12 +5183,18 @@ func measureFluid(env *record.Fluid, first, end int) {
 			env.SumX[row] = v84
 			env.SumY[row] = v85
 			env.Stiffness[row] = v86
-			env.DragX[row] = v87
-			env.DragY[row] = v88
-			v91 := float64(env.GravityX)
-			v92 := float64(env.GravityY)
-			env.AX[row] = v91
-			env.AY[row] = v92
+			v91 := float64(1.6)
+			v92 := float64(1.6)
+			v93 := choose(v90 > v92, v90, v92)
+			v94 := float64(v91 / v93)
+			v95 := float64(v87 * v94)
+			v96 := float64(v88 * v94)
+			env.DragX[row] = v95
+			env.DragY[row] = v96
+			v97 := float64(env.GravityX)
+			v98 := float64(env.GravityY)
+			env.AX[row] = v97
+			env.AY[row] = v98
 		}
 	}
 }
@@ -5269,25 +5276,35 @@ func primeFluid(env *record.Fluid, first, end int) {
 		v1 := float64(env.SumX[row])
 		v2 := float64(env.SumY[row])
 		v3 := float64(env.Pressure[row])
-		v4 := float64(-1)
-		v5 := v3 + v4
-		v6 := float64(env.Strain[row])
-		v7 := float64(0)
-		v8 := choose(v6 > v7, v6, v7)
-		v9 := float64(env.Relief)
-		v10 := v8 + v9
-		v11 := choose(v5 < v10, v5, v10)
-		env.Strain[row] = v11
-		v12 := float64(env.Stability)
-		v13 := float64(env.Stiffness[row])
-		v14 := float64(v1 * v1)
-		v15 := float64(v2 * v2)
-		v16 := v14 + v15
-		v17 := v13 + v16
-		v18 := float64(v12 / v17)
-		v19 := float64(env.Modulus)
-		v20 := choose(v18 < v19, v18, v19)
-		env.Stiffness[row] = v20
+		v4 := float64(env.Modulus)
+		v5 := float64(env.Stability)
+		v6 := float64(env.Stiffness[row])
+		v7 := float64(v1 * v1)
+		v8 := float64(v2 * v2)
+		v9 := v7 + v8
+		v10 := v6 + v9
+		v11 := float64(v5 / v10)
+		v12 := float64(env.Modulus)
+		v13 := choose(v11 < v12, v11, v12)
+		env.Stiffness[row] = v13
+		v14 := float64(v4 / v13)
+		v15 := float64(env.Strain[row])
+		v16 := float64(0)
+		v17 := choose(v15 > v16, v15, v16)
+		v18 := float64(v17 * v14)
+		v19 := float64(env.Creep[row])
+		v20 := float64(v19 * v14)
+		env.Creep[row] = v20
+		v21 := float64(-1)
+		v22 := v3 + v21
+		v23 := float64(env.Relief)
+		v24 := float64(v23 * v3)
+		v25 := v18 + v24
+		v26 := float64(env.ReliefCeiling)
+		v27 := choose(v25 < v26, v25, v26)
+		v28 := choose(v27 > v18, v27, v18)
+		v29 := choose(v22 < v28, v22, v28)
+		env.Strain[row] = v29
 	}
 }
 
@@ -5424,6 +5441,20 @@ func pushFluid(env *record.Fluid, first, end int) {
 			env.X[row] = v49
 			env.Y[row] = v50
 		}
+	}
+}
+
+func settleFluid(env *record.Fluid, first, end int) {
+	for row := first; row < end; row++ {
+		v1 := float64(env.Stiffness[row])
+		v2 := float64(env.Modulus)
+		v3 := float64(v1 / v2)
+		v4 := float64(env.Strain[row])
+		v5 := float64(v4 * v3)
+		env.Strain[row] = v5
+		v6 := float64(env.Creep[row])
+		v7 := float64(v6 * v3)
+		env.Creep[row] = v7
 	}
 }
 

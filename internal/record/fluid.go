@@ -43,6 +43,7 @@ type FluidParams struct {
 	Modulus            float64 // the greatest stiffness
 	Stability          float64 // the greatest stiffness times the sum of the squares of a particle's links
 	Relief             float64 // by how much a strain may be corrected upward
+	ReliefCeiling      float64 // and up to what
 	Damping            float64 // seconds by which pressure looks ahead
 	CreepShare         float64 // of the creep that is taken off the strain
 	CreepRate          float64 // the share by which it follows the strain in a substep

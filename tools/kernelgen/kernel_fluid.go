@@ -20,6 +20,7 @@ func fluidKernels() []*program {
 	add("Prime", primeFluid)
 	add("Press", pressFluid)
 	add("Push", pushFluid)
+	add("Settle", settleFluid)
 	return all
 }
 
@@ -76,10 +77,11 @@ func measureFluid(p *program) {
 		g = p.links() // as rounded, or the sum would not match them and momentum would drift
 		return []*value{cube.mul(near.mul(q.scale(4).plus(1)).add(approach.mul(back.get()))), g.x, g.y, g.dot(g), drag.x, drag.y}
 	})
-	p.column("Pressure").set(sums[0].mul(p.param("DensityScale")))
+	density := p.column("Pressure").set(sums[0].mul(p.param("DensityScale")))
 	p.setColumns("Sum", vec{sums[1], sums[2]})
 	p.column("Stiffness").set(sums[3])
-	p.setColumns("Drag", vec{sums[4], sums[5]})
+	const heaped = 1.6 // the density from which on the drag of so many neighbours would overshoot
+	p.setColumns("Drag", vec{sums[4], sums[5]}.mul(p.constant(heaped).div(density.max(p.constant(heaped)))))
 	p.setColumns("A", vec{p.param("GravityX"), p.param("GravityY")})
 }
 
@@ -98,13 +100,24 @@ func cohereFluid(p *program) {
 	p.setColumns("A", p.columns("A").add(vec{sums[0], sums[1]}.mul(tension.get().mul(p.column("InvDensity").get()))))
 }
 
-// primeFluid sets the strain from the density. It may fall at once but rises only by Relief, so particles that were put
-// on top of each other part slowly. A particle with strong links is made softer, which keeps the substeps stable.
+// primeFluid chooses the stiffness, and sets the strain from the density. A particle with strong links is made softer, which keeps
+// the substeps stable. Between runs a strain is kept as that which gives the same pressure at full stiffness, so a change of
+// stiffness makes no energy. It may fall to the density at once but rises only by Relief, and only up to a ceiling, so
+// particles that were put on top of each other part slowly.
 func primeFluid(p *program) {
-	strain, sum := p.column("Strain"), p.columns("Sum")
-	strain.set(p.column("Pressure").get().plus(-1).min(strain.get().notNegative().add(p.param("Relief"))))
-	stiffness := p.column("Stiffness")
-	stiffness.set(p.param("Stability").div(stiffness.get().add(sum.dot(sum))).min(p.param("Modulus")))
+	strain, creep, stiffness, sum, density := p.column("Strain"), p.column("Creep"), p.column("Stiffness"), p.columns("Sum"), p.column("Pressure").get()
+	softness := p.param("Modulus").div(stiffness.set(p.param("Stability").div(stiffness.get().add(sum.dot(sum))).min(p.param("Modulus"))))
+	was := strain.get().notNegative().mul(softness)
+	creep.set(creep.get().mul(softness))
+	strain.set(density.plus(-1).min(was.add(p.param("Relief").mul(density)).min(p.param("ReliefCeiling")).max(was)))
+}
+
+// settleFluid ends a run: see primeFluid.
+func settleFluid(p *program) {
+	share := p.column("Stiffness").get().div(p.param("Modulus"))
+	for _, name := range []string{"Strain", "Creep"} {
+		p.column(name).set(p.column(name).get().mul(share))
+	}
 }
 
 // pressFluid advances the strain C, and finds the pressure. Damping quiets short sound waves, and creep long ones.

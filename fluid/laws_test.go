@@ -1,0 +1,86 @@
+package fluid_test
+
+import (
+	"flag"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/jostle/jostle/fluid"
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/physics"
+)
+
+var lawSeeds = flag.Int("laws.seeds", 6, "how many random basins to fill")
+
+// In a closed basin of any size, with any liquids, bodies and steps, nothing gets out, nothing gains energy, and the
+// liquid keeps its volume.
+func TestLawABasinKeepsItsLiquidAndGainsNoEnergy(t *testing.T) {
+	for seed := range *lawSeeds {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) { fillRandomBasin(t, rand.New(rand.NewPCG(uint64(seed), 1))) })
+	}
+}
+
+func fillRandomBasin(t *testing.T, r *rand.Rand) {
+	between := func(low, high float64) float64 { return low + (high-low)*r.Float64() }
+	size, density := math.Pow(10, between(-0.5, 2)), math.Pow(10, between(-1, 3))
+	config, spacing, center := earth(), size/between(12, 20), v(between(-100, 100), between(-100, 100)).Scale(size)
+	step := math.Sqrt(size) / between(30, 120)
+	f := newFluid(t, config, spacing)
+	f.Fluid, _ = fluid.New(f.world, fluid.Config{Spacing: spacing}) // without the fixture's liquid
+
+	corners, turn := make([]geom.Vec, 3+r.IntN(20)), between(0, 7)
+	for i := range corners {
+		corners[i] = geom.Rotation(turn + 2*math.Pi*float64(i)/float64(len(corners))).Apply(v(1.5*size, 0))
+	}
+	inside, _ := geom.NewConvex(corners, 0)
+	f.add(physics.BodyDef{Kind: physics.Static, Position: center}, physics.Loop(corners...)...)
+	var bodies []physics.Body
+	squeeze := 0.05 // the compression that an impact may bring for a moment
+	for i := range r.IntN(4) {
+		shape := []physics.ShapeDef{physics.Box(0.3*size, 0.1*size), physics.Circle(0.12 * size), physics.Capsule(v(-0.15*size, 0), v(0.15*size, 0), 0.01*size)}[r.IntN(3)]
+		at := center.Add(geom.Rotation(2 * float64(i)).Apply(v(0.4*size, 0)))
+		bodies = append(bodies, f.add(physics.BodyDef{Position: at, Angle: between(0, 7)}, shape.WithDensity(density*math.Pow(10, between(-2, 1)))))
+		// The layer of particles on a body that is lighter than that layer is soft, and in so small a basin it is a good part of all.
+		if mass, _ := f.world.Mass(bodies[i]); mass.Mass < density*spacing*0.7*size {
+			squeeze = 0.15
+		}
+	}
+	for range 1 + r.IntN(2) {
+		liquid, err := f.AddLiquid(fluid.LiquidDef{Density: density * between(0.6, 1), Viscosity: float64(r.IntN(2)) * between(0, 0.02) * size * math.Sqrt(size)})
+		f.must(err)
+		low := v(between(-0.8, 0), between(-0.5, 0)).Scale(size).Add(center)
+		f.must(second(f.Fill(fluid.FillDef{
+			Liquid: liquid, Region: geom.AABB{Min: low, Max: low.Add(v(size, size))}, Velocity: v(between(-3, 3), 0).Scale(math.Sqrt(size)),
+			Inside: func(p geom.Vec) bool { return inside.Contains(p.Sub(center)) },
+		})))
+	}
+	energy := func() (sum float64) {
+		note := func(mass float64, at, velocity geom.Vec) {
+			sum += mass * (velocity.LenSq()/2 + gravity*(at.Y-center.Y+1.5*size))
+		}
+		for p, i := f.Particles(), 0; i < f.Len(); i++ {
+			def, _ := f.LiquidDef(p.Liquid[i])
+			if note(def.Density*spacing*spacing, v(p.X[i], p.Y[i]), v(p.VX[i], p.VY[i])); !inside.Contains(v(p.X[i], p.Y[i]).Sub(center)) {
+				t.Fatalf("at %.2f s a particle is out", f.world.Time())
+			}
+		}
+		for _, body := range bodies {
+			mass, _ := f.world.Mass(body)
+			note(mass.Mass, f.state(body).Position, f.state(body).Velocity)
+			sum += mass.Inertia * f.state(body).Spin * f.state(body).Spin / 2
+		}
+		return sum
+	}
+	// An impact stores some energy as compression for a moment, by as much as the Mach number of about a tenth allows.
+	first := energy()
+	for least := first; f.world.Time() < 3*math.Sqrt(size); {
+		f.must(f.Step(step))
+		now := energy()
+		if least = min(least, now); now > 1.01*first || now > 1.05*least || f.Stats().Compression > squeeze {
+			t.Fatalf("at %.2f s the energy is %.4g times its least, with %+v", f.world.Time(), now/least, f.Stats())
+		}
+	}
+	wantNear(t, "the compression", f.Stats().Compression, 0, 0.01)
+}

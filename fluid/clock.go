@@ -12,7 +12,6 @@ import (
 type clock struct {
 	dt         float64
 	longestRun float64 // seconds for which the forces of one search may be held
-	lightest   float64 // density
 	hasTension bool
 	traits     [maxLiquids]traits
 
@@ -72,7 +71,6 @@ func (f *Fluid) divideStep(dt float64) {
 		GravityX: gravity.X, GravityY: gravity.Y, H: h, Modulus: modulus, Stability: stability * lightest / (h * h),
 		ReliefCeiling: reliefCeiling, Damping: damping * h, CreepShare: creepShare, CreepRate: min(1.5*sound/depth*h, 0.5), SpeedLimit: maxSubsteps * travelPerSubstep * f.spacing / dt,
 	}
-	c.lightest = lightest
 	c.dt, c.taken, c.runStart, c.runEnd, c.longestRun = dt, 0, 0, 0, min(mostPerRun*h, 1/forceRate)*(1+1e-9)
 	for i := range f.liquids {
 		l, stable := &f.liquids[i], 1/max(forceRate*h, 1) // which is below 1 only at the limit on substeps

@@ -185,29 +185,6 @@ func (f *Fluid) addWalls(c *chunk) {
 	}
 }
 
-// soften counts a body as one more link of each particle that presses on it, so that Prime makes those on a light one softer.
-// It would otherwise be shaken apart.
-func (f *Fluid) soften() {
-	bodies := f.solids.bodies
-	for i := range bodies {
-		bodies[i].contacts = 0
-	}
-	for i := range f.chunks {
-		for k := range f.chunks[i].contacts {
-			bodies[f.chunks[i].contacts[k].owner].contacts++
-		}
-	}
-	for i := range f.chunks {
-		for k := range f.chunks[i].contacts {
-			c := &f.chunks[i].contacts[k]
-			if b := &bodies[c.owner]; b.invMass > 0 {
-				const lift = 0.5 // a body's mode is half as stiff, for its links, as the fluid's stiffest
-				f.columns.Stiffness[c.particle] += float64(lift * b.give(c.point, c.normal) * f.clock.lightest * f.spacing * f.spacing * c.gradient.LenSq())
-			}
-		}
-	}
-}
-
 // followWalls moves a chunk's contacts with their bodies, and notes the strain that their motion brings.
 func (f *Fluid) followWalls(c *chunk) {
 	for k := range c.contacts {

@@ -55,8 +55,8 @@ type state struct {
 
 // jobs are the methods that run on the workers, bound once so that a step allocates nothing.
 type jobs struct {
-	survey, locate, reorder, measure, prime, press, push, settle pool.Job
-	substep                                                      func()
+	survey, locate, reorder, measure, press, push, settle pool.Job
+	substep                                               func()
 }
 
 // New returns a fluid with no particles. A world has at most one. It may not be periodic.
@@ -75,7 +75,7 @@ func New(world *physics.World, config Config) (*Fluid, error) {
 	if world.Config().GenericKernels {
 		f.kernels = kernel.Portable()
 	}
-	f.jobs = jobs{f.surveyChunk, f.locateChunk, f.reorderChunk, f.measureChunk, f.primeChunk, f.pressChunk, f.pushChunk, f.settleChunk, f.substep}
+	f.jobs = jobs{f.surveyChunk, f.locateChunk, f.reorderChunk, f.measureChunk, f.pressChunk, f.pushChunk, f.settleChunk, f.substep}
 	return f, nil
 }
 

@@ -18,8 +18,7 @@ func TestWaterAtRestSleepsAndWhatDisturbsItWakesIt(t *testing.T) {
 			t.Fatalf("it is still awake, with a speed of %v", f.fastest())
 		}
 	}
-	force, _ := f.ForceOn(raft)
-	wantNear(t, "the buoyancy", force.Y, 0.6*0.2*0.5*gravity, 0.03)
+	wantNear(t, "the raft's height", f.state(raft).Position.Y, 0.6+0.6*0.2*0.5/2, spacing/2)
 	asleep := f.AppendSnapshot(nil)
 	for name, disturb := range map[string]func() error{
 		"":                 func() error { return second(f.world.Add(physics.BodyDef{Position: v(20, 0)}, physics.Circle(1))) },
@@ -102,7 +101,6 @@ func TestParticlesMadeOnEachOtherOrInAWallPartCalmly(t *testing.T) {
 		f.run(dt)
 		fastest = max(fastest, f.fastest())
 	}
-	t.Log(f.Stats(), f.fastest())
 	wantNear(t, "the greatest speed", fastest, 0, 1)
 	wantNear(t, "the compression", f.Stats().Compression, 0, 0.01)
 	wantNear(t, "those in the wall", float64(f.RemoveIn(box(9.5, -0.5, 10.5, 0.5))), 0, 0)

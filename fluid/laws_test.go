@@ -37,15 +37,11 @@ func fillRandomBasin(t *testing.T, r *rand.Rand) {
 	inside, _ := geom.NewConvex(corners, 0)
 	f.add(physics.BodyDef{Kind: physics.Static, Position: center}, physics.Loop(corners...)...)
 	var bodies []physics.Body
-	squeeze := 0.05 // the compression that an impact may bring for a moment
+	const squeeze = 0.05 // the compression that an impact may bring for a moment
 	for i := range r.IntN(4) {
 		shape := []physics.ShapeDef{physics.Box(0.3*size, 0.1*size), physics.Circle(0.12 * size), physics.Capsule(v(-0.15*size, 0), v(0.15*size, 0), 0.01*size)}[r.IntN(3)]
 		at := center.Add(geom.Rotation(2 * float64(i)).Apply(v(0.4*size, 0)))
 		bodies = append(bodies, f.add(physics.BodyDef{Position: at, Angle: between(0, 7)}, shape.WithDensity(density*math.Pow(10, between(-2, 1)))))
-		// The layer of particles on a body that is lighter than that layer is soft, and in so small a basin it is a good part of all.
-		if mass, _ := f.world.Mass(bodies[i]); mass.Mass < density*spacing*0.7*size {
-			squeeze = 0.15
-		}
 	}
 	for range 1 + r.IntN(2) {
 		liquid, err := f.AddLiquid(fluid.LiquidDef{Density: density * between(0.6, 1), Viscosity: float64(r.IntN(2)) * between(0, 0.02) * size * math.Sqrt(size)})
@@ -63,7 +59,7 @@ func fillRandomBasin(t *testing.T, r *rand.Rand) {
 		for p, i := f.Particles(), 0; i < f.Len(); i++ {
 			def, _ := f.LiquidDef(p.Liquid[i])
 			if note(def.Density*spacing*spacing, v(p.X[i], p.Y[i]), v(p.VX[i], p.VY[i])); !inside.Contains(v(p.X[i], p.Y[i]).Sub(center)) {
-				t.Fatalf("at %.2f s a particle is out", f.world.Time())
+				t.Fatalf("at %.2f s particle %d is out", f.world.Time(), p.ID[i])
 			}
 		}
 		for _, body := range bodies {
@@ -73,7 +69,7 @@ func fillRandomBasin(t *testing.T, r *rand.Rand) {
 		}
 		return sum
 	}
-	// An impact stores some energy as compression for a moment, by as much as the Mach number of about a tenth allows.
+	// An impact stores some energy as compression for a moment, by as much as the Mach number allows.
 	first := energy()
 	for least := first; f.world.Time() < 3*math.Sqrt(size); {
 		f.must(f.Step(step))

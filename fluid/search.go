@@ -81,10 +81,6 @@ func (f *Fluid) measure() {
 		}
 	}
 	f.engine.Workers().Run(len(f.chunks), f.jobs.measure)
-	if f.solids.moving {
-		f.soften()
-		f.engine.Workers().Run(len(f.chunks), f.jobs.prime)
-	}
 }
 
 // spares lists columns that a search works out anew. They take the sorted copies of the first that are kept.
@@ -211,14 +207,7 @@ func (f *Fluid) measureChunk(chunk, worker int) {
 		}
 	}
 	f.addFields(first, end)
-	if !f.solids.moving {
-		f.primeChunk(chunk, worker)
-	}
-}
-
-func (f *Fluid) primeChunk(chunk, _ int) {
-	first, end := f.groupRange(chunk)
-	f.kernels.Prime(&f.chunks[chunk].env, first, end)
+	f.kernels.Prime(e, first, padded)
 }
 
 // addFields adds the world's fields, to one run of particles with the same layers at a time.

@@ -17,8 +17,9 @@ type solids struct {
 	arena  geom.AABB   // around every shape near the fluid, or all the plane if there is none
 	moving bool        // some body is awake, so the world must step with every substep
 
-	found   []foundShape
-	corners []Vec // copies of the shapes' geometry, since the world may move its own
+	pressers []presser
+	found    []foundShape
+	corners  []Vec // copies of the shapes' geometry, since the world may move its own
 }
 
 type foundShape struct {
@@ -48,6 +49,7 @@ type solidBody struct {
 	awake, gone         bool
 	contacts            int
 	impulse             Vec // that the fluid has yet to give it
+	yielding            yielding
 	angularImpulse      float64
 }
 

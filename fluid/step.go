@@ -85,6 +85,9 @@ func (f *Fluid) substep() {
 		f.beginRun(fastestBody)
 	}
 	workers.Run(len(f.chunks), f.jobs.press)
+	if f.solids.moving {
+		f.letBodiesYield()
+	}
 	workers.Run(len(f.chunks), f.jobs.push)
 	c.taken, c.bodyTravel = c.taken+1, c.bodyTravel+float64(fastestBody*h)
 	if f.solids.moving || c.taken == c.runEnd {
@@ -105,7 +108,7 @@ func (f *Fluid) beginRun(fastestBody float64) {
 			fastestSq, anySq = max(fastestSq, f.chunks[i].fastestSq), max(anySq, f.chunks[i].anyFastestSq)
 		}
 	}
-	fastest, anyFastest, left := max(math.Sqrt(fastestSq), fastestBody), max(math.Sqrt(anySq), fastestBody), s.Substeps-c.taken
+	fastest, anyFastest, left := math.Sqrt(fastestSq)+fastestBody, max(math.Sqrt(anySq), fastestBody), s.Substeps-c.taken
 	longest := int(max(1, min(c.longestRun, travelPerRun*f.spacing/fastest)/h))
 	runs := (left + longest - 1) / longest
 	length := (left + runs - 1) / runs

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/jostle/jostle/crowd"
+	"github.com/jostle/jostle/fluid"
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/physics"
 )
@@ -21,6 +22,7 @@ type scene struct {
 	name   string
 	config physics.Config
 	crowd  *crowd.Config
+	fluid  *fluid.Config
 	build  func(*run)
 	play   func(*run)
 }
@@ -28,11 +30,12 @@ type scene struct {
 // run is a scene's world, and what the current leg has seen of it.
 type run struct {
 	*physics.World
-	people *crowd.Crowd // or nil
-	t      *testing.T
-	scene  scene
-	digest digest
-	shown  map[string]bool
+	people  *crowd.Crowd // or nil
+	liquids *fluid.Fluid // or nil
+	t       *testing.T
+	scene   scene
+	digest  digest
+	shown   map[string]bool
 }
 
 func newRun(t *testing.T, s scene, config physics.Config) *run {
@@ -47,6 +50,9 @@ func start(t *testing.T, s scene) *run {
 	if s.crowd != nil {
 		r.people = made[*crowd.Crowd](r)(crowd.New(r.World, *s.crowd))
 	}
+	if s.fluid != nil {
+		r.liquids = made[*fluid.Fluid](r)(fluid.New(r.World, *s.fluid))
+	}
 	s.build(r)
 	return r
 }
@@ -54,6 +60,11 @@ func start(t *testing.T, s scene) *run {
 // resume restores a snapshot into an empty world with another number of workers.
 func resume(t *testing.T, s scene, snapshot []byte) *run {
 	r := newRun(t, s, physics.Config{Workers: 2})
+	if s.fluid != nil {
+		r.liquids = made[*fluid.Fluid](r)(fluid.New(r.World, fluid.Config{Spacing: 1}))
+		r.must(r.liquids.Restore(snapshot))
+		return r
+	}
 	if s.crowd == nil {
 		r.must(r.Restore(snapshot))
 		return r
@@ -64,6 +75,9 @@ func resume(t *testing.T, s scene, snapshot []byte) *run {
 }
 
 func (r *run) snapshot() []byte {
+	if r.liquids != nil {
+		return r.liquids.AppendSnapshot(nil)
+	}
 	if r.people != nil {
 		return r.people.AppendSnapshot(nil)
 	}

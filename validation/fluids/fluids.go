@@ -28,7 +28,7 @@ type Row struct {
 func (r Row) Holds() bool { return r.Measured >= r.Low && r.Measured <= r.High }
 
 func near(what string, measured, expected, within float64) Row {
-	return Row{what, measured, expected - within, expected + within}
+	return Row{what, measured, float64(expected) - float64(within), float64(expected) + float64(within)}
 }
 
 // Curve is a measured series beside what is expected. Low and High may be nil.

@@ -261,3 +261,16 @@ func BenchmarkRayIntoThePast(b *testing.B) {
 		past.CastRay(v(1, 1), v(30, 1), physics.Filter{})
 	}
 }
+
+func TestRewindUndoesTheTeleportOfADisabledJointedBody(t *testing.T) {
+	f := newWorld(t, physics.Config{})
+	a, b := f.at(0, 0, physics.Circle(0.5)), f.at(2, 0, physics.Circle(0.5))
+	f.join(physics.WeldJoint{A: a, B: b})
+	f.must(f.SetDisabled(b, true))
+	history, err := f.KeepHistory(2)
+	f.must(err)
+	f.must(history.Save(0))
+	f.must(f.TeleportJointed(a, v(5, 5), 0))
+	f.must(history.Rewind(0))
+	f.nearVec("its position", f.state(b).Position, v(2, 0), 0)
+}

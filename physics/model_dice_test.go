@@ -349,6 +349,9 @@ func (d *dice) pairForce() physics.PairForce { return pick(d, d.live.pairForces,
 // pairForceDef always sets MaxStep, since a stiff force on a speck would otherwise take a thousand inner steps.
 func (d *dice) pairForceDef() physics.PairForceDef {
 	scope := physics.PairScope{Layers: oneOf[uint64](d, 0, 0, 1, 2), With: oneOf[uint64](d, 0, 0, 3), MaxStep: oneOf(d, 0.01, 1)}
+	if d.extremes > 0 { // as would a step of days
+		scope.MaxStep = 1e6
+	}
 	switch d.IntN(9) {
 	case 0, 1:
 		return physics.Cohesion{PairScope: scope, Force: d.size(10), Range: d.size(0.5)}

@@ -99,10 +99,15 @@ func (m *model) checkLedger() {
 
 // checkSensors allows for the step's last acts, which come after the sensors: emitting and disabling.
 func (m *model) checkSensors(e physics.Events) {
+	emitted := func(x exhibit) bool {
+		return slices.ContainsFunc(e.Emitted, func(born physics.Emission) bool { return born.Body == x.Body })
+	}
 	sensed := slices.DeleteFunc(m.world.exhibits(), func(x exhibit) bool {
-		return x.disabled && !slices.Contains(e.Halted, x.Body) ||
-			slices.ContainsFunc(e.Emitted, func(born physics.Emission) bool { return born.Body == x.Body })
+		return x.disabled && !slices.Contains(e.Halted, x.Body) || emitted(x) && m.world.Stats().InnerSteps == 1
 	})
+	for i := range sensed { // one that an earlier inner step emitted has been sensed, and one from the last has not
+		sensed[i].tame = sensed[i].tame && !emitted(sensed[i])
+	}
 	for _, sensor := range sensed {
 		if !sensor.Sensor {
 			continue

@@ -213,6 +213,8 @@ func (m *model) neededBefore(name string) string {
 		adder, count = "AddSink", len(m.live.sinks)
 	case "SetWater", "RemoveWater":
 		adder, count = "AddWater", len(m.live.waters)
+	case "SetPairForce", "RemovePairForce":
+		adder, count = "AddPairForce", len(m.live.pairForces)
 	}
 	if count > 0 {
 		return ""

@@ -47,6 +47,7 @@ func (w *World) TeleportJointed(b Body, position Vec, angle float64) error {
 		return k.Err
 	}
 	for _, member := range set {
+		w.store.TouchBody(member.body) // a disabled one is not woken, so a History would miss it
 		w.sleepers.WakeAround(member.body)
 	}
 	for _, member := range set {

@@ -15,18 +15,19 @@ func (f *floor) escape(flow *field, p Vec) Vec {
 	}
 	left, low := f.cellOf(p)
 	var seen [side * side / 64]uint64
-	var queue [1024]step
-	count, least := 0, max(1, int(flow.minClearance)-squeeze)
+	var room [1024]step
+	queue, least := room[:0], max(1, int(flow.minClearance)-squeeze)
 	visit := func(s step, link uint8) {
 		i, j := f.placeOf(int(s.index))
 		x, y, clearance := i-left+side/2, j-low+side/2, int(f.nodes[s.index].clearance)
 		if int(link) < least || clearance == 0 || clearance > int(flow.minClearance)+open && flow.costs[s.index] == unreached ||
-			min(x, y) < 0 || max(x, y) >= side || count == len(queue) {
+			min(x, y) < 0 || max(x, y) >= side || len(queue) == cap(queue) {
 			return
 		}
 		if word, bit := &seen[(y*side+x)/64], uint64(1)<<(x%64); *word&bit == 0 {
 			*word |= bit
-			queue[count], count = s, count+1
+			queue = queue[:len(queue)+1]
+			queue[len(queue)-1] = s
 		}
 	}
 	for i, j := range (span{left, left + 1, low, low + 1}).nodes {
@@ -34,8 +35,9 @@ func (f *floor) escape(flow *field, p Vec) Vec {
 			visit(step{int32(index), int32(index), 0}, maxClearance)
 		}
 	}
-	for k := 0; k < count; k++ {
-		s, index := queue[k], int(queue[k].index)
+	for len(queue) > 0 {
+		s, index := queue[0], int(queue[0].index)
+		queue = queue[1:]
 		if flow.costs[index] != unreached {
 			return f.standingAt(f.placeOf(int(s.aim))).standIn.Sub(p)
 		}

@@ -367,6 +367,7 @@ func modelCalls() map[string]modelCall {
 		"PointOn":        reading(func(d *dice) string { return fmt.Sprint(d.Walkable(d.PointOn(crowd.Floor(d.number()), d.point()))) }),
 		"AreaOn":         reading(func(d *dice) string { return fmt.Sprint(d.Density(d.AreaOn(crowd.Floor(d.number()), d.area()))) }),
 		"Locate":         reading(func(d *dice) string { return fmt.Sprint(d.Locate(d.point()).Floor) }),
+		"OpenSources":    reading(func(d *dice) string { return fmt.Sprint(d.OpenSources()) }),
 		"Time":           reading(func(d *dice) string { return fmt.Sprint(d.Time()) }),
 		"Rebuilding":     reading(func(d *dice) string { return fmt.Sprint(d.Rebuilding()) }),
 		"Agent":          reading(func(d *dice) string { return fmt.Sprint(d.Agent(d.body())) }),

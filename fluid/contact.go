@@ -140,7 +140,7 @@ func (f *Fluid) keepContacts(c *chunk, particle int, near *touches) {
 			particle: int32(particle), owner: owner, point: point, normal: t.normal,
 			localPoint: pose.Unapply(point), localNormal: pose.Rotation.Unapply(t.normal), gradient: t.normal.Scale(-weight * slope), density: float64(weight * density),
 			leastGap: min(leastGap*f.spacing, t.gap+float64(escapeGap*f.spacing)),
-			grip:     min(f.liquids[f.kinds[particle]].Viscosity*f.columns.H*weight*slope*2/f.spacing, 0.5),
+			grip:     min(float64(f.liquids[f.kinds[particle]].Viscosity*f.columns.H*weight*slope)*2/f.spacing, 0.5),
 		})
 	}
 	// A particle that is crushed must go into the lighter body, and not through a wall, so the heaviest has the last word.

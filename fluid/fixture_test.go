@@ -3,7 +3,6 @@ package fluid_test
 import (
 	"errors"
 	"math"
-	"slices"
 	"strings"
 	"testing"
 
@@ -84,11 +83,6 @@ func (f fixture) fastest() (speed float64) {
 		speed = max(speed, v(p.VX[i], p.VY[i]).Len())
 	}
 	return speed
-}
-
-func (f fixture) bounds() geom.AABB {
-	p := f.Particles()
-	return box(slices.Min(p.X), slices.Min(p.Y), slices.Max(p.X), slices.Max(p.Y))
 }
 
 func mean(xs []float64) (sum float64) {

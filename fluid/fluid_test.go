@@ -2,6 +2,7 @@ package fluid_test
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"testing"
 
@@ -83,6 +84,9 @@ func TestAJetPassesItsFlowAndPushesAWall(t *testing.T) {
 	wantNear(t, "the share that went up", float64(f.Drained(top))/float64(f.Drained(top)+f.Drained(bottom)), 0.5, 0.05)
 	f.must(f.RemoveEmitter(jet))
 	f.must(f.RemoveSink(top))
+	if sinks := maps.Collect(f.Sinks()); len(maps.Collect(f.Emitters())) != 0 || len(sinks) != 1 || sinks[bottom] != box(-9, -9, 9, -1) {
+		t.Errorf("the sinks that are left are %v", sinks)
+	}
 	wantError(t, f.RemoveEmitter(jet), physics.ErrStale, "emitter 1")
 	wantError(t, f.RemoveSink(top), physics.ErrStale, "sink 1")
 }

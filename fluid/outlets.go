@@ -1,6 +1,7 @@
 package fluid
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -17,11 +18,11 @@ type EmitterDef struct {
 	Limit    int     // particles in all; 0 is no end
 }
 
-// Emitter names an emitter, and Sink a sink. Each kind is numbered from 1, and no number is used twice.
-type (
-	Emitter int
-	Sink    int
-)
+// Emitter names an emitter. They are numbered from 1, and no number is used twice.
+type Emitter int
+
+// Sink names a sink, in the same way.
+type Sink int
 
 // outlets is the emitters and the sinks, in the order of their making.
 type outlets struct {
@@ -91,6 +92,22 @@ func (f *Fluid) RemoveEmitter(id Emitter) error {
 		f.emitters = slices.Delete(f.emitters, at, at+1)
 	}
 	return err
+}
+
+// Emitters yields every emitter in order, with its definition. The loop must not add or remove one.
+func (f *Fluid) Emitters() iter.Seq2[Emitter, EmitterDef] {
+	return func(yield func(Emitter, EmitterDef) bool) {
+		for i := 0; i < len(f.emitters) && yield(f.emitters[i].id, f.emitters[i].EmitterDef); i++ {
+		}
+	}
+}
+
+// Sinks yields every sink in order, with its region. The loop must not add or remove one.
+func (f *Fluid) Sinks() iter.Seq2[Sink, geom.AABB] {
+	return func(yield func(Sink, geom.AABB) bool) {
+		for i := 0; i < len(f.sinks) && yield(f.sinks[i].id, f.sinks[i].region); i++ {
+		}
+	}
 }
 
 // AddSink makes a region that takes away the particles that are in it at the end of a step.

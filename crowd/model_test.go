@@ -104,7 +104,7 @@ func (m *model) playSequence(t *testing.T, moves []string) {
 	m.twin = newCrowdIn(t, settings, config)
 	m.compare("the start", false)
 	m.saved = m.snapshot
-	for _, name := range []string{"AddExit", "ToExits", "ToPoint", "Toward", "AddSource", "AddLine", "AddSlowZone"} {
+	for _, name := range []string{"AddExit", "ToExits", "ToPoint", "Toward", "AddSource", "AddLine", "AddSlowZone", "AddObstacle"} {
 		m.play(name)
 	}
 	for range 80 {

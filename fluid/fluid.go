@@ -35,6 +35,7 @@ type Fluid struct {
 	chunks       []chunk
 	lists        [][]int32 // by worker
 	survey       survey
+	seepage      seepage
 	solids       solids
 	clock        clock
 	fieldNumbers []float64

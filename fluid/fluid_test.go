@@ -178,3 +178,23 @@ func TestBadInputChangesNothing(t *testing.T) {
 		t.Error("the fluid has changed")
 	}
 }
+
+func TestABoxThatIsFlushWithTheBottomIsBuoyed(t *testing.T) {
+	for _, density := range []float64{0.1, 0.7, 2} {
+		for _, tiles := range []int{1, 10} {
+			f := newFluid(t, earth(), spacing)
+			floor := physics.Pieces{physics.Segment(v(0, 0), v(0, 3)), physics.Segment(v(2, 0), v(2, 3))}
+			for i := range tiles {
+				left, right := 2*float64(i)/float64(tiles), 2*float64(i+1)/float64(tiles)
+				floor = append(floor, physics.Polygon(v(left, -0.2), v(right, -0.2), v(right, 0), v(left, 0)))
+			}
+			f.add(physics.BodyDef{Kind: physics.Static}, floor...)
+			crate := f.add(physics.BodyDef{Position: v(1, 0.2)}, physics.Box(0.6, 0.4).WithDensity(density))
+			f.fill(box(0, 0, 2, 1))
+			f.run(4)
+			if at := f.state(crate).Position; density < 1 && at.Y < 0.7 || density > 1 && at.Y > 0.2+1.5*spacing {
+				t.Errorf("on %d tiles, a box of density %v is at %v", tiles, density, at)
+			}
+		}
+	}
+}

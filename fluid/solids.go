@@ -49,6 +49,7 @@ type solidBody struct {
 	awake, gone         bool
 	contacts            int
 	impulse             Vec // that the fluid has yet to give it
+	pressed             Vec // the particles' impulse in this substep, were it not to yield
 	yielding            yielding
 	angularImpulse      float64
 }
@@ -59,11 +60,19 @@ func (b *solidBody) velocityAt(p Vec) Vec {
 
 func (b *solidBody) fastest() float64 { return b.velocity.Len() + float64(math.Abs(b.spin)*b.radius) }
 
-// give returns the speed along a normal that a point gains from a unit impulse there, if all the body's contacts
-// push at once (mass splitting: Tonge and others, 2012).
-func (b *solidBody) give(point, normal Vec) float64 {
+// response returns the speed along a normal that a point gains from a unit impulse there.
+func (b *solidBody) response(point, normal Vec) float64 {
 	arm := point.Sub(b.center).Cross(normal)
-	return float64(float64(b.contacts) * (b.invMass + float64(arm*arm*b.invInertia)))
+	return b.invMass + float64(arm*arm*b.invInertia)
+}
+
+// give is response if all the body's contacts push at once (mass splitting: Tonge and others, 2012).
+func (b *solidBody) give(point, normal Vec) float64 {
+	return float64(float64(b.contacts) * b.response(point, normal))
+}
+
+func (b *solidBody) gather(impulse, point Vec) {
+	b.impulse, b.angularImpulse = b.impulse.Add(impulse), b.angularImpulse+point.Sub(b.center).Cross(impulse)
 }
 
 func (f *Fluid) readBody(b *solidBody) {
@@ -189,8 +198,7 @@ func (f *Fluid) pushBodies() {
 			if c.impulse == (Vec{}) {
 				continue
 			}
-			b := &f.solids.bodies[c.owner]
-			b.impulse, b.angularImpulse = b.impulse.Add(c.impulse), b.angularImpulse+c.point.Sub(b.center).Cross(c.impulse)
+			f.solids.bodies[c.owner].gather(c.impulse, c.point)
 			c.impulse = Vec{}
 		}
 	}

@@ -85,7 +85,7 @@ func (f *Fluid) substep() {
 		f.beginRun(fastestBody)
 	}
 	workers.Run(len(f.chunks), f.jobs.press)
-	if f.solids.moving {
+	if f.seep(); f.solids.moving {
 		f.letBodiesYield()
 	}
 	workers.Run(len(f.chunks), f.jobs.push)
@@ -131,6 +131,7 @@ func (f *Fluid) beginRun(fastestBody float64) {
 		s.Searches++
 	}
 	f.measure()
+	f.findGaps()
 	compression := 0.0
 	s.Neighbors, s.Contacts = 0, 0
 	for i := range f.chunks {

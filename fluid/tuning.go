@@ -34,6 +34,9 @@ const (
 	leastGap = 0.15
 	// escapeGap is how far one that is inside a wall is moved out at each search.
 	escapeGap = 0.25
+	// widestSeep is the widest gap between two faces that has pressure with no particle in it. Those within seepReach of its
+	// plane give that pressure.
+	widestSeep, seepReach = 2.5, 2.0
 )
 
 const (

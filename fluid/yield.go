@@ -1,5 +1,7 @@
 package fluid
 
+import "github.com/jostle/jostle/geom"
+
 // A body that is lighter than the layer of particles on it would be shaken apart by their pressure, each substep overshooting
 // the last. So the pressures are those that remain once the body has yielded to them. With J the gradient of a contact as
 // a force and a torque, W the body's inverse mass, V a particle's area and k its stiffness:
@@ -84,7 +86,9 @@ func (f *Fluid) letBodiesYield() {
 	}
 	for round, changed := 0, true; changed && round < mostRounds; round++ {
 		for i := range bodies {
-			bodies[i].yielding = yielding{[3]twist{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, twist{h * columns.GravityX, h * columns.GravityY}}
+			b := &bodies[i] // whose impulse so far is that of seepage
+			change := geom.V(columns.GravityX, columns.GravityY).Scale(h).AddScaled(b.impulse, b.invMass)
+			b.yielding = yielding{[3]twist{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, twist{change.X, change.Y, b.angularImpulse * b.invInertia}}
 		}
 		for k := range pressers {
 			if p := &pressers[k]; p.isActive {

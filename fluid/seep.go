@@ -1,0 +1,147 @@
+package fluid
+
+import (
+	"math"
+	"slices"
+
+	"github.com/jostle/jostle/broadphase"
+	"github.com/jostle/jostle/narrowphase"
+	"github.com/jostle/jostle/physics"
+)
+
+// Liquid seeps into a gap that is too thin for a particle, and has its pressure there. Without that, a light box that lay
+// flush on the bottom would stay there like a suction cup. So two faces that nearly touch, with liquid at both ends of the
+// gap, are pushed apart by the lesser of the pressures at its ends.
+
+// seepage is the gaps of one run.
+type seepage struct {
+	gaps      []wetGap
+	particles []int32
+
+	tree broadphase.Tree
+	near []int
+	wet  []uint64 // a dynamic body above a particle that touches it, in order
+}
+
+type wetGap struct {
+	a, b   int32 // the bodies
+	middle Vec
+	push   Vec    // the normal from a to b, times the length that no particle covers
+	ends   [3]int // those at its two ends lie between these places in seepage.particles
+}
+
+// findGaps looks at the pairs of shapes whose boxes meet, of which one is dynamic and wet.
+func (f *Fluid) findGaps() {
+	s, shapes, bodies := &f.seepage, f.solids.shapes, f.solids.bodies
+	s.gaps, s.particles, s.wet = s.gaps[:0], s.particles[:0], s.wet[:0]
+	for i := range f.chunks {
+		for k := range f.chunks[i].contacts {
+			if c := &f.chunks[i].contacts[k]; bodies[c.owner].kind == physics.Dynamic {
+				s.wet = append(s.wet, uint64(c.owner)<<32|uint64(c.particle))
+			}
+		}
+	}
+	slices.Sort(s.wet)
+	s.wet = slices.Compact(s.wet)
+	for i := range shapes {
+		if f.clock.taken == 0 || bodies[shapes[i].owner].awake {
+			s.tree.Set(i, shapes[i].box)
+		}
+	}
+	for i := range shapes {
+		b := &shapes[i]
+		first, _ := slices.BinarySearch(s.wet, uint64(b.owner)<<32)
+		end, _ := slices.BinarySearch(s.wet, uint64(b.owner+1)<<32)
+		if s.near = s.near[:0]; first == end || len(b.convex.Points) < 2 {
+			continue
+		}
+		for k := range s.tree.Overlapping(b.box) {
+			if k < len(shapes) && shapes[k].owner != b.owner && (k < i || bodies[shapes[k].owner].kind != physics.Dynamic) {
+				s.near = append(s.near, k)
+			}
+		}
+		slices.Sort(s.near) // since the tree's order depends on its history
+		for _, k := range s.near {
+			f.addGap(&shapes[k], b, s.wet[first:end])
+		}
+	}
+}
+
+// addGap adds the gap between two shapes, if there is one. Wet is the particles on b's body.
+func (f *Fluid) addGap(a, b *solid, wet []uint64) {
+	s, pose := &f.seepage, f.solids.bodies[a.owner].pose
+	m := narrowphase.Collide(&a.convex, &b.convex, pose.Relative(f.solids.bodies[b.owner].pose), hair*f.spacing)
+	if m.Count < 2 || a.liquids&b.liquids == 0 || max(m.Points[0].Separation, m.Points[1].Separation) >= widestSeep*f.spacing ||
+		min(m.Points[0].Separation, m.Points[1].Separation) < -f.spacing {
+		return
+	}
+	ends, normal := [2]Vec{pose.Apply(m.Points[0].OnB), pose.Apply(m.Points[1].OnB)}, pose.Rotation.Apply(m.Normal)
+	length, middle := ends[1].Sub(ends[0]).Len(), ends[0].Add(ends[1]).Scale(0.5)
+	dry := length
+	for _, key := range wet {
+		if at := f.position(int(uint32(key))).Sub(middle); 2*math.Abs(at.Cross(normal)) < length && math.Abs(at.Dot(normal)) < widestSeep*f.spacing {
+			dry -= f.spacing
+		}
+	}
+	// On a floor of tiles a gap ends far from the liquid, so it looks along the whole of b's face.
+	gap := wetGap{a: a.owner, b: b.owner, middle: middle, push: normal.Scale(dry), ends: [3]int{len(s.particles)}}
+	for side, sign := range [...]float64{-1, 1} {
+		along, nearest := normal.Perp().Scale(sign), math.Inf(1)
+		offset := func(key uint64) (float64, bool) {
+			at := f.position(int(uint32(key))).Sub(middle)
+			return at.Dot(along), 2*at.Dot(along) > length && math.Abs(at.Dot(normal)) < seepReach*f.spacing
+		}
+		for _, key := range wet {
+			if distance, ok := offset(key); ok {
+				nearest = min(nearest, distance)
+			}
+		}
+		for _, key := range wet {
+			if distance, ok := offset(key); ok && distance < nearest+f.spacing {
+				s.particles = append(s.particles, int32(uint32(key)))
+			}
+		}
+		gap.ends[side+1] = len(s.particles)
+	}
+	if dry > 0 && gap.ends[0] < gap.ends[1] && gap.ends[1] < gap.ends[2] {
+		s.gaps = append(s.gaps, gap)
+	}
+}
+
+// seep gives the bodies the gaps' impulses for a substep. No particle gives up energy for them, so they may undo what the
+// particles press the gap shut with, and beyond that open it only slowly.
+func (f *Fluid) seep() {
+	s, bodies, h := &f.seepage, f.solids.bodies, f.columns.H
+	if len(s.gaps) == 0 {
+		return
+	}
+	for i := range bodies {
+		bodies[i].pressed = Vec{}
+	}
+	for i := range f.chunks {
+		for k := range f.chunks[i].contacts {
+			c := &f.chunks[i].contacts[k]
+			bodies[c.owner].pressed = bodies[c.owner].pressed.AddScaled(c.gradient, h*f.spacing*f.spacing*f.columns.Pressure[c.particle])
+		}
+	}
+	fastest := math.Sqrt(f.world.Config().Gravity.Len() * f.spacing)
+	for _, gap := range s.gaps {
+		least := math.Inf(1)
+		for side := range 2 {
+			particles, sum := s.particles[gap.ends[side]:gap.ends[side+1]], 0.0
+			for _, i := range particles {
+				sum += f.columns.Pressure[i]
+			}
+			least = min(least, sum/float64(len(particles)))
+		}
+		a, b, normal := &bodies[gap.a], &bodies[gap.b], gap.push.Unit()
+		give, size := a.response(gap.middle, normal)+b.response(gap.middle, normal), float64(gap.push.Len()*least*h)
+		if give > 0 {
+			opening := b.velocityAt(gap.middle).Sub(a.velocityAt(gap.middle)).Dot(normal)
+			closing := a.pressed.Add(a.impulse).Scale(a.invMass).AddScaled(b.pressed.Add(b.impulse), -b.invMass).Dot(normal)
+			size = min(size, max(0, min(closing, 0)+fastest-opening)/give+max(0, closing)/(a.invMass+b.invMass))
+		}
+		b.gather(normal.Scale(size), gap.middle)
+		a.gather(normal.Scale(-size), gap.middle)
+	}
+}

@@ -34,12 +34,12 @@ func (g TileGrid) check(k *check.Values) {
 // TileAt returns the tile that holds a point of the world, whether it is solid or not. It returns false if the grid
 // is not valid, or the point is over 2^28 tiles away.
 func (w *World) TileAt(grid TileGrid, point Vec) (column, row int, ok bool) {
-	at, err := w.findBody(grid.Body)
-	k := check.Values{Err: err}
-	if grid.check(&k); k.Err != nil {
+	state, alive := w.State(grid.Body)
+	var k check.Values
+	if grid.check(&k); k.Err != nil || !alive {
 		return 0, 0, false
 	}
-	local := w.store.Pose(at).Unapply(point)
+	local := state.Pose().Unapply(point)
 	x, y := math.Floor(local.X/grid.Size.X), math.Floor(local.Y/grid.Size.Y)
 	if !(math.Abs(x) <= maxTiles && math.Abs(y) <= maxTiles) {
 		return 0, 0, false

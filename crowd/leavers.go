@@ -114,4 +114,14 @@ func (c *Crowd) steerLeaver(l *leaver, me *walker, s *neighborhood) {
 		direction.Y = 0
 	}
 	l.velocity = direction.Unit().Scale(c.pace(s, l.inWorld(direction.Unit()), 0, l.speed*direction.Len()))
+	if !c.hasStoreys() {
+		return
+	}
+	if f := c.floor.flightAt(l.entry); f != nil { // the passage is more of the same stairs
+		wanted := l.inWorld(l.velocity).Scale(f.pace(l.way))
+		if belt := f.belt.Len(); belt > 0 {
+			wanted = wanted.AddScaled(l.way, min(belt, max(0, s.gapAhead(l.way))/beltTimeGap))
+		}
+		l.velocity = geom.V(l.way.Dot(wanted), l.way.Cross(wanted))
+	}
 }

@@ -32,3 +32,30 @@ func TestASnapshotHoldsLeaversAndClaims(t *testing.T) {
 		}
 	}
 }
+
+func TestAnExitOnStairsPassesWhatTheStairsDo(t *testing.T) {
+	for _, kind := range []crowd.StairsDef{{}, {Kind: crowd.EscalatorUp}} {
+		flow := func(exitAt float64) float64 {
+			stairs := flight(0, 1, 0, 6, 0, 1)
+			stairs.Kind = kind.Kind
+			f := newCrowd(t, crowd.Config{Floors: []crowd.FloorDef{{Area: rect(-6, -3, 0, 4)}, {Area: rect(6, -3, 9, 4), Height: 3}}, Stairs: []crowd.StairsDef{stairs}})
+			floor := crowd.Floor(2)
+			if exitAt > 6 {
+				floor = 1
+			}
+			f.scatter(60, rect(-6, -3, 0, 4), crowd.AgentDef{Goal: f.leaveBy(f.AreaOn(floor, rect(exitAt, 0, exitAt+0.5, 1)))})
+			f.evacuate(200)
+			return f.Evacuated().Rate()
+		}
+		beyond := flow(8.5)
+		wantNear(t, "the flow into an exit at the foot of a flight", flow(0), beyond, 0.25*beyond)
+	}
+}
+
+func TestAnExitThatOverhangsADoorPassesWhatTheDoorDoes(t *testing.T) {
+	room := crowd.Outline(v(-10, -6), v(0, -6), v(0, -0.5), v(3, -0.5), v(3, 0.5), v(0, 0.5), v(0, 6), v(-10, 6))
+	f := newCrowd(t, crowd.Config{Area: room})
+	f.scatter(120, rect(-10, -6, -1, 6), crowd.AgentDef{Goal: f.leaveBy(rect(-0.2, -0.7, 1, 0.7))})
+	f.evacuate(200)
+	wantNear(t, "the flow through a door of 1 m", f.Evacuated().Rate(), 1.9, 0.2*1.9)
+}

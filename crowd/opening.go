@@ -26,7 +26,35 @@ func (f *floor) opening(exit *zone, at Vec, radius float64) (segment, bool) {
 	if exit.Contains(edge.at(0.5).AddScaled(edge.b.Sub(edge.a).Unit().Perp(), radius/1000)) {
 		right, left = left, right
 	}
-	return segment{right, left}, okRight && okLeft && left.Sub(right).Len() > radius
+	if !okRight || !okLeft || left.Sub(right).Len() <= radius {
+		return segment{right, left}, false
+	}
+	return f.gapIn(segment{right, left}, radius), true
+}
+
+// gapIn trims a doorway to the gap in a wall that runs along it, as where an exit is drawn generously over a door. If that
+// wall has no gap for a body, the exit itself is the door.
+func (f *floor) gapIn(door segment, radius float64) segment {
+	span := door.b.Sub(door.a)
+	through, steps := span.Unit().Perp().Scale(radius/10), int(math.Ceil(span.Len()/(radius/4)))
+	first, last := steps, 0
+	for i := 1; i < steps; i++ {
+		p := door.at(float64(i) / float64(steps))
+		if ahead := p.Sub(through); f.walkable(ahead) && !f.blocked(segment{p.Add(through), ahead}) {
+			first, last = min(first, i), i
+		}
+	}
+	if last-first < 8 { // steps to a body's width
+		return door
+	}
+	gap := door
+	if first > 1 {
+		gap.a = door.at((float64(first) - 0.5) / float64(steps))
+	}
+	if last < steps-1 {
+		gap.b = door.at((float64(last) + 0.5) / float64(steps))
+	}
+	return gap
 }
 
 // post follows a loop in strides from p, to a corner and then on by turn corners at a time. It returns the first point

@@ -178,10 +178,55 @@ func (e Evacuation) AreaWithNoWayOut() (float64, error) {
 		return 0, err
 	}
 	defer sim.Close()
-	// The points of Roberts' R2 sequence spread evenly, and do not line up with walls as a grid's would.
-	const enough, most, stepX, stepY = 20_000, 4_000_000, 0.7548776662466927, 0.5698402909980532
 	_, widest := e.radii()
-	box, probe := sim.Setup.View, crowd.AgentDef{Goal: goal, Radius: widest}
+	return areaWithNoRoute(sim, sim.Setup.View, e.Plan.Area.Size(), noRouteSamples, crowd.AgentDef{Goal: goal, Radius: widest})
+}
+
+// AreaWithNoWayOut estimates the square metres from which not even the slimmest of a scene's people could reach an exit at the
+// start, with the scene's own seed. That includes what lies behind a shut door. It is 0 with no floor, no exit or nobody at the start.
+func (s Scene) AreaWithNoWayOut() (float64, error) {
+	sim, err := s.Start(Options{Workers: 1})
+	if err != nil {
+		return 0, err
+	}
+	defer sim.Close()
+	c := sim.Crowd
+	if c == nil || c.Len() == 0 {
+		return 0, nil
+	}
+	var exits []crowd.Exit
+	for exit := range c.Exits() {
+		exits = append(exits, exit)
+	}
+	if exits == nil {
+		return 0, nil
+	}
+	probe := crowd.AgentDef{Radius: math.Inf(1)}
+	if probe.Goal, err = c.ToExits(exits...); err != nil {
+		return 0, err
+	}
+	for _, a := range c.AppendAgents(nil) {
+		probe.Radius = min(probe.Radius, a.Radius)
+	}
+	floors, total, unit := c.Floors(), 0.0, sim.World.Config().UnitsPerMeter
+	for i, floor := range floors {
+		box := floorplan.Bounds(c.AreaOn(crowd.Floor(i), floor.Area))
+		shut, err := areaWithNoRoute(sim, box, floor.Area.Size(), max(noRouteSamples/len(floors), 200), probe)
+		if err != nil {
+			return 0, err
+		}
+		total += shut
+	}
+	return total / (unit * unit), nil
+}
+
+const noRouteSamples = 20_000
+
+// areaWithNoRoute estimates how much of the floor in a box, which has a given size, is no start for an agent.
+func areaWithNoRoute(sim *Simulation, box geom.AABB, size float64, enough int, probe crowd.AgentDef) (float64, error) {
+	// The points of Roberts' R2 sequence spread evenly, and do not line up with walls as a grid's would.
+	const stepX, stepY = 0.7548776662466927, 0.5698402909980532
+	most := 200 * enough
 	var at geom.Vec
 	var walkable, shut int
 	for tries := 0; walkable < enough && tries < most; tries++ {
@@ -204,5 +249,5 @@ func (e Evacuation) AreaWithNoWayOut() (float64, error) {
 			return 0, err
 		}
 	}
-	return e.Plan.Area.Size() * float64(shut) / float64(max(walkable, 1)), nil
+	return size * float64(shut) / float64(max(walkable, 1)), nil
 }

@@ -3,6 +3,7 @@ package scene
 import (
 	"errors"
 	"io"
+	"iter"
 
 	"github.com/jostle/jostle/crowd"
 	"github.com/jostle/jostle/scene/internal/scenefile"
@@ -53,6 +54,14 @@ func (s *Simulation) ExitName(exit crowd.Exit) string {
 		return ""
 	}
 	return s.file.ExitName(exit)
+}
+
+// Lines yields the measuring lines of a scene file's crowd in order, each with its name or "".
+func (s *Simulation) Lines() iter.Seq2[crowd.Line, string] {
+	if s.file == nil {
+		return func(func(crowd.Line, string) bool) {}
+	}
+	return s.file.Lines
 }
 
 // FileError is a mistake in a scene file.

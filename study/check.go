@@ -27,7 +27,7 @@ func (r *Result) check() error {
 		if i > 0 && run.Seed <= r.Runs[i-1].Seed {
 			return damaged(fmt.Sprintf("seed %d is repeated or out of order", run.Seed))
 		}
-		if !run.valid(&r.Plan) {
+		if !run.valid(&r.Plan) || len(run.Lines) != len(r.Runs[0].Lines) {
 			return damaged(fmt.Sprintf("the numbers of seed %d do not add up", run.Seed))
 		}
 	}

@@ -69,6 +69,9 @@ func (r *Result) sameStudy(other *Result) error {
 	if !reflect.DeepEqual(r.Plan, other.Plan) {
 		return errors.New("their floors or exits differ")
 	}
+	if !slices.EqualFunc(r.Runs[0].Lines, other.Runs[0].Lines, func(a, b LineUse) bool { return a.Name == b.Name }) {
+		return errors.New("their measuring lines differ")
+	}
 	return nil
 }
 

@@ -38,6 +38,7 @@ type page struct {
 	Flows     []chart
 	FlowSpan  int
 	Exits     []exitRow
+	Lines     []lineRow
 	Remaining []remainingRow
 
 	Floors       []floorFigure
@@ -60,7 +61,7 @@ func (r *Result) WriteReport(w io.Writer) error {
 	n := len(r.Runs)
 	p := page{
 		Result: r, Spread: r.Spread(), People: r.people(), TooFew: n < RunsForPercentile, Rank: percentileRank(n),
-		Remaining: r.remainingRows(), Density: densityScale(), Jam: jamScale(n),
+		Lines: r.lineRows(), Remaining: r.remainingRows(), Density: densityScale(), Jam: jamScale(n),
 	}
 	if i := slices.IndexFunc(r.Inputs, func(i Input) bool { return i.SHA256 != "" }); i >= 0 {
 		p.Subject = r.Inputs[i].Value

@@ -9,7 +9,7 @@ import (
 // exitRow sums up one exit over the runs.
 type exitRow struct {
 	Number                           int
-	Floor, At                        string
+	Name, Floor, At                  string
 	People, Range, First, Last, Flow string
 }
 
@@ -27,7 +27,7 @@ func (r *Result) exitRows(timedOut bool) (rows []exitRow) {
 		}
 		center := r.Runs[0].Exits[i].Center
 		row := exitRow{
-			Number: i + 1, Floor: r.Plan.FloorName(exit.Floor), At: fmt.Sprintf("(%.1f, %.1f)", center[0], center[1]),
+			Number: i + 1, Name: r.Runs[0].Exits[i].Name, Floor: r.Plan.FloorName(exit.Floor), At: fmt.Sprintf("(%.1f, %.1f)", center[0], center[1]),
 			People: fmt.Sprintf("%g", tenths(meanOf(counts))), Range: fmt.Sprintf("%.0f to %.0f", slices.Min(counts), slices.Max(counts)),
 			First: "–", Last: "–", Flow: "–",
 		}
@@ -41,6 +41,24 @@ func (r *Result) exitRows(timedOut bool) (rows []exitRow) {
 			row.Flow = fmt.Sprintf("%.2f", meanOf(flows))
 		}
 		rows = append(rows, row)
+	}
+	return rows
+}
+
+// lineRow sums up one measuring line, as means over the runs.
+type lineRow struct {
+	Name                string
+	Forward, Back, Flow float64
+}
+
+func (r *Result) lineRows() (rows []lineRow) {
+	for i, line := range r.Runs[0].Lines {
+		var forward, back, flows []float64
+		for _, run := range r.Runs {
+			l := run.Lines[i]
+			forward, back, flows = append(forward, float64(l.Forward)), append(back, float64(l.Back)), append(flows, l.Flow)
+		}
+		rows = append(rows, lineRow{line.Name, tenths(meanOf(forward)), tenths(meanOf(back)), meanOf(flows)})
 	}
 	return rows
 }

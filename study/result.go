@@ -54,6 +54,8 @@ type Run struct {
 	LongestJam float64 `json:"max_jam_seconds"`
 
 	Exits []ExitUse `json:"exits"` // As in the plan.
+
+	Lines []LineUse `json:"lines,omitempty"` // The measuring lines of a scene file, in its order.
 }
 
 // Person is someone who did not get out.
@@ -66,7 +68,8 @@ type Person struct {
 
 // ExitUse is who left by one exit in one run.
 type ExitUse struct {
-	Center [2]float64 `json:"center"` // Of the box around it, to tell it by.
+	Name   string     `json:"name,omitempty"` // From a scene file.
+	Center [2]float64 `json:"center"`         // Of the box around it, to tell it by.
 	Floor  int        `json:"floor"`
 	Count  int        `json:"count"`
 	First  float64    `json:"first_seconds"`
@@ -75,6 +78,16 @@ type ExitUse struct {
 
 	// BySecond[k] is how many left after k seconds and by k+1. It ends with the last.
 	BySecond []int `json:"-"`
+}
+
+// LineUse is who crossed one measuring line in one run.
+type LineUse struct {
+	Name    string  `json:"name"` // The scene file's, or else one such as "line 1".
+	Forward int     `json:"forward"`
+	Back    int     `json:"back"`
+	First   float64 `json:"first_seconds"` // Either way, like Last.
+	Last    float64 `json:"last_seconds"`
+	Flow    float64 `json:"per_second"` // Net, whichever way most went, between the first and the last.
 }
 
 func (r *Result) sortRuns() {

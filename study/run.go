@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -59,7 +60,7 @@ func (b *batch) runSeed(ctx context.Context, index, workers int) (*Result, error
 			return nil, err
 		}
 	}
-	return &Result{Version: version(), Inputs: b.inputs(), Plan: o.plan, Runs: []Run{o.run(seed)}, Cells: o.maps.finish()}, nil
+	return &Result{Version: version(), Inputs: b.inputs(sim), Plan: o.plan, Runs: []Run{o.run(seed)}, Cells: o.maps.finish()}, nil
 }
 
 // observer measures one run. It changes nothing in it.
@@ -78,8 +79,9 @@ func newObserver(sim *scene.Simulation) *observer {
 	o := &observer{sim: sim, sampleEvery: stepsIn(sampleSeconds, sim.Setup.Dt)}
 	o.plan, o.exits = planOf(sim)
 	o.uses = make([]ExitUse, len(o.plan.Exits))
-	for i, exit := range o.plan.Exits {
-		o.uses[i] = ExitUse{Center: pointOf(exit.Outline.bounds().Center()), Floor: exit.Floor}
+	for id, i := range o.exits {
+		exit := o.plan.Exits[i]
+		o.uses[i] = ExitUse{Name: sim.ExitName(id), Center: pointOf(exit.Outline.bounds().Center()), Floor: exit.Floor}
 	}
 	o.maps = newMapper(o.plan.Floors, float64(o.sampleEvery)*sim.Setup.Dt)
 	return o
@@ -148,6 +150,13 @@ func (o *observer) run(seed uint64) Run {
 	run.Removed = run.Agents - run.Evacuated - len(run.Remaining)
 	if run.TimedOut = len(run.Remaining) > 0 || run.ToCome; run.TimedOut {
 		run.Seconds = thousandths(people.Time())
+	}
+	for line, name := range o.sim.Lines() {
+		t := people.Flow(line)
+		run.Lines = append(run.Lines, LineUse{
+			Name: cmp.Or(name, fmt.Sprint("line ", len(run.Lines)+1)), Forward: t.Count, Back: t.Back,
+			First: thousandths(t.First), Last: thousandths(t.Last), Flow: thousandths(t.Rate()),
+		})
 	}
 	run.MeanJam = thousandths(float64(o.roster.jams) * o.maps.interval / float64(max(run.Agents, 1)))
 	run.LongestJam = thousandths(float64(o.roster.mostJams) * o.maps.interval)

@@ -39,7 +39,7 @@ type Study struct {
 	Scenario Scenario
 
 	// Inputs describe the scenario. The report lists them, and [Join] refuses results whose inputs differ.
-	// Run adds the time limit.
+	// Run adds the time limit, and "Coordinates" if those of a scene file were converted.
 	Inputs []Input
 
 	Seed uint64 // The first seed.
@@ -106,9 +106,13 @@ func (s *Study) check() error {
 	return nil
 }
 
-// inputs returns the study's own, and the time limit.
-func (s *Study) inputs() []Input {
-	return append(slices.Clone(s.Inputs), Input{Name: "Time limit", Value: strconv.FormatFloat(s.limit(), 'f', -1, 64) + " s"})
+// inputs returns the study's own, how a scene file's coordinates were converted, and the time limit.
+func (s *Study) inputs(sim *scene.Simulation) []Input {
+	inputs := slices.Clone(s.Inputs)
+	if conversion := sim.Conversion(); conversion != "" {
+		inputs = append(inputs, Input{Name: "Coordinates", Value: conversion})
+	}
+	return append(inputs, Input{Name: "Time limit", Value: strconv.FormatFloat(s.limit(), 'f', -1, 64) + " s"})
 }
 
 // batch hands out a study's runs, and gathers their results. Its mutex guards all but the Study.

@@ -23,6 +23,9 @@ const (
 	noWayOutInput    = "Floor with no way out"
 )
 
+// leastShutArea is the least floor with no way out that is reported, in square metres. Less is the corners that nobody fits in.
+const leastShutArea = 0.5
+
 // maxInputBytes is past the limit of every reader, so that they report a file that is too large.
 const maxInputBytes = 257 << 20
 
@@ -128,7 +131,7 @@ func (f *evacuationFlags) placePeople(e *scene.Evacuation) ([]study.Input, error
 		return nil, f.inUsersTerms(*e, err)
 	}
 	noWayOut := study.Input{Name: noWayOutInput, Value: "none"}
-	if shut >= 0.5 { // Less is the corners that nobody fits in.
+	if shut >= leastShutArea {
 		noWayOut.Value = fmt.Sprintf("about %.0f square metres (%.1f%%), where nobody is placed", shut, 100*shut/e.Plan.Area.Size())
 	}
 	return []study.Input{{Name: "People", Value: fmt.Sprintf("%d, at random wherever there is a way out", e.Agents)}, noWayOut}, nil

@@ -67,6 +67,10 @@ func (f *evacuationFlags) sceneStudy(content []byte) (s study.Study, err error) 
 	if loaded.About != "" {
 		s.Inputs = append(s.Inputs, study.Input{Name: "About", Value: loaded.About})
 	}
+	// A scene that cannot start is left for the study to report, with the seed that was asked for.
+	if shut, err := loaded.AreaWithNoWayOut(); err == nil && shut >= leastShutArea {
+		s.Inputs = append(s.Inputs, study.Input{Name: noWayOutInput, Value: fmt.Sprintf("about %.0f square metres at the start. Unless a shut door or exit is the cause, nobody is scattered there", shut)})
+	}
 	s.Scenario, s.Seed, s.Inputs = loaded, loaded.Seed, append(s.Inputs, sceneInputs(&root)...)
 	return s, nil
 }

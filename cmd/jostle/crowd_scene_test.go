@@ -70,3 +70,46 @@ func TestSceneFilesAreToldFromPlans(t *testing.T) {
 		}
 	}
 }
+
+func TestCrowdNamesExitsAndCountsLines(t *testing.T) {
+	amongFiles(t, map[string]string{"feet.json": `{"dt": 0.05, "bodies": [], "crowd": {
+		"area": "SRID=2263;POLYGON((0 0,30 0,30 10,0 10,0 0))",
+		"exits": [{"name": "street", "area": [[27, 0], [30, 10]]}],
+		"lines": [{"name": "gate", "ends": [[20, 10], [20, 0]]}, {"ends": [[15, 0], [15, 10]]}],
+		"agents": [{"count": 5, "area": [[0, 0], [10, 10]]}]}}`})
+	r := evacuationReport(t, "crowd feet.json")
+	if l := r.Lines; r.Exits[0].Name != "street" || len(l) != 2 || l[0].Name != "gate" || l[0].Forward != 5 || l[0].Flow == 0 || l[1].Name != "line 2" || l[1].Back != 5 {
+		t.Errorf("%+v", r)
+	}
+	if err := os.WriteFile("runs.json", []byte(succeed(t, "crowd feet.json --runs 2 --json")), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, line := range []string{"crowd feet.json", "report runs.json --out feet.html"} {
+		printed := strings.Join(strings.Fields(succeed(t, line)), " ")
+		for _, want := range []string{"1 (street)", "gate 1 5 0", "line 2 1 0 5", "Coordinates: converted from"} {
+			if !strings.Contains(printed, want) {
+				t.Errorf("%s: %q lacks %q", line, printed, want)
+			}
+		}
+	}
+	page, _ := os.ReadFile("feet.html")
+	for _, want := range []string{"1 (street)", "gate</th><td>5</td><td>0</td>", "converted from"} {
+		if !strings.Contains(string(page), want) {
+			t.Errorf("the report lacks %q", want)
+		}
+	}
+}
+
+func TestCrowdTellsOfASceneFilesFloorWithNoWayOut(t *testing.T) {
+	const exits = `"exits": [{"area": [[0, 0], [1, 5]]}, {"area": [[4, 0], [5, 1]], "shut": true}], "agents": [{"count": 5}]}}`
+	amongFiles(t, map[string]string{
+		"open.json":   `{"bodies": [], "crowd": {"area": [[0, 0], [5, 5]], ` + exits,
+		"sealed.json": `{"bodies": [], "crowd": {"area": "MULTIPOLYGON(((0 0,5 0,5 5,0 5,0 0)),((6 0,10 0,10 5,6 5,6 0)))", ` + exits,
+	})
+	if printed := succeed(t, "crowd open.json --max-seconds 0"); strings.Contains(printed, noWayOutInput) {
+		t.Error(printed)
+	}
+	if printed := succeed(t, "crowd sealed.json --max-seconds 0"); !strings.Contains(printed, noWayOutInput+": about 20 square metres") {
+		t.Error(printed)
+	}
+}

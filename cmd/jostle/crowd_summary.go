@@ -5,6 +5,7 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/jostle/jostle/study"
 )
@@ -24,6 +25,9 @@ func printResult(w io.Writer, r *study.Result, asJSON bool) error {
 		return err
 	}
 	if err := printTable(w, rows); err != nil {
+		return err
+	}
+	if err := printLines(w, r); err != nil {
 		return err
 	}
 	return printRemaining(w, r)
@@ -103,22 +107,59 @@ func place(plan *study.Plan, x, y float64, floor int) string {
 func exitRows(plan *study.Plan, r study.Run) [][]string {
 	rows := [][]string{{"EXIT", "AT", "PEOPLE", "FIRST", "LAST", "PER SECOND"}}
 	for i, e := range r.Exits {
-		first, last, flow := "-", "-", "-"
-		if e.Count > 0 {
-			first, last = fmt.Sprintf("%.1f s", e.First), fmt.Sprintf("%.1f s", e.Last)
-		}
-		if e.Flow > 0 {
-			flow = fmt.Sprintf("%.2f", e.Flow)
-		}
-		rows = append(rows, []string{strconv.Itoa(i + 1), place(plan, e.Center[0], e.Center[1], e.Floor), strconv.Itoa(e.Count), first, last, flow})
+		first, last, flow := flowCells(e.Count, e.First, e.Last, e.Flow)
+		rows = append(rows, []string{exitLabel(i, e), place(plan, e.Center[0], e.Center[1], e.Floor), strconv.Itoa(e.Count), first, last, flow})
 	}
 	return rows
 }
 
+// exitLabel gives the number as well as the name, since exits may share a name.
+func exitLabel(index int, e study.ExitUse) string {
+	if e.Name == "" {
+		return strconv.Itoa(index + 1)
+	}
+	return fmt.Sprintf("%d (%s)", index+1, oneLine(e.Name))
+}
+
+// oneLine keeps a name from breaking a table.
+func oneLine(name string) string {
+	return strings.Join(strings.FieldsFunc(name, unicode.IsControl), " ")
+}
+
+func flowCells(count int, from, to, rate float64) (first, last, flow string) {
+	first, last, flow = "-", "-", "-"
+	if count > 0 {
+		first, last = fmt.Sprintf("%.1f s", from), fmt.Sprintf("%.1f s", to)
+	}
+	if rate > 0 {
+		flow = fmt.Sprintf("%.2f", rate)
+	}
+	return first, last, flow
+}
+
+// printLines gives the count of each measuring line in each run.
+func printLines(w io.Writer, r *study.Result) error {
+	if len(r.Runs[0].Lines) == 0 {
+		return nil
+	}
+	rows := [][]string{{"LINE", "SEED", "FORWARD", "BACK", "FIRST", "LAST", "PER SECOND"}}
+	for i := range r.Runs[0].Lines {
+		for _, run := range r.Runs {
+			l := run.Lines[i]
+			first, last, flow := flowCells(l.Forward+l.Back, l.First, l.Last, l.Flow)
+			rows = append(rows, []string{oneLine(l.Name), strconv.FormatUint(run.Seed, 10), strconv.Itoa(l.Forward), strconv.Itoa(l.Back), first, last, flow})
+		}
+	}
+	if _, err := fmt.Fprintln(w); err != nil {
+		return err
+	}
+	return printTable(w, rows)
+}
+
 func runRows(r *study.Result) [][]string {
 	rows := [][]string{{"SEED", "EVACUATED", "SECONDS"}}
-	for i := range r.Plan.Exits {
-		rows[0] = append(rows[0], fmt.Sprintf("EXIT %d", i+1))
+	for i, e := range r.Runs[0].Exits {
+		rows[0] = append(rows[0], "EXIT "+exitLabel(i, e))
 	}
 	for _, run := range r.Runs {
 		row := []string{strconv.FormatUint(run.Seed, 10), strconv.Itoa(run.Evacuated), fmt.Sprintf("%.1f", run.Seconds)}

@@ -130,6 +130,15 @@ func (s *Instance) ExitName(id crowd.Exit) string {
 	return ""
 }
 
+// Lines yields the crowd's measuring lines, with the names that the file gives them.
+func (s *Instance) Lines(yield func(crowd.Line, string) bool) {
+	for i, line := range s.crowdParts.lines {
+		if !yield(line, s.doc.Crowd.Lines[i].Name) {
+			return
+		}
+	}
+}
+
 // barrier returns the toggle that walls a zone off.
 func (s *Instance) barrier(entry location, zone crowd.Area) toggle {
 	return newToggle(func() (crowd.Obstacle, error) {

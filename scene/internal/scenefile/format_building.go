@@ -31,5 +31,5 @@ type stairsEntry struct {
 
 // floorKey is the key of an entry that lies on one floor.
 type floorKey struct {
-	Floor string `key:"floor" doc:"The floor or flight that it is on. By default the first floor."`
+	Floor string `key:"floor" doc:"The floor or flight that it is on. By default the floor that is listed first."`
 }

@@ -66,7 +66,7 @@ type goalEntry struct {
 	Type      goalType     `key:"type" need:"*" doc:"To leave; to gather at a point; to walk on for ever; to pass a point; to stand still; to wait for a time; to queue at a counter; to take one of several goals."`
 	Name      string       `key:"name" need:"*" doc:"For agents, other goals and changes."`
 	Exits     []string     `key:"exits" for:"exits" doc:"The exits of which one is taken. By default all."`
-	Floor     string       `key:"floor" for:"point waypoint queue" doc:"The floor or flight that it is on. By default the first floor."`
+	Floor     string       `key:"floor" for:"point waypoint queue" doc:"The floor or flight that it is on. By default the floor that is listed first."`
 	Position  geom.Vec     `key:"position" for:"point waypoint" need:"*" doc:"The point."`
 	Direction geom.Vec     `key:"direction" for:"direction" need:"*" doc:"The way to walk."`
 	Within    float64      `key:"within" for:"waypoint" need:"*" range:"+" doc:"How near is near enough."`
@@ -89,7 +89,7 @@ type agentsEntry struct {
 	Name      string     `key:"name" doc:"For changes and the CSV."`
 	Count     *int       `key:"count" need:"one" range:"0.." doc:"How many are put at random places."`
 	Positions []geom.Vec `key:"positions" need:"one" doc:"Where each one is put."`
-	Floor     string     `key:"floor" doc:"The floor or flight that they are on. By default the first floor, or every floor for a count with no area."`
+	Floor     string     `key:"floor" doc:"The floor or flight that they are on. By default the floor that is listed first, or every floor for a count with no area."`
 	Area      area       `key:"area" doc:"With count: where. By default the plan's spawn zones, or else anywhere with a route."`
 	agentKeys
 }

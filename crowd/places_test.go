@@ -205,3 +205,9 @@ func TestACrowdGoesOnAlikeWhenItsWorldShrinks(t *testing.T) {
 		}
 	}
 }
+
+func TestSomeoneWhoStartsInAnExitWaitsOutTheirDelay(t *testing.T) {
+	f := newCrowd(t, crowd.Config{Area: rect(0, 0, 6, 4)})
+	f.add(v(5, 2), crowd.AgentDef{Goal: f.leaveBy(rect(4, 0, 6, 4)), Delay: 7})
+	wantNear(t, "the time", f.evacuate(10), 7, 2*dt)
+}

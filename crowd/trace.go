@@ -146,7 +146,7 @@ func (c *Crowd) meetPlaces(events []event, a *agent, path segment, last bool) []
 		}
 	})
 	g := &c.goals[a.goal]
-	if !last || len(g.exits) == 0 {
+	if !last || len(g.exits) == 0 || c.time < a.start { // nobody leaves before they have set off
 		return events
 	}
 	first := len(g.exits)

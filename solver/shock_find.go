@@ -104,13 +104,14 @@ func (f *shockSearch) mayBeSupported(c *candidate) bool {
 
 // reserveShockSearch gives every worker the memory that any has needed, since any may get that bundle next.
 func (s *Solver) reserveShockSearch() {
-	most := 0
+	most, rows := 0, 0
 	for i := range s.scratch {
-		most = max(most, cap(s.scratch[i].shocks.candidates))
+		most, rows = max(most, cap(s.scratch[i].shocks.candidates)), max(rows, len(s.scratch[i].shocks.heads))
 	}
 	for i := range s.scratch {
 		f := &s.scratch[i].shocks
-		f.candidates = buffer.Exact(f.candidates, most)
+		f.candidates, f.heads = buffer.Exact(f.candidates, most), buffer.Extended(f.heads, rows)
+		f.pushes = buffer.Sized(f.pushes, 2+maxSupports)
 	}
 }
 

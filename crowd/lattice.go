@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/num"
 )
 
 // lattice is a square lattice of nodes, one cell apart. It keeps only the tiles of nodes that are near walkable ground,
@@ -131,6 +132,14 @@ func (l *lattice) north(index int) int {
 		return index + tileSide
 	}
 	return int(l.tileOf(index).north) + index&colMask
+}
+
+// neighbors returns all four, with no branch for the processor to guess.
+func (l *lattice) neighbors(index int) (west, east, south, north int) {
+	t, col, row := l.tileOf(index), index&colMask, index&rowMask
+	west, east, south, north = int(t.west)+row+colMask, int(t.east)+row, int(t.south)+col+rowMask, int(t.north)+col
+	pick := func(inside bool, near, far int) int { return far + (near-far)&-num.OneIf(inside) }
+	return pick(col != 0, index-1, west), pick(col != colMask, index+1, east), pick(row != 0, index-tileSide, south), pick(row != rowMask, index+tileSide, north)
 }
 
 func (l *lattice) position(i, j int) Vec {

@@ -47,23 +47,24 @@ func (m *march) start(seeds []seed) {
 
 // advance fixes the cost of up to budget nodes. It returns what is left of the budget.
 func (m *march) advance(f *floor, t tariff, budget int) int {
-	relax := func(index int, link uint8) {
-		if link >= t.minClearance && m.costs[index] == unreached && f.nodes[index].clearance > 0 && !f.isApron(index) {
-			m.front.push(index, f.estimate(m.costs, index, t))
-		}
-	}
+	costs, nodes := m.costs, f.nodes
 	for budget > 0 && len(m.front) > 0 {
 		index, cost := m.front.pop()
-		if m.costs[index] != unreached || f.nodes[index].clearance == 0 {
+		if costs[index] != unreached || nodes[index].clearance == 0 {
 			continue
 		}
-		m.costs[index] = cost
+		costs[index] = cost
 		budget--
-		west, south := f.west(index), f.south(index)
-		relax(f.east(index), f.nodes[index].east)
-		relax(west, f.nodes[west].east)
-		relax(f.north(index), f.nodes[index].north)
-		relax(south, f.nodes[south].north)
+		west, east, south, north := f.neighbors(index)
+		links := [...]uint8{nodes[index].east, nodes[west].east, nodes[index].north, nodes[south].north}
+		for k, next := range [...]int{east, west, north, south} {
+			if costs[next] == unreached && links[k] >= t.minClearance && nodes[next].clearance > 0 && (len(f.stairs) == 0 || !f.isApron(next)) {
+				m.front.push(next, f.estimate(costs, next, t))
+			}
+		}
+		if len(f.stairs) == 0 {
+			continue
+		}
 		for _, twin := range f.copiesOf(index) {
 			if twin.open {
 				m.front.push(int(twin.apron), cost)
@@ -84,16 +85,11 @@ func (f *floor) estimate(costs []float32, index int, t tariff) float32 {
 	if tight := wallGap/clearanceUnit - float64(int(f.nodes[index].clearance)-int(t.minClearance)); tight > 0 {
 		step = float64(step * min(1+float64(tight*((wallCost-1)*clearanceUnit/wallGap)), maxWallCost))
 	}
-	if t.delays != nil {
-		step = float64(step * t.delays.slowness(index))
-	}
-	if flight := f.storeys[f.tileOf(index).storey].flight; flight != nil && t.delays != nil {
+	if t.delays != nil || len(f.stairs) > 0 {
 		toward := func(before, after costBits) float64 {
 			return float64(num.OneIf(after < before) - num.OneIf(before < after))
 		}
-		step /= flight.pace(Vec{X: toward(west, east), Y: toward(south, north)}) + flight.beltPace
-	} else if flight != nil {
-		step = float64(step * flight.stretch)
+		step = float64(step * f.surcharge(index, t, Vec{X: toward(west, east), Y: toward(south, north)}))
 	}
 	x, y := float64(min(along, across).cost()), float64(max(along, across).cost())
 	// The cost t solves (t - x)² + (t - y)² = step², unless the dearer neighbour is too dear to matter.
@@ -101,6 +97,20 @@ func (f *floor) estimate(costs []float32, index int, t tariff) float32 {
 		return float32((x + y + math.Sqrt(float64(2*step*step)-float64(apart*apart))) / 2)
 	}
 	return float32(x + step)
+}
+
+// surcharge returns what queues, slow zones and stairs multiply the cost of a step in a direction by.
+func (f *floor) surcharge(index int, t tariff, direction Vec) float64 {
+	switch flight := f.storeys[f.tileOf(index).storey].flight; {
+	case t.delays == nil && flight == nil:
+		return 1
+	case t.delays == nil:
+		return flight.stretch
+	case flight == nil:
+		return t.delays.slowness(index)
+	default:
+		return t.delays.slowness(index) / (flight.pace(direction) + flight.beltPace)
+	}
 }
 
 // costBits is the bits of a cost. Costs are never negative, so their bits have the same order, and choosing between
@@ -115,9 +125,10 @@ func bitsOf(cost float32) costBits { return costBits(math.Float32bits(cost)) }
 
 // around returns the costs of a node's neighbours, as unreached where the link has too little clearance.
 func (f *floor) around(costs []float32, index int, minClearance uint8) (west, east, south, north costBits) {
-	here, westAt, southAt := &f.nodes[index], f.west(index), f.south(index)
-	return overLink(f.nodes[westAt].east, minClearance, costs[westAt]), overLink(here.east, minClearance, costs[f.east(index)]),
-		overLink(f.nodes[southAt].north, minClearance, costs[southAt]), overLink(here.north, minClearance, costs[f.north(index)])
+	here := &f.nodes[index]
+	westAt, eastAt, southAt, northAt := f.neighbors(index)
+	return overLink(f.nodes[westAt].east, minClearance, costs[westAt]), overLink(here.east, minClearance, costs[eastAt]),
+		overLink(f.nodes[southAt].north, minClearance, costs[southAt]), overLink(here.north, minClearance, costs[northAt])
 }
 
 // overLink returns a neighbour's cost, or unreached if the link to it has too little clearance.

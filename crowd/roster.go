@@ -6,27 +6,29 @@ import (
 	"github.com/jostle/jostle/physics"
 )
 
-// agent is the crowd's own record of an agent. It is kept small, since every step reads all of them.
+// agent is the crowd's own record of an agent. Every step reads the first part of all of them, so that is kept together.
 type agent struct {
-	body               physics.Body
-	radius, speed      float64
+	body    physics.Body
+	radius  float64
+	wanted  vec32 // the velocity that it last picked
+	heading vec32 // the direction of its route then, or zero if it stands
+	goal    goalSlot
+	place   uint16 // in the line of its counter, from 1
+	settled bool
+	role    uint8 // as a walker
+
+	clearance          uint8 // that it needs, which picks its flow field
+	finished           bool  // within a step: see finishLeg
+	speed              float64
 	start              float64 // the time at which it sets off
 	until              float64 // the time at which its pause ends
-	wanted             vec32   // the velocity that it last picked
-	heading            vec32   // the direction of its route then, or zero if it stands
 	push, headingNoise float32
 	best, stalled      float32 // the least distance to its point, and the seconds since
 	limit              float32 // how near to its counter it may go, along the line; set in each step
 	rank               float32 // of its claim to the way
+	moves              uint32  // of its goal, when best was noted
 	denied             ticks   // for how long it has had to let others go first
 	held, aside        uint8   // in ticks: for how long it has been held up, and will yet stay where it gave way
-	moves              uint32  // of its goal, when best was noted
-	goal               goalSlot
-	place              uint16 // in the line of its counter, from 1
-	clearance          uint8  // that it needs, which picks its flow field
-	finished           bool   // within a step: see finishLeg
-	settled            bool
-	role               uint8 // as a walker
 }
 
 // vec32 is a vector in single precision.

@@ -83,16 +83,21 @@ func (c *Crowd) prefetch(rows []int32) {
 	g := &c.grid
 	if len(rows) > 2*lookAhead {
 		row := rows[2*lookAhead]
-		kernel.Prefetch(&c.inSlot(c.byRow[row]).body, 3)
+		kernel.Prefetch(&c.inSlot(c.byRow[row]).body, 4)
 		kernel.Prefetch(&g.walkers[row], 0)
 		kernel.Prefetch(&g.Starts[max(0, int(g.Keys[row])-g.X.Cells())], g.X.Cells())
 	}
 	if len(rows) > lookAhead {
 		row := rows[lookAhead]
 		kernel.Prefetch(&g.sorted[max(0, g.Starts[g.Keys[row]]-3)], 2)
-		if a := c.inSlot(c.byRow[row]); c.goals[a.goal].field(a.clearance) != nil {
-			index := c.floor.index(c.floor.cellOf(g.walkers[row].Position))
-			kernel.Prefetch(&c.goals[a.goal].field(a.clearance).costs[max(0, index-tileSide)], tileSide)
+		a := c.inSlot(c.byRow[row])
+		if flow := c.goals[a.goal].field(a.clearance); flow != nil {
+			first := max(0, c.floor.index(c.floor.cellOf(g.walkers[row].Position))-tileSide)
+			kernel.Prefetch(&flow.costs[first], tileSide)
+			kernel.Prefetch(&c.floor.nodes[first], tileSide)
+		}
+		for _, key := range [...]int{int(g.Keys[row]) - g.X.Cells(), int(g.Keys[row]) + g.X.Cells()} {
+			kernel.Prefetch(&g.sorted[min(max(0, int(g.Starts[min(max(key, 0), len(g.Starts)-1)])-3), len(g.sorted)-1)], 2)
 		}
 	}
 }

@@ -138,6 +138,9 @@ func (c *Crowd) trace(events []event, a *agent, path segment, last bool) []event
 
 // meetPlaces appends the lines that a path crosses, and the exit that it enters.
 func (c *Crowd) meetPlaces(events []event, a *agent, path segment, last bool) []event {
+	if len(c.exits)+len(c.lines) == 0 {
+		return events
+	}
 	bounds := path.bounds()
 	c.places.lines.each(bounds, func(i int) {
 		if l := &c.lines[i]; l.crosses(path) {

@@ -152,8 +152,6 @@ func (l *lattice) placeOf(index int) (i, j int) {
 	return int(t.col) + index&colMask, int(t.row) + index&rowMask>>tileShift
 }
 
-func (l *lattice) positionOf(index int) Vec { return l.position(l.placeOf(index)) }
-
 // cellOf returns the node at the least corner of the cell around p.
 func (l *lattice) cellOf(p Vec) (i, j int) {
 	at := p.Sub(l.origin).Scale(l.perCell)

@@ -87,7 +87,7 @@ func wantFresh(t *testing.T, c *Crowd, slot goalSlot) {
 	m.advance(c.floor, c.tariff(g.fields[0].minClearance), math.MaxInt32)
 	for index, want := range m.costs {
 		if got := g.fields[0].costs[index]; nodes[index] != c.floor.nodes[index] || math.Abs(float64(got-want)) > 0.02+0.005*float64(min(got, want)) {
-			t.Fatalf("at %s the node is %v and costs %v, want %v and %v", c.where(c.floor.positionOf(index)), nodes[index], got, c.floor.nodes[index], want)
+			t.Fatalf("at %s the node is %v and costs %v, want %v and %v", c.where(c.floor.position(c.floor.placeOf(index))), nodes[index], got, c.floor.nodes[index], want)
 		}
 	}
 }

@@ -17,6 +17,7 @@ type leaver struct {
 	// These are measured from entry, with X along the passage and Y to its left.
 	at, velocity     Vec
 	right, left, end float64 // the bounds of its centre
+	mouth            float64 // where the passage begins. It is 0 unless the exit is wider than its door.
 
 	radius, speed float64
 	until         float64 // the time at which it is forgotten, however far it has come
@@ -36,11 +37,18 @@ func (c *Crowd) addLeaver(a *agent, exit *zone, at Vec) {
 		radius: a.radius, speed: c.freeSpeed(a, at), until: c.time + leaveTime,
 	}
 	if c.floor != nil {
-		door, ok := c.floor.opening(exit, at, a.radius)
+		posts, ok := c.floor.opening(exit, at, a.radius)
+		door := posts
+		if ok {
+			door = c.floor.gapIn(posts, a.radius)
+		}
 		across := door.b.Sub(door.a).Unit()
 		if way := across.Perp().Neg(); ok && way.Dot(heading) > oncoming {
 			l.way, l.right = way, door.a.Sub(at).Dot(across)+a.radius
 			l.left, l.end = max(l.right, door.b.Sub(at).Dot(across)-a.radius), length+max(0, door.a.Sub(at).Dot(way))
+			if door != posts {
+				l.mouth = l.end - length
+			}
 		}
 	}
 	c.leavers = buffer.Append(c.leavers, l, 64)
@@ -91,10 +99,17 @@ func (c *Crowd) moveLeavers(dt float64) {
 		if c.rates.turn == 0 {
 			c.steerLeaver(l, &c.grid.walkers[c.chunks.Rows+i], &c.neighborhoods[0])
 		}
-		// One who entered from the side is outside the passage, and moves over at half its speed.
-		to, most := l.at.AddScaled(l.velocity, dt), float64(l.speed*dt/2)
-		inside := min(max(to.Y, l.right), l.left)
-		l.at = geom.V(to.X, min(max(inside, l.at.Y-most), l.at.Y+most))
+		to := l.at.AddScaled(l.velocity, dt)
+		switch inside, most := min(max(to.Y, l.right), l.left), float64(l.speed*dt/2); {
+		case l.at.X >= l.mouth: // one who entered from the side is outside the passage, and moves over at half its speed
+			to.Y = min(max(inside, l.at.Y-most), l.at.Y+most)
+		case math.Abs(inside-to.Y) > l.radius: // the wall beside the door holds it up
+			to.X = min(to.X, max(l.at.X, l.mouth-l.radius))
+			fallthrough
+		default:
+			l.until += float64(dt * (1 - leaveTime/queueTime))
+		}
+		l.at = to
 	}
 	c.leavers = slices.DeleteFunc(c.leavers, func(l leaver) bool { return l.at.X >= l.end || c.time >= l.until })
 }
@@ -108,7 +123,12 @@ func (c *Crowd) steerLeaver(l *leaver, me *walker, s *neighborhood) {
 			s.drop(i)
 		}
 	}
-	bent := l.way.Add(c.avoid(s, l.radius, l.way, 0)).Unit()
+	// Where the exit reaches into the room, it has yet to queue for the door.
+	route, before := l.way, l.mouth-l.at.X
+	if before > 0 {
+		route = l.inWorld(geom.V(before, min(max(l.at.Y, l.right), l.left)-l.at.Y)).Unit()
+	}
+	bent := route.Add(c.avoid(s, l.radius, route, 0)).Unit()
 	direction := geom.V(max(0, l.way.Dot(bent)), l.way.Cross(bent))
 	if l.at.Y <= l.right && direction.Y < 0 || l.at.Y >= l.left && direction.Y > 0 {
 		direction.Y = 0

@@ -2,6 +2,7 @@ package crowd_test
 
 import (
 	"bytes"
+	"fmt"
 	"testing"
 
 	"github.com/jostle/jostle/crowd"
@@ -54,8 +55,10 @@ func TestAnExitOnStairsPassesWhatTheStairsDo(t *testing.T) {
 
 func TestAnExitThatOverhangsADoorPassesWhatTheDoorDoes(t *testing.T) {
 	room := crowd.Outline(v(-10, -6), v(0, -6), v(0, -0.5), v(3, -0.5), v(3, 0.5), v(0, 0.5), v(0, 6), v(-10, 6))
-	f := newCrowd(t, crowd.Config{Area: room})
-	f.scatter(120, rect(-10, -6, -1, 6), crowd.AgentDef{Goal: f.leaveBy(rect(-0.2, -0.7, 1, 0.7))})
-	f.evacuate(200)
-	wantNear(t, "the flow through a door of 1 m", f.Evacuated().Rate(), 1.9, 0.2*1.9)
+	for _, reach := range []crowd.Vec{v(0.2, 0.7), v(0.5, 1), v(1, 1), v(1, 2), v(0.3, 2)} { // into the room, and to each side
+		f := newCrowd(t, crowd.Config{Area: room})
+		f.scatter(150, rect(-10, -6, -2, 6), crowd.AgentDef{Goal: f.leaveBy(rect(-reach.X, -reach.Y, 1, reach.Y))})
+		f.evacuate(200)
+		wantNear(t, fmt.Sprint("the flow through a door of 1 m, with an exit that reaches ", reach), f.Evacuated().Rate(), 1.9, 0.2*1.9)
+	}
 }

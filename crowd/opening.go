@@ -26,10 +26,7 @@ func (f *floor) opening(exit *zone, at Vec, radius float64) (segment, bool) {
 	if exit.Contains(edge.at(0.5).AddScaled(edge.b.Sub(edge.a).Unit().Perp(), radius/1000)) {
 		right, left = left, right
 	}
-	if !okRight || !okLeft || left.Sub(right).Len() <= radius {
-		return segment{right, left}, false
-	}
-	return f.gapIn(segment{right, left}, radius), true
+	return segment{right, left}, okRight && okLeft && left.Sub(right).Len() > radius
 }
 
 // gapIn trims a doorway to the gap in a wall that runs along it, as where an exit is drawn generously over a door. If that

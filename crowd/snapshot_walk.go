@@ -18,7 +18,7 @@ func (s *state) saveWalk(out *wire.Writer) {
 	for i := range s.leavers {
 		l := &s.leavers[i]
 		out.F64(l.entry.X, l.entry.Y, l.way.X, l.way.Y, l.at.X, l.at.Y, l.velocity.X, l.velocity.Y)
-		out.F64(l.right, l.left, l.end, l.radius, l.speed, l.until)
+		out.F64(l.right, l.left, l.end, l.mouth, l.radius, l.speed, l.until)
 	}
 }
 
@@ -36,11 +36,11 @@ func (s *state) loadWalk(in *wire.Reader) {
 	within := func(most float64) float64 { return in.Between(-most, most) }
 	const longest = 2 // of a direction
 	far, fastest := 10*maxValue, s.space.metres(20*maxSpeed)
-	for range in.Count(14 * 8) {
+	for range in.Count(15 * 8) {
 		s.leavers = append(s.leavers, leaver{
 			entry: Vec{X: within(far), Y: within(far)}, way: Vec{X: within(longest), Y: within(longest)},
 			at: Vec{X: within(far), Y: within(far)}, velocity: Vec{X: within(fastest), Y: within(fastest)},
-			right: within(far), left: within(far), end: within(far),
+			right: within(far), left: within(far), end: within(far), mouth: within(far),
 			radius: in.Between(s.space.metres(minRadius), s.widest), speed: math.Abs(in.Between(0, fastest)), until: in.Between(0, 2*maxTime),
 		})
 	}

@@ -73,6 +73,8 @@ const (
 	// A leaver is forgotten leaveDistance beyond its doorway, where it is out of sight of the queue, or after leaveTime.
 	leaveDistance = 2.0
 	leaveTime     = 8.0
+	// queueTime is the most that it waits for a door that lies inside its exit.
+	queueTime = 60.0
 
 	// wallTouch is the gap below which an agent slides along a wall.
 	wallTouch = 0.01

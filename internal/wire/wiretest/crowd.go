@@ -217,5 +217,5 @@ func (m *Map) walk() {
 		m.f32("rank")
 		m.take(code, 1, "role")
 	})
-	m.list("leavers", func() { m.f64("entryX entryY wayX wayY x y vx vy right left end radius speed until") })
+	m.list("leavers", func() { m.f64("entryX entryY wayX wayY x y vx vy right left end mouth radius speed until") })
 }

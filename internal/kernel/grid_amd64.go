@@ -7,20 +7,23 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// No count may be 0.
+var assemblyGrid = vectorGrid{
+	survey: func(boxes []geom.AABB) (result record.Survey, ordered bool) {
+		ordered = surveyAssembly(&boxes[0], len(boxes), &result) == 0
+		return result, ordered
+	},
+	fit: fitAssembly, locate: locateAssembly, scan: scanAssembly, weed: weedAssembly,
+	meet: func(boxes *geom.AABB, count int, box geom.AABB) uint64 { return meetAssembly(boxes, count, &box) },
+}
 
 // surveyAssembly's result is not 0 if it met a NaN, which it does not spread.
 //
 //go:noescape
 func surveyAssembly(boxes *geom.AABB, count int, result *record.Survey) (unordered int)
 
-// fitAssembly takes an even count, and returns how many boxes fit before the first two that do not both.
-//
 //go:noescape
 func fitAssembly(given, kept *geom.AABB, count int, slack float64) (fitting int)
 
-// locateAssembly takes a multiple of four boxes, whose units fit 32 bits.
-//
 //go:noescape
 func locateAssembly(boxes *geom.AABB, keys *record.GridEntry, buckets *uint32, count, item int, level *record.GridLevel) (done int)
 

@@ -35,6 +35,9 @@ type Set struct {
 	Press   Particles // a substep's pressure
 	Push    Particles // a substep's move
 	Settle  Particles // ends a run of substeps with the same links
+
+	grid     *vectorGrid // nil for the portable kernels
+	searches Searches
 }
 
 // Particles is a kernel over a range of a fluid's particles, both of whose ends are multiples of record.Width.

@@ -23,9 +23,10 @@ type Searches struct {
 	GapAhead func(v *record.View) float64
 }
 
-func portableSearches() Searches {
-	return Searches{Rank: rank, Sift: sift, Bend: bend, GapAhead: gapAhead}
-}
+// Searches returns the searches that go with a set.
+func (s *Set) Searches() Searches { return s.searches }
+
+var portableSearches = Searches{Rank: rank, Sift: sift, Bend: bend, GapAhead: gapAhead}
 
 const distanceBits = math.MaxUint32 &^ (record.RankingCandidates - 1) // of a key
 

@@ -9,13 +9,7 @@ import (
 	"github.com/jostle/jostle/internal/record"
 )
 
-// Searches returns the searches that go with a set.
-func (s *Set) Searches() Searches {
-	if s.Name != "avx2" {
-		return portableSearches()
-	}
-	return Searches{Rank: rankAVX2, Sift: siftAVX2, Bend: bendAVX2, GapAhead: gapAheadAssembly}
-}
+var assemblySearches = Searches{Rank: rankAVX2, Sift: siftAVX2, Bend: bendAVX2, GapAhead: gapAheadAssembly}
 
 // Prefetch asks for the cache lines of an element and of three more, each step elements after the last.
 // They need not exist.

@@ -28,7 +28,7 @@ const (
 func emitAVX2Wrappers(lib *library) ([]byte, error) {
 	var s source
 	s.line(generatedMark, "\n\n//go:build ", avx2Constraint, "\n\npackage kernel\n\nimport (\n\"unsafe\"\n\n", recordImport, "\n)\n")
-	s.set(lib, "avx2", "avx2", "AVX2")
+	s.set(lib, "avx2", "avx2", "AVX2", "grid: &assemblyGrid,\nsearches: assemblySearches")
 	for _, p := range lib.programs() {
 		s.line("//go:noescape\nfunc ", p.name, "Assembly", assemblySignature, "\n")
 		s.line("func ", p.name, "AVX2", p.signature(), " {")
@@ -98,7 +98,7 @@ type assembler struct {
 	*build.Context
 	p          *program
 	constants  *constantPool
-	vectors    *allocator
+	vectors    avx2Vectors
 	addresses  addressCache
 	locals     []operand.Mem
 	computed   map[int]operand.Mem // four int32 for each opIndex
@@ -114,7 +114,7 @@ func newAssembler(ctx *build.Context, constants *constantPool, p *program) *asse
 		Context: ctx, p: p, constants: constants, prefetched: map[string]bool{}, computed: map[int]operand.Mem{},
 		env: reg.RBX, groups: reg.RCX, indices: reg.RDX, data: reg.RSI, scratch: reg.RDI,
 	}
-	a.vectors = newAllocator(a)
+	a.vectors = newAVX2Vectors(a)
 	a.addresses.sets[0].registers = [record.Width]reg.GPPhysical{reg.R8, reg.R9, reg.R10, reg.R11}
 	a.addresses.sets[1].registers = [record.Width]reg.GPPhysical{reg.R12, reg.R13, reg.R14, reg.RAX}
 	return a

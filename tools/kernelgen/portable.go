@@ -30,9 +30,9 @@ func (p *program) signature() string {
 	}[p.walk]
 }
 
-// set writes a function that returns the kernels whose names end in suffix.
-func (s *source) set(lib *library, function, name, suffix string) {
-	s.line("func ", function, "() *Set {\nreturn &Set{\nName: ", strconv.Quote(name), ",")
+// set writes a function that returns the kernels whose names end in suffix. searches is the text of the set's other fields.
+func (s *source) set(lib *library, function, name, suffix, searches string) {
+	s.line("func ", function, "() *Set {\nreturn &Set{\nName: ", strconv.Quote(name), ",\n", searches, ",")
 	for _, p := range lib.bodies {
 		s.line(p.role, ": ", p.name, suffix, ",")
 	}
@@ -52,7 +52,7 @@ func emitPortable(lib *library) ([]byte, error) {
 	var s source
 	s.line(generatedMark, "\n\npackage kernel\n\nimport (\n\"math\"\n\"unsafe\"\n\n", recordImport, "\n)\n")
 	s.line("// Portable returns the kernels written in Go.")
-	s.set(lib, "Portable", "generic", "")
+	s.set(lib, "Portable", "generic", "", "searches: portableSearches")
 	for _, b := range lib.batches() {
 		s.line("type ", b.name, " struct {")
 		fields, _, _ := b.layout()

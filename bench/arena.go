@@ -32,6 +32,10 @@ func arena(load arenaLoad) func(scene.Options) scene.Setup {
 			m := &match{world: sim.World, random: splitMix(opts.Seed), load: load.scaledTo(opts.Bodies)}
 			m.populate(sim)
 			sim.BeforeStep, sim.Status = m.tick, m.status
+			sim.Memory = scene.Memory{
+				"random": &m.random, "places": &m.places, "units": &m.units, "bullets": &m.bullets,
+				"touches": &m.touches, "ray hits": &m.rayHits, "in areas": &m.inAreas,
+			}
 		}}
 	}
 }

@@ -37,6 +37,7 @@ func counterflow(opts scene.Options) scene.Setup {
 			_, err = people.Add(at, crowd.AgentDef{Goal: [...]crowd.Goal{east, west}[(i+j)%2], Speed: speed})
 		}
 		sim.Fail(err)
+		sim.Memory = scene.Memory{} // so that a resumed run has its status
 		sim.Status = new(origins).status(people, func(goal crowd.Goal, _ physics.Vec) physics.Vec {
 			if goal == east {
 				return physics.V(1, 0)
@@ -82,6 +83,9 @@ func horde(opts scene.Options) scene.Setup {
 		}
 		sim.Fail(a.deploy(opts.Bodies))
 		sim.BeforeStep = a.tick
+		sim.Memory = scene.Memory{
+			"random": &a.random, "points": &a.points, "speeds": &a.speeds, "units": &a.units, "origins": &a.origins, "replaced": &a.replaced,
+		}
 		sim.Status = a.origins.status(a.people, func(goal crowd.Goal, origin physics.Vec) physics.Vec {
 			return a.points[slices.Index(a.goals[:], goal)].Sub(origin)
 		})

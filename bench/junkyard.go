@@ -30,6 +30,7 @@ func junkyard(opts scene.Options) scene.Setup {
 			}
 
 			pusher := sim.Add("pusher", physics.BodyDef{Kind: physics.Kinematic}, physics.Box(4, 8).At(physics.V(0, 4), 0))
+			sim.Memory = scene.Memory{}
 			sim.BeforeStep = func(taken int) error {
 				phase := float64(0.2 * sim.Setup.Dt * float64(taken+1))
 				return sim.World.DriveTo(pusher, physics.V(float64(60*geom.Rotation(phase).Sin), 0), 0, sim.Setup.Dt)

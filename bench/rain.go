@@ -36,6 +36,7 @@ func rain(opts scene.Options) scene.Setup {
 			sim.Add("floors", physics.BodyDef{Kind: physics.Static}, tiles...)
 
 			figure, parts, dropped := newDoll(), make([]physics.Body, opts.Bodies), 0
+			sim.Memory = scene.Memory{"parts": &parts, "dropped": &dropped}
 			sim.BeforeStep = func(taken int) (err error) {
 				for ; int64(dropped)*rainCycle <= int64(taken)*int64(columns) && err == nil; dropped++ {
 					c := dropped % columns

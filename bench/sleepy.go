@@ -32,6 +32,7 @@ func sleepy(opts scene.Options) scene.Setup {
 			}
 
 			random, touches := splitMix(opts.Seed), 0
+			sim.Memory = scene.Memory{"random": &random, "touches": &touches}
 			sim.Status = func() string { return fmt.Sprintf("%d touches", touches) }
 			sim.BeforeStep = func(taken int) error {
 				if taken < sleepyWarmup {

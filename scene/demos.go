@@ -35,7 +35,7 @@ func demoSetup(setup func(demo.Options) demo.Setup) func(Options) Setup {
 				}
 				game := d.NewGame(builder)
 				sim.BeforeStep = func(int) error { return game.BeforeStep(demo.Keys(sim.Keys), sim.Setup.Dt) }
-				sim.Status = game.Status
+				sim.Status, sim.Memory = game.Status, game.Memory()
 			},
 		}
 	}

@@ -58,7 +58,7 @@ func course(text string, steps int) (seen []string, err error) {
 		labels += sim.Status()
 	}
 	for step := 0; step <= steps && err == nil; step++ {
-		seen = append(seen, labels+string(sim.snapshot()))
+		seen = append(seen, labels+string(sim.appendSnapshot(nil)))
 		err = sim.Step()
 	}
 	return seen, err
@@ -78,7 +78,7 @@ func TestVersion1MeansWhatTheSameCallsDo(t *testing.T) {
 	}}, Options{})
 	advance(t, got, 100)
 	advance(t, want, 100)
-	if !bytes.Equal(got.snapshot(), want.snapshot()) {
+	if !bytes.Equal(got.appendSnapshot(nil), want.appendSnapshot(nil)) {
 		t.Error("the file and the calls give different worlds")
 	}
 }
@@ -86,7 +86,7 @@ func TestVersion1MeansWhatTheSameCallsDo(t *testing.T) {
 func TestDefaultsAreTheEngines(t *testing.T) {
 	got := start(t, load(t, `{"bodies": [{"shapes": [{"circle": 1}]}]}`), Options{})
 	want := start(t, sceneOf(func(sim *Simulation) { sim.Add("", physics.BodyDef{}, physics.Circle(1)) }), Options{})
-	if got.Setup.Dt != 1.0/60 || !bytes.Equal(got.snapshot(), want.snapshot()) {
+	if got.Setup.Dt != 1.0/60 || !bytes.Equal(got.appendSnapshot(nil), want.appendSnapshot(nil)) {
 		t.Error("a file with no settings differs from a world with none")
 	}
 }

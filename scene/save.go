@@ -17,8 +17,8 @@ var ErrUnsavable = errors.New("cannot be saved as a scene file")
 // sure of that it loads what it would write and compares the two worlds, and otherwise writes nothing.
 //
 // A file cannot hold Go code, so BeforeStep and a custom field are refused, as is a crowd or a fluid that did not
-// come from a file. Status, which changes nothing, is left out. To save a world that is under way, use
-// [physics.World.AppendSnapshot].
+// come from a file. Status, which changes nothing, is left out. To save a run that is under way, use
+// [Simulation.AppendCheckpoint].
 func Save(w io.Writer, sim *Simulation) error {
 	text, err := sim.asFile()
 	if err != nil {
@@ -54,21 +54,11 @@ func (s *Simulation) asFile() ([]byte, error) {
 		return nil, err
 	}
 	defer twin.Close()
-	if twin.Setup.Dt != s.Setup.Dt || !bytes.Equal(twin.snapshot(), s.snapshot()) {
+	if twin.Setup.Dt != s.Setup.Dt || !bytes.Equal(twin.appendSnapshot(nil), s.appendSnapshot(nil)) {
 		return nil, errors.New("the file would not give exactly the same world: " +
 			"make bodies and joints with the Simulation's methods, and change or remove none before saving")
 	}
 	return text, nil
-}
-
-func (s *Simulation) snapshot() []byte {
-	if s.Crowd != nil {
-		return s.Crowd.AppendSnapshot(nil) // It holds the world's.
-	}
-	if s.Fluid != nil {
-		return s.Fluid.AppendSnapshot(nil) // Likewise.
-	}
-	return s.World.AppendSnapshot(nil)
 }
 
 // encode returns the file that the simulation came from, or else one that describes its world.

@@ -2,6 +2,7 @@
 //
 // A [Scene] is a recipe, and [Scene.Start] turns it into a [Simulation]. [Load] reads one from a
 // scene file, and [Save] writes one. [Demos] lists the demonstrations; package bench lists the benchmarks.
+// [Simulation.AppendCheckpoint] saves a run that is under way, and [Resume] goes on with it.
 //
 // [ReadPlan] and [ReadPositions] read what an [Evacuation] needs. [CSVWriter], [XYZWriter] and
 // [PedPyWriter] write the trajectories of any simulation.
@@ -91,6 +92,7 @@ func (s Scene) Start(opts Options) (*Simulation, error) {
 		return nil, s.failure(err)
 	}
 	sim := &Simulation{World: world, Setup: setup, scene: s, names: map[physics.Body]string{}, origins: scenefile.NewOrigins()}
+	sim.recipe = recipe{name: s.Name, about: s.About, warmup: s.Warmup, steps: s.Steps, bodies: opts.Bodies, seed: opts.Seed}
 	if setup.Populate != nil {
 		setup.Populate(sim)
 	}

@@ -30,7 +30,16 @@ type Simulation struct {
 	// Status, if set, returns one short line to show with the scene, such as a score.
 	Status func() string
 
+	// Memory lets a checkpoint hold a scene that Go code drives. An empty one that is not nil says that the code changes
+	// no variable. [Resume] then needs the scene, whose Setup it calls before it restores the world and the variables.
+	// BeforeStep finds the world's Events as the last step left them, but not a crowd's Departures.
+	Memory Memory
+
+	// Note is the caller's own text, which a checkpoint keeps. It has no effect on the run.
+	Note string
+
 	scene   Scene
+	recipe  recipe
 	file    *scenefile.Instance     // Set if a scene file built the world.
 	origins scenefile.Origins       // For Save. The first step drops them.
 	names   map[physics.Body]string // Only for look-up: its order must not reach the world.
@@ -139,7 +148,7 @@ func (s *Simulation) advance() error {
 	return s.World.Step(s.Setup.Dt)
 }
 
-// Steps returns the number of steps taken.
+// Steps returns the number of steps taken. A resumed simulation counts on from its checkpoint.
 func (s *Simulation) Steps() int { return s.taken }
 
 // Close stops the world's workers.

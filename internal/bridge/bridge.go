@@ -31,6 +31,14 @@ type Engine interface {
 	RestoreAtScale(snapshot []byte, unitsPerMeter float64) error
 	// HasCustomField reports whether a step calls user code, which no file can hold.
 	HasCustomField() bool
+	// HasContactHook is the same for the contact hook.
+	HasContactHook() bool
+	// LastDt returns the seconds of the last step, which a snapshot holds, or 0 before the first.
+	LastDt() float64
+	// EncodeEvents returns the last step's events as JSON.
+	EncodeEvents() ([]byte, error)
+	// DecodeEvents reads those, and returns the function that makes them the events of a world that has just been restored.
+	DecodeEvents(text []byte) (adopt func(), err error)
 	// Inspect returns a reader whose samples are relative to an origin. It lasts until the next step.
 	Inspect(origin geom.Vec) *inspect.Inspector
 }

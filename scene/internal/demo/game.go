@@ -6,6 +6,8 @@ type Game interface {
 	BeforeStep(held Keys, dt float64) error
 	// Status returns one short line, such as the score.
 	Status() string
+	// Memory returns pointers to the variables that change as it is played, as a scene.Memory.
+	Memory() map[string]any
 }
 
 // Keys is a set of a player's controls, with the bits of scene.Keys.

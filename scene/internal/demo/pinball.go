@@ -52,7 +52,7 @@ type pinballGame struct {
 	score, served int
 
 	pilot  autopilot
-	random *rand.Rand
+	random *rand.PCG
 	pull   float64 // how far the autopilot draws the plunger
 }
 
@@ -65,7 +65,7 @@ func Pinball(opts Options) Setup {
 		View:   viewOf(-3.4, -0.2, 3.9, 11.7),
 		Help:   "Left and right: flippers. Hold and release space or down: plunger. It plays itself until you do.",
 		NewGame: func(b Builder) Game {
-			g := &pinballGame{Builder: b, kickers: pinballKickers(), served: 1, random: rand.New(rand.NewPCG(opts.Seed, 0))}
+			g := &pinballGame{Builder: b, kickers: pinballKickers(), served: 1, random: rand.NewPCG(opts.Seed, 0)}
 			g.buildTable()
 			g.buildMovingParts()
 			return g
@@ -115,6 +115,10 @@ func (g *pinballGame) buildMovingParts() {
 }
 
 func (g *pinballGame) Status() string { return fmt.Sprintf("score %d, ball %d", g.score, g.served) }
+
+func (g *pinballGame) Memory() map[string]any {
+	return map[string]any{"score": &g.score, "served": &g.served, "played": &g.pilot.off, "random": g.random, "pull": &g.pull}
+}
 
 func (g *pinballGame) BeforeStep(held Keys, _ float64) error {
 	keys := g.pilot.keys(held, g.play)
@@ -176,7 +180,7 @@ func (g *pinballGame) play() Keys {
 	switch {
 	case at.X > 3:
 		if g.pull == 0 && at.Y < plungerTop+2*pinballRadius && ball.Velocity.Len() < 0.1 {
-			g.pull = 0.55 + float64(0.14*g.random.Float64())
+			g.pull = 0.55 + float64(0.14*rand.New(g.random).Float64())
 		}
 		if g.pull > 0 && plunger.Position > -g.pull {
 			return keyAction

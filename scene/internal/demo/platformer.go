@@ -27,7 +27,7 @@ type platformerGame struct {
 	ferry physics.Body
 
 	run              float64 // the hero's speed, which an obstacle does not take away, so that it pushes with all its force
-	airborne         float64 // seconds since the hero stood, or infinite after a jump
+	airborne         float64 // seconds since the hero stood, or at least coyoteTime after a jump
 	held             Keys    // in the step before
 	coins, collected int
 
@@ -35,20 +35,20 @@ type platformerGame struct {
 	route []waypoint // what the autopilot has still to do
 }
 
-// waypoint is a place on the autopilot's tour. It is reached when the hero stands at x.
+// waypoint is a place on the autopilot's tour. It is reached when the hero stands at X.
 type waypoint struct {
-	x     float64
-	key   Keys    // pressed on the way
-	ferry float64 // unless 0, the hero first waits until the ferry is near this x
+	X     float64
+	Key   Keys    // pressed on the way
+	Ferry float64 // unless 0, the hero first waits until the ferry is near this x
 }
 
 func platformerTour() []waypoint {
 	const near, far = ferryMiddle - ferryReach, ferryMiddle + ferryReach
 	return []waypoint{
-		{x: 14.7}, {x: near, ferry: near}, {x: 22, ferry: far}, {x: 28.5},
-		{x: 28.5, key: keyUp}, {x: 28.5, key: keyUp}, {x: 27}, {x: 23.5, key: keyUp},
-		{x: 21}, {x: 17.5, key: keyUp}, {x: 15}, {x: 11.5, key: keyUp}, {x: 9}, {x: 5.5, key: keyUp},
-		{x: 4}, {x: 4, key: keyDown},
+		{X: 14.7}, {X: near, Ferry: near}, {X: 22, Ferry: far}, {X: 28.5},
+		{X: 28.5, Key: keyUp}, {X: 28.5, Key: keyUp}, {X: 27}, {X: 23.5, Key: keyUp},
+		{X: 21}, {X: 17.5, Key: keyUp}, {X: 15}, {X: 11.5, Key: keyUp}, {X: 9}, {X: 5.5, Key: keyUp},
+		{X: 4}, {X: 4, Key: keyDown},
 	}
 }
 
@@ -105,6 +105,12 @@ func ferryAt(seconds float64) physics.Vec {
 
 func (g *platformerGame) Status() string { return fmt.Sprintf("coins %d of %d", g.collected, g.coins) }
 
+func (g *platformerGame) Memory() map[string]any {
+	return map[string]any{
+		"hero": &g.hero, "run": &g.run, "airborne": &g.airborne, "held": &g.held, "collected": &g.collected, "played": &g.pilot.off, "route": &g.route,
+	}
+}
+
 func (g *platformerGame) BeforeStep(held Keys, dt float64) error {
 	w := g.World
 	g.steer(g.pilot.keys(held, g.play), dt)
@@ -128,7 +134,7 @@ func (g *platformerGame) steer(keys Keys, dt float64) {
 		g.airborne = 0
 	}
 	if keys&^g.held&jump != 0 && g.airborne < coyoteTime {
-		hero.Velocity.Y, g.airborne = heroJump, math.Inf(1)
+		hero.Velocity.Y, g.airborne = heroJump, coyoteTime
 	}
 	hero.DropThrough, g.held = keys&keyDown != 0, keys
 }
@@ -150,11 +156,11 @@ func (g *platformerGame) play() Keys {
 		return 0
 	}
 	next := &g.route[0]
-	if next.ferry != 0 && math.Abs(ferryAt(g.World.Time()).X-next.ferry) > 0.1 {
+	if next.Ferry != 0 && math.Abs(ferryAt(g.World.Time()).X-next.Ferry) > 0.1 {
 		return 0
 	}
-	keys, ahead := next.key, next.x-g.hero.Position.X
-	next.key, next.ferry = 0, 0
+	keys, ahead := next.Key, next.X-g.hero.Position.X
+	next.Key, next.Ferry = 0, 0
 	switch {
 	case ahead > 0.3:
 		keys |= keyRight

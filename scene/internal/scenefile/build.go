@@ -29,6 +29,7 @@ type Instance struct {
 	emitters   names[physics.Emitter]
 	crowdParts crowdParts
 	timers     timers
+	toggles    []toggleState // In the order of their making.
 }
 
 // Build adds the file's contents to a world, and the names of its bodies to a map. Unless they are 0,
@@ -47,24 +48,6 @@ func (f *File) Build(world *physics.World, bodyNames map[physics.Body]string, bo
 
 // Encode returns the text of a scene file that builds this instance again.
 func (s *Instance) Encode() []byte { return encodeDocument(s.doc) }
-
-// toggle puts something in the world or takes it out.
-type toggle func(on bool) error
-
-// newToggle makes a toggle of a pair of calls that add and remove something.
-func newToggle[Handle any](add func() (Handle, error), remove func(Handle) error) toggle {
-	var handle Handle
-	present := false
-	return func(on bool) (err error) {
-		if on && !present {
-			handle, err = add()
-		} else if !on && present {
-			err = remove(handle)
-		}
-		present = on
-		return err
-	}
-}
 
 // names maps the names of entries to what they made. Entries may share a name.
 type names[T any] map[string][]T

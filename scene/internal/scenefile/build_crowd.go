@@ -141,7 +141,7 @@ func (s *Instance) Lines(yield func(crowd.Line, string) bool) {
 
 // barrier returns the toggle that walls a zone off.
 func (s *Instance) barrier(entry location, zone crowd.Area) toggle {
-	return newToggle(func() (crowd.Obstacle, error) {
+	return newToggle(s, func() (crowd.Obstacle, error) {
 		if len(s.crowdParts.building.plans) == 0 {
 			return 0, entry.errorf("", `it can shut only in a crowd with an "area"`)
 		}

@@ -23,7 +23,7 @@ func (e *fieldEntry) def() physics.FieldDef {
 
 func (s *Instance) addField(e *fieldEntry) error {
 	world := s.world
-	set := newToggle(func() (physics.Field, error) { return world.AddField(e.def()) }, world.RemoveField)
+	set := newToggle(s, func() (physics.Field, error) { return world.AddField(e.def()) }, world.RemoveField)
 	s.fields.add(e.Name, set)
 	return set(!e.Disabled)
 }
@@ -33,14 +33,14 @@ func (s *Instance) addWater(e *waterEntry) error {
 	def := physics.WaterDef{
 		Region: e.Region, Angle: e.Angle, Density: e.Density, Drag: physics.Some(e.Drag), Current: e.Current, Ignore: layerBits(e.Ignore),
 	}
-	set := newToggle(func() (physics.Water, error) { return world.AddWater(def) }, world.RemoveWater)
+	set := newToggle(s, func() (physics.Water, error) { return world.AddWater(def) }, world.RemoveWater)
 	s.pools.add(e.Name, set)
 	return set(!e.Disabled)
 }
 
 func (s *Instance) addSink(e *sinkEntry) error {
 	world, def := s.world, physics.SinkDef{Region: e.Region, Filter: e.filter()}
-	set := newToggle(func() (physics.Sink, error) { return world.AddSink(def) }, world.RemoveSink)
+	set := newToggle(s, func() (physics.Sink, error) { return world.AddSink(def) }, world.RemoveSink)
 	s.sinks.add(e.Name, set)
 	return set(!e.Disabled)
 }

@@ -35,7 +35,7 @@ func describePairForce(def physics.PairForceDef) (e pairForceEntry) {
 
 func (s *Instance) addPairForce(e *pairForceEntry) error {
 	world := s.world
-	set := newToggle(func() (physics.PairForce, error) { return world.AddPairForce(e.def()) }, world.RemovePairForce)
+	set := newToggle(s, func() (physics.PairForce, error) { return world.AddPairForce(e.def()) }, world.RemovePairForce)
 	s.pairForces.add(e.Name, set)
 	return set(!e.Disabled)
 }

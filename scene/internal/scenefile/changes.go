@@ -29,12 +29,13 @@ func (s *Instance) stepsUntil(seconds float64) float64 {
 }
 
 // ApplyChanges makes the timed changes that are due after so many steps, in the order of the file.
+// One that fails stays due, as do those after it.
 func (s *Instance) ApplyChanges(taken int) error {
 	now, all := float64(taken), &s.timers
 	if now < all.due {
 		return nil
 	}
-	all.due = math.Inf(1)
+	next := math.Inf(1)
 	for i := range all.list {
 		t := &all.list[i]
 		if e := t.entry; t.due <= now {
@@ -47,8 +48,9 @@ func (s *Instance) ApplyChanges(taken int) error {
 				t.due = s.stepsUntil(e.Time + float64(repeats*every))
 			}
 		}
-		all.due = min(all.due, t.due)
+		next = min(next, t.due)
 	}
+	all.due = next
 	return nil
 }
 

@@ -14,6 +14,7 @@ type clock struct {
 	longestRun float64 // seconds for which the forces of one search may be held
 	hasTension bool
 	traits     [maxLiquids]traits
+	viscosity  float64 // the greatest dynamic one
 
 	taken            int     // substeps
 	runStart, runEnd int     // the substeps for which the links serve
@@ -28,7 +29,10 @@ type clock struct {
 }
 
 // traits is a liquid as the kernels take it.
-type traits struct{ invDensity, viscosity, tension float64 }
+type traits struct {
+	invDensity, tension float64
+	viscosity           float32 // over the greatest
+}
 
 // divideStep chooses the substeps. The stiffness is the most that they can bear, so they are chosen for the stiffness that
 // keeps the strain small: under the fluid's weight, under the pressure that it has, and in the impacts that its speed may bring.
@@ -66,19 +70,35 @@ func (f *Fluid) divideStep(dt float64) {
 	if weight > 0 {
 		depth = max(f.spacing, weight/(gravity.Len()*densest))
 	}
+	pressureScale := record.MostSharedPressure / (greatestStrain * modulus)
 	f.columns.FluidParams = record.FluidParams{
-		InvReach: 1 / f.smoothing.reach, DensityScale: f.smoothing.densityScale, GradientScale: f.smoothing.gradientScale,
+		LengthScale: f.smoothing.lengthScale, DensityScale: f.smoothing.densityScale, GradientScale: f.smoothing.gradientScale,
+		PressureScale: pressureScale, ForceScale: f.smoothing.gradientScale / (unpacked * pressureScale),
 		GravityX: gravity.X, GravityY: gravity.Y, H: h, Modulus: modulus, Stability: stability * lightest / (h * h),
 		ReliefCeiling: reliefCeiling, Damping: damping * h, CreepShare: creepShare, CreepRate: min(1.5*sound/depth*h, 0.5), SpeedLimit: maxSubsteps * travelPerSubstep * f.spacing / dt,
 	}
 	c.dt, c.taken, c.runStart, c.runEnd, c.longestRun = dt, 0, 0, 0, min(mostPerRun*h, 1/forceRate)*(1+1e-9)
+	stable := 1 / max(forceRate*h, 1) // which is below 1 only at the limit on substeps
+	viscosity := func(l *LiquidDef) float64 { return max(l.Viscosity*stable, leastViscosity*sound*f.spacing) * l.Density }
+	c.viscosity = 0
 	for i := range f.liquids {
-		l, stable := &f.liquids[i], 1/max(forceRate*h, 1) // which is below 1 only at the limit on substeps
-		viscosity := max(l.Viscosity*stable, leastViscosity*sound*f.spacing)
-		// Only particles of equal tension attract each other, so each liquid's differs in its last digits.
-		tension := float64(l.SurfaceTension * stable * stable * f.smoothing.tension * (1 + float64(float64(i)*1e-12)))
-		c.traits[i] = traits{1 / l.Density, viscosity * l.Density * f.smoothing.viscosity, tension}
+		c.viscosity = max(c.viscosity, viscosity(&f.liquids[i]))
 	}
+	for i := range f.liquids {
+		l := &f.liquids[i]
+		c.traits[i] = traits{1 / l.Density, l.SurfaceTension * stable * stable * f.smoothing.tension, float32(viscosity(l) / c.viscosity)}
+	}
+}
+
+// unpacked is the factor by which a link comes out of a record.Link too large.
+const unpacked = 65536
+
+// scaleVelocities chooses the unit in which a run shares velocities, from the greatest speed, and sets what depends on that.
+func (f *Fluid) scaleVelocities(fastest float64) {
+	const slowest = 1e-6 // spacings in a substep
+	p := &f.columns.FluidParams
+	p.VelocityScale = record.MostSharedSpeed / max(fastest, slowest*f.spacing/p.H)
+	p.RateScale, p.DragScale = p.GradientScale/(unpacked*p.VelocityScale), -f.clock.viscosity*f.smoothing.viscosity/p.VelocityScale
 }
 
 // stiffen keeps the pressures as they are if the stiffness rises, which would otherwise give the fluid energy.

@@ -78,6 +78,40 @@ type shoreGroup struct {
 	isLast            bool // for these particles
 }
 
+// findShore notes which of a chunk's groups may meet which shapes before the next sort.
+func (f *Fluid) findShore(c *chunk, first, end int) {
+	const compact = 6 // spacings. A group that is more spread out, as in spray, is taken apart
+	var room [chunkSize / record.Width]geom.AABB
+	boxes, whole := room[:(end-first+record.Width-1)/record.Width], noBox()
+	c.shapes, c.shore = c.shapes[:0], c.shore[:0]
+	if len(f.solids.shapes) == 0 {
+		return
+	}
+	for k := range boxes {
+		i := first + k*record.Width
+		x, y := (*[record.Width]float64)(f.columns.X[i:]), (*[record.Width]float64)(f.columns.Y[i:])
+		last := min(record.Width, end-i) - 1
+		b, c, d := min(1, last), min(2, last), last
+		boxes[k] = geom.AABB{Min: geom.V(min(x[0], x[b], x[c], x[d]), min(y[0], y[b], y[c], y[d])), Max: geom.V(max(x[0], x[b], x[c], x[d]), max(y[0], y[b], y[c], y[d]))}
+		whole = stretched(stretched(whole, boxes[k].Min), boxes[k].Max)
+	}
+	for i := range f.solids.shapes {
+		if f.solids.shapes[i].box.Overlaps(whole) {
+			c.shapes = append(c.shapes, int32(i))
+		}
+	}
+	for k := 0; k < len(boxes) && len(c.shapes) > 0; k++ {
+		from, to := first+k*record.Width, min(first+(k+1)*record.Width, end)
+		if size := boxes[k].Size(); size.X+size.Y <= compact*f.spacing {
+			f.noteShore(c, from, to, boxes[k])
+			continue
+		}
+		for i := from; i < to; i++ {
+			f.noteShore(c, i, i+1, around(f.position(i), 0))
+		}
+	}
+}
+
 // noteShore notes the shapes that are near some particles, which are in a box.
 func (f *Fluid) noteShore(c *chunk, first, end int, box geom.AABB) {
 	before := len(c.shore)
@@ -134,8 +168,7 @@ func (f *Fluid) keepContacts(c *chunk, particle int, near *touches) {
 		point := p.AddScaled(t.normal, -t.gap)
 		pose := &f.solids.bodies[owner].pose
 		parting := f.velocity(particle).Sub(f.solids.bodies[owner].velocityAt(point)).Dot(t.normal)
-		density, slope := wall(t.gap+float64(parting*f.columns.Lead), f.spacing) // ahead and carried back, as for the links
-		density += float64(slope * parting * (f.columns.Lead + f.columns.H))
+		density, slope := wall(t.gap+float64(parting*f.columns.Lead), f.spacing) // in the middle of the run, as for the links
 		c.contacts = append(c.contacts, contact{
 			particle: int32(particle), owner: owner, point: point, normal: t.normal,
 			localPoint: pose.Unapply(point), localNormal: pose.Rotation.Unapply(t.normal), gradient: t.normal.Scale(-weight * slope), density: float64(weight * density),
@@ -185,24 +218,36 @@ func (f *Fluid) addWalls(c *chunk) {
 	}
 }
 
-// followWalls moves a chunk's contacts with their bodies, and notes the strain that their motion brings.
+// followWalls moves a chunk's contacts with their bodies, and notes the strain that the walls add.
 func (f *Fluid) followWalls(c *chunk) {
 	for k := range c.contacts {
 		t := &c.contacts[k]
-		if b := &f.solids.bodies[t.owner]; b.awake {
+		relative := f.velocity(int(t.particle))
+		if b := &f.solids.bodies[t.owner]; f.solids.moving && b.awake {
 			t.point, t.normal = b.pose.Apply(t.localPoint), b.pose.Rotation.Apply(t.localNormal)
-			f.columns.Pressure[t.particle] -= b.velocityAt(t.point).Dot(t.gradient)
+			relative = relative.Sub(b.velocityAt(t.point))
 		}
+		f.columns.Rate[t.particle] += relative.Dot(t.gradient)
 	}
 }
 
-// meetWalls follows Push. It gives the walls their share of the pressure and of viscosity, and keeps the particles out of them.
+// pressWalls comes before Move. Each wall takes the pressure of its particles, and pushes them back.
+func (f *Fluid) pressWalls(c *chunk) {
+	columns, area := &f.columns, float64(f.spacing*f.spacing)
+	for k := range c.contacts {
+		t := &c.contacts[k]
+		push := float64(columns.H * columns.Pressure[t.particle])
+		v := f.velocity(int(t.particle)).AddScaled(t.gradient, -push*columns.InvDensity[t.particle])
+		columns.VX[t.particle], columns.VY[t.particle], t.impulse = v.X, v.Y, t.impulse.AddScaled(t.gradient, push*area)
+	}
+}
+
+// meetWalls follows Move. It gives the walls their share of viscosity, and keeps the particles out of them.
 func (f *Fluid) meetWalls(c *chunk) {
 	columns, area, h := &f.columns, float64(f.spacing*f.spacing), f.columns.H
 	for k := range c.contacts {
 		t := &c.contacts[k]
 		i, b := t.particle, &f.solids.bodies[t.owner]
-		t.impulse = t.impulse.AddScaled(t.gradient, h*area*columns.Pressure[i])
 		p, wall := f.position(int(i)), Vec{}
 		if b.awake {
 			wall = b.velocityAt(t.point)
@@ -220,6 +265,7 @@ func (f *Fluid) meetWalls(c *chunk) {
 		}
 		v := f.velocity(int(i)).AddScaled(impulse, -invMass)
 		columns.X[i], columns.Y[i], columns.VX[i], columns.VY[i], t.impulse = p.X, p.Y, v.X, v.Y, t.impulse.Add(impulse)
+		columns.Shared.VX[i], columns.Shared.VY[i] = float32(v.X*columns.VelocityScale), float32(v.Y*columns.VelocityScale)
 		if lack > 0 && b.invMass == 0 {
 			f.clearWedge(c, k)
 		}

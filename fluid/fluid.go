@@ -56,8 +56,8 @@ type state struct {
 
 // jobs are the methods that run on the workers, bound once so that a step allocates nothing.
 type jobs struct {
-	survey, locate, reorder, measure, press, push, settle pool.Job
-	substep                                               func()
+	survey, locate, reorder, share, measure, press, push, settle pool.Job
+	substep                                                      func()
 }
 
 // New returns a fluid with no particles. A world has at most one. It may not be periodic.
@@ -76,7 +76,7 @@ func New(world *physics.World, config Config) (*Fluid, error) {
 	if world.Config().GenericKernels {
 		f.kernels = kernel.Portable()
 	}
-	f.jobs = jobs{f.surveyChunk, f.locateChunk, f.reorderChunk, f.measureChunk, f.pressChunk, f.pushChunk, f.settleChunk, f.substep}
+	f.jobs = jobs{f.surveyChunk, f.locateChunk, f.reorderChunk, f.shareChunk, f.measureChunk, f.pressChunk, f.pushChunk, f.settleChunk, f.substep}
 	return f, nil
 }
 
@@ -176,7 +176,7 @@ type Stats struct {
 	Asleep    bool
 	Substeps  int // in which pressure was found
 	Searches  int // for neighbours
-	Neighbors int // entries in the lists of the last search. Four particles share each.
+	Neighbors int // entries in the lists of the last search. Each joins four particles to two.
 	Contacts  int // between a particle and a shape
 
 	// Compression is the mean share by which the particles were denser than at rest, as the step began.

@@ -60,9 +60,7 @@ func (f *Fluid) begin(dt float64) {
 	if f.survey.play.count == 0 {
 		box = f.survey.box
 	}
-	// Whole cells of margin keep the rows of a fresh lattice in pairs.
-	cells := math.Ceil(math.Sqrt(f.survey.play.fastestSq)*dt/(2*f.spacing)) + 1
-	f.layGrid(box.Grow(float64(2*cells*f.spacing) + float64(f.spacing/2)))
+	f.layGrid(box.Grow(math.Sqrt(f.survey.play.fastestSq) * dt))
 	f.lists = buffer.Extended(f.lists, f.engine.Workers().Workers())
 	f.rest.loads = f.rest.loads[:0]
 	for i := range f.solids.bodies {
@@ -83,8 +81,9 @@ func (f *Fluid) substep() {
 	h := f.columns.H
 	if c.taken == c.runEnd || c.bodyTravel+float64(fastestBody*h) > travelPerRun*f.spacing { // the second if a body was struck
 		f.beginRun(fastestBody)
+	} else {
+		workers.Run(len(f.chunks), f.jobs.press)
 	}
-	workers.Run(len(f.chunks), f.jobs.press)
 	if f.seep(); f.solids.moving {
 		f.letBodiesYield()
 	}
@@ -121,12 +120,14 @@ func (f *Fluid) beginRun(fastestBody float64) {
 		elapsed = float64(float64(length) * h) // as the last step is likely to have ended
 	}
 	f.columns.Relief, f.columns.Lead = reliefRate*elapsed, float64(length-1)*h/2
+	f.scaleVelocities(anyFastest)
 	c.runStart, c.runEnd, c.bodyTravel, c.anyFastest = c.taken, c.taken+length, 0, anyFastest
 	if c.isSorted = c.taken == 0 || c.drift >= c.skin*f.spacing; c.isSorted {
 		if c.drift, c.skin = 0, 0; 2*leeway*anyFastest*float64(length)*h < skin*f.spacing {
 			c.skin = skin
 		}
-		f.columns.ListReach = f.smoothing.reach + float64(c.skin*f.spacing)
+		listReach := (float64((reach+c.skin)*f.spacing) + f.grid.coarseness) * f.columns.LengthScale
+		f.columns.ListReachSq = float32(listReach * listReach)
 		f.sort()
 		s.Searches++
 	}
@@ -141,12 +142,16 @@ func (f *Fluid) beginRun(fastestBody float64) {
 	s.Compression = compression / float64(f.count)
 }
 
+// squeeze finds the rate of the strain.
+func (f *Fluid) squeeze(c *chunk, first, end int) {
+	f.kernels.Squeeze(&c.env, first, end)
+	f.followWalls(c)
+}
+
 func (f *Fluid) pressChunk(chunk, _ int) {
 	c := &f.chunks[chunk]
 	first, end := f.groupRange(chunk)
-	if clear(f.columns.Pressure[first:end]); f.solids.moving {
-		f.followWalls(c)
-	}
+	f.squeeze(c, first, end)
 	f.kernels.Press(&c.env, first, end)
 }
 
@@ -155,6 +160,8 @@ func (f *Fluid) pushChunk(chunk, worker int) {
 	first, end := f.groupRange(chunk)
 	c.env.DragSubsteps = float64(num.OneIf(f.clock.taken == f.clock.runStart) * (f.clock.runEnd - f.clock.runStart))
 	f.kernels.Push(&c.env, first, end)
+	f.pressWalls(c)
+	f.kernels.Move(&c.env, first, end)
 	if f.meetWalls(c); f.clock.taken+1 == f.clock.runEnd {
 		f.settleChunk(chunk, worker)
 	}

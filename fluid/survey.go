@@ -28,8 +28,8 @@ func noBox() geom.AABB {
 	return geom.AABB{Min: geom.V(math.Inf(1), math.Inf(1)), Max: geom.V(math.Inf(-1), math.Inf(-1))}
 }
 
-func stretch(box *geom.AABB, p Vec) {
-	box.Min, box.Max = geom.V(num.Smaller(p.X, box.Min.X), num.Smaller(p.Y, box.Min.Y)), geom.V(num.Larger(p.X, box.Max.X), num.Larger(p.Y, box.Max.Y))
+func stretched(box geom.AABB, p Vec) geom.AABB {
+	return geom.AABB{Min: Vec{X: num.Smaller(p.X, box.Min.X), Y: num.Smaller(p.Y, box.Min.Y)}, Max: Vec{X: num.Larger(p.X, box.Max.X), Y: num.Larger(p.Y, box.Max.Y)}}
 }
 
 // isAdrift reports whether a particle is outside the arena and moving away from it. Such a one can meet no shape, and
@@ -68,11 +68,11 @@ func (f *Fluid) surveyChunk(chunk, _ int) {
 		p, v := f.position(i), f.velocity(i)
 		speedSq := v.LenSq()
 		if isAdrift(&f.solids.arena, p, v) {
-			stretch(&s.box, p)
+			s.box = stretched(s.box, p)
 			s.fastestSq = num.Larger(speedSq, s.fastestSq)
 			continue
 		}
-		stretch(&play.box, p)
+		play.box = stretched(play.box, p)
 		play.count, play.fastestSq, play.speedsSq = play.count+1, num.Larger(speedSq, play.fastestSq), play.speedsSq+speedSq
 		play.pressure, play.velocity = play.pressure+f.columns.Pressure[i], play.velocity.Add(v)
 	}

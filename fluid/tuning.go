@@ -14,6 +14,8 @@ const (
 	creepShare = 0.15
 	// reliefRate is the strain a second by which crowded particles may part, and reliefCeiling the most strain that drives them.
 	reliefRate, reliefCeiling = 2.0, 0.03
+	// greatestStrain is that beyond which particles push each other no harder.
+	greatestStrain = 0.5
 	// leastViscosity, times the speed of sound and the spacing, is the kinematic viscosity that quiets the particles' own jitter.
 	leastViscosity = 0.002
 
@@ -51,8 +53,8 @@ const (
 
 	// chunkSize is the particles in one task of the workers.
 	chunkSize = 256
-	// mostCandidates caps the particles that one search looks at, so that a heap of coincident ones costs little.
-	mostCandidates = 1024
+	// mostCandidates caps the couples that one search looks at, so that a heap of coincident ones costs little.
+	mostCandidates = 512
 )
 
 // Limits on input.

@@ -1,6 +1,9 @@
 package fluid
 
-import "github.com/jostle/jostle/geom"
+import (
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/record"
+)
 
 // A body that is lighter than the layer of particles on it would be shaken apart by their pressure, each substep overshooting
 // the last. So the pressures are those that remain once the body has yielded to them. With J the gradient of a contact as
@@ -109,6 +112,7 @@ func (f *Fluid) letBodiesYield() {
 	for k := range pressers {
 		pressure := &columns.Pressure[pressers[k].particle]
 		*pressure = max(0, *pressure-pressers[k].relief)
+		columns.Shared.Pressure[pressers[k].particle] = float32(min(*pressure*columns.PressureScale, record.MostSharedPressure))
 	}
 }
 

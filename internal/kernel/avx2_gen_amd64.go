@@ -22,12 +22,15 @@ func avx2() *Set {
 		Fly:      flyAVX2,
 		Reuse:    reuseAVX2,
 		Collide:  collideAVX2,
+		Share:    shareFluidAVX2,
 		Sift:     siftFluidAVX2,
 		Measure:  measureFluidAVX2,
 		Cohere:   cohereFluidAVX2,
 		Prime:    primeFluidAVX2,
+		Squeeze:  squeezeFluidAVX2,
 		Press:    pressFluidAVX2,
 		Push:     pushFluidAVX2,
+		Move:     moveFluidAVX2,
 		Settle:   settleFluidAVX2,
 		Constraints: [record.KindCount]Constraint{
 			record.Servo: {
@@ -171,7 +174,7 @@ func flyAssembly(env, indices, data unsafe.Pointer, offset, groups int)
 func flyAVX2(env *record.Env, first, end int) {
 	groups := (end - first) / record.Width
 	if groups > 0 {
-		flyAssembly(unsafe.Pointer(env), nil, nil, first*8, groups)
+		flyAssembly(unsafe.Pointer(env), nil, nil, first, groups)
 	}
 	fly(env, first+groups*record.Width, end)
 }
@@ -197,11 +200,20 @@ func collideAVX2(env *record.Env, batches []record.Lanes, data []float64) {
 }
 
 //go:noescape
+func shareFluidAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func shareFluidAVX2(env *record.Fluid, first, end int) {
+	if first < end {
+		shareFluidAssembly(unsafe.Pointer(env), nil, nil, first, (end-first)/record.Width)
+	}
+}
+
+//go:noescape
 func siftFluidAssembly(env, indices, data unsafe.Pointer, offset, groups int)
 
 func siftFluidAVX2(env *record.Fluid, first, end int) {
 	if first < end {
-		siftFluidAssembly(unsafe.Pointer(env), nil, nil, first*8, (end-first)/record.Width)
+		siftFluidAssembly(unsafe.Pointer(env), nil, nil, first, (end-first)/record.Width)
 	}
 }
 
@@ -210,7 +222,7 @@ func measureFluidAssembly(env, indices, data unsafe.Pointer, offset, groups int)
 
 func measureFluidAVX2(env *record.Fluid, first, end int) {
 	if first < end {
-		measureFluidAssembly(unsafe.Pointer(env), nil, nil, first*8, (end-first)/record.Width)
+		measureFluidAssembly(unsafe.Pointer(env), nil, nil, first, (end-first)/record.Width)
 	}
 }
 
@@ -219,7 +231,7 @@ func cohereFluidAssembly(env, indices, data unsafe.Pointer, offset, groups int)
 
 func cohereFluidAVX2(env *record.Fluid, first, end int) {
 	if first < end {
-		cohereFluidAssembly(unsafe.Pointer(env), nil, nil, first*8, (end-first)/record.Width)
+		cohereFluidAssembly(unsafe.Pointer(env), nil, nil, first, (end-first)/record.Width)
 	}
 }
 
@@ -228,7 +240,16 @@ func primeFluidAssembly(env, indices, data unsafe.Pointer, offset, groups int)
 
 func primeFluidAVX2(env *record.Fluid, first, end int) {
 	if first < end {
-		primeFluidAssembly(unsafe.Pointer(env), nil, nil, first*8, (end-first)/record.Width)
+		primeFluidAssembly(unsafe.Pointer(env), nil, nil, first, (end-first)/record.Width)
+	}
+}
+
+//go:noescape
+func squeezeFluidAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func squeezeFluidAVX2(env *record.Fluid, first, end int) {
+	if first < end {
+		squeezeFluidAssembly(unsafe.Pointer(env), nil, nil, first, (end-first)/record.Width)
 	}
 }
 
@@ -237,7 +258,7 @@ func pressFluidAssembly(env, indices, data unsafe.Pointer, offset, groups int)
 
 func pressFluidAVX2(env *record.Fluid, first, end int) {
 	if first < end {
-		pressFluidAssembly(unsafe.Pointer(env), nil, nil, first*8, (end-first)/record.Width)
+		pressFluidAssembly(unsafe.Pointer(env), nil, nil, first, (end-first)/record.Width)
 	}
 }
 
@@ -246,7 +267,16 @@ func pushFluidAssembly(env, indices, data unsafe.Pointer, offset, groups int)
 
 func pushFluidAVX2(env *record.Fluid, first, end int) {
 	if first < end {
-		pushFluidAssembly(unsafe.Pointer(env), nil, nil, first*8, (end-first)/record.Width)
+		pushFluidAssembly(unsafe.Pointer(env), nil, nil, first, (end-first)/record.Width)
+	}
+}
+
+//go:noescape
+func moveFluidAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func moveFluidAVX2(env *record.Fluid, first, end int) {
+	if first < end {
+		moveFluidAssembly(unsafe.Pointer(env), nil, nil, first, (end-first)/record.Width)
 	}
 }
 
@@ -255,7 +285,7 @@ func settleFluidAssembly(env, indices, data unsafe.Pointer, offset, groups int)
 
 func settleFluidAVX2(env *record.Fluid, first, end int) {
 	if first < end {
-		settleFluidAssembly(unsafe.Pointer(env), nil, nil, first*8, (end-first)/record.Width)
+		settleFluidAssembly(unsafe.Pointer(env), nil, nil, first, (end-first)/record.Width)
 	}
 }
 

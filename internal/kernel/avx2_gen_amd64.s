@@ -152,39 +152,63 @@ DATA constants<>+1152(SB)/8, $0x20ca2fe76a3f9475
 DATA constants<>+1160(SB)/8, $0x20ca2fe76a3f9475
 DATA constants<>+1168(SB)/8, $0x20ca2fe76a3f9475
 DATA constants<>+1176(SB)/8, $0x20ca2fe76a3f9475
-DATA constants<>+1184(SB)/8, $0x3ff999999999999a
-DATA constants<>+1192(SB)/8, $0x3ff999999999999a
-DATA constants<>+1200(SB)/8, $0x3ff999999999999a
-DATA constants<>+1208(SB)/8, $0x3ff999999999999a
-DATA constants<>+1216(SB)/8, $0x3d719799812dea11
-DATA constants<>+1224(SB)/8, $0x3d719799812dea11
-DATA constants<>+1232(SB)/8, $0x3d719799812dea11
-DATA constants<>+1240(SB)/8, $0x3d719799812dea11
-DATA constants<>+1248(SB)/8, $0x3f71111111111111
-DATA constants<>+1256(SB)/8, $0x3f71111111111111
-DATA constants<>+1264(SB)/8, $0x3f71111111111111
-DATA constants<>+1272(SB)/8, $0x3f71111111111111
-DATA constants<>+1280(SB)/8, $0x3fb3333333333333
-DATA constants<>+1288(SB)/8, $0x3fb3333333333333
-DATA constants<>+1296(SB)/8, $0x3fb3333333333333
-DATA constants<>+1304(SB)/8, $0x3fb3333333333333
-DATA constants<>+1312(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+1320(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+1328(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+1336(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+1344(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+1352(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+1360(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+1368(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+1376(SB)/8, $0x4024000000000000
-DATA constants<>+1384(SB)/8, $0x4024000000000000
-DATA constants<>+1392(SB)/8, $0x4024000000000000
-DATA constants<>+1400(SB)/8, $0x4024000000000000
-DATA constants<>+1408(SB)/8, $0x3fb999999999999a
-DATA constants<>+1416(SB)/8, $0x3fb999999999999a
-DATA constants<>+1424(SB)/8, $0x3fb999999999999a
-DATA constants<>+1432(SB)/8, $0x3fb999999999999a
-GLOBL constants<>(SB), RODATA|NOPTR, $1440
+DATA constants<>+1184(SB)/8, $0x4404400044044000
+DATA constants<>+1192(SB)/8, $0x4404400044044000
+DATA constants<>+1200(SB)/8, $0x4404400044044000
+DATA constants<>+1208(SB)/8, $0x4404400044044000
+DATA constants<>+1216(SB)/8, $0x41b8000041b80000
+DATA constants<>+1224(SB)/8, $0x41b8000041b80000
+DATA constants<>+1232(SB)/8, $0x41b8000041b80000
+DATA constants<>+1240(SB)/8, $0x41b8000041b80000
+DATA constants<>+1248(SB)/8, $0x40b8000040b80000
+DATA constants<>+1256(SB)/8, $0x40b8000040b80000
+DATA constants<>+1264(SB)/8, $0x40b8000040b80000
+DATA constants<>+1272(SB)/8, $0x40b8000040b80000
+DATA constants<>+1280(SB)/8, $0x3f8000003f800000
+DATA constants<>+1288(SB)/8, $0x3f8000003f800000
+DATA constants<>+1296(SB)/8, $0x3f8000003f800000
+DATA constants<>+1304(SB)/8, $0x3f8000003f800000
+DATA constants<>+1312(SB)/8, $0x4400000044000000
+DATA constants<>+1320(SB)/8, $0x4400000044000000
+DATA constants<>+1328(SB)/8, $0x4400000044000000
+DATA constants<>+1336(SB)/8, $0x4400000044000000
+DATA constants<>+1344(SB)/8, $0x3f60000000000000
+DATA constants<>+1352(SB)/8, $0x3f60000000000000
+DATA constants<>+1360(SB)/8, $0x3f60000000000000
+DATA constants<>+1368(SB)/8, $0x3f60000000000000
+DATA constants<>+1376(SB)/8, $0x3ff999999999999a
+DATA constants<>+1384(SB)/8, $0x3ff999999999999a
+DATA constants<>+1392(SB)/8, $0x3ff999999999999a
+DATA constants<>+1400(SB)/8, $0x3ff999999999999a
+DATA constants<>+1408(SB)/8, $0x3d719799812dea11
+DATA constants<>+1416(SB)/8, $0x3d719799812dea11
+DATA constants<>+1424(SB)/8, $0x3d719799812dea11
+DATA constants<>+1432(SB)/8, $0x3d719799812dea11
+DATA constants<>+1440(SB)/8, $0x3f71111111111111
+DATA constants<>+1448(SB)/8, $0x3f71111111111111
+DATA constants<>+1456(SB)/8, $0x3f71111111111111
+DATA constants<>+1464(SB)/8, $0x3f71111111111111
+DATA constants<>+1472(SB)/8, $0x3fb3333333333333
+DATA constants<>+1480(SB)/8, $0x3fb3333333333333
+DATA constants<>+1488(SB)/8, $0x3fb3333333333333
+DATA constants<>+1496(SB)/8, $0x3fb3333333333333
+DATA constants<>+1504(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+1512(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+1520(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+1528(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+1536(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+1544(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+1552(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+1560(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+1568(SB)/8, $0x4024000000000000
+DATA constants<>+1576(SB)/8, $0x4024000000000000
+DATA constants<>+1584(SB)/8, $0x4024000000000000
+DATA constants<>+1592(SB)/8, $0x4024000000000000
+DATA constants<>+1600(SB)/8, $0x3fb999999999999a
+DATA constants<>+1608(SB)/8, $0x3fb999999999999a
+DATA constants<>+1616(SB)/8, $0x3fb999999999999a
+DATA constants<>+1624(SB)/8, $0x3fb999999999999a
+GLOBL constants<>(SB), RODATA|NOPTR, $1632
 
 // func loadAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX, MMX+
@@ -734,16 +758,16 @@ TEXT ·flyAssembly(SB), $576-40
 group:
 	VMOVUPD      constants<>+32(SB), Y0
 	MOVQ         688(BX), DI
-	PREFETCHT0   512(DI)(SI*1)
-	VMOVUPD      (DI)(SI*1), Y1
+	PREFETCHT0   512(DI)(SI*8)
+	VMOVUPD      (DI)(SI*8), Y1
 	VCMPPD       $0x11, Y1, Y0, Y0
 	VMOVUPD      Y0, 384(SP)
 	VTESTPD      Y0, Y0
 	JZ           unless3
 	VMOVUPD      constants<>+32(SB), Y1
 	MOVQ         240(BX), DI
-	PREFETCHT0   512(DI)(SI*1)
-	VMOVUPD      (DI)(SI*1), Y2
+	PREFETCHT0   512(DI)(SI*8)
+	VMOVUPD      (DI)(SI*8), Y2
 	VCMPPD       $0x11, Y2, Y1, Y1
 	VBROADCASTSD 448(BX), Y2
 	VANDPD       Y2, Y1, Y1
@@ -758,12 +782,12 @@ group:
 	VTESTPD      Y3, Y3
 	JZ           unless18
 	MOVQ         336(BX), DI
-	PREFETCHT0   512(DI)(SI*1)
-	VMOVUPD      (DI)(SI*1), Y3
+	PREFETCHT0   512(DI)(SI*8)
+	VMOVUPD      (DI)(SI*8), Y3
 	VMOVUPD      Y3, (SP)
 	MOVQ         288(BX), DI
-	PREFETCHT0   512(DI)(SI*1)
-	VMOVUPD      (DI)(SI*1), Y3
+	PREFETCHT0   512(DI)(SI*8)
+	VMOVUPD      (DI)(SI*8), Y3
 	VMULPD       Y3, Y1, Y3
 	VMULPD       constants<>+64(SB), Y3, Y3
 	VMULPD       constants<>+96(SB), Y3, Y4
@@ -781,8 +805,8 @@ group:
 	VMULPD       Y3, Y3, Y3
 	VMOVUPD      Y3, 32(SP)
 	MOVQ         312(BX), DI
-	PREFETCHT0   512(DI)(SI*1)
-	VMOVUPD      (DI)(SI*1), Y3
+	PREFETCHT0   512(DI)(SI*8)
+	VMOVUPD      (DI)(SI*8), Y3
 	VMULPD       Y3, Y1, Y3
 	VMULPD       constants<>+64(SB), Y3, Y3
 	VMULPD       constants<>+96(SB), Y3, Y4
@@ -811,25 +835,25 @@ unless18:
 	VTESTPD      Y3, Y3
 	JZ           unless74
 	MOVQ         240(BX), DI
-	VMOVUPD      (DI)(SI*1), Y3
+	VMOVUPD      (DI)(SI*8), Y3
 	MOVQ         168(BX), DI
-	PREFETCHT0   512(DI)(SI*1)
-	VMOVUPD      (DI)(SI*1), Y4
+	PREFETCHT0   512(DI)(SI*8)
+	VMOVUPD      (DI)(SI*8), Y4
 	VMULPD       Y4, Y3, Y4
 	VADDPD       96(SP), Y4, Y4
 	VMOVUPD      Y4, 96(SP)
 	MOVQ         192(BX), DI
-	PREFETCHT0   512(DI)(SI*1)
-	VMOVUPD      (DI)(SI*1), Y4
+	PREFETCHT0   512(DI)(SI*8)
+	VMOVUPD      (DI)(SI*8), Y4
 	VMULPD       Y4, Y3, Y4
 	VADDPD       128(SP), Y4, Y4
 	VMOVUPD      Y4, 128(SP)
 	MOVQ         264(BX), DI
-	PREFETCHT0   512(DI)(SI*1)
-	VMOVUPD      (DI)(SI*1), Y3
+	PREFETCHT0   512(DI)(SI*8)
+	VMOVUPD      (DI)(SI*8), Y3
 	MOVQ         216(BX), DI
-	PREFETCHT0   512(DI)(SI*1)
-	VMOVUPD      (DI)(SI*1), Y4
+	PREFETCHT0   512(DI)(SI*8)
+	VMOVUPD      (DI)(SI*8), Y4
 	VMULPD       Y4, Y3, Y4
 	VADDPD       160(SP), Y4, Y4
 	VMOVUPD      Y4, 160(SP)
@@ -846,16 +870,16 @@ unless74:
 	VMULPD       Y1, Y5, Y5
 	VMULPD       160(SP), Y1, Y1
 	MOVQ         96(BX), DI
-	PREFETCHT0   512(DI)(SI*1)
-	VMOVUPD      (DI)(SI*1), Y3
+	PREFETCHT0   512(DI)(SI*8)
+	VMOVUPD      (DI)(SI*8), Y3
 	VMOVUPD      Y3, 192(SP)
 	MOVQ         120(BX), DI
-	PREFETCHT0   512(DI)(SI*1)
-	VMOVUPD      (DI)(SI*1), Y3
+	PREFETCHT0   512(DI)(SI*8)
+	VMOVUPD      (DI)(SI*8), Y3
 	VMOVUPD      Y3, 224(SP)
 	MOVQ         144(BX), DI
-	PREFETCHT0   512(DI)(SI*1)
-	VMOVUPD      (DI)(SI*1), Y3
+	PREFETCHT0   512(DI)(SI*8)
+	VMOVUPD      (DI)(SI*8), Y3
 	VMOVUPD      Y3, 256(SP)
 	VMOVUPD      constants<>+32(SB), Y3
 	VMOVUPD      Y3, 288(SP)
@@ -889,40 +913,40 @@ repeat:
 	JNZ          repeat
 	VMOVUPD      384(SP), Y0
 	MOVQ         96(BX), DI
-	VMOVUPD      (DI)(SI*1), Y1
+	VMOVUPD      (DI)(SI*8), Y1
 	VBLENDVPD    Y0, 192(SP), Y1, Y1
-	VMOVUPD      Y1, (DI)(SI*1)
+	VMOVUPD      Y1, (DI)(SI*8)
 	MOVQ         120(BX), DI
-	VMOVUPD      (DI)(SI*1), Y1
+	VMOVUPD      (DI)(SI*8), Y1
 	VBLENDVPD    Y0, 224(SP), Y1, Y1
-	VMOVUPD      Y1, (DI)(SI*1)
+	VMOVUPD      Y1, (DI)(SI*8)
 	MOVQ         144(BX), DI
-	VMOVUPD      (DI)(SI*1), Y1
+	VMOVUPD      (DI)(SI*8), Y1
 	VBLENDVPD    Y0, 256(SP), Y1, Y1
-	VMOVUPD      Y1, (DI)(SI*1)
+	VMOVUPD      Y1, (DI)(SI*8)
 	VBROADCASTSD 448(BX), Y1
 	VMULPD       288(SP), Y1, Y2
 	MOVQ         (BX), DI
-	PREFETCHT0   512(DI)(SI*1)
-	VMOVUPD      (DI)(SI*1), Y3
+	PREFETCHT0   512(DI)(SI*8)
+	VMOVUPD      (DI)(SI*8), Y3
 	VADDPD       Y3, Y2, Y3
-	VMOVUPD      (DI)(SI*1), Y2
+	VMOVUPD      (DI)(SI*8), Y2
 	VBLENDVPD    Y0, Y3, Y2, Y3
-	VMOVUPD      Y3, (DI)(SI*1)
+	VMOVUPD      Y3, (DI)(SI*8)
 	VMULPD       320(SP), Y1, Y2
 	MOVQ         24(BX), DI
-	PREFETCHT0   512(DI)(SI*1)
-	VMOVUPD      (DI)(SI*1), Y3
+	PREFETCHT0   512(DI)(SI*8)
+	VMOVUPD      (DI)(SI*8), Y3
 	VADDPD       Y3, Y2, Y3
-	VMOVUPD      (DI)(SI*1), Y2
+	VMOVUPD      (DI)(SI*8), Y2
 	VBLENDVPD    Y0, Y3, Y2, Y3
-	VMOVUPD      Y3, (DI)(SI*1)
+	VMOVUPD      Y3, (DI)(SI*8)
 	VMULPD       352(SP), Y1, Y1
 	MOVQ         712(BX), DI
-	PREFETCHT0   512(DI)(SI*1)
-	VMOVUPD      (DI)(SI*1), Y2
+	PREFETCHT0   512(DI)(SI*8)
+	VMOVUPD      (DI)(SI*8), Y2
 	VBLENDVPD    Y0, Y1, Y2, Y0
-	VMOVUPD      Y0, (DI)(SI*1)
+	VMOVUPD      Y0, (DI)(SI*8)
 
 unless3:
 	VMOVUPD      constants<>+32(SB), Y0
@@ -932,18 +956,18 @@ unless3:
 	JZ           unless175
 	VMOVUPD      constants<>+32(SB), Y0
 	MOVQ         168(BX), DI
-	VMOVUPD      Y0, (DI)(SI*1)
+	VMOVUPD      Y0, (DI)(SI*8)
 	VMOVUPD      constants<>+32(SB), Y0
 	MOVQ         192(BX), DI
-	VMOVUPD      Y0, (DI)(SI*1)
+	VMOVUPD      Y0, (DI)(SI*8)
 	VMOVUPD      constants<>+32(SB), Y0
 	MOVQ         216(BX), DI
-	VMOVUPD      Y0, (DI)(SI*1)
+	VMOVUPD      Y0, (DI)(SI*8)
 
 unless175:
 	VMOVUPD    constants<>+32(SB), Y0
 	MOVQ       712(BX), DI
-	VMOVUPD    (DI)(SI*1), Y1
+	VMOVUPD    (DI)(SI*8), Y1
 	VSUBPD     Y1, Y0, Y0
 	VMAXPD     Y0, Y1, Y0
 	VMOVUPD    constants<>+32(SB), Y2
@@ -995,12 +1019,12 @@ unless175:
 	VSUBPD     Y1, Y3, Y3
 	VADDPD     Y0, Y0, Y0
 	MOVQ       48(BX), DI
-	PREFETCHT0 512(DI)(SI*1)
-	VMOVUPD    (DI)(SI*1), Y1
+	PREFETCHT0 512(DI)(SI*8)
+	VMOVUPD    (DI)(SI*8), Y1
 	VMULPD     Y1, Y3, Y4
 	MOVQ       72(BX), DI
-	PREFETCHT0 512(DI)(SI*1)
-	VMOVUPD    (DI)(SI*1), Y5
+	PREFETCHT0 512(DI)(SI*8)
+	VMOVUPD    (DI)(SI*8), Y5
 	VMULPD     Y5, Y0, Y6
 	VSUBPD     Y6, Y4, Y4
 	VMULPD     Y0, Y1, Y0
@@ -1017,12 +1041,12 @@ unless175:
 	VBLENDVPD  Y2, Y4, Y1, Y4
 	VBLENDVPD  Y2, Y0, Y5, Y2
 	MOVQ       48(BX), DI
-	VMOVUPD    Y4, (DI)(SI*1)
+	VMOVUPD    Y4, (DI)(SI*8)
 	MOVQ       72(BX), DI
-	VMOVUPD    Y2, (DI)(SI*1)
+	VMOVUPD    Y2, (DI)(SI*8)
 
 unless189:
-	ADDQ $0x00000020, SI
+	ADDQ $0x00000004, SI
 	DECQ CX
 	JNZ  group
 	VZEROUPPER
@@ -6444,46 +6468,104 @@ unless2903:
 	VZEROUPPER
 	RET
 
-// func siftFluidAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// func shareFluidAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX
-TEXT ·siftFluidAssembly(SB), $96-40
+TEXT ·shareFluidAssembly(SB), $0-40
 	MOVQ env+0(FP), BX
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
 	MOVQ offset+24(FP), SI
-	MOVQ 544(BX), DX
-	MOVQ 568(BX), R8
-	MOVQ 592(BX), R9
-	MOVQ 568(BX), R9
-	MOVQ 136(BX), R11
-	MOVQ 160(BX), R12
 
 group:
-	MOVQ         136(BX), DI
-	VMOVUPD      (DI)(SI*1), Y0
-	VMOVUPD      Y0, (SP)
-	MOVQ         160(BX), DI
-	VMOVUPD      (DI)(SI*1), Y0
-	VMOVUPD      Y0, 32(SP)
+	VBROADCASTSD 88(BX), Y0
+	MOVQ         224(BX), DI
+	VMOVUPD      (DI)(SI*8), Y1
+	VMULPD       Y1, Y0, Y2
+	MOVQ         248(BX), DI
+	VMOVUPD      (DI)(SI*8), Y3
+	VMULPD       Y3, Y0, Y0
+	MOVQ         176(BX), DI
+	VMOVUPD      (DI)(SI*8), Y4
+	VADDPD       Y4, Y2, Y4
+	MOVQ         200(BX), DI
+	VMOVUPD      (DI)(SI*8), Y2
+	VADDPD       Y2, Y0, Y2
 	VBROADCASTSD (BX), Y0
-	VMULPD       Y0, Y0, Y0
-	VMOVUPD      Y0, 64(SP)
-	MOVL         (DX), R10
-	ADDQ         $0x00000004, DX
-	XORL         R14, R14
+	VMULPD       Y0, Y4, Y4
+	VMULPD       Y0, Y2, Y2
+	VCVTPD2PSY   Y4, X0
+	MOVQ         584(BX), DI
+	VMOVUPS      X0, (DI)(SI*4)
+	VCVTPD2PSY   Y2, X0
+	MOVQ         608(BX), DI
+	VMOVUPS      X0, (DI)(SI*4)
+	MOVQ         584(BX), DI
+	VCVTPS2PD    (DI)(SI*4), Y0
+	VSUBPD       Y0, Y4, Y4
+	MOVQ         608(BX), DI
+	VCVTPS2PD    (DI)(SI*4), Y0
+	VSUBPD       Y0, Y2, Y2
+	VCVTPD2PSY   Y4, X0
+	MOVQ         632(BX), DI
+	VMOVUPS      X0, (DI)(SI*4)
+	VCVTPD2PSY   Y2, X0
+	MOVQ         656(BX), DI
+	VMOVUPS      X0, (DI)(SI*4)
+	VBROADCASTSD 8(BX), Y0
+	VMULPD       Y0, Y1, Y1
+	VMULPD       Y0, Y3, Y3
+	VCVTPD2PSY   Y1, X0
+	MOVQ         680(BX), DI
+	VMOVUPS      X0, (DI)(SI*4)
+	VCVTPD2PSY   Y3, X0
+	MOVQ         704(BX), DI
+	VMOVUPS      X0, (DI)(SI*4)
+	ADDQ         $0x00000004, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
+// func siftFluidAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX, AVX2
+TEXT ·siftFluidAssembly(SB), $64-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ offset+24(FP), SI
+	MOVQ 800(BX), DX
+	MOVQ 824(BX), R8
+	MOVQ 848(BX), R9
+	MOVQ 824(BX), R9
+	MOVQ 584(BX), R11
+	MOVQ 608(BX), R12
+
+group:
+	MOVQ      584(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVAPS   Y0, Y15
+	MOVQ      608(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVAPS   Y0, Y14
+	MOVL      (DX), R10
+	ADDQ      $0x00000004, DX
+	XORL      R14, R14
 
 neighbor:
 	MOVL         (R8), AX
 	VBROADCASTSD (R11)(AX*8), Y0
-	VSUBPD       (SP), Y0, Y0
+	VSUBPS       Y0, Y15, Y0
 	VBROADCASTSD (R12)(AX*8), Y1
-	VSUBPD       32(SP), Y1, Y1
-	VMULPD       Y0, Y0, Y0
-	VMULPD       Y1, Y1, Y1
-	VADDPD       Y1, Y0, Y0
-	VCMPPD       $0x11, 64(SP), Y0, Y0
+	VSUBPS       Y1, Y14, Y1
+	VMULPS       Y0, Y0, Y0
+	VMULPS       Y1, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS 168(BX), Y1
+	VCMPPS       $0x11, Y1, Y0, Y0
 	MOVL         AX, (R9)(R14*4)
-	VMOVMSKPD    Y0, AX
+	VMOVMSKPS    Y0, AX
 	CMPL         AX, $0x01
 	SBBL         $-1, R14
 	ADDQ         $0x00000004, R8
@@ -6491,256 +6573,278 @@ neighbor:
 	JNZ          neighbor
 	MOVL         R14, -4(DX)
 	LEAQ         (R9)(R14*4), R9
-	ADDQ         $0x00000020, SI
+	ADDQ         $0x00000004, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
 	RET
 
 // func measureFluidAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
-// Requires: AVX
-TEXT ·measureFluidAssembly(SB), $320-40
+// Requires: AVX, AVX2
+TEXT ·measureFluidAssembly(SB), $256-40
 	MOVQ env+0(FP), BX
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
 	MOVQ offset+24(FP), SI
-	MOVQ 544(BX), DX
-	MOVQ 568(BX), R8
-	MOVQ 592(BX), R9
-	MOVQ 136(BX), R11
-	MOVQ 160(BX), R12
-	MOVQ 184(BX), R13
-	MOVQ 208(BX), R14
+	MOVQ 800(BX), DX
+	MOVQ 824(BX), R8
+	MOVQ 848(BX), R9
+	MOVQ 584(BX), R11
+	MOVQ 608(BX), R12
+	MOVQ 632(BX), R13
+	MOVQ 656(BX), R14
 
 group:
-	MOVQ         136(BX), DI
-	VMOVUPD      (DI)(SI*1), Y0
-	VMOVUPD      Y0, (SP)
-	MOVQ         160(BX), DI
-	VMOVUPD      (DI)(SI*1), Y0
-	VMOVUPD      Y0, 32(SP)
-	MOVQ         184(BX), DI
-	VMOVUPD      (DI)(SI*1), Y0
-	VMOVUPD      Y0, 64(SP)
-	MOVQ         208(BX), DI
-	VMOVUPD      (DI)(SI*1), Y0
-	VMOVUPD      Y0, 96(SP)
-	MOVQ         304(BX), DI
-	VMOVUPD      (DI)(SI*1), Y0
-	VMOVUPD      Y0, 128(SP)
-	VBROADCASTSD 8(BX), Y0
-	VMOVUPD      Y0, 160(SP)
-	VBROADCASTSD 24(BX), Y0
-	VMOVUPD      Y0, 192(SP)
-	VBROADCASTSD 56(BX), Y0
-	VMOVUPD      Y0, 224(SP)
-	VBROADCASTSD 8(BX), Y0
-	VMULPD       Y0, Y0, Y0
-	VMOVUPD      constants<>+0(SB), Y1
-	VDIVPD       Y0, Y1, Y1
-	VMOVUPD      Y1, 256(SP)
-	VBROADCASTSD 48(BX), Y0
-	VBROADCASTSD 56(BX), Y1
-	VADDPD       Y1, Y0, Y1
-	VBROADCASTSD 24(BX), Y0
-	VMULPD       Y0, Y1, Y1
-	VBROADCASTSD 16(BX), Y0
-	VDIVPD       Y0, Y1, Y1
-	VMOVUPD      Y1, 288(SP)
-	VXORPD       Y15, Y15, Y15
-	VXORPD       Y14, Y14, Y14
-	VXORPD       Y13, Y13, Y13
-	VXORPD       Y12, Y12, Y12
-	VXORPD       Y11, Y11, Y11
-	VXORPD       Y10, Y10, Y10
-	MOVL         (DX), R10
-	ADDQ         $0x00000004, DX
+	MOVQ      584(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVAPS   Y0, Y9
+	MOVQ      608(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVAPS   Y0, Y8
+	MOVQ      632(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVAPS   Y0, Y7
+	MOVQ      656(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVAPS   Y0, Y6
+	MOVQ      680(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVUPD   Y0, 128(SP)
+	MOVQ      704(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVUPD   Y0, 160(SP)
+	MOVQ      752(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVUPD   Y0, 192(SP)
+	VXORPS    Y15, Y15, Y15
+	VXORPS    Y14, Y14, Y14
+	VXORPS    Y13, Y13, Y13
+	VXORPS    Y12, Y12, Y12
+	VXORPS    Y11, Y11, Y11
+	VXORPS    Y10, Y10, Y10
+	MOVL      (DX), R10
+	ADDQ      $0x00000004, DX
 
 neighbor:
 	MOVL         (R8), AX
-	VMOVUPD      (SP), Y0
-	VBROADCASTSD (R11)(AX*8), Y1
-	VSUBPD       Y1, Y0, Y0
-	VMOVUPD      32(SP), Y1
-	VBROADCASTSD (R12)(AX*8), Y2
-	VSUBPD       Y2, Y1, Y1
+	VBROADCASTSD (R11)(AX*8), Y0
+	VSUBPS       Y0, Y9, Y0
+	VBROADCASTSD (R12)(AX*8), Y1
+	VSUBPS       Y1, Y8, Y1
 	VBROADCASTSD (R13)(AX*8), Y2
-	VSUBPD       64(SP), Y2, Y2
+	VSUBPS       Y2, Y7, Y2
 	VBROADCASTSD (R14)(AX*8), Y3
-	VSUBPD       96(SP), Y3, Y3
-	VMULPD       224(SP), Y2, Y4
-	VMULPD       224(SP), Y3, Y5
-	VSUBPD       Y4, Y0, Y4
-	VSUBPD       Y5, Y1, Y5
-	VMULPD       Y4, Y4, Y6
-	VMULPD       Y5, Y5, Y7
-	VADDPD       Y7, Y6, Y6
-	VSQRTPD      Y6, Y6
-	VMULPD       160(SP), Y6, Y6
-	VMULPD       Y0, Y0, Y0
-	VMULPD       Y1, Y1, Y1
-	VADDPD       Y1, Y0, Y0
-	VCMPPD       $0x11, 256(SP), Y0, Y0
-	VMOVUPD      constants<>+0(SB), Y1
-	VSUBPD       Y6, Y1, Y1
-	VMAXPD       constants<>+32(SB), Y1, Y1
-	VANDPD       Y1, Y0, Y0
-	VMULPD       Y0, Y0, Y1
-	VMULPD       Y0, Y1, Y1
-	VMULPD       Y4, Y2, Y2
-	VMULPD       Y5, Y3, Y3
-	VADDPD       Y3, Y2, Y2
-	VMULPD       192(SP), Y1, Y3
-	VMULPD       Y3, Y4, Y7
-	VMULPD       Y3, Y5, Y3
-	VCVTPD2PSY   Y7, X8
-	VMOVUPS      X8, (R9)
-	VCVTPD2PSY   Y3, X7
-	VMOVUPS      X7, 16(R9)
-	MOVQ         304(BX), DI
-	VBROADCASTSD (DI)(AX*8), Y3
-	VMINPD       128(SP), Y3, Y3
-	VMULPD       Y3, Y2, Y3
-	VMULPD       Y1, Y3, Y3
-	VMULPD       Y3, Y4, Y4
-	VMULPD       Y3, Y5, Y5
-	VMULPD       constants<>+800(SB), Y6, Y6
-	VADDPD       constants<>+0(SB), Y6, Y6
-	VMULPD       Y6, Y0, Y0
-	VMULPD       288(SP), Y2, Y2
-	VADDPD       Y2, Y0, Y0
-	VMULPD       Y0, Y1, Y1
-	VCVTPS2PD    (R9), Y0
-	VMULPD       Y0, Y0, Y2
-	VCVTPS2PD    16(R9), Y3
-	VMULPD       Y3, Y3, Y6
-	VADDPD       Y6, Y2, Y2
-	VADDPD       Y1, Y15, Y15
-	VADDPD       Y0, Y14, Y14
-	VADDPD       Y3, Y13, Y13
-	VADDPD       Y2, Y12, Y12
-	VADDPD       Y4, Y11, Y11
-	VADDPD       Y5, Y10, Y10
+	VSUBPS       Y3, Y6, Y3
+	VADDPS       Y2, Y0, Y0
+	VADDPS       Y3, Y1, Y1
+	VMULPS       Y0, Y0, Y2
+	VMULPS       Y1, Y1, Y3
+	VADDPS       Y3, Y2, Y2
+	VMINPS       constants<>+1184(SB), Y2, Y2
+	VSQRTPS      Y2, Y2
+	VMOVUPD      128(SP), Y3
+	MOVQ         680(BX), DI
+	VBROADCASTSD (DI)(AX*8), Y4
+	VSUBPS       Y4, Y3, Y3
+	VMOVUPD      160(SP), Y4
+	MOVQ         704(BX), DI
+	VBROADCASTSD (DI)(AX*8), Y5
+	VSUBPS       Y5, Y4, Y4
+	VMULPS       Y0, Y3, Y3
+	VMULPS       Y1, Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	MOVQ         752(BX), DI
+	VBROADCASTSD (DI)(AX*8), Y4
+	VMINPS       192(SP), Y4, Y4
+	VMULPS       Y4, Y3, Y3
+	VMOVUPD      constants<>+1216(SB), Y4
+	VSUBPS       Y2, Y4, Y4
+	VMULPS       Y4, Y4, Y5
+	VMULPS       Y4, Y5, Y5
+	VMOVUPD      Y3, 224(SP)
+	VADDPS       constants<>+1248(SB), Y2, Y3
+	VMULPS       Y3, Y4, Y4
+	VMULPS       Y5, Y4, Y4
+	VADDPS       Y4, Y15, Y15
+	VMULPS       Y2, Y5, Y2
+	VMULPS       Y2, Y2, Y2
+	VADDPS       Y2, Y14, Y14
+	VMULPS       Y5, Y0, Y0
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y0, Y13, Y13
+	VADDPS       Y1, Y12, Y12
+	VMULPS       224(SP), Y0, Y2
+	VMULPS       224(SP), Y1, Y3
+	VCVTTPS2DQ   Y2, Y2
+	VPADDD       Y2, Y11, Y11
+	VCVTTPS2DQ   Y3, Y3
+	VPADDD       Y3, Y10, Y10
+	VCVTTPS2DQ   Y0, Y2
+	VPSLLD       $0x10, Y2, Y2
+	VCVTTPS2DQ   Y1, Y0
+	VPADDD       Y2, Y0, Y0
+	VMOVUPD      Y0, (R9)
 	ADDQ         $0x00000004, R8
 	ADDQ         $0x00000020, R9
 	DECL         R10
 	JNZ          neighbor
-	VBROADCASTSD 16(BX), Y0
-	VMOVAPD      Y15, Y1
+	VBROADCASTSD 24(BX), Y0
+	VEXTRACTF128 $0x01, Y15, X1
+	VHADDPS      X1, X15, X1
+	VCVTPS2PD    X1, Y1
 	VMULPD       Y1, Y0, Y1
-	MOVQ         328(BX), DI
-	VMOVUPD      Y1, (DI)(SI*1)
-	VMOVAPD      Y14, Y0
-	MOVQ         352(BX), DI
-	VMOVUPD      Y0, (DI)(SI*1)
-	VMOVAPD      Y13, Y0
-	MOVQ         376(BX), DI
-	VMOVUPD      Y0, (DI)(SI*1)
-	VMOVAPD      Y12, Y0
-	MOVQ         400(BX), DI
-	VMOVUPD      Y0, (DI)(SI*1)
-	VMAXPD       constants<>+1184(SB), Y1, Y1
-	VMOVUPD      constants<>+1184(SB), Y0
-	VDIVPD       Y1, Y0, Y0
-	VMOVAPD      Y11, Y1
-	VMULPD       Y1, Y0, Y1
-	VMOVAPD      Y10, Y2
-	VMULPD       Y2, Y0, Y2
-	MOVQ         472(BX), DI
-	VMOVUPD      Y1, (DI)(SI*1)
-	MOVQ         496(BX), DI
-	VMOVUPD      Y2, (DI)(SI*1)
+	MOVQ         344(BX), DI
+	VMOVUPD      Y1, (DI)(SI*8)
 	VBROADCASTSD 32(BX), Y0
-	MOVQ         424(BX), DI
-	VMOVUPD      Y0, (DI)(SI*1)
-	VBROADCASTSD 40(BX), Y0
-	MOVQ         448(BX), DI
-	VMOVUPD      Y0, (DI)(SI*1)
-	ADDQ         $0x00000020, SI
+	VEXTRACTF128 $0x01, Y13, X1
+	VHADDPS      X1, X13, X1
+	VCVTPS2PD    X1, Y1
+	VMULPD       Y1, Y0, Y1
+	VEXTRACTF128 $0x01, Y12, X2
+	VHADDPS      X2, X12, X2
+	VCVTPS2PD    X2, Y2
+	VMULPD       Y2, Y0, Y2
+	MOVQ         392(BX), DI
+	VMOVUPD      Y1, (DI)(SI*8)
+	MOVQ         416(BX), DI
+	VMOVUPD      Y2, (DI)(SI*8)
+	VBROADCASTSD 32(BX), Y0
+	VMULPD       Y0, Y0, Y0
+	VEXTRACTF128 $0x01, Y14, X1
+	VHADDPS      X1, X14, X1
+	VCVTPS2PD    X1, Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         440(BX), DI
+	VMOVUPD      Y1, (DI)(SI*8)
+	VEXTRACTF128 $0x01, Y11, X0
+	VPHADDD      X0, X11, X0
+	VCVTDQ2PD    X0, Y0
+	MOVQ         512(BX), DI
+	VMOVUPD      Y0, (DI)(SI*8)
+	VEXTRACTF128 $0x01, Y10, X0
+	VPHADDD      X0, X10, X0
+	VCVTDQ2PD    X0, Y0
+	MOVQ         536(BX), DI
+	VMOVUPD      Y0, (DI)(SI*8)
+	ADDQ         $0x00000004, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
 	RET
 
 // func cohereFluidAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
-// Requires: AVX
-TEXT ·cohereFluidAssembly(SB), $128-40
+// Requires: AVX, AVX2
+TEXT ·cohereFluidAssembly(SB), $160-40
 	MOVQ env+0(FP), BX
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
 	MOVQ offset+24(FP), SI
-	MOVQ 544(BX), DX
-	MOVQ 568(BX), R8
-	MOVQ 592(BX), R9
-	MOVQ 136(BX), R11
-	MOVQ 160(BX), R12
-	MOVQ 520(BX), R13
+	MOVQ 800(BX), DX
+	MOVQ 824(BX), R8
+	MOVQ 848(BX), R9
+	MOVQ 584(BX), R11
+	MOVQ 608(BX), R12
+	MOVQ 632(BX), R13
+	MOVQ 656(BX), R14
 
 group:
-	MOVQ         136(BX), DI
-	VMOVUPD      (DI)(SI*1), Y0
-	VMOVUPD      Y0, (SP)
-	MOVQ         160(BX), DI
-	VMOVUPD      (DI)(SI*1), Y0
-	VMOVUPD      Y0, 32(SP)
-	MOVQ         520(BX), DI
-	VMOVUPD      (DI)(SI*1), Y0
-	VMOVUPD      Y0, 64(SP)
-	VBROADCASTSD 8(BX), Y0
-	VMOVUPD      Y0, 96(SP)
-	VXORPD       Y15, Y15, Y15
-	VXORPD       Y14, Y14, Y14
-	MOVL         (DX), R10
-	ADDQ         $0x00000004, DX
+	MOVQ      584(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVAPS   Y0, Y13
+	MOVQ      608(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVAPS   Y0, Y12
+	MOVQ      632(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVAPS   Y0, Y11
+	MOVQ      656(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVAPS   Y0, Y10
+	MOVQ      776(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVAPS   Y0, Y9
+	VXORPS    Y15, Y15, Y15
+	VXORPS    Y14, Y14, Y14
+	MOVL      (DX), R10
+	ADDQ      $0x00000004, DX
 
 neighbor:
 	MOVL         (R8), AX
 	VBROADCASTSD (R11)(AX*8), Y0
-	VSUBPD       (SP), Y0, Y0
+	VSUBPS       Y0, Y13, Y0
 	VBROADCASTSD (R12)(AX*8), Y1
-	VSUBPD       32(SP), Y1, Y1
-	VMULPD       Y0, Y0, Y2
-	VMULPD       Y1, Y1, Y3
-	VADDPD       Y3, Y2, Y2
-	VSQRTPD      Y2, Y2
-	VMULPD       96(SP), Y2, Y2
-	VMINPD       constants<>+0(SB), Y2, Y2
-	VBROADCASTSD (R13)(AX*8), Y3
-	VCMPPD       $0x11, 64(SP), Y3, Y4
-	VMOVUPD      64(SP), Y5
-	VCMPPD       $0x11, Y3, Y5, Y5
-	VORPD        Y5, Y4, Y4
-	VMOVUPD      constants<>+0(SB), Y3
-	VSUBPD       Y2, Y3, Y3
-	VMULPD       Y3, Y2, Y2
-	VMULPD       Y2, Y2, Y2
-	VBLENDVPD    Y4, constants<>+32(SB), Y2, Y4
-	VMULPD       Y4, Y0, Y0
-	VMULPD       Y4, Y1, Y1
-	VADDPD       Y0, Y15, Y15
-	VADDPD       Y1, Y14, Y14
+	VSUBPS       Y1, Y12, Y1
+	VBROADCASTSD (R13)(AX*8), Y2
+	VSUBPS       Y2, Y11, Y2
+	VBROADCASTSD (R14)(AX*8), Y3
+	VSUBPS       Y3, Y10, Y3
+	VADDPS       Y2, Y0, Y0
+	VADDPS       Y3, Y1, Y1
+	MOVQ         776(BX), DI
+	VBROADCASTSD (DI)(AX*8), Y2
+	VSUBPS       Y9, Y2, Y2
+	VMULPS       Y2, Y2, Y2
+	VMOVUPD      constants<>+1280(SB), Y3
+	VSUBPS       Y2, Y3, Y3
+	VMAXPS       constants<>+32(SB), Y3, Y3
+	VMULPS       Y0, Y0, Y2
+	VMULPS       Y1, Y1, Y4
+	VADDPS       Y4, Y2, Y2
+	VMINPS       constants<>+1184(SB), Y2, Y2
+	VSQRTPS      Y2, Y2
+	VMOVUPD      constants<>+1216(SB), Y4
+	VSUBPS       Y2, Y4, Y4
+	VMULPS       Y4, Y2, Y2
+	VMULPS       Y2, Y2, Y2
+	VMULPS       constants<>+1312(SB), Y3, Y3
+	VMULPS       Y3, Y2, Y2
+	VMULPS       Y2, Y0, Y0
+	VMULPS       Y2, Y1, Y1
+	VCVTTPS2DQ   Y0, Y0
+	VPADDD       Y0, Y15, Y15
+	VCVTTPS2DQ   Y1, Y1
+	VPADDD       Y1, Y14, Y14
 	ADDQ         $0x00000004, R8
 	ADDQ         $0x00000020, R9
 	DECL         R10
 	JNZ          neighbor
-	MOVQ         280(BX), DI
-	VMOVUPD      (DI)(SI*1), Y0
-	VMULPD       64(SP), Y0, Y0
-	VMOVAPD      Y15, Y1
+	MOVQ         320(BX), DI
+	VMOVUPD      (DI)(SI*8), Y0
+	MOVQ         560(BX), DI
+	VMOVUPD      (DI)(SI*8), Y1
 	VMULPD       Y1, Y0, Y1
-	VMOVAPD      Y14, Y2
-	VMULPD       Y2, Y0, Y2
-	MOVQ         424(BX), DI
-	VMOVUPD      (DI)(SI*1), Y0
-	VADDPD       Y0, Y1, Y0
-	MOVQ         448(BX), DI
-	VMOVUPD      (DI)(SI*1), Y1
-	VADDPD       Y1, Y2, Y1
-	MOVQ         424(BX), DI
-	VMOVUPD      Y0, (DI)(SI*1)
-	MOVQ         448(BX), DI
-	VMOVUPD      Y1, (DI)(SI*1)
-	ADDQ         $0x00000020, SI
+	VMULPD       constants<>+1344(SB), Y1, Y1
+	VEXTRACTF128 $0x01, Y15, X0
+	VPHADDD      X0, X15, X0
+	VCVTDQ2PD    X0, Y0
+	VMULPD       Y0, Y1, Y0
+	VEXTRACTF128 $0x01, Y14, X2
+	VPHADDD      X2, X14, X2
+	VCVTDQ2PD    X2, Y2
+	VMULPD       Y2, Y1, Y2
+	MOVQ         464(BX), DI
+	VMOVUPD      (DI)(SI*8), Y1
+	VSUBPD       Y0, Y1, Y1
+	MOVQ         488(BX), DI
+	VMOVUPD      (DI)(SI*8), Y0
+	VSUBPD       Y2, Y0, Y0
+	MOVQ         464(BX), DI
+	VMOVUPD      Y1, (DI)(SI*8)
+	MOVQ         488(BX), DI
+	VMOVUPD      Y0, (DI)(SI*8)
+	ADDQ         $0x00000004, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -6755,45 +6859,129 @@ TEXT ·primeFluidAssembly(SB), $0-40
 	MOVQ offset+24(FP), SI
 
 group:
-	MOVQ         352(BX), DI
-	VMOVUPD      (DI)(SI*1), Y0
-	VMULPD       Y0, Y0, Y0
-	MOVQ         376(BX), DI
-	VMOVUPD      (DI)(SI*1), Y1
-	VMULPD       Y1, Y1, Y1
-	VADDPD       Y1, Y0, Y0
-	MOVQ         400(BX), DI
-	VMOVUPD      (DI)(SI*1), Y1
-	VADDPD       Y1, Y0, Y1
-	VBROADCASTSD 80(BX), Y0
-	VDIVPD       Y1, Y0, Y0
-	VBROADCASTSD 72(BX), Y1
-	VMINPD       Y1, Y0, Y0
-	VMOVUPD      Y0, (DI)(SI*1)
-	VBROADCASTSD 72(BX), Y1
-	VDIVPD       Y0, Y1, Y1
-	MOVQ         232(BX), DI
-	VMOVUPD      (DI)(SI*1), Y0
-	VMAXPD       constants<>+32(SB), Y0, Y0
-	VMULPD       Y1, Y0, Y0
-	MOVQ         256(BX), DI
-	VMOVUPD      (DI)(SI*1), Y2
+	VMOVUPD      constants<>+1376(SB), Y0
+	VBROADCASTSD 56(BX), Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         344(BX), DI
+	VMOVUPD      (DI)(SI*8), Y0
+	VMAXPD       constants<>+1376(SB), Y0, Y2
+	VDIVPD       Y2, Y1, Y1
+	MOVQ         512(BX), DI
+	VMOVUPD      (DI)(SI*8), Y2
 	VMULPD       Y2, Y1, Y2
-	VMOVUPD      Y2, (DI)(SI*1)
-	VMOVUPD      constants<>+672(SB), Y1
-	MOVQ         328(BX), DI
-	VMOVUPD      (DI)(SI*1), Y2
+	MOVQ         536(BX), DI
+	VMOVUPD      (DI)(SI*8), Y3
+	VMULPD       Y3, Y1, Y3
+	MOVQ         512(BX), DI
+	VMOVUPD      Y2, (DI)(SI*8)
+	MOVQ         536(BX), DI
+	VMOVUPD      Y3, (DI)(SI*8)
+	VBROADCASTSD 64(BX), Y1
+	MOVQ         464(BX), DI
+	VMOVUPD      Y1, (DI)(SI*8)
+	VBROADCASTSD 72(BX), Y1
+	MOVQ         488(BX), DI
+	VMOVUPD      Y1, (DI)(SI*8)
+	VBROADCASTSD 80(BX), Y1
+	VBROADCASTSD 88(BX), Y2
+	VADDPD       Y2, Y1, Y2
+	MOVQ         368(BX), DI
+	VMOVUPD      (DI)(SI*8), Y1
+	VMULPD       Y1, Y2, Y1
+	VSUBPD       Y1, Y0, Y0
+	MOVQ         392(BX), DI
+	VMOVUPD      (DI)(SI*8), Y1
+	VMULPD       Y1, Y1, Y1
+	MOVQ         416(BX), DI
+	VMOVUPD      (DI)(SI*8), Y2
+	VMULPD       Y2, Y2, Y2
 	VADDPD       Y2, Y1, Y1
-	VBROADCASTSD 88(BX), Y3
+	MOVQ         440(BX), DI
+	VMOVUPD      (DI)(SI*8), Y2
+	VADDPD       Y2, Y1, Y2
+	VBROADCASTSD 112(BX), Y1
+	VDIVPD       Y2, Y1, Y1
+	VBROADCASTSD 104(BX), Y2
+	VMINPD       Y2, Y1, Y1
+	VMOVUPD      Y1, (DI)(SI*8)
+	VBROADCASTSD 104(BX), Y2
+	VDIVPD       Y1, Y2, Y2
+	MOVQ         272(BX), DI
+	VMOVUPD      (DI)(SI*8), Y1
+	VMAXPD       constants<>+32(SB), Y1, Y1
+	VMULPD       Y2, Y1, Y1
+	MOVQ         296(BX), DI
+	VMOVUPD      (DI)(SI*8), Y3
 	VMULPD       Y3, Y2, Y3
-	VADDPD       Y3, Y0, Y3
-	VBROADCASTSD 96(BX), Y2
-	VMINPD       Y2, Y3, Y3
-	VMAXPD       Y0, Y3, Y3
-	VMINPD       Y3, Y1, Y1
-	MOVQ         232(BX), DI
-	VMOVUPD      Y1, (DI)(SI*1)
-	ADDQ         $0x00000020, SI
+	VMOVUPD      Y3, (DI)(SI*8)
+	VADDPD       constants<>+672(SB), Y0, Y2
+	VBROADCASTSD 120(BX), Y3
+	VMULPD       Y3, Y0, Y3
+	VADDPD       Y3, Y1, Y3
+	VBROADCASTSD 128(BX), Y0
+	VMINPD       Y0, Y3, Y3
+	VMAXPD       Y1, Y3, Y3
+	VMINPD       Y3, Y2, Y2
+	MOVQ         272(BX), DI
+	VMOVUPD      Y2, (DI)(SI*8)
+	ADDQ         $0x00000004, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
+// func squeezeFluidAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX, AVX2
+TEXT ·squeezeFluidAssembly(SB), $64-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ offset+24(FP), SI
+	MOVQ 800(BX), DX
+	MOVQ 824(BX), R8
+	MOVQ 848(BX), R9
+	MOVQ 680(BX), R11
+	MOVQ 704(BX), R12
+
+group:
+	MOVQ      680(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVAPS   Y0, Y14
+	MOVQ      704(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVAPS   Y0, Y13
+	VXORPS    Y15, Y15, Y15
+	MOVL      (DX), R10
+	ADDQ      $0x00000004, DX
+
+neighbor:
+	MOVL         (R8), AX
+	VMOVUPD      (R9), Y0
+	VCVTDQ2PS    Y0, Y1
+	VPSLLD       $0x10, Y0, Y0
+	VCVTDQ2PS    Y0, Y0
+	VBROADCASTSD (R11)(AX*8), Y2
+	VSUBPS       Y2, Y14, Y2
+	VBROADCASTSD (R12)(AX*8), Y3
+	VSUBPS       Y3, Y13, Y3
+	VMULPS       Y2, Y1, Y1
+	VMULPS       Y3, Y0, Y0
+	VADDPS       Y0, Y1, Y1
+	VADDPS       Y1, Y15, Y15
+	ADDQ         $0x00000004, R8
+	ADDQ         $0x00000020, R9
+	DECL         R10
+	JNZ          neighbor
+	VBROADCASTSD 40(BX), Y0
+	VEXTRACTF128 $0x01, Y15, X1
+	VHADDPS      X1, X15, X1
+	VCVTPS2PD    X1, Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         368(BX), DI
+	VMOVUPD      Y1, (DI)(SI*8)
+	ADDQ         $0x00000004, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -6806,155 +6994,150 @@ TEXT ·pressFluidAssembly(SB), $0-40
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
 	MOVQ offset+24(FP), SI
-	MOVQ 544(BX), DX
-	MOVQ 568(BX), R8
-	MOVQ 592(BX), R9
-	MOVQ 184(BX), R11
-	MOVQ 208(BX), R12
 
 group:
-	VXORPD Y15, Y15, Y15
-	VXORPD Y14, Y14, Y14
-	MOVL   (DX), R10
-	ADDQ   $0x00000004, DX
-
-neighbor:
-	MOVL         (R8), AX
-	VBROADCASTSD (R11)(AX*8), Y0
-	VCVTPS2PD    (R9), Y1
-	VMULPD       Y1, Y0, Y1
-	VBROADCASTSD (R12)(AX*8), Y0
-	VCVTPS2PD    16(R9), Y2
-	VMULPD       Y2, Y0, Y2
-	VADDPD       Y1, Y15, Y15
-	VADDPD       Y2, Y14, Y14
-	ADDQ         $0x00000004, R8
-	ADDQ         $0x00000020, R9
-	DECL         R10
-	JNZ          neighbor
-	MOVQ         352(BX), DI
-	VMOVUPD      (DI)(SI*1), Y0
-	MOVQ         184(BX), DI
-	VMOVUPD      (DI)(SI*1), Y1
-	VMULPD       Y1, Y0, Y1
-	MOVQ         376(BX), DI
-	VMOVUPD      (DI)(SI*1), Y0
-	MOVQ         208(BX), DI
-	VMOVUPD      (DI)(SI*1), Y2
-	VMULPD       Y2, Y0, Y2
-	VADDPD       Y2, Y1, Y1
-	VMOVAPD      Y14, Y0
-	VMOVAPD      Y15, Y2
+	VBROADCASTSD 80(BX), Y0
+	MOVQ         368(BX), DI
+	VMOVUPD      (DI)(SI*8), Y1
+	VMULPD       Y1, Y0, Y0
+	MOVQ         272(BX), DI
+	VMOVUPD      (DI)(SI*8), Y2
 	VADDPD       Y2, Y0, Y2
-	VSUBPD       Y2, Y1, Y1
-	MOVQ         328(BX), DI
-	VMOVUPD      (DI)(SI*1), Y0
-	VADDPD       Y0, Y1, Y1
-	VBROADCASTSD 48(BX), Y0
-	VMULPD       Y0, Y1, Y0
-	MOVQ         232(BX), DI
-	VMOVUPD      (DI)(SI*1), Y2
-	VADDPD       Y2, Y0, Y2
-	VMOVUPD      Y2, (DI)(SI*1)
+	VMOVUPD      Y2, (DI)(SI*8)
 	VMAXPD       constants<>+32(SB), Y2, Y0
-	MOVQ         256(BX), DI
-	VMOVUPD      (DI)(SI*1), Y3
+	MOVQ         296(BX), DI
+	VMOVUPD      (DI)(SI*8), Y3
 	VSUBPD       Y3, Y0, Y0
-	VBROADCASTSD 120(BX), Y3
+	VBROADCASTSD 152(BX), Y3
 	VMULPD       Y3, Y0, Y0
-	VMOVUPD      (DI)(SI*1), Y3
+	VMOVUPD      (DI)(SI*8), Y3
 	VADDPD       Y3, Y0, Y3
-	VMOVUPD      Y3, (DI)(SI*1)
-	VBROADCASTSD 104(BX), Y0
+	VMOVUPD      Y3, (DI)(SI*8)
+	VBROADCASTSD 136(BX), Y0
 	VMULPD       Y0, Y1, Y1
 	VADDPD       Y1, Y2, Y2
-	VBROADCASTSD 112(BX), Y0
+	VBROADCASTSD 144(BX), Y0
 	VMULPD       Y0, Y3, Y3
 	VSUBPD       Y3, Y2, Y2
 	VMAXPD       constants<>+32(SB), Y2, Y2
-	MOVQ         400(BX), DI
-	VMOVUPD      (DI)(SI*1), Y0
+	MOVQ         440(BX), DI
+	VMOVUPD      (DI)(SI*8), Y0
 	VMULPD       Y0, Y2, Y2
-	MOVQ         328(BX), DI
-	VMOVUPD      Y2, (DI)(SI*1)
-	ADDQ         $0x00000020, SI
+	MOVQ         344(BX), DI
+	VMOVUPD      Y2, (DI)(SI*8)
+	VBROADCASTSD 16(BX), Y0
+	VMULPD       Y0, Y2, Y2
+	VMINPD       constants<>+64(SB), Y2, Y2
+	VCVTPD2PSY   Y2, X0
+	MOVQ         728(BX), DI
+	VMOVUPS      X0, (DI)(SI*4)
+	ADDQ         $0x00000004, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
 	RET
 
 // func pushFluidAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
-// Requires: AVX
-TEXT ·pushFluidAssembly(SB), $0-40
+// Requires: AVX, AVX2
+TEXT ·pushFluidAssembly(SB), $32-40
 	MOVQ env+0(FP), BX
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
 	MOVQ offset+24(FP), SI
-	MOVQ 544(BX), DX
-	MOVQ 568(BX), R8
-	MOVQ 592(BX), R9
-	MOVQ 328(BX), R11
+	MOVQ 800(BX), DX
+	MOVQ 824(BX), R8
+	MOVQ 848(BX), R9
+	MOVQ 728(BX), R11
 
 group:
-	VXORPD Y15, Y15, Y15
-	VXORPD Y14, Y14, Y14
-	MOVL   (DX), R10
-	ADDQ   $0x00000004, DX
+	MOVQ      728(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVAPS   Y0, Y13
+	VXORPS    Y15, Y15, Y15
+	VXORPS    Y14, Y14, Y14
+	MOVL      (DX), R10
+	ADDQ      $0x00000004, DX
 
 neighbor:
 	MOVL         (R8), AX
-	VBROADCASTSD (R11)(AX*8), Y0
-	VCVTPS2PD    (R9), Y1
-	VMULPD       Y1, Y0, Y1
-	VCVTPS2PD    16(R9), Y2
-	VMULPD       Y2, Y0, Y2
-	VADDPD       Y1, Y15, Y15
-	VADDPD       Y2, Y14, Y14
+	VMOVUPD      (R9), Y0
+	VCVTDQ2PS    Y0, Y1
+	VPSLLD       $0x10, Y0, Y0
+	VCVTDQ2PS    Y0, Y0
+	VBROADCASTSD (R11)(AX*8), Y2
+	VADDPS       Y2, Y13, Y2
+	VMULPS       Y2, Y1, Y1
+	VMULPS       Y2, Y0, Y0
+	VCVTTPS2DQ   Y1, Y1
+	VPADDD       Y1, Y15, Y15
+	VCVTTPS2DQ   Y0, Y0
+	VPADDD       Y0, Y14, Y14
 	ADDQ         $0x00000004, R8
 	ADDQ         $0x00000020, R9
 	DECL         R10
 	JNZ          neighbor
-	MOVQ         328(BX), DI
-	VMOVUPD      (DI)(SI*1), Y0
-	MOVQ         352(BX), DI
-	VMOVUPD      (DI)(SI*1), Y1
+	VEXTRACTF128 $0x01, Y15, X0
+	VPHADDD      X0, X15, X0
+	VCVTDQ2PD    X0, Y0
+	MOVQ         392(BX), DI
+	VMOVUPD      Y0, (DI)(SI*8)
+	VEXTRACTF128 $0x01, Y14, X0
+	VPHADDD      X0, X14, X0
+	VCVTDQ2PD    X0, Y0
+	MOVQ         416(BX), DI
+	VMOVUPD      Y0, (DI)(SI*8)
+	ADDQ         $0x00000004, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
+// func moveFluidAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX
+TEXT ·moveFluidAssembly(SB), $0-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ offset+24(FP), SI
+
+group:
+	VBROADCASTSD 48(BX), Y0
+	MOVQ         392(BX), DI
+	VMOVUPD      (DI)(SI*8), Y1
 	VMULPD       Y1, Y0, Y1
-	MOVQ         376(BX), DI
-	VMOVUPD      (DI)(SI*1), Y2
+	MOVQ         416(BX), DI
+	VMOVUPD      (DI)(SI*8), Y2
 	VMULPD       Y2, Y0, Y2
-	VMOVAPD      Y15, Y0
-	VADDPD       Y0, Y1, Y1
-	VMOVAPD      Y14, Y0
-	VADDPD       Y0, Y2, Y2
-	VBROADCASTSD 64(BX), Y0
-	MOVQ         472(BX), DI
-	VMOVUPD      (DI)(SI*1), Y3
+	VBROADCASTSD 96(BX), Y0
+	MOVQ         512(BX), DI
+	VMOVUPD      (DI)(SI*8), Y3
 	VMULPD       Y3, Y0, Y3
-	MOVQ         496(BX), DI
-	VMOVUPD      (DI)(SI*1), Y4
+	MOVQ         536(BX), DI
+	VMOVUPD      (DI)(SI*8), Y4
 	VMULPD       Y4, Y0, Y4
 	VSUBPD       Y3, Y1, Y1
 	VSUBPD       Y4, Y2, Y2
-	MOVQ         280(BX), DI
-	VMOVUPD      (DI)(SI*1), Y0
+	MOVQ         320(BX), DI
+	VMOVUPD      (DI)(SI*8), Y0
 	VMULPD       Y0, Y1, Y1
 	VMULPD       Y0, Y2, Y2
-	MOVQ         424(BX), DI
-	VMOVUPD      (DI)(SI*1), Y0
+	MOVQ         464(BX), DI
+	VMOVUPD      (DI)(SI*8), Y0
 	VSUBPD       Y1, Y0, Y0
-	MOVQ         448(BX), DI
-	VMOVUPD      (DI)(SI*1), Y1
+	MOVQ         488(BX), DI
+	VMOVUPD      (DI)(SI*8), Y1
 	VSUBPD       Y2, Y1, Y1
-	VBROADCASTSD 48(BX), Y2
+	VBROADCASTSD 80(BX), Y2
 	VMULPD       Y2, Y0, Y0
 	VMULPD       Y2, Y1, Y1
-	MOVQ         184(BX), DI
-	VMOVUPD      (DI)(SI*1), Y3
+	MOVQ         224(BX), DI
+	VMOVUPD      (DI)(SI*8), Y3
 	VADDPD       Y3, Y0, Y3
-	MOVQ         208(BX), DI
-	VMOVUPD      (DI)(SI*1), Y0
+	MOVQ         248(BX), DI
+	VMOVUPD      (DI)(SI*8), Y0
 	VADDPD       Y0, Y1, Y0
-	VBROADCASTSD 128(BX), Y1
+	VBROADCASTSD 160(BX), Y1
 	VMINPD       Y1, Y3, Y3
 	VMOVUPD      constants<>+32(SB), Y4
 	VSUBPD       Y1, Y4, Y4
@@ -6963,23 +7146,32 @@ neighbor:
 	VMOVUPD      constants<>+32(SB), Y4
 	VSUBPD       Y1, Y4, Y4
 	VMAXPD       Y4, Y0, Y0
-	MOVQ         184(BX), DI
-	VMOVUPD      Y3, (DI)(SI*1)
-	MOVQ         208(BX), DI
-	VMOVUPD      Y0, (DI)(SI*1)
+	MOVQ         224(BX), DI
+	VMOVUPD      Y3, (DI)(SI*8)
+	MOVQ         248(BX), DI
+	VMOVUPD      Y0, (DI)(SI*8)
+	VBROADCASTSD 8(BX), Y1
+	VMULPD       Y1, Y3, Y4
+	VMULPD       Y1, Y0, Y1
+	VCVTPD2PSY   Y4, X5
+	MOVQ         680(BX), DI
+	VMOVUPS      X5, (DI)(SI*4)
+	VCVTPD2PSY   Y1, X4
+	MOVQ         704(BX), DI
+	VMOVUPS      X4, (DI)(SI*4)
 	VMULPD       Y2, Y3, Y3
 	VMULPD       Y2, Y0, Y0
-	MOVQ         136(BX), DI
-	VMOVUPD      (DI)(SI*1), Y1
+	MOVQ         176(BX), DI
+	VMOVUPD      (DI)(SI*8), Y1
 	VADDPD       Y1, Y3, Y1
-	MOVQ         160(BX), DI
-	VMOVUPD      (DI)(SI*1), Y2
+	MOVQ         200(BX), DI
+	VMOVUPD      (DI)(SI*8), Y2
 	VADDPD       Y2, Y0, Y2
-	MOVQ         136(BX), DI
-	VMOVUPD      Y1, (DI)(SI*1)
-	MOVQ         160(BX), DI
-	VMOVUPD      Y2, (DI)(SI*1)
-	ADDQ         $0x00000020, SI
+	MOVQ         176(BX), DI
+	VMOVUPD      Y1, (DI)(SI*8)
+	MOVQ         200(BX), DI
+	VMOVUPD      Y2, (DI)(SI*8)
+	ADDQ         $0x00000004, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -6994,19 +7186,19 @@ TEXT ·settleFluidAssembly(SB), $0-40
 	MOVQ offset+24(FP), SI
 
 group:
-	MOVQ         400(BX), DI
-	VMOVUPD      (DI)(SI*1), Y0
-	VBROADCASTSD 72(BX), Y1
+	MOVQ         440(BX), DI
+	VMOVUPD      (DI)(SI*8), Y0
+	VBROADCASTSD 104(BX), Y1
 	VDIVPD       Y1, Y0, Y0
-	MOVQ         232(BX), DI
-	VMOVUPD      (DI)(SI*1), Y1
+	MOVQ         272(BX), DI
+	VMOVUPD      (DI)(SI*8), Y1
 	VMULPD       Y1, Y0, Y1
-	VMOVUPD      Y1, (DI)(SI*1)
-	MOVQ         256(BX), DI
-	VMOVUPD      (DI)(SI*1), Y1
+	VMOVUPD      Y1, (DI)(SI*8)
+	MOVQ         296(BX), DI
+	VMOVUPD      (DI)(SI*8), Y1
 	VMULPD       Y1, Y0, Y1
-	VMOVUPD      Y1, (DI)(SI*1)
-	ADDQ         $0x00000020, SI
+	VMOVUPD      Y1, (DI)(SI*8)
+	ADDQ         $0x00000004, SI
 	DECQ         CX
 	JNZ          group
 	VZEROUPPER
@@ -7466,7 +7658,7 @@ prefetched:
 	VMULPD       Y6, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y3, Y1
-	VMULPD       constants<>+1216(SB), Y3, Y3
+	VMULPD       constants<>+1408(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y5, 1440(SI)
 	VMOVUPD      Y1, 1504(SI)
@@ -8031,7 +8223,7 @@ prefetched:
 	VSUBPD       192(SI), Y12, Y0
 	VMULPD       Y0, Y0, Y2
 	VMOVUPD      Y5, (SP)
-	VMULPD       constants<>+1248(SB), Y2, Y5
+	VMULPD       constants<>+1440(SB), Y2, Y5
 	VADDPD       constants<>+96(SB), Y5, Y5
 	VMULPD       Y2, Y5, Y5
 	VADDPD       constants<>+160(SB), Y5, Y5
@@ -8054,7 +8246,7 @@ prefetched:
 	VSUBPD       224(SI), Y14, Y0
 	VMULPD       Y0, Y0, Y12
 	VMOVUPD      Y7, 32(SP)
-	VMULPD       constants<>+1248(SB), Y12, Y7
+	VMULPD       constants<>+1440(SB), Y12, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y12, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -8171,7 +8363,7 @@ prefetched:
 	VMULPD       Y4, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y3, Y1
-	VMULPD       constants<>+1216(SB), Y3, Y3
+	VMULPD       constants<>+1408(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y6, 1440(SI)
 	VMOVUPD      Y1, 1504(SI)
@@ -9258,7 +9450,7 @@ group:
 	VSUBPD       192(SI), Y14, Y4
 	VMULPD       Y4, Y4, Y5
 	VMOVUPD      Y7, 64(SP)
-	VMULPD       constants<>+1248(SB), Y5, Y7
+	VMULPD       constants<>+1440(SB), Y5, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y5, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -9281,7 +9473,7 @@ group:
 	VSUBPD       224(SI), Y10, Y4
 	VMULPD       Y4, Y4, Y14
 	VMOVUPD      Y9, 96(SP)
-	VMULPD       constants<>+1248(SB), Y14, Y9
+	VMULPD       constants<>+1440(SB), Y14, Y9
 	VADDPD       constants<>+96(SB), Y9, Y9
 	VMULPD       Y14, Y9, Y9
 	VADDPD       constants<>+160(SB), Y9, Y9
@@ -10496,7 +10688,7 @@ group:
 	VSUBPD       192(SI), Y14, Y4
 	VMULPD       Y4, Y4, Y5
 	VMOVUPD      Y7, 64(SP)
-	VMULPD       constants<>+1248(SB), Y5, Y7
+	VMULPD       constants<>+1440(SB), Y5, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y5, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -10521,7 +10713,7 @@ group:
 	VMOVUPD      Y6, 128(SP)
 	VMULPD       Y9, Y9, Y6
 	VMOVUPD      Y8, 160(SP)
-	VMULPD       constants<>+1248(SB), Y6, Y8
+	VMULPD       constants<>+1440(SB), Y6, Y8
 	VADDPD       constants<>+96(SB), Y8, Y8
 	VMULPD       Y6, Y8, Y8
 	VADDPD       constants<>+160(SB), Y8, Y8
@@ -10591,7 +10783,7 @@ group:
 	VSUBPD       constants<>+0(SB), Y6, Y6
 	VMAXPD       Y6, Y4, Y4
 	VMULPD       Y4, Y4, Y6
-	VMULPD       constants<>+1280(SB), Y6, Y10
+	VMULPD       constants<>+1472(SB), Y6, Y10
 	VADDPD       constants<>+128(SB), Y10, Y10
 	VMULPD       Y6, Y10, Y10
 	VADDPD       constants<>+0(SB), Y10, Y10
@@ -11762,7 +11954,7 @@ group:
 	VSUBPD       192(SI), Y12, Y6
 	VMULPD       Y6, Y6, Y7
 	VMOVUPD      Y11, 128(SP)
-	VMULPD       constants<>+1248(SB), Y7, Y11
+	VMULPD       constants<>+1440(SB), Y7, Y11
 	VADDPD       constants<>+96(SB), Y11, Y11
 	VMULPD       Y7, Y11, Y11
 	VADDPD       constants<>+160(SB), Y11, Y11
@@ -11785,7 +11977,7 @@ group:
 	VSUBPD       224(SI), Y8, Y6
 	VMULPD       Y6, Y6, Y12
 	VMOVUPD      Y10, 160(SP)
-	VMULPD       constants<>+1248(SB), Y12, Y10
+	VMULPD       constants<>+1440(SB), Y12, Y10
 	VADDPD       constants<>+96(SB), Y10, Y10
 	VMULPD       Y12, Y10, Y10
 	VADDPD       constants<>+160(SB), Y10, Y10
@@ -12710,7 +12902,7 @@ prefetched:
 	VADDPD       Y12, Y15, Y10
 	VMULPD       Y3, Y4, Y4
 	VSUBPD       Y4, Y10, Y4
-	VMULPD       constants<>+1216(SB), Y10, Y10
+	VMULPD       constants<>+1408(SB), Y10, Y10
 	VMAXPD       Y10, Y4, Y4
 	VMOVUPD      Y9, 1632(SI)
 	VMOVUPD      Y4, 1696(SI)
@@ -12742,7 +12934,7 @@ prefetched:
 	VADDPD       Y8, Y1, Y1
 	VADDPD       Y1, Y2, Y2
 	VSUBPD       Y5, Y2, Y5
-	VMULPD       constants<>+1216(SB), Y2, Y2
+	VMULPD       constants<>+1408(SB), Y2, Y2
 	VMAXPD       Y2, Y5, Y5
 	VMOVUPD      Y6, 1760(SI)
 	VMOVUPD      Y5, 1824(SI)
@@ -13421,7 +13613,7 @@ prefetched:
 	VSUBPD       192(SI), Y14, Y0
 	VMULPD       Y0, Y0, Y5
 	VMOVUPD      Y7, 64(SP)
-	VMULPD       constants<>+1248(SB), Y5, Y7
+	VMULPD       constants<>+1440(SB), Y5, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y5, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -13446,7 +13638,7 @@ prefetched:
 	VMOVUPD      Y6, 128(SP)
 	VMULPD       Y9, Y9, Y6
 	VMOVUPD      Y8, 160(SP)
-	VMULPD       constants<>+1248(SB), Y6, Y8
+	VMULPD       constants<>+1440(SB), Y6, Y8
 	VADDPD       constants<>+96(SB), Y8, Y8
 	VMULPD       Y6, Y8, Y8
 	VADDPD       constants<>+160(SB), Y8, Y8
@@ -13563,7 +13755,7 @@ prefetched:
 	VADDPD       Y12, Y15, Y10
 	VMULPD       Y6, Y8, Y8
 	VSUBPD       Y8, Y10, Y8
-	VMULPD       constants<>+1216(SB), Y10, Y10
+	VMULPD       constants<>+1408(SB), Y10, Y10
 	VMAXPD       Y10, Y8, Y8
 	VMOVUPD      Y11, 1632(SI)
 	VMOVUPD      Y8, 1696(SI)
@@ -13595,7 +13787,7 @@ prefetched:
 	VADDPD       Y3, Y0, Y0
 	VADDPD       Y0, Y1, Y1
 	VSUBPD       Y9, Y1, Y9
-	VMULPD       constants<>+1216(SB), Y1, Y1
+	VMULPD       constants<>+1408(SB), Y1, Y1
 	VMAXPD       Y1, Y9, Y9
 	VMOVUPD      Y2, 1760(SI)
 	VMOVUPD      Y9, 1824(SI)
@@ -14578,7 +14770,7 @@ prefetched:
 	VMULPD       Y6, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y3, Y1
-	VMULPD       constants<>+1216(SB), Y3, Y3
+	VMULPD       constants<>+1408(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y5, 1280(SI)
 	VMOVUPD      Y1, 1344(SI)
@@ -15080,7 +15272,7 @@ prefetched:
 	VSUBPD       192(SI), Y12, Y0
 	VMULPD       Y0, Y0, Y3
 	VMOVUPD      Y5, (SP)
-	VMULPD       constants<>+1248(SB), Y3, Y5
+	VMULPD       constants<>+1440(SB), Y3, Y5
 	VADDPD       constants<>+96(SB), Y5, Y5
 	VMULPD       Y3, Y5, Y5
 	VADDPD       constants<>+160(SB), Y5, Y5
@@ -15103,7 +15295,7 @@ prefetched:
 	VSUBPD       224(SI), Y14, Y0
 	VMULPD       Y0, Y0, Y12
 	VMOVUPD      Y7, 32(SP)
-	VMULPD       constants<>+1248(SB), Y12, Y7
+	VMULPD       constants<>+1440(SB), Y12, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y12, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -15220,7 +15412,7 @@ prefetched:
 	VMULPD       Y4, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y3, Y1
-	VMULPD       constants<>+1216(SB), Y3, Y3
+	VMULPD       constants<>+1408(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y6, 1280(SI)
 	VMOVUPD      Y1, 1344(SI)
@@ -16054,7 +16246,7 @@ group:
 	VSUBPD       192(SI), Y12, Y2
 	VMULPD       Y2, Y2, Y3
 	VMOVUPD      Y5, (SP)
-	VMULPD       constants<>+1248(SB), Y3, Y5
+	VMULPD       constants<>+1440(SB), Y3, Y5
 	VADDPD       constants<>+96(SB), Y5, Y5
 	VMULPD       Y3, Y5, Y5
 	VADDPD       constants<>+160(SB), Y5, Y5
@@ -16077,7 +16269,7 @@ group:
 	VSUBPD       224(SI), Y14, Y2
 	VMULPD       Y2, Y2, Y12
 	VMOVUPD      Y7, 32(SP)
-	VMULPD       constants<>+1248(SB), Y12, Y7
+	VMULPD       constants<>+1440(SB), Y12, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y12, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -16550,7 +16742,7 @@ prefetched:
 	VADDPD       Y6, Y4, Y6
 	VADDPD       Y7, Y5, Y7
 	VSUBPD       Y11, Y13, Y1
-	VADDPD       constants<>+1216(SB), Y1, Y1
+	VADDPD       constants<>+1408(SB), Y1, Y1
 	VMULPD       Y13, Y13, Y13
 	VMULPD       Y11, Y11, Y11
 	VSUBPD       Y11, Y13, Y13
@@ -16558,7 +16750,7 @@ prefetched:
 	VMULPD       Y7, Y7, Y11
 	VADDPD       Y11, Y10, Y10
 	VMULPD       Y0, Y0, Y11
-	VMULPD       constants<>+1312(SB), Y11, Y11
+	VMULPD       constants<>+1504(SB), Y11, Y11
 	VCMPPD       $0x11, Y11, Y10, Y10
 	VBLENDVPD    Y10, Y1, Y6, Y1
 	VBLENDVPD    Y10, Y13, Y7, Y10
@@ -17275,7 +17467,7 @@ prefetched:
 	VADDPD       Y6, Y4, Y6
 	VADDPD       Y7, Y5, Y7
 	VSUBPD       Y13, Y15, Y1
-	VADDPD       constants<>+1216(SB), Y1, Y1
+	VADDPD       constants<>+1408(SB), Y1, Y1
 	VMULPD       Y15, Y15, Y15
 	VMULPD       Y13, Y13, Y13
 	VSUBPD       Y13, Y15, Y15
@@ -17283,7 +17475,7 @@ prefetched:
 	VMULPD       Y7, Y7, Y11
 	VADDPD       Y11, Y9, Y9
 	VMULPD       Y0, Y0, Y11
-	VMULPD       constants<>+1312(SB), Y11, Y11
+	VMULPD       constants<>+1504(SB), Y11, Y11
 	VCMPPD       $0x11, Y11, Y9, Y9
 	VBLENDVPD    Y9, Y1, Y6, Y1
 	VBLENDVPD    Y9, Y15, Y7, Y9
@@ -17447,10 +17639,10 @@ prefetched:
 	VUNPCKHPD    Y14, Y13, Y0
 	VMOVUPD      X0, 16(DI)(R13*8)
 	VEXTRACTF128 $0x01, Y0, 16(DI)(AX*8)
-	VMULPD       constants<>+1344(SB), Y8, Y0
+	VMULPD       constants<>+1536(SB), Y8, Y0
 	VCVTPD2PSY   Y0, X2
 	VMOVUPS      X2, 448(SI)
-	VMULPD       constants<>+1376(SB), Y8, Y8
+	VMULPD       constants<>+1568(SB), Y8, Y8
 	VMAXPD       Y1, Y8, Y8
 	VBROADCASTSD 616(BX), Y0
 	VMULPD       Y0, Y8, Y8
@@ -17556,7 +17748,7 @@ group:
 	VCMPPD       $0x11, Y1, Y3, Y1
 	VANDPD       Y1, Y2, Y2
 	VMULPD       288(SI), Y0, Y0
-	VMULPD       constants<>+1408(SB), Y0, Y0
+	VMULPD       constants<>+1600(SB), Y0, Y0
 	VCVTPS2PD    416(SI), Y1
 	VCMPPD       $0x11, Y1, Y0, Y0
 	VANDNPD      Y2, Y0, Y0
@@ -17642,7 +17834,7 @@ group:
 	VCMPPD       $0x11, Y9, Y1, Y9
 	VANDNPD      Y6, Y9, Y9
 	VMULPD       288(SI), Y1, Y1
-	VMULPD       constants<>+1408(SB), Y1, Y1
+	VMULPD       constants<>+1600(SB), Y1, Y1
 	VCVTPS2PD    416(SI), Y6
 	VCMPPD       $0x11, Y6, Y1, Y1
 	VANDNPD      Y9, Y1, Y1
@@ -17803,7 +17995,7 @@ group:
 	VCMPPD       $0x11, Y13, Y7, Y13
 	VANDNPD      Y12, Y13, Y13
 	VMULPD       288(SI), Y7, Y7
-	VMULPD       constants<>+1408(SB), Y7, Y7
+	VMULPD       constants<>+1600(SB), Y7, Y7
 	VCVTPS2PD    416(SI), Y12
 	VCMPPD       $0x11, Y12, Y7, Y7
 	VANDNPD      Y13, Y7, Y7
@@ -19252,11 +19444,11 @@ prefetched:
 	VANDPD       Y2, Y0, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 592(SI)
-	VMOVUPD      constants<>+1344(SB), Y0
+	VMOVUPD      constants<>+1536(SB), Y0
 	VMULPD       64(SP), Y0, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 608(SI)
-	VMOVUPD      constants<>+1376(SB), Y0
+	VMOVUPD      constants<>+1568(SB), Y0
 	VMULPD       64(SP), Y0, Y0
 	VMAXPD       32(SP), Y0, Y0
 	VBROADCASTSD 616(BX), Y1
@@ -19385,7 +19577,7 @@ group:
 	VCVTPS2PD    512(SI), Y8
 	VADDPD       Y8, Y7, Y8
 	VMULPD       224(SI), Y5, Y5
-	VMULPD       constants<>+1408(SB), Y5, Y5
+	VMULPD       constants<>+1600(SB), Y5, Y5
 	VCMPPD       $0x11, Y8, Y5, Y5
 	VANDNPD      Y0, Y5, Y5
 	VCMPPD       $0x11, constants<>+32(SB), Y6, Y6
@@ -19413,7 +19605,7 @@ group:
 	VCVTPS2PD    512(SI), Y4
 	VADDPD       Y4, Y1, Y4
 	VMULPD       224(SI), Y0, Y0
-	VMULPD       constants<>+1408(SB), Y0, Y0
+	VMULPD       constants<>+1600(SB), Y0, Y0
 	VCMPPD       $0x11, Y4, Y0, Y0
 	VANDNPD      Y2, Y0, Y0
 	VMULPD       constants<>+768(SB), Y5, Y5
@@ -19539,7 +19731,7 @@ group:
 	VCVTPS2PD    512(SI), Y13
 	VADDPD       Y13, Y4, Y13
 	VMULPD       224(SI), Y3, Y3
-	VMULPD       constants<>+1408(SB), Y3, Y3
+	VMULPD       constants<>+1600(SB), Y3, Y3
 	VCMPPD       $0x11, Y13, Y3, Y3
 	VANDNPD      Y2, Y3, Y3
 	VMOVUPD      constants<>+0(SB), Y2
@@ -19863,7 +20055,7 @@ group:
 	VCVTPS2PD    512(SI), Y11
 	VADDPD       Y11, Y1, Y11
 	VMULPD       224(SI), Y5, Y5
-	VMULPD       constants<>+1408(SB), Y5, Y5
+	VMULPD       constants<>+1600(SB), Y5, Y5
 	VCMPPD       $0x11, Y11, Y5, Y5
 	VANDNPD      Y9, Y5, Y5
 	VCVTPS2PD    656(SI), Y1
@@ -20483,11 +20675,11 @@ prefetched:
 	VANDPD       Y2, Y0, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 656(SI)
-	VMOVUPD      constants<>+1344(SB), Y0
+	VMOVUPD      constants<>+1536(SB), Y0
 	VMULPD       64(SP), Y0, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 672(SI)
-	VMOVUPD      constants<>+1376(SB), Y0
+	VMOVUPD      constants<>+1568(SB), Y0
 	VMULPD       64(SP), Y0, Y0
 	VMAXPD       32(SP), Y0, Y0
 	VBROADCASTSD 616(BX), Y1
@@ -20617,7 +20809,7 @@ group:
 	VCVTPS2PD    560(SI), Y8
 	VADDPD       Y8, Y7, Y8
 	VMULPD       224(SI), Y5, Y5
-	VMULPD       constants<>+1408(SB), Y5, Y5
+	VMULPD       constants<>+1600(SB), Y5, Y5
 	VCMPPD       $0x11, Y8, Y5, Y5
 	VANDNPD      Y0, Y5, Y5
 	VCMPPD       $0x11, constants<>+32(SB), Y6, Y6
@@ -20645,7 +20837,7 @@ group:
 	VCVTPS2PD    560(SI), Y4
 	VADDPD       Y4, Y1, Y4
 	VMULPD       224(SI), Y0, Y0
-	VMULPD       constants<>+1408(SB), Y0, Y0
+	VMULPD       constants<>+1600(SB), Y0, Y0
 	VCMPPD       $0x11, Y4, Y0, Y0
 	VANDNPD      Y2, Y0, Y0
 	VMULPD       constants<>+768(SB), Y5, Y5
@@ -20772,7 +20964,7 @@ group:
 	VCVTPS2PD    560(SI), Y13
 	VADDPD       Y13, Y4, Y13
 	VMULPD       224(SI), Y3, Y3
-	VMULPD       constants<>+1408(SB), Y3, Y3
+	VMULPD       constants<>+1600(SB), Y3, Y3
 	VCMPPD       $0x11, Y13, Y3, Y3
 	VANDNPD      Y2, Y3, Y3
 	VMOVUPD      constants<>+0(SB), Y2
@@ -21097,7 +21289,7 @@ group:
 	VCVTPS2PD    560(SI), Y11
 	VADDPD       Y11, Y1, Y11
 	VMULPD       224(SI), Y5, Y5
-	VMULPD       constants<>+1408(SB), Y5, Y5
+	VMULPD       constants<>+1600(SB), Y5, Y5
 	VCMPPD       $0x11, Y11, Y5, Y5
 	VANDNPD      Y9, Y5, Y5
 	VCVTPS2PD    720(SI), Y1

@@ -15,6 +15,19 @@ import (
 func randomFluid(groups int, seed uint64) *record.Fluid {
 	random, env := rand.New(rand.NewPCG(seed, 9)), &record.Fluid{}
 	particles := groups * record.Width
+	s := &env.Shared
+	for _, column := range []struct {
+		values *[]float32
+		most   float32
+	}{
+		{&s.CoarseX, record.LinkReach}, {&s.CoarseY, record.LinkReach}, {&s.FineX, 0.01}, {&s.FineY, 0.01}, {&s.VX, record.MostSharedSpeed}, {&s.VY, record.MostSharedSpeed},
+		{&s.Pressure, record.MostSharedPressure}, {&s.Viscosity, 1}, {&s.Liquid, 0.5},
+	} {
+		for range particles {
+			*column.values = append(*column.values, float32(random.IntN(9))/8*random.Float32()*column.most)
+		}
+	}
+	env.ListReachSq = 20
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[record.Fluid]()) {
 		switch value := reflect.ValueOf(env).Elem().FieldByIndex(field.Index).Addr().Interface().(type) {
 		case *float64:
@@ -30,9 +43,9 @@ func randomFluid(groups int, seed uint64) *record.Fluid {
 		for range env.Counts[len(env.Counts)-1] {
 			var link record.Link
 			for lane := range record.Width {
-				link.X[lane], link.Y[lane] = random.Float32()-0.5, random.Float32()-0.5
+				link[lane] = [2]int32{int32(random.Uint32()), int32(random.Uint32())}
 			}
-			env.Neighbors, env.Links = append(env.Neighbors, random.Int32N(int32(particles))), append(env.Links, link)
+			env.Neighbors, env.Links = append(env.Neighbors, random.Int32N(int32(particles/2))), append(env.Links, link)
 		}
 	}
 	return env

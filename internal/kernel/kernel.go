@@ -28,12 +28,15 @@ type Set struct {
 
 	Constraints [record.KindCount]Constraint
 
+	Share   Particles // fills in the positions and velocities that neighbours read
 	Sift    Particles // drops from the lists those that are out of reach. What lies beyond the new lists is undefined
 	Measure Particles // the links, the density and the viscous force
 	Cohere  Particles // surface tension
 	Prime   Particles // the strain and the stiffness, from what Measure and the walls gave
-	Press   Particles // a substep's pressure
-	Push    Particles // a substep's move
+	Squeeze Particles // in a substep: the strain's rate
+	Press   Particles // the pressure
+	Push    Particles // its force
+	Move    Particles // the new velocity and position
 	Settle  Particles // ends a run of substeps with the same links
 
 	grid     *vectorGrid // nil for the portable kernels
@@ -57,7 +60,7 @@ type Constraint struct {
 // Pass is a kernel over batches, in order. data holds Stride numbers for each.
 type Pass func(env *record.Env, batches []record.Lanes, data []float64)
 
-func choose(condition bool, yes, no float64) float64 {
+func choose[F float32 | float64](condition bool, yes, no F) F {
 	if condition {
 		return yes
 	}

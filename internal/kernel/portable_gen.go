@@ -21,12 +21,15 @@ func Portable() *Set {
 		Fly:      fly,
 		Reuse:    reuse,
 		Collide:  collide,
+		Share:    shareFluid,
 		Sift:     siftFluid,
 		Measure:  measureFluid,
 		Cohere:   cohereFluid,
 		Prime:    primeFluid,
+		Squeeze:  squeezeFluid,
 		Press:    pressFluid,
 		Push:     pushFluid,
+		Move:     moveFluid,
 		Settle:   settleFluid,
 		Constraints: [record.KindCount]Constraint{
 			record.Servo: {
@@ -4998,6 +5001,36 @@ func collide(env *record.Env, batches []record.Lanes, data []float64) {
 	}
 }
 
+func shareFluid(env *record.Fluid, first, end int) {
+	for row := first; row < end; row++ {
+		v1 := float64(env.VX[row])
+		v2 := float64(env.VY[row])
+		v3 := float64(env.X[row])
+		v4 := float64(env.Y[row])
+		v5 := float64(env.Lead)
+		v6 := float64(v1 * v5)
+		v7 := float64(v2 * v5)
+		v8 := v3 + v6
+		v9 := v4 + v7
+		v10 := float64(env.LengthScale)
+		v11 := float64(v8 * v10)
+		v12 := float64(v9 * v10)
+		env.Shared.CoarseX[row] = float32(v11)
+		env.Shared.CoarseY[row] = float32(v12)
+		v13 := float64(env.Shared.CoarseX[row])
+		v14 := float64(env.Shared.CoarseY[row])
+		v15 := v11 - v13
+		v16 := v12 - v14
+		env.Shared.FineX[row] = float32(v15)
+		env.Shared.FineY[row] = float32(v16)
+		v17 := float64(env.VelocityScale)
+		v18 := float64(v1 * v17)
+		v19 := float64(v2 * v17)
+		env.Shared.VX[row] = float32(v18)
+		env.Shared.VY[row] = float32(v19)
+	}
+}
+
 func siftFluid(env *record.Fluid, first, end int) {
 	listed, kept := 0, 0
 	for group, count := range env.Counts[:(end-first)/record.Width] {
@@ -5005,32 +5038,29 @@ func siftFluid(env *record.Fluid, first, end int) {
 		listed += len(neighbors)
 		for lane := range record.Width {
 			row := first + group*record.Width + lane
-			var local0 float64
-			var local1 float64
-			var local2 float64
-			v1 := float64(env.X[row])
-			v2 := float64(env.Y[row])
+			var local0 float32
+			var local1 float32
+			v1 := float32(env.Shared.CoarseX[row])
 			local0 = v1
+			v2 := float32(env.Shared.CoarseY[row])
 			local1 = v2
-			v3 := float64(env.ListReach)
-			v4 := float64(v3 * v3)
-			local2 = v4
 			for k, neighbor := range neighbors {
-				_ = k
-				neighbor &= math.MaxInt32
-				v5 := float64(env.X[neighbor])
-				v6 := float64(env.Y[neighbor])
-				v7 := float64(local0)
-				v8 := float64(local1)
-				v9 := v5 - v7
-				v10 := v6 - v8
-				v11 := float64(v9 * v9)
-				v12 := float64(v10 * v10)
-				v13 := v11 + v12
-				v14 := float64(local2)
-				v15 := v13 < v14
-				if v15 {
-					neighbors[k] |= math.MinInt32
+				for half := range 2 {
+					_, neighbor := k, 2*int(neighbor&math.MaxInt32)+half
+					v3 := float32(local0)
+					v4 := float32(local1)
+					v5 := float32(env.Shared.CoarseX[neighbor])
+					v6 := float32(env.Shared.CoarseY[neighbor])
+					v7 := v3 - v5
+					v8 := v4 - v6
+					v9 := float32(v7 * v7)
+					v10 := float32(v8 * v8)
+					v11 := v9 + v10
+					v12 := float32(env.ListReachSq)
+					v13 := v11 < v12
+					if v13 {
+						neighbors[k] |= math.MinInt32
+					}
 				}
 			}
 		}
@@ -5052,150 +5082,115 @@ func measureFluid(env *record.Fluid, first, end int) {
 		listed += len(links)
 		for lane := range record.Width {
 			row := first + group*record.Width + lane
-			var sum0 float64
-			var sum1 float64
-			var sum2 float64
-			var sum3 float64
-			var sum4 float64
-			var sum5 float64
-			var local0 float64
-			var local1 float64
-			var local2 float64
-			var local3 float64
-			var local4 float64
-			var local5 float64
-			var local6 float64
-			var local7 float64
-			var local8 float64
-			var local9 float64
-			v1 := float64(env.X[row])
-			v2 := float64(env.Y[row])
+			var sum0 [2]float32
+			var sum1 [2]float32
+			var sum2 [2]float32
+			var sum3 [2]float32
+			var sum4 [2]int32
+			var sum5 [2]int32
+			var local0 float32
+			var local1 float32
+			var local2 float32
+			var local3 float32
+			var local4 float32
+			var local5 float32
+			var local6 float32
+			v1 := float32(env.Shared.CoarseX[row])
 			local0 = v1
+			v2 := float32(env.Shared.CoarseY[row])
 			local1 = v2
-			v3 := float64(env.VX[row])
-			v4 := float64(env.VY[row])
+			v3 := float32(env.Shared.FineX[row])
 			local2 = v3
+			v4 := float32(env.Shared.FineY[row])
 			local3 = v4
-			v5 := float64(env.Viscosity[row])
+			v5 := float32(env.Shared.VX[row])
 			local4 = v5
-			v6 := float64(env.InvReach)
+			v6 := float32(env.Shared.VY[row])
 			local5 = v6
-			v7 := float64(env.GradientScale)
+			v7 := float32(env.Shared.Viscosity[row])
 			local6 = v7
-			v8 := float64(env.Lead)
-			local7 = v8
-			v9 := float64(env.InvReach)
-			v10 := float64(v9 * v9)
-			v11 := float64(1)
-			v12 := float64(v11 / v10)
-			local8 = v12
-			v13 := float64(env.Lead)
-			v14 := float64(env.H)
-			v15 := v13 + v14
-			v16 := float64(env.GradientScale)
-			v17 := float64(v15 * v16)
-			v18 := float64(env.DensityScale)
-			v19 := float64(v17 / v18)
-			local9 = v19
 			for k, neighbor := range neighbors {
-				_ = k
-				neighbor &= math.MaxInt32
-				v20 := float64(local0)
-				v21 := float64(local1)
-				v22 := float64(env.X[neighbor])
-				v23 := float64(env.Y[neighbor])
-				v24 := v20 - v22
-				v25 := v21 - v23
-				v26 := float64(env.VX[neighbor])
-				v27 := float64(env.VY[neighbor])
-				v28 := float64(local2)
-				v29 := float64(local3)
-				v30 := v26 - v28
-				v31 := v27 - v29
-				v32 := float64(local7)
-				v33 := float64(v30 * v32)
-				v34 := float64(v31 * v32)
-				v35 := v24 - v33
-				v36 := v25 - v34
-				v37 := float64(v35 * v35)
-				v38 := float64(v36 * v36)
-				v39 := v37 + v38
-				v40 := math.Sqrt(v39)
-				v41 := float64(local5)
-				v42 := float64(v40 * v41)
-				v43 := float64(v24 * v24)
-				v44 := float64(v25 * v25)
-				v45 := v43 + v44
-				v46 := float64(local8)
-				v47 := v45 < v46
-				v48 := float64(1)
-				v49 := v48 - v42
-				v50 := float64(0)
-				v51 := choose(v49 > v50, v49, v50)
-				v52 := choose(v47, v51, 0)
-				v53 := float64(v52 * v52)
-				v54 := float64(v53 * v52)
-				v55 := float64(v30 * v35)
-				v56 := float64(v31 * v36)
-				v57 := v55 + v56
-				v58 := float64(local6)
-				v59 := float64(v54 * v58)
-				v60 := float64(v35 * v59)
-				v61 := float64(v36 * v59)
-				links[k].X[lane] = float32(v60)
-				links[k].Y[lane] = float32(v61)
-				v62 := float64(env.Viscosity[neighbor])
-				v63 := float64(local4)
-				v64 := choose(v62 < v63, v62, v63)
-				v65 := float64(v57 * v64)
-				v66 := float64(v65 * v54)
-				v67 := float64(v35 * v66)
-				v68 := float64(v36 * v66)
-				v69 := float64(links[k].X[lane])
-				v70 := float64(links[k].Y[lane])
-				v71 := float64(4)
-				v72 := float64(v42 * v71)
-				v73 := float64(1)
-				v74 := v72 + v73
-				v75 := float64(v52 * v74)
-				v76 := float64(local9)
-				v77 := float64(v57 * v76)
-				v78 := v75 + v77
-				v79 := float64(v54 * v78)
-				v80 := float64(v69 * v69)
-				v81 := float64(v70 * v70)
-				v82 := v80 + v81
-				sum0 += v79
-				sum1 += v69
-				sum2 += v70
-				sum3 += v82
-				sum4 += v67
-				sum5 += v68
+				for half := range 2 {
+					_, neighbor := k, 2*int(neighbor&math.MaxInt32)+half
+					v8 := float32(local0)
+					v9 := float32(local1)
+					v10 := float32(env.Shared.CoarseX[neighbor])
+					v11 := float32(env.Shared.CoarseY[neighbor])
+					v12 := v8 - v10
+					v13 := v9 - v11
+					v14 := float32(local2)
+					v15 := float32(local3)
+					v16 := float32(env.Shared.FineX[neighbor])
+					v17 := float32(env.Shared.FineY[neighbor])
+					v18 := v14 - v16
+					v19 := v15 - v17
+					v20 := v12 + v18
+					v21 := v13 + v19
+					v22 := float32(v20 * v20)
+					v23 := float32(v21 * v21)
+					v24 := v22 + v23
+					v25 := float32(529)
+					v26 := choose(v24 < v25, v24, v25)
+					v27 := float32(math.Sqrt(float64(v26)))
+					v28 := float32(local4)
+					v29 := float32(local5)
+					v30 := float32(env.Shared.VX[neighbor])
+					v31 := float32(env.Shared.VY[neighbor])
+					v32 := v28 - v30
+					v33 := v29 - v31
+					v34 := float32(v32 * v20)
+					v35 := float32(v33 * v21)
+					v36 := v34 + v35
+					v37 := float32(env.Shared.Viscosity[neighbor])
+					v38 := float32(local6)
+					v39 := choose(v37 < v38, v37, v38)
+					v40 := float32(v36 * v39)
+					v41 := float32(23)
+					v42 := v41 - v27
+					v43 := float32(v42 * v42)
+					v44 := float32(v43 * v42)
+					v45 := float32(5.75)
+					v46 := v27 + v45
+					v47 := float32(v42 * v46)
+					v48 := float32(v47 * v44)
+					sum0[half] += v48
+					v49 := float32(v44 * v27)
+					v50 := float32(v49 * v49)
+					sum1[half] += v50
+					v51 := float32(v20 * v44)
+					v52 := float32(v21 * v44)
+					sum2[half] += v51
+					sum3[half] += v52
+					v53 := float32(v51 * v40)
+					v54 := float32(v52 * v40)
+					v55 := int32(v53)
+					sum4[half] += v55
+					v56 := int32(v54)
+					sum5[half] += v56
+					v57 := int32(v51)<<16 + int32(v52)
+					links[k][lane][half] = v57
+				}
 			}
-			v83 := float64(sum0)
-			v84 := float64(sum1)
-			v85 := float64(sum2)
-			v86 := float64(sum3)
-			v87 := float64(sum4)
-			v88 := float64(sum5)
-			v89 := float64(env.DensityScale)
-			v90 := float64(v83 * v89)
-			env.Pressure[row] = v90
-			env.SumX[row] = v84
-			env.SumY[row] = v85
-			env.Stiffness[row] = v86
-			v91 := float64(1.6)
-			v92 := float64(1.6)
-			v93 := choose(v90 > v92, v90, v92)
-			v94 := float64(v91 / v93)
-			v95 := float64(v87 * v94)
-			v96 := float64(v88 * v94)
-			env.DragX[row] = v95
-			env.DragY[row] = v96
-			v97 := float64(env.GravityX)
-			v98 := float64(env.GravityY)
-			env.AX[row] = v97
-			env.AY[row] = v98
+			v58 := float64(sum0[0] + sum0[1])
+			v59 := float64(env.DensityScale)
+			v60 := float64(v58 * v59)
+			env.Pressure[row] = v60
+			v61 := float64(sum2[0] + sum2[1])
+			v62 := float64(sum3[0] + sum3[1])
+			v63 := float64(env.GradientScale)
+			v64 := float64(v61 * v63)
+			v65 := float64(v62 * v63)
+			env.SumX[row] = v64
+			env.SumY[row] = v65
+			v66 := float64(sum1[0] + sum1[1])
+			v67 := float64(env.GradientScale)
+			v68 := float64(v67 * v67)
+			v69 := float64(v66 * v68)
+			env.Stiffness[row] = v69
+			v70 := float64(sum4[0] + sum4[1])
+			v71 := float64(sum5[0] + sum5[1])
+			env.DragX[row] = v70
+			env.DragY[row] = v71
 		}
 	}
 }
@@ -5207,67 +5202,84 @@ func cohereFluid(env *record.Fluid, first, end int) {
 		listed += len(links)
 		for lane := range record.Width {
 			row := first + group*record.Width + lane
-			var sum0 float64
-			var sum1 float64
-			var local0 float64
-			var local1 float64
-			var local2 float64
-			var local3 float64
-			v1 := float64(env.X[row])
-			v2 := float64(env.Y[row])
+			var sum0 [2]int32
+			var sum1 [2]int32
+			var local0 float32
+			var local1 float32
+			var local2 float32
+			var local3 float32
+			var local4 float32
+			v1 := float32(env.Shared.CoarseX[row])
 			local0 = v1
+			v2 := float32(env.Shared.CoarseY[row])
 			local1 = v2
-			v3 := float64(env.Tension[row])
+			v3 := float32(env.Shared.FineX[row])
 			local2 = v3
-			v4 := float64(env.InvReach)
+			v4 := float32(env.Shared.FineY[row])
 			local3 = v4
+			v5 := float32(env.Shared.Liquid[row])
+			local4 = v5
 			for k, neighbor := range neighbors {
-				_ = k
-				neighbor &= math.MaxInt32
-				v5 := float64(env.X[neighbor])
-				v6 := float64(env.Y[neighbor])
-				v7 := float64(local0)
-				v8 := float64(local1)
-				v9 := v5 - v7
-				v10 := v6 - v8
-				v11 := float64(env.Tension[neighbor])
-				v12 := float64(v9 * v9)
-				v13 := float64(v10 * v10)
-				v14 := v12 + v13
-				v15 := math.Sqrt(v14)
-				v16 := float64(local3)
-				v17 := float64(v15 * v16)
-				v18 := float64(1)
-				v19 := choose(v17 < v18, v17, v18)
-				v20 := float64(local2)
-				v21 := v11 < v20
-				v22 := float64(local2)
-				v23 := v22 < v11
-				v24 := v21 || v23
-				v25 := float64(0)
-				v26 := float64(1)
-				v27 := v26 - v19
-				v28 := float64(v19 * v27)
-				v29 := float64(v28 * v28)
-				v30 := choose(v24, v25, v29)
-				v31 := float64(v9 * v30)
-				v32 := float64(v10 * v30)
-				sum0 += v31
-				sum1 += v32
+				for half := range 2 {
+					_, neighbor := k, 2*int(neighbor&math.MaxInt32)+half
+					v6 := float32(local0)
+					v7 := float32(local1)
+					v8 := float32(env.Shared.CoarseX[neighbor])
+					v9 := float32(env.Shared.CoarseY[neighbor])
+					v10 := v6 - v8
+					v11 := v7 - v9
+					v12 := float32(local2)
+					v13 := float32(local3)
+					v14 := float32(env.Shared.FineX[neighbor])
+					v15 := float32(env.Shared.FineY[neighbor])
+					v16 := v12 - v14
+					v17 := v13 - v15
+					v18 := v10 + v16
+					v19 := v11 + v17
+					v20 := float32(1)
+					v21 := float32(env.Shared.Liquid[neighbor])
+					v22 := float32(local4)
+					v23 := v21 - v22
+					v24 := float32(v23 * v23)
+					v25 := v20 - v24
+					v26 := float32(0)
+					v27 := choose(v25 > v26, v25, v26)
+					v28 := float32(v18 * v18)
+					v29 := float32(v19 * v19)
+					v30 := v28 + v29
+					v31 := float32(529)
+					v32 := choose(v30 < v31, v30, v31)
+					v33 := float32(math.Sqrt(float64(v32)))
+					v34 := float32(23)
+					v35 := v34 - v33
+					v36 := float32(v33 * v35)
+					v37 := float32(v36 * v36)
+					v38 := float32(512)
+					v39 := float32(v27 * v38)
+					v40 := float32(v37 * v39)
+					v41 := float32(v18 * v40)
+					v42 := float32(v19 * v40)
+					v43 := int32(v41)
+					sum0[half] += v43
+					v44 := int32(v42)
+					sum1[half] += v44
+				}
 			}
-			v33 := float64(sum0)
-			v34 := float64(sum1)
-			v35 := float64(env.AX[row])
-			v36 := float64(env.AY[row])
-			v37 := float64(local2)
-			v38 := float64(env.InvDensity[row])
-			v39 := float64(v37 * v38)
-			v40 := float64(v33 * v39)
-			v41 := float64(v34 * v39)
-			v42 := v35 + v40
-			v43 := v36 + v41
-			env.AX[row] = v42
-			env.AY[row] = v43
+			v45 := float64(env.Tension[row])
+			v46 := float64(env.InvDensity[row])
+			v47 := float64(v45 * v46)
+			v48 := float64(0.001953125)
+			v49 := float64(v47 * v48)
+			v50 := float64(env.AX[row])
+			v51 := float64(env.AY[row])
+			v52 := float64(sum0[0] + sum0[1])
+			v53 := float64(sum1[0] + sum1[1])
+			v54 := float64(v52 * v49)
+			v55 := float64(v53 * v49)
+			v56 := v50 - v54
+			v57 := v51 - v55
+			env.AX[row] = v56
+			env.AY[row] = v57
 		}
 	}
 }
@@ -5277,98 +5289,133 @@ func primeFluid(env *record.Fluid, first, end int) {
 		v1 := float64(env.SumX[row])
 		v2 := float64(env.SumY[row])
 		v3 := float64(env.Pressure[row])
-		v4 := float64(env.Modulus)
-		v5 := float64(env.Stability)
-		v6 := float64(env.Stiffness[row])
-		v7 := float64(v1 * v1)
-		v8 := float64(v2 * v2)
-		v9 := v7 + v8
-		v10 := v6 + v9
-		v11 := float64(v5 / v10)
-		v12 := float64(env.Modulus)
-		v13 := choose(v11 < v12, v11, v12)
-		env.Stiffness[row] = v13
-		v14 := float64(v4 / v13)
-		v15 := float64(env.Strain[row])
-		v16 := float64(0)
-		v17 := choose(v15 > v16, v15, v16)
-		v18 := float64(v17 * v14)
-		v19 := float64(env.Creep[row])
-		v20 := float64(v19 * v14)
-		env.Creep[row] = v20
-		v21 := float64(-1)
-		v22 := v3 + v21
-		v23 := float64(env.Relief)
-		v24 := float64(v23 * v3)
-		v25 := v18 + v24
-		v26 := float64(env.ReliefCeiling)
-		v27 := choose(v25 < v26, v25, v26)
-		v28 := choose(v27 > v18, v27, v18)
-		v29 := choose(v22 < v28, v22, v28)
-		env.Strain[row] = v29
+		v4 := float64(env.DragX[row])
+		v5 := float64(env.DragY[row])
+		v6 := float64(env.DragScale)
+		v7 := float64(1.6)
+		v8 := float64(v6 * v7)
+		v9 := float64(1.6)
+		v10 := choose(v3 > v9, v3, v9)
+		v11 := float64(v8 / v10)
+		v12 := float64(v4 * v11)
+		v13 := float64(v5 * v11)
+		env.DragX[row] = v12
+		env.DragY[row] = v13
+		v14 := float64(env.GravityX)
+		v15 := float64(env.GravityY)
+		env.AX[row] = v14
+		env.AY[row] = v15
+		v16 := float64(env.Rate[row])
+		v17 := float64(env.Lead)
+		v18 := float64(env.H)
+		v19 := v17 + v18
+		v20 := float64(v16 * v19)
+		v21 := v3 - v20
+		v22 := float64(env.Modulus)
+		v23 := float64(env.Stability)
+		v24 := float64(env.Stiffness[row])
+		v25 := float64(v1 * v1)
+		v26 := float64(v2 * v2)
+		v27 := v25 + v26
+		v28 := v24 + v27
+		v29 := float64(v23 / v28)
+		v30 := float64(env.Modulus)
+		v31 := choose(v29 < v30, v29, v30)
+		env.Stiffness[row] = v31
+		v32 := float64(v22 / v31)
+		v33 := float64(env.Strain[row])
+		v34 := float64(0)
+		v35 := choose(v33 > v34, v33, v34)
+		v36 := float64(v35 * v32)
+		v37 := float64(env.Creep[row])
+		v38 := float64(v37 * v32)
+		env.Creep[row] = v38
+		v39 := float64(-1)
+		v40 := v21 + v39
+		v41 := float64(env.Relief)
+		v42 := float64(v41 * v21)
+		v43 := v36 + v42
+		v44 := float64(env.ReliefCeiling)
+		v45 := choose(v43 < v44, v43, v44)
+		v46 := choose(v45 > v36, v45, v36)
+		v47 := choose(v40 < v46, v40, v46)
+		env.Strain[row] = v47
 	}
 }
 
-func pressFluid(env *record.Fluid, first, end int) {
+func squeezeFluid(env *record.Fluid, first, end int) {
 	listed := 0
 	for group, count := range env.Counts[:(end-first)/record.Width] {
 		neighbors, links := env.Neighbors[listed:][:count], env.Links[listed:][:count]
 		listed += len(links)
 		for lane := range record.Width {
 			row := first + group*record.Width + lane
-			var sum0 float64
-			var sum1 float64
+			var sum0 [2]float32
+			var local0 float32
+			var local1 float32
+			v1 := float32(env.Shared.VX[row])
+			local0 = v1
+			v2 := float32(env.Shared.VY[row])
+			local1 = v2
 			for k, neighbor := range neighbors {
-				_ = k
-				neighbor &= math.MaxInt32
-				v1 := float64(links[k].X[lane])
-				v2 := float64(env.VX[neighbor])
-				v3 := float64(v1 * v2)
-				v4 := float64(links[k].Y[lane])
-				v5 := float64(env.VY[neighbor])
-				v6 := float64(v4 * v5)
-				sum0 += v3
-				sum1 += v6
+				for half := range 2 {
+					_, neighbor := k, 2*int(neighbor&math.MaxInt32)+half
+					v3 := int32(links[k][lane][half])
+					v4 := float32(v3)
+					v5 := float32(v3 << 16)
+					v6 := float32(local0)
+					v7 := float32(local1)
+					v8 := float32(env.Shared.VX[neighbor])
+					v9 := float32(env.Shared.VY[neighbor])
+					v10 := v6 - v8
+					v11 := v7 - v9
+					v12 := float32(v4 * v10)
+					v13 := float32(v5 * v11)
+					v14 := v12 + v13
+					sum0[half] += v14
+				}
 			}
-			v7 := float64(sum0)
-			v8 := float64(sum1)
-			v9 := float64(env.VX[row])
-			v10 := float64(env.VY[row])
-			v11 := float64(env.SumX[row])
-			v12 := float64(env.SumY[row])
-			v13 := float64(v9 * v11)
-			v14 := float64(v10 * v12)
-			v15 := v13 + v14
-			v16 := v7 + v8
-			v17 := v15 - v16
-			v18 := float64(env.Pressure[row])
-			v19 := v17 + v18
-			v20 := float64(env.H)
-			v21 := float64(v19 * v20)
-			v22 := float64(env.Strain[row])
-			v23 := v22 + v21
-			env.Strain[row] = v23
-			v24 := float64(0)
-			v25 := choose(v23 > v24, v23, v24)
-			v26 := float64(env.Creep[row])
-			v27 := v25 - v26
-			v28 := float64(env.CreepRate)
-			v29 := float64(v27 * v28)
-			v30 := float64(env.Creep[row])
-			v31 := v30 + v29
-			env.Creep[row] = v31
-			v32 := float64(env.Damping)
-			v33 := float64(v19 * v32)
-			v34 := v23 + v33
-			v35 := float64(env.CreepShare)
-			v36 := float64(v31 * v35)
-			v37 := v34 - v36
-			v38 := float64(0)
-			v39 := choose(v37 > v38, v37, v38)
-			v40 := float64(env.Stiffness[row])
-			v41 := float64(v39 * v40)
-			env.Pressure[row] = v41
+			v15 := float64(sum0[0] + sum0[1])
+			v16 := float64(env.RateScale)
+			v17 := float64(v15 * v16)
+			env.Rate[row] = v17
 		}
+	}
+}
+
+func pressFluid(env *record.Fluid, first, end int) {
+	for row := first; row < end; row++ {
+		v1 := float64(env.Rate[row])
+		v2 := float64(env.H)
+		v3 := float64(v1 * v2)
+		v4 := float64(env.Strain[row])
+		v5 := v4 + v3
+		env.Strain[row] = v5
+		v6 := float64(0)
+		v7 := choose(v5 > v6, v5, v6)
+		v8 := float64(env.Creep[row])
+		v9 := v7 - v8
+		v10 := float64(env.CreepRate)
+		v11 := float64(v9 * v10)
+		v12 := float64(env.Creep[row])
+		v13 := v12 + v11
+		env.Creep[row] = v13
+		v14 := float64(env.Damping)
+		v15 := float64(v1 * v14)
+		v16 := v5 + v15
+		v17 := float64(env.CreepShare)
+		v18 := float64(v13 * v17)
+		v19 := v16 - v18
+		v20 := float64(0)
+		v21 := choose(v19 > v20, v19, v20)
+		v22 := float64(env.Stiffness[row])
+		v23 := float64(v21 * v22)
+		env.Pressure[row] = v23
+		v24 := float64(env.PressureScale)
+		v25 := float64(v23 * v24)
+		v26 := float64(0.125)
+		v27 := choose(v25 < v26, v25, v26)
+		env.Shared.Pressure[row] = float32(v27)
 	}
 }
 
@@ -5379,69 +5426,88 @@ func pushFluid(env *record.Fluid, first, end int) {
 		listed += len(links)
 		for lane := range record.Width {
 			row := first + group*record.Width + lane
-			var sum0 float64
-			var sum1 float64
+			var sum0 [2]int32
+			var sum1 [2]int32
+			var local0 float32
+			v1 := float32(env.Shared.Pressure[row])
+			local0 = v1
 			for k, neighbor := range neighbors {
-				_ = k
-				neighbor &= math.MaxInt32
-				v1 := float64(links[k].X[lane])
-				v2 := float64(links[k].Y[lane])
-				v3 := float64(env.Pressure[neighbor])
-				v4 := float64(v1 * v3)
-				v5 := float64(v2 * v3)
-				sum0 += v4
-				sum1 += v5
+				for half := range 2 {
+					_, neighbor := k, 2*int(neighbor&math.MaxInt32)+half
+					v2 := int32(links[k][lane][half])
+					v3 := float32(v2)
+					v4 := float32(v2 << 16)
+					v5 := float32(local0)
+					v6 := float32(env.Shared.Pressure[neighbor])
+					v7 := v5 + v6
+					v8 := float32(v3 * v7)
+					v9 := float32(v4 * v7)
+					v10 := int32(v8)
+					sum0[half] += v10
+					v11 := int32(v9)
+					sum1[half] += v11
+				}
 			}
-			v6 := float64(sum0)
-			v7 := float64(sum1)
-			v8 := float64(env.H)
-			v9 := float64(env.SpeedLimit)
-			v10 := float64(env.SumX[row])
-			v11 := float64(env.SumY[row])
-			v12 := float64(env.Pressure[row])
-			v13 := float64(v10 * v12)
-			v14 := float64(v11 * v12)
-			v15 := v13 + v6
-			v16 := v14 + v7
-			v17 := float64(env.DragX[row])
-			v18 := float64(env.DragY[row])
-			v19 := float64(env.DragSubsteps)
-			v20 := float64(v17 * v19)
-			v21 := float64(v18 * v19)
-			v22 := v15 - v20
-			v23 := v16 - v21
-			v24 := float64(env.VX[row])
-			v25 := float64(env.VY[row])
-			v26 := float64(env.AX[row])
-			v27 := float64(env.AY[row])
-			v28 := float64(env.InvDensity[row])
-			v29 := float64(v22 * v28)
-			v30 := float64(v23 * v28)
-			v31 := v26 - v29
-			v32 := v27 - v30
-			v33 := float64(v31 * v8)
-			v34 := float64(v32 * v8)
-			v35 := v24 + v33
-			v36 := v25 + v34
-			v37 := choose(v35 < v9, v35, v9)
-			v38 := float64(0)
-			v39 := v38 - v9
-			v40 := choose(v37 > v39, v37, v39)
-			v41 := choose(v36 < v9, v36, v9)
-			v42 := float64(0)
-			v43 := v42 - v9
-			v44 := choose(v41 > v43, v41, v43)
-			env.VX[row] = v40
-			env.VY[row] = v44
-			v45 := float64(env.X[row])
-			v46 := float64(env.Y[row])
-			v47 := float64(v40 * v8)
-			v48 := float64(v44 * v8)
-			v49 := v45 + v47
-			v50 := v46 + v48
-			env.X[row] = v49
-			env.Y[row] = v50
+			v12 := float64(sum0[0] + sum0[1])
+			v13 := float64(sum1[0] + sum1[1])
+			env.SumX[row] = v12
+			env.SumY[row] = v13
 		}
+	}
+}
+
+func moveFluid(env *record.Fluid, first, end int) {
+	for row := first; row < end; row++ {
+		v1 := float64(env.H)
+		v2 := float64(env.SpeedLimit)
+		v3 := float64(env.SumX[row])
+		v4 := float64(env.SumY[row])
+		v5 := float64(env.ForceScale)
+		v6 := float64(v3 * v5)
+		v7 := float64(v4 * v5)
+		v8 := float64(env.DragX[row])
+		v9 := float64(env.DragY[row])
+		v10 := float64(env.DragSubsteps)
+		v11 := float64(v8 * v10)
+		v12 := float64(v9 * v10)
+		v13 := v6 - v11
+		v14 := v7 - v12
+		v15 := float64(env.VX[row])
+		v16 := float64(env.VY[row])
+		v17 := float64(env.AX[row])
+		v18 := float64(env.AY[row])
+		v19 := float64(env.InvDensity[row])
+		v20 := float64(v13 * v19)
+		v21 := float64(v14 * v19)
+		v22 := v17 - v20
+		v23 := v18 - v21
+		v24 := float64(v22 * v1)
+		v25 := float64(v23 * v1)
+		v26 := v15 + v24
+		v27 := v16 + v25
+		v28 := choose(v26 < v2, v26, v2)
+		v29 := float64(0)
+		v30 := v29 - v2
+		v31 := choose(v28 > v30, v28, v30)
+		v32 := choose(v27 < v2, v27, v2)
+		v33 := float64(0)
+		v34 := v33 - v2
+		v35 := choose(v32 > v34, v32, v34)
+		env.VX[row] = v31
+		env.VY[row] = v35
+		v36 := float64(env.VelocityScale)
+		v37 := float64(v31 * v36)
+		v38 := float64(v35 * v36)
+		env.Shared.VX[row] = float32(v37)
+		env.Shared.VY[row] = float32(v38)
+		v39 := float64(env.X[row])
+		v40 := float64(env.Y[row])
+		v41 := float64(v31 * v1)
+		v42 := float64(v35 * v1)
+		v43 := v39 + v41
+		v44 := v40 + v42
+		env.X[row] = v43
+		env.Y[row] = v44
 	}
 }
 

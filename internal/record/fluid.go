@@ -3,8 +3,8 @@ package record
 // Fluid is what the fluid's kernels work on. The columns are by particle, and their length is a multiple of Width.
 // The lists are those of one range of particles.
 //
-// The particles go in groups of Width that lie close together and share one list of neighbours. So a neighbour is
-// loaded once for all lanes, and nothing is gathered.
+// The particles go in groups of Width that lie close together and share one list of neighbours. An entry of a list is
+// a couple: number k is the particles 2k and 2k+1. So a couple is loaded once for all lanes, and nothing is gathered.
 type Fluid struct {
 	FluidParams
 
@@ -13,28 +13,47 @@ type Fluid struct {
 	Creep        []float64 // the strain's recent mean
 
 	InvDensity   []float64
-	Viscosity    []float64 // dynamic, times the constant of its kernel
-	Pressure     []float64 // between Measure and Prime the density, and before Press the walls' part in the strain's rate
-	SumX, SumY   []float64 // of the links, the walls' included
+	Pressure     []float64 // between Measure and Prime the density
+	Rate         []float64 // of the strain
+	SumX, SumY   []float64 // between Measure and Prime of the links, and between Push and Move of the forces
 	Stiffness    []float64 // pressure for each unit of strain. Between Measure and Prime the sum of the links' squares
 	AX, AY       []float64 // the acceleration from all but pressure and viscosity
 	DragX, DragY []float64 // the viscous force on a unit of area
 	Tension      []float64 // times the constant of its kernel. Only Cohere reads it
 
-	Counts    []int32 // by group of the range: its neighbours, of which there is at least one
-	Neighbors []int32
-	Links     []Link // by neighbour
+	// Shared is what neighbours read of each other, in single precision, and in units that suit it whatever the world's are.
+	Shared struct {
+		// A position is the sum of a coarse and a fine part, so differences are as precise far from the origin as near it.
+		// It is that of the middle of the run, in units of which LinkReach make the reach.
+		CoarseX, CoarseY, FineX, FineY []float32
+
+		VX, VY    []float32 // times VelocityScale
+		Pressure  []float32 // times PressureScale
+		Viscosity []float32 // dynamic, over the greatest
+		Liquid    []float32 // its number. Only Cohere reads it
+	}
+
+	Counts    []int32 // by group of the range: its entries, of which there is at least one
+	Neighbors []int32 // the entries
+	Links     []Link  // by entry
 }
 
-// Link is the gradient of the smoothing kernel from each particle of a group to one neighbour.
-type Link struct{ X, Y [Width]float32 }
+// Link is the gradient of the smoothing kernel from each particle of a group to each of a couple. A gradient is two
+// signed numbers of 16 bits, stored as 65,536 x + y.
+type Link [Width][2]int32
+
+// LinkReach is the reach of the smoothing kernel in the unit of Fluid.Shared. It makes the greatest link just fit.
+const LinkReach = 23
+
+// These bound the velocities of Fluid.Shared as Measure reads them, and its pressures. A term of an exact sum then stays under 2^29.
+const MostSharedSpeed, MostSharedPressure = 512, 0.125
 
 // FluidParams are the numbers that all particles share.
 type FluidParams struct {
-	ListReach     float64 // within which neighbours are listed
-	InvReach      float64 // one over the radius of the smoothing kernel
-	DensityScale  float64 // makes the kernel sum to 1 at rest
-	GradientScale float64 // likewise for its gradient
+	// These bring a length, a velocity and a pressure into the units of Fluid.Shared.
+	LengthScale, VelocityScale, PressureScale float64
+	// These make of a sum over neighbours a density, its gradient, its rate of change, and the forces of pressure and of viscosity.
+	DensityScale, GradientScale, RateScale, ForceScale, DragScale float64
 
 	GravityX, GravityY float64
 	H                  float64 // seconds in a substep
@@ -48,4 +67,6 @@ type FluidParams struct {
 	CreepShare         float64 // of the creep that is taken off the strain
 	CreepRate          float64 // the share by which it follows the strain in a substep
 	SpeedLimit         float64
+
+	ListReachSq float32 // the square of the distance, in the unit of Fluid.Shared, within which neighbours are listed
 }

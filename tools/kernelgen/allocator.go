@@ -14,6 +14,7 @@ type allocator[R any] struct {
 	uses      map[*value][]int
 	homes     map[*value]place // where a value can be loaded from
 	registers []vectorRegister[R]
+	residents map[*value]R // in registers that reserve gave out
 }
 
 // mover is the back end's way between its registers and memory.
@@ -31,7 +32,7 @@ type vectorRegister[R any] struct {
 const never = math.MaxInt
 
 func newAllocator[R any](p *program, m mover[R], names []R) *allocator[R] {
-	v := &allocator[R]{p: p, mover: m, uses: map[*value][]int{}, homes: map[*value]place{}}
+	v := &allocator[R]{p: p, mover: m, uses: map[*value][]int{}, homes: map[*value]place{}, residents: map[*value]R{}}
 	for _, name := range names {
 		v.registers = append(v.registers, vectorRegister[R]{name: name})
 	}
@@ -69,7 +70,17 @@ func (v *allocator[R]) find(x *value) *vectorRegister[R] {
 	return nil
 }
 
-func (v *allocator[R]) inRegister(x *value) bool { return v.find(x) != nil }
+func (v *allocator[R]) inRegister(x *value) bool {
+	_, resident := v.residents[x]
+	return resident || v.find(x) != nil
+}
+
+// reserve takes a register out of the allocator's hands for good.
+func (v *allocator[R]) reserve() R {
+	last := v.registers[len(v.registers)-1]
+	v.registers = v.registers[:len(v.registers)-1]
+	return last.name
+}
 
 // leaveAt notes that x is what p holds now, without loading it.
 func (v *allocator[R]) leaveAt(x *value, p place) { v.homes[x] = p }
@@ -99,6 +110,9 @@ func (v *allocator[R]) temporary() R { return v.take().name }
 
 // register returns a register that holds x.
 func (v *allocator[R]) register(x *value) R {
+	if name, ok := v.residents[x]; ok {
+		return name
+	}
 	r := v.find(x)
 	if r == nil {
 		r = v.take()

@@ -19,7 +19,7 @@ import (
 const (
 	avx2Constraint = "amd64 && !purego"
 	// Every assembly kernel takes the Env, its indices, its data and a count of groups of four.
-	// For rows, data is the byte offset into the columns.
+	// For rows, data is the first row.
 	assemblySignature = "(env, indices, data unsafe.Pointer, offset, groups int)"
 )
 
@@ -44,11 +44,11 @@ func emitAVX2Wrappers(lib *library) ([]byte, error) {
 			s.line(p.name, "(env, slots[groups*record.Width:])")
 		case overRows:
 			s.line("groups := (end - first) / record.Width\nif groups > 0 {")
-			s.line(call, "nil, nil, first*8, groups)\n}")
+			s.line(call, "nil, nil, first, groups)\n}")
 			s.line(p.name, "(env, first+groups*record.Width, end)")
 		case overGroups:
 			s.line("if first < end {")
-			s.line(call, "nil, nil, first*8, (end-first)/record.Width)\n}")
+			s.line(call, "nil, nil, first, (end-first)/record.Width)\n}")
 		}
 		s.line("}\n")
 	}
@@ -154,7 +154,7 @@ func (a *assembler) function() {
 	case overSlots:
 		a.ADDQ(operand.U32(4*record.Width), a.indices)
 	case overRows, overGroups:
-		a.ADDQ(operand.U32(vectorBytes), a.data)
+		a.ADDQ(operand.U32(record.Width), a.data)
 	}
 	a.DECQ(a.groups)
 	a.JNZ(operand.LabelRef("group"))
@@ -164,9 +164,16 @@ func (a *assembler) function() {
 
 func (a *assembler) instruction(ins *instruction) {
 	v := a.vectors
+	if ins.single {
+		a.singleInstruction(ins)
+		return
+	}
 	switch ins.op {
 	case opLoad:
 		v.leaveAt(ins.out[0], ins.place)
+		if home, ok := a.localRegister(ins.place); ok {
+			v.residents[ins.out[0]] = home
+		}
 	case opStore:
 		a.store(ins.in[0], ins.place)
 	case opGather:
@@ -186,8 +193,7 @@ func (a *assembler) instruction(ins *instruction) {
 	case opNeighbors:
 		a.openNeighbors()
 	case opAccumulate:
-		sum := a.loop.sums[ins.place.offset]
-		a.VADDPD(v.anywhere(ins.in[0]), sum, sum)
+		a.accumulate(ins)
 	case opRetain:
 		a.retain(ins.in[0])
 	case opEndNeighbors:
@@ -218,13 +224,17 @@ func (a *assembler) instruction(ins *instruction) {
 	}
 }
 
-func (a *assembler) binary(ins *instruction) {
+// operands places the inputs and the result of a binary operation.
+func (a *assembler) operands(ins *instruction) (x reg.VecPhysical, y operand.Op, out reg.VecPhysical) {
 	left, right := ins.in[0], ins.in[1]
 	if commutes := ins.op == opAdd || ins.op == opMul; commutes && !a.vectors.inRegister(left) {
 		left, right = right, left
 	}
-	x, y := a.vectors.register(left), a.vectors.anywhere(right)
-	out := a.vectors.result(ins.out[0])
+	return a.vectors.register(left), a.vectors.anywhere(right), a.vectors.result(ins.out[0])
+}
+
+func (a *assembler) binary(ins *instruction) {
+	x, y, out := a.operands(ins)
 	if ins.op == opLess {
 		const lessQuietly = 0x11
 		a.VCMPPD(operand.U8(lessQuietly), y, x, out)
@@ -240,11 +250,14 @@ func (a *assembler) binary(ins *instruction) {
 func (a *assembler) address(p place) operand.Mem {
 	switch p.region {
 	case inConstant:
-		return a.constants.address(p.constant)
+		return a.constants.address(p.laneConstant())
 	case inParam:
 		return operand.Mem{Base: a.env, Disp: p.offset}
 	case inColumn:
-		at := operand.Mem{Base: a.tableStart(p.name), Index: a.data, Scale: 1}
+		at := operand.Mem{Base: a.tableStart(p.name), Index: a.data, Scale: 8}
+		if p.isShared() {
+			at.Scale = 4
+		}
 		if a.p.walk == overRows {
 			a.prefetchBeyond(p.name, []operand.Mem{at}, 8)
 		}
@@ -255,14 +268,14 @@ func (a *assembler) address(p place) operand.Mem {
 	case inNeighbor:
 		return a.neighborAddress(p.name)
 	case inLink:
-		return operand.Mem{Base: a.loop.link, Disp: p.offset}
+		return operand.Mem{Base: a.loop.link}
 	case inLocal:
 		return a.locals[p.offset]
 	}
 	panic(fmt.Sprint("unknown region ", p.region))
 }
 
-func (p place) isNarrow() bool { return p.region == inLink || p.field != nil && p.field.narrow }
+func (p place) isNarrow() bool { return p.isShared() || p.field != nil && p.field.narrow }
 
 // isOperand reports whether an instruction can read the place directly.
 func (p place) isOperand() bool {
@@ -271,10 +284,15 @@ func (p place) isOperand() bool {
 
 func (a *assembler) load(p place, to reg.VecPhysical) {
 	if p.region == inSum {
-		a.VMOVAPD(a.loop.sums[p.offset], to)
+		a.loadSum(p, to)
 		return
 	}
 	switch from := a.address(p); {
+	case p.single && p.region == inParam:
+		a.VBROADCASTSS(from, to)
+	case p.single && p.isShared():
+		a.VPMOVZXDQ(from, to)
+		a.VMOVSLDUP(to, to)
 	case p.region == inParam || p.region == inNeighbor:
 		a.VBROADCASTSD(from, to)
 	case p.isNarrow():
@@ -286,6 +304,10 @@ func (a *assembler) load(p place, to reg.VecPhysical) {
 
 func (a *assembler) store(x *value, p place) {
 	from := a.vectors.register(x)
+	if home, ok := a.localRegister(p); ok {
+		a.VMOVAPS(from, home)
+		return
+	}
 	a.vectors.vacate(p)
 	if p.isNarrow() {
 		half := a.vectors.temporary().AsX()

@@ -15,7 +15,7 @@ type neighborLoop struct {
 	next, link, left, index, kept reg.GPPhysical
 	columns                       []string          // those that it reads of a neighbour
 	starts                        []reg.GPPhysical  // of those columns
-	sums                          []reg.VecPhysical // which the allocator does not have
+	sums, locals                  []reg.VecPhysical // which the allocator does not have
 }
 
 // beginLists points the registers at the lists, before the first group.
@@ -38,8 +38,11 @@ func (a *assembler) beginLists() {
 		}
 	}
 	for range a.p.sums {
-		last := len(v.registers) - 1
-		l.sums, v.registers = append(l.sums, v.registers[last].name), v.registers[:last]
+		l.sums = append(l.sums, v.reserve())
+	}
+	const working = 6 // registers that the loop's body needs
+	for len(l.locals) < a.p.locals && len(v.registers) > working {
+		l.locals = append(l.locals, v.reserve())
 	}
 }
 
@@ -47,7 +50,7 @@ func (a *assembler) openNeighbors() {
 	l := &a.loop
 	a.vectors.flush()
 	for _, sum := range l.sums {
-		a.VXORPD(sum, sum, sum)
+		a.VXORPS(sum, sum, sum)
 	}
 	a.MOVL(operand.Mem{Base: a.indices}, l.left.As32())
 	a.ADDQ(operand.U32(4), a.indices)
@@ -78,12 +81,12 @@ func (a *assembler) closeNeighbors() {
 func (a *assembler) retain(holds *value) {
 	l := &a.loop
 	a.MOVL(l.index.As32(), operand.Mem{Base: l.link, Index: l.kept, Scale: 4})
-	a.VMOVMSKPD(a.vectors.register(holds), l.index.As32())
+	a.VMOVMSKPS(a.vectors.register(holds), l.index.As32())
 	a.CMPL(l.index.As32(), operand.U8(1))
 	a.SBBL(operand.I8(-1), l.kept.As32()) // adds 1, less the carry of an empty mask
 }
 
-// neighborAddress returns where the neighbour's entry of a column is.
+// neighborAddress returns where the couple's entries of a column are.
 func (a *assembler) neighborAddress(column string) operand.Mem {
 	at := operand.Mem{Index: a.loop.index, Scale: 8}
 	if i := slices.Index(a.loop.columns, column); i >= 0 {
@@ -92,4 +95,61 @@ func (a *assembler) neighborAddress(column string) operand.Mem {
 		at.Base = a.tableStart(column)
 	}
 	return at
+}
+
+// localRegister returns the register that holds a local throughout the loop, if it has one.
+func (a *assembler) localRegister(p place) (reg.VecPhysical, bool) {
+	if p.region != inLocal || p.offset >= len(a.loop.locals) {
+		return nil, false
+	}
+	return a.loop.locals[p.offset], true
+}
+
+func (a *assembler) accumulate(ins *instruction) {
+	sum, add := a.loop.sums[ins.place.offset], a.VADDPS
+	if ins.place.whole {
+		add = a.VPADDD
+	}
+	add(a.vectors.anywhere(ins.in[0]), sum, sum)
+}
+
+// loadSum adds the two halves of each lane's sum, and widens the result.
+func (a *assembler) loadSum(p place, to reg.VecPhysical) {
+	sum, half := a.loop.sums[p.offset], to.AsX()
+	a.VEXTRACTF128(operand.U8(1), sum, half)
+	if p.whole {
+		a.VPHADDD(half, sum.AsX(), half)
+		a.VCVTDQ2PD(half, to)
+	} else {
+		a.VHADDPS(half, sum.AsX(), half)
+		a.VCVTPS2PD(half, to)
+	}
+}
+
+func (a *assembler) singleInstruction(ins *instruction) {
+	const lessQuietly, halfWord = operand.U8(0x11), operand.U8(16)
+	v := a.vectors
+	switch ins.op {
+	case opSqrt, opTruncate, opUnpackX:
+		in := v.anywhere(ins.in[0])
+		map[opcode]func(...operand.Op){opSqrt: a.VSQRTPS, opTruncate: a.VCVTTPS2DQ, opUnpackX: a.VCVTDQ2PS}[ins.op](in, v.result(ins.out[0]))
+	case opUnpackY:
+		in := v.register(ins.in[0])
+		out := v.result(ins.out[0])
+		a.VPSLLD(halfWord, in, out)
+		a.VCVTDQ2PS(out, out)
+	case opPack:
+		x, y, high := v.register(ins.in[0]), v.register(ins.in[1]), v.temporary()
+		a.VCVTTPS2DQ(x, high)
+		a.VPSLLD(halfWord, high, high)
+		out := v.result(ins.out[0])
+		a.VCVTTPS2DQ(y, out)
+		a.VPADDD(high, out, out)
+	case opLess:
+		x, y, out := a.operands(ins)
+		a.VCMPPS(lessQuietly, y, x, out)
+	default:
+		x, y, out := a.operands(ins)
+		map[opcode]func(...operand.Op){opAdd: a.VADDPS, opSub: a.VSUBPS, opMul: a.VMULPS, opMin: a.VMINPS, opMax: a.VMAXPS}[ins.op](y, x, out)
+	}
 }

@@ -1,5 +1,7 @@
 package main
 
+import "github.com/jostle/jostle/internal/record"
+
 // The fluid is weakly compressible smoothed particle hydrodynamics with two time steps (Zhang, Rezavand and Hu, 2020).
 // Measure works out the links, and they then serve for several substeps of Press and Push, which are a matrix and its
 // transpose.
@@ -7,6 +9,9 @@ package main
 // With q = r/reach, the smoothing kernel is Wendland's, W = (1 - q)^4 (1 + 4q), and a link is its gradient:
 //
 //	g_ij = -20 (1 - q)^3 (x_i - x_j) / reach²
+//
+// The loops over neighbours work in the units of record.Fluid.Shared and leave out constant factors. The scales of
+// record.FluidParams put both right.
 func fluidKernels() []*program {
 	var all []*program
 	add := func(role string, describe func(*program)) {
@@ -14,12 +19,15 @@ func fluidKernels() []*program {
 		describe(p)
 		all = append(all, p)
 	}
+	add("Share", shareFluid)
 	add("Sift", siftFluid)
 	add("Measure", measureFluid)
 	add("Cohere", cohereFluid)
 	add("Prime", primeFluid)
+	add("Squeeze", squeezeFluid)
 	add("Press", pressFluid)
 	add("Push", pushFluid)
+	add("Move", moveFluid)
 	add("Settle", settleFluid)
 	return all
 }
@@ -33,79 +41,95 @@ func (p *program) setColumns(prefix string, v vec) {
 	p.column(prefix + "Y").set(v.y)
 }
 
+const linkReach = record.LinkReach
+
 func (p *program) neighbors(prefix string) vec {
 	return vec{p.neighbor(prefix + "X"), p.neighbor(prefix + "Y")}
 }
 
-func (p *program) links() vec { return vec{p.link("X").get(), p.link("Y").get()} }
-
-// held keeps a vector where the loop over the neighbours can read it.
-func (p *program) held(v vec) func() vec {
-	x, y := p.local(v.x), p.local(v.y)
-	return func() vec { return vec{x.get(), y.get()} }
+// differences returns a function for the loop over neighbours, which gives a lane's own vector less the neighbour's.
+func (p *program) differences(prefix string) func() vec {
+	x, y := p.own(prefix+"X"), p.own(prefix+"Y")
+	return func() vec { return vec{x.get(), y.get()}.sub(p.neighbors(prefix)) }
 }
 
-// siftFluid keeps the neighbours that are near some particle of their group.
+// offsets is differences for the positions.
+func (p *program) offsets() func() vec {
+	coarse, fine := p.differences("Coarse"), p.differences("Fine")
+	return func() vec { return coarse().add(fine()) }
+}
+
+func (p *program) shareVelocity(v vec) { p.setColumns("Shared.V", v.mul(p.param("VelocityScale"))) }
+
+// shareFluid begins a run. Links that lagged would pump energy in, so they are those of the middle of the time for which they serve.
+func shareFluid(p *program) {
+	v := p.columns("V")
+	at := p.columns("").add(v.mul(p.param("Lead"))).mul(p.param("LengthScale"))
+	p.setColumns("Shared.Coarse", at)
+	p.setColumns("Shared.Fine", at.sub(p.columns("Shared.Coarse")))
+	p.shareVelocity(v)
+}
+
+// siftFluid keeps the couples that are near some particle of their group. Its reach allows for the fine parts.
 func siftFluid(p *program) {
-	position, reachSq := p.held(p.columns("")), p.local(p.param("ListReach").square())
+	offset := p.differences("Coarse")
 	p.siftNeighbors(func() mask {
-		r := p.neighbors("").sub(position())
-		return r.dot(r).less(reachSq.get())
+		r := offset()
+		return r.dot(r).less(p.param("ListReachSq"))
 	})
 }
 
-// measureFluid makes the links, and sums the density. Links that lagged would pump energy in, so they are those of the
-// middle of the time for which they serve, and the density is carried back along them to the substep before, from which Press goes on. Viscosity acts along each
-// pair, so it keeps angular momentum:
+// measureFluid makes the links, and sums the density. Viscosity acts along each pair, so it keeps angular momentum:
 //
 //	a_i = -1/ρ_i Σ min(μ_i, μ_j) (1 - q)^3 ((v_i - v_j)·r_ij) r_ij
 func measureFluid(p *program) {
-	position, velocity, viscosity := p.held(p.columns("")), p.held(p.columns("V")), p.local(p.column("Viscosity").get())
-	invReach, gradientScale, lead := p.local(p.param("InvReach")), p.local(p.param("GradientScale")), p.local(p.param("Lead"))
-	reachSq, back := p.local(p.param("InvReach").square().inverse()), p.local(p.param("Lead").add(p.param("H")).mul(p.param("GradientScale")).div(p.param("DensityScale")))
-	sums := p.sumOverNeighbors(6, func() []*value {
-		now, closing := position().sub(p.neighbors("")), p.neighbors("V").sub(velocity())
-		r := now.sub(closing.mul(lead.get()))
-		q := r.dot(r).sqrt().mul(invReach.get())
-		// Only a pair that is in reach now is sure to be in both lists.
-		near := now.dot(now).less(reachSq.get()).keep(p.constant(1).sub(q).notNegative())
-		cube, approach := near.square().mul(near), closing.dot(r)
-		g := r.mul(cube.mul(gradientScale.get()))
-		p.link("X").set(g.x)
-		p.link("Y").set(g.y)
-		drag := r.mul(approach.mul(p.neighbor("Viscosity").min(viscosity.get())).mul(cube))
-		g = p.links() // as rounded, or the sum would not match them and momentum would drift
-		return []*value{cube.mul(near.mul(q.scale(4).plus(1)).add(approach.mul(back.get()))), g.x, g.y, g.dot(g), drag.x, drag.y}
+	offset, relative, viscosity := p.offsets(), p.differences("V"), p.own("Viscosity")
+	var weights, squares total
+	var links, drag vecTotal
+	p.forNeighbors(func() {
+		r := offset()
+		distance := r.dot(r).min(p.constant(linkReach * linkReach)).sqrt()
+		resistance := relative().dot(r).mul(p.neighbor("Viscosity").min(viscosity.get()))
+		near := p.constant(linkReach).sub(distance)
+		cube := near.square().mul(near)
+		weights, squares = near.mul(distance.plus(linkReach/4.0)).mul(cube).sum(), cube.mul(distance).square().sum()
+		g := r.mul(cube)
+		links, drag = g.sum(), g.mul(resistance).exactSum()
+		p.link().set(g.pack())
 	})
-	density := p.column("Pressure").set(sums[0].mul(p.param("DensityScale")))
-	p.setColumns("Sum", vec{sums[1], sums[2]})
-	p.column("Stiffness").set(sums[3])
-	const heaped = 1.6 // the density from which on the drag of so many neighbours would overshoot
-	p.setColumns("Drag", vec{sums[4], sums[5]}.mul(p.constant(heaped).div(density.max(p.constant(heaped)))))
-	p.setColumns("A", vec{p.param("GravityX"), p.param("GravityY")})
+	p.column("Pressure").set(weights.get().mul(p.param("DensityScale")))
+	p.setColumns("Sum", links.get().mul(p.param("GradientScale")))
+	p.column("Stiffness").set(squares.get().mul(p.param("GradientScale").square()))
+	p.setColumns("Drag", drag.get())
 }
 
-// cohereFluid adds surface tension, as an attraction between particles of equal tension (Tartakovsky and Meakin, 2005):
+// cohereFluid adds surface tension, as an attraction between particles of one liquid (Tartakovsky and Meakin, 2005):
 //
 //	a_i = -1/ρ_i Σ s q² (1 - q)² r_ij
 func cohereFluid(p *program) {
-	position, tension, invReach := p.held(p.columns("")), p.local(p.column("Tension").get()), p.local(p.param("InvReach"))
-	sums := p.sumOverNeighbors(2, func() []*value {
-		r, other := p.neighbors("").sub(position()), p.neighbor("Tension")
-		q := r.dot(r).sqrt().mul(invReach.get()).min(p.constant(1))
-		unlike := other.less(tension.get()).or(tension.get().less(other))
-		pull := r.mul(unlike.choose(p.constant(0), q.mul(p.constant(1).sub(q)).square()))
-		return []*value{pull.x, pull.y}
+	const finer = 512 // than a unit, for the whole numbers
+	offset, liquid := p.offsets(), p.own("Liquid")
+	var pull vecTotal
+	p.forNeighbors(func() {
+		r, alike := offset(), p.constant(1).sub(p.neighbor("Liquid").sub(liquid.get()).square()).notNegative()
+		distance := r.dot(r).min(p.constant(linkReach * linkReach)).sqrt()
+		pull = r.mul(distance.mul(p.constant(linkReach).sub(distance)).square().mul(alike.scale(finer))).exactSum()
 	})
-	p.setColumns("A", p.columns("A").add(vec{sums[0], sums[1]}.mul(tension.get().mul(p.column("InvDensity").get()))))
+	strength := p.column("Tension").get().mul(p.column("InvDensity").get()).scale(1.0 / finer)
+	p.setColumns("A", p.columns("A").sub(pull.get().mul(strength)))
 }
 
-// primeFluid chooses the stiffness, and sets the strain from the density. A particle with strong links is made softer, which keeps
+// primeFluid chooses the stiffness, and sets the strain from the density. That is the density of the middle of the run, so it is
+// carried back to the substep before the run, from which Press goes on. A particle with strong links is made softer, which keeps
 // the substeps stable. Between runs a strain is kept as that which gives the same pressure at full stiffness, so a change of
 // stiffness makes no energy. It may fall to the density at once but rises only by Relief, and only up to a ceiling, so
 // particles that were put on top of each other part slowly.
 func primeFluid(p *program) {
 	strain, creep, stiffness, sum, density := p.column("Strain"), p.column("Creep"), p.column("Stiffness"), p.columns("Sum"), p.column("Pressure").get()
+	const heaped = 1.6 // the density from which on the drag of so many neighbours would overshoot
+	p.setColumns("Drag", p.columns("Drag").mul(p.param("DragScale").scale(heaped).div(density.max(p.constant(heaped)))))
+	p.setColumns("A", vec{p.param("GravityX"), p.param("GravityY")})
+	density = density.sub(p.column("Rate").get().mul(p.param("Lead").add(p.param("H"))))
 	softness := p.param("Modulus").div(stiffness.set(p.param("Stability").div(stiffness.get().add(sum.dot(sum))).min(p.param("Modulus"))))
 	was := strain.get().notNegative().mul(softness)
 	creep.set(creep.get().mul(softness))
@@ -120,34 +144,48 @@ func settleFluid(p *program) {
 	}
 }
 
-// pressFluid advances the strain C, and finds the pressure. Damping quiets short sound waves, and creep long ones.
+// squeezeFluid sums the rate of the strain C. The work that follows such a sum is a kernel of its own, since the processor
+// would otherwise wait for each group's long chain of results.
 //
-//	C' = Σ (v_i - v_j)·g_ij    p = k max(0, C + damping C' - share creep)
-func pressFluid(p *program) {
-	sums := p.sumOverNeighbors(2, func() []*value {
-		return []*value{p.link("X").get().mul(p.neighbor("VX")), p.link("Y").get().mul(p.neighbor("VY"))}
-	})
-	pressure, creep := p.column("Pressure"), p.column("Creep")
-	rate := p.columns("V").dot(p.columns("Sum")).sub(sums[0].add(sums[1])).add(pressure.get())
-	strain := p.column("Strain").increase(rate.mul(p.param("H")))
-	crept := creep.increase(strain.notNegative().sub(creep.get()).mul(p.param("CreepRate")))
-	pressure.set(strain.add(rate.mul(p.param("Damping"))).sub(crept.mul(p.param("CreepShare"))).notNegative().mul(p.column("Stiffness").get()))
+//	C' = Σ (v_i - v_j)·g_ij
+func squeezeFluid(p *program) {
+	relative := p.differences("V")
+	var rate total
+	p.forNeighbors(func() { rate = p.link().get().unpack().dot(relative()).sum() })
+	p.column("Rate").set(rate.get().mul(p.param("RateScale")))
 }
 
-// pushFluid moves the particles. Viscosity comes all at once in the first substep of a run, since a drag that lagged would
+// pressFluid advances the strain, and finds the pressure. Damping quiets short sound waves, and creep long ones.
+//
+//	p = k max(0, C + damping C' - share creep)
+func pressFluid(p *program) {
+	pressure, creep := p.column("Pressure"), p.column("Creep")
+	rate := p.column("Rate").get()
+	strain := p.column("Strain").increase(rate.mul(p.param("H")))
+	crept := creep.increase(strain.notNegative().sub(creep.get()).mul(p.param("CreepRate")))
+	pressed := pressure.set(strain.add(rate.mul(p.param("Damping"))).sub(crept.mul(p.param("CreepShare"))).notNegative().mul(p.column("Stiffness").get()))
+	p.column("Shared.Pressure").set(pressed.mul(p.param("PressureScale")).min(p.constant(record.MostSharedPressure)))
+}
+
+// pushFluid sums the force of the pressures, Σ (p_i + p_j) g_ij.
+func pushFluid(p *program) {
+	pressure := p.own("Pressure")
+	var force vecTotal
+	p.forNeighbors(func() { force = p.link().get().unpack().mul(pressure.get().add(p.neighbor("Pressure"))).exactSum() })
+	p.setColumns("Sum", force.get())
+}
+
+// moveFluid moves the particles. Viscosity comes all at once in the first substep of a run, since a drag that lagged would
 // drive sound waves.
 //
 //	v' = a - 1/ρ_i Σ (p_i + p_j) g_ij
-func pushFluid(p *program) {
-	sums := p.sumOverNeighbors(2, func() []*value {
-		push := p.links().mul(p.neighbor("Pressure"))
-		return []*value{push.x, push.y}
-	})
+func moveFluid(p *program) {
 	h, limit := p.param("H"), p.param("SpeedLimit")
-	force := p.columns("Sum").mul(p.column("Pressure").get()).add(vec{sums[0], sums[1]})
+	force := p.columns("Sum").mul(p.param("ForceScale"))
 	force = force.sub(p.columns("Drag").mul(p.param("DragSubsteps")))
 	v := p.columns("V").add(p.columns("A").sub(force.mul(p.column("InvDensity").get())).mul(h))
 	v = vec{v.x.clampAbs(limit), v.y.clampAbs(limit)}
 	p.setColumns("V", v)
+	p.shareVelocity(v)
 	p.setColumns("", p.columns("").add(v.mul(h)))
 }

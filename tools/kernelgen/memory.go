@@ -16,7 +16,7 @@ const (
 	inColumn          // a slice in record.Env, at the loop's rows
 	inBatch
 	inLocal
-	inNeighbor // a column of record.Fluid, at the neighbour
+	inNeighbor // a column of record.Fluid, at the couple
 	inLink
 	inSum
 )
@@ -28,6 +28,8 @@ type place struct {
 	offset   int // in record.Env, or the number of a local
 	constant float64
 	field    *batchField
+	single   bool // it is read or written as a single value: see neighbors.go
+	whole    bool // a sum of int32
 }
 
 // envField finds a field of the kernel's env by its dotted path.
@@ -58,12 +60,14 @@ type variable struct {
 
 func (v variable) get() *value {
 	out := v.p.newValue()
+	v.place.single = v.p.single
 	v.p.code = append(v.p.code, &instruction{op: opLoad, place: v.place, out: []*value{out}})
 	return out
 }
 
 // set stores x and returns it.
 func (v variable) set(x *value) *value {
+	v.place.single = v.p.single
 	v.p.code = append(v.p.code, &instruction{op: opStore, place: v.place, in: []*value{x}})
 	return x
 }

@@ -84,7 +84,7 @@ func (s *source) kernel(p *program) {
 		s.groups(p)
 	}
 	for i := range p.locals {
-		s.line("var local", strconv.Itoa(i), " float64")
+		s.line("var local", strconv.Itoa(i), " ", floatType(p.loops))
 	}
 	scopes := []map[element]bool{{}} // the pointers that each block has declared or inherited
 	for _, ins := range p.code {
@@ -121,8 +121,8 @@ func (s *source) groups(p *program) {
 	s.line("listed := 0\nfor group, count := range env.Counts[:(end-first)/record.Width] {")
 	s.line("neighbors, links := env.Neighbors[listed:][:count], env.Links[listed:][:count]\nlisted += len(links)")
 	s.line("for lane := range record.Width {\nrow := first + group*record.Width + lane")
-	for i := range p.sums {
-		s.line("var sum", strconv.Itoa(i), " float64")
+	for i, sum := range p.sums {
+		s.line("var sum", strconv.Itoa(i), " [2]", map[bool]string{false: "float32", true: "int32"}[sum.whole])
 	}
 }
 
@@ -131,7 +131,11 @@ func (v *value) String() string { return "v" + strconv.Itoa(v.id) }
 func (s *source) instruction(ins *instruction, pointers map[element]bool) {
 	switch ins.op {
 	case opLoad:
-		s.line(ins.out[0].String(), " := float64(", ins.place.goText(), ")")
+		kind := floatType(ins.place.single)
+		if ins.place.region == inLink {
+			kind = "int32"
+		}
+		s.line(ins.out[0].String(), " := ", kind, "(", ins.place.goText(), ")")
 	case opStore:
 		s.line(ins.place.goText(), " = ", converted(ins.in[0], map[bool]reflect.Kind{false: reflect.Float64, true: reflect.Float32}[ins.place.isNarrow()]))
 	case opGather:
@@ -147,21 +151,26 @@ func (s *source) instruction(ins *instruction, pointers map[element]bool) {
 	case opRepeat:
 		s.line("for range ", ins.place.goText(), " {")
 	case opNeighbors:
-		s.line("for k, neighbor := range neighbors {\n_ = k\nneighbor &= math.MaxInt32")
+		s.line("for k, neighbor := range neighbors {\nfor half := range 2 {\n_, neighbor := k, 2*int(neighbor&math.MaxInt32)+half")
 	case opRetain:
 		s.line("if ", ins.in[0].String(), " {\nneighbors[k] |= math.MinInt32\n}")
 	case opAccumulate:
-		s.line(ins.place.goText(), " += ", ins.in[0].String())
+		s.line("sum", strconv.Itoa(ins.place.offset), "[half] += ", ins.in[0].String())
 	case opIf:
 		s.line("if ", ins.in[0].String(), " {")
 	case opElse:
 		s.line("} else {")
 	case opIndex:
 		s.line(ins.from.indexText(), " := int(", ins.in[0].String(), ")")
-	case opEndRepeat, opEndIf, opEndNeighbors:
+	case opEndRepeat, opEndIf:
 		s.line("}")
+	case opEndNeighbors:
+		s.line("}\n}")
 	default:
 		text := goArithmetic(ins.op)
+		if ins.single {
+			text = goSingleArithmetic(ins.op)
+		}
 		for i, in := range ins.in {
 			text = strings.ReplaceAll(text, "$"+strconv.Itoa(i), in.String())
 		}
@@ -179,6 +188,17 @@ func goArithmetic(op opcode) string {
 		opKeep: "choose($0, $1, 0)", opSelect: "choose($0, $1, $2)",
 	}[op]
 }
+
+// goSingleArithmetic takes the root in double precision, which rounds to the same float32.
+func goSingleArithmetic(op opcode) string {
+	return map[opcode]string{
+		opAdd: "$0 + $1", opSub: "$0 - $1", opMul: "float32($0 * $1)", opLess: "$0 < $1",
+		opMin: "choose($0 < $1, $0, $1)", opMax: "choose($0 > $1, $0, $1)", opSqrt: "float32(math.Sqrt(float64($0)))",
+		opTruncate: "int32($0)", opPack: "int32($0)<<16 + int32($1)", opUnpackX: "float32($0)", opUnpackY: "float32($0 << 16)",
+	}[op]
+}
+
+func floatType(single bool) string { return map[bool]string{false: "float64", true: "float32"}[single] }
 
 func converted(v *value, to reflect.Kind) string {
 	if to == reflect.Float64 {
@@ -210,9 +230,9 @@ func (p place) goText() string {
 	case inNeighbor:
 		return "env." + p.name + "[neighbor]"
 	case inLink:
-		return "links[k]." + p.name + "[lane]"
+		return "links[k][lane][half]"
 	case inSum:
-		return fmt.Sprint("sum", p.offset)
+		return fmt.Sprintf("sum%d[0] + sum%[1]d[1]", p.offset)
 	default:
 		return fmt.Sprint("local", p.offset)
 	}

@@ -28,6 +28,10 @@ const (
 	opAccumulate // adds its input to a sum
 	opRetain     // keeps the neighbour in the list if its input holds in any lane
 	opEndNeighbors
+	opTruncate // to int32, toward zero
+	opPack
+	opUnpackX
+	opUnpackY
 	opIf // any lane holds
 	opElse
 	opEndIf
@@ -50,12 +54,13 @@ const (
 
 // instruction is one operation on all lanes. Gathers and scatters move one field or two neighbours.
 type instruction struct {
-	op    opcode
-	in    []*value
-	out   []*value
-	place place  // of a load, store or repeat count
-	cell  []leaf // of a gather or scatter
-	from  element
+	op     opcode
+	in     []*value
+	out    []*value
+	place  place  // of a load, store or repeat count
+	cell   []leaf // of a gather or scatter
+	from   element
+	single bool // it works on two float32 in each lane
 }
 
 // program is a kernel in static single assignment form.
@@ -67,8 +72,9 @@ type program struct {
 	values       int
 	locals       int
 	indices      int
-	loops, sifts bool // over neighbours; and drops some
-	sums         int  // of its loop over neighbours
+	loops, sifts bool    // over neighbours; and drops some
+	sums         []place // of its loop over neighbours
+	single       bool    // the instructions now being described are
 }
 
 // value is a number in each lane.
@@ -88,7 +94,7 @@ func (p *program) newValue() *value {
 
 func (p *program) emit(op opcode, in ...*value) *value {
 	out := p.newValue()
-	p.code = append(p.code, &instruction{op: op, in: in, out: []*value{out}})
+	p.code = append(p.code, &instruction{op: op, in: in, out: []*value{out}, single: p.single})
 	return out
 }
 

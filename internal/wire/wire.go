@@ -83,3 +83,14 @@ func (s Sections) Find(tag string) Reader {
 	}
 	return Reader{tag: tag}
 }
+
+// All yields the tag and the contents of every section.
+func (s Sections) All(yield func(string, []byte) bool) {
+	for len(s) > 0 {
+		end := sectionSize + binary.LittleEndian.Uint64(s[4:])
+		if !yield(string(s[:4]), s[sectionSize:end]) {
+			return
+		}
+		s = s[end:]
+	}
+}

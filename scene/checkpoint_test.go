@@ -3,6 +3,7 @@ package scene
 import (
 	"bytes"
 	"errors"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -192,4 +193,46 @@ func TestDamagedCheckpointsAreRefused(t *testing.T) {
 	if _, err := Resume("saved", wiretest.Sealed(data)); !errors.Is(err, physics.ErrNewerSnapshot) {
 		t.Errorf("a newer version: %v", err)
 	}
+}
+
+func TestReleasedCheckpointsResume(t *testing.T) {
+	released := func(name string) *Simulation {
+		return resumed(t, []byte(readDoc(t, "testdata/"+name+"-v1.checkpoint")))
+	}
+	// A wind of 2 m/s² has blown since step 2, and a change ends it at step 7.
+	sim := released("changes")
+	advance(t, sim, 10)
+	if puck := bodiesNamed(sim, "puck"); sim.Steps() != 14 || len(puck) != 1 || math.Abs(puck[0].Velocity.X-1) > 1e-9 {
+		t.Errorf("at step %d the puck is %+v", sim.Steps(), puck)
+	}
+	for name, want := range map[string]string{"pinball": "score 110, ball 1", "platformer": "coins 3 of 19"} {
+		sim := released(name)
+		if advance(t, sim, 1); sim.Status() != want {
+			t.Errorf("%s has %q, want %q", name, sim.Status(), want)
+		}
+	}
+}
+
+func FuzzResume(f *testing.F) {
+	for _, name := range []string{"changes", "pinball", "platformer"} {
+		data, err := os.ReadFile("testdata/" + name + "-v1.checkpoint")
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(data)
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		data = wiretest.Sealed(data)
+		s, err := Resume("saved", data)
+		if err != nil {
+			return
+		}
+		if differences, _ := Diff(data, data, 1); len(differences) > 0 {
+			t.Errorf("it differs from itself: %v", differences)
+		}
+		if sim, err := s.Start(Options{Workers: 1}); err == nil {
+			_ = sim.Step() // It may fail, but not panic.
+			sim.Close()
+		}
+	})
 }

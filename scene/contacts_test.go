@@ -47,8 +47,8 @@ func TestContactsAndLoadsOfTwoWetDiscs(t *testing.T) {
 	requireRow(t, rows[2], "60 contact 1 2  0 1  0 1   0 14   14 0  0  0 1")
 	requireRow(t, rows[3], "60 pair    1 2  0 1  0 1   0 -4   -4 0  0  0 1")
 	lines := strings.Split(xyz.String(), "\n")
-	requireRow(t, strings.Fields(lines[2]), "1  0 0.5 0  0 0 0  0.5 wet_sand  0 0 0  0 10 0  2  0 -19.09 0 0 0 0  0.785")
-	requireRow(t, strings.Fields(lines[3]), "2  0 1.5 0  0 0 0  0.5 layer3    0 0 0  0 10 0  1  0 -6.36 0 0 0 0   0.785")
+	requireRow(t, strings.Fields(lines[2]), "1  0 0.5 0  0 0 0  0.5 wet_sand  0 0 0  0 10 0  2  0 -19.09 0 0 0 0  0.785  1  0 0 0")
+	requireRow(t, strings.Fields(lines[3]), "2  0 1.5 0  0 0 0  0.5 layer3    0 0 0  0 10 0  1  0 -6.36 0 0 0 0   0.785  1  0 0 0")
 }
 
 func TestPairForcesAreSaved(t *testing.T) {

@@ -118,3 +118,15 @@ func TestTrajectoriesHaveARowForEachParticle(t *testing.T) {
 		}
 	}
 }
+
+func TestChangesTurnTapsAndPullPlugs(t *testing.T) {
+	sim := open(t, fixture(t, "taps"))
+	// A jet makes a particle for each spacing of its length: 2 m/s for 0.2 s makes 4, give or take one.
+	for _, c := range []struct{ step, least, most int }{{1, 0, 0}, {3, 3, 5}, {5, 7, 9}, {6, 0, 0}, {8, -30, -5}, {12, 0, 0}} {
+		before := sim.Fluid.Len()
+		advance(t, sim, c.step-sim.Steps())
+		if gain := sim.Fluid.Len() - before; gain < c.least || gain > c.most {
+			t.Errorf("up to step %d it gained %d particles, want %d to %d", c.step, gain, c.least, c.most)
+		}
+	}
+}

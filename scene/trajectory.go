@@ -25,7 +25,8 @@ func (c *CSVWriter) WriteFrame(sim *Simulation) error { return c.format.Write(si
 // each sphere is at its place on the plan and at its height.
 //
 // The columns are id, pos, velo and radius; type, which is the body's name or else its lowest layer; omega, the spin;
-// and from [physics.Loads], force, n_neighb (the number of contacts), stress and area.
+// and from [physics.Loads], force, n_neighb (the number of contacts), stress and area. Last come masses and momenta, from which
+// ASE takes its velocities. A kinematic body has a mass of 1 there.
 type XYZWriter struct{ format trajectory.XYZ }
 
 // NewXYZWriter returns a writer of trajectories to w.

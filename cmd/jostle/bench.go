@@ -22,21 +22,21 @@ type benchCommand struct {
 }
 
 func (c *benchCommand) Run(ctx context.Context, out console) error {
-	s, sceneOptions, err := c.resolve()
+	from, err := c.open()
 	if err != nil {
 		return err
 	}
 	if err := checkMinimums(minimum{"steps", c.Steps, 1}, minimum{"warmup", c.Warmup, 0}); err != nil {
 		return err
 	}
-	var files outputs
+	s, files := from.scene, outputs{inputs: from.files}
 	defer files.discard()
-	profiles, err := c.open(&files)
+	profiles, err := c.openProfiles(&files)
 	if err != nil {
 		return err
 	}
 
-	opts := bench.Options{Options: sceneOptions, Warmup: valueOr(c.Warmup, s.Warmup), Steps: valueOr(c.Steps, s.Steps), Around: profiles.around}
+	opts := bench.Options{Options: from.options, Warmup: valueOr(c.Warmup, s.Warmup), Steps: valueOr(c.Steps, s.Steps), Around: profiles.around}
 	opts.GenericKernels = c.Kernels == "generic"
 	results, err := c.measure(ctx, out, s, opts)
 	if err != nil {
@@ -47,10 +47,7 @@ func (c *benchCommand) Run(ctx context.Context, out console) error {
 	} else {
 		err = printResults(out.results, results)
 	}
-	if err != nil {
-		return err
-	}
-	return files.commit()
+	return also(err, files.commit())
 }
 
 // measure returns the result of the chosen engine, then that of the naive loop if it is to stand beside it.

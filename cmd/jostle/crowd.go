@@ -40,16 +40,14 @@ func (c *crowdCommand) Run(ctx context.Context, out console) error {
 	s.Progress = func(seed uint64, seconds float64, inside int) {
 		out.status("seed %d: %d inside at %.0f s", seed, inside, seconds)
 	}
-	var files outputs
+	files := outputs{inputs: []string{c.Plan, c.Positions}}
 	defer files.discard()
-	trajectory, err := c.openTrajectory(&files, c.Out, &c.Every, c.Plan, c.Positions)
-	if err != nil {
-		return err
+	if c.Out != "" {
+		if s.Trajectory, err = c.openTrajectory(&files, c.Out, &c.Every); err != nil {
+			return err
+		}
 	}
-	if trajectory != nil {
-		s.Trajectory = namedTrajectory{trajectory, c.Out}
-	}
-	page, err := openReport(&files, "report", c.Report, c.Plan, c.Positions)
+	page, err := openReport(&files, "report", c.Report)
 	if err != nil {
 		return err
 	}
@@ -64,27 +62,7 @@ func (c *crowdCommand) Run(ctx context.Context, out console) error {
 	}
 	// The figures are printed even if a file cannot be put in place, since they may have taken hours.
 	saved := files.commit()
-	if err := printResult(out.results, result, c.JSON); saved == nil {
-		return err
-	}
-	return saved
-}
-
-// namedTrajectory puts the path of --out in a writer's errors.
-type namedTrajectory struct {
-	frames frameWriter
-	path   string
-}
-
-func (t namedTrajectory) WriteFrame(sim *scene.Simulation) error {
-	if err := t.frames.WriteFrame(sim); err != nil {
-		return writeError(t.path, err)
-	}
-	return nil
-}
-
-func (t namedTrajectory) Finish(sim *scene.Simulation) error {
-	return finishPicture(t.frames, sim, t.path)
+	return also(saved, printResult(out.results, result, c.JSON))
 }
 
 // inUsersTerms puts flags in place of the names that the library uses.

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
@@ -55,6 +53,9 @@ func (f *evacuationFlags) resolve() (study.Study, error) {
 	content, err := readInput(f.Plan, readAll)
 	if err != nil {
 		return study.Study{}, err
+	}
+	if isSaved(content) {
+		return study.Study{}, fmt.Errorf("%s is a checkpoint or a snapshot, and a study starts its runs afresh: go on with it by jostle run", f.Plan)
 	}
 	if isSceneFile(content) {
 		return f.sceneStudy(content)
@@ -160,24 +161,4 @@ func areaFlag(plan scene.Plan, flag string, values []string, own crowd.Area) (cr
 		all = append(all, area...)
 	}
 	return all, nil
-}
-
-func readInput[T any](path string, read func(io.Reader) (T, error)) (content T, err error) {
-	file, err := os.Open(path)
-	if err == nil {
-		content, err = read(file)
-		_ = file.Close() // It was only read.
-	}
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		return content, fmt.Errorf("cannot read %s: %w", path, cause.Err)
-	} else if err != nil {
-		return content, fmt.Errorf("%s: %w", path, err)
-	}
-	return content, nil
-}
-
-func sameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
 }

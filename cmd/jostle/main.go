@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"github.com/alecthomas/kong"
 	"golang.org/x/term"
@@ -22,6 +23,9 @@ const (
 	exitUsage   = 2
 )
 
+// signalEcho is how long signals count as one. A terminal that closes sends two, and so does timeout(1).
+const signalEcho = 500 * time.Millisecond
+
 type commandLine struct {
 	Version kong.VersionFlag `help:"Print the version and exit."`
 
@@ -30,6 +34,7 @@ type commandLine struct {
 	Save   saveCommand   `cmd:"" help:"Write a scene as a scene file, to edit or to keep."`
 	Bench  benchCommand  `cmd:"" help:"Time a scene, beside the naive all-pairs loop."`
 	View   viewCommand   `cmd:"" help:"Watch and poke a scene in a browser."`
+	Diff   diffCommand   `cmd:"" help:"Say how two checkpoints or snapshots differ."`
 	Crowd  crowdCommand  `cmd:"" help:"Evacuate a floor plan or a scene file, and report how long it takes."`
 	Report reportCommand `cmd:"" help:"Join the results of separate crowd jobs into one report."`
 }
@@ -46,9 +51,13 @@ func (c console) status(format string, args ...any) {
 }
 
 func main() {
-	// The first interrupt lets a command remove its unfinished files; a second ends it at once.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	// The first signal lets a command save its checkpoint and remove its unfinished files; a later one ends it at once.
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
+	context.AfterFunc(ctx, func() { time.AfterFunc(signalEcho, stop) })
 	os.Exit(execute(ctx, os.Args[1:], os.Stdout, os.Stderr))
 }
 
@@ -86,6 +95,8 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	}
 	if err := command.Run(); errors.Is(err, context.Canceled) {
 		return fail(exitFailure, "interrupted")
+	} else if errors.Is(err, errDifferent) {
+		return exitFailure
 	} else if err != nil {
 		return fail(exitFailure, err.Error())
 	}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -56,14 +57,15 @@ func (f mapFlags) refuse(name string) error {
 	return nil
 }
 
-func (f mapFlags) loadScene(name string) (scene.Scene, error) {
-	m, err := f.loadMap(name)
+// loadScene also returns the paths of the files that the map is made of.
+func (f mapFlags) loadScene(name string) (_ scene.Scene, files []string, _ error) {
+	m, files, err := f.loadMap(name)
 	if err != nil {
-		return scene.Scene{}, fmt.Errorf("%s: %w", name, err)
+		return scene.Scene{}, nil, fmt.Errorf("%s: %w", name, err)
 	}
 	bodies := bodiesOf(m)
 	if len(bodies) == 0 {
-		return scene.Scene{}, fmt.Errorf("%s: %w", name, f.nothingSolid(m))
+		return scene.Scene{}, nil, fmt.Errorf("%s: %w", name, f.nothingSolid(m))
 	}
 	s := scene.Scene{Name: name, About: "The map " + m.Name, FixedSize: true, Steps: mapSteps}
 	for _, b := range bodies {
@@ -81,18 +83,31 @@ func (f mapFlags) loadScene(name string) (scene.Scene, error) {
 			},
 		}
 	}
-	return s, nil
+	return s, files, nil
 }
 
 // loadMap reads from the root of the map's volume, since its tilesets are often in a folder above it.
-func (f mapFlags) loadMap(name string) (*level.Map, error) {
+func (f mapFlags) loadMap(name string) (*level.Map, []string, error) {
 	whole, err := filepath.Abs(name)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	root := filepath.VolumeName(whole) + string(filepath.Separator)
-	m, err := level.Load(os.DirFS(root), filepath.ToSlash(strings.TrimPrefix(whole, root)), level.Options{Solid: f.Solid, Level: f.Level})
-	return m, errors.Unwrap(err) // The caller names the file as the user did.
+	disk := &notingFS{StatFS: os.DirFS(root).(fs.StatFS), root: root}
+	m, err := level.Load(disk, filepath.ToSlash(strings.TrimPrefix(whole, root)), level.Options{Solid: f.Solid, Level: f.Level})
+	return m, disk.opened, errors.Unwrap(err) // The caller names the file as the user did.
+}
+
+// notingFS notes the files that are opened, since only the map's reader knows its tilesets, templates and levels.
+type notingFS struct {
+	fs.StatFS
+	root   string
+	opened []string
+}
+
+func (n *notingFS) Open(name string) (fs.File, error) {
+	n.opened = append(n.opened, n.root+filepath.FromSlash(name))
+	return n.StatFS.Open(name)
 }
 
 func (f mapFlags) nothingSolid(m *level.Map) error {

@@ -16,14 +16,14 @@ type profileFlags struct {
 // profiles holds a writer for each profile that is wanted.
 type profiles struct{ cpu, heap, trace io.Writer }
 
-func (f profileFlags) open(files *outputs) (p profiles, err error) {
-	if p.cpu, err = files.create(f.CPUProfile); err != nil {
+func (f profileFlags) openProfiles(files *outputs) (p profiles, err error) {
+	if p.cpu, err = files.create("cpuprofile", f.CPUProfile); err != nil {
 		return p, err
 	}
-	if p.heap, err = files.create(f.MemProfile); err != nil {
+	if p.heap, err = files.create("memprofile", f.MemProfile); err != nil {
 		return p, err
 	}
-	p.trace, err = files.create(f.Trace)
+	p.trace, err = files.create("trace", f.Trace)
 	return p, err
 }
 

@@ -20,9 +20,9 @@ func (c *reportCommand) Run(out console) error {
 	if c.Out == "" {
 		return errors.New("--out is empty, want FILE.html")
 	}
-	var files outputs
+	files := outputs{inputs: c.Results}
 	defer files.discard()
-	page, err := openReport(&files, "out", c.Out, c.Results...)
+	page, err := openReport(&files, "out", c.Out)
 	if err != nil {
 		return err
 	}
@@ -33,10 +33,8 @@ func (c *reportCommand) Run(out console) error {
 	if err := joined.WriteReport(page); err != nil {
 		return writeError(c.Out, err)
 	}
-	if err := files.commit(); err != nil {
-		return err
-	}
-	return printResult(out.results, joined, c.JSON)
+	saved := files.commit()
+	return also(saved, printResult(out.results, joined, c.JSON))
 }
 
 func (c *reportCommand) join() (*study.Result, error) {
@@ -63,14 +61,10 @@ func (c *reportCommand) join() (*study.Result, error) {
 
 // openReport starts the page that a flag asks for, or returns nil if the path is empty. It insists on the
 // extension, so that a slip such as "--out *.json" destroys no result.
-func openReport(files *outputs, flag, path string, inputs ...string) (io.Writer, error) {
-	for _, input := range inputs {
-		if sameFile(path, input) {
-			return nil, fmt.Errorf("--%s %s would overwrite an input", flag, path)
-		}
-	}
-	if ext := strings.ToLower(filepath.Ext(path)); path != "" && ext != ".html" && ext != ".htm" {
+func openReport(files *outputs, flag, path string) (io.Writer, error) {
+	page, err := files.create(flag, path)
+	if ext := strings.ToLower(filepath.Ext(path)); page != nil && ext != ".html" && ext != ".htm" {
 		return nil, fmt.Errorf("--%s %s: want the extension .html", flag, path)
 	}
-	return files.create(path)
+	return page, err
 }

@@ -14,17 +14,17 @@ type saveCommand struct {
 }
 
 func (c *saveCommand) Run(ctx context.Context, out console) error {
-	s, opts, err := c.resolve()
+	from, err := c.open()
 	if err != nil {
 		return err
 	}
-	var files outputs
+	files := outputs{inputs: from.files}
 	defer files.discard()
-	file, err := files.create(c.Out)
+	file, err := files.create("out", c.Out)
 	if err != nil {
 		return err
 	}
-	sim, err := s.Start(opts)
+	sim, err := from.scene.Start(from.options)
 	if err != nil {
 		return err
 	}

@@ -1,13 +1,8 @@
 package main
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -28,53 +23,13 @@ func (scenesCommand) Run(out console) error {
 
 func builtInScenes() []scene.Scene { return append(scene.Demos(), bench.Scenes()...) }
 
-// sceneFlags choose a scene and vary it.
-type sceneFlags struct {
-	Scene   string  `arg:"" help:"A name from 'jostle scenes', or the path of a scene file or a map (.tmx, .tmj, .ldtk)."`
-	Bodies  *int    `placeholder:"N" help:"Dynamic bodies (default: the scene's)."`
-	Workers int     `placeholder:"W" help:"Threads (default: all cores). Results do not depend on it."`
-	Seed    *uint64 `placeholder:"S" help:"Seed of the scene's random numbers (default: the file's, or 1)."`
-	mapFlags
-}
-
-func (f sceneFlags) resolve() (scene.Scene, scene.Options, error) {
-	if err := checkMinimums(minimum{"bodies", f.Bodies, 1}, minimum{"workers", &f.Workers, 0}); err != nil {
-		return scene.Scene{}, scene.Options{}, err
-	}
-	s, err := f.find()
-	return s, scene.Options{Bodies: valueOr(f.Bodies, s.Bodies), Workers: f.Workers, Seed: valueOr(f.Seed, cmp.Or(s.Seed, 1))}, err
-}
-
-func (f sceneFlags) find() (scene.Scene, error) {
-	if f.isMap(f.Scene) {
-		return f.loadScene(f.Scene)
-	}
-	if err := f.refuse(f.Scene); err != nil {
-		return scene.Scene{}, err
-	}
-	return findScene(f.Scene)
-}
-
-// findScene prefers a built-in scene to a file of the same name, which ./name reaches.
-func findScene(name string) (scene.Scene, error) {
-	var names []string
+func builtInScene(name string) (scene.Scene, bool) {
 	for _, s := range builtInScenes() {
 		if s.Name == name {
-			return s, nil
+			return s, true
 		}
-		names = append(names, s.Name)
 	}
-	if ext := filepath.Ext(name); strings.EqualFold(ext, ".wkt") || strings.EqualFold(ext, ".geojson") {
-		return scene.Scene{}, fmt.Errorf(`%s is a floor plan: give it to jostle crowd, or make it the "area" of a scene file's "crowd"`, name)
-	}
-	file, err := os.Open(name)
-	if errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(name, `./\`) {
-		return scene.Scene{}, fmt.Errorf("unknown scene %q: give the path of a scene file, or choose from %s", name, strings.Join(names, ", "))
-	} else if err != nil {
-		return scene.Scene{}, fmt.Errorf("cannot read %s: %w", name, errors.Unwrap(err))
-	}
-	defer func() { _ = file.Close() }() // It was only read.
-	return scene.Load(name, file)
+	return scene.Scene{}, false
 }
 
 // minimum is the least value that a flag may have, if it was given.

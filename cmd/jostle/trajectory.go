@@ -14,46 +14,74 @@ type frameWriter interface {
 	WriteFrame(*scene.Simulation) error
 }
 
-// openTrajectory returns the writer for the extension of --out, or nil if there is nothing to save.
-// every is nil if the format may choose. It refuses a path that is one of the command's inputs.
-func (f pictureFlags) openTrajectory(files *outputs, path string, every *int, inputs ...string) (frameWriter, error) {
-	if path == "" {
-		return nil, nil
+// recording is a file of frames. Its errors name the file.
+type recording struct {
+	frames frameWriter
+	file   *outputFile
+	next   int // The file has the frames before this step already.
+}
+
+func (r *recording) WriteFrame(sim *scene.Simulation) error {
+	if err := r.frames.WriteFrame(sim); err != nil {
+		return writeError(r.file.path, err)
 	}
-	for _, input := range inputs {
-		if sameFile(path, input) {
-			return nil, fmt.Errorf("--out %s would overwrite an input", path)
+	return nil
+}
+
+// Finish gives a picture the end of the run, which --every may have passed over. Other writers need none.
+func (r *recording) Finish(sim *scene.Simulation) error {
+	if picture, ok := r.frames.(interface{ Finish(*scene.Simulation) error }); ok {
+		if err := picture.Finish(sim); err != nil {
+			return writeError(r.file.path, err)
 		}
 	}
-	file, err := files.create(path)
+	return nil
+}
+
+// pictureFlags shape the picture that --out may ask for.
+type pictureFlags struct {
+	Size picture.Size `placeholder:"WxH" help:"Pixels of a .png or .gif: WxH, or the longer side alone; at most 4096 (default: 960)."`
+}
+
+// openTrajectory returns the recording for the extension of --out. every is nil if the format may choose.
+func (f pictureFlags) openTrajectory(files *outputs, path string, every *int) (*recording, error) {
+	file, err := files.open("out", path)
 	if err != nil {
 		return nil, err
 	}
+	r := &recording{file: file}
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".csv":
-		return scene.NewCSVWriter(file), nil
+		r.frames = scene.NewCSVWriter(file)
 	case ".xyz":
-		return scene.NewXYZWriter(file), nil
+		r.frames = scene.NewXYZWriter(file)
 	case ".txt":
-		return scene.NewPedPyWriter(file, valueOr(every, defaultSaveEvery)), nil
+		r.frames = scene.NewPedPyWriter(file, valueOr(every, defaultSaveEvery))
 	case ".png":
-		return picture.NewPNG(file, f.Size), nil
+		r.frames = picture.NewPNG(file, f.Size)
 	case ".gif":
-		return picture.NewGIF(file, f.Size, every != nil), nil
+		r.frames = picture.NewGIF(file, f.Size, every != nil)
+	default:
+		return nil, fmt.Errorf("--out %s: unknown format, want the extension .csv, .xyz, .txt, .png or .gif", path)
 	}
-	return nil, fmt.Errorf("--out %s: unknown format, want the extension .csv, .xyz, .txt, .png or .gif", path)
+	return r, nil
 }
 
-// openContacts returns the writer for --contacts, or nil if it is not given.
-func (c *runCommand) openContacts(files *outputs) (frameWriter, error) {
-	switch {
-	case c.Contacts == "":
-		return nil, nil
-	case sameFile(c.Contacts, c.Scene):
-		return nil, fmt.Errorf("--contacts %s would overwrite an input", c.Contacts)
-	case sameFile(c.Contacts, c.Out) || filepath.Clean(c.Contacts) == filepath.Clean(c.Out):
-		return nil, fmt.Errorf("--contacts and --out are both %s", c.Contacts)
+// openRecordings returns those that --out and --contacts ask for.
+func (c *runCommand) openRecordings(files *outputs) (recordings []*recording, _ error) {
+	if c.Out != "" {
+		trajectory, err := c.openTrajectory(files, c.Out, c.Every)
+		if err != nil {
+			return nil, err
+		}
+		recordings = append(recordings, trajectory)
 	}
-	file, err := files.create(c.Contacts)
-	return scene.NewContactsWriter(file), err
+	if c.Contacts != "" {
+		file, err := files.open("contacts", c.Contacts)
+		if err != nil {
+			return nil, err
+		}
+		recordings = append(recordings, &recording{frames: scene.NewContactsWriter(file), file: file})
+	}
+	return recordings, nil
 }

@@ -27,6 +27,8 @@ type Instance struct {
 	pairForces names[toggle]
 	sinks      names[toggle]
 	emitters   names[physics.Emitter]
+	nozzles    names[nozzle]
+	drains     names[toggle]
 	crowdParts crowdParts
 	timers     timers
 	toggles    []toggleState // In the order of their making.

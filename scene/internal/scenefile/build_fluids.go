@@ -5,6 +5,8 @@ import (
 
 	"github.com/jostle/jostle/crowd"
 	"github.com/jostle/jostle/fluid"
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/physics"
 	"github.com/jostle/jostle/scene/internal/floorplan"
 )
 
@@ -87,19 +89,52 @@ func (s *Instance) addLiquid(e *fluidEntry) error {
 	}
 	return runStages(
 		func() error { return s.fillLiquid(e, liquid) },
-		func() error {
-			return each(e.Emitters, func(n *nozzleEntry) error {
-				_, err := s.Fluid.AddEmitter(fluid.EmitterDef{Liquid: liquid, Position: n.Position, Velocity: n.Velocity, Width: n.Width, Limit: n.Limit})
-				return err
-			})
-		},
-		func() error {
-			return each(e.Drains, func(d *drainEntry) error {
-				_, err := s.Fluid.AddSink(d.Region)
-				return err
-			})
-		},
+		func() error { return each(e.Emitters, func(n *nozzleEntry) error { return s.addNozzle(n, liquid) }) },
+		func() error { return each(e.Drains, s.addDrain) },
 	)
+}
+
+// nozzle is an emitter of a fluid, with the definition that it has while it is enabled.
+type nozzle struct {
+	id  fluid.Emitter
+	def fluid.EmitterDef
+}
+
+func (s *Instance) addNozzle(e *nozzleEntry, liquid fluid.Liquid) (err error) {
+	n := nozzle{def: fluid.EmitterDef{Liquid: liquid, Position: e.Position, Velocity: e.Velocity, Width: e.Width, Limit: e.Limit}}
+	if n.id, err = s.Fluid.AddEmitter(n.def); err == nil && e.Disabled {
+		err = s.aim(n, geom.Vec{})
+	}
+	s.nozzles.add(e.Name, n)
+	return err
+}
+
+// aim shuts a nozzle by a velocity of zero. Removing it would restart the count toward its limit.
+func (s *Instance) aim(n nozzle, velocity geom.Vec) error {
+	n.def.Velocity = velocity
+	return s.Fluid.SetEmitter(n.id, n.def)
+}
+
+func (s *Instance) nozzleChange(e *changeEntry) (func() error, error) {
+	if e.Type == "velocity" && (e.Velocity == nil || e.Spin != physics.Optional{}) {
+		return nil, e.errorf("", `a nozzle takes a "velocity", and no "spin"`)
+	}
+	nozzles, err := s.nozzles.find(e.location, "nozzle", "nozzle", e.Nozzle)
+	return toAll(nozzles, func(n nozzle) error {
+		switch e.Type {
+		case "disable":
+			return s.aim(n, geom.Vec{})
+		case "enable":
+			return s.aim(n, n.def.Velocity)
+		}
+		return s.aim(n, *e.Velocity)
+	}), err
+}
+
+func (s *Instance) addDrain(e *drainEntry) error {
+	set := newToggle(s, func() (fluid.Sink, error) { return s.Fluid.AddSink(e.Region) }, s.Fluid.RemoveSink)
+	s.drains.add(e.Name, set)
+	return set(!e.Disabled)
 }
 
 func (s *Instance) fillLiquid(e *fluidEntry, liquid fluid.Liquid) error {

@@ -85,6 +85,8 @@ func (s *Instance) change(e *changeEntry) (func() error, error) {
 	case e.Type == "explosion":
 		blast := physics.Explosion{Center: e.Center, Radius: e.Radius, Impulse: e.Strength, Filter: physics.Filter{Ignore: layerBits(e.Ignore)}}
 		return func() error { return world.Explode(blast) }, nil
+	case e.Nozzle != "":
+		return s.nozzleChange(e)
 	case e.Type == "velocity" && e.Velocity == nil && e.Spin == physics.Optional{}:
 		return nil, e.errorf("", `the key "velocity" or "spin" is missing`)
 	case e.Body != bodyRef{}:
@@ -100,6 +102,8 @@ func (s *Instance) change(e *changeEntry) (func() error, error) {
 		return flip(s.pairForces, "pair_force", e.Pair)
 	case e.Sink != "":
 		return flip(s.sinks, "sink", e.Sink)
+	case e.Drain != "":
+		return flip(s.drains, "drain", e.Drain)
 	case e.Door != "":
 		return flip(s.crowdParts.doors, "door", e.Door)
 	case e.Emitter != "":

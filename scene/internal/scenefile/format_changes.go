@@ -27,6 +27,8 @@ type changeEntry struct {
 	Pair     string  `key:"pair_force" need:"one" for:"disable enable" doc:"The pair force."`
 	Sink     string  `key:"sink" need:"one" for:"disable enable" doc:"The sink."`
 	Emitter  string  `key:"emitter" need:"one" for:"rate" doc:"The emitter."`
+	Nozzle   string  `key:"nozzle" need:"one" for:"disable enable velocity" doc:"The emitter of a fluid. Enabling it gives it the velocity that the file does."`
+	Drain    string  `key:"drain" need:"one" for:"disable enable" doc:"The drain of a fluid."`
 	Source   string  `key:"source" need:"one" for:"remove rate" doc:"The crowd's source."`
 	Door     string  `key:"door" need:"one" for:"shut open" doc:"The crowd's door."`
 	Exit     string  `key:"exit" need:"one" for:"remove shut open" doc:"The crowd's exit. One that is shut is walled off, and one that is removed becomes plain floor."`
@@ -35,7 +37,7 @@ type changeEntry struct {
 	Agents   string  `key:"agents" for:"send" doc:"The name of the agents that are sent to it. By default all are."`
 
 	Velocity *geom.Vec        `key:"velocity" for:"velocity" doc:"The new velocity. By default it stays."`
-	Spin     physics.Optional `key:"spin" for:"velocity" doc:"The new spin. By default it stays."`
+	Spin     physics.Optional `key:"spin" for:"velocity" doc:"A body's new spin. By default it stays."`
 	Impulse  geom.Vec         `key:"impulse" for:"impulse" need:"*" doc:"Applied to the centre of mass."`
 	Position geom.Vec         `key:"position" for:"teleport move_target move_goal" need:"*" doc:"The new position. A goal stays on its floor."`
 	Angle    physics.Optional `key:"angle" for:"teleport" doc:"The new angle. By default it stays."`

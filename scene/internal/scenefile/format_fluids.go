@@ -18,13 +18,17 @@ type fluidEntry struct {
 
 type nozzleEntry struct {
 	location
+	Name     string   `key:"name" doc:"For changes."`
 	Position geom.Vec `key:"position" need:"*" doc:"Of the middle of its mouth."`
 	Velocity geom.Vec `key:"velocity" need:"*" doc:"Of the jet, which is square to the mouth."`
 	Width    float64  `key:"width" range:"+" doc:"Of the mouth. It is rounded to whole spacings, and is at least one."`
 	Limit    int      `key:"limit" range:"1..2e9" doc:"Particles in all. By default there is no end."`
+	Disabled bool     `key:"disabled" doc:"It is shut until a change enables it or sets its velocity."`
 }
 
 type drainEntry struct {
 	location
-	Region geom.AABB `key:"region" need:"*" doc:"Particles that are in it at the end of a step are removed."`
+	Name     string    `key:"name" doc:"For changes."`
+	Region   geom.AABB `key:"region" need:"*" doc:"Particles that are in it at the end of a step are removed."`
+	Disabled bool      `key:"disabled" doc:"It takes nothing until a change enables it."`
 }

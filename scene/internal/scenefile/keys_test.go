@@ -55,7 +55,7 @@ func course(text string, steps int, known ...string) (seen []string, err error) 
 func TestNoKeyIsIgnored(t *testing.T) {
 	const steps = 12
 	d, used := keyCache{}, map[string]bool{}
-	for _, name := range []string{"everything", "sleeper", "control", "jointed", "water", "pairs", "machines", "fluids", "building"} {
+	for _, name := range []string{"everything", "sleeper", "control", "jointed", "water", "pairs", "machines", "fluids", "taps", "building"} {
 		text := fixture(t, name)
 		whole, err := course(text, steps)
 		if err != nil {

@@ -65,7 +65,8 @@ func (x *XYZ) writeParticles(f Frame) error {
 		row := strconv.AppendInt(x.row[:0], p.id, 10)
 		row = appendNumbers(row, ' ', p.position.X, p.position.Y, 0, p.velocity.X, p.velocity.Y, 0, spacing/2)
 		row = append(appendWord(append(row, ' '), cmp.Or(def.Name, "fluid")), " 0 0 0 0 0 0 0"...) // Spin, force and contacts.
-		x.row = append(appendNumbers(row, ' ', stress, stress, 0, 0, 0, 0, spacing*spacing), '\n')
+		row = appendNumbers(row, ' ', stress, stress, 0, 0, 0, 0, spacing*spacing)
+		x.row = append(appendMomentum(row, def.Density*spacing*spacing, p.velocity), '\n')
 		if _, err := x.out.Write(x.row); err != nil {
 			return err
 		}

@@ -24,8 +24,8 @@ type PedPy struct {
 
 // track is the id under which a body is written.
 type track struct {
-	body physics.Body
-	id   int64
+	Body physics.Body
+	ID   int64
 }
 
 // idOf returns a body's index, or a larger number if that may be taken: a body that reuses the index of
@@ -36,11 +36,11 @@ func (p *PedPy) idOf(body physics.Body) int64 {
 		p.tracks = append(p.tracks, track{})
 	}
 	t := &p.tracks[index]
-	if t.body != body {
+	if t.Body != body {
 		*t = track{body, max(int64(index), p.nextID)}
-		p.nextID = t.id + 1
+		p.nextID = t.ID + 1
 	}
-	return t.id
+	return t.ID
 }
 
 // NewPedPy returns a writer of trajectories to w, with a frame every so many steps.

@@ -5,6 +5,7 @@ import (
 	"math"
 	"sync/atomic"
 
+	"github.com/jostle/jostle/internal/bridge"
 	"github.com/jostle/jostle/internal/kernel"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/record"
@@ -77,6 +78,7 @@ type Crowd struct {
 	columns        *record.Columns
 	workers        *pool.Pool
 	jobs           jobs
+	ownStep        func(dt float64) error // step, bound once
 	staging        state
 
 	rebuildDue  atomic.Bool // no worker has yet taken on this step's rebuild of flow fields
@@ -131,6 +133,7 @@ func New(world *physics.World, config Config) (*Crowd, error) {
 	}
 	c.searches, c.gridKernels = kernels.Searches(), kernels.Grid()
 	c.jobs = jobs{c.boundChunk, c.gather, c.placeWalkers, c.reorderChunk, c.steer, c.traceChunk}
+	c.ownStep = c.step
 	metre := c.space.unit
 	err := cmp.Or(c.space.checkCell(cmp.Or(config.CellSize, metre)), checkRange("Config.RebuildCells", float64(c.rebuildCells), 1, math.MaxInt32),
 		checkRange("Config.PassageRadius", cmp.Or(config.PassageRadius, metre), c.space.metres(minRadius), c.space.metres(maxRadius)),
@@ -175,7 +178,9 @@ func (c *Crowd) Time() float64 { return c.time }
 // Step steers the agents, steps the world by dt seconds, takes the agents that have reached their exits
 // and measures. The model is calibrated at 0.05 s; longer steps than 0.1 s make it coarse, and the
 // limit is 1 s. A dt of 0 changes nothing.
-func (c *Crowd) Step(dt float64) error {
+func (c *Crowd) Step(dt float64) error { return bridge.Of(c.world).Observed(c, dt, c.ownStep) }
+
+func (c *Crowd) step(dt float64) error {
 	if dt == 0 {
 		return nil
 	}

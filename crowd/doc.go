@@ -7,7 +7,7 @@
 //   - Journeys: [Crowd.Via], [Crowd.Wait], [Crowd.Queue], [Crowd.Split].
 //   - Agents: [Crowd.Add], [Crowd.Scatter], [Crowd.AddSource]; [Crowd.SetGoal], [Crowd.Remove]; [Distribution], [AgeGroup].
 //   - The floor: [Crowd.AddExit], [Crowd.AddSlowZone], [Crowd.AddObstacle], and a Remove for each.
-//   - Reading: [Crowd.AppendAgents], [Crowd.Agent].
+//   - Reading: [Crowd.AppendAgents], [Crowd.Agent], [Crowd.Route]; [Crowd.Exits], [Crowd.Lines], [Crowd.SlowZones], [Crowd.Sources].
 //   - Measuring: [Crowd.AddLine] and [Crowd.Flow], [Crowd.Density], [Crowd.Evacuated], [Crowd.Departures].
 //   - Rollback and saved games: [Crowd.AppendSnapshot], [Crowd.Restore].
 //

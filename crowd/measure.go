@@ -2,6 +2,7 @@ package crowd
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"slices"
 
@@ -55,6 +56,17 @@ func (c *Crowd) AddLine(a, b Vec) (Line, error) {
 	}
 	c.lines = append(c.lines, line{numbered: next(&c.issued.lines), segment: segment{a, b}})
 	return Line(c.issued.lines - 1), nil
+}
+
+// Lines yields every line in order, with its two ends. The loop may remove them.
+func (c *Crowd) Lines() iter.Seq2[Line, [2]Vec] {
+	return func(yield func(Line, [2]Vec) bool) {
+		for _, l := range slices.Clone(c.lines) {
+			if !yield(Line(l.id), [2]Vec{l.a, l.b}) {
+				return
+			}
+		}
+	}
 }
 
 // RemoveLine undoes AddLine, and forgets its count.

@@ -2,6 +2,7 @@ package crowd
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"slices"
 
@@ -62,6 +63,17 @@ func (c *Crowd) AddSource(def SourceDef) (Source, error) {
 }
 
 func (s *state) drawsOf(source int) random { return random(hash(hash(s.noiseSeed) + uint64(source))) }
+
+// Sources yields every source in order, with a copy of its area. The loop may remove them.
+func (c *Crowd) Sources() iter.Seq2[Source, Area] {
+	return func(yield func(Source, Area) bool) {
+		for _, s := range slices.Clone(c.sources) {
+			if !yield(Source(s.id), s.clone()) {
+				return
+			}
+		}
+	}
+}
 
 // RemoveSource stops a source for good. The agents that it has made stay.
 func (c *Crowd) RemoveSource(id Source) error { return remove(&c.sources, "source", int(id)) }

@@ -58,6 +58,7 @@ type state struct {
 type jobs struct {
 	survey, locate, reorder, share, measure, press, push, settle pool.Job
 	substep                                                      func()
+	step                                                         func(dt float64) error
 }
 
 // New returns a fluid with no particles. A world has at most one. It may not be periodic.
@@ -76,7 +77,7 @@ func New(world *physics.World, config Config) (*Fluid, error) {
 	if world.Config().GenericKernels {
 		f.kernels = kernel.Portable()
 	}
-	f.jobs = jobs{f.surveyChunk, f.locateChunk, f.reorderChunk, f.shareChunk, f.measureChunk, f.pressChunk, f.pushChunk, f.settleChunk, f.substep}
+	f.jobs = jobs{f.surveyChunk, f.locateChunk, f.reorderChunk, f.shareChunk, f.measureChunk, f.pressChunk, f.pushChunk, f.settleChunk, f.substep, f.step}
 	return f, nil
 }
 

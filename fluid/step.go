@@ -10,7 +10,9 @@ import (
 
 // Step advances the fluid and its world by dt seconds, of which the most is 1. It chooses its own substeps. A dt of 0
 // changes nothing.
-func (f *Fluid) Step(dt float64) error {
+func (f *Fluid) Step(dt float64) error { return f.engine.Observed(f, dt, f.jobs.step) }
+
+func (f *Fluid) step(dt float64) error {
 	var k check.Values
 	if dt != 0 {
 		k.Between("dt", dt, minDt, maxDt)

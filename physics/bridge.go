@@ -69,5 +69,19 @@ func (e engine) Inspect(origin Vec) *inspect.Inspector {
 	w := e.w
 	return &inspect.Inspector{
 		Store: w.store, Joints: w.joints, Pairs: w.pairs, Contacts: w.contacts, Solver: w.solver, Sleepers: w.sleepers, Origin: origin,
+		Dt: w.pace.dt, Redrawn: w.observation.redrawn,
 	}
+}
+
+func (e engine) Observer() bridge.Observer { return e.w.observation.observer }
+
+func (e engine) SetObserver(observer bridge.Observer) { e.w.observation.observer = observer }
+
+func (e engine) Observed(layer bridge.Layer, dt float64, step func(dt float64) error) error {
+	return e.w.observed(layer, dt, step)
+}
+
+func (e engine) HadIncidents() bool {
+	events := &e.w.events
+	return len(events.hits)+len(events.broken)+len(events.halted) > 0
 }

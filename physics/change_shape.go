@@ -61,6 +61,7 @@ func (w *World) SetGeometry(s Shape, def ShapeDef) error {
 	w.sleepers.WakeNear(index)
 	w.contacts.Reshaped(index, len(def.convex.Points) < int(w.store.Shapes[index].Outline.Count))
 	w.store.SetGeometry(index, &def.convex)
+	w.observation.redrawn++
 	w.reshaped(owner, mass)
 	w.shapeArrived(index)
 	return nil

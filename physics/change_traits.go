@@ -18,6 +18,7 @@ func (w *World) SetDensity(s Shape, density float64) error {
 // SetSensor makes a shape a sensor, or solid again, and brings its body's mass up to date. The next step ends the
 // touches or overlaps that it had.
 func (w *World) SetSensor(s Shape, on bool) error {
+	w.observation.redrawn++
 	return w.changeSubstance(s, func(t store.Traits) store.Traits { t.Sensor = on; return t })
 }
 

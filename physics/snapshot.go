@@ -205,6 +205,7 @@ func (w *World) adoptAroundStore(s *World) {
 	w.characters.adopt(&s.characters)
 	w.joints.Adopt(s.joints)
 	w.events.reset(false)
+	w.observation.redrawn++
 }
 
 func (w *World) saveConfig(out *wire.Writer) {

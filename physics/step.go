@@ -8,7 +8,9 @@ import (
 )
 
 // Step advances the world by dt seconds. A steady dt gives the best results. A dt of 0 changes nothing.
-func (w *World) Step(dt float64) error { return w.step(dt, 1, nil) }
+func (w *World) Step(dt float64) error {
+	return w.observed(nil, dt, func(dt float64) error { return w.step(dt, 1, nil) })
+}
 
 // step lets a layer above, such as a fluid, act at the start of each of some equal parts of the step.
 func (w *World) step(dt float64, parts int, before func()) error {

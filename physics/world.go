@@ -59,6 +59,7 @@ type World struct {
 	characters  characters
 	clock       stageClock
 	history     *History
+	observation observation
 
 	// Scratch.
 	largest  int       // the most bodies, shapes and joints that its arrays have held

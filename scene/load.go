@@ -6,6 +6,7 @@ import (
 	"iter"
 
 	"github.com/jostle/jostle/crowd"
+	"github.com/jostle/jostle/physics"
 	"github.com/jostle/jostle/scene/internal/scenefile"
 )
 
@@ -54,6 +55,14 @@ func (s *Simulation) ExitName(exit crowd.Exit) string {
 		return ""
 	}
 	return s.file.ExitName(exit)
+}
+
+// JointName returns the name that a scene file gives a joint, or "".
+func (s *Simulation) JointName(joint physics.Joint) string {
+	if s.file == nil {
+		return ""
+	}
+	return s.file.JointName(joint)
 }
 
 // Lines yields the measuring lines of a scene file's crowd in order, each with its name or "".

@@ -1,145 +1,78 @@
 package viewer
 
 import (
-	"context"
-	"encoding/json"
-	"fmt"
-	"net/http"
-	"sync"
-	"time"
+	"strings"
 
-	"github.com/coder/websocket"
-
-	"github.com/jostle/jostle/physics"
 	"github.com/jostle/jostle/scene"
 )
 
 // window is how many frames a browser may ask for ahead: one to draw while the next travels.
 const window = 2
 
-// client is one browser tab. Apart from the channels, it belongs to the runner.
+// client is one browser tab. Apart from its channel, it is under the hub's lock.
 type client struct {
-	frames chan *frame
-	misses chan uint32 // grabs that found no body, so that the pointer pans instead
+	deliveries chan delivery
 
-	credit     int    // frames asked for and not yet given
-	seen       uint64 // the runner's revision in the last of them
-	wants      overlays
-	keys       scene.Keys
-	mouseJoint physics.Joint
+	session *session // that its handles belong to
+	credit  int      // frames asked for and not yet given
+	seen    uint64   // the hub's revision in the last of them
+	wants   overlays
+	keys    scene.Keys
+	pointer pointer
+	search  search
+
+	selected thing
+	speeds   speeds
 }
 
-// serveStream talks to a browser until either side gives up.
-func (s *Server) serveStream(w http.ResponseWriter, r *http.Request) {
-	conn, err := websocket.Accept(w, r, nil)
-	if err != nil {
-		return // Accept has answered.
-	}
-	conn.SetReadLimit(maxCommandBytes)
-	c := &client{frames: make(chan *frame, window), misses: make(chan uint32, 8)}
-	ctx, cancel := context.WithCancel(r.Context())
-	var helpers sync.WaitGroup
-	helpers.Go(func() { s.sendFrames(ctx, conn, c); cancel() })
-	helpers.Go(func() { s.watch(ctx, conn); cancel() })
+func newClient() *client { return &client{deliveries: make(chan delivery, window)} }
 
-	s.runner.post(command{Do: verbJoin, from: c})
-	fault := s.readCommands(ctx, conn, c)
-	s.runner.post(command{Do: verbLeave, from: c})
-	if fault != "" {
-		_ = conn.Close(websocket.StatusPolicyViolation, fault) // It is dropped whether or not it hears why.
-	}
-	cancel()
-	helpers.Wait()
-	_ = conn.CloseNow() // It may be closed already.
+// delivery is a frame, which all tabs share, and what goes with it to one of them.
+type delivery struct {
+	frame *frame
+	notes notes
 }
 
-// readCommands returns what was wrong with the last message, or nothing if the connection ended.
-func (s *Server) readCommands(ctx context.Context, conn *websocket.Conn, c *client) (fault string) {
-	for {
-		kind, message, err := conn.Read(ctx)
-		if err != nil {
-			return ""
-		}
-		if kind != websocket.MessageText {
-			return "commands are text"
-		}
-		command, err := parseCommand(message, len(s.config.Choices))
-		if err != nil {
-			return err.Error()
-		}
-		command.from = c
-		s.runner.post(command)
+type notes struct {
+	Report  *report  `json:"report,omitempty"`
+	Watched bool     `json:"watched,omitempty"` // The selection is the body that the scene wants kept in view.
+	Found   *matches `json:"found,omitempty"`
+	Missed  uint32   `json:"missed,omitempty"` // A grab found nothing to drag, so the pointer pans.
+}
+
+// enter drops the handles of another session.
+func (c *client) enter(s *session) {
+	if c.session != nil {
+		c.pointer, c.selected = pointer{}, thing{}
+	}
+	if c.selected == (thing{}) {
+		c.choose(thing{body: s.Watch})
+	}
+	c.session = s
+}
+
+func (c *client) choose(t thing) {
+	if t != c.selected {
+		c.selected, c.speeds = t, speeds{}
 	}
 }
 
-// watch returns when the browser stops answering, which a pulled cable would not otherwise show.
-func (s *Server) watch(ctx context.Context, conn *websocket.Conn) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-s.runner.done:
-			return
-		case <-time.After(s.config.idleTimeout / 3):
-		}
-		limited, cancel := context.WithTimeout(ctx, s.config.idleTimeout*2/3)
-		err := conn.Ping(limited)
-		cancel()
-		if err != nil {
-			return
-		}
+// takeNotes clears what a tab is told only once.
+func (c *client) takeNotes(v *sight) notes {
+	n := notes{Found: c.search.found, Missed: c.pointer.missed}
+	c.search.found, c.pointer.missed = nil, 0
+	if c.selected == (thing{}) {
+		return n
 	}
-}
-
-func (s *Server) sendFrames(ctx context.Context, conn *websocket.Conn, c *client) {
-	out := sender{conn: conn}
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case grab := <-c.misses:
-			if conn.Write(ctx, websocket.MessageText, fmt.Appendf(nil, `{"missed":%d}`, grab)) != nil {
-				return
-			}
-		case f := <-c.frames:
-			err := out.send(ctx, f)
-			f.release()
-			if err != nil {
-				return
-			}
-		}
+	s, shown, unit := v.session, v.session.steps, strings.TrimSpace(v.unit("m/s"))
+	if v.past != nil {
+		shown = v.past.Step
 	}
-}
-
-// sender remembers what a browser has, and sends what it lacks.
-type sender struct {
-	conn    *websocket.Conn
-	about   *sceneInfo
-	pages   []*page
-	scratch []byte
-}
-
-func (s *sender) send(ctx context.Context, f *frame) error {
-	if s.about != f.about {
-		s.about, s.pages = f.about, nil
-		text, err := json.Marshal(f.about)
-		if err != nil {
-			return err
-		}
-		if err := s.conn.Write(ctx, websocket.MessageText, text); err != nil {
-			return err
-		}
+	if turns(v.world, c.selected.joint) {
+		unit = "rad/s"
 	}
-	s.scratch = appendChangedPages(s.scratch[:0], s.pages, f.pages)
-	s.pages = f.pages
-	if len(s.scratch) > 0 {
-		if err := s.conn.Write(ctx, websocket.MessageBinary, s.scratch); err != nil {
-			return err
-		}
-	}
-	message, err := f.encoded()
-	if err != nil {
-		return err
-	}
-	return s.conn.Write(ctx, websocket.MessageBinary, message)
+	c.speeds.note(shown, v.world, c.selected)
+	n.Report, n.Watched = v.report(c.selected), c.selected == thing{body: s.Watch}
+	n.Report.Speeds = c.speeds.plot(shown, s.steps, unit)
+	return n
 }

@@ -4,8 +4,12 @@ import (
 	"context"
 	"encoding/binary"
 	"encoding/json"
+	"fmt"
+	"io"
 	"math"
+	"net/http"
 	"net/http/httptest"
+	"strings"
 	"testing"
 	"time"
 
@@ -50,16 +54,41 @@ func drifter() Choice {
 	})
 }
 
-func serve(t testing.TB, config Config) (*Server, string) {
+func serve(t testing.TB, list Playlist) (*Viewer, string) {
 	t.Helper()
-	viewer, err := New(config)
+	viewer, err := Play(list)
 	must(t, err)
+	return viewer, listen(t, viewer)
+}
+
+func listen(t testing.TB, viewer *Viewer) (url string) {
+	viewer.patience = deadline
 	server := httptest.NewServer(viewer)
 	t.Cleanup(func() {
 		viewer.Close()
 		server.Close()
 	})
-	return viewer, server.URL
+	return server.URL
+}
+
+// load makes a choice from the text of a scene file.
+func load(t testing.TB, text string) Choice {
+	t.Helper()
+	s, err := scene.Load("test.json", strings.NewReader(text))
+	must(t, err)
+	return Choice{Scene: s, Options: scene.Options{Workers: 1}}
+}
+
+func download(t testing.TB, url string) []byte {
+	t.Helper()
+	response, err := http.Get(url)
+	must(t, err)
+	defer func() { must(t, response.Body.Close()) }()
+	content, err := io.ReadAll(response.Body)
+	if must(t, err); response.StatusCode != http.StatusOK {
+		t.Fatalf("%s: %s, %s", url, response.Status, content)
+	}
+	return content
 }
 
 // tab does what the page does, without drawing.
@@ -72,6 +101,9 @@ type tab struct {
 	shapes map[int]seenShape // by index
 	pages  int               // received
 	misses []uint32
+	idle   int
+
+	heard func(bytes int) // is told of each message
 }
 
 type seenShape struct {
@@ -89,6 +121,7 @@ type seenBody struct {
 
 type seenFrame struct {
 	header
+	notes
 	bodies           []seenBody
 	particles        []particleSample
 	joints, contacts int
@@ -97,13 +130,18 @@ type seenFrame struct {
 
 func connect(t testing.TB, url string) *tab {
 	t.Helper()
+	return dial(t, url, nil)
+}
+
+func dial(t testing.TB, url string, opts *websocket.DialOptions) *tab {
+	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), deadline)
 	t.Cleanup(cancel)
-	conn, _, err := websocket.Dial(ctx, url+"/stream", nil)
+	conn, _, err := websocket.Dial(ctx, url+"/stream", opts)
 	must(t, err)
 	conn.SetReadLimit(-1)
 	t.Cleanup(func() { _ = conn.CloseNow() })
-	return &tab{t: t, ctx: ctx, conn: conn}
+	return &tab{t: t, ctx: ctx, conn: conn, heard: func(int) {}}
 }
 
 func (b *tab) send(messages ...string) {
@@ -126,25 +164,84 @@ func (b *tab) until(holds func(seenFrame) bool) seenFrame {
 func (b *tab) next() seenFrame {
 	b.t.Helper()
 	b.send(`{"do":"ready"}`)
+	var told notes
+	var long words
+	length := 0
 	for {
-		kind, message, err := b.conn.Read(b.ctx)
+		kind, data, err := b.conn.Read(b.ctx)
 		must(b.t, err)
-		in := words(message)
-		switch {
-		case kind == websocket.MessageText:
-			var text struct {
-				sceneInfo
-				Missed *uint32
+		b.heard(len(data))
+		if kind == websocket.MessageText {
+			m := message{Notes: &told}
+			if must(b.t, json.Unmarshal(data, &m)); m.About != nil {
+				b.about, b.shapes = *m.About, map[int]seenShape{}
 			}
-			if must(b.t, json.Unmarshal(message, &text)); text.Missed != nil {
-				b.misses = append(b.misses, *text.Missed)
-			} else {
-				b.about, b.shapes = text.sceneInfo, map[int]seenShape{}
+			if length = max(length, m.Long); m.Idle != nil {
+				b.idle = *m.Idle
 			}
-		case in.word() == pagesMessage:
+			continue
+		}
+		if long = append(long, data...); len(long) < length {
+			continue
+		}
+		if in := long; in.word() == pagesMessage {
 			b.pages += in.readPages(b.shapes)
-		default:
-			return in.readFrame(b.t)
+		} else {
+			f := in.readFrame(b.t)
+			if f.notes = told; told.Missed != 0 {
+				b.misses = append(b.misses, told.Missed)
+			}
+			return f
+		}
+		long, length = nil, 0
+	}
+}
+
+// goTo sends a command, and returns the paused frame of the step that it should lead to.
+func (b *tab) goTo(step int, command string) seenFrame {
+	b.t.Helper()
+	b.send(command)
+	return b.until(func(f seenFrame) bool { return f.Paused && f.Step == step })
+}
+
+// advance takes single steps in a paused world, up to a given one.
+func (b *tab) advance(from, to int) seenFrame {
+	b.t.Helper()
+	for range to - from - 1 {
+		b.send(`{"do":"step"}`)
+	}
+	return b.goTo(to, `{"do":"step"}`)
+}
+
+// inspect finds something by name or number, and selects it.
+func (b *tab) inspect(text string) *report {
+	b.t.Helper()
+	b.send(fmt.Sprintf(`{"do":"find","text":%q}`, text))
+	found := b.until(func(f seenFrame) bool { return f.Found != nil }).Found
+	if len(found.Rows) == 0 {
+		b.t.Fatalf("%q was not found", text)
+	}
+	wanted := found.Rows[0].Link
+	handle, _ := wanted.MarshalText()
+	b.send(fmt.Sprintf(`{"do":"select","thing":%q}`, handle))
+	return b.until(func(f seenFrame) bool { return f.Report != nil && f.Report.Thing == wanted }).Report
+}
+
+// text has a line for each row, such as "Body / Mass: 2 kg".
+func (r *report) text() (text string) {
+	for _, s := range r.Sections {
+		for _, row := range s.Rows {
+			text += fmt.Sprintf("%s / %s: %s\n", s.Title, row.Label, row.Value)
+		}
+	}
+	return text
+}
+
+func requireLines(t testing.TB, text string, wanted ...string) {
+	t.Helper()
+	for _, line := range wanted {
+		if !strings.Contains(text, line) {
+			t.Errorf("%q is not in\n%s", line, text)
 		}
 	}
 }

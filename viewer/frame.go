@@ -35,20 +35,20 @@ const (
 
 // header is the small part of a frame.
 type header struct {
-	Step   int     `json:"step"`
-	Time   float64 `json:"time"`
-	Paused bool    `json:"paused"`
-	Status string  `json:"status"`
-	Fault  string  `json:"fault"`
+	summary
 
-	Awake    int     `json:"awake"`
-	Asleep   int     `json:"asleep"`
-	Contacts int     `json:"contacts"`
-	Islands  int     `json:"islands"`
-	RMSSpeed float64 `json:"rmsSpeed"` // of the awake dynamic bodies and the particles
+	Paused   bool   `json:"paused"`
+	Rewound  bool   `json:"rewound"`  // this is a moment of the past
+	Finished bool   `json:"finished"` // the program takes no more steps
+	Playable bool   `json:"playable"` // something reads the keys
+	Fault    string `json:"fault"`
 
-	Particles int     `json:"particles"`
-	Spacing   float64 `json:"spacing,omitempty"` // between them
+	Timeline  timelineInfo `json:"timeline"`
+	Incidents []row        `json:"incidents,omitempty"` // of this moment
+
+	Particles int      `json:"particles"`
+	Spacing   float64  `json:"spacing,omitempty"` // between them
+	Liquids   []string `json:"liquids,omitempty"`
 
 	Pages   int       `json:"pages"`
 	Walled  bool      `json:"walled"` // the walls of the bounds still stand
@@ -57,7 +57,19 @@ type header struct {
 	Regions []region  `json:"regions,omitempty"`
 }
 
-// frame is a world at one moment. The runner fills it, and the first sender to need it encodes it.
+// summary is what a world says of itself after a step, and a snapshot does not hold.
+type summary struct {
+	Step   int     `json:"step"`
+	Time   float64 `json:"time"`
+	Status string  `json:"status"`
+
+	Awake    int `json:"awake"`
+	Asleep   int `json:"asleep"`
+	Contacts int `json:"contacts"`
+	Islands  int `json:"islands"`
+}
+
+// frame is a world at one moment. The stepping goroutine fills it, and the first sender to need it encodes it.
 type frame struct {
 	about      *sceneInfo
 	pages      []*page
@@ -82,7 +94,7 @@ func (f *frame) reset() {
 	f.islands, f.joints, f.contacts, f.chains, f.message = f.islands[:0], f.joints[:0], f.contacts[:0], f.chains[:0], f.message[:0]
 }
 
-// release lets the runner reuse the frame once no one holds it.
+// release lets the hub reuse the frame once no one holds it.
 func (f *frame) release() {
 	if f.holders.Add(-1) == 0 {
 		select {
@@ -106,7 +118,8 @@ func (f *frame) encoded() ([]byte, error) {
 	m := appendWords(f.message, frameMessage, uint32(len(f.activities)), uint32(len(f.joints)), uint32(len(f.contacts)), uint32(len(f.chains)), uint32(len(f.particles)))
 	start, size := len(m), bodyBytes*len(f.activities)
 	m = slices.Grow(m, size)[:start+size]
-	f.header.RMSSpeed, f.header.Pages = f.encodeBodies(m[start:]), len(f.pages)
+	f.encodeBodies(m[start:])
+	f.header.Pages = len(f.pages)
 	for i := range f.joints {
 		m = appendFloats(m, f.joints[i][:]...)
 	}
@@ -134,11 +147,10 @@ func hue(island record.BodyIndex) uint8 {
 }
 
 // encodeBodies puts the samples in the order of index, by which shapes find them.
-func (f *frame) encodeBodies(out []byte) (rmsSpeed float64) {
+func (f *frame) encodeBodies(out []byte) {
 	if len(f.bodies) < len(f.activities) {
 		clear(out)
 	}
-	sum, moving := 0.0, 0
 	for i := range f.bodies {
 		b := &f.bodies[i]
 		activity, cos := f.activities[b.Body], math.Float32bits(b.Cos)
@@ -146,17 +158,10 @@ func (f *frame) encodeBodies(out []byte) (rmsSpeed float64) {
 		if len(f.islands) > 0 {
 			look |= uint32(hue(f.islands[b.Body])) << 8
 		}
-		if activity == inspect.Moving && b.SpeedSq <= math.MaxFloat32 {
-			sum, moving = sum+float64(b.SpeedSq), moving+1
-		}
 		words := (*[bodyBytes]byte)(out[bodyBytes*int(b.Body):])
 		binary.LittleEndian.PutUint32(words[0:], math.Float32bits(b.X))
 		binary.LittleEndian.PutUint32(words[4:], math.Float32bits(b.Y))
 		binary.LittleEndian.PutUint32(words[8:], math.Float32bits(b.Sin/(1+math.Float32frombits(cos&^(1<<31)))))
 		binary.LittleEndian.PutUint32(words[12:], look)
 	}
-	for _, p := range f.particles {
-		sum, moving = sum+float64(p[2])*float64(p[2]), moving+1
-	}
-	return math.Sqrt(sum / float64(max(moving, 1)))
 }

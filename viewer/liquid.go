@@ -1,6 +1,8 @@
 package viewer
 
 import (
+	"cmp"
+	"fmt"
 	"math"
 
 	"github.com/jostle/jostle/fluid"
@@ -22,9 +24,16 @@ func (f *frame) sampleFluid(liquids *fluid.Fluid, origin geom.Vec) {
 		f.particles = append(f.particles, particleSample{float32(p.X[i] - origin.X), float32(p.Y[i] - origin.Y), float32(speed), float32(liquid)})
 	}
 	f.header.Particles, f.header.Spacing = len(f.particles), liquids.Spacing()
+	for number := fluid.Liquid(0); ; number++ {
+		def, known := liquids.LiquidDef(number)
+		if !known {
+			return
+		}
+		f.header.Liquids = append(f.header.Liquids, cmp.Or(def.Name, fmt.Sprint("liquid ", number)))
+	}
 }
 
-// addFluid takes in the particles of a fluid, which may be nil.
+// addFluid takes in the particles and the nozzles of a fluid, which may be nil.
 func (e *extent) addFluid(liquids *fluid.Fluid) {
 	if liquids == nil {
 		return
@@ -33,5 +42,8 @@ func (e *extent) addFluid(liquids *fluid.Fluid) {
 	for i := range p.X {
 		at := geom.V(p.X[i], p.Y[i])
 		e.add(geom.AABB{Min: at, Max: at}.Grow(liquids.Spacing() / 2))
+	}
+	for _, nozzle := range liquids.Emitters() {
+		e.add(geom.AABB{Min: nozzle.Position, Max: nozzle.Position}.Grow(max(nozzle.Width, liquids.Spacing())))
 	}
 }

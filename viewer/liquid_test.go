@@ -16,7 +16,7 @@ func slab(t *testing.T) Choice {
 }
 
 func TestParticlesAreSentFromTheMiddleOfAViewThatHoldsThem(t *testing.T) {
-	_, url := serve(t, Config{Choices: []Choice{slab(t)}})
+	_, url := serve(t, Playlist{Choices: []Choice{slab(t)}})
 	tab := connect(t, url)
 	f := tab.next()
 	if len(f.particles) != 512 || f.Particles != 512 || f.Spacing != 0.125 || tab.about.Size != [2]float64{4, 2} {

@@ -43,26 +43,25 @@ type placement struct {
 type shapePages struct {
 	pages       []*page  // shared with frames: replaced, never written
 	generations []uint32 // of the shapes in them
-	time        float64
+	world       *physics.World
+	redrawn     uint64 // the inspector's, for that world
 	scratch     []byte
 }
 
 func (s *shapePages) update(world *physics.World, in *inspect.Inspector, origin geom.Vec) []*page {
-	if world.Time() < s.time { // A restored world may reuse a generation for another shape.
-		s.pages = nil
-	}
-	s.time = world.Time()
+	trusted := world == s.world && in.Redrawn == s.redrawn // Otherwise a generation may stand for another look.
+	s.world, s.redrawn = world, in.Redrawn
 	now := in.ShapeGenerations()
 	count := (len(now) + pageSize - 1) / pageSize
 	pages, shared := s.pages[:min(count, len(s.pages))], true
 	for i := range count {
-		if i < len(pages) && slices.Equal(pageOf(now, i), pageOf(s.generations, i)) && pages[i].holds(in) {
+		if trusted && i < len(pages) && slices.Equal(pageOf(now, i), pageOf(s.generations, i)) && pages[i].holds(in) {
 			continue
 		}
 		if shared {
 			pages, shared = append(make([]*page, 0, count), pages...)[:count], false
 		}
-		pages[i] = s.build(in, origin, i)
+		pages[i] = s.build(in, origin, i, pages[i])
 	}
 	if !shared {
 		s.generations = append(s.generations[:0], now...)
@@ -87,7 +86,8 @@ func (p *page) holds(in *inspect.Inspector) bool {
 	return true
 }
 
-func (s *shapePages) build(in *inspect.Inspector, origin geom.Vec, number int) *page {
+// build returns the old page, which may be nil, if it is still right.
+func (s *shapePages) build(in *inspect.Inspector, origin geom.Vec, number int, old *page) *page {
 	p, words := &page{}, appendWords(s.scratch[:0], uint32(number))
 	unmoved := geom.Pose{Rotation: geom.Rot{Cos: 1}}
 	used := len(pageOf(in.ShapeGenerations(), number))
@@ -115,6 +115,9 @@ func (s *shapePages) build(in *inspect.Inspector, origin geom.Vec, number int) *
 		}
 	}
 	s.scratch = append(words, make([]byte, 4*(pageSize-used))...)
+	if old != nil && slices.Equal(old.words, s.scratch) && slices.Equal(old.placed, p.placed) {
+		return old
+	}
 	p.words = slices.Clone(s.scratch)
 	return p
 }

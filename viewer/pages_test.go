@@ -22,14 +22,18 @@ type mirror struct {
 }
 
 func newMirror(t *testing.T, setup scene.Setup) *mirror {
-	s, err := newSession([]Choice{{Scene: scene.Scene{Setup: func(scene.Options) scene.Setup { return setup }}}}, 0)
-	must(t, err)
-	t.Cleanup(s.sim.Close)
+	sim := start(t, Choice{Scene: scene.Scene{Setup: func(scene.Options) scene.Setup { return setup }}})
+	s := newSession(&exhibit{subject: subject{world: sim.World}, sim: sim, Options: Options{View: setup.View}})
 	return &mirror{t: t, session: s, shapes: map[int]seenShape{}}
 }
 
+func (m *mirror) step() {
+	must(m.t, m.session.sim.Step())
+	m.session.noteStep(0)
+}
+
 func (m *mirror) look(wanted overlays) (f seenFrame, pages int) {
-	m.session.sample(&m.frame, wanted)
+	m.session.sample(&m.frame, m.session.present(), wanted)
 	if in := words(appendChangedPages(nil, m.pages, m.frame.pages)); len(in) > 0 {
 		in.word()
 		pages = in.readPages(m.shapes)
@@ -92,16 +96,16 @@ func TestWhatIsDrawnFollowsAChangingWorldInMapCoordinates(t *testing.T) {
 			must(t, sim.World.Remove(bodies[i]))
 			bodies = slices.Delete(bodies, i, i+1)
 		}
-		must(t, m.session.step(0))
+		m.step()
 		if random.IntN(3) == 0 {
 			m.check()
 		} else if round%2 == 0 {
-			m.session.sample(&frame{}, overlays{}) // for another tab
+			m.session.sample(&frame{}, m.session.present(), overlays{}) // for another tab
 		}
 	}
 	m.check()
 
-	must(t, m.session.step(0))
+	m.step()
 	if pages := m.check(); pages != 0 {
 		t.Errorf("motion alone sent %d pages", pages)
 	}
@@ -118,11 +122,15 @@ func TestGeometryFollowsARestore(t *testing.T) {
 	sim := m.session.sim
 	saved := sim.World.AppendSnapshot(nil)
 	sim.Add("", physics.BodyDef{}, physics.Circle(1))
-	must(t, m.session.step(0))
+	m.step()
 	m.check()
 	must(t, sim.World.Restore(saved))
 	sim.Add("", physics.BodyDef{}, physics.Box(1, 2))
 	m.check()
+	must(t, sim.World.Restore(sim.World.AppendSnapshot(nil)))
+	if pages := m.check(); pages != 0 {
+		t.Errorf("a restore that changed nothing sent %d pages", pages)
+	}
 }
 
 func TestFramesTellHowToColourEachBody(t *testing.T) {
@@ -135,14 +143,14 @@ func TestFramesTellHowToColourEachBody(t *testing.T) {
 		}
 		sim.Add("", physics.BodyDef{Position: physics.V(42, 0), Velocity: physics.V(3, 4)}, physics.Circle(1), physics.Box(1, 1).AsSensor())
 	}})
-	must(t, m.session.step(0))
+	m.step()
 	f, _ := m.look(overlays{Contacts: true, Islands: true})
 	for i, want := range []inspect.Activity{inspect.Stationary, inspect.Steered, inspect.Sleeping, inspect.Absent, inspect.Moving} {
 		if f.bodies[i].activity != want {
 			t.Errorf("body %d has activity %d, want %d", i, f.bodies[i].activity, want)
 		}
 	}
-	if b := f.bodies; math.Abs(b[4].speed-5) > 0.05 || math.Abs(f.RMSSpeed-5) > 1e-3 || b[4].island != b[5].island || b[4].island == b[2].island {
+	if b := f.bodies; math.Abs(b[4].speed-5) > 0.05 || b[4].island != b[5].island || b[4].island == b[2].island {
 		t.Errorf("speeds or islands are wrong: %+v", f)
 	}
 	if f.contacts != 1 || m.shapes[6].flags != sensorFlag || m.shapes[5].flags != 0 || len(f.StageMs) != len(m.session.about.Stages) {
@@ -160,7 +168,7 @@ func TestForceChainsAreSentOnDemand(t *testing.T) {
 		}
 	}})
 	for range 60 {
-		must(t, m.session.step(0))
+		m.step()
 	}
 	if f, _ := m.look(overlays{}); f.chains != 0 {
 		t.Error("force chains were sent unasked")
@@ -168,7 +176,7 @@ func TestForceChainsAreSentOnDemand(t *testing.T) {
 	if f, _ := m.look(overlays{Loads: true}); f.chains != 2 || f.Asleep != 2 {
 		t.Errorf("%d sleepers have %d links", f.Asleep, f.chains)
 	}
-	if links := m.session.appendChains(nil); math.Abs(float64(links[0][4]/links[1][4])-2) > 0.01 {
+	if links := m.frame.chains; math.Abs(float64(links[0][4]/links[1][4])-2) > 0.01 {
 		t.Errorf("the lower link does not bear twice the upper's load: %v", links)
 	}
 }

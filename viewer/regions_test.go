@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/jostle/jostle/crowd"
+	"github.com/jostle/jostle/fluid"
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/physics"
 	"github.com/jostle/jostle/scene"
@@ -29,13 +30,61 @@ func withRegions() Choice {
 	})
 }
 
-func TestRegionsAreRelativeToTheOrigin(t *testing.T) {
-	sim, err := withRegions().Scene.Start(scene.Options{})
-	must(t, err)
-	defer sim.Close()
-	const want = "[{exit [[[0 -5] [2 -5] [1 -3]]]} {emitter [[[-2 1] [0 1] [0 1] [-2 1]]]} " +
-		"{sink [[[-1 -2] [3 -2] [3 0] [-1 0]]]} {water [[[-5 -1] [-3 -1] [-3 0] [-5 0]]]} {field [[[-5 -6] [-1 -6] [-1 -2] [-5 -2]]]}]"
-	if got := fmt.Sprint(regionsOf(sim, physics.V(1, 2))); got != want {
-		t.Errorf("got  %s\nwant %s", got, want)
+func describeRegions(regions []region) (text string) {
+	for _, r := range regions {
+		text += fmt.Sprintln(r.Kind, r.Label, r.Loops)
 	}
+	return text
+}
+
+func regionsIn(t *testing.T, choice Choice, origin geom.Vec) string {
+	p, _, err := newPlayer(Playlist{Choices: []Choice{choice}})
+	must(t, err)
+	e := p.exhibit
+	defer e.sim.Close()
+	return describeRegions(append(regionsOf(e.subject, e, origin), planOf(e.crowd, 1, origin)...))
+}
+
+func TestRegionsAreRelativeToTheOrigin(t *testing.T) {
+	const want = `exit exit 0: 0 [[[0 -5] [2 -5] [1 -3]]]
+emitter  [[[-2 1] [0 1] [0 1] [-2 1]]]
+sink  [[[-1 -2] [3 -2] [3 0] [-1 0]]]
+water  [[[-5 -1] [-3 -1] [-3 0] [-5 0]]]
+field  [[[-5 -6] [-1 -6] [-1 -2] [-5 -2]]]
+`
+	if got := regionsIn(t, withRegions(), physics.V(1, 2)); got != want {
+		t.Errorf("got\n%swant\n%s", got, want)
+	}
+}
+
+const house = `{"dt": 0.05, "bodies": [], "crowd": {
+	"floors": [{"name": "ground", "area": [[0, 0], [12, 6]]}, {"name": "upper", "height": 3}],
+	"stairs": [{"type": "steps", "name": "west", "lower": "ground", "upper": "upper", "bottom": [[3, 4], [3, 5.5]], "top": [[8, 4], [8, 5.5]]}],
+	"exits": [{"name": "street", "area": [[0, 1], [0.5, 3]]}],
+	"lines": [{"name": "hall", "ends": [[2, 0], [2, 4]]}],
+	"slow_zones": [{"area": [[5, 0], [7, 2]], "factor": 0.5}],
+	"sources": [{"area": [[9, 0], [11, 2]], "rate": 1}],
+	"agents": [{"floor": "upper", "positions": [[1, 1]]}]}}`
+
+func TestABuildingsPlacesAreDrawn(t *testing.T) {
+	requireLines(t, regionsIn(t, load(t, house), geom.Vec{}),
+		"slow  [[[5 0] [7 0] [7 2] [5 2]]]", "source  [[[9 0] [11 0] [11 2] [9 2]]]", "exit street: 0", "line hall: 0 [[[2 0] [2 4]]]",
+		"stairs  [[[", "well  [[[3 4] [3 5.5]]", "floor ground [[[0 0] [12 0] [12 6] [0 6]]]", "floor upper", "floor west")
+}
+
+// tap has nothing but a nozzle and a drain, far from the origin.
+func tap() Choice {
+	return Choice{Scene: scene.Scene{Name: "tap", Setup: func(scene.Options) scene.Setup {
+		return scene.Setup{Populate: func(sim *scene.Simulation) {
+			sim.Fluid, _ = fluid.New(sim.World, fluid.Config{Spacing: 0.1})
+			water, _ := sim.Fluid.AddLiquid(fluid.LiquidDef{})
+			_, nozzleErr := sim.Fluid.AddEmitter(fluid.EmitterDef{Liquid: water, Position: geom.V(20, 20), Velocity: geom.V(0, -2), Width: 1})
+			_, drainErr := sim.Fluid.AddSink(geom.AABB{Min: geom.V(19, 17), Max: geom.V(21, 18)})
+			sim.Fail(errors.Join(nozzleErr, drainErr))
+		}}
+	}}}
+}
+
+func TestAFluidsNozzlesAndDrainsAreDrawn(t *testing.T) {
+	requireLines(t, regionsIn(t, tap(), geom.V(20, 20)), "nozzle  [[[-0.5 0] [0.5 0]]]", "sink  [[[-1 -3] [1 -3] [1 -2] [-1 -2]]]")
 }

@@ -1,23 +1,25 @@
 package viewer
 
 import (
+	"cmp"
+
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/bridge"
 	"github.com/jostle/jostle/internal/inspect"
 	"github.com/jostle/jostle/physics"
-	"github.com/jostle/jostle/scene"
 )
 
 // sceneInfo is what holds for a whole run of a scene. It is sent as JSON, before the run's first frame.
 type sceneInfo struct {
-	Scenes  []listing `json:"scenes"`
-	Scene   int       `json:"scene"`
-	Help    string    `json:"help"`
-	Stages  []string  `json:"stages"`
-	Dt      float64   `json:"dt"`
-	Meter   float64   `json:"meter"`   // in the world's units
-	Bodies  int       `json:"bodies"`  // as many as the scene expects to have
-	Gravity float64   `json:"gravity"` // its strength at the start
+	Scenes   []listing `json:"scenes"` // none for a program's own world
+	Scene    int       `json:"scene"`
+	Title    string    `json:"title"`
+	Profiles bool      `json:"profiles"` // they are served
+	Help     string    `json:"help"`
+	Stages   []string  `json:"stages"`
+	Meter    float64   `json:"meter"`   // in the world's units
+	Bodies   int       `json:"bodies"`  // as many as the scene expects to have
+	Gravity  float64   `json:"gravity"` // its strength at the start
 
 	YDown  bool       `json:"yDown"`
 	Loads  bool       `json:"loads"`  // it starts with force chains shown
@@ -27,6 +29,8 @@ type sceneInfo struct {
 	// Min x, min y, max x, max y.
 	Bounds [4]float64 `json:"bounds"`
 	Sides  [4]int     `json:"sides"` // each a physics.Side
+
+	Plan []region `json:"plan"` // a building's stairs and the names of its floors
 }
 
 type listing struct {
@@ -34,30 +38,31 @@ type listing struct {
 	About string `json:"about"`
 }
 
-func describe(choices []Choice, index int, sim *scene.Simulation, view geom.AABB) *sceneInfo {
-	config, origin, size := sim.World.Config(), view.Center(), view.Size()
+// describe also reports whether the world has anything to show yet.
+func describe(e *exhibit) (about *sceneInfo, blank bool) {
+	view, blank := homeView(e.subject, e.View)
+	config, origin, size := e.world.Config(), view.Center(), view.Size()
 	b := config.Bounds
 	low, high := b.Min.Sub(origin), b.Max.Sub(origin)
-	a := &sceneInfo{
-		Scene: index, Help: sim.Setup.Help, Dt: sim.Setup.Dt, Meter: config.UnitsPerMeter, YDown: sim.Setup.YDown, Loads: sim.Setup.ForceChains,
+	about = &sceneInfo{
+		Scenes: e.scenes, Scene: e.scene, Title: e.Title, Help: e.Help, Meter: config.UnitsPerMeter, YDown: e.YDown, Loads: e.forceChains,
 		Origin: [...]float64{origin.X, origin.Y}, Size: [...]float64{size.X, size.Y},
 		Bounds: [...]float64{low.X, low.Y, high.X, high.Y},
 		Sides:  [...]int{int(b.MinX), int(b.MinY), int(b.MaxX), int(b.MaxY)},
-		Bodies: choices[index].Options.Bodies, Gravity: config.Gravity.Len(),
+		Bodies: cmp.Or(e.bodies, e.world.Stats().Bodies), Gravity: config.Gravity.Len(),
+		Plan: planOf(e.crowd, config.UnitsPerMeter, origin), Profiles: e.Profiles != nil,
 	}
-	if a.Bodies == 0 {
-		a.Bodies = choices[index].Scene.Bodies
+	for name := range e.world.Timings() {
+		about.Stages = append(about.Stages, name)
 	}
-	for _, c := range choices {
-		a.Scenes = append(a.Scenes, listing{c.Scene.Name, c.Scene.About})
+	rest := "other" // All of a step that is not the world's.
+	if e.crowd != nil {
+		rest = "steering"
+	} else if e.fluid != nil {
+		rest = "fluid"
 	}
-	for name := range sim.World.Timings() {
-		a.Stages = append(a.Stages, name)
-	}
-	if sim.Fluid != nil {
-		a.Stages = append(a.Stages, "fluid") // All of a step that is not the world's.
-	}
-	return a
+	about.Stages = append(about.Stages, rest)
+	return about, blank
 }
 
 // extent is a box that may be empty.
@@ -73,13 +78,25 @@ func (e *extent) add(box geom.AABB) {
 	*e = extent{box, true}
 }
 
-// homeView is the scene's own view, or else one of its shapes, particles and bounds. Ground that reaches far
-// beyond all that moves is cropped, but the floors of a building are not.
-func homeView(sim *scene.Simulation) geom.AABB {
-	if size := sim.Setup.View.Size(); size.X > 0 && size.Y > 0 {
-		return sim.Setup.View
+// addPlaces takes in where bodies and agents will come from, with some room around it, and where agents leave.
+func (e *extent) addPlaces(s subject) {
+	room := 2 * s.world.Config().UnitsPerMeter
+	for _, r := range regionsOf(s, &exhibit{}, geom.Vec{}) {
+		if r.Kind == emitterKind || r.Kind == sourceKind || r.Kind == exitKind {
+			for _, p := range r.Loops[0] {
+				e.add(geom.AABB{Min: geom.V(p[0], p[1]), Max: geom.V(p[0], p[1])}.Grow(room))
+			}
+		}
 	}
-	world := sim.World
+}
+
+// homeView is the given view, or else one of the shapes, particles, emitters and bounds. Ground that reaches far
+// beyond all that moves is cropped, but the floors of a building are not.
+func homeView(s subject, given geom.AABB) (view geom.AABB, blank bool) {
+	if size := given.Size(); size.X > 0 && size.Y > 0 && size.X+size.Y < maxCoordinate {
+		return given, false
+	}
+	world := s.world
 	in, config := bridge.Of(world).Inspect(geom.Vec{}), world.Config()
 	var all, moving extent
 	for index := range in.ShapeGenerations() {
@@ -92,10 +109,12 @@ func homeView(sim *scene.Simulation) geom.AABB {
 			}
 		}
 	}
-	all.addFluid(sim.Fluid)
-	moving.addFluid(sim.Fluid)
-	view := all.box
-	if inBuilding := sim.Crowd != nil && len(sim.Crowd.Floors()) > 1; moving.some && !inBuilding {
+	moving.addFluid(s.fluid)
+	if moving.addPlaces(s); moving.some {
+		all.add(moving.box)
+	}
+	view = all.box
+	if inBuilding := s.crowd != nil && len(s.crowd.Floors()) > 1; moving.some && !inBuilding {
 		size := moving.box.Size()
 		near := moving.box.Grow(max(size.X, size.Y, 15*config.UnitsPerMeter))
 		view.Min = geom.Vec{X: max(view.Min.X, near.Min.X), Y: max(view.Min.Y, near.Min.Y)}
@@ -115,7 +134,7 @@ func homeView(sim *scene.Simulation) geom.AABB {
 	stretch(b.MinY, b.Min.Y, &view.Min.Y, &view.Max.Y)
 	stretch(b.MaxY, b.Max.Y, &view.Min.Y, &view.Max.Y)
 	if size := view.Size(); !(max(size.X, size.Y) > 0) {
-		return view.Grow(5 * config.UnitsPerMeter)
+		return view.Grow(5 * config.UnitsPerMeter), !all.some
 	}
-	return view
+	return view, false
 }

@@ -5,6 +5,8 @@ import (
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
+	"net/http/pprof"
+	"os/exec"
 	"regexp"
 	"strings"
 	"testing"
@@ -13,7 +15,7 @@ import (
 )
 
 func TestRequestsAreServedOrRefused(t *testing.T) {
-	_, url := serve(t, Config{Choices: []Choice{drifter()}, HostName: "given.test"})
+	_, url := serve(t, Playlist{Choices: []Choice{drifter()}, HostName: "given.test", Profiles: http.HandlerFunc(pprof.Index)})
 	for _, c := range []struct {
 		path, header, value string
 		status              int
@@ -22,9 +24,13 @@ func TestRequestsAreServedOrRefused(t *testing.T) {
 		{"/", "", "", 200, "<canvas"},
 		{"/main.js", "Origin", url, 200, "import"},
 		{"/debug/pprof/", "", "", 200, "goroutine"},
-		{"/debug/pprof/goroutine?debug=1", "", "", 200, "viewer.(*runner).run"},
+		{"/debug/pprof/goroutine?debug=1", "", "", 200, "viewer.(*player).run"},
 		{"/server.go", "", "", 404, ""},
 		{"/%2e%2e/server.go", "", "", 404, ""},
+		{"/snapshot?step=7", "", "", 404, "timeline"},
+		{"/snapshot", "", "", 400, "step"},
+		{"/snapshot?step=0", "Sec-Fetch-Site", "cross-site", 403, "Origin"},
+		{"/snapshot?step=0", "Host", "other.test", 403, "Host"},
 		{"/", "Host", "localhost:9", 200, ""},
 		{"/", "Host", "[::1]:9", 200, ""},
 		{"/", "Host", "GIVEN.test", 200, ""},
@@ -63,7 +69,7 @@ func TestRequestsAreServedOrRefused(t *testing.T) {
 }
 
 func TestThePageIsSelfContainedAndWritesNoMarkup(t *testing.T) {
-	viewer, url := serve(t, Config{Choices: []Choice{drifter()}})
+	viewer, url := serve(t, Playlist{Choices: []Choice{drifter()}})
 	response := httptest.NewRecorder()
 	viewer.ServeHTTP(response, httptest.NewRequest(http.MethodGet, url+"/", nil))
 	if policy := response.Header().Get("Content-Security-Policy"); !strings.Contains(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") {
@@ -82,7 +88,7 @@ func TestThePageIsSelfContainedAndWritesNoMarkup(t *testing.T) {
 }
 
 func TestMalformedMessagesAreRefused(t *testing.T) {
-	_, url := serve(t, Config{Choices: []Choice{drifter()}})
+	_, url := serve(t, Playlist{Choices: []Choice{drifter()}})
 	bystander := connect(t, url)
 	refused := func(kind websocket.MessageType, message string, want websocket.StatusCode) {
 		b := connect(t, url)
@@ -95,6 +101,7 @@ func TestMalformedMessagesAreRefused(t *testing.T) {
 		``, `pause`, `null`, `[]`, `{}`, `{"do":"dance"}`, `{"do":"leave"}`, `{"do":"pause"}}`, `{"do":"pause","file":"a"}`,
 		`{"do":"pick","scene":1}`, `{"do":"pick","scene":-1}`, `{"do":"pick","scene":"scene.json"}`,
 		`{"do":"keys","keys":32}`, `{"do":"drag","x":1e300}`, `{"do":"drag","y":1e999}`, `{"do":"grab","reach":-1}`,
+		`{"do":"select","thing":"shape 1/1"}`, `{"do":"seek","step":0.5}`,
 	} {
 		refused(websocket.MessageText, message, websocket.StatusPolicyViolation)
 	}
@@ -106,11 +113,40 @@ func TestMalformedMessagesAreRefused(t *testing.T) {
 }
 
 func TestCloseDropsBrowsers(t *testing.T) {
-	viewer, url := serve(t, Config{Choices: []Choice{drifter()}})
+	viewer, url := serve(t, Playlist{Choices: []Choice{drifter()}})
 	b := connect(t, url)
 	b.next()
 	viewer.Close()
 	if _, _, err := b.conn.Read(b.ctx); err == nil || b.ctx.Err() != nil {
 		t.Errorf("after Close, reading gave %v", err)
+	}
+}
+
+func TestTheHandlerWorksUnderAnyPrefix(t *testing.T) {
+	viewer, err := Play(Playlist{Choices: []Choice{drifter()}, Profiles: http.HandlerFunc(pprof.Index)})
+	must(t, err)
+	routes := http.NewServeMux()
+	routes.Handle("/whole/path/", viewer)
+	routes.Handle("/bare/", http.StripPrefix("/bare/", viewer))
+	routes.Handle("/stripped/", http.StripPrefix("/stripped", viewer))
+	server := httptest.NewServer(routes)
+	defer server.Close()
+	defer viewer.Close()
+	for _, prefix := range []string{"/whole/path", "/bare", "/stripped"} {
+		url := server.URL + prefix
+		connect(t, url).next()
+		for path, want := range map[string]string{"": "<canvas", "/main.js": "import", "/snapshot?step=0": "JOSTLE", "/debug/pprof/goroutine?debug=1": "player"} {
+			if got := string(download(t, url+path)); !strings.Contains(got, want) {
+				t.Errorf("%s gave %.60q", prefix+path, got)
+			}
+		}
+	}
+}
+
+// Package net/http/pprof would publish the profiles on the default server of every program that uses the viewer.
+func TestImportingTheViewerPublishesNoProfiles(t *testing.T) {
+	packages, err := exec.CommandContext(t.Context(), "go", "list", "-deps", ".").Output()
+	if must(t, err); strings.Contains(string(packages), "net/http/pprof") || strings.Contains(string(packages), "expvar") {
+		t.Errorf("the viewer imports:\n%s", packages)
 	}
 }

@@ -1,86 +1,154 @@
 package viewer
 
 import (
+	"cmp"
+	"fmt"
 	"time"
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/bridge"
+	"github.com/jostle/jostle/internal/inspect"
 	"github.com/jostle/jostle/physics"
-	"github.com/jostle/jostle/scene"
 )
 
-// maxDragAcceleration, in m/s², bounds a drag: enough to lift a heap, too little to force a body through a wall.
-const maxDragAcceleration = 1000
+// recordedPerStep is the most bytes of snapshots that a step takes on average. A larger world is recorded less often.
+const recordedPerStep = 4 << 20
 
-// session is one run of a scene.
+// session is what the viewer keeps about an exhibit while tabs look at it.
 type session struct {
-	sim    *scene.Simulation
+	*exhibit
 	about  *sceneInfo
 	origin geom.Vec // of all that a browser sees, so that single precision will do
 	shapes shapePages
 
-	contacts []physics.Interaction // scratch for force chains
+	// What about was made from.
+	described subject
+	bounds    physics.Bounds
+	blank     bool
+
+	timeline   timeline
+	recordedAt int       // the step of the last snapshot, which may not have fitted
+	pending    incidents // since then
+	snapshot   []byte    // scratch; as long as the last
+	replica    subject   // shows the past
+	replicaAt  int       // the step that it holds
+
+	contacts []physics.Interaction // scratch
 
 	spent []time.Duration // in each stage, since the last frame
 	timed int             // steps in spent
 }
 
-func newSession(choices []Choice, index int) (*session, error) {
-	sim, err := choices[index].Scene.Start(choices[index].Options)
-	if err != nil {
-		return nil, err
-	}
-	view := homeView(sim)
-	s := &session{sim: sim, about: describe(choices, index, sim, view), origin: view.Center()}
-	s.spent = make([]time.Duration, len(s.about.Stages))
-	return s, nil
+func newSession(e *exhibit) *session {
+	s := &session{exhibit: e, described: e.subject, bounds: e.world.Config().Bounds, recordedAt: -1, replicaAt: -1}
+	s.about, s.blank = describe(e)
+	s.origin, s.spent = geom.V(s.about.Origin[0], s.about.Origin[1]), make([]time.Duration, len(s.about.Stages))
+	s.timeline.budget = max(0, cmp.Or(e.Memory, DefaultMemory))
+	return s
 }
 
-func (s *session) step(keys scene.Keys) error {
-	s.sim.Keys = keys
-	start := time.Now()
-	if err := s.sim.Step(); err != nil {
-		return err
+// isOutdated reports whether the first view or the kind of snapshot no longer fits.
+func (s *session) isOutdated() bool {
+	if s.described != s.subject || s.bounds != s.world.Config().Bounds {
+		return true
 	}
-	stage, rest := 0, time.Since(start)
-	for _, spent := range s.sim.World.Timings() {
+	if s.blank {
+		_, stillBlank := homeView(s.subject, s.View)
+		return !stillBlank
+	}
+	return false
+}
+
+func (s *session) noteStep(took time.Duration) {
+	stage := 0
+	for _, spent := range s.world.Timings() {
 		s.spent[stage] += spent
-		stage, rest = stage+1, rest-spent
+		stage, took = stage+1, took-spent
 	}
-	if stage < len(s.spent) { // the fluid's
-		s.spent[stage] += rest
-	}
+	s.spent[stage] += max(took, 0)
 	s.timed++
-	return nil
+
+	rare := false
+	if bridge.Of(s.world).HadIncidents() {
+		rare = s.pending.add(s.world.Events())
+	}
+	if stride := 1 + len(s.snapshot)/recordedPerStep; !s.timeline.overflows && (rare || s.steps-s.recordedAt >= stride) {
+		s.record()
+	}
 }
 
-// sample copies into a frame all that its encoding needs of the world.
-func (s *session) sample(f *frame, wanted overlays) {
-	world, in := s.sim.World, bridge.Of(s.sim.World).Inspect(s.origin)
-	f.reset()
-	f.about, f.pages = s.about, s.shapes.update(world, in, s.origin)
-	f.bodies, f.activities = in.Bodies(f.bodies, f.activities)
-	f.joints = in.AppendJoints(f.joints)
-	f.sampleFluid(s.sim.Fluid, s.origin)
-	if wanted.Contacts {
-		f.contacts = in.AppendContacts(f.contacts)
+// record puts the present on the timeline, unless it is there.
+func (s *session) record() {
+	if s.recordedAt == s.steps || s.timeline.budget == 0 || s.timeline.overflows {
+		return
 	}
-	if wanted.Loads {
-		f.chains = s.appendChains(f.chains)
-	}
-	if wanted.Islands {
-		f.islands = in.Islands(f.islands)
-	}
+	s.snapshot = s.appendState(s.snapshot[:0])
+	s.timeline.add(moment{summary: s.summarize(), dt: s.dt, incidents: s.pending}, s.snapshot)
+	s.recordedAt, s.pending = s.steps, incidents{}
+}
 
-	h, stats := &f.header, world.Stats()
-	h.Step, h.Time = s.sim.Steps(), world.Time()
-	h.Awake, h.Asleep, h.Contacts, h.Islands = stats.Awake, stats.Asleep, stats.Contacts, stats.Islands
-	_, h.Walled = world.Walls()
-	h.Regions = regionsOf(s.sim, s.origin)
-	h.Cells = in.AppendCellSizes(h.Cells)
-	if s.sim.Status != nil {
-		h.Status = s.sim.Status()
+func (s *session) summarize() summary {
+	stats := s.world.Stats()
+	sum := summary{Step: s.steps, Time: s.world.Time(), Awake: stats.Awake, Asleep: stats.Asleep, Contacts: stats.Contacts, Islands: stats.Islands}
+	if s.Status != nil {
+		sum.Status = s.Status()
 	}
+	return sum
+}
+
+// sight is one moment, to be read: the live world, or the replica. It lasts until either changes.
+type sight struct {
+	subject
+	in      *inspect.Inspector
+	session *session
+	past    *moment // nil for the present
+}
+
+func (s *session) sightOf(subject subject, past *moment) *sight {
+	return &sight{subject, bridge.Of(subject.world).Inspect(s.origin), s, past}
+}
+
+func (s *session) present() *sight { return s.sightOf(s.subject, nil) }
+
+func (s *session) revisit(m *moment) (*sight, error) {
+	if s.replicaAt != m.Step {
+		var err error
+		if s.replica.world == nil {
+			s.replica, err = s.blankCopy()
+		}
+		if s.snapshot = s.timeline.store.appendTo(s.snapshot[:0], m.stored); err == nil {
+			err = s.replica.restore(s.snapshot)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("step %d cannot be shown: %w", m.Step, err)
+		}
+		s.replicaAt = m.Step
+	}
+	return s.sightOf(s.replica, m), nil
+}
+
+// sample copies into a frame all that its encoding needs.
+func (s *session) sample(f *frame, v *sight, wanted overlays) {
+	f.reset()
+	f.about, f.pages = s.about, s.shapes.update(v.world, v.in, s.origin)
+	f.bodies, f.activities = v.in.Bodies(f.bodies, f.activities)
+	f.joints = v.in.AppendJoints(f.joints)
+	f.sampleFluid(v.fluid, s.origin)
+	s.sampleOverlays(f, v, wanted)
+
+	h, m := &f.header, v.past
+	if h.Rewound = m != nil; h.Rewound {
+		h.summary = m.summary
+	} else {
+		h.summary, h.Cells = s.summarize(), v.in.AppendCellSizes(h.Cells)
+		m = s.timeline.at(s.steps)
+	}
+	if m != nil && m.Step == h.Step {
+		h.Incidents = m.incidents.describe(v)
+	}
+	h.Timeline = s.timeline.describe()
+	_, h.Walled = v.world.Walls()
+	h.Regions = regionsOf(v.subject, s.exhibit, s.origin)
 	if s.timed > 0 {
 		for _, spent := range s.spent {
 			h.StageMs = append(h.StageMs, 1000*spent.Seconds()/float64(s.timed))
@@ -88,42 +156,4 @@ func (s *session) sample(f *frame, wanted overlays) {
 		clear(s.spent)
 		s.timed = 0
 	}
-}
-
-// grab joins a browser's pointer to the dynamic body under it, or else to the nearest shape's.
-// It reports whether there was one.
-func (s *session) grab(c *client, point geom.Vec, reach float64) bool {
-	s.release(c)
-	world := s.sim.World
-	point = point.Add(s.origin)
-	try := func(shape physics.Shape) bool {
-		info, _ := world.ShapeInfo(shape)
-		body := info.Body
-		if kind, ok := world.Kind(body); !ok || kind != physics.Dynamic {
-			return false
-		}
-		mass, _ := world.Mass(body)
-		spring := physics.Spring{MaxForce: maxDragAcceleration * world.Config().UnitsPerMeter * mass.Mass}
-		joint, err := world.AddJoint(physics.MouseJoint{B: body, Anchor: point, Spring: spring})
-		c.mouseJoint = joint
-		return err == nil
-	}
-	for shape := range world.ShapesAt(point, physics.Filter{}) {
-		if try(shape) {
-			return true
-		}
-	}
-	nearest, ok := world.Closest(point, reach, physics.Filter{})
-	return ok && try(nearest.Shape)
-}
-
-// drag and release ignore errors: a grab may have missed, and the scene may remove the body at any step.
-
-func (s *session) drag(c *client, point geom.Vec) {
-	_ = s.sim.World.SetTargetPoint(c.mouseJoint, point.Add(s.origin))
-}
-
-func (s *session) release(c *client) {
-	_ = s.sim.World.RemoveJoint(c.mouseJoint)
-	c.mouseJoint = physics.Joint{}
 }

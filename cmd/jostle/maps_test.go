@@ -52,7 +52,7 @@ func TestMapsAreScenes(t *testing.T) {
 	succeed(t, "bench p.ldtk --level B --solid Walls --steps 2")
 
 	view := viewCommand{sceneFlags: sceneFlags{Scene: "bare.tmx", mapFlags: mapFlags{Solid: []string{"rock, hard"}}}}
-	if config, err := view.configure(); err != nil || config.Choices[config.First].Scene.Name != "bare.tmx" {
+	if config, err := view.playlist(); err != nil || config.Choices[config.First].Scene.Name != "bare.tmx" {
 		t.Errorf("the viewer does not start with the map: %v", err)
 	}
 }

@@ -4,100 +4,82 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net"
+	"math"
 	"net/http"
+	"net/http/pprof"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"time"
 
 	"github.com/jostle/jostle/scene"
 	"github.com/jostle/jostle/viewer"
 )
 
-// Without --addr the viewer takes the usual port, so that an open tab finds it again, or else any.
-const (
-	usualViewAddr = "127.0.0.1:7654"
-	anyViewAddr   = "127.0.0.1:0"
-)
-
 type viewCommand struct {
 	sceneFlags
-	Addr string `placeholder:"HOST:PORT" help:"Where to listen (default: 127.0.0.1:7654, or a free port). There is no password."`
+	Addr   string `placeholder:"HOST:PORT" help:"Where to listen (default: 127.0.0.1:7654, or a free port). There is no password."`
+	Memory *int   `placeholder:"MB" help:"Megabytes for the timeline; 0 records nothing (default: 256)."`
 }
 
 func (c *viewCommand) Run(ctx context.Context, out console) error {
-	config, err := c.configure()
+	list, err := c.playlist()
 	if err != nil {
 		return err
 	}
-	handler, err := viewer.New(config)
+	v, err := viewer.Play(list)
 	if err != nil {
 		return err
 	}
-	defer handler.Close()
-	listener, err := c.listen()
+	defer v.Close()
+	url, err := v.Listen(c.Addr)
 	if err != nil {
 		return err
 	}
-	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second}
-	defer func() { _ = server.Close() }() // Nothing is left to save.
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-
-	if _, err := fmt.Fprintln(out.results, viewURL(config.HostName, listener.Addr().(*net.TCPAddr))); err != nil {
+	if _, err := fmt.Fprintln(out.results, url); err != nil {
 		return err
 	}
 	out.status("Open that in a browser. Ctrl-C stops.")
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done(): // The usual way to end, and so no failure.
-		return nil
-	}
+	<-ctx.Done() // The usual way to end, and so no failure.
+	return nil
 }
 
-// configure offers the built-in scenes and the one that was named, to which alone --bodies applies.
-func (c *viewCommand) configure() (viewer.Config, error) {
-	named, opts, err := c.resolve()
-	if err != nil {
-		return viewer.Config{}, err
+// playlist offers the built-in scenes and the one that was named, to which alone --bodies applies.
+func (c *viewCommand) playlist() (viewer.Playlist, error) {
+	list := viewer.Playlist{Profiles: profileRoutes()}
+	if c.Memory != nil {
+		if *c.Memory < 0 || *c.Memory > math.MaxInt>>20 {
+			return list, fmt.Errorf("--memory is %d, want 0 to %d megabytes", *c.Memory, math.MaxInt>>20)
+		}
+		list.Memory = cmp.Or(*c.Memory<<20, -1)
 	}
-	var config viewer.Config
+	first, err := c.load()
+	if err != nil {
+		return list, err
+	}
 	for _, s := range builtInScenes() {
 		usual := scene.Options{Workers: c.Workers, Seed: valueOr(c.Seed, cmp.Or(s.Seed, 1))}
-		config.Choices = append(config.Choices, viewer.Choice{Scene: s, Options: usual})
+		list.Choices = append(list.Choices, viewer.Choice{Scene: s, Options: usual})
 	}
-	first := viewer.Choice{Scene: named, Options: opts}
-	if i := slices.IndexFunc(config.Choices, func(b viewer.Choice) bool { return b.Scene.Name == c.Scene }); i >= 0 {
-		config.Choices[i], config.First = first, i
+	if i := slices.IndexFunc(list.Choices, func(b viewer.Choice) bool { return b.Scene.Name == c.Scene }); i >= 0 {
+		list.Choices[i].Options, list.First = first.Options, i
 	} else {
-		first.Scene.Name = filepath.Base(named.Name)
-		config.Choices = slices.Insert(config.Choices, 0, first)
+		list.Choices = slices.Insert(list.Choices, 0, first)
 	}
-	if c.Addr != "" {
-		if config.HostName, _, err = net.SplitHostPort(c.Addr); err != nil {
-			return viewer.Config{}, fmt.Errorf("--addr %s: want HOST:PORT, such as %s", c.Addr, usualViewAddr)
-		}
-	}
-	return config, nil
+	return list, nil
 }
 
-func (c *viewCommand) listen() (net.Listener, error) {
-	if c.Addr != "" {
-		return net.Listen("tcp", c.Addr)
-	}
-	if listener, err := net.Listen("tcp", usualViewAddr); err == nil {
-		return listener, nil
-	}
-	return net.Listen("tcp", anyViewAddr)
+// load reads the named scene, now and whenever its file is saved.
+func (c *viewCommand) load() (viewer.Choice, error) {
+	named, opts, err := c.resolve()
+	named.Name = filepath.Base(named.Name)
+	return viewer.Choice{Scene: named, Options: opts, Files: []string{c.Scene}, Reload: c.load}, err
 }
 
-func viewURL(host string, addr *net.TCPAddr) string {
-	if addr.IP.IsUnspecified() {
-		host = "localhost"
-	} else if host == "" {
-		host = addr.IP.String()
-	}
-	return "http://" + net.JoinHostPort(host, strconv.Itoa(addr.Port)) + "/"
+func profileRoutes() http.Handler {
+	routes := http.NewServeMux()
+	routes.HandleFunc("/debug/pprof/", pprof.Index)
+	routes.HandleFunc("/debug/pprof/cmdline", pprof.Cmdline)
+	routes.HandleFunc("/debug/pprof/profile", pprof.Profile)
+	routes.HandleFunc("/debug/pprof/symbol", pprof.Symbol)
+	routes.HandleFunc("/debug/pprof/trace", pprof.Trace)
+	return routes
 }

@@ -47,6 +47,7 @@ func TestViewMistakesGetOneClearMessage(t *testing.T) {
 	for line, want := range map[string]string{
 		"view fog":                                   "fog",
 		"view boxes --bodies 9":                      "always has 5",
+		"view boxes --memory=-1":                     "--memory",
 		"view boxes --addr 8080":                     "HOST:PORT",
 		"view boxes --addr " + taken.Addr().String(): taken.Addr().String(),
 	} {
@@ -61,7 +62,7 @@ func TestViewMistakesGetOneClearMessage(t *testing.T) {
 func TestViewVariesOnlyTheNamedScene(t *testing.T) {
 	bodies := 300
 	command := viewCommand{sceneFlags: sceneFlags{Scene: "gas", Bodies: &bodies}}
-	config, err := command.configure()
+	config, err := command.playlist()
 	if err != nil || len(config.Choices) != len(builtInScenes()) {
 		t.Fatalf("%d choices, error %v", len(config.Choices), err)
 	}
@@ -78,7 +79,7 @@ func TestViewOffersASceneFileFirst(t *testing.T) {
 		t.Fatal(err)
 	}
 	command := viewCommand{sceneFlags: sceneFlags{Scene: path}}
-	config, err := command.configure()
+	config, err := command.playlist()
 	if err != nil || len(config.Choices) != len(builtInScenes())+1 || !strings.Contains(config.Choices[config.First].Scene.Name, "ball") {
 		t.Errorf("%d choices starting at %d, error %v", len(config.Choices), config.First, err)
 	}

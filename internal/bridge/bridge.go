@@ -41,6 +41,13 @@ type Engine interface {
 	DecodeEvents(text []byte) (adopt func(), err error)
 	// Inspect returns a reader whose samples are relative to an origin. It lasts until the next step.
 	Inspect(origin geom.Vec) *inspect.Inspector
+	// Observer returns the world's one observer, or nil. SetObserver replaces it.
+	Observer() Observer
+	SetObserver(Observer)
+	// Observed runs a layer's whole step, which the observer then sees in place of the world's step within it.
+	Observed(layer Layer, dt float64, step func(dt float64) error) error
+	// HadIncidents reports whether the last step had a hit, a break or a halt. It costs far less than World.Events.
+	HadIncidents() bool
 }
 
 // Anchor is embedded in a World. It has no exported member, but its method makes the World an argument for Of.

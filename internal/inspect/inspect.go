@@ -24,6 +24,10 @@ type Inspector struct {
 	Solver   *solver.Solver
 	Sleepers *sleep.Sleepers
 	Origin   geom.Vec // of all samples, so that single precision will do
+	Dt       float64  // of the last step
+
+	// Redrawn changes whenever a shape may have got another look and kept its generation.
+	Redrawn uint64
 }
 
 // Bodies returns a sample of every body, in no lasting order, and the activity of each body index.
@@ -86,7 +90,7 @@ func (in *Inspector) Islands(islands []record.BodyIndex) []record.BodyIndex {
 }
 
 // ShapeGenerations returns a view of a number for each shape index, which changes when a shape comes
-// or goes there. A shape's geometry never changes.
+// or goes there. See also Redrawn.
 func (in *Inspector) ShapeGenerations() []uint32 {
 	return in.Store.ShapeHandles.Table().Generations
 }
@@ -107,6 +111,13 @@ func (in *Inspector) Place(body record.BodyIndex) (geom.Pose, Activity) {
 		return geom.Pose{}, Absent
 	}
 	return in.Store.Pose(in.Store.Row(body)), activityOf(&in.Store.Bodies[body])
+}
+
+// Stillness returns for how many seconds an awake body has been slow enough to sleep, and whether a steady acceleration
+// keeps it awake all the same.
+func (in *Inspector) Stillness(body record.BodyIndex) (seconds float64, accelerating bool) {
+	seconds = in.Store.Env.Still[in.Store.Row(body)]
+	return seconds, seconds > 0 && in.Sleepers.Accelerates(body)
 }
 
 // AppendJoints appends every joint but filter joints and those on a disabled body.

@@ -82,6 +82,11 @@ func (sl *Sleepers) UpdateTimers(chunk int) {
 	state.ready = ready
 }
 
+// Accelerates reports whether a slow body's acceleration has been steady for long enough to keep it awake.
+func (sl *Sleepers) Accelerates(index record.BodyIndex) bool {
+	return int(index) < len(sl.trends) && sl.trends[index].seconds >= steadyTime
+}
+
 // trend follows a slow body's acceleration. Each triple is along x, along y, and spin times reach.
 type trend struct {
 	velocity     [3]float32 // after the last step

@@ -1,7 +1,6 @@
 // Where the view is. Points of the world are relative to the scene's origin, and pixels are CSS pixels.
 
 const MARGIN = 0.9; // the share of the canvas that a fitted scene takes
-const CAPTIONS = 96; // the height that it leaves for the status and help lines
 const WIDEST = 1e-3, CLOSEST = 5e3; // relative to a fitted scene
 
 export class Camera {
@@ -13,16 +12,37 @@ export class Camera {
   height = 1;
   #size = [1, 1];
   #moved = false; // by the user, since it was fitted
+  #origin = [0, 0];
 
-  frame(about) {
-    this.#size = about.size;
-    this.up = about.yDown ? -1 : 1;
-    this.fit();
+  /**
+   * @param {{size: number[], origin: number[], yDown: boolean}} about
+   * @param {boolean} again It is the same scene, so a view that the user chose stays where it is.
+   */
+  frame(about, again) {
+    this.x += this.#origin[0] - about.origin[0];
+    this.y += this.#origin[1] - about.origin[1];
+    [this.#size, this.#origin, this.up] = [about.size, about.origin, about.yDown ? -1 : 1];
+    if (!again || !this.#moved) this.fit();
+  }
+
+  /**
+   * Reports whether the first view is shown, and has a point in it.
+   * @param {number[]} point
+   */
+  showsAtHome([x, y]) {
+    return !this.#moved && this.shows(x, y);
+  }
+
+  shows(x, y) {
+    return 2 * this.zoom * Math.abs(x - this.x) <= this.width && 2 * this.zoom * Math.abs(y - this.y) <= this.height;
+  }
+
+  moveTo(x, y) {
+    [this.x, this.y, this.#moved] = [x, y, true];
   }
 
   get #fittedZoom() {
-    const height = Math.max(Math.min(MARGIN * this.height, this.height - CAPTIONS), 0.6 * this.height);
-    return Math.min(MARGIN * this.width / this.#size[0], height / this.#size[1]);
+    return MARGIN * Math.min(this.width / this.#size[0], this.height / this.#size[1]);
   }
 
   fit() {

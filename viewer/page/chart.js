@@ -1,11 +1,12 @@
 // A stacked chart of the time in each stage of recent steps.
 
 import {roundDown} from './camera.js';
-import {LIQUIDS, WHEEL} from './palette.js';
+import {label, penFor} from './dom.js';
+import {INKS, WHEEL} from './palette.js';
 
 const SAMPLES = 80;
 
-export const stageColour = stage => stage < WHEEL.length ? WHEEL[(stage + 4) % WHEEL.length] : LIQUIDS[0];
+export const stageColour = stage => stage < WHEEL.length ? WHEEL[(stage + 4) % WHEEL.length] : INKS.kinematic;
 
 export class Chart {
   #samples = []; // each has the milliseconds of every stage
@@ -29,11 +30,8 @@ export class Chart {
   }
 
   draw() {
-    const {canvas} = this, samples = this.#samples, pen = canvas.getContext('2d');
-    const width = canvas.clientWidth, height = canvas.clientHeight;
-    Object.assign(canvas, {width: width * devicePixelRatio, height: height * devicePixelRatio});
+    const samples = this.#samples, {pen, width, height} = penFor(this.canvas);
     if (!samples.length) return;
-    pen.scale(devicePixelRatio, devicePixelRatio);
 
     // The rarest spikes run off the top, so that one hiccup does not flatten the rest.
     const tops = samples.map(sample => sample.reduce((a, b) => a + b));
@@ -54,9 +52,6 @@ export class Chart {
     const mark = roundDown(0.85 * ceiling);
     pen.fillStyle = '#ffffff50';
     pen.fillRect(0, Math.round(y(mark)), width, 1);
-    Object.assign(pen, {font: '10px system-ui, sans-serif', fillStyle: '#dfe4f0', strokeStyle: '#0c0e16', lineWidth: 3, lineJoin: 'round'});
-    const label = [`${+mark.toPrecision(1)} ms`, 5, y(mark) - 4];
-    pen.strokeText(...label);
-    pen.fillText(...label);
+    label(pen, `${+mark.toPrecision(1)} ms`, 5, y(mark) - 4);
   }
 }

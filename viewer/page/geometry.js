@@ -2,6 +2,7 @@
 
 export const PAGE = 128;
 const SHAPE_WORDS = 8; // body, first edge, count and flags, radius; then the box of the points
+const SENSOR = 0x10000;
 const EDGE_WORDS = 4; // its start, and the way to its end
 
 // Words is a growing array that notes which texels are still to be uploaded.
@@ -10,6 +11,7 @@ class Words {
   floats = new Float32Array(0);
   #first = Infinity;
   #end = 0;
+  #used = 0; // words
 
   touch(first, end) {
     if (end > this.ints.length) {
@@ -17,12 +19,13 @@ class Words {
       grown.set(this.ints);
       [this.ints, this.floats] = [grown, new Float32Array(grown.buffer)];
     }
+    this.#used = Math.max(this.#used, end);
     this.#first = Math.min(this.#first, first / 4);
     this.#end = Math.max(this.#end, end / 4);
   }
 
   flush(table) {
-    if (this.#first < this.#end) table.upload(this.ints, this.#first, this.#end);
+    if (this.#first < this.#end) table.upload(this.ints.subarray(0, this.#used), this.#first, this.#end);
     [this.#first, this.#end] = [Infinity, 0];
   }
 }
@@ -30,6 +33,7 @@ class Words {
 export class Geometry {
   shapes = new Words();
   edges = new Words();
+  hasSensors = false;
   #rooms = []; // by page: its range of edges
   #edgeCount = 0;
   #logSizes = 0;
@@ -72,6 +76,7 @@ export class Geometry {
     for (let out = first; out < end; out += SHAPE_WORDS) {
       const head = ints[at++], count = head & 0xffff;
       if (!count) continue;
+      this.hasSensors ||= (head & SENSOR) !== 0;
       shapes.ints.set([ints[at], edge, head, ints[at + 1]], out);
       at += 2;
       const box = [Infinity, Infinity, -Infinity, -Infinity];

@@ -30,7 +30,9 @@ export class Table {
     const {gl} = this, texels = words.length / 4;
     this.#select();
     if (texels > this.#rows * ROW) {
-      this.#grow(Math.ceil(1.25 * texels / ROW));
+      const mostRows = gl.getParameter(gl.MAX_TEXTURE_SIZE);
+      if (texels > mostRows * ROW) throw new RangeError(`This scene has too many shapes for this device, whose textures end at ${mostRows} rows.`);
+      this.#grow(Math.min(Math.ceil(1.25 * texels / ROW), mostRows));
       [first, end] = [0, texels];
     }
     while (first < end) {

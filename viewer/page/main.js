@@ -1,56 +1,70 @@
-// Joins the parts: frames from the server go to the renderer and the panel, and input goes back.
+// Joins the parts: frames from the server go to the renderer and the panels, and input goes back.
 
 import {Camera} from './camera.js';
+import {element} from './dom.js';
+import {Follower} from './follower.js';
 import {Geometry} from './geometry.js';
-import {watchKeys, watchPointers} from './input.js';
+import {Inspector} from './inspector.js';
+import {watchKeys} from './keys.js';
+import {showLegend} from './legend.js';
 import {COLOURINGS} from './palette.js';
-import {OVERLAYS, Panel, element} from './panel.js';
+import {OVERLAYS, Panel, unitOf} from './panel.js';
+import {Pointers} from './pointers.js';
 import {drawRegions} from './regions.js';
 import {Renderer} from './renderer.js';
+import {SpeedScale} from './speed_scale.js';
+import {Timeline} from './timeline.js';
 import {Connection} from './wire.js';
 
 const WINDOW = 2; // frames asked for ahead
 
-const canvas = element('world'), camera = new Camera(), panel = new Panel();
+const canvas = element('world'), camera = new Camera(), panel = new Panel(), follower = new Follower();
 const options = {colouring: 'body', joints: true, contacts: false, loads: false, grid: false};
-let renderer, about, geometry, frame, topSpeed;
+let renderer, about, geometry, frame, speeds;
 let owed = 0, drawing = false;
 
 try {
   renderer = new Renderer(canvas);
 } catch (error) {
-  panel.showFault(error.message);
+  panel.showFault('device', error.message);
   throw error;
 }
 canvas.addEventListener('webglcontextlost', event => event.preventDefault()); // which asks for it back
 canvas.addEventListener('webglcontextrestored', () => location.reload());
 
 const send = (verb, details) => connection.send(verb, details);
-const grabMissed = watchPointers(canvas, camera, send, redraw);
+const timeline = new Timeline(send);
+const inspector = new Inspector(send, thing => {
+  follower.reveal(thing);
+  send('select', {thing});
+});
+const pointers = new Pointers(canvas, camera, send, {
+  redraw,
+  panned() {
+    follower.stop();
+    redraw();
+  },
+});
 const connection = new Connection({
   open() {
     owed = 0;
     applyOptions();
     for (let i = 0; i < WINDOW; i++) send('ready');
   },
-  close() {
-    panel.showFault('The server is gone. This page will reconnect when it is back.');
-  },
-  missed: grabMissed,
+  trouble: text => panel.showFault('connection', text),
   about(next) {
-    const framing = a => String([a?.scene, a?.origin, a?.size]);
-    if (framing(next) !== framing(about)) camera.frame(next); // A reset keeps the view.
-    if (next.loads && next.scene !== about?.scene) applyOptions({loads: true});
-    [about, geometry, topSpeed] = [next, new Geometry(), 0];
+    const again = next.scene === about?.scene && next.title === about?.title; // after a reset, or a change to its file
+    camera.frame(next, again);
+    if (next.loads && !again) applyOptions({loads: true});
+    [about, geometry, speeds] = [next, new Geometry(), new SpeedScale()];
     panel.showScene(about);
   },
   frame(next) {
-    // The scale of speeds follows the scene, quickly up and slowly down.
-    const wanted = Math.max(2.2 * next.rmsSpeed, 0.5 * about.meter);
-    const seconds = Math.max(next.time - (frame?.time ?? 0), 0);
-    topSpeed = topSpeed ? wanted + (topSpeed - wanted) * Math.exp(-seconds / (wanted > topSpeed ? 0.2 : 2)) : wanted;
     frame = next;
     if (frame.changedPages) geometry.apply(frame.changedPages);
+    if (frame.missed) pointers.missed(frame.missed);
+    if (frame.found) inspector.showMatches(frame.found);
+    follower.notice(frame);
     panel.showFrame(frame);
     owed++;
     redraw();
@@ -63,35 +77,60 @@ function redraw() {
   drawing = true;
   requestAnimationFrame(() => {
     drawing = false;
-    renderer.draw({about, frame, geometry, camera, options, topSpeed});
-    drawRegions(element('regions'), frame.regions ?? [], camera);
-    panel.showScales(camera, topSpeed);
     for (; owed > 0; owed--) send('ready');
+    draw();
   });
+}
+
+function draw() {
+  const {report} = frame, regions = [...about.plan ?? [], ...frame.regions ?? []];
+  if (follower.move(camera, pointers.areDown ? null : report?.at)) redraw(); // Following a dragged body would never end.
+  if (options.colouring === 'speed') speeds.update(frame, camera, about.meter);
+  try {
+    renderer.draw({about, frame, geometry, camera, options, topSpeed: speeds.top || 1});
+    panel.showFault('device', '');
+  } catch (error) {
+    panel.showFault('device', error.message);
+  }
+  drawRegions(element('regions'), regions, camera);
+  drawRegions(element('selection'), [...report?.drawn ?? [], ...report?.body >= 0 ? [{kind: 'centre', loops: [[report.at]]}] : []], camera);
+  showLegend(frame, {colouring: options.colouring, topSpeed: speeds.top, unit: unitOf(about), hasSensors: geometry.hasSensors, regions});
+  panel.showRuler(camera);
+  timeline.show(frame);
+  inspector.show(frame);
 }
 
 function applyOptions(changes) {
   Object.assign(options, changes);
   panel.showOptions(options);
-  send('show', {contacts: options.contacts, loads: options.loads, islands: options.colouring === 'island'});
+  send('show', {joints: options.joints, contacts: options.contacts, loads: options.loads, islands: options.colouring === 'island'});
   redraw();
 }
 
-const shortcuts = new Map();
+const shortcuts = new Map([['/', () => element('find').focus()]]);
 
 // A click hands the keyboard back to the scene, so that the space bar does not press the button again.
 function bind(id, key, action) {
   shortcuts.set(key, action);
   element(id).addEventListener('click', event => {
-    if (event.detail) event.target.blur();
+    if (event.detail) element(id).blur();
     action();
   });
 }
 
 bind('pause', 'p', () => send(frame?.paused ? 'resume' : 'pause'));
 bind('step', '.', () => send('step'));
+bind('back', ',', () => send('back'));
+bind('last-mark', '[', () => send('lastMark'));
+bind('next-mark', ']', () => send('nextMark'));
 bind('reset', 'r', () => send('reset'));
+bind('deselect', 'escape', () => send('select'));
+bind('follow', 't', () => {
+  follower.toggle();
+  redraw();
+});
 bind('fit', 'f', () => {
+  follower.reset();
   camera.fit();
   redraw();
 });
@@ -101,10 +140,10 @@ element('scene').addEventListener('change', ({target}) => {
   send('pick', {scene: target.selectedIndex});
   target.blur();
 });
-watchKeys(send, shortcuts);
+watchKeys(send, shortcuts, element('pad'));
 panel.showOptions(options);
 
 new ResizeObserver(() => {
   camera.resize(canvas.clientWidth, canvas.clientHeight);
-  redraw();
+  if (frame) draw(); // at once, or the old picture would be stretched for a moment
 }).observe(canvas);

@@ -1,98 +1,98 @@
-// The page's words and figures. All that comes from a scene is set as text, never as markup.
+// The page's captions, and the figures of the whole world.
 
 import {Chart, stageColour} from './chart.js';
-import {COLOURINGS, SPEEDS} from './palette.js';
+import {element, grouped, setText, showRows} from './dom.js';
+import {COLOURINGS} from './palette.js';
 
 export const OVERLAYS = ['joints', 'contacts', 'loads', 'grid'];
 const SAMPLE_MS = 80; // between the chart's samples, and between changes of the figures
 const PACE_MS = 1000; // over which rates are taken
 
-export const element = id => document.getElementById(id);
-
-function setText(node, text) {
-  if (node.textContent !== text) node.textContent = text;
-}
-
-// fillList returns the places for the values.
-function fillList(list, names) {
-  list.replaceChildren();
-  return names.map(name => {
-    list.appendChild(document.createElement('dt')).textContent = name;
-    return list.appendChild(document.createElement('dd'));
-  });
-}
+/** @param {{meter: number}} about */
+export const unitOf = about => about.meter === 1 ? 'm' : 'units';
 
 export class Panel {
   #chart = new Chart(element('chart'));
-  #counts = fillList(element('counts'), ['Awake', 'Asleep', 'Contacts', 'Islands', 'Step', 'Time', 'Pace', 'Frames', 'Particles']);
-  #stages = [];
   #about;
+  #frame;
   #pending = []; // stage times since the chart's last sample
   #sampledAt = 0;
   #rates; // what they are counted from, and their last values
-
-  constructor() {
-    element('speeds').style.setProperty('--ramp', `linear-gradient(90deg, ${SPEEDS})`);
-  }
+  #faults = {connection: '', device: '', world: ''}; // the first that there is shows
 
   showScene(about) {
-    const {name, about: line} = about.scenes[about.scene];
-    element('scene').replaceChildren(...about.scenes.map((scene, i) => new Option(scene.name, i, false, i === about.scene)));
-    document.title = `${name} · Jostle`;
-    setText(element('about'), line);
+    const scenes = about.scenes ?? [];
+    element('scene').replaceChildren(...scenes.map((scene, i) => new Option(scene.name, i, false, i === about.scene)));
+    element('scene').hidden = element('reset').hidden = !scenes.length;
+    element('profiles').hidden = !about.profiles;
+    document.title = about.title ? `${about.title} · Jostle` : 'Jostle';
+    setText(element('about'), scenes[about.scene]?.about ?? about.title);
     setText(element('help'), about.help);
-    this.#stages = fillList(element('stages'), about.stages);
-    this.#stages.forEach((value, i) => value.previousSibling.style.setProperty('--swatch', stageColour(i)));
     this.#chart.clear();
-    [this.#about, this.#pending, this.#sampledAt, this.#rates] = [about, [], 0, null];
+    [this.#about, this.#pending, this.#sampledAt, this.#rates] = [about, [], -Infinity, null];
   }
 
   showOptions(options) {
     for (const name of COLOURINGS) element(name).setAttribute('aria-pressed', name === options.colouring);
     for (const name of OVERLAYS) element(name).setAttribute('aria-pressed', options[name]);
-    element('speeds').hidden = options.colouring !== 'speed';
   }
 
-  showFault(text) {
-    setText(element('fault'), text);
+  /**
+   * @param {'connection' | 'device' | 'world'} source
+   * @param {string} text
+   */
+  showFault(source, text) {
+    if (this.#faults[source] === text) return;
+    this.#faults[source] = text;
+    setText(element('fault'), Object.values(this.#faults).find(Boolean) ?? '');
+    if (source === 'world') element('scene').selectedIndex = this.#about.scene; // A pick may have failed.
+    if (source === 'connection' && text && this.#frame) {
+      this.#rates = null;
+      this.#showCounts(['–', '–']);
+    }
   }
 
-  showScales(camera, topSpeed) {
-    const length = camera.roundLength(120), unit = this.#about.meter === 1 ? 'm' : 'units';
+  showRuler(camera) {
+    const length = camera.roundLength(120);
     element('ruler').style.width = `${length * camera.zoom}px`;
-    setText(element('ruler'), `${+length.toPrecision(1)} ${unit}`);
-    setText(element('top-speed'), `${+topSpeed.toPrecision(2)} ${unit}/s`);
+    setText(element('ruler'), `${+length.toPrecision(1)} ${unitOf(this.#about)}`);
   }
 
   showFrame(frame) {
-    if (frame.fault && frame.fault !== element('fault').textContent) element('scene').selectedIndex = this.#about.scene;
-    this.showFault(frame.fault);
+    this.#frame = frame;
+    this.showFault('world', frame.fault);
     setText(element('status'), frame.status);
-    setText(element('pause'), frame.paused ? 'Play' : 'Pause');
-    element('pause').classList.toggle('paused', frame.paused);
+    element('pad').hidden = !frame.playable;
     const now = performance.now(), rates = this.#measureRates(frame, now);
     if (frame.stageMs) this.#pending.push(frame.stageMs);
     if (now - this.#sampledAt < SAMPLE_MS && !frame.paused) return;
     this.#sampledAt = now;
+    this.#showCounts(rates);
 
-    const counts = [frame.awake, frame.asleep, frame.contacts, frame.islands, frame.step].map(n => n.toLocaleString('en'));
-    [...counts, `${frame.time.toFixed(2)} s`, ...rates].forEach((text, i) => setText(this.#counts[i], text));
-    const particles = this.#counts.at(-1);
-    setText(particles, frame.particles.toLocaleString('en'));
-    particles.hidden = particles.previousSibling.hidden = !frame.spacing;
     const pending = this.#pending.splice(0);
     if (pending.length) this.#chart.add(pending[0].map((_, i) => pending.reduce((sum, ms) => sum + ms[i], 0) / pending.length));
     this.#chart.draw();
     const recent = this.#chart.recent(), total = recent?.reduce((a, b) => a + b), digits = total < 1 ? 3 : 2;
-    this.#stages.forEach((value, i) => setText(value, recent?.[i].toFixed(digits) ?? '–'));
+    showRows(element('stages'), this.#about.stages.map((label, i) => ({label, value: recent?.[i].toFixed(digits) ?? '–'})));
+    [...element('stages').children].forEach((row, i) => row.style.setProperty('--swatch', stageColour(i)));
     setText(element('total-ms'), total?.toFixed(digits) ?? '–');
+  }
+
+  #showCounts([pace, frames]) {
+    const {awake, asleep, contacts, islands, step, time, spacing, particles} = this.#frame;
+    const counts = {
+      Awake: grouped(awake), Asleep: grouped(asleep), Contacts: grouped(contacts), Islands: grouped(islands),
+      ...spacing && {Particles: grouped(particles)},
+      Step: grouped(step), Time: `${time.toFixed(2)} s`, Pace: pace, Frames: frames,
+    };
+    showRows(element('counts'), Object.entries(counts).map(([label, value]) => ({label, value})));
   }
 
   #measureRates(frame, now) {
     const restart = texts => this.#rates = {at: now, time: frame.time, frames: 0, texts};
     if (frame.paused) {
       this.#rates = null;
-      return ['paused', '–'];
+      return [frame.finished ? 'finished' : 'paused', '–'];
     }
     const rates = this.#rates ?? restart(['–', '–']), seconds = (now - rates.at) / 1000;
     if (now - rates.at >= PACE_MS) {

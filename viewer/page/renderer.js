@@ -3,7 +3,7 @@
 import {PAGE} from './geometry.js';
 import {Table, compile} from './gl.js';
 import {Liquid} from './liquid.js';
-import {COLOURINGS} from './palette.js';
+import {COLOURINGS, WHEEL_SHARE} from './palette.js';
 import {BACKDROP, GRID, GRID_LEVELS, LAYERS, MARKS, SHAPES, STROKES} from './shaders.js';
 
 const WALL = 1, PERIODIC = 2;
@@ -28,6 +28,7 @@ export class Renderer {
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
   }
 
+  // draw throws a RangeError if the scene is too large for this device.
   draw({about, frame, geometry, camera, options, topSpeed}) {
     const gl = this.#gl, tables = this.#tables, programs = this.#programs;
     this.#upload(frame, geometry);
@@ -53,7 +54,8 @@ export class Renderer {
       programs.shapes({
         ...view, layer, topSpeed,
         shapes: tables.shapes.unit, edges: tables.edges.unit, bodies: tables.bodies.unit,
-        colouring: COLOURINGS.indexOf(options.colouring), period: 1.15 * Math.max(about.bodies, 6),
+        colouring: COLOURINGS.indexOf(options.colouring), period: Math.max(about.bodies, 6) / WHEEL_SHARE,
+        selected: frame.report?.body ?? -1,
       });
       quads(PAGE * frame.pages);
     }

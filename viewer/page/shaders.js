@@ -3,7 +3,7 @@
 
 import {PAGE} from './geometry.js';
 import {ROW} from './gl.js';
-import {SPEEDS, WHEEL, glsl} from './palette.js';
+import {INKS, SPEEDS, WHEEL, glsl} from './palette.js';
 
 export const LAYERS = {rims: 0, solids: 1, movers: 2};
 export const MARKS = {joints: 0, contacts: 1, loads: 2};
@@ -17,7 +17,7 @@ uniform vec2 centre;   // of the view
 uniform vec2 halfSize; // of the view, in pixels; y is negative if it grows downward
 uniform float zoom;    // pixels in a unit of the world
 uniform float hair;    // pixels in a CSS pixel
-const vec3 SOLID = ${glsl('#262d42')}, RIM = ${glsl('#66739a')};
+const vec3 SOLID = ${glsl(INKS.solid)}, RIM = ${glsl(INKS.rim)};
 uvec4 fetch(usampler2D table, int i) { return texelFetch(table, ivec2(i % ${ROW}, i / ${ROW}), 0); }
 vec4 fetchFloats(usampler2D table, int i) { return uintBitsToFloat(fetch(table, i)); }
 float cover(float pixelsOutside) { return clamp(0.5 - pixelsOutside, 0.0, 1.0); }
@@ -38,7 +38,7 @@ const SHAPE_VARYINGS = way => `
 uniform int layer;
 const int RIMS = ${LAYERS.rims}, SOLIDS = ${LAYERS.solids}, MOVERS = ${LAYERS.movers};
 ${way} vec2 local;       // in the body's frame; for a disc, from its centre
-flat ${way} ivec3 form;  // first edge, points, whether it is a sensor
+flat ${way} ivec4 form;  // first edge, points, whether it is a sensor, whether its body is selected
 flat ${way} vec4 paint;  // colour, and half the shape's thickness in pixels
 flat ${way} float radius;
 `;
@@ -46,7 +46,7 @@ flat ${way} float radius;
 export const SHAPES = {
   vertex: COMMON + QUADS + SHAPE_VARYINGS('out') + `
 uniform usampler2D shapes, bodies;
-uniform int colouring;
+uniform int colouring, selected;
 uniform float period, topSpeed;
 const uint ABSENT = 0u, STATIONARY = 1u, STEERED = 2u, SLEEPING = 3u, MIRRORED = 8u, SENSOR = 0x10000u, PLACED = 0x20000u;
 const vec3 WHEEL[] = vec3[](${WHEEL.map(glsl)}), SPEEDS[] = vec3[](${SPEEDS.map(glsl)});
@@ -58,13 +58,13 @@ vec3 wheel(float turns) {
 
 vec3 colourOf(uint index, uint look) {
   uint activity = look & 7u;
-  if (activity == STEERED) return ${glsl('#aab6d6')};
+  if (activity == STEERED) return ${glsl(INKS.kinematic)};
   if (colouring == 1) {
     float at = min(sqrt(uintBitsToFloat(look & 0xffff0000u)) / topSpeed, 0.999) * ${SPEEDS.length - 1}.0;
     return mix(SPEEDS[int(at)], SPEEDS[int(at) + 1], fract(at));
   }
   if (colouring == 2) return wheel(float(look >> 8 & 255u) / 256.0);
-  if (colouring == 3) return activity == SLEEPING ? ${glsl('#4d5f9e')} : ${glsl('#ffb454')};
+  if (colouring == 3) return activity == SLEEPING ? ${glsl(INKS.asleep)} : ${glsl(INKS.awake)};
   // Bodies made together get like colours, which shows how they mix.
   uint hash = index * 0x9e3779b9u;
   hash = (hash ^ hash >> 15) * 0x85ebca6bu;
@@ -95,7 +95,7 @@ void main() {
   local = mix(low, high, corner());
   gl_Position = vec4((pose.xy - centre + rotation * local) * zoom / halfSize, 0, 1);
 
-  form = ivec3(shape.y, shape.z & 0xffffu, sensor);
+  form = ivec4(shape.y, shape.z & 0xffffu, sensor, int(shape.x) == selected);
   if (form.y == 1) local -= box.xy;
   vec2 size = form.y > 2 ? box.zw - box.xy : vec2(0);
   paint = vec4(colourOf(shape.x, body.w), (0.5 * min(size.x, size.y) + radius) * zoom);
@@ -123,10 +123,10 @@ void main() {
   if (form.z == 1) {
     float stripe = step(0.5, fract((gl_FragCoord.x + gl_FragCoord.y) / (12.0 * hair)));
     float fill = mix(0.5, 0.07 + 0.06 * stripe, smoothstep(8.0, 20.0, thickness)); // A small one is more likely a coin than a zone.
-    pixel = vec4(${glsl('#5fe0a8')}, 1) * cover(d - 0.5 * hair) * mix(fill, 0.9, cover(-d - 0.5 * hair));
+    pixel = vec4(${glsl(INKS.sensor)}, 1) * cover(d - 0.5 * hair) * mix(fill, 0.9, cover(-d - 0.5 * hair));
   } else if (layer == RIMS) {
     // All rims go under all solids, so the pieces of a level show one outline.
-    pixel = vec4(RIM, 1) * cover(d - 1.5 * hair);
+    pixel = vec4(form.w == 1 ? vec3(1) : RIM, 1) * cover(d - 1.5 * hair);
   } else if (layer == SOLIDS) {
     pixel = vec4(thickness < 2.0 ? RIM : SOLID, 1) * cover(d - 0.5);
   } else {
@@ -139,6 +139,7 @@ void main() {
       rim = max(rim, 0.8 * smoothstep(5.0, 9.0, thickness) * cover(spoke));
     }
     colour = mix(colour, mix(paint.rgb, vec3(1), 0.3), rim * detail);
+    if (form.w == 1) colour = mix(colour, vec3(1), cover(-d - 2.5 * hair));
     float inset = 0.35 * hair * smoothstep(1.5, 4.0, thickness) - max(0.6 * hair - paint.w, 0.0);
     pixel = vec4(colour, 1) * cover(d + inset);
   }

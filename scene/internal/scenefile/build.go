@@ -15,9 +15,10 @@ type Instance struct {
 	Fluid *fluid.Fluid // Likewise.
 
 	*source
-	doc       *document
-	world     *physics.World
-	bodyNames map[physics.Body]string
+	doc        *document
+	world      *physics.World
+	bodyNames  map[physics.Body]string
+	jointNames map[physics.Joint]string // JointName fills it in.
 
 	listed     []physics.Body // Those of doc.Bodies.
 	bodies     names[physics.Body]

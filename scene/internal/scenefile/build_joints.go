@@ -13,6 +13,19 @@ type namedJoint struct {
 	typ    jointType
 }
 
+// JointName returns the name that the file gives a joint, or "".
+func (s *Instance) JointName(joint physics.Joint) string {
+	if s.jointNames == nil {
+		s.jointNames = map[physics.Joint]string{}
+		for name, joints := range s.joints { // A joint has one name, so the order does not matter.
+			for _, j := range joints {
+				s.jointNames[j.handle] = name
+			}
+		}
+	}
+	return s.jointNames[joint]
+}
+
 // jointEnd returns the one body that a joint's key refers to, and its position.
 func (s *Instance) jointEnd(e *jointEntry, key string, ref bodyRef) (physics.Body, *geom.Vec, error) {
 	if ref == (bodyRef{}) {

@@ -10,8 +10,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/coder/websocket"
-
 	"github.com/jostle/jostle/physics"
 	"github.com/jostle/jostle/scene"
 )
@@ -20,10 +18,10 @@ func isPaused(f seenFrame) bool { return f.Paused }
 
 func TestTabsShareOneWorldAndItsControls(t *testing.T) {
 	broken := weightless("broken", func(sim *scene.Simulation) { sim.Add("", physics.BodyDef{}, physics.Circle(-1)) })
-	_, url := serve(t, Config{Choices: []Choice{weightless("empty", nil), drifter(), broken}, First: 1})
+	_, url := serve(t, Playlist{Choices: []Choice{weightless("empty", nil), drifter(), broken}, First: 1})
 	began := time.Now()
 	one, other := connect(t, url), connect(t, url)
-	if f := one.until(func(f seenFrame) bool { return f.Step > 20 }); f.Time > time.Since(began).Seconds()+one.about.Dt {
+	if f := one.until(func(f seenFrame) bool { return f.Step > 20 }); f.Time > time.Since(began).Seconds()+1.0/240 {
 		t.Errorf("the world is at %v s, ahead of the clock", f.Time)
 	}
 
@@ -50,7 +48,7 @@ func TestTabsShareOneWorldAndItsControls(t *testing.T) {
 }
 
 func TestAFailedStepPausesAndSaysWhy(t *testing.T) {
-	_, url := serve(t, Config{Choices: []Choice{weightless("failing", func(sim *scene.Simulation) {
+	_, url := serve(t, Playlist{Choices: []Choice{weightless("failing", func(sim *scene.Simulation) {
 		sim.BeforeStep = func(int) error { return errors.New("out of sand") }
 	})}})
 	if f := connect(t, url).until(isPaused); !strings.Contains(f.Fault, "out of sand") {
@@ -67,7 +65,7 @@ func keyEcho() Choice {
 }
 
 func TestKeysOfAllTabsCountAndATapIsNotLost(t *testing.T) {
-	_, url := serve(t, Config{Choices: []Choice{keyEcho()}})
+	_, url := serve(t, Playlist{Choices: []Choice{keyEcho()}})
 	one, other := connect(t, url), connect(t, url)
 	one.send(`{"do":"keys","keys":1}`)
 	other.send(`{"do":"keys","keys":16}`)
@@ -88,11 +86,11 @@ func TestKeysOfAllTabsCountAndATapIsNotLost(t *testing.T) {
 }
 
 func TestADragMovesABodyUntilItIsReleased(t *testing.T) {
-	_, url := serve(t, Config{Choices: []Choice{keyEcho()}})
+	_, url := serve(t, Playlist{Choices: []Choice{keyEcho()}})
 	b := connect(t, url)
 	b.send(`{"do":"grab","x":0.7,"reach":0.1,"grab":7}`)
 	b.until(func(seenFrame) bool { return len(b.misses) > 0 })
-	b.send(`{"do":"drag","x":9}`, `{"do":"grab","x":0.55,"reach":0.1,"grab":8}`)
+	b.send(`{"do":"drag","x":9}`, `{"do":"grab","x":0.55,"reach":0.1,"grab":8}`, `{"do":"drag","x":0.55}`)
 	b.until(func(f seenFrame) bool { return f.joints == 1 })
 	b.send(`{"do":"grab","grab":9}`, `{"do":"drag","x":1,"y":2}`)
 	f := b.until(func(f seenFrame) bool { return f.bodies[0].Position.Sub(physics.V(1, 2)).Len() < 0.05 })
@@ -104,7 +102,7 @@ func TestADragMovesABodyUntilItIsReleased(t *testing.T) {
 }
 
 // counters let a test see a world without asking for frames.
-type counters struct{ steps, joints atomic.Int64 }
+type counters struct{ steps atomic.Int64 }
 
 func (c *counters) scene(bodies int) Choice {
 	return weightless("counted", func(sim *scene.Simulation) {
@@ -113,41 +111,14 @@ func (c *counters) scene(bodies int) Choice {
 		}
 		sim.BeforeStep = func(int) error {
 			c.steps.Add(1)
-			c.joints.Store(int64(len(slices.Collect(sim.World.Joints()))))
 			return nil
 		}
 	})
 }
 
-func TestAVanishedBrowserLetsGo(t *testing.T) {
-	for name, vanish := range map[string]func(*tab){
-		"closed": func(b *tab) { _ = b.conn.CloseNow() },
-		"silent": func(*tab) {}, // It does not read, and so answers no ping.
-	} {
-		t.Run(name, func(t *testing.T) {
-			var c counters
-			config := Config{Choices: []Choice{c.scene(1)}}
-			if name == "silent" {
-				config.idleTimeout = 900 * time.Millisecond
-			}
-			viewer, url := serve(t, config)
-			viewer.runner.post(command{Do: verbJoin, from: &client{}}) // keeps the world running
-			b := connect(t, url)
-			eventually(t, "the body is held", func() bool {
-				if b.conn.Write(b.ctx, websocket.MessageText, []byte(`{"do":"grab"}`)) != nil {
-					b = connect(t, url) // A busy machine used up its patience.
-				}
-				return c.joints.Load() == 1
-			})
-			vanish(b)
-			eventually(t, "the body is released", func() bool { return c.joints.Load() == 0 })
-		})
-	}
-}
-
 func TestABrowserThatDoesNotReadCannotStallTheWorld(t *testing.T) {
 	var c counters
-	_, url := serve(t, Config{Choices: []Choice{c.scene(20_000)}, idleTimeout: deadline})
+	_, url := serve(t, Playlist{Choices: []Choice{c.scene(20_000)}})
 	stuck := connect(t, url)
 	// Frames of 320 kB soon fill the socket's buffers.
 	eventually(t, "the world has run on", func() bool {
@@ -164,33 +135,66 @@ func TestABrowserThatDoesNotReadCannotStallTheWorld(t *testing.T) {
 
 func TestWorkIsDoneOnlyForBrowsersThatWantIt(t *testing.T) {
 	var c counters
-	s, err := newRunner([]Choice{c.scene(1)}, 0)
+	p, _, err := newPlayer(Playlist{Choices: []Choice{c.scene(1)}})
 	must(t, err)
-	defer s.session.sim.Close()
-	slow := &client{frames: make(chan *frame, window)}
-	expect := func(when string, steps int64, frames int, commands ...verb) {
+	defer p.exhibit.sim.Close()
+	h, slow := p.hub, newClient()
+	expect := func(when string, steps int64, frames int, each ...verb) {
 		t.Helper()
 		c.steps.Store(0)
 		for range 5 {
-			for _, do := range commands {
-				s.handle(command{Do: do, from: slow})
+			for _, do := range each {
+				h.handle(slow, command{Do: do})
 			}
-			if len(commands) > 0 && commands[0] != verbReady {
-				commands = nil
-			}
-			s.nextStep, s.nextFrame = time.Time{}, time.Time{}
-			s.tick()
+			h.nextStep, h.nextFrame = time.Time{}, time.Time{}
+			p.turn()
 		}
-		if c.steps.Load() != steps || len(slow.frames) != frames || s.frameWanted() || s.isRunning() != (steps > 0) {
-			t.Errorf("%s: %d steps and %d frames queued, want %d and %d", when, c.steps.Load(), len(slow.frames), steps, frames)
+		if _, timed := h.nextDuty(); c.steps.Load() != steps || len(slow.deliveries) != frames || h.frameWanted() || timed != (len(h.clients) > 0) {
+			t.Errorf("%s: %d steps and %d frames queued, want %d and %d", when, c.steps.Load(), len(slow.deliveries), steps, frames)
 		}
 	}
 	expect("with no browser", 0, 0)
-	expect("with one that asks for nothing", 5, 0, verbJoin)
+	h.join(slow)
+	expect("with one that asks for nothing", 5, 0)
 	expect("with one that asks and does not take", 5, window, verbReady)
 	for range window {
-		(<-slow.frames).release()
+		(<-slow.deliveries).frame.release()
 	}
-	expect("paused", 0, 1, verbPause, verbReady, verbReady)
-	expect("once it has left", 0, 1, verbResume, verbLeave)
+	h.handle(slow, command{Do: verbPause})
+	expect("paused", 0, 1, verbReady)
+	h.handle(slow, command{Do: verbResume})
+	h.leave(slow)
+	expect("once it has left", 0, 1)
+}
+
+func TestPlayMeetsAFailedChangeAgain(t *testing.T) {
+	_, url := serve(t, Playlist{Choices: []Choice{load(t, `{
+		"bodies": [{"shapes": [{"circle": 1}]}], "joints": [{"type": "revolute", "name": "j", "b": 0}],
+		"changes": [{"time": 0.05, "type": "limit", "joint": "j", "limit": {"min": 1, "max": 0}}]}`)}})
+	b := connect(t, url)
+	failed := b.until(isPaused)
+	b.send(`{"do":"resume"}`, `{"do":"find"}`)
+	b.until(func(f seenFrame) bool { return f.Found != nil })
+	b.send(`{"do":"show"}`)
+	if again := b.until(isPaused); failed.Fault == "" || again.Fault != failed.Fault || again.Step != failed.Step {
+		t.Errorf("%q at step %d, and then %q at step %d", failed.Fault, failed.Step, again.Fault, again.Step)
+	}
+}
+
+func TestTheStagesAddUpToTheWholeStep(t *testing.T) {
+	choice := load(t, `{"bodies": [], "crowd": {"agents": [{"positions": [[1, 1]]}]}}`)
+	p, _, err := newPlayer(Playlist{Choices: []Choice{choice}})
+	must(t, err)
+	defer p.exhibit.sim.Close()
+	must(t, p.exhibit.sim.Step())
+	s, f := newSession(p.exhibit), new(frame)
+	s.noteStep(time.Hour)
+	s.sample(f, s.present(), overlays{})
+	total := 0.0
+	for _, ms := range f.header.StageMs {
+		total += ms
+	}
+	if stages := s.about.Stages; math.Abs(total-3.6e6) > 1e-3 || len(stages) != len(f.header.StageMs) || stages[len(stages)-1] != "steering" {
+		t.Errorf("an hour was divided into %v as %v", stages, f.header.StageMs)
+	}
 }

@@ -89,3 +89,13 @@ func TestDiffMissesNoBitOfASnapshot(t *testing.T) {
 		}
 	}
 }
+
+func TestALiveWorldDoesNotDifferFromItsRestoredCopy(t *testing.T) {
+	for _, name := range []string{"everything", "machines", "taps"} {
+		sim := open(t, fixture(t, name))
+		advance(t, sim, 9)
+		if differences := diffWorlds(sim, resumed(t, sim.appendSnapshot(nil)), 1); len(differences) > 0 {
+			t.Errorf("%s: %v", name, differences)
+		}
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -235,4 +236,11 @@ func FuzzResume(f *testing.F) {
 			sim.Close()
 		}
 	})
+}
+
+func TestJointsKeepTheirNames(t *testing.T) {
+	sim := resumed(t, checkpointOf(t, open(t, `{"bodies": [{"shapes": [{"circle": 1}]}], "joints": [{"type": "revolute", "name": "axle", "b": 0}]}`)))
+	if joints := slices.Collect(sim.World.Joints()); len(joints) != 1 || sim.JointName(joints[0]) != "axle" {
+		t.Errorf("the joints are %v, and the name is lost", joints)
+	}
 }

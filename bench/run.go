@@ -29,7 +29,7 @@ type Options struct {
 type Result struct {
 	Scene   string `json:"scene"`
 	Engine  string `json:"engine"`  // "jostle" or "naive".
-	Kernels string `json:"kernels"` // The set that really ran: "avx2" or "generic".
+	Kernels string `json:"kernels"` // The set that really ran: "avx2", "neon" or "generic".
 	Workers int    `json:"workers"`
 	Bodies  int    `json:"bodies"` // Dynamic ones, and a fluid's particles.
 	Warmup  int    `json:"warmup"`

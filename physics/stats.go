@@ -10,7 +10,7 @@ import (
 // Stats counts what is in a world, and the work of its last step.
 type Stats struct {
 	Workers int
-	Kernels string // "avx2" or "generic"
+	Kernels string // "avx2", "neon" or "generic"
 
 	Bodies, Shapes int
 	Awake          int // bodies that a step moves

@@ -22,7 +22,7 @@ type vectorGrid struct {
 
 	scan func(s *record.Scan, first, end int) (next int)
 	weed func(boxes *geom.AABB, pairs *record.Pair, count int) (kept int)
-	meet func(boxes *geom.AABB, count int, box geom.AABB) (mask uint64)
+	meet func(boxes *geom.AABB, count int, minX, minY, maxX, maxY float64) (mask uint64)
 }
 
 // Grid returns the broad phase's kernels for the same processor as the set.
@@ -79,7 +79,7 @@ func (g Grid) Weed(boxes []geom.AABB, pairs []record.Pair) []record.Pair {
 // Meet returns a bit for each of up to 64 boxes, set if it overlaps another.
 func (g Grid) Meet(boxes []geom.AABB, box *geom.AABB) uint64 {
 	if g.vector != nil && len(boxes) > 0 {
-		return g.vector.meet(&boxes[0], len(boxes), *box)
+		return g.vector.meet(&boxes[0], len(boxes), box.Min.X, box.Min.Y, box.Max.X, box.Max.Y)
 	}
 	return meet(boxes, box)
 }

@@ -1,4 +1,4 @@
-//go:build linux && amd64 && !purego
+//go:build linux && (amd64 || arm64) && !purego
 
 package kernel_test
 
@@ -8,13 +8,13 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"syscall"
 	"testing"
 	"unsafe"
 
-	"github.com/jostle/jostle/internal/cpu"
 	"github.com/jostle/jostle/internal/kernel"
 )
 
@@ -83,6 +83,8 @@ func eachSlice(record reflect.Value, visit func(reflect.Value)) {
 	for _, field := range reflect.VisibleFields(record.Type()) {
 		if field.Type.Kind() == reflect.Slice {
 			visit(record.FieldByIndex(field.Index))
+		} else if field.Type.Kind() == reflect.Struct && !field.Anonymous {
+			eachSlice(record.FieldByIndex(field.Index), visit)
 		}
 	}
 }
@@ -111,7 +113,7 @@ func (tr trial) run(t *testing.T, placement placement, set *kernel.Set) (result,
 }
 
 func allTrials(t *testing.T) []trial {
-	if !cpu.HasAVX2() {
+	if kernel.Fastest().Name == kernel.Portable().Name {
 		t.Skip("this processor cannot run the assembly")
 	}
 	return slices.Concat(bodyTrials(), constraintTrials(), narrowTrials(t), boxTrials(), scanTrials(), rankTrials(), lookTrials(), fluidTrials())
@@ -141,7 +143,7 @@ func TestGuardPagesCatchAnOverrunByEveryAssemblyFunction(t *testing.T) {
 			caught[match[1]] = true
 		}
 	}
-	files, _ := filepath.Glob("*.s")
+	files, _ := filepath.Glob("*_" + runtime.GOARCH + ".s")
 	functions := 0
 	for _, file := range files {
 		text, err := os.ReadFile(file)

@@ -26,7 +26,7 @@ type narrowScene struct {
 }
 
 // randomShape is a circle, a capsule, a box or a polygon. Every batch then mixes sizes of core.
-func randomShape(t *testing.T, random *rand.Rand) geom.Convex {
+func randomShape(t testing.TB, random *rand.Rand) geom.Convex {
 	t.Helper()
 	corners, radius := 1+random.IntN(record.MaxCorners), 0.3*random.Float64()*float64(random.IntN(2))
 	points := make([]geom.Vec, corners)
@@ -47,7 +47,7 @@ func randomShape(t *testing.T, random *rand.Rand) geom.Convex {
 }
 
 // newNarrowScene puts half of the shapes square on a lattice, where faces and corners tie.
-func newNarrowScene(t *testing.T, seed uint64) *narrowScene {
+func newNarrowScene(t testing.TB, seed uint64) *narrowScene {
 	t.Helper()
 	random := rand.New(rand.NewPCG(seed, 3))
 	env := &record.Env{

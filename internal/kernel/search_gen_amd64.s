@@ -4,85 +4,894 @@
 
 #include "textflag.h"
 
+DATA constants<>+0(SB)/8, $0x0000000000000000
+DATA constants<>+8(SB)/8, $0x0000000000000000
+DATA constants<>+16(SB)/8, $0x0000000000000000
+DATA constants<>+24(SB)/8, $0x0000000000000000
+DATA constants<>+32(SB)/8, $0xffffffffffffffff
+DATA constants<>+40(SB)/8, $0xffffffffffffffff
+DATA constants<>+48(SB)/8, $0xffffffffffffffff
+DATA constants<>+56(SB)/8, $0xffffffffffffffff
+DATA constants<>+64(SB)/8, $0x0000ff000000ffff
+DATA constants<>+72(SB)/8, $0x0000010000000001
+DATA constants<>+80(SB)/8, $0x0000ff000000ffff
+DATA constants<>+88(SB)/8, $0x0000010000000001
+DATA constants<>+96(SB)/8, $0x0100050480808080
+DATA constants<>+104(SB)/8, $0x09080d0c80808080
+DATA constants<>+112(SB)/8, $0x0100050480808080
+DATA constants<>+120(SB)/8, $0x09080d0c80808080
+DATA constants<>+128(SB)/8, $0x0000000000000004
+DATA constants<>+136(SB)/8, $0x0000000000000004
+DATA constants<>+144(SB)/8, $0x0000000000000004
+DATA constants<>+152(SB)/8, $0x0000000000000004
+DATA constants<>+160(SB)/8, $0x0000000000000000
+DATA constants<>+168(SB)/8, $0x0000000000000001
+DATA constants<>+176(SB)/8, $0x0000000000000002
+DATA constants<>+184(SB)/8, $0x0000000000000003
+DATA constants<>+192(SB)/8, $0x0000000100000001
+DATA constants<>+200(SB)/8, $0x0000000100000001
+DATA constants<>+208(SB)/8, $0x0000000100000001
+DATA constants<>+216(SB)/8, $0x0000000100000001
+DATA constants<>+224(SB)/8, $0x0000000000000000
+DATA constants<>+232(SB)/8, $0x0000000000000000
+DATA constants<>+240(SB)/8, $0x0000000000000001
+DATA constants<>+248(SB)/8, $0x0000000000000100
+DATA constants<>+256(SB)/8, $0x0000000000000002
+DATA constants<>+264(SB)/8, $0x0000000000000200
+DATA constants<>+272(SB)/8, $0x0000000000000201
+DATA constants<>+280(SB)/8, $0x0000000000020100
+DATA constants<>+288(SB)/8, $0x0000000000000003
+DATA constants<>+296(SB)/8, $0x0000000000000300
+DATA constants<>+304(SB)/8, $0x0000000000000301
+DATA constants<>+312(SB)/8, $0x0000000000030100
+DATA constants<>+320(SB)/8, $0x0000000000000302
+DATA constants<>+328(SB)/8, $0x0000000000030200
+DATA constants<>+336(SB)/8, $0x0000000000030201
+DATA constants<>+344(SB)/8, $0x0000000003020100
+DATA constants<>+352(SB)/8, $0x0000000000000004
+DATA constants<>+360(SB)/8, $0x0000000000000400
+DATA constants<>+368(SB)/8, $0x0000000000000401
+DATA constants<>+376(SB)/8, $0x0000000000040100
+DATA constants<>+384(SB)/8, $0x0000000000000204
+DATA constants<>+392(SB)/8, $0x0000000000020400
+DATA constants<>+400(SB)/8, $0x0000000000020401
+DATA constants<>+408(SB)/8, $0x0000000002040100
+DATA constants<>+416(SB)/8, $0x0000000000000304
+DATA constants<>+424(SB)/8, $0x0000000000030400
+DATA constants<>+432(SB)/8, $0x0000000000030401
+DATA constants<>+440(SB)/8, $0x0000000003040100
+DATA constants<>+448(SB)/8, $0x0000000000030204
+DATA constants<>+456(SB)/8, $0x0000000003020400
+DATA constants<>+464(SB)/8, $0x0000000003020401
+DATA constants<>+472(SB)/8, $0x0000000302040100
+DATA constants<>+480(SB)/8, $0x0000000000000005
+DATA constants<>+488(SB)/8, $0x0000000000000500
+DATA constants<>+496(SB)/8, $0x0000000000000501
+DATA constants<>+504(SB)/8, $0x0000000000050100
+DATA constants<>+512(SB)/8, $0x0000000000000205
+DATA constants<>+520(SB)/8, $0x0000000000020500
+DATA constants<>+528(SB)/8, $0x0000000000020501
+DATA constants<>+536(SB)/8, $0x0000000002050100
+DATA constants<>+544(SB)/8, $0x0000000000000305
+DATA constants<>+552(SB)/8, $0x0000000000030500
+DATA constants<>+560(SB)/8, $0x0000000000030501
+DATA constants<>+568(SB)/8, $0x0000000003050100
+DATA constants<>+576(SB)/8, $0x0000000000030205
+DATA constants<>+584(SB)/8, $0x0000000003020500
+DATA constants<>+592(SB)/8, $0x0000000003020501
+DATA constants<>+600(SB)/8, $0x0000000302050100
+DATA constants<>+608(SB)/8, $0x0000000000000504
+DATA constants<>+616(SB)/8, $0x0000000000050400
+DATA constants<>+624(SB)/8, $0x0000000000050401
+DATA constants<>+632(SB)/8, $0x0000000005040100
+DATA constants<>+640(SB)/8, $0x0000000000020504
+DATA constants<>+648(SB)/8, $0x0000000002050400
+DATA constants<>+656(SB)/8, $0x0000000002050401
+DATA constants<>+664(SB)/8, $0x0000000205040100
+DATA constants<>+672(SB)/8, $0x0000000000030504
+DATA constants<>+680(SB)/8, $0x0000000003050400
+DATA constants<>+688(SB)/8, $0x0000000003050401
+DATA constants<>+696(SB)/8, $0x0000000305040100
+DATA constants<>+704(SB)/8, $0x0000000003020504
+DATA constants<>+712(SB)/8, $0x0000000302050400
+DATA constants<>+720(SB)/8, $0x0000000302050401
+DATA constants<>+728(SB)/8, $0x0000030205040100
+DATA constants<>+736(SB)/8, $0x0000000000000006
+DATA constants<>+744(SB)/8, $0x0000000000000600
+DATA constants<>+752(SB)/8, $0x0000000000000601
+DATA constants<>+760(SB)/8, $0x0000000000060100
+DATA constants<>+768(SB)/8, $0x0000000000000602
+DATA constants<>+776(SB)/8, $0x0000000000060200
+DATA constants<>+784(SB)/8, $0x0000000000060201
+DATA constants<>+792(SB)/8, $0x0000000006020100
+DATA constants<>+800(SB)/8, $0x0000000000000603
+DATA constants<>+808(SB)/8, $0x0000000000060300
+DATA constants<>+816(SB)/8, $0x0000000000060301
+DATA constants<>+824(SB)/8, $0x0000000006030100
+DATA constants<>+832(SB)/8, $0x0000000000060302
+DATA constants<>+840(SB)/8, $0x0000000006030200
+DATA constants<>+848(SB)/8, $0x0000000006030201
+DATA constants<>+856(SB)/8, $0x0000000603020100
+DATA constants<>+864(SB)/8, $0x0000000000000604
+DATA constants<>+872(SB)/8, $0x0000000000060400
+DATA constants<>+880(SB)/8, $0x0000000000060401
+DATA constants<>+888(SB)/8, $0x0000000006040100
+DATA constants<>+896(SB)/8, $0x0000000000060204
+DATA constants<>+904(SB)/8, $0x0000000006020400
+DATA constants<>+912(SB)/8, $0x0000000006020401
+DATA constants<>+920(SB)/8, $0x0000000602040100
+DATA constants<>+928(SB)/8, $0x0000000000060304
+DATA constants<>+936(SB)/8, $0x0000000006030400
+DATA constants<>+944(SB)/8, $0x0000000006030401
+DATA constants<>+952(SB)/8, $0x0000000603040100
+DATA constants<>+960(SB)/8, $0x0000000006030204
+DATA constants<>+968(SB)/8, $0x0000000603020400
+DATA constants<>+976(SB)/8, $0x0000000603020401
+DATA constants<>+984(SB)/8, $0x0000060302040100
+DATA constants<>+992(SB)/8, $0x0000000000000605
+DATA constants<>+1000(SB)/8, $0x0000000000060500
+DATA constants<>+1008(SB)/8, $0x0000000000060501
+DATA constants<>+1016(SB)/8, $0x0000000006050100
+DATA constants<>+1024(SB)/8, $0x0000000000060205
+DATA constants<>+1032(SB)/8, $0x0000000006020500
+DATA constants<>+1040(SB)/8, $0x0000000006020501
+DATA constants<>+1048(SB)/8, $0x0000000602050100
+DATA constants<>+1056(SB)/8, $0x0000000000060305
+DATA constants<>+1064(SB)/8, $0x0000000006030500
+DATA constants<>+1072(SB)/8, $0x0000000006030501
+DATA constants<>+1080(SB)/8, $0x0000000603050100
+DATA constants<>+1088(SB)/8, $0x0000000006030205
+DATA constants<>+1096(SB)/8, $0x0000000603020500
+DATA constants<>+1104(SB)/8, $0x0000000603020501
+DATA constants<>+1112(SB)/8, $0x0000060302050100
+DATA constants<>+1120(SB)/8, $0x0000000000060504
+DATA constants<>+1128(SB)/8, $0x0000000006050400
+DATA constants<>+1136(SB)/8, $0x0000000006050401
+DATA constants<>+1144(SB)/8, $0x0000000605040100
+DATA constants<>+1152(SB)/8, $0x0000000006020504
+DATA constants<>+1160(SB)/8, $0x0000000602050400
+DATA constants<>+1168(SB)/8, $0x0000000602050401
+DATA constants<>+1176(SB)/8, $0x0000060205040100
+DATA constants<>+1184(SB)/8, $0x0000000006030504
+DATA constants<>+1192(SB)/8, $0x0000000603050400
+DATA constants<>+1200(SB)/8, $0x0000000603050401
+DATA constants<>+1208(SB)/8, $0x0000060305040100
+DATA constants<>+1216(SB)/8, $0x0000000603020504
+DATA constants<>+1224(SB)/8, $0x0000060302050400
+DATA constants<>+1232(SB)/8, $0x0000060302050401
+DATA constants<>+1240(SB)/8, $0x0006030205040100
+DATA constants<>+1248(SB)/8, $0x0000000000000007
+DATA constants<>+1256(SB)/8, $0x0000000000000700
+DATA constants<>+1264(SB)/8, $0x0000000000000701
+DATA constants<>+1272(SB)/8, $0x0000000000070100
+DATA constants<>+1280(SB)/8, $0x0000000000000702
+DATA constants<>+1288(SB)/8, $0x0000000000070200
+DATA constants<>+1296(SB)/8, $0x0000000000070201
+DATA constants<>+1304(SB)/8, $0x0000000007020100
+DATA constants<>+1312(SB)/8, $0x0000000000000703
+DATA constants<>+1320(SB)/8, $0x0000000000070300
+DATA constants<>+1328(SB)/8, $0x0000000000070301
+DATA constants<>+1336(SB)/8, $0x0000000007030100
+DATA constants<>+1344(SB)/8, $0x0000000000070302
+DATA constants<>+1352(SB)/8, $0x0000000007030200
+DATA constants<>+1360(SB)/8, $0x0000000007030201
+DATA constants<>+1368(SB)/8, $0x0000000703020100
+DATA constants<>+1376(SB)/8, $0x0000000000000704
+DATA constants<>+1384(SB)/8, $0x0000000000070400
+DATA constants<>+1392(SB)/8, $0x0000000000070401
+DATA constants<>+1400(SB)/8, $0x0000000007040100
+DATA constants<>+1408(SB)/8, $0x0000000000070204
+DATA constants<>+1416(SB)/8, $0x0000000007020400
+DATA constants<>+1424(SB)/8, $0x0000000007020401
+DATA constants<>+1432(SB)/8, $0x0000000702040100
+DATA constants<>+1440(SB)/8, $0x0000000000070304
+DATA constants<>+1448(SB)/8, $0x0000000007030400
+DATA constants<>+1456(SB)/8, $0x0000000007030401
+DATA constants<>+1464(SB)/8, $0x0000000703040100
+DATA constants<>+1472(SB)/8, $0x0000000007030204
+DATA constants<>+1480(SB)/8, $0x0000000703020400
+DATA constants<>+1488(SB)/8, $0x0000000703020401
+DATA constants<>+1496(SB)/8, $0x0000070302040100
+DATA constants<>+1504(SB)/8, $0x0000000000000705
+DATA constants<>+1512(SB)/8, $0x0000000000070500
+DATA constants<>+1520(SB)/8, $0x0000000000070501
+DATA constants<>+1528(SB)/8, $0x0000000007050100
+DATA constants<>+1536(SB)/8, $0x0000000000070205
+DATA constants<>+1544(SB)/8, $0x0000000007020500
+DATA constants<>+1552(SB)/8, $0x0000000007020501
+DATA constants<>+1560(SB)/8, $0x0000000702050100
+DATA constants<>+1568(SB)/8, $0x0000000000070305
+DATA constants<>+1576(SB)/8, $0x0000000007030500
+DATA constants<>+1584(SB)/8, $0x0000000007030501
+DATA constants<>+1592(SB)/8, $0x0000000703050100
+DATA constants<>+1600(SB)/8, $0x0000000007030205
+DATA constants<>+1608(SB)/8, $0x0000000703020500
+DATA constants<>+1616(SB)/8, $0x0000000703020501
+DATA constants<>+1624(SB)/8, $0x0000070302050100
+DATA constants<>+1632(SB)/8, $0x0000000000070504
+DATA constants<>+1640(SB)/8, $0x0000000007050400
+DATA constants<>+1648(SB)/8, $0x0000000007050401
+DATA constants<>+1656(SB)/8, $0x0000000705040100
+DATA constants<>+1664(SB)/8, $0x0000000007020504
+DATA constants<>+1672(SB)/8, $0x0000000702050400
+DATA constants<>+1680(SB)/8, $0x0000000702050401
+DATA constants<>+1688(SB)/8, $0x0000070205040100
+DATA constants<>+1696(SB)/8, $0x0000000007030504
+DATA constants<>+1704(SB)/8, $0x0000000703050400
+DATA constants<>+1712(SB)/8, $0x0000000703050401
+DATA constants<>+1720(SB)/8, $0x0000070305040100
+DATA constants<>+1728(SB)/8, $0x0000000703020504
+DATA constants<>+1736(SB)/8, $0x0000070302050400
+DATA constants<>+1744(SB)/8, $0x0000070302050401
+DATA constants<>+1752(SB)/8, $0x0007030205040100
+DATA constants<>+1760(SB)/8, $0x0000000000000706
+DATA constants<>+1768(SB)/8, $0x0000000000070600
+DATA constants<>+1776(SB)/8, $0x0000000000070601
+DATA constants<>+1784(SB)/8, $0x0000000007060100
+DATA constants<>+1792(SB)/8, $0x0000000000070602
+DATA constants<>+1800(SB)/8, $0x0000000007060200
+DATA constants<>+1808(SB)/8, $0x0000000007060201
+DATA constants<>+1816(SB)/8, $0x0000000706020100
+DATA constants<>+1824(SB)/8, $0x0000000000070603
+DATA constants<>+1832(SB)/8, $0x0000000007060300
+DATA constants<>+1840(SB)/8, $0x0000000007060301
+DATA constants<>+1848(SB)/8, $0x0000000706030100
+DATA constants<>+1856(SB)/8, $0x0000000007060302
+DATA constants<>+1864(SB)/8, $0x0000000706030200
+DATA constants<>+1872(SB)/8, $0x0000000706030201
+DATA constants<>+1880(SB)/8, $0x0000070603020100
+DATA constants<>+1888(SB)/8, $0x0000000000070604
+DATA constants<>+1896(SB)/8, $0x0000000007060400
+DATA constants<>+1904(SB)/8, $0x0000000007060401
+DATA constants<>+1912(SB)/8, $0x0000000706040100
+DATA constants<>+1920(SB)/8, $0x0000000007060204
+DATA constants<>+1928(SB)/8, $0x0000000706020400
+DATA constants<>+1936(SB)/8, $0x0000000706020401
+DATA constants<>+1944(SB)/8, $0x0000070602040100
+DATA constants<>+1952(SB)/8, $0x0000000007060304
+DATA constants<>+1960(SB)/8, $0x0000000706030400
+DATA constants<>+1968(SB)/8, $0x0000000706030401
+DATA constants<>+1976(SB)/8, $0x0000070603040100
+DATA constants<>+1984(SB)/8, $0x0000000706030204
+DATA constants<>+1992(SB)/8, $0x0000070603020400
+DATA constants<>+2000(SB)/8, $0x0000070603020401
+DATA constants<>+2008(SB)/8, $0x0007060302040100
+DATA constants<>+2016(SB)/8, $0x0000000000070605
+DATA constants<>+2024(SB)/8, $0x0000000007060500
+DATA constants<>+2032(SB)/8, $0x0000000007060501
+DATA constants<>+2040(SB)/8, $0x0000000706050100
+DATA constants<>+2048(SB)/8, $0x0000000007060205
+DATA constants<>+2056(SB)/8, $0x0000000706020500
+DATA constants<>+2064(SB)/8, $0x0000000706020501
+DATA constants<>+2072(SB)/8, $0x0000070602050100
+DATA constants<>+2080(SB)/8, $0x0000000007060305
+DATA constants<>+2088(SB)/8, $0x0000000706030500
+DATA constants<>+2096(SB)/8, $0x0000000706030501
+DATA constants<>+2104(SB)/8, $0x0000070603050100
+DATA constants<>+2112(SB)/8, $0x0000000706030205
+DATA constants<>+2120(SB)/8, $0x0000070603020500
+DATA constants<>+2128(SB)/8, $0x0000070603020501
+DATA constants<>+2136(SB)/8, $0x0007060302050100
+DATA constants<>+2144(SB)/8, $0x0000000007060504
+DATA constants<>+2152(SB)/8, $0x0000000706050400
+DATA constants<>+2160(SB)/8, $0x0000000706050401
+DATA constants<>+2168(SB)/8, $0x0000070605040100
+DATA constants<>+2176(SB)/8, $0x0000000706020504
+DATA constants<>+2184(SB)/8, $0x0000070602050400
+DATA constants<>+2192(SB)/8, $0x0000070602050401
+DATA constants<>+2200(SB)/8, $0x0007060205040100
+DATA constants<>+2208(SB)/8, $0x0000000706030504
+DATA constants<>+2216(SB)/8, $0x0000070603050400
+DATA constants<>+2224(SB)/8, $0x0000070603050401
+DATA constants<>+2232(SB)/8, $0x0007060305040100
+DATA constants<>+2240(SB)/8, $0x0000070603020504
+DATA constants<>+2248(SB)/8, $0x0007060302050400
+DATA constants<>+2256(SB)/8, $0x0007060302050401
+DATA constants<>+2264(SB)/8, $0x0706030205040100
+DATA constants<>+2272(SB)/8, $0x0000000100000000
+DATA constants<>+2280(SB)/8, $0x0000001300000003
+DATA constants<>+2288(SB)/8, $0x0000003700000033
+DATA constants<>+2296(SB)/8, $0x0000007f0000003f
+DATA constants<>+2304(SB)/8, $0x000000ff000000ff
+DATA constants<>+2312(SB)/8, $0x000000ff000000ff
+DATA constants<>+2320(SB)/8, $0x000000ff000000ff
+DATA constants<>+2328(SB)/8, $0x000000ff000000ff
+DATA constants<>+2336(SB)/8, $0x000000ff000000ff
+DATA constants<>+2344(SB)/8, $0x000000ff000000ff
+DATA constants<>+2352(SB)/8, $0x000000ff000000ff
+DATA constants<>+2360(SB)/8, $0x000000ff000000ff
+DATA constants<>+2368(SB)/8, $0x000000ff000000ff
+DATA constants<>+2376(SB)/8, $0x000000ff000000ff
+DATA constants<>+2384(SB)/8, $0x000000ff000000ff
+DATA constants<>+2392(SB)/8, $0x000000ff000000ff
+DATA constants<>+2400(SB)/8, $0x000000ff000000ff
+DATA constants<>+2408(SB)/8, $0x000000ff000000ff
+DATA constants<>+2416(SB)/8, $0x000000ff000000ff
+DATA constants<>+2424(SB)/8, $0x000000ff000000ff
+DATA constants<>+2432(SB)/8, $0x000000ff000000ff
+DATA constants<>+2440(SB)/8, $0x000000ff000000ff
+DATA constants<>+2448(SB)/8, $0x000000ff000000ff
+DATA constants<>+2456(SB)/8, $0x000000ff000000ff
+DATA constants<>+2464(SB)/8, $0x000000ff000000ff
+DATA constants<>+2472(SB)/8, $0x000000ff000000ff
+DATA constants<>+2480(SB)/8, $0x000000ff000000ff
+DATA constants<>+2488(SB)/8, $0x000000ff000000ff
+DATA constants<>+2496(SB)/8, $0x000000ff000000ff
+DATA constants<>+2504(SB)/8, $0x000000ff000000ff
+DATA constants<>+2512(SB)/8, $0x000000ff000000ff
+DATA constants<>+2520(SB)/8, $0x000000ff000000ff
+DATA constants<>+2528(SB)/8, $0x000000ff000000ff
+DATA constants<>+2536(SB)/8, $0x000000ff000000ff
+DATA constants<>+2544(SB)/8, $0x000000ff000000ff
+DATA constants<>+2552(SB)/8, $0x000000ff000000ff
+DATA constants<>+2560(SB)/8, $0x000000ff000000ff
+DATA constants<>+2568(SB)/8, $0x000000ff000000ff
+DATA constants<>+2576(SB)/8, $0x000000ff000000ff
+DATA constants<>+2584(SB)/8, $0x000000ff000000ff
+DATA constants<>+2592(SB)/8, $0x000000ff000000ff
+DATA constants<>+2600(SB)/8, $0x000000ff000000ff
+DATA constants<>+2608(SB)/8, $0x000000ff000000ff
+DATA constants<>+2616(SB)/8, $0x000000ff000000ff
+DATA constants<>+2624(SB)/8, $0x000000ff000000ff
+DATA constants<>+2632(SB)/8, $0x000000ff000000ff
+DATA constants<>+2640(SB)/8, $0x000000ff000000ff
+DATA constants<>+2648(SB)/8, $0x000000ff000000ff
+DATA constants<>+2656(SB)/8, $0x000000ff000000ff
+DATA constants<>+2664(SB)/8, $0x000000ff000000ff
+DATA constants<>+2672(SB)/8, $0x000000ff000000ff
+DATA constants<>+2680(SB)/8, $0x000000ff000000ff
+DATA constants<>+2688(SB)/8, $0x000000ff000000ff
+DATA constants<>+2696(SB)/8, $0x000000ff000000ff
+DATA constants<>+2704(SB)/8, $0x000000ff000000ff
+DATA constants<>+2712(SB)/8, $0x000000ff000000ff
+DATA constants<>+2720(SB)/8, $0x000000ff000000ff
+DATA constants<>+2728(SB)/8, $0x000000ff000000ff
+DATA constants<>+2736(SB)/8, $0x000000ff000000ff
+DATA constants<>+2744(SB)/8, $0x000000ff000000ff
+DATA constants<>+2752(SB)/8, $0x00000000000000ff
+DATA constants<>+2760(SB)/8, $0x0000000000000000
+DATA constants<>+2768(SB)/8, $0x0000000000000000
+DATA constants<>+2776(SB)/8, $0x0000000000000000
+DATA constants<>+2784(SB)/8, $0x8080808080808080
+DATA constants<>+2792(SB)/8, $0x8080808080808080
+DATA constants<>+2800(SB)/8, $0x8080808080808080
+DATA constants<>+2808(SB)/8, $0x8080808080808080
+DATA constants<>+2816(SB)/8, $0x0504070601000302
+DATA constants<>+2824(SB)/8, $0x0d0c0f0e09080b0a
+DATA constants<>+2832(SB)/8, $0x0504070601000302
+DATA constants<>+2840(SB)/8, $0x0d0c0f0e09080b0a
+DATA constants<>+2848(SB)/8, $0x0000000000000000
+DATA constants<>+2856(SB)/8, $0x0000000000000000
+DATA constants<>+2864(SB)/8, $0x8000000000000000
+DATA constants<>+2872(SB)/8, $0x8000000000000000
+DATA constants<>+2880(SB)/8, $0xfffffe00fffffe00
+DATA constants<>+2888(SB)/8, $0xfffffe00fffffe00
+DATA constants<>+2896(SB)/8, $0xfffffe00fffffe00
+DATA constants<>+2904(SB)/8, $0xfffffe00fffffe00
+DATA constants<>+2912(SB)/8, $0x0000000000000000
+DATA constants<>+2920(SB)/8, $0x0000000000000100
+DATA constants<>+2928(SB)/8, $0x0000000000000302
+DATA constants<>+2936(SB)/8, $0x0000000003020100
+DATA constants<>+2944(SB)/8, $0x0000000000000504
+DATA constants<>+2952(SB)/8, $0x0000000005040100
+DATA constants<>+2960(SB)/8, $0x0000000005040302
+DATA constants<>+2968(SB)/8, $0x0000050403020100
+DATA constants<>+2976(SB)/8, $0x0000000000000706
+DATA constants<>+2984(SB)/8, $0x0000000007060100
+DATA constants<>+2992(SB)/8, $0x0000000007060302
+DATA constants<>+3000(SB)/8, $0x0000070603020100
+DATA constants<>+3008(SB)/8, $0x0000000007060504
+DATA constants<>+3016(SB)/8, $0x0000070605040100
+DATA constants<>+3024(SB)/8, $0x0000070605040302
+DATA constants<>+3032(SB)/8, $0x0706050403020100
+DATA constants<>+3040(SB)/8, $0x3ff0000000000000
+DATA constants<>+3048(SB)/8, $0x3ff0000000000000
+DATA constants<>+3056(SB)/8, $0x3ff0000000000000
+DATA constants<>+3064(SB)/8, $0x3ff0000000000000
+DATA constants<>+3072(SB)/8, $0x3fb0000000000000
+DATA constants<>+3080(SB)/8, $0x3fb0000000000000
+DATA constants<>+3088(SB)/8, $0x3fb0000000000000
+DATA constants<>+3096(SB)/8, $0x3fb0000000000000
+DATA constants<>+3104(SB)/8, $0x2b2bff2ee48e0530
+DATA constants<>+3112(SB)/8, $0x2b2bff2ee48e0530
+DATA constants<>+3120(SB)/8, $0x2b2bff2ee48e0530
+DATA constants<>+3128(SB)/8, $0x2b2bff2ee48e0530
+DATA constants<>+3136(SB)/8, $0x7fffffffffffffff
+DATA constants<>+3144(SB)/8, $0x7fffffffffffffff
+DATA constants<>+3152(SB)/8, $0x7fffffffffffffff
+DATA constants<>+3160(SB)/8, $0x7fffffffffffffff
+DATA constants<>+3168(SB)/8, $0x8000000000000000
+DATA constants<>+3176(SB)/8, $0x8000000000000000
+DATA constants<>+3184(SB)/8, $0x8000000000000000
+DATA constants<>+3192(SB)/8, $0x8000000000000000
+DATA constants<>+3200(SB)/8, $0x7ff0000000000000
+DATA constants<>+3208(SB)/8, $0x7ff0000000000000
+DATA constants<>+3216(SB)/8, $0x7ff0000000000000
+DATA constants<>+3224(SB)/8, $0x7ff0000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $3232
+
+// func surveyAssembly(boxes *byte, count int, result *byte) (ordered int)
+// Requires: AVX, AVX2
+TEXT ·surveyAssembly(SB), NOSPLIT, $0-32
+	MOVQ        boxes+0(FP), AX
+	MOVQ        count+8(FP), CX
+	SUBQ        $+1, CX
+	SHLQ        $0x05, CX
+	ADDQ        AX, CX
+	VMOVDQU     (AX), X0
+	VINSERTF128 $0x01, (CX), Y0, Y0
+	VMOVDQU     16(AX), X1
+	VINSERTF128 $0x01, 16(CX), Y1, Y1
+	VSUBPD      Y0, Y1, Y2
+	VPERMILPD   $0x05, Y2, Y3
+	VADDPD      Y2, Y3, Y2
+	VMOVDQU     constants<>+0(SB), Y3
+	VMOVDQU     constants<>+32(SB), Y5
+
+loop1:
+	VMOVDQU      (AX), X4
+	VINSERTF128  $0x01, (CX), Y4, Y6
+	VMOVDQU      16(AX), X4
+	VINSERTF128  $0x01, 16(CX), Y4, Y7
+	VSUBPD       Y6, Y7, Y8
+	VPERMILPD    $0x05, Y8, Y9
+	VADDPD       Y8, Y9, Y9
+	VMINPD       Y6, Y0, Y0
+	VMAXPD       Y7, Y1, Y1
+	VMAXPD       Y8, Y3, Y3
+	VMINPD       Y9, Y2, Y2
+	VCMPPD       $0x00, Y9, Y9, Y6
+	VPAND        Y6, Y5, Y5
+	ADDQ         $+32, AX
+	SUBQ         $+32, CX
+	CMPQ         AX, CX
+	JLE          loop1
+	MOVQ         result+16(FP), AX
+	VEXTRACTF128 $0x01, Y0, X4
+	VMINPD       X0, X4, X0
+	VMOVDQU      X0, (AX)
+	VEXTRACTF128 $0x01, Y1, X0
+	VMAXPD       X1, X0, X0
+	VMOVDQU      X0, 16(AX)
+	VEXTRACTF128 $0x01, Y2, X0
+	VMINPD       X2, X0, X0
+	VMOVSD       X0, 40(AX)
+	VEXTRACTF128 $0x01, Y3, X0
+	VMAXPD       X3, X0, X0
+	VPERMILPD    $0x05, X0, X1
+	VMAXPD       X1, X0, X0
+	VMOVSD       X0, 32(AX)
+	VMOVMSKPD    Y5, AX
+	INCL         AX
+	SHRL         $0x04, AX
+	MOVQ         AX, ordered+24(FP)
+	VZEROUPPER
+	RET
+
+// func fitAssembly(given *byte, kept *byte, count int, slack float64) (fitting int)
+// Requires: AVX, AVX2
+TEXT ·fitAssembly(SB), NOSPLIT, $0-40
+	MOVQ         given+0(FP), AX
+	MOVQ         kept+8(FP), CX
+	MOVQ         count+16(FP), DX
+	VPBROADCASTQ slack+24(FP), Y0
+	MOVQ         $+0, BX
+
+loop1:
+	VMOVDQU     (AX), X1
+	VINSERTF128 $0x01, 32(AX), Y1, Y2
+	VMOVDQU     16(AX), X1
+	VINSERTF128 $0x01, 48(AX), Y1, Y3
+	VMOVDQU     (CX), X1
+	VINSERTF128 $0x01, 32(CX), Y1, Y4
+	VMOVDQU     16(CX), X1
+	VINSERTF128 $0x01, 48(CX), Y1, Y5
+	VSUBPD      Y2, Y3, Y6
+	VPERMILPD   $0x05, Y6, Y7
+	VADDPD      Y6, Y7, Y6
+	VSUBPD      Y4, Y5, Y7
+	VPERMILPD   $0x05, Y7, Y8
+	VADDPD      Y7, Y8, Y7
+	VCMPPD      $0x12, Y2, Y4, Y2
+	VCMPPD      $0x12, Y5, Y3, Y3
+	VPAND       Y3, Y2, Y2
+	VMULPD      Y0, Y6, Y3
+	VCMPPD      $0x12, Y3, Y7, Y3
+	VPAND       Y3, Y2, Y2
+	VMOVMSKPD   Y2, SI
+	CMPQ        SI, $+15
+	JNE         done
+	ADDQ        $+64, AX
+	ADDQ        $+64, CX
+	ADDQ        $+2, BX
+	CMPQ        BX, DX
+	JLT         loop1
+
+done:
+	MOVQ BX, fitting+32(FP)
+	VZEROUPPER
+	RET
+
+// func locateAssembly(boxes *byte, keys *byte, buckets *byte, count int, item int, level *byte) (done int)
+// Requires: AVX, AVX2
+TEXT ·locateAssembly(SB), NOSPLIT, $0-56
+	MOVQ         boxes+0(FP), AX
+	MOVQ         keys+8(FP), CX
+	MOVQ         buckets+16(FP), DX
+	MOVQ         count+24(FP), BX
+	MOVQ         $+0, SI
+	MOVQ         level+40(FP), DI
+	VMOVDQU      constants<>+64(SB), Y0
+	VMOVDQU      constants<>+96(SB), Y1
+	VMOVDQU      constants<>+128(SB), Y2
+	VPBROADCASTQ item+32(FP), Y3
+	VPADDQ       constants<>+160(SB), Y3, Y3
+	VMOVDQU      constants<>+192(SB), Y5
+	VPBROADCASTD 16(DI), Y6
+	VUNPCKLPS    Y6, Y5, Y5
+	VPBROADCASTD 8(DI), Y6
+	VPBROADCASTD 12(DI), Y7
+	VPBROADCASTQ (DI), Y8
+
+loop1:
+	VMULPD       (AX), Y8, Y9
+	VCVTTPD2DQY  Y9, X4
+	VMULPD       64(AX), Y8, Y9
+	VCVTTPD2DQY  Y9, X9
+	VINSERTF128  $0x01, X9, Y4, Y9
+	VMULPD       32(AX), Y8, Y10
+	VCVTTPD2DQY  Y10, X4
+	VMULPD       96(AX), Y8, Y10
+	VCVTTPD2DQY  Y10, X10
+	VINSERTF128  $0x01, X10, Y4, Y10
+	VPMULLW      Y0, Y9, Y11
+	VPMULLW      Y0, Y10, Y12
+	VPHADDD      Y12, Y11, Y11
+	VPSHUFB      Y1, Y11, Y11
+	VPOR         Y3, Y11, Y11
+	VMOVDQU      Y11, (CX)(SI*8)
+	VUNPCKLPD    Y10, Y9, Y9
+	VPSRAD       $0x05, Y9, Y9
+	VPMULLD      Y5, Y9, Y9
+	VEXTRACTF128 $0x01, Y9, X4
+	VPHADDD      X4, X9, X4
+	VPAND        X7, X4, X4
+	VPADDD       X6, X4, X4
+	VMOVDQU      X4, (DX)(SI*4)
+	VPADDQ       Y2, Y3, Y3
+	ADDQ         $+128, AX
+	ADDQ         $+4, SI
+	CMPQ         SI, BX
+	JLT          loop1
+	MOVQ         SI, done+48(FP)
+	VZEROUPPER
+	RET
+
+// func scanAssembly(s *byte, first int, end int) (next int)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·scanAssembly(SB), NOSPLIT, $0-32
+	MOVQ    s+0(FP), AX
+	MOVQ    first+8(FP), CX
+	MOVQ    72(AX), DX
+	LEAQ    constants<>+224(SB), BX
+	LEAQ    constants<>+2272(SB), SI
+	MOVQ    96(AX), DI
+	MOVQ    120(AX), R8
+	MOVQ    $+0, R9
+	MOVQ    $+0, R10
+	VMOVDQU constants<>+2784(SB), Y0
+	VMOVDQU constants<>+0(SB), Y1
+	VMOVDQU constants<>+2816(SB), Y2
+
+loop1:
+	MOVQ    R9, 144(AX)
+	CMPQ    CX, end+16(FP)
+	JGE     done
+	CMPQ    R9, $+1672
+	JGT     done
+	MOVQ    56(AX), R11
+	CMPQ    R11, $+0
+	JEQ     levelled
+	MOVQ    48(AX), DX
+	MOVBLZX (DX)(CX*1), DX
+	IMUL3Q  $+24, DX, DX
+	ADDQ    72(AX), DX
+
+levelled:
+	MOVL         CX, 8352(AX)(R9*4)
+	VMOVQ        CX, X3
+	VPBROADCASTD X3, Y3
+	MOVQ         (AX), R11
+	VPBROADCASTD 4(R11)(CX*8), Y4
+	VPSHUFB      Y2, Y4, Y4
+	MOVQ         24(AX), R11
+	MOVL         (R11)(CX*4), R11
+	SUBL         8(DX), R11
+	SUBL         16(DX), R11
+	SUBQ         $+1, R11
+	ANDL         12(DX), R11
+	LEAQ         2(R11), R12
+	CMPL         R12, 12(DX)
+	JHI          done
+	ADDL         8(DX), R12
+	MOVL         4(DI)(R12*4), R13
+	MOVL         -8(DI)(R12*4), R12
+	SUBQ         R12, R13
+	CMPQ         R13, $+120
+	JGT          done
+	ADDQ         R13, R10
+	ADDL         16(DX), R11
+	LEAQ         (R8)(R12*8), R12
+
+loop2:
+	VMOVDQU   (R12), Y5
+	VMOVDQU   32(R12), Y6
+	VSHUFPS   $0x88, Y6, Y5, Y7
+	VSHUFPS   $0xdd, Y6, Y5, Y5
+	VPADDD    Y4, Y5, Y5
+	VPAND     Y0, Y5, Y5
+	VPCMPEQD  Y1, Y5, Y5
+	VPCMPGTD  Y3, Y7, Y6
+	VPAND     Y6, Y5, Y5
+	VMOVMSKPS Y5, R14
+	ANDL      (SI)(R13*4), R14
+	VPMOVZXBD (BX)(R14*8), Y5
+	VPERMD    Y7, Y5, Y5
+	VMOVDQU   Y5, 160(AX)(R9*4)
+	POPCNTQ   R14, R14
+	ADDQ      R14, R9
+	ADDQ      $+64, R12
+	SUBQ      $+8, R13
+	JGT       loop2
+	ANDL      12(DX), R11
+	LEAQ      2(R11), R12
+	CMPL      R12, 12(DX)
+	JHI       done
+	ADDL      8(DX), R12
+	MOVL      4(DI)(R12*4), R13
+	MOVL      -8(DI)(R12*4), R12
+	SUBQ      R12, R13
+	CMPQ      R13, $+120
+	JGT       done
+	ADDQ      R13, R10
+	ADDL      16(DX), R11
+	LEAQ      (R8)(R12*8), R12
+
+loop3:
+	VMOVDQU   (R12), Y5
+	VMOVDQU   32(R12), Y6
+	VSHUFPS   $0x88, Y6, Y5, Y7
+	VSHUFPS   $0xdd, Y6, Y5, Y5
+	VPADDD    Y4, Y5, Y5
+	VPAND     Y0, Y5, Y5
+	VPCMPEQD  Y1, Y5, Y5
+	VPCMPGTD  Y3, Y7, Y6
+	VPAND     Y6, Y5, Y5
+	VMOVMSKPS Y5, R14
+	ANDL      (SI)(R13*4), R14
+	VPMOVZXBD (BX)(R14*8), Y5
+	VPERMD    Y7, Y5, Y5
+	VMOVDQU   Y5, 160(AX)(R9*4)
+	POPCNTQ   R14, R14
+	ADDQ      R14, R9
+	ADDQ      $+64, R12
+	SUBQ      $+8, R13
+	JGT       loop3
+	ANDL      12(DX), R11
+	LEAQ      2(R11), R12
+	CMPL      R12, 12(DX)
+	JHI       done
+	ADDL      8(DX), R12
+	MOVL      4(DI)(R12*4), R13
+	MOVL      -8(DI)(R12*4), R12
+	SUBQ      R12, R13
+	CMPQ      R13, $+120
+	JGT       done
+	ADDQ      R13, R10
+	ADDL      16(DX), R11
+	LEAQ      (R8)(R12*8), R11
+
+loop4:
+	VMOVDQU   (R11), Y5
+	VMOVDQU   32(R11), Y6
+	VSHUFPS   $0x88, Y6, Y5, Y7
+	VSHUFPS   $0xdd, Y6, Y5, Y5
+	VPADDD    Y4, Y5, Y5
+	VPAND     Y0, Y5, Y5
+	VPCMPEQD  Y1, Y5, Y5
+	VPCMPGTD  Y3, Y7, Y6
+	VPAND     Y6, Y5, Y5
+	VMOVMSKPS Y5, R12
+	ANDL      (SI)(R13*4), R12
+	VPMOVZXBD (BX)(R12*8), Y5
+	VPERMD    Y7, Y5, Y5
+	VMOVDQU   Y5, 160(AX)(R9*4)
+	POPCNTQ   R12, R12
+	ADDQ      R12, R9
+	ADDQ      $+64, R11
+	SUBQ      $+8, R13
+	JGT       loop4
+	ADDQ      $+1, CX
+	JMP       loop1
+
+done:
+	MOVQ R10, 152(AX)
+	MOVQ CX, next+24(FP)
+	VZEROUPPER
+	RET
+
+// func weedAssembly(boxes *byte, pairs *byte, count int) (kept int)
+// Requires: AVX
+TEXT ·weedAssembly(SB), NOSPLIT, $0-32
+	MOVQ boxes+0(FP), AX
+	MOVQ pairs+8(FP), CX
+	MOVQ CX, DX
+	MOVQ count+16(FP), BX
+	LEAQ (CX)(BX*8), BX
+	MOVQ $+0, SI
+
+loop1:
+	MOVQ        (DX), DI
+	MOVL        (DX), R8
+	MOVQ        DI, (CX)(SI*8)
+	SHRQ        $0x21, DI
+	SHLQ        $0x05, DI
+	SHRQ        $0x04, R8
+	SHLQ        $0x05, R8
+	VMOVDQU     (AX)(DI*1), X0
+	VINSERTF128 $0x01, (AX)(R8*1), Y0, Y1
+	VMOVDQU     16(AX)(R8*1), X0
+	VINSERTF128 $0x01, 16(AX)(DI*1), Y0, Y2
+	VCMPPD      $0x12, Y2, Y1, Y1
+	VMOVMSKPD   Y1, DI
+	INCL        DI
+	SHRL        $0x04, DI
+	ADDQ        DI, SI
+	ADDQ        $+8, DX
+	CMPQ        DX, BX
+	JLT         loop1
+	MOVQ        SI, kept+24(FP)
+	VZEROUPPER
+	RET
+
+// func meetAssembly(boxes *byte, count int, minX float64, minY float64, maxX float64, maxY float64) (mask uint64)
+// Requires: AVX, AVX2
+TEXT ·meetAssembly(SB), NOSPLIT, $0-56
+	MOVQ         boxes+0(FP), AX
+	MOVQ         count+8(FP), CX
+	MOVQ         $+0, DX
+	MOVQ         CX, BX
+	SHLQ         $0x05, BX
+	ADDQ         AX, BX
+	VMOVDQU      constants<>+2848(SB), Y0
+	VPBROADCASTQ maxX+32(FP), Y1
+	VPBROADCASTQ maxY+40(FP), Y2
+	VUNPCKLPD    Y2, Y1, Y1
+	VPBROADCASTQ minX+16(FP), Y2
+	VPBROADCASTQ minY+24(FP), Y3
+	VUNPCKLPD    Y3, Y2, Y2
+	VINSERTF128  $0x01, X2, Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	ANDQ         $+3, CX
+	CMPQ         CX, $+0
+	JEQ          fours
+
+loop1:
+	SUBQ      $+32, BX
+	SHLQ      $0x01, DX
+	VPXOR     (BX), Y0, Y2
+	VCMPPD    $0x12, Y1, Y2, Y2
+	VMOVMSKPD Y2, SI
+	INCL      SI
+	SHRL      $0x04, SI
+	ORQ       SI, DX
+	SUBQ      $+1, CX
+	JNE       loop1
+
+fours:
+	CMPQ BX, AX
+	JEQ  done
+
+loop2:
+	SUBQ      $+128, BX
+	VPXOR     (BX), Y0, Y2
+	VCMPPD    $0x12, Y1, Y2, Y2
+	VPXOR     32(BX), Y0, Y3
+	VCMPPD    $0x12, Y1, Y3, Y3
+	VSHUFPS   $0x88, Y3, Y2, Y2
+	VPXOR     64(BX), Y0, Y3
+	VCMPPD    $0x12, Y1, Y3, Y3
+	VPXOR     96(BX), Y0, Y4
+	VCMPPD    $0x12, Y1, Y4, Y4
+	VSHUFPS   $0x88, Y4, Y3, Y3
+	VSHUFPS   $0x88, Y3, Y2, Y4
+	VSHUFPS   $0xdd, Y3, Y2, Y2
+	VPAND     Y2, Y4, Y2
+	VMOVMSKPS Y2, CX
+	SHLQ      $0x04, DX
+	MOVQ      CX, SI
+	SHRQ      $0x04, SI
+	ANDQ      SI, CX
+	ORQ       CX, DX
+	CMPQ      BX, AX
+	JNE       loop2
+
+done:
+	MOVQ DX, mask+48(FP)
+	VZEROUPPER
+	RET
+
 // func rankAssembly(ranking *byte, points *byte)
 // Requires: AVX, AVX2
 TEXT ·rankAssembly(SB), NOSPLIT, $0-16
-	MOVQ         ranking+0(FP), AX
-	MOVQ         points+8(FP), CX
-	LEAQ         160(AX), DX
-	LEAQ         3700(AX), BX
-	LEAQ         1652(AX), SI
-	MOVL         $0xfffffe00, DI
-	VMOVD        DI, X0
-	VPBROADCASTD X0, Y0
-	MOVL         $0x00000001, DI
-	VMOVD        DI, X1
-	VPBROADCASTD X1, Y1
-	MOVL         $0x00000000, DI
-	VMOVD        DI, X2
-	VPBROADCASTD X2, Y2
-	MOVQ         288(AX), DI
+	MOVQ    ranking+0(FP), AX
+	LEAQ    3700(AX), CX
+	MOVQ    points+8(FP), DX
+	LEAQ    1652(AX), BX
+	VMOVDQU constants<>+2880(SB), Y0
+	VMOVDQU constants<>+192(SB), Y1
+	VMOVDQU constants<>+0(SB), Y2
+	VMOVDQU 128(AX), Y3
+	VMOVDQU (AX), Y4
+	VMOVDQU 64(AX), Y5
+	VMOVDQU 32(AX), Y6
+	VMOVDQU 96(AX), Y7
+	LEAQ    160(AX), SI
+	MOVQ    288(AX), DI
 
-run:
-	MOVLQSX      (DX), R8
-	MOVLQSX      4(DX), R9
-	VPBROADCASTD (DX), Y3
+loop1:
+	MOVL         (SI), R8
+	MOVL         4(SI), R9
+	VPBROADCASTD (SI), Y8
+	MOVQ         R8, R10
+	SHLQ         $0x04, R10
+	ADDQ         DX, R10
 
-candidate:
-	LEAQ         (R8)(R8*1), R10
-	VBROADCASTSD (CX)(R10*8), Y4
-	VBROADCASTSD 8(CX)(R10*8), Y5
-	VSUBPD       (AX), Y4, Y6
-	VSUBPD       64(AX), Y5, Y7
-	VMULPD       Y6, Y6, Y6
-	VMULPD       Y7, Y7, Y7
-	VADDPD       Y7, Y6, Y6
-	VCVTPD2PSY   Y6, X6
-	VSUBPD       32(AX), Y4, Y4
-	VSUBPD       96(AX), Y5, Y5
-	VMULPD       Y4, Y4, Y4
-	VMULPD       Y5, Y5, Y5
-	VADDPD       Y5, Y4, Y4
-	VCVTPD2PSY   Y4, X4
-	VINSERTF128  $0x01, X4, Y6, Y6
-	VPCMPEQD     128(AX), Y3, Y4
-	VPAND        Y0, Y6, Y6
-	VPOR         Y2, Y4, Y4
-	VPOR         Y4, Y6, Y6
-	VMOVDQU      Y6, (BX)
-	MOVL         R8, (SI)
+loop2:
+	VPBROADCASTQ (R10), Y9
+	VPBROADCASTQ 8(R10), Y10
+	VSUBPD       Y4, Y9, Y11
+	VSUBPD       Y5, Y10, Y12
+	VMULPD       Y11, Y11, Y11
+	VMULPD       Y12, Y12, Y12
+	VADDPD       Y12, Y11, Y11
+	VCVTPD2PSY   Y11, X13
+	VSUBPD       Y6, Y9, Y9
+	VSUBPD       Y7, Y10, Y10
+	VMULPD       Y9, Y9, Y9
+	VMULPD       Y10, Y10, Y10
+	VADDPD       Y10, Y9, Y9
+	VCVTPD2PSY   Y9, X9
+	VINSERTF128  $0x01, X9, Y13, Y9
+	VPAND        Y0, Y9, Y9
+	VPCMPEQD     Y3, Y8, Y10
+	VPOR         Y2, Y10, Y10
+	VPOR         Y10, Y9, Y9
+	VMOVDQU      Y9, (CX)
+	MOVL         R8, (BX)
 	VPADDD       Y1, Y2, Y2
-	VPADDD       Y1, Y3, Y3
-	ADDQ         $0x20, BX
-	ADDQ         $0x04, SI
-	INCQ         R8
+	VPADDD       Y1, Y8, Y8
+	ADDQ         $+32, CX
+	ADDQ         $+4, BX
+	ADDQ         $+16, R10
+	ADDQ         $+1, R8
 	CMPQ         R8, R9
-	JLT          candidate
-	ADDQ         $0x08, DX
-	DECQ         DI
-	JNZ          run
-	LEAQ         372(AX), CX
-	MOVQ         296(AX), DX
+	JLT          loop2
+	ADDQ         $+8, SI
+	SUBQ         $+1, DI
+	JNE          loop1
+	LEAQ         372(AX), DX
+	MOVQ         296(AX), BX
 
-pass:
-	MOVL         $0xffffffff, SI
-	VMOVD        SI, X0
-	VPBROADCASTD X0, Y0
-	MOVL         $0xffffffff, SI
-	VMOVD        SI, X1
-	VPBROADCASTD X1, Y1
-	MOVL         $0xffffffff, SI
-	VMOVD        SI, X2
-	VPBROADCASTD X2, Y2
-	MOVL         $0xffffffff, SI
-	VMOVD        SI, X3
-	VPBROADCASTD X3, Y3
-	MOVL         $0xffffffff, SI
-	VMOVD        SI, X4
-	VPBROADCASTD X4, Y4
-	LEAQ         3700(AX), SI
+loop3:
+	VMOVDQU constants<>+32(SB), Y0
+	VMOVDQU constants<>+32(SB), Y1
+	VMOVDQU constants<>+32(SB), Y2
+	VMOVDQU constants<>+32(SB), Y3
+	VMOVDQU constants<>+32(SB), Y4
+	LEAQ    3700(AX), SI
 
-sink:
+loop4:
 	VMOVDQU      (SI), Y5
 	VPMAXUD      Y5, Y0, Y6
 	VPMINUD      Y5, Y0, Y0
@@ -95,217 +904,105 @@ sink:
 	VPMAXUD      Y5, Y4, Y6
 	VPMINUD      Y5, Y4, Y4
 	VMOVDQU      Y6, (SI)
-	ADDQ         $0x20, SI
-	CMPQ         SI, BX
-	JNE          sink
-	VMOVDQU      Y0, (CX)
-	VMOVDQU      Y1, 32(CX)
-	VMOVDQU      Y2, 64(CX)
-	VMOVDQU      Y3, 96(CX)
-	VMOVDQU      Y4, 128(CX)
-	ADDQ         $0x000000a0, CX
-	SUBQ         $0x05, DX
-	JGE          pass
+	ADDQ         $+32, SI
+	CMPQ         SI, CX
+	JNE          loop4
+	VMOVDQU      Y0, (DX)
+	VMOVDQU      Y1, 32(DX)
+	VMOVDQU      Y2, 64(DX)
+	VMOVDQU      Y3, 96(DX)
+	VMOVDQU      Y4, 128(DX)
+	ADDQ         $+160, DX
+	SUBQ         $+5, BX
+	JGE          loop3
 	LEAQ         372(AX), CX
-	MOVL         $0xfffffe00, DX
-	VMOVD        DX, X0
-	VPBROADCASTD X0, Y0
-	MOVL         $0x00000000, DX
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	MOVL         $0x00000000, DX
-	VMOVD        DX, X2
-	VPBROADCASTD X2, Y2
 	MOVQ         296(AX), DX
+	VMOVDQU      constants<>+2880(SB), Y0
+	VMOVDQU      constants<>+0(SB), Y1
+	VMOVDQU      constants<>+0(SB), Y2
 	VPBROADCASTD 304(AX), Y3
 	VPAND        Y0, Y3, Y3
 
-judge:
+loop5:
 	VPAND    (CX), Y0, Y4
 	VPAND    32(CX), Y0, Y5
 	VPMINUD  Y3, Y5, Y5
 	VPCMPEQD Y4, Y5, Y5
 	VPOR     Y5, Y2, Y2
 	VPMINUD  Y3, Y4, Y5
-	VPCMPEQD Y4, Y5, Y5
-	VPSUBD   Y5, Y1, Y1
-	ADDQ     $0x20, CX
-	DECQ     DX
-	JNZ      judge
+	VPCMPEQD Y4, Y5, Y4
+	VPSUBD   Y4, Y1, Y1
+	ADDQ     $+32, CX
+	SUBQ     $+1, DX
+	JNE      loop5
 	VMOVDQU  Y1, 308(AX)
 	VMOVDQU  Y2, 340(AX)
 	VZEROUPPER
 	RET
-
-DATA lanes<>+0(SB)/8, $0x0000000000000000
-DATA lanes<>+8(SB)/8, $0x0000000000000001
-DATA lanes<>+16(SB)/8, $0x0000000000000002
-DATA lanes<>+24(SB)/8, $0x0000000000000003
-GLOBL lanes<>(SB), RODATA|NOPTR, $32
-
-DATA packings<>+0(SB)/8, $0x0000000700000006
-DATA packings<>+8(SB)/8, $0x0000000100000000
-DATA packings<>+16(SB)/8, $0x0000000100000000
-DATA packings<>+24(SB)/8, $0x0000000100000000
-DATA packings<>+32(SB)/8, $0x0000000100000000
-DATA packings<>+40(SB)/8, $0x0000000700000006
-DATA packings<>+48(SB)/8, $0x0000000100000000
-DATA packings<>+56(SB)/8, $0x0000000100000000
-DATA packings<>+64(SB)/8, $0x0000000300000002
-DATA packings<>+72(SB)/8, $0x0000000700000006
-DATA packings<>+80(SB)/8, $0x0000000100000000
-DATA packings<>+88(SB)/8, $0x0000000100000000
-DATA packings<>+96(SB)/8, $0x0000000100000000
-DATA packings<>+104(SB)/8, $0x0000000300000002
-DATA packings<>+112(SB)/8, $0x0000000700000006
-DATA packings<>+120(SB)/8, $0x0000000100000000
-DATA packings<>+128(SB)/8, $0x0000000500000004
-DATA packings<>+136(SB)/8, $0x0000000700000006
-DATA packings<>+144(SB)/8, $0x0000000100000000
-DATA packings<>+152(SB)/8, $0x0000000100000000
-DATA packings<>+160(SB)/8, $0x0000000100000000
-DATA packings<>+168(SB)/8, $0x0000000500000004
-DATA packings<>+176(SB)/8, $0x0000000700000006
-DATA packings<>+184(SB)/8, $0x0000000100000000
-DATA packings<>+192(SB)/8, $0x0000000300000002
-DATA packings<>+200(SB)/8, $0x0000000500000004
-DATA packings<>+208(SB)/8, $0x0000000700000006
-DATA packings<>+216(SB)/8, $0x0000000100000000
-DATA packings<>+224(SB)/8, $0x0000000100000000
-DATA packings<>+232(SB)/8, $0x0000000300000002
-DATA packings<>+240(SB)/8, $0x0000000500000004
-DATA packings<>+248(SB)/8, $0x0000000700000006
-DATA packings<>+256(SB)/8, $0x0000000700000006
-DATA packings<>+264(SB)/8, $0x0000000100000000
-DATA packings<>+272(SB)/8, $0x0000000100000000
-DATA packings<>+280(SB)/8, $0x0000000100000000
-DATA packings<>+288(SB)/8, $0x0000000100000000
-DATA packings<>+296(SB)/8, $0x0000000700000006
-DATA packings<>+304(SB)/8, $0x0000000100000000
-DATA packings<>+312(SB)/8, $0x0000000100000000
-DATA packings<>+320(SB)/8, $0x0000000300000002
-DATA packings<>+328(SB)/8, $0x0000000700000006
-DATA packings<>+336(SB)/8, $0x0000000100000000
-DATA packings<>+344(SB)/8, $0x0000000100000000
-DATA packings<>+352(SB)/8, $0x0000000100000000
-DATA packings<>+360(SB)/8, $0x0000000300000002
-DATA packings<>+368(SB)/8, $0x0000000700000006
-DATA packings<>+376(SB)/8, $0x0000000100000000
-DATA packings<>+384(SB)/8, $0x0000000500000004
-DATA packings<>+392(SB)/8, $0x0000000700000006
-DATA packings<>+400(SB)/8, $0x0000000100000000
-DATA packings<>+408(SB)/8, $0x0000000100000000
-DATA packings<>+416(SB)/8, $0x0000000100000000
-DATA packings<>+424(SB)/8, $0x0000000500000004
-DATA packings<>+432(SB)/8, $0x0000000700000006
-DATA packings<>+440(SB)/8, $0x0000000100000000
-DATA packings<>+448(SB)/8, $0x0000000300000002
-DATA packings<>+456(SB)/8, $0x0000000500000004
-DATA packings<>+464(SB)/8, $0x0000000700000006
-DATA packings<>+472(SB)/8, $0x0000000100000000
-DATA packings<>+480(SB)/8, $0x0000000100000000
-DATA packings<>+488(SB)/8, $0x0000000300000002
-DATA packings<>+496(SB)/8, $0x0000000500000004
-DATA packings<>+504(SB)/8, $0x0000000700000006
-GLOBL packings<>(SB), RODATA|NOPTR, $512
-
-DATA constants<>+0(SB)/8, $0x0000000000000004
-DATA constants<>+8(SB)/8, $0x0000000000000004
-DATA constants<>+16(SB)/8, $0x0000000000000004
-DATA constants<>+24(SB)/8, $0x0000000000000004
-DATA constants<>+32(SB)/8, $0x0000000000000000
-DATA constants<>+40(SB)/8, $0x0000000000000000
-DATA constants<>+48(SB)/8, $0x0000000000000000
-DATA constants<>+56(SB)/8, $0x0000000000000000
-DATA constants<>+64(SB)/8, $0x3ff0000000000000
-DATA constants<>+72(SB)/8, $0x3ff0000000000000
-DATA constants<>+80(SB)/8, $0x3ff0000000000000
-DATA constants<>+88(SB)/8, $0x3ff0000000000000
-DATA constants<>+96(SB)/8, $0x3fb0000000000000
-DATA constants<>+104(SB)/8, $0x3fb0000000000000
-DATA constants<>+112(SB)/8, $0x3fb0000000000000
-DATA constants<>+120(SB)/8, $0x3fb0000000000000
-DATA constants<>+128(SB)/8, $0x2b2bff2ee48e0530
-DATA constants<>+136(SB)/8, $0x2b2bff2ee48e0530
-DATA constants<>+144(SB)/8, $0x2b2bff2ee48e0530
-DATA constants<>+152(SB)/8, $0x2b2bff2ee48e0530
-DATA constants<>+160(SB)/8, $0x7fffffffffffffff
-DATA constants<>+168(SB)/8, $0x7fffffffffffffff
-DATA constants<>+176(SB)/8, $0x7fffffffffffffff
-DATA constants<>+184(SB)/8, $0x7fffffffffffffff
-DATA constants<>+192(SB)/8, $0x8000000000000000
-DATA constants<>+200(SB)/8, $0x8000000000000000
-DATA constants<>+208(SB)/8, $0x8000000000000000
-DATA constants<>+216(SB)/8, $0x8000000000000000
-DATA constants<>+224(SB)/8, $0x7ff0000000000000
-DATA constants<>+232(SB)/8, $0x7ff0000000000000
-DATA constants<>+240(SB)/8, $0x7ff0000000000000
-DATA constants<>+248(SB)/8, $0x7ff0000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $256
 
 // func siftAssembly(view *byte, walkers *byte)
 // Requires: AVX, AVX2, POPCNT
 TEXT ·siftAssembly(SB), NOSPLIT, $0-16
 	MOVQ         view+0(FP), AX
 	MOVQ         walkers+8(FP), CX
-	LEAQ         40(AX), DX
-	LEAQ         packings<>+0(SB), BX
 	VPBROADCASTQ (AX), Y0
 	VPBROADCASTQ 8(AX), Y1
 	VPBROADCASTQ 16(AX), Y2
 	VPBROADCASTQ 24(AX), Y3
 	VPBROADCASTQ 32(AX), Y4
-	MOVQ         $0x00000000, SI
+	MOVQ         $+0, DX
+	LEAQ         constants<>+2912(SB), BX
+	VMOVDQU      constants<>+128(SB), Y5
+	LEAQ         40(AX), SI
 	MOVQ         168(AX), DI
 
-run:
-	MOVLQSX      (DX), R8
-	MOVLQSX      4(DX), R9
-	VMOVQ        R8, X5
-	VPBROADCASTQ X5, Y5
-	VPADDQ       lanes<>+0(SB), Y5, Y5
-	VMOVQ        R9, X6
-	VPBROADCASTQ X6, Y8
+loop1:
+	MOVL         (SI), R8
+	MOVL         4(SI), R9
+	VMOVQ        R8, X6
+	VPBROADCASTQ X6, Y6
+	VPADDQ       constants<>+160(SB), Y6, Y6
+	VMOVQ        R9, X7
+	VPBROADCASTQ X7, Y8
 	SUBQ         R8, R9
 	SHLQ         $0x05, R8
 	ADDQ         CX, R8
 
-group:
-	VMOVUPD     (R8), X6
-	VINSERTF128 $0x01, 64(R8), Y6, Y6
-	VMOVUPD     32(R8), X7
-	VINSERTF128 $0x01, 96(R8), Y7, Y7
-	VUNPCKLPD   Y7, Y6, Y9
-	VSUBPD      Y0, Y9, Y9
-	VUNPCKHPD   Y7, Y6, Y10
-	VSUBPD      Y1, Y10, Y10
-	VSUBPD      Y2, Y9, Y11
-	VSUBPD      Y3, Y10, Y12
+loop2:
+	VMOVDQU     (R8), X7
+	VINSERTF128 $0x01, 64(R8), Y7, Y9
+	VMOVDQU     32(R8), X7
+	VINSERTF128 $0x01, 96(R8), Y7, Y10
+	VUNPCKLPD   Y10, Y9, Y11
+	VUNPCKHPD   Y10, Y9, Y9
+	VSUBPD      Y0, Y11, Y10
+	VSUBPD      Y1, Y9, Y9
+	VSUBPD      Y2, Y10, Y11
+	VSUBPD      Y3, Y9, Y12
 	VMULPD      Y11, Y11, Y11
 	VMULPD      Y12, Y12, Y12
 	VADDPD      Y12, Y11, Y11
 	VCMPPD      $0x11, Y4, Y11, Y11
-	VPCMPGTQ    Y5, Y8, Y12
-	VANDPD      Y12, Y11, Y11
+	VPCMPGTQ    Y6, Y8, Y12
+	VPAND       Y12, Y11, Y11
 	VMOVMSKPD   Y11, R10
-	SHLQ        $0x05, R10
-	VMOVUPD     (BX)(R10*1), Y11
+	VPMOVZXBD   (BX)(R10*8), Y11
+	VPERMD      Y10, Y11, Y10
+	VMOVDQU     Y10, 8504(AX)(DX*8)
 	VPERMD      Y9, Y11, Y9
-	VMOVUPD     Y9, 8504(AX)(SI*8)
-	VPERMD      Y10, Y11, Y9
-	VMOVUPD     Y9, 16728(AX)(SI*8)
-	VPERMD      Y5, Y11, Y9
-	VMOVUPD     Y9, 280(AX)(SI*8)
+	VMOVDQU     Y9, 16728(AX)(DX*8)
+	VPERMD      Y6, Y11, Y9
+	VMOVDQU     Y9, 280(AX)(DX*8)
 	POPCNTQ     R10, R10
-	ADDQ        R10, SI
-	VPADDQ      constants<>+0(SB), Y5, Y5
-	ADDQ        $0x00000080, R8
-	SUBQ        $0x04, R9
-	JGT         group
-	ADDQ        $0x08, DX
-	DECQ        DI
-	JNZ         run
-	MOVQ        SI, 272(AX)
+	ADDQ        R10, DX
+	VPADDQ      Y5, Y6, Y6
+	ADDQ        $+128, R8
+	SUBQ        $+4, R9
+	JGT         loop2
+	ADDQ        $+8, SI
+	SUBQ        $+1, DI
+	JNE         loop1
+	MOVQ        DX, 272(AX)
 	VZEROUPPER
 	RET
 
@@ -316,27 +1013,28 @@ TEXT ·bendAssembly(SB), NOSPLIT, $0-16
 	MOVQ         walkers+8(FP), CX
 	VPBROADCASTQ 216(AX), Y0
 	VPBROADCASTQ 224(AX), Y1
-	VMOVUPD      constants<>+32(SB), Y4
-	VMOVAPD      X4, X2
-	VMOVAPD      X4, X3
-	MOVQ         $0x00000000, DX
+	VMOVDQU      constants<>+0(SB), Y2
+	VMOVDQU      X2, X3
+	VMOVDQU      X2, X4
+	MOVQ         AX, DX
+	MOVQ         272(AX), BX
 	VPBROADCASTQ 272(AX), Y5
-	VPSUBQ       lanes<>+0(SB), Y5, Y5
+	VPSUBQ       constants<>+160(SB), Y5, Y5
 
-group:
-	VPCMPGTQ     constants<>+32(SB), Y5, Y6
-	MOVQ         280(AX)(DX*8), BX
-	SHLQ         $0x05, BX
-	VMOVUPS      16(CX)(BX*1), X7
-	MOVQ         288(AX)(DX*8), BX
-	SHLQ         $0x05, BX
-	VMOVUPS      16(CX)(BX*1), X8
-	MOVQ         296(AX)(DX*8), BX
-	SHLQ         $0x05, BX
-	VMOVUPS      16(CX)(BX*1), X9
-	MOVQ         304(AX)(DX*8), BX
-	SHLQ         $0x05, BX
-	VMOVUPS      16(CX)(BX*1), X10
+loop1:
+	VPCMPGTQ     constants<>+0(SB), Y5, Y6
+	MOVQ         280(DX), SI
+	SHLQ         $0x05, SI
+	VMOVDQU      16(CX)(SI*1), X7
+	MOVQ         288(DX), SI
+	SHLQ         $0x05, SI
+	VMOVDQU      16(CX)(SI*1), X8
+	MOVQ         296(DX), SI
+	SHLQ         $0x05, SI
+	VMOVDQU      16(CX)(SI*1), X9
+	MOVQ         304(DX), SI
+	SHLQ         $0x05, SI
+	VMOVDQU      16(CX)(SI*1), X10
 	VUNPCKHPS    X8, X7, X11
 	VUNPCKHPS    X10, X9, X12
 	VUNPCKLPD    X12, X11, X11
@@ -352,8 +1050,8 @@ group:
 	VADDPD       Y7, Y8, Y7
 	VPBROADCASTQ 208(AX), Y8
 	VSUBPD       Y8, Y7, Y7
-	VMOVUPD      8504(AX)(DX*8), Y8
-	VMOVUPD      16728(AX)(DX*8), Y9
+	VMOVDQU      8504(DX), Y8
+	VMOVDQU      16728(DX), Y9
 	VMULPD       Y8, Y8, Y10
 	VMULPD       Y9, Y9, Y12
 	VADDPD       Y12, Y10, Y10
@@ -361,32 +1059,32 @@ group:
 	VPBROADCASTQ 232(AX), Y12
 	VADDPD       Y11, Y12, Y11
 	VSUBPD       Y11, Y10, Y12
-	VMOVUPD      Y12, 24952(AX)(DX*8)
-	VMOVUPD      Y11, 33176(AX)(DX*8)
-	VMOVUPD      constants<>+64(SB), Y13
+	VMOVDQU      Y12, 24952(DX)
+	VMOVDQU      Y11, 33176(DX)
+	VMOVDQU      constants<>+3040(SB), Y13
 	VPBROADCASTQ 176(AX), Y14
 	VMULPD       Y14, Y12, Y14
-	VMULPD       constants<>+96(SB), Y14, Y14
+	VMULPD       constants<>+3072(SB), Y14, Y14
 	VSUBPD       Y14, Y13, Y13
-	VMAXPD       Y4, Y13, Y13
+	VMAXPD       Y2, Y13, Y13
 	VMULPD       Y13, Y13, Y13
 	VMULPD       Y13, Y13, Y13
 	VMULPD       Y13, Y13, Y13
 	VMULPD       Y13, Y13, Y13
-	VADDPD       constants<>+128(SB), Y10, Y10
+	VADDPD       constants<>+3104(SB), Y10, Y10
 	VDIVPD       Y10, Y13, Y10
 	VMULPD       Y10, Y8, Y13
-	VANDPD       Y13, Y6, Y13
+	VPAND        Y13, Y6, Y13
 	VMULPD       Y10, Y9, Y14
-	VANDPD       Y14, Y6, Y14
+	VPAND        Y14, Y6, Y14
 	VUNPCKLPD    Y14, Y13, Y15
 	VUNPCKHPD    Y14, Y13, Y13
-	VADDPD       X15, X2, X2
-	VADDPD       X13, X2, X2
-	VEXTRACTF128 $0x01, Y15, X15
-	VADDPD       X15, X2, X2
+	VADDPD       X15, X3, X3
+	VADDPD       X13, X3, X3
+	VEXTRACTF128 $0x01, Y15, X14
+	VADDPD       X14, X3, X3
 	VEXTRACTF128 $0x01, Y13, X13
-	VADDPD       X13, X2, X2
+	VADDPD       X13, X3, X3
 	VMULPD       Y9, Y0, Y13
 	VMULPD       Y8, Y1, Y14
 	VSUBPD       Y14, Y13, Y13
@@ -395,80 +1093,81 @@ group:
 	VMULPD       Y8, Y0, Y8
 	VMULPD       Y9, Y1, Y9
 	VADDPD       Y9, Y8, Y8
-	VMOVUPD      constants<>+128(SB), Y9
+	VMOVDQU      constants<>+3104(SB), Y9
 	VSUBPD       Y8, Y9, Y9
-	VANDPD       Y9, Y6, Y6
+	VPAND        Y9, Y6, Y6
 	VMULPD       Y10, Y8, Y8
-	VBLENDVPD    Y6, Y8, Y4, Y8
-	VANDPD       Y6, Y7, Y6
-	VANDPD       constants<>+160(SB), Y13, Y7
+	VBLENDVPD    Y6, Y8, Y2, Y8
+	VPAND        Y6, Y7, Y6
+	VPAND        constants<>+3136(SB), Y13, Y7
 	VSUBPD       Y11, Y7, Y7
 	VPBROADCASTQ 192(AX), Y9
 	VSUBPD       Y9, Y7, Y7
-	VANDPD       Y7, Y6, Y6
+	VPAND        Y7, Y6, Y6
 	VPBROADCASTQ 200(AX), Y7
 	VADDPD       Y7, Y13, Y7
-	VANDPD       constants<>+192(SB), Y7, Y7
-	VANDNPD      Y6, Y12, Y6
-	VORPD        Y7, Y12, Y7
-	VBLENDVPD    Y6, Y7, Y4, Y6
+	VPAND        constants<>+3168(SB), Y7, Y7
+	VPANDN       Y6, Y12, Y6
+	VPOR         Y7, Y12, Y7
+	VBLENDVPD    Y6, Y7, Y2, Y6
 	VUNPCKLPD    Y8, Y6, Y7
 	VUNPCKHPD    Y8, Y6, Y6
-	VADDPD       X7, X3, X3
-	VADDPD       X6, X3, X3
+	VADDPD       X7, X4, X4
+	VADDPD       X6, X4, X4
 	VEXTRACTF128 $0x01, Y7, X7
-	VADDPD       X7, X3, X3
+	VADDPD       X7, X4, X4
 	VEXTRACTF128 $0x01, Y6, X6
-	VADDPD       X6, X3, X3
-	VPSUBQ       constants<>+0(SB), Y5, Y5
-	ADDQ         $0x04, DX
-	CMPQ         DX, 272(AX)
-	JLT          group
-	VMOVUPD      X2, 240(AX)
-	VMOVUPD      X3, 256(AX)
+	VADDPD       X6, X4, X4
+	VPSUBQ       constants<>+128(SB), Y5, Y5
+	ADDQ         $+32, DX
+	SUBQ         $+4, BX
+	JGT          loop1
+	VMOVDQU      X3, 240(AX)
+	VMOVDQU      X4, 256(AX)
 	VZEROUPPER
 	RET
 
-// func gapAheadAssembly(view *byte) float64
-// Requires: AVX, AVX2, SSE2
+// func gapAheadAssembly(view *byte) (gap float64)
+// Requires: AVX, AVX2
 TEXT ·gapAheadAssembly(SB), NOSPLIT, $0-16
 	MOVQ         view+0(FP), AX
 	VPBROADCASTQ 216(AX), Y0
 	VPBROADCASTQ 224(AX), Y1
-	VMOVUPD      constants<>+224(SB), Y2
-	MOVQ         $0x00000000, CX
-	VPBROADCASTQ 272(AX), Y3
-	VPSUBQ       lanes<>+0(SB), Y3, Y3
+	VMOVDQU      constants<>+3104(SB), Y2
+	VMOVDQU      constants<>+3200(SB), Y3
+	VMOVDQU      constants<>+3200(SB), Y4
+	MOVQ         AX, CX
+	MOVQ         272(AX), DX
+	VPBROADCASTQ 272(AX), Y5
+	VPSUBQ       constants<>+160(SB), Y5, Y5
 
-group:
-	VPCMPGTQ     constants<>+32(SB), Y3, Y4
-	VMOVUPD      8504(AX)(CX*8), Y5
-	VMOVUPD      16728(AX)(CX*8), Y6
-	VMOVUPD      constants<>+128(SB), Y7
-	VMULPD       Y5, Y0, Y8
-	VMULPD       Y6, Y1, Y9
-	VADDPD       Y9, Y8, Y8
-	VSUBPD       Y8, Y7, Y7
-	VANDPD       Y7, Y4, Y4
-	VMULPD       Y6, Y0, Y6
-	VMULPD       Y5, Y1, Y5
-	VSUBPD       Y5, Y6, Y5
-	VANDPD       constants<>+160(SB), Y5, Y5
-	VSUBPD       33176(AX)(CX*8), Y5, Y5
-	VANDPD       Y5, Y4, Y4
-	VMOVUPD      constants<>+224(SB), Y5
-	VBLENDVPD    Y4, 24952(AX)(CX*8), Y5, Y4
-	VMINPD       Y4, Y2, Y2
-	VPSUBQ       constants<>+0(SB), Y3, Y3
-	ADDQ         $0x04, CX
-	CMPQ         CX, 272(AX)
-	JLT          group
-	VEXTRACTF128 $0x01, Y2, X0
-	VMINPD       X0, X2, X1
-	VUNPCKHPD    X1, X1, X0
-	VMINSD       X0, X1, X1
+loop1:
+	VPCMPGTQ     constants<>+0(SB), Y5, Y6
+	VMOVDQU      8504(CX), Y7
+	VMOVDQU      16728(CX), Y8
+	VMULPD       Y7, Y0, Y9
+	VMULPD       Y8, Y1, Y10
+	VADDPD       Y10, Y9, Y9
+	VSUBPD       Y9, Y2, Y9
+	VPAND        Y9, Y6, Y6
+	VMULPD       Y8, Y0, Y8
+	VMULPD       Y7, Y1, Y7
+	VSUBPD       Y7, Y8, Y7
+	VPAND        constants<>+3136(SB), Y7, Y7
+	VSUBPD       33176(CX), Y7, Y7
+	VPAND        Y7, Y6, Y6
+	VBLENDVPD    Y6, 24952(CX), Y3, Y6
+	VMINPD       Y6, Y4, Y4
+	VPSUBQ       constants<>+128(SB), Y5, Y5
+	ADDQ         $+32, CX
+	SUBQ         $+4, DX
+	JGT          loop1
+	VEXTRACTF128 $0x01, Y4, X0
+	VMINPD       X0, X4, X0
+	VPERMILPD    $0x05, X0, X1
+	VMINPD       X1, X0, X0
+	VMOVSD       X0, gap+8(FP)
 	VZEROUPPER
-	MOVSD        X1, ret+8(FP)
 	RET
 
 // func prefetch(first *byte, stride int)
@@ -477,9 +1176,10 @@ TEXT ·prefetch(SB), NOSPLIT, $0-16
 	MOVQ       first+0(FP), AX
 	MOVQ       stride+8(FP), CX
 	PREFETCHT0 (AX)
-	PREFETCHT0 (AX)(CX*1)
-	LEAQ       (AX)(CX*2), AX
+	ADDQ       CX, AX
 	PREFETCHT0 (AX)
-	PREFETCHT0 (AX)(CX*1)
-	LEAQ       (AX)(CX*2), AX
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
 	RET

@@ -4,55 +4,17 @@ import (
 	"fmt"
 	"math"
 	"reflect"
-	"strconv"
 
 	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/pass"
-	"github.com/mmcloughlin/avo/printer"
 	"github.com/mmcloughlin/avo/reg"
 
 	"github.com/jostle/jostle/internal/record"
 )
 
-const (
-	avx2Constraint = "amd64 && !purego"
-	// Every assembly kernel takes the Env, its indices, its data and a count of groups of four.
-	// For rows, data is the first row.
-	assemblySignature = "(env, indices, data unsafe.Pointer, offset, groups int)"
-)
-
-// emitAVX2Wrappers gives the assembly the signatures of the portable kernels, which finish the
-// bodies left over from the last whole group.
 func emitAVX2Wrappers(lib *library) ([]byte, error) {
-	var s source
-	s.line(generatedMark, "\n\n//go:build ", avx2Constraint, "\n\npackage kernel\n\nimport (\n\"unsafe\"\n\n", recordImport, "\n)\n")
-	s.set(lib, "avx2", "avx2", "AVX2", "grid: &assemblyGrid,\nsearches: assemblySearches")
-	for _, p := range lib.programs() {
-		s.line("//go:noescape\nfunc ", p.name, "Assembly", assemblySignature, "\n")
-		s.line("func ", p.name, "AVX2", p.signature(), " {")
-		call := p.name + "Assembly(unsafe.Pointer(env), "
-		switch p.walk {
-		case overBatches:
-			_, _, size := p.batch.layout()
-			s.line("if len(batches) > 0 {\n_ = data[len(batches)*", strconv.Itoa(size/8), "-1]")
-			s.line(call, "unsafe.Pointer(&batches[0]), unsafe.Pointer(&data[0]), 0, len(batches))\n}")
-		case overSlots:
-			s.line("groups := len(slots) / record.Width\nif groups > 0 {")
-			s.line(call, "unsafe.Pointer(&slots[0]), nil, 0, groups)\n}")
-			s.line(p.name, "(env, slots[groups*record.Width:])")
-		case overRows:
-			s.line("groups := (end - first) / record.Width\nif groups > 0 {")
-			s.line(call, "nil, nil, first, groups)\n}")
-			s.line(p.name, "(env, first+groups*record.Width, end)")
-		case overGroups:
-			s.line("if first < end {")
-			s.line(call, "nil, nil, first, (end-first)/record.Width)\n}")
-		}
-		s.line("}\n")
-	}
-	return s.formatted()
+	return emitWrappers(lib, "avx2", "amd64 && !purego")
 }
 
 func emitAVX2(lib *library) ([]byte, error) {
@@ -63,14 +25,7 @@ func emitAVX2(lib *library) ([]byte, error) {
 	for _, p := range lib.programs() {
 		newAssembler(ctx, constants, p).function()
 	}
-	file, err := ctx.Result()
-	if err != nil {
-		return nil, err
-	}
-	if err := pass.Compile.Execute(file); err != nil {
-		return nil, err
-	}
-	return printer.NewGoAsm(printer.Config{Name: "kernelgen"}).Print(file)
+	return assemble(ctx)
 }
 
 // constantPool holds each constant once, repeated across the lanes.

@@ -2,18 +2,10 @@ package main
 
 import (
 	"reflect"
-	"slices"
 
 	"github.com/mmcloughlin/avo/operand"
 
 	"github.com/jostle/jostle/internal/record"
-)
-
-// A chunk's share of an array is a page or two, too short for the processor to notice the stream,
-// so kernels ask for what they will need some groups from now.
-const (
-	groupsAhead = 8
-	lineBytes   = 64
 )
 
 func (a *assembler) prefetchLines(at operand.Mem, bytes int) {
@@ -29,26 +21,20 @@ func (a *assembler) prefetchBatches() {
 	a.PREFETCHT0(operand.Mem{Base: a.indices, Disp: 2 * groupsAhead * int(reflect.TypeFor[record.Lanes]().Size())})
 }
 
-// prefetchRecords asks for the records of a later batch, which colouring has scattered.
+// prefetchRecords asks for the records of a later batch.
 func (a *assembler) prefetchRecords() {
-	const ahead = 4
-	var tables []element
-	for _, ins := range a.p.code {
-		if e := ins.from; e.index == "Index" && !slices.Contains(tables, e) {
-			tables = append(tables, e)
-		}
-	}
+	tables := a.p.scatteredRecords()
 	if len(tables) == 0 {
 		return
 	}
-	a.CMPQ(a.groups, operand.U8(ahead))
+	a.CMPQ(a.groups, operand.U8(recordsAhead))
 	a.JLE(operand.LabelRef("prefetched"))
 	lanes := reflect.TypeFor[record.Lanes]()
 	first, _ := lookUp(lanes, "Index")
 	for _, e := range tables {
 		size, start := int(e.recordType().Size()), a.tableStart(e.table)
 		for lane, r := range a.addresses.sets[0].registers {
-			a.IMUL3L(operand.U32(size/8), operand.Mem{Base: a.indices, Disp: ahead*int(lanes.Size()) + first + 4*lane}, r.As32())
+			a.IMUL3L(operand.U32(size/8), operand.Mem{Base: a.indices, Disp: recordsAhead*int(lanes.Size()) + first + 4*lane}, r.As32())
 			a.prefetchLines(operand.Mem{Base: start, Index: r, Scale: 8}, size)
 		}
 	}
@@ -67,6 +53,6 @@ func (a *assembler) prefetchBeyond(table string, lanes []operand.Mem, elementByt
 		lanes = lanes[:1]
 	}
 	for _, at := range lanes {
-		a.PREFETCHT0(at.Offset(max(groupsAhead*record.Width*elementBytes, 8*lineBytes)))
+		a.PREFETCHT0(at.Offset(bytesAhead(elementBytes)))
 	}
 }

@@ -8,7 +8,10 @@ require (
 	golang.org/x/tools v0.53.0 // indirect
 )
 
-require github.com/jostle/jostle v0.0.0
+require (
+	github.com/jostle/jostle v0.0.0
+	golang.org/x/arch v0.34.0
+)
 
 require golang.org/x/sync v0.25.0 // indirect
 

@@ -17,8 +17,8 @@ const (
 	module = "github.com/jostle/jostle"
 	root   = "../.."
 
-	// Scalar and vector forms on amd64 (VFMADD231SD, VFNMSUB132PD) and arm64 (FMSUBD, VFMLA).
-	fusedOpcode = `\b(V?FN?M(?:ADD|SUB)\w*|VFML[AS]\w*)\b`
+	// Scalar and vector forms on amd64 (VFMADD231SD, VFNMSUB132PD) and arm64 (FMSUBD, VFMLA, FMLA).
+	fusedOpcode = `\b(V?FN?M(?:ADD|SUB)\w*|V?FML[AS]\w*)\b`
 )
 
 var (
@@ -91,8 +91,10 @@ func TestAssemblyScanTellsFusedFromRounded(t *testing.T) {
 VFMADD231PD Y0, Y1, Y2
 VADDPD Y0, Y1, Y2; VFNMSUB132SD X0, X1, X2
 VFMLA V0.D2, V1.D2, V2.D2
-MADD R0, R1, R2, R3`
-	want := []string{"k.s:2: VFMADD231PD", "k.s:3: VFNMSUB132SD", "k.s:4: VFMLA"}
+MADD R0, R1, R2, R3
+WORD $0x6e62dc20 // fmul v0.2d, v1.2d, v2.2d
+WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d`
+	want := []string{"k.s:2: VFMADD231PD", "k.s:3: VFNMSUB132SD", "k.s:4: VFMLA", "k.s:7: FMLA"}
 	if got := scanAssembly("k.s", source); !slices.Equal(got, want) {
 		t.Errorf("found %q, want %q", got, want)
 	}
@@ -119,11 +121,15 @@ func compileAndScan(t *testing.T, target target, packages ...string) []string {
 	return slices.Compact(found)
 }
 
-// scanAssembly returns "file:line: opcode" for each fused instruction in an assembly source.
+// scanAssembly returns "file:line: opcode" for each fused instruction in an assembly source. An instruction
+// that is written as a word has its text in the comment, which the tests of tools/kernelgen hold to the word.
 func scanAssembly(path, source string) []string {
 	var found []string
 	for i, line := range strings.Split(source, "\n") {
-		code, _, _ := strings.Cut(line, "//")
+		code, comment, _ := strings.Cut(line, "//")
+		if strings.Contains(code, "WORD") {
+			code = strings.ToUpper(comment)
+		}
 		if opcode := fusedInSource.FindString(code); opcode != "" {
 			found = append(found, fmt.Sprintf("%s:%d: %s", path, i+1, opcode))
 		}

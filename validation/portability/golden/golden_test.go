@@ -78,7 +78,7 @@ func TestSnapshotsOfOtherPlatforms(t *testing.T) {
 	}
 }
 
-// platform names what is really running, such as "arm64-generic".
+// platform names what is really running, such as "arm64-neon".
 func platform(t *testing.T) string {
 	return runtime.GOARCH + level + "-" + newRun(t, scene{}, physics.Config{}).Stats().Kernels
 }

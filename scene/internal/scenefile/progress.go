@@ -15,7 +15,9 @@ type Progress struct {
 
 // NeededToResume reports whether a run needs the file besides a snapshot: for its changes, or for the names of its
 // joints and of the places in its crowd.
-func (s *Instance) NeededToResume() bool { return len(s.doc.Changes) > 0 || len(s.joints) > 0 || s.Crowd != nil }
+func (s *Instance) NeededToResume() bool {
+	return len(s.doc.Changes) > 0 || len(s.joints) > 0 || s.Crowd != nil
+}
 
 // Source returns the name and the text of the file, with which [Load] gives it again.
 func (s *Instance) Source() (name, text string) { return s.name, string(s.text[:len(s.text)-1]) }

@@ -91,6 +91,8 @@ func (c *Crowd) Flow(id Line) Tally {
 func (c *Crowd) Evacuated(exits ...Exit) (total Tally) {
 	if len(exits) == 0 {
 		total = c.byRemovedExits
+	} else if at, err := find(c.exits, "exit", int(exits[0])); err == nil && len(exits) == 1 {
+		return c.exits[at].tally // so that asking about each of many exits is not quadratic
 	}
 	for i := range c.exits {
 		if len(exits) == 0 || slices.Contains(exits, Exit(c.exits[i].id)) {

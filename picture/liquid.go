@@ -106,11 +106,20 @@ func (b *blobs) shade(picture *image.RGBA, c *camera, x, y int) {
 	pixel[0], pixel[1], pixel[2] = blend(pixel[0], sum.r, light.R), blend(pixel[1], sum.g, light.G), blend(pixel[2], sum.b, light.B)
 }
 
-// liquidBox returns the box around the particles of a fluid, which may be nil, or false if there are none.
-func liquidBox(f *fluid.Fluid) (geom.AABB, bool) {
-	if f == nil || f.Len() == 0 {
-		return geom.AABB{}, false
+// liquidBox returns the box around the particles and the emitters of a fluid, which may be nil, and whether there are any.
+func liquidBox(f *fluid.Fluid) (box geom.AABB, some bool) {
+	if f == nil {
+		return box, false
 	}
-	p := f.Particles()
-	return geom.AABB{Min: geom.V(slices.Min(p.X), slices.Min(p.Y)), Max: geom.V(slices.Max(p.X), slices.Max(p.Y))}.Grow(f.Spacing() / 2), true
+	if p := f.Particles(); f.Len() > 0 {
+		box, some = geom.AABB{Min: geom.V(slices.Min(p.X), slices.Min(p.Y)), Max: geom.V(slices.Max(p.X), slices.Max(p.Y))}.Grow(f.Spacing()/2), true
+	}
+	for _, nozzle := range f.Emitters() {
+		around := geom.AABB{Min: nozzle.Position, Max: nozzle.Position}.Grow(max(nozzle.Width, f.Spacing()))
+		if some {
+			around = around.Union(box)
+		}
+		box, some = around, true
+	}
+	return box, some
 }

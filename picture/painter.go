@@ -71,6 +71,9 @@ func (p *painter) paint(sim *scene.Simulation, paths *trails) *image.RGBA {
 	if paths != nil {
 		paths.paint(p.image)
 	}
+	if sim.Crowd != nil {
+		p.paintCrowdPlaces(sim.Crowd)
+	}
 	p.paintWater(w)
 	if sim.Fluid != nil {
 		p.blobs.paint(p.image, &p.camera, sim.Fluid, w.Config().Gravity)
@@ -81,6 +84,9 @@ func (p *painter) paint(sim *scene.Simulation, paths *trails) *image.RGBA {
 			p.eachCopy(w, shape, func(_ physics.Body, _ geom.Rot, radius float64) { p.addVisible(radius) })
 		}
 		p.fill(colour, 255)
+	}
+	if sim.Fluid != nil {
+		p.paintOutlets(sim.Fluid)
 	}
 	for _, shape := range p.layers[sensors] {
 		p.eachCopy(w, shape, func(_ physics.Body, _ geom.Rot, radius float64) { p.paintSensor(radius) })

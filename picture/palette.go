@@ -19,6 +19,11 @@ const (
 	exitInk     ink = 0x46c483
 	trailInk    ink = 0x6fb7e8
 	markInk     ink = 0xe8edf5 // joints and text
+
+	// These are among the inks above or those of bodies, so a GIF has them.
+	inletInk     = sensorInk // a source or a nozzle
+	drainInk     = bumperInk
+	slowInk  ink = 0xa58be8
 )
 
 const bodyInkCount = 6

@@ -23,7 +23,7 @@ type fileWatch struct {
 
 const pollInterval = 150 * time.Millisecond
 
-// stamp is zero for a file that is missing.
+// stamp is zero for a file that is missing, and for a pipe, which cannot be read twice.
 type stamp struct{ size, modified int64 }
 
 func watchFiles(files []string) fileWatch {
@@ -34,7 +34,7 @@ func watchFiles(files []string) fileWatch {
 func stampsOf(files []string) []stamp {
 	stamps := make([]stamp, len(files))
 	for i, name := range files {
-		if info, err := os.Stat(name); err == nil {
+		if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {
 			stamps[i] = stamp{info.Size(), info.ModTime().UnixNano()}
 		}
 	}

@@ -75,7 +75,7 @@ func (v *sight) reportAgent(r *report, body physics.Body) {
 			}
 		}
 		if length > 0 {
-			words += fmt.Sprintf(", %.1f%s", length, v.unit("m"))
+			words += fmt.Sprintf(" (%.1f%s)", length, v.unit("m"))
 			r.Drawn = append(r.Drawn, newRegion(routeKind, "", v.session.origin, thinned(leg.Paths)...))
 		}
 		rows = append(rows, row{Label: fmt.Sprint("Goal ", leg.Goal), Value: words})
@@ -217,5 +217,8 @@ func layers(mask uint64) string {
 	for ; mask != 0; mask &= mask - 1 {
 		numbers = append(numbers, fmt.Sprint(bits.TrailingZeros64(mask)))
 	}
-	return strings.Join(numbers, ", ")
+	if len(numbers) == 1 {
+		return "bit " + numbers[0]
+	}
+	return "bits " + strings.Join(numbers, ", ")
 }

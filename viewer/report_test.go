@@ -36,7 +36,7 @@ func TestTheInspectorTellsTheTruth(t *testing.T) {
 	requireLines(t, b.inspect("crate").text(),
 		"Body / User data: 9223372036854775809\n", "Body / Mass: 3 kg", "Body / Velocity: 0, 0 m/s", "Settings / Angular drag: 0.25",
 		"Contacts / ground: 50 N", "Contacts / crate lid: 20 N", "Contacts / Sum along x, y: 0, 30 N",
-		"Shape / Friction: 0.4", "Shape / Rolling resistance: 0.1", "On layers: 0, 2", "Ignores layers: 1", "Group: -3",
+		"Shape / Friction: 0.4", "Shape / Rolling resistance: 0.1", "On layers: bits 0, 2", "Ignores layers: bit 1", "Group: -3",
 		"connected to crate lid, which has NeverSleep")
 	for name, want := range map[string]string{
 		"lid": "because it has NeverSleep", "sleeper": "Asleep", "faller": "because it is moving", "feather": "keeps gaining speed", "ground": "static",

@@ -5,12 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"reflect"
 	"runtime"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/physics"
 	"github.com/jostle/jostle/scene"
 )
@@ -143,5 +146,37 @@ func TestTheControlsWorkWithoutATimeline(t *testing.T) {
 		if f := b.advance(3, 4); f.Rewound || f.Timeline.Moments > 0 || f.Timeline.Overflows != (memory > 0) {
 			t.Errorf("with %d bytes: %+v", memory, f.header)
 		}
+	}
+}
+
+// A small budget makes the shown moment fall off the timeline now and then.
+func TestAnySequenceOfCommandsShowsTrueMoments(t *testing.T) {
+	p, _, err := newPlayer(Playlist{Choices: []Choice{drifter()}, Memory: 150 << 10})
+	must(t, err)
+	defer func() { p.exhibit.sim.Close() }()
+	h, c, random := p.hub, newClient(), rand.New(rand.NewPCG(1, 2))
+	h.join(c)
+	verbs := []verb{verbPause, verbResume, verbResume, verbStep, verbBack, verbSeek, verbLastMark, verbNextMark, verbGrab, verbClick, verbFind, verbShow}
+	rewound, dropped := 0, 0
+	for range 3000 {
+		if do := verbs[random.IntN(len(verbs))]; random.IntN(500) == 0 {
+			h.handle(c, command{Do: verbReset})
+		} else if random.IntN(3) == 0 {
+			h.handle(c, command{Do: do, Step: random.IntN(p.exhibit.steps+9) - 4, Reach: 9, Text: "0"})
+		}
+		h.handle(c, command{Do: verbReady})
+		h.nextStep, h.nextFrame = time.Now().Add(-time.Duration(random.IntN(20))*time.Millisecond), time.Time{}
+		for p.turn(); len(c.deliveries) > 0; {
+			f := (<-c.deliveries).frame
+			head := &f.header
+			if x := float64(f.bodies[0].X); math.Abs(x-float64(head.Step)/240) > 1e-5 || head.Fault != "" || head.Rewound != (head.Step < head.Timeline.Last) {
+				t.Fatalf("the body is at %v under %+v", x, head)
+			}
+			rewound, dropped = rewound+num.OneIf(head.Rewound), max(dropped, head.Timeline.First)
+			f.release()
+		}
+	}
+	if rewound < 100 || dropped < 100 {
+		t.Errorf("only %d frames were of the past, and %d moments dropped", rewound, dropped)
 	}
 }

@@ -22,7 +22,7 @@ type transport struct {
 // handle takes a timeline that may be nil.
 func (t *transport) handle(c command, past *timeline) {
 	recorded := past != nil && len(past.moments) > 0
-	if t.paused = c.Do != verbResume; !t.paused {
+	if t.paused = c.Do != verbResume; c.Do == verbResume || c.Do == verbPause {
 		t.nextStep, t.stepsOwed = time.Now(), 0
 	}
 	if c.Do == verbStep && (!t.rewound || !recorded) {

@@ -34,12 +34,6 @@ type source struct {
 	isCheckpoint bool
 }
 
-// resolve is open, for a command that writes no file.
-func (f sceneFlags) resolve() (scene.Scene, scene.Options, error) {
-	from, err := f.open()
-	return from.scene, from.options, err
-}
-
 // open prefers a built-in scene to a file of the same name, which ./name reaches.
 func (f sceneFlags) open() (from source, err error) {
 	if err := checkMinimums(minimum{"bodies", f.Bodies, 1}, minimum{"workers", &f.Workers, 0}); err != nil {

@@ -67,11 +67,11 @@ func (c *viewCommand) playlist() (viewer.Playlist, error) {
 	return list, nil
 }
 
-// load reads the named scene, now and whenever its file is saved.
+// load reads the named scene, now and whenever one of its files is saved.
 func (c *viewCommand) load() (viewer.Choice, error) {
-	named, opts, err := c.resolve()
-	named.Name = filepath.Base(named.Name)
-	return viewer.Choice{Scene: named, Options: opts, Files: []string{c.Scene}, Reload: c.load}, err
+	from, err := c.open()
+	from.scene.Name = filepath.Base(from.scene.Name)
+	return viewer.Choice{Scene: from.scene, Options: from.options, Files: from.files, Reload: c.load}, err
 }
 
 func profileRoutes() http.Handler {

@@ -84,3 +84,27 @@ func TestViewOffersASceneFileFirst(t *testing.T) {
 		t.Errorf("%d choices starting at %d, error %v", len(config.Choices), config.First, err)
 	}
 }
+
+func TestViewReadsAMapAgainWithItsTileset(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write := func(name, text string) {
+		if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	const level = `<map orientation="orthogonal" width="1" height="1" tilewidth="16" tileheight="16">
+<tileset firstgid="1" source="rock.tsx"/>
+<layer name="ground" width="1" height="1"><data encoding="csv">1</data></layer>
+</map>`
+	write("level.tmx", level)
+	write("rock.tsx", `<tileset name="rock" tilewidth="16" tileheight="16" tilecount="1"/>`)
+	command := viewCommand{sceneFlags: sceneFlags{Scene: "level.tmx", mapFlags: mapFlags{Solid: []string{"ground"}}}}
+	first, err := command.load()
+	if files := strings.Join(first.Files, " "); err != nil || !strings.Contains(files, "level.tmx") || !strings.Contains(files, "rock.tsx") {
+		t.Fatalf("it watches %q, with the error %v", files, err)
+	}
+	write("level.tmx", strings.Replace(level, "</layer>", "</lay>", 1))
+	if _, err := first.Reload(); err == nil || !strings.Contains(err.Error(), "line 3") {
+		t.Errorf("a mistake on line 3 gave %v", err)
+	}
+}

@@ -93,11 +93,17 @@ function draw() {
     panel.showFault('device', error.message);
   }
   drawRegions(element('regions'), regions, camera);
-  drawRegions(element('selection'), [...report?.drawn ?? [], ...report?.body >= 0 ? [{kind: 'centre', loops: [[report.at]]}] : []], camera);
+  drawRegions(element('selection'), marksOf(frame), camera);
   showLegend(frame, {colouring: options.colouring, topSpeed: speeds.top, unit: unitOf(about), hasSensors: geometry.hasSensors, regions});
   panel.showRuler(camera);
   timeline.show(frame);
   inspector.show(frame);
+}
+
+// A watched body is often a game's hero, which marks would hide while it is played.
+function marksOf({report, watched, paused}) {
+  if (!report?.at || watched && !paused) return [];
+  return [...report.drawn ?? [], ...report.body < 0 ? [] : [{kind: 'centre', loops: [[report.at]]}]];
 }
 
 function applyOptions(changes) {
@@ -145,5 +151,6 @@ panel.showOptions(options);
 
 new ResizeObserver(() => {
   camera.resize(canvas.clientWidth, canvas.clientHeight);
+  panel.redrawChart();
   if (frame) draw(); // at once, or the old picture would be stretched for a moment
 }).observe(canvas);

@@ -52,6 +52,10 @@ export class Panel {
     }
   }
 
+  redrawChart() {
+    this.#chart.draw();
+  }
+
   showRuler(camera) {
     const length = camera.roundLength(120);
     element('ruler').style.width = `${length * camera.zoom}px`;

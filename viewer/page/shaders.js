@@ -139,7 +139,7 @@ void main() {
       rim = max(rim, 0.8 * smoothstep(5.0, 9.0, thickness) * cover(spoke));
     }
     colour = mix(colour, mix(paint.rgb, vec3(1), 0.3), rim * detail);
-    if (form.w == 1) colour = mix(colour, vec3(1), cover(-d - 2.5 * hair));
+    if (form.w == 1) colour = mix(colour, vec3(1), cover(-d - hair * clamp(0.2 * thickness, 1.0, 2.5)));
     float inset = 0.35 * hair * smoothstep(1.5, 4.0, thickness) - max(0.6 * hair - paint.w, 0.0);
     pixel = vec4(colour, 1) * cover(d + inset);
   }

@@ -263,9 +263,8 @@ func (f *Fluid) meetWalls(c *chunk) {
 			impulse = impulse.AddScaled(t.normal, num.Smaller(relative.Dot(t.normal), 0)/(invMass+b.give(t.point, t.normal)))
 			p = p.AddScaled(t.normal, lack)
 		}
-		v := f.velocity(int(i)).AddScaled(impulse, -invMass)
-		columns.X[i], columns.Y[i], columns.VX[i], columns.VY[i], t.impulse = p.X, p.Y, v.X, v.Y, t.impulse.Add(impulse)
-		columns.Shared.VX[i], columns.Shared.VY[i] = float32(v.X*columns.VelocityScale), float32(v.Y*columns.VelocityScale)
+		f.setVelocity(i, f.velocity(int(i)).AddScaled(impulse, -invMass))
+		columns.X[i], columns.Y[i], t.impulse = p.X, p.Y, t.impulse.Add(impulse)
 		if lack > 0 && b.invMass == 0 {
 			f.clearWedge(c, k)
 		}

@@ -44,6 +44,12 @@ func (p *particles) position(i int) Vec { return geom.V(p.columns.X[i], p.column
 
 func (p *particles) velocity(i int) Vec { return geom.V(p.columns.VX[i], p.columns.VY[i]) }
 
+// setVelocity is for use within a run, since it also tells the neighbours.
+func (p *particles) setVelocity(i int32, v Vec) {
+	c := &p.columns
+	c.VX[i], c.VY[i], c.Shared.VX[i], c.Shared.VY[i] = v.X, v.Y, float32(v.X*c.VelocityScale), float32(v.Y*c.VelocityScale)
+}
+
 // Particles is a view of all the particles, in columns. Their order changes in every step. The view lasts until the
 // fluid next changes, and must not be written to.
 type Particles struct {
@@ -144,7 +150,7 @@ func (l *lattice) mark(box geom.AABB, test func(Vec) bool) {
 
 // markTaken takes the places that are too near a particle or a shape. Those would begin compressed.
 func (f *Fluid) markTaken(l *lattice, def FillDef) {
-	const fromParticle, fromShape = 0.95, 0.45
+	const fromParticle, fromShape = 0.999, 0.45
 	for i := range f.count {
 		p := f.position(i)
 		l.mark(around(p, f.spacing), func(at Vec) bool { return at.Sub(p).Len() < fromParticle*f.spacing })

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/geom"
-	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/physics"
 )
@@ -17,9 +16,10 @@ type solids struct {
 	arena  geom.AABB   // around every shape near the fluid, or all the plane if there is none
 	moving bool        // some body is awake, so the world must step with every substep
 
-	pressers []presser
-	found    []foundShape
-	corners  []Vec // copies of the shapes' geometry, since the world may move its own
+	spareLoads []load
+	pressers   []presser
+	found      []foundShape
+	corners    []Vec // copies of the shapes' geometry, since the world may move its own
 }
 
 type foundShape struct {
@@ -51,6 +51,7 @@ type solidBody struct {
 	impulse             Vec // that the fluid has yet to give it
 	pressed             Vec // the particles' impulse in this substep, were it not to yield
 	yielding            yielding
+	ballast             ballast
 	angularImpulse      float64
 }
 
@@ -81,6 +82,18 @@ func (f *Fluid) readBody(b *solidBody) {
 		b.pose, b.velocity, b.spin = state.Pose(), state.Velocity, state.Spin
 		b.center = b.pose.Apply(b.localCenter)
 	}
+}
+
+// readBodies follows a substep of the world, and returns the greatest speed on any body.
+func (f *Fluid) readBodies() (fastest float64) {
+	for i := range f.solids.bodies {
+		if b := &f.solids.bodies[i]; b.awake {
+			f.readBody(b)
+			fastest = max(fastest, b.fastest())
+		}
+	}
+	f.repayBallast()
+	return fastest
 }
 
 // lookOut is how far from the fluid a body is looked for, in spacings: further than most come in a step.
@@ -159,8 +172,11 @@ func (f *Fluid) listShapes(area geom.AABB) {
 
 func (f *Fluid) describeBody(b *solidBody) {
 	mass, _ := f.world.Mass(b.body)
-	b.localCenter, b.invMass, b.invInertia = mass.Center, num.InverseOrZero(mass.Mass), num.InverseOrZero(mass.Inertia)
+	index := record.BodyIndex(b.body.Index())
+	b.localCenter = mass.Center
+	b.invMass, b.invInertia = f.engine.InverseMass(index)
 	b.kind, _ = f.world.Kind(b.body)
+	b.ballast = ballast{isHeld: b.invMass > 0 && f.engine.IsHeld(index), ownInvMass: b.invMass, ownInvInertia: b.invInertia}
 	b.awake = b.kind != physics.Static && !f.world.Asleep(b.body)
 	f.readBody(b)
 }
@@ -188,44 +204,4 @@ func (f *Fluid) wakeBodies() {
 		}
 		s.moving = s.moving || b.awake && (b.kind == physics.Dynamic || b.fastest() > 0)
 	}
-}
-
-// pushBodies gives the bodies the impulses that their contacts have gathered.
-func (f *Fluid) pushBodies() {
-	for i := range f.chunks {
-		for k := range f.chunks[i].contacts {
-			c := &f.chunks[i].contacts[k]
-			if c.impulse == (Vec{}) {
-				continue
-			}
-			f.solids.bodies[c.owner].gather(c.impulse, c.point)
-			c.impulse = Vec{}
-		}
-	}
-	for i := range f.solids.bodies {
-		b := &f.solids.bodies[i]
-		if b.invMass > 0 && !b.gone {
-			f.engine.Nudge(record.BodyIndex(b.body.Index()), b.impulse, b.angularImpulse)
-		}
-		load := &f.rest.loads[i]
-		load.force, load.torque = load.force.AddScaled(b.impulse, 1/f.clock.dt), load.torque+b.angularImpulse/f.clock.dt
-		b.impulse, b.angularImpulse = Vec{}, 0
-	}
-}
-
-// load is what the fluid does to a body.
-type load struct {
-	body   physics.Body
-	force  Vec
-	torque float64
-}
-
-// ForceOn returns the mean force of the fluid on a body, static or not, in the last step for which the fluid was awake.
-// The torque is about the body's centre of mass.
-func (f *Fluid) ForceOn(body physics.Body) (force Vec, torque float64) {
-	loads := f.rest.loads
-	if at, found := slices.BinarySearchFunc(loads, body.Index(), func(l load, index int) int { return l.body.Index() - index }); found && loads[at].body == body {
-		return loads[at].force, loads[at].torque
-	}
-	return Vec{}, 0
 }

@@ -44,6 +44,7 @@ func (f *Fluid) advance(dt float64) error {
 	f.wakeBodies()
 	f.begin(dt)
 	defer f.resize(f.count)
+	defer f.finishLoads()
 	if f.solids.moving {
 		return f.engine.StepInParts(dt, f.stats.Substeps, f.jobs.substep)
 	}
@@ -64,22 +65,13 @@ func (f *Fluid) begin(dt float64) {
 	}
 	f.layGrid(box.Grow(math.Sqrt(f.survey.play.fastestSq) * dt))
 	f.lists = buffer.Extended(f.lists, f.engine.Workers().Workers())
-	f.rest.loads = f.rest.loads[:0]
-	for i := range f.solids.bodies {
-		f.rest.loads = append(f.rest.loads, load{body: f.solids.bodies[i].body})
-	}
+	f.beginLoads()
 	f.survey.isCurrent = false
 }
 
 // substep moves the particles once. The links serve for a run of substeps.
 func (f *Fluid) substep() {
-	c, workers, fastestBody := &f.clock, f.engine.Workers(), 0.0
-	for i := range f.solids.bodies {
-		if b := &f.solids.bodies[i]; b.awake {
-			f.readBody(b)
-			fastestBody = max(fastestBody, b.fastest())
-		}
-	}
+	c, workers, fastestBody := &f.clock, f.engine.Workers(), f.readBodies()
 	h := f.columns.H
 	if c.taken == c.runEnd || c.bodyTravel+float64(fastestBody*h) > travelPerRun*f.spacing { // the second if a body was struck
 		f.beginRun(fastestBody)

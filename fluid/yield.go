@@ -1,7 +1,6 @@
 package fluid
 
 import (
-	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -16,6 +15,10 @@ type twist [3]float64
 
 func (a twist) dot(b twist) float64 {
 	return float64(a[0]*b[0]) + float64(a[1]*b[1]) + float64(a[2]*b[2])
+}
+
+func (a twist) addScaled(b twist, by float64) twist {
+	return twist{a[0] + float64(b[0]*by), a[1] + float64(b[1]*by), a[2] + float64(b[2]*by)}
 }
 
 func (a twist) cross(b twist) twist {
@@ -47,17 +50,21 @@ type presser struct {
 	isActive        bool    // p' is above 0
 }
 
-// listPressers also counts each body's contacts.
+// listPressers also counts each body's contacts, and lends ballast.
 func (f *Fluid) listPressers() []presser {
 	list, bodies := f.solids.pressers[:0], f.solids.bodies
 	for i := range bodies {
-		bodies[i].contacts = 0
+		bodies[i].contacts, bodies[i].ballast.linear, bodies[i].ballast.angular = 0, 0, 0
 	}
 	for i := range f.chunks {
 		for k := range f.chunks[i].contacts {
 			c := &f.chunks[i].contacts[k]
 			b := &bodies[c.owner]
-			if b.contacts++; b.invMass == 0 || f.columns.Pressure[c.particle] == 0 {
+			if b.contacts++; b.ballast.isHeld {
+				moment, stiffness := c.point.Sub(b.center).Cross(c.gradient), f.columns.Stiffness[c.particle]
+				b.ballast.linear, b.ballast.angular = b.ballast.linear+float64(stiffness*c.gradient.LenSq()), b.ballast.angular+float64(stiffness*moment*moment)
+			}
+			if b.invMass == 0 || f.columns.Pressure[c.particle] == 0 {
 				continue
 			}
 			follows := len(list) > 0 && list[len(list)-1].particle == c.particle
@@ -67,6 +74,9 @@ func (f *Fluid) listPressers() []presser {
 			j := &list[len(list)-1].jacobian
 			*j = twist{j[0] + c.gradient.X, j[1] + c.gradient.Y, j[2] + c.point.Sub(b.center).Cross(c.gradient)}
 		}
+	}
+	for i := range bodies {
+		f.lendBallast(&bodies[i])
 	}
 	f.solids.pressers = list
 	return list
@@ -89,8 +99,9 @@ func (f *Fluid) letBodiesYield() {
 	}
 	for round, changed := 0, true; changed && round < mostRounds; round++ {
 		for i := range bodies {
-			b := &bodies[i] // whose impulse so far is that of seepage
-			change := geom.V(columns.GravityX, columns.GravityY).Scale(h).AddScaled(b.impulse, b.invMass)
+			b := &bodies[i]                                                // whose impulse so far is that of seepage
+			fall := h / (1 + float64(b.ballast.mass*b.ballast.ownInvMass)) // since ballast has no weight
+			change := Vec{X: columns.GravityX, Y: columns.GravityY}.Scale(fall).AddScaled(b.impulse, b.invMass)
 			b.yielding = yielding{[3]twist{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, twist{change.X, change.Y, b.angularImpulse * b.invInertia}}
 		}
 		for k := range pressers {

@@ -5,6 +5,8 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/bridge"
+	"github.com/jostle/jostle/internal/check"
+	"github.com/jostle/jostle/internal/contact"
 	"github.com/jostle/jostle/internal/inspect"
 	"github.com/jostle/jostle/internal/pool"
 	"github.com/jostle/jostle/internal/record"
@@ -29,10 +31,35 @@ func (e engine) StepInParts(dt float64, parts int, before func()) error {
 	return e.w.step(dt, parts, before)
 }
 
-func (e engine) Nudge(body record.BodyIndex, impulse Vec, angular float64) {
-	if s := e.w.store; s.IsAwake(body) {
-		e.w.changeMomentum(s.Row(body), s.Bodies[body].Locks().Free(impulse), angular)
+func (e engine) Nudge(body record.BodyIndex, impulse Vec, angular, invMass, invInertia float64) {
+	s, c := e.w.store, &e.w.store.Env.Columns
+	if !s.IsAwake(body) {
+		return
 	}
+	row := s.Row(body)
+	if invMass != c.InvMass[row] || invInertia != c.InvInertia[row] {
+		e.w.ballast = append(e.w.ballast, ballast{body, invMass, invInertia})
+	}
+	v := s.Velocity(row).AddScaled(s.Bodies[body].Locks().Free(impulse), invMass)
+	c.VX[row], c.VY[row], c.Spin[row] = check.Capped(v.X), check.Capped(v.Y), check.Capped(c.Spin[row]+float64(angular*invInertia))
+}
+
+func (e engine) InverseMass(body record.BodyIndex) (invMass, invInertia float64) {
+	row := e.w.store.Row(body)
+	return e.w.store.Env.InvMass[row], e.w.store.Env.InvInertia[row]
+}
+
+func (e engine) IsHeld(body record.BodyIndex) bool {
+	held := e.w.store.Bodies[body].Locks() != 0
+	for range e.w.joints.EndsOn(body) {
+		return true
+	}
+	e.w.contacts.EachOf(body, func(summary contact.Summary) bool {
+		_, touches := e.w.describeContact(body, &summary)
+		held = held || touches
+		return !held
+	})
+	return held
 }
 
 func (e engine) Convex(shape int) geom.Convex { return e.w.store.Convex(&e.w.store.Shapes[shape]) }

@@ -26,10 +26,12 @@ func (w *World) step(dt float64, parts int, before func()) error {
 	w.begin(dt, parts)
 	for step := range w.pace.innerSteps {
 		if before != nil && step%(w.pace.innerSteps/parts) == 0 {
+			w.ballast = w.ballast[:0]
 			before()
 		}
 		w.innerStep(step)
 	}
+	w.ballast = w.ballast[:0]
 	w.finishCharacters()
 	return nil
 }
@@ -83,6 +85,7 @@ func (w *World) innerStep(step int) {
 	}
 	w.water.Find()
 	w.applyFields()
+	w.loadBallast()
 	w.refine()
 	for row := range w.contacts.EmbeddedRows {
 		w.solver.LimitEnergy(row)
@@ -93,6 +96,7 @@ func (w *World) innerStep(step int) {
 
 	w.enter(flightStage)
 	w.store.Workers.Run(w.store.Chunks.Count, w.jobs.fly)
+	w.swapBallast()
 	w.haltRunaways()
 
 	w.enter(continuousStage)

@@ -49,6 +49,7 @@ type World struct {
 	pace        pace
 	inner       innerSteps
 	runaways    runaways
+	ballast     []ballast
 	events      eventLog
 	fields      fields
 	customField func(FieldSample)

@@ -19,8 +19,13 @@ type Engine interface {
 	// StepInParts is World.Step in at least so many inner steps. It calls before at the start of each part, which may
 	// read the world and call Nudge.
 	StepInParts(dt float64, parts int, before func()) error
-	// Nudge gives an awake body an impulse, and does not restart its time to sleep.
-	Nudge(body record.BodyIndex, impulse geom.Vec, angular float64)
+	// Nudge gives an awake body an impulse, and does not restart its time to sleep. Until the next part the body has the
+	// given inverse mass and inertia, and its own weight.
+	Nudge(body record.BodyIndex, impulse geom.Vec, angular, invMass, invInertia float64)
+	// InverseMass returns a body's own.
+	InverseMass(body record.BodyIndex) (invMass, invInertia float64)
+	// IsHeld reports whether a body has a joint, a fixed axis or a contact that touches.
+	IsHeld(body record.BodyIndex) bool
 	// Convex returns the geometry of a live shape, which lasts until the world changes.
 	Convex(shape int) geom.Convex
 	// AddFields adds the accelerations of the world's fields at some points, which last for some seconds. Workers may call it.

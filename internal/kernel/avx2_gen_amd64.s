@@ -152,63 +152,67 @@ DATA constants<>+1152(SB)/8, $0x20ca2fe76a3f9475
 DATA constants<>+1160(SB)/8, $0x20ca2fe76a3f9475
 DATA constants<>+1168(SB)/8, $0x20ca2fe76a3f9475
 DATA constants<>+1176(SB)/8, $0x20ca2fe76a3f9475
-DATA constants<>+1184(SB)/8, $0x4404400044044000
-DATA constants<>+1192(SB)/8, $0x4404400044044000
-DATA constants<>+1200(SB)/8, $0x4404400044044000
-DATA constants<>+1208(SB)/8, $0x4404400044044000
-DATA constants<>+1216(SB)/8, $0x41b8000041b80000
-DATA constants<>+1224(SB)/8, $0x41b8000041b80000
-DATA constants<>+1232(SB)/8, $0x41b8000041b80000
-DATA constants<>+1240(SB)/8, $0x41b8000041b80000
-DATA constants<>+1248(SB)/8, $0x40b8000040b80000
-DATA constants<>+1256(SB)/8, $0x40b8000040b80000
-DATA constants<>+1264(SB)/8, $0x40b8000040b80000
-DATA constants<>+1272(SB)/8, $0x40b8000040b80000
-DATA constants<>+1280(SB)/8, $0x3f8000003f800000
-DATA constants<>+1288(SB)/8, $0x3f8000003f800000
-DATA constants<>+1296(SB)/8, $0x3f8000003f800000
-DATA constants<>+1304(SB)/8, $0x3f8000003f800000
-DATA constants<>+1312(SB)/8, $0x4400000044000000
-DATA constants<>+1320(SB)/8, $0x4400000044000000
-DATA constants<>+1328(SB)/8, $0x4400000044000000
-DATA constants<>+1336(SB)/8, $0x4400000044000000
-DATA constants<>+1344(SB)/8, $0x3f60000000000000
-DATA constants<>+1352(SB)/8, $0x3f60000000000000
-DATA constants<>+1360(SB)/8, $0x3f60000000000000
-DATA constants<>+1368(SB)/8, $0x3f60000000000000
-DATA constants<>+1376(SB)/8, $0x3ff999999999999a
-DATA constants<>+1384(SB)/8, $0x3ff999999999999a
-DATA constants<>+1392(SB)/8, $0x3ff999999999999a
-DATA constants<>+1400(SB)/8, $0x3ff999999999999a
-DATA constants<>+1408(SB)/8, $0x3d719799812dea11
-DATA constants<>+1416(SB)/8, $0x3d719799812dea11
-DATA constants<>+1424(SB)/8, $0x3d719799812dea11
-DATA constants<>+1432(SB)/8, $0x3d719799812dea11
-DATA constants<>+1440(SB)/8, $0x3f71111111111111
-DATA constants<>+1448(SB)/8, $0x3f71111111111111
-DATA constants<>+1456(SB)/8, $0x3f71111111111111
-DATA constants<>+1464(SB)/8, $0x3f71111111111111
-DATA constants<>+1472(SB)/8, $0x3fb3333333333333
-DATA constants<>+1480(SB)/8, $0x3fb3333333333333
-DATA constants<>+1488(SB)/8, $0x3fb3333333333333
-DATA constants<>+1496(SB)/8, $0x3fb3333333333333
-DATA constants<>+1504(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+1512(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+1520(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+1528(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+1536(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+1544(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+1552(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+1560(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+1568(SB)/8, $0x4024000000000000
-DATA constants<>+1576(SB)/8, $0x4024000000000000
-DATA constants<>+1584(SB)/8, $0x4024000000000000
-DATA constants<>+1592(SB)/8, $0x4024000000000000
-DATA constants<>+1600(SB)/8, $0x3fb999999999999a
-DATA constants<>+1608(SB)/8, $0x3fb999999999999a
-DATA constants<>+1616(SB)/8, $0x3fb999999999999a
-DATA constants<>+1624(SB)/8, $0x3fb999999999999a
-GLOBL constants<>(SB), RODATA|NOPTR, $1632
+DATA constants<>+1184(SB)/8, $0x4080000000000000
+DATA constants<>+1192(SB)/8, $0x4080000000000000
+DATA constants<>+1200(SB)/8, $0x4080000000000000
+DATA constants<>+1208(SB)/8, $0x4080000000000000
+DATA constants<>+1216(SB)/8, $0x4404400044044000
+DATA constants<>+1224(SB)/8, $0x4404400044044000
+DATA constants<>+1232(SB)/8, $0x4404400044044000
+DATA constants<>+1240(SB)/8, $0x4404400044044000
+DATA constants<>+1248(SB)/8, $0x41b8000041b80000
+DATA constants<>+1256(SB)/8, $0x41b8000041b80000
+DATA constants<>+1264(SB)/8, $0x41b8000041b80000
+DATA constants<>+1272(SB)/8, $0x41b8000041b80000
+DATA constants<>+1280(SB)/8, $0x40b8000040b80000
+DATA constants<>+1288(SB)/8, $0x40b8000040b80000
+DATA constants<>+1296(SB)/8, $0x40b8000040b80000
+DATA constants<>+1304(SB)/8, $0x40b8000040b80000
+DATA constants<>+1312(SB)/8, $0x3f8000003f800000
+DATA constants<>+1320(SB)/8, $0x3f8000003f800000
+DATA constants<>+1328(SB)/8, $0x3f8000003f800000
+DATA constants<>+1336(SB)/8, $0x3f8000003f800000
+DATA constants<>+1344(SB)/8, $0x4400000044000000
+DATA constants<>+1352(SB)/8, $0x4400000044000000
+DATA constants<>+1360(SB)/8, $0x4400000044000000
+DATA constants<>+1368(SB)/8, $0x4400000044000000
+DATA constants<>+1376(SB)/8, $0x3f60000000000000
+DATA constants<>+1384(SB)/8, $0x3f60000000000000
+DATA constants<>+1392(SB)/8, $0x3f60000000000000
+DATA constants<>+1400(SB)/8, $0x3f60000000000000
+DATA constants<>+1408(SB)/8, $0x3ff999999999999a
+DATA constants<>+1416(SB)/8, $0x3ff999999999999a
+DATA constants<>+1424(SB)/8, $0x3ff999999999999a
+DATA constants<>+1432(SB)/8, $0x3ff999999999999a
+DATA constants<>+1440(SB)/8, $0x3d719799812dea11
+DATA constants<>+1448(SB)/8, $0x3d719799812dea11
+DATA constants<>+1456(SB)/8, $0x3d719799812dea11
+DATA constants<>+1464(SB)/8, $0x3d719799812dea11
+DATA constants<>+1472(SB)/8, $0x3f71111111111111
+DATA constants<>+1480(SB)/8, $0x3f71111111111111
+DATA constants<>+1488(SB)/8, $0x3f71111111111111
+DATA constants<>+1496(SB)/8, $0x3f71111111111111
+DATA constants<>+1504(SB)/8, $0x3fb3333333333333
+DATA constants<>+1512(SB)/8, $0x3fb3333333333333
+DATA constants<>+1520(SB)/8, $0x3fb3333333333333
+DATA constants<>+1528(SB)/8, $0x3fb3333333333333
+DATA constants<>+1536(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+1544(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+1552(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+1560(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+1568(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+1576(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+1584(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+1592(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+1600(SB)/8, $0x4024000000000000
+DATA constants<>+1608(SB)/8, $0x4024000000000000
+DATA constants<>+1616(SB)/8, $0x4024000000000000
+DATA constants<>+1624(SB)/8, $0x4024000000000000
+DATA constants<>+1632(SB)/8, $0x3fb999999999999a
+DATA constants<>+1640(SB)/8, $0x3fb999999999999a
+DATA constants<>+1648(SB)/8, $0x3fb999999999999a
+DATA constants<>+1656(SB)/8, $0x3fb999999999999a
+GLOBL constants<>(SB), RODATA|NOPTR, $1664
 
 // func loadAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX, MMX+
@@ -6514,6 +6518,14 @@ group:
 	VBROADCASTSD 8(BX), Y0
 	VMULPD       Y0, Y1, Y1
 	VMULPD       Y0, Y3, Y3
+	VMINPD       constants<>+1184(SB), Y1, Y1
+	VMOVUPD      constants<>+32(SB), Y0
+	VSUBPD       constants<>+1184(SB), Y0, Y0
+	VMAXPD       Y0, Y1, Y1
+	VMINPD       constants<>+1184(SB), Y3, Y3
+	VMOVUPD      constants<>+32(SB), Y0
+	VSUBPD       constants<>+1184(SB), Y0, Y0
+	VMAXPD       Y0, Y3, Y3
 	VCVTPD2PSY   Y1, X0
 	MOVQ         680(BX), DI
 	VMOVUPS      X0, (DI)(SI*4)
@@ -6647,7 +6659,7 @@ neighbor:
 	VMULPS       Y0, Y0, Y2
 	VMULPS       Y1, Y1, Y3
 	VADDPS       Y3, Y2, Y2
-	VMINPS       constants<>+1184(SB), Y2, Y2
+	VMINPS       constants<>+1216(SB), Y2, Y2
 	VSQRTPS      Y2, Y2
 	VMOVUPD      128(SP), Y3
 	MOVQ         680(BX), DI
@@ -6664,12 +6676,12 @@ neighbor:
 	VBROADCASTSD (DI)(AX*8), Y4
 	VMINPS       192(SP), Y4, Y4
 	VMULPS       Y4, Y3, Y3
-	VMOVUPD      constants<>+1216(SB), Y4
+	VMOVUPD      constants<>+1248(SB), Y4
 	VSUBPS       Y2, Y4, Y4
 	VMULPS       Y4, Y4, Y5
 	VMULPS       Y4, Y5, Y5
 	VMOVUPD      Y3, 224(SP)
-	VADDPS       constants<>+1248(SB), Y2, Y3
+	VADDPS       constants<>+1280(SB), Y2, Y3
 	VMULPS       Y3, Y4, Y4
 	VMULPS       Y5, Y4, Y4
 	VADDPS       Y4, Y15, Y15
@@ -6796,19 +6808,19 @@ neighbor:
 	VBROADCASTSD (DI)(AX*8), Y2
 	VSUBPS       Y9, Y2, Y2
 	VMULPS       Y2, Y2, Y2
-	VMOVUPD      constants<>+1280(SB), Y3
+	VMOVUPD      constants<>+1312(SB), Y3
 	VSUBPS       Y2, Y3, Y3
 	VMAXPS       constants<>+32(SB), Y3, Y3
 	VMULPS       Y0, Y0, Y2
 	VMULPS       Y1, Y1, Y4
 	VADDPS       Y4, Y2, Y2
-	VMINPS       constants<>+1184(SB), Y2, Y2
+	VMINPS       constants<>+1216(SB), Y2, Y2
 	VSQRTPS      Y2, Y2
-	VMOVUPD      constants<>+1216(SB), Y4
+	VMOVUPD      constants<>+1248(SB), Y4
 	VSUBPS       Y2, Y4, Y4
 	VMULPS       Y4, Y2, Y2
 	VMULPS       Y2, Y2, Y2
-	VMULPS       constants<>+1312(SB), Y3, Y3
+	VMULPS       constants<>+1344(SB), Y3, Y3
 	VMULPS       Y3, Y2, Y2
 	VMULPS       Y2, Y0, Y0
 	VMULPS       Y2, Y1, Y1
@@ -6825,7 +6837,7 @@ neighbor:
 	MOVQ         560(BX), DI
 	VMOVUPD      (DI)(SI*8), Y1
 	VMULPD       Y1, Y0, Y1
-	VMULPD       constants<>+1344(SB), Y1, Y1
+	VMULPD       constants<>+1376(SB), Y1, Y1
 	VEXTRACTF128 $0x01, Y15, X0
 	VPHADDD      X0, X15, X0
 	VCVTDQ2PD    X0, Y0
@@ -6859,12 +6871,12 @@ TEXT ·primeFluidAssembly(SB), $0-40
 	MOVQ offset+24(FP), SI
 
 group:
-	VMOVUPD      constants<>+1376(SB), Y0
+	VMOVUPD      constants<>+1408(SB), Y0
 	VBROADCASTSD 56(BX), Y1
 	VMULPD       Y1, Y0, Y1
 	MOVQ         344(BX), DI
 	VMOVUPD      (DI)(SI*8), Y0
-	VMAXPD       constants<>+1376(SB), Y0, Y2
+	VMAXPD       constants<>+1408(SB), Y0, Y2
 	VDIVPD       Y2, Y1, Y1
 	MOVQ         512(BX), DI
 	VMOVUPD      (DI)(SI*8), Y2
@@ -7658,7 +7670,7 @@ prefetched:
 	VMULPD       Y6, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y3, Y1
-	VMULPD       constants<>+1408(SB), Y3, Y3
+	VMULPD       constants<>+1440(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y5, 1440(SI)
 	VMOVUPD      Y1, 1504(SI)
@@ -8223,7 +8235,7 @@ prefetched:
 	VSUBPD       192(SI), Y12, Y0
 	VMULPD       Y0, Y0, Y2
 	VMOVUPD      Y5, (SP)
-	VMULPD       constants<>+1440(SB), Y2, Y5
+	VMULPD       constants<>+1472(SB), Y2, Y5
 	VADDPD       constants<>+96(SB), Y5, Y5
 	VMULPD       Y2, Y5, Y5
 	VADDPD       constants<>+160(SB), Y5, Y5
@@ -8246,7 +8258,7 @@ prefetched:
 	VSUBPD       224(SI), Y14, Y0
 	VMULPD       Y0, Y0, Y12
 	VMOVUPD      Y7, 32(SP)
-	VMULPD       constants<>+1440(SB), Y12, Y7
+	VMULPD       constants<>+1472(SB), Y12, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y12, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -8363,7 +8375,7 @@ prefetched:
 	VMULPD       Y4, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y3, Y1
-	VMULPD       constants<>+1408(SB), Y3, Y3
+	VMULPD       constants<>+1440(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y6, 1440(SI)
 	VMOVUPD      Y1, 1504(SI)
@@ -9450,7 +9462,7 @@ group:
 	VSUBPD       192(SI), Y14, Y4
 	VMULPD       Y4, Y4, Y5
 	VMOVUPD      Y7, 64(SP)
-	VMULPD       constants<>+1440(SB), Y5, Y7
+	VMULPD       constants<>+1472(SB), Y5, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y5, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -9473,7 +9485,7 @@ group:
 	VSUBPD       224(SI), Y10, Y4
 	VMULPD       Y4, Y4, Y14
 	VMOVUPD      Y9, 96(SP)
-	VMULPD       constants<>+1440(SB), Y14, Y9
+	VMULPD       constants<>+1472(SB), Y14, Y9
 	VADDPD       constants<>+96(SB), Y9, Y9
 	VMULPD       Y14, Y9, Y9
 	VADDPD       constants<>+160(SB), Y9, Y9
@@ -10688,7 +10700,7 @@ group:
 	VSUBPD       192(SI), Y14, Y4
 	VMULPD       Y4, Y4, Y5
 	VMOVUPD      Y7, 64(SP)
-	VMULPD       constants<>+1440(SB), Y5, Y7
+	VMULPD       constants<>+1472(SB), Y5, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y5, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -10713,7 +10725,7 @@ group:
 	VMOVUPD      Y6, 128(SP)
 	VMULPD       Y9, Y9, Y6
 	VMOVUPD      Y8, 160(SP)
-	VMULPD       constants<>+1440(SB), Y6, Y8
+	VMULPD       constants<>+1472(SB), Y6, Y8
 	VADDPD       constants<>+96(SB), Y8, Y8
 	VMULPD       Y6, Y8, Y8
 	VADDPD       constants<>+160(SB), Y8, Y8
@@ -10783,7 +10795,7 @@ group:
 	VSUBPD       constants<>+0(SB), Y6, Y6
 	VMAXPD       Y6, Y4, Y4
 	VMULPD       Y4, Y4, Y6
-	VMULPD       constants<>+1472(SB), Y6, Y10
+	VMULPD       constants<>+1504(SB), Y6, Y10
 	VADDPD       constants<>+128(SB), Y10, Y10
 	VMULPD       Y6, Y10, Y10
 	VADDPD       constants<>+0(SB), Y10, Y10
@@ -11954,7 +11966,7 @@ group:
 	VSUBPD       192(SI), Y12, Y6
 	VMULPD       Y6, Y6, Y7
 	VMOVUPD      Y11, 128(SP)
-	VMULPD       constants<>+1440(SB), Y7, Y11
+	VMULPD       constants<>+1472(SB), Y7, Y11
 	VADDPD       constants<>+96(SB), Y11, Y11
 	VMULPD       Y7, Y11, Y11
 	VADDPD       constants<>+160(SB), Y11, Y11
@@ -11977,7 +11989,7 @@ group:
 	VSUBPD       224(SI), Y8, Y6
 	VMULPD       Y6, Y6, Y12
 	VMOVUPD      Y10, 160(SP)
-	VMULPD       constants<>+1440(SB), Y12, Y10
+	VMULPD       constants<>+1472(SB), Y12, Y10
 	VADDPD       constants<>+96(SB), Y10, Y10
 	VMULPD       Y12, Y10, Y10
 	VADDPD       constants<>+160(SB), Y10, Y10
@@ -12902,7 +12914,7 @@ prefetched:
 	VADDPD       Y12, Y15, Y10
 	VMULPD       Y3, Y4, Y4
 	VSUBPD       Y4, Y10, Y4
-	VMULPD       constants<>+1408(SB), Y10, Y10
+	VMULPD       constants<>+1440(SB), Y10, Y10
 	VMAXPD       Y10, Y4, Y4
 	VMOVUPD      Y9, 1632(SI)
 	VMOVUPD      Y4, 1696(SI)
@@ -12934,7 +12946,7 @@ prefetched:
 	VADDPD       Y8, Y1, Y1
 	VADDPD       Y1, Y2, Y2
 	VSUBPD       Y5, Y2, Y5
-	VMULPD       constants<>+1408(SB), Y2, Y2
+	VMULPD       constants<>+1440(SB), Y2, Y2
 	VMAXPD       Y2, Y5, Y5
 	VMOVUPD      Y6, 1760(SI)
 	VMOVUPD      Y5, 1824(SI)
@@ -13613,7 +13625,7 @@ prefetched:
 	VSUBPD       192(SI), Y14, Y0
 	VMULPD       Y0, Y0, Y5
 	VMOVUPD      Y7, 64(SP)
-	VMULPD       constants<>+1440(SB), Y5, Y7
+	VMULPD       constants<>+1472(SB), Y5, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y5, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -13638,7 +13650,7 @@ prefetched:
 	VMOVUPD      Y6, 128(SP)
 	VMULPD       Y9, Y9, Y6
 	VMOVUPD      Y8, 160(SP)
-	VMULPD       constants<>+1440(SB), Y6, Y8
+	VMULPD       constants<>+1472(SB), Y6, Y8
 	VADDPD       constants<>+96(SB), Y8, Y8
 	VMULPD       Y6, Y8, Y8
 	VADDPD       constants<>+160(SB), Y8, Y8
@@ -13755,7 +13767,7 @@ prefetched:
 	VADDPD       Y12, Y15, Y10
 	VMULPD       Y6, Y8, Y8
 	VSUBPD       Y8, Y10, Y8
-	VMULPD       constants<>+1408(SB), Y10, Y10
+	VMULPD       constants<>+1440(SB), Y10, Y10
 	VMAXPD       Y10, Y8, Y8
 	VMOVUPD      Y11, 1632(SI)
 	VMOVUPD      Y8, 1696(SI)
@@ -13787,7 +13799,7 @@ prefetched:
 	VADDPD       Y3, Y0, Y0
 	VADDPD       Y0, Y1, Y1
 	VSUBPD       Y9, Y1, Y9
-	VMULPD       constants<>+1408(SB), Y1, Y1
+	VMULPD       constants<>+1440(SB), Y1, Y1
 	VMAXPD       Y1, Y9, Y9
 	VMOVUPD      Y2, 1760(SI)
 	VMOVUPD      Y9, 1824(SI)
@@ -14770,7 +14782,7 @@ prefetched:
 	VMULPD       Y6, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y3, Y1
-	VMULPD       constants<>+1408(SB), Y3, Y3
+	VMULPD       constants<>+1440(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y5, 1280(SI)
 	VMOVUPD      Y1, 1344(SI)
@@ -15272,7 +15284,7 @@ prefetched:
 	VSUBPD       192(SI), Y12, Y0
 	VMULPD       Y0, Y0, Y3
 	VMOVUPD      Y5, (SP)
-	VMULPD       constants<>+1440(SB), Y3, Y5
+	VMULPD       constants<>+1472(SB), Y3, Y5
 	VADDPD       constants<>+96(SB), Y5, Y5
 	VMULPD       Y3, Y5, Y5
 	VADDPD       constants<>+160(SB), Y5, Y5
@@ -15295,7 +15307,7 @@ prefetched:
 	VSUBPD       224(SI), Y14, Y0
 	VMULPD       Y0, Y0, Y12
 	VMOVUPD      Y7, 32(SP)
-	VMULPD       constants<>+1440(SB), Y12, Y7
+	VMULPD       constants<>+1472(SB), Y12, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y12, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -15412,7 +15424,7 @@ prefetched:
 	VMULPD       Y4, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y3, Y1
-	VMULPD       constants<>+1408(SB), Y3, Y3
+	VMULPD       constants<>+1440(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y6, 1280(SI)
 	VMOVUPD      Y1, 1344(SI)
@@ -16246,7 +16258,7 @@ group:
 	VSUBPD       192(SI), Y12, Y2
 	VMULPD       Y2, Y2, Y3
 	VMOVUPD      Y5, (SP)
-	VMULPD       constants<>+1440(SB), Y3, Y5
+	VMULPD       constants<>+1472(SB), Y3, Y5
 	VADDPD       constants<>+96(SB), Y5, Y5
 	VMULPD       Y3, Y5, Y5
 	VADDPD       constants<>+160(SB), Y5, Y5
@@ -16269,7 +16281,7 @@ group:
 	VSUBPD       224(SI), Y14, Y2
 	VMULPD       Y2, Y2, Y12
 	VMOVUPD      Y7, 32(SP)
-	VMULPD       constants<>+1440(SB), Y12, Y7
+	VMULPD       constants<>+1472(SB), Y12, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y12, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -16742,7 +16754,7 @@ prefetched:
 	VADDPD       Y6, Y4, Y6
 	VADDPD       Y7, Y5, Y7
 	VSUBPD       Y11, Y13, Y1
-	VADDPD       constants<>+1408(SB), Y1, Y1
+	VADDPD       constants<>+1440(SB), Y1, Y1
 	VMULPD       Y13, Y13, Y13
 	VMULPD       Y11, Y11, Y11
 	VSUBPD       Y11, Y13, Y13
@@ -16750,7 +16762,7 @@ prefetched:
 	VMULPD       Y7, Y7, Y11
 	VADDPD       Y11, Y10, Y10
 	VMULPD       Y0, Y0, Y11
-	VMULPD       constants<>+1504(SB), Y11, Y11
+	VMULPD       constants<>+1536(SB), Y11, Y11
 	VCMPPD       $0x11, Y11, Y10, Y10
 	VBLENDVPD    Y10, Y1, Y6, Y1
 	VBLENDVPD    Y10, Y13, Y7, Y10
@@ -17467,7 +17479,7 @@ prefetched:
 	VADDPD       Y6, Y4, Y6
 	VADDPD       Y7, Y5, Y7
 	VSUBPD       Y13, Y15, Y1
-	VADDPD       constants<>+1408(SB), Y1, Y1
+	VADDPD       constants<>+1440(SB), Y1, Y1
 	VMULPD       Y15, Y15, Y15
 	VMULPD       Y13, Y13, Y13
 	VSUBPD       Y13, Y15, Y15
@@ -17475,7 +17487,7 @@ prefetched:
 	VMULPD       Y7, Y7, Y11
 	VADDPD       Y11, Y9, Y9
 	VMULPD       Y0, Y0, Y11
-	VMULPD       constants<>+1504(SB), Y11, Y11
+	VMULPD       constants<>+1536(SB), Y11, Y11
 	VCMPPD       $0x11, Y11, Y9, Y9
 	VBLENDVPD    Y9, Y1, Y6, Y1
 	VBLENDVPD    Y9, Y15, Y7, Y9
@@ -17639,10 +17651,10 @@ prefetched:
 	VUNPCKHPD    Y14, Y13, Y0
 	VMOVUPD      X0, 16(DI)(R13*8)
 	VEXTRACTF128 $0x01, Y0, 16(DI)(AX*8)
-	VMULPD       constants<>+1536(SB), Y8, Y0
+	VMULPD       constants<>+1568(SB), Y8, Y0
 	VCVTPD2PSY   Y0, X2
 	VMOVUPS      X2, 448(SI)
-	VMULPD       constants<>+1568(SB), Y8, Y8
+	VMULPD       constants<>+1600(SB), Y8, Y8
 	VMAXPD       Y1, Y8, Y8
 	VBROADCASTSD 616(BX), Y0
 	VMULPD       Y0, Y8, Y8
@@ -17748,7 +17760,7 @@ group:
 	VCMPPD       $0x11, Y1, Y3, Y1
 	VANDPD       Y1, Y2, Y2
 	VMULPD       288(SI), Y0, Y0
-	VMULPD       constants<>+1600(SB), Y0, Y0
+	VMULPD       constants<>+1632(SB), Y0, Y0
 	VCVTPS2PD    416(SI), Y1
 	VCMPPD       $0x11, Y1, Y0, Y0
 	VANDNPD      Y2, Y0, Y0
@@ -17834,7 +17846,7 @@ group:
 	VCMPPD       $0x11, Y9, Y1, Y9
 	VANDNPD      Y6, Y9, Y9
 	VMULPD       288(SI), Y1, Y1
-	VMULPD       constants<>+1600(SB), Y1, Y1
+	VMULPD       constants<>+1632(SB), Y1, Y1
 	VCVTPS2PD    416(SI), Y6
 	VCMPPD       $0x11, Y6, Y1, Y1
 	VANDNPD      Y9, Y1, Y1
@@ -17995,7 +18007,7 @@ group:
 	VCMPPD       $0x11, Y13, Y7, Y13
 	VANDNPD      Y12, Y13, Y13
 	VMULPD       288(SI), Y7, Y7
-	VMULPD       constants<>+1600(SB), Y7, Y7
+	VMULPD       constants<>+1632(SB), Y7, Y7
 	VCVTPS2PD    416(SI), Y12
 	VCMPPD       $0x11, Y12, Y7, Y7
 	VANDNPD      Y13, Y7, Y7
@@ -19444,11 +19456,11 @@ prefetched:
 	VANDPD       Y2, Y0, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 592(SI)
-	VMOVUPD      constants<>+1536(SB), Y0
+	VMOVUPD      constants<>+1568(SB), Y0
 	VMULPD       64(SP), Y0, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 608(SI)
-	VMOVUPD      constants<>+1568(SB), Y0
+	VMOVUPD      constants<>+1600(SB), Y0
 	VMULPD       64(SP), Y0, Y0
 	VMAXPD       32(SP), Y0, Y0
 	VBROADCASTSD 616(BX), Y1
@@ -19577,7 +19589,7 @@ group:
 	VCVTPS2PD    512(SI), Y8
 	VADDPD       Y8, Y7, Y8
 	VMULPD       224(SI), Y5, Y5
-	VMULPD       constants<>+1600(SB), Y5, Y5
+	VMULPD       constants<>+1632(SB), Y5, Y5
 	VCMPPD       $0x11, Y8, Y5, Y5
 	VANDNPD      Y0, Y5, Y5
 	VCMPPD       $0x11, constants<>+32(SB), Y6, Y6
@@ -19605,7 +19617,7 @@ group:
 	VCVTPS2PD    512(SI), Y4
 	VADDPD       Y4, Y1, Y4
 	VMULPD       224(SI), Y0, Y0
-	VMULPD       constants<>+1600(SB), Y0, Y0
+	VMULPD       constants<>+1632(SB), Y0, Y0
 	VCMPPD       $0x11, Y4, Y0, Y0
 	VANDNPD      Y2, Y0, Y0
 	VMULPD       constants<>+768(SB), Y5, Y5
@@ -19731,7 +19743,7 @@ group:
 	VCVTPS2PD    512(SI), Y13
 	VADDPD       Y13, Y4, Y13
 	VMULPD       224(SI), Y3, Y3
-	VMULPD       constants<>+1600(SB), Y3, Y3
+	VMULPD       constants<>+1632(SB), Y3, Y3
 	VCMPPD       $0x11, Y13, Y3, Y3
 	VANDNPD      Y2, Y3, Y3
 	VMOVUPD      constants<>+0(SB), Y2
@@ -20055,7 +20067,7 @@ group:
 	VCVTPS2PD    512(SI), Y11
 	VADDPD       Y11, Y1, Y11
 	VMULPD       224(SI), Y5, Y5
-	VMULPD       constants<>+1600(SB), Y5, Y5
+	VMULPD       constants<>+1632(SB), Y5, Y5
 	VCMPPD       $0x11, Y11, Y5, Y5
 	VANDNPD      Y9, Y5, Y5
 	VCVTPS2PD    656(SI), Y1
@@ -20675,11 +20687,11 @@ prefetched:
 	VANDPD       Y2, Y0, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 656(SI)
-	VMOVUPD      constants<>+1536(SB), Y0
+	VMOVUPD      constants<>+1568(SB), Y0
 	VMULPD       64(SP), Y0, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 672(SI)
-	VMOVUPD      constants<>+1568(SB), Y0
+	VMOVUPD      constants<>+1600(SB), Y0
 	VMULPD       64(SP), Y0, Y0
 	VMAXPD       32(SP), Y0, Y0
 	VBROADCASTSD 616(BX), Y1
@@ -20809,7 +20821,7 @@ group:
 	VCVTPS2PD    560(SI), Y8
 	VADDPD       Y8, Y7, Y8
 	VMULPD       224(SI), Y5, Y5
-	VMULPD       constants<>+1600(SB), Y5, Y5
+	VMULPD       constants<>+1632(SB), Y5, Y5
 	VCMPPD       $0x11, Y8, Y5, Y5
 	VANDNPD      Y0, Y5, Y5
 	VCMPPD       $0x11, constants<>+32(SB), Y6, Y6
@@ -20837,7 +20849,7 @@ group:
 	VCVTPS2PD    560(SI), Y4
 	VADDPD       Y4, Y1, Y4
 	VMULPD       224(SI), Y0, Y0
-	VMULPD       constants<>+1600(SB), Y0, Y0
+	VMULPD       constants<>+1632(SB), Y0, Y0
 	VCMPPD       $0x11, Y4, Y0, Y0
 	VANDNPD      Y2, Y0, Y0
 	VMULPD       constants<>+768(SB), Y5, Y5
@@ -20964,7 +20976,7 @@ group:
 	VCVTPS2PD    560(SI), Y13
 	VADDPD       Y13, Y4, Y13
 	VMULPD       224(SI), Y3, Y3
-	VMULPD       constants<>+1600(SB), Y3, Y3
+	VMULPD       constants<>+1632(SB), Y3, Y3
 	VCMPPD       $0x11, Y13, Y3, Y3
 	VANDNPD      Y2, Y3, Y3
 	VMOVUPD      constants<>+0(SB), Y2
@@ -21289,7 +21301,7 @@ group:
 	VCVTPS2PD    560(SI), Y11
 	VADDPD       Y11, Y1, Y11
 	VMULPD       224(SI), Y5, Y5
-	VMULPD       constants<>+1600(SB), Y5, Y5
+	VMULPD       constants<>+1632(SB), Y5, Y5
 	VCMPPD       $0x11, Y11, Y5, Y5
 	VANDNPD      Y9, Y5, Y5
 	VCVTPS2PD    720(SI), Y1

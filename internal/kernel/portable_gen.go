@@ -5026,8 +5026,17 @@ func shareFluid(env *record.Fluid, first, end int) {
 		v17 := float64(env.VelocityScale)
 		v18 := float64(v1 * v17)
 		v19 := float64(v2 * v17)
-		env.Shared.VX[row] = float32(v18)
-		env.Shared.VY[row] = float32(v19)
+		v20 := float64(512)
+		v21 := choose(v18 < v20, v18, v20)
+		v22 := float64(0)
+		v23 := v22 - v20
+		v24 := choose(v21 > v23, v21, v23)
+		v25 := choose(v19 < v20, v19, v20)
+		v26 := float64(0)
+		v27 := v26 - v20
+		v28 := choose(v25 > v27, v25, v27)
+		env.Shared.VX[row] = float32(v24)
+		env.Shared.VY[row] = float32(v28)
 	}
 }
 

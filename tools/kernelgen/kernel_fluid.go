@@ -59,7 +59,6 @@ func (p *program) offsets() func() vec {
 	return func() vec { return coarse().add(fine()) }
 }
 
-func (p *program) shareVelocity(v vec) { p.setColumns("Shared.V", v.mul(p.param("VelocityScale"))) }
 
 // shareFluid begins a run. Links that lagged would pump energy in, so they are those of the middle of the time for which they serve.
 func shareFluid(p *program) {
@@ -67,7 +66,8 @@ func shareFluid(p *program) {
 	at := p.columns("").add(v.mul(p.param("Lead"))).mul(p.param("LengthScale"))
 	p.setColumns("Shared.Coarse", at)
 	p.setColumns("Shared.Fine", at.sub(p.columns("Shared.Coarse")))
-	p.shareVelocity(v)
+	v, most := v.mul(p.param("VelocityScale")), p.constant(record.MostSharedSpeed)
+	p.setColumns("Shared.V", vec{v.x.clampAbs(most), v.y.clampAbs(most)})
 }
 
 // siftFluid keeps the couples that are near some particle of their group. Its reach allows for the fine parts.
@@ -186,6 +186,6 @@ func moveFluid(p *program) {
 	v := p.columns("V").add(p.columns("A").sub(force.mul(p.column("InvDensity").get())).mul(h))
 	v = vec{v.x.clampAbs(limit), v.y.clampAbs(limit)}
 	p.setColumns("V", v)
-	p.shareVelocity(v)
+	p.setColumns("Shared.V", v.mul(p.param("VelocityScale")))
 	p.setColumns("", p.columns("").add(v.mul(h)))
 }

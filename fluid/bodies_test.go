@@ -1,0 +1,64 @@
+package fluid_test
+
+import (
+	"fmt"
+	"math"
+	"testing"
+
+	"github.com/jostle/jostle/fluid"
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/physics"
+)
+
+// A shape of the default density is a thousandth as dense as water.
+func TestAFeatherweightThatIsHeldUnderIsBuoyedAndTheWaterRests(t *testing.T) {
+	for name, joint := range map[string]func(ground, b physics.Body) physics.JointDef{
+		"weld": func(ground, b physics.Body) physics.JointDef {
+			return physics.WeldJoint{A: ground, B: b, Anchor: v(0.5, 0.4)}
+		},
+		"pin": func(ground, b physics.Body) physics.JointDef {
+			return physics.RevoluteJoint{A: ground, B: b, Anchor: v(0.5, 0.4)}
+		},
+		"rope": func(ground, b physics.Body) physics.JointDef {
+			return physics.DistanceJoint{A: ground, B: b, AnchorA: v(0.5, 0), AnchorB: v(0.5, 0.25), Limit: physics.Limit{Max: physics.Some(0.25)}}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFluid(t, earth(), 0.025)
+			ground := f.add(physics.BodyDef{Kind: physics.Static}, physics.Chain(v(0, 9), v(0, 0), v(1, 0), v(1, 9))...)
+			b := f.add(physics.BodyDef{Position: v(0.5, 0.4)}, physics.Box(0.4, 0.3).WithDensity(1e-3))
+			f.must(second(f.world.AddJoint(joint(ground, b))))
+			f.fill(box(0, 0, 1, 0.8))
+			f.run(3)
+			force, _ := f.ForceOn(b)
+			wantNear(t, "the lift over the weight of the water displaced", force.Y/(0.4*0.3*gravity), 1, 0.08)
+			wantNear(t, "the greatest speed", f.fastest(), 0, 0.15)
+		})
+	}
+}
+
+// Jointed bodies that are lighter than the particles on them borrow inertia, and must give back what it takes up.
+func TestLightJointedBodiesKeepMomentum(t *testing.T) {
+	for _, density := range []float64{1e-3, 0.03, 1} {
+		t.Run(fmt.Sprint(density), func(t *testing.T) {
+			f := newFluid(t, physics.Config{Workers: 1, DisableSleep: true}, spacing)
+			a := f.add(physics.BodyDef{Position: v(1, 0.2)}, physics.Box(0.2, 0.4).WithDensity(density))
+			b := f.add(physics.BodyDef{Position: v(1, 0.6)}, physics.Box(0.2, 0.4).WithDensity(density))
+			f.must(second(f.world.AddJoint(physics.RevoluteJoint{A: a, B: b, Anchor: v(1, 0.4)})))
+			f.must(second(f.Fill(fluid.FillDef{Region: box(0, 0, 0.8, 0.6), Velocity: v(1, 0)})))
+			momentum := func() (sum geom.Vec) {
+				p := f.Particles()
+				for _, body := range []physics.Body{a, b} {
+					sum = sum.AddScaled(f.state(body).Velocity, density*0.2*0.4)
+				}
+				return sum.AddScaled(v(mean(p.VX), mean(p.VY)), float64(f.Len())*spacing*spacing)
+			}
+			before := momentum()
+			f.run(0.5)
+			wantNear(t, "the drift of momentum", momentum().Sub(before).Len()/before.Len(), 0, 1e-7)
+			if speed := math.Min(f.state(a).Velocity.X, f.state(b).Velocity.X); speed < 0.1 {
+				t.Errorf("the slower body moves at %v: the water has not carried it", speed)
+			}
+		})
+	}
+}

@@ -98,7 +98,7 @@ func (f *Fluid) scaleVelocities(fastest float64) {
 	const slowest = 1e-6 // spacings in a substep
 	p := &f.columns.FluidParams
 	p.VelocityScale = record.MostSharedSpeed / max(fastest, slowest*f.spacing/p.H)
-	p.RateScale, p.DragScale = p.GradientScale/(unpacked*p.VelocityScale), -f.clock.viscosity*f.smoothing.viscosity/p.VelocityScale
+	p.RateScale, p.DragScale = p.GradientScale/(unpacked*p.VelocityScale), -f.clock.viscosity*f.smoothing.viscosity*(float64(2*p.Lead)+p.H)/p.VelocityScale
 }
 
 // stiffen keeps the pressures as they are if the stiffness rises, which would otherwise give the fluid energy.

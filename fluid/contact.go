@@ -129,11 +129,11 @@ func (f *Fluid) noteShore(c *chunk, first, end int, box geom.AABB) {
 	}
 }
 
-func (f *Fluid) findContacts(c *chunk, group shoreGroup) {
+func (f *Fluid) findContacts(c *chunk, group shoreGroup, lanes *[record.Width]touches) {
 	s := &f.solids.shapes[group.shape]
 	b := &f.solids.bodies[s.owner]
 	for i := int(group.first); i < int(group.end); i++ {
-		near := &c.touches[i%record.Width]
+		near := &lanes[i%record.Width]
 		gap, normal := nearest(&s.convex, b.pose.Unapply(f.position(i)))
 		if gap < wallReach*f.spacing && !b.gone && s.liquids>>f.kinds[i]&1 != 0 && (s.oneWay == Vec{} || gap > 0 && normal.Dot(s.oneWay) > 0) {
 			near.add(touch{gap, b.pose.Rotation.Apply(normal), s})
@@ -261,6 +261,9 @@ func (f *Fluid) meetWalls(c *chunk) {
 		impulse := tangent.Scale(t.grip * relative.Dot(tangent) / (invMass + float64(t.grip*b.give(t.point, tangent))))
 		if lack > 0 {
 			impulse = impulse.AddScaled(t.normal, num.Smaller(relative.Dot(t.normal), 0)/(invMass+b.give(t.point, t.normal)))
+			if b.invMass > 0 {
+				lack = min(lack, mostShove*f.spacing)
+			}
 			p = p.AddScaled(t.normal, lack)
 		}
 		f.setVelocity(i, f.velocity(int(i)).AddScaled(impulse, -invMass))

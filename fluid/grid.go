@@ -29,7 +29,7 @@ func (f *Fluid) layGrid(box geom.AABB) {
 	g, height := &f.grid, float64((reach+skin)*f.spacing)
 	g.origin, g.scale = box.Min.Sub(geom.V(height, height)), geom.V(columnsInReach/height, 1/height)
 	g.coarseness = float64(max(box.Min.Len(), box.Max.Len()) / (1 << 22))
-	g.size = 1 << bits.Len(uint(f.count+f.count/2+1024))
+	g.size = 1 << bits.Len(uint(f.count+1024))
 	size, columns, rows := float64(g.size), float64(box.Size().X*g.scale.X)+2*columnsInReach+2, float64(box.Size().Y*g.scale.Y)+3
 	if columns*rows > size {
 		wide, high := float64(f.extent(f.columns.X)*g.scale.X)+1, float64(f.extent(f.columns.Y)*g.scale.Y)+1

@@ -1,6 +1,8 @@
 package fluid
 
 import (
+	"slices"
+
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/record"
 )
@@ -15,14 +17,13 @@ type chunk struct {
 	compression  float64 // the sum over its particles
 	shapes       []int32 // of the solids, those near it
 	contacts     []contact
-	touches      [record.Width]touches
 }
 
 // sort puts the particles in the order of their cells.
 func (f *Fluid) sort() {
 	c, workers, padded := &f.columns, f.engine.Workers(), (f.count+record.Width-1)/record.Width*record.Width
 	f.resize(padded)
-	for _, column := range [...]*[]float64{&c.InvDensity, &c.Rate, &c.SumX, &c.SumY, &c.Stiffness, &c.AX, &c.AY, &c.DragX, &c.DragY} {
+	for _, column := range [...]*[]float64{&c.InvDensity, &c.Rate, &c.SumX, &c.SumY, &c.Stiffness, &c.AX, &c.AY} {
 		*column = sized(*column, padded)
 	}
 	s := &c.Shared
@@ -88,6 +89,9 @@ func (f *Fluid) locateChunk(chunk, _ int) {
 }
 
 func (f *Fluid) shareChunk(chunk, _ int) {
+	if f.clock.isSorted {
+		f.fillTraits(f.chunkRange(chunk))
+	}
 	first, end := f.groupRange(chunk)
 	f.kernels.Share(&f.columns, first, end)
 }
@@ -116,20 +120,28 @@ func (f *Fluid) reorderChunk(chunk, _ int) {
 	}
 	kept := f.kept()
 	for k, spare := range f.spares() {
-		from, to := (*kept[k])[first:end], *spare
-		for i, slot := range slots {
-			to[slot] = from[i]
-		}
+		scatter(*spare, (*kept[k])[first:end], slots)
 	}
-	c, traits := &f.columns, &f.clock.traits
-	for k, slot := range slots {
-		kind := f.kinds[first+k]
-		t := &traits[kind%maxLiquids]
-		f.spareIDs[slot], f.spareKinds[slot], c.InvDensity[slot], c.Shared.Viscosity[slot] = f.ids[first+k], kind, t.invDensity, t.viscosity
-		f.grid.sorted[slot] = f.grid.Keys[first+k]
-		if f.clock.hasTension {
-			c.Tension[slot], c.Shared.Liquid[slot] = t.tension, float32(kind)
-		}
+	scatter(f.spareIDs, f.ids[first:end], slots)
+	scatter(f.spareKinds, f.kinds[first:end], slots)
+	scatter(f.grid.sorted, f.grid.Keys[first:end], slots)
+}
+
+func scatter[T any](to, from []T, slots []int32) {
+	for i, slot := range slots[:len(from)] {
+		to[slot] = from[i]
+	}
+}
+
+// fillTraits follows a sort.
+func (f *Fluid) fillTraits(first, end int) {
+	c, traits, kinds := &f.columns, &f.clock.traits, f.kinds[first:end]
+	invDensity, viscosity := c.InvDensity[first:end], c.Shared.Viscosity[first:end]
+	for i, kind := range kinds {
+		invDensity[i], viscosity[i] = traits[kind%maxLiquids].invDensity, traits[kind%maxLiquids].viscosity
+	}
+	for i := 0; f.clock.hasTension && i < len(kinds); i++ {
+		c.Tension[first+i], c.Shared.Liquid[first+i] = traits[kinds[i]].tension, float32(kinds[i])
 	}
 }
 
@@ -169,8 +181,9 @@ func (f *Fluid) measureChunk(chunk, worker int) {
 		f.listChunk(chunk, worker)
 	}
 	c.env.FluidParams, c.contacts = f.columns.FluidParams, c.contacts[:0]
+	var near [record.Width]touches
 	for _, group := range c.shore {
-		f.findContacts(c, group)
+		f.findContacts(c, group, &near)
 	}
 	_, padded := f.groupRange(chunk)
 	f.kernels.Measure(&c.env, first, padded)
@@ -202,10 +215,11 @@ func (f *Fluid) addFields(first, end int) {
 	}
 }
 
-// sized is buffer.Extended with little headroom, since a fluid's memory is a multiple of these.
+// sized is buffer.Extended with little headroom, since a fluid's memory is a multiple of these. A list that is new or
+// grows in one jump gets only what the allocator rounds it up by.
 func sized[T any](list []T, length int) []T {
 	if cap(list) < length {
-		list = append(make([]T, 0, length+length/16+64), list...)
+		list = append(slices.Grow([]T(nil), max(length, cap(list)+cap(list)/32)), list...)
 	}
 	return list[:length]
 }

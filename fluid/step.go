@@ -5,7 +5,6 @@ import (
 
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/check"
-	"github.com/jostle/jostle/internal/num"
 )
 
 // Step advances the fluid and its world by dt seconds, of which the most is 1. It chooses its own substeps. A dt of 0
@@ -152,7 +151,6 @@ func (f *Fluid) pressChunk(chunk, _ int) {
 func (f *Fluid) pushChunk(chunk, worker int) {
 	c := &f.chunks[chunk]
 	first, end := f.groupRange(chunk)
-	c.env.DragSubsteps = float64(num.OneIf(f.clock.taken == f.clock.runStart) * (f.clock.runEnd - f.clock.runStart))
 	f.kernels.Push(&c.env, first, end)
 	f.pressWalls(c)
 	f.kernels.Move(&c.env, first, end)

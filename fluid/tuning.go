@@ -34,6 +34,9 @@ const (
 	wallReach, wallDensity = 1.3, 0.25
 	// leastGap is how near a particle's centre may come to a wall.
 	leastGap = 0.15
+	// mostShove is how far a dynamic body may move a particle out of its way in a substep. A light one that is flung
+	// would otherwise carry it through a wall that it has no contact with yet.
+	mostShove = 0.4
 	// escapeGap is how far one that is inside a wall is moved out at each search.
 	escapeGap = 0.25
 	// widestSeep is the widest gap between two faces that has pressure with no particle in it. Those within seepReach of its
@@ -42,8 +45,8 @@ const (
 )
 
 const (
-	// paceDecay is the share of the substeps that may be dropped in a second, so that the stiffness changes gently.
-	paceDecay = 0.3
+	// paceDecay is the rate, a second, at which the number of substeps may decay, so that the stiffness changes gently.
+	paceDecay = 1.0
 	// leastSubstepRate keeps a fluid that nothing presses on from being soft.
 	leastSubstepRate = 240
 
@@ -52,7 +55,7 @@ const (
 	sleepTime                 = 1.0
 
 	// chunkSize is the particles in one task of the workers.
-	chunkSize = 256
+	chunkSize = 512
 	// mostCandidates caps the couples that one search looks at, so that a heap of coincident ones costs little.
 	mostCandidates = 512
 )

@@ -6482,38 +6482,38 @@ TEXT ·shareFluidAssembly(SB), $0-40
 
 group:
 	VBROADCASTSD 88(BX), Y0
-	MOVQ         224(BX), DI
+	MOVQ         216(BX), DI
 	VMOVUPD      (DI)(SI*8), Y1
 	VMULPD       Y1, Y0, Y2
-	MOVQ         248(BX), DI
+	MOVQ         240(BX), DI
 	VMOVUPD      (DI)(SI*8), Y3
 	VMULPD       Y3, Y0, Y0
-	MOVQ         176(BX), DI
+	MOVQ         168(BX), DI
 	VMOVUPD      (DI)(SI*8), Y4
 	VADDPD       Y4, Y2, Y4
-	MOVQ         200(BX), DI
+	MOVQ         192(BX), DI
 	VMOVUPD      (DI)(SI*8), Y2
 	VADDPD       Y2, Y0, Y2
 	VBROADCASTSD (BX), Y0
 	VMULPD       Y0, Y4, Y4
 	VMULPD       Y0, Y2, Y2
 	VCVTPD2PSY   Y4, X0
-	MOVQ         584(BX), DI
+	MOVQ         528(BX), DI
 	VMOVUPS      X0, (DI)(SI*4)
 	VCVTPD2PSY   Y2, X0
-	MOVQ         608(BX), DI
+	MOVQ         552(BX), DI
 	VMOVUPS      X0, (DI)(SI*4)
-	MOVQ         584(BX), DI
+	MOVQ         528(BX), DI
 	VCVTPS2PD    (DI)(SI*4), Y0
 	VSUBPD       Y0, Y4, Y4
-	MOVQ         608(BX), DI
+	MOVQ         552(BX), DI
 	VCVTPS2PD    (DI)(SI*4), Y0
 	VSUBPD       Y0, Y2, Y2
 	VCVTPD2PSY   Y4, X0
-	MOVQ         632(BX), DI
+	MOVQ         576(BX), DI
 	VMOVUPS      X0, (DI)(SI*4)
 	VCVTPD2PSY   Y2, X0
-	MOVQ         656(BX), DI
+	MOVQ         600(BX), DI
 	VMOVUPS      X0, (DI)(SI*4)
 	VBROADCASTSD 8(BX), Y0
 	VMULPD       Y0, Y1, Y1
@@ -6527,10 +6527,10 @@ group:
 	VSUBPD       constants<>+1184(SB), Y0, Y0
 	VMAXPD       Y0, Y3, Y3
 	VCVTPD2PSY   Y1, X0
-	MOVQ         680(BX), DI
+	MOVQ         624(BX), DI
 	VMOVUPS      X0, (DI)(SI*4)
 	VCVTPD2PSY   Y3, X0
-	MOVQ         704(BX), DI
+	MOVQ         648(BX), DI
 	VMOVUPS      X0, (DI)(SI*4)
 	ADDQ         $0x00000004, SI
 	DECQ         CX
@@ -6545,19 +6545,19 @@ TEXT ·siftFluidAssembly(SB), $64-40
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
 	MOVQ offset+24(FP), SI
-	MOVQ 800(BX), DX
-	MOVQ 824(BX), R8
-	MOVQ 848(BX), R9
-	MOVQ 824(BX), R9
-	MOVQ 584(BX), R11
-	MOVQ 608(BX), R12
+	MOVQ 744(BX), DX
+	MOVQ 768(BX), R8
+	MOVQ 792(BX), R9
+	MOVQ 768(BX), R9
+	MOVQ 528(BX), R11
+	MOVQ 552(BX), R12
 
 group:
-	MOVQ      584(BX), DI
+	MOVQ      528(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
 	VMOVAPS   Y0, Y15
-	MOVQ      608(BX), DI
+	MOVQ      552(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
 	VMOVAPS   Y0, Y14
@@ -6574,7 +6574,7 @@ neighbor:
 	VMULPS       Y0, Y0, Y0
 	VMULPS       Y1, Y1, Y1
 	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS 168(BX), Y1
+	VBROADCASTSS 160(BX), Y1
 	VCMPPS       $0x11, Y1, Y0, Y0
 	MOVL         AX, (R9)(R14*4)
 	VMOVMSKPS    Y0, AX
@@ -6598,40 +6598,40 @@ TEXT ·measureFluidAssembly(SB), $256-40
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
 	MOVQ offset+24(FP), SI
-	MOVQ 800(BX), DX
-	MOVQ 824(BX), R8
-	MOVQ 848(BX), R9
-	MOVQ 584(BX), R11
-	MOVQ 608(BX), R12
-	MOVQ 632(BX), R13
-	MOVQ 656(BX), R14
+	MOVQ 744(BX), DX
+	MOVQ 768(BX), R8
+	MOVQ 792(BX), R9
+	MOVQ 528(BX), R11
+	MOVQ 552(BX), R12
+	MOVQ 576(BX), R13
+	MOVQ 600(BX), R14
 
 group:
-	MOVQ      584(BX), DI
+	MOVQ      528(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
 	VMOVAPS   Y0, Y9
-	MOVQ      608(BX), DI
+	MOVQ      552(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
 	VMOVAPS   Y0, Y8
-	MOVQ      632(BX), DI
+	MOVQ      576(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
 	VMOVAPS   Y0, Y7
-	MOVQ      656(BX), DI
+	MOVQ      600(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
 	VMOVAPS   Y0, Y6
-	MOVQ      680(BX), DI
+	MOVQ      624(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
 	VMOVUPD   Y0, 128(SP)
-	MOVQ      704(BX), DI
+	MOVQ      648(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
 	VMOVUPD   Y0, 160(SP)
-	MOVQ      752(BX), DI
+	MOVQ      696(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
 	VMOVUPD   Y0, 192(SP)
@@ -6662,17 +6662,17 @@ neighbor:
 	VMINPS       constants<>+1216(SB), Y2, Y2
 	VSQRTPS      Y2, Y2
 	VMOVUPD      128(SP), Y3
-	MOVQ         680(BX), DI
+	MOVQ         624(BX), DI
 	VBROADCASTSD (DI)(AX*8), Y4
 	VSUBPS       Y4, Y3, Y3
 	VMOVUPD      160(SP), Y4
-	MOVQ         704(BX), DI
+	MOVQ         648(BX), DI
 	VBROADCASTSD (DI)(AX*8), Y5
 	VSUBPS       Y5, Y4, Y4
 	VMULPS       Y0, Y3, Y3
 	VMULPS       Y1, Y4, Y4
 	VADDPS       Y4, Y3, Y3
-	MOVQ         752(BX), DI
+	MOVQ         696(BX), DI
 	VBROADCASTSD (DI)(AX*8), Y4
 	VMINPS       192(SP), Y4, Y4
 	VMULPS       Y4, Y3, Y3
@@ -6712,7 +6712,7 @@ neighbor:
 	VHADDPS      X1, X15, X1
 	VCVTPS2PD    X1, Y1
 	VMULPD       Y1, Y0, Y1
-	MOVQ         344(BX), DI
+	MOVQ         336(BX), DI
 	VMOVUPD      Y1, (DI)(SI*8)
 	VBROADCASTSD 32(BX), Y0
 	VEXTRACTF128 $0x01, Y13, X1
@@ -6723,9 +6723,9 @@ neighbor:
 	VHADDPS      X2, X12, X2
 	VCVTPS2PD    X2, Y2
 	VMULPD       Y2, Y0, Y2
-	MOVQ         392(BX), DI
+	MOVQ         384(BX), DI
 	VMOVUPD      Y1, (DI)(SI*8)
-	MOVQ         416(BX), DI
+	MOVQ         408(BX), DI
 	VMOVUPD      Y2, (DI)(SI*8)
 	VBROADCASTSD 32(BX), Y0
 	VMULPD       Y0, Y0, Y0
@@ -6733,17 +6733,17 @@ neighbor:
 	VHADDPS      X1, X14, X1
 	VCVTPS2PD    X1, Y1
 	VMULPD       Y1, Y0, Y1
-	MOVQ         440(BX), DI
+	MOVQ         432(BX), DI
 	VMOVUPD      Y1, (DI)(SI*8)
 	VEXTRACTF128 $0x01, Y11, X0
 	VPHADDD      X0, X11, X0
 	VCVTDQ2PD    X0, Y0
-	MOVQ         512(BX), DI
+	MOVQ         456(BX), DI
 	VMOVUPD      Y0, (DI)(SI*8)
 	VEXTRACTF128 $0x01, Y10, X0
 	VPHADDD      X0, X10, X0
 	VCVTDQ2PD    X0, Y0
-	MOVQ         536(BX), DI
+	MOVQ         480(BX), DI
 	VMOVUPD      Y0, (DI)(SI*8)
 	ADDQ         $0x00000004, SI
 	DECQ         CX
@@ -6758,32 +6758,32 @@ TEXT ·cohereFluidAssembly(SB), $160-40
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
 	MOVQ offset+24(FP), SI
-	MOVQ 800(BX), DX
-	MOVQ 824(BX), R8
-	MOVQ 848(BX), R9
-	MOVQ 584(BX), R11
-	MOVQ 608(BX), R12
-	MOVQ 632(BX), R13
-	MOVQ 656(BX), R14
+	MOVQ 744(BX), DX
+	MOVQ 768(BX), R8
+	MOVQ 792(BX), R9
+	MOVQ 528(BX), R11
+	MOVQ 552(BX), R12
+	MOVQ 576(BX), R13
+	MOVQ 600(BX), R14
 
 group:
-	MOVQ      584(BX), DI
+	MOVQ      528(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
 	VMOVAPS   Y0, Y13
-	MOVQ      608(BX), DI
+	MOVQ      552(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
 	VMOVAPS   Y0, Y12
-	MOVQ      632(BX), DI
+	MOVQ      576(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
 	VMOVAPS   Y0, Y11
-	MOVQ      656(BX), DI
+	MOVQ      600(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
 	VMOVAPS   Y0, Y10
-	MOVQ      776(BX), DI
+	MOVQ      720(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
 	VMOVAPS   Y0, Y9
@@ -6804,7 +6804,7 @@ neighbor:
 	VSUBPS       Y3, Y10, Y3
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
-	MOVQ         776(BX), DI
+	MOVQ         720(BX), DI
 	VBROADCASTSD (DI)(AX*8), Y2
 	VSUBPS       Y9, Y2, Y2
 	VMULPS       Y2, Y2, Y2
@@ -6832,9 +6832,9 @@ neighbor:
 	ADDQ         $0x00000020, R9
 	DECL         R10
 	JNZ          neighbor
-	MOVQ         320(BX), DI
+	MOVQ         312(BX), DI
 	VMOVUPD      (DI)(SI*8), Y0
-	MOVQ         560(BX), DI
+	MOVQ         504(BX), DI
 	VMOVUPD      (DI)(SI*8), Y1
 	VMULPD       Y1, Y0, Y1
 	VMULPD       constants<>+1376(SB), Y1, Y1
@@ -6846,15 +6846,15 @@ neighbor:
 	VPHADDD      X2, X14, X2
 	VCVTDQ2PD    X2, Y2
 	VMULPD       Y2, Y1, Y2
-	MOVQ         464(BX), DI
+	MOVQ         456(BX), DI
 	VMOVUPD      (DI)(SI*8), Y1
 	VSUBPD       Y0, Y1, Y1
-	MOVQ         488(BX), DI
+	MOVQ         480(BX), DI
 	VMOVUPD      (DI)(SI*8), Y0
 	VSUBPD       Y2, Y0, Y0
-	MOVQ         464(BX), DI
+	MOVQ         456(BX), DI
 	VMOVUPD      Y1, (DI)(SI*8)
-	MOVQ         488(BX), DI
+	MOVQ         480(BX), DI
 	VMOVUPD      Y0, (DI)(SI*8)
 	ADDQ         $0x00000004, SI
 	DECQ         CX
@@ -6874,67 +6874,77 @@ group:
 	VMOVUPD      constants<>+1408(SB), Y0
 	VBROADCASTSD 56(BX), Y1
 	VMULPD       Y1, Y0, Y1
-	MOVQ         344(BX), DI
+	MOVQ         336(BX), DI
 	VMOVUPD      (DI)(SI*8), Y0
 	VMAXPD       constants<>+1408(SB), Y0, Y2
 	VDIVPD       Y2, Y1, Y1
-	MOVQ         512(BX), DI
+	MOVQ         456(BX), DI
 	VMOVUPD      (DI)(SI*8), Y2
 	VMULPD       Y2, Y1, Y2
-	MOVQ         536(BX), DI
+	MOVQ         480(BX), DI
 	VMOVUPD      (DI)(SI*8), Y3
 	VMULPD       Y3, Y1, Y3
-	MOVQ         512(BX), DI
+	MOVQ         312(BX), DI
+	VMOVUPD      (DI)(SI*8), Y1
+	VMULPD       Y1, Y2, Y2
+	VMULPD       Y1, Y3, Y3
+	MOVQ         216(BX), DI
+	VMOVUPD      (DI)(SI*8), Y1
+	VADDPD       Y1, Y2, Y1
+	MOVQ         240(BX), DI
+	VMOVUPD      (DI)(SI*8), Y2
+	VADDPD       Y2, Y3, Y2
+	MOVQ         216(BX), DI
+	VMOVUPD      Y1, (DI)(SI*8)
+	MOVQ         240(BX), DI
 	VMOVUPD      Y2, (DI)(SI*8)
-	MOVQ         536(BX), DI
-	VMOVUPD      Y3, (DI)(SI*8)
 	VBROADCASTSD 64(BX), Y1
-	MOVQ         464(BX), DI
+	MOVQ         456(BX), DI
 	VMOVUPD      Y1, (DI)(SI*8)
 	VBROADCASTSD 72(BX), Y1
-	MOVQ         488(BX), DI
+	MOVQ         480(BX), DI
 	VMOVUPD      Y1, (DI)(SI*8)
 	VBROADCASTSD 80(BX), Y1
 	VBROADCASTSD 88(BX), Y2
 	VADDPD       Y2, Y1, Y2
-	MOVQ         368(BX), DI
+	MOVQ         360(BX), DI
 	VMOVUPD      (DI)(SI*8), Y1
 	VMULPD       Y1, Y2, Y1
 	VSUBPD       Y1, Y0, Y0
-	MOVQ         392(BX), DI
+	MOVQ         384(BX), DI
 	VMOVUPD      (DI)(SI*8), Y1
 	VMULPD       Y1, Y1, Y1
-	MOVQ         416(BX), DI
+	MOVQ         408(BX), DI
 	VMOVUPD      (DI)(SI*8), Y2
 	VMULPD       Y2, Y2, Y2
 	VADDPD       Y2, Y1, Y1
-	MOVQ         440(BX), DI
+	MOVQ         432(BX), DI
 	VMOVUPD      (DI)(SI*8), Y2
 	VADDPD       Y2, Y1, Y2
-	VBROADCASTSD 112(BX), Y1
+	VBROADCASTSD 104(BX), Y1
 	VDIVPD       Y2, Y1, Y1
-	VBROADCASTSD 104(BX), Y2
+	VBROADCASTSD 96(BX), Y2
 	VMINPD       Y2, Y1, Y1
 	VMOVUPD      Y1, (DI)(SI*8)
-	VBROADCASTSD 104(BX), Y2
+	VBROADCASTSD 96(BX), Y2
 	VDIVPD       Y1, Y2, Y2
-	MOVQ         272(BX), DI
+	MOVQ         264(BX), DI
 	VMOVUPD      (DI)(SI*8), Y1
 	VMAXPD       constants<>+32(SB), Y1, Y1
 	VMULPD       Y2, Y1, Y1
-	MOVQ         296(BX), DI
+	MOVQ         288(BX), DI
 	VMOVUPD      (DI)(SI*8), Y3
 	VMULPD       Y3, Y2, Y3
 	VMOVUPD      Y3, (DI)(SI*8)
 	VADDPD       constants<>+672(SB), Y0, Y2
-	VBROADCASTSD 120(BX), Y3
+	VBROADCASTSD 112(BX), Y3
 	VMULPD       Y3, Y0, Y3
 	VADDPD       Y3, Y1, Y3
-	VBROADCASTSD 128(BX), Y0
+	VBROADCASTSD 120(BX), Y0
 	VMINPD       Y0, Y3, Y3
 	VMAXPD       Y1, Y3, Y3
 	VMINPD       Y3, Y2, Y2
-	MOVQ         272(BX), DI
+	MOVQ         264(BX), DI
 	VMOVUPD      Y2, (DI)(SI*8)
 	ADDQ         $0x00000004, SI
 	DECQ         CX
@@ -6949,18 +6959,18 @@ TEXT ·squeezeFluidAssembly(SB), $64-40
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
 	MOVQ offset+24(FP), SI
-	MOVQ 800(BX), DX
-	MOVQ 824(BX), R8
-	MOVQ 848(BX), R9
-	MOVQ 680(BX), R11
-	MOVQ 704(BX), R12
+	MOVQ 744(BX), DX
+	MOVQ 768(BX), R8
+	MOVQ 792(BX), R9
+	MOVQ 624(BX), R11
+	MOVQ 648(BX), R12
 
 group:
-	MOVQ      680(BX), DI
+	MOVQ      624(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
 	VMOVAPS   Y0, Y14
-	MOVQ      704(BX), DI
+	MOVQ      648(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
 	VMOVAPS   Y0, Y13
@@ -6991,7 +7001,7 @@ neighbor:
 	VHADDPS      X1, X15, X1
 	VCVTPS2PD    X1, Y1
 	VMULPD       Y1, Y0, Y1
-	MOVQ         368(BX), DI
+	MOVQ         360(BX), DI
 	VMOVUPD      Y1, (DI)(SI*8)
 	ADDQ         $0x00000004, SI
 	DECQ         CX
@@ -7009,39 +7019,39 @@ TEXT ·pressFluidAssembly(SB), $0-40
 
 group:
 	VBROADCASTSD 80(BX), Y0
-	MOVQ         368(BX), DI
+	MOVQ         360(BX), DI
 	VMOVUPD      (DI)(SI*8), Y1
 	VMULPD       Y1, Y0, Y0
-	MOVQ         272(BX), DI
+	MOVQ         264(BX), DI
 	VMOVUPD      (DI)(SI*8), Y2
 	VADDPD       Y2, Y0, Y2
 	VMOVUPD      Y2, (DI)(SI*8)
 	VMAXPD       constants<>+32(SB), Y2, Y0
-	MOVQ         296(BX), DI
+	MOVQ         288(BX), DI
 	VMOVUPD      (DI)(SI*8), Y3
 	VSUBPD       Y3, Y0, Y0
-	VBROADCASTSD 152(BX), Y3
+	VBROADCASTSD 144(BX), Y3
 	VMULPD       Y3, Y0, Y0
 	VMOVUPD      (DI)(SI*8), Y3
 	VADDPD       Y3, Y0, Y3
 	VMOVUPD      Y3, (DI)(SI*8)
-	VBROADCASTSD 136(BX), Y0
+	VBROADCASTSD 128(BX), Y0
 	VMULPD       Y0, Y1, Y1
 	VADDPD       Y1, Y2, Y2
-	VBROADCASTSD 144(BX), Y0
+	VBROADCASTSD 136(BX), Y0
 	VMULPD       Y0, Y3, Y3
 	VSUBPD       Y3, Y2, Y2
 	VMAXPD       constants<>+32(SB), Y2, Y2
-	MOVQ         440(BX), DI
+	MOVQ         432(BX), DI
 	VMOVUPD      (DI)(SI*8), Y0
 	VMULPD       Y0, Y2, Y2
-	MOVQ         344(BX), DI
+	MOVQ         336(BX), DI
 	VMOVUPD      Y2, (DI)(SI*8)
 	VBROADCASTSD 16(BX), Y0
 	VMULPD       Y0, Y2, Y2
 	VMINPD       constants<>+64(SB), Y2, Y2
 	VCVTPD2PSY   Y2, X0
-	MOVQ         728(BX), DI
+	MOVQ         672(BX), DI
 	VMOVUPS      X0, (DI)(SI*4)
 	ADDQ         $0x00000004, SI
 	DECQ         CX
@@ -7056,13 +7066,13 @@ TEXT ·pushFluidAssembly(SB), $32-40
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
 	MOVQ offset+24(FP), SI
-	MOVQ 800(BX), DX
-	MOVQ 824(BX), R8
-	MOVQ 848(BX), R9
-	MOVQ 728(BX), R11
+	MOVQ 744(BX), DX
+	MOVQ 768(BX), R8
+	MOVQ 792(BX), R9
+	MOVQ 672(BX), R11
 
 group:
-	MOVQ      728(BX), DI
+	MOVQ      672(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
 	VMOVAPS   Y0, Y13
@@ -7092,12 +7102,12 @@ neighbor:
 	VEXTRACTF128 $0x01, Y15, X0
 	VPHADDD      X0, X15, X0
 	VCVTDQ2PD    X0, Y0
-	MOVQ         392(BX), DI
+	MOVQ         384(BX), DI
 	VMOVUPD      Y0, (DI)(SI*8)
 	VEXTRACTF128 $0x01, Y14, X0
 	VPHADDD      X0, X14, X0
 	VCVTDQ2PD    X0, Y0
-	MOVQ         416(BX), DI
+	MOVQ         408(BX), DI
 	VMOVUPD      Y0, (DI)(SI*8)
 	ADDQ         $0x00000004, SI
 	DECQ         CX
@@ -7115,41 +7125,32 @@ TEXT ·moveFluidAssembly(SB), $0-40
 
 group:
 	VBROADCASTSD 48(BX), Y0
-	MOVQ         392(BX), DI
+	MOVQ         384(BX), DI
 	VMOVUPD      (DI)(SI*8), Y1
 	VMULPD       Y1, Y0, Y1
-	MOVQ         416(BX), DI
+	MOVQ         408(BX), DI
 	VMOVUPD      (DI)(SI*8), Y2
 	VMULPD       Y2, Y0, Y2
-	VBROADCASTSD 96(BX), Y0
-	MOVQ         512(BX), DI
-	VMOVUPD      (DI)(SI*8), Y3
-	VMULPD       Y3, Y0, Y3
-	MOVQ         536(BX), DI
-	VMOVUPD      (DI)(SI*8), Y4
-	VMULPD       Y4, Y0, Y4
-	VSUBPD       Y3, Y1, Y1
-	VSUBPD       Y4, Y2, Y2
-	MOVQ         320(BX), DI
+	MOVQ         312(BX), DI
 	VMOVUPD      (DI)(SI*8), Y0
 	VMULPD       Y0, Y1, Y1
 	VMULPD       Y0, Y2, Y2
-	MOVQ         464(BX), DI
+	MOVQ         456(BX), DI
 	VMOVUPD      (DI)(SI*8), Y0
 	VSUBPD       Y1, Y0, Y0
-	MOVQ         488(BX), DI
+	MOVQ         480(BX), DI
 	VMOVUPD      (DI)(SI*8), Y1
 	VSUBPD       Y2, Y1, Y1
 	VBROADCASTSD 80(BX), Y2
 	VMULPD       Y2, Y0, Y0
 	VMULPD       Y2, Y1, Y1
-	MOVQ         224(BX), DI
+	MOVQ         216(BX), DI
 	VMOVUPD      (DI)(SI*8), Y3
 	VADDPD       Y3, Y0, Y3
-	MOVQ         248(BX), DI
+	MOVQ         240(BX), DI
 	VMOVUPD      (DI)(SI*8), Y0
 	VADDPD       Y0, Y1, Y0
-	VBROADCASTSD 160(BX), Y1
+	VBROADCASTSD 152(BX), Y1
 	VMINPD       Y1, Y3, Y3
 	VMOVUPD      constants<>+32(SB), Y4
 	VSUBPD       Y1, Y4, Y4
@@ -7158,30 +7159,30 @@ group:
 	VMOVUPD      constants<>+32(SB), Y4
 	VSUBPD       Y1, Y4, Y4
 	VMAXPD       Y4, Y0, Y0
-	MOVQ         224(BX), DI
+	MOVQ         216(BX), DI
 	VMOVUPD      Y3, (DI)(SI*8)
-	MOVQ         248(BX), DI
+	MOVQ         240(BX), DI
 	VMOVUPD      Y0, (DI)(SI*8)
 	VBROADCASTSD 8(BX), Y1
 	VMULPD       Y1, Y3, Y4
 	VMULPD       Y1, Y0, Y1
 	VCVTPD2PSY   Y4, X5
-	MOVQ         680(BX), DI
+	MOVQ         624(BX), DI
 	VMOVUPS      X5, (DI)(SI*4)
 	VCVTPD2PSY   Y1, X4
-	MOVQ         704(BX), DI
+	MOVQ         648(BX), DI
 	VMOVUPS      X4, (DI)(SI*4)
 	VMULPD       Y2, Y3, Y3
 	VMULPD       Y2, Y0, Y0
-	MOVQ         176(BX), DI
+	MOVQ         168(BX), DI
 	VMOVUPD      (DI)(SI*8), Y1
 	VADDPD       Y1, Y3, Y1
-	MOVQ         200(BX), DI
+	MOVQ         192(BX), DI
 	VMOVUPD      (DI)(SI*8), Y2
 	VADDPD       Y2, Y0, Y2
-	MOVQ         176(BX), DI
+	MOVQ         168(BX), DI
 	VMOVUPD      Y1, (DI)(SI*8)
-	MOVQ         200(BX), DI
+	MOVQ         192(BX), DI
 	VMOVUPD      Y2, (DI)(SI*8)
 	ADDQ         $0x00000004, SI
 	DECQ         CX
@@ -7198,15 +7199,15 @@ TEXT ·settleFluidAssembly(SB), $0-40
 	MOVQ offset+24(FP), SI
 
 group:
-	MOVQ         440(BX), DI
+	MOVQ         432(BX), DI
 	VMOVUPD      (DI)(SI*8), Y0
-	VBROADCASTSD 104(BX), Y1
+	VBROADCASTSD 96(BX), Y1
 	VDIVPD       Y1, Y0, Y0
-	MOVQ         272(BX), DI
+	MOVQ         264(BX), DI
 	VMOVUPD      (DI)(SI*8), Y1
 	VMULPD       Y1, Y0, Y1
 	VMOVUPD      Y1, (DI)(SI*8)
-	MOVQ         296(BX), DI
+	MOVQ         288(BX), DI
 	VMOVUPD      (DI)(SI*8), Y1
 	VMULPD       Y1, Y0, Y1
 	VMOVUPD      Y1, (DI)(SI*8)

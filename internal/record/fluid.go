@@ -17,8 +17,7 @@ type Fluid struct {
 	Rate         []float64 // of the strain
 	SumX, SumY   []float64 // between Measure and Prime of the links, and between Push and Move of the forces
 	Stiffness    []float64 // pressure for each unit of strain. Between Measure and Prime the sum of the links' squares
-	AX, AY       []float64 // the acceleration from all but pressure and viscosity
-	DragX, DragY []float64 // the viscous force on a unit of area
+	AX, AY       []float64 // the acceleration from all but pressure and viscosity. Between Measure and Prime the sum for viscosity
 	Tension      []float64 // times the constant of its kernel. Only Cohere reads it
 
 	// Shared is what neighbours read of each other, in single precision, and in units that suit it whatever the world's are.
@@ -52,13 +51,12 @@ const MostSharedSpeed, MostSharedPressure = 512, 0.125
 type FluidParams struct {
 	// These bring a length, a velocity and a pressure into the units of Fluid.Shared.
 	LengthScale, VelocityScale, PressureScale float64
-	// These make of a sum over neighbours a density, its gradient, its rate of change, and the forces of pressure and of viscosity.
+	// These make of a sum over neighbours a density, its gradient, its rate of change, the force of pressure, and a run's impulse of viscosity.
 	DensityScale, GradientScale, RateScale, ForceScale, DragScale float64
 
 	GravityX, GravityY float64
 	H                  float64 // seconds in a substep
 	Lead               float64 // half of the time for which the links will serve
-	DragSubsteps       float64 // for which the viscous force is to be applied now
 	Modulus            float64 // the greatest stiffness
 	Stability          float64 // the greatest stiffness times the sum of the squares of a particle's links
 	Relief             float64 // by how much a strain may be corrected upward

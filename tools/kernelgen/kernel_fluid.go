@@ -100,7 +100,7 @@ func measureFluid(p *program) {
 	p.column("Pressure").set(weights.get().mul(p.param("DensityScale")))
 	p.setColumns("Sum", links.get().mul(p.param("GradientScale")))
 	p.column("Stiffness").set(squares.get().mul(p.param("GradientScale").square()))
-	p.setColumns("Drag", drag.get())
+	p.setColumns("A", drag.get())
 }
 
 // cohereFluid adds surface tension, as an attraction between particles of one liquid (Tartakovsky and Meakin, 2005):
@@ -124,10 +124,13 @@ func cohereFluid(p *program) {
 // the substeps stable. Between runs a strain is kept as that which gives the same pressure at full stiffness, so a change of
 // stiffness makes no energy. It may fall to the density at once but rises only by Relief, and only up to a ceiling, so
 // particles that were put on top of each other part slowly.
+//
+// The whole run's viscosity acts here, since a drag that lagged would drive sound waves.
 func primeFluid(p *program) {
 	strain, creep, stiffness, sum, density := p.column("Strain"), p.column("Creep"), p.column("Stiffness"), p.columns("Sum"), p.column("Pressure").get()
 	const heaped = 1.6 // the density from which on the drag of so many neighbours would overshoot
-	p.setColumns("Drag", p.columns("Drag").mul(p.param("DragScale").scale(heaped).div(density.max(p.constant(heaped)))))
+	drag := p.columns("A").mul(p.param("DragScale").scale(heaped).div(density.max(p.constant(heaped))))
+	p.setColumns("V", p.columns("V").add(drag.mul(p.column("InvDensity").get())))
 	p.setColumns("A", vec{p.param("GravityX"), p.param("GravityY")})
 	density = density.sub(p.column("Rate").get().mul(p.param("Lead").add(p.param("H"))))
 	softness := p.param("Modulus").div(stiffness.set(p.param("Stability").div(stiffness.get().add(sum.dot(sum))).min(p.param("Modulus"))))
@@ -175,14 +178,12 @@ func pushFluid(p *program) {
 	p.setColumns("Sum", force.get())
 }
 
-// moveFluid moves the particles. Viscosity comes all at once in the first substep of a run, since a drag that lagged would
-// drive sound waves.
+// moveFluid moves the particles.
 //
 //	v' = a - 1/ρ_i Σ (p_i + p_j) g_ij
 func moveFluid(p *program) {
 	h, limit := p.param("H"), p.param("SpeedLimit")
 	force := p.columns("Sum").mul(p.param("ForceScale"))
-	force = force.sub(p.columns("Drag").mul(p.param("DragSubsteps")))
 	v := p.columns("V").add(p.columns("A").sub(force.mul(p.column("InvDensity").get())).mul(h))
 	v = vec{v.x.clampAbs(limit), v.y.clampAbs(limit)}
 	p.setColumns("V", v)

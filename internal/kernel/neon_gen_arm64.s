@@ -78,35 +78,37 @@ DATA constants<>+560(SB)/8, $0x3d06849b86a12b9b
 DATA constants<>+568(SB)/8, $0x3d06849b86a12b9b
 DATA constants<>+576(SB)/8, $0x20ca2fe76a3f9475
 DATA constants<>+584(SB)/8, $0x20ca2fe76a3f9475
-DATA constants<>+592(SB)/8, $0x4404400044044000
-DATA constants<>+600(SB)/8, $0x4404400044044000
-DATA constants<>+608(SB)/8, $0x41b8000041b80000
-DATA constants<>+616(SB)/8, $0x41b8000041b80000
-DATA constants<>+624(SB)/8, $0x40b8000040b80000
-DATA constants<>+632(SB)/8, $0x40b8000040b80000
-DATA constants<>+640(SB)/8, $0x3f8000003f800000
-DATA constants<>+648(SB)/8, $0x3f8000003f800000
-DATA constants<>+656(SB)/8, $0x4400000044000000
-DATA constants<>+664(SB)/8, $0x4400000044000000
-DATA constants<>+672(SB)/8, $0x3f60000000000000
-DATA constants<>+680(SB)/8, $0x3f60000000000000
-DATA constants<>+688(SB)/8, $0x3ff999999999999a
-DATA constants<>+696(SB)/8, $0x3ff999999999999a
-DATA constants<>+704(SB)/8, $0x3d719799812dea11
-DATA constants<>+712(SB)/8, $0x3d719799812dea11
-DATA constants<>+720(SB)/8, $0x3f71111111111111
-DATA constants<>+728(SB)/8, $0x3f71111111111111
-DATA constants<>+736(SB)/8, $0x3fb3333333333333
-DATA constants<>+744(SB)/8, $0x3fb3333333333333
-DATA constants<>+752(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+760(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+768(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+776(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+784(SB)/8, $0x4024000000000000
-DATA constants<>+792(SB)/8, $0x4024000000000000
-DATA constants<>+800(SB)/8, $0x3fb999999999999a
-DATA constants<>+808(SB)/8, $0x3fb999999999999a
-GLOBL constants<>(SB), RODATA|NOPTR, $816
+DATA constants<>+592(SB)/8, $0x4080000000000000
+DATA constants<>+600(SB)/8, $0x4080000000000000
+DATA constants<>+608(SB)/8, $0x4404400044044000
+DATA constants<>+616(SB)/8, $0x4404400044044000
+DATA constants<>+624(SB)/8, $0x41b8000041b80000
+DATA constants<>+632(SB)/8, $0x41b8000041b80000
+DATA constants<>+640(SB)/8, $0x40b8000040b80000
+DATA constants<>+648(SB)/8, $0x40b8000040b80000
+DATA constants<>+656(SB)/8, $0x3f8000003f800000
+DATA constants<>+664(SB)/8, $0x3f8000003f800000
+DATA constants<>+672(SB)/8, $0x4400000044000000
+DATA constants<>+680(SB)/8, $0x4400000044000000
+DATA constants<>+688(SB)/8, $0x3f60000000000000
+DATA constants<>+696(SB)/8, $0x3f60000000000000
+DATA constants<>+704(SB)/8, $0x3ff999999999999a
+DATA constants<>+712(SB)/8, $0x3ff999999999999a
+DATA constants<>+720(SB)/8, $0x3d719799812dea11
+DATA constants<>+728(SB)/8, $0x3d719799812dea11
+DATA constants<>+736(SB)/8, $0x3f71111111111111
+DATA constants<>+744(SB)/8, $0x3f71111111111111
+DATA constants<>+752(SB)/8, $0x3fb3333333333333
+DATA constants<>+760(SB)/8, $0x3fb3333333333333
+DATA constants<>+768(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+776(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+784(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+792(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+800(SB)/8, $0x4024000000000000
+DATA constants<>+808(SB)/8, $0x4024000000000000
+DATA constants<>+816(SB)/8, $0x3fb999999999999a
+DATA constants<>+824(SB)/8, $0x3fb999999999999a
+GLOBL constants<>(SB), RODATA|NOPTR, $832
 
 TEXT ·loadAssembly(SB), $200-40
 	MOVD $constants<>(SB), R16
@@ -12271,48 +12273,49 @@ unless2903:
 	RET
 
 TEXT ·shareFluidAssembly(SB), NOSPLIT, $0-40
-	MOVD env+0(FP), R0
-	MOVD indices+8(FP), R1
-	MOVD offset+24(FP), R1
-	MOVD groups+32(FP), R2
+	MOVD $constants<>(SB), R0
+	MOVD env+0(FP), R1
+	MOVD indices+8(FP), R2
+	MOVD offset+24(FP), R2
+	MOVD groups+32(FP), R3
 
 group:
-	MOVD 224(R0), R15
-	ADD R1<<3, R15, R15
+	MOVD 216(R1), R15
+	ADD R2<<3, R15, R15
 	FLDPQ 0(R15), (F2, F3)
-	ADD $88, R0, R3
-	VLD1R (R3), [V4.D2]
+	ADD $88, R1, R4
+	VLD1R (R4), [V4.D2]
 	WORD $0x6e64dc67 // fmul v7.2d, v3.2d, v4.2d
 	WORD $0x6e64dc46 // fmul v6.2d, v2.2d, v4.2d
-	MOVD 248(R0), R14
-	ADD R1<<3, R14, R14
+	MOVD 240(R1), R14
+	ADD R2<<3, R14, R14
 	FLDPQ 0(R14), (F8, F9)
 	WORD $0x6e64dd25 // fmul v5.2d, v9.2d, v4.2d
 	WORD $0x6e64dd04 // fmul v4.2d, v8.2d, v4.2d
-	MOVD 176(R0), R13
-	ADD R1<<3, R13, R13
+	MOVD 168(R1), R13
+	ADD R2<<3, R13, R13
 	FLDPQ 0(R13), (F10, F11)
 	WORD $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
 	WORD $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
-	MOVD 200(R0), R12
-	ADD R1<<3, R12, R12
+	MOVD 192(R1), R12
+	ADD R2<<3, R12, R12
 	FLDPQ 0(R12), (F6, F7)
 	WORD $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
 	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
-	VLD1R (R0), [V4.D2]
+	VLD1R (R1), [V4.D2]
 	WORD $0x6e64dd6b // fmul v11.2d, v11.2d, v4.2d
 	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
 	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
 	WORD $0x0e616940 // fcvtn v0.2s, v10.2d
 	WORD $0x4e616960 // fcvtn2 v0.4s, v11.2d
-	MOVD 584(R0), R11
-	ADD R1<<2, R11, R11
+	MOVD 528(R1), R11
+	ADD R2<<2, R11, R11
 	FMOVQ F0, 0(R11)
 	WORD $0x0e6168c0 // fcvtn v0.2s, v6.2d
 	WORD $0x4e6168e0 // fcvtn2 v0.4s, v7.2d
-	MOVD 608(R0), R10
-	ADD R1<<2, R10, R10
+	MOVD 552(R1), R10
+	ADD R2<<2, R10, R10
 	FMOVQ F0, 0(R10)
 	FMOVQ 0(R11), F4
 	WORD $0x4e617885 // fcvtl2 v5.2d, v4.4s
@@ -12326,32 +12329,53 @@ group:
 	WORD $0x4ee4d4c6 // fsub v6.2d, v6.2d, v4.2d
 	WORD $0x0e616940 // fcvtn v0.2s, v10.2d
 	WORD $0x4e616960 // fcvtn2 v0.4s, v11.2d
-	MOVD 632(R0), R9
-	ADD R1<<2, R9, R9
+	MOVD 576(R1), R9
+	ADD R2<<2, R9, R9
 	FMOVQ F0, 0(R9)
 	WORD $0x0e6168c0 // fcvtn v0.2s, v6.2d
 	WORD $0x4e6168e0 // fcvtn2 v0.4s, v7.2d
-	MOVD 656(R0), R8
-	ADD R1<<2, R8, R8
+	MOVD 600(R1), R8
+	ADD R2<<2, R8, R8
 	FMOVQ F0, 0(R8)
-	ADD $8, R0, R3
-	VLD1R (R3), [V4.D2]
+	ADD $8, R1, R4
+	VLD1R (R4), [V4.D2]
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
 	WORD $0x6e64dd29 // fmul v9.2d, v9.2d, v4.2d
 	WORD $0x6e64dd08 // fmul v8.2d, v8.2d, v4.2d
+	FMOVQ 592(R0), F4
+	WORD $0x6ee3e480 // fcmgt v0.2d, v4.2d, v3.2d
+	WORD $0x6ee01c83 // bif v3.16b, v4.16b, v0.16b
+	WORD $0x6ee2e480 // fcmgt v0.2d, v4.2d, v2.2d
+	WORD $0x6ee01c82 // bif v2.16b, v4.16b, v0.16b
+	FMOVQ 16(R0), F6
+	WORD $0x4ee4d4c6 // fsub v6.2d, v6.2d, v4.2d
+	WORD $0x6ee6e460 // fcmgt v0.2d, v3.2d, v6.2d
+	WORD $0x6ee01cc3 // bif v3.16b, v6.16b, v0.16b
+	WORD $0x6ee6e440 // fcmgt v0.2d, v2.2d, v6.2d
+	WORD $0x6ee01cc2 // bif v2.16b, v6.16b, v0.16b
+	WORD $0x6ee9e480 // fcmgt v0.2d, v4.2d, v9.2d
+	WORD $0x6ee01c89 // bif v9.16b, v4.16b, v0.16b
+	WORD $0x6ee8e480 // fcmgt v0.2d, v4.2d, v8.2d
+	WORD $0x6ee01c88 // bif v8.16b, v4.16b, v0.16b
+	FMOVQ 16(R0), F6
+	WORD $0x4ee4d4c6 // fsub v6.2d, v6.2d, v4.2d
+	WORD $0x6ee6e520 // fcmgt v0.2d, v9.2d, v6.2d
+	WORD $0x6ee01cc9 // bif v9.16b, v6.16b, v0.16b
+	WORD $0x6ee6e500 // fcmgt v0.2d, v8.2d, v6.2d
+	WORD $0x6ee01cc8 // bif v8.16b, v6.16b, v0.16b
 	WORD $0x0e616840 // fcvtn v0.2s, v2.2d
 	WORD $0x4e616860 // fcvtn2 v0.4s, v3.2d
-	MOVD 680(R0), R7
-	ADD R1<<2, R7, R7
+	MOVD 624(R1), R7
+	ADD R2<<2, R7, R7
 	FMOVQ F0, 0(R7)
 	WORD $0x0e616900 // fcvtn v0.2s, v8.2d
 	WORD $0x4e616920 // fcvtn2 v0.4s, v9.2d
-	MOVD 704(R0), R6
-	ADD R1<<2, R6, R6
+	MOVD 648(R1), R6
+	ADD R2<<2, R6, R6
 	FMOVQ F0, 0(R6)
-	ADD $4, R1
-	SUBS $1, R2
+	ADD $4, R2
+	SUBS $1, R3
 	BNE group
 	RET
 
@@ -12360,27 +12384,27 @@ TEXT ·siftFluidAssembly(SB), $72-40
 	MOVD indices+8(FP), R1
 	MOVD offset+24(FP), R2
 	MOVD groups+32(FP), R3
-	MOVD 800(R0), R1
-	MOVD 824(R0), R4
-	MOVD 824(R0), R5
+	MOVD 744(R0), R1
+	MOVD 768(R0), R4
+	MOVD 768(R0), R5
 
 group:
-	MOVD 584(R0), R15
+	MOVD 528(R0), R15
 	ADD R2<<2, R15, R15
 	FMOVQ 0(R15), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
 	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
 	WORD $0x4ea31c7f // mov v31.16b, v3.16b
 	WORD $0x4ea21c5e // mov v30.16b, v2.16b
-	MOVD 608(R0), R14
+	MOVD 552(R0), R14
 	ADD R2<<2, R14, R14
 	FMOVQ 0(R14), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
 	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
 	WORD $0x4ea31c7d // mov v29.16b, v3.16b
 	WORD $0x4ea21c5c // mov v28.16b, v2.16b
-	MOVD 584(R0), R13
-	MOVD 608(R0), R12
+	MOVD 528(R0), R13
+	MOVD 552(R0), R12
 	MOVWU.P 4(R1), R6
 	MOVD ZR, R7
 
@@ -12400,7 +12424,7 @@ neighbor:
 	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	ADD $168, R0, R9
+	ADD $160, R0, R9
 	VLD1R (R9), [V4.S4]
 	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
 	WORD $0x6ea2e482 // fcmgt v2.4s, v4.4s, v2.4s
@@ -12425,52 +12449,52 @@ TEXT ·measureFluidAssembly(SB), $328-40
 	MOVD indices+8(FP), R19
 	MOVD offset+24(FP), R20
 	MOVD groups+32(FP), R21
-	MOVD 800(R17), R19
-	MOVD 824(R17), R22
-	MOVD 848(R17), R23
+	MOVD 744(R17), R19
+	MOVD 768(R17), R22
+	MOVD 792(R17), R23
 
 group:
-	MOVD 584(R17), R15
+	MOVD 528(R17), R15
 	ADD R20<<2, R15, R15
 	FMOVQ 0(R15), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
 	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
 	WORD $0x4ea31c73 // mov v19.16b, v3.16b
 	WORD $0x4ea21c52 // mov v18.16b, v2.16b
-	MOVD 608(R17), R14
+	MOVD 552(R17), R14
 	ADD R20<<2, R14, R14
 	FMOVQ 0(R14), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
 	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
 	WORD $0x4ea31c71 // mov v17.16b, v3.16b
 	WORD $0x4ea21c50 // mov v16.16b, v2.16b
-	MOVD 632(R17), R13
+	MOVD 576(R17), R13
 	ADD R20<<2, R13, R13
 	FMOVQ 0(R13), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
 	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
 	WORD $0x4ea31c6f // mov v15.16b, v3.16b
 	WORD $0x4ea21c4e // mov v14.16b, v2.16b
-	MOVD 656(R17), R12
+	MOVD 600(R17), R12
 	ADD R20<<2, R12, R12
 	FMOVQ 0(R12), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
 	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
 	WORD $0x4ea31c6d // mov v13.16b, v3.16b
 	WORD $0x4ea21c4c // mov v12.16b, v2.16b
-	MOVD 680(R17), R11
+	MOVD 624(R17), R11
 	ADD R20<<2, R11, R11
 	FMOVQ 0(R11), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
 	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
 	FSTPQ (F2, F3), 144(RSP)
-	MOVD 704(R17), R10
+	MOVD 648(R17), R10
 	ADD R20<<2, R10, R10
 	FMOVQ 0(R10), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
 	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
 	FSTPQ (F2, F3), 176(RSP)
-	MOVD 752(R17), R9
+	MOVD 696(R17), R9
 	ADD R20<<2, R9, R9
 	FMOVQ 0(R9), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
@@ -12488,13 +12512,13 @@ group:
 	WORD $0x6f00e416 // movi v22.2d, #0x0
 	WORD $0x6f00e415 // movi v21.2d, #0x0
 	WORD $0x6f00e414 // movi v20.2d, #0x0
-	MOVD 584(R17), R8
-	MOVD 608(R17), R7
-	MOVD 632(R17), R6
-	MOVD 656(R17), R5
-	MOVD 680(R17), R4
-	MOVD 704(R17), R3
-	MOVD 752(R17), R2
+	MOVD 528(R17), R8
+	MOVD 552(R17), R7
+	MOVD 576(R17), R6
+	MOVD 600(R17), R5
+	MOVD 624(R17), R4
+	MOVD 648(R17), R3
+	MOVD 696(R17), R2
 	MOVWU.P 4(R19), R24
 
 neighbor:
@@ -12525,7 +12549,7 @@ neighbor:
 	WORD $0x6e24dc88 // fmul v8.4s, v4.4s, v4.4s
 	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
 	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	FMOVQ 592(R16), F8
+	FMOVQ 608(R16), F8
 	WORD $0x6ea7e500 // fcmgt v0.4s, v8.4s, v7.4s
 	WORD $0x6ee01d07 // bif v7.16b, v8.16b, v0.16b
 	WORD $0x6ea6e500 // fcmgt v0.4s, v8.4s, v6.4s
@@ -12558,7 +12582,7 @@ neighbor:
 	WORD $0x6ee01d46 // bif v6.16b, v10.16b, v0.16b
 	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
 	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
-	FMOVQ 608(R16), F6
+	FMOVQ 624(R16), F6
 	FLDPQ 240(RSP), (F10, F11)
 	WORD $0x4eabd4c7 // fsub v7.4s, v6.4s, v11.4s
 	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
@@ -12568,7 +12592,7 @@ neighbor:
 	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
 	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
 	FSTPQ (F4, F5), 304(RSP)
-	FMOVQ 624(R16), F4
+	FMOVQ 640(R16), F4
 	WORD $0x4e24d565 // fadd v5.4s, v11.4s, v4.4s
 	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
 	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
@@ -12624,7 +12648,7 @@ neighbor:
 	VLD1R (R24), [V4.D2]
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	MOVD 344(R17), R1
+	MOVD 336(R17), R1
 	ADD R20<<3, R1, R1
 	FSTPQ (F2, F3), 0(R1)
 	WORD $0x6e3bd742 // faddp v2.4s, v26.4s, v27.4s
@@ -12639,10 +12663,10 @@ neighbor:
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
 	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
-	MOVD 392(R17), R0
+	MOVD 384(R17), R0
 	ADD R20<<3, R0, R0
 	FSTPQ (F2, F3), 0(R0)
-	MOVD 416(R17), R15
+	MOVD 408(R17), R15
 	ADD R20<<3, R15, R15
 	FSTPQ (F6, F7), 0(R15)
 	ADD $32, R17, R24
@@ -12653,7 +12677,7 @@ neighbor:
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
 	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
 	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
-	MOVD 440(R17), R14
+	MOVD 432(R17), R14
 	ADD R20<<3, R14, R14
 	FSTPQ (F4, F5), 0(R14)
 	WORD $0x4eb7bec2 // addp v2.4s, v22.4s, v23.4s
@@ -12661,7 +12685,7 @@ neighbor:
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
 	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
 	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	MOVD 512(R17), R13
+	MOVD 456(R17), R13
 	ADD R20<<3, R13, R13
 	FSTPQ (F2, F3), 0(R13)
 	WORD $0x4eb5be82 // addp v2.4s, v20.4s, v21.4s
@@ -12669,7 +12693,7 @@ neighbor:
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
 	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
 	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	MOVD 536(R17), R12
+	MOVD 480(R17), R12
 	ADD R20<<3, R12, R12
 	FSTPQ (F2, F3), 0(R12)
 	ADD $4, R20
@@ -12683,40 +12707,40 @@ TEXT ·cohereFluidAssembly(SB), $168-40
 	MOVD indices+8(FP), R16
 	MOVD offset+24(FP), R17
 	MOVD groups+32(FP), R19
-	MOVD 800(R1), R16
-	MOVD 824(R1), R20
-	MOVD 848(R1), R21
+	MOVD 744(R1), R16
+	MOVD 768(R1), R20
+	MOVD 792(R1), R21
 
 group:
-	MOVD 584(R1), R15
+	MOVD 528(R1), R15
 	ADD R17<<2, R15, R15
 	FMOVQ 0(R15), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
 	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
 	WORD $0x4ea31c7b // mov v27.16b, v3.16b
 	WORD $0x4ea21c5a // mov v26.16b, v2.16b
-	MOVD 608(R1), R14
+	MOVD 552(R1), R14
 	ADD R17<<2, R14, R14
 	FMOVQ 0(R14), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
 	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
 	WORD $0x4ea31c79 // mov v25.16b, v3.16b
 	WORD $0x4ea21c58 // mov v24.16b, v2.16b
-	MOVD 632(R1), R13
+	MOVD 576(R1), R13
 	ADD R17<<2, R13, R13
 	FMOVQ 0(R13), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
 	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
 	WORD $0x4ea31c77 // mov v23.16b, v3.16b
 	WORD $0x4ea21c56 // mov v22.16b, v2.16b
-	MOVD 656(R1), R12
+	MOVD 600(R1), R12
 	ADD R17<<2, R12, R12
 	FMOVQ 0(R12), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
 	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
 	WORD $0x4ea31c75 // mov v21.16b, v3.16b
 	WORD $0x4ea21c54 // mov v20.16b, v2.16b
-	MOVD 776(R1), R11
+	MOVD 720(R1), R11
 	ADD R17<<2, R11, R11
 	FMOVQ 0(R11), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
@@ -12727,11 +12751,11 @@ group:
 	WORD $0x6f00e41e // movi v30.2d, #0x0
 	WORD $0x6f00e41d // movi v29.2d, #0x0
 	WORD $0x6f00e41c // movi v28.2d, #0x0
-	MOVD 584(R1), R10
-	MOVD 608(R1), R9
-	MOVD 632(R1), R8
-	MOVD 656(R1), R7
-	MOVD 776(R1), R6
+	MOVD 528(R1), R10
+	MOVD 552(R1), R9
+	MOVD 576(R1), R8
+	MOVD 600(R1), R7
+	MOVD 720(R1), R6
 	MOVWU.P 4(R16), R22
 
 neighbor:
@@ -12762,7 +12786,7 @@ neighbor:
 	WORD $0x4eb2d4c6 // fsub v6.4s, v6.4s, v18.4s
 	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
 	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	FMOVQ 640(R0), F8
+	FMOVQ 656(R0), F8
 	WORD $0x4ea7d509 // fsub v9.4s, v8.4s, v7.4s
 	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
 	FMOVQ 16(R0), F6
@@ -12776,21 +12800,21 @@ neighbor:
 	WORD $0x6e24dc8a // fmul v10.4s, v4.4s, v4.4s
 	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
 	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	FMOVQ 592(R0), F10
+	FMOVQ 608(R0), F10
 	WORD $0x6ea7e540 // fcmgt v0.4s, v10.4s, v7.4s
 	WORD $0x6ee01d47 // bif v7.16b, v10.16b, v0.16b
 	WORD $0x6ea6e540 // fcmgt v0.4s, v10.4s, v6.4s
 	WORD $0x6ee01d46 // bif v6.16b, v10.16b, v0.16b
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	FMOVQ 608(R0), F10
+	FMOVQ 624(R0), F10
 	WORD $0x4ea7d54b // fsub v11.4s, v10.4s, v7.4s
 	WORD $0x4ea6d54a // fsub v10.4s, v10.4s, v6.4s
 	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
 	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
 	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
 	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	FMOVQ 656(R0), F10
+	FMOVQ 672(R0), F10
 	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
 	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
 	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
@@ -12810,15 +12834,15 @@ neighbor:
 	ADD $32, R21
 	SUBS $1, R22
 	BNE neighbor
-	MOVD 560(R1), R5
+	MOVD 504(R1), R5
 	ADD R17<<3, R5, R5
 	FLDPQ 0(R5), (F2, F3)
-	MOVD 320(R1), R4
+	MOVD 312(R1), R4
 	ADD R17<<3, R4, R4
 	FLDPQ 0(R4), (F4, F5)
 	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	FMOVQ 672(R0), F4
+	FMOVQ 688(R0), F4
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
 	WORD $0x4ebfbfc4 // addp v4.4s, v30.4s, v31.4s
@@ -12835,12 +12859,12 @@ neighbor:
 	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
 	WORD $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
 	WORD $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
-	MOVD 464(R1), R3
+	MOVD 456(R1), R3
 	ADD R17<<3, R3, R3
 	FLDPQ 0(R3), (F2, F3)
 	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
 	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
-	MOVD 488(R1), R2
+	MOVD 480(R1), R2
 	ADD R17<<3, R2, R2
 	FLDPQ 0(R2), (F4, F5)
 	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
@@ -12860,112 +12884,125 @@ TEXT ·primeFluidAssembly(SB), NOSPLIT, $0-40
 	MOVD groups+32(FP), R3
 
 group:
-	ADD $56, R1, R4
-	VLD1R (R4), [V2.D2]
-	FMOVQ 688(R0), F4
+	ADD $56, R1, R16
+	VLD1R (R16), [V2.D2]
+	FMOVQ 704(R0), F4
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	MOVD 344(R1), R15
+	MOVD 336(R1), R15
 	ADD R2<<3, R15, R15
 	FLDPQ 0(R15), (F4, F5)
-	FMOVQ 688(R0), F6
+	FMOVQ 704(R0), F6
 	WORD $0x6ee6e4a7 // fcmgt v7.2d, v5.2d, v6.2d
 	WORD $0x6e661ca7 // bsl v7.16b, v5.16b, v6.16b
 	WORD $0x6ee6e480 // fcmgt v0.2d, v4.2d, v6.2d
 	WORD $0x6ea01c86 // bit v6.16b, v4.16b, v0.16b
 	WORD $0x6e67fc43 // fdiv v3.2d, v2.2d, v7.2d
 	WORD $0x6e66fc42 // fdiv v2.2d, v2.2d, v6.2d
-	MOVD 512(R1), R14
+	MOVD 456(R1), R14
 	ADD R2<<3, R14, R14
 	FLDPQ 0(R14), (F6, F7)
 	WORD $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
 	WORD $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
-	MOVD 536(R1), R13
+	MOVD 480(R1), R13
 	ADD R2<<3, R13, R13
 	FLDPQ 0(R13), (F8, F9)
 	WORD $0x6e63dd29 // fmul v9.2d, v9.2d, v3.2d
 	WORD $0x6e62dd08 // fmul v8.2d, v8.2d, v2.2d
-	FSTPQ (F6, F7), 0(R14)
-	FSTPQ (F8, F9), 0(R13)
-	ADD $64, R1, R4
-	VLD1R (R4), [V2.D2]
-	MOVD 464(R1), R12
+	MOVD 312(R1), R12
 	ADD R2<<3, R12, R12
-	FSTPQ (F2, F2), 0(R12)
-	ADD $72, R1, R4
-	VLD1R (R4), [V2.D2]
-	MOVD 488(R1), R11
+	FLDPQ 0(R12), (F2, F3)
+	WORD $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
+	WORD $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
+	WORD $0x6e63dd29 // fmul v9.2d, v9.2d, v3.2d
+	WORD $0x6e62dd08 // fmul v8.2d, v8.2d, v2.2d
+	MOVD 216(R1), R11
 	ADD R2<<3, R11, R11
-	FSTPQ (F2, F2), 0(R11)
-	ADD $88, R1, R4
-	VLD1R (R4), [V2.D2]
-	ADD $80, R1, R4
-	VLD1R (R4), [V6.D2]
+	FLDPQ 0(R11), (F2, F3)
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	MOVD 368(R1), R10
+	MOVD 240(R1), R10
 	ADD R2<<3, R10, R10
 	FLDPQ 0(R10), (F6, F7)
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	FSTPQ (F2, F3), 0(R11)
+	FSTPQ (F6, F7), 0(R10)
+	ADD $64, R1, R16
+	VLD1R (R16), [V2.D2]
+	FSTPQ (F2, F2), 0(R14)
+	ADD $72, R1, R16
+	VLD1R (R16), [V2.D2]
+	FSTPQ (F2, F2), 0(R13)
+	ADD $88, R1, R16
+	VLD1R (R16), [V2.D2]
+	ADD $80, R1, R16
+	VLD1R (R16), [V6.D2]
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	MOVD 360(R1), R9
+	ADD R2<<3, R9, R9
+	FLDPQ 0(R9), (F6, F7)
 	WORD $0x6e62dce7 // fmul v7.2d, v7.2d, v2.2d
 	WORD $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
 	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
 	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	MOVD 392(R1), R9
-	ADD R2<<3, R9, R9
-	FLDPQ 0(R9), (F2, F3)
+	MOVD 384(R1), R8
+	ADD R2<<3, R8, R8
+	FLDPQ 0(R8), (F2, F3)
 	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
 	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	MOVD 416(R1), R8
-	ADD R2<<3, R8, R8
-	FLDPQ 0(R8), (F6, F7)
+	MOVD 408(R1), R7
+	ADD R2<<3, R7, R7
+	FLDPQ 0(R7), (F6, F7)
 	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
 	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	MOVD 440(R1), R7
-	ADD R2<<3, R7, R7
-	FLDPQ 0(R7), (F6, F7)
+	MOVD 432(R1), R6
+	ADD R2<<3, R6, R6
+	FLDPQ 0(R6), (F6, F7)
 	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
 	WORD $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
-	ADD $112, R1, R4
-	VLD1R (R4), [V2.D2]
+	ADD $104, R1, R16
+	VLD1R (R16), [V2.D2]
 	WORD $0x6e67fc43 // fdiv v3.2d, v2.2d, v7.2d
 	WORD $0x6e66fc42 // fdiv v2.2d, v2.2d, v6.2d
-	ADD $104, R1, R4
-	VLD1R (R4), [V6.D2]
+	ADD $96, R1, R16
+	VLD1R (R16), [V6.D2]
 	WORD $0x6ee3e4c0 // fcmgt v0.2d, v6.2d, v3.2d
 	WORD $0x6ee01cc3 // bif v3.16b, v6.16b, v0.16b
 	WORD $0x6ee2e4c0 // fcmgt v0.2d, v6.2d, v2.2d
 	WORD $0x6ee01cc2 // bif v2.16b, v6.16b, v0.16b
-	FSTPQ (F2, F3), 0(R7)
-	ADD $104, R1, R4
-	VLD1R (R4), [V6.D2]
+	FSTPQ (F2, F3), 0(R6)
+	ADD $96, R1, R16
+	VLD1R (R16), [V6.D2]
 	WORD $0x6e63fcc7 // fdiv v7.2d, v6.2d, v3.2d
 	WORD $0x6e62fcc6 // fdiv v6.2d, v6.2d, v2.2d
-	MOVD 272(R1), R6
-	ADD R2<<3, R6, R6
-	FLDPQ 0(R6), (F2, F3)
+	MOVD 264(R1), R5
+	ADD R2<<3, R5, R5
+	FLDPQ 0(R5), (F2, F3)
 	WORD $0x4ee0c860 // fcmgt v0.2d, v3.2d, #0
 	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
 	WORD $0x4ee0c840 // fcmgt v0.2d, v2.2d, #0
 	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
 	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
 	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-	MOVD 296(R1), R5
-	ADD R2<<3, R5, R5
-	FLDPQ 0(R5), (F8, F9)
+	MOVD 288(R1), R4
+	ADD R2<<3, R4, R4
+	FLDPQ 0(R4), (F8, F9)
 	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
 	WORD $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
-	FSTPQ (F8, F9), 0(R5)
+	FSTPQ (F8, F9), 0(R4)
 	FMOVQ 336(R0), F6
 	WORD $0x4e66d4a7 // fadd v7.2d, v5.2d, v6.2d
 	WORD $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
-	ADD $120, R1, R4
-	VLD1R (R4), [V8.D2]
+	ADD $112, R1, R16
+	VLD1R (R16), [V8.D2]
 	WORD $0x6e65dd09 // fmul v9.2d, v8.2d, v5.2d
 	WORD $0x6e64dd08 // fmul v8.2d, v8.2d, v4.2d
 	WORD $0x4e69d469 // fadd v9.2d, v3.2d, v9.2d
 	WORD $0x4e68d448 // fadd v8.2d, v2.2d, v8.2d
-	ADD $128, R1, R4
-	VLD1R (R4), [V4.D2]
+	ADD $120, R1, R16
+	VLD1R (R16), [V4.D2]
 	WORD $0x6ee9e480 // fcmgt v0.2d, v4.2d, v9.2d
 	WORD $0x6ee01c89 // bif v9.16b, v4.16b, v0.16b
 	WORD $0x6ee8e480 // fcmgt v0.2d, v4.2d, v8.2d
@@ -12978,7 +13015,7 @@ group:
 	WORD $0x6ee01d27 // bif v7.16b, v9.16b, v0.16b
 	WORD $0x6ee6e500 // fcmgt v0.2d, v8.2d, v6.2d
 	WORD $0x6ee01d06 // bif v6.16b, v8.16b, v0.16b
-	FSTPQ (F6, F7), 0(R6)
+	FSTPQ (F6, F7), 0(R5)
 	ADD $4, R2
 	SUBS $1, R3
 	BNE group
@@ -12989,19 +13026,19 @@ TEXT ·squeezeFluidAssembly(SB), $72-40
 	MOVD indices+8(FP), R1
 	MOVD offset+24(FP), R2
 	MOVD groups+32(FP), R3
-	MOVD 800(R0), R1
-	MOVD 824(R0), R4
-	MOVD 848(R0), R5
+	MOVD 744(R0), R1
+	MOVD 768(R0), R4
+	MOVD 792(R0), R5
 
 group:
-	MOVD 680(R0), R15
+	MOVD 624(R0), R15
 	ADD R2<<2, R15, R15
 	FMOVQ 0(R15), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
 	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
 	WORD $0x4ea31c7d // mov v29.16b, v3.16b
 	WORD $0x4ea21c5c // mov v28.16b, v2.16b
-	MOVD 704(R0), R14
+	MOVD 648(R0), R14
 	ADD R2<<2, R14, R14
 	FMOVQ 0(R14), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
@@ -13010,8 +13047,8 @@ group:
 	WORD $0x4ea21c5a // mov v26.16b, v2.16b
 	WORD $0x6f00e41f // movi v31.2d, #0x0
 	WORD $0x6f00e41e // movi v30.2d, #0x0
-	MOVD 680(R0), R13
-	MOVD 704(R0), R12
+	MOVD 624(R0), R13
+	MOVD 648(R0), R12
 	MOVWU.P 4(R1), R6
 
 neighbor:
@@ -13049,7 +13086,7 @@ neighbor:
 	VLD1R (R6), [V4.D2]
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	MOVD 368(R0), R11
+	MOVD 360(R0), R11
 	ADD R2<<3, R11, R11
 	FSTPQ (F2, F3), 0(R11)
 	ADD $4, R2
@@ -13065,14 +13102,14 @@ TEXT ·pressFluidAssembly(SB), NOSPLIT, $0-40
 	MOVD groups+32(FP), R3
 
 group:
-	MOVD 368(R1), R15
+	MOVD 360(R1), R15
 	ADD R2<<3, R15, R15
 	FLDPQ 0(R15), (F2, F3)
 	ADD $80, R1, R4
 	VLD1R (R4), [V4.D2]
 	WORD $0x6e64dc65 // fmul v5.2d, v3.2d, v4.2d
 	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
-	MOVD 272(R1), R14
+	MOVD 264(R1), R14
 	ADD R2<<3, R14, R14
 	FLDPQ 0(R14), (F6, F7)
 	WORD $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
@@ -13082,12 +13119,12 @@ group:
 	WORD $0x4e201ce5 // and v5.16b, v7.16b, v0.16b
 	WORD $0x4ee0c8c0 // fcmgt v0.2d, v6.2d, #0
 	WORD $0x4e201cc4 // and v4.16b, v6.16b, v0.16b
-	MOVD 296(R1), R13
+	MOVD 288(R1), R13
 	ADD R2<<3, R13, R13
 	FLDPQ 0(R13), (F8, F9)
 	WORD $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
 	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	ADD $152, R1, R4
+	ADD $144, R1, R4
 	VLD1R (R4), [V8.D2]
 	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
 	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
@@ -13095,13 +13132,13 @@ group:
 	WORD $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
 	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
 	FSTPQ (F8, F9), 0(R13)
-	ADD $136, R1, R4
+	ADD $128, R1, R4
 	VLD1R (R4), [V4.D2]
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
 	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
 	WORD $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
-	ADD $144, R1, R4
+	ADD $136, R1, R4
 	VLD1R (R4), [V2.D2]
 	WORD $0x6e62dd29 // fmul v9.2d, v9.2d, v2.2d
 	WORD $0x6e62dd08 // fmul v8.2d, v8.2d, v2.2d
@@ -13111,12 +13148,12 @@ group:
 	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
 	WORD $0x4ee0c8c0 // fcmgt v0.2d, v6.2d, #0
 	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	MOVD 440(R1), R12
+	MOVD 432(R1), R12
 	ADD R2<<3, R12, R12
 	FLDPQ 0(R12), (F2, F3)
 	WORD $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
 	WORD $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
-	MOVD 344(R1), R11
+	MOVD 336(R1), R11
 	ADD R2<<3, R11, R11
 	FSTPQ (F6, F7), 0(R11)
 	ADD $16, R1, R4
@@ -13130,7 +13167,7 @@ group:
 	WORD $0x6ee01c46 // bif v6.16b, v2.16b, v0.16b
 	WORD $0x0e6168c0 // fcvtn v0.2s, v6.2d
 	WORD $0x4e6168e0 // fcvtn2 v0.4s, v7.2d
-	MOVD 728(R1), R10
+	MOVD 672(R1), R10
 	ADD R2<<2, R10, R10
 	FMOVQ F0, 0(R10)
 	ADD $4, R2
@@ -13143,12 +13180,12 @@ TEXT ·pushFluidAssembly(SB), $40-40
 	MOVD indices+8(FP), R1
 	MOVD offset+24(FP), R2
 	MOVD groups+32(FP), R3
-	MOVD 800(R0), R1
-	MOVD 824(R0), R4
-	MOVD 848(R0), R5
+	MOVD 744(R0), R1
+	MOVD 768(R0), R4
+	MOVD 792(R0), R5
 
 group:
-	MOVD 728(R0), R15
+	MOVD 672(R0), R15
 	ADD R2<<2, R15, R15
 	FMOVQ 0(R15), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
@@ -13159,7 +13196,7 @@ group:
 	WORD $0x6f00e41e // movi v30.2d, #0x0
 	WORD $0x6f00e41d // movi v29.2d, #0x0
 	WORD $0x6f00e41c // movi v28.2d, #0x0
-	MOVD 728(R0), R14
+	MOVD 672(R0), R14
 	MOVWU.P 4(R1), R6
 
 neighbor:
@@ -13195,7 +13232,7 @@ neighbor:
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
 	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
 	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	MOVD 392(R0), R13
+	MOVD 384(R0), R13
 	ADD R2<<3, R13, R13
 	FSTPQ (F2, F3), 0(R13)
 	WORD $0x4ebdbf82 // addp v2.4s, v28.4s, v29.4s
@@ -13203,7 +13240,7 @@ neighbor:
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
 	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
 	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	MOVD 416(R0), R12
+	MOVD 408(R0), R12
 	ADD R2<<3, R12, R12
 	FSTPQ (F2, F3), 0(R12)
 	ADD $4, R2
@@ -13216,72 +13253,56 @@ TEXT ·moveFluidAssembly(SB), NOSPLIT, $0-40
 	MOVD env+0(FP), R1
 	MOVD indices+8(FP), R2
 	MOVD offset+24(FP), R2
-	MOVD groups+32(FP), R16
+	MOVD groups+32(FP), R3
 
 group:
-	MOVD 392(R1), R15
+	MOVD 384(R1), R15
 	ADD R2<<3, R15, R15
 	FLDPQ 0(R15), (F2, F3)
-	ADD $48, R1, R17
-	VLD1R (R17), [V4.D2]
+	ADD $48, R1, R4
+	VLD1R (R4), [V4.D2]
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	MOVD 416(R1), R14
+	MOVD 408(R1), R14
 	ADD R2<<3, R14, R14
 	FLDPQ 0(R14), (F6, F7)
 	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
-	MOVD 512(R1), R13
+	MOVD 312(R1), R13
 	ADD R2<<3, R13, R13
 	FLDPQ 0(R13), (F4, F5)
-	ADD $96, R1, R17
-	VLD1R (R17), [V8.D2]
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
-	MOVD 536(R1), R12
-	ADD R2<<3, R12, R12
-	FLDPQ 0(R12), (F10, F11)
-	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
-	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
-	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
-	WORD $0x4eebd4e7 // fsub v7.2d, v7.2d, v11.2d
-	WORD $0x4eead4c6 // fsub v6.2d, v6.2d, v10.2d
-	MOVD 320(R1), R11
-	ADD R2<<3, R11, R11
-	FLDPQ 0(R11), (F4, F5)
 	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
 	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
-	MOVD 464(R1), R10
-	ADD R2<<3, R10, R10
-	FLDPQ 0(R10), (F4, F5)
+	MOVD 456(R1), R12
+	ADD R2<<3, R12, R12
+	FLDPQ 0(R12), (F4, F5)
 	WORD $0x4ee3d4a5 // fsub v5.2d, v5.2d, v3.2d
 	WORD $0x4ee2d484 // fsub v4.2d, v4.2d, v2.2d
-	MOVD 488(R1), R9
-	ADD R2<<3, R9, R9
-	FLDPQ 0(R9), (F2, F3)
+	MOVD 480(R1), R11
+	ADD R2<<3, R11, R11
+	FLDPQ 0(R11), (F2, F3)
 	WORD $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
 	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
-	ADD $80, R1, R17
-	VLD1R (R17), [V6.D2]
+	ADD $80, R1, R4
+	VLD1R (R4), [V6.D2]
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
 	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
 	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
 	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-	MOVD 224(R1), R8
-	ADD R2<<3, R8, R8
-	FLDPQ 0(R8), (F8, F9)
+	MOVD 216(R1), R10
+	ADD R2<<3, R10, R10
+	FLDPQ 0(R10), (F8, F9)
 	WORD $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
 	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
-	MOVD 248(R1), R7
-	ADD R2<<3, R7, R7
-	FLDPQ 0(R7), (F4, F5)
+	MOVD 240(R1), R9
+	ADD R2<<3, R9, R9
+	FLDPQ 0(R9), (F4, F5)
 	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
 	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
-	ADD $160, R1, R17
-	VLD1R (R17), [V2.D2]
+	ADD $152, R1, R4
+	VLD1R (R4), [V2.D2]
 	WORD $0x6ee9e440 // fcmgt v0.2d, v2.2d, v9.2d
 	WORD $0x6ee01c49 // bif v9.16b, v2.16b, v0.16b
 	WORD $0x6ee8e440 // fcmgt v0.2d, v2.2d, v8.2d
@@ -13302,42 +13323,42 @@ group:
 	WORD $0x6ee01d45 // bif v5.16b, v10.16b, v0.16b
 	WORD $0x6eeae480 // fcmgt v0.2d, v4.2d, v10.2d
 	WORD $0x6ee01d44 // bif v4.16b, v10.16b, v0.16b
-	FSTPQ (F8, F9), 0(R8)
-	FSTPQ (F4, F5), 0(R7)
-	ADD $8, R1, R17
-	VLD1R (R17), [V2.D2]
+	FSTPQ (F8, F9), 0(R10)
+	FSTPQ (F4, F5), 0(R9)
+	ADD $8, R1, R4
+	VLD1R (R4), [V2.D2]
 	WORD $0x6e62dd2b // fmul v11.2d, v9.2d, v2.2d
 	WORD $0x6e62dd0a // fmul v10.2d, v8.2d, v2.2d
 	WORD $0x6e62dca3 // fmul v3.2d, v5.2d, v2.2d
 	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
 	WORD $0x0e616940 // fcvtn v0.2s, v10.2d
 	WORD $0x4e616960 // fcvtn2 v0.4s, v11.2d
-	MOVD 680(R1), R6
-	ADD R2<<2, R6, R6
-	FMOVQ F0, 0(R6)
+	MOVD 624(R1), R8
+	ADD R2<<2, R8, R8
+	FMOVQ F0, 0(R8)
 	WORD $0x0e616840 // fcvtn v0.2s, v2.2d
 	WORD $0x4e616860 // fcvtn2 v0.4s, v3.2d
-	MOVD 704(R1), R5
-	ADD R2<<2, R5, R5
-	FMOVQ F0, 0(R5)
+	MOVD 648(R1), R7
+	ADD R2<<2, R7, R7
+	FMOVQ F0, 0(R7)
 	WORD $0x6e66dd29 // fmul v9.2d, v9.2d, v6.2d
 	WORD $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
 	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	MOVD 176(R1), R4
-	ADD R2<<3, R4, R4
-	FLDPQ 0(R4), (F2, F3)
+	MOVD 168(R1), R6
+	ADD R2<<3, R6, R6
+	FLDPQ 0(R6), (F2, F3)
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	MOVD 200(R1), R3
-	ADD R2<<3, R3, R3
-	FLDPQ 0(R3), (F6, F7)
+	MOVD 192(R1), R5
+	ADD R2<<3, R5, R5
+	FLDPQ 0(R5), (F6, F7)
 	WORD $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
 	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
-	FSTPQ (F2, F3), 0(R4)
-	FSTPQ (F6, F7), 0(R3)
+	FSTPQ (F2, F3), 0(R6)
+	FSTPQ (F6, F7), 0(R5)
 	ADD $4, R2
-	SUBS $1, R16
+	SUBS $1, R3
 	BNE group
 	RET
 
@@ -13348,20 +13369,20 @@ TEXT ·settleFluidAssembly(SB), NOSPLIT, $0-40
 	MOVD groups+32(FP), R2
 
 group:
-	MOVD 440(R0), R15
+	MOVD 432(R0), R15
 	ADD R1<<3, R15, R15
 	FLDPQ 0(R15), (F2, F3)
-	ADD $104, R0, R3
+	ADD $96, R0, R3
 	VLD1R (R3), [V4.D2]
 	WORD $0x6e64fc63 // fdiv v3.2d, v3.2d, v4.2d
 	WORD $0x6e64fc42 // fdiv v2.2d, v2.2d, v4.2d
-	MOVD 272(R0), R14
+	MOVD 264(R0), R14
 	ADD R1<<3, R14, R14
 	FLDPQ 0(R14), (F4, F5)
 	WORD $0x6e63dca5 // fmul v5.2d, v5.2d, v3.2d
 	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
 	FSTPQ (F4, F5), 0(R14)
-	MOVD 296(R0), R13
+	MOVD 288(R0), R13
 	ADD R1<<3, R13, R13
 	FLDPQ 0(R13), (F4, F5)
 	WORD $0x6e63dca5 // fmul v5.2d, v5.2d, v3.2d
@@ -14016,7 +14037,7 @@ prefetched:
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	WORD $0x4ee5d5e5 // fsub v5.2d, v15.2d, v5.2d
 	WORD $0x4ee4d5c4 // fsub v4.2d, v14.2d, v4.2d
-	FMOVQ 704(R16), F2
+	FMOVQ 720(R16), F2
 	WORD $0x6e62ddef // fmul v15.2d, v15.2d, v2.2d
 	WORD $0x6e62ddce // fmul v14.2d, v14.2d, v2.2d
 	WORD $0x6eefe4a0 // fcmgt v0.2d, v5.2d, v15.2d
@@ -14990,7 +15011,7 @@ prefetched:
 	WORD $0x6e7fdfe5 // fmul v5.2d, v31.2d, v31.2d
 	WORD $0x6e7edfc4 // fmul v4.2d, v30.2d, v30.2d
 	FSTPQ (F12, F13), 48(RSP)
-	FMOVQ 720(R16), F12
+	FMOVQ 736(R16), F12
 	WORD $0x6e65dd8d // fmul v13.2d, v12.2d, v5.2d
 	WORD $0x6e64dd8c // fmul v12.2d, v12.2d, v4.2d
 	FSTPQ (F2, F3), 80(RSP)
@@ -15040,7 +15061,7 @@ prefetched:
 	WORD $0x4ee2d742 // fsub v2.2d, v26.2d, v2.2d
 	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	FMOVQ 720(R16), F6
+	FMOVQ 736(R16), F6
 	WORD $0x6e65dcc7 // fmul v7.2d, v6.2d, v5.2d
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
 	FMOVQ 48(R16), F30
@@ -15252,7 +15273,7 @@ prefetched:
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
 	WORD $0x4ee7d5e7 // fsub v7.2d, v15.2d, v7.2d
 	WORD $0x4ee6d5c6 // fsub v6.2d, v14.2d, v6.2d
-	FMOVQ 704(R16), F2
+	FMOVQ 720(R16), F2
 	WORD $0x6e62ddef // fmul v15.2d, v15.2d, v2.2d
 	WORD $0x6e62ddce // fmul v14.2d, v14.2d, v2.2d
 	WORD $0x6eefe4e0 // fcmgt v0.2d, v7.2d, v15.2d
@@ -16996,7 +17017,7 @@ group:
 	WORD $0x6e77deed // fmul v13.2d, v23.2d, v23.2d
 	WORD $0x6e76decc // fmul v12.2d, v22.2d, v22.2d
 	FSTPQ (F16, F17), 112(RSP)
-	FMOVQ 720(R16), F16
+	FMOVQ 736(R16), F16
 	WORD $0x6e6dde11 // fmul v17.2d, v16.2d, v13.2d
 	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
 	FSTPQ (F2, F3), 144(RSP)
@@ -17046,7 +17067,7 @@ group:
 	WORD $0x4ee2d7c2 // fsub v2.2d, v30.2d, v2.2d
 	WORD $0x6e63dc6d // fmul v13.2d, v3.2d, v3.2d
 	WORD $0x6e62dc4c // fmul v12.2d, v2.2d, v2.2d
-	FMOVQ 720(R16), F14
+	FMOVQ 736(R16), F14
 	WORD $0x6e6dddcf // fmul v15.2d, v14.2d, v13.2d
 	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
 	FMOVQ 48(R16), F26
@@ -18945,7 +18966,7 @@ group:
 	WORD $0x6e77deed // fmul v13.2d, v23.2d, v23.2d
 	WORD $0x6e76decc // fmul v12.2d, v22.2d, v22.2d
 	FSTPQ (F16, F17), 112(RSP)
-	FMOVQ 720(R16), F16
+	FMOVQ 736(R16), F16
 	WORD $0x6e6dde11 // fmul v17.2d, v16.2d, v13.2d
 	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
 	FSTPQ (F2, F3), 144(RSP)
@@ -18996,7 +19017,7 @@ group:
 	WORD $0x6e6fddfb // fmul v27.2d, v15.2d, v15.2d
 	WORD $0x6e6eddda // fmul v26.2d, v14.2d, v14.2d
 	FSTPQ (F10, F11), 208(RSP)
-	FMOVQ 720(R16), F10
+	FMOVQ 736(R16), F10
 	WORD $0x6e7bdd4b // fmul v11.2d, v10.2d, v27.2d
 	WORD $0x6e7add4a // fmul v10.2d, v10.2d, v26.2d
 	FSTPQ (F8, F9), 240(RSP)
@@ -19136,7 +19157,7 @@ group:
 	WORD $0x6ee01e42 // bif v2.16b, v18.16b, v0.16b
 	WORD $0x6e63dc6d // fmul v13.2d, v3.2d, v3.2d
 	WORD $0x6e62dc4c // fmul v12.2d, v2.2d, v2.2d
-	FMOVQ 736(R16), F18
+	FMOVQ 752(R16), F18
 	WORD $0x6e6dde53 // fmul v19.2d, v18.2d, v13.2d
 	WORD $0x6e6cde52 // fmul v18.2d, v18.2d, v12.2d
 	FMOVQ 64(R16), F28
@@ -21006,7 +21027,7 @@ group:
 	WORD $0x6e7bdf75 // fmul v21.2d, v27.2d, v27.2d
 	WORD $0x6e7adf54 // fmul v20.2d, v26.2d, v26.2d
 	FSTPQ (F18, F19), 176(RSP)
-	FMOVQ 720(R16), F18
+	FMOVQ 736(R16), F18
 	WORD $0x6e75de53 // fmul v19.2d, v18.2d, v21.2d
 	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
 	FSTPQ (F14, F15), 208(RSP)
@@ -21056,7 +21077,7 @@ group:
 	WORD $0x4eecd60c // fsub v12.2d, v16.2d, v12.2d
 	WORD $0x6e6dddaf // fmul v15.2d, v13.2d, v13.2d
 	WORD $0x6e6cdd8e // fmul v14.2d, v12.2d, v12.2d
-	FMOVQ 720(R16), F20
+	FMOVQ 736(R16), F20
 	WORD $0x6e6fde95 // fmul v21.2d, v20.2d, v15.2d
 	WORD $0x6e6ede94 // fmul v20.2d, v20.2d, v14.2d
 	FMOVQ 48(R16), F30
@@ -22491,7 +22512,7 @@ prefetched:
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
 	WORD $0x4ee7d767 // fsub v7.2d, v27.2d, v7.2d
 	WORD $0x4ee6d746 // fsub v6.2d, v26.2d, v6.2d
-	FMOVQ 704(R16), F30
+	FMOVQ 720(R16), F30
 	WORD $0x6e7edf7b // fmul v27.2d, v27.2d, v30.2d
 	WORD $0x6e7edf5a // fmul v26.2d, v26.2d, v30.2d
 	WORD $0x6efbe4e0 // fcmgt v0.2d, v7.2d, v27.2d
@@ -22555,7 +22576,7 @@ prefetched:
 	WORD $0x4e76d4c6 // fadd v6.2d, v6.2d, v22.2d
 	WORD $0x4ee9d4e9 // fsub v9.2d, v7.2d, v9.2d
 	WORD $0x4ee8d4c8 // fsub v8.2d, v6.2d, v8.2d
-	FMOVQ 704(R16), F10
+	FMOVQ 720(R16), F10
 	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
 	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
 	WORD $0x6ee7e520 // fcmgt v0.2d, v9.2d, v7.2d
@@ -23761,7 +23782,7 @@ prefetched:
 	WORD $0x6e77dee5 // fmul v5.2d, v23.2d, v23.2d
 	WORD $0x6e76dec4 // fmul v4.2d, v22.2d, v22.2d
 	FSTPQ (F16, F17), 112(RSP)
-	FMOVQ 720(R16), F16
+	FMOVQ 736(R16), F16
 	WORD $0x6e65de11 // fmul v17.2d, v16.2d, v5.2d
 	WORD $0x6e64de10 // fmul v16.2d, v16.2d, v4.2d
 	FSTPQ (F2, F3), 144(RSP)
@@ -23812,7 +23833,7 @@ prefetched:
 	WORD $0x6e6fddfb // fmul v27.2d, v15.2d, v15.2d
 	WORD $0x6e6eddda // fmul v26.2d, v14.2d, v14.2d
 	FSTPQ (F12, F13), 208(RSP)
-	FMOVQ 720(R16), F12
+	FMOVQ 736(R16), F12
 	WORD $0x6e7bdd8d // fmul v13.2d, v12.2d, v27.2d
 	WORD $0x6e7add8c // fmul v12.2d, v12.2d, v26.2d
 	FSTPQ (F10, F11), 240(RSP)
@@ -24024,7 +24045,7 @@ prefetched:
 	WORD $0x6e66de10 // fmul v16.2d, v16.2d, v6.2d
 	WORD $0x4ef1d6b1 // fsub v17.2d, v21.2d, v17.2d
 	WORD $0x4ef0d690 // fsub v16.2d, v20.2d, v16.2d
-	FMOVQ 704(R16), F24
+	FMOVQ 720(R16), F24
 	WORD $0x6e78deb5 // fmul v21.2d, v21.2d, v24.2d
 	WORD $0x6e78de94 // fmul v20.2d, v20.2d, v24.2d
 	WORD $0x6ef5e620 // fcmgt v0.2d, v17.2d, v21.2d
@@ -24088,7 +24109,7 @@ prefetched:
 	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
 	WORD $0x4eedd56d // fsub v13.2d, v11.2d, v13.2d
 	WORD $0x4eecd54c // fsub v12.2d, v10.2d, v12.2d
-	FMOVQ 704(R16), F2
+	FMOVQ 720(R16), F2
 	WORD $0x6e62dd6b // fmul v11.2d, v11.2d, v2.2d
 	WORD $0x6e62dd4a // fmul v10.2d, v10.2d, v2.2d
 	WORD $0x6eebe5a0 // fcmgt v0.2d, v13.2d, v11.2d
@@ -25711,7 +25732,7 @@ prefetched:
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	WORD $0x4ee5d5e5 // fsub v5.2d, v15.2d, v5.2d
 	WORD $0x4ee4d5c4 // fsub v4.2d, v14.2d, v4.2d
-	FMOVQ 704(R16), F2
+	FMOVQ 720(R16), F2
 	WORD $0x6e62ddef // fmul v15.2d, v15.2d, v2.2d
 	WORD $0x6e62ddce // fmul v14.2d, v14.2d, v2.2d
 	WORD $0x6eefe4a0 // fcmgt v0.2d, v5.2d, v15.2d
@@ -26548,7 +26569,7 @@ prefetched:
 	WORD $0x6e7fdfe7 // fmul v7.2d, v31.2d, v31.2d
 	WORD $0x6e7edfc6 // fmul v6.2d, v30.2d, v30.2d
 	FSTPQ (F12, F13), 48(RSP)
-	FMOVQ 720(R16), F12
+	FMOVQ 736(R16), F12
 	WORD $0x6e67dd8d // fmul v13.2d, v12.2d, v7.2d
 	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
 	FSTPQ (F2, F3), 80(RSP)
@@ -26598,7 +26619,7 @@ prefetched:
 	WORD $0x4ee2d742 // fsub v2.2d, v26.2d, v2.2d
 	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
 	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
-	FMOVQ 720(R16), F10
+	FMOVQ 736(R16), F10
 	WORD $0x6e67dd4b // fmul v11.2d, v10.2d, v7.2d
 	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
 	FMOVQ 48(R16), F30
@@ -26810,7 +26831,7 @@ prefetched:
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
 	WORD $0x4ee7d5e7 // fsub v7.2d, v15.2d, v7.2d
 	WORD $0x4ee6d5c6 // fsub v6.2d, v14.2d, v6.2d
-	FMOVQ 704(R16), F2
+	FMOVQ 720(R16), F2
 	WORD $0x6e62ddef // fmul v15.2d, v15.2d, v2.2d
 	WORD $0x6e62ddce // fmul v14.2d, v14.2d, v2.2d
 	WORD $0x6eefe4e0 // fcmgt v0.2d, v7.2d, v15.2d
@@ -28145,7 +28166,7 @@ group:
 	WORD $0x6e7fdfe9 // fmul v9.2d, v31.2d, v31.2d
 	WORD $0x6e7edfc8 // fmul v8.2d, v30.2d, v30.2d
 	FSTPQ (F12, F13), 48(RSP)
-	FMOVQ 720(R16), F12
+	FMOVQ 736(R16), F12
 	WORD $0x6e69dd8d // fmul v13.2d, v12.2d, v9.2d
 	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
 	FSTPQ (F4, F5), 80(RSP)
@@ -28195,7 +28216,7 @@ group:
 	WORD $0x4ee4d744 // fsub v4.2d, v26.2d, v4.2d
 	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
 	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
-	FMOVQ 720(R16), F10
+	FMOVQ 736(R16), F10
 	WORD $0x6e69dd4b // fmul v11.2d, v10.2d, v9.2d
 	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
 	FMOVQ 48(R16), F30
@@ -28944,7 +28965,7 @@ prefetched:
 	WORD $0x4e6cd50c // fadd v12.2d, v8.2d, v12.2d
 	WORD $0x4ef5d725 // fsub v5.2d, v25.2d, v21.2d
 	WORD $0x4ef4d704 // fsub v4.2d, v24.2d, v20.2d
-	FMOVQ 704(R16), F18
+	FMOVQ 720(R16), F18
 	WORD $0x4e72d4a5 // fadd v5.2d, v5.2d, v18.2d
 	WORD $0x4e72d484 // fadd v4.2d, v4.2d, v18.2d
 	WORD $0x6e79df39 // fmul v25.2d, v25.2d, v25.2d
@@ -28961,7 +28982,7 @@ prefetched:
 	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
 	WORD $0x6e7bdf75 // fmul v21.2d, v27.2d, v27.2d
 	WORD $0x6e7adf54 // fmul v20.2d, v26.2d, v26.2d
-	FMOVQ 752(R16), F22
+	FMOVQ 768(R16), F22
 	WORD $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
 	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
 	WORD $0x6ef3e6b3 // fcmgt v19.2d, v21.2d, v19.2d
@@ -30094,7 +30115,7 @@ prefetched:
 	WORD $0x4e6cd50c // fadd v12.2d, v8.2d, v12.2d
 	WORD $0x4ef9d7a5 // fsub v5.2d, v29.2d, v25.2d
 	WORD $0x4ef8d784 // fsub v4.2d, v28.2d, v24.2d
-	FMOVQ 704(R16), F16
+	FMOVQ 720(R16), F16
 	WORD $0x4e70d4a5 // fadd v5.2d, v5.2d, v16.2d
 	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
 	WORD $0x6e7ddfbd // fmul v29.2d, v29.2d, v29.2d
@@ -30111,7 +30132,7 @@ prefetched:
 	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
 	WORD $0x6e7fdff5 // fmul v21.2d, v31.2d, v31.2d
 	WORD $0x6e7edfd4 // fmul v20.2d, v30.2d, v30.2d
-	FMOVQ 752(R16), F22
+	FMOVQ 768(R16), F22
 	WORD $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
 	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
 	WORD $0x6ef1e6b1 // fcmgt v17.2d, v21.2d, v17.2d
@@ -30382,13 +30403,13 @@ prefetched:
 	FMOVQ F0, 16(R0)
 	WORD $0x4edb7b20 // zip2 v0.2d, v25.2d, v27.2d
 	FMOVQ F0, 16(R14)
-	FMOVQ 768(R16), F4
+	FMOVQ 784(R16), F4
 	WORD $0x6e64dde5 // fmul v5.2d, v15.2d, v4.2d
 	WORD $0x6e64ddc4 // fmul v4.2d, v14.2d, v4.2d
 	WORD $0x0e616880 // fcvtn v0.2s, v4.2d
 	WORD $0x4e6168a0 // fcvtn2 v0.4s, v5.2d
 	FMOVQ F0, 448(R20)
-	FMOVQ 784(R16), F4
+	FMOVQ 800(R16), F4
 	WORD $0x6e64ddef // fmul v15.2d, v15.2d, v4.2d
 	WORD $0x6e64ddce // fmul v14.2d, v14.2d, v4.2d
 	FLDPQ 208(RSP), (F4, F5)
@@ -30576,7 +30597,7 @@ group:
 	FLDPQ 288(R3), (F2, F3)
 	WORD $0x6e63dca5 // fmul v5.2d, v5.2d, v3.2d
 	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
-	FMOVQ 800(R0), F2
+	FMOVQ 816(R0), F2
 	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
 	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
 	FMOVQ 416(R3), F2
@@ -30713,7 +30734,7 @@ group:
 	FLDPQ 288(R3), (F22, F23)
 	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
 	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
-	FMOVQ 800(R0), F22
+	FMOVQ 816(R0), F22
 	WORD $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
 	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
 	FMOVQ 416(R3), F22
@@ -30990,7 +31011,7 @@ group:
 	FLDPQ 288(R3), (F28, F29)
 	WORD $0x6e7ddf7b // fmul v27.2d, v27.2d, v29.2d
 	WORD $0x6e7cdf5a // fmul v26.2d, v26.2d, v28.2d
-	FMOVQ 800(R0), F28
+	FMOVQ 816(R0), F28
 	WORD $0x6e7cdf7b // fmul v27.2d, v27.2d, v28.2d
 	WORD $0x6e7cdf5a // fmul v26.2d, v26.2d, v28.2d
 	FMOVQ 416(R3), F28
@@ -33334,13 +33355,13 @@ prefetched:
 	WORD $0x4e616860 // fcvtn2 v0.4s, v3.2d
 	FMOVQ F0, 592(R20)
 	FLDPQ 80(RSP), (F2, F3)
-	FMOVQ 768(R16), F4
+	FMOVQ 784(R16), F4
 	WORD $0x6e64dc65 // fmul v5.2d, v3.2d, v4.2d
 	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
 	WORD $0x0e616880 // fcvtn v0.2s, v4.2d
 	WORD $0x4e6168a0 // fcvtn2 v0.4s, v5.2d
 	FMOVQ F0, 608(R20)
-	FMOVQ 784(R16), F4
+	FMOVQ 800(R16), F4
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
 	FLDPQ 48(RSP), (F4, F5)
@@ -33565,7 +33586,7 @@ group:
 	FLDPQ 224(R3), (F18, F19)
 	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
-	FMOVQ 800(R0), F18
+	FMOVQ 816(R0), F18
 	WORD $0x6e72ddad // fmul v13.2d, v13.2d, v18.2d
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
 	WORD $0x6eede62d // fcmgt v13.2d, v17.2d, v13.2d
@@ -33631,7 +33652,7 @@ group:
 	FLDPQ 224(R3), (F14, F15)
 	WORD $0x6e6fdc63 // fmul v3.2d, v3.2d, v15.2d
 	WORD $0x6e6edc42 // fmul v2.2d, v2.2d, v14.2d
-	FMOVQ 800(R0), F14
+	FMOVQ 816(R0), F14
 	WORD $0x6e6edc63 // fmul v3.2d, v3.2d, v14.2d
 	WORD $0x6e6edc42 // fmul v2.2d, v2.2d, v14.2d
 	WORD $0x6ee3e523 // fcmgt v3.2d, v9.2d, v3.2d
@@ -33845,7 +33866,7 @@ group:
 	FLDPQ 224(R3), (F16, F17)
 	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
 	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
-	FMOVQ 800(R0), F16
+	FMOVQ 816(R0), F16
 	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
 	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
 	WORD $0x6eefe4ef // fcmgt v15.2d, v7.2d, v15.2d
@@ -34438,7 +34459,7 @@ group:
 	FLDPQ 224(R3), (F18, F19)
 	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
-	FMOVQ 800(R0), F18
+	FMOVQ 816(R0), F18
 	WORD $0x6e72ddad // fmul v13.2d, v13.2d, v18.2d
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
 	WORD $0x6eede46d // fcmgt v13.2d, v3.2d, v13.2d
@@ -35431,13 +35452,13 @@ prefetched:
 	WORD $0x4e616860 // fcvtn2 v0.4s, v3.2d
 	FMOVQ F0, 656(R20)
 	FLDPQ 80(RSP), (F2, F3)
-	FMOVQ 768(R16), F4
+	FMOVQ 784(R16), F4
 	WORD $0x6e64dc65 // fmul v5.2d, v3.2d, v4.2d
 	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
 	WORD $0x0e616880 // fcvtn v0.2s, v4.2d
 	WORD $0x4e6168a0 // fcvtn2 v0.4s, v5.2d
 	FMOVQ F0, 672(R20)
-	FMOVQ 784(R16), F4
+	FMOVQ 800(R16), F4
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
 	FLDPQ 48(RSP), (F4, F5)
@@ -35663,7 +35684,7 @@ group:
 	FLDPQ 224(R3), (F18, F19)
 	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
-	FMOVQ 800(R0), F18
+	FMOVQ 816(R0), F18
 	WORD $0x6e72ddad // fmul v13.2d, v13.2d, v18.2d
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
 	WORD $0x6eede62d // fcmgt v13.2d, v17.2d, v13.2d
@@ -35729,7 +35750,7 @@ group:
 	FLDPQ 224(R3), (F14, F15)
 	WORD $0x6e6fdc63 // fmul v3.2d, v3.2d, v15.2d
 	WORD $0x6e6edc42 // fmul v2.2d, v2.2d, v14.2d
-	FMOVQ 800(R0), F14
+	FMOVQ 816(R0), F14
 	WORD $0x6e6edc63 // fmul v3.2d, v3.2d, v14.2d
 	WORD $0x6e6edc42 // fmul v2.2d, v2.2d, v14.2d
 	WORD $0x6ee3e523 // fcmgt v3.2d, v9.2d, v3.2d
@@ -35944,7 +35965,7 @@ group:
 	FLDPQ 224(R3), (F16, F17)
 	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
 	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
-	FMOVQ 800(R0), F16
+	FMOVQ 816(R0), F16
 	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
 	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
 	WORD $0x6eefe4ef // fcmgt v15.2d, v7.2d, v15.2d
@@ -36538,7 +36559,7 @@ group:
 	FLDPQ 224(R3), (F18, F19)
 	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
-	FMOVQ 800(R0), F18
+	FMOVQ 816(R0), F18
 	WORD $0x6e72ddad // fmul v13.2d, v13.2d, v18.2d
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
 	WORD $0x6eede46d // fcmgt v13.2d, v3.2d, v13.2d

@@ -17,18 +17,18 @@ import (
 	"github.com/jostle/jostle/scene"
 )
 
-// BenchmarkStreaming steps 100,000 bodies flat out, by turns with and without a client that takes every
+// BenchmarkStreaming steps a world flat out, by turns with and without a client that takes every
 // frame over loopback while the timeline records. It reports how much longer the steps took, and how much more processor time the
 // whole process used, the client included.
 func BenchmarkStreaming(b *testing.B) {
 	for _, c := range []struct {
-		name, scene string
-		workers     int
-	}{{"gas/1", "gas", 1}, {"gas/all", "gas", 0}, {"pile/all", "pile", 0}} {
+		name, scene     string
+		bodies, workers int
+	}{{"gas/1", "gas", 100_000, 1}, {"gas/all", "gas", 100_000, 0}, {"pile/all", "pile", 100_000, 0}, {"small pile/1", "pile", 5000, 1}} {
 		b.Run(c.name, func(b *testing.B) {
 			scenes := bench.Scenes()
 			i := slices.IndexFunc(scenes, func(s scene.Scene) bool { return s.Name == c.scene })
-			benchmarkStreaming(b, Choice{Scene: scenes[i], Options: scene.Options{Bodies: 100_000, Seed: 1, Workers: c.workers}})
+			benchmarkStreaming(b, Choice{Scene: scenes[i], Options: scene.Options{Bodies: c.bodies, Seed: 1, Workers: c.workers}})
 		})
 	}
 }
@@ -62,7 +62,7 @@ func benchmarkStreaming(b *testing.B, choice Choice) {
 		wall[streaming] += time.Since(began)
 		cpu[streaming] += processTime(b) - used
 	}
-	for range 6 {
+	for range 15 { // until the timeline has taken its memory
 		run(1)
 	}
 	wall, cpu, frames = [2]time.Duration{}, [2]time.Duration{}, 0

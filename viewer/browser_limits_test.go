@@ -109,11 +109,11 @@ func saysThatTheServerHangs(t *testing.T, b browser) {
 	server.Start()
 	defer server.Close()
 	defer stalled.Store(false)
-	b.beforePages("{ const every = setInterval; setInterval = (act, ms) => every(act, ms / 20); }") // so that its patience is short
+	b.beforePages("setInterval = act => window.beat = act") // so that the test need not wait for the seconds to pass
 	b.visit(server.URL + "/under/a/prefix/")
 	b.awaitText("#counts", "real time")
 	stalled.Store(true)
-	b.awaitText("#fault", "does not answer")
+	b.await("beat(), fault.textContent.includes('does not answer')")
 	if counts := b.text("#counts"); strings.Contains(counts, "real time") {
 		t.Errorf("it still shows a pace: %s", counts)
 	}

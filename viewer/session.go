@@ -3,6 +3,7 @@ package viewer
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/jostle/jostle/geom"
@@ -11,8 +12,12 @@ import (
 	"github.com/jostle/jostle/physics"
 )
 
-// recordedPerStep is the most bytes of snapshots that a step takes on average. A larger world is recorded less often.
-const recordedPerStep = 4 << 20
+// strideFor returns the steps from one moment to the next, for snapshots of so many bytes. Past 4 MB it grows as the square
+// of the size. A large world has no time to spare, and at every step the budget would hold only a blink of it.
+func strideFor(bytes int) int {
+	size := float64(bytes) / (4 << 20)
+	return max(1, int(math.Ceil(size*size)))
+}
 
 // session is what the viewer keeps about an exhibit while tabs look at it.
 type session struct {
@@ -72,7 +77,7 @@ func (s *session) noteStep(took time.Duration) {
 	if bridge.Of(s.world).HadIncidents() {
 		rare = s.pending.add(s.world.Events())
 	}
-	if stride := 1 + len(s.snapshot)/recordedPerStep; !s.timeline.overflows && (rare || s.steps-s.recordedAt >= stride) {
+	if rare || s.steps-s.recordedAt >= strideFor(len(s.snapshot)) {
 		s.record()
 	}
 }

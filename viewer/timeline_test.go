@@ -180,3 +180,19 @@ func TestAnySequenceOfCommandsShowsTrueMoments(t *testing.T) {
 		t.Errorf("only %d frames were of the past, and %d moments dropped", rewound, dropped)
 	}
 }
+
+func TestALargeWorldIsRecordedLessOften(t *testing.T) {
+	world, _ := lonelyBox(t)
+	batch := physics.Batch{Positions: make([]geom.Vec, 60_000)}
+	must(t, world.AddBatch(physics.BodyDef{Disabled: true}, physics.Circle(1), &batch))
+	s := newSession(&exhibit{subject: subject{world: world}})
+	s.record()
+	stride := strideFor(len(s.snapshot))
+	for s.steps < 2*stride+1 {
+		s.steps++
+		s.noteStep(0)
+	}
+	if past := &s.timeline; stride < 2 || len(past.moments) != 3 || past.at(stride+1).Step != stride || past.after(stride).Step != 2*stride {
+		t.Errorf("snapshots of %d bytes gave %+v", len(s.snapshot), past.describe())
+	}
+}

@@ -45,7 +45,10 @@ type Link [Width][2]int32
 const LinkReach = 23
 
 // These bound the velocities of Fluid.Shared as Measure reads them, and its pressures. A term of an exact sum then stays under 2^29.
-const MostSharedSpeed, MostSharedPressure = 512, 0.125
+const (
+	MostSharedSpeed    = 512
+	MostSharedPressure = 0.125
+)
 
 // FluidParams are the numbers that all particles share.
 type FluidParams struct {

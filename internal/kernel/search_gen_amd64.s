@@ -736,11 +736,10 @@ loop1:
 	MOVQ        DI, (CX)(SI*8)
 	SHRQ        $0x21, DI
 	SHLQ        $0x05, DI
-	SHRQ        $0x04, R8
-	SHLQ        $0x05, R8
+	ANDQ        $-16, R8
 	VMOVDQU     (AX)(DI*1), X0
-	VINSERTF128 $0x01, (AX)(R8*1), Y0, Y1
-	VMOVDQU     16(AX)(R8*1), X0
+	VINSERTF128 $0x01, (AX)(R8*2), Y0, Y1
+	VMOVDQU     16(AX)(R8*2), X0
 	VINSERTF128 $0x01, 16(AX)(DI*1), Y0, Y2
 	VCMPPD      $0x12, Y2, Y1, Y1
 	VMOVMSKPD   Y1, DI

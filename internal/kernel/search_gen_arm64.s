@@ -1729,13 +1729,12 @@ loop1:
 	MOVD R5, (R1)(R4<<3)
 	LSR $33, R5
 	LSL $5, R5
-	LSR $4, R6
-	LSL $5, R6
+	AND $-16, R6
 	ADD R5<<0, R0, R7
 	FMOVQ 0(R7), F0
-	ADD R6<<0, R0, R7
+	ADD R6<<1, R0, R7
 	FMOVQ 0(R7), F1
-	ADD R6<<0, R0, R6
+	ADD R6<<1, R0, R6
 	FMOVQ 16(R6), F2
 	ADD R5<<0, R0, R5
 	FMOVQ 16(R5), F3

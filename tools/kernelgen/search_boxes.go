@@ -79,7 +79,7 @@ func weed(r *routine) {
 		pair, lowBits := r.scalar(next.at(0)), r.scalar(next.at(0).sized(4))
 		pair.store(pairs.at(0).element(kept))
 		a := boxes.at(0).indexed(pair.shiftRight(shiftOf(1, 0)).shiftLeft(boxShift), 1)
-		b := boxes.at(0).indexed(lowBits.shiftRight(shiftOf(0, 1)).shiftLeft(boxShift), 1)
+		b := boxes.at(0).indexed(lowBits.mask(number(-1)<<shiftOf(0, 1)), boxBytes>>shiftOf(0, 1))
 		kept.increase(r.loadHalves(a, b).atMost(r.loadHalves(b.plus(halfBytes), a.plus(halfBytes))).all())
 		return next.increase(number(8)).is(isLess, end)
 	})

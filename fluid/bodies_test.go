@@ -62,3 +62,25 @@ func TestLightJointedBodiesKeepMomentum(t *testing.T) {
 		})
 	}
 }
+
+// The oracle is a wall that is too thick to reach through.
+func TestABlowOnAThinWallDoesNotReachTheWaterBehindIt(t *testing.T) {
+	const speed = 2
+	behind := func(wall physics.ShapeDef, halfWidth float64) float64 {
+		f := newFluid(t, physics.Config{Workers: 1}, spacing)
+		f.add(physics.BodyDef{Kind: physics.Static}, wall)
+		f.must(second(f.Fill(fluid.FillDef{Region: box(-0.6-halfWidth, 0, -halfWidth-2*spacing, 0.6), Velocity: v(speed, 0)})))
+		f.fill(box(halfWidth, 0, 0.3+halfWidth, 0.6))
+		f.run(0.3)
+		var speeds []float64
+		for p, i := f.Particles(), 0; i < f.Len(); i++ {
+			if p.X[i] > 0 {
+				speeds = append(speeds, p.VX[i])
+			}
+		}
+		return mean(speeds)
+	}
+	want := behind(physics.Box(4*spacing, 10), 2*spacing)
+	wantNear(t, "the speed behind a segment", behind(physics.Segment(v(0, -5), v(0, 5)), 0), want, 0.02*speed)
+	wantNear(t, "the speed behind a plate", behind(physics.Box(0.4*spacing, 10), 0.2*spacing), want, 0.02*speed)
+}

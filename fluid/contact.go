@@ -14,6 +14,8 @@ import (
 // and so takes its pressure. That keeps it off as a rule, and a least gap is enforced besides.
 type contact struct {
 	particle, owner         int32
+	shape                   *solid
+	side                    sides
 	point, normal           Vec // on the wall, and out of it
 	localPoint, localNormal Vec // the same in the body's frame
 	gradient                Vec // of the density that the wall adds
@@ -169,9 +171,10 @@ func (f *Fluid) keepContacts(c *chunk, particle int, near *touches) {
 		pose := &f.solids.bodies[owner].pose
 		parting := f.velocity(particle).Sub(f.solids.bodies[owner].velocityAt(point)).Dot(t.normal)
 		density, slope := wall(t.gap+float64(parting*f.columns.Lead), f.spacing) // in the middle of the run, as for the links
+		localNormal := pose.Rotation.Unapply(t.normal)
 		c.contacts = append(c.contacts, contact{
-			particle: int32(particle), owner: owner, point: point, normal: t.normal,
-			localPoint: pose.Unapply(point), localNormal: pose.Rotation.Unapply(t.normal), gradient: t.normal.Scale(-weight * slope), density: float64(weight * density),
+			particle: int32(particle), owner: owner, shape: t.shape, side: t.shape.sideOf(localNormal), point: point, normal: t.normal,
+			localPoint: pose.Unapply(point), localNormal: localNormal, gradient: t.normal.Scale(-weight * slope), density: float64(weight * density),
 			leastGap: min(leastGap*f.spacing, t.gap+float64(escapeGap*f.spacing)),
 			grip:     min(float64(f.liquids[f.kinds[particle]].Viscosity*f.columns.H*weight*slope)*2/f.spacing, 0.5),
 		})

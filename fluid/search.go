@@ -17,6 +17,7 @@ type chunk struct {
 	compression  float64 // the sum over its particles
 	shapes       []int32 // of the solids, those near it
 	contacts     []contact
+	isScreened   bool // some of them are with a thin wall that is wet on both sides
 }
 
 // sort puts the particles in the order of their cells.
@@ -58,6 +59,7 @@ func (f *Fluid) measure() {
 		}
 	}
 	f.engine.Workers().Run(len(f.chunks), f.jobs.share)
+	f.raiseScreens()
 	f.engine.Workers().Run(len(f.chunks), f.jobs.measure)
 }
 
@@ -88,12 +90,21 @@ func (f *Fluid) locateChunk(chunk, _ int) {
 	}
 }
 
+// shareChunk does what a chunk must before its neighbours can be measured, and finds its contacts.
 func (f *Fluid) shareChunk(chunk, _ int) {
+	c := &f.chunks[chunk]
+	first, end := f.chunkRange(chunk)
 	if f.clock.isSorted {
-		f.fillTraits(f.chunkRange(chunk))
+		f.fillTraits(first, end)
+		f.findShore(c, first, end)
 	}
-	first, end := f.groupRange(chunk)
-	f.kernels.Share(&f.columns, first, end)
+	var near [record.Width]touches
+	c.contacts = c.contacts[:0]
+	for _, group := range c.shore {
+		f.findContacts(c, group, &near)
+	}
+	_, padded := f.groupRange(chunk)
+	f.kernels.Share(&f.columns, first, padded)
 }
 
 // settleChunk ends a run, and finds the greatest speed.
@@ -150,11 +161,10 @@ func (f *Fluid) groupRange(chunk int) (first, end int) {
 	return chunk * chunkSize, min((chunk+1)*chunkSize, len(f.columns.X))
 }
 
-// listChunk makes a chunk's lists of neighbours, and notes the groups that may meet a shape before the next sort.
+// listChunk makes a chunk's lists of neighbours.
 func (f *Fluid) listChunk(chunk, worker int) {
 	c := &f.chunks[chunk]
 	first, end := f.chunkRange(chunk)
-	f.findShore(c, first, end)
 	counts, listed, neighbors, links := c.env.Counts[:0], f.lists[worker][:0], c.env.Neighbors, c.env.Links
 	for i := first; i < end; i += record.Width {
 		before := len(listed)
@@ -180,13 +190,13 @@ func (f *Fluid) measureChunk(chunk, worker int) {
 	if f.clock.isSorted {
 		f.listChunk(chunk, worker)
 	}
-	c.env.FluidParams, c.contacts = f.columns.FluidParams, c.contacts[:0]
-	var near [record.Width]touches
-	for _, group := range c.shore {
-		f.findContacts(c, group, &near)
-	}
+	c.env.FluidParams, c.env.Shared = f.columns.FluidParams, f.columns.Shared
 	_, padded := f.groupRange(chunk)
-	f.kernels.Measure(&c.env, first, padded)
+	if c.isScreened {
+		f.kernels.Screen(&c.env, first, padded)
+	} else {
+		f.kernels.Measure(&c.env, first, padded)
+	}
 	f.addWalls(c)
 	f.squeeze(c, first, padded)
 	e := &c.env

@@ -30,10 +30,12 @@ type foundShape struct {
 
 type solid struct {
 	foundShape
-	convex geom.Convex
-	oneWay Vec // in its body's frame
-	owner  int32
-	box    geom.AABB // as of the last search, grown by the walls' reach
+	convex   geom.Convex
+	oneWay   Vec // in its body's frame
+	owner    int32
+	thinAxis Vec // see screen.go
+	wetSides sides
+	box      geom.AABB // as of the last search, grown by the walls' reach
 }
 
 // solidBody is a body as it was at the start of a substep.
@@ -187,7 +189,7 @@ func (f *Fluid) copyShape(found foundShape, owner int) solid {
 	first, n := len(s.corners), len(convex.Points)
 	s.corners = append(append(s.corners, convex.Points...), convex.Normals...)
 	convex.Points, convex.Normals = s.corners[first:][:n], s.corners[first+n:][:n]
-	return solid{foundShape: found, convex: convex, oneWay: info.OneWay, owner: int32(owner)}
+	return solid{foundShape: found, convex: convex, oneWay: info.OneWay, thinAxis: thinAxis(&convex, f.spacing), owner: int32(owner)}
 }
 
 // wakeBodies keeps the bodies in a restless fluid awake. In a calm one they may fall asleep.

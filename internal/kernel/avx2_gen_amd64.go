@@ -25,6 +25,7 @@ func avx2() *Set {
 		Share:    shareFluidAVX2,
 		Sift:     siftFluidAVX2,
 		Measure:  measureFluidAVX2,
+		Screen:   screenFluidAVX2,
 		Cohere:   cohereFluidAVX2,
 		Prime:    primeFluidAVX2,
 		Squeeze:  squeezeFluidAVX2,
@@ -223,6 +224,15 @@ func measureFluidAssembly(env, indices, data unsafe.Pointer, offset, groups int)
 func measureFluidAVX2(env *record.Fluid, first, end int) {
 	if first < end {
 		measureFluidAssembly(unsafe.Pointer(env), nil, nil, first, (end-first)/record.Width)
+	}
+}
+
+//go:noescape
+func screenFluidAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func screenFluidAVX2(env *record.Fluid, first, end int) {
+	if first < end {
+		screenFluidAssembly(unsafe.Pointer(env), nil, nil, first, (end-first)/record.Width)
 	}
 }
 

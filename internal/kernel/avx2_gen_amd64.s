@@ -168,51 +168,55 @@ DATA constants<>+1280(SB)/8, $0x40b8000040b80000
 DATA constants<>+1288(SB)/8, $0x40b8000040b80000
 DATA constants<>+1296(SB)/8, $0x40b8000040b80000
 DATA constants<>+1304(SB)/8, $0x40b8000040b80000
-DATA constants<>+1312(SB)/8, $0x3f8000003f800000
-DATA constants<>+1320(SB)/8, $0x3f8000003f800000
-DATA constants<>+1328(SB)/8, $0x3f8000003f800000
-DATA constants<>+1336(SB)/8, $0x3f8000003f800000
-DATA constants<>+1344(SB)/8, $0x4400000044000000
-DATA constants<>+1352(SB)/8, $0x4400000044000000
-DATA constants<>+1360(SB)/8, $0x4400000044000000
-DATA constants<>+1368(SB)/8, $0x4400000044000000
-DATA constants<>+1376(SB)/8, $0x3f60000000000000
-DATA constants<>+1384(SB)/8, $0x3f60000000000000
-DATA constants<>+1392(SB)/8, $0x3f60000000000000
-DATA constants<>+1400(SB)/8, $0x3f60000000000000
-DATA constants<>+1408(SB)/8, $0x3ff999999999999a
-DATA constants<>+1416(SB)/8, $0x3ff999999999999a
-DATA constants<>+1424(SB)/8, $0x3ff999999999999a
-DATA constants<>+1432(SB)/8, $0x3ff999999999999a
-DATA constants<>+1440(SB)/8, $0x3d719799812dea11
-DATA constants<>+1448(SB)/8, $0x3d719799812dea11
-DATA constants<>+1456(SB)/8, $0x3d719799812dea11
-DATA constants<>+1464(SB)/8, $0x3d719799812dea11
-DATA constants<>+1472(SB)/8, $0x3f71111111111111
-DATA constants<>+1480(SB)/8, $0x3f71111111111111
-DATA constants<>+1488(SB)/8, $0x3f71111111111111
-DATA constants<>+1496(SB)/8, $0x3f71111111111111
-DATA constants<>+1504(SB)/8, $0x3fb3333333333333
-DATA constants<>+1512(SB)/8, $0x3fb3333333333333
-DATA constants<>+1520(SB)/8, $0x3fb3333333333333
-DATA constants<>+1528(SB)/8, $0x3fb3333333333333
-DATA constants<>+1536(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+1544(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+1552(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+1560(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+1568(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+1576(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+1584(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+1592(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+1600(SB)/8, $0x4024000000000000
-DATA constants<>+1608(SB)/8, $0x4024000000000000
-DATA constants<>+1616(SB)/8, $0x4024000000000000
-DATA constants<>+1624(SB)/8, $0x4024000000000000
-DATA constants<>+1632(SB)/8, $0x3fb999999999999a
-DATA constants<>+1640(SB)/8, $0x3fb999999999999a
-DATA constants<>+1648(SB)/8, $0x3fb999999999999a
-DATA constants<>+1656(SB)/8, $0x3fb999999999999a
-GLOBL constants<>(SB), RODATA|NOPTR, $1664
+DATA constants<>+1312(SB)/8, $0xbf000000bf000000
+DATA constants<>+1320(SB)/8, $0xbf000000bf000000
+DATA constants<>+1328(SB)/8, $0xbf000000bf000000
+DATA constants<>+1336(SB)/8, $0xbf000000bf000000
+DATA constants<>+1344(SB)/8, $0x3f8000003f800000
+DATA constants<>+1352(SB)/8, $0x3f8000003f800000
+DATA constants<>+1360(SB)/8, $0x3f8000003f800000
+DATA constants<>+1368(SB)/8, $0x3f8000003f800000
+DATA constants<>+1376(SB)/8, $0x4400000044000000
+DATA constants<>+1384(SB)/8, $0x4400000044000000
+DATA constants<>+1392(SB)/8, $0x4400000044000000
+DATA constants<>+1400(SB)/8, $0x4400000044000000
+DATA constants<>+1408(SB)/8, $0x3f60000000000000
+DATA constants<>+1416(SB)/8, $0x3f60000000000000
+DATA constants<>+1424(SB)/8, $0x3f60000000000000
+DATA constants<>+1432(SB)/8, $0x3f60000000000000
+DATA constants<>+1440(SB)/8, $0x3ff999999999999a
+DATA constants<>+1448(SB)/8, $0x3ff999999999999a
+DATA constants<>+1456(SB)/8, $0x3ff999999999999a
+DATA constants<>+1464(SB)/8, $0x3ff999999999999a
+DATA constants<>+1472(SB)/8, $0x3d719799812dea11
+DATA constants<>+1480(SB)/8, $0x3d719799812dea11
+DATA constants<>+1488(SB)/8, $0x3d719799812dea11
+DATA constants<>+1496(SB)/8, $0x3d719799812dea11
+DATA constants<>+1504(SB)/8, $0x3f71111111111111
+DATA constants<>+1512(SB)/8, $0x3f71111111111111
+DATA constants<>+1520(SB)/8, $0x3f71111111111111
+DATA constants<>+1528(SB)/8, $0x3f71111111111111
+DATA constants<>+1536(SB)/8, $0x3fb3333333333333
+DATA constants<>+1544(SB)/8, $0x3fb3333333333333
+DATA constants<>+1552(SB)/8, $0x3fb3333333333333
+DATA constants<>+1560(SB)/8, $0x3fb3333333333333
+DATA constants<>+1568(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+1576(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+1584(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+1592(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+1600(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+1608(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+1616(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+1624(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+1632(SB)/8, $0x4024000000000000
+DATA constants<>+1640(SB)/8, $0x4024000000000000
+DATA constants<>+1648(SB)/8, $0x4024000000000000
+DATA constants<>+1656(SB)/8, $0x4024000000000000
+DATA constants<>+1664(SB)/8, $0x3fb999999999999a
+DATA constants<>+1672(SB)/8, $0x3fb999999999999a
+DATA constants<>+1680(SB)/8, $0x3fb999999999999a
+DATA constants<>+1688(SB)/8, $0x3fb999999999999a
+GLOBL constants<>(SB), RODATA|NOPTR, $1696
 
 // func loadAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX, MMX+
@@ -6545,10 +6549,10 @@ TEXT ·siftFluidAssembly(SB), $64-40
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
 	MOVQ offset+24(FP), SI
-	MOVQ 744(BX), DX
-	MOVQ 768(BX), R8
-	MOVQ 792(BX), R9
-	MOVQ 768(BX), R9
+	MOVQ 792(BX), DX
+	MOVQ 816(BX), R8
+	MOVQ 840(BX), R9
+	MOVQ 816(BX), R9
 	MOVQ 528(BX), R11
 	MOVQ 552(BX), R12
 
@@ -6598,9 +6602,9 @@ TEXT ·measureFluidAssembly(SB), $256-40
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
 	MOVQ offset+24(FP), SI
-	MOVQ 744(BX), DX
-	MOVQ 768(BX), R8
-	MOVQ 792(BX), R9
+	MOVQ 792(BX), DX
+	MOVQ 816(BX), R8
+	MOVQ 840(BX), R9
 	MOVQ 528(BX), R11
 	MOVQ 552(BX), R12
 	MOVQ 576(BX), R13
@@ -6751,6 +6755,196 @@ neighbor:
 	VZEROUPPER
 	RET
 
+// func screenFluidAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX, AVX2
+TEXT ·screenFluidAssembly(SB), $352-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ offset+24(FP), SI
+	MOVQ 792(BX), DX
+	MOVQ 816(BX), R8
+	MOVQ 840(BX), R9
+	MOVQ 528(BX), R11
+	MOVQ 552(BX), R12
+	MOVQ 576(BX), R13
+	MOVQ 600(BX), R14
+
+group:
+	MOVQ      744(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVAPS   Y0, Y9
+	MOVQ      768(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVAPS   Y0, Y8
+	MOVQ      528(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVAPS   Y0, Y7
+	MOVQ      552(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVAPS   Y0, Y6
+	MOVQ      576(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVUPD   Y0, 128(SP)
+	MOVQ      600(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVUPD   Y0, 160(SP)
+	MOVQ      624(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVUPD   Y0, 192(SP)
+	MOVQ      648(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVUPD   Y0, 224(SP)
+	MOVQ      696(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVUPD   Y0, 256(SP)
+	VXORPS    Y15, Y15, Y15
+	VXORPS    Y14, Y14, Y14
+	VXORPS    Y13, Y13, Y13
+	VXORPS    Y12, Y12, Y12
+	VXORPS    Y11, Y11, Y11
+	VXORPS    Y10, Y10, Y10
+	MOVL      (DX), R10
+	ADDQ      $0x00000004, DX
+
+neighbor:
+	MOVL         (R8), AX
+	VBROADCASTSD (R11)(AX*8), Y0
+	VSUBPS       Y0, Y7, Y0
+	VBROADCASTSD (R12)(AX*8), Y1
+	VSUBPS       Y1, Y6, Y1
+	VMOVUPD      128(SP), Y2
+	VBROADCASTSD (R13)(AX*8), Y3
+	VSUBPS       Y3, Y2, Y2
+	VMOVUPD      160(SP), Y3
+	VBROADCASTSD (R14)(AX*8), Y4
+	VSUBPS       Y4, Y3, Y3
+	VADDPS       Y2, Y0, Y0
+	VADDPS       Y3, Y1, Y1
+	MOVQ         744(BX), DI
+	VBROADCASTSD (DI)(AX*8), Y2
+	VMULPS       Y2, Y9, Y3
+	MOVQ         768(BX), DI
+	VBROADCASTSD (DI)(AX*8), Y4
+	VMULPS       Y4, Y8, Y5
+	VADDPS       Y5, Y3, Y3
+	VMOVUPD      constants<>+1312(SB), Y5
+	VSUBPS       Y3, Y5, Y5
+	VMAXPS       constants<>+32(SB), Y5, Y5
+	VMULPS       Y0, Y0, Y3
+	VMOVUPD      Y5, 288(SP)
+	VMULPS       Y1, Y1, Y5
+	VADDPS       Y5, Y3, Y3
+	VSUBPS       Y2, Y9, Y2
+	VSUBPS       Y4, Y8, Y4
+	VMULPS       Y0, Y2, Y2
+	VMULPS       Y1, Y4, Y4
+	VADDPS       Y4, Y2, Y2
+	VMAXPS       constants<>+32(SB), Y2, Y2
+	VMULPS       288(SP), Y2, Y2
+	VMULPS       constants<>+1216(SB), Y2, Y2
+	VADDPS       Y2, Y3, Y3
+	VMINPS       constants<>+1216(SB), Y3, Y3
+	VSQRTPS      Y3, Y3
+	VMOVUPD      192(SP), Y2
+	MOVQ         624(BX), DI
+	VBROADCASTSD (DI)(AX*8), Y4
+	VSUBPS       Y4, Y2, Y2
+	VMOVUPD      224(SP), Y4
+	MOVQ         648(BX), DI
+	VBROADCASTSD (DI)(AX*8), Y5
+	VSUBPS       Y5, Y4, Y4
+	VMULPS       Y0, Y2, Y2
+	VMULPS       Y1, Y4, Y4
+	VADDPS       Y4, Y2, Y2
+	MOVQ         696(BX), DI
+	VBROADCASTSD (DI)(AX*8), Y4
+	VMINPS       256(SP), Y4, Y4
+	VMULPS       Y4, Y2, Y2
+	VMOVUPD      constants<>+1248(SB), Y4
+	VSUBPS       Y3, Y4, Y4
+	VMULPS       Y4, Y4, Y5
+	VMULPS       Y4, Y5, Y5
+	VMOVUPD      Y2, 320(SP)
+	VADDPS       constants<>+1280(SB), Y3, Y2
+	VMULPS       Y2, Y4, Y4
+	VMULPS       Y5, Y4, Y4
+	VADDPS       Y4, Y15, Y15
+	VMULPS       Y3, Y5, Y3
+	VMULPS       Y3, Y3, Y3
+	VADDPS       Y3, Y14, Y14
+	VMULPS       Y5, Y0, Y0
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y0, Y13, Y13
+	VADDPS       Y1, Y12, Y12
+	VMULPS       320(SP), Y0, Y2
+	VMULPS       320(SP), Y1, Y3
+	VCVTTPS2DQ   Y2, Y2
+	VPADDD       Y2, Y11, Y11
+	VCVTTPS2DQ   Y3, Y3
+	VPADDD       Y3, Y10, Y10
+	VCVTTPS2DQ   Y0, Y2
+	VPSLLD       $0x10, Y2, Y2
+	VCVTTPS2DQ   Y1, Y0
+	VPADDD       Y2, Y0, Y0
+	VMOVUPD      Y0, (R9)
+	ADDQ         $0x00000004, R8
+	ADDQ         $0x00000020, R9
+	DECL         R10
+	JNZ          neighbor
+	VBROADCASTSD 24(BX), Y0
+	VEXTRACTF128 $0x01, Y15, X1
+	VHADDPS      X1, X15, X1
+	VCVTPS2PD    X1, Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         336(BX), DI
+	VMOVUPD      Y1, (DI)(SI*8)
+	VBROADCASTSD 32(BX), Y0
+	VEXTRACTF128 $0x01, Y13, X1
+	VHADDPS      X1, X13, X1
+	VCVTPS2PD    X1, Y1
+	VMULPD       Y1, Y0, Y1
+	VEXTRACTF128 $0x01, Y12, X2
+	VHADDPS      X2, X12, X2
+	VCVTPS2PD    X2, Y2
+	VMULPD       Y2, Y0, Y2
+	MOVQ         384(BX), DI
+	VMOVUPD      Y1, (DI)(SI*8)
+	MOVQ         408(BX), DI
+	VMOVUPD      Y2, (DI)(SI*8)
+	VBROADCASTSD 32(BX), Y0
+	VMULPD       Y0, Y0, Y0
+	VEXTRACTF128 $0x01, Y14, X1
+	VHADDPS      X1, X14, X1
+	VCVTPS2PD    X1, Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         432(BX), DI
+	VMOVUPD      Y1, (DI)(SI*8)
+	VEXTRACTF128 $0x01, Y11, X0
+	VPHADDD      X0, X11, X0
+	VCVTDQ2PD    X0, Y0
+	MOVQ         456(BX), DI
+	VMOVUPD      Y0, (DI)(SI*8)
+	VEXTRACTF128 $0x01, Y10, X0
+	VPHADDD      X0, X10, X0
+	VCVTDQ2PD    X0, Y0
+	MOVQ         480(BX), DI
+	VMOVUPD      Y0, (DI)(SI*8)
+	ADDQ         $0x00000004, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
 // func cohereFluidAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX, AVX2
 TEXT ·cohereFluidAssembly(SB), $160-40
@@ -6758,9 +6952,9 @@ TEXT ·cohereFluidAssembly(SB), $160-40
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
 	MOVQ offset+24(FP), SI
-	MOVQ 744(BX), DX
-	MOVQ 768(BX), R8
-	MOVQ 792(BX), R9
+	MOVQ 792(BX), DX
+	MOVQ 816(BX), R8
+	MOVQ 840(BX), R9
 	MOVQ 528(BX), R11
 	MOVQ 552(BX), R12
 	MOVQ 576(BX), R13
@@ -6808,7 +7002,7 @@ neighbor:
 	VBROADCASTSD (DI)(AX*8), Y2
 	VSUBPS       Y9, Y2, Y2
 	VMULPS       Y2, Y2, Y2
-	VMOVUPD      constants<>+1312(SB), Y3
+	VMOVUPD      constants<>+1344(SB), Y3
 	VSUBPS       Y2, Y3, Y3
 	VMAXPS       constants<>+32(SB), Y3, Y3
 	VMULPS       Y0, Y0, Y2
@@ -6820,7 +7014,7 @@ neighbor:
 	VSUBPS       Y2, Y4, Y4
 	VMULPS       Y4, Y2, Y2
 	VMULPS       Y2, Y2, Y2
-	VMULPS       constants<>+1344(SB), Y3, Y3
+	VMULPS       constants<>+1376(SB), Y3, Y3
 	VMULPS       Y3, Y2, Y2
 	VMULPS       Y2, Y0, Y0
 	VMULPS       Y2, Y1, Y1
@@ -6837,7 +7031,7 @@ neighbor:
 	MOVQ         504(BX), DI
 	VMOVUPD      (DI)(SI*8), Y1
 	VMULPD       Y1, Y0, Y1
-	VMULPD       constants<>+1376(SB), Y1, Y1
+	VMULPD       constants<>+1408(SB), Y1, Y1
 	VEXTRACTF128 $0x01, Y15, X0
 	VPHADDD      X0, X15, X0
 	VCVTDQ2PD    X0, Y0
@@ -6871,12 +7065,12 @@ TEXT ·primeFluidAssembly(SB), $0-40
 	MOVQ offset+24(FP), SI
 
 group:
-	VMOVUPD      constants<>+1408(SB), Y0
+	VMOVUPD      constants<>+1440(SB), Y0
 	VBROADCASTSD 56(BX), Y1
 	VMULPD       Y1, Y0, Y1
 	MOVQ         336(BX), DI
 	VMOVUPD      (DI)(SI*8), Y0
-	VMAXPD       constants<>+1408(SB), Y0, Y2
+	VMAXPD       constants<>+1440(SB), Y0, Y2
 	VDIVPD       Y2, Y1, Y1
 	MOVQ         456(BX), DI
 	VMOVUPD      (DI)(SI*8), Y2
@@ -6959,9 +7153,9 @@ TEXT ·squeezeFluidAssembly(SB), $64-40
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
 	MOVQ offset+24(FP), SI
-	MOVQ 744(BX), DX
-	MOVQ 768(BX), R8
-	MOVQ 792(BX), R9
+	MOVQ 792(BX), DX
+	MOVQ 816(BX), R8
+	MOVQ 840(BX), R9
 	MOVQ 624(BX), R11
 	MOVQ 648(BX), R12
 
@@ -7066,9 +7260,9 @@ TEXT ·pushFluidAssembly(SB), $32-40
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
 	MOVQ offset+24(FP), SI
-	MOVQ 744(BX), DX
-	MOVQ 768(BX), R8
-	MOVQ 792(BX), R9
+	MOVQ 792(BX), DX
+	MOVQ 816(BX), R8
+	MOVQ 840(BX), R9
 	MOVQ 672(BX), R11
 
 group:
@@ -7671,7 +7865,7 @@ prefetched:
 	VMULPD       Y6, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y3, Y1
-	VMULPD       constants<>+1440(SB), Y3, Y3
+	VMULPD       constants<>+1472(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y5, 1440(SI)
 	VMOVUPD      Y1, 1504(SI)
@@ -8236,7 +8430,7 @@ prefetched:
 	VSUBPD       192(SI), Y12, Y0
 	VMULPD       Y0, Y0, Y2
 	VMOVUPD      Y5, (SP)
-	VMULPD       constants<>+1472(SB), Y2, Y5
+	VMULPD       constants<>+1504(SB), Y2, Y5
 	VADDPD       constants<>+96(SB), Y5, Y5
 	VMULPD       Y2, Y5, Y5
 	VADDPD       constants<>+160(SB), Y5, Y5
@@ -8259,7 +8453,7 @@ prefetched:
 	VSUBPD       224(SI), Y14, Y0
 	VMULPD       Y0, Y0, Y12
 	VMOVUPD      Y7, 32(SP)
-	VMULPD       constants<>+1472(SB), Y12, Y7
+	VMULPD       constants<>+1504(SB), Y12, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y12, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -8376,7 +8570,7 @@ prefetched:
 	VMULPD       Y4, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y3, Y1
-	VMULPD       constants<>+1440(SB), Y3, Y3
+	VMULPD       constants<>+1472(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y6, 1440(SI)
 	VMOVUPD      Y1, 1504(SI)
@@ -9463,7 +9657,7 @@ group:
 	VSUBPD       192(SI), Y14, Y4
 	VMULPD       Y4, Y4, Y5
 	VMOVUPD      Y7, 64(SP)
-	VMULPD       constants<>+1472(SB), Y5, Y7
+	VMULPD       constants<>+1504(SB), Y5, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y5, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -9486,7 +9680,7 @@ group:
 	VSUBPD       224(SI), Y10, Y4
 	VMULPD       Y4, Y4, Y14
 	VMOVUPD      Y9, 96(SP)
-	VMULPD       constants<>+1472(SB), Y14, Y9
+	VMULPD       constants<>+1504(SB), Y14, Y9
 	VADDPD       constants<>+96(SB), Y9, Y9
 	VMULPD       Y14, Y9, Y9
 	VADDPD       constants<>+160(SB), Y9, Y9
@@ -10701,7 +10895,7 @@ group:
 	VSUBPD       192(SI), Y14, Y4
 	VMULPD       Y4, Y4, Y5
 	VMOVUPD      Y7, 64(SP)
-	VMULPD       constants<>+1472(SB), Y5, Y7
+	VMULPD       constants<>+1504(SB), Y5, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y5, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -10726,7 +10920,7 @@ group:
 	VMOVUPD      Y6, 128(SP)
 	VMULPD       Y9, Y9, Y6
 	VMOVUPD      Y8, 160(SP)
-	VMULPD       constants<>+1472(SB), Y6, Y8
+	VMULPD       constants<>+1504(SB), Y6, Y8
 	VADDPD       constants<>+96(SB), Y8, Y8
 	VMULPD       Y6, Y8, Y8
 	VADDPD       constants<>+160(SB), Y8, Y8
@@ -10796,7 +10990,7 @@ group:
 	VSUBPD       constants<>+0(SB), Y6, Y6
 	VMAXPD       Y6, Y4, Y4
 	VMULPD       Y4, Y4, Y6
-	VMULPD       constants<>+1504(SB), Y6, Y10
+	VMULPD       constants<>+1536(SB), Y6, Y10
 	VADDPD       constants<>+128(SB), Y10, Y10
 	VMULPD       Y6, Y10, Y10
 	VADDPD       constants<>+0(SB), Y10, Y10
@@ -11967,7 +12161,7 @@ group:
 	VSUBPD       192(SI), Y12, Y6
 	VMULPD       Y6, Y6, Y7
 	VMOVUPD      Y11, 128(SP)
-	VMULPD       constants<>+1472(SB), Y7, Y11
+	VMULPD       constants<>+1504(SB), Y7, Y11
 	VADDPD       constants<>+96(SB), Y11, Y11
 	VMULPD       Y7, Y11, Y11
 	VADDPD       constants<>+160(SB), Y11, Y11
@@ -11990,7 +12184,7 @@ group:
 	VSUBPD       224(SI), Y8, Y6
 	VMULPD       Y6, Y6, Y12
 	VMOVUPD      Y10, 160(SP)
-	VMULPD       constants<>+1472(SB), Y12, Y10
+	VMULPD       constants<>+1504(SB), Y12, Y10
 	VADDPD       constants<>+96(SB), Y10, Y10
 	VMULPD       Y12, Y10, Y10
 	VADDPD       constants<>+160(SB), Y10, Y10
@@ -12915,7 +13109,7 @@ prefetched:
 	VADDPD       Y12, Y15, Y10
 	VMULPD       Y3, Y4, Y4
 	VSUBPD       Y4, Y10, Y4
-	VMULPD       constants<>+1440(SB), Y10, Y10
+	VMULPD       constants<>+1472(SB), Y10, Y10
 	VMAXPD       Y10, Y4, Y4
 	VMOVUPD      Y9, 1632(SI)
 	VMOVUPD      Y4, 1696(SI)
@@ -12947,7 +13141,7 @@ prefetched:
 	VADDPD       Y8, Y1, Y1
 	VADDPD       Y1, Y2, Y2
 	VSUBPD       Y5, Y2, Y5
-	VMULPD       constants<>+1440(SB), Y2, Y2
+	VMULPD       constants<>+1472(SB), Y2, Y2
 	VMAXPD       Y2, Y5, Y5
 	VMOVUPD      Y6, 1760(SI)
 	VMOVUPD      Y5, 1824(SI)
@@ -13626,7 +13820,7 @@ prefetched:
 	VSUBPD       192(SI), Y14, Y0
 	VMULPD       Y0, Y0, Y5
 	VMOVUPD      Y7, 64(SP)
-	VMULPD       constants<>+1472(SB), Y5, Y7
+	VMULPD       constants<>+1504(SB), Y5, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y5, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -13651,7 +13845,7 @@ prefetched:
 	VMOVUPD      Y6, 128(SP)
 	VMULPD       Y9, Y9, Y6
 	VMOVUPD      Y8, 160(SP)
-	VMULPD       constants<>+1472(SB), Y6, Y8
+	VMULPD       constants<>+1504(SB), Y6, Y8
 	VADDPD       constants<>+96(SB), Y8, Y8
 	VMULPD       Y6, Y8, Y8
 	VADDPD       constants<>+160(SB), Y8, Y8
@@ -13768,7 +13962,7 @@ prefetched:
 	VADDPD       Y12, Y15, Y10
 	VMULPD       Y6, Y8, Y8
 	VSUBPD       Y8, Y10, Y8
-	VMULPD       constants<>+1440(SB), Y10, Y10
+	VMULPD       constants<>+1472(SB), Y10, Y10
 	VMAXPD       Y10, Y8, Y8
 	VMOVUPD      Y11, 1632(SI)
 	VMOVUPD      Y8, 1696(SI)
@@ -13800,7 +13994,7 @@ prefetched:
 	VADDPD       Y3, Y0, Y0
 	VADDPD       Y0, Y1, Y1
 	VSUBPD       Y9, Y1, Y9
-	VMULPD       constants<>+1440(SB), Y1, Y1
+	VMULPD       constants<>+1472(SB), Y1, Y1
 	VMAXPD       Y1, Y9, Y9
 	VMOVUPD      Y2, 1760(SI)
 	VMOVUPD      Y9, 1824(SI)
@@ -14783,7 +14977,7 @@ prefetched:
 	VMULPD       Y6, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y3, Y1
-	VMULPD       constants<>+1440(SB), Y3, Y3
+	VMULPD       constants<>+1472(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y5, 1280(SI)
 	VMOVUPD      Y1, 1344(SI)
@@ -15285,7 +15479,7 @@ prefetched:
 	VSUBPD       192(SI), Y12, Y0
 	VMULPD       Y0, Y0, Y3
 	VMOVUPD      Y5, (SP)
-	VMULPD       constants<>+1472(SB), Y3, Y5
+	VMULPD       constants<>+1504(SB), Y3, Y5
 	VADDPD       constants<>+96(SB), Y5, Y5
 	VMULPD       Y3, Y5, Y5
 	VADDPD       constants<>+160(SB), Y5, Y5
@@ -15308,7 +15502,7 @@ prefetched:
 	VSUBPD       224(SI), Y14, Y0
 	VMULPD       Y0, Y0, Y12
 	VMOVUPD      Y7, 32(SP)
-	VMULPD       constants<>+1472(SB), Y12, Y7
+	VMULPD       constants<>+1504(SB), Y12, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y12, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -15425,7 +15619,7 @@ prefetched:
 	VMULPD       Y4, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y3, Y1
-	VMULPD       constants<>+1440(SB), Y3, Y3
+	VMULPD       constants<>+1472(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y6, 1280(SI)
 	VMOVUPD      Y1, 1344(SI)
@@ -16259,7 +16453,7 @@ group:
 	VSUBPD       192(SI), Y12, Y2
 	VMULPD       Y2, Y2, Y3
 	VMOVUPD      Y5, (SP)
-	VMULPD       constants<>+1472(SB), Y3, Y5
+	VMULPD       constants<>+1504(SB), Y3, Y5
 	VADDPD       constants<>+96(SB), Y5, Y5
 	VMULPD       Y3, Y5, Y5
 	VADDPD       constants<>+160(SB), Y5, Y5
@@ -16282,7 +16476,7 @@ group:
 	VSUBPD       224(SI), Y14, Y2
 	VMULPD       Y2, Y2, Y12
 	VMOVUPD      Y7, 32(SP)
-	VMULPD       constants<>+1472(SB), Y12, Y7
+	VMULPD       constants<>+1504(SB), Y12, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y12, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -16755,7 +16949,7 @@ prefetched:
 	VADDPD       Y6, Y4, Y6
 	VADDPD       Y7, Y5, Y7
 	VSUBPD       Y11, Y13, Y1
-	VADDPD       constants<>+1440(SB), Y1, Y1
+	VADDPD       constants<>+1472(SB), Y1, Y1
 	VMULPD       Y13, Y13, Y13
 	VMULPD       Y11, Y11, Y11
 	VSUBPD       Y11, Y13, Y13
@@ -16763,7 +16957,7 @@ prefetched:
 	VMULPD       Y7, Y7, Y11
 	VADDPD       Y11, Y10, Y10
 	VMULPD       Y0, Y0, Y11
-	VMULPD       constants<>+1536(SB), Y11, Y11
+	VMULPD       constants<>+1568(SB), Y11, Y11
 	VCMPPD       $0x11, Y11, Y10, Y10
 	VBLENDVPD    Y10, Y1, Y6, Y1
 	VBLENDVPD    Y10, Y13, Y7, Y10
@@ -17480,7 +17674,7 @@ prefetched:
 	VADDPD       Y6, Y4, Y6
 	VADDPD       Y7, Y5, Y7
 	VSUBPD       Y13, Y15, Y1
-	VADDPD       constants<>+1440(SB), Y1, Y1
+	VADDPD       constants<>+1472(SB), Y1, Y1
 	VMULPD       Y15, Y15, Y15
 	VMULPD       Y13, Y13, Y13
 	VSUBPD       Y13, Y15, Y15
@@ -17488,7 +17682,7 @@ prefetched:
 	VMULPD       Y7, Y7, Y11
 	VADDPD       Y11, Y9, Y9
 	VMULPD       Y0, Y0, Y11
-	VMULPD       constants<>+1536(SB), Y11, Y11
+	VMULPD       constants<>+1568(SB), Y11, Y11
 	VCMPPD       $0x11, Y11, Y9, Y9
 	VBLENDVPD    Y9, Y1, Y6, Y1
 	VBLENDVPD    Y9, Y15, Y7, Y9
@@ -17652,10 +17846,10 @@ prefetched:
 	VUNPCKHPD    Y14, Y13, Y0
 	VMOVUPD      X0, 16(DI)(R13*8)
 	VEXTRACTF128 $0x01, Y0, 16(DI)(AX*8)
-	VMULPD       constants<>+1568(SB), Y8, Y0
+	VMULPD       constants<>+1600(SB), Y8, Y0
 	VCVTPD2PSY   Y0, X2
 	VMOVUPS      X2, 448(SI)
-	VMULPD       constants<>+1600(SB), Y8, Y8
+	VMULPD       constants<>+1632(SB), Y8, Y8
 	VMAXPD       Y1, Y8, Y8
 	VBROADCASTSD 616(BX), Y0
 	VMULPD       Y0, Y8, Y8
@@ -17761,7 +17955,7 @@ group:
 	VCMPPD       $0x11, Y1, Y3, Y1
 	VANDPD       Y1, Y2, Y2
 	VMULPD       288(SI), Y0, Y0
-	VMULPD       constants<>+1632(SB), Y0, Y0
+	VMULPD       constants<>+1664(SB), Y0, Y0
 	VCVTPS2PD    416(SI), Y1
 	VCMPPD       $0x11, Y1, Y0, Y0
 	VANDNPD      Y2, Y0, Y0
@@ -17847,7 +18041,7 @@ group:
 	VCMPPD       $0x11, Y9, Y1, Y9
 	VANDNPD      Y6, Y9, Y9
 	VMULPD       288(SI), Y1, Y1
-	VMULPD       constants<>+1632(SB), Y1, Y1
+	VMULPD       constants<>+1664(SB), Y1, Y1
 	VCVTPS2PD    416(SI), Y6
 	VCMPPD       $0x11, Y6, Y1, Y1
 	VANDNPD      Y9, Y1, Y1
@@ -18008,7 +18202,7 @@ group:
 	VCMPPD       $0x11, Y13, Y7, Y13
 	VANDNPD      Y12, Y13, Y13
 	VMULPD       288(SI), Y7, Y7
-	VMULPD       constants<>+1632(SB), Y7, Y7
+	VMULPD       constants<>+1664(SB), Y7, Y7
 	VCVTPS2PD    416(SI), Y12
 	VCMPPD       $0x11, Y12, Y7, Y7
 	VANDNPD      Y13, Y7, Y7
@@ -19457,11 +19651,11 @@ prefetched:
 	VANDPD       Y2, Y0, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 592(SI)
-	VMOVUPD      constants<>+1568(SB), Y0
+	VMOVUPD      constants<>+1600(SB), Y0
 	VMULPD       64(SP), Y0, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 608(SI)
-	VMOVUPD      constants<>+1600(SB), Y0
+	VMOVUPD      constants<>+1632(SB), Y0
 	VMULPD       64(SP), Y0, Y0
 	VMAXPD       32(SP), Y0, Y0
 	VBROADCASTSD 616(BX), Y1
@@ -19590,7 +19784,7 @@ group:
 	VCVTPS2PD    512(SI), Y8
 	VADDPD       Y8, Y7, Y8
 	VMULPD       224(SI), Y5, Y5
-	VMULPD       constants<>+1632(SB), Y5, Y5
+	VMULPD       constants<>+1664(SB), Y5, Y5
 	VCMPPD       $0x11, Y8, Y5, Y5
 	VANDNPD      Y0, Y5, Y5
 	VCMPPD       $0x11, constants<>+32(SB), Y6, Y6
@@ -19618,7 +19812,7 @@ group:
 	VCVTPS2PD    512(SI), Y4
 	VADDPD       Y4, Y1, Y4
 	VMULPD       224(SI), Y0, Y0
-	VMULPD       constants<>+1632(SB), Y0, Y0
+	VMULPD       constants<>+1664(SB), Y0, Y0
 	VCMPPD       $0x11, Y4, Y0, Y0
 	VANDNPD      Y2, Y0, Y0
 	VMULPD       constants<>+768(SB), Y5, Y5
@@ -19744,7 +19938,7 @@ group:
 	VCVTPS2PD    512(SI), Y13
 	VADDPD       Y13, Y4, Y13
 	VMULPD       224(SI), Y3, Y3
-	VMULPD       constants<>+1632(SB), Y3, Y3
+	VMULPD       constants<>+1664(SB), Y3, Y3
 	VCMPPD       $0x11, Y13, Y3, Y3
 	VANDNPD      Y2, Y3, Y3
 	VMOVUPD      constants<>+0(SB), Y2
@@ -20068,7 +20262,7 @@ group:
 	VCVTPS2PD    512(SI), Y11
 	VADDPD       Y11, Y1, Y11
 	VMULPD       224(SI), Y5, Y5
-	VMULPD       constants<>+1632(SB), Y5, Y5
+	VMULPD       constants<>+1664(SB), Y5, Y5
 	VCMPPD       $0x11, Y11, Y5, Y5
 	VANDNPD      Y9, Y5, Y5
 	VCVTPS2PD    656(SI), Y1
@@ -20688,11 +20882,11 @@ prefetched:
 	VANDPD       Y2, Y0, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 656(SI)
-	VMOVUPD      constants<>+1568(SB), Y0
+	VMOVUPD      constants<>+1600(SB), Y0
 	VMULPD       64(SP), Y0, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 672(SI)
-	VMOVUPD      constants<>+1600(SB), Y0
+	VMOVUPD      constants<>+1632(SB), Y0
 	VMULPD       64(SP), Y0, Y0
 	VMAXPD       32(SP), Y0, Y0
 	VBROADCASTSD 616(BX), Y1
@@ -20822,7 +21016,7 @@ group:
 	VCVTPS2PD    560(SI), Y8
 	VADDPD       Y8, Y7, Y8
 	VMULPD       224(SI), Y5, Y5
-	VMULPD       constants<>+1632(SB), Y5, Y5
+	VMULPD       constants<>+1664(SB), Y5, Y5
 	VCMPPD       $0x11, Y8, Y5, Y5
 	VANDNPD      Y0, Y5, Y5
 	VCMPPD       $0x11, constants<>+32(SB), Y6, Y6
@@ -20850,7 +21044,7 @@ group:
 	VCVTPS2PD    560(SI), Y4
 	VADDPD       Y4, Y1, Y4
 	VMULPD       224(SI), Y0, Y0
-	VMULPD       constants<>+1632(SB), Y0, Y0
+	VMULPD       constants<>+1664(SB), Y0, Y0
 	VCMPPD       $0x11, Y4, Y0, Y0
 	VANDNPD      Y2, Y0, Y0
 	VMULPD       constants<>+768(SB), Y5, Y5
@@ -20977,7 +21171,7 @@ group:
 	VCVTPS2PD    560(SI), Y13
 	VADDPD       Y13, Y4, Y13
 	VMULPD       224(SI), Y3, Y3
-	VMULPD       constants<>+1632(SB), Y3, Y3
+	VMULPD       constants<>+1664(SB), Y3, Y3
 	VCMPPD       $0x11, Y13, Y3, Y3
 	VANDNPD      Y2, Y3, Y3
 	VMOVUPD      constants<>+0(SB), Y2
@@ -21302,7 +21496,7 @@ group:
 	VCVTPS2PD    560(SI), Y11
 	VADDPD       Y11, Y1, Y11
 	VMULPD       224(SI), Y5, Y5
-	VMULPD       constants<>+1632(SB), Y5, Y5
+	VMULPD       constants<>+1664(SB), Y5, Y5
 	VCMPPD       $0x11, Y11, Y5, Y5
 	VANDNPD      Y9, Y5, Y5
 	VCVTPS2PD    720(SI), Y1

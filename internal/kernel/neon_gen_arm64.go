@@ -25,6 +25,7 @@ func neon() *Set {
 		Share:    shareFluidNEON,
 		Sift:     siftFluidNEON,
 		Measure:  measureFluidNEON,
+		Screen:   screenFluidNEON,
 		Cohere:   cohereFluidNEON,
 		Prime:    primeFluidNEON,
 		Squeeze:  squeezeFluidNEON,
@@ -223,6 +224,15 @@ func measureFluidAssembly(env, indices, data unsafe.Pointer, offset, groups int)
 func measureFluidNEON(env *record.Fluid, first, end int) {
 	if first < end {
 		measureFluidAssembly(unsafe.Pointer(env), nil, nil, first, (end-first)/record.Width)
+	}
+}
+
+//go:noescape
+func screenFluidAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func screenFluidNEON(env *record.Fluid, first, end int) {
+	if first < end {
+		screenFluidAssembly(unsafe.Pointer(env), nil, nil, first, (end-first)/record.Width)
 	}
 }
 

@@ -24,6 +24,7 @@ func Portable() *Set {
 		Share:    shareFluid,
 		Sift:     siftFluid,
 		Measure:  measureFluid,
+		Screen:   screenFluid,
 		Cohere:   cohereFluid,
 		Prime:    primeFluid,
 		Squeeze:  squeezeFluid,
@@ -5200,6 +5201,154 @@ func measureFluid(env *record.Fluid, first, end int) {
 			v71 := float64(sum5[0] + sum5[1])
 			env.AX[row] = v70
 			env.AY[row] = v71
+		}
+	}
+}
+
+func screenFluid(env *record.Fluid, first, end int) {
+	listed := 0
+	for group, count := range env.Counts[:(end-first)/record.Width] {
+		neighbors, links := env.Neighbors[listed:][:count], env.Links[listed:][:count]
+		listed += len(links)
+		for lane := range record.Width {
+			row := first + group*record.Width + lane
+			var sum0 [2]float32
+			var sum1 [2]float32
+			var sum2 [2]float32
+			var sum3 [2]float32
+			var sum4 [2]int32
+			var sum5 [2]int32
+			var local0 float32
+			var local1 float32
+			var local2 float32
+			var local3 float32
+			var local4 float32
+			var local5 float32
+			var local6 float32
+			var local7 float32
+			var local8 float32
+			v1 := float32(env.Shared.WallX[row])
+			local0 = v1
+			v2 := float32(env.Shared.WallY[row])
+			local1 = v2
+			v3 := float32(env.Shared.CoarseX[row])
+			local2 = v3
+			v4 := float32(env.Shared.CoarseY[row])
+			local3 = v4
+			v5 := float32(env.Shared.FineX[row])
+			local4 = v5
+			v6 := float32(env.Shared.FineY[row])
+			local5 = v6
+			v7 := float32(env.Shared.VX[row])
+			local6 = v7
+			v8 := float32(env.Shared.VY[row])
+			local7 = v8
+			v9 := float32(env.Shared.Viscosity[row])
+			local8 = v9
+			for k, neighbor := range neighbors {
+				for half := range 2 {
+					_, neighbor := k, 2*int(neighbor&math.MaxInt32)+half
+					v10 := float32(local2)
+					v11 := float32(local3)
+					v12 := float32(env.Shared.CoarseX[neighbor])
+					v13 := float32(env.Shared.CoarseY[neighbor])
+					v14 := v10 - v12
+					v15 := v11 - v13
+					v16 := float32(local4)
+					v17 := float32(local5)
+					v18 := float32(env.Shared.FineX[neighbor])
+					v19 := float32(env.Shared.FineY[neighbor])
+					v20 := v16 - v18
+					v21 := v17 - v19
+					v22 := v14 + v20
+					v23 := v15 + v21
+					v24 := float32(local0)
+					v25 := float32(local1)
+					v26 := float32(env.Shared.WallX[neighbor])
+					v27 := float32(env.Shared.WallY[neighbor])
+					v28 := float32(-0.5)
+					v29 := float32(v24 * v26)
+					v30 := float32(v25 * v27)
+					v31 := v29 + v30
+					v32 := v28 - v31
+					v33 := float32(0)
+					v34 := choose(v32 > v33, v32, v33)
+					v35 := float32(v22 * v22)
+					v36 := float32(v23 * v23)
+					v37 := v35 + v36
+					v38 := v24 - v26
+					v39 := v25 - v27
+					v40 := float32(v38 * v22)
+					v41 := float32(v39 * v23)
+					v42 := v40 + v41
+					v43 := float32(0)
+					v44 := choose(v42 > v43, v42, v43)
+					v45 := float32(v34 * v44)
+					v46 := float32(529)
+					v47 := float32(v45 * v46)
+					v48 := v37 + v47
+					v49 := float32(529)
+					v50 := choose(v48 < v49, v48, v49)
+					v51 := float32(math.Sqrt(float64(v50)))
+					v52 := float32(local6)
+					v53 := float32(local7)
+					v54 := float32(env.Shared.VX[neighbor])
+					v55 := float32(env.Shared.VY[neighbor])
+					v56 := v52 - v54
+					v57 := v53 - v55
+					v58 := float32(v56 * v22)
+					v59 := float32(v57 * v23)
+					v60 := v58 + v59
+					v61 := float32(env.Shared.Viscosity[neighbor])
+					v62 := float32(local8)
+					v63 := choose(v61 < v62, v61, v62)
+					v64 := float32(v60 * v63)
+					v65 := float32(23)
+					v66 := v65 - v51
+					v67 := float32(v66 * v66)
+					v68 := float32(v67 * v66)
+					v69 := float32(5.75)
+					v70 := v51 + v69
+					v71 := float32(v66 * v70)
+					v72 := float32(v71 * v68)
+					sum0[half] += v72
+					v73 := float32(v68 * v51)
+					v74 := float32(v73 * v73)
+					sum1[half] += v74
+					v75 := float32(v22 * v68)
+					v76 := float32(v23 * v68)
+					sum2[half] += v75
+					sum3[half] += v76
+					v77 := float32(v75 * v64)
+					v78 := float32(v76 * v64)
+					v79 := int32(v77)
+					sum4[half] += v79
+					v80 := int32(v78)
+					sum5[half] += v80
+					v81 := int32(v75)<<16 + int32(v76)
+					links[k][lane][half] = v81
+				}
+			}
+			v82 := float64(sum0[0] + sum0[1])
+			v83 := float64(env.DensityScale)
+			v84 := float64(v82 * v83)
+			env.Pressure[row] = v84
+			v85 := float64(sum2[0] + sum2[1])
+			v86 := float64(sum3[0] + sum3[1])
+			v87 := float64(env.GradientScale)
+			v88 := float64(v85 * v87)
+			v89 := float64(v86 * v87)
+			env.SumX[row] = v88
+			env.SumY[row] = v89
+			v90 := float64(sum1[0] + sum1[1])
+			v91 := float64(env.GradientScale)
+			v92 := float64(v91 * v91)
+			v93 := float64(v90 * v92)
+			env.Stiffness[row] = v93
+			v94 := float64(sum4[0] + sum4[1])
+			v95 := float64(sum5[0] + sum5[1])
+			env.AX[row] = v94
+			env.AY[row] = v95
 		}
 	}
 }

@@ -12,13 +12,13 @@ type Fluid struct {
 	Strain       []float64 // the density over that at rest, less 1
 	Creep        []float64 // the strain's recent mean
 
-	InvDensity   []float64
-	Pressure     []float64 // between Measure and Prime the density
-	Rate         []float64 // of the strain
-	SumX, SumY   []float64 // between Measure and Prime of the links, and between Push and Move of the forces
-	Stiffness    []float64 // pressure for each unit of strain. Between Measure and Prime the sum of the links' squares
-	AX, AY       []float64 // the acceleration from all but pressure and viscosity. Between Measure and Prime the sum for viscosity
-	Tension      []float64 // times the constant of its kernel. Only Cohere reads it
+	InvDensity []float64
+	Pressure   []float64 // between Measure and Prime the density
+	Rate       []float64 // of the strain
+	SumX, SumY []float64 // between Measure and Prime of the links, and between Push and Move of the forces
+	Stiffness  []float64 // pressure for each unit of strain. Between Measure and Prime the sum of the links' squares
+	AX, AY     []float64 // the acceleration from all but pressure and viscosity. Between Measure and Prime the sum for viscosity
+	Tension    []float64 // times the constant of its kernel. Only Cohere reads it
 
 	// Shared is what neighbours read of each other, in single precision, and in units that suit it whatever the world's are.
 	Shared struct {
@@ -30,6 +30,8 @@ type Fluid struct {
 		Pressure  []float32 // times PressureScale
 		Viscosity []float32 // dynamic, over the greatest
 		Liquid    []float32 // its number. Only Cohere reads it
+
+		WallX, WallY []float32 // the normal of a thin wall that it touches, or 0. Only Screen reads them
 	}
 
 	Counts    []int32 // by group of the range: its entries, of which there is at least one

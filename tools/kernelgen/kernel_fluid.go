@@ -21,7 +21,8 @@ func fluidKernels() []*program {
 	}
 	add("Share", shareFluid)
 	add("Sift", siftFluid)
-	add("Measure", measureFluid)
+	add("Measure", func(p *program) { measureFluid(p, func(r vec) *value { return r.dot(r) }) })
+	add("Screen", screenFluid)
 	add("Cohere", cohereFluid)
 	add("Prime", primeFluid)
 	add("Squeeze", squeezeFluid)
@@ -82,13 +83,13 @@ func siftFluid(p *program) {
 // measureFluid makes the links, and sums the density. Viscosity acts along each pair, so it keeps angular momentum:
 //
 //	a_i = -1/ρ_i Σ min(μ_i, μ_j) (1 - q)^3 ((v_i - v_j)·r_ij) r_ij
-func measureFluid(p *program) {
+func measureFluid(p *program, distanceSq func(r vec) *value) {
 	offset, relative, viscosity := p.offsets(), p.differences("V"), p.own("Viscosity")
 	var weights, squares total
 	var links, drag vecTotal
 	p.forNeighbors(func() {
 		r := offset()
-		distance := r.dot(r).min(p.constant(linkReach * linkReach)).sqrt()
+		distance := distanceSq(r).min(p.constant(linkReach * linkReach)).sqrt()
 		resistance := relative().dot(r).mul(p.neighbor("Viscosity").min(viscosity.get()))
 		near := p.constant(linkReach).sub(distance)
 		cube := near.square().mul(near)
@@ -101,6 +102,17 @@ func measureFluid(p *program) {
 	p.setColumns("Sum", links.get().mul(p.param("GradientScale")))
 	p.column("Stiffness").set(squares.get().mul(p.param("GradientScale").square()))
 	p.setColumns("A", drag.get())
+}
+
+// screenFluid is measureFluid beside a thin wall. Two particles are out of reach if their walls face opposite ways, and
+// away from each other. Both work out the same number.
+func screenFluid(p *program) {
+	x, y := p.own("WallX"), p.own("WallY")
+	measureFluid(p, func(r vec) *value {
+		own, other := vec{x.get(), y.get()}, p.neighbors("Wall")
+		opposed := p.constant(-0.5).sub(own.dot(other)).notNegative()
+		return r.dot(r).add(opposed.mul(own.sub(other).dot(r).notNegative()).scale(linkReach * linkReach))
+	})
 }
 
 // cohereFluid adds surface tension, as an attraction between particles of one liquid (Tartakovsky and Meakin, 2005):

@@ -9,8 +9,8 @@ import (
 // A chunk's share of an array is a page or two, too short for the processor to notice the stream,
 // so kernels ask for what they will need some groups from now.
 const (
-	groupsAhead  = 8
-	recordsAhead = 4 // in batches
+	groupsAhead  = 16
+	recordsAhead = 8 // in batches
 	lineBytes    = 64
 )
 

@@ -93,12 +93,12 @@ func (f *Fluid) divideStep(dt float64) {
 // unpacked is the factor by which a link comes out of a record.Link too large.
 const unpacked = 65536
 
-// scaleVelocities chooses the unit in which a run shares velocities, from the greatest speed, and sets what depends on that.
-func (f *Fluid) scaleVelocities(fastest float64) {
+// scaleVelocities chooses the unit in which a run of some seconds shares velocities, from the greatest speed, and sets what depends on that.
+func (f *Fluid) scaleVelocities(fastest, seconds float64) {
 	const slowest = 1e-6 // spacings in a substep
 	p := &f.columns.FluidParams
 	p.VelocityScale = record.MostSharedSpeed / max(fastest, slowest*f.spacing/p.H)
-	p.RateScale, p.DragScale = p.GradientScale/(unpacked*p.VelocityScale), -f.clock.viscosity*f.smoothing.viscosity*(float64(2*p.Lead)+p.H)/p.VelocityScale
+	p.RateScale, p.DragScale = p.GradientScale/(unpacked*p.VelocityScale), -f.clock.viscosity*f.smoothing.viscosity*seconds/p.VelocityScale
 }
 
 // stiffen keeps the pressures as they are if the stiffness rises, which would otherwise give the fluid energy.

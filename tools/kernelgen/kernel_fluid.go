@@ -60,7 +60,6 @@ func (p *program) offsets() func() vec {
 	return func() vec { return coarse().add(fine()) }
 }
 
-
 // shareFluid begins a run. Links that lagged would pump energy in, so they are those of the middle of the time for which they serve.
 func shareFluid(p *program) {
 	v := p.columns("V")

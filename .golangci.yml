@@ -32,7 +32,7 @@ linters:
           allow:
             - $gostd
             - github.com/jostle/jostle
-            - golang.org/x/sys/cpu
+            - github.com/klauspost/cpuid/v2
             - golang.org/x/exp
         level: # A game that reads maps gets the engine, zstd and text encodings, and no layer above.
           list-mode: strict

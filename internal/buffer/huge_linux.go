@@ -1,11 +1,10 @@
 package buffer
 
 import (
-	"os"
-	"strconv"
-	"strings"
 	"syscall"
 	"unsafe"
+
+	"github.com/jostle/jostle/internal/godebug"
 )
 
 const hugePage = 2 << 20
@@ -16,21 +15,9 @@ func adviseHuge[T any](s []T) {
 	start := unsafe.Pointer(unsafe.SliceData(s))
 	size := cap(s) * int(unsafe.Sizeof(*new(T)))
 	skip := int(-uintptr(start) % hugePage)
-	if size < skip+hugePage || hugePagesDisabled() {
+	if size < skip+hugePage || godebug.IsSet("1", "0", "disablethp") {
 		return
 	}
 	whole := unsafe.Slice((*byte)(start), size)[skip : skip+(size-skip)&^(hugePage-1)]
 	_ = syscall.Madvise(whole, syscall.MADV_HUGEPAGE) // only advice: a refusal changes nothing
-}
-
-// hugePagesDisabled reads GODEBUG as the runtime does, whose own advice ours would overrule: the last number given counts.
-func hugePagesDisabled() (disabled bool) {
-	for setting := range strings.SplitSeq(os.Getenv("GODEBUG"), ",") {
-		if value, ok := strings.CutPrefix(setting, "disablethp="); ok {
-			if number, err := strconv.Atoi(value); err == nil {
-				disabled = number != 0
-			}
-		}
-	}
-	return disabled
 }

@@ -27,7 +27,7 @@ func (h *hub) show(e *exhibit) {
 	defer h.mu.Unlock()
 	if h.session != nil {
 		for _, c := range h.clients {
-			c.search = search{text: h.exhibit.nameOf(c.selected), pending: true, selects: true}
+			c.former = formerSelection{c.selected, h.exhibit.nameOf(c.selected), e.sim != nil && e.scene == h.exhibit.scene}
 		}
 	}
 	h.exhibit, h.session, h.failure, h.mistake = e, nil, "", ""
@@ -93,7 +93,7 @@ func (h *hub) attend() {
 			c.enter(s)
 		}
 		c.pointer.resolve(c, h.shown)
-		c.search.resolve(c, h.shown)
+		c.search.resolve(h.shown)
 	}
 	if h.frameWanted() && !now.Before(h.nextFrame) {
 		h.publish()

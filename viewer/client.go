@@ -22,6 +22,7 @@ type client struct {
 	search  search
 
 	selected thing
+	former   formerSelection
 	speeds   speeds
 }
 
@@ -43,7 +44,8 @@ type notes struct {
 // enter drops the handles of another session.
 func (c *client) enter(s *session) {
 	if c.session != nil {
-		c.pointer, c.selected = pointer{}, thing{}
+		c.pointer, c.selected, c.speeds = pointer{}, c.former.in(s.exhibit), speeds{}
+		c.former = formerSelection{}
 	}
 	if c.selected == (thing{}) {
 		c.choose(thing{body: s.Watch})

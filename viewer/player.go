@@ -15,7 +15,8 @@ type Choice struct {
 	Options scene.Options
 
 	// Files are those that the scene was read from. When one of them is saved, Reload is called and its result takes
-	// this choice's place. If it fails, the page shows the error and the world goes on.
+	// this choice's place. If it fails, the page shows the error and the world goes on. The Files that it returns with an
+	// error are watched too, so it should list those that it read or could not find.
 	Files  []string
 	Reload func() (Choice, error)
 }
@@ -55,9 +56,9 @@ func newPlayer(list Playlist) (*player, *Viewer, error) {
 	}
 	v := newViewer(list.HostName, list.Profiles)
 	v.choices, v.hub.paced, list.Choices = len(list.Choices), true, slices.Clone(list.Choices)
-	p := &player{Playlist: list, hub: v.hub}
-	for _, c := range list.Choices {
-		p.watches = append(p.watches, watchFiles(c.Files))
+	p := &player{Playlist: list, hub: v.hub, watches: make([]fileWatch, len(list.Choices))}
+	for i, c := range list.Choices {
+		p.watches[i].follow(c.Files)
 	}
 	if err := p.start(list.First, list.Choices[list.First]); err != nil {
 		return nil, nil, err
@@ -122,10 +123,12 @@ func (p *player) reloadIfSaved() {
 	if err == nil {
 		err = p.start(index, choice)
 	}
+	// After a failure p.Choices has the last good files, and the mistake may be in one that the good version did not need.
+	files := slices.Concat(p.Choices[index].Files, choice.Files)
+	slices.Sort(files)
+	watch.follow(slices.Compact(files))
 	if watch.mistake = ""; err != nil {
 		watch.mistake = explain(err, watch.files)
-	} else if !slices.Equal(choice.Files, watch.files) {
-		*watch = watchFiles(choice.Files)
 	}
 	p.complain(&p.hub.mistake, watch.mistake)
 }

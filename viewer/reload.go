@@ -3,6 +3,7 @@ package viewer
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,22 +24,35 @@ type fileWatch struct {
 
 const pollInterval = 150 * time.Millisecond
 
-// stamp is zero for a file that is missing, and for a pipe, which cannot be read twice.
-type stamp struct{ size, modified int64 }
+// stamp is nil for a file that is missing, and for a pipe, which cannot be read twice.
+type stamp fs.FileInfo
 
-func watchFiles(files []string) fileWatch {
-	now := stampsOf(files)
-	return fileWatch{files: files, loaded: now, polled: now}
+func stampOf(name string) stamp {
+	if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {
+		return info
+	}
+	return nil
 }
 
-func stampsOf(files []string) []stamp {
+// sameStamp also tells a new file from the old one whose size and time it has, as after rsync or on a disk with a coarse clock.
+func sameStamp(a, b stamp) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return os.SameFile(a, b) && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime()) && a.Mode() == b.Mode()
+}
+
+// follow turns to another list of files. Those that it had keep their stamps, so a save during the reading is not missed.
+func (w *fileWatch) follow(files []string) {
 	stamps := make([]stamp, len(files))
 	for i, name := range files {
-		if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {
-			stamps[i] = stamp{info.Size(), info.ModTime().UnixNano()}
+		if known := slices.Index(w.files, name); known >= 0 {
+			stamps[i] = w.loaded[known]
+		} else {
+			stamps[i] = stampOf(name)
 		}
 	}
-	return stamps
+	w.files, w.loaded, w.polled = files, stamps, stamps
 }
 
 // wasSaved reports each change once, when it has held for a whole interval: a file that is half written is no mistake.
@@ -47,8 +61,11 @@ func (w *fileWatch) wasSaved() bool {
 		return false
 	}
 	before := w.polled
-	w.polled, w.polledAt = stampsOf(w.files), time.Now()
-	if !slices.Equal(w.polled, before) || slices.Equal(w.polled, w.loaded) {
+	w.polled, w.polledAt = make([]stamp, len(w.files)), time.Now()
+	for i, name := range w.files {
+		w.polled[i] = stampOf(name)
+	}
+	if !slices.EqualFunc(w.polled, before, sameStamp) || slices.EqualFunc(w.polled, w.loaded, sameStamp) {
 		return false
 	}
 	w.loaded = w.polled
@@ -66,7 +83,10 @@ func explain(err error, files []string) string {
 			}
 			content, _ := os.ReadFile(name) // If it has gone, the error stands alone.
 			if lines := strings.Split(string(content), "\n"); mistake.Line <= len(lines) {
-				text += fmt.Sprintf("\n%d | %.*s", mistake.Line, longest, strings.TrimSpace(lines[mistake.Line-1]))
+				// A line with a zero byte is in UTF-16.
+				if line := strings.TrimSpace(lines[mistake.Line-1]); line != "" && !strings.Contains(line, "\x00") {
+					text += fmt.Sprintf("\n%d | %.*s", mistake.Line, longest, line)
+				}
 			}
 		}
 	}

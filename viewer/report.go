@@ -102,7 +102,7 @@ func (v *sight) forcePair(force geom.Vec) string {
 
 // unit is empty in a world that is not in metres.
 func (v *sight) unit(name string) string {
-	if v.session.about.Meter != 1 {
+	if !v.session.about.Metric {
 		return ""
 	}
 	return " " + name

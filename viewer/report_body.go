@@ -23,7 +23,11 @@ func (v *sight) reportBody(r *report, body physics.Body) {
 	v.locate(r, state.Pose().Apply(mass.Center))
 	rows := []row{{Label: "Handle", Value: body.String()}, {Label: "User data", Value: fmt.Sprint(def.UserData)}}
 	if def.Kind == physics.Dynamic {
-		rows = append(rows, row{Label: "Mass", Value: figure(mass.Mass) + v.unit("kg")}, row{Label: "Inertia", Value: figure(mass.Inertia) + v.unit("kg m²")})
+		inertia := figure(mass.Inertia) + v.unit("kg m²")
+		if mass.Inertia == 0 {
+			inertia = "infinite: no torque turns it"
+		}
+		rows = append(rows, row{Label: "Mass", Value: figure(mass.Mass) + v.unit("kg")}, row{Label: "Inertia", Value: inertia})
 	}
 	rows = append(rows, row{Label: "Position", Value: pair(state.Position) + v.unit("m")}, row{Label: "Angle", Value: measure(state.Angle()) + " rad"})
 	if def.Kind != physics.Static {
@@ -129,9 +133,7 @@ func (v *sight) reportContacts(r *report, body physics.Body) {
 		}
 		rows = append(rows, row{Label: v.session.labelOf(from), Value: value, Link: from})
 	}
-	if rows = abridged(rows, count); count == 0 {
-		rows = []row{{Label: "It touches nothing."}}
-	} else {
+	if rows = abridged(rows, count); count > 0 {
 		rows = append(rows, row{Label: "Sum along x, y", Value: v.forcePair(total)})
 	}
 	if v.fluid != nil {
@@ -141,6 +143,9 @@ func (v *sight) reportContacts(r *report, body physics.Body) {
 	}
 	if wet, _ := v.world.Immersion(body); wet.Share > 0 {
 		rows = append(rows, row{Label: "Under water", Value: fmt.Sprintf("%.0f%%", 100*wet.Share)})
+	}
+	if len(rows) == 0 {
+		rows = []row{{Label: "It touches nothing."}}
 	}
 	r.add("Contacts", rows...)
 }

@@ -62,6 +62,8 @@ func (v *sight) restlessness(body physics.Body) string {
 	still, accelerating := v.in.Stillness(record.BodyIndex(body.Index()))
 	moves := def.Velocity != geom.Vec{} || def.Spin != 0
 	switch {
+	case def.NeverSleep && v.isAgent(body):
+		return "is an agent, and agents never sleep"
 	case def.NeverSleep:
 		return "has NeverSleep"
 	case def.Kind == physics.Kinematic && moves:
@@ -74,6 +76,13 @@ func (v *sight) restlessness(body physics.Body) string {
 		return fmt.Sprintf("was moving, pushed or changed %.2f s ago, and sleep takes %g s", still, float64(tuning.TimeToSleep))
 	}
 	return ""
+}
+
+func (v *sight) isAgent(body physics.Body) (is bool) {
+	if v.crowd != nil {
+		_, is = v.crowd.Agent(body)
+	}
+	return is
 }
 
 // neighborsOf yields what a body touches or is jointed to, and whether by a conveyor's surface.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/jostle/jostle/geom"
@@ -75,7 +76,7 @@ func TestAnAgentShowsItsRoute(t *testing.T) {
 	b, _ := pausedAtStart(t, Playlist{Choices: []Choice{load(t, house)}})
 	b.advance(0, 2)
 	r := b.inspect("body 1")
-	requireLines(t, r.text(), "Agent / Floor: upper", "Agent / State: walking", "leave by exit 0")
+	requireLines(t, r.text(), "Agent / Floor: upper", "Agent / State: walking", "leave by exit 0", "because it is an agent", "Inertia: infinite")
 	route := slices.IndexFunc(r.Drawn, func(drawn region) bool { return drawn.Kind == routeKind })
 	if r.Kind != "agent" || route < 0 || len(r.Drawn[route].Loops) != 3 {
 		t.Errorf("it is %q, with %s", r.Kind, describeRegions(r.Drawn))
@@ -108,5 +109,32 @@ func TestEveryKindOfJointAndARemovedBodyCanBeInspected(t *testing.T) {
 	}
 	if r := b.goTo(1, `{"do":"seek","step":1}`).Report; r.At == nil || r.Title != "brief" {
 		t.Errorf("in the past it is %+v", r)
+	}
+}
+
+func TestAFloatingBodyIsNotSaidToTouchNothing(t *testing.T) {
+	for want, liquid := range map[string]string{
+		"Fluid along x, y": `"fluids": [{"area": [[-1, 0], [1, 1]], "spacing": 0.125}]`,
+		"Under water":      `"water": [{"region": [[-1, 0], [1, 1]], "density": 2}]`,
+	} {
+		b, _ := pausedAtStart(t, Playlist{Choices: []Choice{load(t, `{"gravity": [0, -10], "bounds": {"min": [-1, 0], "max": [1, 3]},
+			"bodies": [{"name": "raft", "position": [0, 0.9], "shapes": [{"box": [0.5, 0.3]}]}], `+liquid+"}")}})
+		b.advance(0, 5)
+		if text := b.inspect("raft").text(); !strings.Contains(text, want) || strings.Contains(text, "touches nothing") {
+			t.Errorf("want %q in place of nothing, in\n%s", want, text)
+		}
+	}
+}
+
+func TestOnlyAWorldInMetresIsLabelledSo(t *testing.T) {
+	for settings, want := range map[string]string{
+		`"gravity": [0, -10]`:                        "Position: 2, 3 m\n",
+		`"gravity": [0, 1000]`:                       "Position: 2, 3\n",
+		`"view": {"y_down": true}`:                   "Position: 2, 3\n",
+		`"gravity": [0, -10], "units_per_meter": 50`: "Position: 2, 3\n",
+		`"view": {"y_down": true}, "crowd": {"agents": [{"positions": [[9, 9]]}]}`: "Position: 2, 3 m\n",
+	} {
+		b, _ := pausedAtStart(t, Playlist{Choices: []Choice{load(t, `{"bodies": [{"name": "post", "kind": "static", "position": [2, 3], "shapes": [{"circle": 1}]}], `+settings+"}")}})
+		requireLines(t, b.inspect("post").text(), want)
 	}
 }

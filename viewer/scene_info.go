@@ -18,6 +18,7 @@ type sceneInfo struct {
 	Help     string    `json:"help"`
 	Stages   []string  `json:"stages"`
 	Meter    float64   `json:"meter"`   // in the world's units
+	Metric   bool      `json:"metric"`  // Its figures may be labelled m, kg and N.
 	Bodies   int       `json:"bodies"`  // as many as the scene expects to have
 	Gravity  float64   `json:"gravity"` // its strength at the start
 
@@ -50,7 +51,7 @@ func describe(e *exhibit) (about *sceneInfo, blank bool) {
 		Bounds: [...]float64{low.X, low.Y, high.X, high.Y},
 		Sides:  [...]int{int(b.MinX), int(b.MinY), int(b.MaxX), int(b.MaxY)},
 		Bodies: cmp.Or(e.bodies, e.world.Stats().Bodies), Gravity: config.Gravity.Len(),
-		Plan: planOf(e.crowd, config.UnitsPerMeter, origin), Profiles: e.Profiles != nil,
+		Plan: planOf(e.crowd, config.UnitsPerMeter, origin), Profiles: e.Profiles != nil, Metric: e.isMetric(),
 	}
 	for name := range e.world.Timings() {
 		about.Stages = append(about.Stages, name)
@@ -63,6 +64,14 @@ func describe(e *exhibit) (about *sceneInfo, blank bool) {
 	}
 	about.Stages = append(about.Stages, rest)
 	return about, blank
+}
+
+// isMetric reports whether a world may be taken to be in metres. One in pixels need not set UnitsPerMeter, so it is known by
+// its y axis or its gravity. A crowd's sizes and speeds leave no doubt.
+func (e *exhibit) isMetric() bool {
+	const mostGravity = 50 // m/s². A brisk platformer has half of that, and a map with tiles of 8 pixels has 78.
+	config := e.world.Config()
+	return config.UnitsPerMeter == 1 && (e.crowd != nil || !e.YDown && config.Gravity.Len() <= mostGravity)
 }
 
 // extent is a box that may be empty.

@@ -13,7 +13,6 @@ const mostMatches = 20
 type search struct {
 	text    string
 	pending bool
-	selects bool // It is for a name that was selected before the scene was loaded again.
 	found   *matches
 }
 
@@ -23,17 +22,38 @@ type matches struct {
 	Count int    `json:"count"`
 }
 
-func (s *search) resolve(c *client, shown func() *sight) {
-	if !s.pending {
-		return
+func (s *search) resolve(shown func() *sight) {
+	if s.pending {
+		s.pending, s.found = false, shown().find(s.text)
 	}
-	s.pending = false
-	found := shown().find(s.text)
-	if !s.selects {
-		s.found = found
-	} else if len(found.Rows) > 0 && found.Rows[0].Label == s.text {
-		c.choose(found.Rows[0].Link)
+}
+
+// formerSelection is what a tab had selected when the viewer turned to another exhibit.
+type formerSelection struct {
+	thing
+	name      string
+	sameScene bool // It was started or loaded again.
+}
+
+// in returns what stands for the selection in the new exhibit, or nothing. In the same scene that is the thing with the same
+// handle, unless its name differs. Otherwise it is the first body, or joint, with the same name.
+func (f formerSelection) in(e *exhibit) (found thing) {
+	consider := func(t thing) {
+		sameHandle, firstNamed := f.sameScene && t == f.thing, f.name != "" && found == thing{}
+		if (sameHandle || firstNamed) && e.nameOf(t) == f.name {
+			found = t
+		}
 	}
+	if f.isJoint() {
+		for joint := range e.world.Joints() {
+			consider(thing{joint: joint})
+		}
+	} else if f.thing != (thing{}) {
+		for body := range e.world.Bodies() {
+			consider(thing{body: body})
+		}
+	}
+	return found
 }
 
 // find matches any part of a name, whatever its case. A number also matches user data and an index, and so does "body 12"

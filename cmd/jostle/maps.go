@@ -57,15 +57,15 @@ func (f mapFlags) refuse(name string) error {
 	return nil
 }
 
-// loadScene also returns the paths of the files that the map is made of.
+// loadScene also returns the paths of the files that the map is made of, or after an error those that it got to.
 func (f mapFlags) loadScene(name string) (_ scene.Scene, files []string, _ error) {
 	m, files, err := f.loadMap(name)
 	if err != nil {
-		return scene.Scene{}, nil, fmt.Errorf("%s: %w", name, err)
+		return scene.Scene{}, files, fmt.Errorf("%s: %w", name, err)
 	}
 	bodies := bodiesOf(m)
 	if len(bodies) == 0 {
-		return scene.Scene{}, nil, fmt.Errorf("%s: %w", name, f.nothingSolid(m))
+		return scene.Scene{}, files, fmt.Errorf("%s: %w", name, f.nothingSolid(m))
 	}
 	s := scene.Scene{Name: name, About: "The map " + m.Name, FixedSize: true, Steps: mapSteps}
 	for _, b := range bodies {
@@ -95,19 +95,19 @@ func (f mapFlags) loadMap(name string) (*level.Map, []string, error) {
 	root := filepath.VolumeName(whole) + string(filepath.Separator)
 	disk := &notingFS{StatFS: os.DirFS(root).(fs.StatFS), root: root}
 	m, err := level.Load(disk, filepath.ToSlash(strings.TrimPrefix(whole, root)), level.Options{Solid: f.Solid, Level: f.Level})
-	return m, disk.opened, errors.Unwrap(err) // The caller names the file as the user did.
+	return m, disk.sought, errors.Unwrap(err) // The caller names the file as the user did.
 }
 
-// notingFS notes the files that are opened, since only the map's reader knows its tilesets, templates and levels.
+// notingFS notes the files that the map's reader looks for, found or not, since only it knows the tilesets, templates and levels.
 type notingFS struct {
 	fs.StatFS
 	root   string
-	opened []string
+	sought []string
 }
 
-func (n *notingFS) Open(name string) (fs.File, error) {
-	n.opened = append(n.opened, n.root+filepath.FromSlash(name))
-	return n.StatFS.Open(name)
+func (n *notingFS) Stat(name string) (fs.FileInfo, error) {
+	n.sought = append(n.sought, n.root+filepath.FromSlash(name))
+	return n.StatFS.Stat(name)
 }
 
 func (f mapFlags) nothingSolid(m *level.Map) error {

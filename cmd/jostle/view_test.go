@@ -107,4 +107,8 @@ func TestViewReadsAMapAgainWithItsTileset(t *testing.T) {
 	if _, err := first.Reload(); err == nil || !strings.Contains(err.Error(), "line 3") {
 		t.Errorf("a mistake on line 3 gave %v", err)
 	}
+	write("level.tmx", strings.Replace(level, "rock.tsx", "sand.tsx", 1))
+	if failed, err := first.Reload(); err == nil || !strings.Contains(strings.Join(failed.Files, " "), "sand.tsx") {
+		t.Errorf("with a tileset missing it watches %q, with the error %v", failed.Files, err)
+	}
 }

@@ -8,8 +8,8 @@ export const OVERLAYS = ['joints', 'contacts', 'loads', 'grid'];
 const SAMPLE_MS = 80; // between the chart's samples, and between changes of the figures
 const PACE_MS = 1000; // over which rates are taken
 
-/** @param {{meter: number}} about */
-export const unitOf = about => about.meter === 1 ? 'm' : 'units';
+/** @param {{metric: boolean}} about */
+export const unitOf = about => about.metric ? 'm' : 'units';
 
 export class Panel {
   #chart = new Chart(element('chart'));

@@ -42,6 +42,7 @@ func (h *hub) show(e *exhibit) {
 func (h *hub) touch() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	h.edited = true
 	h.revision++
 	h.keys.endStep()
 }
@@ -49,7 +50,7 @@ func (h *hub) touch() {
 func (h *hub) finish() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.finished = true
+	h.finished, h.edited = true, true
 	h.revision++
 }
 
@@ -179,7 +180,7 @@ func (h *hub) endStep(err error) {
 	for _, joint := range h.pulls {
 		_ = h.exhibit.world.RemoveJoint(joint) // It may have gone with its body.
 	}
-	h.pulls, h.failure = h.pulls[:0], ""
+	h.pulls, h.failure, h.edited = h.pulls[:0], "", false
 	h.keys.endStep()
 	h.revision++
 	if err != nil {
@@ -211,6 +212,10 @@ func (h *hub) publish() {
 		f = &frame{home: h.spare}
 	}
 	s, plotted := h.session, true
+	if h.edited {
+		s.recordAgain()
+		h.edited = false
+	}
 	waiting := slices.DeleteFunc(slices.Clone(h.clients), func(c *client) bool { return !h.wantsFrame(c) })
 	var wanted overlays
 	for _, c := range waiting {

@@ -25,6 +25,7 @@ type hub struct {
 	clients  []*client
 	leftAt   time.Time // when the last tab did
 	revision uint64    // grows with every change that a tab should see
+	edited   bool      // The program may have changed the world since its last step and the last frame.
 	transport
 
 	paced   bool   // The world runs in real time, and only while a tab is open.

@@ -210,3 +210,25 @@ func TestServeListensAndSaysWhyItCannot(t *testing.T) {
 	must(t, err)
 	must(t, listener.Close())
 }
+
+func TestSaveHasWhatTheProgramChangedWithoutAStep(t *testing.T) {
+	for name, show := range map[string]func(*Viewer){
+		"Sync": (*Viewer).Sync,
+		"Wait": func(v *Viewer) { v.hub.finish(); v.hub.attend() }, // What Wait does before it sleeps.
+	} {
+		world, _ := lonelyBox(t)
+		viewer, tab := New(world, Options{}), newClient()
+		viewer.hub.join(tab)
+		must(t, world.Step(0.01))
+		first := world.AppendSnapshot(nil)
+		must(t, world.Step(0.01))
+		_, err := world.Add(physics.BodyDef{Position: physics.V(3, 0)}, physics.Circle(1))
+		must(t, err)
+		viewer.hub.handle(tab, command{Do: verbReady})
+		show(viewer)
+		if !bytes.Equal(viewer.hub.snapshotAt(2), world.AppendSnapshot(nil)) || !bytes.Equal(viewer.hub.snapshotAt(1), first) {
+			t.Errorf("after %s the timeline does not hold what the page has shown", name)
+		}
+		viewer.Close()
+	}
+}

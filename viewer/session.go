@@ -92,6 +92,18 @@ func (s *session) record() {
 	s.recordedAt, s.pending = s.steps, incidents{}
 }
 
+// recordAgain renews the present's moment, if it has one, so that Save gives what the page shows.
+func (s *session) recordAgain() {
+	if s.recordedAt != s.steps || len(s.timeline.moments) == 0 {
+		return
+	}
+	if s.replicaAt == s.steps {
+		s.replicaAt = -1
+	}
+	s.pending, s.recordedAt = s.timeline.dropNewest().incidents, -1
+	s.record()
+}
+
 func (s *session) summarize() summary {
 	stats := s.world.Stats()
 	sum := summary{Step: s.steps, Time: s.world.Time(), Awake: stats.Awake, Asleep: stats.Asleep, Contacts: stats.Contacts, Islands: stats.Islands}

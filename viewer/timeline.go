@@ -50,6 +50,13 @@ func (t *timeline) add(m moment, snapshot []byte) {
 	t.moments, t.overhead = append(t.moments, m), t.overhead+m.size()
 }
 
+func (t *timeline) dropNewest() moment {
+	m := *t.newest()
+	t.store.release(m.stored)
+	t.moments, t.overhead = t.moments[:len(t.moments)-1], t.overhead-m.size()
+	return m
+}
+
 func (t *timeline) newest() *moment { return &t.moments[len(t.moments)-1] }
 
 // through returns how many moments there are up to and including a step.

@@ -23,6 +23,13 @@ func unmarshalHandle(into *soa.Handle, kind string, data []byte) error {
 	return setHandle(into, kind, soa.Handle{Index: binary.LittleEndian.Uint32(data), Generation: binary.LittleEndian.Uint32(data[4:])})
 }
 
+// handleText is quicker than String, for the kinds that come in long lists.
+func handleText(kind string, h soa.Handle) []byte {
+	text := append(append(make([]byte, 0, 24), kind...), ' ')
+	text = append(strconv.AppendUint(text, uint64(h.Index), 10), '/')
+	return strconv.AppendUint(text, uint64(h.Generation), 10)
+}
+
 func parseHandle(into *soa.Handle, kind string, text []byte) error {
 	numbers, named := strings.CutPrefix(string(text), kind+" ")
 	first, second, _ := strings.Cut(numbers, "/")
@@ -52,7 +59,7 @@ func (b Body) MarshalBinary() ([]byte, error) { return b.AppendBinary(nil) }
 func (b *Body) UnmarshalBinary(data []byte) error { return unmarshalHandle(&b.handle, "body", data) }
 
 // MarshalText returns text such as "body 7/1", which serves in JSON as a value or a key.
-func (b Body) MarshalText() ([]byte, error) { return []byte(b.String()), nil }
+func (b Body) MarshalText() ([]byte, error) { return handleText("body", b.handle), nil }
 
 // UnmarshalText undoes [Body.MarshalText].
 func (b *Body) UnmarshalText(text []byte) error { return parseHandle(&b.handle, "body", text) }
@@ -67,7 +74,7 @@ func (s Shape) MarshalBinary() ([]byte, error) { return s.AppendBinary(nil) }
 func (s *Shape) UnmarshalBinary(data []byte) error { return unmarshalHandle(&s.handle, "shape", data) }
 
 // MarshalText returns text such as "shape 7/1", which serves in JSON as a value or a key.
-func (s Shape) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+func (s Shape) MarshalText() ([]byte, error) { return handleText("shape", s.handle), nil }
 
 // UnmarshalText undoes [Shape.MarshalText].
 func (s *Shape) UnmarshalText(text []byte) error { return parseHandle(&s.handle, "shape", text) }
@@ -82,7 +89,7 @@ func (j Joint) MarshalBinary() ([]byte, error) { return j.AppendBinary(nil) }
 func (j *Joint) UnmarshalBinary(data []byte) error { return unmarshalHandle(&j.handle, "joint", data) }
 
 // MarshalText returns text such as "joint 7/1", which serves in JSON as a value or a key.
-func (j Joint) MarshalText() ([]byte, error) { return []byte(j.String()), nil }
+func (j Joint) MarshalText() ([]byte, error) { return handleText("joint", j.handle), nil }
 
 // UnmarshalText undoes [Joint.MarshalText].
 func (j *Joint) UnmarshalText(text []byte) error { return parseHandle(&j.handle, "joint", text) }

@@ -8,6 +8,8 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+
+	"github.com/jostle/jostle/physics"
 )
 
 // Memory lists the variables that a scene's Go code changes as it runs, so that a checkpoint can hold them. Each entry is a
@@ -43,14 +45,41 @@ func encodeVariable(pointer any) ([]byte, error) {
 		return own.MarshalBinary()
 	}
 	text, err := json.Marshal(pointer)
-	if err != nil {
-		return nil, err
+	if err != nil || isPlain(reflect.TypeOf(pointer).Elem(), nil) {
+		return text, err
 	}
 	// JSON drops unexported fields without a word, and a run that lacked them would go another way.
 	if twin, err := decodeVariable(pointer, text); err != nil || !reflect.DeepEqual(twin.Interface(), pointer) {
 		return nil, errors.New("JSON does not hold all of it: export its fields, or give it MarshalBinary and UnmarshalBinary")
 	}
 	return text, nil
+}
+
+// isPlain reports whether JSON is sure to hold every value of a type, which then need not be read back. Reading costs twice
+// as much as writing, and a viewer takes a checkpoint at every step. Within lists the types that contain this one.
+func isPlain(t reflect.Type, within []reflect.Type) bool {
+	switch reflect.New(t).Interface().(type) {
+	case *physics.Body, *physics.Shape, *physics.Joint:
+		return true
+	case json.Marshaler, json.Unmarshaler, encoding.TextMarshaler, encoding.TextUnmarshaler:
+		return false
+	}
+	if slices.Contains(within, t) {
+		return false
+	}
+	switch within = append(within, t); t.Kind() {
+	case reflect.Slice, reflect.Array:
+		return isPlain(t.Elem(), within)
+	case reflect.Struct:
+		for field := range t.Fields() {
+			if !field.IsExported() || field.Anonymous || field.Tag != "" || !isPlain(field.Type, within) {
+				return false
+			}
+		}
+		return true
+	}
+	value := reflect.Zero(t)
+	return value.CanInt() || value.CanUint() || value.CanFloat() || t.Kind() == reflect.Bool
 }
 
 // newLike returns a pointer to a new variable of the type that another points to.

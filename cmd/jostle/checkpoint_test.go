@@ -114,7 +114,7 @@ func TestANewTrajectoryCountsOnFromTheCheckpoint(t *testing.T) {
 	}
 	var stdout, stderr strings.Builder
 	if status := execute(t.Context(), []string{"run", "saved.tmx"}, &stdout, &stderr); status != 0 ||
-		!strings.HasPrefix(stdout.String(), "step   50") || !strings.Contains(stderr.String(), "has reached its end") {
+		!strings.HasPrefix(stdout.String(), "step   50") || strings.Contains(stdout.String(), "islands 0") || !strings.Contains(stderr.String(), "has reached its end") {
 		t.Errorf("a finished run: status %d, output %q, message %q", status, &stdout, &stderr)
 	}
 }

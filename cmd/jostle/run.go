@@ -121,7 +121,7 @@ func (r *run) play(ctx context.Context) (stopped, _ error) {
 		}
 		if step == r.end || step > first && step%r.printEvery == 0 {
 			bar.clear()
-			_, stopped = fmt.Fprintf(r.out.results, "step %4d  %s\n", step, describe(r.sim))
+			_, stopped = fmt.Fprintf(r.out.results, "step %4d  %s\n", step, describe(r.sim, first > 0 && step == first))
 		}
 		if stopped = cmp.Or(ctx.Err(), stopped); stopped != nil || step == r.end {
 			return stopped, nil
@@ -168,8 +168,8 @@ func (r *run) finish(files *outputs, stopped error) error {
 }
 
 // describe reports on the body that the scene follows, or else on the whole world, and adds the scene's own word.
-func describe(sim *scene.Simulation) string {
-	line := describeWorld(sim)
+func describe(sim *scene.Simulation, justResumed bool) string {
+	line := describeWorld(sim, justResumed)
 	if sim.Fluid != nil {
 		line += fmt.Sprintf("  particles %d", sim.Fluid.Len())
 	}
@@ -179,7 +179,7 @@ func describe(sim *scene.Simulation) string {
 	return line
 }
 
-func describeWorld(sim *scene.Simulation) string {
+func describeWorld(sim *scene.Simulation, justResumed bool) string {
 	if watch := sim.Setup.Watch; watch != "" {
 		for body := range sim.World.Bodies() {
 			if s, _ := sim.World.State(body); sim.Name(body) == watch {
@@ -189,6 +189,9 @@ func describeWorld(sim *scene.Simulation) string {
 		}
 	}
 	stats := sim.World.Stats()
+	if justResumed { // Contacts and islands are counted by a step, and no checkpoint holds the counts.
+		return fmt.Sprintf("bodies %d  awake %d  hash %016x", stats.Bodies, stats.Awake, sim.Hash())
+	}
 	return fmt.Sprintf("bodies %d  awake %d  contacts %d  islands %d  hash %016x",
 		stats.Bodies, stats.Awake, stats.Contacts, stats.Islands, sim.Hash())
 }

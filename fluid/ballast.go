@@ -4,6 +4,8 @@ package fluid
 // and their strain would go off later. So such a body borrows inertia from the particles on it, about half of theirs, and the
 // solver moves it as if it were that heavy. It borrows no weight, so nothing changes at rest. The momentum that the loan takes up
 // in a substep goes back to those particles.
+//
+// A sleeping body is treated as held, though nothing moves it. Otherwise the pressures on it would jump as it fell asleep, and wake it.
 
 // mostSoftening bounds h² V Σ k J² over a held body's mass or inertia, in the terms of yield.go.
 const mostSoftening = 2
@@ -20,12 +22,14 @@ type ballast struct {
 // lendBallast sets a body's masses for a substep, once its contacts are summed.
 func (f *Fluid) lendBallast(b *solidBody) {
 	l := &b.ballast
-	if !l.isHeld || !b.awake {
+	if !l.isHeld {
 		return
 	}
 	scale := f.columns.H * f.columns.H * f.spacing * f.spacing / mostSoftening
 	b.invMass, b.invInertia = min(l.ownInvMass, 2/(scale*l.linear)), min(l.ownInvInertia, 1/(scale*l.angular)) // the first sum is over two axes
-	l.mass, l.before = 1/b.invMass-1/l.ownInvMass, b.velocity
+	if b.awake {
+		l.mass, l.before = 1/b.invMass-1/l.ownInvMass, b.velocity
+	}
 }
 
 // repayBallast follows a substep of the world, once the bodies have been read.

@@ -84,3 +84,44 @@ func TestABlowOnAThinWallDoesNotReachTheWaterBehindIt(t *testing.T) {
 	wantNear(t, "the speed behind a segment", behind(physics.Segment(v(0, -5), v(0, 5)), 0), want, 0.02*speed)
 	wantNear(t, "the speed behind a plate", behind(physics.Box(0.4*spacing, 10), 0.2*spacing), want, 0.02*speed)
 }
+
+func (f fixture) wantSleepWithin(seconds float64) {
+	f.t.Helper()
+	for end := f.world.Time() + seconds; !f.Stats().Asleep; f.run(dt) {
+		if f.world.Time() > end {
+			f.t.Fatalf("after %v s a particle still moves at %v", seconds, f.fastest())
+		}
+	}
+}
+
+func TestAHeavyPistonComesToRestOnTheWater(t *testing.T) {
+	for _, load := range []float64{0.5, 5, 20} { // the water's mass is 0.8
+		f := pool(t, earth(), 1, 0.8)
+		piston := f.add(physics.BodyDef{Position: v(0.5, 1), Mass: load, FixedRotation: true, FixedX: true}, physics.Box(0.99, 0.2))
+		f.wantSleepWithin(20)
+		wantNear(t, "the water's depth", f.state(piston).Position.Y-0.1, 0.8, 0.01)
+	}
+}
+
+func TestALightCupOfWaterOnTheFloorSleeps(t *testing.T) {
+	f := newFluid(t, earth(), spacing)
+	f.add(physics.BodyDef{Kind: physics.Static}, physics.Segment(v(-2, 0), v(2, 0)))
+	side := func(a, b geom.Vec) physics.ShapeDef { return physics.Capsule(a, b, 0.02) }
+	f.add(physics.BodyDef{Position: v(0, 0.02), Mass: 0.003}, side(v(-0.3, 0), v(0.3, 0)), side(v(-0.3, 0), v(-0.3, 0.8)), side(v(0.3, 0), v(0.3, 0.8)))
+	f.fill(box(-0.28, 0.04, 0.28, 0.6))
+	f.wantSleepWithin(8)
+}
+
+func TestABodyThatIsMadeOnTheBottomPushesNoWaterThroughIt(t *testing.T) {
+	for _, kind := range []physics.Kind{physics.Static, physics.Dynamic} {
+		f := pool(t, earth(), 2, 1)
+		f.run(0.5)
+		block := f.add(physics.BodyDef{Kind: kind, Position: v(1, 0.25)}, physics.Box(0.8, 0.5).WithDensity(2))
+		f.run(2)
+		for p, i := f.Particles(), 0; i < f.Len(); i++ {
+			if at := f.state(block).Pose().Unapply(v(p.X[i], p.Y[i])); p.Y[i] < 0 || math.Abs(at.X) < 0.4 && math.Abs(at.Y) < 0.25 {
+				t.Fatalf("beside a %v block, a particle is at (%v, %v)", kind, p.X[i], p.Y[i])
+			}
+		}
+	}
+}

@@ -55,7 +55,8 @@ func (f *Fluid) divideStep(dt float64) {
 	for i := range f.solids.bodies {
 		fastest = max(fastest, f.solids.bodies[i].fastest())
 	}
-	modulus := max(max(weight/2, 0.4*play.pressure/count)/(targetStrain*(1-creepShare)), densest*stirredSq/(machNumber*machNumber))
+	f.peakPressure = max(play.pressure/count, f.peakPressure*max(0, 1-float64(loadDecay*dt)))
+	modulus := max(max(weight/2, 0.4*f.peakPressure)/(targetStrain*(1-creepShare)), densest*stirredSq/(machNumber*machNumber))
 	perRateSq := stability * lightest / (headroom * f.smoothing.linksSquared)
 	rate := max(math.Sqrt(modulus/perRateSq), fastest/(travelPerSubstep*f.spacing), forceRate, leastSubstepRate, f.substepRate*(1-float64(paceDecay*dt)))
 	rate = min(rate, maxSubsteps/dt)

@@ -50,8 +50,9 @@ type state struct {
 	liquids []LiquidDef
 	particles
 	outlets
-	substepRate float64 // a second
-	rest        rest
+	substepRate  float64 // a second
+	peakPressure float64 // the mean pressure's recent greatest
+	rest         rest
 }
 
 // jobs are the methods that run on the workers, bound once so that a step allocates nothing.

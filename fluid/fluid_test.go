@@ -181,7 +181,7 @@ func TestBadInputChangesNothing(t *testing.T) {
 
 func TestABoxThatIsFlushWithTheBottomIsBuoyed(t *testing.T) {
 	for _, density := range []float64{0.1, 0.7, 2} {
-		for _, tiles := range []int{1, 10} {
+		for _, tiles := range []int{1, 7, 10} {
 			f := newFluid(t, earth(), spacing)
 			floor := physics.Pieces{physics.Segment(v(0, 0), v(0, 3)), physics.Segment(v(2, 0), v(2, 3))}
 			for i := range tiles {
@@ -197,4 +197,35 @@ func TestABoxThatIsFlushWithTheBottomIsBuoyed(t *testing.T) {
 			}
 		}
 	}
+}
+
+// Two flat layers that are upside down are in balance, and particles at rest lock together.
+func TestASlightlyLighterLiquidRisesFromUnderStillWater(t *testing.T) {
+	f := newFluid(t, earth(), spacing)
+	f.add(physics.BodyDef{Kind: physics.Static}, physics.Chain(v(0, 9), v(0, 0), v(0.6, 0), v(0.6, 9))...)
+	oil, err := f.AddLiquid(fluid.LiquidDef{Density: 0.92})
+	f.must(err)
+	f.must(second(f.Fill(fluid.FillDef{Liquid: oil, Region: box(0, 0, 0.6, 0.4)})))
+	f.fill(box(0, 0.4, 0.6, 0.8))
+	f.wantSleepWithin(60)
+	var heights []float64
+	for p, i := f.Particles(), 0; i < f.Len(); i++ {
+		if p.Liquid[i] == oil {
+			heights = append(heights, p.Y[i])
+		}
+	}
+	wantNear(t, "the height of the oil's centre", mean(heights), 0.6, spacing/2)
+}
+
+func TestADropAtRestDoesNotBeginToSpin(t *testing.T) {
+	f := newFluid(t, physics.Config{Workers: 1, DisableSleep: true}, 0.02)
+	drop, err := f.AddLiquid(fluid.LiquidDef{SurfaceTension: 0.01})
+	f.must(err)
+	f.must(second(f.Fill(fluid.FillDef{Liquid: drop, Region: box(-0.2, -0.2, 0.2, 0.2)})))
+	f.run(20)
+	momentum, inertia := 0.0, 0.0
+	for p, i := f.Particles(), 0; i < f.Len(); i++ {
+		momentum, inertia = momentum+v(p.X[i], p.Y[i]).Cross(v(p.VX[i], p.VY[i])), inertia+v(p.X[i], p.Y[i]).LenSq()
+	}
+	wantNear(t, "its spin", momentum/inertia, 0, 0.003)
 }

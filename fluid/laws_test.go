@@ -80,3 +80,26 @@ func fillRandomBasin(t *testing.T, r *rand.Rand) {
 	}
 	wantNear(t, "the compression", f.Stats().Compression, 0, 0.01)
 }
+
+// Bodies of any density hang in a still pool on any joint. Nothing drives the water, so it comes to rest.
+func TestLawAPoolWithTetheredBodiesComesToRest(t *testing.T) {
+	for seed := range *lawSeeds {
+		r := rand.New(rand.NewPCG(uint64(seed), 2))
+		between := func(low, high float64) float64 { return low + (high-low)*r.Float64() }
+		f := newFluid(t, earth(), spacing)
+		ground := f.add(physics.BodyDef{Kind: physics.Static}, physics.Chain(v(0, 9), v(0, 0), v(1.6, 0), v(1.6, 9))...)
+		for _, x := range []float64{0.45, 1.15} {
+			at := v(x, between(0.35, 0.5))
+			shape := []physics.ShapeDef{physics.Box(between(0.2, 0.4), 0.2), physics.Circle(between(0.1, 0.2))}[r.IntN(2)]
+			b := f.add(physics.BodyDef{Position: at, Angle: between(0, 7)}, shape.WithDensity(math.Pow(10, between(-4, 0))))
+			f.must(second(f.world.AddJoint([]physics.JointDef{
+				physics.WeldJoint{A: ground, B: b, Anchor: at},
+				physics.RevoluteJoint{A: ground, B: b, Anchor: at.Sub(v(0, between(0, 0.2)))},
+				physics.DistanceJoint{A: ground, B: b, AnchorA: v(x, 0), AnchorB: at, Limit: physics.Limit{Max: physics.Some(at.Y)}},
+			}[r.IntN(3)])))
+		}
+		f.fill(box(0, 0, 1.6, 0.9))
+		f.run(6)
+		wantNear(t, fmt.Sprint("with seed ", seed, ", the greatest speed"), f.fastest(), 0, 0.1*math.Sqrt(gravity*0.9))
+	}
+}

@@ -18,9 +18,17 @@ type seepage struct {
 	gaps      []wetGap
 	particles []int32
 
-	tree broadphase.Tree
-	near []int
-	wet  []uint64 // a dynamic body above a particle that touches it, in order
+	tree  broadphase.Tree
+	near  []int
+	slits []slit   // of one shape
+	wet   []uint64 // a dynamic body above a particle that touches it, in order
+}
+
+// slit is where a face nearly touches another, or a floor of flush tiles.
+type slit struct {
+	owner  int32 // of the other face
+	normal Vec
+	ends   [2]Vec // in the order of normal.Perp()
 }
 
 type wetGap struct {
@@ -61,14 +69,18 @@ func (f *Fluid) findGaps() {
 			}
 		}
 		slices.Sort(s.near) // since the tree's order depends on its history
+		s.slits = s.slits[:0]
 		for _, k := range s.near {
-			f.addGap(&shapes[k], b, s.wet[first:end])
+			f.addSlit(&shapes[k], b)
+		}
+		for _, slit := range s.slits {
+			f.addGap(slit, b, s.wet[first:end])
 		}
 	}
 }
 
-// addGap adds the gap between two shapes, if there is one. Wet is the particles on b's body.
-func (f *Fluid) addGap(a, b *solid, wet []uint64) {
+// addSlit adds the slit between two shapes, if there is one, or lengthens that of a flush tile.
+func (f *Fluid) addSlit(a, b *solid) {
 	s, pose := &f.seepage, f.solids.bodies[a.owner].pose
 	m := narrowphase.Collide(&a.convex, &b.convex, pose.Relative(f.solids.bodies[b.owner].pose), hair*f.spacing)
 	if m.Count < 2 || a.liquids&b.liquids == 0 || max(m.Points[0].Separation, m.Points[1].Separation) >= widestSeep*f.spacing ||
@@ -76,6 +88,27 @@ func (f *Fluid) addGap(a, b *solid, wet []uint64) {
 		return
 	}
 	ends, normal := [2]Vec{pose.Apply(m.Points[0].OnB), pose.Apply(m.Points[1].OnB)}, pose.Rotation.Apply(m.Normal)
+	along, bodies := normal.Perp(), f.solids.bodies
+	if ends[0].Dot(along) > ends[1].Dot(along) {
+		ends[0], ends[1] = ends[1], ends[0]
+	}
+	for i := range s.slits {
+		other := &s.slits[i]
+		if other.normal.Dot(normal) > 1-hair && (other.owner == a.owner || bodies[other.owner].kind == physics.Static && bodies[a.owner].kind == physics.Static) {
+			for side, sign := range [...]float64{-1, 1} {
+				if sign*ends[side].Sub(other.ends[side]).Dot(along) > 0 {
+					other.ends[side] = ends[side]
+				}
+			}
+			return
+		}
+	}
+	s.slits = append(s.slits, slit{a.owner, normal, ends})
+}
+
+// addGap adds a slit if it has liquid at both ends. Wet is the particles on b's body.
+func (f *Fluid) addGap(slit slit, b *solid, wet []uint64) {
+	s, ends, normal := &f.seepage, slit.ends, slit.normal
 	length, middle := ends[1].Sub(ends[0]).Len(), ends[0].Add(ends[1]).Scale(0.5)
 	dry := length
 	for _, key := range wet {
@@ -83,8 +116,7 @@ func (f *Fluid) addGap(a, b *solid, wet []uint64) {
 			dry -= f.spacing
 		}
 	}
-	// On a floor of tiles a gap ends far from the liquid, so it looks along the whole of b's face.
-	gap := wetGap{a: a.owner, b: b.owner, middle: middle, push: normal.Scale(dry), ends: [3]int{len(s.particles)}}
+	gap := wetGap{a: slit.owner, b: b.owner, middle: middle, push: normal.Scale(dry), ends: [3]int{len(s.particles)}}
 	for side, sign := range [...]float64{-1, 1} {
 		along, nearest := normal.Perp().Scale(sign), math.Inf(1)
 		offset := func(key uint64) (float64, bool) {

@@ -46,9 +46,16 @@ func newSmoothing(spacing float64) smoothing {
 }
 
 // wall returns what a flat wall at a gap adds to a particle's density, and how fast that falls with the gap. At half a spacing
-// both are those of the particles' mirror image in the wall.
+// both are close to those of the particles' mirror image in the wall.
 func wall(gap, spacing float64) (density, slope float64) {
 	span := float64((wallReach - 0.5) * spacing)
 	near := max(0, float64(wallReach*spacing)-max(gap, 0)) / span
 	return float64(wallDensity * near * near * near), float64(3 * wallDensity * near * near / span)
+}
+
+// wallShear returns the rate of shear at a wall, over the spacing, that a particle at a gap has for each unit of its speed.
+// It fades out before the second layer of particles.
+func wallShear(gap, spacing float64) float64 {
+	const fade = 0.3 // spacings
+	return min(1, (wallReach-gap/spacing)/fade) / (max(gap, spacing/2) * spacing)
 }

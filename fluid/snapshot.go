@@ -62,7 +62,7 @@ func require(in *wire.Reader, err error) {
 
 func (s *state) saveLiquids(out *wire.Writer) {
 	out.Section("LIQD")
-	out.F64(s.spacing, s.substepRate)
+	out.F64(s.spacing, s.substepRate, s.peakPressure)
 	out.Len(len(s.liquids))
 	for i := range s.liquids {
 		l := &s.liquids[i]
@@ -76,7 +76,7 @@ func (s *state) saveLiquids(out *wire.Writer) {
 }
 
 func (s *state) loadLiquids(in *wire.Reader) {
-	s.spacing, s.substepRate, s.liquids = in.Between(minSpacing, maxSpacing), in.Between(0, maxSubsteps/minDt), s.liquids[:0]
+	s.spacing, s.substepRate, s.peakPressure, s.liquids = in.Between(minSpacing, maxSpacing), in.Between(0, maxSubsteps/minDt), in.Between(0, mostPressure), s.liquids[:0]
 	for range in.Count(48) {
 		l := LiquidDef{
 			Name: string(in.Next(in.Count(1))), Density: in.F64(), Viscosity: in.F64(), SurfaceTension: in.F64(),
@@ -101,6 +101,8 @@ func (s *state) saveParticles(out *wire.Writer) {
 	}
 }
 
+const mostPressure = 1e75
+
 func (s *state) loadParticles(in *wire.Reader) {
 	const far = 1e25 // beyond anything that a step makes, and short of the padding
 	s.nextID, s.count = ID(in.U32()), in.Count(61)
@@ -109,7 +111,7 @@ func (s *state) loadParticles(in *wire.Reader) {
 	for _, column := range s.kept() {
 		limit := far
 		if column == &s.columns.Pressure {
-			limit = far * far * far
+			limit = mostPressure
 		}
 		for i := range *column {
 			(*column)[i] = in.Between(-limit, limit)

@@ -11,10 +11,11 @@ import (
 
 // solids is the shapes that the particles can meet in a step, and their bodies.
 type solids struct {
-	shapes []solid
-	bodies []solidBody // by Index
-	arena  geom.AABB   // around every shape near the fluid, or all the plane if there is none
-	moving bool        // some body is awake, so the world must step with every substep
+	shapes   []solid
+	bodies   []solidBody // by Index
+	arena    geom.AABB   // around every shape near the fluid, or all the plane if there is none
+	moving   bool        // some body is awake, so the world must step with every substep
+	yielding bool        // some body is dynamic
 
 	spareLoads []load
 	pressers   []presser
@@ -26,6 +27,7 @@ type foundShape struct {
 	shape   physics.Shape
 	body    physics.Body
 	liquids uint64 // a bit for each that meets it
+	isNear  bool   // it is to be among the solids
 }
 
 type solid struct {
@@ -124,25 +126,60 @@ func (f *Fluid) findSolids(dt float64) {
 	s.arena = arena
 	f.takeSurvey()
 
-	s.shapes, s.bodies, s.corners = s.shapes[:0], s.bodies[:0], s.corners[:0]
-	for _, found := range s.found {
-		b := solidBody{body: found.body}
-		if last := len(s.bodies) - 1; last >= 0 && s.bodies[last].body == found.body {
-			b, s.bodies = s.bodies[last], s.bodies[:last]
-		} else {
-			f.describeBody(&b)
+	var b solidBody
+	for i := range s.found {
+		found := &s.found[i]
+		if b.body != found.body {
+			b = f.describeBody(found.body)
 		}
 		box, _ := f.world.ShapeBounds(found.shape)
-		near := b
-		near.radius = max(b.radius, box.Center().Sub(b.center).Len()+float64(box.Size().Len()/2))
-		if f.anyIn(box.Grow(travel(f.survey.play.fastestSq) + float64(near.fastest()*dt))) {
-			b = near
-			s.shapes = append(s.shapes, f.copyShape(found, len(s.bodies)))
+		b.radius = b.reachOf(box)
+		if !f.anyIn(box.Grow(travel(f.survey.play.fastestSq) + float64(b.fastest()*dt))) {
+			continue
 		}
-		if b.radius > 0 {
-			s.bodies = append(s.bodies, b)
+		if found.isNear = true; b.kind == physics.Dynamic {
+			f.markFooting(box.Grow(widestSeep * f.spacing))
 		}
 	}
+
+	s.shapes, s.bodies, s.corners = s.shapes[:0], s.bodies[:0], s.corners[:0]
+	for _, found := range s.found {
+		if !found.isNear {
+			continue
+		}
+		if len(s.bodies) == 0 || s.bodies[len(s.bodies)-1].body != found.body {
+			s.bodies = append(s.bodies, f.describeBody(found.body))
+		}
+		b := &s.bodies[len(s.bodies)-1]
+		box, _ := f.world.ShapeBounds(found.shape)
+		b.radius = max(b.radius, b.reachOf(box))
+		s.shapes = append(s.shapes, f.copyShape(found, len(s.bodies)-1))
+	}
+}
+
+// reachOf returns a distance from the centre that covers a box.
+func (b *solidBody) reachOf(box geom.AABB) float64 {
+	return box.Center().Sub(b.center).Len() + float64(box.Size().Len()/2)
+}
+
+// markFooting marks the static shapes around a wet body. Pressure seeps onto a tile under it, however far that is from a particle.
+func (f *Fluid) markFooting(box geom.AABB) {
+	for shape := range f.world.Overlapping(box, physics.Filter{Layers: math.MaxUint64}) {
+		info, _ := f.world.ShapeInfo(shape)
+		if kind, _ := f.world.Kind(info.Body); kind != physics.Static {
+			continue
+		}
+		if at, ok := slices.BinarySearchFunc(f.solids.found, foundShape{shape: shape, body: info.Body}, byBody); ok {
+			f.solids.found[at].isNear = true
+		}
+	}
+}
+
+func byBody(a, b foundShape) int {
+	if a.body != b.body {
+		return a.body.Index() - b.body.Index()
+	}
+	return a.shape.Index() - b.shape.Index()
 }
 
 // listShapes finds the solid shapes in an area that some liquid meets, in the order of their bodies.
@@ -151,16 +188,11 @@ func (f *Fluid) listShapes(area geom.AABB) {
 	for i := range f.liquids {
 		for shape := range f.world.Overlapping(area, f.liquids[i].queryFilter()) {
 			if info, _ := f.world.ShapeInfo(shape); !info.Sensor {
-				found = append(found, foundShape{shape, info.Body, 1 << i})
+				found = append(found, foundShape{shape: shape, body: info.Body, liquids: 1 << i})
 			}
 		}
 	}
-	slices.SortFunc(found, func(a, b foundShape) int {
-		if a.body != b.body {
-			return a.body.Index() - b.body.Index()
-		}
-		return a.shape.Index() - b.shape.Index()
-	})
+	slices.SortFunc(found, byBody)
 	kept := found[:0]
 	for _, shape := range found {
 		if last := len(kept) - 1; last >= 0 && kept[last].shape == shape.shape {
@@ -172,15 +204,17 @@ func (f *Fluid) listShapes(area geom.AABB) {
 	f.solids.found = kept
 }
 
-func (f *Fluid) describeBody(b *solidBody) {
+func (f *Fluid) describeBody(body physics.Body) solidBody {
+	b := solidBody{body: body}
 	mass, _ := f.world.Mass(b.body)
 	index := record.BodyIndex(b.body.Index())
 	b.localCenter = mass.Center
 	b.invMass, b.invInertia = f.engine.InverseMass(index)
 	b.kind, _ = f.world.Kind(b.body)
-	b.ballast = ballast{isHeld: b.invMass > 0 && f.engine.IsHeld(index), ownInvMass: b.invMass, ownInvInertia: b.invInertia}
+	b.ballast = ballast{ownInvMass: b.invMass, ownInvInertia: b.invInertia}
 	b.awake = b.kind != physics.Static && !f.world.Asleep(b.body)
-	f.readBody(b)
+	f.readBody(&b)
+	return b
 }
 
 func (f *Fluid) copyShape(found foundShape, owner int) solid {
@@ -195,15 +229,17 @@ func (f *Fluid) copyShape(found foundShape, owner int) solid {
 // wakeBodies keeps the bodies in a restless fluid awake. In a calm one they may fall asleep.
 func (f *Fluid) wakeBodies() {
 	s := &f.solids
-	s.moving = false
+	s.moving, s.yielding = false, false
 	for i := range s.bodies {
 		b := &s.bodies[i]
 		if b.kind == physics.Dynamic && f.rest.seconds == 0 {
 			b.awake = f.world.Wake(b.body) == nil
 		}
+		b.ballast.isHeld = b.invMass > 0 && (!b.awake || f.engine.IsHeld(record.BodyIndex(b.body.Index())))
 		if !b.awake {
 			b.invMass, b.invInertia = 0, 0
 		}
+		s.yielding = s.yielding || b.ballast.ownInvMass > 0
 		s.moving = s.moving || b.awake && (b.kind == physics.Dynamic || b.fastest() > 0)
 	}
 }

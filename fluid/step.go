@@ -42,8 +42,7 @@ func (f *Fluid) advance(dt float64) error {
 	}
 	f.wakeBodies()
 	f.begin(dt)
-	defer f.resize(f.count)
-	defer f.finishLoads()
+	defer f.finish()
 	if f.solids.moving {
 		return f.engine.StepInParts(dt, f.stats.Substeps, f.jobs.substep)
 	}
@@ -68,6 +67,14 @@ func (f *Fluid) begin(dt float64) {
 	f.survey.isCurrent = false
 }
 
+func (f *Fluid) finish() {
+	if f.clock.taken > 0 {
+		f.finishLoads()
+		f.sortLayers()
+	}
+	f.resize(f.count)
+}
+
 // substep moves the particles once. The links serve for a run of substeps.
 func (f *Fluid) substep() {
 	c, workers, fastestBody := &f.clock, f.engine.Workers(), f.readBodies()
@@ -77,7 +84,7 @@ func (f *Fluid) substep() {
 	} else {
 		workers.Run(len(f.chunks), f.jobs.press)
 	}
-	if f.seep(); f.solids.moving {
+	if f.seep(); f.solids.yielding {
 		f.letBodiesYield()
 	}
 	workers.Run(len(f.chunks), f.jobs.push)

@@ -31,7 +31,10 @@ const (
 	skin = 0.1
 
 	// wallReach is how far a wall's pressure is felt, and wallDensity what a wall adds to the density of a particle that rests on it.
-	wallReach, wallDensity = 1.3, 0.25
+	wallReach, wallDensity = 1.3, 0.21
+	// wallDamping, times a particle's strain and the density that a wall adds to it, is the share of their closing speed that is lost in a
+	// substep. Without it, one that is pinched between two bodies rattles for ever.
+	wallDamping = 150
 	// leastGap is how near a particle's centre may come to a wall.
 	leastGap = 0.15
 	// mostShove is how far a dynamic body may move a particle out of its way in a substep. A light one that is flung
@@ -45,8 +48,9 @@ const (
 )
 
 const (
-	// paceDecay is the rate, a second, at which the number of substeps may decay, so that the stiffness changes gently.
-	paceDecay = 1.0
+	// paceDecay is the rate, a second, at which the number of substeps may decay, so that the stiffness changes gently. loadDecay is
+	// that for the pressure that the stiffness is chosen for. If that followed a bouncing load, it would drive it.
+	paceDecay, loadDecay = 1.0, 0.2
 	// leastSubstepRate keeps a fluid that nothing presses on from being soft.
 	leastSubstepRate = 240
 

@@ -1,6 +1,7 @@
 package fluid
 
 import (
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -64,7 +65,7 @@ func (f *Fluid) listPressers() []presser {
 				moment, stiffness := c.point.Sub(b.center).Cross(c.gradient), f.columns.Stiffness[c.particle]
 				b.ballast.linear, b.ballast.angular = b.ballast.linear+float64(stiffness*c.gradient.LenSq()), b.ballast.angular+float64(stiffness*moment*moment)
 			}
-			if b.invMass == 0 || f.columns.Pressure[c.particle] == 0 {
+			if b.ballast.ownInvMass == 0 || f.columns.Pressure[c.particle] == 0 {
 				continue
 			}
 			follows := len(list) > 0 && list[len(list)-1].particle == c.particle
@@ -99,8 +100,8 @@ func (f *Fluid) letBodiesYield() {
 	}
 	for round, changed := 0, true; changed && round < mostRounds; round++ {
 		for i := range bodies {
-			b := &bodies[i]                                                // whose impulse so far is that of seepage
-			fall := h / (1 + float64(b.ballast.mass*b.ballast.ownInvMass)) // since ballast has no weight
+			b := &bodies[i]                                                 // whose impulse so far is that of seepage
+			fall := h * b.invMass * num.InverseOrZero(b.ballast.ownInvMass) // since ballast has no weight
 			change := Vec{X: columns.GravityX, Y: columns.GravityY}.Scale(fall).AddScaled(b.impulse, b.invMass)
 			b.yielding = yielding{[3]twist{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, twist{change.X, change.Y, b.angularImpulse * b.invInertia}}
 		}
@@ -124,6 +125,11 @@ func (f *Fluid) letBodiesYield() {
 		pressure := &columns.Pressure[pressers[k].particle]
 		*pressure = max(0, *pressure-pressers[k].relief)
 		columns.Shared.Pressure[pressers[k].particle] = float32(min(*pressure*columns.PressureScale, record.MostSharedPressure))
+	}
+	for i := range bodies {
+		if b := &bodies[i]; !b.awake {
+			b.invMass, b.invInertia = 0, 0
+		}
 	}
 }
 

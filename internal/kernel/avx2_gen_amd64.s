@@ -188,35 +188,39 @@ DATA constants<>+1440(SB)/8, $0x3ff999999999999a
 DATA constants<>+1448(SB)/8, $0x3ff999999999999a
 DATA constants<>+1456(SB)/8, $0x3ff999999999999a
 DATA constants<>+1464(SB)/8, $0x3ff999999999999a
-DATA constants<>+1472(SB)/8, $0x3d719799812dea11
-DATA constants<>+1480(SB)/8, $0x3d719799812dea11
-DATA constants<>+1488(SB)/8, $0x3d719799812dea11
-DATA constants<>+1496(SB)/8, $0x3d719799812dea11
-DATA constants<>+1504(SB)/8, $0x3f71111111111111
-DATA constants<>+1512(SB)/8, $0x3f71111111111111
-DATA constants<>+1520(SB)/8, $0x3f71111111111111
-DATA constants<>+1528(SB)/8, $0x3f71111111111111
-DATA constants<>+1536(SB)/8, $0x3fb3333333333333
-DATA constants<>+1544(SB)/8, $0x3fb3333333333333
-DATA constants<>+1552(SB)/8, $0x3fb3333333333333
-DATA constants<>+1560(SB)/8, $0x3fb3333333333333
-DATA constants<>+1568(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+1576(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+1584(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+1592(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+1600(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+1608(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+1616(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+1624(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+1632(SB)/8, $0x4024000000000000
-DATA constants<>+1640(SB)/8, $0x4024000000000000
-DATA constants<>+1648(SB)/8, $0x4024000000000000
-DATA constants<>+1656(SB)/8, $0x4024000000000000
-DATA constants<>+1664(SB)/8, $0x3fb999999999999a
-DATA constants<>+1672(SB)/8, $0x3fb999999999999a
-DATA constants<>+1680(SB)/8, $0x3fb999999999999a
-DATA constants<>+1688(SB)/8, $0x3fb999999999999a
-GLOBL constants<>(SB), RODATA|NOPTR, $1696
+DATA constants<>+1472(SB)/8, $0x3ef0000000000000
+DATA constants<>+1480(SB)/8, $0x3ef0000000000000
+DATA constants<>+1488(SB)/8, $0x3ef0000000000000
+DATA constants<>+1496(SB)/8, $0x3ef0000000000000
+DATA constants<>+1504(SB)/8, $0x3d719799812dea11
+DATA constants<>+1512(SB)/8, $0x3d719799812dea11
+DATA constants<>+1520(SB)/8, $0x3d719799812dea11
+DATA constants<>+1528(SB)/8, $0x3d719799812dea11
+DATA constants<>+1536(SB)/8, $0x3f71111111111111
+DATA constants<>+1544(SB)/8, $0x3f71111111111111
+DATA constants<>+1552(SB)/8, $0x3f71111111111111
+DATA constants<>+1560(SB)/8, $0x3f71111111111111
+DATA constants<>+1568(SB)/8, $0x3fb3333333333333
+DATA constants<>+1576(SB)/8, $0x3fb3333333333333
+DATA constants<>+1584(SB)/8, $0x3fb3333333333333
+DATA constants<>+1592(SB)/8, $0x3fb3333333333333
+DATA constants<>+1600(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+1608(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+1616(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+1624(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+1632(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+1640(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+1648(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+1656(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+1664(SB)/8, $0x4024000000000000
+DATA constants<>+1672(SB)/8, $0x4024000000000000
+DATA constants<>+1680(SB)/8, $0x4024000000000000
+DATA constants<>+1688(SB)/8, $0x4024000000000000
+DATA constants<>+1696(SB)/8, $0x3fb999999999999a
+DATA constants<>+1704(SB)/8, $0x3fb999999999999a
+DATA constants<>+1712(SB)/8, $0x3fb999999999999a
+DATA constants<>+1720(SB)/8, $0x3fb999999999999a
+GLOBL constants<>(SB), RODATA|NOPTR, $1728
 
 // func loadAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX, MMX+
@@ -7325,6 +7329,8 @@ group:
 	MOVQ         408(BX), DI
 	VMOVUPD      (DI)(SI*8), Y2
 	VMULPD       Y2, Y0, Y2
+	VMULPD       constants<>+1472(SB), Y2, Y0
+	VSUBPD       Y0, Y1, Y1
 	MOVQ         312(BX), DI
 	VMOVUPD      (DI)(SI*8), Y0
 	VMULPD       Y0, Y1, Y1
@@ -7865,7 +7871,7 @@ prefetched:
 	VMULPD       Y6, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y3, Y1
-	VMULPD       constants<>+1472(SB), Y3, Y3
+	VMULPD       constants<>+1504(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y5, 1440(SI)
 	VMOVUPD      Y1, 1504(SI)
@@ -8430,7 +8436,7 @@ prefetched:
 	VSUBPD       192(SI), Y12, Y0
 	VMULPD       Y0, Y0, Y2
 	VMOVUPD      Y5, (SP)
-	VMULPD       constants<>+1504(SB), Y2, Y5
+	VMULPD       constants<>+1536(SB), Y2, Y5
 	VADDPD       constants<>+96(SB), Y5, Y5
 	VMULPD       Y2, Y5, Y5
 	VADDPD       constants<>+160(SB), Y5, Y5
@@ -8453,7 +8459,7 @@ prefetched:
 	VSUBPD       224(SI), Y14, Y0
 	VMULPD       Y0, Y0, Y12
 	VMOVUPD      Y7, 32(SP)
-	VMULPD       constants<>+1504(SB), Y12, Y7
+	VMULPD       constants<>+1536(SB), Y12, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y12, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -8570,7 +8576,7 @@ prefetched:
 	VMULPD       Y4, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y3, Y1
-	VMULPD       constants<>+1472(SB), Y3, Y3
+	VMULPD       constants<>+1504(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y6, 1440(SI)
 	VMOVUPD      Y1, 1504(SI)
@@ -9657,7 +9663,7 @@ group:
 	VSUBPD       192(SI), Y14, Y4
 	VMULPD       Y4, Y4, Y5
 	VMOVUPD      Y7, 64(SP)
-	VMULPD       constants<>+1504(SB), Y5, Y7
+	VMULPD       constants<>+1536(SB), Y5, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y5, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -9680,7 +9686,7 @@ group:
 	VSUBPD       224(SI), Y10, Y4
 	VMULPD       Y4, Y4, Y14
 	VMOVUPD      Y9, 96(SP)
-	VMULPD       constants<>+1504(SB), Y14, Y9
+	VMULPD       constants<>+1536(SB), Y14, Y9
 	VADDPD       constants<>+96(SB), Y9, Y9
 	VMULPD       Y14, Y9, Y9
 	VADDPD       constants<>+160(SB), Y9, Y9
@@ -10895,7 +10901,7 @@ group:
 	VSUBPD       192(SI), Y14, Y4
 	VMULPD       Y4, Y4, Y5
 	VMOVUPD      Y7, 64(SP)
-	VMULPD       constants<>+1504(SB), Y5, Y7
+	VMULPD       constants<>+1536(SB), Y5, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y5, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -10920,7 +10926,7 @@ group:
 	VMOVUPD      Y6, 128(SP)
 	VMULPD       Y9, Y9, Y6
 	VMOVUPD      Y8, 160(SP)
-	VMULPD       constants<>+1504(SB), Y6, Y8
+	VMULPD       constants<>+1536(SB), Y6, Y8
 	VADDPD       constants<>+96(SB), Y8, Y8
 	VMULPD       Y6, Y8, Y8
 	VADDPD       constants<>+160(SB), Y8, Y8
@@ -10990,7 +10996,7 @@ group:
 	VSUBPD       constants<>+0(SB), Y6, Y6
 	VMAXPD       Y6, Y4, Y4
 	VMULPD       Y4, Y4, Y6
-	VMULPD       constants<>+1536(SB), Y6, Y10
+	VMULPD       constants<>+1568(SB), Y6, Y10
 	VADDPD       constants<>+128(SB), Y10, Y10
 	VMULPD       Y6, Y10, Y10
 	VADDPD       constants<>+0(SB), Y10, Y10
@@ -12161,7 +12167,7 @@ group:
 	VSUBPD       192(SI), Y12, Y6
 	VMULPD       Y6, Y6, Y7
 	VMOVUPD      Y11, 128(SP)
-	VMULPD       constants<>+1504(SB), Y7, Y11
+	VMULPD       constants<>+1536(SB), Y7, Y11
 	VADDPD       constants<>+96(SB), Y11, Y11
 	VMULPD       Y7, Y11, Y11
 	VADDPD       constants<>+160(SB), Y11, Y11
@@ -12184,7 +12190,7 @@ group:
 	VSUBPD       224(SI), Y8, Y6
 	VMULPD       Y6, Y6, Y12
 	VMOVUPD      Y10, 160(SP)
-	VMULPD       constants<>+1504(SB), Y12, Y10
+	VMULPD       constants<>+1536(SB), Y12, Y10
 	VADDPD       constants<>+96(SB), Y10, Y10
 	VMULPD       Y12, Y10, Y10
 	VADDPD       constants<>+160(SB), Y10, Y10
@@ -13109,7 +13115,7 @@ prefetched:
 	VADDPD       Y12, Y15, Y10
 	VMULPD       Y3, Y4, Y4
 	VSUBPD       Y4, Y10, Y4
-	VMULPD       constants<>+1472(SB), Y10, Y10
+	VMULPD       constants<>+1504(SB), Y10, Y10
 	VMAXPD       Y10, Y4, Y4
 	VMOVUPD      Y9, 1632(SI)
 	VMOVUPD      Y4, 1696(SI)
@@ -13141,7 +13147,7 @@ prefetched:
 	VADDPD       Y8, Y1, Y1
 	VADDPD       Y1, Y2, Y2
 	VSUBPD       Y5, Y2, Y5
-	VMULPD       constants<>+1472(SB), Y2, Y2
+	VMULPD       constants<>+1504(SB), Y2, Y2
 	VMAXPD       Y2, Y5, Y5
 	VMOVUPD      Y6, 1760(SI)
 	VMOVUPD      Y5, 1824(SI)
@@ -13820,7 +13826,7 @@ prefetched:
 	VSUBPD       192(SI), Y14, Y0
 	VMULPD       Y0, Y0, Y5
 	VMOVUPD      Y7, 64(SP)
-	VMULPD       constants<>+1504(SB), Y5, Y7
+	VMULPD       constants<>+1536(SB), Y5, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y5, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -13845,7 +13851,7 @@ prefetched:
 	VMOVUPD      Y6, 128(SP)
 	VMULPD       Y9, Y9, Y6
 	VMOVUPD      Y8, 160(SP)
-	VMULPD       constants<>+1504(SB), Y6, Y8
+	VMULPD       constants<>+1536(SB), Y6, Y8
 	VADDPD       constants<>+96(SB), Y8, Y8
 	VMULPD       Y6, Y8, Y8
 	VADDPD       constants<>+160(SB), Y8, Y8
@@ -13962,7 +13968,7 @@ prefetched:
 	VADDPD       Y12, Y15, Y10
 	VMULPD       Y6, Y8, Y8
 	VSUBPD       Y8, Y10, Y8
-	VMULPD       constants<>+1472(SB), Y10, Y10
+	VMULPD       constants<>+1504(SB), Y10, Y10
 	VMAXPD       Y10, Y8, Y8
 	VMOVUPD      Y11, 1632(SI)
 	VMOVUPD      Y8, 1696(SI)
@@ -13994,7 +14000,7 @@ prefetched:
 	VADDPD       Y3, Y0, Y0
 	VADDPD       Y0, Y1, Y1
 	VSUBPD       Y9, Y1, Y9
-	VMULPD       constants<>+1472(SB), Y1, Y1
+	VMULPD       constants<>+1504(SB), Y1, Y1
 	VMAXPD       Y1, Y9, Y9
 	VMOVUPD      Y2, 1760(SI)
 	VMOVUPD      Y9, 1824(SI)
@@ -14977,7 +14983,7 @@ prefetched:
 	VMULPD       Y6, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y3, Y1
-	VMULPD       constants<>+1472(SB), Y3, Y3
+	VMULPD       constants<>+1504(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y5, 1280(SI)
 	VMOVUPD      Y1, 1344(SI)
@@ -15479,7 +15485,7 @@ prefetched:
 	VSUBPD       192(SI), Y12, Y0
 	VMULPD       Y0, Y0, Y3
 	VMOVUPD      Y5, (SP)
-	VMULPD       constants<>+1504(SB), Y3, Y5
+	VMULPD       constants<>+1536(SB), Y3, Y5
 	VADDPD       constants<>+96(SB), Y5, Y5
 	VMULPD       Y3, Y5, Y5
 	VADDPD       constants<>+160(SB), Y5, Y5
@@ -15502,7 +15508,7 @@ prefetched:
 	VSUBPD       224(SI), Y14, Y0
 	VMULPD       Y0, Y0, Y12
 	VMOVUPD      Y7, 32(SP)
-	VMULPD       constants<>+1504(SB), Y12, Y7
+	VMULPD       constants<>+1536(SB), Y12, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y12, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -15619,7 +15625,7 @@ prefetched:
 	VMULPD       Y4, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y3, Y1
-	VMULPD       constants<>+1472(SB), Y3, Y3
+	VMULPD       constants<>+1504(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y6, 1280(SI)
 	VMOVUPD      Y1, 1344(SI)
@@ -16453,7 +16459,7 @@ group:
 	VSUBPD       192(SI), Y12, Y2
 	VMULPD       Y2, Y2, Y3
 	VMOVUPD      Y5, (SP)
-	VMULPD       constants<>+1504(SB), Y3, Y5
+	VMULPD       constants<>+1536(SB), Y3, Y5
 	VADDPD       constants<>+96(SB), Y5, Y5
 	VMULPD       Y3, Y5, Y5
 	VADDPD       constants<>+160(SB), Y5, Y5
@@ -16476,7 +16482,7 @@ group:
 	VSUBPD       224(SI), Y14, Y2
 	VMULPD       Y2, Y2, Y12
 	VMOVUPD      Y7, 32(SP)
-	VMULPD       constants<>+1504(SB), Y12, Y7
+	VMULPD       constants<>+1536(SB), Y12, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y12, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -16949,7 +16955,7 @@ prefetched:
 	VADDPD       Y6, Y4, Y6
 	VADDPD       Y7, Y5, Y7
 	VSUBPD       Y11, Y13, Y1
-	VADDPD       constants<>+1472(SB), Y1, Y1
+	VADDPD       constants<>+1504(SB), Y1, Y1
 	VMULPD       Y13, Y13, Y13
 	VMULPD       Y11, Y11, Y11
 	VSUBPD       Y11, Y13, Y13
@@ -16957,7 +16963,7 @@ prefetched:
 	VMULPD       Y7, Y7, Y11
 	VADDPD       Y11, Y10, Y10
 	VMULPD       Y0, Y0, Y11
-	VMULPD       constants<>+1568(SB), Y11, Y11
+	VMULPD       constants<>+1600(SB), Y11, Y11
 	VCMPPD       $0x11, Y11, Y10, Y10
 	VBLENDVPD    Y10, Y1, Y6, Y1
 	VBLENDVPD    Y10, Y13, Y7, Y10
@@ -17674,7 +17680,7 @@ prefetched:
 	VADDPD       Y6, Y4, Y6
 	VADDPD       Y7, Y5, Y7
 	VSUBPD       Y13, Y15, Y1
-	VADDPD       constants<>+1472(SB), Y1, Y1
+	VADDPD       constants<>+1504(SB), Y1, Y1
 	VMULPD       Y15, Y15, Y15
 	VMULPD       Y13, Y13, Y13
 	VSUBPD       Y13, Y15, Y15
@@ -17682,7 +17688,7 @@ prefetched:
 	VMULPD       Y7, Y7, Y11
 	VADDPD       Y11, Y9, Y9
 	VMULPD       Y0, Y0, Y11
-	VMULPD       constants<>+1568(SB), Y11, Y11
+	VMULPD       constants<>+1600(SB), Y11, Y11
 	VCMPPD       $0x11, Y11, Y9, Y9
 	VBLENDVPD    Y9, Y1, Y6, Y1
 	VBLENDVPD    Y9, Y15, Y7, Y9
@@ -17846,10 +17852,10 @@ prefetched:
 	VUNPCKHPD    Y14, Y13, Y0
 	VMOVUPD      X0, 16(DI)(R13*8)
 	VEXTRACTF128 $0x01, Y0, 16(DI)(AX*8)
-	VMULPD       constants<>+1600(SB), Y8, Y0
+	VMULPD       constants<>+1632(SB), Y8, Y0
 	VCVTPD2PSY   Y0, X2
 	VMOVUPS      X2, 448(SI)
-	VMULPD       constants<>+1632(SB), Y8, Y8
+	VMULPD       constants<>+1664(SB), Y8, Y8
 	VMAXPD       Y1, Y8, Y8
 	VBROADCASTSD 616(BX), Y0
 	VMULPD       Y0, Y8, Y8
@@ -17955,7 +17961,7 @@ group:
 	VCMPPD       $0x11, Y1, Y3, Y1
 	VANDPD       Y1, Y2, Y2
 	VMULPD       288(SI), Y0, Y0
-	VMULPD       constants<>+1664(SB), Y0, Y0
+	VMULPD       constants<>+1696(SB), Y0, Y0
 	VCVTPS2PD    416(SI), Y1
 	VCMPPD       $0x11, Y1, Y0, Y0
 	VANDNPD      Y2, Y0, Y0
@@ -18041,7 +18047,7 @@ group:
 	VCMPPD       $0x11, Y9, Y1, Y9
 	VANDNPD      Y6, Y9, Y9
 	VMULPD       288(SI), Y1, Y1
-	VMULPD       constants<>+1664(SB), Y1, Y1
+	VMULPD       constants<>+1696(SB), Y1, Y1
 	VCVTPS2PD    416(SI), Y6
 	VCMPPD       $0x11, Y6, Y1, Y1
 	VANDNPD      Y9, Y1, Y1
@@ -18202,7 +18208,7 @@ group:
 	VCMPPD       $0x11, Y13, Y7, Y13
 	VANDNPD      Y12, Y13, Y13
 	VMULPD       288(SI), Y7, Y7
-	VMULPD       constants<>+1664(SB), Y7, Y7
+	VMULPD       constants<>+1696(SB), Y7, Y7
 	VCVTPS2PD    416(SI), Y12
 	VCMPPD       $0x11, Y12, Y7, Y7
 	VANDNPD      Y13, Y7, Y7
@@ -19651,11 +19657,11 @@ prefetched:
 	VANDPD       Y2, Y0, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 592(SI)
-	VMOVUPD      constants<>+1600(SB), Y0
+	VMOVUPD      constants<>+1632(SB), Y0
 	VMULPD       64(SP), Y0, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 608(SI)
-	VMOVUPD      constants<>+1632(SB), Y0
+	VMOVUPD      constants<>+1664(SB), Y0
 	VMULPD       64(SP), Y0, Y0
 	VMAXPD       32(SP), Y0, Y0
 	VBROADCASTSD 616(BX), Y1
@@ -19784,7 +19790,7 @@ group:
 	VCVTPS2PD    512(SI), Y8
 	VADDPD       Y8, Y7, Y8
 	VMULPD       224(SI), Y5, Y5
-	VMULPD       constants<>+1664(SB), Y5, Y5
+	VMULPD       constants<>+1696(SB), Y5, Y5
 	VCMPPD       $0x11, Y8, Y5, Y5
 	VANDNPD      Y0, Y5, Y5
 	VCMPPD       $0x11, constants<>+32(SB), Y6, Y6
@@ -19812,7 +19818,7 @@ group:
 	VCVTPS2PD    512(SI), Y4
 	VADDPD       Y4, Y1, Y4
 	VMULPD       224(SI), Y0, Y0
-	VMULPD       constants<>+1664(SB), Y0, Y0
+	VMULPD       constants<>+1696(SB), Y0, Y0
 	VCMPPD       $0x11, Y4, Y0, Y0
 	VANDNPD      Y2, Y0, Y0
 	VMULPD       constants<>+768(SB), Y5, Y5
@@ -19938,7 +19944,7 @@ group:
 	VCVTPS2PD    512(SI), Y13
 	VADDPD       Y13, Y4, Y13
 	VMULPD       224(SI), Y3, Y3
-	VMULPD       constants<>+1664(SB), Y3, Y3
+	VMULPD       constants<>+1696(SB), Y3, Y3
 	VCMPPD       $0x11, Y13, Y3, Y3
 	VANDNPD      Y2, Y3, Y3
 	VMOVUPD      constants<>+0(SB), Y2
@@ -20262,7 +20268,7 @@ group:
 	VCVTPS2PD    512(SI), Y11
 	VADDPD       Y11, Y1, Y11
 	VMULPD       224(SI), Y5, Y5
-	VMULPD       constants<>+1664(SB), Y5, Y5
+	VMULPD       constants<>+1696(SB), Y5, Y5
 	VCMPPD       $0x11, Y11, Y5, Y5
 	VANDNPD      Y9, Y5, Y5
 	VCVTPS2PD    656(SI), Y1
@@ -20882,11 +20888,11 @@ prefetched:
 	VANDPD       Y2, Y0, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 656(SI)
-	VMOVUPD      constants<>+1600(SB), Y0
+	VMOVUPD      constants<>+1632(SB), Y0
 	VMULPD       64(SP), Y0, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 672(SI)
-	VMOVUPD      constants<>+1632(SB), Y0
+	VMOVUPD      constants<>+1664(SB), Y0
 	VMULPD       64(SP), Y0, Y0
 	VMAXPD       32(SP), Y0, Y0
 	VBROADCASTSD 616(BX), Y1
@@ -21016,7 +21022,7 @@ group:
 	VCVTPS2PD    560(SI), Y8
 	VADDPD       Y8, Y7, Y8
 	VMULPD       224(SI), Y5, Y5
-	VMULPD       constants<>+1664(SB), Y5, Y5
+	VMULPD       constants<>+1696(SB), Y5, Y5
 	VCMPPD       $0x11, Y8, Y5, Y5
 	VANDNPD      Y0, Y5, Y5
 	VCMPPD       $0x11, constants<>+32(SB), Y6, Y6
@@ -21044,7 +21050,7 @@ group:
 	VCVTPS2PD    560(SI), Y4
 	VADDPD       Y4, Y1, Y4
 	VMULPD       224(SI), Y0, Y0
-	VMULPD       constants<>+1664(SB), Y0, Y0
+	VMULPD       constants<>+1696(SB), Y0, Y0
 	VCMPPD       $0x11, Y4, Y0, Y0
 	VANDNPD      Y2, Y0, Y0
 	VMULPD       constants<>+768(SB), Y5, Y5
@@ -21171,7 +21177,7 @@ group:
 	VCVTPS2PD    560(SI), Y13
 	VADDPD       Y13, Y4, Y13
 	VMULPD       224(SI), Y3, Y3
-	VMULPD       constants<>+1664(SB), Y3, Y3
+	VMULPD       constants<>+1696(SB), Y3, Y3
 	VCMPPD       $0x11, Y13, Y3, Y3
 	VANDNPD      Y2, Y3, Y3
 	VMOVUPD      constants<>+0(SB), Y2
@@ -21496,7 +21502,7 @@ group:
 	VCVTPS2PD    560(SI), Y11
 	VADDPD       Y11, Y1, Y11
 	VMULPD       224(SI), Y5, Y5
-	VMULPD       constants<>+1664(SB), Y5, Y5
+	VMULPD       constants<>+1696(SB), Y5, Y5
 	VCMPPD       $0x11, Y11, Y5, Y5
 	VANDNPD      Y9, Y5, Y5
 	VCVTPS2PD    720(SI), Y1

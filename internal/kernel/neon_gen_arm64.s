@@ -96,21 +96,23 @@ DATA constants<>+704(SB)/8, $0x3f60000000000000
 DATA constants<>+712(SB)/8, $0x3f60000000000000
 DATA constants<>+720(SB)/8, $0x3ff999999999999a
 DATA constants<>+728(SB)/8, $0x3ff999999999999a
-DATA constants<>+736(SB)/8, $0x3d719799812dea11
-DATA constants<>+744(SB)/8, $0x3d719799812dea11
-DATA constants<>+752(SB)/8, $0x3f71111111111111
-DATA constants<>+760(SB)/8, $0x3f71111111111111
-DATA constants<>+768(SB)/8, $0x3fb3333333333333
-DATA constants<>+776(SB)/8, $0x3fb3333333333333
-DATA constants<>+784(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+792(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+800(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+808(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+816(SB)/8, $0x4024000000000000
-DATA constants<>+824(SB)/8, $0x4024000000000000
-DATA constants<>+832(SB)/8, $0x3fb999999999999a
-DATA constants<>+840(SB)/8, $0x3fb999999999999a
-GLOBL constants<>(SB), RODATA|NOPTR, $848
+DATA constants<>+736(SB)/8, $0x3ef0000000000000
+DATA constants<>+744(SB)/8, $0x3ef0000000000000
+DATA constants<>+752(SB)/8, $0x3d719799812dea11
+DATA constants<>+760(SB)/8, $0x3d719799812dea11
+DATA constants<>+768(SB)/8, $0x3f71111111111111
+DATA constants<>+776(SB)/8, $0x3f71111111111111
+DATA constants<>+784(SB)/8, $0x3fb3333333333333
+DATA constants<>+792(SB)/8, $0x3fb3333333333333
+DATA constants<>+800(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+808(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+816(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+824(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+832(SB)/8, $0x4024000000000000
+DATA constants<>+840(SB)/8, $0x4024000000000000
+DATA constants<>+848(SB)/8, $0x3fb999999999999a
+DATA constants<>+856(SB)/8, $0x3fb999999999999a
+GLOBL constants<>(SB), RODATA|NOPTR, $864
 
 TEXT ·loadAssembly(SB), $200-40
 	MOVD $constants<>(SB), R16
@@ -13588,6 +13590,11 @@ group:
 	FLDPQ 0(R14), (F6, F7)
 	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
+	FMOVQ 736(R0), F4
+	WORD $0x6e64dce5 // fmul v5.2d, v7.2d, v4.2d
+	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
+	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
 	MOVD 312(R1), R13
 	ADD R2<<3, R13, R13
 	FLDPQ 0(R13), (F4, F5)
@@ -14357,7 +14364,7 @@ prefetched:
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	WORD $0x4ee5d5e5 // fsub v5.2d, v15.2d, v5.2d
 	WORD $0x4ee4d5c4 // fsub v4.2d, v14.2d, v4.2d
-	FMOVQ 736(R16), F2
+	FMOVQ 752(R16), F2
 	WORD $0x6e62ddef // fmul v15.2d, v15.2d, v2.2d
 	WORD $0x6e62ddce // fmul v14.2d, v14.2d, v2.2d
 	WORD $0x6eefe4a0 // fcmgt v0.2d, v5.2d, v15.2d
@@ -15331,7 +15338,7 @@ prefetched:
 	WORD $0x6e7fdfe5 // fmul v5.2d, v31.2d, v31.2d
 	WORD $0x6e7edfc4 // fmul v4.2d, v30.2d, v30.2d
 	FSTPQ (F12, F13), 48(RSP)
-	FMOVQ 752(R16), F12
+	FMOVQ 768(R16), F12
 	WORD $0x6e65dd8d // fmul v13.2d, v12.2d, v5.2d
 	WORD $0x6e64dd8c // fmul v12.2d, v12.2d, v4.2d
 	FSTPQ (F2, F3), 80(RSP)
@@ -15381,7 +15388,7 @@ prefetched:
 	WORD $0x4ee2d742 // fsub v2.2d, v26.2d, v2.2d
 	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	FMOVQ 752(R16), F6
+	FMOVQ 768(R16), F6
 	WORD $0x6e65dcc7 // fmul v7.2d, v6.2d, v5.2d
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
 	FMOVQ 48(R16), F30
@@ -15593,7 +15600,7 @@ prefetched:
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
 	WORD $0x4ee7d5e7 // fsub v7.2d, v15.2d, v7.2d
 	WORD $0x4ee6d5c6 // fsub v6.2d, v14.2d, v6.2d
-	FMOVQ 736(R16), F2
+	FMOVQ 752(R16), F2
 	WORD $0x6e62ddef // fmul v15.2d, v15.2d, v2.2d
 	WORD $0x6e62ddce // fmul v14.2d, v14.2d, v2.2d
 	WORD $0x6eefe4e0 // fcmgt v0.2d, v7.2d, v15.2d
@@ -17337,7 +17344,7 @@ group:
 	WORD $0x6e77deed // fmul v13.2d, v23.2d, v23.2d
 	WORD $0x6e76decc // fmul v12.2d, v22.2d, v22.2d
 	FSTPQ (F16, F17), 112(RSP)
-	FMOVQ 752(R16), F16
+	FMOVQ 768(R16), F16
 	WORD $0x6e6dde11 // fmul v17.2d, v16.2d, v13.2d
 	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
 	FSTPQ (F2, F3), 144(RSP)
@@ -17387,7 +17394,7 @@ group:
 	WORD $0x4ee2d7c2 // fsub v2.2d, v30.2d, v2.2d
 	WORD $0x6e63dc6d // fmul v13.2d, v3.2d, v3.2d
 	WORD $0x6e62dc4c // fmul v12.2d, v2.2d, v2.2d
-	FMOVQ 752(R16), F14
+	FMOVQ 768(R16), F14
 	WORD $0x6e6dddcf // fmul v15.2d, v14.2d, v13.2d
 	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
 	FMOVQ 48(R16), F26
@@ -19286,7 +19293,7 @@ group:
 	WORD $0x6e77deed // fmul v13.2d, v23.2d, v23.2d
 	WORD $0x6e76decc // fmul v12.2d, v22.2d, v22.2d
 	FSTPQ (F16, F17), 112(RSP)
-	FMOVQ 752(R16), F16
+	FMOVQ 768(R16), F16
 	WORD $0x6e6dde11 // fmul v17.2d, v16.2d, v13.2d
 	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
 	FSTPQ (F2, F3), 144(RSP)
@@ -19337,7 +19344,7 @@ group:
 	WORD $0x6e6fddfb // fmul v27.2d, v15.2d, v15.2d
 	WORD $0x6e6eddda // fmul v26.2d, v14.2d, v14.2d
 	FSTPQ (F10, F11), 208(RSP)
-	FMOVQ 752(R16), F10
+	FMOVQ 768(R16), F10
 	WORD $0x6e7bdd4b // fmul v11.2d, v10.2d, v27.2d
 	WORD $0x6e7add4a // fmul v10.2d, v10.2d, v26.2d
 	FSTPQ (F8, F9), 240(RSP)
@@ -19477,7 +19484,7 @@ group:
 	WORD $0x6ee01e42 // bif v2.16b, v18.16b, v0.16b
 	WORD $0x6e63dc6d // fmul v13.2d, v3.2d, v3.2d
 	WORD $0x6e62dc4c // fmul v12.2d, v2.2d, v2.2d
-	FMOVQ 768(R16), F18
+	FMOVQ 784(R16), F18
 	WORD $0x6e6dde53 // fmul v19.2d, v18.2d, v13.2d
 	WORD $0x6e6cde52 // fmul v18.2d, v18.2d, v12.2d
 	FMOVQ 64(R16), F28
@@ -21347,7 +21354,7 @@ group:
 	WORD $0x6e7bdf75 // fmul v21.2d, v27.2d, v27.2d
 	WORD $0x6e7adf54 // fmul v20.2d, v26.2d, v26.2d
 	FSTPQ (F18, F19), 176(RSP)
-	FMOVQ 752(R16), F18
+	FMOVQ 768(R16), F18
 	WORD $0x6e75de53 // fmul v19.2d, v18.2d, v21.2d
 	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
 	FSTPQ (F14, F15), 208(RSP)
@@ -21397,7 +21404,7 @@ group:
 	WORD $0x4eecd60c // fsub v12.2d, v16.2d, v12.2d
 	WORD $0x6e6dddaf // fmul v15.2d, v13.2d, v13.2d
 	WORD $0x6e6cdd8e // fmul v14.2d, v12.2d, v12.2d
-	FMOVQ 752(R16), F20
+	FMOVQ 768(R16), F20
 	WORD $0x6e6fde95 // fmul v21.2d, v20.2d, v15.2d
 	WORD $0x6e6ede94 // fmul v20.2d, v20.2d, v14.2d
 	FMOVQ 48(R16), F30
@@ -22832,7 +22839,7 @@ prefetched:
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
 	WORD $0x4ee7d767 // fsub v7.2d, v27.2d, v7.2d
 	WORD $0x4ee6d746 // fsub v6.2d, v26.2d, v6.2d
-	FMOVQ 736(R16), F30
+	FMOVQ 752(R16), F30
 	WORD $0x6e7edf7b // fmul v27.2d, v27.2d, v30.2d
 	WORD $0x6e7edf5a // fmul v26.2d, v26.2d, v30.2d
 	WORD $0x6efbe4e0 // fcmgt v0.2d, v7.2d, v27.2d
@@ -22896,7 +22903,7 @@ prefetched:
 	WORD $0x4e76d4c6 // fadd v6.2d, v6.2d, v22.2d
 	WORD $0x4ee9d4e9 // fsub v9.2d, v7.2d, v9.2d
 	WORD $0x4ee8d4c8 // fsub v8.2d, v6.2d, v8.2d
-	FMOVQ 736(R16), F10
+	FMOVQ 752(R16), F10
 	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
 	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
 	WORD $0x6ee7e520 // fcmgt v0.2d, v9.2d, v7.2d
@@ -24102,7 +24109,7 @@ prefetched:
 	WORD $0x6e77dee5 // fmul v5.2d, v23.2d, v23.2d
 	WORD $0x6e76dec4 // fmul v4.2d, v22.2d, v22.2d
 	FSTPQ (F16, F17), 112(RSP)
-	FMOVQ 752(R16), F16
+	FMOVQ 768(R16), F16
 	WORD $0x6e65de11 // fmul v17.2d, v16.2d, v5.2d
 	WORD $0x6e64de10 // fmul v16.2d, v16.2d, v4.2d
 	FSTPQ (F2, F3), 144(RSP)
@@ -24153,7 +24160,7 @@ prefetched:
 	WORD $0x6e6fddfb // fmul v27.2d, v15.2d, v15.2d
 	WORD $0x6e6eddda // fmul v26.2d, v14.2d, v14.2d
 	FSTPQ (F12, F13), 208(RSP)
-	FMOVQ 752(R16), F12
+	FMOVQ 768(R16), F12
 	WORD $0x6e7bdd8d // fmul v13.2d, v12.2d, v27.2d
 	WORD $0x6e7add8c // fmul v12.2d, v12.2d, v26.2d
 	FSTPQ (F10, F11), 240(RSP)
@@ -24365,7 +24372,7 @@ prefetched:
 	WORD $0x6e66de10 // fmul v16.2d, v16.2d, v6.2d
 	WORD $0x4ef1d6b1 // fsub v17.2d, v21.2d, v17.2d
 	WORD $0x4ef0d690 // fsub v16.2d, v20.2d, v16.2d
-	FMOVQ 736(R16), F24
+	FMOVQ 752(R16), F24
 	WORD $0x6e78deb5 // fmul v21.2d, v21.2d, v24.2d
 	WORD $0x6e78de94 // fmul v20.2d, v20.2d, v24.2d
 	WORD $0x6ef5e620 // fcmgt v0.2d, v17.2d, v21.2d
@@ -24429,7 +24436,7 @@ prefetched:
 	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
 	WORD $0x4eedd56d // fsub v13.2d, v11.2d, v13.2d
 	WORD $0x4eecd54c // fsub v12.2d, v10.2d, v12.2d
-	FMOVQ 736(R16), F2
+	FMOVQ 752(R16), F2
 	WORD $0x6e62dd6b // fmul v11.2d, v11.2d, v2.2d
 	WORD $0x6e62dd4a // fmul v10.2d, v10.2d, v2.2d
 	WORD $0x6eebe5a0 // fcmgt v0.2d, v13.2d, v11.2d
@@ -26052,7 +26059,7 @@ prefetched:
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	WORD $0x4ee5d5e5 // fsub v5.2d, v15.2d, v5.2d
 	WORD $0x4ee4d5c4 // fsub v4.2d, v14.2d, v4.2d
-	FMOVQ 736(R16), F2
+	FMOVQ 752(R16), F2
 	WORD $0x6e62ddef // fmul v15.2d, v15.2d, v2.2d
 	WORD $0x6e62ddce // fmul v14.2d, v14.2d, v2.2d
 	WORD $0x6eefe4a0 // fcmgt v0.2d, v5.2d, v15.2d
@@ -26889,7 +26896,7 @@ prefetched:
 	WORD $0x6e7fdfe7 // fmul v7.2d, v31.2d, v31.2d
 	WORD $0x6e7edfc6 // fmul v6.2d, v30.2d, v30.2d
 	FSTPQ (F12, F13), 48(RSP)
-	FMOVQ 752(R16), F12
+	FMOVQ 768(R16), F12
 	WORD $0x6e67dd8d // fmul v13.2d, v12.2d, v7.2d
 	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
 	FSTPQ (F2, F3), 80(RSP)
@@ -26939,7 +26946,7 @@ prefetched:
 	WORD $0x4ee2d742 // fsub v2.2d, v26.2d, v2.2d
 	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
 	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
-	FMOVQ 752(R16), F10
+	FMOVQ 768(R16), F10
 	WORD $0x6e67dd4b // fmul v11.2d, v10.2d, v7.2d
 	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
 	FMOVQ 48(R16), F30
@@ -27151,7 +27158,7 @@ prefetched:
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
 	WORD $0x4ee7d5e7 // fsub v7.2d, v15.2d, v7.2d
 	WORD $0x4ee6d5c6 // fsub v6.2d, v14.2d, v6.2d
-	FMOVQ 736(R16), F2
+	FMOVQ 752(R16), F2
 	WORD $0x6e62ddef // fmul v15.2d, v15.2d, v2.2d
 	WORD $0x6e62ddce // fmul v14.2d, v14.2d, v2.2d
 	WORD $0x6eefe4e0 // fcmgt v0.2d, v7.2d, v15.2d
@@ -28486,7 +28493,7 @@ group:
 	WORD $0x6e7fdfe9 // fmul v9.2d, v31.2d, v31.2d
 	WORD $0x6e7edfc8 // fmul v8.2d, v30.2d, v30.2d
 	FSTPQ (F12, F13), 48(RSP)
-	FMOVQ 752(R16), F12
+	FMOVQ 768(R16), F12
 	WORD $0x6e69dd8d // fmul v13.2d, v12.2d, v9.2d
 	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
 	FSTPQ (F4, F5), 80(RSP)
@@ -28536,7 +28543,7 @@ group:
 	WORD $0x4ee4d744 // fsub v4.2d, v26.2d, v4.2d
 	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
 	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
-	FMOVQ 752(R16), F10
+	FMOVQ 768(R16), F10
 	WORD $0x6e69dd4b // fmul v11.2d, v10.2d, v9.2d
 	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
 	FMOVQ 48(R16), F30
@@ -29285,7 +29292,7 @@ prefetched:
 	WORD $0x4e6cd50c // fadd v12.2d, v8.2d, v12.2d
 	WORD $0x4ef5d725 // fsub v5.2d, v25.2d, v21.2d
 	WORD $0x4ef4d704 // fsub v4.2d, v24.2d, v20.2d
-	FMOVQ 736(R16), F18
+	FMOVQ 752(R16), F18
 	WORD $0x4e72d4a5 // fadd v5.2d, v5.2d, v18.2d
 	WORD $0x4e72d484 // fadd v4.2d, v4.2d, v18.2d
 	WORD $0x6e79df39 // fmul v25.2d, v25.2d, v25.2d
@@ -29302,7 +29309,7 @@ prefetched:
 	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
 	WORD $0x6e7bdf75 // fmul v21.2d, v27.2d, v27.2d
 	WORD $0x6e7adf54 // fmul v20.2d, v26.2d, v26.2d
-	FMOVQ 784(R16), F22
+	FMOVQ 800(R16), F22
 	WORD $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
 	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
 	WORD $0x6ef3e6b3 // fcmgt v19.2d, v21.2d, v19.2d
@@ -30435,7 +30442,7 @@ prefetched:
 	WORD $0x4e6cd50c // fadd v12.2d, v8.2d, v12.2d
 	WORD $0x4ef9d7a5 // fsub v5.2d, v29.2d, v25.2d
 	WORD $0x4ef8d784 // fsub v4.2d, v28.2d, v24.2d
-	FMOVQ 736(R16), F16
+	FMOVQ 752(R16), F16
 	WORD $0x4e70d4a5 // fadd v5.2d, v5.2d, v16.2d
 	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
 	WORD $0x6e7ddfbd // fmul v29.2d, v29.2d, v29.2d
@@ -30452,7 +30459,7 @@ prefetched:
 	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
 	WORD $0x6e7fdff5 // fmul v21.2d, v31.2d, v31.2d
 	WORD $0x6e7edfd4 // fmul v20.2d, v30.2d, v30.2d
-	FMOVQ 784(R16), F22
+	FMOVQ 800(R16), F22
 	WORD $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
 	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
 	WORD $0x6ef1e6b1 // fcmgt v17.2d, v21.2d, v17.2d
@@ -30723,13 +30730,13 @@ prefetched:
 	FMOVQ F0, 16(R0)
 	WORD $0x4edb7b20 // zip2 v0.2d, v25.2d, v27.2d
 	FMOVQ F0, 16(R14)
-	FMOVQ 800(R16), F4
+	FMOVQ 816(R16), F4
 	WORD $0x6e64dde5 // fmul v5.2d, v15.2d, v4.2d
 	WORD $0x6e64ddc4 // fmul v4.2d, v14.2d, v4.2d
 	WORD $0x0e616880 // fcvtn v0.2s, v4.2d
 	WORD $0x4e6168a0 // fcvtn2 v0.4s, v5.2d
 	FMOVQ F0, 448(R20)
-	FMOVQ 816(R16), F4
+	FMOVQ 832(R16), F4
 	WORD $0x6e64ddef // fmul v15.2d, v15.2d, v4.2d
 	WORD $0x6e64ddce // fmul v14.2d, v14.2d, v4.2d
 	FLDPQ 208(RSP), (F4, F5)
@@ -30917,7 +30924,7 @@ group:
 	FLDPQ 288(R3), (F2, F3)
 	WORD $0x6e63dca5 // fmul v5.2d, v5.2d, v3.2d
 	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
-	FMOVQ 832(R0), F2
+	FMOVQ 848(R0), F2
 	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
 	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
 	FMOVQ 416(R3), F2
@@ -31054,7 +31061,7 @@ group:
 	FLDPQ 288(R3), (F22, F23)
 	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
 	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
-	FMOVQ 832(R0), F22
+	FMOVQ 848(R0), F22
 	WORD $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
 	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
 	FMOVQ 416(R3), F22
@@ -31331,7 +31338,7 @@ group:
 	FLDPQ 288(R3), (F28, F29)
 	WORD $0x6e7ddf7b // fmul v27.2d, v27.2d, v29.2d
 	WORD $0x6e7cdf5a // fmul v26.2d, v26.2d, v28.2d
-	FMOVQ 832(R0), F28
+	FMOVQ 848(R0), F28
 	WORD $0x6e7cdf7b // fmul v27.2d, v27.2d, v28.2d
 	WORD $0x6e7cdf5a // fmul v26.2d, v26.2d, v28.2d
 	FMOVQ 416(R3), F28
@@ -33675,13 +33682,13 @@ prefetched:
 	WORD $0x4e616860 // fcvtn2 v0.4s, v3.2d
 	FMOVQ F0, 592(R20)
 	FLDPQ 80(RSP), (F2, F3)
-	FMOVQ 800(R16), F4
+	FMOVQ 816(R16), F4
 	WORD $0x6e64dc65 // fmul v5.2d, v3.2d, v4.2d
 	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
 	WORD $0x0e616880 // fcvtn v0.2s, v4.2d
 	WORD $0x4e6168a0 // fcvtn2 v0.4s, v5.2d
 	FMOVQ F0, 608(R20)
-	FMOVQ 816(R16), F4
+	FMOVQ 832(R16), F4
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
 	FLDPQ 48(RSP), (F4, F5)
@@ -33906,7 +33913,7 @@ group:
 	FLDPQ 224(R3), (F18, F19)
 	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
-	FMOVQ 832(R0), F18
+	FMOVQ 848(R0), F18
 	WORD $0x6e72ddad // fmul v13.2d, v13.2d, v18.2d
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
 	WORD $0x6eede62d // fcmgt v13.2d, v17.2d, v13.2d
@@ -33972,7 +33979,7 @@ group:
 	FLDPQ 224(R3), (F14, F15)
 	WORD $0x6e6fdc63 // fmul v3.2d, v3.2d, v15.2d
 	WORD $0x6e6edc42 // fmul v2.2d, v2.2d, v14.2d
-	FMOVQ 832(R0), F14
+	FMOVQ 848(R0), F14
 	WORD $0x6e6edc63 // fmul v3.2d, v3.2d, v14.2d
 	WORD $0x6e6edc42 // fmul v2.2d, v2.2d, v14.2d
 	WORD $0x6ee3e523 // fcmgt v3.2d, v9.2d, v3.2d
@@ -34186,7 +34193,7 @@ group:
 	FLDPQ 224(R3), (F16, F17)
 	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
 	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
-	FMOVQ 832(R0), F16
+	FMOVQ 848(R0), F16
 	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
 	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
 	WORD $0x6eefe4ef // fcmgt v15.2d, v7.2d, v15.2d
@@ -34779,7 +34786,7 @@ group:
 	FLDPQ 224(R3), (F18, F19)
 	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
-	FMOVQ 832(R0), F18
+	FMOVQ 848(R0), F18
 	WORD $0x6e72ddad // fmul v13.2d, v13.2d, v18.2d
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
 	WORD $0x6eede46d // fcmgt v13.2d, v3.2d, v13.2d
@@ -35772,13 +35779,13 @@ prefetched:
 	WORD $0x4e616860 // fcvtn2 v0.4s, v3.2d
 	FMOVQ F0, 656(R20)
 	FLDPQ 80(RSP), (F2, F3)
-	FMOVQ 800(R16), F4
+	FMOVQ 816(R16), F4
 	WORD $0x6e64dc65 // fmul v5.2d, v3.2d, v4.2d
 	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
 	WORD $0x0e616880 // fcvtn v0.2s, v4.2d
 	WORD $0x4e6168a0 // fcvtn2 v0.4s, v5.2d
 	FMOVQ F0, 672(R20)
-	FMOVQ 816(R16), F4
+	FMOVQ 832(R16), F4
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
 	FLDPQ 48(RSP), (F4, F5)
@@ -36004,7 +36011,7 @@ group:
 	FLDPQ 224(R3), (F18, F19)
 	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
-	FMOVQ 832(R0), F18
+	FMOVQ 848(R0), F18
 	WORD $0x6e72ddad // fmul v13.2d, v13.2d, v18.2d
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
 	WORD $0x6eede62d // fcmgt v13.2d, v17.2d, v13.2d
@@ -36070,7 +36077,7 @@ group:
 	FLDPQ 224(R3), (F14, F15)
 	WORD $0x6e6fdc63 // fmul v3.2d, v3.2d, v15.2d
 	WORD $0x6e6edc42 // fmul v2.2d, v2.2d, v14.2d
-	FMOVQ 832(R0), F14
+	FMOVQ 848(R0), F14
 	WORD $0x6e6edc63 // fmul v3.2d, v3.2d, v14.2d
 	WORD $0x6e6edc42 // fmul v2.2d, v2.2d, v14.2d
 	WORD $0x6ee3e523 // fcmgt v3.2d, v9.2d, v3.2d
@@ -36285,7 +36292,7 @@ group:
 	FLDPQ 224(R3), (F16, F17)
 	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
 	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
-	FMOVQ 832(R0), F16
+	FMOVQ 848(R0), F16
 	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
 	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
 	WORD $0x6eefe4ef // fcmgt v15.2d, v7.2d, v15.2d
@@ -36879,7 +36886,7 @@ group:
 	FLDPQ 224(R3), (F18, F19)
 	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
-	FMOVQ 832(R0), F18
+	FMOVQ 848(R0), F18
 	WORD $0x6e72ddad // fmul v13.2d, v13.2d, v18.2d
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
 	WORD $0x6eede46d // fcmgt v13.2d, v3.2d, v13.2d

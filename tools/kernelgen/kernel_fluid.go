@@ -195,6 +195,7 @@ func pushFluid(p *program) {
 func moveFluid(p *program) {
 	h, limit := p.param("H"), p.param("SpeedLimit")
 	force := p.columns("Sum").mul(p.param("ForceScale"))
+	force.x = force.x.sub(force.y.scale(1.0 / 65536)) // the noise of unpack, which would add up to a torque
 	v := p.columns("V").add(p.columns("A").sub(force.mul(p.column("InvDensity").get())).mul(h))
 	v = vec{v.x.clampAbs(limit), v.y.clampAbs(limit)}
 	p.setColumns("V", v)

@@ -1,0 +1,91 @@
+package fluid
+
+import (
+	"math"
+
+	"github.com/jostle/jostle/internal/num"
+)
+
+// addWalls adds a chunk's contacts to the sums that Measure has left.
+func (f *Fluid) addWalls(c *chunk) {
+	for k := range c.contacts {
+		i, gradient := c.contacts[k].particle, c.contacts[k].gradient
+		f.columns.Pressure[i] += c.contacts[k].density
+		f.columns.SumX[i] += gradient.X
+		f.columns.SumY[i] += gradient.Y
+	}
+}
+
+// followWalls moves a chunk's contacts with their bodies, and notes the strain that the walls add.
+func (f *Fluid) followWalls(c *chunk) {
+	for k := range c.contacts {
+		t := &c.contacts[k]
+		relative := f.velocity(int(t.particle))
+		if b := &f.solids.bodies[t.owner]; f.solids.moving && b.awake {
+			t.point, t.normal = b.pose.Apply(t.localPoint), b.pose.Rotation.Apply(t.localNormal)
+			relative = relative.Sub(b.velocityAt(t.point))
+		}
+		f.columns.Rate[t.particle] += relative.Dot(t.gradient)
+	}
+}
+
+// pressWalls comes before Move. Each wall takes the pressure of its particles, and pushes them back.
+func (f *Fluid) pressWalls(c *chunk) {
+	columns, area := &f.columns, float64(f.spacing*f.spacing)
+	for k := range c.contacts {
+		t := &c.contacts[k]
+		push := float64(columns.H * columns.Pressure[t.particle])
+		v := f.velocity(int(t.particle)).AddScaled(t.gradient, -push*columns.InvDensity[t.particle])
+		columns.VX[t.particle], columns.VY[t.particle], t.impulse = v.X, v.Y, t.impulse.AddScaled(t.gradient, push*area)
+	}
+}
+
+// meetWalls follows Move. It gives the walls their share of viscosity, and keeps the particles out of them.
+func (f *Fluid) meetWalls(c *chunk) {
+	columns, area, h := &f.columns, float64(f.spacing*f.spacing), f.columns.H
+	for k := range c.contacts {
+		t := &c.contacts[k]
+		i, b := t.particle, &f.solids.bodies[t.owner]
+		p, wall := f.position(int(i)), Vec{}
+		if b.awake {
+			wall = b.velocityAt(t.point)
+		}
+		lack := t.leastGap - p.AddScaled(wall, -h).Sub(t.point).Dot(t.normal)
+		damping := min(t.grip+float64(wallDamping*t.density*columns.Pressure[i]/columns.Modulus), 0.5)
+		if lack <= 0 && damping == 0 || b.gone {
+			continue
+		}
+		invMass, relative := columns.InvDensity[i]/area, f.velocity(int(i)).Sub(wall)
+		tangent := t.normal.Perp()
+		impulse := tangent.Scale(t.grip * relative.Dot(tangent) / (invMass + float64(t.grip*b.give(t.point, tangent))))
+		if lack <= 0 {
+			impulse = impulse.AddScaled(t.normal, damping*relative.Dot(t.normal)/(invMass+float64(damping*b.give(t.point, t.normal))))
+		} else {
+			impulse = impulse.AddScaled(t.normal, num.Smaller(relative.Dot(t.normal), 0)/(invMass+b.give(t.point, t.normal)))
+			if b.invMass > 0 {
+				lack = min(lack, mostShove*f.spacing)
+			}
+			p = p.AddScaled(t.normal, lack)
+		}
+		f.setVelocity(i, f.velocity(int(i)).AddScaled(impulse, -invMass))
+		columns.X[i], columns.Y[i], t.impulse = p.X, p.Y, t.impulse.Add(impulse)
+		if lack > 0 && b.invMass == 0 {
+			f.clearWedge(c, k)
+		}
+	}
+}
+
+// clearWedge follows a move out of a wall. In a sharp corner that may have been into the wall before, and the particle
+// then goes to where both gaps are kept.
+func (f *Fluid) clearWedge(c *chunk, k int) {
+	t := &c.contacts[k]
+	if k == 0 || c.contacts[k-1].particle != t.particle {
+		return
+	}
+	before, p, along := &c.contacts[k-1], f.position(int(t.particle)), t.normal.Perp()
+	lack, slope := before.leastGap-p.Sub(before.point).Dot(before.normal), along.Dot(before.normal)
+	if lack > 0 && f.solids.bodies[before.owner].invMass == 0 && lack < math.Abs(slope)*f.spacing/2 {
+		p = p.AddScaled(along, lack/slope)
+		f.columns.X[t.particle], f.columns.Y[t.particle] = p.X, p.Y
+	}
+}

@@ -18,7 +18,7 @@ func testSize(s scene.Scene) int {
 	case "compounds", "washer", "heap20k", "arena2k", "calm20k", "rays", "areas":
 		return 400
 	case "dam", "tank":
-		return 300 // Two chunks.
+		return 600 // Two chunks.
 	case "rain":
 		return 3 * rainColumn // One of them is replaced while allocations are counted.
 	case "heap30", "heap300", "arena200":

@@ -18,6 +18,7 @@ type contact struct {
 	point, normal           Vec // on the wall, and out of it
 	localPoint, localNormal Vec // the same in the body's frame
 	gradient                Vec // of the density that the wall adds
+	arm                     Vec // from the body's centre to where the pressure acts. It is held with the gradient, or a spinning ball would drive itself
 	density, leastGap       float64
 	grip                    float64 // the share of the sliding speed that viscosity takes in a substep
 	impulse                 Vec     // on the body, not yet given
@@ -117,7 +118,7 @@ func (f *Fluid) keepContacts(c *chunk, particle int, near *touches) {
 		localNormal := pose.Rotation.Unapply(t.normal)
 		c.contacts = append(c.contacts, contact{
 			particle: int32(particle), owner: owner, shape: t.shape, side: t.shape.sideOf(localNormal), point: point, normal: t.normal,
-			localPoint: pose.Unapply(point), localNormal: localNormal, gradient: t.normal.Scale(-weight * slope), density: float64(weight * density),
+			arm: point.Sub(f.solids.bodies[owner].center), localPoint: pose.Unapply(point), localNormal: localNormal, gradient: t.normal.Scale(-weight * slope), density: float64(weight * density),
 			leastGap: min(leastGap*f.spacing, t.gap+float64(escapeGap*f.spacing)),
 			grip:     min(f.liquids[f.kinds[particle]].Viscosity*f.columns.H*weight*wallShear(t.gap, f.spacing), 0.5),
 		})

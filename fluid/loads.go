@@ -50,7 +50,7 @@ func (f *Fluid) pushBodies() {
 			if c.impulse == (Vec{}) {
 				continue
 			}
-			f.solids.bodies[c.owner].gather(c.impulse, c.point)
+			f.solids.bodies[c.owner].gather(c.impulse, c.arm)
 			c.impulse = Vec{}
 		}
 	}

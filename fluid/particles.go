@@ -118,15 +118,16 @@ func (f *Fluid) Fill(def FillDef) (int, error) {
 	l := lattice{def.Region.Min.AddScaled(geom.V(f.spacing, f.spacing), 0.5), f.spacing, int(columns), int(rows), make([]bool, int(columns)*int(rows))}
 	f.markTaken(&l, def)
 	before, places := f.count, 0
-	for i := range l.taken {
-		l.taken[i] = l.taken[i] || def.Inside != nil && !def.Inside(l.point(i%l.columns, i/l.columns))
-		places += num.OneIf(!l.taken[i])
+	for _, taken := range l.taken {
+		places += num.OneIf(!taken)
 	}
-	f.resize(before + places + record.Width) // at once, so that no room is left over
-	f.resize(before)
+	if def.Inside == nil { // make the room at once, so that none is left over
+		f.resize(before + places + record.Width)
+		f.resize(before)
+	}
 	for i, taken := range l.taken {
-		if !taken {
-			f.add(def.Liquid, l.point(i%l.columns, i/l.columns), def.Velocity)
+		if p := l.point(i%l.columns, i/l.columns); !taken && (def.Inside == nil || def.Inside(p)) {
+			f.add(def.Liquid, p, def.Velocity)
 		}
 	}
 	return f.count - before, nil

@@ -173,7 +173,7 @@ func (f *Fluid) seep() {
 			closing := a.pressed.Add(a.impulse).Scale(a.invMass).AddScaled(b.pressed.Add(b.impulse), -b.invMass).Dot(normal)
 			size = min(size, max(0, min(closing, 0)+fastest-opening)/give+max(0, closing)/(a.invMass+b.invMass))
 		}
-		b.gather(normal.Scale(size), gap.middle)
-		a.gather(normal.Scale(-size), gap.middle)
+		b.gather(normal.Scale(size), gap.middle.Sub(b.center))
+		a.gather(normal.Scale(-size), gap.middle.Sub(a.center))
 	}
 }

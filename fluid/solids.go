@@ -76,8 +76,8 @@ func (b *solidBody) give(point, normal Vec) float64 {
 	return float64(float64(b.contacts) * b.response(point, normal))
 }
 
-func (b *solidBody) gather(impulse, point Vec) {
-	b.impulse, b.angularImpulse = b.impulse.Add(impulse), b.angularImpulse+point.Sub(b.center).Cross(impulse)
+func (b *solidBody) gather(impulse, arm Vec) {
+	b.impulse, b.angularImpulse = b.impulse.Add(impulse), b.angularImpulse+arm.Cross(impulse)
 }
 
 func (f *Fluid) readBody(b *solidBody) {

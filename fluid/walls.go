@@ -23,7 +23,7 @@ func (f *Fluid) followWalls(c *chunk) {
 		relative := f.velocity(int(t.particle))
 		if b := &f.solids.bodies[t.owner]; f.solids.moving && b.awake {
 			t.point, t.normal = b.pose.Apply(t.localPoint), b.pose.Rotation.Apply(t.localNormal)
-			relative = relative.Sub(b.velocityAt(t.point))
+			relative = relative.Sub(b.velocity.AddScaled(t.arm.Perp(), b.spin))
 		}
 		f.columns.Rate[t.particle] += relative.Dot(t.gradient)
 	}

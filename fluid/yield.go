@@ -62,7 +62,7 @@ func (f *Fluid) listPressers() []presser {
 			c := &f.chunks[i].contacts[k]
 			b := &bodies[c.owner]
 			if b.contacts++; b.ballast.isHeld {
-				moment, stiffness := c.point.Sub(b.center).Cross(c.gradient), f.columns.Stiffness[c.particle]
+				moment, stiffness := c.arm.Cross(c.gradient), f.columns.Stiffness[c.particle]
 				b.ballast.linear, b.ballast.angular = b.ballast.linear+float64(stiffness*c.gradient.LenSq()), b.ballast.angular+float64(stiffness*moment*moment)
 			}
 			if b.ballast.ownInvMass == 0 || f.columns.Pressure[c.particle] == 0 {
@@ -73,7 +73,7 @@ func (f *Fluid) listPressers() []presser {
 				list = append(list, presser{particle: c.particle, owner: c.owner, look: f.columns.Stiffness[c.particle] * f.columns.H, isShared: follows, isActive: true})
 			}
 			j := &list[len(list)-1].jacobian
-			*j = twist{j[0] + c.gradient.X, j[1] + c.gradient.Y, j[2] + c.point.Sub(b.center).Cross(c.gradient)}
+			*j = twist{j[0] + c.gradient.X, j[1] + c.gradient.Y, j[2] + c.arm.Cross(c.gradient)}
 		}
 	}
 	for i := range bodies {

@@ -94,6 +94,7 @@ func (f *Fluid) locateChunk(chunk, _ int) {
 func (f *Fluid) shareChunk(chunk, _ int) {
 	c := &f.chunks[chunk]
 	first, end := f.chunkRange(chunk)
+	shoreRoom, contactRoom := cap(c.shore), cap(c.contacts)
 	if f.clock.isSorted {
 		f.fillTraits(first, end)
 		f.findShore(c, first, end)
@@ -103,6 +104,7 @@ func (f *Fluid) shareChunk(chunk, _ int) {
 	for _, group := range c.shore {
 		f.findContacts(c, group, &near)
 	}
+	c.shore, c.contacts = withHeadroom(c.shore, shoreRoom), withHeadroom(c.contacts, contactRoom)
 	_, padded := f.groupRange(chunk)
 	f.kernels.Share(&f.columns, first, padded)
 }
@@ -232,4 +234,12 @@ func sized[T any](list []T, length int) []T {
 		list = append(slices.Grow([]T(nil), max(length, cap(list)+cap(list)/32)), list...)
 	}
 	return list[:length]
+}
+
+// withHeadroom gives a list that has outgrown the room it had enough for its length to wander. Append may leave none, or double.
+func withHeadroom[T any](list []T, had int) []T {
+	if len(list) <= had {
+		return list
+	}
+	return append(make([]T, 0, len(list)+len(list)/3+8), list...)
 }

@@ -22,7 +22,8 @@ type FieldSample struct {
 
 // SetCustomField makes every step call a field of your own, or with nil stop. It runs on the goroutine
 // that calls Step: once for the bodies that touch something or are near water, and for the others as often as the
-// [Integrator] needs. It must not use the world. It wakes nothing, and is not part of a snapshot:
+// [Integrator] needs. If many bodies touch, a step first calls it for a few, to choose its inner steps.
+// It must not use the world. It wakes nothing, and is not part of a snapshot:
 // Restore leaves it in place. An acceleration that is not finite counts as zero.
 func (w *World) SetCustomField(field func(FieldSample)) { w.customField = field }
 
@@ -92,8 +93,11 @@ func (w *World) addField(f *field, s *FieldSample, seconds float64, layers uint6
 // exp(-drag t). Integrators of higher order pass 0 seconds, and resolve the decay themselves, up to the substep
 // rate.
 func (w *World) steppedDrag(drag, seconds float64) float64 {
-	if drag*seconds < 1e-6 {
+	switch {
+	case seconds == 0:
 		return min(drag, w.store.Env.InvH)
+	case drag*seconds < 1e-6:
+		return drag
 	}
 	return (1 - geom.Exp(-drag*seconds)) / seconds
 }

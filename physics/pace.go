@@ -2,7 +2,6 @@ package physics
 
 import (
 	"math"
-	"slices"
 
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
@@ -14,7 +13,7 @@ import (
 // Time is divided at three levels, each only as far as it must be:
 //
 //   - A step is cut into inner steps if the typical body would otherwise fall far, for its size, between two
-//     searches for contacts, or a pair force must be evaluated more often.
+//     searches for contacts, or a pair force must be evaluated more often. It may fall by gravity or by other forces.
 //   - An inner step is cut into substeps, at a steady rate under gravity.
 //   - The solver doubles the substeps of each island that bears too much for them.
 
@@ -24,6 +23,8 @@ type pace struct {
 	innerSteps int
 	substeps   int     // in each inner step, before any doubling
 	hertz      float64 // the frequency of the contacts' springs
+	load       float64 // the acceleration that fields and applied forces give the typical body
+	pull       float64 // the greatest with which a pair force holds two circles together
 	steps      uint32  // inner steps so far, which time the review of large islands
 	steered    bool    // a crowd applies the forces, and walkers are meant to be soft, so those are no load
 }
@@ -32,11 +33,14 @@ type pace struct {
 func (w *World) divideStep(dt float64, parts int) {
 	config, p := &w.config, &w.pace
 	p.dt, p.innerSteps, p.substeps = dt, parts, config.Substeps
+	var fall, pairRate float64
+	p.load, fall = w.typicalLoad()
+	if p.pull = 0; w.pairForces.Any() {
+		pairRate, p.pull = w.pairForces.Demand()
+	}
 	if p.substeps == 0 {
-		p.innerSteps = int(min(max(math.Round(dt*math.Sqrt(w.typicalFall()/tuning.InnerStepFall)), 1), tuning.MaxInnerSteps))
-		if w.pairForces.Any() {
-			p.innerSteps = max(p.innerSteps, int(min(math.Ceil(dt*w.pairForces.Rate()*(1-1e-9)), tuning.MaxPairSteps)))
-		}
+		p.innerSteps = int(min(max(math.Round(dt*math.Sqrt(fall/tuning.InnerStepFall)), 1), tuning.MaxInnerSteps))
+		p.innerSteps = max(p.innerSteps, int(min(math.Ceil(dt*pairRate*(1-1e-9)), tuning.MaxPairSteps)))
 		p.innerSteps = (p.innerSteps + parts - 1) / parts * parts
 		inner, wanted := dt/float64(p.innerSteps), 0.0
 		if config.Gravity != (Vec{}) {
@@ -51,31 +55,6 @@ func (w *World) divideStep(dt float64, parts int) {
 	if config.ContactHertz > 0 {
 		p.hertz = min(p.hertz, config.ContactHertz)
 	}
-}
-
-// typicalFall returns the median, over a sample of the awake bodies, of gravity divided by size, in 1/s². With a
-// median, a few small bodies among many large ones do not slow the whole world.
-func (w *World) typicalFall() float64 {
-	var sample [31]float64
-	gravity, rows := w.config.Gravity.Len(), int(w.store.Rows.Awake())
-	if gravity == 0 || rows == 0 {
-		return 0
-	}
-	falls := sample[:0]
-	for i, count := 0, min(rows, len(sample)); i < count; i++ {
-		row := record.Row(int64(2*i+1) * int64(rows) / int64(2*count))
-		if size := w.sizeOfBody(row); size > 0 && w.store.Env.InvMass[row] > 0 {
-			falls = append(falls, gravity*math.Abs(w.store.Env.GravityScale[row])/size)
-		}
-	}
-	if len(falls) == 0 {
-		return 0
-	}
-	if most := slices.Max(falls); most*w.pace.dt*w.pace.dt < 2*tuning.InnerStepFall {
-		return most // which asks for one inner step, as the median must
-	}
-	slices.Sort(falls)
-	return falls[(len(falls)-1)/2]
 }
 
 // sizeOfBody returns the size of a body's first shape or, if it is more, its radius of gyration.
@@ -104,10 +83,12 @@ func (w *World) setParams() {
 	config, p := &w.config, &w.pace
 	dt := p.dt / float64(p.innerSteps)
 	h, omega, gravity := dt/float64(p.substeps), float64(2*math.Pi*p.hertz), config.Gravity.Len()
+	load := max(gravity, p.load)
 	jointOmega := 2 * math.Pi * tuning.JointHertzPerSubstepRate / h
 	w.store.Env.Params = record.Params{
 		Substeps: int64(p.substeps), Dt: dt, H: h, InvH: 1 / h,
 		GravityX: config.Gravity.X, GravityY: config.Gravity.Y, Gravity: gravity, Meter: config.meter(),
+		Load: load, PeakLoad: max(load, p.pull),
 		WarmScale: warmScale(h, w.store.Env.H), StoreScale: 1,
 
 		Contact:  record.NewSoftness(omega, tuning.ContactDamping, h),
@@ -115,7 +96,7 @@ func (w *World) setParams() {
 		Joint:    record.NewSoftness(jointOmega, tuning.JointDamping, h), JointOmega: jointOmega,
 
 		ScalePerRadius: 2,
-		Threshold:      config.RestitutionThreshold.value, BriskShare: record.Unbounded, RestThreshold: tuning.RestKicks * gravity * h,
+		Threshold:      config.RestitutionThreshold.value, BriskShare: record.Unbounded, RestThreshold: tuning.RestKicks * max(load, p.pull) * h,
 		Horizon: horizon(p.substeps),
 
 		PeriodX: w.store.Period.X, InvPeriodX: num.InverseOrZero(w.store.Period.X),

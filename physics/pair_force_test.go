@@ -29,7 +29,7 @@ func TestABadPairForceIsRefusedByName(t *testing.T) {
 	kept := f.pairForce(spring)
 	before := f.AppendSnapshot(nil)
 	for field, def := range map[string]physics.PairForceDef{
-		"Cohesion.Force":          physics.Cohesion{Range: 1},
+		"Cohesion.Force":          physics.Cohesion{Force: -1, Range: 1},
 		"Cohesion.Range":          physics.Cohesion{Force: 1},
 		"SoftRepulsion.Stiffness": physics.SoftRepulsion{Stiffness: -1},
 		"SoftRepulsion.Range":     physics.SoftRepulsion{Stiffness: 1, Range: math.NaN()},

@@ -85,6 +85,7 @@ func (w *World) innerStep(step int) {
 	}
 	w.water.Find()
 	w.applyFields()
+	w.notePeakLoad()
 	w.loadBallast()
 	w.refine()
 	for row := range w.contacts.EmbeddedRows {

@@ -67,7 +67,8 @@ type World struct {
 	findings sync.Pool // of *findings
 	bulk     bulkQuery
 	blasted  []store.ShapeIndex
-	staging  *staging                          // made by the first restore
+	staging  *staging // made by the first restore
+	pressing pressing
 	jobs     struct{ constrain, fly pool.Job } // bound once, so that a step allocates nothing
 }
 
@@ -97,6 +98,7 @@ func NewWorld(config Config) (*World, error) {
 func (w *World) bindJobs() {
 	w.jobs.constrain, w.jobs.fly, w.flow.scanJob = w.constrainChunk, w.flyChunk, w.scanChunk
 	w.caps.jobs.cut, w.caps.jobs.note = w.capPushesIn, w.noteOwnTravelIn
+	w.pressing.job = w.notePeakLoadIn
 	w.bindFlight()
 }
 

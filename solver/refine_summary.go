@@ -147,7 +147,7 @@ func (t *loadSummary) strainRatio(env *record.Env) float64 {
 	}
 	scale, byCount := t.scale/t.contacts, t.rootStrain/t.contacts
 	extent := t.high.Sub(t.low)
-	if env.Gravity == 0 { // forces may press it any way
+	if env.Gravity == 0 || env.Load > env.Gravity { // forces may press it any way
 		extent.Y = max(extent.X, extent.Y)
 	}
 	height := min(extent.Y/scale+1, t.contacts) // in bodies

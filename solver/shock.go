@@ -93,16 +93,16 @@ func (c *contactID) measure(at *instant) (now contactState) {
 }
 
 // minShockSpeed returns the slowest approach that counts as a shock: the speed of a fall through a hundredth of
-// the scale or, with no gravity, half a scale a second.
+// the scale or, with no load, half a scale a second.
 func minShockSpeed(env *record.Env, scale float64) float64 {
 	return math.Sqrt(minShockSpeedSq(env, scale))
 }
 
 func minShockSpeedSq(env *record.Env, scale float64) float64 {
-	if env.Gravity == 0 {
+	if env.Load == 0 {
 		return scale * scale / 4
 	}
-	return env.Gravity * scale * 0.02
+	return env.Load * scale * 0.02
 }
 
 // closesFast reports, as a step begins, whether a point is fast enough for a shock and will come within braking

@@ -115,10 +115,10 @@ func (s *Solver) reserveShockSearch() {
 	}
 }
 
-// mayHaveShocks reports whether a bundle has unlike masses, or bounces under gravity.
+// mayHaveShocks reports whether a bundle has unlike masses, or bounces under a load.
 func mayHaveShocks(v visit) bool {
 	for _, r := range v.runs[:v.runCount] {
-		if v.env.Gravity > 0 && (r.kind == record.BouncyDiscContact || r.kind >= record.BouncyManifoldContact) {
+		if v.env.Load > 0 && (r.kind == record.BouncyDiscContact || r.kind >= record.BouncyManifoldContact) {
 			return true
 		}
 	}

@@ -23,7 +23,7 @@ func (ps *Pairs) boundChunk(chunk, _ int) {
 	c, dt := &ps.store.Env.Columns, ps.store.Env.Dt
 	x := c.X
 	y, vx, vy := c.Y[:len(x)], c.VX[:len(x)], c.VY[:len(x)]
-	fall := float64(ps.store.Env.Gravity * dt * dt) // gravity bends a path by less
+	fall := float64(ps.store.Env.Load * dt * dt) // the load bends a path by less
 	outran := false
 	var unlisted record.Collider
 	colliders, listed, current := ps.store.Env.Colliders, ps.colliders.listed, ps.colliders.current

@@ -65,6 +65,19 @@ func (t *Table) gatherPair(a *adjacency, link int32) (sum Summary, next int32) {
 	return sum, link
 }
 
+// TouchesExceed reports whether the awake bodies had more than a number of contacts in the last step.
+func (t *Table) TouchesExceed(count int) bool {
+	now := &t.now
+	for f, i := range now.records(len(now.spans)) {
+		if now.keys[f][i].bits&parked == 0 && now.touching(f, i) {
+			if count--; count < 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func (t *Table) listAwakeContacts() {
 	now := &t.now
 	t.byBody.awake.reset(len(t.store.Bodies))

@@ -9,10 +9,10 @@ import (
 // motion, so undoing it must not leave them moving: the solver limits the energy of their island.
 
 // leastEmbedding returns the overlap below which a contact is not embedded, given its flags in the last step. An
-// embedded contact stays so until it has all but parted, except under gravity, where weight keeps some overlap for
+// embedded contact stays so until it has all but parted, except under a load, which keeps some overlap for
 // ever.
 func (t *Table) leastEmbedding(before keyBits, size tuning.Scale) float64 {
-	if before&embedded != 0 && t.store.Env.Gravity == 0 {
+	if before&embedded != 0 && t.store.Env.PeakLoad == 0 {
 		return size.Feature()
 	}
 	return size.Deep()

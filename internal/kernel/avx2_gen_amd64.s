@@ -236,7 +236,7 @@ group:
 	VMOVUPD      Y0, 32(SP)
 	VMOVUPD      Y0, 64(SP)
 	VMOVUPD      constants<>+32(SB), Y0
-	VBROADCASTSD 680(BX), Y1
+	VBROADCASTSD 696(BX), Y1
 	VCMPPD       $0x11, Y1, Y0, Y0
 	VTESTPD      Y0, Y0
 	JZ           unless9
@@ -306,7 +306,7 @@ unless9:
 	VMOVUPD      Y0, 128(SP)
 	VMOVUPD      Y0, 160(SP)
 	VMOVUPD      constants<>+32(SB), Y0
-	VBROADCASTSD 672(BX), Y1
+	VBROADCASTSD 688(BX), Y1
 	VCMPPD       $0x11, Y1, Y0, Y0
 	VTESTPD      Y0, Y0
 	JZ           unless65
@@ -406,7 +406,7 @@ unless65:
 	IMUL3L       $0x00000008, 4(DX), R9
 	IMUL3L       $0x00000008, 8(DX), R10
 	IMUL3L       $0x00000008, 12(DX), R11
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	PREFETCHT0   4096(DI)(R8*8)
 	PREFETCHT0   4096(DI)(R9*8)
 	PREFETCHT0   4096(DI)(R10*8)
@@ -437,7 +437,7 @@ unless65:
 	VUNPCKHPD    Y1, Y0, Y2
 	VMOVUPD      X2, 48(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y2, 48(DI)(R11*8)
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	PREFETCHT0   4096(DI)(R8*8)
 	PREFETCHT0   4096(DI)(R9*8)
 	PREFETCHT0   4096(DI)(R10*8)
@@ -454,7 +454,7 @@ unless65:
 	VMOVSD       (DI)(R14*8), X1
 	VMOVHPD      (DI)(AX*8), X1, X1
 	VINSERTF128  $0x01, X1, Y0, Y2
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VUNPCKLPD    Y2, Y7, Y0
 	VMOVUPD      X0, 16(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y0, 16(DI)(R10*8)
@@ -474,7 +474,7 @@ unless65:
 	VMOVSD       (DI)(R14*8), X2
 	VMOVHPD      (DI)(AX*8), X2, X2
 	VINSERTF128  $0x01, X2, Y1, Y3
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VUNPCKLPD    Y3, Y0, Y1
 	VMOVUPD      X1, 48(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y1, 48(DI)(R10*8)
@@ -500,7 +500,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	PREFETCHT0   4096(DI)(R12*8)
 	PREFETCHT0   4096(DI)(R13*8)
 	PREFETCHT0   4096(DI)(R14*8)
@@ -517,7 +517,7 @@ group:
 	VINSERTF128  $0x01, 16(DI)(AX*8), Y1, Y1
 	VUNPCKLPD    Y1, Y0, Y4
 	VUNPCKHPD    Y1, Y0, Y5
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	PREFETCHT0   4112(DI)(R12*8)
 	PREFETCHT0   4112(DI)(R13*8)
 	PREFETCHT0   4112(DI)(R14*8)
@@ -569,7 +569,7 @@ group:
 	VEXTRACTF128 $0x01, Y0, 16(DI)(AX*8)
 	VADDPD       Y8, Y2, Y2
 	VADDPD       Y9, Y3, Y3
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VUNPCKLPD    Y3, Y2, Y0
 	VMOVUPD      X0, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y0, (DI)(R14*8)
@@ -602,7 +602,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	PREFETCHT0   4128(DI)(R12*8)
 	PREFETCHT0   4128(DI)(R13*8)
 	PREFETCHT0   4128(DI)(R14*8)
@@ -668,7 +668,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	PREFETCHT0   4096(DI)(R12*8)
 	PREFETCHT0   4096(DI)(R13*8)
 	PREFETCHT0   4096(DI)(R14*8)
@@ -720,7 +720,7 @@ group:
 	VMOVHPD      X6, (DI)(R9*8)
 	VMOVLPD      X0, (DI)(R10*8)
 	VMOVHPD      X0, (DI)(R11*8)
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	PREFETCHT0   512(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y7, X0
 	VMOVLPD      X7, (DI)(R8*8)
@@ -769,7 +769,7 @@ TEXT ·flyAssembly(SB), $576-40
 
 group:
 	VMOVUPD      constants<>+32(SB), Y0
-	MOVQ         688(BX), DI
+	MOVQ         704(BX), DI
 	PREFETCHT0   512(DI)(SI*8)
 	VMOVUPD      (DI)(SI*8), Y1
 	VCMPPD       $0x11, Y1, Y0, Y0
@@ -788,7 +788,7 @@ group:
 	VMOVUPD      Y3, 32(SP)
 	VMOVUPD      Y3, 64(SP)
 	VMOVUPD      constants<>+32(SB), Y3
-	VBROADCASTSD 680(BX), Y4
+	VBROADCASTSD 696(BX), Y4
 	VCMPPD       $0x11, Y4, Y3, Y3
 	VMOVUPD      Y1, 416(SP)
 	VTESTPD      Y3, Y3
@@ -842,7 +842,7 @@ unless18:
 	VMOVUPD      Y3, 128(SP)
 	VMOVUPD      Y3, 160(SP)
 	VMOVUPD      constants<>+32(SB), Y3
-	VBROADCASTSD 672(BX), Y4
+	VBROADCASTSD 688(BX), Y4
 	VCMPPD       $0x11, Y4, Y3, Y3
 	VTESTPD      Y3, Y3
 	JZ           unless74
@@ -954,7 +954,7 @@ repeat:
 	VBLENDVPD    Y0, Y3, Y2, Y3
 	VMOVUPD      Y3, (DI)(SI*8)
 	VMULPD       352(SP), Y1, Y1
-	MOVQ         712(BX), DI
+	MOVQ         728(BX), DI
 	PREFETCHT0   512(DI)(SI*8)
 	VMOVUPD      (DI)(SI*8), Y2
 	VBLENDVPD    Y0, Y1, Y2, Y0
@@ -962,7 +962,7 @@ repeat:
 
 unless3:
 	VMOVUPD      constants<>+32(SB), Y0
-	VBROADCASTSD 672(BX), Y1
+	VBROADCASTSD 688(BX), Y1
 	VCMPPD       $0x11, Y1, Y0, Y0
 	VTESTPD      Y0, Y0
 	JZ           unless175
@@ -978,7 +978,7 @@ unless3:
 
 unless175:
 	VMOVUPD    constants<>+32(SB), Y0
-	MOVQ       712(BX), DI
+	MOVQ       728(BX), DI
 	VMOVUPD    (DI)(SI*8), Y1
 	VSUBPD     Y1, Y0, Y0
 	VMAXPD     Y0, Y1, Y0
@@ -1077,7 +1077,7 @@ group:
 	PREFETCHT0 1664(DX)
 	CMPQ       CX, $0x08
 	JLE        prefetched
-	MOVQ       880(BX), DI
+	MOVQ       896(BX), DI
 	IMUL3L     $0x00000010, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -1090,7 +1090,7 @@ group:
 	IMUL3L     $0x00000010, 460(DX), R11
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
-	MOVQ       928(BX), DI
+	MOVQ       944(BX), DI
 	IMUL3L     $0x00000008, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 452(DX), R9
@@ -1105,7 +1105,7 @@ prefetched:
 	IMUL3L       $0x0000000c, 20(DX), R13
 	IMUL3L       $0x0000000c, 24(DX), R14
 	IMUL3L       $0x0000000c, 28(DX), AX
-	MOVQ         808(BX), DI
+	MOVQ         824(BX), DI
 	VMOVSD       48(DI)(R12*8), X0
 	VMOVHPD      48(DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -1200,7 +1200,7 @@ prefetched:
 	IMUL3L       $0x00000010, 36(DX), R9
 	IMUL3L       $0x00000010, 40(DX), R10
 	IMUL3L       $0x00000010, 44(DX), R11
-	MOVQ         880(BX), DI
+	MOVQ         896(BX), DI
 	VMOVUPD      16(DI)(R8*8), X15
 	VINSERTF128  $0x01, 16(DI)(R10*8), Y15, Y15
 	VMOVUPD      16(DI)(R9*8), X6
@@ -1293,7 +1293,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         928(BX), DI
+	MOVQ         944(BX), DI
 	VUNPCKLPD    Y3, Y1, Y4
 	VMOVUPD      X4, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y4, (DI)(R14*8)
@@ -1401,7 +1401,7 @@ prefetched:
 	VSUBPD       Y2, Y4, Y2
 	VCMPPD       $0x11, (SP), Y2, Y2
 	VCMPPD       $0x11, Y4, Y0, Y3
-	VBROADCASTSD 632(BX), Y5
+	VBROADCASTSD 648(BX), Y5
 	VMULPD       Y5, Y1, Y5
 	VCMPPD       $0x11, Y5, Y4, Y5
 	VANDPD       Y5, Y3, Y3
@@ -1436,7 +1436,7 @@ group:
 	PREFETCHT0 1664(DX)
 	CMPQ       CX, $0x08
 	JLE        prefetched
-	MOVQ       880(BX), DI
+	MOVQ       896(BX), DI
 	IMUL3L     $0x00000010, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -1449,7 +1449,7 @@ group:
 	IMUL3L     $0x00000010, 460(DX), R11
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
-	MOVQ       976(BX), DI
+	MOVQ       992(BX), DI
 	IMUL3L     $0x00000003, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000003, 452(DX), R9
@@ -1458,7 +1458,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000003, 460(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       928(BX), DI
+	MOVQ       944(BX), DI
 	IMUL3L     $0x00000008, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 452(DX), R9
@@ -1473,7 +1473,7 @@ prefetched:
 	IMUL3L       $0x0000000c, 20(DX), R13
 	IMUL3L       $0x0000000c, 24(DX), R14
 	IMUL3L       $0x0000000c, 28(DX), AX
-	MOVQ         808(BX), DI
+	MOVQ         824(BX), DI
 	VMOVSD       48(DI)(R12*8), X0
 	VMOVHPD      48(DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -1571,7 +1571,7 @@ prefetched:
 	IMUL3L       $0x00000010, 36(DX), R9
 	IMUL3L       $0x00000010, 40(DX), R10
 	IMUL3L       $0x00000010, 44(DX), R11
-	MOVQ         880(BX), DI
+	MOVQ         896(BX), DI
 	VUNPCKLPD    Y1, Y0, Y15
 	VMOVUPD      X15, (DI)(R8*8)
 	VEXTRACTF128 $0x01, Y15, (DI)(R10*8)
@@ -1589,7 +1589,7 @@ prefetched:
 	IMUL3L       $0x0000000c, 4(DX), R13
 	IMUL3L       $0x0000000c, 8(DX), R14
 	IMUL3L       $0x0000000c, 12(DX), AX
-	MOVQ         808(BX), DI
+	MOVQ         824(BX), DI
 	VMOVUPD      64(DI)(R12*8), X15
 	VINSERTF128  $0x01, 64(DI)(R14*8), Y15, Y15
 	VMOVUPD      64(DI)(R13*8), X6
@@ -1682,7 +1682,7 @@ prefetched:
 	IMUL3L       $0x00000002, 1380(SP), R13
 	IMUL3L       $0x00000002, 1384(SP), R14
 	IMUL3L       $0x00000002, 1388(SP), AX
-	MOVQ         832(BX), DI
+	MOVQ         848(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X15
@@ -1691,7 +1691,7 @@ prefetched:
 	VUNPCKHPD    Y15, Y0, Y7
 	VSUBPD       Y3, Y10, Y10
 	VSUBPD       Y2, Y7, Y7
-	MOVQ         856(BX), DI
+	MOVQ         872(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X15
@@ -1706,7 +1706,7 @@ prefetched:
 	IMUL3L       $0x00000002, 1412(SP), R9
 	IMUL3L       $0x00000002, 1416(SP), R10
 	IMUL3L       $0x00000002, 1420(SP), R11
-	MOVQ         832(BX), DI
+	MOVQ         848(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X15
@@ -1717,7 +1717,7 @@ prefetched:
 	VUNPCKHPD    Y15, Y0, Y10
 	VSUBPD       Y3, Y7, Y7
 	VSUBPD       Y2, Y10, Y10
-	MOVQ         856(BX), DI
+	MOVQ         872(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X15
@@ -1734,7 +1734,7 @@ prefetched:
 	IMUL3L       $0x00000002, 1572(SP), R13
 	IMUL3L       $0x00000002, 1576(SP), R14
 	IMUL3L       $0x00000002, 1580(SP), AX
-	MOVQ         832(BX), DI
+	MOVQ         848(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X15
@@ -1745,7 +1745,7 @@ prefetched:
 	VUNPCKHPD    Y15, Y0, Y10
 	VSUBPD       Y3, Y7, Y7
 	VSUBPD       Y2, Y10, Y10
-	MOVQ         856(BX), DI
+	MOVQ         872(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X15
@@ -1762,7 +1762,7 @@ prefetched:
 	IMUL3L       $0x00000002, 1732(SP), R9
 	IMUL3L       $0x00000002, 1736(SP), R10
 	IMUL3L       $0x00000002, 1740(SP), R11
-	MOVQ         832(BX), DI
+	MOVQ         848(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X15
@@ -1773,7 +1773,7 @@ prefetched:
 	VUNPCKHPD    Y15, Y0, Y10
 	VSUBPD       Y3, Y7, Y7
 	VSUBPD       Y2, Y10, Y10
-	MOVQ         856(BX), DI
+	MOVQ         872(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X15
@@ -1790,7 +1790,7 @@ prefetched:
 	IMUL3L       $0x00000002, 1892(SP), R13
 	IMUL3L       $0x00000002, 1896(SP), R14
 	IMUL3L       $0x00000002, 1900(SP), AX
-	MOVQ         832(BX), DI
+	MOVQ         848(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X15
@@ -1801,7 +1801,7 @@ prefetched:
 	VUNPCKHPD    Y15, Y0, Y10
 	VSUBPD       Y3, Y7, Y7
 	VSUBPD       Y2, Y10, Y10
-	MOVQ         856(BX), DI
+	MOVQ         872(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X15
@@ -1818,7 +1818,7 @@ prefetched:
 	IMUL3L       $0x00000002, 2052(SP), R9
 	IMUL3L       $0x00000002, 2056(SP), R10
 	IMUL3L       $0x00000002, 2060(SP), R11
-	MOVQ         832(BX), DI
+	MOVQ         848(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X15
@@ -1829,7 +1829,7 @@ prefetched:
 	VUNPCKHPD    Y15, Y0, Y10
 	VSUBPD       Y3, Y7, Y7
 	VSUBPD       Y2, Y10, Y10
-	MOVQ         856(BX), DI
+	MOVQ         872(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X15
@@ -1846,7 +1846,7 @@ prefetched:
 	IMUL3L       $0x00000002, 2212(SP), R13
 	IMUL3L       $0x00000002, 2216(SP), R14
 	IMUL3L       $0x00000002, 2220(SP), AX
-	MOVQ         832(BX), DI
+	MOVQ         848(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X15
@@ -1857,7 +1857,7 @@ prefetched:
 	VUNPCKHPD    Y15, Y0, Y10
 	VSUBPD       Y3, Y7, Y7
 	VSUBPD       Y2, Y10, Y10
-	MOVQ         856(BX), DI
+	MOVQ         872(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X15
@@ -1874,7 +1874,7 @@ prefetched:
 	IMUL3L       $0x00000002, 2372(SP), R9
 	IMUL3L       $0x00000002, 2376(SP), R10
 	IMUL3L       $0x00000002, 2380(SP), R11
-	MOVQ         832(BX), DI
+	MOVQ         848(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X6
@@ -1883,7 +1883,7 @@ prefetched:
 	VUNPCKHPD    Y6, Y0, Y5
 	VSUBPD       Y3, Y15, Y15
 	VSUBPD       Y2, Y5, Y5
-	MOVQ         856(BX), DI
+	MOVQ         872(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X6
@@ -1899,7 +1899,7 @@ prefetched:
 	IMUL3L       $0x00000002, 2404(SP), R13
 	IMUL3L       $0x00000002, 2408(SP), R14
 	IMUL3L       $0x00000002, 2412(SP), AX
-	MOVQ         832(BX), DI
+	MOVQ         848(BX), DI
 	VMOVUPD      (DI)(R12*8), X1
 	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD      (DI)(R13*8), X6
@@ -1916,7 +1916,7 @@ prefetched:
 	VMULPD       Y14, Y5, Y5
 	VMULPD       Y13, Y15, Y15
 	VADDPD       Y15, Y5, Y5
-	MOVQ         856(BX), DI
+	MOVQ         872(BX), DI
 	VMOVUPD      (DI)(R12*8), X6
 	VINSERTF128  $0x01, (DI)(R14*8), Y6, Y6
 	VMOVUPD      (DI)(R13*8), X15
@@ -1939,7 +1939,7 @@ prefetched:
 	IMUL3L       $0x00000002, 2564(SP), R9
 	IMUL3L       $0x00000002, 2568(SP), R10
 	IMUL3L       $0x00000002, 2572(SP), R11
-	MOVQ         832(BX), DI
+	MOVQ         848(BX), DI
 	VMOVUPD      (DI)(R8*8), X2
 	VINSERTF128  $0x01, (DI)(R10*8), Y2, Y2
 	VMOVUPD      (DI)(R9*8), X15
@@ -1956,7 +1956,7 @@ prefetched:
 	VMULPD       Y14, Y3, Y3
 	VMULPD       Y13, Y6, Y6
 	VADDPD       Y6, Y3, Y3
-	MOVQ         856(BX), DI
+	MOVQ         872(BX), DI
 	VMOVUPD      (DI)(R8*8), X6
 	VINSERTF128  $0x01, (DI)(R10*8), Y6, Y6
 	VMOVUPD      (DI)(R9*8), X15
@@ -1979,7 +1979,7 @@ prefetched:
 	IMUL3L       $0x00000002, 2724(SP), R13
 	IMUL3L       $0x00000002, 2728(SP), R14
 	IMUL3L       $0x00000002, 2732(SP), AX
-	MOVQ         832(BX), DI
+	MOVQ         848(BX), DI
 	VMOVUPD      (DI)(R12*8), X10
 	VINSERTF128  $0x01, (DI)(R14*8), Y10, Y10
 	VMOVUPD      (DI)(R13*8), X15
@@ -1996,7 +1996,7 @@ prefetched:
 	VMULPD       Y14, Y7, Y7
 	VMULPD       Y13, Y6, Y6
 	VADDPD       Y6, Y7, Y7
-	MOVQ         856(BX), DI
+	MOVQ         872(BX), DI
 	VMOVUPD      (DI)(R12*8), X6
 	VINSERTF128  $0x01, (DI)(R14*8), Y6, Y6
 	VMOVUPD      (DI)(R13*8), X15
@@ -2019,7 +2019,7 @@ prefetched:
 	IMUL3L       $0x00000002, 2884(SP), R9
 	IMUL3L       $0x00000002, 2888(SP), R10
 	IMUL3L       $0x00000002, 2892(SP), R11
-	MOVQ         832(BX), DI
+	MOVQ         848(BX), DI
 	VMOVUPD      (DI)(R8*8), X10
 	VINSERTF128  $0x01, (DI)(R10*8), Y10, Y10
 	VMOVUPD      (DI)(R9*8), X15
@@ -2036,7 +2036,7 @@ prefetched:
 	VMULPD       Y14, Y7, Y7
 	VMULPD       Y13, Y6, Y6
 	VADDPD       Y6, Y7, Y7
-	MOVQ         856(BX), DI
+	MOVQ         872(BX), DI
 	VMOVUPD      (DI)(R8*8), X6
 	VINSERTF128  $0x01, (DI)(R10*8), Y6, Y6
 	VMOVUPD      (DI)(R9*8), X15
@@ -2059,7 +2059,7 @@ prefetched:
 	IMUL3L       $0x00000002, 3044(SP), R13
 	IMUL3L       $0x00000002, 3048(SP), R14
 	IMUL3L       $0x00000002, 3052(SP), AX
-	MOVQ         832(BX), DI
+	MOVQ         848(BX), DI
 	VMOVUPD      (DI)(R12*8), X10
 	VINSERTF128  $0x01, (DI)(R14*8), Y10, Y10
 	VMOVUPD      (DI)(R13*8), X15
@@ -2076,7 +2076,7 @@ prefetched:
 	VMULPD       Y14, Y7, Y7
 	VMULPD       Y13, Y6, Y6
 	VADDPD       Y6, Y7, Y7
-	MOVQ         856(BX), DI
+	MOVQ         872(BX), DI
 	VMOVUPD      (DI)(R12*8), X6
 	VINSERTF128  $0x01, (DI)(R14*8), Y6, Y6
 	VMOVUPD      (DI)(R13*8), X15
@@ -2099,7 +2099,7 @@ prefetched:
 	IMUL3L       $0x00000002, 3204(SP), R9
 	IMUL3L       $0x00000002, 3208(SP), R10
 	IMUL3L       $0x00000002, 3212(SP), R11
-	MOVQ         832(BX), DI
+	MOVQ         848(BX), DI
 	VMOVUPD      (DI)(R8*8), X10
 	VINSERTF128  $0x01, (DI)(R10*8), Y10, Y10
 	VMOVUPD      (DI)(R9*8), X15
@@ -2116,7 +2116,7 @@ prefetched:
 	VMULPD       Y14, Y7, Y7
 	VMULPD       Y13, Y6, Y6
 	VADDPD       Y6, Y7, Y7
-	MOVQ         856(BX), DI
+	MOVQ         872(BX), DI
 	VMOVUPD      (DI)(R8*8), X6
 	VINSERTF128  $0x01, (DI)(R10*8), Y6, Y6
 	VMOVUPD      (DI)(R9*8), X15
@@ -2139,7 +2139,7 @@ prefetched:
 	IMUL3L       $0x00000002, 3364(SP), R13
 	IMUL3L       $0x00000002, 3368(SP), R14
 	IMUL3L       $0x00000002, 3372(SP), AX
-	MOVQ         832(BX), DI
+	MOVQ         848(BX), DI
 	VMOVUPD      (DI)(R12*8), X10
 	VINSERTF128  $0x01, (DI)(R14*8), Y10, Y10
 	VMOVUPD      (DI)(R13*8), X15
@@ -2156,7 +2156,7 @@ prefetched:
 	VMULPD       Y14, Y7, Y7
 	VMULPD       Y13, Y6, Y6
 	VADDPD       Y6, Y7, Y7
-	MOVQ         856(BX), DI
+	MOVQ         872(BX), DI
 	VMOVUPD      (DI)(R12*8), X6
 	VINSERTF128  $0x01, (DI)(R14*8), Y6, Y6
 	VMOVUPD      (DI)(R13*8), X15
@@ -2179,7 +2179,7 @@ prefetched:
 	IMUL3L       $0x00000002, 3524(SP), R9
 	IMUL3L       $0x00000002, 3528(SP), R10
 	IMUL3L       $0x00000002, 3532(SP), R11
-	MOVQ         832(BX), DI
+	MOVQ         848(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X10
@@ -2194,7 +2194,7 @@ prefetched:
 	VMULPD       Y14, Y15, Y15
 	VMULPD       Y13, Y11, Y11
 	VADDPD       Y11, Y15, Y15
-	MOVQ         856(BX), DI
+	MOVQ         872(BX), DI
 	VMOVUPD      (DI)(R8*8), X10
 	VINSERTF128  $0x01, (DI)(R10*8), Y10, Y10
 	VMOVUPD      (DI)(R9*8), X11
@@ -3110,7 +3110,7 @@ unless61:
 	IMUL3L      $0x00000002, 3908(SP), R13
 	IMUL3L      $0x00000002, 3912(SP), R14
 	IMUL3L      $0x00000002, 3916(SP), AX
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -3119,7 +3119,7 @@ unless61:
 	VUNPCKHPD   Y15, Y0, Y7
 	VSUBPD      Y3, Y10, Y10
 	VSUBPD      Y2, Y7, Y7
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -3134,7 +3134,7 @@ unless61:
 	IMUL3L      $0x00000002, 3940(SP), R9
 	IMUL3L      $0x00000002, 3944(SP), R10
 	IMUL3L      $0x00000002, 3948(SP), R11
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X15
@@ -3145,7 +3145,7 @@ unless61:
 	VUNPCKHPD   Y15, Y0, Y10
 	VSUBPD      Y3, Y7, Y7
 	VSUBPD      Y2, Y10, Y10
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X15
@@ -3162,7 +3162,7 @@ unless61:
 	IMUL3L      $0x00000002, 4100(SP), R13
 	IMUL3L      $0x00000002, 4104(SP), R14
 	IMUL3L      $0x00000002, 4108(SP), AX
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -3173,7 +3173,7 @@ unless61:
 	VUNPCKHPD   Y15, Y0, Y10
 	VSUBPD      Y3, Y7, Y7
 	VSUBPD      Y2, Y10, Y10
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -3190,7 +3190,7 @@ unless61:
 	IMUL3L      $0x00000002, 4260(SP), R9
 	IMUL3L      $0x00000002, 4264(SP), R10
 	IMUL3L      $0x00000002, 4268(SP), R11
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X15
@@ -3201,7 +3201,7 @@ unless61:
 	VUNPCKHPD   Y15, Y0, Y10
 	VSUBPD      Y3, Y7, Y7
 	VSUBPD      Y2, Y10, Y10
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X15
@@ -3218,7 +3218,7 @@ unless61:
 	IMUL3L      $0x00000002, 4420(SP), R13
 	IMUL3L      $0x00000002, 4424(SP), R14
 	IMUL3L      $0x00000002, 4428(SP), AX
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -3229,7 +3229,7 @@ unless61:
 	VUNPCKHPD   Y15, Y0, Y10
 	VSUBPD      Y3, Y7, Y7
 	VSUBPD      Y2, Y10, Y10
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -3246,7 +3246,7 @@ unless61:
 	IMUL3L      $0x00000002, 4580(SP), R9
 	IMUL3L      $0x00000002, 4584(SP), R10
 	IMUL3L      $0x00000002, 4588(SP), R11
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X6
@@ -3255,7 +3255,7 @@ unless61:
 	VUNPCKHPD   Y6, Y0, Y5
 	VSUBPD      Y3, Y15, Y15
 	VSUBPD      Y2, Y5, Y5
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X6
@@ -3271,7 +3271,7 @@ unless61:
 	IMUL3L      $0x00000002, 4612(SP), R13
 	IMUL3L      $0x00000002, 4616(SP), R14
 	IMUL3L      $0x00000002, 4620(SP), AX
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R12*8), X1
 	VINSERTF128 $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD     (DI)(R13*8), X6
@@ -3288,7 +3288,7 @@ unless61:
 	VMULPD      Y14, Y5, Y5
 	VMULPD      Y13, Y15, Y15
 	VADDPD      Y15, Y5, Y5
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R12*8), X6
 	VINSERTF128 $0x01, (DI)(R14*8), Y6, Y6
 	VMOVUPD     (DI)(R13*8), X15
@@ -3311,7 +3311,7 @@ unless61:
 	IMUL3L      $0x00000002, 4772(SP), R9
 	IMUL3L      $0x00000002, 4776(SP), R10
 	IMUL3L      $0x00000002, 4780(SP), R11
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R8*8), X2
 	VINSERTF128 $0x01, (DI)(R10*8), Y2, Y2
 	VMOVUPD     (DI)(R9*8), X15
@@ -3328,7 +3328,7 @@ unless61:
 	VMULPD      Y14, Y3, Y3
 	VMULPD      Y13, Y6, Y6
 	VADDPD      Y6, Y3, Y3
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R8*8), X6
 	VINSERTF128 $0x01, (DI)(R10*8), Y6, Y6
 	VMOVUPD     (DI)(R9*8), X15
@@ -3351,7 +3351,7 @@ unless61:
 	IMUL3L      $0x00000002, 4932(SP), R13
 	IMUL3L      $0x00000002, 4936(SP), R14
 	IMUL3L      $0x00000002, 4940(SP), AX
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R12*8), X10
 	VINSERTF128 $0x01, (DI)(R14*8), Y10, Y10
 	VMOVUPD     (DI)(R13*8), X15
@@ -3368,7 +3368,7 @@ unless61:
 	VMULPD      Y14, Y7, Y7
 	VMULPD      Y13, Y6, Y6
 	VADDPD      Y6, Y7, Y7
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R12*8), X6
 	VINSERTF128 $0x01, (DI)(R14*8), Y6, Y6
 	VMOVUPD     (DI)(R13*8), X15
@@ -3391,7 +3391,7 @@ unless61:
 	IMUL3L      $0x00000002, 5092(SP), R9
 	IMUL3L      $0x00000002, 5096(SP), R10
 	IMUL3L      $0x00000002, 5100(SP), R11
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R8*8), X10
 	VINSERTF128 $0x01, (DI)(R10*8), Y10, Y10
 	VMOVUPD     (DI)(R9*8), X15
@@ -3408,7 +3408,7 @@ unless61:
 	VMULPD      Y14, Y7, Y7
 	VMULPD      Y13, Y6, Y6
 	VADDPD      Y6, Y7, Y7
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R8*8), X6
 	VINSERTF128 $0x01, (DI)(R10*8), Y6, Y6
 	VMOVUPD     (DI)(R9*8), X15
@@ -3431,7 +3431,7 @@ unless61:
 	IMUL3L      $0x00000002, 5252(SP), R13
 	IMUL3L      $0x00000002, 5256(SP), R14
 	IMUL3L      $0x00000002, 5260(SP), AX
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R12*8), X10
 	VINSERTF128 $0x01, (DI)(R14*8), Y10, Y10
 	VMOVUPD     (DI)(R13*8), X15
@@ -3448,7 +3448,7 @@ unless61:
 	VMULPD      Y14, Y7, Y7
 	VMULPD      Y13, Y6, Y6
 	VADDPD      Y6, Y7, Y7
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R12*8), X6
 	VINSERTF128 $0x01, (DI)(R14*8), Y6, Y6
 	VMOVUPD     (DI)(R13*8), X15
@@ -3471,7 +3471,7 @@ unless61:
 	IMUL3L      $0x00000002, 5412(SP), R9
 	IMUL3L      $0x00000002, 5416(SP), R10
 	IMUL3L      $0x00000002, 5420(SP), R11
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X10
@@ -3486,7 +3486,7 @@ unless61:
 	VMULPD      Y14, Y15, Y15
 	VMULPD      Y13, Y11, Y11
 	VADDPD      Y11, Y15, Y15
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R8*8), X10
 	VINSERTF128 $0x01, (DI)(R10*8), Y10, Y10
 	VMOVUPD     (DI)(R9*8), X11
@@ -4042,7 +4042,7 @@ unless57:
 	IMUL3L      $0x00000002, 5796(SP), R13
 	IMUL3L      $0x00000002, 5800(SP), R14
 	IMUL3L      $0x00000002, 5804(SP), AX
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -4051,7 +4051,7 @@ unless57:
 	VUNPCKHPD   Y15, Y0, Y7
 	VSUBPD      Y3, Y10, Y10
 	VSUBPD      Y2, Y7, Y7
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -4066,7 +4066,7 @@ unless57:
 	IMUL3L      $0x00000002, 5828(SP), R9
 	IMUL3L      $0x00000002, 5832(SP), R10
 	IMUL3L      $0x00000002, 5836(SP), R11
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X15
@@ -4077,7 +4077,7 @@ unless57:
 	VUNPCKHPD   Y15, Y0, Y10
 	VSUBPD      Y3, Y7, Y7
 	VSUBPD      Y2, Y10, Y10
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X15
@@ -4094,7 +4094,7 @@ unless57:
 	IMUL3L      $0x00000002, 5988(SP), R13
 	IMUL3L      $0x00000002, 5992(SP), R14
 	IMUL3L      $0x00000002, 5996(SP), AX
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -4105,7 +4105,7 @@ unless57:
 	VUNPCKHPD   Y15, Y0, Y10
 	VSUBPD      Y3, Y7, Y7
 	VSUBPD      Y2, Y10, Y10
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -4122,7 +4122,7 @@ unless57:
 	IMUL3L      $0x00000002, 6148(SP), R9
 	IMUL3L      $0x00000002, 6152(SP), R10
 	IMUL3L      $0x00000002, 6156(SP), R11
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X15
@@ -4133,7 +4133,7 @@ unless57:
 	VUNPCKHPD   Y15, Y0, Y10
 	VSUBPD      Y3, Y7, Y7
 	VSUBPD      Y2, Y10, Y10
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X15
@@ -4150,7 +4150,7 @@ unless57:
 	IMUL3L      $0x00000002, 6308(SP), R13
 	IMUL3L      $0x00000002, 6312(SP), R14
 	IMUL3L      $0x00000002, 6316(SP), AX
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X6
@@ -4159,7 +4159,7 @@ unless57:
 	VUNPCKHPD   Y6, Y0, Y5
 	VSUBPD      Y3, Y15, Y15
 	VSUBPD      Y2, Y5, Y5
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X6
@@ -4175,7 +4175,7 @@ unless57:
 	IMUL3L      $0x00000002, 6340(SP), R9
 	IMUL3L      $0x00000002, 6344(SP), R10
 	IMUL3L      $0x00000002, 6348(SP), R11
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R8*8), X1
 	VINSERTF128 $0x01, (DI)(R10*8), Y1, Y1
 	VMOVUPD     (DI)(R9*8), X6
@@ -4192,7 +4192,7 @@ unless57:
 	VMULPD      Y14, Y5, Y5
 	VMULPD      Y13, Y15, Y15
 	VADDPD      Y15, Y5, Y5
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R8*8), X6
 	VINSERTF128 $0x01, (DI)(R10*8), Y6, Y6
 	VMOVUPD     (DI)(R9*8), X15
@@ -4215,7 +4215,7 @@ unless57:
 	IMUL3L      $0x00000002, 6500(SP), R13
 	IMUL3L      $0x00000002, 6504(SP), R14
 	IMUL3L      $0x00000002, 6508(SP), AX
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R12*8), X2
 	VINSERTF128 $0x01, (DI)(R14*8), Y2, Y2
 	VMOVUPD     (DI)(R13*8), X15
@@ -4232,7 +4232,7 @@ unless57:
 	VMULPD      Y14, Y3, Y3
 	VMULPD      Y13, Y6, Y6
 	VADDPD      Y6, Y3, Y3
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R12*8), X6
 	VINSERTF128 $0x01, (DI)(R14*8), Y6, Y6
 	VMOVUPD     (DI)(R13*8), X15
@@ -4255,7 +4255,7 @@ unless57:
 	IMUL3L      $0x00000002, 6660(SP), R9
 	IMUL3L      $0x00000002, 6664(SP), R10
 	IMUL3L      $0x00000002, 6668(SP), R11
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R8*8), X10
 	VINSERTF128 $0x01, (DI)(R10*8), Y10, Y10
 	VMOVUPD     (DI)(R9*8), X15
@@ -4272,7 +4272,7 @@ unless57:
 	VMULPD      Y14, Y7, Y7
 	VMULPD      Y13, Y6, Y6
 	VADDPD      Y6, Y7, Y7
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R8*8), X6
 	VINSERTF128 $0x01, (DI)(R10*8), Y6, Y6
 	VMOVUPD     (DI)(R9*8), X15
@@ -4295,7 +4295,7 @@ unless57:
 	IMUL3L      $0x00000002, 6820(SP), R13
 	IMUL3L      $0x00000002, 6824(SP), R14
 	IMUL3L      $0x00000002, 6828(SP), AX
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R12*8), X10
 	VINSERTF128 $0x01, (DI)(R14*8), Y10, Y10
 	VMOVUPD     (DI)(R13*8), X15
@@ -4312,7 +4312,7 @@ unless57:
 	VMULPD      Y14, Y7, Y7
 	VMULPD      Y13, Y6, Y6
 	VADDPD      Y6, Y7, Y7
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R12*8), X6
 	VINSERTF128 $0x01, (DI)(R14*8), Y6, Y6
 	VMOVUPD     (DI)(R13*8), X15
@@ -4335,7 +4335,7 @@ unless57:
 	IMUL3L      $0x00000002, 6980(SP), R9
 	IMUL3L      $0x00000002, 6984(SP), R10
 	IMUL3L      $0x00000002, 6988(SP), R11
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X10
@@ -4350,7 +4350,7 @@ unless57:
 	VMULPD      Y14, Y15, Y15
 	VMULPD      Y13, Y11, Y11
 	VADDPD      Y11, Y15, Y15
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R8*8), X10
 	VINSERTF128 $0x01, (DI)(R10*8), Y10, Y10
 	VMOVUPD     (DI)(R9*8), X11
@@ -4761,7 +4761,7 @@ unless53:
 	IMUL3L      $0x00000002, 7300(SP), R13
 	IMUL3L      $0x00000002, 7304(SP), R14
 	IMUL3L      $0x00000002, 7308(SP), AX
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -4770,7 +4770,7 @@ unless53:
 	VUNPCKHPD   Y15, Y0, Y7
 	VSUBPD      Y3, Y10, Y10
 	VSUBPD      Y2, Y7, Y7
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -4785,7 +4785,7 @@ unless53:
 	IMUL3L      $0x00000002, 7332(SP), R9
 	IMUL3L      $0x00000002, 7336(SP), R10
 	IMUL3L      $0x00000002, 7340(SP), R11
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X15
@@ -4796,7 +4796,7 @@ unless53:
 	VUNPCKHPD   Y15, Y0, Y10
 	VSUBPD      Y3, Y7, Y7
 	VSUBPD      Y2, Y10, Y10
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X15
@@ -4813,7 +4813,7 @@ unless53:
 	IMUL3L      $0x00000002, 7492(SP), R13
 	IMUL3L      $0x00000002, 7496(SP), R14
 	IMUL3L      $0x00000002, 7500(SP), AX
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -4824,7 +4824,7 @@ unless53:
 	VUNPCKHPD   Y15, Y0, Y10
 	VSUBPD      Y3, Y7, Y7
 	VSUBPD      Y2, Y10, Y10
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X15
@@ -4841,7 +4841,7 @@ unless53:
 	IMUL3L      $0x00000002, 7652(SP), R9
 	IMUL3L      $0x00000002, 7656(SP), R10
 	IMUL3L      $0x00000002, 7660(SP), R11
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X6
@@ -4850,7 +4850,7 @@ unless53:
 	VUNPCKHPD   Y6, Y0, Y5
 	VSUBPD      Y3, Y15, Y15
 	VSUBPD      Y2, Y5, Y5
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X6
@@ -4866,7 +4866,7 @@ unless53:
 	IMUL3L      $0x00000002, 7684(SP), R13
 	IMUL3L      $0x00000002, 7688(SP), R14
 	IMUL3L      $0x00000002, 7692(SP), AX
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R12*8), X1
 	VINSERTF128 $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD     (DI)(R13*8), X6
@@ -4883,7 +4883,7 @@ unless53:
 	VMULPD      Y14, Y5, Y5
 	VMULPD      Y13, Y15, Y15
 	VADDPD      Y15, Y5, Y5
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R12*8), X6
 	VINSERTF128 $0x01, (DI)(R14*8), Y6, Y6
 	VMOVUPD     (DI)(R13*8), X15
@@ -4906,7 +4906,7 @@ unless53:
 	IMUL3L      $0x00000002, 7844(SP), R9
 	IMUL3L      $0x00000002, 7848(SP), R10
 	IMUL3L      $0x00000002, 7852(SP), R11
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R8*8), X2
 	VINSERTF128 $0x01, (DI)(R10*8), Y2, Y2
 	VMOVUPD     (DI)(R9*8), X15
@@ -4923,7 +4923,7 @@ unless53:
 	VMULPD      Y14, Y3, Y3
 	VMULPD      Y13, Y6, Y6
 	VADDPD      Y6, Y3, Y3
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R8*8), X6
 	VINSERTF128 $0x01, (DI)(R10*8), Y6, Y6
 	VMOVUPD     (DI)(R9*8), X15
@@ -4946,7 +4946,7 @@ unless53:
 	IMUL3L      $0x00000002, 8004(SP), R13
 	IMUL3L      $0x00000002, 8008(SP), R14
 	IMUL3L      $0x00000002, 8012(SP), AX
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R12*8), X10
 	VINSERTF128 $0x01, (DI)(R14*8), Y10, Y10
 	VMOVUPD     (DI)(R13*8), X15
@@ -4963,7 +4963,7 @@ unless53:
 	VMULPD      Y14, Y7, Y7
 	VMULPD      Y13, Y6, Y6
 	VADDPD      Y6, Y7, Y7
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R12*8), X6
 	VINSERTF128 $0x01, (DI)(R14*8), Y6, Y6
 	VMOVUPD     (DI)(R13*8), X15
@@ -4986,7 +4986,7 @@ unless53:
 	IMUL3L      $0x00000002, 8164(SP), R9
 	IMUL3L      $0x00000002, 8168(SP), R10
 	IMUL3L      $0x00000002, 8172(SP), R11
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R8*8), X0
 	VINSERTF128 $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD     (DI)(R9*8), X10
@@ -5001,7 +5001,7 @@ unless53:
 	VMULPD      Y14, Y15, Y15
 	VMULPD      Y13, Y11, Y11
 	VADDPD      Y11, Y15, Y15
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R8*8), X10
 	VINSERTF128 $0x01, (DI)(R10*8), Y10, Y10
 	VMOVUPD     (DI)(R9*8), X11
@@ -5307,7 +5307,7 @@ join2206:
 	IMUL3L      $0x00000002, 8452(SP), R13
 	IMUL3L      $0x00000002, 8456(SP), R14
 	IMUL3L      $0x00000002, 8460(SP), AX
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R12*8), X7
 	VINSERTF128 $0x01, (DI)(R14*8), Y7, Y7
 	VMOVUPD     (DI)(R13*8), X9
@@ -5316,7 +5316,7 @@ join2206:
 	VUNPCKHPD   Y9, Y7, Y11
 	VSUBPD      1056(SP), Y10, Y10
 	VSUBPD      1088(SP), Y11, Y11
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R12*8), X7
 	VINSERTF128 $0x01, (DI)(R14*8), Y7, Y7
 	VMOVUPD     (DI)(R13*8), X9
@@ -5330,7 +5330,7 @@ join2206:
 	IMUL3L      $0x00000002, 8484(SP), R9
 	IMUL3L      $0x00000002, 8488(SP), R10
 	IMUL3L      $0x00000002, 8492(SP), R11
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R8*8), X7
 	VINSERTF128 $0x01, (DI)(R10*8), Y7, Y7
 	VMOVUPD     (DI)(R9*8), X9
@@ -5367,7 +5367,7 @@ join2206:
 	VMULPD      1024(SP), Y4, Y4
 	VMULPD      992(SP), Y2, Y2
 	VADDPD      Y2, Y4, Y4
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R12*8), X2
 	VINSERTF128 $0x01, (DI)(R14*8), Y2, Y2
 	VMOVUPD     (DI)(R13*8), X9
@@ -5389,7 +5389,7 @@ join2206:
 	IMUL3L      $0x00000002, 8676(SP), R9
 	IMUL3L      $0x00000002, 8680(SP), R10
 	IMUL3L      $0x00000002, 8684(SP), R11
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R8*8), X7
 	VINSERTF128 $0x01, (DI)(R10*8), Y7, Y7
 	VMOVUPD     (DI)(R9*8), X9
@@ -5732,7 +5732,7 @@ join2206:
 	VUNPCKHPD   Y5, Y3, Y7
 	VSUBPD      1056(SP), Y6, Y6
 	VSUBPD      1088(SP), Y7, Y7
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R12*8), X3
 	VINSERTF128 $0x01, (DI)(R14*8), Y3, Y3
 	VMOVUPD     (DI)(R13*8), X5
@@ -5746,7 +5746,7 @@ join2206:
 	IMUL3L      $0x00000002, 9764(SP), R9
 	IMUL3L      $0x00000002, 9768(SP), R10
 	IMUL3L      $0x00000002, 9772(SP), R11
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R8*8), X3
 	VINSERTF128 $0x01, (DI)(R10*8), Y3, Y3
 	VMOVUPD     (DI)(R9*8), X5
@@ -5781,7 +5781,7 @@ join2206:
 	VMULPD      1024(SP), Y15, Y15
 	VMULPD      992(SP), Y0, Y0
 	VADDPD      Y0, Y15, Y15
-	MOVQ        856(BX), DI
+	MOVQ        872(BX), DI
 	VMOVUPD     (DI)(R12*8), X0
 	VINSERTF128 $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD     (DI)(R13*8), X13
@@ -5802,7 +5802,7 @@ join2206:
 	IMUL3L      $0x00000002, 9860(SP), R9
 	IMUL3L      $0x00000002, 9864(SP), R10
 	IMUL3L      $0x00000002, 9868(SP), R11
-	MOVQ        832(BX), DI
+	MOVQ        848(BX), DI
 	VMOVUPD     (DI)(R8*8), X3
 	VINSERTF128 $0x01, (DI)(R10*8), Y3, Y3
 	VMOVUPD     (DI)(R9*8), X13
@@ -6146,7 +6146,7 @@ unless2903:
 	IMUL3L       $0x00000010, 36(DX), R13
 	IMUL3L       $0x00000010, 40(DX), R14
 	IMUL3L       $0x00000010, 44(DX), AX
-	MOVQ         880(BX), DI
+	MOVQ         896(BX), DI
 	VMOVSD       104(DI)(R12*8), X0
 	VMOVHPD      104(DI)(R14*8), X0, X0
 	VCVTDQ2PD    X0, Y0
@@ -6166,7 +6166,7 @@ unless2903:
 	IMUL3L       $0x00000003, 36(DX), R9
 	IMUL3L       $0x00000003, 40(DX), R10
 	IMUL3L       $0x00000003, 44(DX), R11
-	MOVQ         976(BX), DI
+	MOVQ         992(BX), DI
 	VMOVSD       (DI)(R8*8), X0
 	VMOVHPD      (DI)(R10*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -6206,7 +6206,7 @@ unless2903:
 	VANDPD       Y0, Y3, Y3
 	VBLENDVPD    Y4, Y6, Y3, Y4
 	VANDPD       Y4, Y2, Y2
-	MOVQ         880(BX), DI
+	MOVQ         896(BX), DI
 	VUNPCKLPD    Y8, Y5, Y0
 	VCVTTPD2DQY  Y0, X0
 	VMOVLPD      X0, 96(DI)(R12*8)
@@ -6215,7 +6215,7 @@ unless2903:
 	VCVTTPD2DQY  Y0, X0
 	VMOVLPD      X0, 96(DI)(R13*8)
 	VMOVHPD      X0, 96(DI)(AX*8)
-	MOVQ         976(BX), DI
+	MOVQ         992(BX), DI
 	VUNPCKLPD    Y2, Y7, Y0
 	VCVTPD2PSY   Y0, X0
 	VMOVLPD      X0, (DI)(R8*8)
@@ -6247,7 +6247,7 @@ unless2903:
 	VMOVHPD      X1, 8(DI)(R11*8)
 	VMOVUPD      416(SP), Y0
 	VMOVUPD      512(SP), Y1
-	MOVQ         880(BX), DI
+	MOVQ         896(BX), DI
 	VUNPCKLPD    Y1, Y0, Y2
 	VCVTTPD2DQY  Y2, X2
 	VMOVLPD      X2, 104(DI)(R12*8)
@@ -6351,7 +6351,7 @@ unless2903:
 	IMUL3L       $0x00000008, 36(DX), R9
 	IMUL3L       $0x00000008, 40(DX), R10
 	IMUL3L       $0x00000008, 44(DX), R11
-	MOVQ         928(BX), DI
+	MOVQ         944(BX), DI
 	VUNPCKLPD    Y5, Y15, Y3
 	VMOVUPD      X3, (DI)(R8*8)
 	VEXTRACTF128 $0x01, Y3, (DI)(R10*8)
@@ -6461,7 +6461,7 @@ unless2903:
 	VSUBPD       Y2, Y3, Y2
 	VCMPPD       $0x11, 576(SP), Y2, Y2
 	VCMPPD       $0x11, Y3, Y0, Y4
-	VBROADCASTSD 632(BX), Y5
+	VBROADCASTSD 648(BX), Y5
 	VMULPD       Y5, Y1, Y5
 	VCMPPD       $0x11, Y5, Y3, Y5
 	VANDPD       Y5, Y4, Y4
@@ -7454,7 +7454,7 @@ group:
 	PREFETCHT0 1664(DX)
 	CMPQ       CX, $0x08
 	JLE        prefetched
-	MOVQ       1000(BX), DI
+	MOVQ       1016(BX), DI
 	IMUL3L     $0x00000008, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 452(DX), R9
@@ -7463,7 +7463,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 460(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       1048(BX), DI
+	MOVQ       1064(BX), DI
 	IMUL3L     $0x00000007, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000007, 452(DX), R9
@@ -7472,7 +7472,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000007, 460(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       1024(BX), DI
+	MOVQ       1040(BX), DI
 	IMUL3L     $0x00000016, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -7489,7 +7489,7 @@ group:
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
 	PREFETCHT0 128(DI)(R11*8)
-	MOVQ       1072(BX), DI
+	MOVQ       1088(BX), DI
 	IMUL3L     $0x0000000a, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -7508,7 +7508,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         1000(BX), DI
+	MOVQ         1016(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -7546,7 +7546,7 @@ prefetched:
 	IMUL3L       $0x00000007, 36(DX), R9
 	IMUL3L       $0x00000007, 40(DX), R10
 	IMUL3L       $0x00000007, 44(DX), R11
-	MOVQ         1048(BX), DI
+	MOVQ         1064(BX), DI
 	VMOVUPD      (DI)(R8*8), X1
 	VINSERTF128  $0x01, (DI)(R10*8), Y1, Y1
 	VMOVUPD      (DI)(R9*8), X8
@@ -7562,7 +7562,7 @@ prefetched:
 	IMUL3L       $0x00000016, 36(DX), R13
 	IMUL3L       $0x00000016, 40(DX), R14
 	IMUL3L       $0x00000016, 44(DX), AX
-	MOVQ         1024(BX), DI
+	MOVQ         1040(BX), DI
 	VMOVSD       (DI)(R12*8), X1
 	VMOVHPD      (DI)(R13*8), X1, X1
 	VMOVSD       (DI)(R14*8), X8
@@ -7697,7 +7697,7 @@ prefetched:
 	IMUL3L       $0x0000000a, 36(DX), R9
 	IMUL3L       $0x0000000a, 40(DX), R10
 	IMUL3L       $0x0000000a, 44(DX), R11
-	MOVQ         1072(BX), DI
+	MOVQ         1088(BX), DI
 	VMOVUPD      32(DI)(R8*8), X1
 	VINSERTF128  $0x01, 32(DI)(R10*8), Y1, Y1
 	VMOVUPD      32(DI)(R9*8), X8
@@ -7722,7 +7722,7 @@ prefetched:
 	VBROADCASTSD 480(BX), Y1
 	VMULPD       Y1, Y10, Y10
 	VMOVUPD      Y10, 1024(SI)
-	MOVQ         1024(BX), DI
+	MOVQ         1040(BX), DI
 	VMOVSD       48(DI)(R12*8), X1
 	VMOVHPD      48(DI)(R13*8), X1, X1
 	VMOVSD       48(DI)(R14*8), X8
@@ -7739,7 +7739,7 @@ prefetched:
 	VUNPCKHPD    Y8, Y1, Y10
 	VMOVUPD      Y9, 1088(SI)
 	VMOVUPD      Y10, 1120(SI)
-	MOVQ         1072(BX), DI
+	MOVQ         1088(BX), DI
 	VMOVUPD      64(DI)(R8*8), X1
 	VINSERTF128  $0x01, 64(DI)(R10*8), Y1, Y1
 	VMOVUPD      64(DI)(R9*8), X8
@@ -7755,7 +7755,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      (DI)(R12*8), X1
 	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD      (DI)(R13*8), X8
@@ -7857,7 +7857,7 @@ prefetched:
 	IMUL3L       $0x00000007, 36(DX), R13
 	IMUL3L       $0x00000007, 40(DX), R14
 	IMUL3L       $0x00000007, 44(DX), AX
-	MOVQ         1048(BX), DI
+	MOVQ         1064(BX), DI
 	VMOVUPD      32(DI)(R12*8), X3
 	VINSERTF128  $0x01, 32(DI)(R14*8), Y3, Y3
 	VMOVUPD      32(DI)(R13*8), X4
@@ -7919,7 +7919,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R9
 	IMUL3L       $0x00000008, 8(DX), R10
 	IMUL3L       $0x00000008, 12(DX), R11
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VUNPCKLPD    Y2, Y6, Y3
 	VMOVUPD      X3, (DI)(R8*8)
 	VEXTRACTF128 $0x01, Y3, (DI)(R10*8)
@@ -7996,7 +7996,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -8360,7 +8360,7 @@ group:
 	PREFETCHT0 1664(DX)
 	CMPQ       CX, $0x08
 	JLE        prefetched
-	MOVQ       1048(BX), DI
+	MOVQ       1064(BX), DI
 	IMUL3L     $0x00000007, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000007, 452(DX), R9
@@ -8392,7 +8392,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X2
@@ -8562,7 +8562,7 @@ prefetched:
 	IMUL3L       $0x00000007, 36(DX), R9
 	IMUL3L       $0x00000007, 40(DX), R10
 	IMUL3L       $0x00000007, 44(DX), R11
-	MOVQ         1048(BX), DI
+	MOVQ         1064(BX), DI
 	VMOVUPD      32(DI)(R8*8), X3
 	VINSERTF128  $0x01, 32(DI)(R10*8), Y3, Y3
 	VMOVUPD      32(DI)(R9*8), X5
@@ -8603,7 +8603,7 @@ prefetched:
 	VSUBPD       Y0, Y1, Y1
 	VADDPD       Y2, Y3, Y3
 	VADDPD       Y2, Y1, Y1
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      16(DI)(R12*8), X0
 	VINSERTF128  $0x01, 16(DI)(R14*8), Y0, Y0
 	VMOVUPD      16(DI)(R13*8), X2
@@ -8785,7 +8785,7 @@ prefetched:
 	VSUBPD       Y7, Y0, Y0
 	VMULPD       Y15, Y9, Y9
 	VADDPD       Y9, Y3, Y3
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VUNPCKLPD    Y5, Y10, Y1
 	VMOVUPD      X1, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y1, (DI)(R14*8)
@@ -8871,7 +8871,7 @@ group:
 	PREFETCHT0 1664(DX)
 	CMPQ       CX, $0x08
 	JLE        prefetched
-	MOVQ       1048(BX), DI
+	MOVQ       1064(BX), DI
 	IMUL3L     $0x00000007, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000007, 452(DX), R9
@@ -8880,7 +8880,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000007, 460(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       1072(BX), DI
+	MOVQ       1088(BX), DI
 	IMUL3L     $0x0000000a, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -8902,7 +8902,7 @@ prefetched:
 	IMUL3L       $0x00000007, 36(DX), R13
 	IMUL3L       $0x00000007, 40(DX), R14
 	IMUL3L       $0x00000007, 44(DX), AX
-	MOVQ         1048(BX), DI
+	MOVQ         1064(BX), DI
 	VUNPCKLPD    Y0, Y1, Y2
 	VMOVUPD      X2, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R14*8)
@@ -8917,7 +8917,7 @@ prefetched:
 	IMUL3L       $0x0000000a, 36(DX), R9
 	IMUL3L       $0x0000000a, 40(DX), R10
 	IMUL3L       $0x0000000a, 44(DX), R11
-	MOVQ         1072(BX), DI
+	MOVQ         1088(BX), DI
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, 32(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y2, 32(DI)(R10*8)
@@ -8949,7 +8949,7 @@ prefetched:
 	VMULPD       1536(SI), Y0, Y1
 	VMULPD       256(SI), Y0, Y2
 	VMULPD       288(SI), Y0, Y0
-	MOVQ         1048(BX), DI
+	MOVQ         1064(BX), DI
 	VUNPCKLPD    Y0, Y2, Y3
 	VMOVUPD      X3, 16(DI)(R12*8)
 	VEXTRACTF128 $0x01, Y3, 16(DI)(R14*8)
@@ -9005,7 +9005,7 @@ group:
 	PREFETCHT0 1664(DX)
 	CMPQ       CX, $0x08
 	JLE        prefetched
-	MOVQ       1000(BX), DI
+	MOVQ       1016(BX), DI
 	IMUL3L     $0x00000008, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 452(DX), R9
@@ -9014,7 +9014,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 460(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       1024(BX), DI
+	MOVQ       1040(BX), DI
 	IMUL3L     $0x00000016, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -9031,7 +9031,7 @@ group:
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
 	PREFETCHT0 128(DI)(R11*8)
-	MOVQ       1072(BX), DI
+	MOVQ       1088(BX), DI
 	IMUL3L     $0x0000000a, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -9050,7 +9050,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         1000(BX), DI
+	MOVQ         1016(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -9096,7 +9096,7 @@ prefetched:
 	IMUL3L       $0x00000016, 36(DX), R9
 	IMUL3L       $0x00000016, 40(DX), R10
 	IMUL3L       $0x00000016, 44(DX), R11
-	MOVQ         1024(BX), DI
+	MOVQ         1040(BX), DI
 	VMOVSD       (DI)(R8*8), X0
 	VMOVHPD      (DI)(R9*8), X0, X0
 	VMOVSD       (DI)(R10*8), X1
@@ -9182,7 +9182,7 @@ prefetched:
 	IMUL3L       $0x0000000a, 36(DX), R13
 	IMUL3L       $0x0000000a, 40(DX), R14
 	IMUL3L       $0x0000000a, 44(DX), AX
-	MOVQ         1072(BX), DI
+	MOVQ         1088(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -9211,7 +9211,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R9
 	IMUL3L       $0x00000008, 8(DX), R10
 	IMUL3L       $0x00000008, 12(DX), R11
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X1
@@ -9380,7 +9380,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -9617,7 +9617,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      (DI)(R12*8), X4
 	VINSERTF128  $0x01, (DI)(R14*8), Y4, Y4
 	VMOVUPD      (DI)(R13*8), X5
@@ -9783,7 +9783,7 @@ group:
 	VMULPD       896(SI), Y0, Y0
 	VSUBPD       Y1, Y2, Y2
 	VSUBPD       256(SP), Y3, Y3
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      (DI)(R12*8), X1
 	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD      (DI)(R13*8), X5
@@ -9937,7 +9937,7 @@ group:
 	VSUBPD       Y5, Y1, Y1
 	VMULPD       Y12, Y3, Y3
 	VADDPD       32(SP), Y3, Y3
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VUNPCKLPD    Y4, Y8, Y5
 	VMOVUPD      X5, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y5, (DI)(R14*8)
@@ -10008,7 +10008,7 @@ group:
 	PREFETCHT0 1664(DX)
 	CMPQ       CX, $0x08
 	JLE        prefetched
-	MOVQ       1072(BX), DI
+	MOVQ       1088(BX), DI
 	IMUL3L     $0x0000000a, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -10021,7 +10021,7 @@ group:
 	IMUL3L     $0x0000000a, 460(DX), R11
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
-	MOVQ       1048(BX), DI
+	MOVQ       1064(BX), DI
 	IMUL3L     $0x00000007, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000007, 452(DX), R9
@@ -10040,7 +10040,7 @@ prefetched:
 	IMUL3L       $0x0000000a, 36(DX), R13
 	IMUL3L       $0x0000000a, 40(DX), R14
 	IMUL3L       $0x0000000a, 44(DX), AX
-	MOVQ         1072(BX), DI
+	MOVQ         1088(BX), DI
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R14*8)
@@ -10066,7 +10066,7 @@ prefetched:
 	IMUL3L       $0x00000007, 36(DX), R9
 	IMUL3L       $0x00000007, 40(DX), R10
 	IMUL3L       $0x00000007, 44(DX), R11
-	MOVQ         1048(BX), DI
+	MOVQ         1064(BX), DI
 	VUNPCKLPD    Y0, Y1, Y2
 	VMOVUPD      X2, 16(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y2, 16(DI)(R10*8)
@@ -10129,7 +10129,7 @@ group:
 	PREFETCHT0 1664(DX)
 	CMPQ       CX, $0x08
 	JLE        prefetched
-	MOVQ       1000(BX), DI
+	MOVQ       1016(BX), DI
 	IMUL3L     $0x00000008, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 452(DX), R9
@@ -10138,7 +10138,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 460(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       1096(BX), DI
+	MOVQ       1112(BX), DI
 	IMUL3L     $0x00000006, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000006, 452(DX), R9
@@ -10147,7 +10147,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000006, 460(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       1024(BX), DI
+	MOVQ       1040(BX), DI
 	IMUL3L     $0x00000016, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -10164,7 +10164,7 @@ group:
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
 	PREFETCHT0 128(DI)(R11*8)
-	MOVQ       1072(BX), DI
+	MOVQ       1088(BX), DI
 	IMUL3L     $0x0000000a, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -10183,7 +10183,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         1000(BX), DI
+	MOVQ         1016(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -10221,7 +10221,7 @@ prefetched:
 	IMUL3L       $0x00000006, 36(DX), R9
 	IMUL3L       $0x00000006, 40(DX), R10
 	IMUL3L       $0x00000006, 44(DX), R11
-	MOVQ         1096(BX), DI
+	MOVQ         1112(BX), DI
 	VMOVSD       (DI)(R8*8), X1
 	VMOVHPD      (DI)(R9*8), X1, X1
 	VMOVSD       (DI)(R10*8), X8
@@ -10256,7 +10256,7 @@ prefetched:
 	IMUL3L       $0x00000016, 36(DX), R13
 	IMUL3L       $0x00000016, 40(DX), R14
 	IMUL3L       $0x00000016, 44(DX), AX
-	MOVQ         1024(BX), DI
+	MOVQ         1040(BX), DI
 	VMOVSD       (DI)(R12*8), X1
 	VMOVHPD      (DI)(R13*8), X1, X1
 	VMOVSD       (DI)(R14*8), X8
@@ -10342,7 +10342,7 @@ prefetched:
 	IMUL3L       $0x0000000a, 36(DX), R9
 	IMUL3L       $0x0000000a, 40(DX), R10
 	IMUL3L       $0x0000000a, 44(DX), R11
-	MOVQ         1072(BX), DI
+	MOVQ         1088(BX), DI
 	VMOVUPD      (DI)(R8*8), X1
 	VINSERTF128  $0x01, (DI)(R10*8), Y1, Y1
 	VMOVUPD      (DI)(R9*8), X8
@@ -10371,7 +10371,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      (DI)(R12*8), X1
 	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD      (DI)(R13*8), X8
@@ -10427,7 +10427,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         1000(BX), DI
+	MOVQ         1016(BX), DI
 	VMOVUPD      48(DI)(R12*8), X1
 	VINSERTF128  $0x01, 48(DI)(R14*8), Y1, Y1
 	VMOVUPD      48(DI)(R13*8), X11
@@ -10442,7 +10442,7 @@ prefetched:
 	IMUL3L       $0x00000006, 36(DX), R9
 	IMUL3L       $0x00000006, 40(DX), R10
 	IMUL3L       $0x00000006, 44(DX), R11
-	MOVQ         1096(BX), DI
+	MOVQ         1112(BX), DI
 	VMOVSD       40(DI)(R8*8), X1
 	VMOVHPD      40(DI)(R9*8), X1, X1
 	VMOVSD       40(DI)(R10*8), X11
@@ -10540,7 +10540,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VUNPCKLPD    Y4, Y6, Y3
 	VMOVUPD      X3, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y3, (DI)(R14*8)
@@ -10612,7 +10612,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -10855,7 +10855,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      (DI)(R12*8), X4
 	VINSERTF128  $0x01, (DI)(R14*8), Y4, Y4
 	VMOVUPD      (DI)(R13*8), X5
@@ -11073,7 +11073,7 @@ group:
 	VMULPD       1216(SI), Y0, Y0
 	VSUBPD       288(SP), Y1, Y1
 	VSUBPD       256(SP), Y2, Y2
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      (DI)(R12*8), X4
 	VINSERTF128  $0x01, (DI)(R14*8), Y4, Y4
 	VMOVUPD      (DI)(R13*8), X5
@@ -11227,7 +11227,7 @@ group:
 	VSUBPD       Y5, Y1, Y1
 	VMULPD       Y12, Y3, Y3
 	VADDPD       32(SP), Y3, Y3
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VUNPCKLPD    Y4, Y8, Y5
 	VMOVUPD      X5, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y5, (DI)(R14*8)
@@ -11307,7 +11307,7 @@ group:
 	PREFETCHT0 1664(DX)
 	CMPQ       CX, $0x08
 	JLE        prefetched
-	MOVQ       1072(BX), DI
+	MOVQ       1088(BX), DI
 	IMUL3L     $0x0000000a, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -11320,7 +11320,7 @@ group:
 	IMUL3L     $0x0000000a, 460(DX), R11
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
-	MOVQ       1048(BX), DI
+	MOVQ       1064(BX), DI
 	IMUL3L     $0x00000007, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000007, 452(DX), R9
@@ -11339,7 +11339,7 @@ prefetched:
 	IMUL3L       $0x0000000a, 36(DX), R13
 	IMUL3L       $0x0000000a, 40(DX), R14
 	IMUL3L       $0x0000000a, 44(DX), AX
-	MOVQ         1072(BX), DI
+	MOVQ         1088(BX), DI
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R14*8)
@@ -11366,7 +11366,7 @@ prefetched:
 	IMUL3L       $0x00000007, 36(DX), R9
 	IMUL3L       $0x00000007, 40(DX), R10
 	IMUL3L       $0x00000007, 44(DX), R11
-	MOVQ         1048(BX), DI
+	MOVQ         1064(BX), DI
 	VUNPCKLPD    Y0, Y2, Y3
 	VMOVUPD      X3, 16(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y3, 16(DI)(R10*8)
@@ -11426,7 +11426,7 @@ group:
 	PREFETCHT0 1664(DX)
 	CMPQ       CX, $0x08
 	JLE        prefetched
-	MOVQ       1000(BX), DI
+	MOVQ       1016(BX), DI
 	IMUL3L     $0x00000008, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 452(DX), R9
@@ -11435,7 +11435,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 460(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       1096(BX), DI
+	MOVQ       1112(BX), DI
 	IMUL3L     $0x00000006, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000006, 452(DX), R9
@@ -11444,7 +11444,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000006, 460(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       1024(BX), DI
+	MOVQ       1040(BX), DI
 	IMUL3L     $0x00000016, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -11461,7 +11461,7 @@ group:
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
 	PREFETCHT0 128(DI)(R11*8)
-	MOVQ       1072(BX), DI
+	MOVQ       1088(BX), DI
 	IMUL3L     $0x0000000a, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -11480,7 +11480,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         1000(BX), DI
+	MOVQ         1016(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -11550,7 +11550,7 @@ prefetched:
 	IMUL3L       $0x00000006, 36(DX), R9
 	IMUL3L       $0x00000006, 40(DX), R10
 	IMUL3L       $0x00000006, 44(DX), R11
-	MOVQ         1096(BX), DI
+	MOVQ         1112(BX), DI
 	VMOVSD       24(DI)(R8*8), X0
 	VMOVHPD      24(DI)(R9*8), X0, X0
 	VMOVSD       24(DI)(R10*8), X1
@@ -11561,7 +11561,7 @@ prefetched:
 	IMUL3L       $0x00000016, 36(DX), R13
 	IMUL3L       $0x00000016, 40(DX), R14
 	IMUL3L       $0x00000016, 44(DX), AX
-	MOVQ         1024(BX), DI
+	MOVQ         1040(BX), DI
 	VMOVSD       (DI)(R12*8), X0
 	VMOVHPD      (DI)(R13*8), X0, X0
 	VMOVSD       (DI)(R14*8), X1
@@ -11647,7 +11647,7 @@ prefetched:
 	IMUL3L       $0x0000000a, 36(DX), R9
 	IMUL3L       $0x0000000a, 40(DX), R10
 	IMUL3L       $0x0000000a, 44(DX), R11
-	MOVQ         1072(BX), DI
+	MOVQ         1088(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X1
@@ -11676,7 +11676,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -11872,7 +11872,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -12119,7 +12119,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      (DI)(R12*8), X6
 	VINSERTF128  $0x01, (DI)(R14*8), Y6, Y6
 	VMOVUPD      (DI)(R13*8), X7
@@ -12310,7 +12310,7 @@ group:
 	VSUBPD       Y2, Y4, Y4
 	VSUBPD       288(SP), Y5, Y5
 	VSUBPD       256(SP), Y6, Y6
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      (DI)(R12*8), X1
 	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD      (DI)(R13*8), X2
@@ -12467,7 +12467,7 @@ group:
 	VSUBPD       Y12, Y7, Y7
 	VMULPD       Y14, Y5, Y5
 	VADDPD       Y5, Y3, Y3
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VUNPCKLPD    Y6, Y4, Y1
 	VMOVUPD      X1, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y1, (DI)(R14*8)
@@ -12542,7 +12542,7 @@ group:
 	PREFETCHT0 1664(DX)
 	CMPQ       CX, $0x08
 	JLE        prefetched
-	MOVQ       1072(BX), DI
+	MOVQ       1088(BX), DI
 	IMUL3L     $0x0000000a, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -12555,7 +12555,7 @@ group:
 	IMUL3L     $0x0000000a, 460(DX), R11
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
-	MOVQ       1048(BX), DI
+	MOVQ       1064(BX), DI
 	IMUL3L     $0x00000007, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000007, 452(DX), R9
@@ -12574,7 +12574,7 @@ prefetched:
 	IMUL3L       $0x0000000a, 36(DX), R13
 	IMUL3L       $0x0000000a, 40(DX), R14
 	IMUL3L       $0x0000000a, 44(DX), AX
-	MOVQ         1072(BX), DI
+	MOVQ         1088(BX), DI
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R14*8)
@@ -12600,7 +12600,7 @@ prefetched:
 	IMUL3L       $0x00000007, 36(DX), R9
 	IMUL3L       $0x00000007, 40(DX), R10
 	IMUL3L       $0x00000007, 44(DX), R11
-	MOVQ         1048(BX), DI
+	MOVQ         1064(BX), DI
 	VUNPCKLPD    Y0, Y1, Y2
 	VMOVUPD      X2, 16(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y2, 16(DI)(R10*8)
@@ -12671,7 +12671,7 @@ group:
 	PREFETCHT0 1664(DX)
 	CMPQ       CX, $0x08
 	JLE        prefetched
-	MOVQ       1000(BX), DI
+	MOVQ       1016(BX), DI
 	IMUL3L     $0x00000008, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 452(DX), R9
@@ -12680,7 +12680,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 460(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       1048(BX), DI
+	MOVQ       1064(BX), DI
 	IMUL3L     $0x00000007, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000007, 452(DX), R9
@@ -12689,7 +12689,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000007, 460(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       1024(BX), DI
+	MOVQ       1040(BX), DI
 	IMUL3L     $0x00000016, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -12706,7 +12706,7 @@ group:
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
 	PREFETCHT0 128(DI)(R11*8)
-	MOVQ       1072(BX), DI
+	MOVQ       1088(BX), DI
 	IMUL3L     $0x0000000a, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -12725,7 +12725,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         1000(BX), DI
+	MOVQ         1016(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -12771,7 +12771,7 @@ prefetched:
 	IMUL3L       $0x00000007, 36(DX), R9
 	IMUL3L       $0x00000007, 40(DX), R10
 	IMUL3L       $0x00000007, 44(DX), R11
-	MOVQ         1048(BX), DI
+	MOVQ         1064(BX), DI
 	VMOVUPD      (DI)(R8*8), X1
 	VINSERTF128  $0x01, (DI)(R10*8), Y1, Y1
 	VMOVUPD      (DI)(R9*8), X8
@@ -12784,7 +12784,7 @@ prefetched:
 	IMUL3L       $0x00000016, 36(DX), R13
 	IMUL3L       $0x00000016, 40(DX), R14
 	IMUL3L       $0x00000016, 44(DX), AX
-	MOVQ         1024(BX), DI
+	MOVQ         1040(BX), DI
 	VMOVSD       (DI)(R12*8), X1
 	VMOVHPD      (DI)(R13*8), X1, X1
 	VMOVSD       (DI)(R14*8), X8
@@ -12870,7 +12870,7 @@ prefetched:
 	IMUL3L       $0x0000000a, 36(DX), R9
 	IMUL3L       $0x0000000a, 40(DX), R10
 	IMUL3L       $0x0000000a, 44(DX), R11
-	MOVQ         1072(BX), DI
+	MOVQ         1088(BX), DI
 	VMOVUPD      (DI)(R8*8), X1
 	VINSERTF128  $0x01, (DI)(R10*8), Y1, Y1
 	VMOVUPD      (DI)(R9*8), X8
@@ -12895,7 +12895,7 @@ prefetched:
 	VBROADCASTSD 480(BX), Y1
 	VMULPD       Y1, Y10, Y10
 	VMOVUPD      Y10, 864(SI)
-	MOVQ         1024(BX), DI
+	MOVQ         1040(BX), DI
 	VMOVSD       80(DI)(R12*8), X1
 	VMOVHPD      80(DI)(R13*8), X1, X1
 	VMOVSD       80(DI)(R14*8), X8
@@ -12977,7 +12977,7 @@ prefetched:
 	VBROADCASTSD 448(BX), Y1
 	VMULPD       Y1, Y9, Y9
 	VMOVUPD      Y9, 1216(SI)
-	MOVQ         1072(BX), DI
+	MOVQ         1088(BX), DI
 	VMOVUPD      32(DI)(R8*8), X1
 	VINSERTF128  $0x01, 32(DI)(R10*8), Y1, Y1
 	VMOVUPD      32(DI)(R9*8), X8
@@ -13006,7 +13006,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      (DI)(R12*8), X1
 	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD      (DI)(R13*8), X8
@@ -13102,7 +13102,7 @@ prefetched:
 	IMUL3L       $0x00000007, 36(DX), R13
 	IMUL3L       $0x00000007, 40(DX), R14
 	IMUL3L       $0x00000007, 44(DX), AX
-	MOVQ         1048(BX), DI
+	MOVQ         1064(BX), DI
 	VMOVUPD      32(DI)(R12*8), X11
 	VINSERTF128  $0x01, 32(DI)(R14*8), Y11, Y11
 	VMOVUPD      32(DI)(R13*8), X10
@@ -13204,7 +13204,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R9
 	IMUL3L       $0x00000008, 8(DX), R10
 	IMUL3L       $0x00000008, 12(DX), R11
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VUNPCKLPD    Y0, Y6, Y5
 	VMOVUPD      X5, (DI)(R8*8)
 	VEXTRACTF128 $0x01, Y5, (DI)(R10*8)
@@ -13284,7 +13284,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -13738,7 +13738,7 @@ group:
 	PREFETCHT0 1664(DX)
 	CMPQ       CX, $0x08
 	JLE        prefetched
-	MOVQ       1048(BX), DI
+	MOVQ       1064(BX), DI
 	IMUL3L     $0x00000007, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000007, 452(DX), R9
@@ -13780,7 +13780,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X5
@@ -13955,7 +13955,7 @@ prefetched:
 	IMUL3L       $0x00000007, 36(DX), R9
 	IMUL3L       $0x00000007, 40(DX), R10
 	IMUL3L       $0x00000007, 44(DX), R11
-	MOVQ         1048(BX), DI
+	MOVQ         1064(BX), DI
 	VMOVUPD      32(DI)(R8*8), X10
 	VINSERTF128  $0x01, 32(DI)(R10*8), Y10, Y10
 	VMOVUPD      32(DI)(R9*8), X14
@@ -14039,7 +14039,7 @@ prefetched:
 	VADDPD       Y0, Y1, Y1
 	VSUBPD       288(SP), Y2, Y2
 	VSUBPD       256(SP), Y3, Y3
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X5
@@ -14344,7 +14344,7 @@ prefetched:
 	VSUBPD       Y8, Y2, Y2
 	VMULPD       384(SP), Y4, Y4
 	VADDPD       Y4, Y7, Y7
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VUNPCKLPD    Y9, Y11, Y0
 	VMOVUPD      X0, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y0, (DI)(R14*8)
@@ -14444,7 +14444,7 @@ group:
 	PREFETCHT0 1664(DX)
 	CMPQ       CX, $0x08
 	JLE        prefetched
-	MOVQ       1048(BX), DI
+	MOVQ       1064(BX), DI
 	IMUL3L     $0x00000007, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000007, 452(DX), R9
@@ -14453,7 +14453,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000007, 460(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       1072(BX), DI
+	MOVQ       1088(BX), DI
 	IMUL3L     $0x0000000a, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -14475,7 +14475,7 @@ prefetched:
 	IMUL3L       $0x00000007, 36(DX), R13
 	IMUL3L       $0x00000007, 40(DX), R14
 	IMUL3L       $0x00000007, 44(DX), AX
-	MOVQ         1048(BX), DI
+	MOVQ         1064(BX), DI
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R14*8)
@@ -14490,7 +14490,7 @@ prefetched:
 	IMUL3L       $0x0000000a, 36(DX), R9
 	IMUL3L       $0x0000000a, 40(DX), R10
 	IMUL3L       $0x0000000a, 44(DX), R11
-	MOVQ         1072(BX), DI
+	MOVQ         1088(BX), DI
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, (DI)(R8*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R10*8)
@@ -14533,7 +14533,7 @@ prefetched:
 	VMULPD       1856(SI), Y0, Y1
 	VMULPD       256(SI), Y0, Y2
 	VMULPD       288(SI), Y0, Y0
-	MOVQ         1048(BX), DI
+	MOVQ         1064(BX), DI
 	VUNPCKLPD    Y0, Y2, Y3
 	VMOVUPD      X3, 16(DI)(R12*8)
 	VEXTRACTF128 $0x01, Y3, 16(DI)(R14*8)
@@ -14595,7 +14595,7 @@ group:
 	PREFETCHT0 1664(DX)
 	CMPQ       CX, $0x08
 	JLE        prefetched
-	MOVQ       1000(BX), DI
+	MOVQ       1016(BX), DI
 	IMUL3L     $0x00000008, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 452(DX), R9
@@ -14604,7 +14604,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 460(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       1048(BX), DI
+	MOVQ       1064(BX), DI
 	IMUL3L     $0x00000007, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000007, 452(DX), R9
@@ -14613,7 +14613,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000007, 460(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       1024(BX), DI
+	MOVQ       1040(BX), DI
 	IMUL3L     $0x00000016, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -14630,7 +14630,7 @@ group:
 	PREFETCHT0 (DI)(R11*8)
 	PREFETCHT0 64(DI)(R11*8)
 	PREFETCHT0 128(DI)(R11*8)
-	MOVQ       1072(BX), DI
+	MOVQ       1088(BX), DI
 	IMUL3L     $0x0000000a, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -14649,7 +14649,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         1000(BX), DI
+	MOVQ         1016(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -14687,7 +14687,7 @@ prefetched:
 	IMUL3L       $0x00000007, 36(DX), R9
 	IMUL3L       $0x00000007, 40(DX), R10
 	IMUL3L       $0x00000007, 44(DX), R11
-	MOVQ         1048(BX), DI
+	MOVQ         1064(BX), DI
 	VMOVUPD      (DI)(R8*8), X1
 	VINSERTF128  $0x01, (DI)(R10*8), Y1, Y1
 	VMOVUPD      (DI)(R9*8), X8
@@ -14703,7 +14703,7 @@ prefetched:
 	IMUL3L       $0x00000016, 36(DX), R13
 	IMUL3L       $0x00000016, 40(DX), R14
 	IMUL3L       $0x00000016, 44(DX), AX
-	MOVQ         1024(BX), DI
+	MOVQ         1040(BX), DI
 	VMOVSD       (DI)(R12*8), X1
 	VMOVHPD      (DI)(R13*8), X1, X1
 	VMOVSD       (DI)(R14*8), X8
@@ -14838,7 +14838,7 @@ prefetched:
 	IMUL3L       $0x0000000a, 36(DX), R9
 	IMUL3L       $0x0000000a, 40(DX), R10
 	IMUL3L       $0x0000000a, 44(DX), R11
-	MOVQ         1072(BX), DI
+	MOVQ         1088(BX), DI
 	VMOVUPD      32(DI)(R8*8), X1
 	VINSERTF128  $0x01, 32(DI)(R10*8), Y1, Y1
 	VMOVUPD      32(DI)(R9*8), X8
@@ -14867,7 +14867,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      (DI)(R12*8), X1
 	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
 	VMOVUPD      (DI)(R13*8), X8
@@ -14969,7 +14969,7 @@ prefetched:
 	IMUL3L       $0x00000007, 36(DX), R13
 	IMUL3L       $0x00000007, 40(DX), R14
 	IMUL3L       $0x00000007, 44(DX), AX
-	MOVQ         1048(BX), DI
+	MOVQ         1064(BX), DI
 	VMOVUPD      32(DI)(R12*8), X3
 	VINSERTF128  $0x01, 32(DI)(R14*8), Y3, Y3
 	VMOVUPD      32(DI)(R13*8), X4
@@ -15029,7 +15029,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R9
 	IMUL3L       $0x00000008, 8(DX), R10
 	IMUL3L       $0x00000008, 12(DX), R11
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VUNPCKLPD    Y0, Y6, Y2
 	VMOVUPD      X2, (DI)(R8*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R10*8)
@@ -15103,7 +15103,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -15411,7 +15411,7 @@ group:
 	PREFETCHT0 1664(DX)
 	CMPQ       CX, $0x08
 	JLE        prefetched
-	MOVQ       1048(BX), DI
+	MOVQ       1064(BX), DI
 	IMUL3L     $0x00000007, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000007, 452(DX), R9
@@ -15441,7 +15441,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X3
@@ -15611,7 +15611,7 @@ prefetched:
 	IMUL3L       $0x00000007, 36(DX), R9
 	IMUL3L       $0x00000007, 40(DX), R10
 	IMUL3L       $0x00000007, 44(DX), R11
-	MOVQ         1048(BX), DI
+	MOVQ         1064(BX), DI
 	VMOVUPD      32(DI)(R8*8), X3
 	VINSERTF128  $0x01, 32(DI)(R10*8), Y3, Y3
 	VMOVUPD      32(DI)(R9*8), X5
@@ -15650,7 +15650,7 @@ prefetched:
 	VSUBPD       Y3, Y1, Y1
 	VADDPD       Y0, Y2, Y2
 	VADDPD       Y0, Y1, Y1
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      16(DI)(R12*8), X0
 	VINSERTF128  $0x01, 16(DI)(R14*8), Y0, Y0
 	VMOVUPD      16(DI)(R13*8), X3
@@ -15823,7 +15823,7 @@ prefetched:
 	VSUBPD       Y7, Y0, Y0
 	VMULPD       Y15, Y9, Y9
 	VADDPD       Y9, Y3, Y3
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VUNPCKLPD    Y5, Y10, Y1
 	VMOVUPD      X1, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y1, (DI)(R14*8)
@@ -15904,7 +15904,7 @@ group:
 	PREFETCHT0 1664(DX)
 	CMPQ       CX, $0x08
 	JLE        prefetched
-	MOVQ       1048(BX), DI
+	MOVQ       1064(BX), DI
 	IMUL3L     $0x00000007, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000007, 452(DX), R9
@@ -15913,7 +15913,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000007, 460(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       1072(BX), DI
+	MOVQ       1088(BX), DI
 	IMUL3L     $0x0000000a, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	PREFETCHT0 64(DI)(R8*8)
@@ -15935,7 +15935,7 @@ prefetched:
 	IMUL3L       $0x00000007, 36(DX), R13
 	IMUL3L       $0x00000007, 40(DX), R14
 	IMUL3L       $0x00000007, 44(DX), AX
-	MOVQ         1048(BX), DI
+	MOVQ         1064(BX), DI
 	VUNPCKLPD    Y0, Y1, Y2
 	VMOVUPD      X2, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R14*8)
@@ -15950,7 +15950,7 @@ prefetched:
 	IMUL3L       $0x0000000a, 36(DX), R9
 	IMUL3L       $0x0000000a, 40(DX), R10
 	IMUL3L       $0x0000000a, 44(DX), R11
-	MOVQ         1072(BX), DI
+	MOVQ         1088(BX), DI
 	VUNPCKLPD    Y1, Y0, Y2
 	VMOVUPD      X2, 32(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y2, 32(DI)(R10*8)
@@ -15973,7 +15973,7 @@ prefetched:
 	VMULPD       1376(SI), Y0, Y1
 	VMULPD       256(SI), Y0, Y2
 	VMULPD       288(SI), Y0, Y0
-	MOVQ         1048(BX), DI
+	MOVQ         1064(BX), DI
 	VUNPCKLPD    Y0, Y2, Y3
 	VMOVUPD      X3, 16(DI)(R12*8)
 	VEXTRACTF128 $0x01, Y3, 16(DI)(R14*8)
@@ -16022,7 +16022,7 @@ group:
 	PREFETCHT0 1664(DX)
 	CMPQ       CX, $0x08
 	JLE        prefetched
-	MOVQ       1000(BX), DI
+	MOVQ       1016(BX), DI
 	IMUL3L     $0x00000008, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 452(DX), R9
@@ -16031,7 +16031,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 460(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       1048(BX), DI
+	MOVQ       1064(BX), DI
 	IMUL3L     $0x00000007, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000007, 452(DX), R9
@@ -16046,7 +16046,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         1000(BX), DI
+	MOVQ         1016(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -16084,7 +16084,7 @@ prefetched:
 	IMUL3L       $0x00000007, 36(DX), R9
 	IMUL3L       $0x00000007, 40(DX), R10
 	IMUL3L       $0x00000007, 44(DX), R11
-	MOVQ         1048(BX), DI
+	MOVQ         1064(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X1
@@ -16100,7 +16100,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -16257,7 +16257,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -16415,7 +16415,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      (DI)(R12*8), X2
 	VINSERTF128  $0x01, (DI)(R14*8), Y2, Y2
 	VMOVUPD      (DI)(R13*8), X3
@@ -16573,7 +16573,7 @@ group:
 	VMULPD       64(SI), Y2, Y2
 	VMULPD       96(SI), Y4, Y4
 	VSUBPD       Y4, Y2, Y2
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      16(DI)(R12*8), X4
 	VINSERTF128  $0x01, 16(DI)(R14*8), Y4, Y4
 	VMOVUPD      16(DI)(R13*8), X5
@@ -16652,7 +16652,7 @@ group:
 	VSUBPD       Y2, Y0, Y0
 	VMULPD       Y15, Y4, Y4
 	VADDPD       Y4, Y3, Y3
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VUNPCKLPD    Y5, Y10, Y1
 	VMOVUPD      X1, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y1, (DI)(R14*8)
@@ -16713,7 +16713,7 @@ group:
 	PREFETCHT0 1664(DX)
 	CMPQ       CX, $0x08
 	JLE        prefetched
-	MOVQ       1048(BX), DI
+	MOVQ       1064(BX), DI
 	IMUL3L     $0x00000007, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000007, 452(DX), R9
@@ -16731,7 +16731,7 @@ prefetched:
 	IMUL3L       $0x00000007, 36(DX), R13
 	IMUL3L       $0x00000007, 40(DX), R14
 	IMUL3L       $0x00000007, 44(DX), AX
-	MOVQ         1048(BX), DI
+	MOVQ         1064(BX), DI
 	VUNPCKLPD    Y0, Y1, Y2
 	VMOVUPD      X2, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R14*8)
@@ -16787,7 +16787,7 @@ group:
 	PREFETCHT0 1664(DX)
 	CMPQ       CX, $0x08
 	JLE        prefetched
-	MOVQ       904(BX), DI
+	MOVQ       920(BX), DI
 	IMUL3L     $0x00000002, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000002, 452(DX), R9
@@ -16802,7 +16802,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      48(DI)(R12*8), X0
 	VINSERTF128  $0x01, 48(DI)(R14*8), Y0, Y0
 	VMOVUPD      48(DI)(R13*8), X1
@@ -16837,11 +16837,11 @@ prefetched:
 	VMOVHPD      (DI)(R11*8), X1, X1
 	VINSERTF128  $0x01, X1, Y0, Y5
 	VSUBPD       Y5, Y4, Y4
-	VBROADCASTSD 656(BX), Y0
+	VBROADCASTSD 672(BX), Y0
 	VMULPD       Y0, Y4, Y0
 	VADDPD       constants<>+160(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VBROADCASTSD 640(BX), Y1
+	VBROADCASTSD 656(BX), Y1
 	VMULPD       Y1, Y0, Y0
 	VSUBPD       Y0, Y4, Y4
 	MOVQ         24(BX), DI
@@ -16856,18 +16856,18 @@ prefetched:
 	VMOVHPD      (DI)(R11*8), X1, X1
 	VINSERTF128  $0x01, X1, Y0, Y6
 	VSUBPD       Y6, Y5, Y5
-	VBROADCASTSD 664(BX), Y0
+	VBROADCASTSD 680(BX), Y0
 	VMULPD       Y0, Y5, Y0
 	VADDPD       constants<>+160(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VBROADCASTSD 648(BX), Y1
+	VBROADCASTSD 664(BX), Y1
 	VMULPD       Y1, Y0, Y0
 	VSUBPD       Y0, Y5, Y5
 	IMUL3L       $0x00000008, 16(DX), R12
 	IMUL3L       $0x00000008, 20(DX), R13
 	IMUL3L       $0x00000008, 24(DX), R14
 	IMUL3L       $0x00000008, 28(DX), AX
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -16893,7 +16893,7 @@ prefetched:
 	IMUL3L       $0x00000003, 4(DX), R13
 	IMUL3L       $0x00000003, 8(DX), R14
 	IMUL3L       $0x00000003, 12(DX), AX
-	MOVQ         736(BX), DI
+	MOVQ         752(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -16948,7 +16948,7 @@ prefetched:
 	VSUBPD       Y15, Y14, Y14
 	VDIVPD       Y1, Y14, Y14
 	VMAXPD       constants<>+32(SB), Y14, Y14
-	VBROADCASTSD 632(BX), Y1
+	VBROADCASTSD 648(BX), Y1
 	VMINPD       Y1, Y14, Y14
 	VMULPD       Y14, Y6, Y6
 	VMULPD       Y14, Y7, Y7
@@ -17004,11 +17004,11 @@ prefetched:
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 128(SI)
 	VMINPD       Y9, Y8, Y8
-	VBROADCASTSD 600(BX), Y0
+	VBROADCASTSD 616(BX), Y0
 	VMULPD       Y0, Y8, Y8
-	VBROADCASTSD 592(BX), Y0
+	VBROADCASTSD 608(BX), Y0
 	VADDPD       Y0, Y8, Y8
-	VBROADCASTSD 576(BX), Y0
+	VBROADCASTSD 600(BX), Y0
 	VMULPD       Y0, Y8, Y0
 	VSQRTPD      Y0, Y0
 	VMULPD       constants<>+768(SB), Y8, Y8
@@ -17027,7 +17027,7 @@ prefetched:
 	IMUL3L       $0x00000002, 36(DX), R13
 	IMUL3L       $0x00000002, 40(DX), R14
 	IMUL3L       $0x00000002, 44(DX), AX
-	MOVQ         904(BX), DI
+	MOVQ         920(BX), DI
 	VMOVSD       (DI)(R12*8), X0
 	VMOVHPD      (DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -17040,7 +17040,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R9
 	IMUL3L       $0x00000008, 8(DX), R10
 	IMUL3L       $0x00000008, 12(DX), R11
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      (DI)(R8*8), X0
 	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
 	VMOVUPD      (DI)(R9*8), X1
@@ -17163,7 +17163,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -17272,7 +17272,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -17441,7 +17441,7 @@ group:
 	PREFETCHT0 1664(DX)
 	CMPQ       CX, $0x08
 	JLE        prefetched
-	MOVQ       904(BX), DI
+	MOVQ       920(BX), DI
 	IMUL3L     $0x00000002, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000002, 452(DX), R9
@@ -17462,7 +17462,7 @@ prefetched:
 	IMUL3L       $0x00000002, 36(DX), R13
 	IMUL3L       $0x00000002, 40(DX), R14
 	IMUL3L       $0x00000002, 44(DX), AX
-	MOVQ         904(BX), DI
+	MOVQ         920(BX), DI
 	VUNPCKLPD    Y2, Y1, Y0
 	VCVTPD2PSY   Y0, X0
 	VMOVLPD      X0, (DI)(R12*8)
@@ -17490,7 +17490,7 @@ prefetched:
 
 // func bouncyDiscContactPrepareAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX, MMX+
-TEXT ·bouncyDiscContactPrepareAssembly(SB), $160-40
+TEXT ·bouncyDiscContactPrepareAssembly(SB), $128-40
 	MOVQ env+0(FP), BX
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
@@ -17508,7 +17508,7 @@ group:
 	PREFETCHT0 1664(DX)
 	CMPQ       CX, $0x08
 	JLE        prefetched
-	MOVQ       904(BX), DI
+	MOVQ       920(BX), DI
 	IMUL3L     $0x00000002, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000002, 452(DX), R9
@@ -17523,7 +17523,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      48(DI)(R12*8), X0
 	VINSERTF128  $0x01, 48(DI)(R14*8), Y0, Y0
 	VMOVUPD      48(DI)(R13*8), X1
@@ -17558,11 +17558,11 @@ prefetched:
 	VMOVHPD      (DI)(R11*8), X1, X1
 	VINSERTF128  $0x01, X1, Y0, Y5
 	VSUBPD       Y5, Y4, Y4
-	VBROADCASTSD 656(BX), Y0
+	VBROADCASTSD 672(BX), Y0
 	VMULPD       Y0, Y4, Y0
 	VADDPD       constants<>+160(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VBROADCASTSD 640(BX), Y1
+	VBROADCASTSD 656(BX), Y1
 	VMULPD       Y1, Y0, Y0
 	VSUBPD       Y0, Y4, Y4
 	MOVQ         24(BX), DI
@@ -17577,18 +17577,18 @@ prefetched:
 	VMOVHPD      (DI)(R11*8), X1, X1
 	VINSERTF128  $0x01, X1, Y0, Y6
 	VSUBPD       Y6, Y5, Y5
-	VBROADCASTSD 664(BX), Y0
+	VBROADCASTSD 680(BX), Y0
 	VMULPD       Y0, Y5, Y0
 	VADDPD       constants<>+160(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VBROADCASTSD 648(BX), Y1
+	VBROADCASTSD 664(BX), Y1
 	VMULPD       Y1, Y0, Y0
 	VSUBPD       Y0, Y5, Y5
 	IMUL3L       $0x00000008, 16(DX), R12
 	IMUL3L       $0x00000008, 20(DX), R13
 	IMUL3L       $0x00000008, 24(DX), R14
 	IMUL3L       $0x00000008, 28(DX), AX
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -17614,7 +17614,7 @@ prefetched:
 	IMUL3L       $0x00000003, 4(DX), R13
 	IMUL3L       $0x00000003, 8(DX), R14
 	IMUL3L       $0x00000003, 12(DX), AX
-	MOVQ         736(BX), DI
+	MOVQ         752(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -17673,7 +17673,7 @@ prefetched:
 	VSUBPD       Y11, Y9, Y9
 	VDIVPD       Y1, Y9, Y9
 	VMAXPD       constants<>+32(SB), Y9, Y9
-	VBROADCASTSD 632(BX), Y1
+	VBROADCASTSD 648(BX), Y1
 	VMINPD       Y1, Y9, Y9
 	VMULPD       Y9, Y6, Y6
 	VMULPD       Y9, Y7, Y7
@@ -17725,145 +17725,146 @@ prefetched:
 	VMOVUPD      (SP), Y0
 	VMAXPD       32(SP), Y0, Y0
 	VMINPD       Y10, Y8, Y8
-	VBROADCASTSD 600(BX), Y1
+	VBROADCASTSD 616(BX), Y1
 	VMULPD       Y1, Y8, Y8
-	VBROADCASTSD 592(BX), Y1
+	VBROADCASTSD 608(BX), Y1
 	VADDPD       Y1, Y8, Y8
-	VBROADCASTSD 576(BX), Y1
+	VBROADCASTSD 600(BX), Y1
 	VMULPD       Y1, Y8, Y1
 	VSQRTPD      Y1, Y1
 	VMULPD       constants<>+768(SB), Y8, Y2
 	VMAXPD       Y1, Y2, Y2
-	VMOVUPD      constants<>+32(SB), Y3
-	VSUBPD       Y2, Y3, Y3
-	VCVTPD2PSY   Y3, X2
+	VMOVUPD      constants<>+32(SB), Y1
+	VSUBPD       Y2, Y1, Y1
+	VCVTPD2PSY   Y1, X2
 	VMOVUPS      X2, 400(SI)
-	VMOVUPD      constants<>+32(SB), Y2
-	VMOVUPD      Y2, 96(SI)
-	VMOVUPD      constants<>+32(SB), Y2
-	VMOVUPD      Y2, 128(SI)
+	VMOVUPD      constants<>+32(SB), Y1
+	VMOVUPD      Y1, 96(SI)
+	VMOVUPD      constants<>+32(SB), Y1
+	VMOVUPD      Y1, 128(SI)
 	IMUL3L       $0x00000002, 32(DX), R12
 	IMUL3L       $0x00000002, 36(DX), R13
 	IMUL3L       $0x00000002, 40(DX), R14
 	IMUL3L       $0x00000002, 44(DX), AX
-	MOVQ         904(BX), DI
-	VMOVSD       (DI)(R12*8), X2
-	VMOVHPD      (DI)(R14*8), X2, X2
+	MOVQ         920(BX), DI
+	VMOVSD       (DI)(R12*8), X1
+	VMOVHPD      (DI)(R14*8), X1, X1
+	VCVTPS2PD    X1, Y1
+	VMOVSD       (DI)(R13*8), X2
+	VMOVHPD      (DI)(AX*8), X2, X2
 	VCVTPS2PD    X2, Y2
-	VMOVSD       (DI)(R13*8), X3
-	VMOVHPD      (DI)(AX*8), X3, X3
-	VCVTPS2PD    X3, Y3
-	VUNPCKLPD    Y3, Y2, Y4
-	VUNPCKHPD    Y3, Y2, Y5
+	VUNPCKLPD    Y2, Y1, Y3
+	VUNPCKHPD    Y2, Y1, Y4
 	IMUL3L       $0x00000008, (DX), R8
 	IMUL3L       $0x00000008, 4(DX), R9
 	IMUL3L       $0x00000008, 8(DX), R10
 	IMUL3L       $0x00000008, 12(DX), R11
-	MOVQ         760(BX), DI
-	VMOVUPD      (DI)(R8*8), X2
-	VINSERTF128  $0x01, (DI)(R10*8), Y2, Y2
-	VMOVUPD      (DI)(R9*8), X3
-	VINSERTF128  $0x01, (DI)(R11*8), Y3, Y3
-	VUNPCKLPD    Y3, Y2, Y6
-	VUNPCKHPD    Y3, Y2, Y7
+	MOVQ         776(BX), DI
+	VMOVUPD      (DI)(R8*8), X1
+	VINSERTF128  $0x01, (DI)(R10*8), Y1, Y1
+	VMOVUPD      (DI)(R9*8), X2
+	VINSERTF128  $0x01, (DI)(R11*8), Y2, Y2
+	VUNPCKLPD    Y2, Y1, Y5
+	VUNPCKHPD    Y2, Y1, Y6
 	IMUL3L       $0x00000008, 16(DX), R12
 	IMUL3L       $0x00000008, 20(DX), R13
 	IMUL3L       $0x00000008, 24(DX), R14
 	IMUL3L       $0x00000008, 28(DX), AX
-	VMOVUPD      (DI)(R12*8), X2
-	VINSERTF128  $0x01, (DI)(R14*8), Y2, Y2
-	VMOVUPD      (DI)(R13*8), X3
-	VINSERTF128  $0x01, (DI)(AX*8), Y3, Y3
-	VUNPCKLPD    Y3, Y2, Y9
-	VUNPCKHPD    Y3, Y2, Y10
-	VMOVUPD      16(DI)(R8*8), X2
-	VINSERTF128  $0x01, 16(DI)(R10*8), Y2, Y2
-	VMOVUPD      16(DI)(R9*8), X3
-	VINSERTF128  $0x01, 16(DI)(R11*8), Y3, Y3
-	VUNPCKLPD    Y3, Y2, Y11
-	VUNPCKHPD    Y3, Y2, Y12
-	VMOVUPD      16(DI)(R12*8), X2
-	VINSERTF128  $0x01, 16(DI)(R14*8), Y2, Y2
-	VMOVUPD      16(DI)(R13*8), X3
-	VINSERTF128  $0x01, 16(DI)(AX*8), Y3, Y3
-	VUNPCKLPD    Y3, Y2, Y13
-	VUNPCKHPD    Y3, Y2, Y14
-	VADDPD       Y14, Y12, Y2
-	VMOVUPD      constants<>+0(SB), Y3
-	VDIVPD       Y2, Y3, Y3
-	VMOVUPD      Y3, 288(SI)
-	VBROADCASTSD 480(BX), Y3
-	VMULPD       Y3, Y4, Y4
-	VCVTPD2PSY   Y4, X3
-	VMOVUPS      X3, 416(SI)
-	VMOVUPD      160(SI), Y3
-	VMULPD       192(SI), Y3, Y15
-	VADDPD       Y15, Y2, Y2
-	VMOVUPD      224(SI), Y15
-	VMOVUPD      Y0, 128(SP)
-	VMULPD       256(SI), Y15, Y0
-	VADDPD       Y0, Y2, Y2
-	VMOVUPD      constants<>+0(SB), Y0
-	VDIVPD       Y2, Y0, Y0
-	VMOVUPD      Y0, 320(SI)
-	VBROADCASTSD 480(BX), Y0
-	VMULPD       Y0, Y5, Y5
-	VCVTPD2PSY   Y5, X0
-	VMOVUPS      X0, 432(SI)
-	VMULPD       Y3, Y5, Y3
-	VMULPD       Y15, Y5, Y15
-	VSUBPD       Y3, Y11, Y11
-	VADDPD       Y15, Y13, Y13
-	VMULPD       32(SI), Y4, Y0
-	VMULPD       64(SI), Y5, Y2
-	VSUBPD       Y2, Y0, Y0
-	VMULPD       64(SI), Y4, Y4
-	VMULPD       32(SI), Y5, Y5
-	VADDPD       Y5, Y4, Y4
-	VMULPD       Y12, Y0, Y2
-	VMULPD       Y12, Y4, Y3
-	VSUBPD       Y2, Y6, Y6
-	VSUBPD       Y3, Y7, Y7
-	VUNPCKLPD    Y7, Y6, Y2
+	VMOVUPD      (DI)(R12*8), X1
+	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
+	VMOVUPD      (DI)(R13*8), X2
+	VINSERTF128  $0x01, (DI)(AX*8), Y2, Y2
+	VUNPCKLPD    Y2, Y1, Y7
+	VUNPCKHPD    Y2, Y1, Y9
+	VMOVUPD      16(DI)(R8*8), X1
+	VINSERTF128  $0x01, 16(DI)(R10*8), Y1, Y1
+	VMOVUPD      16(DI)(R9*8), X2
+	VINSERTF128  $0x01, 16(DI)(R11*8), Y2, Y2
+	VUNPCKLPD    Y2, Y1, Y10
+	VUNPCKHPD    Y2, Y1, Y11
+	VMOVUPD      16(DI)(R12*8), X1
+	VINSERTF128  $0x01, 16(DI)(R14*8), Y1, Y1
+	VMOVUPD      16(DI)(R13*8), X2
+	VINSERTF128  $0x01, 16(DI)(AX*8), Y2, Y2
+	VUNPCKLPD    Y2, Y1, Y12
+	VUNPCKHPD    Y2, Y1, Y13
+	VADDPD       Y13, Y11, Y1
+	VMOVUPD      constants<>+0(SB), Y2
+	VDIVPD       Y1, Y2, Y2
+	VMOVUPD      Y2, 288(SI)
+	VBROADCASTSD 480(BX), Y2
+	VMULPD       Y2, Y3, Y3
+	VCVTPD2PSY   Y3, X2
+	VMOVUPS      X2, 416(SI)
+	VMOVUPD      160(SI), Y2
+	VMULPD       192(SI), Y2, Y14
+	VADDPD       Y14, Y1, Y1
+	VMOVUPD      224(SI), Y14
+	VMULPD       256(SI), Y14, Y15
+	VADDPD       Y15, Y1, Y1
+	VMOVUPD      constants<>+0(SB), Y15
+	VDIVPD       Y1, Y15, Y15
+	VMOVUPD      Y15, 320(SI)
+	VBROADCASTSD 480(BX), Y1
+	VMULPD       Y1, Y4, Y4
+	VCVTPD2PSY   Y4, X1
+	VMOVUPS      X1, 432(SI)
+	VMULPD       Y2, Y4, Y2
+	VMULPD       Y14, Y4, Y14
+	VSUBPD       Y2, Y10, Y10
+	VADDPD       Y14, Y12, Y12
+	VMULPD       32(SI), Y3, Y1
+	VMULPD       64(SI), Y4, Y2
+	VSUBPD       Y2, Y1, Y1
+	VMULPD       64(SI), Y3, Y3
+	VMULPD       32(SI), Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	VMULPD       Y11, Y1, Y2
+	VMULPD       Y11, Y3, Y4
+	VSUBPD       Y2, Y5, Y5
+	VSUBPD       Y4, Y6, Y6
+	VUNPCKLPD    Y6, Y5, Y2
 	VMOVUPD      X2, (DI)(R8*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R10*8)
-	VUNPCKHPD    Y7, Y6, Y2
+	VUNPCKHPD    Y6, Y5, Y2
 	VMOVUPD      X2, (DI)(R9*8)
 	VEXTRACTF128 $0x01, Y2, (DI)(R11*8)
-	VMULPD       Y14, Y0, Y0
-	VMULPD       Y14, Y4, Y4
-	VADDPD       Y0, Y9, Y9
-	VADDPD       Y4, Y10, Y10
-	VUNPCKLPD    Y10, Y9, Y0
-	VMOVUPD      X0, (DI)(R12*8)
-	VEXTRACTF128 $0x01, Y0, (DI)(R14*8)
-	VUNPCKHPD    Y10, Y9, Y0
-	VMOVUPD      X0, (DI)(R13*8)
-	VEXTRACTF128 $0x01, Y0, (DI)(AX*8)
-	VUNPCKLPD    Y12, Y11, Y0
-	VMOVUPD      X0, 16(DI)(R8*8)
-	VEXTRACTF128 $0x01, Y0, 16(DI)(R10*8)
-	VUNPCKHPD    Y12, Y11, Y0
-	VMOVUPD      X0, 16(DI)(R9*8)
-	VEXTRACTF128 $0x01, Y0, 16(DI)(R11*8)
-	VUNPCKLPD    Y14, Y13, Y0
-	VMOVUPD      X0, 16(DI)(R12*8)
-	VEXTRACTF128 $0x01, Y0, 16(DI)(R14*8)
-	VUNPCKHPD    Y14, Y13, Y0
-	VMOVUPD      X0, 16(DI)(R13*8)
-	VEXTRACTF128 $0x01, Y0, 16(DI)(AX*8)
-	VMULPD       constants<>+1632(SB), Y8, Y0
-	VCVTPD2PSY   Y0, X2
-	VMOVUPS      X2, 448(SI)
+	VMULPD       Y13, Y1, Y1
+	VMULPD       Y13, Y3, Y3
+	VADDPD       Y1, Y7, Y7
+	VADDPD       Y3, Y9, Y9
+	VUNPCKLPD    Y9, Y7, Y1
+	VMOVUPD      X1, (DI)(R12*8)
+	VEXTRACTF128 $0x01, Y1, (DI)(R14*8)
+	VUNPCKHPD    Y9, Y7, Y1
+	VMOVUPD      X1, (DI)(R13*8)
+	VEXTRACTF128 $0x01, Y1, (DI)(AX*8)
+	VUNPCKLPD    Y11, Y10, Y1
+	VMOVUPD      X1, 16(DI)(R8*8)
+	VEXTRACTF128 $0x01, Y1, 16(DI)(R10*8)
+	VUNPCKHPD    Y11, Y10, Y1
+	VMOVUPD      X1, 16(DI)(R9*8)
+	VEXTRACTF128 $0x01, Y1, 16(DI)(R11*8)
+	VUNPCKLPD    Y13, Y12, Y1
+	VMOVUPD      X1, 16(DI)(R12*8)
+	VEXTRACTF128 $0x01, Y1, 16(DI)(R14*8)
+	VUNPCKHPD    Y13, Y12, Y1
+	VMOVUPD      X1, 16(DI)(R13*8)
+	VEXTRACTF128 $0x01, Y1, 16(DI)(AX*8)
+	VBROADCASTSD 592(BX), Y1
+	VMULPD       Y1, Y8, Y1
+	VSQRTPD      Y1, Y1
+	VMULPD       constants<>+1632(SB), Y8, Y2
+	VCVTPD2PSY   Y2, X3
+	VMOVUPS      X3, 448(SI)
 	VMULPD       constants<>+1664(SB), Y8, Y8
 	VMAXPD       Y1, Y8, Y8
-	VBROADCASTSD 616(BX), Y0
-	VMULPD       Y0, Y8, Y8
-	VBROADCASTSD 608(BX), Y0
-	VMINPD       Y0, Y8, Y8
-	VMOVUPD      128(SP), Y0
+	VBROADCASTSD 632(BX), Y1
+	VMULPD       Y1, Y8, Y8
+	VBROADCASTSD 624(BX), Y1
+	VMINPD       Y1, Y8, Y8
 	VCMPPD       $0x11, constants<>+0(SB), Y0, Y1
-	VBROADCASTSD 624(BX), Y2
+	VBROADCASTSD 640(BX), Y2
 	VANDPD       Y2, Y1, Y1
 	VMAXPD       Y1, Y8, Y8
 	VMOVUPD      constants<>+32(SB), Y1
@@ -17872,7 +17873,7 @@ prefetched:
 	VBLENDVPD    Y1, Y8, Y0, Y1
 	VCVTPD2PSY   Y1, X0
 	VMOVUPS      X0, 464(SI)
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      32(DI)(R12*8), X0
 	VINSERTF128  $0x01, 32(DI)(R14*8), Y0, Y0
 	VMOVUPD      32(DI)(R13*8), X1
@@ -17922,7 +17923,7 @@ group:
 	IMUL3L       $0x00000008, 20(DX), R13
 	IMUL3L       $0x00000008, 24(DX), R14
 	IMUL3L       $0x00000008, 28(DX), AX
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -17999,7 +18000,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -18134,7 +18135,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -18316,7 +18317,7 @@ group:
 	PREFETCHT0 1664(DX)
 	CMPQ       CX, $0x08
 	JLE        prefetched
-	MOVQ       904(BX), DI
+	MOVQ       920(BX), DI
 	IMUL3L     $0x00000002, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000002, 452(DX), R9
@@ -18337,7 +18338,7 @@ prefetched:
 	IMUL3L       $0x00000002, 36(DX), R13
 	IMUL3L       $0x00000002, 40(DX), R14
 	IMUL3L       $0x00000002, 44(DX), AX
-	MOVQ         904(BX), DI
+	MOVQ         920(BX), DI
 	VUNPCKLPD    Y2, Y1, Y0
 	VCVTPD2PSY   Y0, X0
 	VMOVLPD      X0, (DI)(R12*8)
@@ -18382,7 +18383,7 @@ group:
 	PREFETCHT0 1664(DX)
 	CMPQ       CX, $0x08
 	JLE        prefetched
-	MOVQ       928(BX), DI
+	MOVQ       944(BX), DI
 	IMUL3L     $0x00000008, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 452(DX), R9
@@ -18391,7 +18392,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 460(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       976(BX), DI
+	MOVQ       992(BX), DI
 	IMUL3L     $0x00000003, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000003, 452(DX), R9
@@ -18406,7 +18407,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      48(DI)(R12*8), X0
 	VINSERTF128  $0x01, 48(DI)(R14*8), Y0, Y0
 	VMOVUPD      48(DI)(R13*8), X1
@@ -18429,7 +18430,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         928(BX), DI
+	MOVQ         944(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -18508,7 +18509,7 @@ prefetched:
 	VMOVHPD      56(DI)(AX*8), X1, X1
 	VCVTPS2PD    X1, Y1
 	VUNPCKLPD    Y1, Y0, Y2
-	VBROADCASTSD 576(BX), Y0
+	VBROADCASTSD 600(BX), Y0
 	VMULPD       Y0, Y2, Y0
 	VSQRTPD      Y0, Y0
 	VMULPD       constants<>+768(SB), Y2, Y2
@@ -18527,7 +18528,7 @@ prefetched:
 	IMUL3L       $0x00000003, 36(DX), R9
 	IMUL3L       $0x00000003, 40(DX), R10
 	IMUL3L       $0x00000003, 44(DX), R11
-	MOVQ         976(BX), DI
+	MOVQ         992(BX), DI
 	VMOVSD       (DI)(R8*8), X0
 	VMOVHPD      (DI)(R10*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -18547,7 +18548,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -18748,7 +18749,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -18975,7 +18976,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -19246,7 +19247,7 @@ group:
 	PREFETCHT0 1664(DX)
 	CMPQ       CX, $0x08
 	JLE        prefetched
-	MOVQ       976(BX), DI
+	MOVQ       992(BX), DI
 	IMUL3L     $0x00000003, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000003, 452(DX), R9
@@ -19267,7 +19268,7 @@ prefetched:
 	IMUL3L       $0x00000003, 36(DX), R13
 	IMUL3L       $0x00000003, 40(DX), R14
 	IMUL3L       $0x00000003, 44(DX), AX
-	MOVQ         976(BX), DI
+	MOVQ         992(BX), DI
 	VUNPCKLPD    Y2, Y1, Y0
 	VCVTPD2PSY   Y0, X0
 	VMOVLPD      X0, (DI)(R12*8)
@@ -19307,7 +19308,7 @@ prefetched:
 
 // func bouncyManifoldContactPrepareAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX, MMX+
-TEXT ·bouncyManifoldContactPrepareAssembly(SB), $384-40
+TEXT ·bouncyManifoldContactPrepareAssembly(SB), $352-40
 	MOVQ env+0(FP), BX
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
@@ -19328,7 +19329,7 @@ group:
 	PREFETCHT0 1664(DX)
 	CMPQ       CX, $0x08
 	JLE        prefetched
-	MOVQ       928(BX), DI
+	MOVQ       944(BX), DI
 	IMUL3L     $0x00000008, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 452(DX), R9
@@ -19337,7 +19338,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 460(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       976(BX), DI
+	MOVQ       992(BX), DI
 	IMUL3L     $0x00000003, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000003, 452(DX), R9
@@ -19352,7 +19353,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      48(DI)(R12*8), X0
 	VINSERTF128  $0x01, 48(DI)(R14*8), Y0, Y0
 	VMOVUPD      48(DI)(R13*8), X1
@@ -19373,7 +19374,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         928(BX), DI
+	MOVQ         944(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -19451,235 +19452,237 @@ prefetched:
 	VMOVHPD      56(DI)(AX*8), X1, X1
 	VCVTPS2PD    X1, Y1
 	VUNPCKLPD    Y1, Y0, Y2
-	VBROADCASTSD 576(BX), Y0
+	VBROADCASTSD 600(BX), Y0
 	VMULPD       Y0, Y2, Y0
 	VSQRTPD      Y0, Y0
 	VMULPD       constants<>+768(SB), Y2, Y1
 	VMAXPD       Y0, Y1, Y1
-	VMOVUPD      constants<>+32(SB), Y4
-	VSUBPD       Y1, Y4, Y4
-	VCVTPD2PSY   Y4, X1
+	VMOVUPD      constants<>+32(SB), Y0
+	VSUBPD       Y1, Y0, Y0
+	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 496(SI)
-	VMOVUPD      constants<>+32(SB), Y1
-	VMOVUPD      Y1, 96(SI)
-	VMOVUPD      constants<>+32(SB), Y1
-	VMOVUPD      Y1, 128(SI)
+	VMOVUPD      constants<>+32(SB), Y0
+	VMOVUPD      Y0, 96(SI)
+	VMOVUPD      constants<>+32(SB), Y0
+	VMOVUPD      Y0, 128(SI)
 	IMUL3L       $0x00000003, 32(DX), R8
 	IMUL3L       $0x00000003, 36(DX), R9
 	IMUL3L       $0x00000003, 40(DX), R10
 	IMUL3L       $0x00000003, 44(DX), R11
-	MOVQ         976(BX), DI
-	VMOVSD       (DI)(R8*8), X1
-	VMOVHPD      (DI)(R10*8), X1, X1
+	MOVQ         992(BX), DI
+	VMOVSD       (DI)(R8*8), X0
+	VMOVHPD      (DI)(R10*8), X0, X0
+	VCVTPS2PD    X0, Y0
+	VMOVSD       (DI)(R9*8), X1
+	VMOVHPD      (DI)(R11*8), X1, X1
 	VCVTPS2PD    X1, Y1
-	VMOVSD       (DI)(R9*8), X4
-	VMOVHPD      (DI)(R11*8), X4, X4
-	VCVTPS2PD    X4, Y4
-	VUNPCKLPD    Y4, Y1, Y5
-	VUNPCKHPD    Y4, Y1, Y6
-	VMOVSD       8(DI)(R8*8), X1
-	VMOVHPD      8(DI)(R10*8), X1, X1
+	VUNPCKLPD    Y1, Y0, Y4
+	VUNPCKHPD    Y1, Y0, Y5
+	VMOVSD       8(DI)(R8*8), X0
+	VMOVHPD      8(DI)(R10*8), X0, X0
+	VCVTPS2PD    X0, Y0
+	VMOVSD       8(DI)(R9*8), X1
+	VMOVHPD      8(DI)(R11*8), X1, X1
 	VCVTPS2PD    X1, Y1
-	VMOVSD       8(DI)(R9*8), X4
-	VMOVHPD      8(DI)(R11*8), X4, X4
-	VCVTPS2PD    X4, Y4
-	VUNPCKLPD    Y4, Y1, Y7
+	VUNPCKLPD    Y1, Y0, Y6
 	IMUL3L       $0x00000008, (DX), R12
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
-	VMOVUPD      (DI)(R12*8), X1
-	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
-	VMOVUPD      (DI)(R13*8), X4
-	VINSERTF128  $0x01, (DI)(AX*8), Y4, Y4
-	VUNPCKLPD    Y4, Y1, Y8
-	VUNPCKHPD    Y4, Y1, Y9
+	MOVQ         776(BX), DI
+	VMOVUPD      (DI)(R12*8), X0
+	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
+	VMOVUPD      (DI)(R13*8), X1
+	VINSERTF128  $0x01, (DI)(AX*8), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y7
+	VUNPCKHPD    Y1, Y0, Y8
 	IMUL3L       $0x00000008, 16(DX), R8
 	IMUL3L       $0x00000008, 20(DX), R9
 	IMUL3L       $0x00000008, 24(DX), R10
 	IMUL3L       $0x00000008, 28(DX), R11
-	VMOVUPD      (DI)(R8*8), X1
-	VINSERTF128  $0x01, (DI)(R10*8), Y1, Y1
-	VMOVUPD      (DI)(R9*8), X4
-	VINSERTF128  $0x01, (DI)(R11*8), Y4, Y4
-	VUNPCKLPD    Y4, Y1, Y10
-	VUNPCKHPD    Y4, Y1, Y11
-	VMOVUPD      16(DI)(R12*8), X1
-	VINSERTF128  $0x01, 16(DI)(R14*8), Y1, Y1
-	VMOVUPD      16(DI)(R13*8), X4
-	VINSERTF128  $0x01, 16(DI)(AX*8), Y4, Y4
-	VUNPCKLPD    Y4, Y1, Y12
-	VUNPCKHPD    Y4, Y1, Y13
-	VMOVUPD      16(DI)(R8*8), X1
-	VINSERTF128  $0x01, 16(DI)(R10*8), Y1, Y1
-	VMOVUPD      16(DI)(R9*8), X4
-	VINSERTF128  $0x01, 16(DI)(R11*8), Y4, Y4
-	VUNPCKLPD    Y4, Y1, Y14
-	VUNPCKHPD    Y4, Y1, Y15
-	VADDPD       Y15, Y13, Y1
-	VMOVUPD      160(SI), Y4
+	VMOVUPD      (DI)(R8*8), X0
+	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
+	VMOVUPD      (DI)(R9*8), X1
+	VINSERTF128  $0x01, (DI)(R11*8), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y9
+	VUNPCKHPD    Y1, Y0, Y10
+	VMOVUPD      16(DI)(R12*8), X0
+	VINSERTF128  $0x01, 16(DI)(R14*8), Y0, Y0
+	VMOVUPD      16(DI)(R13*8), X1
+	VINSERTF128  $0x01, 16(DI)(AX*8), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y11
+	VUNPCKHPD    Y1, Y0, Y12
+	VMOVUPD      16(DI)(R8*8), X0
+	VINSERTF128  $0x01, 16(DI)(R10*8), Y0, Y0
+	VMOVUPD      16(DI)(R9*8), X1
+	VINSERTF128  $0x01, 16(DI)(R11*8), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y13
+	VUNPCKHPD    Y1, Y0, Y14
+	VADDPD       Y14, Y12, Y0
+	VMOVUPD      160(SI), Y1
+	VCVTPS2PD    320(SI), Y15
+	VMULPD       Y15, Y1, Y1
 	VMOVUPD      Y3, (SP)
-	VCVTPS2PD    320(SI), Y3
-	VMULPD       Y3, Y4, Y4
-	VMOVUPD      Y0, 32(SP)
-	VMOVUPD      192(SI), Y0
-	VMOVUPD      Y2, 64(SP)
+	VMOVUPD      192(SI), Y3
+	VMOVUPD      Y2, 32(SP)
 	VCVTPS2PD    336(SI), Y2
-	VMULPD       Y2, Y0, Y0
-	VMOVUPD      Y11, 96(SP)
-	VMOVUPD      160(SI), Y11
-	VMOVUPD      Y10, 128(SP)
-	VCVTPS2PD    352(SI), Y10
-	VMULPD       Y10, Y11, Y11
-	VMOVUPD      Y15, 160(SP)
-	VMOVUPD      192(SI), Y15
-	VMOVUPD      Y9, 192(SP)
-	VCVTPS2PD    368(SI), Y9
-	VMULPD       Y9, Y15, Y15
-	VMOVUPD      Y8, 224(SP)
-	VMOVUPD      160(SI), Y8
-	VMOVUPD      Y13, 256(SP)
-	VCVTPS2PD    384(SI), Y13
-	VMULPD       Y13, Y8, Y8
+	VMULPD       Y2, Y3, Y3
+	VMOVUPD      Y10, 64(SP)
+	VMOVUPD      160(SI), Y10
+	VMOVUPD      Y9, 96(SP)
+	VCVTPS2PD    352(SI), Y9
+	VMULPD       Y9, Y10, Y10
+	VMOVUPD      Y14, 128(SP)
+	VMOVUPD      192(SI), Y14
+	VMOVUPD      Y8, 160(SP)
+	VCVTPS2PD    368(SI), Y8
+	VMULPD       Y8, Y14, Y14
+	VMOVUPD      Y7, 192(SP)
+	VMOVUPD      160(SI), Y7
+	VMOVUPD      Y12, 224(SP)
+	VCVTPS2PD    384(SI), Y12
+	VMULPD       Y12, Y7, Y7
+	VMOVUPD      Y6, 256(SP)
+	VMOVUPD      192(SI), Y6
 	VMOVUPD      Y7, 288(SP)
-	VMOVUPD      192(SI), Y7
-	VMOVUPD      Y8, 320(SP)
-	VCVTPS2PD    400(SI), Y8
-	VMULPD       Y8, Y7, Y7
-	VMOVUPD      Y7, 352(SP)
-	VMULPD       Y4, Y3, Y7
-	VADDPD       Y7, Y1, Y7
-	VMULPD       Y0, Y2, Y3
-	VADDPD       Y3, Y7, Y7
-	VMOVUPD      constants<>+0(SB), Y3
-	VDIVPD       Y7, Y3, Y3
-	VMOVUPD      Y3, 224(SI)
-	VBROADCASTSD 480(BX), Y3
-	VMULPD       Y3, Y5, Y5
-	VCVTPD2PSY   Y5, X3
-	VMOVUPS      X3, 512(SI)
-	VMULPD       Y4, Y5, Y4
-	VMULPD       Y0, Y5, Y0
-	VSUBPD       Y4, Y12, Y12
-	VADDPD       Y0, Y14, Y14
-	VMULPD       Y11, Y10, Y10
-	VADDPD       Y10, Y1, Y10
-	VMULPD       Y15, Y9, Y9
-	VADDPD       Y9, Y10, Y10
-	VMOVUPD      constants<>+0(SB), Y0
-	VDIVPD       Y10, Y0, Y0
-	VMOVUPD      Y0, 256(SI)
-	VBROADCASTSD 480(BX), Y0
-	VMULPD       Y0, Y6, Y6
-	VCVTPD2PSY   Y6, X0
-	VMOVUPS      X0, 528(SI)
-	VADDPD       Y6, Y5, Y5
-	VMULPD       Y11, Y6, Y0
-	VMULPD       Y15, Y6, Y6
-	VSUBPD       Y0, Y12, Y12
-	VADDPD       Y6, Y14, Y14
-	VMULPD       320(SP), Y13, Y13
-	VADDPD       Y13, Y1, Y13
-	VMULPD       352(SP), Y8, Y8
-	VADDPD       Y8, Y13, Y13
-	VMOVUPD      constants<>+0(SB), Y0
-	VDIVPD       Y13, Y0, Y0
-	VMOVUPD      Y0, 288(SI)
-	VBROADCASTSD 480(BX), Y0
-	VMULPD       288(SP), Y0, Y0
-	VCVTPD2PSY   Y0, X3
+	VCVTPS2PD    400(SI), Y7
+	VMULPD       Y7, Y6, Y6
+	VMOVUPD      Y6, 320(SP)
+	VMULPD       Y1, Y15, Y6
+	VADDPD       Y6, Y0, Y6
+	VMULPD       Y3, Y2, Y15
+	VADDPD       Y15, Y6, Y6
+	VMOVUPD      constants<>+0(SB), Y15
+	VDIVPD       Y6, Y15, Y15
+	VMOVUPD      Y15, 224(SI)
+	VBROADCASTSD 480(BX), Y6
+	VMULPD       Y6, Y4, Y4
+	VCVTPD2PSY   Y4, X6
+	VMOVUPS      X6, 512(SI)
+	VMULPD       Y1, Y4, Y1
+	VMULPD       Y3, Y4, Y3
+	VSUBPD       Y1, Y11, Y11
+	VADDPD       Y3, Y13, Y13
+	VMULPD       Y10, Y9, Y9
+	VADDPD       Y9, Y0, Y9
+	VMULPD       Y14, Y8, Y8
+	VADDPD       Y8, Y9, Y9
+	VMOVUPD      constants<>+0(SB), Y1
+	VDIVPD       Y9, Y1, Y1
+	VMOVUPD      Y1, 256(SI)
+	VBROADCASTSD 480(BX), Y1
+	VMULPD       Y1, Y5, Y5
+	VCVTPD2PSY   Y5, X1
+	VMOVUPS      X1, 528(SI)
+	VADDPD       Y5, Y4, Y4
+	VMULPD       Y10, Y5, Y1
+	VMULPD       Y14, Y5, Y5
+	VSUBPD       Y1, Y11, Y11
+	VADDPD       Y5, Y13, Y13
+	VMULPD       288(SP), Y12, Y12
+	VADDPD       Y12, Y0, Y12
+	VMULPD       320(SP), Y7, Y7
+	VADDPD       Y7, Y12, Y12
+	VMOVUPD      constants<>+0(SB), Y1
+	VDIVPD       Y12, Y1, Y1
+	VMOVUPD      Y1, 288(SI)
+	VBROADCASTSD 480(BX), Y1
+	VMULPD       256(SP), Y1, Y1
+	VCVTPD2PSY   Y1, X3
 	VMOVUPS      X3, 544(SI)
-	VMULPD       320(SP), Y0, Y3
-	VMULPD       352(SP), Y0, Y4
-	VSUBPD       Y3, Y12, Y12
-	VADDPD       Y4, Y14, Y14
-	VMULPD       32(SI), Y5, Y3
-	VMULPD       64(SI), Y0, Y4
-	VSUBPD       Y4, Y3, Y3
-	VMULPD       64(SI), Y5, Y5
-	VMULPD       32(SI), Y0, Y0
-	VADDPD       Y0, Y5, Y5
-	VMULPD       256(SP), Y3, Y0
-	VMULPD       256(SP), Y5, Y4
-	VMOVUPD      224(SP), Y6
-	VSUBPD       Y0, Y6, Y6
-	VMOVUPD      192(SP), Y0
-	VSUBPD       Y4, Y0, Y0
-	VUNPCKLPD    Y0, Y6, Y4
-	VMOVUPD      X4, (DI)(R12*8)
-	VEXTRACTF128 $0x01, Y4, (DI)(R14*8)
-	VUNPCKHPD    Y0, Y6, Y4
-	VMOVUPD      X4, (DI)(R13*8)
-	VEXTRACTF128 $0x01, Y4, (DI)(AX*8)
-	VMULPD       160(SP), Y3, Y3
-	VMULPD       160(SP), Y5, Y5
-	VADDPD       128(SP), Y3, Y3
-	VADDPD       96(SP), Y5, Y5
-	VUNPCKLPD    Y5, Y3, Y0
-	VMOVUPD      X0, (DI)(R8*8)
-	VEXTRACTF128 $0x01, Y0, (DI)(R10*8)
-	VUNPCKHPD    Y5, Y3, Y0
-	VMOVUPD      X0, (DI)(R9*8)
-	VEXTRACTF128 $0x01, Y0, (DI)(R11*8)
-	VMOVUPD      256(SP), Y0
-	VUNPCKLPD    Y0, Y12, Y3
+	VMULPD       288(SP), Y1, Y3
+	VMULPD       320(SP), Y1, Y5
+	VSUBPD       Y3, Y11, Y11
+	VADDPD       Y5, Y13, Y13
+	VMULPD       32(SI), Y4, Y3
+	VMULPD       64(SI), Y1, Y5
+	VSUBPD       Y5, Y3, Y3
+	VMULPD       64(SI), Y4, Y4
+	VMULPD       32(SI), Y1, Y1
+	VADDPD       Y1, Y4, Y4
+	VMULPD       224(SP), Y3, Y1
+	VMULPD       224(SP), Y4, Y5
+	VMOVUPD      192(SP), Y6
+	VSUBPD       Y1, Y6, Y6
+	VMOVUPD      160(SP), Y1
+	VSUBPD       Y5, Y1, Y1
+	VUNPCKLPD    Y1, Y6, Y5
+	VMOVUPD      X5, (DI)(R12*8)
+	VEXTRACTF128 $0x01, Y5, (DI)(R14*8)
+	VUNPCKHPD    Y1, Y6, Y5
+	VMOVUPD      X5, (DI)(R13*8)
+	VEXTRACTF128 $0x01, Y5, (DI)(AX*8)
+	VMULPD       128(SP), Y3, Y3
+	VMULPD       128(SP), Y4, Y4
+	VADDPD       96(SP), Y3, Y3
+	VADDPD       64(SP), Y4, Y4
+	VUNPCKLPD    Y4, Y3, Y1
+	VMOVUPD      X1, (DI)(R8*8)
+	VEXTRACTF128 $0x01, Y1, (DI)(R10*8)
+	VUNPCKHPD    Y4, Y3, Y1
+	VMOVUPD      X1, (DI)(R9*8)
+	VEXTRACTF128 $0x01, Y1, (DI)(R11*8)
+	VMOVUPD      224(SP), Y1
+	VUNPCKLPD    Y1, Y11, Y3
 	VMOVUPD      X3, 16(DI)(R12*8)
 	VEXTRACTF128 $0x01, Y3, 16(DI)(R14*8)
-	VUNPCKHPD    Y0, Y12, Y3
+	VUNPCKHPD    Y1, Y11, Y3
 	VMOVUPD      X3, 16(DI)(R13*8)
 	VEXTRACTF128 $0x01, Y3, 16(DI)(AX*8)
-	VMOVUPD      160(SP), Y0
-	VUNPCKLPD    Y0, Y14, Y3
+	VMOVUPD      128(SP), Y1
+	VUNPCKLPD    Y1, Y13, Y3
 	VMOVUPD      X3, 16(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y3, 16(DI)(R10*8)
-	VUNPCKHPD    Y0, Y14, Y3
+	VUNPCKHPD    Y1, Y13, Y3
 	VMOVUPD      X3, 16(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y3, 16(DI)(R11*8)
-	VCVTPS2PD    320(SI), Y0
-	VMULPD       Y0, Y11, Y0
-	VADDPD       Y0, Y1, Y1
-	VMULPD       Y15, Y2, Y2
-	VADDPD       Y2, Y1, Y1
-	VMULPD       224(SI), Y1, Y0
-	VCVTPD2PSY   Y0, X2
-	VMOVUPS      X2, 560(SI)
-	VMULPD       256(SI), Y1, Y1
+	VCVTPS2PD    320(SI), Y1
+	VMULPD       Y1, Y10, Y1
+	VADDPD       Y1, Y0, Y0
+	VMULPD       Y14, Y2, Y2
+	VADDPD       Y2, Y0, Y0
+	VMULPD       224(SI), Y0, Y1
 	VCVTPD2PSY   Y1, X2
+	VMOVUPS      X2, 560(SI)
+	VMULPD       256(SI), Y0, Y0
+	VCVTPD2PSY   Y0, X2
 	VMOVUPS      X2, 576(SI)
-	VMULPD       Y1, Y0, Y0
-	VMOVUPD      constants<>+0(SB), Y1
-	VSUBPD       Y0, Y1, Y1
-	VMOVUPD      constants<>+608(SB), Y0
-	VCMPPD       $0x11, Y1, Y0, Y0
+	VMULPD       Y0, Y1, Y1
+	VMOVUPD      constants<>+0(SB), Y0
+	VSUBPD       Y1, Y0, Y0
+	VMOVUPD      constants<>+608(SB), Y1
+	VCMPPD       $0x11, Y0, Y1, Y1
 	VMOVUPD      constants<>+0(SB), Y2
-	VDIVPD       Y1, Y2, Y2
-	VANDPD       Y2, Y0, Y0
-	VCVTPD2PSY   Y0, X1
-	VMOVUPS      X1, 592(SI)
-	VMOVUPD      constants<>+1632(SB), Y0
-	VMULPD       64(SP), Y0, Y0
-	VCVTPD2PSY   Y0, X1
-	VMOVUPS      X1, 608(SI)
-	VMOVUPD      constants<>+1664(SB), Y0
-	VMULPD       64(SP), Y0, Y0
-	VMAXPD       32(SP), Y0, Y0
-	VBROADCASTSD 616(BX), Y1
-	VMULPD       Y1, Y0, Y0
-	VBROADCASTSD 608(BX), Y1
-	VMINPD       Y1, Y0, Y0
-	VMOVUPD      (SP), Y1
-	VCMPPD       $0x11, constants<>+0(SB), Y1, Y2
-	VBROADCASTSD 624(BX), Y3
+	VDIVPD       Y0, Y2, Y2
+	VANDPD       Y2, Y1, Y1
+	VCVTPD2PSY   Y1, X0
+	VMOVUPS      X0, 592(SI)
+	VBROADCASTSD 592(BX), Y0
+	VMULPD       32(SP), Y0, Y0
+	VSQRTPD      Y0, Y0
+	VMOVUPD      constants<>+1632(SB), Y1
+	VMULPD       32(SP), Y1, Y1
+	VCVTPD2PSY   Y1, X2
+	VMOVUPS      X2, 608(SI)
+	VMOVUPD      constants<>+1664(SB), Y1
+	VMULPD       32(SP), Y1, Y1
+	VMAXPD       Y0, Y1, Y1
+	VBROADCASTSD 632(BX), Y0
+	VMULPD       Y0, Y1, Y1
+	VBROADCASTSD 624(BX), Y0
+	VMINPD       Y0, Y1, Y1
+	VMOVUPD      (SP), Y0
+	VCMPPD       $0x11, constants<>+0(SB), Y0, Y2
+	VBROADCASTSD 640(BX), Y3
 	VANDPD       Y3, Y2, Y2
-	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y2, Y1, Y1
 	VMOVUPD      constants<>+32(SB), Y2
-	VCMPPD       $0x11, Y1, Y2, Y2
-	VMOVUPD      constants<>+704(SB), Y1
-	VBLENDVPD    Y2, Y0, Y1, Y2
+	VCMPPD       $0x11, Y0, Y2, Y2
+	VMOVUPD      constants<>+704(SB), Y0
+	VBLENDVPD    Y2, Y1, Y0, Y2
 	VCVTPD2PSY   Y2, X0
 	VMOVUPS      X0, 624(SI)
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      32(DI)(R8*8), X0
 	VINSERTF128  $0x01, 32(DI)(R10*8), Y0, Y0
 	VMOVUPD      32(DI)(R9*8), X1
@@ -19732,7 +19735,7 @@ group:
 	IMUL3L       $0x00000008, 20(DX), R13
 	IMUL3L       $0x00000008, 24(DX), R14
 	IMUL3L       $0x00000008, 28(DX), AX
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -19860,7 +19863,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -20127,7 +20130,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -20431,7 +20434,7 @@ group:
 	PREFETCHT0 1664(DX)
 	CMPQ       CX, $0x08
 	JLE        prefetched
-	MOVQ       976(BX), DI
+	MOVQ       992(BX), DI
 	IMUL3L     $0x00000003, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000003, 452(DX), R9
@@ -20452,7 +20455,7 @@ prefetched:
 	IMUL3L       $0x00000003, 36(DX), R13
 	IMUL3L       $0x00000003, 40(DX), R14
 	IMUL3L       $0x00000003, 44(DX), AX
-	MOVQ         976(BX), DI
+	MOVQ         992(BX), DI
 	VUNPCKLPD    Y2, Y1, Y0
 	VCVTPD2PSY   Y0, X0
 	VMOVLPD      X0, (DI)(R12*8)
@@ -20492,7 +20495,7 @@ prefetched:
 
 // func surfaceContactPrepareAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX, MMX+
-TEXT ·surfaceContactPrepareAssembly(SB), $384-40
+TEXT ·surfaceContactPrepareAssembly(SB), $352-40
 	MOVQ env+0(FP), BX
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
@@ -20514,7 +20517,7 @@ group:
 	PREFETCHT0 1664(DX)
 	CMPQ       CX, $0x08
 	JLE        prefetched
-	MOVQ       928(BX), DI
+	MOVQ       944(BX), DI
 	IMUL3L     $0x00000008, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000008, 452(DX), R9
@@ -20523,7 +20526,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000008, 460(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       952(BX), DI
+	MOVQ       968(BX), DI
 	IMUL3L     $0x00000001, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000001, 452(DX), R9
@@ -20532,7 +20535,7 @@ group:
 	PREFETCHT0 (DI)(R10*8)
 	IMUL3L     $0x00000001, 460(DX), R11
 	PREFETCHT0 (DI)(R11*8)
-	MOVQ       976(BX), DI
+	MOVQ       992(BX), DI
 	IMUL3L     $0x00000003, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000003, 452(DX), R9
@@ -20547,7 +20550,7 @@ prefetched:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      48(DI)(R12*8), X0
 	VINSERTF128  $0x01, 48(DI)(R14*8), Y0, Y0
 	VMOVUPD      48(DI)(R13*8), X1
@@ -20568,7 +20571,7 @@ prefetched:
 	IMUL3L       $0x00000008, 36(DX), R13
 	IMUL3L       $0x00000008, 40(DX), R14
 	IMUL3L       $0x00000008, 44(DX), AX
-	MOVQ         928(BX), DI
+	MOVQ         944(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -20633,7 +20636,7 @@ prefetched:
 	MOVL         36(DX), R9
 	MOVL         40(DX), R10
 	MOVL         44(DX), R11
-	MOVQ         952(BX), DI
+	MOVQ         968(BX), DI
 	VMOVSD       (DI)(R8*8), X0
 	VMOVHPD      (DI)(R10*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -20654,7 +20657,7 @@ prefetched:
 	VANDPD       Y1, Y0, Y0
 	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 512(SI)
-	MOVQ         928(BX), DI
+	MOVQ         944(BX), DI
 	VMOVSD       48(DI)(R12*8), X0
 	VMOVHPD      48(DI)(R14*8), X0, X0
 	VCVTPS2PD    X0, Y0
@@ -20672,245 +20675,247 @@ prefetched:
 	VMOVHPD      56(DI)(AX*8), X1, X1
 	VCVTPS2PD    X1, Y1
 	VUNPCKLPD    Y1, Y0, Y2
-	VBROADCASTSD 576(BX), Y0
+	VBROADCASTSD 600(BX), Y0
 	VMULPD       Y0, Y2, Y0
 	VSQRTPD      Y0, Y0
 	VMULPD       constants<>+768(SB), Y2, Y1
 	VMAXPD       Y0, Y1, Y1
-	VMOVUPD      constants<>+32(SB), Y4
-	VSUBPD       Y1, Y4, Y4
-	VCVTPD2PSY   Y4, X1
+	VMOVUPD      constants<>+32(SB), Y0
+	VSUBPD       Y1, Y0, Y0
+	VCVTPD2PSY   Y0, X1
 	VMOVUPS      X1, 544(SI)
-	VMOVUPD      constants<>+32(SB), Y1
-	VMOVUPD      Y1, 96(SI)
-	VMOVUPD      constants<>+32(SB), Y1
-	VMOVUPD      Y1, 128(SI)
+	VMOVUPD      constants<>+32(SB), Y0
+	VMOVUPD      Y0, 96(SI)
+	VMOVUPD      constants<>+32(SB), Y0
+	VMOVUPD      Y0, 128(SI)
 	IMUL3L       $0x00000003, 32(DX), R8
 	IMUL3L       $0x00000003, 36(DX), R9
 	IMUL3L       $0x00000003, 40(DX), R10
 	IMUL3L       $0x00000003, 44(DX), R11
-	MOVQ         976(BX), DI
-	VMOVSD       (DI)(R8*8), X1
-	VMOVHPD      (DI)(R10*8), X1, X1
+	MOVQ         992(BX), DI
+	VMOVSD       (DI)(R8*8), X0
+	VMOVHPD      (DI)(R10*8), X0, X0
+	VCVTPS2PD    X0, Y0
+	VMOVSD       (DI)(R9*8), X1
+	VMOVHPD      (DI)(R11*8), X1, X1
 	VCVTPS2PD    X1, Y1
-	VMOVSD       (DI)(R9*8), X4
-	VMOVHPD      (DI)(R11*8), X4, X4
-	VCVTPS2PD    X4, Y4
-	VUNPCKLPD    Y4, Y1, Y5
-	VUNPCKHPD    Y4, Y1, Y6
-	VMOVSD       8(DI)(R8*8), X1
-	VMOVHPD      8(DI)(R10*8), X1, X1
+	VUNPCKLPD    Y1, Y0, Y4
+	VUNPCKHPD    Y1, Y0, Y5
+	VMOVSD       8(DI)(R8*8), X0
+	VMOVHPD      8(DI)(R10*8), X0, X0
+	VCVTPS2PD    X0, Y0
+	VMOVSD       8(DI)(R9*8), X1
+	VMOVHPD      8(DI)(R11*8), X1, X1
 	VCVTPS2PD    X1, Y1
-	VMOVSD       8(DI)(R9*8), X4
-	VMOVHPD      8(DI)(R11*8), X4, X4
-	VCVTPS2PD    X4, Y4
-	VUNPCKLPD    Y4, Y1, Y7
-	VUNPCKHPD    Y4, Y1, Y8
+	VUNPCKLPD    Y1, Y0, Y6
+	VUNPCKHPD    Y1, Y0, Y7
 	IMUL3L       $0x00000008, (DX), R12
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
-	VMOVUPD      (DI)(R12*8), X1
-	VINSERTF128  $0x01, (DI)(R14*8), Y1, Y1
-	VMOVUPD      (DI)(R13*8), X4
-	VINSERTF128  $0x01, (DI)(AX*8), Y4, Y4
-	VUNPCKLPD    Y4, Y1, Y9
-	VUNPCKHPD    Y4, Y1, Y10
+	MOVQ         776(BX), DI
+	VMOVUPD      (DI)(R12*8), X0
+	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
+	VMOVUPD      (DI)(R13*8), X1
+	VINSERTF128  $0x01, (DI)(AX*8), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y8
+	VUNPCKHPD    Y1, Y0, Y9
 	IMUL3L       $0x00000008, 16(DX), R8
 	IMUL3L       $0x00000008, 20(DX), R9
 	IMUL3L       $0x00000008, 24(DX), R10
 	IMUL3L       $0x00000008, 28(DX), R11
-	VMOVUPD      (DI)(R8*8), X1
-	VINSERTF128  $0x01, (DI)(R10*8), Y1, Y1
-	VMOVUPD      (DI)(R9*8), X4
-	VINSERTF128  $0x01, (DI)(R11*8), Y4, Y4
-	VUNPCKLPD    Y4, Y1, Y11
-	VUNPCKHPD    Y4, Y1, Y12
-	VMOVUPD      16(DI)(R12*8), X1
-	VINSERTF128  $0x01, 16(DI)(R14*8), Y1, Y1
-	VMOVUPD      16(DI)(R13*8), X4
-	VINSERTF128  $0x01, 16(DI)(AX*8), Y4, Y4
-	VUNPCKLPD    Y4, Y1, Y13
-	VUNPCKHPD    Y4, Y1, Y14
-	VMOVUPD      16(DI)(R8*8), X1
-	VINSERTF128  $0x01, 16(DI)(R10*8), Y1, Y1
-	VMOVUPD      16(DI)(R9*8), X4
-	VINSERTF128  $0x01, 16(DI)(R11*8), Y4, Y4
-	VUNPCKLPD    Y4, Y1, Y15
+	VMOVUPD      (DI)(R8*8), X0
+	VINSERTF128  $0x01, (DI)(R10*8), Y0, Y0
+	VMOVUPD      (DI)(R9*8), X1
+	VINSERTF128  $0x01, (DI)(R11*8), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y10
+	VUNPCKHPD    Y1, Y0, Y11
+	VMOVUPD      16(DI)(R12*8), X0
+	VINSERTF128  $0x01, 16(DI)(R14*8), Y0, Y0
+	VMOVUPD      16(DI)(R13*8), X1
+	VINSERTF128  $0x01, 16(DI)(AX*8), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y12
+	VUNPCKHPD    Y1, Y0, Y13
+	VMOVUPD      16(DI)(R8*8), X0
+	VINSERTF128  $0x01, 16(DI)(R10*8), Y0, Y0
+	VMOVUPD      16(DI)(R9*8), X1
+	VINSERTF128  $0x01, 16(DI)(R11*8), Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y14
+	VUNPCKHPD    Y1, Y0, Y15
+	VADDPD       Y15, Y13, Y0
+	VMOVUPD      160(SI), Y1
 	VMOVUPD      Y3, (SP)
-	VUNPCKHPD    Y4, Y1, Y3
-	VADDPD       Y3, Y14, Y1
-	VMOVUPD      160(SI), Y4
-	VMOVUPD      Y0, 32(SP)
-	VCVTPS2PD    320(SI), Y0
-	VMULPD       Y0, Y4, Y4
-	VMOVUPD      Y2, 64(SP)
+	VCVTPS2PD    320(SI), Y3
+	VMULPD       Y3, Y1, Y1
+	VMOVUPD      Y2, 32(SP)
 	VMOVUPD      192(SI), Y2
-	VMOVUPD      Y12, 96(SP)
-	VCVTPS2PD    336(SI), Y12
-	VMULPD       Y12, Y2, Y2
-	VMOVUPD      Y11, 128(SP)
-	VMOVUPD      160(SI), Y11
-	VMOVUPD      Y3, 160(SP)
-	VCVTPS2PD    352(SI), Y3
-	VMULPD       Y3, Y11, Y11
-	VMOVUPD      Y10, 192(SP)
-	VMOVUPD      192(SI), Y10
-	VMOVUPD      Y9, 224(SP)
-	VCVTPS2PD    368(SI), Y9
-	VMULPD       Y9, Y10, Y10
-	VMOVUPD      Y14, 256(SP)
-	VMOVUPD      160(SI), Y14
-	VMOVUPD      Y8, 288(SP)
-	VCVTPS2PD    384(SI), Y8
-	VMULPD       Y8, Y14, Y14
-	VMOVUPD      Y7, 320(SP)
-	VMOVUPD      192(SI), Y7
-	VCVTPS2PD    400(SI), Y8
-	VMULPD       Y8, Y7, Y7
-	VMOVUPD      Y7, 352(SP)
-	VMULPD       Y4, Y0, Y7
-	VADDPD       Y7, Y1, Y7
-	VMULPD       Y2, Y12, Y0
-	VADDPD       Y0, Y7, Y7
-	VMOVUPD      constants<>+0(SB), Y0
-	VDIVPD       Y7, Y0, Y0
-	VMOVUPD      Y0, 224(SI)
-	VBROADCASTSD 480(BX), Y0
-	VMULPD       Y0, Y5, Y5
-	VCVTPD2PSY   Y5, X0
-	VMOVUPS      X0, 560(SI)
-	VMULPD       Y4, Y5, Y4
-	VMULPD       Y2, Y5, Y2
-	VSUBPD       Y4, Y13, Y13
-	VADDPD       Y2, Y15, Y15
-	VMULPD       Y11, Y3, Y3
-	VADDPD       Y3, Y1, Y3
-	VMULPD       Y10, Y9, Y9
-	VADDPD       Y9, Y3, Y3
-	VMOVUPD      constants<>+0(SB), Y0
-	VDIVPD       Y3, Y0, Y0
-	VMOVUPD      Y0, 256(SI)
-	VBROADCASTSD 480(BX), Y0
-	VMULPD       Y0, Y6, Y6
-	VCVTPD2PSY   Y6, X0
-	VMOVUPS      X0, 576(SI)
-	VADDPD       Y6, Y5, Y5
-	VMULPD       Y11, Y6, Y0
-	VMULPD       Y10, Y6, Y6
-	VSUBPD       Y0, Y13, Y13
-	VADDPD       Y6, Y15, Y15
-	VCVTPS2PD    384(SI), Y0
-	VMULPD       Y0, Y14, Y0
-	VADDPD       Y0, Y1, Y0
-	VMULPD       352(SP), Y8, Y8
-	VADDPD       Y8, Y0, Y0
+	VMOVUPD      Y11, 64(SP)
+	VCVTPS2PD    336(SI), Y11
+	VMULPD       Y11, Y2, Y2
+	VMOVUPD      Y10, 96(SP)
+	VMOVUPD      160(SI), Y10
+	VMOVUPD      Y15, 128(SP)
+	VCVTPS2PD    352(SI), Y15
+	VMULPD       Y15, Y10, Y10
+	VMOVUPD      Y9, 160(SP)
+	VMOVUPD      192(SI), Y9
+	VMOVUPD      Y8, 192(SP)
+	VCVTPS2PD    368(SI), Y8
+	VMULPD       Y8, Y9, Y9
+	VMOVUPD      Y13, 224(SP)
+	VMOVUPD      160(SI), Y13
+	VMOVUPD      Y7, 256(SP)
+	VCVTPS2PD    384(SI), Y7
+	VMULPD       Y7, Y13, Y13
+	VMOVUPD      Y6, 288(SP)
+	VMOVUPD      192(SI), Y6
+	VCVTPS2PD    400(SI), Y7
+	VMULPD       Y7, Y6, Y6
+	VMOVUPD      Y6, 320(SP)
+	VMULPD       Y1, Y3, Y6
+	VADDPD       Y6, Y0, Y6
+	VMULPD       Y2, Y11, Y3
+	VADDPD       Y3, Y6, Y6
+	VMOVUPD      constants<>+0(SB), Y3
+	VDIVPD       Y6, Y3, Y3
+	VMOVUPD      Y3, 224(SI)
+	VBROADCASTSD 480(BX), Y3
+	VMULPD       Y3, Y4, Y4
+	VCVTPD2PSY   Y4, X3
+	VMOVUPS      X3, 560(SI)
+	VMULPD       Y1, Y4, Y1
+	VMULPD       Y2, Y4, Y2
+	VSUBPD       Y1, Y12, Y12
+	VADDPD       Y2, Y14, Y14
+	VMULPD       Y10, Y15, Y15
+	VADDPD       Y15, Y0, Y15
+	VMULPD       Y9, Y8, Y8
+	VADDPD       Y8, Y15, Y15
+	VMOVUPD      constants<>+0(SB), Y1
+	VDIVPD       Y15, Y1, Y1
+	VMOVUPD      Y1, 256(SI)
+	VBROADCASTSD 480(BX), Y1
+	VMULPD       Y1, Y5, Y5
+	VCVTPD2PSY   Y5, X1
+	VMOVUPS      X1, 576(SI)
+	VADDPD       Y5, Y4, Y4
+	VMULPD       Y10, Y5, Y1
+	VMULPD       Y9, Y5, Y5
+	VSUBPD       Y1, Y12, Y12
+	VADDPD       Y5, Y14, Y14
+	VCVTPS2PD    384(SI), Y1
+	VMULPD       Y1, Y13, Y1
+	VADDPD       Y1, Y0, Y1
+	VMULPD       320(SP), Y7, Y7
+	VADDPD       Y7, Y1, Y1
 	VMOVUPD      constants<>+0(SB), Y2
-	VDIVPD       Y0, Y2, Y2
+	VDIVPD       Y1, Y2, Y2
 	VMOVUPD      Y2, 288(SI)
-	VBROADCASTSD 480(BX), Y0
-	VMULPD       320(SP), Y0, Y0
-	VCVTPD2PSY   Y0, X2
+	VBROADCASTSD 480(BX), Y1
+	VMULPD       288(SP), Y1, Y1
+	VCVTPD2PSY   Y1, X2
 	VMOVUPS      X2, 592(SI)
-	VMULPD       Y14, Y0, Y14
-	VMULPD       352(SP), Y0, Y2
-	VSUBPD       Y14, Y13, Y13
-	VADDPD       Y2, Y15, Y15
+	VMULPD       Y13, Y1, Y13
+	VMULPD       320(SP), Y1, Y2
+	VSUBPD       Y13, Y12, Y12
+	VADDPD       Y2, Y14, Y14
 	VBROADCASTSD 480(BX), Y2
-	VMULPD       288(SP), Y2, Y2
+	VMULPD       256(SP), Y2, Y2
 	VCVTPD2PSY   Y2, X3
 	VMOVUPS      X3, 608(SI)
 	VMULPD       160(SI), Y2, Y3
 	VMULPD       192(SI), Y2, Y2
-	VSUBPD       Y3, Y13, Y13
-	VADDPD       Y2, Y15, Y15
-	VMULPD       32(SI), Y5, Y2
-	VMULPD       64(SI), Y0, Y3
+	VSUBPD       Y3, Y12, Y12
+	VADDPD       Y2, Y14, Y14
+	VMULPD       32(SI), Y4, Y2
+	VMULPD       64(SI), Y1, Y3
 	VSUBPD       Y3, Y2, Y2
-	VMULPD       64(SI), Y5, Y5
-	VMULPD       32(SI), Y0, Y0
-	VADDPD       Y0, Y5, Y5
-	VMULPD       256(SP), Y2, Y0
-	VMULPD       256(SP), Y5, Y3
-	VMOVUPD      224(SP), Y4
-	VSUBPD       Y0, Y4, Y4
-	VMOVUPD      192(SP), Y0
-	VSUBPD       Y3, Y0, Y0
-	VUNPCKLPD    Y0, Y4, Y3
+	VMULPD       64(SI), Y4, Y4
+	VMULPD       32(SI), Y1, Y1
+	VADDPD       Y1, Y4, Y4
+	VMULPD       224(SP), Y2, Y1
+	VMULPD       224(SP), Y4, Y3
+	VMOVUPD      192(SP), Y5
+	VSUBPD       Y1, Y5, Y5
+	VMOVUPD      160(SP), Y1
+	VSUBPD       Y3, Y1, Y1
+	VUNPCKLPD    Y1, Y5, Y3
 	VMOVUPD      X3, (DI)(R12*8)
 	VEXTRACTF128 $0x01, Y3, (DI)(R14*8)
-	VUNPCKHPD    Y0, Y4, Y3
+	VUNPCKHPD    Y1, Y5, Y3
 	VMOVUPD      X3, (DI)(R13*8)
 	VEXTRACTF128 $0x01, Y3, (DI)(AX*8)
-	VMULPD       160(SP), Y2, Y2
-	VMULPD       160(SP), Y5, Y5
-	VADDPD       128(SP), Y2, Y2
-	VADDPD       96(SP), Y5, Y5
-	VUNPCKLPD    Y5, Y2, Y0
-	VMOVUPD      X0, (DI)(R8*8)
-	VEXTRACTF128 $0x01, Y0, (DI)(R10*8)
-	VUNPCKHPD    Y5, Y2, Y0
-	VMOVUPD      X0, (DI)(R9*8)
-	VEXTRACTF128 $0x01, Y0, (DI)(R11*8)
-	VMOVUPD      256(SP), Y0
-	VUNPCKLPD    Y0, Y13, Y2
+	VMULPD       128(SP), Y2, Y2
+	VMULPD       128(SP), Y4, Y4
+	VADDPD       96(SP), Y2, Y2
+	VADDPD       64(SP), Y4, Y4
+	VUNPCKLPD    Y4, Y2, Y1
+	VMOVUPD      X1, (DI)(R8*8)
+	VEXTRACTF128 $0x01, Y1, (DI)(R10*8)
+	VUNPCKHPD    Y4, Y2, Y1
+	VMOVUPD      X1, (DI)(R9*8)
+	VEXTRACTF128 $0x01, Y1, (DI)(R11*8)
+	VMOVUPD      224(SP), Y1
+	VUNPCKLPD    Y1, Y12, Y2
 	VMOVUPD      X2, 16(DI)(R12*8)
 	VEXTRACTF128 $0x01, Y2, 16(DI)(R14*8)
-	VUNPCKHPD    Y0, Y13, Y2
+	VUNPCKHPD    Y1, Y12, Y2
 	VMOVUPD      X2, 16(DI)(R13*8)
 	VEXTRACTF128 $0x01, Y2, 16(DI)(AX*8)
-	VMOVUPD      160(SP), Y0
-	VUNPCKLPD    Y0, Y15, Y2
+	VMOVUPD      128(SP), Y1
+	VUNPCKLPD    Y1, Y14, Y2
 	VMOVUPD      X2, 16(DI)(R8*8)
 	VEXTRACTF128 $0x01, Y2, 16(DI)(R10*8)
-	VUNPCKHPD    Y0, Y15, Y2
+	VUNPCKHPD    Y1, Y14, Y2
 	VMOVUPD      X2, 16(DI)(R9*8)
 	VEXTRACTF128 $0x01, Y2, 16(DI)(R11*8)
-	VCVTPS2PD    320(SI), Y0
-	VMULPD       Y0, Y11, Y0
-	VADDPD       Y0, Y1, Y1
-	VMULPD       Y10, Y12, Y12
-	VADDPD       Y12, Y1, Y1
-	VMULPD       224(SI), Y1, Y0
-	VCVTPD2PSY   Y0, X2
-	VMOVUPS      X2, 624(SI)
-	VMULPD       256(SI), Y1, Y1
+	VCVTPS2PD    320(SI), Y1
+	VMULPD       Y1, Y10, Y1
+	VADDPD       Y1, Y0, Y0
+	VMULPD       Y9, Y11, Y11
+	VADDPD       Y11, Y0, Y0
+	VMULPD       224(SI), Y0, Y1
 	VCVTPD2PSY   Y1, X2
+	VMOVUPS      X2, 624(SI)
+	VMULPD       256(SI), Y0, Y0
+	VCVTPD2PSY   Y0, X2
 	VMOVUPS      X2, 640(SI)
-	VMULPD       Y1, Y0, Y0
-	VMOVUPD      constants<>+0(SB), Y1
-	VSUBPD       Y0, Y1, Y1
-	VMOVUPD      constants<>+608(SB), Y0
-	VCMPPD       $0x11, Y1, Y0, Y0
+	VMULPD       Y0, Y1, Y1
+	VMOVUPD      constants<>+0(SB), Y0
+	VSUBPD       Y1, Y0, Y0
+	VMOVUPD      constants<>+608(SB), Y1
+	VCMPPD       $0x11, Y0, Y1, Y1
 	VMOVUPD      constants<>+0(SB), Y2
-	VDIVPD       Y1, Y2, Y2
-	VANDPD       Y2, Y0, Y0
-	VCVTPD2PSY   Y0, X1
-	VMOVUPS      X1, 656(SI)
-	VMOVUPD      constants<>+1632(SB), Y0
-	VMULPD       64(SP), Y0, Y0
-	VCVTPD2PSY   Y0, X1
-	VMOVUPS      X1, 672(SI)
-	VMOVUPD      constants<>+1664(SB), Y0
-	VMULPD       64(SP), Y0, Y0
-	VMAXPD       32(SP), Y0, Y0
-	VBROADCASTSD 616(BX), Y1
-	VMULPD       Y1, Y0, Y0
-	VBROADCASTSD 608(BX), Y1
-	VMINPD       Y1, Y0, Y0
-	VMOVUPD      (SP), Y1
-	VCMPPD       $0x11, constants<>+0(SB), Y1, Y2
-	VBROADCASTSD 624(BX), Y3
+	VDIVPD       Y0, Y2, Y2
+	VANDPD       Y2, Y1, Y1
+	VCVTPD2PSY   Y1, X0
+	VMOVUPS      X0, 656(SI)
+	VBROADCASTSD 592(BX), Y0
+	VMULPD       32(SP), Y0, Y0
+	VSQRTPD      Y0, Y0
+	VMOVUPD      constants<>+1632(SB), Y1
+	VMULPD       32(SP), Y1, Y1
+	VCVTPD2PSY   Y1, X2
+	VMOVUPS      X2, 672(SI)
+	VMOVUPD      constants<>+1664(SB), Y1
+	VMULPD       32(SP), Y1, Y1
+	VMAXPD       Y0, Y1, Y1
+	VBROADCASTSD 632(BX), Y0
+	VMULPD       Y0, Y1, Y1
+	VBROADCASTSD 624(BX), Y0
+	VMINPD       Y0, Y1, Y1
+	VMOVUPD      (SP), Y0
+	VCMPPD       $0x11, constants<>+0(SB), Y0, Y2
+	VBROADCASTSD 640(BX), Y3
 	VANDPD       Y3, Y2, Y2
-	VMAXPD       Y2, Y0, Y0
+	VMAXPD       Y2, Y1, Y1
 	VMOVUPD      constants<>+32(SB), Y2
-	VCMPPD       $0x11, Y1, Y2, Y2
-	VMOVUPD      constants<>+704(SB), Y1
-	VBLENDVPD    Y2, Y0, Y1, Y2
+	VCMPPD       $0x11, Y0, Y2, Y2
+	VMOVUPD      constants<>+704(SB), Y0
+	VBLENDVPD    Y2, Y1, Y0, Y2
 	VCVTPD2PSY   Y2, X0
 	VMOVUPS      X0, 688(SI)
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      32(DI)(R8*8), X0
 	VINSERTF128  $0x01, 32(DI)(R10*8), Y0, Y0
 	VMOVUPD      32(DI)(R9*8), X1
@@ -20964,7 +20969,7 @@ group:
 	IMUL3L       $0x00000008, 20(DX), R13
 	IMUL3L       $0x00000008, 24(DX), R14
 	IMUL3L       $0x00000008, 28(DX), AX
-	MOVQ         784(BX), DI
+	MOVQ         800(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -21093,7 +21098,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -21361,7 +21366,7 @@ group:
 	IMUL3L       $0x00000008, 4(DX), R13
 	IMUL3L       $0x00000008, 8(DX), R14
 	IMUL3L       $0x00000008, 12(DX), AX
-	MOVQ         760(BX), DI
+	MOVQ         776(BX), DI
 	VMOVUPD      (DI)(R12*8), X0
 	VINSERTF128  $0x01, (DI)(R14*8), Y0, Y0
 	VMOVUPD      (DI)(R13*8), X1
@@ -21686,7 +21691,7 @@ group:
 	PREFETCHT0 1664(DX)
 	CMPQ       CX, $0x08
 	JLE        prefetched
-	MOVQ       976(BX), DI
+	MOVQ       992(BX), DI
 	IMUL3L     $0x00000003, 448(DX), R8
 	PREFETCHT0 (DI)(R8*8)
 	IMUL3L     $0x00000003, 452(DX), R9
@@ -21710,7 +21715,7 @@ prefetched:
 	IMUL3L       $0x00000003, 36(DX), R13
 	IMUL3L       $0x00000003, 40(DX), R14
 	IMUL3L       $0x00000003, 44(DX), AX
-	MOVQ         976(BX), DI
+	MOVQ         992(BX), DI
 	VUNPCKLPD    Y3, Y2, Y0
 	VCVTPD2PSY   Y0, X0
 	VMOVLPD      X0, (DI)(R12*8)

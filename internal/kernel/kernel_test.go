@@ -62,7 +62,7 @@ func randomEnv(seed uint64) *record.Env {
 		case "InvMass", "Radius":
 			x = math.Abs(x) + 0.1
 		case "InvInertia", "LinearDrag", "AngularDrag", "Friction", "RootFriction", "Rolling", "Threshold",
-			"RestThreshold", "Gravity", "Scale", "GivenScale", "ScalePerRadius", "BriskShare", "Rate", "WarmScale", "Normal", "Normal1", "Normal2", "MaxForce", "MaxMotorForce":
+			"RestThreshold", "Load", "PeakLoad", "Scale", "GivenScale", "ScalePerRadius", "BriskShare", "Rate", "WarmScale", "Normal", "Normal1", "Normal2", "MaxForce", "MaxMotorForce":
 			x = math.Abs(x)
 		case "Restitution", "MassScale", "Leak", "KeepLinear", "KeepSpin", "Rigid":
 			x = min(math.Abs(x), 1)

@@ -47,7 +47,7 @@ func (d *Def) Check(period geom.Vec) error {
 	rangeField := [...]string{"Cohesion.Range", "SoftRepulsion.Range", "LennardJones.Cutoff", "ForceTable.To"}[d.Kind]
 	switch d.Kind {
 	case Cohesion:
-		positive("Cohesion.Force", d.Strength)
+		k.NotNegative("Cohesion.Force", d.Strength)
 		positive(rangeField, d.Range)
 	case SoftRepulsion:
 		positive("SoftRepulsion.Stiffness", d.Strength)

@@ -17,7 +17,7 @@
 //
 // # Order of calls
 //
-// A step asks [Set.Rate] how many inner steps it needs. Each of those calls Locate whenever the rows have changed, and
+// A step asks [Set.Demand] how many inner steps it needs. Each of those calls Locate whenever the rows have changed, and
 // then Apply. Package sleep uses the located sites to wake bodies and to join islands. Only the forces' definitions
 // last from step to step.
 package pairforce

@@ -57,6 +57,18 @@ func (l *law) force(s float64) float64 {
 	}
 }
 
+// grip returns the attraction between two circles of a radius that touch, or 0 if there is none.
+func (l *law) grip(radius float64) float64 {
+	s := radius + radius
+	if l.ByGap {
+		s = 0
+	}
+	if s >= l.Range {
+		return 0
+	}
+	return num.Larger(-l.force(s), 0)
+}
+
 // energy returns the integral of F from s to Range.
 func (l *law) energy(s float64) float64 {
 	switch l.Kind {

@@ -19,10 +19,13 @@ type chunkState struct {
 	fixed     site               // scratch for eachFixed
 }
 
-// Rate returns how many times a second the forces must be evaluated, for the awake bodies that feel them. Two of the
-// lightest vibrate at ω = sqrt(2 k/m), where k is a law's stiffness.
-func (s *Set) Rate() (rate float64) {
-	var invMass, perRadius [MaxForces]float64 // by force: the greatest 1/m, and 1/(m r)
+// Demand returns how many times a second the forces must be evaluated, for the awake bodies that feel them, and the greatest
+// acceleration with which one holds a circle against another like it.
+//
+// Two of the lightest bodies vibrate at ω = sqrt(2 k/m), where k is a law's stiffness. And like gravity, an attraction must not
+// draw a circle far, for its size, between searches for contacts.
+func (s *Set) Demand() (rate, pull float64) {
+	var invMass, fall [MaxForces]float64 // by force: the greatest 1/m, and acceleration over radius
 	st := s.store
 	for row := range st.Rows.Awake() {
 		if st.Env.InvMass[row] == 0 {
@@ -33,10 +36,12 @@ func (s *Set) Rate() (rate float64) {
 			if !r.any() {
 				continue
 			}
+			radius := st.Shapes[shape].Radius
 			inverse := st.Env.InvMass[row] + float64(st.Env.InvInertia[row]*s.armOf(shape, row).LenSq())
 			for rest := r.first | r.second; rest != 0; rest &= rest - 1 {
 				i := bits.TrailingZeros64(rest)
-				invMass[i], perRadius[i] = num.Larger(invMass[i], inverse), num.Larger(perRadius[i], inverse/st.Shapes[shape].Radius)
+				grip := s.live[i].grip(radius)
+				invMass[i], fall[i], pull = num.Larger(invMass[i], inverse), num.Larger(fall[i], grip*(inverse/radius)), num.Larger(pull, grip*inverse)
 			}
 		}
 	}
@@ -45,14 +50,11 @@ func (s *Set) Rate() (rate float64) {
 		case invMass[i] == 0:
 		case l.MaxStep > 0:
 			rate = max(rate, 1/l.MaxStep)
-		case l.Kind == Cohesion: // like gravity, it must not draw a grain far, for its size, between searches for contacts
-			rate = max(rate, math.Sqrt(l.Strength*perRadius[i]/tuning.InnerStepFall))
-			fallthrough
 		default:
-			rate = max(rate, math.Sqrt(2*l.stiffness*invMass[i])/tuning.PairStepRadians)
+			rate = max(rate, math.Sqrt(fall[i]/tuning.InnerStepFall), math.Sqrt(2*l.stiffness*invMass[i])/tuning.PairStepRadians)
 		}
 	}
-	return rate
+	return rate, pull
 }
 
 // Locate finds where the awake sites will be in lead seconds and, if there are sleepers, those that they reach from

@@ -23,11 +23,15 @@ type Params struct {
 	Gravity float64 // its size
 	Meter   float64 // the units in a metre, as far as the default speeds go
 
+	// Accelerations that press bodies together. Load is the typical one: that of gravity or, if it is more, of fields and applied
+	// forces. PeakLoad is the greatest, and includes pair forces.
+	Load, PeakLoad float64
+
 	// The scale of a contact between discs is GivenScale, plus ScalePerRadius times the lesser radius.
 	GivenScale, ScalePerRadius float64
 
 	// Impacts do not bounce if they are slower than Threshold, or than BriskShare of their brisk speed
-	// if that is less. Those that lose energy must also pass RestThreshold, which is above what gravity
+	// if that is less. Those that lose energy must also pass RestThreshold, which is above what the load
 	// adds in a substep, so that they can come to rest.
 	Threshold, BriskShare, RestThreshold float64
 
@@ -68,15 +72,16 @@ func (p Params) Refined(level int) Params {
 	return p
 }
 
-// PushSpeed returns the highest speed at which a contact of a scale pushes an overlap out. The kernels have the same formula.
+// PushSpeed returns the highest speed at which a contact of a scale pushes an overlap out. That also caps the force
+// which it can bear, so it must grow with the load. The kernels have the same formula.
 func (p *Params) PushSpeed(scale float64) float64 {
-	return max(tuning.PushSizes*scale, math.Sqrt(p.Gravity*scale))
+	return max(tuning.PushSizes*scale, math.Sqrt(p.PeakLoad*scale))
 }
 
 // BriskSpeed returns what a metre a second is to a small shape: the speed of a fall through half its
 // scale, or BriskSizes if that is more. The kernels have the same formula.
 func (p *Params) BriskSpeed(scale float64) float64 {
-	return max(tuning.BriskSizes*scale, math.Sqrt(p.Gravity*scale))
+	return max(tuning.BriskSizes*scale, math.Sqrt(p.Load*scale))
 }
 
 // BounceThreshold returns the speed below which a contact does not bounce. The kernels have the same formula.

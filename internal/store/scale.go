@@ -40,5 +40,5 @@ func (st *Store) SleepSpeedAt(s tuning.Scale) float64 {
 	if st.SleepSpeed > 0 {
 		return st.SleepSpeed
 	}
-	return float64(tuning.DefaultSleepSpeed * num.Smaller(st.Env.Meter, num.Larger(float64(s), math.Sqrt(st.Env.Gravity*float64(s)))))
+	return float64(tuning.DefaultSleepSpeed * num.Smaller(st.Env.Meter, num.Larger(float64(s), math.Sqrt(st.Env.Load*float64(s)))))
 }

@@ -86,6 +86,8 @@ const (
 	// InnerStepFall is the g dt² of an inner step, as a share of the typical body's size: 10 cm at 60 Hz.
 	InnerStepFall = 1.0 / 36
 	MaxInnerSteps = 64
+	// BodiesPerPressedContact is how many awake bodies there may be to a contact, for fields and applied forces to count as gravity does.
+	BodiesPerPressedContact = 8
 
 	// SubstepRate is the substeps in a second under gravity. SubstepSlack lets a step be a little longer
 	// than its nominal length without taking another.

@@ -27,10 +27,10 @@ func declareImpactFields(p *program) {
 	}
 }
 
-// prepareBounce records what the tests for a bounce need. fallSpeed is the speed of a fall through half the scale.
-// The threshold is record.Params.BounceThreshold in lanes.
-func prepareBounce(v *pair, restitution, scale, fallSpeed *value) {
+// prepareBounce records what the tests for a bounce need. The threshold is record.Params.BounceThreshold in lanes.
+func prepareBounce(v *pair, restitution, scale *value) {
 	p := v.p
+	fallSpeed := scale.mul(p.param("Load")).sqrt()
 	p.narrow("deepGap").set(scale.scale(-tuning.DeepOverlap))
 	threshold := scale.scale(tuning.BriskSizes).max(fallSpeed).mul(p.param("BriskShare")).min(p.param("Threshold"))
 	threshold = threshold.max(restitution.less(p.constant(1)).keep(p.param("RestThreshold")))

@@ -19,7 +19,7 @@ func (c contact) prepare(p *program) {
 	} else {
 		restitution, scale = c.prepareManifold(p, invInertiaA, invInertiaB)
 	}
-	fallSpeed := scale.mul(p.param("Gravity")).sqrt()
+	fallSpeed := scale.mul(p.param("PeakLoad")).sqrt()
 	p.narrow("minBias").set(scale.scale(tuning.PushSizes).max(fallSpeed).neg()) // minus record.Params.PushSpeed
 	p.coefficient("totalNormal").set(p.constant(0))
 	p.coefficient("totalTangent").set(p.constant(0))
@@ -49,7 +49,7 @@ func (c contact) prepare(p *program) {
 		prepareBlock(v, points[0].row, points[1].row)
 	}
 	if c.bouncy {
-		prepareBounce(v, restitution, scale, fallSpeed)
+		prepareBounce(v, restitution, scale)
 	}
 }
 

@@ -14,7 +14,7 @@ type pairForceEntry struct {
 	With      []int         `key:"with" range:"0..63" doc:"The other is on some of these. By default any."`
 	MaxStep   float64       `key:"max_step" range:"+" doc:"The most seconds between evaluations. By default it follows from the force's stiffness."`
 	Disabled  bool          `key:"disabled" doc:"It does nothing until a change enables it."`
-	Force     float64       `key:"force" for:"cohesion" need:"*" range:"+" doc:"The pull that parts two circles."`
+	Force     float64       `key:"force" for:"cohesion" need:"*" range:"0.." doc:"The pull that parts two circles."`
 	Stiffness float64       `key:"stiffness" for:"soft_repulsion" need:"*" range:"+" doc:"The force for each unit by which the gap is less than the range."`
 	Range     float64       `key:"range" for:"cohesion soft_repulsion" need:"cohesion" range:"0.." doc:"The gap between surfaces at which the force has fallen to zero."`
 	Epsilon   float64       `key:"epsilon" for:"lennard_jones" need:"*" range:"+" doc:"The depth of the well."`

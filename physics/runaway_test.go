@@ -129,18 +129,24 @@ func TestNoSweepCarriesAHaltedBodyOff(t *testing.T) {
 }
 
 func TestAHaltEndsTouchesAndOverlapsAlsoAfterARestore(t *testing.T) {
-	f, twin := newWorld(t, earth()), newWorld(t, physics.Config{})
+	haltAndRestore(t, earth())
+	haltAndRestore(t, physics.Config{Gravity: earth().Gravity, Substeps: 4})
+}
+
+func haltAndRestore(t *testing.T, config physics.Config) {
+	f, twin := newWorld(t, config), newWorld(t, physics.Config{})
 	f.floor()
 	f.add(bodyDef{Kind: physics.Static}, physics.Circle(2).AsSensor())
 	box := f.add(bodyDef{Position: v(0, 0.5), Mass: 1e-6}, physics.Box(1, 1))
 	f.steps(2)
 	f.must(f.ApplyForce(box, v(0, 1e15)))
 	f.stepHalting(dt, box)
+	early := len(f.Events().SensorEnded) // so great a force brings inner steps, and a later one can see the overlap end
 	f.must(twin.Restore(f.AppendSnapshot(nil)))
 	for _, w := range []fixture{f, twin} {
 		w.stepHalting(dt)
 		w.wantCount("ends", len(w.Events().Ended), 1)
-		w.wantCount("sensor ends", len(w.Events().SensorEnded), 1)
+		w.wantCount("sensor ends", early+len(w.Events().SensorEnded), 1)
 	}
 	if !bytes.Equal(f.AppendSnapshot(nil), twin.AppendSnapshot(nil)) {
 		t.Error("the restored world went another way")

@@ -88,8 +88,8 @@ type clump struct {
 // drawClump multiplies every length by a scale, and keeps every time.
 func drawClump(t *testing.T, seed uint64, scale float64) clump {
 	d := drawFor(seed)
-	radius, step := scale*d.spread(2e-5, 1), d.spread(1e-3, 0.1)
-	fallTime := step / d.spread(0.1, 100)
+	radius, fallTime := scale*d.spread(2e-5, 1), d.spread(1e-6, 0.1)
+	step := fallTime * d.spread(0.1, 150)
 	pull, config := radius/(fallTime*fallTime), physics.Config{Workers: 1, DisableSleep: true}
 	if d.chance(0.5) {
 		config.Gravity = v(0, -pull*d.spread(1e-8, 0.1))

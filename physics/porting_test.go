@@ -65,7 +65,7 @@ func TestPortedSpringsFollowTheirStiffnessAndDamping(t *testing.T) {
 	const rest, stretch, massB = 3.0, 1.0, 2.0
 	for _, spring := range []struct{ k, c, massA float64 }{{50, 0, 0}, {50, 3, 0}, {50, 3, 6}, {200, 20, 1}} {
 		t.Run(fmt.Sprintf("%+v", spring), func(t *testing.T) {
-			// Short substeps leave out the solver's own damping, which is no part of the recipe.
+			// Short substeps leave out the integrator's error of phase, which is no part of the recipe.
 			w := newWorld(t, physics.Config{DisableSleep: true, Substeps: 64})
 			k, c, m := spring.k, spring.c, massB
 			var a physics.Body

@@ -192,35 +192,39 @@ DATA constants<>+1472(SB)/8, $0x3ef0000000000000
 DATA constants<>+1480(SB)/8, $0x3ef0000000000000
 DATA constants<>+1488(SB)/8, $0x3ef0000000000000
 DATA constants<>+1496(SB)/8, $0x3ef0000000000000
-DATA constants<>+1504(SB)/8, $0x3d719799812dea11
-DATA constants<>+1512(SB)/8, $0x3d719799812dea11
-DATA constants<>+1520(SB)/8, $0x3d719799812dea11
-DATA constants<>+1528(SB)/8, $0x3d719799812dea11
-DATA constants<>+1536(SB)/8, $0x3f71111111111111
-DATA constants<>+1544(SB)/8, $0x3f71111111111111
-DATA constants<>+1552(SB)/8, $0x3f71111111111111
-DATA constants<>+1560(SB)/8, $0x3f71111111111111
-DATA constants<>+1568(SB)/8, $0x3fb3333333333333
-DATA constants<>+1576(SB)/8, $0x3fb3333333333333
-DATA constants<>+1584(SB)/8, $0x3fb3333333333333
-DATA constants<>+1592(SB)/8, $0x3fb3333333333333
-DATA constants<>+1600(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+1608(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+1616(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+1624(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+1632(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+1640(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+1648(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+1656(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+1664(SB)/8, $0x4024000000000000
-DATA constants<>+1672(SB)/8, $0x4024000000000000
-DATA constants<>+1680(SB)/8, $0x4024000000000000
-DATA constants<>+1688(SB)/8, $0x4024000000000000
-DATA constants<>+1696(SB)/8, $0x3fb999999999999a
-DATA constants<>+1704(SB)/8, $0x3fb999999999999a
-DATA constants<>+1712(SB)/8, $0x3fb999999999999a
-DATA constants<>+1720(SB)/8, $0x3fb999999999999a
-GLOBL constants<>(SB), RODATA|NOPTR, $1728
+DATA constants<>+1504(SB)/8, $0x4022000000000000
+DATA constants<>+1512(SB)/8, $0x4022000000000000
+DATA constants<>+1520(SB)/8, $0x4022000000000000
+DATA constants<>+1528(SB)/8, $0x4022000000000000
+DATA constants<>+1536(SB)/8, $0x3d719799812dea11
+DATA constants<>+1544(SB)/8, $0x3d719799812dea11
+DATA constants<>+1552(SB)/8, $0x3d719799812dea11
+DATA constants<>+1560(SB)/8, $0x3d719799812dea11
+DATA constants<>+1568(SB)/8, $0x3f71111111111111
+DATA constants<>+1576(SB)/8, $0x3f71111111111111
+DATA constants<>+1584(SB)/8, $0x3f71111111111111
+DATA constants<>+1592(SB)/8, $0x3f71111111111111
+DATA constants<>+1600(SB)/8, $0x3fb3333333333333
+DATA constants<>+1608(SB)/8, $0x3fb3333333333333
+DATA constants<>+1616(SB)/8, $0x3fb3333333333333
+DATA constants<>+1624(SB)/8, $0x3fb3333333333333
+DATA constants<>+1632(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+1640(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+1648(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+1656(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+1664(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+1672(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+1680(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+1688(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+1696(SB)/8, $0x4024000000000000
+DATA constants<>+1704(SB)/8, $0x4024000000000000
+DATA constants<>+1712(SB)/8, $0x4024000000000000
+DATA constants<>+1720(SB)/8, $0x4024000000000000
+DATA constants<>+1728(SB)/8, $0x3fb999999999999a
+DATA constants<>+1736(SB)/8, $0x3fb999999999999a
+DATA constants<>+1744(SB)/8, $0x3fb999999999999a
+DATA constants<>+1752(SB)/8, $0x3fb999999999999a
+GLOBL constants<>(SB), RODATA|NOPTR, $1760
 
 // func loadAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX, MMX+
@@ -7580,7 +7584,11 @@ prefetched:
 	VINSERTF128  $0x01, X11, Y10, Y12
 	VMULPD       Y9, Y12, Y12
 	VMULPD       constants<>+640(SB), Y12, Y12
-	VADDPD       Y1, Y12, Y12
+	VMULPD       Y8, Y1, Y9
+	VMULPD       constants<>+1504(SB), Y9, Y9
+	VMINPD       constants<>+0(SB), Y9, Y9
+	VMULPD       Y9, Y1, Y9
+	VADDPD       Y9, Y12, Y12
 	VMULPD       Y8, Y12, Y12
 	VADDPD       constants<>+0(SB), Y12, Y8
 	VMOVUPD      constants<>+0(SB), Y9
@@ -7629,7 +7637,11 @@ prefetched:
 	VINSERTF128  $0x01, X11, Y10, Y12
 	VMULPD       Y9, Y12, Y12
 	VMULPD       constants<>+640(SB), Y12, Y12
-	VADDPD       Y1, Y12, Y12
+	VMULPD       Y8, Y1, Y9
+	VMULPD       constants<>+1504(SB), Y9, Y9
+	VMINPD       constants<>+0(SB), Y9, Y9
+	VMULPD       Y9, Y1, Y9
+	VADDPD       Y9, Y12, Y12
 	VMULPD       Y8, Y12, Y12
 	VADDPD       constants<>+0(SB), Y12, Y8
 	VMOVUPD      constants<>+0(SB), Y9
@@ -7871,7 +7883,7 @@ prefetched:
 	VMULPD       Y6, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y3, Y1
-	VMULPD       constants<>+1504(SB), Y3, Y3
+	VMULPD       constants<>+1536(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y5, 1440(SI)
 	VMOVUPD      Y1, 1504(SI)
@@ -8436,7 +8448,7 @@ prefetched:
 	VSUBPD       192(SI), Y12, Y0
 	VMULPD       Y0, Y0, Y2
 	VMOVUPD      Y5, (SP)
-	VMULPD       constants<>+1536(SB), Y2, Y5
+	VMULPD       constants<>+1568(SB), Y2, Y5
 	VADDPD       constants<>+96(SB), Y5, Y5
 	VMULPD       Y2, Y5, Y5
 	VADDPD       constants<>+160(SB), Y5, Y5
@@ -8459,7 +8471,7 @@ prefetched:
 	VSUBPD       224(SI), Y14, Y0
 	VMULPD       Y0, Y0, Y12
 	VMOVUPD      Y7, 32(SP)
-	VMULPD       constants<>+1536(SB), Y12, Y7
+	VMULPD       constants<>+1568(SB), Y12, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y12, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -8576,7 +8588,7 @@ prefetched:
 	VMULPD       Y4, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y3, Y1
-	VMULPD       constants<>+1504(SB), Y3, Y3
+	VMULPD       constants<>+1536(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y6, 1440(SI)
 	VMOVUPD      Y1, 1504(SI)
@@ -9114,7 +9126,11 @@ prefetched:
 	VINSERTF128  $0x01, X10, Y9, Y11
 	VMULPD       Y8, Y11, Y11
 	VMULPD       constants<>+640(SB), Y11, Y11
-	VADDPD       Y0, Y11, Y11
+	VMULPD       Y1, Y0, Y8
+	VMULPD       constants<>+1504(SB), Y8, Y8
+	VMINPD       constants<>+0(SB), Y8, Y8
+	VMULPD       Y8, Y0, Y8
+	VADDPD       Y8, Y11, Y11
 	VMULPD       Y1, Y11, Y11
 	VADDPD       constants<>+0(SB), Y11, Y1
 	VMOVUPD      constants<>+0(SB), Y8
@@ -9663,7 +9679,7 @@ group:
 	VSUBPD       192(SI), Y14, Y4
 	VMULPD       Y4, Y4, Y5
 	VMOVUPD      Y7, 64(SP)
-	VMULPD       constants<>+1536(SB), Y5, Y7
+	VMULPD       constants<>+1568(SB), Y5, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y5, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -9686,7 +9702,7 @@ group:
 	VSUBPD       224(SI), Y10, Y4
 	VMULPD       Y4, Y4, Y14
 	VMOVUPD      Y9, 96(SP)
-	VMULPD       constants<>+1536(SB), Y14, Y9
+	VMULPD       constants<>+1568(SB), Y14, Y9
 	VADDPD       constants<>+96(SB), Y9, Y9
 	VMULPD       Y14, Y9, Y9
 	VADDPD       constants<>+160(SB), Y9, Y9
@@ -10274,7 +10290,11 @@ prefetched:
 	VINSERTF128  $0x01, X11, Y10, Y12
 	VMULPD       Y9, Y12, Y12
 	VMULPD       constants<>+640(SB), Y12, Y12
-	VADDPD       Y1, Y12, Y12
+	VMULPD       Y8, Y1, Y9
+	VMULPD       constants<>+1504(SB), Y9, Y9
+	VMINPD       constants<>+0(SB), Y9, Y9
+	VMULPD       Y9, Y1, Y9
+	VADDPD       Y9, Y12, Y12
 	VMULPD       Y8, Y12, Y12
 	VADDPD       constants<>+0(SB), Y12, Y8
 	VMOVUPD      constants<>+0(SB), Y9
@@ -10901,7 +10921,7 @@ group:
 	VSUBPD       192(SI), Y14, Y4
 	VMULPD       Y4, Y4, Y5
 	VMOVUPD      Y7, 64(SP)
-	VMULPD       constants<>+1536(SB), Y5, Y7
+	VMULPD       constants<>+1568(SB), Y5, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y5, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -10926,7 +10946,7 @@ group:
 	VMOVUPD      Y6, 128(SP)
 	VMULPD       Y9, Y9, Y6
 	VMOVUPD      Y8, 160(SP)
-	VMULPD       constants<>+1536(SB), Y6, Y8
+	VMULPD       constants<>+1568(SB), Y6, Y8
 	VADDPD       constants<>+96(SB), Y8, Y8
 	VMULPD       Y6, Y8, Y8
 	VADDPD       constants<>+160(SB), Y8, Y8
@@ -10996,7 +11016,7 @@ group:
 	VSUBPD       constants<>+0(SB), Y6, Y6
 	VMAXPD       Y6, Y4, Y4
 	VMULPD       Y4, Y4, Y6
-	VMULPD       constants<>+1568(SB), Y6, Y10
+	VMULPD       constants<>+1600(SB), Y6, Y10
 	VADDPD       constants<>+128(SB), Y10, Y10
 	VMULPD       Y6, Y10, Y10
 	VADDPD       constants<>+0(SB), Y10, Y10
@@ -11579,7 +11599,11 @@ prefetched:
 	VINSERTF128  $0x01, X8, Y7, Y9
 	VMULPD       Y6, Y9, Y9
 	VMULPD       constants<>+640(SB), Y9, Y9
-	VADDPD       Y0, Y9, Y9
+	VMULPD       Y1, Y0, Y6
+	VMULPD       constants<>+1504(SB), Y6, Y6
+	VMINPD       constants<>+0(SB), Y6, Y6
+	VMULPD       Y6, Y0, Y6
+	VADDPD       Y6, Y9, Y9
 	VMULPD       Y1, Y9, Y9
 	VADDPD       constants<>+0(SB), Y9, Y1
 	VMOVUPD      constants<>+0(SB), Y6
@@ -12167,7 +12191,7 @@ group:
 	VSUBPD       192(SI), Y12, Y6
 	VMULPD       Y6, Y6, Y7
 	VMOVUPD      Y11, 128(SP)
-	VMULPD       constants<>+1536(SB), Y7, Y11
+	VMULPD       constants<>+1568(SB), Y7, Y11
 	VADDPD       constants<>+96(SB), Y11, Y11
 	VMULPD       Y7, Y11, Y11
 	VADDPD       constants<>+160(SB), Y11, Y11
@@ -12190,7 +12214,7 @@ group:
 	VSUBPD       224(SI), Y8, Y6
 	VMULPD       Y6, Y6, Y12
 	VMOVUPD      Y10, 160(SP)
-	VMULPD       constants<>+1536(SB), Y12, Y10
+	VMULPD       constants<>+1568(SB), Y12, Y10
 	VADDPD       constants<>+96(SB), Y10, Y10
 	VMULPD       Y12, Y10, Y10
 	VADDPD       constants<>+160(SB), Y10, Y10
@@ -12802,7 +12826,11 @@ prefetched:
 	VINSERTF128  $0x01, X11, Y10, Y12
 	VMULPD       Y9, Y12, Y12
 	VMULPD       constants<>+640(SB), Y12, Y12
-	VADDPD       Y1, Y12, Y12
+	VMULPD       Y8, Y1, Y9
+	VMULPD       constants<>+1504(SB), Y9, Y9
+	VMINPD       constants<>+0(SB), Y9, Y9
+	VMULPD       Y9, Y1, Y9
+	VADDPD       Y9, Y12, Y12
 	VMULPD       Y8, Y12, Y12
 	VADDPD       constants<>+0(SB), Y12, Y8
 	VMOVUPD      constants<>+0(SB), Y9
@@ -12913,7 +12941,11 @@ prefetched:
 	VINSERTF128  $0x01, X11, Y10, Y12
 	VMULPD       Y9, Y12, Y12
 	VMULPD       constants<>+640(SB), Y12, Y12
-	VADDPD       Y1, Y12, Y12
+	VMULPD       Y8, Y1, Y9
+	VMULPD       constants<>+1504(SB), Y9, Y9
+	VMINPD       constants<>+0(SB), Y9, Y9
+	VMULPD       Y9, Y1, Y9
+	VADDPD       Y9, Y12, Y12
 	VMULPD       Y8, Y12, Y12
 	VADDPD       constants<>+0(SB), Y12, Y8
 	VMOVUPD      constants<>+0(SB), Y9
@@ -13115,7 +13147,7 @@ prefetched:
 	VADDPD       Y12, Y15, Y10
 	VMULPD       Y3, Y4, Y4
 	VSUBPD       Y4, Y10, Y4
-	VMULPD       constants<>+1504(SB), Y10, Y10
+	VMULPD       constants<>+1536(SB), Y10, Y10
 	VMAXPD       Y10, Y4, Y4
 	VMOVUPD      Y9, 1632(SI)
 	VMOVUPD      Y4, 1696(SI)
@@ -13147,7 +13179,7 @@ prefetched:
 	VADDPD       Y8, Y1, Y1
 	VADDPD       Y1, Y2, Y2
 	VSUBPD       Y5, Y2, Y5
-	VMULPD       constants<>+1504(SB), Y2, Y2
+	VMULPD       constants<>+1536(SB), Y2, Y2
 	VMAXPD       Y2, Y5, Y5
 	VMOVUPD      Y6, 1760(SI)
 	VMOVUPD      Y5, 1824(SI)
@@ -13826,7 +13858,7 @@ prefetched:
 	VSUBPD       192(SI), Y14, Y0
 	VMULPD       Y0, Y0, Y5
 	VMOVUPD      Y7, 64(SP)
-	VMULPD       constants<>+1536(SB), Y5, Y7
+	VMULPD       constants<>+1568(SB), Y5, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y5, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -13851,7 +13883,7 @@ prefetched:
 	VMOVUPD      Y6, 128(SP)
 	VMULPD       Y9, Y9, Y6
 	VMOVUPD      Y8, 160(SP)
-	VMULPD       constants<>+1536(SB), Y6, Y8
+	VMULPD       constants<>+1568(SB), Y6, Y8
 	VADDPD       constants<>+96(SB), Y8, Y8
 	VMULPD       Y6, Y8, Y8
 	VADDPD       constants<>+160(SB), Y8, Y8
@@ -13968,7 +14000,7 @@ prefetched:
 	VADDPD       Y12, Y15, Y10
 	VMULPD       Y6, Y8, Y8
 	VSUBPD       Y8, Y10, Y8
-	VMULPD       constants<>+1504(SB), Y10, Y10
+	VMULPD       constants<>+1536(SB), Y10, Y10
 	VMAXPD       Y10, Y8, Y8
 	VMOVUPD      Y11, 1632(SI)
 	VMOVUPD      Y8, 1696(SI)
@@ -14000,7 +14032,7 @@ prefetched:
 	VADDPD       Y3, Y0, Y0
 	VADDPD       Y0, Y1, Y1
 	VSUBPD       Y9, Y1, Y9
-	VMULPD       constants<>+1504(SB), Y1, Y1
+	VMULPD       constants<>+1536(SB), Y1, Y1
 	VMAXPD       Y1, Y9, Y9
 	VMOVUPD      Y2, 1760(SI)
 	VMOVUPD      Y9, 1824(SI)
@@ -14721,7 +14753,11 @@ prefetched:
 	VINSERTF128  $0x01, X11, Y10, Y12
 	VMULPD       Y9, Y12, Y12
 	VMULPD       constants<>+640(SB), Y12, Y12
-	VADDPD       Y1, Y12, Y12
+	VMULPD       Y8, Y1, Y9
+	VMULPD       constants<>+1504(SB), Y9, Y9
+	VMINPD       constants<>+0(SB), Y9, Y9
+	VMULPD       Y9, Y1, Y9
+	VADDPD       Y9, Y12, Y12
 	VMULPD       Y8, Y12, Y12
 	VADDPD       constants<>+0(SB), Y12, Y8
 	VMOVUPD      constants<>+0(SB), Y9
@@ -14770,7 +14806,11 @@ prefetched:
 	VINSERTF128  $0x01, X11, Y10, Y12
 	VMULPD       Y9, Y12, Y12
 	VMULPD       constants<>+640(SB), Y12, Y12
-	VADDPD       Y1, Y12, Y12
+	VMULPD       Y8, Y1, Y9
+	VMULPD       constants<>+1504(SB), Y9, Y9
+	VMINPD       constants<>+0(SB), Y9, Y9
+	VMULPD       Y9, Y1, Y9
+	VADDPD       Y9, Y12, Y12
 	VMULPD       Y8, Y12, Y12
 	VADDPD       constants<>+0(SB), Y12, Y8
 	VMOVUPD      constants<>+0(SB), Y9
@@ -14983,7 +15023,7 @@ prefetched:
 	VMULPD       Y6, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y3, Y1
-	VMULPD       constants<>+1504(SB), Y3, Y3
+	VMULPD       constants<>+1536(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y5, 1280(SI)
 	VMOVUPD      Y1, 1344(SI)
@@ -15485,7 +15525,7 @@ prefetched:
 	VSUBPD       192(SI), Y12, Y0
 	VMULPD       Y0, Y0, Y3
 	VMOVUPD      Y5, (SP)
-	VMULPD       constants<>+1536(SB), Y3, Y5
+	VMULPD       constants<>+1568(SB), Y3, Y5
 	VADDPD       constants<>+96(SB), Y5, Y5
 	VMULPD       Y3, Y5, Y5
 	VADDPD       constants<>+160(SB), Y5, Y5
@@ -15508,7 +15548,7 @@ prefetched:
 	VSUBPD       224(SI), Y14, Y0
 	VMULPD       Y0, Y0, Y12
 	VMOVUPD      Y7, 32(SP)
-	VMULPD       constants<>+1536(SB), Y12, Y7
+	VMULPD       constants<>+1568(SB), Y12, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y12, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -15625,7 +15665,7 @@ prefetched:
 	VMULPD       Y4, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y3, Y1
-	VMULPD       constants<>+1504(SB), Y3, Y3
+	VMULPD       constants<>+1536(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y6, 1280(SI)
 	VMOVUPD      Y1, 1344(SI)
@@ -16459,7 +16499,7 @@ group:
 	VSUBPD       192(SI), Y12, Y2
 	VMULPD       Y2, Y2, Y3
 	VMOVUPD      Y5, (SP)
-	VMULPD       constants<>+1536(SB), Y3, Y5
+	VMULPD       constants<>+1568(SB), Y3, Y5
 	VADDPD       constants<>+96(SB), Y5, Y5
 	VMULPD       Y3, Y5, Y5
 	VADDPD       constants<>+160(SB), Y5, Y5
@@ -16482,7 +16522,7 @@ group:
 	VSUBPD       224(SI), Y14, Y2
 	VMULPD       Y2, Y2, Y12
 	VMOVUPD      Y7, 32(SP)
-	VMULPD       constants<>+1536(SB), Y12, Y7
+	VMULPD       constants<>+1568(SB), Y12, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y12, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -16955,7 +16995,7 @@ prefetched:
 	VADDPD       Y6, Y4, Y6
 	VADDPD       Y7, Y5, Y7
 	VSUBPD       Y11, Y13, Y1
-	VADDPD       constants<>+1504(SB), Y1, Y1
+	VADDPD       constants<>+1536(SB), Y1, Y1
 	VMULPD       Y13, Y13, Y13
 	VMULPD       Y11, Y11, Y11
 	VSUBPD       Y11, Y13, Y13
@@ -16963,7 +17003,7 @@ prefetched:
 	VMULPD       Y7, Y7, Y11
 	VADDPD       Y11, Y10, Y10
 	VMULPD       Y0, Y0, Y11
-	VMULPD       constants<>+1600(SB), Y11, Y11
+	VMULPD       constants<>+1632(SB), Y11, Y11
 	VCMPPD       $0x11, Y11, Y10, Y10
 	VBLENDVPD    Y10, Y1, Y6, Y1
 	VBLENDVPD    Y10, Y13, Y7, Y10
@@ -17680,7 +17720,7 @@ prefetched:
 	VADDPD       Y6, Y4, Y6
 	VADDPD       Y7, Y5, Y7
 	VSUBPD       Y13, Y15, Y1
-	VADDPD       constants<>+1504(SB), Y1, Y1
+	VADDPD       constants<>+1536(SB), Y1, Y1
 	VMULPD       Y15, Y15, Y15
 	VMULPD       Y13, Y13, Y13
 	VSUBPD       Y13, Y15, Y15
@@ -17688,7 +17728,7 @@ prefetched:
 	VMULPD       Y7, Y7, Y11
 	VADDPD       Y11, Y9, Y9
 	VMULPD       Y0, Y0, Y11
-	VMULPD       constants<>+1600(SB), Y11, Y11
+	VMULPD       constants<>+1632(SB), Y11, Y11
 	VCMPPD       $0x11, Y11, Y9, Y9
 	VBLENDVPD    Y9, Y1, Y6, Y1
 	VBLENDVPD    Y9, Y15, Y7, Y9
@@ -17854,10 +17894,10 @@ prefetched:
 	VBROADCASTSD 592(BX), Y1
 	VMULPD       Y1, Y8, Y1
 	VSQRTPD      Y1, Y1
-	VMULPD       constants<>+1632(SB), Y8, Y2
+	VMULPD       constants<>+1664(SB), Y8, Y2
 	VCVTPD2PSY   Y2, X3
 	VMOVUPS      X3, 448(SI)
-	VMULPD       constants<>+1664(SB), Y8, Y8
+	VMULPD       constants<>+1696(SB), Y8, Y8
 	VMAXPD       Y1, Y8, Y8
 	VBROADCASTSD 632(BX), Y1
 	VMULPD       Y1, Y8, Y8
@@ -17962,7 +18002,7 @@ group:
 	VCMPPD       $0x11, Y1, Y3, Y1
 	VANDPD       Y1, Y2, Y2
 	VMULPD       288(SI), Y0, Y0
-	VMULPD       constants<>+1696(SB), Y0, Y0
+	VMULPD       constants<>+1728(SB), Y0, Y0
 	VCVTPS2PD    416(SI), Y1
 	VCMPPD       $0x11, Y1, Y0, Y0
 	VANDNPD      Y2, Y0, Y0
@@ -18048,7 +18088,7 @@ group:
 	VCMPPD       $0x11, Y9, Y1, Y9
 	VANDNPD      Y6, Y9, Y9
 	VMULPD       288(SI), Y1, Y1
-	VMULPD       constants<>+1696(SB), Y1, Y1
+	VMULPD       constants<>+1728(SB), Y1, Y1
 	VCVTPS2PD    416(SI), Y6
 	VCMPPD       $0x11, Y6, Y1, Y1
 	VANDNPD      Y9, Y1, Y1
@@ -18209,7 +18249,7 @@ group:
 	VCMPPD       $0x11, Y13, Y7, Y13
 	VANDNPD      Y12, Y13, Y13
 	VMULPD       288(SI), Y7, Y7
-	VMULPD       constants<>+1696(SB), Y7, Y7
+	VMULPD       constants<>+1728(SB), Y7, Y7
 	VCVTPS2PD    416(SI), Y12
 	VCMPPD       $0x11, Y12, Y7, Y7
 	VANDNPD      Y13, Y7, Y7
@@ -19660,11 +19700,11 @@ prefetched:
 	VBROADCASTSD 592(BX), Y0
 	VMULPD       32(SP), Y0, Y0
 	VSQRTPD      Y0, Y0
-	VMOVUPD      constants<>+1632(SB), Y1
+	VMOVUPD      constants<>+1664(SB), Y1
 	VMULPD       32(SP), Y1, Y1
 	VCVTPD2PSY   Y1, X2
 	VMOVUPS      X2, 608(SI)
-	VMOVUPD      constants<>+1664(SB), Y1
+	VMOVUPD      constants<>+1696(SB), Y1
 	VMULPD       32(SP), Y1, Y1
 	VMAXPD       Y0, Y1, Y1
 	VBROADCASTSD 632(BX), Y0
@@ -19793,7 +19833,7 @@ group:
 	VCVTPS2PD    512(SI), Y8
 	VADDPD       Y8, Y7, Y8
 	VMULPD       224(SI), Y5, Y5
-	VMULPD       constants<>+1696(SB), Y5, Y5
+	VMULPD       constants<>+1728(SB), Y5, Y5
 	VCMPPD       $0x11, Y8, Y5, Y5
 	VANDNPD      Y0, Y5, Y5
 	VCMPPD       $0x11, constants<>+32(SB), Y6, Y6
@@ -19821,7 +19861,7 @@ group:
 	VCVTPS2PD    512(SI), Y4
 	VADDPD       Y4, Y1, Y4
 	VMULPD       224(SI), Y0, Y0
-	VMULPD       constants<>+1696(SB), Y0, Y0
+	VMULPD       constants<>+1728(SB), Y0, Y0
 	VCMPPD       $0x11, Y4, Y0, Y0
 	VANDNPD      Y2, Y0, Y0
 	VMULPD       constants<>+768(SB), Y5, Y5
@@ -19947,7 +19987,7 @@ group:
 	VCVTPS2PD    512(SI), Y13
 	VADDPD       Y13, Y4, Y13
 	VMULPD       224(SI), Y3, Y3
-	VMULPD       constants<>+1696(SB), Y3, Y3
+	VMULPD       constants<>+1728(SB), Y3, Y3
 	VCMPPD       $0x11, Y13, Y3, Y3
 	VANDNPD      Y2, Y3, Y3
 	VMOVUPD      constants<>+0(SB), Y2
@@ -20271,7 +20311,7 @@ group:
 	VCVTPS2PD    512(SI), Y11
 	VADDPD       Y11, Y1, Y11
 	VMULPD       224(SI), Y5, Y5
-	VMULPD       constants<>+1696(SB), Y5, Y5
+	VMULPD       constants<>+1728(SB), Y5, Y5
 	VCMPPD       $0x11, Y11, Y5, Y5
 	VANDNPD      Y9, Y5, Y5
 	VCVTPS2PD    656(SI), Y1
@@ -20893,11 +20933,11 @@ prefetched:
 	VBROADCASTSD 592(BX), Y0
 	VMULPD       32(SP), Y0, Y0
 	VSQRTPD      Y0, Y0
-	VMOVUPD      constants<>+1632(SB), Y1
+	VMOVUPD      constants<>+1664(SB), Y1
 	VMULPD       32(SP), Y1, Y1
 	VCVTPD2PSY   Y1, X2
 	VMOVUPS      X2, 672(SI)
-	VMOVUPD      constants<>+1664(SB), Y1
+	VMOVUPD      constants<>+1696(SB), Y1
 	VMULPD       32(SP), Y1, Y1
 	VMAXPD       Y0, Y1, Y1
 	VBROADCASTSD 632(BX), Y0
@@ -21027,7 +21067,7 @@ group:
 	VCVTPS2PD    560(SI), Y8
 	VADDPD       Y8, Y7, Y8
 	VMULPD       224(SI), Y5, Y5
-	VMULPD       constants<>+1696(SB), Y5, Y5
+	VMULPD       constants<>+1728(SB), Y5, Y5
 	VCMPPD       $0x11, Y8, Y5, Y5
 	VANDNPD      Y0, Y5, Y5
 	VCMPPD       $0x11, constants<>+32(SB), Y6, Y6
@@ -21055,7 +21095,7 @@ group:
 	VCVTPS2PD    560(SI), Y4
 	VADDPD       Y4, Y1, Y4
 	VMULPD       224(SI), Y0, Y0
-	VMULPD       constants<>+1696(SB), Y0, Y0
+	VMULPD       constants<>+1728(SB), Y0, Y0
 	VCMPPD       $0x11, Y4, Y0, Y0
 	VANDNPD      Y2, Y0, Y0
 	VMULPD       constants<>+768(SB), Y5, Y5
@@ -21182,7 +21222,7 @@ group:
 	VCVTPS2PD    560(SI), Y13
 	VADDPD       Y13, Y4, Y13
 	VMULPD       224(SI), Y3, Y3
-	VMULPD       constants<>+1696(SB), Y3, Y3
+	VMULPD       constants<>+1728(SB), Y3, Y3
 	VCMPPD       $0x11, Y13, Y3, Y3
 	VANDNPD      Y2, Y3, Y3
 	VMOVUPD      constants<>+0(SB), Y2
@@ -21507,7 +21547,7 @@ group:
 	VCVTPS2PD    560(SI), Y11
 	VADDPD       Y11, Y1, Y11
 	VMULPD       224(SI), Y5, Y5
-	VMULPD       constants<>+1696(SB), Y5, Y5
+	VMULPD       constants<>+1728(SB), Y5, Y5
 	VCMPPD       $0x11, Y11, Y5, Y5
 	VANDNPD      Y9, Y5, Y5
 	VCVTPS2PD    720(SI), Y1

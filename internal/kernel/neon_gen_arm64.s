@@ -98,21 +98,23 @@ DATA constants<>+720(SB)/8, $0x3ff999999999999a
 DATA constants<>+728(SB)/8, $0x3ff999999999999a
 DATA constants<>+736(SB)/8, $0x3ef0000000000000
 DATA constants<>+744(SB)/8, $0x3ef0000000000000
-DATA constants<>+752(SB)/8, $0x3d719799812dea11
-DATA constants<>+760(SB)/8, $0x3d719799812dea11
-DATA constants<>+768(SB)/8, $0x3f71111111111111
-DATA constants<>+776(SB)/8, $0x3f71111111111111
-DATA constants<>+784(SB)/8, $0x3fb3333333333333
-DATA constants<>+792(SB)/8, $0x3fb3333333333333
-DATA constants<>+800(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+808(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+816(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+824(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+832(SB)/8, $0x4024000000000000
-DATA constants<>+840(SB)/8, $0x4024000000000000
-DATA constants<>+848(SB)/8, $0x3fb999999999999a
-DATA constants<>+856(SB)/8, $0x3fb999999999999a
-GLOBL constants<>(SB), RODATA|NOPTR, $864
+DATA constants<>+752(SB)/8, $0x4022000000000000
+DATA constants<>+760(SB)/8, $0x4022000000000000
+DATA constants<>+768(SB)/8, $0x3d719799812dea11
+DATA constants<>+776(SB)/8, $0x3d719799812dea11
+DATA constants<>+784(SB)/8, $0x3f71111111111111
+DATA constants<>+792(SB)/8, $0x3f71111111111111
+DATA constants<>+800(SB)/8, $0x3fb3333333333333
+DATA constants<>+808(SB)/8, $0x3fb3333333333333
+DATA constants<>+816(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+824(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+832(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+840(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+848(SB)/8, $0x4024000000000000
+DATA constants<>+856(SB)/8, $0x4024000000000000
+DATA constants<>+864(SB)/8, $0x3fb999999999999a
+DATA constants<>+872(SB)/8, $0x3fb999999999999a
+GLOBL constants<>(SB), RODATA|NOPTR, $880
 
 TEXT ·loadAssembly(SB), $200-40
 	MOVD $constants<>(SB), R16
@@ -13928,8 +13930,20 @@ prefetched:
 	FMOVQ 320(R16), F16
 	WORD $0x6e70def7 // fmul v23.2d, v23.2d, v16.2d
 	WORD $0x6e70ded6 // fmul v22.2d, v22.2d, v16.2d
-	WORD $0x4e73d6f7 // fadd v23.2d, v23.2d, v19.2d
-	WORD $0x4e72d6d6 // fadd v22.2d, v22.2d, v18.2d
+	WORD $0x6e74de71 // fmul v17.2d, v19.2d, v20.2d
+	WORD $0x6e74de50 // fmul v16.2d, v18.2d, v20.2d
+	FMOVQ 752(R16), F24
+	WORD $0x6e78de31 // fmul v17.2d, v17.2d, v24.2d
+	WORD $0x6e78de10 // fmul v16.2d, v16.2d, v24.2d
+	FMOVQ 0(R16), F24
+	WORD $0x6ef1e700 // fcmgt v0.2d, v24.2d, v17.2d
+	WORD $0x6ee01f11 // bif v17.16b, v24.16b, v0.16b
+	WORD $0x6ef0e700 // fcmgt v0.2d, v24.2d, v16.2d
+	WORD $0x6ee01f10 // bif v16.16b, v24.16b, v0.16b
+	WORD $0x6e71de71 // fmul v17.2d, v19.2d, v17.2d
+	WORD $0x6e70de50 // fmul v16.2d, v18.2d, v16.2d
+	WORD $0x4e71d6f7 // fadd v23.2d, v23.2d, v17.2d
+	WORD $0x4e70d6d6 // fadd v22.2d, v22.2d, v16.2d
 	WORD $0x6e74def7 // fmul v23.2d, v23.2d, v20.2d
 	WORD $0x6e74ded6 // fmul v22.2d, v22.2d, v20.2d
 	FMOVQ 0(R16), F16
@@ -14003,8 +14017,20 @@ prefetched:
 	FMOVQ 320(R16), F16
 	WORD $0x6e70def7 // fmul v23.2d, v23.2d, v16.2d
 	WORD $0x6e70ded6 // fmul v22.2d, v22.2d, v16.2d
-	WORD $0x4e73d6f7 // fadd v23.2d, v23.2d, v19.2d
-	WORD $0x4e72d6d6 // fadd v22.2d, v22.2d, v18.2d
+	WORD $0x6e74de71 // fmul v17.2d, v19.2d, v20.2d
+	WORD $0x6e74de50 // fmul v16.2d, v18.2d, v20.2d
+	FMOVQ 752(R16), F24
+	WORD $0x6e78de31 // fmul v17.2d, v17.2d, v24.2d
+	WORD $0x6e78de10 // fmul v16.2d, v16.2d, v24.2d
+	FMOVQ 0(R16), F24
+	WORD $0x6ef1e700 // fcmgt v0.2d, v24.2d, v17.2d
+	WORD $0x6ee01f11 // bif v17.16b, v24.16b, v0.16b
+	WORD $0x6ef0e700 // fcmgt v0.2d, v24.2d, v16.2d
+	WORD $0x6ee01f10 // bif v16.16b, v24.16b, v0.16b
+	WORD $0x6e71de71 // fmul v17.2d, v19.2d, v17.2d
+	WORD $0x6e70de50 // fmul v16.2d, v18.2d, v16.2d
+	WORD $0x4e71d6f7 // fadd v23.2d, v23.2d, v17.2d
+	WORD $0x4e70d6d6 // fadd v22.2d, v22.2d, v16.2d
 	WORD $0x6e74def7 // fmul v23.2d, v23.2d, v20.2d
 	WORD $0x6e74ded6 // fmul v22.2d, v22.2d, v20.2d
 	FMOVQ 0(R16), F16
@@ -14364,7 +14390,7 @@ prefetched:
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	WORD $0x4ee5d5e5 // fsub v5.2d, v15.2d, v5.2d
 	WORD $0x4ee4d5c4 // fsub v4.2d, v14.2d, v4.2d
-	FMOVQ 752(R16), F2
+	FMOVQ 768(R16), F2
 	WORD $0x6e62ddef // fmul v15.2d, v15.2d, v2.2d
 	WORD $0x6e62ddce // fmul v14.2d, v14.2d, v2.2d
 	WORD $0x6eefe4a0 // fcmgt v0.2d, v5.2d, v15.2d
@@ -15338,7 +15364,7 @@ prefetched:
 	WORD $0x6e7fdfe5 // fmul v5.2d, v31.2d, v31.2d
 	WORD $0x6e7edfc4 // fmul v4.2d, v30.2d, v30.2d
 	FSTPQ (F12, F13), 48(RSP)
-	FMOVQ 768(R16), F12
+	FMOVQ 784(R16), F12
 	WORD $0x6e65dd8d // fmul v13.2d, v12.2d, v5.2d
 	WORD $0x6e64dd8c // fmul v12.2d, v12.2d, v4.2d
 	FSTPQ (F2, F3), 80(RSP)
@@ -15388,7 +15414,7 @@ prefetched:
 	WORD $0x4ee2d742 // fsub v2.2d, v26.2d, v2.2d
 	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	FMOVQ 768(R16), F6
+	FMOVQ 784(R16), F6
 	WORD $0x6e65dcc7 // fmul v7.2d, v6.2d, v5.2d
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
 	FMOVQ 48(R16), F30
@@ -15600,7 +15626,7 @@ prefetched:
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
 	WORD $0x4ee7d5e7 // fsub v7.2d, v15.2d, v7.2d
 	WORD $0x4ee6d5c6 // fsub v6.2d, v14.2d, v6.2d
-	FMOVQ 752(R16), F2
+	FMOVQ 768(R16), F2
 	WORD $0x6e62ddef // fmul v15.2d, v15.2d, v2.2d
 	WORD $0x6e62ddce // fmul v14.2d, v14.2d, v2.2d
 	WORD $0x6eefe4e0 // fcmgt v0.2d, v7.2d, v15.2d
@@ -16476,8 +16502,20 @@ prefetched:
 	FMOVQ 320(R16), F14
 	WORD $0x6e6edeb5 // fmul v21.2d, v21.2d, v14.2d
 	WORD $0x6e6ede94 // fmul v20.2d, v20.2d, v14.2d
-	WORD $0x4e71d6b5 // fadd v21.2d, v21.2d, v17.2d
-	WORD $0x4e70d694 // fadd v20.2d, v20.2d, v16.2d
+	WORD $0x6e72de2f // fmul v15.2d, v17.2d, v18.2d
+	WORD $0x6e72de0e // fmul v14.2d, v16.2d, v18.2d
+	FMOVQ 752(R16), F22
+	WORD $0x6e76ddef // fmul v15.2d, v15.2d, v22.2d
+	WORD $0x6e76ddce // fmul v14.2d, v14.2d, v22.2d
+	FMOVQ 0(R16), F22
+	WORD $0x6eefe6c0 // fcmgt v0.2d, v22.2d, v15.2d
+	WORD $0x6ee01ecf // bif v15.16b, v22.16b, v0.16b
+	WORD $0x6eeee6c0 // fcmgt v0.2d, v22.2d, v14.2d
+	WORD $0x6ee01ece // bif v14.16b, v22.16b, v0.16b
+	WORD $0x6e6fde2f // fmul v15.2d, v17.2d, v15.2d
+	WORD $0x6e6ede0e // fmul v14.2d, v16.2d, v14.2d
+	WORD $0x4e6fd6b5 // fadd v21.2d, v21.2d, v15.2d
+	WORD $0x4e6ed694 // fadd v20.2d, v20.2d, v14.2d
 	WORD $0x6e72deb5 // fmul v21.2d, v21.2d, v18.2d
 	WORD $0x6e72de94 // fmul v20.2d, v20.2d, v18.2d
 	FMOVQ 0(R16), F14
@@ -17344,7 +17382,7 @@ group:
 	WORD $0x6e77deed // fmul v13.2d, v23.2d, v23.2d
 	WORD $0x6e76decc // fmul v12.2d, v22.2d, v22.2d
 	FSTPQ (F16, F17), 112(RSP)
-	FMOVQ 768(R16), F16
+	FMOVQ 784(R16), F16
 	WORD $0x6e6dde11 // fmul v17.2d, v16.2d, v13.2d
 	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
 	FSTPQ (F2, F3), 144(RSP)
@@ -17394,7 +17432,7 @@ group:
 	WORD $0x4ee2d7c2 // fsub v2.2d, v30.2d, v2.2d
 	WORD $0x6e63dc6d // fmul v13.2d, v3.2d, v3.2d
 	WORD $0x6e62dc4c // fmul v12.2d, v2.2d, v2.2d
-	FMOVQ 768(R16), F14
+	FMOVQ 784(R16), F14
 	WORD $0x6e6dddcf // fmul v15.2d, v14.2d, v13.2d
 	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
 	FMOVQ 48(R16), F26
@@ -18311,8 +18349,20 @@ prefetched:
 	FMOVQ 320(R16), F16
 	WORD $0x6e70def7 // fmul v23.2d, v23.2d, v16.2d
 	WORD $0x6e70ded6 // fmul v22.2d, v22.2d, v16.2d
-	WORD $0x4e73d6f7 // fadd v23.2d, v23.2d, v19.2d
-	WORD $0x4e72d6d6 // fadd v22.2d, v22.2d, v18.2d
+	WORD $0x6e74de71 // fmul v17.2d, v19.2d, v20.2d
+	WORD $0x6e74de50 // fmul v16.2d, v18.2d, v20.2d
+	FMOVQ 752(R16), F24
+	WORD $0x6e78de31 // fmul v17.2d, v17.2d, v24.2d
+	WORD $0x6e78de10 // fmul v16.2d, v16.2d, v24.2d
+	FMOVQ 0(R16), F24
+	WORD $0x6ef1e700 // fcmgt v0.2d, v24.2d, v17.2d
+	WORD $0x6ee01f11 // bif v17.16b, v24.16b, v0.16b
+	WORD $0x6ef0e700 // fcmgt v0.2d, v24.2d, v16.2d
+	WORD $0x6ee01f10 // bif v16.16b, v24.16b, v0.16b
+	WORD $0x6e71de71 // fmul v17.2d, v19.2d, v17.2d
+	WORD $0x6e70de50 // fmul v16.2d, v18.2d, v16.2d
+	WORD $0x4e71d6f7 // fadd v23.2d, v23.2d, v17.2d
+	WORD $0x4e70d6d6 // fadd v22.2d, v22.2d, v16.2d
 	WORD $0x6e74def7 // fmul v23.2d, v23.2d, v20.2d
 	WORD $0x6e74ded6 // fmul v22.2d, v22.2d, v20.2d
 	FMOVQ 0(R16), F16
@@ -19293,7 +19343,7 @@ group:
 	WORD $0x6e77deed // fmul v13.2d, v23.2d, v23.2d
 	WORD $0x6e76decc // fmul v12.2d, v22.2d, v22.2d
 	FSTPQ (F16, F17), 112(RSP)
-	FMOVQ 768(R16), F16
+	FMOVQ 784(R16), F16
 	WORD $0x6e6dde11 // fmul v17.2d, v16.2d, v13.2d
 	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
 	FSTPQ (F2, F3), 144(RSP)
@@ -19344,7 +19394,7 @@ group:
 	WORD $0x6e6fddfb // fmul v27.2d, v15.2d, v15.2d
 	WORD $0x6e6eddda // fmul v26.2d, v14.2d, v14.2d
 	FSTPQ (F10, F11), 208(RSP)
-	FMOVQ 768(R16), F10
+	FMOVQ 784(R16), F10
 	WORD $0x6e7bdd4b // fmul v11.2d, v10.2d, v27.2d
 	WORD $0x6e7add4a // fmul v10.2d, v10.2d, v26.2d
 	FSTPQ (F8, F9), 240(RSP)
@@ -19484,7 +19534,7 @@ group:
 	WORD $0x6ee01e42 // bif v2.16b, v18.16b, v0.16b
 	WORD $0x6e63dc6d // fmul v13.2d, v3.2d, v3.2d
 	WORD $0x6e62dc4c // fmul v12.2d, v2.2d, v2.2d
-	FMOVQ 784(R16), F18
+	FMOVQ 800(R16), F18
 	WORD $0x6e6dde53 // fmul v19.2d, v18.2d, v13.2d
 	WORD $0x6e6cde52 // fmul v18.2d, v18.2d, v12.2d
 	FMOVQ 64(R16), F28
@@ -20408,8 +20458,20 @@ prefetched:
 	FMOVQ 320(R16), F10
 	WORD $0x6e6ade31 // fmul v17.2d, v17.2d, v10.2d
 	WORD $0x6e6ade10 // fmul v16.2d, v16.2d, v10.2d
-	WORD $0x4e6dd631 // fadd v17.2d, v17.2d, v13.2d
-	WORD $0x4e6cd610 // fadd v16.2d, v16.2d, v12.2d
+	WORD $0x6e6eddab // fmul v11.2d, v13.2d, v14.2d
+	WORD $0x6e6edd8a // fmul v10.2d, v12.2d, v14.2d
+	FMOVQ 752(R16), F18
+	WORD $0x6e72dd6b // fmul v11.2d, v11.2d, v18.2d
+	WORD $0x6e72dd4a // fmul v10.2d, v10.2d, v18.2d
+	FMOVQ 0(R16), F18
+	WORD $0x6eebe640 // fcmgt v0.2d, v18.2d, v11.2d
+	WORD $0x6ee01e4b // bif v11.16b, v18.16b, v0.16b
+	WORD $0x6eeae640 // fcmgt v0.2d, v18.2d, v10.2d
+	WORD $0x6ee01e4a // bif v10.16b, v18.16b, v0.16b
+	WORD $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
+	WORD $0x6e6add8a // fmul v10.2d, v12.2d, v10.2d
+	WORD $0x4e6bd631 // fadd v17.2d, v17.2d, v11.2d
+	WORD $0x4e6ad610 // fadd v16.2d, v16.2d, v10.2d
 	WORD $0x6e6ede31 // fmul v17.2d, v17.2d, v14.2d
 	WORD $0x6e6ede10 // fmul v16.2d, v16.2d, v14.2d
 	FMOVQ 0(R16), F10
@@ -21354,7 +21416,7 @@ group:
 	WORD $0x6e7bdf75 // fmul v21.2d, v27.2d, v27.2d
 	WORD $0x6e7adf54 // fmul v20.2d, v26.2d, v26.2d
 	FSTPQ (F18, F19), 176(RSP)
-	FMOVQ 768(R16), F18
+	FMOVQ 784(R16), F18
 	WORD $0x6e75de53 // fmul v19.2d, v18.2d, v21.2d
 	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
 	FSTPQ (F14, F15), 208(RSP)
@@ -21404,7 +21466,7 @@ group:
 	WORD $0x4eecd60c // fsub v12.2d, v16.2d, v12.2d
 	WORD $0x6e6dddaf // fmul v15.2d, v13.2d, v13.2d
 	WORD $0x6e6cdd8e // fmul v14.2d, v12.2d, v12.2d
-	FMOVQ 768(R16), F20
+	FMOVQ 784(R16), F20
 	WORD $0x6e6fde95 // fmul v21.2d, v20.2d, v15.2d
 	WORD $0x6e6ede94 // fmul v20.2d, v20.2d, v14.2d
 	FMOVQ 48(R16), F30
@@ -22380,8 +22442,20 @@ prefetched:
 	FMOVQ 320(R16), F16
 	WORD $0x6e70def7 // fmul v23.2d, v23.2d, v16.2d
 	WORD $0x6e70ded6 // fmul v22.2d, v22.2d, v16.2d
-	WORD $0x4e73d6f7 // fadd v23.2d, v23.2d, v19.2d
-	WORD $0x4e72d6d6 // fadd v22.2d, v22.2d, v18.2d
+	WORD $0x6e74de71 // fmul v17.2d, v19.2d, v20.2d
+	WORD $0x6e74de50 // fmul v16.2d, v18.2d, v20.2d
+	FMOVQ 752(R16), F24
+	WORD $0x6e78de31 // fmul v17.2d, v17.2d, v24.2d
+	WORD $0x6e78de10 // fmul v16.2d, v16.2d, v24.2d
+	FMOVQ 0(R16), F24
+	WORD $0x6ef1e700 // fcmgt v0.2d, v24.2d, v17.2d
+	WORD $0x6ee01f11 // bif v17.16b, v24.16b, v0.16b
+	WORD $0x6ef0e700 // fcmgt v0.2d, v24.2d, v16.2d
+	WORD $0x6ee01f10 // bif v16.16b, v24.16b, v0.16b
+	WORD $0x6e71de71 // fmul v17.2d, v19.2d, v17.2d
+	WORD $0x6e70de50 // fmul v16.2d, v18.2d, v16.2d
+	WORD $0x4e71d6f7 // fadd v23.2d, v23.2d, v17.2d
+	WORD $0x4e70d6d6 // fadd v22.2d, v22.2d, v16.2d
 	WORD $0x6e74def7 // fmul v23.2d, v23.2d, v20.2d
 	WORD $0x6e74ded6 // fmul v22.2d, v22.2d, v20.2d
 	FMOVQ 0(R16), F16
@@ -22538,8 +22612,20 @@ prefetched:
 	FMOVQ 320(R16), F16
 	WORD $0x6e70def7 // fmul v23.2d, v23.2d, v16.2d
 	WORD $0x6e70ded6 // fmul v22.2d, v22.2d, v16.2d
-	WORD $0x4e73d6f7 // fadd v23.2d, v23.2d, v19.2d
-	WORD $0x4e72d6d6 // fadd v22.2d, v22.2d, v18.2d
+	WORD $0x6e74de71 // fmul v17.2d, v19.2d, v20.2d
+	WORD $0x6e74de50 // fmul v16.2d, v18.2d, v20.2d
+	FMOVQ 752(R16), F24
+	WORD $0x6e78de31 // fmul v17.2d, v17.2d, v24.2d
+	WORD $0x6e78de10 // fmul v16.2d, v16.2d, v24.2d
+	FMOVQ 0(R16), F24
+	WORD $0x6ef1e700 // fcmgt v0.2d, v24.2d, v17.2d
+	WORD $0x6ee01f11 // bif v17.16b, v24.16b, v0.16b
+	WORD $0x6ef0e700 // fcmgt v0.2d, v24.2d, v16.2d
+	WORD $0x6ee01f10 // bif v16.16b, v24.16b, v0.16b
+	WORD $0x6e71de71 // fmul v17.2d, v19.2d, v17.2d
+	WORD $0x6e70de50 // fmul v16.2d, v18.2d, v16.2d
+	WORD $0x4e71d6f7 // fadd v23.2d, v23.2d, v17.2d
+	WORD $0x4e70d6d6 // fadd v22.2d, v22.2d, v16.2d
 	WORD $0x6e74def7 // fmul v23.2d, v23.2d, v20.2d
 	WORD $0x6e74ded6 // fmul v22.2d, v22.2d, v20.2d
 	FMOVQ 0(R16), F16
@@ -22839,7 +22925,7 @@ prefetched:
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
 	WORD $0x4ee7d767 // fsub v7.2d, v27.2d, v7.2d
 	WORD $0x4ee6d746 // fsub v6.2d, v26.2d, v6.2d
-	FMOVQ 752(R16), F30
+	FMOVQ 768(R16), F30
 	WORD $0x6e7edf7b // fmul v27.2d, v27.2d, v30.2d
 	WORD $0x6e7edf5a // fmul v26.2d, v26.2d, v30.2d
 	WORD $0x6efbe4e0 // fcmgt v0.2d, v7.2d, v27.2d
@@ -22903,7 +22989,7 @@ prefetched:
 	WORD $0x4e76d4c6 // fadd v6.2d, v6.2d, v22.2d
 	WORD $0x4ee9d4e9 // fsub v9.2d, v7.2d, v9.2d
 	WORD $0x4ee8d4c8 // fsub v8.2d, v6.2d, v8.2d
-	FMOVQ 752(R16), F10
+	FMOVQ 768(R16), F10
 	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
 	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
 	WORD $0x6ee7e520 // fcmgt v0.2d, v9.2d, v7.2d
@@ -24109,7 +24195,7 @@ prefetched:
 	WORD $0x6e77dee5 // fmul v5.2d, v23.2d, v23.2d
 	WORD $0x6e76dec4 // fmul v4.2d, v22.2d, v22.2d
 	FSTPQ (F16, F17), 112(RSP)
-	FMOVQ 768(R16), F16
+	FMOVQ 784(R16), F16
 	WORD $0x6e65de11 // fmul v17.2d, v16.2d, v5.2d
 	WORD $0x6e64de10 // fmul v16.2d, v16.2d, v4.2d
 	FSTPQ (F2, F3), 144(RSP)
@@ -24160,7 +24246,7 @@ prefetched:
 	WORD $0x6e6fddfb // fmul v27.2d, v15.2d, v15.2d
 	WORD $0x6e6eddda // fmul v26.2d, v14.2d, v14.2d
 	FSTPQ (F12, F13), 208(RSP)
-	FMOVQ 768(R16), F12
+	FMOVQ 784(R16), F12
 	WORD $0x6e7bdd8d // fmul v13.2d, v12.2d, v27.2d
 	WORD $0x6e7add8c // fmul v12.2d, v12.2d, v26.2d
 	FSTPQ (F10, F11), 240(RSP)
@@ -24372,7 +24458,7 @@ prefetched:
 	WORD $0x6e66de10 // fmul v16.2d, v16.2d, v6.2d
 	WORD $0x4ef1d6b1 // fsub v17.2d, v21.2d, v17.2d
 	WORD $0x4ef0d690 // fsub v16.2d, v20.2d, v16.2d
-	FMOVQ 752(R16), F24
+	FMOVQ 768(R16), F24
 	WORD $0x6e78deb5 // fmul v21.2d, v21.2d, v24.2d
 	WORD $0x6e78de94 // fmul v20.2d, v20.2d, v24.2d
 	WORD $0x6ef5e620 // fcmgt v0.2d, v17.2d, v21.2d
@@ -24436,7 +24522,7 @@ prefetched:
 	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
 	WORD $0x4eedd56d // fsub v13.2d, v11.2d, v13.2d
 	WORD $0x4eecd54c // fsub v12.2d, v10.2d, v12.2d
-	FMOVQ 752(R16), F2
+	FMOVQ 768(R16), F2
 	WORD $0x6e62dd6b // fmul v11.2d, v11.2d, v2.2d
 	WORD $0x6e62dd4a // fmul v10.2d, v10.2d, v2.2d
 	WORD $0x6eebe5a0 // fcmgt v0.2d, v13.2d, v11.2d
@@ -25660,8 +25746,20 @@ prefetched:
 	FMOVQ 320(R16), F16
 	WORD $0x6e70def7 // fmul v23.2d, v23.2d, v16.2d
 	WORD $0x6e70ded6 // fmul v22.2d, v22.2d, v16.2d
-	WORD $0x4e73d6f7 // fadd v23.2d, v23.2d, v19.2d
-	WORD $0x4e72d6d6 // fadd v22.2d, v22.2d, v18.2d
+	WORD $0x6e74de71 // fmul v17.2d, v19.2d, v20.2d
+	WORD $0x6e74de50 // fmul v16.2d, v18.2d, v20.2d
+	FMOVQ 752(R16), F24
+	WORD $0x6e78de31 // fmul v17.2d, v17.2d, v24.2d
+	WORD $0x6e78de10 // fmul v16.2d, v16.2d, v24.2d
+	FMOVQ 0(R16), F24
+	WORD $0x6ef1e700 // fcmgt v0.2d, v24.2d, v17.2d
+	WORD $0x6ee01f11 // bif v17.16b, v24.16b, v0.16b
+	WORD $0x6ef0e700 // fcmgt v0.2d, v24.2d, v16.2d
+	WORD $0x6ee01f10 // bif v16.16b, v24.16b, v0.16b
+	WORD $0x6e71de71 // fmul v17.2d, v19.2d, v17.2d
+	WORD $0x6e70de50 // fmul v16.2d, v18.2d, v16.2d
+	WORD $0x4e71d6f7 // fadd v23.2d, v23.2d, v17.2d
+	WORD $0x4e70d6d6 // fadd v22.2d, v22.2d, v16.2d
 	WORD $0x6e74def7 // fmul v23.2d, v23.2d, v20.2d
 	WORD $0x6e74ded6 // fmul v22.2d, v22.2d, v20.2d
 	FMOVQ 0(R16), F16
@@ -25735,8 +25833,20 @@ prefetched:
 	FMOVQ 320(R16), F16
 	WORD $0x6e70def7 // fmul v23.2d, v23.2d, v16.2d
 	WORD $0x6e70ded6 // fmul v22.2d, v22.2d, v16.2d
-	WORD $0x4e73d6f7 // fadd v23.2d, v23.2d, v19.2d
-	WORD $0x4e72d6d6 // fadd v22.2d, v22.2d, v18.2d
+	WORD $0x6e74de71 // fmul v17.2d, v19.2d, v20.2d
+	WORD $0x6e74de50 // fmul v16.2d, v18.2d, v20.2d
+	FMOVQ 752(R16), F24
+	WORD $0x6e78de31 // fmul v17.2d, v17.2d, v24.2d
+	WORD $0x6e78de10 // fmul v16.2d, v16.2d, v24.2d
+	FMOVQ 0(R16), F24
+	WORD $0x6ef1e700 // fcmgt v0.2d, v24.2d, v17.2d
+	WORD $0x6ee01f11 // bif v17.16b, v24.16b, v0.16b
+	WORD $0x6ef0e700 // fcmgt v0.2d, v24.2d, v16.2d
+	WORD $0x6ee01f10 // bif v16.16b, v24.16b, v0.16b
+	WORD $0x6e71de71 // fmul v17.2d, v19.2d, v17.2d
+	WORD $0x6e70de50 // fmul v16.2d, v18.2d, v16.2d
+	WORD $0x4e71d6f7 // fadd v23.2d, v23.2d, v17.2d
+	WORD $0x4e70d6d6 // fadd v22.2d, v22.2d, v16.2d
 	WORD $0x6e74def7 // fmul v23.2d, v23.2d, v20.2d
 	WORD $0x6e74ded6 // fmul v22.2d, v22.2d, v20.2d
 	FMOVQ 0(R16), F16
@@ -26059,7 +26169,7 @@ prefetched:
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	WORD $0x4ee5d5e5 // fsub v5.2d, v15.2d, v5.2d
 	WORD $0x4ee4d5c4 // fsub v4.2d, v14.2d, v4.2d
-	FMOVQ 752(R16), F2
+	FMOVQ 768(R16), F2
 	WORD $0x6e62ddef // fmul v15.2d, v15.2d, v2.2d
 	WORD $0x6e62ddce // fmul v14.2d, v14.2d, v2.2d
 	WORD $0x6eefe4a0 // fcmgt v0.2d, v5.2d, v15.2d
@@ -26896,7 +27006,7 @@ prefetched:
 	WORD $0x6e7fdfe7 // fmul v7.2d, v31.2d, v31.2d
 	WORD $0x6e7edfc6 // fmul v6.2d, v30.2d, v30.2d
 	FSTPQ (F12, F13), 48(RSP)
-	FMOVQ 768(R16), F12
+	FMOVQ 784(R16), F12
 	WORD $0x6e67dd8d // fmul v13.2d, v12.2d, v7.2d
 	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
 	FSTPQ (F2, F3), 80(RSP)
@@ -26946,7 +27056,7 @@ prefetched:
 	WORD $0x4ee2d742 // fsub v2.2d, v26.2d, v2.2d
 	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
 	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
-	FMOVQ 768(R16), F10
+	FMOVQ 784(R16), F10
 	WORD $0x6e67dd4b // fmul v11.2d, v10.2d, v7.2d
 	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
 	FMOVQ 48(R16), F30
@@ -27158,7 +27268,7 @@ prefetched:
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
 	WORD $0x4ee7d5e7 // fsub v7.2d, v15.2d, v7.2d
 	WORD $0x4ee6d5c6 // fsub v6.2d, v14.2d, v6.2d
-	FMOVQ 752(R16), F2
+	FMOVQ 768(R16), F2
 	WORD $0x6e62ddef // fmul v15.2d, v15.2d, v2.2d
 	WORD $0x6e62ddce // fmul v14.2d, v14.2d, v2.2d
 	WORD $0x6eefe4e0 // fcmgt v0.2d, v7.2d, v15.2d
@@ -28493,7 +28603,7 @@ group:
 	WORD $0x6e7fdfe9 // fmul v9.2d, v31.2d, v31.2d
 	WORD $0x6e7edfc8 // fmul v8.2d, v30.2d, v30.2d
 	FSTPQ (F12, F13), 48(RSP)
-	FMOVQ 768(R16), F12
+	FMOVQ 784(R16), F12
 	WORD $0x6e69dd8d // fmul v13.2d, v12.2d, v9.2d
 	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
 	FSTPQ (F4, F5), 80(RSP)
@@ -28543,7 +28653,7 @@ group:
 	WORD $0x4ee4d744 // fsub v4.2d, v26.2d, v4.2d
 	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
 	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
-	FMOVQ 768(R16), F10
+	FMOVQ 784(R16), F10
 	WORD $0x6e69dd4b // fmul v11.2d, v10.2d, v9.2d
 	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
 	FMOVQ 48(R16), F30
@@ -29292,7 +29402,7 @@ prefetched:
 	WORD $0x4e6cd50c // fadd v12.2d, v8.2d, v12.2d
 	WORD $0x4ef5d725 // fsub v5.2d, v25.2d, v21.2d
 	WORD $0x4ef4d704 // fsub v4.2d, v24.2d, v20.2d
-	FMOVQ 752(R16), F18
+	FMOVQ 768(R16), F18
 	WORD $0x4e72d4a5 // fadd v5.2d, v5.2d, v18.2d
 	WORD $0x4e72d484 // fadd v4.2d, v4.2d, v18.2d
 	WORD $0x6e79df39 // fmul v25.2d, v25.2d, v25.2d
@@ -29309,7 +29419,7 @@ prefetched:
 	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
 	WORD $0x6e7bdf75 // fmul v21.2d, v27.2d, v27.2d
 	WORD $0x6e7adf54 // fmul v20.2d, v26.2d, v26.2d
-	FMOVQ 800(R16), F22
+	FMOVQ 816(R16), F22
 	WORD $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
 	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
 	WORD $0x6ef3e6b3 // fcmgt v19.2d, v21.2d, v19.2d
@@ -30442,7 +30552,7 @@ prefetched:
 	WORD $0x4e6cd50c // fadd v12.2d, v8.2d, v12.2d
 	WORD $0x4ef9d7a5 // fsub v5.2d, v29.2d, v25.2d
 	WORD $0x4ef8d784 // fsub v4.2d, v28.2d, v24.2d
-	FMOVQ 752(R16), F16
+	FMOVQ 768(R16), F16
 	WORD $0x4e70d4a5 // fadd v5.2d, v5.2d, v16.2d
 	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
 	WORD $0x6e7ddfbd // fmul v29.2d, v29.2d, v29.2d
@@ -30459,7 +30569,7 @@ prefetched:
 	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
 	WORD $0x6e7fdff5 // fmul v21.2d, v31.2d, v31.2d
 	WORD $0x6e7edfd4 // fmul v20.2d, v30.2d, v30.2d
-	FMOVQ 800(R16), F22
+	FMOVQ 816(R16), F22
 	WORD $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
 	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
 	WORD $0x6ef1e6b1 // fcmgt v17.2d, v21.2d, v17.2d
@@ -30735,13 +30845,13 @@ prefetched:
 	WORD $0x6e64ddc4 // fmul v4.2d, v14.2d, v4.2d
 	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
 	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	FMOVQ 816(R16), F6
+	FMOVQ 832(R16), F6
 	WORD $0x6e66dde7 // fmul v7.2d, v15.2d, v6.2d
 	WORD $0x6e66ddc6 // fmul v6.2d, v14.2d, v6.2d
 	WORD $0x0e6168c0 // fcvtn v0.2s, v6.2d
 	WORD $0x4e6168e0 // fcvtn2 v0.4s, v7.2d
 	FMOVQ F0, 448(R20)
-	FMOVQ 832(R16), F6
+	FMOVQ 848(R16), F6
 	WORD $0x6e66ddef // fmul v15.2d, v15.2d, v6.2d
 	WORD $0x6e66ddce // fmul v14.2d, v14.2d, v6.2d
 	WORD $0x6ee5e5e0 // fcmgt v0.2d, v15.2d, v5.2d
@@ -30928,7 +31038,7 @@ group:
 	FLDPQ 288(R3), (F2, F3)
 	WORD $0x6e63dca5 // fmul v5.2d, v5.2d, v3.2d
 	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
-	FMOVQ 848(R0), F2
+	FMOVQ 864(R0), F2
 	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
 	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
 	FMOVQ 416(R3), F2
@@ -31065,7 +31175,7 @@ group:
 	FLDPQ 288(R3), (F22, F23)
 	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
 	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
-	FMOVQ 848(R0), F22
+	FMOVQ 864(R0), F22
 	WORD $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
 	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
 	FMOVQ 416(R3), F22
@@ -31342,7 +31452,7 @@ group:
 	FLDPQ 288(R3), (F28, F29)
 	WORD $0x6e7ddf7b // fmul v27.2d, v27.2d, v29.2d
 	WORD $0x6e7cdf5a // fmul v26.2d, v26.2d, v28.2d
-	FMOVQ 848(R0), F28
+	FMOVQ 864(R0), F28
 	WORD $0x6e7cdf7b // fmul v27.2d, v27.2d, v28.2d
 	WORD $0x6e7cdf5a // fmul v26.2d, v26.2d, v28.2d
 	FMOVQ 416(R3), F28
@@ -33691,13 +33801,13 @@ prefetched:
 	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
 	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
 	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	FMOVQ 816(R16), F6
+	FMOVQ 832(R16), F6
 	WORD $0x6e66dc67 // fmul v7.2d, v3.2d, v6.2d
 	WORD $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
 	WORD $0x0e6168c0 // fcvtn v0.2s, v6.2d
 	WORD $0x4e6168e0 // fcvtn2 v0.4s, v7.2d
 	FMOVQ F0, 608(R20)
-	FMOVQ 832(R16), F6
+	FMOVQ 848(R16), F6
 	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
 	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
 	WORD $0x6ee5e460 // fcmgt v0.2d, v3.2d, v5.2d
@@ -33921,7 +34031,7 @@ group:
 	FLDPQ 224(R3), (F18, F19)
 	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
-	FMOVQ 848(R0), F18
+	FMOVQ 864(R0), F18
 	WORD $0x6e72ddad // fmul v13.2d, v13.2d, v18.2d
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
 	WORD $0x6eede62d // fcmgt v13.2d, v17.2d, v13.2d
@@ -33987,7 +34097,7 @@ group:
 	FLDPQ 224(R3), (F14, F15)
 	WORD $0x6e6fdc63 // fmul v3.2d, v3.2d, v15.2d
 	WORD $0x6e6edc42 // fmul v2.2d, v2.2d, v14.2d
-	FMOVQ 848(R0), F14
+	FMOVQ 864(R0), F14
 	WORD $0x6e6edc63 // fmul v3.2d, v3.2d, v14.2d
 	WORD $0x6e6edc42 // fmul v2.2d, v2.2d, v14.2d
 	WORD $0x6ee3e523 // fcmgt v3.2d, v9.2d, v3.2d
@@ -34201,7 +34311,7 @@ group:
 	FLDPQ 224(R3), (F16, F17)
 	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
 	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
-	FMOVQ 848(R0), F16
+	FMOVQ 864(R0), F16
 	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
 	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
 	WORD $0x6eefe4ef // fcmgt v15.2d, v7.2d, v15.2d
@@ -34794,7 +34904,7 @@ group:
 	FLDPQ 224(R3), (F18, F19)
 	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
-	FMOVQ 848(R0), F18
+	FMOVQ 864(R0), F18
 	WORD $0x6e72ddad // fmul v13.2d, v13.2d, v18.2d
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
 	WORD $0x6eede46d // fcmgt v13.2d, v3.2d, v13.2d
@@ -35792,13 +35902,13 @@ prefetched:
 	WORD $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
 	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
 	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
-	FMOVQ 816(R16), F8
+	FMOVQ 832(R16), F8
 	WORD $0x6e68dc69 // fmul v9.2d, v3.2d, v8.2d
 	WORD $0x6e68dc48 // fmul v8.2d, v2.2d, v8.2d
 	WORD $0x0e616900 // fcvtn v0.2s, v8.2d
 	WORD $0x4e616920 // fcvtn2 v0.4s, v9.2d
 	FMOVQ F0, 672(R20)
-	FMOVQ 832(R16), F8
+	FMOVQ 848(R16), F8
 	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
 	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
 	WORD $0x6ee7e460 // fcmgt v0.2d, v3.2d, v7.2d
@@ -36023,7 +36133,7 @@ group:
 	FLDPQ 224(R3), (F18, F19)
 	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
-	FMOVQ 848(R0), F18
+	FMOVQ 864(R0), F18
 	WORD $0x6e72ddad // fmul v13.2d, v13.2d, v18.2d
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
 	WORD $0x6eede62d // fcmgt v13.2d, v17.2d, v13.2d
@@ -36089,7 +36199,7 @@ group:
 	FLDPQ 224(R3), (F14, F15)
 	WORD $0x6e6fdc63 // fmul v3.2d, v3.2d, v15.2d
 	WORD $0x6e6edc42 // fmul v2.2d, v2.2d, v14.2d
-	FMOVQ 848(R0), F14
+	FMOVQ 864(R0), F14
 	WORD $0x6e6edc63 // fmul v3.2d, v3.2d, v14.2d
 	WORD $0x6e6edc42 // fmul v2.2d, v2.2d, v14.2d
 	WORD $0x6ee3e523 // fcmgt v3.2d, v9.2d, v3.2d
@@ -36304,7 +36414,7 @@ group:
 	FLDPQ 224(R3), (F16, F17)
 	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
 	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
-	FMOVQ 848(R0), F16
+	FMOVQ 864(R0), F16
 	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
 	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
 	WORD $0x6eefe4ef // fcmgt v15.2d, v7.2d, v15.2d
@@ -36898,7 +37008,7 @@ group:
 	FLDPQ 224(R3), (F18, F19)
 	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
-	FMOVQ 848(R0), F18
+	FMOVQ 864(R0), F18
 	WORD $0x6e72ddad // fmul v13.2d, v13.2d, v18.2d
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
 	WORD $0x6eede46d // fcmgt v13.2d, v3.2d, v13.2d

@@ -37,10 +37,12 @@ func (f freedom) loadBounds(names ...string) {
 }
 
 // loadSpring is record.NewSoftness in lanes. No spring is stiffer than a lock, past which several together would be unstable.
+//
+// An implicit spring damps itself, so a slow one is made only θ implicit. θ = min((3 ω h)², 1) is stable for a few hundred springs on one body.
 func (f freedom) loadSpring() {
 	h, omega := f.p.param("H"), f.setting("Omega").min(f.p.param("JointOmega"))
 	hOmegaSq := omega.square().mul(h)
-	a := f.setting("Damping").mul(omega).scale(2).add(hOmegaSq).mul(h)
+	a := f.setting("Damping").mul(omega).scale(2).add(hOmegaSq.mul(hOmegaSq.mul(h).scale(9).min(f.p.constant(1)))).mul(h)
 	leak := f.field("Leak").set(a.plus(1).inverse())
 	f.field("Rate").set(hOmegaSq.mul(leak))
 	f.field("MassScale").set(a.mul(leak))

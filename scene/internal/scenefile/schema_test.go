@@ -102,7 +102,7 @@ func describeType(t reflect.Type, numbers numberRange) (object, string) {
 		each, name := describeType(t.Elem(), numbers)
 		return object{"type": "array", "items": each}, "list of " + name
 	case reflect.Struct:
-		return object{"$ref": "#/$defs/" + entryName(t)}, fmt.Sprintf("[%s](#%[1]s)", entryName(t))
+		return object{"$ref": "#/$defs/" + entryName(t)}, fmt.Sprintf("[%s](#%s)", entryName(t), strings.ToLower(entryName(t)))
 	case reflect.Uint64:
 		if numbers == "" {
 			numbers = "0.."

@@ -38,7 +38,7 @@ func (f *Finder) deliver() (work int) {
 	most := 0
 	for i := range f.chunks {
 		c := &f.chunks[i]
-		c.outbox, most = c.outbox[:0], max(most, len(c.unfiled))
+		c.outbox, most = c.outbox[:0], max(most, len(c.unfiled), len(c.pairs)) // the second is what the next full search will need
 		if len(c.unfiled) > 0 {
 			work += len(c.unfiled) + len(c.pairs)/16
 		}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/pool/pooltest"
 	"github.com/jostle/jostle/physics"
 	"github.com/jostle/jostle/scene"
 )
@@ -23,7 +24,7 @@ func TestNaiveGasCollidesAndKeepsItsEnergy(t *testing.T) {
 
 func TestNaiveStepAllocatesNothing(t *testing.T) {
 	e := started(t, startNaive, "gas", scene.Options{Bodies: 300})
-	if allocs := testing.AllocsPerRun(10, func() { advance(t, e, 1) }); allocs != 0 {
+	if allocs := pooltest.AllocsPerRun(10, func() { advance(t, e, 1) }); allocs != 0 {
 		t.Errorf("%g allocations a step", allocs)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jostle/jostle/internal/pool/pooltest"
 	"github.com/jostle/jostle/scene"
 )
 
@@ -30,7 +31,7 @@ func TestTimingAllocatesNothingPerStep(t *testing.T) {
 	e := started(t, startJostle, "gas", scene.Options{Bodies: 1, Workers: 1})
 	advance(t, e, 1)
 	ignore := func(string, time.Duration) bool { return true }
-	if allocs := testing.AllocsPerRun(10, func() { e.timings(ignore) }); allocs != 0 {
+	if allocs := pooltest.AllocsPerRun(10, func() { e.timings(ignore) }); allocs != 0 {
 		t.Errorf("reading the timings makes %g allocations, which would be charged to the step", allocs)
 	}
 }

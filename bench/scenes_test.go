@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jostle/jostle/internal/pool/pooltest"
 	"github.com/jostle/jostle/scene"
 )
 
@@ -102,7 +103,7 @@ func TestSteadyStepAllocatesNothing(t *testing.T) {
 				advance(t, e, 400) // Its plough has yet to crush the pile against the wall.
 			}
 			// One run of many steps, because AllocsPerRun rounds its mean down.
-			count := func() float64 { return testing.AllocsPerRun(1, func() { advance(t, e, 30) }) }
+			count := func() float64 { return pooltest.AllocsPerRun(1, func() { advance(t, e, 30) }) }
 			allocs := count()
 			// Chance brings an arena a new peak now and then, for which a buffer grows.
 			for retries := 5; allocs != 0 && retries > 0 && slices.Contains(arenas, s.Name); retries-- {

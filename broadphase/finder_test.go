@@ -12,6 +12,7 @@ import (
 	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/kernel"
 	"github.com/jostle/jostle/internal/pool"
+	"github.com/jostle/jostle/internal/pool/pooltest"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -365,7 +366,7 @@ func TestFinderStopsAllocating(t *testing.T) {
 				r.step(settled, false)
 			}
 		}
-		if allocations := testing.AllocsPerRun(1, steps); allocations != 0 {
+		if allocations := pooltest.AllocsPerRun(1, steps); allocations != 0 {
 			t.Errorf("%d workers: %v allocations", workers, allocations)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/pool"
+	"github.com/jostle/jostle/internal/pool/pooltest"
 )
 
 func TestGridAgreesWithAllPairs(t *testing.T) {
@@ -130,7 +131,7 @@ func TestQueriesRunAtOnceAndAllocateNothing(t *testing.T) {
 		group.Go(query)
 	}
 	group.Wait()
-	if allocations := testing.AllocsPerRun(5, func() {
+	if allocations := pooltest.AllocsPerRun(5, func() {
 		grid.Build(boxes)
 		tree.Remove(7)
 		tree.Set(7, boxes[7])

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/jostle/jostle/crowd"
+	"github.com/jostle/jostle/internal/pool/pooltest"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -142,7 +143,7 @@ func TestASteadyStepAllocatesNothing(t *testing.T) {
 	for range 36 { // lists reach their most, and somebody has brushed a wall
 		steps()
 	}
-	if allocs := testing.AllocsPerRun(1, steps); allocs != 0 {
+	if allocs := pooltest.AllocsPerRun(1, steps); allocs != 0 {
 		t.Errorf("%v allocations in 100 steps", allocs)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/jostle/jostle/fluid"
+	"github.com/jostle/jostle/internal/pool/pooltest"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -70,7 +71,7 @@ func TestASteadyStepAllocatesNothing(t *testing.T) {
 	f.add(physics.BodyDef{Position: v(2, 0.5)}, physics.Box(0.5, 0.2).WithDensity(0.5))
 	f.run(3)
 	saved := make([]byte, 0, 1<<20)
-	if allocations := testing.AllocsPerRun(1, func() {
+	if allocations := pooltest.AllocsPerRun(1, func() {
 		f.run(0.5)
 		saved = f.AppendSnapshot(saved[:0])
 	}); allocations != 0 {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/pool/pooltest"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -70,7 +71,7 @@ func TestReadingBatches(t *testing.T) {
 			t.Errorf("%v is %+v, and the batch %+v", b, s, batch)
 		}
 	}
-	w.atMost("allocations", testing.AllocsPerRun(3, func() {
+	w.atMost("allocations", pooltest.AllocsPerRun(3, func() {
 		w.ReadAll(&batch, allColumns)
 		w.must(w.ApplyForces(batch.Bodies, batch.Velocities))
 		w.must(w.SetVelocities(batch.Bodies, batch.Velocities))
@@ -112,7 +113,7 @@ func TestBulkCallsAreAllOrNothing(t *testing.T) {
 
 func TestAddBatchDoesNotAllocateByTheBody(t *testing.T) {
 	batch := physics.Batch{Positions: make([]vec, 50_000), Radii: slices.Repeat([]float64{1}, 50_000)}
-	if allocations := testing.AllocsPerRun(1, func() {
+	if allocations := pooltest.AllocsPerRun(1, func() {
 		w := newWorld(t, physics.Config{})
 		w.must(w.AddBatch(bodyDef{}, physics.Circle(1), &batch))
 	}); allocations > 200 {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/jostle/jostle/internal/pool/pooltest"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -92,7 +93,7 @@ func TestPassengersMakeWayWithoutAllocating(t *testing.T) {
 			_, _, _ = p.MoveCharacter(&p.Character, dt), p.MoveCharacter(&q.Character, dt), p.Step(dt)
 		}
 	}
-	p.atMost("the number of allocations", testing.AllocsPerRun(1, ride), 0)
+	p.atMost("the number of allocations", pooltest.AllocsPerRun(1, ride), 0)
 }
 
 func TestAStackOfCharactersRidesALift(t *testing.T) {

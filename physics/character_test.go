@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/jostle/jostle/internal/pool/pooltest"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -458,7 +459,7 @@ func TestMoveCharacterRefusesBadInputAndDoesNotAllocate(t *testing.T) {
 	p.scenery(slab(1, 0, 2, 0.2), slab(2, 0, 3, 5))
 	p.hold(2, 2)
 	p.Position = v(0, skin)
-	p.near("allocations", testing.AllocsPerRun(1, func() { p.Position = v(0, skin); p.hold(2, 2) }), 0, 0)
+	p.near("allocations", pooltest.AllocsPerRun(1, func() { p.Position = v(0, skin); p.hold(2, 2) }), 0, 0)
 }
 
 func BenchmarkMoveCharacter(b *testing.B) {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/pool/pooltest"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -181,7 +182,7 @@ func TestAHookIsAskedInEveryInnerStepAndAllocatesNothing(t *testing.T) {
 	if f.steps(1); calls < 2 || calls != f.Stats().InnerSteps {
 		t.Errorf("there were %d calls in %d inner steps", calls, f.Stats().InnerSteps)
 	}
-	f.atMost("the number of allocations", testing.AllocsPerRun(1, func() { f.steps(20) }), 0)
+	f.atMost("the number of allocations", pooltest.AllocsPerRun(1, func() { f.steps(20) }), 0)
 }
 
 func TestAHookCannotChangeTheWorld(t *testing.T) {

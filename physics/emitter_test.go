@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/pool/pooltest"
 	"github.com/jostle/jostle/narrowphase"
 	"github.com/jostle/jostle/physics"
 )
@@ -159,7 +160,7 @@ func TestSteadyFlowIsRepeatableAndAllocatesNothing(t *testing.T) {
 		t.Error("the flow depends on the workers")
 	}
 	w.steps(100)
-	w.atMost("allocations", testing.AllocsPerRun(20, func() { _ = w.Step(dt) }), 0)
+	w.atMost("allocations", pooltest.AllocsPerRun(20, func() { _ = w.Step(dt) }), 0)
 }
 
 // Scaling rounds each point, and Restore refuses an outline that no longer fits its normals.

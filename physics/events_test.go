@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/jostle/jostle/internal/pool/pooltest"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -285,7 +286,7 @@ func TestReadingEventsAllocatesNothing(t *testing.T) {
 	for range 4 {
 		cycle()
 	}
-	if allocations := testing.AllocsPerRun(3, cycle); allocations != 0 || slices.Contains(seen[:], 0) {
+	if allocations := pooltest.AllocsPerRun(3, cycle); allocations != 0 || slices.Contains(seen[:], 0) {
 		t.Errorf("%v allocations in a cycle that saw %v", allocations, seen)
 	}
 }

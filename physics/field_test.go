@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/pool/pooltest"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -189,7 +190,7 @@ func TestFieldsAndChurnAllocateNothing(t *testing.T) {
 	for range 200 {
 		churn()
 	}
-	if allocs := testing.AllocsPerRun(20, churn); allocs != 0 {
+	if allocs := pooltest.AllocsPerRun(20, churn); allocs != 0 {
 		t.Errorf("%v allocations a step", allocs)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/pool/pooltest"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -220,7 +221,7 @@ func TestRewindingAllocatesNothingAndKeepsNoLevel(t *testing.T) {
 	for range 4 {
 		rollBack()
 	}
-	if allocs := testing.AllocsPerRun(5, rollBack); allocs != 0 {
+	if allocs := pooltest.AllocsPerRun(5, rollBack); allocs != 0 {
 		t.Errorf("%v allocations, want 0", allocs)
 	}
 }

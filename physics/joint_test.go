@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/pool/pooltest"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -292,7 +293,7 @@ func TestJointsGiveTheSameBitsAndAllocateNothing(t *testing.T) {
 			t.Errorf("%+v: hash %x, want %x; %d tiles; top speed %v", config, f.Hash(), want, f.Stats().Tiles, f.topSpeed())
 		}
 		if i == 1 && !testing.Short() {
-			if allocs := testing.AllocsPerRun(1, func() { f.steps(20) }); allocs != 0 {
+			if allocs := pooltest.AllocsPerRun(1, func() { f.steps(20) }); allocs != 0 {
 				t.Errorf("%v allocations in 20 steps", allocs)
 			}
 		}

@@ -12,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/jostle/jostle/internal/pool/pooltest"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -161,7 +162,7 @@ func TestNeighborsAllocateNothing(t *testing.T) {
 	w, near := swarm(t, 2000, 1), physics.Near{Count: 6}
 	var list physics.NeighborList
 	buf := make([]physics.Neighbor, 0, near.Count)
-	w.atMost("allocations", testing.AllocsPerRun(5, func() {
+	w.atMost("allocations", pooltest.AllocsPerRun(5, func() {
 		w.must(w.AllNeighbors(&list, physics.Filter{}, near))
 		buf = w.AppendNeighbors(buf[:0], list.Bodies[0], near)
 	}), 0)

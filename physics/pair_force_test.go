@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/jostle/jostle/internal/pool/pooltest"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -223,7 +224,7 @@ func TestPairForcesAndTheirOutputAllocateNothing(t *testing.T) {
 	for range 240 {
 		work()
 	}
-	f.near("the allocations", testing.AllocsPerRun(20, work), 0, 0)
+	f.near("the allocations", pooltest.AllocsPerRun(20, work), 0, 0)
 }
 
 func BenchmarkPairForces(b *testing.B) {

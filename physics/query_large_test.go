@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/pool/pooltest"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -151,6 +152,6 @@ func TestBulkQueriesDoNotAllocate(t *testing.T) {
 			q.OverlappingEach(areas, &found)
 		}
 		frame()
-		q.near("allocations", testing.AllocsPerRun(10, frame), 0, 0)
+		q.near("allocations", pooltest.AllocsPerRun(10, frame), 0, 0)
 	}
 }

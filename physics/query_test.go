@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/pool/pooltest"
 	"github.com/jostle/jostle/narrowphase"
 	"github.com/jostle/jostle/physics"
 )
@@ -283,7 +284,7 @@ func TestQueriesDoNotAllocate(t *testing.T) {
 	f.discField(20)
 	probe, found := physics.Box(3, 3), 0
 	var none physics.Filter
-	f.near("allocations", testing.AllocsPerRun(20, func() {
+	f.near("allocations", pooltest.AllocsPerRun(20, func() {
 		_ = f.Step(dt)
 		for range f.ShapesAt(v(3, 3), none) {
 			found++

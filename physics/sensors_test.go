@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/pool/pooltest"
 	"github.com/jostle/jostle/narrowphase"
 	"github.com/jostle/jostle/physics"
 )
@@ -205,7 +206,7 @@ func TestSensorsAndSweepsAllocateNothing(t *testing.T) {
 		f.add(bodyDef{Position: v(3, float64(i+1)), Velocity: v(100, 0), Bullet: i%2 == 0}, physics.Circle(0.1).WithRestitution(1), physics.Circle(0.2).AsSensor())
 	}
 	f.steps(100)
-	f.near("allocations", testing.AllocsPerRun(1, func() { f.steps(50) }), 0, 0)
+	f.near("allocations", pooltest.AllocsPerRun(1, func() { f.steps(50) }), 0, 0)
 }
 
 // Together these sensors meet too many shapes for one step, so a restored world must not search again.

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/jostle/jostle/internal/pool/pooltest"
 	"github.com/jostle/jostle/internal/wire/wiretest"
 	"github.com/jostle/jostle/physics"
 )
@@ -318,7 +319,7 @@ func TestRollbackAllocatesNothing(t *testing.T) {
 	for range 8 {
 		rollback()
 	}
-	if allocs := testing.AllocsPerRun(10, rollback); allocs != 0 {
+	if allocs := pooltest.AllocsPerRun(10, rollback); allocs != 0 {
 		t.Errorf("%v allocations, want 0", allocs)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/jostle/jostle/internal/pool/pooltest"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -40,7 +41,7 @@ func TestStepperDrawsSteadyMotionFromUnevenFrames(t *testing.T) {
 	}
 	f.near("steps", float64(steps), math.Floor(clock/dt), 0)
 	f.near("calls", float64(calls), float64(2*steps), 0)
-	f.near("allocations", testing.AllocsPerRun(20, func() { _, _ = s.Advance(0.02); s.Pose(b) }), 0, 0)
+	f.near("allocations", pooltest.AllocsPerRun(20, func() { _, _ = s.Advance(0.02); s.Pose(b) }), 0, 0)
 }
 
 func TestStepperCapsCatchingUp(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/jostle/jostle/internal/pool/pooltest"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -377,5 +378,5 @@ func TestAStepInWaterAllocatesNothing(t *testing.T) {
 		f.at(3*float64(i), 0, s.shape.WithDensity(0.1))
 	}
 	f.run(5)
-	f.atMost("allocations", testing.AllocsPerRun(20, func() { f.steps(1) }), 0)
+	f.atMost("allocations", pooltest.AllocsPerRun(20, func() { f.steps(1) }), 0)
 }

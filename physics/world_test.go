@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/pool/pooltest"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -97,7 +98,7 @@ func TestSteadyStepAllocatesNothing(t *testing.T) {
 				f := build(t, workers)
 				f.run(4)
 				// One run of many steps, since AllocsPerRun rounds its mean down.
-				f.atMost("the number of allocations", testing.AllocsPerRun(1, func() { f.steps(unlessShort(240, 30)) }), 0)
+				f.atMost("the number of allocations", pooltest.AllocsPerRun(1, func() { f.steps(unlessShort(240, 30)) }), 0)
 			})
 		}
 	}

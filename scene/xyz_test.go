@@ -4,6 +4,8 @@ import (
 	"io"
 	"strings"
 	"testing"
+
+	"github.com/jostle/jostle/internal/pool/pooltest"
 )
 
 func TestXYZFrames(t *testing.T) {
@@ -36,7 +38,7 @@ func TestXYZFrames(t *testing.T) {
 func TestAFrameAllocatesNothingForItsBodies(t *testing.T) {
 	sim := start(t, load(t, `{"bodies": [], "fills": [{"area": [[0, 0], [99, 99]], "count": 500, "body": {"name": "a,b", "shapes": [{"circle": 1}]}}]}`), Options{})
 	for _, write := range []func(*Simulation) error{NewCSVWriter(io.Discard).WriteFrame, NewXYZWriter(io.Discard).WriteFrame, NewContactsWriter(io.Discard).WriteFrame} {
-		if allocations := testing.AllocsPerRun(3, func() { _ = write(sim) }); allocations > 20 {
+		if allocations := pooltest.AllocsPerRun(3, func() { _ = write(sim) }); allocations > 20 {
 			t.Errorf("%v allocations for 500 bodies", allocations)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/jostle/jostle/internal/bridge"
+	"github.com/jostle/jostle/internal/pool/pooltest"
 	"github.com/jostle/jostle/physics"
 	"github.com/jostle/jostle/scene"
 )
@@ -133,9 +134,9 @@ func TestWithNoTabAStepDoesNoWorkForTheViewer(t *testing.T) {
 		sim := start(t, load(t, text))
 		step := func() { must(t, sim.Step()) }
 		snapshotsOf(t, sim, 5)
-		without := testing.AllocsPerRun(5, step)
+		without := pooltest.AllocsPerRun(5, step)
 		viewer := New(sim.World, Options{Status: func() string { panic("called with no tab") }})
-		if with := testing.AllocsPerRun(5, step); with > without || viewer.hub.visits.Load() > 0 || viewer.program.exhibit.steps != 6 {
+		if with := pooltest.AllocsPerRun(5, step); with > without || viewer.hub.visits.Load() > 0 || viewer.program.exhibit.steps != 6 {
 			t.Errorf("%s: %v allocations for %v, and %d visits in %d steps", name, with, without, viewer.hub.visits.Load(), viewer.program.exhibit.steps)
 		}
 		viewer.Close()

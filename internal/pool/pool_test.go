@@ -4,6 +4,8 @@ import (
 	"runtime"
 	"sync/atomic"
 	"testing"
+
+	"github.com/jostle/jostle/internal/pool/pooltest"
 )
 
 // The counts are plain memory, so the race detector also checks that Run is a barrier.
@@ -88,7 +90,7 @@ func TestRunAllocatesNothing(t *testing.T) {
 	p := New(3)
 	defer p.Close()
 	job := func(int, int) {}
-	if allocations := testing.AllocsPerRun(100, func() { p.Run(16, job) }); allocations != 0 {
+	if allocations := pooltest.AllocsPerRun(100, func() { p.Run(16, job) }); allocations != 0 {
 		t.Errorf("%v allocations", allocations)
 	}
 }

@@ -38,7 +38,7 @@ func between(t *testing.T, what string, got, low, high float64) {
 }
 
 func TestPressureFollowsHenderson(t *testing.T) {
-	s, err := grains.Pressure(sized(64, 32, 12))
+	s, err := grains.Pressure(sized(64, 32, 32)) // fewer discs are too noisy for 3%
 	must(t, err)
 	for i := range s.X {
 		between(t, "the pressure over Henderson's", s.Measured[i]/s.Expected[i], 0.97, 1.03)

@@ -1,0 +1,28 @@
+// Package pooltest helps to test code that runs on a pool of workers.
+package pooltest
+
+import (
+	"runtime"
+	"sync"
+	"testing"
+)
+
+// AllocsPerRun is that of package testing, less the runtime's own. That function leaves one processor, and drops the others'
+// spare records for blocked goroutines. A worker that goes to sleep would then allocate one, or not, as timing has it.
+func AllocsPerRun(runs int, f func()) float64 {
+	const spares = 32
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	var blocked, done sync.WaitGroup
+	release := make(chan struct{})
+	for range spares {
+		blocked.Add(1)
+		done.Go(func() {
+			blocked.Done()
+			<-release
+		})
+	}
+	blocked.Wait()
+	close(release)
+	done.Wait()
+	return testing.AllocsPerRun(runs, f)
+}

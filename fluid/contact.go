@@ -83,7 +83,7 @@ func (f *Fluid) findContacts(c *chunk, group shoreGroup, lanes *[record.Width]to
 		if gap < wallReach*f.spacing && !b.gone && s.liquids>>f.kinds[i]&1 != 0 && (s.oneWay == Vec{} || gap > 0 && normal.Dot(s.oneWay) > 0) {
 			near.add(touch{gap, b.pose.Rotation.Apply(normal), s})
 		}
-		if group.isLast {
+		if group.isLast && near.count > 0 {
 			f.keepContacts(c, i, near)
 			near.count = 0
 		}
@@ -97,7 +97,8 @@ func (f *Fluid) keepContacts(c *chunk, particle int, near *touches) {
 	f.findWayOut(near, p)
 	for _, t := range near.list[:near.count] {
 		owner, weight, kept := t.shape.owner, 1.0, true
-		for _, nearer := range c.contacts[first:] {
+		for k := first; k < len(c.contacts); k++ {
+			nearer := &c.contacts[k]
 			weight = min(weight, max(0, 1-t.normal.Dot(nearer.normal)))
 			if p.AddScaled(t.normal, -t.gap).Sub(nearer.point).Dot(nearer.normal) >= hair*f.spacing || t.gap > 0 && p.Sub(nearer.point).Dot(nearer.normal) < 0 {
 				continue
@@ -122,6 +123,9 @@ func (f *Fluid) keepContacts(c *chunk, particle int, near *touches) {
 			leastGap: min(leastGap*f.spacing, t.gap+float64(escapeGap*f.spacing)),
 			grip:     min(f.liquids[f.kinds[particle]].Viscosity*f.columns.H*weight*wallShear(t.gap, f.spacing), 0.5),
 		})
+	}
+	if len(c.contacts) < first+2 {
+		return
 	}
 	// A particle that is crushed must go into the lighter body, and not through a wall, so the heaviest has the last word.
 	slices.SortStableFunc(c.contacts[first:], func(a, b contact) int {

@@ -31,7 +31,8 @@ func (f *Fluid) layGrid(box geom.AABB) {
 	g.coarseness = float64(max(box.Min.Len(), box.Max.Len()) / (1 << 22))
 	g.size = 1 << bits.Len(uint(f.count+1024))
 	size, columns, rows := float64(g.size), float64(box.Size().X*g.scale.X)+2*columnsInReach+2, float64(box.Size().Y*g.scale.Y)+3
-	if columns*rows > size {
+	if columns*rows > size { // spray that wraps into the bulk lengthens its lists, so make room for some
+		g.size, size = 2*g.size, 2*size
 		wide, high := float64(f.extent(f.columns.X)*g.scale.X)+1, float64(f.extent(f.columns.Y)*g.scale.Y)+1
 		columns = min(columns, max(size/rows, min(math.Sqrt(size*wide/high), 8*math.Sqrt(size))))
 	}

@@ -35,6 +35,9 @@ func (f *Fluid) findShore(c *chunk, first, end int) {
 	}
 	for k := 0; k < len(boxes) && len(c.shapes) > 0; k++ {
 		from, to := first+k*record.Width, min(first+(k+1)*record.Width, end)
+		if !f.meetsAnyShape(c, &boxes[k]) {
+			continue
+		}
 		if size := boxes[k].Size(); size.X+size.Y <= compact*f.spacing {
 			f.noteShore(c, from, to, boxes[k])
 			continue
@@ -43,6 +46,15 @@ func (f *Fluid) findShore(c *chunk, first, end int) {
 			f.noteShore(c, i, i+1, around(f.position(i), 0))
 		}
 	}
+}
+
+func (f *Fluid) meetsAnyShape(c *chunk, box *geom.AABB) bool {
+	for _, index := range c.shapes {
+		if s := &f.solids.shapes[index].box; s.Min.X <= box.Max.X && s.Max.X >= box.Min.X && s.Min.Y <= box.Max.Y && s.Max.Y >= box.Min.Y {
+			return true
+		}
+	}
+	return false
 }
 
 // noteShore notes the shapes that are near some particles, which are in a box.

@@ -42,7 +42,7 @@ func (f *Fluid) pressWalls(c *chunk) {
 
 // meetWalls follows Move. It gives the walls their share of viscosity, and keeps the particles out of them.
 func (f *Fluid) meetWalls(c *chunk) {
-	columns, area, h := &f.columns, float64(f.spacing*f.spacing), f.columns.H
+	columns, invArea, h, dampingScale := &f.columns, 1/(f.spacing*f.spacing), f.columns.H, wallDamping/f.columns.Modulus
 	for k := range c.contacts {
 		t := &c.contacts[k]
 		i, b := t.particle, &f.solids.bodies[t.owner]
@@ -51,21 +51,20 @@ func (f *Fluid) meetWalls(c *chunk) {
 			wall = b.velocityAt(t.point)
 		}
 		lack := t.leastGap - p.AddScaled(wall, -h).Sub(t.point).Dot(t.normal)
-		damping := min(t.grip+float64(wallDamping*t.density*columns.Pressure[i]/columns.Modulus), 0.5)
+		damping := min(t.grip+float64(dampingScale*t.density*columns.Pressure[i]), 0.5)
 		if lack <= 0 && damping == 0 || b.gone {
 			continue
 		}
-		invMass, relative := columns.InvDensity[i]/area, f.velocity(int(i)).Sub(wall)
-		tangent := t.normal.Perp()
-		impulse := tangent.Scale(t.grip * relative.Dot(tangent) / (invMass + float64(t.grip*b.give(t.point, tangent))))
-		if lack <= 0 {
-			impulse = impulse.AddScaled(t.normal, damping*relative.Dot(t.normal)/(invMass+float64(damping*b.give(t.point, t.normal))))
-		} else {
-			impulse = impulse.AddScaled(t.normal, num.Smaller(relative.Dot(t.normal), 0)/(invMass+b.give(t.point, t.normal)))
-			if b.invMass > 0 {
+		invMass, relative := float64(columns.InvDensity[i]*invArea), f.velocity(int(i)).Sub(wall)
+		if lack > 0 {
+			if damping = float64(num.OneIf(relative.Dot(t.normal) < 0)); b.invMass > 0 {
 				lack = min(lack, mostShove*f.spacing)
 			}
 			p = p.AddScaled(t.normal, lack)
+		}
+		impulse := b.brake(t, t.normal, relative, damping, invMass)
+		if t.grip > 0 {
+			impulse = impulse.Add(b.brake(t, t.normal.Perp(), relative, t.grip, invMass))
 		}
 		f.setVelocity(i, f.velocity(int(i)).AddScaled(impulse, -invMass))
 		columns.X[i], columns.Y[i], t.impulse = p.X, p.Y, t.impulse.Add(impulse)
@@ -73,6 +72,14 @@ func (f *Fluid) meetWalls(c *chunk) {
 			f.clearWedge(c, k)
 		}
 	}
+}
+
+// brake returns the impulse on the body that takes a share of a particle's relative speed along a direction.
+func (b *solidBody) brake(t *contact, along, relative Vec, share, invMass float64) Vec {
+	if b.invMass > 0 {
+		invMass += float64(share * b.give(t.point, along))
+	}
+	return along.Scale(share * relative.Dot(along) / invMass)
 }
 
 // clearWedge follows a move out of a wall. In a sharp corner that may have been into the wall before, and the particle

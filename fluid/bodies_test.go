@@ -125,3 +125,18 @@ func TestABodyThatIsMadeOnTheBottomPushesNoWaterThroughIt(t *testing.T) {
 		}
 	}
 }
+
+// Loose boxes float side by side. Were they pressed together, the lower two would stay under the others.
+func TestASubmergedBlockOfLooseBoxesComesApart(t *testing.T) {
+	f := newFluid(t, earth(), spacing)
+	f.add(physics.BodyDef{Kind: physics.Static}, physics.Chain(v(0, 9), v(0, 0), v(3, 0), v(3, 9))...)
+	var crates []physics.Body
+	for _, at := range []geom.Vec{v(1.35, 0.35), v(1.65, 0.35), v(1.35, 0.65), v(1.65, 0.65)} {
+		crates = append(crates, f.add(physics.BodyDef{Position: at}, physics.Box(0.3, 0.3).WithDensity(0.5)))
+	}
+	f.fill(box(0, 0, 3, 1.2))
+	f.run(8)
+	for _, crate := range crates {
+		wantNear(t, "a box's height", f.state(crate).Position.Y, (3*1.2-4*0.09/2)/3, 0.08)
+	}
+}

@@ -1,6 +1,7 @@
 package fluid
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -11,11 +12,13 @@ import (
 
 // Liquid seeps into a gap that is too thin for a particle, and has its pressure there. Without that, a light box that lay
 // flush on the bottom would stay there like a suction cup. So two faces that nearly touch, with liquid at both ends of the
-// gap, are pushed apart by the lesser of the pressures at its ends.
+// gap, are pushed apart by the lesser of the pressures at its ends. Where two gaps meet, as between loose boxes, they
+// are one channel, and each takes the pressure of its outer end. A gap that ends in the air, as under a gate, has none.
 
 // seepage is the gaps of one run.
 type seepage struct {
 	gaps      []wetGap
+	mouths    []mouth
 	particles []int32
 
 	tree  broadphase.Tree
@@ -32,16 +35,30 @@ type slit struct {
 }
 
 type wetGap struct {
-	a, b   int32 // the bodies
-	middle Vec
-	push   Vec    // the normal from a to b, times the length that no particle covers
-	ends   [3]int // those at its two ends lie between these places in seepage.particles
+	a, b    int32 // the bodies
+	middle  Vec
+	normal  Vec // from a to b
+	length  float64
+	inside  int     // the particles in it lie from this place in seepage.particles up to ends[0]
+	ends    [3]int  // those at its two ends lie between these places in seepage.particles
+	isInner [2]bool // that end meets another gap
+}
+
+func (g *wetGap) isWet(side int) bool { return g.ends[side] < g.ends[side+1] }
+
+// feels reports whether an end's pressure counts.
+func (g *wetGap) feels(side int) bool { return !g.isInner[side] || g.isInner[1-side] }
+
+// mouth is an end of a gap whose other end is wet.
+type mouth struct {
+	at        Vec
+	gap, side int
 }
 
 // findGaps looks at the pairs of shapes whose boxes meet, of which one is dynamic and wet.
 func (f *Fluid) findGaps() {
 	s, shapes, bodies := &f.seepage, f.solids.shapes, f.solids.bodies
-	s.gaps, s.particles, s.wet = s.gaps[:0], s.particles[:0], s.wet[:0]
+	s.gaps, s.mouths, s.particles, s.wet = s.gaps[:0], s.mouths[:0], s.particles[:0], s.wet[:0]
 	for i := range f.chunks {
 		for k := range f.chunks[i].contacts {
 			if c := &f.chunks[i].contacts[k]; bodies[c.owner].kind == physics.Dynamic {
@@ -77,6 +94,20 @@ func (f *Fluid) findGaps() {
 			f.addGap(slit, b, s.wet[first:end])
 		}
 	}
+	s.joinGaps(widestSeep * f.spacing)
+}
+
+// joinGaps marks the ends that are within some distance of another gap's, and drops the gaps that end in the air.
+func (s *seepage) joinGaps(distance float64) {
+	slices.SortStableFunc(s.mouths, func(a, b mouth) int { return cmp.Compare(a.at.X, b.at.X) })
+	for i, a := range s.mouths {
+		for k := i + 1; k < len(s.mouths) && s.mouths[k].at.X < a.at.X+distance; k++ {
+			if b := s.mouths[k]; b.gap != a.gap && b.at.Sub(a.at).Len() < distance {
+				s.gaps[a.gap].isInner[a.side], s.gaps[b.gap].isInner[b.side] = true, true
+			}
+		}
+	}
+	s.gaps = slices.DeleteFunc(s.gaps, func(g wetGap) bool { return g.feels(0) && !g.isWet(0) || g.feels(1) && !g.isWet(1) })
 }
 
 // addSlit adds the slit between two shapes, if there is one, or lengthens that of a flush tile.
@@ -106,17 +137,17 @@ func (f *Fluid) addSlit(a, b *solid) {
 	s.slits = append(s.slits, slit{a.owner, normal, ends})
 }
 
-// addGap adds a slit if it has liquid at both ends. Wet is the particles on b's body.
+// addGap adds a slit, with the particles in it and at its ends. Wet is the particles on b's body.
 func (f *Fluid) addGap(slit slit, b *solid, wet []uint64) {
 	s, ends, normal := &f.seepage, slit.ends, slit.normal
 	length, middle := ends[1].Sub(ends[0]).Len(), ends[0].Add(ends[1]).Scale(0.5)
-	dry := length
+	inside := len(s.particles)
 	for _, key := range wet {
 		if at := f.position(int(uint32(key))).Sub(middle); 2*math.Abs(at.Cross(normal)) < length && math.Abs(at.Dot(normal)) < widestSeep*f.spacing {
-			dry -= f.spacing
+			s.particles = append(s.particles, int32(uint32(key)))
 		}
 	}
-	gap := wetGap{a: slit.owner, b: b.owner, middle: middle, push: normal.Scale(dry), ends: [3]int{len(s.particles)}}
+	gap := wetGap{a: slit.owner, b: b.owner, middle: middle, normal: normal, length: length, inside: inside, ends: [3]int{len(s.particles)}}
 	for side, sign := range [...]float64{-1, 1} {
 		along, nearest := normal.Perp().Scale(sign), math.Inf(1)
 		offset := func(key uint64) (float64, bool) {
@@ -135,9 +166,12 @@ func (f *Fluid) addGap(slit slit, b *solid, wet []uint64) {
 		}
 		gap.ends[side+1] = len(s.particles)
 	}
-	if dry > 0 && gap.ends[0] < gap.ends[1] && gap.ends[1] < gap.ends[2] {
-		s.gaps = append(s.gaps, gap)
+	for side, at := range ends {
+		if gap.isWet(1 - side) {
+			s.mouths = append(s.mouths, mouth{at, len(s.gaps), side})
+		}
 	}
+	s.gaps = append(s.gaps, gap)
 }
 
 // seep gives the bodies the gaps' impulses for a substep. No particle gives up energy for them, so they may undo what the
@@ -164,10 +198,16 @@ func (f *Fluid) seep() {
 			for _, i := range particles {
 				sum += f.columns.Pressure[i]
 			}
-			least = min(least, sum/float64(len(particles)))
+			if gap.feels(side) {
+				least = min(least, sum/float64(len(particles)))
+			}
 		}
-		a, b, normal := &bodies[gap.a], &bodies[gap.b], gap.push.Unit()
-		give, size := a.response(gap.middle, normal)+b.response(gap.middle, normal), float64(gap.push.Len()*least*h)
+		force := float64(gap.length * least) // less what the particles in it give, which a dead end starves of pressure
+		for _, i := range s.particles[gap.inside:gap.ends[0]] {
+			force -= float64(f.spacing * f.columns.Pressure[i])
+		}
+		a, b, normal := &bodies[gap.a], &bodies[gap.b], gap.normal
+		give, size := a.response(gap.middle, normal)+b.response(gap.middle, normal), float64(max(force, 0)*h)
 		if give > 0 {
 			opening := b.velocityAt(gap.middle).Sub(a.velocityAt(gap.middle)).Dot(normal)
 			closing := a.pressed.Add(a.impulse).Scale(a.invMass).AddScaled(b.pressed.Add(b.impulse), -b.invMass).Dot(normal)

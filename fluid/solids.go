@@ -20,6 +20,8 @@ type solids struct {
 	spareLoads []load
 	pressers   []presser
 	found      []foundShape
+	areas      []physics.Area
+	overlaps   physics.Overlaps
 	corners    []Vec // copies of the shapes' geometry, since the world may move its own
 }
 
@@ -127,6 +129,7 @@ func (f *Fluid) findSolids(dt float64) {
 	f.takeSurvey()
 
 	var b solidBody
+	s.areas = s.areas[:0]
 	for i := range s.found {
 		found := &s.found[i]
 		if b.body != found.body {
@@ -138,9 +141,10 @@ func (f *Fluid) findSolids(dt float64) {
 			continue
 		}
 		if found.isNear = true; b.kind == physics.Dynamic {
-			f.markFooting(box.Grow(widestSeep * f.spacing))
+			s.areas = append(s.areas, physics.Area{Box: box.Grow(widestSeep * f.spacing), Filter: physics.Filter{Layers: math.MaxUint64}})
 		}
 	}
+	f.markFootings()
 
 	s.shapes, s.bodies, s.corners = s.shapes[:0], s.bodies[:0], s.corners[:0]
 	for _, found := range s.found {
@@ -162,15 +166,19 @@ func (b *solidBody) reachOf(box geom.AABB) float64 {
 	return box.Center().Sub(b.center).Len() + float64(box.Size().Len()/2)
 }
 
-// markFooting marks the static shapes around a wet body. Pressure seeps onto a tile under it, however far that is from a particle.
-func (f *Fluid) markFooting(box geom.AABB) {
-	for shape := range f.world.Overlapping(box, physics.Filter{Layers: math.MaxUint64}) {
-		info, _ := f.world.ShapeInfo(shape)
-		if kind, _ := f.world.Kind(info.Body); kind != physics.Static {
-			continue
-		}
-		if at, ok := slices.BinarySearchFunc(f.solids.found, foundShape{shape: shape, body: info.Body}, byBody); ok {
-			f.solids.found[at].isNear = true
+// markFootings marks the static shapes in the areas around wet bodies. Pressure seeps onto a tile under one, however far that is from a particle.
+func (f *Fluid) markFootings() {
+	s := &f.solids
+	f.world.OverlappingEach(s.areas, &s.overlaps)
+	for i := range s.areas {
+		for _, shape := range s.overlaps.Of(i) {
+			info, _ := f.world.ShapeInfo(shape)
+			if kind, _ := f.world.Kind(info.Body); kind != physics.Static {
+				continue
+			}
+			if at, ok := slices.BinarySearchFunc(s.found, foundShape{shape: shape, body: info.Body}, byBody); ok {
+				s.found[at].isNear = true
+			}
 		}
 	}
 }
@@ -184,9 +192,14 @@ func byBody(a, b foundShape) int {
 
 // listShapes finds the solid shapes in an area that some liquid meets, in the order of their bodies.
 func (f *Fluid) listShapes(area geom.AABB) {
-	found := f.solids.found[:0]
+	s, found := &f.solids, f.solids.found[:0]
+	s.areas = s.areas[:0]
 	for i := range f.liquids {
-		for shape := range f.world.Overlapping(area, f.liquids[i].queryFilter()) {
+		s.areas = append(s.areas, physics.Area{Box: area, Filter: f.liquids[i].queryFilter()})
+	}
+	f.world.OverlappingEach(s.areas, &s.overlaps)
+	for i := range f.liquids {
+		for _, shape := range s.overlaps.Of(i) {
 			if info, _ := f.world.ShapeInfo(shape); !info.Sensor {
 				found = append(found, foundShape{shape: shape, body: info.Body, liquids: 1 << i})
 			}
@@ -201,7 +214,7 @@ func (f *Fluid) listShapes(area geom.AABB) {
 			kept = append(kept, shape)
 		}
 	}
-	f.solids.found = kept
+	s.found = kept
 }
 
 func (f *Fluid) describeBody(body physics.Body) solidBody {

@@ -22,6 +22,7 @@ type pressing struct {
 	rows    []record.Row // a sample of the awake dynamic bodies that have shapes
 	bodies  [sampleSize]Body
 	columns [6][sampleSize]float64 // of a FieldSample
+	near    []store.ShapeIndex
 
 	greatestSq []float64 // by chunk: the square of the greatest acceleration that forces give a constrained body
 	job        pool.Job
@@ -76,10 +77,9 @@ func (w *World) forcesPress() bool {
 
 // hasNeighbor reports whether a body's first shape may collide with one that is within its size of its centre, along each axis.
 func (w *World) hasNeighbor(row record.Row) bool {
-	own, center, found := w.store.BodyAt(row).FirstShape, w.store.Center(row), w.borrowFindings()
-	defer w.findings.Put(found)
-	found.indices = w.appendInArea(found.indices, geom.AABB{Min: center, Max: center}.Grow(w.sizeOfBody(row)), Filter{})
-	return slices.ContainsFunc(found.indices, func(other store.ShapeIndex) bool { return w.pairs.MayCollide(own, other) })
+	own, center := w.store.BodyAt(row).FirstShape, w.store.Center(row)
+	w.pressing.near = w.appendInArea(w.pressing.near[:0], geom.AABB{Min: center, Max: center}.Grow(w.sizeOfBody(row)), Filter{})
+	return slices.ContainsFunc(w.pressing.near, func(other store.ShapeIndex) bool { return w.pairs.MayCollide(own, other) })
 }
 
 func (w *World) sampleRows() []record.Row {

@@ -92,7 +92,7 @@ type findings struct {
 }
 
 // borrowFindings returns empty findings, which the caller puts back in w.findings. They are pooled because queries may be
-// concurrent or nested.
+// concurrent or nested. A step does not borrow any, since the pool allocates after each garbage collection.
 func (w *World) borrowFindings() *findings {
 	f, ok := w.findings.Get().(*findings)
 	if !ok {

@@ -131,10 +131,11 @@ func TestAProgramFeelsADragAndNeverMeetsItsJoint(t *testing.T) {
 
 func TestWithNoTabAStepDoesNoWorkForTheViewer(t *testing.T) {
 	for name, text := range subjects {
-		sim := start(t, load(t, text))
+		plain, sim := start(t, load(t, text)), start(t, load(t, text)) // which take the same steps, so their buffers grow alike
 		step := func() { must(t, sim.Step()) }
+		snapshotsOf(t, plain, 5)
 		snapshotsOf(t, sim, 5)
-		without := pooltest.AllocsPerRun(5, step)
+		without := pooltest.AllocsPerRun(5, func() { must(t, plain.Step()) })
 		viewer := New(sim.World, Options{Status: func() string { panic("called with no tab") }})
 		if with := pooltest.AllocsPerRun(5, step); with > without || viewer.hub.visits.Load() > 0 || viewer.program.exhibit.steps != 6 {
 			t.Errorf("%s: %v allocations for %v, and %d visits in %d steps", name, with, without, viewer.hub.visits.Load(), viewer.program.exhibit.steps)

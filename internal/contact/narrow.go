@@ -119,7 +119,7 @@ func (np *narrowPhase) findManifolds() {
 func (np *narrowPhase) addEdges(out *edgeWriter) {
 	t := np.table
 	keys, colliders, touchGaps := t.now.keys[manifolds], t.store.Env.Colliders, [2]tuning.Scale{tuning.TouchGap, tuning.ContactMargin}
-	for i := range np.near[:np.count] {
+	for i := 0; i < np.count; i++ {
 		near := &np.near[i]
 		local, a, b := &t.store.Env.LocalManifolds[near.record], &colliders[near.a], &colliders[near.b]
 		if bits := &keys[near.record].bits; near.verdict == record.Clear || local.Hooked && !t.Hook.applyAnswer(local, *bits) ||
@@ -143,8 +143,12 @@ func (np *narrowPhase) addEdges(out *edgeWriter) {
 				continue
 			}
 		}
+		if near.fresh && (a.MayHaveSeams || b.MayHaveSeams) && np.applySeams(uint8(i)) {
+			i-- // for its new verdict
+			continue
+		}
 		touches := gap < float64(touchGaps[touching]*size)
-		if a.MayHaveSeams || b.MayHaveSeams || local.OneWay || local.Kind == record.SurfaceContact {
+		if local.OneWay || local.Kind == record.SurfaceContact {
 			var needed bool
 			if needed, touches = t.applySpecialRules(near, size, touches); !needed {
 				t.store.Env.ManifoldImpulses[near.record] = record.ManifoldImpulse{}
@@ -164,21 +168,41 @@ func (np *narrowPhase) addEdges(out *edgeWriter) {
 	}
 }
 
-// applySpecialRules applies the rules for seams, one-way platforms, conveyors and rolling resistance. It reports
+// applySeams hides a fresh manifold that lies on a seam, or replaces it, and reports whether it did either.
+func (np *narrowPhase) applySeams(id uint8) bool {
+	t, near := np.table, &np.near[id]
+	local := &t.store.Env.LocalManifolds[near.record]
+	var first, second side
+	a, b := &first, &second
+	if t.sides(a, b, t.now.keys[manifolds][near.record].pair); local.Swapped {
+		a, b = b, a
+	}
+	piece := t.hidingSide(local, a, b)
+	if piece == nil {
+		return false
+	}
+	near.fresh, near.verdict, local.Reusable = false, record.Clear, false
+	if local.Hidden = !t.replaceHidden(local, a, b, piece); !local.Hidden {
+		impulse := &t.store.Env.ManifoldImpulses[near.record]
+		impulse.Normal1, impulse.Normal2 = impulse.Normal1+impulse.Normal2, 0
+		np.large.add(id, near)
+		np.large.run(&t.store.Env, t.store.Kernels.Reuse)
+		near.verdict = np.large.verdict(0) % record.Stale
+		m := &t.store.Env.Manifolds[near.record] // whose gap is at the place of the impact, as in anticipate
+		m.Gap1 += float32(near.advance * a.travel.Sub(b.travel).Dot(geom.V(m.NormalX, m.NormalY)))
+		near.gap = m.Gap()
+	}
+	return true
+}
+
+// applySpecialRules applies the rules for one-way platforms, conveyors and rolling resistance. It reports
 // whether the solver needs the contact, and whether the shapes still count as touching.
 func (t *Table) applySpecialRules(near *nearPair, size tuning.Scale, touches bool) (needed, stillTouches bool) {
 	key, local, m := &t.now.keys[manifolds][near.record], &t.store.Env.LocalManifolds[near.record], &t.store.Env.Manifolds[near.record]
-	if !near.fresh && !local.OneWay && local.Kind != record.SurfaceContact {
-		return true, touches
-	}
 	var first, second side
 	a, b := &first, &second
 	if t.sides(a, b, key.pair); local.Swapped {
 		a, b = b, a
-	}
-	if near.fresh && t.isHidden(local, a, b) {
-		local.Hidden, local.Reusable = true, false
-		return false, false
 	}
 	if local.Kind == record.SurfaceContact {
 		t.describeSurface(a, b, &t.store.Env.Surfaces[near.record])

@@ -14,28 +14,35 @@ import (
 // body sliding over the seam would catch on them. A manifold whose points all lie on such inner
 // features is hidden: the neighbouring piece holds the body instead.
 
-// isHidden reports whether a local manifold lies on a seam of either shape.
-func (t *Table) isHidden(local *record.LocalManifold, a, b *side) bool {
+// hidingSide returns the shape on whose seam a local manifold lies, or nil.
+func (t *Table) hidingSide(local *record.LocalManifold, a, b *side) *side {
 	seamsA, seamsB := t.mayHaveSeams(a), t.mayHaveSeams(b)
 	if !seamsA && !seamsB {
-		return false
+		return nil
 	}
 	m, pose := t.asFound(local, a, b)
 	if num.Smaller(m.Points[0].Separation, m.Points[m.Count-1].Separation) < -tuning.SeamDepthReach*b.reach {
-		return false // buried: any way out is better than none
+		return nil // buried: any way out is better than none
 	}
 	size := t.store.PairScale(a.shape, b.shape)
 	if seamsA && t.onSeam(&m, a, b, pose, size) {
-		return true
+		return a
 	}
 	if !seamsB {
-		return false
+		return nil
 	}
 	seenFromB := narrowphase.Manifold{Normal: pose.Rotation.Unapply(m.Normal.Neg()), Count: m.Count}
 	for i, p := range m.Points[:m.Count] {
 		seenFromB.Points[i] = narrowphase.Point{OnA: pose.Unapply(p.OnB), Separation: p.Separation}
 	}
-	return t.onSeam(&seenFromB, b, a, pose.Relative(geom.Pose{Rotation: geom.Rot{Cos: 1}}), size)
+	if t.onSeam(&seenFromB, b, a, inverse(pose), size) {
+		return b
+	}
+	return nil
+}
+
+func inverse(pose geom.Pose) geom.Pose {
+	return pose.Relative(geom.Pose{Rotation: geom.Rot{Cos: 1}})
 }
 
 // asFound returns a local manifold as it was when computed, and the pose of b's body then, both in the frame of a's.

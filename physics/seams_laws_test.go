@@ -1,0 +1,47 @@
+package physics_test
+
+import (
+	"math"
+	"testing"
+
+	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/physics"
+)
+
+// A body falls into a trough whose two sides meet at a seam. Its corners are often driven right into the seam, and must stay out of the sides.
+func TestLawABodyDoesNotSinkIntoTheSeamOfATrough(t *testing.T) {
+	eachSeed(t, 400, func(t *testing.T, seed uint64) {
+		d := drawFor(seed)
+		size, half, lean := d.spread(0.1, 3), d.between(0.6, 1.4), d.between(-0.15, 0.15)
+		left, right := geom.Rotation(lean+half).Apply(v(0, 30*size)), geom.Rotation(lean-half).Apply(v(0, 30*size))
+		f := newWorld(t, physics.Config{Gravity: v(0, -10), Workers: 1})
+		sides, below := physics.Chain(left, vec{}, right), v(0, -5*size)
+		if d.chance(0.5) {
+			sides = physics.Pieces{physics.Polygon(left, left.Add(below), below, vec{}), physics.Polygon(vec{}, below, right.Add(below), right)}
+		}
+		f.add(static, sides...)
+
+		a, b := d.between(0.6, 1)*size, d.between(0.4, 0.8)*size
+		corners := []vec{v(-a, -b), v(a, -b), v(a, b), v(-a, b)}
+		if d.chance(0.5) {
+			corners = []vec{v(-a, -b), v(a, -b), v(d.between(-a, a), 2*b)}
+		}
+		shapes := physics.Pieces{physics.Polygon(corners...)}
+		if len(corners) == 4 && d.chance(0.7) {
+			shapes = physics.Pieces{physics.Box(2*a/3, 2*b).At(v(-2*a/3, 0), 0), physics.Box(2*a/3, 2*b), physics.Box(2*a/3, 2*b).At(v(2*a/3, 0), 0)}
+		}
+		for i, friction := 0, d.between(0, 0.6); i < len(shapes); i++ {
+			shapes[i] = shapes[i].WithFriction(friction)
+		}
+		body := f.add(bodyDef{Position: v(d.between(-0.5, 0.5), 5).Scale(size), Angle: d.between(0, 7)}, shapes...)
+		for step := range int(240 * math.Sqrt(size)) {
+			f.steps(1)
+			for _, corner := range corners {
+				p := f.state(body).Pose().Apply(corner)
+				if depth := max(left.Unit().Cross(p), p.Cross(right.Unit())); depth > 0.08*size {
+					t.Fatalf("at step %d a corner is %.2f of the body's size deep", step, depth/size)
+				}
+			}
+		}
+	})
+}

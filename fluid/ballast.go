@@ -1,5 +1,7 @@
 package fluid
 
+import "github.com/jostle/jostle/internal/record"
+
 // A body that a joint or a contact holds does not yield as yield.go expects. If it is very light, the particles would sink into it,
 // and their strain would go off later. So such a body borrows inertia from the particles on it, about half of theirs, and the
 // solver moves it as if it were that heavy. It borrows no weight, so nothing changes at rest. The momentum that the loan takes up
@@ -12,7 +14,6 @@ const mostSoftening = 2
 
 // ballast is a body's loan.
 type ballast struct {
-	isHeld                    bool
 	ownInvMass, ownInvInertia float64
 	linear, angular           float64 // the sums of k J² over its contacts
 	mass                      float64 // that was borrowed for the last substep
@@ -22,11 +23,18 @@ type ballast struct {
 // lendBallast sets a body's masses for a substep, once its contacts are summed.
 func (f *Fluid) lendBallast(b *solidBody) {
 	l := &b.ballast
-	if !l.isHeld {
+	if l.ownInvMass == 0 || b.gone {
 		return
 	}
 	scale := f.columns.H * f.columns.H * f.spacing * f.spacing / mostSoftening
 	b.invMass, b.invInertia = min(l.ownInvMass, 2/(scale*l.linear)), min(l.ownInvInertia, 1/(scale*l.angular)) // the first sum is over two axes
+	if b.invMass == l.ownInvMass && b.invInertia == l.ownInvInertia {
+		return
+	}
+	if b.awake && !f.engine.IsHeld(record.BodyIndex(b.body.Index())) {
+		b.invMass, b.invInertia = l.ownInvMass, l.ownInvInertia
+		return
+	}
 	if b.awake {
 		l.mass, l.before = 1/b.invMass-1/l.ownInvMass, b.velocity
 	}

@@ -80,14 +80,16 @@ func (f *Fluid) divideStep(dt float64) {
 	}
 	c.dt, c.taken, c.runStart, c.runEnd, c.longestRun = dt, 0, 0, 0, min(mostPerRun*h, 1/forceRate)*(1+1e-9)
 	stable := 1 / max(forceRate*h, 1) // which is below 1 only at the limit on substeps
-	viscosity := func(l *LiquidDef) float64 { return max(l.Viscosity*stable, leastViscosity*sound*f.spacing) * l.Density }
+	viscosity := func(l *LiquidDef) float64 {
+		return max(l.Viscosity*stable, leastViscosity*sound*f.spacing, leastOhnesorge*stable*math.Sqrt(l.SurfaceTension*f.spacing/l.Density)) * l.Density
+	}
 	c.viscosity = 0
 	for i := range f.liquids {
 		c.viscosity = max(c.viscosity, viscosity(&f.liquids[i]))
 	}
 	for i := range f.liquids {
 		l := &f.liquids[i]
-		c.traits[i] = traits{1 / l.Density, l.SurfaceTension * stable * stable * f.smoothing.tension, float32(viscosity(l) / c.viscosity)}
+		c.traits[i] = traits{1 / l.Density, l.SurfaceTension * stable * stable, float32(viscosity(l) / c.viscosity)}
 	}
 }
 

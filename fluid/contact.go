@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/geom"
+	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
 )
 
@@ -21,11 +22,13 @@ type contact struct {
 	arm                     Vec // from the body's centre to where the pressure acts. It is held with the gradient, or a spinning ball would drive itself
 	density, leastGap       float64
 	grip                    float64 // the share of the sliding speed that viscosity takes in a substep
+	excess                  float64 // of the pressure on the wall over the particle's own: see letBodiesYield
 	impulse                 Vec     // on the body, not yet given
 }
 
-// nearest returns the distance of a point from a shape, which is negative inside, and the direction out of it.
-func nearest(c *geom.Convex, p Vec) (gap float64, normal Vec) {
+// nearest returns the distance of a point from a shape, which is negative inside, the direction out of it, and whether
+// that is from a corner.
+func nearest(c *geom.Convex, p Vec) (gap float64, normal Vec, isCorner bool) {
 	n := len(c.Points)
 	face, deepest := 0, math.Inf(-1)
 	for i := 0; n > 1 && i < n; i++ {
@@ -34,19 +37,19 @@ func nearest(c *geom.Convex, p Vec) (gap float64, normal Vec) {
 		}
 	}
 	if n > 2 && deepest <= 0 {
-		return deepest - c.Radius, c.Normals[face]
+		return deepest - c.Radius, c.Normals[face], false
 	}
 	from, edge := p.Sub(c.Points[face]), c.Points[(face+1)%n].Sub(c.Points[face])
 	switch along := from.Dot(edge); {
 	case along >= edge.LenSq():
 		from = from.Sub(edge)
 	case along > 0:
-		return deepest - c.Radius, c.Normals[face]
+		return deepest - c.Radius, c.Normals[face], false
 	}
 	if distance := from.Len(); distance > 0 {
-		return distance - c.Radius, from.Scale(1 / distance)
+		return distance - c.Radius, from.Scale(1 / distance), true
 	}
-	return -c.Radius, geom.V(0, 1)
+	return -c.Radius, geom.V(0, 1), false
 }
 
 // touch is a shape that a particle is near.
@@ -54,6 +57,7 @@ type touch struct {
 	gap    float64
 	normal Vec
 	shape  *solid
+	bend   float64 // the rate at which the normal turns as the particle moves sideways
 }
 
 // touches is the nearest few, in order.
@@ -79,9 +83,9 @@ func (f *Fluid) findContacts(c *chunk, group shoreGroup, lanes *[record.Width]to
 	b := &f.solids.bodies[s.owner]
 	for i := int(group.first); i < int(group.end); i++ {
 		near := &lanes[i%record.Width]
-		gap, normal := nearest(&s.convex, b.pose.Unapply(f.position(i)))
+		gap, normal, isCorner := nearest(&s.convex, b.pose.Unapply(f.position(i)))
 		if gap < wallReach*f.spacing && !b.gone && s.liquids>>f.kinds[i]&1 != 0 && (s.oneWay == Vec{} || gap > 0 && normal.Dot(s.oneWay) > 0) {
-			near.add(touch{gap, b.pose.Rotation.Apply(normal), s})
+			near.add(touch{gap, b.pose.Rotation.Apply(normal), s, float64(num.OneIf(isCorner)) / (max(gap, leastGap*f.spacing) + s.convex.Radius)})
 		}
 		if group.isLast && near.count > 0 {
 			f.keepContacts(c, i, near)
@@ -95,11 +99,14 @@ func (f *Fluid) findContacts(c *chunk, group shoreGroup, lanes *[record.Width]to
 func (f *Fluid) keepContacts(c *chunk, particle int, near *touches) {
 	first, p := len(c.contacts), f.position(particle)
 	f.findWayOut(near, p)
+	var sources [len(near.list)]touch // of the contacts
 	for _, t := range near.list[:near.count] {
-		owner, weight, kept := t.shape.owner, 1.0, true
+		owner, weight, kept, hider := t.shape.owner, 1.0, true, -1
 		for k := first; k < len(c.contacts); k++ {
 			nearer := &c.contacts[k]
-			weight = min(weight, max(0, 1-t.normal.Dot(nearer.normal)))
+			if share := t.shareBeside(&sources[k-first], f.spacing); share < weight {
+				weight, hider = share, k
+			}
 			if p.AddScaled(t.normal, -t.gap).Sub(nearer.point).Dot(nearer.normal) >= hair*f.spacing || t.gap > 0 && p.Sub(nearer.point).Dot(nearer.normal) < 0 {
 				continue
 			}
@@ -116,10 +123,16 @@ func (f *Fluid) keepContacts(c *chunk, particle int, near *touches) {
 		pose := &f.solids.bodies[owner].pose
 		parting := f.velocity(particle).Sub(f.solids.bodies[owner].velocityAt(point)).Dot(t.normal)
 		density, slope := wall(t.gap+float64(parting*f.columns.Lead), f.spacing) // in the middle of the run, as for the links
+		gradient := t.normal.Scale(-weight * slope)
+		if hider >= 0 && weight > 0 {
+			own, nearer := t.shareGradients(&sources[hider-first], f.spacing)
+			gradient, c.contacts[hider].gradient = gradient.AddScaled(own, density), c.contacts[hider].gradient.AddScaled(nearer, density)
+		}
+		sources[len(c.contacts)-first] = t
 		localNormal := pose.Rotation.Unapply(t.normal)
 		c.contacts = append(c.contacts, contact{
-			particle: int32(particle), owner: owner, shape: t.shape, side: t.shape.sideOf(localNormal), point: point, normal: t.normal,
-			arm: point.Sub(f.solids.bodies[owner].center), localPoint: pose.Unapply(point), localNormal: localNormal, gradient: t.normal.Scale(-weight * slope), density: float64(weight * density),
+			particle: int32(particle), owner: owner, shape: t.shape, side: t.shape.screen.sideOf(localNormal), point: point, normal: t.normal,
+			arm: point.Sub(f.solids.bodies[owner].center), localPoint: pose.Unapply(point), localNormal: localNormal, gradient: gradient, density: float64(weight * density),
 			leastGap: min(leastGap*f.spacing, t.gap+float64(escapeGap*f.spacing)),
 			grip:     min(f.liquids[f.kinds[particle]].Viscosity*f.columns.H*weight*wallShear(t.gap, f.spacing), 0.5),
 		})
@@ -131,6 +144,21 @@ func (f *Fluid) keepContacts(c *chunk, particle int, near *touches) {
 	slices.SortStableFunc(c.contacts[first:], func(a, b contact) int {
 		return cmp.Compare(f.solids.bodies[b.owner].invMass, f.solids.bodies[a.owner].invMass)
 	})
+}
+
+// shareBeside returns how much of its density a touch adds beside a nearer one: the height of its point over that one's wall, as a
+// share of the particle's own.
+func (t *touch) shareBeside(nearer *touch, spacing float64) float64 {
+	return max(0, 1-t.normal.Dot(nearer.normal)*max(t.gap, leastGap*spacing)/max(nearer.gap, leastGap*spacing))
+}
+
+// shareGradients returns the gradient of that share, in the parts that come from each wall. They must take pressure like the
+// rest of the density's gradient, or a corner would drive an eddy for ever.
+func (t *touch) shareGradients(nearer *touch, spacing float64) (own, theirs Vec) {
+	far, near, cos := max(t.gap, leastGap*spacing), max(nearer.gap, leastGap*spacing), t.normal.Dot(nearer.normal)
+	own = t.normal.Scale(-cos/near).AddScaled(nearer.normal.AddScaled(t.normal, -cos), -t.bend*far/near)
+	theirs = nearer.normal.Scale(cos*far/(near*near)).AddScaled(t.normal.AddScaled(nearer.normal, -cos), -nearer.bend*far/near)
+	return own, theirs
 }
 
 // findWayOut is for a particle inside a shape. If its shortest way out ends in another, as under a crate that was put on the

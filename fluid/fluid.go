@@ -36,6 +36,7 @@ type Fluid struct {
 	lists        [][]int32 // by worker
 	survey       survey
 	seepage      seepage
+	outlines     outlines
 	solids       solids
 	clock        clock
 	fieldNumbers []float64
@@ -57,9 +58,9 @@ type state struct {
 
 // jobs are the methods that run on the workers, bound once so that a step allocates nothing.
 type jobs struct {
-	survey, locate, reorder, share, measure, press, push, settle pool.Job
-	substep                                                      func()
-	step                                                         func(dt float64) error
+	survey, locate, reorder, share, screen, measure, press, push, settle pool.Job
+	substep                                                              func()
+	step                                                                 func(dt float64) error
 }
 
 // New returns a fluid with no particles. A world has at most one. It may not be periodic.
@@ -78,7 +79,7 @@ func New(world *physics.World, config Config) (*Fluid, error) {
 	if world.Config().GenericKernels {
 		f.kernels = kernel.Portable()
 	}
-	f.jobs = jobs{f.surveyChunk, f.locateChunk, f.reorderChunk, f.shareChunk, f.measureChunk, f.pressChunk, f.pushChunk, f.settleChunk, f.substep, f.step}
+	f.jobs = jobs{f.surveyChunk, f.locateChunk, f.reorderChunk, f.shareChunk, f.screenChunk, f.measureChunk, f.pressChunk, f.pushChunk, f.settleChunk, f.substep, f.step}
 	return f, nil
 }
 

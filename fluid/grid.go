@@ -72,7 +72,7 @@ func (g *grid) key(p Vec) int32 {
 	return (row*g.stride + column) & (g.size - 1)
 }
 
-// span is the keys from first up to end.
+// span is the numbers from first up to end.
 type span struct{ first, end int32 }
 
 // spansAround returns the cells around those of a group, in rising order. They may overlap.

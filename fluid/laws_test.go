@@ -2,7 +2,6 @@ package fluid_test
 
 import (
 	"flag"
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -12,18 +11,15 @@ import (
 	"github.com/jostle/jostle/physics"
 )
 
-var lawSeeds = flag.Int("laws.seeds", 6, "how many random basins to fill")
+var lawSeeds = flag.Int("laws.seeds", 6, "how many random scenes to try for each law")
 
 // In a closed basin of any size, with any liquids, bodies and steps, nothing gets out, nothing gains energy, and the
 // liquid keeps its volume.
 func TestLawABasinKeepsItsLiquidAndGainsNoEnergy(t *testing.T) {
-	for seed := range *lawSeeds {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) { fillRandomBasin(t, rand.New(rand.NewPCG(uint64(seed), 1))) })
-	}
+	eachSeed(t, 1, fillRandomBasin)
 }
 
-func fillRandomBasin(t *testing.T, r *rand.Rand) {
-	between := func(low, high float64) float64 { return low + (high-low)*r.Float64() }
+func fillRandomBasin(t *testing.T, r *rand.Rand, between func(low, high float64) float64) {
 	size, density := math.Pow(10, between(-0.5, 2)), math.Pow(10, between(-1, 3))
 	config, spacing, center := earth(), size/between(12, 20), v(between(-100, 100), between(-100, 100)).Scale(size)
 	step := math.Sqrt(size) / between(30, 120)
@@ -83,9 +79,7 @@ func fillRandomBasin(t *testing.T, r *rand.Rand) {
 
 // Bodies of any density hang in a still pool on any joint. Nothing drives the water, so it comes to rest.
 func TestLawAPoolWithTetheredBodiesComesToRest(t *testing.T) {
-	for seed := range *lawSeeds {
-		r := rand.New(rand.NewPCG(uint64(seed), 2))
-		between := func(low, high float64) float64 { return low + (high-low)*r.Float64() }
+	eachSeed(t, 2, func(t *testing.T, r *rand.Rand, between func(low, high float64) float64) {
 		f := newFluid(t, earth(), spacing)
 		ground := f.add(physics.BodyDef{Kind: physics.Static}, physics.Chain(v(0, 9), v(0, 0), v(1.6, 0), v(1.6, 9))...)
 		for _, x := range []float64{0.45, 1.15} {
@@ -100,6 +94,32 @@ func TestLawAPoolWithTetheredBodiesComesToRest(t *testing.T) {
 		}
 		f.fill(box(0, 0, 1.6, 0.9))
 		f.run(6)
-		wantNear(t, fmt.Sprint("with seed ", seed, ", the greatest speed"), f.fastest(), 0, 0.1*math.Sqrt(gravity*0.9))
-	}
+		wantNear(t, "the greatest speed", f.fastest(), 0, 0.1*math.Sqrt(gravity*0.9))
+	})
+}
+
+// Bodies that are lighter than one particle, as those of the default density are in water, are tossed about by a breaking dam. They must give it no energy.
+func TestLawFeatherweightsGiveASplashNoEnergy(t *testing.T) {
+	eachSeed(t, 9, func(t *testing.T, r *rand.Rand, between func(low, high float64) float64) {
+		f := newFluid(t, earth(), spacing)
+		f.add(physics.BodyDef{Kind: physics.Static}, physics.Loop(v(0, 2), v(0, 0.3), v(0.7, 0), v(2, 0.1), v(2, 2))...)
+		for _, x := range []float64{0.4, 1, 1.6} {
+			shape := []physics.ShapeDef{physics.Box(0.3, 0.12), physics.Circle(0.12), physics.Capsule(v(-0.15, 0), v(0.15, 0), between(0.01, 0.05))}[r.IntN(3)]
+			f.add(physics.BodyDef{Position: v(x, 0.5), Angle: between(0, 7)}, shape.WithDensity(math.Pow(10, between(-3.3, -1.5))))
+		}
+		f.fill(box(0, 0.3, 0.8, 1.3))
+		energy := func() (sum float64) {
+			for p, i := f.Particles(), 0; i < f.Len(); i++ {
+				sum += gravity*p.Y[i] + v(p.VX[i], p.VY[i]).LenSq()/2
+			}
+			return sum
+		}
+		first := energy()
+		f.run(0.7) // by when the first impact has given back what it stored
+		for least := energy(); f.world.Time() < 5; least = min(least, energy()) {
+			if f.run(dt); energy() > least+0.02*first {
+				t.Fatalf("at %.2f s it has gained %.3f of its first energy", f.world.Time(), (energy()-least)/first)
+			}
+		}
+	})
 }

@@ -56,7 +56,7 @@ func (f *Fluid) riseSpeed(light, heavy *LiquidDef) float64 {
 
 // rise swaps a particle with one above it, through which it would rise at more than a needed speed. No wall is between two that have a link.
 func (f *Fluid) rise(i int, couples []int32, links []record.Link, needed float64) {
-	const above, near = 0.6, 1.4 // spacings
+	const above, near = 0.25, 1.7 // spacings
 	c, up, light := &f.columns, f.world.Config().Gravity.Unit().Neg(), &f.liquids[f.kinds[i]]
 	for k, couple := range couples {
 		for half, link := range links[k][i%record.Width] {

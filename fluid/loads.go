@@ -10,8 +10,9 @@ import (
 // load is what the fluid does to a body, as a force and a torque.
 type load struct {
 	body physics.Body
-	now  twist // the mean over the step
-	calm twist // the mean since the fluid grew calm, in which its last ringing cancels
+	now  twist   // the mean over the step
+	calm twist   // the mean since the fluid grew calm, in which its last ringing cancels
+	sunk float64 // how far the body has moved along gravity in that time
 }
 
 func findLoad(loads []load, body physics.Body) (load, bool) {
@@ -26,8 +27,9 @@ func (f *Fluid) beginLoads() {
 	r, loads := &f.rest, f.solids.spareLoads[:0]
 	for i := range f.solids.bodies {
 		b := &f.solids.bodies[i]
+		b.start = b.center
 		last, _ := findLoad(r.loads, b.body)
-		loads = append(loads, load{body: b.body, calm: last.calm})
+		loads = append(loads, load{body: b.body, calm: last.calm, sunk: last.sunk})
 	}
 	r.loads, f.solids.spareLoads = loads, r.loads
 }
@@ -35,10 +37,14 @@ func (f *Fluid) beginLoads() {
 // finishLoads follows the step's last substep.
 func (f *Fluid) finishLoads() {
 	share := f.clock.dt / max(f.clock.dt, min(f.rest.seconds, sleepTime))
+	down := f.world.Config().Gravity.Unit()
 	f.readBodies()
 	for i := range f.rest.loads {
 		l := &f.rest.loads[i]
 		l.calm = l.calm.addScaled(l.now.addScaled(l.calm, -1), share)
+		if l.sunk += f.solids.bodies[i].center.Sub(f.solids.bodies[i].start).Dot(down); f.rest.seconds == 0 {
+			l.sunk = 0
+		}
 	}
 }
 

@@ -168,7 +168,7 @@ func (f *Fluid) markTaken(l *lattice, def FillDef) {
 			state, _ := f.world.State(info.Body)
 			convex, pose := f.engine.Convex(shape.Index()), state.Pose()
 			l.mark(convex.Bounds(pose).Grow(f.spacing), func(at Vec) bool {
-				gap, _ := nearest(&convex, pose.Unapply(at))
+				gap, _, _ := nearest(&convex, pose.Unapply(at))
 				return gap < fromShape*f.spacing
 			})
 		}

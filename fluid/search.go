@@ -17,7 +17,8 @@ type chunk struct {
 	compression  float64 // the sum over its particles
 	shapes       []int32 // of the solids, those near it
 	contacts     []contact
-	isScreened   bool // some of them are with a thin wall that is wet on both sides
+	ashore       [chunkSize / 64]uint64 // a bit for each particle that has a contact
+	edges        []surfaceEdge
 }
 
 // sort puts the particles in the order of their cells.
@@ -30,9 +31,6 @@ func (f *Fluid) sort() {
 	s := &c.Shared
 	for _, column := range [...]*[]float32{&s.CoarseX, &s.CoarseY, &s.FineX, &s.FineY, &s.VX, &s.VY, &s.Pressure, &s.Viscosity} {
 		*column = sized(*column, padded)
-	}
-	if f.clock.hasTension {
-		c.Tension, s.Liquid = sized(c.Tension, padded), sized(s.Liquid, padded)
 	}
 	f.spareIDs, f.spareKinds = sized(f.spareIDs, padded), sized(f.spareKinds, padded)
 	f.grid.reset(f.count)
@@ -61,6 +59,7 @@ func (f *Fluid) measure() {
 	f.engine.Workers().Run(len(f.chunks), f.jobs.share)
 	f.raiseScreens()
 	f.engine.Workers().Run(len(f.chunks), f.jobs.measure)
+	f.pullSurface()
 }
 
 // spares lists columns that a search works out anew. They take the sorted copies of the first that are kept.
@@ -74,9 +73,6 @@ func (f *Fluid) pad(padded int) {
 	c, far := &f.columns, 1e20*f.spacing
 	for i := f.count; i < padded; i++ {
 		c.X[i], c.Y[i], c.VX[i], c.VY[i], c.Strain[i], c.Creep[i], c.InvDensity[i], c.Shared.Viscosity[i] = far, far, 0, 0, 0, 0, 0, 0
-		if f.clock.hasTension {
-			c.Tension[i], c.Shared.Liquid[i] = 0, 0
-		}
 	}
 }
 
@@ -153,9 +149,6 @@ func (f *Fluid) fillTraits(first, end int) {
 	for i, kind := range kinds {
 		invDensity[i], viscosity[i] = traits[kind%maxLiquids].invDensity, traits[kind%maxLiquids].viscosity
 	}
-	for i := 0; f.clock.hasTension && i < len(kinds); i++ {
-		c.Tension[first+i], c.Shared.Liquid[first+i] = traits[kinds[i]].tension, float32(kinds[i])
-	}
 }
 
 // groupRange is chunkRange with the padding.
@@ -192,13 +185,15 @@ func (f *Fluid) measureChunk(chunk, worker int) {
 	if f.clock.isSorted {
 		f.listChunk(chunk, worker)
 	}
-	c.env.FluidParams, c.env.Shared = f.columns.FluidParams, f.columns.Shared
+	c.env.FluidParams, c.env.Shared, c.env.HiddenX, c.env.HiddenY = f.columns.FluidParams, f.columns.Shared, f.columns.HiddenX, f.columns.HiddenY
 	_, padded := f.groupRange(chunk)
-	if c.isScreened {
+	if f.solids.isScreened {
 		f.kernels.Screen(&c.env, first, padded)
+		f.addFading(c)
 	} else {
 		f.kernels.Measure(&c.env, first, padded)
 	}
+	f.traceSurface(c, first, end)
 	f.addWalls(c)
 	f.squeeze(c, first, padded)
 	e := &c.env
@@ -208,9 +203,7 @@ func (f *Fluid) measureChunk(chunk, worker int) {
 			c.compression += max(density-1-float64(e.Rate[first+i]*(e.Lead+e.H)), 0)
 		}
 	}
-	if f.kernels.Prime(e, first, padded); f.clock.hasTension {
-		f.kernels.Cohere(e, first, padded)
-	}
+	f.kernels.Prime(e, first, padded)
 	f.addFields(first, end)
 	f.kernels.Press(e, first, padded)
 }
@@ -242,4 +235,20 @@ func withHeadroom[T any](list []T, had int) []T {
 		return list
 	}
 	return append(make([]T, 0, len(list)+len(list)/3+8), list...)
+}
+
+// appendNeighbors appends the particles that one is linked to.
+func (f *Fluid) appendNeighbors(list []int32, i int32) []int32 {
+	lists, group, listed := &f.chunks[i/chunkSize].env, i%chunkSize/record.Width, int32(0)
+	for _, count := range lists.Counts[:group] {
+		listed += count
+	}
+	for entry := listed; entry < listed+lists.Counts[group]; entry++ {
+		for half, link := range lists.Links[entry][i%record.Width] {
+			if link != 0 {
+				list = append(list, 2*lists.Neighbors[entry]+int32(half))
+			}
+		}
+	}
+	return list
 }

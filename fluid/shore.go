@@ -65,7 +65,7 @@ func (f *Fluid) noteShore(c *chunk, first, end int, box geom.AABB) {
 		if !s.box.Overlaps(box) {
 			continue
 		}
-		if gap, _ := nearest(&s.convex, f.solids.bodies[s.owner].pose.Unapply(box.Center())); gap < float64(box.Size().Len()/2)+float64((wallReach+skin)*f.spacing) {
+		if gap, _, _ := nearest(&s.convex, f.solids.bodies[s.owner].pose.Unapply(box.Center())); gap < float64(box.Size().Len()/2)+float64((wallReach+skin)*f.spacing) {
 			c.shore = append(c.shore, shoreGroup{int32(first), int32(end), index, false})
 		}
 	}

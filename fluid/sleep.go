@@ -24,6 +24,9 @@ func (f *Fluid) sleeps(dt float64) bool {
 		b := &f.solids.bodies[i]
 		calm, still = calm && slow(b.fastest()*b.fastest(), restlessSpeed), still && !(b.awake && (b.invMass > 0 || b.fastest() > 0))
 	}
+	for i := range r.loads {
+		calm = calm && math.Abs(r.loads[i].sunk) < sleepDrift*f.spacing
+	}
 	if r.seconds += dt; !calm {
 		r.seconds = 0
 	}

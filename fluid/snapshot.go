@@ -173,17 +173,19 @@ func (s *state) saveRest(out *wire.Writer) {
 		_, _ = l.body.AppendBinary(out.Next(handleSize)[:0]) // which never fails
 		out.F64(l.now[:]...)
 		out.F64(l.calm[:]...)
+		out.F64(l.sunk)
 	}
 }
 
 func (s *state) loadRest(in *wire.Reader) {
 	s.rest = rest{seconds: in.Between(0, math.MaxFloat64), asleep: in.Bool(), surroundings: in.U64(), loads: s.rest.loads[:0]}
-	for range in.Count(handleSize + 6*8) {
+	for range in.Count(handleSize + 7*8) {
 		var l load
 		require(in, l.body.UnmarshalBinary(in.Next(handleSize)))
 		for _, t := range [...]*twist{&l.now, &l.calm} {
 			*t = twist{in.F64(), in.F64(), in.F64()}
 		}
+		l.sunk = in.F64()
 		s.rest.loads = append(s.rest.loads, l)
 	}
 }

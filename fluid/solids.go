@@ -11,11 +11,12 @@ import (
 
 // solids is the shapes that the particles can meet in a step, and their bodies.
 type solids struct {
-	shapes   []solid
-	bodies   []solidBody // by Index
-	arena    geom.AABB   // around every shape near the fluid, or all the plane if there is none
-	moving   bool        // some body is awake, so the world must step with every substep
-	yielding bool        // some body is dynamic
+	shapes     []solid
+	bodies     []solidBody // by Index
+	arena      geom.AABB   // around every shape near the fluid, or all the plane if there is none
+	moving     bool        // some body is awake, so the world must step with every substep
+	yielding   bool        // some body is dynamic
+	isScreened bool        // some thin wall is wet on both sides
 
 	spareLoads []load
 	pressers   []presser
@@ -34,12 +35,13 @@ type foundShape struct {
 
 type solid struct {
 	foundShape
-	convex   geom.Convex
-	oneWay   Vec // in its body's frame
-	owner    int32
-	thinAxis Vec // see screen.go
-	wetSides sides
-	box      geom.AABB // as of the last search, grown by the walls' reach
+	convex geom.Convex
+	oneWay Vec // in its body's frame
+	owner  int32
+	screen screen
+	facets span      // once its body has an outline
+	pitch  float64   // the most that a facet is long
+	box    geom.AABB // as of the last search, grown by the walls' reach
 }
 
 // solidBody is a body as it was at the start of a substep.
@@ -49,10 +51,13 @@ type solidBody struct {
 	center, velocity    Vec
 	spin                float64
 	localCenter         Vec
+	start               Vec // the centre as the step began
 	invMass, invInertia float64
 	radius              float64 // of its shapes here, about the centre
 	kind                physics.Kind
 	awake, gone         bool
+	shapes, facets      span // in solids.shapes, and in the outlines if it has one
+	isWet, isHemmedIn   bool // in this run a particle touches it; and it is dynamic and near another body too
 	contacts            int
 	impulse             Vec // that the fluid has yet to give it
 	pressed             Vec // the particles' impulse in this substep, were it not to yield
@@ -153,11 +158,13 @@ func (f *Fluid) findSolids(dt float64) {
 		}
 		if len(s.bodies) == 0 || s.bodies[len(s.bodies)-1].body != found.body {
 			s.bodies = append(s.bodies, f.describeBody(found.body))
+			s.bodies[len(s.bodies)-1].shapes.first = int32(len(s.shapes))
 		}
 		b := &s.bodies[len(s.bodies)-1]
 		box, _ := f.world.ShapeBounds(found.shape)
 		b.radius = max(b.radius, b.reachOf(box))
 		s.shapes = append(s.shapes, f.copyShape(found, len(s.bodies)-1))
+		b.shapes.end = int32(len(s.shapes))
 	}
 }
 
@@ -236,7 +243,7 @@ func (f *Fluid) copyShape(found foundShape, owner int) solid {
 	first, n := len(s.corners), len(convex.Points)
 	s.corners = append(append(s.corners, convex.Points...), convex.Normals...)
 	convex.Points, convex.Normals = s.corners[first:][:n], s.corners[first+n:][:n]
-	return solid{foundShape: found, convex: convex, oneWay: info.OneWay, thinAxis: thinAxis(&convex, f.spacing), owner: int32(owner)}
+	return solid{foundShape: found, convex: convex, oneWay: info.OneWay, screen: screenOf(&convex, f.spacing), owner: int32(owner)}
 }
 
 // wakeBodies keeps the bodies in a restless fluid awake. In a calm one they may fall asleep.
@@ -245,10 +252,9 @@ func (f *Fluid) wakeBodies() {
 	s.moving, s.yielding = false, false
 	for i := range s.bodies {
 		b := &s.bodies[i]
-		if b.kind == physics.Dynamic && f.rest.seconds == 0 {
+		if b.kind == physics.Dynamic && f.rest.seconds < sleepTime {
 			b.awake = f.world.Wake(b.body) == nil
 		}
-		b.ballast.isHeld = b.invMass > 0 && (!b.awake || f.engine.IsHeld(record.BodyIndex(b.body.Index())))
 		if !b.awake {
 			b.invMass, b.invInertia = 0, 0
 		}

@@ -3,7 +3,6 @@ package fluid
 import (
 	"math"
 
-	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/check"
 )
 
@@ -62,7 +61,9 @@ func (f *Fluid) begin(dt float64) {
 		box = f.survey.box
 	}
 	f.layGrid(box.Grow(math.Sqrt(f.survey.play.fastestSq) * dt))
-	f.lists = buffer.Extended(f.lists, f.engine.Workers().Workers())
+	for len(f.lists) < f.engine.Workers().Workers() {
+		f.lists = append(f.lists, make([]int32, 0, usualCandidates))
+	}
 	f.beginLoads()
 	f.survey.isCurrent = false
 }

@@ -2,8 +2,8 @@ package fluid
 
 // Lengths here are in spacings.
 const (
-	// reach is the radius of the smoothing kernel. A particle has about 15 neighbours.
-	reach = 2.2
+	// reach is the radius of the smoothing kernel, whose shape in package record was fitted for it. A particle has about 16 neighbours.
+	reach = 2.3
 	// stability is the greatest stiffness times the substep squared, times the squares of a particle's links over its density.
 	stability = 0.8
 	// headroom is how much stronger than at rest the links may be before a particle is softened.
@@ -17,7 +17,12 @@ const (
 	// greatestStrain is that beyond which particles push each other no harder.
 	greatestStrain = 0.5
 	// leastViscosity, times the speed of sound and the spacing, is the kinematic viscosity that quiets the particles' own jitter.
-	leastViscosity = 0.002
+	leastViscosity = 0.001
+	// leastOhnesorge, times the square root of tension times spacing over density, does the same for a surface. At half of this one can boil.
+	leastOhnesorge = 0.04
+
+	// longestBridge is the widest dent that the surface passes straight over.
+	longestBridge = 1.6
 
 	// targetStrain is the mean compression that the stiffness is chosen for.
 	targetStrain = 0.006
@@ -30,8 +35,10 @@ const (
 	// skin is how far beyond their reach a slow fluid lists neighbours, so that the lists last.
 	skin = 0.1
 
-	// wallReach is how far a wall's pressure is felt, and wallDensity what a wall adds to the density of a particle that rests on it.
-	wallReach, wallDensity = 1.3, 0.21
+	// wallReach is how far from a wall a particle has a contact. The wall adds to its density within wallRange, and adds wallDensity at half a spacing.
+	wallReach, wallRange, wallDensity = 1.3, 1.1, 0.175
+	// screenFade is how far from the end of a thin wall it cuts the links through it wholly.
+	screenFade = 2.0
 	// wallDamping, times a particle's strain and the density that a wall adds to it, is the share of their closing speed that is lost in a
 	// substep. Without it, one that is pinched between two bodies rattles for ever.
 	wallDamping = 150
@@ -42,9 +49,11 @@ const (
 	mostShove = 0.4
 	// escapeGap is how far one that is inside a wall is moved out at each search.
 	escapeGap = 0.25
-	// widestSeep is the widest gap between two faces that has pressure with no particle in it. Those within seepReach of its
-	// plane give that pressure.
-	widestSeep, seepReach = 2.5, 2.0
+	// widestSeep is the widest gap between two bodies that seepage fills. In a narrower one the particles lie in layers, and a new
+	// layer does not readily come in. widestBreak is the widest in the wall of a pocket.
+	widestSeep, widestBreak = 3.5, 4.0
+	// leastSlenderness is a gap's length over its least width. The particles fill a shorter one by themselves.
+	leastSlenderness = 3
 )
 
 const (
@@ -57,11 +66,15 @@ const (
 	// The fluid sleeps once its root mean square speed has been under sleepSpeed, and the greatest under restlessSpeed, for sleepTime.
 	sleepSpeed, restlessSpeed = 0.5, 4.0 // spacings a second
 	sleepTime                 = 1.0
+	// sleepDrift is how far a body may rise or sink in that time. One that is nearly as dense as the liquid does so very slowly.
+	sleepDrift = 0.15
 
 	// chunkSize is the particles in one task of the workers.
 	chunkSize = 512
 	// mostCandidates caps the couples that one search looks at, so that a heap of coincident ones costs little.
 	mostCandidates = 512
+	// usualCandidates is room for those of any chunk but a heap's. Which worker gets which chunk is a matter of timing, and must not decide when a step allocates.
+	usualCandidates = 12*chunkSize + mostCandidates
 )
 
 // Limits on input.

@@ -8,8 +8,10 @@ import (
 
 // addWalls adds a chunk's contacts to the sums that Measure has left.
 func (f *Fluid) addWalls(c *chunk) {
+	clear(c.ashore[:])
 	for k := range c.contacts {
 		i, gradient := c.contacts[k].particle, c.contacts[k].gradient
+		c.ashore[i%chunkSize/64] |= 1 << (i % 64)
 		f.columns.Pressure[i] += c.contacts[k].density
 		f.columns.SumX[i] += gradient.X
 		f.columns.SumY[i] += gradient.Y
@@ -34,7 +36,7 @@ func (f *Fluid) pressWalls(c *chunk) {
 	columns, area := &f.columns, float64(f.spacing*f.spacing)
 	for k := range c.contacts {
 		t := &c.contacts[k]
-		push := float64(columns.H * columns.Pressure[t.particle])
+		push := float64(columns.H * (columns.Pressure[t.particle] + t.excess))
 		v := f.velocity(int(t.particle)).AddScaled(t.gradient, -push*columns.InvDensity[t.particle])
 		columns.VX[t.particle], columns.VY[t.particle], t.impulse = v.X, v.Y, t.impulse.AddScaled(t.gradient, push*area)
 	}
@@ -95,4 +97,8 @@ func (f *Fluid) clearWedge(c *chunk, k int) {
 		p = p.AddScaled(along, lack/slope)
 		f.columns.X[t.particle], f.columns.Y[t.particle] = p.X, p.Y
 	}
+}
+
+func (f *Fluid) touchesWall(particle int32) bool {
+	return f.chunks[particle/chunkSize].ashore[particle%chunkSize/64]>>(particle%64)&1 != 0
 }

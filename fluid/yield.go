@@ -26,29 +26,55 @@ func (a twist) cross(b twist) twist {
 	return twist{float64(a[1]*b[2]) - float64(a[2]*b[1]), float64(a[2]*b[0]) - float64(a[0]*b[2]), float64(a[0]*b[1]) - float64(a[1]*b[0])}
 }
 
-// yielding is the equations for one body's Δu.
+// yielding is the equations for one body's Δu. They are linear while no p' changes sign, and say that a convex function is least.
+// So Newton's method with a line search always settles.
 type yielding struct {
-	rows   [3]twist
-	change twist // the right side, and then the solution
+	give     twist // W
+	free     twist // Δu with no pressure
+	rows     [3]twist
+	right    twist
+	guess    twist
+	solution twist // of the linear equations at the guess
+
+	share, slope float64 // in the line search: how far from the guess to the solution, and the function's slope there
 }
 
 // solve uses Cramer's rule. The determinant is at least 1.
 func (y *yielding) solve() {
 	a, b, c := y.rows[1].cross(y.rows[2]), y.rows[2].cross(y.rows[0]), y.rows[0].cross(y.rows[1])
-	determinant, right := max(y.rows[0].dot(a), 1), y.change
-	for i := range y.change {
-		y.change[i] = twist{a[i], b[i], c[i]}.dot(right) / determinant
+	determinant := max(y.rows[0].dot(a), 1)
+	for i := range y.solution {
+		y.solution[i] = twist{a[i], b[i], c[i]}.dot(y.right) / determinant
 	}
 }
 
-// presser is a particle that presses on a dynamic body, through one contact or more.
+// add adds a presser's term. Scale is h V.
+func (y *yielding) add(p *presser, scale float64) {
+	for row, give := range y.give {
+		gain := float64(give * p.jacobian[row] * scale)
+		y.right[row] += float64(gain * p.pressure)
+		y.rows[row] = y.rows[row].addScaled(p.jacobian, gain*p.look)
+	}
+}
+
+func (y *yielding) step() twist { return y.solution.addScaled(y.guess, -1) }
+
+// presser is a particle on a dynamic body.
 type presser struct {
+	contacts        []contact
 	particle, owner int32
 	jacobian        twist
 	look            float64 // k h
-	relief          float64 // p - p'
+	whole           float64 // p, or k times the strain if that is below 0
+	pressure        float64 // that, less what other bodies take off it
+	borne           float64 // p', as its body's last solution has it
+	relief          float64 // what that takes off the pressure
 	isShared        bool    // the one before is the same particle, on another body
-	isActive        bool    // p' is above 0
+}
+
+// after returns p' for some Δu. It may be below 0.
+func (p *presser) after(change twist) float64 {
+	return p.pressure - float64(p.look*p.jacobian.dot(change))
 }
 
 // listPressers also counts each body's contacts, and lends ballast.
@@ -61,19 +87,24 @@ func (f *Fluid) listPressers() []presser {
 		for k := range f.chunks[i].contacts {
 			c := &f.chunks[i].contacts[k]
 			b := &bodies[c.owner]
-			if b.contacts++; b.ballast.isHeld {
-				moment, stiffness := c.arm.Cross(c.gradient), f.columns.Stiffness[c.particle]
-				b.ballast.linear, b.ballast.angular = b.ballast.linear+float64(stiffness*c.gradient.LenSq()), b.ballast.angular+float64(stiffness*moment*moment)
-			}
-			if b.ballast.ownInvMass == 0 || f.columns.Pressure[c.particle] == 0 {
+			if b.contacts++; b.ballast.ownInvMass == 0 {
 				continue
 			}
+			moment, stiffness := c.arm.Cross(c.gradient), f.columns.Stiffness[c.particle]
+			b.ballast.linear, b.ballast.angular = b.ballast.linear+float64(stiffness*c.gradient.LenSq()), b.ballast.angular+float64(stiffness*moment*moment)
 			follows := len(list) > 0 && list[len(list)-1].particle == c.particle
 			if !follows || list[len(list)-1].owner != c.owner {
-				list = append(list, presser{particle: c.particle, owner: c.owner, look: f.columns.Stiffness[c.particle] * f.columns.H, isShared: follows, isActive: true})
+				pressure := f.columns.Pressure[c.particle]
+				if pressure == 0 { // it still stops a body that would be flung into it
+					pressure = min(0, stiffness*f.columns.Strain[c.particle])
+				}
+				list = append(list, presser{
+					contacts: f.chunks[i].contacts[k:k], particle: c.particle, owner: c.owner,
+					look: stiffness * f.columns.H, whole: pressure, isShared: follows,
+				})
 			}
-			j := &list[len(list)-1].jacobian
-			*j = twist{j[0] + c.gradient.X, j[1] + c.gradient.Y, j[2] + c.arm.Cross(c.gradient)}
+			p := &list[len(list)-1]
+			p.contacts, p.jacobian = p.contacts[:len(p.contacts)+1], p.jacobian.addScaled(twist{c.gradient.X, c.gradient.Y, moment}, 1)
 		}
 	}
 	for i := range bodies {
@@ -83,48 +114,29 @@ func (f *Fluid) listPressers() []presser {
 	return list
 }
 
-// letBodiesYield comes between Press and Push. A pressure cannot fall below 0, so it solves again without those that would,
-// until none changes sides.
+// letBodiesYield comes between Press and Push.
 func (f *Fluid) letBodiesYield() {
-	const mostRounds = 12
+	const wholeSteps, mostRounds = 3, 12
 	columns, bodies, h, pressers := &f.columns, f.solids.bodies, f.columns.H, f.listPressers()
-	unrelieved := func(k int) float64 { // the pressure, less what other bodies take off it
-		pressure := columns.Pressure[pressers[k].particle]
-		if pressers[k].isShared {
-			pressure -= pressers[k-1].relief
-		}
-		if k+1 < len(pressers) && pressers[k+1].isShared {
-			pressure -= pressers[k+1].relief
-		}
-		return max(pressure, 0)
+	for i := range bodies {
+		b := &bodies[i]                                                 // whose impulse so far is that of seepage
+		fall := h * b.invMass * num.InverseOrZero(b.ballast.ownInvMass) // since ballast has no weight
+		free := Vec{X: columns.GravityX, Y: columns.GravityY}.Scale(fall).AddScaled(b.impulse, b.invMass)
+		b.yielding = yielding{give: twist{b.invMass, b.invMass, b.invInertia}, free: twist{free.X, free.Y, b.angularImpulse * b.invInertia}}
 	}
-	for round, changed := 0, true; changed && round < mostRounds; round++ {
-		for i := range bodies {
-			b := &bodies[i]                                                 // whose impulse so far is that of seepage
-			fall := h * b.invMass * num.InverseOrZero(b.ballast.ownInvMass) // since ballast has no weight
-			change := Vec{X: columns.GravityX, Y: columns.GravityY}.Scale(fall).AddScaled(b.impulse, b.invMass)
-			b.yielding = yielding{[3]twist{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, twist{change.X, change.Y, b.angularImpulse * b.invInertia}}
-		}
-		for k := range pressers {
-			if p := &pressers[k]; p.isActive {
-				bodies[p.owner].addPresser(p, unrelieved(k), h*f.spacing*f.spacing)
-			}
-		}
-		for i := range bodies {
-			bodies[i].yielding.solve()
-		}
-		changed = false
-		for k := range pressers {
-			p, pressure := &pressers[k], unrelieved(k)
-			relief := float64(p.look * p.jacobian.dot(bodies[p.owner].yielding.change))
-			changed = changed || p.isActive != (relief < pressure) || p.isShared && round < 2
-			p.relief, p.isActive = min(relief, pressure), relief < pressure
-		}
+	for round := 0; !f.solveYielding(round) && round < mostRounds; round++ {
+		f.improveGuesses(round < wholeSteps)
 	}
 	for k := range pressers {
 		pressure := &columns.Pressure[pressers[k].particle]
 		*pressure = max(0, *pressure-pressers[k].relief)
 		columns.Shared.Pressure[pressers[k].particle] = float32(min(*pressure*columns.PressureScale, record.MostSharedPressure))
+	}
+	// A body bears exactly what its equations have. The least difference would fling a very light one.
+	for _, p := range pressers {
+		for k := range p.contacts {
+			p.contacts[k].excess = p.borne - columns.Pressure[p.particle]
+		}
 	}
 	for i := range bodies {
 		if b := &bodies[i]; !b.awake {
@@ -133,13 +145,72 @@ func (f *Fluid) letBodiesYield() {
 	}
 }
 
-// addPresser adds a term to a body's equations. Scale is h V.
-func (b *solidBody) addPresser(p *presser, pressure, scale float64) {
-	for row, give := range [...]float64{b.invMass, b.invMass, b.invInertia} {
-		gain := float64(give * p.jacobian[row] * scale)
-		b.yielding.change[row] += float64(gain * pressure)
-		for column, j := range p.jacobian {
-			b.yielding.rows[row][column] += float64(gain * p.look * j)
+// leftByOthers returns a presser's pressure, less what other bodies take off it.
+func leftByOthers(pressers []presser, k int) float64 {
+	pressure := pressers[k].whole
+	if pressers[k].isShared {
+		pressure -= pressers[k-1].relief
+	}
+	if k+1 < len(pressers) && pressers[k+1].isShared {
+		pressure -= pressers[k+1].relief
+	}
+	return pressure
+}
+
+// solveYielding solves with the pressers that are above 0 at the guess, and reports whether those are the right ones.
+func (f *Fluid) solveYielding(round int) (isSettled bool) {
+	bodies, pressers := f.solids.bodies, f.solids.pressers
+	for i := range bodies {
+		y := &bodies[i].yielding
+		y.rows, y.right = [3]twist{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, y.free
+	}
+	for k := range pressers {
+		p, y := &pressers[k], &bodies[pressers[k].owner].yielding
+		if p.pressure = leftByOthers(pressers, k); p.after(y.guess) > 0 {
+			y.add(p, f.columns.H*f.spacing*f.spacing)
 		}
+	}
+	for i := range bodies {
+		bodies[i].yielding.solve()
+	}
+	isSettled = true
+	for k := range pressers {
+		p, y := &pressers[k], &bodies[pressers[k].owner].yielding
+		wasIn, after := p.after(y.guess) > 0, p.after(y.solution)
+		p.borne, p.relief = after*float64(num.OneIf(wasIn)), max(p.pressure, 0)-max(after, 0)
+		isSettled = isSettled && wasIn == (after > 0) && (!p.isShared || round >= 2)
+	}
+	return isSettled
+}
+
+// improveGuesses moves each body's guess to its solution, or by bisection to the best place on the way.
+func (f *Fluid) improveGuesses(isWhole bool) {
+	const finest = 1.0 / 4096
+	bodies, pressers, scale := f.solids.bodies, f.solids.pressers, f.columns.H*f.spacing*f.spacing
+	for i := range bodies {
+		bodies[i].yielding.share = 1
+	}
+	for width := 0.5; !isWhole && width >= finest; width /= 2 {
+		for i := range bodies {
+			y := &bodies[i].yielding
+			step := y.step()
+			y.slope = 0
+			for axis, change := range y.guess.addScaled(step, y.share-width).addScaled(y.free, -1) {
+				y.slope += float64(step[axis] * change * num.InverseOrZero(y.give[axis]))
+			}
+		}
+		for k := range pressers {
+			p, y := &pressers[k], &bodies[pressers[k].owner].yielding
+			y.slope -= float64(scale * max(0, p.after(y.guess.addScaled(y.step(), y.share-width))) * p.jacobian.dot(y.step()))
+		}
+		for i := range bodies {
+			if y := &bodies[i].yielding; y.slope > 0 {
+				y.share -= width
+			}
+		}
+	}
+	for i := range bodies {
+		y := &bodies[i].yielding
+		y.guess = y.guess.addScaled(y.step(), y.share)
 	}
 }

@@ -26,7 +26,6 @@ func avx2() *Set {
 		Sift:     siftFluidAVX2,
 		Measure:  measureFluidAVX2,
 		Screen:   screenFluidAVX2,
-		Cohere:   cohereFluidAVX2,
 		Prime:    primeFluidAVX2,
 		Squeeze:  squeezeFluidAVX2,
 		Press:    pressFluidAVX2,
@@ -233,15 +232,6 @@ func screenFluidAssembly(env, indices, data unsafe.Pointer, offset, groups int)
 func screenFluidAVX2(env *record.Fluid, first, end int) {
 	if first < end {
 		screenFluidAssembly(unsafe.Pointer(env), nil, nil, first, (end-first)/record.Width)
-	}
-}
-
-//go:noescape
-func cohereFluidAssembly(env, indices, data unsafe.Pointer, offset, groups int)
-
-func cohereFluidAVX2(env *record.Fluid, first, end int) {
-	if first < end {
-		cohereFluidAssembly(unsafe.Pointer(env), nil, nil, first, (end-first)/record.Width)
 	}
 }
 

@@ -164,67 +164,95 @@ DATA constants<>+1248(SB)/8, $0x41b8000041b80000
 DATA constants<>+1256(SB)/8, $0x41b8000041b80000
 DATA constants<>+1264(SB)/8, $0x41b8000041b80000
 DATA constants<>+1272(SB)/8, $0x41b8000041b80000
-DATA constants<>+1280(SB)/8, $0x40b8000040b80000
-DATA constants<>+1288(SB)/8, $0x40b8000040b80000
-DATA constants<>+1296(SB)/8, $0x40b8000040b80000
-DATA constants<>+1304(SB)/8, $0x40b8000040b80000
-DATA constants<>+1312(SB)/8, $0xbf000000bf000000
-DATA constants<>+1320(SB)/8, $0xbf000000bf000000
-DATA constants<>+1328(SB)/8, $0xbf000000bf000000
-DATA constants<>+1336(SB)/8, $0xbf000000bf000000
-DATA constants<>+1344(SB)/8, $0x3f8000003f800000
-DATA constants<>+1352(SB)/8, $0x3f8000003f800000
-DATA constants<>+1360(SB)/8, $0x3f8000003f800000
-DATA constants<>+1368(SB)/8, $0x3f8000003f800000
-DATA constants<>+1376(SB)/8, $0x4400000044000000
-DATA constants<>+1384(SB)/8, $0x4400000044000000
-DATA constants<>+1392(SB)/8, $0x4400000044000000
-DATA constants<>+1400(SB)/8, $0x4400000044000000
-DATA constants<>+1408(SB)/8, $0x3f60000000000000
-DATA constants<>+1416(SB)/8, $0x3f60000000000000
-DATA constants<>+1424(SB)/8, $0x3f60000000000000
-DATA constants<>+1432(SB)/8, $0x3f60000000000000
-DATA constants<>+1440(SB)/8, $0x3ff999999999999a
-DATA constants<>+1448(SB)/8, $0x3ff999999999999a
-DATA constants<>+1456(SB)/8, $0x3ff999999999999a
-DATA constants<>+1464(SB)/8, $0x3ff999999999999a
-DATA constants<>+1472(SB)/8, $0x3ef0000000000000
-DATA constants<>+1480(SB)/8, $0x3ef0000000000000
-DATA constants<>+1488(SB)/8, $0x3ef0000000000000
-DATA constants<>+1496(SB)/8, $0x3ef0000000000000
-DATA constants<>+1504(SB)/8, $0x4022000000000000
-DATA constants<>+1512(SB)/8, $0x4022000000000000
-DATA constants<>+1520(SB)/8, $0x4022000000000000
-DATA constants<>+1528(SB)/8, $0x4022000000000000
-DATA constants<>+1536(SB)/8, $0x3d719799812dea11
-DATA constants<>+1544(SB)/8, $0x3d719799812dea11
-DATA constants<>+1552(SB)/8, $0x3d719799812dea11
-DATA constants<>+1560(SB)/8, $0x3d719799812dea11
-DATA constants<>+1568(SB)/8, $0x3f71111111111111
-DATA constants<>+1576(SB)/8, $0x3f71111111111111
-DATA constants<>+1584(SB)/8, $0x3f71111111111111
-DATA constants<>+1592(SB)/8, $0x3f71111111111111
-DATA constants<>+1600(SB)/8, $0x3fb3333333333333
-DATA constants<>+1608(SB)/8, $0x3fb3333333333333
-DATA constants<>+1616(SB)/8, $0x3fb3333333333333
-DATA constants<>+1624(SB)/8, $0x3fb3333333333333
-DATA constants<>+1632(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+1640(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+1648(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+1656(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+1664(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+1672(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+1680(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+1688(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+1696(SB)/8, $0x4024000000000000
-DATA constants<>+1704(SB)/8, $0x4024000000000000
-DATA constants<>+1712(SB)/8, $0x4024000000000000
-DATA constants<>+1720(SB)/8, $0x4024000000000000
-DATA constants<>+1728(SB)/8, $0x3fb999999999999a
-DATA constants<>+1736(SB)/8, $0x3fb999999999999a
-DATA constants<>+1744(SB)/8, $0x3fb999999999999a
-DATA constants<>+1752(SB)/8, $0x3fb999999999999a
-GLOBL constants<>(SB), RODATA|NOPTR, $1760
+DATA constants<>+1280(SB)/8, $0x35c3791e35c3791e
+DATA constants<>+1288(SB)/8, $0x35c3791e35c3791e
+DATA constants<>+1296(SB)/8, $0x35c3791e35c3791e
+DATA constants<>+1304(SB)/8, $0x35c3791e35c3791e
+DATA constants<>+1312(SB)/8, $0xb8c19090b8c19090
+DATA constants<>+1320(SB)/8, $0xb8c19090b8c19090
+DATA constants<>+1328(SB)/8, $0xb8c19090b8c19090
+DATA constants<>+1336(SB)/8, $0xb8c19090b8c19090
+DATA constants<>+1344(SB)/8, $0x3ad79cb93ad79cb9
+DATA constants<>+1352(SB)/8, $0x3ad79cb93ad79cb9
+DATA constants<>+1360(SB)/8, $0x3ad79cb93ad79cb9
+DATA constants<>+1368(SB)/8, $0x3ad79cb93ad79cb9
+DATA constants<>+1376(SB)/8, $0xbbce671dbbce671d
+DATA constants<>+1384(SB)/8, $0xbbce671dbbce671d
+DATA constants<>+1392(SB)/8, $0xbbce671dbbce671d
+DATA constants<>+1400(SB)/8, $0xbbce671dbbce671d
+DATA constants<>+1408(SB)/8, $0x3d1b1a143d1b1a14
+DATA constants<>+1416(SB)/8, $0x3d1b1a143d1b1a14
+DATA constants<>+1424(SB)/8, $0x3d1b1a143d1b1a14
+DATA constants<>+1432(SB)/8, $0x3d1b1a143d1b1a14
+DATA constants<>+1440(SB)/8, $0xbbb0b7cfbbb0b7cf
+DATA constants<>+1448(SB)/8, $0xbbb0b7cfbbb0b7cf
+DATA constants<>+1456(SB)/8, $0xbbb0b7cfbbb0b7cf
+DATA constants<>+1464(SB)/8, $0xbbb0b7cfbbb0b7cf
+DATA constants<>+1472(SB)/8, $0x3e2cf8ae3e2cf8ae
+DATA constants<>+1480(SB)/8, $0x3e2cf8ae3e2cf8ae
+DATA constants<>+1488(SB)/8, $0x3e2cf8ae3e2cf8ae
+DATA constants<>+1496(SB)/8, $0x3e2cf8ae3e2cf8ae
+DATA constants<>+1504(SB)/8, $0xbeee8a72beee8a72
+DATA constants<>+1512(SB)/8, $0xbeee8a72beee8a72
+DATA constants<>+1520(SB)/8, $0xbeee8a72beee8a72
+DATA constants<>+1528(SB)/8, $0xbeee8a72beee8a72
+DATA constants<>+1536(SB)/8, $0x4027381d4027381d
+DATA constants<>+1544(SB)/8, $0x4027381d4027381d
+DATA constants<>+1552(SB)/8, $0x4027381d4027381d
+DATA constants<>+1560(SB)/8, $0x4027381d4027381d
+DATA constants<>+1568(SB)/8, $0x3f8200003f820000
+DATA constants<>+1576(SB)/8, $0x3f8200003f820000
+DATA constants<>+1584(SB)/8, $0x3f8200003f820000
+DATA constants<>+1592(SB)/8, $0x3f8200003f820000
+DATA constants<>+1600(SB)/8, $0x4280000042800000
+DATA constants<>+1608(SB)/8, $0x4280000042800000
+DATA constants<>+1616(SB)/8, $0x4280000042800000
+DATA constants<>+1624(SB)/8, $0x4280000042800000
+DATA constants<>+1632(SB)/8, $0x3f8000003f800000
+DATA constants<>+1640(SB)/8, $0x3f8000003f800000
+DATA constants<>+1648(SB)/8, $0x3f8000003f800000
+DATA constants<>+1656(SB)/8, $0x3f8000003f800000
+DATA constants<>+1664(SB)/8, $0x3ff999999999999a
+DATA constants<>+1672(SB)/8, $0x3ff999999999999a
+DATA constants<>+1680(SB)/8, $0x3ff999999999999a
+DATA constants<>+1688(SB)/8, $0x3ff999999999999a
+DATA constants<>+1696(SB)/8, $0x3ef0000000000000
+DATA constants<>+1704(SB)/8, $0x3ef0000000000000
+DATA constants<>+1712(SB)/8, $0x3ef0000000000000
+DATA constants<>+1720(SB)/8, $0x3ef0000000000000
+DATA constants<>+1728(SB)/8, $0x4022000000000000
+DATA constants<>+1736(SB)/8, $0x4022000000000000
+DATA constants<>+1744(SB)/8, $0x4022000000000000
+DATA constants<>+1752(SB)/8, $0x4022000000000000
+DATA constants<>+1760(SB)/8, $0x3d719799812dea11
+DATA constants<>+1768(SB)/8, $0x3d719799812dea11
+DATA constants<>+1776(SB)/8, $0x3d719799812dea11
+DATA constants<>+1784(SB)/8, $0x3d719799812dea11
+DATA constants<>+1792(SB)/8, $0x3f71111111111111
+DATA constants<>+1800(SB)/8, $0x3f71111111111111
+DATA constants<>+1808(SB)/8, $0x3f71111111111111
+DATA constants<>+1816(SB)/8, $0x3f71111111111111
+DATA constants<>+1824(SB)/8, $0x3fb3333333333333
+DATA constants<>+1832(SB)/8, $0x3fb3333333333333
+DATA constants<>+1840(SB)/8, $0x3fb3333333333333
+DATA constants<>+1848(SB)/8, $0x3fb3333333333333
+DATA constants<>+1856(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+1864(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+1872(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+1880(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+1888(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+1896(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+1904(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+1912(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+1920(SB)/8, $0x4024000000000000
+DATA constants<>+1928(SB)/8, $0x4024000000000000
+DATA constants<>+1936(SB)/8, $0x4024000000000000
+DATA constants<>+1944(SB)/8, $0x4024000000000000
+DATA constants<>+1952(SB)/8, $0x3fb999999999999a
+DATA constants<>+1960(SB)/8, $0x3fb999999999999a
+DATA constants<>+1968(SB)/8, $0x3fb999999999999a
+DATA constants<>+1976(SB)/8, $0x3fb999999999999a
+GLOBL constants<>(SB), RODATA|NOPTR, $1984
 
 // func loadAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX, MMX+
@@ -6510,22 +6538,22 @@ group:
 	VMULPD       Y0, Y4, Y4
 	VMULPD       Y0, Y2, Y2
 	VCVTPD2PSY   Y4, X0
-	MOVQ         528(BX), DI
+	MOVQ         552(BX), DI
 	VMOVUPS      X0, (DI)(SI*4)
 	VCVTPD2PSY   Y2, X0
-	MOVQ         552(BX), DI
+	MOVQ         576(BX), DI
 	VMOVUPS      X0, (DI)(SI*4)
-	MOVQ         528(BX), DI
+	MOVQ         552(BX), DI
 	VCVTPS2PD    (DI)(SI*4), Y0
 	VSUBPD       Y0, Y4, Y4
-	MOVQ         552(BX), DI
+	MOVQ         576(BX), DI
 	VCVTPS2PD    (DI)(SI*4), Y0
 	VSUBPD       Y0, Y2, Y2
 	VCVTPD2PSY   Y4, X0
-	MOVQ         576(BX), DI
+	MOVQ         600(BX), DI
 	VMOVUPS      X0, (DI)(SI*4)
 	VCVTPD2PSY   Y2, X0
-	MOVQ         600(BX), DI
+	MOVQ         624(BX), DI
 	VMOVUPS      X0, (DI)(SI*4)
 	VBROADCASTSD 8(BX), Y0
 	VMULPD       Y0, Y1, Y1
@@ -6539,10 +6567,10 @@ group:
 	VSUBPD       constants<>+1184(SB), Y0, Y0
 	VMAXPD       Y0, Y3, Y3
 	VCVTPD2PSY   Y1, X0
-	MOVQ         624(BX), DI
+	MOVQ         648(BX), DI
 	VMOVUPS      X0, (DI)(SI*4)
 	VCVTPD2PSY   Y3, X0
-	MOVQ         648(BX), DI
+	MOVQ         672(BX), DI
 	VMOVUPS      X0, (DI)(SI*4)
 	ADDQ         $0x00000004, SI
 	DECQ         CX
@@ -6561,15 +6589,15 @@ TEXT ·siftFluidAssembly(SB), $64-40
 	MOVQ 816(BX), R8
 	MOVQ 840(BX), R9
 	MOVQ 816(BX), R9
-	MOVQ 528(BX), R11
-	MOVQ 552(BX), R12
+	MOVQ 552(BX), R11
+	MOVQ 576(BX), R12
 
 group:
-	MOVQ      528(BX), DI
+	MOVQ      552(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
 	VMOVAPS   Y0, Y15
-	MOVQ      552(BX), DI
+	MOVQ      576(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
 	VMOVAPS   Y0, Y14
@@ -6605,7 +6633,7 @@ neighbor:
 
 // func measureFluidAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX, AVX2
-TEXT ·measureFluidAssembly(SB), $256-40
+TEXT ·measureFluidAssembly(SB), $288-40
 	MOVQ env+0(FP), BX
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
@@ -6613,37 +6641,37 @@ TEXT ·measureFluidAssembly(SB), $256-40
 	MOVQ 792(BX), DX
 	MOVQ 816(BX), R8
 	MOVQ 840(BX), R9
-	MOVQ 528(BX), R11
-	MOVQ 552(BX), R12
-	MOVQ 576(BX), R13
-	MOVQ 600(BX), R14
+	MOVQ 552(BX), R11
+	MOVQ 576(BX), R12
+	MOVQ 600(BX), R13
+	MOVQ 624(BX), R14
 
 group:
-	MOVQ      528(BX), DI
-	VPMOVZXDQ (DI)(SI*4), Y0
-	VMOVSLDUP Y0, Y0
-	VMOVAPS   Y0, Y9
 	MOVQ      552(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
-	VMOVAPS   Y0, Y8
+	VMOVAPS   Y0, Y9
 	MOVQ      576(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
-	VMOVAPS   Y0, Y7
+	VMOVAPS   Y0, Y8
 	MOVQ      600(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
-	VMOVAPS   Y0, Y6
+	VMOVAPS   Y0, Y7
 	MOVQ      624(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
-	VMOVUPD   Y0, 128(SP)
+	VMOVAPS   Y0, Y6
 	MOVQ      648(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
+	VMOVUPD   Y0, 128(SP)
+	MOVQ      672(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
 	VMOVUPD   Y0, 160(SP)
-	MOVQ      696(BX), DI
+	MOVQ      720(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
 	VMOVUPD   Y0, 192(SP)
@@ -6674,34 +6702,48 @@ neighbor:
 	VMINPS       constants<>+1216(SB), Y2, Y2
 	VSQRTPS      Y2, Y2
 	VMOVUPD      128(SP), Y3
-	MOVQ         624(BX), DI
+	MOVQ         648(BX), DI
 	VBROADCASTSD (DI)(AX*8), Y4
 	VSUBPS       Y4, Y3, Y3
 	VMOVUPD      160(SP), Y4
-	MOVQ         648(BX), DI
+	MOVQ         672(BX), DI
 	VBROADCASTSD (DI)(AX*8), Y5
 	VSUBPS       Y5, Y4, Y4
 	VMULPS       Y0, Y3, Y3
 	VMULPS       Y1, Y4, Y4
 	VADDPS       Y4, Y3, Y3
-	MOVQ         696(BX), DI
+	MOVQ         720(BX), DI
 	VBROADCASTSD (DI)(AX*8), Y4
 	VMINPS       192(SP), Y4, Y4
 	VMULPS       Y4, Y3, Y3
 	VMOVUPD      constants<>+1248(SB), Y4
 	VSUBPS       Y2, Y4, Y4
 	VMULPS       Y4, Y4, Y5
-	VMULPS       Y4, Y5, Y5
 	VMOVUPD      Y3, 224(SP)
-	VADDPS       constants<>+1280(SB), Y2, Y3
-	VMULPS       Y3, Y4, Y4
-	VMULPS       Y5, Y4, Y4
-	VADDPS       Y4, Y15, Y15
-	VMULPS       Y2, Y5, Y2
+	VMULPS       constants<>+1280(SB), Y4, Y3
+	VADDPS       constants<>+1312(SB), Y3, Y3
+	VMULPS       Y4, Y3, Y3
+	VADDPS       constants<>+1344(SB), Y3, Y3
+	VMULPS       Y4, Y3, Y3
+	VADDPS       constants<>+1376(SB), Y3, Y3
+	VMULPS       Y4, Y3, Y3
+	VADDPS       constants<>+1408(SB), Y3, Y3
+	VMOVUPD      Y1, 256(SP)
+	VMULPS       Y4, Y5, Y1
+	VMULPS       Y1, Y3, Y3
+	VMULPS       constants<>+1440(SB), Y4, Y1
+	VADDPS       constants<>+1472(SB), Y1, Y1
+	VMULPS       Y4, Y1, Y1
+	VADDPS       constants<>+1504(SB), Y1, Y1
+	VMULPS       Y4, Y1, Y1
+	VADDPS       constants<>+1536(SB), Y1, Y1
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y3, Y15, Y15
+	VMULPS       Y2, Y1, Y2
 	VMULPS       Y2, Y2, Y2
 	VADDPS       Y2, Y14, Y14
-	VMULPS       Y5, Y0, Y0
-	VMULPS       Y5, Y1, Y1
+	VMULPS       Y1, Y0, Y0
+	VMULPS       256(SP), Y1, Y1
 	VADDPS       Y0, Y13, Y13
 	VADDPS       Y1, Y12, Y12
 	VMULPS       224(SP), Y0, Y2
@@ -6765,7 +6807,7 @@ neighbor:
 
 // func screenFluidAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX, AVX2
-TEXT ·screenFluidAssembly(SB), $352-40
+TEXT ·screenFluidAssembly(SB), $416-40
 	MOVQ env+0(FP), BX
 	MOVQ groups+32(FP), CX
 	MOVQ indices+8(FP), DX
@@ -6773,45 +6815,45 @@ TEXT ·screenFluidAssembly(SB), $352-40
 	MOVQ 792(BX), DX
 	MOVQ 816(BX), R8
 	MOVQ 840(BX), R9
-	MOVQ 528(BX), R11
-	MOVQ 552(BX), R12
-	MOVQ 576(BX), R13
-	MOVQ 600(BX), R14
+	MOVQ 552(BX), R11
+	MOVQ 576(BX), R12
+	MOVQ 600(BX), R13
+	MOVQ 624(BX), R14
 
 group:
 	MOVQ      744(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
-	VMOVAPS   Y0, Y9
+	VMOVAPS   Y0, Y7
 	MOVQ      768(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
-	VMOVAPS   Y0, Y8
-	MOVQ      528(BX), DI
-	VPMOVZXDQ (DI)(SI*4), Y0
-	VMOVSLDUP Y0, Y0
-	VMOVAPS   Y0, Y7
+	VMOVAPS   Y0, Y6
 	MOVQ      552(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
-	VMOVAPS   Y0, Y6
+	VMOVUPD   Y0, 64(SP)
 	MOVQ      576(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
-	VMOVUPD   Y0, 128(SP)
+	VMOVUPD   Y0, 96(SP)
 	MOVQ      600(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
-	VMOVUPD   Y0, 160(SP)
+	VMOVUPD   Y0, 128(SP)
 	MOVQ      624(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
-	VMOVUPD   Y0, 192(SP)
+	VMOVUPD   Y0, 160(SP)
 	MOVQ      648(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
+	VMOVUPD   Y0, 192(SP)
+	MOVQ      672(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
 	VMOVUPD   Y0, 224(SP)
-	MOVQ      696(BX), DI
+	MOVQ      720(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
 	VMOVUPD   Y0, 256(SP)
@@ -6821,15 +6863,19 @@ group:
 	VXORPS    Y12, Y12, Y12
 	VXORPS    Y11, Y11, Y11
 	VXORPS    Y10, Y10, Y10
+	VXORPS    Y9, Y9, Y9
+	VXORPS    Y8, Y8, Y8
 	MOVL      (DX), R10
 	ADDQ      $0x00000004, DX
 
 neighbor:
 	MOVL         (R8), AX
-	VBROADCASTSD (R11)(AX*8), Y0
-	VSUBPS       Y0, Y7, Y0
-	VBROADCASTSD (R12)(AX*8), Y1
-	VSUBPS       Y1, Y6, Y1
+	VMOVUPD      64(SP), Y0
+	VBROADCASTSD (R11)(AX*8), Y1
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPD      96(SP), Y1
+	VBROADCASTSD (R12)(AX*8), Y2
+	VSUBPS       Y2, Y1, Y1
 	VMOVUPD      128(SP), Y2
 	VBROADCASTSD (R13)(AX*8), Y3
 	VSUBPS       Y3, Y2, Y2
@@ -6838,68 +6884,98 @@ neighbor:
 	VSUBPS       Y4, Y3, Y3
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
-	MOVQ         744(BX), DI
-	VBROADCASTSD (DI)(AX*8), Y2
-	VMULPS       Y2, Y9, Y3
-	MOVQ         768(BX), DI
-	VBROADCASTSD (DI)(AX*8), Y4
-	VMULPS       Y4, Y8, Y5
-	VADDPS       Y5, Y3, Y3
-	VMOVUPD      constants<>+1312(SB), Y5
-	VSUBPS       Y3, Y5, Y5
-	VMAXPS       constants<>+32(SB), Y5, Y5
-	VMULPS       Y0, Y0, Y3
-	VMOVUPD      Y5, 288(SP)
-	VMULPS       Y1, Y1, Y5
-	VADDPS       Y5, Y3, Y3
-	VSUBPS       Y2, Y9, Y2
-	VSUBPS       Y4, Y8, Y4
-	VMULPS       Y0, Y2, Y2
-	VMULPS       Y1, Y4, Y4
-	VADDPS       Y4, Y2, Y2
-	VMAXPS       constants<>+32(SB), Y2, Y2
-	VMULPS       288(SP), Y2, Y2
-	VMULPS       constants<>+1216(SB), Y2, Y2
-	VADDPS       Y2, Y3, Y3
-	VMINPS       constants<>+1216(SB), Y3, Y3
-	VSQRTPS      Y3, Y3
-	VMOVUPD      192(SP), Y2
-	MOVQ         624(BX), DI
-	VBROADCASTSD (DI)(AX*8), Y4
-	VSUBPS       Y4, Y2, Y2
-	VMOVUPD      224(SP), Y4
+	VMULPS       Y0, Y0, Y2
+	VMULPS       Y1, Y1, Y3
+	VADDPS       Y3, Y2, Y2
+	VMINPS       constants<>+1216(SB), Y2, Y2
+	VSQRTPS      Y2, Y2
+	VMOVUPD      192(SP), Y3
 	MOVQ         648(BX), DI
+	VBROADCASTSD (DI)(AX*8), Y4
+	VSUBPS       Y4, Y3, Y3
+	VMOVUPD      224(SP), Y4
+	MOVQ         672(BX), DI
 	VBROADCASTSD (DI)(AX*8), Y5
 	VSUBPS       Y5, Y4, Y4
-	VMULPS       Y0, Y2, Y2
+	VMULPS       Y0, Y3, Y3
 	VMULPS       Y1, Y4, Y4
-	VADDPS       Y4, Y2, Y2
-	MOVQ         696(BX), DI
+	VADDPS       Y4, Y3, Y3
+	MOVQ         720(BX), DI
 	VBROADCASTSD (DI)(AX*8), Y4
 	VMINPS       256(SP), Y4, Y4
-	VMULPS       Y4, Y2, Y2
+	VMULPS       Y4, Y3, Y3
 	VMOVUPD      constants<>+1248(SB), Y4
-	VSUBPS       Y3, Y4, Y4
+	VSUBPS       Y2, Y4, Y4
 	VMULPS       Y4, Y4, Y5
-	VMULPS       Y4, Y5, Y5
+	VMOVUPD      Y3, 288(SP)
+	VMULPS       constants<>+1280(SB), Y4, Y3
+	VADDPS       constants<>+1312(SB), Y3, Y3
+	VMULPS       Y4, Y3, Y3
+	VADDPS       constants<>+1344(SB), Y3, Y3
+	VMULPS       Y4, Y3, Y3
+	VADDPS       constants<>+1376(SB), Y3, Y3
+	VMULPS       Y4, Y3, Y3
+	VADDPS       constants<>+1408(SB), Y3, Y3
 	VMOVUPD      Y2, 320(SP)
-	VADDPS       constants<>+1280(SB), Y3, Y2
-	VMULPS       Y2, Y4, Y4
-	VMULPS       Y5, Y4, Y4
-	VADDPS       Y4, Y15, Y15
-	VMULPS       Y3, Y5, Y3
+	VMULPS       Y4, Y5, Y2
+	VMULPS       Y2, Y3, Y3
+	VMULPS       constants<>+1440(SB), Y4, Y2
+	VADDPS       constants<>+1472(SB), Y2, Y2
+	VMULPS       Y4, Y2, Y2
+	VADDPS       constants<>+1504(SB), Y2, Y2
+	VMULPS       Y4, Y2, Y2
+	VADDPS       constants<>+1536(SB), Y2, Y2
+	VMULPS       Y5, Y2, Y2
+	MOVQ         744(BX), DI
+	VBROADCASTSD (DI)(AX*8), Y4
+	VMULPS       Y4, Y7, Y5
+	VMOVUPD      Y2, 352(SP)
+	MOVQ         768(BX), DI
+	VBROADCASTSD (DI)(AX*8), Y2
+	VMOVUPD      Y3, 384(SP)
+	VMULPS       Y2, Y6, Y3
+	VADDPS       Y3, Y5, Y5
+	VMOVUPD      constants<>+32(SB), Y3
+	VSUBPS       Y5, Y3, Y3
+	VSUBPS       Y4, Y7, Y5
+	VSUBPS       Y2, Y6, Y4
+	VMULPS       Y0, Y5, Y5
+	VMULPS       Y1, Y4, Y4
+	VADDPS       Y4, Y5, Y5
+	VMINPS       Y5, Y3, Y3
+	VMAXPS       constants<>+32(SB), Y3, Y3
+	VMOVUPD      constants<>+1568(SB), Y4
+	VSUBPS       Y3, Y4, Y4
+	VMINPS       Y4, Y3, Y4
+	VMULPS       constants<>+1600(SB), Y4, Y4
+	VMINPS       constants<>+1632(SB), Y4, Y4
+	VMAXPS       constants<>+32(SB), Y4, Y4
+	VMULPS       384(SP), Y4, Y4
+	MOVQ         744(BX), DI
+	VBROADCASTSD (DI)(AX*8), Y5
+	VMULPS       Y5, Y4, Y5
+	VMULPS       Y4, Y2, Y2
+	VADDPS       Y5, Y15, Y15
+	VADDPS       Y2, Y14, Y14
+	VMOVUPD      constants<>+1632(SB), Y2
+	VSUBPS       Y3, Y2, Y2
+	VMAXPS       constants<>+32(SB), Y2, Y2
+	VMULPS       384(SP), Y2, Y3
+	VMULPS       352(SP), Y2, Y2
+	VADDPS       Y3, Y13, Y13
+	VMULPS       320(SP), Y2, Y3
 	VMULPS       Y3, Y3, Y3
-	VADDPS       Y3, Y14, Y14
-	VMULPS       Y5, Y0, Y0
-	VMULPS       Y5, Y1, Y1
-	VADDPS       Y0, Y13, Y13
-	VADDPS       Y1, Y12, Y12
-	VMULPS       320(SP), Y0, Y2
-	VMULPS       320(SP), Y1, Y3
+	VADDPS       Y3, Y12, Y12
+	VMULPS       Y2, Y0, Y0
+	VMULPS       Y2, Y1, Y1
+	VADDPS       Y0, Y11, Y11
+	VADDPS       Y1, Y10, Y10
+	VMULPS       288(SP), Y0, Y2
+	VMULPS       288(SP), Y1, Y3
 	VCVTTPS2DQ   Y2, Y2
-	VPADDD       Y2, Y11, Y11
+	VPADDD       Y2, Y9, Y9
 	VCVTTPS2DQ   Y3, Y3
-	VPADDD       Y3, Y10, Y10
+	VPADDD       Y3, Y8, Y8
 	VCVTTPS2DQ   Y0, Y2
 	VPSLLD       $0x10, Y2, Y2
 	VCVTTPS2DQ   Y1, Y0
@@ -6910,19 +6986,19 @@ neighbor:
 	DECL         R10
 	JNZ          neighbor
 	VBROADCASTSD 24(BX), Y0
-	VEXTRACTF128 $0x01, Y15, X1
-	VHADDPS      X1, X15, X1
+	VEXTRACTF128 $0x01, Y13, X1
+	VHADDPS      X1, X13, X1
 	VCVTPS2PD    X1, Y1
 	VMULPD       Y1, Y0, Y1
 	MOVQ         336(BX), DI
 	VMOVUPD      Y1, (DI)(SI*8)
 	VBROADCASTSD 32(BX), Y0
-	VEXTRACTF128 $0x01, Y13, X1
-	VHADDPS      X1, X13, X1
+	VEXTRACTF128 $0x01, Y11, X1
+	VHADDPS      X1, X11, X1
 	VCVTPS2PD    X1, Y1
 	VMULPD       Y1, Y0, Y1
-	VEXTRACTF128 $0x01, Y12, X2
-	VHADDPS      X2, X12, X2
+	VEXTRACTF128 $0x01, Y10, X2
+	VHADDPS      X2, X10, X2
 	VCVTPS2PD    X2, Y2
 	VMULPD       Y2, Y0, Y2
 	MOVQ         384(BX), DI
@@ -6931,133 +7007,35 @@ neighbor:
 	VMOVUPD      Y2, (DI)(SI*8)
 	VBROADCASTSD 32(BX), Y0
 	VMULPD       Y0, Y0, Y0
-	VEXTRACTF128 $0x01, Y14, X1
-	VHADDPS      X1, X14, X1
+	VEXTRACTF128 $0x01, Y12, X1
+	VHADDPS      X1, X12, X1
 	VCVTPS2PD    X1, Y1
 	VMULPD       Y1, Y0, Y1
 	MOVQ         432(BX), DI
 	VMOVUPD      Y1, (DI)(SI*8)
-	VEXTRACTF128 $0x01, Y11, X0
-	VPHADDD      X0, X11, X0
+	VEXTRACTF128 $0x01, Y9, X0
+	VPHADDD      X0, X9, X0
 	VCVTDQ2PD    X0, Y0
 	MOVQ         456(BX), DI
 	VMOVUPD      Y0, (DI)(SI*8)
-	VEXTRACTF128 $0x01, Y10, X0
-	VPHADDD      X0, X10, X0
+	VEXTRACTF128 $0x01, Y8, X0
+	VPHADDD      X0, X8, X0
 	VCVTDQ2PD    X0, Y0
 	MOVQ         480(BX), DI
 	VMOVUPD      Y0, (DI)(SI*8)
-	ADDQ         $0x00000004, SI
-	DECQ         CX
-	JNZ          group
-	VZEROUPPER
-	RET
-
-// func cohereFluidAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
-// Requires: AVX, AVX2
-TEXT ·cohereFluidAssembly(SB), $160-40
-	MOVQ env+0(FP), BX
-	MOVQ groups+32(FP), CX
-	MOVQ indices+8(FP), DX
-	MOVQ offset+24(FP), SI
-	MOVQ 792(BX), DX
-	MOVQ 816(BX), R8
-	MOVQ 840(BX), R9
-	MOVQ 528(BX), R11
-	MOVQ 552(BX), R12
-	MOVQ 576(BX), R13
-	MOVQ 600(BX), R14
-
-group:
-	MOVQ      528(BX), DI
-	VPMOVZXDQ (DI)(SI*4), Y0
-	VMOVSLDUP Y0, Y0
-	VMOVAPS   Y0, Y13
-	MOVQ      552(BX), DI
-	VPMOVZXDQ (DI)(SI*4), Y0
-	VMOVSLDUP Y0, Y0
-	VMOVAPS   Y0, Y12
-	MOVQ      576(BX), DI
-	VPMOVZXDQ (DI)(SI*4), Y0
-	VMOVSLDUP Y0, Y0
-	VMOVAPS   Y0, Y11
-	MOVQ      600(BX), DI
-	VPMOVZXDQ (DI)(SI*4), Y0
-	VMOVSLDUP Y0, Y0
-	VMOVAPS   Y0, Y10
-	MOVQ      720(BX), DI
-	VPMOVZXDQ (DI)(SI*4), Y0
-	VMOVSLDUP Y0, Y0
-	VMOVAPS   Y0, Y9
-	VXORPS    Y15, Y15, Y15
-	VXORPS    Y14, Y14, Y14
-	MOVL      (DX), R10
-	ADDQ      $0x00000004, DX
-
-neighbor:
-	MOVL         (R8), AX
-	VBROADCASTSD (R11)(AX*8), Y0
-	VSUBPS       Y0, Y13, Y0
-	VBROADCASTSD (R12)(AX*8), Y1
-	VSUBPS       Y1, Y12, Y1
-	VBROADCASTSD (R13)(AX*8), Y2
-	VSUBPS       Y2, Y11, Y2
-	VBROADCASTSD (R14)(AX*8), Y3
-	VSUBPS       Y3, Y10, Y3
-	VADDPS       Y2, Y0, Y0
-	VADDPS       Y3, Y1, Y1
-	MOVQ         720(BX), DI
-	VBROADCASTSD (DI)(AX*8), Y2
-	VSUBPS       Y9, Y2, Y2
-	VMULPS       Y2, Y2, Y2
-	VMOVUPD      constants<>+1344(SB), Y3
-	VSUBPS       Y2, Y3, Y3
-	VMAXPS       constants<>+32(SB), Y3, Y3
-	VMULPS       Y0, Y0, Y2
-	VMULPS       Y1, Y1, Y4
-	VADDPS       Y4, Y2, Y2
-	VMINPS       constants<>+1216(SB), Y2, Y2
-	VSQRTPS      Y2, Y2
-	VMOVUPD      constants<>+1248(SB), Y4
-	VSUBPS       Y2, Y4, Y4
-	VMULPS       Y4, Y2, Y2
-	VMULPS       Y2, Y2, Y2
-	VMULPS       constants<>+1376(SB), Y3, Y3
-	VMULPS       Y3, Y2, Y2
-	VMULPS       Y2, Y0, Y0
-	VMULPS       Y2, Y1, Y1
-	VCVTTPS2DQ   Y0, Y0
-	VPADDD       Y0, Y15, Y15
-	VCVTTPS2DQ   Y1, Y1
-	VPADDD       Y1, Y14, Y14
-	ADDQ         $0x00000004, R8
-	ADDQ         $0x00000020, R9
-	DECL         R10
-	JNZ          neighbor
-	MOVQ         312(BX), DI
-	VMOVUPD      (DI)(SI*8), Y0
-	MOVQ         504(BX), DI
-	VMOVUPD      (DI)(SI*8), Y1
+	VBROADCASTSD 24(BX), Y0
+	VEXTRACTF128 $0x01, Y15, X1
+	VHADDPS      X1, X15, X1
+	VCVTPS2PD    X1, Y1
 	VMULPD       Y1, Y0, Y1
-	VMULPD       constants<>+1408(SB), Y1, Y1
-	VEXTRACTF128 $0x01, Y15, X0
-	VPHADDD      X0, X15, X0
-	VCVTDQ2PD    X0, Y0
-	VMULPD       Y0, Y1, Y0
 	VEXTRACTF128 $0x01, Y14, X2
-	VPHADDD      X2, X14, X2
-	VCVTDQ2PD    X2, Y2
-	VMULPD       Y2, Y1, Y2
-	MOVQ         456(BX), DI
-	VMOVUPD      (DI)(SI*8), Y1
-	VSUBPD       Y0, Y1, Y1
-	MOVQ         480(BX), DI
-	VMOVUPD      (DI)(SI*8), Y0
-	VSUBPD       Y2, Y0, Y0
-	MOVQ         456(BX), DI
+	VHADDPS      X2, X14, X2
+	VCVTPS2PD    X2, Y2
+	VMULPD       Y2, Y0, Y2
+	MOVQ         504(BX), DI
 	VMOVUPD      Y1, (DI)(SI*8)
-	MOVQ         480(BX), DI
-	VMOVUPD      Y0, (DI)(SI*8)
+	MOVQ         528(BX), DI
+	VMOVUPD      Y2, (DI)(SI*8)
 	ADDQ         $0x00000004, SI
 	DECQ         CX
 	JNZ          group
@@ -7073,12 +7051,12 @@ TEXT ·primeFluidAssembly(SB), $0-40
 	MOVQ offset+24(FP), SI
 
 group:
-	VMOVUPD      constants<>+1440(SB), Y0
+	VMOVUPD      constants<>+1664(SB), Y0
 	VBROADCASTSD 56(BX), Y1
 	VMULPD       Y1, Y0, Y1
 	MOVQ         336(BX), DI
 	VMOVUPD      (DI)(SI*8), Y0
-	VMAXPD       constants<>+1440(SB), Y0, Y2
+	VMAXPD       constants<>+1664(SB), Y0, Y2
 	VDIVPD       Y2, Y1, Y1
 	MOVQ         456(BX), DI
 	VMOVUPD      (DI)(SI*8), Y2
@@ -7164,15 +7142,15 @@ TEXT ·squeezeFluidAssembly(SB), $64-40
 	MOVQ 792(BX), DX
 	MOVQ 816(BX), R8
 	MOVQ 840(BX), R9
-	MOVQ 624(BX), R11
-	MOVQ 648(BX), R12
+	MOVQ 648(BX), R11
+	MOVQ 672(BX), R12
 
 group:
-	MOVQ      624(BX), DI
+	MOVQ      648(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
 	VMOVAPS   Y0, Y14
-	MOVQ      648(BX), DI
+	MOVQ      672(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
 	VMOVAPS   Y0, Y13
@@ -7253,7 +7231,7 @@ group:
 	VMULPD       Y0, Y2, Y2
 	VMINPD       constants<>+64(SB), Y2, Y2
 	VCVTPD2PSY   Y2, X0
-	MOVQ         672(BX), DI
+	MOVQ         696(BX), DI
 	VMOVUPS      X0, (DI)(SI*4)
 	ADDQ         $0x00000004, SI
 	DECQ         CX
@@ -7271,10 +7249,10 @@ TEXT ·pushFluidAssembly(SB), $32-40
 	MOVQ 792(BX), DX
 	MOVQ 816(BX), R8
 	MOVQ 840(BX), R9
-	MOVQ 672(BX), R11
+	MOVQ 696(BX), R11
 
 group:
-	MOVQ      672(BX), DI
+	MOVQ      696(BX), DI
 	VPMOVZXDQ (DI)(SI*4), Y0
 	VMOVSLDUP Y0, Y0
 	VMOVAPS   Y0, Y13
@@ -7333,7 +7311,7 @@ group:
 	MOVQ         408(BX), DI
 	VMOVUPD      (DI)(SI*8), Y2
 	VMULPD       Y2, Y0, Y2
-	VMULPD       constants<>+1472(SB), Y2, Y0
+	VMULPD       constants<>+1696(SB), Y2, Y0
 	VSUBPD       Y0, Y1, Y1
 	MOVQ         312(BX), DI
 	VMOVUPD      (DI)(SI*8), Y0
@@ -7371,10 +7349,10 @@ group:
 	VMULPD       Y1, Y3, Y4
 	VMULPD       Y1, Y0, Y1
 	VCVTPD2PSY   Y4, X5
-	MOVQ         624(BX), DI
+	MOVQ         648(BX), DI
 	VMOVUPS      X5, (DI)(SI*4)
 	VCVTPD2PSY   Y1, X4
-	MOVQ         648(BX), DI
+	MOVQ         672(BX), DI
 	VMOVUPS      X4, (DI)(SI*4)
 	VMULPD       Y2, Y3, Y3
 	VMULPD       Y2, Y0, Y0
@@ -7585,7 +7563,7 @@ prefetched:
 	VMULPD       Y9, Y12, Y12
 	VMULPD       constants<>+640(SB), Y12, Y12
 	VMULPD       Y8, Y1, Y9
-	VMULPD       constants<>+1504(SB), Y9, Y9
+	VMULPD       constants<>+1728(SB), Y9, Y9
 	VMINPD       constants<>+0(SB), Y9, Y9
 	VMULPD       Y9, Y1, Y9
 	VADDPD       Y9, Y12, Y12
@@ -7638,7 +7616,7 @@ prefetched:
 	VMULPD       Y9, Y12, Y12
 	VMULPD       constants<>+640(SB), Y12, Y12
 	VMULPD       Y8, Y1, Y9
-	VMULPD       constants<>+1504(SB), Y9, Y9
+	VMULPD       constants<>+1728(SB), Y9, Y9
 	VMINPD       constants<>+0(SB), Y9, Y9
 	VMULPD       Y9, Y1, Y9
 	VADDPD       Y9, Y12, Y12
@@ -7883,7 +7861,7 @@ prefetched:
 	VMULPD       Y6, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y3, Y1
-	VMULPD       constants<>+1536(SB), Y3, Y3
+	VMULPD       constants<>+1760(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y5, 1440(SI)
 	VMOVUPD      Y1, 1504(SI)
@@ -8448,7 +8426,7 @@ prefetched:
 	VSUBPD       192(SI), Y12, Y0
 	VMULPD       Y0, Y0, Y2
 	VMOVUPD      Y5, (SP)
-	VMULPD       constants<>+1568(SB), Y2, Y5
+	VMULPD       constants<>+1792(SB), Y2, Y5
 	VADDPD       constants<>+96(SB), Y5, Y5
 	VMULPD       Y2, Y5, Y5
 	VADDPD       constants<>+160(SB), Y5, Y5
@@ -8471,7 +8449,7 @@ prefetched:
 	VSUBPD       224(SI), Y14, Y0
 	VMULPD       Y0, Y0, Y12
 	VMOVUPD      Y7, 32(SP)
-	VMULPD       constants<>+1568(SB), Y12, Y7
+	VMULPD       constants<>+1792(SB), Y12, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y12, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -8588,7 +8566,7 @@ prefetched:
 	VMULPD       Y4, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y3, Y1
-	VMULPD       constants<>+1536(SB), Y3, Y3
+	VMULPD       constants<>+1760(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y6, 1440(SI)
 	VMOVUPD      Y1, 1504(SI)
@@ -9127,7 +9105,7 @@ prefetched:
 	VMULPD       Y8, Y11, Y11
 	VMULPD       constants<>+640(SB), Y11, Y11
 	VMULPD       Y1, Y0, Y8
-	VMULPD       constants<>+1504(SB), Y8, Y8
+	VMULPD       constants<>+1728(SB), Y8, Y8
 	VMINPD       constants<>+0(SB), Y8, Y8
 	VMULPD       Y8, Y0, Y8
 	VADDPD       Y8, Y11, Y11
@@ -9679,7 +9657,7 @@ group:
 	VSUBPD       192(SI), Y14, Y4
 	VMULPD       Y4, Y4, Y5
 	VMOVUPD      Y7, 64(SP)
-	VMULPD       constants<>+1568(SB), Y5, Y7
+	VMULPD       constants<>+1792(SB), Y5, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y5, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -9702,7 +9680,7 @@ group:
 	VSUBPD       224(SI), Y10, Y4
 	VMULPD       Y4, Y4, Y14
 	VMOVUPD      Y9, 96(SP)
-	VMULPD       constants<>+1568(SB), Y14, Y9
+	VMULPD       constants<>+1792(SB), Y14, Y9
 	VADDPD       constants<>+96(SB), Y9, Y9
 	VMULPD       Y14, Y9, Y9
 	VADDPD       constants<>+160(SB), Y9, Y9
@@ -10291,7 +10269,7 @@ prefetched:
 	VMULPD       Y9, Y12, Y12
 	VMULPD       constants<>+640(SB), Y12, Y12
 	VMULPD       Y8, Y1, Y9
-	VMULPD       constants<>+1504(SB), Y9, Y9
+	VMULPD       constants<>+1728(SB), Y9, Y9
 	VMINPD       constants<>+0(SB), Y9, Y9
 	VMULPD       Y9, Y1, Y9
 	VADDPD       Y9, Y12, Y12
@@ -10921,7 +10899,7 @@ group:
 	VSUBPD       192(SI), Y14, Y4
 	VMULPD       Y4, Y4, Y5
 	VMOVUPD      Y7, 64(SP)
-	VMULPD       constants<>+1568(SB), Y5, Y7
+	VMULPD       constants<>+1792(SB), Y5, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y5, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -10946,7 +10924,7 @@ group:
 	VMOVUPD      Y6, 128(SP)
 	VMULPD       Y9, Y9, Y6
 	VMOVUPD      Y8, 160(SP)
-	VMULPD       constants<>+1568(SB), Y6, Y8
+	VMULPD       constants<>+1792(SB), Y6, Y8
 	VADDPD       constants<>+96(SB), Y8, Y8
 	VMULPD       Y6, Y8, Y8
 	VADDPD       constants<>+160(SB), Y8, Y8
@@ -11016,7 +10994,7 @@ group:
 	VSUBPD       constants<>+0(SB), Y6, Y6
 	VMAXPD       Y6, Y4, Y4
 	VMULPD       Y4, Y4, Y6
-	VMULPD       constants<>+1600(SB), Y6, Y10
+	VMULPD       constants<>+1824(SB), Y6, Y10
 	VADDPD       constants<>+128(SB), Y10, Y10
 	VMULPD       Y6, Y10, Y10
 	VADDPD       constants<>+0(SB), Y10, Y10
@@ -11600,7 +11578,7 @@ prefetched:
 	VMULPD       Y6, Y9, Y9
 	VMULPD       constants<>+640(SB), Y9, Y9
 	VMULPD       Y1, Y0, Y6
-	VMULPD       constants<>+1504(SB), Y6, Y6
+	VMULPD       constants<>+1728(SB), Y6, Y6
 	VMINPD       constants<>+0(SB), Y6, Y6
 	VMULPD       Y6, Y0, Y6
 	VADDPD       Y6, Y9, Y9
@@ -12191,7 +12169,7 @@ group:
 	VSUBPD       192(SI), Y12, Y6
 	VMULPD       Y6, Y6, Y7
 	VMOVUPD      Y11, 128(SP)
-	VMULPD       constants<>+1568(SB), Y7, Y11
+	VMULPD       constants<>+1792(SB), Y7, Y11
 	VADDPD       constants<>+96(SB), Y11, Y11
 	VMULPD       Y7, Y11, Y11
 	VADDPD       constants<>+160(SB), Y11, Y11
@@ -12214,7 +12192,7 @@ group:
 	VSUBPD       224(SI), Y8, Y6
 	VMULPD       Y6, Y6, Y12
 	VMOVUPD      Y10, 160(SP)
-	VMULPD       constants<>+1568(SB), Y12, Y10
+	VMULPD       constants<>+1792(SB), Y12, Y10
 	VADDPD       constants<>+96(SB), Y10, Y10
 	VMULPD       Y12, Y10, Y10
 	VADDPD       constants<>+160(SB), Y10, Y10
@@ -12827,7 +12805,7 @@ prefetched:
 	VMULPD       Y9, Y12, Y12
 	VMULPD       constants<>+640(SB), Y12, Y12
 	VMULPD       Y8, Y1, Y9
-	VMULPD       constants<>+1504(SB), Y9, Y9
+	VMULPD       constants<>+1728(SB), Y9, Y9
 	VMINPD       constants<>+0(SB), Y9, Y9
 	VMULPD       Y9, Y1, Y9
 	VADDPD       Y9, Y12, Y12
@@ -12942,7 +12920,7 @@ prefetched:
 	VMULPD       Y9, Y12, Y12
 	VMULPD       constants<>+640(SB), Y12, Y12
 	VMULPD       Y8, Y1, Y9
-	VMULPD       constants<>+1504(SB), Y9, Y9
+	VMULPD       constants<>+1728(SB), Y9, Y9
 	VMINPD       constants<>+0(SB), Y9, Y9
 	VMULPD       Y9, Y1, Y9
 	VADDPD       Y9, Y12, Y12
@@ -13147,7 +13125,7 @@ prefetched:
 	VADDPD       Y12, Y15, Y10
 	VMULPD       Y3, Y4, Y4
 	VSUBPD       Y4, Y10, Y4
-	VMULPD       constants<>+1536(SB), Y10, Y10
+	VMULPD       constants<>+1760(SB), Y10, Y10
 	VMAXPD       Y10, Y4, Y4
 	VMOVUPD      Y9, 1632(SI)
 	VMOVUPD      Y4, 1696(SI)
@@ -13179,7 +13157,7 @@ prefetched:
 	VADDPD       Y8, Y1, Y1
 	VADDPD       Y1, Y2, Y2
 	VSUBPD       Y5, Y2, Y5
-	VMULPD       constants<>+1536(SB), Y2, Y2
+	VMULPD       constants<>+1760(SB), Y2, Y2
 	VMAXPD       Y2, Y5, Y5
 	VMOVUPD      Y6, 1760(SI)
 	VMOVUPD      Y5, 1824(SI)
@@ -13858,7 +13836,7 @@ prefetched:
 	VSUBPD       192(SI), Y14, Y0
 	VMULPD       Y0, Y0, Y5
 	VMOVUPD      Y7, 64(SP)
-	VMULPD       constants<>+1568(SB), Y5, Y7
+	VMULPD       constants<>+1792(SB), Y5, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y5, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -13883,7 +13861,7 @@ prefetched:
 	VMOVUPD      Y6, 128(SP)
 	VMULPD       Y9, Y9, Y6
 	VMOVUPD      Y8, 160(SP)
-	VMULPD       constants<>+1568(SB), Y6, Y8
+	VMULPD       constants<>+1792(SB), Y6, Y8
 	VADDPD       constants<>+96(SB), Y8, Y8
 	VMULPD       Y6, Y8, Y8
 	VADDPD       constants<>+160(SB), Y8, Y8
@@ -14000,7 +13978,7 @@ prefetched:
 	VADDPD       Y12, Y15, Y10
 	VMULPD       Y6, Y8, Y8
 	VSUBPD       Y8, Y10, Y8
-	VMULPD       constants<>+1536(SB), Y10, Y10
+	VMULPD       constants<>+1760(SB), Y10, Y10
 	VMAXPD       Y10, Y8, Y8
 	VMOVUPD      Y11, 1632(SI)
 	VMOVUPD      Y8, 1696(SI)
@@ -14032,7 +14010,7 @@ prefetched:
 	VADDPD       Y3, Y0, Y0
 	VADDPD       Y0, Y1, Y1
 	VSUBPD       Y9, Y1, Y9
-	VMULPD       constants<>+1536(SB), Y1, Y1
+	VMULPD       constants<>+1760(SB), Y1, Y1
 	VMAXPD       Y1, Y9, Y9
 	VMOVUPD      Y2, 1760(SI)
 	VMOVUPD      Y9, 1824(SI)
@@ -14754,7 +14732,7 @@ prefetched:
 	VMULPD       Y9, Y12, Y12
 	VMULPD       constants<>+640(SB), Y12, Y12
 	VMULPD       Y8, Y1, Y9
-	VMULPD       constants<>+1504(SB), Y9, Y9
+	VMULPD       constants<>+1728(SB), Y9, Y9
 	VMINPD       constants<>+0(SB), Y9, Y9
 	VMULPD       Y9, Y1, Y9
 	VADDPD       Y9, Y12, Y12
@@ -14807,7 +14785,7 @@ prefetched:
 	VMULPD       Y9, Y12, Y12
 	VMULPD       constants<>+640(SB), Y12, Y12
 	VMULPD       Y8, Y1, Y9
-	VMULPD       constants<>+1504(SB), Y9, Y9
+	VMULPD       constants<>+1728(SB), Y9, Y9
 	VMINPD       constants<>+0(SB), Y9, Y9
 	VMULPD       Y9, Y1, Y9
 	VADDPD       Y9, Y12, Y12
@@ -15023,7 +15001,7 @@ prefetched:
 	VMULPD       Y6, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y3, Y1
-	VMULPD       constants<>+1536(SB), Y3, Y3
+	VMULPD       constants<>+1760(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y5, 1280(SI)
 	VMOVUPD      Y1, 1344(SI)
@@ -15525,7 +15503,7 @@ prefetched:
 	VSUBPD       192(SI), Y12, Y0
 	VMULPD       Y0, Y0, Y3
 	VMOVUPD      Y5, (SP)
-	VMULPD       constants<>+1568(SB), Y3, Y5
+	VMULPD       constants<>+1792(SB), Y3, Y5
 	VADDPD       constants<>+96(SB), Y5, Y5
 	VMULPD       Y3, Y5, Y5
 	VADDPD       constants<>+160(SB), Y5, Y5
@@ -15548,7 +15526,7 @@ prefetched:
 	VSUBPD       224(SI), Y14, Y0
 	VMULPD       Y0, Y0, Y12
 	VMOVUPD      Y7, 32(SP)
-	VMULPD       constants<>+1568(SB), Y12, Y7
+	VMULPD       constants<>+1792(SB), Y12, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y12, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -15665,7 +15643,7 @@ prefetched:
 	VMULPD       Y4, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VSUBPD       Y1, Y3, Y1
-	VMULPD       constants<>+1536(SB), Y3, Y3
+	VMULPD       constants<>+1760(SB), Y3, Y3
 	VMAXPD       Y3, Y1, Y1
 	VMOVUPD      Y6, 1280(SI)
 	VMOVUPD      Y1, 1344(SI)
@@ -16499,7 +16477,7 @@ group:
 	VSUBPD       192(SI), Y12, Y2
 	VMULPD       Y2, Y2, Y3
 	VMOVUPD      Y5, (SP)
-	VMULPD       constants<>+1568(SB), Y3, Y5
+	VMULPD       constants<>+1792(SB), Y3, Y5
 	VADDPD       constants<>+96(SB), Y5, Y5
 	VMULPD       Y3, Y5, Y5
 	VADDPD       constants<>+160(SB), Y5, Y5
@@ -16522,7 +16500,7 @@ group:
 	VSUBPD       224(SI), Y14, Y2
 	VMULPD       Y2, Y2, Y12
 	VMOVUPD      Y7, 32(SP)
-	VMULPD       constants<>+1568(SB), Y12, Y7
+	VMULPD       constants<>+1792(SB), Y12, Y7
 	VADDPD       constants<>+96(SB), Y7, Y7
 	VMULPD       Y12, Y7, Y7
 	VADDPD       constants<>+160(SB), Y7, Y7
@@ -16995,7 +16973,7 @@ prefetched:
 	VADDPD       Y6, Y4, Y6
 	VADDPD       Y7, Y5, Y7
 	VSUBPD       Y11, Y13, Y1
-	VADDPD       constants<>+1536(SB), Y1, Y1
+	VADDPD       constants<>+1760(SB), Y1, Y1
 	VMULPD       Y13, Y13, Y13
 	VMULPD       Y11, Y11, Y11
 	VSUBPD       Y11, Y13, Y13
@@ -17003,7 +16981,7 @@ prefetched:
 	VMULPD       Y7, Y7, Y11
 	VADDPD       Y11, Y10, Y10
 	VMULPD       Y0, Y0, Y11
-	VMULPD       constants<>+1632(SB), Y11, Y11
+	VMULPD       constants<>+1856(SB), Y11, Y11
 	VCMPPD       $0x11, Y11, Y10, Y10
 	VBLENDVPD    Y10, Y1, Y6, Y1
 	VBLENDVPD    Y10, Y13, Y7, Y10
@@ -17720,7 +17698,7 @@ prefetched:
 	VADDPD       Y6, Y4, Y6
 	VADDPD       Y7, Y5, Y7
 	VSUBPD       Y13, Y15, Y1
-	VADDPD       constants<>+1536(SB), Y1, Y1
+	VADDPD       constants<>+1760(SB), Y1, Y1
 	VMULPD       Y15, Y15, Y15
 	VMULPD       Y13, Y13, Y13
 	VSUBPD       Y13, Y15, Y15
@@ -17728,7 +17706,7 @@ prefetched:
 	VMULPD       Y7, Y7, Y11
 	VADDPD       Y11, Y9, Y9
 	VMULPD       Y0, Y0, Y11
-	VMULPD       constants<>+1632(SB), Y11, Y11
+	VMULPD       constants<>+1856(SB), Y11, Y11
 	VCMPPD       $0x11, Y11, Y9, Y9
 	VBLENDVPD    Y9, Y1, Y6, Y1
 	VBLENDVPD    Y9, Y15, Y7, Y9
@@ -17894,10 +17872,10 @@ prefetched:
 	VBROADCASTSD 592(BX), Y1
 	VMULPD       Y1, Y8, Y1
 	VSQRTPD      Y1, Y1
-	VMULPD       constants<>+1664(SB), Y8, Y2
+	VMULPD       constants<>+1888(SB), Y8, Y2
 	VCVTPD2PSY   Y2, X3
 	VMOVUPS      X3, 448(SI)
-	VMULPD       constants<>+1696(SB), Y8, Y8
+	VMULPD       constants<>+1920(SB), Y8, Y8
 	VMAXPD       Y1, Y8, Y8
 	VBROADCASTSD 632(BX), Y1
 	VMULPD       Y1, Y8, Y8
@@ -18002,7 +17980,7 @@ group:
 	VCMPPD       $0x11, Y1, Y3, Y1
 	VANDPD       Y1, Y2, Y2
 	VMULPD       288(SI), Y0, Y0
-	VMULPD       constants<>+1728(SB), Y0, Y0
+	VMULPD       constants<>+1952(SB), Y0, Y0
 	VCVTPS2PD    416(SI), Y1
 	VCMPPD       $0x11, Y1, Y0, Y0
 	VANDNPD      Y2, Y0, Y0
@@ -18088,7 +18066,7 @@ group:
 	VCMPPD       $0x11, Y9, Y1, Y9
 	VANDNPD      Y6, Y9, Y9
 	VMULPD       288(SI), Y1, Y1
-	VMULPD       constants<>+1728(SB), Y1, Y1
+	VMULPD       constants<>+1952(SB), Y1, Y1
 	VCVTPS2PD    416(SI), Y6
 	VCMPPD       $0x11, Y6, Y1, Y1
 	VANDNPD      Y9, Y1, Y1
@@ -18249,7 +18227,7 @@ group:
 	VCMPPD       $0x11, Y13, Y7, Y13
 	VANDNPD      Y12, Y13, Y13
 	VMULPD       288(SI), Y7, Y7
-	VMULPD       constants<>+1728(SB), Y7, Y7
+	VMULPD       constants<>+1952(SB), Y7, Y7
 	VCVTPS2PD    416(SI), Y12
 	VCMPPD       $0x11, Y12, Y7, Y7
 	VANDNPD      Y13, Y7, Y7
@@ -19700,11 +19678,11 @@ prefetched:
 	VBROADCASTSD 592(BX), Y0
 	VMULPD       32(SP), Y0, Y0
 	VSQRTPD      Y0, Y0
-	VMOVUPD      constants<>+1664(SB), Y1
+	VMOVUPD      constants<>+1888(SB), Y1
 	VMULPD       32(SP), Y1, Y1
 	VCVTPD2PSY   Y1, X2
 	VMOVUPS      X2, 608(SI)
-	VMOVUPD      constants<>+1696(SB), Y1
+	VMOVUPD      constants<>+1920(SB), Y1
 	VMULPD       32(SP), Y1, Y1
 	VMAXPD       Y0, Y1, Y1
 	VBROADCASTSD 632(BX), Y0
@@ -19833,7 +19811,7 @@ group:
 	VCVTPS2PD    512(SI), Y8
 	VADDPD       Y8, Y7, Y8
 	VMULPD       224(SI), Y5, Y5
-	VMULPD       constants<>+1728(SB), Y5, Y5
+	VMULPD       constants<>+1952(SB), Y5, Y5
 	VCMPPD       $0x11, Y8, Y5, Y5
 	VANDNPD      Y0, Y5, Y5
 	VCMPPD       $0x11, constants<>+32(SB), Y6, Y6
@@ -19861,7 +19839,7 @@ group:
 	VCVTPS2PD    512(SI), Y4
 	VADDPD       Y4, Y1, Y4
 	VMULPD       224(SI), Y0, Y0
-	VMULPD       constants<>+1728(SB), Y0, Y0
+	VMULPD       constants<>+1952(SB), Y0, Y0
 	VCMPPD       $0x11, Y4, Y0, Y0
 	VANDNPD      Y2, Y0, Y0
 	VMULPD       constants<>+768(SB), Y5, Y5
@@ -19987,7 +19965,7 @@ group:
 	VCVTPS2PD    512(SI), Y13
 	VADDPD       Y13, Y4, Y13
 	VMULPD       224(SI), Y3, Y3
-	VMULPD       constants<>+1728(SB), Y3, Y3
+	VMULPD       constants<>+1952(SB), Y3, Y3
 	VCMPPD       $0x11, Y13, Y3, Y3
 	VANDNPD      Y2, Y3, Y3
 	VMOVUPD      constants<>+0(SB), Y2
@@ -20311,7 +20289,7 @@ group:
 	VCVTPS2PD    512(SI), Y11
 	VADDPD       Y11, Y1, Y11
 	VMULPD       224(SI), Y5, Y5
-	VMULPD       constants<>+1728(SB), Y5, Y5
+	VMULPD       constants<>+1952(SB), Y5, Y5
 	VCMPPD       $0x11, Y11, Y5, Y5
 	VANDNPD      Y9, Y5, Y5
 	VCVTPS2PD    656(SI), Y1
@@ -20933,11 +20911,11 @@ prefetched:
 	VBROADCASTSD 592(BX), Y0
 	VMULPD       32(SP), Y0, Y0
 	VSQRTPD      Y0, Y0
-	VMOVUPD      constants<>+1664(SB), Y1
+	VMOVUPD      constants<>+1888(SB), Y1
 	VMULPD       32(SP), Y1, Y1
 	VCVTPD2PSY   Y1, X2
 	VMOVUPS      X2, 672(SI)
-	VMOVUPD      constants<>+1696(SB), Y1
+	VMOVUPD      constants<>+1920(SB), Y1
 	VMULPD       32(SP), Y1, Y1
 	VMAXPD       Y0, Y1, Y1
 	VBROADCASTSD 632(BX), Y0
@@ -21067,7 +21045,7 @@ group:
 	VCVTPS2PD    560(SI), Y8
 	VADDPD       Y8, Y7, Y8
 	VMULPD       224(SI), Y5, Y5
-	VMULPD       constants<>+1728(SB), Y5, Y5
+	VMULPD       constants<>+1952(SB), Y5, Y5
 	VCMPPD       $0x11, Y8, Y5, Y5
 	VANDNPD      Y0, Y5, Y5
 	VCMPPD       $0x11, constants<>+32(SB), Y6, Y6
@@ -21095,7 +21073,7 @@ group:
 	VCVTPS2PD    560(SI), Y4
 	VADDPD       Y4, Y1, Y4
 	VMULPD       224(SI), Y0, Y0
-	VMULPD       constants<>+1728(SB), Y0, Y0
+	VMULPD       constants<>+1952(SB), Y0, Y0
 	VCMPPD       $0x11, Y4, Y0, Y0
 	VANDNPD      Y2, Y0, Y0
 	VMULPD       constants<>+768(SB), Y5, Y5
@@ -21222,7 +21200,7 @@ group:
 	VCVTPS2PD    560(SI), Y13
 	VADDPD       Y13, Y4, Y13
 	VMULPD       224(SI), Y3, Y3
-	VMULPD       constants<>+1728(SB), Y3, Y3
+	VMULPD       constants<>+1952(SB), Y3, Y3
 	VCMPPD       $0x11, Y13, Y3, Y3
 	VANDNPD      Y2, Y3, Y3
 	VMOVUPD      constants<>+0(SB), Y2
@@ -21547,7 +21525,7 @@ group:
 	VCVTPS2PD    560(SI), Y11
 	VADDPD       Y11, Y1, Y11
 	VMULPD       224(SI), Y5, Y5
-	VMULPD       constants<>+1728(SB), Y5, Y5
+	VMULPD       constants<>+1952(SB), Y5, Y5
 	VCMPPD       $0x11, Y11, Y5, Y5
 	VANDNPD      Y9, Y5, Y5
 	VCVTPS2PD    720(SI), Y1

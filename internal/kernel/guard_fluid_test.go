@@ -21,7 +21,7 @@ func randomFluid(groups int, seed uint64) *record.Fluid {
 		most   float32
 	}{
 		{&s.CoarseX, record.LinkReach}, {&s.CoarseY, record.LinkReach}, {&s.FineX, 0.01}, {&s.FineY, 0.01}, {&s.VX, record.MostSharedSpeed}, {&s.VY, record.MostSharedSpeed},
-		{&s.Pressure, record.MostSharedPressure}, {&s.Viscosity, 1}, {&s.Liquid, 0.5}, {&s.WallX, 1}, {&s.WallY, -1},
+		{&s.Pressure, record.MostSharedPressure}, {&s.Viscosity, 1}, {&s.WallX, 1}, {&s.WallY, -1},
 	} {
 		for range particles {
 			*column.values = append(*column.values, float32(random.IntN(9))/8*random.Float32()*column.most)

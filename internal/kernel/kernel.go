@@ -32,7 +32,6 @@ type Set struct {
 	Sift    Particles // drops from the lists those that are out of reach. What lies beyond the new lists is undefined
 	Measure Particles // the links, the density and the viscous force
 	Screen  Particles // the same, with no link through a thin wall
-	Cohere  Particles // surface tension
 	Prime   Particles // the strain and the stiffness, from what Measure and the walls gave
 	Squeeze Particles // in a substep: the strain's rate
 	Press   Particles // the pressure

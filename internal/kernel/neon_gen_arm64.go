@@ -26,7 +26,6 @@ func neon() *Set {
 		Sift:     siftFluidNEON,
 		Measure:  measureFluidNEON,
 		Screen:   screenFluidNEON,
-		Cohere:   cohereFluidNEON,
 		Prime:    primeFluidNEON,
 		Squeeze:  squeezeFluidNEON,
 		Press:    pressFluidNEON,
@@ -233,15 +232,6 @@ func screenFluidAssembly(env, indices, data unsafe.Pointer, offset, groups int)
 func screenFluidNEON(env *record.Fluid, first, end int) {
 	if first < end {
 		screenFluidAssembly(unsafe.Pointer(env), nil, nil, first, (end-first)/record.Width)
-	}
-}
-
-//go:noescape
-func cohereFluidAssembly(env, indices, data unsafe.Pointer, offset, groups int)
-
-func cohereFluidNEON(env *record.Fluid, first, end int) {
-	if first < end {
-		cohereFluidAssembly(unsafe.Pointer(env), nil, nil, first, (end-first)/record.Width)
 	}
 }
 

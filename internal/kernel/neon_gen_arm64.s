@@ -84,37 +84,51 @@ DATA constants<>+608(SB)/8, $0x4404400044044000
 DATA constants<>+616(SB)/8, $0x4404400044044000
 DATA constants<>+624(SB)/8, $0x41b8000041b80000
 DATA constants<>+632(SB)/8, $0x41b8000041b80000
-DATA constants<>+640(SB)/8, $0x40b8000040b80000
-DATA constants<>+648(SB)/8, $0x40b8000040b80000
-DATA constants<>+656(SB)/8, $0xbf000000bf000000
-DATA constants<>+664(SB)/8, $0xbf000000bf000000
-DATA constants<>+672(SB)/8, $0x3f8000003f800000
-DATA constants<>+680(SB)/8, $0x3f8000003f800000
-DATA constants<>+688(SB)/8, $0x4400000044000000
-DATA constants<>+696(SB)/8, $0x4400000044000000
-DATA constants<>+704(SB)/8, $0x3f60000000000000
-DATA constants<>+712(SB)/8, $0x3f60000000000000
-DATA constants<>+720(SB)/8, $0x3ff999999999999a
-DATA constants<>+728(SB)/8, $0x3ff999999999999a
-DATA constants<>+736(SB)/8, $0x3ef0000000000000
-DATA constants<>+744(SB)/8, $0x3ef0000000000000
-DATA constants<>+752(SB)/8, $0x4022000000000000
-DATA constants<>+760(SB)/8, $0x4022000000000000
-DATA constants<>+768(SB)/8, $0x3d719799812dea11
-DATA constants<>+776(SB)/8, $0x3d719799812dea11
-DATA constants<>+784(SB)/8, $0x3f71111111111111
-DATA constants<>+792(SB)/8, $0x3f71111111111111
-DATA constants<>+800(SB)/8, $0x3fb3333333333333
-DATA constants<>+808(SB)/8, $0x3fb3333333333333
-DATA constants<>+816(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+824(SB)/8, $0x3c32725dd1d243ac
-DATA constants<>+832(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+840(SB)/8, $0xbf947ae147ae147b
-DATA constants<>+848(SB)/8, $0x4024000000000000
-DATA constants<>+856(SB)/8, $0x4024000000000000
-DATA constants<>+864(SB)/8, $0x3fb999999999999a
-DATA constants<>+872(SB)/8, $0x3fb999999999999a
-GLOBL constants<>(SB), RODATA|NOPTR, $880
+DATA constants<>+640(SB)/8, $0x35c3791e35c3791e
+DATA constants<>+648(SB)/8, $0x35c3791e35c3791e
+DATA constants<>+656(SB)/8, $0xb8c19090b8c19090
+DATA constants<>+664(SB)/8, $0xb8c19090b8c19090
+DATA constants<>+672(SB)/8, $0x3ad79cb93ad79cb9
+DATA constants<>+680(SB)/8, $0x3ad79cb93ad79cb9
+DATA constants<>+688(SB)/8, $0xbbce671dbbce671d
+DATA constants<>+696(SB)/8, $0xbbce671dbbce671d
+DATA constants<>+704(SB)/8, $0x3d1b1a143d1b1a14
+DATA constants<>+712(SB)/8, $0x3d1b1a143d1b1a14
+DATA constants<>+720(SB)/8, $0xbbb0b7cfbbb0b7cf
+DATA constants<>+728(SB)/8, $0xbbb0b7cfbbb0b7cf
+DATA constants<>+736(SB)/8, $0x3e2cf8ae3e2cf8ae
+DATA constants<>+744(SB)/8, $0x3e2cf8ae3e2cf8ae
+DATA constants<>+752(SB)/8, $0xbeee8a72beee8a72
+DATA constants<>+760(SB)/8, $0xbeee8a72beee8a72
+DATA constants<>+768(SB)/8, $0x4027381d4027381d
+DATA constants<>+776(SB)/8, $0x4027381d4027381d
+DATA constants<>+784(SB)/8, $0x3f8200003f820000
+DATA constants<>+792(SB)/8, $0x3f8200003f820000
+DATA constants<>+800(SB)/8, $0x4280000042800000
+DATA constants<>+808(SB)/8, $0x4280000042800000
+DATA constants<>+816(SB)/8, $0x3f8000003f800000
+DATA constants<>+824(SB)/8, $0x3f8000003f800000
+DATA constants<>+832(SB)/8, $0x3ff999999999999a
+DATA constants<>+840(SB)/8, $0x3ff999999999999a
+DATA constants<>+848(SB)/8, $0x3ef0000000000000
+DATA constants<>+856(SB)/8, $0x3ef0000000000000
+DATA constants<>+864(SB)/8, $0x4022000000000000
+DATA constants<>+872(SB)/8, $0x4022000000000000
+DATA constants<>+880(SB)/8, $0x3d719799812dea11
+DATA constants<>+888(SB)/8, $0x3d719799812dea11
+DATA constants<>+896(SB)/8, $0x3f71111111111111
+DATA constants<>+904(SB)/8, $0x3f71111111111111
+DATA constants<>+912(SB)/8, $0x3fb3333333333333
+DATA constants<>+920(SB)/8, $0x3fb3333333333333
+DATA constants<>+928(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+936(SB)/8, $0x3c32725dd1d243ac
+DATA constants<>+944(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+952(SB)/8, $0xbf947ae147ae147b
+DATA constants<>+960(SB)/8, $0x4024000000000000
+DATA constants<>+968(SB)/8, $0x4024000000000000
+DATA constants<>+976(SB)/8, $0x3fb999999999999a
+DATA constants<>+984(SB)/8, $0x3fb999999999999a
+GLOBL constants<>(SB), RODATA|NOPTR, $992
 
 TEXT ·loadAssembly(SB), $200-40
 	MOVD $constants<>(SB), R16
@@ -12315,12 +12329,12 @@ group:
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
 	WORD $0x0e616940 // fcvtn v0.2s, v10.2d
 	WORD $0x4e616960 // fcvtn2 v0.4s, v11.2d
-	MOVD 528(R1), R11
+	MOVD 552(R1), R11
 	ADD R2<<2, R11, R11
 	FMOVQ F0, 0(R11)
 	WORD $0x0e6168c0 // fcvtn v0.2s, v6.2d
 	WORD $0x4e6168e0 // fcvtn2 v0.4s, v7.2d
-	MOVD 552(R1), R10
+	MOVD 576(R1), R10
 	ADD R2<<2, R10, R10
 	FMOVQ F0, 0(R10)
 	FMOVQ 0(R11), F4
@@ -12335,12 +12349,12 @@ group:
 	WORD $0x4ee4d4c6 // fsub v6.2d, v6.2d, v4.2d
 	WORD $0x0e616940 // fcvtn v0.2s, v10.2d
 	WORD $0x4e616960 // fcvtn2 v0.4s, v11.2d
-	MOVD 576(R1), R9
+	MOVD 600(R1), R9
 	ADD R2<<2, R9, R9
 	FMOVQ F0, 0(R9)
 	WORD $0x0e6168c0 // fcvtn v0.2s, v6.2d
 	WORD $0x4e6168e0 // fcvtn2 v0.4s, v7.2d
-	MOVD 600(R1), R8
+	MOVD 624(R1), R8
 	ADD R2<<2, R8, R8
 	FMOVQ F0, 0(R8)
 	ADD $8, R1, R4
@@ -12372,12 +12386,12 @@ group:
 	WORD $0x6ee01cc8 // bif v8.16b, v6.16b, v0.16b
 	WORD $0x0e616840 // fcvtn v0.2s, v2.2d
 	WORD $0x4e616860 // fcvtn2 v0.4s, v3.2d
-	MOVD 624(R1), R7
+	MOVD 648(R1), R7
 	ADD R2<<2, R7, R7
 	FMOVQ F0, 0(R7)
 	WORD $0x0e616900 // fcvtn v0.2s, v8.2d
 	WORD $0x4e616920 // fcvtn2 v0.4s, v9.2d
-	MOVD 648(R1), R6
+	MOVD 672(R1), R6
 	ADD R2<<2, R6, R6
 	FMOVQ F0, 0(R6)
 	ADD $4, R2
@@ -12395,22 +12409,22 @@ TEXT ·siftFluidAssembly(SB), $72-40
 	MOVD 816(R0), R5
 
 group:
-	MOVD 528(R0), R15
+	MOVD 552(R0), R15
 	ADD R2<<2, R15, R15
 	FMOVQ 0(R15), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
 	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
 	WORD $0x4ea31c7f // mov v31.16b, v3.16b
 	WORD $0x4ea21c5e // mov v30.16b, v2.16b
-	MOVD 552(R0), R14
+	MOVD 576(R0), R14
 	ADD R2<<2, R14, R14
 	FMOVQ 0(R14), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
 	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
 	WORD $0x4ea31c7d // mov v29.16b, v3.16b
 	WORD $0x4ea21c5c // mov v28.16b, v2.16b
-	MOVD 528(R0), R13
-	MOVD 552(R0), R12
+	MOVD 552(R0), R13
+	MOVD 576(R0), R12
 	MOVWU.P 4(R1), R6
 	MOVD ZR, R7
 
@@ -12449,7 +12463,7 @@ neighbor:
 	BNE group
 	RET
 
-TEXT ·measureFluidAssembly(SB), $328-40
+TEXT ·measureFluidAssembly(SB), $360-40
 	MOVD $constants<>(SB), R16
 	MOVD env+0(FP), R17
 	MOVD indices+8(FP), R19
@@ -12460,47 +12474,47 @@ TEXT ·measureFluidAssembly(SB), $328-40
 	MOVD 840(R17), R23
 
 group:
-	MOVD 528(R17), R15
+	MOVD 552(R17), R15
 	ADD R20<<2, R15, R15
 	FMOVQ 0(R15), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
 	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
 	WORD $0x4ea31c73 // mov v19.16b, v3.16b
 	WORD $0x4ea21c52 // mov v18.16b, v2.16b
-	MOVD 552(R17), R14
+	MOVD 576(R17), R14
 	ADD R20<<2, R14, R14
 	FMOVQ 0(R14), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
 	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
 	WORD $0x4ea31c71 // mov v17.16b, v3.16b
 	WORD $0x4ea21c50 // mov v16.16b, v2.16b
-	MOVD 576(R17), R13
+	MOVD 600(R17), R13
 	ADD R20<<2, R13, R13
 	FMOVQ 0(R13), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
 	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
 	WORD $0x4ea31c6f // mov v15.16b, v3.16b
 	WORD $0x4ea21c4e // mov v14.16b, v2.16b
-	MOVD 600(R17), R12
+	MOVD 624(R17), R12
 	ADD R20<<2, R12, R12
 	FMOVQ 0(R12), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
 	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
 	WORD $0x4ea31c6d // mov v13.16b, v3.16b
 	WORD $0x4ea21c4c // mov v12.16b, v2.16b
-	MOVD 624(R17), R11
+	MOVD 648(R17), R11
 	ADD R20<<2, R11, R11
 	FMOVQ 0(R11), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
 	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
 	FSTPQ (F2, F3), 144(RSP)
-	MOVD 648(R17), R10
+	MOVD 672(R17), R10
 	ADD R20<<2, R10, R10
 	FMOVQ 0(R10), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
 	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
 	FSTPQ (F2, F3), 176(RSP)
-	MOVD 696(R17), R9
+	MOVD 720(R17), R9
 	ADD R20<<2, R9, R9
 	FMOVQ 0(R9), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
@@ -12518,13 +12532,13 @@ group:
 	WORD $0x6f00e416 // movi v22.2d, #0x0
 	WORD $0x6f00e415 // movi v21.2d, #0x0
 	WORD $0x6f00e414 // movi v20.2d, #0x0
-	MOVD 528(R17), R8
-	MOVD 552(R17), R7
-	MOVD 576(R17), R6
-	MOVD 600(R17), R5
-	MOVD 624(R17), R4
-	MOVD 648(R17), R3
-	MOVD 696(R17), R2
+	MOVD 552(R17), R8
+	MOVD 576(R17), R7
+	MOVD 600(R17), R6
+	MOVD 624(R17), R5
+	MOVD 648(R17), R4
+	MOVD 672(R17), R3
+	MOVD 720(R17), R2
 	MOVWU.P 4(R19), R24
 
 neighbor:
@@ -12595,55 +12609,92 @@ neighbor:
 	FSTPQ (F8, F9), 272(RSP)
 	WORD $0x6e27dce9 // fmul v9.4s, v7.4s, v7.4s
 	WORD $0x6e26dcc8 // fmul v8.4s, v6.4s, v6.4s
-	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
-	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
 	FSTPQ (F4, F5), 304(RSP)
 	FMOVQ 640(R16), F4
-	WORD $0x4e24d565 // fadd v5.4s, v11.4s, v4.4s
-	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
-	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
-	WORD $0x4e26d7de // fadd v30.4s, v30.4s, v6.4s
-	WORD $0x6e2bdd2b // fmul v11.4s, v9.4s, v11.4s
-	WORD $0x6e2add0a // fmul v10.4s, v8.4s, v10.4s
-	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x4e2bd7bd // fadd v29.4s, v29.4s, v11.4s
-	WORD $0x4e2ad79c // fadd v28.4s, v28.4s, v10.4s
+	WORD $0x6e27dc85 // fmul v5.4s, v4.4s, v7.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	FSTPQ (F2, F3), 336(RSP)
+	FMOVQ 656(R16), F2
+	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	FMOVQ 672(R16), F2
+	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	FMOVQ 688(R16), F2
+	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	FMOVQ 704(R16), F2
+	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	WORD $0x6e27dd23 // fmul v3.4s, v9.4s, v7.4s
+	WORD $0x6e26dd02 // fmul v2.4s, v8.4s, v6.4s
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	FMOVQ 720(R16), F2
+	WORD $0x6e27dc43 // fmul v3.4s, v2.4s, v7.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	FMOVQ 736(R16), F10
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	FMOVQ 752(R16), F10
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	FMOVQ 768(R16), F6
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
 	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	FLDPQ 304(RSP), (F4, F5)
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
-	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
-	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
-	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
-	FLDPQ 272(RSP), (F6, F7)
-	WORD $0x6e27dc69 // fmul v9.4s, v3.4s, v7.4s
-	WORD $0x6e26dc48 // fmul v8.4s, v2.4s, v6.4s
-	WORD $0x6e27dca7 // fmul v7.4s, v5.4s, v7.4s
-	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
+	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
+	FLDPQ 240(RSP), (F4, F5)
+	WORD $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
+	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x4e25d7bd // fadd v29.4s, v29.4s, v5.4s
+	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
+	FLDPQ 336(RSP), (F4, F5)
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	FLDPQ 304(RSP), (F6, F7)
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x4e25d77b // fadd v27.4s, v27.4s, v5.4s
+	WORD $0x4e24d75a // fadd v26.4s, v26.4s, v4.4s
+	WORD $0x4e27d739 // fadd v25.4s, v25.4s, v7.4s
+	WORD $0x4e26d718 // fadd v24.4s, v24.4s, v6.4s
+	FLDPQ 272(RSP), (F2, F3)
+	WORD $0x6e23dca9 // fmul v9.4s, v5.4s, v3.4s
+	WORD $0x6e22dc88 // fmul v8.4s, v4.4s, v2.4s
+	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
+	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
 	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
 	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
 	WORD $0x4ea986f7 // add v23.4s, v23.4s, v9.4s
 	WORD $0x4ea886d6 // add v22.4s, v22.4s, v8.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea786b5 // add v21.4s, v21.4s, v7.4s
-	WORD $0x4ea68694 // add v20.4s, v20.4s, v6.4s
-	WORD $0x4ea1b860 // fcvtzs v0.4s, v3.4s
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	WORD $0x4ea386b5 // add v21.4s, v21.4s, v3.4s
+	WORD $0x4ea28694 // add v20.4s, v20.4s, v2.4s
+	WORD $0x4ea1b8a0 // fcvtzs v0.4s, v5.4s
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4ea1b8a3 // fcvtzs v3.4s, v5.4s
-	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
+	WORD $0x4ea1b8e5 // fcvtzs v5.4s, v7.4s
+	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
+	WORD $0x4ea1b880 // fcvtzs v0.4s, v4.4s
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
-	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	FSTPQ (F2, F3), 0(R23)
+	WORD $0x4ea1b8c4 // fcvtzs v4.4s, v6.4s
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	FSTPQ (F4, F5), 0(R23)
 	ADD $32, R23
 	SUBS $1, R24
 	BNE neighbor
@@ -12707,7 +12758,7 @@ neighbor:
 	BNE group
 	RET
 
-TEXT ·screenFluidAssembly(SB), $424-40
+TEXT ·screenFluidAssembly(SB), $488-40
 	MOVD $constants<>(SB), R16
 	MOVD env+0(FP), R17
 	MOVD indices+8(FP), R19
@@ -12723,54 +12774,52 @@ group:
 	FMOVQ 0(R15), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
 	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
-	WORD $0x4ea31c73 // mov v19.16b, v3.16b
-	WORD $0x4ea21c52 // mov v18.16b, v2.16b
+	WORD $0x4ea31c6f // mov v15.16b, v3.16b
+	WORD $0x4ea21c4e // mov v14.16b, v2.16b
 	MOVD 768(R17), R14
 	ADD R20<<2, R14, R14
 	FMOVQ 0(R14), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
 	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
-	WORD $0x4ea31c71 // mov v17.16b, v3.16b
-	WORD $0x4ea21c50 // mov v16.16b, v2.16b
-	MOVD 528(R17), R13
+	WORD $0x4ea31c6d // mov v13.16b, v3.16b
+	WORD $0x4ea21c4c // mov v12.16b, v2.16b
+	MOVD 552(R17), R13
 	ADD R20<<2, R13, R13
 	FMOVQ 0(R13), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
 	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
-	WORD $0x4ea31c6f // mov v15.16b, v3.16b
-	WORD $0x4ea21c4e // mov v14.16b, v2.16b
-	MOVD 552(R17), R12
+	FSTPQ (F2, F3), 80(RSP)
+	MOVD 576(R17), R12
 	ADD R20<<2, R12, R12
 	FMOVQ 0(R12), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
 	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
-	WORD $0x4ea31c6d // mov v13.16b, v3.16b
-	WORD $0x4ea21c4c // mov v12.16b, v2.16b
-	MOVD 576(R17), R11
+	FSTPQ (F2, F3), 112(RSP)
+	MOVD 600(R17), R11
 	ADD R20<<2, R11, R11
 	FMOVQ 0(R11), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
 	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
 	FSTPQ (F2, F3), 144(RSP)
-	MOVD 600(R17), R10
+	MOVD 624(R17), R10
 	ADD R20<<2, R10, R10
 	FMOVQ 0(R10), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
 	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
 	FSTPQ (F2, F3), 176(RSP)
-	MOVD 624(R17), R9
+	MOVD 648(R17), R9
 	ADD R20<<2, R9, R9
 	FMOVQ 0(R9), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
 	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
 	FSTPQ (F2, F3), 208(RSP)
-	MOVD 648(R17), R8
+	MOVD 672(R17), R8
 	ADD R20<<2, R8, R8
 	FMOVQ 0(R8), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
 	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
 	FSTPQ (F2, F3), 240(RSP)
-	MOVD 696(R17), R7
+	MOVD 720(R17), R7
 	ADD R20<<2, R7, R7
 	FMOVQ 0(R7), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
@@ -12788,27 +12837,33 @@ group:
 	WORD $0x6f00e416 // movi v22.2d, #0x0
 	WORD $0x6f00e415 // movi v21.2d, #0x0
 	WORD $0x6f00e414 // movi v20.2d, #0x0
-	MOVD 528(R17), R6
-	MOVD 552(R17), R5
-	MOVD 576(R17), R4
-	MOVD 600(R17), R3
-	MOVD 744(R17), R2
-	MOVD 768(R17), R1
-	MOVD 624(R17), R0
-	MOVD 648(R17), R15
-	MOVD 696(R17), R14
+	WORD $0x6f00e413 // movi v19.2d, #0x0
+	WORD $0x6f00e412 // movi v18.2d, #0x0
+	WORD $0x6f00e411 // movi v17.2d, #0x0
+	WORD $0x6f00e410 // movi v16.2d, #0x0
+	MOVD 552(R17), R6
+	MOVD 576(R17), R5
+	MOVD 600(R17), R4
+	MOVD 624(R17), R3
+	MOVD 648(R17), R2
+	MOVD 672(R17), R1
+	MOVD 720(R17), R0
+	MOVD 744(R17), R15
+	MOVD 768(R17), R14
 	MOVWU.P 4(R19), R24
 
 neighbor:
 	MOVWU.P 4(R22), R25
+	FLDPQ 80(RSP), (F2, F3)
 	ADD R25<<3, R6, R26
-	VLD1R (R26), [V2.D2]
-	WORD $0x4ea2d5e3 // fsub v3.4s, v15.4s, v2.4s
-	WORD $0x4ea2d5c2 // fsub v2.4s, v14.4s, v2.4s
-	ADD R25<<3, R5, R26
 	VLD1R (R26), [V4.D2]
-	WORD $0x4ea4d5a5 // fsub v5.4s, v13.4s, v4.4s
-	WORD $0x4ea4d584 // fsub v4.4s, v12.4s, v4.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	FLDPQ 112(RSP), (F4, F5)
+	ADD R25<<3, R5, R26
+	VLD1R (R26), [V6.D2]
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
 	FLDPQ 144(RSP), (F6, F7)
 	ADD R25<<3, R4, R26
 	VLD1R (R26), [V8.D2]
@@ -12823,149 +12878,223 @@ neighbor:
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
 	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	ADD R25<<3, R2, R26
-	VLD1R (R26), [V6.D2]
-	WORD $0x6e26de69 // fmul v9.4s, v19.4s, v6.4s
-	WORD $0x6e26de48 // fmul v8.4s, v18.4s, v6.4s
-	ADD R25<<3, R1, R26
-	VLD1R (R26), [V10.D2]
-	WORD $0x6e2ade27 // fmul v7.4s, v17.4s, v10.4s
-	WORD $0x6e2ade06 // fmul v6.4s, v16.4s, v10.4s
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
-	FMOVQ 656(R16), F6
-	WORD $0x4ea9d4c7 // fsub v7.4s, v6.4s, v9.4s
-	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
-	FMOVQ 16(R16), F8
-	WORD $0x6ea8e4e0 // fcmgt v0.4s, v7.4s, v8.4s
+	WORD $0x6e23dc67 // fmul v7.4s, v3.4s, v3.4s
+	WORD $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
+	WORD $0x6e25dca9 // fmul v9.4s, v5.4s, v5.4s
+	WORD $0x6e24dc88 // fmul v8.4s, v4.4s, v4.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	FMOVQ 608(R16), F8
+	WORD $0x6ea7e500 // fcmgt v0.4s, v8.4s, v7.4s
 	WORD $0x6ee01d07 // bif v7.16b, v8.16b, v0.16b
-	WORD $0x6ea8e4c0 // fcmgt v0.4s, v6.4s, v8.4s
+	WORD $0x6ea6e500 // fcmgt v0.4s, v8.4s, v6.4s
 	WORD $0x6ee01d06 // bif v6.16b, v8.16b, v0.16b
-	WORD $0x6e23dc69 // fmul v9.4s, v3.4s, v3.4s
-	WORD $0x6e22dc48 // fmul v8.4s, v2.4s, v2.4s
-	FSTPQ (F6, F7), 304(RSP)
-	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
-	WORD $0x6e24dc86 // fmul v6.4s, v4.4s, v4.4s
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	FLDPQ 208(RSP), (F8, F9)
 	ADD R25<<3, R2, R26
+	VLD1R (R26), [V10.D2]
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	FLDPQ 240(RSP), (F10, F11)
+	FSTPQ (F6, F7), 304(RSP)
+	ADD R25<<3, R1, R26
 	VLD1R (R26), [V6.D2]
-	WORD $0x4ea6d667 // fsub v7.4s, v19.4s, v6.4s
-	WORD $0x4ea6d646 // fsub v6.4s, v18.4s, v6.4s
-	WORD $0x4eaad62b // fsub v11.4s, v17.4s, v10.4s
-	WORD $0x4eaad60a // fsub v10.4s, v16.4s, v10.4s
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
+	WORD $0x4ea6d54a // fsub v10.4s, v10.4s, v6.4s
+	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
 	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
 	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	FMOVQ 16(R16), F10
-	WORD $0x6eaae4e0 // fcmgt v0.4s, v7.4s, v10.4s
-	WORD $0x6ee01d47 // bif v7.16b, v10.16b, v0.16b
-	WORD $0x6eaae4c0 // fcmgt v0.4s, v6.4s, v10.4s
-	WORD $0x6ee01d46 // bif v6.16b, v10.16b, v0.16b
-	FLDPQ 304(RSP), (F10, F11)
-	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
-	FMOVQ 608(R16), F6
-	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
-	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
 	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	FMOVQ 608(R16), F6
-	WORD $0x6ea9e4c0 // fcmgt v0.4s, v6.4s, v9.4s
-	WORD $0x6ee01cc9 // bif v9.16b, v6.16b, v0.16b
-	WORD $0x6ea8e4c0 // fcmgt v0.4s, v6.4s, v8.4s
-	WORD $0x6ee01cc8 // bif v8.16b, v6.16b, v0.16b
-	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
-	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
-	FLDPQ 208(RSP), (F6, F7)
 	ADD R25<<3, R0, R26
-	VLD1R (R26), [V10.D2]
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
-	FLDPQ 240(RSP), (F10, F11)
-	FSTPQ (F8, F9), 336(RSP)
-	ADD R25<<3, R15, R26
-	VLD1R (R26), [V8.D2]
-	WORD $0x4ea8d56b // fsub v11.4s, v11.4s, v8.4s
-	WORD $0x4ea8d54a // fsub v10.4s, v10.4s, v8.4s
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	ADD R25<<3, R14, R25
-	VLD1R (R25), [V8.D2]
+	VLD1R (R26), [V6.D2]
 	FLDPQ 272(RSP), (F10, F11)
-	WORD $0x6ea8e569 // fcmgt v9.4s, v11.4s, v8.4s
-	WORD $0x6e6b1d09 // bsl v9.16b, v8.16b, v11.16b
-	WORD $0x6ea8e540 // fcmgt v0.4s, v10.4s, v8.4s
-	WORD $0x6ee01d48 // bif v8.16b, v10.16b, v0.16b
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	FMOVQ 624(R16), F8
-	FLDPQ 336(RSP), (F10, F11)
-	WORD $0x4eabd509 // fsub v9.4s, v8.4s, v11.4s
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	FSTPQ (F6, F7), 368(RSP)
-	WORD $0x6e29dd27 // fmul v7.4s, v9.4s, v9.4s
-	WORD $0x6e28dd06 // fmul v6.4s, v8.4s, v8.4s
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	FSTPQ (F4, F5), 400(RSP)
-	FMOVQ 640(R16), F4
-	WORD $0x4e24d565 // fadd v5.4s, v11.4s, v4.4s
-	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
-	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea6e567 // fcmgt v7.4s, v11.4s, v6.4s
+	WORD $0x6e6b1cc7 // bsl v7.16b, v6.16b, v11.16b
+	WORD $0x6ea6e540 // fcmgt v0.4s, v10.4s, v6.4s
+	WORD $0x6ee01d46 // bif v6.16b, v10.16b, v0.16b
 	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
 	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
-	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
-	WORD $0x4e28d7de // fadd v30.4s, v30.4s, v8.4s
-	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
-	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
-	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x4e2bd7bd // fadd v29.4s, v29.4s, v11.4s
-	WORD $0x4e2ad79c // fadd v28.4s, v28.4s, v10.4s
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	FLDPQ 400(RSP), (F4, F5)
+	FMOVQ 624(R16), F6
+	FLDPQ 304(RSP), (F10, F11)
+	WORD $0x4eabd4c7 // fsub v7.4s, v6.4s, v11.4s
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	FSTPQ (F8, F9), 336(RSP)
+	WORD $0x6e27dce9 // fmul v9.4s, v7.4s, v7.4s
+	WORD $0x6e26dcc8 // fmul v8.4s, v6.4s, v6.4s
+	FMOVQ 640(R16), F10
+	WORD $0x6e27dd4b // fmul v11.4s, v10.4s, v7.4s
+	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
+	FSTPQ (F4, F5), 368(RSP)
+	FMOVQ 656(R16), F4
+	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
+	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
+	FMOVQ 672(R16), F4
+	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
+	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
+	FMOVQ 688(R16), F4
+	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
+	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
+	FMOVQ 704(R16), F4
+	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
+	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
+	WORD $0x6e27dd25 // fmul v5.4s, v9.4s, v7.4s
+	WORD $0x6e26dd04 // fmul v4.4s, v8.4s, v6.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	FMOVQ 720(R16), F4
+	WORD $0x6e27dc85 // fmul v5.4s, v4.4s, v7.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	FSTPQ (F10, F11), 400(RSP)
+	FMOVQ 736(R16), F10
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
 	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
 	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	FMOVQ 752(R16), F10
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	FMOVQ 768(R16), F6
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	ADD R25<<3, R15, R26
+	VLD1R (R26), [V6.D2]
+	WORD $0x6e26dde9 // fmul v9.4s, v15.4s, v6.4s
+	WORD $0x6e26ddc8 // fmul v8.4s, v14.4s, v6.4s
+	ADD R25<<3, R14, R26
+	VLD1R (R26), [V10.D2]
+	FSTPQ (F4, F5), 432(RSP)
+	WORD $0x6e2adda5 // fmul v5.4s, v13.4s, v10.4s
+	WORD $0x6e2add84 // fmul v4.4s, v12.4s, v10.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	FMOVQ 16(R16), F4
+	WORD $0x4ea9d485 // fsub v5.4s, v4.4s, v9.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	WORD $0x4ea6d5e9 // fsub v9.4s, v15.4s, v6.4s
+	WORD $0x4ea6d5c8 // fsub v8.4s, v14.4s, v6.4s
+	WORD $0x4eaad5a7 // fsub v7.4s, v13.4s, v10.4s
+	WORD $0x4eaad586 // fsub v6.4s, v12.4s, v10.4s
+	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	FSTPQ (F2, F3), 464(RSP)
+	FLDPQ 368(RSP), (F2, F3)
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	WORD $0x6ea5e520 // fcmgt v0.4s, v9.4s, v5.4s
+	WORD $0x6ee01d25 // bif v5.16b, v9.16b, v0.16b
+	WORD $0x6ea4e500 // fcmgt v0.4s, v8.4s, v4.4s
+	WORD $0x6ee01d04 // bif v4.16b, v8.16b, v0.16b
+	FMOVQ 16(R16), F6
+	WORD $0x6ea6e4a0 // fcmgt v0.4s, v5.4s, v6.4s
+	WORD $0x6ee01cc5 // bif v5.16b, v6.16b, v0.16b
+	WORD $0x6ea6e480 // fcmgt v0.4s, v4.4s, v6.4s
+	WORD $0x6ee01cc4 // bif v4.16b, v6.16b, v0.16b
+	FMOVQ 784(R16), F6
+	WORD $0x4ea5d4c7 // fsub v7.4s, v6.4s, v5.4s
+	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
+	WORD $0x6ea5e4e0 // fcmgt v0.4s, v7.4s, v5.4s
+	WORD $0x6ea01ca7 // bit v7.16b, v5.16b, v0.16b
+	WORD $0x6ea4e4c0 // fcmgt v0.4s, v6.4s, v4.4s
+	WORD $0x6ea01c86 // bit v6.16b, v4.16b, v0.16b
+	FMOVQ 800(R16), F8
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	FMOVQ 816(R16), F8
+	WORD $0x6ea7e500 // fcmgt v0.4s, v8.4s, v7.4s
+	WORD $0x6ee01d07 // bif v7.16b, v8.16b, v0.16b
+	WORD $0x6ea6e500 // fcmgt v0.4s, v8.4s, v6.4s
+	WORD $0x6ee01d06 // bif v6.16b, v8.16b, v0.16b
+	FMOVQ 16(R16), F2
+	WORD $0x6ea2e4e0 // fcmgt v0.4s, v7.4s, v2.4s
+	WORD $0x6ee01c47 // bif v7.16b, v2.16b, v0.16b
+	WORD $0x6ea2e4c0 // fcmgt v0.4s, v6.4s, v2.4s
+	WORD $0x6ee01c46 // bif v6.16b, v2.16b, v0.16b
+	FLDPQ 400(RSP), (F2, F3)
+	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
+	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
+	ADD R25<<3, R15, R25
+	VLD1R (R25), [V2.D2]
+	WORD $0x6e27dc43 // fmul v3.4s, v2.4s, v7.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x6e27dd4b // fmul v11.4s, v10.4s, v7.4s
+	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
+	WORD $0x4e23d7ff // fadd v31.4s, v31.4s, v3.4s
+	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
+	WORD $0x4e2bd7bd // fadd v29.4s, v29.4s, v11.4s
+	WORD $0x4e2ad79c // fadd v28.4s, v28.4s, v10.4s
+	WORD $0x4ea5d509 // fsub v9.4s, v8.4s, v5.4s
+	WORD $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
+	FMOVQ 16(R16), F2
+	WORD $0x6ea2e520 // fcmgt v0.4s, v9.4s, v2.4s
+	WORD $0x6ee01c49 // bif v9.16b, v2.16b, v0.16b
+	WORD $0x6ea2e500 // fcmgt v0.4s, v8.4s, v2.4s
+	WORD $0x6ee01c48 // bif v8.16b, v2.16b, v0.16b
+	FLDPQ 400(RSP), (F2, F3)
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	FLDPQ 432(RSP), (F4, F5)
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
 	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
 	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
-	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
-	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
+	FLDPQ 304(RSP), (F2, F3)
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x4e23d739 // fadd v25.4s, v25.4s, v3.4s
+	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
+	FLDPQ 464(RSP), (F2, F3)
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	FLDPQ 368(RSP), (F6, F7)
-	WORD $0x6e27dc69 // fmul v9.4s, v3.4s, v7.4s
-	WORD $0x6e26dc48 // fmul v8.4s, v2.4s, v6.4s
-	WORD $0x6e27dca7 // fmul v7.4s, v5.4s, v7.4s
-	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
+	WORD $0x4e22d6d6 // fadd v22.4s, v22.4s, v2.4s
+	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
+	WORD $0x4e26d694 // fadd v20.4s, v20.4s, v6.4s
+	FLDPQ 336(RSP), (F4, F5)
+	WORD $0x6e25dc69 // fmul v9.4s, v3.4s, v5.4s
+	WORD $0x6e24dc48 // fmul v8.4s, v2.4s, v4.4s
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
 	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
 	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
-	WORD $0x4ea986f7 // add v23.4s, v23.4s, v9.4s
-	WORD $0x4ea886d6 // add v22.4s, v22.4s, v8.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea786b5 // add v21.4s, v21.4s, v7.4s
-	WORD $0x4ea68694 // add v20.4s, v20.4s, v6.4s
+	WORD $0x4ea98673 // add v19.4s, v19.4s, v9.4s
+	WORD $0x4ea88652 // add v18.4s, v18.4s, v8.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4ea58631 // add v17.4s, v17.4s, v5.4s
+	WORD $0x4ea48610 // add v16.4s, v16.4s, v4.4s
 	WORD $0x4ea1b860 // fcvtzs v0.4s, v3.4s
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4ea1b8a3 // fcvtzs v3.4s, v5.4s
+	WORD $0x4ea1b8e3 // fcvtzs v3.4s, v7.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
 	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
+	WORD $0x4ea1b8c2 // fcvtzs v2.4s, v6.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
 	FSTPQ (F2, F3), 0(R23)
 	ADD $32, R23
 	SUBS $1, R24
 	BNE neighbor
-	WORD $0x6e3fd7c2 // faddp v2.4s, v30.4s, v31.4s
+	WORD $0x6e3bd742 // faddp v2.4s, v26.4s, v27.4s
 	WORD $0x4e617843 // fcvtl2 v3.2d, v2.4s
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	ADD $24, R17, R24
@@ -12975,14 +13104,14 @@ neighbor:
 	MOVD 336(R17), R13
 	ADD R20<<3, R13, R13
 	FSTPQ (F2, F3), 0(R13)
-	WORD $0x6e3bd742 // faddp v2.4s, v26.4s, v27.4s
+	WORD $0x6e37d6c2 // faddp v2.4s, v22.4s, v23.4s
 	WORD $0x4e617843 // fcvtl2 v3.2d, v2.4s
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	ADD $32, R17, R24
 	VLD1R (R24), [V4.D2]
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x6e39d706 // faddp v6.4s, v24.4s, v25.4s
+	WORD $0x6e35d686 // faddp v6.4s, v20.4s, v21.4s
 	WORD $0x4e6178c7 // fcvtl2 v7.2d, v6.4s
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
 	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
@@ -12996,7 +13125,7 @@ neighbor:
 	ADD $32, R17, R24
 	VLD1R (R24), [V2.D2]
 	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	WORD $0x6e3dd784 // faddp v4.4s, v28.4s, v29.4s
+	WORD $0x6e39d704 // faddp v4.4s, v24.4s, v25.4s
 	WORD $0x4e617885 // fcvtl2 v5.2d, v4.4s
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
 	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
@@ -13004,7 +13133,7 @@ neighbor:
 	MOVD 432(R17), R10
 	ADD R20<<3, R10, R10
 	FSTPQ (F4, F5), 0(R10)
-	WORD $0x4eb7bec2 // addp v2.4s, v22.4s, v23.4s
+	WORD $0x4eb3be42 // addp v2.4s, v18.4s, v19.4s
 	WORD $0x4f20a443 // sxtl2 v3.2d, v2.4s
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
 	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
@@ -13012,7 +13141,7 @@ neighbor:
 	MOVD 456(R17), R9
 	ADD R20<<3, R9, R9
 	FSTPQ (F2, F3), 0(R9)
-	WORD $0x4eb5be82 // addp v2.4s, v20.4s, v21.4s
+	WORD $0x4eb1be02 // addp v2.4s, v16.4s, v17.4s
 	WORD $0x4f20a443 // sxtl2 v3.2d, v2.4s
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
 	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
@@ -13020,183 +13149,26 @@ neighbor:
 	MOVD 480(R17), R8
 	ADD R20<<3, R8, R8
 	FSTPQ (F2, F3), 0(R8)
-	ADD $4, R20
-	SUBS $1, R21
-	BNE group
-	RET
-
-TEXT ·cohereFluidAssembly(SB), $168-40
-	MOVD $constants<>(SB), R0
-	MOVD env+0(FP), R1
-	MOVD indices+8(FP), R16
-	MOVD offset+24(FP), R17
-	MOVD groups+32(FP), R19
-	MOVD 792(R1), R16
-	MOVD 816(R1), R20
-	MOVD 840(R1), R21
-
-group:
-	MOVD 528(R1), R15
-	ADD R17<<2, R15, R15
-	FMOVQ 0(R15), F2
-	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
-	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
-	WORD $0x4ea31c7b // mov v27.16b, v3.16b
-	WORD $0x4ea21c5a // mov v26.16b, v2.16b
-	MOVD 552(R1), R14
-	ADD R17<<2, R14, R14
-	FMOVQ 0(R14), F2
-	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
-	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
-	WORD $0x4ea31c79 // mov v25.16b, v3.16b
-	WORD $0x4ea21c58 // mov v24.16b, v2.16b
-	MOVD 576(R1), R13
-	ADD R17<<2, R13, R13
-	FMOVQ 0(R13), F2
-	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
-	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
-	WORD $0x4ea31c77 // mov v23.16b, v3.16b
-	WORD $0x4ea21c56 // mov v22.16b, v2.16b
-	MOVD 600(R1), R12
-	ADD R17<<2, R12, R12
-	FMOVQ 0(R12), F2
-	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
-	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
-	WORD $0x4ea31c75 // mov v21.16b, v3.16b
-	WORD $0x4ea21c54 // mov v20.16b, v2.16b
-	MOVD 720(R1), R11
-	ADD R17<<2, R11, R11
-	FMOVQ 0(R11), F2
-	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
-	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
-	WORD $0x4ea31c73 // mov v19.16b, v3.16b
-	WORD $0x4ea21c52 // mov v18.16b, v2.16b
-	WORD $0x6f00e41f // movi v31.2d, #0x0
-	WORD $0x6f00e41e // movi v30.2d, #0x0
-	WORD $0x6f00e41d // movi v29.2d, #0x0
-	WORD $0x6f00e41c // movi v28.2d, #0x0
-	MOVD 528(R1), R10
-	MOVD 552(R1), R9
-	MOVD 576(R1), R8
-	MOVD 600(R1), R7
-	MOVD 720(R1), R6
-	MOVWU.P 4(R16), R22
-
-neighbor:
-	MOVWU.P 4(R20), R23
-	ADD R23<<3, R10, R24
-	VLD1R (R24), [V2.D2]
-	WORD $0x4ea2d763 // fsub v3.4s, v27.4s, v2.4s
-	WORD $0x4ea2d742 // fsub v2.4s, v26.4s, v2.4s
-	ADD R23<<3, R9, R24
+	WORD $0x6e3fd7c2 // faddp v2.4s, v30.4s, v31.4s
+	WORD $0x4e617843 // fcvtl2 v3.2d, v2.4s
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	ADD $24, R17, R24
 	VLD1R (R24), [V4.D2]
-	WORD $0x4ea4d725 // fsub v5.4s, v25.4s, v4.4s
-	WORD $0x4ea4d704 // fsub v4.4s, v24.4s, v4.4s
-	ADD R23<<3, R8, R24
-	VLD1R (R24), [V6.D2]
-	WORD $0x4ea6d6e7 // fsub v7.4s, v23.4s, v6.4s
-	WORD $0x4ea6d6c6 // fsub v6.4s, v22.4s, v6.4s
-	ADD R23<<3, R7, R24
-	VLD1R (R24), [V8.D2]
-	WORD $0x4ea8d6a9 // fsub v9.4s, v21.4s, v8.4s
-	WORD $0x4ea8d688 // fsub v8.4s, v20.4s, v8.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	ADD R23<<3, R6, R23
-	VLD1R (R23), [V6.D2]
-	WORD $0x4eb3d4c7 // fsub v7.4s, v6.4s, v19.4s
-	WORD $0x4eb2d4c6 // fsub v6.4s, v6.4s, v18.4s
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	FMOVQ 672(R0), F8
-	WORD $0x4ea7d509 // fsub v9.4s, v8.4s, v7.4s
-	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
-	FMOVQ 16(R0), F6
-	WORD $0x6ea6e520 // fcmgt v0.4s, v9.4s, v6.4s
-	WORD $0x6ee01cc9 // bif v9.16b, v6.16b, v0.16b
-	WORD $0x6ea6e500 // fcmgt v0.4s, v8.4s, v6.4s
-	WORD $0x6ee01cc8 // bif v8.16b, v6.16b, v0.16b
-	WORD $0x6e23dc67 // fmul v7.4s, v3.4s, v3.4s
-	WORD $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
-	WORD $0x6e25dcab // fmul v11.4s, v5.4s, v5.4s
-	WORD $0x6e24dc8a // fmul v10.4s, v4.4s, v4.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	FMOVQ 608(R0), F10
-	WORD $0x6ea7e540 // fcmgt v0.4s, v10.4s, v7.4s
-	WORD $0x6ee01d47 // bif v7.16b, v10.16b, v0.16b
-	WORD $0x6ea6e540 // fcmgt v0.4s, v10.4s, v6.4s
-	WORD $0x6ee01d46 // bif v6.16b, v10.16b, v0.16b
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	FMOVQ 624(R0), F10
-	WORD $0x4ea7d54b // fsub v11.4s, v10.4s, v7.4s
-	WORD $0x4ea6d54a // fsub v10.4s, v10.4s, v6.4s
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	FMOVQ 688(R0), F10
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4ea387ff // add v31.4s, v31.4s, v3.4s
-	WORD $0x4ea287de // add v30.4s, v30.4s, v2.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea587bd // add v29.4s, v29.4s, v5.4s
-	WORD $0x4ea4879c // add v28.4s, v28.4s, v4.4s
-	ADD $32, R21
-	SUBS $1, R22
-	BNE neighbor
-	MOVD 504(R1), R5
-	ADD R17<<3, R5, R5
-	FLDPQ 0(R5), (F2, F3)
-	MOVD 312(R1), R4
-	ADD R17<<3, R4, R4
-	FLDPQ 0(R4), (F4, F5)
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	FMOVQ 704(R0), F4
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4ebfbfc4 // addp v4.4s, v30.4s, v31.4s
-	WORD $0x4f20a485 // sxtl2 v5.2d, v4.4s
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x0f20a484 // sxtl v4.2d, v4.2s
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x6e63dca5 // fmul v5.2d, v5.2d, v3.2d
-	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
-	WORD $0x4ebdbf86 // addp v6.4s, v28.4s, v29.4s
-	WORD $0x4f20a4c7 // sxtl2 v7.2d, v6.4s
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x0f20a4c6 // sxtl v6.2d, v6.2s
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
-	WORD $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
-	MOVD 456(R1), R3
-	ADD R17<<3, R3, R3
-	FLDPQ 0(R3), (F2, F3)
-	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
-	MOVD 480(R1), R2
-	ADD R17<<3, R2, R2
-	FLDPQ 0(R2), (F4, F5)
-	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
-	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	FSTPQ (F2, F3), 0(R3)
-	FSTPQ (F4, F5), 0(R2)
-	ADD $4, R17
-	SUBS $1, R19
+	WORD $0x6e3dd786 // faddp v6.4s, v28.4s, v29.4s
+	WORD $0x4e6178c7 // fcvtl2 v7.2d, v6.4s
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
+	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
+	MOVD 504(R17), R7
+	ADD R20<<3, R7, R7
+	FSTPQ (F2, F3), 0(R7)
+	MOVD 528(R17), R6
+	ADD R20<<3, R6, R6
+	FSTPQ (F6, F7), 0(R6)
+	ADD $4, R20
+	SUBS $1, R21
 	BNE group
 	RET
 
@@ -13210,12 +13182,12 @@ TEXT ·primeFluidAssembly(SB), NOSPLIT, $0-40
 group:
 	ADD $56, R1, R16
 	VLD1R (R16), [V2.D2]
-	FMOVQ 720(R0), F4
+	FMOVQ 832(R0), F4
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
 	MOVD 336(R1), R15
 	ADD R2<<3, R15, R15
 	FLDPQ 0(R15), (F4, F5)
-	FMOVQ 720(R0), F6
+	FMOVQ 832(R0), F6
 	WORD $0x6ee6e4a7 // fcmgt v7.2d, v5.2d, v6.2d
 	WORD $0x6e661ca7 // bsl v7.16b, v5.16b, v6.16b
 	WORD $0x6ee6e480 // fcmgt v0.2d, v4.2d, v6.2d
@@ -13355,14 +13327,14 @@ TEXT ·squeezeFluidAssembly(SB), $72-40
 	MOVD 840(R0), R5
 
 group:
-	MOVD 624(R0), R15
+	MOVD 648(R0), R15
 	ADD R2<<2, R15, R15
 	FMOVQ 0(R15), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
 	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
 	WORD $0x4ea31c7d // mov v29.16b, v3.16b
 	WORD $0x4ea21c5c // mov v28.16b, v2.16b
-	MOVD 648(R0), R14
+	MOVD 672(R0), R14
 	ADD R2<<2, R14, R14
 	FMOVQ 0(R14), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
@@ -13371,8 +13343,8 @@ group:
 	WORD $0x4ea21c5a // mov v26.16b, v2.16b
 	WORD $0x6f00e41f // movi v31.2d, #0x0
 	WORD $0x6f00e41e // movi v30.2d, #0x0
-	MOVD 624(R0), R13
-	MOVD 648(R0), R12
+	MOVD 648(R0), R13
+	MOVD 672(R0), R12
 	MOVWU.P 4(R1), R6
 
 neighbor:
@@ -13491,7 +13463,7 @@ group:
 	WORD $0x6ee01c46 // bif v6.16b, v2.16b, v0.16b
 	WORD $0x0e6168c0 // fcvtn v0.2s, v6.2d
 	WORD $0x4e6168e0 // fcvtn2 v0.4s, v7.2d
-	MOVD 672(R1), R10
+	MOVD 696(R1), R10
 	ADD R2<<2, R10, R10
 	FMOVQ F0, 0(R10)
 	ADD $4, R2
@@ -13509,7 +13481,7 @@ TEXT ·pushFluidAssembly(SB), $40-40
 	MOVD 840(R0), R5
 
 group:
-	MOVD 672(R0), R15
+	MOVD 696(R0), R15
 	ADD R2<<2, R15, R15
 	FMOVQ 0(R15), F2
 	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
@@ -13520,7 +13492,7 @@ group:
 	WORD $0x6f00e41e // movi v30.2d, #0x0
 	WORD $0x6f00e41d // movi v29.2d, #0x0
 	WORD $0x6f00e41c // movi v28.2d, #0x0
-	MOVD 672(R0), R14
+	MOVD 696(R0), R14
 	MOVWU.P 4(R1), R6
 
 neighbor:
@@ -13592,7 +13564,7 @@ group:
 	FLDPQ 0(R14), (F6, F7)
 	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
-	FMOVQ 736(R0), F4
+	FMOVQ 848(R0), F4
 	WORD $0x6e64dce5 // fmul v5.2d, v7.2d, v4.2d
 	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
 	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
@@ -13662,12 +13634,12 @@ group:
 	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
 	WORD $0x0e616940 // fcvtn v0.2s, v10.2d
 	WORD $0x4e616960 // fcvtn2 v0.4s, v11.2d
-	MOVD 624(R1), R8
+	MOVD 648(R1), R8
 	ADD R2<<2, R8, R8
 	FMOVQ F0, 0(R8)
 	WORD $0x0e616840 // fcvtn v0.2s, v2.2d
 	WORD $0x4e616860 // fcvtn2 v0.4s, v3.2d
-	MOVD 648(R1), R7
+	MOVD 672(R1), R7
 	ADD R2<<2, R7, R7
 	FMOVQ F0, 0(R7)
 	WORD $0x6e66dd29 // fmul v9.2d, v9.2d, v6.2d
@@ -13932,7 +13904,7 @@ prefetched:
 	WORD $0x6e70ded6 // fmul v22.2d, v22.2d, v16.2d
 	WORD $0x6e74de71 // fmul v17.2d, v19.2d, v20.2d
 	WORD $0x6e74de50 // fmul v16.2d, v18.2d, v20.2d
-	FMOVQ 752(R16), F24
+	FMOVQ 864(R16), F24
 	WORD $0x6e78de31 // fmul v17.2d, v17.2d, v24.2d
 	WORD $0x6e78de10 // fmul v16.2d, v16.2d, v24.2d
 	FMOVQ 0(R16), F24
@@ -14019,7 +13991,7 @@ prefetched:
 	WORD $0x6e70ded6 // fmul v22.2d, v22.2d, v16.2d
 	WORD $0x6e74de71 // fmul v17.2d, v19.2d, v20.2d
 	WORD $0x6e74de50 // fmul v16.2d, v18.2d, v20.2d
-	FMOVQ 752(R16), F24
+	FMOVQ 864(R16), F24
 	WORD $0x6e78de31 // fmul v17.2d, v17.2d, v24.2d
 	WORD $0x6e78de10 // fmul v16.2d, v16.2d, v24.2d
 	FMOVQ 0(R16), F24
@@ -14390,7 +14362,7 @@ prefetched:
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	WORD $0x4ee5d5e5 // fsub v5.2d, v15.2d, v5.2d
 	WORD $0x4ee4d5c4 // fsub v4.2d, v14.2d, v4.2d
-	FMOVQ 768(R16), F2
+	FMOVQ 880(R16), F2
 	WORD $0x6e62ddef // fmul v15.2d, v15.2d, v2.2d
 	WORD $0x6e62ddce // fmul v14.2d, v14.2d, v2.2d
 	WORD $0x6eefe4a0 // fcmgt v0.2d, v5.2d, v15.2d
@@ -15364,7 +15336,7 @@ prefetched:
 	WORD $0x6e7fdfe5 // fmul v5.2d, v31.2d, v31.2d
 	WORD $0x6e7edfc4 // fmul v4.2d, v30.2d, v30.2d
 	FSTPQ (F12, F13), 48(RSP)
-	FMOVQ 784(R16), F12
+	FMOVQ 896(R16), F12
 	WORD $0x6e65dd8d // fmul v13.2d, v12.2d, v5.2d
 	WORD $0x6e64dd8c // fmul v12.2d, v12.2d, v4.2d
 	FSTPQ (F2, F3), 80(RSP)
@@ -15414,7 +15386,7 @@ prefetched:
 	WORD $0x4ee2d742 // fsub v2.2d, v26.2d, v2.2d
 	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
 	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	FMOVQ 784(R16), F6
+	FMOVQ 896(R16), F6
 	WORD $0x6e65dcc7 // fmul v7.2d, v6.2d, v5.2d
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
 	FMOVQ 48(R16), F30
@@ -15626,7 +15598,7 @@ prefetched:
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
 	WORD $0x4ee7d5e7 // fsub v7.2d, v15.2d, v7.2d
 	WORD $0x4ee6d5c6 // fsub v6.2d, v14.2d, v6.2d
-	FMOVQ 768(R16), F2
+	FMOVQ 880(R16), F2
 	WORD $0x6e62ddef // fmul v15.2d, v15.2d, v2.2d
 	WORD $0x6e62ddce // fmul v14.2d, v14.2d, v2.2d
 	WORD $0x6eefe4e0 // fcmgt v0.2d, v7.2d, v15.2d
@@ -16504,7 +16476,7 @@ prefetched:
 	WORD $0x6e6ede94 // fmul v20.2d, v20.2d, v14.2d
 	WORD $0x6e72de2f // fmul v15.2d, v17.2d, v18.2d
 	WORD $0x6e72de0e // fmul v14.2d, v16.2d, v18.2d
-	FMOVQ 752(R16), F22
+	FMOVQ 864(R16), F22
 	WORD $0x6e76ddef // fmul v15.2d, v15.2d, v22.2d
 	WORD $0x6e76ddce // fmul v14.2d, v14.2d, v22.2d
 	FMOVQ 0(R16), F22
@@ -17382,7 +17354,7 @@ group:
 	WORD $0x6e77deed // fmul v13.2d, v23.2d, v23.2d
 	WORD $0x6e76decc // fmul v12.2d, v22.2d, v22.2d
 	FSTPQ (F16, F17), 112(RSP)
-	FMOVQ 784(R16), F16
+	FMOVQ 896(R16), F16
 	WORD $0x6e6dde11 // fmul v17.2d, v16.2d, v13.2d
 	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
 	FSTPQ (F2, F3), 144(RSP)
@@ -17432,7 +17404,7 @@ group:
 	WORD $0x4ee2d7c2 // fsub v2.2d, v30.2d, v2.2d
 	WORD $0x6e63dc6d // fmul v13.2d, v3.2d, v3.2d
 	WORD $0x6e62dc4c // fmul v12.2d, v2.2d, v2.2d
-	FMOVQ 784(R16), F14
+	FMOVQ 896(R16), F14
 	WORD $0x6e6dddcf // fmul v15.2d, v14.2d, v13.2d
 	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
 	FMOVQ 48(R16), F26
@@ -18351,7 +18323,7 @@ prefetched:
 	WORD $0x6e70ded6 // fmul v22.2d, v22.2d, v16.2d
 	WORD $0x6e74de71 // fmul v17.2d, v19.2d, v20.2d
 	WORD $0x6e74de50 // fmul v16.2d, v18.2d, v20.2d
-	FMOVQ 752(R16), F24
+	FMOVQ 864(R16), F24
 	WORD $0x6e78de31 // fmul v17.2d, v17.2d, v24.2d
 	WORD $0x6e78de10 // fmul v16.2d, v16.2d, v24.2d
 	FMOVQ 0(R16), F24
@@ -19343,7 +19315,7 @@ group:
 	WORD $0x6e77deed // fmul v13.2d, v23.2d, v23.2d
 	WORD $0x6e76decc // fmul v12.2d, v22.2d, v22.2d
 	FSTPQ (F16, F17), 112(RSP)
-	FMOVQ 784(R16), F16
+	FMOVQ 896(R16), F16
 	WORD $0x6e6dde11 // fmul v17.2d, v16.2d, v13.2d
 	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
 	FSTPQ (F2, F3), 144(RSP)
@@ -19394,7 +19366,7 @@ group:
 	WORD $0x6e6fddfb // fmul v27.2d, v15.2d, v15.2d
 	WORD $0x6e6eddda // fmul v26.2d, v14.2d, v14.2d
 	FSTPQ (F10, F11), 208(RSP)
-	FMOVQ 784(R16), F10
+	FMOVQ 896(R16), F10
 	WORD $0x6e7bdd4b // fmul v11.2d, v10.2d, v27.2d
 	WORD $0x6e7add4a // fmul v10.2d, v10.2d, v26.2d
 	FSTPQ (F8, F9), 240(RSP)
@@ -19534,7 +19506,7 @@ group:
 	WORD $0x6ee01e42 // bif v2.16b, v18.16b, v0.16b
 	WORD $0x6e63dc6d // fmul v13.2d, v3.2d, v3.2d
 	WORD $0x6e62dc4c // fmul v12.2d, v2.2d, v2.2d
-	FMOVQ 800(R16), F18
+	FMOVQ 912(R16), F18
 	WORD $0x6e6dde53 // fmul v19.2d, v18.2d, v13.2d
 	WORD $0x6e6cde52 // fmul v18.2d, v18.2d, v12.2d
 	FMOVQ 64(R16), F28
@@ -20460,7 +20432,7 @@ prefetched:
 	WORD $0x6e6ade10 // fmul v16.2d, v16.2d, v10.2d
 	WORD $0x6e6eddab // fmul v11.2d, v13.2d, v14.2d
 	WORD $0x6e6edd8a // fmul v10.2d, v12.2d, v14.2d
-	FMOVQ 752(R16), F18
+	FMOVQ 864(R16), F18
 	WORD $0x6e72dd6b // fmul v11.2d, v11.2d, v18.2d
 	WORD $0x6e72dd4a // fmul v10.2d, v10.2d, v18.2d
 	FMOVQ 0(R16), F18
@@ -21416,7 +21388,7 @@ group:
 	WORD $0x6e7bdf75 // fmul v21.2d, v27.2d, v27.2d
 	WORD $0x6e7adf54 // fmul v20.2d, v26.2d, v26.2d
 	FSTPQ (F18, F19), 176(RSP)
-	FMOVQ 784(R16), F18
+	FMOVQ 896(R16), F18
 	WORD $0x6e75de53 // fmul v19.2d, v18.2d, v21.2d
 	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
 	FSTPQ (F14, F15), 208(RSP)
@@ -21466,7 +21438,7 @@ group:
 	WORD $0x4eecd60c // fsub v12.2d, v16.2d, v12.2d
 	WORD $0x6e6dddaf // fmul v15.2d, v13.2d, v13.2d
 	WORD $0x6e6cdd8e // fmul v14.2d, v12.2d, v12.2d
-	FMOVQ 784(R16), F20
+	FMOVQ 896(R16), F20
 	WORD $0x6e6fde95 // fmul v21.2d, v20.2d, v15.2d
 	WORD $0x6e6ede94 // fmul v20.2d, v20.2d, v14.2d
 	FMOVQ 48(R16), F30
@@ -22444,7 +22416,7 @@ prefetched:
 	WORD $0x6e70ded6 // fmul v22.2d, v22.2d, v16.2d
 	WORD $0x6e74de71 // fmul v17.2d, v19.2d, v20.2d
 	WORD $0x6e74de50 // fmul v16.2d, v18.2d, v20.2d
-	FMOVQ 752(R16), F24
+	FMOVQ 864(R16), F24
 	WORD $0x6e78de31 // fmul v17.2d, v17.2d, v24.2d
 	WORD $0x6e78de10 // fmul v16.2d, v16.2d, v24.2d
 	FMOVQ 0(R16), F24
@@ -22614,7 +22586,7 @@ prefetched:
 	WORD $0x6e70ded6 // fmul v22.2d, v22.2d, v16.2d
 	WORD $0x6e74de71 // fmul v17.2d, v19.2d, v20.2d
 	WORD $0x6e74de50 // fmul v16.2d, v18.2d, v20.2d
-	FMOVQ 752(R16), F24
+	FMOVQ 864(R16), F24
 	WORD $0x6e78de31 // fmul v17.2d, v17.2d, v24.2d
 	WORD $0x6e78de10 // fmul v16.2d, v16.2d, v24.2d
 	FMOVQ 0(R16), F24
@@ -22925,7 +22897,7 @@ prefetched:
 	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
 	WORD $0x4ee7d767 // fsub v7.2d, v27.2d, v7.2d
 	WORD $0x4ee6d746 // fsub v6.2d, v26.2d, v6.2d
-	FMOVQ 768(R16), F30
+	FMOVQ 880(R16), F30
 	WORD $0x6e7edf7b // fmul v27.2d, v27.2d, v30.2d
 	WORD $0x6e7edf5a // fmul v26.2d, v26.2d, v30.2d
 	WORD $0x6efbe4e0 // fcmgt v0.2d, v7.2d, v27.2d
@@ -22989,7 +22961,7 @@ prefetched:
 	WORD $0x4e76d4c6 // fadd v6.2d, v6.2d, v22.2d
 	WORD $0x4ee9d4e9 // fsub v9.2d, v7.2d, v9.2d
 	WORD $0x4ee8d4c8 // fsub v8.2d, v6.2d, v8.2d
-	FMOVQ 768(R16), F10
+	FMOVQ 880(R16), F10
 	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
 	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
 	WORD $0x6ee7e520 // fcmgt v0.2d, v9.2d, v7.2d
@@ -24195,7 +24167,7 @@ prefetched:
 	WORD $0x6e77dee5 // fmul v5.2d, v23.2d, v23.2d
 	WORD $0x6e76dec4 // fmul v4.2d, v22.2d, v22.2d
 	FSTPQ (F16, F17), 112(RSP)
-	FMOVQ 784(R16), F16
+	FMOVQ 896(R16), F16
 	WORD $0x6e65de11 // fmul v17.2d, v16.2d, v5.2d
 	WORD $0x6e64de10 // fmul v16.2d, v16.2d, v4.2d
 	FSTPQ (F2, F3), 144(RSP)
@@ -24246,7 +24218,7 @@ prefetched:
 	WORD $0x6e6fddfb // fmul v27.2d, v15.2d, v15.2d
 	WORD $0x6e6eddda // fmul v26.2d, v14.2d, v14.2d
 	FSTPQ (F12, F13), 208(RSP)
-	FMOVQ 784(R16), F12
+	FMOVQ 896(R16), F12
 	WORD $0x6e7bdd8d // fmul v13.2d, v12.2d, v27.2d
 	WORD $0x6e7add8c // fmul v12.2d, v12.2d, v26.2d
 	FSTPQ (F10, F11), 240(RSP)
@@ -24458,7 +24430,7 @@ prefetched:
 	WORD $0x6e66de10 // fmul v16.2d, v16.2d, v6.2d
 	WORD $0x4ef1d6b1 // fsub v17.2d, v21.2d, v17.2d
 	WORD $0x4ef0d690 // fsub v16.2d, v20.2d, v16.2d
-	FMOVQ 768(R16), F24
+	FMOVQ 880(R16), F24
 	WORD $0x6e78deb5 // fmul v21.2d, v21.2d, v24.2d
 	WORD $0x6e78de94 // fmul v20.2d, v20.2d, v24.2d
 	WORD $0x6ef5e620 // fcmgt v0.2d, v17.2d, v21.2d
@@ -24522,7 +24494,7 @@ prefetched:
 	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
 	WORD $0x4eedd56d // fsub v13.2d, v11.2d, v13.2d
 	WORD $0x4eecd54c // fsub v12.2d, v10.2d, v12.2d
-	FMOVQ 768(R16), F2
+	FMOVQ 880(R16), F2
 	WORD $0x6e62dd6b // fmul v11.2d, v11.2d, v2.2d
 	WORD $0x6e62dd4a // fmul v10.2d, v10.2d, v2.2d
 	WORD $0x6eebe5a0 // fcmgt v0.2d, v13.2d, v11.2d
@@ -25748,7 +25720,7 @@ prefetched:
 	WORD $0x6e70ded6 // fmul v22.2d, v22.2d, v16.2d
 	WORD $0x6e74de71 // fmul v17.2d, v19.2d, v20.2d
 	WORD $0x6e74de50 // fmul v16.2d, v18.2d, v20.2d
-	FMOVQ 752(R16), F24
+	FMOVQ 864(R16), F24
 	WORD $0x6e78de31 // fmul v17.2d, v17.2d, v24.2d
 	WORD $0x6e78de10 // fmul v16.2d, v16.2d, v24.2d
 	FMOVQ 0(R16), F24
@@ -25835,7 +25807,7 @@ prefetched:
 	WORD $0x6e70ded6 // fmul v22.2d, v22.2d, v16.2d
 	WORD $0x6e74de71 // fmul v17.2d, v19.2d, v20.2d
 	WORD $0x6e74de50 // fmul v16.2d, v18.2d, v20.2d
-	FMOVQ 752(R16), F24
+	FMOVQ 864(R16), F24
 	WORD $0x6e78de31 // fmul v17.2d, v17.2d, v24.2d
 	WORD $0x6e78de10 // fmul v16.2d, v16.2d, v24.2d
 	FMOVQ 0(R16), F24
@@ -26169,7 +26141,7 @@ prefetched:
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	WORD $0x4ee5d5e5 // fsub v5.2d, v15.2d, v5.2d
 	WORD $0x4ee4d5c4 // fsub v4.2d, v14.2d, v4.2d
-	FMOVQ 768(R16), F2
+	FMOVQ 880(R16), F2
 	WORD $0x6e62ddef // fmul v15.2d, v15.2d, v2.2d
 	WORD $0x6e62ddce // fmul v14.2d, v14.2d, v2.2d
 	WORD $0x6eefe4a0 // fcmgt v0.2d, v5.2d, v15.2d
@@ -27006,7 +26978,7 @@ prefetched:
 	WORD $0x6e7fdfe7 // fmul v7.2d, v31.2d, v31.2d
 	WORD $0x6e7edfc6 // fmul v6.2d, v30.2d, v30.2d
 	FSTPQ (F12, F13), 48(RSP)
-	FMOVQ 784(R16), F12
+	FMOVQ 896(R16), F12
 	WORD $0x6e67dd8d // fmul v13.2d, v12.2d, v7.2d
 	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
 	FSTPQ (F2, F3), 80(RSP)
@@ -27056,7 +27028,7 @@ prefetched:
 	WORD $0x4ee2d742 // fsub v2.2d, v26.2d, v2.2d
 	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
 	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
-	FMOVQ 784(R16), F10
+	FMOVQ 896(R16), F10
 	WORD $0x6e67dd4b // fmul v11.2d, v10.2d, v7.2d
 	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
 	FMOVQ 48(R16), F30
@@ -27268,7 +27240,7 @@ prefetched:
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
 	WORD $0x4ee7d5e7 // fsub v7.2d, v15.2d, v7.2d
 	WORD $0x4ee6d5c6 // fsub v6.2d, v14.2d, v6.2d
-	FMOVQ 768(R16), F2
+	FMOVQ 880(R16), F2
 	WORD $0x6e62ddef // fmul v15.2d, v15.2d, v2.2d
 	WORD $0x6e62ddce // fmul v14.2d, v14.2d, v2.2d
 	WORD $0x6eefe4e0 // fcmgt v0.2d, v7.2d, v15.2d
@@ -28603,7 +28575,7 @@ group:
 	WORD $0x6e7fdfe9 // fmul v9.2d, v31.2d, v31.2d
 	WORD $0x6e7edfc8 // fmul v8.2d, v30.2d, v30.2d
 	FSTPQ (F12, F13), 48(RSP)
-	FMOVQ 784(R16), F12
+	FMOVQ 896(R16), F12
 	WORD $0x6e69dd8d // fmul v13.2d, v12.2d, v9.2d
 	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
 	FSTPQ (F4, F5), 80(RSP)
@@ -28653,7 +28625,7 @@ group:
 	WORD $0x4ee4d744 // fsub v4.2d, v26.2d, v4.2d
 	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
 	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
-	FMOVQ 784(R16), F10
+	FMOVQ 896(R16), F10
 	WORD $0x6e69dd4b // fmul v11.2d, v10.2d, v9.2d
 	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
 	FMOVQ 48(R16), F30
@@ -29402,7 +29374,7 @@ prefetched:
 	WORD $0x4e6cd50c // fadd v12.2d, v8.2d, v12.2d
 	WORD $0x4ef5d725 // fsub v5.2d, v25.2d, v21.2d
 	WORD $0x4ef4d704 // fsub v4.2d, v24.2d, v20.2d
-	FMOVQ 768(R16), F18
+	FMOVQ 880(R16), F18
 	WORD $0x4e72d4a5 // fadd v5.2d, v5.2d, v18.2d
 	WORD $0x4e72d484 // fadd v4.2d, v4.2d, v18.2d
 	WORD $0x6e79df39 // fmul v25.2d, v25.2d, v25.2d
@@ -29419,7 +29391,7 @@ prefetched:
 	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
 	WORD $0x6e7bdf75 // fmul v21.2d, v27.2d, v27.2d
 	WORD $0x6e7adf54 // fmul v20.2d, v26.2d, v26.2d
-	FMOVQ 816(R16), F22
+	FMOVQ 928(R16), F22
 	WORD $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
 	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
 	WORD $0x6ef3e6b3 // fcmgt v19.2d, v21.2d, v19.2d
@@ -30552,7 +30524,7 @@ prefetched:
 	WORD $0x4e6cd50c // fadd v12.2d, v8.2d, v12.2d
 	WORD $0x4ef9d7a5 // fsub v5.2d, v29.2d, v25.2d
 	WORD $0x4ef8d784 // fsub v4.2d, v28.2d, v24.2d
-	FMOVQ 768(R16), F16
+	FMOVQ 880(R16), F16
 	WORD $0x4e70d4a5 // fadd v5.2d, v5.2d, v16.2d
 	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
 	WORD $0x6e7ddfbd // fmul v29.2d, v29.2d, v29.2d
@@ -30569,7 +30541,7 @@ prefetched:
 	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
 	WORD $0x6e7fdff5 // fmul v21.2d, v31.2d, v31.2d
 	WORD $0x6e7edfd4 // fmul v20.2d, v30.2d, v30.2d
-	FMOVQ 816(R16), F22
+	FMOVQ 928(R16), F22
 	WORD $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
 	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
 	WORD $0x6ef1e6b1 // fcmgt v17.2d, v21.2d, v17.2d
@@ -30845,13 +30817,13 @@ prefetched:
 	WORD $0x6e64ddc4 // fmul v4.2d, v14.2d, v4.2d
 	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
 	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	FMOVQ 832(R16), F6
+	FMOVQ 944(R16), F6
 	WORD $0x6e66dde7 // fmul v7.2d, v15.2d, v6.2d
 	WORD $0x6e66ddc6 // fmul v6.2d, v14.2d, v6.2d
 	WORD $0x0e6168c0 // fcvtn v0.2s, v6.2d
 	WORD $0x4e6168e0 // fcvtn2 v0.4s, v7.2d
 	FMOVQ F0, 448(R20)
-	FMOVQ 848(R16), F6
+	FMOVQ 960(R16), F6
 	WORD $0x6e66ddef // fmul v15.2d, v15.2d, v6.2d
 	WORD $0x6e66ddce // fmul v14.2d, v14.2d, v6.2d
 	WORD $0x6ee5e5e0 // fcmgt v0.2d, v15.2d, v5.2d
@@ -31038,7 +31010,7 @@ group:
 	FLDPQ 288(R3), (F2, F3)
 	WORD $0x6e63dca5 // fmul v5.2d, v5.2d, v3.2d
 	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
-	FMOVQ 864(R0), F2
+	FMOVQ 976(R0), F2
 	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
 	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
 	FMOVQ 416(R3), F2
@@ -31175,7 +31147,7 @@ group:
 	FLDPQ 288(R3), (F22, F23)
 	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
 	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
-	FMOVQ 864(R0), F22
+	FMOVQ 976(R0), F22
 	WORD $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
 	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
 	FMOVQ 416(R3), F22
@@ -31452,7 +31424,7 @@ group:
 	FLDPQ 288(R3), (F28, F29)
 	WORD $0x6e7ddf7b // fmul v27.2d, v27.2d, v29.2d
 	WORD $0x6e7cdf5a // fmul v26.2d, v26.2d, v28.2d
-	FMOVQ 864(R0), F28
+	FMOVQ 976(R0), F28
 	WORD $0x6e7cdf7b // fmul v27.2d, v27.2d, v28.2d
 	WORD $0x6e7cdf5a // fmul v26.2d, v26.2d, v28.2d
 	FMOVQ 416(R3), F28
@@ -33801,13 +33773,13 @@ prefetched:
 	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
 	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
 	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	FMOVQ 832(R16), F6
+	FMOVQ 944(R16), F6
 	WORD $0x6e66dc67 // fmul v7.2d, v3.2d, v6.2d
 	WORD $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
 	WORD $0x0e6168c0 // fcvtn v0.2s, v6.2d
 	WORD $0x4e6168e0 // fcvtn2 v0.4s, v7.2d
 	FMOVQ F0, 608(R20)
-	FMOVQ 848(R16), F6
+	FMOVQ 960(R16), F6
 	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
 	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
 	WORD $0x6ee5e460 // fcmgt v0.2d, v3.2d, v5.2d
@@ -34031,7 +34003,7 @@ group:
 	FLDPQ 224(R3), (F18, F19)
 	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
-	FMOVQ 864(R0), F18
+	FMOVQ 976(R0), F18
 	WORD $0x6e72ddad // fmul v13.2d, v13.2d, v18.2d
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
 	WORD $0x6eede62d // fcmgt v13.2d, v17.2d, v13.2d
@@ -34097,7 +34069,7 @@ group:
 	FLDPQ 224(R3), (F14, F15)
 	WORD $0x6e6fdc63 // fmul v3.2d, v3.2d, v15.2d
 	WORD $0x6e6edc42 // fmul v2.2d, v2.2d, v14.2d
-	FMOVQ 864(R0), F14
+	FMOVQ 976(R0), F14
 	WORD $0x6e6edc63 // fmul v3.2d, v3.2d, v14.2d
 	WORD $0x6e6edc42 // fmul v2.2d, v2.2d, v14.2d
 	WORD $0x6ee3e523 // fcmgt v3.2d, v9.2d, v3.2d
@@ -34311,7 +34283,7 @@ group:
 	FLDPQ 224(R3), (F16, F17)
 	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
 	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
-	FMOVQ 864(R0), F16
+	FMOVQ 976(R0), F16
 	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
 	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
 	WORD $0x6eefe4ef // fcmgt v15.2d, v7.2d, v15.2d
@@ -34904,7 +34876,7 @@ group:
 	FLDPQ 224(R3), (F18, F19)
 	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
-	FMOVQ 864(R0), F18
+	FMOVQ 976(R0), F18
 	WORD $0x6e72ddad // fmul v13.2d, v13.2d, v18.2d
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
 	WORD $0x6eede46d // fcmgt v13.2d, v3.2d, v13.2d
@@ -35902,13 +35874,13 @@ prefetched:
 	WORD $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
 	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
 	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
-	FMOVQ 832(R16), F8
+	FMOVQ 944(R16), F8
 	WORD $0x6e68dc69 // fmul v9.2d, v3.2d, v8.2d
 	WORD $0x6e68dc48 // fmul v8.2d, v2.2d, v8.2d
 	WORD $0x0e616900 // fcvtn v0.2s, v8.2d
 	WORD $0x4e616920 // fcvtn2 v0.4s, v9.2d
 	FMOVQ F0, 672(R20)
-	FMOVQ 848(R16), F8
+	FMOVQ 960(R16), F8
 	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
 	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
 	WORD $0x6ee7e460 // fcmgt v0.2d, v3.2d, v7.2d
@@ -36133,7 +36105,7 @@ group:
 	FLDPQ 224(R3), (F18, F19)
 	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
-	FMOVQ 864(R0), F18
+	FMOVQ 976(R0), F18
 	WORD $0x6e72ddad // fmul v13.2d, v13.2d, v18.2d
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
 	WORD $0x6eede62d // fcmgt v13.2d, v17.2d, v13.2d
@@ -36199,7 +36171,7 @@ group:
 	FLDPQ 224(R3), (F14, F15)
 	WORD $0x6e6fdc63 // fmul v3.2d, v3.2d, v15.2d
 	WORD $0x6e6edc42 // fmul v2.2d, v2.2d, v14.2d
-	FMOVQ 864(R0), F14
+	FMOVQ 976(R0), F14
 	WORD $0x6e6edc63 // fmul v3.2d, v3.2d, v14.2d
 	WORD $0x6e6edc42 // fmul v2.2d, v2.2d, v14.2d
 	WORD $0x6ee3e523 // fcmgt v3.2d, v9.2d, v3.2d
@@ -36414,7 +36386,7 @@ group:
 	FLDPQ 224(R3), (F16, F17)
 	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
 	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
-	FMOVQ 864(R0), F16
+	FMOVQ 976(R0), F16
 	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
 	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
 	WORD $0x6eefe4ef // fcmgt v15.2d, v7.2d, v15.2d
@@ -37008,7 +36980,7 @@ group:
 	FLDPQ 224(R3), (F18, F19)
 	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
-	FMOVQ 864(R0), F18
+	FMOVQ 976(R0), F18
 	WORD $0x6e72ddad // fmul v13.2d, v13.2d, v18.2d
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
 	WORD $0x6eede46d // fcmgt v13.2d, v3.2d, v13.2d

@@ -25,7 +25,6 @@ func Portable() *Set {
 		Sift:     siftFluid,
 		Measure:  measureFluid,
 		Screen:   screenFluid,
-		Cohere:   cohereFluid,
 		Prime:    primeFluid,
 		Squeeze:  squeezeFluid,
 		Press:    pressFluid,
@@ -5158,49 +5157,70 @@ func measureFluid(env *record.Fluid, first, end int) {
 					v41 := float32(23)
 					v42 := v41 - v27
 					v43 := float32(v42 * v42)
-					v44 := float32(v43 * v42)
-					v45 := float32(5.75)
-					v46 := v27 + v45
-					v47 := float32(v42 * v46)
-					v48 := float32(v47 * v44)
-					sum0[half] += v48
-					v49 := float32(v44 * v27)
-					v50 := float32(v49 * v49)
-					sum1[half] += v50
-					v51 := float32(v20 * v44)
-					v52 := float32(v21 * v44)
-					sum2[half] += v51
-					sum3[half] += v52
-					v53 := float32(v51 * v40)
-					v54 := float32(v52 * v40)
-					v55 := int32(v53)
-					sum4[half] += v55
-					v56 := int32(v54)
-					sum5[half] += v56
-					v57 := int32(v51)<<16 + int32(v52)
-					links[k][lane][half] = v57
+					v44 := float32(1.4563882449574683e-06)
+					v45 := float32(v44 * v42)
+					v46 := float32(-9.229884112764035e-05)
+					v47 := v45 + v46
+					v48 := float32(v47 * v42)
+					v49 := float32(0.001644990548204159)
+					v50 := v48 + v49
+					v51 := float32(v50 * v42)
+					v52 := float32(-0.006298913043478261)
+					v53 := v51 + v52
+					v54 := float32(v53 * v42)
+					v55 := float32(0.037866666666666667)
+					v56 := v54 + v55
+					v57 := float32(v43 * v42)
+					v58 := float32(v56 * v57)
+					v59 := float32(-0.0053930056710775045)
+					v60 := float32(v59 * v42)
+					v61 := float32(0.16891739130434782)
+					v62 := v60 + v61
+					v63 := float32(v62 * v42)
+					v64 := float32(-0.4659)
+					v65 := v63 + v64
+					v66 := float32(v65 * v42)
+					v67 := float32(2.6128)
+					v68 := v66 + v67
+					v69 := float32(v68 * v43)
+					sum0[half] += v58
+					v70 := float32(v69 * v27)
+					v71 := float32(v70 * v70)
+					sum1[half] += v71
+					v72 := float32(v20 * v69)
+					v73 := float32(v21 * v69)
+					sum2[half] += v72
+					sum3[half] += v73
+					v74 := float32(v72 * v40)
+					v75 := float32(v73 * v40)
+					v76 := int32(v74)
+					sum4[half] += v76
+					v77 := int32(v75)
+					sum5[half] += v77
+					v78 := int32(v72)<<16 + int32(v73)
+					links[k][lane][half] = v78
 				}
 			}
-			v58 := float64(sum0[0] + sum0[1])
-			v59 := float64(env.DensityScale)
-			v60 := float64(v58 * v59)
-			env.Pressure[row] = v60
-			v61 := float64(sum2[0] + sum2[1])
-			v62 := float64(sum3[0] + sum3[1])
-			v63 := float64(env.GradientScale)
-			v64 := float64(v61 * v63)
-			v65 := float64(v62 * v63)
-			env.SumX[row] = v64
-			env.SumY[row] = v65
-			v66 := float64(sum1[0] + sum1[1])
-			v67 := float64(env.GradientScale)
-			v68 := float64(v67 * v67)
-			v69 := float64(v66 * v68)
-			env.Stiffness[row] = v69
-			v70 := float64(sum4[0] + sum4[1])
-			v71 := float64(sum5[0] + sum5[1])
-			env.AX[row] = v70
-			env.AY[row] = v71
+			v79 := float64(sum0[0] + sum0[1])
+			v80 := float64(env.DensityScale)
+			v81 := float64(v79 * v80)
+			env.Pressure[row] = v81
+			v82 := float64(sum2[0] + sum2[1])
+			v83 := float64(sum3[0] + sum3[1])
+			v84 := float64(env.GradientScale)
+			v85 := float64(v82 * v84)
+			v86 := float64(v83 * v84)
+			env.SumX[row] = v85
+			env.SumY[row] = v86
+			v87 := float64(sum1[0] + sum1[1])
+			v88 := float64(env.GradientScale)
+			v89 := float64(v88 * v88)
+			v90 := float64(v87 * v89)
+			env.Stiffness[row] = v90
+			v91 := float64(sum4[0] + sum4[1])
+			v92 := float64(sum5[0] + sum5[1])
+			env.AX[row] = v91
+			env.AY[row] = v92
 		}
 	}
 }
@@ -5216,8 +5236,10 @@ func screenFluid(env *record.Fluid, first, end int) {
 			var sum1 [2]float32
 			var sum2 [2]float32
 			var sum3 [2]float32
-			var sum4 [2]int32
-			var sum5 [2]int32
+			var sum4 [2]float32
+			var sum5 [2]float32
+			var sum6 [2]int32
+			var sum7 [2]int32
 			var local0 float32
 			var local1 float32
 			var local2 float32
@@ -5262,182 +5284,135 @@ func screenFluid(env *record.Fluid, first, end int) {
 					v21 := v17 - v19
 					v22 := v14 + v20
 					v23 := v15 + v21
-					v24 := float32(local0)
-					v25 := float32(local1)
-					v26 := float32(env.Shared.WallX[neighbor])
-					v27 := float32(env.Shared.WallY[neighbor])
-					v28 := float32(-0.5)
-					v29 := float32(v24 * v26)
-					v30 := float32(v25 * v27)
-					v31 := v29 + v30
-					v32 := v28 - v31
-					v33 := float32(0)
-					v34 := choose(v32 > v33, v32, v33)
-					v35 := float32(v22 * v22)
-					v36 := float32(v23 * v23)
-					v37 := v35 + v36
-					v38 := v24 - v26
-					v39 := v25 - v27
-					v40 := float32(v38 * v22)
-					v41 := float32(v39 * v23)
-					v42 := v40 + v41
-					v43 := float32(0)
-					v44 := choose(v42 > v43, v42, v43)
-					v45 := float32(v34 * v44)
-					v46 := float32(529)
-					v47 := float32(v45 * v46)
-					v48 := v37 + v47
-					v49 := float32(529)
-					v50 := choose(v48 < v49, v48, v49)
-					v51 := float32(math.Sqrt(float64(v50)))
-					v52 := float32(local6)
-					v53 := float32(local7)
-					v54 := float32(env.Shared.VX[neighbor])
-					v55 := float32(env.Shared.VY[neighbor])
-					v56 := v52 - v54
-					v57 := v53 - v55
-					v58 := float32(v56 * v22)
-					v59 := float32(v57 * v23)
-					v60 := v58 + v59
-					v61 := float32(env.Shared.Viscosity[neighbor])
-					v62 := float32(local8)
-					v63 := choose(v61 < v62, v61, v62)
-					v64 := float32(v60 * v63)
-					v65 := float32(23)
-					v66 := v65 - v51
-					v67 := float32(v66 * v66)
-					v68 := float32(v67 * v66)
-					v69 := float32(5.75)
-					v70 := v51 + v69
-					v71 := float32(v66 * v70)
-					v72 := float32(v71 * v68)
-					sum0[half] += v72
-					v73 := float32(v68 * v51)
-					v74 := float32(v73 * v73)
-					sum1[half] += v74
-					v75 := float32(v22 * v68)
-					v76 := float32(v23 * v68)
-					sum2[half] += v75
-					sum3[half] += v76
-					v77 := float32(v75 * v64)
-					v78 := float32(v76 * v64)
-					v79 := int32(v77)
-					sum4[half] += v79
-					v80 := int32(v78)
-					sum5[half] += v80
-					v81 := int32(v75)<<16 + int32(v76)
-					links[k][lane][half] = v81
+					v24 := float32(v22 * v22)
+					v25 := float32(v23 * v23)
+					v26 := v24 + v25
+					v27 := float32(529)
+					v28 := choose(v26 < v27, v26, v27)
+					v29 := float32(math.Sqrt(float64(v28)))
+					v30 := float32(local6)
+					v31 := float32(local7)
+					v32 := float32(env.Shared.VX[neighbor])
+					v33 := float32(env.Shared.VY[neighbor])
+					v34 := v30 - v32
+					v35 := v31 - v33
+					v36 := float32(v34 * v22)
+					v37 := float32(v35 * v23)
+					v38 := v36 + v37
+					v39 := float32(env.Shared.Viscosity[neighbor])
+					v40 := float32(local8)
+					v41 := choose(v39 < v40, v39, v40)
+					v42 := float32(v38 * v41)
+					v43 := float32(23)
+					v44 := v43 - v29
+					v45 := float32(v44 * v44)
+					v46 := float32(1.4563882449574683e-06)
+					v47 := float32(v46 * v44)
+					v48 := float32(-9.229884112764035e-05)
+					v49 := v47 + v48
+					v50 := float32(v49 * v44)
+					v51 := float32(0.001644990548204159)
+					v52 := v50 + v51
+					v53 := float32(v52 * v44)
+					v54 := float32(-0.006298913043478261)
+					v55 := v53 + v54
+					v56 := float32(v55 * v44)
+					v57 := float32(0.037866666666666667)
+					v58 := v56 + v57
+					v59 := float32(v45 * v44)
+					v60 := float32(v58 * v59)
+					v61 := float32(-0.0053930056710775045)
+					v62 := float32(v61 * v44)
+					v63 := float32(0.16891739130434782)
+					v64 := v62 + v63
+					v65 := float32(v64 * v44)
+					v66 := float32(-0.4659)
+					v67 := v65 + v66
+					v68 := float32(v67 * v44)
+					v69 := float32(2.6128)
+					v70 := v68 + v69
+					v71 := float32(v70 * v45)
+					v72 := float32(local0)
+					v73 := float32(local1)
+					v74 := float32(env.Shared.WallX[neighbor])
+					v75 := float32(env.Shared.WallY[neighbor])
+					v76 := float32(1)
+					v77 := float32(v72 * v74)
+					v78 := float32(v73 * v75)
+					v79 := v77 + v78
+					v80 := float32(0)
+					v81 := v80 - v79
+					v82 := v72 - v74
+					v83 := v73 - v75
+					v84 := float32(v82 * v22)
+					v85 := float32(v83 * v23)
+					v86 := v84 + v85
+					v87 := choose(v81 < v86, v81, v86)
+					v88 := float32(0)
+					v89 := choose(v87 > v88, v87, v88)
+					v90 := float32(1.015625)
+					v91 := v90 - v89
+					v92 := choose(v89 < v91, v89, v91)
+					v93 := float32(64)
+					v94 := float32(v92 * v93)
+					v95 := choose(v94 < v76, v94, v76)
+					v96 := float32(0)
+					v97 := choose(v95 > v96, v95, v96)
+					v98 := float32(v60 * v97)
+					v99 := float32(v74 * v98)
+					v100 := float32(v75 * v98)
+					sum0[half] += v99
+					sum1[half] += v100
+					v101 := v76 - v89
+					v102 := float32(0)
+					v103 := choose(v101 > v102, v101, v102)
+					v104 := float32(v60 * v103)
+					v105 := float32(v71 * v103)
+					sum2[half] += v104
+					v106 := float32(v105 * v29)
+					v107 := float32(v106 * v106)
+					sum3[half] += v107
+					v108 := float32(v22 * v105)
+					v109 := float32(v23 * v105)
+					sum4[half] += v108
+					sum5[half] += v109
+					v110 := float32(v108 * v42)
+					v111 := float32(v109 * v42)
+					v112 := int32(v110)
+					sum6[half] += v112
+					v113 := int32(v111)
+					sum7[half] += v113
+					v114 := int32(v108)<<16 + int32(v109)
+					links[k][lane][half] = v114
 				}
 			}
-			v82 := float64(sum0[0] + sum0[1])
-			v83 := float64(env.DensityScale)
-			v84 := float64(v82 * v83)
-			env.Pressure[row] = v84
-			v85 := float64(sum2[0] + sum2[1])
-			v86 := float64(sum3[0] + sum3[1])
-			v87 := float64(env.GradientScale)
-			v88 := float64(v85 * v87)
-			v89 := float64(v86 * v87)
-			env.SumX[row] = v88
-			env.SumY[row] = v89
-			v90 := float64(sum1[0] + sum1[1])
-			v91 := float64(env.GradientScale)
-			v92 := float64(v91 * v91)
-			v93 := float64(v90 * v92)
-			env.Stiffness[row] = v93
-			v94 := float64(sum4[0] + sum4[1])
-			v95 := float64(sum5[0] + sum5[1])
-			env.AX[row] = v94
-			env.AY[row] = v95
-		}
-	}
-}
-
-func cohereFluid(env *record.Fluid, first, end int) {
-	listed := 0
-	for group, count := range env.Counts[:(end-first)/record.Width] {
-		neighbors, links := env.Neighbors[listed:][:count], env.Links[listed:][:count]
-		listed += len(links)
-		for lane := range record.Width {
-			row := first + group*record.Width + lane
-			var sum0 [2]int32
-			var sum1 [2]int32
-			var local0 float32
-			var local1 float32
-			var local2 float32
-			var local3 float32
-			var local4 float32
-			v1 := float32(env.Shared.CoarseX[row])
-			local0 = v1
-			v2 := float32(env.Shared.CoarseY[row])
-			local1 = v2
-			v3 := float32(env.Shared.FineX[row])
-			local2 = v3
-			v4 := float32(env.Shared.FineY[row])
-			local3 = v4
-			v5 := float32(env.Shared.Liquid[row])
-			local4 = v5
-			for k, neighbor := range neighbors {
-				for half := range 2 {
-					_, neighbor := k, 2*int(neighbor&math.MaxInt32)+half
-					v6 := float32(local0)
-					v7 := float32(local1)
-					v8 := float32(env.Shared.CoarseX[neighbor])
-					v9 := float32(env.Shared.CoarseY[neighbor])
-					v10 := v6 - v8
-					v11 := v7 - v9
-					v12 := float32(local2)
-					v13 := float32(local3)
-					v14 := float32(env.Shared.FineX[neighbor])
-					v15 := float32(env.Shared.FineY[neighbor])
-					v16 := v12 - v14
-					v17 := v13 - v15
-					v18 := v10 + v16
-					v19 := v11 + v17
-					v20 := float32(1)
-					v21 := float32(env.Shared.Liquid[neighbor])
-					v22 := float32(local4)
-					v23 := v21 - v22
-					v24 := float32(v23 * v23)
-					v25 := v20 - v24
-					v26 := float32(0)
-					v27 := choose(v25 > v26, v25, v26)
-					v28 := float32(v18 * v18)
-					v29 := float32(v19 * v19)
-					v30 := v28 + v29
-					v31 := float32(529)
-					v32 := choose(v30 < v31, v30, v31)
-					v33 := float32(math.Sqrt(float64(v32)))
-					v34 := float32(23)
-					v35 := v34 - v33
-					v36 := float32(v33 * v35)
-					v37 := float32(v36 * v36)
-					v38 := float32(512)
-					v39 := float32(v27 * v38)
-					v40 := float32(v37 * v39)
-					v41 := float32(v18 * v40)
-					v42 := float32(v19 * v40)
-					v43 := int32(v41)
-					sum0[half] += v43
-					v44 := int32(v42)
-					sum1[half] += v44
-				}
-			}
-			v45 := float64(env.Tension[row])
-			v46 := float64(env.InvDensity[row])
-			v47 := float64(v45 * v46)
-			v48 := float64(0.001953125)
-			v49 := float64(v47 * v48)
-			v50 := float64(env.AX[row])
-			v51 := float64(env.AY[row])
-			v52 := float64(sum0[0] + sum0[1])
-			v53 := float64(sum1[0] + sum1[1])
-			v54 := float64(v52 * v49)
-			v55 := float64(v53 * v49)
-			v56 := v50 - v54
-			v57 := v51 - v55
-			env.AX[row] = v56
-			env.AY[row] = v57
+			v115 := float64(sum2[0] + sum2[1])
+			v116 := float64(env.DensityScale)
+			v117 := float64(v115 * v116)
+			env.Pressure[row] = v117
+			v118 := float64(sum4[0] + sum4[1])
+			v119 := float64(sum5[0] + sum5[1])
+			v120 := float64(env.GradientScale)
+			v121 := float64(v118 * v120)
+			v122 := float64(v119 * v120)
+			env.SumX[row] = v121
+			env.SumY[row] = v122
+			v123 := float64(sum3[0] + sum3[1])
+			v124 := float64(env.GradientScale)
+			v125 := float64(v124 * v124)
+			v126 := float64(v123 * v125)
+			env.Stiffness[row] = v126
+			v127 := float64(sum6[0] + sum6[1])
+			v128 := float64(sum7[0] + sum7[1])
+			env.AX[row] = v127
+			env.AY[row] = v128
+			v129 := float64(sum0[0] + sum0[1])
+			v130 := float64(sum1[0] + sum1[1])
+			v131 := float64(env.DensityScale)
+			v132 := float64(v129 * v131)
+			v133 := float64(v130 * v131)
+			env.HiddenX[row] = v132
+			env.HiddenY[row] = v133
 		}
 	}
 }

@@ -18,7 +18,8 @@ type Fluid struct {
 	SumX, SumY []float64 // between Measure and Prime of the links, and between Push and Move of the forces
 	Stiffness  []float64 // pressure for each unit of strain. Between Measure and Prime the sum of the links' squares
 	AX, AY     []float64 // the acceleration from all but pressure and viscosity. Between Measure and Prime the sum for viscosity
-	Tension    []float64 // times the constant of its kernel. Only Cohere reads it
+
+	HiddenX, HiddenY []float64 // the rate of the density with Shared.WallX and WallY. Only Screen writes them
 
 	// Shared is what neighbours read of each other, in single precision, and in units that suit it whatever the world's are.
 	Shared struct {
@@ -29,9 +30,8 @@ type Fluid struct {
 		VX, VY    []float32 // times VelocityScale
 		Pressure  []float32 // times PressureScale
 		Viscosity []float32 // dynamic, over the greatest
-		Liquid    []float32 // its number. Only Cohere reads it
 
-		WallX, WallY []float32 // the normal of a thin wall that it touches, or 0. Only Screen reads them
+		WallX, WallY []float32 // the sum of the normals of the thin walls beside it, which fade with distance. Only Screen reads them
 	}
 
 	Counts    []int32 // by group of the range: its entries, of which there is at least one

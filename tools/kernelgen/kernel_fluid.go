@@ -21,9 +21,8 @@ func fluidKernels() []*program {
 	}
 	add("Share", shareFluid)
 	add("Sift", siftFluid)
-	add("Measure", func(p *program) { measureFluid(p, func(r vec) *value { return r.dot(r) }) })
+	add("Measure", func(p *program) { measureFluid(p, nil) })
 	add("Screen", screenFluid)
-	add("Cohere", cohereFluid)
 	add("Prime", primeFluid)
 	add("Squeeze", squeezeFluid)
 	add("Press", pressFluid)
@@ -82,18 +81,23 @@ func siftFluid(p *program) {
 // measureFluid makes the links, and sums the density. Viscosity acts along each pair, so it keeps angular momentum:
 //
 //	a_i = -1/ρ_i Σ min(μ_i, μ_j) (1 - q)^3 ((v_i - v_j)·r_ij) r_ij
-func measureFluid(p *program, distanceSq func(r vec) *value) {
+func measureFluid(p *program, screened func(r vec, weight, slope *value) (*value, *value)) {
 	offset, relative, viscosity := p.offsets(), p.differences("V"), p.own("Viscosity")
+	slopes, heights := record.SmoothingSlope(), record.SmoothingWeight()
 	var weights, squares total
 	var links, drag vecTotal
 	p.forNeighbors(func() {
 		r := offset()
-		distance := distanceSq(r).min(p.constant(linkReach * linkReach)).sqrt()
+		distance := r.dot(r).min(p.constant(linkReach * linkReach)).sqrt()
 		resistance := relative().dot(r).mul(p.neighbor("Viscosity").min(viscosity.get()))
 		near := p.constant(linkReach).sub(distance)
-		cube := near.square().mul(near)
-		weights, squares = near.mul(distance.plus(linkReach/4.0)).mul(cube).sum(), cube.mul(distance).square().sum()
-		g := r.mul(cube)
+		nearSq := near.square()
+		weight, slope := near.polynomial(inLinkUnits(heights[:], 1)...).mul(nearSq.mul(near)), near.polynomial(inLinkUnits(slopes[:], linkReach)...).mul(nearSq)
+		if screened != nil {
+			weight, slope = screened(r, weight, slope)
+		}
+		weights, squares = weight.sum(), slope.mul(distance).square().sum()
+		g := r.mul(slope)
 		links, drag = g.sum(), g.mul(resistance).exactSum()
 		p.link().set(g.pack())
 	})
@@ -103,32 +107,31 @@ func measureFluid(p *program, distanceSq func(r vec) *value) {
 	p.setColumns("A", drag.get())
 }
 
-// screenFluid is measureFluid beside a thin wall. Two particles are out of reach if their walls face opposite ways, and
-// away from each other. Both work out the same number.
-func screenFluid(p *program) {
-	x, y := p.own("WallX"), p.own("WallY")
-	measureFluid(p, func(r vec) *value {
-		own, other := vec{x.get(), y.get()}, p.neighbors("Wall")
-		opposed := p.constant(-0.5).sub(own.dot(other)).notNegative()
-		return r.dot(r).add(opposed.mul(own.sub(other).dot(r).notNegative()).scale(linkReach * linkReach))
-	})
+// inLinkUnits turns a polynomial in t into a multiple of it in linkReach t.
+func inLinkUnits(coefficients []float64, multiple float64) (scaled []float64) {
+	for _, c := range coefficients {
+		scaled, multiple = append(scaled, c*multiple), multiple/linkReach
+	}
+	return scaled
 }
 
-// cohereFluid adds surface tension, as an attraction between particles of one liquid (Tartakovsky and Meakin, 2005):
-//
-//	a_i = -1/ρ_i Σ s q² (1 - q)² r_ij
-func cohereFluid(p *program) {
-	const finer = 512 // than a unit, for the whole numbers
-	offset, liquid := p.offsets(), p.own("Liquid")
-	var pull vecTotal
-	p.forNeighbors(func() {
-		r, alike := offset(), p.constant(1).sub(p.neighbor("Liquid").sub(liquid.get()).square()).notNegative()
-		distance := r.dot(r).min(p.constant(linkReach * linkReach)).sqrt()
-		pull = r.mul(distance.mul(p.constant(linkReach).sub(distance)).square().mul(alike.scale(finer))).exactSum()
+// screenFluid is measureFluid beside a thin wall. A pair whose vectors u point away from each other counts 1 + u_i·u_j times.
+// Both work out the same number. Hidden is then the rate of a particle's density with its own u.
+func screenFluid(p *program) {
+	const abruptness = 64
+	x, y := p.own("WallX"), p.own("WallY")
+	var hidden vecTotal
+	measureFluid(p, func(r vec, weight, slope *value) (*value, *value) {
+		own, other, one := vec{x.get(), y.get()}, p.neighbors("Wall"), p.constant(1)
+		cut := own.dot(other).neg().min(own.sub(other).dot(r)).notNegative()
+		isPartial := cut.min(p.constant(1 + 1.0/abruptness).sub(cut)).scale(abruptness).min(one).notNegative()
+		hidden = other.mul(weight.mul(isPartial)).sum()
+		kept := one.sub(cut).notNegative()
+		return weight.mul(kept), slope.mul(kept)
 	})
-	strength := p.column("Tension").get().mul(p.column("InvDensity").get()).scale(1.0 / finer)
-	p.setColumns("A", p.columns("A").sub(pull.get().mul(strength)))
+	p.setColumns("Hidden", hidden.get().mul(p.param("DensityScale")))
 }
+
 
 // primeFluid chooses the stiffness, and sets the strain from the density. That is the density of the middle of the run, so it is
 // carried back to the substep before the run, from which Press goes on. A particle with strong links is made softer, which keeps

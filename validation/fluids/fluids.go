@@ -56,7 +56,7 @@ type Experiment struct {
 // All lists the experiments.
 func All() []Experiment {
 	return []Experiment{{"tank", Tank}, {"floats", Floats}, {"slosh", Slosh}, {"dam", DamBreak}, {"cup", Cup}, {"free", FreeSpace},
-		{"layers", Layers}, {"film", Film}, {"puddle", Puddle}}
+		{"layers", Layers}, {"film", Film}, {"slot", Slot}, {"puddle", Puddle}, {"drop", Drop}}
 }
 
 // trial is one run. It keeps its first error, and does nothing after that.

@@ -18,20 +18,7 @@ func Slosh() (Result, error) {
 		grown := geom.Exp(math.Pi)
 		period := 2 * math.Pi / math.Sqrt(math.Pi*gravity*(grown-1)/(grown+1))
 		curve := Curve{Name: "slosh", Title: "Sloshing", XLabel: "time (s)", YLabel: "centre of mass from the middle (m)"}
-		first := mean(t.Particles().X) - 0.5
-		var crossings []float64
-		last := first
-		t.pass(4, func() {
-			now, x := t.world.Time(), mean(t.Particles().X)-0.5
-			if curve.add(now, x, first*geom.Rotation(2*math.Pi*now/period).Cos); (x > 0) != (last > 0) {
-				crossings = append(crossings, now-float64(dt*x/(x-last)))
-			}
-			last = x
-		})
-		measured := math.NaN()
-		if len(crossings) >= 5 {
-			measured = (crossings[4] - crossings[0]) / 2
-		}
+		measured := t.swing(4, period, &curve, func() float64 { return mean(t.Particles().X) - 0.5 })
 		return Result{[]Row{near("Sloshing: period (s)", measured, period, 0.05*period)}, curve}
 	})
 }
@@ -159,4 +146,72 @@ func Film() (Result, error) {
 		const expected = pull * depth * depth / (3 * viscosity)
 		return Result{Rows: []Row{near("A viscous film: mean speed (m/s)", mean(speeds), expected, 0.15*expected)}}
 	})
+}
+
+// Slot lets a viscous liquid fall between two walls 0.2 m apart. Its mean speed settles at g w²/12ν (Poiseuille).
+func Slot() (Result, error) {
+	const width, viscosity = 0.2, 0.1
+	return run(gravity, func(t *trial) Result {
+		t.add(physics.BodyDef{Kind: physics.Static}, physics.Segment(v(0, -9), v(0, 9)), physics.Segment(v(width, -9), v(width, 9)))
+		t.fill(fluid.FillDef{Liquid: t.liquid(fluid.LiquidDef{Density: density, Viscosity: viscosity}), Region: box(0, -1, width, 1)})
+		t.pass(1, nil)
+		var speeds []float64
+		for p, i := t.Particles(), 0; i < len(p.X); i++ {
+			if math.Abs(p.Y[i]+0.3) < 0.3 { // far from its ends, of which the lower drips
+				speeds = append(speeds, -p.VY[i])
+			}
+		}
+		const expected = gravity * width * width / (12 * viscosity)
+		return Result{Rows: []Row{near("A viscous liquid in a slot: mean speed (m/s)", mean(speeds), expected, 0.15*expected)}}
+	})
+}
+
+// Drop lets go of a weightless elliptical drop. It swings with ω² = 6σ/ρR³ (Rayleigh, 1879), and its pressure is σ/R (Laplace).
+func Drop() (Result, error) {
+	const size, stretch, tension = 0.3, 1.1, 100
+	return run(0, func(t *trial) Result {
+		t.fill(fluid.FillDef{
+			Liquid: t.liquid(fluid.LiquidDef{Density: density, SurfaceTension: tension}), Region: box(-0.4, -0.4, 0.4, 0.4),
+			Inside: func(p physics.Vec) bool { return v(p.X/stretch, p.Y*stretch).Len() < size },
+		})
+		radius := math.Sqrt(float64(t.Len())/math.Pi) * spacing
+		period := 2 * math.Pi * math.Sqrt(density*radius*radius*radius/(6*tension))
+		var pressures []float64
+		elongation := func() (sum float64) {
+			for p, i := t.Particles(), 0; i < len(p.X); i++ {
+				sum += 2 * (float64(p.X[i]*p.X[i]) - float64(p.Y[i]*p.Y[i])) / (radius * radius * float64(len(p.X)))
+			}
+			return sum
+		}
+		curve := Curve{Name: "drop", Title: "A swinging drop", XLabel: "time (s)", YLabel: "elongation"}
+		measured := t.swing(4, period, &curve, func() float64 {
+			for p, i := t.Particles(), 0; i < len(p.X) && t.world.Time() > 1; i++ {
+				if v(p.X[i], p.Y[i]).Len() < radius/2 {
+					pressures = append(pressures, p.Pressure[i])
+				}
+			}
+			return elongation()
+		})
+		return Result{[]Row{
+			near("A swinging drop: period (s)", measured, period, 0.05*period), near("A drop: pressure (Pa)", mean(pressures), tension/radius, 0.1*tension/radius),
+		}, curve}
+	})
+}
+
+// swing records something that swings about 0, beside a cosine of the expected period. It returns the mean of its first two periods.
+func (t *trial) swing(seconds, period float64, curve *Curve, read func() float64) float64 {
+	var crossings []float64
+	first := read()
+	last := first
+	t.pass(seconds, func() {
+		now, x := t.world.Time(), read()
+		if curve.add(now, x, first*geom.Rotation(2*math.Pi*now/period).Cos); (x > 0) != (last > 0) {
+			crossings = append(crossings, now-float64(dt*x/(x-last)))
+		}
+		last = x
+	})
+	if len(crossings) < 5 {
+		return math.NaN()
+	}
+	return (crossings[4] - crossings[0]) / 2
 }

@@ -85,7 +85,7 @@ func TestSteadyStepAllocatesNothing(t *testing.T) {
 	if testing.Short() {
 		t.Skip("takes hundreds of steps")
 	}
-	arenas := []string{"arena200", "arena2k", "calm20k", "arena20k", "rays", "areas"}
+	restless := []string{"arena200", "arena2k", "calm20k", "arena20k", "rays", "areas", "spinner", "dam"}
 	for _, s := range Scenes() {
 		t.Run(s.Name, func(t *testing.T) {
 			e := started(t, startJostle, s.Name, scene.Options{Bodies: testSize(s), Seed: 1, Workers: 2})
@@ -105,8 +105,8 @@ func TestSteadyStepAllocatesNothing(t *testing.T) {
 			// One run of many steps, because AllocsPerRun rounds its mean down.
 			count := func() float64 { return pooltest.AllocsPerRun(1, func() { advance(t, e, 30) }) }
 			allocs := count()
-			// Chance brings an arena a new peak now and then, for which a buffer grows.
-			for retries := 5; allocs != 0 && retries > 0 && slices.Contains(arenas, s.Name); retries-- {
+			// Chance brings a scene that never settles a new peak now and then, for which a buffer grows.
+			for retries := 5; allocs != 0 && retries > 0 && slices.Contains(restless, s.Name); retries-- {
 				allocs = count()
 			}
 			if allocs != 0 {

@@ -125,7 +125,7 @@ func (f *Fluid) castSights(b *solidBody) {
 	for k := b.facets.first; k < b.facets.end; k++ {
 		s.sights[k] = sight{depth: math.Inf(1), firstWet: -1, previous: noFacet}
 	}
-	overlap, furthest := f.spacing/2, float64(2*b.radius)+float64(widestSeep*f.spacing)
+	overlap, furthest := float64(f.spacing/2), float64(2*b.radius)+float64(widestSeep*f.spacing)
 	for i := b.shapes.first; i < b.shapes.end; i++ {
 		for _, index := range f.shapesAround(&shapes[i]) {
 			other := &shapes[index]

@@ -32,7 +32,7 @@ func TestAFeatherweightThatIsHeldUnderIsBuoyedAndTheWaterRests(t *testing.T) {
 			f.run(3)
 			force, _ := f.ForceOn(b)
 			wantNear(t, "the lift over the weight of the water displaced", force.Y/(0.4*0.3*gravity), 1, 0.08)
-			wantNear(t, "the greatest speed", f.fastest(), 0, 0.15)
+			f.wantSleepWithin(5)
 		})
 	}
 }

@@ -21,6 +21,10 @@ type clock struct {
 	bodyTravel       float64 // the most that a body has moved in this run
 	anyFastest       float64 // the greatest speed as it began
 
+	// Liquids that are all thin take two runs' viscosity in every second one.
+	mayCoast, isCoasting bool
+	undamped             int // substeps whose viscosity is owed
+
 	isSorted bool    // the particles were sorted for this run
 	skin     float64 // spacings beyond their reach to which the lists of neighbours go
 	drift    float64 // the most that two particles have closed since those were made
@@ -79,6 +83,7 @@ func (f *Fluid) divideStep(dt float64) {
 		ReliefCeiling: reliefCeiling, Damping: damping * h, CreepShare: creepShare, CreepRate: min(1.5*sound/depth*h, 0.5), SpeedLimit: maxSubsteps * travelPerSubstep * f.spacing / dt,
 	}
 	c.dt, c.taken, c.runStart, c.runEnd, c.longestRun = dt, 0, 0, 0, min(mostPerRun*h, 1/forceRate)*(1+1e-9)
+	c.mayCoast, c.undamped = 4*mostPerRun*h*forceRate < 1, 0
 	stable := 1 / max(forceRate*h, 1) // which is below 1 only at the limit on substeps
 	viscosity := func(l *LiquidDef) float64 {
 		return max(l.Viscosity*stable, leastViscosity*sound*f.spacing, leastOhnesorge*stable*math.Sqrt(l.SurfaceTension*f.spacing/l.Density)) * l.Density
@@ -93,10 +98,20 @@ func (f *Fluid) divideStep(dt float64) {
 	}
 }
 
+// dampedSubsteps begins a run of some substeps, out of those that are left, and returns how many substeps' viscosity it takes.
+func (c *clock) dampedSubsteps(length, left int) (owed int) {
+	if c.isCoasting = c.mayCoast && c.undamped == 0 && length < left; c.isCoasting {
+		c.undamped = length
+		return 0
+	}
+	owed, c.undamped = c.undamped+length, 0
+	return owed
+}
+
 // unpacked is the factor by which a link comes out of a record.Link too large.
 const unpacked = 65536
 
-// scaleVelocities chooses the unit in which a run of some seconds shares velocities, from the greatest speed, and sets what depends on that.
+// scaleVelocities chooses the unit in which a run shares velocities, from the greatest speed, and sets what depends on that. Viscosity acts for some seconds.
 func (f *Fluid) scaleVelocities(fastest, seconds float64) {
 	const slowest = 1e-6 // spacings in a substep
 	p := &f.columns.FluidParams
@@ -115,9 +130,9 @@ func (f *Fluid) stiffen(rate float64) {
 	}
 }
 
-// weighStacks returns the greatest mass that lies over a unit of length, along gravity.
+// weighStacks returns the greatest mass that lies over a unit of length, along gravity. Spray is in flight, and weighs on nothing.
 func (f *Fluid) weighStacks(gravity Vec) float64 {
-	const width = 4 // spacings in a stack
+	const width, loose = 4, -0.02 // spacings in a stack, and the strain of spray
 	if gravity == (Vec{}) || f.survey.play.count == 0 {
 		return 0
 	}
@@ -128,7 +143,7 @@ func (f *Fluid) weighStacks(gravity Vec) float64 {
 	masses, most := buffer.Sized(f.clock.stacks, stacks), 0.0
 	clear(masses)
 	for i := range f.count {
-		if p := f.position(i); holds(&f.survey.play.box, p) {
+		if p := f.position(i); f.columns.Strain[i] > loose && holds(&f.survey.play.box, p) {
 			masses[cellsort.Floor(across.Dot(p))&int64(stacks-1)] += f.liquids[f.kinds[i]].Density
 		}
 	}

@@ -99,7 +99,7 @@ func (f *Fluid) findContacts(c *chunk, group shoreGroup, lanes *[record.Width]to
 func (f *Fluid) keepContacts(c *chunk, particle int, near *touches) {
 	first, p := len(c.contacts), f.position(particle)
 	f.findWayOut(near, p)
-	var sources [len(near.list)]touch // of the contacts
+	sources := &near.list // those that became contacts move to its front
 	for _, t := range near.list[:near.count] {
 		owner, weight, kept, hider := t.shape.owner, 1.0, true, -1
 		for k := first; k < len(c.contacts); k++ {
@@ -134,8 +134,10 @@ func (f *Fluid) keepContacts(c *chunk, particle int, near *touches) {
 			particle: int32(particle), owner: owner, shape: t.shape, side: t.shape.screen.sideOf(localNormal), point: point, normal: t.normal,
 			arm: point.Sub(f.solids.bodies[owner].center), localPoint: pose.Unapply(point), localNormal: localNormal, gradient: gradient, density: float64(weight * density),
 			leastGap: min(leastGap*f.spacing, t.gap+float64(escapeGap*f.spacing)),
-			grip:     min(f.liquids[f.kinds[particle]].Viscosity*f.columns.H*weight*wallShear(t.gap, f.spacing), 0.5),
 		})
+		if viscosity := f.liquids[f.kinds[particle]].Viscosity; viscosity > 0 {
+			c.contacts[len(c.contacts)-1].grip = min(viscosity*f.columns.H*weight*wallShear(t.gap, f.spacing), 0.5)
+		}
 	}
 	if len(c.contacts) < first+2 {
 		return

@@ -109,10 +109,18 @@ func (f *Fluid) shareChunk(chunk, _ int) {
 func (f *Fluid) settleChunk(chunk, _ int) {
 	first, end := f.groupRange(chunk)
 	f.kernels.Settle(&f.chunks[chunk].env, first, end)
-	fastestSq, anySq := 0.0, 0.0
-	for i, end := f.chunkRange(chunk); i < end; i++ {
-		if v := f.velocity(i); v.LenSq() > fastestSq {
-			if anySq = max(anySq, v.LenSq()); !isAdrift(&f.solids.arena, f.position(i), v) {
+	first, end = f.chunkRange(chunk)
+	vx, vy, anySq, fastest := f.columns.VX[first:end], f.columns.VY[first:end], 0.0, first
+	for i := range vx {
+		if speedSq := (Vec{X: vx[i], Y: vy[i]}).LenSq(); speedSq > anySq {
+			anySq, fastest = speedSq, first+i
+		}
+	}
+	fastestSq := anySq
+	if isAdrift(&f.solids.arena, f.position(fastest), f.velocity(fastest)) {
+		fastestSq = 0
+		for i := first; i < end; i++ {
+			if v := f.velocity(i); v.LenSq() > fastestSq && !isAdrift(&f.solids.arena, f.position(i), v) {
 				fastestSq = v.LenSq()
 			}
 		}
@@ -187,10 +195,14 @@ func (f *Fluid) measureChunk(chunk, worker int) {
 	}
 	c.env.FluidParams, c.env.Shared, c.env.HiddenX, c.env.HiddenY = f.columns.FluidParams, f.columns.Shared, f.columns.HiddenX, f.columns.HiddenY
 	_, padded := f.groupRange(chunk)
-	if f.solids.isScreened {
+	f.kernels.Span(&c.env, first, padded)
+	switch {
+	case f.solids.isScreened:
 		f.kernels.Screen(&c.env, first, padded)
 		f.addFading(c)
-	} else {
+	case f.clock.isCoasting:
+		f.kernels.Coast(&c.env, first, padded)
+	default:
 		f.kernels.Measure(&c.env, first, padded)
 	}
 	f.traceSurface(c, first, end)

@@ -121,7 +121,7 @@ func (f *Fluid) beginRun(fastestBody float64) {
 		elapsed = float64(float64(length) * h) // as the last step is likely to have ended
 	}
 	f.columns.Relief, f.columns.Lead = reliefRate*elapsed, float64(length-1)*h/2
-	f.scaleVelocities(anyFastest, float64(length)*h)
+	f.scaleVelocities(anyFastest, float64(c.dampedSubsteps(length, left))*h)
 	c.runStart, c.runEnd, c.bodyTravel, c.anyFastest = c.taken, c.taken+length, 0, anyFastest
 	if c.isSorted = c.taken == 0 || c.drift >= c.skin*f.spacing; c.isSorted {
 		if c.drift, c.skin = 0, 0; 2*leeway*anyFastest*float64(length)*h < skin*f.spacing {

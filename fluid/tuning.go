@@ -25,12 +25,13 @@ const (
 	longestBridge = 1.6
 
 	// targetStrain is the mean compression that the stiffness is chosen for.
-	targetStrain = 0.006
+	targetStrain = 0.0068
 	// machNumber is the root mean square speed over the speed of sound.
 	machNumber = 0.12
 	// travelPerSubstep and travelPerRun are how far the fastest particle may go in a substep, and toward a body in a run of substeps with the same links.
 	travelPerSubstep, travelPerRun = 0.2, 0.8
 	// mostPerRun is the most substeps in a run. Pressure makes the particles ring through the links' change, which this must resolve.
+	// With 5, a deep pool is within a tenth of never coming to rest.
 	mostPerRun = 4.0
 	// skin is how far beyond their reach a slow fluid lists neighbours, so that the lists last.
 	skin = 0.1

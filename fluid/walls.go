@@ -53,7 +53,7 @@ func (f *Fluid) meetWalls(c *chunk) {
 			wall = b.velocityAt(t.point)
 		}
 		lack := t.leastGap - p.AddScaled(wall, -h).Sub(t.point).Dot(t.normal)
-		damping := min(t.grip+float64(dampingScale*t.density*columns.Pressure[i]), 0.5)
+		damping := num.Smaller(t.grip+float64(dampingScale*t.density*columns.Pressure[i]), 0.5)
 		if lack <= 0 && damping == 0 || b.gone {
 			continue
 		}

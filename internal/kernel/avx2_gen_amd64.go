@@ -24,7 +24,9 @@ func avx2() *Set {
 		Collide:  collideAVX2,
 		Share:    shareFluidAVX2,
 		Sift:     siftFluidAVX2,
+		Span:     spanFluidAVX2,
 		Measure:  measureFluidAVX2,
+		Coast:    coastFluidAVX2,
 		Screen:   screenFluidAVX2,
 		Prime:    primeFluidAVX2,
 		Squeeze:  squeezeFluidAVX2,
@@ -218,11 +220,29 @@ func siftFluidAVX2(env *record.Fluid, first, end int) {
 }
 
 //go:noescape
+func spanFluidAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func spanFluidAVX2(env *record.Fluid, first, end int) {
+	if first < end {
+		spanFluidAssembly(unsafe.Pointer(env), nil, nil, first, (end-first)/record.Width)
+	}
+}
+
+//go:noescape
 func measureFluidAssembly(env, indices, data unsafe.Pointer, offset, groups int)
 
 func measureFluidAVX2(env *record.Fluid, first, end int) {
 	if first < end {
 		measureFluidAssembly(unsafe.Pointer(env), nil, nil, first, (end-first)/record.Width)
+	}
+}
+
+//go:noescape
+func coastFluidAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func coastFluidAVX2(env *record.Fluid, first, end int) {
+	if first < end {
+		coastFluidAssembly(unsafe.Pointer(env), nil, nil, first, (end-first)/record.Width)
 	}
 }
 

@@ -152,54 +152,54 @@ DATA constants<>+1152(SB)/8, $0x20ca2fe76a3f9475
 DATA constants<>+1160(SB)/8, $0x20ca2fe76a3f9475
 DATA constants<>+1168(SB)/8, $0x20ca2fe76a3f9475
 DATA constants<>+1176(SB)/8, $0x20ca2fe76a3f9475
-DATA constants<>+1184(SB)/8, $0x4080000000000000
-DATA constants<>+1192(SB)/8, $0x4080000000000000
-DATA constants<>+1200(SB)/8, $0x4080000000000000
-DATA constants<>+1208(SB)/8, $0x4080000000000000
-DATA constants<>+1216(SB)/8, $0x4404400044044000
-DATA constants<>+1224(SB)/8, $0x4404400044044000
-DATA constants<>+1232(SB)/8, $0x4404400044044000
-DATA constants<>+1240(SB)/8, $0x4404400044044000
-DATA constants<>+1248(SB)/8, $0x41b8000041b80000
-DATA constants<>+1256(SB)/8, $0x41b8000041b80000
-DATA constants<>+1264(SB)/8, $0x41b8000041b80000
-DATA constants<>+1272(SB)/8, $0x41b8000041b80000
-DATA constants<>+1280(SB)/8, $0x35c3791e35c3791e
-DATA constants<>+1288(SB)/8, $0x35c3791e35c3791e
-DATA constants<>+1296(SB)/8, $0x35c3791e35c3791e
-DATA constants<>+1304(SB)/8, $0x35c3791e35c3791e
-DATA constants<>+1312(SB)/8, $0xb8c19090b8c19090
-DATA constants<>+1320(SB)/8, $0xb8c19090b8c19090
-DATA constants<>+1328(SB)/8, $0xb8c19090b8c19090
-DATA constants<>+1336(SB)/8, $0xb8c19090b8c19090
-DATA constants<>+1344(SB)/8, $0x3ad79cb93ad79cb9
-DATA constants<>+1352(SB)/8, $0x3ad79cb93ad79cb9
-DATA constants<>+1360(SB)/8, $0x3ad79cb93ad79cb9
-DATA constants<>+1368(SB)/8, $0x3ad79cb93ad79cb9
-DATA constants<>+1376(SB)/8, $0xbbce671dbbce671d
-DATA constants<>+1384(SB)/8, $0xbbce671dbbce671d
-DATA constants<>+1392(SB)/8, $0xbbce671dbbce671d
-DATA constants<>+1400(SB)/8, $0xbbce671dbbce671d
-DATA constants<>+1408(SB)/8, $0x3d1b1a143d1b1a14
-DATA constants<>+1416(SB)/8, $0x3d1b1a143d1b1a14
-DATA constants<>+1424(SB)/8, $0x3d1b1a143d1b1a14
-DATA constants<>+1432(SB)/8, $0x3d1b1a143d1b1a14
-DATA constants<>+1440(SB)/8, $0xbbb0b7cfbbb0b7cf
-DATA constants<>+1448(SB)/8, $0xbbb0b7cfbbb0b7cf
-DATA constants<>+1456(SB)/8, $0xbbb0b7cfbbb0b7cf
-DATA constants<>+1464(SB)/8, $0xbbb0b7cfbbb0b7cf
-DATA constants<>+1472(SB)/8, $0x3e2cf8ae3e2cf8ae
-DATA constants<>+1480(SB)/8, $0x3e2cf8ae3e2cf8ae
-DATA constants<>+1488(SB)/8, $0x3e2cf8ae3e2cf8ae
-DATA constants<>+1496(SB)/8, $0x3e2cf8ae3e2cf8ae
-DATA constants<>+1504(SB)/8, $0xbeee8a72beee8a72
-DATA constants<>+1512(SB)/8, $0xbeee8a72beee8a72
-DATA constants<>+1520(SB)/8, $0xbeee8a72beee8a72
-DATA constants<>+1528(SB)/8, $0xbeee8a72beee8a72
-DATA constants<>+1536(SB)/8, $0x4027381d4027381d
-DATA constants<>+1544(SB)/8, $0x4027381d4027381d
-DATA constants<>+1552(SB)/8, $0x4027381d4027381d
-DATA constants<>+1560(SB)/8, $0x4027381d4027381d
+DATA constants<>+1184(SB)/8, $0x4090000000000000
+DATA constants<>+1192(SB)/8, $0x4090000000000000
+DATA constants<>+1200(SB)/8, $0x4090000000000000
+DATA constants<>+1208(SB)/8, $0x4090000000000000
+DATA constants<>+1216(SB)/8, $0x42be200042be2000
+DATA constants<>+1224(SB)/8, $0x42be200042be2000
+DATA constants<>+1232(SB)/8, $0x42be200042be2000
+DATA constants<>+1240(SB)/8, $0x42be200042be2000
+DATA constants<>+1248(SB)/8, $0x4d0000004d000000
+DATA constants<>+1256(SB)/8, $0x4d0000004d000000
+DATA constants<>+1264(SB)/8, $0x4d0000004d000000
+DATA constants<>+1272(SB)/8, $0x4d0000004d000000
+DATA constants<>+1280(SB)/8, $0x3200000032000000
+DATA constants<>+1288(SB)/8, $0x3200000032000000
+DATA constants<>+1296(SB)/8, $0x3200000032000000
+DATA constants<>+1304(SB)/8, $0x3200000032000000
+DATA constants<>+1312(SB)/8, $0x411c0000411c0000
+DATA constants<>+1320(SB)/8, $0x411c0000411c0000
+DATA constants<>+1328(SB)/8, $0x411c0000411c0000
+DATA constants<>+1336(SB)/8, $0x411c0000411c0000
+DATA constants<>+1344(SB)/8, $0x40206e2f40206e2f
+DATA constants<>+1352(SB)/8, $0x40206e2f40206e2f
+DATA constants<>+1360(SB)/8, $0x40206e2f40206e2f
+DATA constants<>+1368(SB)/8, $0x40206e2f40206e2f
+DATA constants<>+1376(SB)/8, $0xc113d35bc113d35b
+DATA constants<>+1384(SB)/8, $0xc113d35bc113d35b
+DATA constants<>+1392(SB)/8, $0xc113d35bc113d35b
+DATA constants<>+1400(SB)/8, $0xc113d35bc113d35b
+DATA constants<>+1408(SB)/8, $0x402fd3de402fd3de
+DATA constants<>+1416(SB)/8, $0x402fd3de402fd3de
+DATA constants<>+1424(SB)/8, $0x402fd3de402fd3de
+DATA constants<>+1432(SB)/8, $0x402fd3de402fd3de
+DATA constants<>+1440(SB)/8, $0x40454d0e40454d0e
+DATA constants<>+1448(SB)/8, $0x40454d0e40454d0e
+DATA constants<>+1456(SB)/8, $0x40454d0e40454d0e
+DATA constants<>+1464(SB)/8, $0x40454d0e40454d0e
+DATA constants<>+1472(SB)/8, $0x401e53b5401e53b5
+DATA constants<>+1480(SB)/8, $0x401e53b5401e53b5
+DATA constants<>+1488(SB)/8, $0x401e53b5401e53b5
+DATA constants<>+1496(SB)/8, $0x401e53b5401e53b5
+DATA constants<>+1504(SB)/8, $0xc1126471c1126471
+DATA constants<>+1512(SB)/8, $0xc1126471c1126471
+DATA constants<>+1520(SB)/8, $0xc1126471c1126471
+DATA constants<>+1528(SB)/8, $0xc1126471c1126471
+DATA constants<>+1536(SB)/8, $0x40950c6f40950c6f
+DATA constants<>+1544(SB)/8, $0x40950c6f40950c6f
+DATA constants<>+1552(SB)/8, $0x40950c6f40950c6f
+DATA constants<>+1560(SB)/8, $0x40950c6f40950c6f
 DATA constants<>+1568(SB)/8, $0x3f8200003f820000
 DATA constants<>+1576(SB)/8, $0x3f8200003f820000
 DATA constants<>+1584(SB)/8, $0x3f8200003f820000
@@ -6631,6 +6631,71 @@ neighbor:
 	VZEROUPPER
 	RET
 
+// func spanFluidAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX, AVX2
+TEXT ·spanFluidAssembly(SB), $128-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ offset+24(FP), SI
+	MOVQ 792(BX), DX
+	MOVQ 816(BX), R8
+	MOVQ 840(BX), R9
+	MOVQ 552(BX), R11
+	MOVQ 576(BX), R12
+	MOVQ 600(BX), R13
+	MOVQ 624(BX), R14
+
+group:
+	MOVQ      552(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVAPS   Y0, Y15
+	MOVQ      576(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVAPS   Y0, Y14
+	MOVQ      600(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVAPS   Y0, Y13
+	MOVQ      624(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVAPS   Y0, Y12
+	MOVL      (DX), R10
+	ADDQ      $0x00000004, DX
+
+neighbor:
+	MOVL         (R8), AX
+	VBROADCASTSD (R11)(AX*8), Y0
+	VSUBPS       Y0, Y15, Y0
+	VBROADCASTSD (R12)(AX*8), Y1
+	VSUBPS       Y1, Y14, Y1
+	VBROADCASTSD (R13)(AX*8), Y2
+	VSUBPS       Y2, Y13, Y2
+	VBROADCASTSD (R14)(AX*8), Y3
+	VSUBPS       Y3, Y12, Y3
+	VADDPS       Y2, Y0, Y0
+	VADDPS       Y3, Y1, Y1
+	VMULPS       Y0, Y0, Y0
+	VMULPS       Y1, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMINPS       constants<>+1216(SB), Y0, Y0
+	VSQRTPS      Y0, Y0
+	VMULPS       constants<>+1248(SB), Y0, Y0
+	VCVTTPS2DQ   Y0, Y0
+	VMOVUPD      Y0, (R9)
+	ADDQ         $0x00000004, R8
+	ADDQ         $0x00000020, R9
+	DECL         R10
+	JNZ          neighbor
+	ADDQ         $0x00000004, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
 // func measureFluidAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
 // Requires: AVX, AVX2
 TEXT ·measureFluidAssembly(SB), $288-40
@@ -6696,11 +6761,9 @@ neighbor:
 	VSUBPS       Y3, Y6, Y3
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
-	VMULPS       Y0, Y0, Y2
-	VMULPS       Y1, Y1, Y3
-	VADDPS       Y3, Y2, Y2
-	VMINPS       constants<>+1216(SB), Y2, Y2
-	VSQRTPS      Y2, Y2
+	VMOVUPD      (R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       constants<>+1280(SB), Y2, Y2
 	VMOVUPD      128(SP), Y3
 	MOVQ         648(BX), DI
 	VBROADCASTSD (DI)(AX*8), Y4
@@ -6716,46 +6779,44 @@ neighbor:
 	VBROADCASTSD (DI)(AX*8), Y4
 	VMINPS       192(SP), Y4, Y4
 	VMULPS       Y4, Y3, Y3
-	VMOVUPD      constants<>+1248(SB), Y4
+	VMOVUPD      constants<>+1312(SB), Y4
 	VSUBPS       Y2, Y4, Y4
 	VMULPS       Y4, Y4, Y5
 	VMOVUPD      Y3, 224(SP)
-	VMULPS       constants<>+1280(SB), Y4, Y3
-	VADDPS       constants<>+1312(SB), Y3, Y3
-	VMULPS       Y4, Y3, Y3
-	VADDPS       constants<>+1344(SB), Y3, Y3
-	VMULPS       Y4, Y3, Y3
-	VADDPS       constants<>+1376(SB), Y3, Y3
-	VMULPS       Y4, Y3, Y3
-	VADDPS       constants<>+1408(SB), Y3, Y3
+	VADDPS       constants<>+1344(SB), Y2, Y3
+	VMULPS       Y3, Y5, Y3
 	VMOVUPD      Y1, 256(SP)
-	VMULPS       Y4, Y5, Y1
+	VADDPS       constants<>+1376(SB), Y2, Y1
+	VMULPS       Y1, Y1, Y1
+	VADDPS       constants<>+1408(SB), Y1, Y1
 	VMULPS       Y1, Y3, Y3
-	VMULPS       constants<>+1440(SB), Y4, Y1
+	VMULPS       Y4, Y5, Y5
+	VADDPS       constants<>+1440(SB), Y2, Y1
+	VMULPS       Y1, Y1, Y1
 	VADDPS       constants<>+1472(SB), Y1, Y1
+	VADDPS       constants<>+1504(SB), Y2, Y4
+	VMULPS       Y4, Y4, Y4
+	VADDPS       constants<>+1536(SB), Y4, Y4
 	VMULPS       Y4, Y1, Y1
-	VADDPS       constants<>+1504(SB), Y1, Y1
-	VMULPS       Y4, Y1, Y1
-	VADDPS       constants<>+1536(SB), Y1, Y1
-	VMULPS       Y5, Y1, Y1
-	VADDPS       Y3, Y15, Y15
-	VMULPS       Y2, Y1, Y2
+	VMULPS       Y1, Y5, Y5
+	VADDPS       Y5, Y15, Y15
+	VMULPS       Y2, Y3, Y2
 	VMULPS       Y2, Y2, Y2
 	VADDPS       Y2, Y14, Y14
-	VMULPS       Y1, Y0, Y0
-	VMULPS       256(SP), Y1, Y1
+	VMULPS       Y3, Y0, Y0
+	VMULPS       256(SP), Y3, Y3
 	VADDPS       Y0, Y13, Y13
-	VADDPS       Y1, Y12, Y12
-	VMULPS       224(SP), Y0, Y2
-	VMULPS       224(SP), Y1, Y3
+	VADDPS       Y3, Y12, Y12
+	VMULPS       224(SP), Y0, Y1
+	VMULPS       224(SP), Y3, Y2
+	VCVTTPS2DQ   Y1, Y1
+	VPADDD       Y1, Y11, Y11
 	VCVTTPS2DQ   Y2, Y2
-	VPADDD       Y2, Y11, Y11
-	VCVTTPS2DQ   Y3, Y3
-	VPADDD       Y3, Y10, Y10
-	VCVTTPS2DQ   Y0, Y2
-	VPSLLD       $0x10, Y2, Y2
-	VCVTTPS2DQ   Y1, Y0
-	VPADDD       Y2, Y0, Y0
+	VPADDD       Y2, Y10, Y10
+	VCVTTPS2DQ   Y0, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VCVTTPS2DQ   Y3, Y0
+	VPADDD       Y1, Y0, Y0
 	VMOVUPD      Y0, (R9)
 	ADDQ         $0x00000004, R8
 	ADDQ         $0x00000020, R9
@@ -6799,6 +6860,129 @@ neighbor:
 	VCVTDQ2PD    X0, Y0
 	MOVQ         480(BX), DI
 	VMOVUPD      Y0, (DI)(SI*8)
+	ADDQ         $0x00000004, SI
+	DECQ         CX
+	JNZ          group
+	VZEROUPPER
+	RET
+
+// func coastFluidAssembly(env *byte, indices *byte, data *byte, offset int, groups int)
+// Requires: AVX, AVX2
+TEXT ·coastFluidAssembly(SB), $128-40
+	MOVQ env+0(FP), BX
+	MOVQ groups+32(FP), CX
+	MOVQ indices+8(FP), DX
+	MOVQ offset+24(FP), SI
+	MOVQ 792(BX), DX
+	MOVQ 816(BX), R8
+	MOVQ 840(BX), R9
+	MOVQ 552(BX), R11
+	MOVQ 576(BX), R12
+	MOVQ 600(BX), R13
+	MOVQ 624(BX), R14
+
+group:
+	MOVQ      552(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVAPS   Y0, Y11
+	MOVQ      576(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVAPS   Y0, Y10
+	MOVQ      600(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVAPS   Y0, Y9
+	MOVQ      624(BX), DI
+	VPMOVZXDQ (DI)(SI*4), Y0
+	VMOVSLDUP Y0, Y0
+	VMOVAPS   Y0, Y8
+	VXORPS    Y15, Y15, Y15
+	VXORPS    Y14, Y14, Y14
+	VXORPS    Y13, Y13, Y13
+	VXORPS    Y12, Y12, Y12
+	MOVL      (DX), R10
+	ADDQ      $0x00000004, DX
+
+neighbor:
+	MOVL         (R8), AX
+	VBROADCASTSD (R11)(AX*8), Y0
+	VSUBPS       Y0, Y11, Y0
+	VBROADCASTSD (R12)(AX*8), Y1
+	VSUBPS       Y1, Y10, Y1
+	VBROADCASTSD (R13)(AX*8), Y2
+	VSUBPS       Y2, Y9, Y2
+	VBROADCASTSD (R14)(AX*8), Y3
+	VSUBPS       Y3, Y8, Y3
+	VADDPS       Y2, Y0, Y0
+	VADDPS       Y3, Y1, Y1
+	VMOVUPD      (R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       constants<>+1280(SB), Y2, Y2
+	VMOVUPD      constants<>+1312(SB), Y3
+	VSUBPS       Y2, Y3, Y3
+	VMULPS       Y3, Y3, Y4
+	VADDPS       constants<>+1344(SB), Y2, Y5
+	VMULPS       Y5, Y4, Y5
+	VADDPS       constants<>+1376(SB), Y2, Y6
+	VMULPS       Y6, Y6, Y6
+	VADDPS       constants<>+1408(SB), Y6, Y6
+	VMULPS       Y6, Y5, Y5
+	VMULPS       Y3, Y4, Y4
+	VADDPS       constants<>+1440(SB), Y2, Y3
+	VMULPS       Y3, Y3, Y3
+	VADDPS       constants<>+1472(SB), Y3, Y3
+	VADDPS       constants<>+1504(SB), Y2, Y6
+	VMULPS       Y6, Y6, Y6
+	VADDPS       constants<>+1536(SB), Y6, Y6
+	VMULPS       Y6, Y3, Y3
+	VMULPS       Y3, Y4, Y4
+	VADDPS       Y4, Y15, Y15
+	VMULPS       Y2, Y5, Y2
+	VMULPS       Y2, Y2, Y2
+	VADDPS       Y2, Y14, Y14
+	VMULPS       Y5, Y0, Y0
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y0, Y13, Y13
+	VADDPS       Y1, Y12, Y12
+	VCVTTPS2DQ   Y0, Y2
+	VPSLLD       $0x10, Y2, Y2
+	VCVTTPS2DQ   Y1, Y0
+	VPADDD       Y2, Y0, Y0
+	VMOVUPD      Y0, (R9)
+	ADDQ         $0x00000004, R8
+	ADDQ         $0x00000020, R9
+	DECL         R10
+	JNZ          neighbor
+	VBROADCASTSD 24(BX), Y0
+	VEXTRACTF128 $0x01, Y15, X1
+	VHADDPS      X1, X15, X1
+	VCVTPS2PD    X1, Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         336(BX), DI
+	VMOVUPD      Y1, (DI)(SI*8)
+	VBROADCASTSD 32(BX), Y0
+	VEXTRACTF128 $0x01, Y13, X1
+	VHADDPS      X1, X13, X1
+	VCVTPS2PD    X1, Y1
+	VMULPD       Y1, Y0, Y1
+	VEXTRACTF128 $0x01, Y12, X2
+	VHADDPS      X2, X12, X2
+	VCVTPS2PD    X2, Y2
+	VMULPD       Y2, Y0, Y2
+	MOVQ         384(BX), DI
+	VMOVUPD      Y1, (DI)(SI*8)
+	MOVQ         408(BX), DI
+	VMOVUPD      Y2, (DI)(SI*8)
+	VBROADCASTSD 32(BX), Y0
+	VMULPD       Y0, Y0, Y0
+	VEXTRACTF128 $0x01, Y14, X1
+	VHADDPS      X1, X14, X1
+	VCVTPS2PD    X1, Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         432(BX), DI
+	VMOVUPD      Y1, (DI)(SI*8)
 	ADDQ         $0x00000004, SI
 	DECQ         CX
 	JNZ          group
@@ -6884,11 +7068,9 @@ neighbor:
 	VSUBPS       Y4, Y3, Y3
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
-	VMULPS       Y0, Y0, Y2
-	VMULPS       Y1, Y1, Y3
-	VADDPS       Y3, Y2, Y2
-	VMINPS       constants<>+1216(SB), Y2, Y2
-	VSQRTPS      Y2, Y2
+	VMOVUPD      (R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       constants<>+1280(SB), Y2, Y2
 	VMOVUPD      192(SP), Y3
 	MOVQ         648(BX), DI
 	VBROADCASTSD (DI)(AX*8), Y4
@@ -6904,70 +7086,68 @@ neighbor:
 	VBROADCASTSD (DI)(AX*8), Y4
 	VMINPS       256(SP), Y4, Y4
 	VMULPS       Y4, Y3, Y3
-	VMOVUPD      constants<>+1248(SB), Y4
+	VMOVUPD      constants<>+1312(SB), Y4
 	VSUBPS       Y2, Y4, Y4
 	VMULPS       Y4, Y4, Y5
 	VMOVUPD      Y3, 288(SP)
-	VMULPS       constants<>+1280(SB), Y4, Y3
-	VADDPS       constants<>+1312(SB), Y3, Y3
-	VMULPS       Y4, Y3, Y3
-	VADDPS       constants<>+1344(SB), Y3, Y3
-	VMULPS       Y4, Y3, Y3
-	VADDPS       constants<>+1376(SB), Y3, Y3
-	VMULPS       Y4, Y3, Y3
-	VADDPS       constants<>+1408(SB), Y3, Y3
-	VMOVUPD      Y2, 320(SP)
-	VMULPS       Y4, Y5, Y2
-	VMULPS       Y2, Y3, Y3
-	VMULPS       constants<>+1440(SB), Y4, Y2
-	VADDPS       constants<>+1472(SB), Y2, Y2
-	VMULPS       Y4, Y2, Y2
-	VADDPS       constants<>+1504(SB), Y2, Y2
-	VMULPS       Y4, Y2, Y2
-	VADDPS       constants<>+1536(SB), Y2, Y2
-	VMULPS       Y5, Y2, Y2
+	VADDPS       constants<>+1344(SB), Y2, Y3
+	VMULPS       Y3, Y5, Y3
+	VMOVUPD      Y1, 320(SP)
+	VADDPS       constants<>+1376(SB), Y2, Y1
+	VMULPS       Y1, Y1, Y1
+	VADDPS       constants<>+1408(SB), Y1, Y1
+	VMULPS       Y1, Y3, Y3
+	VMULPS       Y4, Y5, Y5
+	VADDPS       constants<>+1440(SB), Y2, Y1
+	VMULPS       Y1, Y1, Y1
+	VADDPS       constants<>+1472(SB), Y1, Y1
+	VADDPS       constants<>+1504(SB), Y2, Y4
+	VMULPS       Y4, Y4, Y4
+	VADDPS       constants<>+1536(SB), Y4, Y4
+	VMULPS       Y4, Y1, Y1
+	VMULPS       Y1, Y5, Y5
 	MOVQ         744(BX), DI
-	VBROADCASTSD (DI)(AX*8), Y4
-	VMULPS       Y4, Y7, Y5
+	VBROADCASTSD (DI)(AX*8), Y1
+	VMULPS       Y1, Y7, Y4
 	VMOVUPD      Y2, 352(SP)
 	MOVQ         768(BX), DI
 	VBROADCASTSD (DI)(AX*8), Y2
 	VMOVUPD      Y3, 384(SP)
 	VMULPS       Y2, Y6, Y3
-	VADDPS       Y3, Y5, Y5
+	VADDPS       Y3, Y4, Y4
 	VMOVUPD      constants<>+32(SB), Y3
-	VSUBPS       Y5, Y3, Y3
-	VSUBPS       Y4, Y7, Y5
-	VSUBPS       Y2, Y6, Y4
-	VMULPS       Y0, Y5, Y5
-	VMULPS       Y1, Y4, Y4
-	VADDPS       Y4, Y5, Y5
-	VMINPS       Y5, Y3, Y3
+	VSUBPS       Y4, Y3, Y3
+	VSUBPS       Y1, Y7, Y4
+	VSUBPS       Y2, Y6, Y1
+	VMULPS       Y0, Y4, Y4
+	VMULPS       320(SP), Y1, Y1
+	VADDPS       Y1, Y4, Y4
+	VMINPS       Y4, Y3, Y3
 	VMAXPS       constants<>+32(SB), Y3, Y3
-	VMOVUPD      constants<>+1568(SB), Y4
-	VSUBPS       Y3, Y4, Y4
-	VMINPS       Y4, Y3, Y4
-	VMULPS       constants<>+1600(SB), Y4, Y4
-	VMINPS       constants<>+1632(SB), Y4, Y4
-	VMAXPS       constants<>+32(SB), Y4, Y4
-	VMULPS       384(SP), Y4, Y4
+	VMOVUPD      constants<>+1568(SB), Y1
+	VSUBPS       Y3, Y1, Y1
+	VMINPS       Y1, Y3, Y1
+	VMULPS       constants<>+1600(SB), Y1, Y1
+	VMINPS       constants<>+1632(SB), Y1, Y1
+	VMAXPS       constants<>+32(SB), Y1, Y1
+	VMULPS       Y1, Y5, Y1
 	MOVQ         744(BX), DI
-	VBROADCASTSD (DI)(AX*8), Y5
-	VMULPS       Y5, Y4, Y5
-	VMULPS       Y4, Y2, Y2
-	VADDPS       Y5, Y15, Y15
+	VBROADCASTSD (DI)(AX*8), Y4
+	VMULPS       Y4, Y1, Y4
+	VMULPS       Y1, Y2, Y2
+	VADDPS       Y4, Y15, Y15
 	VADDPS       Y2, Y14, Y14
-	VMOVUPD      constants<>+1632(SB), Y2
-	VSUBPS       Y3, Y2, Y2
-	VMAXPS       constants<>+32(SB), Y2, Y2
-	VMULPS       384(SP), Y2, Y3
-	VMULPS       352(SP), Y2, Y2
-	VADDPS       Y3, Y13, Y13
-	VMULPS       320(SP), Y2, Y3
-	VMULPS       Y3, Y3, Y3
-	VADDPS       Y3, Y12, Y12
-	VMULPS       Y2, Y0, Y0
-	VMULPS       Y2, Y1, Y1
+	VMOVUPD      constants<>+1632(SB), Y1
+	VSUBPS       Y3, Y1, Y1
+	VMAXPS       constants<>+32(SB), Y1, Y1
+	VMULPS       Y1, Y5, Y5
+	VMULPS       384(SP), Y1, Y1
+	VADDPS       Y5, Y13, Y13
+	VMULPS       352(SP), Y1, Y2
+	VMULPS       Y2, Y2, Y2
+	VADDPS       Y2, Y12, Y12
+	VMULPS       Y1, Y0, Y0
+	VMULPS       320(SP), Y1, Y1
 	VADDPS       Y0, Y11, Y11
 	VADDPS       Y1, Y10, Y10
 	VMULPS       288(SP), Y0, Y2

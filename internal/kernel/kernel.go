@@ -30,8 +30,10 @@ type Set struct {
 
 	Share   Particles // fills in the positions and velocities that neighbours read
 	Sift    Particles // drops from the lists those that are out of reach. What lies beyond the new lists is undefined
+	Span    Particles // the distances, which Measure and Screen need
 	Measure Particles // the links, the density and the viscous force
-	Screen  Particles // the same, with no link through a thin wall
+	Coast   Particles // the same, without the viscous force
+	Screen  Particles // Measure, with no link through a thin wall
 	Prime   Particles // the strain and the stiffness, from what Measure and the walls gave
 	Squeeze Particles // in a substep: the strain's rate
 	Press   Particles // the pressure

@@ -24,7 +24,9 @@ func neon() *Set {
 		Collide:  collideNEON,
 		Share:    shareFluidNEON,
 		Sift:     siftFluidNEON,
+		Span:     spanFluidNEON,
 		Measure:  measureFluidNEON,
+		Coast:    coastFluidNEON,
 		Screen:   screenFluidNEON,
 		Prime:    primeFluidNEON,
 		Squeeze:  squeezeFluidNEON,
@@ -218,11 +220,29 @@ func siftFluidNEON(env *record.Fluid, first, end int) {
 }
 
 //go:noescape
+func spanFluidAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func spanFluidNEON(env *record.Fluid, first, end int) {
+	if first < end {
+		spanFluidAssembly(unsafe.Pointer(env), nil, nil, first, (end-first)/record.Width)
+	}
+}
+
+//go:noescape
 func measureFluidAssembly(env, indices, data unsafe.Pointer, offset, groups int)
 
 func measureFluidNEON(env *record.Fluid, first, end int) {
 	if first < end {
 		measureFluidAssembly(unsafe.Pointer(env), nil, nil, first, (end-first)/record.Width)
+	}
+}
+
+//go:noescape
+func coastFluidAssembly(env, indices, data unsafe.Pointer, offset, groups int)
+
+func coastFluidNEON(env *record.Fluid, first, end int) {
+	if first < end {
+		coastFluidAssembly(unsafe.Pointer(env), nil, nil, first, (end-first)/record.Width)
 	}
 }
 

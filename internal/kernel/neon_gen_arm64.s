@@ -78,30 +78,30 @@ DATA constants<>+560(SB)/8, $0x3d06849b86a12b9b
 DATA constants<>+568(SB)/8, $0x3d06849b86a12b9b
 DATA constants<>+576(SB)/8, $0x20ca2fe76a3f9475
 DATA constants<>+584(SB)/8, $0x20ca2fe76a3f9475
-DATA constants<>+592(SB)/8, $0x4080000000000000
-DATA constants<>+600(SB)/8, $0x4080000000000000
-DATA constants<>+608(SB)/8, $0x4404400044044000
-DATA constants<>+616(SB)/8, $0x4404400044044000
-DATA constants<>+624(SB)/8, $0x41b8000041b80000
-DATA constants<>+632(SB)/8, $0x41b8000041b80000
-DATA constants<>+640(SB)/8, $0x35c3791e35c3791e
-DATA constants<>+648(SB)/8, $0x35c3791e35c3791e
-DATA constants<>+656(SB)/8, $0xb8c19090b8c19090
-DATA constants<>+664(SB)/8, $0xb8c19090b8c19090
-DATA constants<>+672(SB)/8, $0x3ad79cb93ad79cb9
-DATA constants<>+680(SB)/8, $0x3ad79cb93ad79cb9
-DATA constants<>+688(SB)/8, $0xbbce671dbbce671d
-DATA constants<>+696(SB)/8, $0xbbce671dbbce671d
-DATA constants<>+704(SB)/8, $0x3d1b1a143d1b1a14
-DATA constants<>+712(SB)/8, $0x3d1b1a143d1b1a14
-DATA constants<>+720(SB)/8, $0xbbb0b7cfbbb0b7cf
-DATA constants<>+728(SB)/8, $0xbbb0b7cfbbb0b7cf
-DATA constants<>+736(SB)/8, $0x3e2cf8ae3e2cf8ae
-DATA constants<>+744(SB)/8, $0x3e2cf8ae3e2cf8ae
-DATA constants<>+752(SB)/8, $0xbeee8a72beee8a72
-DATA constants<>+760(SB)/8, $0xbeee8a72beee8a72
-DATA constants<>+768(SB)/8, $0x4027381d4027381d
-DATA constants<>+776(SB)/8, $0x4027381d4027381d
+DATA constants<>+592(SB)/8, $0x4090000000000000
+DATA constants<>+600(SB)/8, $0x4090000000000000
+DATA constants<>+608(SB)/8, $0x42be200042be2000
+DATA constants<>+616(SB)/8, $0x42be200042be2000
+DATA constants<>+624(SB)/8, $0x4d0000004d000000
+DATA constants<>+632(SB)/8, $0x4d0000004d000000
+DATA constants<>+640(SB)/8, $0x3200000032000000
+DATA constants<>+648(SB)/8, $0x3200000032000000
+DATA constants<>+656(SB)/8, $0x411c0000411c0000
+DATA constants<>+664(SB)/8, $0x411c0000411c0000
+DATA constants<>+672(SB)/8, $0x40206e2f40206e2f
+DATA constants<>+680(SB)/8, $0x40206e2f40206e2f
+DATA constants<>+688(SB)/8, $0xc113d35bc113d35b
+DATA constants<>+696(SB)/8, $0xc113d35bc113d35b
+DATA constants<>+704(SB)/8, $0x402fd3de402fd3de
+DATA constants<>+712(SB)/8, $0x402fd3de402fd3de
+DATA constants<>+720(SB)/8, $0x40454d0e40454d0e
+DATA constants<>+728(SB)/8, $0x40454d0e40454d0e
+DATA constants<>+736(SB)/8, $0x401e53b5401e53b5
+DATA constants<>+744(SB)/8, $0x401e53b5401e53b5
+DATA constants<>+752(SB)/8, $0xc1126471c1126471
+DATA constants<>+760(SB)/8, $0xc1126471c1126471
+DATA constants<>+768(SB)/8, $0x40950c6f40950c6f
+DATA constants<>+776(SB)/8, $0x40950c6f40950c6f
 DATA constants<>+784(SB)/8, $0x3f8200003f820000
 DATA constants<>+792(SB)/8, $0x3f8200003f820000
 DATA constants<>+800(SB)/8, $0x4280000042800000
@@ -12463,6 +12463,100 @@ neighbor:
 	BNE group
 	RET
 
+TEXT ·spanFluidAssembly(SB), $136-40
+	MOVD $constants<>(SB), R0
+	MOVD env+0(FP), R1
+	MOVD indices+8(FP), R2
+	MOVD offset+24(FP), R3
+	MOVD groups+32(FP), R4
+	MOVD 792(R1), R2
+	MOVD 816(R1), R5
+	MOVD 840(R1), R6
+
+group:
+	MOVD 552(R1), R15
+	ADD R3<<2, R15, R15
+	FMOVQ 0(R15), F2
+	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
+	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
+	WORD $0x4ea31c7f // mov v31.16b, v3.16b
+	WORD $0x4ea21c5e // mov v30.16b, v2.16b
+	MOVD 576(R1), R14
+	ADD R3<<2, R14, R14
+	FMOVQ 0(R14), F2
+	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
+	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
+	WORD $0x4ea31c7d // mov v29.16b, v3.16b
+	WORD $0x4ea21c5c // mov v28.16b, v2.16b
+	MOVD 600(R1), R13
+	ADD R3<<2, R13, R13
+	FMOVQ 0(R13), F2
+	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
+	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
+	WORD $0x4ea31c7b // mov v27.16b, v3.16b
+	WORD $0x4ea21c5a // mov v26.16b, v2.16b
+	MOVD 624(R1), R12
+	ADD R3<<2, R12, R12
+	FMOVQ 0(R12), F2
+	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
+	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
+	WORD $0x4ea31c79 // mov v25.16b, v3.16b
+	WORD $0x4ea21c58 // mov v24.16b, v2.16b
+	MOVD 552(R1), R11
+	MOVD 576(R1), R10
+	MOVD 600(R1), R9
+	MOVD 624(R1), R8
+	MOVWU.P 4(R2), R7
+
+neighbor:
+	MOVWU.P 4(R5), R16
+	ADD R16<<3, R11, R17
+	VLD1R (R17), [V2.D2]
+	WORD $0x4ea2d7e3 // fsub v3.4s, v31.4s, v2.4s
+	WORD $0x4ea2d7c2 // fsub v2.4s, v30.4s, v2.4s
+	ADD R16<<3, R10, R17
+	VLD1R (R17), [V4.D2]
+	WORD $0x4ea4d7a5 // fsub v5.4s, v29.4s, v4.4s
+	WORD $0x4ea4d784 // fsub v4.4s, v28.4s, v4.4s
+	ADD R16<<3, R9, R17
+	VLD1R (R17), [V6.D2]
+	WORD $0x4ea6d767 // fsub v7.4s, v27.4s, v6.4s
+	WORD $0x4ea6d746 // fsub v6.4s, v26.4s, v6.4s
+	ADD R16<<3, R8, R16
+	VLD1R (R16), [V8.D2]
+	WORD $0x4ea8d729 // fsub v9.4s, v25.4s, v8.4s
+	WORD $0x4ea8d708 // fsub v8.4s, v24.4s, v8.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	FMOVQ 608(R0), F4
+	WORD $0x6ea3e480 // fcmgt v0.4s, v4.4s, v3.4s
+	WORD $0x6ee01c83 // bif v3.16b, v4.16b, v0.16b
+	WORD $0x6ea2e480 // fcmgt v0.4s, v4.4s, v2.4s
+	WORD $0x6ee01c82 // bif v2.16b, v4.16b, v0.16b
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	FMOVQ 624(R0), F4
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	FSTPQ (F2, F3), 0(R6)
+	ADD $32, R6
+	SUBS $1, R7
+	BNE neighbor
+	ADD $4, R3
+	SUBS $1, R4
+	BNE group
+	RET
+
 TEXT ·measureFluidAssembly(SB), $360-40
 	MOVD $constants<>(SB), R16
 	MOVD env+0(FP), R17
@@ -12563,19 +12657,12 @@ neighbor:
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
 	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x6e23dc67 // fmul v7.4s, v3.4s, v3.4s
-	WORD $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
-	WORD $0x6e25dca9 // fmul v9.4s, v5.4s, v5.4s
-	WORD $0x6e24dc88 // fmul v8.4s, v4.4s, v4.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	FMOVQ 608(R16), F8
-	WORD $0x6ea7e500 // fcmgt v0.4s, v8.4s, v7.4s
-	WORD $0x6ee01d07 // bif v7.16b, v8.16b, v0.16b
-	WORD $0x6ea6e500 // fcmgt v0.4s, v8.4s, v6.4s
-	WORD $0x6ee01d06 // bif v6.16b, v8.16b, v0.16b
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	FLDPQ 0(R23), (F6, F7)
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	FMOVQ 640(R16), F8
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
 	FLDPQ 144(RSP), (F8, F9)
 	ADD R25<<3, R4, R26
 	VLD1R (R26), [V10.D2]
@@ -12602,7 +12689,7 @@ neighbor:
 	WORD $0x6ee01d46 // bif v6.16b, v10.16b, v0.16b
 	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
 	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
-	FMOVQ 624(R16), F6
+	FMOVQ 656(R16), F6
 	FLDPQ 240(RSP), (F10, F11)
 	WORD $0x4eabd4c7 // fsub v7.4s, v6.4s, v11.4s
 	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
@@ -12610,91 +12697,86 @@ neighbor:
 	WORD $0x6e27dce9 // fmul v9.4s, v7.4s, v7.4s
 	WORD $0x6e26dcc8 // fmul v8.4s, v6.4s, v6.4s
 	FSTPQ (F4, F5), 304(RSP)
-	FMOVQ 640(R16), F4
-	WORD $0x6e27dc85 // fmul v5.4s, v4.4s, v7.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	FMOVQ 672(R16), F4
+	WORD $0x4e24d565 // fadd v5.4s, v11.4s, v4.4s
+	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
+	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
+	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
 	FSTPQ (F2, F3), 336(RSP)
-	FMOVQ 656(R16), F2
-	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	FMOVQ 672(R16), F2
-	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
 	FMOVQ 688(R16), F2
-	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	FMOVQ 704(R16), F2
-	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x6e27dd23 // fmul v3.4s, v9.4s, v7.4s
-	WORD $0x6e26dd02 // fmul v2.4s, v8.4s, v6.4s
+	WORD $0x4e22d563 // fadd v3.4s, v11.4s, v2.4s
+	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	FMOVQ 704(R16), F10
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
 	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	FMOVQ 720(R16), F2
-	WORD $0x6e27dc43 // fmul v3.4s, v2.4s, v7.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	FLDPQ 240(RSP), (F2, F3)
+	FMOVQ 720(R16), F6
+	WORD $0x4e26d467 // fadd v7.4s, v3.4s, v6.4s
+	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
 	FMOVQ 736(R16), F10
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
 	FMOVQ 752(R16), F10
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	FMOVQ 768(R16), F6
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
-	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
-	FLDPQ 240(RSP), (F4, F5)
-	WORD $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
-	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x4e25d7bd // fadd v29.4s, v29.4s, v5.4s
-	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
-	FLDPQ 336(RSP), (F4, F5)
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	WORD $0x4e2ad46b // fadd v11.4s, v3.4s, v10.4s
+	WORD $0x4e2ad44a // fadd v10.4s, v2.4s, v10.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	FMOVQ 768(R16), F2
+	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
+	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
+	WORD $0x4e28d7de // fadd v30.4s, v30.4s, v8.4s
+	FLDPQ 240(RSP), (F2, F3)
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
+	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
+	FLDPQ 336(RSP), (F2, F3)
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	FLDPQ 304(RSP), (F6, F7)
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x4e25d77b // fadd v27.4s, v27.4s, v5.4s
-	WORD $0x4e24d75a // fadd v26.4s, v26.4s, v4.4s
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
+	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
 	WORD $0x4e27d739 // fadd v25.4s, v25.4s, v7.4s
 	WORD $0x4e26d718 // fadd v24.4s, v24.4s, v6.4s
-	FLDPQ 272(RSP), (F2, F3)
-	WORD $0x6e23dca9 // fmul v9.4s, v5.4s, v3.4s
-	WORD $0x6e22dc88 // fmul v8.4s, v4.4s, v2.4s
-	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
-	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
+	FLDPQ 272(RSP), (F4, F5)
+	WORD $0x6e25dc69 // fmul v9.4s, v3.4s, v5.4s
+	WORD $0x6e24dc48 // fmul v8.4s, v2.4s, v4.4s
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
 	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
 	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
 	WORD $0x4ea986f7 // add v23.4s, v23.4s, v9.4s
 	WORD $0x4ea886d6 // add v22.4s, v22.4s, v8.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4ea386b5 // add v21.4s, v21.4s, v3.4s
-	WORD $0x4ea28694 // add v20.4s, v20.4s, v2.4s
-	WORD $0x4ea1b8a0 // fcvtzs v0.4s, v5.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4ea586b5 // add v21.4s, v21.4s, v5.4s
+	WORD $0x4ea48694 // add v20.4s, v20.4s, v4.4s
+	WORD $0x4ea1b860 // fcvtzs v0.4s, v3.4s
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4ea1b8e5 // fcvtzs v5.4s, v7.4s
-	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
-	WORD $0x4ea1b880 // fcvtzs v0.4s, v4.4s
+	WORD $0x4ea1b8e3 // fcvtzs v3.4s, v7.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4ea1b8c4 // fcvtzs v4.4s, v6.4s
-	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FSTPQ (F4, F5), 0(R23)
+	WORD $0x4ea1b8c2 // fcvtzs v2.4s, v6.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	FSTPQ (F2, F3), 0(R23)
 	ADD $32, R23
 	SUBS $1, R24
 	BNE neighbor
@@ -12755,6 +12837,203 @@ neighbor:
 	FSTPQ (F2, F3), 0(R12)
 	ADD $4, R20
 	SUBS $1, R21
+	BNE group
+	RET
+
+TEXT ·coastFluidAssembly(SB), $168-40
+	MOVD $constants<>(SB), R0
+	MOVD env+0(FP), R1
+	MOVD indices+8(FP), R2
+	MOVD offset+24(FP), R3
+	MOVD groups+32(FP), R16
+	MOVD 792(R1), R2
+	MOVD 816(R1), R17
+	MOVD 840(R1), R19
+
+group:
+	MOVD 552(R1), R15
+	ADD R3<<2, R15, R15
+	FMOVQ 0(R15), F2
+	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
+	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
+	WORD $0x4ea31c77 // mov v23.16b, v3.16b
+	WORD $0x4ea21c56 // mov v22.16b, v2.16b
+	MOVD 576(R1), R14
+	ADD R3<<2, R14, R14
+	FMOVQ 0(R14), F2
+	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
+	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
+	WORD $0x4ea31c75 // mov v21.16b, v3.16b
+	WORD $0x4ea21c54 // mov v20.16b, v2.16b
+	MOVD 600(R1), R13
+	ADD R3<<2, R13, R13
+	FMOVQ 0(R13), F2
+	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
+	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
+	WORD $0x4ea31c73 // mov v19.16b, v3.16b
+	WORD $0x4ea21c52 // mov v18.16b, v2.16b
+	MOVD 624(R1), R12
+	ADD R3<<2, R12, R12
+	FMOVQ 0(R12), F2
+	WORD $0x4e827843 // zip2 v3.4s, v2.4s, v2.4s
+	WORD $0x4e823842 // zip1 v2.4s, v2.4s, v2.4s
+	WORD $0x4ea31c71 // mov v17.16b, v3.16b
+	WORD $0x4ea21c50 // mov v16.16b, v2.16b
+	WORD $0x6f00e41f // movi v31.2d, #0x0
+	WORD $0x6f00e41e // movi v30.2d, #0x0
+	WORD $0x6f00e41d // movi v29.2d, #0x0
+	WORD $0x6f00e41c // movi v28.2d, #0x0
+	WORD $0x6f00e41b // movi v27.2d, #0x0
+	WORD $0x6f00e41a // movi v26.2d, #0x0
+	WORD $0x6f00e419 // movi v25.2d, #0x0
+	WORD $0x6f00e418 // movi v24.2d, #0x0
+	MOVD 552(R1), R11
+	MOVD 576(R1), R10
+	MOVD 600(R1), R9
+	MOVD 624(R1), R8
+	MOVWU.P 4(R2), R20
+
+neighbor:
+	MOVWU.P 4(R17), R21
+	ADD R21<<3, R11, R22
+	VLD1R (R22), [V2.D2]
+	WORD $0x4ea2d6e3 // fsub v3.4s, v23.4s, v2.4s
+	WORD $0x4ea2d6c2 // fsub v2.4s, v22.4s, v2.4s
+	ADD R21<<3, R10, R22
+	VLD1R (R22), [V4.D2]
+	WORD $0x4ea4d6a5 // fsub v5.4s, v21.4s, v4.4s
+	WORD $0x4ea4d684 // fsub v4.4s, v20.4s, v4.4s
+	ADD R21<<3, R9, R22
+	VLD1R (R22), [V6.D2]
+	WORD $0x4ea6d667 // fsub v7.4s, v19.4s, v6.4s
+	WORD $0x4ea6d646 // fsub v6.4s, v18.4s, v6.4s
+	ADD R21<<3, R8, R21
+	VLD1R (R21), [V8.D2]
+	WORD $0x4ea8d629 // fsub v9.4s, v17.4s, v8.4s
+	WORD $0x4ea8d608 // fsub v8.4s, v16.4s, v8.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	FLDPQ 0(R19), (F6, F7)
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	FMOVQ 640(R0), F8
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	FMOVQ 656(R0), F8
+	WORD $0x4ea7d509 // fsub v9.4s, v8.4s, v7.4s
+	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
+	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
+	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
+	FMOVQ 672(R0), F12
+	WORD $0x4e2cd4ed // fadd v13.4s, v7.4s, v12.4s
+	WORD $0x4e2cd4cc // fadd v12.4s, v6.4s, v12.4s
+	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
+	WORD $0x6e2cdd4c // fmul v12.4s, v10.4s, v12.4s
+	FMOVQ 688(R0), F14
+	WORD $0x4e2ed4ef // fadd v15.4s, v7.4s, v14.4s
+	WORD $0x4e2ed4ce // fadd v14.4s, v6.4s, v14.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	FSTPQ (F4, F5), 144(RSP)
+	FMOVQ 704(R0), F4
+	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
+	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
+	FMOVQ 720(R0), F4
+	WORD $0x4e24d4e5 // fadd v5.4s, v7.4s, v4.4s
+	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	FMOVQ 736(R0), F8
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	FMOVQ 752(R0), F8
+	WORD $0x4e28d4e9 // fadd v9.4s, v7.4s, v8.4s
+	WORD $0x4e28d4c8 // fadd v8.4s, v6.4s, v8.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	FMOVQ 768(R0), F14
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
+	WORD $0x4e2ad7de // fadd v30.4s, v30.4s, v10.4s
+	WORD $0x6e27dda7 // fmul v7.4s, v13.4s, v7.4s
+	WORD $0x6e26dd86 // fmul v6.4s, v12.4s, v6.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
+	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
+	FLDPQ 144(RSP), (F4, F5)
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
+	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
+	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
+	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
+	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
+	WORD $0x4ea1b860 // fcvtzs v0.4s, v3.4s
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4ea1b8a3 // fcvtzs v3.4s, v5.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	FSTPQ (F2, F3), 0(R19)
+	ADD $32, R19
+	SUBS $1, R20
+	BNE neighbor
+	WORD $0x6e3fd7c2 // faddp v2.4s, v30.4s, v31.4s
+	WORD $0x4e617843 // fcvtl2 v3.2d, v2.4s
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	ADD $24, R1, R20
+	VLD1R (R20), [V4.D2]
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	MOVD 336(R1), R7
+	ADD R3<<3, R7, R7
+	FSTPQ (F2, F3), 0(R7)
+	WORD $0x6e3bd742 // faddp v2.4s, v26.4s, v27.4s
+	WORD $0x4e617843 // fcvtl2 v3.2d, v2.4s
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	ADD $32, R1, R20
+	VLD1R (R20), [V4.D2]
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x6e39d706 // faddp v6.4s, v24.4s, v25.4s
+	WORD $0x4e6178c7 // fcvtl2 v7.2d, v6.4s
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
+	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
+	MOVD 384(R1), R6
+	ADD R3<<3, R6, R6
+	FSTPQ (F2, F3), 0(R6)
+	MOVD 408(R1), R5
+	ADD R3<<3, R5, R5
+	FSTPQ (F6, F7), 0(R5)
+	ADD $32, R1, R20
+	VLD1R (R20), [V2.D2]
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6e3dd784 // faddp v4.4s, v28.4s, v29.4s
+	WORD $0x4e617885 // fcvtl2 v5.2d, v4.4s
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
+	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
+	MOVD 432(R1), R4
+	ADD R3<<3, R4, R4
+	FSTPQ (F4, F5), 0(R4)
+	ADD $4, R3
+	SUBS $1, R16
 	BNE group
 	RET
 
@@ -12878,19 +13157,12 @@ neighbor:
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
 	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x6e23dc67 // fmul v7.4s, v3.4s, v3.4s
-	WORD $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
-	WORD $0x6e25dca9 // fmul v9.4s, v5.4s, v5.4s
-	WORD $0x6e24dc88 // fmul v8.4s, v4.4s, v4.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	FMOVQ 608(R16), F8
-	WORD $0x6ea7e500 // fcmgt v0.4s, v8.4s, v7.4s
-	WORD $0x6ee01d07 // bif v7.16b, v8.16b, v0.16b
-	WORD $0x6ea6e500 // fcmgt v0.4s, v8.4s, v6.4s
-	WORD $0x6ee01d06 // bif v6.16b, v8.16b, v0.16b
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	FLDPQ 0(R23), (F6, F7)
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	FMOVQ 640(R16), F8
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
 	FLDPQ 208(RSP), (F8, F9)
 	ADD R25<<3, R2, R26
 	VLD1R (R26), [V10.D2]
@@ -12917,139 +13189,136 @@ neighbor:
 	WORD $0x6ee01d46 // bif v6.16b, v10.16b, v0.16b
 	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
 	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
-	FMOVQ 624(R16), F6
+	FMOVQ 656(R16), F6
 	FLDPQ 304(RSP), (F10, F11)
 	WORD $0x4eabd4c7 // fsub v7.4s, v6.4s, v11.4s
 	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
 	FSTPQ (F8, F9), 336(RSP)
 	WORD $0x6e27dce9 // fmul v9.4s, v7.4s, v7.4s
 	WORD $0x6e26dcc8 // fmul v8.4s, v6.4s, v6.4s
-	FMOVQ 640(R16), F10
-	WORD $0x6e27dd4b // fmul v11.4s, v10.4s, v7.4s
-	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
 	FSTPQ (F4, F5), 368(RSP)
-	FMOVQ 656(R16), F4
-	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
-	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
-	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
 	FMOVQ 672(R16), F4
-	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
-	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
-	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
-	FMOVQ 688(R16), F4
-	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
-	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
-	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
-	FMOVQ 704(R16), F4
-	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
-	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
-	WORD $0x6e27dd25 // fmul v5.4s, v9.4s, v7.4s
-	WORD $0x6e26dd04 // fmul v4.4s, v8.4s, v6.4s
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	FMOVQ 720(R16), F4
-	WORD $0x6e27dc85 // fmul v5.4s, v4.4s, v7.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	FSTPQ (F10, F11), 400(RSP)
+	WORD $0x4e24d565 // fadd v5.4s, v11.4s, v4.4s
+	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
+	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
+	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
+	FSTPQ (F2, F3), 400(RSP)
+	FMOVQ 688(R16), F2
+	WORD $0x4e22d563 // fadd v3.4s, v11.4s, v2.4s
+	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	FMOVQ 704(R16), F10
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	FLDPQ 304(RSP), (F2, F3)
+	FMOVQ 720(R16), F6
+	WORD $0x4e26d467 // fadd v7.4s, v3.4s, v6.4s
+	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
 	FMOVQ 736(R16), F10
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
 	FMOVQ 752(R16), F10
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	FMOVQ 768(R16), F6
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x4e2ad46b // fadd v11.4s, v3.4s, v10.4s
+	WORD $0x4e2ad44a // fadd v10.4s, v2.4s, v10.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	FMOVQ 768(R16), F2
+	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
+	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
 	ADD R25<<3, R15, R26
-	VLD1R (R26), [V6.D2]
-	WORD $0x6e26dde9 // fmul v9.4s, v15.4s, v6.4s
-	WORD $0x6e26ddc8 // fmul v8.4s, v14.4s, v6.4s
+	VLD1R (R26), [V2.D2]
+	WORD $0x6e22dde7 // fmul v7.4s, v15.4s, v2.4s
+	WORD $0x6e22ddc6 // fmul v6.4s, v14.4s, v2.4s
 	ADD R25<<3, R14, R26
 	VLD1R (R26), [V10.D2]
 	FSTPQ (F4, F5), 432(RSP)
 	WORD $0x6e2adda5 // fmul v5.4s, v13.4s, v10.4s
 	WORD $0x6e2add84 // fmul v4.4s, v12.4s, v10.4s
-	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
-	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
 	FMOVQ 16(R16), F4
-	WORD $0x4ea9d485 // fsub v5.4s, v4.4s, v9.4s
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x4ea6d5e9 // fsub v9.4s, v15.4s, v6.4s
-	WORD $0x4ea6d5c8 // fsub v8.4s, v14.4s, v6.4s
-	WORD $0x4eaad5a7 // fsub v7.4s, v13.4s, v10.4s
-	WORD $0x4eaad586 // fsub v6.4s, v12.4s, v10.4s
-	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	FSTPQ (F2, F3), 464(RSP)
-	FLDPQ 368(RSP), (F2, F3)
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
-	WORD $0x6ea5e520 // fcmgt v0.4s, v9.4s, v5.4s
-	WORD $0x6ee01d25 // bif v5.16b, v9.16b, v0.16b
-	WORD $0x6ea4e500 // fcmgt v0.4s, v8.4s, v4.4s
-	WORD $0x6ee01d04 // bif v4.16b, v8.16b, v0.16b
-	FMOVQ 16(R16), F6
-	WORD $0x6ea6e4a0 // fcmgt v0.4s, v5.4s, v6.4s
-	WORD $0x6ee01cc5 // bif v5.16b, v6.16b, v0.16b
-	WORD $0x6ea6e480 // fcmgt v0.4s, v4.4s, v6.4s
+	WORD $0x4ea7d485 // fsub v5.4s, v4.4s, v7.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x4ea2d5e7 // fsub v7.4s, v15.4s, v2.4s
+	WORD $0x4ea2d5c6 // fsub v6.4s, v14.4s, v2.4s
+	WORD $0x4eaad5a3 // fsub v3.4s, v13.4s, v10.4s
+	WORD $0x4eaad582 // fsub v2.4s, v12.4s, v10.4s
+	FLDPQ 400(RSP), (F10, F11)
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	FLDPQ 368(RSP), (F10, F11)
+	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
+	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
+	WORD $0x6ea5e4e0 // fcmgt v0.4s, v7.4s, v5.4s
+	WORD $0x6ee01ce5 // bif v5.16b, v7.16b, v0.16b
+	WORD $0x6ea4e4c0 // fcmgt v0.4s, v6.4s, v4.4s
 	WORD $0x6ee01cc4 // bif v4.16b, v6.16b, v0.16b
-	FMOVQ 784(R16), F6
+	FMOVQ 16(R16), F2
+	WORD $0x6ea2e4a0 // fcmgt v0.4s, v5.4s, v2.4s
+	WORD $0x6ee01c45 // bif v5.16b, v2.16b, v0.16b
+	WORD $0x6ea2e480 // fcmgt v0.4s, v4.4s, v2.4s
+	WORD $0x6ee01c44 // bif v4.16b, v2.16b, v0.16b
+	FMOVQ 784(R16), F2
+	WORD $0x4ea5d443 // fsub v3.4s, v2.4s, v5.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6ea5e460 // fcmgt v0.4s, v3.4s, v5.4s
+	WORD $0x6ea01ca3 // bit v3.16b, v5.16b, v0.16b
+	WORD $0x6ea4e440 // fcmgt v0.4s, v2.4s, v4.4s
+	WORD $0x6ea01c82 // bit v2.16b, v4.16b, v0.16b
+	FMOVQ 800(R16), F6
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	FMOVQ 816(R16), F6
+	WORD $0x6ea3e4c0 // fcmgt v0.4s, v6.4s, v3.4s
+	WORD $0x6ee01cc3 // bif v3.16b, v6.16b, v0.16b
+	WORD $0x6ea2e4c0 // fcmgt v0.4s, v6.4s, v2.4s
+	WORD $0x6ee01cc2 // bif v2.16b, v6.16b, v0.16b
+	FMOVQ 16(R16), F10
+	WORD $0x6eaae460 // fcmgt v0.4s, v3.4s, v10.4s
+	WORD $0x6ee01d43 // bif v3.16b, v10.16b, v0.16b
+	WORD $0x6eaae440 // fcmgt v0.4s, v2.4s, v10.4s
+	WORD $0x6ee01d42 // bif v2.16b, v10.16b, v0.16b
+	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
+	WORD $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
+	ADD R25<<3, R15, R26
+	VLD1R (R26), [V10.D2]
+	WORD $0x6e23dd4b // fmul v11.4s, v10.4s, v3.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	FSTPQ (F8, F9), 464(RSP)
+	ADD R25<<3, R14, R25
+	VLD1R (R25), [V8.D2]
+	WORD $0x6e23dd09 // fmul v9.4s, v8.4s, v3.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
+	WORD $0x4e2ad7de // fadd v30.4s, v30.4s, v10.4s
+	WORD $0x4e29d7bd // fadd v29.4s, v29.4s, v9.4s
+	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
 	WORD $0x4ea5d4c7 // fsub v7.4s, v6.4s, v5.4s
 	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
-	WORD $0x6ea5e4e0 // fcmgt v0.4s, v7.4s, v5.4s
-	WORD $0x6ea01ca7 // bit v7.16b, v5.16b, v0.16b
-	WORD $0x6ea4e4c0 // fcmgt v0.4s, v6.4s, v4.4s
-	WORD $0x6ea01c86 // bit v6.16b, v4.16b, v0.16b
-	FMOVQ 800(R16), F8
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	FMOVQ 816(R16), F8
-	WORD $0x6ea7e500 // fcmgt v0.4s, v8.4s, v7.4s
-	WORD $0x6ee01d07 // bif v7.16b, v8.16b, v0.16b
-	WORD $0x6ea6e500 // fcmgt v0.4s, v8.4s, v6.4s
-	WORD $0x6ee01d06 // bif v6.16b, v8.16b, v0.16b
 	FMOVQ 16(R16), F2
 	WORD $0x6ea2e4e0 // fcmgt v0.4s, v7.4s, v2.4s
 	WORD $0x6ee01c47 // bif v7.16b, v2.16b, v0.16b
 	WORD $0x6ea2e4c0 // fcmgt v0.4s, v6.4s, v2.4s
 	WORD $0x6ee01c46 // bif v6.16b, v2.16b, v0.16b
-	FLDPQ 400(RSP), (F2, F3)
-	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
-	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
-	ADD R25<<3, R15, R25
-	VLD1R (R25), [V2.D2]
-	WORD $0x6e27dc43 // fmul v3.4s, v2.4s, v7.4s
+	FLDPQ 464(RSP), (F2, F3)
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
 	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x6e27dd4b // fmul v11.4s, v10.4s, v7.4s
-	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
-	WORD $0x4e23d7ff // fadd v31.4s, v31.4s, v3.4s
-	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
-	WORD $0x4e2bd7bd // fadd v29.4s, v29.4s, v11.4s
-	WORD $0x4e2ad79c // fadd v28.4s, v28.4s, v10.4s
-	WORD $0x4ea5d509 // fsub v9.4s, v8.4s, v5.4s
-	WORD $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
-	FMOVQ 16(R16), F2
-	WORD $0x6ea2e520 // fcmgt v0.4s, v9.4s, v2.4s
-	WORD $0x6ee01c49 // bif v9.16b, v2.16b, v0.16b
-	WORD $0x6ea2e500 // fcmgt v0.4s, v8.4s, v2.4s
-	WORD $0x6ee01c48 // bif v8.16b, v2.16b, v0.16b
-	FLDPQ 400(RSP), (F2, F3)
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
 	FLDPQ 432(RSP), (F4, F5)
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
 	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
 	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
 	FLDPQ 304(RSP), (F2, F3)
@@ -13059,7 +13328,7 @@ neighbor:
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
 	WORD $0x4e23d739 // fadd v25.4s, v25.4s, v3.4s
 	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
-	FLDPQ 464(RSP), (F2, F3)
+	FLDPQ 400(RSP), (F2, F3)
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	FLDPQ 368(RSP), (F6, F7)

@@ -44,11 +44,11 @@ type Fluid struct {
 type Link [Width][2]int32
 
 // LinkReach is the reach of the smoothing kernel in the unit of Fluid.Shared. It makes the greatest link just fit.
-const LinkReach = 23
+const LinkReach = 9.75
 
 // These bound the velocities of Fluid.Shared as Measure reads them, and its pressures. A term of an exact sum then stays under 2^29.
 const (
-	MostSharedSpeed    = 512
+	MostSharedSpeed    = 1024
 	MostSharedPressure = 0.125
 )
 

@@ -6,9 +6,7 @@ import "github.com/jostle/jostle/internal/record"
 // Measure works out the links, and they then serve for several substeps of Press and Push, which are a matrix and its
 // transpose.
 //
-// With q = r/reach, the smoothing kernel is Wendland's, W = (1 - q)^4 (1 + 4q), and a link is its gradient:
-//
-//	g_ij = -20 (1 - q)^3 (x_i - x_j) / reach²
+// A link g_ij is the gradient of the smoothing kernel, which is in package record, at r_ij = x_i - x_j.
 //
 // The loops over neighbours work in the units of record.Fluid.Shared and leave out constant factors. The scales of
 // record.FluidParams put both right.
@@ -21,7 +19,9 @@ func fluidKernels() []*program {
 	}
 	add("Share", shareFluid)
 	add("Sift", siftFluid)
-	add("Measure", func(p *program) { measureFluid(p, nil) })
+	add("Span", spanFluid)
+	add("Measure", func(p *program) { measureFluid(p, true, nil) })
+	add("Coast", func(p *program) { measureFluid(p, false, nil) })
 	add("Screen", screenFluid)
 	add("Prime", primeFluid)
 	add("Squeeze", squeezeFluid)
@@ -78,41 +78,60 @@ func siftFluid(p *program) {
 	})
 }
 
+// spanScale makes a distance fill the whole number of a link.
+const spanScale = 1 << 27
+
+// spanFluid leaves each pair's distance where its link will be. In one loop with Measure, the square root would begin a chain of
+// results that is too long for the processor to overlap with the next.
+func spanFluid(p *program) {
+	offset := p.offsets()
+	p.forNeighbors(func() {
+		r := offset()
+		p.link().set(r.dot(r).min(p.constant(linkReach * linkReach)).sqrt().scale(spanScale).toWhole())
+	})
+}
+
 // measureFluid makes the links, and sums the density. Viscosity acts along each pair, so it keeps angular momentum:
 //
-//	a_i = -1/ρ_i Σ min(μ_i, μ_j) (1 - q)^3 ((v_i - v_j)·r_ij) r_ij
-func measureFluid(p *program, screened func(r vec, weight, slope *value) (*value, *value)) {
-	offset, relative, viscosity := p.offsets(), p.differences("V"), p.own("Viscosity")
-	slopes, heights := record.SmoothingSlope(), record.SmoothingWeight()
+//	a_i = -1/ρ_i Σ min(μ_i, μ_j) ((v_i - v_j)·r_ij) g_ij
+func measureFluid(p *program, isViscous bool, screened func(r vec, weight, slope *value) (*value, *value)) {
+	offset := p.offsets()
+	var resistance func(r vec) *value
+	if isViscous {
+		relative, viscosity := p.differences("V"), p.own("Viscosity")
+		resistance = func(r vec) *value { return relative().dot(r).mul(p.neighbor("Viscosity").min(viscosity.get())) }
+	}
 	var weights, squares total
 	var links, drag vecTotal
 	p.forNeighbors(func() {
 		r := offset()
-		distance := r.dot(r).min(p.constant(linkReach * linkReach)).sqrt()
-		resistance := relative().dot(r).mul(p.neighbor("Viscosity").min(viscosity.get()))
+		distance := p.link().get().fromWhole().scale(1.0 / spanScale)
+		var resisted *value
+		if isViscous {
+			resisted = resistance(r)
+		}
 		near := p.constant(linkReach).sub(distance)
-		nearSq := near.square()
-		weight, slope := near.polynomial(inLinkUnits(heights[:], 1)...).mul(nearSq.mul(near)), near.polynomial(inLinkUnits(slopes[:], linkReach)...).mul(nearSq)
+		nearSq, parabola := near.square(), func(center, lift float64) *value {
+			return distance.plus((center - 1) * linkReach).square().plus(lift * linkReach * linkReach)
+		}
+		slope := nearSq.mul(distance.plus((record.SlopeRoot - 1) * linkReach)).mul(parabola(record.SlopeCenter, record.SlopeLift))
+		weight := nearSq.mul(near).mul(parabola(record.WeightCenter1, record.WeightLift1).mul(parabola(record.WeightCenter2, record.WeightLift2)))
 		if screened != nil {
 			weight, slope = screened(r, weight, slope)
 		}
 		weights, squares = weight.sum(), slope.mul(distance).square().sum()
 		g := r.mul(slope)
-		links, drag = g.sum(), g.mul(resistance).exactSum()
+		if links = g.sum(); isViscous {
+			drag = g.mul(resisted).exactSum()
+		}
 		p.link().set(g.pack())
 	})
 	p.column("Pressure").set(weights.get().mul(p.param("DensityScale")))
 	p.setColumns("Sum", links.get().mul(p.param("GradientScale")))
 	p.column("Stiffness").set(squares.get().mul(p.param("GradientScale").square()))
-	p.setColumns("A", drag.get())
-}
-
-// inLinkUnits turns a polynomial in t into a multiple of it in linkReach t.
-func inLinkUnits(coefficients []float64, multiple float64) (scaled []float64) {
-	for _, c := range coefficients {
-		scaled, multiple = append(scaled, c*multiple), multiple/linkReach
+	if isViscous {
+		p.setColumns("A", drag.get())
 	}
-	return scaled
 }
 
 // screenFluid is measureFluid beside a thin wall. A pair whose vectors u point away from each other counts 1 + u_i·u_j times.
@@ -121,7 +140,7 @@ func screenFluid(p *program) {
 	const abruptness = 64
 	x, y := p.own("WallX"), p.own("WallY")
 	var hidden vecTotal
-	measureFluid(p, func(r vec, weight, slope *value) (*value, *value) {
+	measureFluid(p, true, func(r vec, weight, slope *value) (*value, *value) {
 		own, other, one := vec{x.get(), y.get()}, p.neighbors("Wall"), p.constant(1)
 		cut := own.dot(other).neg().min(own.sub(other).dot(r)).notNegative()
 		isPartial := cut.min(p.constant(1 + 1.0/abruptness).sub(cut)).scale(abruptness).min(one).notNegative()
@@ -131,7 +150,6 @@ func screenFluid(p *program) {
 	})
 	p.setColumns("Hidden", hidden.get().mul(p.param("DensityScale")))
 }
-
 
 // primeFluid chooses the stiffness, and sets the strain from the density. That is the density of the middle of the run, so it is
 // carried back to the substep before the run, from which Press goes on. A particle with strong links is made softer, which keeps

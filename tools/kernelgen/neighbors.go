@@ -34,7 +34,11 @@ func (a *value) sum() total { return a.p.newSum(a, false) }
 
 // exactSum cuts a term to a whole number, which must fit an int32, and adds those up. What two particles add to each
 // other's sums then cancels exactly, so momentum is kept.
-func (a *value) exactSum() total { return a.p.newSum(a.p.emit(opTruncate, a), true) }
+func (a *value) exactSum() total { return a.p.newSum(a.toWhole(), true) }
+
+// toWhole cuts a number to an int32, which it must fit. fromWhole rounds one to single precision.
+func (a *value) toWhole() *value   { return a.p.emit(opTruncate, a) }
+func (a *value) fromWhole() *value { return a.p.emit(opUnpackX, a) }
 
 type vecTotal struct{ x, y total }
 
@@ -81,7 +85,7 @@ func (a vec) pack() *value { return a.x.p.emit(opPack, a.x, a.y) }
 
 // unpack gives both parts, times 65,536. The x keeps the y as noise below its last bit, which saves an operation.
 // Opposite vectors stay exactly opposite.
-func (a *value) unpack() vec { return vec{a.p.emit(opUnpackX, a), a.p.emit(opUnpackY, a)} }
+func (a *value) unpack() vec { return vec{a.fromWhole(), a.p.emit(opUnpackY, a)} }
 
 // siftNeighbors drops from the lists, and from their counts, the couples for which a test fails throughout.
 // It must be all that the kernel does.

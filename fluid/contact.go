@@ -15,7 +15,6 @@ import (
 type contact struct {
 	particle, owner         int32
 	shape                   *solid
-	side                    sides
 	point, normal           Vec // on the wall, and out of it
 	localPoint, localNormal Vec // the same in the body's frame
 	gradient                Vec // of the density that the wall adds
@@ -129,10 +128,9 @@ func (f *Fluid) keepContacts(c *chunk, particle int, near *touches) {
 			gradient, c.contacts[hider].gradient = gradient.AddScaled(own, density), c.contacts[hider].gradient.AddScaled(nearer, density)
 		}
 		sources[len(c.contacts)-first] = t
-		localNormal := pose.Rotation.Unapply(t.normal)
 		c.contacts = append(c.contacts, contact{
-			particle: int32(particle), owner: owner, shape: t.shape, side: t.shape.screen.sideOf(localNormal), point: point, normal: t.normal,
-			arm: point.Sub(f.solids.bodies[owner].center), localPoint: pose.Unapply(point), localNormal: localNormal, gradient: gradient, density: float64(weight * density),
+			particle: int32(particle), owner: owner, shape: t.shape, point: point, normal: t.normal,
+			arm: point.Sub(f.solids.bodies[owner].center), localPoint: pose.Unapply(point), localNormal: pose.Rotation.Unapply(t.normal), gradient: gradient, density: float64(weight * density),
 			leastGap: min(leastGap*f.spacing, t.gap+float64(escapeGap*f.spacing)),
 		})
 		if viscosity := f.liquids[f.kinds[particle]].Viscosity; viscosity > 0 {

@@ -83,7 +83,7 @@ func (f *Fluid) raiseScreens() {
 	for i := range f.chunks {
 		for k := range f.chunks[i].contacts {
 			t := &f.chunks[i].contacts[k]
-			t.shape.screen.wetSides |= t.side
+			t.shape.screen.wetSides |= t.shape.screen.sideOf(t.localNormal)
 			s.isScreened = s.isScreened || t.shape.screen.wetSides == bothSides
 		}
 	}

@@ -25,7 +25,7 @@ type chunk struct {
 func (f *Fluid) sort() {
 	c, workers, padded := &f.columns, f.engine.Workers(), (f.count+record.Width-1)/record.Width*record.Width
 	f.resize(padded)
-	for _, column := range [...]*[]float64{&c.InvDensity, &c.Rate, &c.SumX, &c.SumY, &c.Stiffness, &c.AX, &c.AY} {
+	for _, column := range [...]*[]float64{&c.InvDensity, &c.SumX, &c.SumY, &c.Stiffness, &c.AX, &c.AY} {
 		*column = sized(*column, padded)
 	}
 	s := &c.Shared
@@ -40,6 +40,7 @@ func (f *Fluid) sort() {
 	for k, spare := range f.spares() {
 		buffer.Swap(f.kept()[k], spare)
 	}
+	c.Rate = c.SumX
 	buffer.Swap(&f.ids, &f.spareIDs)
 	buffer.Swap(&f.kinds, &f.spareKinds)
 	f.pad(padded)
@@ -246,7 +247,7 @@ func withHeadroom[T any](list []T, had int) []T {
 	if len(list) <= had {
 		return list
 	}
-	return append(make([]T, 0, len(list)+len(list)/3+8), list...)
+	return append(make([]T, 0, len(list)+len(list)/4+4), list...)
 }
 
 // appendNeighbors appends the particles that one is linked to.

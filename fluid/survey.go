@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/jostle/jostle/geom"
-	"github.com/jostle/jostle/internal/buffer"
 	"github.com/jostle/jostle/internal/num"
 )
 
@@ -48,7 +47,7 @@ func (f *Fluid) takeSurvey() {
 	if s.isCurrent {
 		return
 	}
-	f.chunks = buffer.Extended(f.chunks, (f.count+chunkSize-1)/chunkSize)
+	f.chunks = sized(f.chunks, (f.count+chunkSize-1)/chunkSize)
 	f.engine.Workers().Run(len(f.chunks), f.jobs.survey)
 	*s = survey{isCurrent: true, box: noBox()}
 	s.play.box = noBox()

@@ -13,8 +13,9 @@ func (f *Fluid) addWalls(c *chunk) {
 		i, gradient := c.contacts[k].particle, c.contacts[k].gradient
 		c.ashore[i%chunkSize/64] |= 1 << (i % 64)
 		f.columns.Pressure[i] += c.contacts[k].density
-		f.columns.SumX[i] += gradient.X
-		f.columns.SumY[i] += gradient.Y
+		before := Vec{X: f.columns.SumX[i], Y: f.columns.SumY[i]}
+		sum := before.Add(gradient)
+		f.columns.SumX[i], f.columns.SumY[i], f.columns.Stiffness[i] = sum.X, sum.Y, max(0, f.columns.Stiffness[i]+(sum.LenSq()-before.LenSq()))
 	}
 }
 

@@ -12809,16 +12809,24 @@ neighbor:
 	ADD R20<<3, R15, R15
 	FSTPQ (F6, F7), 0(R15)
 	ADD $32, R17, R24
-	VLD1R (R24), [V2.D2]
+	VLD1R (R24), [V4.D2]
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e3dd788 // faddp v8.4s, v28.4s, v29.4s
+	WORD $0x4e617909 // fcvtl2 v9.2d, v8.4s
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x6e64dd29 // fmul v9.2d, v9.2d, v4.2d
+	WORD $0x6e64dd08 // fmul v8.2d, v8.2d, v4.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
 	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	WORD $0x6e3dd784 // faddp v4.4s, v28.4s, v29.4s
-	WORD $0x4e617885 // fcvtl2 v5.2d, v4.4s
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
-	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e63d529 // fadd v9.2d, v9.2d, v3.2d
+	WORD $0x4e62d508 // fadd v8.2d, v8.2d, v2.2d
 	MOVD 432(R17), R14
 	ADD R20<<3, R14, R14
-	FSTPQ (F4, F5), 0(R14)
+	FSTPQ (F8, F9), 0(R14)
 	WORD $0x4eb7bec2 // addp v2.4s, v22.4s, v23.4s
 	WORD $0x4f20a443 // sxtl2 v3.2d, v2.4s
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
@@ -13022,16 +13030,24 @@ neighbor:
 	ADD R3<<3, R5, R5
 	FSTPQ (F6, F7), 0(R5)
 	ADD $32, R1, R20
-	VLD1R (R20), [V2.D2]
+	VLD1R (R20), [V4.D2]
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e3dd788 // faddp v8.4s, v28.4s, v29.4s
+	WORD $0x4e617909 // fcvtl2 v9.2d, v8.4s
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x6e64dd29 // fmul v9.2d, v9.2d, v4.2d
+	WORD $0x6e64dd08 // fmul v8.2d, v8.2d, v4.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
 	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	WORD $0x6e3dd784 // faddp v4.4s, v28.4s, v29.4s
-	WORD $0x4e617885 // fcvtl2 v5.2d, v4.4s
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
-	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e63d529 // fadd v9.2d, v9.2d, v3.2d
+	WORD $0x4e62d508 // fadd v8.2d, v8.2d, v2.2d
 	MOVD 432(R1), R4
 	ADD R3<<3, R4, R4
-	FSTPQ (F4, F5), 0(R4)
+	FSTPQ (F8, F9), 0(R4)
 	ADD $4, R3
 	SUBS $1, R16
 	BNE group
@@ -13392,16 +13408,24 @@ neighbor:
 	ADD R20<<3, R11, R11
 	FSTPQ (F6, F7), 0(R11)
 	ADD $32, R17, R24
-	VLD1R (R24), [V2.D2]
+	VLD1R (R24), [V4.D2]
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e39d708 // faddp v8.4s, v24.4s, v25.4s
+	WORD $0x4e617909 // fcvtl2 v9.2d, v8.4s
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x6e64dd29 // fmul v9.2d, v9.2d, v4.2d
+	WORD $0x6e64dd08 // fmul v8.2d, v8.2d, v4.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
 	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	WORD $0x6e39d704 // faddp v4.4s, v24.4s, v25.4s
-	WORD $0x4e617885 // fcvtl2 v5.2d, v4.4s
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
-	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e63d529 // fadd v9.2d, v9.2d, v3.2d
+	WORD $0x4e62d508 // fadd v8.2d, v8.2d, v2.2d
 	MOVD 432(R17), R10
 	ADD R20<<3, R10, R10
-	FSTPQ (F4, F5), 0(R10)
+	FSTPQ (F8, F9), 0(R10)
 	WORD $0x4eb3be42 // addp v2.4s, v18.4s, v19.4s
 	WORD $0x4f20a443 // sxtl2 v3.2d, v2.4s
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
@@ -13449,8 +13473,8 @@ TEXT ·primeFluidAssembly(SB), NOSPLIT, $0-40
 	MOVD groups+32(FP), R3
 
 group:
-	ADD $56, R1, R16
-	VLD1R (R16), [V2.D2]
+	ADD $56, R1, R4
+	VLD1R (R4), [V2.D2]
 	FMOVQ 832(R0), F4
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
 	MOVD 336(R1), R15
@@ -13492,16 +13516,16 @@ group:
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	FSTPQ (F2, F3), 0(R11)
 	FSTPQ (F6, F7), 0(R10)
-	ADD $64, R1, R16
-	VLD1R (R16), [V2.D2]
+	ADD $64, R1, R4
+	VLD1R (R4), [V2.D2]
 	FSTPQ (F2, F2), 0(R14)
-	ADD $72, R1, R16
-	VLD1R (R16), [V2.D2]
+	ADD $72, R1, R4
+	VLD1R (R4), [V2.D2]
 	FSTPQ (F2, F2), 0(R13)
-	ADD $88, R1, R16
-	VLD1R (R16), [V2.D2]
-	ADD $80, R1, R16
-	VLD1R (R16), [V6.D2]
+	ADD $88, R1, R4
+	VLD1R (R4), [V2.D2]
+	ADD $80, R1, R4
+	VLD1R (R4), [V6.D2]
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	MOVD 360(R1), R9
 	ADD R2<<3, R9, R9
@@ -13510,64 +13534,50 @@ group:
 	WORD $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
 	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
 	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	MOVD 384(R1), R8
+	ADD $104, R1, R4
+	VLD1R (R4), [V2.D2]
+	MOVD 432(R1), R8
 	ADD R2<<3, R8, R8
-	FLDPQ 0(R8), (F2, F3)
-	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	MOVD 408(R1), R7
-	ADD R2<<3, R7, R7
-	FLDPQ 0(R7), (F6, F7)
-	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
-	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	MOVD 432(R1), R6
-	ADD R2<<3, R6, R6
-	FLDPQ 0(R6), (F6, F7)
-	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
-	WORD $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
-	ADD $104, R1, R16
-	VLD1R (R16), [V2.D2]
+	FLDPQ 0(R8), (F6, F7)
 	WORD $0x6e67fc43 // fdiv v3.2d, v2.2d, v7.2d
 	WORD $0x6e66fc42 // fdiv v2.2d, v2.2d, v6.2d
-	ADD $96, R1, R16
-	VLD1R (R16), [V6.D2]
+	ADD $96, R1, R4
+	VLD1R (R4), [V6.D2]
 	WORD $0x6ee3e4c0 // fcmgt v0.2d, v6.2d, v3.2d
 	WORD $0x6ee01cc3 // bif v3.16b, v6.16b, v0.16b
 	WORD $0x6ee2e4c0 // fcmgt v0.2d, v6.2d, v2.2d
 	WORD $0x6ee01cc2 // bif v2.16b, v6.16b, v0.16b
-	FSTPQ (F2, F3), 0(R6)
-	ADD $96, R1, R16
-	VLD1R (R16), [V6.D2]
+	FSTPQ (F2, F3), 0(R8)
+	ADD $96, R1, R4
+	VLD1R (R4), [V6.D2]
 	WORD $0x6e63fcc7 // fdiv v7.2d, v6.2d, v3.2d
 	WORD $0x6e62fcc6 // fdiv v6.2d, v6.2d, v2.2d
-	MOVD 264(R1), R5
-	ADD R2<<3, R5, R5
-	FLDPQ 0(R5), (F2, F3)
+	MOVD 264(R1), R7
+	ADD R2<<3, R7, R7
+	FLDPQ 0(R7), (F2, F3)
 	WORD $0x4ee0c860 // fcmgt v0.2d, v3.2d, #0
 	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
 	WORD $0x4ee0c840 // fcmgt v0.2d, v2.2d, #0
 	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
 	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
 	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-	MOVD 288(R1), R4
-	ADD R2<<3, R4, R4
-	FLDPQ 0(R4), (F8, F9)
+	MOVD 288(R1), R6
+	ADD R2<<3, R6, R6
+	FLDPQ 0(R6), (F8, F9)
 	WORD $0x6e67dd29 // fmul v9.2d, v9.2d, v7.2d
 	WORD $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
-	FSTPQ (F8, F9), 0(R4)
+	FSTPQ (F8, F9), 0(R6)
 	FMOVQ 336(R0), F6
 	WORD $0x4e66d4a7 // fadd v7.2d, v5.2d, v6.2d
 	WORD $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
-	ADD $112, R1, R16
-	VLD1R (R16), [V8.D2]
+	ADD $112, R1, R4
+	VLD1R (R4), [V8.D2]
 	WORD $0x6e65dd09 // fmul v9.2d, v8.2d, v5.2d
 	WORD $0x6e64dd08 // fmul v8.2d, v8.2d, v4.2d
 	WORD $0x4e69d469 // fadd v9.2d, v3.2d, v9.2d
 	WORD $0x4e68d448 // fadd v8.2d, v2.2d, v8.2d
-	ADD $120, R1, R16
-	VLD1R (R16), [V4.D2]
+	ADD $120, R1, R4
+	VLD1R (R4), [V4.D2]
 	WORD $0x6ee9e480 // fcmgt v0.2d, v4.2d, v9.2d
 	WORD $0x6ee01c89 // bif v9.16b, v4.16b, v0.16b
 	WORD $0x6ee8e480 // fcmgt v0.2d, v4.2d, v8.2d
@@ -13580,7 +13590,7 @@ group:
 	WORD $0x6ee01d27 // bif v7.16b, v9.16b, v0.16b
 	WORD $0x6ee6e500 // fcmgt v0.2d, v8.2d, v6.2d
 	WORD $0x6ee01d06 // bif v6.16b, v8.16b, v0.16b
-	FSTPQ (F6, F7), 0(R5)
+	FSTPQ (F6, F7), 0(R7)
 	ADD $4, R2
 	SUBS $1, R3
 	BNE group

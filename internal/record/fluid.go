@@ -14,9 +14,9 @@ type Fluid struct {
 
 	InvDensity []float64
 	Pressure   []float64 // between Measure and Prime the density
-	Rate       []float64 // of the strain
-	SumX, SumY []float64 // between Measure and Prime of the links, and between Push and Move of the forces
-	Stiffness  []float64 // pressure for each unit of strain. Between Measure and Prime the sum of the links' squares
+	Rate       []float64 // of the strain, from Squeeze to Press. It may be the same memory as SumX
+	SumX, SumY []float64 // between Measure and Squeeze of the links, and between Push and Move of the forces
+	Stiffness  []float64 // pressure for each unit of strain. Between Measure and Prime the sum of the squares of the links and of their sum
 	AX, AY     []float64 // the acceleration from all but pressure and viscosity. Between Measure and Prime the sum for viscosity
 
 	HiddenX, HiddenY []float64 // the rate of the density with Shared.WallX and WallY. Only Screen writes them

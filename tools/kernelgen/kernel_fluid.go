@@ -127,8 +127,9 @@ func measureFluid(p *program, isViscous bool, screened func(r vec, weight, slope
 		p.link().set(g.pack())
 	})
 	p.column("Pressure").set(weights.get().mul(p.param("DensityScale")))
-	p.setColumns("Sum", links.get().mul(p.param("GradientScale")))
-	p.column("Stiffness").set(squares.get().mul(p.param("GradientScale").square()))
+	sum := links.get().mul(p.param("GradientScale"))
+	p.setColumns("Sum", sum)
+	p.column("Stiffness").set(squares.get().mul(p.param("GradientScale").square()).add(sum.dot(sum)))
 	if isViscous {
 		p.setColumns("A", drag.get())
 	}
@@ -159,13 +160,13 @@ func screenFluid(p *program) {
 //
 // The whole run's viscosity acts here, since a drag that lagged would drive sound waves.
 func primeFluid(p *program) {
-	strain, creep, stiffness, sum, density := p.column("Strain"), p.column("Creep"), p.column("Stiffness"), p.columns("Sum"), p.column("Pressure").get()
+	strain, creep, stiffness, density := p.column("Strain"), p.column("Creep"), p.column("Stiffness"), p.column("Pressure").get()
 	const heaped = 1.6 // the density from which on the drag of so many neighbours would overshoot
 	drag := p.columns("A").mul(p.param("DragScale").scale(heaped).div(density.max(p.constant(heaped))))
 	p.setColumns("V", p.columns("V").add(drag.mul(p.column("InvDensity").get())))
 	p.setColumns("A", vec{p.param("GravityX"), p.param("GravityY")})
 	density = density.sub(p.column("Rate").get().mul(p.param("Lead").add(p.param("H"))))
-	softness := p.param("Modulus").div(stiffness.set(p.param("Stability").div(stiffness.get().add(sum.dot(sum))).min(p.param("Modulus"))))
+	softness := p.param("Modulus").div(stiffness.set(p.param("Stability").div(stiffness.get()).min(p.param("Modulus"))))
 	was := strain.get().notNegative().mul(softness)
 	creep.set(creep.get().mul(softness))
 	strain.set(density.plus(-1).min(was.add(p.param("Relief").mul(density)).min(p.param("ReliefCeiling")).max(was)))

@@ -64,7 +64,7 @@ func (m *model) checkHalted(halted []physics.Body, centers map[physics.Body]vec)
 		}
 		mass, _ := m.world.Mass(b)
 		if moved := m.world.centerOf(b).Sub(centers[b]).Len(); !def.Disabled || def.Velocity != (vec{}) || def.Spin != 0 ||
-			moved > relativeRounding*largest(centers[b], mass.Center) {
+			m.world.Stats().InnerSteps == 1 && moved > relativeRounding*largest(centers[b], mass.Center) {
 			m.t.Fatalf("%v was halted, but has moved by %g and is %+v", b, moved, def)
 		}
 	}

@@ -45,3 +45,35 @@ func TestLawABodyDoesNotSinkIntoTheSeamOfATrough(t *testing.T) {
 		}
 	})
 }
+
+// An outline is cut into pieces that meet at its real corners. Without friction it keeps its energy over a crest, which has a seam too.
+func TestLawAnOutlineSlidesOverACrestWithItsEnergy(t *testing.T) {
+	eachSeed(t, 60, func(t *testing.T, seed uint64) {
+		d := drawFor(seed)
+		slope, side := d.between(0.05, 0.3), math.Copysign(1, d.between(-1, 1))
+		f := newWorld(t, physics.Config{Gravity: v(0, -gravity), Workers: 1})
+		left, right, foot := v(-20, -20*slope), v(20, -20*slope), v(0, -20*slope)
+		hill := physics.Chain(left, vec{}, right)
+		if d.chance(0.5) {
+			hill = physics.Pieces{physics.Polygon(left, foot, vec{}), physics.Polygon(foot, right, vec{})}
+		}
+		f.add(static, hill.WithFriction(0)...)
+		outline := physics.Outline([]vec{v(-0.4*side, 0), v(0.4*side, 0), v(0.4*side, 0.15), v(-0.2*side, 0.15), v(-0.2*side, 0.5), v(-0.4*side, 0.5)})
+		speed := math.Sqrt(4*gravity*slope + d.between(1, 3))
+		body := f.add(bodyDef{Position: v(-2, -2*slope), Angle: math.Atan(slope), Velocity: v(1, slope).Unit().Scale(speed)}, outline.WithFriction(0)...)
+		mass, _ := f.Mass(body)
+		energy := func() float64 {
+			s := f.state(body)
+			return (s.Velocity.LenSq()+mass.Inertia/mass.Mass*s.Spin*s.Spin)/2 + gravity*s.Pose().Apply(mass.Center).Y
+		}
+		first := energy()
+		for range 240 {
+			if f.steps(1); energy() > first+0.02 {
+				t.Fatalf("at %v it has gained %.3f J/kg", f.state(body).Position, energy()-first)
+			}
+		}
+		if x := f.state(body).Position.X; x < 1 {
+			t.Errorf("it caught on the crest, and is at x = %v", x)
+		}
+	})
+}

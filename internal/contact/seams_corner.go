@@ -58,7 +58,7 @@ func (h *hiddenManifold) meetOpenFace() bool {
 	for _, face := range [...]int{corner, (corner + n - 1) % n} {
 		from, to, normal := own.Points[face], own.Points[(face+1)%n], own.Normals[face]
 		tip, found := h.lowestCorner(from, to, normal)
-		if !found {
+		if !found || h.isInnerCorner(tip, normal) {
 			continue
 		}
 		inward := from.Add(to).Scale(0.5).Sub(own.Points[corner])
@@ -89,7 +89,19 @@ func (h *hiddenManifold) lowestCorner(from, to, normal geom.Vec) (corner geom.Ve
 			corner, lowest = p, height
 		}
 	}
-	return corner, lowest < lowestOfAll+h.size.Margin() && h.other.Radius-lowest < tuning.SeamDepthReach*(highest+h.other.Radius)
+	// A corner that is much deeper than the shapes overlap has not come through this face.
+	const slant = 4
+	deepest := min(float64(slant*max(0, -h.separations[h.near]))+h.size.Margin(), tuning.SeamDepthReach*(highest+h.other.Radius))
+	return corner, lowest < lowestOfAll+h.size.Margin() && h.other.Radius-lowest < deepest
+}
+
+// isInnerCorner reports whether a corner of the visitor is on a seam of its own, as a face with some normal meets it.
+func (h *hiddenManifold) isInnerCorner(corner, normal geom.Vec) bool {
+	frame, toward := h.table.store.Pose(h.visitor.row), h.visitorPose.Rotation.Unapply(normal.Neg())
+	return h.table.mayHaveSeams(h.visitor) && h.table.isCovered(&seamProbe{
+		point: frame.Apply(corner.AddScaled(toward, h.other.Radius)), normal: frame.Rotation.Apply(toward), length: 4 * h.size.Crack(),
+		scale: h.size, visitor: h.piece.shape, visitorPose: inverse(h.visitorPose), frame: frame,
+	}, h.visitor)
 }
 
 // keepFarCorner is for a side of the piece that is nearly parallel to the visitor's face.

@@ -10,11 +10,12 @@ import (
 
 // clock is how a step is divided, and how far it has come.
 type clock struct {
-	dt         float64
-	longestRun float64 // seconds for which the forces of one search may be held
-	hasTension bool
-	traits     [maxLiquids]traits
-	viscosity  float64 // the greatest dynamic one
+	dt            float64
+	longestRun    float64 // seconds for which the forces of one search may be held
+	hasTension    bool
+	traits        [maxLiquids]traits
+	viscosity     float64 // the greatest dynamic one
+	skinViscosity float64 // the least kinematic one at a dynamic body
 
 	taken            int     // substeps
 	runStart, runEnd int     // the substeps for which the links serve
@@ -88,7 +89,7 @@ func (f *Fluid) divideStep(dt float64) {
 	viscosity := func(l *LiquidDef) float64 {
 		return max(l.Viscosity*stable, leastViscosity*sound*f.spacing, leastOhnesorge*stable*math.Sqrt(l.SurfaceTension*f.spacing/l.Density)) * l.Density
 	}
-	c.viscosity = 0
+	c.viscosity, c.skinViscosity = 0, skinShare*leastViscosity*sound*f.spacing
 	for i := range f.liquids {
 		c.viscosity = max(c.viscosity, viscosity(&f.liquids[i]))
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/num"
 	"github.com/jostle/jostle/internal/record"
+	"github.com/jostle/jostle/physics"
 )
 
 // contact is a particle near a shape, which it takes for a flat wall until the next search. The wall adds to its density,
@@ -18,11 +19,12 @@ type contact struct {
 	point, normal           Vec // on the wall, and out of it
 	localPoint, localNormal Vec // the same in the body's frame
 	gradient                Vec // of the density that the wall adds
-	arm                     Vec // from the body's centre to where the pressure acts. It is held with the gradient, or a spinning ball would drive itself
+	arm                     Vec // from the body's centre to the shape's core, where the pressure acts. It is held with the gradient, or a ball would spin itself
 	density, leastGap       float64
 	grip                    float64 // the share of the sliding speed that viscosity takes in a substep
 	excess                  float64 // of the pressure on the wall over the particle's own: see letBodiesYield
 	impulse                 Vec     // on the body, not yet given
+	moment                  float64 // of that about the core, since friction acts at the surface
 }
 
 // nearest returns the distance of a point from a shape, which is negative inside, the direction out of it, and whether
@@ -130,10 +132,14 @@ func (f *Fluid) keepContacts(c *chunk, particle int, near *touches) {
 		sources[len(c.contacts)-first] = t
 		c.contacts = append(c.contacts, contact{
 			particle: int32(particle), owner: owner, shape: t.shape, point: point, normal: t.normal,
-			arm: point.Sub(f.solids.bodies[owner].center), localPoint: pose.Unapply(point), localNormal: pose.Rotation.Unapply(t.normal), gradient: gradient, density: float64(weight * density),
+			arm: point.AddScaled(t.normal, -t.shape.convex.Radius).Sub(f.solids.bodies[owner].center), localPoint: pose.Unapply(point), localNormal: pose.Rotation.Unapply(t.normal), gradient: gradient, density: float64(weight * density),
 			leastGap: min(leastGap*f.spacing, t.gap+float64(escapeGap*f.spacing)),
 		})
-		if viscosity := f.liquids[f.kinds[particle]].Viscosity; viscosity > 0 {
+		viscosity := f.liquids[f.kinds[particle]].Viscosity
+		if f.solids.bodies[owner].kind == physics.Dynamic {
+			viscosity = max(viscosity, f.clock.skinViscosity)
+		}
+		if viscosity > 0 {
 			c.contacts[len(c.contacts)-1].grip = min(viscosity*f.columns.H*weight*wallShear(t.gap, f.spacing), 0.5)
 		}
 	}

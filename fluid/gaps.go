@@ -34,7 +34,7 @@ type seepage struct {
 type sight struct {
 	depth         float64 // infinite if it sees nothing
 	point, normal Vec     // on the other body
-	owner         int32
+	shape         *solid
 	firstWet      int32 // in seepage.wet, or -1
 	previous      int32 // facet
 	isShut        bool  // it is in a gap
@@ -135,7 +135,7 @@ func (f *Fluid) castSights(b *solidBody) {
 				from, out := relative.Apply(facets[k].middle), relative.Rotation.Apply(facets[k].normal)
 				hit, ok := narrowphase.CastRay(&other.convex, from.AddScaled(out, -overlap), from.AddScaled(out, furthest))
 				if depth, seen := float64(hit.Fraction*(overlap+furthest))-overlap, &s.sights[k]; ok && depth < seen.depth && !facets[k].isBuried {
-					seen.depth, seen.point, seen.normal, seen.owner = depth, pose.Apply(hit.Point), pose.Rotation.Apply(hit.Normal), other.owner
+					seen.depth, seen.point, seen.normal, seen.shape = depth, pose.Apply(hit.Point), pose.Rotation.Apply(hit.Normal), other
 					seen.isShut = depth < widestSeep*f.spacing
 				}
 			}
@@ -243,9 +243,9 @@ func (f *Fluid) addPanels(owner int32, gap []int32) span {
 	var wall Vec
 	for _, k := range gap {
 		seen, own, pose := &s.sights[k], &f.outlines.facets[k], &bodies[owner].pose
-		if len(s.panels) == first || seen.normal.Dot(wall) < alike || s.panels[len(s.panels)-1].other != seen.owner {
+		if len(s.panels) == first || seen.normal.Dot(wall) < alike || s.panels[len(s.panels)-1].wall.owner != seen.shape.owner {
 			wall = seen.normal
-			s.panels = append(s.panels, panel{other: seen.owner, faces: span{first: int32(len(s.faces))}, pressers: span{first: int32(len(s.pressers))}})
+			s.panels = append(s.panels, panel{wall: seen.shape, faces: span{first: int32(len(s.faces))}, pressers: span{first: int32(len(s.pressers))}})
 		}
 		s.faces = append(s.faces, face{pose.Apply(own.middle), pose.Rotation.Apply(own.normal).Scale(-own.length)})
 		for w := seen.firstWet; w >= 0; w = s.wet[w].next {

@@ -56,8 +56,9 @@ func (f *Fluid) pushBodies() {
 			if c.impulse == (Vec{}) {
 				continue
 			}
-			f.solids.bodies[c.owner].gather(c.impulse, c.arm)
-			c.impulse = Vec{}
+			b := &f.solids.bodies[c.owner]
+			b.gather(c.impulse, c.arm)
+			b.angularImpulse, c.impulse, c.moment = b.angularImpulse+c.moment, Vec{}, 0
 		}
 	}
 	for i := range f.solids.bodies {

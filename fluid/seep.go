@@ -1,6 +1,10 @@
 package fluid
 
-import "math"
+import (
+	"math"
+
+	"github.com/jostle/jostle/internal/num"
+)
 
 // Liquid seeps into a gap that is too thin for a particle, and has its pressure there. Without that, a light box that lay
 // flush on the bottom would stay there like a suction cup. A gap fills to the level of its lower mouth, so one that ends in the air,
@@ -22,8 +26,8 @@ func (m *mouth) isWet() bool { return m.particles.end > m.particles.first }
 
 // panel is a part of a gap that faces one wall.
 type panel struct {
-	other           int32 // the wall's body
-	faces, pressers span  // in seepage
+	wall            *solid // the first that it faces
+	faces, pressers span   // in seepage
 }
 
 // face is a facet in the world. Inward is as long as it.
@@ -50,7 +54,7 @@ func (f *Fluid) seep() {
 		level, weight := f.levelIn(g, origin)
 		for _, p := range s.panels[g.panels.first:g.panels.end] {
 			if at, direction, force := f.shortfall(&p, origin, level, weight); force > 0 {
-				f.openGap(&bodies[p.other], &bodies[g.owner], at, direction, float64(force*c.H))
+				f.openGap(p.wall, &bodies[g.owner], at, direction, float64(force*c.H))
 			}
 		}
 	}
@@ -87,6 +91,7 @@ func (f *Fluid) shortfall(p *panel, origin Vec, level float64, weight Vec) (at, 
 		sum, moment = sum.Add(push), moment+arm.Cross(push)
 	}
 	direction = sum.Unit()
+	middle := moment * num.InverseOrZero(sum.Len()) // the lever of the whole pressure
 	for _, t := range s.pressers[p.pressers.first:p.pressers.end] {
 		push := t.gradient.Scale(-f.spacing * f.spacing * f.columns.Pressure[t.particle])
 		sum, moment = sum.Add(push), moment+t.arm.Cross(push)
@@ -99,22 +104,26 @@ func (f *Fluid) shortfall(p *panel, origin Vec, level float64, weight Vec) (at, 
 	direction, force = sum.Unit(), sum.Len()
 	first, last := faces[0].middle.Sub(origin), faces[len(faces)-1].middle.Sub(origin)
 	low, high := first.Cross(direction), last.Cross(direction)
-	lever := min(max(moment/force, min(low, high)), max(low, high))
+	lever := min(max(moment/force, min(low, high, middle)), max(low, high, middle))
 	return origin.Add(first).AddScaled(direction.Perp(), low-lever), direction, force
 }
 
-// openGap pushes b away from a. No particle gives up energy for that, so it may undo what the particles press the gap shut
+// openGap pushes a body away from a wall. No particle gives up energy for that, so it may undo what the particles press the gap shut
 // with, and beyond that open it only slowly.
-func (f *Fluid) openGap(a, b *solidBody, at, direction Vec, impulse float64) {
+func (f *Fluid) openGap(wall *solid, b *solidBody, at, direction Vec, impulse float64) {
+	a, onWall := &f.solids.bodies[wall.owner], at
+	if len(wall.convex.Points) == 1 { // no pressure turns a ball, and nothing would stop it
+		onWall = a.pose.Apply(wall.convex.Points[0])
+	}
 	if a.isHemmedIn { // and so has this gap too
 		impulse /= 2
 	}
-	if give := a.response(at, direction) + b.response(at, direction); give > 0 {
+	if give := a.response(onWall, direction) + b.response(at, direction); give > 0 {
 		fastest := math.Sqrt(Vec{X: f.columns.GravityX, Y: f.columns.GravityY}.Len() * f.spacing)
-		opening := b.velocityAt(at).Sub(a.velocityAt(at)).Dot(direction)
+		opening := b.velocityAt(at).Sub(a.velocityAt(onWall)).Dot(direction)
 		closing := a.pressed.Add(a.impulse).Scale(a.invMass).AddScaled(b.pressed.Add(b.impulse), -b.invMass).Dot(direction)
 		impulse = min(impulse, max(0, min(closing, 0)+fastest-opening)/give+max(0, closing)/(a.invMass+b.invMass))
 	}
 	b.gather(direction.Scale(impulse), at.Sub(b.center))
-	a.gather(direction.Scale(-impulse), at.Sub(a.center))
+	a.gather(direction.Scale(-impulse), onWall.Sub(a.center))
 }

@@ -18,7 +18,7 @@ func (f *Fluid) Wake() { f.rest.seconds, f.rest.asleep, f.survey.isCurrent = 0, 
 func (f *Fluid) sleeps(dt float64) bool {
 	r, play := &f.rest, &f.survey.play
 	slow := func(speedSq, limit float64) bool { return speedSq < limit*limit*f.spacing*f.spacing }
-	calm := play.count > 0 && slow(play.speedsSq/float64(play.count), sleepSpeed) && slow(play.fastestSq, restlessSpeed) && !f.world.Config().DisableSleep
+	calm := play.count > 0 && slow(play.speedsSq/float64(play.count), sleepSpeed) && slow(play.restlessSq, restlessSpeed) && !f.world.Config().DisableSleep
 	still := true
 	for i := range f.solids.bodies {
 		b := &f.solids.bodies[i]

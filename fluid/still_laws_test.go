@@ -31,8 +31,8 @@ func TestLawAPoolWithBafflesSleeps(t *testing.T) {
 			half, thickness := between(0.1, 0.5), between(0.1, 2)*spacing
 			baffle := []physics.Pieces{
 				{physics.Segment(v(-half, 0), v(half, 0))}, {physics.Box(2*half, thickness)}, {physics.Capsule(v(-half, 0), v(half, 0), thickness/2)},
-				physics.Chain(v(-half, 0), v(0, between(0, half)), v(half, 0)),
-			}[r.IntN(4)]
+				physics.Chain(v(-half, 0), v(0, between(0, half)), v(half, 0)), {physics.Polygon(v(-half, 0), v(half, -0.1), v(0, half))},
+			}[r.IntN(5)]
 			f.add(physics.BodyDef{Kind: physics.Static, Position: v(between(0.3, 1.1), between(0.2, 0.9)), Angle: between(0, 7)}, baffle...)
 		}
 		f.fill(box(0, 0, 1.4, 1.1))
@@ -129,4 +129,33 @@ func TestLawADropBecomesRound(t *testing.T) {
 		wantNear(t, "its radius, in spacings", furthest/spacing+0.5, radius/spacing, 0.5)
 		wantNear(t, "its pressure over Laplace's", mean(inner)*radius/tension, 1, 0.25) // its surface may be crowded enough to bear some of the tension
 	})
+}
+
+// Pressure does not turn a ball, whatever it touches, and friction stops it.
+func TestLawFloatersThatTouchStopSpinning(t *testing.T) {
+	eachSeed(t, 6, func(t *testing.T, r *rand.Rand, between func(low, high float64) float64) {
+		f := newFluid(t, earth(), spacing)
+		f.add(physics.BodyDef{Kind: physics.Static}, physics.Chain(v(0, 9), v(0, 0), v(1.5, 0), v(1.5, 9))...)
+		f.fill(box(0, 0, 1.5, 0.7))
+		var floaters []physics.Body
+		for i := range 5 + r.IntN(5) {
+			shape := []physics.ShapeDef{physics.Circle(0.125), physics.Circle(0.125), physics.Box(0.25, 0.2)}[r.IntN(3)]
+			at := v(0.2+0.35*float64(i%4)+between(0, 0.03), 0.9+0.3*float64(i/4))
+			floaters = append(floaters, f.add(physics.BodyDef{Position: at, Spin: between(-5, 5)}, shape.WithDensity(between(0.3, 0.8))))
+		}
+		f.run(12)
+		for _, floater := range floaters {
+			wantNear(t, "a spin", f.state(floater).Spin, 0, 1)
+		}
+	})
+}
+
+func TestSurfaceTensionDoesNotKeepABoxRocking(t *testing.T) {
+	f := newFluid(t, earth(), 0.02)
+	f.add(physics.BodyDef{Kind: physics.Static}, physics.Chain(v(0, 9), v(0, 0), v(1, 0), v(1, 9))...)
+	liquid, err := f.AddLiquid(fluid.LiquidDef{SurfaceTension: 0.03})
+	f.must(err)
+	f.must(second(f.Fill(fluid.FillDef{Liquid: liquid, Region: box(0, 0, 1, 0.3)})))
+	f.add(physics.BodyDef{Position: v(0.4, 0.37)}, physics.Box(0.3, 0.12).WithDensity(0.7))
+	f.wantSleepWithin(30)
 }

@@ -115,7 +115,7 @@ func (f *Fluid) pullSurface() {
 // bridge lengthens an edge across short dents. A surface that shrinks can then shed particles. If the string held them all in
 // line, they would crowd into a crust and bear its tension.
 func (f *Fluid) bridge(e *surfaceEdge) {
-	const longest = longestBridge * record.LinkReach / reach
+	const longest, mostSaved = longestBridge * record.LinkReach / reach, bridgeShortcut * record.LinkReach / reach
 	for e.offset != (Vec{}) {
 		edges := f.chunks[e.to/chunkSize].edges
 		at, found := slices.BinarySearchFunc(edges, e.to, func(e surfaceEdge, from int32) int { return int(e.from - from) })
@@ -123,7 +123,8 @@ func (f *Fluid) bridge(e *surfaceEdge) {
 			return
 		}
 		next := &edges[at]
-		if e.offset.Cross(next.offset) <= 0 || next.to == e.from || e.offset.Add(next.offset).LenSq() > longest*longest {
+		across := e.offset.Add(next.offset).Len()
+		if e.offset.Cross(next.offset) <= 0 || next.to == e.from || across > longest || e.offset.Len()+next.offset.Len() > across+mostSaved {
 			return
 		}
 		e.to, e.offset, next.offset = next.to, e.offset.Add(next.offset), Vec{}

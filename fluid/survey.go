@@ -18,6 +18,7 @@ type survey struct {
 		box                geom.AABB
 		count              int
 		fastestSq          float64
+		restlessSq         float64 // the same, less what pressure may rattle a particle by
 		speedsSq, pressure float64 // sums
 		velocity           Vec     // sum
 	}
@@ -55,6 +56,7 @@ func (f *Fluid) takeSurvey() {
 		part, play := &f.chunks[i].survey, &s.play
 		s.box, s.fastestSq = s.box.Union(part.box), max(s.fastestSq, part.fastestSq)
 		play.box, play.count, play.fastestSq = play.box.Union(part.play.box), play.count+part.play.count, max(play.fastestSq, part.play.fastestSq)
+		play.restlessSq = max(play.restlessSq, part.play.restlessSq)
 		play.speedsSq, play.pressure, play.velocity = play.speedsSq+part.play.speedsSq, play.pressure+part.play.pressure, play.velocity.Add(part.play.velocity)
 	}
 }
@@ -73,6 +75,9 @@ func (f *Fluid) surveyChunk(chunk, _ int) {
 		}
 		play.box = stretched(play.box, p)
 		play.count, play.fastestSq, play.speedsSq = play.count+1, num.Larger(speedSq, play.fastestSq), play.speedsSq+speedSq
+		if speedSq > play.restlessSq {
+			play.restlessSq = max(play.restlessSq, speedSq-rattle*f.columns.Pressure[i]/f.liquids[f.kinds[i]].Density)
+		}
 		play.pressure, play.velocity = play.pressure+f.columns.Pressure[i], play.velocity.Add(v)
 	}
 	s.box, s.fastestSq = s.box.Union(play.box), max(s.fastestSq, play.fastestSq)

@@ -18,11 +18,13 @@ const (
 	greatestStrain = 0.5
 	// leastViscosity, times the speed of sound and the spacing, is the kinematic viscosity that quiets the particles' own jitter.
 	leastViscosity = 0.001
-	// leastOhnesorge, times the square root of tension times spacing over density, does the same for a surface. At half of this one can boil.
-	leastOhnesorge = 0.04
+	// skinShare of that acts on a dynamic body. A ball would otherwise spin for ever.
+	skinShare = 0.25
+	// leastOhnesorge, times the square root of tension times spacing over density, does the same for a surface. At half of this it can keep a floater rocking.
+	leastOhnesorge = 0.08
 
-	// longestBridge is the widest dent that the surface passes straight over.
-	longestBridge = 1.6
+	// longestBridge is the widest dent that the surface passes straight over, and bridgeShortcut the most length that this may save.
+	longestBridge, bridgeShortcut = 1.6, 0.1
 
 	// targetStrain is the mean compression that the stiffness is chosen for.
 	targetStrain = 0.0068
@@ -67,6 +69,9 @@ const (
 	// The fluid sleeps once its root mean square speed has been under sleepSpeed, and the greatest under restlessSpeed, for sleepTime.
 	sleepSpeed, restlessSpeed = 0.5, 4.0 // spacings a second
 	sleepTime                 = 1.0
+	// rattle, times its pressure over its density, is the square of the speed that is not counted for one particle. One that is pressed into a
+	// groove can rattle on the spot for ever, at a share of the speed with which it would leak.
+	rattle = 0.01
 	// sleepDrift is how far a body may rise or sink in that time. One that is nearly as dense as the liquid does so very slowly.
 	sleepDrift = 0.15
 

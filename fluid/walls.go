@@ -71,6 +71,7 @@ func (f *Fluid) meetWalls(c *chunk) {
 		}
 		f.setVelocity(i, f.velocity(int(i)).AddScaled(impulse, -invMass))
 		columns.X[i], columns.Y[i], t.impulse = p.X, p.Y, t.impulse.Add(impulse)
+		t.moment += float64(t.shape.convex.Radius * t.normal.Cross(impulse))
 		if lack > 0 && b.invMass == 0 {
 			f.clearWedge(c, k)
 		}

@@ -10,10 +10,14 @@ package record
 // greatest shear stress least among the lattices between the square and the hexagonal. It is 0.1% of the pressure, where
 // Wendland's kernel has 0.5%. The fit kept the Fourier transform positive, without which particles pair up (Dehnen and Aly, 2012).
 const (
-	SlopeRoot, SlopeCenter, SlopeLift = 1.2571, 0.0524, 0.0289
+	SlopeRoot   = 1.2571
+	SlopeCenter = 0.0524
+	SlopeLift   = 0.0289
 
-	WeightCenter1, WeightLift1 = 1.3161875, 0.0260235
-	WeightCenter2, WeightLift2 = 0.0615875, 0.0489969
+	WeightCenter1 = 1.3161875
+	WeightLift1   = 0.0260235
+	WeightCenter2 = 0.0615875
+	WeightLift2   = 0.0489969
 )
 
 // Smoothing returns W, and ∇W over -r/reach².

@@ -34,3 +34,25 @@ var mill = scene{
 		r.shows("a drained particle", f.Drained(1) > drained)
 	},
 }
+
+// flood lifts a raft of two pieces out of a corner, in a thin liquid, and drops a wedge into the seam of a dry trough.
+var flood = scene{
+	name: "flood", config: physics.Config{Gravity: down}, fluid: &fluid.Config{Spacing: 0.05},
+	build: func(r *run) {
+		r.fix(physics.Chain(v(0, 3), v(0, 0), v(1, 0), v(1, 3))...)
+		r.fix(physics.Chain(v(2, 1), v(3, 0), v(4, 1))...)
+		half := physics.Box(0.2, 0.2).WithDensity(0.2)
+		r.add(physics.BodyDef{Position: v(0.2, 0.1), UserData: plankTag}, half.At(v(-0.1, 0), 0), half.At(v(0.1, 0), 0))
+		r.add(physics.BodyDef{Position: v(3.01, 0.1)}, physics.Polygon(v(0, 0), v(0.2, 0.4), v(-0.1, 0.4)))
+		made[int](r)(r.liquids.Fill(fluid.FillDef{Liquid: made[fluid.Liquid](r)(r.liquids.AddLiquid(fluid.LiquidDef{})), Region: region(0, 0, 1, 0.6)}))
+	},
+	play: func(r *run) {
+		for range 15 {
+			r.must(r.liquids.Step(dt))
+			note(r, r.Hash())
+		}
+		state, _ := r.State(r.tagged(plankTag))
+		r.shows("a raft that rises", state.Position.Y > 0.11)
+		note(r, r.liquids.Particles())
+	},
+}

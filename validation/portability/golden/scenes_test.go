@@ -8,7 +8,7 @@ import (
 )
 
 var scenes = []scene{
-	contacts, sleep, joints, continuous, character, chunks, far, pedestrians, shoppers, mill,
+	contacts, sleep, joints, continuous, character, chunks, far, pedestrians, shoppers, mill, flood,
 	fields(physics.SemiImplicitEuler, "euler"), fields(physics.ExplicitEuler, "explicit"),
 	fields(physics.Verlet, "verlet"), fields(physics.RK4, "rk4"),
 	water, pairForces,

@@ -77,3 +77,32 @@ func TestLawAnOutlineSlidesOverACrestWithItsEnergy(t *testing.T) {
 		}
 	})
 }
+
+// The floor bends by a few degrees at each seam. A body that slides fast, sharp corner first, loses little there.
+func TestLawABodyDoesNotCatchOnAGentleBend(t *testing.T) {
+	eachSeed(t, 150, func(t *testing.T, seed uint64) {
+		d := drawFor(seed)
+		f := newWorld(t, physics.Config{Gravity: v(0, -gravity), Workers: 1})
+		line := []vec{v(-3, 0), v(1, 0)}
+		for slope := 0.0; line[len(line)-1].X < 25; slope = min(max(slope+d.between(-0.08, 0.08), -0.12), 0.06) {
+			line = append(line, line[len(line)-1].AddScaled(v(1, slope), d.between(0.3, 2)))
+		}
+		floor := physics.Chain(line...)
+		if d.chance(0.5) {
+			floor = physics.Outline(append(line, v(line[len(line)-1].X, -9), v(-3, -9)))
+		}
+		f.add(static, floor.WithFriction(0)...)
+		outline := []vec{v(-0.4, 0), v(0.4, 0), v(0, 0.3)}
+		if d.chance(0.5) {
+			outline = []vec{v(-0.4, 0), v(0.4, 0), v(0.4, 0.15), v(-0.2, 0.15), v(-0.2, 0.4), v(-0.4, 0.4)}
+		}
+		speed := d.between(3, 7)
+		body := f.add(bodyDef{Velocity: v(speed, 0)}, physics.Outline(outline).WithFriction(0)...)
+		for range 180 {
+			before := f.state(body).Velocity.X
+			if f.steps(1); f.state(body).Velocity.X < before-0.05*speed {
+				t.Fatalf("at %v its speed fell from %.2f to %.2f", f.state(body).Position, before, f.state(body).Velocity.X)
+			}
+		}
+	})
+}

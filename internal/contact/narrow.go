@@ -177,7 +177,7 @@ func (np *narrowPhase) applySeams(id uint8) bool {
 	if t.sides(a, b, t.now.keys[manifolds][near.record].pair); local.Swapped {
 		a, b = b, a
 	}
-	piece := t.hidingSide(local, a, b)
+	piece := t.hidingSide(local, a, b, near.advance != 0)
 	if piece == nil {
 		return false
 	}

@@ -14,8 +14,9 @@ import (
 // body sliding over the seam would catch on them. A manifold whose points all lie on such inner
 // features is hidden: the neighbouring piece holds the body instead.
 
-// hidingSide returns the shape on whose seam a local manifold lies, or nil.
-func (t *Table) hidingSide(local *record.LocalManifold, a, b *side) *side {
+// hidingSide returns the shape on whose seam a local manifold lies, or nil. One that was found ahead, along a straight
+// path, may lie anywhere on an inner side, since that path can go under a floor that rises.
+func (t *Table) hidingSide(local *record.LocalManifold, a, b *side, isAhead bool) *side {
 	seamsA, seamsB := t.mayHaveSeams(a), t.mayHaveSeams(b)
 	if !seamsA && !seamsB {
 		return nil
@@ -25,7 +26,7 @@ func (t *Table) hidingSide(local *record.LocalManifold, a, b *side) *side {
 		return nil // buried: any way out is better than none
 	}
 	size := t.store.PairScale(a.shape, b.shape)
-	if seamsA && t.onSeam(&m, a, b, pose, size) {
+	if seamsA && t.onSeam(&m, a, b, pose, size, isAhead) {
 		return a
 	}
 	if !seamsB {
@@ -35,7 +36,7 @@ func (t *Table) hidingSide(local *record.LocalManifold, a, b *side) *side {
 	for i, p := range m.Points[:m.Count] {
 		seenFromB.Points[i] = narrowphase.Point{OnA: pose.Unapply(p.OnB), Separation: p.Separation}
 	}
-	if t.onSeam(&seenFromB, b, a, inverse(pose), size) {
+	if t.onSeam(&seenFromB, b, a, inverse(pose), size, isAhead) {
 		return b
 	}
 	return nil
@@ -59,13 +60,13 @@ func (t *Table) mayHaveSeams(s *side) bool {
 
 // onSeam reports whether neighbours of a piece cover all the points where a visitor meets it. The
 // manifold and the visitor's pose are in the frame of the piece's body.
-func (t *Table) onSeam(m *narrowphase.Manifold, piece, visitor *side, visitorPose geom.Pose, size tuning.Scale) bool {
+func (t *Table) onSeam(m *narrowphase.Manifold, piece, visitor *side, visitorPose geom.Pose, size tuning.Scale, isAhead bool) bool {
 	convex := t.store.Convex(&t.store.Shapes[piece.shape])
 	points, atCorner := m.Points[:m.Count], false
 	for _, p := range points {
 		atCorner = atCorner || measure.NearCorner(&convex, p.OnA, size.Margin())
 	}
-	if !atCorner {
+	if !atCorner && !isAhead {
 		return false
 	}
 	pose := t.store.Pose(piece.row)
@@ -73,9 +74,10 @@ func (t *Table) onSeam(m *narrowphase.Manifold, piece, visitor *side, visitorPos
 		normal: pose.Rotation.Apply(m.Normal), onFace: measure.IsFaceNormal(&convex, m.Normal),
 		scale: size, visitor: visitor.shape, visitorPose: visitorPose, frame: pose,
 	}
+	near := points[num.OneIf(points[len(points)-1].Separation < points[0].Separation)]
 	for _, p := range points {
-		if !probe.onFace && p.Separation > num.Smaller(points[0].Separation, points[len(points)-1].Separation)+size.Touch() {
-			continue // the far end of a slanting side that meets the corner
+		if !probe.onFace && p.Separation > near.Separation && (p.Separation > near.Separation+size.Touch() || p.OnA.Sub(near.OnA).Len() < size.Margin()) {
+			continue // the far end of a slanting side that meets the corner, or the tip of one that has sunk in a little
 		}
 		probe.point, probe.length = pose.Apply(p.OnA), 4*size.Crack()
 		if !probe.onFace {

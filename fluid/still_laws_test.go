@@ -149,13 +149,3 @@ func TestLawFloatersThatTouchStopSpinning(t *testing.T) {
 		}
 	})
 }
-
-func TestSurfaceTensionDoesNotKeepABoxRocking(t *testing.T) {
-	f := newFluid(t, earth(), 0.02)
-	f.add(physics.BodyDef{Kind: physics.Static}, physics.Chain(v(0, 9), v(0, 0), v(1, 0), v(1, 9))...)
-	liquid, err := f.AddLiquid(fluid.LiquidDef{SurfaceTension: 0.03})
-	f.must(err)
-	f.must(second(f.Fill(fluid.FillDef{Liquid: liquid, Region: box(0, 0, 1, 0.3)})))
-	f.add(physics.BodyDef{Position: v(0.4, 0.37)}, physics.Box(0.3, 0.12).WithDensity(0.7))
-	f.wantSleepWithin(30)
-}

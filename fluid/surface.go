@@ -19,7 +19,8 @@ type surfaceEdge struct {
 }
 
 // probeRadius is that of the circle, in the unit of record.Fluid.Shared. Any particle in it is then linked to both ends.
-const probeRadius = 0.48 * record.LinkReach
+// The length of the string jumps when an edge comes or goes, and the less the smaller this is. But the gaps within the liquid must not hold it.
+const probeRadius = 0.42 * record.LinkReach
 
 // neighbor is a particle as another sees it.
 type neighbor struct {

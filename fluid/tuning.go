@@ -20,7 +20,7 @@ const (
 	leastViscosity = 0.001
 	// skinShare of that acts on a dynamic body. A ball would otherwise spin for ever.
 	skinShare = 0.25
-	// leastOhnesorge, times the square root of tension times spacing over density, does the same for a surface. At half of this it can keep a floater rocking.
+	// leastOhnesorge, times the square root of tension times spacing over density, does the same for a surface. At a quarter of this one can boil.
 	leastOhnesorge = 0.08
 
 	// longestBridge is the widest dent that the surface passes straight over, and bridgeShortcut the most length that this may save.

@@ -85,7 +85,7 @@ func TestSteadyStepAllocatesNothing(t *testing.T) {
 	if testing.Short() {
 		t.Skip("takes hundreds of steps")
 	}
-	restless := []string{"arena200", "arena2k", "calm20k", "arena20k", "rays", "areas", "spinner", "dam"}
+	restless := []string{"arena200", "arena2k", "calm20k", "arena20k", "rays", "areas", "spinner", "junkyard", "dam"}
 	for _, s := range Scenes() {
 		t.Run(s.Name, func(t *testing.T) {
 			e := started(t, startJostle, s.Name, scene.Options{Bodies: testSize(s), Seed: 1, Workers: 2})

@@ -74,9 +74,10 @@ func placedStruct[T any](a *arena, from *T) *T {
 	if placement == intoGuard {
 		placement = beforeGuard
 	}
-	to := a.place(reflect.ValueOf([]T{*from}), placement).Index(0)
-	eachSlice(to, func(slice reflect.Value) { slice.Set(a.place(slice, a.placement)) })
-	return to.Addr().Interface().(*T)
+	// The slices move first: the collector does not see a mapping's pointers, and would free what they name.
+	copied := reflect.ValueOf([]T{*from})
+	eachSlice(copied.Index(0), func(slice reflect.Value) { slice.Set(a.place(slice, a.placement)) })
+	return a.place(copied, placement).Index(0).Addr().Interface().(*T)
 }
 
 func eachSlice(record reflect.Value, visit func(reflect.Value)) {

@@ -83,7 +83,11 @@ func (f *Fluid) divideStep(dt float64) {
 		GravityX: gravity.X, GravityY: gravity.Y, H: h, Modulus: modulus, Stability: stability * lightest / (h * h),
 		ReliefCeiling: reliefCeiling, Damping: damping * h, CreepShare: creepShare, CreepRate: min(1.5*sound/depth*h, 0.5), SpeedLimit: maxSubsteps * travelPerSubstep * f.spacing / dt,
 	}
-	c.dt, c.taken, c.runStart, c.runEnd, c.longestRun = dt, 0, 0, 0, min(mostPerRun*h, 1/forceRate)*(1+1e-9)
+	perRun := mostPerRun
+	if stirredSq < restlessSpeed*restlessSpeed*f.spacing*f.spacing { // in a splash, ringing is lost among the rest
+		perRun = min(max(math.Floor(mostPerRun*math.Sqrt(ringingStrain*modulus/play.mostPressure)), 2), mostPerRun)
+	}
+	c.dt, c.taken, c.runStart, c.runEnd, c.longestRun = dt, 0, 0, 0, min(perRun*h, 1/forceRate)*(1+1e-9)
 	c.mayCoast, c.undamped = 4*mostPerRun*h*forceRate < 1, 0
 	stable := 1 / max(forceRate*h, 1) // which is below 1 only at the limit on substeps
 	viscosity := func(l *LiquidDef) float64 {

@@ -85,6 +85,19 @@ func (f fixture) fastest() (speed float64) {
 	return speed
 }
 
+// furthestTravelIn runs for some seconds, and returns how far any particle has gone.
+func (f fixture) furthestTravelIn(seconds float64) (distance float64) {
+	starts := map[fluid.ID]geom.Vec{}
+	for p, i := f.Particles(), 0; i < f.Len(); i++ {
+		starts[p.ID[i]] = v(p.X[i], p.Y[i])
+	}
+	f.run(seconds)
+	for p, i := f.Particles(), 0; i < f.Len(); i++ {
+		distance = max(distance, v(p.X[i], p.Y[i]).Sub(starts[p.ID[i]]).Len())
+	}
+	return distance
+}
+
 func mean(xs []float64) (sum float64) {
 	for _, x := range xs {
 		sum += x

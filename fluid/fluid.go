@@ -36,6 +36,7 @@ type Fluid struct {
 	lists        [][]int32 // by worker
 	survey       survey
 	seepage      seepage
+	chords       []chord
 	outlines     outlines
 	solids       solids
 	clock        clock

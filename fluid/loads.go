@@ -3,16 +3,17 @@ package fluid
 import (
 	"slices"
 
+	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/internal/record"
 	"github.com/jostle/jostle/physics"
 )
 
 // load is what the fluid does to a body, as a force and a torque.
 type load struct {
-	body physics.Body
-	now  twist   // the mean over the step
-	calm twist   // the mean since the fluid grew calm, in which its last ringing cancels
-	sunk float64 // how far the body has moved along gravity in that time
+	body  physics.Body
+	now   twist // the mean over the step
+	calm  twist // the mean since the fluid grew calm, in which its last ringing cancels
+	moved twist // how far the body has gone in that time, and its rim has turned
 }
 
 func findLoad(loads []load, body physics.Body) (load, bool) {
@@ -27,9 +28,9 @@ func (f *Fluid) beginLoads() {
 	r, loads := &f.rest, f.solids.spareLoads[:0]
 	for i := range f.solids.bodies {
 		b := &f.solids.bodies[i]
-		b.start = b.center
+		b.start = geom.Pose{Position: b.center, Rotation: b.pose.Rotation}
 		last, _ := findLoad(r.loads, b.body)
-		loads = append(loads, load{body: b.body, calm: last.calm, sunk: last.sunk})
+		loads = append(loads, load{body: b.body, calm: last.calm, moved: last.moved})
 	}
 	r.loads, f.solids.spareLoads = loads, r.loads
 }
@@ -37,14 +38,13 @@ func (f *Fluid) beginLoads() {
 // finishLoads follows the step's last substep.
 func (f *Fluid) finishLoads() {
 	share := f.clock.dt / max(f.clock.dt, min(f.rest.seconds, sleepTime))
-	down := f.world.Config().Gravity.Unit()
 	f.readBodies()
 	for i := range f.rest.loads {
 		l := &f.rest.loads[i]
 		l.calm = l.calm.addScaled(l.now.addScaled(l.calm, -1), share)
-		if l.sunk += f.solids.bodies[i].center.Sub(f.solids.bodies[i].start).Dot(down); f.rest.seconds == 0 {
-			l.sunk = 0
-		}
+		b := &f.solids.bodies[i]
+		shift, turn := b.center.Sub(b.start.Position), b.start.Rotation.Apply(Vec{X: 1}).Cross(b.pose.Rotation.Apply(Vec{X: b.radius}))
+		l.moved = l.moved.addScaled(twist{shift.X, shift.Y, turn}, 1)
 	}
 }
 

@@ -20,11 +20,13 @@ type particles struct {
 	columns record.Fluid
 	ids     []ID
 	kinds   []Liquid
+	marks   []mark // where each was as the fluid grew calm. They mean nothing unless it is
 	count   int
 	nextID  ID
 
 	spareIDs   []ID
 	spareKinds []Liquid
+	spareMarks []mark
 }
 
 // kept lists the columns that last from step to step.
@@ -38,7 +40,7 @@ func (p *particles) resize(length int) {
 	for _, column := range p.kept() {
 		*column = sized(*column, length)
 	}
-	p.ids, p.kinds = sized(p.ids, length), sized(p.kinds, length)
+	p.ids, p.kinds, p.marks = sized(p.ids, length), sized(p.kinds, length), sized(p.marks, length)
 }
 
 func (p *particles) position(i int) Vec { return geom.V(p.columns.X[i], p.columns.Y[i]) }

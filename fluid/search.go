@@ -32,7 +32,7 @@ func (f *Fluid) sort() {
 	for _, column := range [...]*[]float32{&s.CoarseX, &s.CoarseY, &s.FineX, &s.FineY, &s.VX, &s.VY, &s.Pressure, &s.Viscosity} {
 		*column = sized(*column, padded)
 	}
-	f.spareIDs, f.spareKinds = sized(f.spareIDs, padded), sized(f.spareKinds, padded)
+	f.spareIDs, f.spareKinds, f.spareMarks = sized(f.spareIDs, padded), sized(f.spareKinds, padded), sized(f.spareMarks, padded)
 	f.grid.reset(f.count)
 	workers.Run(len(f.chunks), f.jobs.locate)
 	f.grid.Count()
@@ -43,6 +43,7 @@ func (f *Fluid) sort() {
 	c.Rate = c.SumX
 	buffer.Swap(&f.ids, &f.spareIDs)
 	buffer.Swap(&f.kinds, &f.spareKinds)
+	buffer.Swap(&f.marks, &f.spareMarks)
 	f.pad(padded)
 }
 
@@ -143,6 +144,9 @@ func (f *Fluid) reorderChunk(chunk, _ int) {
 	scatter(f.spareIDs, f.ids[first:end], slots)
 	scatter(f.spareKinds, f.kinds[first:end], slots)
 	scatter(f.grid.sorted, f.grid.Keys[first:end], slots)
+	if f.rest.seconds > 0 {
+		scatter(f.spareMarks, f.marks[first:end], slots)
+	}
 }
 
 func scatter[T any](to, from []T, slots []int32) {

@@ -63,9 +63,9 @@ func (f *Fluid) seep() {
 // levelIn returns a gap's piezometric pressure, from an origin, and ρ g.
 func (f *Fluid) levelIn(g *gap, origin Vec) (level float64, weight Vec) {
 	c, all := &f.columns, f.seepage.particles[g.mouths[0].particles.first:g.mouths[1].particles.end]
-	density := 0.0
+	density, tension := 0.0, 0.0
 	for _, i := range all {
-		density += f.liquids[f.kinds[i]].Density
+		density, tension = density+f.liquids[f.kinds[i]].Density, max(tension, f.clock.traits[f.kinds[i]].tension)
 	}
 	weight = Vec{X: c.GravityX, Y: c.GravityY}.Scale(density / float64(len(all)))
 	for _, i := range all {
@@ -74,7 +74,7 @@ func (f *Fluid) levelIn(g *gap, origin Vec) (level float64, weight Vec) {
 	level /= float64(len(all))
 	for _, m := range g.mouths {
 		if !m.isWet() {
-			level = min(level, -weight.Dot(m.sill.Sub(origin)))
+			level = min(level-2*tension/(widestSeep*f.spacing), -weight.Dot(m.sill.Sub(origin))) // a meniscus holds it back
 		}
 	}
 	return level, weight
@@ -109,7 +109,8 @@ func (f *Fluid) shortfall(p *panel, origin Vec, level float64, weight Vec) (at, 
 }
 
 // openGap pushes a body away from a wall. No particle gives up energy for that, so it may undo what the particles press the gap shut
-// with, and beyond that open it only slowly.
+// with, and beyond that open it only slowly. A gap that changes fast has no time to fill. A very light body in a splash would otherwise
+// be flung by the pressure that it had itself raised at the gap's mouth.
 func (f *Fluid) openGap(wall *solid, b *solidBody, at, direction Vec, impulse float64) {
 	a, onWall := &f.solids.bodies[wall.owner], at
 	if len(wall.convex.Points) == 1 { // no pressure turns a ball, and nothing would stop it
@@ -120,7 +121,9 @@ func (f *Fluid) openGap(wall *solid, b *solidBody, at, direction Vec, impulse fl
 	}
 	if give := a.response(onWall, direction) + b.response(at, direction); give > 0 {
 		fastest := math.Sqrt(Vec{X: f.columns.GravityX, Y: f.columns.GravityY}.Len() * f.spacing)
-		opening := b.velocityAt(at).Sub(a.velocityAt(onWall)).Dot(direction)
+		relative := b.velocityAt(at).Sub(a.velocityAt(onWall))
+		opening, stirring := relative.Dot(direction), relative.Len()+float64(math.Abs(b.spin-a.spin)*b.radius)
+		impulse *= min(max(2-float64(stirring*num.InverseOrZero(fastest)), 0), 1)
 		closing := a.pressed.Add(a.impulse).Scale(a.invMass).AddScaled(b.pressed.Add(b.impulse), -b.invMass).Dot(direction)
 		impulse = min(impulse, max(0, min(closing, 0)+fastest-opening)/give+max(0, closing)/(a.invMass+b.invMass))
 	}

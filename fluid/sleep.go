@@ -2,6 +2,26 @@ package fluid
 
 import "math"
 
+// The fluid is calm while it goes nowhere. Speed would not tell that: a particle that is pressed into a groove can rattle on the
+// spot for ever, and a slow creep can go far.
+
+// mark is a position in sixteenths of a spacing, modulo 16 spacings. That tells how far a particle has strayed, in two bytes.
+type mark [2]uint8
+
+const ticksPerSpacing = 16
+
+func (f *Fluid) markOf(particle int) mark {
+	p := f.position(particle).Scale(ticksPerSpacing / f.spacing)
+	return mark{uint8(nearestWhole(p.X)), uint8(nearestWhole(p.Y))}
+}
+
+// strayedSq returns the square of a particle's distance from its mark, in spacings.
+func (f *Fluid) strayedSq(particle int) float64 {
+	now, then := f.markOf(particle), f.marks[particle]
+	x, y := int(int8(now[0]-then[0])), int(int8(now[1]-then[1]))
+	return float64(x*x+y*y) / (ticksPerSpacing * ticksPerSpacing)
+}
+
 // rest is what the fluid's sleep depends on. It sleeps as a whole.
 type rest struct {
 	seconds      float64 // for which it has been calm
@@ -16,20 +36,12 @@ func (f *Fluid) Wake() { f.rest.seconds, f.rest.asleep, f.survey.isCurrent = 0, 
 
 // sleeps reports whether the fluid sleeps through a step. Bodies in a calm fluid fall asleep first, and then it does.
 func (f *Fluid) sleeps(dt float64) bool {
-	r, play := &f.rest, &f.survey.play
-	slow := func(speedSq, limit float64) bool { return speedSq < limit*limit*f.spacing*f.spacing }
-	calm := play.count > 0 && slow(play.speedsSq/float64(play.count), sleepSpeed) && slow(play.restlessSq, restlessSpeed) && !f.world.Config().DisableSleep
-	still := true
+	r, still := &f.rest, true
 	for i := range f.solids.bodies {
 		b := &f.solids.bodies[i]
-		calm, still = calm && slow(b.fastest()*b.fastest(), restlessSpeed), still && !(b.awake && (b.invMass > 0 || b.fastest() > 0))
+		still = still && !(b.awake && (b.invMass > 0 || b.fastest() > 0))
 	}
-	for i := range r.loads {
-		calm = calm && math.Abs(r.loads[i].sunk) < sleepDrift*f.spacing
-	}
-	if r.seconds += dt; !calm {
-		r.seconds = 0
-	}
+	f.timeCalm(dt)
 	if r.seconds < sleepTime || !still {
 		r.asleep = false
 		return false
@@ -48,6 +60,37 @@ func (f *Fluid) sleeps(dt float64) bool {
 	}
 	r.seconds, r.asleep, r.surroundings = sleepTime, true, surroundings
 	return true
+}
+
+// timeCalm adds a step to the time for which the fluid has been calm, or starts that time again.
+func (f *Fluid) timeCalm(dt float64) {
+	r, play, fastest := &f.rest, &f.survey.play, restlessSpeed*f.spacing
+	count := float64(play.count)
+	isSlow := play.speedsSq < count*fastest*fastest && !f.world.Config().DisableSleep
+	for i := range f.solids.bodies {
+		isSlow = isSlow && f.solids.bodies[i].fastest() < restlessBodySpeed*f.spacing
+	}
+	allowed := meanStray + float64(meanDrift*r.seconds)
+	hasStayed := r.seconds > 0 && play.straysSq < count*allowed*allowed && play.furthestSq < mostStray*mostStray
+	down := f.world.Config().Gravity.Unit()
+	for i := range r.loads {
+		moved := twist{}.addScaled(r.loads[i].moved, 1/f.spacing)
+		hasStayed = hasStayed && moved.dot(moved) < mostStray*mostStray && math.Abs(moved.dot(twist{down.X, down.Y, 0})) < mostSinking
+	}
+	switch {
+	case !isSlow:
+		r.seconds = 0
+	case hasStayed:
+		r.seconds += dt
+	default:
+		r.seconds, play.straysSq, play.furthestSq = min(dt, sleepTime/2), 0, 0
+		for i := range r.loads {
+			r.loads[i].moved = twist{}
+		}
+		for i := range f.count {
+			f.marks[i] = f.markOf(i)
+		}
+	}
 }
 
 // hashSurroundings hashes the shapes that the fluid touches, gravity, and the fields that reach it.

@@ -13,7 +13,7 @@ import (
 func snapshotFormat() wire.Format { return wire.Format{Magic: "JOSTLEFL", Version: 1} }
 
 // AppendSnapshot appends the whole state of the fluid and of its world to buf. It allocates nothing if buf has room.
-// A particle takes 61 bytes.
+// A particle takes 61 bytes, or 63 in a calm fluid.
 func (f *Fluid) AppendSnapshot(buf []byte) []byte {
 	out := snapshotFormat().Begin(buf)
 	f.saveLiquids(&out)
@@ -173,19 +173,24 @@ func (s *state) saveRest(out *wire.Writer) {
 		_, _ = l.body.AppendBinary(out.Next(handleSize)[:0]) // which never fails
 		out.F64(l.now[:]...)
 		out.F64(l.calm[:]...)
-		out.F64(l.sunk)
+		out.F64(l.moved[:]...)
+	}
+	for i := 0; s.rest.seconds > 0 && i < s.count; i++ {
+		copy(out.Next(len(mark{})), s.marks[i][:])
 	}
 }
 
 func (s *state) loadRest(in *wire.Reader) {
 	s.rest = rest{seconds: in.Between(0, math.MaxFloat64), asleep: in.Bool(), surroundings: in.U64(), loads: s.rest.loads[:0]}
-	for range in.Count(handleSize + 7*8) {
+	for range in.Count(handleSize + 9*8) {
 		var l load
 		require(in, l.body.UnmarshalBinary(in.Next(handleSize)))
-		for _, t := range [...]*twist{&l.now, &l.calm} {
+		for _, t := range [...]*twist{&l.now, &l.calm, &l.moved} {
 			*t = twist{in.F64(), in.F64(), in.F64()}
 		}
-		l.sunk = in.F64()
 		s.rest.loads = append(s.rest.loads, l)
+	}
+	for i := 0; s.rest.seconds > 0 && i < s.count; i++ {
+		s.marks[i] = mark{in.U8(), in.U8()}
 	}
 }

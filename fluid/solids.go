@@ -51,7 +51,7 @@ type solidBody struct {
 	center, velocity    Vec
 	spin                float64
 	localCenter         Vec
-	start               Vec // the centre as the step began
+	start               geom.Pose // of the centre, as the step began
 	invMass, invInertia float64
 	radius              float64 // of its shapes here, about the centre
 	kind                physics.Kind
@@ -246,14 +246,17 @@ func (f *Fluid) copyShape(found foundShape, owner int) solid {
 	return solid{foundShape: found, convex: convex, oneWay: info.OneWay, screen: screenOf(&convex, f.spacing), owner: int32(owner)}
 }
 
-// wakeBodies keeps the bodies in a restless fluid awake. In a calm one they may fall asleep.
-func (f *Fluid) wakeBodies() {
+// wakeBodies keeps the bodies in a restless fluid awake. In a calm one they may fall asleep, and after as long again they do so
+// even if they tremble.
+func (f *Fluid) wakeBodies(dt float64) {
 	s := &f.solids
 	s.moving, s.yielding = false, false
 	for i := range s.bodies {
 		b := &s.bodies[i]
 		if b.kind == physics.Dynamic && f.rest.seconds < sleepTime {
 			b.awake = f.world.Wake(b.body) == nil
+		} else if b.kind == physics.Dynamic && f.rest.seconds >= 2*sleepTime {
+			f.engine.Lull(record.BodyIndex(b.body.Index()), dt)
 		}
 		if !b.awake {
 			b.invMass, b.invInertia = 0, 0

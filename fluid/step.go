@@ -39,7 +39,7 @@ func (f *Fluid) advance(dt float64) error {
 	if f.findSolids(dt); f.sleeps(dt) {
 		return f.world.Step(dt)
 	}
-	f.wakeBodies()
+	f.wakeBodies(dt)
 	f.begin(dt)
 	defer f.finish()
 	if f.solids.moving {

@@ -149,3 +149,58 @@ func TestLawFloatersThatTouchStopSpinning(t *testing.T) {
 		}
 	})
 }
+
+// anyShape draws one of about a width.
+func anyShape(r *rand.Rand, width float64) physics.ShapeDef {
+	return []physics.ShapeDef{
+		physics.Circle(width / 2), physics.Box(width, width*(0.5+0.4*r.Float64())), physics.Capsule(v(-width/4, 0), v(width/4, 0), width/4),
+		physics.Polygon(v(-width/2, -width/4), v(width/2, -width/4), v(0, width/2)),
+	}[r.IntN(4)]
+}
+
+// Nothing does work on a jam of small bodies, whether they float or sink.
+func TestLawAJamOfSmallBodiesSleeps(t *testing.T) {
+	eachSeed(t, 7, func(t *testing.T, r *rand.Rand, between func(low, high float64) float64) {
+		f, width := pool(t, earth(), 1.2, 0.7), between(3, 7)*spacing
+		density, across := []float64{between(0.3, 0.9), between(1.3, 2.5)}[r.IntN(2)], int(1/(1.15*width))
+		for i := range min(20, int(between(0.5, 1)/(width*width))) {
+			at := v(0.1+width/2+between(0, 0.02), 1).AddScaled(v(float64(i%across), float64(i/across)), 1.15*width)
+			f.add(physics.BodyDef{Position: at}, anyShape(r, width).WithDensity(density))
+		}
+		f.wantSleepWithin(40)
+	})
+}
+
+// Sleep is off, since the water must come to rest by itself.
+func TestLawAFloaterDrivesNoCurrentAlongATautSurface(t *testing.T) {
+	eachSeed(t, 8, func(t *testing.T, r *rand.Rand, between func(low, high float64) float64) {
+		config := earth()
+		config.DisableSleep = true
+		f, width := newFluid(t, config, spacing), between(10, 17)*spacing
+		f.add(physics.BodyDef{Kind: physics.Static}, physics.Chain(v(0, 9), v(0, 0), v(2, 0), v(2, 9))...)
+		taut, err := f.AddLiquid(fluid.LiquidDef{SurfaceTension: between(4, 12) * gravity * spacing * spacing})
+		f.must(err)
+		f.must(second(f.Fill(fluid.FillDef{Liquid: taut, Region: box(0, 0, 2, 0.75)})))
+		f.add(physics.BodyDef{Position: v(between(0.8, 1.2), 0.75+width/2)}, anyShape(r, width).WithDensity(between(0.7, 0.85)))
+		for f.run(5); ; {
+			if travel := f.furthestTravelIn(1); travel < spacing/2 {
+				break
+			} else if f.world.Time() > 30 {
+				t.Fatalf("a particle still goes %v spacings in a second", travel/spacing)
+			}
+		}
+	})
+}
+
+func TestLawALidOverADrainSleepsHoweverLight(t *testing.T) {
+	eachSeed(t, 10, func(t *testing.T, _ *rand.Rand, between func(low, high float64) float64) {
+		f, hole, thickness := newFluid(t, earth(), spacing), between(0.1, 0.3), between(0.05, 0.3)
+		f.add(physics.BodyDef{Kind: physics.Static}, physics.Chain(v(0, 9), v(0, 0), v(0.7-hole, 0))...)
+		f.add(physics.BodyDef{Kind: physics.Static}, physics.Chain(v(0.7+hole, 0), v(1.4, 0), v(1.4, 9))...)
+		lid := f.add(physics.BodyDef{Position: v(0.7, thickness/2)}, physics.Box(2*hole+between(0.15, 0.3), thickness).WithDensity(math.Pow(10, between(-3, 0))))
+		f.run(0.5)
+		f.fill(box(0, 0, 1.4, between(1, 1.8)))
+		f.wantSleepWithin(20)
+		wantNear(t, "the lid's height", f.state(lid).Position.Y, thickness/2, 0.01)
+	})
+}

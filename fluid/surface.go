@@ -2,24 +2,21 @@ package fluid
 
 import (
 	"math"
-	"slices"
 
 	"github.com/jostle/jostle/internal/record"
 )
 
-// In two dimensions a liquid's surface is a string under a constant tension. The string runs along the liquid's alpha shape
-// (Edelsbrunner, Kirkpatrick and Seidel, 1983): it joins two particles if a circle of a set radius passes through both and holds
-// none of their kind. Each edge pulls its ends together, so momentum and angular momentum are kept, and nothing acts within the
-// liquid but Laplace's pressure. Between two liquids lie the strings of both.
+// A liquid's surface is its alpha shape (Edelsbrunner, Kirkpatrick and Seidel, 1983): an edge joins two particles if a circle of
+// a set radius passes through both and holds none of their kind. Between two liquids lie the surfaces of both.
 
 // surfaceEdge has its liquid on the right.
 type surfaceEdge struct {
 	from, to int32
-	offset   Vec // 0 once it has been bridged
+	offset   Vec
 }
 
 // probeRadius is that of the circle, in the unit of record.Fluid.Shared. Any particle in it is then linked to both ends.
-// The length of the string jumps when an edge comes or goes, and the less the smaller this is. But the gaps within the liquid must not hold it.
+// The gaps within the liquid must not hold it.
 const probeRadius = 0.42 * record.LinkReach
 
 // neighbor is a particle as another sees it.
@@ -93,41 +90,5 @@ candidates:
 			}
 		}
 		c.edges = append(c.edges, surfaceEdge{from, to.particle, to.offset})
-	}
-}
-
-// pullSurface adds the edges' forces to a run's accelerations.
-func (f *Fluid) pullSurface() {
-	for i := range f.chunks {
-		for k := range f.chunks[i].edges {
-			f.bridge(&f.chunks[i].edges[k])
-		}
-	}
-	c := &f.columns
-	for i := range f.chunks {
-		for _, e := range f.chunks[i].edges {
-			pull := e.offset.Unit().Scale(f.clock.traits[f.kinds[e.from]].tension * c.InvDensity[e.from] / (f.spacing * f.spacing))
-			c.AX[e.from], c.AY[e.from] = c.AX[e.from]+pull.X, c.AY[e.from]+pull.Y
-			c.AX[e.to], c.AY[e.to] = c.AX[e.to]-pull.X, c.AY[e.to]-pull.Y
-		}
-	}
-}
-
-// bridge lengthens an edge across short dents. A surface that shrinks can then shed particles. If the string held them all in
-// line, they would crowd into a crust and bear its tension.
-func (f *Fluid) bridge(e *surfaceEdge) {
-	const longest, mostSaved = longestBridge * record.LinkReach / reach, bridgeShortcut * record.LinkReach / reach
-	for e.offset != (Vec{}) {
-		edges := f.chunks[e.to/chunkSize].edges
-		at, found := slices.BinarySearchFunc(edges, e.to, func(e surfaceEdge, from int32) int { return int(e.from - from) })
-		if !found || at+1 < len(edges) && edges[at+1].from == e.to { // the surface forks
-			return
-		}
-		next := &edges[at]
-		across := e.offset.Add(next.offset).Len()
-		if e.offset.Cross(next.offset) <= 0 || next.to == e.from || across > longest || e.offset.Len()+next.offset.Len() > across+mostSaved {
-			return
-		}
-		e.to, e.offset, next.offset = next.to, e.offset.Add(next.offset), Vec{}
 	}
 }

@@ -15,12 +15,13 @@ type survey struct {
 
 	// These leave out the particles that have left the arena: see isAdrift.
 	play struct {
-		box                geom.AABB
-		count              int
-		fastestSq          float64
-		restlessSq         float64 // the same, less what pressure may rattle a particle by
-		speedsSq, pressure float64 // sums
-		velocity           Vec     // sum
+		box                  geom.AABB
+		count                int
+		fastestSq            float64
+		straysSq, furthestSq float64 // the sum and the greatest of strayedSq, while the fluid is calm
+		speedsSq, pressure   float64 // sums
+		mostPressure         float64
+		velocity             Vec // sum
 	}
 }
 
@@ -56,7 +57,8 @@ func (f *Fluid) takeSurvey() {
 		part, play := &f.chunks[i].survey, &s.play
 		s.box, s.fastestSq = s.box.Union(part.box), max(s.fastestSq, part.fastestSq)
 		play.box, play.count, play.fastestSq = play.box.Union(part.play.box), play.count+part.play.count, max(play.fastestSq, part.play.fastestSq)
-		play.restlessSq = max(play.restlessSq, part.play.restlessSq)
+		play.straysSq, play.furthestSq = play.straysSq+part.play.straysSq, max(play.furthestSq, part.play.furthestSq)
+		play.mostPressure = max(play.mostPressure, part.play.mostPressure)
 		play.speedsSq, play.pressure, play.velocity = play.speedsSq+part.play.speedsSq, play.pressure+part.play.pressure, play.velocity.Add(part.play.velocity)
 	}
 }
@@ -75,9 +77,11 @@ func (f *Fluid) surveyChunk(chunk, _ int) {
 		}
 		play.box = stretched(play.box, p)
 		play.count, play.fastestSq, play.speedsSq = play.count+1, num.Larger(speedSq, play.fastestSq), play.speedsSq+speedSq
-		if speedSq > play.restlessSq {
-			play.restlessSq = max(play.restlessSq, speedSq-rattle*f.columns.Pressure[i]/f.liquids[f.kinds[i]].Density)
+		if f.rest.seconds > 0 {
+			strayedSq := f.strayedSq(i)
+			play.straysSq, play.furthestSq = play.straysSq+strayedSq, num.Larger(strayedSq, play.furthestSq)
 		}
+		play.mostPressure = num.Larger(f.columns.Pressure[i], play.mostPressure)
 		play.pressure, play.velocity = play.pressure+f.columns.Pressure[i], play.velocity.Add(v)
 	}
 	s.box, s.fastestSq = s.box.Union(play.box), max(s.fastestSq, play.fastestSq)

@@ -23,8 +23,11 @@ const (
 	// leastOhnesorge, times the square root of tension times spacing over density, does the same for a surface. At a quarter of this one can boil.
 	leastOhnesorge = 0.08
 
-	// longestBridge is the widest dent that the surface passes straight over, and bridgeShortcut the most length that this may save.
-	longestBridge, bridgeShortcut = 1.6, 0.1
+	// A chord of the surface that is longer than longChord pulls harder, by chordStiffness times the tension for each spacing.
+	// That draws new particles into a surface that grows.
+	longChord, chordStiffness = 1.6, 1.2
+	// leastHole is the length round a hole below which it has no tension. It has all from twice that.
+	leastHole = 9.0
 
 	// targetStrain is the mean compression that the stiffness is chosen for.
 	targetStrain = 0.0068
@@ -35,6 +38,8 @@ const (
 	// mostPerRun is the most substeps in a run. Pressure makes the particles ring through the links' change, which this must resolve.
 	// With 5, a deep pool is within a tenth of never coming to rest.
 	mostPerRun = 4.0
+	// ringingStrain is the greatest for which that many will do. The ringing's rate goes with its square root. Particles that bear a pile of bodies have more.
+	ringingStrain = 0.018
 	// skin is how far beyond their reach a slow fluid lists neighbours, so that the lists last.
 	skin = 0.1
 
@@ -66,14 +71,15 @@ const (
 	// leastSubstepRate keeps a fluid that nothing presses on from being soft.
 	leastSubstepRate = 240
 
-	// The fluid sleeps once its root mean square speed has been under sleepSpeed, and the greatest under restlessSpeed, for sleepTime.
-	sleepSpeed, restlessSpeed = 0.5, 4.0 // spacings a second
-	sleepTime                 = 1.0
-	// rattle, times its pressure over its density, is the square of the speed that is not counted for one particle. One that is pressed into a
-	// groove can rattle on the spot for ever, at a share of the speed with which it would leak.
-	rattle = 0.01
-	// sleepDrift is how far a body may rise or sink in that time. One that is nearly as dense as the liquid does so very slowly.
-	sleepDrift = 0.15
+	// The fluid is calm while its particles stay within meanStray of where they were, as a root mean square, and meanDrift more for each second.
+	meanStray, meanDrift = 0.2, 0.15
+	// Each particle and body must also stay within mostStray, and each body within mostSinking along gravity. One that is nearly as dense
+	// as the liquid rises or sinks very slowly.
+	mostStray, mostSinking = 1.5, 0.4
+	// restlessSpeed, in spacings a second, is the particles' root mean square speed that rules out calm at once. The other is that of a body.
+	restlessSpeed, restlessBodySpeed = 4.0, 16.0
+	// sleepTime is how many seconds of calm come before sleep.
+	sleepTime = 2.0
 
 	// chunkSize is the particles in one task of the workers.
 	chunkSize = 512

@@ -9,7 +9,9 @@ import (
 // the last. So the pressures are those that remain once the body has yielded to them. With J the gradient of a contact as
 // a force and a torque, W the body's inverse mass, V a particle's area and k its stiffness:
 //
-//	Δu = h g + W Σ h V p' J    p' = p - k h J·Δu
+//	Δu = h g + W Σ h V p' J    p' = p - n k h J·Δu
+//
+// A particle that lies on n bodies is split among them, and has the mean of their p'. So each body's equations are its own.
 
 // twist is a velocity and a spin, or an impulse and its moment.
 type twist [3]float64
@@ -64,12 +66,10 @@ type presser struct {
 	contacts        []contact
 	particle, owner int32
 	jacobian        twist
-	look            float64 // k h
-	whole           float64 // p, or k times the strain if that is below 0
-	pressure        float64 // that, less what other bodies take off it
+	sharers         float64 // n
+	look            float64 // n k h
+	pressure        float64 // p, or k times the strain if that is below 0
 	borne           float64 // p', as its body's last solution has it
-	relief          float64 // what that takes off the pressure
-	isShared        bool    // the one before is the same particle, on another body
 }
 
 // after returns p' for some Δu. It may be below 0.
@@ -92,19 +92,23 @@ func (f *Fluid) listPressers() []presser {
 			}
 			moment, stiffness := c.arm.Cross(c.gradient), f.columns.Stiffness[c.particle]
 			b.ballast.linear, b.ballast.angular = b.ballast.linear+float64(stiffness*c.gradient.LenSq()), b.ballast.angular+float64(stiffness*moment*moment)
-			follows := len(list) > 0 && list[len(list)-1].particle == c.particle
-			if !follows || list[len(list)-1].owner != c.owner {
+			if last := len(list) - 1; last < 0 || list[last].particle != c.particle || list[last].owner != c.owner {
 				pressure := f.columns.Pressure[c.particle]
 				if pressure == 0 { // it still stops a body that would be flung into it
 					pressure = min(0, stiffness*f.columns.Strain[c.particle])
 				}
-				list = append(list, presser{
-					contacts: f.chunks[i].contacts[k:k], particle: c.particle, owner: c.owner,
-					look: stiffness * f.columns.H, whole: pressure, isShared: follows,
-				})
+				list = append(list, presser{contacts: f.chunks[i].contacts[k:k], particle: c.particle, owner: c.owner, pressure: pressure})
 			}
 			p := &list[len(list)-1]
 			p.contacts, p.jacobian = p.contacts[:len(p.contacts)+1], p.jacobian.addScaled(twist{c.gradient.X, c.gradient.Y, moment}, 1)
+		}
+	}
+	for first, end := 0, 0; first < len(list); first = end {
+		for end < len(list) && list[end].particle == list[first].particle {
+			end++
+		}
+		for k, sharers := first, float64(end-first); k < end; k++ {
+			list[k].sharers, list[k].look = sharers, sharers*f.columns.Stiffness[list[k].particle]*f.columns.H
 		}
 	}
 	for i := range bodies {
@@ -124,12 +128,15 @@ func (f *Fluid) letBodiesYield() {
 		free := Vec{X: columns.GravityX, Y: columns.GravityY}.Scale(fall).AddScaled(b.impulse, b.invMass)
 		b.yielding = yielding{give: twist{b.invMass, b.invMass, b.invInertia}, free: twist{free.X, free.Y, b.angularImpulse * b.invInertia}}
 	}
-	for round := 0; !f.solveYielding(round) && round < mostRounds; round++ {
+	for round := 0; !f.solveYielding() && round < mostRounds; round++ {
 		f.improveGuesses(round < wholeSteps)
 	}
 	for k := range pressers {
+		columns.Pressure[pressers[k].particle] = 0
+	}
+	for k := range pressers {
 		pressure := &columns.Pressure[pressers[k].particle]
-		*pressure = max(0, *pressure-pressers[k].relief)
+		*pressure += max(0, pressers[k].borne) / pressers[k].sharers
 		columns.Shared.Pressure[pressers[k].particle] = float32(min(*pressure*columns.PressureScale, record.MostSharedPressure))
 	}
 	// A body bears exactly what its equations have. The least difference would fling a very light one.
@@ -145,20 +152,8 @@ func (f *Fluid) letBodiesYield() {
 	}
 }
 
-// leftByOthers returns a presser's pressure, less what other bodies take off it.
-func leftByOthers(pressers []presser, k int) float64 {
-	pressure := pressers[k].whole
-	if pressers[k].isShared {
-		pressure -= pressers[k-1].relief
-	}
-	if k+1 < len(pressers) && pressers[k+1].isShared {
-		pressure -= pressers[k+1].relief
-	}
-	return pressure
-}
-
 // solveYielding solves with the pressers that are above 0 at the guess, and reports whether those are the right ones.
-func (f *Fluid) solveYielding(round int) (isSettled bool) {
+func (f *Fluid) solveYielding() (isSettled bool) {
 	bodies, pressers := f.solids.bodies, f.solids.pressers
 	for i := range bodies {
 		y := &bodies[i].yielding
@@ -166,7 +161,7 @@ func (f *Fluid) solveYielding(round int) (isSettled bool) {
 	}
 	for k := range pressers {
 		p, y := &pressers[k], &bodies[pressers[k].owner].yielding
-		if p.pressure = leftByOthers(pressers, k); p.after(y.guess) > 0 {
+		if p.after(y.guess) > 0 {
 			y.add(p, f.columns.H*f.spacing*f.spacing)
 		}
 	}
@@ -177,8 +172,7 @@ func (f *Fluid) solveYielding(round int) (isSettled bool) {
 	for k := range pressers {
 		p, y := &pressers[k], &bodies[pressers[k].owner].yielding
 		wasIn, after := p.after(y.guess) > 0, p.after(y.solution)
-		p.borne, p.relief = after*float64(num.OneIf(wasIn)), max(p.pressure, 0)-max(after, 0)
-		isSettled = isSettled && wasIn == (after > 0) && (!p.isShared || round >= 2)
+		p.borne, isSettled = after*float64(num.OneIf(wasIn)), isSettled && wasIn == (after > 0)
 	}
 	return isSettled
 }

@@ -44,6 +44,8 @@ func (e engine) Nudge(body record.BodyIndex, impulse Vec, angular, invMass, invI
 	c.VX[row], c.VY[row], c.Spin[row] = check.Capped(v.X), check.Capped(v.Y), check.Capped(c.Spin[row]+float64(angular*invInertia))
 }
 
+func (e engine) Lull(body record.BodyIndex, seconds float64) { e.w.sleepers.Lull(body, seconds) }
+
 func (e engine) InverseMass(body record.BodyIndex) (invMass, invInertia float64) {
 	row := e.w.store.Row(body)
 	return e.w.store.Env.InvMass[row], e.w.store.Env.InvInertia[row]

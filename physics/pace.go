@@ -46,8 +46,9 @@ func (w *World) divideStep(dt float64, parts int) {
 		if config.Gravity != (Vec{}) {
 			wanted = min(inner*tuning.SubstepRate, tuning.MaxPlainSubsteps)
 		}
-		wanted = max(wanted, tuning.LeastSubsteps, inner*config.ContactHertz/tuning.HertzPerSubstepRate)
-		p.substeps = int(min(math.Ceil(wanted-tuning.SubstepSlack), tuning.MaxSubsteps))
+		// Parts count toward the least. An impulse at the start of one acts as a steady force only if it has a single substep.
+		wanted = max(wanted, tuning.LeastSubsteps/float64(parts), inner*config.ContactHertz/tuning.HertzPerSubstepRate)
+		p.substeps = int(min(max(math.Ceil(wanted-tuning.SubstepSlack), 1), tuning.MaxSubsteps))
 	} else if w.pairForces.Any() { // they are evaluated in each of the given substeps
 		p.innerSteps, p.substeps = parts*p.substeps, 1
 	}

@@ -22,6 +22,8 @@ type Engine interface {
 	// Nudge gives an awake body an impulse, and does not restart its time to sleep. Until the next part the body has the
 	// given inverse mass and inertia, and its own weight.
 	Nudge(body record.BodyIndex, impulse geom.Vec, angular, invMass, invInertia float64)
+	// Lull comes just before a step of some seconds. The body's speed in it does not restart its time to sleep.
+	Lull(body record.BodyIndex, seconds float64)
 	// InverseMass returns a body's own.
 	InverseMass(body record.BodyIndex) (invMass, invInertia float64)
 	// IsHeld reports whether a body has a joint, a fixed axis or a contact that touches.

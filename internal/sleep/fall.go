@@ -15,6 +15,7 @@ import (
 // PutToSleep puts to sleep every island whose bodies have all been still for long enough. It returns those bodies,
 // in a slice that the next call reuses.
 func (sl *Sleepers) PutToSleep() (slept []record.BodyIndex) {
+	sl.applyLulls()
 	ready, constrained := 0, false
 	for i := range sl.chunks {
 		rows := sl.chunks[i].ready

@@ -26,6 +26,7 @@ type Sleepers struct {
 	count  int                // of sleeping bodies
 	next   []record.BodyIndex // by sleeping body: the next in the ring of its island
 	trends []trend            // by body; meaningful while it is awake and has been still for some time
+	lulls  []lull             // for the step that is under way
 	woken  []record.BodyIndex // since the last step ended
 
 	// Scratch.

@@ -149,7 +149,12 @@ func (f *Fluid) weighStacks(gravity Vec) float64 {
 	clear(masses)
 	for i := range f.count {
 		if p := f.position(i); f.columns.Strain[i] > loose && holds(&f.survey.play.box, p) {
-			masses[cellsort.Floor(across.Dot(p))&int64(stacks-1)] += f.liquids[f.kinds[i]].Density
+			// It is shared between two stacks, or one would at times hold a column more than its neighbours.
+			at, mass := across.Dot(p), f.liquids[f.kinds[i]].Density
+			stack := cellsort.Floor(at)
+			further := float64(mass * min(max(at-float64(stack), 0), 1))
+			masses[stack&int64(stacks-1)] += mass - further
+			masses[(stack+1)&int64(stacks-1)] += further
 		}
 	}
 	for _, mass := range masses {

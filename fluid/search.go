@@ -169,27 +169,31 @@ func (f *Fluid) groupRange(chunk int) (first, end int) {
 	return chunk * chunkSize, min((chunk+1)*chunkSize, len(f.columns.X))
 }
 
-// listChunk makes a chunk's lists of neighbours.
+// listChunk makes a chunk's lists of neighbours. The candidates are many, so they are sifted a batch at a time.
 func (f *Fluid) listChunk(chunk, worker int) {
 	c := &f.chunks[chunk]
-	first, end := f.chunkRange(chunk)
-	counts, listed, neighbors, links := c.env.Counts[:0], f.lists[worker][:0], c.env.Neighbors, c.env.Links
-	for i := first; i < end; i += record.Width {
-		before := len(listed)
-		listed = buffer.Extended(listed, before+mostCandidates+listSlack)
-		count := f.grid.listGroup((*[mostCandidates + listSlack]int32)(listed[before:]), i, min(i+record.Width, end))
-		listed, counts = listed[:before+count], append(counts, int32(count))
+	first, padded := f.groupRange(chunk)
+	counts, neighbors, links := sized(c.env.Counts, (padded-first)/record.Width), c.env.Neighbors[:0], c.env.Links
+	c.env = f.columns
+	for from := first; from < padded; from += siftBatch {
+		to, listed := min(from+siftBatch, padded), f.lists[worker][:0]
+		batch := counts[(from-first)/record.Width : (to-first)/record.Width]
+		for group := range batch {
+			i, before := from+group*record.Width, len(listed)
+			listed = buffer.Extended(listed, before+mostCandidates+listSlack)
+			count := f.grid.listGroup((*[mostCandidates + listSlack]int32)(listed[before:]), i, min(i+record.Width, f.count))
+			listed, batch[group] = listed[:before+count], int32(count)
+		}
+		f.lists[worker], c.env.Counts, c.env.Neighbors = listed, batch, listed
+		f.kernels.Sift(&c.env, from, to)
+		before, total := len(neighbors), len(neighbors)
+		for _, count := range batch {
+			total += int(count)
+		}
+		neighbors = sized(neighbors, total)
+		copy(neighbors[before:], listed)
 	}
-	f.lists[worker], c.env = listed, f.columns
-	c.env.Counts, c.env.Neighbors = counts, listed
-	_, padded := f.groupRange(chunk)
-	f.kernels.Sift(&c.env, first, padded)
-	total := 0
-	for _, count := range counts {
-		total += int(count)
-	}
-	c.env.Neighbors, c.env.Links = sized(neighbors, total), sized(links, total)
-	copy(c.env.Neighbors, listed)
+	c.env.Counts, c.env.Neighbors, c.env.Links = counts, neighbors, sized(links, len(neighbors))
 }
 
 func (f *Fluid) measureChunk(chunk, worker int) {

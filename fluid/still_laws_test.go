@@ -204,3 +204,18 @@ func TestLawALidOverADrainSleepsHoweverLight(t *testing.T) {
 		wantNear(t, "the lid's height", f.state(lid).Position.Y, thickness/2, 0.01)
 	})
 }
+
+// A pool's depth sets the number of substeps, and so how they fall into runs. Some rhythms can ring.
+func TestLawAPoolOfAnyDepthGrowsStill(t *testing.T) {
+	eachSeed(t, 11, func(t *testing.T, r *rand.Rand, between func(low, high float64) float64) {
+		config := earth()
+		config.DisableSleep = true
+		const spacing, substepsAtOneMetre = 0.02, 19.8
+		substeps := float64(4*(4+r.IntN(3))) - between(0.2, 0.8) // which makes all runs equal
+		f := newFluid(t, config, spacing)
+		f.add(physics.BodyDef{Kind: physics.Static}, physics.Chain(v(0, 9), v(0, 0), v(0.4, 0), v(0.4, 9))...)
+		f.fill(box(0, 0, 0.4, math.Pow(substeps/substepsAtOneMetre, 2)))
+		f.run(8)
+		wantNear(t, "the greatest speed", f.fastest(), 0, 2*spacing)
+	})
+}

@@ -8,8 +8,9 @@ const (
 	stability = 0.8
 	// headroom is how much stronger than at rest the links may be before a particle is softened.
 	headroom = 1.2
-	// damping is the substeps by which pressure looks ahead.
-	damping = 0.4
+	// damping is the substeps by which pressure looks ahead. Below 0.55 a deep pool's sound waves resonate with runs of equal length,
+	// and above 0.8 the shortest overshoot.
+	damping = 0.65
 	// creepShare is the share of the stiffness that relaxes, in about the period of the slowest sound wave.
 	creepShare = 0.15
 	// reliefRate is the strain a second by which crowded particles may part, and reliefCeiling the most strain that drives them.
@@ -85,8 +86,10 @@ const (
 	chunkSize = 512
 	// mostCandidates caps the couples that one search looks at, so that a heap of coincident ones costs little.
 	mostCandidates = 512
-	// usualCandidates is room for those of any chunk but a heap's. Which worker gets which chunk is a matter of timing, and must not decide when a step allocates.
-	usualCandidates = 12*chunkSize + mostCandidates
+	// siftBatch is the particles whose candidates are listed at once.
+	siftBatch = 64
+	// usualCandidates is room for those of any batch but a heap's. Which worker gets which chunk is a matter of timing, and must not decide when a step allocates.
+	usualCandidates = 16*siftBatch + mostCandidates + listSlack
 )
 
 // Limits on input.

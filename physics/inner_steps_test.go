@@ -82,3 +82,31 @@ func TestASnapshotKeepsTheDivisionOfSteps(t *testing.T) {
 		}
 	}
 }
+
+// A rope stops a falling die within one inner step. The oracle is the die's change of momentum.
+func TestLawAJointsForceIsItsMeanOverAllInnerSteps(t *testing.T) {
+	for slack := 0.002; slack < 0.2; slack *= 1.3 {
+		drop := func(breakForce float64) (peak float64, broke bool) {
+			f := newWorld(t, wakeful())
+			b := f.add(bodyDef{Mass: 2}, physics.Box(die, die))
+			rope := f.join(physics.DistanceJoint{B: b, AnchorA: v(0, 0.1), Limit: physics.Limit{Max: physics.Some(0.1 + slack)}, BreakForce: breakForce})
+			for f.Time() < 0.3 {
+				before := f.state(b).Velocity.Y
+				if f.steps(1); len(f.Events().Broken) > 0 {
+					return peak, true
+				}
+				want := 2 * (gravity + (f.state(b).Velocity.Y-before)/dt)
+				f.near("the rope's force", f.joint(rope).Force.Y, want, 1e-4)
+				peak = max(peak, want)
+			}
+			f.wantInnerSteps()
+			return peak, false
+		}
+		peak, _ := drop(0)
+		for _, share := range []float64{0.99, 1.01} {
+			if _, broke := drop(share * peak); broke != (share < 1) {
+				t.Errorf("with a slack of %v and %v of the greatest force as its limit, that the rope broke is %v", slack, share, broke)
+			}
+		}
+	}
+}

@@ -92,7 +92,9 @@ func (w *World) innerStep(step int) {
 		w.solver.LimitEnergy(row)
 	}
 	w.water.Apply()
-	w.noteOwnTravel()
+	if w.noteOwnTravel(); step > 0 {
+		w.joints.AddTotals(step)
+	}
 	w.solver.Solve()
 
 	w.enter(flightStage)
@@ -177,13 +179,14 @@ func (w *World) finish(step int) {
 	}
 	if several && last {
 		w.contacts.EndTotals()
+		w.joints.EndTotals(w.pace.innerSteps)
 		w.mergeTouches()
 		w.mergeSensorEvents()
 	}
 	if last {
 		w.events.slept = w.appendHandles(w.events.slept, w.sleepers.PutToSleep())
+		w.breakJoints()
 	}
-	w.breakJoints()
 	w.emitAndRemove()
 	w.disableRunaways()
 }

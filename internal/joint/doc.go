@@ -9,7 +9,7 @@
 //
 //  1. Follow (plan.go), after the store has arranged its rows, lists again the joints of the chunks that changed.
 //  2. Prepare (prepare.go), on the workers, writes each listed joint's anchors and settings for the kernels.
-//  3. Overloaded, after the solve, yields the joints that must break.
+//  3. Overloaded, after the last solve, yields the joints that must break.
 //
 // A change that affects how a joint is listed must relist both its bodies in the store, or Follow will not see it.
 package joint

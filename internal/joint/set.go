@@ -18,8 +18,9 @@ type Set struct {
 	couplings []coupling // by Index, as far as the last gear, rack or pulley
 	rings     []ring     // by body; meaningful where it has the flag Jointed
 
-	plan  plan   // derived from the above and the order of the rows
-	marks []bool // by End, while loading: it has yet to be linked
+	plan   plan // derived from the above and the order of the rows
+	totals totals
+	marks  []bool // by End, while loading: it has yet to be linked
 }
 
 // New returns an empty set of joints between a store's bodies.

@@ -76,6 +76,7 @@ func (f *Fluid) divideStep(dt float64) {
 	if weight > 0 {
 		depth = max(f.spacing, weight/(gravity.Len()*densest))
 	}
+	f.choosePatience(depth, gravity.Len())
 	pressureScale := record.MostSharedPressure / (greatestStrain * modulus)
 	f.columns.FluidParams = record.FluidParams{
 		LengthScale: f.smoothing.lengthScale, DensityScale: f.smoothing.densityScale, GradientScale: f.smoothing.gradientScale,
@@ -83,11 +84,7 @@ func (f *Fluid) divideStep(dt float64) {
 		GravityX: gravity.X, GravityY: gravity.Y, H: h, Modulus: modulus, Stability: stability * lightest / (h * h),
 		ReliefCeiling: reliefCeiling, Damping: damping * h, CreepShare: creepShare, CreepRate: min(1.5*sound/depth*h, 0.5), SpeedLimit: maxSubsteps * travelPerSubstep * f.spacing / dt,
 	}
-	perRun := mostPerRun
-	if stirredSq < restlessSpeed*restlessSpeed*f.spacing*f.spacing { // in a splash, ringing is lost among the rest
-		perRun = min(max(math.Floor(mostPerRun*math.Sqrt(ringingStrain*modulus/play.mostPressure)), 2), mostPerRun)
-	}
-	c.dt, c.taken, c.runStart, c.runEnd, c.longestRun = dt, 0, 0, 0, min(perRun*h, 1/forceRate)*(1+1e-9)
+	c.dt, c.taken, c.runStart, c.runEnd, c.longestRun = dt, 0, 0, 0, min(f.substepsPerRun(modulus, stirredSq)*h, 1/forceRate)*(1+1e-9)
 	c.mayCoast, c.undamped = 4*mostPerRun*h*forceRate < 1, 0
 	stable := 1 / max(forceRate*h, 1) // which is below 1 only at the limit on substeps
 	viscosity := func(l *LiquidDef) float64 {
@@ -101,6 +98,21 @@ func (f *Fluid) divideStep(dt float64) {
 		l := &f.liquids[i]
 		c.traits[i] = traits{1 / l.Density, l.SurfaceTension * stable * stable, float32(viscosity(l) / c.viscosity)}
 	}
+}
+
+// substepsPerRun returns the most that resolve the ringing of the particles, and of any body that is smaller than one. In a splash
+// that ringing is lost among the rest, but it would keep a slow fluid from ever coming to rest.
+func (f *Fluid) substepsPerRun(modulus, stirredSq float64) float64 {
+	const least = 2
+	if stirredSq >= restlessSpeed*restlessSpeed*f.spacing*f.spacing {
+		return mostPerRun
+	}
+	for i := range f.solids.bodies {
+		if b := &f.solids.bodies[i]; b.invInertia > 0 && b.radius < f.spacing {
+			return least
+		}
+	}
+	return min(max(math.Floor(mostPerRun*math.Sqrt(ringingStrain*modulus/f.survey.play.mostPressure)), least), mostPerRun)
 }
 
 // dampedSubsteps begins a run of some substeps, out of those that are left, and returns how many substeps' viscosity it takes.

@@ -76,7 +76,7 @@ func New(world *physics.World, config Config) (*Fluid, error) {
 	if k.Err != nil {
 		return nil, k.Err
 	}
-	f := &Fluid{world: world, engine: bridge.Of(world), kernels: kernel.Fastest(), state: state{spacing: config.Spacing}, smoothing: newSmoothing(config.Spacing)}
+	f := &Fluid{world: world, engine: bridge.Of(world), kernels: kernel.Fastest(), state: state{spacing: config.Spacing, rest: rest{patience: leastPatience}}, smoothing: newSmoothing(config.Spacing)}
 	if world.Config().GenericKernels {
 		f.kernels = kernel.Portable()
 	}

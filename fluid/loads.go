@@ -37,7 +37,7 @@ func (f *Fluid) beginLoads() {
 
 // finishLoads follows the step's last substep.
 func (f *Fluid) finishLoads() {
-	share := f.clock.dt / max(f.clock.dt, min(f.rest.seconds, sleepTime))
+	share := f.clock.dt / max(f.clock.dt, min(f.rest.seconds, leastPatience))
 	f.readBodies()
 	for i := range f.rest.loads {
 		l := &f.rest.loads[i]

@@ -25,9 +25,26 @@ func (f *Fluid) strayedSq(particle int) float64 {
 // rest is what the fluid's sleep depends on. It sleeps as a whole.
 type rest struct {
 	seconds      float64 // for which it has been calm
+	patience     float64 // the seconds of calm that come before sleep
 	asleep       bool
 	surroundings uint64 // a hash of all that could disturb it
 	loads        []load // of the last step for which it was awake, by the index of the body
+}
+
+func (r *rest) isSettled() bool { return r.seconds >= r.patience }
+
+// choosePatience allows for the fluid's slowest motions. A long wave stands still at its turning points, so calm must last a quarter of its
+// period. A thick liquid that is out of level by a spacing must have time to creep by some share of one.
+func (f *Fluid) choosePatience(depth, gravity float64) {
+	patience := leastPatience
+	if gravity > 0 {
+		length := float64(f.survey.play.count) * f.spacing * f.spacing / depth
+		patience = max(patience, length/(2*math.Sqrt(gravity*depth)))
+		for i := range f.liquids {
+			patience = max(patience, creepTime*f.liquids[i].Viscosity/(gravity*f.spacing))
+		}
+	}
+	f.rest.patience = min(patience, mostPatience)
 }
 
 // Wake wakes the fluid, and restarts its time to sleep. A change to its particles, to gravity, to a field or to a shape
@@ -42,7 +59,7 @@ func (f *Fluid) sleeps(dt float64) bool {
 		still = still && !(b.awake && (b.invMass > 0 || b.fastest() > 0))
 	}
 	f.timeCalm(dt)
-	if r.seconds < sleepTime || !still {
+	if !r.isSettled() || !still {
 		r.asleep = false
 		return false
 	}
@@ -58,7 +75,7 @@ func (f *Fluid) sleeps(dt float64) bool {
 		f.findSolids(dt) // since at rest it reaches fewer shapes
 		surroundings = f.hashSurroundings()
 	}
-	r.seconds, r.asleep, r.surroundings = sleepTime, true, surroundings
+	r.seconds, r.asleep, r.surroundings = r.patience, true, surroundings
 	return true
 }
 
@@ -70,7 +87,7 @@ func (f *Fluid) timeCalm(dt float64) {
 	for i := range f.solids.bodies {
 		isSlow = isSlow && f.solids.bodies[i].fastest() < restlessBodySpeed*f.spacing
 	}
-	allowed := meanStray + float64(meanDrift*r.seconds)
+	allowed := meanStray + float64(meanDrift*r.seconds/r.patience)
 	hasStayed := r.seconds > 0 && play.straysSq < count*allowed*allowed && play.furthestSq < mostStray*mostStray
 	down := f.world.Config().Gravity.Unit()
 	for i := range r.loads {
@@ -83,7 +100,7 @@ func (f *Fluid) timeCalm(dt float64) {
 	case hasStayed:
 		r.seconds += dt
 	default:
-		r.seconds, play.straysSq, play.furthestSq = min(dt, sleepTime/2), 0, 0
+		r.seconds, play.straysSq, play.furthestSq = min(dt, leastPatience/2), 0, 0
 		for i := range r.loads {
 			r.loads[i].moved = twist{}
 		}

@@ -2,10 +2,12 @@ package fluid_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"github.com/jostle/jostle/fluid"
+	"github.com/jostle/jostle/geom"
 	"github.com/jostle/jostle/physics"
 )
 
@@ -58,4 +60,41 @@ func TestARestoredFluidFallsAsleepInTheSameStep(t *testing.T) {
 			t.Errorf("restored after %v s, it sleeps %v s apart: %v", seconds, gap, fluid.Diff(f.Fluid, restored.Fluid, 3))
 		}
 	}
+}
+
+func TestASlowMotorInWaterRunsOn(t *testing.T) {
+	const speed, seconds = 0.01, 15
+	f := pool(t, earth(), 1, 0.5)
+	paddle := f.add(physics.BodyDef{Position: v(0.5, 0.55)}, physics.Box(0.6, 0.08))
+	f.must(second(f.world.AddJoint(physics.RevoluteJoint{B: paddle, Anchor: v(0.5, 0.55), Motor: physics.Motor{Speed: speed, MaxForce: 100}})))
+	f.run(seconds)
+	wantNear(t, "the paddle's angle", f.state(paddle).Angle(), speed*seconds, 1e-3)
+}
+
+// The oracle is the same scene with sleep turned off.
+func TestLawSleepStopsNoSlowMotion(t *testing.T) {
+	eachSeed(t, 12, func(t *testing.T, r *rand.Rand, between func(low, high float64) float64) {
+		isWave, scale, viscosity, tilt := r.IntN(2) == 0, between(10, 30), between(0.3, 1), between(0.002, 0.006)
+		var centers [2]geom.Vec
+		for i, disabled := range []bool{false, true} {
+			config := physics.Config{Gravity: v(0, -gravity), Workers: 1, DisableSleep: disabled}
+			f, seconds := newFluid(t, config, spacing), 12.0
+			if isWave { // which turns every 10 to 20 s
+				f, seconds = newFluid(t, config, scale*spacing), 8*math.Sqrt(scale)
+				f.add(physics.BodyDef{Kind: physics.Static}, physics.Chain(v(0, 99), v(0, 0), v(6*scale, 0), v(6*scale, 99))...)
+				f.must(f.world.SetGravity(v(10*tilt*gravity, -gravity)))
+				f.fill(box(0, 0, 6*scale, 0.3*scale))
+				f.run(math.Sqrt(scale))
+				f.must(f.world.SetGravity(config.Gravity))
+			} else {
+				f.add(physics.BodyDef{Kind: physics.Static}, physics.Chain(v(0, 9), v(0, 0), v(9, 0))...)
+				honey, err := f.AddLiquid(fluid.LiquidDef{Viscosity: viscosity})
+				f.must(err)
+				f.must(second(f.Fill(fluid.FillDef{Liquid: honey, Region: box(0, 0, 0.5, 0.2)})))
+			}
+			f.run(seconds)
+			centers[i] = v(mean(f.Particles().X), mean(f.Particles().Y)).Scale(1 / f.Spacing())
+		}
+		wantNear(t, "how far sleep has moved the centre of mass, in spacings", centers[0].Sub(centers[1]).Len(), 0, 0.1)
+	})
 }

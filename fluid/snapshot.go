@@ -165,7 +165,7 @@ const handleSize = 8
 
 func (s *state) saveRest(out *wire.Writer) {
 	out.Section("REST")
-	out.F64(s.rest.seconds)
+	out.F64(s.rest.seconds, s.rest.patience)
 	out.Bool(s.rest.asleep)
 	out.U64(s.rest.surroundings)
 	out.Len(len(s.rest.loads))
@@ -181,7 +181,7 @@ func (s *state) saveRest(out *wire.Writer) {
 }
 
 func (s *state) loadRest(in *wire.Reader) {
-	s.rest = rest{seconds: in.Between(0, math.MaxFloat64), asleep: in.Bool(), surroundings: in.U64(), loads: s.rest.loads[:0]}
+	s.rest = rest{seconds: in.Between(0, math.MaxFloat64), patience: in.Between(leastPatience, mostPatience), asleep: in.Bool(), surroundings: in.U64(), loads: s.rest.loads[:0]}
 	for range in.Count(handleSize + 9*8) {
 		var l load
 		require(in, l.body.UnmarshalBinary(in.Next(handleSize)))

@@ -246,16 +246,16 @@ func (f *Fluid) copyShape(found foundShape, owner int) solid {
 	return solid{foundShape: found, convex: convex, oneWay: info.OneWay, screen: screenOf(&convex, f.spacing), owner: int32(owner)}
 }
 
-// wakeBodies keeps the bodies in a restless fluid awake. In a calm one they may fall asleep, and after as long again they do so
+// wakeBodies keeps the bodies in a restless fluid awake. In a calm one they may fall asleep, and a little later they do so
 // even if they tremble.
 func (f *Fluid) wakeBodies(dt float64) {
 	s := &f.solids
 	s.moving, s.yielding = false, false
 	for i := range s.bodies {
 		b := &s.bodies[i]
-		if b.kind == physics.Dynamic && f.rest.seconds < sleepTime {
+		if b.kind == physics.Dynamic && !f.rest.isSettled() {
 			b.awake = f.world.Wake(b.body) == nil
-		} else if b.kind == physics.Dynamic && f.rest.seconds >= 2*sleepTime {
+		} else if b.kind == physics.Dynamic && f.rest.seconds >= f.rest.patience+leastPatience {
 			f.engine.Lull(record.BodyIndex(b.body.Index()), dt)
 		}
 		if !b.awake {

@@ -219,3 +219,12 @@ func TestLawAPoolOfAnyDepthGrowsStill(t *testing.T) {
 		wantNear(t, "the greatest speed", f.fastest(), 0, 2*spacing)
 	})
 }
+
+func TestLawACoinSmallerThanAParticleLetsThePoolSleep(t *testing.T) {
+	eachSeed(t, 13, func(t *testing.T, r *rand.Rand, between func(low, high float64) float64) {
+		f, width, density := pool(t, earth(), 1.2, 0.8), between(0.3, 1.3)*spacing, between(6, 12)
+		coin := anyShape(r, width).WithDensity(density)
+		f.add(physics.BodyDef{Position: v(between(0.2, 0.8), 1), Velocity: v(0, -between(0, 10))}, coin)
+		f.wantSleepWithin(20)
+	})
+}

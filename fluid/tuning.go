@@ -72,15 +72,17 @@ const (
 	// leastSubstepRate keeps a fluid that nothing presses on from being soft.
 	leastSubstepRate = 240
 
-	// The fluid is calm while its particles stay within meanStray of where they were, as a root mean square, and meanDrift more for each second.
-	meanStray, meanDrift = 0.2, 0.15
+	// The fluid is calm while its particles stay within meanStray of where they were, as a root mean square, and meanDrift more by the time that it may sleep.
+	meanStray, meanDrift = 0.2, 0.3
 	// Each particle and body must also stay within mostStray, and each body within mostSinking along gravity. One that is nearly as dense
 	// as the liquid rises or sinks very slowly.
 	mostStray, mostSinking = 1.5, 0.4
 	// restlessSpeed, in spacings a second, is the particles' root mean square speed that rules out calm at once. The other is that of a body.
 	restlessSpeed, restlessBodySpeed = 4.0, 16.0
-	// sleepTime is how many seconds of calm come before sleep.
-	sleepTime = 2.0
+	// These bound the seconds of calm that come before sleep.
+	leastPatience, mostPatience = 2.0, 120.0
+	// creepTime is that for a thick liquid, in units of its viscosity over gravity and the spacing.
+	creepTime = 20
 
 	// chunkSize is the particles in one task of the workers.
 	chunkSize = 512

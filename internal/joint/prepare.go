@@ -90,6 +90,16 @@ func (js *Set) IsDriving(index Index) bool {
 		s.Velocity != geom.Vec{} && s.Linear.Motor.MaxForce > 0
 }
 
+// Drives reports whether that is so of any joint on a body.
+func (js *Set) Drives(body record.BodyIndex) bool {
+	for end := range js.EndsOn(body) {
+		if js.IsDriving(end.Joint()) {
+			return true
+		}
+	}
+	return false
+}
+
 // isAtStop reports whether every motor that drives a joint has run into that joint's limit.
 func (js *Set) isAtStop(index Index, axis, gap geom.Vec) bool {
 	s, position := &js.Settings[index], axis.Dot(gap)

@@ -13,9 +13,9 @@ type lull struct {
 	still float64 // the seconds that it will have been still when the step ends
 }
 
-// Lull lets an awake body count as still for the next step, of some seconds, whatever its speed.
+// Lull lets an awake body count as still for the next step, of some seconds, whatever its speed. A motor still keeps it awake.
 func (sl *Sleepers) Lull(index record.BodyIndex, seconds float64) {
-	if sl.store.IsAwake(index) && !sl.store.DisableSleep {
+	if sl.store.IsAwake(index) && !sl.store.DisableSleep && !sl.joints.Drives(index) {
 		sl.lulls = append(sl.lulls, lull{index, sl.store.Env.Still[sl.store.Row(index)] + seconds})
 	}
 }

@@ -214,7 +214,7 @@ func TestLawAPoolOfAnyDepthGrowsStill(t *testing.T) {
 		substeps := float64(4*(4+r.IntN(3))) - between(0.2, 0.8) // which makes all runs equal
 		f := newFluid(t, config, spacing)
 		f.add(physics.BodyDef{Kind: physics.Static}, physics.Chain(v(0, 9), v(0, 0), v(0.4, 0), v(0.4, 9))...)
-		f.fill(box(0, 0, 0.4, math.Pow(substeps/substepsAtOneMetre, 2)))
+		f.fill(box(0, 0, 0.4, substeps*substeps/(substepsAtOneMetre*substepsAtOneMetre)))
 		f.run(8)
 		wantNear(t, "the greatest speed", f.fastest(), 0, 2*spacing)
 	})
